@@ -1,0 +1,41 @@
+//! What every program does at its edges: where its dats are, how it logs, and how it fails.
+
+use crate::wire::printable;
+use std::{fmt, io::Write, path::PathBuf, process::ExitCode};
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, format::Writer};
+use tracing_subscriber::{filter::Targets, layer::SubscriberExt, registry::LookupSpan, util::SubscriberInitExt};
+
+/// The folder that `--dats` named, or else `ACDREAM_DAT_DIR`.
+pub fn dat_folder(named: Option<PathBuf>) -> Option<PathBuf> {
+    named.or_else(|| std::env::var_os("ACDREAM_DAT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from))
+}
+
+/// A line for each event, with nothing before it but "warning:" where that is due.
+struct Plain;
+
+impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N> for Plain {
+    fn format_event(&self, context: &FmtContext<'_, S, N>, mut writer: Writer<'_>, event: &Event<'_>) -> fmt::Result {
+        if *event.metadata().level() <= Level::WARN {
+            write!(writer, "warning: ")?;
+        }
+        context.format_fields(writer.by_ref(), event)?;
+        writeln!(writer)
+    }
+}
+
+/// Shows our own notices and warnings, and not those of the libraries under us.
+pub fn log_to_stderr() {
+    let ours =
+        Targets::new().with_targets(["acdream", "datview", "botctl", "logscope"].map(|name| (name, Level::INFO)));
+    let lines =
+        tracing_subscriber::fmt::layer().event_format(Plain).with_writer(std::io::stderr).log_internal_errors(false);
+    tracing_subscriber::registry().with(lines).with(ours).init();
+}
+
+/// Turns a program's result into its exit code, saying in one line why it failed.
+pub fn finish(program: &str, result: Result<(), impl fmt::Display>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    let _ = writeln!(std::io::stderr(), "{program}: {}", printable(&format!("{error:#}")));
+    ExitCode::FAILURE
+}

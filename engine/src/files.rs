@@ -1,0 +1,21 @@
+//! Saving a file so that it is either all there or untouched.
+
+use std::io::{self, BufWriter};
+use std::{fs::File, path::Path};
+
+/// Writes beside `path` and then renames, so that a full disk or a kill leaves any earlier file as it was.
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Created as any file is, and not private as temporary files are.
+    let draft = tempfile::Builder::new().prefix(".acdream-").make_in(folder, |path| File::create_new(path));
+    let draft = draft.map_err(|error| io::Error::from(error.kind()))?;
+    let mut buffered = BufWriter::new(draft.as_file());
+    write(&mut buffered)?;
+    buffered.into_inner()?.sync_all()?;
+    draft.persist(path).map(drop).map_err(|error| error.error)
+}
+
+/// Saves a picture as a PNG.
+pub fn write_png(path: &Path, image: &image::RgbaImage) -> io::Result<()> {
+    write_whole(path, |file| image.write_to(file, image::ImageFormat::Png).map_err(io::Error::other))
+}

@@ -1,0 +1,101 @@
+//! Where a thing is and which way it faces.
+
+use super::{CellId, LandblockId};
+use crate::wire::Wire;
+use glam::{Quat, Vec3};
+use std::fmt;
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Frame {
+    pub origin: Vec3,
+    pub orientation: Quat,
+}
+
+impl Frame {
+    pub const IDENTITY: Self = Self::at(Vec3::ZERO);
+
+    pub const fn at(origin: Vec3) -> Self {
+        Self { origin, orientation: Quat::IDENTITY }
+    }
+
+    pub fn facing(origin: Vec3, heading_degrees: f32) -> Self {
+        Self { origin, orientation: Quat::from_rotation_z(-heading_degrees.to_radians()) }
+    }
+
+    /// Degrees clockwise from north, from 0 to 360.
+    pub fn heading(&self) -> f32 {
+        let forward = self.orientation * Vec3::Y;
+        forward.x.atan2(forward.y).to_degrees().rem_euclid(360.0)
+    }
+
+    #[inline]
+    pub fn to_global(&self, point: Vec3) -> Vec3 {
+        self.origin + self.orientation * point
+    }
+
+    #[inline]
+    pub fn to_local(&self, point: Vec3) -> Vec3 {
+        self.orientation.conjugate() * (point - self.origin)
+    }
+
+    /// The frame of `child`, which is given relative to this one.
+    pub fn then(&self, child: &Self) -> Self {
+        Self { origin: self.to_global(child.origin), orientation: self.orientation * child.orientation }
+    }
+
+    pub fn lerp(&self, other: &Self, share: f32) -> Self {
+        Self {
+            origin: self.origin.lerp(other.origin, share),
+            orientation: self.orientation.lerp(other.orientation, share),
+        }
+    }
+
+    /// Makes a frame from a file or a server safe to compute with.
+    pub(crate) fn sanitised(&self) -> Self {
+        let orientation = self.orientation.normalize();
+        Self {
+            origin: if self.origin.abs().max_element() < 1e6 && self.origin.is_finite() {
+                self.origin
+            } else {
+                Vec3::ZERO
+            },
+            orientation: if orientation.is_finite() && orientation.is_normalized() {
+                orientation
+            } else {
+                Quat::IDENTITY
+            },
+        }
+    }
+}
+
+/// A frame within a cell. Indoors too, it is relative to the cell's landblock.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Position {
+    pub cell: CellId,
+    pub frame: Frame,
+}
+
+impl Position {
+    pub fn origin_in(&self, landblock: LandblockId) -> Vec3 {
+        self.frame.origin + landblock.offset_to(self.cell.landblock())
+    }
+
+    pub fn offset_to(&self, other: &Self) -> Vec3 {
+        other.origin_in(self.cell.landblock()) - self.frame.origin
+    }
+
+    /// The same place as part of the land cell under it, if that is on the map.
+    pub fn outdoors(&self) -> Option<Self> {
+        let cell = self.cell.landblock().land_cell_at(self.frame.origin)?;
+        Some(Self { cell, frame: Frame { origin: self.origin_in(cell.landblock()), ..self.frame } })
+    }
+}
+
+/// The form that `/loc` prints.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Frame { origin: at, orientation: turn } = self.frame;
+        write!(f, "{} [{:.6} {:.6} {:.6}] ", self.cell, at.x, at.y, at.z)?;
+        write!(f, "{:.6} {:.6} {:.6} {:.6}", turn.w, turn.x, turn.y, turn.z)
+    }
+}

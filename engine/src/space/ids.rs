@@ -1,0 +1,171 @@
+//! The ids of places and of live objects.
+
+use super::{BLOCK_SIZE, CELL_SIZE};
+use glam::{IVec2, Vec3};
+use std::fmt;
+
+/// Reads an id as people type it: hex in any case, with or without `0x`.
+pub fn parse_hex(text: &str) -> Option<u32> {
+    let text = text.trim();
+    let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text);
+    u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+}
+
+/// Declares a 32-bit id that prints in hex.
+macro_rules! hex_id {
+    ($(#[$doc:meta])* $name:ident => $node:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, "{:#010X}", self.0)
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, f)
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+            fn from_str(text: &str) -> std::result::Result<Self, String> {
+                let id = $crate::space::parse_hex(text).map(Self);
+                id.ok_or_else(|| format!("{text:?} is not an id: expected up to 8 hex digits, such as 0x0200010A"))
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+
+        impl $crate::wire::Wire for $name {
+            #[inline(always)]
+            fn read(reader: &mut $crate::wire::Reader<'_>) -> $crate::wire::Result<Self> {
+                reader.read().map(Self)
+            }
+            fn write(&self, writer: &mut $crate::wire::Writer) {
+                writer.write(&self.0);
+            }
+        }
+
+        impl $crate::wire::Describe for $name {
+            fn describe(&self) -> $crate::wire::Node {
+                $crate::wire::Node::$node(self.0)
+            }
+        }
+    };
+}
+pub(crate) use hex_id;
+
+hex_id! {
+    /// A live object, as the server names it.
+    Guid => Id
+}
+
+hex_id! {
+    /// A landblock in the high half, and in the low half a land cell (1 to 64) or an indoor cell (from 0x100).
+    CellId => Id
+}
+
+/// One of the world's 255 by 255 squares: its column going east, and its row going north.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LandblockId(pub u16);
+
+impl LandblockId {
+    const PER_SIDE: i32 = 255;
+
+    pub fn at(grid: IVec2) -> Option<Self> {
+        let on_map = grid.min_element() >= 0 && grid.max_element() < Self::PER_SIDE;
+        on_map.then_some(Self((grid.x << 8 | grid.y) as u16))
+    }
+
+    #[inline]
+    pub fn grid(self) -> IVec2 {
+        IVec2::new((self.0 >> 8).into(), (self.0 & 0xFF).into())
+    }
+
+    #[inline]
+    pub fn cell(self, index: u16) -> CellId {
+        CellId(u32::from(self.0) << 16 | u32::from(index))
+    }
+
+    /// Where the origin of `other` lies in this landblock's frame.
+    #[inline]
+    pub fn offset_to(self, other: Self) -> Vec3 {
+        if self == other { Vec3::ZERO } else { ((other.grid() - self.grid()).as_vec2() * BLOCK_SIZE).extend(0.0) }
+    }
+
+    /// The number of landblocks to cross, a diagonal counting as one.
+    pub fn distance(self, other: Self) -> i32 {
+        (other.grid() - self.grid()).abs().max_element()
+    }
+
+    /// This landblock and those within `radius` of it.
+    pub fn surroundings(self, radius: i32) -> impl Iterator<Item = Self> {
+        let square = (-radius..=radius).flat_map(move |x| (-radius..=radius).map(move |y| IVec2::new(x, y)));
+        square.filter_map(move |step| Self::at(self.grid() + step))
+    }
+
+    /// The land cell under a point of this landblock's frame, which may lie in another landblock.
+    #[inline]
+    pub fn land_cell_at(self, point: Vec3) -> Option<CellId> {
+        let cells = (point.truncate() / CELL_SIZE).floor();
+        CellId::at((self.grid() * 8).saturating_add(cells.as_ivec2())).filter(|_| cells.is_finite())
+    }
+}
+
+impl fmt::Display for LandblockId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#06X}", self.0)
+    }
+}
+
+impl fmt::Debug for LandblockId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl CellId {
+    pub const FIRST_INDOORS: u16 = 0x100;
+
+    /// The land cell at a place in the world's grid of 24 m squares.
+    #[inline]
+    pub fn at(grid: IVec2) -> Option<Self> {
+        Some(LandblockId::at(grid >> 3)?.cell(((grid.x & 7) * 8 + (grid.y & 7) + 1) as u16))
+    }
+
+    #[inline]
+    pub fn landblock(self) -> LandblockId {
+        LandblockId((self.0 >> 16) as u16)
+    }
+
+    #[inline]
+    pub fn index(self) -> u16 {
+        self.0 as u16
+    }
+
+    #[inline]
+    pub fn is_indoors(self) -> bool {
+        self.index() >= Self::FIRST_INDOORS
+    }
+
+    /// A land cell's column and row within its landblock.
+    #[inline]
+    pub fn square(self) -> IVec2 {
+        let index = i32::from(self.index()) - 1;
+        IVec2::new(index >> 3 & 7, index & 7)
+    }
+}

@@ -1,0 +1,183 @@
+//! Places as players write them: `/loc` text and map coordinates.
+
+use super::{CellId, Frame, LandblockId, Position, parse_hex};
+use glam::{DVec2, Quat, Vec3};
+use std::{fmt, str::FromStr};
+
+const METRES_PER_MAP_UNIT: f64 = 240.0;
+/// The map coordinate of the world's south-west corner, on both axes.
+const MAP_CORNER: f64 = -101.95;
+
+/// A place on the map, such as `42.1N, 33.6E`. South and west are negative.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct MapCoordinates {
+    pub north: f64,
+    pub east: f64,
+}
+
+impl MapCoordinates {
+    pub fn of(position: &Position) -> Self {
+        let metres = position.cell.landblock().grid().as_dvec2() * 192.0 + position.frame.origin.truncate().as_dvec2();
+        let units = metres / METRES_PER_MAP_UNIT + MAP_CORNER;
+        Self { north: units.y, east: units.x }
+    }
+
+    /// The position at height 0, if it is on the map.
+    pub fn position(&self) -> Option<Position> {
+        let metres = (DVec2::new(self.east, self.north) - MAP_CORNER) * METRES_PER_MAP_UNIT;
+        let grid = (metres / 192.0).floor();
+        let origin = (metres - grid * 192.0).as_vec2().extend(0.0);
+        Position { cell: LandblockId::at(grid.as_ivec2())?.cell(1), frame: Frame::at(origin) }.outdoors()
+    }
+}
+
+impl fmt::Display for MapCoordinates {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let north = if self.north < 0.0 { 'S' } else { 'N' };
+        let east = if self.east < 0.0 { 'W' } else { 'E' };
+        write!(f, "{:.1}{north}, {:.1}{east}", self.north.abs(), self.east.abs())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Location {
+    Exact(Position),
+    /// From map coordinates, which leave the height to the terrain.
+    OnGround(Position),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LocationError {
+    #[error(
+        "expected /loc text such as \"0xA9B40019 [84 7.1 94] 1 0 0 0\", or map coordinates such as \"42.1N, 33.6E\""
+    )]
+    Unrecognised,
+    #[error("after the cell come x y z and, if you like, a rotation w x y z, but there are {0} numbers")]
+    WrongCount(usize),
+    #[error("write decimals with a point, not a comma")]
+    DecimalComma,
+    #[error("{0} is no cell: its low half must be 1 to 0x40 outdoors, or 0x100 to 0xFFFD indoors")]
+    NoSuchCell(CellId),
+    #[error("that is off the map, which reaches about 102 units in each direction")]
+    OffTheMap,
+}
+
+impl FromStr for Location {
+    type Err = LocationError;
+
+    fn from_str(text: &str) -> Result<Self, LocationError> {
+        let text = text.trim_start_matches('\u{FEFF}').to_ascii_lowercase();
+        if !text.contains('.') && text.as_bytes().windows(3).any(is_decimal_comma) && text.contains(' ') {
+            return Err(LocationError::DecimalComma);
+        }
+        // Drop what a paste brings along: a time stamp, "Your location is:", or a command such as "@teleloc".
+        let text = text.rsplit(':').next().unwrap_or_default().trim();
+        let text = match text.strip_prefix(['/', '@']) {
+            Some(command) => command.trim_start_matches(|letter: char| letter.is_ascii_alphabetic()),
+            None => text,
+        };
+        let words: Vec<&str> = text.split(|c: char| c.is_whitespace() || ",[]()".contains(c)).collect();
+        let words: Vec<&str> = words.into_iter().filter(|word| !word.is_empty()).collect();
+        if words.iter().any(|word| word.contains(['n', 's'])) {
+            let coordinates = parse_map(&words).ok_or(LocationError::Unrecognised)?;
+            return coordinates.position().map(Self::OnGround).ok_or(LocationError::OffTheMap);
+        }
+        parse_loc(&words).map(Self::Exact)
+    }
+}
+
+fn is_decimal_comma(three: &[u8]) -> bool {
+    three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit()
+}
+
+fn parse_map(words: &[&str]) -> Option<MapCoordinates> {
+    let (mut north, mut east) = (None, None);
+    for part in words.join(" ").split_inclusive(['n', 's', 'e', 'w']) {
+        let (number, letter) = part.split_at_checked(part.len() - 1)?;
+        let value = number.trim().parse::<f64>().ok().filter(|value| value.is_finite() && *value >= 0.0)?;
+        let earlier = match letter {
+            "n" => north.replace(value),
+            "s" => north.replace(-value),
+            "e" => east.replace(value),
+            "w" => east.replace(-value),
+            _ => return None,
+        };
+        if earlier.is_some() {
+            return None;
+        }
+    }
+    Some(MapCoordinates { north: north?, east: east? })
+}
+
+fn parse_loc(words: &[&str]) -> Result<Position, LocationError> {
+    let (cell, numbers) = words.split_first().ok_or(LocationError::Unrecognised)?;
+    let cell = parse_hex(cell).map(CellId).ok_or(LocationError::Unrecognised)?;
+    let numbers = numbers.iter().map(|word| word.parse::<f32>().ok().filter(|number| number.abs() < 1e6));
+    let frame = match *numbers.collect::<Option<Vec<_>>>().ok_or(LocationError::Unrecognised)? {
+        [x, y, z] => Frame::at(Vec3::new(x, y, z)),
+        [x, y, z, w, i, j, k] => Frame { origin: Vec3::new(x, y, z), orientation: Quat::from_xyzw(i, j, k, w) },
+        ref others => return Err(LocationError::WrongCount(others.len())),
+    };
+    let position = Position { cell, frame: frame.sanitised() };
+    match cell.index() {
+        1..=0x40 => position.outdoors().ok_or(LocationError::OffTheMap),
+        0x100..=0xFFFD => Ok(position),
+        _ => Err(LocationError::NoSuchCell(cell)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    const LOC: &str = "0xA9B40019 [84.000000 7.100000 94.000000] 0.996917 0.000000 0.000000 -0.078459";
+
+    #[test]
+    fn loc_text_is_read_as_players_paste_it() {
+        for text in [
+            format!("Your location is: {LOC}"),
+            format!("\u{FEFF}12:03:44 Your location is: {LOC}\r\n"),
+            format!("@teleloc {LOC}"),
+            format!("/TELELOC {}", LOC.to_uppercase()),
+            "a9b40019 84 7.1 94 0.996917 0 0 -0.078459".into(),
+        ] {
+            let Ok(Location::Exact(position)) = text.parse() else { panic!("{text}") };
+            assert_eq!(position.to_string(), LOC);
+            assert_eq!(MapCoordinates::of(&position).to_string(), "42.1N, 33.6E");
+        }
+    }
+
+    #[test]
+    fn map_coordinates_name_the_middle_of_a_cell() {
+        for text in ["42.1N, 33.6E", "42.1n33.6e", "33.6E 42.1N", " 42.1 N , 33.6 E", "/tele 42.1n,33.6e"] {
+            let Ok(Location::OnGround(position)) = text.parse() else { panic!("{text}") };
+            assert_eq!(position.cell, CellId(0xA9B4_0019));
+            assert!(position.frame.origin.abs_diff_eq(Vec3::new(84.0, 12.0, 0.0), 1e-3));
+        }
+        let Ok(Location::OnGround(position)) = "37s,67w".parse() else { panic!() };
+        assert_eq!(MapCoordinates::of(&position).to_string(), "37.0S, 67.0W");
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let error = |text: &str| text.parse::<Location>().unwrap_err();
+        assert_eq!(error("42,1N 33,6E"), LocationError::DecimalComma);
+        assert_eq!(error("42,1N,33,6E"), LocationError::Unrecognised);
+        assert_eq!(error("142N 3E"), LocationError::OffTheMap);
+        assert_eq!(error("4N 3S"), LocationError::Unrecognised);
+        assert_eq!(error("0xA9B40019 1 2"), LocationError::WrongCount(2));
+        assert_eq!(error("0xA9B40050 1 2 3"), LocationError::NoSuchCell(CellId(0xA9B4_0050)));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+        #[test]
+        fn whatever_parses_is_finite(text in "[0-9a-fxnsewé ,.:@\\[\\]-]{0,40}") {
+            if let Ok(Location::Exact(position) | Location::OnGround(position)) = text.parse() {
+                prop_assert!(position.frame.origin.is_finite() && position.frame.orientation.is_normalized());
+            }
+        }
+    }
+}

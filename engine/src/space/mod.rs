@@ -1,0 +1,19 @@
+//! Ids and geometry. x is east, y north and z up, in metres; a model faces +y; headings run clockwise from north.
+
+mod frame;
+mod ids;
+mod location;
+mod shapes;
+
+pub use frame::{Frame, Position};
+pub(crate) use ids::hex_id;
+pub use ids::{CellId, Guid, LandblockId, parse_hex};
+pub use location::{Location, LocationError, MapCoordinates};
+pub use shapes::{Aabb, Cylinder, Plane, Sphere};
+
+/// The side of a landblock.
+pub const BLOCK_SIZE: f32 = 192.0;
+/// The side of an outdoor cell.
+pub const CELL_SIZE: f32 = 24.0;
+/// Lengths below this are nothing, as in the retail physics.
+pub(crate) const EPSILON: f32 = 0.0002;

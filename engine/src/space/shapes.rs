@@ -1,0 +1,122 @@
+//! Planes, spheres, cylinders and boxes.
+
+use crate::wire::{self, Describe, Node, Reader, Wire, Writer};
+use glam::Vec3;
+
+/// The points `p` with `normal · p + d = 0`.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Plane {
+    pub normal: Vec3,
+    pub d: f32,
+}
+
+impl Plane {
+    pub fn through(point: Vec3, normal: Vec3) -> Self {
+        Self { normal, d: -normal.dot(point) }
+    }
+
+    /// The plane of a polygon that runs counter-clockwise when seen from the front, averaged over its corners.
+    pub fn of_polygon(corners: &[Vec3]) -> Self {
+        let Some((&first, others)) = corners.split_first() else { return Self::default() };
+        let area: Vec3 = others.windows(2).map(|pair| (pair[0] - first).cross(pair[1] - first)).sum();
+        let normal = area.normalize_or_zero();
+        Self { normal, d: -corners.iter().map(|corner| normal.dot(*corner)).sum::<f32>() / corners.len() as f32 }
+    }
+
+    /// Positive in front.
+    #[inline]
+    pub fn distance(&self, point: Vec3) -> f32 {
+        self.normal.dot(point) + self.d
+    }
+
+    /// The plane's z above or below `point`.
+    pub fn height_at(&self, point: Vec3) -> f32 {
+        -(point.x * self.normal.x + point.y * self.normal.y + self.d) / self.normal.z
+    }
+}
+
+impl Wire for Plane {
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> wire::Result<Self> {
+        Ok(Self { normal: reader.read()?, d: reader.read()? })
+    }
+    fn write(&self, writer: &mut Writer) {
+        writer.write(&self.normal);
+        writer.write(&self.d);
+    }
+}
+
+impl Describe for Plane {
+    fn describe(&self) -> Node {
+        self.normal.extend(self.d).to_array().describe()
+    }
+}
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Sphere {
+    pub origin: Vec3,
+    pub radius: f32,
+}
+
+impl Sphere {
+    #[inline]
+    pub const fn new(origin: Vec3, radius: f32) -> Self {
+        Self { origin, radius }
+    }
+
+    /// A sphere that holds every point, centred on their box.
+    pub fn around(points: impl Iterator<Item = Vec3> + Clone) -> Self {
+        let origin = Aabb::around(points.clone()).centre();
+        Self { origin, radius: points.map(|point| point.distance(origin)).fold(0.0, f32::max) }
+    }
+
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let reach = self.radius + other.radius;
+        self.origin.distance_squared(other.origin) < reach * reach
+    }
+}
+
+/// An upright cylinder that stands on `origin`.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Cylinder {
+    pub origin: Vec3,
+    pub radius: f32,
+    pub height: f32,
+}
+
+/// A box along the axes.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb {
+    /// With no points, an empty box at the origin.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let boxes = points.into_iter().map(|point| Self { min: point, max: point });
+        boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) }).unwrap_or_default()
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn corners(&self) -> [Vec3; 8] {
+        let corner = |bits: usize| glam::BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
+        std::array::from_fn(|bits| Vec3::select(corner(bits), self.max, self.min))
+    }
+
+    /// The box around this one's corners after they have been moved.
+    pub fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
+        Self::around(self.corners().map(map))
+    }
+
+    /// The least and the greatest distance of any corner from a plane.
+    pub(crate) fn span_along(&self, plane: &Plane) -> (f32, f32) {
+        let middle = plane.distance(self.centre());
+        let reach = plane.normal.abs().dot(self.max - self.min) / 2.0;
+        (middle - reach, middle + reach)
+    }
+}

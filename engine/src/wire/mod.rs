@@ -1,0 +1,71 @@
+//! The binary conventions that dat records and network messages share, and `#[derive(Wire)]`.
+//!
+//! A format is declared once, as a struct with its fields in stored order. That declaration reads it, writes it,
+//! and describes it as a [`Node`] tree, from which text and JSON are made. Everything is little-endian. Unless a
+//! field says otherwise, a `Vec` or [`Table`] has a `u32` count, a `bool` takes four bytes, and a `String` is
+//! Windows-1252 behind a `u16` length, padded to four bytes.
+//!
+//! | field attribute | meaning |
+//! |---|---|
+//! | `with = CODEC` | stored by that [`Codec`], which may use earlier fields (as references) |
+//! | `flag(WORD, MASK)` | an `Option` announced by bits of an earlier word; writing sets or clears those bits |
+//! | `when = TEST` | an `Option` that is present when the test holds |
+//! | `before(NAME: TYPE = VALUE)` | a word stored ahead of the field and not kept, since `VALUE` implies it |
+//! | `pad` | followed by padding to four bytes from the start of the payload |
+//!
+//! An enum is a tagged union: its `repr` is the tag's type and its discriminants are the tags.
+//!
+//! This is not `binrw` because the same declaration must also give the tree, refuse a count before allocating for
+//! it, and keep presence flags true to their fields.
+
+mod codecs;
+mod error;
+mod names;
+mod node;
+mod primitives;
+mod stream;
+mod table;
+mod text;
+
+pub(crate) use acdream_derive::Wire;
+pub(crate) use codecs::*;
+pub use error::{Fault, WireError};
+pub(crate) use names::{flags, has_bits, open_enum, with_bits};
+pub use node::{Describe, Node};
+pub use primitives::Blob;
+pub use stream::{Reader, Writer};
+pub use table::Table;
+pub(crate) use table::{Bucketed, Indexed, Keyed};
+pub use text::printable;
+pub(crate) use text::{Narrow, Obfuscated, Wide, from_windows_1252, to_windows_1252};
+
+pub type Result<T> = std::result::Result<T, WireError>;
+
+/// A value with one stored form.
+pub trait Wire: Sized {
+    fn read(reader: &mut Reader<'_>) -> Result<Self>;
+    fn write(&self, writer: &mut Writer);
+
+    /// Decodes a whole payload. Bytes left over are an error.
+    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Reader::new(bytes).read_to_end()
+    }
+
+    fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut writer = Writer::default();
+        self.write(&mut writer);
+        writer.finish()
+    }
+}
+
+/// A tagged union, whose tag may be stored apart from its body.
+pub trait Union: Sized {
+    type Tag: Copy;
+    fn tag(&self) -> Self::Tag;
+    fn name(&self) -> &'static str;
+    fn read_body(tag: Self::Tag, reader: &mut Reader<'_>) -> Result<Self>;
+    fn write_body(&self, writer: &mut Writer);
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,119 @@
+//! A decoded value as a tree that any view can walk: text, JSON, a query or a browser.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use smallvec::{Array, SmallVec};
+use std::borrow::Cow;
+
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Node {
+    Absent,
+    Bool(bool),
+    Unsigned(u64),
+    Signed(i64),
+    Single(f32),
+    Double(f64),
+    Text(String),
+    Bytes(Vec<u8>),
+    /// The id of another record, or 0 for none.
+    Reference(u32),
+    /// The id of something that is not a record of its own, such as an object or a land cell.
+    Id(u32),
+    /// An enum or a set of flags. Programs get the number, and people the name.
+    Named(i64, Cow<'static, str>),
+    List(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+    Struct(Vec<(&'static str, Node)>),
+}
+
+pub trait Describe {
+    fn describe(&self) -> Node;
+}
+
+impl Node {
+    pub(crate) fn of_fields(fields: &[(&'static str, &dyn Describe)]) -> Self {
+        let described = fields.iter().map(|(name, value)| (*name, value.describe()));
+        Self::Struct(described.filter(|(_, node)| *node != Self::Absent).collect())
+    }
+
+    /// Marks the body of a union with the name of its variant.
+    pub(crate) fn of_kind(self, name: &'static str) -> Self {
+        let mut fields = match self {
+            Self::Struct(fields) => fields,
+            value => vec![("value", value)],
+        };
+        fields.insert(0, ("kind", Self::Text(name.into())));
+        Self::Struct(fields)
+    }
+}
+
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Absent => serializer.serialize_none(),
+            Self::Bool(value) => serializer.serialize_bool(*value),
+            Self::Unsigned(value) => serializer.serialize_u64(*value),
+            Self::Signed(value) | Self::Named(value, _) => serializer.serialize_i64(*value),
+            Self::Single(value) => serializer.serialize_f32(*value),
+            Self::Double(value) => serializer.serialize_f64(*value),
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::Bytes(bytes) => serializer.serialize_str(&hex::encode(bytes)),
+            Self::Reference(id) | Self::Id(id) => serializer.collect_str(&format_args!("{id:#010X}")),
+            Self::List(items) => serializer.collect_seq(items),
+            Self::Map(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
+            Self::Struct(fields) => {
+                let mut map = serializer.serialize_map(Some(fields.len()))?;
+                fields.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
+                map.end()
+            }
+        }
+    }
+}
+
+impl Describe for bool {
+    fn describe(&self) -> Node {
+        Node::Bool(*self)
+    }
+}
+
+impl Describe for String {
+    fn describe(&self) -> Node {
+        Node::Text(self.clone())
+    }
+}
+
+impl<T: Describe> Describe for Option<T> {
+    fn describe(&self) -> Node {
+        self.as_ref().map_or(Node::Absent, T::describe)
+    }
+}
+
+impl<T: Describe> Describe for Box<T> {
+    fn describe(&self) -> Node {
+        T::describe(self)
+    }
+}
+
+impl<T: Describe> Describe for [T] {
+    fn describe(&self) -> Node {
+        Node::List(self.iter().map(T::describe).collect())
+    }
+}
+
+impl<T: Describe, const N: usize> Describe for [T; N] {
+    fn describe(&self) -> Node {
+        self.as_slice().describe()
+    }
+}
+
+impl<T: Describe> Describe for Vec<T> {
+    fn describe(&self) -> Node {
+        self.as_slice().describe()
+    }
+}
+
+impl<A: Array<Item: Describe>> Describe for SmallVec<A> {
+    fn describe(&self) -> Node {
+        self.as_slice().describe()
+    }
+}

@@ -1,0 +1,118 @@
+//! The default stored forms of numbers, vectors, arrays and lists.
+
+use super::{Codec, Describe, List, Node, Plain, Reader, Result, Wire, Writer};
+use glam::{Quat, Vec2, Vec3};
+
+macro_rules! numbers {
+    ($($number:ty => $node:ident),*) => {$(
+        impl Wire for $number {
+            #[inline(always)]
+            fn read(reader: &mut Reader<'_>) -> Result<Self> {
+                reader.take_array().map(|bytes| Self::from_le_bytes(*bytes))
+            }
+            #[inline]
+            fn write(&self, writer: &mut Writer) {
+                writer.put(&self.to_le_bytes());
+            }
+        }
+        impl Describe for $number {
+            fn describe(&self) -> Node {
+                Node::$node((*self).into())
+            }
+        }
+    )*};
+}
+numbers!(u8 => Unsigned, u16 => Unsigned, u32 => Unsigned, u64 => Unsigned);
+numbers!(i8 => Signed, i16 => Signed, i32 => Signed, i64 => Signed, f32 => Single, f64 => Double);
+
+macro_rules! vectors {
+    ($($vector:ty: [$($part:ident),*] => $build:expr;)*) => {$(
+        impl Wire for $vector {
+            #[inline(always)]
+            fn read(reader: &mut Reader<'_>) -> Result<Self> {
+                const LENGTH: usize = [$(stringify!($part)),*].len();
+                let (words, _) = reader.take_array::<{ LENGTH * 4 }>()?.as_chunks();
+                let [$($part),*] = std::array::from_fn(|index| f32::from_le_bytes(words[index]));
+                Ok($build)
+            }
+            fn write(&self, writer: &mut Writer) {
+                $(writer.write(&self.$part);)*
+            }
+        }
+        impl Describe for $vector {
+            fn describe(&self) -> Node {
+                Node::List(vec![$(Node::Single(self.$part)),*])
+            }
+        }
+    )*};
+}
+vectors! {
+    Vec2: [x, y] => Vec2::new(x, y);
+    Vec3: [x, y, z] => Vec3::new(x, y, z);
+    Quat: [w, x, y, z] => Quat::from_xyzw(x, y, z, w);
+}
+
+impl Wire for bool {
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        Ok(reader.read::<u32>()? != 0)
+    }
+    fn write(&self, writer: &mut Writer) {
+        writer.write(&u32::from(*self));
+    }
+}
+
+impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let mut items = [T::default(); N];
+        for (index, item) in items.iter_mut().enumerate() {
+            *item = reader.read().map_err(|error| error.at_index(index))?;
+        }
+        Ok(items)
+    }
+    fn write(&self, writer: &mut Writer) {
+        self.iter().for_each(|item| writer.write(item));
+    }
+}
+
+impl<T: Wire> Wire for Vec<T> {
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        List(0u32, Plain).decode(reader)
+    }
+    fn write(&self, writer: &mut Writer) {
+        List(0u32, Plain).encode(self, writer);
+    }
+}
+
+impl<T: Wire> Wire for Box<T> {
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        reader.read().map(Box::new)
+    }
+    fn write(&self, writer: &mut Writer) {
+        T::write(self, writer);
+    }
+}
+
+/// Bytes with no structure of ours, such as pixels or sound. By default they follow a `u32` length.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Blob(pub Vec<u8>);
+
+impl Wire for Blob {
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let length: u32 = reader.read()?;
+        Ok(Self(reader.take(length as usize)?.to_vec()))
+    }
+    fn write(&self, writer: &mut Writer) {
+        let length: u32 = writer.narrow(self.0.len());
+        writer.write(&length);
+        writer.put(&self.0);
+    }
+}
+
+impl Describe for Blob {
+    fn describe(&self) -> Node {
+        Node::Bytes(self.0.clone())
+    }
+}

@@ -1,0 +1,126 @@
+//! Maps that keep their stored order, and the three headers that they come behind.
+
+use super::{COMPRESSED, Codec, Count, Describe, Exactly, List, Node, Plain, Reader, Result, Wire, Writer};
+
+/// A map in stored order. Look-ups are linear: index it where they are hot.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Table<K, V> {
+    entries: Vec<(K, V)>,
+    /// What the header said of the writer's hash table. It means nothing to a reader, but must be written back.
+    buckets: u16,
+}
+
+impl<K, V> Table<K, V> {
+    pub fn get(&self, key: K) -> Option<&V>
+    where
+        K: PartialEq,
+    {
+        self.iter().find_map(|(stored, value)| (*stored == key).then_some(value))
+    }
+
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &V> + Clone {
+        self.iter().map(|(_, value)| value)
+    }
+}
+
+impl<V> Table<u16, V> {
+    /// As [`Self::get`], but at once where the keys count up from 0, as those of vertices and polygons tend to.
+    pub fn get_numbered(&self, key: u16) -> Option<&V> {
+        match self.entries.get(usize::from(key)) {
+            Some((stored, value)) if *stored == key => Some(value),
+            _ => self.get(key),
+        }
+    }
+}
+
+impl<K, V> std::ops::Deref for Table<K, V> {
+    type Target = [(K, V)];
+    fn deref(&self) -> &[(K, V)] {
+        &self.entries
+    }
+}
+
+impl<K, V> Default for Table<K, V> {
+    fn default() -> Self {
+        Self::from_iter([])
+    }
+}
+
+impl<K, V> FromIterator<(K, V)> for Table<K, V> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        Self { entries: entries.into_iter().collect(), buckets: 8 }
+    }
+}
+
+impl<K: Describe, V: Describe> Describe for Table<K, V> {
+    fn describe(&self) -> Node {
+        Node::Map(self.iter().map(|(key, value)| (key.describe(), value.describe())).collect())
+    }
+}
+
+impl<K: Wire, V: Wire> Wire for Table<K, V> {
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        Keyed(List(0u32, (Plain, Plain))).decode(reader)
+    }
+    fn write(&self, writer: &mut Writer) {
+        Keyed(List(0u32, (Plain, Plain))).encode(self, writer);
+    }
+}
+
+/// A key's codec and a value's.
+impl<K, V, A: Codec<K>, B: Codec<V>> Codec<(K, V)> for (A, B) {
+    #[inline(always)]
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<(K, V)> {
+        Ok((self.0.decode(reader)?, self.1.decode(reader)?))
+    }
+    fn encode(&self, (key, value): &(K, V), writer: &mut Writer) {
+        self.0.encode(key, writer);
+        self.1.encode(value, writer);
+    }
+}
+
+/// A map stored as a list of pairs.
+#[derive(Clone, Copy)]
+pub(crate) struct Keyed<C>(pub C);
+
+impl<K, V, C: Codec<Vec<(K, V)>>> Codec<Table<K, V>> for Keyed<C> {
+    #[inline]
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<Table<K, V>> {
+        Ok(Table { entries: self.0.decode(reader)?, ..Table::default() })
+    }
+    fn encode(&self, table: &Table<K, V>, writer: &mut Writer) {
+        self.0.encode(&table.entries, writer);
+    }
+}
+
+/// A `u16` count and a `u16` number of buckets, then pairs whose values are stored by the given codec.
+#[derive(Clone, Copy)]
+pub(crate) struct Bucketed<C>(pub C);
+
+impl<K: Wire, V, C: Codec<V> + Copy> Codec<Table<K, V>> for Bucketed<C> {
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<Table<K, V>> {
+        let [count, buckets]: [u16; 2] = reader.read()?;
+        Ok(Table { entries: Exactly(count, (Plain, self.0)).decode(reader)?, buckets })
+    }
+    fn encode(&self, table: &Table<K, V>, writer: &mut Writer) {
+        let count: u16 = writer.narrow(table.len());
+        writer.write(&[count, table.buckets]);
+        Exactly(count.get(), (Plain, self.0)).encode(&table.entries, writer);
+    }
+}
+
+/// A byte that picks the number of buckets and a compressed count, then pairs as for [`Bucketed`].
+#[derive(Clone, Copy)]
+pub(crate) struct Indexed<C>(pub C);
+
+impl<K: Wire, V, C: Codec<V> + Copy> Codec<Table<K, V>> for Indexed<C> {
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<Table<K, V>> {
+        let buckets = reader.read::<u8>()?.into();
+        Ok(Table { entries: List(COMPRESSED, (Plain, self.0)).decode(reader)?, buckets })
+    }
+    fn encode(&self, table: &Table<K, V>, writer: &mut Writer) {
+        let buckets: u8 = writer.narrow(table.buckets);
+        writer.write(&buckets);
+        List(COMPRESSED, (Plain, self.0)).encode(&table.entries, writer);
+    }
+}

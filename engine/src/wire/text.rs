@@ -1,0 +1,105 @@
+//! The four stored forms of a string.
+
+use super::{COMPRESSED, Codec, Compressed, Count, List, Plain, Reader, Result, Wire, Writer};
+use encoding_rs::WINDOWS_1252;
+
+pub(crate) fn from_windows_1252(bytes: &[u8]) -> String {
+    WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// Characters that the code page lacks become `?`, as they do in the retail client.
+pub(crate) fn to_windows_1252(text: &str) -> Vec<u8> {
+    let encode = |character: char| match *WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])).0 {
+        [byte] => byte,
+        _ => b'?',
+    };
+    if text.is_ascii() { text.into() } else { text.chars().map(encode).collect() }
+}
+
+/// Makes text from a file or a server safe to show on one line of a terminal.
+pub fn printable(text: &str) -> String {
+    let tame = |character: char| match character {
+        '\n' | '\r' | '\t' => ' ',
+        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    text.chars().map(tame).collect()
+}
+
+/// The `u16` length that says a `u32` length follows.
+const LONG_STRING: u16 = 0xFFFF;
+
+fn read_padded<'a>(reader: &mut Reader<'a>) -> Result<&'a [u8]> {
+    let length = match reader.read::<u16>()? {
+        LONG_STRING => reader.read::<u32>()?.get(),
+        length => length.get(),
+    };
+    let bytes = reader.take(length)?;
+    reader.align().map(|()| bytes)
+}
+
+fn write_padded(bytes: &[u8], writer: &mut Writer) {
+    let length = u16::try_from(bytes.len()).unwrap_or(LONG_STRING);
+    writer.write(&length);
+    if length == LONG_STRING {
+        let length: u32 = writer.narrow(bytes.len());
+        writer.write(&length);
+    }
+    writer.put(bytes);
+    writer.align();
+}
+
+impl Wire for String {
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        read_padded(reader).map(from_windows_1252)
+    }
+    fn write(&self, writer: &mut Writer) {
+        write_padded(&to_windows_1252(self), writer);
+    }
+}
+
+/// The default form with each byte's nibbles swapped.
+#[derive(Clone, Copy)]
+pub(crate) struct Obfuscated;
+
+fn swap_nibbles(bytes: &[u8]) -> Vec<u8> {
+    bytes.iter().map(|byte| byte.rotate_left(4)).collect()
+}
+
+impl Codec<String> for Obfuscated {
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<String> {
+        read_padded(reader).map(|bytes| from_windows_1252(&swap_nibbles(bytes)))
+    }
+    fn encode(&self, text: &String, writer: &mut Writer) {
+        write_padded(&swap_nibbles(&to_windows_1252(text)), writer);
+    }
+}
+
+/// A compressed length and Windows-1252 bytes, with no padding.
+#[derive(Clone, Copy)]
+pub(crate) struct Narrow;
+
+impl Codec<String> for Narrow {
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<String> {
+        let length: Compressed = reader.read()?;
+        reader.take(length.get()).map(from_windows_1252)
+    }
+    fn encode(&self, text: &String, writer: &mut Writer) {
+        List(COMPRESSED, Plain).encode(&to_windows_1252(text), writer);
+    }
+}
+
+/// A compressed length and UTF-16 units, with no padding.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide;
+
+impl Codec<String> for Wide {
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<String> {
+        let units: Vec<u16> = List(COMPRESSED, Plain).decode(reader)?;
+        Ok(String::from_utf16_lossy(&units))
+    }
+    fn encode(&self, text: &String, writer: &mut Writer) {
+        List(COMPRESSED, Plain).encode(&text.encode_utf16().collect::<Vec<_>>(), writer);
+    }
+}
