@@ -1,0 +1,146 @@
+//! The container: a B-tree of files, each a chain of fixed-size blocks.
+//!
+//! Nothing is read up front but the header, so opening a dat of any size costs a few pages of memory.
+
+mod directory;
+mod layout;
+mod writer;
+
+pub use layout::{Entry, EntryFlags, Header};
+pub use writer::ArchiveWriter;
+
+use super::{DatError, DataId};
+use crate::wire::Reader;
+use layout::{HEADER_OFFSET, LINK_SIZE, MAGIC};
+use std::{borrow::Cow, fs::File, io::Read, path::Path};
+
+/// The largest file that we read, stored or inflated. Retail's largest is under a tenth of this.
+const LARGEST_FILE: usize = 256 << 20;
+
+pub struct Archive {
+    name: String,
+    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    header: Header,
+}
+
+impl Archive {
+    /// Maps the file read-only.
+    pub fn open(path: &Path) -> Result<Self, DatError> {
+        let failed = |cause| DatError::Io { path: path.into(), cause };
+        let file = File::open(path).map_err(failed)?;
+        #[allow(unsafe_code)]
+        // SAFETY: sound as long as no other program shortens or rewrites the dat while we run, which the manual asks.
+        let map = unsafe { memmap2::Mmap::map(&file) }.map_err(failed)?;
+        Self::new(path.display().to_string(), map)
+    }
+
+    /// An archive over the bytes of a dat file. `name` is what errors call it.
+    pub fn new(name: String, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, DatError> {
+        let length = bytes.as_ref().len();
+        let header = Reader::new(bytes.as_ref().get(HEADER_OFFSET..).unwrap_or_default()).read::<Header>();
+        let why = match header {
+            Err(_) => format!("at {length} bytes it is too short to be a dat"),
+            Ok(header) if header.magic != MAGIC => "it does not have the header of a dat".into(),
+            Ok(header) if !(16..=1 << 20).contains(&header.block_size) => {
+                format!("its block size is {}", header.block_size)
+            }
+            Ok(header) if header.file_size as usize > length => {
+                format!("it was cut short, to {length} of {} bytes", header.file_size)
+            }
+            Ok(header) => {
+                let archive = Self { name, bytes: Box::new(bytes), header };
+                return archive.node(header.root).map(drop).map(|()| archive);
+            }
+        };
+        Err(DatError::Damaged { name, why })
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// A file's payload, inflated if need be. Files of one block are not copied.
+    pub fn read(&self, entry: &Entry) -> Result<Cow<'_, [u8]>, DatError> {
+        let damaged = |why: String| self.damaged(format!("file {}: {why}", entry.id));
+        let stored = self.chain(entry.offset, entry.size as usize).map_err(damaged)?;
+        if entry.flags.contains(EntryFlags::COMPRESSED) {
+            inflate(&stored).map(Cow::Owned).map_err(damaged)
+        } else {
+            Ok(stored)
+        }
+    }
+
+    pub fn read_id(&self, id: DataId) -> Result<Option<Cow<'_, [u8]>>, DatError> {
+        self.find(id)?.map(|entry| self.read(&entry)).transpose()
+    }
+
+    #[cold]
+    fn damaged(&self, why: String) -> DatError {
+        DatError::Damaged { name: self.name.clone(), why }
+    }
+
+    fn chain(&self, first: u32, size: usize) -> Result<Cow<'_, [u8]>, String> {
+        let bytes = (*self.bytes).as_ref();
+        let room = self.header.block_size as usize - LINK_SIZE;
+        let block = |offset: u32, wanted: usize| {
+            let block = bytes.get(offset as usize..).and_then(|rest| rest.get(..LINK_SIZE + wanted.min(room)));
+            match block.and_then(<[u8]>::split_first_chunk) {
+                _ if offset == 0 => Err("its chain of blocks ends early".to_owned()),
+                Some((next, data)) => Ok((u32::from_le_bytes(*next), data)),
+                None => Err(format!("a block at {offset:#X} lies outside the dat")),
+            }
+        };
+        if size == 0 {
+            return Ok(Cow::Borrowed(&[]));
+        }
+        if size <= room {
+            return block(first, size).map(|(_, data)| Cow::Borrowed(data));
+        }
+        if size > bytes.len().min(LARGEST_FILE) {
+            return Err(format!("its size of {size} bytes is impossible"));
+        }
+
+        // Brent's method finds a loop without remembering the blocks: compare with one earlier block, and move that
+        // on at every power of two. It may take until after the last byte, which the walk that follows allows for.
+        let mut gathered = Vec::with_capacity(size.min(1 << 22));
+        let (mut offset, mut earlier, mut blocks) = (first, first, 0_usize);
+        let mut looped = |next: u32| {
+            blocks += 1;
+            let again = next == earlier;
+            earlier = if blocks.is_power_of_two() { next } else { earlier };
+            if again { Err("its chain of blocks loops".to_owned()) } else { Ok(next) }
+        };
+        while gathered.len() < size {
+            let (next, data) = block(offset, size - gathered.len())?;
+            gathered.extend_from_slice(data);
+            offset = looped(next)?;
+        }
+        for _ in 0..2 * size.div_ceil(room) {
+            if offset == 0 {
+                break;
+            }
+            let Ok((next, _)) = block(offset, 0) else { break };
+            offset = looped(next)?;
+        }
+        Ok(Cow::Owned(gathered))
+    }
+}
+
+/// Unpacks a `u32` plain size and a zlib stream. Memory follows what really comes out, not what is claimed.
+fn inflate(stored: &[u8]) -> Result<Vec<u8>, String> {
+    let (size, stream) = stored.split_first_chunk().ok_or("it is too short to be compressed")?;
+    let claimed = u32::from_le_bytes(*size) as usize;
+    if claimed > LARGEST_FILE {
+        return Err(format!("it claims to inflate to {claimed} bytes, and the limit is {LARGEST_FILE}"));
+    }
+    let mut plain = Vec::new();
+    let mut inflating = flate2::bufread::ZlibDecoder::new(stream).take(claimed as u64 + 1);
+    inflating.read_to_end(&mut plain).map_err(|error| format!("it does not inflate: {error}"))?;
+    if plain.len() != claimed {
+        return Err(format!("it does not inflate to the {claimed} bytes that it claims"));
+    }
+    Ok(plain)
+}
+
+#[cfg(test)]
+mod tests;

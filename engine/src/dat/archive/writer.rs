@@ -1,0 +1,121 @@
+//! Builds a dat in the form that retail's have.
+
+use super::layout::{BRANCHES, Entry, EntryFlags, HEADER_OFFSET, Header, LINK_SIZE, MAGIC, NODE_SIZE};
+use crate::dat::{DatKind, DataId, Record};
+use crate::wire::{self, Wire, Writer};
+use std::{collections::BTreeMap, io::Write};
+
+/// The transaction record at 0x100, as a client leaves it when nothing is pending.
+const NO_TRANSACTION: [u8; 4] = [0x00, 0x50, 0x4C, 0x00];
+const FIRST_BLOCK: usize = 0x400;
+
+pub struct ArchiveWriter {
+    header: Header,
+    bytes: Vec<u8>,
+    entries: BTreeMap<DataId, Entry>,
+}
+
+impl ArchiveWriter {
+    pub fn new(kind: DatKind) -> Self {
+        let (data_set, subset) = kind.data_set();
+        let (block_size, engine_version) = if kind == DatKind::Cell { (256, 22) } else { (1024, 110) };
+        let header = Header {
+            magic: MAGIC,
+            block_size,
+            data_set,
+            subset,
+            engine_version,
+            version_minor: 6657,
+            ..Header::default()
+        };
+        let mut bytes = vec![0; FIRST_BLOCK];
+        bytes[0x100..][..4].copy_from_slice(&NO_TRANSACTION);
+        Self { header, bytes, entries: BTreeMap::new() }
+    }
+
+    /// Sets the 16 bytes of the header that tell one line of dats from another.
+    pub fn with_version_guid(mut self, guid: [u8; 16]) -> Self {
+        self.header.version_guid = guid;
+        self
+    }
+
+    /// Adds a record, in place of any earlier one with that id.
+    pub fn add<T: Record>(&mut self, id: DataId, record: &T) -> wire::Result<()> {
+        record.to_bytes().map(|payload| self.add_payload(id, &payload))
+    }
+
+    pub fn add_payload(&mut self, id: DataId, payload: &[u8]) {
+        self.store(id, payload, EntryFlags::empty());
+    }
+
+    /// Adds a payload compressed, as players' patches may be. ACE cannot read such a file.
+    pub fn add_compressed(&mut self, id: DataId, payload: &[u8]) -> std::io::Result<()> {
+        let size = u32::try_from(payload.len()).map_err(std::io::Error::other)?;
+        let mut encoder = flate2::write::ZlibEncoder::new(size.to_le_bytes().into(), flate2::Compression::default());
+        encoder.write_all(payload)?;
+        let stored: Vec<u8> = encoder.finish()?;
+        self.store(id, &stored, EntryFlags::COMPRESSED);
+        Ok(())
+    }
+
+    /// The whole file. It fails if that is more than the 4 GB which offsets can reach.
+    pub fn finish(mut self) -> wire::Result<Vec<u8>> {
+        let entries: Vec<Entry> = std::mem::take(&mut self.entries).into_values().collect();
+        let depth = (1..).find(|depth| capacity(*depth) >= entries.len()).unwrap_or(1);
+        self.header.root = self.store_tree(&entries, depth)?;
+        let mut header = Writer::default();
+        self.header.file_size = header.narrow(self.bytes.len());
+        header.write(&self.header);
+        let header = header.finish()?;
+        self.bytes[HEADER_OFFSET..][..header.len()].copy_from_slice(&header);
+        Ok(self.bytes)
+    }
+
+    fn store(&mut self, id: DataId, stored: &[u8], flags: EntryFlags) {
+        let offset = self.store_chain(stored);
+        self.entries
+            .insert(id, Entry { flags, version: 2, id, offset, size: stored.len() as u32, date: 0, iteration: 1 });
+    }
+
+    fn store_chain(&mut self, mut data: &[u8]) -> u32 {
+        let first = self.bytes.len() as u32;
+        let block_size = self.header.block_size as usize;
+        loop {
+            let (piece, rest) = data.split_at(data.len().min(block_size - LINK_SIZE));
+            let end = self.bytes.len() + block_size;
+            self.bytes.extend(if rest.is_empty() { 0 } else { end as u32 }.to_le_bytes());
+            self.bytes.extend(piece);
+            self.bytes.resize(end, 0);
+            data = rest;
+            if data.is_empty() {
+                return first;
+            }
+        }
+    }
+
+    /// Shares the entries evenly between as few subtrees as will hold them, so that all leaves are equally deep.
+    fn store_tree(&mut self, entries: &[Entry], depth: u32) -> wire::Result<u32> {
+        let mut branches = [0; BRANCHES];
+        let mut own = Vec::new();
+        if depth == 1 {
+            own.extend(entries);
+        } else {
+            let slots = entries.len() + 1;
+            let subtrees = slots.div_ceil(capacity(depth - 1) + 1).max(2);
+            for (index, branch) in branches.iter_mut().take(subtrees).enumerate() {
+                let (start, end) = (slots * index / subtrees, slots * (index + 1) / subtrees - 1);
+                *branch = self.store_tree(&entries[start..end], depth - 1)?;
+                own.extend(entries.get(end));
+            }
+        }
+        let mut node = branches.to_bytes()?;
+        node.extend(Vec::<Entry>::to_bytes(&own)?);
+        node.resize(NODE_SIZE, 0);
+        Ok(self.store_chain(&node))
+    }
+}
+
+/// How many entries a full tree holds.
+fn capacity(depth: u32) -> usize {
+    BRANCHES.pow(depth) - 1
+}

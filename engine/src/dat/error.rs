@@ -1,0 +1,26 @@
+//! What can go wrong with a dat, each as one sentence.
+
+use super::{DatKind, DataId, RecordKind};
+use crate::wire::WireError;
+use std::{io, path::PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DatError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("there is no {} in {}", dat.file_name(), folder.display())]
+    NoSuchDat { dat: DatKind, folder: PathBuf },
+    #[error("{} holds several files called {} in different letter case; keep one", folder.display(), dat.file_name())]
+    Ambiguous { dat: DatKind, folder: PathBuf },
+    #[error("{name} is damaged: {why}")]
+    Damaged { name: String, why: String },
+    #[error("there is no record {id} in {}", dat.file_name())]
+    NoSuchRecord { dat: DatKind, id: DataId },
+    #[error("{id} is of no known type in {}", dat.file_name())]
+    UnknownKind { dat: DatKind, id: DataId },
+    #[error("{id} is not the id of any {expected}")]
+    WrongKind { expected: RecordKind, id: DataId },
+    #[error("{kind} {id}: {cause}")]
+    BadRecord { kind: RecordKind, id: DataId, cause: WireError },
+}

@@ -1,0 +1,113 @@
+//! Decodes the 13 pixel formats to RGBA.
+
+use super::records::{Color, PixelFormat, RenderSurface};
+use image::{ImageFormat, ImageReader, Limits, RgbaImage};
+
+/// The longest side that we decode. Retail's longest is 2,048.
+const LONGEST_SIDE: u32 = 8192;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PixelError {
+    #[error("pixel format {0:?} is not one that the game uses")]
+    Format(PixelFormat),
+    #[error("{0} x {1} is no size for an image: a side may be 1 to {LONGEST_SIDE}")]
+    Size(u32, u32),
+    #[error("its pixels need {needed} bytes but there are {found}")]
+    Short { needed: usize, found: usize },
+    #[error("it uses colour {index} of a palette with {colors}")]
+    Palette { index: usize, colors: usize },
+    #[error("its JPEG does not decode: {0}")]
+    Jpeg(#[from] image::ImageError),
+}
+
+/// What the surface that shows an image changes in it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct PixelOptions<'a> {
+    /// For the two indexed formats.
+    pub palette: &'a [Color],
+    /// Makes holes of palette indices 0 to 7, and of black in compressed images.
+    pub clip_map: bool,
+    /// Spreads an alpha-only image over all four channels, where it would be white with that alpha.
+    pub additive: bool,
+}
+
+impl RenderSurface {
+    pub fn decode(&self, options: PixelOptions<'_>) -> Result<RgbaImage, PixelError> {
+        let paletted = |index: usize| match options.palette.get(index) {
+            _ if options.clip_map && index < 8 => Ok([0; 4]),
+            Some(color) => Ok(color.rgba()),
+            None => Err(PixelError::Palette { index, colors: options.palette.len() }),
+        };
+        match self.format {
+            PixelFormat::R8G8B8 => self.convert(|[b, g, r]| Ok([r, g, b, 255])),
+            PixelFormat::LandscapeR8G8B8 => self.convert(|[r, g, b]| Ok([r, g, b, 255])),
+            PixelFormat::A8R8G8B8 => self.convert(|[b, g, r, a]| Ok([r, g, b, a])),
+            PixelFormat::R5G6B5 => self.convert(|bytes| {
+                let widen = |shift: u16, most: u16| ((u16::from_le_bytes(bytes) >> shift & most) * 255 / most) as u8;
+                Ok([widen(11, 31), widen(5, 63), widen(0, 31), 255])
+            }),
+            PixelFormat::A4R4G4B4 => self.convert(|[gb, ar]| Ok([ar & 15, gb >> 4, gb & 15, ar >> 4].map(|n| n * 17))),
+            PixelFormat::A8 | PixelFormat::LandscapeAlpha => {
+                self.convert(|[alpha]| Ok(if options.additive { [alpha; 4] } else { [255, 255, 255, alpha] }))
+            }
+            PixelFormat::P8 => self.convert(|[index]| paletted(index.into())),
+            PixelFormat::Index16 => self.convert(|bytes| paletted(u16::from_le_bytes(bytes).into())),
+            PixelFormat::Dxt1 => self.decompress(8, bcdec_rs::bc1, options.clip_map),
+            PixelFormat::Dxt3 => self.decompress(16, bcdec_rs::bc2, options.clip_map),
+            PixelFormat::Dxt5 => self.decompress(16, bcdec_rs::bc3, options.clip_map),
+            PixelFormat::Jpeg => {
+                let mut reader = ImageReader::with_format(std::io::Cursor::new(&self.source_data.0), ImageFormat::Jpeg);
+                let mut limits = Limits::default();
+                (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+                reader.limits(limits);
+                Ok(reader.decode()?.into_rgba8())
+            }
+            format @ PixelFormat::Other(_) => Err(PixelError::Format(format)),
+        }
+    }
+
+    /// The stored bytes, when each square of `side` pixels takes `size` of them.
+    fn data(&self, side: u32, size: usize) -> Result<&[u8], PixelError> {
+        if ![self.width, self.height].iter().all(|length| (1..=LONGEST_SIDE).contains(length)) {
+            return Err(PixelError::Size(self.width, self.height));
+        }
+        let needed = (self.width.div_ceil(side) * self.height.div_ceil(side)) as usize * size;
+        self.source_data.0.get(..needed).ok_or(PixelError::Short { needed, found: self.source_data.0.len() })
+    }
+
+    fn convert<const N: usize>(
+        &self,
+        to_rgba: impl Fn([u8; N]) -> Result<[u8; 4], PixelError>,
+    ) -> Result<RgbaImage, PixelError> {
+        let (stored, _) = self.data(1, N)?.as_chunks();
+        let mut image = RgbaImage::new(self.width, self.height);
+        for (pixel, bytes) in image.pixels_mut().zip(stored) {
+            pixel.0 = to_rgba(*bytes)?;
+        }
+        Ok(image)
+    }
+
+    fn decompress(
+        &self,
+        block_size: usize,
+        unpack: fn(&[u8], &mut [u8], usize),
+        clip_map: bool,
+    ) -> Result<RgbaImage, PixelError> {
+        let blocks = self.data(4, block_size)?.chunks_exact(block_size);
+        let mut image = RgbaImage::new(self.width, self.height);
+        let across = self.width.div_ceil(4);
+        for (index, block) in (0..).zip(blocks) {
+            let mut square = [[0; 4]; 16];
+            unpack(block, square.as_flattened_mut(), 16);
+            for (at, rgba) in (0..).zip(square) {
+                if let Some(pixel) =
+                    image.get_pixel_mut_checked(index % across * 4 + at % 4, index / across * 4 + at / 4)
+                {
+                    pixel.0 = if clip_map && rgba[..3] == [0; 3] { [0; 4] } else { rgba };
+                }
+            }
+        }
+        Ok(image)
+    }
+}

@@ -1,0 +1,157 @@
+//! Animations, and the motion tables that choose between them.
+
+use super::prelude::*;
+
+flags! {
+    AnimationFlags: u32 {
+        POS_FRAMES = 0x1,
+    }
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Animation {
+    pub id: DataId,
+    pub flags: AnimationFlags,
+    pub num_parts: u32,
+    /// How far the root moves in each frame.
+    #[wire(before(frames: u32 = part_frames.len()))]
+    #[wire(flag(flags, AnimationFlags::POS_FRAMES))]
+    #[wire(with = Exactly(frames, Plain))]
+    pub pos_frames: Option<Vec<Frame>>,
+    #[wire(with = Exactly(frames, OfParts(*num_parts as usize)))]
+    pub part_frames: Vec<Keyframe>,
+}
+
+/// A frame for each part, and what happens as playback leaves them.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Keyframe {
+    pub frames: Vec<Frame>,
+    pub hooks: Vec<Hook>,
+}
+
+impl Describe for Keyframe {
+    fn describe(&self) -> Node {
+        Node::of_fields(&[("frames", &self.frames), ("hooks", &self.hooks)])
+    }
+}
+
+/// A keyframe, whose number of parts is its owner's.
+#[derive(Clone, Copy)]
+pub(super) struct OfParts(pub usize);
+
+impl Codec<Keyframe> for OfParts {
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<Keyframe> {
+        Ok(Keyframe {
+            frames: Exactly(self.0, Plain).decode(reader).map_err(|error| error.in_field("frames"))?,
+            hooks: reader.read().map_err(|error| error.in_field("hooks"))?,
+        })
+    }
+    fn encode(&self, keyframe: &Keyframe, writer: &mut Writer) {
+        Exactly(self.0, Plain).encode(&keyframe.frames, writer);
+        writer.write(&keyframe.hooks);
+    }
+}
+
+open_enum! {
+    /// A stance or a motion. The top bits give its class (31 stance, 30 state, 29 modifier, 28 action), and the low
+    /// half alone tells it from all others.
+    MotionCommand: u32 {
+        None = 0,
+        HandCombat = 0x8000003C,
+        NonCombat = 0x8000003D,
+        SwordCombat = 0x8000003E,
+        BowCombat = 0x8000003F,
+        SwordShieldCombat = 0x80000040,
+        CrossbowCombat = 0x80000041,
+        SlingCombat = 0x80000043,
+        TwoHandedSwordCombat = 0x80000044,
+        TwoHandedStaffCombat = 0x80000045,
+        DualWieldCombat = 0x80000046,
+        ThrownWeaponCombat = 0x80000047,
+        Magic = 0x80000049,
+        AtlatlCombat = 0x8000013B,
+        ThrownShieldCombat = 0x8000013C,
+        Ready = 0x41000003,
+        WalkForward = 0x45000005,
+        WalkBackwards = 0x45000006,
+        RunForward = 0x44000007,
+        Fallen = 0x40000008,
+        On = 0x4000000B,
+        Off = 0x4000000C,
+        TurnRight = 0x6500000D,
+        TurnLeft = 0x6500000E,
+        SideStepRight = 0x6500000F,
+        SideStepLeft = 0x65000010,
+        Dead = 0x40000011,
+        Crouch = 0x41000012,
+        Sitting = 0x41000013,
+        Sleeping = 0x41000014,
+        Falling = 0x40000015,
+    }
+}
+
+impl MotionCommand {
+    /// The low half, which is all that the server's motion messages carry.
+    pub fn index(self) -> MotionIndex {
+        MotionIndex(u32::from(self) as u16)
+    }
+}
+
+/// See [`MotionCommand::index`].
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct MotionIndex(pub u16);
+
+/// Cycles, modifiers and the outer level of links are keyed `(stance << 16) | (motion & 0xFFFFFF)`.
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct MotionTable {
+    pub id: DataId,
+    pub default_style: MotionCommand,
+    pub style_defaults: Table<MotionCommand, MotionCommand>,
+    pub cycles: Table<u32, Motion>,
+    pub modifiers: Table<u32, Motion>,
+    pub links: Table<u32, MotionLinks>,
+}
+
+/// The ways out of one state, by their target.
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct MotionLinks {
+    pub motion_data: Table<MotionCommand, Motion>,
+}
+
+flags! {
+    MotionRules: u8 {
+        CLEARS_MODIFIERS = 0x1,
+        ONLY_FROM_DEFAULT = 0x2,
+    }
+}
+
+flags! {
+    MotionFlags: u8 {
+        HAS_VELOCITY = 0x1,
+        HAS_OMEGA = 0x2,
+    }
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Motion {
+    #[wire(before(count: u8 = anims.len()))]
+    pub bitfield: MotionRules,
+    #[wire(pad)]
+    pub flags: MotionFlags,
+    #[wire(with = Exactly(count, Plain))]
+    pub anims: Vec<Clip>,
+    #[wire(flag(flags, MotionFlags::HAS_VELOCITY))]
+    pub velocity: Option<Vec3>,
+    #[wire(flag(flags, MotionFlags::HAS_OMEGA))]
+    pub omega: Option<Vec3>,
+}
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Clip {
+    pub anim_id: Id<Animation>,
+    pub low_frame: i32,
+    /// -1 for the last.
+    pub high_frame: i32,
+    /// Negative plays backwards, and 0 holds a pose.
+    pub framerate: f32,
+}

@@ -1,0 +1,107 @@
+//! Records about other records and numbers: names of enums, lists of ids, and a dat's own version.
+
+use super::prelude::*;
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct EnumMapper {
+    pub id: DataId,
+    pub base_enum_map: Id<EnumMapper>,
+    #[wire(with = Indexed(Narrow))]
+    pub id_to_string_map: Table<u32, String>,
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct EnumIDMap {
+    pub id: DataId,
+    #[wire(with = Indexed(Plain))]
+    pub client_enum_to_id: Table<u32, DataId>,
+    #[wire(with = Indexed(Narrow))]
+    pub client_enum_to_name: Table<u32, String>,
+    #[wire(with = Indexed(Plain))]
+    pub server_enum_to_id: Table<u32, DataId>,
+    #[wire(with = Indexed(Narrow))]
+    pub server_enum_to_name: Table<u32, String>,
+}
+
+/// Laid out as an [`EnumIDMap`], and meant to be read in both directions.
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct DualEnumIDMap(pub EnumIDMap);
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct BadDataTable {
+    pub id: DataId,
+    #[wire(with = Bucketed(Plain))]
+    pub bad_ids: Table<u32, u32>,
+}
+
+/// The menu from which administrators created objects.
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct ObjectHierarchy {
+    pub id: DataId,
+    pub root_node: MenuNode,
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct MenuNode {
+    #[wire(with = Obfuscated)]
+    pub menu_name: String,
+    pub wcid: u32,
+    #[wire(with = List(0u32, Nested))]
+    pub children: Vec<MenuNode>,
+}
+
+/// Which of the game's numbered updates a dat holds. The server asks for the same structure at login.
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Iteration {
+    pub total: u32,
+    #[wire(with = RunsOf(*total))]
+    pub runs: Vec<IterationRun>,
+}
+
+impl Iteration {
+    pub const ID: DataId = DataId(0xFFFF_0001);
+
+    /// All of the first `total` updates.
+    pub fn up_to(total: u32) -> Self {
+        Self { total, runs: vec![IterationRun { first: 1, length: Some(total) }] }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct IterationRun {
+    pub first: u32,
+    /// `None` for one update that is stored alone.
+    pub length: Option<u32>,
+}
+
+impl Describe for IterationRun {
+    fn describe(&self) -> Node {
+        Node::of_fields(&[("first", &self.first), ("length", &self.length.unwrap_or(1))])
+    }
+}
+
+/// Runs until they add up to the total. Each is a negative length and its first update, or one update alone.
+struct RunsOf(u32);
+
+impl Codec<Vec<IterationRun>> for RunsOf {
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<Vec<IterationRun>> {
+        let (mut runs, mut left) = (Vec::new(), self.0);
+        while left > 0 {
+            let run = match reader.read::<i32>()? {
+                length @ ..0 => IterationRun { first: reader.read()?, length: Some(length.unsigned_abs()) },
+                alone => IterationRun { first: alone.cast_unsigned(), length: None },
+            };
+            left = left.saturating_sub(run.length.unwrap_or(1));
+            runs.push(run);
+        }
+        Ok(runs)
+    }
+    fn encode(&self, runs: &Vec<IterationRun>, writer: &mut Writer) {
+        for run in runs {
+            if let Some(length) = run.length {
+                writer.write(&length.wrapping_neg());
+            }
+            writer.write(&run.first);
+        }
+    }
+}
