@@ -1,0 +1,349 @@
+//! The client's side of a connection: the handshake, then reliable, ordered messages in both directions.
+
+use super::outbox::{FIRST_SEQUENCE, seal};
+use super::receipts::{Receipts, WINDOW};
+use super::{
+    ConnectRequest, Credentials, KeyWindow, LoginRequest, Outbox, Packet, PacketFlags, Queue, Reassembler, Seal,
+};
+use std::{collections::VecDeque, time::Duration};
+
+/// How long a login is tried for, and how long a server may say nothing.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(40);
+/// A packet that an ack leaves out is taken for lost once it is this old.
+const RESEND_AFTER: Duration = Duration::from_millis(700);
+/// ACE ends a connection whose packets run 257 ahead of one that it lacks.
+const MOST_IN_FLIGHT: usize = 200;
+/// Fragments that may wait for room in flight.
+const LONGEST_BACKLOG: usize = 10_000;
+/// As many numbers as fit in one request.
+const MOST_REQUESTED: usize = 115;
+const MOST_RESENT_AT_ONCE: usize = 32;
+
+/// ACE listens on two ports in a row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Port {
+    First = 0,
+    Second = 1,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Transmit {
+    pub port: Port,
+    /// Send this and all that follow from a new local port. ACE drops a handshake that one port asks for twice.
+    pub from_new_socket: bool,
+    pub datagram: Vec<u8>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Incoming {
+    Message(Vec<u8>),
+    /// A message that came before the handshake was done. Nothing vouches for it, so trust it only to refuse us.
+    Unverified(Vec<u8>),
+    NoAnswer,
+    WentSilent,
+    /// One side has sent more than the other could take in.
+    Overflowed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Timer {
+    /// Start the handshake over.
+    Login,
+    /// ACE ignores our answer until it has checked the password, so it is repeated.
+    Answer,
+    /// Ask again for what is missing.
+    Request,
+    /// Acknowledges, measures the round trip, and keeps numbered packets flowing, which ACE needs to notice a gap.
+    /// A bare ack is never sent: ACE may hold one in the place of the lost packet whose number it repeats, and then
+    /// drop that packet's copy after using up its key, which stalls the connection for good.
+    Echo,
+    /// The server could not resend a packet. If that held part of a message, stop waiting for it.
+    SkipGap,
+    GiveUp,
+}
+
+impl Timer {
+    const ALL: [Self; 6] = [Self::GiveUp, Self::SkipGap, Self::Login, Self::Answer, Self::Request, Self::Echo];
+
+    fn period(self) -> Duration {
+        match self {
+            Self::Login => Duration::from_secs(4),
+            Self::Answer | Self::Request => Duration::from_millis(300),
+            Self::Echo | Self::SkipGap => Duration::from_secs(2),
+            Self::GiveUp => PATIENCE,
+        }
+    }
+}
+
+struct Channel {
+    cookie: u64,
+    server_id: u16,
+    /// Whether the server has shown that it took our answer.
+    is_confirmed: bool,
+    keys: KeyWindow,
+    receipts: Receipts,
+    reassembler: Reassembler,
+    outbox: Outbox,
+}
+
+impl Channel {
+    fn whole_messages(&mut self) -> impl Iterator<Item = Incoming> {
+        std::iter::from_fn(|| self.reassembler.pop()).map(|message| Incoming::Message(message.payload))
+    }
+}
+
+/// Call [`Self::handle_datagram`] and [`Self::send`] as things happen, and [`Self::tick`] some times a second. After
+/// any of them, drain [`Self::poll_incoming`] and [`Self::poll_transmit`].
+pub struct Connection {
+    credentials: Credentials,
+    channel: Option<Channel>,
+    attempts: u32,
+    deadlines: [Option<Duration>; Timer::ALL.len()],
+    transmits: VecDeque<Transmit>,
+    incoming: VecDeque<Incoming>,
+    round_trip: Option<Duration>,
+    /// The server's clock less ours, in seconds.
+    clock_offset: f64,
+}
+
+impl Connection {
+    pub fn new(credentials: Credentials, now: Duration) -> Self {
+        let mut connection = Self {
+            credentials,
+            channel: None,
+            attempts: 0,
+            deadlines: Default::default(),
+            transmits: VecDeque::new(),
+            incoming: VecDeque::new(),
+            round_trip: None,
+            clock_offset: 0.0,
+        };
+        connection.arm(Timer::GiveUp, now);
+        connection.request_login(now);
+        connection
+    }
+
+    pub fn poll_transmit(&mut self) -> Option<Transmit> {
+        self.transmits.pop_front()
+    }
+
+    pub fn poll_incoming(&mut self) -> Option<Incoming> {
+        self.incoming.pop_front()
+    }
+
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.round_trip
+    }
+
+    /// Seconds on the server's clock, which sets the time of day.
+    pub fn server_time(&self, now: Duration) -> f64 {
+        now.as_secs_f64() + self.clock_offset
+    }
+
+    /// Takes "account in use" as the trace of an earlier attempt of our own, if there was one, and tries again.
+    pub fn retry_if_self_inflicted(&mut self, now: Duration) -> bool {
+        let may_be_ours = self.attempts > 1 && !self.is_confirmed();
+        if may_be_ours {
+            self.channel = None;
+            self.arm(Timer::Login, now);
+        }
+        may_be_ours
+    }
+
+    /// Queues a message. It goes out at the next tick, with whatever else is queued by then.
+    pub fn send(&mut self, queue: Queue, payload: &[u8]) {
+        if let Some(channel) = &mut self.channel {
+            channel.outbox.queue(queue, payload);
+        }
+    }
+
+    /// Tells the server that we are gone. Nothing is sent or received after it.
+    pub fn close(&mut self, now: Duration) {
+        if let Some(channel) = self.channel.take() {
+            // The server does not answer this, so a few copies stand in for resending.
+            let farewell =
+                channel.outbox.unnumbered(Packet { flags: PacketFlags::DISCONNECT, ..Packet::default() }, now);
+            (0..3).for_each(|_| self.transmit(Port::First, farewell.clone()));
+        }
+        self.deadlines = Default::default();
+    }
+
+    pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
+        let Ok((packet, seal)) = Packet::parse(datagram) else { return };
+        if seal == Seal::Broken || self.deadlines[Timer::GiveUp as usize].is_none() {
+            return;
+        }
+        match (&mut self.channel, packet.connect_request) {
+            (None, Some(request)) => self.accept(&request, packet.id, now),
+            (None, None) => {
+                let whole = packet.fragments.into_iter().flatten().filter(|fragment| fragment.count == 1);
+                self.incoming.extend(whole.map(|fragment| Incoming::Unverified(fragment.data.0)));
+            }
+            (Some(channel), None) if packet.id == channel.server_id => {
+                let is_news = !packet.is_numbered() || channel.receipts.is_awaited(packet.sequence);
+                let is_genuine = match seal {
+                    Seal::Keyed(key) => is_news && channel.keys.accept(key),
+                    _ => is_news && packet.fragments.is_none(),
+                };
+                if is_genuine {
+                    self.receive(packet, now);
+                }
+            }
+            (Some(_), _) => {}
+        }
+    }
+
+    pub fn tick(&mut self, now: Duration) {
+        for timer in Timer::ALL {
+            if self.deadlines[timer as usize].take_if(|deadline| *deadline <= now).is_some() {
+                self.expire(timer, now);
+            }
+        }
+        while let Some(channel) =
+            self.channel.as_mut().filter(|it| it.is_confirmed && it.outbox.in_flight() < MOST_IN_FLIGHT)
+            && let Some(datagram) = channel.outbox.next_datagram(now)
+        {
+            self.transmit(Port::First, datagram);
+        }
+        if self
+            .channel
+            .as_ref()
+            .is_some_and(|it| it.outbox.backlog() > LONGEST_BACKLOG || it.reassembler.is_overflowing())
+        {
+            self.give_up(Incoming::Overflowed, now);
+        }
+    }
+
+    fn is_confirmed(&self) -> bool {
+        self.channel.as_ref().is_some_and(|channel| channel.is_confirmed)
+    }
+
+    fn arm(&mut self, timer: Timer, now: Duration) {
+        self.deadlines[timer as usize] = Some(now + timer.period());
+    }
+
+    fn transmit(&mut self, port: Port, datagram: Vec<u8>) {
+        self.transmits.push_back(Transmit { port, from_new_socket: false, datagram });
+    }
+
+    fn give_up(&mut self, why: Incoming, now: Duration) {
+        self.close(now);
+        self.incoming.push_back(why);
+    }
+
+    fn request_login(&mut self, now: Duration) {
+        let request = LoginRequest::new(&self.credentials, now.as_secs() as u32).hide();
+        let datagram = seal(&mut Packet { login_request: request.ok(), ..Packet::default() }, None);
+        self.transmits.push_back(Transmit { port: Port::First, from_new_socket: self.attempts > 0, datagram });
+        (self.channel, self.attempts) = (None, self.attempts + 1);
+        self.arm(Timer::Login, now);
+    }
+
+    fn accept(&mut self, request: &ConnectRequest, server_id: u16, now: Duration) {
+        /// ACE forgets a handshake after 15 s.
+        const ANSWER_FOR: Duration = Duration::from_secs(16);
+        self.clock_offset = request.time - now.as_secs_f64();
+        self.channel = Some(Channel {
+            cookie: request.cookie,
+            server_id,
+            is_confirmed: false,
+            keys: KeyWindow::new(request.server_seed, WINDOW),
+            receipts: Receipts::new(FIRST_SEQUENCE),
+            reassembler: Reassembler::new(0),
+            outbox: Outbox::new(request.client_id as u16, request.client_seed, 1),
+        });
+        self.deadlines[Timer::Login as usize] = Some(now + ANSWER_FOR);
+        self.expire(Timer::Answer, now);
+    }
+
+    fn expire(&mut self, timer: Timer, now: Duration) {
+        let blank = Packet::default();
+        let (port, datagram) = match (timer, &mut self.channel) {
+            (Timer::GiveUp, _) => {
+                return self.give_up(if self.is_confirmed() { Incoming::WentSilent } else { Incoming::NoAnswer }, now);
+            }
+            (Timer::Login, _) => return self.request_login(now),
+            (_, None) => return,
+            (Timer::SkipGap, Some(channel)) if channel.receipts.missing().next().is_some() => {
+                return self.arm(timer, now);
+            }
+            (Timer::SkipGap, Some(channel)) => {
+                while channel.reassembler.skip_gap() {
+                    self.incoming.extend(channel.whole_messages());
+                }
+                return;
+            }
+            (Timer::Answer, Some(channel)) => (
+                Port::Second,
+                channel.outbox.unnumbered(Packet { connect_response: Some(channel.cookie), ..blank }, now),
+            ),
+            (Timer::Request, Some(channel)) => {
+                let missing: Vec<u32> = channel.receipts.missing().take(MOST_REQUESTED).collect();
+                if missing.is_empty() {
+                    return;
+                }
+                (Port::First, channel.outbox.unnumbered(Packet { request_retransmit: Some(missing), ..blank }, now))
+            }
+            (Timer::Echo, Some(channel)) if channel.outbox.in_flight() >= MOST_IN_FLIGHT => {
+                return self.arm(timer, now);
+            }
+            (Timer::Echo, Some(channel)) => {
+                let (ack, echo_request) = (Some(channel.receipts.complete()), Some(now.as_secs_f32()));
+                (Port::First, channel.outbox.numbered(Packet { ack, echo_request, ..blank }, now))
+            }
+        };
+        self.transmit(port, datagram);
+        self.arm(timer, now);
+    }
+
+    fn receive(&mut self, packet: Packet, now: Duration) {
+        let Some(channel) = &mut self.channel else { return };
+        if packet.is_numbered() {
+            channel.receipts.record(packet.sequence)
+        } else {
+            _ = channel.receipts.expect(packet.sequence)
+        }
+        for sequence in packet.reject_retransmit.iter().flatten() {
+            if channel.receipts.missing().any(|missing| missing == *sequence) {
+                channel.receipts.record(*sequence);
+                self.deadlines[Timer::SkipGap as usize] = Some(now + Timer::SkipGap.period());
+            }
+        }
+
+        // ACE asks only when two later packets have come, so its acks are all that show a lost last packet.
+        let mut wanted = packet.request_retransmit.unwrap_or_default();
+        if let Some(sequence) = packet.ack {
+            channel.outbox.acknowledge(sequence);
+            wanted.extend(channel.outbox.sent_by(now.saturating_sub(RESEND_AFTER)).take(MOST_RESENT_AT_ONCE));
+        }
+        let copies = wanted.into_iter().filter_map(|sequence| channel.outbox.resend(sequence, now));
+        self.transmits.extend(copies.map(|datagram| Transmit { port: Port::First, from_new_socket: false, datagram }));
+
+        // A refusal comes sealed like any message, before the server has taken our answer, and nothing follows it.
+        let is_first_sign = !channel.is_confirmed
+            && (packet.time_sync.is_some() || packet.ack.is_some() || packet.sequence > FIRST_SEQUENCE);
+        channel.is_confirmed |= is_first_sign;
+        packet.fragments.into_iter().flatten().for_each(|fragment| _ = channel.reassembler.add(fragment));
+        let lacks_packets = channel.receipts.missing().next().is_some();
+        self.incoming.extend(channel.whole_messages());
+
+        if let Some(time) = packet.time_sync {
+            self.clock_offset = time - now.as_secs_f64();
+        }
+        if let Some([sent, _]) = packet.echo_response {
+            self.round_trip = Duration::try_from_secs_f64(now.as_secs_f64() - f64::from(sent)).ok().or(self.round_trip);
+        }
+        if lacks_packets {
+            // A short wait lets a packet that is only late arrive by itself.
+            self.deadlines[Timer::Request as usize].get_or_insert(now + Duration::from_millis(30));
+        }
+        if is_first_sign {
+            (self.deadlines[Timer::Login as usize], self.deadlines[Timer::Answer as usize]) = (None, None);
+            self.arm(Timer::Echo, now);
+        }
+        if self.is_confirmed() {
+            self.arm(Timer::GiveUp, now);
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! Positions and motions, as each side reports them.
+
+use super::prelude::*;
+use crate::space::Frame;
+use glam::Quat;
+
+/// A count of one kind of change to an object, which tells late news from fresh. It wraps.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Stamp(pub u16);
+
+impl Stamp {
+    pub fn is_after(self, other: Self) -> bool {
+        self.0.wrapping_sub(other.0).cast_signed() > 0
+    }
+
+    /// Moves on by one, and gives the new value.
+    pub fn advance(&mut self) -> Self {
+        self.0 = self.0.wrapping_add(1);
+        *self
+    }
+
+    /// Takes `other` if it is later, and says whether it was.
+    pub fn catch_up(&mut self, other: Self) -> bool {
+        let is_fresh = other.is_after(*self);
+        if is_fresh {
+            *self = other;
+        }
+        is_fresh
+    }
+}
+
+/// All nine of an object's stamps. A player's `instance` is its number of logins.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Stamps {
+    pub position: Stamp,
+    pub movement: Stamp,
+    pub state: Stamp,
+    pub vector: Stamp,
+    pub teleport: Stamp,
+    pub server_control: Stamp,
+    pub force_position: Stamp,
+    pub visual: Stamp,
+    #[wire(pad)]
+    pub instance: Stamp,
+}
+
+/// The stamps that a client had seen when it moved.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct MoverStamps {
+    pub instance: Stamp,
+    pub server_control: Stamp,
+    pub teleport: Stamp,
+    pub force_position: Stamp,
+}
+
+impl From<Stamps> for MoverStamps {
+    fn from(Stamps { instance, server_control, teleport, force_position, .. }: Stamps) -> Self {
+        Self { instance, server_control, teleport, force_position }
+    }
+}
+
+flags! {
+    Stance: u8 {
+        IN_CONTACT = 0x1,
+        CHARGING_JUMP = 0x2,
+    }
+}
+
+/// Where a client says that its player is.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct PositionReport {
+    pub position: Position,
+    pub stamps: MoverStamps,
+    #[wire(pad)]
+    pub contact: Stance,
+}
+
+/// A point with no facing.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Origin {
+    pub cell: CellId,
+    pub location: Vec3,
+}
+
+flags! {
+    PositionFlags: u32 {
+        HAS_VELOCITY = 0x1,
+        HAS_PLACEMENT = 0x2,
+        IS_GROUNDED = 0x4,
+        NO_W = 0x8,
+        NO_X = 0x10,
+        NO_Y = 0x20,
+        NO_Z = 0x40,
+    }
+}
+
+/// Where the server says that an object is. Parts of the rotation that are 0 are left out.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct PositionUpdate {
+    pub flags: PositionFlags,
+    pub origin: Origin,
+    #[wire(when = !flags.contains(PositionFlags::NO_W))]
+    pub w_quat: Option<f32>,
+    #[wire(when = !flags.contains(PositionFlags::NO_X))]
+    pub x_quat: Option<f32>,
+    #[wire(when = !flags.contains(PositionFlags::NO_Y))]
+    pub y_quat: Option<f32>,
+    #[wire(when = !flags.contains(PositionFlags::NO_Z))]
+    pub z_quat: Option<f32>,
+    #[wire(flag(flags, PositionFlags::HAS_VELOCITY))]
+    pub velocity: Option<Vec3>,
+    #[wire(flag(flags, PositionFlags::HAS_PLACEMENT))]
+    pub placement_id: Option<Placement>,
+    pub instance: Stamp,
+    pub position: Stamp,
+    pub teleport: Stamp,
+    pub force_position: Stamp,
+}
+
+impl PositionUpdate {
+    pub fn new(at: &Position, is_grounded: bool, stamps: &Stamps) -> Self {
+        let mut flags = if is_grounded { PositionFlags::IS_GROUNDED } else { PositionFlags::empty() };
+        let mut part = |value: f32, absence| {
+            flags.set(absence, value == 0.0);
+            (value != 0.0).then_some(value)
+        };
+        let turn = at.frame.orientation;
+        let (w_quat, x_quat) = (part(turn.w, PositionFlags::NO_W), part(turn.x, PositionFlags::NO_X));
+        let (y_quat, z_quat) = (part(turn.y, PositionFlags::NO_Y), part(turn.z, PositionFlags::NO_Z));
+        let Stamps { instance, position, teleport, force_position, .. } = *stamps;
+        let origin = Origin { cell: at.cell, location: at.frame.origin };
+        Self {
+            flags,
+            origin,
+            w_quat,
+            x_quat,
+            y_quat,
+            z_quat,
+            velocity: None,
+            placement_id: None,
+            instance,
+            position,
+            teleport,
+            force_position,
+        }
+    }
+
+    pub fn to_position(&self) -> Position {
+        let orientation =
+            Quat::from_array([self.x_quat, self.y_quat, self.z_quat, self.w_quat].map(Option::unwrap_or_default));
+        Position { cell: self.origin.cell, frame: Frame { origin: self.origin.location, orientation }.sanitised() }
+    }
+}
+
+open_enum! {
+    HoldKey: u32 {
+        Unchanged = 0,
+        Walk = 1,
+        Run = 2,
+    }
+}
+
+/// A one-shot motion, such as a wave or a swing.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct MotionAction {
+    pub command_id: MotionIndex,
+    /// The top bit says that the client began it.
+    pub packed_sequence: u16,
+    pub speed: f32,
+}
+
+/// The keys that a player holds. Running is `WalkForward` with [`HoldKey::Run`].
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct RawMotion {
+    #[wire(before(flags: u32 = commands.len() << 11), flag(flags, 0x1))]
+    pub current_hold_key: Option<HoldKey>,
+    #[wire(flag(flags, 0x2))]
+    pub current_style: Option<MotionCommand>,
+    #[wire(flag(flags, 0x4))]
+    pub forward_command: Option<MotionCommand>,
+    #[wire(flag(flags, 0x8))]
+    pub forward_hold_key: Option<HoldKey>,
+    #[wire(flag(flags, 0x10))]
+    pub forward_speed: Option<f32>,
+    #[wire(flag(flags, 0x20))]
+    pub sidestep_command: Option<MotionCommand>,
+    #[wire(flag(flags, 0x40))]
+    pub sidestep_hold_key: Option<HoldKey>,
+    #[wire(flag(flags, 0x80))]
+    pub sidestep_speed: Option<f32>,
+    #[wire(flag(flags, 0x100))]
+    pub turn_command: Option<MotionCommand>,
+    #[wire(flag(flags, 0x200))]
+    pub turn_hold_key: Option<HoldKey>,
+    #[wire(flag(flags, 0x400))]
+    pub turn_speed: Option<f32>,
+    #[wire(with = Exactly(flags >> 11, Plain))]
+    pub commands: Vec<MotionAction>,
+}
+
+/// What a body is doing. Backwards and leftwards are negative speeds, and a speed that is left out is 1.
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct MotionState {
+    #[wire(before(flags: u32 = commands.len() << 7), flag(flags, 0x1))]
+    pub current_style: Option<MotionIndex>,
+    #[wire(flag(flags, 0x2))]
+    pub forward_command: Option<MotionIndex>,
+    #[wire(flag(flags, 0x8))]
+    pub sidestep_command: Option<MotionIndex>,
+    #[wire(flag(flags, 0x20))]
+    pub turn_command: Option<MotionIndex>,
+    #[wire(flag(flags, 0x4))]
+    pub forward_speed: Option<f32>,
+    #[wire(flag(flags, 0x10))]
+    pub sidestep_speed: Option<f32>,
+    #[wire(flag(flags, 0x40))]
+    pub turn_speed: Option<f32>,
+    #[wire(with = Exactly(flags >> 7, Plain), pad)]
+    pub commands: Vec<MotionAction>,
+}
+
+flags! {
+    ApproachFlags: u32 {
+        CAN_WALK = 0x1,
+        CAN_RUN = 0x2,
+        CAN_SIDESTEP = 0x4,
+        CAN_WALK_BACKWARDS = 0x8,
+        CAN_CHARGE = 0x10,
+        FAIL_WALK = 0x20,
+        USE_FINAL_HEADING = 0x40,
+        STICKY = 0x80,
+        MOVE_AWAY = 0x100,
+        MOVE_TOWARDS = 0x200,
+        USE_SPHERES = 0x400,
+    }
+}
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Approach {
+    pub flags: ApproachFlags,
+    pub distance_to_object: f32,
+    pub min_distance: f32,
+    pub fail_distance: f32,
+    pub animation_speed: f32,
+    pub walk_run_threshold: f32,
+    pub desired_heading: f32,
+}
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Turn {
+    pub flags: ApproachFlags,
+    pub animation_speed: f32,
+    pub desired_heading: f32,
+}
+
+#[derive(Wire, Debug, Clone, PartialEq)]
+#[repr(u8)]
+#[non_exhaustive]
+pub enum MovementOrder {
+    State(MotionState) = 0,
+    MoveToObject { target: Guid, origin: Origin, move_to_params: Approach, my_run_rate: f32 } = 6,
+    MoveToPosition { origin: Origin, move_to_params: Approach, my_run_rate: f32 } = 7,
+    TurnToObject { target_id: Guid, desired_heading: f32, turn_to_params: Turn } = 8,
+    TurnToHeading { turn_to_params: Turn } = 9,
+}
+
+flags! {
+    MovementFlags: u8 {
+        STICKS_TO_OBJECT = 0x1,
+        CHARGING_JUMP = 0x2,
+    }
+}
+
+#[derive(Wire, Debug, Clone, PartialEq)]
+pub struct Movement {
+    #[wire(before(tag: u8 = order.tag()))]
+    pub option_flags: MovementFlags,
+    /// 0 leaves it as it is.
+    pub stance: MotionIndex,
+    #[wire(with = Tagged(tag))]
+    pub order: MovementOrder,
+    #[wire(flag(option_flags, MovementFlags::STICKS_TO_OBJECT))]
+    pub sticky_object: Option<Guid>,
+}
+
+impl From<MotionState> for Movement {
+    fn from(state: MotionState) -> Self {
+        let stance = state.current_style.unwrap_or_default();
+        Self { option_flags: MovementFlags::empty(), stance, order: MovementOrder::State(state), sticky_object: None }
+    }
+}

@@ -1,0 +1,22 @@
+//! The protocol: packets, checksums and reliability, and typed messages in both directions. No socket, no clock.
+//!
+//! Time is a `Duration` since whatever moment the caller likes.
+
+mod connection;
+mod keys;
+mod login;
+pub mod messages;
+mod outbox;
+mod packet;
+mod reassembly;
+mod receipts;
+
+pub(crate) use connection::PATIENCE;
+pub use connection::{Connection, Incoming, Port, Transmit};
+pub use keys::{KeyStream, KeyWindow};
+pub use login::{Credentials, CredentialsError, LoginRequest, Password};
+pub(crate) use outbox::Outbox;
+#[cfg(feature = "sandbox")]
+pub(crate) use outbox::{FIRST_SEQUENCE, seal};
+pub use packet::{ConnectRequest, Fragment, Packet, PacketFlags, Queue, Seal, hash32};
+pub use reassembly::{Assembled, Reassembler};

@@ -1,0 +1,131 @@
+//! Puts fragments together, and hands messages on once each and in order.
+
+use super::{Fragment, Queue};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+/// The most that may wait for earlier fragments. A login in a crowded town sends under a hundredth of this.
+const MOST_HELD: usize = 32 << 20;
+/// What keeping a piece costs beyond its bytes.
+const OVERHEAD: usize = 256;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Assembled {
+    pub sequence: u32,
+    pub queue: Queue,
+    pub payload: Vec<u8>,
+}
+
+struct Partial {
+    count: u16,
+    queue: Queue,
+    pieces: BTreeMap<u16, Vec<u8>>,
+}
+
+impl Partial {
+    fn is_whole(&self) -> bool {
+        self.pieces.len() == usize::from(self.count)
+    }
+
+    fn assemble(&self, sequence: u32) -> Assembled {
+        Assembled {
+            sequence,
+            queue: self.queue,
+            payload: self.pieces.values().map(Vec::as_slice).collect::<Vec<_>>().concat(),
+        }
+    }
+}
+
+pub struct Reassembler {
+    next: u32,
+    waiting: FxHashMap<u32, Partial>,
+    held: usize,
+}
+
+impl Reassembler {
+    /// A server numbers its messages from 0, and a client from 1.
+    pub fn new(first: u32) -> Self {
+        Self { next: first, waiting: FxHashMap::default(), held: 0 }
+    }
+
+    /// Says whether this fragment was the last that its message lacked.
+    pub fn add(&mut self, fragment: Fragment) -> bool {
+        let Fragment { sequence, count, index, queue, data, .. } = fragment;
+        if sequence.wrapping_sub(self.next).cast_signed() < 0 || self.is_overflowing() {
+            return false;
+        }
+        let partial = self.waiting.entry(sequence).or_insert_with(|| Partial { count, queue, pieces: BTreeMap::new() });
+        if index >= partial.count || partial.pieces.contains_key(&index) {
+            return false;
+        }
+        self.held += data.0.len() + OVERHEAD;
+        partial.pieces.insert(index, data.0);
+        partial.is_whole()
+    }
+
+    /// Once this is true, fragments are dropped, and so the connection is of no more use.
+    pub fn is_overflowing(&self) -> bool {
+        self.held > MOST_HELD
+    }
+
+    /// A whole message that is still waiting for its turn.
+    pub fn peek(&self, sequence: u32) -> Option<Assembled> {
+        self.waiting.get(&sequence).filter(|partial| partial.is_whole()).map(|partial| partial.assemble(sequence))
+    }
+
+    pub fn pop(&mut self) -> Option<Assembled> {
+        let message = self.peek(self.next)?;
+        self.discard(self.next);
+        self.next = self.next.wrapping_add(1);
+        Some(message)
+    }
+
+    /// Gives up on all that comes before the earliest whole message. Says whether there is one.
+    pub fn skip_gap(&mut self) -> bool {
+        let ahead = |sequence: &u32| sequence.wrapping_sub(self.next);
+        let whole = self.waiting.iter().filter(|(_, partial)| partial.is_whole()).map(|(sequence, _)| *sequence);
+        let Some(earliest) = whole.min_by_key(ahead) else { return false };
+        let lost: Vec<u32> = self.waiting.keys().copied().filter(|it| ahead(it) < ahead(&earliest)).collect();
+        lost.into_iter().for_each(|sequence| self.discard(sequence));
+        self.next = earliest;
+        true
+    }
+
+    fn discard(&mut self, sequence: u32) {
+        let pieces = self.waiting.remove(&sequence).into_iter().flat_map(|partial| partial.pieces.into_values());
+        self.held -= pieces.map(|piece| piece.len() + OVERHEAD).sum::<usize>();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wire::Blob;
+    use proptest::prelude::*;
+
+    fn piece(message: u32, index: u16) -> Fragment {
+        let data = Blob(vec![message as u8, index as u8]);
+        Fragment { sequence: message.wrapping_add(u32::MAX - 3), count: 3, index, data, ..Fragment::default() }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(64))]
+        #[test]
+        fn any_order_with_repeats_gives_each_message_once_across_the_wrap(order in Just((0..48).collect::<Vec<u32>>()).prop_shuffle()) {
+            let (mut reassembler, mut received) = (Reassembler::new(u32::MAX - 3), Vec::new());
+            for number in order {
+                reassembler.add(piece(number % 8, (number / 8 % 3) as u16));
+                received.extend(std::iter::from_fn(|| reassembler.pop()).map(|message| message.payload));
+            }
+            prop_assert_eq!(received, (0..8).map(|n| vec![n, 0, n, 1, n, 2]).collect::<Vec<_>>());
+            prop_assert_eq!(reassembler.held, 0);
+        }
+    }
+
+    #[test]
+    fn what_waits_is_bounded() {
+        let mut reassembler = Reassembler::new(u32::MAX - 3);
+        (1..500_000).for_each(|message| _ = reassembler.add(piece(message, 0)));
+        assert!(reassembler.is_overflowing() && reassembler.waiting.len() <= MOST_HELD / OVERHEAD);
+    }
+}
