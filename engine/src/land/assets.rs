@@ -1,0 +1,136 @@
+//! The dats as a game sees them: a record that is missing or damaged is reported once, and play goes on.
+
+use super::{Cache, Landblock, Mesh, Model, RoomShape, Terrain};
+use crate::dat::records::{Environment, GfxObj, LandBlock, Region, Scene};
+use crate::dat::{AnyRecord, DatError, DatKind, DataId, Dats, Id, Record};
+use crate::space::LandblockId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// After this many different complaints, more would tell nobody anything.
+const MOST_REPORTS: usize = 1000;
+
+pub struct Assets {
+    dats: Dats,
+    region: Option<Region>,
+    scenes: FxHashMap<Id<Scene>, Scene>,
+    records: Cache<DataId, Box<dyn Any + Send + Sync>>,
+    meshes: Cache<Id<GfxObj>, Mesh>,
+    models: Cache<DataId, Model>,
+    room_shapes: Cache<(Id<Environment>, u16), RoomShape>,
+    landblocks: Cache<LandblockId, Landblock>,
+    reported: Mutex<FxHashSet<String>>,
+}
+
+/// A shared, decoded record.
+pub struct Shared<T>(Arc<Box<dyn Any + Send + Sync>>, std::marker::PhantomData<T>);
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0), self.1)
+    }
+}
+
+impl<T: Any> std::ops::Deref for Shared<T> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        self.0.downcast_ref().expect("`Assets::record` checked the type")
+    }
+}
+
+impl Assets {
+    /// Fails if the portal or the cell dat is not there.
+    pub fn new(dats: Dats) -> Result<Arc<Self>, DatError> {
+        dats.archive(DatKind::Portal)?;
+        dats.archive(DatKind::Cell)?;
+        Ok(Self::of_any(dats))
+    }
+
+    /// Takes whichever dats there are, for tools that may not need them all.
+    pub fn of_any(dats: Dats) -> Arc<Self> {
+        let mut assets = Self {
+            dats,
+            region: None,
+            scenes: FxHashMap::default(),
+            records: Cache::default(),
+            meshes: Cache::default(),
+            models: Cache::default(),
+            room_shapes: Cache::default(),
+            landblocks: Cache::default(),
+            reported: Mutex::default(),
+        };
+        assets.region = assets.read(Region::ID);
+        let scene_types = assets.region.iter().flat_map(|region| &region.scene_info).flat_map(|info| &info.scene_types);
+        let scene_ids: FxHashSet<_> = scene_types.flat_map(|scene_type| &scene_type.scenes).collect();
+        assets.scenes = scene_ids.into_iter().filter_map(|id| Some((*id, assets.read(*id)?))).collect();
+        Arc::new(assets)
+    }
+
+    pub fn dats(&self) -> &Dats {
+        &self.dats
+    }
+
+    pub fn region(&self) -> Option<&Region> {
+        self.region.as_ref()
+    }
+
+    pub(super) fn scene(&self, id: Id<Scene>) -> Option<&Scene> {
+        self.scenes.get(&id)
+    }
+
+    /// Logs a problem, unless it has been logged before.
+    pub(crate) fn report(&self, problem: impl ToString) {
+        let mut reported = self.reported.lock().unwrap_or_else(PoisonError::into_inner);
+        let problem = problem.to_string();
+        if reported.len() < MOST_REPORTS && reported.insert(problem.clone()) {
+            tracing::warn!("{problem}");
+        }
+    }
+
+    /// Decodes a record afresh. Id 0 is none, and no problem.
+    pub fn read<T: Record>(&self, id: Id<T>) -> Option<T> {
+        self.dats.get(id.non_zero()?).map_err(|error| self.report(error)).ok()
+    }
+
+    /// As [`Self::read`], but shared with everyone who holds the same record.
+    pub fn record<T: Record>(&self, id: Id<T>) -> Option<Shared<T>> {
+        let any = self.records.get_or_build(id.untyped(), || Some(Box::new(self.read(id)?)))?;
+        any.is::<T>().then(|| Shared(any, std::marker::PhantomData))
+    }
+
+    pub fn mesh(&self, id: Id<GfxObj>) -> Option<Arc<Mesh>> {
+        self.meshes.get_or_build(id, || self.read(id).map(Mesh::new))
+    }
+
+    /// A GfxObj or a Setup.
+    pub fn model(&self, id: DataId) -> Option<Arc<Model>> {
+        self.models.get_or_build(id, || Model::load(self, id))
+    }
+
+    pub(super) fn room_shape(&self, environment: Id<Environment>, structure: u16) -> Option<Arc<RoomShape>> {
+        self.room_shapes.get_or_build((environment, structure), || {
+            let shape = self.read(environment)?.cells.get(structure.into()).cloned().map(RoomShape::new);
+            if shape.is_none() {
+                self.report(format!("Environment {environment} has no cell structure {structure}"));
+            }
+            shape
+        })
+    }
+
+    /// `None` where the dats have no such landblock, which is no problem: a world may end.
+    pub fn terrain(&self, id: LandblockId) -> Option<Terrain> {
+        match self.dats.record(DatKind::Cell, LandBlock::id_of(id).untyped()) {
+            Ok(AnyRecord::LandBlock(record)) => Some(Terrain::new(id, &record, self.region())),
+            Ok(_) | Err(DatError::NoSuchRecord { .. }) => None,
+            Err(error) => {
+                self.report(error);
+                None
+            }
+        }
+    }
+
+    pub fn landblock(&self, id: LandblockId) -> Option<Arc<Landblock>> {
+        self.landblocks.get_or_build(id, || self.terrain(id).map(|terrain| Landblock::load(self, terrain)))
+    }
+}

@@ -1,0 +1,157 @@
+//! Everything that stands in one landblock.
+
+use super::{Assets, Model, Room, Terrain, scenery};
+use crate::dat::DataId;
+use crate::dat::records::{BuildingPortal, LandBlockInfo, OUTDOORS, StaticObject};
+use crate::space::{CellId, Frame, Guid, LandblockId, Position};
+use std::{fmt, sync::Arc};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FixtureKind {
+    Building = 1,
+    Outdoor = 2,
+    Scenery = 3,
+    Indoor = 4,
+}
+
+/// Names any object, the same on every load. A live object's is its guid. That of an object in the dats reads, in
+/// hex, as its [`FixtureKind`], its landblock, and six digits of its place in that landblock's list of the kind.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityId(pub u64);
+
+impl EntityId {
+    fn of(kind: FixtureKind, landblock: LandblockId, index: usize) -> Self {
+        Self((kind as u64) << 40 | u64::from(landblock.0) << 24 | index as u64 & 0xFF_FFFF)
+    }
+
+    pub fn guid(self) -> Option<Guid> {
+        u32::try_from(self.0).ok().map(Guid)
+    }
+}
+
+impl From<Guid> for EntityId {
+    fn from(guid: Guid) -> Self {
+        Self(guid.0.into())
+    }
+}
+
+impl fmt::Display for EntityId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#X}", self.0)
+    }
+}
+
+impl fmt::Debug for EntityId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// An object that the dats place.
+pub struct Fixture {
+    pub id: EntityId,
+    pub kind: FixtureKind,
+    pub model_id: DataId,
+    /// `None` if it cannot be read.
+    pub model: Option<Arc<Model>>,
+    pub position: Position,
+    pub scale: f32,
+}
+
+pub struct Building {
+    pub shell: Fixture,
+    pub entrances: Vec<BuildingPortal>,
+}
+
+pub struct Landblock {
+    pub terrain: Terrain,
+    pub buildings: Vec<Building>,
+    /// Outdoor statics, then scenery, then indoor statics.
+    pub fixtures: Vec<Fixture>,
+    /// By cell number from 0x100, with `None` where one cannot be read.
+    rooms: Vec<Option<Room>>,
+    /// For each land cell, an index into `buildings`.
+    building_in: [Option<u16>; 64],
+}
+
+impl Landblock {
+    pub(super) fn load(assets: &Assets, terrain: Terrain) -> Self {
+        let id = terrain.id;
+        let info = terrain.has_objects.then(|| assets.read(LandBlockInfo::id_of(id))).flatten().unwrap_or_default();
+        let place = |kind, index, object: StaticObject, room: Option<CellId>| {
+            let frame: Frame = object.frame.sanitised();
+            let cell = room.or_else(|| id.land_cell_at(frame.origin).filter(|cell| cell.landblock() == id))?;
+            let (model_id, model, position) = (object.id, assets.model(object.id), Position { cell, frame });
+            Some(Fixture { id: EntityId::of(kind, id, index), kind, model_id, model, position, scale: 1.0 })
+        };
+
+        let mut building_in = [None; 64];
+        let mut buildings = Vec::new();
+        for (index, building) in info.buildings.into_iter().enumerate() {
+            let object = StaticObject { id: building.model_id, frame: building.frame };
+            let Some(shell) = place(FixtureKind::Building, index, object, None) else { continue };
+            building_in[usize::from(shell.position.cell.index() - 1)] = Some(buildings.len() as u16);
+            buildings.push(Building { shell, entrances: building.portals });
+        }
+        let numbers = (CellId::FIRST_INDOORS..0xFFFE).take(info.num_cells as usize);
+        let rooms: Vec<Option<Room>> = numbers.map(|number| Room::load(assets, id.cell(number))).collect();
+
+        let outdoors = info.objects.into_iter().enumerate();
+        let mut fixtures: Vec<_> =
+            outdoors.filter_map(|(index, it)| place(FixtureKind::Outdoor, index, it, None)).collect();
+        let grown = scenery::grow(assets, &terrain, |cell| building_in[usize::from(cell.index() - 1)].is_some());
+        fixtures.extend(grown.into_iter().enumerate().map(|(index, plant)| Fixture {
+            id: EntityId::of(FixtureKind::Scenery, id, index),
+            kind: FixtureKind::Scenery,
+            model_id: plant.model.id,
+            model: Some(plant.model),
+            position: Position { cell: plant.cell, frame: plant.frame },
+            scale: plant.scale,
+        }));
+        let furniture = rooms
+            .iter()
+            .flatten()
+            .flat_map(|room| room.record.static_objects.iter().flatten().map(|object| (*object, Some(room.id))));
+        fixtures.extend(
+            furniture.enumerate().filter_map(|(index, (it, room))| place(FixtureKind::Indoor, index, it, room)),
+        );
+        Self { terrain, buildings, fixtures, rooms, building_in }
+    }
+
+    #[inline]
+    pub fn id(&self) -> LandblockId {
+        self.terrain.id
+    }
+
+    pub fn rooms(&self) -> impl Iterator<Item = &Room> {
+        self.rooms.iter().flatten()
+    }
+
+    #[inline]
+    pub fn room(&self, cell: CellId) -> Option<&Room> {
+        self.rooms.get(usize::from(cell.index().checked_sub(CellId::FIRST_INDOORS)?))?.as_ref()
+    }
+
+    /// The index of the building whose origin is in a land cell. It collides in that cell alone.
+    #[inline]
+    pub(crate) fn building_index(&self, cell: CellId) -> Option<usize> {
+        self.building_in.get(usize::from(cell.index()).wrapping_sub(1)).copied().flatten().map(usize::from)
+    }
+
+    /// The rooms that a building's doors lead into, each with the index of that door among the room's doorways.
+    #[inline]
+    pub fn entrances(&self, building: usize) -> impl Iterator<Item = (usize, &Room)> {
+        let doors = self.buildings[building].entrances.iter().filter(|door| door.other_portal_id != OUTDOORS);
+        doors.filter_map(|door| Some((door.other_portal_id.into(), self.room(self.id().cell(door.other_cell_id))?)))
+    }
+
+    pub(crate) fn has_cell(&self, cell: CellId) -> bool {
+        (1..=64).contains(&cell.index()) || self.room(cell).is_some()
+    }
+
+    /// Buildings' shells, then all other fixtures.
+    pub fn all_fixtures(&self) -> impl Iterator<Item = &Fixture> {
+        self.buildings.iter().map(|building| &building.shell).chain(&self.fixtures)
+    }
+}

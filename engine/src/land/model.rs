@@ -1,0 +1,106 @@
+//! Meshes and the models made of them, and the one place that says where a model's parts are.
+
+use super::{Assets, Solid};
+use crate::dat::records::{BspTree, GfxObj, Placement, Setup};
+use crate::dat::{DataId, RecordKind};
+use crate::space::{Aabb, Frame, Sphere};
+use glam::{Affine3A, Vec3};
+use std::sync::Arc;
+
+pub struct Mesh {
+    pub record: GfxObj,
+    /// Around every vertex.
+    pub bounds: Aabb,
+    pub(crate) solid: Option<Solid>,
+}
+
+impl Mesh {
+    pub(super) fn new(record: GfxObj) -> Self {
+        let physics = record.physics_bsp.as_ref().zip(record.physics_polygons.as_ref());
+        Self {
+            solid: physics.and_then(|(tree, polygons)| Solid::new(tree, polygons, &record.vertex_array)),
+            bounds: Aabb::around(record.vertex_array.vertices.values().map(|vertex| vertex.origin)),
+            record,
+        }
+    }
+
+    /// The radius of the physics tree's sphere, if there is one.
+    pub fn physics_radius(&self) -> Option<f32> {
+        self.solid.as_ref().map(|solid| solid.sphere().radius)
+    }
+
+    /// The radius of the sphere around [`Self::bounds`].
+    pub fn visual_radius(&self) -> f32 {
+        self.bounds.min.distance(self.bounds.max) / 2.0
+    }
+
+    /// The sphere that decides which cells the mesh reaches. It never stands in for missing collision data.
+    pub(crate) fn sorting_sphere(&self) -> Option<Sphere> {
+        self.solid.as_ref().map(Solid::sphere).or_else(|| self.record.drawing_bsp.as_ref().and_then(BspTree::sphere))
+    }
+}
+
+/// Where one part of an object is, for the renderer, the physics and effects alike.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PartTransform {
+    pub frame: Frame,
+    /// Sizes the mesh. It does not stretch the offset of anything that hangs from the part.
+    pub scale: Vec3,
+}
+
+impl PartTransform {
+    /// Scales, then rotates, then translates.
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.frame.orientation, self.frame.origin)
+    }
+}
+
+/// A Setup with its meshes. A bare GfxObj becomes a Setup of one part.
+pub struct Model {
+    pub id: DataId,
+    pub setup: Setup,
+    /// One for each part, or `None` where it cannot be read.
+    pub meshes: Vec<Option<Arc<Mesh>>>,
+}
+
+impl Model {
+    pub(super) fn load(assets: &Assets, id: DataId) -> Option<Self> {
+        if RecordKind::by_range(id) == Some(RecordKind::GfxObj) {
+            let mesh = assets.mesh(id.typed())?;
+            let sorting_sphere = mesh.sorting_sphere().unwrap_or_default();
+            let setup = Setup { id, parts: vec![id.typed()], sorting_sphere, ..Setup::default() };
+            return Some(Self { id, setup, meshes: vec![Some(mesh)] });
+        }
+        let setup: Setup = assets.read(id.typed())?;
+        Some(Self { id, meshes: setup.parts.iter().map(|part| assets.mesh(*part)).collect(), setup })
+    }
+
+    /// The pose of an object that stands in the dats.
+    pub fn static_pose(&self) -> &[Frame] {
+        self.setup.static_placement().map_or(&[], |placement| self.pose(placement))
+    }
+
+    /// The pose of an object that the server placed: the one that it names, else the default, else none.
+    pub fn pose(&self, placement: Placement) -> &[Frame] {
+        let frames = &self.setup.placement_frames;
+        frames.get(placement).or_else(|| frames.get(Placement::Default)).map_or(&[], |keyframe| &keyframe.frames)
+    }
+
+    /// A part of an object at `root`. A part that the pose leaves out is at the root.
+    pub fn part_transform(&self, root: &Frame, scale: f32, pose: &[Frame], part: usize) -> PartTransform {
+        let local = pose.get(part).copied().unwrap_or(Frame::IDENTITY);
+        PartTransform {
+            frame: root.then(&Frame { origin: local.origin * scale, ..local }),
+            scale: self.setup.scale_of(part) * scale,
+        }
+    }
+
+    /// Each readable part with its index.
+    pub fn parts(&self) -> impl Iterator<Item = (usize, &Arc<Mesh>)> + Clone {
+        self.meshes.iter().enumerate().filter_map(|(index, mesh)| Some((index, mesh.as_ref()?)))
+    }
+
+    pub(crate) fn has_physics_tree(&self) -> bool {
+        self.parts().any(|(_, mesh)| mesh.solid.is_some())
+    }
+}

@@ -1,0 +1,87 @@
+//! Indoor cells: the rooms of buildings and dungeons.
+
+use super::{Assets, Solid};
+use crate::dat::records::{CellStructure, EnvCell, EnvCellFlags, OUTDOORS, PortalFlags};
+use crate::space::{Aabb, CellId, EPSILON, Frame, Plane, Sphere};
+use glam::Vec3;
+use std::sync::Arc;
+
+/// A shape that many rooms may share.
+pub struct RoomShape {
+    pub structure: CellStructure,
+    /// The room is what lies in front of all of these.
+    bounds: Vec<Plane>,
+    pub(crate) solid: Option<Solid>,
+}
+
+impl RoomShape {
+    pub(super) fn new(structure: CellStructure) -> Self {
+        let tree = &structure.cell_bsp;
+        let fronts = std::iter::successors(tree.nodes.first(), |node| tree.children(node)[0]);
+        Self {
+            bounds: fronts.filter(|node| !node.is_leaf()).map(|node| node.splitting_plane).collect(),
+            solid: Solid::new(&structure.physics_bsp, &structure.physics_polygons, &structure.vertex_array),
+            structure,
+        }
+    }
+
+    pub(crate) fn touches_box(&self, local: &Aabb) -> bool {
+        self.bounds.iter().all(|plane| local.span_along(plane).1 >= -EPSILON)
+    }
+}
+
+/// An opening from a room to another, or to the outdoors.
+pub struct Doorway {
+    /// In the room's frame, facing out of the room.
+    pub plane: Plane,
+    /// In the room's frame.
+    pub corners: Vec<Vec3>,
+    pub leads_to: Option<CellId>,
+}
+
+pub struct Room {
+    pub id: CellId,
+    pub frame: Frame,
+    pub shape: Arc<RoomShape>,
+    pub doorways: Vec<Doorway>,
+    pub record: EnvCell,
+}
+
+impl Room {
+    pub fn load(assets: &Assets, id: CellId) -> Option<Self> {
+        let record: EnvCell = assets.read(id.0.into())?;
+        let shape = assets.room_shape(record.environment_id, record.cell_structure)?;
+        let doorways = record.cell_portals.iter().map(|portal| {
+            let polygon = shape.structure.polygons.get_numbered(portal.polygon_id);
+            let corners = polygon.and_then(|polygon| shape.structure.vertex_array.corners(polygon)).unwrap_or_default();
+            let Plane { normal, d } = Plane::of_polygon(&corners);
+            let sign = if portal.flags.contains(PortalFlags::PORTAL_SIDE) { -1.0 } else { 1.0 };
+            let leads_to = (portal.other_cell_id != OUTDOORS).then(|| id.landblock().cell(portal.other_cell_id));
+            Doorway { plane: Plane { normal: normal * sign, d: d * sign }, corners, leads_to }
+        });
+        Some(Self { id, frame: record.position.sanitised(), doorways: doorways.collect(), shape, record })
+    }
+
+    /// Whether the landscape can be seen from here. In a dungeon it cannot.
+    pub fn is_seen_outside(&self) -> bool {
+        self.record.flags.contains(EnvCellFlags::SEEN_OUTSIDE)
+    }
+
+    /// The other rooms that can be seen from here.
+    pub fn visible(&self) -> impl Iterator<Item = CellId> + '_ {
+        self.record.visible_cells.iter().map(|index| self.id.landblock().cell(*index))
+    }
+
+    #[inline]
+    pub fn contains(&self, point: Vec3) -> bool {
+        let local = self.frame.to_local(point);
+        self.shape.bounds.iter().all(|plane| plane.distance(local) >= -EPSILON)
+    }
+
+    #[inline]
+    pub(crate) fn touches(&self, sphere: &Sphere) -> bool {
+        const MARGIN: f32 = 0.01;
+        let local = self.frame.to_local(sphere.origin);
+        self.shape.bounds.iter().all(|plane| plane.distance(local) > -(sphere.radius + MARGIN))
+    }
+}

@@ -1,0 +1,185 @@
+//! A landblock's ground: 8 by 8 cells of two triangles each, with their water and roads.
+
+use crate::dat::records::{LandBlock, Region, TerrainWord};
+use crate::space::{CELL_SIZE, LandblockId, Plane};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+/// How far a road reaches from the line between its vertices.
+const ROAD_REACH: f32 = 5.0;
+/// A cell's corners, in the order that roads and texture blending number them.
+pub(super) const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
+
+/// Which way a cell is cut into triangles.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Diagonal {
+    SouthWestToNorthEast,
+    SouthEastToNorthWest,
+}
+
+impl Diagonal {
+    /// `cell` counts across the whole world.
+    pub fn of(cell: IVec2) -> Self {
+        let [x, y] = cell.as_uvec2().to_array().map(std::num::Wrapping);
+        let by = std::num::Wrapping::<u32>;
+        let hash = x * y * by(0x0CCA_C033) - x * by(0x421B_E3BD) + y * by(0x6C1A_C587) - by(0x519B_8F25);
+        if hash.0 >> 31 == 1 { Self::SouthWestToNorthEast } else { Self::SouthEastToNorthWest }
+    }
+
+    /// The corners of both triangles, counter-clockwise from above. The first has the south edge.
+    pub fn triangles(self) -> [[IVec2; 3]; 2] {
+        let [south_west, south_east, north_east, north_west] = CORNERS;
+        match self {
+            Self::SouthWestToNorthEast => [[south_west, south_east, north_east], [south_west, north_east, north_west]],
+            Self::SouthEastToNorthWest => [[south_west, south_east, north_west], [north_east, north_west, south_east]],
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Water {
+    Dry,
+    Partly,
+    Wholly,
+}
+
+impl Water {
+    fn of(words: &[TerrainWord]) -> Self {
+        match words.iter().filter(|word| word.is_water()).count() {
+            0 => Self::Dry,
+            wet if wet == words.len() => Self::Wholly,
+            _ => Self::Partly,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Square {
+    planes: [Plane; 2],
+    diagonal: Diagonal,
+    water: Water,
+}
+
+/// The ground under a point.
+#[derive(Debug, Clone, Copy)]
+pub struct Ground {
+    pub plane: Plane,
+    pub water: Water,
+    /// How far a mover sinks in.
+    pub depth: f32,
+}
+
+pub struct Terrain {
+    pub id: LandblockId,
+    pub water: Water,
+    pub(super) has_objects: bool,
+    heights: [f32; 81],
+    words: [TerrainWord; 81],
+    squares: [Square; 64],
+}
+
+fn vertex_index(vertex: IVec2) -> usize {
+    (vertex.x * 9 + vertex.y) as usize
+}
+
+/// The cell that holds a point, or the nearest one.
+fn square_at(point: Vec3) -> IVec2 {
+    (point.xy() / CELL_SIZE).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(7))
+}
+
+impl Terrain {
+    pub(crate) fn new(id: LandblockId, record: &LandBlock, region: Option<&Region>) -> Self {
+        let height =
+            |step: u8| region.map_or(f32::from(step) * 2.0, |it| it.land_defs.land_height_table[usize::from(step)]);
+        let heights = record.height.map(height);
+        let squares = std::array::from_fn(|index| {
+            let square = IVec2::new(index as i32 / 8, index as i32 % 8);
+            let corner =
+                |step: IVec2| ((square + step).as_vec2() * CELL_SIZE).extend(heights[vertex_index(square + step)]);
+            let diagonal = Diagonal::of(id.grid() * 8 + square);
+            Square {
+                planes: diagonal.triangles().map(|triangle| Plane::of_polygon(&triangle.map(corner))),
+                diagonal,
+                water: Water::of(&CORNERS.map(|step| record.terrain[vertex_index(square + step)])),
+            }
+        });
+        let water = Water::of(&record.terrain);
+        Self { id, water, has_objects: record.has_objects, heights, words: record.terrain, squares }
+    }
+
+    /// `vertex` runs from 0 to 8 on both axes.
+    pub fn vertex(&self, vertex: IVec2) -> Vec3 {
+        (vertex.as_vec2() * CELL_SIZE).extend(self.heights[vertex_index(vertex)])
+    }
+
+    pub fn word(&self, vertex: IVec2) -> TerrainWord {
+        self.words[vertex_index(vertex)]
+    }
+
+    pub fn diagonal(&self, square: IVec2) -> Diagonal {
+        self.squares[(square.x * 8 + square.y) as usize].diagonal
+    }
+
+    /// The ground of one cell under a point, if the point is over that cell or its edge.
+    #[inline]
+    pub fn ground_in(&self, square: IVec2, point: Vec3) -> Option<Ground> {
+        let within = point.xy() - square.as_vec2() * CELL_SIZE;
+        (within.min_element() >= 0.0 && within.max_element() <= CELL_SIZE).then(|| self.ground(square, within))
+    }
+
+    pub fn ground_at(&self, point: Vec3) -> Ground {
+        let square = square_at(point);
+        self.ground(square, point.xy() - square.as_vec2() * CELL_SIZE)
+    }
+
+    pub fn height_at(&self, point: Vec3) -> f32 {
+        self.ground_at(point).plane.height_at(point)
+    }
+
+    #[inline]
+    fn ground(&self, square: IVec2, within: Vec2) -> Ground {
+        let Square { planes, diagonal, water } = &self.squares[(square.x * 8 + square.y) as usize];
+        let is_north = match diagonal {
+            Diagonal::SouthWestToNorthEast => within.y > within.x,
+            Diagonal::SouthEastToNorthWest => within.x + within.y > CELL_SIZE,
+        };
+        let depth = match water {
+            Water::Dry => 0.0,
+            Water::Wholly => 0.9,
+            Water::Partly => {
+                let nearest = square + IVec2::from((within % CELL_SIZE).cmpge(Vec2::splat(CELL_SIZE / 2.0)));
+                if self.word(nearest).is_water() { 0.45 } else { 0.1 }
+            }
+        };
+        Ground { plane: planes[usize::from(is_north)], water: *water, depth }
+    }
+
+    pub fn is_on_road(&self, point: Vec3) -> bool {
+        let square = square_at(point);
+        let Vec2 { x, y } = point.xy() - square.as_vec2() * CELL_SIZE;
+        let is_road = CORNERS.map(|step| self.word(square + step).road() != 0);
+        // Side n runs from corner n to the next.
+        let to_side = [y, CELL_SIZE - x, CELL_SIZE - y, x];
+        let distance = match is_road {
+            [true, true, true, true] => 0.0,
+            [true, false, true, false] => (x - y).abs(),
+            [false, true, false, true] => (x + y - CELL_SIZE).abs(),
+            _ => (0..4).filter(|corner| is_road[*corner]).fold(f32::INFINITY, |nearest, corner| {
+                let to_corner = to_side[corner] + to_side[(corner + 3) % 4];
+                nearest.min(if is_road[(corner + 1) % 4] { to_side[corner] } else { to_corner })
+            }),
+        };
+        distance < ROAD_REACH
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn diagonals_match_the_published_examples() {
+        let of = |x, y| Diagonal::of(IVec2::new(x, y));
+        assert_eq!([of(0, 0), of(1352, 1440)], [Diagonal::SouthWestToNorthEast; 2]);
+        assert_eq!([of(1, 0), of(1353, 1440)], [Diagonal::SouthEastToNorthWest; 2]);
+    }
+}

@@ -1,0 +1,79 @@
+//! Polygons as triangles, for the renderer and for export.
+
+use crate::dat::records::{Polygon, Sides, VertexArray};
+use crate::wire::Table;
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct DrawnVertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Vec2,
+}
+
+/// The triangles that share one surface. They are counter-clockwise from the side that shows.
+#[derive(Default)]
+pub struct Section {
+    /// An index into the owner's surfaces.
+    pub surface: usize,
+    pub vertices: Vec<DrawnVertex>,
+    pub indices: Vec<u32>,
+    /// By vertex id, UV slot and side.
+    pub(crate) known: FxHashMap<(u16, u8, bool), u32>,
+}
+
+impl Section {
+    /// Whether its texture repeats. One that need not is clamped, which keeps its edges clean.
+    pub fn is_tiled(&self) -> bool {
+        self.vertices.iter().any(|vertex| vertex.uv.min_element() < -0.001 || vertex.uv.max_element() > 1.001)
+    }
+
+    /// A polygon with no UV indices is still drawn, with each vertex's first UV.
+    fn add(&mut self, array: &VertexArray, polygon: &Polygon, uv_slots: Option<&[u8]>, is_back: bool) -> Option<()> {
+        let stored: Vec<_> = polygon
+            .vertex_ids
+            .iter()
+            .map(|id| array.get(*id).filter(|it| it.origin.is_finite()))
+            .collect::<Option<_>>()?;
+        let corners = stored.iter().zip(&polygon.vertex_ids).enumerate().map(|(corner, (vertex, id))| {
+            let slot = uv_slots.and_then(|slots| slots.get(corner)).copied().unwrap_or(0);
+            *self.known.entry((*id, slot, is_back)).or_insert_with(|| {
+                let uv = vertex.uvs.get(usize::from(slot)).map(|uv| Vec2::new(uv.u, uv.v)).filter(|uv| uv.is_finite());
+                let normal = vertex.normal.normalize_or(Vec3::Z) * if is_back { -1.0 } else { 1.0 };
+                self.vertices.push(DrawnVertex { position: vertex.origin, normal, uv: uv.unwrap_or_default() });
+                self.vertices.len() as u32 - 1
+            })
+        });
+        let corners: Vec<u32> = corners.collect();
+        let fan = corners
+            .get(1..)?
+            .windows(2)
+            .map(|pair| if is_back { [corners[0], pair[1], pair[0]] } else { [corners[0], pair[0], pair[1]] });
+        self.indices.extend(fan.flatten());
+        Some(())
+    }
+}
+
+/// In order of surface. Polygons that name a missing vertex, or no surface, are left out.
+pub fn triangulate(array: &VertexArray, polygons: &Table<u16, Polygon>) -> Vec<Section> {
+    let mut sections = BTreeMap::new();
+    for polygon in polygons.values() {
+        let front = (polygon.pos_surface, polygon.pos_uv_indices.as_deref());
+        let back = match polygon.sides_type {
+            Sides::Mirrored => Some(front),
+            Sides::Distinct => Some((polygon.neg_surface, polygon.neg_uv_indices.as_deref())),
+            _ => None,
+        };
+        for ((surface, uv_slots), is_back) in [(front, false)].into_iter().chain(back.map(|back| (back, true))) {
+            let Ok(surface) = usize::try_from(surface) else { continue };
+            sections
+                .entry(surface)
+                .or_insert_with(|| Section { surface, ..Section::default() })
+                .add(array, polygon, uv_slots, is_back);
+        }
+    }
+    sections.into_values().filter(|section| !section.indices.is_empty()).collect()
+}

@@ -1,0 +1,301 @@
+//! Sweeps and walks as JSON, in the forms of the conformance data's `transitions.jsonl`, `walks.jsonl` and `world.json`.
+
+use super::{Blocks, Body, Contact, Footing, LiveObject, Mover, MoverFlags, Solidity, Stage, Swept};
+use crate::dat::DataId;
+use crate::space::{CellId, Frame, Guid, LandblockId, Plane, Position};
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// The most ticks that one walk may ask for: over nine hours at 30 a second.
+const LONGEST_WALK: u64 = 1_000_000;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CaseError {
+    #[error("the dats have no model {0}")]
+    NoSuchModel(DataId),
+    #[error("the dats have no cell {0}")]
+    NoSuchCell(CellId),
+    #[error("`scale` must be from 0.01 to 100")]
+    Scale,
+    #[error("`dt` must be above 0 and at most 1")]
+    Tick,
+    #[error("a walk may last {LONGEST_WALK} ticks at most")]
+    TooLong,
+}
+
+fn one() -> f32 {
+    1.0
+}
+
+fn yes() -> bool {
+    true
+}
+
+/// `[w, x, y, z]`.
+#[derive(Debug, Clone, Copy, Deserialize)]
+struct Rotation([f32; 4]);
+
+impl Default for Rotation {
+    fn default() -> Self {
+        Self([1.0, 0.0, 0.0, 0.0])
+    }
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+struct Place {
+    cell: CellId,
+    pos: Vec3,
+    #[serde(default)]
+    rot: Rotation,
+    #[serde(default = "one")]
+    scale: f32,
+}
+
+impl Place {
+    fn position(&self) -> Position {
+        let [w, x, y, z] = self.rot.0;
+        Position {
+            cell: self.cell,
+            frame: Frame { origin: self.pos, orientation: Quat::from_xyzw(x, y, z, w) }.sanitised(),
+        }
+    }
+
+    fn scale(&self) -> Result<f32, CaseError> {
+        (0.01..=100.0).contains(&self.scale).then_some(self.scale).ok_or(CaseError::Scale)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct PlaneText {
+    n: Vec3,
+    d: f32,
+    cell: CellId,
+    #[serde(default)]
+    water: bool,
+}
+
+impl From<PlaneText> for Contact {
+    fn from(text: PlaneText) -> Self {
+        Self { plane: Plane { normal: text.n, d: text.d }, cell: text.cell, is_water: text.water }
+    }
+}
+
+/// A mover's state before a sweep or a walk.
+#[derive(Debug, Clone, Deserialize)]
+struct Start {
+    #[serde(flatten)]
+    place: Place,
+    #[serde(default = "yes")]
+    edge_slide: bool,
+    #[serde(default)]
+    contact: bool,
+    #[serde(default)]
+    on_walkable: bool,
+    contact_plane: Option<PlaneText>,
+    last_plane: Option<PlaneText>,
+    sliding_normal: Option<Vec3>,
+    #[serde(default)]
+    stationary_fall: u8,
+}
+
+/// What a sweep begins with.
+#[derive(Debug, Clone, Deserialize)]
+pub struct SweepInput {
+    #[serde(flatten)]
+    start: Start,
+    pub target: Vec3,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SweepOutput {
+    ok: bool,
+    #[serde(flatten)]
+    arrival: Option<Arrival>,
+    velocity_killed: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Arrival {
+    cell: CellId,
+    pos: Vec3,
+    contact_plane: Option<PlaneText>,
+    on_walkable: bool,
+    sliding_normal: Option<Vec3>,
+    collision_normal: Option<Vec3>,
+    collided_with_environment: bool,
+    objects_hit: Vec<Guid>,
+    stationary_fall: u8,
+}
+
+impl From<Swept> for SweepOutput {
+    fn from(swept: Swept) -> Self {
+        let as_text = |it: Contact| PlaneText { n: it.plane.normal, d: it.plane.d, cell: it.cell, water: it.is_water };
+        let arrival = swept.ok.then(|| Arrival {
+            cell: swept.position.cell,
+            pos: swept.position.frame.origin,
+            contact_plane: swept.contact.map(as_text),
+            on_walkable: swept.is_on_walkable(),
+            sliding_normal: swept.sliding_normal,
+            collision_normal: swept.collision_normal,
+            collided_with_environment: swept.collided_with_environment,
+            objects_hit: swept.objects_hit.to_vec(),
+            stationary_fall: swept.stationary_fall,
+        });
+        Self { ok: swept.ok, arrival, velocity_killed: swept.velocity_killed }
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Walk {
+    pub name: String,
+    dt: f32,
+    start: Start,
+    segments: Vec<Segment>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+struct Segment {
+    ticks: u32,
+    #[serde(default)]
+    drive: Vec3,
+    jump: Option<Vec3>,
+}
+
+/// The state after a tick: cell, x, y, z, flags and velocity. The flags are 1 in contact, 2 on walkable ground,
+/// 4 sliding and 8 in water.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Tick(pub CellId, pub f32, pub f32, pub f32, pub u8, pub f32, pub f32, pub f32);
+
+impl From<&Body> for Tick {
+    fn from(body: &Body) -> Self {
+        let (Footing { contact, in_contact, on_walkable, sliding_normal, .. }, at) =
+            (body.footing, body.position.frame.origin);
+        let bits = [in_contact, on_walkable, sliding_normal.is_some(), contact.is_some_and(|it| it.is_water)];
+        let flags = bits.into_iter().rev().fold(0, |flags, bit| flags << 1 | u8::from(bit));
+        Self(body.position.cell, at.x, at.y, at.z, flags, body.velocity.x, body.velocity.y, body.velocity.z)
+    }
+}
+
+/// What is in a world besides the dats.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct WorldText {
+    landblocks: Vec<DataId>,
+    live_objects: Vec<LiveText>,
+    mover: Option<MoverText>,
+}
+
+#[derive(Debug, Deserialize)]
+struct MoverText {
+    setup: DataId,
+}
+
+#[derive(Debug, Deserialize)]
+struct LiveText {
+    id: Guid,
+    setup: DataId,
+    #[serde(flatten)]
+    place: Place,
+    #[serde(default)]
+    creature: bool,
+    #[serde(default)]
+    ethereal: bool,
+}
+
+/// A stage that loads whatever its cases need.
+pub struct Rig<'a> {
+    blocks: &'a Blocks,
+    mover: Mover,
+    pub stage: Stage,
+}
+
+impl<'a> Rig<'a> {
+    pub fn new(blocks: &'a Blocks, world: &WorldText) -> Result<Self, CaseError> {
+        let model = |id| blocks.assets().model(id).ok_or(CaseError::NoSuchModel(id));
+        let mover = world.mover.as_ref().map(|mover| model(mover.setup)).transpose()?;
+        let mut rig =
+            Self { blocks, mover: mover.map_or(Mover::HUMAN, |it| Mover::of(&it.setup)), stage: Stage::default() };
+        world.landblocks.iter().for_each(|id| rig.load(LandblockId(id.0 as u16)));
+        for object in &world.live_objects {
+            let model = model(object.setup)?;
+            let solidity = match (object.ethereal, object.creature) {
+                (true, _) => Solidity::Ethereal,
+                (_, true) => Solidity::Creature,
+                _ => Solidity::Solid,
+            };
+            let (position, scale, pose) =
+                (object.place.position(), object.place.scale()?, model.static_pose().to_vec());
+            rig.load_around(position.cell)?;
+            rig.stage.put(&LiveObject { guid: object.id, model: &model, position, scale, pose, solidity });
+        }
+        Ok(rig)
+    }
+
+    fn load(&mut self, id: LandblockId) {
+        if self.stage.block(id).is_none()
+            && let Some(block) = self.blocks.get(id)
+        {
+            self.stage.add_block(block);
+        }
+    }
+
+    pub fn load_around(&mut self, cell: CellId) -> Result<(), CaseError> {
+        cell.landblock().surroundings(1).for_each(|id| self.load(id));
+        let is_there = self.stage.landblock(cell.landblock()).is_some_and(|landblock| landblock.has_cell(cell));
+        if is_there { Ok(()) } else { Err(CaseError::NoSuchCell(cell)) }
+    }
+
+    pub fn mover(&self) -> Mover {
+        self.mover
+    }
+
+    fn body_at(&mut self, start: &Start) -> Result<Body, CaseError> {
+        self.load_around(start.place.cell)?;
+        let mut mover = self.mover.scaled(start.place.scale()?);
+        mover.flags.set(MoverFlags::EDGE_SLIDE, start.edge_slide);
+        let footing = Footing {
+            contact: start.contact_plane.map(Contact::from),
+            last_contact: start.last_plane.map(Contact::from),
+            in_contact: start.contact,
+            on_walkable: start.on_walkable,
+            sliding_normal: start.sliding_normal,
+            stationary_fall: start.stationary_fall,
+        };
+        Ok(Body { footing, ..Body::new(mover, start.place.position()) })
+    }
+
+    /// The body that a sweep begins with.
+    pub fn body(&mut self, input: &SweepInput) -> Result<Body, CaseError> {
+        self.body_at(&input.start)
+    }
+
+    pub fn sweep(&mut self, input: &SweepInput) -> Result<SweepOutput, CaseError> {
+        let body = self.body(input)?;
+        Ok(self.stage.sweep(&body.mover, &body.position, &body.footing, input.target).into())
+    }
+
+    pub fn walk(&mut self, walk: &Walk) -> Result<Vec<Tick>, CaseError> {
+        if !(walk.dt > 0.0 && walk.dt <= 1.0) {
+            return Err(CaseError::Tick);
+        }
+        if walk.segments.iter().map(|segment| u64::from(segment.ticks)).sum::<u64>() > LONGEST_WALK {
+            return Err(CaseError::TooLong);
+        }
+        let (mut body, mut ticks) = (self.body_at(&walk.start)?, Vec::new());
+        for segment in &walk.segments {
+            if let Some(velocity) = segment.jump {
+                body.jump(velocity);
+            }
+            for _ in 0..segment.ticks {
+                let landblock = body.position.cell.landblock();
+                body.tick(&self.stage, segment.drive * walk.dt, walk.dt);
+                ticks.push(Tick::from(&body));
+                if body.position.cell.landblock() != landblock {
+                    self.load_around(body.position.cell)?;
+                }
+            }
+        }
+        Ok(ticks)
+    }
+}

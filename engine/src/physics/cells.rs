@@ -1,0 +1,131 @@
+//! Which cells some spheres touch, and which of those holds the first one's centre.
+
+use crate::land::{Landblock, Room};
+use crate::space::{CELL_SIZE, CellId, EPSILON, LandblockId, Sphere};
+use glam::{IVec2, Vec2, Vec3Swizzles};
+use smallvec::SmallVec;
+
+/// In the order of discovery, which is the order in which they are collided with.
+#[derive(Default)]
+pub(super) struct CellList {
+    pub cells: SmallVec<[CellId; 32]>,
+    /// Whether the search began in a room, or entered one from outdoors.
+    pub reaches_indoors: bool,
+}
+
+impl CellList {
+    #[inline]
+    pub(super) fn add(&mut self, cell: CellId) {
+        if !self.cells.contains(&cell) {
+            self.cells.push(cell);
+        }
+    }
+
+    /// Starts afresh from `from`. The spheres are in the frame of its landblock.
+    pub(super) fn search<'a>(
+        &mut self,
+        atlas: &impl Fn(LandblockId) -> Option<&'a Landblock>,
+        from: CellId,
+        spheres: &[Sphere],
+    ) {
+        let home = from.landblock();
+        self.cells.clear();
+        self.reaches_indoors = from.is_indoors();
+        let mut is_outdoors = !from.is_indoors();
+        if is_outdoors {
+            self.add_land_cells(home, spheres)
+        } else {
+            self.add(from)
+        }
+
+        let mut next = 0;
+        while let Some(&cell) = self.cells.get(next) {
+            next += 1;
+            let Some(landblock) = atlas(cell.landblock()) else { continue };
+            let shift = cell.landblock().offset_to(home);
+            let spheres_here = spheres.iter().map(|sphere| Sphere::new(sphere.origin + shift, sphere.radius));
+            let touches = |other: &Room| spheres_here.clone().any(|sphere| other.touches(&sphere));
+
+            if let Some(room) = landblock.room(cell) {
+                let mut is_leaving = false;
+                for doorway in &room.doorways {
+                    match doorway.leads_to {
+                        Some(other) if self.cells.contains(&other) => {}
+                        Some(other) => self.cells.extend(landblock.room(other).filter(|it| touches(it)).map(|_| other)),
+                        None if is_outdoors => {}
+                        None => {
+                            let gap =
+                                |sphere: &Sphere| doorway.plane.distance(room.frame.to_local(sphere.origin)).abs();
+                            is_leaving |= spheres_here.clone().any(|sphere| gap(&sphere) < sphere.radius + EPSILON);
+                        }
+                    }
+                }
+                if is_leaving {
+                    is_outdoors = true;
+                    self.add_land_cells(home, spheres);
+                }
+            } else if let Some(building) = landblock.building_index(cell) {
+                for (_, room) in landblock.entrances(building).filter(|(_, room)| touches(room)) {
+                    self.reaches_indoors = true;
+                    self.add(room.id);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn add_land_cells(&mut self, home: LandblockId, spheres: &[Sphere]) {
+        for sphere in spheres {
+            let centre =
+                Vec2::select(sphere.origin.xy().abs().cmplt(Vec2::splat(EPSILON)), Vec2::ZERO, sphere.origin.xy());
+            let square = (centre / CELL_SIZE).floor();
+            let within = centre - square * CELL_SIZE;
+            let own = (home.grid() * 8).saturating_add(square.as_ivec2());
+            let Some(cell) = CellId::at(own) else { return };
+            self.add(cell);
+            if within.min_element() >= sphere.radius && within.max_element() <= CELL_SIZE - sphere.radius {
+                continue;
+            }
+            let reaches = |step: i32, within: f32| match step {
+                0 => true,
+                1 => within > CELL_SIZE - sphere.radius,
+                _ => within < sphere.radius,
+            };
+            for [x, y] in [[1, 0], [1, 1], [1, -1], [-1, 0], [-1, 1], [-1, -1], [0, 1], [0, -1]] {
+                if reaches(x, within.x)
+                    && reaches(y, within.y)
+                    && let Some(neighbour) = CellId::at(own + IVec2::new(x, y))
+                {
+                    self.add(neighbour);
+                }
+            }
+        }
+    }
+
+    /// The first room that holds the point, else the last land cell that does.
+    pub(super) fn holder<'a>(
+        &self,
+        atlas: &impl Fn(LandblockId) -> Option<&'a Landblock>,
+        home: LandblockId,
+        point: glam::Vec3,
+    ) -> Option<CellId> {
+        let mut land_cell = None;
+        for &cell in &self.cells {
+            let Some(landblock) = atlas(cell.landblock()) else { continue };
+            let point = point + cell.landblock().offset_to(home);
+            if cell.is_indoors() {
+                if landblock.room(cell).is_some_and(|room| room.contains(point)) {
+                    return Some(cell);
+                }
+            } else if landblock.terrain.ground_in(cell.square(), point).is_some() {
+                land_cell = Some(cell);
+            }
+        }
+        land_cell
+    }
+
+    /// Drops the cells, land cells included, that are not on a room's list of visible ones.
+    pub(super) fn keep_visible_from(&mut self, room: &Room) {
+        self.cells.retain(|cell| *cell == room.id || room.visible().any(|visible| visible == *cell));
+    }
+}

@@ -1,0 +1,28 @@
+//! Collision and movement by retail's rules.
+//!
+//! A [`Stage`] holds the landblocks and live objects that can be run into. [`Stage::sweep`] carries a [`Mover`]
+//! through it along one short path, and a [`Body`] adds velocity, gravity and friction to that, tick by tick.
+
+mod block;
+mod body;
+mod bsp;
+pub mod cases;
+mod cells;
+mod face;
+mod mover;
+mod obstacle;
+mod shadows;
+mod stage;
+mod sweep;
+
+pub use block::{Block, Blocks};
+pub use body::Body;
+pub use mover::{Contact, Footing, Mover, MoverFlags};
+pub use obstacle::{LiveObject, Solidity};
+pub use stage::{Stage, Touched};
+pub use sweep::Swept;
+
+/// The least z of the normal of ground that can be stood on, a slope of about 48 degrees.
+pub const WALKABLE_Z: f32 = 0.664_174_14;
+/// The least z of the normal of a surface that stops a fall, a slope of 85 degrees.
+const LANDING_Z: f32 = 0.087_155_7;

@@ -1,0 +1,174 @@
+//! An object as something to run into.
+
+use super::shadows::{self, Caster};
+use crate::land::{EntityId, Fixture, FixtureKind, Landblock, Mesh, Model, Solid};
+use crate::space::{Aabb, CellId, Cylinder, Frame, Guid, Position, Sphere};
+use glam::{Mat3, Vec3};
+use std::sync::Arc;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Solidity {
+    /// Part of the environment.
+    Fixed,
+    Solid,
+    /// Solid, but cannot be stood on.
+    Creature,
+    /// Is reported as touched, and lets the mover through.
+    Ethereal,
+}
+
+/// An object that is not in the dats.
+pub struct LiveObject<'a> {
+    pub guid: Guid,
+    pub model: &'a Arc<Model>,
+    pub position: Position,
+    pub scale: f32,
+    pub pose: Vec<Frame>,
+    pub solidity: Solidity,
+}
+
+/// A tree's place in its landblock. Collision knows only one scale for all three axes.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Seat {
+    pub origin: Vec3,
+    pub rotation: Mat3,
+    pub scale: f32,
+}
+
+impl Seat {
+    #[inline]
+    pub(super) fn new(frame: &Frame, scale: f32) -> Self {
+        Self { origin: frame.origin, rotation: Mat3::from_quat(frame.orientation), scale }
+    }
+
+    #[inline]
+    pub(super) fn to_local(self, point: Vec3) -> Vec3 {
+        self.rotation.transpose() * (point - self.origin) * self.scale.recip()
+    }
+
+    #[inline]
+    pub(super) fn to_global(self, point: Vec3) -> Vec3 {
+        self.origin + self.rotation * point * self.scale
+    }
+
+    /// The world's z axis, in the tree's frame.
+    #[inline]
+    pub(super) fn up(&self) -> Vec3 {
+        self.rotation.row(2)
+    }
+}
+
+pub(super) struct SolidPart {
+    pub index: usize,
+    pub mesh: Arc<Mesh>,
+    pub seat: Seat,
+}
+
+impl SolidPart {
+    #[inline]
+    pub(super) fn solid(&self) -> &Solid {
+        self.mesh.solid.as_ref().expect("only parts with a tree are kept")
+    }
+}
+
+/// An object collides by its parts' trees if any has one, else by its cylinders, else by its spheres.
+pub(super) enum Shapes {
+    Trees(Vec<SolidPart>),
+    Cylinders(Vec<Cylinder>),
+    Spheres(Vec<Sphere>),
+}
+
+pub(super) struct Obstacle {
+    /// Around all shapes.
+    pub bounds: Aabb,
+    pub id: EntityId,
+    pub solidity: Solidity,
+    pub shapes: Shapes,
+    pub position: Position,
+    pub shadows: Vec<CellId>,
+}
+
+impl Obstacle {
+    /// A building collides by the tree of its first part alone, and only in its own cell.
+    pub(super) fn of_fixture(landblock: &Landblock, fixture: &Fixture) -> Option<Self> {
+        let model = fixture.model.as_ref()?;
+        let (position, pose) = (fixture.position, model.static_pose());
+        let (shapes, shadows) = if fixture.kind == FixtureKind::Building {
+            // Retail seats the shell on the building's own frame, whatever the Setup's pose says.
+            (
+                Shapes::Trees(trees(model, &position.frame, 1.0, &[]).filter(|part| part.index == 0).collect()),
+                vec![position.cell],
+            )
+        } else {
+            let parts = part_frames(model, &position.frame, 1.0, pose);
+            let shadows = shadows::cast(landblock, model, &position, &parts, Caster::Static);
+            (Shapes::of(model, &position.frame, fixture.scale, pose), shadows)
+        };
+        Some(Self { bounds: shapes.bounds(), id: fixture.id, solidity: Solidity::Fixed, shapes, position, shadows })
+    }
+
+    pub(super) fn of_live(landblock: &Landblock, object: &LiveObject<'_>) -> Self {
+        let LiveObject { guid, model, position, scale, ref pose, solidity } = *object;
+        let shapes = Shapes::of(model, &position.frame, scale, pose);
+        let parts = part_frames(model, &position.frame, scale, pose);
+        let shadows = shadows::cast(landblock, model, &position, &parts, Caster::Live);
+        Self { bounds: shapes.bounds(), id: guid.into(), solidity, shapes, position, shadows }
+    }
+}
+
+fn part_frames(model: &Model, root: &Frame, scale: f32, pose: &[Frame]) -> Vec<Frame> {
+    (0..model.meshes.len()).map(|part| model.part_transform(root, scale, pose, part).frame).collect()
+}
+
+fn trees<'a>(model: &'a Model, root: &'a Frame, scale: f32, pose: &'a [Frame]) -> impl Iterator<Item = SolidPart> + 'a {
+    model.parts().filter(|(_, mesh)| mesh.solid.is_some()).filter_map(move |(index, mesh)| {
+        let transform = model.part_transform(root, scale, pose, index);
+        let seat = Seat::new(&transform.frame.sanitised(), transform.scale.z);
+        (seat.scale > 0.0).then(|| SolidPart { index, mesh: mesh.clone(), seat })
+    })
+}
+
+impl Shapes {
+    fn of(model: &Model, root: &Frame, scale: f32, pose: &[Frame]) -> Self {
+        let place = |origin: Vec3| root.to_global(origin * scale);
+        if model.has_physics_tree() {
+            Self::Trees(trees(model, root, scale, pose).collect())
+        } else if model.setup.cyl_spheres.is_empty() {
+            Self::Spheres(
+                model.setup.spheres.iter().map(|it| Sphere::new(place(it.origin), it.radius * scale)).collect(),
+            )
+        } else {
+            let placed = |it: &Cylinder| Cylinder {
+                origin: place(it.origin),
+                radius: it.radius * scale,
+                height: it.height * scale,
+            };
+            Self::Cylinders(model.setup.cyl_spheres.iter().map(placed).collect())
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        match self {
+            Self::Trees(parts) => parts.is_empty(),
+            Self::Cylinders(cylinders) => cylinders.is_empty(),
+            Self::Spheres(spheres) => spheres.is_empty(),
+        }
+    }
+
+    fn bounds(&self) -> Aabb {
+        let extremes = |sphere: Sphere| [sphere.origin - sphere.radius, sphere.origin + sphere.radius];
+        match self {
+            Self::Trees(parts) => Aabb::around(parts.iter().flat_map(|part| {
+                let Sphere { origin, radius } = part.solid().sphere();
+                extremes(Sphere::new(part.seat.to_global(origin), radius * part.seat.scale))
+            })),
+            Self::Cylinders(cylinders) => Aabb::around(cylinders.iter().flat_map(|it| {
+                [
+                    it.origin - Vec3::new(it.radius, it.radius, 0.0),
+                    it.origin + Vec3::new(it.radius, it.radius, it.height),
+                ]
+            })),
+            Self::Spheres(spheres) => Aabb::around(spheres.iter().copied().flat_map(extremes)),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The cells in which an object collides: it casts a "shadow" in each one that it overlaps.
+
+use super::cells::CellList;
+use crate::land::{Landblock, Model, Room};
+use crate::space::{Aabb, CELL_SIZE, CellId, EPSILON, Frame, Position, Sphere};
+use glam::{IVec2, Vec2, Vec3Swizzles};
+
+/// Retail looks at no more of an object's cylinders than this.
+const MOST_CYLINDERS: usize = 10;
+/// How many land cells a box may reach from its object, so that a damaged model cannot claim the world.
+const FARTHEST_REACH: i32 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Caster {
+    Static,
+    Live,
+}
+
+/// As in retail, shapes count at their unscaled size. `parts` are the frames of the model's parts.
+pub(super) fn cast(
+    landblock: &Landblock,
+    model: &Model,
+    position: &Position,
+    parts: &[Frame],
+    caster: Caster,
+) -> Vec<CellId> {
+    let setup = &model.setup;
+    let mut list = CellList::default();
+    if model.has_physics_tree() || setup.cyl_spheres.is_empty() && caster == Caster::Static {
+        let boxes = model.parts().filter_map(|(index, mesh)| {
+            Some(PartBox { frame: *parts.get(index)?, bounds: mesh.bounds, sphere: mesh.sorting_sphere()? })
+        });
+        follow_boxes(&mut list, landblock, position, &boxes.collect::<Vec<_>>());
+    } else {
+        let bases = setup.cyl_spheres.iter().take(MOST_CYLINDERS).map(|it| Sphere::new(it.origin, it.radius));
+        let spheres = bases.chain(setup.cyl_spheres.is_empty().then_some(setup.sorting_sphere));
+        let spheres: Vec<_> = spheres.map(|it| Sphere::new(position.frame.to_global(it.origin), it.radius)).collect();
+        list.search(&|id| (id == landblock.id()).then_some(landblock), position.cell, &spheres);
+        if let Some(room) = landblock.room(position.cell).filter(|_| caster == Caster::Static) {
+            list.keep_visible_from(room);
+        }
+    }
+    list.cells.into_vec()
+}
+
+struct PartBox {
+    frame: Frame,
+    bounds: Aabb,
+    sphere: Sphere,
+}
+
+impl PartBox {
+    fn within(&self, room: &Room) -> Aabb {
+        self.bounds.mapped(|corner| room.frame.to_local(self.frame.to_global(corner)))
+    }
+
+    /// How far out of the room the part's sphere begins and ends, and whether its box reaches the doorway.
+    fn against(&self, room: &Room, doorway: usize) -> Option<(f32, f32, bool)> {
+        let plane = &room.doorways.get(doorway)?.plane;
+        let middle = plane.distance(room.frame.to_local(self.frame.to_global(self.sphere.origin)));
+        let reach = self.sphere.radius + EPSILON;
+        Some((middle - reach, middle + reach, self.within(room).span_along(plane).1 >= -2.0 * EPSILON))
+    }
+}
+
+fn follow_boxes(list: &mut CellList, landblock: &Landblock, position: &Position, parts: &[PartBox]) {
+    list.add(position.cell);
+    let (mut next, mut has_land) = (0, false);
+    while let Some(&cell) = list.cells.get(next) {
+        next += 1;
+        let mut is_outdoors = !cell.is_indoors();
+        if let Some(room) = landblock.room(cell) {
+            for (index, doorway) in room.doorways.iter().enumerate() {
+                let pokes_out =
+                    |part: &&PartBox| part.against(room, index).is_some_and(|(_, far, boxed)| far >= 0.0 && boxed);
+                let mut poking = parts.iter().filter(pokes_out);
+                match doorway.leads_to.map(|other| landblock.room(other)) {
+                    None => is_outdoors |= poking.next().is_some(),
+                    Some(Some(other)) if poking.any(|part| other.shape.touches_box(&part.within(other))) => {
+                        list.add(other.id)
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        if is_outdoors && !std::mem::replace(&mut has_land, true) {
+            add_land_under(list, position, parts);
+        }
+        let entrances = landblock.building_index(cell).filter(|_| cell.landblock() == landblock.id());
+        for (doorway, room) in entrances.into_iter().flat_map(|building| landblock.entrances(building)) {
+            let pokes_in =
+                |part: &PartBox| part.against(room, doorway).is_some_and(|(near, _, boxed)| near <= 0.0 && boxed);
+            if parts.iter().any(|part| pokes_in(part) && room.shape.touches_box(&part.within(room))) {
+                list.add(room.id);
+            }
+        }
+    }
+}
+
+fn add_land_under(list: &mut CellList, position: &Position, parts: &[PartBox]) {
+    let corners = parts.iter().flat_map(|part| {
+        part.bounds.corners().map(|corner| part.frame.to_global(corner)).into_iter().chain([part.frame.origin])
+    });
+    let whole = Aabb::around(corners.chain(parts.is_empty().then_some(position.frame.origin)));
+    let square = |point: Vec2| (point / CELL_SIZE).floor().as_ivec2();
+    let own = square(position.frame.origin.xy());
+    let [low, high] =
+        [whole.min, whole.max].map(|it| square(it.xy()).clamp(own - FARTHEST_REACH, own + FARTHEST_REACH));
+    let squares = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| IVec2::new(x, y)));
+    squares
+        .filter_map(|square| CellId::at(position.cell.landblock().grid() * 8 + square))
+        .for_each(|cell| list.add(cell));
+}

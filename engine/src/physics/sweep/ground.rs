@@ -1,0 +1,44 @@
+//! The trial spot against the terrain, which holds the lower sphere by its lowest point.
+
+use super::{Outcome, Query, Sweep};
+use crate::land::{Terrain, Water};
+use crate::physics::{Contact, MoverFlags};
+use crate::space::{CellId, EPSILON};
+use glam::Vec3;
+
+impl Sweep<'_> {
+    pub(super) fn meet_ground(&mut self, terrain: &Terrain, cell: CellId) -> Outcome {
+        let sphere = self.sphere_at(&self.trial, 0, cell.landblock());
+        let foot = sphere.origin - Vec3::Z * sphere.radius;
+        let Some(ground) = terrain.ground_in(cell.square(), foot) else { return Outcome::Clear };
+        if terrain.water == Water::Wholly && !self.is(MoverFlags::MISSILE) {
+            return Outcome::Blocked;
+        }
+        let clearance = ground.plane.distance(foot) + ground.depth;
+        let (is_sunk, is_stepping) = (clearance < -EPSILON, self.query == Query::StepDown);
+        if clearance > EPSILON {
+            return Outcome::Clear;
+        }
+        if is_sunk && self.query == Query::Support {
+            return Outcome::Blocked;
+        }
+
+        let contact = Contact { plane: ground.plane, cell, is_water: ground.water != Water::Dry };
+        // A walker is not lifted onto a slope too steep for it: the spot stays sunk, and so is never clear.
+        if is_stepping || !self.on_walkable || contact.is_walkable() {
+            self.result.contact = Some(contact);
+            if is_sunk {
+                let lift = -clearance / ground.plane.normal.z;
+                if is_stepping && !self.claim_progress(1.0 - lift / (self.drop * self.progress)) {
+                    return Outcome::Blocked;
+                }
+                self.trial.origin.z += lift;
+            }
+        }
+        if !self.in_contact && !is_stepping {
+            self.set_collision_normal(ground.plane.normal);
+            self.result.collided_with_environment = true;
+        }
+        if is_sunk { Outcome::Adjusted } else { Outcome::Clear }
+    }
+}

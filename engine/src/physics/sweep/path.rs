@@ -1,0 +1,120 @@
+//! Cutting a path into steps, and accepting or undoing each.
+
+use super::{Outcome, Sweep, Swept, unit};
+use crate::physics::{Contact, Footing, Mover, MoverFlags, Stage};
+use crate::space::{EPSILON, Plane, Position};
+use glam::Vec3;
+
+/// A longer path is refused, as ACE refuses it.
+const MOST_STEPS: f32 = 1000.0;
+
+impl Stage {
+    /// Carries a mover towards `target`, a point in the frame of the landblock that it starts in.
+    pub fn sweep(&self, mover: &Mover, from: &Position, footing: &Footing, target: Vec3) -> Swept {
+        let Some(mut sweep) = Sweep::new(self, mover, from, footing) else {
+            return Swept { position: *from, ..Swept::default() };
+        };
+        let ok = sweep.follow(target - from.frame.origin);
+        sweep.finish(ok)
+    }
+}
+
+impl Sweep<'_> {
+    fn follow(&mut self, path: Vec3) -> bool {
+        let steps = (path.length() / self.radius()).ceil();
+        if !(0.0..=MOST_STEPS).contains(&steps) {
+            return false;
+        }
+        let stride = path * steps.recip();
+        for step in 0..steps as u32 {
+            let offset = self.steer(stride);
+            if offset.length_squared() < EPSILON * EPSILON {
+                return step > 0;
+            }
+            (self.result.sliding_normal, self.result.contact) = (None, None);
+            self.trial.origin += offset;
+            let outcome = self.resolve(3);
+            self.conclude(outcome);
+            if self.result.stationary_fall > 0 || self.is(MoverFlags::MISSILE) && self.result.collision_normal.is_some()
+            {
+                break;
+            }
+        }
+        true
+    }
+
+    /// Bends a step to run along the ground, and along the wall that the last step slid on.
+    pub(super) fn steer(&mut self, stride: Vec3) -> Vec3 {
+        self.result.sliding_normal = self.result.sliding_normal.filter(|wall| stride.dot(*wall) < 0.0);
+        let wall = self.result.sliding_normal;
+        let Some(contact) = self.result.contact else {
+            return wall.map_or(stride, |wall| stride - wall * stride.dot(wall));
+        };
+        let normal = contact.plane.normal;
+        self.lift_out_of(&contact);
+        match wall {
+            Some(wall) => unit(normal.cross(wall)).map_or(Vec3::ZERO, |crease| crease * crease.dot(stride)),
+            None if stride.dot(normal) <= 0.0 => stride - normal * stride.dot(normal),
+            None if normal.z.abs() <= EPSILON => stride,
+            None => stride.with_z(Plane { normal, d: 0.0 }.height_at(stride)),
+        }
+    }
+
+    /// Terrain holds a sphere by its lowest point, so on a slope the sphere starts a little inside the plane.
+    fn lift_out_of(&mut self, contact: &Contact) {
+        let sphere = self.sphere_at(&self.trial, 0, contact.cell.landblock());
+        let depth = sphere.radius - contact.plane.distance(sphere.origin);
+        let lift = depth / contact.plane.normal.z;
+        if !contact.is_water && depth > EPSILON && lift.abs() < sphere.radius {
+            self.trial.origin.z += lift;
+        }
+    }
+
+    fn conclude(&mut self, outcome: Outcome) {
+        let is_making_way = if outcome == Outcome::Clear {
+            let (from, to) = (self.current, self.trial);
+            self.current = to;
+            from.cell != to.cell || !from.origin.abs_diff_eq(to.origin, EPSILON)
+        } else {
+            self.undo_step()
+        };
+        if let Some(normal) = self.result.collision_normal {
+            self.result.sliding_normal = Some(unit(normal.with_z(0.0)).unwrap_or_default());
+        }
+        if self.is(MoverFlags::GRAVITY) {
+            self.result.stationary_fall = if is_making_way { 0 } else { self.result.stationary_fall.min(2) + 1 };
+            if self.result.stationary_fall == 3 {
+                self.invent_floor();
+            }
+        }
+        self.last_contact = self.result.contact;
+        self.last_normal = self.last_contact.map_or(self.last_normal, |contact| contact.plane.normal);
+        self.in_contact = self.result.contact.is_some();
+        self.on_walkable = self.result.is_on_walkable();
+    }
+
+    /// Says whether the mover still stands on walkable ground.
+    fn undo_step(&mut self) -> bool {
+        self.trial = self.current;
+        self.result.collision_normal.get_or_insert(Vec3::Z);
+        let Some(contact) = self.last_contact else { return false };
+        self.result.velocity_killed = true;
+        let sphere = self.sphere_at(&self.current, 0, contact.cell.landblock());
+        let is_touching = contact.plane.distance(sphere.origin).abs() < sphere.radius + EPSILON;
+        if is_touching {
+            self.result.contact = Some(contact);
+        }
+        is_touching && self.on_walkable
+    }
+
+    /// A mover that is wedged where it can neither stand nor fall is given level ground.
+    fn invent_floor(&mut self) {
+        let sphere = self.trial_sphere(0);
+        let plane = Plane { normal: Vec3::Z, d: sphere.radius - sphere.origin.z };
+        self.result.contact = Some(Contact { plane, cell: self.trial.cell, is_water: false });
+        if !self.in_contact {
+            self.result.collision_normal = Some(Vec3::Z);
+            self.result.collided_with_environment = true;
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The trial spot against a sphere or an upright cylinder.
+
+use super::{Outcome, Query, Sweep, unit};
+use crate::physics::obstacle::Obstacle;
+use crate::physics::{Contact, MoverFlags, Solidity};
+use crate::space::{Cylinder, EPSILON, Plane, Sphere};
+use glam::{Vec3, Vec3Swizzles};
+
+/// A way back from the trial spot to where a sphere rests on top of a shape.
+pub(super) enum Perch {
+    /// The sphere would come down beside the shape.
+    Beside,
+    Nowhere,
+    At {
+        share: f32,
+        normal: Vec3,
+    },
+}
+
+/// The mover's spheres are given relative to the shape's origin.
+pub(super) trait Round {
+    const IS_SPHERE: bool;
+    fn origin(&self) -> Vec3;
+    fn overlaps(&self, sphere: &Sphere) -> bool;
+    /// How far the sphere must rise to be over the top.
+    fn climb(&self, sphere: &Sphere) -> f32;
+    /// The side that is met by a sphere that went from `before` to `after`.
+    fn normal(&self, before: &Sphere, after: Vec3) -> Vec3;
+    /// How much of `back` lifts the sphere onto the top.
+    fn perch(&self, sphere: &Sphere, back: Vec3) -> Perch;
+}
+
+impl Round for Sphere {
+    const IS_SPHERE: bool = true;
+
+    fn origin(&self) -> Vec3 {
+        self.origin
+    }
+
+    fn overlaps(&self, sphere: &Sphere) -> bool {
+        sphere.origin.length_squared() <= (self.radius + sphere.radius - EPSILON).powi(2)
+    }
+
+    fn climb(&self, sphere: &Sphere) -> f32 {
+        self.radius + sphere.radius - sphere.origin.z
+    }
+
+    fn normal(&self, before: &Sphere, _: Vec3) -> Vec3 {
+        before.origin
+    }
+
+    fn perch(&self, sphere: &Sphere, back: Vec3) -> Perch {
+        let (reach, length_squared, along) =
+            (self.radius + sphere.radius, back.length_squared(), -back.dot(sphere.origin));
+        let discriminant = along * along - (sphere.origin.length_squared() - reach * reach) * length_squared;
+        if discriminant < 0.0 {
+            return Perch::Beside;
+        }
+        let share = (along + discriminant.sqrt()) / length_squared;
+        Perch::At { share, normal: (sphere.origin + back * share) / reach }
+    }
+}
+
+impl Round for Cylinder {
+    const IS_SPHERE: bool = false;
+
+    fn origin(&self) -> Vec3 {
+        self.origin
+    }
+
+    fn overlaps(&self, sphere: &Sphere) -> bool {
+        let half = self.height * 0.5;
+        sphere.origin.xy().length_squared() <= (self.radius - EPSILON + sphere.radius).powi(2)
+            && (half - sphere.origin.z).abs() <= sphere.radius - EPSILON + half
+    }
+
+    fn climb(&self, sphere: &Sphere) -> f32 {
+        self.height + sphere.radius - sphere.origin.z
+    }
+
+    fn normal(&self, before: &Sphere, after: Vec3) -> Vec3 {
+        if before.origin.xy().length_squared() > (self.radius - EPSILON + before.radius).powi(2) {
+            before.origin.with_z(0.0)
+        } else if after.z <= before.origin.z {
+            Vec3::Z
+        } else {
+            Vec3::NEG_Z
+        }
+    }
+
+    fn perch(&self, sphere: &Sphere, back: Vec3) -> Perch {
+        if back.z.abs() < EPSILON {
+            return Perch::Nowhere;
+        }
+        let share = self.climb(sphere) / back.z;
+        let is_beside =
+            (sphere.origin + back * share).xy().length_squared() > (self.radius - EPSILON + sphere.radius).powi(2);
+        if is_beside { Perch::Beside } else { Perch::At { share, normal: Vec3::Z } }
+    }
+}
+
+impl Sweep<'_> {
+    pub(super) fn meet_round<R: Round>(&mut self, shape: &R, obstacle: &Obstacle) -> Outcome {
+        let landblock = obstacle.position.cell.landblock();
+        let relative = |spot, index| {
+            let sphere = self.sphere_at(spot, index, landblock);
+            Sphere::new(sphere.origin - shape.origin(), sphere.radius)
+        };
+        let Some(touching) = (0..self.sphere_count).find(|index| shape.overlaps(&relative(&self.trial, *index))) else {
+            return Outcome::Clear;
+        };
+        let lower = relative(&self.trial, 0);
+        let normal = unit(shape.normal(&relative(&self.current, touching), relative(&self.trial, touching).origin));
+        let is_slippery = R::IS_SPHERE && obstacle.solidity == Solidity::Creature;
+        let is_coming_down = self.query == Query::StepDown || self.landing.is_some();
+
+        match (self.query, normal) {
+            (Query::Fit | Query::Support | Query::Settle, _) => Outcome::Blocked,
+            _ if is_coming_down && is_slippery => Outcome::Clear,
+            (Query::StepDown, _) => {
+                self.perch_on(shape, &lower, Vec3::Z * (self.drop * self.progress), EPSILON * EPSILON)
+            }
+            _ if is_coming_down => self.perch_on(shape, &lower, -self.travel(), EPSILON),
+            (_, None) => Outcome::Blocked,
+            (_, Some(normal)) if self.in_contact || self.on_walkable => {
+                if touching == 0 && shape.climb(&lower) <= self.mover.step_up {
+                    self.step_up(normal)
+                } else {
+                    self.slide(normal)
+                }
+            }
+            (_, Some(normal)) if touching == 0 && !self.is(MoverFlags::MISSILE) => self.begin_landing(normal),
+            (_, Some(normal)) => {
+                self.set_collision_normal(normal);
+                Outcome::Blocked
+            }
+        }
+    }
+
+    fn perch_on<R: Round>(&mut self, shape: &R, lower: &Sphere, back: Vec3, shortest_squared: f32) -> Outcome {
+        let perch = if back.length_squared() < shortest_squared { Perch::Nowhere } else { shape.perch(lower, back) };
+        let (share, normal) = match perch {
+            Perch::Beside => return Outcome::Clear,
+            Perch::Nowhere => return Outcome::Blocked,
+            Perch::At { share, normal } => (share, normal),
+        };
+        let progress = self.progress;
+        if !self.claim_progress(1.0 - share) {
+            return Outcome::Blocked;
+        }
+        if normal.z <= self.least_floor_z {
+            self.progress = progress;
+            return Outcome::Clear;
+        }
+        // Landing on a sphere, retail takes the plane from where the mover had sunk to, not where it comes to rest.
+        let is_early = R::IS_SPHERE && self.query != Query::StepDown;
+        let sphere = self.trial_sphere(0);
+        let centre = sphere.origin + if is_early { Vec3::ZERO } else { back * share };
+        let plane = Plane::through(centre - normal * sphere.radius, normal);
+        self.trial.origin += back * share;
+        self.result.contact = Some(Contact { plane, cell: self.trial.cell, is_water: true });
+        Outcome::Adjusted
+    }
+}
