@@ -1,0 +1,90 @@
+//! What a player is told.
+
+use crate::net::messages::{Character, CharacterError, ChatType};
+use crate::space::{Guid, Position};
+use crate::wire::printable;
+use std::fmt;
+
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The account's characters. If the phase is now `Choosing`, the game waits to be told which.
+    Characters(Vec<Character>),
+    /// The player has entered the world, or come out of a teleport.
+    Arrived(Position),
+    Chat(ChatLine),
+    /// The last event.
+    Ended(Ending),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ChatLine {
+    pub kind: ChatType,
+    pub speaker: Option<(Guid, String)>,
+    /// As it was sent, so it may hold anything.
+    pub text: String,
+}
+
+/// The line as a chat window shows it.
+impl fmt::Display for ChatLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = &self.text;
+        match (&self.speaker, self.kind) {
+            (None, _) => write!(f, "{}", text.trim_end()),
+            (Some((_, name)), ChatType::Emote) => write!(f, "{name} {text}"),
+            (Some((_, name)), ChatType::Tell) => write!(f, "{name} tells you, \"{text}\""),
+            (Some((_, name)), _) => write!(f, "{name} says, \"{text}\""),
+        }
+    }
+}
+
+/// Why a game is over. Each prints as one sentence that is safe for a terminal.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Ending {
+    #[error("logged out")]
+    LoggedOut,
+    #[error("the server did not answer in 40 seconds; check its address and port, and that it is running")]
+    NoAnswer,
+    #[error("the connection is lost: the server has said nothing for 40 seconds")]
+    WentSilent,
+    #[error("the server answers, but has not let us in after 40 seconds")]
+    Stalled,
+    #[error("the connection is lost: more was sent than could be delivered")]
+    Overflowed,
+    #[error("the server turned us away{}", because(.0))]
+    Booted(String),
+    #[error("this account is banned for another {} minutes{}", seconds_left.div_ceil(60), because(reason))]
+    Banned { seconds_left: u32, reason: String },
+    #[error("the server refused: {}", explain(*.0))]
+    Refused(CharacterError),
+    #[error("this account has no characters, and acdream cannot create one yet")]
+    NoCharacters,
+    #[error("this account has no character called {}; it has {}", printable(wanted), printable(&known.join(", ")))]
+    NoSuchCharacter { wanted: String, known: Vec<String> },
+    #[error("the network failed: {0}")]
+    Network(String),
+}
+
+/// ACE words its reasons to follow on from the retail client's own sentence, with " because" or " - ".
+fn because(reason: &str) -> String {
+    let reason = printable(reason.trim());
+    if reason.is_empty() { reason } else { format!(" {reason}") }
+}
+
+fn explain(error: CharacterError) -> String {
+    match error {
+        CharacterError::AccountInUse => "this account is logged in already".into(),
+        CharacterError::NoSuchAccount | CharacterError::AccountInvalid => {
+            "the account name or password is not valid".into()
+        }
+        CharacterError::CharacterInWorld | CharacterError::CharacterStillInWorld => {
+            "that character is still in the world; try again in a minute".into()
+        }
+        CharacterError::CharacterNotOwned => "that character belongs to another account".into(),
+        CharacterError::ServerFull => "it is full, or closed to players".into(),
+        CharacterError::ServerCrash | CharacterError::ServerCrashed => "it is shutting down".into(),
+        other => format!("{other:?}"),
+    }
+}

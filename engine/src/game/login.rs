@@ -1,0 +1,171 @@
+//! From the handshake to the world, and back out.
+
+use super::{CharacterChoice, Ending, Event, Game};
+use crate::net::PATIENCE;
+use crate::net::messages::{
+    Character, CharacterError, CharacterList, ClientMessage, DatVersion, GameAction, ServerMessage,
+};
+use crate::space::Guid;
+use std::time::Duration;
+
+/// ACE takes some 6 s to log a character off.
+const LOG_OUT_PATIENCE: Duration = Duration::from_secs(10);
+const ENGLISH: u32 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Until the server has listed the characters and accepted our dats.
+    LoggingIn,
+    Choosing,
+    /// Asking to bring this character in, and waiting for its surroundings.
+    Entering(Guid),
+    Playing,
+    /// Between a teleport's announcement and the new position. No position is reported meanwhile.
+    InPortal,
+    LoggingOut,
+    Over,
+}
+
+impl Game {
+    pub(super) fn enter_phase(&mut self, phase: Phase) {
+        let patience = match phase {
+            // A little longer than the connection's own, which has the better explanation.
+            Phase::LoggingIn | Phase::Entering(_) | Phase::InPortal => Some(PATIENCE + Duration::from_secs(1)),
+            Phase::LoggingOut => Some(LOG_OUT_PATIENCE),
+            Phase::Choosing | Phase::Playing | Phase::Over => None,
+        };
+        (self.phase, self.deadline) = (phase, patience.map(|patience| self.now + patience));
+    }
+
+    pub(super) fn time_out(&mut self) {
+        self.end(if self.phase == Phase::LoggingOut { Ending::LoggedOut } else { Ending::Stalled });
+    }
+
+    /// Ends the game for a reason that its driver has found, such as a broken socket.
+    pub fn end(&mut self, ending: Ending) {
+        if self.phase != Phase::Over {
+            self.enter_phase(Phase::Over);
+            self.connection.close(self.now);
+            self.events.push_back(Event::Ended(ending));
+        }
+    }
+
+    pub(super) fn log_out(&mut self) {
+        match self.phase {
+            Phase::Playing | Phase::InPortal => {
+                self.halt();
+                self.send(&ClientMessage::CharacterLogOff);
+                self.enter_phase(Phase::LoggingOut);
+            }
+            _ => self.end(Ending::LoggedOut),
+        }
+    }
+
+    pub(super) fn enter_world(&mut self, character: Guid) {
+        if self.phase == Phase::Choosing {
+            self.send(&ClientMessage::CharacterEnterWorldRequest);
+            self.enter_phase(Phase::Entering(character));
+        }
+    }
+
+    /// ACE ignores our positions until it hears this, after the login and after every teleport.
+    pub(super) fn arrive(&mut self) {
+        let Some(position) = self.world.player().and_then(|player| player.position()) else { return };
+        if matches!(self.phase, Phase::Entering(_) | Phase::InPortal | Phase::Playing) {
+            self.act(GameAction::LoginComplete);
+            self.enter_phase(Phase::Playing);
+            self.resume_steering();
+            self.events.push_back(Event::Arrived(position));
+        }
+    }
+
+    pub(super) fn heed_refusal(&mut self, message: &ServerMessage) {
+        let ending = match message.clone() {
+            ServerMessage::CharacterError { reason: CharacterError::AccountInUse }
+                if self.connection.retry_if_self_inflicted(self.now) =>
+            {
+                return;
+            }
+            ServerMessage::CharacterError { reason } => Ending::Refused(reason),
+            ServerMessage::AccountBoot { reason_text } => Ending::Booted(reason_text.unwrap_or_default()),
+            ServerMessage::AccountBanned { seconds_left, text } => {
+                Ending::Banned { seconds_left, reason: text.unwrap_or_default() }
+            }
+            _ => return,
+        };
+        self.end(ending);
+    }
+
+    pub(super) fn advance_login(&mut self, message: ServerMessage) {
+        match (message, self.phase) {
+            (ServerMessage::CharacterList(list), Phase::LoggingIn) => {
+                self.characters = Some(list);
+                self.choose_when_ready();
+            }
+            (ServerMessage::DddInterrogation { .. }, _) => {
+                let dats = self.world.assets().dats();
+                let files =
+                    dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
+                self.send(&ClientMessage::DddInterrogationResponse {
+                    language: ENGLISH,
+                    files,
+                    files_without_keys: Vec::new(),
+                    flags: 0,
+                });
+            }
+            (ServerMessage::DddEndDdd, Phase::LoggingIn) => {
+                self.send(&ClientMessage::DddEndDdd);
+                self.has_good_dats = true;
+                self.choose_when_ready();
+            }
+            (ServerMessage::CharacterEnterWorldServerReady, Phase::Entering(character_id)) => {
+                let account = self.characters.as_ref().map(|list| list.account.clone()).unwrap_or_default();
+                self.send(&ClientMessage::CharacterEnterWorld { character_id, account });
+            }
+            // If the new position has come first, the teleport is over already.
+            (ServerMessage::PlayerTeleport { teleport }, Phase::Playing)
+                if self.world.player().is_some_and(|player| teleport.is_after(player.stamps.teleport)) =>
+            {
+                self.halt();
+                self.enter_phase(Phase::InPortal);
+            }
+            (ServerMessage::CharacterLogOff, _) => self.end(Ending::LoggedOut),
+            (
+                refusal @ (ServerMessage::CharacterError { .. }
+                | ServerMessage::AccountBoot { .. }
+                | ServerMessage::AccountBanned { .. }),
+                _,
+            ) => self.heed_refusal(&refusal),
+            _ => {}
+        }
+    }
+
+    fn choose_when_ready(&mut self) {
+        let Some(CharacterList { characters, .. }) = self.characters.as_ref().filter(|_| self.has_good_dats) else {
+            return;
+        };
+        let characters: Vec<Character> = characters.iter().filter(|it| it.seconds_greyed_out == 0).cloned().collect();
+        let plain = |name: &str| name.trim().trim_start_matches('+').to_lowercase();
+        let chosen = match (&self.choice, characters.as_slice()) {
+            (_, []) => Err(Ending::NoCharacters),
+            (CharacterChoice::First, [first, ..]) | (CharacterChoice::Ask, [first]) => Ok(Some(first)),
+            (CharacterChoice::Ask, _) => Ok(None),
+            (CharacterChoice::Named(wanted), all) => {
+                all.iter().find(|it| plain(&it.name) == plain(wanted)).map(Some).ok_or_else(|| {
+                    Ending::NoSuchCharacter {
+                        wanted: wanted.clone(),
+                        known: all.iter().map(|it| it.name.clone()).collect(),
+                    }
+                })
+            }
+        };
+        let chosen = chosen.map(|character| character.map(|character| character.character_id));
+        self.enter_phase(Phase::Choosing);
+        self.events.push_back(Event::Characters(characters));
+        match chosen {
+            Ok(character) => character.into_iter().for_each(|character| self.enter_world(character)),
+            Err(ending) => self.end(ending),
+        }
+    }
+}

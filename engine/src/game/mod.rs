@@ -1,0 +1,187 @@
+//! One player's side of the game: commands become messages, and messages become state and events.
+//!
+//! The keyboard, a bot and a test all drive the same [`Game`]. It owns no socket and no clock.
+
+mod chat;
+mod command;
+mod event;
+mod login;
+mod pilot;
+
+pub use chat::LONGEST_LINE;
+pub use command::{CharacterChoice, Command};
+pub use event::{ChatLine, Ending, Event};
+pub use login::Phase;
+
+use crate::net::messages::{CharacterList, ClientMessage, GameAction, ServerMessage};
+use crate::net::{Connection, Credentials, Incoming, Transmit};
+use crate::physics::Blocks;
+use crate::wire::{Fault, Wire};
+use crate::world::{Change, World};
+use pilot::Pilot;
+use std::{collections::VecDeque, sync::Arc, time::Duration};
+
+/// Physics steps at retail's rate, whatever the frame rate.
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
+/// After a longer stall, the rest of the lost time is skipped.
+const MOST_TICKS_AT_ONCE: u32 = 15;
+
+/// How many of the server's messages could not be used.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    pub unknown: u64,
+    pub malformed: u64,
+}
+
+/// Call [`Self::handle_datagram`] and [`Self::command`] as things happen, and [`Self::tick`] every [`TICK`]. After a
+/// tick, drain [`Self::poll_transmit`] and [`Self::poll_event`].
+pub struct Game {
+    connection: Connection,
+    phase: Phase,
+    /// When the server must have brought this phase to an end.
+    deadline: Option<Duration>,
+    choice: CharacterChoice,
+    characters: Option<CharacterList>,
+    /// Whether the server has accepted the versions of our dats.
+    has_good_dats: bool,
+    world: World,
+    pilot: Pilot,
+    actions_sent: u32,
+    now: Duration,
+    next_tick: Duration,
+    events: VecDeque<Event>,
+    skipped: Skipped,
+}
+
+impl Game {
+    pub fn new(blocks: Arc<Blocks>, credentials: Credentials, choice: CharacterChoice, now: Duration) -> Self {
+        let mut game = Self {
+            connection: Connection::new(credentials, now),
+            phase: Phase::LoggingIn,
+            deadline: None,
+            choice,
+            characters: None,
+            has_good_dats: false,
+            world: World::new(blocks),
+            pilot: Pilot::default(),
+            actions_sent: 0,
+            now,
+            next_tick: now,
+            events: VecDeque::new(),
+            skipped: Skipped::default(),
+        };
+        game.enter_phase(Phase::LoggingIn);
+        game
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn skipped(&self) -> Skipped {
+        self.skipped
+    }
+
+    pub fn poll_transmit(&mut self) -> Option<Transmit> {
+        self.connection.poll_transmit()
+    }
+
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
+        self.now = now;
+        self.connection.handle_datagram(datagram, now);
+        self.drain_connection();
+    }
+
+    pub fn command(&mut self, command: Command) {
+        match command {
+            Command::EnterWorld(character) => self.enter_world(character),
+            Command::LogOut => self.log_out(),
+            Command::Move(controls) => self.steer(controls),
+            _ if self.phase != Phase::Playing => {}
+            Command::Face(heading) => self.face(heading),
+            Command::ChargeJump => self.charge_jump(),
+            Command::ReleaseJump => self.release_jump(),
+            Command::Jump(power) => self.jump(power),
+            Command::Say(text) => self.say(&text),
+        }
+    }
+
+    pub fn tick(&mut self, now: Duration) {
+        self.now = now;
+        self.next_tick = self.next_tick.max(now.saturating_sub(TICK * MOST_TICKS_AT_ONCE));
+        while self.next_tick <= now {
+            self.next_tick += TICK;
+            self.world.tick(TICK.as_secs_f32());
+            self.report_position();
+        }
+        self.connection.tick(now);
+        self.drain_connection();
+        if self.deadline.take_if(|deadline| *deadline <= now).is_some() {
+            self.time_out();
+        }
+    }
+
+    fn drain_connection(&mut self) {
+        while let Some(incoming) = self.connection.poll_incoming() {
+            match incoming {
+                Incoming::Message(payload) => {
+                    self.decode(&payload).into_iter().for_each(|message| self.receive(message))
+                }
+                Incoming::Unverified(payload) => {
+                    self.decode(&payload).iter().for_each(|message| self.heed_refusal(message))
+                }
+                Incoming::NoAnswer => self.end(Ending::NoAnswer),
+                Incoming::WentSilent => self.end(Ending::WentSilent),
+                Incoming::Overflowed => self.end(Ending::Overflowed),
+            }
+        }
+    }
+
+    /// Bytes after a message's last field are ignored, as other servers may add some.
+    fn decode(&mut self, payload: &[u8]) -> Option<ServerMessage> {
+        let decoded = crate::wire::Reader::new(payload).read();
+        match decoded.as_ref().map_err(|error| (error, error.fault())) {
+            Ok(_) => {}
+            Err((_, Fault::UnknownTag { of: "ServerMessage" | "GameEvent", .. })) => self.skipped.unknown += 1,
+            Err((error, _)) => {
+                self.skipped.malformed += 1;
+                tracing::debug!("skipped a malformed message: {error}");
+            }
+        }
+        decoded.ok()
+    }
+
+    fn receive(&mut self, message: ServerMessage) {
+        if self.phase == Phase::Over {
+            return;
+        }
+        match self.world.apply(&message) {
+            Some(Change::PlayerArrived) => self.arrive(),
+            Some(Change::RunRate(rate)) => self.set_run_rate(rate),
+            None => {}
+        }
+        self.events.extend(ChatLine::of(&message).map(Event::Chat));
+        self.advance_login(message);
+    }
+
+    fn send(&mut self, message: &ClientMessage) {
+        match message.to_bytes() {
+            Ok(payload) => self.connection.send(message.queue(), &payload),
+            Err(error) => tracing::warn!("could not send a message: {error}"),
+        }
+    }
+
+    fn act(&mut self, action: GameAction) {
+        self.actions_sent = self.actions_sent.wrapping_add(1);
+        self.send(&ClientMessage::GameAction { order: self.actions_sent, action });
+    }
+}

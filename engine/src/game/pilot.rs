@@ -1,0 +1,125 @@
+//! Moves the player, and tells the server as retail does: when the keys change, and each second on the move.
+
+use super::{Game, Phase};
+use crate::motion::{self, Controls, Gait};
+use crate::net::messages::{GameAction, PositionReport, RawMotion, Stance};
+use crate::space::Position;
+use std::time::Duration;
+
+const REPORT_EVERY: Duration = Duration::from_secs(1);
+const FULL_CHARGE: Duration = Duration::from_secs(1);
+/// Stands in until the player's skills are read.
+const JUMP_SKILL: u32 = 100;
+
+pub(super) struct Pilot {
+    controls: Controls,
+    run_rate: f32,
+    charging_since: Option<Duration>,
+    /// What the server was last told, and when.
+    reported: Option<(Position, bool, Duration)>,
+}
+
+impl Default for Pilot {
+    fn default() -> Self {
+        Self { controls: Controls::default(), run_rate: 1.0, charging_since: None, reported: None }
+    }
+}
+
+impl Game {
+    /// How far a jump is charged, from 0 to 1.
+    pub fn jump_charge(&self) -> Option<f32> {
+        self.pilot.charging_since.map(|since| self.now.saturating_sub(since).div_duration_f32(FULL_CHARGE).min(1.0))
+    }
+
+    pub(super) fn steer(&mut self, controls: Controls) {
+        if std::mem::replace(&mut self.pilot.controls, controls) != controls && self.phase == Phase::Playing {
+            self.apply_controls();
+            self.report_controls();
+        }
+    }
+
+    /// Keys that were held through a login or a teleport take effect now.
+    pub(super) fn resume_steering(&mut self) {
+        self.apply_controls();
+        if !self.pilot.controls.is_idle() {
+            self.report_controls();
+        }
+    }
+
+    pub(super) fn halt(&mut self) {
+        self.pilot.charging_since = None;
+        self.world.player_mut().into_iter().for_each(|player| player.set_gait(Gait::default()));
+    }
+
+    pub(super) fn set_run_rate(&mut self, rate: f32) {
+        self.pilot.run_rate = rate;
+        if self.phase == Phase::Playing && self.world.player().is_some_and(|player| player.errand().is_none()) {
+            self.apply_controls();
+        }
+    }
+
+    pub(super) fn face(&mut self, heading: f32) {
+        self.world.player_mut().into_iter().for_each(|player| player.face(heading));
+    }
+
+    pub(super) fn charge_jump(&mut self) {
+        self.pilot.charging_since.get_or_insert(self.now);
+    }
+
+    pub(super) fn release_jump(&mut self) {
+        self.jump_charge().into_iter().for_each(|power| self.jump(power));
+    }
+
+    pub(super) fn jump(&mut self, power: f32) {
+        self.pilot.charging_since = None;
+        let Some(player) = self.world.player_mut() else { return };
+        let Some(body) = player.body().filter(|body| body.footing.on_walkable && power.is_finite()) else { return };
+        let extent = power.clamp(0.0, 1.0);
+        let velocity = player.gait().take_off(self.pilot.run_rate).with_z(motion::jump_speed(JUMP_SKILL, 0.0, extent));
+        let (in_world, stamps) = (body.position.frame.orientation * velocity, player.stamps.into());
+        // The server launches us from where it last heard that we were.
+        self.report().into_iter().for_each(|report| self.act(GameAction::AutonomousPosition(report)));
+        self.world.player_mut().into_iter().for_each(|player| player.launch(in_world));
+        self.act(GameAction::Jump { extent, velocity, stamps, unused1: 0, unused2: 0 });
+    }
+
+    fn apply_controls(&mut self) {
+        let gait = Gait::of(self.pilot.controls, self.pilot.run_rate);
+        self.world.player_mut().into_iter().for_each(|player| player.set_gait(gait));
+    }
+
+    fn report_controls(&mut self) {
+        let Some(report) = self.report() else { return };
+        let stance = self.world.player().and_then(|player| player.gait().stance);
+        let current_style = stance.map(|stance| (0x8000_0000 | u32::from(stance.0)).into());
+        self.act(GameAction::MoveToState {
+            raw_motion_state: RawMotion { current_style, ..self.pilot.controls.into() },
+            report,
+        });
+    }
+
+    /// Reports the position if it has changed, at once for a new cell or a landing and otherwise once a second.
+    pub(super) fn report_position(&mut self) {
+        let Some(body) = self.world.player().and_then(|player| player.body()).filter(|_| self.phase == Phase::Playing)
+        else {
+            return;
+        };
+        let is_due = self.pilot.reported.is_none_or(|(position, was_in_contact, at)| {
+            position.cell != body.position.cell
+                || body.footing.in_contact && !was_in_contact
+                || (position, was_in_contact) != (body.position, body.footing.in_contact)
+                    && self.now >= at + REPORT_EVERY
+        });
+        if is_due && let Some(report) = self.report() {
+            self.act(GameAction::AutonomousPosition(report));
+        }
+    }
+
+    fn report(&mut self) -> Option<PositionReport> {
+        let player = self.world.player()?;
+        let body = player.body()?;
+        self.pilot.reported = Some((body.position, body.footing.in_contact, self.now));
+        let contact = if body.footing.in_contact { Stance::IN_CONTACT } else { Stance::empty() };
+        Some(PositionReport { position: body.position, stamps: player.stamps.into(), contact })
+    }
+}

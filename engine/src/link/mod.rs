@@ -1,0 +1,94 @@
+//! Real sockets and the real clock around a [`Game`].
+
+mod address;
+mod session;
+
+pub use address::{AddressError, ServerAddress};
+pub use session::{Session, Snapshot};
+
+use crate::game::{Ending, Game, TICK};
+use crate::net::Transmit;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::{io, time::Duration};
+use tokio::net::UdpSocket;
+use tokio::time::{Instant, Interval, MissedTickBehavior};
+
+/// Larger than any datagram that a server sends.
+pub(crate) const LARGEST_DATAGRAM: usize = 2048;
+
+/// A game on a socket. Call [`Self::next_tick`] in a loop, and use the game between calls.
+pub struct Link {
+    pub game: Game,
+    server: SocketAddr,
+    socket: UdpSocket,
+    started: Instant,
+    ticker: Interval,
+}
+
+impl Link {
+    /// The game's clock must have been started at zero.
+    pub async fn open(game: Game, server: SocketAddr) -> io::Result<Self> {
+        let started = Instant::now();
+        let mut ticker = tokio::time::interval_at(started, TICK);
+        ticker.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        Ok(Self { game, server, socket: bind_for(server).await?, started, ticker })
+    }
+
+    pub fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Takes in datagrams until a tick is due, runs it, and sends what comes of it.
+    pub async fn next_tick(&mut self) {
+        let mut buffer = [0; LARGEST_DATAGRAM];
+        loop {
+            tokio::select! {
+                biased;
+                _ = self.ticker.tick() => break,
+                received = self.socket.recv_from(&mut buffer) => match received {
+                    Ok((length, from)) if self.is_server(from) => self.game.handle_datagram(&buffer[..length], self.now()),
+                    // Windows reports an earlier send's "port unreachable" here. Silence is for the game to judge.
+                    _ => {}
+                },
+            }
+        }
+        self.game.tick(self.now());
+        while let Some(transmit) = self.game.poll_transmit() {
+            if let Err(error) = self.send(transmit).await {
+                self.game.end(Ending::Network(error.to_string()));
+            }
+        }
+    }
+
+    fn is_server(&self, from: SocketAddr) -> bool {
+        from.ip() == self.server.ip() && from.port().wrapping_sub(self.server.port()) <= 1
+    }
+
+    async fn send(&mut self, transmit: Transmit) -> io::Result<()> {
+        if transmit.from_new_socket {
+            self.socket = bind_for(self.server).await?;
+        }
+        let to = SocketAddr::new(self.server.ip(), self.server.port().wrapping_add(transmit.port as u16));
+        // A send fails while a link is down or a buffer is full. That is loss, which the protocol mends.
+        if let Err(error) = self.socket.send_to(&transmit.datagram, to).await {
+            tracing::debug!("a datagram was not sent: {error}");
+        }
+        Ok(())
+    }
+}
+
+/// A socket for a server on loopback stays on loopback, so that no firewall asks about it.
+async fn bind_for(server: SocketAddr) -> io::Result<UdpSocket> {
+    let local: IpAddr = match (server.ip().is_loopback(), server.is_ipv4()) {
+        (true, true) => Ipv4Addr::LOCALHOST.into(),
+        (true, false) => Ipv6Addr::LOCALHOST.into(),
+        (false, true) => Ipv4Addr::UNSPECIFIED.into(),
+        (false, false) => Ipv6Addr::UNSPECIFIED.into(),
+    };
+    UdpSocket::bind((local, 0)).await
+}
+
+/// A runtime on the calling thread.
+pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}

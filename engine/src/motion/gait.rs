@@ -1,0 +1,164 @@
+//! From the keys that are held to what the body does, by retail's rules.
+
+use crate::dat::records::{MotionCommand, MotionIndex};
+use crate::net::messages::{HoldKey, MotionState, RawMotion};
+use glam::Vec3;
+
+/// A human's speeds at a rate of 1, in metres a second. Retail also has these outside its motion tables.
+const WALK_SPEED: f32 = 3.12;
+const RUN_SPEED: f32 = 4.0;
+const SIDESTEP_SPEED: f32 = 1.25;
+/// Radians a second, for a body with no motion table.
+pub(super) const TURN_SPEED: f32 = 1.5;
+const BACKWARDS_RATE: f32 = 0.65;
+const RUNNING_TURN_RATE: f32 = 1.5;
+const FASTEST_SIDESTEP_RATE: f32 = 3.0;
+/// No rate from a server is taken to be larger than this.
+const FASTEST_RATE: f32 = 100.0;
+
+/// What a player asks of the body. Each axis is -1, 0 or 1, with forwards and rightwards positive.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Controls {
+    pub forward: i8,
+    pub sidestep: i8,
+    pub turn: i8,
+    /// A player runs unless this is set.
+    pub walk: bool,
+}
+
+impl Controls {
+    pub fn is_idle(&self) -> bool {
+        [self.forward, self.sidestep, self.turn] == [0; 3]
+    }
+}
+
+impl From<Controls> for RawMotion {
+    fn from(controls: Controls) -> Self {
+        let key = if controls.walk { HoldKey::Walk } else { HoldKey::Run };
+        let pick = |axis: i8, positive, negative| (axis != 0).then_some(if axis > 0 { positive } else { negative });
+        let forward_command = pick(controls.forward, MotionCommand::WalkForward, MotionCommand::WalkBackwards);
+        let sidestep_command = pick(controls.sidestep, MotionCommand::SideStepRight, MotionCommand::SideStepLeft);
+        let turn_command = pick(controls.turn, MotionCommand::TurnRight, MotionCommand::TurnLeft);
+        Self {
+            current_hold_key: (!controls.walk).then_some(key),
+            forward_command,
+            forward_hold_key: forward_command.and(Some(key)),
+            sidestep_command,
+            sidestep_hold_key: sidestep_command.and(Some(key)),
+            turn_command,
+            turn_hold_key: turn_command.and(Some(key)),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<&RawMotion> for Controls {
+    fn from(raw: &RawMotion) -> Self {
+        let axis =
+            |command, positive, negative| i8::from(command == Some(positive)) - i8::from(command == Some(negative));
+        Self {
+            forward: axis(raw.forward_command, MotionCommand::WalkForward, MotionCommand::WalkBackwards),
+            sidestep: axis(raw.sidestep_command, MotionCommand::SideStepRight, MotionCommand::SideStepLeft),
+            turn: axis(raw.turn_command, MotionCommand::TurnRight, MotionCommand::TurnLeft),
+            walk: raw.current_hold_key != Some(HoldKey::Run),
+        }
+    }
+}
+
+/// What a body is doing. A rate multiplies a motion's frame rate, velocity and spin alike.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Gait {
+    /// `None` is the motion table's default, here and in `state`.
+    pub stance: Option<MotionIndex>,
+    pub state: Option<MotionIndex>,
+    pub rate: f32,
+    /// Rates, with rightwards positive.
+    pub sidestep: f32,
+    pub turn: f32,
+}
+
+impl Gait {
+    pub fn of(controls: Controls, run_rate: f32) -> Self {
+        let (pace, turn) = if controls.walk { (1.0, 1.0) } else { (run_rate, RUNNING_TURN_RATE) };
+        let (state, rate) = match controls.forward {
+            0 => (None, 1.0),
+            1.. if controls.walk => (Some(MotionCommand::WalkForward), pace),
+            1.. => (Some(MotionCommand::RunForward), pace),
+            _ => (Some(MotionCommand::WalkForward), -BACKWARDS_RATE * pace),
+        };
+        let sidestep = (pace * 0.5 * WALK_SPEED / SIDESTEP_SPEED).min(FASTEST_SIDESTEP_RATE);
+        Self {
+            stance: None,
+            state: state.map(MotionCommand::index),
+            rate,
+            sidestep: sidestep * f32::from(controls.sidestep.signum()),
+            turn: turn * f32::from(controls.turn.signum()),
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.state == Some(MotionCommand::RunForward.index())
+    }
+
+    /// In the body's own frame, by retail's constants. A jump keeps this, up to the speed of a run.
+    pub fn velocity(&self) -> Vec3 {
+        let is_walking = self.state == Some(MotionCommand::WalkForward.index());
+        let speed = if self.is_running() { RUN_SPEED } else { WALK_SPEED * f32::from(is_walking) };
+        Vec3::new(SIDESTEP_SPEED * self.sidestep, speed * self.rate, 0.0)
+    }
+
+    /// [`Self::velocity`], as it is carried into the air.
+    pub fn take_off(&self, run_rate: f32) -> Vec3 {
+        self.velocity().clamp_length_max(RUN_SPEED * run_rate)
+    }
+}
+
+impl From<&MotionState> for Gait {
+    fn from(motion: &MotionState) -> Self {
+        let rate = |speed: Option<f32>| speed.filter(|speed| speed.abs() <= FASTEST_RATE).unwrap_or(1.0);
+        let signed = |command: Option<MotionIndex>, left: MotionCommand, speed| match command {
+            None | Some(MotionIndex(0)) => 0.0,
+            Some(command) => rate(speed) * if command == left.index() { -1.0 } else { 1.0 },
+        };
+        Self {
+            stance: motion.current_style.filter(|stance| stance.0 != 0),
+            state: motion.forward_command.filter(|state| state.0 != 0 && *state != MotionCommand::Ready.index()),
+            rate: rate(motion.forward_speed),
+            sidestep: signed(motion.sidestep_command, MotionCommand::SideStepLeft, motion.sidestep_speed),
+            turn: signed(motion.turn_command, MotionCommand::TurnLeft, motion.turn_speed),
+        }
+    }
+}
+
+impl From<Gait> for MotionState {
+    fn from(gait: Gait) -> Self {
+        let unless_one = |rate: f32| (rate != 1.0 && rate != 0.0).then_some(rate);
+        Self {
+            current_style: gait.stance,
+            forward_command: gait.state,
+            sidestep_command: (gait.sidestep != 0.0).then(|| MotionCommand::SideStepRight.index()),
+            turn_command: (gait.turn != 0.0).then(|| MotionCommand::TurnRight.index()),
+            forward_speed: unless_one(gait.rate),
+            sidestep_speed: unless_one(gait.sidestep),
+            turn_speed: unless_one(gait.turn),
+            commands: Vec::new(),
+        }
+    }
+}
+
+/// How much of its strength a body keeps under a burden, where 1 is all that it can carry with ease.
+fn load_factor(burden: f32) -> f32 {
+    (2.0 - burden).clamp(0.0, 1.0)
+}
+
+/// The rate at which a player with this Run skill runs.
+pub fn run_rate(skill: u32, burden: f32) -> f32 {
+    if skill >= 800 { 4.5 } else { 1.0 + load_factor(burden) * 2.75 * skill as f32 / (skill + 200) as f32 }
+}
+
+/// The upward speed of a jump that was charged to `power`, from 0 to 1.
+pub fn jump_speed(skill: u32, burden: f32, power: f32) -> f32 {
+    let best = skill as f32 / (skill as f32 + 1300.0) * 22.2 + 0.05;
+    let height = (load_factor(burden) * best * power.clamp(0.0, 1.0)).max(0.35);
+    (2.0 * 9.8 * height).sqrt()
+}

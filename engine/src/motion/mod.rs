@@ -1,0 +1,8 @@
+//! Motion tables and animations: how a body is posed, and how far its legs carry it.
+
+mod animator;
+mod gait;
+mod playback;
+
+pub use animator::{Animator, Stride};
+pub use gait::{Controls, Gait, jump_speed, run_rate};

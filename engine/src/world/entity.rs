@@ -1,0 +1,124 @@
+//! One live object.
+
+use super::locomotion::Locomotion;
+use crate::dat::DataId;
+use crate::dat::records::{ItemType, ObjDesc, Placement};
+use crate::land::{Assets, Model};
+use crate::motion::{Animator, Gait};
+use crate::net::messages::{Behavior, ObjectDescription, PhysicsState, Stamps, WeenieDescription};
+use crate::physics::{Body, LiveObject, Mover, MoverFlags, Solidity};
+use crate::space::{Frame, Guid, Position};
+use std::sync::Arc;
+
+/// All that decides how an object's meshes are painted.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Look {
+    pub model: DataId,
+    pub changes: ObjDesc,
+}
+
+pub struct Entity {
+    pub guid: Guid,
+    pub weenie: WeenieDescription,
+    pub state: PhysicsState,
+    pub stamps: Stamps,
+    pub look: Arc<Look>,
+    /// `None` if it cannot be read.
+    pub model: Option<Arc<Model>>,
+    pub scale: f32,
+    pub(super) placement: Placement,
+    pub(super) animator: Animator,
+    /// `None` for an object that is not in a cell of its own, such as one in a pack.
+    pub(super) locomotion: Option<Locomotion>,
+    pub(super) seconds_out_of_range: f32,
+}
+
+impl Entity {
+    pub(super) fn new(assets: &Assets, description: &ObjectDescription) -> Self {
+        let physics = &description.physics_description;
+        let look =
+            Look { model: physics.setup_id.unwrap_or_default(), changes: description.object_description.clone() };
+        let model = assets.model(look.model);
+        let setup = model.as_ref().map(|model| &model.setup);
+        let table = physics.motion_id.or_else(|| setup?.default_motion_table.non_zero());
+        let animator = match (table, setup.and_then(|setup| setup.default_animation.non_zero())) {
+            (None, Some(animation)) => Animator::looping(assets, animation),
+            (table, _) => Animator::new(assets, table.unwrap_or_default(), Gait::default()),
+        };
+        Self {
+            guid: description.object_id,
+            weenie: description.weenie_description.clone(),
+            state: physics.state,
+            stamps: physics.stamps,
+            look: Arc::new(look),
+            model,
+            scale: physics.scale.filter(|scale| (0.001..=1000.0).contains(scale)).unwrap_or(1.0),
+            placement: physics.placement.unwrap_or(Placement::Default),
+            animator,
+            locomotion: None,
+            seconds_out_of_range: 0.0,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.weenie.name
+    }
+
+    pub fn is_player(&self) -> bool {
+        self.weenie.behavior.contains(Behavior::PLAYER)
+    }
+
+    pub fn is_creature(&self) -> bool {
+        self.weenie.r#type.contains(ItemType::CREATURE)
+    }
+
+    pub fn body(&self) -> Option<&Body> {
+        self.locomotion.as_ref().map(|locomotion| &locomotion.body)
+    }
+
+    pub fn position(&self) -> Option<Position> {
+        self.body().map(|body| body.position)
+    }
+
+    pub fn gait(&self) -> Gait {
+        self.locomotion.as_ref().map_or(self.animator.gait(), |locomotion| locomotion.gait)
+    }
+
+    pub(super) fn radius(&self) -> f32 {
+        self.model.as_ref().map_or(0.0, |model| model.setup.radius * self.scale)
+    }
+
+    /// Each part's frame at this moment, relative to the root.
+    pub fn pose(&self) -> Vec<Frame> {
+        let Some(model) = &self.model else { return Vec::new() };
+        let mut pose = model.pose(self.placement).to_vec();
+        pose.resize(model.meshes.len(), Frame::IDENTITY);
+        self.animator.pose(&mut pose);
+        pose
+    }
+
+    pub(super) fn mover(&self) -> Mover {
+        let mut mover = self.model.as_ref().map_or(Mover::HUMAN, |model| Mover::of(&model.setup)).scaled(self.scale);
+        mover.id = self.guid;
+        mover.flags.set(MoverFlags::EDGE_SLIDE, self.state.contains(PhysicsState::EDGE_SLIDE));
+        mover.flags.set(MoverFlags::GRAVITY, self.state.contains(PhysicsState::GRAVITY));
+        mover.flags.set(MoverFlags::ETHEREAL, self.state.contains(PhysicsState::ETHEREAL));
+        mover.flags.set(MoverFlags::MISSILE, self.state.contains(PhysicsState::MISSILE));
+        mover
+    }
+
+    /// How others run into it, if they can.
+    pub(super) fn obstacle(&self) -> Option<LiveObject<'_>> {
+        let is_absent = self.state.contains(PhysicsState::ETHEREAL | PhysicsState::IGNORE_COLLISIONS)
+            || self.state.intersects(PhysicsState::HIDDEN | PhysicsState::MISSILE);
+        let solidity = match (self.state.contains(PhysicsState::ETHEREAL), self.is_creature()) {
+            _ if is_absent => return None,
+            (true, _) => Solidity::Ethereal,
+            (_, true) => Solidity::Creature,
+            _ => Solidity::Solid,
+        };
+        let model = self.model.as_ref()?;
+        let pose = if model.has_physics_tree() { self.pose() } else { Vec::new() };
+        Some(LiveObject { guid: self.guid, model, position: self.position()?, scale: self.scale, pose, solidity })
+    }
+}

@@ -1,0 +1,202 @@
+//! How an object in a cell gets about: its gait drives its animation, and its animation drives its body.
+
+use super::Entity;
+use crate::dat::records::MotionCommand;
+use crate::land::Assets;
+use crate::motion::{Controls, Gait};
+use crate::net::messages::{ApproachFlags, Movement, MovementOrder, Origin, PhysicsState};
+use crate::physics::{Body, Stage};
+use crate::space::{Frame, Guid, Position};
+use glam::{Quat, Vec3};
+
+/// A correction from the server larger than this is a jump to be shown as one.
+const LONGEST_GLIDE: f32 = 8.0;
+/// Seconds in which a correction fades to a third.
+const GLIDE_TIME: f32 = 0.15;
+/// Seconds in the air before a body looks as if it is falling, so that a small drop does not break its stride.
+const FALLING_AFTER: f32 = 0.1;
+/// How far off its course, in degrees, a body on an errand turns on the spot.
+const WIDEST_SWERVE: f32 = 20.0;
+const ERRAND_TURN_SPEED: f32 = 270.0;
+
+/// Something that the server has told a body to do by itself.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Errand {
+    Approach { quarry: Option<Guid>, place: Position, within: f32, run_rate: Option<f32> },
+    Face { quarry: Option<Guid>, heading: f32 },
+}
+
+pub(super) struct Locomotion {
+    pub body: Body,
+    pub gait: Gait,
+    pub errand: Option<Errand>,
+    /// Whether it has yet to find its footing where it was put.
+    is_unplaced: bool,
+    seconds_aloft: f32,
+    /// Where it is shown, relative to where it is. This fades, which smooths the server's corrections.
+    lag: Frame,
+}
+
+impl Entity {
+    /// Moves it at once. It stays exactly there until it next moves by itself.
+    pub(super) fn put_at(&mut self, position: Position, velocity: Vec3) {
+        let (shown, before) = (self.shown_position(), self.locomotion.take());
+        let lag = shown.map(|shown| Frame {
+            origin: position.offset_to(&shown),
+            orientation: shown.frame.orientation * position.frame.orientation.conjugate(),
+        });
+        self.locomotion = Some(Locomotion {
+            body: Body {
+                velocity: if velocity.is_finite() { velocity } else { Vec3::ZERO },
+                ..Body::new(self.mover(), position)
+            },
+            gait: before.as_ref().map_or(self.animator.gait(), |before| before.gait),
+            errand: before.as_ref().and_then(|before| before.errand),
+            is_unplaced: true,
+            seconds_aloft: before.map_or(0.0, |before| before.seconds_aloft),
+            lag: lag.filter(|lag| lag.origin.length() < LONGEST_GLIDE).unwrap_or_default(),
+        });
+    }
+
+    /// Where to draw it.
+    pub fn shown_position(&self) -> Option<Position> {
+        let Locomotion { body, lag, .. } = self.locomotion.as_ref()?;
+        let Frame { origin, orientation } = body.position.frame;
+        Some(Position {
+            frame: Frame { origin: origin + lag.origin, orientation: lag.orientation * orientation },
+            ..body.position
+        })
+    }
+
+    pub(crate) fn errand(&self) -> Option<Errand> {
+        self.locomotion.as_ref()?.errand
+    }
+
+    /// The object that its errand is about.
+    pub(super) fn quarry(&self) -> Option<Guid> {
+        let (Errand::Approach { quarry, .. } | Errand::Face { quarry, .. }) = self.errand()?;
+        quarry
+    }
+
+    /// Ends any errand. The stance stays as it was unless the gait names one.
+    pub(crate) fn set_gait(&mut self, gait: Gait) {
+        if let Some(locomotion) = &mut self.locomotion {
+            (locomotion.gait, locomotion.errand) =
+                (Gait { stance: gait.stance.or(locomotion.gait.stance), ..gait }, None);
+        }
+    }
+
+    pub(crate) fn face(&mut self, heading: f32) {
+        if let Some(Locomotion { body, .. }) = self.locomotion.as_mut().filter(|_| heading.is_finite()) {
+            body.position.frame = Frame::facing(body.position.frame.origin, heading);
+        }
+    }
+
+    /// `velocity` is in the world's frame.
+    pub(crate) fn launch(&mut self, velocity: Vec3) {
+        if let Some(locomotion) = self.locomotion.as_mut().filter(|_| velocity.is_finite()) {
+            locomotion.body.jump(velocity);
+        }
+    }
+
+    pub(super) fn obey(&mut self, assets: &Assets, movement: &Movement) {
+        let stance = (movement.stance.0 != 0).then_some(movement.stance);
+        let approach = |quarry, origin: &Origin, flags: ApproachFlags, within, rate: f32| Errand::Approach {
+            quarry,
+            place: Position { cell: origin.cell, frame: Frame::at(origin.location).sanitised() },
+            within,
+            run_rate: flags.contains(ApproachFlags::CAN_RUN).then_some(if (0.1..=10.0).contains(&rate) {
+                rate
+            } else {
+                1.0
+            }),
+        };
+        let errand = match &movement.order {
+            MovementOrder::State(state) => {
+                let gait = Gait::from(state);
+                self.set_gait(Gait { stance: gait.stance.or(stance), ..gait });
+                state.commands.iter().for_each(|action| self.animator.act(assets, action.command_id, action.speed));
+                return;
+            }
+            MovementOrder::MoveToObject { target, origin, move_to_params: how, my_run_rate } => {
+                approach(Some(*target), origin, how.flags, how.distance_to_object, *my_run_rate)
+            }
+            MovementOrder::MoveToPosition { origin, move_to_params: how, my_run_rate } => {
+                approach(None, origin, how.flags, how.distance_to_object, *my_run_rate)
+            }
+            MovementOrder::TurnToObject { target_id, desired_heading, .. } => {
+                Errand::Face { quarry: Some(*target_id), heading: *desired_heading }
+            }
+            MovementOrder::TurnToHeading { turn_to_params } => {
+                Errand::Face { quarry: None, heading: turn_to_params.desired_heading }
+            }
+        };
+        self.set_gait(Gait { stance, ..Gait::default() });
+        self.locomotion.iter_mut().for_each(|locomotion| locomotion.errand = Some(errand));
+    }
+
+    /// `quarry` is the position and radius of what its errand is about. Says whether its shape may have moved.
+    pub(super) fn tick(
+        &mut self,
+        assets: &Assets,
+        stage: &Stage,
+        quarry: Option<(Position, f32)>,
+        seconds: f32,
+    ) -> bool {
+        let (radius, falls) = (self.radius(), self.is_creature() && self.state.contains(PhysicsState::GRAVITY));
+        let Some(moving) = &mut self.locomotion else { return false };
+        moving.lag = Frame::IDENTITY.lerp(&moving.lag, (-seconds / GLIDE_TIME).exp());
+        let before = moving.body.position;
+        moving.run_errand(quarry, radius, seconds);
+        let falling = Gait { state: Some(MotionCommand::Falling.index()), rate: 1.0, sidestep: 0.0, ..moving.gait };
+        self.animator.set_gait(assets, if moving.seconds_aloft > FALLING_AFTER { falling } else { moving.gait });
+        let stride = self.animator.advance(seconds);
+
+        let body = &mut moving.body;
+        let step = body.position.frame.orientation * stride.origin * self.scale;
+        if stride.orientation != Quat::IDENTITY {
+            body.position.frame.orientation = (body.position.frame.orientation * stride.orientation).normalize();
+        }
+        // The server's word on where a resting object lies is final.
+        let is_moving = step != Vec3::ZERO || body.velocity != Vec3::ZERO;
+        if (is_moving || falls) && stage.block(body.position.cell.landblock()).is_some() {
+            if std::mem::take(&mut moving.is_unplaced) && body.velocity.z == 0.0 {
+                body.find_footing(stage);
+            }
+            let was_walking = body.footing.on_walkable;
+            body.tick(stage, step, seconds);
+            if was_walking && !body.footing.in_contact && body.velocity == Vec3::ZERO {
+                body.velocity = step / seconds;
+            }
+            moving.seconds_aloft = if body.footing.in_contact || !falls { 0.0 } else { moving.seconds_aloft + seconds };
+        }
+        body.position != before
+    }
+}
+
+impl Locomotion {
+    fn run_errand(&mut self, quarry: Option<(Position, f32)>, own_radius: f32, seconds: f32) {
+        let here = self.body.position;
+        let bearing = |place: &Position| here.offset_to(place).x.atan2(here.offset_to(place).y).to_degrees();
+        let (heading, pace) = match self.errand {
+            None => return,
+            Some(Errand::Face { heading, .. }) => (quarry.map_or(heading, |(place, _)| bearing(&place)), None),
+            Some(Errand::Approach { place, within, run_rate, .. }) => {
+                let (place, reach) = quarry.map_or((place, 0.0), |(place, radius)| (place, radius + own_radius));
+                let is_far = here.offset_to(&place).truncate().length() > reach + within.max(0.2);
+                (bearing(&place), is_far.then_some(run_rate))
+            }
+        };
+        let off_course =
+            if heading.is_finite() { (heading - here.frame.heading() + 180.0).rem_euclid(360.0) - 180.0 } else { 0.0 };
+        let turn = off_course.clamp(-ERRAND_TURN_SPEED * seconds, ERRAND_TURN_SPEED * seconds);
+        self.body.position.frame = Frame::facing(here.frame.origin, here.frame.heading() + turn);
+        let controls = Controls {
+            forward: i8::from(pace.is_some() && off_course.abs() < WIDEST_SWERVE),
+            walk: pace.flatten().is_none(),
+            ..Controls::default()
+        };
+        self.gait = Gait { stance: self.gait.stance, ..Gait::of(controls, pace.flatten().unwrap_or(1.0)) };
+        self.errand.take_if(|_| pace.is_none() && turn == off_course);
+    }
+}

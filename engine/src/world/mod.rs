@@ -1,0 +1,118 @@
+//! The live objects that a server has told us of, and the stage that they move on.
+
+mod entity;
+mod locomotion;
+mod sight;
+mod updates;
+
+pub use entity::{Entity, Look};
+pub use sight::{Figure, Sight};
+pub(crate) use updates::Change;
+
+use crate::land::Assets;
+use crate::net::messages::Behavior;
+use crate::physics::{Blocks, Stage};
+use crate::space::{Guid, LandblockId};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// ACE counts on a client forgetting an object after it has been out of range for this many seconds.
+const FORGET_AFTER: f32 = 25.0;
+/// Objects that a server creates beyond this are ignored. A crowded town has a few thousand.
+const MOST_ENTITIES: usize = 100_000;
+
+pub struct World {
+    blocks: Arc<Blocks>,
+    stage: Stage,
+    /// The landblock around which the stage is loaded.
+    centre: Option<LandblockId>,
+    /// Ordered, so that a tick goes the same way every time.
+    entities: BTreeMap<Guid, Entity>,
+    player: Option<Guid>,
+}
+
+impl World {
+    pub fn new(blocks: Arc<Blocks>) -> Self {
+        Self { blocks, stage: Stage::default(), centre: None, entities: BTreeMap::new(), player: None }
+    }
+
+    pub fn assets(&self) -> &Arc<Assets> {
+        self.blocks.assets()
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    pub fn entity(&self, guid: Guid) -> Option<&Entity> {
+        self.entities.get(&guid)
+    }
+
+    /// In order of guid.
+    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+        self.entities.values()
+    }
+
+    pub fn player(&self) -> Option<&Entity> {
+        self.entity(self.player?)
+    }
+
+    pub(crate) fn player_mut(&mut self) -> Option<&mut Entity> {
+        self.entities.get_mut(&self.player?)
+    }
+
+    pub(crate) fn tick(&mut self, seconds: f32) {
+        let mut next = self.entities.keys().next().copied();
+        while let Some(guid) = next {
+            self.tick_entity(guid, seconds);
+            next = self
+                .entities
+                .range((std::ops::Bound::Excluded(guid), std::ops::Bound::Unbounded))
+                .next()
+                .map(|(guid, _)| *guid);
+        }
+        self.follow_player();
+    }
+
+    fn tick_entity(&mut self, guid: Guid, seconds: f32) {
+        let quarry = self.entities.get(&guid).and_then(Entity::quarry).and_then(|quarry| self.entities.get(&quarry));
+        let quarry = quarry.and_then(|quarry| Some((quarry.position()?, quarry.radius())));
+        let Some(entity) = self.entities.get_mut(&guid) else { return };
+        let Some(position) = entity.position() else { return };
+        let is_in_range = self.centre.is_none_or(|centre| centre.distance(position.cell.landblock()) <= 1);
+        entity.seconds_out_of_range = if is_in_range { 0.0 } else { entity.seconds_out_of_range + seconds };
+        if entity.seconds_out_of_range > FORGET_AFTER {
+            self.remove(guid);
+        } else if entity.tick(self.blocks.assets(), &self.stage, quarry, seconds) {
+            self.recast_shadow(guid);
+        }
+    }
+
+    fn remove(&mut self, guid: Guid) {
+        self.entities.remove(&guid);
+        self.stage.remove(guid);
+    }
+
+    /// Keeps the stage loaded around the player. Objects that came before their landblock take their place now.
+    fn follow_player(&mut self) {
+        let Some(centre) = self.player().and_then(Entity::position).map(|position| position.cell.landblock()) else {
+            return;
+        };
+        if self.centre.replace(centre) != Some(centre) && self.stage.centre_on(&self.blocks, centre) {
+            let guids: Vec<Guid> = self.entities.keys().copied().collect();
+            guids.into_iter().for_each(|guid| self.recast_shadow(guid));
+        }
+    }
+
+    fn recast_shadow(&mut self, guid: Guid) {
+        // Players pass through each other unless both are player killers of one kind.
+        let killers = Behavior::PLAYER_KILLER | Behavior::PK_LITE;
+        let own_kind = self.player().map_or(Behavior::empty(), |player| player.weenie.behavior & killers);
+        let is_exempt = |entity: &&Entity| {
+            self.player == Some(guid) || entity.is_player() && !entity.weenie.behavior.intersects(own_kind)
+        };
+        match self.entities.get(&guid).filter(|entity| !is_exempt(entity)).and_then(Entity::obstacle) {
+            Some(obstacle) => _ = self.stage.put(&obstacle),
+            None => self.stage.remove(guid),
+        }
+    }
+}

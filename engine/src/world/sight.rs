@@ -1,0 +1,73 @@
+//! A copy of what can be seen at one moment, which another thread can draw while the world goes on.
+
+use super::{Entity, Look, World};
+use crate::land::Model;
+use crate::net::messages::PhysicsState;
+use crate::space::{Frame, Guid, Position};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Figure {
+    pub guid: Guid,
+    pub name: String,
+    pub is_creature: bool,
+    pub look: Arc<Look>,
+    /// `None` if it cannot be read.
+    pub model: Option<Arc<Model>>,
+    pub position: Position,
+    pub scale: f32,
+    pub pose: Vec<Frame>,
+}
+
+#[derive(Clone, Default)]
+pub struct Sight {
+    /// In order of guid.
+    pub figures: Vec<Figure>,
+    pub player: Guid,
+    /// Where the player is, even while it cannot be seen.
+    pub position: Position,
+}
+
+impl World {
+    /// `None` until the player is somewhere.
+    pub fn sight(&self) -> Option<Sight> {
+        let player = self.player()?;
+        let is_drawn = |entity: &&Entity| !entity.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN);
+        let figures = self.entities().filter(is_drawn).filter_map(|entity| {
+            Some(Figure {
+                position: entity.shown_position()?,
+                guid: entity.guid,
+                name: entity.name().into(),
+                is_creature: entity.is_creature(),
+                look: entity.look.clone(),
+                model: entity.model.clone(),
+                scale: entity.scale,
+                pose: entity.pose(),
+            })
+        });
+        Some(Sight { figures: figures.collect(), player: player.guid, position: player.shown_position()? })
+    }
+}
+
+/// Anything that moves farther than this between two ticks has been teleported.
+const LONGEST_STEP: f32 = 10.0;
+
+fn blend(earlier: &Position, later: &mut Position, share: f32) {
+    let origin = earlier.origin_in(later.cell.landblock());
+    if origin.distance(later.frame.origin) < LONGEST_STEP {
+        later.frame = Frame { origin, ..earlier.frame }.lerp(&later.frame, share);
+    }
+}
+
+impl Sight {
+    /// Takes everything back towards an earlier sight, until only `share` of the way between them is left.
+    pub fn rewind(&mut self, earlier: &Self, share: f32) {
+        blend(&earlier.position, &mut self.position, share);
+        for figure in &mut self.figures {
+            let Ok(index) = earlier.figures.binary_search_by_key(&figure.guid, |it| it.guid) else { continue };
+            let before = &earlier.figures[index];
+            blend(&before.position, &mut figure.position, share);
+            figure.pose.iter_mut().zip(&before.pose).for_each(|(part, before)| *part = before.lerp(part, share));
+        }
+    }
+}
