@@ -1,0 +1,38 @@
+//! The engine behind acdream's programs. Each module uses only those declared above it here.
+
+pub mod files;
+
+pub mod wire;
+
+pub mod space;
+
+pub mod console;
+
+pub mod dat;
+
+pub mod net;
+
+pub mod land;
+
+pub mod physics;
+
+pub mod motion;
+
+pub mod world;
+
+pub mod game;
+
+pub mod link;
+
+#[cfg(feature = "render")]
+pub mod render;
+
+#[cfg(feature = "sandbox")]
+pub mod sandbox;
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1999), failure_persistence: None, ..Config::default() }
+}

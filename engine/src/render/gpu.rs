@@ -1,0 +1,118 @@
+//! The graphics device, and reading a picture back from it.
+
+use super::Renderer;
+use std::sync::{Arc, OnceLock, mpsc};
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    #[error("no graphics adapter was found; install your GPU's driver, or a software one such as mesa-vulkan-drivers")]
+    NoAdapter,
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+    #[error("a picture of {0} x {1} is not possible: on this device a side may be 1 to {2}")]
+    Size(u32, u32, u32),
+    #[error("cannot start the thread that loads scenery: {0}")]
+    Thread(std::io::Error),
+}
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first thing that went wrong on the device, where wgpu would panic.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// For pictures only. It needs no display.
+    pub fn headless() -> Result<Self, RenderError> {
+        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    }
+
+    /// Asks for no optional feature, and for no more than OpenGL ES 3.0 can do.
+    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, RenderError> {
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options =
+            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| RenderError::NoAdapter)?;
+        let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let opened = pollster::block_on(
+            adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
+        );
+        let (device, queue) = opened.map_err(|error| RenderError::Device(error.to_string()))?;
+
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
+        device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("it was lost ({why})")));
+        Ok(Self { adapter, device, queue, failure })
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Fails if anything has gone wrong on the device.
+    pub fn check(&self) -> Result<(), RenderError> {
+        self.failure
+            .get()
+            .map_or(Ok(()), |why| Err(RenderError::Device(why.split_whitespace().collect::<Vec<_>>().join(" "))))
+    }
+
+    pub fn check_size(&self, [width, height]: [u32; 2]) -> Result<(), RenderError> {
+        // A larger picture would not fit in the largest buffer that we may ask for.
+        let longest = self.device.limits().max_texture_dimension_2d.min(8192);
+        let fits = (1..=longest).contains(&width) && (1..=longest).contains(&height);
+        if fits { Ok(()) } else { Err(RenderError::Size(width, height, longest)) }
+    }
+
+    /// Lets `draw` fill a new texture, and gives its pixels.
+    pub fn picture(
+        &self,
+        [width, height]: [u32; 2],
+        draw: impl FnOnce(&wgpu::Texture, &mut wgpu::CommandEncoder),
+    ) -> Result<image::RgbaImage, RenderError> {
+        self.check_size([width, height])?;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let target =
+            self.device.create_texture(&super::textures::describe([width, height], Renderer::IMAGE_FORMAT, usage));
+        let row = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("picture"),
+            size: u64::from(row) * u64::from(height),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        draw(&target, &mut encoder);
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
+        encoder.copy_texture_to_buffer(
+            target.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            target.size(),
+        );
+        self.queue.submit([encoder.finish()]);
+        self.check()?;
+
+        // Any thread that polls the device may be the one that runs this.
+        let (mapped, wait) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.send(result));
+        let failed = |error: &dyn std::error::Error| RenderError::Device(error.to_string());
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
+        wait.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
+        let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
+        Ok(image::RgbaImage::from_fn(width, height, |x, y| {
+            let at = (y * row + x * 4) as usize;
+            image::Rgba([bytes[at], bytes[at + 1], bytes[at + 2], 255])
+        }))
+    }
+}
+
+/// Reads a size such as `1280x720`.
+pub fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| *side > 0);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("expected a width and a height, such as 1280x720")
+}

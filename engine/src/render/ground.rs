@@ -1,0 +1,126 @@
+//! Terrain on the GPU: one set of textures for the whole world, and a small mesh for each landblock.
+
+use super::pipelines::{Pipelines, bind};
+use super::{Gpu, textures};
+use crate::dat::PixelOptions;
+use crate::dat::records::{TerrainDesc, TexMerge};
+use crate::land::{Assets, CellLayers, Mask, Paint, Terrain};
+use crate::space::{CELL_SIZE, Sphere};
+use glam::{IVec2, Vec2, Vec3, Vec4};
+use image::RgbaImage;
+use wgpu::BindingResource::{Sampler, TextureView};
+
+/// The size of `tilings` in the shader. A mask's layer must fit in six bits, with one value to spare.
+const MOST_SOILS: usize = 64;
+const MOST_MASKS: usize = 63;
+const NO_MASK: u8 = 255;
+const LARGEST_SIDE: u32 = 1024;
+/// Lowers the drawn ground under floors that lie level with it.
+const SINK: f32 = 0.01;
+pub(super) const VERTICES: u32 = 64 * 6;
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct GroundVertex {
+    position: Vec3,
+    normal: Vec3,
+    uv: Vec2,
+    soils: [u8; 4],
+    masks: [u8; 4],
+    road: [u8; 4],
+}
+
+pub(super) struct GroundMesh {
+    pub vertices: wgpu::Buffer,
+    pub bounds: Sphere,
+    pub textures: wgpu::BindGroup,
+}
+
+pub(super) struct Soils {
+    merge: TexMerge,
+    textures: wgpu::BindGroup,
+}
+
+impl Soils {
+    pub(super) fn load(gpu: &Gpu, assets: &Assets, pipelines: &Pipelines) -> Self {
+        let merge =
+            assets.region().map(|region| region.terrain_info.land_surfaces.tex_merge.clone()).unwrap_or_default();
+        let soils = merge.terrain_desc.iter().take(MOST_SOILS).map(|soil| soil.terrain_tex);
+        let layered = |ids: &mut dyn Iterator<Item = _>| {
+            let load = |id| assets.texture(id, PixelOptions { additive: true, ..PixelOptions::default() });
+            let mut layers: Vec<RgbaImage> =
+                ids.map(|id| load(id).unwrap_or_else(|| Paint::placeholder().image)).collect();
+            // OpenGL takes a texture of one layer for a plain one, and one of a multiple of six for a cube map.
+            while layers.len() < 2 || layers.len().is_multiple_of(6) {
+                layers.push(Paint::placeholder().image);
+            }
+            let side = layers.iter().map(RgbaImage::width).max().unwrap_or(1).min(LARGEST_SIDE);
+            textures::upload(gpu, &layers, [side; 2], wgpu::TextureViewDimension::D2Array)
+        };
+        let soil_layers = layered(&mut soils.clone().map(|soil| soil.texture_id));
+        let mask_layers = layered(&mut merge.masks().take(MOST_MASKS).map(|map| map.texture_id));
+        let mut tilings = [Vec4::ONE; MOST_SOILS];
+        tilings.iter_mut().zip(soils).for_each(|(tiling, soil)| tiling.x = soil.tex_tiling.max(1) as f32);
+        let tilings = textures::buffer(gpu, wgpu::BufferUsages::UNIFORM, &tilings);
+        let resources = [
+            (3, TextureView(&soil_layers)),
+            (4, TextureView(&mask_layers)),
+            (5, Sampler(&pipelines.repeating)),
+            (6, Sampler(&pipelines.clamping)),
+            (7, tilings.as_entire_binding()),
+        ];
+        Self { textures: bind(&gpu.device, &pipelines.ground_layout, &resources), merge }
+    }
+
+    /// A type that the Region does not list is drawn as its first.
+    fn layer(&self, terrain_type: u32) -> u8 {
+        self.merge.terrain_desc.iter().take(MOST_SOILS).position(|soil| soil.terrain_type == terrain_type).unwrap_or(0)
+            as u8
+    }
+
+    pub(super) fn mesh(&self, gpu: &Gpu, assets: &Assets, terrain: &Terrain) -> GroundMesh {
+        let normals = normals(assets, terrain);
+        let pack = |mask: Option<Mask>| {
+            mask.filter(|it| it.index < MOST_MASKS).map_or(NO_MASK, |it| (it.index as u8) << 2 | it.quarter_turns)
+        };
+        let mut vertices = Vec::with_capacity(VERTICES as usize);
+        for square in (0..64).map(|index| IVec2::new(index / 8, index % 8)) {
+            let cell = CellLayers::of(terrain, square, &self.merge);
+            let [first, second, third] = [0, 1, 2].map(|index| cell.overlays.get(index));
+            let soils =
+                [None, first, second, third].map(|overlay| self.layer(overlay.map_or(cell.base, |it| it.terrain_type)));
+            let masks = [first, second, third, None].map(|overlay| pack(overlay.map(|it| it.mask)));
+            let road =
+                [self.layer(TerrainDesc::ROAD), pack(cell.roads.first().copied()), pack(cell.roads.get(1).copied()), 0];
+            vertices.extend(terrain.diagonal(square).triangles().into_iter().flatten().map(|step| GroundVertex {
+                position: terrain.vertex(square + step) - Vec3::Z * SINK,
+                normal: normals(square + step),
+                uv: Vec2::new(step.x as f32, 1.0 - step.y as f32),
+                soils,
+                masks,
+                road,
+            }));
+        }
+        GroundMesh {
+            bounds: Sphere::around(vertices.iter().map(|vertex| vertex.position)),
+            vertices: textures::buffer(gpu, wgpu::BufferUsages::VERTEX, &vertices),
+            textures: self.textures.clone(),
+        }
+    }
+}
+
+/// The smooth normal at each vertex. Those on the border look into the next landblock, so that light has no seam.
+fn normals<'a>(assets: &Assets, terrain: &'a Terrain) -> impl Fn(IVec2) -> Vec3 + 'a {
+    let beside =
+        |step: IVec2| crate::space::LandblockId::at(terrain.id.grid() + step).and_then(|id| assets.terrain(id));
+    let neighbours = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].map(|step| (step, beside(step)));
+    move |vertex| {
+        let [east, west, north, south] =
+            neighbours.each_ref().map(|(step, neighbour)| match (vertex + step, neighbour) {
+                (inside, _) if inside.min_element() >= 0 && inside.max_element() <= 8 => terrain.vertex(inside).z,
+                (outside, Some(neighbour)) => neighbour.vertex(outside - step * 8).z,
+                (_, None) => terrain.vertex(vertex).z,
+            });
+        Vec3::new(west - east, south - north, 2.0 * CELL_SIZE).normalize()
+    }
+}

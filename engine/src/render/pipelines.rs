@@ -1,0 +1,213 @@
+//! The shaders, and the layouts of what they are given.
+
+use super::Quality;
+use super::ground::GroundVertex;
+use crate::land::{Blend, DrawnVertex};
+use glam::{Affine3A, Mat4, Vec4};
+use wgpu::{BindingType, BlendFactor, TextureViewDimension};
+
+pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// As `Globals` in the shader.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Globals {
+    pub view_projection: Mat4,
+    pub clip_to_world: Mat4,
+    pub eye: Vec4,
+    /// The light that the player carries.
+    pub lantern: Vec4,
+    /// Where fog begins and where it is complete, and 1 if there is a sky.
+    pub fog: Vec4,
+}
+
+/// As `Instance` in the shader.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    pub rows: [Vec4; 3],
+    /// The shares of sunlight, of the sky's light, and of the lantern's.
+    pub light: Vec4,
+}
+
+/// Where an instance stands, as far as light goes.
+#[derive(Clone, Copy)]
+pub(super) enum Lighting {
+    Outdoors,
+    Indoors,
+    Underground,
+}
+
+impl Instance {
+    pub(super) fn new(transform: Affine3A, lighting: Lighting) -> Self {
+        let matrix = Mat4::from(transform);
+        let light = match lighting {
+            Lighting::Outdoors => Vec4::new(1.0, 1.0, 0.0, 0.0),
+            Lighting::Indoors => Vec4::new(0.0, 1.0, 0.55, 0.0),
+            Lighting::Underground => Vec4::new(0.0, 0.45, 1.0, 0.0),
+        };
+        Self { rows: [0, 1, 2].map(|row| matrix.row(row)), light }
+    }
+
+    #[inline]
+    pub(super) fn shifted(mut self, by: glam::Vec3) -> Self {
+        self.rows[0].w += by.x;
+        self.rows[1].w += by.y;
+        self
+    }
+}
+
+pub(super) struct Pipelines {
+    pub format: wgpu::TextureFormat,
+    pub globals_layout: wgpu::BindGroupLayout,
+    pub material_layout: wgpu::BindGroupLayout,
+    pub ground_layout: wgpu::BindGroupLayout,
+    pub repeating: wgpu::Sampler,
+    pub clamping: wgpu::Sampler,
+    pub sky: wgpu::RenderPipeline,
+    pub ground: wgpu::RenderPipeline,
+    meshes: [wgpu::RenderPipeline; 5],
+}
+
+const BLENDS: [Blend; 5] = [Blend::Opaque, Blend::Cutout, Blend::Alpha, Blend::InverseAlpha, Blend::Additive];
+
+fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
+    let (src_factor, dst_factor) = match blend {
+        Blend::Opaque | Blend::Cutout => return None,
+        Blend::Alpha => (BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha),
+        Blend::InverseAlpha => (BlendFactor::OneMinusSrcAlpha, BlendFactor::SrcAlpha),
+        Blend::Additive => (BlendFactor::SrcAlpha, BlendFactor::One),
+    };
+    let color = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    Some(wgpu::BlendState { color, alpha: wgpu::BlendComponent::OVER })
+}
+
+fn layout(device: &wgpu::Device, types: &[(u32, BindingType)]) -> wgpu::BindGroupLayout {
+    let entry = |&(binding, ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+        ty,
+        count: None,
+    };
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &types.iter().map(entry).collect::<Vec<_>>(),
+    })
+}
+
+pub(super) fn bind(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: &[(u32, wgpu::BindingResource<'_>)],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        resources.iter().cloned().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+impl Pipelines {
+    pub(super) fn new(device: &wgpu::Device, format: wgpu::TextureFormat, quality: Quality) -> Self {
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+        let [flat, layered] = [TextureViewDimension::D2, TextureViewDimension::D2Array]
+            .map(|view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false });
+        let globals_layout = layout(device, &[(0, uniform)]);
+        let material_layout = layout(device, &[(0, flat), (1, sampler), (2, uniform)]);
+        let ground_layout = layout(device, &[(3, layered), (4, layered), (5, sampler), (6, sampler), (7, uniform)]);
+
+        let module = device.create_shader_module(wgpu::include_wgsl!("world.wgsl"));
+        let buffer = |size: usize, step_mode, attributes| {
+            Some(wgpu::VertexBufferLayout { array_stride: size as u64, step_mode, attributes })
+        };
+        let instance_attributes =
+            wgpu::vertex_attr_array![8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4];
+        let mesh_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2];
+        let ground_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Uint8x4, 4 => Uint8x4, 5 => Uint8x4];
+        let instances = buffer(size_of::<Instance>(), wgpu::VertexStepMode::Instance, &instance_attributes);
+        let mesh_buffers =
+            [instances.clone(), buffer(size_of::<DrawnVertex>(), wgpu::VertexStepMode::Vertex, &mesh_attributes)];
+        let ground_buffers =
+            [instances, buffer(size_of::<GroundVertex>(), wgpu::VertexStepMode::Vertex, &ground_attributes)];
+
+        let pipeline =
+            |[vertex, fragment]: [&str; 2], own_layout: Option<&wgpu::BindGroupLayout>, buffers, blend: Blend| {
+                let layouts: Vec<_> = [&globals_layout].into_iter().chain(own_layout).map(Some).collect();
+                let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    bind_group_layouts: &layouts,
+                    ..Default::default()
+                });
+                let target =
+                    wgpu::ColorTargetState { format, blend: blend_state(blend), write_mask: wgpu::ColorWrites::ALL };
+                device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(fragment),
+                    layout: Some(&layout),
+                    vertex: wgpu::VertexState {
+                        module: &module,
+                        entry_point: Some(vertex),
+                        compilation_options: Default::default(),
+                        buffers,
+                    },
+                    primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
+                    depth_stencil: Some(wgpu::DepthStencilState {
+                        format: DEPTH_FORMAT,
+                        depth_write_enabled: Some(!blend.is_see_through()),
+                        depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                        stencil: Default::default(),
+                        bias: Default::default(),
+                    }),
+                    multisample: wgpu::MultisampleState { count: quality.samples, ..Default::default() },
+                    fragment: Some(wgpu::FragmentState {
+                        module: &module,
+                        entry_point: Some(fragment),
+                        compilation_options: Default::default(),
+                        targets: &[Some(target)],
+                    }),
+                    multiview_mask: None,
+                    cache: None,
+                })
+            };
+        let mesh = |blend| {
+            let fragment = match blend {
+                Blend::Cutout => "paint_cutout",
+                Blend::Additive => "paint_glow",
+                _ => "paint_mesh",
+            };
+            pipeline(["place_mesh", fragment], Some(&material_layout), &mesh_buffers, blend)
+        };
+        let [repeating, clamping] = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge].map(|mode| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: mode,
+                address_mode_v: mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: if quality.anisotropy > 1 {
+                    wgpu::MipmapFilterMode::Linear
+                } else {
+                    wgpu::MipmapFilterMode::Nearest
+                },
+                anisotropy_clamp: quality.anisotropy,
+                ..Default::default()
+            })
+        });
+        Self {
+            sky: pipeline(["place_sky", "paint_sky"], None, &[], Blend::Opaque),
+            ground: pipeline(["place_ground", "paint_ground"], Some(&ground_layout), &ground_buffers, Blend::Opaque),
+            meshes: BLENDS.map(mesh),
+            format,
+            globals_layout,
+            material_layout,
+            ground_layout,
+            repeating,
+            clamping,
+        }
+    }
+
+    pub(super) fn mesh(&self, blend: Blend) -> &wgpu::RenderPipeline {
+        &self.meshes[blend as usize]
+    }
+}

@@ -1,0 +1,164 @@
+//! A jointed human, with retail's ids and collision spheres, and a palette that can be dyed.
+
+use super::catalog::Catalog;
+use super::moves::{self, Pose};
+use super::noise::{blotches, clouds, hash};
+use super::paints::{Paint, add_surface, image, rgb};
+use super::shape::Shape;
+use crate::dat::Id;
+use crate::dat::records::*;
+use crate::physics::Mover;
+use crate::space::{Frame, Sphere};
+use glam::{IVec2, Quat, Vec2, Vec3};
+
+pub(in crate::sandbox) const HUMAN: Id<Setup> = Id::new(0x0200_0001);
+const BASE_PALETTE: u32 = 0x0400_0001;
+const RIGHT_FOREARM: i32 = 6;
+
+/// The palette is made of ramps, each of one colour from dark to light.
+const RAMP: usize = 64;
+
+#[derive(Clone, Copy)]
+enum Ramp {
+    Skin,
+    Hair,
+    Shirt,
+    Trousers,
+    Leather,
+    Eyes,
+}
+
+/// The ramps' colours in each palette. The first is the base.
+const OUTFITS: [[u32; 6]; 6] = [
+    [0xE8B892, 0x6B4424, 0x3F6FB0, 0x7A6A50, 0x6A4526, 0xFFFFFF],
+    [0xC48E62, 0x241C18, 0xB5402F, 0x4A4A52, 0x6A4526, 0xFFFFFF],
+    [0xF2CBA8, 0xC99A4A, 0x4C8A4A, 0x5E452E, 0x6A4526, 0xFFFFFF],
+    [0x8C5E3E, 0x1C1714, 0xD2A83C, 0x3A4A66, 0x6A4526, 0xFFFFFF],
+    [0xDDA980, 0x9A4420, 0x7C4C9C, 0x8C8468, 0x6A4526, 0xFFFFFF],
+    [0xE8B892, 0xB8B4AC, 0xDAD2BC, 0x553A34, 0x6A4526, 0xFFFFFF],
+];
+
+/// A look of its own for each number.
+pub(in crate::sandbox) fn dyes(number: u32) -> ObjDesc {
+    let dye = |ramp: Ramp| {
+        let outfit = hash(IVec2::new(number.cast_signed(), ramp as i32), 11) * OUTFITS.len() as f32;
+        SubPalette {
+            sub_id: Id::new(BASE_PALETTE + outfit as u32),
+            offset: (ramp as usize * RAMP / 8) as u8,
+            num_colors: (RAMP / 8) as u8,
+        }
+    };
+    let sub_palettes = [Ramp::Skin, Ramp::Hair, Ramp::Shirt, Ramp::Trousers].map(dye).into();
+    ObjDesc { palette_id: Some(Id::new(BASE_PALETTE)), sub_palettes, ..ObjDesc::default() }
+}
+
+/// The ramp and the lightness of a point of the head, whose front is in the middle.
+fn face(at: Vec2) -> (Ramp, f32) {
+    let (aside, down) = ((at.x - 0.5).abs(), at.y);
+    let within = |middle: [f32; 2], radii: [f32; 2]| {
+        ((Vec2::new(aside, down) - Vec2::from(middle)) / Vec2::from(radii)).length() < 1.0
+    };
+    let strands = blotches(at, [48, 4], 1);
+    let hairline = 0.24 + 0.5 * ((aside - 0.13) * 6.0).clamp(0.0, 1.0) + strands * 0.04;
+    match () {
+        _ if down < hairline || within([0.065, 0.385], [0.042, 0.014]) => (Ramp::Hair, 0.5 + 0.5 * strands),
+        _ if within([0.062, 0.46], [0.014, 0.026]) => (Ramp::Hair, 0.0),
+        _ if within([0.062, 0.46], [0.033, 0.026]) => (Ramp::Eyes, 0.9),
+        _ if within([0.0, 0.72], [0.048, 0.014]) || within([0.0, 0.6], [0.022, 0.014]) => (Ramp::Skin, 0.45),
+        _ => (Ramp::Skin, 0.9),
+    }
+}
+
+fn add_paints(catalog: &mut Catalog) {
+    for (id, outfit) in (BASE_PALETTE..).zip(OUTFITS) {
+        let color = |index: usize| {
+            let lit =
+                rgb(outfit[index / RAMP % outfit.len()]) * (0.3 + 0.7 * (index % RAMP) as f32 / RAMP as f32) * 255.0;
+            Color(u32::from_be_bytes([255, lit.x as u8, lit.y as u8, lit.z as u8]))
+        };
+        catalog.put(Id::new(id), |id| Palette { id, colors: (0..2048).map(color).collect() });
+    }
+    for paint in [Paint::Face, Paint::Skin, Paint::Shirt, Paint::Trousers, Paint::Leather] {
+        let picture = image(128, PixelFormat::Index16, |at| {
+            let folds = 0.55 + 0.3 * blotches(at, [14, 2], 2) + 0.15 * clouds(at, 8, 3);
+            let (ramp, lightness) = match paint {
+                Paint::Face => face(at),
+                Paint::Skin => (Ramp::Skin, 0.9),
+                Paint::Shirt => (Ramp::Shirt, folds),
+                Paint::Trousers => (Ramp::Trousers, folds),
+                _ => (Ramp::Leather, folds),
+            };
+            ((ramp as usize * RAMP + (lightness * (RAMP - 1) as f32) as usize) as u16).to_le_bytes()
+        });
+        add_surface(catalog, paint, RenderSurface { default_palette_id: Some(Id::new(BASE_PALETTE)), ..picture });
+    }
+}
+
+/// Each is modelled about its joint, in the order of [`Pose::frames`].
+fn limbs() -> [Shape; 8] {
+    let mut shapes: [Shape; 8] = Default::default();
+    let [hips, chest, head, arm, forearm, thigh, shin, foot] = &mut shapes;
+    let flattened = |depth: f32| move |at: Vec3| at * Vec3::new(1.0, depth, 1.0);
+    hips.turned(Paint::Shirt, 12, &[[0.0, -0.12], [0.205, -0.17], [0.185, -0.04], [0.16, 0.07]], flattened(0.72));
+    hips.turned(Paint::Leather, 12, &[[0.172, 0.03], [0.165, 0.09]], flattened(0.74));
+    chest.turned(
+        Paint::Shirt,
+        12,
+        &[[0.15, -0.03], [0.17, 0.14], [0.205, 0.32], [0.195, 0.41], [0.06, 0.47]],
+        flattened(0.64),
+    );
+    chest.turned(Paint::Skin, 8, &[[0.055, 0.44], [0.048, 0.55]], flattened(1.0));
+    let skull = [[0.0, 0.0], [0.058, 0.02], [0.088, 0.08], [0.098, 0.15], [0.088, 0.21], [0.052, 0.25], [0.0, 0.26]];
+    head.turned(Paint::Face, 12, &skull, flattened(1.12));
+    head.turned(Paint::Skin, 4, &[[0.0, 0.1], [0.02, 0.105], [0.0, 0.16]], |at| at + Vec3::Y * 0.105);
+    arm.turned(
+        Paint::Shirt,
+        8,
+        &[[0.0, -0.33], [0.048, -0.3], [0.06, -0.12], [0.066, 0.0], [0.04, 0.05], [0.0, 0.06]],
+        flattened(1.0),
+    );
+    forearm.turned(
+        Paint::Skin,
+        8,
+        &[[0.0, -0.37], [0.036, -0.34], [0.042, -0.29], [0.028, -0.24], [0.044, -0.06], [0.04, 0.01]],
+        flattened(1.0),
+    );
+    forearm.turned(Paint::Leather, 8, &[[0.035, -0.24], [0.047, -0.11]], flattened(1.0));
+    thigh.turned(
+        Paint::Trousers,
+        8,
+        &[[0.0, -0.49], [0.062, -0.44], [0.083, -0.2], [0.088, -0.02], [0.0, 0.04]],
+        flattened(1.0),
+    );
+    shin.turned(Paint::Trousers, 8, &[[0.058, -0.14], [0.06, 0.0], [0.0, 0.04]], flattened(1.0));
+    shin.turned(Paint::Leather, 8, &[[0.048, -0.44], [0.052, -0.3], [0.068, -0.12], [0.055, -0.11]], flattened(1.0));
+    let toed = |at: Vec3| Vec3::new(at.x, at.y * 2.3 + 0.045 - (at.z + 0.04) * 0.6, at.z);
+    foot.turned(Paint::Leather, 8, &[[0.0, -0.08], [0.055, -0.078], [0.052, -0.04], [0.025, 0.01], [0.0, 0.02]], toed);
+    shapes
+}
+
+pub(super) fn add(catalog: &mut Catalog) {
+    add_paints(catalog);
+    let [hips, chest, head, arm, forearm, thigh, shin, foot] = limbs().map(|shape| catalog.add(|id| shape.gfx_obj(id)));
+    let default_motion_table = moves::add(catalog);
+    let grip = Frame { origin: Vec3::new(0.0, 0.0, -0.31), orientation: Quat::IDENTITY };
+    let whole = Sphere::new(Vec3::Z * 0.92, 0.95);
+    catalog.put(HUMAN, |id| Setup {
+        id,
+        flags: SetupFlags::ALLOW_FREE_HEADING,
+        parts: vec![hips, chest, head, arm, forearm, arm, forearm, thigh, shin, foot, thigh, shin, foot],
+        holding_locations: [(ParentLocation::RightHand, Attachment { part_id: RIGHT_FOREARM, frame: grip })]
+            .into_iter()
+            .collect(),
+        placement_frames: [(Placement::Default, Pose::default().keyframe())].into_iter().collect(),
+        spheres: Mover::HUMAN.spheres().collect(),
+        height: 1.835,
+        radius: 0.48,
+        step_up_height: 0.6,
+        step_down_height: 1.5,
+        sorting_sphere: whole,
+        selection_sphere: whole,
+        default_motion_table,
+        ..Setup::default()
+    });
+}

@@ -1,0 +1,37 @@
+//! Generates the sandbox's records.
+
+mod architecture;
+mod brushes;
+mod buildings;
+mod catalog;
+mod human;
+mod landscape;
+mod moves;
+mod nature;
+mod noise;
+mod paints;
+mod props;
+mod region;
+mod shape;
+mod town;
+
+pub(super) use human::{HUMAN, dyes};
+pub(super) use props::Prop;
+pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT};
+pub use town::{DUNGEON, TOWN};
+
+use crate::dat::DatKind;
+use crate::dat::records::Iteration;
+use catalog::Catalog;
+
+pub(super) fn generate(seed: u32) -> Vec<(DatKind, Vec<u8>)> {
+    let mut catalog = Catalog::new();
+    paints::add(&mut catalog);
+    human::add(&mut catalog);
+    props::add(&mut catalog);
+    let scenes = nature::add(&mut catalog);
+    region::add(&mut catalog, scenes);
+    landscape::add(&mut catalog, seed);
+    town::add(&mut catalog);
+    catalog.finish(&Iteration::up_to(1))
+}

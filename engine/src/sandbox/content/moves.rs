@@ -1,0 +1,124 @@
+//! The human's skeleton, animations and motion table.
+
+use super::catalog::Catalog;
+use crate::dat::Id;
+use crate::dat::records::*;
+use crate::space::Frame;
+use glam::{Quat, Vec3};
+use std::f32::consts::TAU;
+
+const FRAME_RATE: f32 = 30.0;
+
+/// Angles in radians, for the left side and then the right. Swings are positive forwards.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pose {
+    rise: f32,
+    lean: f32,
+    twist: f32,
+    arms: [f32; 2],
+    arms_out: f32,
+    elbows: [f32; 2],
+    legs: [f32; 2],
+    legs_out: f32,
+    knees: [f32; 2],
+}
+
+impl Pose {
+    /// Hips, chest and head; each arm and forearm; each thigh, shin and foot. All are relative to the root.
+    fn frames(&self) -> Vec<Frame> {
+        let joint = |at: [f32; 3], swing: f32, out: f32| Frame {
+            origin: at.into(),
+            orientation: Quat::from_rotation_y(-out) * Quat::from_rotation_x(swing),
+        };
+        let hips =
+            Frame { origin: Vec3::Z * (0.99 + self.rise), orientation: Quat::from_rotation_z(self.twist * -0.5) };
+        let chest = hips.then(&Frame {
+            origin: Vec3::Z * 0.06,
+            orientation: Quat::from_rotation_z(self.twist * 1.5) * Quat::from_rotation_x(-self.lean),
+        });
+        let mut frames = vec![hips, chest, chest.then(&joint([0.0, 0.01, 0.51], self.lean * 0.7, 0.0))];
+        for (side, sign) in [(0, -1.0), (1, 1.0)] {
+            let arm = chest.then(&joint([0.225 * sign, 0.0, 0.38], self.arms[side], (0.1 + self.arms_out) * sign));
+            frames.extend([arm, arm.then(&joint([0.0, 0.0, -0.29], 0.15 + self.elbows[side], 0.0))]);
+        }
+        for (side, sign) in [(0, -1.0), (1, 1.0)] {
+            let thigh = hips.then(&joint([0.09 * sign, 0.0, -0.04], self.legs[side], (0.025 + self.legs_out) * sign));
+            let shin = thigh.then(&joint([0.0, 0.0, -0.44], -self.knees[side], 0.0));
+            frames.extend([
+                thigh,
+                shin,
+                shin.then(&joint([0.0, 0.0, -0.43], (self.knees[side] - self.legs[side]) * 0.4, 0.0)),
+            ]);
+        }
+        frames
+    }
+
+    pub(super) fn keyframe(&self) -> Keyframe {
+        Keyframe { frames: self.frames(), hooks: Vec::new() }
+    }
+
+    /// A step of a walk or, with more `vigour`, of a run.
+    fn stepping(phase: f32, vigour: f32) -> Self {
+        let (swing, lift) = phase.sin_cos();
+        Self {
+            rise: vigour * (0.04 * (2.0 * phase).cos() - 0.05),
+            lean: 0.2 * vigour * vigour,
+            twist: 0.14 * vigour * swing,
+            arms: [-swing, swing].map(|swing| 0.75 * vigour * swing),
+            elbows: [1.25 * vigour * vigour; 2],
+            legs: [swing, -swing].map(|swing| vigour * (0.72 * swing + 0.18)),
+            knees: [lift, -lift].map(|lift| vigour * (0.25 + 1.25 * lift.max(0.0))),
+            ..Self::default()
+        }
+    }
+}
+
+fn looped(catalog: &mut Catalog, frames: u32, speed: f32, pose: impl Fn(f32) -> Pose) -> Motion {
+    let part_frames: Vec<Keyframe> =
+        (0..frames).map(|frame| pose(TAU * frame as f32 / frames as f32).keyframe()).collect();
+    let pos_frames = (speed != 0.0).then(|| vec![Frame::at(Vec3::Y * speed / FRAME_RATE); frames as usize]);
+    let num_parts = part_frames[0].frames.len() as u32;
+    let anim_id =
+        catalog.add(|id| Animation { id, flags: AnimationFlags::empty(), num_parts, pos_frames, part_frames });
+    Motion { anims: vec![Clip { anim_id, low_frame: 0, high_frame: -1, framerate: FRAME_RATE }], ..Motion::default() }
+}
+
+/// Walking and running move by their animations' frames, and sidestepping and turning by the table, as in retail.
+pub(super) fn add(catalog: &mut Catalog) -> Id<MotionTable> {
+    let breathing = |phase: f32| Pose { lean: 0.015 * phase.sin(), arms_out: 0.015 * phase.sin(), ..Pose::default() };
+    let shuffling = |phase: f32| Pose {
+        legs_out: 0.11 * (1.0 - phase.cos()),
+        arms_out: 0.1,
+        rise: 0.012 * (phase.cos() - 1.0),
+        ..Pose::default()
+    };
+    let airborne =
+        |_| Pose { arms_out: 0.6, elbows: [0.6; 2], legs: [0.7, 0.1], knees: [1.0, 0.7], lean: 0.1, ..Pose::default() };
+    let sidestep = Motion { velocity: Some(Vec3::X * 1.25), ..Motion::default() };
+    let turn = Motion { omega: Some(Vec3::NEG_Z * 1.5), ..Motion::default() };
+    let cycles = [
+        (MotionCommand::Ready, looped(catalog, 90, 0.0, breathing)),
+        (MotionCommand::WalkForward, looped(catalog, 26, 3.12, |phase| Pose::stepping(phase, 0.65))),
+        (MotionCommand::RunForward, looped(catalog, 30, 4.0, |phase| Pose::stepping(phase, 1.0))),
+        (MotionCommand::SideStepRight, Motion { velocity: sidestep.velocity, ..looped(catalog, 22, 0.0, shuffling) }),
+        (
+            MotionCommand::TurnRight,
+            Motion { omega: turn.omega, ..looped(catalog, 30, 0.0, |phase| Pose::stepping(phase, 0.2)) },
+        ),
+        (MotionCommand::Falling, looped(catalog, 1, 0.0, airborne)),
+    ];
+    let key = |(motion, data): (MotionCommand, Motion)| {
+        (u32::from(MotionCommand::NonCombat) << 16 | u32::from(motion) & 0xFF_FFFF, data)
+    };
+    catalog.put(Id::new(0x0900_0001), |id| MotionTable {
+        id,
+        default_style: MotionCommand::NonCombat,
+        style_defaults: [(MotionCommand::NonCombat, MotionCommand::Ready)].into_iter().collect(),
+        cycles: cycles.into_iter().map(key).collect(),
+        modifiers: [(MotionCommand::SideStepRight, sidestep), (MotionCommand::TurnRight, turn)]
+            .into_iter()
+            .map(key)
+            .collect(),
+        links: Default::default(),
+    })
+}

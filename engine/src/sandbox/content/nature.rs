@@ -1,0 +1,103 @@
+//! Trees, bushes and rocks, and the scenes that scatter them.
+
+use super::catalog::Catalog;
+use super::noise::hash;
+use super::paints::Paint;
+use super::shape::{Shape, upright};
+use crate::dat::records::{Scene, SceneObject, Setup, Sides};
+use crate::dat::{DataId, Id};
+use crate::space::Sphere;
+use glam::{IVec2, Quat, Vec3};
+use std::convert::identity;
+
+pub(super) const OAK: Id<Setup> = Id::new(0x0200_0080);
+
+/// What a terrain word's scenery number means.
+#[derive(Clone, Copy)]
+pub(super) enum Growth {
+    Bare,
+    Open,
+    Broadleaf,
+    Pines,
+    Scree,
+}
+
+/// Leaves on cards that face every way, lit as if they were one ball.
+fn foliage(shape: &mut Shape, middle: Vec3, radii: Vec3, cards: i32) {
+    for card in 0..cards {
+        let draw = |salt| hash(IVec2::new(card, salt), 7) * 2.0 - 1.0;
+        let height = 1.0 - 1.7 * (card as f32 + 0.5) / cards as f32;
+        let outward = (glam::Vec2::from_angle(card as f32 * 2.4) * (1.0 - height * height).sqrt()).extend(height);
+        let facing = (outward + Vec3::new(draw(0), draw(1), draw(2)) * 0.7).normalize();
+        let turn = Quat::from_rotation_arc(Vec3::Z, facing) * Quat::from_rotation_z(draw(3) * 3.0);
+        let (size, normal) = (radii.x * 0.62, (outward + Vec3::Z * 0.7).normalize());
+        let at = middle + outward * radii * (0.66 + 0.14 * draw(4));
+        // Two cards back to back keep the one normal, where a two-sided one would flip it.
+        for side in [1.0, -1.0] {
+            shape.card(Paint::Leaves, Sides::Single, at, turn * Vec3::X * size * side, turn * Vec3::Y * size, normal);
+        }
+    }
+}
+
+fn oak() -> Shape {
+    let mut oak = Shape::default();
+    oak.turned(Paint::Bark, 7, &[[0.62, -0.6], [0.4, 0.4], [0.32, 2.6], [0.1, 6.0]], identity);
+    for limb in [Vec3::new(1.7, 0.4, 5.0), Vec3::new(-1.2, 1.3, 5.3), Vec3::new(-0.5, -1.7, 4.8)] {
+        oak.beam(Paint::Bark, Vec3::Z * 2.5, limb, 0.22);
+    }
+    foliage(&mut oak, Vec3::Z * 5.8, Vec3::new(3.3, 3.3, 2.7), 26);
+    oak
+}
+
+fn pine() -> Shape {
+    let mut pine = Shape::default();
+    pine.turned(Paint::Bark, 6, &[[0.4, -0.6], [0.26, 0.5], [0.18, 3.0]], identity);
+    for tier in 0..4 {
+        let (radius, z) = (2.5 - 0.5 * tier as f32, 2.1 + 1.9 * tier as f32);
+        let ragged =
+            |at: Vec3| at - Vec3::Z * 0.25 * (at.truncate().to_angle() * 5.0).cos() * at.truncate().length() / radius;
+        pine.turned(Paint::Needles, 10, &[[0.0, z + 0.3], [radius, z], [0.0, z + 3.6]], ragged);
+    }
+    pine
+}
+
+fn boulder() -> Shape {
+    let lumpy = |at: Vec3| at * (0.85 + 0.3 * hash((at.truncate() * 9.0 + at.z * 5.0).round().as_ivec2(), 3));
+    Shape::default().turned(Paint::Rock, 7, &[[0.8, -0.5], [1.15, 0.2], [0.8, 0.85], [0.0, 1.1]], lumpy).clone()
+}
+
+/// The scenes of each [`Growth`], in its order.
+pub(super) fn add(catalog: &mut Catalog) -> Vec<Vec<Id<Scene>>> {
+    let mut bush = Shape::default();
+    foliage(&mut bush, Vec3::Z * 0.5, Vec3::new(1.0, 1.0, 0.8), 9);
+    let round = Setup { spheres: vec![Sphere::new(Vec3::Z * 0.1, 1.0)], ..Setup::default() };
+    let kinds =
+        [(oak(), upright(0.42, 5.0)), (pine(), upright(0.3, 8.0)), (boulder(), round), (bush, Setup::default())];
+    let mut ids = OAK.0..;
+    let [oak, pine, boulder, bush] = kinds.map(|(shape, collider)| {
+        let setup = shape.setup(catalog, collider);
+        catalog.put(Id::new(ids.next().unwrap_or_default()), |id| Setup { id, ..setup }).untyped()
+    });
+
+    let scatter = |&(object_id, frequency): &(DataId, f32)| SceneObject {
+        object_id,
+        frequency,
+        displace_x: 22.0,
+        displace_y: 22.0,
+        min_scale: 0.75,
+        max_scale: 1.45,
+        max_rotation: 360.0,
+        min_slope: 0.75,
+        max_slope: 1.0,
+        ..SceneObject::default()
+    };
+    let mut scene =
+        |objects: &[(DataId, f32)]| catalog.add(|id| Scene { id, objects: objects.iter().map(scatter).collect() });
+    vec![
+        Vec::new(),
+        vec![scene(&[(oak, 0.14), (bush, 0.4), (boulder, 0.1)]), scene(&[(bush, 0.5), (pine, 0.08)])],
+        vec![scene(&[(oak, 0.9), (oak, 0.7), (oak, 0.4), (bush, 0.6), (pine, 0.15)])],
+        vec![scene(&[(pine, 0.9), (pine, 0.8), (pine, 0.6), (pine, 0.4), (boulder, 0.2)])],
+        vec![scene(&[(boulder, 0.5), (pine, 0.12)])],
+    ]
+}

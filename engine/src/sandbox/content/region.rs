@@ -1,0 +1,100 @@
+//! The Region: heights, ground textures and the masks that blend them.
+
+use super::catalog::Catalog;
+use super::noise::{clouds, smoothstep};
+use super::paints::{Paint, add_texture, image};
+use crate::dat::Id;
+use crate::dat::records::*;
+use glam::Vec2;
+
+pub(super) const LOWEST: f32 = 70.0;
+pub(super) const HEIGHT_STEP: f32 = 0.5;
+
+/// Terrain types, under retail's numbers: those from 16 to 20 are water to the physics.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Soil {
+    Rock = 0,
+    Grass = 1,
+    Earth = 7,
+    Meadow = 9,
+    Sand = 10,
+    Snow = 15,
+    Water = 18,
+}
+
+pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>) {
+    let paints = [
+        (Soil::Rock as u32, Paint::Rock, 2),
+        (Soil::Grass as u32, Paint::Grass, 4),
+        (Soil::Earth as u32, Paint::Earth, 3),
+        (Soil::Meadow as u32, Paint::Meadow, 4),
+        (Soil::Sand as u32, Paint::Sand, 3),
+        (Soil::Snow as u32, Paint::Snow, 2),
+        (Soil::Water as u32, Paint::Water, 1),
+        (TerrainDesc::ROAD, Paint::Cobbles, 5),
+    ];
+    let terrain_desc = paints.map(|(terrain_type, paint, tex_tiling)| TerrainDesc {
+        terrain_type,
+        terrain_tex: TerrainTexture { texture_id: paint.texture(), tex_tiling, ..TerrainTexture::default() },
+    });
+    let terrain_types = (0..TerrainDesc::ROAD).map(|number| TerrainType {
+        terrain_name: paints
+            .iter()
+            .find(|(it, ..)| *it == number)
+            .map_or("Unused".into(), |(_, paint, _)| format!("{paint:?}")),
+        terrain_color: Color(0xFF80_8080),
+        scene_types: (0..32).map(|growth| if growth < scenes.len() as u32 { growth } else { 0 }).collect(),
+    });
+
+    // A mask shows its overlay out to `reach` by some measure of distance. Its north-west corner is at (0, 0).
+    let mut ids = 0x0500_0080..;
+    let mut mask = |code, reach: f32, fray: f32, distance: fn(Vec2) -> f32| {
+        let seed = ids.next().unwrap_or_default();
+        let picture = image(128, PixelFormat::LandscapeAlpha, |at| {
+            // The fraying stops at the border, so that neighbouring cells meet.
+            let inland = smoothstep(0.0, 0.12, at.min(1.0 - at).min_element());
+            let frayed = distance(at) + (clouds(at, 4, seed) - 0.5) * fray * inland;
+            [(255.0 * smoothstep(reach - fray * 0.3, reach + fray * 0.3, frayed)) as u8]
+        });
+        AlphaMap { code, texture_id: add_texture(catalog, Id::new(seed), picture) }
+    };
+    let tex_merge = TexMerge {
+        base_tex_size: 256,
+        corner_terrain_maps: vec![mask(8, 0.5, 0.6, Vec2::length), mask(8, 0.5, 0.6, Vec2::length)],
+        side_terrain_maps: vec![mask(9, 0.5, 0.6, |at| at.x)],
+        road_maps: vec![
+            mask(9, 0.15, 0.07, |at| at.x),
+            mask(10, 0.15, 0.07, |at| (at.x - at.y).abs()),
+            mask(8, 0.15, 0.07, Vec2::length),
+        ],
+        terrain_desc: terrain_desc.into(),
+    };
+    let terrain_info =
+        TerrainInfo { terrain_types: terrain_types.collect(), land_surfaces: LandSurfaces { r#type: 0, tex_merge } };
+    catalog.put(Region::ID, |id| Region {
+        id,
+        region_number: 1,
+        version: 1,
+        region_name: "Sandbox".into(),
+        land_defs: LandDefs {
+            num_block_length: 255,
+            num_block_width: 255,
+            square_length: 24.0,
+            l_block_length: 8,
+            vertex_per_cell: 1,
+            max_obj_height: 200.0,
+            sky_height: 1000.0,
+            road_width: 5.0,
+            land_height_table: Box::new(std::array::from_fn(|step| LOWEST + HEIGHT_STEP * step as f32)),
+        },
+        game_time: GameTime { day_length: 7620.0, days_per_year: 360, ..GameTime::default() },
+        parts_mask: RegionParts::empty(),
+        sky_info: None,
+        sound_info: None,
+        scene_info: Some(SceneInfo {
+            scene_types: scenes.into_iter().map(|scenes| SceneType { stb_index: u32::MAX, scenes }).collect(),
+        }),
+        terrain_info,
+        region_misc: None,
+    });
+}

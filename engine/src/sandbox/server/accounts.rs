@@ -1,0 +1,139 @@
+//! Accounts, and the conversation that leads from the handshake into the world.
+
+use super::peer::{Peer, Stage};
+use super::realm::Realm;
+use crate::dat::Dats;
+use crate::net::messages::{Character, CharacterError, CharacterList, ClientMessage, DatVersion, ServerMessage};
+use crate::net::{LoginRequest, Password};
+use crate::space::Guid;
+use rustc_hash::FxHashMap;
+use std::{net::SocketAddr, time::Duration};
+
+pub(super) const IN_USE: ServerMessage = ServerMessage::CharacterError { reason: CharacterError::AccountInUse };
+const FIRST_PLAYER: u32 = 0x5000_0001;
+const MOST_ACCOUNTS: usize = 100_000;
+/// ACE takes 6 s, for its animation.
+const LOG_OFF_TAKES: Duration = Duration::from_millis(200);
+
+/// Each comes with one character, named after it. They last as long as the server.
+struct Account {
+    password: Password,
+    character: Character,
+}
+
+pub(super) struct Accounts {
+    by_name: FxHashMap<String, Account>,
+    dats: Vec<DatVersion>,
+}
+
+fn boot(reason: &str) -> ServerMessage {
+    ServerMessage::AccountBoot { reason_text: Some(format!(" because {reason}")) }
+}
+
+impl Accounts {
+    pub(super) fn new(dats: &Dats) -> Self {
+        let dats = dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
+        Self { by_name: FxHashMap::default(), dats }
+    }
+
+    /// The first login to a name creates its account, as on ACE.
+    pub(super) fn check(&mut self, name: &str, request: &LoginRequest) -> Result<(), ServerMessage> {
+        let refuse = |reason| Err(ServerMessage::CharacterError { reason });
+        if request.client_version != LoginRequest::VERSION {
+            return Err(boot("your client is not the correct version for this server"));
+        }
+        let Some(password) =
+            request.password.clone().filter(|it| !it.is_empty() && (1..=50).contains(&name.chars().count()))
+        else {
+            return refuse(CharacterError::AccountInvalid);
+        };
+        let count = self.by_name.len();
+        if count >= MOST_ACCOUNTS && !self.by_name.contains_key(name) {
+            return refuse(CharacterError::ServerFull);
+        }
+        let account = self.by_name.entry(name.into()).or_insert_with(|| {
+            let mut letters = name.chars();
+            let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+            let character = Character { character_id: Guid(FIRST_PLAYER + count as u32), name, seconds_greyed_out: 0 };
+            Account { password: password.clone(), character }
+        });
+        if account.password == password {
+            Ok(())
+        } else {
+            Err(boot("the password entered for this account was not correct"))
+        }
+    }
+
+    pub(super) fn welcome(&self, peer: &mut Peer) {
+        peer.send(&ServerMessage::DddInterrogation {
+            servers_region: 1,
+            name_rule_language: 1,
+            product_id: 1,
+            supported_languages: vec![0, 1],
+        });
+        self.list_characters(peer);
+    }
+
+    fn list_characters(&self, peer: &mut Peer) {
+        peer.send(&ServerMessage::CharacterList(CharacterList {
+            characters: self.by_name.get(&peer.account).map(|account| account.character.clone()).into_iter().collect(),
+            num_allowed_characters: 1,
+            account: peer.account.clone(),
+            has_throne_of_destiny: true,
+            ..CharacterList::default()
+        }));
+        peer.send(&ServerMessage::ServerName { connections: 0, max_connections: -1, world_name: "Sandbox".into() });
+    }
+
+    /// A message that does not suit the connection's stage is dropped.
+    pub(super) fn handle(
+        &self,
+        peer: &mut Peer,
+        from: SocketAddr,
+        realm: &mut Realm,
+        message: ClientMessage,
+        now: Duration,
+    ) {
+        match (message, peer.stage) {
+            (ClientMessage::DddInterrogationResponse { files, .. }, Stage::Choosing) => {
+                let differs = |theirs: &DatVersion| {
+                    self.dats
+                        .iter()
+                        .any(|ours| ours.dat_id == theirs.dat_id && ours.iteration.total != theirs.iteration.total)
+                };
+                if files.iter().any(differs) {
+                    peer.dismiss(&boot("your dat files are not the version that this server has"), now);
+                } else {
+                    peer.send(&ServerMessage::DddEndDdd);
+                }
+            }
+            (ClientMessage::CharacterEnterWorldRequest, Stage::Choosing) => {
+                peer.send(&ServerMessage::CharacterEnterWorldServerReady)
+            }
+            (ClientMessage::CharacterEnterWorld { character_id, account }, Stage::Choosing) => {
+                let character = self.by_name.get(&account).map(|account| &account.character);
+                match character.filter(|character| account == peer.account && character.character_id == character_id) {
+                    Some(character) => {
+                        peer.stage = Stage::InWorld(character_id);
+                        realm.enter(from, character);
+                    }
+                    None => peer.send(&ServerMessage::CharacterError { reason: CharacterError::CharacterNotOwned }),
+                }
+            }
+            (ClientMessage::GameAction { action, .. }, Stage::InWorld(player)) => realm.act(player, action, now),
+            (ClientMessage::CharacterLogOff, Stage::InWorld(_)) => {
+                realm.leave(from);
+                peer.stage = Stage::LeavingWorld { at: now + LOG_OFF_TAKES };
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn tick(&self, peer: &mut Peer, now: Duration) {
+        if matches!(peer.stage, Stage::LeavingWorld { at } if now >= at) {
+            peer.stage = Stage::Choosing;
+            peer.send(&ServerMessage::CharacterLogOff);
+            self.list_characters(peer);
+        }
+    }
+}

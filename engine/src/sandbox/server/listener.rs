@@ -1,0 +1,99 @@
+//! The server on loopback sockets.
+
+use super::{Server, ServerError};
+use crate::link::{self, LARGEST_DATAGRAM};
+use crate::net::Port;
+use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::{io, thread::JoinHandle, time::Duration};
+use tokio::{sync::oneshot, time::Instant};
+
+const TICK: Duration = Duration::from_millis(10);
+/// How many free ports are tried for one with a free neighbour.
+const PORT_TRIES: usize = 100;
+
+pub struct Listener {
+    address: SocketAddr,
+    sockets: [UdpSocket; 2],
+}
+
+impl Listener {
+    /// Takes `port` and the next. With 0 it finds a free pair.
+    pub fn bind(port: u16) -> Result<Self, ServerError> {
+        let bind = || {
+            let first = UdpSocket::bind((Ipv4Addr::LOCALHOST, port))?;
+            let address = first.local_addr()?;
+            let next = address.port().checked_add(1).ok_or(io::ErrorKind::AddrNotAvailable)?;
+            Ok(Self { address, sockets: [first, UdpSocket::bind((Ipv4Addr::LOCALHOST, next))?] })
+        };
+        let retries = if port == 0 { PORT_TRIES } else { 0 };
+        (0..retries)
+            .fold(bind(), |result, _| result.or_else(|_| bind()))
+            .map_err(|cause| ServerError::Listen { port, cause })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Runs until it is dropped.
+    pub async fn serve(self, mut server: Server) -> io::Result<()> {
+        let [first, second] = self
+            .sockets
+            .map(|socket| socket.set_nonblocking(true).and_then(|()| tokio::net::UdpSocket::from_std(socket)));
+        let (sockets, started) = ([first?, second?], Instant::now());
+        let mut ticker = tokio::time::interval(TICK);
+        ticker.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+        let [mut first, mut second] = [[0; LARGEST_DATAGRAM]; 2];
+        loop {
+            let (port, received, buffer) = tokio::select! {
+                received = sockets[0].recv_from(&mut first) => (Port::First, received, &first),
+                received = sockets[1].recv_from(&mut second) => (Port::Second, received, &second),
+                _ = ticker.tick() => {
+                    server.tick(started.elapsed());
+                    while let Some((port, to, datagram)) = server.poll_transmit() {
+                        // A datagram that cannot be sent is lost, like any other.
+                        let _ = sockets[port as usize].send_to(&datagram, to).await;
+                    }
+                    continue;
+                }
+            };
+            if let Ok((length, from)) = received {
+                server.handle_datagram(port, from, &buffer[..length], started.elapsed());
+            }
+        }
+    }
+
+    /// Serves on a thread of its own.
+    pub fn host(self, server: Server) -> io::Result<Hosted> {
+        let (address, runtime, (stop, stopped)) = (self.address, link::runtime()?, oneshot::channel::<()>());
+        let run = async move {
+            tokio::select! {
+                Err(error) = self.serve(server) => tracing::error!("the sandbox server stopped: {error}"),
+                _ = stopped => {}
+            }
+        };
+        let thread = std::thread::Builder::new().name("sandbox".into()).spawn(move || runtime.block_on(run))?;
+        Ok(Hosted { address, running: Some((stop, thread)) })
+    }
+}
+
+/// A server that stops when this is dropped.
+pub struct Hosted {
+    address: SocketAddr,
+    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Hosted {
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+}
+
+impl Drop for Hosted {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.running.take() {
+            drop(stop);
+            let _ = thread.join();
+        }
+    }
+}

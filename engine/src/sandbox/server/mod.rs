@@ -1,0 +1,136 @@
+//! A server that holds a client to ACE's rules, with just enough of a game behind it to exercise the client.
+
+mod accounts;
+mod cast;
+mod listener;
+mod peer;
+mod realm;
+
+pub use listener::{Hosted, Listener};
+
+use crate::net::messages::{ClientMessage, ServerMessage};
+use crate::net::{ConnectRequest, Packet, Port, Seal};
+use crate::physics::Blocks;
+use crate::space::{LandblockId, Location};
+use crate::wire::Wire;
+use accounts::Accounts;
+use peer::{Peer, Stage};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use realm::Realm;
+use std::collections::{BTreeMap, VecDeque};
+use std::{net::SocketAddr, time::Duration};
+
+/// ACE reads no more of a datagram than this.
+const LARGEST_DATAGRAM: usize = 1024;
+const MOST_PEERS: usize = 4096;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ServerError {
+    #[error("these dats have no landblock {0}; choose another place with --at")]
+    NoSuchLandblock(LandblockId),
+    #[error("these dats have no room for a player at {0}")]
+    NoRoom(crate::space::Position),
+    #[error("cannot listen on UDP ports {port} and {}: {cause}", u32::from(*port) + 1)]
+    Listen { port: u16, cause: std::io::Error },
+}
+
+/// Like a `Game`, it owns no socket and no clock.
+pub struct Server {
+    peers: BTreeMap<SocketAddr, Peer>,
+    accounts: Accounts,
+    realm: Realm,
+    random: Xoshiro256PlusPlus,
+    next_client_id: u16,
+    transmits: VecDeque<(Port, SocketAddr, Vec<u8>)>,
+}
+
+impl Server {
+    /// New characters begin at `start`, or else where those of retail's Holtburg did.
+    pub fn new(blocks: &Blocks, start: Option<Location>, seed: u64) -> Result<Self, ServerError> {
+        Ok(Self {
+            peers: BTreeMap::new(),
+            accounts: Accounts::new(blocks.assets().dats()),
+            realm: Realm::new(blocks, start)?,
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            next_client_id: 0,
+            transmits: VecDeque::new(),
+        })
+    }
+
+    /// The port to send from, where to, and what.
+    pub fn poll_transmit(&mut self) -> Option<(Port, SocketAddr, Vec<u8>)> {
+        self.transmits.pop_front()
+    }
+
+    pub fn handle_datagram(&mut self, port: Port, from: SocketAddr, datagram: &[u8], now: Duration) {
+        let Ok((packet, seal)) = Packet::parse(&datagram[..datagram.len().min(LARGEST_DATAGRAM)]) else { return };
+        if seal == Seal::Broken {
+            return;
+        }
+        let Some(peer) = self.peers.get_mut(&from) else {
+            return if port == Port::First {
+                self.greet(from, &packet, now)
+            };
+        };
+        match (port, packet.connect_response) {
+            (Port::First, _) if packet.login_request.is_some() => peer.stage = Stage::Gone,
+            (Port::First, _) => {
+                // A message too short to parse is only passed over.
+                for message in
+                    peer.receive(packet, seal, now).iter().filter_map(|payload| ClientMessage::from_bytes(payload).ok())
+                {
+                    self.accounts.handle(peer, from, &mut self.realm, message, now);
+                }
+            }
+            (Port::Second, Some(cookie)) if peer.confirm(cookie, now) => self.accounts.welcome(peer),
+            (Port::Second, _) => {}
+        }
+    }
+
+    pub fn tick(&mut self, now: Duration) {
+        self.realm.tick(now);
+        for (to, payload, queue) in self.realm.drain_mail() {
+            self.peers.get_mut(&to).into_iter().for_each(|peer| peer.send_payload(queue, &payload));
+        }
+        self.peers.retain(|address, peer| {
+            self.accounts.tick(peer, now);
+            peer.tick(now);
+            self.transmits.extend(peer.drain_transmits().map(|(port, datagram)| (port, *address, datagram)));
+            if peer.stage == Stage::Gone {
+                self.realm.leave(*address);
+            }
+            peer.stage != Stage::Gone
+        });
+    }
+
+    /// As with ACE, the handshake begins before the password is checked.
+    fn greet(&mut self, from: SocketAddr, packet: &Packet, now: Duration) {
+        let Some(Ok(request)) = packet.login_request.as_ref().map(|hidden| hidden.open()) else { return };
+        if self.peers.len() >= MOST_PEERS {
+            return;
+        }
+        let handshake = ConnectRequest {
+            time: now.as_secs_f64(),
+            cookie: self.random.random(),
+            client_id: self.next_client_id.into(),
+            server_seed: self.random.random(),
+            client_seed: self.random.random(),
+            padding: 0,
+        };
+        self.next_client_id = self.next_client_id.wrapping_add(1);
+        let mut peer = Peer::new(handshake, request.account.trim().to_lowercase(), now);
+        let verdict = self.accounts.check(&peer.account, &request).and_then(|()| {
+            // Logging in to an account that is in use ends both connections.
+            let Some(holder) =
+                self.peers.values_mut().find(|other| other.account == peer.account && other.is_admitted())
+            else {
+                return Ok(());
+            };
+            holder.dismiss(&accounts::IN_USE, now);
+            Err(accounts::IN_USE)
+        });
+        verdict.err().iter().for_each(|refusal: &ServerMessage| peer.dismiss(refusal, now));
+        self.peers.insert(from, peer);
+    }
+}

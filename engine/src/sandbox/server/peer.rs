@@ -1,0 +1,205 @@
+//! One client's connection, by ACE's rules: whatever ACE drops or ends in silence, this does too.
+
+use crate::net::messages::ServerMessage;
+use crate::net::{
+    ConnectRequest, FIRST_SEQUENCE, KeyWindow, Outbox, Packet, PacketFlags, Port, Queue, Reassembler, Seal, seal,
+};
+use crate::space::Guid;
+use crate::wire::Wire;
+use rustc_hash::FxHashMap;
+use std::time::Duration;
+
+const SERVER_ID: u16 = 0x0B;
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(60);
+const LINGER: Duration = Duration::from_secs(2);
+const ACK_EVERY: Duration = Duration::from_secs(2);
+const SYNC_EVERY: Duration = Duration::from_secs(20);
+const REQUEST_EVERY: Duration = Duration::from_secs(1);
+const KEEP_COPIES_FOR: Duration = Duration::from_secs(120);
+const FARTHEST_AHEAD: u32 = 257;
+const MOST_REQUESTED: usize = 115;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    Handshake,
+    Choosing,
+    InWorld(Guid),
+    LeavingWorld {
+        at: Duration,
+    },
+    /// It has been told why, and may still ask for that again.
+    Dismissed {
+        until: Duration,
+    },
+    Gone,
+}
+
+pub(super) struct Peer {
+    pub stage: Stage,
+    /// In lower case.
+    pub account: String,
+    handshake: ConnectRequest,
+    is_connected: bool,
+    keys: KeyWindow,
+    /// The number of the last packet that was handled in order.
+    handled: u32,
+    early: FxHashMap<u32, Packet>,
+    reassembler: Reassembler,
+    outbox: Outbox,
+    transmits: Vec<Vec<u8>>,
+    times_out: Duration,
+    next_ack: Duration,
+    next_sync: Duration,
+    next_request: Duration,
+}
+
+impl Peer {
+    pub(super) fn new(handshake: ConnectRequest, account: String, now: Duration) -> Self {
+        let mut greeting =
+            Packet { id: SERVER_ID, iteration: 1, connect_request: Some(handshake), ..Packet::default() };
+        Self {
+            stage: Stage::Handshake,
+            account,
+            handshake,
+            is_connected: false,
+            keys: KeyWindow::new(handshake.client_seed, KeyWindow::ACE_WIDTH),
+            handled: FIRST_SEQUENCE - 1,
+            early: FxHashMap::default(),
+            reassembler: Reassembler::new(1),
+            outbox: Outbox::new(SERVER_ID, handshake.server_seed, 0),
+            transmits: vec![seal(&mut greeting, None)],
+            times_out: now + HANDSHAKE_TIMEOUT,
+            next_ack: now + ACK_EVERY,
+            next_sync: now,
+            next_request: now,
+        }
+    }
+
+    pub(super) fn is_admitted(&self) -> bool {
+        !matches!(self.stage, Stage::Dismissed { .. } | Stage::Gone)
+    }
+
+    /// Says whether this finishes the handshake.
+    pub(super) fn confirm(&mut self, cookie: u64, now: Duration) -> bool {
+        let is_answer = self.stage == Stage::Handshake && cookie == self.handshake.cookie;
+        if is_answer {
+            (self.stage, self.is_connected, self.times_out) = (Stage::Choosing, true, now + TIMEOUT);
+        }
+        is_answer
+    }
+
+    pub(super) fn send(&mut self, message: &ServerMessage) {
+        message.to_bytes().iter().for_each(|payload| self.send_payload(message.queue(), payload));
+    }
+
+    pub(super) fn send_payload(&mut self, queue: Queue, payload: &[u8]) {
+        self.outbox.queue(queue, payload);
+    }
+
+    pub(super) fn dismiss(&mut self, why: &ServerMessage, now: Duration) {
+        self.send(why);
+        self.stage = Stage::Dismissed { until: now + LINGER };
+    }
+
+    pub(super) fn drain_transmits(&mut self) -> impl Iterator<Item = (Port, Vec<u8>)> {
+        let port = if self.is_connected { Port::Second } else { Port::First };
+        self.transmits.drain(..).map(move |datagram| (port, datagram))
+    }
+
+    /// Gives the messages that this packet completes.
+    pub(super) fn receive(&mut self, packet: Packet, seal: Seal, now: Duration) -> Vec<Vec<u8>> {
+        if u32::from(packet.id) != self.handshake.client_id
+            || matches!(seal, Seal::Keyed(key) if !self.keys.accept(key))
+        {
+            return Vec::new();
+        }
+        if let Some(wanted) = packet.request_retransmit.as_ref().filter(|_| seal == Seal::Plain) {
+            self.resend(wanted, now);
+            return Vec::new();
+        }
+        if packet.flags.intersects(PacketFlags::DISCONNECT | PacketFlags::NET_ERROR_DISCONNECT) {
+            self.stage = Stage::Gone;
+            return Vec::new();
+        }
+        if self.is_connected {
+            self.times_out = now + TIMEOUT;
+        }
+        match packet.sequence.wrapping_sub(self.handled).cast_signed() {
+            0 if packet.flags == PacketFlags::ACK => self.handle(packet, now),
+            ..=0 => {}
+            1 => self.handle(packet, now),
+            ahead => self.hold(packet, ahead.cast_unsigned() - 1, now),
+        }
+        while let Some(next) = self.early.remove(&self.handled.wrapping_add(1)) {
+            self.handle(next, now);
+        }
+        std::iter::from_fn(|| self.reassembler.pop()).map(|message| message.payload).collect()
+    }
+
+    fn handle(&mut self, packet: Packet, now: Duration) {
+        if packet.flags != PacketFlags::ACK {
+            self.handled = packet.sequence;
+        }
+        // An ack frees only the copies below its number.
+        packet.ack.into_iter().for_each(|sequence| self.outbox.acknowledge(sequence.wrapping_sub(1)));
+        if let Some(sent) = packet.echo_request {
+            let echo = Packet { echo_response: Some([sent, now.as_secs_f32() - sent]), ..Packet::default() };
+            self.transmits.push(self.outbox.numbered(echo, now));
+        }
+        packet.fragments.into_iter().flatten().for_each(|fragment| _ = self.reassembler.add(fragment));
+    }
+
+    /// ACE keeps the first packet that it sees under a number, even a bare ack that only repeats that number.
+    fn hold(&mut self, packet: Packet, past_wanted: u32, now: Duration) {
+        if past_wanted > FARTHEST_AHEAD {
+            self.stage = Stage::Gone;
+            return;
+        }
+        self.early.entry(packet.sequence).or_insert(packet);
+        if past_wanted >= 2 && now >= self.next_request {
+            self.next_request = now + REQUEST_EVERY;
+            let missing =
+                (1..=past_wanted).map(|step| self.handled.wrapping_add(step)).filter(|it| !self.early.contains_key(it));
+            let request =
+                Packet { request_retransmit: Some(missing.take(MOST_REQUESTED).collect()), ..Packet::default() };
+            self.transmits.push(self.outbox.unnumbered(request, now));
+        }
+    }
+
+    fn resend(&mut self, wanted: &[u32], now: Duration) {
+        let mut gone = Vec::new();
+        for sequence in wanted {
+            match self.outbox.resend(*sequence, now) {
+                Some(copy) => self.transmits.push(copy),
+                None => gone.push(*sequence),
+            }
+        }
+        if !gone.is_empty() {
+            self.transmits
+                .push(self.outbox.numbered(Packet { reject_retransmit: Some(gone), ..Packet::default() }, now));
+        }
+    }
+
+    /// It never resends unasked.
+    pub(super) fn tick(&mut self, now: Duration) {
+        if self.is_connected && now >= self.next_sync {
+            self.next_sync = now + SYNC_EVERY;
+            self.transmits
+                .push(self.outbox.numbered(Packet { time_sync: Some(now.as_secs_f64()), ..Packet::default() }, now));
+        }
+        self.transmits.extend(std::iter::from_fn(|| self.outbox.next_datagram(now)));
+        if self.is_connected && now >= self.next_ack {
+            self.next_ack = now + ACK_EVERY;
+            self.transmits.push(self.outbox.unnumbered(Packet { ack: Some(self.handled), ..Packet::default() }, now));
+            let expired = now.checked_sub(KEEP_COPIES_FOR).and_then(|moment| self.outbox.sent_by(moment).last());
+            expired.into_iter().for_each(|sequence| self.outbox.acknowledge(sequence));
+        }
+        if now >= self.times_out
+            || self.reassembler.is_overflowing()
+            || matches!(self.stage, Stage::Dismissed { until } if now >= until)
+        {
+            self.stage = Stage::Gone;
+        }
+    }
+}
