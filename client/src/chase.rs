@@ -1,0 +1,75 @@
+//! The camera behind the player.
+
+use acdream_engine::physics::{Blocks, Stage};
+use acdream_engine::render::Camera;
+use acdream_engine::space::{Frame, Position};
+use acdream_engine::world::Sight;
+use glam::{Quat, Vec3};
+use std::sync::Arc;
+
+/// The camera looks at, and swings about, a point this far above the player's feet.
+const PIVOT_HEIGHT: f32 = 1.55;
+/// It keeps this far from walls, which is more than its near plane needs.
+const CLEARANCE: f32 = 0.25;
+/// From nearer than this, the player's own body is only in the way.
+const INSIDE_HEAD: f32 = 0.6;
+
+/// Where the camera would be if nothing were in the way. Angles are in degrees.
+#[derive(Clone, Copy)]
+pub(crate) struct Boom {
+    swing: f32,
+    tilt: f32,
+    length: f32,
+}
+
+impl Boom {
+    pub(crate) const USUAL: Self = Self { swing: 0.0, tilt: 11.0, length: 4.6 };
+    pub(crate) const FIRST_PERSON: Self = Self { swing: 0.0, tilt: 0.0, length: 0.05 };
+    pub(crate) const FROM_ABOVE: Self = Self { swing: 0.0, tilt: 80.0, length: 14.0 };
+
+    pub(crate) fn orbit(&mut self, swing: f32, tilt: f32) {
+        (self.swing, self.tilt) = (self.swing + swing, (self.tilt + tilt).clamp(-60.0, 85.0));
+    }
+
+    /// Positive steps go nearer.
+    pub(crate) fn zoom(&mut self, steps: f32) {
+        self.length = (self.length.max(1.0) * 0.85_f32.powf(steps)).clamp(1.0, 40.0);
+    }
+}
+
+pub(crate) struct Chase {
+    pub boom: Boom,
+    blocks: Arc<Blocks>,
+    /// Holds no live objects, so passers-by do not shove the camera.
+    stage: Stage,
+}
+
+impl Chase {
+    pub(crate) fn new(blocks: Arc<Blocks>) -> Self {
+        Self { boom: Boom::USUAL, blocks, stage: Stage::default() }
+    }
+
+    /// Takes the player out of the picture if the camera is as good as inside it.
+    pub(crate) fn follow(&mut self, sight: &mut Sight) -> Camera {
+        let (player, Boom { swing, tilt, length }) = (sight.position, self.boom);
+        self.stage.centre_on(&self.blocks, player.cell.landblock());
+        let pivot = Position { frame: Frame::at(player.frame.origin + Vec3::Z * PIVOT_HEIGHT), ..player };
+        let pivot = self.stage.locate(&pivot, Vec3::ZERO).unwrap_or(pivot);
+        let turn = Frame::facing(Vec3::ZERO, player.frame.heading() + swing).orientation
+            * Quat::from_rotation_x(-tilt.to_radians());
+        let forward = turn * Vec3::Y;
+        let eye = self.stage.reach(CLEARANCE, &pivot, forward * -length);
+        let camera = Camera::new(&eye, pivot.origin_in(eye.cell.landblock()) + forward * 0.1);
+        if camera.eye.distance(camera.target) < INSIDE_HEAD {
+            sight.figures.retain(|figure| figure.guid != sight.player);
+        }
+        camera
+    }
+
+    /// Whether nothing solid is between the camera and a point.
+    pub(crate) fn can_see(&self, camera: &Camera, point: Vec3) -> bool {
+        let eye = Position { cell: camera.cell, frame: Frame::at(camera.eye) };
+        self.stage.reach(CLEARANCE / 2.0, &eye, point - camera.eye).origin_in(camera.cell.landblock()).distance(point)
+            < CLEARANCE
+    }
+}

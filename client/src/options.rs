@@ -1,0 +1,79 @@
+//! The command line and the environment, read once.
+
+use acdream_engine::link::ServerAddress;
+use acdream_engine::space::Location;
+use std::path::PathBuf;
+
+/// A client for Asheron's Call. With no server it plays in a sandbox of its own.
+#[derive(clap::Parser)]
+#[command(name = "acdream", version, after_help = ENVIRONMENT)]
+pub(crate) struct Options {
+    /// The folder with client_portal.dat and client_cell_1.dat [default: the sandbox's own]
+    #[arg(long, value_name = "DIR")]
+    dats: Option<PathBuf>,
+
+    /// Log in to this ACE server
+    #[arg(long, value_name = "HOST:PORT", conflicts_with = "sandbox")]
+    server: Option<ServerAddress>,
+
+    /// The account. Its password is asked for, unless ACDREAM_TEST_PASS holds it
+    #[arg(long, value_name = "NAME")]
+    account: Option<String>,
+
+    /// Enter the world as this character, without asking
+    #[arg(long, value_name = "NAME")]
+    pub character: Option<String>,
+
+    /// Play alone on a server of our own, whatever the environment says
+    #[arg(long)]
+    sandbox: bool,
+
+    /// Where to begin in the sandbox: /loc text, or map coordinates such as "42.1N, 33.6E"
+    #[arg(long, value_name = "LOCATION", conflicts_with = "server")]
+    pub at: Option<Location>,
+
+    /// Open no window: save one frame once the surroundings have loaded, and log out
+    #[arg(long, value_name = "OUT.png")]
+    pub screenshot: Option<PathBuf>,
+
+    /// The size of the window or the screenshot
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = acdream_engine::render::parse_size)]
+    pub size: [u32; 2],
+}
+
+const ENVIRONMENT: &str = "\
+Environment:
+  ACDREAM_DAT_DIR    as --dats
+  ACDREAM_LIVE=1     log in to ACDREAM_TEST_HOST (127.0.0.1) on ACDREAM_TEST_PORT (9000)
+  ACDREAM_TEST_USER  as --account
+  ACDREAM_TEST_PASS  the account's password";
+
+/// A variable that is set to nothing counts as not set.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+impl Options {
+    pub(crate) fn dats(&self) -> Option<PathBuf> {
+        acdream_engine::console::dat_folder(self.dats.clone())
+    }
+
+    /// `None` means the sandbox.
+    pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
+        let is_live = variable("ACDREAM_LIVE").is_some_and(|value| value.trim() == "1");
+        if self.server.is_some() || self.sandbox || !is_live {
+            return Ok(self.server.clone());
+        }
+        anyhow::ensure!(self.at.is_none(), "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE");
+        let host = variable("ACDREAM_TEST_HOST").unwrap_or("127.0.0.1".into());
+        Ok(Some(ServerAddress::new(&host, variable("ACDREAM_TEST_PORT").as_deref())?))
+    }
+
+    pub(crate) fn account(&self) -> Option<String> {
+        self.account.clone().or_else(|| variable("ACDREAM_TEST_USER"))
+    }
+
+    pub(crate) fn password(&self) -> Option<String> {
+        variable("ACDREAM_TEST_PASS")
+    }
+}

@@ -1,0 +1,191 @@
+//! The event loop: input becomes commands, and snapshots become frames.
+
+use crate::chase::Chase;
+use crate::hud::{Hud, Label};
+use crate::keys::Keys;
+use crate::screen::Screen;
+use crate::startup::{self, Plan};
+use acdream_engine::game::{Command, Ending, Event};
+use acdream_engine::link::Session;
+use acdream_engine::render::{Camera, Scene};
+use acdream_engine::wire::printable;
+use acdream_engine::world::Sight;
+use anyhow::Context;
+use glam::{Vec2, Vec3};
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::{keyboard::PhysicalKey, window::WindowId};
+
+const NAMES_WITHIN: f32 = 30.0;
+const MOUSE_DEGREES: f32 = 0.25;
+/// How often a window that shows nothing looks for news.
+const IDLE_WAIT: Duration = Duration::from_millis(50);
+
+pub(crate) fn play(plan: Plan, size: [u32; 2]) -> anyhow::Result<()> {
+    let event_loop =
+        EventLoop::new().ok().context("there is no display to open a window on; --screenshot needs none")?;
+    let mut app = App { plan, size, playing: None, outcome: Ok(()) };
+    event_loop.run_app(&mut app)?;
+    app.outcome
+}
+
+struct App {
+    plan: Plan,
+    size: [u32; 2],
+    playing: Option<Playing>,
+    outcome: anyhow::Result<()>,
+}
+
+struct Playing {
+    session: Session,
+    screen: Screen,
+    chase: Chase,
+    keys: Keys,
+    hud: Hud,
+    is_looking_around: bool,
+    is_showing: bool,
+    last_frame: Instant,
+}
+
+impl App {
+    fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: anyhow::Result<()>) {
+        (self.playing, self.outcome) = (None, outcome);
+        event_loop.exit();
+    }
+
+    fn begin(&self, event_loop: &ActiveEventLoop) -> anyhow::Result<Playing> {
+        Ok(Playing {
+            screen: Screen::open(event_loop, self.plan.blocks.assets().clone(), self.size)?,
+            session: self.plan.connect()?,
+            chase: Chase::new(self.plan.blocks.clone()),
+            keys: Keys::default(),
+            hud: Hud::default(),
+            is_looking_around: false,
+            is_showing: true,
+            last_frame: Instant::now(),
+        })
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.playing.is_none() {
+            match self.begin(event_loop) {
+                Ok(playing) => self.playing = Some(playing),
+                Err(error) => self.stop(event_loop, Err(error)),
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(playing) = &mut self.playing else { return };
+        if event != WindowEvent::RedrawRequested {
+            playing.handle(&event);
+        } else if let Err(error) = playing.draw() {
+            self.stop(event_loop, Err(error));
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(playing), DeviceEvent::MouseMotion { delta: (x, y) }) = (&mut self.playing, event)
+            && playing.is_looking_around
+        {
+            playing.chase.boom.orbit(x as f32 * MOUSE_DEGREES, y as f32 * MOUSE_DEGREES);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(playing) = &mut self.playing else { return };
+        match playing.take_news() {
+            Some(Ending::LoggedOut) => self.stop(event_loop, Ok(())),
+            Some(ending) => self.stop(event_loop, Err(ending.into())),
+            None => {
+                if playing.is_showing || playing.last_frame.elapsed() >= IDLE_WAIT {
+                    playing.screen.window.request_redraw();
+                }
+                event_loop.set_control_flow(ControlFlow::wait_duration(IDLE_WAIT));
+            }
+        }
+    }
+}
+
+impl Playing {
+    fn take_news(&mut self) -> Option<Ending> {
+        loop {
+            match self.session.poll_event()? {
+                Event::Characters(characters) => {
+                    startup::list(&characters);
+                    self.hud.characters = characters;
+                }
+                Event::Chat(line) => {
+                    tracing::info!("{}", printable(&line.to_string()));
+                    self.hud.hear(&line);
+                }
+                Event::Ended(ending) => return Some(ending),
+                _ => {}
+            }
+        }
+    }
+
+    fn handle(&mut self, event: &WindowEvent) {
+        let is_for_interface = self.screen.input.on_window_event(&self.screen.window, event).consumed;
+        let controls = self.keys.controls();
+        let command = match *event {
+            WindowEvent::CloseRequested => Some(Command::LogOut),
+            WindowEvent::Focused(false) => self.keys.release_all(),
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
+                is_synthetic,
+                ..
+            } => match state.is_pressed() {
+                false => self.keys.release(key),
+                true if is_for_interface || is_synthetic => None,
+                true => self.keys.press(key, &mut self.chase.boom),
+            },
+            WindowEvent::MouseInput { state, button: MouseButton::Middle | MouseButton::Right, .. } => {
+                self.is_looking_around = state.is_pressed() && !is_for_interface;
+                None
+            }
+            WindowEvent::MouseWheel { delta, .. } if !is_for_interface => {
+                self.chase.boom.zoom(match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => lines,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / 40.0,
+                });
+                None
+            }
+            _ => None,
+        };
+        let steering = (self.keys.controls() != controls).then(|| Command::Move(self.keys.controls()));
+        steering.into_iter().chain(command).for_each(|command| self.session.command(command));
+    }
+
+    fn draw(&mut self) -> anyhow::Result<()> {
+        let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
+        self.keys.move_camera(&mut self.chase.boom, seconds);
+        let mut snapshot = self.session.snapshot();
+        let camera = snapshot.sight.as_mut().map(|sight| self.chase.follow(sight));
+        let view = snapshot.sight.as_ref().zip(camera);
+        let labels = view.map(|(sight, camera)| self.labels(sight, &camera)).unwrap_or_default();
+        let scene = view.map(|(sight, camera)| Scene { camera, figures: &sight.figures });
+        self.is_showing = self.screen.present(scene, |ui| {
+            self.hud.show(ui, &snapshot, &labels).into_iter().for_each(|command| self.session.command(command));
+        })?;
+        Ok(())
+    }
+
+    fn labels(&self, sight: &Sight, camera: &Camera) -> Vec<Label> {
+        let view_projection = camera.view_projection(self.screen.aspect());
+        let others = sight.figures.iter().filter(|figure| figure.is_creature && figure.guid != sight.player);
+        let label = |figure: &acdream_engine::world::Figure| {
+            let height = figure.model.as_ref().map_or(0.5, |model| model.setup.height) * figure.scale;
+            let crown = figure.position.origin_in(camera.cell.landblock()) + Vec3::Z * (height + 0.1);
+            let clip = view_projection * crown.extend(1.0);
+            let is_shown =
+                clip.w > 0.0 && crown.distance(camera.eye) < NAMES_WITHIN && self.chase.can_see(camera, crown);
+            is_shown.then(|| (figure.name.clone(), Vec2::new(clip.x, -clip.y) / clip.w * 0.5 + 0.5))
+        };
+        others.filter_map(label).collect()
+    }
+}

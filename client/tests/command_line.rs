@@ -1,0 +1,102 @@
+use acdream_engine::land::Assets;
+use acdream_engine::physics::Blocks;
+use acdream_engine::sandbox::{self, Listener, SandboxFiles, Server};
+use assert_cmd::Command;
+use std::{collections::HashSet, path::Path};
+
+/// With no display, and none of the user's own settings.
+fn acdream(folder: &Path) -> Command {
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!("acdream");
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("ACDREAM_") || name.ends_with("DISPLAY")) {
+        command.env_remove(name);
+    }
+    command
+        .current_dir(folder)
+        .args(["--screenshot", "out.png", "--size", "320x180"])
+        .timeout(std::time::Duration::from_secs(300));
+    command
+}
+
+fn last_line(command: &mut Command) -> String {
+    let output = command.assert().code(1).get_output().stderr.clone();
+    String::from_utf8(output).unwrap().lines().last().unwrap().into()
+}
+
+/// Checks that there is sky at the top and grass at the bottom, and gives the number of colours.
+fn look_at_landscape(folder: &Path) -> usize {
+    let picture = image::open(folder.join("out.png")).unwrap().into_rgb8();
+    assert_eq!(picture.dimensions(), (320, 180));
+    let ([red, green, blue], [dust, grass, water]) = (picture.get_pixel(250, 0).0, picture.get_pixel(20, 178).0);
+    assert!(blue > green && green > red && grass > dust && grass > water);
+    assert_ne!(picture.get_pixel(160, 102), picture.get_pixel(130, 102), "the player's back is in the middle");
+    picture.pixels().collect::<HashSet<_>>().len()
+}
+
+#[test]
+fn a_screenshot_shows_the_textured_sandbox_from_dats_in_any_letter_case() {
+    let folder = tempfile::tempdir().unwrap();
+    for path in SandboxFiles::generate(1).write_to(&folder.path().join("my däts")).unwrap() {
+        std::fs::rename(&path, path.with_file_name(path.file_name().unwrap().to_ascii_uppercase())).unwrap();
+    }
+    acdream(folder.path())
+        .env("ACDREAM_DAT_DIR", "my däts")
+        .args(["--sandbox", "--at", "42.1N, 33.6E"])
+        .assert()
+        .success();
+    assert!(look_at_landscape(folder.path()) > 3000);
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_screenshot_shows_dats_that_another_program_wrote_and_names_what_they_lack_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let dats = Path::new(&std::env::var_os("ACDREAM_CONFORMANCE_DIR").unwrap()).join("physics");
+    let run = acdream(folder.path()).arg("--dats").arg(dats).assert().success();
+    assert_eq!(String::from_utf8_lossy(&run.get_output().stderr).matches("no record 0x09000001").count(), 1);
+    assert!(look_at_landscape(folder.path()) > 100);
+}
+
+#[test]
+fn the_environment_names_a_server_and_a_wrong_password_is_explained_but_not_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
+    let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
+    let live = |password| {
+        let mut command = acdream(folder.path());
+        command.envs([("ACDREAM_LIVE", "1"), ("ACDREAM_TEST_USER", "ash"), ("ACDREAM_TEST_PASS", password)]);
+        command.env("ACDREAM_TEST_HOST", "127.0.0.1").env("ACDREAM_TEST_PORT", server.address().port().to_string());
+        command
+    };
+    let run = live("right-one").assert().success();
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("characters: Ash"));
+    let refusal = last_line(&mut live("wrong-one"));
+    assert_eq!(
+        refusal,
+        "acdream: the server turned us away because the password entered for this account was not correct"
+    );
+    let unknown = last_line(live("right-one").args(["--character", "Elm"]));
+    assert_eq!(unknown, "acdream: this account has no character called Elm; it has Ash");
+}
+
+#[test]
+fn missing_and_damaged_dats_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let complaint = || last_line(acdream(folder.path()).args(["--dats", "."]));
+    assert_eq!(complaint(), "acdream: there is no client_portal.dat in .");
+    let written = SandboxFiles::generate(1).write_to(folder.path()).unwrap();
+    std::fs::remove_file(&written[1]).unwrap();
+    assert_eq!(complaint(), "acdream: there is no client_cell_1.dat in .");
+    std::fs::File::options().write(true).open(&written[0]).unwrap().set_len(5000).unwrap();
+    assert!(complaint().contains("client_portal.dat is damaged: it was cut short, to 5000 of"));
+    assert!(!folder.path().join("out.png").exists());
+}
+
+#[test]
+fn no_graphics_adapter_is_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    // No native build has this back end.
+    assert!(
+        last_line(acdream(folder.path()).env("WGPU_BACKEND", "webgpu"))
+            .starts_with("acdream: no graphics adapter was found")
+    );
+}

@@ -1,0 +1,6 @@
+//! What the scenarios and conformance runs share.
+
+pub mod captures;
+pub mod corpus;
+pub mod likeness;
+pub mod simulation;

@@ -1,0 +1,202 @@
+//! Scored as the physics data's README says.
+
+use acdream_engine::dat::Dats;
+use acdream_engine::land::{Assets, Diagonal, Fixture, FixtureKind};
+use acdream_engine::physics::cases::{Rig, Walk};
+use acdream_engine::physics::{Blocks, Stage, WALKABLE_Z};
+use acdream_engine::space::{CellId, Frame, Guid, LandblockId, Position, Sphere};
+use acdream_tests::corpus::{self, assert_at_most, items, number};
+use glam::{Quat, Vec3};
+use serde_json::{Value, from_value, to_value};
+use std::{collections::BTreeSet, sync::Arc};
+
+fn blocks() -> Arc<Blocks> {
+    Blocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap())
+}
+
+fn rig(blocks: &Blocks) -> Rig<'_> {
+    Rig::new(blocks, &from_value(corpus::json("physics/world.json")).unwrap()).unwrap()
+}
+
+fn float(value: &Value) -> f32 {
+    value.as_f64().unwrap() as f32
+}
+
+fn vector(value: &Value) -> Vec3 {
+    from_value(value.clone()).unwrap()
+}
+
+fn landblock(value: &Value) -> LandblockId {
+    LandblockId(number(value) as u16)
+}
+
+fn ids(value: &Value) -> BTreeSet<u32> {
+    items(value).iter().map(number).collect()
+}
+
+fn cells(cells: &[CellId]) -> BTreeSet<u32> {
+    cells.iter().map(|cell| cell.0).collect()
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn terrain() {
+    let blocks = blocks();
+    let samples = corpus::json_lines("physics/terrain.jsonl");
+    assert_eq!(samples.len(), 1331);
+    for sample in samples {
+        let terrain = blocks.assets().terrain(landblock(&sample["landblock"])).unwrap();
+        let point = Vec3::new(float(&sample["x"]), float(&sample["y"]), 0.0);
+        let (cell, ground) = (terrain.id.land_cell_at(point).unwrap(), terrain.ground_at(point));
+        let is_right = cell.0 == number(&sample["cell"])
+            && (terrain.height_at(point) - float(&sample["z"])).abs() < 0.001
+            && ground.plane.normal.abs_diff_eq(vector(&sample["normal"]), 0.001)
+            && (ground.plane.d - float(&sample["d"])).abs() < 0.001
+            && (terrain.diagonal(cell.square()) == Diagonal::SouthEastToNorthWest) == (sample["split"] == "nw_se")
+            && sample["walkable"] == (ground.plane.normal.z >= WALKABLE_Z)
+            && sample["cell_water"] == ground.water as u8
+            && sample["block_water"] == terrain.water as u8
+            && (ground.depth - float(&sample["water_depth"])).abs() < 0.001
+            && sample["on_road"] == terrain.is_on_road(point);
+        assert!(is_right, "{sample} but {ground:?}");
+    }
+}
+
+fn check_fixture(stage: &Stage, fixture: &Fixture, expected: &Value) -> Option<String> {
+    let Position { cell, frame } = fixture.position;
+    let [w, x, y, z] = from_value(expected["rot"].clone()).unwrap();
+    let turn = Quat::from_xyzw(x, y, z, w);
+    let shadows = stage.block(cell.landblock()).unwrap().shadows_of(fixture.id).unwrap();
+    let is_right = fixture.model_id.0 == number(&expected["model"])
+        && cell.0 == number(&expected["cell"])
+        && frame.origin.abs_diff_eq(vector(&expected["pos"]), 0.001)
+        && (frame.orientation.abs_diff_eq(turn, 0.001) || frame.orientation.abs_diff_eq(-turn, 0.001))
+        && (fixture.scale - float(&expected["scale"])).abs() < 0.001
+        && cells(shadows) == ids(expected.get("shadow_cells_corrected").unwrap_or(&expected["shadow_cells"]));
+    (!is_right).then(|| format!("{expected} but {} {} {shadows:?}", fixture.position, fixture.scale))
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn scenery_statics_and_their_shadows() {
+    let blocks = blocks();
+    let (stage, world) = (rig(&blocks).stage, corpus::json("physics/world.json"));
+    let (mut failures, mut grown) = (Vec::new(), 0);
+    for line in corpus::json_lines("physics/scenery.jsonl") {
+        let fixtures = &stage.landblock(landblock(&line["landblock"])).unwrap().fixtures;
+        let scenery: Vec<_> = fixtures.iter().filter(|fixture| fixture.kind == FixtureKind::Scenery).collect();
+        assert_eq!(scenery.len(), items(&line["objects"]).len(), "{}", line["landblock"]);
+        failures.extend(scenery.iter().zip(items(&line["objects"])).filter_map(|(a, b)| check_fixture(&stage, a, b)));
+        grown += scenery.len();
+    }
+    for expected in items(&world["statics"]) {
+        let fixtures = &stage.landblock(CellId(number(&expected["cell"])).landblock()).unwrap().fixtures;
+        let is_it = |it: &&Fixture| it.position.frame.origin.abs_diff_eq(vector(&expected["pos"]), 0.001);
+        failures.extend(check_fixture(&stage, fixtures.iter().find(is_it).unwrap(), expected));
+    }
+    for object in items(&world["live_objects"]) {
+        assert_eq!(cells(stage.shadows_of(Guid(number(&object["id"])))), ids(&object["shadow_cells"]), "{object}");
+    }
+    assert_at_most(0, &failures);
+    assert_eq!(grown, 511);
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn cell_look_ups() {
+    let blocks = blocks();
+    let stage = rig(&blocks).stage;
+    let samples = corpus::json_lines("physics/cells.jsonl");
+    assert_eq!(samples.len(), 1339);
+    let failures = samples.iter().filter_map(|sample| {
+        let (cell, point) = (CellId(number(&sample["from_cell"])), vector(&sample["point"]));
+        let located = stage.locate(&Position { cell, frame: Frame::at(point) }, Vec3::ZERO);
+        let touched = stage.touched_cells(cell, Sphere::new(point, 0.48));
+        let is_right = to_value(located.map(|it| it.cell)).unwrap() == sample["cell"]
+            && located.is_none_or(|it| it.frame.origin.abs_diff_eq(vector(&sample["pos"]), 0.001))
+            && cells(&touched.cells) == ids(&sample["touched"])
+            && to_value(touched.holder).unwrap() == sample["holder"];
+        (!is_right).then(|| format!("{sample} but {located:?} {touched:?}"))
+    });
+    assert_at_most(0, &failures.collect::<Vec<_>>());
+}
+
+/// The first field in which a sweep's result differs.
+fn difference(ours: &Value, theirs: &Value, has_cell_lag: bool) -> Option<&'static str> {
+    let is_close = |a: &Value, b: &Value, tolerance| match (a.is_null(), b.is_null()) {
+        (false, false) => vector(a).abs_diff_eq(vector(b), tolerance),
+        (a, b) => a == b,
+    };
+    let height = |out: &Value| {
+        let plane = &out["contact_plane"];
+        if plane.is_null() { 0.0 } else { vector(&plane["n"]).dot(vector(&out["pos"])) + float(&plane["d"]) }
+    };
+    let is_same = |key: &str| match key {
+        "cell" if has_cell_lag => true,
+        "pos" => is_close(&ours[key], &theirs[key], 0.001),
+        "sliding_normal" | "collision_normal" => is_close(&ours[key], &theirs[key], 0.002),
+        "objects_hit" if ours["ok"] == true => ids(&ours[key]) == ids(&theirs[key]),
+        "contact_plane" => {
+            is_close(&ours[key]["n"], &theirs[key]["n"], 0.002)
+                && ours[key]["water"] == theirs[key]["water"]
+                && (height(theirs).abs() > 1.0 || (height(ours) - height(theirs)).abs() <= 0.002)
+        }
+        _ => ours[key] == theirs[key],
+    };
+    let keys = ["ok", "pos", "cell", "contact_plane", "on_walkable", "sliding_normal", "collision_normal"];
+    let more = ["collided_with_environment", "objects_hit", "stationary_fall", "velocity_killed"];
+    keys.into_iter().chain(more).find(|key| !is_same(key))
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn transitions() {
+    let blocks = blocks();
+    let mut rig = rig(&blocks);
+    let mut cases = corpus::json_lines("physics/transitions.jsonl");
+    cases.retain(|case| case["fragile"] == false);
+    assert_eq!(cases.len(), 4586);
+    let misses = cases.iter().filter_map(|case| {
+        let ours = to_value(rig.sweep(&from_value(case["in"].clone()).unwrap()).unwrap()).unwrap();
+        let has_cell_lag = items(&case["odd"]).contains(&"cell_lag".into());
+        difference(&ours, &case["out"], has_cell_lag)?;
+        let corrected = case.get("out_corrected").unwrap_or(&case["out"]);
+        let key = difference(&ours, corrected, has_cell_lag)?;
+        Some(format!(
+            "{} {} {}: {key} is {}, not {}",
+            case["id"], case["scenario"], case["events"], ours[key], corrected[key]
+        ))
+    });
+    let misses: Vec<String> = misses.collect();
+    println!("{} of {} transitions missed\n{}", misses.len(), cases.len(), misses.join("\n"));
+    assert_at_most(22, &misses);
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn walks() {
+    let blocks = blocks();
+    let mut rig = rig(&blocks);
+    let cases = corpus::json_lines("physics/walks.jsonl");
+    assert_eq!(cases.len(), 151);
+    let misses = cases.iter().filter_map(|case| {
+        let walk: Walk = from_value(case.clone()).unwrap();
+        let ours = to_value(rig.walk(&walk).unwrap()).unwrap();
+        let has_cell_lag = items(&case["odd"]).contains(&"cell_lag".into());
+        let parting = |suffix: &str| {
+            let theirs =
+                &items(&case[format!("ticks{suffix}")])[..number(&case[format!("stable_ticks{suffix}")]) as usize];
+            let is_same = |a: &Value, b: &Value| {
+                (has_cell_lag || a[0] == b[0])
+                    && (1..8).all(|column| (float(&a[column]) - float(&b[column])).abs() <= 0.01)
+            };
+            let tick = (0..theirs.len()).find(|tick| !is_same(&ours[tick], &theirs[*tick]))?;
+            Some(format!("{} at tick {tick}: {}, not {}", walk.name, ours[tick], theirs[tick]))
+        };
+        parting("")
+            .and_then(|miss| if case.get("ticks_corrected").is_some() { parting("_corrected") } else { Some(miss) })
+    });
+    let misses: Vec<String> = misses.collect();
+    println!("{} of {} walks missed\n{}", misses.len(), cases.len(), misses.join("\n"));
+    assert_at_most(4, &misses);
+}

@@ -1,0 +1,102 @@
+use acdream_engine::game::{Command, Ending, Phase};
+use acdream_engine::net::Packet;
+use acdream_engine::net::messages::CharacterError;
+use acdream_tests::simulation::{Direction, Simulation};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+#[test]
+fn the_first_login_creates_the_account_and_a_wrong_password_is_then_refused() {
+    let mut world = Simulation::new(None);
+    let first = world.join("Ash");
+    world.command(first, Command::LogOut);
+    let second = world.connect("ash", "not-the-secret");
+    world.run(3.0);
+    assert_eq!(world.players[first].ending(), Some(&Ending::LoggedOut));
+    let refusal = world.players[second].ending().unwrap().to_string();
+    assert_eq!(refusal, "the server turned us away because the password entered for this account was not correct");
+}
+
+#[test]
+fn logging_in_to_an_account_in_use_ends_both_connections() {
+    let mut world = Simulation::new(None);
+    world.join("ash");
+    world.connect("ash", "secret");
+    world.run(3.0);
+    assert!(world.players.iter().all(|player| player.ending() == Some(&Ending::Refused(CharacterError::AccountInUse))));
+}
+
+#[test]
+fn a_silent_server_is_given_up_on_after_40_seconds() {
+    for is_silent_from_the_start in [true, false] {
+        let mut world = Simulation::new(None);
+        let player = if is_silent_from_the_start { world.connect("ash", "secret") } else { world.join("ash") };
+        world.link = Box::new(|_, _| false);
+        world.run(39.5);
+        assert_eq!(world.players[player].ending(), None);
+        world.run(1.0);
+        assert_eq!(
+            world.players[player].ending(),
+            Some(if is_silent_from_the_start { &Ending::NoAnswer } else { &Ending::WentSilent })
+        );
+    }
+}
+
+#[test]
+fn a_login_survives_the_loss_of_any_one_of_its_datagrams() {
+    for lost in 0..16 {
+        let (mut world, mut count) = (Simulation::new(None), -1);
+        world.link = Box::new(move |_, _| {
+            count += 1;
+            count != lost
+        });
+        world.join("ash");
+    }
+}
+
+#[test]
+fn a_lost_last_packet_still_arrives_once() {
+    let mut world = Simulation::new(None);
+    let player = world.join("ash");
+    world.run(3.0);
+    let mut is_first = true;
+    world.link = Box::new(move |direction, datagram| {
+        let has_message = direction == Direction::ToServer && Packet::parse(datagram).unwrap().0.fragments.is_some();
+        !(has_message && std::mem::take(&mut is_first))
+    });
+    world.command(player, Command::Say("hello".into()));
+    world.run(20.0);
+    assert_eq!(world.players[player].heard()[1..], ["Ash says, \"hello\""]);
+}
+
+#[test]
+fn speech_arrives_once_and_in_order_when_a_fifth_of_all_datagrams_are_lost() {
+    let mut world = Simulation::new(None);
+    let (speaker, listener) = (world.join("ash"), world.join("birch"));
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    world.link = Box::new(move |_, _| random.random_bool(0.8));
+    for line in 0..2000 {
+        world.command(speaker, Command::Say(line.to_string()));
+        world.run(0.3);
+    }
+    world.run(30.0);
+    assert_eq!(
+        world.players[listener].heard()[1..],
+        (0..2000).map(|line| format!("Ash says, \"{line}\"")).collect::<Vec<_>>()
+    );
+    assert!(world.players.iter().all(|player| player.game.phase() == Phase::Playing));
+}
+
+#[test]
+fn a_character_comes_back_where_it_left_and_others_see_it_go() {
+    let mut world = Simulation::new(None);
+    let (walker, watcher) = (world.join("ash"), world.join("birch"));
+    assert!(world.walk(walker, &[[90.0, 12.0]]));
+    let sees_ash =
+        |world: &Simulation| world.players[watcher].game.world().entities().any(|entity| entity.name() == "Ash");
+    assert!(sees_ash(&world));
+    world.command(walker, Command::LogOut);
+    world.run(2.0);
+    assert!(!sees_ash(&world));
+    let again = world.join("ash");
+    assert!(world.players[again].position().offset_to(&world.players[walker].position()).length() < 0.01);
+}
