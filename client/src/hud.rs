@@ -112,3 +112,12 @@ fn panel<T>(context: &Context, name: &str, corner: Align2, contents: impl FnOnce
     let area = egui::Area::new(egui::Id::unique(name)).anchor(corner, corner.to_sign() * -MARGIN);
     area.show(context, |ui| frame.show(ui, contents).inner).inner
 }
+
+#[cfg(test)]
+mod tests {
+    /// Without its `default_fonts` feature, egui draws every letter as the same empty box.
+    #[test]
+    fn there_are_fonts_to_write_with() {
+        assert!(!egui::FontDefinitions::default().font_data.is_empty());
+    }
+}
