@@ -6,15 +6,15 @@ use crate::dat::{AnyRecord, DatError, DatKind, DataId, Dats, Id, Record};
 use crate::space::LandblockId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::Any;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// After this many different complaints, more would tell nobody anything.
 const MOST_REPORTS: usize = 1000;
 
 pub struct Assets {
-    dats: Dats,
-    region: Option<Region>,
-    scenes: FxHashMap<Id<Scene>, Scene>,
+    dats: Arc<Dats>,
+    region: OnceLock<Option<Region>>,
+    scenes: OnceLock<FxHashMap<Id<Scene>, Scene>>,
     records: Cache<DataId, Box<dyn Any + Send + Sync>>,
     meshes: Cache<Id<GfxObj>, Mesh>,
     models: Cache<DataId, Model>,
@@ -44,27 +44,22 @@ impl Assets {
     pub fn new(dats: Dats) -> Result<Arc<Self>, DatError> {
         dats.archive(DatKind::Portal)?;
         dats.archive(DatKind::Cell)?;
-        Ok(Self::of_any(dats))
+        Ok(Self::of_any(Arc::new(dats)))
     }
 
     /// Takes whichever dats there are, for tools that may not need them all.
-    pub fn of_any(dats: Dats) -> Arc<Self> {
-        let mut assets = Self {
+    pub fn of_any(dats: Arc<Dats>) -> Arc<Self> {
+        Arc::new(Self {
             dats,
-            region: None,
-            scenes: FxHashMap::default(),
+            region: OnceLock::new(),
+            scenes: OnceLock::new(),
             records: Cache::default(),
             meshes: Cache::default(),
             models: Cache::default(),
             room_shapes: Cache::default(),
             landblocks: Cache::default(),
             reported: Mutex::default(),
-        };
-        assets.region = assets.read(Region::ID);
-        let scene_types = assets.region.iter().flat_map(|region| &region.scene_info).flat_map(|info| &info.scene_types);
-        let scene_ids: FxHashSet<_> = scene_types.flat_map(|scene_type| &scene_type.scenes).collect();
-        assets.scenes = scene_ids.into_iter().filter_map(|id| Some((*id, assets.read(*id)?))).collect();
-        Arc::new(assets)
+        })
     }
 
     pub fn dats(&self) -> &Dats {
@@ -72,11 +67,17 @@ impl Assets {
     }
 
     pub fn region(&self) -> Option<&Region> {
-        self.region.as_ref()
+        self.region.get_or_init(|| self.read(Region::ID)).as_ref()
     }
 
     pub(super) fn scene(&self, id: Id<Scene>) -> Option<&Scene> {
-        self.scenes.get(&id)
+        let load = || {
+            let scene_types =
+                self.region().into_iter().flat_map(|region| &region.scene_info).flat_map(|info| &info.scene_types);
+            let ids: FxHashSet<_> = scene_types.flat_map(|scene_type| &scene_type.scenes).collect();
+            ids.into_iter().filter_map(|id| Some((*id, self.read(*id)?))).collect()
+        };
+        self.scenes.get_or_init(load).get(&id)
     }
 
     /// Logs a problem, unless it has been logged before.

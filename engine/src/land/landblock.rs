@@ -3,7 +3,7 @@
 use super::{Assets, Model, Room, Terrain, scenery};
 use crate::dat::DataId;
 use crate::dat::records::{BuildingPortal, LandBlockInfo, OUTDOORS, StaticObject};
-use crate::space::{CellId, Frame, Guid, LandblockId, Position};
+use crate::space::{Aabb, CellId, Frame, Guid, LandblockId, Position};
 use std::{fmt, sync::Arc};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -122,6 +122,22 @@ impl Landblock {
     #[inline]
     pub fn id(&self) -> LandblockId {
         self.terrain.id
+    }
+
+    /// Whether it is all rooms, none of which shows the landscape.
+    pub fn is_dungeon(&self) -> bool {
+        self.buildings.is_empty()
+            && self.rooms().next().is_some()
+            && !self.rooms().any(Room::is_seen_outside)
+            && self.terrain.is_level()
+    }
+
+    /// Around its terrain or, for a dungeon, its rooms.
+    pub fn bounds(&self) -> Aabb {
+        if self.is_dungeon() {
+            return Aabb::around(self.rooms().flat_map(|room| room.bounds().corners()));
+        }
+        Aabb::around((0..81).map(|index| self.terrain.vertex(glam::IVec2::new(index / 9, index % 9))))
     }
 
     pub fn rooms(&self) -> impl Iterator<Item = &Room> {

@@ -21,4 +21,4 @@ pub use paint::{Blend, Dyes, Paint};
 pub use room::{Doorway, Room, RoomShape};
 pub(crate) use solid::{Edge, Face, Solid, SolidNode};
 pub use terrain::{Diagonal, Ground, Terrain, Water};
-pub use triangles::{DrawnVertex, Section, triangulate};
+pub use triangles::{DrawnVertex, Section, drop_doorway_fillers, triangulate};

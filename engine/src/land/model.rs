@@ -31,7 +31,7 @@ impl Mesh {
 
     /// The radius of the sphere around [`Self::bounds`].
     pub fn visual_radius(&self) -> f32 {
-        self.bounds.min.distance(self.bounds.max) / 2.0
+        self.bounds.radius()
     }
 
     /// The sphere that decides which cells the mesh reaches. It never stands in for missing collision data.
@@ -93,6 +93,11 @@ impl Model {
             frame: root.then(&Frame { origin: local.origin * scale, ..local }),
             scale: self.setup.scale_of(part) * scale,
         }
+    }
+
+    /// The frame that an emitter or a held item hangs from. An index that the pose lacks, such as -1, is the root.
+    pub fn anchor(&self, root: &Frame, scale: f32, pose: &[Frame], part: u32) -> Frame {
+        self.part_transform(root, scale, pose, part as usize).frame
     }
 
     /// Each readable part with its index.

@@ -90,7 +90,10 @@ pub struct Paint {
 impl Paint {
     /// A surface that cannot be read is reported, and becomes [`Self::placeholder`].
     pub fn load(assets: &Assets, id: Id<Surface>, dyes: &Dyes) -> Self {
-        let Some(surface) = assets.read(id) else { return Self::placeholder() };
+        assets.read(id).map_or_else(Self::placeholder, |surface| Self::of(assets, &surface, dyes))
+    }
+
+    pub fn of(assets: &Assets, surface: &Surface, dyes: &Dyes) -> Self {
         let flags = surface.r#type;
         let options = PixelOptions {
             palette: &[],

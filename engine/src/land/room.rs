@@ -67,6 +67,13 @@ impl Room {
         self.record.flags.contains(EnvCellFlags::SEEN_OUTSIDE)
     }
 
+    /// In the frame of its landblock.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(
+            self.shape.structure.vertex_array.vertices.values().map(|vertex| self.frame.to_global(vertex.origin)),
+        )
+    }
+
     /// The other rooms that can be seen from here.
     pub fn visible(&self) -> impl Iterator<Item = CellId> + '_ {
         self.record.visible_cells.iter().map(|index| self.id.landblock().cell(*index))

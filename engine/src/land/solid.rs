@@ -33,6 +33,11 @@ impl Face {
         });
         (plane.normal != Vec3::ZERO).then(|| Self { plane, edges: edges.collect(), id })
     }
+
+    /// In stored order.
+    pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> + '_ {
+        self.edges.iter().cycle().skip(1).take(self.edges.len()).map(|edge| edge.start)
+    }
 }
 
 pub(crate) struct SolidNode {
@@ -55,6 +60,10 @@ pub(crate) struct Solid {
 impl Solid {
     /// `None` if there is nothing to collide with.
     pub(crate) fn new(tree: &BspTree, polygons: &Table<u16, Polygon>, vertices: &VertexArray) -> Option<Self> {
+        (!polygons.is_empty() && !tree.nodes.is_empty()).then(|| Self::of_any_tree(tree, polygons, vertices))
+    }
+
+    pub(crate) fn of_any_tree(tree: &BspTree, polygons: &Table<u16, Polygon>, vertices: &VertexArray) -> Self {
         let faces: Vec<Face> = polygons.iter().filter_map(|(id, it)| Face::new(*id, &vertices.corners(it)?)).collect();
         let by_id: FxHashMap<u16, u32> = faces.iter().map(|face| face.id).zip(0..).collect();
         let mut listed = Vec::new();
@@ -69,8 +78,11 @@ impl Solid {
                 faces: start..listed.len() as u32,
             }
         });
-        let nodes: Vec<SolidNode> = nodes.collect();
-        (!polygons.is_empty() && !nodes.is_empty()).then_some(Self { nodes, faces, listed })
+        Self { nodes: nodes.collect(), faces, listed }
+    }
+
+    pub(crate) fn faces(&self) -> &[Face] {
+        &self.faces
     }
 
     #[inline]

@@ -111,6 +111,10 @@ impl Terrain {
         (vertex.as_vec2() * CELL_SIZE).extend(self.heights[vertex_index(vertex)])
     }
 
+    pub(super) fn is_level(&self) -> bool {
+        self.heights.iter().all(|height| *height == self.heights[0])
+    }
+
     pub fn word(&self, vertex: IVec2) -> TerrainWord {
         self.words[vertex_index(vertex)]
     }

@@ -90,7 +90,7 @@ impl Solid {
         last
     }
 
-    fn is_filled(&self, leaf: &SolidNode) -> bool {
+    pub(super) fn is_filled(&self, leaf: &SolidNode) -> bool {
         leaf.is_solid && self.faces_of(leaf).len() > 0
     }
 

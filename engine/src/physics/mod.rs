@@ -9,16 +9,20 @@ mod bsp;
 pub mod cases;
 mod cells;
 mod face;
+mod inquiry;
 mod mover;
 mod obstacle;
+mod outline;
 mod shadows;
 mod stage;
 mod sweep;
 
 pub use block::{Block, Blocks};
 pub use body::Body;
+pub use inquiry::{Finding, Inquiry, Visit};
 pub use mover::{Contact, Footing, Mover, MoverFlags};
 pub use obstacle::{LiveObject, Solidity};
+pub use outline::Outline;
 pub use stage::{Stage, Touched};
 pub use sweep::Swept;
 

@@ -129,7 +129,7 @@ fn trees<'a>(model: &'a Model, root: &'a Frame, scale: f32, pose: &'a [Frame]) -
 }
 
 impl Shapes {
-    fn of(model: &Model, root: &Frame, scale: f32, pose: &[Frame]) -> Self {
+    pub(super) fn of(model: &Model, root: &Frame, scale: f32, pose: &[Frame]) -> Self {
         let place = |origin: Vec3| root.to_global(origin * scale);
         if model.has_physics_tree() {
             Self::Trees(trees(model, root, scale, pose).collect())

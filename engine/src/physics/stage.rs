@@ -80,6 +80,11 @@ impl Stage {
         self.live.get(&guid).map_or(&[], |obstacle| &obstacle.shadows)
     }
 
+    /// Fixtures and live objects, in no order.
+    pub(super) fn obstacles(&self) -> impl Iterator<Item = &Obstacle> {
+        self.blocks.values().flat_map(|block| block.obstacles()).chain(self.live.values().map(Arc::as_ref))
+    }
+
     fn add_visitor(&mut self, obstacle: &Arc<Obstacle>, home: Option<LandblockId>) {
         for cell in obstacle.shadows.iter().filter(|cell| Some(cell.landblock()) != home && !obstacle.shapes.is_empty())
         {

@@ -1,11 +1,11 @@
 //! Gathers what the camera can see into one list of instances, grouped by mesh.
 
-use super::Scene;
 use super::camera::Frustum;
 use super::library::GpuMesh;
 use super::pipelines::{Instance, Lighting};
 use super::scenery::Item;
 use super::streaming::Streamer;
+use super::{Extent, Scene};
 use crate::land::PartTransform;
 use crate::space::{CellId, LandblockId, Sphere};
 use glam::{Affine3A, Vec3};
@@ -53,9 +53,20 @@ impl DrawList {
         self.clear();
         let (camera, home) = (&scene.camera, scene.camera.cell.landblock());
         let view = View { frustum: Frustum::new(&camera.view_projection(aspect)), eye: camera.eye };
-        let (own_room, is_sealed) = (streamer.room(camera.cell), streamer.is_sealed(camera.cell));
+        let own_room = streamer.room(camera.cell);
+        let is_sealed = match scene.extent {
+            Extent::World => streamer.is_sealed(camera.cell),
+            Extent::Landblock => {
+                streamer.blocks.get(&home).and_then(|it| it.landblock.as_ref()).is_some_and(|it| it.is_dungeon())
+            }
+            Extent::Room | Extent::Figures => true,
+        };
         let is_listed = |cell: CellId| own_room.is_some_and(|own| own.id == cell || own.visible().any(|it| it == cell));
-        let can_see_into = |cell: CellId| is_listed(cell) || !is_sealed && !streamer.is_sealed(cell);
+        let can_see_into = |cell: CellId| match scene.extent {
+            Extent::World => is_listed(cell) || !is_sealed && !streamer.is_sealed(cell),
+            Extent::Landblock => true,
+            Extent::Room | Extent::Figures => cell == camera.cell,
+        };
 
         for (id, block) in streamer.blocks.iter().filter(|(id, _)| !is_sealed || **id == home) {
             let shift = home.offset_to(*id);

@@ -39,7 +39,7 @@ pub(super) struct GpuMesh {
     pub bounds: Sphere,
 }
 
-/// Rooms and buildings' shells leave out their untextured polygons, which close their doorways.
+/// Rooms and buildings' shells are architecture.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Use {
     Architecture,
@@ -133,9 +133,8 @@ impl Library {
             material.is_visible.then_some((section, material))
         });
         let mut painted: Vec<_> = painted.collect();
-        // In a world of flat colours every wall is untextured, so they stay if there is nothing else.
-        if usage == Use::Architecture && painted.iter().any(|(_, material)| material.is_textured) {
-            painted.retain(|(_, material)| material.is_textured);
+        if usage == Use::Architecture {
+            crate::land::drop_doorway_fillers(&mut painted, |(_, material)| material.is_textured);
         }
         self.upload(painted)
     }
@@ -153,7 +152,7 @@ impl Library {
             vertices: textures::buffer(&self.gpu, wgpu::BufferUsages::VERTEX, &vertices),
             indices: textures::buffer(&self.gpu, wgpu::BufferUsages::INDEX, &indices),
             pieces,
-            bounds: Sphere::new(bounds.centre(), bounds.min.distance(bounds.max) / 2.0),
+            bounds: Sphere::new(bounds.centre(), bounds.radius()),
         })
     }
 

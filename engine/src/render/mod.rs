@@ -53,6 +53,34 @@ impl Quality {
 pub struct Scene<'a> {
     pub camera: Camera,
     pub figures: &'a [Figure],
+    pub extent: Extent,
+    /// Drawn over everything.
+    pub lines: &'a [Line],
+}
+
+impl<'a> Scene<'a> {
+    /// The world as a player sees it.
+    pub fn around(camera: Camera, figures: &'a [Figure]) -> Self {
+        Self { camera, figures, extent: Extent::World, lines: &[] }
+    }
+}
+
+/// How much of what stands still is drawn. All but `World` are shown in daylight on a plain ground, with no fog.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    World,
+    /// That of the camera's cell.
+    Landblock,
+    /// The camera's cell.
+    Room,
+    Figures,
+}
+
+/// In the frame of the camera's landblock.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Line {
+    pub ends: [glam::Vec3; 2],
+    pub color: [u8; 4],
 }
 
 pub struct Renderer {

@@ -1,13 +1,15 @@
 //! Encodes a frame's draw list.
 
 use super::library::{GpuMesh, Piece};
-use super::pipelines::{DEPTH_FORMAT, Globals, Instance, Pipelines, bind};
-use super::{Renderer, Scene, ground, textures};
+use super::pipelines::{DEPTH_FORMAT, Globals, Instance, LineEnd, Pipelines, bind};
+use super::{Extent, Renderer, Scene, ground, textures};
 use crate::land::Blend;
 use crate::space::BLOCK_SIZE;
 use glam::Vec4;
 use std::ops::Range;
 use wgpu::BufferUsages;
+
+const BACKDROP: wgpu::Color = wgpu::Color { r: 0.2, g: 0.22, b: 0.26, a: 1.0 };
 
 /// The attachments that go with a target of one size.
 pub(super) struct Targets {
@@ -43,13 +45,14 @@ impl Renderer {
     fn prepare(&mut self, scene: &Scene<'_>, target: &wgpu::Texture, has_sky: bool) -> Targets {
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
         let view_projection = scene.camera.view_projection(target.width() as f32 / target.height() as f32);
-        let reach = self.quality.far_radius.max(1) as f32 * BLOCK_SIZE;
+        let is_exhibit = scene.extent != Extent::World;
+        let reach = if is_exhibit { 1e9 } else { self.quality.far_radius.max(1) as f32 * BLOCK_SIZE };
         let globals = Globals {
             view_projection,
             clip_to_world: view_projection.inverse(),
             eye: scene.camera.eye.extend(1.0),
             lantern: scene.camera.target.extend(1.0),
-            fog: Vec4::new(reach * 0.1, reach, f32::from(has_sky), 0.0),
+            fog: Vec4::new(reach * 0.1, reach, f32::from(has_sky), f32::from(is_exhibit)),
         };
         queue.write_buffer(&self.buffers.globals, 0, bytemuck::bytes_of(&globals));
         let instances: &[u8] = bytemuck::cast_slice(&self.draw_list.instances);
@@ -75,7 +78,7 @@ impl Renderer {
     }
 
     pub(super) fn encode(&mut self, scene: &Scene<'_>, target: &wgpu::Texture, encoder: &mut wgpu::CommandEncoder) {
-        let has_sky = !self.streamer.is_sealed(scene.camera.cell);
+        let has_sky = scene.extent == Extent::World && !self.streamer.is_sealed(scene.camera.cell);
         let targets = self.prepare(scene, target, has_sky);
         let view = target
             .create_view(&wgpu::TextureViewDescriptor { format: Some(self.pipelines.format), ..Default::default() });
@@ -86,7 +89,14 @@ impl Renderer {
                 view: targets.multisampled.as_ref().unwrap_or(&view),
                 depth_slice: None,
                 resolve_target: targets.multisampled.as_ref().and(Some(&view)),
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store },
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(if scene.extent == Extent::World {
+                        wgpu::Color::BLACK
+                    } else {
+                        BACKDROP
+                    }),
+                    store,
+                },
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &targets.depth,
@@ -103,6 +113,17 @@ impl Renderer {
             pass.draw(0..3, 0..1);
         }
         self.draw_calls += usize::from(has_sky) + self.draw_veils(&mut pass);
+        if !scene.lines.is_empty() {
+            let ends =
+                scene.lines.iter().flat_map(|line| line.ends.map(|position| LineEnd { position, color: line.color }));
+            pass.set_pipeline(&self.pipelines.lines);
+            pass.set_vertex_buffer(
+                0,
+                textures::buffer(&self.gpu, BufferUsages::VERTEX, &ends.collect::<Vec<_>>()).slice(..),
+            );
+            pass.draw(0..scene.lines.len() as u32 * 2, 0..1);
+            self.draw_calls += 1;
+        }
         self.targets = Some(targets);
     }
 

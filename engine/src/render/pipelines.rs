@@ -4,6 +4,7 @@ use super::Quality;
 use super::ground::GroundVertex;
 use crate::land::{Blend, DrawnVertex};
 use glam::{Affine3A, Mat4, Vec4};
+use wgpu::PrimitiveTopology::{LineList, TriangleList};
 use wgpu::{BindingType, BlendFactor, TextureViewDimension};
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -17,7 +18,7 @@ pub(super) struct Globals {
     pub eye: Vec4,
     /// The light that the player carries.
     pub lantern: Vec4,
-    /// Where fog begins and where it is complete, and 1 if there is a sky.
+    /// Where fog begins and where it is complete, 1 if there is a sky, and 1 if all is in daylight.
     pub fog: Vec4,
 }
 
@@ -28,6 +29,13 @@ pub(super) struct Instance {
     pub rows: [Vec4; 3],
     /// The shares of sunlight, of the sky's light, and of the lantern's.
     pub light: Vec4,
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct LineEnd {
+    pub position: glam::Vec3,
+    pub color: [u8; 4],
 }
 
 /// Where an instance stands, as far as light goes.
@@ -66,6 +74,7 @@ pub(super) struct Pipelines {
     pub clamping: wgpu::Sampler,
     pub sky: wgpu::RenderPipeline,
     pub ground: wgpu::RenderPipeline,
+    pub lines: wgpu::RenderPipeline,
     meshes: [wgpu::RenderPipeline; 5],
 }
 
@@ -134,50 +143,56 @@ impl Pipelines {
         let ground_buffers =
             [instances, buffer(size_of::<GroundVertex>(), wgpu::VertexStepMode::Vertex, &ground_attributes)];
 
-        let pipeline =
-            |[vertex, fragment]: [&str; 2], own_layout: Option<&wgpu::BindGroupLayout>, buffers, blend: Blend| {
-                let layouts: Vec<_> = [&globals_layout].into_iter().chain(own_layout).map(Some).collect();
-                let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                    bind_group_layouts: &layouts,
-                    ..Default::default()
-                });
-                let target =
-                    wgpu::ColorTargetState { format, blend: blend_state(blend), write_mask: wgpu::ColorWrites::ALL };
-                device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                    label: Some(fragment),
-                    layout: Some(&layout),
-                    vertex: wgpu::VertexState {
-                        module: &module,
-                        entry_point: Some(vertex),
-                        compilation_options: Default::default(),
+        let line_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4];
+        let line_buffers = [buffer(size_of::<LineEnd>(), wgpu::VertexStepMode::Vertex, &line_attributes)];
+
+        let pipeline = |[vertex, fragment]: [&str; 2],
+                        own_layout: Option<&wgpu::BindGroupLayout>,
                         buffers,
-                    },
-                    primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
-                    depth_stencil: Some(wgpu::DepthStencilState {
-                        format: DEPTH_FORMAT,
-                        depth_write_enabled: Some(!blend.is_see_through()),
-                        depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                        stencil: Default::default(),
-                        bias: Default::default(),
-                    }),
-                    multisample: wgpu::MultisampleState { count: quality.samples, ..Default::default() },
-                    fragment: Some(wgpu::FragmentState {
-                        module: &module,
-                        entry_point: Some(fragment),
-                        compilation_options: Default::default(),
-                        targets: &[Some(target)],
-                    }),
-                    multiview_mask: None,
-                    cache: None,
-                })
-            };
+                        blend: Blend,
+                        topology| {
+            let layouts: Vec<_> = [&globals_layout].into_iter().chain(own_layout).map(Some).collect();
+            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts: &layouts,
+                ..Default::default()
+            });
+            let target =
+                wgpu::ColorTargetState { format, blend: blend_state(blend), write_mask: wgpu::ColorWrites::ALL };
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(fragment),
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: Some(vertex),
+                    compilation_options: Default::default(),
+                    buffers,
+                },
+                primitive: wgpu::PrimitiveState { topology, cull_mode: Some(wgpu::Face::Back), ..Default::default() },
+                depth_stencil: Some(wgpu::DepthStencilState {
+                    format: DEPTH_FORMAT,
+                    depth_write_enabled: Some(!blend.is_see_through()),
+                    depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
+                multisample: wgpu::MultisampleState { count: quality.samples, ..Default::default() },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: Some(fragment),
+                    compilation_options: Default::default(),
+                    targets: &[Some(target)],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
         let mesh = |blend| {
             let fragment = match blend {
                 Blend::Cutout => "paint_cutout",
                 Blend::Additive => "paint_glow",
                 _ => "paint_mesh",
             };
-            pipeline(["place_mesh", fragment], Some(&material_layout), &mesh_buffers, blend)
+            pipeline(["place_mesh", fragment], Some(&material_layout), &mesh_buffers, blend, TriangleList)
         };
         let [repeating, clamping] = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge].map(|mode| {
             device.create_sampler(&wgpu::SamplerDescriptor {
@@ -195,8 +210,15 @@ impl Pipelines {
             })
         });
         Self {
-            sky: pipeline(["place_sky", "paint_sky"], None, &[], Blend::Opaque),
-            ground: pipeline(["place_ground", "paint_ground"], Some(&ground_layout), &ground_buffers, Blend::Opaque),
+            sky: pipeline(["place_sky", "paint_sky"], None, &[], Blend::Opaque, TriangleList),
+            ground: pipeline(
+                ["place_ground", "paint_ground"],
+                Some(&ground_layout),
+                &ground_buffers,
+                Blend::Opaque,
+                TriangleList,
+            ),
+            lines: pipeline(["place_line", "paint_line"], None, &line_buffers, Blend::Alpha, LineList),
             meshes: BLENDS.map(mesh),
             format,
             globals_layout,

@@ -4,7 +4,7 @@ use super::ground::Soils;
 use super::library::{GpuMesh, Library};
 use super::pipelines::Pipelines;
 use super::scenery::{DrawnBlock, Tier};
-use super::{Gpu, Quality, Scene};
+use super::{Extent, Gpu, Quality, Scene};
 use crate::land::{Assets, Room};
 use crate::space::{CellId, LandblockId};
 use crate::world::Look;
@@ -97,8 +97,9 @@ impl Streamer {
         while let Ok(done) = self.done.try_recv() {
             self.accept(done);
         }
-        let centre = (scene.camera.cell.landblock(), self.is_sealed(scene.camera.cell));
-        if self.centre.replace(centre) != Some(centre) {
+        let centre =
+            (scene.camera.cell.landblock(), scene.extent != Extent::World || self.is_sealed(scene.camera.cell));
+        if scene.extent != Extent::Figures && self.centre.replace(centre) != Some(centre) {
             self.plan(centre.0, centre.1);
         }
         for figure in scene.figures {

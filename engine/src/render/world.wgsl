@@ -34,9 +34,13 @@ fn shade(instance: Instance, position: vec3f, local_normal: vec3f) -> vec4f {
     let normal = normalize(place(instance, vec4f(local_normal, 0.0)));
     let to_lantern = globals.lantern.xyz - position;
     let lantern = saturate(1.0 - length(to_lantern) / LANTERN_REACH) * saturate(0.55 + 0.45 * dot(normal, normalize(to_lantern)));
-    let light = instance.light.x * SUNLIGHT * saturate(dot(normal, TO_SUN))
-        + instance.light.y * SKYLIGHT * (0.92 + 0.08 * normal.z)
-        + instance.light.z * LANTERN_LIGHT * lantern;
+    // An exhibit is lit from where it is seen.
+    let is_exhibit = globals.fog.w > 0.0;
+    let shares = select(instance.light.xyz, vec3f(0.9, 1.0, 0.0), is_exhibit);
+    let to_sun = select(TO_SUN, normalize(normalize(globals.eye.xyz - globals.lantern.xyz) + vec3f(-0.3, 0.0, 0.5)), is_exhibit);
+    let light = shares.x * SUNLIGHT * saturate(dot(normal, to_sun))
+        + shares.y * SKYLIGHT * (0.92 + 0.08 * normal.z)
+        + shares.z * LANTERN_LIGHT * lantern;
     let fog = saturate((distance(position, globals.eye.xyz) - globals.fog.x) / (globals.fog.y - globals.fog.x));
     return vec4f(min(light, vec3f(1.0)), fog);
 }
@@ -63,6 +67,24 @@ fn place_sky(@builtin(vertex_index) index: u32) -> SkyPoint {
 fn paint_sky(point: SkyPoint) -> @location(0) vec4f {
     let height = saturate(normalize(point.direction).z * 1.6);
     return vec4f(mix(HORIZON, ZENITH, height * (2.0 - height)), 1.0);
+}
+
+// Lines, brought to the near plane so that nothing hides them.
+
+struct LinePoint {
+    @builtin(position) clip: vec4f,
+    @location(0) color: vec4f,
+}
+
+@vertex
+fn place_line(@location(0) position: vec3f, @location(1) color: vec4f) -> LinePoint {
+    let clip = globals.view_projection * vec4f(position, 1.0);
+    return LinePoint(vec4f(clip.xy, clip.w * 0.999, clip.w), color);
+}
+
+@fragment
+fn paint_line(point: LinePoint) -> @location(0) vec4f {
+    return point.color;
 }
 
 // Meshes.

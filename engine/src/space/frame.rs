@@ -51,7 +51,7 @@ impl Frame {
     }
 
     /// Makes a frame from a file or a server safe to compute with.
-    pub(crate) fn sanitised(&self) -> Self {
+    pub fn sanitised(&self) -> Self {
         let orientation = self.orientation.normalize();
         Self {
             origin: if self.origin.abs().max_element() < 1e6 && self.origin.is_finite() {

@@ -103,6 +103,11 @@ impl Aabb {
         self.min.midpoint(self.max)
     }
 
+    /// That of the sphere through its corners.
+    pub fn radius(&self) -> f32 {
+        self.min.distance(self.max) / 2.0
+    }
+
     pub fn corners(&self) -> [Vec3; 8] {
         let corner = |bits: usize| glam::BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
         std::array::from_fn(|bits| Vec3::select(corner(bits), self.max, self.min))

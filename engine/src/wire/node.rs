@@ -70,6 +70,12 @@ impl Serialize for Node {
     }
 }
 
+impl Describe for Node {
+    fn describe(&self) -> Node {
+        self.clone()
+    }
+}
+
 impl Describe for bool {
     fn describe(&self) -> Node {
         Node::Bool(*self)

@@ -19,6 +19,23 @@ pub struct Figure {
     pub pose: Vec<Frame>,
 }
 
+impl Figure {
+    /// A model that belongs to no object, posed as it would stand in the dats.
+    pub fn standing(model: Arc<Model>, position: Position) -> Self {
+        let (look, pose) = (Arc::new(Look { model: model.id, ..Look::default() }), model.static_pose().to_vec());
+        Self {
+            guid: Guid(0),
+            name: String::new(),
+            is_creature: false,
+            look,
+            model: Some(model),
+            position,
+            scale: 1.0,
+            pose,
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Sight {
     /// In order of guid.
