@@ -21,7 +21,7 @@ pub(crate) fn take(plan: Plan, path: &Path, size: [u32; 2]) -> anyhow::Result<()
 
     let mut sight = session.snapshot().sight.context("the server did not say where the player is")?;
     let camera = Chase::new(plan.blocks.clone()).follow(&mut sight);
-    let picture = renderer.capture(&Scene { camera, figures: &sight.figures }, size);
+    let picture = renderer.capture(&Scene::around(camera, &sight.figures), size);
     session.command(Command::LogOut);
     while session.wait_for_event().is_some() {}
     acdream_engine::files::write_png(path, &picture?).with_context(|| format!("cannot write {}", path.display()))

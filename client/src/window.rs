@@ -168,7 +168,7 @@ impl Playing {
         let camera = snapshot.sight.as_mut().map(|sight| self.chase.follow(sight));
         let view = snapshot.sight.as_ref().zip(camera);
         let labels = view.map(|(sight, camera)| self.labels(sight, &camera)).unwrap_or_default();
-        let scene = view.map(|(sight, camera)| Scene { camera, figures: &sight.figures });
+        let scene = view.map(|(sight, camera)| Scene::around(camera, &sight.figures));
         self.is_showing = self.screen.present(scene, |ui| {
             self.hud.show(ui, &snapshot, &labels).into_iter().for_each(|command| self.session.command(command));
         })?;

@@ -1,32 +1,26 @@
 //! datview: look inside Asheron's Call's dat files.
 
+mod arguments;
+mod browse;
+mod commands;
+mod export;
+mod output;
+mod report;
+mod source;
+
 use acdream_engine::console;
-use acdream_engine::sandbox::SandboxFiles;
 use clap::Parser;
-use std::{io::Write, path::Path, path::PathBuf, process::ExitCode};
-
-/// Look inside Asheron's Call's dat files.
-#[derive(Parser)]
-#[command(name = "datview", version)]
-enum Action {
-    /// Write the sandbox's dats. A folder that holds other dats is refused
-    Sandbox {
-        #[arg(short, long, value_name = "DIR")]
-        output: PathBuf,
-
-        /// Shapes the land around the town
-        #[arg(long, default_value_t = SandboxFiles::USUAL_SEED)]
-        seed: u32,
-    },
-}
+use std::{io, process::ExitCode};
 
 fn main() -> ExitCode {
-    let Action::Sandbox { output, seed } = Action::parse();
+    let arguments = arguments::Arguments::parse();
     console::log_to_stderr();
-    console::finish("datview", write_sandbox(&output, seed))
-}
-
-fn write_sandbox(folder: &Path, seed: u32) -> anyhow::Result<()> {
-    let written = SandboxFiles::generate(seed).write_to(folder)?;
-    Ok(written.iter().try_for_each(|path| writeln!(std::io::stdout(), "{}", path.display()))?)
+    // Whoever closed the pipe has had all that they wanted.
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+    };
+    console::finish(
+        "datview",
+        commands::run(arguments).or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) }),
+    )
 }

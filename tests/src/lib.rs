@@ -3,4 +3,5 @@
 pub mod captures;
 pub mod corpus;
 pub mod likeness;
+pub mod mutation;
 pub mod simulation;

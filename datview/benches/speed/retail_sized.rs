@@ -1,0 +1,88 @@
+//! Dats with about retail's numbers of files and bytes, made of copies of the sandbox's records.
+//!
+//! The mix of types is an estimate. Files are stored in shuffled order, as years of patches left retail's.
+
+use acdream_engine::dat::records::*;
+use acdream_engine::dat::{ArchiveWriter, DatKind, DataId, Dats, Id, RecordKind};
+use acdream_engine::sandbox::{self, TOWN};
+use acdream_engine::space::{CellId, LandblockId};
+use acdream_engine::wire::{Blob, Wire};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
+use std::{io::Write, path::Path};
+
+type Files = Vec<(DataId, Vec<u8>)>;
+
+pub(crate) fn generate(folder: &Path) -> anyhow::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let (seed, random) = (sandbox::dats_or(None)?, &mut Xoshiro256PlusPlus::seed_from_u64(1));
+    for dat in [DatKind::Cell, DatKind::Portal].into_iter().filter(|dat| !folder.join(dat.file_name()).exists()) {
+        let mut files = if dat == DatKind::Cell { cells(&seed, random)? } else { portal(&seed, random)? };
+        files.shuffle(random);
+        let mut writer = ArchiveWriter::new(dat);
+        files.into_iter().for_each(|(id, payload)| writer.add_payload(id, &payload));
+        let bytes = writer.finish()?;
+        acdream_engine::files::write_whole(&folder.join(dat.file_name()), |file| file.write_all(&bytes))?;
+    }
+    Ok(())
+}
+
+/// 65,025 landblocks, of which 5,000 have objects and 146 indoor cells each.
+fn cells(seed: &Dats, random: &mut Xoshiro256PlusPlus) -> anyhow::Result<Files> {
+    let (terrain, info) =
+        (seed.get(LandBlock::id_of(TOWN))?.to_bytes()?, seed.get(LandBlockInfo::id_of(TOWN))?.to_bytes()?);
+    let rooms =
+        (0..7).map(|index| seed.get(Id::new(TOWN.cell(0x100 + index).0))).collect::<Result<Vec<EnvCell>, _>>()?;
+    let mut files: Files =
+        LandblockId(0x7F7F).surroundings(127).map(|it| (LandBlock::id_of(it).untyped(), terrain.clone())).collect();
+    for landblock in (0..5000).map(|index| LandblockId((0x40 + index / 100) << 8 | (index % 100))) {
+        files.push((LandBlockInfo::id_of(landblock).untyped(), info.clone()));
+        for cell_id in (0..146).map(|index| landblock.cell(CellId::FIRST_INDOORS + index)) {
+            let visible_cells = (0..random.random_range(2..110)).map(|index| CellId::FIRST_INDOORS + index).collect();
+            let room = EnvCell {
+                id: DataId(cell_id.0),
+                cell_id,
+                visible_cells,
+                ..rooms[random.random_range(0..rooms.len())].clone()
+            };
+            files.push((room.id, room.to_bytes()?));
+        }
+    }
+    Ok(files)
+}
+
+fn portal(seed: &Dats, random: &mut Xoshiro256PlusPlus) -> anyhow::Result<Files> {
+    use RecordKind as Kind;
+    let counts = [
+        (Kind::GfxObj, 15_300),
+        (Kind::Setup, 16_000),
+        (Kind::Animation, 2_100),
+        (Kind::Palette, 4_500),
+        (Kind::SurfaceTexture, 10_000),
+        (Kind::Surface, 10_000),
+        (Kind::MotionTable, 500),
+        (Kind::Environment, 800),
+        (Kind::Scene, 200),
+    ];
+    let (archive, mut files) = (seed.archive(DatKind::Portal)?, Files::new());
+    for (kind, count) in counts {
+        let originals: Vec<_> =
+            archive.entries().flatten().filter(|entry| Kind::by_range(entry.id) == Some(kind)).collect();
+        for (index, original) in (0..count).zip(originals.iter().cycle()) {
+            files.push((DataId(original.id.0 & 0xFF00_0000 | index), archive.read(original)?.into_owned()));
+        }
+    }
+    for id in (0x0600_0000..).take(20_600).map(DataId) {
+        let side: u32 = [32, 32, 32, 64, 64, 128][random.random_range(0..6)];
+        let source_data = Blob((0..side * side * 4).map(|_| random.random()).collect());
+        let image = RenderSurface {
+            id,
+            width: side,
+            height: side,
+            format: PixelFormat::A8R8G8B8,
+            source_data,
+            ..Default::default()
+        };
+        files.push((id, image.to_bytes()?));
+    }
+    Ok(files)
+}

@@ -1,0 +1,109 @@
+//! Draws the browser.
+
+use super::outline::Row;
+use super::state::{Browser, Pane};
+use acdream_engine::wire::printable;
+use image::{RgbaImage, imageops};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, Paragraph};
+
+const KEYS: &str = "arrows move  Enter opens or follows  Backspace goes back  / finds an id or text  q quits";
+
+pub(super) fn draw(frame: &mut Frame<'_>, browser: &mut Browser<'_>) {
+    let [panes, status] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
+    // A narrow terminal gives the record the room of the types while it has the focus.
+    let types_width = if panes.width < 100 && browser.focus == Pane::Record { 0 } else { 28 };
+    let [types, ids, record] =
+        Layout::horizontal([Constraint::Length(types_width), Constraint::Length(12), Constraint::Fill(1)]).areas(panes);
+    browser.page = usize::from(panes.height.saturating_sub(2)).max(1);
+
+    let shown = window(browser, Pane::Types, types);
+    let lines = browser
+        .groups
+        .iter()
+        .skip(shown.start)
+        .take(shown.len())
+        .map(|it| Line::from(format!("{:19}{:>7}", it.name, it.files.len())))
+        .collect();
+    pane(frame, browser, Pane::Types, types, "Types".into(), lines);
+    let shown = window(browser, Pane::Ids, ids);
+    let lines = browser
+        .files()
+        .iter()
+        .skip(shown.start)
+        .take(shown.len())
+        .map(|file| Line::from(file.id().to_string()))
+        .collect();
+    pane(frame, browser, Pane::Ids, ids, "Ids".into(), lines);
+
+    let has_picture = browser.opened().is_some_and(|opened| opened.picture.is_some());
+    let [tree, preview] =
+        Layout::vertical([Constraint::Fill(2), Constraint::Fill(if has_picture { 3 } else { 0 })]).areas(record);
+    let shown = window(browser, Pane::Record, tree);
+    if let Some(opened) = browser.opened() {
+        let title = format!("{} {} ({})", opened.file.kind_name(), opened.file.id(), opened.file.dat);
+        let lines = opened.outline.rows.iter().skip(shown.start).take(shown.len()).map(line).collect();
+        opened.picture.iter().for_each(|picture| paint(frame, picture, preview));
+        pane(frame, browser, Pane::Record, tree, title, lines);
+    }
+    let line = match (&browser.typing, &browser.notice) {
+        (Some(typed), _) => format!("/{}▏", printable(typed)).into(),
+        (_, Some(notice)) => printable(notice).red(),
+        _ => KEYS.dim(),
+    };
+    frame.render_widget(line, status);
+}
+
+/// Scrolls a pane as little as will show its cursor, and gives the rows in view. A list may have a million.
+fn window(browser: &mut Browser<'_>, pane: Pane, area: Rect) -> std::ops::Range<usize> {
+    let (cursor, height) = (browser.cursors[pane as usize], usize::from(area.height.saturating_sub(2)).max(1));
+    let scroll = &mut browser.scrolls[pane as usize];
+    *scroll = (*scroll).clamp((cursor + 1).saturating_sub(height), cursor);
+    *scroll..*scroll + height
+}
+
+fn pane(frame: &mut Frame<'_>, browser: &Browser<'_>, pane: Pane, area: Rect, title: String, mut lines: Vec<Line<'_>>) {
+    let has_focus = browser.focus == pane;
+    if let Some(selected) = lines.get_mut(browser.cursors[pane as usize] - browser.scrolls[pane as usize]) {
+        selected.style = if has_focus { Style::new().reversed() } else { Style::new().bold().underlined() };
+    }
+    let border =
+        Block::bordered().title(title).border_style(if has_focus { Style::new().bold() } else { Style::new().dim() });
+    frame.render_widget(Paragraph::new(lines).block(border), area);
+}
+
+fn line(row: &Row) -> Line<'static> {
+    let fold = row.is_open.map_or(' ', |is_open| if is_open { '▾' } else { '▸' });
+    let label = Span::from(format!("{:1$}{fold} {2}  ", "", 2 * (row.path.len() - 1), row.label));
+    let color = row.color.map_or(Color::Reset, |color| Color::Indexed(anstyle::Ansi256Color::from(color).index()));
+    Line::from(vec![label, if row.is_open == Some(true) { Span::default() } else { row.summary.clone().fg(color) }])
+}
+
+/// Two pixels to a character, over a chequerboard that shows through holes.
+fn paint(frame: &mut Frame<'_>, picture: &RgbaImage, area: Rect) {
+    let scale =
+        (f32::from(area.width) / picture.width() as f32).min(f32::from(area.height) * 2.0 / picture.height() as f32);
+    let [width, height] = [picture.width(), picture.height()].map(|side| (side as f32 * scale) as u32);
+    let fitted = imageops::resize(
+        picture,
+        width,
+        height,
+        if scale < 1.0 { imageops::FilterType::Triangle } else { imageops::FilterType::Nearest },
+    );
+    let color = |x: u32, y: u32| {
+        let ([red, green, blue, alpha], behind) =
+            (fitted.get_pixel(x, y).0.map(u32::from), if (x / 2 + y / 2).is_multiple_of(2) { 60 } else { 90 });
+        let [red, green, blue] =
+            [red, green, blue].map(|channel| ((channel * alpha + behind * (255 - alpha)) / 255) as u8);
+        Color::Rgb(red, green, blue)
+    };
+    for (x, y) in (0..height / 2).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        frame.buffer_mut()[(area.x + x as u16, area.y + y as u16)]
+            .set_char('▀')
+            .set_fg(color(x, 2 * y))
+            .set_bg(color(x, 2 * y + 1));
+    }
+}

@@ -1,0 +1,192 @@
+//! `bsp`: a tree's nodes, its measures, and the path of a point or a sphere through it.
+
+use crate::arguments::BspArguments;
+use crate::output::{FAINT, Output, plain};
+use crate::report::{list, rounded, row, text};
+use crate::source::Source;
+use acdream_engine::dat::records::*;
+use acdream_engine::dat::{AnyRecord, DataId};
+use acdream_engine::physics::Inquiry;
+use acdream_engine::space::{Aabb, Sphere};
+use acdream_engine::wire::{Describe, Node, Table};
+use anyhow::{Context, bail, ensure};
+use std::io::Write;
+
+/// A tree, with the polygons that it names.
+struct Subject {
+    owner: DataId,
+    part: Option<usize>,
+    tree: Option<BspTree>,
+    polygons: Table<u16, Polygon>,
+    vertices: VertexArray,
+    physics_radius: Option<f32>,
+}
+
+impl Subject {
+    fn of_mesh(mesh: GfxObj, part: Option<usize>, kind: BspKind) -> Self {
+        let physics_radius = mesh.physics_bsp.as_ref().and_then(BspTree::sphere).map(|sphere| sphere.radius);
+        let (tree, polygons) = match kind {
+            BspKind::Physics => (mesh.physics_bsp, mesh.physics_polygons),
+            BspKind::Drawing => (mesh.drawing_bsp, mesh.polygons),
+            BspKind::Cell => (None, None),
+        };
+        Self {
+            owner: mesh.id,
+            part,
+            tree,
+            polygons: polygons.unwrap_or_default(),
+            vertices: mesh.vertex_array,
+            physics_radius,
+        }
+    }
+
+    fn of_cell(owner: DataId, part: u32, cell: CellStructure, kind: BspKind) -> Self {
+        let physics_radius = cell.physics_bsp.sphere().map(|sphere| sphere.radius);
+        let (tree, polygons) = match kind {
+            BspKind::Physics => (Some(cell.physics_bsp), cell.physics_polygons),
+            BspKind::Drawing => (cell.drawing_bsp, cell.polygons),
+            BspKind::Cell => (Some(cell.cell_bsp), Table::default()),
+        };
+        Self { owner, part: Some(part as usize), tree, polygons, vertices: cell.vertex_array, physics_radius }
+    }
+}
+
+fn subjects(source: &Source, id: DataId, kind: BspKind) -> anyhow::Result<Vec<Subject>> {
+    let file = source.find(id)?;
+    Ok(match source.decode(&file)? {
+        AnyRecord::GfxObj(mesh) => vec![Subject::of_mesh(mesh, None, kind)],
+        AnyRecord::Setup(setup) => {
+            let meshes =
+                setup.parts.iter().map(|part| source.dats.get(*part).map_err(|why| tracing::warn!("{why}")).ok());
+            meshes.enumerate().filter_map(|(part, mesh)| Some(Subject::of_mesh(mesh?, Some(part), kind))).collect()
+        }
+        AnyRecord::Environment(it) => {
+            it.cells.iter().map(|(part, cell)| Subject::of_cell(id, *part, cell.clone(), kind)).collect()
+        }
+        AnyRecord::EnvCell(cell) => {
+            let (environment, part) = (source.dats.get(cell.environment_id)?, cell.cell_structure.into());
+            let structure = environment
+                .cells
+                .get(part)
+                .with_context(|| format!("{} has no cell structure {part}", environment.id))?;
+            vec![Subject::of_cell(environment.id, part, structure.clone(), kind)]
+        }
+        _ => {
+            bail!("{id} is a {}; only a GfxObj, a Setup, an Environment or an EnvCell has BSP trees", file.kind_name())
+        }
+    })
+}
+
+pub(super) fn run(source: &Source, arguments: &BspArguments, out: &mut Output) -> anyhow::Result<()> {
+    let mut subjects = subjects(source, arguments.subject.id, arguments.tree)?;
+    if let Some(part) = arguments.part {
+        subjects.retain(|subject| subject.part.unwrap_or(0) == part);
+        ensure!(!subjects.is_empty(), "{} has no part {part}", arguments.subject.id);
+    }
+    for (index, subject) in subjects.iter().enumerate() {
+        let Node::Struct(mut fields) = summary(subject, arguments.tree) else { continue };
+        match (&subject.tree, arguments.point.or(arguments.sphere)) {
+            (Some(tree), Some(sphere)) => fields.extend(inquire(subject, tree, sphere, out.is_json)),
+            (Some(tree), None) if out.is_json => fields.push(("value", tree.describe())),
+            _ => {}
+        }
+        if index > 0 && !out.is_json {
+            writeln!(out)?;
+        }
+        out.print(&Node::Struct(fields))?;
+        if let Some(tree) =
+            subject.tree.as_ref().filter(|_| !out.is_json && arguments.point.or(arguments.sphere).is_none())
+        {
+            print_nodes(tree, out)?;
+        }
+    }
+    Ok(())
+}
+
+fn summary(subject: &Subject, kind: BspKind) -> Node {
+    let nodes = subject.tree.as_ref().map_or(&[][..], |tree| &tree.nodes);
+    let mut depths = vec![1_u32; nodes.len()];
+    for (index, node) in nodes.iter().enumerate() {
+        node.children.iter().flatten().for_each(|child| depths[child.get() as usize] = depths[index] + 1);
+    }
+    let count = |is_counted: fn(&&BspNode) -> bool| nodes.iter().filter(is_counted).count() as u32;
+    let bounds = Aabb::around(subject.vertices.vertices.values().map(|vertex| vertex.origin));
+    row! {
+        id: subject.owner,
+        part: subject.part.map(|part| part as u32),
+        tree: text(if subject.tree.is_some() { format!("{kind:?}").to_lowercase() } else { "none".into() }),
+        counts: subject.tree.as_ref().map(|_| row! {
+            depth: depths.iter().max().copied(),
+            nodes: nodes.len() as u32,
+            leaves: count(|node| node.is_leaf()),
+            solid_leaves: count(|node| node.solid == 1),
+            polygons: subject.polygons.len() as u32,
+        }),
+        physics_radius: subject.physics_radius,
+        visual_radius: rounded([bounds.radius()])[0],
+    }
+}
+
+fn inquire(subject: &Subject, tree: &BspTree, sphere: Sphere, is_json: bool) -> [(&'static str, Node); 4] {
+    let inquiry = Inquiry::new(tree, &subject.polygons, &subject.vertices, sphere);
+    let path = inquiry.visits.iter().map(|visit| {
+        let finding = format!("{:1$}{2}", "", if is_json { 0 } else { visit.depth.min(40) }, visit.finding);
+        row! { node: visit.node as u32, depth: visit.depth as u32, finding: text(finding), touches: visit.touched }
+    });
+    let (touched, is_shut_out) = (
+        inquiry.touched(),
+        inquiry.visits.iter().any(|visit| matches!(visit.finding, acdream_engine::physics::Finding::Behind(_))),
+    );
+    let answer = match (tree.kind, inquiry.is_inside) {
+        (BspKind::Cell, true) => "inside the cell",
+        (BspKind::Cell, false) if is_shut_out => "outside the cell",
+        (BspKind::Cell, false) => "touches the cell, with its centre outside",
+        (_, true) => "inside a solid",
+        _ if touched.is_empty() => "clear",
+        _ => "touches polygons",
+    };
+    [
+        ("path", list(path)),
+        ("inside", inquiry.is_inside.describe()),
+        ("touches", touched.describe()),
+        ("answer", text(answer)),
+    ]
+}
+
+/// Front sides are marked `+`, and back sides `-`.
+fn print_nodes(tree: &BspTree, out: &mut Output) -> std::io::Result<()> {
+    let mut pending = vec![(0, String::new(), String::new())];
+    while let Some((index, branch, indent)) = pending.pop() {
+        let node: &BspNode = &tree.nodes[index];
+        let Sphere { origin, radius } = node.bounding_sphere;
+        let details = [
+            (!node.is_leaf()).then(|| {
+                format!(
+                    "plane {}",
+                    plain(&rounded(node.splitting_plane.normal.extend(node.splitting_plane.d)).describe())
+                )
+            }),
+            (node.solid == 1).then(|| "solid".into()),
+            (node.has_sphere(tree.kind) && radius > 0.0)
+                .then(|| format!("sphere {}", plain(&rounded(origin.extend(radius)).describe()))),
+            (!node.polygons.is_empty()).then(|| format!("polygons {}", plain(&node.polygons.describe()))),
+            (!node.portals.is_empty()).then(|| format!("portals {}", plain(&node.portals.describe()))),
+        ];
+        let (branch, tag) = (out.styled(FAINT, format_args!("{branch}#{index}")), plain(&text(node.tag.name())));
+        writeln!(
+            out,
+            "{branch} {tag}{}",
+            details.into_iter().flatten().map(|detail| format!("  {detail}")).collect::<String>()
+        )?;
+        for (side, child) in node.children.iter().enumerate().rev().filter_map(|(side, child)| Some((side, (*child)?)))
+        {
+            let (fork, bar) = if side == 0 && node.children[1].is_some() { ('├', '│') } else { ('└', ' ') };
+            pending.push((
+                child.get() as usize,
+                format!("{indent}{fork}{} ", ['+', '-'][side]),
+                format!("{indent}{bar} "),
+            ));
+        }
+    }
+    Ok(())
+}

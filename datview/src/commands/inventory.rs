@@ -1,0 +1,51 @@
+//! `info` and `list`: what the directories say.
+
+use crate::arguments::Selection;
+use crate::output::Output;
+use crate::report::{list as list_of, row, text};
+use crate::source::Source;
+use acdream_engine::wire::{Describe, Node};
+use std::{collections::BTreeMap, io::Write};
+
+pub(super) fn info(source: &Source, out: &mut Output) -> anyhow::Result<()> {
+    let files = source.files(&Selection::default());
+    let dats = source.archives().map(|(dat, archive)| {
+        let mut by_type = BTreeMap::<_, [u64; 2]>::new();
+        for file in files.iter().filter(|file| file.dat == dat) {
+            let [count, bytes] = by_type.entry((file.kind(), file.kind_name())).or_default();
+            (*count, *bytes) = (*count + 1, *bytes + u64::from(file.entry.size));
+        }
+        let (header, iteration) = (archive.header(), source.dats.iteration(dat).map_err(|why| tracing::warn!("{why}")).ok());
+        let summary = row! {
+            file: text(dat.file_name()),
+            iteration: iteration.map(|iteration| iteration.total),
+            files: by_type.values().map(|[count, _]| count).sum::<u64>(),
+            header: row! {
+                file_size: header.file_size,
+                block_size: header.block_size,
+                free_blocks: header.free_count,
+                data_set: header.data_set,
+                subset: header.subset,
+                engine_version: header.engine_version,
+                game_version: header.game_version,
+                version_minor: header.version_minor,
+                version_guid: Node::Bytes(header.version_guid.into()),
+            },
+            types: list_of(by_type.iter().map(|((_, name), [files, bytes])| row! { r#type: text(name), files: *files, bytes: *bytes })),
+        };
+        (dat.name(), summary)
+    });
+    out.print(&Node::Struct(dats.collect()))
+}
+
+pub(super) fn list(source: &Source, selection: &Selection, out: &mut Output) -> anyhow::Result<()> {
+    for file in source.files(selection) {
+        if out.is_json {
+            out.print(&file.described([("size", file.entry.size.describe())]))?;
+        } else {
+            let id = out.value(&file.id().describe(), file.id());
+            writeln!(out, "{id}  {:7}  {:19}  {:>8}", file.dat, file.kind_name(), file.entry.size)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! One file for each family of commands.
+
+mod bsp;
+mod diff;
+mod dump;
+mod inventory;
+mod landblock;
+mod models;
+mod refs;
+mod render;
+pub(crate) mod search;
+mod verify;
+
+pub(crate) use refs::direct_uses;
+
+use crate::arguments::{Action, Arguments};
+use crate::{browse, export, output::Output, source::Source};
+use acdream_engine::{console, sandbox::SandboxFiles};
+use std::io::Write;
+
+pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::Result<()> {
+    let out = &mut Output::new(json);
+    if let Action::Sandbox { output, seed } = action {
+        SandboxFiles::generate(seed)
+            .write_to(&output)?
+            .iter()
+            .try_for_each(|path| writeln!(out, "{}", path.display()))?;
+        return Ok(out.flush()?);
+    }
+    let folder = console::dat_folder(dats);
+    if folder.is_none() {
+        tracing::info!("no --dats or ACDREAM_DAT_DIR, so these are the sandbox's dats");
+    }
+    let source = &Source::open(folder.as_deref(), dat)?;
+    let outcome = match action {
+        Action::Info => inventory::info(source, out),
+        Action::List(selection) => inventory::list(source, &selection, out),
+        Action::Show(subject) => models::show(source, subject.id, out),
+        Action::Placements(subject) => models::placements(source, subject.id, out),
+        Action::Script { subject, setup } => models::script(source, subject.id, setup, out),
+        Action::Bsp(arguments) => bsp::run(source, &arguments, out),
+        Action::Landblock(subject) => landblock::run(source, subject.id, out),
+        Action::Refs { subject, to: false } => refs::uses(source, subject.id, out),
+        Action::Refs { subject, to: true } => refs::users(source, subject.id, out),
+        Action::Find { text } => search::run(source, &text, out),
+        Action::Dump { selection, condition } => dump::run(source, &selection, condition.as_deref(), out),
+        Action::Diff { other_dir } => diff::run(source, &Source::open(Some(&other_dir), dat)?, out),
+        Action::Export { picture, setup } => export::run(source, &picture, setup),
+        Action::Render { picture, size } => render::run(source, &picture, size),
+        Action::Verify { decode_only } => verify::run(source, decode_only, out),
+        Action::Browse { id } => browse::run(source, id),
+        Action::Sandbox { .. } => Ok(()),
+    };
+    let flushed = out.flush();
+    outcome?;
+    flushed?;
+    source.finish()
+}

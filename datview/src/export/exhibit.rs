@@ -1,0 +1,70 @@
+//! A thing that has a shape: what `render` draws and `export` saves as glTF.
+
+use crate::source::File;
+use acdream_engine::dat::RecordKind;
+use acdream_engine::land::Model;
+use acdream_engine::physics::{Block, Blocks, Outline};
+use acdream_engine::space::{Aabb, CellId, Frame, Sphere};
+use anyhow::{Context, bail};
+use std::sync::Arc;
+
+pub(crate) enum Exhibit {
+    Model(Arc<Model>),
+    Room(Arc<Block>, CellId),
+    Landblock(Arc<Block>),
+}
+
+impl Exhibit {
+    pub(crate) fn load(blocks: &Blocks, file: &File) -> anyhow::Result<Self> {
+        let (id, cell) = (file.id(), CellId(file.id().0));
+        let block = || {
+            blocks
+                .get(cell.landblock())
+                .with_context(|| format!("the terrain of landblock {} cannot be read", cell.landblock()))
+        };
+        Ok(match file.kind() {
+            Some(RecordKind::GfxObj | RecordKind::Setup) => {
+                Self::Model(blocks.assets().model(id).with_context(|| format!("{id} cannot be read"))?)
+            }
+            Some(RecordKind::LandBlock | RecordKind::LandBlockInfo) => Self::Landblock(block()?),
+            Some(RecordKind::EnvCell) => {
+                let block = block()?;
+                block
+                    .landblock
+                    .room(cell)
+                    .with_context(|| format!("{id} cannot be read, or its landblock does not count it"))?;
+                Self::Room(block, cell)
+            }
+            _ => bail!(
+                "{id} is a {}, which has no shape; try a GfxObj, a Setup, an EnvCell or a landblock",
+                file.kind_name()
+            ),
+        })
+    }
+
+    pub(crate) fn outline(&self) -> Outline {
+        let outline = match self {
+            Self::Model(model) => Outline::of_model(model),
+            Self::Room(block, cell) => {
+                block.landblock.room(*cell).map(|room| Outline::of_room(block, room)).unwrap_or_default()
+            }
+            Self::Landblock(block) => Outline::of_block(block),
+        };
+        if outline.0.is_empty() {
+            tracing::warn!("it has no collision shapes");
+        }
+        outline
+    }
+
+    pub(crate) fn bounds(&self) -> Sphere {
+        let bounds = match self {
+            Self::Model(model) => Aabb::around(model.parts().flat_map(|(part, mesh)| {
+                let matrix = model.part_transform(&Frame::IDENTITY, 1.0, model.static_pose(), part).matrix();
+                mesh.bounds.corners().map(|corner| matrix.transform_point3(corner))
+            })),
+            Self::Room(block, cell) => block.landblock.room(*cell).map(|room| room.bounds()).unwrap_or_default(),
+            Self::Landblock(block) => block.landblock.bounds(),
+        };
+        Sphere::new(bounds.centre(), bounds.radius())
+    }
+}

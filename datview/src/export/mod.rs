@@ -1,0 +1,51 @@
+//! `export`: a record as a file that other programs open.
+
+mod exhibit;
+mod glb;
+pub(crate) mod map;
+pub(crate) mod pictures;
+mod scene;
+mod sound;
+
+pub(crate) use exhibit::Exhibit;
+
+use crate::arguments::Picture;
+use crate::source::Source;
+use acdream_engine::dat::{AnyRecord, DataId};
+use acdream_engine::files;
+use anyhow::{Context, bail};
+use std::{io::Write, path::Path};
+
+/// In lower case.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(crate) fn save_png(path: &Path, image: &image::RgbaImage) -> anyhow::Result<()> {
+    files::write_png(path, image).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub(crate) fn run(
+    source: &Source,
+    Picture { subject, output, collision }: &Picture,
+    setup: Option<DataId>,
+) -> anyhow::Result<()> {
+    let (file, format) = (source.find(subject.id)?, extension(output));
+    anyhow::ensure!(!collision || format == "glb", "--collision is for .glb files");
+    let unfit = || format!("{} is a {}, which cannot be saved as .{format}", file.id(), file.kind_name());
+    let bytes = match format.as_str() {
+        "bin" => source.payload(&file)?.into_owned(),
+        "json" => [serde_json::to_vec_pretty(&source.line(&file)?)?, b"\n".into()].concat(),
+        "png" => {
+            return save_png(output, &pictures::of(&source.assets(), &source.decode(&file)?)?.with_context(unfit)?);
+        }
+        "glb" => scene::of(source, &file, setup, *collision)?,
+        "wav" | "mp3" => {
+            let AnyRecord::Wave(wave) = source.decode(&file)? else { bail!(unfit()) };
+            if format == "wav" { sound::riff(&wave) } else { sound::mp3(wave)? }
+        }
+        _ => bail!("the file must end in .png, .glb, .wav, .mp3, .json or .bin"),
+    };
+    files::write_whole(output, |file| file.write_all(&bytes))
+        .with_context(|| format!("cannot write {}", output.display()))
+}

@@ -1,0 +1,50 @@
+//! The records that are, or stand for, a flat picture.
+
+use super::map;
+use acdream_engine::dat::records::{Color, RenderSurface};
+use acdream_engine::dat::{AnyRecord, PixelOptions};
+use acdream_engine::land::{Assets, Dyes, Paint};
+use acdream_engine::space::CellId;
+use anyhow::Context;
+use image::{Rgba, RgbaImage};
+
+const SWATCH: u32 = 8;
+const SWATCHES_IN_A_ROW: u32 = 64;
+const MOST_SWATCHES: usize = 1 << 16;
+
+/// `None` for a type that has no picture.
+pub(crate) fn of(assets: &Assets, record: &AnyRecord) -> anyhow::Result<Option<RgbaImage>> {
+    let map = |id: u32| {
+        let landblock = assets.landblock(CellId(id).landblock()).context("its terrain cannot be read")?;
+        anyhow::Ok(map::Map::of(assets, &[landblock], map::SIDE).into_image())
+    };
+    Ok(Some(match record {
+        AnyRecord::RenderSurface(stored) => pixels(assets, stored)?,
+        AnyRecord::SurfaceTexture(it) => {
+            pixels(assets, &assets.stored_image(it.id.typed()).context("its image cannot be read")?)?
+        }
+        AnyRecord::RenderTexture(it) => {
+            pixels(assets, &assets.dats().get(*it.source_levels.first().context("it has no image")?)?)?
+        }
+        AnyRecord::Font(font) => pixels(assets, &assets.dats().get(font.foreground_surface_data_id)?)?,
+        AnyRecord::Surface(surface) => Paint::of(assets, surface, &Dyes::default()).image,
+        AnyRecord::Palette(palette) => swatches(&palette.colors),
+        AnyRecord::LandBlock(it) => map(it.id.0)?,
+        AnyRecord::LandBlockInfo(it) => map(it.id.0)?,
+        _ => return Ok(None),
+    }))
+}
+
+fn pixels(assets: &Assets, stored: &RenderSurface) -> anyhow::Result<RgbaImage> {
+    let palette = stored.default_palette_id.map(|id| assets.dats().get(id)).transpose()?.unwrap_or_default();
+    stored
+        .decode(PixelOptions { palette: &palette.colors, ..Default::default() })
+        .with_context(|| format!("RenderSurface {}", stored.id))
+}
+
+fn swatches(colors: &[Color]) -> RgbaImage {
+    let count = colors.len().clamp(1, MOST_SWATCHES) as u32;
+    RgbaImage::from_fn(count.min(SWATCHES_IN_A_ROW) * SWATCH, count.div_ceil(SWATCHES_IN_A_ROW) * SWATCH, |x, y| {
+        Rgba(colors.get((y / SWATCH * SWATCHES_IN_A_ROW + x / SWATCH) as usize).map_or([0; 4], |color| color.rgba()))
+    })
+}

@@ -1,0 +1,252 @@
+//! Models, animations, cells and landblocks as glTF scenes.
+
+use super::Exhibit;
+use super::glb::{Glb, Index};
+use super::map::{Soils, opaque};
+use crate::arguments::Selection;
+use crate::commands::direct_uses;
+use crate::source::{File, Source};
+use acdream_engine::dat::records::*;
+use acdream_engine::dat::{AnyRecord, DataId, Id, RecordKind};
+use acdream_engine::land::{self, Assets, Blend, DrawnVertex, Dyes, Fixture, FixtureKind, Model, Paint, Room, Terrain};
+use acdream_engine::physics::{Blocks, Outline};
+use acdream_engine::space::{BLOCK_SIZE, CellId, Frame, Plane};
+use acdream_engine::wire::Table;
+use anyhow::{Context, Result};
+use glam::{IVec2, Vec2, Vec3};
+use std::collections::HashMap;
+
+const FRAME_RATE: f32 = 30.0;
+const GROUND_TEXTURE_SIDE: u32 = 1024;
+
+struct Builder<'a> {
+    assets: &'a Assets,
+    glb: Glb,
+    /// `None` for a surface that cannot be seen. With each, whether it is textured.
+    materials: HashMap<Id<Surface>, Option<(Index, bool)>>,
+    meshes: HashMap<(Id<GfxObj>, bool), Option<Index>>,
+}
+
+pub(super) fn of(source: &Source, file: &File, setup: Option<DataId>, collision: bool) -> Result<Vec<u8>> {
+    let blocks = Blocks::new(source.assets());
+    let mut builder =
+        Builder { assets: blocks.assets(), glb: Glb::default(), materials: HashMap::new(), meshes: HashMap::new() };
+    let nodes = match source.decode(file)? {
+        AnyRecord::Animation(animation) if !collision => {
+            builder.animation(&animation, setup.or_else(|| wearer_of(source, animation.id)))?
+        }
+        AnyRecord::Environment(environment) => builder.environment(&environment, collision)?,
+        // A cell needs no landblock for its own shape.
+        AnyRecord::EnvCell(_) if !collision => {
+            let room = Room::load(blocks.assets(), CellId(file.id().0)).context("its shape cannot be read")?;
+            builder.furnished(&room)?
+        }
+        _ => match Exhibit::load(&blocks, file)? {
+            exhibit if collision => builder.collision(&exhibit),
+            Exhibit::Model(model) => builder.parts(&model, false)?,
+            Exhibit::Room(block, _) | Exhibit::Landblock(block) => {
+                let landblock = &block.landblock;
+                let ground = (!landblock.is_dungeon()).then(|| builder.ground(&landblock.terrain, true)).transpose()?;
+                let rooms = landblock.rooms().map(|room| builder.room(room)).collect::<Result<Vec<_>>>()?;
+                let fixtures =
+                    landblock.all_fixtures().map(|fixture| builder.fixture(fixture)).collect::<Result<Vec<_>>>()?;
+                ground.into_iter().chain(rooms).chain(fixtures).collect()
+            }
+        },
+    };
+    builder.glb.finish(&file.id().to_string(), &nodes)
+}
+
+/// The first Setup that plays an animation, by itself or through its motion table.
+fn wearer_of(source: &Source, animation: DataId) -> Option<DataId> {
+    let naming = |kind, wanted: &[DataId]| {
+        let files = source.files(&Selection { kind: Some(kind), range: None }).into_iter();
+        let names_one = |file: &File| {
+            source.decode(file).is_ok_and(|it| direct_uses(file.id(), &it).iter().any(|(id, _)| wanted.contains(id)))
+        };
+        files.filter(names_one).map(|file| file.id()).collect::<Vec<_>>()
+    };
+    let wearer = naming(RecordKind::Setup, &[naming(RecordKind::MotionTable, &[animation]), vec![animation]].concat())
+        .first()
+        .copied();
+    if wearer.is_none() {
+        tracing::warn!("no Setup uses {animation}, so its parts have no meshes; name one with --setup");
+    }
+    wearer
+}
+
+impl Builder<'_> {
+    fn mesh(
+        &mut self,
+        name: &str,
+        vertices: &VertexArray,
+        polygons: &Table<u16, Polygon>,
+        surfaces: &[Id<Surface>],
+        is_architecture: bool,
+    ) -> Result<Option<Index>> {
+        let mut painted = Vec::new();
+        for section in land::triangulate(vertices, polygons) {
+            let surface = surfaces.get(section.surface).copied().unwrap_or_default();
+            if !self.materials.contains_key(&surface) {
+                let paint =
+                    Some(Paint::load(self.assets, surface, &Dyes::default())).filter(|paint| paint.opacity > 0.0);
+                let material = paint
+                    .map(|paint| anyhow::Ok((self.glb.material(&surface.to_string(), &paint)?, paint.is_textured)));
+                self.materials.insert(surface, material.transpose()?);
+            }
+            painted.extend(self.materials[&surface].map(|(material, is_textured)| (section, material, is_textured)));
+        }
+        if is_architecture {
+            land::drop_doorway_fillers(&mut painted, |(.., is_textured)| *is_textured);
+        }
+        let primitives = painted
+            .iter()
+            .map(|(section, material, _)| self.glb.primitive(&section.vertices, &section.indices, Some(*material)))
+            .collect();
+        Ok(self.glb.mesh(name, primitives))
+    }
+
+    fn gfx_obj(&mut self, id: Id<GfxObj>, is_architecture: bool) -> Result<Option<Index>> {
+        if let Some(known) = self.meshes.get(&(id, is_architecture)) {
+            return Ok(*known);
+        }
+        let shown = self
+            .assets
+            .mesh(id)
+            .and_then(|named| Some(self.assets.mesh(self.assets.close_up(&named.record)?).unwrap_or(named)));
+        let mesh = match shown.as_ref().and_then(|mesh| Some((&mesh.record, mesh.record.polygons.as_ref()?))) {
+            Some((record, polygons)) => {
+                self.mesh(&id.to_string(), &record.vertex_array, polygons, &record.surfaces, is_architecture)?
+            }
+            None => None,
+        };
+        Ok(*self.meshes.entry((id, is_architecture)).or_insert(mesh))
+    }
+
+    fn parts(&mut self, model: &Model, is_architecture: bool) -> Result<Vec<Index>> {
+        let part = |(index, id): (usize, &Id<GfxObj>)| {
+            let (transform, mesh) = (
+                model.part_transform(&Frame::IDENTITY, 1.0, model.static_pose(), index),
+                self.gfx_obj(*id, is_architecture)?,
+            );
+            Ok(self.glb.node(&format!("part {index}"), &transform.frame, transform.scale, mesh, &[]))
+        };
+        model.setup.parts.iter().enumerate().map(part).collect()
+    }
+
+    fn fixture(&mut self, fixture: &Fixture) -> Result<Index> {
+        let parts =
+            fixture.model.as_ref().map(|model| self.parts(model, fixture.kind == FixtureKind::Building)).transpose()?;
+        Ok(self.glb.node(
+            &fixture.id.to_string(),
+            &fixture.position.frame,
+            Vec3::splat(fixture.scale),
+            None,
+            &parts.unwrap_or_default(),
+        ))
+    }
+
+    fn room(&mut self, room: &Room) -> Result<Index> {
+        let (name, structure) = (room.id.to_string(), &room.shape.structure);
+        let mesh = self.mesh(&name, &structure.vertex_array, &structure.polygons, &room.record.surfaces, true)?;
+        Ok(self.glb.node(&name, &room.frame, Vec3::ONE, mesh, &[]))
+    }
+
+    fn furnished(&mut self, room: &Room) -> Result<Vec<Index>> {
+        let mut nodes = vec![self.room(room)?];
+        for object in room.record.static_objects.iter().flatten() {
+            let parts =
+                self.assets.model(object.id).map(|model| self.parts(&model, false)).transpose()?.unwrap_or_default();
+            nodes.push(self.glb.node(&object.id.to_string(), &object.frame, Vec3::ONE, None, &parts));
+        }
+        Ok(nodes)
+    }
+
+    /// Its surfaces come from the cells that use it, so it is bare.
+    fn environment(&mut self, environment: &Environment, collision: bool) -> Result<Vec<Index>> {
+        let structure = |(index, cell): &(u32, CellStructure)| {
+            let polygons = if collision { &cell.physics_polygons } else { &cell.polygons };
+            self.bare(
+                &format!("structure {index}"),
+                &Outline(polygons.values().filter_map(|it| cell.vertex_array.corners(it)).collect()),
+            )
+        };
+        Ok(environment.cells.iter().map(structure).collect())
+    }
+
+    fn animation(&mut self, animation: &Animation, setup: Option<DataId>) -> Result<Vec<Index>> {
+        let model =
+            setup.map(|id| self.assets.model(id).with_context(|| format!("cannot read the model {id}"))).transpose()?;
+        let mut parts = model.map(|model| self.parts(&model, false)).transpose()?.unwrap_or_default();
+        let moved = animation.part_frames.first().map_or(0, |keyframe| keyframe.frames.len());
+        parts.extend(
+            (parts.len()..moved)
+                .map(|index| self.glb.node(&format!("part {index}"), &Frame::IDENTITY, Vec3::ONE, None, &[]))
+                .collect::<Vec<_>>(),
+        );
+        let root = self.glb.node("root", &Frame::IDENTITY, Vec3::ONE, None, &parts);
+        let travel = animation
+            .pos_frames
+            .iter()
+            .flatten()
+            .scan(Frame::IDENTITY, |at, step| Some(std::mem::replace(at, at.then(&step.sanitised()))));
+        let poses = (0..moved)
+            .map(|part| (parts[part], animation.part_frames.iter().map(|keyframe| keyframe.frames[part]).collect()));
+        self.glb.animation(
+            &animation.id.to_string(),
+            FRAME_RATE,
+            &poses.chain([(root, travel.collect())]).collect::<Vec<_>>(),
+        );
+        Ok(vec![root])
+    }
+
+    fn ground(&mut self, terrain: &Terrain, is_painted: bool) -> Result<Index> {
+        let mut soils = Soils::new(self.assets);
+        let paint = |x: u32, y: u32| {
+            let uv = (Vec2::new(x as f32, y as f32) + 0.5) / GROUND_TEXTURE_SIDE as f32;
+            opaque(soils.paint(terrain, Vec2::new(uv.x, 1.0 - uv.y) * BLOCK_SIZE))
+        };
+        let image = is_painted.then(|| image::RgbaImage::from_fn(GROUND_TEXTURE_SIDE, GROUND_TEXTURE_SIDE, paint));
+        let material = image
+            .map(|image| self.glb.material("terrain", &Paint { image, blend: Blend::Opaque, ..Paint::placeholder() }))
+            .transpose()?;
+        let squares = (0..64).map(|index| IVec2::new(index / 8, index % 8));
+        let triangles = squares.flat_map(|square| {
+            terrain.diagonal(square).triangles().map(|it| it.map(|step| terrain.vertex(square + step)).to_vec())
+        });
+        Ok(self.flat("terrain", &Outline(triangles.collect()), material))
+    }
+
+    fn collision(&mut self, exhibit: &Exhibit) -> Vec<Index> {
+        let ground = match exhibit {
+            Exhibit::Landblock(block) if !block.landblock.is_dungeon() => {
+                self.ground(&block.landblock.terrain, false).ok()
+            }
+            _ => None,
+        };
+        ground.into_iter().chain([self.bare("collision", &exhibit.outline())]).collect()
+    }
+
+    fn bare(&mut self, name: &str, outline: &Outline) -> Index {
+        self.flat(name, outline, None)
+    }
+
+    /// Flat polygons. A material is spread over a whole landblock.
+    fn flat(&mut self, name: &str, outline: &Outline, material: Option<Index>) -> Index {
+        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        for corners in
+            outline.0.iter().filter(|corners| corners.len() >= 3 && corners.iter().all(|corner| corner.is_finite()))
+        {
+            let (first, normal) = (vertices.len() as u32, Plane::of_polygon(corners).normal.normalize_or(Vec3::Z));
+            indices.extend((2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
+            vertices.extend(corners.iter().map(|&position| DrawnVertex {
+                position,
+                normal,
+                uv: Vec2::new(position.x, BLOCK_SIZE - position.y) / BLOCK_SIZE,
+            }));
+        }
+        let primitives = (!indices.is_empty()).then(|| self.glb.primitive(&vertices, &indices, material));
+        let mesh = self.glb.mesh(name, primitives.into_iter().collect());
+        self.glb.node(name, &Frame::IDENTITY, Vec3::ONE, mesh, &[])
+    }
+}

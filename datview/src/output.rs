@@ -1,0 +1,181 @@
+//! Prints a tree as JSON, or as text for people: nested fields, with lists of like things as tables.
+
+use crate::report::children;
+use acdream_engine::wire::{Node, printable};
+use anstyle::{AnsiColor, Style};
+use std::io::{self, BufWriter, Write};
+
+/// A value longer than this gets lines of its own.
+const LONGEST_INLINE: usize = 100;
+const WIDEST_TABLE: usize = 180;
+const BYTES_SHOWN: usize = 16;
+
+pub(crate) const HEADING: Style = Style::new().bold();
+pub(crate) const FAINT: Style = Style::new().dimmed();
+
+pub(crate) fn color_of(node: &Node) -> Option<AnsiColor> {
+    match node {
+        Node::Reference(1..) | Node::Id(1..) => Some(AnsiColor::Cyan),
+        Node::Named(..) | Node::Bool(_) => Some(AnsiColor::Yellow),
+        Node::Text(_) => Some(AnsiColor::Green),
+        _ => None,
+    }
+}
+
+/// A value on one line, if it fits in `room` characters. One without children always does.
+pub(crate) fn inline(node: &Node, room: usize) -> Option<String> {
+    let joined = |[open, close]: [&str; 2], has_labels: bool| {
+        let mut line = String::from(open);
+        for (index, (step, child)) in children(node).into_iter().enumerate() {
+            let label = if has_labels { format!("{}: ", step.label()) } else { String::new() };
+            let value = inline(child, room.checked_sub(line.len() + label.len())?)?;
+            line.extend([if index == 0 { "" } else { ", " }, &label, &value]);
+        }
+        (line.len() < room).then(|| line + close)
+    };
+    Some(match node {
+        Node::List(items) if items.len() <= room => joined(["[", "]"], false)?,
+        Node::Struct(_) | Node::Map(_) => joined(["{", "}"], true)?,
+        Node::Absent => "-".into(),
+        Node::Reference(0) => "none".into(),
+        Node::Reference(id) | Node::Id(id) => format!("{id:#010X}"),
+        Node::Bool(value) => value.to_string(),
+        Node::Unsigned(value) => value.to_string(),
+        Node::Signed(value) => value.to_string(),
+        Node::Single(value) => number(*value),
+        Node::Double(value) => number(*value),
+        Node::Text(text) => printable(text),
+        Node::Named(_, name) => name.to_string(),
+        Node::Bytes(bytes) if bytes.len() <= BYTES_SHOWN => hex::encode(bytes),
+        Node::Bytes(bytes) => format!("{}… ({} bytes)", hex::encode(&bytes[..BYTES_SHOWN]), bytes.len()),
+        _ => return None,
+    })
+}
+
+/// Very large and very small numbers take an exponent.
+fn number(value: impl std::fmt::Debug) -> String {
+    format!("{value:?}").trim_end_matches(".0").into()
+}
+
+/// A value on one line, however long.
+pub(crate) fn plain(node: &Node) -> String {
+    inline(node, usize::MAX).unwrap_or_default()
+}
+
+pub(crate) struct Output {
+    pub is_json: bool,
+    has_color: bool,
+    out: BufWriter<io::StdoutLock<'static>>,
+}
+
+impl Output {
+    pub(crate) fn new(is_json: bool) -> Self {
+        let has_color = anstream::AutoStream::auto(io::stdout()).current_choice() == anstream::ColorChoice::AlwaysAnsi;
+        Self { is_json, has_color, out: BufWriter::with_capacity(1 << 16, io::stdout().lock()) }
+    }
+
+    pub(crate) fn styled(&self, style: Style, text: impl std::fmt::Display) -> String {
+        if self.has_color { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    pub(crate) fn value(&self, node: &Node, text: impl std::fmt::Display) -> String {
+        self.styled(Style::new().fg_color(color_of(node).map(Into::into)), text)
+    }
+
+    pub(crate) fn print(&mut self, node: &Node) -> anyhow::Result<()> {
+        if !self.is_json {
+            return Ok(self.block(node, 0)?);
+        }
+        serde_json::to_writer(&mut self.out, node).map_err(io::Error::from)?;
+        Ok(writeln!(self.out)?)
+    }
+
+    fn block(&mut self, node: &Node, indent: usize) -> io::Result<()> {
+        let children = children(node);
+        if let Some(table) = Table::of(node) {
+            return self.table(&table, indent);
+        }
+        if matches!(node, Node::List(items) if items.iter().all(|item| inline(item, 0).is_some())) {
+            return self.wrapped(children.iter().map(|(_, item)| *item), indent);
+        }
+        for (step, child) in children.into_iter().filter(|(_, child)| **child != Node::Absent) {
+            let label = self.styled(HEADING, step.label());
+            match inline(child, LONGEST_INLINE.saturating_sub(indent).max(40)).filter(|_| Table::of(child).is_none()) {
+                Some(text) => writeln!(self.out, "{:indent$}{label}: {}", "", self.value(child, text))?,
+                None => {
+                    writeln!(self.out, "{:indent$}{label}:", "")?;
+                    self.block(child, indent + 2)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn wrapped<'a>(&mut self, items: impl Iterator<Item = &'a Node>, indent: usize) -> io::Result<()> {
+        let cells: Vec<(&Node, String)> = items.map(|item| (item, plain(item))).collect();
+        let width = cells.iter().map(|(_, text)| text.chars().count()).max().unwrap_or(1);
+        for line in cells.chunks((LONGEST_INLINE / (width + 1)).max(1)) {
+            let line: Vec<String> =
+                line.iter().map(|(item, text)| self.value(item, format_args!("{text:width$}"))).collect();
+            writeln!(self.out, "{:indent$}{}", "", line.join(" ").trim_end())?;
+        }
+        Ok(())
+    }
+
+    fn table(&mut self, table: &Table<'_>, indent: usize) -> io::Result<()> {
+        let padded = |column: usize, text: &str| {
+            format!("{text:0$}", if column + 1 < table.widths.len() { table.widths[column] } else { 0 })
+        };
+        let heading: Vec<String> =
+            table.columns.iter().enumerate().map(|(column, name)| padded(column, name)).collect();
+        writeln!(self.out, "{:indent$}{}", "", self.styled(FAINT, heading.join("  ")))?;
+        for row in &table.rows {
+            let cells: Vec<String> =
+                row.iter().enumerate().map(|(column, (node, text))| self.value(node, padded(column, text))).collect();
+            writeln!(self.out, "{:indent$}{}", "", cells.join("  "))?;
+        }
+        Ok(())
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+struct Table<'a> {
+    columns: Vec<&'static str>,
+    widths: Vec<usize>,
+    rows: Vec<Vec<(&'a Node, String)>>,
+}
+
+impl<'a> Table<'a> {
+    /// `None` unless the node holds structs with the same fields, and those fit side by side. Text may be of any length.
+    fn of(node: &'a Node) -> Option<Self> {
+        let keyed: Vec<(Option<&Node>, &Node)> = match node {
+            Node::List(items) => items.iter().map(|item| (None, item)).collect(),
+            Node::Map(entries) => entries.iter().map(|(key, value)| (Some(key), value)).collect(),
+            _ => return None,
+        };
+        let cells = |(key, row): &(Option<&'a Node>, &'a Node)| {
+            let Node::Struct(fields) = row else { return None };
+            Some(key.map(|key| ("key", key)).into_iter().chain(fields.iter().map(|(name, value)| (*name, value))))
+        };
+        let columns: Vec<&str> = cells(keyed.first()?)?.map(|(name, _)| name).collect();
+        let mut widths: Vec<usize> = columns.iter().map(|name| name.len()).collect();
+        let mut rows = Vec::with_capacity(keyed.len());
+        for row in &keyed {
+            cells(row)?.map(|(name, _)| name).eq(columns.iter().copied()).then_some(())?;
+            let row: Vec<_> =
+                cells(row)?.map(|(_, cell)| Some((cell, inline(cell, LONGEST_INLINE)?))).collect::<Option<_>>()?;
+            widths.iter_mut().zip(&row).for_each(|(width, (_, text))| *width = text.chars().count().max(*width));
+            rows.push(row);
+        }
+        (widths.iter().rev().skip(1).sum::<usize>() <= WIDEST_TABLE).then_some(Self { columns, widths, rows })
+    }
+}

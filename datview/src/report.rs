@@ -1,0 +1,88 @@
+//! Building and walking the trees that commands answer with.
+
+use acdream_engine::dat::DataId;
+use acdream_engine::wire::Node;
+
+/// A [`Node::Struct`] of values that can describe themselves. Absent ones are kept, so that rows have like columns.
+macro_rules! row {
+    ($($name:ident: $value:expr),* $(,)?) => {
+        acdream_engine::wire::Node::Struct(vec![
+            $((stringify!($name).trim_start_matches("r#"), acdream_engine::wire::Describe::describe(&$value))),*
+        ])
+    };
+}
+pub(crate) use row;
+
+/// Anything that prints, as text.
+pub(crate) fn text(value: impl ToString) -> Node {
+    Node::Text(value.to_string())
+}
+
+pub(crate) fn list(items: impl IntoIterator<Item = Node>) -> Node {
+    Node::List(items.into_iter().collect())
+}
+
+/// To a tenth of a millimetre, for what we work out ourselves.
+pub(crate) fn rounded<const N: usize>(numbers: impl Into<[f32; N]>) -> [f32; N] {
+    numbers.into().map(|number| (number * 1e4).round() / 1e4 + 0.0)
+}
+
+/// How a child is reached from its parent.
+#[derive(Clone, Copy)]
+pub(crate) enum Step<'a> {
+    Field(&'static str),
+    Index(usize),
+    Key(&'a Node),
+}
+
+impl Step<'_> {
+    pub(crate) fn label(&self) -> String {
+        match self {
+            Self::Field(name) => (*name).into(),
+            Self::Index(index) => format!("[{index}]"),
+            Self::Key(key) => crate::output::plain(key),
+        }
+    }
+}
+
+pub(crate) fn children(node: &Node) -> Vec<(Step<'_>, &Node)> {
+    match node {
+        Node::Struct(fields) => fields.iter().map(|(name, value)| (Step::Field(name), value)).collect(),
+        Node::List(items) => items.iter().enumerate().map(|(index, item)| (Step::Index(index), item)).collect(),
+        Node::Map(entries) => entries.iter().map(|(key, value)| (Step::Key(key), value)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Such as `spells[12].name`.
+pub(crate) fn path_text(path: &[Step<'_>]) -> String {
+    let piece = |step: &Step<'_>| match step {
+        Step::Field(name) => format!(".{name}"),
+        Step::Index(_) => step.label(),
+        Step::Key(_) => format!("[{}]", step.label()),
+    };
+    path.iter().map(piece).collect::<String>().trim_start_matches('.').into()
+}
+
+/// Visits every value that has no children, and every key, with the path to it.
+pub(crate) fn each_leaf<'a>(node: &'a Node, visit: &mut impl FnMut(&[Step<'a>], &'a Node)) {
+    fn descend<'a>(node: &'a Node, path: &mut Vec<Step<'a>>, visit: &mut impl FnMut(&[Step<'a>], &'a Node)) {
+        if !matches!(node, Node::Struct(_) | Node::List(_) | Node::Map(_)) {
+            return visit(path, node);
+        }
+        for (step, child) in children(node) {
+            path.push(step);
+            if let Step::Key(key) = step {
+                visit(path, key);
+            }
+            descend(child, path, visit);
+            path.pop();
+        }
+    }
+    descend(node, &mut Vec::new(), visit);
+}
+
+/// The record that a value names, if any.
+pub(crate) fn reference(node: &Node) -> Option<DataId> {
+    if let Node::Reference(id @ 1..) = node { Some(DataId(*id)) } else { None }
+}
