@@ -1,6 +1,7 @@
 //! acdream, a client for Asheron's Call.
 
 mod chase;
+mod devtools;
 mod hud;
 mod keys;
 mod options;

@@ -1,6 +1,7 @@
 //! The command line and the environment, read once.
 
 use acdream_engine::link::ServerAddress;
+use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
 use std::path::PathBuf;
 
@@ -39,6 +40,14 @@ pub(crate) struct Options {
     /// The size of the window or the screenshot
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = acdream_engine::render::parse_size)]
     pub size: [u32; 2],
+
+    /// Print these probes to standard output: resolve, cell, building, bsp
+    #[arg(long, value_name = "NAME,...")]
+    probe: Vec<Probes>,
+
+    /// Show the debug panel, with the probes and the collision overlay
+    #[arg(long)]
+    devtools: bool,
 }
 
 const ENVIRONMENT: &str = "\
@@ -46,21 +55,35 @@ Environment:
   ACDREAM_DAT_DIR    as --dats
   ACDREAM_LIVE=1     log in to ACDREAM_TEST_HOST (127.0.0.1) on ACDREAM_TEST_PORT (9000)
   ACDREAM_TEST_USER  as --account
-  ACDREAM_TEST_PASS  the account's password";
+  ACDREAM_TEST_PASS  the account's password
+  ACDREAM_DEVTOOLS=1 as --devtools
+  ACDREAM_PROBE_RESOLVE=1, _CELL, _BUILDING, _BSP  as --probe";
 
 /// A variable that is set to nothing counts as not set.
 fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+fn is_on(name: &str) -> bool {
+    variable(name).is_some_and(|value| value == "1")
+}
+
 impl Options {
+    pub(crate) fn probes(&self) -> Probes {
+        self.probe.iter().copied().chain([Probes::from_environment()]).collect()
+    }
+
+    pub(crate) fn has_devtools(&self) -> bool {
+        self.devtools || is_on("ACDREAM_DEVTOOLS")
+    }
+
     pub(crate) fn dats(&self) -> Option<PathBuf> {
         acdream_engine::console::dat_folder(self.dats.clone())
     }
 
     /// `None` means the sandbox.
     pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
-        let is_live = variable("ACDREAM_LIVE").is_some_and(|value| value.trim() == "1");
+        let is_live = is_on("ACDREAM_LIVE");
         if self.server.is_some() || self.sandbox || !is_live {
             return Ok(self.server.clone());
         }

@@ -23,7 +23,11 @@ pub(crate) fn take(plan: Plan, path: &Path, size: [u32; 2]) -> anyhow::Result<()
     let camera = Chase::new(plan.blocks.clone()).follow(&mut sight);
     let picture = renderer.capture(&Scene::around(camera, &sight.figures), size);
     session.command(Command::LogOut);
-    while session.wait_for_event().is_some() {}
+    while let Some(event) = session.wait_for_event() {
+        if let Event::Probe(record) = event {
+            startup::print(&record);
+        }
+    }
     acdream_engine::files::write_png(path, &picture?).with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -31,6 +35,7 @@ fn wait_for_arrival(session: &Session) -> anyhow::Result<()> {
     loop {
         match session.wait_for_event().context("the game stopped")? {
             Event::Characters(characters) => startup::list(&characters),
+            Event::Probe(record) => startup::print(&record),
             Event::Arrived(_) => return Ok(()),
             Event::Ended(ending) => bail!(ending),
             _ => {}

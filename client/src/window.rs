@@ -1,6 +1,7 @@
 //! The event loop: input becomes commands, and snapshots become frames.
 
 use crate::chase::Chase;
+use crate::devtools::{self, Devtools};
 use crate::hud::{Hud, Label};
 use crate::keys::Keys;
 use crate::screen::Screen;
@@ -44,6 +45,7 @@ struct Playing {
     chase: Chase,
     keys: Keys,
     hud: Hud,
+    devtools: Option<Devtools>,
     is_looking_around: bool,
     is_showing: bool,
     last_frame: Instant,
@@ -62,6 +64,7 @@ impl App {
             chase: Chase::new(self.plan.blocks.clone()),
             keys: Keys::default(),
             hud: Hud::default(),
+            devtools: self.plan.has_devtools.then(|| Devtools::new(self.plan.probes)),
             is_looking_around: false,
             is_showing: true,
             last_frame: Instant::now(),
@@ -123,6 +126,7 @@ impl Playing {
                     tracing::info!("{}", printable(&line.to_string()));
                     self.hud.hear(&line);
                 }
+                Event::Probe(record) => startup::print(&record),
                 Event::Ended(ending) => return Some(ending),
                 _ => {}
             }
@@ -168,9 +172,20 @@ impl Playing {
         let camera = snapshot.sight.as_mut().map(|sight| self.chase.follow(sight));
         let view = snapshot.sight.as_ref().zip(camera);
         let labels = view.map(|(sight, camera)| self.labels(sight, &camera)).unwrap_or_default();
-        let scene = view.map(|(sight, camera)| Scene::around(camera, &sight.figures));
+        let lines = snapshot
+            .overlay
+            .as_ref()
+            .zip(camera)
+            .map(|(overlay, camera)| devtools::lines(overlay, camera.cell.landblock()))
+            .unwrap_or_default();
+        let scene = view.map(|(sight, camera)| Scene { lines: &lines, ..Scene::around(camera, &sight.figures) });
         self.is_showing = self.screen.present(scene, |ui| {
-            self.hud.show(ui, &snapshot, &labels).into_iter().for_each(|command| self.session.command(command));
+            let debugging = self.devtools.as_mut().and_then(|devtools| devtools.show(ui.ctx(), &snapshot));
+            self.hud
+                .show(ui, &snapshot, &labels)
+                .into_iter()
+                .chain(debugging)
+                .for_each(|command| self.session.command(command));
         })?;
         Ok(())
     }

@@ -3,7 +3,7 @@
 use acdream_engine::dat::records::BspKind;
 use acdream_engine::dat::{DatKind, DataId, RecordKind};
 use acdream_engine::sandbox::SandboxFiles;
-use acdream_engine::space::Sphere;
+use acdream_engine::space::{Location, Sphere};
 use glam::Vec3;
 use std::{ops::RangeInclusive, path::PathBuf};
 
@@ -88,6 +88,34 @@ pub(crate) enum Action {
     Verify {
         #[arg(long)]
         decode_only: bool,
+    },
+    /// Run sweeps from a JSON Lines file, or say why a walk between two places fails
+    Sweep {
+        /// Lines of {id, in}, or - for standard input
+        #[arg(required_unless_present = "from", conflicts_with = "from")]
+        file: Option<PathBuf>,
+        /// /loc text, or map coordinates
+        #[arg(long, value_name = "LOCATION", requires = "to")]
+        from: Option<Location>,
+        #[arg(long, value_name = "LOCATION", requires = "from")]
+        to: Option<Location>,
+        /// The mover and the live objects [default: a human, and none]
+        #[arg(long, value_name = "world.json")]
+        world: Option<PathBuf>,
+        /// Explain each decision
+        #[arg(long)]
+        trace: bool,
+    },
+    /// Run walks from a JSON Lines file
+    Walk {
+        /// Lines of {name, dt, start, segments}, or - for standard input
+        file: PathBuf,
+        /// The mover and the live objects [default: a human, and none]
+        #[arg(long, value_name = "world.json")]
+        world: Option<PathBuf>,
+        /// Draw the paths over the map
+        #[arg(long, value_name = "OUT.png")]
+        plot: Option<PathBuf>,
     },
     /// Browse the dats in the terminal
     Browse {

@@ -8,6 +8,8 @@ pub mod space;
 
 pub mod console;
 
+pub mod probe;
+
 pub mod dat;
 
 pub mod net;

@@ -135,7 +135,7 @@ fn inquire(subject: &Subject, tree: &BspTree, sphere: Sphere, is_json: bool) -> 
     });
     let (touched, is_shut_out) = (
         inquiry.touched(),
-        inquiry.visits.iter().any(|visit| matches!(visit.finding, acdream_engine::physics::Finding::Behind(_))),
+        inquiry.visits.iter().any(|visit| matches!(visit.finding, acdream_engine::probe::Finding::Behind(_))),
     );
     let answer = match (tree.kind, inquiry.is_inside) {
         (BspKind::Cell, true) => "inside the cell",

@@ -1,6 +1,7 @@
 //! One file for each family of commands.
 
 mod bsp;
+mod cases;
 mod diff;
 mod dump;
 mod inventory;
@@ -10,6 +11,7 @@ mod refs;
 mod render;
 pub(crate) mod search;
 mod verify;
+mod why;
 
 pub(crate) use refs::direct_uses;
 
@@ -48,6 +50,13 @@ pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::R
         Action::Export { picture, setup } => export::run(source, &picture, setup),
         Action::Render { picture, size } => render::run(source, &picture, size),
         Action::Verify { decode_only } => verify::run(source, decode_only, out),
+        Action::Sweep { from: Some(from), to: Some(to), world, trace, .. } => {
+            why::run(source, [from, to], world.as_deref(), trace, out)
+        }
+        Action::Sweep { file, world, trace, .. } => {
+            cases::sweep(source, &file.unwrap_or_default(), world.as_deref(), trace, out)
+        }
+        Action::Walk { file, world, plot } => cases::walk(source, &file, world.as_deref(), plot.as_deref(), out),
         Action::Browse { id } => browse::run(source, id),
         Action::Sandbox { .. } => Ok(()),
     };

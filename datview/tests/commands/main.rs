@@ -1,6 +1,7 @@
 //! Each command as a user runs it.
 
 mod exporting;
+mod physics;
 mod reading;
 mod sandbox;
 

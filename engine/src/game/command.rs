@@ -1,6 +1,7 @@
 //! What a player can ask for.
 
 use crate::motion::Controls;
+use crate::probe::Probes;
 use crate::space::Guid;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +22,10 @@ pub enum Command {
     Jump(f32),
     /// A line as typed in the chat box: speech, or a command that begins with `/` or `@`.
     Say(String),
+    /// Switches these probes on, and the others off.
+    SetProbes(Probes),
+    /// Keeps what [`crate::world::World::overlay`] shows.
+    SetOverlay(bool),
 }
 
 /// Which of an account's characters enters the world.

@@ -13,6 +13,7 @@ pub enum Event {
     /// The player has entered the world, or come out of a teleport.
     Arrived(Position),
     Chat(ChatLine),
+    Probe(crate::probe::Record),
     /// The last event.
     Ended(Ending),
 }

@@ -2,6 +2,7 @@
 //!
 //! The keyboard, a bot and a test all drive the same [`Game`]. It owns no socket and no clock.
 
+mod abilities;
 mod chat;
 mod command;
 mod event;
@@ -47,6 +48,7 @@ pub struct Game {
     has_good_dats: bool,
     world: World,
     pilot: Pilot,
+    abilities: abilities::Abilities,
     actions_sent: u32,
     now: Duration,
     next_tick: Duration,
@@ -63,6 +65,7 @@ impl Game {
             choice,
             characters: None,
             has_good_dats: false,
+            abilities: abilities::Abilities::new(blocks.assets().dats()),
             world: World::new(blocks),
             pilot: Pilot::default(),
             actions_sent: 0,
@@ -92,7 +95,7 @@ impl Game {
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.events.pop_front()
+        self.world.watch.records.pop_front().map(Event::Probe).or_else(|| self.events.pop_front())
     }
 
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
@@ -106,6 +109,8 @@ impl Game {
             Command::EnterWorld(character) => self.enter_world(character),
             Command::LogOut => self.log_out(),
             Command::Move(controls) => self.steer(controls),
+            Command::SetProbes(probes) => self.world.watch.probes = probes,
+            Command::SetOverlay(is_on) => self.world.watch.has_overlay = is_on,
             _ if self.phase != Phase::Playing => {}
             Command::Face(heading) => self.face(heading),
             Command::ChargeJump => self.charge_jump(),
@@ -163,6 +168,9 @@ impl Game {
     fn receive(&mut self, message: ServerMessage) {
         if self.phase == Phase::Over {
             return;
+        }
+        if self.abilities.learn(&message) {
+            self.set_run_rate(self.abilities.run_rate());
         }
         match self.world.apply(&message) {
             Some(Change::PlayerArrived) => self.arrive(),

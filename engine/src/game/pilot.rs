@@ -1,27 +1,33 @@
 //! Moves the player, and tells the server as retail does: when the keys change, and each second on the move.
 
 use super::{Game, Phase};
-use crate::motion::{self, Controls, Gait};
+use crate::motion::{Controls, Gait};
 use crate::net::messages::{GameAction, PositionReport, RawMotion, Stance};
 use crate::space::Position;
 use std::time::Duration;
 
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 const FULL_CHARGE: Duration = Duration::from_secs(1);
-/// Stands in until the player's skills are read.
-const JUMP_SKILL: u32 = 100;
 
 pub(super) struct Pilot {
     controls: Controls,
     run_rate: f32,
     charging_since: Option<Duration>,
+    /// A jump that is charged from a standstill holds the player there, and the keys only aim it.
+    is_standing_jump: bool,
     /// What the server was last told, and when.
     reported: Option<(Position, bool, Duration)>,
 }
 
 impl Default for Pilot {
     fn default() -> Self {
-        Self { controls: Controls::default(), run_rate: 1.0, charging_since: None, reported: None }
+        Self {
+            controls: Controls::default(),
+            run_rate: 1.0,
+            charging_since: None,
+            is_standing_jump: false,
+            reported: None,
+        }
     }
 }
 
@@ -47,7 +53,7 @@ impl Game {
     }
 
     pub(super) fn halt(&mut self) {
-        self.pilot.charging_since = None;
+        (self.pilot.charging_since, self.pilot.is_standing_jump) = (None, false);
         self.world.player_mut().into_iter().for_each(|player| player.set_gait(Gait::default()));
     }
 
@@ -63,7 +69,12 @@ impl Game {
     }
 
     pub(super) fn charge_jump(&mut self) {
-        self.pilot.charging_since.get_or_insert(self.now);
+        if self.pilot.charging_since.is_none() {
+            let is_standing =
+                self.world.player().and_then(|player| player.body()).is_some_and(|body| body.footing.on_walkable);
+            (self.pilot.charging_since, self.pilot.is_standing_jump) =
+                (Some(self.now), is_standing && self.pilot.controls.is_idle());
+        }
     }
 
     pub(super) fn release_jump(&mut self) {
@@ -72,10 +83,13 @@ impl Game {
 
     pub(super) fn jump(&mut self, power: f32) {
         self.pilot.charging_since = None;
+        if std::mem::take(&mut self.pilot.is_standing_jump) {
+            self.resume_steering();
+        }
         let Some(player) = self.world.player_mut() else { return };
         let Some(body) = player.body().filter(|body| body.footing.on_walkable && power.is_finite()) else { return };
         let extent = power.clamp(0.0, 1.0);
-        let velocity = player.gait().take_off(self.pilot.run_rate).with_z(motion::jump_speed(JUMP_SKILL, 0.0, extent));
+        let velocity = player.gait().take_off(self.pilot.run_rate).with_z(self.abilities.jump_speed(extent));
         let (in_world, stamps) = (body.position.frame.orientation * velocity, player.stamps.into());
         // The server launches us from where it last heard that we were.
         self.report().into_iter().for_each(|report| self.act(GameAction::AutonomousPosition(report)));
@@ -84,12 +98,14 @@ impl Game {
     }
 
     fn apply_controls(&mut self) {
-        let gait = Gait::of(self.pilot.controls, self.pilot.run_rate);
+        let Pilot { controls, is_standing_jump, run_rate, .. } = self.pilot;
+        let gait = Gait::of(if is_standing_jump { controls.on_the_spot() } else { controls }, run_rate);
         self.world.player_mut().into_iter().for_each(|player| player.set_gait(gait));
     }
 
     fn report_controls(&mut self) {
-        let Some(report) = self.report() else { return };
+        let Some(mut report) = self.report() else { return };
+        report.contact.set(Stance::CHARGING_JUMP, self.pilot.is_standing_jump);
         let stance = self.world.player().and_then(|player| player.gait().stance);
         let current_style = stance.map(|stance| (0x8000_0000 | u32::from(stance.0)).into());
         self.act(GameAction::MoveToState {

@@ -3,8 +3,8 @@
 use super::{Assets, Model, Room, Terrain, scenery};
 use crate::dat::DataId;
 use crate::dat::records::{BuildingPortal, LandBlockInfo, OUTDOORS, StaticObject};
-use crate::space::{Aabb, CellId, Frame, Guid, LandblockId, Position};
-use std::{fmt, sync::Arc};
+use crate::space::{Aabb, CellId, EntityId, Frame, LandblockId, Position};
+use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -15,36 +15,10 @@ pub enum FixtureKind {
     Indoor = 4,
 }
 
-/// Names any object, the same on every load. A live object's is its guid. That of an object in the dats reads, in
-/// hex, as its [`FixtureKind`], its landblock, and six digits of its place in that landblock's list of the kind.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EntityId(pub u64);
-
-impl EntityId {
-    fn of(kind: FixtureKind, landblock: LandblockId, index: usize) -> Self {
-        Self((kind as u64) << 40 | u64::from(landblock.0) << 24 | index as u64 & 0xFF_FFFF)
-    }
-
-    pub fn guid(self) -> Option<Guid> {
-        u32::try_from(self.0).ok().map(Guid)
-    }
-}
-
-impl From<Guid> for EntityId {
-    fn from(guid: Guid) -> Self {
-        Self(guid.0.into())
-    }
-}
-
-impl fmt::Display for EntityId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:#X}", self.0)
-    }
-}
-
-impl fmt::Debug for EntityId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+impl FixtureKind {
+    /// In hex, an id reads as the kind, the landblock, and six digits of the object's place in that list.
+    fn id(self, landblock: LandblockId, index: usize) -> EntityId {
+        EntityId((self as u64) << 40 | u64::from(landblock.0) << 24 | index as u64 & 0xFF_FFFF)
     }
 }
 
@@ -79,11 +53,11 @@ impl Landblock {
     pub(super) fn load(assets: &Assets, terrain: Terrain) -> Self {
         let id = terrain.id;
         let info = terrain.has_objects.then(|| assets.read(LandBlockInfo::id_of(id))).flatten().unwrap_or_default();
-        let place = |kind, index, object: StaticObject, room: Option<CellId>| {
+        let place = |kind: FixtureKind, index, object: StaticObject, room: Option<CellId>| {
             let frame: Frame = object.frame.sanitised();
             let cell = room.or_else(|| id.land_cell_at(frame.origin).filter(|cell| cell.landblock() == id))?;
             let (model_id, model, position) = (object.id, assets.model(object.id), Position { cell, frame });
-            Some(Fixture { id: EntityId::of(kind, id, index), kind, model_id, model, position, scale: 1.0 })
+            Some(Fixture { id: kind.id(id, index), kind, model_id, model, position, scale: 1.0 })
         };
 
         let mut building_in = [None; 64];
@@ -102,7 +76,7 @@ impl Landblock {
             outdoors.filter_map(|(index, it)| place(FixtureKind::Outdoor, index, it, None)).collect();
         let grown = scenery::grow(assets, &terrain, |cell| building_in[usize::from(cell.index() - 1)].is_some());
         fixtures.extend(grown.into_iter().enumerate().map(|(index, plant)| Fixture {
-            id: EntityId::of(FixtureKind::Scenery, id, index),
+            id: FixtureKind::Scenery.id(id, index),
             kind: FixtureKind::Scenery,
             model_id: plant.model.id,
             model: Some(plant.model),

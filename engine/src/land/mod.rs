@@ -15,7 +15,7 @@ mod triangles;
 pub use assets::{Assets, Shared};
 pub use blending::{CellLayers, Mask, Overlay};
 pub(crate) use cache::Cache;
-pub use landblock::{Building, EntityId, Fixture, FixtureKind, Landblock};
+pub use landblock::{Building, Fixture, FixtureKind, Landblock};
 pub use model::{Mesh, Model, PartTransform};
 pub use paint::{Blend, Dyes, Paint};
 pub use room::{Doorway, Room, RoomShape};

@@ -2,7 +2,7 @@
 
 use super::Link;
 use crate::game::{Command, Ending, Event, Game, Phase, TICK};
-use crate::world::Sight;
+use crate::world::{Overlay, Sight};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{io, net::SocketAddr, thread::JoinHandle, time::Instant};
@@ -14,6 +14,7 @@ pub struct Snapshot {
     pub phase: Phase,
     pub sight: Option<Sight>,
     pub jump_charge: Option<f32>,
+    pub overlay: Option<Arc<Overlay>>,
 }
 
 /// The last two snapshots, and when the later one was taken.
@@ -74,7 +75,12 @@ impl Drop for Session {
 }
 
 fn snapshot(game: &Game) -> Snapshot {
-    Snapshot { phase: game.phase(), sight: game.world().sight(), jump_charge: game.jump_charge() }
+    Snapshot {
+        phase: game.phase(),
+        sight: game.world().sight(),
+        jump_charge: game.jump_charge(),
+        overlay: game.world().overlay().map(Arc::new),
+    }
 }
 
 async fn drive(mut link: Link, inbox: &Receiver<Command>, outbox: &Sender<Event>, latest: &Mutex<Latest>) {

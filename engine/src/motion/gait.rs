@@ -27,6 +27,11 @@ pub struct Controls {
 }
 
 impl Controls {
+    /// With only the turn left, as while a jump is charged from a standstill.
+    pub fn on_the_spot(self) -> Self {
+        Self { forward: 0, sidestep: 0, ..self }
+    }
+
     pub fn is_idle(&self) -> bool {
         [self.forward, self.sidestep, self.turn] == [0; 3]
     }

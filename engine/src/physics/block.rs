@@ -1,8 +1,8 @@
 //! A landblock made ready to collide with. Immutable, and shared by every stage that holds it.
 
 use super::obstacle::Obstacle;
-use crate::land::{Assets, Cache, EntityId, Landblock};
-use crate::space::{CellId, LandblockId};
+use crate::land::{Assets, Cache, Landblock};
+use crate::space::{CellId, EntityId, LandblockId};
 use std::sync::Arc;
 
 pub struct Block {

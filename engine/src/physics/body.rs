@@ -1,6 +1,6 @@
 //! A mover with velocity: gravity, friction, jumps and bounces, one tick at a time.
 
-use super::{Footing, Mover, MoverFlags, Stage, Swept};
+use super::{Footing, Mover, MoverFlags, Stage, Swept, Trace};
 use crate::space::{EPSILON, Position};
 use glam::Vec3;
 
@@ -52,13 +52,13 @@ impl Body {
     }
 
     /// Advances by `seconds`, in which the body's legs would carry it by `stride`. Gives the sweep, if it moved.
-    pub fn tick(&mut self, stage: &Stage, stride: Vec3, seconds: f32) -> Option<Swept> {
+    pub fn tick(&mut self, stage: &Stage, stride: Vec3, seconds: f32, trace: Option<&mut Trace>) -> Option<Swept> {
         let target = self.aim(stride, seconds);
         if target.abs_diff_eq(self.position.frame.origin, EPSILON) {
             self.position.frame.origin = target;
             return None;
         }
-        let swept = stage.sweep(&self.mover, &self.position, &self.footing_for_sweep(), target);
+        let swept = stage.sweep_traced(&self.mover, &self.position, &self.footing_for_sweep(), target, trace);
         if swept.velocity_killed {
             self.velocity = Vec3::ZERO;
         }

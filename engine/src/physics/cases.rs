@@ -1,6 +1,6 @@
 //! Sweeps and walks as JSON, in the forms of the conformance data's `transitions.jsonl`, `walks.jsonl` and `world.json`.
 
-use super::{Blocks, Body, Contact, Footing, LiveObject, Mover, MoverFlags, Solidity, Stage, Swept};
+use super::{Blocks, Body, Contact, Footing, LiveObject, Mover, MoverFlags, Solidity, Stage, Swept, Trace};
 use crate::dat::DataId;
 use crate::space::{CellId, Frame, Guid, LandblockId, Plane, Position};
 use glam::{Quat, Vec3};
@@ -270,9 +270,9 @@ impl<'a> Rig<'a> {
         self.body_at(&input.start)
     }
 
-    pub fn sweep(&mut self, input: &SweepInput) -> Result<SweepOutput, CaseError> {
+    pub fn sweep(&mut self, input: &SweepInput, trace: Option<&mut Trace>) -> Result<SweepOutput, CaseError> {
         let body = self.body(input)?;
-        Ok(self.stage.sweep(&body.mover, &body.position, &body.footing, input.target).into())
+        Ok(self.stage.sweep_traced(&body.mover, &body.position, &body.footing, input.target, trace).into())
     }
 
     pub fn walk(&mut self, walk: &Walk) -> Result<Vec<Tick>, CaseError> {
@@ -289,7 +289,7 @@ impl<'a> Rig<'a> {
             }
             for _ in 0..segment.ticks {
                 let landblock = body.position.cell.landblock();
-                body.tick(&self.stage, segment.drive * walk.dt, walk.dt);
+                body.tick(&self.stage, segment.drive * walk.dt, walk.dt, None);
                 ticks.push(Tick::from(&body));
                 if body.position.cell.landblock() != landblock {
                     self.load_around(body.position.cell)?;

@@ -2,32 +2,9 @@
 
 use crate::dat::records::{BspKind, BspTree, Polygon, VertexArray};
 use crate::land::Solid;
+use crate::probe::{Finding, Visit};
 use crate::space::{EPSILON, Sphere};
 use crate::wire::Table;
-use std::fmt;
-
-/// What happens at one node.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum Finding {
-    /// Each with the distance from the node's plane.
-    Front(f32),
-    Behind(f32),
-    Straddles(f32),
-    OutOfBounds,
-    Leaf {
-        is_solid: bool,
-    },
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Visit {
-    pub node: usize,
-    pub depth: usize,
-    pub finding: Finding,
-    /// The ids of the node's polygons that the sphere touches.
-    pub touched: Vec<u16>,
-}
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Inquiry {
@@ -77,17 +54,5 @@ impl Inquiry {
         let ids: std::collections::BTreeSet<u16> =
             self.visits.iter().flat_map(|visit| visit.touched.iter().copied()).collect();
         ids.into_iter().collect()
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Front(distance) => write!(f, "in front by {distance:.3}"),
-            Self::Behind(distance) => write!(f, "behind by {:.3}", -distance),
-            Self::Straddles(distance) => write!(f, "on both sides, at {distance:.3}"),
-            Self::OutOfBounds => f.write_str("outside its sphere"),
-            Self::Leaf { is_solid } => f.write_str(if *is_solid { "solid leaf" } else { "open leaf" }),
-        }
     }
 }

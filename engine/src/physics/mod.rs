@@ -16,15 +16,17 @@ mod outline;
 mod shadows;
 mod stage;
 mod sweep;
+mod trace;
 
 pub use block::{Block, Blocks};
 pub use body::Body;
-pub use inquiry::{Finding, Inquiry, Visit};
+pub use inquiry::Inquiry;
 pub use mover::{Contact, Footing, Mover, MoverFlags};
 pub use obstacle::{LiveObject, Solidity};
 pub use outline::Outline;
 pub use stage::{Stage, Touched};
 pub use sweep::Swept;
+pub use trace::{Culprit, Decision, Trace};
 
 /// The least z of the normal of ground that can be stood on, a slope of about 48 degrees.
 pub const WALKABLE_Z: f32 = 0.664_174_14;

@@ -1,8 +1,9 @@
 //! An object as something to run into.
 
 use super::shadows::{self, Caster};
-use crate::land::{EntityId, Fixture, FixtureKind, Landblock, Mesh, Model, Solid};
-use crate::space::{Aabb, CellId, Cylinder, Frame, Guid, Position, Sphere};
+use crate::land::{Fixture, FixtureKind, Landblock, Mesh, Model, Solid};
+use crate::probe::{self, HitShape, PartId, Source};
+use crate::space::{Aabb, CellId, Cylinder, EntityId, Frame, Guid, Position, Sphere};
 use glam::{Mat3, Vec3};
 use std::sync::Arc;
 
@@ -84,6 +85,7 @@ pub(super) struct Obstacle {
     pub id: EntityId,
     pub solidity: Solidity,
     pub shapes: Shapes,
+    pub model: Arc<Model>,
     pub position: Position,
     pub shadows: Vec<CellId>,
 }
@@ -104,7 +106,15 @@ impl Obstacle {
             let shadows = shadows::cast(landblock, model, &position, &parts, Caster::Static);
             (Shapes::of(model, &position.frame, fixture.scale, pose), shadows)
         };
-        Some(Self { bounds: shapes.bounds(), id: fixture.id, solidity: Solidity::Fixed, shapes, position, shadows })
+        Some(Self {
+            bounds: shapes.bounds(),
+            id: fixture.id,
+            solidity: Solidity::Fixed,
+            shapes,
+            model: model.clone(),
+            position,
+            shadows,
+        })
     }
 
     pub(super) fn of_live(landblock: &Landblock, object: &LiveObject<'_>) -> Self {
@@ -112,7 +122,38 @@ impl Obstacle {
         let shapes = Shapes::of(model, &position.frame, scale, pose);
         let parts = part_frames(model, &position.frame, scale, pose);
         let shadows = shadows::cast(landblock, model, &position, &parts, Caster::Live);
-        Self { bounds: shapes.bounds(), id: guid.into(), solidity, shapes, position, shadows }
+        Self { bounds: shapes.bounds(), id: guid.into(), solidity, shapes, model: model.clone(), position, shadows }
+    }
+}
+
+/// What the probes say of it. Cylinders and spheres belong to no part, and go as part 0.
+impl Obstacle {
+    fn source(&self, part: Option<&SolidPart>) -> Source {
+        let id = PartId { entity: self.id, index: part.map_or(0, |part| part.index as u8) };
+        Source {
+            part: id,
+            model: self.model.id.0,
+            landblock: self.position.cell.landblock(),
+            has_physics: part.is_some(),
+        }
+    }
+
+    pub(super) fn sources(&self) -> Vec<Source> {
+        match &self.shapes {
+            Shapes::Trees(parts) => parts.iter().map(|part| self.source(Some(part))).collect(),
+            shapes => (!shapes.is_empty()).then(|| self.source(None)).into_iter().collect(),
+        }
+    }
+
+    pub(super) fn contact(&self, part: Option<&SolidPart>, shape: HitShape) -> probe::Contact {
+        let mesh = part.map(|part| &part.mesh).or_else(|| self.model.meshes.first()?.as_ref());
+        probe::Contact {
+            source: self.source(part),
+            physics_radius: mesh.and_then(|mesh| mesh.physics_radius()).unwrap_or(0.0),
+            visual_radius: mesh.map_or(0.0, |mesh| mesh.visual_radius()),
+            origin: self.position.frame.origin,
+            shape,
+        }
     }
 }
 

@@ -4,7 +4,8 @@ use super::cells::CellList;
 use super::obstacle::Obstacle;
 use super::{Block, Blocks, LiveObject};
 use crate::land::Landblock;
-use crate::space::{CellId, Frame, Guid, LandblockId, Position, Sphere};
+use crate::probe::Source;
+use crate::space::{CellId, Frame, Guid, LandblockId, Location, Position, Sphere};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -80,6 +81,13 @@ impl Stage {
         self.live.get(&guid).map_or(&[], |obstacle| &obstacle.shadows)
     }
 
+    /// Every part that can be run into, in order of id.
+    pub fn sources(&self) -> Vec<Source> {
+        let mut sources: Vec<Source> = self.obstacles().flat_map(Obstacle::sources).collect();
+        sources.sort_by_key(|source| source.part);
+        sources
+    }
+
     /// Fixtures and live objects, in no order.
     pub(super) fn obstacles(&self) -> impl Iterator<Item = &Obstacle> {
         self.blocks.values().flat_map(|block| block.obstacles()).chain(self.live.values().map(Arc::as_ref))
@@ -132,10 +140,11 @@ impl Stage {
         position.outdoors().filter(|outdoors| self.block(outdoors.cell.landblock()).is_some())
     }
 
-    /// The same position, moved up or down to the terrain.
-    pub fn on_terrain(&self, position: &Position) -> Option<Position> {
-        let origin = position.frame.origin;
-        let origin = origin.with_z(self.landblock(position.cell.landblock())?.terrain.height_at(origin));
-        Some(Position { frame: Frame { origin, ..position.frame }, ..*position })
+    /// The position that a location means, if its landblock is here.
+    pub fn resolve(&self, location: Location) -> Option<Position> {
+        let (position, terrain) = (location.position(), &self.landblock(location.position().cell.landblock())?.terrain);
+        let on_ground =
+            Frame { origin: position.frame.origin.with_z(terrain.height_at(position.frame.origin)), ..position.frame };
+        Some(if matches!(location, Location::Exact(_)) { position } else { Position { frame: on_ground, ..position } })
     }
 }

@@ -79,6 +79,34 @@ hex_id! {
     CellId => Id
 }
 
+/// Names any object, the same on every load. A live object's is its guid, and those of the dats' lie above all guids.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityId(pub u64);
+
+impl EntityId {
+    pub fn guid(self) -> Option<Guid> {
+        u32::try_from(self.0).ok().map(Guid)
+    }
+}
+
+impl From<Guid> for EntityId {
+    fn from(guid: Guid) -> Self {
+        Self(guid.0.into())
+    }
+}
+
+impl fmt::Display for EntityId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#X}", self.0)
+    }
+}
+
+impl fmt::Debug for EntityId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 /// One of the world's 255 by 255 squares: its column going east, and its row going north.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LandblockId(pub u16);

@@ -46,6 +46,14 @@ pub enum Location {
     OnGround(Position),
 }
 
+impl Location {
+    /// At height 0, if it is on the ground.
+    pub fn position(self) -> Position {
+        let (Self::Exact(position) | Self::OnGround(position)) = self;
+        position
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LocationError {

@@ -7,7 +7,7 @@ mod shapes;
 
 pub use frame::{Frame, Position};
 pub(crate) use ids::hex_id;
-pub use ids::{CellId, Guid, LandblockId, parse_hex};
+pub use ids::{CellId, EntityId, Guid, LandblockId, parse_hex};
 pub use location::{Location, LocationError, MapCoordinates};
 pub use shapes::{Aabb, Cylinder, Plane, Sphere};
 

@@ -5,7 +5,7 @@ use crate::dat::records::MotionCommand;
 use crate::land::Assets;
 use crate::motion::{Controls, Gait};
 use crate::net::messages::{ApproachFlags, Movement, MovementOrder, Origin, PhysicsState};
-use crate::physics::{Body, Stage};
+use crate::physics::{Body, Stage, Trace};
 use crate::space::{Frame, Guid, Position};
 use glam::{Quat, Vec3};
 
@@ -142,6 +142,7 @@ impl Entity {
         stage: &Stage,
         quarry: Option<(Position, f32)>,
         seconds: f32,
+        trace: Option<&mut Trace>,
     ) -> bool {
         let (radius, falls) = (self.radius(), self.is_creature() && self.state.contains(PhysicsState::GRAVITY));
         let Some(moving) = &mut self.locomotion else { return false };
@@ -164,7 +165,7 @@ impl Entity {
                 body.find_footing(stage);
             }
             let was_walking = body.footing.on_walkable;
-            body.tick(stage, step, seconds);
+            body.tick(stage, step, seconds, trace);
             if was_walking && !body.footing.in_contact && body.velocity == Vec3::ZERO {
                 body.velocity = step / seconds;
             }

@@ -4,14 +4,17 @@ mod entity;
 mod locomotion;
 mod sight;
 mod updates;
+mod watch;
 
 pub use entity::{Entity, Look};
 pub use sight::{Figure, Sight};
 pub(crate) use updates::Change;
+pub use watch::Overlay;
 
 use crate::land::Assets;
 use crate::net::messages::Behavior;
 use crate::physics::{Blocks, Stage};
+use crate::probe::TransitReason;
 use crate::space::{Guid, LandblockId};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -28,11 +31,19 @@ pub struct World {
     /// Ordered, so that a tick goes the same way every time.
     entities: BTreeMap<Guid, Entity>,
     player: Option<Guid>,
+    pub(crate) watch: watch::Watch,
 }
 
 impl World {
     pub fn new(blocks: Arc<Blocks>) -> Self {
-        Self { blocks, stage: Stage::default(), centre: None, entities: BTreeMap::new(), player: None }
+        Self {
+            blocks,
+            stage: Stage::default(),
+            centre: None,
+            entities: BTreeMap::new(),
+            player: None,
+            watch: Default::default(),
+        }
     }
 
     pub fn assets(&self) -> &Arc<Assets> {
@@ -61,6 +72,8 @@ impl World {
     }
 
     pub(crate) fn tick(&mut self, seconds: f32) {
+        self.announce_shapes();
+        self.note_cell(TransitReason::Server);
         let mut next = self.entities.keys().next().copied();
         while let Some(guid) = next {
             self.tick_entity(guid, seconds);
@@ -70,6 +83,7 @@ impl World {
                 .next()
                 .map(|(guid, _)| *guid);
         }
+        self.note_cell(TransitReason::Resolver);
         self.follow_player();
     }
 
@@ -81,10 +95,13 @@ impl World {
         let is_in_range = self.centre.is_none_or(|centre| centre.distance(position.cell.landblock()) <= 1);
         entity.seconds_out_of_range = if is_in_range { 0.0 } else { entity.seconds_out_of_range + seconds };
         if entity.seconds_out_of_range > FORGET_AFTER {
-            self.remove(guid);
-        } else if entity.tick(self.blocks.assets(), &self.stage, quarry, seconds) {
+            return self.remove(guid);
+        }
+        let mut trace = self.watch.trace();
+        if entity.tick(self.blocks.assets(), &self.stage, quarry, seconds, trace.as_mut()) {
             self.recast_shadow(guid);
         }
+        trace.iter().for_each(|trace| self.watch.take_in(trace, self.player == Some(guid)));
     }
 
     fn remove(&mut self, guid: Guid) {

@@ -34,6 +34,7 @@ const AC_PROTOCOL: Dialect = Dialect {
         ("Slot", "location"),
         ("RadarEnum", "radar_behavior"),
         ("Bitmember", "flags"),
+        ("Self", "willpower"),
     ],
     implied: &[
         "Flags",
@@ -53,6 +54,14 @@ const AC_PROTOCOL: Dialect = Dialect {
 /// Brings the few things that we show differently to our form.
 fn adapt(value: &mut Value) {
     if let Some(fields) = value.as_object_mut() {
+        // These follow a player's qualities, and are kept as bytes.
+        if fields.remove("PlayerModule").is_some() {
+            fields.retain(|name, _| name.ends_with("Qualities"));
+        }
+        if let Some(Value::Object(book)) = fields.get_mut("SpellBook").filter(|book| book.is_object()) {
+            let spell = |key: &str| key.split([' ', ',']).nth(1).unwrap().to_owned();
+            *book = book.iter().map(|(key, page)| (spell(key), page["CastingLikelihood"].clone())).collect();
+        }
         if fields.remove("ServerActionSequence").is_some() {
             fields.remove("Autonomous");
         }

@@ -157,7 +157,9 @@ fn transitions() {
     cases.retain(|case| case["fragile"] == false);
     assert_eq!(cases.len(), 4586);
     let misses = cases.iter().filter_map(|case| {
-        let ours = to_value(rig.sweep(&from_value(case["in"].clone()).unwrap()).unwrap()).unwrap();
+        let ours = to_value(rig.sweep(&from_value(case["in"].clone()).unwrap(), None).unwrap()).unwrap();
+        let traced = rig.sweep(&from_value(case["in"].clone()).unwrap(), Some(&mut Default::default()));
+        assert_eq!(to_value(traced.unwrap()).unwrap(), ours, "tracing changed a result");
         let has_cell_lag = items(&case["odd"]).contains(&"cell_lag".into());
         difference(&ours, &case["out"], has_cell_lag)?;
         let corrected = case.get("out_corrected").unwrap_or(&case["out"]);

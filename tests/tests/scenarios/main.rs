@@ -1,6 +1,8 @@
 //! The whole engine at play in the sandbox.
 
+mod collision;
 mod damage;
 mod login;
 mod loopback;
+mod probes;
 mod walking;

@@ -9,6 +9,7 @@ pub enum GameEvent {
     PopupString {
         message: String,
     } = 0x0004,
+    PlayerDescription(Box<PlayerDescription>) = 0x0013,
     Tell {
         message: String,
         sender_name: String,

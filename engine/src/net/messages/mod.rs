@@ -8,9 +8,10 @@ mod events;
 mod login;
 mod movement;
 mod objects;
+mod qualities;
 mod server;
 
-pub use {actions::*, client::*, events::*, login::*, movement::*, objects::*, server::*};
+pub use {actions::*, client::*, events::*, login::*, movement::*, objects::*, qualities::*, server::*};
 
 /// What nearly every declaration needs.
 mod prelude {

@@ -62,6 +62,21 @@ pub enum ServerMessage {
         range: f32,
         r#type: ChatType,
     } = 0x02BC,
+    PrivateUpdatePropertyInt {
+        sequence: u8,
+        key: IntProperty,
+        value: i32,
+    } = 0x02CD,
+    PrivateUpdateSkill {
+        sequence: u8,
+        key: Skill,
+        value: SkillLevel,
+    } = 0x02DD,
+    PrivateUpdateAttribute {
+        sequence: u8,
+        key: Attribute,
+        value: AttributeLevel,
+    } = 0x02E3,
     ObjDescEvent {
         object_id: Guid,
         #[wire(with = AsAceWrites)]

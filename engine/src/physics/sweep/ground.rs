@@ -2,7 +2,7 @@
 
 use super::{Outcome, Query, Sweep};
 use crate::land::{Terrain, Water};
-use crate::physics::{Contact, MoverFlags};
+use crate::physics::{Contact, Culprit, MoverFlags};
 use crate::space::{CellId, EPSILON};
 use glam::Vec3;
 
@@ -12,6 +12,7 @@ impl Sweep<'_> {
         let foot = sphere.origin - Vec3::Z * sphere.radius;
         let Some(ground) = terrain.ground_in(cell.square(), foot) else { return Outcome::Clear };
         if terrain.water == Water::Wholly && !self.is(MoverFlags::MISSILE) {
+            self.note_hit(|| Culprit::DeepWater);
             return Outcome::Blocked;
         }
         let clearance = ground.plane.distance(foot) + ground.depth;
@@ -24,6 +25,9 @@ impl Sweep<'_> {
         }
 
         let contact = Contact { plane: ground.plane, cell, is_water: ground.water != Water::Dry };
+        if is_sunk && !(self.on_walkable && contact.is_walkable()) {
+            self.note_hit(|| Culprit::Terrain(ground.plane.normal.z));
+        }
         // A walker is not lifted onto a slope too steep for it: the spot stays sunk, and so is never clear.
         if is_stepping || !self.on_walkable || contact.is_walkable() {
             self.result.contact = Some(contact);

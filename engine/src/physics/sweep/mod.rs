@@ -15,7 +15,7 @@ mod trees;
 
 use super::cells::CellList;
 use super::obstacle::Seat;
-use super::{Block, Contact, Footing, Mover, MoverFlags, Stage};
+use super::{Block, Contact, Culprit, Decision, Footing, Mover, MoverFlags, Stage};
 use crate::land::Face;
 use crate::space::{CellId, EPSILON, Frame, Guid, LandblockId, Position, Sphere};
 use glam::{Quat, Vec3};
@@ -129,6 +129,7 @@ struct Sweep<'a> {
     /// Outlives `last_contact`: slides go by it even after a step in the air.
     last_normal: Vec3,
     result: Swept,
+    notes: Option<&'a mut Vec<Decision>>,
 }
 
 fn unit(vector: Vec3) -> Option<Vec3> {
@@ -168,6 +169,7 @@ impl<'a> Sweep<'a> {
             least_floor_z: 0.0,
             drop: 0.0,
             progress: 0.0,
+            notes: None,
             last_contact,
             last_normal: last_contact.map_or(Vec3::ZERO, |contact| contact.plane.normal),
             result: Swept {
@@ -183,6 +185,23 @@ impl<'a> Sweep<'a> {
     fn finish(self, ok: bool) -> Swept {
         let frame = Frame { origin: self.current.origin, orientation: self.orientation };
         Swept { ok, position: Position { cell: self.current.cell, frame }, ..self.result }
+    }
+
+    /// Costs one branch unless the sweep is being traced.
+    #[inline(always)]
+    fn note(&mut self, decision: impl FnOnce() -> Decision) {
+        if let Some(notes) = &mut self.notes {
+            std::hint::cold_path();
+            notes.push(decision());
+        }
+    }
+
+    /// Notes what the mover has run into. What its probes for floors meet is not that.
+    #[inline(always)]
+    fn note_hit(&mut self, culprit: impl FnOnce() -> Culprit) {
+        if self.notes.is_some() && self.query == Query::Move {
+            self.note(|| Decision::Hit { culprit: culprit(), path: None });
+        }
     }
 
     fn is(&self, flags: MoverFlags) -> bool {

@@ -1,19 +1,13 @@
 //! Offering the trial spot to everything in the cells that it touches.
 
+use super::trees::Owner;
 use super::{Outcome, Query, Sweep};
 use crate::physics::obstacle::{Obstacle, Seat, Shapes};
-use crate::physics::{MoverFlags, Solidity};
+use crate::physics::{Culprit, MoverFlags, Solidity};
 use crate::space::{Aabb, CellId, Sphere};
 
 /// Covers the tolerances of the exact tests, so that skipping by boxes changes no result.
 const BOX_MARGIN: f32 = 0.05;
-
-/// Whose tree is being asked.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Owner {
-    Building,
-    Other,
-}
 
 impl<'a> Sweep<'a> {
     /// Its own cell comes first, and may move it `attempts` times. Then each other cell has one say.
@@ -44,7 +38,10 @@ impl<'a> Sweep<'a> {
                 return outcome;
             }
         }
-        let Some(holder) = holder else { return Outcome::Blocked };
+        let Some(holder) = holder else {
+            self.note_hit(|| Culprit::Void);
+            return Outcome::Blocked;
+        };
         self.trial.origin += holder.landblock().offset_to(self.trial.cell.landblock());
         self.trial.cell = holder;
         Outcome::Clear
@@ -71,7 +68,7 @@ impl<'a> Sweep<'a> {
         let mut outcome = Outcome::Clear;
         if let Some(room) = landblock.room(cell) {
             if let Some(solid) = &room.shape.solid {
-                outcome = self.meet_tree(solid, Seat::new(&room.frame, 1.0), cell.landblock(), Owner::Other);
+                outcome = self.meet_tree(solid, Seat::new(&room.frame, 1.0), Owner::Room(cell));
                 self.blame_environment(outcome);
             }
         } else {
@@ -79,7 +76,7 @@ impl<'a> Sweep<'a> {
             if outcome == Outcome::Clear
                 && let Some(Some(shell)) = landblock.building_index(cell).map(|index| &block.shells[index])
             {
-                outcome = self.meet_shapes(shell, Owner::Building);
+                outcome = self.meet_shapes(shell, true);
                 self.blame_environment(outcome);
             }
         }
@@ -121,7 +118,7 @@ impl<'a> Sweep<'a> {
             return Outcome::Clear;
         }
         let query = if is_ethereal { Query::Fit } else { self.query };
-        let outcome = self.asking(query, |sweep| sweep.meet_shapes(obstacle, Owner::Other));
+        let outcome = self.asking(query, |sweep| sweep.meet_shapes(obstacle, false));
         if outcome == Outcome::Clear || is_stepping {
             return outcome;
         }
@@ -137,13 +134,13 @@ impl<'a> Sweep<'a> {
         outcome
     }
 
-    fn meet_shapes(&mut self, obstacle: &'a Obstacle, owner: Owner) -> Outcome {
-        let landblock = obstacle.position.cell.landblock();
+    fn meet_shapes(&mut self, obstacle: &'a Obstacle, is_building: bool) -> Outcome {
         let is_in_the_way = |outcome: &Outcome| *outcome != Outcome::Clear;
         let first = match &obstacle.shapes {
-            Shapes::Trees(parts) => {
-                parts.iter().map(|part| self.meet_tree(part.solid(), part.seat, landblock, owner)).find(is_in_the_way)
-            }
+            Shapes::Trees(parts) => parts
+                .iter()
+                .map(|part| self.meet_tree(part.solid(), part.seat, Owner::Part { obstacle, part, is_building }))
+                .find(is_in_the_way),
             Shapes::Cylinders(cylinders) => {
                 cylinders.iter().map(|it| self.meet_round(it, obstacle)).find(is_in_the_way)
             }

@@ -1,7 +1,7 @@
 //! Cutting a path into steps, and accepting or undoing each.
 
 use super::{Outcome, Sweep, Swept, unit};
-use crate::physics::{Contact, Footing, Mover, MoverFlags, Stage};
+use crate::physics::{Contact, Decision, Footing, Mover, MoverFlags, Stage, Trace};
 use crate::space::{EPSILON, Plane, Position};
 use glam::Vec3;
 
@@ -11,11 +11,30 @@ const MOST_STEPS: f32 = 1000.0;
 impl Stage {
     /// Carries a mover towards `target`, a point in the frame of the landblock that it starts in.
     pub fn sweep(&self, mover: &Mover, from: &Position, footing: &Footing, target: Vec3) -> Swept {
+        self.sweep_traced(mover, from, footing, target, None)
+    }
+
+    /// As [`Self::sweep`], and with the same result, but giving an account of it.
+    pub fn sweep_traced(
+        &self,
+        mover: &Mover,
+        from: &Position,
+        footing: &Footing,
+        target: Vec3,
+        trace: Option<&mut Trace>,
+    ) -> Swept {
+        let mut decisions = Vec::new();
         let Some(mut sweep) = Sweep::new(self, mover, from, footing) else {
             return Swept { position: *from, ..Swept::default() };
         };
+        sweep.notes = trace.is_some().then_some(&mut decisions);
         let ok = sweep.follow(target - from.frame.origin);
-        sweep.finish(ok)
+        let result = sweep.finish(ok);
+        if let Some(trace) = trace {
+            *trace =
+                Trace { decisions, mover: mover.id, from: *from, footing: *footing, target, result: result.clone() };
+        }
+        result
     }
 }
 
@@ -29,8 +48,10 @@ impl Sweep<'_> {
         for step in 0..steps as u32 {
             let offset = self.steer(stride);
             if offset.length_squared() < EPSILON * EPSILON {
+                self.note(|| Decision::Cancelled);
                 return step > 0;
             }
+            self.note(|| Decision::Step { number: step + 1, of: steps as u32, offset });
             (self.result.sliding_normal, self.result.contact) = (None, None);
             self.trial.origin += offset;
             let outcome = self.resolve(3);
@@ -74,6 +95,7 @@ impl Sweep<'_> {
         let is_making_way = if outcome == Outcome::Clear {
             let (from, to) = (self.current, self.trial);
             self.current = to;
+            self.note(|| Decision::Arrived { cell: to.cell, origin: to.origin });
             from.cell != to.cell || !from.origin.abs_diff_eq(to.origin, EPSILON)
         } else {
             self.undo_step()
@@ -95,6 +117,7 @@ impl Sweep<'_> {
 
     /// Says whether the mover still stands on walkable ground.
     fn undo_step(&mut self) -> bool {
+        self.note(|| Decision::Undone);
         self.trial = self.current;
         self.result.collision_normal.get_or_insert(Vec3::Z);
         let Some(contact) = self.last_contact else { return false };

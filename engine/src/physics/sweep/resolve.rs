@@ -1,7 +1,7 @@
 //! Turning a trial spot into one that the mover can be in: landing, stepping up and down, and sliding.
 
 use super::{Landing, Outcome, Query, Spot, Sweep, unit};
-use crate::physics::{LANDING_Z, MoverFlags, WALKABLE_Z};
+use crate::physics::{Decision, LANDING_Z, MoverFlags, WALKABLE_Z};
 use crate::space::EPSILON;
 use glam::Vec3;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -46,7 +46,9 @@ impl Sweep<'_> {
 
         let (least_z, height) = self.stepping(self.mover.step_down);
         let above = self.trial;
-        if self.reach_down(height, least_z) {
+        let found = self.reach_down(height, least_z);
+        self.note(|| Decision::SteppedDown { height, found });
+        if found {
             self.floor = None;
             return Break(Outcome::Clear);
         }
@@ -93,6 +95,7 @@ impl Sweep<'_> {
         (self.result.contact, self.is_stepping_up, self.least_floor_z) = (None, true, least_z);
         let has_climbed = self.step_down(height, least_z);
         (self.is_stepping_up, self.floor) = (false, None);
+        self.note(|| Decision::SteppedUp { height, found: has_climbed });
         if has_climbed {
             return Outcome::Clear;
         }
@@ -124,6 +127,7 @@ impl Sweep<'_> {
             && self.is_supported(LANDING_Z)
             && self.asking(Query::Fit, |sweep| sweep.resolve(attempts)) == Outcome::Clear;
         self.floor = None;
+        self.note(|| Decision::Landed { found: has_landed });
         if has_landed {
             return Outcome::Clear;
         }
@@ -149,6 +153,7 @@ impl Sweep<'_> {
         }
         (self.trial, self.result.contact) = (above, None);
 
+        self.note(|| Decision::Ledge { is_followed: keeps_to_ledges });
         match (self.floor.take(), steep) {
             _ if !keeps_to_ledges => Break(Outcome::Clear),
             (_, Some(slope)) => Continue(self.slide_along_slope(slope.plane.normal)),
@@ -201,6 +206,7 @@ impl Sweep<'_> {
             self.result.collision_normal = unit(-travel).or(self.result.collision_normal);
             return Outcome::Blocked;
         }
+        self.note(|| Decision::Slid { wall });
         Outcome::Slid
     }
 }

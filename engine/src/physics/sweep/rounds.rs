@@ -2,7 +2,8 @@
 
 use super::{Outcome, Query, Sweep, unit};
 use crate::physics::obstacle::Obstacle;
-use crate::physics::{Contact, MoverFlags, Solidity};
+use crate::physics::{Contact, Culprit, MoverFlags, Solidity};
+use crate::probe::HitShape;
 use crate::space::{Cylinder, EPSILON, Plane, Sphere};
 use glam::{Vec3, Vec3Swizzles};
 
@@ -114,6 +115,9 @@ impl Sweep<'_> {
         let is_slippery = R::IS_SPHERE && obstacle.solidity == Solidity::Creature;
         let is_coming_down = self.query == Query::StepDown || self.landing.is_some();
 
+        self.note_hit(|| {
+            Culprit::Object(obstacle.contact(None, if R::IS_SPHERE { HitShape::Sphere } else { HitShape::Cylinder }))
+        });
         match (self.query, normal) {
             (Query::Fit | Query::Support | Query::Settle, _) => Outcome::Blocked,
             _ if is_coming_down && is_slippery => Outcome::Clear,

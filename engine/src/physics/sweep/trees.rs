@@ -1,16 +1,25 @@
 //! The trial spot against a physics BSP tree: retail's six paths.
 
-use super::obstacles::Owner;
 use super::{BackFace, Floor, Outcome, Query, Sweep};
+use crate::dat::records::BspKind;
 use crate::land::{Face, Solid};
 use crate::physics::bsp::{Descent, Touch};
-use crate::physics::obstacle::Seat;
-use crate::physics::{Contact, MoverFlags};
-use crate::space::{EPSILON, LandblockId, Plane, Sphere};
+use crate::physics::obstacle::{Obstacle, Seat, SolidPart};
+use crate::physics::{Contact, Culprit, Decision, Inquiry, MoverFlags};
+use crate::probe::{HitShape, TreePath};
+use crate::space::{CellId, EPSILON, LandblockId, Plane, Sphere};
 use glam::Vec3;
+
+/// Whose tree is being asked.
+#[derive(Clone, Copy)]
+pub(super) enum Owner<'a> {
+    Room(CellId),
+    Part { obstacle: &'a Obstacle, part: &'a SolidPart, is_building: bool },
+}
 
 /// The mover as one tree sees it.
 struct Encounter<'a> {
+    owner: Owner<'a>,
     solid: &'a Solid,
     seat: Seat,
     landblock: LandblockId,
@@ -22,22 +31,47 @@ impl Encounter<'_> {
     fn normal_of(&self, face: &Face) -> Vec3 {
         self.seat.rotation * face.plane.normal
     }
+
+    /// The account of one of the mover's spheres meeting a polygon.
+    fn hit(&self, face: &Face, sphere: Sphere) -> Decision {
+        let corners = face.corners().map(|corner| [corner, self.seat.to_global(corner)]).collect();
+        let shape = HitShape::Polygon { id: face.id, plane: face.plane, corners };
+        let (owner, culprit) = match self.owner {
+            Owner::Room(cell) => (Err(cell), Culprit::Room { cell, shape }),
+            Owner::Part { obstacle, part, .. } => {
+                let contact = obstacle.contact(Some(part), shape);
+                (Ok(contact.source.part), Culprit::Object(contact))
+            }
+        };
+        let visits = Inquiry::of_solid(self.solid, BspKind::Physics, sphere).visits;
+        Decision::Hit { culprit, path: Some(TreePath { owner, sphere, polygon: face.id, visits }) }
+    }
 }
 
 impl<'a> Sweep<'a> {
-    pub(super) fn meet_tree(&mut self, solid: &'a Solid, seat: Seat, landblock: LandblockId, owner: Owner) -> Outcome {
+    pub(super) fn meet_tree(&mut self, solid: &'a Solid, seat: Seat, owner: Owner<'a>) -> Outcome {
+        let (landblock, is_building) = match owner {
+            Owner::Room(cell) => (cell.landblock(), false),
+            Owner::Part { obstacle, is_building, .. } => (obstacle.position.cell.landblock(), is_building),
+        };
         let local = |index| {
             let sphere = self.sphere_at(&self.trial, index, landblock);
             Sphere::new(seat.to_local(sphere.origin), sphere.radius * seat.scale.recip())
         };
-        let it =
-            Encounter { solid, seat, landblock, lower: local(0), upper: (self.sphere_count > 1).then(|| local(1)) };
+        let it = Encounter {
+            owner,
+            solid,
+            seat,
+            landblock,
+            lower: local(0),
+            upper: (self.sphere_count > 1).then(|| local(1)),
+        };
         let bounds = Sphere { radius: solid.sphere().radius + EPSILON, ..solid.sphere() };
         if !bounds.overlaps(&it.lower) && !it.upper.is_some_and(|upper| bounds.overlaps(&upper)) {
             return Outcome::Clear;
         }
         // A building's tree may call its whole inside solid, so that does not count for a mover that reaches a room.
-        let mind_solids = owner != Owner::Building || !self.cells.reaches_indoors;
+        let mind_solids = !is_building || !self.cells.reaches_indoors;
         let blocked_if = |is_hit| if is_hit { Outcome::Blocked } else { Outcome::Clear };
         let movement = || it.lower.origin - seat.to_local(self.sphere_at(&self.current, 0, landblock).origin);
         match self.query {
@@ -72,25 +106,30 @@ impl<'a> Sweep<'a> {
     fn walk_into(&mut self, it: &Encounter<'a>, movement: Vec3) -> Outcome {
         let low = it.solid.first_touch(it.lower, movement);
         if let Some(Touch { face, is_head_on: true }) = low {
+            self.note(|| it.hit(face, it.lower));
             return self.step_up(it.normal_of(face));
         }
         let Some(upper) = it.upper else { return Outcome::Clear };
-        match (it.solid.first_touch(upper, movement), low) {
-            (Some(Touch { face, is_head_on: true }), _) => return self.slide(it.normal_of(face)),
-            (Some(high), _) => self.back_face = Some(BackFace { normal: -it.normal_of(high.face), is_low: false }),
-            (None, Some(low)) => self.back_face = Some(BackFace { normal: -it.normal_of(low.face), is_low: true }),
-            (None, None) => {}
+        let high = it.solid.first_touch(upper, movement);
+        let Some(Touch { face, is_head_on }) = high.or(low) else { return Outcome::Clear };
+        self.note(|| it.hit(face, if high.is_some() { upper } else { it.lower }));
+        if is_head_on {
+            return self.slide(it.normal_of(face));
         }
+        self.back_face = Some(BackFace { normal: -it.normal_of(face), is_low: high.is_none() });
         Outcome::Clear
     }
 
     fn fly_into(&mut self, it: &Encounter<'a>, movement: Vec3) -> Outcome {
-        let touch = match it.solid.first_touch(it.lower, movement) {
-            Some(low) if !self.is(MoverFlags::MISSILE) => return self.begin_landing(it.normal_of(low.face)),
-            Some(low) => Some(low),
-            None => it.upper.and_then(|upper| it.solid.first_touch(upper, movement)),
+        let mut spheres = std::iter::once(it.lower).chain(it.upper);
+        let Some((sphere, touch)) = spheres.find_map(|sphere| Some((sphere, it.solid.first_touch(sphere, movement)?)))
+        else {
+            return Outcome::Clear;
         };
-        let Some(touch) = touch else { return Outcome::Clear };
+        self.note(|| it.hit(touch.face, sphere));
+        if sphere == it.lower && !self.is(MoverFlags::MISSILE) {
+            return self.begin_landing(it.normal_of(touch.face));
+        }
         self.set_collision_normal(it.normal_of(touch.face));
         Outcome::Blocked
     }

@@ -116,6 +116,20 @@ fn weenie(name: &str, r#type: ItemType, behavior: Behavior) -> WeenieDescription
     }
 }
 
+/// Every player's, which is also its Run skill.
+pub(super) const QUICKNESS: u32 = 75;
+
+pub(super) fn player_description(player: Guid) -> ServerMessage {
+    let [strength, quickness] =
+        [100, QUICKNESS].map(|innate_points| AttributeLevel { innate_points, ..AttributeLevel::default() });
+    let attributes = Some(Attributes { strength, coordination: strength, quickness, ..Attributes::default() });
+    let description = PlayerDescription {
+        qualities: Qualities { attributes, ..Qualities::default() },
+        ..PlayerDescription::default()
+    };
+    ServerMessage::GameEvent { object: player, order: 1, event: GameEvent::PlayerDescription(Box::new(description)) }
+}
+
 /// Those who belong in the sandbox's own dats.
 pub(super) fn residents() -> Vec<Actor> {
     let in_town = |at: Vec3, heading| Position {

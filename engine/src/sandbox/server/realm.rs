@@ -2,7 +2,7 @@
 
 use super::ServerError;
 use super::cast::{self, Actor, Role};
-use crate::motion::{Controls, Gait};
+use crate::motion::{self, Controls, Gait};
 use crate::net::Queue;
 use crate::net::messages::*;
 use crate::physics::{Blocks, Mover, Stage};
@@ -17,7 +17,6 @@ const HOLTBURG: Position = Position {
     cell: CellId(0xA9B4_0019),
     frame: Frame { origin: Vec3::new(84.0, 7.1, 94.0), orientation: Quat::from_xyzw(0.0, 0.0, -0.078_459, 0.996_917) },
 };
-const RUN_RATE: f32 = 1.75;
 const EARSHOT: f32 = 96.0;
 const PORTAL_REACH: f32 = 1.2;
 /// How often everyone's surroundings are looked at again, and moving townsfolk reported.
@@ -52,11 +51,9 @@ fn can_see(a: &Position, b: &Position) -> bool {
 impl Realm {
     pub(super) fn new(blocks: &Blocks, start: Option<Location>) -> Result<Self, ServerError> {
         let location = start.unwrap_or(Location::OnGround(HOLTBURG));
-        let (Location::Exact(wanted) | Location::OnGround(wanted)) = location;
-        let mut stage = Stage::default();
-        stage.centre_on(blocks, wanted.cell.landblock());
-        let grounded = stage.on_terrain(&wanted).ok_or(ServerError::NoSuchLandblock(wanted.cell.landblock()))?;
-        let wanted = if matches!(location, Location::Exact(_)) { wanted } else { grounded };
+        let (mut stage, landblock) = (Stage::default(), location.position().cell.landblock());
+        stage.centre_on(blocks, landblock);
+        let wanted = stage.resolve(location).ok_or(ServerError::NoSuchLandblock(landblock))?;
         let start = stage.place(&Mover::HUMAN, &wanted).ok_or(ServerError::NoRoom(wanted))?.position;
 
         let is_home = blocks.assets().dats().archives().all(|(_, archive)| files::is_ours(archive));
@@ -114,6 +111,7 @@ impl Realm {
         self.actors.insert(guid, actor);
         self.presences
             .insert(guid, Presence { address, known: [guid].into(), is_in_portal: true, reported_at: Duration::ZERO });
+        self.tell(guid, &cast::player_description(guid));
         self.inform(guid, "Welcome to the acdream sandbox.".into());
         self.tell(guid, &ServerMessage::PlayerCreate { character_id: guid });
         self.tell(guid, &creation);
@@ -164,7 +162,10 @@ impl Realm {
             }
             GameAction::AutonomousPosition(report) => self.accept_position(player, &report, now),
             GameAction::MoveToState { raw_motion_state, report } => {
-                let motion = actor.begin(Gait::of(Controls::from(&raw_motion_state), RUN_RATE).into(), true);
+                let controls = Controls::from(&raw_motion_state);
+                let controls =
+                    if report.contact.contains(Stance::CHARGING_JUMP) { controls.on_the_spot() } else { controls };
+                let motion = actor.begin(Gait::of(controls, motion::run_rate(cast::QUICKNESS, 0.0)).into(), true);
                 self.broadcast(player, &motion);
                 self.accept_position(player, &report, now);
             }

@@ -1,0 +1,71 @@
+//! The debug panel, and the overlay of what the physics sees.
+
+use acdream_engine::game::Command;
+use acdream_engine::link::Snapshot;
+use acdream_engine::probe::Probes;
+use acdream_engine::render::Line;
+use acdream_engine::space::LandblockId;
+use acdream_engine::world::Overlay;
+
+const SHAPES: [u8; 4] = [255, 255, 255, 110];
+const MOVER: [u8; 4] = [80, 200, 255, 130];
+const CONTACT_PLANE: [u8; 4] = [60, 255, 60, 255];
+const LAST_POLYGON: [u8; 4] = [255, 30, 30, 255];
+
+pub(crate) struct Devtools {
+    probes: Probes,
+    has_overlay: bool,
+}
+
+impl Devtools {
+    pub(crate) fn new(probes: Probes) -> Self {
+        Self { probes, has_overlay: false }
+    }
+
+    pub(crate) fn show(&mut self, context: &egui::Context, snapshot: &Snapshot) -> Option<Command> {
+        let mut command = None;
+        // A box that kept the focus would take the movement keys.
+        let toggled = |ui: &mut egui::Ui, is_on: &mut bool, label: &str| {
+            let response = ui.checkbox(is_on, label);
+            response.surrender_focus();
+            response.changed()
+        };
+        egui::Window::new("Developer tools").default_pos([12.0, 12.0]).resizable(false).show(context, |ui| {
+            ui.label("Probes, printed to standard output");
+            for (name, probe) in Probes::all().iter_names() {
+                if toggled(ui, &mut self.probes.contains(probe), &name.to_lowercase()) {
+                    self.probes.toggle(probe);
+                    command = Some(Command::SetProbes(self.probes));
+                }
+            }
+            ui.separator();
+            if toggled(ui, &mut self.has_overlay, "collision overlay") {
+                command = Some(Command::SetOverlay(self.has_overlay));
+            }
+            for ([red, green, blue, _], meaning) in
+                [(SHAPES, "shapes"), (CONTACT_PLANE, "contact plane"), (LAST_POLYGON, "last polygon hit")]
+            {
+                ui.colored_label(egui::Color32::from_rgb(red, green, blue), meaning);
+            }
+            snapshot.sight.iter().for_each(|sight| {
+                _ = ui.monospace(format!("{}\n{:.2}", sight.position.cell, sight.position.frame.origin))
+            });
+        });
+        command
+    }
+}
+
+/// In the frame of the camera's landblock.
+pub(crate) fn lines(overlay: &Overlay, home: LandblockId) -> Vec<Line> {
+    let shift = home.offset_to(overlay.landblock);
+    let layers = [
+        (&overlay.shapes, SHAPES),
+        (&overlay.mover, MOVER),
+        (&overlay.contact_plane, CONTACT_PLANE),
+        (&overlay.last_polygon, LAST_POLYGON),
+    ];
+    layers
+        .into_iter()
+        .flat_map(|(outline, color)| outline.edges().map(move |ends| Line { ends: ends.map(|end| end + shift), color }))
+        .collect()
+}

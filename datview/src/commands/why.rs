@@ -1,0 +1,71 @@
+//! `sweep --from --to`: walks straight from one place to another, and says what stops that.
+
+use crate::output::Output;
+use crate::report::{list, rounded, row, text};
+use crate::source::Source;
+use acdream_engine::physics::{Blocks, Body, Decision, Trace};
+use acdream_engine::space::{Location, Position};
+use anyhow::{Context, ensure};
+use std::{io::Write, path::Path};
+
+const TICK: f32 = 1.0 / 30.0;
+const SPEED: f32 = 4.0;
+const ARRIVED_WITHIN: f32 = 0.05;
+const OTHER_FLOOR: f32 = 1.0;
+const FARTHEST: f32 = 5000.0;
+/// A walker that has come no nearer for this many ticks is stuck.
+const PATIENCE: u32 = 60;
+
+pub(super) fn run(
+    source: &Source,
+    [from, to]: [Location; 2],
+    world: Option<&Path>,
+    is_traced: bool,
+    out: &mut Output,
+) -> anyhow::Result<()> {
+    let blocks = Blocks::new(source.assets());
+    let mut rig = super::cases::rig(&blocks, world)?;
+    let [from, to] = [from, to].map(|location| {
+        rig.load_around(location.position().cell)?;
+        rig.stage.resolve(location).context("there is no ground there")
+    });
+    let (from, to): (Position, Position) = (from?, to?);
+    ensure!(from.offset_to(&to).length() <= FARTHEST, "those places are more than {FARTHEST} m apart");
+    let mut body = Body::new(rig.mover(), from);
+    ensure!(body.place(&rig.stage, &from), "there is no room to stand at or near {from}");
+
+    let way = |body: &Body| body.position.offset_to(&to).with_z(0.0);
+    let (mut nearest, mut idle, mut telling) = (f32::MAX, 0, Trace::default());
+    while way(&body).length() > ARRIVED_WITHIN && idle < PATIENCE {
+        let mut trace = Trace::default();
+        body.tick(&rig.stage, way(&body).clamp_length_max(SPEED * TICK), TICK, Some(&mut trace));
+        rig.load_around(body.position.cell)?;
+        // Once it is pressed to a wall, its steps are cancelled with no word of why.
+        if trace.hits().next().is_some() || trace.decisions.contains(&Decision::Ledge { is_followed: true }) {
+            telling = trace;
+        }
+        (nearest, idle) =
+            if way(&body).length() < nearest - 0.001 { (way(&body).length(), 0) } else { (nearest, idle + 1) };
+    }
+
+    let (short, rise) = (way(&body).length(), body.position.offset_to(&to).z);
+    let is_there = short <= ARRIVED_WITHIN;
+    let cause = match telling.hits().next_back() {
+        _ if is_there => (rise.abs() > OTHER_FLOOR)
+            .then(|| format!("a floor {:.1} m {} the goal", rise.abs(), if rise > 0.0 { "below" } else { "above" })),
+        Some((culprit, _)) => Some(culprit.to_string()),
+        None => Some("a ledge with no floor to walk on below it".into()),
+    };
+    let decisions = telling.decisions.iter().filter(|_| is_traced && !is_there);
+    if out.is_json {
+        let (cell, pos) = (body.position.cell, body.position.frame.origin);
+        return out.print(&row! { arrived: cause.is_none(), cell: cell, pos: pos, metres_short: rounded([short])[0], cause: cause, trace: list(decisions.map(text)) });
+    }
+    let place = format!("{} {:.2}", body.position.cell, body.position.frame.origin);
+    match cause {
+        None => writeln!(out, "You can walk there. You end at {place}.")?,
+        Some(cause) if is_there => writeln!(out, "You end at {place}, on {cause}.")?,
+        Some(cause) => writeln!(out, "You are stopped {short:.2} m short, at {place},\nby {cause}.")?,
+    }
+    Ok(decisions.into_iter().try_for_each(|decision| writeln!(out, "  {decision}"))?)
+}

@@ -1,0 +1,181 @@
+//! A sweep's account of each decision that it made, from which probes and explanations are drawn.
+
+use super::{Footing, Swept, WALKABLE_Z};
+use crate::probe::{self, Blame, ContactPlane, HitShape, Probes, Record, TreePath};
+use crate::space::{CellId, Guid, LandblockId, Position};
+use glam::Vec3;
+use std::fmt::{self, Display, Formatter};
+
+/// What got in the way.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Culprit {
+    /// With the z of its normal.
+    Terrain(f32),
+    DeepWater,
+    /// No cell holds the spot, as at the edge of the world.
+    Void,
+    Room {
+        cell: CellId,
+        shape: HitShape,
+    },
+    Object(probe::Contact),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Decision {
+    Step {
+        number: u32,
+        of: u32,
+        offset: Vec3,
+    },
+    /// The wall that the last step slid along leaves nothing of this one.
+    Cancelled,
+    Hit {
+        culprit: Culprit,
+        path: Option<TreePath>,
+    },
+    SteppedUp {
+        height: f32,
+        found: bool,
+    },
+    SteppedDown {
+        height: f32,
+        found: bool,
+    },
+    Landed {
+        found: bool,
+    },
+    Ledge {
+        is_followed: bool,
+    },
+    Slid {
+        wall: Vec3,
+    },
+    Arrived {
+        cell: CellId,
+        origin: Vec3,
+    },
+    Undone,
+}
+
+/// The last sweep that was handed this.
+#[derive(Debug, Clone, Default)]
+pub struct Trace {
+    pub decisions: Vec<Decision>,
+    pub(super) mover: Guid,
+    pub(super) from: Position,
+    pub(super) footing: Footing,
+    pub(super) target: Vec3,
+    pub(super) result: Swept,
+}
+
+impl Trace {
+    /// What the sweep was turned aside or stopped by, in order.
+    pub fn hits(&self) -> impl DoubleEndedIterator<Item = (&Culprit, Option<&TreePath>)> {
+        let counted = self.decisions.iter().filter(|_| self.result.collision_normal.is_some());
+        counted.filter_map(|decision| {
+            if let Decision::Hit { culprit, path } = decision { Some((culprit, path.as_ref())) } else { None }
+        })
+    }
+
+    /// The corners of the last polygon that was hit, and the landblock whose frame they are in.
+    pub fn last_polygon(&self) -> Option<(LandblockId, Vec<Vec3>)> {
+        self.hits().rev().find_map(|(culprit, _)| {
+            let (landblock, shape) = match culprit {
+                Culprit::Room { cell, shape } => (cell.landblock(), shape),
+                Culprit::Object(contact) => (contact.source.landblock, &contact.shape),
+                _ => return None,
+            };
+            let HitShape::Polygon { corners, .. } = shape else { return None };
+            Some((landblock, corners.iter().map(|[_, world]| *world).collect()))
+        })
+    }
+
+    /// Each part that was hit has one `[resolve-bldg]`, for its last hit, and they come before the `[resolve]`.
+    pub fn records(&self, probes: Probes) -> impl Iterator<Item = Record> {
+        let mut contacts: Vec<&probe::Contact> = Vec::new();
+        for (culprit, _) in self.hits() {
+            if let Culprit::Object(contact) = culprit {
+                contacts.retain(|earlier| earlier.source.part != contact.source.part);
+                contacts.push(contact);
+            }
+        }
+        let Self { from, footing, result, .. } = self;
+        let environment =
+            result.collided_with_environment || self.hits().any(|(culprit, _)| !matches!(culprit, Culprit::Object(_)));
+        let (object, objects) = (contacts.last().map(|contact| contact.source.part), contacts.len());
+        let resolve = probe::Resolve {
+            mover: self.mover,
+            from: (from.cell, from.frame.origin),
+            target: self.target,
+            to: (result.position.cell, result.position.frame.origin),
+            ok: result.ok,
+            was_grounded: footing.on_walkable,
+            contact_plane: match (result.contact, footing.contact.or(footing.last_contact)) {
+                (Some(_), _) => ContactPlane::Valid,
+                (_, Some(_)) => ContactPlane::LastKnown,
+                _ => ContactPlane::None,
+            },
+            hit: result.collision_normal.map(|normal| Blame { normal, object, environment, objects }),
+            is_on_walkable: result.is_on_walkable(),
+        };
+        let path = self.hits().rev().find_map(|(_, path)| path).filter(|_| probes.contains(Probes::BSP));
+        let contacts =
+            contacts.into_iter().filter(move |_| probes.contains(Probes::BUILDING)).cloned().map(Record::Contact);
+        contacts
+            .chain(path.cloned().map(Record::TreePath))
+            .chain(probes.contains(Probes::RESOLVE).then_some(Record::Resolve(resolve)))
+    }
+}
+
+impl Display for Culprit {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let degrees = |z: f32| z.clamp(-1.0, 1.0).acos().to_degrees();
+        let what = |shape: &HitShape| match shape {
+            HitShape::Polygon { id, .. } => format!("polygon {id}"),
+            HitShape::Cylinder => "a cylinder".into(),
+            HitShape::Sphere => "a sphere".into(),
+        };
+        match self {
+            Self::Terrain(z) if *z < WALKABLE_Z => {
+                write!(
+                    f,
+                    "ground that slopes by {:.0}°, where {:.0}° is the most that can be walked on",
+                    degrees(*z),
+                    degrees(WALKABLE_Z)
+                )
+            }
+            Self::Terrain(_) => f.write_str("the ground"),
+            Self::DeepWater => f.write_str("a landblock that is all water"),
+            Self::Void => f.write_str("a place that is in no cell"),
+            Self::Room { cell, shape } => write!(f, "{} of cell {cell}", what(shape)),
+            Self::Object(probe::Contact { source, shape, origin, .. }) => {
+                write!(f, "{} of part {} of entity {} ", what(shape), source.part.index, source.part.entity)?;
+                write!(f, "(model {:#010X}, at {origin:.2})", source.model)
+            }
+        }
+    }
+}
+
+impl Display for Decision {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Step { number, of, offset } => write!(f, "step {number} of {of}, by {offset:.3}"),
+            Self::Cancelled => f.write_str("the wall that it last slid along leaves nothing of the step"),
+            Self::Hit { culprit, .. } => write!(f, "met {culprit}"),
+            Self::SteppedUp { height, found: true } => write!(f, "stepped up onto a floor within {height} m"),
+            Self::SteppedUp { height, .. } => write!(f, "found no floor with room within {height} m above"),
+            Self::SteppedDown { height, found: true } => write!(f, "stepped down onto a floor within {height} m"),
+            Self::SteppedDown { height, .. } => write!(f, "found no floor to walk on within {height} m below"),
+            Self::Landed { found } => f.write_str(if *found { "landed" } else { "found nothing there to land on" }),
+            Self::Ledge { is_followed } => {
+                f.write_str(if *is_followed { "kept to the ledge" } else { "went over the edge" })
+            }
+            Self::Slid { wall } => write!(f, "slid along a surface that faces {wall:.2}"),
+            Self::Arrived { cell, origin } => write!(f, "arrived at {cell} {origin:.3}"),
+            Self::Undone => f.write_str("found no way on, so the step was undone"),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Probes: lines that explain what the engine did, in the forms that the C# client's design gave them.
+
+mod records;
+mod switches;
+
+pub use records::*;
+pub use switches::Probes;

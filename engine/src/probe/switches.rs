@@ -1,0 +1,31 @@
+//! Which probes are on.
+
+bitflags::bitflags! {
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Probes: u8 {
+        const RESOLVE = 0x1;
+        const CELL = 0x2;
+        const BUILDING = 0x4;
+        const BSP = 0x8;
+    }
+}
+
+impl Probes {
+    /// Those whose `ACDREAM_PROBE_` variable is exactly 1.
+    pub fn from_environment() -> Self {
+        let is_on = |name: &str| std::env::var_os(format!("ACDREAM_PROBE_{name}")).is_some_and(|value| value == "1");
+        Self::all().iter_names().filter(|(name, _)| is_on(name)).map(|(_, probe)| probe).collect()
+    }
+}
+
+/// Names with commas between them, in any letter case.
+impl std::str::FromStr for Probes {
+    type Err = String;
+    fn from_str(names: &str) -> Result<Self, String> {
+        let known = || Self::all().iter_names().map(|(name, _)| name.to_lowercase()).collect::<Vec<_>>().join(", ");
+        let probe = |name: &str| {
+            Self::from_name(&name.to_uppercase()).ok_or_else(|| format!("{name:?} is no probe; there are {}", known()))
+        };
+        names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(probe).collect()
+    }
+}
