@@ -100,5 +100,5 @@ fn every_captured_message_that_we_know_has_its_fields_and_round_trips() {
     failures.sort();
     failures.dedup_by(|a, b| a.split(" is ").next() == b.split(" is ").next());
     assert_at_most(0, &failures);
-    assert_eq!(known, 1143);
+    assert_eq!(known, 1279);
 }

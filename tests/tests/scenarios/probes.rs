@@ -26,7 +26,8 @@ fn tagged<'a>(records: &'a [String], tag: &'a str) -> impl Iterator<Item = &'a S
 
 #[test]
 fn probes_are_silent_when_off_print_only_their_own_tags_and_change_no_result() {
-    let start = "0xA9B4001A [86.9 27 94] 0.996917 0 0 -0.078459";
+    // Slides along the inn's front wall and in at its door.
+    let start = "0xA9B4001A [85.5 29.2 94] 0.92388 0 0 -0.382683";
     let (silence, end) = run_with(start, Probes::empty());
     assert_eq!(silence, [""; 0]);
     for (probe, tags) in [
@@ -56,11 +57,7 @@ fn a_hit_on_a_known_polygon_prints_its_part_radius_and_corners() {
     );
     assert_eq!(lines[2].trim(), "entOrigin_lb=(83.0,35.0,94.0)");
     assert_eq!(lines[3].trim(), "hitPoly: numVerts=4 plane=(0.000,-1.000,0.000,-5.000)");
-    assert!(
-        lines[4].trim().starts_with("v0_local=(-7.00,-5.00,") && lines[4].contains("v0_world=( 76.00, 30.00, 94.10)"),
-        "{}",
-        lines[4]
-    );
+    assert_eq!(lines[4].trim(), "v0_local=(-7.00,-5.00,-0.30)  v0_world=( 76.00, 30.00, 93.70)");
     assert_eq!(tagged(&records, "[entity-source] id=0x1A9B400000000 ").count(), 1, "also when switched on late");
 }
 
