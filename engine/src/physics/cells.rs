@@ -75,7 +75,9 @@ impl CellList {
 
     #[inline]
     fn add_land_cells(&mut self, home: LandblockId, spheres: &[Sphere]) {
-        for sphere in spheres {
+        // An upright mover's spheres cover the same ground.
+        let footprint = |sphere: &Sphere| (sphere.origin.xy(), sphere.radius);
+        for sphere in spheres.chunk_by(|a, b| footprint(a) == footprint(b)).map(|alike| &alike[0]) {
             let centre =
                 Vec2::select(sphere.origin.xy().abs().cmplt(Vec2::splat(EPSILON)), Vec2::ZERO, sphere.origin.xy());
             let square = (centre / CELL_SIZE).floor();

@@ -4,7 +4,8 @@ use super::trees::Owner;
 use super::{Outcome, Query, Sweep};
 use crate::physics::obstacle::{Obstacle, Seat, Shapes};
 use crate::physics::{Culprit, MoverFlags, Solidity};
-use crate::space::{Aabb, CellId, Sphere};
+use crate::space::CellId;
+use glam::Vec3A;
 
 /// Covers the tolerances of the exact tests, so that skipping by boxes changes no result.
 const BOX_MARGIN: f32 = 0.05;
@@ -102,12 +103,13 @@ impl<'a> Sweep<'a> {
 
     #[inline]
     fn is_near(&self, obstacle: &Obstacle) -> bool {
-        let Aabb { min, max } = obstacle.bounds;
-        let is_near = |index| {
-            let Sphere { origin, radius } = self.sphere_at(&self.trial, index, obstacle.position.cell.landblock());
-            (min - origin).max(origin - max).max_element() < radius + BOX_MARGIN
-        };
-        is_near(0) || is_near(1)
+        let (min, max) = (Vec3A::from(obstacle.bounds.min), Vec3A::from(obstacle.bounds.max));
+        let feet =
+            Vec3A::from(self.trial.origin + obstacle.position.cell.landblock().offset_to(self.trial.cell.landblock()));
+        self.spheres.iter().any(|sphere| {
+            let centre = feet + Vec3A::from(sphere.origin);
+            (min - centre).max(centre - max).cmplt(Vec3A::splat(sphere.radius + BOX_MARGIN)).all()
+        })
     }
 
     fn meet_obstacle(&mut self, obstacle: &'a Obstacle) -> Outcome {
