@@ -78,7 +78,7 @@ pub(super) fn script(source: &Source, id: DataId, setup: Option<DataId>, out: &m
             let script = own.default_script.non_zero().with_context(|| format!("Setup {id} has no default script"))?;
             (source.dats.get(script)?, setup.or(Some(id)))
         }
-        _ => bail!("{id} is a {}, not a PhysicsScript or a Setup", file.kind_name()),
+        _ => bail!("{id} is of type {}, not a PhysicsScript or a Setup", file.kind_name()),
     };
     let model =
         setup.map(|id| source.assets().model(id).with_context(|| format!("cannot read the model {id}"))).transpose()?;

@@ -36,7 +36,7 @@ impl Exhibit {
                 Self::Room(block, cell)
             }
             _ => bail!(
-                "{id} is a {}, which has no shape; try a GfxObj, a Setup, an EnvCell or a landblock",
+                "{id} is of type {}, which has no shape; try a GfxObj, a Setup, an EnvCell or a landblock",
                 file.kind_name()
             ),
         })

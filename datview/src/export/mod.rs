@@ -32,7 +32,7 @@ pub(crate) fn run(
 ) -> anyhow::Result<()> {
     let (file, format) = (source.find(subject.id)?, extension(output));
     anyhow::ensure!(!collision || format == "glb", "--collision is for .glb files");
-    let unfit = || format!("{} is a {}, which cannot be saved as .{format}", file.id(), file.kind_name());
+    let unfit = || format!("{} is of type {}, which cannot be saved as .{format}", file.id(), file.kind_name());
     let bytes = match format.as_str() {
         "bin" => source.payload(&file)?.into_owned(),
         "json" => [serde_json::to_vec_pretty(&source.line(&file)?)?, b"\n".into()].concat(),
