@@ -3,80 +3,15 @@
 use super::Gait;
 use super::gait::TURN_SPEED;
 use super::playback::{Playback, Reel};
+use super::table::Cycle;
 use crate::dat::Id;
-use crate::dat::records::{Animation, Clip, Motion, MotionCommand, MotionIndex, MotionRules, MotionTable};
+use crate::dat::records::{Animation, Clip, Motion, MotionCommand, MotionIndex, MotionTable};
 use crate::land::{Assets, Shared};
 use crate::space::Frame;
 use glam::{Quat, Vec3};
 
 /// How a body moves in one update, in its own frame.
 pub type Stride = Frame;
-
-/// The one looping motion that a body shows.
-#[derive(Debug, Clone, Copy, PartialEq)]
-struct Cycle {
-    stance: MotionIndex,
-    state: MotionIndex,
-    rate: f32,
-}
-
-fn key(stance: MotionIndex, motion: MotionIndex) -> u32 {
-    u32::from(stance.0) << 16 | u32::from(motion.0)
-}
-
-impl MotionTable {
-    fn rest(&self, stance: MotionIndex) -> MotionIndex {
-        let own = self.style_defaults.iter().find(|(style, _)| style.index() == stance);
-        own.map_or(MotionCommand::Ready, |(_, state)| *state).index()
-    }
-
-    fn cycle(&self, stance: MotionIndex, state: MotionIndex) -> Option<&Motion> {
-        self.cycles.get(key(stance, state)).or_else(|| self.cycles.get(key(self.default_style.index(), state)))
-    }
-
-    fn modifier(&self, stance: MotionIndex, motion: MotionIndex) -> Option<&Motion> {
-        self.modifiers.get(key(stance, motion)).or_else(|| self.modifiers.get(motion.0.into()))
-    }
-
-    /// The way from a state to another state, stance or action. One for the whole stance will do.
-    fn link(&self, stance: MotionIndex, from: MotionIndex, to: MotionIndex) -> Option<&Motion> {
-        let ways = [from, MotionIndex(0)].into_iter().filter_map(|from| self.links.get(key(stance, from)));
-        ways.flat_map(|ways| ways.motion_data.iter()).find(|(target, _)| target.index() == to).map(|(_, link)| link)
-    }
-
-    /// A link within one stance, with its rate. For a backwards motion it is the opposite link, played backwards.
-    fn step(&self, from: Cycle, to: Cycle) -> Option<(&Motion, f32)> {
-        if from.rate < 0.0 || to.rate < 0.0 {
-            self.link(to.stance, to.state, from.state).map(|link| (link, from.rate.min(to.rate)))
-        } else {
-            self.link(to.stance, from.state, to.state).map(|link| (link, to.rate))
-        }
-    }
-
-    /// The links to play between two cycles: straight if there is a way, else by way of rest.
-    fn route(&self, from: Cycle, to: Cycle) -> Vec<(&Motion, f32)> {
-        let rest = |stance| Cycle { stance, state: self.rest(stance), rate: 1.0 };
-        let needs_rest =
-            self.cycle(to.stance, to.state).is_some_and(|it| it.bitfield.contains(MotionRules::ONLY_FROM_DEFAULT));
-        if from.stance == to.stance
-            && (from.rate < 0.0) == (to.rate < 0.0)
-            && !needs_rest
-            && let Some(straight) = self.step(from, to)
-        {
-            return vec![straight];
-        }
-        let change =
-            |from: MotionIndex, to| self.link(from, self.rest(from), to).filter(|_| from != to).map(|it| (it, 1.0));
-        let usual = self.default_style.index();
-        let stances = match change(from.stance, to.stance) {
-            None if from.stance != to.stance => [change(from.stance, usual), change(usual, to.stance)],
-            straight => [straight, None],
-        };
-        let leaving = self.step(from, rest(from.stance)).filter(|_| from.state != self.rest(from.stance));
-        let entering = self.step(rest(to.stance), to).filter(|_| to.state != self.rest(to.stance));
-        [leaving].into_iter().chain(stances).chain([entering]).flatten().collect()
-    }
-}
 
 #[derive(Clone, Default)]
 pub struct Animator {

@@ -3,6 +3,7 @@
 mod animator;
 mod gait;
 mod playback;
+mod table;
 
 pub use animator::{Animator, Stride};
 pub use gait::{Controls, Gait, jump_speed, run_rate};

@@ -1,0 +1,146 @@
+//! Looks up cycles in a motion table, and the links that lead from one to another.
+
+use crate::dat::records::{Motion, MotionCommand, MotionIndex, MotionRules, MotionTable};
+
+/// The one looping motion that a body shows.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Cycle {
+    pub stance: MotionIndex,
+    pub state: MotionIndex,
+    pub rate: f32,
+}
+
+fn key(stance: MotionIndex, motion: MotionIndex) -> u32 {
+    u32::from(stance.0) << 16 | u32::from(motion.0)
+}
+
+impl MotionTable {
+    pub(super) fn rest(&self, stance: MotionIndex) -> MotionIndex {
+        let own = self.style_defaults.iter().find(|(style, _)| style.index() == stance);
+        own.map_or(MotionCommand::Ready, |(_, state)| *state).index()
+    }
+
+    pub(super) fn cycle(&self, stance: MotionIndex, state: MotionIndex) -> Option<&Motion> {
+        self.cycles.get(key(stance, state)).or_else(|| self.cycles.get(key(self.default_style.index(), state)))
+    }
+
+    pub(super) fn modifier(&self, stance: MotionIndex, motion: MotionIndex) -> Option<&Motion> {
+        self.modifiers.get(key(stance, motion)).or_else(|| self.modifiers.get(motion.0.into()))
+    }
+
+    /// The way from a state to another state, stance or action. One for the whole stance will do.
+    pub(super) fn link(&self, stance: MotionIndex, from: MotionIndex, to: MotionIndex) -> Option<&Motion> {
+        let ways = [from, MotionIndex(0)].into_iter().filter_map(|from| self.links.get(key(stance, from)));
+        ways.flat_map(|ways| ways.motion_data.iter()).find(|(target, _)| target.index() == to).map(|(_, link)| link)
+    }
+
+    /// A link within one stance, with its rate. For a backwards motion it is the opposite link, played backwards.
+    fn step(&self, from: Cycle, to: Cycle) -> Option<(&Motion, f32)> {
+        if from.rate < 0.0 || to.rate < 0.0 {
+            self.link(to.stance, to.state, from.state).map(|link| (link, from.rate.min(to.rate)))
+        } else {
+            self.link(to.stance, from.state, to.state).map(|link| (link, to.rate))
+        }
+    }
+
+    /// The links to play between two cycles: straight if there is a way, else by way of rest.
+    pub(super) fn route(&self, from: Cycle, to: Cycle) -> Vec<(&Motion, f32)> {
+        let rest = |stance| Cycle { stance, state: self.rest(stance), rate: 1.0 };
+        let needs_rest =
+            self.cycle(to.stance, to.state).is_some_and(|it| it.bitfield.contains(MotionRules::ONLY_FROM_DEFAULT));
+        if from.stance == to.stance
+            && (from.rate < 0.0) == (to.rate < 0.0)
+            && !needs_rest
+            && let Some(straight) = self.step(from, to)
+        {
+            return vec![straight];
+        }
+        let change =
+            |from: MotionIndex, to| self.link(from, self.rest(from), to).filter(|_| from != to).map(|it| (it, 1.0));
+        let usual = self.default_style.index();
+        let stances = match change(from.stance, to.stance) {
+            None if from.stance != to.stance => [change(from.stance, usual), change(usual, to.stance)],
+            straight => [straight, None],
+        };
+        let leaving = self.step(from, rest(from.stance)).filter(|_| from.state != self.rest(from.stance));
+        let entering = self.step(rest(to.stance), to).filter(|_| to.state != self.rest(to.stance));
+        [leaving].into_iter().chain(stances).chain([entering]).flatten().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dat::records::{Clip, MotionLinks};
+    use MotionCommand::{Crouch, HandCombat, NonCombat, Ready, RunForward, Sitting, SwordCombat, WalkForward};
+
+    /// Stance, source and target. A source of `None` stands for the whole stance.
+    const LINKS: [(MotionCommand, Option<MotionCommand>, MotionCommand); 9] = [
+        (NonCombat, Some(Ready), WalkForward),
+        (NonCombat, Some(WalkForward), Ready),
+        (NonCombat, Some(WalkForward), RunForward),
+        (NonCombat, Some(Ready), Sitting),
+        (NonCombat, Some(WalkForward), Sitting),
+        (NonCombat, None, Crouch),
+        (NonCombat, Some(Ready), SwordCombat),
+        (HandCombat, Some(Ready), NonCombat),
+        (NonCombat, Some(Crouch), Ready),
+    ];
+
+    /// Each link's low frame is its place in [`LINKS`].
+    fn table() -> MotionTable {
+        let mut links = std::collections::BTreeMap::<u32, Vec<_>>::new();
+        for (low_frame, (stance, from, to)) in (0..).zip(LINKS) {
+            let motion = Motion { anims: vec![Clip { low_frame, ..Clip::default() }], ..Motion::default() };
+            links
+                .entry(u32::from(stance) << 16 | from.map_or(0, u32::from) & 0xFF_FFFF)
+                .or_default()
+                .push((to, motion));
+        }
+        let sitting = Motion { bitfield: MotionRules::ONLY_FROM_DEFAULT, ..Motion::default() };
+        MotionTable {
+            default_style: NonCombat,
+            cycles: [(0x003D_0013, sitting)].into_iter().collect(),
+            links: links
+                .into_iter()
+                .map(|(key, ways)| (key, MotionLinks { motion_data: ways.into_iter().collect() }))
+                .collect(),
+            ..MotionTable::default()
+        }
+    }
+
+    fn route(from: (MotionCommand, MotionCommand, f32), to: (MotionCommand, MotionCommand, f32)) -> Vec<(i32, f32)> {
+        let [from, to] =
+            [from, to].map(|(stance, state, rate)| Cycle { stance: stance.index(), state: state.index(), rate });
+        table().route(from, to).into_iter().map(|(link, rate)| (link.anims[0].low_frame, rate)).collect()
+    }
+
+    #[test]
+    fn a_link_is_the_states_own_or_else_the_whole_stances() {
+        assert_eq!(route((NonCombat, WalkForward, 1.0), (NonCombat, RunForward, 2.0)), [(2, 2.0)]);
+        assert_eq!(route((NonCombat, WalkForward, 1.0), (NonCombat, Crouch, 1.0)), [(5, 1.0)]);
+    }
+
+    #[test]
+    fn the_way_is_through_rest_if_there_is_no_link_or_the_cycle_insists() {
+        assert_eq!(route((NonCombat, Crouch, 1.0), (NonCombat, WalkForward, 1.0)), [(8, 1.0), (0, 1.0)]);
+        assert_eq!(route((NonCombat, WalkForward, 1.0), (NonCombat, Sitting, 1.0)), [(1, 1.0), (3, 1.0)]);
+    }
+
+    #[test]
+    fn a_reversal_stops_first_and_then_plays_the_opposite_link_backwards() {
+        assert_eq!(route((NonCombat, WalkForward, 1.0), (NonCombat, WalkForward, -0.65)), [(1, 1.0), (1, -0.65)]);
+        assert_eq!(route((NonCombat, WalkForward, -0.65), (NonCombat, Ready, 1.0)), [(0, -0.65)]);
+    }
+
+    #[test]
+    fn stances_with_no_link_between_them_change_by_way_of_the_usual_one() {
+        assert_eq!(route((HandCombat, Ready, 1.0), (SwordCombat, Ready, 1.0)), [(7, 1.0), (6, 1.0)]);
+    }
+
+    #[test]
+    fn a_missing_cycle_is_the_usual_stances() {
+        assert!(table().cycle(SwordCombat.index(), Sitting.index()).is_some());
+        assert!(table().cycle(SwordCombat.index(), Crouch.index()).is_none());
+    }
+}
