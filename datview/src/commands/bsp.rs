@@ -72,7 +72,10 @@ fn subjects(source: &Source, id: DataId, kind: BspKind) -> anyhow::Result<Vec<Su
             vec![Subject::of_cell(environment.id, part, structure.clone(), kind)]
         }
         _ => {
-            bail!("{id} is of type {}; only a GfxObj, a Setup, an Environment or an EnvCell has BSP trees", file.kind_name())
+            bail!(
+                "{id} is of type {}; only a GfxObj, a Setup, an Environment or an EnvCell has BSP trees",
+                file.kind_name()
+            )
         }
     })
 }

@@ -15,6 +15,10 @@ open_enum! {
     IntProperty: u32 {
         Encumbrance = 5,
         CarryingAugmentations = 230,
+        JackOfAllTrades = 326,
+        SpecializedSkillsAura = 344,
+        AllSkillsAura = 365,
+        Enlightenment = 390,
     }
 }
 
