@@ -66,6 +66,7 @@ pub(super) fn run(source: &Source, decode_only: bool, out: &mut Output) -> anyho
             let mut tally = Tally::default();
             let block = u64::from(archive.header().block_size);
             progress.inc(batch.iter().flatten().map(|entry| u64::from(entry.size).next_multiple_of(block)).sum());
+            archive.prefetch(batch.iter().flatten());
             for entry in batch {
                 let id = entry.as_ref().ok().map(|entry| entry.id);
                 if let Err(error) =
