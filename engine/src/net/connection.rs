@@ -103,8 +103,6 @@ pub struct Connection {
     transmits: VecDeque<Transmit>,
     incoming: VecDeque<Incoming>,
     round_trip: Option<Duration>,
-    /// The server's clock less ours, in seconds.
-    clock_offset: f64,
 }
 
 impl Connection {
@@ -117,7 +115,6 @@ impl Connection {
             transmits: VecDeque::new(),
             incoming: VecDeque::new(),
             round_trip: None,
-            clock_offset: 0.0,
         };
         connection.arm(Timer::GiveUp, now);
         connection.request_login(now);
@@ -134,11 +131,6 @@ impl Connection {
 
     pub fn round_trip(&self) -> Option<Duration> {
         self.round_trip
-    }
-
-    /// Seconds on the server's clock, which sets the time of day.
-    pub fn server_time(&self, now: Duration) -> f64 {
-        now.as_secs_f64() + self.clock_offset
     }
 
     /// Takes "account in use" as the trace of an earlier attempt of our own, if there was one, and tries again.
@@ -243,7 +235,6 @@ impl Connection {
     fn accept(&mut self, request: &ConnectRequest, server_id: u16, now: Duration) {
         /// ACE forgets a handshake after 15 s.
         const ANSWER_FOR: Duration = Duration::from_secs(16);
-        self.clock_offset = request.time - now.as_secs_f64();
         self.channel = Some(Channel {
             cookie: request.cookie,
             server_id,
@@ -328,9 +319,6 @@ impl Connection {
         let lacks_packets = channel.receipts.missing().next().is_some();
         self.incoming.extend(channel.whole_messages());
 
-        if let Some(time) = packet.time_sync {
-            self.clock_offset = time - now.as_secs_f64();
-        }
         if let Some([sent, _]) = packet.echo_response {
             self.round_trip = Duration::try_from_secs_f64(now.as_secs_f64() - f64::from(sent)).ok().or(self.round_trip);
         }
