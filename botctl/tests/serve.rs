@@ -27,7 +27,8 @@ fn it_says_where_it_listens_lets_a_new_account_in_and_explains_a_taken_port() {
     let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
     let credentials = Credentials::new("ash", String::from("secret").into()).unwrap();
     let session =
-        Session::start(Game::new(blocks, credentials, CharacterChoice::Ask, Default::default()), address).unwrap();
+        Session::start(Game::new(blocks, credentials, CharacterChoice::Ask, Default::default()), address, None)
+            .unwrap();
     assert!(std::iter::from_fn(|| session.wait_for_event()).any(|event| matches!(event, Event::Arrived(_))));
 
     let second = serve(&address.port().to_string()).output().unwrap();

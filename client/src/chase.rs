@@ -66,6 +66,16 @@ impl Chase {
         camera
     }
 
+    /// The cell of a point that may be anywhere, such as a free camera's.
+    pub(crate) fn locate(&mut self, point: &Position) -> Position {
+        self.stage.centre_on(&self.blocks, point.cell.landblock());
+        let landblock = self.stage.landblock(point.cell.landblock());
+        let room = landblock.and_then(|it| it.rooms().find(|room| room.contains(point.frame.origin)));
+        room.map(|room| Position { cell: room.id, ..*point })
+            .or_else(|| self.stage.locate(point, Vec3::ZERO))
+            .unwrap_or(*point)
+    }
+
     /// Whether nothing solid is between the camera and a point.
     pub(crate) fn can_see(&self, camera: &Camera, point: Vec3) -> bool {
         let eye = Position { cell: camera.cell, frame: Frame::at(camera.eye) };

@@ -32,8 +32,8 @@ impl Devtools {
         };
         egui::Window::new("Developer tools").default_pos([12.0, 12.0]).resizable(false).show(context, |ui| {
             ui.label("Probes, printed to standard output");
-            for (name, probe) in Probes::all().iter_names() {
-                if toggled(ui, &mut self.probes.contains(probe), &name.to_lowercase()) {
+            for (name, probe) in Probes::names() {
+                if toggled(ui, &mut self.probes.contains(probe), &name) {
                     self.probes.toggle(probe);
                     command = Some(Command::SetProbes(self.probes));
                 }

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 const KEPT_LINES: usize = 200;
 const MARGIN: f32 = 12.0;
-const PARCHMENT: Color32 = Color32::from_rgb(240, 230, 205);
+pub(crate) const PARCHMENT: Color32 = Color32::from_rgb(240, 230, 205);
 const HINT: &str = "W X move · A D turn · Z C sidestep · Space jumps · Enter chats";
 
 /// A name, and where on the screen it goes, from 0 to 1.
@@ -58,6 +58,13 @@ impl Hud {
             });
         }
         let status = match snapshot.phase {
+            Phase::Playing if snapshot.replay.is_some() && snapshot.sight.is_none() => {
+                "The recorded player has not entered the world"
+            }
+            Phase::Playing if snapshot.replay.is_some() => {
+                panel(ui.ctx(), "chat", Align2::LEFT_BOTTOM, |ui| self.transcript(ui));
+                return None;
+            }
             Phase::Playing => return panel(ui.ctx(), "chat", Align2::LEFT_BOTTOM, |ui| self.chat(ui)),
             Phase::Choosing => return panel(ui.ctx(), "characters", Align2::CENTER_CENTER, |ui| self.choose(ui)),
             Phase::LoggingIn => "Logging in…",
@@ -82,7 +89,7 @@ impl Hud {
         chosen.map(|character| Command::EnterWorld(character.character_id))
     }
 
-    fn chat(&mut self, ui: &mut Ui) -> Option<Command> {
+    fn transcript(&self, ui: &mut Ui) {
         ui.set_width(420.0_f32.min(ui.ctx().content_rect().width() - 4.0 * MARGIN).max(1.0));
         egui::ScrollArea::vertical()
             .min_scrolled_height(120.0)
@@ -92,6 +99,10 @@ impl Hud {
             .show(ui, |ui| {
                 self.lines.iter().for_each(|(color, line)| _ = ui.colored_label(*color, line));
             });
+    }
+
+    fn chat(&mut self, ui: &mut Ui) -> Option<Command> {
+        self.transcript(ui);
         let entry = ui.add(
             egui::TextEdit::singleline(&mut self.draft)
                 .hint_text(HINT)
@@ -107,7 +118,7 @@ impl Hud {
     }
 }
 
-fn panel<T>(context: &Context, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui) -> T) -> T {
+pub(crate) fn panel<T>(context: &Context, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let frame = egui::Frame::new().fill(Color32::from_black_alpha(170)).corner_radius(4).inner_margin(8);
     let area = egui::Area::new(egui::Id::unique(name)).anchor(corner, corner.to_sign() * -MARGIN);
     area.show(context, |ui| frame.show(ui, contents).inner).inner

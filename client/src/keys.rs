@@ -51,11 +51,11 @@ impl Keys {
         jump
     }
 
-    fn any(&self, keys: &[KeyCode]) -> bool {
+    pub(crate) fn any(&self, keys: &[KeyCode]) -> bool {
         keys.iter().any(|key| self.held.contains(key))
     }
 
-    fn axis(&self, positive: &[KeyCode], negative: &[KeyCode]) -> i8 {
+    pub(crate) fn axis(&self, positive: &[KeyCode], negative: &[KeyCode]) -> i8 {
         i8::from(self.any(positive)) - i8::from(self.any(negative))
     }
 

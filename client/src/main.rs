@@ -5,6 +5,7 @@ mod devtools;
 mod hud;
 mod keys;
 mod options;
+mod playback;
 mod screen;
 mod screenshot;
 mod startup;

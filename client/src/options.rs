@@ -37,11 +37,23 @@ pub(crate) struct Options {
     #[arg(long, value_name = "OUT.png")]
     pub screenshot: Option<PathBuf>,
 
+    /// Save the traffic as a capture that Wireshark opens, with the password blanked
+    #[arg(long, value_name = "FILE.pcap")]
+    pub record: Option<PathBuf>,
+
+    /// Play a capture back, with pause, speed and a free camera
+    #[arg(long, value_name = "FILE.pcap", conflicts_with_all = ["server", "sandbox", "at", "record", "account", "character"])]
+    pub replay: Option<PathBuf>,
+
+    /// How many landblocks away everything is drawn, and how many the terrain is [default: 4,8]
+    #[arg(long, value_name = "NEAR,FAR")]
+    pub radius: Option<acdream_engine::render::Radii>,
+
     /// The size of the window or the screenshot
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = acdream_engine::render::parse_size)]
     pub size: [u32; 2],
 
-    /// Print these probes to standard output: resolve, cell, building, bsp
+    /// Print these probes to standard output: resolve, cell, building, bsp, child-cell
     #[arg(long, value_name = "NAME,...")]
     probe: Vec<Probes>,
 
@@ -57,7 +69,7 @@ Environment:
   ACDREAM_TEST_USER  as --account
   ACDREAM_TEST_PASS  the account's password
   ACDREAM_DEVTOOLS=1 as --devtools
-  ACDREAM_PROBE_RESOLVE=1, _CELL, _BUILDING, _BSP  as --probe";
+  ACDREAM_PROBE_RESOLVE=1, _CELL, _BUILDING, _BSP, _CHILD_CELL  as --probe";
 
 /// A variable that is set to nothing counts as not set.
 fn variable(name: &str) -> Option<String> {
@@ -84,7 +96,7 @@ impl Options {
     /// `None` means the sandbox.
     pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
         let is_live = is_on("ACDREAM_LIVE");
-        if self.server.is_some() || self.sandbox || !is_live {
+        if self.server.is_some() || self.sandbox || self.replay.is_some() || !is_live {
             return Ok(self.server.clone());
         }
         anyhow::ensure!(self.at.is_none(), "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE");

@@ -1,6 +1,6 @@
 //! The window's surface, with the world drawn on it and the interface over that.
 
-use acdream_engine::land::Assets;
+use crate::startup::Plan;
 use acdream_engine::render::{Gpu, Quality, RenderError, Renderer, Scene};
 use anyhow::Context;
 use std::sync::Arc;
@@ -19,11 +19,7 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    pub(crate) fn open(
-        event_loop: &ActiveEventLoop,
-        assets: Arc<Assets>,
-        [width, height]: [u32; 2],
-    ) -> anyhow::Result<Self> {
+    pub(crate) fn open(event_loop: &ActiveEventLoop, plan: &Plan, [width, height]: [u32; 2]) -> anyhow::Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("acdream")
             .with_inner_size(winit::dpi::LogicalSize::new(width, height));
@@ -40,7 +36,12 @@ impl Screen {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         Ok(Self {
-            renderer: Renderer::new(&gpu, assets, configuration.format, Quality::for_play(&gpu))?,
+            renderer: Renderer::new(
+                &gpu,
+                plan.blocks.assets().clone(),
+                configuration.format,
+                Quality::for_play(&gpu).reaching(plan.radii),
+            )?,
             painter: egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default()),
             input: egui_winit::State::new(
                 context,

@@ -1,27 +1,33 @@
 //! From options to a running game.
 
 use crate::options::Options;
+use acdream_engine::capture::{Capture, Recorder};
 use acdream_engine::game::{CharacterChoice, Command, Game};
 use acdream_engine::land::Assets;
-use acdream_engine::link::Session;
+use acdream_engine::link::{Replay, Session};
 use acdream_engine::net::Credentials;
 use acdream_engine::net::messages::Character;
 use acdream_engine::physics::Blocks;
 use acdream_engine::probe::{Probes, Record};
+use acdream_engine::render::Radii;
 use acdream_engine::sandbox::{self, Hosted, Listener, Server};
 use acdream_engine::wire::printable;
 use anyhow::Context;
-use std::{io::Write, net::SocketAddr, sync::Arc, time::Duration};
+use std::{io::Write, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 /// All that can be checked before a window opens or a server is spoken to.
 pub(crate) struct Plan {
     pub blocks: Arc<Blocks>,
     pub probes: Probes,
     pub has_devtools: bool,
-    server: SocketAddr,
-    credentials: Credentials,
-    choice: CharacterChoice,
+    pub radii: Option<Radii>,
+    source: Option<Source>,
     _sandbox: Option<Hosted>,
+}
+
+enum Source {
+    Server { address: SocketAddr, credentials: Credentials, choice: CharacterChoice, record: Option<PathBuf> },
+    Replay(Box<Replay>),
 }
 
 impl Plan {
@@ -32,47 +38,66 @@ impl Plan {
         }
         let blocks = Blocks::new(Assets::new(sandbox::dats_or(folder.as_deref())?)?);
         let unnamed = if options.screenshot.is_some() { CharacterChoice::First } else { CharacterChoice::Ask };
-        let choice = options.character.clone().map_or(unnamed, CharacterChoice::Named);
+        let (choice, record) =
+            (options.character.clone().map_or(unnamed, CharacterChoice::Named), options.record.clone());
 
-        let (probes, has_devtools) = (options.probes(), options.has_devtools());
-        let Some(server) = server else {
-            let hosted = Listener::bind(0)?.host(Server::new(&blocks, options.at, 0)?)?;
-            let name = options.character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into());
-            let credentials = Credentials::new(&name, String::from("sandbox").into())?;
-            return Ok(Self {
-                blocks,
-                probes,
-                has_devtools,
-                server: hosted.address(),
-                credentials,
-                choice,
-                _sandbox: Some(hosted),
-            });
+        let mut sandbox = None;
+        let source = match (&options.replay, server) {
+            (Some(path), _) => {
+                let replay = Capture::open(path).and_then(|capture| Replay::new(blocks.clone(), capture, None));
+                Source::Replay(Box::new(replay.with_context(|| format!("cannot replay {}", path.display()))?))
+            }
+            (None, Some(server)) => {
+                let account =
+                    options.account().context("say which account to log in to, with --account or ACDREAM_TEST_USER")?;
+                let address = server.resolve()?;
+                Source::Server { address, credentials: ask_for_password(options, &account)?, choice, record }
+            }
+            (None, None) => {
+                let address = sandbox.insert(Listener::bind(0)?.host(Server::new(&blocks, options.at, 0)?)?).address();
+                let name = options.character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into());
+                Source::Server {
+                    address,
+                    credentials: Credentials::new(&name, String::from("sandbox").into())?,
+                    choice,
+                    record,
+                }
+            }
         };
-        let account =
-            options.account().context("say which account to log in to, with --account or ACDREAM_TEST_USER")?;
-        let server = server.resolve()?;
-        let password = options
-            .password()
-            .map_or_else(|| rpassword::prompt_password(format!("Password for {}: ", printable(&account))), Ok);
-        let password =
-            password.ok().context("there is no terminal to ask for the password on; put it in ACDREAM_TEST_PASS")?;
-        Ok(Self {
-            blocks,
-            probes,
-            has_devtools,
-            server,
-            credentials: Credentials::new(&account, password.into())?,
-            choice,
-            _sandbox: None,
-        })
+        let (probes, has_devtools, radii) = (options.probes(), options.has_devtools(), options.radius);
+        Ok(Self { blocks, probes, has_devtools, radii, source: Some(source), _sandbox: sandbox })
     }
 
-    pub(crate) fn connect(&self) -> anyhow::Result<Session> {
-        let mut game = Game::new(self.blocks.clone(), self.credentials.clone(), self.choice.clone(), Duration::ZERO);
-        game.command(Command::SetProbes(self.probes));
-        Session::start(game, self.server).context("cannot open a network socket")
+    /// The replay, if that is what is planned, to be played with no window.
+    pub(crate) fn take_replay(&mut self) -> Option<Replay> {
+        let Source::Replay(mut replay) = self.source.take_if(|source| matches!(source, Source::Replay(_)))? else {
+            return None;
+        };
+        replay.game.command(Command::SetProbes(self.probes));
+        Some(*replay)
     }
+
+    pub(crate) fn connect(&mut self) -> anyhow::Result<Session> {
+        if let Some(replay) = self.take_replay() {
+            return Ok(Session::replay(replay)?);
+        }
+        let Some(Source::Server { address, credentials, choice, record }) = self.source.take() else {
+            anyhow::bail!("the game has been started already");
+        };
+        let mut game = Game::new(self.blocks.clone(), credentials, choice, Duration::ZERO);
+        game.command(Command::SetProbes(self.probes));
+        let recorder = record.as_deref().map(Recorder::create).transpose()?;
+        Session::start(game, address, recorder).context("cannot open a network socket")
+    }
+}
+
+fn ask_for_password(options: &Options, account: &str) -> anyhow::Result<Credentials> {
+    let password = options
+        .password()
+        .map_or_else(|| rpassword::prompt_password(format!("Password for {}: ", printable(account))), Ok);
+    let password =
+        password.ok().context("there is no terminal to ask for the password on; put it in ACDREAM_TEST_PASS")?;
+    Ok(Credentials::new(account, password.into())?)
 }
 
 pub(crate) fn list(characters: &[Character]) {

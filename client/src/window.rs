@@ -4,6 +4,7 @@ use crate::chase::Chase;
 use crate::devtools::{self, Devtools};
 use crate::hud::{Hud, Label};
 use crate::keys::Keys;
+use crate::playback::Playback;
 use crate::screen::Screen;
 use crate::startup::{self, Plan};
 use acdream_engine::game::{Command, Ending, Event};
@@ -46,6 +47,7 @@ struct Playing {
     keys: Keys,
     hud: Hud,
     devtools: Option<Devtools>,
+    playback: Option<Playback>,
     is_looking_around: bool,
     is_showing: bool,
     last_frame: Instant,
@@ -57,10 +59,12 @@ impl App {
         event_loop.exit();
     }
 
-    fn begin(&self, event_loop: &ActiveEventLoop) -> anyhow::Result<Playing> {
+    fn begin(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<Playing> {
+        let (screen, session) = (Screen::open(event_loop, &self.plan, self.size)?, self.plan.connect()?);
         Ok(Playing {
-            screen: Screen::open(event_loop, self.plan.blocks.assets().clone(), self.size)?,
-            session: self.plan.connect()?,
+            playback: session.snapshot().replay.map(|_| Playback::default()),
+            screen,
+            session,
             chase: Chase::new(self.plan.blocks.clone()),
             keys: Keys::default(),
             hud: Hud::default(),
@@ -95,7 +99,10 @@ impl ApplicationHandler for App {
         if let (Some(playing), DeviceEvent::MouseMotion { delta: (x, y) }) = (&mut self.playing, event)
             && playing.is_looking_around
         {
-            playing.chase.boom.orbit(x as f32 * MOUSE_DEGREES, y as f32 * MOUSE_DEGREES);
+            let (right, down) = (x as f32 * MOUSE_DEGREES, y as f32 * MOUSE_DEGREES);
+            if !playing.playback.as_mut().is_some_and(|playback| playback.look(right, down)) {
+                playing.chase.boom.orbit(right, down);
+            }
         }
     }
 
@@ -146,7 +153,10 @@ impl Playing {
             } => match state.is_pressed() {
                 false => self.keys.release(key),
                 true if is_for_interface || is_synthetic => None,
-                true => self.keys.press(key, &mut self.chase.boom),
+                true => {
+                    self.playback.iter_mut().for_each(|playback| playback.press(key, &self.session));
+                    self.keys.press(key, &mut self.chase.boom)
+                }
             },
             WindowEvent::MouseInput { state, button: MouseButton::Middle | MouseButton::Right, .. } => {
                 self.is_looking_around = state.is_pressed() && !is_for_interface;
@@ -169,7 +179,7 @@ impl Playing {
         let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
         self.keys.move_camera(&mut self.chase.boom, seconds);
         let mut snapshot = self.session.snapshot();
-        let camera = snapshot.sight.as_mut().map(|sight| self.chase.follow(sight));
+        let camera = snapshot.sight.as_mut().map(|sight| self.aim(sight, seconds));
         let view = snapshot.sight.as_ref().zip(camera);
         let labels = view.map(|(sight, camera)| self.labels(sight, &camera)).unwrap_or_default();
         let lines = snapshot
@@ -181,6 +191,10 @@ impl Playing {
         let scene = view.map(|(sight, camera)| Scene { lines: &lines, ..Scene::around(camera, &sight.figures) });
         self.is_showing = self.screen.present(scene, |ui| {
             let debugging = self.devtools.as_mut().and_then(|devtools| devtools.show(ui.ctx(), &snapshot));
+            self.playback
+                .iter()
+                .zip(snapshot.replay)
+                .for_each(|(playback, progress)| playback.show(ui.ctx(), progress));
             self.hud
                 .show(ui, &snapshot, &labels)
                 .into_iter()
@@ -188,6 +202,15 @@ impl Playing {
                 .for_each(|command| self.session.command(command));
         })?;
         Ok(())
+    }
+
+    fn aim(&mut self, sight: &mut Sight, seconds: f32) -> Camera {
+        let flown = self.playback.as_mut().and_then(|playback| playback.fly(&mut self.chase, &self.keys, seconds));
+        flown.unwrap_or_else(|| {
+            let camera = self.chase.follow(sight);
+            self.playback.iter_mut().for_each(|playback| playback.set_out_from(&camera));
+            camera
+        })
     }
 
     fn labels(&self, sight: &Sight, camera: &Camera) -> Vec<Label> {

@@ -34,8 +34,12 @@ pub fn log_to_stderr() {
 }
 
 /// Turns a program's result into its exit code, saying in one line why it failed.
-pub fn finish(program: &str, result: Result<(), impl fmt::Display>) -> ExitCode {
-    let Err(error) = result else { return ExitCode::SUCCESS };
+pub fn finish(program: &str, result: anyhow::Result<()>) -> ExitCode {
+    // Whoever closed the pipe has had all that they wanted.
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error.downcast_ref::<std::io::Error>().is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe)
+    };
+    let Some(error) = result.err().filter(|error| !is_closed_pipe(error)) else { return ExitCode::SUCCESS };
     let _ = writeln!(std::io::stderr(), "{program}: {}", printable(&format!("{error:#}")));
     ExitCode::FAILURE
 }

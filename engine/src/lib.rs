@@ -14,6 +14,8 @@ pub mod dat;
 
 pub mod net;
 
+pub mod capture;
+
 pub mod land;
 
 pub mod physics;

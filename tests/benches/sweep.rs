@@ -5,22 +5,12 @@ use acdream_engine::land::Assets;
 use acdream_engine::physics::Blocks;
 use acdream_engine::physics::cases::{Rig, SweepInput};
 use acdream_tests::corpus;
-use std::process::{Command, Stdio};
-use std::{hint::black_box, time::Instant};
+use acdream_tests::timing::{best_seconds, md5_megabytes_a_second};
+use std::hint::black_box;
 
 /// On a core where `md5sum` does this many megabytes a second, ACE does about 88,000.
 const REFERENCE_MD5: f64 = 500.0;
 const TARGET: f64 = 500_000.0;
-const HASHED_MEGABYTES: usize = 200;
-
-fn best_seconds(runs: usize, mut work: impl FnMut()) -> f64 {
-    let timed = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed().as_secs_f64()
-    };
-    (0..runs).map(timed).fold(f64::MAX, f64::min)
-}
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let blocks = Blocks::new(Assets::new(Dats::open(&corpus::path("physics"))?)?);
@@ -37,14 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let rate = cases.len() as f64 / best_seconds(300, sweep_all);
 
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, vec![7; HASHED_MEGABYTES * 1_000_000])?;
-    let hash = || {
-        assert!(
-            Command::new("md5sum").arg(file.path()).stdout(Stdio::null()).status().is_ok_and(|status| status.success())
-        )
-    };
-    let md5 = HASHED_MEGABYTES as f64 / best_seconds(3, hash);
+    let md5 = md5_megabytes_a_second()?;
     let scaled = rate * REFERENCE_MD5 / md5;
     println!(
         "{rate:.0} sweeps a second, with md5sum at {md5:.0} MB/s: {scaled:.0} at {REFERENCE_MD5} MB/s (target {TARGET})"

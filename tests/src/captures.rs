@@ -1,9 +1,10 @@
 //! The recordings of the real ACE server.
 
 use crate::corpus;
-use etherparse::{SlicedPacket, TransportSlice};
-use pcap_file::pcap::PcapReader;
-use std::time::Duration;
+use acdream_engine::capture::Capture;
+use acdream_engine::{dat::Dats, land::Assets, physics::Blocks};
+use serde_json::Value;
+use std::{sync::Arc, time::Duration};
 
 pub struct Frame {
     pub time: Duration,
@@ -20,22 +21,27 @@ pub fn names() -> Vec<String> {
     names
 }
 
+pub fn open(name: &str) -> Capture {
+    Capture::open(&corpus::path(&format!("net/{name}.pcap"))).expect("a capture")
+}
+
 /// Times count from the first frame.
 pub fn frames(name: &str) -> Vec<Frame> {
-    let file = std::fs::File::open(corpus::path(&format!("net/{name}.pcap"))).expect("a capture");
-    let (mut reader, mut frames, mut start) = (PcapReader::new(file).expect("a pcap header"), Vec::new(), None);
-    while let Some(packet) = reader.next_packet() {
-        let packet = packet.expect("a packet");
-        let Some(TransportSlice::Udp(udp)) = SlicedPacket::from_ethernet(packet.data()).expect("Ethernet").transport
-        else {
-            panic!("not UDP")
-        };
-        let time = packet.timestamp().saturating_sub(*start.get_or_insert(packet.timestamp()));
-        frames.push(Frame {
-            time,
-            is_from_server: matches!(udp.source_port(), 9000 | 9001),
-            datagram: udp.payload().into(),
-        });
-    }
-    frames
+    let mut start = None;
+    let frames = open(name).map(|frame| frame.expect("a frame")).map(|frame| {
+        let datagram = frame.datagram.expect("UDP");
+        let time = frame.time.saturating_sub(*start.get_or_insert(frame.time));
+        Frame { time, is_from_server: matches!(datagram.from.port(), 9000 | 9001), datagram: datagram.bytes }
+    });
+    frames.collect()
+}
+
+/// The messages of all recordings, as others decoded them.
+pub fn messages() -> Vec<Value> {
+    names().iter().flat_map(|name| corpus::json_lines(&format!("net/{name}.jsonl"))).collect()
+}
+
+/// The town in which they were made.
+pub fn blocks() -> Arc<Blocks> {
+    Blocks::new(Assets::new(Dats::open(&corpus::path("physics")).expect("the town's dats")).expect("both dats"))
 }

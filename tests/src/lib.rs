@@ -4,4 +4,6 @@ pub mod captures;
 pub mod corpus;
 pub mod likeness;
 pub mod mutation;
+pub mod recapture;
 pub mod simulation;
+pub mod timing;

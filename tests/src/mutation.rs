@@ -1,11 +1,52 @@
-//! The property that holds for a record whatever is done to its bytes.
+//! The property that holds for a record or a message whatever is done to its bytes.
 
 use acdream_engine::dat::{AnyRecord, DatKind, DataId, Dats, PixelOptions, RecordKind};
-use acdream_engine::wire::Describe;
+use acdream_engine::wire::{Describe, Wire};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use std::collections::BTreeMap;
+
+/// Runs a property on the same cases every time.
+pub fn check<S: Strategy>(cases: u32, strategy: &S, property: impl Fn(S::Value) -> Result<(), TestCaseError>) {
+    let config = Config { cases, rng_seed: RngSeed::Fixed(1999), failure_persistence: None, ..Config::default() };
+    TestRunner::new(config).run(strategy, property).unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+#[derive(Debug)]
+struct Damage {
+    changes: Vec<(Index, u8)>,
+    cut: Option<Index>,
+}
+
+fn damage() -> impl Strategy<Value = Damage> {
+    let bytes = prop_oneof![Just(0), Just(1), Just(0x80), Just(0xFF), any::<u8>()];
+    let changes = prop::collection::vec((any::<Index>(), bytes), 0..4);
+    (changes, prop::option::weighted(0.1, any::<Index>())).prop_map(|(changes, cut)| Damage { changes, cut })
+}
+
+impl Damage {
+    fn done_to(self, mut payload: Vec<u8>) -> Vec<u8> {
+        self.changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut payload) = byte);
+        payload.truncate(self.cut.map_or(usize::MAX, |cut| cut.index(payload.len())));
+        payload
+    }
+}
+
+/// Each damaged message must be refused with an offset, or else encode to bytes that decode and encode to themselves.
+pub fn check_damaged_messages<M: Wire + Describe>(payloads: Vec<Vec<u8>>, cases: u32) {
+    check(cases, &(select(payloads), damage()), |(payload, damage)| {
+        match M::from_bytes(&damage.done_to(payload)) {
+            Err(error) => prop_assert!(error.to_string().contains("at offset")),
+            Ok(message) => {
+                let encoded = message.to_bytes()?;
+                prop_assert!(M::from_bytes(&encoded)?.to_bytes()? == encoded);
+                prop_assert!(serde_json::to_vec(&message.describe()).is_ok());
+            }
+        }
+        Ok(())
+    });
+}
 
 /// Damages records of every type in `dats`. Each must be refused with its id and an offset, or else encode to bytes
 /// that decode and encode to themselves. Gives the number of types.
@@ -17,22 +58,8 @@ pub fn check_damaged_records(dats: &Dats, cases_of_each: u32) -> usize {
         }
     }
     for files in by_kind.values() {
-        let config = Config {
-            cases: cases_of_each,
-            rng_seed: RngSeed::Fixed(1999),
-            failure_persistence: None,
-            ..Config::default()
-        };
-        let bytes = prop_oneof![Just(0), Just(1), Just(0x80), Just(0xFF), any::<u8>()];
-        let damage = (
-            select(files.clone()),
-            prop::collection::vec((any::<Index>(), bytes), 0..4),
-            prop::option::weighted(0.1, any::<Index>()),
-        );
-        let outcome = TestRunner::new(config).run(&damage, |((dat, id), changes, cut)| {
-            let mut payload = dats.payload(dat, id)?.into_owned();
-            changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut payload) = byte);
-            payload.truncate(cut.map_or(usize::MAX, |cut| cut.index(payload.len())));
+        check(cases_of_each, &(select(files.clone()), damage()), |((dat, id), damage)| {
+            let payload = damage.done_to(dats.payload(dat, id)?.into_owned());
             let record = match dats.decode(dat, id, &payload) {
                 Ok(record) => record,
                 Err(error) => {
@@ -54,7 +81,6 @@ pub fn check_damaged_records(dats: &Dats, cases_of_each: u32) -> usize {
             prop_assert!(serde_json::to_vec(&again.describe()).is_ok());
             Ok(())
         });
-        outcome.unwrap_or_else(|failure| panic!("{failure}"));
     }
     by_kind.len()
 }

@@ -3,14 +3,17 @@
 use acdream_engine::game::{CharacterChoice, Command, Ending, Event, Game, Phase, TICK};
 use acdream_engine::land::Assets;
 use acdream_engine::motion::Controls;
-use acdream_engine::net::Credentials;
+use acdream_engine::net::{Credentials, Port};
 use acdream_engine::physics::Blocks;
 use acdream_engine::sandbox::{self, Server};
 use acdream_engine::space::Position;
 use glam::Vec2;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
+
+pub use acdream_engine::capture::Direction;
 
 pub const FORWARD: Controls = Controls { forward: 1, sidestep: 0, turn: 0, walk: false };
 
@@ -24,12 +27,6 @@ pub fn sandbox_blocks() -> Arc<Blocks> {
 pub fn game(account: &str, password: &str, now: Duration) -> Game {
     let credentials = Credentials::new(account, String::from(password).into()).expect("valid credentials");
     Game::new(sandbox_blocks(), credentials, CharacterChoice::Ask, now)
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    ToServer,
-    ToClient,
 }
 
 pub struct Player {
@@ -57,20 +54,65 @@ impl Player {
 
 type Filter = Box<dyn FnMut(Direction, &[u8]) -> bool>;
 
+/// What befalls datagrams, in both directions.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Weather {
+    pub loss: f64,
+    pub duplication: f64,
+    /// Each takes from no time to this long, so they overtake each other.
+    pub longest_delay: Duration,
+}
+
+impl Weather {
+    pub const FOUL: Self = Self { loss: 0.2, duplication: 0.05, longest_delay: Duration::from_millis(300) };
+}
+
+#[derive(Clone)]
+struct Parcel {
+    due: Duration,
+    direction: Direction,
+    port: Port,
+    client: SocketAddr,
+    datagram: Vec<u8>,
+}
+
+/// Dropping it fails the test if the server has caught a game in any slip.
 pub struct Simulation {
     pub now: Duration,
     pub players: Vec<Player>,
     /// Says whether a datagram gets through.
     pub link: Filter,
-    server: Server,
+    pub weather: Weather,
+    /// How far the clock moves in a step.
+    pub stride: Duration,
+    pub server: Server,
+    in_flight: Vec<Parcel>,
+    random: Xoshiro256PlusPlus,
     next_port: u16,
+}
+
+impl Drop for Simulation {
+    fn drop(&mut self) {
+        let slips = self.server.take_slips();
+        assert!(slips.is_empty() || std::thread::panicking(), "{slips:?}");
+    }
 }
 
 impl Simulation {
     pub fn new(start: Option<&str>) -> Self {
         let server = Server::new(&sandbox_blocks(), start.map(|text| text.parse().expect("a location")), 7)
             .expect("a place to start");
-        Self { now: Duration::ZERO, players: Vec::new(), link: Box::new(|_, _| true), server, next_port: 1024 }
+        Self {
+            now: Duration::ZERO,
+            players: Vec::new(),
+            link: Box::new(|_, _| true),
+            weather: Weather::default(),
+            stride: TICK,
+            server,
+            in_flight: Vec::new(),
+            random: Xoshiro256PlusPlus::seed_from_u64(1),
+            next_port: 1024,
+        }
     }
 
     /// Begins a login, and gives the player's number.
@@ -81,6 +123,7 @@ impl Simulation {
         self.players.len() - 1
     }
 
+    /// Logs in, and waits for the server to have heard that the player has arrived.
     pub fn join(&mut self, account: &str) -> usize {
         let player = self.connect(account, "secret");
         assert!(
@@ -88,6 +131,7 @@ impl Simulation {
             "{:?}",
             self.players[player].events
         );
+        self.step();
         player
     }
 
@@ -96,26 +140,43 @@ impl Simulation {
     }
 
     pub fn step(&mut self) {
-        self.now += TICK;
-        for player in &mut self.players {
-            player.game.tick(self.now);
-            while let Some(transmit) = player.game.poll_transmit() {
+        self.now += self.stride;
+        for index in 0..self.players.len() {
+            self.players[index].game.tick(self.now);
+            while let Some(transmit) = self.players[index].game.poll_transmit() {
                 if transmit.from_new_socket {
                     self.next_port += 1;
-                    player.address.set_port(self.next_port);
+                    self.players[index].address.set_port(self.next_port);
                 }
-                if (self.link)(Direction::ToServer, &transmit.datagram) {
-                    self.server.handle_datagram(transmit.port, player.address, &transmit.datagram, self.now);
-                }
+                self.post(Direction::ToServer, transmit.port, self.players[index].address, transmit.datagram);
             }
-            player.events.extend(std::iter::from_fn(|| player.game.poll_event()));
+            let Player { game, events, .. } = &mut self.players[index];
+            events.extend(std::iter::from_fn(|| game.poll_event()));
         }
+        self.deliver();
         self.server.tick(self.now);
-        while let Some((_, to, datagram)) = self.server.poll_transmit() {
-            if let Some(player) = self.players.iter_mut().find(|player| player.address == to)
-                && (self.link)(Direction::ToClient, &datagram)
-            {
-                player.game.handle_datagram(&datagram, self.now);
+        while let Some((port, client, datagram)) = self.server.poll_transmit() {
+            self.post(Direction::ToClient, port, client, datagram);
+        }
+        self.deliver();
+    }
+
+    fn post(&mut self, direction: Direction, port: Port, client: SocketAddr, datagram: Vec<u8>) {
+        let Weather { loss, duplication, longest_delay } = self.weather;
+        if (self.link)(direction, &datagram) && !self.random.random_bool(loss) {
+            for _ in 0..=usize::from(self.random.random_bool(duplication)) {
+                let due = self.now + longest_delay.mul_f32(self.random.random());
+                self.in_flight.push(Parcel { due, direction, port, client, datagram: datagram.clone() });
+            }
+        }
+    }
+
+    fn deliver(&mut self) {
+        for Parcel { direction, port, client, datagram, .. } in self.in_flight.extract_if(.., |it| it.due <= self.now) {
+            match (direction, self.players.iter_mut().find(|player| player.address == client)) {
+                (Direction::ToServer, _) => self.server.handle_datagram(port, client, &datagram, self.now),
+                (Direction::ToClient, Some(player)) => player.game.handle_datagram(&datagram, self.now),
+                (Direction::ToClient, None) => {}
             }
         }
     }

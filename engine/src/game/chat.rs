@@ -1,7 +1,7 @@
 //! What is typed in the chat box, and what is shown in it.
 
 use super::{ChatLine, Event, Game};
-use crate::net::messages::{ChatType, GameAction, GameEvent, ServerMessage};
+use crate::net::messages::{ChatType, GameAction, GameEvent, RoomBody, ServerMessage, Tell};
 use crate::space::{Guid, MapCoordinates};
 
 /// The retail chat box holds this many characters.
@@ -18,7 +18,8 @@ impl ChatLine {
             ServerMessage::HearSpeech { message, sender_name, sender_id, r#type }
             | ServerMessage::HearRangedSpeech { message, sender_name, sender_id, r#type, .. }
             | ServerMessage::GameEvent {
-                event: GameEvent::Tell { message, sender_name, sender_id, r#type, .. }, ..
+                event: GameEvent::Tell(Tell { message, sender_name, sender_id, r#type, .. }),
+                ..
             } => spoken(*r#type, sender_id, sender_name, message),
             ServerMessage::EmoteText { sender_id, sender_name, text }
             | ServerMessage::SoulEmote { sender_id, sender_name, text } => {
@@ -29,6 +30,23 @@ impl ChatLine {
                 event: GameEvent::PopupString { message } | GameEvent::CommunicationTransientString { message },
                 ..
             } => Self::notice(message.clone()),
+            ServerMessage::PlayerKilled { message, .. }
+            | ServerMessage::GameEvent {
+                event: GameEvent::VictimNotification { message } | GameEvent::KillerNotification { message },
+                ..
+            } => Self { kind: ChatType::Combat, speaker: None, text: message.clone() },
+            // A channel names nobody to the speaker itself.
+            ServerMessage::GameEvent {
+                event: GameEvent::ChannelBroadcast { channel, sender_name, message }, ..
+            } => {
+                let name = if sender_name.is_empty() { "You" } else { sender_name };
+                Self { kind: ChatType::Channel, speaker: None, text: format!("[{channel:?}] {name}: {message}") }
+            }
+            ServerMessage::TurbineChat(room) => {
+                let RoomBody::Heard { display_name, speech, .. } = &room.body else { return None };
+                let text = format!("[{:?}] {display_name}: {}", speech.chat_type, speech.text);
+                Self { kind: ChatType::Channel, speaker: None, text }
+            }
             _ => return None,
         })
     }

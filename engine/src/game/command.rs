@@ -22,6 +22,10 @@ pub enum Command {
     Jump(f32),
     /// A line as typed in the chat box: speech, or a command that begins with `/` or `@`.
     Say(String),
+    /// Holds or wears an item, in the slots that it fits.
+    Wield(Guid),
+    /// Puts an item first in the main pack.
+    Stow(Guid),
     /// Switches these probes on, and the others off.
     SetProbes(Probes),
     /// Keeps what [`crate::world::World::overlay`] shows.

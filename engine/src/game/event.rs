@@ -60,6 +60,12 @@ pub enum Ending {
     Banned { seconds_left: u32, reason: String },
     #[error("the server refused: {}", explain(*.0))]
     Refused(CharacterError),
+    #[error(
+        "the server wants to patch your dats, which lack {0} of its updates, but acdream never writes to them; use a copy of the server's dats"
+    )]
+    DatsOutOfDate(usize),
+    #[error("the capture cannot be played: {0}")]
+    BadCapture(String),
     #[error("this account has no characters, and acdream cannot create one yet")]
     NoCharacters,
     #[error("this account has no character called {}; it has {}", printable(wanted), printable(&known.join(", ")))]

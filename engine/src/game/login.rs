@@ -3,7 +3,7 @@
 use super::{CharacterChoice, Ending, Event, Game};
 use crate::net::PATIENCE;
 use crate::net::messages::{
-    Character, CharacterError, CharacterList, ClientMessage, DatVersion, GameAction, ServerMessage,
+    Character, CharacterError, CharacterList, ClientMessage, DatVersion, DatVersions, GameAction, ServerMessage,
 };
 use crate::space::Guid;
 use std::time::Duration;
@@ -46,7 +46,8 @@ impl Game {
     pub fn end(&mut self, ending: Ending) {
         if self.phase != Phase::Over {
             self.enter_phase(Phase::Over);
-            self.connection.close(self.now);
+            let now = self.now;
+            self.connection().into_iter().for_each(|connection| connection.close(now));
             self.events.push_back(Event::Ended(ending));
         }
     }
@@ -81,16 +82,17 @@ impl Game {
     }
 
     pub(super) fn heed_refusal(&mut self, message: &ServerMessage) {
+        let now = self.now;
         let ending = match message.clone() {
             ServerMessage::CharacterError { reason: CharacterError::AccountInUse }
-                if self.connection.retry_if_self_inflicted(self.now) =>
+                if self.connection().is_some_and(|connection| connection.retry_if_self_inflicted(now)) =>
             {
                 return;
             }
             ServerMessage::CharacterError { reason } => Ending::Refused(reason),
-            ServerMessage::AccountBoot { reason_text } => Ending::Booted(reason_text.unwrap_or_default()),
-            ServerMessage::AccountBanned { seconds_left, text } => {
-                Ending::Banned { seconds_left, reason: text.unwrap_or_default() }
+            ServerMessage::AccountBoot(reason) => Ending::Booted(reason.text.unwrap_or_default()),
+            ServerMessage::AccountBanned { seconds_left, reason } => {
+                Ending::Banned { seconds_left, reason: reason.text.unwrap_or_default() }
             }
             _ => return,
         };
@@ -100,20 +102,21 @@ impl Game {
     pub(super) fn advance_login(&mut self, message: ServerMessage) {
         match (message, self.phase) {
             (ServerMessage::CharacterList(list), Phase::LoggingIn) => {
-                self.characters = Some(list);
+                self.characters = Some(*list);
                 self.choose_when_ready();
             }
             (ServerMessage::DddInterrogation { .. }, _) => {
                 let dats = self.world.assets().dats();
                 let files =
                     dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
-                self.send(&ClientMessage::DddInterrogationResponse {
+                self.send(&ClientMessage::DddInterrogationResponse(DatVersions {
                     language: ENGLISH,
                     files,
                     files_without_keys: Vec::new(),
                     flags: 0,
-                });
+                }));
             }
+            (ServerMessage::DddBeginDdd { revisions, .. }, _) => self.end(Ending::DatsOutOfDate(revisions.len())),
             (ServerMessage::DddEndDdd, Phase::LoggingIn) => {
                 self.send(&ClientMessage::DddEndDdd);
                 self.has_good_dats = true;
@@ -125,7 +128,7 @@ impl Game {
             }
             // If the new position has come first, the teleport is over already.
             (ServerMessage::PlayerTeleport { teleport }, Phase::Playing)
-                if self.world.player().is_some_and(|player| teleport.is_after(player.stamps.teleport)) =>
+                if self.world.player().is_some_and(|player| teleport.0.is_after(player.stamps.teleport)) =>
             {
                 self.halt();
                 self.enter_phase(Phase::InPortal);
@@ -133,7 +136,7 @@ impl Game {
             (ServerMessage::CharacterLogOff, _) => self.end(Ending::LoggedOut),
             (
                 refusal @ (ServerMessage::CharacterError { .. }
-                | ServerMessage::AccountBoot { .. }
+                | ServerMessage::AccountBoot(_)
                 | ServerMessage::AccountBanned { .. }),
                 _,
             ) => self.heed_refusal(&refusal),

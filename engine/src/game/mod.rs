@@ -2,17 +2,20 @@
 //!
 //! The keyboard, a bot and a test all drive the same [`Game`]. It owns no socket and no clock.
 
-mod abilities;
 mod chat;
 mod command;
 mod event;
+mod gear;
 mod login;
 mod pilot;
+mod sheet;
+mod spectator;
 
 pub use chat::LONGEST_LINE;
 pub use command::{CharacterChoice, Command};
 pub use event::{ChatLine, Ending, Event};
 pub use login::Phase;
+pub use sheet::{Effect, Sheet, Vital};
 
 use crate::net::messages::{CharacterList, ClientMessage, GameAction, ServerMessage};
 use crate::net::{Connection, Credentials, Incoming, Transmit};
@@ -27,7 +30,7 @@ pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 /// After a longer stall, the rest of the lost time is skipped.
 const MOST_TICKS_AT_ONCE: u32 = 15;
 
-/// How many of the server's messages could not be used.
+/// How many messages could not be used.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Skipped {
@@ -35,10 +38,15 @@ pub struct Skipped {
     pub malformed: u64,
 }
 
+enum Role {
+    Player(Box<Connection>),
+    Spectator(spectator::Spectator),
+}
+
 /// Call [`Self::handle_datagram`] and [`Self::command`] as things happen, and [`Self::tick`] every [`TICK`]. After a
 /// tick, drain [`Self::poll_transmit`] and [`Self::poll_event`].
 pub struct Game {
-    connection: Connection,
+    role: Role,
     phase: Phase,
     /// When the server must have brought this phase to an end.
     deadline: Option<Duration>,
@@ -48,7 +56,7 @@ pub struct Game {
     has_good_dats: bool,
     world: World,
     pilot: Pilot,
-    abilities: abilities::Abilities,
+    sheet: Sheet,
     actions_sent: u32,
     now: Duration,
     next_tick: Duration,
@@ -58,14 +66,21 @@ pub struct Game {
 
 impl Game {
     pub fn new(blocks: Arc<Blocks>, credentials: Credentials, choice: CharacterChoice, now: Duration) -> Self {
-        let mut game = Self {
-            connection: Connection::new(credentials, now),
+        let role = Role::Player(Box::new(Connection::new(credentials, now)));
+        let mut game = Self { choice, ..Self::with_role(blocks, role, now) };
+        game.enter_phase(Phase::LoggingIn);
+        game
+    }
+
+    fn with_role(blocks: Arc<Blocks>, role: Role, now: Duration) -> Self {
+        Self {
+            role,
             phase: Phase::LoggingIn,
             deadline: None,
-            choice,
+            choice: CharacterChoice::Ask,
             characters: None,
             has_good_dats: false,
-            abilities: abilities::Abilities::new(blocks.assets().dats()),
+            sheet: Sheet::new(blocks.assets().dats()),
             world: World::new(blocks),
             pilot: Pilot::default(),
             actions_sent: 0,
@@ -73,9 +88,20 @@ impl Game {
             next_tick: now,
             events: VecDeque::new(),
             skipped: Skipped::default(),
-        };
-        game.enter_phase(Phase::LoggingIn);
-        game
+        }
+    }
+
+    fn connection(&mut self) -> Option<&mut Connection> {
+        if let Role::Player(connection) = &mut self.role { Some(connection) } else { None }
+    }
+
+    /// The server's clock, in seconds.
+    pub fn server_time(&self) -> Option<f64> {
+        if let Role::Player(connection) = &self.role { connection.server_time(self.now) } else { None }
+    }
+
+    pub fn sheet(&self) -> &Sheet {
+        &self.sheet
     }
 
     pub fn phase(&self) -> Phase {
@@ -91,7 +117,7 @@ impl Game {
     }
 
     pub fn poll_transmit(&mut self) -> Option<Transmit> {
-        self.connection.poll_transmit()
+        self.connection()?.poll_transmit()
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
@@ -100,23 +126,27 @@ impl Game {
 
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
         self.now = now;
-        self.connection.handle_datagram(datagram, now);
+        self.connection().into_iter().for_each(|connection| connection.handle_datagram(datagram, now));
         self.drain_connection();
     }
 
     pub fn command(&mut self, command: Command) {
         match command {
+            Command::SetProbes(probes) => self.world.watch.probes = probes,
+            Command::SetOverlay(is_on) => self.world.watch.has_overlay = is_on,
+            Command::LogOut if self.connection().is_none() => self.end(Ending::LoggedOut),
+            _ if self.connection().is_none() => {}
             Command::EnterWorld(character) => self.enter_world(character),
             Command::LogOut => self.log_out(),
             Command::Move(controls) => self.steer(controls),
-            Command::SetProbes(probes) => self.world.watch.probes = probes,
-            Command::SetOverlay(is_on) => self.world.watch.has_overlay = is_on,
             _ if self.phase != Phase::Playing => {}
             Command::Face(heading) => self.face(heading),
             Command::ChargeJump => self.charge_jump(),
             Command::ReleaseJump => self.release_jump(),
             Command::Jump(power) => self.jump(power),
             Command::Say(text) => self.say(&text),
+            Command::Wield(object_id) => self.wield(object_id),
+            Command::Stow(object_id) => self.stow(object_id),
         }
     }
 
@@ -128,7 +158,7 @@ impl Game {
             self.world.tick(TICK.as_secs_f32());
             self.report_position();
         }
-        self.connection.tick(now);
+        self.connection().into_iter().for_each(|connection| connection.tick(now));
         self.drain_connection();
         if self.deadline.take_if(|deadline| *deadline <= now).is_some() {
             self.time_out();
@@ -136,7 +166,7 @@ impl Game {
     }
 
     fn drain_connection(&mut self) {
-        while let Some(incoming) = self.connection.poll_incoming() {
+        while let Some(incoming) = self.connection().and_then(Connection::poll_incoming) {
             match incoming {
                 Incoming::Message(payload) => {
                     self.decode(&payload).into_iter().for_each(|message| self.receive(message))
@@ -152,11 +182,13 @@ impl Game {
     }
 
     /// Bytes after a message's last field are ignored, as other servers may add some.
-    fn decode(&mut self, payload: &[u8]) -> Option<ServerMessage> {
+    fn decode<M: Wire>(&mut self, payload: &[u8]) -> Option<M> {
         let decoded = crate::wire::Reader::new(payload).read();
         match decoded.as_ref().map_err(|error| (error, error.fault())) {
             Ok(_) => {}
-            Err((_, Fault::UnknownTag { of: "ServerMessage" | "GameEvent", .. })) => self.skipped.unknown += 1,
+            Err((_, Fault::UnknownTag { of: "ServerMessage" | "GameEvent" | "ClientMessage" | "GameAction", .. })) => {
+                self.skipped.unknown += 1
+            }
             Err((error, _)) => {
                 self.skipped.malformed += 1;
                 tracing::debug!("skipped a malformed message: {error}");
@@ -166,24 +198,29 @@ impl Game {
     }
 
     fn receive(&mut self, message: ServerMessage) {
-        if self.phase == Phase::Over {
-            return;
+        if self.phase != Phase::Over {
+            self.take_in(&message);
+            self.advance_login(message);
         }
-        if self.abilities.learn(&message) {
-            self.set_run_rate(self.abilities.run_rate());
+    }
+
+    /// All that a message means to a player and to a spectator alike.
+    fn take_in(&mut self, message: &ServerMessage) {
+        if self.sheet.learn(message, self.now) {
+            self.reckon_run_rate();
         }
-        match self.world.apply(&message) {
+        match self.world.apply(message) {
             Some(Change::PlayerArrived) => self.arrive(),
+            Some(Change::PlayerEchoed(position)) => self.follow_echo(position),
             Some(Change::RunRate(rate)) => self.set_run_rate(rate),
             None => {}
         }
-        self.events.extend(ChatLine::of(&message).map(Event::Chat));
-        self.advance_login(message);
+        self.events.extend(ChatLine::of(message).map(Event::Chat));
     }
 
     fn send(&mut self, message: &ClientMessage) {
         match message.to_bytes() {
-            Ok(payload) => self.connection.send(message.queue(), &payload),
+            Ok(payload) => self.connection().into_iter().for_each(|it| it.send(message.queue(), &payload)),
             Err(error) => tracing::warn!("could not send a message: {error}"),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Game, Phase};
 use crate::motion::{Controls, Gait};
-use crate::net::messages::{GameAction, PositionReport, RawMotion, Stance};
+use crate::net::messages::{GameAction, Jump, PositionReport, RawMotion, Stance};
 use crate::space::Position;
 use std::time::Duration;
 
@@ -12,6 +12,8 @@ const FULL_CHARGE: Duration = Duration::from_secs(1);
 pub(super) struct Pilot {
     controls: Controls,
     run_rate: f32,
+    /// What our own sums last gave. The server's word overrules it until they give something else.
+    reckoned_rate: Option<f32>,
     charging_since: Option<Duration>,
     /// A jump that is charged from a standstill holds the player there, and the keys only aim it.
     is_standing_jump: bool,
@@ -24,6 +26,7 @@ impl Default for Pilot {
         Self {
             controls: Controls::default(),
             run_rate: 1.0,
+            reckoned_rate: None,
             charging_since: None,
             is_standing_jump: false,
             reported: None,
@@ -55,6 +58,13 @@ impl Game {
     pub(super) fn halt(&mut self) {
         (self.pilot.charging_since, self.pilot.is_standing_jump) = (None, false);
         self.world.player_mut().into_iter().for_each(|player| player.set_gait(Gait::default()));
+    }
+
+    pub(super) fn reckon_run_rate(&mut self) {
+        let rate = self.sheet.run_rate();
+        if self.pilot.reckoned_rate.replace(rate) != Some(rate) {
+            self.set_run_rate(rate);
+        }
     }
 
     pub(super) fn set_run_rate(&mut self, rate: f32) {
@@ -89,12 +99,12 @@ impl Game {
         let Some(player) = self.world.player_mut() else { return };
         let Some(body) = player.body().filter(|body| body.footing.on_walkable && power.is_finite()) else { return };
         let extent = power.clamp(0.0, 1.0);
-        let velocity = player.gait().take_off(self.pilot.run_rate).with_z(self.abilities.jump_speed(extent));
+        let velocity = player.gait().take_off(self.pilot.run_rate).with_z(self.sheet.jump_speed(extent));
         let (in_world, stamps) = (body.position.frame.orientation * velocity, player.stamps.into());
         // The server launches us from where it last heard that we were.
         self.report().into_iter().for_each(|report| self.act(GameAction::AutonomousPosition(report)));
         self.world.player_mut().into_iter().for_each(|player| player.launch(in_world));
-        self.act(GameAction::Jump { extent, velocity, stamps, unused1: 0, unused2: 0 });
+        self.act(GameAction::Jump(Jump { extent, velocity, stamps, unused1: 0, unused2: 0 }));
     }
 
     fn apply_controls(&mut self) {

@@ -1,11 +1,14 @@
-//! Real sockets and the real clock around a [`Game`].
+//! Real sockets and the real clock around a [`Game`], or a capture in their place.
 
 mod address;
+mod replay;
 mod session;
 
 pub use address::{AddressError, ServerAddress};
+pub use replay::{Progress, Replay};
 pub use session::{Session, Snapshot};
 
+use crate::capture::Recorder;
 use crate::game::{Ending, Game, TICK};
 use crate::net::Transmit;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -23,15 +26,16 @@ pub struct Link {
     socket: UdpSocket,
     started: Instant,
     ticker: Interval,
+    recorder: Option<Recorder>,
 }
 
 impl Link {
     /// The game's clock must have been started at zero.
-    pub async fn open(game: Game, server: SocketAddr) -> io::Result<Self> {
+    pub async fn open(game: Game, server: SocketAddr, recorder: Option<Recorder>) -> io::Result<Self> {
         let started = Instant::now();
         let mut ticker = tokio::time::interval_at(started, TICK);
         ticker.set_missed_tick_behavior(MissedTickBehavior::Skip);
-        Ok(Self { game, server, socket: bind_for(server).await?, started, ticker })
+        Ok(Self { game, server, socket: bind_for(server).await?, started, ticker, recorder })
     }
 
     pub fn now(&self) -> Duration {
@@ -46,7 +50,10 @@ impl Link {
                 biased;
                 _ = self.ticker.tick() => break,
                 received = self.socket.recv_from(&mut buffer) => match received {
-                    Ok((length, from)) if self.is_server(from) => self.game.handle_datagram(&buffer[..length], self.now()),
+                    Ok((length, from)) if self.is_server(from) => {
+                        self.record(|own| (from, own), &buffer[..length]);
+                        self.game.handle_datagram(&buffer[..length], self.now());
+                    }
                     // Windows reports an earlier send's "port unreachable" here. Silence is for the game to judge.
                     _ => {}
                 },
@@ -60,6 +67,15 @@ impl Link {
         }
     }
 
+    /// `route` gives the sender and the receiver, from our own address.
+    fn record(&mut self, route: impl FnOnce(SocketAddr) -> (SocketAddr, SocketAddr), datagram: &[u8]) {
+        if let Some(recorder) = &mut self.recorder
+            && let Ok((from, to)) = self.socket.local_addr().map(route)
+        {
+            recorder.record(self.started.elapsed(), from, to, datagram);
+        }
+    }
+
     fn is_server(&self, from: SocketAddr) -> bool {
         from.ip() == self.server.ip() && from.port().wrapping_sub(self.server.port()) <= 1
     }
@@ -69,6 +85,7 @@ impl Link {
             self.socket = bind_for(self.server).await?;
         }
         let to = SocketAddr::new(self.server.ip(), self.server.port().wrapping_add(transmit.port as u16));
+        self.record(|own| (own, to), &transmit.datagram);
         // A send fails while a link is down or a buffer is full. That is loss, which the protocol mends.
         if let Err(error) = self.socket.send_to(&transmit.datagram, to).await {
             tracing::debug!("a datagram was not sent: {error}");

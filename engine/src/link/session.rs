@@ -1,11 +1,13 @@
-//! A link on a thread of its own, so that a slow frame or a dragged window never starves the connection.
+//! A link or a replay on a thread of its own, so that a slow frame or a dragged window never starves the connection.
 
-use super::Link;
+use super::{Link, Progress, Replay};
+use crate::capture::Recorder;
 use crate::game::{Command, Ending, Event, Game, Phase, TICK};
 use crate::world::{Overlay, Sight};
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{io, net::SocketAddr, thread::JoinHandle, time::Instant};
+use std::time::{Duration, Instant};
+use std::{io, net::SocketAddr, thread::JoinHandle};
 
 /// The game after one of its ticks.
 #[derive(Clone)]
@@ -15,36 +17,95 @@ pub struct Snapshot {
     pub sight: Option<Sight>,
     pub jump_charge: Option<f32>,
     pub overlay: Option<Arc<Overlay>>,
+    /// `None` in live play.
+    pub replay: Option<Progress>,
 }
 
-/// The last two snapshots, and when the later one was taken.
-type Latest = (Arc<Snapshot>, Arc<Snapshot>, Instant);
+impl Snapshot {
+    fn of(game: &Game, replay: Option<Progress>) -> Arc<Self> {
+        Arc::new(Self {
+            phase: game.phase(),
+            sight: game.world().sight(),
+            jump_charge: game.jump_charge(),
+            overlay: game.world().overlay().map(Arc::new),
+            replay,
+        })
+    }
+}
+
+/// The last two snapshots, when the later one was taken, and when the next will be.
+#[derive(Clone)]
+struct Latest {
+    earlier: Arc<Snapshot>,
+    later: Arc<Snapshot>,
+    taken: Instant,
+    period: Duration,
+}
+
+enum Request {
+    Command(Command),
+    Speed(f32),
+}
+
+/// The game's thread's ends of the channels.
+struct Mailbox {
+    requests: Receiver<Request>,
+    events: Sender<Event>,
+    latest: Arc<Mutex<Latest>>,
+}
+
+impl Mailbox {
+    fn publish(&self, game: &mut Game, replay: Option<Progress>, period: Duration) {
+        let later = Snapshot::of(game, replay);
+        {
+            let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+            *latest = Latest { earlier: latest.later.clone(), later, taken: Instant::now(), period };
+        }
+        std::iter::from_fn(|| game.poll_event()).for_each(|event| _ = self.events.send(event));
+    }
+}
 
 /// Dropping it tells the server that we are gone, without waiting for a log-out.
 pub struct Session {
-    commands: Option<Sender<Command>>,
+    requests: Option<Sender<Request>>,
     events: Receiver<Event>,
     latest: Arc<Mutex<Latest>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Session {
+    pub const SLOWEST: f32 = 1.0 / 16.0;
+    pub const FASTEST: f32 = 64.0;
+
     /// The game's clock must have been started at zero.
-    pub fn start(game: Game, server: SocketAddr) -> io::Result<Self> {
-        let runtime = super::runtime()?;
-        let first = Arc::new(snapshot(&game));
-        let latest = Arc::new(Mutex::new((first.clone(), first, Instant::now())));
-        let link = runtime.block_on(Link::open(game, server))?;
-        let ((commands, inbox), (outbox, events)) = (mpsc::channel(), mpsc::channel());
-        let shared = latest.clone();
-        let thread = std::thread::Builder::new().name("game".into());
-        let thread = thread.spawn(move || runtime.block_on(drive(link, &inbox, &outbox, &shared)))?;
-        Ok(Self { commands: Some(commands), events, latest, thread: Some(thread) })
+    pub fn start(game: Game, server: SocketAddr, recorder: Option<Recorder>) -> io::Result<Self> {
+        let (runtime, first) = (super::runtime()?, Snapshot::of(&game, None));
+        let link = runtime.block_on(Link::open(game, server, recorder))?;
+        Self::spawn(first, move |mailbox| runtime.block_on(drive(link, &mailbox)))
+    }
+
+    /// It stays on the last frame until it is told to log out.
+    pub fn replay(replay: Replay) -> io::Result<Self> {
+        Self::spawn(Snapshot::of(&replay.game, Some(replay.progress())), move |mailbox| play_back(replay, &mailbox))
+    }
+
+    fn spawn(first: Arc<Snapshot>, run: impl FnOnce(Mailbox) + Send + 'static) -> io::Result<Self> {
+        let latest =
+            Arc::new(Mutex::new(Latest { earlier: first.clone(), later: first, taken: Instant::now(), period: TICK }));
+        let ((requests, inbox), (outbox, events)) = (mpsc::channel(), mpsc::channel());
+        let mailbox = Mailbox { requests: inbox, events: outbox, latest: latest.clone() };
+        let thread = std::thread::Builder::new().name("game".into()).spawn(move || run(mailbox))?;
+        Ok(Self { requests: Some(requests), events, latest, thread: Some(thread) })
     }
 
     /// Does nothing once the game is over.
     pub fn command(&self, command: Command) {
-        self.commands.iter().for_each(|commands| _ = commands.send(command.clone()));
+        self.requests.iter().for_each(|requests| _ = requests.send(Request::Command(command.clone())));
+    }
+
+    /// For a replay: 1 is as it was played, and 0 pauses it.
+    pub fn set_speed(&self, speed: f32) {
+        self.requests.iter().for_each(|requests| _ = requests.send(Request::Speed(speed)));
     }
 
     pub fn poll_event(&self) -> Option<Event> {
@@ -58,10 +119,11 @@ impl Session {
 
     /// The game as it was one tick ago, blended between two snapshots so that it moves smoothly at any frame rate.
     pub fn snapshot(&self) -> Snapshot {
-        let (earlier, later, taken) = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let Latest { earlier, later, taken, period } =
+            self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let mut snapshot = Snapshot::clone(&later);
         if let (Some(sight), Some(earlier)) = (&mut snapshot.sight, &earlier.sight) {
-            sight.rewind(earlier, taken.elapsed().div_duration_f32(TICK).min(1.0));
+            sight.rewind(earlier, taken.elapsed().div_duration_f32(period).min(1.0));
         }
         snapshot
     }
@@ -69,39 +131,51 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.commands = None;
+        self.requests = None;
         self.thread.take().into_iter().for_each(|thread| _ = thread.join());
     }
 }
 
-fn snapshot(game: &Game) -> Snapshot {
-    Snapshot {
-        phase: game.phase(),
-        sight: game.world().sight(),
-        jump_charge: game.jump_charge(),
-        overlay: game.world().overlay().map(Arc::new),
-    }
-}
-
-async fn drive(mut link: Link, inbox: &Receiver<Command>, outbox: &Sender<Event>, latest: &Mutex<Latest>) {
+async fn drive(mut link: Link, mailbox: &Mailbox) {
     loop {
         let is_last = link.game.phase() == Phase::Over;
         link.next_tick().await;
-        let taken = Arc::new(snapshot(&link.game));
-        {
-            let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
-            *latest = (latest.1.clone(), taken, Instant::now());
-        }
-        std::iter::from_fn(|| link.game.poll_event()).for_each(|event| _ = outbox.send(event));
+        mailbox.publish(&mut link.game, None, TICK);
         if is_last {
             return;
         }
         loop {
-            match inbox.try_recv() {
-                Ok(command) => link.game.command(command),
+            match mailbox.requests.try_recv() {
+                Ok(Request::Command(command)) => link.game.command(command),
+                Ok(Request::Speed(_)) => {}
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => break link.game.end(Ending::LoggedOut),
             }
         }
     }
+}
+
+fn play_back(mut replay: Replay, mailbox: &Mailbox) {
+    let (mut speed, mut due) = (1.0_f32, Instant::now());
+    while replay.game.phase() != Phase::Over {
+        match mailbox.requests.recv_timeout(due.saturating_duration_since(Instant::now())) {
+            Ok(Request::Speed(wanted)) => {
+                speed = if wanted > 0.0 { wanted.clamp(Session::SLOWEST, Session::FASTEST) } else { 0.0 };
+                due = due.min(Instant::now() + TICK);
+            }
+            Ok(Request::Command(command)) => replay.game.command(command),
+            Err(RecvTimeoutError::Disconnected) => return,
+            Err(RecvTimeoutError::Timeout) => {
+                let ticks = speed.ceil();
+                let period = if speed > 0.0 { TICK.mul_f32(ticks / speed) } else { TICK };
+                if let Err(error) = (0..ticks as u32).try_for_each(|_| replay.next_tick()) {
+                    replay.game.end(Ending::BadCapture(error.to_string()));
+                }
+                let progress = replay.progress();
+                mailbox.publish(&mut replay.game, Some(progress), period);
+                due = (due + period).max(Instant::now());
+            }
+        }
+    }
+    mailbox.publish(&mut replay.game, None, TICK);
 }

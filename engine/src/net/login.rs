@@ -20,6 +20,11 @@ impl From<String> for Password {
 }
 
 impl Password {
+    /// What a recording holds in the place of any password.
+    pub(crate) fn blank() -> Self {
+        Self(MASK.into())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -2,6 +2,7 @@
 //!
 //! Time is a `Duration` since whatever moment the caller likes.
 
+mod clock;
 mod connection;
 mod keys;
 mod login;

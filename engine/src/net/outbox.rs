@@ -53,6 +53,11 @@ impl Outbox {
         }));
     }
 
+    #[cfg(test)]
+    pub(crate) fn skip_to(&mut self, latest: u32) {
+        self.latest = latest;
+    }
+
     /// Fragments that have not been sent yet.
     pub(crate) fn backlog(&self) -> usize {
         self.queued.len()

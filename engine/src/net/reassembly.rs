@@ -1,7 +1,6 @@
 //! Puts fragments together, and hands messages on once each and in order.
 
 use super::{Fragment, Queue};
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// The most that may wait for earlier fragments. A login in a crowded town sends under a hundredth of this.
@@ -37,30 +36,41 @@ impl Partial {
 }
 
 pub struct Reassembler {
-    next: u32,
-    waiting: FxHashMap<u32, Partial>,
+    /// These go on counting where the numbers on the wire wrap.
+    next: u64,
+    waiting: BTreeMap<u64, Partial>,
     held: usize,
 }
 
 impl Reassembler {
     /// A server numbers its messages from 0, and a client from 1.
     pub fn new(first: u32) -> Self {
-        Self { next: first, waiting: FxHashMap::default(), held: 0 }
+        Self { next: first.into(), waiting: BTreeMap::new(), held: 0 }
     }
 
     /// Says whether this fragment was the last that its message lacked.
     pub fn add(&mut self, fragment: Fragment) -> bool {
         let Fragment { sequence, count, index, queue, data, .. } = fragment;
-        if sequence.wrapping_sub(self.next).cast_signed() < 0 || self.is_overflowing() {
+        let Some(turn) = self.turn_of(sequence).filter(|_| !self.is_overflowing() && index < count) else {
             return false;
-        }
-        let partial = self.waiting.entry(sequence).or_insert_with(|| Partial { count, queue, pieces: BTreeMap::new() });
+        };
+        let partial = self.waiting.entry(turn).or_insert_with(|| Partial { count, queue, pieces: BTreeMap::new() });
         if index >= partial.count || partial.pieces.contains_key(&index) {
             return false;
         }
         self.held += data.0.len() + OVERHEAD;
         partial.pieces.insert(index, data.0);
         partial.is_whole()
+    }
+
+    /// `None` for a message whose turn is past.
+    fn turn_of(&self, sequence: u32) -> Option<u64> {
+        u64::try_from(sequence.wrapping_sub(self.next as u32).cast_signed()).ok().map(|ahead| self.next + ahead)
+    }
+
+    /// The bytes that are waiting.
+    pub(crate) fn held(&self) -> usize {
+        self.held
     }
 
     /// Once this is true, fragments are dropped, and so the connection is of no more use.
@@ -70,30 +80,26 @@ impl Reassembler {
 
     /// A whole message that is still waiting for its turn.
     pub fn peek(&self, sequence: u32) -> Option<Assembled> {
-        self.waiting.get(&sequence).filter(|partial| partial.is_whole()).map(|partial| partial.assemble(sequence))
+        let partial = self.waiting.get(&self.turn_of(sequence)?)?;
+        partial.is_whole().then(|| partial.assemble(sequence))
     }
 
     pub fn pop(&mut self) -> Option<Assembled> {
-        let message = self.peek(self.next)?;
-        self.discard(self.next);
-        self.next = self.next.wrapping_add(1);
+        let message = self.peek(self.next as u32)?;
+        self.move_on_to(self.next + 1);
         Some(message)
     }
 
     /// Gives up on all that comes before the earliest whole message. Says whether there is one.
     pub fn skip_gap(&mut self) -> bool {
-        let ahead = |sequence: &u32| sequence.wrapping_sub(self.next);
-        let whole = self.waiting.iter().filter(|(_, partial)| partial.is_whole()).map(|(sequence, _)| *sequence);
-        let Some(earliest) = whole.min_by_key(ahead) else { return false };
-        let lost: Vec<u32> = self.waiting.keys().copied().filter(|it| ahead(it) < ahead(&earliest)).collect();
-        lost.into_iter().for_each(|sequence| self.discard(sequence));
-        self.next = earliest;
-        true
+        let earliest = self.waiting.iter().find(|(_, partial)| partial.is_whole()).map(|(turn, _)| *turn);
+        earliest.inspect(|turn| self.move_on_to(*turn)).is_some()
     }
 
-    fn discard(&mut self, sequence: u32) {
-        let pieces = self.waiting.remove(&sequence).into_iter().flat_map(|partial| partial.pieces.into_values());
-        self.held -= pieces.map(|piece| piece.len() + OVERHEAD).sum::<usize>();
+    fn move_on_to(&mut self, turn: u64) {
+        let past = self.waiting.extract_if(..turn, |_, _| true).flat_map(|(_, partial)| partial.pieces.into_values());
+        self.held -= past.map(|piece| piece.len() + OVERHEAD).sum::<usize>();
+        self.next = turn;
     }
 }
 

@@ -1,5 +1,6 @@
 //! Each probe's record, and its text.
 
+use super::{Attached, ChildCell};
 use crate::space::{CellId, EntityId, Guid, LandblockId, Plane, Sphere};
 use glam::Vec3;
 use std::fmt::{self, Display, Formatter};
@@ -13,6 +14,8 @@ pub enum Record {
     Source(Source),
     CellTransit(CellTransit),
     TreePath(TreePath),
+    ChildCell(ChildCell),
+    Attached(Attached),
 }
 
 impl Display for Record {
@@ -23,6 +26,8 @@ impl Display for Record {
             Self::Source(record) => record.fmt(f),
             Self::CellTransit(record) => record.fmt(f),
             Self::TreePath(record) => record.fmt(f),
+            Self::ChildCell(record) => record.fmt(f),
+            Self::Attached(record) => record.fmt(f),
         }
     }
 }

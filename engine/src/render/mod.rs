@@ -13,9 +13,11 @@ mod pipelines;
 mod scenery;
 mod streaming;
 mod textures;
+mod tiers;
 
 pub use camera::Camera;
 pub use gpu::{Gpu, RenderError, parse_size};
+pub use tiers::Radii;
 
 use crate::land::Assets;
 use crate::world::Figure;
@@ -29,19 +31,20 @@ use streaming::Streamer;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Quality {
-    /// Landblocks within this distance are drawn with everything in them.
-    pub near_radius: i32,
-    /// Those within this are drawn as terrain only.
-    pub far_radius: i32,
+    pub radii: Radii,
     /// 1 or 4.
     pub samples: u32,
     pub anisotropy: u16,
 }
 
 impl Quality {
-    pub const FULL: Self = Self { near_radius: 4, far_radius: 8, samples: 4, anisotropy: 8 };
+    pub const FULL: Self = Self { radii: Radii { near: 4, far: 8 }, samples: 4, anisotropy: 8 };
     /// Keeps a driver that draws on the CPU playable.
-    pub const SOFTWARE: Self = Self { near_radius: 1, far_radius: 4, samples: 1, anisotropy: 1 };
+    pub const SOFTWARE: Self = Self { radii: Radii { near: 1, far: 4 }, samples: 1, anisotropy: 1 };
+
+    pub fn reaching(self, radii: Option<Radii>) -> Self {
+        Self { radii: radii.unwrap_or(self.radii), ..self }
+    }
 
     pub fn for_play(gpu: &Gpu) -> Self {
         if gpu.is_software() { Self::SOFTWARE } else { Self::FULL }

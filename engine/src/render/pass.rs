@@ -46,7 +46,7 @@ impl Renderer {
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
         let view_projection = scene.camera.view_projection(target.width() as f32 / target.height() as f32);
         let is_exhibit = scene.extent != Extent::World;
-        let reach = if is_exhibit { 1e9 } else { self.quality.far_radius.max(1) as f32 * BLOCK_SIZE };
+        let reach = if is_exhibit { 1e9 } else { self.quality.radii.far.max(1) as f32 * BLOCK_SIZE };
         let globals = Globals {
             view_projection,
             clip_to_world: view_projection.inverse(),

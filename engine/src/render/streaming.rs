@@ -130,18 +130,9 @@ impl Streamer {
         }
     }
 
-    /// A landblock is kept for one step beyond its tier, so that pacing over a border reloads nothing.
     fn plan(&mut self, centre: LandblockId, is_sealed: bool) {
-        let Quality { near_radius, far_radius, .. } = self.quality;
-        self.asked.retain(|id, _| id.distance(centre) <= far_radius + 1);
+        self.wanted = self.quality.radii.plan(centre, is_sealed, &mut self.asked);
         self.blocks.retain(|id, _| self.asked.contains_key(id));
-        let wanted = centre.surroundings(if is_sealed { 0 } else { far_radius }).filter_map(|id| {
-            let tier = if id.distance(centre) <= near_radius { Tier::Near } else { Tier::Far };
-            let is_spared = self.asked.get(&id) == Some(&Tier::Near) && id.distance(centre) <= near_radius + 1;
-            (self.asked.get(&id) != Some(&tier) && !is_spared).then_some((id, tier))
-        });
-        self.wanted = wanted.collect();
-        self.wanted.sort_by_key(|(id, _)| std::cmp::Reverse(id.grid().distance_squared(centre.grid())));
     }
 
     fn ask(&mut self, job: Job) {

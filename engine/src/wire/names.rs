@@ -93,7 +93,7 @@ macro_rules! flags {
         impl $crate::wire::Describe for $name {
             fn describe(&self) -> $crate::wire::Node {
                 let words = if self.is_empty() { "none".into() } else { self.0.to_string().into() };
-                $crate::wire::Node::Named(self.bits().into(), words)
+                $crate::wire::Node::Named(u64::from(self.bits()).cast_signed(), words)
             }
         }
     };

@@ -18,6 +18,18 @@ impl<K, V> Table<K, V> {
         self.iter().find_map(|(stored, value)| (*stored == key).then_some(value))
     }
 
+    /// Sets a key's value, unless that would make more than `limit` entries.
+    pub(crate) fn insert_within(&mut self, limit: usize, key: K, value: V)
+    where
+        K: PartialEq,
+    {
+        match self.entries.iter().take(limit).position(|(stored, _)| *stored == key) {
+            Some(index) => self.entries[index].1 = value,
+            None if self.entries.len() < limit => self.entries.push((key, value)),
+            None => {}
+        }
+    }
+
     pub fn values(&self) -> impl ExactSizeIterator<Item = &V> + Clone {
         self.iter().map(|(_, value)| value)
     }

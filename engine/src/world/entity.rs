@@ -1,11 +1,13 @@
 //! One live object.
 
-use super::locomotion::Locomotion;
+use super::{Hold, locomotion::Locomotion};
 use crate::dat::DataId;
 use crate::dat::records::{ItemType, ObjDesc, Placement};
 use crate::land::{Assets, Model};
 use crate::motion::{Animator, Gait};
-use crate::net::messages::{Behavior, ObjectDescription, PhysicsState, Stamps, WeenieDescription};
+use crate::net::messages::{
+    Behavior, ObjectDescription, PhysicsState, Properties, PropertyChange, Stamps, WeenieDescription,
+};
 use crate::physics::{Body, LiveObject, Mover, MoverFlags, Solidity};
 use crate::space::{Frame, Guid, Position};
 use std::sync::Arc;
@@ -17,8 +19,27 @@ pub struct Look {
     pub changes: ObjDesc,
 }
 
+pub(super) enum Place {
+    /// In a pack, or waiting for its holder.
+    Nowhere,
+    Free(Box<Locomotion>),
+    /// With no body, it casts no shadow and has no clock.
+    Held(Hold),
+}
+
+impl Place {
+    pub(super) fn locomotion(&self) -> Option<&Locomotion> {
+        if let Self::Free(locomotion) = self { Some(locomotion) } else { None }
+    }
+
+    pub(super) fn locomotion_mut(&mut self) -> Option<&mut Locomotion> {
+        if let Self::Free(locomotion) = self { Some(locomotion) } else { None }
+    }
+}
+
 pub struct Entity {
     pub guid: Guid,
+    /// Its container, wielder and slot are not here but in [`super::Belongings`].
     pub weenie: WeenieDescription,
     pub state: PhysicsState,
     pub stamps: Stamps,
@@ -26,11 +47,13 @@ pub struct Entity {
     /// `None` if it cannot be read.
     pub model: Option<Arc<Model>>,
     pub scale: f32,
+    /// From 0 to 1, as of when the server last said.
+    pub health: Option<f32>,
     pub(super) placement: Placement,
     pub(super) animator: Animator,
-    /// `None` for an object that is not in a cell of its own, such as one in a pack.
-    pub(super) locomotion: Option<Locomotion>,
-    pub(super) seconds_out_of_range: f32,
+    pub(super) place: Place,
+    pub(super) seconds_astray: u32,
+    properties: Option<Box<Properties>>,
 }
 
 impl Entity {
@@ -55,8 +78,10 @@ impl Entity {
             scale: physics.scale.filter(|scale| (0.001..=1000.0).contains(scale)).unwrap_or(1.0),
             placement: physics.placement.unwrap_or(Placement::Default),
             animator,
-            locomotion: None,
-            seconds_out_of_range: 0.0,
+            place: Place::Nowhere,
+            seconds_astray: 0,
+            properties: None,
+            health: None,
         }
     }
 
@@ -72,16 +97,31 @@ impl Entity {
         self.weenie.r#type.contains(ItemType::CREATURE)
     }
 
-    pub fn body(&self) -> Option<&Body> {
-        self.locomotion.as_ref().map(|locomotion| &locomotion.body)
+    /// Those that the server has sent since it created the object.
+    pub fn properties(&self) -> Option<&Properties> {
+        self.properties.as_deref()
     }
 
+    pub(super) fn change(&mut self, change: PropertyChange) {
+        self.weenie.reflect(&change);
+        self.properties.get_or_insert_default().set(change);
+    }
+
+    pub fn hold(&self) -> Option<Hold> {
+        if let Place::Held(hold) = self.place { Some(hold) } else { None }
+    }
+
+    pub fn body(&self) -> Option<&Body> {
+        self.place.locomotion().map(|locomotion| &locomotion.body)
+    }
+
+    /// `None` unless it stands free. See [`super::World::cell_of`].
     pub fn position(&self) -> Option<Position> {
         self.body().map(|body| body.position)
     }
 
     pub fn gait(&self) -> Gait {
-        self.locomotion.as_ref().map_or(self.animator.gait(), |locomotion| locomotion.gait)
+        self.place.locomotion().map_or(self.animator.gait(), |locomotion| locomotion.gait)
     }
 
     pub(super) fn radius(&self) -> f32 {

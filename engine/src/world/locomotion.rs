@@ -1,6 +1,6 @@
 //! How an object in a cell gets about: its gait drives its animation, and its animation drives its body.
 
-use super::Entity;
+use super::{Entity, entity::Place};
 use crate::dat::records::MotionCommand;
 use crate::land::Assets;
 use crate::motion::{Controls, Gait};
@@ -22,8 +22,18 @@ const ERRAND_TURN_SPEED: f32 = 270.0;
 /// Something that the server has told a body to do by itself.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Errand {
-    Approach { quarry: Option<Guid>, place: Position, within: f32, run_rate: Option<f32> },
-    Face { quarry: Option<Guid>, heading: f32 },
+    /// `within` is measured between the two bodies' edges, or else between their middles.
+    Approach {
+        quarry: Option<Guid>,
+        place: Position,
+        within: f32,
+        is_edge_to_edge: bool,
+        run_rate: Option<f32>,
+    },
+    Face {
+        quarry: Option<Guid>,
+        heading: f32,
+    },
 }
 
 pub(super) struct Locomotion {
@@ -40,27 +50,27 @@ pub(super) struct Locomotion {
 impl Entity {
     /// Moves it at once. It stays exactly there until it next moves by itself.
     pub(super) fn put_at(&mut self, position: Position, velocity: Vec3) {
-        let (shown, before) = (self.shown_position(), self.locomotion.take());
+        let (shown, before) = (self.shown_position(), self.place.locomotion());
         let lag = shown.map(|shown| Frame {
             origin: position.offset_to(&shown),
             orientation: shown.frame.orientation * position.frame.orientation.conjugate(),
         });
-        self.locomotion = Some(Locomotion {
+        self.place = Place::Free(Box::new(Locomotion {
             body: Body {
                 velocity: if velocity.is_finite() { velocity } else { Vec3::ZERO },
                 ..Body::new(self.mover(), position)
             },
-            gait: before.as_ref().map_or(self.animator.gait(), |before| before.gait),
-            errand: before.as_ref().and_then(|before| before.errand),
+            gait: before.map_or(self.animator.gait(), |before| before.gait),
+            errand: before.and_then(|before| before.errand),
             is_unplaced: true,
             seconds_aloft: before.map_or(0.0, |before| before.seconds_aloft),
             lag: lag.filter(|lag| lag.origin.length() < LONGEST_GLIDE).unwrap_or_default(),
-        });
+        }));
     }
 
     /// Where to draw it.
-    pub fn shown_position(&self) -> Option<Position> {
-        let Locomotion { body, lag, .. } = self.locomotion.as_ref()?;
+    pub(super) fn shown_position(&self) -> Option<Position> {
+        let Locomotion { body, lag, .. } = self.place.locomotion()?;
         let Frame { origin, orientation } = body.position.frame;
         Some(Position {
             frame: Frame { origin: origin + lag.origin, orientation: lag.orientation * orientation },
@@ -69,7 +79,7 @@ impl Entity {
     }
 
     pub(crate) fn errand(&self) -> Option<Errand> {
-        self.locomotion.as_ref()?.errand
+        self.place.locomotion()?.errand
     }
 
     /// The object that its errand is about.
@@ -80,21 +90,21 @@ impl Entity {
 
     /// Ends any errand. The stance stays as it was unless the gait names one.
     pub(crate) fn set_gait(&mut self, gait: Gait) {
-        if let Some(locomotion) = &mut self.locomotion {
+        if let Some(locomotion) = self.place.locomotion_mut() {
             (locomotion.gait, locomotion.errand) =
                 (Gait { stance: gait.stance.or(locomotion.gait.stance), ..gait }, None);
         }
     }
 
     pub(crate) fn face(&mut self, heading: f32) {
-        if let Some(Locomotion { body, .. }) = self.locomotion.as_mut().filter(|_| heading.is_finite()) {
+        if let Some(Locomotion { body, .. }) = self.place.locomotion_mut().filter(|_| heading.is_finite()) {
             body.position.frame = Frame::facing(body.position.frame.origin, heading);
         }
     }
 
     /// `velocity` is in the world's frame.
     pub(crate) fn launch(&mut self, velocity: Vec3) {
-        if let Some(locomotion) = self.locomotion.as_mut().filter(|_| velocity.is_finite()) {
+        if let Some(locomotion) = self.place.locomotion_mut().filter(|_| velocity.is_finite()) {
             locomotion.body.jump(velocity);
         }
     }
@@ -105,6 +115,7 @@ impl Entity {
             quarry,
             place: Position { cell: origin.cell, frame: Frame::at(origin.location).sanitised() },
             within,
+            is_edge_to_edge: flags.contains(ApproachFlags::USE_SPHERES),
             run_rate: flags.contains(ApproachFlags::CAN_RUN).then_some(if (0.1..=10.0).contains(&rate) {
                 rate
             } else {
@@ -132,7 +143,7 @@ impl Entity {
             }
         };
         self.set_gait(Gait { stance, ..Gait::default() });
-        self.locomotion.iter_mut().for_each(|locomotion| locomotion.errand = Some(errand));
+        self.place.locomotion_mut().into_iter().for_each(|locomotion| locomotion.errand = Some(errand));
     }
 
     /// `quarry` is the position and radius of what its errand is about. Says whether its shape may have moved.
@@ -145,7 +156,7 @@ impl Entity {
         trace: Option<&mut Trace>,
     ) -> bool {
         let (radius, falls) = (self.radius(), self.is_creature() && self.state.contains(PhysicsState::GRAVITY));
-        let Some(moving) = &mut self.locomotion else { return false };
+        let Some(moving) = self.place.locomotion_mut() else { return false };
         moving.lag = Frame::IDENTITY.lerp(&moving.lag, (-seconds / GLIDE_TIME).exp());
         let before = moving.body.position;
         moving.run_errand(quarry, radius, seconds);
@@ -182,8 +193,9 @@ impl Locomotion {
         let (heading, pace) = match self.errand {
             None => return,
             Some(Errand::Face { heading, .. }) => (quarry.map_or(heading, |(place, _)| bearing(&place)), None),
-            Some(Errand::Approach { place, within, run_rate, .. }) => {
-                let (place, reach) = quarry.map_or((place, 0.0), |(place, radius)| (place, radius + own_radius));
+            Some(Errand::Approach { place, within, is_edge_to_edge, run_rate, .. }) => {
+                let (place, radius) = quarry.unwrap_or((place, 0.0));
+                let reach = if is_edge_to_edge { radius + own_radius } else { 0.0 };
                 let is_far = here.offset_to(&place).truncate().length() > reach + within.max(0.2);
                 (bearing(&place), is_far.then_some(run_rate))
             }

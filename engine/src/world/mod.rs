@@ -1,11 +1,18 @@
 //! The live objects that a server has told us of, and the stage that they move on.
 
+mod attachment;
+mod belongings;
 mod entity;
+mod lifetime;
 mod locomotion;
 mod sight;
+#[cfg(all(test, feature = "sandbox"))]
+mod tests;
 mod updates;
 mod watch;
 
+pub use attachment::Hold;
+pub use belongings::{Belongings, Keeping};
 pub use entity::{Entity, Look};
 pub use sight::{Figure, Sight};
 pub(crate) use updates::Change;
@@ -14,12 +21,10 @@ pub use watch::Overlay;
 use crate::land::Assets;
 use crate::net::messages::Behavior;
 use crate::physics::{Blocks, Stage};
-use crate::probe::TransitReason;
+use crate::probe::{Cause, TransitReason};
 use crate::space::{Guid, LandblockId};
 use std::{collections::BTreeMap, sync::Arc};
 
-/// ACE counts on a client forgetting an object after it has been out of range for this many seconds.
-const FORGET_AFTER: f32 = 25.0;
 /// Objects that a server creates beyond this are ignored. A crowded town has a few thousand.
 const MOST_ENTITIES: usize = 100_000;
 
@@ -31,6 +36,10 @@ pub struct World {
     /// Ordered, so that a tick goes the same way every time.
     entities: BTreeMap<Guid, Entity>,
     player: Option<Guid>,
+    relations: attachment::Relations,
+    belongings: Belongings,
+    graves: BTreeMap<Guid, lifetime::Grave>,
+    survey: lifetime::Survey,
     pub(crate) watch: watch::Watch,
 }
 
@@ -42,8 +51,23 @@ impl World {
             centre: None,
             entities: BTreeMap::new(),
             player: None,
+            relations: Default::default(),
+            belongings: Belongings::default(),
+            graves: BTreeMap::new(),
+            survey: Default::default(),
             watch: Default::default(),
         }
+    }
+
+    /// Empties it for another login.
+    pub(crate) fn clear(&mut self) {
+        let held: Vec<Guid> = self.entities().filter(|it| it.hold().is_some()).map(|it| it.guid).collect();
+        held.into_iter().for_each(|child| _ = self.detach(child, Cause::Delete));
+        *self = Self { watch: std::mem::take(&mut self.watch), ..Self::new(self.blocks.clone()) };
+    }
+
+    pub fn belongings(&self) -> &Belongings {
+        &self.belongings
     }
 
     pub fn assets(&self) -> &Arc<Assets> {
@@ -73,7 +97,6 @@ impl World {
 
     pub(crate) fn tick(&mut self, seconds: f32) {
         self.announce_shapes();
-        self.note_cell(TransitReason::Server);
         let mut next = self.entities.keys().next().copied();
         while let Some(guid) = next {
             self.tick_entity(guid, seconds);
@@ -83,30 +106,31 @@ impl World {
                 .next()
                 .map(|(guid, _)| *guid);
         }
-        self.note_cell(TransitReason::Resolver);
         self.follow_player();
+        self.forget_strays(seconds);
     }
 
     fn tick_entity(&mut self, guid: Guid, seconds: f32) {
         let quarry = self.entities.get(&guid).and_then(Entity::quarry).and_then(|quarry| self.entities.get(&quarry));
         let quarry = quarry.and_then(|quarry| Some((quarry.position()?, quarry.radius())));
         let Some(entity) = self.entities.get_mut(&guid) else { return };
-        let Some(position) = entity.position() else { return };
-        let is_in_range = self.centre.is_none_or(|centre| centre.distance(position.cell.landblock()) <= 1);
-        entity.seconds_out_of_range = if is_in_range { 0.0 } else { entity.seconds_out_of_range + seconds };
-        if entity.seconds_out_of_range > FORGET_AFTER {
-            return self.remove(guid);
-        }
         let mut trace = self.watch.trace();
-        if entity.tick(self.blocks.assets(), &self.stage, quarry, seconds, trace.as_mut()) {
-            self.recast_shadow(guid);
-        }
+        let has_moved = entity.tick(self.blocks.assets(), &self.stage, quarry, seconds, trace.as_mut());
         trace.iter().for_each(|trace| self.watch.take_in(trace, self.player == Some(guid)));
+        if has_moved {
+            self.note_move(guid, TransitReason::Resolver);
+        }
     }
 
-    fn remove(&mut self, guid: Guid) {
-        self.entities.remove(&guid);
-        self.stage.remove(guid);
+    /// Whatever moves an object, or takes it out of its cell, calls this.
+    fn note_move(&mut self, guid: Guid, reason: TransitReason) {
+        self.recast_shadow(guid);
+        if self.player == Some(guid) {
+            self.note_cell(reason);
+        }
+        if self.children(guid).next().is_some() {
+            self.announce_cell(guid, self.cell_of(guid));
+        }
     }
 
     /// Keeps the stage loaded around the player. Objects that came before their landblock take their place now.
@@ -115,9 +139,13 @@ impl World {
             return;
         };
         if self.centre.replace(centre) != Some(centre) && self.stage.centre_on(&self.blocks, centre) {
-            let guids: Vec<Guid> = self.entities.keys().copied().collect();
-            guids.into_iter().for_each(|guid| self.recast_shadow(guid));
+            self.recast_all_shadows();
         }
+    }
+
+    fn recast_all_shadows(&mut self) {
+        let guids: Vec<Guid> = self.entities.keys().copied().collect();
+        guids.into_iter().for_each(|guid| self.recast_shadow(guid));
     }
 
     fn recast_shadow(&mut self, guid: Guid) {

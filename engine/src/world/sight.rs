@@ -49,10 +49,12 @@ impl World {
     /// `None` until the player is somewhere.
     pub fn sight(&self) -> Option<Sight> {
         let player = self.player()?;
-        let is_drawn = |entity: &&Entity| !entity.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN);
+        let is_drawn = |entity: &&Entity| {
+            self.holders(entity.guid).all(|it| !it.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN))
+        };
         let figures = self.entities().filter(is_drawn).filter_map(|entity| {
             Some(Figure {
-                position: entity.shown_position()?,
+                position: self.shown_position(entity.guid)?,
                 guid: entity.guid,
                 name: entity.name().into(),
                 is_creature: entity.is_creature(),

@@ -1,9 +1,11 @@
 //! Applies what the server says about objects, leaving out what later news has overtaken.
 
-use super::{Entity, Look, MOST_ENTITIES, World};
+use super::entity::Place;
+use super::{Entity, Look, World};
 use crate::motion::Gait;
-use crate::net::messages::{MovementOrder, ObjectDescription, PositionUpdate, ServerMessage, Stamp};
-use crate::space::Guid;
+use crate::net::messages::*;
+use crate::probe::{Cause, TransitReason};
+use crate::space::{Guid, Position};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -12,14 +14,16 @@ use std::sync::Arc;
 pub(crate) enum Change {
     /// The player has been put somewhere by a login or a teleport.
     PlayerArrived,
+    /// The server has repeated where it has the player. That is old news to whoever steers it.
+    PlayerEchoed(Position),
     /// The server has echoed the player's run, and so told us its rate.
     RunRate(f32),
 }
 
 impl World {
     pub(crate) fn apply(&mut self, message: &ServerMessage) -> Option<Change> {
-        let assets = self.assets().clone();
-        let touched = match *message {
+        self.belongings.apply(message);
+        match *message {
             ServerMessage::PlayerCreate { character_id } => {
                 self.player = Some(character_id);
                 return self.entities.contains_key(&character_id).then(|| self.welcome_player());
@@ -28,32 +32,34 @@ impl World {
                 return self.create(description);
             }
             ServerMessage::UpdatePosition { object_id, ref position } => return self.reposition(object_id, position),
-            ServerMessage::ObjectDelete { object_id, instance } => {
-                if self.player != Some(object_id) && !self.entity(object_id)?.stamps.instance.is_after(instance) {
-                    self.remove(object_id);
-                }
-                return None;
+            ServerMessage::MovementEvent(ref event) => return self.set_in_motion(event),
+            ServerMessage::ObjectDelete { object_id, instance } => self.delete(object_id, instance.0),
+            ServerMessage::InventoryRemoveObject { object_id } => {
+                self.delete(object_id, self.entity(object_id).map(|it| it.stamps.instance).unwrap_or_default());
             }
+            ServerMessage::ParentEvent(ref event) => self.consider(event.child_id, Some(event.into())),
             ServerMessage::PickupEvent { object_id, instance, position } => {
-                let entity = self.incarnation(object_id, instance)?;
-                entity.locomotion.take_if(|_| entity.stamps.position.catch_up(position));
-                object_id
+                if self.player != Some(object_id)
+                    && self.incarnation(object_id, instance)?.stamps.position.catch_up(position)
+                {
+                    self.free(object_id, position)?.place = Place::Nowhere;
+                    self.note_move(object_id, TransitReason::Server);
+                }
             }
             ServerMessage::SetState { object_id, new_state, instance, state } => {
                 let entity = self.incarnation(object_id, instance)?;
                 if entity.stamps.state.catch_up(state) {
                     entity.state = new_state;
                     let mover = entity.mover();
-                    entity.locomotion.iter_mut().for_each(|locomotion| locomotion.body.mover = mover);
+                    entity.place.locomotion_mut().into_iter().for_each(|locomotion| locomotion.body.mover = mover);
+                    self.recast_shadow(object_id);
                 }
-                object_id
             }
-            ServerMessage::ObjDescEvent { object_id, ref object_description, instance, visual } => {
+            ServerMessage::ObjDescEvent(NewLooks { object_id, ref object_description, instance, visual }) => {
                 let entity = self.incarnation(object_id, instance)?;
                 if entity.stamps.visual.catch_up(visual) {
                     entity.look = Arc::new(Look { model: entity.look.model, changes: object_description.clone() });
                 }
-                return None;
             }
             ServerMessage::VectorUpdate { object_id, velocity, instance, vector, .. } => {
                 let is_own = self.player == Some(object_id);
@@ -61,24 +67,19 @@ impl World {
                 if entity.stamps.vector.catch_up(vector) && !is_own {
                     entity.launch(velocity);
                 }
-                return None;
             }
-            ServerMessage::MovementEvent { object_id, instance, movement, server_control, autonomous, ref data } => {
-                let is_echo = self.player == Some(object_id) && autonomous;
-                let entity = self.incarnation(object_id, instance)?;
-                entity.stamps.server_control.catch_up(server_control);
-                match &data.order {
-                    _ if !entity.stamps.movement.catch_up(movement) => {}
-                    MovementOrder::State(state) if is_echo => {
-                        return Some(Gait::from(state)).filter(Gait::is_running).map(|gait| Change::RunRate(gait.rate));
-                    }
-                    _ => entity.obey(&assets, data),
-                }
-                return None;
+            ServerMessage::SetStackSize { object_id, amount, new_value, .. } => {
+                self.change_property(object_id, PropertyChange::Int(IntProperty::StackSize, amount));
+                self.change_property(object_id, PropertyChange::Int(IntProperty::Value, new_value));
             }
-            _ => return None,
-        };
-        self.recast_shadow(touched);
+            ServerMessage::GameEvent { event: GameEvent::UpdateHealth { object_id, health }, .. } => {
+                self.entities.get_mut(&object_id)?.health = Some(health).filter(|health| health.is_finite());
+            }
+            _ => {
+                let (object, change) = message.property_change()?;
+                self.change_property(object.or(self.player)?, change);
+            }
+        }
         None
     }
 
@@ -87,59 +88,79 @@ impl World {
         self.entities.get_mut(&guid).filter(|entity| entity.stamps.instance == instance)
     }
 
-    fn create(&mut self, description: &ObjectDescription) -> Option<Change> {
-        let (guid, physics) = (description.object_id, &description.physics_description);
-        let known = self.entities.get(&guid);
-        if known.map_or(self.entities.len() >= MOST_ENTITIES, |known| {
-            known.stamps.instance.is_after(physics.stamps.instance)
-        }) {
-            return None;
+    /// Takes an object from whatever holds or claims it, as the server is about to say where it is.
+    fn free(&mut self, guid: Guid, position: Stamp) -> Option<&mut Entity> {
+        self.overrule_claims(guid, position);
+        self.detach(guid, Cause::Withdraw);
+        self.entities.get_mut(&guid)
+    }
+
+    fn change_property(&mut self, guid: Guid, change: PropertyChange) {
+        let Some(entity) = self.entities.get_mut(&guid) else { return };
+        self.belongings.change(guid, entity.weenie.container_type(), &change);
+        let behavior = entity.weenie.behavior;
+        entity.change(change);
+        // Who collides with whom depends on who may kill whom.
+        match entity.weenie.behavior != behavior {
+            true if self.player == Some(guid) => self.recast_all_shadows(),
+            true => self.recast_shadow(guid),
+            false => {}
         }
-        let mut entity = Entity::new(self.assets(), description);
-        // Our player's place is ours to say, so a fresh description of it changes only the rest.
-        let is_own = self.player == Some(guid);
-        entity.locomotion = self.entities.remove(&guid).filter(|_| is_own).and_then(|known| known.locomotion);
-        let is_arrival = is_own && entity.locomotion.is_none();
-        if let Some(position) = physics.position.filter(|_| physics.parent.is_none() && entity.locomotion.is_none()) {
-            let frame = position.frame.sanitised();
-            entity.put_at(crate::space::Position { frame, ..position }, physics.velocity.unwrap_or_default());
-            if let Some(movement) = physics.movement.as_ref().and_then(|initial| initial.movement.as_ref()) {
-                entity.obey(self.assets(), movement);
+    }
+
+    fn set_in_motion(&mut self, event: &MovementEvent) -> Option<Change> {
+        let (assets, is_echo) = (self.assets().clone(), self.player == Some(event.object_id) && event.autonomous);
+        let entity = self.incarnation(event.object_id, event.instance)?;
+        entity.stamps.server_control.catch_up(event.server_control);
+        match &event.data.order {
+            _ if !entity.stamps.movement.catch_up(event.movement) => {}
+            MovementOrder::State(state) if is_echo => {
+                return Some(Gait::from(state)).filter(Gait::is_running).map(|gait| Change::RunRate(gait.rate));
             }
+            _ => entity.obey(&assets, &event.data),
         }
-        self.entities.insert(guid, entity);
-        self.recast_shadow(guid);
-        is_arrival.then(|| self.welcome_player())
+        None
     }
 
     fn reposition(&mut self, guid: Guid, update: &PositionUpdate) -> Option<Change> {
         let is_own = self.player == Some(guid);
-        let entity = self.incarnation(guid, update.instance)?;
-        if !entity.stamps.position.catch_up(update.position) {
+        let stamps = &mut self.incarnation(guid, update.instance)?.stamps;
+        if !stamps.position.catch_up(update.position) {
             return None;
         }
-        let is_teleport = entity.stamps.teleport.catch_up(update.teleport);
-        let is_forced = entity.stamps.force_position.catch_up(update.force_position);
-        // The server echoes our own reports, which are old by the time that they come back.
+        let is_teleport = stamps.teleport.catch_up(update.teleport);
+        let is_forced = stamps.force_position.catch_up(update.force_position);
         if is_own && !is_teleport && !is_forced {
-            return None;
+            return Some(Change::PlayerEchoed(update.to_position()));
         }
+        let entity = self.free(guid, update.position)?;
         entity.placement = update.placement_id.unwrap_or(entity.placement);
-        entity.put_at(update.to_position(), update.velocity.filter(|_| !is_own).unwrap_or(Vec3::ZERO));
-        self.recast_shadow(guid);
+        // ACE goes on sending the velocity of a jump after the landing.
+        let velocity = update.velocity.filter(|_| !is_own && !update.flags.contains(PositionFlags::IS_GROUNDED));
+        entity.put_at(update.to_position(), velocity.unwrap_or(Vec3::ZERO));
         let arrival = is_own.then(|| self.welcome_player());
+        self.note_move(guid, TransitReason::Server);
         arrival.filter(|_| is_teleport)
     }
 
+    /// For a player that is steered elsewhere, as in a recording.
+    pub(crate) fn put_player(&mut self, position: Position) {
+        let Some(player) = self.player_mut() else { return };
+        let (guid, velocity) = (player.guid, player.body().map(|body| body.velocity).unwrap_or_default());
+        player.put_at(Position { frame: position.frame.sanitised(), ..position }, velocity);
+        self.follow_player();
+        self.note_move(guid, TransitReason::Resolver);
+    }
+
     /// Loads the player's surroundings, and finds room for it there.
-    fn welcome_player(&mut self) -> Change {
+    pub(super) fn welcome_player(&mut self) -> Change {
         self.follow_player();
         let player = self.player.and_then(|guid| self.entities.get_mut(&guid));
-        if let Some(body) = player.and_then(|player| player.locomotion.as_mut()).map(|locomotion| &mut locomotion.body)
-        {
+        if let Some(body) = player.and_then(|player| player.place.locomotion_mut()).map(|moving| &mut moving.body) {
             let position = body.position;
             body.place(&self.stage, &position);
         }
+        self.player.into_iter().for_each(|guid| self.note_move(guid, TransitReason::Server));
         Change::PlayerArrived
     }
 }

@@ -4,4 +4,5 @@ mod damage;
 mod dat;
 mod messages;
 mod physics;
+mod replay;
 mod transport;

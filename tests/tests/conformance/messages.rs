@@ -1,7 +1,7 @@
 use acdream_engine::net::messages::{ClientMessage, ServerMessage};
-use acdream_engine::wire::{Describe, Fault, Wire};
+use acdream_engine::wire::{Describe, Wire};
 use acdream_tests::corpus::{self, assert_at_most, bytes};
-use acdream_tests::{captures, likeness::Dialect};
+use acdream_tests::{captures, likeness::Dialect, mutation::check_damaged_messages};
 use serde_json::Value;
 
 const AC_PROTOCOL: Dialect = Dialect {
@@ -35,6 +35,39 @@ const AC_PROTOCOL: Dialect = Dialect {
         ("RadarEnum", "radar_behavior"),
         ("Bitmember", "flags"),
         ("Self", "willpower"),
+        ("ReasonText", "text"),
+        ("Number", "reason"),
+        ("Wcid", "weenie_class_id"),
+        ("AttrHighlight", "enchanted"),
+        ("AttrColor", "raised"),
+        ("SecondsUntilDeletion", "seconds_greyed_out"),
+        ("ProtSlashing", "slashing"),
+        ("ProtPiercing", "piercing"),
+        ("ProtBludgeoning", "bludgeoning"),
+        ("ProtCold", "cold"),
+        ("ProtFire", "fire"),
+        ("ProtAcid", "acid"),
+        ("ProtNether", "nether"),
+        ("ProtLightning", "lightning"),
+        ("BaseArmorHead", "head"),
+        ("BaseArmorChest", "chest"),
+        ("BaseArmorGroin", "abdomen"),
+        ("BaseArmorBicep", "upper_arm"),
+        ("BaseArmorWrist", "lower_arm"),
+        ("BaseArmorHand", "hand"),
+        ("BaseArmorThigh", "upper_leg"),
+        ("BaseArmorShin", "lower_leg"),
+        ("BaseArmorFoot", "foot"),
+        ("AllegianceRoomId", "allegiance"),
+        ("GeneralChatRoomId", "general"),
+        ("TradeChatRoomId", "trade"),
+        ("LFGChatRoomId", "lfg"),
+        ("RoleplayChatRoomId", "roleplay"),
+        ("OlthoiChatRoomId", "olthoi"),
+        ("SocietyChatRoomId", "society"),
+        ("SocietyCelestialHandChatRoomId", "celestial_hand"),
+        ("SocietyEldrichWebChatRoomId", "eldrytch_web"),
+        ("SocietyRadiantBloodChatRoomId", "radiant_blood"),
     ],
     implied: &[
         "Flags",
@@ -47,6 +80,11 @@ const AC_PROTOCOL: Dialect = Dialect {
         "MovementType",
         "MovementBuffer",
         "MovementSize",
+        "PackedAmount",
+        "PwdType",
+        "RecordCount",
+        "TextIncluded",
+        "DataSize",
     ],
     ids_lack_base: true,
 };
@@ -54,9 +92,27 @@ const AC_PROTOCOL: Dialect = Dialect {
 /// Brings the few things that we show differently to our form.
 fn adapt(value: &mut Value) {
     if let Some(fields) = value.as_object_mut() {
-        // These follow a player's qualities, and are kept as bytes.
-        if fields.remove("PlayerModule").is_some() {
-            fields.retain(|name, _| name.ends_with("Qualities"));
+        let bars: Vec<Value> = (1..=8).filter_map(|bar| fields.remove(&format!("Tab{bar}Spells"))).collect();
+        fields.extend((!bars.is_empty()).then(|| ("SpellBars".into(), bars.into())));
+        // A file that was sent deflated begins with its full size.
+        if let Some(size) = fields.remove("FileSize") {
+            let data = hex::encode(corpus::number(&size).to_le_bytes()) + fields["Data"].as_str().unwrap();
+            fields.insert("Data".into(), data.into());
+        }
+        if fields.contains_key("BlobDispatchType") {
+            let kind = ["Heard", "Say", "Receipt"][corpus::number(&fields.remove("Type").unwrap()) as usize / 2];
+            fields.insert("Body".into(), serde_json::json!({ "Kind": kind }));
+        }
+        // ACProtocol reads this id as packed, where ACE reads a plain word.
+        if fields.len() == 2
+            && let Some(id) = fields.get_mut("ResourceId")
+        {
+            *id = (corpus::number(id) | 1 << 31).rotate_left(16).into();
+        }
+        // ACE's source shows that the event names who quit.
+        if fields.get("Disband").is_some_and(|it| it.as_u64() > Some(1)) {
+            let fellow = fields.remove("Disband");
+            fields.extend(fellow.map(|it| ("ObjectId".into(), it)));
         }
         if let Some(Value::Object(book)) = fields.get_mut("SpellBook").filter(|book| book.is_object()) {
             let spell = |key: &str| key.split([' ', ',']).nth(1).unwrap().to_owned();
@@ -73,32 +129,41 @@ fn adapt(value: &mut Value) {
     value.as_array_mut().into_iter().flatten().for_each(adapt);
 }
 
-/// `Ok(false)` for a message of a type that we do not know.
-fn check<M: Wire + Describe>(expected: &Value) -> Result<bool, String> {
+fn check<M: Wire + Describe>(expected: &Value) -> Result<(), String> {
     let payload = bytes(&expected["payload"]);
-    let message = match M::from_bytes(&payload) {
-        Err(error) if matches!(error.fault(), Fault::UnknownTag { .. }) => return Ok(false),
-        decoded => decoded.map_err(|error| error.to_string())?,
-    };
-    let mut fields = expected["fields"].clone();
+    let message = M::from_bytes(&payload).map_err(|error| error.to_string())?;
+    let (mut fields, described) = (expected["fields"].clone(), serde_json::to_value(message.describe()).unwrap());
     adapt(&mut fields);
-    AC_PROTOCOL.compare(&fields, &serde_json::to_value(message.describe()).unwrap())?;
-    if message.to_bytes().unwrap() == payload { Ok(true) } else { Err("encodes to other bytes".into()) }
+    let body = described.get("event").or(described.get("action")).unwrap_or(&described);
+    let plain = |name: &Value| name.as_str().unwrap().replace('_', "").replace("C2S", "").to_lowercase();
+    if plain(&body["kind"]) != plain(&expected["name"]) {
+        return Err(format!("is called {}", body["kind"]));
+    }
+    AC_PROTOCOL.compare(&fields, body)?;
+    if message.to_bytes().unwrap() == payload { Ok(()) } else { Err("encodes to other bytes".into()) }
 }
 
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
-fn every_captured_message_that_we_know_has_its_fields_and_round_trips() {
-    let (mut failures, mut known) = (Vec::new(), 0);
-    for message in captures::names().iter().flat_map(|name| corpus::json_lines(&format!("net/{name}.jsonl"))) {
-        match if message["dir"] == "s2c" { check::<ServerMessage>(&message) } else { check::<ClientMessage>(&message) }
-        {
-            Ok(is_known) => known += usize::from(is_known),
-            Err(why) => failures.push(format!("{} {}: {why}", message["dir"], message["name"])),
-        }
+fn every_captured_message_has_its_name_and_fields_and_round_trips() {
+    let (messages, mut failures) = (captures::messages(), Vec::new());
+    for message in &messages {
+        let outcome =
+            if message["dir"] == "s2c" { check::<ServerMessage>(message) } else { check::<ClientMessage>(message) };
+        failures.extend(outcome.err().map(|why| format!("{} {}: {why}", message["dir"], message["name"])));
     }
     failures.sort();
     failures.dedup_by(|a, b| a.split(" is ").next() == b.split(" is ").next());
     assert_at_most(0, &failures);
-    assert_eq!(known, 1279);
+    assert_eq!(messages.len(), 2794);
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn captured_messages_survive_damage() {
+    let payloads = |direction| {
+        captures::messages().iter().filter(|it| it["dir"] == direction).map(|it| bytes(&it["payload"])).collect()
+    };
+    check_damaged_messages::<ServerMessage>(payloads("s2c"), 40_000);
+    check_damaged_messages::<ClientMessage>(payloads("c2s"), 10_000);
 }

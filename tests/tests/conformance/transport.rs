@@ -1,8 +1,5 @@
-use acdream_engine::dat::Dats;
 use acdream_engine::game::{CharacterChoice, Ending, Event, Game};
-use acdream_engine::land::Assets;
 use acdream_engine::net::*;
-use acdream_engine::physics::Blocks;
 use acdream_engine::wire::Wire;
 use acdream_tests::captures;
 use acdream_tests::corpus::{self, bytes, items, number};
@@ -106,8 +103,7 @@ fn a_connection_delivers_all_of_aces_messages_once_and_in_order() {
 
 /// Our game's events when it is fed all that ACE sent in a recording.
 fn events(name: &str) -> Vec<Event> {
-    let blocks = Blocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap());
-    let mut game = Game::new(blocks, credentials(), CharacterChoice::First, Duration::ZERO);
+    let mut game = Game::new(captures::blocks(), credentials(), CharacterChoice::First, Duration::ZERO);
     for frame in captures::frames(name).iter().filter(|frame| frame.is_from_server) {
         game.handle_datagram(&frame.datagram, frame.time);
         game.tick(frame.time);
@@ -142,6 +138,7 @@ fn each_of_aces_refusals_is_explained() {
         // This client first asked for a character that was not its own.
         ("refuse-in-use-first", "belongs to another account"),
         ("refuse-in-use-second", "logged in already"),
+        ("patch", "never writes to them"),
         ("refuse-boot", "turned us away"),
     ] {
         let Some(Event::Ended(ending)) = events(name).pop() else { panic!("{name} did not end") };

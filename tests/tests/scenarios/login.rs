@@ -1,8 +1,7 @@
 use acdream_engine::game::{Command, Ending, Phase};
 use acdream_engine::net::Packet;
 use acdream_engine::net::messages::CharacterError;
-use acdream_tests::simulation::{Direction, Simulation};
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use acdream_tests::simulation::{Direction, Simulation, Weather};
 
 #[test]
 fn the_first_login_creates_the_account_and_a_wrong_password_is_then_refused() {
@@ -72,8 +71,7 @@ fn a_lost_last_packet_still_arrives_once() {
 fn speech_arrives_once_and_in_order_when_a_fifth_of_all_datagrams_are_lost() {
     let mut world = Simulation::new(None);
     let (speaker, listener) = (world.join("ash"), world.join("birch"));
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    world.link = Box::new(move |_, _| random.random_bool(0.8));
+    world.weather = Weather::FOUL;
     for line in 0..2000 {
         world.command(speaker, Command::Say(line.to_string()));
         world.run(0.3);
@@ -99,4 +97,34 @@ fn a_character_comes_back_where_it_left_and_others_see_it_go() {
     assert!(!sees_ash(&world));
     let again = world.join("ash");
     assert!(world.players[again].position().offset_to(&world.players[walker].position()).length() < 0.01);
+}
+
+#[test]
+fn a_boot_and_a_ban_come_with_the_servers_reason() {
+    let mut world = Simulation::new(None);
+    let (judge, first) = (world.join("ash"), world.join("birch"));
+    world.command(judge, Command::Say("@boot Birch too loud".into()));
+    world.run(3.0);
+    let second = world.join("birch");
+    world.command(judge, Command::Say("@ban birch 2 fishing in the well".into()));
+    world.run(3.0);
+    let third = world.connect("birch", "secret");
+    world.run(120.0);
+    let endings = [first, second, third].map(|player| world.players[player].ending().unwrap().to_string());
+    assert_eq!(endings[0], "the server turned us away - too loud");
+    assert_eq!(endings[1], "the server turned us away - fishing in the well");
+    assert_eq!(endings[2], "this account is banned for another 2 minutes - fishing in the well");
+    world.join("birch");
+}
+
+#[test]
+fn a_lost_login_request_or_reply_is_retried_for_40_seconds() {
+    for deaf in [Direction::ToServer, Direction::ToClient] {
+        let mut world = Simulation::new(None);
+        let player = world.connect("ash", "secret");
+        world.link = Box::new(move |direction, _| direction != deaf);
+        world.run(30.0);
+        world.link = Box::new(|_, _| true);
+        assert!(world.run_until(10.0, |it| it.players[player].game.phase() == Phase::Playing), "{deaf:?}");
+    }
 }

@@ -30,7 +30,7 @@ fn where_is(game: &Game, name: &str) -> Option<Vec3> {
 async fn two_players_on_real_sockets_see_each_other_move_and_hear_each_other_speak() {
     const NAMES: [&str; 2] = ["Ash", "Birch"];
     let server = Listener::bind(0).unwrap().host(Server::new(&sandbox_blocks(), None, 0).unwrap()).unwrap();
-    let open = |name| Link::open(game(name, "secret", Duration::ZERO), server.address());
+    let open = |name| Link::open(game(name, "secret", Duration::ZERO), server.address(), None);
     let mut links = [open(NAMES[0]).await.unwrap(), open(NAMES[1]).await.unwrap()];
     play_until(&mut links, |me, game| game.phase() == Phase::Playing && where_is(game, NAMES[1 - me]).is_some()).await;
 

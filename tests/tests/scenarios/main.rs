@@ -2,7 +2,12 @@
 
 mod collision;
 mod damage;
+mod endurance;
+mod equipment;
 mod login;
 mod loopback;
+mod messages;
 mod probes;
+mod recording;
+mod strictness;
 mod walking;

@@ -10,6 +10,7 @@ fn run_with(start: &str, probes: Probes) -> (Vec<String>, String) {
     let mut world = Simulation::new(Some(start));
     let player = world.join("ash");
     world.run(0.2);
+    world.players[player].events.clear();
     world.command(player, Command::SetProbes(probes));
     world.command(player, Command::Move(FORWARD));
     world.run(2.0);

@@ -7,23 +7,21 @@ use crate::net::Queue;
 #[repr(u32)]
 #[non_exhaustive]
 pub enum ClientMessage {
-    CharacterLogOff = 0xF653,
-    CharacterEnterWorld {
-        character_id: Guid,
-        /// As the character list spells it.
-        account: String,
-    } = 0xF657,
-    GameAction {
-        order: u32,
-        action: GameAction,
-    } = 0xF7B1,
+    GameAction { order: u32, action: GameAction } = 0xF7B1,
+    TurbineChat(Box<RoomMessage>) = 0xF7DE,
+    ForceObjectDescSend { object_id: Guid } = 0xF6EA,
+    GetServerVersion = 0xF7CC,
+    FriendsOld { command: u32, character_name: String } = 0xF7CD,
+    // Characters. An account must be spelt as the character list spells it.
     CharacterEnterWorldRequest = 0xF7C8,
-    DddInterrogationResponse {
-        language: u32,
-        files: Vec<DatVersion>,
-        files_without_keys: Vec<DatVersion>,
-        flags: u32,
-    } = 0xF7E6,
+    CharacterEnterWorld { character_id: Guid, account: String } = 0xF657,
+    CharacterLogOff = 0xF653,
+    CharacterCreate { account: String, result: Box<NewCharacter> } = 0xF656,
+    CharacterDelete { account: String, slot: u32 } = 0xF655,
+    CharacterRestore(Restoration) = 0xF7D9,
+    // Dats
+    DddInterrogationResponse(DatVersions) = 0xF7E6,
+    DddRequestDataMessage { resource_type: u32, resource_id: DataId } = 0xF7E3,
     DddEndDdd = 0xF7EA,
 }
 
@@ -31,7 +29,8 @@ impl ClientMessage {
     pub fn queue(&self) -> Queue {
         match self {
             Self::GameAction { .. } => Queue::Weenie,
-            Self::DddInterrogationResponse { .. } | Self::DddEndDdd => Queue::Database,
+            Self::ForceObjectDescSend { .. } | Self::GetServerVersion | Self::FriendsOld { .. } => Queue::Control,
+            Self::DddInterrogationResponse(_) | Self::DddRequestDataMessage { .. } | Self::DddEndDdd => Queue::Database,
             _ => Queue::Login,
         }
     }

@@ -1,7 +1,6 @@
 //! The parts of logging in and choosing a character.
 
 use super::prelude::*;
-use crate::dat::DatKind;
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct CharacterList {
@@ -48,23 +47,9 @@ open_enum! {
     }
 }
 
-/// Which updates one of the client's dats holds.
+/// Worded to follow on from the retail client's own sentence.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
-pub struct DatVersion {
-    pub dat_type: u32,
-    pub dat_id: u32,
-    pub iteration: Iteration,
-}
-
-impl DatVersion {
-    /// `None` for the high-resolution dat, which servers do not ask about.
-    pub fn new(dat: DatKind, iteration: Iteration) -> Option<Self> {
-        let (dat_type, dat_id) = match dat {
-            DatKind::Portal => (0, 1),
-            DatKind::Cell => (1, 2),
-            DatKind::Local => (1, 3),
-            DatKind::HighRes => return None,
-        };
-        Some(Self { dat_type, dat_id, iteration })
-    }
+pub struct Reason {
+    #[wire(with = IfAny)]
+    pub text: Option<String>,
 }

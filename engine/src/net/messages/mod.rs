@@ -1,24 +1,42 @@
-//! Every message as one declaration. The four enums here list them; their larger parts are grouped by subject.
-//!
-//! A variant has the name that ACE gives the message.
+//! Every message that ACE sends or handles, as one declaration. Four enums list them, under ACE's names; their larger
+//! parts are grouped by subject.
 
 mod actions;
+mod appraisal;
+mod chat;
 mod client;
+mod combat;
+mod creation;
+mod errors;
 mod events;
+mod housing;
+mod inventory;
 mod login;
 mod movement;
 mod objects;
+mod options;
+mod pastimes;
+mod patching;
+mod properties;
+mod property_keys;
 mod qualities;
 mod server;
+mod social;
+mod weenie;
 
-pub use {actions::*, client::*, events::*, login::*, movement::*, objects::*, qualities::*, server::*};
+pub use {actions::*, client::*, events::*, server::*};
+pub use {appraisal::*, chat::*, combat::*, creation::*, errors::*, housing::*, inventory::*, login::*, movement::*};
+pub use {
+    objects::*, options::*, pastimes::*, patching::*, properties::*, property_keys::*, qualities::*, social::*,
+    weenie::*,
+};
 
 /// What nearly every declaration needs.
 mod prelude {
     pub(super) use super::*;
     pub(super) use crate::dat::records::*;
     pub(super) use crate::dat::{DataId, Id};
-    pub(super) use crate::space::{CellId, Guid, Position};
+    pub(super) use crate::space::{CellId, Frame, Guid, Position};
     pub(super) use crate::wire::*;
     pub(super) use glam::Vec3;
 }

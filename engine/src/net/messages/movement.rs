@@ -1,7 +1,6 @@
 //! Positions and motions, as each side reports them.
 
 use super::prelude::*;
-use crate::space::Frame;
 use glam::Quat;
 
 /// A count of one kind of change to an object, which tells late news from fresh. It wraps.
@@ -28,6 +27,10 @@ impl Stamp {
         is_fresh
     }
 }
+
+/// A stamp at the end of a message.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct PaddedStamp(#[wire(pad)] pub Stamp);
 
 /// All nine of an object's stamps. A player's `instance` is its number of logins.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
@@ -73,6 +76,14 @@ pub struct PositionReport {
     pub stamps: MoverStamps,
     #[wire(pad)]
     pub contact: Stance,
+}
+
+impl PositionReport {
+    /// ACE ignores a leap of more than one landblock, and one between the interiors of two.
+    pub(crate) fn is_in_reach_of(&self, from: CellId) -> bool {
+        let to = self.position.cell;
+        from.landblock().distance(to.landblock()) <= if from.is_indoors() && to.is_indoors() { 0 } else { 1 }
+    }
 }
 
 /// A point with no facing.
@@ -288,4 +299,27 @@ impl From<MotionState> for Movement {
         let stance = state.current_style.unwrap_or_default();
         Self { option_flags: MovementFlags::empty(), stance, order: MovementOrder::State(state), sticky_object: None }
     }
+}
+
+#[derive(Wire, Debug, Clone, PartialEq)]
+pub struct MovementEvent {
+    pub object_id: Guid,
+    pub instance: Stamp,
+    pub movement: Stamp,
+    pub server_control: Stamp,
+    /// Whether the object's own client began it.
+    #[wire(with = Byte, pad)]
+    pub autonomous: bool,
+    pub data: Movement,
+}
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Jump {
+    pub extent: f32,
+    /// In the jumper's own frame.
+    pub velocity: Vec3,
+    pub stamps: MoverStamps,
+    /// ACE drops a jump that lacks these.
+    pub unused1: u32,
+    pub unused2: u32,
 }

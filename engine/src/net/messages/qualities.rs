@@ -1,4 +1,4 @@
-//! A player's properties, attributes, skills, spells and enchantments.
+//! A player's attributes, vitals, skills, spells and enchantments.
 
 use super::prelude::*;
 
@@ -6,42 +6,12 @@ use super::prelude::*;
 pub struct PlayerDescription {
     pub base_qualities: Properties,
     pub qualities: Qualities,
-    /// The player's options and possessions, which are not read yet.
-    #[wire(with = Rest)]
-    pub rest: Blob,
-}
-
-open_enum! {
-    IntProperty: u32 {
-        Encumbrance = 5,
-        CarryingAugmentations = 230,
-        JackOfAllTrades = 326,
-        SpecializedSkillsAura = 344,
-        AllSkillsAura = 365,
-        Enlightenment = 390,
-    }
-}
-
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
-pub struct Properties {
-    #[wire(before(flags: u32 = 0))]
-    pub weenie_type: u32,
-    #[wire(flag(flags, 0x1), with = Bucketed(Plain))]
-    pub int_properties: Option<Table<IntProperty, i32>>,
-    #[wire(flag(flags, 0x80), with = Bucketed(Plain))]
-    pub int64_properties: Option<Table<u32, i64>>,
-    #[wire(flag(flags, 0x2), with = Bucketed(Plain))]
-    pub bool_properties: Option<Table<u32, bool>>,
-    #[wire(flag(flags, 0x4), with = Bucketed(Plain))]
-    pub float_properties: Option<Table<u32, f64>>,
-    #[wire(flag(flags, 0x10), with = Bucketed(Plain))]
-    pub string_properties: Option<Table<u32, String>>,
-    #[wire(flag(flags, 0x8), with = Bucketed(Plain))]
-    pub data_properties: Option<Table<u32, DataId>>,
-    #[wire(flag(flags, 0x40), with = Bucketed(Plain))]
-    pub instance_properties: Option<Table<u32, Guid>>,
-    #[wire(flag(flags, 0x20), with = Bucketed(Plain))]
-    pub position_properties: Option<Table<u32, Position>>,
+    pub player_module: PlayerOptions,
+    #[wire(when = player_module.flags.contains(OptionSections::WINDOW_LAYOUT), with = BeforePossessions)]
+    pub window_layout: Option<Blob>,
+    /// What is in the main pack.
+    pub content_profile: Vec<ContentItem>,
+    pub inventory_placement: Vec<WornItem>,
 }
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
@@ -54,7 +24,7 @@ pub struct Qualities {
     pub skills: Option<Table<Skill, SkillLevel>>,
     /// By spell, with the chance that a creature casts it.
     #[wire(flag(flags, 0x100), with = Bucketed(Plain))]
-    pub spell_book: Option<Table<u32, f32>>,
+    pub spell_book: Option<Table<SpellId, f32>>,
     #[wire(flag(flags, 0x200))]
     pub enchantments: Option<Enchantments>,
 }
@@ -70,6 +40,18 @@ pub struct AttributeLevel {
 pub struct VitalLevel {
     pub attribute: AttributeLevel,
     pub current: u32,
+}
+
+open_enum! {
+    /// An update names a vital by either its maximum or its current level.
+    VitalKey: u32 {
+        MaxHealth = 1,
+        Health = 2,
+        MaxStamina = 3,
+        Stamina = 4,
+        MaxMana = 5,
+        Mana = 6,
+    }
 }
 
 /// A player always has all nine.
@@ -119,15 +101,54 @@ pub struct Enchantments {
     pub vitae: Option<Enchantment>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SpellId(pub u32);
+
+impl From<u32> for SpellId {
+    fn from(number: u32) -> Self {
+        Self(number)
+    }
+}
+
+impl From<SpellId> for u32 {
+    fn from(spell: SpellId) -> Self {
+        spell.0
+    }
+}
+
+/// The layer tells apart several castings of one spell. It is 0 where there is no casting.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LayeredSpell {
-    pub id: u16,
+    #[wire(with = LowHalf(0))]
+    pub id: SpellId,
     pub layer: u16,
+}
+
+flags! {
+    ModifierFlags: u32 {
+        ATTRIBUTE = 0x1,
+        VITAL = 0x2,
+        INT = 0x4,
+        FLOAT = 0x8,
+        SKILL = 0x10,
+        BODY_DAMAGE = 0x20,
+        BODY_DAMAGE_VARIANCE = 0x40,
+        BODY_ARMOR = 0x80,
+        SINGLE_STAT = 0x1000,
+        MULTIPLE_STATS = 0x2000,
+        MULTIPLICATIVE = 0x4000,
+        ADDITIVE = 0x8000,
+        ATTACK_SKILLS = 0x10000,
+        DEFENSE_SKILLS = 0x20000,
+        VITAE = 0x800000,
+        COOLDOWN = 0x1000000,
+        BENEFICIAL = 0x2000000,
+    }
 }
 
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct StatModifier {
-    pub r#type: u32,
+    pub r#type: ModifierFlags,
     pub key: u32,
     pub value: f32,
 }
@@ -138,7 +159,9 @@ pub struct Enchantment {
     pub spell_category: u16,
     pub has_equipment_set: u16,
     pub power_level: u32,
+    /// Seconds from when it is sent, so 0 or less.
     pub start_time: f64,
+    /// -1 while an item grants it.
     pub duration: f64,
     pub caster_id: Guid,
     pub degrade_modifier: f32,

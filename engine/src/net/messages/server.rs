@@ -3,52 +3,57 @@
 use super::prelude::*;
 use crate::net::Queue;
 
-open_enum! {
-    ChatType: u32 {
-        Broadcast = 0,
-        AllChannels = 1,
-        Speech = 2,
-        Tell = 3,
-        OutgoingTell = 4,
-        System = 5,
-        Combat = 6,
-        Magic = 7,
-        Channel = 8,
-        OutgoingChannel = 9,
-        Social = 10,
-        OutgoingSocial = 11,
-        Emote = 12,
-        Advancement = 13,
-        Abuse = 14,
-        Help = 15,
-        Appraisal = 16,
-        Spellcasting = 17,
-        Allegiance = 18,
-        Fellowship = 19,
-        WorldBroadcast = 20,
-        CombatEnemy = 21,
-        CombatSelf = 22,
-        Recall = 23,
-        Craft = 24,
-        Salvaging = 25,
-        AdminTell = 31,
-    }
-}
-
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]
 pub enum ServerMessage {
-    EmoteText {
-        sender_id: Guid,
-        sender_name: String,
+    GameEvent {
+        object: Guid,
+        order: u32,
+        event: GameEvent,
+    } = 0xF7B0,
+    // Logging in and out
+    ServerName {
+        connections: i32,
+        max_connections: i32,
+        world_name: String,
+    } = 0xF7E1,
+    CharacterList(Box<CharacterList>) = 0xF658,
+    CharacterCreateResponse(Creation) = 0xF643,
+    CharacterDelete = 0xF655,
+    CharacterEnterWorldServerReady = 0xF7DF,
+    CharacterLogOff = 0xF653,
+    CharacterError {
+        reason: CharacterError,
+    } = 0xF659,
+    AccountBoot(Reason) = 0xF7DC,
+    AccountBanned {
+        seconds_left: u32,
+        reason: Reason,
+    } = 0xF7C1,
+    // Dats
+    DddInterrogation {
+        servers_region: u32,
+        name_rule_language: u32,
+        product_id: u32,
+        supported_languages: Vec<u32>,
+    } = 0xF7E5,
+    DddBeginDdd {
+        data_expected: u32,
+        revisions: Vec<Revision>,
+    } = 0xF7E7,
+    DddDataMessage(PatchFile) = 0xF7E2,
+    DddErrorMessage {
+        resource_type: u32,
+        resource_id: DataId,
+        error: u32,
+    } = 0xF7E4,
+    DddEndDdd = 0xF7EA,
+    // Speech
+    ServerMessage {
         text: String,
-    } = 0x01E0,
-    SoulEmote {
-        sender_id: Guid,
-        sender_name: String,
-        text: String,
-    } = 0x01E2,
+        r#type: ChatType,
+    } = 0xF7E0,
     HearSpeech {
         message: String,
         sender_name: String,
@@ -62,55 +67,37 @@ pub enum ServerMessage {
         range: f32,
         r#type: ChatType,
     } = 0x02BC,
-    PrivateUpdatePropertyInt {
-        sequence: u8,
-        key: IntProperty,
-        value: i32,
-    } = 0x02CD,
-    PrivateUpdateSkill {
-        sequence: u8,
-        key: Skill,
-        value: SkillLevel,
-    } = 0x02DD,
-    PrivateUpdateAttribute {
-        sequence: u8,
-        key: Attribute,
-        value: AttributeLevel,
-    } = 0x02E3,
-    ObjDescEvent {
-        object_id: Guid,
-        #[wire(with = AsAceWrites)]
-        object_description: ObjDesc,
-        instance: Stamp,
-        visual: Stamp,
-    } = 0xF625,
-    CharacterLogOff = 0xF653,
-    CharacterList(CharacterList) = 0xF658,
-    CharacterError {
-        reason: CharacterError,
-    } = 0xF659,
-    ObjectCreate(Box<ObjectDescription>) = 0xF745,
+    EmoteText {
+        sender_id: Guid,
+        sender_name: String,
+        text: String,
+    } = 0x01E0,
+    SoulEmote {
+        sender_id: Guid,
+        sender_name: String,
+        text: String,
+    } = 0x01E2,
+    PlayerKilled {
+        message: String,
+        killed_id: Guid,
+        killer_id: Guid,
+    } = 0x019E,
+    TurbineChat(Box<RoomMessage>) = 0xF7DE,
+    // Objects
     PlayerCreate {
         character_id: Guid,
     } = 0xF746,
+    ObjectCreate(Box<ObjectDescription>) = 0xF745,
+    UpdateObject(Box<ObjectDescription>) = 0xF7DB,
     ObjectDelete {
         object_id: Guid,
-        #[wire(pad)]
-        instance: Stamp,
+        instance: PaddedStamp,
     } = 0xF747,
-    UpdatePosition {
+    InventoryRemoveObject {
         object_id: Guid,
-        position: PositionUpdate,
-    } = 0xF748,
-    ParentEvent {
-        parent_id: Guid,
-        child_id: Guid,
-        location: ParentLocation,
-        placement: Placement,
-        /// The parent's.
-        instance: Stamp,
-        child_position: Stamp,
-    } = 0xF749,
+    } = 0x0024,
+    ObjDescEvent(NewLooks) = 0xF625,
+    ParentEvent(Parenting) = 0xF749,
     PickupEvent {
         object_id: Guid,
         instance: Stamp,
@@ -122,15 +109,18 @@ pub enum ServerMessage {
         instance: Stamp,
         state: Stamp,
     } = 0xF74B,
-    MovementEvent {
+    SetStackSize {
+        sequence: u8,
         object_id: Guid,
-        instance: Stamp,
-        movement: Stamp,
-        server_control: Stamp,
-        #[wire(with = Byte, pad)]
-        autonomous: bool,
-        data: Movement,
-    } = 0xF74C,
+        amount: i32,
+        new_value: i32,
+    } = 0x0197,
+    // Movement
+    UpdatePosition {
+        object_id: Guid,
+        position: PositionUpdate,
+    } = 0xF748,
+    MovementEvent(MovementEvent) = 0xF74C,
     VectorUpdate {
         object_id: Guid,
         velocity: Vec3,
@@ -139,46 +129,141 @@ pub enum ServerMessage {
         vector: Stamp,
     } = 0xF74E,
     PlayerTeleport {
-        #[wire(pad)]
-        teleport: Stamp,
+        teleport: PaddedStamp,
     } = 0xF751,
-    GameEvent {
-        object: Guid,
-        order: u32,
-        event: GameEvent,
-    } = 0xF7B0,
-    AccountBanned {
-        seconds_left: u32,
-        #[wire(with = IfAny)]
-        text: Option<String>,
-    } = 0xF7C1,
-    UpdateObject(Box<ObjectDescription>) = 0xF7DB,
-    AccountBoot {
-        #[wire(with = IfAny)]
-        reason_text: Option<String>,
-    } = 0xF7DC,
-    CharacterEnterWorldServerReady = 0xF7DF,
-    ServerMessage {
-        text: String,
-        r#type: ChatType,
-    } = 0xF7E0,
-    ServerName {
-        connections: i32,
-        max_connections: i32,
-        world_name: String,
-    } = 0xF7E1,
-    DddInterrogation {
-        servers_region: u32,
-        name_rule_language: u32,
-        product_id: u32,
-        supported_languages: Vec<u32>,
-    } = 0xF7E5,
-    DddEndDdd = 0xF7EA,
+    AutonomousPosition {
+        object_id: Guid,
+        frame: Frame,
+        stamps: MoverStamps,
+        contact: bool,
+    } = 0xF753,
+    // Effects
+    Sound {
+        object_id: Guid,
+        sound_type: SoundType,
+        volume: f32,
+    } = 0xF750,
+    PlayEffect {
+        object_id: Guid,
+        script_type: ScriptType,
+        speed: f32,
+    } = 0xF755,
+    AdminEnvirons {
+        change: u32,
+    } = 0xEA60,
+    // The player's qualities
+    PrivateUpdateAttribute {
+        sequence: u8,
+        key: Attribute,
+        value: AttributeLevel,
+    } = 0x02E3,
+    PrivateUpdateVital {
+        sequence: u8,
+        key: VitalKey,
+        value: VitalLevel,
+    } = 0x02E7,
+    PrivateUpdateAttribute2ndLevel {
+        sequence: u8,
+        key: VitalKey,
+        value: u32,
+    } = 0x02E9,
+    PrivateUpdateSkill {
+        sequence: u8,
+        key: Skill,
+        value: SkillLevel,
+    } = 0x02DD,
+    PrivateUpdatePropertyInt {
+        sequence: u8,
+        key: IntProperty,
+        value: i32,
+    } = 0x02CD,
+    PrivateUpdatePropertyInt64 {
+        sequence: u8,
+        key: Int64Property,
+        value: i64,
+    } = 0x02CF,
+    PrivateUpdatePropertyBool {
+        sequence: u8,
+        key: BoolProperty,
+        value: bool,
+    } = 0x02D1,
+    PrivateUpdatePropertyFloat {
+        sequence: u8,
+        key: FloatProperty,
+        value: f64,
+    } = 0x02D3,
+    PrivateUpdatePropertyString(OwnStringUpdate) = 0x02D5,
+    PrivateUpdatePropertyDataId {
+        sequence: u8,
+        key: DataProperty,
+        value: DataId,
+    } = 0x02D7,
+    PrivateUpdatePropertyInstanceId {
+        sequence: u8,
+        key: InstanceProperty,
+        value: Guid,
+    } = 0x02D9,
+    PrivateUpdatePosition {
+        sequence: u8,
+        key: PositionProperty,
+        value: Position,
+    } = 0x02DB,
+    // Any object's qualities
+    PublicUpdateVital {
+        sequence: u8,
+        object_id: Guid,
+        key: VitalKey,
+        value: VitalLevel,
+    } = 0x02E8,
+    PublicUpdatePropertyInt {
+        sequence: u8,
+        object_id: Guid,
+        key: IntProperty,
+        value: i32,
+    } = 0x02CE,
+    PublicUpdatePropertyInt64 {
+        sequence: u8,
+        object_id: Guid,
+        key: Int64Property,
+        value: i64,
+    } = 0x02D0,
+    PublicUpdatePropertyBool {
+        sequence: u8,
+        object_id: Guid,
+        key: BoolProperty,
+        value: bool,
+    } = 0x02D2,
+    PublicUpdatePropertyFloat {
+        sequence: u8,
+        object_id: Guid,
+        key: FloatProperty,
+        value: f64,
+    } = 0x02D4,
+    PublicUpdatePropertyString(StringUpdate) = 0x02D6,
+    PublicUpdatePropertyDataId {
+        sequence: u8,
+        object_id: Guid,
+        key: DataProperty,
+        value: DataId,
+    } = 0x02D8,
+    PublicUpdateInstanceId {
+        sequence: u8,
+        object_id: Guid,
+        key: InstanceProperty,
+        value: Guid,
+    } = 0x02DA,
+    PublicUpdatePosition {
+        sequence: u8,
+        object_id: Guid,
+        key: PositionProperty,
+        value: Position,
+    } = 0x02DC,
 }
 
 impl ServerMessage {
     pub fn queue(&self) -> Queue {
         match self.tag() {
+            0xF7DE => Queue::Login,
             0xF7E2..=0xF7EA => Queue::Database,
             0xF625 | 0xF745..=0xF755 | 0xF7DB => Queue::Objects,
             _ => Queue::Interface,

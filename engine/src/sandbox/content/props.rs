@@ -27,12 +27,16 @@ pub(in crate::sandbox) enum Prop {
     Tomb,
     Arch,
     Portal,
+    Sword,
 }
 
 impl Prop {
-    const ALL: [Self; 15] = {
+    const ALL: [Self; 16] = {
         use Prop::*;
-        [Table, Bench, Counter, Bed, Hearth, Stairs, Barrel, Crate, Fence, Lamp, Well, Pillar, Tomb, Arch, Portal]
+        [
+            Table, Bench, Counter, Bed, Hearth, Stairs, Barrel, Crate, Fence, Lamp, Well, Pillar, Tomb, Arch, Portal,
+            Sword,
+        ]
     };
 
     pub(in crate::sandbox) fn id(self) -> Id<Setup> {
@@ -114,6 +118,12 @@ impl Prop {
                 [-0.8, -1.4, 0.9],
                 [0.8, 1.4, 1.05],
             ),
+            // Its grip is at its origin, and it points forwards.
+            Self::Sword => (shape.turned(Iron, 4, &[[0.0, 0.09], [0.035, 0.1], [0.028, 0.66], [0.0, 0.76]], |at| {
+                Vec3::new(at.y * 0.3, at.z, at.x)
+            }))
+            .cuboid(Iron, [-0.014, 0.07, -0.09], [0.014, 0.1, 0.09])
+            .cuboid(Timber, [-0.016, -0.09, -0.018], [0.016, 0.07, 0.018]),
             Self::Arch => arch(&mut shape),
             Self::Portal => {
                 shape.card(Swirl, Sides::Mirrored, Vec3::Z * 1.9, Vec3::NEG_X * 1.55, Vec3::Z * 1.9, Vec3::Y)

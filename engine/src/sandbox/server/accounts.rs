@@ -2,8 +2,11 @@
 
 use super::peer::{Peer, Stage};
 use super::realm::Realm;
+use super::slips::Slip;
 use crate::dat::Dats;
-use crate::net::messages::{Character, CharacterError, CharacterList, ClientMessage, DatVersion, ServerMessage};
+use crate::net::messages::{
+    Character, CharacterError, CharacterList, ClientMessage, DatVersion, Reason, ServerMessage,
+};
 use crate::net::{LoginRequest, Password};
 use crate::space::Guid;
 use rustc_hash::FxHashMap;
@@ -19,6 +22,8 @@ const LOG_OFF_TAKES: Duration = Duration::from_millis(200);
 struct Account {
     password: Password,
     character: Character,
+    /// Until when, and why.
+    ban: Option<(Duration, String)>,
 }
 
 pub(super) struct Accounts {
@@ -27,7 +32,12 @@ pub(super) struct Accounts {
 }
 
 fn boot(reason: &str) -> ServerMessage {
-    ServerMessage::AccountBoot { reason_text: Some(format!(" because {reason}")) }
+    ServerMessage::AccountBoot(Reason { text: Some(format!(" because {reason}")) })
+}
+
+/// As ACE words an administrator's reason.
+pub(super) fn given_reason(reason: &str) -> Reason {
+    Reason { text: (!reason.is_empty()).then(|| format!(" - {reason}")) }
 }
 
 impl Accounts {
@@ -37,7 +47,7 @@ impl Accounts {
     }
 
     /// The first login to a name creates its account, as on ACE.
-    pub(super) fn check(&mut self, name: &str, request: &LoginRequest) -> Result<(), ServerMessage> {
+    pub(super) fn check(&mut self, name: &str, request: &LoginRequest, now: Duration) -> Result<(), ServerMessage> {
         let refuse = |reason| Err(ServerMessage::CharacterError { reason });
         if request.client_version != LoginRequest::VERSION {
             return Err(boot("your client is not the correct version for this server"));
@@ -55,13 +65,20 @@ impl Accounts {
             let mut letters = name.chars();
             let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
             let character = Character { character_id: Guid(FIRST_PLAYER + count as u32), name, seconds_greyed_out: 0 };
-            Account { password: password.clone(), character }
+            Account { password: password.clone(), character, ban: None }
         });
-        if account.password == password {
-            Ok(())
-        } else {
-            Err(boot("the password entered for this account was not correct"))
+        match &account.ban {
+            _ if account.password != password => Err(boot("the password entered for this account was not correct")),
+            Some((until, reason)) if now < *until => Err(ServerMessage::AccountBanned {
+                seconds_left: (*until - now).as_secs() as u32,
+                reason: given_reason(reason),
+            }),
+            _ => Ok(()),
         }
+    }
+
+    pub(super) fn ban(&mut self, name: &str, until: Duration, reason: &str) {
+        self.by_name.get_mut(name).into_iter().for_each(|account| account.ban = Some((until, reason.into())));
     }
 
     pub(super) fn welcome(&self, peer: &mut Peer) {
@@ -75,13 +92,13 @@ impl Accounts {
     }
 
     fn list_characters(&self, peer: &mut Peer) {
-        peer.send(&ServerMessage::CharacterList(CharacterList {
+        peer.send(&ServerMessage::CharacterList(Box::new(CharacterList {
             characters: self.by_name.get(&peer.account).map(|account| account.character.clone()).into_iter().collect(),
             num_allowed_characters: 1,
             account: peer.account.clone(),
             has_throne_of_destiny: true,
             ..CharacterList::default()
-        }));
+        })));
         peer.send(&ServerMessage::ServerName { connections: 0, max_connections: -1, world_name: "Sandbox".into() });
     }
 
@@ -95,13 +112,13 @@ impl Accounts {
         now: Duration,
     ) {
         match (message, peer.stage) {
-            (ClientMessage::DddInterrogationResponse { files, .. }, Stage::Choosing) => {
+            (ClientMessage::DddInterrogationResponse(versions), Stage::Choosing) => {
                 let differs = |theirs: &DatVersion| {
                     self.dats
                         .iter()
                         .any(|ours| ours.dat_id == theirs.dat_id && ours.iteration.total != theirs.iteration.total)
                 };
-                if files.iter().any(differs) {
+                if versions.files.iter().any(differs) {
                     peer.dismiss(&boot("your dat files are not the version that this server has"), now);
                 } else {
                     peer.send(&ServerMessage::DddEndDdd);
@@ -120,20 +137,36 @@ impl Accounts {
                     None => peer.send(&ServerMessage::CharacterError { reason: CharacterError::CharacterNotOwned }),
                 }
             }
-            (ClientMessage::GameAction { action, .. }, Stage::InWorld(player)) => realm.act(player, action, now),
-            (ClientMessage::CharacterLogOff, Stage::InWorld(_)) => {
-                realm.leave(from);
-                peer.stage = Stage::LeavingWorld { at: now + LOG_OFF_TAKES };
-            }
+            (ClientMessage::GameAction { action, .. }, Stage::InWorld(player)) => realm.act(player, action),
+            (ClientMessage::CharacterLogOff, Stage::InWorld(_)) => log_off(peer, from, realm, now),
+            (ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff, Stage::Handshake | Stage::Choosing)
+            | (
+                ClientMessage::CharacterEnterWorldRequest
+                | ClientMessage::CharacterEnterWorld { .. }
+                | ClientMessage::DddInterrogationResponse(_),
+                Stage::Handshake | Stage::InWorld(_),
+            ) => realm.slips.note(Slip::MessageOutOfTurn),
             _ => {}
         }
     }
 
-    pub(super) fn tick(&self, peer: &mut Peer, now: Duration) {
+    pub(super) fn tick(&self, peer: &mut Peer, address: SocketAddr, realm: &mut Realm, now: Duration) {
+        if let Stage::InWorld(player) = peer.stage {
+            let drift = peer.echoes.has_failed().then_some(Slip::ClockDrift);
+            if let Some(slip) = drift.or(realm.is_lost_in_portal(player).then_some(Slip::NeverArrived)) {
+                realm.slips.note(slip);
+                log_off(peer, address, realm, now);
+            }
+        }
         if matches!(peer.stage, Stage::LeavingWorld { at } if now >= at) {
             peer.stage = Stage::Choosing;
             peer.send(&ServerMessage::CharacterLogOff);
             self.list_characters(peer);
         }
     }
+}
+
+fn log_off(peer: &mut Peer, address: SocketAddr, realm: &mut Realm, now: Duration) {
+    realm.leave(address);
+    peer.stage = Stage::LeavingWorld { at: now + LOG_OFF_TAKES };
 }

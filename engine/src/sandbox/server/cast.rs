@@ -1,5 +1,6 @@
 //! The objects that the server puts in the world: players, townsfolk and portals.
 
+use super::weapon::Weapon;
 use crate::dat::Id;
 use crate::dat::records::{ItemType, ObjDesc};
 use crate::net::messages::*;
@@ -28,6 +29,7 @@ pub(super) struct Actor {
     pub position: Position,
     pub motion: MotionState,
     pub description: ObjectDescription,
+    pub weapon: Option<Weapon>,
 }
 
 impl Actor {
@@ -45,7 +47,7 @@ impl Actor {
             },
             weenie_description: weenie(name, ItemType::CREATURE, behavior),
         };
-        Self { role, position, motion: MotionState::default(), description }
+        Self { role, position, motion: MotionState::default(), description, weapon: None }
     }
 
     fn portal(guid: Guid, name: &str, position: Position, leads_to: Position) -> Self {
@@ -59,7 +61,32 @@ impl Actor {
             },
             weenie_description: weenie(name, ItemType::PORTAL, Behavior::PORTAL | Behavior::STUCK),
         };
-        Self { role: Role::Portal { leads_to }, position, motion: MotionState::default(), description }
+        Self { role: Role::Portal { leads_to }, position, motion: MotionState::default(), description, weapon: None }
+    }
+
+    pub(super) fn armed(self) -> Self {
+        Self { weapon: Some(Weapon::of(self.guid())), ..self }
+    }
+
+    /// A login counts in the instance, and every other stamp begins again.
+    pub(super) fn begin_afresh(&mut self) {
+        *self.stamps() = Stamps { instance: self.stamps().instance.advance(), ..Stamps::default() };
+        self.motion = MotionState::default();
+        self.weapon.iter_mut().for_each(|weapon| weapon.position = Stamp(0));
+    }
+
+    /// A player is hidden while it is in portal space.
+    pub(super) fn set_hidden(&mut self, is_hidden: bool) -> ServerMessage {
+        let PhysicsDescription { state, stamps, .. } = &mut self.description.physics_description;
+        state.set(PhysicsState::HIDDEN | PhysicsState::IGNORE_COLLISIONS, is_hidden);
+        state.set(PhysicsState::REPORT_COLLISIONS, !is_hidden);
+        let object_id = self.description.object_id;
+        ServerMessage::SetState {
+            object_id,
+            new_state: *state,
+            instance: stamps.instance,
+            state: stamps.state.advance(),
+        }
     }
 
     pub(super) fn guid(&self) -> Guid {
@@ -79,7 +106,28 @@ impl Actor {
         description.physics_description.position = Some(self.position);
         description.physics_description.movement =
             Some(InitialMovement { movement: Some(self.motion.clone().into()), autonomous: Some(false) });
+        description.physics_description.children = self.wielded().and_then(Weapon::holding).map(|it| vec![it]);
         ServerMessage::ObjectCreate(description)
+    }
+
+    fn wielded(&self) -> Option<&Weapon> {
+        self.weapon.as_ref().filter(|weapon| weapon.is_wielded)
+    }
+
+    pub(super) fn weapon_creation(&self) -> Option<ServerMessage> {
+        self.weapon.as_ref().map(|weapon| weapon.creation(self.guid(), self.position))
+    }
+
+    /// What an onlooker is sent: the actor, and then what it holds.
+    pub(super) fn creations(&self) -> impl Iterator<Item = ServerMessage> {
+        [self.creation()].into_iter().chain(self.wielded().and_then(|_| self.weapon_creation()))
+    }
+
+    pub(super) fn deletions(&self) -> impl Iterator<Item = ServerMessage> {
+        let instance = PaddedStamp(self.description.physics_description.stamps.instance);
+        [ServerMessage::ObjectDelete { object_id: self.guid(), instance }]
+            .into_iter()
+            .chain(self.wielded().map(Weapon::deletion))
     }
 
     pub(super) fn position_update(&mut self, is_grounded: bool) -> ServerMessage {
@@ -94,18 +142,18 @@ impl Actor {
         let (object_id, data) = (self.guid(), self.motion.clone().into());
         let stamps = self.stamps();
         let server_control = if autonomous { stamps.server_control } else { stamps.server_control.advance() };
-        ServerMessage::MovementEvent {
+        ServerMessage::MovementEvent(MovementEvent {
             object_id,
             instance: stamps.instance,
             movement: stamps.movement.advance(),
             server_control,
             autonomous,
             data,
-        }
+        })
     }
 }
 
-fn weenie(name: &str, r#type: ItemType, behavior: Behavior) -> WeenieDescription {
+pub(super) fn weenie(name: &str, r#type: ItemType, behavior: Behavior) -> WeenieDescription {
     WeenieDescription {
         name: name.into(),
         weenie_class_id: 1,
@@ -119,15 +167,24 @@ fn weenie(name: &str, r#type: ItemType, behavior: Behavior) -> WeenieDescription
 /// Every player's, which is also its Run skill.
 pub(super) const QUICKNESS: u32 = 75;
 
-pub(super) fn player_description(player: Guid) -> ServerMessage {
+pub(super) fn player_description(player: &Actor) -> GameEvent {
     let [strength, quickness] =
         [100, QUICKNESS].map(|innate_points| AttributeLevel { innate_points, ..AttributeLevel::default() });
-    let attributes = Some(Attributes { strength, coordination: strength, quickness, ..Attributes::default() });
-    let description = PlayerDescription {
+    let [health, stamina, mana] = [50, 100, 100].map(|current| VitalLevel { current, ..VitalLevel::default() });
+    let [endurance, coordination, focus, willpower] = [strength; 4];
+    let attributes =
+        Some(Attributes { strength, endurance, quickness, coordination, focus, willpower, health, stamina, mana });
+    let weapons = |is_wielded| player.weapon.iter().filter(move |it| it.is_wielded == is_wielded).map(|it| it.guid);
+    GameEvent::PlayerDescription(Box::new(PlayerDescription {
         qualities: Qualities { attributes, ..Qualities::default() },
+        content_profile: weapons(false)
+            .map(|object_id| ContentItem { object_id, container_type: ContainerType::Item })
+            .collect(),
+        inventory_placement: weapons(true)
+            .map(|object_id| WornItem { object_id, location: Weapon::SLOT, priority: 0 })
+            .collect(),
         ..PlayerDescription::default()
-    };
-    ServerMessage::GameEvent { object: player, order: 1, event: GameEvent::PlayerDescription(Box::new(description)) }
+    }))
 }
 
 /// Those who belong in the sandbox's own dats.
@@ -145,7 +202,7 @@ pub(super) fn residents() -> Vec<Actor> {
         |index, name, role, position| Actor::human(guid(index), name, role, position, content::dyes(guid(index).0));
     vec![
         townsman(0, "Innkeeper", Role::Bystander, behind_counter),
-        townsman(1, "Watchman", Role::Stroller { route: beat.into(), next: 0 }, in_town(beat[0], 0.0)),
+        townsman(1, "Watchman", Role::Stroller { route: beat.into(), next: 0 }, in_town(beat[0], 0.0)).armed(),
         Actor::portal(guid(2), "Portal to the Crypt", in_town(ARCH, 20.0), in_crypt(CRYPT_ENTRY)),
         Actor::portal(
             guid(3),

@@ -2,11 +2,15 @@
 
 mod accounts;
 mod cast;
+mod echoes;
 mod listener;
 mod peer;
 mod realm;
+mod slips;
+mod weapon;
 
 pub use listener::{Hosted, Listener};
+pub use slips::Slip;
 
 use crate::net::messages::{ClientMessage, ServerMessage};
 use crate::net::{ConnectRequest, Packet, Port, Seal};
@@ -16,8 +20,8 @@ use crate::wire::Wire;
 use accounts::Accounts;
 use peer::{Peer, Stage};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use realm::Realm;
-use std::collections::{BTreeMap, VecDeque};
+use realm::{Order, Realm};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::{net::SocketAddr, time::Duration};
 
 /// ACE reads no more of a datagram than this.
@@ -63,38 +67,50 @@ impl Server {
         self.transmits.pop_front()
     }
 
+    /// The kinds of mistake that clients have made since this was last called.
+    pub fn take_slips(&mut self) -> BTreeSet<Slip> {
+        std::mem::take(&mut self.realm.slips.0)
+    }
+
     pub fn handle_datagram(&mut self, port: Port, from: SocketAddr, datagram: &[u8], now: Duration) {
-        let Ok((packet, seal)) = Packet::parse(&datagram[..datagram.len().min(LARGEST_DATAGRAM)]) else { return };
-        if seal == Seal::Broken {
-            return;
-        }
-        let Some(peer) = self.peers.get_mut(&from) else {
-            return if port == Port::First {
-                self.greet(from, &packet, now)
-            };
+        let slips = &mut self.realm.slips;
+        let (packet, seal) = match Packet::parse(&datagram[..datagram.len().min(LARGEST_DATAGRAM)]) {
+            Err(_) => return slips.note(Slip::MalformedPacket),
+            Ok((_, Seal::Broken)) => return slips.note(Slip::BadChecksum),
+            Ok(parsed) => parsed,
         };
-        match (port, packet.connect_response) {
-            (Port::First, _) if packet.login_request.is_some() => peer.stage = Stage::Gone,
-            (Port::First, _) => {
-                // A message too short to parse is only passed over.
-                for message in
-                    peer.receive(packet, seal, now).iter().filter_map(|payload| ClientMessage::from_bytes(payload).ok())
-                {
-                    self.accounts.handle(peer, from, &mut self.realm, message, now);
+        match (self.peers.get_mut(&from), port, packet.connect_response) {
+            (_, Port::Second, None) => slips.note(Slip::WrongPort),
+            (Some(peer), Port::Second, Some(cookie)) => {
+                if peer.confirm(cookie, now) {
+                    self.accounts.welcome(peer);
                 }
             }
-            (Port::Second, Some(cookie)) if peer.confirm(cookie, now) => self.accounts.welcome(peer),
-            (Port::Second, _) => {}
+            (None, Port::Second, _) => {}
+            (None, Port::First, _) => self.greet(from, &packet, now),
+            (Some(peer), Port::First, _) if packet.login_request.is_some() => {
+                slips.note(Slip::SecondLogin);
+                peer.stage = Stage::Gone;
+            }
+            (Some(peer), Port::First, _) => {
+                for payload in peer.receive(packet, seal, now, slips) {
+                    match ClientMessage::from_bytes(&payload) {
+                        Ok(message) => self.accounts.handle(peer, from, &mut self.realm, message, now),
+                        Err(_) => self.realm.slips.note(Slip::UnreadableMessage),
+                    }
+                }
+            }
         }
     }
 
     pub fn tick(&mut self, now: Duration) {
         self.realm.tick(now);
+        std::mem::take(&mut self.realm.orders).into_iter().for_each(|order| self.obey(order, now));
         for (to, payload, queue) in self.realm.drain_mail() {
             self.peers.get_mut(&to).into_iter().for_each(|peer| peer.send_payload(queue, &payload));
         }
         self.peers.retain(|address, peer| {
-            self.accounts.tick(peer, now);
+            self.accounts.tick(peer, *address, &mut self.realm, now);
             peer.tick(now);
             self.transmits.extend(peer.drain_transmits().map(|(port, datagram)| (port, *address, datagram)));
             if peer.stage == Stage::Gone {
@@ -102,6 +118,15 @@ impl Server {
             }
             peer.stage != Stage::Gone
         });
+    }
+
+    fn obey(&mut self, order: Order, now: Duration) {
+        if let Order::Ban { account, until, reason } = &order {
+            self.accounts.ban(account, *until, reason);
+        }
+        let (Order::Boot { account, reason } | Order::Ban { account, reason, .. }) = order;
+        let online = self.peers.values_mut().filter(|peer| peer.account == account && peer.is_admitted());
+        online.for_each(|peer| peer.dismiss(&ServerMessage::AccountBoot(accounts::given_reason(&reason)), now));
     }
 
     /// As with ACE, the handshake begins before the password is checked.
@@ -120,7 +145,7 @@ impl Server {
         };
         self.next_client_id = self.next_client_id.wrapping_add(1);
         let mut peer = Peer::new(handshake, request.account.trim().to_lowercase(), now);
-        let verdict = self.accounts.check(&peer.account, &request).and_then(|()| {
+        let verdict = self.accounts.check(&peer.account, &request, now).and_then(|()| {
             // Logging in to an account that is in use ends both connections.
             let Some(holder) =
                 self.peers.values_mut().find(|other| other.account == peer.account && other.is_admitted())

@@ -1,5 +1,7 @@
 //! One client's connection, by ACE's rules: whatever ACE drops or ends in silence, this does too.
 
+use super::echoes::EchoCheck;
+use super::slips::{Slip, Slips};
 use crate::net::messages::ServerMessage;
 use crate::net::{
     ConnectRequest, FIRST_SEQUENCE, KeyWindow, Outbox, Packet, PacketFlags, Port, Queue, Reassembler, Seal, seal,
@@ -11,6 +13,8 @@ use std::time::Duration;
 
 const SERVER_ID: u16 = 0x0B;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
+/// ACE ignores the answer to its greeting until it has checked the password.
+const PASSWORD_CHECK: Duration = Duration::from_millis(50);
 const TIMEOUT: Duration = Duration::from_secs(60);
 const LINGER: Duration = Duration::from_secs(2);
 const ACK_EVERY: Duration = Duration::from_secs(2);
@@ -39,6 +43,7 @@ pub(super) struct Peer {
     pub stage: Stage,
     /// In lower case.
     pub account: String,
+    pub echoes: EchoCheck,
     handshake: ConnectRequest,
     is_connected: bool,
     keys: KeyWindow,
@@ -62,6 +67,7 @@ impl Peer {
             stage: Stage::Handshake,
             account,
             handshake,
+            echoes: EchoCheck::default(),
             is_connected: false,
             keys: KeyWindow::new(handshake.client_seed, KeyWindow::ACE_WIDTH),
             handled: FIRST_SEQUENCE - 1,
@@ -82,7 +88,9 @@ impl Peer {
 
     /// Says whether this finishes the handshake.
     pub(super) fn confirm(&mut self, cookie: u64, now: Duration) -> bool {
-        let is_answer = self.stage == Stage::Handshake && cookie == self.handshake.cookie;
+        let is_answer = self.stage == Stage::Handshake
+            && cookie == self.handshake.cookie
+            && now.as_secs_f64() >= self.handshake.time + PASSWORD_CHECK.as_secs_f64();
         if is_answer {
             (self.stage, self.is_connected, self.times_out) = (Stage::Choosing, true, now + TIMEOUT);
         }
@@ -108,10 +116,17 @@ impl Peer {
     }
 
     /// Gives the messages that this packet completes.
-    pub(super) fn receive(&mut self, packet: Packet, seal: Seal, now: Duration) -> Vec<Vec<u8>> {
-        if u32::from(packet.id) != self.handshake.client_id
-            || matches!(seal, Seal::Keyed(key) if !self.keys.accept(key))
-        {
+    pub(super) fn receive(&mut self, packet: Packet, seal: Seal, now: Duration, slips: &mut Slips) -> Vec<Vec<u8>> {
+        if u32::from(packet.id) != self.handshake.client_id {
+            slips.note(Slip::WrongId);
+            return Vec::new();
+        }
+        let ahead = packet.sequence.wrapping_sub(self.handled).cast_signed();
+        if matches!(seal, Seal::Keyed(key) if !self.keys.accept(key)) {
+            // A copy of a packet that has come already is nobody's fault.
+            if ahead > 0 && !self.early.contains_key(&packet.sequence) {
+                slips.note(Slip::BadKey);
+            }
             return Vec::new();
         }
         if let Some(wanted) = packet.request_retransmit.as_ref().filter(|_| seal == Seal::Plain) {
@@ -125,10 +140,14 @@ impl Peer {
         if self.is_connected {
             self.times_out = now + TIMEOUT;
         }
-        match packet.sequence.wrapping_sub(self.handled).cast_signed() {
-            0 if packet.flags == PacketFlags::ACK => self.handle(packet, now),
+        match ahead {
+            ..=0 if packet.sequence == 0 || ahead == 0 && packet.flags == PacketFlags::ACK => self.handle(packet, now),
             ..=0 => {}
             1 => self.handle(packet, now),
+            ahead if ahead.cast_unsigned() - 1 > FARTHEST_AHEAD => {
+                slips.note(Slip::TooFarAhead);
+                self.stage = Stage::Gone;
+            }
             ahead => self.hold(packet, ahead.cast_unsigned() - 1, now),
         }
         while let Some(next) = self.early.remove(&self.handled.wrapping_add(1)) {
@@ -138,12 +157,15 @@ impl Peer {
     }
 
     fn handle(&mut self, packet: Packet, now: Duration) {
-        if packet.flags != PacketFlags::ACK {
+        if packet.flags != PacketFlags::ACK && packet.sequence != 0 {
             self.handled = packet.sequence;
         }
         // An ack frees only the copies below its number.
         packet.ack.into_iter().for_each(|sequence| self.outbox.acknowledge(sequence.wrapping_sub(1)));
         if let Some(sent) = packet.echo_request {
+            if matches!(self.stage, Stage::InWorld(_)) {
+                self.echoes.hear(sent, now);
+            }
             let echo = Packet { echo_response: Some([sent, now.as_secs_f32() - sent]), ..Packet::default() };
             self.transmits.push(self.outbox.numbered(echo, now));
         }
@@ -152,10 +174,6 @@ impl Peer {
 
     /// ACE keeps the first packet that it sees under a number, even a bare ack that only repeats that number.
     fn hold(&mut self, packet: Packet, past_wanted: u32, now: Duration) {
-        if past_wanted > FARTHEST_AHEAD {
-            self.stage = Stage::Gone;
-            return;
-        }
         self.early.entry(packet.sequence).or_insert(packet);
         if past_wanted >= 2 && now >= self.next_request {
             self.next_request = now + REQUEST_EVERY;

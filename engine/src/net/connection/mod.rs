@@ -1,5 +1,6 @@
 //! The client's side of a connection: the handshake, then reliable, ordered messages in both directions.
 
+use super::clock::Clock;
 use super::outbox::{FIRST_SEQUENCE, seal};
 use super::receipts::{Receipts, WINDOW};
 use super::{
@@ -102,7 +103,7 @@ pub struct Connection {
     deadlines: [Option<Duration>; Timer::ALL.len()],
     transmits: VecDeque<Transmit>,
     incoming: VecDeque<Incoming>,
-    round_trip: Option<Duration>,
+    clock: Clock,
 }
 
 impl Connection {
@@ -114,7 +115,7 @@ impl Connection {
             deadlines: Default::default(),
             transmits: VecDeque::new(),
             incoming: VecDeque::new(),
-            round_trip: None,
+            clock: Clock::default(),
         };
         connection.arm(Timer::GiveUp, now);
         connection.request_login(now);
@@ -130,7 +131,12 @@ impl Connection {
     }
 
     pub fn round_trip(&self) -> Option<Duration> {
-        self.round_trip
+        self.clock.round_trip()
+    }
+
+    /// The server's clock, in seconds.
+    pub fn server_time(&self, now: Duration) -> Option<f64> {
+        self.clock.server_time(now)
     }
 
     /// Takes "account in use" as the trace of an earlier attempt of our own, if there was one, and tries again.
@@ -167,7 +173,10 @@ impl Connection {
             return;
         }
         match (&mut self.channel, packet.connect_request) {
-            (None, Some(request)) => self.accept(&request, packet.id, now),
+            (None, Some(request)) => {
+                self.clock.hear(&packet, now);
+                self.accept(&request, packet.id, now);
+            }
             (None, None) => {
                 let whole = packet.fragments.into_iter().flatten().filter(|fragment| fragment.count == 1);
                 self.incoming.extend(whole.map(|fragment| Incoming::Unverified(fragment.data.0)));
@@ -280,7 +289,7 @@ impl Connection {
                 return self.arm(timer, now);
             }
             (Timer::Echo, Some(channel)) => {
-                let (ack, echo_request) = (Some(channel.receipts.complete()), Some(now.as_secs_f32()));
+                let (ack, echo_request) = (Some(channel.receipts.complete()), Some(self.clock.echo_request(now)));
                 (Port::First, channel.outbox.numbered(Packet { ack, echo_request, ..blank }, now))
             }
         };
@@ -290,6 +299,7 @@ impl Connection {
 
     fn receive(&mut self, packet: Packet, now: Duration) {
         let Some(channel) = &mut self.channel else { return };
+        self.clock.hear(&packet, now);
         if packet.is_numbered() {
             channel.receipts.record(packet.sequence)
         } else {
@@ -319,9 +329,6 @@ impl Connection {
         let lacks_packets = channel.receipts.missing().next().is_some();
         self.incoming.extend(channel.whole_messages());
 
-        if let Some([sent, _]) = packet.echo_response {
-            self.round_trip = Duration::try_from_secs_f64(now.as_secs_f64() - f64::from(sent)).ok().or(self.round_trip);
-        }
         if lacks_packets {
             // A short wait lets a packet that is only late arrive by itself.
             self.deadlines[Timer::Request as usize].get_or_insert(now + Duration::from_millis(30));
@@ -335,3 +342,6 @@ impl Connection {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,83 @@
+//! `botctl replay`.
+
+use acdream_engine::capture::Capture;
+use acdream_engine::game::{Command, Event};
+use acdream_engine::link::Replay;
+use acdream_engine::probe::Probes;
+use acdream_engine::space::{CellId, Guid};
+use acdream_engine::wire::printable;
+use acdream_engine::world::World;
+use anyhow::Context;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// A pcap or pcapng capture, from --record or any other tool
+    #[arg(value_name = "FILE.pcap")]
+    file: PathBuf,
+
+    #[command(flatten)]
+    dats: crate::DatOptions,
+
+    /// Stop after this frame, counting from 1 as Wireshark does
+    #[arg(long, value_name = "N")]
+    until: Option<u64>,
+
+    /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell
+    #[arg(long, value_name = "NAME,...")]
+    probe: Vec<Probes>,
+
+    /// Print the objects as JSON at the end. Probes then go to standard error
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Object<'a> {
+    id: Guid,
+    name: &'a str,
+    cell: Option<CellId>,
+    parent: Option<Guid>,
+}
+
+fn objects(world: &World) -> Vec<Object<'_>> {
+    let parent = |entity: &acdream_engine::world::Entity| entity.hold().map(|hold| hold.parent);
+    world
+        .entities()
+        .map(|it| Object { id: it.guid, name: it.name(), cell: world.cell_of(it.guid), parent: parent(it) })
+        .collect()
+}
+
+pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
+    let failure = || format!("cannot replay {}", options.file.display());
+    let capture = Capture::open(&options.file).with_context(failure)?;
+    let mut replay = Replay::new(options.dats.open()?, capture, options.until).with_context(failure)?;
+    replay
+        .game
+        .command(Command::SetProbes(options.probe.iter().copied().chain([Probes::from_environment()]).collect()));
+
+    let mut log =
+        BufWriter::new(if options.json { Box::new(io::stderr()) as Box<dyn Write> } else { Box::new(io::stdout()) });
+    while !replay.progress().is_over {
+        let outcome = replay.next_tick();
+        while let Some(event) = replay.game.poll_event() {
+            match event {
+                Event::Probe(record) => writeln!(log, "{record}")?,
+                Event::Chat(line) if !options.json => writeln!(log, "chat: {}", printable(&line.to_string()))?,
+                _ => {}
+            }
+        }
+        outcome.with_context(failure)?;
+    }
+    log.flush()?;
+
+    let (progress, skipped, objects) = (replay.progress(), replay.game.skipped(), objects(replay.game.world()));
+    if options.json {
+        return Ok(writeln!(io::stdout(), "{:#}", serde_json::json!({ "objects": objects }))?);
+    }
+    let (frames, seconds) = (progress.frame, progress.time.as_secs_f32());
+    write!(log, "replayed {frames} frames ({seconds:.1} s), leaving {} objects; ", objects.len())?;
+    writeln!(log, "skipped {} unknown and {} malformed messages", skipped.unknown, skipped.malformed)?;
+    Ok(log.flush()?)
+}

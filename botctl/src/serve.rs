@@ -1,0 +1,26 @@
+//! `botctl serve`.
+
+use acdream_engine::link;
+use acdream_engine::sandbox::{Listener, Server};
+use acdream_engine::space::Location;
+use std::io::Write;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The first of two UDP ports, or 0 for any free pair
+    #[arg(long, value_name = "N", default_value_t = link::ServerAddress::USUAL_PORT)]
+    port: u16,
+
+    #[command(flatten)]
+    dats: crate::DatOptions,
+
+    /// Where new characters begin: /loc text, or map coordinates such as "42.1N, 33.6E"
+    #[arg(long, value_name = "LOCATION")]
+    at: Option<Location>,
+}
+
+pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
+    let (server, listener) = (Server::new(&*options.dats.open()?, options.at, 0)?, Listener::bind(options.port)?);
+    writeln!(std::io::stdout(), "listening on {}", listener.address())?;
+    Ok(link::runtime()?.block_on(listener.serve(server))?)
+}

@@ -1,0 +1,45 @@
+use serde_json::{Value, json};
+use std::process::{Command, Output};
+
+fn replay(arguments: &[&str]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_botctl"));
+    command
+        .arg("replay")
+        .args(arguments)
+        .env_remove("ACDREAM_DAT_DIR")
+        .env("ACDREAM_PROBE_CHILD_CELL", "1")
+        .output()
+        .unwrap()
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn it_prints_probes_or_the_objects_after_a_frame() {
+    let corpus = std::env::var("ACDREAM_CONFORMANCE_DIR").unwrap();
+    let (capture, dats) = (format!("{corpus}/net/login.pcap"), format!("{corpus}/physics"));
+    let output = replay(&[&capture, "--dats", &dats, "--until", "80", "--json"]);
+    let objects = serde_json::from_slice::<Value>(&output.stdout).unwrap()["objects"].take();
+    for expected in [
+        json!({"id": "0x8000120E", "name": "Notched Sabre", "cell": "0xAAB40003", "parent": "0x50000A31"}),
+        json!({"id": "0x8000120A", "name": "Ash Wand", "cell": null, "parent": null}),
+    ] {
+        assert!(objects.as_array().unwrap().contains(&expected), "{objects}");
+    }
+    let text = String::from_utf8(replay(&[&capture, "--dats", &dats]).stdout).unwrap();
+    assert!(
+        text.contains(
+            "[child-cell] parent=0x50000A31 child=0x8000120E old=0xA9B4003B new=0xAAB40003 cause=propagate\n"
+        )
+    );
+    assert!(text.ends_with("skipped 0 unknown and 0 malformed messages\n"), "{text}");
+}
+
+#[test]
+fn a_file_that_is_no_capture_is_named() {
+    let output = replay(&["Cargo.toml"]);
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr),
+        "botctl: cannot replay Cargo.toml: it is not a pcap or pcapng capture\n"
+    );
+}

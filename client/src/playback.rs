@@ -1,0 +1,97 @@
+//! The controls of a replay: pause, speed, and a camera that flies.
+
+use crate::chase::Chase;
+use crate::hud::{PARCHMENT, panel};
+use crate::keys::Keys;
+use acdream_engine::link::{Progress, Session};
+use acdream_engine::render::Camera;
+use acdream_engine::space::{Frame, Position};
+use egui::{Align2, RichText};
+use glam::{Quat, Vec3};
+use winit::keyboard::KeyCode::{self, *};
+
+const METRES_A_SECOND: f32 = 10.0;
+/// How much faster it flies with Shift.
+const HASTE: f32 = 6.0;
+const TURN_DEGREES_A_SECOND: f32 = 100.0;
+const HINT: &str = "Space pauses · [ ] change the speed · F frees the camera";
+const FREE_HINT: &str = "W S A D fly · E Q rise and sink · arrows or a drag look · F follows again";
+
+/// Angles are in degrees.
+struct Flight {
+    eye: Position,
+    heading: f32,
+    tilt: f32,
+}
+
+pub(crate) struct Playback {
+    speed: f32,
+    is_paused: bool,
+    is_free: bool,
+    flight: Option<Flight>,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self { speed: 1.0, is_paused: false, is_free: false, flight: None }
+    }
+}
+
+impl Playback {
+    pub(crate) fn press(&mut self, key: KeyCode, session: &Session) {
+        match key {
+            Space => self.is_paused = !self.is_paused,
+            BracketLeft => self.speed = (self.speed / 2.0).max(Session::SLOWEST),
+            BracketRight => self.speed = (self.speed * 2.0).min(Session::FASTEST),
+            KeyF => (self.is_free, self.flight) = (!self.is_free, None),
+            _ => return,
+        }
+        session.set_speed(if self.is_paused { 0.0 } else { self.speed });
+    }
+
+    /// Says whether the camera is free, and so has turned.
+    pub(crate) fn look(&mut self, right: f32, down: f32) -> bool {
+        let Some(flight) = &mut self.flight else { return false };
+        (flight.heading, flight.tilt) = (flight.heading + right, (flight.tilt + down).clamp(-89.0, 89.0));
+        true
+    }
+
+    /// Takes over from the chasing camera, if it has just been set free.
+    pub(crate) fn set_out_from(&mut self, chasing: &Camera) {
+        let ahead = (chasing.target - chasing.eye).normalize_or(Vec3::Y);
+        let (heading, tilt) = (ahead.x.atan2(ahead.y).to_degrees(), -ahead.z.asin().to_degrees());
+        let eye = Position { cell: chasing.cell, frame: Frame::at(chasing.eye) };
+        self.flight = self.is_free.then_some(Flight { eye, heading, tilt });
+    }
+
+    /// `None` unless the camera is free. It passes through walls.
+    pub(crate) fn fly(&mut self, chase: &mut Chase, keys: &Keys, seconds: f32) -> Option<Camera> {
+        let axis = |positive, negative| f32::from(keys.axis(&[positive], &[negative])) * seconds;
+        self.look(
+            axis(ArrowRight, ArrowLeft) * TURN_DEGREES_A_SECOND,
+            axis(ArrowDown, ArrowUp) * TURN_DEGREES_A_SECOND,
+        );
+        let flight = self.flight.as_mut()?;
+        let turn =
+            Frame::facing(Vec3::ZERO, flight.heading).orientation * Quat::from_rotation_x(-flight.tilt.to_radians());
+        let stride = turn * Vec3::new(axis(KeyD, KeyA), axis(KeyW, KeyS), 0.0) + Vec3::Z * axis(KeyE, KeyQ);
+        let pace = METRES_A_SECOND * if keys.any(&[ShiftLeft, ShiftRight]) { HASTE } else { 1.0 };
+        flight.eye.frame.origin += stride * pace;
+        flight.eye = chase.locate(&flight.eye);
+        Some(Camera::new(&flight.eye, flight.eye.frame.origin + turn * Vec3::Y))
+    }
+
+    pub(crate) fn show(&self, context: &egui::Context, progress: Progress) {
+        let pace = match (progress.is_over, self.is_paused) {
+            (true, _) => "the end".into(),
+            (_, true) => "paused".into(),
+            _ => format!("{}×", self.speed),
+        };
+        let seconds = progress.time.as_secs();
+        let status = format!("Replay · {}:{:02} · frame {} · {pace}", seconds / 60, seconds % 60, progress.frame);
+        panel(context, "playback", Align2::CENTER_TOP, |ui| {
+            ui.add(egui::Label::new(RichText::new(status).color(PARCHMENT)).extend());
+            ui.add(egui::Label::new(if self.is_free { FREE_HINT } else { HINT }).extend());
+        });
+    }
+}

@@ -1,0 +1,23 @@
+//! A capture, whose datagrams go to a connection and to a replayed game. Keys go unchecked without a handshake.
+#![no_main]
+
+use acdream_engine::capture::Capture;
+use acdream_engine::net::{Connection, Credentials};
+use acdream_engine::{land::Assets, link::Replay, physics::Blocks, sandbox};
+use std::sync::{Arc, LazyLock};
+use std::{io::Cursor, time::Duration};
+
+static BLOCKS: LazyLock<Arc<Blocks>> = LazyLock::new(|| Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let open = || Capture::new(Cursor::new(bytes.to_vec()));
+    let mut connection = Connection::new(Credentials::new("a", String::from("b").into()).unwrap(), Duration::ZERO);
+    for frame in open().into_iter().flatten().flatten() {
+        let now = Duration::from_millis(frame.number * 100);
+        frame.datagram.iter().for_each(|datagram| connection.handle_datagram(&datagram.bytes, now));
+        connection.tick(now);
+    }
+    let Ok(mut replay) = open().and_then(|capture| Replay::new(BLOCKS.clone(), capture, None)) else { return };
+    while !replay.progress().is_over && replay.progress().time.as_secs() < 30 && replay.next_tick().is_ok() {}
+    replay.game.world().sight();
+});

@@ -1,0 +1,20 @@
+//! Traffic as packet captures: writing our own, reading anyone's, and finding the messages in them.
+
+mod censor;
+mod reader;
+mod recorder;
+mod tap;
+
+pub use censor::blank_spoken_password;
+pub use reader::{Capture, CaptureError, CapturedFrame};
+pub use recorder::{RecordError, Recorder};
+pub use tap::{Direction, Order, Overheard, Tap};
+
+use std::net::SocketAddr;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Datagram {
+    pub from: SocketAddr,
+    pub to: SocketAddr,
+    pub bytes: Vec<u8>,
+}

@@ -1,0 +1,74 @@
+use super::*;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+const STEP: Duration = Duration::from_millis(50);
+
+/// One end of a connection that is past its handshake, and about to number a packet and a message `first`.
+fn end(own_seed: u32, other_seed: u32, first: u32) -> Connection {
+    let mut connection = Connection::new(Credentials::new("a", String::from("b").into()).unwrap(), Duration::ZERO);
+    let mut outbox = Outbox::new(5, own_seed, first);
+    outbox.skip_to(first.wrapping_sub(1));
+    let (keys, receipts, reassembler) =
+        (KeyWindow::new(other_seed, WINDOW), Receipts::new(first), Reassembler::new(first));
+    connection.channel =
+        Some(Channel { cookie: 0, server_id: 5, is_confirmed: true, keys, receipts, reassembler, outbox });
+    connection.transmits.clear();
+    connection.deadlines[Timer::Login as usize] = None;
+    connection.arm(Timer::Echo, Duration::ZERO);
+    connection
+}
+
+fn message(number: u32) -> Vec<u8> {
+    number.to_le_bytes().repeat(1 + number as usize * 37 % 300)
+}
+
+#[test]
+fn messages_cross_the_wrap_once_and_in_order_over_a_bad_link() {
+    let first = u32::MAX - 200;
+    let (mut ends, mut received) = ([end(1, 2, first), end(2, 1, first)], [Vec::new(), Vec::new()]);
+    let (mut random, mut in_flight) = (Xoshiro256PlusPlus::seed_from_u64(3), Vec::new());
+    for step in 0..2000 {
+        let now = STEP * step;
+        for (side, connection) in ends.iter_mut().enumerate() {
+            if step < 1000 {
+                connection.send(Queue::Weenie, &message(step));
+            }
+            for (_, _, datagram) in
+                in_flight.extract_if(.., |(to, due, _): &mut (usize, u32, Vec<u8>)| *to == side && *due <= step)
+            {
+                connection.handle_datagram(&datagram, now);
+            }
+            connection.tick(now);
+            while let Some(Transmit { datagram, .. }) = connection.poll_transmit() {
+                for _ in 0..[0, 1, 1, 1, 2][random.random_range(0..5)] {
+                    in_flight.push((1 - side, step + random.random_range(0..8), datagram.clone()));
+                }
+            }
+            received[side].extend(std::iter::from_fn(|| connection.poll_incoming()));
+        }
+    }
+    let expected: Vec<_> = (0..1000).map(|number| Incoming::Message(message(number))).collect();
+    assert!(received[0] == expected && received[1] == expected);
+    assert!(ends.iter().flat_map(|it| &it.channel).all(|it| it.reassembler.held() == 0 && it.outbox.in_flight() < 10));
+}
+
+#[test]
+fn a_packet_with_another_connections_id_is_ignored_and_spends_no_key() {
+    let (mut ours, mut theirs) = (end(1, 2, FIRST_SEQUENCE), end(2, 1, FIRST_SEQUENCE));
+    theirs.send(Queue::Interface, b"news");
+    theirs.tick(STEP);
+    let genuine = theirs.poll_transmit().unwrap().datagram;
+    let (packet, Seal::Keyed(key)) = Packet::parse(&genuine).unwrap() else { panic!("not keyed") };
+    ours.handle_datagram(&Packet { id: 6, ..packet }.seal(Some(key)).unwrap(), STEP);
+    assert_eq!(ours.poll_incoming(), None);
+    ours.handle_datagram(&genuine, STEP);
+    assert_eq!(ours.poll_incoming(), Some(Incoming::Message(b"news".into())));
+}
+
+#[test]
+fn a_peer_that_never_acknowledges_ends_the_connection_before_memory_does() {
+    let mut ours = end(1, 2, FIRST_SEQUENCE);
+    (0..LONGEST_BACKLOG + MOST_IN_FLIGHT + 1).for_each(|_| ours.send(Queue::Weenie, &[0; 400]));
+    ours.tick(STEP);
+    assert_eq!(ours.poll_incoming(), Some(Incoming::Overflowed));
+}

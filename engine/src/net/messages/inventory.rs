@@ -1,0 +1,151 @@
+//! Containers, books, vendors, trades and salvage.
+
+use super::prelude::*;
+
+open_enum! {
+    /// Packs and foci take the slots at a character's side, and are counted apart from items.
+    ContainerType: u32 {
+        Item = 0,
+        Pack = 1,
+        Focus = 2,
+    }
+}
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct ContentItem {
+    pub object_id: Guid,
+    pub container_type: ContainerType,
+}
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct WornItem {
+    pub object_id: Guid,
+    pub location: EquipSlots,
+    /// The parts of the body that it covers.
+    pub priority: u32,
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Book {
+    pub book_id: Guid,
+    pub max_num_pages: u32,
+    pub page_data: Pages,
+    pub inscription: String,
+    pub scribe_id: Guid,
+    pub scribe_name: String,
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Pages {
+    pub max_num_pages: u32,
+    pub max_num_chars_per_page: u32,
+    pub pages: Vec<Page>,
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Page {
+    pub author_id: Guid,
+    pub author_name: String,
+    pub author_account: String,
+    pub version: u32,
+    #[wire(before(has_text: u32 = page_text.is_some()))]
+    pub ignore_author: bool,
+    #[wire(when = has_text != 0)]
+    pub page_text: Option<String>,
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Inscription {
+    pub object_id: Guid,
+    pub inscription: String,
+    pub scribe_id: Guid,
+    pub scribe_name: String,
+    pub scribe_account: String,
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Shop {
+    pub object_id: Guid,
+    pub categories: ItemType,
+    pub min_value: u32,
+    pub max_value: u32,
+    pub deals_magic: bool,
+    /// What it pays, as a share of an item's value.
+    pub buy_price: f32,
+    pub sell_price: f32,
+    /// A weenie class, or 0 for pyreals.
+    pub currency_id: u32,
+    pub currency_amount: u32,
+    pub currency_name: String,
+    pub items: Vec<Ware>,
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Ware {
+    /// -1 for no end.
+    #[wire(with = BesideDescription)]
+    pub amount: i32,
+    pub object_id: Guid,
+    #[wire(with = AsAceWrites)]
+    pub weenie_description: WeenieDescription,
+}
+
+/// A signed number of three bytes, and a top byte which says that a description follows.
+struct BesideDescription;
+
+impl Codec<i32> for BesideDescription {
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<i32> {
+        Ok(reader.read::<i32>()? << 8 >> 8)
+    }
+    fn encode(&self, amount: &i32, writer: &mut Writer) {
+        writer.write(&(amount | -1 << 24));
+    }
+}
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Lot {
+    pub amount: i32,
+    pub object_id: Guid,
+}
+
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct Purchase {
+    pub object_id: Guid,
+    pub items: Vec<Lot>,
+    /// ACE does not read it.
+    #[wire(with = IfAny)]
+    pub alternate_currency_id: Option<u32>,
+}
+
+open_enum! {
+    TradeSide: u32 {
+        Own = 1,
+        Partner = 2,
+    }
+}
+
+open_enum! {
+    TradeEnding: u32 {
+        Normal = 1,
+        EnteredCombat = 2,
+        Cancelled = 0x51,
+    }
+}
+
+/// A trade as the client sees it. ACE reads it and goes by its own.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Trade {
+    pub partner_id: Guid,
+    pub sequence: f64,
+    pub status: u32,
+    pub initiator_id: Guid,
+    pub accepted: bool,
+    pub partner_accepted: bool,
+}
+
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Salvage {
+    pub material: u32,
+    pub workmanship: f64,
+    pub units: u32,
+}

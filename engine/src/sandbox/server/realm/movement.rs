@@ -1,0 +1,115 @@
+//! Players' reports of where they are, and teleports.
+
+use super::{Realm, Slip};
+use crate::motion::{self, Controls, Gait};
+use crate::net::messages::*;
+use crate::sandbox::server::cast::{self, Role};
+use crate::space::{Frame, Guid, Position};
+use glam::Vec3;
+use std::time::Duration;
+
+const PORTAL_REACH: f32 = 1.2;
+/// A player in the air this far above its last footing is put back there, unless it has just jumped.
+const HIGHEST_FLIGHT: f32 = 10.0;
+const JUMP_TAKES: Duration = Duration::from_secs(1);
+
+impl Realm {
+    /// ACE checks neither speed nor walls.
+    pub(super) fn accept_position(&mut self, player: Guid, report: &PositionReport) {
+        let now = self.now;
+        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
+        let (to, is_grounded) = (report.position, report.contact.contains(Stance::IN_CONTACT));
+        if presence.in_portal_since.is_some() {
+            return;
+        }
+        if actor.stamps().teleport.is_after(report.stamps.teleport) {
+            self.slips.note(Slip::StalePosition);
+        }
+        if !report.is_in_reach_of(actor.position.cell) || to.frame.sanitised().origin != to.frame.origin {
+            return self.slips.note(Slip::Leap);
+        }
+        let is_flying = !is_grounded
+            && to.frame.origin.z - presence.footing.frame.origin.z > HIGHEST_FLIGHT
+            && now > presence.jumped_at + JUMP_TAKES;
+        if is_flying {
+            self.slips.note(Slip::Flight);
+            actor.stamps().force_position.advance();
+        }
+        presence.footing = if is_grounded { to } else { presence.footing };
+        (actor.position, presence.reported_at) = (if is_flying { presence.footing } else { to }, now);
+        let update = actor.position_update(is_grounded || is_flying);
+        self.broadcast(player, &update);
+    }
+
+    pub(super) fn accept_keys(&mut self, player: Guid, keys: &RawMotion, report: &PositionReport) {
+        let Some(actor) = self.actors.get_mut(&player) else { return };
+        let controls = Controls::from(keys);
+        let controls = if report.contact.contains(Stance::CHARGING_JUMP) { controls.on_the_spot() } else { controls };
+        let motion = actor.begin(Gait::of(controls, motion::run_rate(cast::QUICKNESS, 0.0)).into(), true);
+        self.broadcast(player, &motion);
+        self.accept_position(player, report);
+    }
+
+    pub(super) fn accept_jump(&mut self, player: Guid, jump: &Jump) {
+        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
+        presence.jumped_at = self.now;
+        let (velocity, stamps) = (actor.position.frame.orientation * jump.velocity, actor.stamps());
+        let (instance, vector) = (stamps.instance, stamps.vector.advance());
+        self.broadcast(
+            player,
+            &ServerMessage::VectorUpdate { object_id: player, velocity, omega: Vec3::ZERO, instance, vector },
+        );
+    }
+
+    pub(super) fn teleport(&mut self, player: Guid, to: Position) {
+        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
+        (presence.in_portal_since, presence.footing, actor.position) = (Some(self.now), to, to);
+        let teleport = PaddedStamp(actor.stamps().teleport.advance());
+        let news = [actor.begin(MotionState::default(), false), actor.position_update(true), actor.set_hidden(true)];
+        self.tell(player, &ServerMessage::PlayerTeleport { teleport });
+        news.iter().for_each(|message| self.broadcast(player, message));
+        self.show_surroundings(player);
+    }
+
+    pub(super) fn finish_teleport(&mut self, player: Guid) {
+        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
+        presence.in_portal_since = None;
+        let appearance = actor.set_hidden(false);
+        self.broadcast(player, &appearance);
+    }
+
+    /// A client reports only once a second, so a player is taken to have gone straight on since.
+    pub(super) fn work_portals(&mut self) {
+        let mut travellers = Vec::new();
+        for portal in self.actors.values() {
+            let Role::Portal { leads_to } = portal.role else { continue };
+            for (guid, presence) in self.presences.iter().filter(|(_, presence)| presence.in_portal_since.is_none()) {
+                let actor = &self.actors[guid];
+                let seconds = self.now.saturating_sub(presence.reported_at).as_secs_f32().min(1.0);
+                let travelled = actor.position.frame.orientation * Gait::from(&actor.motion).velocity() * seconds;
+                if actor.position.offset_to(&portal.position).distance(travelled) < PORTAL_REACH {
+                    travellers.push((*guid, leads_to));
+                }
+            }
+        }
+        travellers.into_iter().for_each(|(player, to)| self.teleport(player, to));
+    }
+
+    pub(super) fn stroll(&mut self, seconds: f32) {
+        let gait = Gait { rate: 0.5, ..Gait::of(Controls { forward: 1, walk: true, ..Controls::default() }, 1.0) };
+        let mut news = Vec::new();
+        for actor in self.actors.values_mut() {
+            let Role::Stroller { route, next } = &mut actor.role else { continue };
+            let at = actor.position.frame.origin.move_towards(route[*next], gait.velocity().y * seconds);
+            *next = if at == route[*next] { (*next + 1) % route.len() } else { *next };
+            let ahead = route[*next] - at;
+            let moved = Position { frame: Frame::facing(at, ahead.x.atan2(ahead.y).to_degrees()), ..actor.position };
+            actor.position = moved.outdoors().unwrap_or(moved);
+            if actor.motion == MotionState::default() {
+                news.push((actor.guid(), actor.begin(gait.into(), false)));
+            }
+            news.push((actor.guid(), actor.position_update(true)));
+        }
+        news.iter().for_each(|(about, message)| self.broadcast(*about, message));
+    }
+}

@@ -1,0 +1,47 @@
+//! The mistakes that ACE passes over in silence. The sandbox does too, but keeps a note of them for tests to read.
+
+use std::collections::BTreeSet;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[non_exhaustive]
+pub enum Slip {
+    #[error("a packet that is malformed or too long")]
+    MalformedPacket,
+    #[error("a packet with a wrong checksum")]
+    BadChecksum,
+    #[error("a new packet with a key that is spent or too far ahead")]
+    BadKey,
+    #[error("a packet with another connection's id")]
+    WrongId,
+    #[error("something other than the handshake's answer to the second port")]
+    WrongPort,
+    #[error("a second login request from one port")]
+    SecondLogin,
+    #[error("a packet more than 257 past the one that is wanted")]
+    TooFarAhead,
+    #[error("echoes from a clock that drifts ever further")]
+    ClockDrift,
+    #[error("a message that cannot be read")]
+    UnreadableMessage,
+    #[error("a message that does not suit the connection's state")]
+    MessageOutOfTurn,
+    #[error("a position from before a teleport, after arriving")]
+    StalePosition,
+    #[error("a position that is out of reach of the last")]
+    Leap,
+    #[error("a position high in the air, with no jump")]
+    Flight,
+    #[error("no word of its arrival for five minutes after a teleport")]
+    NeverArrived,
+}
+
+#[derive(Default)]
+pub(super) struct Slips(pub BTreeSet<Slip>);
+
+impl Slips {
+    pub(super) fn note(&mut self, slip: Slip) {
+        if self.0.insert(slip) {
+            tracing::warn!("a client sent {slip}");
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Which container each item is in, or who wields it. This is often told before the item itself is.
+
+use super::MOST_ENTITIES;
+use crate::net::messages::*;
+use crate::space::Guid;
+use std::collections::BTreeMap;
+
+/// Items beyond this many in one keeper's charge are ignored. A main pack holds 102.
+const MOST_KEPT: usize = 1024;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keeping {
+    In(Guid),
+    /// Held or worn.
+    Wielded {
+        by: Guid,
+        slots: EquipSlots,
+    },
+}
+
+impl Keeping {
+    pub fn keeper(self) -> Guid {
+        let (Self::In(keeper) | Self::Wielded { by: keeper, .. }) = self;
+        keeper
+    }
+}
+
+#[derive(Default)]
+pub struct Belongings {
+    keeping: BTreeMap<Guid, Keeping>,
+    /// By keeper, with a container's contents in the order of their slots.
+    kept: BTreeMap<Guid, Vec<ContentItem>>,
+}
+
+fn is_at_side(kind: ContainerType) -> bool {
+    kind != ContainerType::Item
+}
+
+impl Belongings {
+    pub fn keeping(&self, item: Guid) -> Option<Keeping> {
+        self.keeping.get(&item).copied()
+    }
+
+    /// In the order of their slots.
+    pub fn contents(&self, container: Guid) -> impl Iterator<Item = ContentItem> {
+        self.kept_by(container).filter(move |item| self.keeping(item.object_id) == Some(Keeping::In(container)))
+    }
+
+    pub fn wielded(&self, wielder: Guid) -> impl Iterator<Item = (Guid, EquipSlots)> {
+        self.kept_by(wielder).filter_map(|item| match self.keeping(item.object_id)? {
+            Keeping::Wielded { slots, .. } => Some((item.object_id, slots)),
+            Keeping::In(_) => None,
+        })
+    }
+
+    pub(super) fn kept_by(&self, keeper: Guid) -> impl Iterator<Item = ContentItem> {
+        self.kept.get(&keeper).into_iter().flatten().copied()
+    }
+
+    pub(super) fn apply(&mut self, message: &ServerMessage) {
+        let ServerMessage::GameEvent { object: player, event, .. } = message else { return };
+        match *event {
+            GameEvent::PlayerDescription(ref description) => {
+                self.fill(*player, &description.content_profile);
+                for worn in &description.inventory_placement {
+                    self.wield(worn.object_id, *player, worn.location);
+                }
+            }
+            GameEvent::ViewContents { container_id, ref items } => self.fill(container_id, items),
+            GameEvent::InventoryPutObjInContainer { object_id, container_id, slot_index, container_type } => {
+                self.put(ContentItem { object_id, container_type }, Keeping::In(container_id), Some(slot_index));
+            }
+            GameEvent::WieldObject { object_id, slot } => self.wield(object_id, *player, slot),
+            GameEvent::InventoryPutObjectIn3D { object_id } => self.release(object_id),
+            _ => {}
+        }
+    }
+
+    /// Takes these facts out of an item's description, so that they are kept in one place.
+    pub(super) fn take_from(&mut self, item: Guid, weenie: &mut WeenieDescription) {
+        let (container, wielder, slots) = (weenie.container_id.take(), weenie.wielder_id.take(), weenie.slot.take());
+        let is_someone = |guid: &Guid| guid.0 != 0;
+        match (wielder.filter(is_someone), container.filter(is_someone)) {
+            (Some(wielder), _) => self.wield(item, wielder, slots.unwrap_or_default()),
+            (_, Some(container)) => self.contain(item, container, weenie.container_type()),
+            _ => self.release(item),
+        }
+    }
+
+    pub(super) fn change(&mut self, item: Guid, kind: ContainerType, change: &PropertyChange) {
+        use InstanceProperty::{Container, Wielder};
+        match (change, self.keeping(item)) {
+            (PropertyChange::Instance(Container, Guid(0)), Some(Keeping::In(_)))
+            | (PropertyChange::Instance(Wielder, Guid(0)), Some(Keeping::Wielded { .. })) => self.release(item),
+            (PropertyChange::Instance(_, Guid(0)), _) => {}
+            (PropertyChange::Instance(Container, container), _) => self.contain(item, *container, kind),
+            (PropertyChange::Instance(Wielder, wielder), Some(Keeping::Wielded { slots, .. })) => {
+                self.wield(item, *wielder, slots)
+            }
+            (PropertyChange::Instance(Wielder, wielder), _) => self.wield(item, *wielder, EquipSlots::empty()),
+            (PropertyChange::Int(IntProperty::CurrentWieldedLocation, slots), Some(Keeping::Wielded { by, .. })) => {
+                self.wield(item, by, EquipSlots::from_bits_retain(slots.cast_unsigned()));
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn release(&mut self, item: Guid) {
+        let Some(keeper) = self.keeping.remove(&item).map(Keeping::keeper) else { return };
+        let kept = self.kept.entry(keeper).or_default();
+        kept.retain(|it| it.object_id != item);
+        if kept.is_empty() {
+            self.kept.remove(&keeper);
+        }
+    }
+
+    fn fill(&mut self, container: Guid, items: &[ContentItem]) {
+        self.contents(container).collect::<Vec<_>>().into_iter().for_each(|item| self.release(item.object_id));
+        items.iter().take(MOST_KEPT).for_each(|item| self.put(*item, Keeping::In(container), None));
+    }
+
+    /// An item that is there already keeps its slot.
+    fn contain(&mut self, object_id: Guid, container: Guid, container_type: ContainerType) {
+        if self.keeping(object_id) != Some(Keeping::In(container)) {
+            self.put(ContentItem { object_id, container_type }, Keeping::In(container), None);
+        }
+    }
+
+    fn wield(&mut self, object_id: Guid, by: Guid, slots: EquipSlots) {
+        self.put(ContentItem { object_id, container_type: ContainerType::Item }, Keeping::Wielded { by, slots }, None);
+    }
+
+    /// Whatever was in the slot moves up by one. With no slot, the item goes last.
+    fn put(&mut self, item: ContentItem, keeping: Keeping, slot: Option<u32>) {
+        self.release(item.object_id);
+        let keeper = keeping.keeper();
+        if self.keeping.len() >= MOST_ENTITIES || self.kept.get(&keeper).is_some_and(|kept| kept.len() >= MOST_KEPT) {
+            return;
+        }
+        let is_alike = |other: &ContentItem| is_at_side(other.container_type) == is_at_side(item.container_type);
+        let displaced = slot.and_then(|slot| self.contents(keeper).filter(is_alike).nth(slot as usize));
+        let kept = self.kept.entry(keeper).or_default();
+        let index = displaced.and_then(|displaced| kept.iter().position(|it| *it == displaced));
+        kept.insert(index.unwrap_or(kept.len()), item);
+        self.keeping.insert(item.object_id, keeping);
+    }
+}

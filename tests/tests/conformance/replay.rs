@@ -1,0 +1,173 @@
+use acdream_engine::capture::{Capture, Direction, Order, Tap};
+use acdream_engine::game::{Command, Event, Game, Vital};
+use acdream_engine::link::Replay;
+use acdream_engine::net::messages::ContainerType;
+use acdream_engine::probe::{Cause, Probes, Record};
+use acdream_engine::space::{CellId, Guid};
+use acdream_engine::world::Keeping;
+use acdream_tests::captures;
+use acdream_tests::corpus::{self, assert_at_most, bytes, items, number};
+use acdream_tests::recapture::{self, Dressing};
+use serde_json::{Value, json};
+
+fn play(capture: Capture, until: Option<u64>) -> Game {
+    let mut replay = Replay::new(captures::blocks(), capture, until).unwrap();
+    replay.game.command(Command::SetProbes(Probes::CHILD_CELL));
+    while !replay.progress().is_over {
+        replay.next_tick().unwrap();
+    }
+    replay.game
+}
+
+/// An object in the form of ACE's checkpoints.
+fn describe(game: &Game, guid: Guid) -> Value {
+    let (world, belongings) = (game.world(), game.world().belongings());
+    let Some(entity) = world.entity(guid) else { return Value::Null };
+    let mut object = json!({"id": guid.0, "name": entity.name(), "wcid": entity.weenie.weenie_class_id, "instance": entity.stamps.instance.0, "stack": entity.weenie.stack_size});
+    if let Some(position) = entity.position() {
+        (object["cell"], object["pos"]) = (json!(position.cell.0), json!(position.frame.origin));
+    }
+    if let Some(hold) = entity.hold() {
+        object["parent_location"] = json!(u32::from(hold.location));
+        assert!(world.cell_of(guid).is_some() && world.cell_of(guid) == world.cell_of(hold.parent));
+        assert_eq!(belongings.keeping(guid).map(Keeping::keeper), Some(hold.parent));
+    }
+    match belongings.keeping(guid) {
+        Some(Keeping::Wielded { by, slots }) => {
+            (object["wielder"], object["wielded_at"]) = (json!(by.0), json!(slots.bits()))
+        }
+        Some(Keeping::In(container)) => {
+            let is_item = |kind| kind == ContainerType::Item;
+            let mut alike = belongings
+                .contents(container)
+                .filter(|it| is_item(it.container_type) == is_item(entity.weenie.container_type()));
+            (object["container"], object["slot"]) =
+                (json!(container.0), json!(alike.position(|it| it.object_id == guid)));
+        }
+        None => {}
+    }
+    object
+}
+
+fn compare(game: &Game, state: &Value) -> Vec<String> {
+    let mut differences = Vec::new();
+    for theirs in items(&state["possessions"]).iter().chain(items(&state["visible"])).chain([&state["player"]]) {
+        let ours = describe(game, Guid(number(&theirs["id"])));
+        let keys = [
+            "name",
+            "wcid",
+            "instance",
+            "stack",
+            "cell",
+            "wielder",
+            "wielded_at",
+            "container",
+            "slot",
+            "parent_location",
+        ];
+        let is_near = (0..3).all(|axis| {
+            (ours["pos"][axis].as_f64().unwrap_or(0.0) - theirs["pos"][axis].as_f64().unwrap_or(0.0)).abs() < 0.1
+        });
+        let wrong = keys.into_iter().filter(|key| ours[key] != theirs[key]).chain((!is_near).then_some("pos"));
+        differences
+            .extend(wrong.map(|key| format!("{}: {key} is {} and not {}", theirs["name"], ours[key], theirs[key])));
+    }
+    let (belongings, player) = (game.world().belongings(), game.world().player().unwrap().guid);
+    let carried = belongings.contents(player).map(|it| 1 + belongings.contents(it.object_id).count()).sum::<usize>();
+    if carried + belongings.wielded(player).count() != items(&state["possessions"]).len() {
+        differences.push("the player has more than it should".into());
+    }
+    for (name, vital) in [("health", Vital::Health), ("stamina", Vital::Stamina), ("mana", Vital::Mana)] {
+        let (ours, theirs) = (
+            [game.sheet().vital(vital), game.sheet().max_vital(vital)],
+            [&state[name], &state[format!("max_{name}")]].map(number),
+        );
+        differences.extend((ours != theirs).then(|| format!("{name} is {ours:?} and not {theirs:?}")));
+    }
+    differences
+}
+
+fn checkpoints() -> Vec<(String, Value)> {
+    let names = captures::names().into_iter().filter(|name| corpus::path(&format!("net/{name}.state.jsonl")).exists());
+    let states = |name: String| {
+        corpus::json_lines(&format!("net/{name}.state.jsonl")).into_iter().map(move |state| (name.clone(), state))
+    };
+    let all: Vec<_> = names.flat_map(states).collect();
+    assert_eq!(all.len(), 31);
+    all
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_replay_matches_aces_state_at_every_checkpoint() {
+    let mut differences = Vec::new();
+    for (name, state) in checkpoints() {
+        let game = play(captures::open(&name), state["frame"].as_u64());
+        assert_eq!(game.skipped(), Default::default());
+        differences.extend(compare(&game, &state).into_iter().map(|why| format!("{name}, {}: {why}", state["label"])));
+    }
+    assert_at_most(0, &differences);
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn what_ace_deleted_is_gone_and_each_item_is_announced_before_it_is_attached() {
+    let mut game = play(captures::open("others"), Some(149));
+    assert!(
+        game.world()
+            .entities()
+            .all(|it| !["Berrin", "Toll Warden", "Rusty Cleaver", "Oak Buckler"].contains(&it.name()))
+    );
+    let records: Vec<Record> = std::iter::from_fn(|| game.poll_event())
+        .filter_map(|event| if let Event::Probe(record) = event { Some(record) } else { None })
+        .collect();
+    let announced = records.windows(2).filter(|pair| {
+        matches!(pair, [Record::ChildCell(first), Record::Attached(second)] if first.cause == Cause::Attach && first.child == second.child && first.new != CellId(0))
+    });
+    assert_eq!([announced.count(), records.iter().filter(|it| matches!(it, Record::Attached(_))).count()], [7, 7]);
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_tap_finds_every_message_in_order_of_completion() {
+    for name in captures::names() {
+        let (mut tap, mut heard) = (Tap::new(Order::Completion), Vec::new());
+        for frame in captures::open(&name).map(Result::unwrap) {
+            let messages = tap.hear(frame.time, &frame.datagram.unwrap());
+            heard
+                .extend(messages.into_iter().map(|it| (frame.number, it.direction == Direction::ToClient, it.payload)));
+        }
+        let expected = corpus::json_lines(&format!("net/{name}.jsonl"));
+        assert!(
+            heard.into_iter().eq(expected.iter().map(|it| (
+                it["frame"].as_u64().unwrap(),
+                it["dir"] == "s2c",
+                bytes(&it["payload"])
+            ))),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn captures_of_other_tools_and_ports_replay_alike() {
+    let (name, state) = checkpoints().into_iter().rfind(|(name, _)| name == "lossy").unwrap();
+    for dressing in Dressing::ALL {
+        let file = recapture::dress(captures::open(&name).map(Result::unwrap), dressing);
+        let game = play(Capture::new(std::io::Cursor::new(file)).unwrap(), state["frame"].as_u64());
+        assert_eq!(compare(&game, &state), [""; 0], "{dressing:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_capture_that_lacks_its_handshake_or_a_packet_still_replays() {
+    let (_, state) = checkpoints().into_iter().find(|(_, state)| state["label"] == "second player back").unwrap();
+    // Frame 68 creates the shield that the second player has put away again by this checkpoint.
+    for is_kept in [|number| number > 8, |number| number != 68] as [fn(u64) -> bool; 2] {
+        let frames = captures::open("others").map(Result::unwrap).filter(|it| is_kept(it.number) && it.number <= 156);
+        let game = play(Capture::new(std::io::Cursor::new(recapture::dress(frames, Dressing::RawIp))).unwrap(), None);
+        assert_eq!(compare(&game, &state), [""; 0]);
+    }
+}

@@ -1,0 +1,134 @@
+//! The messages that no capture holds, and damage to any message.
+
+use acdream_engine::game::Skipped;
+use acdream_engine::net::messages::*;
+use acdream_engine::net::{Fragment, Packet, Seal};
+use acdream_engine::space::Guid;
+use acdream_engine::wire::{Blob, Describe, Fault, Wire};
+use acdream_tests::mutation::{self, check_damaged_messages};
+use acdream_tests::simulation::{Direction, Simulation};
+use proptest::prelude::*;
+use serde_json::json;
+use std::{cell::RefCell, rc::Rc};
+
+/// For each type that is known after `header`, its shortest form that is all zeros, or else zeros enough to refuse.
+fn blanks<M: Wire>(header: &[u32], of: &str) -> Vec<Vec<u8>> {
+    let blank = |tag: u32, length| {
+        [header, &[tag]].concat().iter().flat_map(|word| word.to_le_bytes()).chain(vec![0; length]).collect::<Vec<u8>>()
+    };
+    let is_known = |tag: &u32| {
+        !M::from_bytes(&blank(*tag, 0))
+            .is_err_and(|error| matches!(error.fault(), Fault::UnknownTag { of: it, .. } if *it == of))
+    };
+    let shortest = |tag| {
+        (0..256).map(|length| blank(tag, length)).find(|bytes| M::from_bytes(bytes).is_ok()).unwrap_or(blank(tag, 256))
+    };
+    (0..=0xFFFF).filter(is_known).map(shortest).collect()
+}
+
+#[test]
+fn every_type_that_ace_has_is_known_and_survives_damage() {
+    let from_server =
+        [blanks::<ServerMessage>(&[], "ServerMessage"), blanks::<ServerMessage>(&[0xF7B0, 0, 0], "GameEvent")];
+    let from_client =
+        [blanks::<ClientMessage>(&[], "ClientMessage"), blanks::<ClientMessage>(&[0xF7B1, 0], "GameAction")];
+    // The numbers of opcodes in ACE's own classes and handlers.
+    assert_eq!([&from_server, &from_client].map(|lists| lists.each_ref().map(Vec::len)), [[61, 94], [14, 149]]);
+    check_damaged_messages::<ServerMessage>(from_server.concat(), 20_000);
+    check_damaged_messages::<ClientMessage>(from_client.concat(), 20_000);
+}
+
+/// The bytes follow ACE's writers, for layouts with a catch.
+#[test]
+fn uncaptured_layouts_are_read_as_ace_writes_them() {
+    for (bytes, expected) in [
+        (
+            "d5020000 07 01000000 000000 0200 4869",
+            json!({"kind": "PrivateUpdatePropertyString", "sequence": 7, "key": 1, "value": "Hi"}),
+        ),
+        (
+            "d6020000 07 01000000 09000080 000000 0200 4869",
+            json!({"kind": "PublicUpdatePropertyString", "sequence": 7, "key": 1, "object_id": "0x80000009", "value": "Hi"}),
+        ),
+        (
+            "b0f70000 01000050 02000000 48020000 05 09000070 02000010 01000000 00000000 0100 0003 03000050 01000000",
+            json!({"kind": "HouseUpdateRestrictions", "sequence": 5, "object_id": "0x70000009", "restrictions": {"version": 0x1000_0002, "flags": 1, "monarch_id": "0x00000000", "permissions": {"0x50000003": 1}}}),
+        ),
+        (
+            "b0f70000 01000050 02000000 84020000 09000070 01000000 05000000 03000050 04000000 06000000 04000000 04000000",
+            json!({"kind": "OpponentTurn", "board_id": "0x70000009", "side": 1, "chess_move": {"player_id": "0x50000003", "step": {"kind": "FromTo", "from": {"x": 4, "y": 6}, "to": {"x": 4, "y": 4}}}}),
+        ),
+        (
+            "b0f70000 01000050 02000000 b4020000 28000000 00000000 01000000 40000000 0000000000001640 0c000000 19000000",
+            json!({"kind": "SalvageOperationsResult", "skill": 40, "refused": [], "results": [{"material": 64, "workmanship": 5.5, "units": 12}], "bonus_percent": 25}),
+        ),
+    ] {
+        let bytes = hex::decode(bytes.replace(' ', "")).unwrap();
+        let message = ServerMessage::from_bytes(&bytes).unwrap();
+        let described = serde_json::to_value(message.describe()).unwrap();
+        assert_eq!((described.get("event").unwrap_or(&described), message.to_bytes().unwrap()), (&expected, bytes));
+    }
+}
+
+/// Logs in, and has the server's next message replaced by these payloads, with a checksum that is right.
+fn deliver_instead(payloads: Vec<Vec<u8>>) -> Simulation {
+    let (mut world, caught) = (Simulation::new(Some("42.1N, 31.6E")), Rc::new(RefCell::new(Vec::new())));
+    let (player, keep) = (world.join("ash"), caught.clone());
+    world.run(0.2);
+    world.link = Box::new(move |direction, datagram| {
+        keep.borrow_mut().extend((direction == Direction::ToClient).then(|| Packet::parse(datagram).unwrap()));
+        direction == Direction::ToServer
+    });
+    world.command(player, acdream_engine::game::Command::Say("hello".into()));
+    world.step();
+    let Some((mut packet, Seal::Keyed(key))) = caught.take().into_iter().find(|(it, _)| it.fragments.is_some()) else {
+        panic!("no answer")
+    };
+    let first = packet.pieces()[0].clone();
+    packet.fragments = Some(
+        (0..)
+            .zip(payloads)
+            .map(|(index, data)| Fragment { sequence: first.sequence + index, data: Blob(data), ..first })
+            .collect(),
+    );
+    world.players[player].game.handle_datagram(&packet.seal(Some(key)).unwrap(), world.now);
+    world.link = Box::new(|_, _| false);
+    world.run(0.2);
+    world
+}
+
+#[test]
+fn unknown_and_malformed_messages_are_counted_and_skipped() {
+    let speech =
+        ServerMessage::ServerMessage { text: "still here".into(), r#type: ChatType::System }.to_bytes().unwrap();
+    let unknown_event = [0xF7B0_u32, 1, 1, 0x9999].iter().flat_map(|word| word.to_le_bytes()).collect();
+    let world = deliver_instead(vec![vec![0xAB, 0xF7, 0, 0], unknown_event, speech[..9].to_vec(), speech]);
+    let Skipped { unknown, malformed, .. } = world.players[0].game.skipped();
+    assert_eq!((unknown, malformed, world.players[0].heard().last().unwrap().as_str()), (2, 1, "still here"));
+}
+
+#[test]
+fn a_game_outlives_any_numbers_in_the_news_of_its_own_objects() {
+    let header = |opcode: u32, guid: Guid| [opcode.to_le_bytes(), guid.0.to_le_bytes()].concat();
+    let opcodes = prop::sample::select(vec![0xF745, 0xF747, 0xF748, 0xF749, 0xF74A, 0xF74B, 0xF74C, 0xF74E, 0xF625]);
+    let guids = prop::sample::select(vec![Guid(0x5000_0001), Guid(0x8000_0001)]);
+    let words = prop_oneof![
+        Just(0),
+        Just(1),
+        Just(437),
+        Just(437 | 9 << 16),
+        Just(f32::NAN.to_bits()),
+        Just(f32::MAX.to_bits()),
+        Just(0xA9B4_0019),
+        any::<u32>()
+    ];
+    let message = (opcodes, guids, prop::collection::vec(words, 14..40)).prop_map(move |(opcode, guid, words)| {
+        header(opcode, guid).into_iter().chain(words.into_iter().flat_map(u32::to_le_bytes)).collect()
+    });
+    mutation::check(100, &prop::collection::vec(message, 100), |payloads| {
+        let world = deliver_instead(payloads);
+        let sight = world.players[0].game.world().sight();
+        prop_assert!(sight.iter().flat_map(|sight| &sight.figures).all(|it| it.position.frame.origin.is_finite()));
+        Ok(())
+    });
+}

@@ -1,0 +1,111 @@
+use acdream_engine::capture::{Capture, CaptureError, Order, RecordError, Recorder, Tap};
+use acdream_engine::game::{Command, Game};
+use acdream_engine::link::Replay;
+use acdream_engine::net::{Packet, Seal};
+use acdream_tests::simulation::{Direction, FORWARD, Simulation, Weather, sandbox_blocks};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use std::{cell::Cell, io::Cursor, net::SocketAddr, rc::Rc, time::Duration};
+
+const PASSWORDS: [&str; 2] = ["tin-kettle7", "copper-pan8"];
+
+/// A login, a run through the town and a change of password, as a capture; and the game that played it.
+fn record(weather: Weather) -> (Vec<u8>, Game) {
+    let (file, clock) = (tempfile::NamedTempFile::new().unwrap(), Rc::new(Cell::new(Duration::ZERO)));
+    let (mut world, mut recorder, time) =
+        (Simulation::new(None), Recorder::create(file.path()).unwrap(), clock.clone());
+    let [client, server]: [SocketAddr; 2] = ["10.0.0.2:40000", "10.0.0.1:9050"].map(|it| it.parse().unwrap());
+    world.link = Box::new(move |direction, datagram| {
+        let (from, to) = if direction == Direction::ToServer { (client, server) } else { (server, client) };
+        recorder.record(time.get(), from, to, datagram);
+        true
+    });
+    let player = world.connect("ash", PASSWORDS[0]);
+    let change = format!("/Passwd {}", PASSWORDS.join(" "));
+    for (command, seconds) in [
+        (Command::Face(0.0), 2.0),
+        (Command::Move(FORWARD), 5.0),
+        (Command::Say(change), 1.0),
+        (Command::Move(Default::default()), 15.0),
+    ] {
+        world.command(player, command);
+        world.run_until(seconds, |it| {
+            clock.set(it.now);
+            false
+        });
+        world.weather = weather;
+    }
+    (std::fs::read(file.path()).unwrap(), world.players.remove(player).game)
+}
+
+fn play(bytes: &[u8]) -> Result<Game, CaptureError> {
+    let mut replay = Replay::new(sandbox_blocks(), Capture::new(Cursor::new(bytes.to_vec()))?, None)?;
+    while !replay.progress().is_over {
+        replay.next_tick()?;
+    }
+    Ok(replay.game)
+}
+
+#[test]
+fn a_recording_replays_to_the_state_that_was_played() {
+    for weather in [Weather::default(), Weather::FOUL] {
+        let (bytes, played) = record(weather);
+        let replayed = play(&bytes).unwrap();
+        let state = |game: &Game| {
+            let world = game.world();
+            let objects: Vec<_> = world.entities().map(|it| (it.guid, it.hold().map(|hold| hold.parent))).collect();
+            (objects, world.player().unwrap().position().unwrap())
+        };
+        let ((objects, at), (expected, end)) = (state(&replayed), state(&played));
+        assert!(objects == expected && at.cell == end.cell && at.offset_to(&end).length() < 0.05, "{at} {end}");
+        assert_ne!(at.cell.0, 0xA9B4_0019);
+    }
+}
+
+#[test]
+fn no_password_is_recorded_and_every_checksum_still_holds() {
+    let (bytes, _) = record(Weather::default());
+    let has = |text: &str| bytes.windows(text.len()).any(|window| window == text.as_bytes());
+    assert!(!has(PASSWORDS[0]) && !has(PASSWORDS[1]) && has("@Passwd ***"));
+    let (mut tap, mut is_heard) = (Tap::new(Order::Delivery), false);
+    for frame in Capture::new(Cursor::new(bytes.clone())).unwrap().map(Result::unwrap) {
+        let datagram = frame.datagram.unwrap();
+        assert_ne!(Packet::parse(&datagram.bytes).unwrap().1, Seal::Broken);
+        is_heard |= tap.hear(frame.time, &datagram).iter().any(|it| it.payload.windows(7).any(|it| it == b"@Passwd"));
+    }
+    assert!(is_heard, "the tap checks keys, so the blanked packet must carry its own");
+}
+
+#[test]
+fn a_recording_that_was_cut_off_anywhere_plays_up_to_there() {
+    let (bytes, _) = record(Weather::default());
+    for length in (bytes.len() / 2..bytes.len()).step_by(bytes.len() / 23) {
+        assert!(play(&bytes[..length]).unwrap().world().player().is_some());
+    }
+    assert!(matches!(play(&bytes[..30]), Err(CaptureError::NoGame { frames: 0 })));
+    assert!(matches!(play(b"[resolve] ent=1"), Err(CaptureError::NotACapture)));
+}
+
+#[test]
+fn recording_replaces_a_capture_and_nothing_else() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    assert!(Recorder::create(file.path()).is_ok() && Recorder::create(file.path()).is_ok());
+    std::fs::write(&file, "a dat, say").unwrap();
+    assert!(matches!(Recorder::create(file.path()), Err(RecordError::WouldDestroy(_))));
+    assert_eq!(std::fs::read(&file).unwrap(), b"a dat, say");
+}
+
+#[test]
+fn a_damaged_capture_is_played_or_explained() {
+    let (bytes, _) = record(Weather::default());
+    let damage = prop::collection::vec((any::<Index>(), any::<u8>()), 1..30);
+    acdream_tests::mutation::check(60, &damage, |changes| {
+        let mut bytes = bytes.clone();
+        changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+        match play(&bytes) {
+            Ok(game) => prop_assert!(game.world().entities().count() <= 6),
+            Err(error) => prop_assert!(!matches!(error, CaptureError::Io(_)), "{error}"),
+        }
+        Ok(())
+    });
+}
