@@ -5,7 +5,7 @@ use acdream_engine::game::{Command, Event};
 use acdream_engine::link::Replay;
 use acdream_engine::probe::Probes;
 use acdream_engine::space::{CellId, Guid};
-use acdream_engine::wire::printable;
+use acdream_engine::wire::{printable, printable_json};
 use acdream_engine::world::World;
 use anyhow::Context;
 use std::io::{self, BufWriter, Write};
@@ -74,7 +74,11 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
 
     let (progress, skipped, objects) = (replay.progress(), replay.game.skipped(), objects(replay.game.world()));
     if options.json {
-        return Ok(writeln!(io::stdout(), "{:#}", serde_json::json!({ "objects": objects }))?);
+        return Ok(writeln!(
+            io::stdout(),
+            "{}",
+            printable_json(&format!("{:#}", serde_json::json!({ "objects": objects })))
+        )?);
     }
     let (frames, seconds) = (progress.frame, progress.time.as_secs_f32());
     write!(log, "replayed {frames} frames ({seconds:.1} s), leaving {} objects; ", objects.len())?;

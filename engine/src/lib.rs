@@ -20,6 +20,8 @@ pub mod land;
 
 pub mod physics;
 
+pub mod triage;
+
 pub mod motion;
 
 pub mod world;

@@ -2,6 +2,8 @@
 
 pub mod captures;
 pub mod corpus;
+#[cfg(unix)]
+pub mod cost;
 pub mod likeness;
 pub mod mutation;
 pub mod recapture;

@@ -1,16 +1,14 @@
 //! Times datview beside `md5sum` on generated dats of retail size, in CPU time. Fails if a target is missed.
 
 #[cfg(unix)]
-mod measure;
-#[cfg(unix)]
 mod retail_sized;
 
 #[cfg(unix)]
 fn main() -> anyhow::Result<()> {
     use acdream_engine::dat::DatKind;
-    use measure::best_of;
+    use acdream_tests::cost::{best_of, serve_as_timer};
 
-    if measure::serve_as_timer()? {
+    if serve_as_timer()? {
         return Ok(());
     }
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("retail-sized");

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 const SECRET_COMMANDS: [&str; 3] = ["passwd", "accountcreate", "set-accountpassword"];
 
 /// If a client's message is one of those commands, writes stars over all that follows its name, and says so.
-pub fn blank_spoken_password(payload: &mut [u8]) -> bool {
+pub(super) fn blank_spoken_password(payload: &mut [u8]) -> bool {
     // A Talk action, which may be only the first piece of a long one.
     let [0xB1, 0xF7, 0, 0, _, _, _, _, 0x15, 0, 0, 0, _, _, b'@', line @ ..] = payload else { return false };
     let start = line.len() - line.trim_ascii_start().len();

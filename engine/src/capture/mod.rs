@@ -1,11 +1,12 @@
 //! Traffic as packet captures: writing our own, reading anyone's, and finding the messages in them.
 
 mod censor;
+mod decoding;
 mod reader;
 mod recorder;
 mod tap;
 
-pub use censor::blank_spoken_password;
+pub use decoding::Decoded;
 pub use reader::{Capture, CaptureError, CapturedFrame};
 pub use recorder::{RecordError, Recorder};
 pub use tap::{Direction, Order, Overheard, Tap};

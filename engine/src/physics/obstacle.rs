@@ -129,8 +129,9 @@ impl Obstacle {
 /// What the probes say of it. Cylinders and spheres belong to no part, and go as part 0.
 impl Obstacle {
     fn source(&self, part: Option<&SolidPart>) -> Source {
-        let id = PartId { entity: self.id, index: part.map_or(0, |part| part.index as u8) };
+        let id = PartId::new(self.id, part.map_or(0, |part| part.index as u8));
         Source {
+            is_whole_entity: false,
             part: id,
             model: self.model.id.0,
             landblock: self.position.cell.landblock(),

@@ -133,11 +133,6 @@ impl Trace {
 impl Display for Culprit {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let degrees = |z: f32| z.clamp(-1.0, 1.0).acos().to_degrees();
-        let what = |shape: &HitShape| match shape {
-            HitShape::Polygon { id, .. } => format!("polygon {id}"),
-            HitShape::Cylinder => "a cylinder".into(),
-            HitShape::Sphere => "a sphere".into(),
-        };
         match self {
             Self::Terrain(z) if *z < WALKABLE_Z => {
                 write!(
@@ -150,9 +145,9 @@ impl Display for Culprit {
             Self::Terrain(_) => f.write_str("the ground"),
             Self::DeepWater => f.write_str("a landblock that is all water"),
             Self::Void => f.write_str("a place that is in no cell"),
-            Self::Room { cell, shape } => write!(f, "{} of cell {cell}", what(shape)),
+            Self::Room { cell, shape } => write!(f, "{shape} of cell {cell}"),
             Self::Object(probe::Contact { source, shape, origin, .. }) => {
-                write!(f, "{} of part {} of entity {} ", what(shape), source.part.index, source.part.entity)?;
+                write!(f, "{shape} of part {} of entity {} ", source.part.index(), source.part.entity())?;
                 write!(f, "(model {:#010X}, at {origin:.2})", source.model)
             }
         }

@@ -1,5 +1,6 @@
 //! The records of held items.
 
+use super::Cursor;
 use crate::space::{CellId, Guid};
 use std::fmt::{self, Display, Formatter};
 
@@ -12,15 +13,20 @@ pub enum Cause {
     Withdraw,
     /// The parent or the child has been removed.
     Delete,
+    /// The C# client's bots print this for `Attach`.
+    HeadlessAttach,
 }
 
 impl Cause {
+    pub const ALL: [Self; 5] = [Self::Attach, Self::Propagate, Self::Withdraw, Self::Delete, Self::HeadlessAttach];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Attach => "attach",
             Self::Propagate => "propagate",
             Self::Withdraw => "withdraw",
             Self::Delete => "delete",
+            Self::HeadlessAttach => "headless-attach",
         }
     }
 }
@@ -33,6 +39,18 @@ pub struct ChildCell {
     pub old: CellId,
     pub new: CellId,
     pub cause: Cause,
+}
+
+impl ChildCell {
+    pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
+        Self {
+            parent: Guid(cursor.field("parent=", Cursor::id)),
+            child: Guid(cursor.field("child=", Cursor::id)),
+            old: CellId(if cursor.take("old=") { cursor.id() } else { 0 }),
+            new: CellId(cursor.field("new=", Cursor::id)),
+            cause: Cause::ALL[cursor.field("cause=", |it| it.choice(&Cause::ALL.map(Cause::name)))],
+        }
+    }
 }
 
 impl Display for ChildCell {
@@ -49,6 +67,17 @@ pub struct Attached {
     pub parent: Guid,
     pub location: String,
     pub placement: String,
+}
+
+impl Attached {
+    pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
+        Self {
+            child: Guid(cursor.field("child=", Cursor::id)),
+            parent: Guid(cursor.field("parent=", Cursor::id)),
+            location: cursor.field("location=", Cursor::text),
+            placement: cursor.field("placement=", Cursor::text),
+        }
+    }
 }
 
 impl Display for Attached {

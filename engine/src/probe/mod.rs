@@ -1,9 +1,101 @@
 //! Probes: lines that explain what the engine did, in the forms that the C# client's design gave them.
+//!
+//! Each record prints and parses. Parsing also takes the forms that the released C# client printed.
 
 mod children;
-mod records;
+mod collision;
+mod cursor;
+mod fields;
+mod movement;
+mod scripts;
 mod switches;
+#[cfg(test)]
+mod tests;
+mod trees;
 
-pub use children::*;
-pub use records::*;
+pub use fields::{Field, fields};
 pub use switches::Probes;
+pub use {children::*, collision::*, movement::*, scripts::*, trees::*};
+
+use cursor::Cursor;
+use glam::Vec3;
+use std::fmt::{self, Display, Formatter};
+
+/// The one tag that has no brackets.
+pub const ATTACHED_TAG: &str = "equipment: attached";
+
+/// Prints as one line, or for [`Contact`] and [`TreePath`] as several.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Record {
+    Resolve(Resolve),
+    Contact(Contact),
+    Source(Source),
+    CellTransit(CellTransit),
+    TreePath(TreePath),
+    /// A line of a [`TreePath`], read by itself.
+    Visit(Visit),
+    ChildCell(ChildCell),
+    Attached(Attached),
+    LocalPlayer(LocalPlayer),
+    ScriptFailure(ScriptFailure),
+}
+
+/// A record as far as it could be read. What is missing or garbled is 0, or NaN if it is a measure.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reading {
+    pub record: Record,
+    pub is_whole: bool,
+}
+
+impl Record {
+    /// Reads a record's text, which begins with its tag. `None` for one that has no type here.
+    #[inline]
+    pub fn parse(text: &[u8]) -> Option<Reading> {
+        let cursor = &mut Cursor::new(text);
+        let record = match () {
+            _ if cursor.take("[resolve]") => Self::Resolve(Resolve::parse(cursor)),
+            _ if cursor.take("[resolve-bldg]") => Self::Contact(Contact::parse(cursor)),
+            _ if cursor.take("[entity-source]") => Self::Source(Source::parse(cursor)),
+            _ if cursor.take("[cell-transit]") => Self::CellTransit(CellTransit::parse(cursor)),
+            _ if cursor.take("[child-cell]") => Self::ChildCell(ChildCell::parse(cursor)),
+            _ if cursor.take(ATTACHED_TAG) => Self::Attached(Attached::parse(cursor)),
+            _ if cursor.take("[local-player]") => Self::LocalPlayer(LocalPlayer::parse(cursor)),
+            _ if cursor.take("[bsp-query]") => Self::TreePath(TreePath::parse(cursor)),
+            _ if cursor.take("[bsp-node]") => Self::Visit(Visit::parse(cursor)),
+            _ if cursor.take("[pes]") => Self::ScriptFailure(ScriptFailure::parse(cursor)?),
+            _ => return None,
+        };
+        Some(Reading { record, is_whole: cursor.is_whole })
+    }
+}
+
+impl Display for Record {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Resolve(record) => record.fmt(f),
+            Self::Contact(record) => record.fmt(f),
+            Self::Source(record) => record.fmt(f),
+            Self::CellTransit(record) => record.fmt(f),
+            Self::TreePath(record) => record.fmt(f),
+            Self::Visit(record) => record.fmt(f),
+            Self::ChildCell(record) => record.fmt(f),
+            Self::Attached(record) => record.fmt(f),
+            Self::LocalPlayer(record) => record.fmt(f),
+            Self::ScriptFailure(record) => record.fmt(f),
+        }
+    }
+}
+
+/// `(x,y,z)`, with the formatter's width and precision for each.
+pub(crate) struct Triple(pub Vec3);
+
+impl Display for Triple {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for (before, number) in ["(", ",", ","].into_iter().zip(self.0.to_array()) {
+            f.write_str(before)?;
+            (number + 0.0).fmt(f)?;
+        }
+        f.write_str(")")
+    }
+}

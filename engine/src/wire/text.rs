@@ -27,6 +27,20 @@ pub fn printable(text: &str) -> String {
     text.chars().map(tame).collect()
 }
 
+/// Makes JSON safe for a terminal, by escaping the control characters that JSON itself allows. Its value is the same.
+pub fn printable_json(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character {
+            '\u{7F}'..='\u{9F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+                safe += &format!("\\u{:04x}", u32::from(character))
+            }
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
 /// The `u16` length that says a `u32` length follows.
 const LONG_STRING: u16 = 0xFFFF;
 

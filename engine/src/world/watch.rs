@@ -2,8 +2,8 @@
 
 use super::{Entity, World};
 use crate::physics::{Outline, Trace};
-use crate::probe::{CellTransit, PartId, Probes, Record, TransitReason};
-use crate::space::{CellId, LandblockId, Sphere};
+use crate::probe::{CellTransit, LocalPlayer, PartId, Probes, Record, TransitReason};
+use crate::space::{CellId, Guid, LandblockId, Sphere};
 use glam::Vec3;
 use std::collections::{BTreeSet, VecDeque};
 
@@ -18,6 +18,8 @@ pub(crate) struct Watch {
     /// The parts whose `[entity-source]` has been printed.
     announced: BTreeSet<PartId>,
     cell: CellId,
+    /// Who the log has been told is the player.
+    introduced: Option<Guid>,
     last_polygon: Option<(LandblockId, Vec<Vec3>)>,
 }
 
@@ -64,6 +66,10 @@ impl World {
         let Some(position) = self.player().and_then(Entity::position) else { return };
         let from = std::mem::replace(&mut self.watch.cell, position.cell);
         if from != position.cell && self.watch.probes.contains(Probes::CELL) {
+            if self.watch.probes.contains(Probes::CHILD_CELL) && self.watch.introduced != self.player {
+                self.watch.introduced = self.player;
+                self.watch.records.extend(self.player.map(LocalPlayer).map(Record::LocalPlayer));
+            }
             self.watch.records.push_back(Record::CellTransit(CellTransit {
                 from,
                 to: position.cell,

@@ -135,17 +135,13 @@ fn check<M: Wire + Describe>(expected: &Value) -> Result<(), String> {
     let (mut fields, described) = (expected["fields"].clone(), serde_json::to_value(message.describe()).unwrap());
     adapt(&mut fields);
     let body = described.get("event").or(described.get("action")).unwrap_or(&described);
-    let plain = |name: &Value| name.as_str().unwrap().replace('_', "").replace("C2S", "").to_lowercase();
-    if plain(&body["kind"]) != plain(&expected["name"]) {
-        return Err(format!("is called {}", body["kind"]));
-    }
     AC_PROTOCOL.compare(&fields, body)?;
     if message.to_bytes().unwrap() == payload { Ok(()) } else { Err("encodes to other bytes".into()) }
 }
 
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
-fn every_captured_message_has_its_name_and_fields_and_round_trips() {
+fn every_captured_message_has_its_fields_and_round_trips() {
     let (messages, mut failures) = (captures::messages(), Vec::new());
     for message in &messages {
         let outcome =

@@ -7,13 +7,13 @@ use std::process::{Command, Stdio};
 
 const TIMER_FLAG: &str = "--time-this";
 
-pub(crate) struct Cost {
+pub struct Cost {
     pub seconds: f64,
     pub megabytes: f64,
 }
 
 /// A child inherits its parent's peak memory, so each command is started from a fresh copy of this program.
-pub(crate) fn best_of(runs: usize, command: &[&str]) -> anyhow::Result<Cost> {
+pub fn best_of(runs: usize, command: &[&str]) -> anyhow::Result<Cost> {
     let mut best = Cost { seconds: f64::MAX, megabytes: 0.0 };
     for _ in 0..runs {
         let output =
@@ -26,7 +26,7 @@ pub(crate) fn best_of(runs: usize, command: &[&str]) -> anyhow::Result<Cost> {
 }
 
 /// Says whether this process is such a copy, and has done its job.
-pub(crate) fn serve_as_timer() -> anyhow::Result<bool> {
+pub fn serve_as_timer() -> anyhow::Result<bool> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [flag, program, rest @ ..] = arguments.as_slice() else { return Ok(false) };
     if flag == TIMER_FLAG {

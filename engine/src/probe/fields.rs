@@ -1,0 +1,35 @@
+//! Any record as `key=value` fields, for those whose tag has no type.
+
+/// A bare word has no key.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Field<'a> {
+    pub key: &'a [u8],
+    pub value: &'a [u8],
+}
+
+/// A blank ends a field, unless it is in brackets or quotes, or between the names of flags.
+pub fn fields(mut text: &[u8]) -> impl Iterator<Item = Field<'_>> {
+    std::iter::from_fn(move || {
+        text = text.trim_ascii_start();
+        let (mut depth, mut is_quoted, mut equals, mut length) = (0_u32, false, None, 0);
+        while let Some(byte) = text.get(length) {
+            match byte {
+                b'\n' => break,
+                b'\\' if is_quoted => length += usize::from(length + 1 < text.len()),
+                b'"' => is_quoted = !is_quoted,
+                _ if is_quoted => {}
+                b'(' | b'[' => depth += 1,
+                b')' | b']' => depth = depth.saturating_sub(1),
+                b'=' if depth == 0 => equals = equals.or(Some(length)),
+                b' ' if text[..length].ends_with(b",") && text.starts_with(b"flags=") => {}
+                b' ' | b'\t' | b'\r' if depth == 0 => break,
+                _ => {}
+            }
+            length += 1;
+        }
+        let field;
+        (field, text) = text.split_at(length);
+        let (key, value) = equals.map_or((&[][..], field), |at| (&field[..at], &field[at + 1..]));
+        (length > 0).then_some(Field { key, value })
+    })
+}

@@ -1,0 +1,169 @@
+//! The records of steps and of changes of cell.
+
+use super::{Cursor, PartId, Triple};
+use crate::space::{CellId, Guid};
+use glam::Vec3;
+use std::fmt::{self, Display, Formatter};
+
+const CONTACT_PLANES: [&str; 3] = ["valid", "lastKnown", "none"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ContactPlane {
+    Valid,
+    LastKnown,
+    None,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Blame {
+    pub normal: Vec3,
+    /// The last that was hit.
+    pub object: Option<PartId>,
+    pub environment: bool,
+    pub objects: usize,
+}
+
+/// One sweep: `[resolve]`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Resolve {
+    pub mover: Guid,
+    pub from: (CellId, Vec3),
+    pub target: Vec3,
+    pub to: (CellId, Vec3),
+    pub ok: bool,
+    pub was_grounded: bool,
+    pub contact_plane: ContactPlane,
+    pub hit: Option<Blame>,
+    pub is_on_walkable: bool,
+}
+
+impl Resolve {
+    /// The last object that it hit.
+    pub fn object(&self) -> Option<PartId> {
+        self.hit?.object
+    }
+
+    #[inline]
+    pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
+        let place = |cursor: &mut Cursor<'_>, key| {
+            let origin = cursor.field(key, Cursor::vector);
+            (CellId(cursor.field("cell=", Cursor::id)), origin)
+        };
+        let planes = [ContactPlane::Valid, ContactPlane::LastKnown, ContactPlane::None];
+        Self {
+            mover: Guid(cursor.field("ent=", Cursor::id)),
+            from: place(cursor, "in="),
+            target: cursor.field("tgt=", Cursor::vector),
+            to: place(cursor, "out="),
+            ok: cursor.field("ok=", Cursor::truth),
+            was_grounded: cursor.field("groundedIn=", Cursor::truth),
+            contact_plane: planes[cursor.field("cp=", |it| it.choice(&CONTACT_PLANES))],
+            hit: (cursor.field("hit=", |it| it.choice(&["no", "yes"])) == 1).then(|| Blame::parse(cursor)),
+            is_on_walkable: cursor.field("walkable=", Cursor::truth),
+        }
+    }
+}
+
+impl Blame {
+    fn parse(cursor: &mut Cursor<'_>) -> Self {
+        let normal = cursor.field("n=", Cursor::vector);
+        let object = cursor.find("obj=").then(|| PartId(cursor.long_id())).filter(|object| object.0 != 0);
+        let environment = cursor.take("env");
+        Self {
+            normal,
+            object,
+            environment,
+            objects: if cursor.take("nObj=") { cursor.count() } else { object.iter().len() },
+        }
+    }
+}
+
+impl Display for Resolve {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let word = |truth: bool| if truth { "True" } else { "False" };
+        let (Self { mover, from, to, .. }, plane) = (self, CONTACT_PLANES[self.contact_plane as usize]);
+        write!(f, "[resolve] ent={mover} in={:.3} cell={} tgt={:.3} ", Triple(from.1), from.0, Triple(self.target))?;
+        write!(
+            f,
+            "out={:.3} cell={} ok={} groundedIn={} cp={plane} ",
+            Triple(to.1),
+            to.0,
+            word(self.ok),
+            word(self.was_grounded)
+        )?;
+        match self.hit {
+            None => f.write_str("hit=no")?,
+            Some(Blame { normal, object, environment, objects }) => {
+                write!(
+                    f,
+                    "hit=yes n={:.2}{}",
+                    Triple(normal),
+                    object.map(|part| format!(" obj={part}")).unwrap_or_default()
+                )?;
+                write!(
+                    f,
+                    "{}{}",
+                    if environment { " env" } else { "" },
+                    if objects > 1 { format!(" nObj={objects}") } else { String::new() }
+                )?;
+            }
+        }
+        write!(f, " walkable={}", word(self.is_on_walkable))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TransitReason {
+    Resolver,
+    /// A login, a teleport or a correction.
+    Server,
+    /// One of another client's.
+    Other,
+}
+
+/// The player has changed cell: `[cell-transit]`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct CellTransit {
+    pub from: CellId,
+    pub to: CellId,
+    pub origin: Vec3,
+    pub reason: TransitReason,
+}
+
+impl CellTransit {
+    pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
+        Self {
+            from: CellId(cursor.field("", Cursor::id)),
+            to: CellId(cursor.field("-> ", Cursor::id)),
+            origin: cursor.field("pos=", Cursor::vector),
+            reason: match cursor.field("reason=", Cursor::word) {
+                b"resolver" => TransitReason::Resolver,
+                b"server" => TransitReason::Server,
+                _ => TransitReason::Other,
+            },
+        }
+    }
+}
+
+impl Display for CellTransit {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let reason = ["resolver", "server", "other"][self.reason as usize];
+        write!(f, "[cell-transit] {} -> {} pos={:.3} reason={reason}", self.from, self.to, Triple(self.origin))
+    }
+}
+
+/// Whom `[cell-transit]` lines are about, for a reader that has `[child-cell]` lines to match with them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LocalPlayer(pub Guid);
+
+impl LocalPlayer {
+    pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
+        Self(Guid(cursor.field("id=", Cursor::id)))
+    }
+}
+
+impl Display for LocalPlayer {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "[local-player] id={}", self.0)
+    }
+}

@@ -1,0 +1,114 @@
+use super::*;
+use crate::space::{CellId, EntityId, Guid, LandblockId};
+use proptest::prelude::*;
+
+/// The example in the C# client's format notes.
+#[test]
+fn a_resolve_line_has_the_published_form() {
+    let (cell, at) = (CellId(0xC6A9_001B), Vec3::new(84.4, 53.5, 42.0));
+    let object = Some(PartId::new(EntityId(0xC6_A942), 0));
+    let record = Resolve {
+        mover: Guid(0xF4251),
+        from: (cell, at),
+        target: at.with_y(53.63),
+        to: (cell, at),
+        ok: true,
+        was_grounded: true,
+        contact_plane: ContactPlane::Valid,
+        hit: Some(Blame { normal: Vec3::NEG_Y, object, environment: true, objects: 2 }),
+        is_on_walkable: true,
+    };
+    let expected = "[resolve] ent=0x000F4251 in=(84.400,53.500,42.000) cell=0xC6A9001B tgt=(84.400,53.630,42.000) \
+            out=(84.400,53.500,42.000) cell=0xC6A9001B ok=True groundedIn=True cp=valid hit=yes n=(0.00,-1.00,0.00) \
+            obj=0xC6A94200 env nObj=2 walkable=True";
+    assert_eq!(record.to_string(), expected);
+}
+
+#[test]
+fn an_entity_source_line_has_the_published_form() {
+    let part = PartId::new(EntityId(0x7D_6463), 2);
+    assert_eq!(
+        Source { part, model: 0x0200_0A14, landblock: LandblockId(0x7D64), has_physics: true, is_whole_entity: false }
+            .to_string(),
+        "[entity-source] id=0x7D646302 entityId=0x7D6463 partIdx=2 src=0x02000A14 lb=0x7D640000 hasPhys=true"
+    );
+}
+
+const OURS: [&str; 12] = [
+    "[resolve] ent=0x50000001 in=(85.500,29.333,94.005) cell=0xA9B4001A tgt=(85.500,29.567,94.005) out=(85.500,29.333,-4.005) cell=0xA9B40103 ok=True groundedIn=False cp=lastKnown hit=yes n=(0.00,-1.00,0.00) obj=0x1A9B400000000 env nObj=2 walkable=True",
+    "[resolve] ent=0x50000001 in=(1.000,2.000,3.000) cell=0xA9B40001 tgt=(NaN,inf,3.000) out=(1.000,2.000,3.000) cell=0xA9B40001 ok=False groundedIn=True cp=none hit=no walkable=False",
+    "[resolve-bldg] obj=0x7D646302 entityId=0x7D6463 partIdx=2\n               src=0x02000A14 hasPhys=true bspR=7.20 vAabbR=7.14\n               entOrigin_lb=(108.0,132.0,12.0)\n               hitPoly: numVerts=1 plane=(0.000,-1.000,0.000,-4.500)\n                        v0_local=(-0.90,-4.50, 0.00)  v0_world=(107.10,127.50, 12.00)",
+    "[resolve-bldg] obj=0x7D646300 entityId=0x7D6463 partIdx=0\n               src=0x02000A14 hasPhys=false bspR=0.00 vAabbR=7.14\n               entOrigin_lb=(108.0,132.0,12.0)\n               hitPoly: n/a (sphere)",
+    "[entity-source] id=0x7D646302 entityId=0x7D6463 partIdx=2 src=0x02000A14 lb=0x7D640000 hasPhys=true",
+    "[cell-transit] 0xC6A9001A -> 0xC6A9001B pos=(84.400,48.010,42.000) reason=resolver",
+    "[bsp-query] cell=0xA9B40100 center=(2.5000,-5.4333,0.4800) r=0.4800 polyId=2 nodes=3\n[bsp-node] node=0 depth=0 side=back dist=-1.1000\n[bsp-node] node=1 depth=1 side=none\n[bsp-node] node=2 depth=1 leaf solid=true touches=(2,14)",
+    "[child-cell] parent=0x50000031 child=0x80012B07 old=0x8B930014 new=0x8C930009 cause=propagate",
+    "equipment: attached child=0x80012A40 parent=0x78B93012 location=RightHand placement=RightHandCombat",
+    "[local-player] id=0x50000001",
+    "[pes] missing/empty script=0x33000FFF owner=0x000F4290",
+    "[pes] load failed script=0x33000FFE: some error text",
+];
+
+fn whole(text: &str) -> Record {
+    Record::parse(text.as_bytes()).filter(|reading| reading.is_whole).unwrap_or_else(|| panic!("{text}")).record
+}
+
+#[test]
+fn each_record_parses_to_what_prints_it_again() {
+    OURS.iter().for_each(|text| assert_eq!(whole(text).to_string(), *text));
+}
+
+#[test]
+fn the_released_clients_forms_are_read() {
+    let source = whole(
+        "[entity-source] id=0x000F4301 entityId=0x000f4301 src=0x020007DD gfxObj=0x020007DD lb=0xE348FFFF shapes=cyl1+bsp0 note=server-spawn-root state=0x00000418 flags=IsPlayer, IsCreature",
+    );
+    assert!(matches!(source, Record::Source(Source { is_whole_entity: true, landblock: LandblockId(0xE348), .. })));
+    let headless = whole("[child-cell] parent=0x50000031 child=0x80012B07 new=0x8C930009 cause=headless-attach");
+    assert!(matches!(headless, Record::ChildCell(ChildCell { cause: Cause::HeadlessAttach, old: CellId(0), .. })));
+    let odd = whole("[cell-transit] 0x1 -> 0x2 pos=(-0.00, -Infinity, n/a) reason=a teleport");
+    assert!(matches!(odd, Record::CellTransit(it) if it.origin.y == f32::NEG_INFINITY && it.origin.z.is_nan()));
+}
+
+#[test]
+fn a_garbled_number_costs_only_its_own_field() {
+    let reading = Record::parse(OURS[0].replace("29.567", "29.\u{FFFD}67").as_bytes()).unwrap();
+    let Reading { record: Record::Resolve(step), is_whole: false } = reading else { panic!("{reading:?}") };
+    assert!(
+        step.target.is_nan() && step.to.0 == CellId(0xA9B4_0103) && step.object() == Some(PartId(0x1_A9B4_0000_0000))
+    );
+}
+
+#[test]
+fn fields_hold_together_in_brackets_quotes_and_flags() {
+    let text = br#"[objects] t=1.5 "Sign obj=0x1" at=(1, -2) env flags=IsPlayer, IsCreature cp=[a=1 b=2] empty="#;
+    let found: Vec<String> =
+        fields(text).map(|it| String::from_utf8([it.key, b"|", it.value].concat()).unwrap()).collect();
+    assert_eq!(
+        found,
+        [
+            "|[objects]",
+            "t|1.5",
+            "|\"Sign obj=0x1\"",
+            "at|(1, -2)",
+            "|env",
+            "flags|IsPlayer, IsCreature",
+            "cp|[a=1 b=2]",
+            "empty|"
+        ]
+    );
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(3000))]
+    #[test]
+    fn whatever_is_read_of_a_damaged_record_prints_as_one_that_reads(text in prop::sample::select(&OURS[..]), changes in prop::collection::vec(any::<(usize, u8)>(), 0..4), cut in prop::option::of(0..400usize)) {
+        let mut bytes = text.as_bytes().to_vec();
+        changes.into_iter().for_each(|(at, byte)| bytes[at % text.len()] = byte);
+        bytes.truncate(cut.unwrap_or(usize::MAX));
+        prop_assert!(fields(&bytes).map(|it| it.key.len() + it.value.len()).sum::<usize>() <= bytes.len());
+        if let Some(Reading { record, is_whole: true }) = Record::parse(&bytes) {
+            prop_assert!(Record::parse(record.to_string().as_bytes()).is_some_and(|again| again.is_whole));
+        }
+    }
+}

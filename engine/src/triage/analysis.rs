@@ -1,0 +1,138 @@
+//! Hands each record to the diagnoses, and gathers what they found.
+
+use super::children::{Children, Families};
+use super::doorway::{Doorway, Hits};
+use super::movers::{Flipping, Movers, Stuck};
+use super::{Entry, LogError, MOST_EXAMPLES, Sample, Scanner};
+use crate::dat::DataId;
+use crate::probe::{Record, ScriptFailure};
+use crate::space::CellId;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct FailedScript {
+    pub script: DataId,
+    pub line: u64,
+    pub times: u64,
+    pub error: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    pub lines: u64,
+    pub tags: BTreeMap<String, u64>,
+    #[serde(flatten)]
+    pub doorway: Doorway,
+    #[serde(flatten)]
+    pub children: Children,
+    pub stuck_movers: Sample<Stuck>,
+    pub flipping_cells: Sample<Flipping>,
+    pub failed_scripts: Vec<FailedScript>,
+    /// The lines of records that have a type, but lack a field of it or have one garbled.
+    pub unreadable_records: Sample<u64>,
+    pub truncated_last_record: bool,
+    /// Where anything was seen to move.
+    #[serde(skip)]
+    pub cells_visited: BTreeSet<CellId>,
+}
+
+#[derive(Clone, Default)]
+pub struct Analysis {
+    hits: Hits,
+    families: Families,
+    movers: Movers,
+    scripts: BTreeMap<u32, FailedScript>,
+    unreadable: Sample<u64>,
+    is_cut: bool,
+}
+
+impl Analysis {
+    #[inline]
+    pub fn take(&mut self, entry: Entry<'_>) -> Result<(), LogError> {
+        self.is_cut |= entry.is_cut;
+        if entry.tag.is_empty() || entry.is_cut {
+            return Ok(());
+        }
+        let line = entry.line;
+        let Some(reading) = Record::parse(entry.text) else {
+            if entry.tag == b"transit-fail" {
+                self.movers.hear_complaint(entry.text, line);
+            }
+            return Ok(());
+        };
+        if !reading.is_whole {
+            self.unreadable.extend([line]);
+        }
+        match reading.record {
+            Record::Resolve(ref step) => {
+                self.movers.step(step, line);
+                self.families.step(step, line);
+                self.hits.step(step, line)?;
+            }
+            Record::Contact(contact) => self.hits.contact(contact, line)?,
+            Record::Source(source) => self.hits.source(&source, line),
+            Record::CellTransit(transit) => {
+                self.movers.transit(&transit, line);
+                self.families.transit(&transit, line);
+            }
+            Record::ChildCell(change) => self.families.child_cell(&change, reading.is_whole, line)?,
+            Record::Attached(attached) if reading.is_whole => self.families.attached(attached, line)?,
+            Record::LocalPlayer(player) => self.families.meet(player.0),
+            Record::ScriptFailure(failure) => self.fail_script(failure, line),
+            Record::Attached(_) | Record::TreePath(_) | Record::Visit(_) => {}
+        }
+        Ok(())
+    }
+
+    fn fail_script(&mut self, failure: ScriptFailure, line: u64) {
+        const LONGEST_ERROR: usize = 200;
+        let (script, error) = match failure {
+            ScriptFailure::Missing { script, .. } => (script, "it is missing or empty".into()),
+            ScriptFailure::Unreadable { script, error } => (script, error.chars().take(LONGEST_ERROR).collect()),
+        };
+        if self.scripts.len() < MOST_EXAMPLES || self.scripts.contains_key(&script) {
+            self.scripts
+                .entry(script)
+                .or_insert(FailedScript { script: DataId(script), line, times: 0, error })
+                .times += 1;
+        }
+    }
+
+    /// Of all that has been taken so far, from this scanner.
+    pub fn report(&self, scanner: &Scanner) -> Report {
+        let (stuck_movers, flipping_cells) = self.movers.report();
+        Report {
+            lines: scanner.lines(),
+            tags: scanner.tags(),
+            doorway: self.hits.report(),
+            children: self.families.report(self.is_cut),
+            stuck_movers,
+            flipping_cells,
+            failed_scripts: self.scripts.values().cloned().collect(),
+            unreadable_records: self.unreadable.clone(),
+            truncated_last_record: self.is_cut,
+            cells_visited: self.movers.visited.iter().copied().collect(),
+        }
+    }
+}
+
+impl Report {
+    /// Reads a whole log.
+    pub fn of(text: impl std::io::Read) -> Result<Self, LogError> {
+        let (mut scanner, mut analysis) = (Scanner::default(), Analysis::default());
+        scanner.read_all(text, |entry| analysis.take(entry))?;
+        Ok(analysis.report(&scanner))
+    }
+
+    /// How many records there are of a tag, or `[child-cell]` lines with a cause.
+    pub fn evidence_of(&self, name: &str) -> u64 {
+        let causes = |name: &str| self.children.child_causes.get(name).copied();
+        match name {
+            "attach" => causes(name).unwrap_or(0) + causes("headless-attach").unwrap_or(0),
+            "equipment" => self.children.attachments,
+            _ => causes(name).or_else(|| self.tags.get(name).copied()).unwrap_or(0),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What became of each kind of finding between two logs. A finding that is absent is not yet a fault that is fixed.
+
+use super::{Finding, FindingKind, Report};
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Fixed,
+    /// It is gone, but the second log could not have shown it.
+    Unproven,
+    Remains,
+    New,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        ["fixed", "unproven", "remains", "new"][self as usize]
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    pub kind: FindingKind,
+    pub outcome: Outcome,
+    pub before: usize,
+    pub after: usize,
+    pub note: String,
+}
+
+impl Change {
+    pub fn between(before: &Report, after: &Report) -> Vec<Self> {
+        let findings = [before, after].map(Report::findings);
+        let change = |kind| {
+            let [old, new] = findings.each_ref().map(|all| all.iter().filter(|it| it.kind == kind).collect::<Vec<_>>());
+            let lack = old.iter().find_map(|finding| after.lacks_proof_against(finding));
+            let (outcome, note) = match (old.first(), new.first(), lack) {
+                (None, None, _) => return None,
+                (None, Some(new), _) => (Outcome::New, format!("Line {}: {}", new.line, new.summary)),
+                (Some(_), Some(new), _) => (Outcome::Remains, format!("Line {}: {}", new.line, new.summary)),
+                (Some(_), None, Some(lack)) => (Outcome::Unproven, format!("The second log has {lack}.")),
+                (Some(old), None, None) => (Outcome::Fixed, format!("Was: {}", old.summary)),
+            };
+            Some(Self { kind, outcome, before: old.len(), after: new.len(), note })
+        };
+        FindingKind::ALL.into_iter().filter_map(change).collect()
+    }
+}
+
+impl Report {
+    fn lacks_proof_against(&self, finding: &Finding) -> Option<String> {
+        let any_of: &[&str] = match finding.kind {
+            FindingKind::Doorway if self.doorway.top_object.is_some() => &["resolve-bldg"],
+            FindingKind::Doorway | FindingKind::Stuck => &["resolve"],
+            FindingKind::Child | FindingKind::ProbeOff => &["attach"],
+            FindingKind::Crossing => &["propagate"],
+            FindingKind::Flipping => &["resolve", "cell-transit"],
+            FindingKind::Script => &["pes"],
+            FindingKind::Unmatched => &["resolve-bldg"],
+        };
+        if any_of.iter().all(|name| self.evidence_of(name) == 0) {
+            return Some(format!("no {} lines", any_of.join(" or ")));
+        }
+        finding.cell.filter(|cell| !self.cells_visited.contains(cell)).map(|cell| format!("no step in cell {cell}"))
+    }
+}

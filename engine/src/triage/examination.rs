@@ -1,0 +1,139 @@
+//! What the dats add to a log: the real model, the real doors, and our own physics on the same step.
+
+use super::doorway::{Doorway, Example};
+use crate::dat::{DataId, RecordKind};
+use crate::land::Landblock;
+use crate::physics::{Blocks, Body, Mover, Stage, Trace};
+use crate::probe::{Contact, HitShape, Resolve};
+use crate::space::{CellId, Frame, Plane, Position};
+use glam::Vec3;
+use serde::Serialize;
+
+/// Logs give radii to two decimals, and positions to three.
+const SAME_RADIUS: f32 = 0.02;
+const SAME_PLACE: f32 = 0.01;
+/// A polygon this far in front of an opening, or behind it, still blocks it.
+const WALL_THICKNESS: f32 = 0.75;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct ModelCheck {
+    pub model: DataId,
+    /// `None` if the part has no physics tree.
+    pub physics_radius: Option<f32>,
+    pub visual_radius: f32,
+    pub agrees: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct DoorCheck {
+    /// The room of the nearest opening.
+    pub cell: CellId,
+    /// Between the middles of the polygon and the opening.
+    pub metres_away: f32,
+    pub is_in_opening: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Rerun {
+    pub line: u64,
+    pub cell: CellId,
+    pub position: Vec3,
+    /// From where the log's step ended.
+    pub metres_apart: f32,
+    pub agrees: bool,
+    /// What our step met, in words.
+    pub met: Option<String>,
+}
+
+/// Each part is `None` if the log or the dats lack what it takes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Examination {
+    pub model: Option<ModelCheck>,
+    pub door: Option<DoorCheck>,
+    pub rerun: Option<Rerun>,
+}
+
+impl Doorway {
+    /// Checks a hit on the top object against the dats, if there is one.
+    pub fn examine(&self, blocks: &Blocks) -> Option<Examination> {
+        let (Example { step: (line, step), contact }, top) = self.example.as_ref().zip(self.objects.first())?;
+        let (contact, landblock) = (contact.as_ref().map(|(_, contact)| contact), step.from.0.landblock());
+        let mut stage = Stage::default();
+        stage.centre_on(blocks, landblock);
+        Some(Examination {
+            model: contact.and_then(|contact| check_model(blocks, contact, top.part)),
+            door: stage
+                .landblock(landblock)
+                .zip(contact)
+                .and_then(|(landblock, contact)| check_door(landblock, contact)),
+            rerun: rerun(&stage, step, *line),
+        })
+    }
+}
+
+/// A record names either a whole model, or the part's own mesh.
+fn check_model(blocks: &Blocks, contact: &Contact, part: u8) -> Option<ModelCheck> {
+    let id = DataId(contact.source.model);
+    let model = blocks.assets().model(id)?;
+    let mesh = model
+        .meshes
+        .get(if RecordKind::by_range(id) == Some(RecordKind::GfxObj) { 0 } else { part.into() })?
+        .as_ref()?;
+    let (physics_radius, visual_radius) = (mesh.physics_radius(), mesh.visual_radius());
+    let is_same = |logged: f32, real: f32| (logged - real).abs() <= SAME_RADIUS;
+    let agrees =
+        is_same(contact.physics_radius, physics_radius.unwrap_or(0.0)) && is_same(contact.visual_radius, visual_radius);
+    Some(ModelCheck { model: id, physics_radius, visual_radius, agrees })
+}
+
+fn check_door(landblock: &Landblock, contact: &Contact) -> Option<DoorCheck> {
+    let HitShape::Polygon { corners, .. } = &contact.shape else { return None };
+    let polygon: Vec<Vec3> = corners.iter().map(|[_, world]| *world).collect();
+    let doors = landblock.rooms().flat_map(|room| room.doorways.iter().map(move |door| (room, door)));
+    let checks = doors.filter_map(|(room, door)| {
+        let opening: Vec<Vec3> = door.corners.iter().map(|corner| room.frame.to_global(*corner)).collect();
+        let metres_away = middle(&opening)?.distance(middle(&polygon)?);
+        let is_in_opening = overlaps(&opening, &polygon) || overlaps(&polygon, &opening);
+        Some(DoorCheck { cell: room.id, metres_away, is_in_opening })
+    });
+    checks.min_by(|a, b| b.is_in_opening.cmp(&a.is_in_opening).then(a.metres_away.total_cmp(&b.metres_away)))
+}
+
+fn middle(corners: &[Vec3]) -> Option<Vec3> {
+    Some(corners.iter().sum::<Vec3>() / corners.len() as f32).filter(|middle| corners.len() >= 3 && middle.is_finite())
+}
+
+/// Whether the inner half of one convex polygon lies over another that faces the same way. Sharing an edge, as a
+/// wall does with its door, is not enough.
+fn overlaps(inner: &[Vec3], outer: &[Vec3]) -> bool {
+    let (Some(centre), plane) = (middle(inner), Plane::of_polygon(outer)) else { return false };
+    let is_over = |point: Vec3| {
+        let edges = outer.iter().zip(outer.iter().cycle().skip(1));
+        plane.distance(point).abs() <= WALL_THICKNESS
+            && edges.into_iter().all(|(a, b)| (*b - *a).cross(point - *a).dot(plane.normal) >= 0.0)
+    };
+    Plane::of_polygon(inner).normal.dot(plane.normal).abs() > 0.7
+        && inner.iter().map(|corner| corner.midpoint(centre)).chain([centre]).any(is_over)
+}
+
+/// The mover is taken to be a human, and live objects are not in the dats.
+fn rerun(stage: &Stage, step: &Resolve, line: u64) -> Option<Rerun> {
+    let [from, logged] = [step.from, step.to].map(|(cell, origin)| Position { cell, frame: Frame::at(origin) });
+    let is_sane = |point: Vec3| Frame::at(point).sanitised().origin == point;
+    stage.block(from.cell.landblock()).filter(|_| [step.from.1, step.target, step.to.1].into_iter().all(is_sane))?;
+    let (mut body, mut trace) = (Body::new(Mover::HUMAN, from), Trace::default());
+    if step.was_grounded {
+        body.find_footing(stage);
+    }
+    let ours = stage.sweep_traced(&body.mover, &from, &body.footing, step.target, Some(&mut trace)).position;
+    let (metres_apart, met) =
+        (ours.offset_to(&logged).length(), trace.hits().next_back().map(|(culprit, _)| culprit.to_string()));
+    Some(Rerun {
+        line,
+        cell: ours.cell,
+        position: ours.frame.origin,
+        metres_apart,
+        agrees: metres_apart <= SAME_PLACE,
+        met,
+    })
+}

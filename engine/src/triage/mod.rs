@@ -1,0 +1,71 @@
+//! From a probe log to a diagnosis.
+//!
+//! [`open`] decodes a file, a [`Scanner`] cuts it into records, and an [`Analysis`] keeps what it needs of each, in
+//! memory that does not grow with the log's length. Its [`Report`] holds the findings.
+
+mod analysis;
+mod children;
+mod comparison;
+mod doorway;
+mod examination;
+mod findings;
+mod input;
+mod movers;
+mod scanner;
+#[cfg(test)]
+mod tests;
+
+pub use analysis::{Analysis, FailedScript, Report};
+pub use children::{Attachment, ChildVerdict, Children, MissedCrossing, ParentKind, Unannounced};
+pub use comparison::{Change, Outcome};
+pub use doorway::{Doorway, Example, HitObject, Origin, Records, Verdict};
+pub use examination::{DoorCheck, Examination, ModelCheck, Rerun};
+pub use findings::{Finding, FindingKind};
+pub use input::{Input, open};
+pub use movers::{Flipping, Stuck};
+pub use scanner::{Entry, Scanner};
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LogError {
+    #[error("it is a binary file, and not a log or a capture")]
+    Binary,
+    #[error("line {0} is longer than {limit} MiB, so this is not a log", limit = scanner::LONGEST_LINE >> 20)]
+    LongLine(u64),
+    #[error("its lines end in a carriage return alone; save it with LF or CRLF")]
+    CarriageReturns,
+    #[error("by line {line} it has more than {limit} {what}; split it")]
+    TooMany { what: &'static str, limit: usize, line: u64 },
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+/// Refuses to let a collection grow past its limit.
+fn check_room(length: usize, limit: usize, what: &'static str, line: u64) -> Result<(), LogError> {
+    if length > limit { Err(LogError::TooMany { what, limit, line }) } else { Ok(()) }
+}
+
+/// How many examples of one kind of finding are kept. The rest are counted.
+const MOST_EXAMPLES: usize = 1000;
+
+/// The first few of many.
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+pub struct Sample<T> {
+    pub count: u64,
+    pub first: Vec<T>,
+}
+
+impl<T> Default for Sample<T> {
+    fn default() -> Self {
+        Self { count: 0, first: Vec::new() }
+    }
+}
+
+impl<T> Extend<T> for Sample<T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
+        for item in items {
+            self.count += 1;
+            self.first.extend((self.first.len() < MOST_EXAMPLES).then_some(item));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Gathers the lines of a `[resolve-bldg]`, between which any others may fall.
+
+use super::Entry;
+use crate::probe::Record;
+
+pub(super) const TAG: &[u8] = b"resolve-bldg";
+/// A polygon has at most 255 corners, each on a line.
+const LONGEST: usize = 64 << 10;
+
+#[derive(Clone, Default)]
+pub(super) struct OpenContact {
+    line: u64,
+    text: Vec<u8>,
+    /// Known from its `hitPoly` line on.
+    corners_to_come: Option<usize>,
+    /// Whether its step's `[resolve]` has come, so that it was not the end of the file that cut it short.
+    pub is_passed: bool,
+}
+
+impl OpenContact {
+    pub(super) fn is_open(&self) -> bool {
+        !self.text.is_empty()
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.corners_to_come == Some(0) || self.text.len() > LONGEST
+    }
+
+    pub(super) fn open(&mut self, first: &Entry<'_>) {
+        (self.line, self.corners_to_come, self.is_passed) = (first.line, None, false);
+        self.text.extend(first.text);
+    }
+
+    /// Says whether the line is one of its own.
+    #[inline]
+    pub(super) fn continue_with(&mut self, line: &[u8]) -> bool {
+        if !self.is_open() || !matches!(line.first(), Some(b' ' | b'\t')) {
+            return false;
+        }
+        let words = line.strip_prefix(b"               ").unwrap_or(line);
+        let words = words.strip_prefix(b"         ").unwrap_or(words).trim_ascii_start();
+        let digits = |text: &[u8]| text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if let [b'v', rest @ ..] = words
+            && let length @ 1.. = digits(rest)
+            && rest[length..].starts_with(b"_local=")
+        {
+            self.corners_to_come = self.corners_to_come.map(|corners| corners.saturating_sub(1));
+        } else if let Some(shape) = words.strip_prefix(b"hitPoly:") {
+            let count = shape.strip_prefix(b" numVerts=").unwrap_or_default();
+            self.corners_to_come =
+                Some(count[..digits(count).min(3)].iter().fold(0, |sum, digit| sum * 10 + usize::from(digit - b'0')));
+        } else if words.starts_with(b"... (") {
+            self.corners_to_come = Some(0);
+        } else if !(words.starts_with(b"src=") || words.starts_with(b"gfxObj=") || words.starts_with(b"entOrigin_lb="))
+        {
+            return false;
+        }
+        self.text.push(b'\n');
+        self.text.extend_from_slice(line);
+        true
+    }
+
+    pub(super) fn close<E>(
+        &mut self,
+        is_cut: bool,
+        take: &mut impl FnMut(Entry<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let outcome =
+            if self.is_open() { take(Entry { line: self.line, tag: TAG, text: &self.text, is_cut }) } else { Ok(()) };
+        self.text.clear();
+        outcome
+    }
+
+    pub(super) fn close_at_end<E>(&mut self, take: &mut impl FnMut(Entry<'_>) -> Result<(), E>) -> Result<(), E> {
+        self.close(!self.is_passed && !Record::parse(&self.text).is_some_and(|reading| reading.is_whole), take)
+    }
+}

@@ -1,0 +1,73 @@
+//! Recognises and counts tags.
+
+use super::Entry;
+use crate::dat::records::Placement;
+use crate::probe::{ATTACHED_TAG, Reading, Record, TransitReason, fields};
+use crate::triage::{LogError, check_room};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+const MOST_TAGS: usize = 10_000;
+const LONGEST_TAG: usize = 200;
+/// How many of a tag's first records are taken as examples of its length.
+const EXAMPLES: u64 = 32;
+
+/// `[`, a lower-case letter, more of those or digits or hyphens, and `]`, then a space or the line's end.
+#[inline]
+pub(super) fn tag_of(line: &[u8]) -> Option<&[u8]> {
+    let (tag, rest) = match line {
+        [b'[', name @ ..] if name.first()?.is_ascii_lowercase() => {
+            let length =
+                name.iter().take(LONGEST_TAG).position(|byte| !matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))?;
+            (&name[..length], name[length..].strip_prefix(b"]")?)
+        }
+        _ => (ATTACHED_TAG.as_bytes(), line.strip_prefix(ATTACHED_TAG.as_bytes())?),
+    };
+    matches!(rest.first(), None | Some(b' ')).then_some(tag)
+}
+
+#[derive(Clone)]
+struct Tally {
+    records: u64,
+    fewest_fields: usize,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Tags(FxHashMap<Box<[u8]>, Tally>);
+
+impl Tags {
+    #[inline]
+    pub(super) fn count(&mut self, entry: &Entry<'_>) -> Result<(), LogError> {
+        if let Some(tally) = self.0.get_mut(entry.tag).filter(|tally| tally.records >= EXAMPLES) {
+            tally.records += 1;
+            return Ok(());
+        }
+        let tally = self.0.entry(entry.tag.into()).or_insert(Tally { records: 0, fewest_fields: usize::MAX });
+        (tally.records, tally.fewest_fields) = (tally.records + 1, tally.fewest_fields.min(fields(entry.text).count()));
+        check_room(self.0.len(), MOST_TAGS, "different tags", entry.line)
+    }
+
+    pub(super) fn counts(&self) -> BTreeMap<String, u64> {
+        self.0.iter().map(|(tag, tally)| (String::from_utf8_lossy(tag).into(), tally.records)).collect()
+    }
+
+    /// For a last line that has no line end, which an editor may have taken off. One whose tag has no type must be
+    /// closed, and no shorter than the others of its tag.
+    pub(super) fn looks_whole(&self, entry: &Entry<'_>) -> bool {
+        let count = |wanted| entry.text.iter().filter(|byte| **byte == wanted).count();
+        match Record::parse(entry.text) {
+            Some(Reading { is_whole: false, .. }) => false,
+            Some(Reading { record: Record::CellTransit(transit), .. }) => transit.reason != TransitReason::Other,
+            Some(Reading { record: Record::Attached(attached), .. }) => {
+                (0..=u8::MAX).any(|number| format!("{:?}", Placement::from(u32::from(number))) == attached.placement)
+            }
+            Some(_) => true,
+            None => {
+                let last = fields(entry.text).last().is_some_and(|last| !last.value.is_empty());
+                let is_closed = last && count(b'(') == count(b')') && count(b'"') % 2 == 0;
+                is_closed
+                    && self.0.get(entry.tag).is_some_and(|tally| fields(entry.text).count() >= tally.fewest_fields)
+            }
+        }
+    }
+}

@@ -1,0 +1,260 @@
+use super::*;
+use crate::space::{CellId, Guid};
+use proptest::prelude::*;
+use std::io::Write;
+
+fn report(log: impl AsRef<[u8]>) -> Report {
+    try_report(log).unwrap()
+}
+
+fn try_report(log: impl AsRef<[u8]>) -> Result<Report, LogError> {
+    let Input::Log(text) = open(std::io::Cursor::new(log.as_ref().to_vec()))? else { panic!("a capture") };
+    Report::of(text)
+}
+
+fn kinds(log: &str) -> Vec<&'static str> {
+    report(log).findings().iter().map(|finding| finding.kind.name()).collect()
+}
+
+/// A step north, from one cell of 0xA9B4 to another, that gets this far.
+fn step(cells: [u32; 2], got: f32, hit: &str) -> String {
+    let [from, to] = cells.map(|cell| CellId(0xA9B4_0000 + cell));
+    format!(
+        "[resolve] ent=0x50000001 in=(1.0,2.0,3.0) cell={from} tgt=(1.0,2.2,3.0) out=(1.0,{},3.0) cell={to} ok=True groundedIn=True cp=valid hit={hit} walkable=True\n",
+        2.0 + got
+    )
+}
+
+fn hit(object: u32) -> String {
+    step([1, 1], 0.1, &format!("yes n=(0,-1,0) obj={object:#010X}"))
+}
+
+fn contact(object: u32, radius: f32) -> String {
+    format!(
+        "[resolve-bldg] obj={object:#010X} entityId=0x1 partIdx=0\n  src=0x02000001 hasPhys=true bspR={radius} vAabbR=7.14\n  entOrigin_lb=(1,2,3)\n  hitPoly: numVerts=2 plane=(0,-1,0,-4.5)\n    v0_local=(1,2,3)  v0_world=(1,2,3)\n    v1_local=( 1,2,3)  v1_world=(1,2,3)\n"
+    )
+}
+
+fn blocked(object: u32, radius: f32) -> String {
+    contact(object, radius) + &hit(object)
+}
+
+fn child_cell(parent: u32, child: u32, [old, new]: [u32; 2], cause: &str) -> String {
+    format!("[child-cell] parent={parent:#X} child={child:#X} old={old:#X} new={new:#X} cause={cause}\n")
+}
+
+fn attached(parent: u32, child: u32) -> String {
+    format!("equipment: attached child={child:#X} parent={parent:#X} location=RightHand placement=RightHandCombat\n")
+}
+
+fn armed(parent: u32, child: u32) -> String {
+    child_cell(parent, child, [0, 1], "attach") + &attached(parent, child)
+}
+
+fn transit(from: u32, to: u32) -> String {
+    format!("[cell-transit] {from:#X} -> {to:#X} pos=(1,2,3) reason=resolver\n")
+}
+
+const ASH: u32 = 0x5000_0001;
+const BIRCH: u32 = 0x5000_0002;
+
+#[test]
+fn the_first_verdict_that_fits_wins() {
+    let whole = "[entity-source] id=0x1102 entityId=0x1102 src=0x02000001 gfxObj=0x01000001 lb=0xA9B4FFFF state=0x0 flags=None\n";
+    for (log, verdict) in [
+        (hit(0x1100), None),
+        (blocked(0x1100, 0.04).repeat(2) + &contact(0x1101, 5.0), Some(Verdict::X)),
+        (blocked(0x1100, 0.04) + &contact(0x1100, 5.0), Some(Verdict::Mixed)),
+        (blocked(0x1102, 5.0) + &contact(0x2200, 5.0), Some(Verdict::Y)),
+        (blocked(0x1102, 5.0) + whole, Some(Verdict::Z)),
+        (blocked(0x1100, 5.0).repeat(3) + &contact(0x1101, 5.0), Some(Verdict::Mixed)),
+    ] {
+        assert_eq!(report(&log).doorway.building_verdict, verdict, "{log}");
+    }
+    let tied = report([0x3300, 0x1100, 0x1100, 0x3300].map(|object| blocked(object, 5.0)).concat()).doorway;
+    assert_eq!((tied.top_object.unwrap().0, tied.example.unwrap().contact.unwrap().1.source.part.0), (0x3300, 0x3300));
+}
+
+#[test]
+fn a_tag_counts_only_at_the_start_of_a_line_or_of_a_powershell_error() {
+    let wrapped = hit(0x1100).replace("cp=valid ", "cp=valid \r\n");
+    let block = format!(
+        "client.exe : {wrapped}In Zeile:1 Zeichen:1\n+ client 2>&1\n+ ~~~~\n    + CategoryInfo : NotSpecified: ([resolve] ent:String)\n"
+    );
+    let report = report(format!(
+        "[new-tag2]\n[Loud] a\n[1st] b\n[a]b\n [resolve] c\nAsh : [say] hello\n{block}equipment: attachedness\n"
+    ));
+    assert_eq!(Vec::from_iter(report.tags), [("new-tag2".into(), 1), ("resolve".into(), 1)]);
+    assert_eq!((report.doorway.objects[0].first_line, report.unreadable_records.count), (7, 0));
+}
+
+#[test]
+fn a_last_record_that_is_cut_anywhere_counts_under_its_tag_alone() {
+    let before = blocked(0x1100, 5.0) + "[net-tick] in/s=1 q=0 at=(1, 2)\n";
+    for last in [
+        contact(0x1100, 0.0),
+        hit(0x1100),
+        attached(ASH, 7).replace("RightHandCombat", "Shield"),
+        transit(1, 2),
+        "[net-tick] in/s=2 q=1 at=(3, 4)\n".into(),
+    ] {
+        let (whole, tag) = (report(before.clone() + &last), last.find(']').map_or(19, |at| at + 1));
+        assert!(!whole.truncated_last_record && report(before.clone() + last.trim_end()) == whole, "{last}");
+        // A last field's key, cut before its `=`, cannot be told from a bare word.
+        for length in
+            (tag..last.len() - 1).filter(|length| !last[..*length].ends_with(" a") && !last[..*length].ends_with(" at"))
+        {
+            let cut = report(before.clone() + &last[..length]);
+            assert!(cut.truncated_last_record && cut.tags == whole.tags, "{}", &last[..length]);
+            assert_eq!((cut.doorway.resolve_hits, cut.doorway.top_object_records, cut.children.attachments), (1, 1, 0));
+        }
+    }
+}
+
+#[test]
+fn what_is_no_log_is_refused_by_name() {
+    let noise: Vec<u8> = (0..9000_u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
+    let tags: String = (0..20_000).map(|number| format!("[t{number}]\n")).collect();
+    for (log, words) in [
+        (&noise[..], "binary"),
+        (&[0; 30], "binary"),
+        (&[b"ok\n", &[b'a'; 5 << 20][..]].concat(), "line 2 is longer"),
+        (b"[a] 1\r[b] 2\r", "carriage return"),
+        (tags.as_bytes(), "different tags"),
+    ] {
+        assert!(try_report(log).unwrap_err().to_string().contains(words), "{words}");
+    }
+    assert_eq!(report(b"\x1b[31mred\x1b[0m \xFF\0\n[a] b\n").tags.len(), 1);
+    assert_eq!(report(""), Report::default());
+}
+
+#[test]
+fn a_child_that_stays_behind_is_found_by_any_sign_of_its_parents_crossing() {
+    let missed = |log: String| -> Vec<_> {
+        report(log).children.crossings_not_followed.first.iter().map(|it| (it.line, it.child.0)).collect()
+    };
+    let follow = |child, cells| child_cell(ASH, child, cells, "propagate");
+    assert_eq!(missed(armed(ASH, 7) + &transit(1, 2) + &follow(7, [1, 2]) + &transit(2, 3)), [(5, 7)]);
+    assert_eq!(
+        missed(armed(ASH, 7) + &armed(ASH, 8) + &follow(8, [1, 2]) + &follow(8, [2, 3]) + &follow(7, [1, 3])),
+        [(5, 7)]
+    );
+    assert_eq!(missed(armed(ASH, 7) + &step([1, 2], 0.2, "no")), [(3, 7)]);
+    // Put away; held by someone who turns out not to be the local player; and with the probe off.
+    assert_eq!(missed(armed(ASH, 7) + &child_cell(ASH, 7, [1, 0], "withdraw") + &transit(1, 2)), []);
+    assert_eq!(
+        missed(
+            armed(BIRCH, 9)
+                + &armed(ASH, 7)
+                + &transit(1, 2)
+                + &follow(7, [1, 2])
+                + &transit(2, 3)
+                + &follow(7, [2, 3])
+        ),
+        []
+    );
+    assert_eq!(missed("[local-player] id=0x50000001\n".to_owned() + &armed(BIRCH, 9) + &transit(1, 2)), []);
+    assert_eq!(kinds(&(attached(ASH, 7) + &transit(1, 2))), ["probe-off"]);
+}
+
+#[test]
+fn only_an_earlier_attach_line_of_the_same_pair_will_do() {
+    let log = attached(0x7000_0001, 7)
+        + &armed(0x7000_0001, 7)
+        + &attached(0x8000_0002, 7)
+        + &child_cell(ASH, 8, [1, 2], "propagate")
+        + &attached(ASH, 8);
+    let missing: Vec<_> =
+        report(log).children.children_missing_line.iter().map(|it| (it.line, it.parent_kind)).collect();
+    assert_eq!(missing, [(1, ParentKind::Static), (4, ParentKind::Dynamic), (6, ParentKind::Player)]);
+}
+
+#[test]
+fn lesser_faults_are_found_past_their_thresholds_and_not_before() {
+    let (pushing, pacing) =
+        (step([1, 1], 0.0, "yes n=(0,-1,0) env"), step([1, 2], 0.2, "no") + &step([2, 1], 0.2, "no"));
+    let stroll = step([1, 1], 0.2, "no").repeat(20);
+    for (log, expected) in [
+        (pushing.repeat(29), &[][..]),
+        (pushing.repeat(30), &["stuck"]),
+        ("[transit-fail] mover=0x000F4251 STUCK-TICK reqLen=0.1\n".into(), &["stuck"]),
+        (pacing.repeat(2), &[]),
+        (pacing.repeat(3), &["flipping"]),
+        ((pacing + &stroll).repeat(3), &[]),
+        ((transit(1, 2) + &transit(2, 1)).repeat(3), &["flipping"]),
+        (
+            "[pes] fire script=0x33000A11 owner=0x1 hook=Sound\n[pes] load failed script=0x33000FFE: bad\n".into(),
+            &["script"],
+        ),
+        (hit(0x1100) + &blocked(0x1100, 5.0) + &hit(0x1100) + &contact(0x1100, 5.0), &["doorway"]),
+        (blocked(0x1100, 5.0) + &hit(0x1100) + &stroll, &["doorway", "unmatched"]),
+    ] {
+        assert_eq!(kinds(&log), expected, "{log}");
+    }
+    assert_eq!(
+        report(pushing.repeat(40)).stuck_movers.first.iter().map(|it| (it.mover, it.steps)).collect::<Vec<_>>(),
+        [(Guid(ASH), 40)]
+    );
+}
+
+#[test]
+fn a_finding_is_fixed_only_if_the_second_log_could_have_shown_it() {
+    let outcomes = |before: &str, after: &str| -> Vec<_> {
+        Change::between(&report(before), &report(after)).iter().map(|it| it.outcome).collect()
+    };
+    let (doorway, child) = (blocked(0x1100, 5.0), armed(BIRCH, 9) + &attached(ASH, 7));
+    assert_eq!(outcomes(&doorway, &step([1, 1], 0.2, "no")), [Outcome::Fixed]);
+    assert_eq!(outcomes(&doorway, &step([5, 5], 0.2, "no")), [Outcome::Unproven]);
+    assert_eq!(outcomes(&doorway, &hit(0x1100)), [Outcome::Unproven]);
+    assert_eq!(outcomes(&doorway, &blocked(0x2200, 0.0)), [Outcome::Remains]);
+    assert_eq!(outcomes(&child, &armed(ASH, 7)), [Outcome::Fixed]);
+    assert_eq!(outcomes(&child, &attached(ASH, 7)), [Outcome::Unproven, Outcome::New]);
+}
+
+fn busy_log() -> String {
+    let interrupted = blocked(0x1100, 5.0).replace("\n  entOrigin", "\nwarning: déjà vu\n[say] hello\n  entOrigin");
+    [armed(ASH, 7), interrupted, transit(1, 2), blocked(0x1101, 0.0), attached(BIRCH, 9)].concat()
+}
+
+#[test]
+fn every_way_of_saving_a_log_gives_the_same_report() {
+    let (log, crlf) = (busy_log(), busy_log().replace('\n', "\r\n"));
+    let wide =
+        |order: fn(u16) -> [u8; 2]| format!("\u{FEFF}{crlf}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
+    let zip = |bytes: &[u8]| {
+        let mut zipper = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        zipper.write_all(bytes).and_then(|()| zipper.finish()).unwrap()
+    };
+    let (in_parts, zipped) = ([zip(&log.as_bytes()[..99]), zip(&log.as_bytes()[99..])].concat(), zip(log.as_bytes()));
+    assert_eq!((report(&log).doorway.top_entity_records.all, report(&log).unreadable_records.count), (2, 0));
+    for saved in [
+        crlf.as_bytes(),
+        format!("\u{FEFF}{log}").as_bytes(),
+        &wide(u16::to_le_bytes),
+        &wide(u16::to_be_bytes),
+        &zip(&wide(u16::to_le_bytes)),
+        &in_parts,
+        &zipped[..zipped.len() - 4],
+    ] {
+        assert_eq!(report(saved), report(&log));
+    }
+    assert_eq!(report([wide(u16::to_le_bytes), vec![b'[']].concat()).doorway, report(&log).doorway);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(500))]
+    #[test]
+    fn a_damaged_log_reads_the_same_in_any_pieces(changes in prop::collection::vec(any::<(usize, u8)>(), 0..8), piece in 1..300usize) {
+        let mut log = busy_log().into_bytes();
+        let length = log.len();
+        changes.into_iter().for_each(|(at, byte)| log[at % length] = byte);
+        let read = |piece| {
+            let (mut scanner, mut analysis) = (Scanner::default(), Analysis::default());
+            log.chunks(piece).try_for_each(|chunk| scanner.feed(chunk, &mut |entry| analysis.take(entry)))?;
+            scanner.finish(&mut |entry| analysis.take(entry))?;
+            let report = analysis.report(&scanner);
+            Ok::<_, LogError>(format!("{report:?} {:?}", report.findings()))
+        };
+        prop_assert_eq!(read(piece)?, read(length)?);
+    }
+}

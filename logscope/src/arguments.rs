@@ -1,0 +1,72 @@
+//! The command line.
+
+use crate::source::Source;
+use acdream_engine::triage::FindingKind;
+use std::path::PathBuf;
+
+/// Diagnoses probe logs, and shows the messages in packet captures.
+///
+/// With no command it opens the files in the terminal, or where there is none prints their reports. A FILE of `-` is
+/// standard input, and any may be gzipped.
+#[derive(clap::Parser)]
+#[command(name = "logscope", version, after_help = crate::filter::HELP)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub action: Option<Action>,
+
+    /// Logs or captures
+    #[arg(value_name = "FILE")]
+    pub files: Vec<Source>,
+
+    /// Check a blocked doorway against these dats: the model, the door, and our own physics
+    #[arg(long, value_name = "DIR", global = true)]
+    pub dats: Option<PathBuf>,
+
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Action {
+    /// Print the memo. The exit code is 0 whatever it finds
+    Report { file: Source },
+
+    /// A gate for CI: exit 1 on a finding, or on missing evidence
+    Check {
+        file: Source,
+
+        /// Evidence that must be there: causes of [child-cell] lines, such as attach and propagate, or tags
+        #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = evidence)]
+        require: Vec<String>,
+
+        /// Kinds of finding to let pass: doorway, child, crossing, probe-off, stuck, flipping, script, unmatched
+        #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = kind)]
+        allow: Vec<FindingKind>,
+    },
+
+    /// Print the records that match
+    #[command(after_help = crate::filter::HELP)]
+    Query {
+        file: Source,
+
+        #[arg(value_name = "EXPR", required = true)]
+        expression: Vec<String>,
+    },
+
+    /// Say which findings a fix has ended, which remain, and which are new
+    Diff { before: Source, after: Source },
+
+    /// Print the messages of a pcap or pcapng capture, with passwords masked
+    Packets { file: Source },
+}
+
+fn evidence(name: &str) -> Result<String, String> {
+    let name = name.trim().trim_matches(['[', ']']).to_lowercase();
+    if name.is_empty() { Err("expected a cause or a tag".into()) } else { Ok(name) }
+}
+
+fn kind(name: &str) -> Result<FindingKind, String> {
+    let found = FindingKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name.trim()));
+    found.ok_or_else(|| format!("expected one of {}", FindingKind::ALL.map(FindingKind::name).join(", ")))
+}

@@ -1,0 +1,24 @@
+//! `diff`: whether a fix worked.
+
+use crate::output::Output;
+use acdream_engine::triage::{Change, Outcome, Report};
+
+pub(crate) fn run(before: &Report, after: &Report, out: &mut Output) -> anyhow::Result<()> {
+    let changes = Change::between(before, after);
+    let has = |outcome| changes.iter().any(|change| change.outcome == outcome);
+    let (is_fixed, verdict) = match () {
+        _ if changes.is_empty() => (None, "Neither log has a finding."),
+        _ if has(Outcome::Remains) => (Some(false), "Not fixed."),
+        _ if has(Outcome::Unproven) => (None, "Not shown to be fixed: the second log lacks the evidence."),
+        _ if has(Outcome::New) => (Some(false), "The second log has something new wrong."),
+        _ => (Some(true), "Fixed."),
+    };
+    if out.is_json {
+        return Ok(out.json(&serde_json::json!({ "fixed": is_fixed, "changes": changes }))?);
+    }
+    out.line(verdict)?;
+    for Change { kind, outcome, before, after, note, .. } in &changes {
+        out.line(&format!("{}: {} ({before} before, {after} after). {note}", outcome.name(), kind.name()))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,134 @@
+//! A capture's messages, as JSON or as records like a log's.
+
+use crate::output::Output;
+use acdream_engine::capture::{Capture, CaptureError, Decoded, Direction, Order, Tap};
+use acdream_engine::triage::Entry;
+use acdream_engine::wire::Node;
+use std::{fmt::Write, time::Duration};
+
+/// Of a field of raw bytes, in text.
+const BYTES_SHOWN: usize = 32;
+
+pub(crate) struct Message {
+    frame: u64,
+    /// From the first frame.
+    time: Duration,
+    direction: &'static str,
+    decoded: Decoded,
+}
+
+/// In order of completion.
+pub(crate) fn each(capture: Capture, mut take: impl FnMut(&Message) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let (mut tap, mut start, mut frames, mut has_game) = (Tap::new(Order::Completion), None, 0, false);
+    for frame in capture {
+        let frame = frame?;
+        frames = frame.number;
+        let time = frame.time.saturating_sub(*start.get_or_insert(frame.time));
+        for heard in frame.datagram.map(|datagram| tap.hear(time, &datagram)).unwrap_or_default() {
+            let direction = if heard.direction == Direction::ToServer { "c2s" } else { "s2c" };
+            take(&Message { frame: frames, time, direction, decoded: heard.decode() })?;
+            has_game = true;
+        }
+    }
+    if has_game { Ok(()) } else { Err(CaptureError::NoGame { frames }.into()) }
+}
+
+pub(crate) fn print(capture: Capture, out: &mut Output) -> anyhow::Result<()> {
+    each(capture, |message| match out.is_json {
+        true => Ok(out.json(&message.json())?),
+        false => Ok(message.text().split('\n').try_for_each(|line| out.line(line))?),
+    })
+}
+
+#[derive(serde::Serialize)]
+struct Json<'a> {
+    frame: u64,
+    time: f64,
+    direction: &'static str,
+    opcode: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    event: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<String>,
+    name: &'static str,
+    payload: String,
+    fields: Option<&'a Node>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl Message {
+    fn json(&self) -> Json<'_> {
+        let Self { frame, direction, ref decoded, .. } = *self;
+        let inner = |side| decoded.inner_opcode.filter(|_| direction == side).map(|opcode| format!("{opcode:#06X}"));
+        Json {
+            frame,
+            time: self.time.as_micros() as f64 / 1e6,
+            direction,
+            opcode: format!("{:#06X}", decoded.opcode),
+            event: inner("s2c"),
+            action: inner("c2s"),
+            name: decoded.name,
+            payload: hex::encode(&decoded.payload),
+            fields: decoded.fields.as_ref().ok(),
+            error: decoded.fields.as_ref().err().map(ToString::to_string),
+        }
+    }
+
+    /// Its frame stands for a line number, and its name for a tag. `text` is [`Self::text`].
+    pub(crate) fn entry<'a>(&self, text: &'a str) -> Entry<'a> {
+        Entry { line: self.frame, tag: self.decoded.name.as_bytes(), text: text.as_bytes(), is_cut: false }
+    }
+
+    /// Its simple fields on the first line, and a line for each group of others.
+    pub(crate) fn text(&self) -> String {
+        let Self { frame, time, direction, decoded } = self;
+        let opcode = decoded.inner_opcode.unwrap_or(decoded.opcode);
+        let mut text = format!(
+            "[{}] dir={direction} frame={frame} t={:.3} opcode={opcode:#06X}",
+            decoded.name,
+            time.as_secs_f64()
+        );
+        match &decoded.fields {
+            Ok(fields) => write_group(&mut text, "", fields),
+            Err(error) => text += &format!(" error={:?} payload={}", error.to_string(), short_hex(&decoded.payload)),
+        }
+        text
+    }
+}
+
+fn short_hex(bytes: &[u8]) -> String {
+    hex::encode(&bytes[..bytes.len().min(BYTES_SHOWN)]) + if bytes.len() > BYTES_SHOWN { "…" } else { "" }
+}
+
+/// `None` for a node that needs lines of its own.
+fn simple(node: &Node) -> Option<String> {
+    Some(match node {
+        Node::Struct(_) | Node::Map(_) => return None,
+        Node::List(items) => format!("({})", items.iter().map(simple).collect::<Option<Vec<_>>>()?.join(",")),
+        Node::Text(text) => format!("{text:?}"),
+        Node::Bytes(bytes) => short_hex(bytes),
+        Node::Named(_, name) => name.replace(' ', ""),
+        other => serde_json::to_string(other).ok()?.replace('"', ""),
+    })
+}
+
+fn write_group(text: &mut String, path: &str, group: &Node) {
+    let members: Vec<(String, &Node)> = match group {
+        Node::Struct(fields) => fields.iter().map(|(name, node)| ((*name).into(), node)).collect(),
+        Node::List(items) => items.iter().enumerate().map(|(index, node)| (index.to_string(), node)).collect(),
+        Node::Map(entries) => entries.iter().map(|(key, node)| (simple(key).unwrap_or_default(), node)).collect(),
+        _ => Vec::new(),
+    };
+    let values: Vec<Option<String>> = members.iter().map(|(_, node)| simple(node)).collect();
+    if !path.is_empty() && values.iter().any(Option::is_some) {
+        _ = write!(text, "\n  {path}:");
+    }
+    members
+        .iter()
+        .zip(&values)
+        .for_each(|((name, _), value)| value.iter().for_each(|value| _ = write!(text, " {name}={value}")));
+    for ((name, node), _) in members.iter().zip(&values).filter(|(_, value)| value.is_none()) {
+        write_group(text, format!("{path}.{name}").trim_start_matches('.'), node);
+    }
+}

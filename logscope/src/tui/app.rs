@@ -1,0 +1,248 @@
+//! What the interface is showing, and what can be done to that.
+
+use super::listing::{Listing, Work};
+use super::lists::{self, Item, Target};
+use super::store::{Pages, Spot, Status, Store};
+use crate::filter::{self, Filter};
+use anyhow::{Context, bail};
+use ratatui::layout::Rect;
+use ratatui::widgets::ListState;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tab {
+    Findings,
+    Records,
+    Tags,
+    Story,
+    Plot,
+    Tree,
+}
+
+impl Tab {
+    pub(super) const ALL: [Self; 6] = [Self::Findings, Self::Records, Self::Tags, Self::Story, Self::Plot, Self::Tree];
+
+    /// Whether it shows entries, and not a list made from the report.
+    pub(super) fn is_of_entries(self) -> bool {
+        matches!(self, Self::Records | Self::Story | Self::Plot)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Question {
+    Filter,
+    Search,
+    Line,
+}
+
+/// What a click on some part of the screen means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Button {
+    Tab(Tab),
+    Item(usize),
+    /// With the rows above it.
+    Entry(Spot, usize),
+}
+
+/// One open file.
+pub(super) struct Log {
+    pub name: String,
+    pub pages: Pages,
+    pub tab: Tab,
+    records: Listing,
+    story: Listing,
+    /// Whose story it is.
+    pub entity: Option<u64>,
+    /// By [`Tab`].
+    pub lists: [ListState; 6],
+    /// The plot's height, in metres.
+    pub span: f32,
+}
+
+impl Log {
+    pub(super) fn new(name: String, store: Store) -> Self {
+        let (records, story, lists) =
+            (Listing::default(), Listing::default(), [ListState::default().with_selected(Some(0)); 6]);
+        Self { name, pages: Pages::new(store), tab: Tab::Findings, records, story, entity: None, lists, span: 16.0 }
+    }
+
+    /// The plot moves with the records.
+    pub(super) fn listing(&mut self) -> (&mut Listing, &mut Pages) {
+        (if self.tab == Tab::Story { &mut self.story } else { &mut self.records }, &mut self.pages)
+    }
+
+    pub(super) fn items(&self) -> Vec<Item> {
+        lists::items(self.tab, &self.pages.summary)
+    }
+
+    pub(super) fn item(&self) -> Option<Item> {
+        let mut items = self.items();
+        items.truncate(self.lists[self.tab as usize].selected().unwrap_or(0).saturating_add(1));
+        items.pop()
+    }
+
+    /// Negative is up.
+    pub(super) fn step(&mut self, by: isize) {
+        if self.tab.is_of_entries() {
+            let (listing, pages) = self.listing();
+            return listing.step(pages, by);
+        }
+        let (last, list) = (self.items().len().saturating_sub(1), &mut self.lists[self.tab as usize]);
+        list.select(Some(list.selected().unwrap_or(0).saturating_add_signed(by).min(last)));
+    }
+
+    pub(super) fn go_to_edge(&mut self, is_end: bool) {
+        if !self.tab.is_of_entries() {
+            return self.step(if is_end { isize::MAX } else { isize::MIN });
+        }
+        let (listing, pages) = self.listing();
+        listing.is_following = is_end;
+        let last = listing.selected(pages).filter(|_| is_end);
+        listing.go_to(last.unwrap_or_default());
+    }
+
+    pub(super) fn go_to_line(&mut self, line: u64) {
+        let spot = self.pages.find_line(line);
+        if self.pages.get(spot.page).get(spot.row).is_some_and(|entry| !self.records.filter.matches(&entry)) {
+            self.records.set_filter(Filter::default());
+        }
+        self.records.go_to(spot);
+        (self.records.rows_above, self.tab) = (4, Tab::Records);
+    }
+
+    pub(super) fn set_filter(&mut self, filter: Filter) {
+        self.records.set_filter(filter);
+        self.tab = if self.tab == Tab::Plot { Tab::Plot } else { Tab::Records };
+    }
+
+    pub(super) fn filter_text(&self) -> String {
+        self.records.filter.text.clone()
+    }
+
+    /// Enter: unfolds a record, or goes to what an item is about.
+    pub(super) fn open(&mut self) {
+        if self.tab.is_of_entries() {
+            let (listing, pages) = self.listing();
+            return listing.selected(pages).into_iter().for_each(|spot| listing.toggle(spot));
+        }
+        match self.item().map(|item| item.target) {
+            Some(Target::Line(line)) => self.go_to_line(line),
+            Some(Target::Tag(tag)) => self.set_filter(format!("[{tag}]").parse().unwrap_or_default()),
+            Some(Target::Nothing) | None => {}
+        }
+    }
+
+    /// Tells the story of the first id in what is selected, or of the next one if a story is being told.
+    pub(super) fn tell_story(&mut self) -> bool {
+        let (text, spot) = match self.item().filter(|_| !self.tab.is_of_entries()) {
+            Some(item) => (item.text.into_bytes(), Spot::default()),
+            None => {
+                let (listing, pages) = self.listing();
+                let spot = listing.selected(pages).unwrap_or_default();
+                (pages.get(spot.page).get(spot.row).map(|entry| entry.text.to_vec()).unwrap_or_default(), spot)
+            }
+        };
+        let mut ids = Vec::new();
+        // Small numbers are opcodes and flags.
+        for id in filter::ids(&text).filter(|id| *id > 0xFFFF).take(64) {
+            ids.extend((!ids.contains(&id)).then_some(id));
+        }
+        let told = ids.iter().position(|id| self.tab == Tab::Story && Some(*id) == self.entity);
+        let Some(id) = ids.get(told.map_or(0, |told| (told + 1) % ids.len())) else { return false };
+        self.story.set_filter(format!("{id:#010X}").parse().unwrap_or_default());
+        self.story.go_to(spot);
+        (self.entity, self.tab, self.story.rows_above) = (Some(*id), Tab::Story, self.records.rows_above);
+        true
+    }
+}
+
+pub(super) struct App {
+    pub logs: Vec<Log>,
+    pub shown: usize,
+    pub has_color: bool,
+    pub prompt: Option<(Question, String)>,
+    /// Shown until the next key.
+    pub notice: Option<String>,
+    pub is_helping: bool,
+    pub sought: String,
+    pub detail_scroll: u16,
+    /// From the last screen.
+    pub buttons: Vec<(Rect, Button)>,
+    pub page_height: isize,
+    pub has_news: bool,
+    pub is_done: bool,
+}
+
+impl App {
+    pub(super) fn new(logs: Vec<Log>, has_color: bool) -> Self {
+        Self {
+            logs,
+            shown: 0,
+            has_color,
+            prompt: None,
+            notice: None,
+            is_helping: false,
+            sought: String::new(),
+            detail_scroll: 0,
+            buttons: Vec::new(),
+            page_height: 1,
+            has_news: true,
+            is_done: false,
+        }
+    }
+
+    pub(super) fn log(&mut self) -> &mut Log {
+        &mut self.logs[self.shown]
+    }
+
+    /// Says whether the screen is out of date. A file of which nothing could be read ends the program.
+    pub(super) fn catch_up(&mut self) -> anyhow::Result<bool> {
+        for Log { name, pages, tab, .. } in &mut self.logs {
+            let was_capture = pages.summary.is_capture;
+            self.has_news |= pages.catch_up();
+            *tab = if pages.summary.is_capture && !was_capture { Tab::Records } else { *tab };
+            pages.failure.take().map_or(Ok(()), Err).context("cannot read back the temporary file")?;
+            if let Status::Failed(why) = &pages.summary.status
+                && pages.summary.report.tags.is_empty()
+            {
+                bail!("{name}: {why}");
+            }
+        }
+        Ok(self.has_news)
+    }
+
+    /// Says whether there may be more to do.
+    pub(super) fn work(&mut self, has_time: impl Fn() -> bool) -> bool {
+        let (listing, pages) = self.log().listing();
+        match listing.work(pages, &has_time) {
+            Work::Done => return false,
+            Work::Busy => {}
+            Work::NotFound => self.notice = Some(format!("No more of {:?} that way.", self.sought)),
+        }
+        self.has_news = true;
+        true
+    }
+
+    pub(super) fn search(&mut self, is_forward: bool) {
+        let (wanted, log) = (Filter::of_text(&self.sought), self.log());
+        log.tab = if log.tab.is_of_entries() { log.tab } else { Tab::Records };
+        let (listing, pages) = log.listing();
+        listing.search(pages, wanted, is_forward);
+    }
+
+    /// A mistake leaves the question open.
+    pub(super) fn answer(&mut self, question: Question, text: String) {
+        let outcome = match question {
+            Question::Filter => text.parse().map(|filter| self.log().set_filter(filter)),
+            Question::Line => {
+                text.trim().parse().ok().context("that is not a line number").map(|line| self.log().go_to_line(line))
+            }
+            Question::Search => {
+                self.sought = if text.is_empty() { std::mem::take(&mut self.sought) } else { text };
+                return self.search(true);
+            }
+        };
+        if let Err(error) = outcome {
+            (self.notice, self.prompt) = (Some(error.to_string()), Some((question, text)));
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Fills a store from a file, and diagnoses it on the way.
+
+use super::REFRESH;
+use super::follow::Follower;
+use super::store::{Page, Status, Store, Summary};
+use crate::source::{Opened, Source};
+use acdream_engine::physics::Blocks;
+use acdream_engine::triage::{Analysis, Entry, Examination, Example, Report, Scanner};
+use anyhow::Context;
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::{fs::File, time::Instant};
+
+const CHUNK_SIZE: usize = 128 << 10;
+const REPLACED: &str = "──── the file was emptied or replaced here; line numbers count on ────";
+
+pub(super) enum News {
+    Text(Vec<u8>),
+    /// A capture's message: its frame, its name and its text.
+    Message(u64, Vec<u8>, String),
+    Replaced,
+    Ended,
+    Failed(anyhow::Error),
+}
+
+pub(super) struct Indexer {
+    store: Store,
+    page: Page,
+    scanner: Scanner,
+    analysis: Analysis,
+    /// By name. Empty for a log.
+    messages: BTreeMap<String, u64>,
+    blocks: Option<Arc<Blocks>>,
+    examined: Option<(Option<Example>, Option<Examination>)>,
+}
+
+fn keep(store: &Store, page: &mut Page, entry: &Entry<'_>) -> anyhow::Result<()> {
+    page.push(entry);
+    if page.is_full() {
+        store.append(&std::mem::take(page)).context("cannot keep a copy in the temporary folder")?;
+    }
+    Ok(())
+}
+
+impl Indexer {
+    pub(super) fn new(store: Store, blocks: Option<Arc<Blocks>>) -> Self {
+        let (page, scanner, analysis, messages) = Default::default();
+        Self { store, page, scanner, analysis, messages, blocks, examined: None }
+    }
+
+    pub(super) fn take(&mut self, news: News) -> anyhow::Result<()> {
+        let Self { store, page, scanner, analysis, .. } = self;
+        let mut take = |entry: Entry<'_>| keep(store, page, &entry).and_then(|()| Ok(analysis.take(entry)?));
+        match news {
+            News::Text(text) => scanner.feed(&text, &mut take),
+            News::Message(line, name, text) => {
+                *self.messages.entry(String::from_utf8_lossy(&name).into()).or_default() += 1;
+                keep(store, page, &Entry { line, tag: &name, text: text.as_bytes(), is_cut: false })
+            }
+            News::Replaced => {
+                scanner.finish(&mut take)?;
+                take(Entry { line: scanner.lines(), tag: b"", text: REPLACED.as_bytes(), is_cut: false })
+            }
+            News::Ended => scanner.finish(&mut take),
+            News::Failed(error) => Err(error),
+        }
+    }
+
+    /// While it waits for more, it shows the file as if it ended here, and takes that back if it goes on.
+    pub(super) fn publish(&mut self, status: Status) {
+        let mut tail = self.page.clone();
+        let ended_here = (status == Status::Waiting && self.scanner.is_holding_back()).then(|| {
+            let (mut scanner, mut analysis) = (self.scanner.clone(), self.analysis.clone());
+            let outcome = scanner.finish(&mut |entry| {
+                tail.push(&entry);
+                analysis.take(entry)
+            });
+            outcome.map(|()| analysis.report(&scanner))
+        });
+        let (mut report, status) = match ended_here {
+            Some(Ok(report)) => (report, status),
+            Some(Err(error)) => (Report::default(), Status::Failed(error.to_string())),
+            None => (self.analysis.report(&self.scanner), status),
+        };
+        if let Some(blocks) = self.blocks.as_ref().filter(|_| !matches!(status, Status::Reading(_))) {
+            let line = |example: &Option<Example>| example.as_ref().map(|it| it.step.0);
+            self.examined.take_if(|(example, _)| line(example) != line(&report.doorway.example));
+            let examined =
+                self.examined.get_or_insert_with(|| (report.doorway.example.clone(), report.doorway.examine(blocks)));
+            report.doorway.examination = examined.1.clone();
+        }
+        report.tags.extend(self.messages.clone());
+        let (findings, is_capture) = (report.findings(), !self.messages.is_empty());
+        self.store.publish(Summary { status, is_capture, report, findings, full_pages: 0, tail });
+    }
+
+    fn run(mut self, inbox: &Receiver<News>, percent: impl Fn() -> Option<u8>) {
+        let (mut due, mut is_waiting) = (Instant::now(), false);
+        loop {
+            match inbox.recv_timeout(REFRESH) {
+                Ok(news) => {
+                    let (is_last, start) = (matches!(news, News::Ended), Instant::now());
+                    match self.take(news) {
+                        Err(error) => return self.publish(Status::Failed(format!("{error:#}"))),
+                        Ok(()) if is_last => return self.publish(Status::Ended),
+                        Ok(()) => is_waiting = false,
+                    }
+                    if start >= due {
+                        self.publish(Status::Reading(percent()));
+                        // A report of a great many objects takes a while, so they come less often then.
+                        due = Instant::now() + REFRESH.max(start.elapsed() * 10);
+                    }
+                }
+                Err(RecvTimeoutError::Timeout) if !std::mem::replace(&mut is_waiting, true) => {
+                    self.publish(Status::Waiting)
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+}
+
+/// Passes on all that a stream holds.
+pub(super) fn pump(
+    stream: impl Read + Send + 'static,
+    mut send: impl FnMut(News) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    match Opened::new(stream)? {
+        Opened::Capture(capture) => crate::packets::each(capture, |message| {
+            let text = message.text();
+            let Entry { line, tag, .. } = message.entry(&text);
+            send(News::Message(line, tag.into(), text))
+        }),
+        Opened::Log(mut text) => {
+            let mut buffer = vec![0; CHUNK_SIZE];
+            while let length @ 1.. = text.read(&mut buffer)? {
+                send(News::Text(buffer[..length].into()))?;
+            }
+            Ok(())
+        }
+    }
+}
+
+fn read(
+    source: &Source,
+    file: Option<File>,
+    position: &Arc<AtomicU64>,
+    outbox: &SyncSender<News>,
+) -> anyhow::Result<()> {
+    let send = |news| outbox.send(news).ok().context("the indexer has stopped");
+    let (Source::File(path), Some(mut file)) = (source, file) else { return pump(std::io::stdin(), send) };
+    while file.metadata()?.is_file() {
+        pump(Follower::new(path, file, position.clone()), send)?;
+        send(News::Replaced)?;
+        file = File::open(path)?;
+    }
+    pump(file, send)
+}
+
+/// The threads end with the program.
+pub(super) fn start(source: &Source, blocks: Option<Arc<Blocks>>) -> anyhow::Result<Store> {
+    let file = if let Source::File(path) = source { Some(File::open(path)?) } else { None };
+    let length = file.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |metadata| metadata.len());
+    let (store, position) = (Store::new().context("cannot make a temporary file")?, Arc::new(AtomicU64::new(0)));
+    let (indexer, (outbox, inbox), source, progress) =
+        (Indexer::new(store.clone(), blocks), mpsc::sync_channel(8), source.clone(), position.clone());
+    let percent =
+        move || (progress.load(Ordering::Relaxed) * 100).checked_div(length).map(|percent| percent.min(99) as u8);
+    std::thread::Builder::new().spawn(move || indexer.run(&inbox, percent))?;
+    std::thread::Builder::new().spawn(move || {
+        outbox.send(read(&source, file, &position, &outbox).map_or_else(News::Failed, |()| News::Ended)).is_ok()
+    })?;
+    Ok(store)
+}

@@ -1,0 +1,140 @@
+//! Keys and the mouse.
+
+use super::app::{App, Button, Question, Tab};
+use crate::filter::Filter;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+
+pub(super) const HELP: &str = "\
+Keys:
+  1-6  Tab  h l  ← →        the views
+  j k  ↓ ↑  PgDn PgUp  g G  move; so do the wheel and a click
+  Enter                     go to a finding's evidence; unfold a record
+  z                         unfold all
+  J K                       scroll the detail pane
+  f  Esc                    filter; clear the filter
+  /  n N                    search; again, down or up
+  :                         go to a line
+  e                         the story of this record's id; again for its next id
+  F                         keep to the end as the file grows
+  + -                       zoom the plot
+  [ ]                       the other files
+  q                         quit";
+
+impl App {
+    /// Says whether the screen may have changed.
+    pub(super) fn handle(&mut self, event: &Event) -> bool {
+        match event {
+            Event::Key(key) if !key.is_release() => self.press(*key),
+            Event::Mouse(mouse) if mouse.kind != MouseEventKind::Moved => self.point(*mouse),
+            Event::Resize(..) => {}
+            _ => return false,
+        }
+        true
+    }
+
+    fn press(&mut self, key: KeyEvent) {
+        use KeyCode::{BackTab, Backspace, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Up};
+        let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
+        self.notice = None;
+        self.is_done = is_control && key.code == Char('c');
+        if let Some((question, mut text)) = self.prompt.take() {
+            match key.code {
+                Esc => return,
+                Enter => return self.answer(question, text),
+                Backspace => _ = text.pop(),
+                Char('u') if is_control => text.clear(),
+                Char(letter) if !is_control => text.push(letter),
+                _ => {}
+            }
+            self.prompt = Some((question, text));
+            return;
+        }
+        let scroll = std::mem::take(&mut self.detail_scroll);
+        if self.is_helping && !matches!(key.code, Char('j' | 'k' | 'J' | 'K') | Up | Down) {
+            self.is_helping = false;
+            return;
+        }
+        let (page, files, tab) = (self.page_height, self.logs.len(), self.log().tab as usize);
+        match key.code {
+            Char('j') | Down if self.is_helping => self.detail_scroll = scroll.saturating_add(1),
+            Char('k') | Up if self.is_helping => self.detail_scroll = scroll.saturating_sub(1),
+            Char('f') if is_control => self.log().step(page),
+            Char('b') if is_control => self.log().step(-page),
+            Char('d') if is_control => self.log().step(page / 2),
+            Char('u') if is_control => self.log().step(-page / 2),
+            _ if is_control => {}
+            Char('q') => self.is_done = true,
+            Char('?') => self.is_helping = true,
+            Char(digit @ '1'..='6') => self.show(Tab::ALL[digit as usize - '1' as usize]),
+            KeyCode::Tab | Right | Char('l') => self.show(Tab::ALL[(tab + 1) % 6]),
+            BackTab | Left | Char('h') => self.show(Tab::ALL[(tab + 5) % 6]),
+            Char('j') | Down => self.log().step(1),
+            Char('k') | Up => self.log().step(-1),
+            PageDown | Char(' ') => self.log().step(page),
+            PageUp => self.log().step(-page),
+            Char('g') | Home => self.log().go_to_edge(false),
+            Char('G') | End => self.log().go_to_edge(true),
+            Enter => self.log().open(),
+            Char('z') => self.log().listing().0.toggle_all(),
+            Char('J') => self.detail_scroll = scroll.saturating_add(1),
+            Char('K') => self.detail_scroll = scroll.saturating_sub(1),
+            Char('f') => self.prompt = Some((Question::Filter, self.log().filter_text())),
+            Char('/') => self.prompt = Some((Question::Search, String::new())),
+            Char(':') => self.prompt = Some((Question::Line, String::new())),
+            Char(letter @ ('n' | 'N')) => self.search(letter == 'n'),
+            Esc if !self.log().listing().0.stop_search() => self.log().set_filter(Filter::default()),
+            Char('e') if !self.log().tell_story() => {
+                self.notice = Some("There is no id here to tell the story of.".into())
+            }
+            Char('F') => self.follow(),
+            Char('+' | '=') => self.log().span = (self.log().span / 2.0).max(0.5),
+            Char('-') => self.log().span = (self.log().span * 2.0).min(4096.0),
+            Char(']') => self.shown = (self.shown + 1) % files,
+            Char('[') => self.shown = (self.shown + files - 1) % files,
+            _ => {}
+        }
+    }
+
+    /// With no story yet, that view begins on the selected record's.
+    fn show(&mut self, tab: Tab) {
+        let log = self.log();
+        if tab == Tab::Story && log.entity.is_none() {
+            log.tell_story();
+        }
+        log.tab = tab;
+    }
+
+    fn follow(&mut self) {
+        let log = self.log();
+        log.tab = if log.tab.is_of_entries() { log.tab } else { Tab::Records };
+        log.listing().0.is_following ^= true;
+    }
+
+    fn point(&mut self, mouse: MouseEvent) {
+        const WHEEL: isize = 3;
+        let under =
+            self.buttons.iter().find(|(area, _)| area.contains((mouse.column, mouse.row).into())).map(|it| it.1);
+        let log = self.log();
+        match (mouse.kind, under) {
+            (MouseEventKind::ScrollDown, _) => log.step(WHEEL),
+            (MouseEventKind::ScrollUp, _) => log.step(-WHEEL),
+            (MouseEventKind::Down(MouseButton::Left), Some(Button::Tab(tab))) => self.show(tab),
+            // A click on what is selected already opens it.
+            (MouseEventKind::Down(MouseButton::Left), Some(Button::Item(index))) => {
+                if log.lists[log.tab as usize].selected_mut().replace(index) == Some(index) {
+                    log.open();
+                }
+            }
+            (MouseEventKind::Down(MouseButton::Left), Some(Button::Entry(spot, rows_above))) => {
+                let (listing, pages) = log.listing();
+                if listing.selected(pages) == Some(spot) {
+                    listing.toggle(spot);
+                }
+                listing.go_to(spot);
+                listing.rows_above = rows_above;
+            }
+            _ => return,
+        }
+        (self.is_helping, self.detail_scroll) = (false, 0);
+    }
+}

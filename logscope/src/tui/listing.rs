@@ -1,0 +1,171 @@
+//! A cursor over the entries that pass a filter.
+
+use super::store::{Pages, Spot};
+use crate::filter::Filter;
+use std::collections::HashSet;
+
+/// A search that is under way.
+struct Search {
+    wanted: Filter,
+    /// Rows on this page beyond this one have yet to be looked at.
+    from: Spot,
+    is_first_page: bool,
+    is_forward: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Listing {
+    pub filter: Filter,
+    /// How many entries pass on each full page, as far as they have been filtered.
+    counts: Vec<u32>,
+    total: u64,
+    /// Where the user last was. If that entry does not pass, the next that does is selected.
+    anchor: Spot,
+    /// Rows of the screen above the selected entry.
+    pub rows_above: usize,
+    /// Keeps to the last entry as more come.
+    pub is_following: bool,
+    is_all_unfolded: bool,
+    toggled: HashSet<Spot>,
+    search: Option<Search>,
+}
+
+pub(super) enum Work {
+    Done,
+    Busy,
+    NotFound,
+}
+
+impl Listing {
+    pub(super) fn set_filter(&mut self, filter: Filter) {
+        (self.filter, self.counts, self.total, self.search) = (filter, Vec::new(), 0, None);
+    }
+
+    pub(super) fn go_to(&mut self, spot: Spot) {
+        (self.anchor, self.is_following) = (spot, false);
+    }
+
+    /// How far the filter has come, in percent, and how many entries have passed it.
+    pub(super) fn progress(&self, pages: &mut Pages) -> (Option<usize>, u64) {
+        let in_tail = pages.get(pages.last()).entries().filter(|(_, entry)| self.filter.matches(entry)).count();
+        ((!self.has_filtered_all(pages)).then(|| self.counts.len() * 100 / pages.last()), self.total + in_tail as u64)
+    }
+
+    pub(super) fn is_searching(&self) -> bool {
+        self.search.is_some()
+    }
+
+    fn has_filtered_all(&self, pages: &Pages) -> bool {
+        self.filter.is_empty() || self.counts.len() >= pages.last()
+    }
+
+    /// Whether a page is known to hold anything that passes, or is the tail and may.
+    fn is_worth_a_look(&self, pages: &Pages, page: usize) -> bool {
+        self.counts.get(page).map_or(self.has_filtered_all(pages), |count| *count > 0)
+    }
+
+    fn first_from(&self, pages: &mut Pages, from: Spot) -> Option<Spot> {
+        (from.page..=pages.last()).find_map(|page| {
+            let entries = (page == from.page || self.is_worth_a_look(pages, page)).then(|| pages.get(page))?;
+            let mut spots = entries.entries().map(|(row, entry)| (Spot { page, row }, entry));
+            spots.find(|(spot, entry)| *spot >= from && self.filter.matches(entry)).map(|(spot, _)| spot)
+        })
+    }
+
+    pub(super) fn after(&self, pages: &mut Pages, spot: Spot) -> Option<Spot> {
+        self.first_from(pages, Spot { row: spot.row + 1, ..spot })
+    }
+
+    pub(super) fn before(&self, pages: &mut Pages, until: Spot) -> Option<Spot> {
+        (0..=until.page.min(pages.last())).rev().find_map(|page| {
+            let entries = (page == until.page || self.is_worth_a_look(pages, page)).then(|| pages.get(page))?;
+            let mut spots = entries.entries().map(|(row, entry)| (Spot { page, row }, entry));
+            spots.rfind(|(spot, entry)| *spot < until && self.filter.matches(entry)).map(|(spot, _)| spot)
+        })
+    }
+
+    pub(super) fn selected(&mut self, pages: &mut Pages) -> Option<Spot> {
+        if self.is_following {
+            self.anchor = self.before(pages, Spot { page: usize::MAX, row: 0 })?;
+            self.rows_above = usize::MAX;
+        }
+        self.first_from(pages, self.anchor).or_else(|| self.before(pages, self.anchor))
+    }
+
+    /// Negative is up.
+    pub(super) fn step(&mut self, pages: &mut Pages, entries: isize) {
+        let Some(mut spot) = self.selected(pages) else { return };
+        for _ in 0..entries.unsigned_abs() {
+            let Some(next) = (if entries < 0 { self.before(pages, spot) } else { self.after(pages, spot) }) else {
+                break;
+            };
+            let height = self.height(pages, next.min(spot)).cast_signed();
+            (self.rows_above, spot) = (self.rows_above.saturating_add_signed(height * entries.signum()), next);
+        }
+        self.go_to(spot);
+    }
+
+    pub(super) fn is_unfolded(&self, spot: Spot) -> bool {
+        self.is_all_unfolded != self.toggled.contains(&spot)
+    }
+
+    pub(super) fn toggle(&mut self, spot: Spot) {
+        if !self.toggled.remove(&spot) {
+            self.toggled.insert(spot);
+        }
+    }
+
+    pub(super) fn toggle_all(&mut self) {
+        (self.is_all_unfolded, self.toggled) = (!self.is_all_unfolded, HashSet::new());
+    }
+
+    /// In rows of the screen.
+    pub(super) fn height(&self, pages: &mut Pages, spot: Spot) -> usize {
+        let more =
+            || pages.get(spot.page).get(spot.row).map_or(0, |entry| memchr::memchr_iter(b'\n', entry.text).count());
+        1 + self.is_unfolded(spot).then(more).unwrap_or(0)
+    }
+
+    pub(super) fn search(&mut self, pages: &mut Pages, wanted: Filter, is_forward: bool) {
+        self.search =
+            Some(Search { wanted, from: self.selected(pages).unwrap_or_default(), is_first_page: true, is_forward });
+    }
+
+    /// Says whether there was one.
+    pub(super) fn stop_search(&mut self) -> bool {
+        self.search.take().is_some()
+    }
+
+    /// Filters and searches, a page at a time.
+    pub(super) fn work(&mut self, pages: &mut Pages, has_time: &impl Fn() -> bool) -> Work {
+        while let Some(search) = self.search.take() {
+            let Search { from, is_first_page, is_forward, ref wanted } = search;
+            let entries = pages.get_once(from.page);
+            let is_beyond = |row| !is_first_page || if is_forward { row > from.row } else { row < from.row };
+            let mut found =
+                entries.entries().filter(|(row, it)| is_beyond(*row) && wanted.matches(it) && self.filter.matches(it));
+            if let Some((row, _)) = if is_forward { found.next() } else { found.next_back() } {
+                self.go_to(Spot { row, ..from });
+                return Work::Busy;
+            }
+            let next =
+                from.page.checked_add_signed(if is_forward { 1 } else { -1 }).filter(|page| *page <= pages.last());
+            let Some(page) = next else { return Work::NotFound };
+            drop(found);
+            self.search = Some(Search { from: Spot { page, row: 0 }, is_first_page: false, ..search });
+            if !has_time() {
+                return Work::Busy;
+            }
+        }
+        if self.has_filtered_all(pages) {
+            return Work::Done;
+        }
+        while !self.has_filtered_all(pages) && has_time() {
+            let count =
+                pages.get_once(self.counts.len()).entries().filter(|(_, entry)| self.filter.matches(entry)).count();
+            self.counts.push(count as u32);
+            self.total += count as u64;
+        }
+        Work::Busy
+    }
+}

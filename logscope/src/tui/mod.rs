@@ -1,0 +1,74 @@
+//! The interface in the terminal.
+//!
+//! For each file one thread reads (`follow`) and one indexes (`indexer`) into a `store`. This thread draws, and
+//! filters and searches in slices between key presses.
+
+mod app;
+mod follow;
+mod indexer;
+mod keys;
+mod listing;
+mod lists;
+mod plot;
+mod store;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use crate::source::Source;
+use acdream_engine::physics::Blocks;
+use anyhow::Context;
+use app::{App, Log};
+use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// The longest that a key press waits for filtering or searching.
+const SLICE: Duration = Duration::from_millis(10);
+/// How often the screen takes in news of a file.
+const REFRESH: Duration = Duration::from_millis(50);
+
+/// Puts the terminal back when it is dropped, by a return or by a panic.
+struct Screen(ratatui::DefaultTerminal);
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        let _ = crossterm::execute!(std::io::stdout(), DisableMouseCapture);
+        let _ = (self.0.show_cursor(), ratatui::try_restore());
+    }
+}
+
+pub(crate) fn run(files: Vec<Source>, blocks: Option<Arc<Blocks>>) -> anyhow::Result<()> {
+    let open = |file: Source| {
+        indexer::start(&file, blocks.clone())
+            .map(|store| Log::new(file.to_string(), store))
+            .with_context(|| file.to_string())
+    };
+    let has_color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let mut app = App::new(files.into_iter().map(open).collect::<anyhow::Result<_>>()?, has_color);
+
+    let is_told_to_stop = Arc::new(AtomicBool::new(false));
+    for signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(*signal, is_told_to_stop.clone())?;
+    }
+    let mut screen = Screen(ratatui::try_init().context("cannot use the terminal")?);
+    crossterm::execute!(std::io::stdout(), EnableMouseCapture)?;
+    let mut drawn_at = None::<Instant>;
+    while !app.is_done && !is_told_to_stop.load(Ordering::Relaxed) {
+        if app.catch_up()? && drawn_at.is_some_and(|at| at.elapsed() >= REFRESH) || drawn_at.is_none() {
+            screen.0.draw(|frame| view::draw(frame, &mut app))?;
+            (drawn_at, app.has_news) = (Some(Instant::now()), false);
+        }
+        let start = Instant::now();
+        let is_busy = app.work(|| start.elapsed() < SLICE);
+        let mut wait = if is_busy { Duration::ZERO } else { REFRESH / 2 };
+        // Keys that are held down come faster than screens are drawn.
+        while !app.is_done && start.elapsed() < 2 * REFRESH && event::poll(std::mem::take(&mut wait))? {
+            if app.handle(&event::read()?) {
+                drawn_at = None;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,181 @@
+use super::app::{App, Log};
+use super::indexer::{Indexer, News};
+use super::store::{Status, Store};
+use super::view;
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::{Terminal, backend::TestBackend, style::Color};
+
+const BLOCKED: &str = include_str!("blocked.log");
+
+/// The interface and its indexer, with no threads.
+struct Desk {
+    app: App,
+    indexer: Indexer,
+    terminal: Terminal<TestBackend>,
+}
+
+impl Desk {
+    fn new(log: &str, [width, height]: [u16; 2]) -> Self {
+        let (store, terminal) = (Store::new().unwrap(), Terminal::new(TestBackend::new(width, height)).unwrap());
+        let mut desk = Self {
+            app: App::new(vec![Log::new("client.log".into(), store.clone())], true),
+            indexer: Indexer::new(store, None),
+            terminal,
+        };
+        desk.hear(News::Text(log.into()));
+        desk
+    }
+
+    fn hear(&mut self, news: News) -> String {
+        self.indexer.take(news).unwrap();
+        self.indexer.publish(Status::Waiting);
+        self.screen()
+    }
+
+    fn draw(&mut self) -> String {
+        self.terminal.draw(|frame| view::draw(frame, &mut self.app)).unwrap();
+        self.terminal.backend().to_string()
+    }
+
+    fn screen(&mut self) -> String {
+        self.app.catch_up().unwrap();
+        while self.app.work(|| true) {}
+        self.draw()
+    }
+
+    /// A line feed is Enter, and `⎋` is Esc.
+    fn keys(&mut self, keys: &str) -> String {
+        for key in keys.chars() {
+            let code = match key {
+                '\n' => KeyCode::Enter,
+                '⎋' => KeyCode::Esc,
+                _ => KeyCode::Char(key),
+            };
+            self.app.handle(&Event::Key(code.into()));
+            self.screen();
+        }
+        self.screen()
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> String {
+        self.app.handle(&Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+        self.screen()
+    }
+
+    fn selected(&mut self) -> (u64, String) {
+        let (listing, pages) = self.app.log().listing();
+        let spot = listing.selected(pages).unwrap();
+        pages
+            .get(spot.page)
+            .get(spot.row)
+            .map(|entry| (entry.line, String::from_utf8_lossy(entry.text).into()))
+            .unwrap()
+    }
+}
+
+fn numbered(lines: std::ops::Range<u32>) -> String {
+    lines.map(|number| format!("[tick] number={number} thousand={}\n", number % 1000 == 0)).collect()
+}
+
+#[test]
+fn each_view_shows_the_log() {
+    for (name, keys) in [
+        ("findings", ""),
+        ("evidence", "\n\n"),
+        ("filtered", "fbspR>5 or hit=yes\nz"),
+        ("tags", "3j"),
+        ("story", "\ne"),
+        ("plot", "\n5"),
+        ("tree", "6j"),
+        ("help", "?"),
+        ("mistake", "fbspR<x\n"),
+    ] {
+        insta::assert_snapshot!(name, Desk::new(BLOCKED, [100, 26]).keys(keys));
+    }
+}
+
+#[test]
+fn every_view_draws_at_any_size() {
+    for size in [[1, 0], [1, 1], [2, 4], [9, 5], [30, 14], [300, 90]] {
+        for log in [BLOCKED, ""] {
+            let screen = Desk::new(log, size).keys("jk\nzGe3G\n5+-jg6Gj\ne4e?jx/end\nnN:99\nFF⎋fa or\n⎋1G");
+            assert!(size[0] < 30 || screen.contains("? help"), "{screen}");
+        }
+    }
+}
+
+#[test]
+fn filters_searches_and_jumps_work_across_pages() {
+    let mut desk = Desk::new(&numbered(1..20_000), [80, 10]);
+    for (keys, line) in [
+        (":12345\n", 12345),
+        ("fthousand=true\n", 13000),
+        ("kk", 11000),
+        ("G", 19000),
+        ("/NUMBER=3\n", 19000),
+        ("N", 3000),
+        ("⎋j", 3001),
+        ("/=19999\n", 19999),
+        ("g", 1),
+    ] {
+        desk.keys(keys);
+        assert_eq!(desk.selected().0, line, "{keys}");
+    }
+    assert!(desk.keys("fthousand=true\n").contains("19 match thousand=true"));
+    assert!(!desk.keys(":5\n").contains("match"), "a jump clears a filter that hides its line");
+}
+
+#[test]
+fn filtering_stops_for_keys_and_shows_how_far_it_is() {
+    let mut desk = Desk::new(&numbered(1..20_000), [80, 10]);
+    desk.app.log().set_filter("thousand=true".parse().unwrap());
+    let pages_left = std::cell::Cell::new(9);
+    assert!(desk.app.work(|| pages_left.replace(pages_left.get() - 1) > 0));
+    assert!(desk.draw().contains("5 match thousand=true in 30%"), "{}", desk.draw());
+}
+
+#[test]
+fn the_cursor_stays_on_its_record_as_the_file_grows_and_is_replaced() {
+    let mut desk = Desk::new(&(numbered(1..50) + "[tick] numb"), [80, 10]);
+    desk.keys("2G");
+    assert_eq!(desk.selected(), (50, "[tick] numb".into()));
+    let before = desk.keys(":20\n");
+    let after = [
+        News::Text(format!("er=50\n{}", numbered(51..99)).into()),
+        News::Replaced,
+        News::Text(numbered(1..5000).into()),
+    ]
+    .map(|news| desk.hear(news));
+    assert_eq!(before.lines().take(9).collect::<Vec<_>>(), after[0].lines().take(9).collect::<Vec<_>>());
+    assert_eq!(desk.selected(), (20, "[tick] number=20 thousand=false".into()));
+    assert!(desk.keys(":50\n").contains("[tick] number=50") && desk.keys(":98\n").contains("emptied or replaced"));
+    desk.keys("F");
+    desk.hear(News::Text("[tock] last\n".into()));
+    assert_eq!(desk.selected().1, "[tock] last");
+}
+
+#[test]
+fn the_mouse_picks_tabs_and_rows_and_scrolls() {
+    let (mut desk, click) = (Desk::new(BLOCKED, [100, 26]), MouseEventKind::Down(MouseButton::Left));
+    desk.mouse(click, 5, 2);
+    desk.mouse(click, 5, 2);
+    assert_eq!(desk.selected().0, 7, "the second finding's evidence");
+    desk.mouse(click, 5, 2);
+    desk.mouse(MouseEventKind::ScrollDown, 5, 5);
+    assert_eq!(desk.selected().0, 5);
+    assert!(desk.mouse(click, 26, 0).contains("████"));
+}
+
+#[test]
+fn no_escape_reaches_the_screen_and_no_color_means_none() {
+    let log = "[pes] load failed script=0x33000001: \x1b]0;x\x07 \u{9b}2J\nequipment: attached child=0x1 parent=0x2 location=\x1b[2J placement=Shield\n";
+    for has_color in [true, false] {
+        let mut desk = Desk::new(&(BLOCKED.to_owned() + log), [200, 30]);
+        desk.app.has_color = has_color;
+        for keys in ["Gkk", "2G", "k", "6G", "5"] {
+            assert!(!desk.keys(keys).contains(['\x1b', '\x07', '\u{9b}']));
+            let is_colored = desk.terminal.backend().buffer().content.iter().any(|cell| cell.fg != Color::Reset);
+            assert_eq!(is_colored, has_color, "{keys}");
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Draws the screen.
+
+use super::app::{App, Button, Log, Question, Tab};
+use super::store::{Pages, Spot, Status};
+use super::{keys, listing::Listing, lists, plot};
+use acdream_engine::triage::Entry;
+use acdream_engine::wire::printable;
+use ratatui::prelude::*;
+use ratatui::widgets::{Block, Borders, List, Paragraph, Wrap};
+
+/// Of one line of an entry. A screen could show no more.
+const MOST_BYTES_SHOWN: usize = 8192;
+const MOST_DETAIL_LINES: usize = 2000;
+
+type Buttons = Vec<(Rect, Button)>;
+
+pub(super) fn draw(frame: &mut Frame<'_>, app: &mut App) {
+    if frame.area().is_empty() {
+        return;
+    }
+    let bar = u16::from(frame.area().height >= 4);
+    let [top, middle, bottom] =
+        Layout::vertical([Constraint::Length(bar), Constraint::Fill(1), Constraint::Length(bar)]).areas(frame.area());
+    let detail_height = if middle.height < 12 { 0 } else { (middle.height / 3).min(14) };
+    let [body, detail] = Layout::vertical([Constraint::Fill(1), Constraint::Length(detail_height)]).areas(middle);
+    let (mut buttons, scroll) = (Buttons::new(), (app.detail_scroll, 0));
+    app.page_height = body.height.max(1) as isize;
+    draw_tabs(frame, top, app, &mut buttons);
+    if app.is_helping {
+        frame
+            .render_widget(Paragraph::new(format!("{}\n\n{}", keys::HELP, crate::filter::HELP)).scroll(scroll), middle);
+    } else {
+        let details = draw_body(frame, body, app.log(), &mut buttons);
+        let pane = Paragraph::new(details).wrap(Wrap { trim: false }).scroll(scroll);
+        frame.render_widget(pane.block(Block::new().borders(Borders::TOP).dim()).not_dim(), detail);
+    }
+    draw_status(frame, bottom, app);
+    app.buttons = buttons;
+    if !app.has_color {
+        frame.buffer_mut().content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
+    }
+}
+
+fn draw_tabs(frame: &mut Frame<'_>, area: Rect, app: &App, buttons: &mut Buttons) {
+    let (log, mut rest) = (&app.logs[app.shown], area);
+    for (number, tab) in (1..).zip(Tab::ALL) {
+        let label =
+            if area.width >= 60 || tab == log.tab { format!(" {number} {tab:?} ") } else { format!(" {number} ") };
+        let [own, left] = Layout::horizontal([Constraint::Length(label.len() as u16), Constraint::Fill(1)]).areas(rest);
+        frame.render_widget(if tab == log.tab { label.reversed().bold() } else { label.into() }, own);
+        buttons.push((own, Button::Tab(tab)));
+        rest = left;
+    }
+    let place = if app.logs.len() > 1 { format!(" ({} of {})", app.shown + 1, app.logs.len()) } else { String::new() };
+    frame.render_widget(Line::from(printable(&format!(" {}{place}", log.name))).right_aligned().dim(), rest);
+}
+
+/// Gives what goes in the detail pane.
+fn draw_body(frame: &mut Frame<'_>, area: Rect, log: &mut Log, buttons: &mut Buttons) -> Vec<Line<'static>> {
+    if !log.tab.is_of_entries() {
+        let items = log.items();
+        let rows = items
+            .iter()
+            .map(|item| if item.is_fault { printable(&item.text).light_red() } else { printable(&item.text).into() });
+        let state = &mut log.lists[log.tab as usize];
+        frame.render_stateful_widget(List::new(rows).highlight_style(Style::new().reversed()), area, state);
+        state.select(state.selected().or(Some(0)));
+        buttons.extend(area.rows().zip(state.offset()..items.len()).map(|(row, index)| (row, Button::Item(index))));
+        let empty = if log.tab == Tab::Tree { "Nothing is attached in this file." } else { "There are no records." };
+        return log
+            .item()
+            .map_or(vec![empty.into()], |item| item.details.iter().map(|line| printable(line).into()).collect());
+    }
+    let (tab, span, mut area) = (log.tab, log.span, area);
+    if tab == Tab::Story {
+        let [heading, rest] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
+        let Some(id) = log.entity else {
+            frame.render_widget("Press e on a record or a finding that has an id.", area);
+            return Vec::new();
+        };
+        frame.render_widget(lists::biography(&log.pages.summary.report, id).bold(), heading);
+        area = rest;
+    }
+    let (listing, pages) = log.listing();
+    let selected = listing.selected(pages);
+    match selected {
+        _ if tab == Tab::Plot => plot::draw(frame, area, pages, selected, span),
+        Some(selected) => draw_entries(frame, area, listing, pages, selected, buttons),
+        None => frame.render_widget("No record matches.".dim(), area),
+    }
+    let Some((page, row)) = selected.map(|spot| (pages.get(spot.page), spot.row)) else { return Vec::new() };
+    page.get(row).iter().flat_map(lines_of).take(MOST_DETAIL_LINES).map(Line::from).collect()
+}
+
+fn lines_of<'a>(entry: &Entry<'a>) -> impl Iterator<Item = String> + use<'a> {
+    entry
+        .text
+        .split(|byte| *byte == b'\n')
+        .map(|line| printable(&String::from_utf8_lossy(&line[..line.len().min(MOST_BYTES_SHOWN)])))
+}
+
+fn draw_entries(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    listing: &mut Listing,
+    pages: &mut Pages,
+    selected: Spot,
+    buttons: &mut Buttons,
+) {
+    let height = usize::from(area.height);
+    let (mut below, mut next) = (0, Some(selected));
+    while let Some(spot) = next.filter(|_| below < height) {
+        (below, next) = (below + listing.height(pages, spot), listing.after(pages, spot));
+    }
+    // The selected entry stays whole on the screen, and the screen stays full at the end of the file.
+    let wanted = listing
+        .rows_above
+        .min(height.saturating_sub(listing.height(pages, selected)))
+        .max(height.saturating_sub(below));
+    let (mut top, mut above) = (selected, 0);
+    while above < wanted
+        && let Some(spot) = listing.before(pages, top)
+    {
+        (top, above) = (spot, above + listing.height(pages, spot));
+    }
+    listing.rows_above = above.min(wanted);
+
+    let digits = pages
+        .get(pages.last())
+        .entries()
+        .map(|(_, it)| it.line)
+        .fold(pages.summary.report.lines, u64::max)
+        .to_string()
+        .len();
+    let (mut rows, mut hidden, mut next) = (area.rows().enumerate(), above - listing.rows_above, Some(top));
+    while let Some(spot) = next {
+        let page = pages.get(spot.page);
+        let Some(entry) = page.get(spot.row) else { break };
+        let fold = match (entry.text.contains(&b'\n'), listing.is_unfolded(spot)) {
+            (false, _) => ' ',
+            (true, false) => '▸',
+            (true, true) => '▾',
+        };
+        for (index, text) in
+            lines_of(&entry).enumerate().take(listing.height(pages, spot)).skip(std::mem::take(&mut hidden))
+        {
+            let Some((rows_above, row)) = rows.next() else { return };
+            let margin = if index == 0 { format!("{:>digits$} {fold} ", entry.line) } else { " ".repeat(digits + 3) };
+            let line = Line::from_iter([margin.dim()].into_iter().chain(colored(&entry, text, index == 0)));
+            frame.render_widget(if spot == selected { line.reversed() } else { line }, row);
+            buttons.push((row, Button::Entry(spot, rows_above.saturating_sub(index))));
+        }
+        next = listing.after(pages, spot);
+    }
+}
+
+fn colored(entry: &Entry<'_>, mut text: String, is_first_line: bool) -> Vec<Span<'static>> {
+    const COLORS: [Color; 5] = [Color::Cyan, Color::Green, Color::Yellow, Color::Magenta, Color::LightBlue];
+    if entry.tag.is_empty() {
+        return vec![text.dim()];
+    }
+    let rest = text.split_off(if is_first_line { text.find(' ').unwrap_or(text.len()) } else { 0 });
+    let color = COLORS[entry.tag.iter().map(|byte| usize::from(*byte)).sum::<usize>() % COLORS.len()];
+    let is_hit = rest.contains(" hit=yes");
+    vec![text.fg(color), if is_hit { rest.light_red() } else { rest.into() }]
+}
+
+fn draw_status(frame: &mut Frame<'_>, area: Rect, app: &mut App) {
+    if let Some((question, text)) = &app.prompt {
+        let label = match question {
+            Question::Filter => "filter: ",
+            Question::Search => "/",
+            Question::Line => "line: ",
+        };
+        let typed = Line::from(format!("{label}{}", printable(text)));
+        let hidden = (typed.width() as u16).saturating_sub(area.width.saturating_sub(1));
+        frame.set_cursor_position((area.x + typed.width() as u16 - hidden, area.y));
+        let mistake = app.notice.iter().map(|notice| format!("   {}", printable(notice)).light_red());
+        return frame.render_widget(
+            Paragraph::new(Line::from_iter(typed.into_iter().chain(mistake))).scroll((0, hidden)),
+            area,
+        );
+    }
+    let (notice, log) = (app.notice.clone(), app.log());
+    let summary = log.pages.summary.clone();
+    let mut parts = Vec::from_iter(notice.or(match &summary.status {
+        Status::Opening | Status::Reading(None) => Some("reading…".into()),
+        Status::Reading(Some(percent)) => Some(format!("indexing {percent}%")),
+        Status::Failed(why) => Some(format!("stopped: {why}")),
+        Status::Waiting | Status::Ended => None,
+    }));
+    let records: u64 = summary.report.tags.values().sum();
+    parts.push(if summary.is_capture {
+        format!("{records} messages")
+    } else {
+        format!("{records} records · {} findings", summary.findings.len())
+    });
+    if log.tab.is_of_entries() {
+        let (listing, pages) = log.listing();
+        let (percent, count) = listing.progress(pages);
+        let so_far = percent.map(|percent| format!(" in {percent}%")).unwrap_or_default();
+        parts.extend((!listing.filter.is_empty()).then(|| format!("{count} match {}{so_far}", listing.filter.text)));
+        parts.extend(listing.is_searching().then(|| "searching…".into()));
+        parts.extend(listing.is_following.then(|| "following".into()));
+    }
+    let [left, right] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(8)]).areas(area);
+    frame.render_widget(Line::from(printable(&format!(" {}", parts.join(" · ")))).reversed(), left);
+    frame.render_widget(" ? help ".reversed(), right);
+}

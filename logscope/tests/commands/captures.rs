@@ -1,0 +1,41 @@
+use super::{failure, json_lines, text};
+use acdream_tests::recapture::{self, Dressing};
+use acdream_tests::{captures, corpus};
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn packets_agree_with_ace_in_any_format_and_on_any_port() {
+    for (name, dressing) in captures::names().iter().zip(Dressing::ALL.into_iter().cycle()) {
+        let ours = json_lines(&["packets", &corpus::path(&format!("net/{name}.pcap")).to_string_lossy()], "");
+        let theirs = corpus::json_lines(&format!("net/{name}.jsonl"));
+        assert_eq!(ours.len(), theirs.len());
+        for (ours, theirs) in ours.iter().zip(&theirs) {
+            let keys = ["frame", "opcode", "event", "action", "name", "payload"];
+            assert!(
+                keys.iter().all(|key| ours[key] == theirs[key]) && ours["direction"] == theirs["dir"],
+                "{ours} {theirs}"
+            );
+            assert!(ours["fields"].is_object());
+        }
+        let dressed = recapture::dress(captures::open(name).map(Result::unwrap), dressing);
+        assert!(json_lines(&["packets", "-"], dressed) == ours, "{name} {dressing:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_capture_is_listed_and_queried_with_no_password_in_sight() {
+    let capture = std::fs::read(corpus::path("net/login.pcap")).unwrap();
+    assert!(capture.windows(11).any(|it| it == b"tin-kettle7"));
+    let (listing, json) = (text(&["-"], capture.clone()), text(&["packets", "-", "--json"], capture.clone()));
+    assert!(
+        listing.contains("[Talk] dir=c2s")
+            && !listing.contains("tin-kettle7")
+            && !json.contains(&hex::encode("tin-kettle7"))
+    );
+    assert_eq!(
+        json_lines(&["query", "-", "[objectcreate] name=\"Notched Sabre\" 0x50000A31"], capture.clone()).len(),
+        2
+    );
+    assert!(failure(&["report", "-"], capture).contains("`logscope packets` reads it"));
+}

@@ -1,0 +1,102 @@
+//! Logs that our own engine prints.
+
+use super::{json_lines, text};
+use acdream_engine::game::{Command, Event};
+use acdream_engine::probe::Probes;
+use acdream_engine::sandbox::SandboxFiles;
+use acdream_engine::space::Guid;
+use acdream_tests::simulation::{FORWARD, Simulation};
+use serde_json::Value;
+
+/// What Ash's client prints with every probe on, while Birch stands by.
+fn log_of(start: &str, commands: impl IntoIterator<Item = (Command, f32)>) -> String {
+    let mut world = Simulation::new(Some(start));
+    let ash = world.connect("ash", "secret");
+    world.command(ash, Command::SetProbes(Probes::all()));
+    world.run(1.0);
+    world.join("birch");
+    for (command, seconds) in commands {
+        world.command(ash, command);
+        world.run(seconds);
+    }
+    let records = world.players[ash]
+        .events
+        .iter()
+        .filter_map(|event| if let Event::Probe(record) = event { Some(record) } else { None });
+    records.map(|record| format!("{record}\n")).collect()
+}
+
+#[test]
+fn our_own_log_parses_with_nothing_left_over_and_its_children_are_healthy() {
+    let sword = Guid(0x8000_0001);
+    let teleport = Command::Say("@teleloc 0xA9B40019 [76.5 18 94.005]".into());
+    let commands = [Command::Move(FORWARD), Command::Stow(sword), teleport, Command::Wield(sword), Command::Face(0.0)];
+    let log = log_of("0xA9B4001A [85.5 29.2 94] 0.92388 0 0 -0.382683", commands.map(|command| (command, 3.0)));
+    let report = json_lines(&["report", "-"], log.clone()).remove(0);
+    let tags: Vec<&String> = report["tags"].as_object().unwrap().keys().collect();
+    assert_eq!(
+        tags,
+        [
+            "bsp-node",
+            "bsp-query",
+            "cell-transit",
+            "child-cell",
+            "entity-source",
+            "equipment: attached",
+            "local-player",
+            "resolve",
+            "resolve-bldg"
+        ]
+    );
+    assert!(
+        ["unreadable_records", "hits_without_record", "crossings_not_followed"]
+            .iter()
+            .all(|key| report[key]["count"] == 0),
+        "{report}"
+    );
+    assert_eq!(
+        (&report["child_verdict"], text(&["query", "-", "tag=\"\""], log.clone())),
+        (&"healthy".into(), String::new())
+    );
+
+    let without = |cause| {
+        log.lines()
+            .filter(|line| !line.contains("child=0x80000001") || !line.ends_with(cause))
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    assert!(text(&["report", "-"], without("=attach")).contains("Of player parents: 0x80000001 on 0x50000001"));
+    assert!(text(&["report", "-"], without("=propagate")).contains("0x80000001 stayed behind 0x50000001 at lines"));
+}
+
+#[test]
+fn the_dats_tell_a_wall_from_a_blocked_door() {
+    let folder = tempfile::tempdir().unwrap();
+    SandboxFiles::generate(1).write_to(folder.path()).unwrap();
+    let command = ["report", "-", "--dats", &folder.path().to_string_lossy()];
+    let examine = |log: &str| -> Value { json_lines(&command, log).remove(0)["examination"].take() };
+    let agreements = |it: &Value| {
+        [&it["model"]["agrees"], &it["door"]["is_in_opening"], &it["rerun"]["agrees"]].map(|it| it.as_bool().unwrap())
+    };
+
+    // Into the wall just west of the inn's door.
+    let wall = log_of("0xA9B4001A [85.5 28 94]", [(Command::Move(FORWARD), 1.0)]);
+    assert_eq!(agreements(&examine(&wall)), [true, false, true]);
+    assert!(text(&command, wall.clone()).contains("ran into a wall"));
+
+    // Another client, which finds a polygon across the door itself.
+    let model = wall.split("\n               src=").nth(1).unwrap().split(' ').next().unwrap();
+    let corners = [[86.7, 94.0], [88.3, 94.0], [88.3, 96.4], [86.7, 96.4]]
+        .map(|[x, z]| format!("    v0_local=(0,0,0)  v0_world=({x},30,{z})\n"));
+    let door = format!(
+        "[resolve-bldg] obj=0xA9B47900 entityId=0xA9B479 partIdx=0\n  src={model} hasPhys=true bspR=4.00 vAabbR=10.63\n  entOrigin_lb=(83,35,94)\n  hitPoly: numVerts=4 plane=(0,-1,0,-5)\n{}\
+        [resolve] ent=0x1 in=(87.5,29.45,94.005) cell=0xA9B4001A tgt=(87.5,29.65,94.005) out=(87.5,29.45,94.005) cell=0xA9B4001A ok=True groundedIn=True cp=valid hit=yes n=(0,-1,0) obj=0xA9B47900 walkable=True\n",
+        corners.concat()
+    );
+    assert_eq!(agreements(&examine(&door)), [false, true, false]);
+    assert!((examine(&door)["rerun"]["metres_apart"].as_f64().unwrap() - 0.2).abs() < 0.01);
+    assert_eq!(
+        examine(&door.replace("0xA9B4001A", "0x0101001A").replace(model, "0x01FFFFFF")),
+        serde_json::json!({"model": null, "door": null, "rerun": null})
+    );
+}
