@@ -11,6 +11,11 @@ pub fn dat_folder(named: Option<PathBuf>) -> Option<PathBuf> {
     named.or_else(|| std::env::var_os("ACDREAM_DAT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from))
 }
 
+/// "1 hit" or "2 hits".
+pub fn counted(count: impl TryInto<u64> + fmt::Display + Copy, noun: &str) -> String {
+    format!("{count} {noun}{}", if count.try_into().is_ok_and(|count| count == 1) { "" } else { "s" })
+}
+
 /// A line for each event, with nothing before it but "warning:" where that is due.
 struct Plain;
 

@@ -1,6 +1,7 @@
 //! `check`: a gate that silence cannot pass.
 
 use crate::output::Output;
+use acdream_engine::console::counted;
 use acdream_engine::triage::{FindingKind, Report};
 
 const MOST_SHOWN: usize = 50;
@@ -33,9 +34,9 @@ pub(crate) fn run(
     };
     anyhow::ensure!(
         has_passed,
-        "the check failed: {} findings, and {} kinds of evidence missing",
-        findings.len(),
-        missing.len()
+        "the check failed: {}, and {} of evidence missing",
+        counted(findings.len(), "finding"),
+        counted(missing.len(), "kind")
     );
     Ok(printed?)
 }

@@ -1,6 +1,7 @@
 //! `report`: the findings as a memo, of at most five lines for each diagnosis.
 
 use crate::output::Output;
+use acdream_engine::console::counted;
 use acdream_engine::triage::{ChildVerdict, Finding, FindingKind, Report};
 use std::collections::BTreeMap;
 
@@ -29,9 +30,9 @@ fn lines(report: &Report) -> Vec<String> {
     let (missing, crossings) = (&report.children.children_missing_line, &report.children.crossings_not_followed);
     if !missing.is_empty() {
         lines.push(format!(
-            "Equipped children: failing. {} of {} attachments have no [child-cell] line before them.",
+            "Equipped children: failing. No [child-cell] line comes before {} of {}.",
             missing.len(),
-            report.children.attachments
+            counted(report.children.attachments, "attachment")
         ));
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
         missing.iter().for_each(|it| by_kind.entry(it.parent_kind).or_default().push(it));
@@ -47,7 +48,7 @@ fn lines(report: &Report) -> Vec<String> {
         let children = by_child.iter().map(|((child, parent), all)| {
             let guess = if all.iter().all(|it| it.is_parent_inferred) { ", taken to be the local player," } else { "" };
             format!(
-                "{child} stayed behind {parent}{guess} at lines {}",
+                "{child} stayed behind {parent}{guess} at line {}",
                 some_of(all.iter().map(|it| it.line.to_string()), all.len() as u64)
             )
         });
@@ -71,11 +72,11 @@ fn lines(report: &Report) -> Vec<String> {
         of(kind).next().map(|first| format!("{} (line {}{more})", first.summary, first.line))
     });
     let rest = rest.chain(remarks(report)).collect::<Vec<_>>().join("; ");
-    let (records, length) = (report.tags.values().sum::<u64>(), report.lines);
+    let (records, length) = (counted(report.tags.values().sum::<u64>(), "record"), counted(report.lines, "line"));
     match (lines.is_empty(), findings.is_empty(), rest.is_empty()) {
-        (_, true, true) => lines.push(format!("No findings in {records} records, on {length} lines.")),
-        (_, true, false) => lines.push(format!("No findings in {records} records, on {length} lines: {rest}.")),
-        (true, ..) => lines.push(format!("In {records} records, on {length} lines: {rest}.")),
+        (_, true, true) => lines.push(format!("No findings in {records}, on {length}.")),
+        (_, true, false) => lines.push(format!("No findings in {records}, on {length}: {rest}.")),
+        (true, ..) => lines.push(format!("In {records}, on {length}: {rest}.")),
         (false, _, false) => lines.push(format!("Also: {rest}.")),
         (false, _, true) => {}
     }
@@ -89,18 +90,24 @@ pub(crate) fn remarks(report: &Report) -> Vec<String> {
         children.child_verdict == Some(ChildVerdict::Healthy) && children.crossings_not_followed.count == 0;
     let remarks = [
         is_healthy.then(|| {
-            format!("equipped children are healthy, with a line for each of {} attachments", children.attachments)
+            format!(
+                "equipped children are healthy, with no line missing for {}",
+                counted(children.attachments, "attachment")
+            )
         }),
         doorway.top_object.filter(|_| doorway.building_verdict.is_none()).map(|top| {
             format!(
-                "{top} took {} hits but has no [resolve-bldg] to judge by; set ACDREAM_PROBE_BUILDING=1",
-                doorway.top_object_hits
+                "{top} took {} but has no [resolve-bldg] to judge by; set ACDREAM_PROBE_BUILDING=1",
+                counted(doorway.top_object_hits, "hit")
             )
         }),
         (report.evidence_of("resolve-bldg") > 0 && report.evidence_of("resolve") == 0).then(|| {
             "there are [resolve-bldg] records but no steps to rank them by; set ACDREAM_PROBE_RESOLVE=1".into()
         }),
-        unreadable.first.first().map(|line| format!("{} records are damaged, from line {line}", unreadable.count)),
+        unreadable
+            .first
+            .first()
+            .map(|line| format!("{} could not be read whole, from line {line}", counted(unreadable.count, "record"))),
         report.truncated_last_record.then(|| "the last record is cut off".into()),
         report.tags.is_empty().then(|| "no probe was on".into()),
     ];

@@ -101,6 +101,9 @@ impl HitShape {
         if !cursor.take("numVerts=") {
             return cursor.garbled(Self::Unrecorded);
         }
+        if cursor.is_skimming {
+            return Self::Polygon { id: 0, plane: Plane::default(), corners: Vec::new() };
+        }
         let (count, [x, y, z, d]) = (cursor.count(), cursor.field("plane=", Cursor::numbers));
         let mut corners = Vec::with_capacity(count.min(8));
         while cursor.take("v") {

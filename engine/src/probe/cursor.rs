@@ -1,16 +1,19 @@
 //! Reads a record's fields in their printed order, passing over any that it is not asked for.
 
+use super::numbers;
 use glam::Vec3;
 
 pub(super) struct Cursor<'a> {
     rest: &'a [u8],
     /// False once something has been missing or garbled. Reading goes on, so that one bad byte costs one field.
     pub is_whole: bool,
+    /// See [`super::Record::skim`].
+    pub is_skimming: bool,
 }
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(text: &'a [u8]) -> Self {
-        Self { rest: text, is_whole: true }
+        Self { rest: text, is_whole: true, is_skimming: false }
     }
 
     /// Moves past these words if they come next.
@@ -29,11 +32,13 @@ impl<'a> Cursor<'a> {
     /// As [`Self::find`], for a key that must be there. Gives what `value` reads after it.
     #[inline(always)]
     pub(super) fn field<T>(&mut self, key: &str, value: impl FnOnce(&mut Self) -> T) -> T {
-        if self.find(key) {
-            return value(self);
+        // With no key, the value is read from nothing.
+        let set_aside = (!self.find(key)).then(|| std::mem::take(&mut self.rest));
+        let value = value(self);
+        if let Some(rest) = set_aside {
+            (self.rest, self.is_whole) = (rest, false);
         }
-        self.is_whole = false;
-        value(&mut Self::new(b""))
+        value
     }
 
     fn search(&mut self, words: &[u8]) -> bool {
@@ -46,6 +51,11 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn skip_blanks(&mut self) {
         const INDENT: &[u8] = b"        ";
+        match self.rest {
+            [b'!'..=0xFF, ..] => return,
+            [b' ', b'!'..=0xFF, ..] => return self.rest = &self.rest[1..],
+            _ => {}
+        }
         while let [b' ' | b'\t' | b'\n' | b'\r', rest @ ..] = self.rest {
             self.rest = rest.strip_prefix(INDENT).unwrap_or(rest);
         }
@@ -79,10 +89,17 @@ impl<'a> Cursor<'a> {
     /// The place in `names` of the next word, in any letter case.
     #[inline(always)]
     pub(super) fn choice(&mut self, names: &[&str]) -> usize {
-        let word = self.word();
-        let index = names.iter().position(|name| word.eq_ignore_ascii_case(name.as_bytes()));
-        self.is_whole &= index.is_some();
-        index.unwrap_or(0)
+        for (index, name) in names.iter().enumerate() {
+            // Names are of letters and hyphens, for which setting this bit is as good as lowering the case.
+            if let Some((word, rest)) = self.rest.split_at_checked(name.len())
+                && word.iter().zip(name.as_bytes()).all(|(a, b)| a | 0x20 == b | 0x20)
+                && rest.first().is_none_or(|next| *next <= b' ')
+            {
+                self.rest = rest;
+                return index;
+            }
+        }
+        self.garbled(0)
     }
 
     #[inline(always)]
@@ -92,17 +109,9 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub(super) fn long_id(&mut self) -> u64 {
-        let [b'0', b'x' | b'X', digits @ ..] = self.rest else { return self.garbled(0) };
-        let (mut id, mut length) = (0, 0);
-        while let Some(digit @ ..16) = digits.get(length).map(|byte| HEX_DIGITS[usize::from(*byte)]) {
-            (id, length) = (id << 4 | u64::from(digit), length + 1);
-        }
-        self.rest = &digits[length..];
-        if (1..=16).contains(&length) && self.rest.first().is_none_or(|next| *next <= b':') {
-            id
-        } else {
-            self.garbled(0)
-        }
+        let Some((id, rest)) = numbers::hex(self.rest) else { return self.garbled(0) };
+        self.rest = rest;
+        id
     }
 
     #[inline(always)]
@@ -110,50 +119,50 @@ impl<'a> Cursor<'a> {
         u32::try_from(self.long_id()).unwrap_or_else(|_| self.garbled(0))
     }
 
+    #[inline(always)]
     pub(super) fn count(&mut self) -> usize {
         let (digits, rest) = self.rest.split_at(self.rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
         self.rest = rest;
-        std::str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok()).unwrap_or_else(|| self.garbled(0))
-    }
-
-    #[inline(always)]
-    fn try_number(&mut self) -> Option<f32> {
-        self.skip_blanks();
-        let Ok((number, length)) = fast_float2::parse_partial(self.rest) else {
-            return self.take("n/a").then_some(f32::NAN);
-        };
-        self.rest = &self.rest[length..];
-        Some(number)
+        let count = || digits.iter().fold(0, |sum, digit| sum * 10 + usize::from(digit - b'0'));
+        if (1..10).contains(&digits.len()) { count() } else { self.garbled(0) }
     }
 
     pub(super) fn number(&mut self) -> f32 {
-        self.try_number().unwrap_or_else(|| self.garbled(f32::NAN))
+        let Some((number, rest)) = numbers::decimal(self.rest) else { return self.garbled(f32::NAN) };
+        self.rest = rest;
+        number
     }
 
     /// Numbers in brackets, with commas between them.
     #[inline(always)]
     pub(super) fn numbers<const N: usize>(&mut self) -> [f32; N] {
-        let mut numbers = [f32::NAN; N];
-        let is_read = (0..N).all(|index| {
-            self.take(if index == 0 { "(" } else { "," })
-                && self.try_number().inspect(|it| numbers[index] = *it).is_some()
-        });
-        if is_read && self.take(")") || self.take("n/a") { numbers } else { self.garbled([f32::NAN; N]) }
+        let Some((numbers, rest)) = numbers::bracketed(self.rest) else {
+            return if self.take("n/a") { [f32::NAN; N] } else { self.garbled([f32::NAN; N]) };
+        };
+        self.rest = rest;
+        numbers
+    }
+
+    /// A vector, and the text that it was read from.
+    #[inline(always)]
+    pub(super) fn spelt_vector(&mut self) -> (Vec3, &'a [u8]) {
+        let (before, vector) = (self.rest, self.vector());
+        (vector, &before[..before.len() - self.rest.len()])
+    }
+
+    /// A vector that is likely to be one of these over again, which is quicker to see than to read.
+    #[inline(always)]
+    pub(super) fn repeated_vector(&mut self, earlier: [(Vec3, &[u8]); 2]) -> Vec3 {
+        let Some((vector, text)) =
+            earlier.into_iter().find(|(_, text)| text.ends_with(b")") && self.rest.starts_with(text))
+        else {
+            return self.vector();
+        };
+        self.rest = &self.rest[text.len()..];
+        vector
     }
 
     pub(super) fn vector(&mut self) -> Vec3 {
         self.numbers().into()
     }
 }
-
-/// Each byte's value as a digit, or 16.
-const HEX_DIGITS: [u8; 256] = {
-    let (mut values, mut byte) = ([16; 256], 0);
-    while byte < 128 {
-        if let Some(value) = (byte as u8 as char).to_digit(16) {
-            values[byte] = value as u8;
-        }
-        byte += 1;
-    }
-    values
-};

@@ -7,6 +7,7 @@ mod collision;
 mod cursor;
 mod fields;
 mod movement;
+mod numbers;
 mod scripts;
 mod switches;
 #[cfg(test)]
@@ -50,9 +51,20 @@ pub struct Reading {
 
 impl Record {
     /// Reads a record's text, which begins with its tag. `None` for one that has no type here.
-    #[inline]
     pub fn parse(text: &[u8]) -> Option<Reading> {
-        let cursor = &mut Cursor::new(text);
+        Self::read(&mut Cursor::new(text))
+    }
+
+    /// As [`Self::parse`], but leaves out a polygon's plane and corners, which are half of the numbers in a log.
+    #[inline]
+    pub(crate) fn skim(text: &[u8]) -> Option<Reading> {
+        let mut cursor = Cursor::new(text);
+        cursor.is_skimming = true;
+        Self::read(&mut cursor)
+    }
+
+    #[inline]
+    fn read(cursor: &mut Cursor<'_>) -> Option<Reading> {
         let record = match () {
             _ if cursor.take("[resolve]") => Self::Resolve(Resolve::parse(cursor)),
             _ if cursor.take("[resolve-bldg]") => Self::Contact(Contact::parse(cursor)),

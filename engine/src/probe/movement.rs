@@ -45,16 +45,16 @@ impl Resolve {
 
     #[inline]
     pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
-        let place = |cursor: &mut Cursor<'_>, key| {
-            let origin = cursor.field(key, Cursor::vector);
-            (CellId(cursor.field("cell=", Cursor::id)), origin)
-        };
+        let cell = |cursor: &mut Cursor<'_>| CellId(cursor.field("cell=", Cursor::id));
         let planes = [ContactPlane::Valid, ContactPlane::LastKnown, ContactPlane::None];
+        let (mover, start) = (Guid(cursor.field("ent=", Cursor::id)), cursor.field("in=", Cursor::spelt_vector));
+        let (from, target) = ((cell(cursor), start.0), cursor.field("tgt=", Cursor::spelt_vector));
+        let end = cursor.field("out=", |cursor| cursor.repeated_vector([target, start]));
         Self {
-            mover: Guid(cursor.field("ent=", Cursor::id)),
-            from: place(cursor, "in="),
-            target: cursor.field("tgt=", Cursor::vector),
-            to: place(cursor, "out="),
+            mover,
+            from,
+            target: target.0,
+            to: (cell(cursor), end),
             ok: cursor.field("ok=", Cursor::truth),
             was_grounded: cursor.field("groundedIn=", Cursor::truth),
             contact_plane: planes[cursor.field("cp=", |it| it.choice(&CONTACT_PLANES))],

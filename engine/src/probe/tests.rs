@@ -102,6 +102,12 @@ fn fields_hold_together_in_brackets_quotes_and_flags() {
 proptest! {
     #![proptest_config(crate::seeded(3000))]
     #[test]
+    fn a_number_is_read_as_the_standard_parser_reads_it(number in -2e4..2e4_f64, decimals in 0..9usize, is_scientific: bool) {
+        let text = if is_scientific { format!("{number:.decimals$E}") } else { format!("{number:.decimals$}") };
+        prop_assert_eq!(Cursor::new(text.as_bytes()).number(), text.parse::<f32>().unwrap());
+    }
+
+    #[test]
     fn whatever_is_read_of_a_damaged_record_prints_as_one_that_reads(text in prop::sample::select(&OURS[..]), changes in prop::collection::vec(any::<(usize, u8)>(), 0..4), cut in prop::option::of(0..400usize)) {
         let mut bytes = text.as_bytes().to_vec();
         changes.into_iter().for_each(|(at, byte)| bytes[at % text.len()] = byte);

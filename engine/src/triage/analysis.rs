@@ -56,7 +56,7 @@ impl Analysis {
             return Ok(());
         }
         let line = entry.line;
-        let Some(reading) = Record::parse(entry.text) else {
+        let Some(reading) = Record::skim(entry.text) else {
             if entry.tag == b"transit-fail" {
                 self.movers.hear_complaint(entry.text, line);
             }
@@ -71,7 +71,7 @@ impl Analysis {
                 self.families.step(step, line);
                 self.hits.step(step, line)?;
             }
-            Record::Contact(contact) => self.hits.contact(contact, line)?,
+            Record::Contact(contact) => self.hits.contact(&contact, entry.text, line)?,
             Record::Source(source) => self.hits.source(&source, line),
             Record::CellTransit(transit) => {
                 self.movers.transit(&transit, line);

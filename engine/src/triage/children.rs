@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 const MOST_PAIRS: usize = 1_500_000;
 const MOST_MISSING: usize = 500_000;
 /// Crossings are followed for this many parents or children at once. Then all but the local player's are forgotten.
-const MOST_FOLLOWED: usize = 100_000;
+const MOST_FOLLOWED: usize = 25_000;
 const MOST_CHILDREN: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

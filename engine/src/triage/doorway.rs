@@ -2,16 +2,15 @@
 
 use super::{Examination, LogError, Sample, check_room};
 use crate::dat::DataId;
-use crate::probe::{Contact, HitShape, PartId, Resolve, Source};
+use crate::probe::{Contact, HitShape, PartId, Record, Resolve, Source};
 use crate::space::EntityId;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use smallvec::SmallVec;
-use std::cmp::Reverse;
+use std::{cmp::Reverse, ops::Range};
 
 const MOST_OBJECTS: usize = 400_000;
 /// `[entity-source]` lines are remembered in two generations of this many, unless their object has been hit.
-const SOURCES_A_GENERATION: usize = 200_000;
+const SOURCES_A_GENERATION: usize = 100_000;
 const MOST_CONTACTS_A_STEP: usize = 64;
 const RANKED: usize = 10;
 /// A physics sphere smaller than this is as good as none.
@@ -121,6 +120,19 @@ impl Tally {
     }
 }
 
+/// A `[resolve-bldg]` that will be read in full only if it becomes the example.
+#[derive(Clone)]
+struct Skimmed {
+    object: PartId,
+    has_polygon: bool,
+    line: u64,
+    text: Range<usize>,
+}
+
+fn read_in_full(line: u64, text: &[u8]) -> Option<(u64, Contact)> {
+    if let Record::Contact(contact) = Record::parse(text)?.record { Some((line, contact)) } else { None }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Hits {
     count: u64,
@@ -130,7 +142,8 @@ pub(super) struct Hits {
     leader: Option<(PartId, Rank)>,
     example: Option<Example>,
     /// Since the last step.
-    contacts: SmallVec<[(u64, Contact); 2]>,
+    contacts: Vec<Skimmed>,
+    contacts_text: Vec<u8>,
     is_probe_on: bool,
     /// The last step's hit, if its record may yet follow it.
     unmatched: Option<(PartId, u64)>,
@@ -156,23 +169,27 @@ impl Hits {
         tallied.into_iter().chain([known]).for_each(|origin| origin.is_whole_entity |= fresh.is_whole_entity);
     }
 
-    pub(super) fn contact(&mut self, contact: Contact, line: u64) -> Result<(), LogError> {
+    pub(super) fn contact(&mut self, contact: &Contact, text: &[u8], line: u64) -> Result<(), LogError> {
+        let has_polygon = matches!(contact.shape, HitShape::Polygon { .. });
         let (object, has_tree) = (contact.source.part, contact.source.has_physics);
         let records = &mut self.tally(object, line)?.records;
         let count = |counter: &mut u32, is_so: bool| *counter = counter.saturating_add(is_so.into());
         count(&mut records.all, true);
         count(&mut records.with_physics, has_tree && contact.physics_radius >= LEAST_RADIUS);
         count(&mut records.without_physics, !has_tree || contact.physics_radius < LEAST_RADIUS);
-        count(&mut records.with_polygon, matches!(contact.shape, HitShape::Polygon { .. }));
+        count(&mut records.with_polygon, has_polygon);
         self.is_probe_on = true;
         if self.unmatched.take_if(|(hit, _)| *hit == object).is_some() {
             let lacking = self.example.as_mut().filter(|it| it.contact.is_none() && it.step.1.object() == Some(object));
-            lacking.into_iter().for_each(|example| example.contact = Some((line, contact.clone())));
+            lacking.into_iter().for_each(|example| example.contact = read_in_full(line, text));
         }
-        if self.contacts.len() >= MOST_CONTACTS_A_STEP {
+        if self.contacts.len() >= MOST_CONTACTS_A_STEP || self.contacts_text.len() > 1 << 20 {
             self.contacts.clear();
+            self.contacts_text.clear();
         }
-        self.contacts.push((line, contact));
+        let start = self.contacts_text.len();
+        self.contacts_text.extend_from_slice(text);
+        self.contacts.push(Skimmed { object, has_polygon, line, text: start..start + text.len() });
         Ok(())
     }
 
@@ -187,19 +204,22 @@ impl Hits {
             tally.first_line = if tally.hits == 0 { line } else { tally.first_line };
             tally.hits += 1;
             let rank = tally.rank();
-            let contact = self.contacts.iter().rfind(|(_, contact)| contact.source.part == object);
+            let contact = self.contacts.iter().rfind(|contact| contact.object == object);
             self.unmatched = (self.is_probe_on && contact.is_none()).then_some((object, line));
             if self.leader.is_none_or(|(_, best)| rank > best) {
                 let is_new = self.leader.replace((object, rank)).is_none_or(|(leader, _)| leader != object);
-                let worth = |contact: Option<&(u64, Contact)>| {
-                    contact.map(|(_, it)| matches!(it.shape, HitShape::Polygon { .. }))
-                };
-                if is_new || worth(contact) > worth(self.example.as_ref().and_then(|it| it.contact.as_ref())) {
-                    self.example = Some(Example { step: (line, *step), contact: contact.cloned() });
+                let held = self.example.as_ref().and_then(|it| it.contact.as_ref());
+                if is_new
+                    || contact.map(|it| it.has_polygon)
+                        > held.map(|(_, it)| matches!(it.shape, HitShape::Polygon { .. }))
+                {
+                    let contact = contact.and_then(|it| read_in_full(it.line, &self.contacts_text[it.text.clone()]));
+                    self.example = Some(Example { step: (line, *step), contact });
                 }
             }
         }
         self.contacts.clear();
+        self.contacts_text.clear();
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use super::children::{ChildVerdict, ParentKind};
 use super::doorway::{Doorway, Example, Verdict};
 use super::{Examination, Report};
+use crate::console::counted;
 use crate::probe::{HitShape, Triple};
 use crate::space::CellId;
 use serde::Serialize;
@@ -81,8 +82,8 @@ impl Report {
             (self.children.child_verdict, self.children.examples.first.first())
         {
             let summary = format!(
-                "the child probe is off, so {} attachments cannot be judged; set ACDREAM_PROBE_CHILD_CELL=1",
-                self.children.attachments
+                "the child probe is off, so {} cannot be judged; set ACDREAM_PROBE_CHILD_CELL=1",
+                counted(self.children.attachments, "attachment")
             );
             findings.push(finding(FindingKind::ProbeOff, first.line, summary));
         }
@@ -91,7 +92,11 @@ impl Report {
             let place = cell.map(|cell| format!(" at {cell} {:.1}", Triple(it.position))).unwrap_or_default();
             Finding {
                 cell,
-                ..finding(FindingKind::Stuck, it.line, format!("{} was stuck for {} steps{place}", it.mover, it.steps))
+                ..finding(
+                    FindingKind::Stuck,
+                    it.line,
+                    format!("{} was stuck for {}{place}", it.mover, counted(it.steps, "step")),
+                )
             }
         }));
         findings.extend(self.flipping_cells.first.iter().map(|it| {
@@ -106,7 +111,7 @@ impl Report {
             finding(
                 FindingKind::Unmatched,
                 *line,
-                format!("{} hits on objects have no [resolve-bldg]", unmatched.count),
+                format!("there is no [resolve-bldg] for {} on an object", counted(unmatched.count, "hit")),
             )
         }));
         findings
@@ -151,8 +156,10 @@ impl Doorway {
             }
         };
         let mut summary = format!(
-            "Blocked doorway, verdict {name}: {meaning}. {} took {} of {} hits",
-            top.object, top.hits, self.resolve_hits
+            "Blocked doorway, verdict {name}: {meaning}. {} took {} of {}",
+            top.object,
+            top.hits,
+            counted(self.resolve_hits, "hit")
         );
         let others: Vec<String> = self
             .objects
@@ -169,8 +176,12 @@ impl Doorway {
             .map_or("has no [entity-source]".into(), |it| format!("is model {} (line {})", it.model, it.line));
         let counts = self.top_entity_records;
         let mut evidence = format!(
-            "Part {} of entity {} {source}. Of the entity's {} records, {} are on part 0 and {} lack physics.",
-            top.part, top.entity, counts.all, counts.on_first_part, counts.without_physics
+            "Part {} of entity {} {source}. The entity has {}: {} on part 0, {} without physics.",
+            top.part,
+            top.entity,
+            counted(counts.all, "record"),
+            counts.on_first_part,
+            counts.without_physics
         );
         if let Some((line, contact)) = contact {
             let shape = match &contact.shape {

@@ -17,7 +17,7 @@ const STUCK_WITHIN: f32 = 0.5;
 const FLIPPING_AFTER: u64 = 6;
 const FLIPPING_WITHIN: u32 = 15;
 /// Past this many, what is known of movers is reported and forgotten, and no more cells are noted.
-const MOST_MOVERS: usize = 50_000;
+const MOST_MOVERS: usize = 10_000;
 const MOST_CELLS: usize = 100_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]

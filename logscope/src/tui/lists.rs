@@ -2,6 +2,7 @@
 
 use super::app::Tab;
 use super::store::Summary;
+use acdream_engine::console::counted;
 use acdream_engine::space::Guid;
 use acdream_engine::triage::{Attachment, ParentKind, Report};
 use std::collections::{BTreeMap, BTreeSet};
@@ -49,10 +50,10 @@ fn findings(summary: &Summary) -> Vec<Item> {
             .source
             .map_or("no [entity-source]".into(), |source| format!("model {} (line {})", source.model, source.line));
         let text = format!(
-            "{:9} {:>9}  {} hits on {}, part {} of {}; {source}",
+            "{:9} {:>9}  {} on {}, part {} of {}; {source}",
             "hit",
             format!("line {}", it.first_line),
-            it.hits,
+            counted(it.hits, "hit"),
             it.object,
             it.part,
             it.entity
@@ -72,7 +73,7 @@ fn tags(report: &Report) -> Vec<Item> {
     tags.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
     let (most, width) = (tags.first().map_or(1, |it| *it.1), tags.iter().map(|it| it.0.len()).max().unwrap_or(0));
     let item = |(tag, count): (&String, &u64)| Item {
-        details: vec![format!("Enter shows the {count} records of [{tag}].")],
+        details: vec![format!("Enter shows the {} of [{tag}].", counted(*count, "record"))],
         ..Item::plain(
             format!("{count:>10}  {tag:width$}  {}", "█".repeat((count * BAR).div_ceil(most) as usize)),
             Target::Tag(tag.clone()),
@@ -130,7 +131,7 @@ fn branch(
         let faults = [
             (!attachment.is_announced)
                 .then(|| if is_off { "  ? probe off" } else { "  ✗ no [child-cell] line" }.into()),
-            (missed > 0).then(|| format!("  ✗ missed {missed} crossings")),
+            (missed > 0).then(|| format!("  ✗ missed {}", counted(missed, "crossing"))),
         ];
         let faults: String = faults.into_iter().flatten().collect();
         let text = format!("{indent}{twig} {child}  {}  line {}{faults}", attachment.record.location, attachment.line);
@@ -147,7 +148,7 @@ fn branch(
 /// What the report knows of an id, to head its story.
 pub(super) fn biography(report: &Report, id: u64) -> String {
     let objects = report.doorway.objects.iter().filter(|it| it.object.0 == id || it.entity.0 == id);
-    let hits = objects.map(|it| format!("part {} took {} hits", it.part, it.hits));
+    let hits = objects.map(|it| format!("part {} took {}", it.part, counted(it.hits, "hit")));
     let attachments = report.children.examples.first.iter().map(|it| &it.record);
     let holds = attachments.filter_map(|it| match id {
         _ if id == u64::from(it.child.0) => Some(format!("held by {}", it.parent)),

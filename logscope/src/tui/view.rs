@@ -3,6 +3,7 @@
 use super::app::{App, Button, Log, Question, Tab};
 use super::store::{Pages, Spot, Status};
 use super::{keys, listing::Listing, lists, plot};
+use acdream_engine::console::counted;
 use acdream_engine::triage::Entry;
 use acdream_engine::wire::printable;
 use ratatui::prelude::*;
@@ -191,9 +192,9 @@ fn draw_status(frame: &mut Frame<'_>, area: Rect, app: &mut App) {
     }));
     let records: u64 = summary.report.tags.values().sum();
     parts.push(if summary.is_capture {
-        format!("{records} messages")
+        counted(records, "message")
     } else {
-        format!("{records} records · {} findings", summary.findings.len())
+        format!("{} · {}", counted(records, "record"), counted(summary.findings.len(), "finding"))
     });
     if log.tab.is_of_entries() {
         let (listing, pages) = log.listing();

@@ -2,7 +2,7 @@
 
 use super::{json_lines, text};
 use acdream_engine::game::{Command, Event};
-use acdream_engine::probe::Probes;
+use acdream_engine::probe::{Probes, Record};
 use acdream_engine::sandbox::SandboxFiles;
 use acdream_engine::space::Guid;
 use acdream_tests::simulation::{FORWARD, Simulation};
@@ -23,7 +23,12 @@ fn log_of(start: &str, commands: impl IntoIterator<Item = (Command, f32)>) -> St
         .events
         .iter()
         .filter_map(|event| if let Event::Probe(record) = event { Some(record) } else { None });
-    records.map(|record| format!("{record}\n")).collect()
+    let print = |record: &Record| {
+        let text = record.to_string();
+        assert!(Record::parse(text.as_bytes()).is_some_and(|it| it.is_whole), "{text}");
+        text + "\n"
+    };
+    records.map(print).collect()
 }
 
 #[test]
@@ -66,7 +71,7 @@ fn our_own_log_parses_with_nothing_left_over_and_its_children_are_healthy() {
             .join("\n")
     };
     assert!(text(&["report", "-"], without("=attach")).contains("Of player parents: 0x80000001 on 0x50000001"));
-    assert!(text(&["report", "-"], without("=propagate")).contains("0x80000001 stayed behind 0x50000001 at lines"));
+    assert!(text(&["report", "-"], without("=propagate")).contains("0x80000001 stayed behind 0x50000001 at line"));
 }
 
 #[test]
@@ -82,7 +87,7 @@ fn the_dats_tell_a_wall_from_a_blocked_door() {
     // Into the wall just west of the inn's door.
     let wall = log_of("0xA9B4001A [85.5 28 94]", [(Command::Move(FORWARD), 1.0)]);
     assert_eq!(agreements(&examine(&wall)), [true, false, true]);
-    assert!(text(&command, wall.clone()).contains("ran into a wall"));
+    insta::assert_snapshot!(text(&command, wall.clone()));
 
     // Another client, which finds a polygon across the door itself.
     let model = wall.split("\n               src=").nth(1).unwrap().split(' ').next().unwrap();
