@@ -1,42 +1,61 @@
 //! botctl: Asheron's Call with no window.
 
+mod desk;
+mod exit;
+mod gate;
+mod goto;
+mod nav;
 mod replay;
+mod run;
 mod serve;
+mod setup;
+mod shell;
+mod stdio;
+mod swarm;
 
 use acdream_engine::console;
-use acdream_engine::{land::Assets, physics::Blocks, sandbox};
 use clap::Parser;
-use std::{path::PathBuf, process::ExitCode, sync::Arc};
+use std::process::ExitCode;
 
-/// Headless tools for Asheron's Call.
+/// Headless bots for Asheron's Call. With no server they play in a sandbox of their own.
 #[derive(Parser)]
-#[command(name = "botctl", version)]
+#[command(name = "botctl", version, after_help = exit::HELP)]
 enum Action {
+    /// Run a Lua script
+    Run(run::Options),
+    /// Type verbs to a bot, with history and completion
+    Shell(setup::Options),
+    /// Drive a bot with JSON Lines: commands in, results and events out
+    Stdio(setup::Options),
+    /// Run a VirindiTank route
+    Nav(nav::Options),
+    /// Try one walk in simulated time
+    Goto(goto::Options),
+    /// Run a check that fails on a fault, or on missing evidence
+    #[command(subcommand)]
+    Gate(gate::Gate),
+    /// Run many bots in this process
+    Swarm(swarm::Options),
     /// Serve the sandbox on loopback to several players. The first login to a name creates its account
     Serve(serve::Options),
     /// Play a capture back at full speed, with any probes on
     Replay(replay::Options),
 }
 
-#[derive(clap::Args)]
-struct DatOptions {
-    /// The folder of dats [default: ACDREAM_DAT_DIR, or else the sandbox's own]
-    #[arg(long, value_name = "DIR")]
-    dats: Option<PathBuf>,
-}
-
-impl DatOptions {
-    fn open(&self) -> anyhow::Result<Arc<Blocks>> {
-        Ok(Blocks::new(Assets::new(sandbox::dats_or(console::dat_folder(self.dats.clone()).as_deref())?)?))
-    }
-}
-
 fn main() -> ExitCode {
     let action = Action::parse();
     console::log_to_stderr();
     let outcome = match action {
+        Action::Run(options) => run::run(&options),
+        Action::Shell(options) => shell::run(&options),
+        Action::Stdio(options) => stdio::run(&options),
+        Action::Nav(options) => nav::run(&options),
+        Action::Goto(options) => goto::run(&options),
+        Action::Gate(gate) => gate::run(&gate),
+        Action::Swarm(options) => swarm::run(&options),
         Action::Serve(options) => serve::run(&options),
         Action::Replay(options) => replay::run(&options),
     };
-    console::finish("botctl", outcome)
+    let code = outcome.as_ref().err().map_or(ExitCode::SUCCESS, exit::code);
+    if console::finish("botctl", outcome) == ExitCode::SUCCESS { ExitCode::SUCCESS } else { code }
 }

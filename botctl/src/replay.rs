@@ -18,7 +18,7 @@ pub(crate) struct Options {
     file: PathBuf,
 
     #[command(flatten)]
-    dats: crate::DatOptions,
+    dats: crate::setup::DatOptions,
 
     /// Stop after this frame, counting from 1 as Wireshark does
     #[arg(long, value_name = "N")]

@@ -12,7 +12,7 @@ pub(crate) struct Options {
     port: u16,
 
     #[command(flatten)]
-    dats: crate::DatOptions,
+    dats: crate::setup::DatOptions,
 
     /// Where new characters begin: /loc text, or map coordinates such as "42.1N, 33.6E"
     #[arg(long, value_name = "LOCATION")]

@@ -67,7 +67,7 @@ impl Hud {
             }
             Phase::Playing => return panel(ui.ctx(), "chat", Align2::LEFT_BOTTOM, |ui| self.chat(ui)),
             Phase::Choosing => return panel(ui.ctx(), "characters", Align2::CENTER_CENTER, |ui| self.choose(ui)),
-            Phase::LoggingIn => "Logging in…",
+            Phase::LoggingIn | Phase::Creating => "Logging in…",
             Phase::Entering(_) | Phase::InPortal => "Entering the world…",
             _ => "Logging out…",
         };

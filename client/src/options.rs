@@ -1,6 +1,7 @@
 //! The command line and the environment, read once.
 
-use acdream_engine::link::ServerAddress;
+use acdream_engine::console;
+use acdream_engine::link::{self, ServerAddress};
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
 use std::path::PathBuf;
@@ -71,44 +72,33 @@ Environment:
   ACDREAM_DEVTOOLS=1 as --devtools
   ACDREAM_PROBE_RESOLVE=1, _CELL, _BUILDING, _BSP, _CHILD_CELL  as --probe";
 
-/// A variable that is set to nothing counts as not set.
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-fn is_on(name: &str) -> bool {
-    variable(name).is_some_and(|value| value == "1")
-}
-
 impl Options {
     pub(crate) fn probes(&self) -> Probes {
         self.probe.iter().copied().chain([Probes::from_environment()]).collect()
     }
 
     pub(crate) fn has_devtools(&self) -> bool {
-        self.devtools || is_on("ACDREAM_DEVTOOLS")
+        self.devtools || console::is_on("ACDREAM_DEVTOOLS")
     }
 
     pub(crate) fn dats(&self) -> Option<PathBuf> {
-        acdream_engine::console::dat_folder(self.dats.clone())
+        console::dat_folder(self.dats.clone())
     }
 
     /// `None` means the sandbox.
     pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
-        let is_live = is_on("ACDREAM_LIVE");
-        if self.server.is_some() || self.sandbox || self.replay.is_some() || !is_live {
+        if self.server.is_some() || self.sandbox || self.replay.is_some() {
             return Ok(self.server.clone());
         }
-        anyhow::ensure!(self.at.is_none(), "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE");
-        let host = variable("ACDREAM_TEST_HOST").unwrap_or("127.0.0.1".into());
-        Ok(Some(ServerAddress::new(&host, variable("ACDREAM_TEST_PORT").as_deref())?))
+        let live = link::live_server()?;
+        anyhow::ensure!(
+            live.is_none() || self.at.is_none(),
+            "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE"
+        );
+        Ok(live)
     }
 
     pub(crate) fn account(&self) -> Option<String> {
-        self.account.clone().or_else(|| variable("ACDREAM_TEST_USER"))
-    }
-
-    pub(crate) fn password(&self) -> Option<String> {
-        variable("ACDREAM_TEST_PASS")
+        self.account.clone().or_else(link::test_account)
     }
 }

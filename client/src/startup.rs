@@ -4,7 +4,7 @@ use crate::options::Options;
 use acdream_engine::capture::{Capture, Recorder};
 use acdream_engine::game::{CharacterChoice, Command, Game};
 use acdream_engine::land::Assets;
-use acdream_engine::link::{Replay, Session};
+use acdream_engine::link::{self, LoginError, Replay, Session};
 use acdream_engine::net::Credentials;
 use acdream_engine::net::messages::Character;
 use acdream_engine::physics::Blocks;
@@ -48,10 +48,10 @@ impl Plan {
                 Source::Replay(Box::new(replay.with_context(|| format!("cannot replay {}", path.display()))?))
             }
             (None, Some(server)) => {
-                let account =
-                    options.account().context("say which account to log in to, with --account or ACDREAM_TEST_USER")?;
+                let account = options.account().ok_or(LoginError::NoAccount)?;
                 let address = server.resolve()?;
-                Source::Server { address, credentials: ask_for_password(options, &account)?, choice, record }
+                let credentials = Credentials::new(&account, link::password_for(&account)?)?;
+                Source::Server { address, credentials, choice, record }
             }
             (None, None) => {
                 let address = sandbox.insert(Listener::bind(0)?.host(Server::new(&blocks, options.at, 0)?)?).address();
@@ -89,15 +89,6 @@ impl Plan {
         let recorder = record.as_deref().map(Recorder::create).transpose()?;
         Session::start(game, address, recorder).context("cannot open a network socket")
     }
-}
-
-fn ask_for_password(options: &Options, account: &str) -> anyhow::Result<Credentials> {
-    let password = options
-        .password()
-        .map_or_else(|| rpassword::prompt_password(format!("Password for {}: ", printable(account))), Ok);
-    let password =
-        password.ok().context("there is no terminal to ask for the password on; put it in ACDREAM_TEST_PASS")?;
-    Ok(Credentials::new(account, password.into())?)
 }
 
 pub(crate) fn list(characters: &[Character]) {

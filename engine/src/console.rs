@@ -11,6 +11,15 @@ pub fn dat_folder(named: Option<PathBuf>) -> Option<PathBuf> {
     named.or_else(|| std::env::var_os("ACDREAM_DAT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from))
 }
 
+/// A variable that is set to nothing counts as not set.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+pub fn is_on(name: &str) -> bool {
+    variable(name).is_some_and(|value| value == "1")
+}
+
 /// "1 hit" or "2 hits".
 pub fn counted(count: impl TryInto<u64> + fmt::Display + Copy, noun: &str) -> String {
     format!("{count} {noun}{}", if count.try_into().is_ok_and(|count| count == 1) { "" } else { "s" })

@@ -26,9 +26,14 @@ pub mod motion;
 
 pub mod world;
 
+pub mod nav;
+
 pub mod game;
 
 pub mod link;
+
+#[cfg(feature = "bot")]
+pub mod bot;
 
 #[cfg(feature = "render")]
 pub mod render;

@@ -1,11 +1,13 @@
 //! What the scenarios and conformance runs share.
 
+pub mod bots;
 pub mod captures;
 pub mod corpus;
 #[cfg(unix)]
 pub mod cost;
 pub mod likeness;
 pub mod mutation;
+pub mod pairs;
 pub mod recapture;
 pub mod simulation;
 pub mod timing;

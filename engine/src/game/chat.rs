@@ -59,8 +59,8 @@ impl ChatLine {
 impl Game {
     pub(super) fn say(&mut self, line: &str) {
         let line = line.trim();
-        if line.chars().count() > LONGEST_LINE {
-            return self.notify(format!("That was not sent: a line may have {LONGEST_LINE} characters."));
+        if !self.check_length(line) {
+            return;
         }
         let Some(command) = line.strip_prefix(['/', '@']) else {
             return if !line.is_empty() {
@@ -74,6 +74,20 @@ impl Game {
             // The server has commands of its own, which it knows by the `@`.
             _ => self.act(GameAction::Talk { message: format!("@{command}") }),
         }
+    }
+
+    pub(super) fn tell(&mut self, target_name: String, text: &str) {
+        if self.check_length(&target_name) && self.check_length(text) {
+            self.act(GameAction::Tell { message: text.into(), target_name });
+        }
+    }
+
+    fn check_length(&mut self, line: &str) -> bool {
+        let fits = line.chars().count() <= LONGEST_LINE;
+        if !fits {
+            self.notify(format!("That was not sent: a line may have {LONGEST_LINE} characters."));
+        }
+        fits
     }
 
     fn tell_location(&mut self) {

@@ -1,6 +1,8 @@
 //! What a player can ask for.
 
+use super::Query;
 use crate::motion::Controls;
+use crate::net::messages::{CombatMode, SpellId};
 use crate::probe::Probes;
 use crate::space::Guid;
 
@@ -24,8 +26,33 @@ pub enum Command {
     Say(String),
     /// Holds or wears an item, in the slots that it fits.
     Wield(Guid),
-    /// Puts an item first in the main pack.
+    /// Puts an item first in the main pack, from the hand, the ground or an open container.
     Stow(Guid),
+    Drop(Guid),
+    /// Gives the whole of a stack.
+    Give {
+        item: Guid,
+        to: Guid,
+    },
+    /// Works a door, enters a portal, opens a container, speaks to someone, or uses an item.
+    Use(Guid),
+    CloseContainer(Guid),
+    SetCombatMode(CombatMode),
+    /// With whatever is wielded. The combat mode must be [`super::Game::fighting_mode`].
+    Attack(Guid),
+    StopAttacking,
+    /// With no target, a spell that needs one is cast on the player.
+    Cast {
+        spell: SpellId,
+        target: Option<Guid>,
+    },
+    Tell {
+        to: String,
+        text: String,
+    },
+    Answer(Query, bool),
+    /// Switched off, others stand where the server last put them, which saves nearly all of a crowd's cost.
+    SetPrediction(bool),
     /// Switches these probes on, and the others off.
     SetProbes(Probes),
     /// Keeps what [`crate::world::World::overlay`] shows.
@@ -42,4 +69,8 @@ pub enum CharacterChoice {
     First,
     /// In any letter case, and with or without the `+` that marks an administrator.
     Named(String),
+    /// A plain new character of this name.
+    New(String),
+    /// As `First`, or as `New` on an account that has none.
+    FirstOrNew(String),
 }

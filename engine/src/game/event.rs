@@ -1,6 +1,6 @@
 //! What a player is told.
 
-use crate::net::messages::{Character, CharacterError, ChatType};
+use crate::net::messages::{Character, CharacterError, ChatType, CreationVerdict};
 use crate::space::{Guid, Position};
 use crate::wire::printable;
 use std::fmt;
@@ -13,6 +13,7 @@ pub enum Event {
     /// The player has entered the world, or come out of a teleport.
     Arrived(Position),
     Chat(ChatLine),
+    Outcome(super::Outcome),
     Probe(crate::probe::Record),
     /// The last event.
     Ended(Ending),
@@ -52,6 +53,8 @@ pub enum Ending {
     WentSilent,
     #[error("the server answers, but has not let us in after 40 seconds")]
     Stalled,
+    #[error("a teleport has not ended after 40 seconds")]
+    LostInPortal,
     #[error("the connection is lost: more was sent than could be delivered")]
     Overflowed,
     #[error("the server turned us away{}", because(.0))]
@@ -66,8 +69,12 @@ pub enum Ending {
     DatsOutOfDate(usize),
     #[error("the capture cannot be played: {0}")]
     BadCapture(String),
-    #[error("this account has no characters, and acdream cannot create one yet")]
+    #[error("this account has no characters; any botctl command that logs in to it creates one")]
     NoCharacters,
+    #[error("the server would not create {}: {}", printable(name), explain_verdict(*verdict))]
+    NotCreated { name: String, verdict: CreationVerdict },
+    #[error("these dats have no table to create a character from")]
+    NoCharGen,
     #[error("this account has no character called {}; it has {}", printable(wanted), printable(&known.join(", ")))]
     NoSuchCharacter { wanted: String, known: Vec<String> },
     #[error("the network failed: {0}")]
@@ -92,6 +99,14 @@ fn explain(error: CharacterError) -> String {
         CharacterError::CharacterNotOwned => "that character belongs to another account".into(),
         CharacterError::ServerFull => "it is full, or closed to players".into(),
         CharacterError::ServerCrash | CharacterError::ServerCrashed => "it is shutting down".into(),
+        other => format!("{other:?}"),
+    }
+}
+
+fn explain_verdict(verdict: CreationVerdict) -> String {
+    match verdict {
+        CreationVerdict::NameInUse => "the name is taken".into(),
+        CreationVerdict::NameBanned => "the name is not allowed".into(),
         other => format!("{other:?}"),
     }
 }

@@ -1,4 +1,4 @@
-//! Taking up an item, and putting it away. The world changes only when the server agrees.
+//! Taking up an item, putting it away and handing it over. The world changes only when the server agrees.
 
 use super::Game;
 use crate::net::messages::GameAction;
@@ -9,6 +9,11 @@ impl Game {
         if let Some(slot) = self.world.entity(object_id).and_then(|item| item.weenie.valid_slots) {
             self.act(GameAction::GetAndWieldItem { object_id, slot });
         }
+    }
+
+    pub(super) fn give(&mut self, object_id: Guid, target_id: Guid) {
+        let amount = self.world.entity(object_id).and_then(|item| item.weenie.stack_size).unwrap_or(1).into();
+        self.act(GameAction::GiveObjectRequest { target_id, object_id, amount });
     }
 
     pub(super) fn stow(&mut self, object_id: Guid) {

@@ -18,6 +18,8 @@ pub enum Phase {
     /// Until the server has listed the characters and accepted our dats.
     LoggingIn,
     Choosing,
+    /// Waiting for the server to make a new character.
+    Creating,
     /// Asking to bring this character in, and waiting for its surroundings.
     Entering(Guid),
     Playing,
@@ -31,7 +33,9 @@ impl Game {
     pub(super) fn enter_phase(&mut self, phase: Phase) {
         let patience = match phase {
             // A little longer than the connection's own, which has the better explanation.
-            Phase::LoggingIn | Phase::Entering(_) | Phase::InPortal => Some(PATIENCE + Duration::from_secs(1)),
+            Phase::LoggingIn | Phase::Creating | Phase::Entering(_) | Phase::InPortal => {
+                Some(PATIENCE + Duration::from_secs(1))
+            }
             Phase::LoggingOut => Some(LOG_OUT_PATIENCE),
             Phase::Choosing | Phase::Playing | Phase::Over => None,
         };
@@ -39,7 +43,11 @@ impl Game {
     }
 
     pub(super) fn time_out(&mut self) {
-        self.end(if self.phase == Phase::LoggingOut { Ending::LoggedOut } else { Ending::Stalled });
+        self.end(match self.phase {
+            Phase::LoggingOut => Ending::LoggedOut,
+            Phase::InPortal => Ending::LostInPortal,
+            _ => Ending::Stalled,
+        });
     }
 
     /// Ends the game for a reason that its driver has found, such as a broken socket.
@@ -122,6 +130,7 @@ impl Game {
                 self.has_good_dats = true;
                 self.choose_when_ready();
             }
+            (ServerMessage::CharacterCreateResponse(creation), Phase::Creating) => self.finish_creation(creation),
             (ServerMessage::CharacterEnterWorldServerReady, Phase::Entering(character_id)) => {
                 let account = self.characters.as_ref().map(|list| list.account.clone()).unwrap_or_default();
                 self.send(&ClientMessage::CharacterEnterWorld { character_id, account });
@@ -151,8 +160,12 @@ impl Game {
         let characters: Vec<Character> = characters.iter().filter(|it| it.seconds_greyed_out == 0).cloned().collect();
         let plain = |name: &str| name.trim().trim_start_matches('+').to_lowercase();
         let chosen = match (&self.choice, characters.as_slice()) {
+            (CharacterChoice::New(name), _) | (CharacterChoice::FirstOrNew(name), []) => {
+                return self.create_character(name.clone());
+            }
             (_, []) => Err(Ending::NoCharacters),
-            (CharacterChoice::First, [first, ..]) | (CharacterChoice::Ask, [first]) => Ok(Some(first)),
+            (CharacterChoice::First | CharacterChoice::FirstOrNew(_), [first, ..])
+            | (CharacterChoice::Ask, [first]) => Ok(Some(first)),
             (CharacterChoice::Ask, _) => Ok(None),
             (CharacterChoice::Named(wanted), all) => {
                 all.iter().find(|it| plain(&it.name) == plain(wanted)).map(Some).ok_or_else(|| {

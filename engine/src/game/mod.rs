@@ -3,10 +3,13 @@
 //! The keyboard, a bot and a test all drive the same [`Game`]. It owns no socket and no clock.
 
 mod chat;
+mod combat;
 mod command;
+mod creation;
 mod event;
 mod gear;
 mod login;
+mod outcome;
 mod pilot;
 mod sheet;
 mod spectator;
@@ -15,6 +18,7 @@ pub use chat::LONGEST_LINE;
 pub use command::{CharacterChoice, Command};
 pub use event::{ChatLine, Ending, Event};
 pub use login::Phase;
+pub use outcome::{Outcome, Query};
 pub use sheet::{Effect, Sheet, Vital};
 
 use crate::net::messages::{CharacterList, ClientMessage, GameAction, ServerMessage};
@@ -100,6 +104,11 @@ impl Game {
         if let Role::Player(connection) = &self.role { connection.server_time(self.now) } else { None }
     }
 
+    /// The latest that was measured.
+    pub fn round_trip(&self) -> Option<Duration> {
+        if let Role::Player(connection) = &self.role { connection.round_trip() } else { None }
+    }
+
     pub fn sheet(&self) -> &Sheet {
         &self.sheet
     }
@@ -134,6 +143,7 @@ impl Game {
         match command {
             Command::SetProbes(probes) => self.world.watch.probes = probes,
             Command::SetOverlay(is_on) => self.world.watch.has_overlay = is_on,
+            Command::SetPrediction(is_on) => self.world.is_predicting = is_on,
             Command::LogOut if self.connection().is_none() => self.end(Ending::LoggedOut),
             _ if self.connection().is_none() => {}
             Command::EnterWorld(character) => self.enter_world(character),
@@ -147,6 +157,18 @@ impl Game {
             Command::Say(text) => self.say(&text),
             Command::Wield(object_id) => self.wield(object_id),
             Command::Stow(object_id) => self.stow(object_id),
+            Command::Drop(object_id) => self.act(GameAction::DropItem { object_id }),
+            Command::Give { item, to } => self.give(item, to),
+            Command::Use(object_id) => self.act(GameAction::Use { object_id }),
+            Command::CloseContainer(object_id) => self.act(GameAction::NoLongerViewingContents { object_id }),
+            Command::SetCombatMode(mode) => self.act(GameAction::ChangeCombatMode { mode }),
+            Command::Attack(target) => self.attack(target),
+            Command::StopAttacking => self.act(GameAction::CancelAttack),
+            Command::Cast { spell, target } => self.cast(spell, target),
+            Command::Tell { to, text } => self.tell(to, &text),
+            Command::Answer(Query { kind, context, .. }, accepted) => {
+                self.act(GameAction::ConfirmationResponse { r#type: kind, context, accepted })
+            }
         }
     }
 
@@ -216,6 +238,7 @@ impl Game {
             None => {}
         }
         self.events.extend(ChatLine::of(message).map(Event::Chat));
+        self.events.extend(Outcome::of(message).map(Event::Outcome));
     }
 
     fn send(&mut self, message: &ClientMessage) {

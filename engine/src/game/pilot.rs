@@ -7,6 +7,9 @@ use crate::space::Position;
 use std::time::Duration;
 
 const REPORT_EVERY: Duration = Duration::from_secs(1);
+/// Others take a runner to go straight on, so a sharper turn than this many degrees is reported sooner.
+const SHARP_TURN: f32 = 15.0;
+const REPORT_TURNS_EVERY: Duration = Duration::from_millis(250);
 const FULL_CHARGE: Duration = Duration::from_secs(1);
 
 pub(super) struct Pilot {
@@ -131,7 +134,9 @@ impl Game {
             return;
         };
         let is_due = self.pilot.reported.is_none_or(|(position, was_in_contact, at)| {
+            let turn = position.frame.orientation.angle_between(body.position.frame.orientation).to_degrees();
             position.cell != body.position.cell
+                || self.pilot.controls.turn == 0 && self.now >= at + REPORT_TURNS_EVERY && turn > SHARP_TURN
                 || body.footing.in_contact && !was_in_contact
                 || (position, was_in_contact) != (body.position, body.footing.in_contact)
                     && self.now >= at + REPORT_EVERY

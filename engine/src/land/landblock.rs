@@ -20,6 +20,10 @@ impl FixtureKind {
     fn id(self, landblock: LandblockId, index: usize) -> EntityId {
         EntityId((self as u64) << 40 | u64::from(landblock.0) << 24 | index as u64 & 0xFF_FFFF)
     }
+
+    pub(crate) fn has(self, id: EntityId) -> bool {
+        id.0 >> 40 == self as u64
+    }
 }
 
 /// An object that the dats place.

@@ -1,16 +1,20 @@
 //! Real sockets and the real clock around a [`Game`], or a capture in their place.
 
 mod address;
+mod carrier;
+mod environment;
 mod replay;
 mod session;
 
 pub use address::{AddressError, ServerAddress};
+pub use carrier::{Carrier, Delivery, Seat, Sockets};
+pub use environment::{LoginError, live_server, password_for, test_account};
 pub use replay::{Progress, Replay};
 pub use session::{Session, Snapshot};
 
 use crate::capture::Recorder;
 use crate::game::{Ending, Game, TICK};
-use crate::net::Transmit;
+use crate::net::{Port, Transmit};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::{io, time::Duration};
 use tokio::net::UdpSocket;
@@ -35,7 +39,7 @@ impl Link {
         let started = Instant::now();
         let mut ticker = tokio::time::interval_at(started, TICK);
         ticker.set_missed_tick_behavior(MissedTickBehavior::Skip);
-        Ok(Self { game, server, socket: bind_for(server).await?, started, ticker, recorder })
+        Ok(Self { game, server, socket: UdpSocket::bind(local_for(server)).await?, started, ticker, recorder })
     }
 
     pub fn now(&self) -> Duration {
@@ -50,7 +54,7 @@ impl Link {
                 biased;
                 _ = self.ticker.tick() => break,
                 received = self.socket.recv_from(&mut buffer) => match received {
-                    Ok((length, from)) if self.is_server(from) => {
+                    Ok((length, from)) if port_of(self.server, from).is_some() => {
                         self.record(|own| (from, own), &buffer[..length]);
                         self.game.handle_datagram(&buffer[..length], self.now());
                     }
@@ -76,15 +80,11 @@ impl Link {
         }
     }
 
-    fn is_server(&self, from: SocketAddr) -> bool {
-        from.ip() == self.server.ip() && from.port().wrapping_sub(self.server.port()) <= 1
-    }
-
     async fn send(&mut self, transmit: Transmit) -> io::Result<()> {
         if transmit.from_new_socket {
-            self.socket = bind_for(self.server).await?;
+            self.socket = UdpSocket::bind(local_for(self.server)).await?;
         }
-        let to = SocketAddr::new(self.server.ip(), self.server.port().wrapping_add(transmit.port as u16));
+        let to = address_of(self.server, transmit.port);
         self.record(|own| (own, to), &transmit.datagram);
         // A send fails while a link is down or a buffer is full. That is loss, which the protocol mends.
         if let Err(error) = self.socket.send_to(&transmit.datagram, to).await {
@@ -94,15 +94,26 @@ impl Link {
     }
 }
 
+pub(crate) fn address_of(server: SocketAddr, port: Port) -> SocketAddr {
+    SocketAddr::new(server.ip(), server.port().wrapping_add(port as u16))
+}
+
+/// `None` for a stranger.
+fn port_of(server: SocketAddr, from: SocketAddr) -> Option<Port> {
+    [Port::First, Port::Second]
+        .into_iter()
+        .find(|port| (from.ip(), from.port()) == (server.ip(), address_of(server, *port).port()))
+}
+
 /// A socket for a server on loopback stays on loopback, so that no firewall asks about it.
-async fn bind_for(server: SocketAddr) -> io::Result<UdpSocket> {
+fn local_for(server: SocketAddr) -> SocketAddr {
     let local: IpAddr = match (server.ip().is_loopback(), server.is_ipv4()) {
         (true, true) => Ipv4Addr::LOCALHOST.into(),
         (true, false) => Ipv6Addr::LOCALHOST.into(),
         (false, true) => Ipv4Addr::UNSPECIFIED.into(),
         (false, false) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    UdpSocket::bind((local, 0)).await
+    SocketAddr::new(local, 0)
 }
 
 /// A runtime on the calling thread.

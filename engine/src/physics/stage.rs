@@ -3,9 +3,9 @@
 use super::cells::CellList;
 use super::obstacle::Obstacle;
 use super::{Block, Blocks, LiveObject};
-use crate::land::Landblock;
+use crate::land::{FixtureKind, Landblock};
 use crate::probe::Source;
-use crate::space::{CellId, Frame, Guid, LandblockId, Location, Position, Sphere};
+use crate::space::{Aabb, CellId, Frame, Guid, LandblockId, Location, Position, Sphere};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -86,6 +86,15 @@ impl Stage {
         let mut sources: Vec<Source> = self.obstacles().flat_map(Obstacle::sources).collect();
         sources.sort_by_key(|source| source.part);
         sources
+    }
+
+    /// Boxes around what stands outdoors in a landblock, but for its scenery, which is sparse.
+    pub(crate) fn clutter(&self, id: LandblockId) -> impl Iterator<Item = Aabb> {
+        let fixtures = self.block(id).into_iter().flat_map(|block| block.obstacles());
+        let obstacles =
+            fixtures.filter(|it| !FixtureKind::Scenery.has(it.id)).chain(self.live.values().map(Arc::as_ref));
+        let is_here = move |it: &&Obstacle| it.position.cell.landblock() == id && !it.position.cell.is_indoors();
+        obstacles.filter(is_here).filter(|it| !it.shapes.is_empty()).map(|it| it.bounds)
     }
 
     /// Fixtures and live objects, in no order.

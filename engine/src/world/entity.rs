@@ -97,6 +97,15 @@ impl Entity {
         self.weenie.r#type.contains(ItemType::CREATURE)
     }
 
+    pub fn is_door(&self) -> bool {
+        self.weenie.behavior.contains(Behavior::DOOR)
+    }
+
+    /// For a door.
+    pub fn is_open(&self) -> bool {
+        self.state.contains(PhysicsState::ETHEREAL)
+    }
+
     /// Those that the server has sent since it created the object.
     pub fn properties(&self) -> Option<&Properties> {
         self.properties.as_deref()
@@ -124,7 +133,7 @@ impl Entity {
         self.place.locomotion().map_or(self.animator.gait(), |locomotion| locomotion.gait)
     }
 
-    pub(super) fn radius(&self) -> f32 {
+    pub(crate) fn radius(&self) -> f32 {
         self.model.as_ref().map_or(0.0, |model| model.setup.radius * self.scale)
     }
 

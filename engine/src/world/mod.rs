@@ -41,6 +41,8 @@ pub struct World {
     graves: BTreeMap<Guid, lifetime::Grave>,
     survey: lifetime::Survey,
     pub(crate) watch: watch::Watch,
+    /// Whether others move on between the server's reports of them.
+    pub(crate) is_predicting: bool,
 }
 
 impl World {
@@ -56,6 +58,7 @@ impl World {
             graves: BTreeMap::new(),
             survey: Default::default(),
             watch: Default::default(),
+            is_predicting: true,
         }
     }
 
@@ -63,7 +66,8 @@ impl World {
     pub(crate) fn clear(&mut self) {
         let held: Vec<Guid> = self.entities().filter(|it| it.hold().is_some()).map(|it| it.guid).collect();
         held.into_iter().for_each(|child| _ = self.detach(child, Cause::Delete));
-        *self = Self { watch: std::mem::take(&mut self.watch), ..Self::new(self.blocks.clone()) };
+        let (watch, is_predicting) = (std::mem::take(&mut self.watch), self.is_predicting);
+        *self = Self { watch, is_predicting, ..Self::new(self.blocks.clone()) };
     }
 
     pub fn belongings(&self) -> &Belongings {
@@ -72,6 +76,10 @@ impl World {
 
     pub fn assets(&self) -> &Arc<Assets> {
         self.blocks.assets()
+    }
+
+    pub(crate) fn blocks(&self) -> &Arc<Blocks> {
+        &self.blocks
     }
 
     pub fn stage(&self) -> &Stage {
@@ -97,14 +105,11 @@ impl World {
 
     pub(crate) fn tick(&mut self, seconds: f32) {
         self.announce_shapes();
-        let mut next = self.entities.keys().next().copied();
-        while let Some(guid) = next {
-            self.tick_entity(guid, seconds);
-            next = self
-                .entities
-                .range((std::ops::Bound::Excluded(guid), std::ops::Bound::Unbounded))
-                .next()
-                .map(|(guid, _)| *guid);
+        if self.is_predicting {
+            let guids: Vec<Guid> = self.entities.keys().copied().collect();
+            guids.into_iter().for_each(|guid| self.tick_entity(guid, seconds));
+        } else if let Some(player) = self.player {
+            self.tick_entity(player, seconds);
         }
         self.follow_player();
         self.forget_strays(seconds);

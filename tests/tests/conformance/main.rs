@@ -6,3 +6,4 @@ mod messages;
 mod physics;
 mod replay;
 mod transport;
+mod wayfinding;

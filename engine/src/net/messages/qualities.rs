@@ -101,7 +101,7 @@ pub struct Enchantments {
     pub vitae: Option<Enchantment>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct SpellId(pub u32);
 
 impl From<u32> for SpellId {

@@ -12,11 +12,15 @@ mod noise;
 mod paints;
 mod props;
 mod region;
+mod rules;
 mod shape;
+mod things;
 mod town;
 
 pub(super) use human::{HUMAN, dyes};
 pub(super) use props::Prop;
+pub(super) use rules::{LIFESTONE_RECALL, SPELLS, STRENGTH_SELF};
+pub(super) use things::{DOOR_MOTIONS, Thing};
 pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT};
 pub use town::{DUNGEON, TOWN};
 
@@ -33,5 +37,7 @@ pub(super) fn generate(seed: u32) -> Vec<(DatKind, Vec<u8>)> {
     region::add(&mut catalog, scenes);
     landscape::add(&mut catalog, seed);
     town::add(&mut catalog);
+    things::add(&mut catalog);
+    rules::add(&mut catalog);
     catalog.finish(&Iteration::up_to(1))
 }

@@ -83,6 +83,11 @@ fn looped(catalog: &mut Catalog, frames: u32, speed: f32, pose: impl Fn(f32) -> 
     Motion { anims: vec![Clip { anim_id, low_frame: 0, high_frame: -1, framerate: FRAME_RATE }], ..Motion::default() }
 }
 
+/// As a motion table files a motion of the peaceful stance.
+pub(super) fn key((motion, data): (MotionCommand, Motion)) -> (u32, Motion) {
+    (u32::from(MotionCommand::NonCombat) << 16 | u32::from(motion) & 0xFF_FFFF, data)
+}
+
 /// Walking and running move by their animations' frames, and sidestepping and turning by the table, as in retail.
 pub(super) fn add(catalog: &mut Catalog) -> Id<MotionTable> {
     let breathing = |phase: f32| Pose { lean: 0.015 * phase.sin(), arms_out: 0.015 * phase.sin(), ..Pose::default() };
@@ -107,9 +112,6 @@ pub(super) fn add(catalog: &mut Catalog) -> Id<MotionTable> {
         ),
         (MotionCommand::Falling, looped(catalog, 1, 0.0, airborne)),
     ];
-    let key = |(motion, data): (MotionCommand, Motion)| {
-        (u32::from(MotionCommand::NonCombat) << 16 | u32::from(motion) & 0xFF_FFFF, data)
-    };
     catalog.put(Id::new(0x0900_0001), |id| MotionTable {
         id,
         default_style: MotionCommand::NonCombat,

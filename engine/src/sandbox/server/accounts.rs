@@ -2,32 +2,35 @@
 
 use super::peer::{Peer, Stage};
 use super::realm::Realm;
+use super::roster::Roster;
 use super::slips::Slip;
 use crate::dat::Dats;
 use crate::net::messages::{
-    Character, CharacterError, CharacterList, ClientMessage, DatVersion, Reason, ServerMessage,
+    Character, CharacterError, CharacterList, ClientMessage, Creation, CreationVerdict, DatVersion, Reason,
+    ServerMessage,
 };
 use crate::net::{LoginRequest, Password};
-use crate::space::Guid;
 use rustc_hash::FxHashMap;
 use std::{net::SocketAddr, time::Duration};
 
 pub(super) const IN_USE: ServerMessage = ServerMessage::CharacterError { reason: CharacterError::AccountInUse };
-const FIRST_PLAYER: u32 = 0x5000_0001;
+const MOST_CHARACTERS: usize = 11;
 const MOST_ACCOUNTS: usize = 100_000;
 /// ACE takes 6 s, for its animation.
 const LOG_OFF_TAKES: Duration = Duration::from_millis(200);
 
-/// Each comes with one character, named after it. They last as long as the server.
+/// Each comes with a character that is named after it. They last as long as the server.
 struct Account {
     password: Password,
-    character: Character,
+    /// The one last played is first.
+    characters: Vec<Character>,
     /// Until when, and why.
     ban: Option<(Duration, String)>,
 }
 
 pub(super) struct Accounts {
     by_name: FxHashMap<String, Account>,
+    roster: Roster,
     dats: Vec<DatVersion>,
 }
 
@@ -42,8 +45,9 @@ pub(super) fn given_reason(reason: &str) -> Reason {
 
 impl Accounts {
     pub(super) fn new(dats: &Dats) -> Self {
+        let roster = Roster::new(dats);
         let dats = dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
-        Self { by_name: FxHashMap::default(), dats }
+        Self { by_name: FxHashMap::default(), roster, dats }
     }
 
     /// The first login to a name creates its account, as on ACE.
@@ -57,15 +61,13 @@ impl Accounts {
         else {
             return refuse(CharacterError::AccountInvalid);
         };
-        let count = self.by_name.len();
-        if count >= MOST_ACCOUNTS && !self.by_name.contains_key(name) {
+        if self.by_name.len() >= MOST_ACCOUNTS && !self.by_name.contains_key(name) {
             return refuse(CharacterError::ServerFull);
         }
         let account = self.by_name.entry(name.into()).or_insert_with(|| {
             let mut letters = name.chars();
             let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-            let character = Character { character_id: Guid(FIRST_PLAYER + count as u32), name, seconds_greyed_out: 0 };
-            Account { password: password.clone(), character, ban: None }
+            Account { password: password.clone(), characters: vec![self.roster.enrol(name)], ban: None }
         });
         match &account.ban {
             _ if account.password != password => Err(boot("the password entered for this account was not correct")),
@@ -93,8 +95,8 @@ impl Accounts {
 
     fn list_characters(&self, peer: &mut Peer) {
         peer.send(&ServerMessage::CharacterList(Box::new(CharacterList {
-            characters: self.by_name.get(&peer.account).map(|account| account.character.clone()).into_iter().collect(),
-            num_allowed_characters: 1,
+            characters: self.by_name.get(&peer.account).map(|account| account.characters.clone()).unwrap_or_default(),
+            num_allowed_characters: MOST_CHARACTERS as u32,
             account: peer.account.clone(),
             has_throne_of_destiny: true,
             ..CharacterList::default()
@@ -104,7 +106,7 @@ impl Accounts {
 
     /// A message that does not suit the connection's stage is dropped.
     pub(super) fn handle(
-        &self,
+        &mut self,
         peer: &mut Peer,
         from: SocketAddr,
         realm: &mut Realm,
@@ -128,14 +130,26 @@ impl Accounts {
                 peer.send(&ServerMessage::CharacterEnterWorldServerReady)
             }
             (ClientMessage::CharacterEnterWorld { character_id, account }, Stage::Choosing) => {
-                let character = self.by_name.get(&account).map(|account| &account.character);
-                match character.filter(|character| account == peer.account && character.character_id == character_id) {
-                    Some(character) => {
+                let owned =
+                    self.by_name.get_mut(&account).filter(|_| account == peer.account).map(|it| &mut it.characters);
+                match owned.filter(|owned| owned.iter().any(|it| it.character_id == character_id)) {
+                    Some(owned) => {
+                        owned.sort_by_key(|it| it.character_id != character_id);
                         peer.stage = Stage::InWorld(character_id);
-                        realm.enter(from, character);
+                        realm.enter(from, &owned[0]);
                     }
                     None => peer.send(&ServerMessage::CharacterError { reason: CharacterError::CharacterNotOwned }),
                 }
+            }
+            (ClientMessage::CharacterCreate { account, result }, Stage::Choosing) if account == peer.account => {
+                let Some(owned) = self.by_name.get_mut(&account).map(|it| &mut it.characters) else { return };
+                let response_type = self.roster.judge(&result, owned.len() < MOST_CHARACTERS);
+                if response_type == CreationVerdict::Corrupt {
+                    realm.slips.note(Slip::BadCharacter);
+                }
+                let character = (response_type == CreationVerdict::Ok).then(|| self.roster.enrol(result.name));
+                owned.extend(character.clone());
+                peer.send(&ServerMessage::CharacterCreateResponse(Creation { response_type, character }));
             }
             (ClientMessage::GameAction { action, .. }, Stage::InWorld(player)) => realm.act(player, action),
             (ClientMessage::CharacterLogOff, Stage::InWorld(_)) => log_off(peer, from, realm, now),

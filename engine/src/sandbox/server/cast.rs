@@ -1,18 +1,17 @@
-//! The objects that the server puts in the world: players, townsfolk and portals.
+//! An object in the server's world, and the messages that tell of it.
 
-use super::weapon::Weapon;
+use super::item::{Item, ItemKind};
 use crate::dat::Id;
-use crate::dat::records::{ItemType, ObjDesc};
+use crate::dat::records::{ItemType, ObjDesc, Setup};
 use crate::net::messages::*;
-use crate::sandbox::content::{self, ARCH, CRYPT_ENTRY, CRYPT_EXIT, DUNGEON, HUMAN, Prop, TOWN};
-use crate::space::{CellId, Frame, Guid, Position};
+use crate::sandbox::content::{HUMAN, SPELLS};
+use crate::space::{Guid, Position};
 use glam::Vec3;
-
-/// The first id that ACE would give an object of the town's landblock.
-const FIRST_TOWN_OBJECT: u32 = 0x7A9B_4000;
+use std::collections::BTreeSet;
 
 pub(super) enum Role {
     Player,
+    /// Greets whoever speaks to it, and takes any gift.
     Bystander,
     /// Walks from each point to the next, for ever.
     Stroller {
@@ -22,6 +21,15 @@ pub(super) enum Role {
     Portal {
         leads_to: Position,
     },
+    Door,
+    /// A chest or a corpse.
+    Container,
+    /// It does not strike back.
+    Monster {
+        wounds: u32,
+    },
+    /// An item that lies on the ground.
+    Litter(ItemKind),
 }
 
 pub(super) struct Actor {
@@ -29,13 +37,31 @@ pub(super) struct Actor {
     pub position: Position,
     pub motion: MotionState,
     pub description: ObjectDescription,
-    pub weapon: Option<Weapon>,
+    /// What it wields, carries or contains.
+    pub items: Vec<Item>,
+    /// The players whose clients have been sent it.
+    pub watchers: BTreeSet<Guid>,
 }
 
 impl Actor {
+    pub(super) fn new(role: Role, position: Position, description: ObjectDescription) -> Self {
+        Self {
+            role,
+            position,
+            motion: MotionState::default(),
+            description,
+            items: Vec::new(),
+            watchers: BTreeSet::new(),
+        }
+    }
+
     /// Uses retail's ids for a human, which the sandbox's dats share.
     pub(super) fn human(guid: Guid, name: &str, role: Role, position: Position, looks: ObjDesc) -> Self {
-        let behavior = if matches!(role, Role::Player) { Behavior::PLAYER | Behavior::STUCK } else { Behavior::STUCK };
+        let behavior = match role {
+            Role::Player => Behavior::PLAYER | Behavior::STUCK,
+            Role::Monster { .. } => Behavior::ATTACKABLE | Behavior::STUCK,
+            _ => Behavior::STUCK,
+        };
         let description = ObjectDescription {
             object_id: guid,
             object_description: looks,
@@ -47,39 +73,47 @@ impl Actor {
             },
             weenie_description: weenie(name, ItemType::CREATURE, behavior),
         };
-        Self { role, position, motion: MotionState::default(), description, weapon: None }
+        Self::new(role, position, description)
     }
 
-    fn portal(guid: Guid, name: &str, position: Position, leads_to: Position) -> Self {
+    /// Something that stays where it is. Only doors and chests are solid.
+    pub(super) fn fixture(guid: Guid, weenie: WeenieDescription, setup: Id<Setup>, role: Role, at: Position) -> Self {
+        let is_ethereal = weenie.behavior.intersects(Behavior::PORTAL | Behavior::CORPSE);
+        let mut state = PhysicsState::REPORT_COLLISIONS;
+        state.set(PhysicsState::ETHEREAL, is_ethereal);
+        let physics_description = PhysicsDescription { state, setup_id: Some(setup.untyped()), ..Default::default() };
         let description = ObjectDescription {
             object_id: guid,
-            object_description: ObjDesc::default(),
-            physics_description: PhysicsDescription {
-                state: PhysicsState::ETHEREAL | PhysicsState::REPORT_COLLISIONS,
-                setup_id: Some(Prop::Portal.id().untyped()),
-                ..PhysicsDescription::default()
-            },
-            weenie_description: weenie(name, ItemType::PORTAL, Behavior::PORTAL | Behavior::STUCK),
+            physics_description,
+            weenie_description: weenie,
+            ..Default::default()
         };
-        Self { role: Role::Portal { leads_to }, position, motion: MotionState::default(), description, weapon: None }
+        Self::new(role, at, description)
     }
 
-    pub(super) fn armed(self) -> Self {
-        Self { weapon: Some(Weapon::of(self.guid())), ..self }
+    /// The sword's id is in the range of ACE's dynamic objects.
+    pub(super) fn armed(mut self) -> Self {
+        let sword = Item::new(Guid(0x8000_0000 | self.guid().0 & 0x00FF_FFFF), ItemKind::Sword);
+        self.items.push(Item { is_wielded: true, ..sword });
+        self
     }
 
     /// A login counts in the instance, and every other stamp begins again.
     pub(super) fn begin_afresh(&mut self) {
         *self.stamps() = Stamps { instance: self.stamps().instance.advance(), ..Stamps::default() };
         self.motion = MotionState::default();
-        self.weapon.iter_mut().for_each(|weapon| weapon.position = Stamp(0));
+        self.items.iter_mut().for_each(|item| item.position = Stamp(0));
     }
 
     /// A player is hidden while it is in portal space.
     pub(super) fn set_hidden(&mut self, is_hidden: bool) -> ServerMessage {
+        self.description.physics_description.state.set(PhysicsState::REPORT_COLLISIONS, !is_hidden);
+        self.set_state(PhysicsState::HIDDEN | PhysicsState::IGNORE_COLLISIONS, is_hidden)
+    }
+
+    pub(super) fn set_state(&mut self, flags: PhysicsState, is_on: bool) -> ServerMessage {
         let PhysicsDescription { state, stamps, .. } = &mut self.description.physics_description;
-        state.set(PhysicsState::HIDDEN | PhysicsState::IGNORE_COLLISIONS, is_hidden);
-        state.set(PhysicsState::REPORT_COLLISIONS, !is_hidden);
+        state.set(flags, is_on);
         let object_id = self.description.object_id;
         ServerMessage::SetState {
             object_id,
@@ -104,30 +138,32 @@ impl Actor {
     pub(super) fn creation(&self) -> ServerMessage {
         let mut description = Box::new(self.description.clone());
         description.physics_description.position = Some(self.position);
-        description.physics_description.movement =
-            Some(InitialMovement { movement: Some(self.motion.clone().into()), autonomous: Some(false) });
-        description.physics_description.children = self.wielded().and_then(Weapon::holding).map(|it| vec![it]);
+        if description.physics_description.motion_id.is_some() {
+            description.physics_description.movement =
+                Some(InitialMovement { movement: Some(self.motion.clone().into()), autonomous: Some(false) });
+        }
+        description.physics_description.children = self.wielded().map(|it| vec![it.holding()]);
         ServerMessage::ObjectCreate(description)
     }
 
-    fn wielded(&self) -> Option<&Weapon> {
-        self.weapon.as_ref().filter(|weapon| weapon.is_wielded)
+    pub(super) fn wielded(&self) -> Option<&Item> {
+        self.items.iter().find(|item| item.is_wielded)
     }
 
-    pub(super) fn weapon_creation(&self) -> Option<ServerMessage> {
-        self.weapon.as_ref().map(|weapon| weapon.creation(self.guid(), self.position))
+    pub(super) fn item_creation(&self, item: &Item) -> ServerMessage {
+        ServerMessage::ObjectCreate(Box::new(item.description(Some(self.guid()), self.position)))
     }
 
     /// What an onlooker is sent: the actor, and then what it holds.
     pub(super) fn creations(&self) -> impl Iterator<Item = ServerMessage> {
-        [self.creation()].into_iter().chain(self.wielded().and_then(|_| self.weapon_creation()))
+        [self.creation()].into_iter().chain(self.wielded().map(|item| self.item_creation(item)))
     }
 
     pub(super) fn deletions(&self) -> impl Iterator<Item = ServerMessage> {
         let instance = PaddedStamp(self.description.physics_description.stamps.instance);
         [ServerMessage::ObjectDelete { object_id: self.guid(), instance }]
             .into_iter()
-            .chain(self.wielded().map(Weapon::deletion))
+            .chain(self.wielded().map(Item::deletion))
     }
 
     pub(super) fn position_update(&mut self, is_grounded: bool) -> ServerMessage {
@@ -174,41 +210,17 @@ pub(super) fn player_description(player: &Actor) -> GameEvent {
     let [endurance, coordination, focus, willpower] = [strength; 4];
     let attributes =
         Some(Attributes { strength, endurance, quickness, coordination, focus, willpower, health, stamina, mana });
-    let weapons = |is_wielded| player.weapon.iter().filter(move |it| it.is_wielded == is_wielded).map(|it| it.guid);
+    let items = |is_wielded| player.items.iter().filter(move |it| it.is_wielded == is_wielded);
     GameEvent::PlayerDescription(Box::new(PlayerDescription {
-        qualities: Qualities { attributes, ..Qualities::default() },
-        content_profile: weapons(false)
-            .map(|object_id| ContentItem { object_id, container_type: ContainerType::Item })
-            .collect(),
-        inventory_placement: weapons(true)
-            .map(|object_id| WornItem { object_id, location: Weapon::SLOT, priority: 0 })
+        qualities: Qualities {
+            attributes,
+            spell_book: Some(SPELLS.into_iter().map(|it| (it, 2.0)).collect()),
+            ..Qualities::default()
+        },
+        content_profile: items(false).map(Item::listing).collect(),
+        inventory_placement: items(true)
+            .map(|it| WornItem { object_id: it.guid, location: it.kind.slot().unwrap_or_default(), priority: 0 })
             .collect(),
         ..PlayerDescription::default()
     }))
-}
-
-/// Those who belong in the sandbox's own dats.
-pub(super) fn residents() -> Vec<Actor> {
-    let in_town = |at: Vec3, heading| Position {
-        cell: TOWN.land_cell_at(at).unwrap_or_default(),
-        frame: Frame::facing(at.with_z(ARCH.z + 0.005), heading),
-    };
-    let in_crypt = |at: Vec3| Position { cell: DUNGEON.cell(CellId::FIRST_INDOORS), frame: Frame::at(at) };
-    let behind_counter =
-        Position { cell: TOWN.cell(CellId::FIRST_INDOORS), frame: Frame::facing(Vec3::new(84.6, 38.7, 94.105), 180.0) };
-    let beat = [[95.0, 22.0], [95.0, 70.0], [97.5, 70.0], [97.5, 22.0]].map(|[x, y]| Vec3::new(x, y, ARCH.z + 0.005));
-    let guid = |index| Guid(FIRST_TOWN_OBJECT + index);
-    let townsman =
-        |index, name, role, position| Actor::human(guid(index), name, role, position, content::dyes(guid(index).0));
-    vec![
-        townsman(0, "Innkeeper", Role::Bystander, behind_counter),
-        townsman(1, "Watchman", Role::Stroller { route: beat.into(), next: 0 }, in_town(beat[0], 0.0)).armed(),
-        Actor::portal(guid(2), "Portal to the Crypt", in_town(ARCH, 20.0), in_crypt(CRYPT_ENTRY)),
-        Actor::portal(
-            guid(3),
-            "Portal to the Town",
-            in_crypt(CRYPT_EXIT),
-            in_town(ARCH - Vec3::new(2.0, 5.0, 0.0), 200.0),
-        ),
-    ]
 }

@@ -3,13 +3,17 @@
 mod accounts;
 mod cast;
 mod echoes;
+mod item;
 mod listener;
 mod peer;
 mod realm;
+mod residents;
+mod roster;
+mod simulated;
 mod slips;
-mod weapon;
 
 pub use listener::{Hosted, Listener};
+pub use simulated::Simulated;
 pub use slips::Slip;
 
 use crate::net::messages::{ClientMessage, ServerMessage};
@@ -121,10 +125,16 @@ impl Server {
     }
 
     fn obey(&mut self, order: Order, now: Duration) {
-        if let Order::Ban { account, until, reason } = &order {
-            self.accounts.ban(account, *until, reason);
-        }
-        let (Order::Boot { account, reason } | Order::Ban { account, reason, .. }) = order;
+        let (account, reason) = match order {
+            Order::Forget(address) => {
+                return self.peers.get_mut(&address).into_iter().for_each(|it| it.stage = Stage::Gone);
+            }
+            Order::Boot { account, reason } => (account, reason),
+            Order::Ban { account, until, reason } => {
+                self.accounts.ban(&account, until, &reason);
+                (account, reason)
+            }
+        };
         let online = self.peers.values_mut().filter(|peer| peer.account == account && peer.is_admitted());
         online.for_each(|peer| peer.dismiss(&ServerMessage::AccountBoot(accounts::given_reason(&reason)), now));
     }

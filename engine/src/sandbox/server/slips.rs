@@ -25,6 +25,10 @@ pub enum Slip {
     UnreadableMessage,
     #[error("a message that does not suit the connection's state")]
     MessageOutOfTurn,
+    #[error("a new character that breaks the rules")]
+    BadCharacter,
+    #[error("an attack or a spell in the wrong combat mode")]
+    WrongCombatMode,
     #[error("a position from before a teleport, after arriving")]
     StalePosition,
     #[error("a position that is out of reach of the last")]

@@ -1,11 +1,18 @@
 //! The world as the server knows it: who is where, who can see whom, and what players' actions do.
 
+mod combat;
 mod equipment;
+mod fixtures;
+mod magic;
+mod mishaps;
 mod movement;
+mod sight;
 mod speech;
 
 use super::ServerError;
 use super::cast::{self, Actor, Role};
+use super::item::{Item, ItemKind};
+use super::residents;
 use super::slips::{Slip, Slips};
 use crate::net::Queue;
 use crate::net::messages::*;
@@ -27,6 +34,9 @@ const EARLIER_LOGINS: Stamp = Stamp(436);
 /// How often everyone's surroundings are looked at again, and moving townsfolk reported.
 const SURVEY_EVERY: Duration = Duration::from_millis(500);
 
+/// Items and corpses are numbered from here, above the swords.
+const FIRST_DYNAMIC: u32 = 0x8100_0000;
+
 /// What the server keeps for a player who is in the world.
 struct Presence {
     address: SocketAddr,
@@ -40,12 +50,28 @@ struct Presence {
     footing: Position,
     jumped_at: Duration,
     events_sent: u32,
+    combat_mode: CombatMode,
+    /// What it is attacking, and when its next blow lands.
+    foe: Option<(Guid, Duration)>,
+    /// The container that it has open.
+    viewing: Option<Guid>,
+    /// Until it answers, it is too busy to use anything.
+    is_asked: bool,
+}
+
+/// Something that will happen by itself.
+enum Chore {
+    Remove(Guid),
+    Revive(Box<Actor>),
+    Restock(Guid),
+    Shut(Guid),
 }
 
 /// What a command asks of the server beyond the world.
 pub(super) enum Order {
     Boot { account: String, reason: String },
     Ban { account: String, until: Duration, reason: String },
+    Forget(SocketAddr),
 }
 
 pub(super) struct Realm {
@@ -55,15 +81,14 @@ pub(super) struct Realm {
     presences: BTreeMap<Guid, Presence>,
     /// Characters between logins.
     resting: BTreeMap<Guid, Actor>,
+    chores: BTreeMap<(Duration, Guid), Chore>,
+    mishaps: mishaps::Mishaps,
+    last_dynamic: u32,
     mail: Vec<(SocketAddr, Arc<[u8]>, Queue)>,
     now: Duration,
     surveyed_at: Duration,
     pub orders: Vec<Order>,
     pub slips: Slips,
-}
-
-fn can_see(a: &Position, b: &Position) -> bool {
-    a.cell.landblock().distance(b.cell.landblock()) <= 1
 }
 
 impl Realm {
@@ -75,13 +100,16 @@ impl Realm {
         let start = stage.place(&Mover::HUMAN, &wanted).ok_or(ServerError::NoRoom(wanted))?.position;
 
         let is_home = blocks.assets().dats().archives().all(|(_, archive)| files::is_ours(archive));
-        let residents = if is_home { cast::residents() } else { Vec::new() };
+        let residents = if is_home { residents::all() } else { Vec::new() };
         Ok(Self {
             start,
             is_home,
             actors: residents.into_iter().map(|actor| (actor.guid(), actor)).collect(),
             presences: BTreeMap::new(),
             resting: BTreeMap::new(),
+            chores: [((Duration::ZERO, residents::CHEST), Chore::Restock(residents::CHEST))].into(),
+            mishaps: Default::default(),
+            last_dynamic: FIRST_DYNAMIC,
             mail: Vec::new(),
             now: Duration::ZERO,
             surveyed_at: Duration::ZERO,
@@ -117,7 +145,33 @@ impl Realm {
 
     /// To all who know of an object.
     fn broadcast(&mut self, about: Guid, message: &ServerMessage) {
-        self.post(message, |_, presence, _| presence.known.contains(&about));
+        self.tell_watchers(about, None, message);
+    }
+
+    /// To all who know of an object but one player.
+    fn tell_watchers(&mut self, about: Guid, except: Option<Guid>, message: &ServerMessage) {
+        let (Some(actor), Ok(payload)) = (self.actors.get(&about), message.to_bytes().map(Arc::<[u8]>::from)) else {
+            return;
+        };
+        let readers = actor.watchers.iter().filter(|it| Some(**it) != except).filter_map(|it| self.presences.get(it));
+        self.mail.extend(readers.map(|presence| (presence.address, payload.clone(), message.queue())));
+    }
+
+    fn fresh_guid(&mut self) -> Guid {
+        self.last_dynamic = self.last_dynamic.wrapping_add(1).max(FIRST_DYNAMIC);
+        Guid(self.last_dynamic)
+    }
+
+    /// An object has one chore at a time.
+    fn schedule(&mut self, about: Guid, seconds: u64, chore: Chore) {
+        self.chores.retain(|(_, other), _| *other != about);
+        self.chores.insert((self.now + Duration::from_secs(seconds), about), chore);
+    }
+
+    /// ACE would lead a player to what is further away. Here it must walk by itself.
+    fn is_near(&self, player: Guid, object: Guid, metres: f32) -> bool {
+        let both = self.actors.get(&player).zip(self.actors.get(&object));
+        both.is_some_and(|(player, object)| player.position.offset_to(&object.position).length() <= metres)
     }
 
     fn inform(&mut self, player: Guid, text: String) {
@@ -133,12 +187,15 @@ impl Realm {
         let mut actor = self.resting.remove(&guid).unwrap_or_else(|| {
             let mut actor = Actor::human(guid, &character.name, Role::Player, self.start, looks).armed();
             actor.stamps().instance = EARLIER_LOGINS;
+            actor.items.push(Item::new(self.fresh_guid(), ItemKind::Wand));
             actor
         });
         actor.set_hidden(true);
         actor.begin_afresh();
-        let (description, creations) =
-            (cast::player_description(&actor), [Some(actor.creation()), actor.weapon_creation()]);
+        actor.watchers = [guid].into();
+        let description = cast::player_description(&actor);
+        let creations: Vec<_> =
+            [actor.creation()].into_iter().chain(actor.items.iter().map(|item| actor.item_creation(item))).collect();
         let presence = Presence {
             address,
             known: [guid].into(),
@@ -147,13 +204,17 @@ impl Realm {
             footing: actor.position,
             jumped_at: Duration::ZERO,
             events_sent: 0,
+            combat_mode: CombatMode::Peace,
+            foe: None,
+            viewing: None,
+            is_asked: false,
         };
         self.actors.insert(guid, actor);
         self.presences.insert(guid, presence);
         self.tell_event(guid, description);
         self.inform(guid, "Welcome to the acdream sandbox.".into());
         self.tell(guid, &ServerMessage::PlayerCreate { character_id: guid });
-        creations.iter().flatten().for_each(|creation| self.tell(guid, creation));
+        creations.iter().for_each(|creation| self.tell(guid, creation));
         self.show_surroundings(guid);
     }
 
@@ -162,26 +223,11 @@ impl Realm {
         else {
             return;
         };
-        self.presences.remove(&guid);
-        let deletions: Vec<_> = self.actors.get(&guid).into_iter().flat_map(Actor::deletions).collect();
-        deletions.iter().for_each(|deletion| self.broadcast(guid, deletion));
-        self.presences.values_mut().for_each(|presence| _ = presence.known.remove(&guid));
-        self.resting.extend(self.actors.remove_entry(&guid));
-    }
-
-    /// Like ACE, it deletes nothing that goes out of sight, and creates it again when it comes back.
-    fn show_surroundings(&mut self, player: Guid) {
-        let (Some(presence), Some(viewer)) = (self.presences.get_mut(&player), self.actors.get(&player)) else {
-            return;
-        };
-        let in_sight = self.actors.values().filter(|actor| can_see(&viewer.position, &actor.position));
-        let creations: Vec<_> = in_sight
-            .clone()
-            .filter(|actor| !presence.known.contains(&actor.guid()))
-            .flat_map(Actor::creations)
-            .collect();
-        presence.known = in_sight.map(Actor::guid).collect();
-        creations.iter().for_each(|creation| self.tell(player, creation));
+        for known in self.presences.remove(&guid).into_iter().flat_map(|presence| presence.known) {
+            self.actors.get_mut(&known).into_iter().for_each(|actor| _ = actor.watchers.remove(&guid));
+        }
+        let actor = self.remove(guid);
+        self.resting.extend(actor.map(|actor| (guid, actor)));
     }
 
     pub(super) fn act(&mut self, player: Guid, action: GameAction) {
@@ -200,6 +246,18 @@ impl Realm {
             GameAction::PutItemInContainer { object_id, container_id, .. } => {
                 self.stow(player, object_id, container_id)
             }
+            GameAction::DropItem { object_id } => self.drop_item(player, object_id),
+            GameAction::GiveObjectRequest { target_id, object_id, .. } => self.give(player, object_id, target_id),
+            GameAction::Use { object_id } => self.use_object(player, object_id),
+            GameAction::NoLongerViewingContents { .. } => self.close_container(player),
+            GameAction::ChangeCombatMode { mode } => self.change_combat_mode(player, mode),
+            GameAction::QueryHealth { object_id } => self.tell_health(player, object_id),
+            GameAction::TargetedMeleeAttack { object_id, .. } => self.attack(player, object_id),
+            GameAction::CancelAttack => self.end_attack(player),
+            GameAction::CastTargetedSpell { object_id, spell_id } => self.cast(player, spell_id.id, Some(object_id)),
+            GameAction::CastUntargetedSpell { spell_id } => self.cast(player, spell_id.id, None),
+            GameAction::Tell { message, target_name } => self.pass_on_tell(player, &target_name, message),
+            GameAction::ConfirmationResponse { accepted, .. } => self.take_answer(player, accepted),
             GameAction::PingRequest => self.tell_event(player, GameEvent::PingResponse),
             _ => {}
         }
@@ -208,16 +266,20 @@ impl Realm {
     pub(super) fn tick(&mut self, now: Duration) {
         self.now = now;
         self.work_portals();
+        while let Some(chore) = self.chores.first_entry().filter(|chore| chore.key().0 <= now) {
+            match chore.remove() {
+                Chore::Remove(guid) => _ = self.remove(guid),
+                Chore::Revive(actor) => self.add(*actor),
+                Chore::Restock(chest) => self.restock(chest),
+                Chore::Shut(door) => self.swing_door(door, false),
+            }
+        }
         let elapsed = now.saturating_sub(self.surveyed_at);
         if elapsed >= SURVEY_EVERY {
             self.surveyed_at = now;
             self.stroll(elapsed.as_secs_f32());
-            self.presences
-                .keys()
-                .copied()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|player| self.show_surroundings(player));
+            self.land_blows();
+            self.survey();
         }
     }
 

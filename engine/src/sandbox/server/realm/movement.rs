@@ -1,6 +1,6 @@
 //! Players' reports of where they are, and teleports.
 
-use super::{Realm, Slip};
+use super::{Realm, Slip, mishaps::Mishaps};
 use crate::motion::{self, Controls, Gait};
 use crate::net::messages::*;
 use crate::sandbox::server::cast::{self, Role};
@@ -65,6 +65,9 @@ impl Realm {
         let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
         (presence.in_portal_since, presence.footing, actor.position) = (Some(self.now), to, to);
         let teleport = PaddedStamp(actor.stamps().teleport.advance());
+        if self.mishaps.strikes(Mishaps::LIMBO) {
+            return self.tell(player, &ServerMessage::PlayerTeleport { teleport });
+        }
         let news = [actor.begin(MotionState::default(), false), actor.position_update(true), actor.set_hidden(true)];
         self.tell(player, &ServerMessage::PlayerTeleport { teleport });
         news.iter().for_each(|message| self.broadcast(player, message));

@@ -1,7 +1,7 @@
 //! Speech, and the commands that begin with `@`.
 
 use super::{Order, Realm};
-use crate::net::messages::{ChatType, ServerMessage};
+use crate::net::messages::{ChatType, GameEvent, ServerMessage, Tell, WeenieError};
 use crate::space::{Guid, Location};
 use std::time::Duration;
 
@@ -26,6 +26,22 @@ impl Realm {
         self.post(&message(name), |_, _, listener| here.offset_to(&listener.position).length() <= EARSHOT);
     }
 
+    pub(super) fn pass_on_tell(&mut self, player: Guid, name: &str, message: String) {
+        let is_called = |guid: &Guid| self.actors[guid].name().eq_ignore_ascii_case(name.trim());
+        let Some(hearer) = self.presences.keys().copied().find(is_called) else {
+            return self.tell_event(player, GameEvent::WeenieError { r#type: WeenieError::CharacterNotAvailable });
+        };
+        let text = format!("You tell {}, \"{message}\"", self.actors[&hearer].name());
+        self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatType::OutgoingTell });
+        self.whisper(player, hearer, message);
+    }
+
+    pub(super) fn whisper(&mut self, sender_id: Guid, target_id: Guid, message: String) {
+        let Some(sender_name) = self.actors.get(&sender_id).map(|actor| actor.name()) else { return };
+        let tell = Tell { message, sender_name, sender_id, target_id, r#type: ChatType::Tell, secret_flags: 0 };
+        self.tell_event(target_id, GameEvent::Tell(tell));
+    }
+
     fn command(&mut self, player: Guid, line: &str) {
         let (verb, rest) = first_word(line);
         let (account, reason) = first_word(rest);
@@ -44,6 +60,7 @@ impl Realm {
                 }
                 _ => "Usage: @ban ACCOUNT MINUTES [REASON]".into(),
             },
+            other if self.stage_mishap(player, other, rest) => return,
             _ => format!("Unknown command: {verb}"),
         };
         self.inform(player, usage);

@@ -1,0 +1,38 @@
+//! The exit code that each kind of failure has.
+
+use acdream_engine::bot::{Failure, ScriptError};
+use acdream_engine::game::Ending;
+use std::process::ExitCode;
+
+pub(crate) const HELP: &str = "\
+Exit codes:
+  0    done
+  1    a script, a route, a walk or a gate failed
+  2    bad usage: a wrong option, or a file that cannot be used
+  3    the server refused the login, or turned the bot out
+  4    the connection was lost, or never made
+  130  stopped by Ctrl+C";
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Stop {
+    #[error("stopped, and logged out")]
+    Interrupted,
+    #[error("the gate failed")]
+    GateFailed,
+}
+
+pub(crate) fn code(error: &anyhow::Error) -> ExitCode {
+    use Ending::*;
+    let failure = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(Stop::Interrupted), _) => return 130.into(),
+        (Some(Stop::GateFailed), _) | (_, Some(ScriptError::Failed(_))) => return 1.into(),
+        (_, Some(ScriptError::Bot(failure))) => Some(failure),
+        _ => error.chain().find_map(|cause| cause.downcast_ref()),
+    };
+    ExitCode::from(match failure {
+        None => 2,
+        Some(Failure::Over(NoAnswer | WentSilent | Stalled | LostInPortal | Overflowed | Network(_) | LoggedOut)) => 4,
+        Some(Failure::Over(_)) => 3,
+        Some(_) => 1,
+    })
+}

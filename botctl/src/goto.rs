@@ -1,0 +1,54 @@
+//! `botctl goto`.
+
+use crate::setup::{self, DatOptions};
+use acdream_engine::nav::Goal;
+use acdream_engine::space::Location;
+use std::io::Write;
+
+/// Metres.
+const NEAR_ENOUGH: f32 = 0.4;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// /loc text, or map coordinates such as "42.1N, 33.6E"
+    #[arg(value_name = "LOCATION")]
+    to: Location,
+
+    /// [default: where new characters begin]
+    #[arg(long, value_name = "LOCATION")]
+    from: Option<Location>,
+
+    #[command(flatten)]
+    dats: DatOptions,
+
+    /// Print {arrived, cell, pos, seconds, reason}
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
+    let sandbox = setup::Options { fast: true, at: options.from, dats: options.dats.clone(), ..Default::default() };
+    let mut setup = sandbox.start(setup::log_trouble(options.json))?;
+    let (crew, bot) = (setup.foreman.crew.clone(), setup.foreman.crew.hire(setup.login.clone()));
+    let walk = async {
+        bot.in_world().await?;
+        let began = crew.now();
+        let result = bot.walk(Goal::place(options.to, NEAR_ENOUGH)).await;
+        anyhow::Ok((result, bot.position().unwrap_or_default(), (crew.now() - began).as_millis() as f64 / 1000.0))
+    };
+    let (result, end, seconds) = setup.complete(walk)??;
+    if options.json {
+        let pos = end.frame.origin.to_array().map(|it| (f64::from(it) * 1000.0).round() / 1000.0);
+        let reason = result.as_ref().err().map(ToString::to_string);
+        setup::print_json(&serde_json::json!({
+            "arrived": result.is_ok(), "cell": end.cell, "pos": pos, "seconds": seconds, "reason": reason,
+        }))?;
+    } else {
+        writeln!(
+            std::io::stdout(),
+            "{} at {end} after {seconds:.1} s",
+            if result.is_ok() { "arrived" } else { "stopped" }
+        )?;
+    }
+    Ok(result?)
+}

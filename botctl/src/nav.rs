@@ -1,0 +1,66 @@
+//! `botctl nav`.
+
+use crate::setup;
+use acdream_engine::console::counted;
+use acdream_engine::nav::{Route, RouteKind};
+use acdream_engine::wire::printable;
+use anyhow::Context;
+use std::{io::Write, path::PathBuf};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[arg(value_name = "ROUTE.nav")]
+    route: PathBuf,
+
+    /// Only read the route, and list it
+    #[arg(long)]
+    check: bool,
+
+    /// List it as JSON
+    #[arg(long, requires = "check")]
+    json: bool,
+
+    /// Stop a circular or linear route after this many rounds
+    #[arg(long, value_name = "N")]
+    laps: Option<u32>,
+
+    #[command(flatten)]
+    setup: setup::Options,
+}
+
+pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
+    let route = Route::open(&options.route).with_context(|| format!("cannot read {}", options.route.display()))?;
+    if options.check {
+        return Ok(if options.json { setup::print_json(&route) } else { list(&route) }?);
+    }
+    let mut setup = options.setup.start(setup::log)?;
+    let bot = setup.foreman.crew.hire(setup.login.clone());
+    let walked = async {
+        bot.run_route(&route, options.laps).await?;
+        bot.position().iter().for_each(|end| tracing::info!("the route ends at {end}"));
+        anyhow::Ok(())
+    };
+    setup.complete(walked)?
+}
+
+fn list(route: &Route) -> std::io::Result<()> {
+    let (mut out, nodes) = (std::io::stdout().lock(), counted(route.nodes.len(), "node"));
+    match &route.kind {
+        RouteKind::Follow { name, id } => writeln!(out, "follows {} ({id})", printable(name)),
+        RouteKind::Circular => writeln!(out, "a circular route of {nodes}"),
+        RouteKind::Linear => writeln!(out, "a route of {nodes}, there and back"),
+        RouteKind::Once => writeln!(out, "a route of {nodes}, run once"),
+    }?;
+    for (number, node) in (1..).zip(&route.nodes) {
+        let spot = node.spot;
+        let [north, east] = [(spot.north, ['N', 'S']), (spot.east, ['E', 'W'])]
+            .map(|(units, letters)| format!("{:.3}{}", units.abs(), letters[usize::from(units < 0.0)]));
+        writeln!(
+            out,
+            "{number:>4}  {north:>8} {east:>8} {:>7.1} m  {}",
+            spot.height * 240.0,
+            printable(&node.task.to_string())
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! `botctl run`.
+
+use crate::setup;
+use acdream_engine::bot::{Grants, Script};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[arg(value_name = "SCRIPT.lua", required_unless_present = "definitions")]
+    script: Option<PathBuf>,
+
+    /// The script's `arg`
+    #[arg(value_name = "ARGUMENT")]
+    arguments: Vec<String>,
+
+    /// Print the definitions file that gives an editor completion, and run nothing
+    #[arg(long, exclusive = true)]
+    definitions: bool,
+
+    #[command(flatten)]
+    grants: Grants,
+
+    #[command(flatten)]
+    setup: setup::Options,
+}
+
+pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
+    let Some(path) = &options.script else {
+        return Ok(std::io::Write::write_all(&mut std::io::stdout(), include_bytes!("../botctl.d.lua"))?);
+    };
+    let mut script = Script::open(path)?;
+    (script.grants, script.arguments) = (options.grants, options.arguments.as_slice().into());
+    let mut setup = options.setup.start(setup::log)?;
+    let (crew, bot) = (setup.foreman.crew.clone(), setup.foreman.crew.hire(setup.login.clone()));
+    Ok(setup.complete(script.run(&crew, &bot))??)
+}

@@ -1,0 +1,178 @@
+//! From the options that the commands share to a crew on a server.
+
+use crate::exit::Stop;
+use acdream_engine::bot::{Crew, Foreman, Happening, Login, Settings};
+use acdream_engine::capture::Recorder;
+use acdream_engine::link::{self, Carrier, LoginError, ServerAddress, Sockets};
+use acdream_engine::sandbox::{self, Hosted, Listener, Server, Simulated};
+use acdream_engine::wire::{printable, printable_json};
+use acdream_engine::{console, land::Assets, physics::Blocks, probe::Probes, space::Location};
+use anyhow::{Context, ensure};
+use std::io::{self, Write};
+use std::{path::PathBuf, sync::Arc};
+
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct DatOptions {
+    /// The folder of dats [default: ACDREAM_DAT_DIR, or else the sandbox's own]
+    #[arg(long, value_name = "DIR")]
+    dats: Option<PathBuf>,
+}
+
+impl DatOptions {
+    pub(crate) fn open(&self) -> anyhow::Result<Arc<Blocks>> {
+        Ok(Blocks::new(Assets::new(sandbox::dats_or(console::dat_folder(self.dats.clone()).as_deref())?)?))
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Where and who")]
+#[group(id = "setup")]
+pub(crate) struct Options {
+    /// Log in to this server [default: ACDREAM_TEST_HOST and _PORT if ACDREAM_LIVE=1, or else a sandbox]
+    #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["sandbox", "fast", "at"])]
+    pub server: Option<ServerAddress>,
+
+    /// The account [default: ACDREAM_TEST_USER]. Its password is asked for, unless ACDREAM_TEST_PASS holds it
+    #[arg(long, value_name = "NAME")]
+    pub account: Option<String>,
+
+    /// [default: the one last played, or a new one if there is none]
+    #[arg(long, value_name = "NAME")]
+    pub character: Option<String>,
+
+    #[command(flatten)]
+    pub dats: DatOptions,
+
+    /// Play in a sandbox of our own, whatever the environment says
+    #[arg(long)]
+    pub sandbox: bool,
+
+    /// As --sandbox, in simulated time: as fast as can be, and the same on every run
+    #[arg(long)]
+    pub fast: bool,
+
+    /// Where to begin in the sandbox: /loc text, or map coordinates such as "42.1N, 33.6E"
+    #[arg(long, value_name = "LOCATION")]
+    pub at: Option<Location>,
+
+    /// For math.random and for wandering
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// How many times in a row to connect again after a drop
+    #[arg(long, value_name = "N", default_value_t = Settings::default().retries)]
+    pub retries: u32,
+
+    /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell
+    #[arg(long, value_name = "NAME,...")]
+    pub probe: Vec<Probes>,
+
+    /// Save the first bot's traffic as a capture, with the password blanked
+    #[arg(long, value_name = "FILE.pcap")]
+    pub record: Option<PathBuf>,
+}
+
+pub(crate) struct Setup {
+    pub foreman: Foreman<dyn Carrier>,
+    pub login: Login,
+    _sandbox: Option<Hosted>,
+}
+
+impl Options {
+    /// `None` means a sandbox.
+    pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
+        if self.server.is_some() || self.sandbox || self.fast {
+            return Ok(self.server.clone());
+        }
+        let live = link::live_server()?;
+        ensure!(live.is_none() || self.at.is_none(), "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE");
+        Ok(live)
+    }
+
+    /// For the commands that nobody watches live: simulated time, unless there is a server.
+    pub(crate) fn hurried(&self) -> anyhow::Result<Self> {
+        Ok(Self { fast: self.server()?.is_none(), ..self.clone() })
+    }
+
+    pub(crate) fn start(&self, listener: impl FnMut(&str, &Happening) + 'static) -> anyhow::Result<Setup> {
+        self.start_with(true, listener)
+    }
+
+    pub(crate) fn start_with(
+        &self,
+        is_predicting: bool,
+        listener: impl FnMut(&str, &Happening) + 'static,
+    ) -> anyhow::Result<Setup> {
+        let (server, blocks) = (self.server()?.map(|it| it.resolve()).transpose()?, self.dats.open()?);
+        let (account, password) = match server {
+            None => (self.account.clone().unwrap_or("bot".into()), String::from("sandbox").into()),
+            Some(_) => {
+                let account = self.account.clone().or_else(link::test_account).ok_or(LoginError::NoAccount)?;
+                let password = link::password_for(&account)?;
+                (account, password)
+            }
+        };
+        let login = Login::new(&account, password, self.character.clone())?;
+        let (own, mut hosted) = (|| Server::new(&blocks, self.at, self.seed), None);
+        let carrier: Box<dyn Carrier> = match server {
+            None if self.fast => Box::new(Simulated::new(own()?)),
+            None => Box::new(Sockets::new(hosted.insert(Listener::bind(0)?.host(own()?)?).address())?),
+            Some(address) => Box::new(Sockets::new(address)?),
+        };
+        let probes = self.probe.iter().copied().chain([Probes::from_environment()]).collect();
+        let settings = Settings { probes, retries: self.retries, is_predicting, seed: self.seed };
+        let mut foreman = Foreman::new(Crew::new(blocks, settings, listener), carrier);
+        foreman.recorder = self.record.as_deref().map(Recorder::create).transpose()?;
+        for &signal in signal_hook::consts::TERM_SIGNALS {
+            // The first signal asks, and a second insists.
+            signal_hook::flag::register_conditional_shutdown(signal, 130, foreman.interrupt.clone())
+                .and_then(|_| signal_hook::flag::register(signal, foreman.interrupt.clone()))
+                .context("cannot listen for Ctrl+C")?;
+        }
+        Ok(Setup { foreman, login, _sandbox: hosted })
+    }
+}
+
+impl Setup {
+    /// Does the work, and logs everyone out however it ends.
+    pub(crate) fn complete<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Stop> {
+        let result = self.foreman.run(work);
+        self.foreman.dismiss();
+        result.ok_or(Stop::Interrupted)
+    }
+}
+
+/// What scripts and probes print goes to standard output, and the rest to standard error. Play goes on if nobody reads.
+pub(crate) fn log(account: &str, happening: &Happening) {
+    match happening {
+        Happening::Printed { text } | Happening::Probe { text } => {
+            text.split('\n').for_each(|line| _ = writeln!(io::stdout(), "{}", printable(line.trim_end())))
+        }
+        _ => log_aside(account, happening),
+    }
+}
+
+/// For when standard output is for JSON.
+pub(crate) fn log_aside(account: &str, happening: &Happening) {
+    let _ = writeln!(io::stderr(), "{}", line(account, happening));
+}
+
+/// Only what goes wrong, for the commands that have a report of their own.
+pub(crate) fn log_trouble(is_json: bool) -> impl FnMut(&str, &Happening) {
+    move |account, happening| match happening {
+        Happening::Arrived { .. } | Happening::Chat { .. } => {}
+        _ if is_json => log_aside(account, happening),
+        _ => log(account, happening),
+    }
+}
+
+pub(crate) fn line(account: &str, happening: &Happening) -> String {
+    printable(&match happening {
+        Happening::Probe { text } => text.replace('\n', " "),
+        other => format!("{account}: {other}"),
+    })
+}
+
+pub(crate) fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", printable_json(&serde_json::to_string(value)?))
+}

@@ -1,0 +1,80 @@
+//! A typed line as an order. Names and speech need no quotes where they come last.
+
+use crate::desk::Order;
+use acdream_engine::bot::Verb;
+use clap::{Command, FromArgMatches};
+
+pub(super) enum Line {
+    Blank,
+    Quit,
+    Order(Order),
+}
+
+pub(super) fn grammar() -> Command {
+    Verb::grammar()
+        .subcommand(Command::new("stop").about("Give up what the bot is doing, and all that waits"))
+        .subcommand(Command::new("quit").about("Log out and leave"))
+        .help_template("{subcommands}")
+}
+
+/// An apostrophe is a letter, as in "I'm". Only double quotes join words.
+fn words(line: &str) -> Vec<String> {
+    let parts = line.split('"').enumerate();
+    parts
+        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .map(Into::into)
+        .collect()
+}
+
+pub(super) fn parse(line: &str) -> Line {
+    let (line, grammar) = (line.trim_start_matches('\u{FEFF}').trim(), grammar());
+    let (verb, rest) = match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
+        _ if line.is_empty() || line.starts_with('#') => return Line::Blank,
+        _ if line.starts_with(['/', '@']) => ("say".into(), line),
+        (verb, rest) => (verb.to_lowercase().replace('-', "_"), rest.trim()),
+    };
+    let arguments = match verb.as_str() {
+        "quit" | "exit" => return Line::Quit,
+        "stop" => return Line::Order(Order::Stop),
+        "say" if !rest.is_empty() => return Line::Order(Order::Do(Verb::Say { text: rest.into() })),
+        _ => {
+            let (mut words, slots) =
+                (words(rest), grammar.find_subcommand(&verb).map_or(0, |it| it.get_positionals().count()));
+            let given = words.iter().take_while(|word| !word.starts_with("--")).count();
+            if (1..given).contains(&slots) {
+                let last = words.drain(slots - 1..given).collect::<Vec<_>>().join(" ");
+                words.insert(slots - 1, last);
+            }
+            words
+        }
+    };
+    let verb =
+        grammar.try_get_matches_from([verb].into_iter().chain(arguments)).and_then(|it| Verb::from_arg_matches(&it));
+    Line::Order(verb.map_or_else(|error| Order::Unreadable(error.to_string().trim_end().into()), Order::Do))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_typed_line_means_what_its_json_does() {
+        let lines = [
+            ("walk_to 42.1N, 33.6E --within 2", json!({"verb": "walk_to", "target": "42.1N, 33.6E", "within": 2})),
+            ("Use Portal to the Crypt", json!({"verb": "use", "target": "Portal to the Crypt"})),
+            ("give \"Short Sword\" Town Crier", json!({"verb": "give", "item": "Short Sword", "to": "Town Crier"})),
+            ("say I'm \"here\" --now", json!({"verb": "say", "text": "I'm \"here\" --now"})),
+            ("tell Ash it's me", json!({"verb": "tell", "to": "Ash", "text": "it's me"})),
+            ("@teleloc 0x01250100 [30 -29 0]", json!({"verb": "say", "text": "@teleloc 0x01250100 [30 -29 0]"})),
+            ("walk-to 0x01250100 30 -29 0", json!({"verb": "walk_to", "target": "0x01250100 30 -29 0"})),
+            ("move 2 --turn -1", json!({"verb": "move", "seconds": 2, "turn": -1})),
+            ("answer no", json!({"verb": "answer", "yes": false})),
+            ("cast 1635", json!({"verb": "cast", "spell": 1635})),
+        ];
+        for (line, json) in lines {
+            let Line::Order(Order::Do(verb)) = parse(line) else { panic!("{line}") };
+            assert_eq!(verb, serde_json::from_value(json).unwrap());
+        }
+    }
+}

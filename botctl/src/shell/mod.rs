@@ -1,0 +1,120 @@
+//! `botctl shell`.
+
+mod completion;
+mod grammar;
+mod showing;
+
+use crate::desk::{self, Answer, Clerk, Order};
+use crate::setup;
+use acdream_engine::bot::Bot;
+use acdream_engine::wire::printable;
+use completion::Completion;
+use grammar::Line;
+use rustyline::{Editor, ExternalPrinter, error::ReadlineError, history::FileHistory};
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::{cell::RefCell, path::PathBuf, rc::Rc};
+
+/// Prints above the line that is being typed.
+#[derive(Clone, Default)]
+struct Screen(Rc<RefCell<Option<Box<dyn ExternalPrinter>>>>);
+
+impl Screen {
+    fn print(&self, text: &str) {
+        let above_prompt =
+            self.0.borrow_mut().as_mut().is_some_and(|printer| printer.print(format!("{text}\n")).is_ok());
+        if !above_prompt {
+            let _ = writeln!(io::stdout(), "{text}");
+        }
+    }
+}
+
+struct Shell {
+    screen: Screen,
+    /// For completion.
+    names: Arc<Mutex<Vec<String>>>,
+}
+
+impl Clerk for Shell {
+    type Tag = ();
+
+    fn answer(&mut self, (): (), answer: Answer) {
+        self.screen.print(&match answer {
+            Ok(result) => showing::show(&result),
+            Err(why) => why.lines().map(printable).collect::<Vec<_>>().join("\n"),
+        });
+    }
+
+    fn after_tick(&mut self, bot: &Bot) {
+        self.names.lock().into_iter().for_each(|mut names| *names = bot.names());
+    }
+}
+
+fn history_file() -> Option<PathBuf> {
+    let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join("acdream");
+    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("botctl-history"))
+}
+
+fn read_orders(mut editor: Editor<Completion, FileHistory>, orders: &SyncSender<((), Order)>, interrupt: &AtomicBool) {
+    let is_typed = io::stdin().is_terminal();
+    let history = is_typed.then(history_file).flatten();
+    history.iter().for_each(|path| _ = editor.load_history(path));
+    loop {
+        let line = match editor.readline(if is_typed { "bot> " } else { "" }) {
+            Ok(line) => line,
+            Err(ReadlineError::Interrupted) => return interrupt.store(true, Ordering::Relaxed),
+            Err(_) if is_typed => "quit".into(),
+            Err(_) => return,
+        };
+        // ACE has commands that change a password.
+        if !line.to_lowercase().contains("passw") && line != "quit" && editor.add_history_entry(&line).is_ok() {
+            history.iter().for_each(|path| _ = editor.append_history(path));
+        }
+        match grammar::parse(&line) {
+            Line::Blank => {}
+            Line::Quit if is_typed => return orders.send(((), Order::Stop)).unwrap_or_default(),
+            Line::Quit => return,
+            Line::Order(order) => _ = orders.send(((), order)),
+        }
+    }
+}
+
+/// The editor's thread may still be waiting for a key when the game ends.
+#[cfg(unix)]
+fn keep_terminal_mode() -> impl FnOnce() {
+    use nix::sys::termios::{SetArg, tcgetattr, tcsetattr};
+    let mode = tcgetattr(io::stdin());
+    move || mode.iter().for_each(|mode| _ = tcsetattr(io::stdin(), SetArg::TCSANOW, mode))
+}
+
+#[cfg(not(unix))]
+fn keep_terminal_mode() -> impl FnOnce() {
+    || _ = crossterm::terminal::disable_raw_mode()
+}
+
+pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
+    let mut shell = Shell { screen: Screen::default(), names: Arc::default() };
+    let screen = shell.screen.clone();
+    let mut setup = options.start(move |_, happening| {
+        // A verb's failure is shown as its answer.
+        if !matches!(happening, acdream_engine::bot::Happening::Refused { .. }) {
+            screen.print(&printable(&happening.to_string()));
+        }
+    })?;
+    let (bot, (sender, orders)) = (desk::hire(&mut setup)?, mpsc::sync_channel(desk::MOST_WAITING));
+
+    let config = rustyline::Config::builder().bracketed_paste(false).completion_type(rustyline::CompletionType::List);
+    let mut editor = Editor::with_config(config.max_history_size(1000)?.build())?;
+    editor.set_helper(Some(Completion { names: shell.names.clone() }));
+    if let Ok(printer) = editor.create_external_printer() {
+        shell.screen.print("Type help for the verbs. Tab completes, stop stops, and quit logs out.");
+        shell.screen.0.replace(Some(Box::new(printer)));
+    }
+    let (restore_terminal, interrupt) = (keep_terminal_mode(), setup.foreman.interrupt.clone());
+    std::thread::spawn(move || read_orders(editor, &sender, &interrupt));
+    let result = desk::serve(&mut setup, &bot, options.fast, &orders, &mut shell);
+    restore_terminal();
+    result
+}

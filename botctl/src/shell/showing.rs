@@ -1,0 +1,36 @@
+//! A verb's result, for people.
+
+use acdream_engine::wire::printable;
+use serde_json::Value;
+
+pub(super) fn show(result: &Value) -> String {
+    match result {
+        Value::Array(objects) if objects.is_empty() => "nothing".into(),
+        Value::Array(objects) => objects.iter().map(row).collect::<Vec<_>>().join("\n"),
+        Value::Object(fields) => {
+            let given = fields.iter().filter(|(_, value)| !value.is_null());
+            given.map(|(key, value)| format!("{key:>13}  {}", plain(value))).collect::<Vec<_>>().join("\n")
+        }
+        _ => "done".into(),
+    }
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => printable(text),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| format!("{key} {}", plain(value))).collect::<Vec<_>>().join(", ")
+        }
+        other => other.to_string(),
+    }
+}
+
+fn row(object: &Value) -> String {
+    let place = match object["distance"].as_f64() {
+        Some(metres) => format!("{metres:.1} m"),
+        None if object["equipped"] == true => "equipped".into(),
+        None => String::new(),
+    };
+    format!("{}  {:<9} {place:>8}  {}", plain(&object["id"]), plain(&object["kind"]), plain(&object["name"]))
+}

@@ -1,0 +1,61 @@
+//! `botctl stdio`.
+
+use crate::desk::{self, Answer, Clerk, Order};
+use crate::setup::{self, print_json};
+use serde_json::{Map, Value, json};
+use std::io::{BufRead, Read};
+use std::sync::mpsc::{self, SyncSender};
+
+const LONGEST_LINE: u64 = 64 << 10;
+
+struct Json;
+
+impl Clerk for Json {
+    type Tag = Value;
+
+    fn answer(&mut self, id: Value, answer: Answer) {
+        let _ = print_json(&match answer {
+            Ok(result) => json!({ "id": id, "ok": true, "result": result }),
+            Err(error) => json!({ "id": id, "ok": false, "error": error }),
+        });
+    }
+}
+
+fn parse(line: &str) -> (Value, Order) {
+    let mut fields: Map<String, Value> = match serde_json::from_str(line) {
+        Ok(fields) => fields,
+        Err(error) => return (Value::Null, Order::Unreadable(format!("expected a JSON object on each line: {error}"))),
+    };
+    let id = fields.remove("id").unwrap_or_default();
+    if fields.get("verb").is_some_and(|verb| verb == "stop") {
+        return (id, Order::Stop);
+    }
+    (id, serde_json::from_value(fields.into()).map_or_else(|error| Order::Unreadable(error.to_string()), Order::Do))
+}
+
+fn read_orders(orders: &SyncSender<(Value, Order)>) -> anyhow::Result<()> {
+    let (mut input, mut bytes) = (std::io::stdin().lock(), Vec::new());
+    while input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut bytes)? > 0 {
+        let line = String::from_utf8_lossy(&bytes);
+        let order = match line.trim_start_matches('\u{FEFF}').trim() {
+            _ if bytes.len() as u64 > LONGEST_LINE && !bytes.ends_with(b"\n") => {
+                input.skip_until(b'\n')?;
+                Some((Value::Null, Order::Unreadable(format!("a line may have {} KiB", LONGEST_LINE >> 10))))
+            }
+            "" => None,
+            line => Some(parse(line)),
+        };
+        if order.is_some_and(|order| orders.send(order).is_err()) {
+            break;
+        }
+        bytes.clear();
+    }
+    Ok(())
+}
+
+pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
+    let mut setup = options.start(|_, happening| _ = print_json(happening))?;
+    let (bot, (sender, orders)) = (desk::hire(&mut setup)?, mpsc::sync_channel(desk::MOST_WAITING));
+    std::thread::spawn(move || read_orders(&sender).unwrap_or_else(|error| tracing::warn!("cannot read on: {error}")));
+    desk::serve(&mut setup, &bot, options.fast, &orders, &mut Json)
+}

@@ -1,0 +1,133 @@
+//! The live view of a swarm: its figures, a map of its bots, and what has gone wrong.
+
+use acdream_engine::bot::{Swarm, Tally};
+use acdream_engine::space::Position;
+use anyhow::Context;
+use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::Line;
+use ratatui::widgets::canvas::{Canvas, Points};
+use ratatui::widgets::{Block, LineGauge, Paragraph, Sparkline};
+use ratatui::{DefaultTerminal, Frame};
+use std::{cell::RefCell, collections::VecDeque, rc::Rc, time::Duration};
+
+const LINES_KEPT: usize = 50;
+const SECONDS_KEPT: usize = 400;
+
+/// The latest lines of the log, newest first.
+#[derive(Clone, Default)]
+pub(super) struct Recent(Rc<RefCell<VecDeque<String>>>);
+
+impl Recent {
+    pub(super) fn push(&self, line: String) {
+        let mut lines = self.0.borrow_mut();
+        lines.push_front(line);
+        lines.truncate(LINES_KEPT);
+    }
+}
+
+pub(super) struct Dashboard {
+    terminal: DefaultTerminal,
+    recent: Recent,
+    /// Metres a second for the whole swarm, newest first.
+    paces: VecDeque<u64>,
+    sampled: Tally,
+}
+
+pub(super) fn figures(tally: &Tally) -> [(&'static str, String); 7] {
+    [
+        ("time", format!("{:.0} s", tally.seconds)),
+        ("in world", format!("{} of {}", tally.in_world, tally.bots)),
+        ("failed", tally.failed.to_string()),
+        ("disconnects", tally.disconnects.to_string()),
+        ("walked", format!("{:.2} km", tally.metres_walked / 1000.0)),
+        ("ticks late", format!("{:.2}%", tally.ticks_late_percent)),
+        ("round trip", format!("{:.1} ms, p99 {:.1} ms", tally.rtt_ms_p50, tally.rtt_ms_p99)),
+    ]
+}
+
+impl Dashboard {
+    pub(super) fn open(recent: Recent) -> anyhow::Result<Self> {
+        let terminal = ratatui::try_init().context("cannot use the terminal")?;
+        Ok(Self { terminal, recent, paces: VecDeque::new(), sampled: Tally::default() })
+    }
+
+    /// Says whether to go on.
+    pub(super) fn refresh(&mut self, tally: &Tally, swarm: &Swarm) -> bool {
+        let seconds = tally.seconds - self.sampled.seconds;
+        if seconds >= 1.0 {
+            self.paces.push_front(((tally.metres_walked - self.sampled.metres_walked) / seconds) as u64);
+            self.paces.truncate(SECONDS_KEPT);
+            self.sampled = *tally;
+        }
+        let positions: Vec<Position> = swarm.bots().filter_map(|bot| bot.position()).collect();
+        let is_drawn = self.terminal.draw(|frame| draw(frame, tally, &positions, &self.paces, &self.recent)).is_ok();
+        let mut events = std::iter::from_fn(|| event::poll(Duration::ZERO).ok()?.then(event::read)?.ok());
+        is_drawn && !events.any(|event| is_quit(&event))
+    }
+}
+
+impl Drop for Dashboard {
+    fn drop(&mut self) {
+        ratatui::restore();
+    }
+}
+
+fn is_quit(event: &Event) -> bool {
+    event.as_key_press_event().is_some_and(|key| match key.code {
+        KeyCode::Char('c') => key.modifiers.contains(KeyModifiers::CONTROL),
+        code => matches!(code, KeyCode::Char('q') | KeyCode::Esc),
+    })
+}
+
+fn draw(frame: &mut Frame<'_>, tally: &Tally, positions: &[Position], paces: &VecDeque<u64>, recent: &Recent) {
+    let [top, middle, bottom] =
+        Layout::vertical([Constraint::Length(1), Constraint::Fill(3), Constraint::Fill(1)]).areas(frame.area());
+    let [left, map] = Layout::horizontal([Constraint::Length(38), Constraint::Fill(1)]).areas(middle);
+    let [table, chart] = Layout::vertical([Constraint::Length(9), Constraint::Fill(1)]).areas(left);
+
+    let share = tally.in_world as f64 / tally.bots.max(1) as f64;
+    frame.render_widget(
+        LineGauge::default().label(" botctl swarm ".bold()).ratio(share).filled_style(Color::Green),
+        top,
+    );
+    let is_bad = [false, false, tally.failed > 0, tally.disconnects > 0, false, tally.ticks_late_percent >= 1.0, false];
+    let row = |((name, figure), is_bad): ((&str, String), bool)| {
+        Line::from(vec![format!(" {name:<12}").dim(), if is_bad { figure.red().bold() } else { figure.into() }])
+    };
+    let rows: Vec<_> = figures(tally).into_iter().zip(is_bad).map(row).collect();
+    frame.render_widget(Paragraph::new(rows).block(Block::bordered().title(" Figures ")), table);
+
+    let pace = Block::bordered().title(format!(" Pace: {} m/s in all ", paces.front().unwrap_or(&0)));
+    let sparkline = Sparkline::default().data(paces).direction(ratatui::widgets::RenderDirection::RightToLeft);
+    frame.render_widget(sparkline.style(Color::Cyan).block(pace), chart);
+    draw_map(frame, positions, map);
+
+    let log =
+        Block::bordered().title(" Trouble and output ").title_bottom(Line::from(" q logs all out ").right_aligned());
+    let lines = recent.0.borrow();
+    let shown: Vec<_> =
+        lines.iter().take(log.inner(bottom).height.into()).rev().map(|it| Line::from(it.as_str())).collect();
+    frame.render_widget(Paragraph::new(shown).block(log), bottom);
+}
+
+/// North is up, and a metre is as long across as down.
+fn draw_map(frame: &mut Frame<'_>, positions: &[Position], area: Rect) {
+    let home = positions.first().map(|it| it.cell.landblock()).unwrap_or_default();
+    let coords: Vec<(f64, f64)> =
+        positions.iter().map(|it| it.origin_in(home)).map(|it| (it.x.into(), it.y.into())).collect();
+    let span = |axis: fn(&(f64, f64)) -> f64| {
+        let [low, high] = [f64::min, f64::max].map(|pick| coords.iter().map(axis).reduce(pick).unwrap_or(0.0));
+        (low.midpoint(high), (high - low).max(50.0) * 0.55)
+    };
+    let ((east, half_width), (north, half_height)) = (span(|it| it.0), span(|it| it.1));
+    let aspect = f64::from(area.width.max(1)) / f64::from(area.height.max(1)) / 2.0;
+    let half_width = half_width.max(half_height * aspect);
+    let map = Canvas::default()
+        .block(Block::bordered().title(format!(" Map: {:.0} m across ", 2.0 * half_width)))
+        .x_bounds([east - half_width, east + half_width])
+        .y_bounds([north - half_width / aspect, north + half_width / aspect])
+        .paint(|canvas| canvas.draw(&Points { coords: &coords, color: Color::Yellow }));
+    frame.render_widget(map, area);
+}

@@ -1,0 +1,123 @@
+//! `botctl swarm`.
+
+mod dashboard;
+mod metrics;
+
+use crate::setup;
+use acdream_engine::bot::{Grants, Happening, Script, Seconds, Swarm, SwarmPlan, Tally};
+use anyhow::{Context, ensure};
+use dashboard::{Dashboard, Recent};
+use metrics::Metrics;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+use std::{net::SocketAddr, path::PathBuf, str::FromStr};
+
+const REFRESH: Duration = Duration::from_millis(250);
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// How many bots. Their accounts are --account with 0 to N-1 after it
+    #[arg(short = 'n', long = "bots", value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    count: u32,
+
+    /// Each bot runs this [default: they spread out, wander and chat]
+    #[arg(value_name = "SCRIPT.lua")]
+    script: Option<PathBuf>,
+
+    /// The script's `arg`
+    #[arg(value_name = "ARGUMENT")]
+    arguments: Vec<String>,
+
+    /// Stop this long after the first login [default: at Ctrl+C, or when all scripts have ended]
+    #[arg(long, value_name = "SECONDS")]
+    duration: Option<Seconds>,
+
+    /// Logins a second
+    #[arg(long, value_name = "PER_SECOND", default_value_t = 100.0)]
+    ramp: f64,
+
+    /// Of the accounts, run only those whose number leaves I when divided by N
+    #[arg(long, value_name = "I/N", default_value = "0/1")]
+    shard: Shard,
+
+    /// Serve Prometheus metrics at http://ADDR/metrics
+    #[arg(long, value_name = "ADDR")]
+    metrics: Option<SocketAddr>,
+
+    /// Print the figures at the end as JSON, and show no dashboard
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    grants: Grants,
+
+    #[command(flatten)]
+    setup: setup::Options,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    index: u32,
+    count: u32,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read = |(index, count): (&str, &str)| {
+            Some(Self { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
+        };
+        text.split_once('/')
+            .and_then(read)
+            .filter(|it| it.index < it.count)
+            .ok_or("expected I/N with I from 0 to N-1, such as 0/4")
+    }
+}
+
+pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
+    const MOST_BOTS: usize = 20_000;
+    let numbers = (options.shard.index..options.count).step_by(options.shard.count as usize);
+    ensure!(numbers.len() <= MOST_BOTS, "one process runs at most {MOST_BOTS} bots; split them with --shard");
+    ensure!(options.ramp > 0.0, "--ramp must be more than 0");
+    ensure!(options.setup.character.is_none(), "--character cannot name the characters of a whole swarm");
+    let mut script = options.script.as_deref().map(Script::open).transpose()?;
+    script.iter_mut().for_each(|it| (it.grants, it.arguments) = (options.grants, options.arguments.as_slice().into()));
+    let metrics = options
+        .metrics
+        .map(|address| Metrics::serve(address).with_context(|| format!("cannot listen on {address}")))
+        .transpose()?;
+
+    let (has_dashboard, recent) = (!options.json && io::stdout().is_terminal(), Recent::default());
+    let (mut log, shown) = (setup::log_trouble(options.json), recent.clone());
+    let mut setup = options.setup.start_with(false, move |account, happening| match happening {
+        Happening::Arrived { .. } | Happening::Chat { .. } => {}
+        _ if has_dashboard => shown.push(setup::line(account, happening)),
+        _ => log(account, happening),
+    })?;
+    let logins = numbers.map(|number| setup.login.beside(&format!("{}{number}", setup.login.account()), None));
+    let (logins, duration) = (logins.collect::<Result<_, _>>()?, options.duration.map(|it| it.0));
+    let mut swarm = Swarm::new(SwarmPlan { logins, script, ramp: options.ramp, duration });
+
+    let mut dashboard = has_dashboard.then(|| Dashboard::open(recent)).transpose()?;
+    let mut refreshed = Instant::now();
+    while swarm.advance(&mut setup.foreman) {
+        if refreshed.elapsed() >= REFRESH {
+            refreshed = Instant::now();
+            let tally = swarm.tally(&setup.foreman);
+            metrics.iter().for_each(|metrics| metrics.publish(tally));
+            if dashboard.as_mut().is_some_and(|dashboard| !dashboard.refresh(&tally, &swarm)) {
+                break;
+            }
+        }
+    }
+    drop(dashboard);
+    let (tally, result) = (swarm.tally(&setup.foreman), swarm.finish());
+    setup.foreman.dismiss();
+    let _ = if options.json { setup::print_json(&tally) } else { summarise(&tally) };
+    result.with_context(|| format!("{} of {} bots failed, the first with", tally.failed, tally.bots))
+}
+
+fn summarise(tally: &Tally) -> io::Result<()> {
+    dashboard::figures(tally).iter().try_for_each(|(name, figure)| writeln!(io::stdout(), "{name:<12} {figure}"))
+}

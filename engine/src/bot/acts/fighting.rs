@@ -1,0 +1,118 @@
+//! Attacks and spells.
+
+use crate::bot::handle::Result;
+use crate::bot::sighting::{Among, Kind, is_dead};
+use crate::bot::verb::SpellName;
+use crate::bot::{Bot, Failure, Sighting, life::Life};
+use crate::dat::records::{ItemType, Spell, SpellType};
+use crate::game::{Command, Outcome};
+use crate::net::messages::{CombatMode, SpellId};
+use crate::space::Guid;
+use std::time::Duration;
+
+const MELEE_REACH: f32 = 0.6;
+const MISSILE_REACH: f32 = 20.0;
+/// A corpse appears this near to where its owner stood, once the dying is over.
+const CORPSE_REACH: f32 = 4.0;
+const DYING_TAKES: f64 = 6.0;
+
+/// An attack that is given up must not go on by itself.
+struct Swinging<'a>(&'a Bot);
+
+impl Drop for Swinging<'_> {
+    fn drop(&mut self) {
+        self.0.command(Command::StopAttacking);
+    }
+}
+
+impl Bot {
+    async fn enter_mode(&self, mode: CombatMode) -> Result<()> {
+        if self.life().game.combat_mode() == mode {
+            return Ok(());
+        }
+        self.command(Command::SetCombatMode(mode));
+        self.expect(10.0, "the combat mode", |life| (life.game.combat_mode() == mode).then_some(Ok(()))).await
+    }
+
+    /// Gives the corpse, if one is left.
+    pub(in crate::bot) async fn attack(&self, foe: Guid, limit: Duration) -> Result<Option<Sighting>> {
+        let corpses = |life: &Life| -> Vec<Sighting> {
+            let all = life.look(Among::Surroundings).into_iter().filter(|it| Kind::of(it) == Kind::Corpse);
+            all.map(|it| life.sighting(it)).collect()
+        };
+        let earlier: Vec<Guid> = corpses(&self.life()).iter().map(|it| it.id).collect();
+        let too_long = Failure::TimedOut { seconds: limit.as_secs_f64(), what: "the target to die" };
+        let reach = self.within(limit, self.fight(foe)).await.ok_or(too_long)??;
+        let is_its = |it: &Sighting| !earlier.contains(&it.id) && it.distance < Some((reach + CORPSE_REACH).into());
+        match self.expect(DYING_TAKES, "a corpse", |life| corpses(life).into_iter().find(is_its).map(Ok)).await {
+            Err(Failure::TimedOut { .. }) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// Gives the reach that it fought at.
+    async fn fight(&self, foe: Guid) -> Result<f32> {
+        let mode = self.life().game.fighting_mode();
+        let is_fair_game = |it| matches!(Kind::of(it), Kind::Monster | Kind::Player);
+        let reach = match mode {
+            _ if !self.life().game.world().entity(foe).is_some_and(is_fair_game) => {
+                return Err(Failure::Impossible("that cannot be attacked".into()));
+            }
+            CombatMode::Magic => return Err(Failure::Impossible("a wand cannot strike; equip a weapon".into())),
+            CombatMode::Missile => MISSILE_REACH,
+            _ => MELEE_REACH,
+        };
+        let _swinging = Swinging(self);
+        loop {
+            self.approach(foe, reach).await?;
+            self.enter_mode(mode).await?;
+            self.command(Command::Attack(foe));
+            let is_slain = |life: &Life| match life.game.world().entity(foe) {
+                found if life.outcomes.contains(&Outcome::Killed) || found.is_some_and(is_dead) => Some(Ok(true)),
+                None => Some(Err(Failure::Gone)),
+                Some(_) => life.outcomes.contains(&Outcome::AttackDone).then_some(Ok(false)),
+            };
+            match self.expect(15.0, "a blow", is_slain).await {
+                Ok(true) => return Ok(reach),
+                Ok(false) | Err(Failure::TimedOut { .. }) => self.sleep(Duration::from_millis(200)).await?,
+                Err(failure) => return Err(failure),
+            }
+        }
+    }
+
+    fn known_spell(&self, name: &SpellName) -> Result<(SpellId, Spell)> {
+        let life = self.life();
+        let mut known =
+            life.game.sheet().spells().iter().filter_map(|id| Some((*id, life.commons.spells()?.spells.get(id.0)?)));
+        let (found, wanted) = match name {
+            SpellName::Number(number) => (known.find(|(id, _)| id.0 == u32::from(*number)), format!("spell {number}")),
+            SpellName::Name(name) => {
+                (known.find(|(_, it)| it.name.eq_ignore_ascii_case(name.trim())), format!("\"{name}\""))
+            }
+        };
+        found.map(|(id, spell)| (id, spell.clone())).ok_or(Failure::NotFound { wanted, place: "in the spell book" })
+    }
+
+    pub(in crate::bot) async fn cast(&self, name: &SpellName, target: Option<Guid>) -> Result<()> {
+        let (id, spell) = self.known_spell(name)?;
+        if self.life().game.fighting_mode() != CombatMode::Magic {
+            let wand = self
+                .life()
+                .look(Among::Possessions)
+                .iter()
+                .find(|it| it.weenie.r#type.contains(ItemType::CASTER))
+                .map(|it| it.guid);
+            self.equip(wand.ok_or(Failure::NotFound { wanted: "wand".into(), place: "in the inventory" })?).await?;
+        }
+        if let Some(target) = target.filter(|it| !self.life().owns(*it)) {
+            self.approach(target, (spell.base_range_constant * 0.8).clamp(MELEE_REACH, MISSILE_REACH)).await?;
+        }
+        self.enter_mode(CombatMode::Magic).await?;
+        let arrivals = self.life().arrivals;
+        self.command(Command::Cast { spell: id, target });
+        let refusal = |it: &Outcome| if let Outcome::Refused(error) = it { Some(Err((*error).into())) } else { None };
+        self.expect(20.0, "the spell", |life| life.outcomes.iter().find_map(refusal).or_else(|| life.use_done()))
+            .await?;
+        if spell.meta_spell_type == SpellType::PortalRecall { self.come_out_of_portal(arrivals).await } else { Ok(()) }
+    }
+}

@@ -1,0 +1,190 @@
+//! Doors, portals, containers and items.
+
+use crate::bot::handle::Result;
+use crate::bot::sighting::Kind;
+use crate::bot::{Bot, Failure, Sighting, life::Life};
+use crate::game::{Command, Outcome, Phase};
+use crate::net::messages::{EquipSlots, WeenieError};
+use crate::space::Guid;
+use crate::world::{Entity, Keeping};
+use std::time::Duration;
+
+/// Seconds for the server to act, which allows for its animations and for resends.
+const PATIENCE: f64 = 10.0;
+/// What a use has done may be told this long after the word that it is done.
+const AFTERMATH: Duration = Duration::from_secs(2);
+/// ACE's, for an object that names none.
+const USE_RADIUS: f32 = 0.6;
+/// Only one of these can be wielded at a time.
+const IN_HAND: EquipSlots =
+    EquipSlots::MELEE_WEAPON.union(EquipSlots::MISSILE_WEAPON).union(EquipSlots::HELD).union(EquipSlots::TWO_HANDED);
+
+impl Life {
+    pub(super) fn use_done(&self) -> Option<Result<()>> {
+        self.outcomes.iter().find_map(|outcome| match outcome {
+            Outcome::UseDone(WeenieError::None) => Some(Ok(())),
+            Outcome::UseDone(error) => Some(Err((*error).into())),
+            _ => None,
+        })
+    }
+
+    fn contents(&self, container: Guid) -> impl Iterator<Item = Option<&Entity>> {
+        self.game.world().belongings().contents(container).map(|item| self.game.world().entity(item.object_id))
+    }
+}
+
+impl Bot {
+    fn inspect<T>(&self, object: Guid, read: impl FnOnce(&Entity) -> T) -> Result<T> {
+        self.life().game.world().entity(object).map(read).ok_or(Failure::Gone)
+    }
+
+    async fn go_to_use(&self, object: Guid) -> Result<()> {
+        let (stands, radius) = self.inspect(object, |it| (it.position().is_some(), it.weenie.use_radius))?;
+        let gap = radius.filter(|it| (0.1..100.0).contains(it)).unwrap_or(USE_RADIUS);
+        if stands { self.approach(object, gap).await } else { Ok(()) }
+    }
+
+    /// Uses an object and waits for an effect, as ACE calls a use done even when it has refused it.
+    async fn use_for(&self, object: Guid, what: &'static str, has_effect: impl Fn(&Life) -> bool) -> Result<()> {
+        self.command(Command::Use(object));
+        let mut done_at = None;
+        let check = |life: &Life| match life.use_done() {
+            _ if has_effect(life) => Some(Ok(())),
+            _ if life.game.world().entity(object).is_none() => Some(Err(Failure::Gone)),
+            Some(Ok(())) => done_at.replace(life.now()).and(None),
+            Some(refusal) => Some(refusal),
+            None => done_at.filter(|at| life.now() > *at + AFTERMATH).map(|_| Err(WeenieError::None.into())),
+        };
+        self.expect(PATIENCE, what, check).await
+    }
+
+    /// Waits for the end of a teleport that has been asked for since there were so many `arrivals`.
+    pub(super) async fn come_out_of_portal(&self, arrivals: u32) -> Result<()> {
+        let has_begun = |life: &Life| life.arrivals > arrivals || life.game.phase() == Phase::InPortal;
+        self.expect(PATIENCE, "a teleport", |life| has_begun(life).then_some(Ok(()))).await?;
+        // The game itself gives up on a teleport sooner than this.
+        self.expect(60.0, "a teleport to end", |life| (life.arrivals > arrivals).then_some(Ok(()))).await
+    }
+
+    pub(in crate::bot) async fn use_object(&self, object: Guid) -> Result<()> {
+        let (kind, arrivals) = (self.inspect(object, Kind::of)?, self.life().arrivals);
+        let has_left = |life: &Life| life.arrivals > arrivals || life.game.phase() == Phase::InPortal;
+        let approach = self.go_to_use(object).await;
+        // Coming near a portal may be enough.
+        if kind == Kind::Portal && has_left(&self.life()) {
+            return self.come_out_of_portal(arrivals).await;
+        }
+        approach?;
+        match kind {
+            Kind::Portal => {
+                self.use_for(object, "the portal", has_left).await?;
+                self.come_out_of_portal(arrivals).await
+            }
+            Kind::Door => self.work_door(object, !self.inspect(object, Entity::is_open)?).await,
+            Kind::Container | Kind::Corpse => self.open(object).await.map(drop),
+            _ => {
+                self.command(Command::Use(object));
+                self.expect(PATIENCE, "the server to answer", Life::use_done).await
+            }
+        }
+    }
+
+    pub(super) async fn work_door(&self, door: Guid, is_open: bool) -> Result<()> {
+        let is_so = |life: &Life| life.game.world().entity(door).is_some_and(|it| it.is_open() == is_open);
+        if is_so(&self.life()) { Ok(()) } else { self.use_for(door, "the door", is_so).await }
+    }
+
+    /// Gives a container's contents.
+    pub(in crate::bot) async fn open(&self, object: Guid) -> Result<Option<Vec<Sighting>>> {
+        let kind = self.inspect(object, Kind::of)?;
+        if !matches!(kind, Kind::Door | Kind::Container | Kind::Corpse) {
+            return Err(Failure::Impossible("that is neither a door nor a container".into()));
+        }
+        self.go_to_use(object).await?;
+        if kind == Kind::Door {
+            return self.work_door(object, true).await.map(|()| None);
+        }
+        // Using a container that is open closes it.
+        if self.life().open_container != Some(object) {
+            self.use_for(object, "the container to open", |life| life.open_container == Some(object)).await?;
+        }
+        let list = |life: &Life| match life.game.world().entity(object) {
+            None => Some(Err(Failure::Gone)),
+            Some(_) => life.contents(object).map(|it| Some(life.sighting(it?))).collect::<Option<_>>().map(Ok),
+        };
+        self.expect(PATIENCE, "the contents", list).await.map(Some)
+    }
+
+    pub(in crate::bot) async fn close(&self, object: Guid) -> Result<()> {
+        if self.inspect(object, Entity::is_door)? {
+            self.go_to_use(object).await?;
+            return self.work_door(object, false).await;
+        }
+        self.life_mut().open_container.take_if(|it| *it == object);
+        self.command_and_wait(Command::CloseContainer(object)).await;
+        Ok(())
+    }
+
+    pub(in crate::bot) async fn loot(&self, container: Guid) -> Result<Vec<Sighting>> {
+        let contents = self.open(container).await?.ok_or(Failure::Impossible("a door has nothing in it".into()))?;
+        let mut taken = Ok(());
+        for item in &contents {
+            taken = taken.and(self.stow(item.id).await);
+        }
+        // A corpse may go as soon as it is empty.
+        let _ = self.close(container).await;
+        taken.map(|()| contents)
+    }
+
+    async fn move_item(&self, item: Guid, command: Command, has_moved: impl Fn(&Life) -> bool) -> Result<()> {
+        if has_moved(&self.life()) {
+            return Ok(());
+        }
+        self.command(command);
+        let refusal = |outcome: &Outcome| match outcome {
+            Outcome::ItemRefused(refused, error) if *refused == item => Some(Err((*error).into())),
+            _ => None,
+        };
+        let check = |life: &Life| has_moved(life).then_some(Ok(())).or_else(|| life.outcomes.iter().find_map(refusal));
+        self.expect(PATIENCE, "the item to move", check).await
+    }
+
+    pub(in crate::bot) async fn stow(&self, item: Guid) -> Result<()> {
+        self.move_item(item, Command::Stow(item), |life| life.owns(item) && !life.is_equipped(item)).await
+    }
+
+    pub(in crate::bot) async fn pick_up(&self, item: Guid) -> Result<()> {
+        self.go_to_use(item).await?;
+        self.stow(item).await
+    }
+
+    pub(in crate::bot) async fn equip(&self, item: Guid) -> Result<()> {
+        let slots = self.inspect(item, |it| it.weenie.valid_slots)?.filter(|it| !it.is_empty());
+        let slots = slots.ok_or(Failure::Impossible("that cannot be equipped".into()))?;
+        let needed = if slots.intersects(IN_HAND) { slots | IN_HAND } else { slots };
+        let in_the_way: Vec<Guid> = {
+            let life = self.life();
+            let wielded =
+                life.player().into_iter().flat_map(|player| life.game.world().belongings().wielded(player.guid));
+            wielded
+                .filter(|(other, slots)| *other != item && slots.intersects(needed))
+                .map(|(other, _)| other)
+                .collect()
+        };
+        for other in in_the_way {
+            self.stow(other).await?;
+        }
+        let is_on = |life: &Life| matches!(life.game.world().belongings().keeping(item), Some(Keeping::Wielded { .. }));
+        self.move_item(item, Command::Wield(item), is_on).await
+    }
+
+    /// Gives an item to someone, or else drops it.
+    pub(in crate::bot) async fn part_with(&self, item: Guid, taker: Option<Guid>) -> Result<()> {
+        if let Some(taker) = taker {
+            self.go_to_use(taker).await?;
+        }
+        let command = taker.map_or(Command::Drop(item), |to| Command::Give { item, to });
+        let has_landed = |life: &Life| life.game.world().entity(item).is_none_or(|it| it.position().is_some());
+        self.move_item(item, command, |life| !life.owns(item) && (taker.is_some() || has_landed(life))).await
+    }
+}

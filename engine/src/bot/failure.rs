@@ -1,0 +1,55 @@
+//! Why a verb did not do what it was asked.
+
+use crate::game::Ending;
+use crate::nav::Unreachable;
+use crate::net::messages::WeenieError;
+use crate::wire::printable;
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    #[error("cannot get there: {0}")]
+    Unreachable(#[from] Unreachable),
+    #[error("there is no {} {place}", printable(wanted))]
+    NotFound { wanted: String, place: &'static str },
+    /// Found before the server was asked.
+    #[error("{}", printable(.0))]
+    Impossible(String),
+    #[error("the server refused: {}", printable(.0))]
+    Refused(String),
+    #[error("waited {seconds} s for {what}")]
+    TimedOut { seconds: f64, what: &'static str },
+    #[error("it has gone")]
+    Gone,
+    #[error("the character died")]
+    Died,
+    #[error("another verb has taken over the bot's legs")]
+    Superseded,
+    /// The bot is trying to connect again.
+    #[error("{0}")]
+    Interrupted(Ending),
+    /// The bot is out of the game for good.
+    #[error("{0}")]
+    Over(Ending),
+}
+
+impl From<WeenieError> for Failure {
+    fn from(error: WeenieError) -> Self {
+        Self::Refused(words(error))
+    }
+}
+
+/// "TooBusy" becomes "too busy".
+pub(super) fn words(error: WeenieError) -> String {
+    match error {
+        WeenieError::None => "it gave no reason".into(),
+        WeenieError::Other(code) => format!("error {code:#06X}"),
+        named => spaced(&format!("{named:?}"), ' '),
+    }
+}
+
+pub(super) fn spaced(camel_case: &str, gap: char) -> String {
+    let letters =
+        camel_case.chars().flat_map(|it| it.is_uppercase().then_some(gap).into_iter().chain(it.to_lowercase()));
+    letters.skip(1).collect()
+}

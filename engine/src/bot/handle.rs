@@ -1,0 +1,128 @@
+//! A bot as its verbs hold it, and the ways in which they wait.
+
+use super::crew::next_tick;
+use super::life::{Life, Standing};
+use super::{Failure, Happening};
+use crate::game::{Command, Ending, Outcome};
+use crate::net::messages::WeenieError;
+use crate::space::Position;
+use crate::world::Entity;
+use std::cell::{Ref, RefCell, RefMut};
+use std::{pin::pin, rc::Rc, task::Poll, time::Duration};
+
+/// A handle, cheap to clone.
+#[derive(Clone)]
+pub struct Bot(Rc<RefCell<Life>>);
+
+pub(super) type Result<T> = std::result::Result<T, Failure>;
+
+impl Bot {
+    pub(super) fn new(life: Life) -> Self {
+        Self(Rc::new(RefCell::new(life)))
+    }
+
+    pub(super) fn life(&self) -> Ref<'_, Life> {
+        self.0.borrow()
+    }
+
+    pub(super) fn life_mut(&self) -> RefMut<'_, Life> {
+        self.0.borrow_mut()
+    }
+
+    pub fn account(&self) -> String {
+        self.life().login.account().into()
+    }
+
+    /// Where it is, or last was in this login.
+    pub fn position(&self) -> Option<Position> {
+        self.life().player().and_then(Entity::position)
+    }
+
+    /// Why it is out of the game for good.
+    pub fn ending(&self) -> Option<Ending> {
+        if let Standing::Over(ending) = &self.life().standing { Some(ending.clone()) } else { None }
+    }
+
+    /// Of everything in sight and in its pack.
+    pub fn names(&self) -> Vec<String> {
+        self.life().game.world().entities().map(|it| it.name().into()).collect()
+    }
+
+    pub(super) fn now(&self) -> Duration {
+        self.life().now()
+    }
+
+    pub(super) fn command(&self, command: Command) {
+        self.life_mut().game.command(command);
+    }
+
+    pub(super) fn note(&self, text: String) {
+        self.life_mut().tell(Happening::Note { text });
+    }
+
+    pub(super) fn check_alive(&self) -> Result<()> {
+        self.ending().map(Failure::Over).map_or(Ok(()), Err)
+    }
+
+    /// Waits through a login, a teleport or a reconnection.
+    pub async fn in_world(&self) -> Result<Position> {
+        loop {
+            self.check_alive()?;
+            if let Some(position) = self.position().filter(|_| self.life().is_playing()) {
+                return Ok(position);
+            }
+            next_tick().await;
+        }
+    }
+
+    pub(super) async fn sleep(&self, time: Duration) -> Result<()> {
+        let until = self.now() + time;
+        loop {
+            next_tick().await;
+            self.check_alive()?;
+            if self.now() >= until {
+                return Ok(());
+            }
+        }
+    }
+
+    /// `None` if the time runs out, which drops the work.
+    pub(super) async fn within<T>(&self, time: Duration, work: impl Future<Output = T>) -> Option<T> {
+        let (until, mut work) = (self.now() + time, pin!(work));
+        let poll = |context: &mut std::task::Context<'_>| match work.as_mut().poll(context) {
+            Poll::Pending if self.now() < until => Poll::Pending,
+            Poll::Pending => Poll::Ready(None),
+            Poll::Ready(result) => Poll::Ready(Some(result)),
+        };
+        std::future::poll_fn(poll).await
+    }
+
+    /// Looks after each tick, from the next, until `check` has a result. A server's refusal is given in its own words.
+    pub(super) async fn expect<T>(
+        &self,
+        seconds: f64,
+        what: &'static str,
+        mut check: impl FnMut(&Life) -> Option<Result<T>>,
+    ) -> Result<T> {
+        let began = self.now();
+        loop {
+            next_tick().await;
+            self.check_alive()?;
+            let life = self.life();
+            if let Some((ending, _)) = life.last_ending.as_ref().filter(|(_, when)| *when > began) {
+                return Err(Failure::Interrupted(ending.clone()));
+            }
+            let notice =
+                || life.notice.clone().filter(|(_, when)| *when > began).map(|(text, _)| Failure::Refused(text));
+            match check(&life) {
+                Some(Err(vague)) if vague == WeenieError::None.into() => return Err(notice().unwrap_or(vague)),
+                Some(result) => return result,
+                None if life.outcomes.contains(&Outcome::Died) => return Err(Failure::Died),
+                None if (life.now() - began).as_secs_f64() >= seconds => {
+                    return Err(Failure::TimedOut { seconds, what });
+                }
+                None => {}
+            }
+        }
+    }
+}

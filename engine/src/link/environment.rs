@@ -1,0 +1,31 @@
+//! The server, account and password that the `ACDREAM_*` variables name.
+
+use super::{AddressError, ServerAddress};
+use crate::console::{is_on, variable};
+use crate::net::Password;
+use crate::wire::printable;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoginError {
+    #[error("say which account to log in to, with --account or ACDREAM_TEST_USER")]
+    NoAccount,
+    #[error("there is no terminal to ask for the password on; put it in ACDREAM_TEST_PASS")]
+    NoPassword,
+}
+
+/// `None` unless `ACDREAM_LIVE=1`.
+pub fn live_server() -> Result<Option<ServerAddress>, AddressError> {
+    let host = variable("ACDREAM_TEST_HOST").unwrap_or("127.0.0.1".into());
+    is_on("ACDREAM_LIVE").then(|| ServerAddress::new(&host, variable("ACDREAM_TEST_PORT").as_deref())).transpose()
+}
+
+pub fn test_account() -> Option<String> {
+    variable("ACDREAM_TEST_USER")
+}
+
+/// From the environment, or else asked for on the terminal.
+pub fn password_for(account: &str) -> Result<Password, LoginError> {
+    let ask = || rpassword::prompt_password(format!("Password for {}: ", printable(account))).ok();
+    variable("ACDREAM_TEST_PASS").or_else(ask).map(Password::from).ok_or(LoginError::NoPassword)
+}

@@ -1,0 +1,166 @@
+//! The ground as a planner takes it to be: doors stand open, and portals are given a wide berth.
+
+use crate::land::Water;
+use crate::net::messages::Behavior;
+use crate::physics::{Blocks, Body, Contact, Footing, Mover, Stage, Trace};
+use crate::space::{Guid, LandblockId, Position};
+use crate::world::World;
+use glam::{IVec2, Vec2, Vec3};
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+/// The side of the squares in which clutter is noted.
+pub(super) const TILE: f32 = 4.0;
+/// A walker aims afresh after this many metres.
+const PIECE: f32 = 1.9;
+/// The steepest ground that can be walked on leaves 0.44 of a step's progress.
+const LEAST_PROGRESS: f32 = 0.3;
+const PORTAL_BERTH: f32 = 2.0;
+const WADING_COST: f32 = 3.0;
+
+/// A place where the walker has stood in thought.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Stand {
+    pub position: Position,
+    contact: Contact,
+}
+
+impl Stand {
+    pub(super) fn of(body: &Body) -> Option<Self> {
+        Some(Self { position: body.position, contact: body.footing.contact.filter(|_| body.footing.on_walkable)? })
+    }
+
+    fn footing(&self) -> Footing {
+        Footing { contact: Some(self.contact), in_contact: true, on_walkable: true, ..Footing::default() }
+    }
+}
+
+pub(super) struct Stride {
+    pub end: Stand,
+    pub has_arrived: bool,
+    pub has_scraped: bool,
+}
+
+/// Points are in the frame of the landblock in which the course was laid.
+pub(super) struct Course {
+    pub stage: Stage,
+    pub mover: Mover,
+    /// Metres that have been swept, which is what planning costs.
+    pub swept: f32,
+    blocks: Arc<Blocks>,
+    home: LandblockId,
+    portals: Vec<Vec3>,
+    loaded: FxHashSet<LandblockId>,
+    surveyed: FxHashSet<LandblockId>,
+    cluttered: FxHashSet<IVec2>,
+}
+
+impl Course {
+    /// `shut` are the doors that would not open.
+    pub(super) fn new(world: &World, body: &Body, shut: &[Guid]) -> Self {
+        let mut stage = world.stage().clone();
+        let doors = world.entities().filter(|it| it.is_door() && !shut.contains(&it.guid));
+        doors.for_each(|door| stage.remove(door.guid));
+        Self {
+            stage,
+            mover: body.mover,
+            swept: 0.0,
+            blocks: world.blocks().clone(),
+            home: body.position.cell.landblock(),
+            portals: Vec::new(),
+            loaded: FxHashSet::default(),
+            surveyed: FxHashSet::default(),
+            cluttered: FxHashSet::default(),
+        }
+    }
+
+    /// Keeps clear of all portals in sight, but for one that is the goal.
+    pub(super) fn shun_portals(&mut self, world: &World, goal: Option<Guid>) {
+        let portals = world.entities().filter(|it| it.weenie.behavior.contains(Behavior::PORTAL));
+        let portals = portals.filter(|it| Some(it.guid) != goal).filter_map(|it| it.position());
+        self.portals = portals.map(|position| self.point(&position)).collect();
+    }
+
+    pub(super) fn point(&self, position: &Position) -> Vec3 {
+        position.origin_in(self.home)
+    }
+
+    pub(super) fn load_around(&mut self, centre: LandblockId) {
+        if self.loaded.insert(centre) {
+            let wanted = centre.surroundings(1).filter(|id| self.stage.block(*id).is_none());
+            let blocks: Vec<_> = wanted.filter_map(|id| self.blocks.get(id)).collect();
+            blocks.into_iter().for_each(|block| self.stage.add_block(block));
+        }
+    }
+
+    /// Asks for short steps around a box.
+    pub(super) fn note_clutter(&mut self, min: Vec2, max: Vec2) {
+        /// So that a damaged model cannot claim the world.
+        const WIDEST: i32 = 64;
+        let [low, high] = [min - TILE, max + TILE].map(|corner| (corner / TILE).floor().as_ivec2());
+        let high = high.min(low.saturating_add(IVec2::splat(WIDEST)));
+        self.cluttered.extend((low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| IVec2::new(x, y))));
+    }
+
+    pub(super) fn survey_around(&mut self, centre: LandblockId) {
+        self.load_around(centre);
+        if self.surveyed.insert(centre) {
+            let shift = self.home.offset_to(centre).truncate();
+            let boxes: Vec<_> = self.stage.clutter(centre).collect();
+            boxes.iter().for_each(|it| self.note_clutter(it.min.truncate() + shift, it.max.truncate() + shift));
+        }
+    }
+
+    pub(super) fn is_cluttered(&self, point: Vec2) -> bool {
+        self.cluttered.contains(&(point / TILE).floor().as_ivec2())
+    }
+
+    /// What a metre costs here, where one on dry ground costs 1.
+    pub(super) fn toll(&self, stand: &Stand) -> f32 {
+        let Position { cell, frame } = stand.position;
+        let landblock = self.stage.landblock(cell.landblock()).filter(|_| stand.contact.is_water && !cell.is_indoors());
+        if landblock.is_some_and(|it| it.terrain.ground_at(frame.origin).water == Water::Wholly) {
+            WADING_COST
+        } else {
+            1.0
+        }
+    }
+
+    pub(super) fn nears_portal(&self, from: Vec3, to: Vec3) -> bool {
+        self.portals.iter().any(|portal| portal.distance(to) < PORTAL_BERTH.min(portal.distance(from)))
+    }
+
+    /// Heads for a point as a walker would, sliding along what it meets, for as long as that gets it anywhere.
+    pub(super) fn stride(&mut self, from: &Stand, target: Vec2) -> Stride {
+        const ARRIVED: f32 = 0.08;
+        let mut stride = Stride { end: *from, has_arrived: false, has_scraped: false };
+        loop {
+            let (stand, here) = (stride.end, self.point(&stride.end.position));
+            let ahead = target - here.truncate();
+            if ahead.length() < ARRIVED {
+                return Stride { has_arrived: true, ..stride };
+            }
+            let piece = ahead.clamp_length_max(PIECE);
+            self.swept += piece.length().max(0.5);
+            self.load_around(stand.position.cell.landblock());
+            let aim = stand.position.frame.origin + piece.extend(0.0);
+            let swept = self.stage.sweep(&self.mover, &stand.position, &stand.footing(), aim);
+            let there = self.point(&swept.position);
+            let footing = swept.contact.filter(|it| swept.ok && it.is_walkable() && !self.nears_portal(here, there));
+            let Some(contact) = footing else { return stride };
+            stride.end = Stand { position: swept.position, contact };
+            stride.has_scraped |= swept.sliding_normal.is_some();
+            if ahead.length() - target.distance(there.truncate()) < LEAST_PROGRESS * piece.length() {
+                return stride;
+            }
+        }
+    }
+
+    /// In words, what stops a step towards a point.
+    pub(super) fn obstacle(&self, from: &Stand, target: Vec2) -> Option<String> {
+        let (mut trace, ahead) = (Trace::default(), target - self.point(&from.position).truncate());
+        let aim = from.position.frame.origin + ahead.clamp_length_max(TILE).extend(0.0);
+        self.stage.sweep_traced(&self.mover, &from.position, &from.footing(), aim, Some(&mut trace));
+        trace.hits().next().map(|(culprit, _)| culprit.to_string())
+    }
+}

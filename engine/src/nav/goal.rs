@@ -1,0 +1,141 @@
+//! Where a walk should end, and why it may not.
+
+use super::course::Course;
+use crate::land::Water;
+use crate::physics::{Stage, WALKABLE_Z};
+use crate::space::{CellId, Frame, Guid, Location, Position};
+use crate::wire::printable;
+use crate::world::Entity;
+use glam::Vec3;
+
+const FARTHEST: f32 = 10_000.0;
+/// How much longer than the straight line a way may be, on top of half as much again.
+const USUAL_DETOUR: f32 = 400.0;
+/// How far from an exact place a walker may stand instead, to be clear of a wall.
+const NUDGE: f32 = 1.0;
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unreachable {
+    #[error("the dats have no cell {0}")]
+    NoSuchCell(CellId),
+    #[error("only a portal leads into or out of a dungeon")]
+    NeedsPortal,
+    #[error("it is {:.1} km away, and a walk may be {} km at most", .0 / 1000.0, FARTHEST / 1000.0)]
+    TooFar(f32),
+    #[error("it is in deep water")]
+    DeepWater,
+    #[error("the ground there is too steep to stand on")]
+    TooSteep,
+    #[error("there is no room to stand there")]
+    NoRoom,
+    #[error("no way leads nearer than {short_by:.1} m{}", obstacle.as_ref().map_or(String::new(), |it| format!("; in the way is {it}")))]
+    NoWay { short_by: f32, obstacle: Option<String> },
+    #[error("the only way is through {}, which will not open", printable(.0))]
+    ShutDoor(String),
+    #[error("it has gone")]
+    Gone,
+    #[error("stuck at {0}")]
+    Stuck(Position),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Aim {
+    /// Somewhere to stand, which has yet to be looked at.
+    Place(Location),
+    Point,
+    Object(Guid),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Goal {
+    aim: Aim,
+    pub(super) position: Position,
+    /// Metres on the level, and metres up or down.
+    within: f32,
+    rise: f32,
+    pub(super) detour: f32,
+}
+
+impl Goal {
+    /// A walker cannot stop more exactly than this.
+    pub const CLOSEST: f32 = 0.25;
+
+    /// Standing at a place, or as near as there is room.
+    pub fn place(location: Location, within: f32) -> Self {
+        Self { aim: Aim::Place(location), ..Self::near(location.position(), within) }
+    }
+
+    /// Near a point, which need not be one to stand on.
+    pub fn near(position: Position, within: f32) -> Self {
+        let within = within.max(Self::CLOSEST);
+        Self { aim: Aim::Point, position, within, rise: within.max(1.0), detour: USUAL_DETOUR }
+    }
+
+    /// With at most `gap` between the walker's edge and the object's, wherever that goes.
+    pub fn object(object: &Entity, walker: &Entity, gap: f32) -> Option<Self> {
+        let near = Self::near(object.position()?, object.radius() + walker.radius() + gap);
+        Some(Self { aim: Aim::Object(object.guid), rise: gap.max(2.0), ..near })
+    }
+
+    /// Refuses ways that stray more than about half of `metres` from the straight line.
+    pub fn with_detour(self, metres: f32) -> Self {
+        Self { detour: metres, ..self }
+    }
+
+    pub(super) fn object_id(&self) -> Option<Guid> {
+        if let Aim::Object(guid) = self.aim { Some(guid) } else { None }
+    }
+
+    pub(super) fn is_exact(&self) -> bool {
+        self.within < 2.0 * Self::CLOSEST
+    }
+
+    /// `margin` leaves room for a walker that does not tread exactly where its plan did.
+    pub(super) fn is_met(&self, at: &Position, margin: f32) -> bool {
+        let offset = at.offset_to(&self.position);
+        offset.truncate().length() <= self.within - margin && offset.z.abs() <= self.rise
+    }
+
+    /// Finds the faults that need no search, and where exactly a place has room.
+    pub(super) fn survey(&mut self, course: &mut Course, from: &Position) -> Result<(), Unreachable> {
+        let (home, there) = (from.cell.landblock(), self.position.cell.landblock());
+        course.load_around(there);
+        let landblock = course.stage.landblock(there).filter(|it| it.has_cell(self.position.cell));
+        let landblock = landblock.ok_or(Unreachable::NoSuchCell(self.position.cell))?;
+        if home != there && (landblock.is_dungeon() || course.stage.landblock(home).is_some_and(|it| it.is_dungeon())) {
+            return Err(Unreachable::NeedsPortal);
+        }
+        let distance = from.offset_to(&self.position).length();
+        if distance > FARTHEST {
+            return Err(Unreachable::TooFar(distance));
+        }
+        if let Aim::Place(location) = self.aim {
+            (self.position, self.aim) = (self.standing_room(course, location)?, Aim::Point);
+        }
+        Ok(())
+    }
+
+    fn standing_room(&self, course: &Course, location: Location) -> Result<Position, Unreachable> {
+        let stand = |wanted: &Position| {
+            let placed = course.stage.place(&course.mover, wanted).filter(|it| it.is_on_walkable())?.position;
+            let is_near = wanted.offset_to(&placed).truncate().length() <= NUDGE.max(self.within);
+            (is_near || matches!(location, Location::OnGround(_))).then_some(placed)
+        };
+        let wanted = course.stage.resolve(location).ok_or(Unreachable::NoSuchCell(self.position.cell))?;
+        let on_ground = course.stage.resolve(Location::OnGround(wanted)).filter(|_| !wanted.cell.is_indoors());
+        let found = stand(&in_its_room(&course.stage, wanted)).or_else(|| stand(&on_ground?));
+        found.ok_or_else(|| match on_ground.and_then(|_| course.stage.landblock(wanted.cell.landblock())) {
+            Some(it) if it.terrain.water == Water::Wholly => Unreachable::DeepWater,
+            Some(it) if it.terrain.ground_at(wanted.frame.origin).plane.normal.z < WALKABLE_Z => Unreachable::TooSteep,
+            _ => Unreachable::NoRoom,
+        })
+    }
+}
+
+/// Map coordinates name a land cell even where a building stands.
+fn in_its_room(stage: &Stage, position: Position) -> Position {
+    let (rooms, waist) = (stage.landblock(position.cell.landblock()), position.frame.origin + Vec3::Z);
+    let room = rooms.and_then(|it| it.rooms().find(|room| room.contains(waist)));
+    Position { cell: room.map_or(position.cell, |room| room.id), frame: Frame::at(position.frame.origin) }
+}

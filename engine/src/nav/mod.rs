@@ -1,0 +1,15 @@
+//! Ways through the land that the physics can walk, and players' route files.
+//!
+//! There is no map beside the physics: a way is found by trying strides with the walker's own body (`course`,
+//! `search`), so whatever blocks a player blocks the plan. A [`Walk`] follows one, and plans again when it must.
+
+mod course;
+mod goal;
+mod route;
+mod search;
+mod walk;
+
+pub use goal::{Goal, Unreachable};
+pub use route::{Node, Route, RouteError, RouteKind, Spot, Task};
+pub use search::Effort;
+pub use walk::{Advice, Walk};

@@ -1,0 +1,289 @@
+//! VirindiTank's `.nav` files: one value to a line.
+
+use crate::net::messages::SpellId;
+use crate::space::{Frame, Guid, MapCoordinates, Position};
+use crate::wire::printable;
+use serde::Serialize;
+use std::{fmt, fs::File, io::Read, path::Path, time::Duration};
+
+const HEADER: &str = "uTank2 NAV 1.2";
+const LARGEST_FILE: u64 = 16 << 20;
+/// Lines that may come before the header.
+const LONGEST_TITLE: usize = 10;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RouteError {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("it is larger than {} MiB", LARGEST_FILE >> 20)]
+    TooLarge,
+    #[error("it is no VirindiTank route, which begins with \"{HEADER}\"")]
+    NoHeader,
+    #[error("line {line}: expected {expected}, but found \"{}\"", printable(found))]
+    Unexpected { line: usize, expected: &'static str, found: String },
+    #[error("it ends where {0} should be")]
+    CutShort(&'static str),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum RouteKind {
+    Circular,
+    /// There and back.
+    Linear,
+    Follow {
+        name: String,
+        id: Guid,
+    },
+    Once,
+}
+
+/// In map units, of 240 m each.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Spot {
+    pub east: f64,
+    pub north: f64,
+    pub height: f64,
+}
+
+impl Spot {
+    /// In the land cell that it lies over, if it is on the map.
+    pub fn position(&self) -> Option<Position> {
+        let flat = MapCoordinates { north: self.north, east: self.east }.position()?;
+        Some(Position { frame: Frame::at(flat.frame.origin.with_z(self.height as f32 * 240.0)), ..flat })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Task {
+    Point,
+    Portal { id: Guid },
+    Recall { spell: SpellId },
+    Pause { milliseconds: f64 },
+    Chat { text: String },
+    Vendor { id: Guid, name: String },
+    Use { name: String, class: u32, target: Spot },
+    Talk { name: String, class: u32, target: Spot },
+    Checkpoint,
+    Jump { heading: f64, shift: bool, milliseconds: f64 },
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Point => f.write_str("point"),
+            Self::Portal { id } => write!(f, "portal {id}"),
+            Self::Recall { spell } => write!(f, "recall by spell {}", spell.0),
+            Self::Pause { milliseconds } => write!(f, "pause for {} s", milliseconds / 1000.0),
+            Self::Chat { text } => write!(f, "chat: {text}"),
+            Self::Vendor { name, .. } => write!(f, "open the vendor {name}"),
+            Self::Use { name, .. } => write!(f, "use {name}"),
+            Self::Talk { name, .. } => write!(f, "talk to {name}"),
+            Self::Checkpoint => f.write_str("checkpoint"),
+            Self::Jump { heading, milliseconds, .. } => {
+                write!(f, "jump towards {heading}°, charged for {milliseconds} ms")
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Node {
+    #[serde(flatten)]
+    pub task: Task,
+    #[serde(flatten)]
+    pub spot: Spot,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Route {
+    #[serde(flatten)]
+    pub kind: RouteKind,
+    pub nodes: Vec<Node>,
+}
+
+impl Route {
+    pub fn open(path: &Path) -> Result<Self, RouteError> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > LARGEST_FILE { Err(RouteError::TooLarge) } else { Self::parse(&bytes) }
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, RouteError> {
+        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim)).filter(|(_, line)| !line.is_empty());
+        let mut values = Values { lines: lines.peekable(), line: 0 };
+        let is_header = |(_, line): (usize, &str)| line.eq_ignore_ascii_case(HEADER);
+        if !values.lines.by_ref().take(LONGEST_TITLE + 1).any(is_header) {
+            return Err(RouteError::NoHeader);
+        }
+        let kind = match values.whole("the kind of route, from 1 to 4", 1..=4)? {
+            1 => RouteKind::Circular,
+            2 => RouteKind::Linear,
+            3 => RouteKind::Follow { name: values.text(), id: values.id()? },
+            _ => RouteKind::Once,
+        };
+        let has_nodes = !matches!(kind, RouteKind::Follow { .. });
+        let count = if has_nodes { values.whole("the number of nodes", 0..=i64::MAX)? } else { 0 };
+        let nodes = (0..count).map(|_| values.node()).collect::<Result<_, _>>()?;
+        if values.lines.peek().is_some() {
+            values.take("the end, as the count of nodes says", |_| None)?
+        }
+        Ok(Self { kind, nodes })
+    }
+}
+
+/// The lines that are not blank, with their numbers.
+struct Values<I: Iterator> {
+    lines: std::iter::Peekable<I>,
+    /// The last that was taken.
+    line: usize,
+}
+
+impl<'a, I: Iterator<Item = (usize, &'a str)>> Values<I> {
+    fn take<T>(&mut self, expected: &'static str, read: impl FnOnce(&str) -> Option<T>) -> Result<T, RouteError> {
+        let (line, found) = self.lines.next().ok_or(RouteError::CutShort(expected))?;
+        self.line = line;
+        read(found).ok_or_else(|| RouteError::Unexpected { line, expected, found: found.chars().take(40).collect() })
+    }
+
+    fn whole(&mut self, expected: &'static str, range: std::ops::RangeInclusive<i64>) -> Result<i64, RouteError> {
+        self.take(expected, |text| text.parse().ok().filter(|number| range.contains(number)))
+    }
+
+    /// VirindiTank writes numbers as Windows is set to, so some have a decimal comma.
+    fn real(&mut self, expected: &'static str, range: std::ops::RangeInclusive<f64>) -> Result<f64, RouteError> {
+        self.take(expected, |text| text.replace(',', ".").parse().ok().filter(|number| range.contains(number)))
+    }
+
+    /// Ids from 0x80000000 are written as negative numbers.
+    fn id(&mut self) -> Result<Guid, RouteError> {
+        Ok(Guid(self.whole("an object's id in decimal", i32::MIN.into()..=u32::MAX.into())? as u32))
+    }
+
+    fn flag(&mut self) -> Result<bool, RouteError> {
+        self.take("True or False", |text| text.to_lowercase().parse().ok())
+    }
+
+    fn milliseconds(&mut self) -> Result<f64, RouteError> {
+        self.real("milliseconds, up to a week's", 0.0..=Duration::from_hours(7 * 24).as_secs_f64() * 1000.0)
+    }
+
+    /// A blank line is the text itself if a number comes next, as one follows every text.
+    fn text(&mut self) -> String {
+        let last = self.line;
+        let text = self.lines.next_if(|(line, text)| *line == last + 1 || text.parse::<i64>().is_err());
+        text.map_or("", |(_, text)| text).into()
+    }
+
+    fn spot(&mut self) -> Result<Spot, RouteError> {
+        const MAP: std::ops::RangeInclusive<f64> = -1000.0..=1000.0;
+        Ok(Spot {
+            east: self.real("east, in map units", MAP)?,
+            north: self.real("north, in map units", MAP)?,
+            height: self.real("a height, in map units", MAP)?,
+        })
+    }
+
+    fn node(&mut self) -> Result<Node, RouteError> {
+        let (number, spot) = (self.whole("a type of node, from 0 to 9", 0..=9)?, self.spot()?);
+        self.whole("the 0 that follows a node's height", 0..=0)?;
+        let task = match number {
+            0 => Task::Point,
+            1 => Task::Portal { id: self.id()? },
+            2 => Task::Recall { spell: SpellId(self.whole("a spell's id", 0..=u16::MAX.into())? as u32) },
+            3 => Task::Pause { milliseconds: self.milliseconds()? },
+            4 => Task::Chat { text: self.text() },
+            5 => Task::Vendor { id: self.id()?, name: self.text() },
+            6 | 7 => {
+                let (name, class) = (self.text(), self.whole("an object class", 0..=255)? as u32);
+                let target = self.flag().and_then(|_| self.spot())?;
+                if number == 6 { Task::Use { name, class, target } } else { Task::Talk { name, class, target } }
+            }
+            8 => Task::Checkpoint,
+            _ => Task::Jump {
+                heading: self.real("a heading in degrees", -3600.0..=3600.0)?,
+                shift: self.flag()?,
+                milliseconds: self.milliseconds()?,
+            },
+        };
+        Ok(Node { task, spot })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    const ALL_TYPES: &str = "uTank2 NAV 1.2|1|10|0|33.6|42.0796|2.08333134651184E-05|0|1|1|2|3|0|-2147483647|2|1|2|3|0|1635|\
+        3|1|2|3|0|2000|4|1|2|3|0|/e waves|5|1|2|3|0|7|Barkeep|6|1|2|3|0|Gate|14|True|4|5|6|7|1|2|3|0|Ulf|37|True|4|5|6|\
+        8|1|2|3|0|9|1|2|3|0|90|False|500";
+
+    fn parse(text: &str) -> Result<Route, String> {
+        Route::parse(text.replace('|', "\n").as_bytes()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn every_type_of_node_is_read_with_east_first() {
+        let route = parse(ALL_TYPES).unwrap();
+        assert_eq!(route.nodes[0].spot, Spot { east: 33.6, north: 42.0796, height: 2.08333134651184E-05 });
+        assert_eq!(route.nodes[0].spot.position().unwrap().cell.0, 0xA9B4_0019);
+        let target = Spot { east: 4.0, north: 5.0, height: 6.0 };
+        let expected = [
+            Task::Point,
+            Task::Portal { id: Guid(0x8000_0001) },
+            Task::Recall { spell: SpellId(1635) },
+            Task::Pause { milliseconds: 2000.0 },
+            Task::Chat { text: "/e waves".into() },
+            Task::Vendor { id: Guid(7), name: "Barkeep".into() },
+            Task::Use { name: "Gate".into(), class: 14, target },
+            Task::Talk { name: "Ulf".into(), class: 37, target },
+            Task::Checkpoint,
+            Task::Jump { heading: 90.0, shift: false, milliseconds: 500.0 },
+        ];
+        assert_eq!(route.nodes.into_iter().map(|node| node.task).collect::<Vec<_>>(), expected);
+        let follow = parse("uTank2 NAV 1.2|3|Ash|1342177281").unwrap();
+        assert_eq!(follow.kind, RouteKind::Follow { name: "Ash".into(), id: Guid(0x5000_0001) });
+    }
+
+    #[test]
+    fn a_route_reads_the_same_however_it_was_saved() {
+        let variants = [
+            ALL_TYPES.replace('|', "\r\n"),
+            ALL_TYPES.replace('|', "\r"),
+            ALL_TYPES.replace('|', " ||"),
+            format!("\u{FEFF}My route||{ALL_TYPES}||"),
+            ALL_TYPES.replace("33.6", "33,6").replace("True", "TRUE").replace("uTank2 NAV", "utank2 nav"),
+        ];
+        variants.iter().for_each(|text| assert_eq!(parse(text), parse(ALL_TYPES), "{text:?}"));
+        let wide = format!("\u{FEFF}{}", variants[0]).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        assert_eq!(Route::parse(&wide).ok(), parse(ALL_TYPES).ok());
+        let silent = parse("uTank2 NAV 1.2|4|2|4|1|2|3|0||8|1|2|3|0").unwrap();
+        assert_eq!(silent.nodes[0].task, Task::Chat { text: String::new() });
+    }
+
+    #[test]
+    fn a_mistake_is_named_by_its_line() {
+        let fault = |rest: &str| parse(&format!("uTank2 NAV 1.2|{rest}")).unwrap_err();
+        assert_eq!(fault("4|1|0|NaN"), "line 5: expected east, in map units, but found \"NaN\"");
+        assert_eq!(fault("4|99999999999|0|1|2|3|0"), "it ends where a type of node, from 0 to 9 should be");
+        assert_eq!(fault("4|0|0"), "line 4: expected the end, as the count of nodes says, but found \"0\"");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(500))]
+        #[test]
+        fn a_damaged_route_is_refused_or_has_its_count(line in 3..70usize, value in "[-0-9.,eE]{0,12}|\\PC{0,5}") {
+            let mut lines: Vec<&str> = ALL_TYPES.split('|').collect();
+            let line = line.min(lines.len() - 1);
+            lines[line] = &value;
+            if let Ok(route) = parse(&lines.join("|")) {
+                prop_assert_eq!(route.nodes.len(), 10);
+                route.nodes.iter().for_each(|node| _ = node.spot.position());
+            }
+        }
+    }
+}

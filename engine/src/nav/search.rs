@@ -1,0 +1,160 @@
+//! A* over strides that are really swept: long ones in the open, and short ones indoors and among things.
+//!
+//! A square is settled by the first stride that ends in it, so each costs about one sweep. The ways are not the
+//! shortest, but the walker cuts their corners.
+
+use super::course::{Course, Stand, TILE};
+use super::{Goal, Unreachable};
+use glam::{IVec2, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+/// The side of a square. It is less than a body is wide, so no square holds places on both sides of a wall.
+const STEP: f32 = 0.5;
+const STEPS_IN_A_TILE: i32 = (TILE / STEP) as i32;
+/// Places in one square are on different floors if their heights differ by this.
+const FLOOR_GAP: f32 = 0.3;
+/// How much the distance left counts for, against the distance come.
+const GREED: f32 = 1.5;
+const MOST_PLACES: usize = 300_000;
+const MARGIN: f32 = 0.1;
+
+/// Metres of sweeping that planners may still do in this tick. One is shared by all in a process.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort(f32);
+
+impl Effort {
+    /// Some 5 ms of work.
+    pub const A_TICK: Self = Self(2000.0);
+}
+
+struct Place {
+    stand: Stand,
+    before: Option<u32>,
+    cost: f32,
+}
+
+pub(super) struct Search {
+    start: Vec3,
+    end: Vec3,
+    /// The longest that the two straight lines through a place may be.
+    tether: f32,
+    places: Vec<Place>,
+    heights: FxHashMap<IVec2, SmallVec<[f32; 2]>>,
+    /// By estimate, whose bits are in the same order as itself.
+    open: BinaryHeap<Reverse<(u32, u32)>>,
+}
+
+fn around() -> impl Iterator<Item = IVec2> {
+    (0..9).map(|index| IVec2::new(index / 3 - 1, index % 3 - 1))
+}
+
+impl Search {
+    pub(super) fn new(course: &mut Course, from: Stand, goal: &Goal) -> Self {
+        let (start, end) = (course.point(&from.position), course.point(&goal.position));
+        [start, end].iter().for_each(|point| course.note_clutter(point.truncate(), point.truncate()));
+        let tether = 1.5 * start.distance(end) + goal.detour;
+        let mut search =
+            Self { start, end, tether, places: Vec::new(), heights: FxHashMap::default(), open: BinaryHeap::new() };
+        search.settle(course, from, None);
+        search
+    }
+
+    /// Gives the way from the start to the goal, or `None` if the effort is spent first.
+    pub(super) fn advance(
+        &mut self,
+        course: &mut Course,
+        goal: &Goal,
+        effort: &mut Effort,
+    ) -> Result<Option<Vec<Stand>>, Unreachable> {
+        while effort.0 > 0.0 {
+            let Some(Reverse((_, index))) = self.open.pop().filter(|_| self.places.len() < MOST_PLACES) else {
+                return Err(self.dead_end(course));
+            };
+            course.swept = STEP;
+            if let Some(last) = self.finish(course, goal, index) {
+                let trail = std::iter::successors(Some(index), |index| self.places[*index as usize].before);
+                let mut way: Vec<_> =
+                    [last].into_iter().chain(trail.map(|it| self.places[it as usize].stand)).collect();
+                way.reverse();
+                return Ok(Some(way));
+            }
+            self.expand(course, index);
+            effort.0 -= course.swept;
+        }
+        Ok(None)
+    }
+
+    fn finish(&self, course: &mut Course, goal: &Goal, index: u32) -> Option<Stand> {
+        let stand = self.places[index as usize].stand;
+        if goal.is_met(&stand.position, MARGIN) {
+            return Some(stand);
+        }
+        let is_close = course.point(&stand.position).distance(self.end) < 3.0 * STEP;
+        is_close.then(|| course.stride(&stand, self.end.truncate()).end).filter(|it| goal.is_met(&it.position, MARGIN))
+    }
+
+    fn expand(&mut self, course: &mut Course, index: u32) {
+        let stand = self.places[index as usize].stand;
+        course.survey_around(stand.position.cell.landblock());
+        let (here, is_indoors) = (course.point(&stand.position), stand.position.cell.is_indoors());
+        let (square, is_tight) = (self.square(here), is_indoors || course.is_cluttered(here.truncate()));
+        let corner = (square.as_vec2() / STEPS_IN_A_TILE as f32).round().as_ivec2() * STEPS_IN_A_TILE;
+
+        if !is_indoors && (!is_tight || square == corner) {
+            for target in around().map(|step| corner + step * STEPS_IN_A_TILE) {
+                // Open ground has one floor.
+                let gap = if course.is_cluttered(self.middle(target)) { FLOOR_GAP } else { f32::INFINITY };
+                if !self.is_settled(target, here.z, gap) {
+                    let stride = course.stride(&stand, self.middle(target));
+                    if stride.has_arrived {
+                        self.settle(course, stride.end, Some(index));
+                    }
+                }
+            }
+        }
+        for target in around().map(|step| square + step).filter(|_| is_tight) {
+            if !self.is_settled(target, here.z, FLOOR_GAP) {
+                let end = course.stride(&stand, self.middle(target)).end;
+                self.settle(course, end, Some(index));
+            }
+        }
+    }
+
+    fn settle(&mut self, course: &Course, stand: Stand, before: Option<u32>) {
+        let point = course.point(&stand.position);
+        let (square, left) = (self.square(point), point.distance(self.end));
+        if self.is_settled(square, point.z, FLOOR_GAP) || point.distance(self.start) + left > self.tether {
+            return;
+        }
+        let cost = before.map(|index| &self.places[index as usize]).map_or(0.0, |before| {
+            before.cost + course.point(&before.stand.position).distance(point) * course.toll(&stand)
+        });
+        self.heights.entry(square).or_default().push(point.z);
+        self.open.push(Reverse(((cost + GREED * left).to_bits(), self.places.len() as u32)));
+        self.places.push(Place { stand, before, cost });
+    }
+
+    fn is_settled(&self, square: IVec2, height: f32, gap: f32) -> bool {
+        self.heights.get(&square).is_some_and(|known| known.iter().any(|known| (known - height).abs() < gap))
+    }
+
+    /// The grid goes through the start, so planning again from elsewhere tries other strides.
+    fn square(&self, point: Vec3) -> IVec2 {
+        ((point - self.start).truncate() / STEP).round().as_ivec2()
+    }
+
+    fn middle(&self, square: IVec2) -> Vec2 {
+        self.start.truncate() + square.as_vec2() * STEP
+    }
+
+    fn dead_end(&self, course: &Course) -> Unreachable {
+        let gaps = self.places.iter().map(|it| (course.point(&it.stand.position).distance(self.end), &it.stand));
+        let nearest = gaps.min_by(|a, b| a.0.total_cmp(&b.0));
+        Unreachable::NoWay {
+            short_by: nearest.map_or(self.start.distance(self.end), |(gap, _)| gap),
+            obstacle: nearest.and_then(|(_, stand)| course.obstacle(stand, self.end.truncate())),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Follows a way tick by tick: cuts its corners, stops for doors, and plans again when it gets nowhere.
+
+use super::course::{Course, Stand};
+use super::search::Search;
+use super::{Effort, Goal, Unreachable};
+use crate::physics::Body;
+use crate::space::{Guid, Position};
+use crate::world::{Entity, World};
+use glam::Vec2;
+
+/// A walker that has not come this much nearer to its mark in so many ticks has stalled.
+const PROGRESS: f32 = 0.15;
+const STALLED_AFTER: u32 = 20;
+/// Stalls without getting nearer to the goal than ever before.
+const MOST_STALLS: u32 = 8;
+const LONGEST_FALL_TICKS: u32 = 300;
+/// After a stall it walks this far before it runs again.
+const CAREFUL_FOR: f32 = 5.0;
+const LONGEST_LEG: f32 = 60.0;
+const DOOR_REACH: f32 = 0.6;
+
+/// What the walker should do in this tick.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Advice {
+    Wait,
+    Go {
+        heading: f32,
+        is_careful: bool,
+    },
+    /// If the door stays shut, tell [`Walk::give_up_on`].
+    Open(Guid),
+    Arrived,
+}
+
+enum Plan {
+    Seeking(Box<Search>),
+    Following(Leg),
+}
+
+/// A way, and the place on it that the walker is making for.
+struct Leg {
+    way: Vec<Stand>,
+    mark: usize,
+    /// The nearest that it has been to the mark, and the ticks since.
+    nearest: f32,
+    idle: u32,
+}
+
+impl Leg {
+    fn to(way: Vec<Stand>, mark: usize) -> Self {
+        Self { way, mark, nearest: f32::INFINITY, idle: 0 }
+    }
+}
+
+pub struct Walk {
+    goal: Goal,
+    /// With where the goal was when it was made.
+    plan: Option<(Box<Course>, Plan, Position)>,
+    doors: Vec<Guid>,
+    shut: Vec<Guid>,
+    last_position: Option<Position>,
+    careful_for: f32,
+    ticks_aloft: u32,
+    stalls: u32,
+    nearest_stall: f32,
+}
+
+impl Walk {
+    pub fn new(goal: Goal) -> Self {
+        Self {
+            goal,
+            plan: None,
+            doors: Vec::new(),
+            shut: Vec::new(),
+            last_position: None,
+            careful_for: 0.0,
+            ticks_aloft: 0,
+            stalls: 0,
+            nearest_stall: f32::INFINITY,
+        }
+    }
+
+    pub fn give_up_on(&mut self, door: Guid) {
+        self.shut.push(door);
+        self.plan = None;
+    }
+
+    /// Call it after every tick of the world, and do as it says.
+    pub fn advise(&mut self, world: &World, effort: &mut Effort) -> Result<Advice, Unreachable> {
+        let Some(body) = world.player().and_then(Entity::body) else { return Ok(Advice::Wait) };
+        let pace = self.last_position.replace(body.position).map_or(0.0, |it| it.offset_to(&body.position).length());
+        self.careful_for -= pace;
+        let Some(stand) = Stand::of(body) else {
+            self.ticks_aloft += 1;
+            return if self.ticks_aloft < LONGEST_FALL_TICKS {
+                Ok(Advice::Wait)
+            } else {
+                Err(Unreachable::Stuck(body.position))
+            };
+        };
+        self.ticks_aloft = 0;
+        self.track_goal(world, body, pace)?;
+        if self.plan.is_none() {
+            self.make_plan(world, body, stand)?;
+        }
+        if self.goal.is_met(&body.position, 0.0) {
+            return Ok(Advice::Arrived);
+        }
+        if let Some((course, plan, _)) = &mut self.plan
+            && let Plan::Seeking(search) = plan
+        {
+            let shut = self.shut.last().and_then(|door| world.entity(*door));
+            let blame = |why| shut.map_or(why, |door| Unreachable::ShutDoor(door.name().into()));
+            let Some(way) = search.advance(course, &self.goal, effort).map_err(blame)? else { return Ok(Advice::Wait) };
+            *plan = Plan::Following(Leg::to(way, 0));
+        }
+        self.follow(world, body, stand, pace)
+    }
+
+    /// Drops a plan that the goal has left behind, or that the server has moved the walker away from.
+    fn track_goal(&mut self, world: &World, body: &Body, pace: f32) -> Result<(), Unreachable> {
+        const TELEPORT: f32 = 10.0;
+        if let Some(object) = self.goal.object_id() {
+            self.goal.position = world.entity(object).and_then(Entity::position).ok_or(Unreachable::Gone)?;
+        }
+        let slack = (body.position.offset_to(&self.goal.position).length() / 4.0).max(0.5);
+        self.plan.take_if(|(.., then)| pace > TELEPORT || then.offset_to(&self.goal.position).length() > slack);
+        Ok(())
+    }
+
+    fn make_plan(&mut self, world: &World, body: &Body, stand: Stand) -> Result<(), Unreachable> {
+        let mut course = Box::new(Course::new(world, body, &self.shut));
+        self.goal.survey(&mut course, &body.position)?;
+        look_around(&mut course, &mut self.doors, world, &self.goal);
+        let target = course.point(&self.goal.position).truncate();
+        let is_worth_a_try = self.stalls == 0 && target.distance(course.point(&body.position).truncate()) < LONGEST_LEG;
+        let straight = is_worth_a_try.then(|| course.stride(&stand, target).end);
+        let plan = match straight.filter(|end| self.goal.is_met(&end.position, 0.1)) {
+            Some(end) => Plan::Following(Leg::to(vec![end], 0)),
+            None => Plan::Seeking(Box::new(Search::new(&mut course, stand, &self.goal))),
+        };
+        self.plan = Some((course, plan, self.goal.position));
+        Ok(())
+    }
+
+    fn follow(&mut self, world: &World, body: &Body, stand: Stand, pace: f32) -> Result<Advice, Unreachable> {
+        let Some((course, Plan::Following(leg), _)) = &mut self.plan else { return Ok(Advice::Wait) };
+        let to_mark = |leg: &Leg| body.position.offset_to(&leg.way[leg.mark].position).truncate();
+        while leg.mark + 1 < leg.way.len() && to_mark(leg).length() < (0.6 * pace).max(0.15) {
+            look_around(course, &mut self.doors, world, &self.goal);
+            let mark = farthest_in_reach(course, &stand, &leg.way, leg.mark + 1);
+            *leg = Leg::to(std::mem::take(&mut leg.way), mark);
+        }
+        let ahead = to_mark(leg);
+        if let Some(door) = door_ahead(world, body, &self.doors, ahead).filter(|door| !self.shut.contains(door)) {
+            leg.idle = 0;
+            return Ok(Advice::Open(door));
+        }
+        (leg.nearest, leg.idle) =
+            if ahead.length() < leg.nearest - PROGRESS { (ahead.length(), 0) } else { (leg.nearest, leg.idle + 1) };
+        if leg.idle > STALLED_AFTER {
+            return self.stall(body);
+        }
+        if leg.mark + 1 == leg.way.len() && self.goal.is_exact() && pace > Goal::CLOSEST && ahead.length() < 2.0 * pace
+        {
+            self.careful_for = CAREFUL_FOR;
+        }
+        Ok(Advice::Go { heading: ahead.x.atan2(ahead.y).to_degrees(), is_careful: self.careful_for > 0.0 })
+    }
+
+    fn stall(&mut self, body: &Body) -> Result<Advice, Unreachable> {
+        let left = body.position.offset_to(&self.goal.position).length();
+        self.stalls = if left < self.nearest_stall - CAREFUL_FOR { 1 } else { self.stalls + 1 };
+        (self.plan, self.careful_for, self.nearest_stall) = (None, CAREFUL_FOR, self.nearest_stall.min(left));
+        if self.stalls <= MOST_STALLS { Ok(Advice::Wait) } else { Err(Unreachable::Stuck(body.position)) }
+    }
+}
+
+/// Doors and portals come into sight as a long walk goes on.
+fn look_around(course: &mut Course, doors: &mut Vec<Guid>, world: &World, goal: &Goal) {
+    course.shun_portals(world, goal.object_id());
+    *doors = world.entities().filter(|it| it.is_door()).map(|it| it.guid).collect();
+    doors.retain(|door| Some(*door) != goal.object_id());
+}
+
+/// Looks ever further along a way, from `next`, for a place that can be run straight to.
+fn farthest_in_reach(course: &mut Course, from: &Stand, way: &[Stand], next: usize) -> usize {
+    let here = course.point(&from.position);
+    let mut is_in_reach = |index: &usize| {
+        let there = course.point(&way[*index].position);
+        here.distance(there) < LONGEST_LEG && {
+            let stride = course.stride(from, there.truncate());
+            stride.has_arrived && !stride.has_scraped && course.point(&stride.end.position).distance(there) < 0.3
+        }
+    };
+    let leaps = (0..).map(|power| next + (1 << power)).take_while(|index| *index < way.len() - 1);
+    leaps.chain([way.len() - 1]).take_while(|index| is_in_reach(index)).last().unwrap_or(next)
+}
+
+fn door_ahead(world: &World, body: &Body, doors: &[Guid], ahead: Vec2) -> Option<Guid> {
+    let is_in_the_way = |guid: &Guid| {
+        let door = world.entity(*guid).filter(|door| !door.is_open());
+        door.and_then(|it| Some(body.position.offset_to(&it.position()?).length() - it.radius()))
+            .is_some_and(|gap| gap < 3.0)
+    };
+    doors.iter().copied().find(is_in_the_way)?;
+    let aim = body.position.frame.origin + ahead.clamp_length_max(DOOR_REACH).extend(0.0);
+    let hit = world.stage().sweep(&body.mover, &body.position, &body.footing, aim).objects_hit;
+    hit.into_iter().find(|guid| doors.contains(guid) && is_in_the_way(guid))
+}

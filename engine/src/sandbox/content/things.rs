@@ -1,0 +1,97 @@
+//! The models of what the server puts in the world to be used.
+
+use super::catalog::Catalog;
+use super::moves;
+use super::paints::Paint::*;
+use super::shape::Shape;
+use crate::dat::Id;
+use crate::dat::records::*;
+use crate::space::Frame;
+use glam::Vec3;
+use std::convert::identity;
+
+pub(in crate::sandbox) const DOOR_MOTIONS: Id<MotionTable> = Id::new(0x0900_0002);
+const HINGE: Vec3 = Vec3::new(-0.8, 0.0, 0.0);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::sandbox) enum Thing {
+    Door = 0x40,
+    Chest,
+    Wand,
+    Ruby,
+    Bones,
+}
+
+impl Thing {
+    const ALL: [Self; 5] = [Self::Door, Self::Chest, Self::Wand, Self::Ruby, Self::Bones];
+
+    pub(in crate::sandbox) fn id(self) -> Id<Setup> {
+        Id::new(0x0200_0000 + self as u32)
+    }
+
+    fn shape(self) -> Shape {
+        let mut shape = Shape::default();
+        match self {
+            Self::Door => (shape.solid_cuboid(Planks, [HINGE.x, -0.04, 0.0], [-HINGE.x, 0.04, 2.35]))
+                .cuboid(Iron, [HINGE.x, -0.05, 0.4], [0.3, 0.05, 0.5])
+                .cuboid(Iron, [HINGE.x, -0.05, 1.85], [0.3, 0.05, 1.95])
+                .cuboid(Iron, [0.58, -0.09, 1.0], [0.64, 0.09, 1.2]),
+            Self::Chest => (shape.hidden_cuboid([-0.5, -0.3, 0.0], [0.5, 0.3, 0.7]))
+                .cuboid(Planks, [-0.5, -0.3, 0.0], [0.5, 0.3, 0.5])
+                .cuboid(Timber, [-0.52, -0.32, 0.5], [0.52, 0.32, 0.7])
+                .cuboid(Iron, [-0.06, -0.34, 0.4], [0.06, 0.34, 0.72]),
+            Self::Wand => (shape.beam(Timber, Vec3::Y * -0.08, Vec3::Y * 0.4, 0.025)).cuboid(
+                Lamplight,
+                [-0.025, 0.4, -0.025],
+                [0.025, 0.46, 0.025],
+            ),
+            Self::Ruby => shape.turned(Cloth, 6, &[[0.0, 0.0], [0.09, 0.09], [0.05, 0.13], [0.0, 0.13]], identity),
+            Self::Bones => {
+                (shape.turned(Plaster, 7, &[[0.08, 0.0], [0.13, 0.12], [0.09, 0.22], [0.0, 0.25]], identity))
+                    .beam(Plaster, Vec3::new(-0.5, 0.3, 0.03), Vec3::new(0.4, -0.3, 0.03), 0.06)
+                    .beam(Plaster, Vec3::new(-0.4, -0.35, 0.03), Vec3::new(0.45, 0.25, 0.08), 0.06)
+            }
+        };
+        shape
+    }
+}
+
+/// As in retail, a door is shut in the state Off and open in the state On.
+fn add_door_motions(catalog: &mut Catalog) {
+    const FRAMES: i32 = 16;
+    let swung = |frame: i32| {
+        let turned = Frame::facing(HINGE, -90.0 * frame as f32 / (FRAMES - 1) as f32);
+        Keyframe { frames: vec![turned.then(&Frame::at(-HINGE))], hooks: Vec::new() }
+    };
+    let part_frames = (0..FRAMES).map(swung).collect();
+    let anim_id =
+        catalog.add(|id| Animation { id, flags: AnimationFlags::empty(), num_parts: 1, pos_frames: None, part_frames });
+    let clip = |low_frame, high_frame, framerate| Motion {
+        anims: vec![Clip { anim_id, low_frame, high_frame, framerate }],
+        ..Motion::default()
+    };
+    let (shut, open) = (MotionCommand::Off, MotionCommand::On);
+    let link = |(from, to, framerate): (MotionCommand, MotionCommand, f32)| {
+        let (key, motion) = moves::key((from, clip(0, FRAMES - 1, framerate)));
+        (key, MotionLinks { motion_data: [(to, motion)].into_iter().collect() })
+    };
+    catalog.put(DOOR_MOTIONS, |id| MotionTable {
+        id,
+        default_style: MotionCommand::NonCombat,
+        style_defaults: [(MotionCommand::NonCombat, shut)].into_iter().collect(),
+        cycles: [(shut, clip(0, 0, 30.0)), (open, clip(FRAMES - 1, FRAMES - 1, 30.0))]
+            .into_iter()
+            .map(moves::key)
+            .collect(),
+        modifiers: Default::default(),
+        links: [(shut, open, 30.0), (open, shut, -30.0)].into_iter().map(link).collect(),
+    });
+}
+
+pub(super) fn add(catalog: &mut Catalog) {
+    for thing in Thing::ALL {
+        let setup = thing.shape().setup(catalog, Setup::default());
+        catalog.put(thing.id(), |id| Setup { id, ..setup });
+    }
+    add_door_motions(catalog);
+}

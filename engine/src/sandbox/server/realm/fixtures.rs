@@ -1,0 +1,82 @@
+//! Using doors, containers, portals and people.
+
+use super::mishaps::Mishaps;
+use super::{Chore, Realm};
+use crate::dat::records::MotionCommand;
+use crate::net::messages::*;
+use crate::sandbox::server::cast::Role;
+use crate::sandbox::server::item::{Item, ItemKind};
+use crate::space::Guid;
+
+/// Between the middles of a player and what it uses.
+pub(super) const REACH: f32 = 5.0;
+const DOOR_STAYS_OPEN_SECONDS: u64 = 30;
+const RESTOCK_EVERY_SECONDS: u64 = 60;
+
+impl Realm {
+    pub(super) fn use_object(&mut self, player: Guid, object: Guid) {
+        let failure_type = self.try_use(player, object).err().unwrap_or(WeenieError::None);
+        self.tell_event(player, GameEvent::UseDone { failure_type });
+    }
+
+    /// As on ACE, using what is not there or is locked counts as done.
+    fn try_use(&mut self, player: Guid, object: Guid) -> Result<(), WeenieError> {
+        let Some((presence, actor)) = self.presences.get(&player).zip(self.actors.get(&object)) else { return Ok(()) };
+        match actor.role {
+            _ if presence.is_asked => return Err(WeenieError::TooBusy),
+            _ if !self.is_near(player, object, REACH) => return Err(WeenieError::CannotGetThere),
+            Role::Portal { leads_to } => self.teleport(player, leads_to),
+            Role::Door if self.mishaps.contains(Mishaps::LOCK) => {
+                let message = format!("The {} is locked!", actor.name());
+                self.tell_event(player, GameEvent::CommunicationTransientString { message });
+            }
+            Role::Door => {
+                self.swing_door(object, !actor.description.physics_description.state.contains(PhysicsState::ETHEREAL))
+            }
+            Role::Container if presence.viewing == Some(object) => self.close_container(player),
+            Role::Container => self.open_container(player, object),
+            Role::Bystander | Role::Stroller { .. } => self.whisper(object, player, "Well met, traveller.".into()),
+            Role::Player | Role::Monster { .. } | Role::Litter(_) => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn swing_door(&mut self, guid: Guid, is_open: bool) {
+        let Some(door) = self.actors.get_mut(&guid) else { return };
+        let state = if is_open { MotionCommand::On } else { MotionCommand::Off };
+        let motion = MotionState { forward_command: Some(state.index()), ..MotionState::default() };
+        let news = [door.begin(motion, false), door.set_state(PhysicsState::ETHEREAL, is_open)];
+        news.iter().for_each(|message| self.broadcast(guid, message));
+        if is_open {
+            self.schedule(guid, DOOR_STAYS_OPEN_SECONDS, Chore::Shut(guid));
+        }
+    }
+
+    fn open_container(&mut self, player: Guid, container_id: Guid) {
+        self.close_container(player);
+        if self.mishaps.strikes(Mishaps::VANISH) {
+            self.remove(container_id);
+            return;
+        }
+        let Some((presence, container)) = self.presences.get_mut(&player).zip(self.actors.get(&container_id)) else {
+            return;
+        };
+        presence.viewing = Some(container_id);
+        let creations: Vec<_> = container.items.iter().map(|item| container.item_creation(item)).collect();
+        let items = container.items.iter().map(Item::listing).collect();
+        self.tell_event(player, GameEvent::ViewContents { container_id, items });
+        creations.iter().for_each(|creation| self.tell(player, creation));
+    }
+
+    pub(super) fn close_container(&mut self, player: Guid) {
+        if let Some(object_id) = self.presences.get_mut(&player).and_then(|presence| presence.viewing.take()) {
+            self.tell_event(player, GameEvent::CloseGroundContainer { object_id });
+        }
+    }
+
+    pub(super) fn restock(&mut self, guid: Guid) {
+        let ruby = Item::new(self.fresh_guid(), ItemKind::Ruby);
+        self.actors.get_mut(&guid).filter(|it| it.items.is_empty()).into_iter().for_each(|it| it.items.push(ruby));
+        self.schedule(guid, RESTOCK_EVERY_SECONDS, Chore::Restock(guid));
+    }
+}

@@ -1,0 +1,96 @@
+//! Who has been told of what.
+
+use super::Realm;
+use super::mishaps::Mishaps;
+use crate::net::messages::ServerMessage;
+use crate::sandbox::server::cast::{Actor, Role};
+use crate::space::{Guid, Position};
+use std::collections::BTreeSet;
+
+/// ACE has no such limit. It keeps a crowd's traffic in proportion to its size.
+const MOST_PLAYERS_SEEN: usize = 16;
+/// A player in sight keeps its place until another is this much nearer.
+const HEAD_START: f32 = 3.0;
+
+/// An actor, where it is, and whether it is a player.
+type Marker = (Guid, Position, bool);
+
+fn can_see(a: &Position, b: &Position) -> bool {
+    a.cell.landblock().distance(b.cell.landblock()) <= 1
+}
+
+impl Realm {
+    pub(super) fn add(&mut self, actor: Actor) {
+        let (guid, position) = (actor.guid(), actor.position);
+        self.actors.insert(guid, actor);
+        let viewers = self.presences.keys().filter(|player| can_see(&self.actors[player].position, &position));
+        viewers.copied().collect::<Vec<_>>().into_iter().for_each(|player| self.show(player, guid));
+    }
+
+    pub(super) fn remove(&mut self, guid: Guid) -> Option<Actor> {
+        let deletions: Vec<_> = self.actors.get(&guid)?.deletions().collect();
+        deletions.iter().for_each(|deletion| self.broadcast(guid, deletion));
+        self.actors[&guid].watchers.clone().into_iter().for_each(|player| self.lose_sight(player, guid));
+        self.actors.remove(&guid)
+    }
+
+    pub(super) fn lose_sight(&mut self, player: Guid, object: Guid) {
+        self.presences.get_mut(&player).into_iter().for_each(|presence| _ = presence.known.remove(&object));
+        self.actors.get_mut(&object).into_iter().for_each(|actor| _ = actor.watchers.remove(&player));
+    }
+
+    fn show(&mut self, player: Guid, object: Guid) {
+        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&object)) else { return };
+        presence.known.insert(object);
+        actor.watchers.insert(player);
+        for mut creation in actor.creations().collect::<Vec<_>>() {
+            if let ServerMessage::ObjectCreate(description) = &mut creation
+                && self.mishaps.contains(Mishaps::FUMBLE)
+            {
+                (description.physics_description.parent, description.physics_description.children) = (None, None);
+            }
+            self.tell(player, &creation);
+        }
+    }
+
+    fn markers(&self) -> Vec<Marker> {
+        self.actors.iter().map(|(guid, it)| (*guid, it.position, matches!(it.role, Role::Player))).collect()
+    }
+
+    pub(super) fn survey(&mut self) {
+        let markers = self.markers();
+        markers.iter().filter(|(.., is_player)| *is_player).for_each(|(player, ..)| self.show_among(*player, &markers));
+    }
+
+    pub(super) fn show_surroundings(&mut self, player: Guid) {
+        self.show_among(player, &self.markers());
+    }
+
+    /// Like ACE, it deletes nothing that goes out of range, and creates it again when it comes back.
+    fn show_among(&mut self, player: Guid, markers: &[Marker]) {
+        let Some((presence, viewer)) = self.presences.get(&player).zip(self.actors.get(&player)) else { return };
+        let (here, mut wanted, mut others) = (viewer.position, BTreeSet::new(), Vec::new());
+        for (guid, position, is_player) in markers.iter().filter(|(_, position, _)| can_see(&here, position)) {
+            if *is_player && *guid != player {
+                let favour = if presence.known.contains(guid) { HEAD_START } else { 1.0 };
+                others.push(((here.offset_to(position).length() + 1.0) / favour, *guid));
+            } else {
+                wanted.insert(*guid);
+            }
+        }
+        if others.len() > MOST_PLAYERS_SEEN {
+            others.select_nth_unstable_by(MOST_PLAYERS_SEEN, |a, b| a.0.total_cmp(&b.0));
+        }
+        wanted.extend(others.iter().take(MOST_PLAYERS_SEEN).map(|(_, guid)| *guid));
+        for guid in presence.known.symmetric_difference(&wanted).copied().collect::<Vec<_>>() {
+            if wanted.contains(&guid) {
+                self.show(player, guid);
+                continue;
+            }
+            self.lose_sight(player, guid);
+            let crowded_out = self.actors.get(&guid).filter(|actor| can_see(&here, &actor.position));
+            let deletions: Vec<_> = crowded_out.into_iter().flat_map(Actor::deletions).collect();
+            deletions.iter().for_each(|deletion| self.tell(player, deletion));
+        }
+    }
+}

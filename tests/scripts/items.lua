@@ -1,0 +1,26 @@
+-- An item goes from hand to ground to another player to the innkeeper, and everyone agrees where it is.
+local birch = assert(login("birch"))
+local sword = bot:find("Short Sword")
+assert(sword.equipped)
+
+assert(bot:equip("Wand"))
+assert(not bot:find(sword).equipped, "the wand took its place")
+assert(bot:equip(sword))
+bot:move(2)
+assert(bot:drop(sword))
+assert(#bot:inventory() == 1 and #birch:nearby("item") == 1)
+
+assert(birch:pick_up(sword))
+bot:sleep(0.2)
+assert(#bot:nearby("item") == 0 and #birch:inventory() == 3)
+assert(birch:give(sword, "Ash"))
+bot:sleep(0.2)
+assert(bot:equip(sword))
+bot:sleep(0.2)
+assert(birch:find(sword).cell == bot:me().cell)
+
+local given, why = bot:give(sword, "Watchman")
+assert(not given and why:find("refused"), why)
+assert(bot:give(sword, "Innkeeper"))
+assert(bot:wait_for("tell", 1).from == "Innkeeper" and #bot:inventory() == 1)
+assert(select(2, bot:pick_up("Innkeeper")) == "the server refused: stuck")

@@ -1,0 +1,74 @@
+//! A crew and a sandbox in simulated time.
+
+use crate::simulation::sandbox_blocks;
+use acdream_engine::bot::{Bot, Crew, Failure, Foreman, Login, Script, ScriptError, Settings};
+use acdream_engine::physics::Blocks;
+use acdream_engine::sandbox::{Server, Simulated};
+use serde_json::Value;
+use std::{cell::RefCell, rc::Rc, sync::Arc};
+
+pub fn login(account: &str) -> Login {
+    Login::new(account, String::from("secret").into(), None).expect("valid credentials")
+}
+
+/// Dropping it fails the test if the server has caught a bot in any slip.
+pub struct Rig {
+    pub foreman: Foreman<Simulated>,
+    /// Each happening, after its account.
+    pub log: Rc<RefCell<Vec<String>>>,
+}
+
+impl Default for Rig {
+    fn default() -> Self {
+        Self::new(sandbox_blocks(), Settings::default())
+    }
+}
+
+impl Drop for Rig {
+    fn drop(&mut self) {
+        let slips = self.foreman.carrier.server.take_slips();
+        assert!(slips.is_empty() || std::thread::panicking(), "{slips:?}");
+    }
+}
+
+impl Rig {
+    pub fn new(blocks: Arc<Blocks>, settings: Settings) -> Self {
+        let (server, log) =
+            (Server::new(&blocks, None, 7).expect("a place to start"), Rc::<RefCell<Vec<_>>>::default());
+        let lines = log.clone();
+        let crew = Crew::new(blocks, settings, move |account, it| lines.borrow_mut().push(format!("{account}: {it}")));
+        Self { foreman: Foreman::new(crew, Box::new(Simulated::new(server))), log }
+    }
+
+    pub fn crew(&self) -> Crew {
+        self.foreman.crew.clone()
+    }
+
+    pub fn run<T>(&mut self, work: impl Future<Output = T>) -> T {
+        self.foreman.run(work).expect("nothing interrupts a test")
+    }
+
+    pub fn hire(&mut self, account: &str) -> Bot {
+        let bot = self.crew().hire(login(account));
+        self.run(bot.in_world()).expect("a login");
+        bot
+    }
+
+    pub fn ask(&mut self, bot: &Bot, verb: Value) -> Result<Value, Failure> {
+        self.run(bot.perform(serde_json::from_value(verb).expect("a verb")))
+    }
+
+    /// As the account "ash".
+    pub fn play(&mut self, script: &Script) -> Result<(), ScriptError> {
+        let (crew, bot) = (self.crew(), self.crew().hire(login("ash")));
+        self.run(script.run(&crew, &bot))
+    }
+
+    pub fn lua(&mut self, source: &str) -> Result<(), String> {
+        Script::new("test.lua", source).and_then(|script| self.play(&script)).map_err(|error| error.to_string())
+    }
+
+    pub fn logged(&self, text: &str) -> Vec<String> {
+        self.log.borrow().iter().filter(|line| line.contains(text)).cloned().collect()
+    }
+}

@@ -1,0 +1,130 @@
+use acdream_engine::bot::{Grants, Script, Verb};
+use acdream_tests::bots::Rig;
+use std::path::{Path, PathBuf};
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+#[test]
+fn every_scenario_in_the_scripts_folder_passes() {
+    let paths: Vec<_> =
+        std::fs::read_dir(in_repository("tests/scripts")).unwrap().map(|it| it.unwrap().path()).collect();
+    assert!(paths.len() >= 10);
+    let failure = |path: &PathBuf| {
+        let mut rig = Rig::default();
+        let error = Script::open(path).and_then(|script| rig.play(&script)).err()?;
+        Some(format!("{error}\n  {}", rig.log.borrow().join("\n  ")))
+    };
+    acdream_tests::corpus::assert_at_most(0, &paths.iter().filter_map(failure).collect::<Vec<_>>());
+}
+
+/// Runs an example beside a second script, as the account "birch".
+fn with_visitor(example: &str, visitor: &str) -> Rig {
+    let mut rig = Rig::default();
+    let (crew, host, guest) = (rig.crew(), rig.hire("ash"), rig.hire("birch"));
+    let example = Script::open(&in_repository(&format!("botctl/examples/{example}.lua"))).unwrap();
+    let visitor = Script::new("visitor.lua", visitor).unwrap();
+    rig.run(async { tokio::try_join!(example.run(&crew, &host), visitor.run(&crew, &guest)) }).unwrap();
+    rig
+}
+
+#[test]
+fn the_examples_do_their_jobs() {
+    with_visitor(
+        "greeter",
+        "assert(bot:wait_for('speech', 5, {containing = 'Welcome, Birch'})) bot:say('Hello!') assert(bot:wait_for('speech', 5, {containing = 'Well met, Birch'}))",
+    );
+    with_visitor(
+        "buffbot",
+        "bot:move(4) bot:tell('Ash', 'buff please') assert(bot:wait_for('tell').text:find('buffed')) assert(bot:me().enchantments[1] == 'Strength Other I')",
+    );
+    assert_eq!(with_visitor("patrol", "").logged("ash: Ash says, \"All is well").len(), 4);
+    let hunt = with_visitor("hunter", "");
+    assert_eq!((hunt.logged("looted Ruby").len(), hunt.logged("home with 5 items").len()), (3, 1));
+}
+
+#[test]
+fn an_error_gives_its_file_and_line() {
+    let cases = [
+        ("x = = 1", "unexpected symbol"),
+        ("assert(false)", "assertion failed"),
+        ("assert(bot:use('Dragon'))", "there is no \"Dragon\" in sight"),
+        ("bot:fly()", "method 'fly'"),
+        ("bot.say('hi')", "with a colon"),
+        ("bot:sleep(-1)", "sleep: expected seconds"),
+        ("bot:walk_to()", "missing field `target`"),
+        ("bot:walk_to('42.1N, 33.6')", "map coordinates such as"),
+        ("bot:walk_to('Chest', {witin = 2})", "unknown field `witin`"),
+        ("local t = {} t.within = t bot:walk_to('Chest', t)", "recursive"),
+        ("bot:log_out() bot:me()", "this bot has logged out"),
+        ("together(function() bot:sleep(1) error('inner') end)", "inner"),
+        ("error({})", "table"),
+        ("io.open('x')", "needs --allow-files"),
+        ("require('x')", "needs --allow-files"),
+        ("os.execute('true')", "needs --allow-processes"),
+        ("io.popen('true')", "needs --allow-processes"),
+        ("assert(load(string.dump(function() end)))", "binary chunk"),
+        ("setmetatable({}, {__gc = print})", "__gc"),
+        ("while true do end", "never lets time pass"),
+        ("while true do bot:me() end", "never lets time pass"),
+        ("while true do pcall(function() while true do end end) end", "never lets time pass"),
+        ("local function spin() while true do end end xpcall(spin, spin)", "never lets time pass"),
+        (
+            "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
+            "never lets time pass",
+        ),
+        ("local text = ('x'):rep(1 << 30)", "256 MiB"),
+    ];
+    let wrong = |(line, expected): &(&str, &str)| {
+        let error = Rig::default().lua(&format!("\n{line}")).unwrap_err();
+        (!error.starts_with("test.lua:2: ") || !error.contains(expected) || error.contains("traceback"))
+            .then(|| format!("{line}: {error}"))
+    };
+    acdream_tests::corpus::assert_at_most(0, &cases.iter().filter_map(wrong).collect::<Vec<_>>());
+    assert!(!Rig::default().lua("login('birch', {password = 24680})").unwrap_err().contains("24680"));
+}
+
+#[test]
+fn a_grant_opens_files_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("library.lua");
+    let source = "local file = assert(io.open(..., 'w')) file:write('return 7') file:close() assert(dofile(...) == 7) assert(not pcall(os.execute))";
+    let mut script = Script::new("test.lua", source).unwrap();
+    (script.grants, script.arguments) =
+        (Grants { allow_files: true, allow_processes: false }, [path.display().to_string()].into());
+    Rig::default().play(&script).unwrap();
+}
+
+#[test]
+fn a_script_runs_the_same_however_it_was_saved() {
+    let source = "#!/usr/bin/env botctl run\nprint('é')\n\nerror('here')";
+    let wide = format!("\u{FEFF}{source}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [
+        source.into(),
+        format!("\u{FEFF}{}", source.replace('\n', "\r\n")).into(),
+        source.replace('\n', "\r").into(),
+        wide,
+    ] as [Vec<u8>; 4]
+    {
+        let (file, mut rig) = (tempfile::NamedTempFile::new().unwrap(), Rig::default());
+        std::fs::write(&file, bytes).unwrap();
+        assert!(rig.play(&Script::open(file.path()).unwrap()).unwrap_err().to_string().ends_with(":4: here"));
+        assert_eq!(rig.logged("é"), ["ash: é"]);
+    }
+}
+
+#[test]
+fn the_definitions_file_has_every_verb_with_its_arguments() {
+    let definitions = std::fs::read_to_string(in_repository("botctl/botctl.d.lua")).unwrap();
+    let grammar = Verb::grammar();
+    assert_eq!(definitions.matches("function Bot:").count(), grammar.get_subcommands().count());
+    for verb in grammar.get_subcommands() {
+        let options: Vec<_> = verb.get_arguments().filter_map(|it| it.get_long()).collect();
+        let names: Vec<_> =
+            verb.get_positionals().map(|it| it.get_id().as_str()).chain(options.first().map(|_| "options")).collect();
+        let heading = format!("function Bot:{}({})", verb.get_name(), names.join(", "));
+        let comment = definitions.split("\n\n").find(|it| it.contains(&heading)).expect(&heading);
+        assert!(options.iter().all(|option| comment.contains(&format!("{option}: "))), "{heading}");
+    }
+}
