@@ -5,7 +5,7 @@ use acdream_engine::game::Ending;
 use std::process::ExitCode;
 
 pub(crate) const HELP: &str = "\
-Exit codes:
+Exit codes of the commands that run bots:
   0    done
   1    a script, a route, a walk or a gate failed
   2    bad usage: a wrong option, or a file that cannot be used

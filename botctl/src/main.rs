@@ -45,6 +45,7 @@ enum Action {
 fn main() -> ExitCode {
     let action = Action::parse();
     console::log_to_stderr();
+    let has_bots = !matches!(action, Action::Serve(_) | Action::Replay(_));
     let outcome = match action {
         Action::Run(options) => run::run(&options),
         Action::Shell(options) => shell::run(&options),
@@ -56,6 +57,6 @@ fn main() -> ExitCode {
         Action::Serve(options) => serve::run(&options),
         Action::Replay(options) => replay::run(&options),
     };
-    let code = outcome.as_ref().err().map_or(ExitCode::SUCCESS, exit::code);
+    let code = outcome.as_ref().err().filter(|_| has_bots).map_or(ExitCode::FAILURE, exit::code);
     if console::finish("botctl", outcome) == ExitCode::SUCCESS { ExitCode::SUCCESS } else { code }
 }

@@ -64,6 +64,10 @@ fn flood(blocks: &Blocks, region: &Region, taken: &[Position]) -> Vec<Vec<Positi
     cells.into_values().collect()
 }
 
+fn brief(position: Position) -> String {
+    format!("{} {:.3}", position.cell, position.frame.origin)
+}
+
 /// Gives a line for each pair that was not walked.
 pub fn misses(blocks: Arc<Blocks>, regions: &[Region]) -> Vec<String> {
     let (mut rig, mut random) = (Rig::new(blocks.clone(), Settings::default()), Xoshiro256PlusPlus::seed_from_u64(7));
@@ -85,7 +89,11 @@ pub fn misses(blocks: Arc<Blocks>, regions: &[Region]) -> Vec<String> {
             let result = rig.ask(&bot, json!({"verb": "walk_to", "target": to.to_string()}));
             let short_by = bot.position().unwrap().offset_to(&to).length();
             if result.is_err() || short_by > 1.0 {
-                misses.push(format!("--from '{from}' '{to}': {short_by:.1} m short, {result:?}"));
+                let (from, to) = (brief(from), brief(to));
+                misses.push(format!(
+                    "--from '{from}' '{to}': {short_by:.1} m short, {:?}",
+                    result.map_err(|it| it.to_string())
+                ));
             }
             walked += (rig.crew().now() - began).as_secs_f32();
             straight += from.offset_to(&to).length();
@@ -98,6 +106,6 @@ pub fn misses(blocks: Arc<Blocks>, regions: &[Region]) -> Vec<String> {
         );
         assert!(cells >= 5, "the flood did not spread");
     }
-    println!("{} missed\n{}", misses.len(), misses.join("\n"));
+    println!("{} missed", misses.len());
     misses
 }

@@ -43,6 +43,11 @@ impl Game {
         self.pilot.charging_since.map(|since| self.now.saturating_sub(since).div_duration_f32(FULL_CHARGE).min(1.0))
     }
 
+    /// Metres a second.
+    pub fn run_speed(&self) -> f32 {
+        Gait::of(Controls { forward: 1, ..Controls::default() }, self.pilot.run_rate).velocity().y
+    }
+
     pub(super) fn steer(&mut self, controls: Controls) {
         if std::mem::replace(&mut self.pilot.controls, controls) != controls && self.phase == Phase::Playing {
             self.apply_controls();

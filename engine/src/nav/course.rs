@@ -1,10 +1,10 @@
-//! The ground as a planner takes it to be: doors stand open, and portals are given a wide berth.
+//! The ground as a planner takes it to be: doors stand open, passers-by have passed, and portals are given a wide berth.
 
 use crate::land::Water;
 use crate::net::messages::Behavior;
 use crate::physics::{Blocks, Body, Contact, Footing, Mover, Stage, Trace};
 use crate::space::{Guid, LandblockId, Position};
-use crate::world::World;
+use crate::world::{Entity, World};
 use glam::{IVec2, Vec2, Vec3};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -15,6 +15,13 @@ pub(super) const TILE: f32 = 4.0;
 const PIECE: f32 = 1.9;
 /// The steepest ground that can be walked on leaves 0.44 of a step's progress.
 const LEAST_PROGRESS: f32 = 0.3;
+/// What a walk covers in a tick. Which ledges a body gets on and off depends on the length of its steps.
+const FOOTSTEP: f32 = 0.104;
+/// Ground that departs by more than this from the plane that was stood on is tried again in footsteps.
+const SMOOTH: f32 = 0.05;
+/// Around a place where the walker has stalled.
+const SNAG_BERTH: f32 = 1.0;
+const SNAG_COST: f32 = 12.0;
 const PORTAL_BERTH: f32 = 2.0;
 const WADING_COST: f32 = 3.0;
 
@@ -22,12 +29,15 @@ const WADING_COST: f32 = 3.0;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Stand {
     pub position: Position,
+    /// Whether it was reached at a walk.
+    pub is_careful: bool,
     contact: Contact,
 }
 
 impl Stand {
     pub(super) fn of(body: &Body) -> Option<Self> {
-        Some(Self { position: body.position, contact: body.footing.contact.filter(|_| body.footing.on_walkable)? })
+        let contact = body.footing.contact.filter(|_| body.footing.on_walkable)?;
+        Some(Self { position: body.position, is_careful: false, contact })
     }
 
     fn footing(&self) -> Footing {
@@ -39,6 +49,8 @@ pub(super) struct Stride {
     pub end: Stand,
     pub has_arrived: bool,
     pub has_scraped: bool,
+    /// Metres of steps and ledges.
+    pub clambered: f32,
 }
 
 /// Points are in the frame of the landblock in which the course was laid.
@@ -47,27 +59,32 @@ pub(super) struct Course {
     pub mover: Mover,
     /// Metres that have been swept, which is what planning costs.
     pub swept: f32,
+    /// What a run covers in a tick.
+    run_step: f32,
     blocks: Arc<Blocks>,
     home: LandblockId,
     portals: Vec<Vec3>,
+    snags: Vec<Vec3>,
     loaded: FxHashSet<LandblockId>,
     surveyed: FxHashSet<LandblockId>,
     cluttered: FxHashSet<IVec2>,
 }
 
 impl Course {
-    /// `shut` are the doors that would not open.
-    pub(super) fn new(world: &World, body: &Body, shut: &[Guid]) -> Self {
+    /// `shut` are the doors that would not open, and `snags` the places where the walker has stalled.
+    pub(super) fn new(world: &World, body: &Body, run_step: f32, shut: &[Guid], snags: &[Position]) -> Self {
         let mut stage = world.stage().clone();
-        let doors = world.entities().filter(|it| it.is_door() && !shut.contains(&it.guid));
-        doors.for_each(|door| stage.remove(door.guid));
+        let will_yield = |it: &&Entity| it.is_door() && !shut.contains(&it.guid) || it.gait().velocity() != Vec3::ZERO;
+        world.entities().filter(will_yield).for_each(|it| stage.remove(it.guid));
         Self {
             stage,
             mover: body.mover,
             swept: 0.0,
+            run_step: run_step.max(FOOTSTEP),
             blocks: world.blocks().clone(),
             home: body.position.cell.landblock(),
             portals: Vec::new(),
+            snags: snags.iter().map(|it| it.origin_in(body.position.cell.landblock())).collect(),
             loaded: FxHashSet::default(),
             surveyed: FxHashSet::default(),
             cluttered: FxHashSet::default(),
@@ -117,7 +134,11 @@ impl Course {
 
     /// What a metre costs here, where one on dry ground costs 1.
     pub(super) fn toll(&self, stand: &Stand) -> f32 {
-        let Position { cell, frame } = stand.position;
+        let (Position { cell, frame }, snags) =
+            (stand.position, self.snags_near(self.point(&stand.position), SNAG_BERTH));
+        if snags > 0 {
+            return SNAG_COST * snags as f32;
+        }
         let landblock = self.stage.landblock(cell.landblock()).filter(|_| stand.contact.is_water && !cell.is_indoors());
         if landblock.is_some_and(|it| it.terrain.ground_at(frame.origin).water == Water::Wholly) {
             WADING_COST
@@ -126,14 +147,23 @@ impl Course {
         }
     }
 
-    pub(super) fn nears_portal(&self, from: Vec3, to: Vec3) -> bool {
+    fn snags_near(&self, point: Vec3, metres: f32) -> usize {
+        self.snags.iter().filter(|snag| snag.distance(point) < metres).count()
+    }
+
+    fn nears_portal(&self, from: Vec3, to: Vec3) -> bool {
         self.portals.iter().any(|portal| portal.distance(to) < PORTAL_BERTH.min(portal.distance(from)))
     }
 
     /// Heads for a point as a walker would, sliding along what it meets, for as long as that gets it anywhere.
     pub(super) fn stride(&mut self, from: &Stand, target: Vec2) -> Stride {
         const ARRIVED: f32 = 0.08;
-        let mut stride = Stride { end: *from, has_arrived: false, has_scraped: false };
+        let mut stride = Stride {
+            end: Stand { is_careful: false, ..*from },
+            has_arrived: false,
+            has_scraped: false,
+            clambered: 0.0,
+        };
         loop {
             let (stand, here) = (stride.end, self.point(&stride.end.position));
             let ahead = target - here.truncate();
@@ -148,11 +178,60 @@ impl Course {
             let there = self.point(&swept.position);
             let footing = swept.contact.filter(|it| swept.ok && it.is_walkable() && !self.nears_portal(here, there));
             let Some(contact) = footing else { return stride };
-            stride.end = Stand { position: swept.position, contact };
-            stride.has_scraped |= swept.sliding_normal.is_some();
-            if ahead.length() - target.distance(there.truncate()) < LEAST_PROGRESS * piece.length() {
+            let (mut end, is_sliding) =
+                (Stand { position: swept.position, is_careful: false, contact }, swept.sliding_normal.is_some());
+            let unevenness = stand.contact.plane.distance(end.position.origin_in(stand.contact.cell.landblock())).abs();
+            let is_ledge = unevenness > SMOOTH && !(self.is_on_terrain(&stand) && self.is_on_terrain(&end));
+            let is_snagged = self.snags_near(there, SNAG_BERTH + piece.length()) > 0;
+            if is_ledge || is_snagged || is_sliding && here.distance(there) > FOOTSTEP {
+                end = self.at_either_pace(stand, here.truncate() + piece, is_snagged);
+            }
+            stride.end = Stand { is_careful: end.is_careful || stride.end.is_careful, ..end };
+            stride.has_scraped |= is_sliding || is_snagged;
+            stride.clambered += if is_ledge { unevenness } else { 0.0 };
+            if ahead.length() - target.distance(self.point(&end.position).truncate()) < LEAST_PROGRESS * piece.length()
+            {
                 return stride;
             }
+        }
+    }
+
+    fn is_on_terrain(&self, stand: &Stand) -> bool {
+        let Position { cell, frame } = stand.position;
+        let landblock = self.stage.landblock(cell.landblock()).filter(|_| !cell.is_indoors());
+        landblock.is_some_and(|it| {
+            it.terrain.ground_at(frame.origin).plane.normal.dot(stand.contact.plane.normal) > 0.98
+                && frame.origin.z < it.terrain.height_at(frame.origin) + 0.3
+        })
+    }
+
+    /// At the preferred pace, unless the other gets clearly further.
+    fn at_either_pace(&mut self, from: Stand, target: Vec2, prefers_walking: bool) -> Stand {
+        let first = self.in_footsteps(from, target, prefers_walking);
+        let short_by = self.point(&first.position).truncate().distance(target);
+        let second = (short_by > self.run_step).then(|| self.in_footsteps(from, target, !prefers_walking));
+        second.filter(|it| self.point(&it.position).truncate().distance(target) < short_by - FOOTSTEP).unwrap_or(first)
+    }
+
+    /// As far towards a point as a body gets, tick by tick.
+    fn in_footsteps(&mut self, from: Stand, target: Vec2, is_careful: bool) -> Stand {
+        let step = if is_careful { FOOTSTEP } else { self.run_step };
+        let (mut body, mut end) = (Body { footing: from.footing(), ..Body::new(self.mover, from.position) }, from);
+        let (mut nearest, mut idle) = (f32::INFINITY, 0);
+        loop {
+            let ahead = target - self.point(&end.position).truncate();
+            (nearest, idle) = if ahead.length() < nearest - LEAST_PROGRESS * step {
+                (ahead.length(), 0)
+            } else {
+                (nearest, idle + 1)
+            };
+            if ahead.length() < 0.6 * step || idle > 2 {
+                return end;
+            }
+            self.swept += 0.5;
+            body.tick(&self.stage, (ahead.normalize() * step).extend(0.0), 1.0 / 30.0, None);
+            let Some(stand) = Stand::of(&body) else { return end };
+            end = Stand { is_careful, ..stand };
         }
     }
 

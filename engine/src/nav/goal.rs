@@ -2,7 +2,7 @@
 
 use super::course::Course;
 use crate::land::Water;
-use crate::physics::{Stage, WALKABLE_Z};
+use crate::physics::{Footing, Mover, MoverFlags, Stage, WALKABLE_Z};
 use crate::space::{CellId, Frame, Guid, Location, Position};
 use crate::wire::printable;
 use crate::world::Entity;
@@ -55,6 +55,8 @@ pub struct Goal {
     within: f32,
     rise: f32,
     pub(super) detour: f32,
+    /// Whether a wall between the walker and the goal keeps it from being met.
+    pub(super) needs_sight: bool,
 }
 
 impl Goal {
@@ -69,13 +71,13 @@ impl Goal {
     /// Near a point, which need not be one to stand on.
     pub fn near(position: Position, within: f32) -> Self {
         let within = within.max(Self::CLOSEST);
-        Self { aim: Aim::Point, position, within, rise: within.max(1.0), detour: USUAL_DETOUR }
+        Self { aim: Aim::Point, position, within, rise: within.max(1.0), detour: USUAL_DETOUR, needs_sight: false }
     }
 
     /// With at most `gap` between the walker's edge and the object's, wherever that goes.
     pub fn object(object: &Entity, walker: &Entity, gap: f32) -> Option<Self> {
         let near = Self::near(object.position()?, object.radius() + walker.radius() + gap);
-        Some(Self { aim: Aim::Object(object.guid), rise: gap.max(2.0), ..near })
+        Some(Self { aim: Aim::Object(object.guid), rise: gap.max(2.0), needs_sight: true, ..near })
     }
 
     /// Refuses ways that stray more than about half of `metres` from the straight line.
@@ -92,9 +94,33 @@ impl Goal {
     }
 
     /// `margin` leaves room for a walker that does not tread exactly where its plan did.
-    pub(super) fn is_met(&self, at: &Position, margin: f32) -> bool {
+    pub(super) fn is_met(&self, stage: &Stage, at: &Position, margin: f32) -> bool {
         let offset = at.offset_to(&self.position);
-        offset.truncate().length() <= self.within - margin && offset.z.abs() <= self.rise
+        offset.truncate().length() <= self.within - margin
+            && offset.z.abs() <= self.rise
+            && (!self.needs_sight || self.is_in_sight(stage, at))
+    }
+
+    /// Carries a small body from eye to eye, over counters and fences.
+    fn is_in_sight(&self, stage: &Stage, from: &Position) -> bool {
+        const EYES: Vec3 = Vec3::new(0.0, 0.0, 1.15);
+        const NEAR_ENOUGH: f32 = 0.45;
+        let mut glance = Mover::HUMAN.scaled(0.4);
+        glance.flags = MoverFlags::empty();
+        let mut at = Position { frame: Frame::at(from.frame.origin + EYES), ..*from };
+        loop {
+            let ahead = at.offset_to(&self.position) + EYES;
+            let piece = ahead.clamp_length_max(2.0);
+            if ahead.length() < NEAR_ENOUGH {
+                return true;
+            }
+            let swept = stage.sweep(&glance, &at, &Footing::default(), at.frame.origin + piece);
+            let left = (swept.position.offset_to(&self.position) + EYES).length();
+            if !swept.ok || left > ahead.length() - 0.95 * piece.length() {
+                return left < NEAR_ENOUGH || swept.objects_hit.iter().any(|it| Some(*it) == self.object_id());
+            }
+            at = swept.position;
+        }
     }
 
     /// Finds the faults that need no search, and where exactly a place has room.

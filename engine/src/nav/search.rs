@@ -18,6 +18,8 @@ const FLOOR_GAP: f32 = 0.3;
 /// How much the distance left counts for, against the distance come.
 const GREED: f32 = 1.5;
 const MOST_PLACES: usize = 300_000;
+/// What a metre of steps and ledges costs, so that a way goes round the furniture.
+const CLAMBER_COST: f32 = 8.0;
 const MARGIN: f32 = 0.1;
 
 /// Metres of sweeping that planners may still do in this tick. One is shared by all in a process.
@@ -57,7 +59,7 @@ impl Search {
         let tether = 1.5 * start.distance(end) + goal.detour;
         let mut search =
             Self { start, end, tether, places: Vec::new(), heights: FxHashMap::default(), open: BinaryHeap::new() };
-        search.settle(course, from, None);
+        search.settle(course, from, None, 0.0);
         search
     }
 
@@ -88,11 +90,13 @@ impl Search {
 
     fn finish(&self, course: &mut Course, goal: &Goal, index: u32) -> Option<Stand> {
         let stand = self.places[index as usize].stand;
-        if goal.is_met(&stand.position, MARGIN) {
+        if goal.is_met(&course.stage, &stand.position, MARGIN) {
             return Some(stand);
         }
         let is_close = course.point(&stand.position).distance(self.end) < 3.0 * STEP;
-        is_close.then(|| course.stride(&stand, self.end.truncate()).end).filter(|it| goal.is_met(&it.position, MARGIN))
+        is_close
+            .then(|| course.stride(&stand, self.end.truncate()).end)
+            .filter(|it| goal.is_met(&course.stage, &it.position, MARGIN))
     }
 
     fn expand(&mut self, course: &mut Course, index: u32) {
@@ -109,27 +113,29 @@ impl Search {
                 if !self.is_settled(target, here.z, gap) {
                     let stride = course.stride(&stand, self.middle(target));
                     if stride.has_arrived {
-                        self.settle(course, stride.end, Some(index));
+                        self.settle(course, stride.end, Some(index), stride.clambered);
                     }
                 }
             }
         }
         for target in around().map(|step| square + step).filter(|_| is_tight) {
             if !self.is_settled(target, here.z, FLOOR_GAP) {
-                let end = course.stride(&stand, self.middle(target)).end;
-                self.settle(course, end, Some(index));
+                let stride = course.stride(&stand, self.middle(target));
+                self.settle(course, stride.end, Some(index), stride.clambered);
             }
         }
     }
 
-    fn settle(&mut self, course: &Course, stand: Stand, before: Option<u32>) {
+    fn settle(&mut self, course: &Course, stand: Stand, before: Option<u32>, clambered: f32) {
         let point = course.point(&stand.position);
         let (square, left) = (self.square(point), point.distance(self.end));
         if self.is_settled(square, point.z, FLOOR_GAP) || point.distance(self.start) + left > self.tether {
             return;
         }
         let cost = before.map(|index| &self.places[index as usize]).map_or(0.0, |before| {
-            before.cost + course.point(&before.stand.position).distance(point) * course.toll(&stand)
+            before.cost
+                + course.point(&before.stand.position).distance(point) * course.toll(&stand)
+                + CLAMBER_COST * clambered
         });
         self.heights.entry(square).or_default().push(point.z);
         self.open.push(Reverse(((cost + GREED * left).to_bits(), self.places.len() as u32)));

@@ -4,19 +4,22 @@ use super::course::{Course, Stand};
 use super::search::Search;
 use super::{Effort, Goal, Unreachable};
 use crate::physics::Body;
-use crate::space::{Guid, Position};
+use crate::space::{Frame, Guid, Position};
 use crate::world::{Entity, World};
 use glam::Vec2;
 
 /// A walker that has not come this much nearer to its mark in so many ticks has stalled.
 const PROGRESS: f32 = 0.15;
 const STALLED_AFTER: u32 = 20;
-/// Stalls without getting nearer to the goal than ever before.
+/// Stalls without getting nearer to the goal than ever before, by `HEADWAY` metres.
 const MOST_STALLS: u32 = 8;
+const JOSTLED_FOR: u32 = 90;
+const MOST_SNAGS: usize = 32;
 const LONGEST_FALL_TICKS: u32 = 300;
-/// After a stall it walks this far before it runs again.
-const CAREFUL_FOR: f32 = 5.0;
+const HEADWAY: f32 = 5.0;
 const LONGEST_LEG: f32 = 60.0;
+/// No corner is cut over anything higher than a doorstep.
+const LOW_STEP: f32 = 0.25;
 const DOOR_REACH: f32 = 0.6;
 
 /// What the walker should do in this tick.
@@ -54,26 +57,29 @@ impl Leg {
 
 pub struct Walk {
     goal: Goal,
+    run_step: f32,
     /// With where the goal was when it was made.
     plan: Option<(Box<Course>, Plan, Position)>,
     doors: Vec<Guid>,
     shut: Vec<Guid>,
+    snags: Vec<Position>,
     last_position: Option<Position>,
-    careful_for: f32,
     ticks_aloft: u32,
     stalls: u32,
     nearest_stall: f32,
 }
 
 impl Walk {
-    pub fn new(goal: Goal) -> Self {
+    /// `run_step` is the metres that the walker runs in a tick.
+    pub fn new(goal: Goal, run_step: f32) -> Self {
         Self {
             goal,
+            run_step,
             plan: None,
             doors: Vec::new(),
             shut: Vec::new(),
+            snags: Vec::new(),
             last_position: None,
-            careful_for: 0.0,
             ticks_aloft: 0,
             stalls: 0,
             nearest_stall: f32::INFINITY,
@@ -89,7 +95,6 @@ impl Walk {
     pub fn advise(&mut self, world: &World, effort: &mut Effort) -> Result<Advice, Unreachable> {
         let Some(body) = world.player().and_then(Entity::body) else { return Ok(Advice::Wait) };
         let pace = self.last_position.replace(body.position).map_or(0.0, |it| it.offset_to(&body.position).length());
-        self.careful_for -= pace;
         let Some(stand) = Stand::of(body) else {
             self.ticks_aloft += 1;
             return if self.ticks_aloft < LONGEST_FALL_TICKS {
@@ -103,15 +108,24 @@ impl Walk {
         if self.plan.is_none() {
             self.make_plan(world, body, stand)?;
         }
-        if self.goal.is_met(&body.position, 0.0) {
+        if self.goal.is_met(world.stage(), &body.position, 0.0) {
             return Ok(Advice::Arrived);
         }
         if let Some((course, plan, _)) = &mut self.plan
             && let Plan::Seeking(search) = plan
         {
             let shut = self.shut.last().and_then(|door| world.entity(*door));
-            let blame = |why| shut.map_or(why, |door| Unreachable::ShutDoor(door.name().into()));
-            let Some(way) = search.advance(course, &self.goal, effort).map_err(blame)? else { return Ok(Advice::Wait) };
+            let way = match (search.advance(course, &self.goal, effort), shut) {
+                (Ok(Some(way)), _) => way,
+                (Ok(None), _) => return Ok(Advice::Wait),
+                (Err(_), Some(door)) => return Err(Unreachable::ShutDoor(door.name().into())),
+                // Some objects are set into walls.
+                (Err(_), None) if std::mem::take(&mut self.goal.needs_sight) => {
+                    self.plan = None;
+                    return Ok(Advice::Wait);
+                }
+                (Err(why), None) => return Err(why),
+            };
             *plan = Plan::Following(Leg::to(way, 0));
         }
         self.follow(world, body, stand, pace)
@@ -129,13 +143,14 @@ impl Walk {
     }
 
     fn make_plan(&mut self, world: &World, body: &Body, stand: Stand) -> Result<(), Unreachable> {
-        let mut course = Box::new(Course::new(world, body, &self.shut));
+        let mut course = Box::new(Course::new(world, body, self.run_step, &self.shut, &self.snags));
         self.goal.survey(&mut course, &body.position)?;
         look_around(&mut course, &mut self.doors, world, &self.goal);
         let target = course.point(&self.goal.position).truncate();
         let is_worth_a_try = self.stalls == 0 && target.distance(course.point(&body.position).truncate()) < LONGEST_LEG;
-        let straight = is_worth_a_try.then(|| course.stride(&stand, target).end);
-        let plan = match straight.filter(|end| self.goal.is_met(&end.position, 0.1)) {
+        let straight = is_worth_a_try.then(|| course.stride(&stand, target));
+        let straight = straight.filter(|it| !it.end.is_careful && it.clambered < LOW_STEP).map(|it| it.end);
+        let plan = match straight.filter(|end| self.goal.is_met(&course.stage, &end.position, 0.1)) {
             Some(end) => Plan::Following(Leg::to(vec![end], 0)),
             None => Plan::Seeking(Box::new(Search::new(&mut course, stand, &self.goal))),
         };
@@ -152,6 +167,7 @@ impl Walk {
             *leg = Leg::to(std::mem::take(&mut leg.way), mark);
         }
         let ahead = to_mark(leg);
+        let heading = ahead.x.atan2(ahead.y).to_degrees();
         if let Some(door) = door_ahead(world, body, &self.doors, ahead).filter(|door| !self.shut.contains(door)) {
             leg.idle = 0;
             return Ok(Advice::Open(door));
@@ -159,21 +175,33 @@ impl Walk {
         (leg.nearest, leg.idle) =
             if ahead.length() < leg.nearest - PROGRESS { (ahead.length(), 0) } else { (leg.nearest, leg.idle + 1) };
         if leg.idle > STALLED_AFTER {
-            return self.stall(body);
+            // Whoever is passing will be gone soon.
+            if is_jostled(world, body) && leg.idle < JOSTLED_FOR {
+                return Ok(Advice::Go { heading, is_careful: false });
+            }
+            let mark = leg.way[leg.mark].position;
+            return self.stall(body, mark);
         }
-        if leg.mark + 1 == leg.way.len() && self.goal.is_exact() && pace > Goal::CLOSEST && ahead.length() < 2.0 * pace
-        {
-            self.careful_for = CAREFUL_FOR;
-        }
-        Ok(Advice::Go { heading: ahead.x.atan2(ahead.y).to_degrees(), is_careful: self.careful_for > 0.0 })
+        let is_closing_in =
+            leg.mark + 1 == leg.way.len() && self.goal.is_exact() && ahead.length() < 2.0 * self.run_step;
+        let could_overshoot = is_closing_in && self.run_step > Goal::CLOSEST;
+        Ok(Advice::Go { heading, is_careful: leg.way[leg.mark].is_careful || could_overshoot })
     }
 
-    fn stall(&mut self, body: &Body) -> Result<Advice, Unreachable> {
+    fn stall(&mut self, body: &Body, mark: Position) -> Result<Advice, Unreachable> {
+        let ahead = body.position.offset_to(&mark).clamp_length_max(0.5);
+        self.snags.truncate(MOST_SNAGS);
+        self.snags.insert(0, Position { frame: Frame::at(body.position.frame.origin + ahead), ..body.position });
         let left = body.position.offset_to(&self.goal.position).length();
-        self.stalls = if left < self.nearest_stall - CAREFUL_FOR { 1 } else { self.stalls + 1 };
-        (self.plan, self.careful_for, self.nearest_stall) = (None, CAREFUL_FOR, self.nearest_stall.min(left));
+        self.stalls = if left < self.nearest_stall - HEADWAY { 1 } else { self.stalls + 1 };
+        (self.plan, self.nearest_stall) = (None, self.nearest_stall.min(left));
         if self.stalls <= MOST_STALLS { Ok(Advice::Wait) } else { Err(Unreachable::Stuck(body.position)) }
     }
+}
+
+fn is_jostled(world: &World, body: &Body) -> bool {
+    let passers = world.entities().filter(|it| !it.is_player() && it.gait().velocity() != glam::Vec3::ZERO);
+    passers.filter_map(Entity::position).any(|it| body.position.offset_to(&it).length() < 2.0)
 }
 
 /// Doors and portals come into sight as a long walk goes on.
@@ -190,7 +218,11 @@ fn farthest_in_reach(course: &mut Course, from: &Stand, way: &[Stand], next: usi
         let there = course.point(&way[*index].position);
         here.distance(there) < LONGEST_LEG && {
             let stride = course.stride(from, there.truncate());
-            stride.has_arrived && !stride.has_scraped && course.point(&stride.end.position).distance(there) < 0.3
+            stride.has_arrived
+                && !stride.has_scraped
+                && !stride.end.is_careful
+                && stride.clambered < LOW_STEP
+                && course.point(&stride.end.position).distance(there) < 0.3
         }
     };
     let leaps = (0..).map(|power| next + (1 << power)).take_while(|index| *index < way.len() - 1);

@@ -35,7 +35,10 @@ fn equip_crossing_passes_with_a_line_from_each_bot_at_each_step() {
 fn equip_crossing_fails_if_the_watcher_never_learns_whose_the_weapon_is() {
     let mut rig = Rig::default();
     rig.lua("bot:say('@fumble') bot:log_out()").unwrap();
-    assert_eq!(failures(&equip_crossing(&mut rig))[0], "log in: the watcher does not have the weapon in the wielder's hand");
+    assert_eq!(
+        failures(&equip_crossing(&mut rig))[0],
+        "log in: the watcher does not have the weapon in the wielder's hand"
+    );
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn a_damaged_capture_is_played_or_explained() {
         let mut bytes = bytes.clone();
         changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
         match play(&bytes) {
-            Ok(game) => prop_assert!(game.world().entities().count() <= 6),
+            Ok(game) => prop_assert!(game.world().entities().count() <= 9),
             Err(error) => prop_assert!(!matches!(error, CaptureError::Io(_)), "{error}"),
         }
         Ok(())

@@ -74,7 +74,6 @@ fn an_error_gives_its_file_and_line() {
             "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
             "never lets time pass",
         ),
-        ("local text = ('x'):rep(1 << 30)", "256 MiB"),
     ];
     let wrong = |(line, expected): &(&str, &str)| {
         let error = Rig::default().lua(&format!("\n{line}")).unwrap_err();
@@ -82,6 +81,11 @@ fn an_error_gives_its_file_and_line() {
             .then(|| format!("{line}: {error}"))
     };
     acdream_tests::corpus::assert_at_most(0, &cases.iter().filter_map(wrong).collect::<Vec<_>>());
+    // Lua keeps no trace of where it ran out of memory.
+    assert_eq!(
+        Rig::default().lua("local text = ('x'):rep(1 << 30)").unwrap_err(),
+        "test.lua: the script needs more than 256 MiB"
+    );
     assert!(!Rig::default().lua("login('birch', {password = 24680})").unwrap_err().contains("24680"));
 }
 

@@ -2,7 +2,7 @@
 
 use crate::bot::handle::Result;
 use crate::bot::{Bot, Failure, crew::next_tick};
-use crate::game::Command;
+use crate::game::{Command, TICK};
 use crate::motion::Controls;
 use crate::nav::{Advice, Goal, Unreachable, Walk};
 use crate::space::Guid;
@@ -39,7 +39,9 @@ impl Drop for Legs<'_> {
 
 impl Bot {
     pub async fn walk(&self, goal: Goal) -> Result<()> {
-        let (legs, mut walk, mut tries) = (Legs::take(self), Walk::new(goal), (Guid(0), 0));
+        self.in_world().await?;
+        let run_step = self.life().game.run_speed() * TICK.as_secs_f32();
+        let (legs, mut walk, mut tries) = (Legs::take(self), Walk::new(goal, run_step), (Guid(0), 0));
         loop {
             self.in_world().await?;
             let advice = {

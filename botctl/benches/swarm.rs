@@ -1,0 +1,74 @@
+//! What a swarm costs: against `botctl serve` on another core, and over a simulated day. For Linux.
+
+use anyhow::{Context, ensure};
+use serde_json::Value;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+const SECONDS: f64 = 60.0;
+/// The kernel's unit of CPU time.
+const JIFFY: f64 = 0.01;
+
+fn start(core: &str, arguments: &[&str]) -> anyhow::Result<Child> {
+    let mut command = Command::new("taskset");
+    command.args(["-c", core, env!("CARGO_BIN_EXE_botctl")]).args(arguments).env("ACDREAM_TEST_PASS", "bench");
+    command.env_remove("ACDREAM_DAT_DIR").stdout(Stdio::piped()).spawn().context("cannot run taskset")
+}
+
+/// CPU seconds so far, and megabytes now.
+fn sample(child: &Child) -> Option<(f64, f64)> {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).ok()?;
+    let field = |index| stat.split(' ').nth(index)?.parse::<f64>().ok();
+    Some(((field(13)? + field(14)?) * JIFFY, field(23)? * 4096.0 / 1e6)).filter(|(_, megabytes)| *megabytes > 0.0)
+}
+
+fn swarm(arguments: &[&str]) -> anyhow::Result<(Value, Vec<(f64, f64)>)> {
+    let (mut child, mut samples) = (start("0", &[&["swarm", "--json"], arguments].concat())?, Vec::new());
+    while child.try_wait()?.is_none() {
+        samples.extend(sample(&child));
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    Ok((serde_json::from_reader(child.stdout.context("no output")?)?, samples))
+}
+
+/// The tally, the share of a core that was used once all were in, and the peak megabytes.
+fn against_server(bots: u32) -> anyhow::Result<(Value, f64, f64)> {
+    let mut server = start("1", &["serve", "--port", "0"])?;
+    let line = BufReader::new(server.stdout.take().context("no output")?).lines().next().context("no address")??;
+    let (address, count, duration) = (line.trim_start_matches("listening on "), bots.to_string(), SECONDS.to_string());
+    let result = swarm(&["-n", &count, "--duration", &duration, "--server", address, "--account", "bot"]);
+    server.kill().and_then(|()| server.wait())?;
+    let (tally, samples) = result?;
+    ensure!(tally["in_world"] == bots && tally["disconnects"] == 0, "{tally}");
+    let load = (samples[samples.len() * 3 / 4].0 - samples[samples.len() / 4].0) / (SECONDS / 2.0);
+    Ok((tally, load, samples.iter().map(|it| it.1).fold(0.0, f64::max)))
+}
+
+fn main() -> anyhow::Result<()> {
+    let (_, _, alone) = against_server(1)?;
+    println!("targets: under 1% late, at most 0.5 MB for each extra bot (azalea reports about 1 MB)");
+    println!(" bots  late %  of a core  µs a bot-tick     MB  MB a bot  m/s a bot  rtt p50/p99 ms");
+    for bots in [100, 300, 1000] {
+        let (tally, load, peak) = against_server(bots)?;
+        let (count, figure) = (f64::from(bots), |name: &str| tally[name].as_f64().unwrap_or(f64::NAN));
+        // They log in at 100 a second.
+        let pace = figure("metres_walked") / count / (SECONDS - count / 200.0);
+        println!(
+            "{bots:>5} {:>7.2} {:>9.0}% {:>14.1} {peak:>6.0} {:>9.3} {pace:>10.1} {:>9.1}/{:.1}",
+            figure("ticks_late_percent"),
+            load * 100.0,
+            load * 1e6 / 30.0 / count,
+            (peak - alone) / (count - 1.0),
+            figure("rtt_ms_p50"),
+            figure("rtt_ms_p99"),
+        );
+    }
+    let (tally, samples) = swarm(&["-n", "20", "--fast", "--duration", "86400"])?;
+    let megabytes = [1, 6, 12, 18, 24].map(|hour| format!("{:.1}", samples[(samples.len() - 1) * hour / 24].1));
+    println!(
+        "20 bots and their server after 1, 6, 12, 18 and 24 simulated hours: {} MB\n{tally}",
+        megabytes.join(", ")
+    );
+    Ok(())
+}

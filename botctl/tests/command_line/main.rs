@@ -1,0 +1,34 @@
+//! The program as its users run it.
+
+mod bots;
+mod replay;
+mod serve;
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        self.0.wait().unwrap();
+    }
+}
+
+fn botctl(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_botctl"));
+    command
+        .args(arguments)
+        .env_remove("ACDREAM_DAT_DIR")
+        .env_remove("ACDREAM_LIVE")
+        .env("ACDREAM_TEST_PASS", "hunter2");
+    command
+}
+
+/// With the address that it listens on.
+fn serve() -> (Running, String) {
+    let mut server = Running(botctl(&["serve", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap());
+    let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (server, line.strip_prefix("listening on ").unwrap().into())
+}
