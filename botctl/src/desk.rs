@@ -43,19 +43,15 @@ pub(crate) fn serve<C: Clerk>(
     let (mut queue, mut is_open) = (VecDeque::<(C::Tag, Work)>::new(), true);
     while (is_open || !queue.is_empty()) && bot.ending().is_none() && !setup.foreman.is_interrupted() {
         let is_idle = is_simulated && queue.is_empty();
-        let patience = if is_idle { Duration::from_millis(50) } else { Duration::ZERO };
-        let has_room = queue.len() < MOST_WAITING;
-        match if has_room { orders.recv_timeout(patience) } else { Err(RecvTimeoutError::Timeout) } {
-            Ok((tag, Order::Stop)) => {
-                queue.drain(..).for_each(|(tag, _)| clerk.answer(tag, Err("stopped".into())));
-                clerk.answer(tag, Ok(true.into()));
+        let mut patience = if is_idle { Duration::from_millis(50) } else { Duration::ZERO };
+        for _ in queue.len()..MOST_WAITING {
+            match orders.recv_timeout(std::mem::take(&mut patience)) {
+                Ok((tag, order)) => take(tag, order, bot, &mut queue, clerk),
+                Err(error) => {
+                    is_open = error == RecvTimeoutError::Timeout;
+                    break;
+                }
             }
-            Ok((tag, Order::Unreadable(why))) => queue.push_back((tag, Box::pin(async { Err(why) }))),
-            Ok((tag, Order::Do(verb))) => {
-                let bot = bot.clone();
-                queue.push_back((tag, Box::pin(async move { bot.perform(verb).await.map_err(|it| it.to_string()) })));
-            }
-            Err(error) => is_open = error == RecvTimeoutError::Timeout,
         }
         work_through(&mut queue, clerk);
         if !is_simulated || !queue.is_empty() {
@@ -68,6 +64,20 @@ pub(crate) fn serve<C: Clerk>(
     let ending = bot.ending().filter(|ending| *ending != Ending::LoggedOut);
     setup.complete(async {}).map_err(|_| Stop::Interrupted)?;
     ending.map_or(Ok(()), |ending| Err(Failure::Over(ending).into()))
+}
+
+fn take<C: Clerk>(tag: C::Tag, order: Order, bot: &Bot, queue: &mut VecDeque<(C::Tag, Work)>, clerk: &mut C) {
+    let bot = bot.clone();
+    match order {
+        Order::Stop => {
+            queue.drain(..).for_each(|(tag, _)| clerk.answer(tag, Err("stopped".into())));
+            clerk.answer(tag, Ok(true.into()));
+        }
+        Order::Unreadable(why) => queue.push_back((tag, Box::pin(async { Err(why) }))),
+        Order::Do(verb) => {
+            queue.push_back((tag, Box::pin(async move { bot.perform(verb).await.map_err(|it| it.to_string()) })))
+        }
+    }
 }
 
 /// Polls the first order, and the next for as long as they finish.

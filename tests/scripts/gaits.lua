@@ -9,7 +9,7 @@ for _, gait in ipairs {
   { 1.56, { sidestep = -1, walk = true } },
 } do
   bot:say("@teleloc 0xA9B40019 [80 4 94]")
-  assert(bot:wait_for("arrived"))
+  bot:sleep(1)
   together(function() bot:move(2, gait[2]) end, function()
     bot:sleep(0.5)
     local before = bot:me()

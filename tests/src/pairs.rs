@@ -106,6 +106,6 @@ pub fn misses(blocks: Arc<Blocks>, regions: &[Region]) -> Vec<String> {
         );
         assert!(cells >= 5, "the flood did not spread");
     }
-    println!("{} missed", misses.len());
+    println!("{} missed\n{}", misses.len(), misses.join("\n"));
     misses
 }

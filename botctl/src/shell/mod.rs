@@ -116,5 +116,9 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
     std::thread::spawn(move || read_orders(editor, &sender, &interrupt));
     let result = desk::serve(&mut setup, &bot, options.fast, &orders, &mut shell);
     restore_terminal();
+    if result.is_err() && io::stdin().is_terminal() {
+        // The prompt may still be on the last line.
+        let _ = writeln!(io::stdout());
+    }
     result
 }

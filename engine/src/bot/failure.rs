@@ -9,7 +9,7 @@ use crate::wire::printable;
 #[non_exhaustive]
 pub enum Failure {
     #[error("cannot get there: {0}")]
-    Unreachable(#[from] Unreachable),
+    Unreachable(Unreachable),
     #[error("there is no {} {place}", printable(wanted))]
     NotFound { wanted: String, place: &'static str },
     /// Found before the server was asked.
@@ -31,6 +31,12 @@ pub enum Failure {
     /// The bot is out of the game for good.
     #[error("{0}")]
     Over(Ending),
+}
+
+impl From<Unreachable> for Failure {
+    fn from(why: Unreachable) -> Self {
+        Self::Unreachable(why)
+    }
 }
 
 impl From<WeenieError> for Failure {

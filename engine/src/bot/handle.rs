@@ -64,11 +64,11 @@ impl Bot {
         self.ending().map(Failure::Over).map_or(Ok(()), Err)
     }
 
-    /// Waits through a login, a teleport or a reconnection.
+    /// Waits through a login, a teleport or a reconnection, until the surroundings are known.
     pub async fn in_world(&self) -> Result<Position> {
         loop {
             self.check_alive()?;
-            if let Some(position) = self.position().filter(|_| self.life().is_playing()) {
+            if let Some(position) = self.position().filter(|_| self.life().is_ready()) {
                 return Ok(position);
             }
             next_tick().await;

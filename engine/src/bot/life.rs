@@ -18,6 +18,9 @@ const FIRST_RETRY: Duration = Duration::from_secs(2);
 const SLOWEST_RETRY: Duration = Duration::from_mins(5);
 /// A login that lasts this long has succeeded, and the back-off starts afresh.
 const STEADY_AFTER: Duration = Duration::from_mins(1);
+/// After an arrival, the surroundings are taken to be complete once nothing new has come for a moment.
+const QUIET: Duration = Duration::from_millis(500);
+const LONGEST_SETTLING: Duration = Duration::from_secs(3);
 /// ACE gives up on a question after 30 s.
 const ANSWER_WITHIN: Duration = Duration::from_secs(25);
 
@@ -66,6 +69,13 @@ enum Sequel {
     Login,
 }
 
+/// From an arrival until the server has described the surroundings.
+struct Settling {
+    arrived: Duration,
+    objects: usize,
+    last_news: Duration,
+}
+
 pub(super) struct Life {
     pub commons: Rc<Commons>,
     pub login: Login,
@@ -91,6 +101,7 @@ pub(super) struct Life {
     in_world_since: Option<Duration>,
     /// Logins in a row that have failed, or not lasted.
     failures: u32,
+    settling: Option<Settling>,
     sequel: Option<Sequel>,
     throttle: Throttle,
 }
@@ -126,6 +137,7 @@ impl Life {
             last_position: None,
             in_world_since: None,
             failures: 0,
+            settling: None,
             sequel: None,
             throttle: Throttle::default(),
         }
@@ -141,6 +153,19 @@ impl Life {
 
     pub(super) fn is_playing(&self) -> bool {
         self.game.phase() == Phase::Playing
+    }
+
+    pub(super) fn is_ready(&self) -> bool {
+        self.is_playing() && self.settling.is_none()
+    }
+
+    fn settle(&mut self, now: Duration) {
+        let Some(settling) = &mut self.settling else { return };
+        let objects = self.game.world().entities().count();
+        if std::mem::replace(&mut settling.objects, objects) < objects {
+            settling.last_news = now;
+        }
+        self.settling.take_if(|it| now >= (it.last_news + QUIET).min(it.arrived + LONGEST_SETTLING));
     }
 
     /// Logs out for good.
@@ -177,6 +202,7 @@ impl Life {
         while let Some(event) = self.game.poll_event() {
             self.take_in(event);
         }
+        self.settle(now);
         let position = self.player().and_then(Entity::position);
         if let Some((before, after)) = std::mem::replace(&mut self.last_position, position).zip(position) {
             self.metres_walked += f64::from(before.offset_to(&after).truncate().length());
@@ -218,6 +244,7 @@ impl Life {
         match event {
             Event::Arrived(position) => {
                 (self.arrivals, self.last_position, self.open_container) = (self.arrivals + 1, None, None);
+                self.settling = Some(Settling { arrived: self.now(), objects: 0, last_news: self.now() });
                 self.in_world_since.get_or_insert(self.commons.now.get());
                 self.login.character = CharacterChoice::Named(self.player().map_or("", Entity::name).into());
                 self.tell(Happening::Arrived { location: position.to_string() });

@@ -42,6 +42,7 @@ pub(super) struct Search {
     end: Vec3,
     /// The longest that the two straight lines through a place may be.
     tether: f32,
+    has_met_tether: bool,
     places: Vec<Place>,
     heights: FxHashMap<IVec2, SmallVec<[f32; 2]>>,
     /// By estimate, whose bits are in the same order as itself.
@@ -57,8 +58,15 @@ impl Search {
         let (start, end) = (course.point(&from.position), course.point(&goal.position));
         [start, end].iter().for_each(|point| course.note_clutter(point.truncate(), point.truncate()));
         let tether = 1.5 * start.distance(end) + goal.detour;
-        let mut search =
-            Self { start, end, tether, places: Vec::new(), heights: FxHashMap::default(), open: BinaryHeap::new() };
+        let mut search = Self {
+            start,
+            end,
+            tether,
+            has_met_tether: false,
+            places: Vec::new(),
+            heights: FxHashMap::default(),
+            open: BinaryHeap::new(),
+        };
         search.settle(course, from, None, 0.0);
         search
     }
@@ -86,6 +94,11 @@ impl Search {
             effort.0 -= course.swept;
         }
         Ok(None)
+    }
+
+    /// After a dead end: whether the walker is on something as small as a table, with no way off on foot.
+    pub(super) fn is_marooned(&self) -> bool {
+        !self.has_met_tether && self.places.len() < 60
     }
 
     fn finish(&self, course: &mut Course, goal: &Goal, index: u32) -> Option<Stand> {
@@ -129,7 +142,9 @@ impl Search {
     fn settle(&mut self, course: &Course, stand: Stand, before: Option<u32>, clambered: f32) {
         let point = course.point(&stand.position);
         let (square, left) = (self.square(point), point.distance(self.end));
-        if self.is_settled(square, point.z, FLOOR_GAP) || point.distance(self.start) + left > self.tether {
+        let is_too_far = point.distance(self.start) + left > self.tether;
+        self.has_met_tether |= is_too_far;
+        if is_too_far || self.is_settled(square, point.z, FLOOR_GAP) {
             return;
         }
         let cost = before.map(|index| &self.places[index as usize]).map_or(0.0, |before| {

@@ -14,6 +14,7 @@ const STALLED_AFTER: u32 = 20;
 /// Stalls without getting nearer to the goal than ever before, by `HEADWAY` metres.
 const MOST_STALLS: u32 = 8;
 const JOSTLED_FOR: u32 = 90;
+const MOST_HOPS: u8 = 6;
 const MOST_SNAGS: usize = 32;
 const LONGEST_FALL_TICKS: u32 = 300;
 const HEADWAY: f32 = 5.0;
@@ -32,6 +33,10 @@ pub enum Advice {
     },
     /// If the door stays shut, tell [`Walk::give_up_on`].
     Open(Guid),
+    /// A small jump, to get off a perch.
+    Hop {
+        heading: f32,
+    },
     Arrived,
 }
 
@@ -65,6 +70,7 @@ pub struct Walk {
     snags: Vec<Position>,
     last_position: Option<Position>,
     ticks_aloft: u32,
+    hops: u8,
     stalls: u32,
     nearest_stall: f32,
 }
@@ -81,6 +87,7 @@ impl Walk {
             snags: Vec::new(),
             last_position: None,
             ticks_aloft: 0,
+            hops: 0,
             stalls: 0,
             nearest_stall: f32::INFINITY,
         }
@@ -119,6 +126,12 @@ impl Walk {
                 (Ok(Some(way)), _) => way,
                 (Ok(None), _) => return Ok(Advice::Wait),
                 (Err(_), Some(door)) => return Err(Unreachable::ShutDoor(door.name().into())),
+                (Err(_), None) if search.is_marooned() && self.hops < MOST_HOPS => {
+                    let ahead = body.position.offset_to(&self.goal.position);
+                    let heading = ahead.x.atan2(ahead.y).to_degrees() + 137.0 * f32::from(self.hops);
+                    (self.plan, self.hops) = (None, self.hops + 1);
+                    return Ok(Advice::Hop { heading });
+                }
                 // Some objects are set into walls.
                 (Err(_), None) if std::mem::take(&mut self.goal.needs_sight) => {
                     self.plan = None;

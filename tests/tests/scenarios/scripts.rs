@@ -56,7 +56,7 @@ fn an_error_gives_its_file_and_line() {
         ("bot:walk_to()", "missing field `target`"),
         ("bot:walk_to('42.1N, 33.6')", "map coordinates such as"),
         ("bot:walk_to('Chest', {witin = 2})", "unknown field `witin`"),
-        ("local t = {} t.within = t bot:walk_to('Chest', t)", "recursive"),
+        ("local t = {} t.within = t bot:walk_to('Chest', t)", "some other table"),
         ("bot:log_out() bot:me()", "this bot has logged out"),
         ("together(function() bot:sleep(1) error('inner') end)", "inner"),
         ("error({})", "table"),
@@ -93,8 +93,8 @@ fn an_error_gives_its_file_and_line() {
 fn a_grant_opens_files_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("library.lua");
-    let source = "local file = assert(io.open(..., 'w')) file:write('return 7') file:close() assert(dofile(...) == 7) assert(not pcall(os.execute))";
-    let mut script = Script::new("test.lua", source).unwrap();
+    let source = "local file = assert(io.open(..., 'w')) file:write('return 7') file:close() assert(dofile(...) == 7 and require('library') == 7) assert(not pcall(os.execute))";
+    let mut script = Script::new(&folder.path().join("test.lua").to_string_lossy(), source).unwrap();
     (script.grants, script.arguments) =
         (Grants { allow_files: true, allow_processes: false }, [path.display().to_string()].into());
     Rig::default().play(&script).unwrap();

@@ -12,6 +12,9 @@ use std::time::Duration;
 /// A door that has been opened this often in a row and is still in the way will not open.
 const MOST_TRIES_AT_A_DOOR: u32 = 4;
 
+/// A jump's power.
+const HOP: f32 = 0.3;
+
 /// The right to steer a bot. Dropping it lets go of the keys, so a verb that is cancelled leaves nobody running.
 struct Legs<'a> {
     bot: &'a Bot,
@@ -57,6 +60,11 @@ impl Bot {
                 Advice::Go { heading, is_careful } => {
                     self.command(Command::Face(heading));
                     legs.steer(Controls { forward: 1, walk: is_careful, ..Controls::default() })?;
+                }
+                Advice::Hop { heading } => {
+                    self.command(Command::Face(heading));
+                    legs.steer(Controls { forward: 1, walk: true, ..Controls::default() })?;
+                    self.command(Command::Jump(HOP));
                 }
                 Advice::Open(door) => {
                     legs.steer(Controls::default())?;

@@ -1,11 +1,11 @@
 //! An interpreter with only what a script has been granted, and limits to its time and memory.
 
-use crate::bot::{Bot, Crew, Happening, Verb};
+use crate::bot::{Bot, Crew, Happening, Script, Verb};
 use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
 use rand::RngExt;
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 use std::time::{Duration, Instant};
+use std::{path::Path, rc::Rc};
 
 pub(super) const MOST_MEMORY: usize = 256 << 20;
 pub(super) const PRELUDE_NAME: &str = "botctl";
@@ -67,7 +67,7 @@ pub(super) struct Cage {
 }
 
 impl Cage {
-    pub(super) fn new(crew: &Crew, bot: &Bot, grants: Grants, arguments: &[String]) -> mlua::Result<Self> {
+    pub(super) fn new(crew: &Crew, bot: &Bot, script: &Script) -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::ALL_SAFE, LuaOptions::default())?;
         lua.set_memory_limit(MOST_MEMORY)?;
         let turn = Turn { tick: crew.now(), began: Instant::now(), instructions: 0 };
@@ -86,9 +86,10 @@ impl Cage {
         host.set("verbs", verbs(&lua)?)?;
         host.set("account", bot.account())?;
         host.set("seed", bot.life_mut().random.random::<i64>())?;
-        host.set("files", grants.allow_files)?;
-        host.set("processes", grants.allow_processes)?;
-        lua.globals().set("arg", arguments)?;
+        host.set("folder", Path::new(".").join(&*script.name).parent().map(Path::to_string_lossy))?;
+        host.set("files", script.grants.allow_files)?;
+        host.set("processes", script.grants.allow_processes)?;
+        lua.globals().set("arg", &*script.arguments)?;
         lua.load(include_str!("prelude.lua")).set_name(format!("={PRELUDE_NAME}")).call::<()>(host)?;
 
         let watched = meter.clone();

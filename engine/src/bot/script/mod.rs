@@ -85,7 +85,7 @@ impl Script {
     pub async fn run(&self, crew: &Crew, bot: &Bot) -> Result<(), ScriptError> {
         bot.in_world().await?;
         let failed = |error| ScriptError::Failed(self.explain(&error));
-        let cage = Cage::new(crew, bot, self.grants, &self.arguments).map_err(failed)?;
+        let cage = Cage::new(crew, bot, self).map_err(failed)?;
         let main = self.compile(&cage.lua).map_err(failed)?;
         let arguments =
             mlua::IntoLuaMulti::into_lua_multi(mlua::Variadic::from_iter(self.arguments.iter().cloned()), &cage.lua);

@@ -14,9 +14,13 @@ end
 local Bot = {}
 Bot.__index = Bot
 
-local function is_options(value)
-  return type(value) == "table" and not (value.id or value.from_id or value.location)
+-- What an object or an event stands for.
+local function plain(value)
+  if type(value) == "table" then return value.id or value.from_id or value.location or value end
+  return value
 end
+
+local function is_options(value) return type(value) == "table" and plain(value) == value end
 
 for verb, names in next, host.verbs do
   Bot[verb] = function(self, ...)
@@ -27,10 +31,7 @@ for verb, names in next, host.verbs do
       given.n = given.n - 1
     end
     if given.n > #names then error(("%s: too many arguments; options go in a table"):format(verb), 2) end
-    for index = 1, given.n do
-      local value = given[index]
-      details[names[index]] = type(value) == "table" and (value.id or value.from_id or value.location) or value
-    end
+    for index = 1, given.n do details[names[index]] = plain(given[index]) end
     details.verb = verb
     local result, reason = request(verb, "verb", details, self.index)
     if result == nil then return nil, reason end
@@ -153,6 +154,7 @@ if not host.processes then
   withhold("--allow-processes", io, "io.", { "popen" })
 end
 if host.files then
+  package.path = host.folder .. "/?.lua;" .. package.path
   function loadfile(path, _, ...)
     local file, problem = io.open(path, "rb")
     if not file then return nil, problem end

@@ -81,6 +81,10 @@ impl Cage {
 
     /// By way of JSON, so that scripts are read exactly as `botctl stdio` is.
     fn read<T: serde::de::DeserializeOwned>(&self, details: Value) -> Result<T, String> {
+        let fields = details.as_table().into_iter().flat_map(|table| table.pairs::<Value, Value>()).flatten();
+        if fields.into_iter().any(|(key, value)| key.is_table() || value.is_table()) {
+            return Err("expected a text, a number or an object, but got some other table".into());
+        }
         let json = self.lua.from_value(details).map_err(|error| error.to_string())?;
         serde_json::from_value(json).map_err(|error| error.to_string())
     }
