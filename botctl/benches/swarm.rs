@@ -63,6 +63,7 @@ fn main() -> anyhow::Result<()> {
             figure("rtt_ms_p50"),
             figure("rtt_ms_p99"),
         );
+        ensure!(figure("ticks_late_percent") < 1.0 && (peak - alone) / (count - 1.0) <= 0.5, "a target was missed");
     }
     let (tally, samples) = swarm(&["-n", "20", "--fast", "--duration", "86400"])?;
     let megabytes = [1, 6, 12, 18, 24].map(|hour| format!("{:.1}", samples[(samples.len() - 1) * hour / 24].1));
