@@ -12,8 +12,12 @@ const MARGIN: f32 = 12.0;
 pub(crate) const PARCHMENT: Color32 = Color32::from_rgb(240, 230, 205);
 const HINT: &str = "W X move · A D turn · Z C sidestep · Space jumps · Enter chats";
 
-/// A name, and where on the screen it goes, from 0 to 1.
-pub(crate) type Label = (String, glam::Vec2);
+pub(crate) struct Label {
+    pub name: std::sync::Arc<str>,
+    /// On the screen, from 0 to 1.
+    pub at: glam::Vec2,
+    pub is_selected: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct Hud {
@@ -36,10 +40,12 @@ impl Hud {
 
     pub(crate) fn show(&mut self, ui: &Ui, snapshot: &Snapshot, labels: &[Label]) -> Option<Command> {
         let screen = ui.ctx().content_rect();
-        for (name, at) in labels {
+        for Label { name, at, is_selected } in labels {
+            let (name, ink) =
+                if *is_selected { (format!("[ {name} ]"), Color32::GOLD) } else { (name.to_string(), PARCHMENT) };
             let at = Pos2::new(screen.width() * at.x, screen.height() * at.y);
-            for (offset, color) in [(vec2(1.0, 1.0), Color32::BLACK), (vec2(0.0, 0.0), PARCHMENT)] {
-                ui.painter().text(at + offset, Align2::CENTER_BOTTOM, name, FontId::proportional(14.0), color);
+            for (offset, color) in [(vec2(1.0, 1.0), Color32::BLACK), (vec2(0.0, 0.0), ink)] {
+                ui.painter().text(at + offset, Align2::CENTER_BOTTOM, &name, FontId::proportional(14.0), color);
             }
         }
         if let Some(sight) = &snapshot.sight {

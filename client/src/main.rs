@@ -1,5 +1,6 @@
 //! acdream, a client for Asheron's Call.
 
+mod bench;
 mod chase;
 mod devtools;
 mod hud;
@@ -9,6 +10,7 @@ mod playback;
 mod screen;
 mod screenshot;
 mod startup;
+mod theatre;
 mod window;
 
 use clap::Parser;
@@ -22,9 +24,13 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> anyhow::Result<()> {
+    if options.bench {
+        return bench::run(options.size.unwrap_or([1920, 1080]), options.json, options.screenshot.as_deref());
+    }
+    let size = options.size.unwrap_or([1280, 720]);
     let plan = startup::Plan::prepare(options)?;
     match &options.screenshot {
-        Some(path) => screenshot::take(plan, path, options.size),
-        None => window::play(plan, options.size),
+        Some(path) => screenshot::take(plan, path, size),
+        None => window::play(plan, size),
     }
 }

@@ -1,9 +1,10 @@
 //! The command line and the environment, read once.
 
-use acdream_engine::console;
+use crate::theatre::Staging;
 use acdream_engine::link::{self, ServerAddress};
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
+use acdream_engine::{audio::Volumes, console, land::Assets};
 use std::path::PathBuf;
 
 /// A client for Asheron's Call. With no server it plays in a sandbox of its own.
@@ -50,9 +51,29 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NEAR,FAR")]
     pub radius: Option<acdream_engine::render::Radii>,
 
-    /// The size of the window or the screenshot
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = acdream_engine::render::parse_size)]
-    pub size: [u32; 2],
+    /// The size of the window or the screenshot [default: 1280x720, or 1920x1080 with --bench]
+    #[arg(long, value_name = "WxH", value_parser = acdream_engine::render::parse_size)]
+    pub size: Option<[u32; 2]>,
+
+    /// Percentages for effects and for ambience, or one for both. With 0 no sound device is opened
+    #[arg(long, value_name = "EFFECTS,AMBIENCE", default_value = "100")]
+    volume: Volumes,
+
+    /// Show the sky of this time of day, and not the server's
+    #[arg(long, value_name = "HH:MM", value_parser = parse_hour)]
+    time: Option<f64>,
+
+    /// With --time, show the weather of this day. In the sandbox, day 0 has an aurora and day 1 a storm
+    #[arg(long, value_name = "N", requires = "time", default_value_t = 0)]
+    day: u32,
+
+    /// Open no window: fly a fixed path through a dense scene, and print what it costs
+    #[arg(long, conflicts_with_all = ["server", "dats", "replay", "record", "at", "radius", "time"])]
+    pub bench: bool,
+
+    /// Print the benchmark's figures as JSON
+    #[arg(long, requires = "bench")]
+    pub json: bool,
 
     /// Print these probes to standard output: resolve, cell, building, bsp, child-cell
     #[arg(long, value_name = "NAME,...")]
@@ -70,9 +91,24 @@ Environment:
   ACDREAM_TEST_USER  as --account
   ACDREAM_TEST_PASS  the account's password
   ACDREAM_DEVTOOLS=1 as --devtools
+  ACDREAM_DUMP_PLAYSCRIPT=1  print a line for each physics script that starts
   ACDREAM_PROBE_RESOLVE=1, _CELL, _BUILDING, _BSP, _CHILD_CELL  as --probe";
 
+fn parse_hour(text: &str) -> Result<f64, &'static str> {
+    let (hours, minutes) = text.split_once(':').unwrap_or((text, "0"));
+    let read = |text: &str, limit: u8| text.trim().parse::<u8>().ok().filter(|it| *it < limit).map(f64::from);
+    read(hours, 24)
+        .zip(read(minutes, 60))
+        .map(|(hours, minutes)| hours + minutes / 60.0)
+        .ok_or("expected a time such as 21:30")
+}
+
 impl Options {
+    pub(crate) fn staging(&self, assets: &Assets) -> Staging {
+        let time = self.time.zip(assets.region()).map(|(hour, region)| region.game_time.server_time(self.day, hour));
+        Staging { time, volumes: self.volume, dumps_scripts: console::is_on("ACDREAM_DUMP_PLAYSCRIPT") }
+    }
+
     pub(crate) fn probes(&self) -> Probes {
         self.probe.iter().copied().chain([Probes::from_environment()]).collect()
     }

@@ -8,7 +8,7 @@ use wgpu::CurrentSurfaceTexture;
 use winit::{event_loop::ActiveEventLoop, window::Window};
 
 pub(crate) struct Screen {
-    renderer: Renderer,
+    pub renderer: Renderer,
     painter: egui_wgpu::Renderer,
     pub input: egui_winit::State,
     surface: wgpu::Surface<'static>,

@@ -2,7 +2,8 @@
 
 use crate::chase::Chase;
 use crate::startup::{self, Plan};
-use acdream_engine::game::{Command, Event};
+use crate::theatre::Theatre;
+use acdream_engine::game::{Command, Event, TICK};
 use acdream_engine::link::{Replay, Session};
 use acdream_engine::render::{Gpu, Quality, Renderer, Scene};
 use acdream_engine::world::Sight;
@@ -11,6 +12,8 @@ use std::{path::Path, time::Duration};
 
 /// A server says nothing when it has sent all that is around, so it is given this long.
 const SETTLE: Duration = Duration::from_millis(500);
+/// Effects run for this long first, so that fires burn and smoke has risen.
+const KINDLING_TICKS: u32 = 215;
 
 pub(crate) fn take(mut plan: Plan, path: &Path, size: [u32; 2]) -> anyhow::Result<()> {
     let gpu = Gpu::headless()?;
@@ -23,7 +26,10 @@ pub(crate) fn take(mut plan: Plan, path: &Path, size: [u32; 2]) -> anyhow::Resul
     };
     let mut sight = sight.context("the server did not say where the player is")?;
     let camera = Chase::new(plan.blocks.clone()).follow(&mut sight);
-    let picture = renderer.capture(&Scene::around(camera, &sight.figures), size)?;
+    let mut theatre = Theatre::silent(plan.blocks.assets().clone(), plan.staging);
+    renderer.load(&Scene::around(camera, &sight.figures));
+    (0..KINDLING_TICKS).for_each(|_| theatre.advance(&renderer, &mut sight, &camera, TICK.as_secs_f32()));
+    let picture = renderer.capture(&Scene::of(camera, &sight, &theatre.show), size)?;
     acdream_engine::files::write_png(path, &picture).with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -32,7 +38,7 @@ fn last_sight(mut replay: Replay) -> anyhow::Result<Option<Sight>> {
         replay.next_tick().context("the capture cannot be played")?;
         std::iter::from_fn(|| replay.game.poll_event()).for_each(|event| show(&event));
     }
-    Ok(replay.game.world().sight())
+    Ok(replay.game.sight())
 }
 
 fn first_sight(session: &Session) -> anyhow::Result<Option<Sight>> {

@@ -1,6 +1,6 @@
 //! From options to a running game.
 
-use crate::options::Options;
+use crate::{options::Options, theatre::Staging};
 use acdream_engine::capture::{Capture, Recorder};
 use acdream_engine::game::{CharacterChoice, Command, Game};
 use acdream_engine::land::Assets;
@@ -21,6 +21,7 @@ pub(crate) struct Plan {
     pub probes: Probes,
     pub has_devtools: bool,
     pub radii: Option<Radii>,
+    pub staging: Staging,
     source: Option<Source>,
     _sandbox: Option<Hosted>,
 }
@@ -65,7 +66,15 @@ impl Plan {
             }
         };
         let (probes, has_devtools, radii) = (options.probes(), options.has_devtools(), options.radius);
-        Ok(Self { blocks, probes, has_devtools, radii, source: Some(source), _sandbox: sandbox })
+        Ok(Self {
+            staging: options.staging(blocks.assets()),
+            blocks,
+            probes,
+            has_devtools,
+            radii,
+            source: Some(source),
+            _sandbox: sandbox,
+        })
     }
 
     /// The replay, if that is what is planned, to be played with no window.
@@ -78,7 +87,8 @@ impl Plan {
     }
 
     pub(crate) fn connect(&mut self) -> anyhow::Result<Session> {
-        if let Some(replay) = self.take_replay() {
+        if let Some(mut replay) = self.take_replay() {
+            replay.game.command(Command::SetCues(true));
             return Ok(Session::replay(replay)?);
         }
         let Some(Source::Server { address, credentials, choice, record }) = self.source.take() else {
@@ -86,6 +96,7 @@ impl Plan {
         };
         let mut game = Game::new(self.blocks.clone(), credentials, choice, Duration::ZERO);
         game.command(Command::SetProbes(self.probes));
+        game.command(Command::SetCues(true));
         let recorder = record.as_deref().map(Recorder::create).transpose()?;
         Session::start(game, address, recorder).context("cannot open a network socket")
     }

@@ -7,9 +7,11 @@ use crate::keys::Keys;
 use crate::playback::Playback;
 use crate::screen::Screen;
 use crate::startup::{self, Plan};
+use crate::theatre::Theatre;
 use acdream_engine::game::{Command, Ending, Event};
 use acdream_engine::link::Session;
 use acdream_engine::render::{Camera, Scene};
+use acdream_engine::space::Guid;
 use acdream_engine::wire::printable;
 use acdream_engine::world::Sight;
 use anyhow::Context;
@@ -43,11 +45,16 @@ struct App {
 struct Playing {
     session: Session,
     screen: Screen,
+    theatre: Theatre,
     chase: Chase,
     keys: Keys,
     hud: Hud,
     devtools: Option<Devtools>,
     playback: Option<Playback>,
+    /// From 0 to 1, rightwards and downwards.
+    pointer: Vec2,
+    has_clicked: bool,
+    selected: Option<Guid>,
     is_looking_around: bool,
     is_showing: bool,
     last_frame: Instant,
@@ -65,10 +72,14 @@ impl App {
             playback: session.snapshot().replay.map(|_| Playback::default()),
             screen,
             session,
+            theatre: Theatre::with_sound(self.plan.blocks.assets().clone(), self.plan.staging),
             chase: Chase::new(self.plan.blocks.clone()),
             keys: Keys::default(),
             hud: Hud::default(),
             devtools: self.plan.has_devtools.then(|| Devtools::new(self.plan.probes)),
+            pointer: Vec2::ZERO,
+            has_clicked: false,
+            selected: None,
             is_looking_around: false,
             is_showing: true,
             last_frame: Instant::now(),
@@ -133,6 +144,8 @@ impl Playing {
                     tracing::info!("{}", printable(&line.to_string()));
                     self.hud.hear(&line);
                 }
+                // Nothing is advanced while the window is hidden, so cues would only pile up.
+                Event::Cue(guid, cue) if self.is_showing => self.theatre.show.cue(guid, cue),
                 Event::Probe(record) => startup::print(&record),
                 Event::Ended(ending) => return Some(ending),
                 _ => {}
@@ -162,6 +175,18 @@ impl Playing {
                 self.is_looking_around = state.is_pressed() && !is_for_interface;
                 None
             }
+            WindowEvent::CursorMoved { position, .. } => {
+                let size = self.screen.window.inner_size();
+                self.pointer = Vec2::new(
+                    position.x as f32 / size.width.max(1) as f32,
+                    position.y as f32 / size.height.max(1) as f32,
+                );
+                None
+            }
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
+                self.has_clicked |= state.is_pressed() && !is_for_interface;
+                None
+            }
             WindowEvent::MouseWheel { delta, .. } if !is_for_interface => {
                 self.chase.boom.zoom(match delta {
                     MouseScrollDelta::LineDelta(_, lines) => lines,
@@ -180,6 +205,12 @@ impl Playing {
         self.keys.move_camera(&mut self.chase.boom, seconds);
         let mut snapshot = self.session.snapshot();
         let camera = snapshot.sight.as_mut().map(|sight| self.aim(sight, seconds));
+        if let Some((sight, camera)) = snapshot.sight.as_mut().zip(camera) {
+            self.theatre.advance(&self.screen.renderer, sight, &camera, seconds);
+            if std::mem::take(&mut self.has_clicked) {
+                self.selected = self.pick(sight, &camera);
+            }
+        }
         let view = snapshot.sight.as_ref().zip(camera);
         let labels = view.map(|(sight, camera)| self.labels(sight, &camera)).unwrap_or_default();
         let lines = snapshot
@@ -188,7 +219,7 @@ impl Playing {
             .zip(camera)
             .map(|(overlay, camera)| devtools::lines(overlay, camera.cell.landblock()))
             .unwrap_or_default();
-        let scene = view.map(|(sight, camera)| Scene { lines: &lines, ..Scene::around(camera, &sight.figures) });
+        let scene = view.map(|(sight, camera)| Scene { lines: &lines, ..Scene::of(camera, sight, &self.theatre.show) });
         self.is_showing = self.screen.present(scene, |ui| {
             let debugging = self.devtools.as_mut().and_then(|devtools| devtools.show(ui.ctx(), &snapshot));
             self.playback
@@ -213,16 +244,26 @@ impl Playing {
         })
     }
 
+    /// What is under the pointer, unless a wall is in the way.
+    fn pick(&self, sight: &Sight, camera: &Camera) -> Option<Guid> {
+        let direction = camera.ray(self.screen.aspect(), self.pointer);
+        let (figure, distance) = sight.pick(&camera.position(), direction)?;
+        self.chase.can_see(camera, camera.eye + direction * distance).then_some(figure.guid)
+    }
+
     fn labels(&self, sight: &Sight, camera: &Camera) -> Vec<Label> {
         let view_projection = camera.view_projection(self.screen.aspect());
-        let others = sight.figures.iter().filter(|figure| figure.is_creature && figure.guid != sight.player);
+        let others = sight.figures.iter().filter(|it| it.is_drawn && it.guid != sight.player);
+        let others = others.filter(|it| it.is_creature || Some(it.guid) == self.selected);
         let label = |figure: &acdream_engine::world::Figure| {
             let height = figure.model.as_ref().map_or(0.5, |model| model.setup.height) * figure.scale;
             let crown = figure.position.origin_in(camera.cell.landblock()) + Vec3::Z * (height + 0.1);
             let clip = view_projection * crown.extend(1.0);
+            let is_selected = Some(figure.guid) == self.selected;
             let is_shown =
-                clip.w > 0.0 && crown.distance(camera.eye) < NAMES_WITHIN && self.chase.can_see(camera, crown);
-            is_shown.then(|| (figure.name.clone(), Vec2::new(clip.x, -clip.y) / clip.w * 0.5 + 0.5))
+                is_selected || crown.distance(camera.eye) < NAMES_WITHIN && self.chase.can_see(camera, crown);
+            let at = Vec2::new(clip.x, -clip.y) / clip.w * 0.5 + 0.5;
+            (is_shown && clip.w > 0.0).then(|| Label { name: figure.name.clone(), at, is_selected })
         };
         others.filter_map(label).collect()
     }

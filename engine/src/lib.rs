@@ -24,7 +24,14 @@ pub mod triage;
 
 pub mod motion;
 
+pub mod effects;
+
 pub mod world;
+
+pub mod show;
+
+#[cfg(feature = "audio")]
+pub mod audio;
 
 pub mod nav;
 

@@ -13,4 +13,8 @@ assert(#bot:loot("Chest") == 0 and bot:find("Ruby").keeper == bot:me().id)
 
 assert(bot:close("Door"))
 assert(bot:find("Door").open == false)
+bot:sleep(1)
+bot:face(270)
+bot:move(2)
+assert(bot:me().indoors, "a door that has swung shut blocks again")
 assert(bot:walk_to("0xA9B40024 [100 84 94]"))

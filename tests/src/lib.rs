@@ -8,6 +8,7 @@ pub mod cost;
 pub mod likeness;
 pub mod mutation;
 pub mod pairs;
+pub mod patch;
 pub mod recapture;
 pub mod simulation;
 pub mod timing;

@@ -36,6 +36,6 @@ pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow:
 
     let mut renderer =
         Renderer::new(&Gpu::headless()?, blocks.assets().clone(), Renderer::IMAGE_FORMAT, Quality::FULL)?;
-    let image = renderer.capture(&Scene { camera, figures: &figures, extent, lines: &lines }, size)?;
+    let image = renderer.capture(&Scene { extent, lines: &lines, ..Scene::around(camera, &figures) }, size)?;
     export::save_png(&picture.output, &image)
 }

@@ -258,7 +258,7 @@ impl Life {
             Event::Outcome(outcome) => self.note_outcome(outcome),
             Event::Probe(record) => self.note_probe(&record),
             Event::Ended(ending) => self.note_ending(ending),
-            Event::Characters(_) => {}
+            Event::Characters(_) | Event::Cue(..) => {}
         }
     }
 

@@ -53,6 +53,8 @@ pub enum Command {
     Answer(Query, bool),
     /// Switched off, others stand where the server last put them, which saves nearly all of a crowd's cost.
     SetPrediction(bool),
+    /// Switches on the events that a [`crate::show::Show`] needs.
+    SetCues(bool),
     /// Switches these probes on, and the others off.
     SetProbes(Probes),
     /// Keeps what [`crate::world::World::overlay`] shows.

@@ -14,6 +14,8 @@ pub enum Event {
     Arrived(Position),
     Chat(ChatLine),
     Outcome(super::Outcome),
+    /// Only after [`super::Command::SetCues`].
+    Cue(Guid, crate::effects::Cue),
     Probe(crate::probe::Record),
     /// The last event.
     Ended(Ending),

@@ -25,7 +25,7 @@ use crate::net::messages::{CharacterList, ClientMessage, GameAction, ServerMessa
 use crate::net::{Connection, Credentials, Incoming, Transmit};
 use crate::physics::Blocks;
 use crate::wire::{Fault, Wire};
-use crate::world::{Change, World};
+use crate::world::{Change, Sight, World};
 use pilot::Pilot;
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -113,6 +113,11 @@ impl Game {
         &self.sheet
     }
 
+    /// `None` until the player is somewhere.
+    pub fn sight(&self) -> Option<Sight> {
+        Some(Sight { time: self.server_time().unwrap_or(self.now.as_secs_f64()), ..self.world.sight()? })
+    }
+
     pub fn phase(&self) -> Phase {
         self.phase
     }
@@ -130,7 +135,8 @@ impl Game {
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.world.watch.records.pop_front().map(Event::Probe).or_else(|| self.events.pop_front())
+        let cue = self.world.cues.as_mut().and_then(VecDeque::pop_front).map(|(guid, cue)| Event::Cue(guid, cue));
+        cue.or_else(|| self.world.watch.records.pop_front().map(Event::Probe)).or_else(|| self.events.pop_front())
     }
 
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
@@ -143,6 +149,7 @@ impl Game {
         match command {
             Command::SetProbes(probes) => self.world.watch.probes = probes,
             Command::SetOverlay(is_on) => self.world.watch.has_overlay = is_on,
+            Command::SetCues(is_on) => self.world.cues = is_on.then(VecDeque::new),
             Command::SetPrediction(is_on) => self.world.is_predicting = is_on,
             Command::LogOut if self.connection().is_none() => self.end(Ending::LoggedOut),
             _ if self.connection().is_none() => {}

@@ -37,6 +37,13 @@ pub struct Fixture {
     pub scale: f32,
 }
 
+impl Fixture {
+    /// Whether it has a script or an animation.
+    pub fn is_lively(&self) -> bool {
+        self.model.as_ref().is_some_and(|it| it.setup.default_script.0 != 0 || it.setup.default_animation.0 != 0)
+    }
+}
+
 pub struct Building {
     pub shell: Fixture,
     pub entrances: Vec<BuildingPortal>,

@@ -53,6 +53,12 @@ impl PartTransform {
     pub fn matrix(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.frame.orientation, self.frame.origin)
     }
+
+    /// Around where a sphere in the part's own frame ends up.
+    #[inline]
+    pub fn around(&self, local: &Sphere) -> Sphere {
+        Sphere::new(self.frame.to_global(local.origin * self.scale), local.radius * self.scale.abs().max_element())
+    }
 }
 
 /// A Setup with its meshes. A bare GfxObj becomes a Setup of one part.

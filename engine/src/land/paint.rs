@@ -157,13 +157,19 @@ impl Assets {
         self.pixels(&stored, PixelOptions { palette: &palette.colors, ..options })
     }
 
-    /// The mesh to draw close up in the place of one that a model names. `None` for an editor's marker.
-    pub fn close_up(&self, mesh: &GfxObj) -> Option<Id<GfxObj>> {
+    /// What to draw, from near to far, in the place of a mesh that a model names. For an editor's marker, nothing.
+    pub fn detail_levels(&self, mesh: &GfxObj) -> Vec<DetailLevel> {
         let levels = mesh.did_degrade.and_then(|id| self.read(id)).unwrap_or_default().degrades;
         match levels.first() {
-            Some(nearest) if nearest.max_dist == 0.0 && levels.iter().any(|level| level.id == Id::NONE) => None,
-            Some(nearest) => nearest.id.non_zero(),
-            None => Some(mesh.id.typed()),
+            Some(nearest) if nearest.max_dist == 0.0 && levels.iter().any(|level| level.id == Id::NONE) => Vec::new(),
+            Some(_) => levels,
+            None => {
+                vec![DetailLevel { id: mesh.id.typed(), degrade_mode: DegradeMode::Fixed, ..DetailLevel::default() }]
+            }
         }
+    }
+
+    pub fn close_up(&self, mesh: &GfxObj) -> Option<Id<GfxObj>> {
+        self.detail_levels(mesh).first()?.id.non_zero()
     }
 }

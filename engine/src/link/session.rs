@@ -25,7 +25,7 @@ impl Snapshot {
     fn of(game: &Game, replay: Option<Progress>) -> Arc<Self> {
         Arc::new(Self {
             phase: game.phase(),
-            sight: game.world().sight(),
+            sight: game.sight(),
             jump_charge: game.jump_charge(),
             overlay: game.world().overlay().map(Arc::new),
             replay,

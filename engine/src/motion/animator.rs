@@ -5,7 +5,7 @@ use super::gait::TURN_SPEED;
 use super::playback::{Playback, Reel};
 use super::table::Cycle;
 use crate::dat::Id;
-use crate::dat::records::{Animation, Clip, Motion, MotionCommand, MotionIndex, MotionTable};
+use crate::dat::records::{Animation, Clip, HookAction, Motion, MotionCommand, MotionIndex, MotionTable};
 use crate::land::{Assets, Shared};
 use crate::space::Frame;
 use glam::{Quat, Vec3};
@@ -96,8 +96,8 @@ impl Animator {
         }
     }
 
-    pub fn advance(&mut self, seconds: f32) -> Stride {
-        let by_frames = self.playback.advance(seconds);
+    pub fn advance(&mut self, seconds: f32, fire: impl FnMut(&HookAction)) -> Stride {
+        let by_frames = self.playback.advance(seconds, fire);
         Frame {
             origin: by_frames.origin + self.velocity * seconds,
             orientation: by_frames.orientation * Quat::from_scaled_axis(self.spin * seconds),

@@ -1,6 +1,6 @@
 //! Plays a queue of clips, of which the last loops.
 
-use crate::dat::records::{Animation, Clip};
+use crate::dat::records::{Animation, Clip, HookAction, HookDirection};
 use crate::land::{Assets, Shared};
 use crate::space::Frame;
 use std::collections::VecDeque;
@@ -66,7 +66,8 @@ impl Playback {
     }
 
     /// Gives how far the frames that were passed move the root. Time left over carries into the next reel.
-    pub(super) fn advance(&mut self, mut seconds: f32) -> Frame {
+    /// A frame's hooks fire as it is left.
+    pub(super) fn advance(&mut self, mut seconds: f32, mut fire: impl FnMut(&HookAction)) -> Frame {
         let mut moved = Frame::IDENTITY;
         for _ in 0..MOST_FRAMES_AT_ONCE {
             let Some(reel) = self.lead_in.front().or(self.cycle.as_ref()) else { break };
@@ -89,10 +90,13 @@ impl Playback {
                 break;
             }
             seconds -= to_next / reel.rate.abs();
+            let against = if reel.rate < 0.0 { HookDirection::Forward } else { HookDirection::Backward };
+            let hooks = &reel.animation.part_frames[reel.frame(whole)].hooks;
+            hooks.iter().filter(|hook| hook.direction != against).for_each(|hook| fire(&hook.action));
             self.passed = (whole + 1) as f32;
             if whole + 1 == reel.length {
                 self.passed = 0.0;
-                self.lead_in.pop_front();
+                self.lead_in.pop_front().iter().for_each(|_| fire(&HookAction::AnimationDone));
             }
         }
         moved

@@ -31,7 +31,7 @@ impl Body {
     /// there was not, it is put exactly there all the same.
     pub fn place(&mut self, stage: &Stage, position: &Position) -> bool {
         *self = Self::new(self.mover, *position);
-        stage.place(&self.mover, position).map(|placed| self.adopt(&placed)).is_some()
+        stage.place(&self.mover, position).map(|placed| self.adopt(&Swept { sliding_normal: None, ..placed })).is_some()
     }
 
     /// Finds out what a body that has been put somewhere stands on, if anything is just under its feet.
@@ -41,7 +41,8 @@ impl Body {
             let swept =
                 stage.sweep(&self.mover, &self.position, &self.footing, self.position.frame.origin - Vec3::Z * REACH);
             if swept.ok && swept.contact.is_some() {
-                self.adopt(&swept);
+                // Landing on a slope counts as sliding along it, which would bar the way straight up.
+                self.adopt(&Swept { sliding_normal: None, ..swept });
             }
         }
     }

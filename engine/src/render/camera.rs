@@ -1,7 +1,7 @@
 //! The point of view, and what it can see.
 
-use crate::space::{CellId, Position, Sphere};
-use glam::{Mat4, Vec3, Vec4};
+use crate::space::{CellId, Frame, Position, Sphere};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 const NEAREST: f32 = 0.1;
 
@@ -20,6 +20,22 @@ impl Camera {
         Self { cell: eye.cell, eye: eye.frame.origin, target, field_of_view: 55.0 }
     }
 
+    /// Facing the way that it looks.
+    pub fn position(&self) -> Position {
+        let ahead = self.target - self.eye;
+        Position { cell: self.cell, frame: Frame::facing(self.eye, ahead.x.atan2(ahead.y).to_degrees()) }
+    }
+
+    /// The direction of a point of the screen, given from 0 to 1 rightwards and downwards.
+    pub fn ray(&self, aspect: f32, point: Vec2) -> Vec3 {
+        let at_origin = Self { eye: Vec3::ZERO, target: self.target - self.eye, ..*self };
+        at_origin
+            .view_projection(aspect)
+            .inverse()
+            .project_point3(Vec3::new(2.0 * point.x - 1.0, 1.0 - 2.0 * point.y, 1.0))
+            .normalize()
+    }
+
     /// Depth is reversed and has no far end, which keeps it exact at any distance.
     pub fn view_projection(&self, aspect: f32) -> Mat4 {
         let forward = (self.target - self.eye).normalize_or(Vec3::Y);
@@ -33,17 +49,60 @@ impl Camera {
     }
 }
 
-/// The four sides of the view.
-pub(super) struct Frustum([Vec4; 4]);
+/// A part of the screen, which goes from -1 to 1 both ways.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Window {
+    min: Vec2,
+    max: Vec2,
+}
+
+impl Window {
+    pub(super) const WHOLE: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
+
+    /// Around the part of a polygon, in clip space, that is in front of the eye.
+    pub(super) fn around(corners: &[Vec4]) -> Option<Self> {
+        const FRONT: f32 = 0.001;
+        let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+        let crossings = edges
+            .filter(|(a, b)| (a.w > FRONT) != (b.w > FRONT))
+            .map(|(a, b)| a.lerp(*b, (FRONT - a.w) / (b.w - a.w)).with_w(FRONT));
+        let points =
+            corners.iter().copied().filter(|it| it.w > FRONT).chain(crossings).map(|it| Vec2::new(it.x, it.y) / it.w);
+        points.map(|point| Self { min: point, max: point }).reduce(Self::with)
+    }
+
+    pub(super) fn with(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub(super) fn within(self, other: Self) -> Option<Self> {
+        Some(Self { min: self.min.max(other.min), max: self.max.min(other.max) })
+            .filter(|it| it.min.cmplt(it.max).all())
+    }
+
+    /// Left, top, width and height.
+    pub(super) fn in_pixels(self, size: [u32; 2]) -> [u32; 4] {
+        let [low, high] = [Vec2::new(self.min.x, -self.max.y), Vec2::new(self.max.x, -self.min.y)]
+            .map(|it| (it + 1.0) / 2.0 * UVec2::from(size).as_vec2());
+        let (low, high) = (low.floor().as_uvec2(), high.ceil().as_uvec2().min(size.into()));
+        [low.x, low.y, high.x.saturating_sub(low.x), high.y.saturating_sub(low.y)]
+    }
+}
+
+/// The four sides of the view through a window, with each of their terms side by side.
+#[derive(Clone, Copy)]
+pub(super) struct Frustum(Mat4);
 
 impl Frustum {
-    pub(super) fn new(view_projection: &Mat4) -> Self {
+    pub(super) fn new(view_projection: &Mat4, Window { min, max }: Window) -> Self {
         let [x, y, w] = [0, 1, 3].map(|row| view_projection.row(row));
-        Self([w + x, w - x, w + y, w - y].map(|side| side / side.truncate().length()))
+        let [a, b, c, d] =
+            [x - w * min.x, w * max.x - x, y - w * min.y, w * max.y - y].map(|side| side / side.truncate().length());
+        Self(Mat4::from_cols(a, b, c, d).transpose())
     }
 
     #[inline]
     pub(super) fn sees(&self, sphere: &Sphere) -> bool {
-        self.0.iter().all(|side| side.dot(sphere.origin.extend(1.0)) > -sphere.radius)
+        (self.0 * sphere.origin.extend(1.0)).cmpgt(Vec4::splat(-sphere.radius)).all()
     }
 }

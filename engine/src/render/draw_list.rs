@@ -1,140 +1,133 @@
-//! Gathers what the camera can see into one list of instances, grouped by mesh.
+//! A frame's instances: solid ones grouped by shape, and those that are seen through in order from far to near.
 
-use super::camera::Frustum;
-use super::library::GpuMesh;
-use super::pipelines::{Instance, Lighting};
-use super::scenery::Item;
-use super::streaming::Streamer;
-use super::{Extent, Scene};
-use crate::land::PartTransform;
-use crate::space::{CellId, LandblockId, Sphere};
-use glam::{Affine3A, Vec3};
+use super::instance::Instance;
+use super::parts::{Piece, Shape};
 use rustc_hash::FxHashMap;
 use std::{ops::Range, sync::Arc};
 
-/// From outdoors, the insides of buildings farther than this are left out.
-const INTERIORS_WITHIN: f32 = 120.0;
-/// Things that would span less than this angle, in radians, are left out.
-const SMALLEST_ANGLE: f32 = 0.0025;
+/// Beyond this many metres, things that are seen through are sorted only roughly, so that like ones are drawn together.
+const EXACT_WITHIN: f32 = 16.0;
 
 pub(super) struct Batch {
-    pub mesh: Arc<GpuMesh>,
-    gathered: Vec<Instance>,
-    /// Its place in the frame's list.
+    pub shape: Arc<Shape>,
+    pub is_scrolling: bool,
+    solids: Vec<Instance>,
+    /// The solids' place in the frame's buffer.
     pub instances: Range<u32>,
+    is_used: bool,
 }
 
-/// An instance of a mesh with see-through pieces.
+/// Instances of one shape that are blended over what is behind them.
 pub(super) struct Veil {
     pub batch: usize,
-    pub index: u32,
-    distance: f32,
+    /// Whether the shape's solid strokes are blended too.
+    pub is_fading: bool,
+    pub instances: Range<u32>,
+    depth: u32,
 }
 
 /// Its lists keep their room from frame to frame.
 #[derive(Default)]
-pub(super) struct DrawList {
-    /// The grounds' come first.
-    pub instances: Vec<Instance>,
-    pub grounds: Vec<LandblockId>,
+pub(super) struct Layer {
     pub batches: Vec<Batch>,
-    by_mesh: FxHashMap<usize, usize>,
-    /// From far to near.
+    by_shape: FxHashMap<usize, usize>,
+    veiled: Vec<Instance>,
+    /// With their places in `veiled`.
+    unmerged: Vec<Veil>,
+    /// With their places in the frame's buffer.
     pub veils: Vec<Veil>,
 }
 
-struct View {
-    frustum: Frustum,
-    eye: Vec3,
+fn key(shape: &Arc<Shape>, is_scrolling: bool) -> usize {
+    Arc::as_ptr(shape).addr() | usize::from(is_scrolling)
 }
 
-impl DrawList {
-    pub(super) fn gather(&mut self, scene: &Scene<'_>, aspect: f32, streamer: &Streamer) {
-        self.clear();
-        let (camera, home) = (&scene.camera, scene.camera.cell.landblock());
-        let view = View { frustum: Frustum::new(&camera.view_projection(aspect)), eye: camera.eye };
-        let own_room = streamer.room(camera.cell);
-        let is_sealed = match scene.extent {
-            Extent::World => streamer.is_sealed(camera.cell),
-            Extent::Landblock => {
-                streamer.blocks.get(&home).and_then(|it| it.landblock.as_ref()).is_some_and(|it| it.is_dungeon())
-            }
-            Extent::Room | Extent::Figures => true,
-        };
-        let is_listed = |cell: CellId| own_room.is_some_and(|own| own.id == cell || own.visible().any(|it| it == cell));
-        let can_see_into = |cell: CellId| match scene.extent {
-            Extent::World => is_listed(cell) || !is_sealed && !streamer.is_sealed(cell),
-            Extent::Landblock => true,
-            Extent::Room | Extent::Figures => cell == camera.cell,
-        };
+/// A float's bits sort as it does. Cutting off all but one of the mantissa's leaves two bands to each doubling.
+fn depth(distance: f32) -> u32 {
+    if distance < EXACT_WITHIN { distance.max(0.0).to_bits() } else { distance.to_bits() | 0x003F_FFFF }
+}
 
-        for (id, block) in streamer.blocks.iter().filter(|(id, _)| !is_sealed || **id == home) {
-            let shift = home.offset_to(*id);
-            let ground = Sphere::new(block.ground.bounds.origin + shift, block.ground.bounds.radius);
-            if !is_sealed {
-                if view.frustum.sees(&ground) {
-                    self.grounds.push(*id);
-                    self.instances.push(Instance::new(Affine3A::from_translation(shift), Lighting::Outdoors));
-                }
-                block.outdoors.iter().for_each(|item| self.add(item, shift, &view));
-            }
-            let is_near =
-                |item: &&Item| is_sealed || (item.bounds.origin + shift).distance(view.eye) < INTERIORS_WITHIN;
-            let rooms = block.rooms.iter().filter(|(cell, _)| id.distance(home) <= 1 && can_see_into(**cell));
-            rooms.flat_map(|(_, items)| items).filter(is_near).for_each(|item| self.add(item, shift, &view));
-        }
-
-        for figure in scene.figures.iter().filter(|figure| can_see_into(figure.position.cell)) {
-            let (root, cell) = (&figure.position.frame, figure.position.cell);
-            for (part, mesh) in streamer.outfit(&figure.look).iter().enumerate() {
-                let Some(mesh) = mesh else { continue };
-                let whole = PartTransform { frame: *root, scale: Vec3::ONE };
-                let transform = figure
-                    .model
-                    .as_ref()
-                    .map_or(whole, |model| model.part_transform(root, figure.scale, &figure.pose, part));
-                self.add(
-                    &Item::new(mesh.clone(), &transform, Lighting::of(streamer.room(cell))),
-                    home.offset_to(cell.landblock()),
-                    &view,
-                );
-            }
-        }
-
-        for batch in &mut self.batches {
-            batch.instances = self.instances.len() as u32..(self.instances.len() + batch.gathered.len()) as u32;
-            self.instances.append(&mut batch.gathered);
-        }
-        self.veils.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance));
-    }
-
-    /// A batch holds its mesh, so those that went unused in the last frame are let go.
-    fn clear(&mut self) {
-        self.instances.clear();
-        self.grounds.clear();
+impl Layer {
+    /// A batch holds its shape, so those that went unused in the last frame are let go.
+    pub(super) fn clear(&mut self) {
+        self.veiled.clear();
+        self.unmerged.clear();
         self.veils.clear();
-        self.batches.retain(|batch| !batch.instances.is_empty());
-        if self.by_mesh.len() != self.batches.len() {
-            self.by_mesh.clear();
-            self.by_mesh.extend(self.batches.iter().map(|batch| Arc::as_ptr(&batch.mesh).addr()).zip(0..));
+        self.batches.retain_mut(|batch| {
+            batch.solids.clear();
+            std::mem::take(&mut batch.is_used)
+        });
+        if self.by_shape.len() != self.batches.len() {
+            self.by_shape.clear();
+            self.by_shape.extend(self.batches.iter().map(|batch| key(&batch.shape, batch.is_scrolling)).zip(0..));
         }
     }
 
     #[inline]
-    fn add(&mut self, item: &Item, shift: Vec3, view: &View) {
-        let bounds = Sphere::new(item.bounds.origin + shift, item.bounds.radius);
-        let distance = bounds.origin.distance(view.eye);
-        if 2.0 * bounds.radius < distance * SMALLEST_ANGLE || !view.frustum.sees(&bounds) {
-            return;
-        }
-        let batch = *self.by_mesh.entry(Arc::as_ptr(&item.mesh).addr()).or_insert_with(|| {
-            self.batches.push(Batch { mesh: item.mesh.clone(), gathered: Vec::new(), instances: 0..0 });
+    fn batch(&mut self, shape: &Arc<Shape>, is_scrolling: bool) -> usize {
+        let index = *self.by_shape.entry(key(shape, is_scrolling)).or_insert_with(|| {
+            self.batches.push(Batch {
+                shape: shape.clone(),
+                is_scrolling,
+                solids: Vec::new(),
+                instances: 0..0,
+                is_used: true,
+            });
             self.batches.len() - 1
         });
-        let gathered = &mut self.batches[batch].gathered;
-        if item.mesh.pieces.iter().any(|piece| piece.material.blend.is_see_through()) {
-            self.veils.push(Veil { batch, index: gathered.len() as u32, distance });
+        self.batches[index].is_used = true;
+        index
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, piece: &Piece, mut instance: Instance, distance: f32) {
+        instance.layer = piece.layer.unwrap_or(instance.layer);
+        let is_fading = instance.opacity < u8::MAX;
+        if piece.shape.is_partly_solid && !is_fading {
+            let batch = self.batch(&piece.shape, instance.is_scrolling());
+            self.batches[batch].solids.push(instance);
         }
-        gathered.push(item.instance.shifted(shift));
+        if piece.shape.is_partly_clear || is_fading {
+            self.add_veil(&piece.shape, [instance].into_iter(), is_fading, distance);
+        }
+    }
+
+    /// Gives how many there were.
+    #[inline]
+    pub(super) fn add_veil(
+        &mut self,
+        shape: &Arc<Shape>,
+        all: impl Iterator<Item = Instance>,
+        is_fading: bool,
+        distance: f32,
+    ) -> usize {
+        let start = self.veiled.len();
+        all.for_each(|instance| self.veiled.push(instance));
+        if let Some(first) = self.veiled.get(start) {
+            let (batch, instances) = (self.batch(shape, first.is_scrolling()), start as u32..self.veiled.len() as u32);
+            self.unmerged.push(Veil { batch, is_fading, instances, depth: depth(distance) });
+        }
+        self.veiled.len() - start
+    }
+
+    /// Gives everything its place in the frame's buffer, from `next` on.
+    pub(super) fn finish(&mut self, next: &mut u32) {
+        let mut place = |count: usize| std::mem::replace(next, *next + count as u32)..*next;
+        self.batches.iter_mut().for_each(|batch| batch.instances = place(batch.solids.len()));
+        self.unmerged.sort_unstable_by_key(|it| (std::cmp::Reverse(it.depth), it.batch, it.instances.start));
+        for veil in &self.unmerged {
+            let instances = place(veil.instances.len());
+            match self.veils.last_mut().filter(|last| (last.batch, last.is_fading) == (veil.batch, veil.is_fading)) {
+                Some(last) => last.instances.end = instances.end,
+                None => self.veils.push(Veil { instances, ..*veil }),
+            }
+        }
+    }
+
+    /// In the order of their places.
+    pub(super) fn instances(&self) -> impl Iterator<Item = &[Instance]> {
+        let veiled =
+            self.unmerged.iter().map(|it| &self.veiled[it.instances.start as usize..it.instances.end as usize]);
+        self.batches.iter().map(|batch| batch.solids.as_slice()).chain(veiled).filter(|it| !it.is_empty())
     }
 }

@@ -1,11 +1,11 @@
-//! Terrain on the GPU: one set of textures for the whole world, and a small mesh for each landblock.
+//! Terrain on the GPU: one set of textures for the whole world, and a few hundred vertices for each landblock.
 
 use super::pipelines::{Pipelines, bind};
-use super::{Gpu, textures};
+use super::{Gpu, Radii, textures};
 use crate::dat::PixelOptions;
 use crate::dat::records::{TerrainDesc, TexMerge};
 use crate::land::{Assets, CellLayers, Mask, Paint, Terrain};
-use crate::space::{CELL_SIZE, Sphere};
+use crate::space::{CELL_SIZE, LandblockId};
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use image::RgbaImage;
 use wgpu::BindingResource::{Sampler, TextureView};
@@ -22,23 +22,47 @@ pub(super) const VERTICES: u32 = 64 * 6;
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct GroundVertex {
-    position: Vec3,
+    pub position: Vec3,
     normal: Vec3,
     uv: Vec2,
     soils: [u8; 4],
+    /// The last of these, and of the next, are the landblock's column and row.
     masks: [u8; 4],
     road: [u8; 4],
 }
 
-pub(super) struct GroundMesh {
-    pub vertices: wgpu::Buffer,
-    pub bounds: Sphere,
-    pub textures: wgpu::BindGroup,
+/// The terrain of all loaded landblocks in one buffer, so that a row of them is one call. It wraps around both ways.
+pub(super) struct Ground {
+    gpu: Gpu,
+    side: i32,
+    /// With the soils' textures.
+    pub laid: Option<(wgpu::Buffer, wgpu::BindGroup)>,
+}
+
+impl Ground {
+    pub(super) fn new(gpu: Gpu, radii: Radii) -> Self {
+        Self { gpu, side: 2 * (radii.far + 1) + 1, laid: None }
+    }
+
+    /// Gives the landblock's slot.
+    pub(super) fn lay(&mut self, id: LandblockId, vertices: &[GroundVertex], soils: wgpu::BindGroup) -> u32 {
+        let (place, bytes) = (id.grid() % self.side, size_of_val(vertices));
+        let open = || {
+            (textures::writable(&self.gpu.device, wgpu::BufferUsages::VERTEX, self.side.pow(2) as usize * bytes), soils)
+        };
+        let slot = (place.x * self.side + place.y) as usize;
+        self.gpu.queue.write_buffer(
+            &self.laid.get_or_insert_with(open).0,
+            (slot * bytes) as u64,
+            bytemuck::cast_slice(vertices),
+        );
+        slot as u32
+    }
 }
 
 pub(super) struct Soils {
     merge: TexMerge,
-    textures: wgpu::BindGroup,
+    pub textures: wgpu::BindGroup,
 }
 
 impl Soils {
@@ -48,14 +72,12 @@ impl Soils {
         let soils = merge.terrain_desc.iter().take(MOST_SOILS).map(|soil| soil.terrain_tex);
         let layered = |ids: &mut dyn Iterator<Item = _>| {
             let load = |id| assets.texture(id, PixelOptions { additive: true, ..PixelOptions::default() });
-            let mut layers: Vec<RgbaImage> =
-                ids.map(|id| load(id).unwrap_or_else(|| Paint::placeholder().image)).collect();
-            // OpenGL takes a texture of one layer for a plain one, and one of a multiple of six for a cube map.
-            while layers.len() < 2 || layers.len().is_multiple_of(6) {
-                layers.push(Paint::placeholder().image);
-            }
+            let layers: Vec<RgbaImage> = ids.map(|id| load(id).unwrap_or_else(|| Paint::placeholder().image)).collect();
+            let layers = if layers.is_empty() { vec![Paint::placeholder().image] } else { layers };
             let side = layers.iter().map(RgbaImage::width).max().unwrap_or(1).min(LARGEST_SIDE);
-            textures::upload(gpu, &layers, [side; 2], wgpu::TextureViewDimension::D2Array)
+            let (texture, view) = textures::array(gpu, [side; 2], layers.len() as u32);
+            (0..).zip(&layers).for_each(|(layer, image)| textures::fill(gpu, &texture, layer, image));
+            view
         };
         let soil_layers = layered(&mut soils.clone().map(|soil| soil.texture_id));
         let mask_layers = layered(&mut merge.masks().take(MOST_MASKS).map(|map| map.texture_id));
@@ -78,8 +100,8 @@ impl Soils {
             as u8
     }
 
-    pub(super) fn mesh(&self, gpu: &Gpu, assets: &Assets, terrain: &Terrain) -> GroundMesh {
-        let normals = normals(assets, terrain);
+    pub(super) fn vertices(&self, assets: &Assets, terrain: &Terrain) -> Vec<GroundVertex> {
+        let (normals, [column, row]) = (normals(assets, terrain), terrain.id.0.to_be_bytes());
         let pack = |mask: Option<Mask>| {
             mask.filter(|it| it.index < MOST_MASKS).map_or(NO_MASK, |it| (it.index as u8) << 2 | it.quarter_turns)
         };
@@ -89,9 +111,14 @@ impl Soils {
             let [first, second, third] = [0, 1, 2].map(|index| cell.overlays.get(index));
             let soils =
                 [None, first, second, third].map(|overlay| self.layer(overlay.map_or(cell.base, |it| it.terrain_type)));
-            let masks = [first, second, third, None].map(|overlay| pack(overlay.map(|it| it.mask)));
-            let road =
-                [self.layer(TerrainDesc::ROAD), pack(cell.roads.first().copied()), pack(cell.roads.get(1).copied()), 0];
+            let [first, second, third] = [first, second, third].map(|overlay| pack(overlay.map(|it| it.mask)));
+            let masks = [first, second, third, column];
+            let road = [
+                self.layer(TerrainDesc::ROAD),
+                pack(cell.roads.first().copied()),
+                pack(cell.roads.get(1).copied()),
+                row,
+            ];
             vertices.extend(terrain.diagonal(square).triangles().into_iter().flatten().map(|step| GroundVertex {
                 position: terrain.vertex(square + step) - Vec3::Z * SINK,
                 normal: normals(square + step),
@@ -101,18 +128,13 @@ impl Soils {
                 road,
             }));
         }
-        GroundMesh {
-            bounds: Sphere::around(vertices.iter().map(|vertex| vertex.position)),
-            vertices: textures::buffer(gpu, wgpu::BufferUsages::VERTEX, &vertices),
-            textures: self.textures.clone(),
-        }
+        vertices
     }
 }
 
 /// The smooth normal at each vertex. Those on the border look into the next landblock, so that light has no seam.
 fn normals<'a>(assets: &Assets, terrain: &'a Terrain) -> impl Fn(IVec2) -> Vec3 + 'a {
-    let beside =
-        |step: IVec2| crate::space::LandblockId::at(terrain.id.grid() + step).and_then(|id| assets.terrain(id));
+    let beside = |step: IVec2| LandblockId::at(terrain.id.grid() + step).and_then(|id| assets.terrain(id));
     let neighbours = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].map(|step| (step, beside(step)));
     move |vertex| {
         let [east, west, north, south] =

@@ -1,43 +1,18 @@
-//! Meshes and materials on the GPU, each shared for as long as anything shows it.
+//! Builds parts from records. Each is shared for as long as anything shows it.
 
-use super::pipelines::{Pipelines, bind};
-use super::{Gpu, textures};
+use super::pages::{Pages, Slot};
+use super::parts::{Level, PaintedVertex, Part, Piece, Shape, Stroke};
+use super::{Gpu, pipelines::Pipelines, textures};
 use crate::dat::Id;
-use crate::dat::records::{GfxObj, Polygon, Surface, VertexArray};
+use crate::dat::records::{DegradeMode, DetailLevel, Environment, GfxObj, Surface};
 use crate::land::{Assets, Blend, Cache, DrawnVertex, Dyes, Paint, Room, Section, triangulate};
 use crate::space::{Aabb, Sphere};
-use crate::wire::Table;
 use crate::world::Look;
 use glam::{Vec2, Vec3};
-use std::{ops::Range, sync::Arc};
-use wgpu::BindingResource::{Sampler, TextureView};
+use std::{cell::RefCell, sync::Arc};
 
-pub(super) struct Material {
-    /// With its texture clamped, and repeating.
-    bindings: [wgpu::BindGroup; 2],
-    pub blend: Blend,
-    is_textured: bool,
-    is_visible: bool,
-}
-
-pub(super) struct Piece {
-    pub indices: Range<u32>,
-    pub material: Arc<Material>,
-    is_tiled: bool,
-}
-
-impl Piece {
-    pub(super) fn bindings(&self) -> &wgpu::BindGroup {
-        &self.material.bindings[usize::from(self.is_tiled)]
-    }
-}
-
-pub(super) struct GpuMesh {
-    pub vertices: wgpu::Buffer,
-    pub indices: wgpu::Buffer,
-    pub pieces: Vec<Piece>,
-    pub bounds: Sphere,
-}
+/// A part for each of a model's, or `None` where there is nothing to show.
+pub(super) type Outfit = Vec<Option<Arc<Part>>>;
 
 /// Rooms and buildings' shells are architecture.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,53 +22,91 @@ pub(super) enum Use {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum MeshKey {
-    Part(Id<GfxObj>, Use, Dyes),
-    Room(Id<crate::dat::records::Environment>, u16, Vec<Id<Surface>>),
+enum PartKey {
+    Mesh(Id<GfxObj>, Use, Dyes),
+    Room(Id<Environment>, u16, Vec<Id<Surface>>),
     Placeholder,
 }
+
+#[derive(Clone)]
+struct Material {
+    slot: Arc<Slot>,
+    blend: Blend,
+    is_textured: bool,
+    /// Opacity, luminosity and cutoff.
+    values: [u8; 3],
+}
+
+type Materials = rustc_hash::FxHashMap<(Id<Surface>, Dyes), Option<Material>>;
+type Painted = (Section, Material);
+
+/// A mesh, the number of a section's surface, the page of its picture, and the rest of its material.
+type SectionKey = (Id<GfxObj>, usize, u64, Blend, [u8; 3]);
 
 pub(super) struct Library {
     pub gpu: Gpu,
     pub assets: Arc<Assets>,
     pub pipelines: Arc<Pipelines>,
-    materials: Cache<(Id<Surface>, Dyes), Material>,
-    meshes: Cache<MeshKey, GpuMesh>,
+    pub pages: Pages,
+    /// The materials of the job in hand, whose parts mostly share them.
+    materials: RefCell<Materials>,
+    sections: Cache<SectionKey, Shape>,
+    parts: Cache<PartKey, Part>,
 }
 
 impl Library {
-    pub(super) fn new(gpu: Gpu, assets: Arc<Assets>, pipelines: Arc<Pipelines>) -> Self {
-        Self { gpu, assets, pipelines, materials: Cache::default(), meshes: Cache::default() }
+    pub(super) fn new(gpu: Gpu, assets: Arc<Assets>, pipelines: Arc<Pipelines>, pages: Pages) -> Self {
+        Self {
+            gpu,
+            assets,
+            pipelines,
+            pages,
+            materials: Default::default(),
+            sections: Cache::default(),
+            parts: Cache::default(),
+        }
+    }
+
+    pub(super) fn finish_job(&self) {
+        self.materials.borrow_mut().clear();
     }
 
     /// `None` if it has nothing to show.
-    pub(super) fn part(&self, id: Id<GfxObj>, usage: Use, dyes: &Dyes) -> Option<Arc<GpuMesh>> {
+    pub(super) fn part(&self, id: Id<GfxObj>, usage: Use, dyes: &Dyes) -> Option<Arc<Part>> {
         let Some(named) = self.assets.mesh(id) else { return id.non_zero().and_then(|_| self.placeholder()) };
-        self.meshes.get_or_build(MeshKey::Part(id, usage, dyes.clone()), || {
-            let mesh = self.assets.mesh(self.assets.close_up(&named.record)?).unwrap_or(named);
-            self.build(&mesh.record.vertex_array, mesh.record.polygons.as_ref()?, &mesh.record.surfaces, usage, dyes)
+        self.parts.get_or_build(PartKey::Mesh(id, usage, dyes.clone()), || {
+            let mut corners = Vec::new();
+            let mut level = |detail: DetailLevel| {
+                let mesh = detail.id.non_zero().map(|id| self.assets.mesh(id).unwrap_or(named.clone()));
+                let record = mesh.as_ref().map(|mesh| &mesh.record);
+                let sections = record.and_then(|it| Some(triangulate(&it.vertex_array, it.polygons.as_ref()?)));
+                let painted =
+                    self.paint(sections.unwrap_or_default(), record.map_or(&[], |it| &it.surfaces), usage, dyes);
+                corners.extend(painted.iter().flat_map(|(section, _)| &section.vertices).map(|it| it.position));
+                let dyed = (*dyes != Dyes::default()).then_some(detail.id);
+                Level { until: detail.ideal_dist, mode: detail.degrade_mode, ..self.level(painted, dyed) }
+            };
+            let levels = self.assets.detail_levels(&named.record).into_iter().map(&mut level).collect();
+            assemble(levels, corners, named.record.sort_center)
         })
     }
 
-    pub(super) fn room(&self, room: &Room) -> Option<Arc<GpuMesh>> {
+    pub(super) fn room(&self, room: &Room) -> Option<Arc<Part>> {
         let (record, structure) = (&room.record, &room.shape.structure);
-        self.meshes.get_or_build(
-            MeshKey::Room(record.environment_id, record.cell_structure, record.surfaces.to_vec()),
+        self.parts.get_or_build(
+            PartKey::Room(record.environment_id, record.cell_structure, record.surfaces.to_vec()),
             || {
-                self.build(
-                    &structure.vertex_array,
-                    &structure.polygons,
-                    &record.surfaces,
-                    Use::Architecture,
-                    &Dyes::default(),
-                )
+                let sections = triangulate(&structure.vertex_array, &structure.polygons);
+                self.plain_part(self.paint(sections, &record.surfaces, Use::Architecture, &Dyes::default()))
             },
         )
     }
 
-    /// A mesh for each part of a live object, after its swaps and dyes. The last swap for a part wins.
-    pub(super) fn dress(&self, look: &Look) -> Vec<Option<Arc<GpuMesh>>> {
-        let Some(model) = self.assets.model(look.model) else { return vec![self.placeholder()] };
+    /// After a live object's swaps and dyes. The last swap for a part wins.
+    pub(super) fn dress(&self, look: &Look) -> Outfit {
+        let Some(model) = self.assets.model(look.model) else {
+            return vec![self.placeholder().filter(|_| look.model.0 != 0)];
+        };
         let dress = |(index, own): (usize, &Id<GfxObj>)| {
             let swap = look.changes.anim_part_changes.iter().rfind(|swap| usize::from(swap.part_index) == index);
             self.part(swap.map_or(*own, |swap| swap.part_id), Use::Object, &Dyes::of(&look.changes, index))
@@ -102,8 +115,8 @@ impl Library {
     }
 
     /// A chequered box, for a model that cannot be read.
-    pub(super) fn placeholder(&self) -> Option<Arc<GpuMesh>> {
-        self.meshes.get_or_build(MeshKey::Placeholder, || {
+    pub(super) fn placeholder(&self) -> Option<Arc<Part>> {
+        self.parts.get_or_build(PartKey::Placeholder, || {
             let mut section = Section::default();
             for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
                 let right = Vec3::new(normal.y, normal.z, normal.x);
@@ -116,58 +129,110 @@ impl Library {
                 section.indices.extend([0, 1, 2, 0, 2, 3].map(|index| index + section.vertices.len() as u32));
                 section.vertices.extend([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(corner));
             }
-            self.upload(vec![(section, self.material(Id::NONE, &Dyes::default())?)])
+            self.plain_part(vec![(section, self.material(Id::NONE, &Dyes::default())?)])
         })
     }
 
-    fn build(
-        &self,
-        vertices: &VertexArray,
-        polygons: &Table<u16, Polygon>,
-        surfaces: &[Id<Surface>],
-        usage: Use,
-        dyes: &Dyes,
-    ) -> Option<GpuMesh> {
-        let painted = triangulate(vertices, polygons).into_iter().filter_map(|section| {
+    fn plain_part(&self, painted: Vec<Painted>) -> Option<Part> {
+        let corners = painted.iter().flat_map(|(section, _)| &section.vertices).map(|it| it.position).collect();
+        assemble(vec![self.level(painted, None)], corners, Vec3::ZERO)
+    }
+
+    fn paint(&self, sections: Vec<Section>, surfaces: &[Id<Surface>], usage: Use, dyes: &Dyes) -> Vec<Painted> {
+        let painted = sections.into_iter().filter_map(|section| {
             let material = self.material(surfaces.get(section.surface).copied().unwrap_or_default(), dyes)?;
-            material.is_visible.then_some((section, material))
+            (material.values[0] > 0).then_some((section, material))
         });
         let mut painted: Vec<_> = painted.collect();
         if usage == Use::Architecture {
             crate::land::drop_doorway_fillers(&mut painted, |(_, material)| material.is_textured);
         }
-        self.upload(painted)
+        painted
     }
 
-    fn upload(&self, painted: Vec<(Section, Arc<Material>)>) -> Option<GpuMesh> {
-        let (mut vertices, mut indices, mut pieces) = (Vec::<DrawnVertex>::new(), Vec::new(), Vec::new());
-        for (section, material) in painted {
-            let start = indices.len() as u32;
-            indices.extend(section.indices.iter().map(|index| index + vertices.len() as u32));
-            vertices.extend(&section.vertices);
-            pieces.push(Piece { indices: start..indices.len() as u32, material, is_tiled: section.is_tiled() });
+    /// A plain mesh is one shape. A dyed one has a shape for each section, which all its colours share.
+    fn level(&self, painted: Vec<Painted>, dyed: Option<Id<GfxObj>>) -> Level {
+        let facing: f32 = painted.iter().flat_map(|(section, _)| &section.vertices).map(|it| it.normal.y).sum();
+        let slots = painted.iter().map(|(_, material)| material.slot.clone()).collect();
+        let pieces = match dyed {
+            None => {
+                self.shape(painted).map(|shape| Piece { shape: Arc::new(shape), layer: None }).into_iter().collect()
+            }
+            Some(mesh) => {
+                let piece = |(section, material): Painted| {
+                    let (key, layer) = (
+                        (mesh, section.surface, material.slot.page.number, material.blend, material.values),
+                        material.slot.layer,
+                    );
+                    Some(Piece {
+                        shape: self.sections.get_or_build(key, || self.shape(vec![(section, material)]))?,
+                        layer: Some(layer),
+                    })
+                };
+                painted.into_iter().filter_map(piece).collect()
+            }
+        };
+        Level {
+            until: 0.0,
+            mode: DegradeMode::Fixed,
+            pieces,
+            front: if facing > 0.5 { 1.0 } else { -1.0 },
+            _slots: slots,
         }
-        let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position));
-        (!pieces.is_empty()).then(|| GpuMesh {
+    }
+
+    fn shape(&self, mut painted: Vec<Painted>) -> Option<Shape> {
+        let (mut vertices, mut indices, mut strokes) = (Vec::new(), Vec::new(), Vec::<Stroke>::new());
+        // What is seen through keeps its order.
+        painted.sort_by_key(|(section, it)| {
+            (!it.blend.is_see_through()).then(|| (it.blend, it.slot.page.number, section.is_tiled()))
+        });
+        for (section, Material { slot, blend, values: [opacity, luminosity, cutoff], .. }) in painted {
+            let (start, is_tiled, paint) =
+                (indices.len() as u32, section.is_tiled(), [slot.layer, opacity, luminosity, cutoff]);
+            indices.extend(section.indices.iter().map(|index| index + vertices.len() as u32));
+            vertices.extend(section.vertices.iter().map(|&vertex| PaintedVertex { vertex, paint }));
+            match strokes
+                .last_mut()
+                .filter(|it| (it.blend, it.page.number, it.is_tiled) == (blend, slot.page.number, is_tiled))
+            {
+                Some(last) => last.indices.end = indices.len() as u32,
+                None => strokes.push(Stroke {
+                    indices: start..indices.len() as u32,
+                    page: slot.page.clone(),
+                    is_tiled,
+                    blend,
+                }),
+            }
+        }
+        (!strokes.is_empty()).then(|| Shape {
             vertices: textures::buffer(&self.gpu, wgpu::BufferUsages::VERTEX, &vertices),
             indices: textures::buffer(&self.gpu, wgpu::BufferUsages::INDEX, &indices),
-            pieces,
-            bounds: Sphere::new(bounds.centre(), bounds.radius()),
+            is_partly_solid: strokes.iter().any(|it| !it.blend.is_see_through()),
+            is_partly_clear: strokes.iter().any(|it| it.blend.is_see_through()),
+            strokes,
         })
     }
 
-    fn material(&self, surface: Id<Surface>, dyes: &Dyes) -> Option<Arc<Material>> {
-        self.materials.get_or_build((surface, dyes.clone()), || {
-            let Paint { image, is_textured, blend, cutoff, opacity, luminosity } =
+    fn material(&self, surface: Id<Surface>, dyes: &Dyes) -> Option<Material> {
+        let load = || {
+            let Paint { mut image, is_textured, blend, cutoff, opacity, luminosity } =
                 Paint::load(&self.assets, surface, dyes);
-            let size = image.dimensions().into();
-            let view = textures::upload(&self.gpu, &[image], size, wgpu::TextureViewDimension::D2);
-            let values = textures::buffer(&self.gpu, wgpu::BufferUsages::UNIFORM, &[opacity, luminosity, cutoff, 0.0]);
-            let bindings = [&self.pipelines.clamping, &self.pipelines.repeating].map(|sampler| {
-                let resources = [(0, TextureView(&view)), (1, Sampler(sampler)), (2, values.as_entire_binding())];
-                bind(&self.gpu.device, &self.pipelines.material_layout, &resources)
-            });
-            Some(Material { bindings, blend, is_textured, is_visible: opacity > 0.0 })
-        })
+            // An opaque surface is blended while its object fades, and must have no holes then.
+            image.pixels_mut().filter(|_| blend == Blend::Opaque).for_each(|pixel| pixel[3] = 255);
+            let values = [opacity, luminosity, cutoff].map(|share| (share * 255.0).round() as u8);
+            Some(Material { slot: self.pages.store(&self.gpu, &self.pipelines, &image)?, blend, is_textured, values })
+        };
+        self.materials.borrow_mut().entry((surface, dyes.clone())).or_insert_with(load).clone()
     }
+}
+
+fn assemble(levels: Vec<Level>, corners: Vec<Vec3>, sort_centre: Vec3) -> Option<Part> {
+    let bounds = (!corners.is_empty()).then(|| Aabb::around(corners))?;
+    // A billboard turns about its origin.
+    let bounds = match levels.iter().any(Level::is_billboard) {
+        true => Sphere::new(Vec3::ZERO, bounds.centre().length() + bounds.radius()),
+        false => Sphere::new(bounds.centre(), bounds.radius()),
+    };
+    Some(Part { levels, bounds, sort_centre })
 }

@@ -1,31 +1,42 @@
 //! Draws a world with wgpu, to a window or to an image.
 //!
-//! A worker thread turns landblocks and looks into GPU resources (`streaming`, `library`). Each frame gathers what
-//! is visible into one list of instances, grouped by mesh (`draw_list`), and draws each group once (`pass`).
+//! A worker thread turns landblocks and looks into GPU resources (`streaming`, `library`, `pages`). Each frame finds
+//! the rooms in view (`portals`), gathers what is visible into lists of instances (`gather`, `draw_list`), and draws
+//! each shape once for all of its own (`pass`).
 
 mod camera;
 mod draw_list;
+mod gather;
 mod gpu;
 mod ground;
+mod instance;
 mod library;
+mod lights;
+mod pages;
+mod parts;
 mod pass;
 mod pipelines;
+mod portals;
 mod scenery;
 mod streaming;
 mod textures;
 mod tiers;
+mod wardrobe;
 
 pub use camera::Camera;
 pub use gpu::{Gpu, RenderError, parse_size};
 pub use tiers::Radii;
 
 use crate::land::Assets;
-use crate::world::Figure;
-use draw_list::DrawList;
+use crate::show::Show;
+use crate::space::Position;
+use crate::world::{Figure, Sight};
+use gather::Contents;
 use pass::Targets;
 use pipelines::Pipelines;
 use std::sync::Arc;
 use streaming::Streamer;
+use wardrobe::Wardrobe;
 
 /// How much work a picture is worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,6 +67,10 @@ impl Quality {
 pub struct Scene<'a> {
     pub camera: Camera,
     pub figures: &'a [Figure],
+    /// With none there are no effects, and the daylight is fixed.
+    pub show: Option<&'a Show>,
+    /// Who carries a light.
+    pub player: Option<Position>,
     pub extent: Extent,
     /// Drawn over everything.
     pub lines: &'a [Line],
@@ -63,8 +78,13 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// The world as a player sees it.
+    pub fn of(camera: Camera, sight: &'a Sight, show: &'a Show) -> Self {
+        Self { show: Some(show), player: Some(sight.position), ..Self::around(camera, &sight.figures) }
+    }
+
+    /// The world, standing still.
     pub fn around(camera: Camera, figures: &'a [Figure]) -> Self {
-        Self { camera, figures, extent: Extent::World, lines: &[] }
+        Self { camera, figures, show: None, player: None, extent: Extent::World, lines: &[] }
     }
 }
 
@@ -86,15 +106,26 @@ pub struct Line {
     pub color: [u8; 4],
 }
 
+/// Of the last frame.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    pub draw_calls: usize,
+    /// Objects of the dats that are loaded, in view or not.
+    pub statics: usize,
+    /// Those that were drawn.
+    pub particles: usize,
+}
+
 pub struct Renderer {
     gpu: Gpu,
     quality: Quality,
     pipelines: Arc<Pipelines>,
     streamer: Streamer,
-    draw_list: DrawList,
+    wardrobe: Wardrobe,
+    contents: Contents,
     targets: Option<Targets>,
     buffers: pass::Buffers,
-    draw_calls: usize,
 }
 
 impl Renderer {
@@ -120,24 +151,41 @@ impl Renderer {
             quality,
             pipelines,
             streamer,
-            draw_list: DrawList::default(),
+            wardrobe: Wardrobe::default(),
+            contents: Contents::default(),
             targets: None,
             buffers,
-            draw_calls: 0,
         })
+    }
+
+    /// Tells a show which landblocks have loaded, and advances it. Call it before each frame.
+    pub fn advance(&self, show: &mut Show, sight: &Sight, camera: &Camera, seconds: f32) {
+        show.set_landblocks(self.streamer.blocks.values().filter_map(|block| block.landblock.as_ref()));
+        show.advance(sight, &camera.position(), seconds);
     }
 
     /// Draws what has loaded so far, and asks for the rest. It never waits.
     pub fn draw(&mut self, scene: &Scene<'_>, target: &wgpu::Texture, encoder: &mut wgpu::CommandEncoder) {
-        self.streamer.update(scene);
-        let aspect = target.width() as f32 / target.height() as f32;
-        self.draw_list.gather(scene, aspect, &self.streamer);
+        self.streamer.update(scene, &mut self.wardrobe);
+        self.gather(scene, target.width() as f32 / target.height() as f32);
         self.encode(scene, target, encoder);
+    }
+
+    fn gather(&mut self, scene: &Scene<'_>, aspect: f32) {
+        self.wardrobe.begin_frame();
+        self.contents.gather(scene, aspect, &self.streamer, &mut self.wardrobe);
     }
 
     /// Waits until all of the scene has loaded.
     pub fn load(&mut self, scene: &Scene<'_>) {
-        self.streamer.finish(scene);
+        self.streamer.finish(scene, &mut self.wardrobe);
+        // Outfits are asked for as they are met, and one may lead to another.
+        while {
+            self.gather(scene, 4.0);
+            !self.wardrobe.wanted.is_empty()
+        } {
+            self.streamer.finish(scene, &mut self.wardrobe);
+        }
     }
 
     /// Waits until all of the scene has loaded, and draws it. The renderer's format must be [`Self::IMAGE_FORMAT`].
@@ -146,8 +194,12 @@ impl Renderer {
         self.gpu.clone().picture(size, |target, encoder| self.draw(scene, target, encoder))
     }
 
-    /// The number of draw calls in the last frame.
-    pub fn draw_calls(&self) -> usize {
-        self.draw_calls
+    pub fn counts(&self) -> Counts {
+        self.contents.counts
+    }
+
+    /// What the pictures of all but the terrain take on the device.
+    pub fn texture_bytes(&self) -> u64 {
+        self.streamer.texture_bytes.load(std::sync::atomic::Ordering::Relaxed)
     }
 }

@@ -1,15 +1,21 @@
-//! Encodes a frame's draw list.
+//! Encodes a frame's contents.
 
-use super::library::{GpuMesh, Piece};
-use super::pipelines::{DEPTH_FORMAT, Globals, Instance, LineEnd, Pipelines, bind};
+use super::draw_list::{Batch, Layer};
+use super::gather::Stratum;
+use super::instance::Instance;
+use super::parts::Stroke;
+use super::pipelines::{DEPTH_FORMAT, Globals, LineEnd, Pipelines, bind};
 use super::{Extent, Renderer, Scene, ground, textures};
 use crate::land::Blend;
 use crate::space::BLOCK_SIZE;
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use std::ops::Range;
 use wgpu::BufferUsages;
 
 const BACKDROP: wgpu::Color = wgpu::Color { r: 0.2, g: 0.22, b: 0.26, a: 1.0 };
+/// Covers the screen at the greatest depth.
+const FAR_TRIANGLE: [Vec4; 3] =
+    [Vec4::new(-1.0, -1.0, 0.0, 1.0), Vec4::new(3.0, -1.0, 0.0, 1.0), Vec4::new(-1.0, 3.0, 0.0, 1.0)];
 
 /// The attachments that go with a target of one size.
 pub(super) struct Targets {
@@ -21,46 +27,126 @@ pub(super) struct Targets {
 pub(super) struct Buffers {
     globals: wgpu::Buffer,
     bindings: wgpu::BindGroup,
-    instances: wgpu::Buffer,
-}
-
-fn writable(device: &wgpu::Device, usage: BufferUsages, size: usize) -> wgpu::Buffer {
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size: size as u64,
-        usage: usage | BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    })
+    /// The instances; then the punches, the far triangle and the stamps.
+    vertices: wgpu::Buffer,
 }
 
 impl Buffers {
     pub(super) fn new(device: &wgpu::Device, pipelines: &Pipelines) -> Self {
-        let globals = writable(device, BufferUsages::UNIFORM, size_of::<Globals>());
+        let globals = textures::writable(device, BufferUsages::UNIFORM, size_of::<Globals>());
         let bindings = bind(device, &pipelines.globals_layout, &[(0, globals.as_entire_binding())]);
-        Self { globals, bindings, instances: writable(device, BufferUsages::VERTEX, size_of::<Instance>()) }
+        Self { globals, bindings, vertices: textures::writable(device, BufferUsages::VERTEX, size_of::<Instance>()) }
+    }
+}
+
+/// A render pass that sets only what has changed, and counts its calls.
+struct Painter<'a, 'pass> {
+    pass: wgpu::RenderPass<'pass>,
+    pipelines: &'a Pipelines,
+    vertices: &'a wgpu::Buffer,
+    batch: Option<&'a Batch>,
+    calls: usize,
+}
+
+impl<'a> Painter<'a, '_> {
+    fn stroke(&mut self, batch: &'a Batch, stroke: &Stroke, blend: Blend, instances: Range<u32>) {
+        match self.batch.replace(batch) {
+            Some(last) if std::ptr::eq(last, batch) => {}
+            last => {
+                if last.is_none() {
+                    self.pass.set_vertex_buffer(1, self.vertices.slice(..));
+                }
+                self.pass.set_vertex_buffer(0, batch.shape.vertices.slice(..));
+                self.pass.set_index_buffer(batch.shape.indices.slice(..), wgpu::IndexFormat::Uint32);
+            }
+        }
+        self.pass.set_pipeline(self.pipelines.mesh(blend));
+        self.pass.set_bind_group(1, &stroke.page.bindings[usize::from(stroke.is_tiled || batch.is_scrolling)], &[]);
+        self.pass.draw_indexed(stroke.indices.clone(), 0, instances);
+        self.calls += 1;
+    }
+
+    fn layer(&mut self, layer: &'a Layer) {
+        for blend in [Blend::Opaque, Blend::Cutout] {
+            for batch in layer.batches.iter().filter(|batch| !batch.instances.is_empty()) {
+                let strokes = batch.shape.strokes.iter().filter(|stroke| stroke.blend == blend);
+                strokes.for_each(|stroke| self.stroke(batch, stroke, blend, batch.instances.clone()));
+            }
+        }
+        for veil in &layer.veils {
+            let batch = &layer.batches[veil.batch];
+            for stroke in batch.shape.strokes.iter().filter(|stroke| stroke.blend.is_see_through() || veil.is_fading) {
+                self.stroke(batch, stroke, stroke.blend.max(Blend::Alpha), veil.instances.clone());
+            }
+        }
+    }
+
+    /// Draws vertices that are no instances of a shape.
+    fn plain(
+        &mut self,
+        pipeline: &wgpu::RenderPipeline,
+        buffer: wgpu::BufferSlice<'_>,
+        runs: impl IntoIterator<Item = Range<u32>>,
+    ) {
+        self.batch = None;
+        self.pass.set_pipeline(pipeline);
+        self.pass.set_vertex_buffer(0, buffer);
+        for run in runs.into_iter().filter(|run| !run.is_empty()) {
+            self.pass.draw(run, 0..1);
+            self.calls += 1;
+        }
     }
 }
 
 impl Renderer {
-    fn prepare(&mut self, scene: &Scene<'_>, target: &wgpu::Texture, has_sky: bool) -> Targets {
-        let (device, queue) = (&self.gpu.device, &self.gpu.queue);
+    fn write_globals(&self, scene: &Scene<'_>, target: &wgpu::Texture) {
         let view_projection = scene.camera.view_projection(target.width() as f32 / target.height() as f32);
+        let mut light = scene.show.map(|show| show.heavens().daylight).unwrap_or_default();
         let is_exhibit = scene.extent != Extent::World;
-        let reach = if is_exhibit { 1e9 } else { self.quality.radii.far.max(1) as f32 * BLOCK_SIZE };
+        // The fog must be complete where the terrain ends.
+        let mut reach = light.fog[1].max(1.0).min(self.quality.radii.far.max(1) as f32 * BLOCK_SIZE);
+        if is_exhibit {
+            let from_eye = (scene.camera.eye - scene.camera.target).normalize_or(Vec3::Z);
+            (light.to_sun, reach) = ((from_eye + Vec3::new(-0.3, 0.0, 0.5)).normalize() * 0.9, 1e9);
+        }
         let globals = Globals {
             view_projection,
             clip_to_world: view_projection.inverse(),
-            eye: scene.camera.eye.extend(1.0),
-            lantern: scene.camera.target.extend(1.0),
-            fog: Vec4::new(reach * 0.1, reach, f32::from(has_sky), f32::from(is_exhibit)),
+            eye: scene.camera.eye.extend(f32::from(is_exhibit)),
+            home: scene.camera.cell.landblock().grid().as_vec2().extend(0.0).extend(0.0),
+            to_sun: light.to_sun.extend(0.0),
+            sun_color: light.sun_color.extend(0.0),
+            ambient: light.ambient.extend(reach * (light.fog[0] / light.fog[1].max(1.0)).clamp(0.0, 0.9)),
+            fog: (light.fog_color * f32::from(!self.streamer.is_sealed(scene.camera.cell))).extend(reach),
+            lights: self.contents.lights.packed(),
         };
-        queue.write_buffer(&self.buffers.globals, 0, bytemuck::bytes_of(&globals));
-        let instances: &[u8] = bytemuck::cast_slice(&self.draw_list.instances);
-        if self.buffers.instances.size() < instances.len() as u64 {
-            self.buffers.instances = writable(device, BufferUsages::VERTEX, instances.len().next_power_of_two());
-        }
-        queue.write_buffer(&self.buffers.instances, 0, instances);
+        self.gpu.queue.write_buffer(&self.buffers.globals, 0, bytemuck::bytes_of(&globals));
+    }
 
+    /// Gives where the triangles begin.
+    fn write_vertices(&mut self) -> u64 {
+        let (contents, visibility) = (&self.contents, &self.contents.visibility);
+        let triangles =
+            [visibility.punches.as_slice(), &FAR_TRIANGLE, &visibility.stamps].map(bytemuck::cast_slice::<_, u8>);
+        let instance_bytes = contents.instances as usize * size_of::<Instance>();
+        let size = instance_bytes + triangles.iter().map(|it| it.len()).sum::<usize>();
+        if self.buffers.vertices.size() < size as u64 {
+            self.buffers.vertices =
+                textures::writable(&self.gpu.device, BufferUsages::VERTEX, size.next_power_of_two());
+        }
+        let staging = wgpu::BufferSize::new(size as u64)
+            .and_then(|size| self.gpu.queue.write_buffer_with(&self.buffers.vertices, 0, size));
+        if let Some(mut staging) = staging {
+            let instances = contents.layers.iter().flat_map(Layer::instances).map(bytemuck::cast_slice::<_, u8>);
+            instances.chain(triangles).fold(0, |at, bytes| {
+                staging.slice(at..at + bytes.len()).copy_from_slice(bytes);
+                at + bytes.len()
+            });
+        }
+        instance_bytes as u64
+    }
+
+    fn targets_for(&mut self, target: &wgpu::Texture) -> Targets {
         self.targets.take().filter(|targets| targets.size == target.size()).unwrap_or_else(|| {
             let attachment = |format| {
                 let plain = textures::describe(
@@ -68,9 +154,8 @@ impl Renderer {
                     format,
                     wgpu::TextureUsages::RENDER_ATTACHMENT,
                 );
-                device
-                    .create_texture(&wgpu::TextureDescriptor { sample_count: self.quality.samples, ..plain })
-                    .create_view(&Default::default())
+                let descriptor = wgpu::TextureDescriptor { sample_count: self.quality.samples, ..plain };
+                self.gpu.device.create_texture(&descriptor).create_view(&Default::default())
             };
             let multisampled = (self.quality.samples > 1).then(|| attachment(self.pipelines.format));
             Targets { size: target.size(), depth: attachment(DEPTH_FORMAT), multisampled }
@@ -78,25 +163,19 @@ impl Renderer {
     }
 
     pub(super) fn encode(&mut self, scene: &Scene<'_>, target: &wgpu::Texture, encoder: &mut wgpu::CommandEncoder) {
-        let has_sky = scene.extent == Extent::World && !self.streamer.is_sealed(scene.camera.cell);
-        let targets = self.prepare(scene, target, has_sky);
+        self.write_globals(scene, target);
+        let (triangles_at, targets) = (self.write_vertices(), self.targets_for(target));
         let view = target
             .create_view(&wgpu::TextureViewDescriptor { format: Some(self.pipelines.format), ..Default::default() });
         let store = if targets.multisampled.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+        let clear = if scene.extent == Extent::World { wgpu::Color::BLACK } else { BACKDROP };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("world"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: targets.multisampled.as_ref().unwrap_or(&view),
                 depth_slice: None,
                 resolve_target: targets.multisampled.as_ref().and(Some(&view)),
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(if scene.extent == Extent::World {
-                        wgpu::Color::BLACK
-                    } else {
-                        BACKDROP
-                    }),
-                    store,
-                },
+                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store },
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &targets.depth,
@@ -106,80 +185,49 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &self.buffers.bindings, &[]);
-        pass.set_vertex_buffer(0, self.buffers.instances.slice(..));
-        self.draw_calls = self.draw_solids(&mut pass) + self.draw_grounds(&mut pass);
-        if has_sky {
-            pass.set_pipeline(&self.pipelines.sky);
-            pass.draw(0..3, 0..1);
-        }
-        self.draw_calls += usize::from(has_sky) + self.draw_veils(&mut pass);
-        if !scene.lines.is_empty() {
-            let ends =
-                scene.lines.iter().flat_map(|line| line.ends.map(|position| LineEnd { position, color: line.color }));
-            pass.set_pipeline(&self.pipelines.lines);
-            pass.set_vertex_buffer(
-                0,
-                textures::buffer(&self.gpu, BufferUsages::VERTEX, &ends.collect::<Vec<_>>()).slice(..),
-            );
-            pass.draw(0..scene.lines.len() as u32 * 2, 0..1);
-            self.draw_calls += 1;
-        }
+        let mut painter =
+            Painter { pass, pipelines: &self.pipelines, vertices: &self.buffers.vertices, batch: None, calls: 0 };
+        self.paint(&mut painter, scene, [target.width(), target.height()], triangles_at);
+        self.contents.counts.draw_calls = { painter }.calls;
         self.targets = Some(targets);
     }
 
-    /// Each of these three gives its number of draw calls.
-    fn draw_solids(&self, pass: &mut wgpu::RenderPass<'_>) -> usize {
-        let mut calls = 0;
-        for blend in [Blend::Opaque, Blend::Cutout] {
-            pass.set_pipeline(self.pipelines.mesh(blend));
-            for batch in self.draw_list.batches.iter().filter(|batch| !batch.instances.is_empty()) {
-                let pieces = batch.mesh.pieces.iter().filter(|piece| piece.material.blend == blend);
-                calls += draw_pieces(pass, &batch.mesh, pieces, batch.instances.clone());
+    fn paint<'a>(&'a self, painter: &mut Painter<'a, '_>, scene: &Scene<'_>, size: [u32; 2], triangles_at: u64) {
+        let (visibility, triangles) = (&self.contents.visibility, self.buffers.vertices.slice(triangles_at..));
+        let (layer, punches) =
+            (|stratum: Stratum| &self.contents.layers[stratum as usize], visibility.punches.len() as u32);
+        if let Some(window) = visibility.outdoors {
+            let [x, y, width, height] = window.in_pixels(size);
+            painter.pass.set_scissor_rect(x, y, width, height);
+            if scene.extent == Extent::World {
+                painter.plain(&self.pipelines.backdrop, triangles, Some(punches..punches + 3));
             }
-        }
-        calls
-    }
-
-    fn draw_grounds(&self, pass: &mut wgpu::RenderPass<'_>) -> usize {
-        pass.set_pipeline(&self.pipelines.ground);
-        for (index, id) in (0..).zip(&self.draw_list.grounds) {
-            let ground = &self.streamer.blocks[id].ground;
-            pass.set_bind_group(1, &ground.textures, &[]);
-            pass.set_vertex_buffer(1, ground.vertices.slice(..));
-            pass.draw(0..ground::VERTICES, index..index + 1);
-        }
-        self.draw_list.grounds.len()
-    }
-
-    fn draw_veils(&self, pass: &mut wgpu::RenderPass<'_>) -> usize {
-        let mut calls = 0;
-        for veil in &self.draw_list.veils {
-            let batch = &self.draw_list.batches[veil.batch];
-            let index = batch.instances.start + veil.index;
-            for piece in batch.mesh.pieces.iter().filter(|piece| piece.material.blend.is_see_through()) {
-                pass.set_pipeline(self.pipelines.mesh(piece.material.blend));
-                calls += draw_pieces(pass, &batch.mesh, [piece].into_iter(), index..index + 1);
+            painter.layer(layer(Stratum::Sky));
+            if let Some((vertices, textures)) = &self.streamer.ground.laid {
+                let runs = self.contents.grounds.chunk_by(|a, b| a + 1 == *b);
+                painter.pass.set_bind_group(1, textures, &[]);
+                let vertices_of =
+                    |run: &[u32]| run[0] * ground::VERTICES..(run[0] + run.len() as u32) * ground::VERTICES;
+                painter.plain(&self.pipelines.ground, vertices.slice(..), runs.map(vertices_of));
             }
+            painter.plain(&self.pipelines.depth, triangles, Some(0..punches));
         }
-        calls
-    }
-}
-
-fn draw_pieces<'a>(
-    pass: &mut wgpu::RenderPass<'_>,
-    mesh: &GpuMesh,
-    pieces: impl Iterator<Item = &'a Piece>,
-    instances: Range<u32>,
-) -> usize {
-    let mut calls = 0;
-    for piece in pieces {
-        if calls == 0 {
-            pass.set_vertex_buffer(1, mesh.vertices.slice(..));
-            pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+        painter.layer(layer(Stratum::Outer));
+        painter.layer(layer(Stratum::Weather));
+        painter.pass.set_scissor_rect(0, 0, size[0], size[1]);
+        if !visibility.stamps.is_empty() {
+            painter.plain(
+                &self.pipelines.depth,
+                triangles,
+                Some(punches..punches + 3 + visibility.stamps.len() as u32),
+            );
         }
-        pass.set_bind_group(1, piece.bindings(), &[]);
-        pass.draw_indexed(piece.indices.clone(), 0, instances.clone());
-        calls += 1;
+        painter.layer(layer(Stratum::Inner));
+        if !scene.lines.is_empty() {
+            let ends =
+                scene.lines.iter().flat_map(|line| line.ends.map(|position| LineEnd { position, color: line.color }));
+            let buffer = textures::buffer(&self.gpu, BufferUsages::VERTEX, &ends.collect::<Vec<_>>());
+            painter.plain(&self.pipelines.lines, buffer.slice(..), Some(0..scene.lines.len() as u32 * 2));
+        }
     }
-    calls
 }

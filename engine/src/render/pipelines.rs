@@ -1,9 +1,9 @@
 //! The shaders, and the layouts of what they are given.
 
 use super::Quality;
-use super::ground::GroundVertex;
-use crate::land::{Blend, DrawnVertex};
-use glam::{Affine3A, Mat4, Vec4};
+use super::{ground::GroundVertex, instance::Instance, lights::MOST_LIGHTS, parts::PaintedVertex};
+use crate::land::Blend;
+use glam::{Mat4, Vec4};
 use wgpu::PrimitiveTopology::{LineList, TriangleList};
 use wgpu::{BindingType, BlendFactor, TextureViewDimension};
 
@@ -15,20 +15,17 @@ pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth3
 pub(super) struct Globals {
     pub view_projection: Mat4,
     pub clip_to_world: Mat4,
+    /// With 1 if all is in daylight, wherever it stands.
     pub eye: Vec4,
-    /// The light that the player carries.
-    pub lantern: Vec4,
-    /// Where fog begins and where it is complete, 1 if there is a sky, and 1 if all is in daylight.
+    /// The column and row of the camera's landblock.
+    pub home: Vec4,
+    pub to_sun: Vec4,
+    pub sun_color: Vec4,
+    /// With where the fog begins.
+    pub ambient: Vec4,
+    /// Its colour, and where it is complete.
     pub fog: Vec4,
-}
-
-/// As `Instance` in the shader.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(super) struct Instance {
-    pub rows: [Vec4; 3],
-    /// The shares of sunlight, of the sky's light, and of the lantern's.
-    pub light: Vec4,
+    pub lights: [[Vec4; 2]; MOST_LIGHTS],
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -38,41 +35,16 @@ pub(super) struct LineEnd {
     pub color: [u8; 4],
 }
 
-/// Where an instance stands, as far as light goes.
-#[derive(Clone, Copy)]
-pub(super) enum Lighting {
-    Outdoors,
-    Indoors,
-    Underground,
-}
-
-impl Instance {
-    pub(super) fn new(transform: Affine3A, lighting: Lighting) -> Self {
-        let matrix = Mat4::from(transform);
-        let light = match lighting {
-            Lighting::Outdoors => Vec4::new(1.0, 1.0, 0.0, 0.0),
-            Lighting::Indoors => Vec4::new(0.0, 1.0, 0.55, 0.0),
-            Lighting::Underground => Vec4::new(0.0, 0.45, 1.0, 0.0),
-        };
-        Self { rows: [0, 1, 2].map(|row| matrix.row(row)), light }
-    }
-
-    #[inline]
-    pub(super) fn shifted(mut self, by: glam::Vec3) -> Self {
-        self.rows[0].w += by.x;
-        self.rows[1].w += by.y;
-        self
-    }
-}
-
 pub(super) struct Pipelines {
     pub format: wgpu::TextureFormat,
     pub globals_layout: wgpu::BindGroupLayout,
-    pub material_layout: wgpu::BindGroupLayout,
+    pub page_layout: wgpu::BindGroupLayout,
     pub ground_layout: wgpu::BindGroupLayout,
     pub repeating: wgpu::Sampler,
     pub clamping: wgpu::Sampler,
-    pub sky: wgpu::RenderPipeline,
+    pub backdrop: wgpu::RenderPipeline,
+    /// Sets the depth, whatever it was, and paints nothing.
+    pub depth: wgpu::RenderPipeline,
     pub ground: wgpu::RenderPipeline,
     pub lines: wgpu::RenderPipeline,
     meshes: [wgpu::RenderPipeline; 5],
@@ -123,26 +95,25 @@ impl Pipelines {
         };
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
-        let [flat, layered] = [TextureViewDimension::D2, TextureViewDimension::D2Array]
-            .map(|view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false });
+        let layered =
+            BindingType::Texture { sample_type, view_dimension: TextureViewDimension::D2Array, multisampled: false };
         let globals_layout = layout(device, &[(0, uniform)]);
-        let material_layout = layout(device, &[(0, flat), (1, sampler), (2, uniform)]);
+        let page_layout = layout(device, &[(0, layered), (1, sampler)]);
         let ground_layout = layout(device, &[(3, layered), (4, layered), (5, sampler), (6, sampler), (7, uniform)]);
 
         let module = device.create_shader_module(wgpu::include_wgsl!("world.wgsl"));
         let buffer = |size: usize, step_mode, attributes| {
             Some(wgpu::VertexBufferLayout { array_stride: size as u64, step_mode, attributes })
         };
-        let instance_attributes =
-            wgpu::vertex_attr_array![8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4];
-        let mesh_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2];
+        let instance_attributes = wgpu::vertex_attr_array![8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Uint8x4, 12 => Uint32, 13 => Unorm8x4, 14 => Unorm16x2];
+        let mesh_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Uint8x4];
         let ground_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Uint8x4, 4 => Uint8x4, 5 => Uint8x4];
         let instances = buffer(size_of::<Instance>(), wgpu::VertexStepMode::Instance, &instance_attributes);
         let mesh_buffers =
-            [instances.clone(), buffer(size_of::<DrawnVertex>(), wgpu::VertexStepMode::Vertex, &mesh_attributes)];
-        let ground_buffers =
-            [instances, buffer(size_of::<GroundVertex>(), wgpu::VertexStepMode::Vertex, &ground_attributes)];
-
+            [buffer(size_of::<PaintedVertex>(), wgpu::VertexStepMode::Vertex, &mesh_attributes), instances];
+        let ground_buffers = [buffer(size_of::<GroundVertex>(), wgpu::VertexStepMode::Vertex, &ground_attributes)];
+        let clip_attributes = wgpu::vertex_attr_array![0 => Float32x4];
+        let clip_buffers = [buffer(size_of::<Vec4>(), wgpu::VertexStepMode::Vertex, &clip_attributes)];
         let line_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4];
         let line_buffers = [buffer(size_of::<LineEnd>(), wgpu::VertexStepMode::Vertex, &line_attributes)];
 
@@ -156,8 +127,9 @@ impl Pipelines {
                 bind_group_layouts: &layouts,
                 ..Default::default()
             });
-            let target =
-                wgpu::ColorTargetState { format, blend: blend_state(blend), write_mask: wgpu::ColorWrites::ALL };
+            let is_depth_only = fragment == "paint_nothing";
+            let write_mask = if is_depth_only { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
+            let target = wgpu::ColorTargetState { format, blend: blend_state(blend), write_mask };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(fragment),
                 layout: Some(&layout),
@@ -167,11 +139,19 @@ impl Pipelines {
                     compilation_options: Default::default(),
                     buffers,
                 },
-                primitive: wgpu::PrimitiveState { topology, cull_mode: Some(wgpu::Face::Back), ..Default::default() },
+                primitive: wgpu::PrimitiveState {
+                    topology,
+                    cull_mode: (!is_depth_only).then_some(wgpu::Face::Back),
+                    ..Default::default()
+                },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
                     depth_write_enabled: Some(!blend.is_see_through()),
-                    depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                    depth_compare: Some(if is_depth_only {
+                        wgpu::CompareFunction::Always
+                    } else {
+                        wgpu::CompareFunction::GreaterEqual
+                    }),
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),
@@ -192,7 +172,7 @@ impl Pipelines {
                 Blend::Additive => "paint_glow",
                 _ => "paint_mesh",
             };
-            pipeline(["place_mesh", fragment], Some(&material_layout), &mesh_buffers, blend, TriangleList)
+            pipeline(["place_mesh", fragment], Some(&page_layout), &mesh_buffers, blend, TriangleList)
         };
         let [repeating, clamping] = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge].map(|mode| {
             device.create_sampler(&wgpu::SamplerDescriptor {
@@ -210,7 +190,8 @@ impl Pipelines {
             })
         });
         Self {
-            sky: pipeline(["place_sky", "paint_sky"], None, &[], Blend::Opaque, TriangleList),
+            backdrop: pipeline(["place_on_screen", "paint_backdrop"], None, &clip_buffers, Blend::Opaque, TriangleList),
+            depth: pipeline(["place_on_screen", "paint_nothing"], None, &clip_buffers, Blend::Opaque, TriangleList),
             ground: pipeline(
                 ["place_ground", "paint_ground"],
                 Some(&ground_layout),
@@ -222,7 +203,7 @@ impl Pipelines {
             meshes: BLENDS.map(mesh),
             format,
             globals_layout,
-            material_layout,
+            page_layout,
             ground_layout,
             repeating,
             clamping,

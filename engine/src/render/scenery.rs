@@ -1,12 +1,17 @@
 //! A landblock as lists of things to draw.
 
-use super::ground::{GroundMesh, Soils};
-use super::library::{GpuMesh, Library, Use};
-use super::pipelines::{Instance, Lighting};
-use crate::land::{Dyes, Fixture, FixtureKind, Landblock, PartTransform, Room};
+use super::instance::{Instance, Lighting};
+use super::library::{Library, Outfit, Use};
+use super::lights::Lamp;
+use super::parts::Part;
+use crate::land::{Dyes, Fixture, FixtureKind, Landblock, PartTransform};
 use crate::space::{CellId, LandblockId, Sphere};
 use glam::Vec3;
-use std::{collections::BTreeMap, sync::Arc};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A room whose floor is further than this under the terrain has the terrain running through it.
+const SUNKEN_BY: f32 = 0.1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tier {
@@ -15,83 +20,108 @@ pub(super) enum Tier {
     Near,
 }
 
-/// One mesh in one place, in the frame of its landblock.
-pub(super) struct Item {
-    pub mesh: Arc<GpuMesh>,
-    pub instance: Instance,
-    pub bounds: Sphere,
+/// Parts that never move, in the frame of their landblock. Most frames read only their bounds.
+#[derive(Default)]
+pub(super) struct Items {
+    pub bounds: Vec<Sphere>,
+    pub parts: Vec<Arc<Part>>,
+    pub instances: Vec<Instance>,
 }
 
-impl Item {
-    pub(super) fn new(mesh: Arc<GpuMesh>, transform: &PartTransform, lighting: Lighting) -> Self {
-        let matrix = transform.matrix();
-        let bounds = Sphere::new(
-            matrix.transform_point3(mesh.bounds.origin),
-            mesh.bounds.radius * transform.scale.abs().max_element(),
-        );
-        Self { mesh, instance: Instance::new(matrix, lighting), bounds }
+impl Items {
+    fn push(&mut self, part: Arc<Part>, transform: &PartTransform, plain: Instance) -> u32 {
+        self.bounds.push(transform.around(&part.bounds));
+        self.instances.push(plain.placed(transform.matrix()));
+        self.parts.push(part);
+        self.parts.len() as u32 - 1
     }
 }
 
+#[derive(Default)]
 pub(super) struct DrawnBlock {
-    pub ground: GroundMesh,
+    /// Where its terrain is in the ground's buffer.
+    pub slot: u32,
+    pub ground_bounds: Sphere,
     /// `None` in the far tier.
     pub landblock: Option<Arc<Landblock>>,
-    /// With those of one mesh together.
-    pub outdoors: Vec<Item>,
-    pub rooms: BTreeMap<CellId, Vec<Item>>,
+    pub fixtures: usize,
+    pub outdoors: Items,
+    pub outdoor_bounds: Sphere,
+    pub indoors: Items,
+    /// The indoor items that reach into each room, and with `None` those that reach outdoors.
+    pub rooms: FxHashMap<Option<CellId>, Vec<u32>>,
+    /// The fixtures that have a script or an animation, by their place in the landblock's list.
+    pub lively: Vec<(usize, Outfit)>,
+    /// Those of the other fixtures.
+    pub lamps: Vec<Lamp>,
+    /// For each building.
+    pub sunken: Vec<bool>,
 }
 
-impl Lighting {
-    pub(super) fn of(room: Option<&Room>) -> Self {
-        room.map_or(Self::Outdoors, |room| if room.is_seen_outside() { Self::Indoors } else { Self::Underground })
-    }
+pub(super) fn bounds_of(spheres: impl Iterator<Item = Sphere>) -> Sphere {
+    let corners: smallvec::SmallVec<[Vec3; 72]> =
+        spheres.flat_map(|it| [it.origin - it.radius, it.origin + it.radius]).collect();
+    let bounds = crate::space::Aabb::around(corners);
+    Sphere::new(bounds.centre(), bounds.radius())
 }
 
 impl DrawnBlock {
-    pub(super) fn load(library: &Library, soils: &Soils, id: LandblockId, tier: Tier) -> Option<Self> {
-        let (gpu, assets) = (&library.gpu, &library.assets);
-        let ground = soils.mesh(gpu, assets, &assets.terrain(id)?);
-        let landblock = (tier == Tier::Near).then(|| assets.landblock(id)).flatten();
-        let (mut outdoors, mut rooms) = (Vec::new(), BTreeMap::<CellId, Vec<Item>>::new());
-        for room in landblock.iter().flat_map(|landblock| landblock.rooms()) {
+    pub(super) fn load(library: &Library, id: LandblockId, tier: Tier) -> Self {
+        let Some(landblock) = (tier == Tier::Near).then(|| library.assets.landblock(id)).flatten() else {
+            return Self::default();
+        };
+        let mut block = Self { fixtures: landblock.all_fixtures().count(), ..Self::default() };
+        for (room, walls) in landblock.rooms().filter_map(|room| Some((room, library.room(room)?))) {
             let transform = PartTransform { frame: room.frame, scale: Vec3::ONE };
-            let walls = library.room(room).map(|mesh| Item::new(mesh, &transform, Lighting::of(Some(room))));
-            rooms.insert(room.id, walls.into_iter().collect());
+            let item = block.indoors.push(walls, &transform, Instance::new(id, Lighting::of(Some(room))));
+            block.rooms.entry(Some(room.id)).or_default().push(item);
         }
-        for (landblock, fixture) in landblock.iter().flat_map(|it| it.all_fixtures().map(move |fixture| (it, fixture)))
+        landblock.buildings.iter().for_each(|building| block.add(library, &landblock, &building.shell));
+        for (index, fixture) in landblock.fixtures.iter().enumerate() {
+            match fixture.is_lively() {
+                true => block.lively.push((index, outfit(library, fixture))),
+                false => block.add(library, &landblock, fixture),
+            }
+        }
+        block.outdoor_bounds = bounds_of(block.outdoors.bounds.iter().copied());
+        block.sunken = (0..landblock.buildings.len()).map(|building| is_sunken(&landblock, building)).collect();
+        Self { landblock: Some(landblock), ..block }
+    }
+
+    fn add(&mut self, library: &Library, landblock: &Landblock, fixture: &Fixture) {
+        let Fixture { position, scale, .. } = *fixture;
+        let (room, model) = (landblock.room(position.cell), fixture.model.as_deref());
+        self.lamps
+            .extend(model.into_iter().flat_map(|it| Lamp::all_of(it, position, scale, it.static_pose(), Lamp::STATIC)));
+        for (index, part) in
+            outfit(library, fixture).into_iter().enumerate().filter_map(|(index, part)| Some((index, part?)))
         {
-            let cell = fixture.position.cell;
-            rooms.get_mut(&cell).unwrap_or(&mut outdoors).extend(items(
-                library,
-                fixture,
-                Lighting::of(landblock.room(cell)),
-            ));
+            let whole = PartTransform { frame: position.frame, scale: Vec3::ONE };
+            let transform =
+                model.map_or(whole, |it| it.part_transform(&position.frame, scale, it.static_pose(), index));
+            let items = if room.is_some() { &mut self.indoors } else { &mut self.outdoors };
+            let item = items.push(part, &transform, Instance::new(landblock.id(), Lighting::of(room)));
+            for cell in room
+                .into_iter()
+                .flat_map(|room| super::portals::reached(landblock, room.id, self.indoors.bounds[item as usize]))
+            {
+                self.rooms.entry(cell).or_default().push(item);
+            }
         }
-        // Grouped by first appearance, as an order by address would differ from run to run.
-        let mut ranks = rustc_hash::FxHashMap::default();
-        outdoors
-            .iter()
-            .zip(0..)
-            .for_each(|(item, rank): (&Item, u32)| _ = ranks.entry(Arc::as_ptr(&item.mesh)).or_insert(rank));
-        outdoors.sort_by_key(|item| ranks[&Arc::as_ptr(&item.mesh)]);
-        Some(Self { ground, landblock, outdoors, rooms })
     }
 }
 
-fn items(library: &Library, fixture: &Fixture, lighting: Lighting) -> Vec<Item> {
-    let root = fixture.position.frame;
-    let Some(model) = &fixture.model else {
-        let placeholder = library.placeholder().filter(|_| fixture.model_id.0 != 0);
-        return placeholder
-            .map(|mesh| Item::new(mesh, &PartTransform { frame: root, scale: Vec3::ONE }, lighting))
-            .into_iter()
-            .collect();
-    };
+fn outfit(library: &Library, fixture: &Fixture) -> Outfit {
     let usage = if fixture.kind == FixtureKind::Building { Use::Architecture } else { Use::Object };
-    let parts = model.setup.parts.iter().enumerate().filter_map(|(index, id)| {
-        let transform = model.part_transform(&root, fixture.scale, model.static_pose(), index);
-        Some(Item::new(library.part(*id, usage, &Dyes::default())?, &transform, lighting))
-    });
-    parts.collect()
+    match &fixture.model {
+        Some(model) => model.setup.parts.iter().map(|id| library.part(*id, usage, &Dyes::default())).collect(),
+        None => vec![library.placeholder().filter(|_| fixture.model_id.0 != 0)],
+    }
+}
+
+fn is_sunken(landblock: &Landblock, building: usize) -> bool {
+    let cells = landblock.entrances(building).flat_map(|(_, room)| room.visible().chain([room.id]));
+    let mut bounds = cells.filter_map(|cell| Some(landblock.room(cell)?.bounds()));
+    bounds
+        .any(|it| it.min.z < landblock.terrain.height_at(it.centre().clamp(Vec3::ZERO, Vec3::splat(191.9))) - SUNKEN_BY)
 }

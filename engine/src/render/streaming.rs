@@ -1,33 +1,34 @@
 //! Keeps the landblocks around the camera, and the looks of what is in sight, loaded on a thread of their own.
 
-use super::ground::Soils;
-use super::library::{GpuMesh, Library};
+use super::ground::{Ground, GroundVertex, Soils};
+use super::library::Library;
+use super::pages::Pages;
 use super::pipelines::Pipelines;
 use super::scenery::{DrawnBlock, Tier};
+use super::wardrobe::{Dressed, Key, Wardrobe};
 use super::{Extent, Gpu, Quality, Scene};
-use crate::land::{Assets, Room};
-use crate::space::{CellId, LandblockId};
+use crate::land::{Assets, Landblock, Room};
+use crate::space::{CellId, LandblockId, Sphere};
 use crate::world::Look;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, atomic::AtomicU64};
 
 /// Few jobs wait at a time, so that after a teleport the worker is soon on the new surroundings.
 const MOST_BLOCKS_WAITING: usize = 6;
-/// A look that has not been seen for this many frames is let go.
-const KEEP_LOOKS_FOR: u64 = 300;
-
-pub(super) type Outfit = Vec<Option<Arc<GpuMesh>>>;
 
 enum Job {
     Block(LandblockId, Tier),
-    Look(Arc<Look>),
+    Look(Key, Arc<Look>),
+    /// Letting go of buffers takes time too.
+    Discard(Box<DrawnBlock>),
 }
 
 enum Done {
-    Block(LandblockId, Option<Box<DrawnBlock>>),
-    Look(Arc<Look>, Outfit),
+    Block(LandblockId, Box<DrawnBlock>, Vec<GroundVertex>, wgpu::BindGroup),
+    Look(Key, Dressed),
+    Nothing,
 }
 
 pub(super) struct Streamer {
@@ -41,9 +42,35 @@ pub(super) struct Streamer {
     wanted: Vec<(LandblockId, Tier)>,
     asked: FxHashMap<LandblockId, Tier>,
     pub blocks: BTreeMap<LandblockId, Box<DrawnBlock>>,
-    /// Each with the frame in which it was last seen. An outfit is empty until it has loaded.
-    looks: FxHashMap<Arc<Look>, (Outfit, u64)>,
-    frame: u64,
+    pub ground: Ground,
+    pub texture_bytes: Arc<AtomicU64>,
+}
+
+fn work(library: &Library, inbox: Receiver<Job>, outbox: &Sender<Done>) {
+    let soils = std::cell::LazyCell::new(|| Soils::load(&library.gpu, &library.assets, &library.pipelines));
+    for job in inbox {
+        let done = match job {
+            Job::Block(id, tier) => library.assets.terrain(id).map_or(Done::Nothing, |terrain| {
+                let vertices = soils.vertices(&library.assets, &terrain);
+                let ground_bounds = Sphere::around(vertices.iter().map(|it| it.position));
+                Done::Block(
+                    id,
+                    Box::new(DrawnBlock { ground_bounds, ..DrawnBlock::load(library, id, tier) }),
+                    vertices,
+                    soils.textures.clone(),
+                )
+            }),
+            Job::Look(key, look) => {
+                Done::Look(key, Dressed { parts: library.dress(&look), model: library.assets.model(look.model) })
+            }
+            Job::Discard(block) => {
+                drop(block);
+                Done::Nothing
+            }
+        };
+        library.finish_job();
+        let _ = outbox.send(done);
+    }
 }
 
 impl Streamer {
@@ -53,17 +80,9 @@ impl Streamer {
         pipelines: Arc<Pipelines>,
         quality: Quality,
     ) -> std::io::Result<Self> {
-        let ((jobs, inbox), (outbox, done)) = (mpsc::channel(), mpsc::channel());
-        let work = move || {
-            let library = Library::new(gpu, assets, pipelines);
-            let soils = std::cell::LazyCell::new(|| Soils::load(&library.gpu, &library.assets, &library.pipelines));
-            for job in inbox {
-                let _ = outbox.send(match job {
-                    Job::Block(id, tier) => Done::Block(id, DrawnBlock::load(&library, &soils, id, tier).map(Box::new)),
-                    Job::Look(look) => Done::Look(look.clone(), library.dress(&look)),
-                });
-            }
-        };
+        let ((jobs, inbox), (outbox, done), pages) = (mpsc::channel(), mpsc::channel(), Pages::default());
+        let (ground, texture_bytes) = (Ground::new(gpu.clone(), quality.radii), pages.total_bytes.clone());
+        let work = move || work(&Library::new(gpu, assets, pipelines, pages), inbox, &outbox);
         Ok(Self {
             quality,
             jobs: Some(jobs),
@@ -74,13 +93,18 @@ impl Streamer {
             wanted: Vec::new(),
             asked: FxHashMap::default(),
             blocks: BTreeMap::new(),
-            looks: FxHashMap::default(),
-            frame: 0,
+            ground,
+            texture_bytes,
         })
     }
 
+    pub(super) fn landblock(&self, id: LandblockId) -> Option<&Landblock> {
+        self.blocks.get(&id)?.landblock.as_deref()
+    }
+
+    #[inline]
     pub(super) fn room(&self, cell: CellId) -> Option<&Room> {
-        self.blocks.get(&cell.landblock())?.landblock.as_ref()?.room(cell)
+        cell.is_indoors().then(|| self.landblock(cell.landblock())?.room(cell))?
     }
 
     /// Whether the landscape is out of sight from a cell, or may be for all that we know yet.
@@ -88,30 +112,19 @@ impl Streamer {
         cell.is_indoors() && !self.room(cell).is_some_and(Room::is_seen_outside)
     }
 
-    pub(super) fn outfit(&self, look: &Arc<Look>) -> &[Option<Arc<GpuMesh>>] {
-        self.looks.get(look).map_or(&[], |(outfit, _)| outfit)
-    }
-
-    pub(super) fn update(&mut self, scene: &Scene<'_>) {
-        self.frame += 1;
+    /// Takes in what is done, and asks for more.
+    pub(super) fn update(&mut self, scene: &Scene<'_>, wardrobe: &mut Wardrobe) {
         while let Ok(done) = self.done.try_recv() {
-            self.accept(done);
+            self.accept(done, wardrobe);
         }
         let centre =
             (scene.camera.cell.landblock(), scene.extent != Extent::World || self.is_sealed(scene.camera.cell));
         if scene.extent != Extent::Figures && self.centre.replace(centre) != Some(centre) {
-            self.plan(centre.0, centre.1);
+            self.wanted = self.quality.radii.plan(centre.0, centre.1, &mut self.asked);
+            let gone: Vec<_> = self.blocks.extract_if(.., |id, _| !self.asked.contains_key(id)).collect();
+            gone.into_iter().for_each(|(_, block)| self.ask(Job::Discard(block)));
         }
-        for figure in scene.figures {
-            match self.looks.get_mut(&figure.look) {
-                Some((_, seen)) => *seen = self.frame,
-                None => {
-                    self.looks.insert(figure.look.clone(), (Outfit::new(), self.frame));
-                    self.ask(Job::Look(figure.look.clone()));
-                }
-            }
-        }
-        self.looks.retain(|_, (_, seen)| *seen + KEEP_LOOKS_FOR > self.frame);
+        wardrobe.wanted.drain(..).for_each(|(key, look)| self.ask(Job::Look(key, look)));
         while self.waiting < MOST_BLOCKS_WAITING
             && let Some((id, tier)) = self.wanted.pop()
         {
@@ -120,34 +133,30 @@ impl Streamer {
         }
     }
 
-    pub(super) fn finish(&mut self, scene: &Scene<'_>) {
-        self.update(scene);
+    /// Waits until nothing more is wanted.
+    pub(super) fn finish(&mut self, scene: &Scene<'_>, wardrobe: &mut Wardrobe) {
+        self.update(scene, wardrobe);
         while self.waiting > 0
             && let Ok(done) = self.done.recv()
         {
-            self.accept(done);
-            self.update(scene);
+            self.accept(done, wardrobe);
+            self.update(scene, wardrobe);
         }
-    }
-
-    fn plan(&mut self, centre: LandblockId, is_sealed: bool) {
-        self.wanted = self.quality.radii.plan(centre, is_sealed, &mut self.asked);
-        self.blocks.retain(|id, _| self.asked.contains_key(id));
     }
 
     fn ask(&mut self, job: Job) {
         self.waiting += usize::from(self.jobs.as_ref().is_some_and(|jobs| jobs.send(job).is_ok()));
     }
 
-    fn accept(&mut self, done: Done) {
+    fn accept(&mut self, done: Done, wardrobe: &mut Wardrobe) {
         self.waiting -= 1;
         match done {
-            Done::Block(id, block) => {
-                self.blocks.extend(block.filter(|_| self.asked.contains_key(&id)).map(|block| (id, block)))
+            Done::Block(id, mut block, vertices, textures) if self.asked.contains_key(&id) => {
+                block.slot = self.ground.lay(id, &vertices, textures);
+                self.blocks.insert(id, block).into_iter().for_each(|replaced| self.ask(Job::Discard(replaced)));
             }
-            Done::Look(look, outfit) => {
-                self.looks.get_mut(&look).into_iter().zip([outfit]).for_each(|(slot, outfit)| slot.0 = outfit)
-            }
+            Done::Look(key, dressed) => wardrobe.hang(key, dressed),
+            Done::Block(..) | Done::Nothing => {}
         }
     }
 }

@@ -4,6 +4,8 @@ use super::Gpu;
 use image::{Rgba, RgbaImage, imageops};
 use wgpu::util::DeviceExt;
 
+const LARGEST_SIDE: u32 = 4096;
+
 pub(super) fn describe(
     [width, height]: [u32; 2],
     format: wgpu::TextureFormat,
@@ -37,31 +39,45 @@ fn halve(image: &RgbaImage) -> RgbaImage {
     })
 }
 
-/// Each layer is stretched to `size`, or to the most that the device takes.
-pub(super) fn upload(
-    gpu: &Gpu,
-    layers: &[RgbaImage],
-    size: [u32; 2],
-    dimension: wgpu::TextureViewDimension,
-) -> wgpu::TextureView {
-    let size @ [width, height] = size.map(|side| side.clamp(1, gpu.device.limits().max_texture_dimension_2d));
-    let mut descriptor = describe(size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
-    descriptor.size.depth_or_array_layers = layers.len() as u32;
-    descriptor.mip_level_count = width.max(height).ilog2() + 1;
-    let mut bytes = Vec::new();
-    for layer in layers {
-        let is_right = layer.dimensions() == (width, height);
-        let whole = if is_right {
-            layer.clone()
-        } else {
-            imageops::resize(layer, width, height, imageops::FilterType::Triangle)
+/// A size, or the most that the device takes.
+pub(super) fn fitted(gpu: &Gpu, size: [u32; 2]) -> [u32; 2] {
+    size.map(|side| side.clamp(1, gpu.device.limits().max_texture_dimension_2d.min(LARGEST_SIDE)))
+}
+
+/// OpenGL takes a texture of one layer for a plain one, and one of a multiple of six for a cube map.
+pub(super) fn array(gpu: &Gpu, size: [u32; 2], layers: u32) -> (wgpu::Texture, wgpu::TextureView) {
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    let mut descriptor = describe(size, wgpu::TextureFormat::Rgba8Unorm, usage);
+    descriptor.size.depth_or_array_layers = layers.max(2) + u32::from(layers.is_multiple_of(6));
+    descriptor.mip_level_count = size[0].max(size[1]).ilog2() + 1;
+    let texture = gpu.device.create_texture(&descriptor);
+    let dimension = Some(wgpu::TextureViewDimension::D2Array);
+    (texture.clone(), texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }))
+}
+
+/// The image is stretched to the texture's size.
+pub(super) fn fill(gpu: &Gpu, texture: &wgpu::Texture, layer: u32, image: &RgbaImage) {
+    let (width, height) = (texture.width(), texture.height());
+    let is_right = image.dimensions() == (width, height);
+    let whole =
+        if is_right { image.clone() } else { imageops::resize(image, width, height, imageops::FilterType::Triangle) };
+    let levels = std::iter::successors(Some(whole), |level| (level.dimensions() != (1, 1)).then(|| halve(level)));
+    for (mip_level, level) in (0..).zip(levels) {
+        let place = wgpu::TexelCopyTextureInfo {
+            mip_level,
+            origin: wgpu::Origin3d { x: 0, y: 0, z: layer },
+            ..texture.as_image_copy()
         };
-        let levels = std::iter::successors(Some(whole), |level| (level.dimensions() != (1, 1)).then(|| halve(level)));
-        levels.for_each(|level| bytes.extend_from_slice(&level));
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(level.width() * 4), rows_per_image: None };
+        let size = wgpu::Extent3d { width: level.width(), height: level.height(), depth_or_array_layers: 1 };
+        gpu.queue.write_texture(place, &level, layout, size);
     }
-    let texture =
-        gpu.device.create_texture_with_data(&gpu.queue, &descriptor, wgpu::util::TextureDataOrder::LayerMajor, &bytes);
-    texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() })
+}
+
+pub(super) fn writable(device: &wgpu::Device, usage: wgpu::BufferUsages, size: usize) -> wgpu::Buffer {
+    let (size, usage) = (size as u64, usage | wgpu::BufferUsages::COPY_DST);
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
 }
 
 pub(super) fn buffer<T: bytemuck::Pod>(gpu: &Gpu, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {

@@ -1,72 +1,88 @@
 // Colours are in gamma space throughout, and light is worked out for each vertex, as in retail.
 
+struct Light {
+    // With its reach.
+    point: vec4f,
+    // With its intensity.
+    color: vec4f,
+}
+
 struct Globals {
     view_projection: mat4x4f,
     clip_to_world: mat4x4f,
     eye: vec4f,
-    lantern: vec4f,
+    home: vec4f,
+    to_sun: vec4f,
+    sun_color: vec4f,
+    ambient: vec4f,
     fog: vec4f,
-}
-
-struct Instance {
-    @location(8) x: vec4f,
-    @location(9) y: vec4f,
-    @location(10) z: vec4f,
-    @location(11) light: vec4f,
+    lights: array<Light, 32>,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;
 
-const TO_SUN = vec3f(-0.42, -0.62, 0.66);
-const SUNLIGHT = vec3f(0.66, 0.61, 0.5);
-const SKYLIGHT = vec3f(0.52, 0.55, 0.62);
-const LANTERN_LIGHT = vec3f(1.0, 0.85, 0.62);
-const LANTERN_REACH = 15.0;
-const HORIZON = vec3f(0.76, 0.84, 0.91);
-const ZENITH = vec3f(0.25, 0.47, 0.82);
+const OUTDOORS = 0u;
+const UNDERGROUND = 2u;
+const SKY = 3u;
+const WEATHER = 4u;
+const UNDERGROUND_AMBIENT = vec3f(0.2);
 
-fn place(instance: Instance, local: vec4f) -> vec3f {
-    return vec3f(dot(instance.x, local), dot(instance.y, local), dot(instance.z, local));
+// From the frame of a landblock to that of the camera's.
+fn shift(landblock: vec2u) -> vec3f {
+    return vec3f((vec2f(landblock) - globals.home.xy) * 192.0, 0.0);
 }
 
-// The light on a vertex, and in w how much fog is before it.
-fn shade(instance: Instance, position: vec3f, local_normal: vec3f) -> vec4f {
-    let normal = normalize(place(instance, vec4f(local_normal, 0.0)));
-    let to_lantern = globals.lantern.xyz - position;
-    let lantern = saturate(1.0 - length(to_lantern) / LANTERN_REACH) * saturate(0.55 + 0.45 * dot(normal, normalize(to_lantern)));
-    // An exhibit is lit from where it is seen.
-    let is_exhibit = globals.fog.w > 0.0;
-    let shares = select(instance.light.xyz, vec3f(0.9, 1.0, 0.0), is_exhibit);
-    let to_sun = select(TO_SUN, normalize(normalize(globals.eye.xyz - globals.lantern.xyz) + vec3f(-0.3, 0.0, 0.5)), is_exhibit);
-    let light = shares.x * SUNLIGHT * saturate(dot(normal, to_sun))
-        + shares.y * SKYLIGHT * (0.92 + 0.08 * normal.z)
-        + shares.z * LANTERN_LIGHT * lantern;
-    let fog = saturate((distance(position, globals.eye.xyz) - globals.fog.x) / (globals.fog.y - globals.fog.x));
-    return vec4f(min(light, vec3f(1.0)), fog);
+fn daylight(normal: vec3f, lighting: u32) -> vec3f {
+    let place = select(lighting, OUTDOORS, globals.eye.w > 0.0);
+    let sun = globals.sun_color.rgb * saturate(dot(normal, globals.to_sun.xyz));
+    return select(globals.ambient.rgb, UNDERGROUND_AMBIENT, place == UNDERGROUND) + sun * f32(place == OUTDOORS || place >= SKY);
 }
 
+// Each light is capped at its own colour.
+fn lamplight(position: vec3f, normal: vec3f, lights: u32) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var left = lights; left != 0u; left &= left - 1u) {
+        // The lowest bit's number is its exponent as a float. OpenGL ES 3.0 cannot count bits.
+        let light = globals.lights[(bitcast<u32>(f32(left & (~left + 1u))) >> 23u) - 127u];
+        let to_light = light.point.xyz - position;
+        let d = max(length(to_light), 0.001);
+        let facing = (dot(normal, to_light) + 0.5 * d) / 1.5;
+        sum += light.color.rgb * saturate(light.color.w * saturate(1.0 - d / light.point.w) * facing / select(d, d * d * d, d > 1.0));
+    }
+    return sum;
+}
+
+fn fog_before(position: vec3f) -> f32 {
+    return saturate((distance(position, globals.eye.xyz) - globals.ambient.w) / (globals.fog.w - globals.ambient.w));
+}
+
+// `shading` is the light on a point, and in w how much fog is before it.
 fn lit(color: vec3f, shading: vec4f) -> vec3f {
-    return mix(color * shading.rgb, HORIZON * globals.fog.z, shading.w);
+    return mix(color * shading.rgb, globals.fog.rgb, shading.w);
 }
 
-// The sky: one triangle behind everything.
+// Triangles that are given in clip space.
 
-struct SkyPoint {
+struct ScreenPoint {
     @builtin(position) clip: vec4f,
     @location(0) direction: vec3f,
 }
 
 @vertex
-fn place_sky(@builtin(vertex_index) index: u32) -> SkyPoint {
-    let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
-    let clip = vec4f(corner, 0.0, 1.0);
-    return SkyPoint(clip, (globals.clip_to_world * clip).xyz);
+fn place_on_screen(@location(0) clip: vec4f) -> ScreenPoint {
+    return ScreenPoint(clip, (globals.clip_to_world * clip).xyz);
+}
+
+// What is behind the sky's own objects: the fog, which deepens overhead.
+@fragment
+fn paint_backdrop(point: ScreenPoint) -> @location(0) vec4f {
+    let height = saturate(normalize(point.direction).z * 1.6);
+    return vec4f(globals.fog.rgb * mix(vec3f(1.0), vec3f(0.33, 0.56, 0.9), height * (2.0 - height)), 1.0);
 }
 
 @fragment
-fn paint_sky(point: SkyPoint) -> @location(0) vec4f {
-    let height = saturate(normalize(point.direction).z * 1.6);
-    return vec4f(mix(HORIZON, ZENITH, height * (2.0 - height)), 1.0);
+fn paint_nothing(point: ScreenPoint) -> @location(0) vec4f {
+    return vec4f(0.0);
 }
 
 // Lines, brought to the near plane so that nothing hides them.
@@ -89,42 +105,71 @@ fn paint_line(point: LinePoint) -> @location(0) vec4f {
 
 // Meshes.
 
-struct Material {
-    opacity: f32,
-    luminosity: f32,
-    cutoff: f32,
-    unused: f32,
+struct Instance {
+    @location(8) x: vec4f,
+    @location(9) y: vec4f,
+    @location(10) z: vec4f,
+    // Its landblock's column and row, its layer, and its lighting.
+    @location(11) place: vec4u,
+    @location(12) lights: u32,
+    // Opacity, luminosity and diffuse.
+    @location(13) look: vec4f,
+    @location(14) scroll: vec2f,
 }
 
-@group(1) @binding(0) var picture: texture_2d<f32>;
+@group(1) @binding(0) var pictures: texture_2d_array<f32>;
 @group(1) @binding(1) var picture_sampler: sampler;
-@group(1) @binding(2) var<uniform> material: Material;
+
+const NO_LAYER = 255u;
 
 struct MeshPoint {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) shading: vec4f,
+    // Layer, opacity and cutoff.
+    @location(2) @interpolate(flat, either) paint: vec3f,
+}
+
+fn transform(instance: Instance, local: vec4f) -> vec3f {
+    return vec3f(dot(instance.x, local), dot(instance.y, local), dot(instance.z, local));
 }
 
 @vertex
-fn place_mesh(@location(0) local: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f, instance: Instance) -> MeshPoint {
-    let position = place(instance, vec4f(local, 1.0));
-    let shading = shade(instance, position, normal);
-    return MeshPoint(globals.view_projection * vec4f(position, 1.0), uv, vec4f(saturate(shading.rgb + material.luminosity), shading.w));
+fn place_mesh(
+    @location(0) local: vec3f,
+    @location(1) local_normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) paint: vec4u,
+    instance: Instance,
+) -> MeshPoint {
+    let position = transform(instance, vec4f(local, 1.0)) + shift(instance.place.xy);
+    let normal = normalize(transform(instance, vec4f(local_normal, 0.0)));
+    let lighting = instance.place.w;
+    let surface = vec3f(paint.yzw) / 255.0;
+    let light = (daylight(normal, lighting) + lamplight(position, normal, instance.lights)) * instance.look.z;
+    let shading = vec4f(saturate(light + surface.y + instance.look.y), fog_before(position) * f32(lighting < SKY));
+    var clip = globals.view_projection * vec4f(position, 1.0);
+    clip.z = select(clip.z, select(0.0, clip.w * 0.999, lighting == WEATHER), lighting >= SKY);
+    let layer = select(instance.place.z, paint.x, instance.place.z == NO_LAYER);
+    return MeshPoint(clip, uv + instance.scroll, shading, vec3f(f32(layer), surface.x * instance.look.x, surface.z));
+}
+
+fn picture_at(point: MeshPoint) -> vec4f {
+    return textureSample(pictures, picture_sampler, point.uv, u32(point.paint.x));
 }
 
 @fragment
 fn paint_mesh(point: MeshPoint) -> @location(0) vec4f {
-    let color = textureSample(picture, picture_sampler, point.uv);
-    return vec4f(lit(color.rgb, point.shading), color.a * material.opacity);
+    let color = picture_at(point);
+    return vec4f(lit(color.rgb, point.shading), color.a * point.paint.y);
 }
 
 @fragment
 fn paint_cutout(point: MeshPoint) -> @location(0) vec4f {
-    let color = textureSample(picture, picture_sampler, point.uv);
+    let color = picture_at(point);
     // Mip levels average a thin leaf away, so the test eases as the texture shrinks.
-    let shrinkage = length(fwidth(point.uv)) * f32(textureDimensions(picture).x);
-    if color.a < material.cutoff * clamp(1.5 / shrinkage, 0.45, 1.0) {
+    let shrinkage = length(fwidth(point.uv)) * f32(textureDimensions(pictures).x);
+    if color.a < point.paint.z * clamp(1.5 / shrinkage, 0.45, 1.0) {
         discard;
     }
     return vec4f(lit(color.rgb, point.shading), 1.0);
@@ -133,8 +178,8 @@ fn paint_cutout(point: MeshPoint) -> @location(0) vec4f {
 // Additive surfaces escape the fog.
 @fragment
 fn paint_glow(point: MeshPoint) -> @location(0) vec4f {
-    let color = textureSample(picture, picture_sampler, point.uv);
-    return vec4f(color.rgb * point.shading.rgb, color.a * material.opacity);
+    let color = picture_at(point);
+    return vec4f(color.rgb * point.shading.rgb, color.a * point.paint.y);
 }
 
 // The ground.
@@ -167,12 +212,12 @@ fn place_ground(
     @location(3) soil: vec4u,
     @location(4) mask: vec4u,
     @location(5) road: vec4u,
-    instance: Instance,
 ) -> GroundPoint {
-    let position = place(instance, vec4f(local, 1.0));
+    let position = local + shift(vec2u(mask.w, road.w));
+    let shading = vec4f(saturate(daylight(normal, OUTDOORS)), fog_before(position));
     let tiling = vec4f(tilings[soil.x].x, tilings[soil.y].x, tilings[soil.z].x, tilings[soil.w].x);
     let clip = globals.view_projection * vec4f(position, 1.0);
-    return GroundPoint(clip, uv, shade(instance, position, normal), soil, mask, road, tiling, tilings[road.x].x);
+    return GroundPoint(clip, uv, shading, soil, mask, road, tiling, tilings[road.x].x);
 }
 
 // A mask is its layer times 4, plus its quarter turns. Masks are smooth, so they need no mip levels.

@@ -34,7 +34,12 @@ impl SandboxFiles {
 
     /// The seed shapes the land around the town.
     pub fn generate(seed: u32) -> Self {
-        Self(content::generate(seed))
+        Self(content::generate(seed, content::Density::Usual))
+    }
+
+    /// The usual land under as much scenery as retail's thickest, and more kinds of it.
+    pub fn dense() -> Self {
+        Self(content::generate(Self::USUAL_SEED, content::Density::Retail))
     }
 
     pub fn into_dats(self) -> Result<Dats, DatError> {

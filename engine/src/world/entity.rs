@@ -3,6 +3,7 @@
 use super::{Hold, locomotion::Locomotion};
 use crate::dat::DataId;
 use crate::dat::records::{ItemType, ObjDesc, Placement};
+use crate::effects::Repertoire;
 use crate::land::{Assets, Model};
 use crate::motion::{Animator, Gait};
 use crate::net::messages::{
@@ -49,6 +50,8 @@ pub struct Entity {
     pub scale: f32,
     /// From 0 to 1, as of when the server last said.
     pub health: Option<f32>,
+    pub(super) translucency: f32,
+    pub(super) repertoire: Repertoire,
     pub(super) placement: Placement,
     pub(super) animator: Animator,
     pub(super) place: Place,
@@ -68,7 +71,14 @@ impl Entity {
             (None, Some(animation)) => Animator::looping(assets, animation),
             (table, _) => Animator::new(assets, table.unwrap_or_default(), Gait::default()),
         };
+        let own = setup.map(Repertoire::of).unwrap_or_default();
         Self {
+            translucency: physics.translucency.filter(|it| (0.0..=1.0).contains(it)).unwrap_or(0.0),
+            repertoire: Repertoire {
+                scripts: physics.physics_script_id.unwrap_or(own.scripts),
+                sounds: physics.sound_id.unwrap_or(own.sounds),
+                default: physics.default_script.map(|kind| (kind, physics.default_script_intensity.unwrap_or(0.0))),
+            },
             guid: description.object_id,
             weenie: description.weenie_description.clone(),
             state: physics.state,

@@ -1,7 +1,7 @@
 //! How an object in a cell gets about: its gait drives its animation, and its animation drives its body.
 
 use super::{Entity, entity::Place};
-use crate::dat::records::MotionCommand;
+use crate::dat::records::{HookAction, MotionCommand};
 use crate::land::Assets;
 use crate::motion::{Controls, Gait};
 use crate::net::messages::{ApproachFlags, Movement, MovementOrder, Origin, PhysicsState};
@@ -154,6 +154,7 @@ impl Entity {
         quarry: Option<(Position, f32)>,
         seconds: f32,
         trace: Option<&mut Trace>,
+        mut fire: impl FnMut(&HookAction),
     ) -> bool {
         let (radius, falls) = (self.radius(), self.is_creature() && self.state.contains(PhysicsState::GRAVITY));
         let Some(moving) = self.place.locomotion_mut() else { return false };
@@ -162,7 +163,16 @@ impl Entity {
         moving.run_errand(quarry, radius, seconds);
         let falling = Gait { state: Some(MotionCommand::Falling.index()), rate: 1.0, sidestep: 0.0, ..moving.gait };
         self.animator.set_gait(assets, if moving.seconds_aloft > FALLING_AFTER { falling } else { moving.gait });
-        let stride = self.animator.advance(seconds);
+        let mut has_new_shape = false;
+        let stride = self.animator.advance(seconds, |hook| match hook {
+            // A door's parts are where they will stay.
+            HookAction::AnimationDone => has_new_shape = true,
+            HookAction::Ethereal { ethereal } => {
+                self.state.set(PhysicsState::ETHEREAL, *ethereal);
+                has_new_shape = true;
+            }
+            other => fire(other),
+        });
 
         let body = &mut moving.body;
         let step = body.position.frame.orientation * stride.origin * self.scale;
@@ -182,7 +192,13 @@ impl Entity {
             }
             moving.seconds_aloft = if body.footing.in_contact || !falls { 0.0 } else { moving.seconds_aloft + seconds };
         }
-        body.position != before
+        if self.state.contains(PhysicsState::ALIGN_PATH)
+            && let Some(course) = body.velocity.try_normalize()
+        {
+            let level = Frame::facing(Vec3::ZERO, course.x.atan2(course.y).to_degrees()).orientation;
+            body.position.frame.orientation = level * Quat::from_rotation_x(course.z.asin());
+        }
+        body.position != before || has_new_shape
     }
 }
 

@@ -5,6 +5,7 @@ mod belongings;
 mod entity;
 mod lifetime;
 mod locomotion;
+mod picking;
 mod sight;
 #[cfg(all(test, feature = "sandbox"))]
 mod tests;
@@ -18,12 +19,16 @@ pub use sight::{Figure, Sight};
 pub(crate) use updates::Change;
 pub use watch::Overlay;
 
+use crate::effects::Cue;
 use crate::land::Assets;
 use crate::net::messages::Behavior;
 use crate::physics::{Blocks, Stage};
 use crate::probe::{Cause, TransitReason};
 use crate::space::{Guid, LandblockId};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+};
 
 /// Objects that a server creates beyond this are ignored. A crowded town has a few thousand.
 const MOST_ENTITIES: usize = 100_000;
@@ -43,6 +48,8 @@ pub struct World {
     pub(crate) watch: watch::Watch,
     /// Whether others move on between the server's reports of them.
     pub(crate) is_predicting: bool,
+    /// `None` unless someone is there to show them.
+    pub(crate) cues: Option<VecDeque<(Guid, Cue)>>,
 }
 
 impl World {
@@ -59,6 +66,7 @@ impl World {
             survey: Default::default(),
             watch: Default::default(),
             is_predicting: true,
+            cues: None,
         }
     }
 
@@ -67,7 +75,7 @@ impl World {
         let held: Vec<Guid> = self.entities().filter(|it| it.hold().is_some()).map(|it| it.guid).collect();
         held.into_iter().for_each(|child| _ = self.detach(child, Cause::Delete));
         let (watch, is_predicting) = (std::mem::take(&mut self.watch), self.is_predicting);
-        *self = Self { watch, is_predicting, ..Self::new(self.blocks.clone()) };
+        *self = Self { watch, is_predicting, cues: self.cues.take(), ..Self::new(self.blocks.clone()) };
     }
 
     pub fn belongings(&self) -> &Belongings {
@@ -120,7 +128,9 @@ impl World {
         let quarry = quarry.and_then(|quarry| Some((quarry.position()?, quarry.radius())));
         let Some(entity) = self.entities.get_mut(&guid) else { return };
         let mut trace = self.watch.trace();
-        let has_moved = entity.tick(self.blocks.assets(), &self.stage, quarry, seconds, trace.as_mut());
+        let fire =
+            |hook: &_| self.cues.iter_mut().for_each(|cues| cues.push_back((guid, Cue::Hook(Clone::clone(hook)))));
+        let has_moved = entity.tick(self.blocks.assets(), &self.stage, quarry, seconds, trace.as_mut(), fire);
         trace.iter().for_each(|trace| self.watch.take_in(trace, self.player == Some(guid)));
         if has_moved {
             self.note_move(guid, TransitReason::Resolver);

@@ -1,16 +1,24 @@
 //! A copy of what can be seen at one moment, which another thread can draw while the world goes on.
 
 use super::{Entity, Look, World};
+use crate::effects::Repertoire;
 use crate::land::Model;
-use crate::net::messages::PhysicsState;
+use crate::net::messages::{PhysicsState, Stamp};
 use crate::space::{Frame, Guid, Position};
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Figure {
     pub guid: Guid,
-    pub name: String,
+    pub instance: Stamp,
+    pub holder: Option<Guid>,
+    pub name: Arc<str>,
     pub is_creature: bool,
+    /// One that is not still has its effects.
+    pub is_drawn: bool,
+    pub has_lights: bool,
+    pub opacity: f32,
+    pub repertoire: Repertoire,
     pub look: Arc<Look>,
     /// `None` if it cannot be read.
     pub model: Option<Arc<Model>>,
@@ -25,8 +33,14 @@ impl Figure {
         let (look, pose) = (Arc::new(Look { model: model.id, ..Look::default() }), model.static_pose().to_vec());
         Self {
             guid: Guid(0),
-            name: String::new(),
+            instance: Stamp(0),
+            holder: None,
+            name: Arc::default(),
             is_creature: false,
+            is_drawn: true,
+            has_lights: true,
+            opacity: 1.0,
+            repertoire: Repertoire::of(&model.setup),
             look,
             model: Some(model),
             position,
@@ -43,19 +57,27 @@ pub struct Sight {
     pub player: Guid,
     /// Where the player is, even while it cannot be seen.
     pub position: Position,
+    /// The server's clock, which decides the time of day and the weather.
+    pub time: f64,
 }
 
 impl World {
     /// `None` until the player is somewhere.
     pub fn sight(&self) -> Option<Sight> {
         let player = self.player()?;
-        let is_drawn = |entity: &&Entity| {
+        let is_drawn = |entity: &Entity| {
             self.holders(entity.guid).all(|it| !it.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN))
         };
-        let figures = self.entities().filter(is_drawn).filter_map(|entity| {
+        let figures = self.entities().filter_map(|entity| {
             Some(Figure {
                 position: self.shown_position(entity.guid)?,
                 guid: entity.guid,
+                instance: entity.stamps.instance,
+                holder: entity.hold().map(|hold| hold.parent),
+                is_drawn: is_drawn(entity),
+                has_lights: entity.state.contains(PhysicsState::LIGHTING_ON),
+                opacity: 1.0 - entity.translucency,
+                repertoire: entity.repertoire,
                 name: entity.name().into(),
                 is_creature: entity.is_creature(),
                 look: entity.look.clone(),
@@ -64,7 +86,7 @@ impl World {
                 pose: entity.pose(),
             })
         });
-        Some(Sight { figures: figures.collect(), player: player.guid, position: player.shown_position()? })
+        Some(Sight { figures: figures.collect(), player: player.guid, position: player.shown_position()?, time: 0.0 })
     }
 }
 
@@ -79,12 +101,16 @@ fn blend(earlier: &Position, later: &mut Position, share: f32) {
 }
 
 impl Sight {
+    pub fn figure(&self, guid: Guid) -> Option<&Figure> {
+        self.figures.binary_search_by_key(&guid, |it| it.guid).ok().map(|index| &self.figures[index])
+    }
+
     /// Takes everything back towards an earlier sight, until only `share` of the way between them is left.
     pub fn rewind(&mut self, earlier: &Self, share: f32) {
         blend(&earlier.position, &mut self.position, share);
+        self.time -= (self.time - earlier.time).clamp(0.0, 1.0) * f64::from(1.0 - share);
         for figure in &mut self.figures {
-            let Ok(index) = earlier.figures.binary_search_by_key(&figure.guid, |it| it.guid) else { continue };
-            let before = &earlier.figures[index];
+            let Some(before) = earlier.figure(figure.guid) else { continue };
             blend(&before.position, &mut figure.position, share);
             figure.pose.iter_mut().zip(&before.pose).for_each(|(part, before)| *part = before.lerp(part, share));
         }

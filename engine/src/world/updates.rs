@@ -2,6 +2,7 @@
 
 use super::entity::Place;
 use super::{Entity, Look, World};
+use crate::effects::Cue;
 use crate::motion::Gait;
 use crate::net::messages::*;
 use crate::probe::{Cause, TransitReason};
@@ -67,6 +68,15 @@ impl World {
                 if entity.stamps.vector.catch_up(vector) && !is_own {
                     entity.launch(velocity);
                 }
+            }
+            ServerMessage::PlayEffect { object_id, script_type, speed } => {
+                self.cues.as_mut()?.push_back((object_id, Cue::ScriptOfType(script_type, speed)))
+            }
+            ServerMessage::PlayScript { object_id, script_id } => {
+                self.cues.as_mut()?.push_back((object_id, Cue::Script(script_id)))
+            }
+            ServerMessage::Sound { object_id, sound_type, volume } => {
+                self.cues.as_mut()?.push_back((object_id, Cue::Sound(sound_type, volume)))
             }
             ServerMessage::SetStackSize { object_id, amount, new_value, .. } => {
                 self.change_property(object_id, PropertyChange::Int(IntProperty::StackSize, amount));

@@ -193,3 +193,19 @@ fn a_missile_flies_through_the_ethereal_and_stops_at_the_first_solid_thing() {
         "{at_wall:?}"
     );
 }
+
+#[test]
+fn a_body_that_is_put_on_a_slope_can_go_straight_up_it() {
+    let (mut stage, slope) = (
+        Stage::default(),
+        "0xA8B40012 [59 45.75 98.28]".parse::<acdream_engine::space::Location>().unwrap().position(),
+    );
+    stage.centre_on(&sandbox_blocks(), slope.cell.landblock());
+    let [mut found, mut placed] = [(); 2].map(|()| Body::new(Mover::HUMAN, slope));
+    found.find_footing(&stage);
+    placed.place(&stage, &slope);
+    for mut body in [found, placed] {
+        body.tick(&stage, Vec3::X * 0.4, 1.0 / 30.0, None);
+        assert!(body.position.frame.origin.x > 59.39);
+    }
+}

@@ -1,11 +1,11 @@
 use acdream_engine::bot::Settings;
 use acdream_engine::bot::gates::{self, Report};
+use acdream_engine::dat::DataId;
 use acdream_engine::dat::records::{LandBlockInfo, StaticObject};
-use acdream_engine::dat::{Archive, ArchiveWriter, DataId, Dats};
+use acdream_engine::sandbox::TOWN;
 use acdream_engine::space::{Frame, LandblockId};
-use acdream_engine::wire::Wire;
-use acdream_engine::{land::Assets, physics::Blocks, sandbox};
 use acdream_tests::bots::{Rig, login};
+use acdream_tests::patch::Patch;
 
 fn failures(report: &Report) -> Vec<String> {
     assert_eq!(report.passed, report.checks.iter().all(|it| it.passed));
@@ -78,22 +78,8 @@ fn doorways_names_the_building_whose_door_is_locked() {
 /// The inn's other door is no excuse.
 #[test]
 fn doorways_names_the_building_with_something_solid_in_its_opening() {
-    let (dats, id) = (sandbox::dats_or(None).unwrap(), LandBlockInfo::id_of(sandbox::TOWN));
-    let mut town = dats.get(id).unwrap();
-    town.objects.push(StaticObject { id: DataId(0x0200_0018), frame: Frame::at([87.5, 29.8, 94.0].into()) });
-    let copies = dats.archives().map(|(dat, archive)| {
-        let mut writer = ArchiveWriter::new(dat);
-        for entry in archive.entries().map(Result::unwrap) {
-            let payload = if entry.id == id.untyped() {
-                town.to_bytes().unwrap()
-            } else {
-                dats.payload(dat, entry.id).unwrap().into()
-            };
-            writer.add_payload(entry.id, &payload);
-        }
-        (dat, Archive::new("a copy".to_owned(), writer.finish().unwrap()).unwrap())
-    });
-    let blocks = Blocks::new(Assets::new(Dats::from_archives("copies".into(), copies.collect()).unwrap()).unwrap());
+    let fence = StaticObject { id: DataId(0x0200_0018), frame: Frame::at([87.5, 29.8, 94.0].into()) };
+    let blocks = Patch::default().change(LandBlockInfo::id_of(TOWN), |town| town.objects.push(fence)).blocks();
     let failures = failures(&doorways(&mut Rig::new(blocks, Settings::default()), None));
     assert!(
         failures.len() == 1 && failures[0].starts_with("building 0 ") && failures[0].contains("going in: no way"),

@@ -2,16 +2,22 @@
 
 mod collision;
 mod damage;
+mod effects;
 mod endurance;
 mod equipment;
 mod gates;
 mod login;
+mod looks;
 mod loopback;
 mod messages;
+mod motion;
+mod pictures;
 mod probes;
 mod recording;
 mod routes;
 mod scripts;
+mod sky;
+mod sound;
 mod strictness;
 mod unattended;
 mod wayfinding;

@@ -87,6 +87,8 @@ open_enum! {
         Sitting = 0x41000013,
         Sleeping = 0x41000014,
         Falling = 0x40000015,
+        MagicBlast = 0x4000002B,
+        SlashHigh = 0x1000005B,
     }
 }
 

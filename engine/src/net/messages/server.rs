@@ -143,6 +143,11 @@ pub enum ServerMessage {
         sound_type: SoundType,
         volume: f32,
     } = 0xF750,
+    /// Retail's servers sent this. ACE does not.
+    PlayScript {
+        object_id: Guid,
+        script_id: crate::dat::Id<crate::dat::records::PhysicsScript>,
+    } = 0xF754,
     PlayEffect {
         object_id: Guid,
         script_type: ScriptType,

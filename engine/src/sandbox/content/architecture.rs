@@ -168,6 +168,16 @@ impl Interior {
     }
 }
 
+/// Light is worked out at corners, so a wall is drawn in pieces.
+fn tiles(flat: Aabb) -> impl Iterator<Item = Aabb> {
+    const TILE: f32 = 1.3;
+    let counts = ((flat.max - flat.min) / TILE).ceil().max(Vec3::ONE).as_uvec3();
+    let corner = move |step: glam::UVec3| flat.min + (flat.max - flat.min) * step.as_vec3() / counts.as_vec3();
+    let steps = (0..counts.element_product())
+        .map(move |it| glam::UVec3::new(it, it / counts.x, it / counts.x / counts.y) % counts);
+    steps.map(move |step| Aabb { min: corner(step), max: corner(step + 1) })
+}
+
 /// The first polygons are the openings', in their order.
 fn structure(
     space: &Space,
@@ -182,8 +192,8 @@ fn structure(
     for side in Side::all() {
         let paint = if side.axis == 2 { space.floor } else { space.walls };
         for piece in side.around(side.of(space.bounds), &holes) {
-            let corners = side.corners(piece, -side.outward());
-            shape.polygon(paint, &corners).block(Brush::facing(&corners));
+            shape.block(Brush::facing(&side.corners(piece, -side.outward())));
+            tiles(piece).for_each(|tile| _ = shape.polygon(paint, &side.corners(tile, -side.outward())));
         }
     }
     decorate(&mut shape, space);

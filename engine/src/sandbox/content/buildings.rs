@@ -20,6 +20,8 @@ const PLINTH: f32 = 0.75;
 /// About how far apart the posts of the frame stand.
 const BAY: f32 = 2.3;
 
+pub(super) const COTTAGE_CHIMNEY: Vec3 = Vec3::new(3.8, 0.0, 7.55);
+
 /// A building with its ridge along x and its front to the south.
 pub(super) struct Design {
     pub shell: DataId,

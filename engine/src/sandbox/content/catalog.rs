@@ -27,13 +27,17 @@ impl Catalog {
 
     /// Adds a record under the next free id of its type.
     pub(super) fn add<T: Record>(&mut self, make: impl FnOnce(DataId) -> T) -> Id<T> {
+        let id = self.next_id();
+        self.put(id, make)
+    }
+
+    pub(super) fn next_id<T: Record>(&mut self) -> Id<T> {
         let mut bases = (1..=0xFF).map(|top: u32| top << 24);
         let base =
             bases.find(|base| RecordKind::by_range(DataId(*base)) == Some(T::KIND)).expect("a type with a range");
         let count = self.issued.entry(T::KIND).or_insert(FIRST_FREE);
         *count += 1;
-        let id = Id::new(base + *count);
-        self.put(id, make)
+        Id::new(base + *count)
     }
 
     pub(super) fn finish(self, iteration: &Iteration) -> Vec<(DatKind, Vec<u8>)> {

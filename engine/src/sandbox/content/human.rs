@@ -159,6 +159,8 @@ pub(super) fn add(catalog: &mut Catalog) {
         sorting_sphere: whole,
         selection_sphere: whole,
         default_motion_table,
+        default_sound_table: super::sounds::SOUND_TABLE,
+        default_script_table: super::spectacle::SCRIPT_TABLE,
         ..Setup::default()
     });
 }

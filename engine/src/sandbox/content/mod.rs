@@ -4,6 +4,7 @@ mod architecture;
 mod brushes;
 mod buildings;
 mod catalog;
+mod heavens;
 mod human;
 mod landscape;
 mod moves;
@@ -14,12 +15,17 @@ mod props;
 mod region;
 mod rules;
 mod shape;
+mod sounds;
+mod spectacle;
 mod things;
 mod town;
+mod wisps;
 
 pub(super) use human::{HUMAN, dyes};
+pub(super) use nature::Density;
 pub(super) use props::Prop;
 pub(super) use rules::{LIFESTONE_RECALL, SPELLS, STRENGTH_SELF};
+pub(super) use spectacle::STRENGTHENED;
 pub(super) use things::{DOOR_MOTIONS, Thing};
 pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT};
 pub use town::{DUNGEON, TOWN};
@@ -28,16 +34,20 @@ use crate::dat::DatKind;
 use crate::dat::records::Iteration;
 use catalog::Catalog;
 
-pub(super) fn generate(seed: u32) -> Vec<(DatKind, Vec<u8>)> {
+pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     let mut catalog = Catalog::new();
     paints::add(&mut catalog);
     human::add(&mut catalog);
     props::add(&mut catalog);
-    let scenes = nature::add(&mut catalog);
-    region::add(&mut catalog, scenes);
+    let scenes = nature::add(&mut catalog, density);
+    let sky = heavens::add(&mut catalog);
+    region::add(&mut catalog, scenes, sky);
     landscape::add(&mut catalog, seed);
     town::add(&mut catalog);
     things::add(&mut catalog);
     rules::add(&mut catalog);
+    wisps::add(&mut catalog);
+    spectacle::add(&mut catalog);
+    sounds::add(&mut catalog);
     catalog.finish(&Iteration::up_to(1))
 }

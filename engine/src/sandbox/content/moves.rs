@@ -1,6 +1,8 @@
 //! The human's skeleton, animations and motion table.
 
 use super::catalog::Catalog;
+use super::sounds::Sound;
+use super::spectacle::{Spray, hook};
 use crate::dat::Id;
 use crate::dat::records::*;
 use crate::space::Frame;
@@ -74,8 +76,22 @@ impl Pose {
 }
 
 fn looped(catalog: &mut Catalog, frames: u32, speed: f32, pose: impl Fn(f32) -> Pose) -> Motion {
-    let part_frames: Vec<Keyframe> =
-        (0..frames).map(|frame| pose(TAU * frame as f32 / frames as f32).keyframe()).collect();
+    hooked(catalog, frames, speed, pose, &[])
+}
+
+/// Each hook comes with its frame.
+fn hooked(
+    catalog: &mut Catalog,
+    frames: u32,
+    speed: f32,
+    pose: impl Fn(f32) -> Pose,
+    hooks: &[(u32, HookAction)],
+) -> Motion {
+    let keyframe = |frame: u32| Keyframe {
+        hooks: hooks.iter().filter(|(at, _)| *at == frame).map(|(_, action)| hook(action.clone())).collect(),
+        ..pose(TAU * frame as f32 / frames as f32).keyframe()
+    };
+    let part_frames: Vec<Keyframe> = (0..frames).map(keyframe).collect();
     let pos_frames = (speed != 0.0).then(|| vec![Frame::at(Vec3::Y * speed / FRAME_RATE); frames as usize]);
     let num_parts = part_frames[0].frames.len() as u32;
     let anim_id =
@@ -86,6 +102,26 @@ fn looped(catalog: &mut Catalog, frames: u32, speed: f32, pose: impl Fn(f32) -> 
 /// As a motion table files a motion of the peaceful stance.
 pub(super) fn key((motion, data): (MotionCommand, Motion)) -> (u32, Motion) {
     (u32::from(MotionCommand::NonCombat) << 16 | u32::from(motion) & 0xFF_FFFF, data)
+}
+
+/// A spell, with sparks from both hands as they sweep up and out, and a blow.
+fn gestures(catalog: &mut Catalog) -> MotionLinks {
+    const FOREARMS: [u32; 2] = [4, 6];
+    let casting = |phase: f32| {
+        let lift = (phase / 2.0).sin();
+        Pose { arms: [2.3 * lift; 2], arms_out: 0.9 * lift * phase / TAU, lean: -0.1 * lift, ..Pose::default() }
+    };
+    let sparks = FOREARMS.into_iter().flat_map(|part| {
+        [(1, Spray::HandSparks.on(part, [0.0, 0.0, -0.34], part)), (46, HookAction::StopParticle { emitter_id: part })]
+    });
+    let spell: Vec<_> = sparks.chain([(20, Sound::Chime.by_table())]).collect();
+    let striking =
+        |phase: f32| Pose { arms: [0.0, 1.2 - 1.2 * phase.cos()], twist: -0.4 * phase.sin(), ..Pose::default() };
+    let motions = [
+        (MotionCommand::MagicBlast, hooked(catalog, 50, 0.0, casting, &spell)),
+        (MotionCommand::SlashHigh, hooked(catalog, 24, 0.0, striking, &[(12, Sound::Swoosh.by_table())])),
+    ];
+    MotionLinks { motion_data: motions.into_iter().collect() }
 }
 
 /// Walking and running move by their animations' frames, and sidestepping and turning by the table, as in retail.
@@ -101,10 +137,11 @@ pub(super) fn add(catalog: &mut Catalog) -> Id<MotionTable> {
         |_| Pose { arms_out: 0.6, elbows: [0.6; 2], legs: [0.7, 0.1], knees: [1.0, 0.7], lean: 0.1, ..Pose::default() };
     let sidestep = Motion { velocity: Some(Vec3::X * 1.25), ..Motion::default() };
     let turn = Motion { omega: Some(Vec3::NEG_Z * 1.5), ..Motion::default() };
+    let steps = [7, 21].map(|frame| (frame, Sound::Footstep.by_table()));
     let cycles = [
         (MotionCommand::Ready, looped(catalog, 90, 0.0, breathing)),
-        (MotionCommand::WalkForward, looped(catalog, 26, 3.12, |phase| Pose::stepping(phase, 0.65))),
-        (MotionCommand::RunForward, looped(catalog, 30, 4.0, |phase| Pose::stepping(phase, 1.0))),
+        (MotionCommand::WalkForward, hooked(catalog, 26, 3.12, |phase| Pose::stepping(phase, 0.65), &steps)),
+        (MotionCommand::RunForward, hooked(catalog, 30, 4.0, |phase| Pose::stepping(phase, 1.0), &steps)),
         (MotionCommand::SideStepRight, Motion { velocity: sidestep.velocity, ..looped(catalog, 22, 0.0, shuffling) }),
         (
             MotionCommand::TurnRight,
@@ -112,6 +149,7 @@ pub(super) fn add(catalog: &mut Catalog) -> Id<MotionTable> {
         ),
         (MotionCommand::Falling, looped(catalog, 1, 0.0, airborne)),
     ];
+    let gestures = gestures(catalog);
     catalog.put(Id::new(0x0900_0001), |id| MotionTable {
         id,
         default_style: MotionCommand::NonCombat,
@@ -121,6 +159,6 @@ pub(super) fn add(catalog: &mut Catalog) -> Id<MotionTable> {
             .into_iter()
             .map(key)
             .collect(),
-        links: Default::default(),
+        links: [(key((MotionCommand::Ready, Motion::default())).0, gestures)].into_iter().collect(),
     })
 }

@@ -4,13 +4,19 @@ use super::catalog::Catalog;
 use super::noise::hash;
 use super::paints::Paint;
 use super::shape::{Shape, upright};
-use crate::dat::records::{Scene, SceneObject, Setup, Sides};
+use crate::dat::records::{DegradeMode, DetailLevel, Scene, SceneObject, Setup, Sides};
 use crate::dat::{DataId, Id};
 use crate::space::Sphere;
 use glam::{IVec2, Quat, Vec3};
 use std::convert::identity;
 
 pub(super) const OAK: Id<Setup> = Id::new(0x0200_0080);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::sandbox) enum Density {
+    Usual,
+    Retail,
+}
 
 /// What a terrain word's scenery number means.
 #[derive(Clone, Copy)]
@@ -66,19 +72,75 @@ fn boulder() -> Shape {
     Shape::default().turned(Paint::Rock, 7, &[[0.8, -0.5], [1.15, 0.2], [0.8, 0.85], [0.0, 1.1]], lumpy).clone()
 }
 
-/// The scenes of each [`Growth`], in its order.
-pub(super) fn add(catalog: &mut Catalog) -> Vec<Vec<Id<Scene>>> {
+fn far_oak() -> Shape {
+    let mut oak = Shape::default();
+    oak.turned(Paint::Bark, 3, &[[0.55, -0.6], [0.2, 5.0]], identity);
+    foliage(&mut oak, Vec3::Z * 5.8, Vec3::new(3.9, 3.9, 2.4), 8);
+    oak
+}
+
+/// To be turned to the eye.
+fn flat_oak() -> Shape {
+    let mut oak = Shape::default();
+    oak.card(Paint::Bark, Sides::Single, Vec3::new(0.0, 0.1, 2.0), Vec3::X * 0.35, Vec3::Z * 2.6, Vec3::NEG_Y);
+    for side in [-1.0, 1.0] {
+        oak.card(
+            Paint::Leaves,
+            Sides::Single,
+            Vec3::new(side * 0.6, side * 0.05, 6.0),
+            Vec3::X * 3.9,
+            Vec3::Z * 3.8,
+            Vec3::new(0.0, -0.5, 0.8),
+        );
+    }
+    oak
+}
+
+fn far_pine() -> Shape {
+    Shape::default()
+        .turned(Paint::Bark, 3, &[[0.35, -0.6], [0.2, 2.2]], identity)
+        .turned(Paint::Needles, 5, &[[2.6, 2.0], [0.0, 11.4]], identity)
+        .clone()
+}
+
+/// An oak, a pine, a boulder and a bush. Each level of detail comes with the distance at which it takes over.
+fn add_kinds(catalog: &mut Catalog, set: u32) -> [DataId; 4] {
     let mut bush = Shape::default();
     foliage(&mut bush, Vec3::Z * 0.5, Vec3::new(1.0, 1.0, 0.8), 9);
     let round = Setup { spheres: vec![Sphere::new(Vec3::Z * 0.1, 1.0)], ..Setup::default() };
-    let kinds =
-        [(oak(), upright(0.42, 5.0)), (pine(), upright(0.3, 8.0)), (boulder(), round), (bush, Setup::default())];
-    let mut ids = OAK.0..;
-    let [oak, pine, boulder, bush] = kinds.map(|(shape, collider)| {
-        let setup = shape.setup(catalog, collider);
-        catalog.put(Id::new(ids.next().unwrap_or_default()), |id| Setup { id, ..setup }).untyped()
-    });
+    let (fixed, turning) = (DegradeMode::Fixed, DegradeMode::KeepZ);
+    let kinds = [
+        (oak(), upright(0.42, 5.0), vec![(90.0, Some(far_oak()), fixed), (280.0, Some(flat_oak()), turning)]),
+        (pine(), upright(0.3, 8.0), vec![(150.0, Some(far_pine()), fixed)]),
+        (boulder(), round, vec![(350.0, None, fixed)]),
+        (bush, Setup::default(), vec![(200.0, None, fixed)]),
+    ];
+    let (mut setups, mut coarse) = (OAK.0 + 4 * set.., 0x0100_0080 + 4 * set..);
+    kinds.map(|(shape, collider, further)| {
+        let (mesh, level) = (catalog.next_id(), |id, degrade_mode| DetailLevel {
+            id,
+            degrade_mode,
+            min_dist: 0.0,
+            ideal_dist: 1e4,
+            max_dist: 1e4,
+        });
+        let mut levels = vec![level(mesh, fixed)];
+        for (from, shape, mode) in further {
+            levels.last_mut().into_iter().for_each(|nearer| nearer.ideal_dist = from);
+            let id = shape.map(|shape| catalog.put(Id::new(coarse.next().unwrap_or_default()), |id| shape.gfx_obj(id)));
+            levels.push(level(id.unwrap_or_default(), mode));
+        }
+        shape.put_with_levels(catalog, mesh, levels);
+        catalog
+            .put(Id::new(setups.next().unwrap_or_default()), |id| Setup { id, ..shape.setup_of(mesh, collider) })
+            .untyped()
+    })
+}
 
+/// The scenes of each [`Growth`], in its order.
+pub(super) fn add(catalog: &mut Catalog, density: Density) -> Vec<Vec<Id<Scene>>> {
+    let [oak, pine, boulder, bush] = add_kinds(catalog, 0);
+    let more: Vec<_> = (1..=6).filter(|_| density == Density::Retail).map(|set| add_kinds(catalog, set)).collect();
     let scatter = |&(object_id, frequency): &(DataId, f32)| SceneObject {
         object_id,
         frequency,
@@ -93,6 +155,10 @@ pub(super) fn add(catalog: &mut Catalog) -> Vec<Vec<Id<Scene>>> {
     };
     let mut scene =
         |objects: &[(DataId, f32)]| catalog.add(|id| Scene { id, objects: objects.iter().map(scatter).collect() });
+    if density == Density::Retail {
+        let thickets: Vec<_> = more.iter().map(|set| scene(&[0, 1, 2, 3, 0].map(|kind| (set[kind], 0.95)))).collect();
+        return [Vec::new()].into_iter().chain(vec![thickets; 4]).collect();
+    }
     vec![
         Vec::new(),
         vec![scene(&[(oak, 0.14), (bush, 0.4), (boulder, 0.1)]), scene(&[(bush, 0.5), (pine, 0.08)])],

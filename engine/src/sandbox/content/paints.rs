@@ -43,6 +43,19 @@ pub(super) enum Paint {
     Shirt,
     Trousers,
     Leather,
+    // These are in `wisps`.
+    Flame,
+    Mote,
+    Spark,
+    Smoke,
+    Sun,
+    Moon,
+    Cloud,
+    Overcast,
+    Stars,
+    Rain,
+    Aurora,
+    Bolt,
 }
 
 use Paint::*;
@@ -142,9 +155,9 @@ impl Paint {
                 let from_middle = (at - 0.5) * 2.0;
                 let arms = 0.5 + 0.5 * (from_middle.to_angle() * 3.0 + from_middle.length() * 11.0 + cloud * 4.0).sin();
                 let glow = mix(0x4A17B0, 0xE4C4FF, arms * 0.6 + 0.7 - from_middle.length());
-                return glow.extend(smoothstep(1.0, 0.7, from_middle.length()) * 0.9);
+                return glow.extend(smoothstep(1.0, 0.7, from_middle.length()) * 0.6);
             }
-            Opening | Face | Skin | Shirt | Trousers | Leather => Vec3::ZERO,
+            _ => Vec3::ZERO,
         };
         color.extend(1.0)
     }

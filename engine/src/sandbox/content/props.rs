@@ -4,8 +4,9 @@ use super::brushes::Brush;
 use super::catalog::Catalog;
 use super::paints::Paint::*;
 use super::shape::{Shape, upright};
+use super::spectacle::{MARKER, PORTAL_EMITTERS, PORTAL_HANG, Script, light};
 use crate::dat::Id;
-use crate::dat::records::{Setup, Sides, StaticObject};
+use crate::dat::records::{Keyframe, Placement, Setup, Sides, StaticObject};
 use crate::space::Frame;
 use glam::{Affine3A, Vec2, Vec3};
 use std::{convert::identity, f32::consts::PI};
@@ -75,7 +76,8 @@ impl Prop {
                 .cuboid(Masonry, [-1.0, 0.0, 1.1], [1.0, 0.7, 3.4])
                 .cuboid(Timber, [-1.1, 0.0, 1.15], [1.1, 0.82, 1.3])
                 .cuboid(Iron, [-0.6, 0.0, 0.0], [0.6, 0.05, 1.1])
-                .turned(Lamplight, 5, &[[0.3, 0.0], [0.22, 0.2], [0.0, 0.6]], |at| at + Vec3::Y * 0.35),
+                .beam(Bark, Vec3::new(-0.4, 0.25, 0.08), Vec3::new(0.35, 0.5, 0.08), 0.15)
+                .beam(Bark, Vec3::new(-0.3, 0.5, 0.1), Vec3::new(0.4, 0.25, 0.22), 0.13),
             Self::Stairs => stairs(&mut shape),
             Self::Barrel => (shape.turned(
                 Planks,
@@ -132,13 +134,22 @@ impl Prop {
         shape
     }
 
-    fn collider(self) -> Setup {
+    fn traits(self) -> Setup {
         match self {
             Self::Barrel => upright(0.42, 1.0),
-            Self::Lamp => upright(0.12, 3.0),
+            Self::Lamp => Setup { lights: light([0.0, 0.0, 2.9], 0xFFC880, 9.0, 8.0), ..upright(0.12, 3.0) },
+            Self::Hearth => Setup {
+                default_script: Script::Hearth.id(),
+                lights: light([0.0, 1.0, 0.9], 0x8C5A26, 100.0, 5.5),
+                ..Setup::default()
+            },
             Self::Well => upright(1.05, 2.4),
             Self::Pillar => upright(0.45, 4.5),
-            Self::Portal => upright(0.6, 3.0),
+            Self::Portal => Setup {
+                default_script: Script::Portal.id(),
+                lights: light([0.0, 0.0, 1.8], 0x7038D0, 20.0, 5.0),
+                ..upright(0.6, 3.0)
+            },
             _ => Setup::default(),
         }
     }
@@ -184,7 +195,14 @@ fn arch(shape: &mut Shape) -> &mut Shape {
 
 pub(super) fn add(catalog: &mut Catalog) {
     for prop in Prop::ALL {
-        let setup = prop.shape().setup(catalog, prop.collider());
+        let mut setup = prop.shape().setup(catalog, prop.traits());
+        if prop == Prop::Portal {
+            let foot = |index: u32| Frame::at(Vec3::new(0.28 * index as f32 - 1.26, 0.0, PORTAL_HANG + 0.2));
+            let frames = [Frame::IDENTITY].into_iter().chain((0..PORTAL_EMITTERS).map(foot)).collect();
+            setup.parts.extend([MARKER; PORTAL_EMITTERS as usize]);
+            setup.placement_frames =
+                [(Placement::Default, Keyframe { frames, hooks: Vec::new() })].into_iter().collect();
+        }
         catalog.put(prop.id(), |id| Setup { id, ..setup });
     }
 }

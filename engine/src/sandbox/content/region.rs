@@ -1,6 +1,8 @@
 //! The Region: heights, ground textures and the masks that blend them.
 
 use super::catalog::Catalog;
+use super::heavens::{DAY_LENGTH, FIRST_HOUR};
+use super::nature::Growth;
 use super::noise::{clouds, smoothstep};
 use super::paints::{Paint, add_texture, image};
 use crate::dat::Id;
@@ -22,7 +24,7 @@ pub(super) enum Soil {
     Water = 18,
 }
 
-pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>) {
+pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) {
     let paints = [
         (Soil::Rock as u32, Paint::Rock, 2),
         (Soil::Grass as u32, Paint::Grass, 4),
@@ -69,6 +71,7 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>) {
         ],
         terrain_desc: terrain_desc.into(),
     };
+    let is_wooded = |growth| growth == Growth::Broadleaf as u8 || growth == Growth::Pines as u8;
     let terrain_info =
         TerrainInfo { terrain_types: terrain_types.collect(), land_surfaces: LandSurfaces { r#type: 0, tex_merge } };
     catalog.put(Region::ID, |id| Region {
@@ -87,12 +90,20 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>) {
             road_width: 5.0,
             land_height_table: Box::new(std::array::from_fn(|step| LOWEST + HEIGHT_STEP * step as f32)),
         },
-        game_time: GameTime { day_length: 7620.0, days_per_year: 360, ..GameTime::default() },
+        game_time: GameTime {
+            zero_time_of_year: (DAY_LENGTH * FIRST_HOUR / 24.0).into(),
+            day_length: DAY_LENGTH,
+            days_per_year: 360,
+            ..GameTime::default()
+        },
         parts_mask: RegionParts::empty(),
-        sky_info: None,
-        sound_info: None,
+        sky_info: Some(sky),
+        sound_info: Some(super::sounds::ambience()),
         scene_info: Some(SceneInfo {
-            scene_types: scenes.into_iter().map(|scenes| SceneType { stb_index: u32::MAX, scenes }).collect(),
+            scene_types: (0..)
+                .zip(scenes)
+                .map(|(growth, scenes)| SceneType { stb_index: u32::from(is_wooded(growth)), scenes })
+                .collect(),
         }),
         terrain_info,
         region_misc: None,

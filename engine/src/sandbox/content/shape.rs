@@ -2,8 +2,8 @@
 
 use super::brushes::{Brush, physics_tree};
 use super::paints::Paint;
-use crate::dat::DataId;
 use crate::dat::records::*;
+use crate::dat::{DataId, Id};
 use crate::space::{Aabb, Plane, Sphere};
 use crate::wire::Table;
 use glam::{Affine3A, Vec2, Vec3};
@@ -224,11 +224,22 @@ impl Shape {
         }
     }
 
+    /// Adds it as a mesh with levels of detail, whose list has the same number as the mesh.
+    pub(super) fn put_with_levels(&self, catalog: &mut super::Catalog, mesh: Id<GfxObj>, degrades: Vec<DetailLevel>) {
+        let levels = catalog.put(Id::new(0x1100_0000 | mesh.0 & 0xFF_FFFF), |id| GfxObjDegradeInfo { id, degrades });
+        catalog.put(mesh, |id| GfxObj { did_degrade: Some(levels), ..self.gfx_obj(id) });
+    }
+
     /// A Setup with this shape as its only part. `collider` gives it cylinders or spheres.
     pub(super) fn setup(&self, catalog: &mut super::Catalog, collider: Setup) -> Setup {
+        self.setup_of(catalog.add(|id| self.gfx_obj(id)), collider)
+    }
+
+    /// As [`Self::setup`], where the shape has been added as `mesh`.
+    pub(super) fn setup_of(&self, mesh: Id<GfxObj>, collider: Setup) -> Setup {
         let (bounds, at_rest) = (self.bounds(), Keyframe { frames: vec![Default::default()], hooks: Vec::new() });
         Setup {
-            parts: vec![catalog.add(|id| self.gfx_obj(id))],
+            parts: vec![mesh],
             placement_frames: [(Placement::Default, at_rest)].into_iter().collect(),
             height: bounds.origin.z * 2.0,
             radius: bounds.radius,

@@ -1,9 +1,10 @@
-//! The models of what the server puts in the world to be used.
+//! The models of what the server puts in the world to be used, and of the chimneys' pots.
 
 use super::catalog::Catalog;
 use super::moves;
 use super::paints::Paint::*;
 use super::shape::Shape;
+use super::spectacle::{Script, light};
 use crate::dat::Id;
 use crate::dat::records::*;
 use crate::space::Frame;
@@ -20,10 +21,13 @@ pub(in crate::sandbox) enum Thing {
     Wand,
     Ruby,
     Bones,
+    Torch,
+    ChimneyPot,
 }
 
 impl Thing {
-    const ALL: [Self; 5] = [Self::Door, Self::Chest, Self::Wand, Self::Ruby, Self::Bones];
+    const ALL: [Self; 7] =
+        [Self::Door, Self::Chest, Self::Wand, Self::Ruby, Self::Bones, Self::Torch, Self::ChimneyPot];
 
     pub(in crate::sandbox) fn id(self) -> Id<Setup> {
         Id::new(0x0200_0000 + self as u32)
@@ -45,6 +49,8 @@ impl Thing {
                 [-0.025, 0.4, -0.025],
                 [0.025, 0.46, 0.025],
             ),
+            Self::Torch => shape.beam(Timber, Vec3::Y * -0.1, Vec3::Y * 0.5, 0.04),
+            Self::ChimneyPot => shape.turned(Tiles, 8, &[[0.26, 0.0], [0.2, 0.5], [0.14, 0.5]], identity),
             Self::Ruby => shape.turned(Cloth, 6, &[[0.0, 0.0], [0.09, 0.09], [0.05, 0.13], [0.0, 0.13]], identity),
             Self::Bones => {
                 (shape.turned(Plaster, 7, &[[0.08, 0.0], [0.13, 0.12], [0.09, 0.22], [0.0, 0.25]], identity))
@@ -90,7 +96,16 @@ fn add_door_motions(catalog: &mut Catalog) {
 
 pub(super) fn add(catalog: &mut Catalog) {
     for thing in Thing::ALL {
-        let setup = thing.shape().setup(catalog, Setup::default());
+        let traits = match thing {
+            Thing::Torch => Setup {
+                default_script: Script::Torch.id(),
+                lights: light([0.0, 0.5, 0.0], 0xFFA850, 3.0, 4.0),
+                ..Setup::default()
+            },
+            Thing::ChimneyPot => Setup { default_script: Script::Chimney.id(), ..Setup::default() },
+            _ => Setup::default(),
+        };
+        let setup = thing.shape().setup(catalog, traits);
         catalog.put(thing.id(), |id| Setup { id, ..setup });
     }
     add_door_motions(catalog);

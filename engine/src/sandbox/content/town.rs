@@ -5,6 +5,7 @@ use super::catalog::Catalog;
 use super::paints::Paint;
 use super::props::Prop;
 use super::shape::between;
+use super::things::Thing;
 use super::{buildings, nature};
 use crate::dat::records::{BuildingInfo, LandBlockInfo, StaticObject};
 use crate::space::{CellId, Frame, LandblockId};
@@ -62,10 +63,15 @@ fn add_town(catalog: &mut Catalog) {
     let props = props.into_iter().chain(fences).map(|(prop, [x, y], heading)| prop.at([x, y, TOWN_HEIGHT], heading));
     let oaks = [[70.5, 42.0], [115.0, 41.0], [50.0, 27.0], [119.0, 19.0], [73.0, 58.0], [124.0, 62.0], [86.0, 80.0]];
     let oaks = oaks.map(|site| StaticObject { id: nature::OAK.untyped(), frame: on_ground(site, site[0] * 37.0) });
+    let pots =
+        sites.iter().filter(|(design, ..)| design.shell == cottage.shell).map(|(_, site, heading)| StaticObject {
+            id: Thing::ChimneyPot.id().untyped(),
+            frame: on_ground(*site, *heading).then(&Frame::at(buildings::COTTAGE_CHIMNEY)),
+        });
     catalog.put(LandBlockInfo::id_of(TOWN), |id| LandBlockInfo {
         id,
         num_cells: (next - CellId::FIRST_INDOORS).into(),
-        objects: props.chain(oaks).collect(),
+        objects: props.chain(oaks).chain(pots).collect(),
         buildings: buildings.into(),
         restriction_table: None,
     });

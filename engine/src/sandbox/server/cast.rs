@@ -79,7 +79,7 @@ impl Actor {
     /// Something that stays where it is. Only doors and chests are solid.
     pub(super) fn fixture(guid: Guid, weenie: WeenieDescription, setup: Id<Setup>, role: Role, at: Position) -> Self {
         let is_ethereal = weenie.behavior.intersects(Behavior::PORTAL | Behavior::CORPSE);
-        let mut state = PhysicsState::REPORT_COLLISIONS;
+        let mut state = PhysicsState::REPORT_COLLISIONS | PhysicsState::LIGHTING_ON;
         state.set(PhysicsState::ETHEREAL, is_ethereal);
         let physics_description = PhysicsDescription { state, setup_id: Some(setup.untyped()), ..Default::default() };
         let description = ObjectDescription {

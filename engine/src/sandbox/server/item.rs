@@ -14,13 +14,14 @@ pub(super) enum ItemKind {
     Sword,
     Wand,
     Ruby,
+    Torch,
 }
 
 impl ItemKind {
     pub(super) fn slot(self) -> Option<EquipSlots> {
         match self {
             Self::Sword => Some(EquipSlots::MELEE_WEAPON),
-            Self::Wand => Some(EquipSlots::HELD),
+            Self::Wand | Self::Torch => Some(EquipSlots::HELD),
             Self::Ruby => None,
         }
     }
@@ -53,13 +54,17 @@ impl Item {
         let (name, r#type, setup) = match self.kind {
             ItemKind::Sword => ("Short Sword", ItemType::MELEE_WEAPON, Prop::Sword.id()),
             ItemKind::Wand => ("Wand", ItemType::CASTER, Thing::Wand.id()),
+            ItemKind::Torch => ("Torch", ItemType::MISC, Thing::Torch.id()),
             ItemKind::Ruby => ("Ruby", ItemType::GEM, Thing::Ruby.id()),
         };
         let (wielder_id, container_id) = if self.is_wielded { (keeper, None) } else { (None, keeper) };
         ObjectDescription {
             object_id: self.guid,
             physics_description: PhysicsDescription {
-                state: PhysicsState::ETHEREAL | PhysicsState::IGNORE_COLLISIONS | PhysicsState::GRAVITY,
+                state: PhysicsState::ETHEREAL
+                    | PhysicsState::IGNORE_COLLISIONS
+                    | PhysicsState::GRAVITY
+                    | PhysicsState::LIGHTING_ON,
                 setup_id: Some(setup.untyped()),
                 placement: Some(if self.is_wielded { POSE } else { Placement::Resting }),
                 position: container_id.is_none().then_some(at),

@@ -5,6 +5,7 @@ mod cast;
 mod echoes;
 mod item;
 mod listener;
+mod parade;
 mod peer;
 mod realm;
 mod residents;
@@ -13,6 +14,7 @@ mod simulated;
 mod slips;
 
 pub use listener::{Hosted, Listener};
+pub use parade::Parade;
 pub use simulated::Simulated;
 pub use slips::Slip;
 

@@ -2,7 +2,7 @@
 
 use super::fixtures::REACH;
 use super::{Chore, Realm, Slip};
-use crate::dat::records::ItemType;
+use crate::dat::records::{ItemType, MotionCommand};
 use crate::net::messages::*;
 use crate::sandbox::content::Thing;
 use crate::sandbox::server::cast::{Actor, Role, weenie};
@@ -33,8 +33,9 @@ impl Realm {
     pub(super) fn attack(&mut self, player: Guid, foe: Guid) {
         match self.presences.get_mut(&player).filter(|presence| presence.combat_mode == CombatMode::Melee) {
             Some(presence) => presence.foe = Some((foe, self.now + BLOW_TAKES)),
-            None => self.slips.note(Slip::WrongCombatMode),
+            None => return self.slips.note(Slip::WrongCombatMode),
         }
+        self.gesture(player, MotionCommand::SlashHigh);
     }
 
     /// ACE ends every run of blows with this reason.

@@ -1,9 +1,9 @@
 //! Spells that cost nothing and never fizzle.
 
 use super::{Realm, Slip};
-use crate::dat::records::Attribute;
+use crate::dat::records::{Attribute, MotionCommand};
 use crate::net::messages::*;
-use crate::sandbox::content::{LIFESTONE_RECALL, SPELLS, STRENGTH_SELF};
+use crate::sandbox::content::{LIFESTONE_RECALL, SPELLS, STRENGTH_SELF, STRENGTHENED};
 use crate::space::Guid;
 
 const RANGE: f32 = 8.0;
@@ -28,9 +28,15 @@ impl Realm {
                 return Err(WeenieError::WrongKindOfTarget);
             }
             (_, Some(target)) if !self.is_near(player, target, RANGE) => return Err(WeenieError::OutOfRange),
-            (_, Some(target)) => self.tell_event(target, GameEvent::MagicUpdateEnchantment(strength(spell, player))),
+            (_, Some(target)) => self.strengthen(player, spell, target),
         }
         Ok(())
+    }
+
+    pub(super) fn strengthen(&mut self, caster: Guid, spell: SpellId, target: Guid) {
+        self.gesture(caster, MotionCommand::MagicBlast);
+        self.broadcast(target, &ServerMessage::PlayEffect { object_id: target, script_type: STRENGTHENED, speed: 1.0 });
+        self.tell_event(target, GameEvent::MagicUpdateEnchantment(strength(spell, caster)));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Players' reports of where they are, and teleports.
 
 use super::{Realm, Slip, mishaps::Mishaps};
+use crate::dat::records::MotionCommand;
 use crate::motion::{self, Controls, Gait};
 use crate::net::messages::*;
 use crate::sandbox::server::cast::{self, Role};
@@ -59,6 +60,16 @@ impl Realm {
             player,
             &ServerMessage::VectorUpdate { object_id: player, velocity, omega: Vec3::ZERO, instance, vector },
         );
+    }
+
+    /// Has a player's body do something once.
+    pub(super) fn gesture(&mut self, player: Guid, motion: MotionCommand) {
+        let Some(actor) = self.actors.get_mut(&player) else { return };
+        let action =
+            MotionAction { command_id: motion.index(), packed_sequence: actor.stamps().movement.0, speed: 1.0 };
+        let news = actor.begin(MotionState { commands: vec![action], ..MotionState::default() }, false);
+        actor.motion.commands.clear();
+        self.broadcast(player, &news);
     }
 
     pub(super) fn teleport(&mut self, player: Guid, to: Position) {

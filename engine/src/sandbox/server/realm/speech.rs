@@ -2,6 +2,7 @@
 
 use super::{Order, Realm};
 use crate::net::messages::{ChatType, GameEvent, ServerMessage, Tell, WeenieError};
+use crate::sandbox::content::STRENGTH_SELF;
 use crate::space::{Guid, Location};
 use std::time::Duration;
 
@@ -51,6 +52,7 @@ impl Realm {
                 Ok(Location::Exact(position)) => return self.teleport(player, position),
                 _ => "Usage: @teleloc followed by the text that /loc prints".into(),
             },
+            "cast" => return self.strengthen(player, STRENGTH_SELF, player),
             "boot" if !account.is_empty() => return self.orders.push(Order::Boot { account, reason: reason.into() }),
             "boot" => "Usage: @boot ACCOUNT [REASON]".into(),
             "ban" => match (first_word(reason).0.parse::<u16>(), first_word(reason).1.into()) {

@@ -1,0 +1,53 @@
+//! The effects and the sound that go with what is drawn.
+
+use acdream_engine::audio::{Speakers, Volumes};
+use acdream_engine::land::Assets;
+use acdream_engine::render::{Camera, Renderer};
+use acdream_engine::show::Show;
+use acdream_engine::world::Sight;
+use kira::backend::cpal::CpalBackend;
+use std::{io::Write, sync::Arc};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Staging {
+    /// The server's clock is set to this when the first sight comes, and runs on from there.
+    pub time: Option<f64>,
+    pub volumes: Volumes,
+    pub dumps_scripts: bool,
+}
+
+pub(crate) struct Theatre {
+    pub show: Show,
+    staging: Staging,
+    clock_shift: Option<f64>,
+    speakers: Option<Speakers<CpalBackend>>,
+}
+
+impl Theatre {
+    pub(crate) fn silent(assets: Arc<Assets>, staging: Staging) -> Self {
+        Self { show: Show::new(assets), staging, clock_shift: None, speakers: None }
+    }
+
+    pub(crate) fn with_sound(assets: Arc<Assets>, staging: Staging) -> Self {
+        let is_wanted = staging.volumes.effects + staging.volumes.ambience > 0.0;
+        let open = || {
+            Speakers::open(assets.clone(), staging.volumes)
+                .map_err(|why| tracing::info!("there will be no sound: {why}"))
+                .ok()
+        };
+        Self { speakers: is_wanted.then(open).flatten(), ..Self::silent(assets.clone(), staging) }
+    }
+
+    pub(crate) fn advance(&mut self, renderer: &Renderer, sight: &mut Sight, camera: &Camera, seconds: f32) {
+        let time = sight.time;
+        sight.time += *self.clock_shift.get_or_insert_with(|| self.staging.time.map_or(0.0, |wanted| wanted - time));
+        renderer.advance(&mut self.show, sight, camera, seconds);
+        sight.time = time;
+        if let Some(speakers) = &mut self.speakers {
+            self.show.noises().iter().for_each(|noise| speakers.play(noise, &camera.position()));
+        }
+        for note in self.show.effects().notes().iter().filter(|_| self.staging.dumps_scripts) {
+            let _ = writeln!(std::io::stdout(), "{note}");
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Plays noises, on a sound device or into a buffer.
+
+use crate::dat::Id;
+use crate::dat::records::Wave;
+use crate::effects::{Noise, Source};
+use crate::land::Assets;
+use crate::space::Position;
+use kira::sound::static_sound::StaticSoundData;
+use kira::{AudioManager, AudioManagerSettings, Decibels, Panning, backend::Backend, track::MainTrackBuilder};
+use rustc_hash::FxHashMap;
+use std::{io::Cursor, str::FromStr, sync::Arc};
+
+/// More sounds than this at once are not started.
+const MOST_VOICES: usize = 32;
+/// Decoded waves are all let go when they come to more frames than this, of 8 bytes each.
+const MOST_FRAMES_KEPT: usize = 8 << 20;
+const MP3: [u8; 2] = [0x55, 0];
+
+/// Each from 0 to 1.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Volumes {
+    pub effects: f32,
+    pub ambience: f32,
+}
+
+/// One percentage for both, or `EFFECTS,AMBIENCE`.
+impl FromStr for Volumes {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let share = |text: &str| {
+            text.trim().trim_end_matches('%').parse::<u8>().ok().filter(|it| *it <= 100).map(|it| f32::from(it) / 100.0)
+        };
+        let (effects, ambience) = text.split_once(',').unwrap_or((text, text));
+        let both = share(effects).zip(share(ambience)).ok_or("expected one or two percentages, such as 80 or 80,40")?;
+        Ok(Self { effects: both.0, ambience: both.1 })
+    }
+}
+
+pub struct Speakers<B: Backend> {
+    pub volumes: Volumes,
+    manager: AudioManager<B>,
+    assets: Arc<Assets>,
+    /// `None` for one that cannot be played.
+    waves: FxHashMap<Id<Wave>, Option<StaticSoundData>>,
+}
+
+/// As a file that any player would know.
+fn as_file(wave: Wave) -> Vec<u8> {
+    let (header, data) = (wave.header.0, wave.data.0);
+    if header.starts_with(&MP3) {
+        return data;
+    }
+    let chunk = |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
+    chunk(b"RIFF", &[b"WAVE".to_vec(), chunk(b"fmt ", &header), chunk(b"data", &data)].concat())
+}
+
+impl<B: Backend<Settings: Default>> Speakers<B> {
+    pub fn open(assets: Arc<Assets>, volumes: Volumes) -> Result<Self, B::Error> {
+        let main_track_builder = MainTrackBuilder::new().sound_capacity(MOST_VOICES);
+        let manager = AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() })?;
+        Ok(Self { volumes, manager, assets, waves: FxHashMap::default() })
+    }
+
+    pub fn backend(&mut self) -> &mut B {
+        self.manager.backend_mut()
+    }
+
+    fn wave(&mut self, id: Id<Wave>) -> Option<StaticSoundData> {
+        if !self.waves.contains_key(&id)
+            && self.waves.values().flatten().map(|it| it.frames.len()).sum::<usize>() > MOST_FRAMES_KEPT
+        {
+            self.waves.clear();
+        }
+        let decode = || {
+            let wave = self.assets.read(id)?;
+            // The decoder panics on a rate of 0.
+            let has_rate = wave.header.0.get(4..8).is_some_and(|rate| rate != [0; 4]);
+            let decoded =
+                has_rate.then(|| StaticSoundData::from_cursor(Cursor::new(as_file(wave))).map_err(|it| it.to_string()));
+            decoded
+                .unwrap_or(Err("it has no sample rate".into()))
+                .map_err(|why| self.assets.report(format!("Wave {id}: {why}")))
+                .ok()
+        };
+        self.waves.entry(id).or_insert_with(decode).clone()
+    }
+
+    pub fn play(&mut self, noise: &Noise, listener: &Position) {
+        let master = if noise.source == Source::Ambient { self.volumes.ambience } else { self.volumes.effects };
+        let Some((levels, wave)) = noise.levels(listener, master).and_then(|it| Some((it, self.wave(noise.wave)?)))
+        else {
+            return;
+        };
+        // Retail only lowers the far ear. The mixer pans at constant power, so it is given the total and its division.
+        let [left, right] = levels.map(|decibels| 10_f32.powf(decibels / 10.0));
+        let (volume, panning) =
+            (Decibels(10.0 * left.midpoint(right).log10()), Panning((right - left) / (right + left)));
+        let _ = self.manager.play(wave.volume(volume).panning(panning));
+    }
+}

@@ -1,0 +1,151 @@
+//! A source of particles, which hangs from a part of its owner.
+
+use super::Posed;
+use super::particle::{Particle, Speck};
+use crate::dat::Id;
+use crate::dat::records::{EmitterHook, EmitterType, GfxObj, ParticleEmitter};
+use crate::space::{CellId, Frame, LandblockId, Position};
+use glam::Vec3;
+use rand::Rng;
+
+const MOST_PARTICLES: i32 = 4096;
+/// The clock is set back by this, so that it stays exact in an emitter that runs for days.
+const CLOCK_SPAN: f32 = 1024.0;
+
+pub struct Emitter {
+    info: ParticleEmitter,
+    /// What later hooks call it, unless 0.
+    pub(super) name: u32,
+    part: u32,
+    offset: Vec3,
+    /// Its points are in this landblock's frame.
+    home: LandblockId,
+    cell: CellId,
+    anchor: Frame,
+    particles: Vec<Particle>,
+    clock: f32,
+    age: f64,
+    born: i32,
+    last_birth: (f32, Vec3),
+    is_stopped: bool,
+    is_frozen: bool,
+    /// Around its anchor, and so around the middles of its particles.
+    reach: f32,
+}
+
+impl Emitter {
+    pub(super) fn new(info: &ParticleEmitter, hook: &EmitterHook, posed: &Posed<'_>, random: &mut impl Rng) -> Self {
+        let mut emitter = Self {
+            info: ParticleEmitter { max_particles: info.max_particles.clamp(0, MOST_PARTICLES), ..info.clone() },
+            name: hook.emitter_id,
+            part: hook.part_index,
+            offset: hook.offset.sanitised().origin,
+            home: posed.position.cell.landblock(),
+            cell: posed.position.cell,
+            anchor: Frame::IDENTITY,
+            particles: Vec::new(),
+            clock: 0.0,
+            age: 0.0,
+            born: 0,
+            last_birth: (0.0, Vec3::ZERO),
+            is_stopped: false,
+            is_frozen: false,
+            reach: 0.0,
+        };
+        emitter.advance(&Posed { is_watched: true, ..*posed }, 0.0);
+        emitter.last_birth.1 = emitter.anchor.origin;
+        (0..info.initial_particles.min(emitter.info.max_particles)).for_each(|_| emitter.bear(random));
+        emitter
+    }
+
+    fn is_endless(&self) -> bool {
+        self.info.total_particles <= 0 && self.info.total_seconds <= 0.0
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.is_stopped = true;
+    }
+
+    pub(super) fn advance(&mut self, posed: &Posed<'_>, seconds: f32) {
+        self.is_frozen = !posed.is_watched && self.is_endless() && !self.is_stopped;
+        if !self.is_frozen {
+            let root = Frame { origin: posed.position.origin_in(self.home), ..posed.position.frame };
+            let part = posed.model.anchor(&root, posed.scale, posed.pose, self.part);
+            self.anchor = Frame { origin: part.to_global(self.offset), ..part };
+            (self.cell, self.clock, self.age) =
+                (posed.position.cell, self.clock + seconds, self.age + f64::from(seconds));
+        }
+    }
+
+    fn bear(&mut self, random: &mut impl Rng) {
+        let particle = Particle::new(&self.info, &self.anchor, self.clock, random);
+        self.reach = self.reach.max(particle.reach(self.info.particle_type));
+        self.particles.push(particle);
+        (self.born, self.last_birth) = (self.born.saturating_add(1), (self.clock, self.anchor.origin));
+    }
+
+    /// Buries the dead, and bears at most one. Says whether there is any more to come or to see.
+    pub(super) fn breed(&mut self, random: &mut impl Rng) -> bool {
+        if self.is_frozen {
+            return true;
+        }
+        if self.clock > CLOCK_SPAN {
+            (self.clock, self.last_birth.0) = (self.clock - CLOCK_SPAN, self.last_birth.0 - CLOCK_SPAN);
+            self.particles.iter_mut().for_each(|it| it.birth -= CLOCK_SPAN);
+        }
+        let mut index = 0;
+        while let Some(particle) = self.particles.get(index) {
+            if particle.is_alive(self.clock) { index += 1 } else { _ = self.particles.swap_remove(index) }
+        }
+        let info = &self.info;
+        self.is_stopped |= info.total_seconds > 0.0 && self.age > info.total_seconds
+            || info.total_particles > 0 && self.born >= info.total_particles;
+        let since = match info.emitter_type {
+            EmitterType::BirthratePerMetre => self.anchor.origin.distance(self.last_birth.1),
+            _ => self.clock - self.last_birth.0,
+        };
+        if !self.is_stopped && f64::from(since) > info.birthrate && (self.particles.len() as i32) < info.max_particles {
+            self.bear(random);
+        }
+        !self.is_stopped || !self.particles.is_empty()
+    }
+
+    /// What each particle looks like.
+    pub fn model(&self) -> Id<GfxObj> {
+        self.info.hw_gfx_obj_id.non_zero().unwrap_or(self.info.gfx_obj_id)
+    }
+
+    /// In its owner's cell.
+    pub fn position(&self) -> Position {
+        let origin = self.anchor.origin + self.cell.landblock().offset_to(self.home);
+        Position { cell: self.cell, frame: Frame { origin, ..self.anchor } }
+    }
+
+    /// The landblock in whose frame its specks are.
+    pub fn home(&self) -> LandblockId {
+        self.home
+    }
+
+    /// How far from it a particle's middle can be, and the largest scale that one can have.
+    pub fn reach(&self) -> (f32, f32) {
+        let ends = [self.particles.first(), self.particles.last()]
+            .into_iter()
+            .flatten()
+            .filter(|_| !self.info.is_parent_local);
+        // Those of a moving emitter lie along its path, in no order, so twice the ends' distance is allowed.
+        let trail = ends.map(|it| it.start.distance(self.anchor.origin)).fold(0.0, f32::max);
+        let largest = self.info.start_scale.max(self.info.final_scale) + self.info.scale_rand.abs();
+        (self.reach + 2.0 * trail, largest.clamp(0.1, 10.0))
+    }
+
+    pub fn is_showing(&self) -> bool {
+        !self.is_frozen && !self.particles.is_empty()
+    }
+
+    #[inline]
+    pub fn specks(&self) -> impl Iterator<Item = Speck> {
+        let drag = if self.info.is_parent_local { self.anchor.origin } else { Vec3::ZERO };
+        let alive = self.particles.iter().filter(|it| it.is_alive(self.clock));
+        alive.map(move |it| it.at(self.info.particle_type, self.clock, drag))
+    }
+}

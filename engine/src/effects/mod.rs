@@ -1,0 +1,162 @@
+//! What objects do besides moving: their scripts, particles, fades and sounds.
+//!
+//! [`Effects`] keeps a record only of objects that have something going on. It does not know where they are, and
+//! asks each time that it advances.
+
+mod ambience;
+mod appearance;
+mod emitter;
+mod owner;
+mod particle;
+mod sky;
+mod sound;
+
+pub use ambience::Ambience;
+pub use appearance::{Appearance, PartLook};
+pub use emitter::Emitter;
+pub use particle::Speck;
+pub use sky::{Daylight, Heavens, SkyFigure};
+pub use sound::{Noise, Source};
+
+use crate::dat::Id;
+use crate::dat::records::{HookAction, PhysicsScript, PhysicsScriptTable, ScriptType, Setup, SoundTable, SoundType};
+use crate::land::{Assets, Model};
+use crate::probe::ScriptFailure;
+use crate::space::{EntityId, Frame, Position};
+use owner::Owner;
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+use std::{collections::BTreeMap, fmt, sync::Arc};
+
+/// Particles are born at most this often, as at retail's rate of updates, however fast frames come.
+const BIRTH_TICK: f32 = 1.0 / 30.0;
+
+/// An object as it stands at this moment.
+#[derive(Clone, Copy)]
+pub struct Posed<'a> {
+    pub model: &'a Model,
+    pub position: Position,
+    pub scale: f32,
+    pub pose: &'a [Frame],
+    /// Far from the eye, endless emitters stand still.
+    pub is_watched: bool,
+}
+
+/// The tables that give an object's scripts and sounds.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Repertoire {
+    pub scripts: Id<PhysicsScriptTable>,
+    pub sounds: Id<SoundTable>,
+    /// What a hook that asks for the default script plays, with its intensity.
+    pub default: Option<(ScriptType, f32)>,
+}
+
+impl Repertoire {
+    pub fn of(setup: &Setup) -> Self {
+        Self { scripts: setup.default_script_table, sounds: setup.default_sound_table, default: None }
+    }
+}
+
+/// Something for an object to do, from the server or from its animation.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Cue {
+    Script(Id<PhysicsScript>),
+    /// With an intensity.
+    ScriptOfType(ScriptType, f32),
+    /// With a volume.
+    Sound(SoundType, f32),
+    Hook(HookAction),
+}
+
+/// A line of `ACDREAM_DUMP_PLAYSCRIPT`.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Note {
+    Started { script: Id<PhysicsScript>, owner: EntityId },
+    Failed(ScriptFailure),
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Started { script, owner } => write!(f, "[pes] Play: script={script} owner={:#010X}", owner.0),
+            Self::Failed(failure) => failure.fmt(f),
+        }
+    }
+}
+
+/// What owners share, and what they have to tell after an advance.
+struct Shared {
+    assets: Arc<Assets>,
+    random: Xoshiro256PlusPlus,
+    now: f64,
+    notes: Vec<Note>,
+    noises: Vec<Noise>,
+}
+
+pub struct Effects {
+    shared: Shared,
+    owners: BTreeMap<EntityId, Owner>,
+    until_birth_tick: f32,
+}
+
+impl Effects {
+    pub fn new(assets: Arc<Assets>) -> Self {
+        let random = Xoshiro256PlusPlus::seed_from_u64(0);
+        let shared = Shared { assets, random, now: 0.0, notes: Vec::new(), noises: Vec::new() };
+        Self { shared, owners: BTreeMap::new(), until_birth_tick: 0.0 }
+    }
+
+    /// Starts an object's default script, in the place of all that it was doing.
+    pub fn activate(&mut self, id: EntityId, setup: &Setup, repertoire: Repertoire) {
+        self.remove(id);
+        if let Some(script) = setup.default_script.non_zero() {
+            self.cue(id, repertoire, Cue::Script(script));
+        }
+    }
+
+    pub fn remove(&mut self, id: EntityId) {
+        self.owners.remove(&id);
+    }
+
+    /// It takes effect with the next advance.
+    pub fn cue(&mut self, id: EntityId, repertoire: Repertoire, cue: Cue) {
+        self.owners.entry(id).or_insert_with(|| Owner::new(id)).take(repertoire, cue);
+    }
+
+    /// An object that `locate` does not know waits as it is.
+    pub fn advance<'a>(&mut self, seconds: f32, mut locate: impl FnMut(EntityId) -> Option<Posed<'a>>) {
+        self.shared.notes.clear();
+        self.shared.noises.clear();
+        self.shared.now += f64::from(seconds);
+        self.until_birth_tick -= seconds;
+        // The margin keeps frames that come at exactly this rate from missing every other turn.
+        let is_birth_tick = self.until_birth_tick < 1e-4;
+        if is_birth_tick {
+            self.until_birth_tick = (self.until_birth_tick + BIRTH_TICK).max(0.0);
+        }
+        for (id, owner) in &mut self.owners {
+            if let Some(posed) = locate(*id) {
+                owner.advance(&mut self.shared, &posed, seconds, is_birth_tick);
+            }
+        }
+    }
+
+    /// `None` if no hook has changed it.
+    pub fn appearance(&self, id: EntityId) -> Option<&Appearance> {
+        self.owners.get(&id)?.appearance.as_deref()
+    }
+
+    pub fn emitters(&self) -> impl Iterator<Item = (EntityId, &Emitter)> {
+        self.owners.iter().flat_map(|(id, owner)| owner.emitters.iter().map(|emitter| (*id, emitter)))
+    }
+
+    /// From the last advance.
+    pub fn notes(&self) -> &[Note] {
+        &self.shared.notes
+    }
+
+    /// From the last advance.
+    pub fn noises(&self) -> &[Noise] {
+        &self.shared.noises
+    }
+}

@@ -1,0 +1,144 @@
+//! The sky and the daylight at a moment of the server's clock.
+
+use super::PartLook;
+use crate::dat::records::{Color, DayGroup, GameTime, PhysicsScript, Region, SkyKeyframe, SkyObject, SkyObjectFlags};
+use crate::dat::{DataId, Id};
+use glam::{Quat, Vec2, Vec3};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Daylight {
+    /// As long as the sun is bright.
+    pub to_sun: Vec3,
+    pub sun_color: Vec3,
+    pub ambient: Vec3,
+    pub fog_color: Vec3,
+    /// Metres at which fog begins, and is complete.
+    pub fog: [f32; 2],
+}
+
+/// For dats that have no sky.
+impl Default for Daylight {
+    fn default() -> Self {
+        Self {
+            to_sun: Vec3::new(-0.42, -0.62, 0.66),
+            sun_color: Vec3::new(0.66, 0.61, 0.5),
+            ambient: Vec3::new(0.52, 0.55, 0.62),
+            fog_color: Vec3::new(0.76, 0.84, 0.91),
+            fog: [150.0, 1500.0],
+        }
+    }
+}
+
+/// Something in the sky. It goes wherever the eye does.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SkyFigure {
+    /// Its place in the day's list.
+    pub index: usize,
+    pub model: DataId,
+    pub script: Id<PhysicsScript>,
+    pub orientation: Quat,
+    pub look: PartLook,
+    pub flags: SkyObjectFlags,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Heavens {
+    pub daylight: Daylight,
+    /// From the back to the front.
+    pub figures: Vec<SkyFigure>,
+}
+
+fn rgb(color: Color) -> Vec3 {
+    let [r, g, b, _] = color.rgba();
+    Vec3::new(r.into(), g.into(), b.into()) / 255.0
+}
+
+impl GameTime {
+    /// Days since the year 0, with midnight at each whole number.
+    pub fn days(&self, server_time: f64) -> f64 {
+        let elapsed = (server_time + self.zero_time_of_year) / f64::from(self.day_length.max(1.0));
+        f64::from(self.zero_year) * f64::from(self.days_per_year) + elapsed
+    }
+
+    /// A time on the server's clock at which it is this hour, from 0 to 24, of a day that counts from the clock's first.
+    pub fn server_time(&self, day: u32, hour: f64) -> f64 {
+        (self.days(0.0).floor() + f64::from(day) + hour / 24.0 - self.days(0.0)) * f64::from(self.day_length.max(1.0))
+    }
+}
+
+/// The same for everyone, whatever the stored chances say.
+fn weather_of(day: u32, count: usize) -> usize {
+    (f64::from(day.wrapping_mul(0x6A42_FDB2).wrapping_add(0x8ABE_1652)) / 2_f64.powi(32) * count as f64) as usize
+}
+
+/// How far through its span an object is, if it is up. A span may cross midnight.
+fn progress(object: &SkyObject, time: f32) -> Option<f32> {
+    let span = if object.end_time < object.begin_time { 1.0 } else { 0.0 } + object.end_time - object.begin_time;
+    let since = (time - object.begin_time).rem_euclid(1.0);
+    if span == 0.0 { Some(0.0) } else { (since <= span).then_some(since / span) }
+}
+
+/// The keyframes before and after a time of day, and how far between them it is.
+fn around(group: &DayGroup, time: f32) -> Option<(&SkyKeyframe, &SkyKeyframe, f32)> {
+    let frames = &group.sky_time;
+    let index = frames.iter().rposition(|it| it.begin <= time).or(frames.len().checked_sub(1))?;
+    let (before, after) = (&frames[index], &frames[(index + 1) % frames.len()]);
+    let span = (after.begin - before.begin).rem_euclid(1.0);
+    Some((before, after, if span > 0.0 { (time - before.begin).rem_euclid(1.0) / span } else { 0.0 }))
+}
+
+impl Heavens {
+    pub fn update(&mut self, region: Option<&Region>, server_time: f64) {
+        self.figures.clear();
+        let Some((region, sky)) = region.and_then(|it| Some((it, it.sky_info.as_ref()?))) else { return };
+        let days = region.game_time.days(server_time);
+        let (group, time) = (sky.day_groups.get(weather_of(days as u32, sky.day_groups.len())), days.fract() as f32);
+        let Some((group, (before, after, share))) = group.and_then(|it| Some((it, around(it, time)?))) else { return };
+        let mix = |from: f32, to: f32| from + (to - from) * share;
+        let blend = |read: fn(&SkyKeyframe) -> f32| mix(read(before), read(after));
+        let tint = |read: fn(&SkyKeyframe) -> Color| rgb(read(before)).lerp(rgb(read(after)), share);
+
+        let swing = (after.dir_heading - before.dir_heading + 180.0).rem_euclid(360.0) - 180.0;
+        let (heading, pitch) =
+            ((before.dir_heading + swing * share).to_radians(), blend(|it| it.dir_pitch).to_radians());
+        let brightness = blend(|it| it.dir_bright);
+        self.daylight = Daylight {
+            to_sun: brightness * Vec3::new(pitch.cos() * heading.sin(), pitch.cos() * heading.cos(), pitch.sin()),
+            sun_color: tint(|it| it.dir_color),
+            ambient: tint(|it| it.amb_color) * (blend(|it| it.amb_bright) + 0.2 * brightness),
+            fog_color: tint(|it| it.world_fog_color),
+            fog: [blend(|it| it.min_world_fog), blend(|it| it.max_world_fog)],
+        };
+
+        for (index, object) in group.sky_objects.iter().enumerate() {
+            let Some(progress) = progress(object, time) else { continue };
+            let changes =
+                [before, after].map(|frame| frame.sky_obj_replace.iter().find(|it| it.object_index as usize == index));
+            // A negative percentage leaves the value alone.
+            let percent = |read: fn(&crate::dat::records::SkyOverride) -> f32, usual: f32| {
+                let [from, to] = changes.map(|change| change.map(read).filter(|it| *it >= 0.0).map(|it| it / 100.0));
+                from.map_or(usual, |from| mix(from, to.unwrap_or(from))).min(1.0)
+            };
+            let angle = object.begin_angle + (object.end_angle - object.begin_angle) * progress;
+            let heading = changes[0].map_or(0.0, |it| it.rotate);
+            let speed = Vec2::new(object.tex_velocity_x, object.tex_velocity_y);
+            self.figures.push(SkyFigure {
+                index,
+                model: changes[0]
+                    .map(|it| it.gfx_obj_id)
+                    .filter(|it| it.0 != 0)
+                    .unwrap_or(object.default_gfx_object_id),
+                script: object.default_pes_object_id,
+                orientation: Quat::from_rotation_y(-angle.to_radians()) * Quat::from_rotation_z(-heading.to_radians()),
+                look: PartLook {
+                    opacity: 1.0 - percent(|it| it.transparent, 0.0),
+                    luminosity: percent(|it| it.luminosity, 0.0),
+                    diffuse: percent(|it| it.max_bright, 1.0),
+                    scroll: (speed != Vec2::ZERO).then(|| (speed.as_dvec2() * server_time).fract_gl().as_vec2()),
+                    swap: None,
+                },
+                flags: object.properties,
+            });
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! One drawing of a shape, as the shader is given it.
+
+use crate::effects::PartLook;
+use crate::land::Room;
+use crate::space::LandblockId;
+use glam::{Affine3A, Mat3, Vec3, Vec4};
+
+/// Where an instance stands, as far as light goes. The shader has the same numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lighting {
+    Outdoors = 0,
+    Indoors = 1,
+    Underground = 2,
+    /// Behind everything.
+    Sky = 3,
+    /// Before everything.
+    Weather = 4,
+}
+
+impl Lighting {
+    pub(super) fn of(room: Option<&Room>) -> Self {
+        room.map_or(Self::Outdoors, |room| if room.is_seen_outside() { Self::Indoors } else { Self::Underground })
+    }
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    /// Into the frame of its landblock.
+    rows: [Vec4; 3],
+    landblock: [u8; 2],
+    /// In the place of its vertices' own, unless it is `NO_LAYER`.
+    pub layer: u8,
+    lighting: u8,
+    /// A bit for each of the frame's lights that shines on it.
+    pub lights: u32,
+    pub opacity: u8,
+    luminosity: u8,
+    diffuse: u8,
+    is_scrolling: u8,
+    scroll: [u16; 2],
+}
+
+fn byte(share: f32) -> u8 {
+    (share * 255.0 + 0.5) as u8
+}
+
+impl Instance {
+    const NO_LAYER: u8 = 255;
+
+    #[inline]
+    pub(super) fn new(landblock: LandblockId, lighting: Lighting) -> Self {
+        let (landblock, lighting) = (landblock.0.to_be_bytes(), lighting as u8);
+        Self { landblock, layer: Self::NO_LAYER, lighting, opacity: 255, diffuse: 255, ..bytemuck::Zeroable::zeroed() }
+    }
+
+    #[inline]
+    pub(super) fn placed(self, Affine3A { matrix3, translation }: Affine3A) -> Self {
+        let rows = matrix3.transpose();
+        Self {
+            rows: [
+                rows.x_axis.extend(translation.x),
+                rows.y_axis.extend(translation.y),
+                rows.z_axis.extend(translation.z),
+            ],
+            ..self
+        }
+    }
+
+    /// `rows` are those of a rotation.
+    #[inline]
+    pub(super) fn placed_evenly(self, rows: &[Vec4; 3], scale: f32, at: Vec3) -> Self {
+        Self { rows: [0, 1, 2].map(|axis| (rows[axis] * scale).with_w(at[axis])), ..self }
+    }
+
+    #[inline]
+    pub(super) fn looking(self, look: &PartLook) -> Self {
+        Self {
+            opacity: byte(look.opacity),
+            luminosity: byte(look.luminosity),
+            diffuse: byte(look.diffuse),
+            is_scrolling: look.scroll.is_some().into(),
+            scroll: look.scroll.unwrap_or_default().to_array().map(|share| (share * 65535.0) as u16),
+            ..self
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_scrolling(&self) -> bool {
+        self.is_scrolling != 0
+    }
+
+    #[inline]
+    pub(super) fn is_indoors(&self) -> bool {
+        self.lighting == Lighting::Indoors as u8 || self.lighting == Lighting::Underground as u8
+    }
+
+    #[inline]
+    pub(super) fn point(&self, local: Vec3) -> Vec3 {
+        Vec3::from_array(self.rows.map(|row| row.dot(local.extend(1.0))))
+    }
+
+    #[inline]
+    pub(super) fn z_scale(&self) -> f32 {
+        Vec3::from_array(self.rows.map(|row| row.z)).length()
+    }
+
+    /// With its size kept, and its axes as `turn` makes them.
+    pub(super) fn turned(self, turn: impl FnOnce(Mat3) -> Mat3) -> Self {
+        let axes =
+            Mat3::from_cols(self.rows[0].truncate(), self.rows[1].truncate(), self.rows[2].truncate()).transpose();
+        let scale = Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
+        let turned = turn(axes * Mat3::from_diagonal(scale.recip())) * Mat3::from_diagonal(scale);
+        self.placed(Affine3A::from_mat3_translation(turned, self.point(Vec3::ZERO)))
+    }
+}

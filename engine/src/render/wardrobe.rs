@@ -1,0 +1,88 @@
+//! The outfits of live objects, particles and the sky, which are asked for when they are first needed.
+
+use super::library::Outfit;
+use crate::dat::DataId;
+use crate::land::Model;
+use crate::world::Look;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Outfits are looked over this often, in frames.
+const TIDY_EVERY: u64 = 64;
+/// A plain model that has not been drawn for this many frames is let go.
+const KEEP_MODELS_FOR: u64 = 20_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    /// By its address, which its entry keeps from being used again.
+    Look(usize),
+    Model(DataId),
+}
+
+pub(super) struct Dressed {
+    pub parts: Outfit,
+    pub model: Option<Arc<Model>>,
+}
+
+impl std::ops::Deref for Dressed {
+    type Target = Outfit;
+
+    fn deref(&self) -> &Outfit {
+        &self.parts
+    }
+}
+
+struct Entry {
+    look: Arc<Look>,
+    dressed: Option<Arc<Dressed>>,
+    last_frame: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Wardrobe {
+    entries: FxHashMap<Key, Entry>,
+    /// For the worker to dress.
+    pub wanted: Vec<(Key, Arc<Look>)>,
+    frame: u64,
+}
+
+impl Wardrobe {
+    /// `None` until it has loaded.
+    pub(super) fn look(&mut self, look: &Arc<Look>) -> Option<Arc<Dressed>> {
+        self.get(Key::Look(Arc::as_ptr(look).addr()), || look.clone())
+    }
+
+    pub(super) fn model(&mut self, model: DataId) -> Option<Arc<Dressed>> {
+        self.get(Key::Model(model), || Arc::new(Look { model, ..Look::default() }))
+    }
+
+    fn get(&mut self, key: Key, look: impl FnOnce() -> Arc<Look>) -> Option<Arc<Dressed>> {
+        let entry = self.entries.entry(key).or_insert_with(|| {
+            let look = look();
+            self.wanted.push((key, look.clone()));
+            Entry { look, dressed: None, last_frame: 0 }
+        });
+        entry.last_frame = self.frame;
+        entry.dressed.clone()
+    }
+
+    pub(super) fn hang(&mut self, key: Key, dressed: Dressed) {
+        self.entries
+            .get_mut(&key)
+            .into_iter()
+            .zip([dressed])
+            .for_each(|(entry, it)| entry.dressed = Some(Arc::new(it)));
+    }
+
+    /// A look goes when nothing else has it.
+    pub(super) fn begin_frame(&mut self) {
+        self.frame += 1;
+        if self.frame.is_multiple_of(TIDY_EVERY) {
+            self.entries.retain(|key, entry| match key {
+                _ if entry.dressed.is_none() => true,
+                Key::Look(_) => Arc::strong_count(&entry.look) > 1,
+                Key::Model(_) => entry.last_frame + KEEP_MODELS_FOR > self.frame,
+            });
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The benchmark's crowd: torch-bearers in different colours, who run along the east road with full physics.
+
+use super::cast::{Actor, Role};
+use super::item::{Item, ItemKind};
+use crate::effects::Cue;
+use crate::game::TICK;
+use crate::motion::{Controls, Gait};
+use crate::net::messages::ServerMessage;
+use crate::physics::Blocks;
+use crate::sandbox::content::{self, TOWN};
+use crate::space::{Frame, Guid, Position};
+use crate::world::{Sight, World};
+use glam::Vec3;
+use std::{collections::VecDeque, sync::Arc};
+
+const ABREAST: u32 = 4;
+const SPACING: f32 = 1.5;
+/// The last rank's place, in the frame of the town's landblock.
+const START: Vec3 = Vec3::new(-160.0, 45.75, 0.0);
+const RUN_RATE: f32 = 3.0;
+
+pub struct Parade {
+    world: World,
+}
+
+impl Parade {
+    pub const RUNNERS: u32 = 200;
+
+    /// The player is in the last rank.
+    pub fn new(blocks: Arc<Blocks>) -> Self {
+        let (assets, mut world) = (blocks.assets().clone(), World::new(blocks));
+        world.cues = Some(VecDeque::new());
+        world.apply(&ServerMessage::PlayerCreate { character_id: Guid(1) });
+        for number in 0..Self::RUNNERS {
+            let place = START + Vec3::new((number / ABREAST) as f32, (number % ABREAST) as f32, 0.0) * SPACING;
+            let Some(mut position) = Position { cell: TOWN.cell(1), frame: Frame::facing(place, 90.0) }.outdoors()
+            else {
+                continue;
+            };
+            position.frame.origin.z =
+                assets.terrain(position.cell.landblock()).map_or(0.0, |it| it.height_at(position.frame.origin) + 0.05);
+            let mut runner = Actor::human(Guid(number + 1), "Runner", Role::Bystander, position, content::dyes(number));
+            runner.motion = Gait::of(Controls { forward: 1, ..Controls::default() }, RUN_RATE).into();
+            runner.items.push(Item { is_wielded: true, ..Item::new(Guid(0x8000_0000 + number), ItemKind::Torch) });
+            runner.creations().for_each(|creation| _ = world.apply(&creation));
+        }
+        Self { world }
+    }
+
+    /// Runs one of the game's ticks, and gives what a window would be given.
+    pub fn tick(&mut self) -> (Sight, impl Iterator<Item = (Guid, Cue)>) {
+        self.world.tick(TICK.as_secs_f32());
+        (self.world.sight().unwrap_or_default(), self.world.cues.iter_mut().flat_map(|cues| cues.drain(..)))
+    }
+}

@@ -1,0 +1,200 @@
+use acdream_engine::dat::records::*;
+use acdream_engine::dat::{DataId, Id};
+use acdream_engine::land::{Assets, Blend, Dyes, Paint, drop_doorway_fillers, triangulate};
+use acdream_engine::space::Frame;
+use acdream_engine::wire::Blob;
+use acdream_tests::patch::{Patch, original};
+use acdream_tests::simulation::sandbox_blocks;
+use glam::{Vec2, Vec3};
+use std::sync::Arc;
+
+const PALETTE: u32 = 0x0400_0F00;
+const TEXTURE: u32 = 0x0500_0F00;
+
+/// Palette n has red n, and green its index over 8. Texture n has two pixels, with the indices 8n and 2040.
+fn assets() -> Arc<Assets> {
+    let add = |patch: Patch, number: u32| {
+        let colors = (0..2048).map(|index| Color(0xFF00_0000 | number << 16 | (index / 8) << 8)).collect();
+        let (id, source_data) =
+            (0x0600_0F00 + number, Blob([8 * number as u16, 2040].into_iter().flat_map(u16::to_le_bytes).collect()));
+        let image = RenderSurface {
+            id: DataId(id),
+            width: 2,
+            height: 1,
+            format: PixelFormat::Index16,
+            source_data,
+            default_palette_id: Some(Id::new(PALETTE)),
+            ..Default::default()
+        };
+        let texture = SurfaceTexture {
+            id: DataId(TEXTURE + number),
+            data_category: 0,
+            r#type: TextureType::Flat,
+            textures: vec![Id::new(id)],
+        };
+        patch
+            .put(PALETTE + number, Palette { id: DataId(PALETTE + number), colors })
+            .put(id, image)
+            .put(TEXTURE + number, texture)
+    };
+    (0..4).fold(Patch::default(), add).blocks().assets().clone()
+}
+
+fn textured(flags: SurfaceFlags, texture: u32) -> Surface {
+    Surface {
+        r#type: flags,
+        orig_texture_id: Some(Id::new(texture)),
+        orig_palette_id: Some(Id::NONE),
+        translucency: 0.25,
+        ..Surface::default()
+    }
+}
+
+fn pixels(assets: &Assets, changes: &ObjDesc) -> Vec<[u8; 2]> {
+    Paint::of(assets, &textured(SurfaceFlags::IMAGE, TEXTURE + 1), &Dyes::of(changes, 0))
+        .image
+        .pixels()
+        .map(|it| [it[0], it[1]])
+        .collect()
+}
+
+#[test]
+fn a_dye_is_copied_from_the_same_places_and_only_into_the_base_palette() {
+    let (assets, range) =
+        (assets(), |number, offset, num_colors| SubPalette { sub_id: Id::new(PALETTE + number), offset, num_colors });
+    let dyed = |base, sub_palettes| {
+        pixels(&assets, &ObjDesc { palette_id: Some(Id::new(PALETTE + base)), sub_palettes, ..ObjDesc::default() })
+    };
+    assert_eq!(dyed(0, vec![range(2, 255, 1)]), [[0, 1], [2, 255]]);
+    assert_eq!(dyed(0, vec![range(2, 0, 0), range(3, 1, 1)]), [[3, 1], [2, 255]], "a length of 0 is all");
+    let plain = [[0, 1], [0, 255]];
+    assert_eq!(dyed(0, vec![range(2, 1, 1), range(2, 255, 2)]), plain, "a bad range cancels all");
+    assert_eq!(dyed(1, vec![range(2, 0, 0)]), plain);
+    assert_eq!(pixels(&assets, &ObjDesc::default()), plain);
+}
+
+#[test]
+fn texture_swaps_name_a_part_and_the_original_and_do_not_chain() {
+    let (assets, swap) = (assets(), |part_index, old, new: u32| TextureChange {
+        part_index,
+        old_texture: Id::new(TEXTURE + old),
+        new_texture: Id::new(new),
+    });
+    let shown = |texture_changes| pixels(&assets, &ObjDesc { texture_changes, ..ObjDesc::default() })[0][1];
+    assert_eq!(shown(vec![swap(0, 1, TEXTURE + 2), swap(0, 2, TEXTURE + 3)]), 2);
+    assert_eq!(shown(vec![swap(1, 1, TEXTURE + 2), swap(0, 1, 0x0500_0000)]), 1);
+}
+
+#[test]
+fn a_surfaces_flags_choose_its_blend_opacity_and_cutoff() {
+    let (assets, image) = (assets(), SurfaceFlags::IMAGE);
+    let paint = |flags, texture| Paint::of(&assets, &textured(flags, texture), &Dyes::default());
+    let cases = [
+        (image, Blend::Opaque, 1.0),
+        (SurfaceFlags::CLIP_MAP, Blend::Cutout, 1.0),
+        (image | SurfaceFlags::TRANSLUCENT, Blend::Alpha, 0.75),
+        (SurfaceFlags::CLIP_MAP | SurfaceFlags::TRANSLUCENT | SurfaceFlags::ADDITIVE, Blend::Alpha, 0.75),
+        (image | SurfaceFlags::ADDITIVE | SurfaceFlags::INV_ALPHA | SurfaceFlags::TRANSLUCENT, Blend::Additive, 0.75),
+        (image | SurfaceFlags::INV_ALPHA | SurfaceFlags::ALPHA, Blend::InverseAlpha, 1.0),
+        (SurfaceFlags::CLIP_MAP | SurfaceFlags::ALPHA, Blend::Alpha, 1.0),
+    ];
+    cases.into_iter().for_each(|(flags, blend, opacity)| {
+        assert_eq!((paint(flags, TEXTURE).blend, paint(flags, TEXTURE).opacity), (blend, opacity))
+    });
+    assert_eq!(
+        [TEXTURE, 0x0500_0012].map(|it| (paint(SurfaceFlags::CLIP_MAP, it).cutoff * 255.0).round()),
+        [100.0, 200.0]
+    );
+    assert_eq!(
+        [image, SurfaceFlags::CLIP_MAP].map(|flags| paint(flags, TEXTURE).image[(0, 0)][3]),
+        [255, 0],
+        "indices under 8 are holes"
+    );
+    let [plain, glowing] =
+        [image, image | SurfaceFlags::ADDITIVE].map(|flags| paint(flags, 0x0500_0020).image[(8, 16)].0);
+    assert!(
+        plain == [255, 255, 255, plain[3]] && glowing == [plain[3]; 4] && plain[3] < 200,
+        "an image of alpha alone"
+    );
+}
+
+#[test]
+fn a_texture_with_two_images_needs_no_high_resolution_dat() {
+    assert_eq!(original::<SurfaceTexture>(0x0500_0023).textures.len(), 2);
+    assert_eq!(
+        Paint::load(sandbox_blocks().assets(), Id::new(0x0800_0023), &Dyes::default()).image.dimensions(),
+        (256, 256)
+    );
+}
+
+#[test]
+fn a_polygon_has_the_sides_that_it_says() {
+    let card: GfxObj = original(0x0100_001E);
+    let sides = |sides_type| {
+        let front = card.polygons.as_ref().unwrap().values().next().unwrap().clone();
+        let sections = triangulate(
+            &card.vertex_array,
+            &[(9, Polygon { sides_type, neg_surface: 1, pos_uv_indices: None, ..front })].into_iter().collect(),
+        );
+        let facing = |section: &acdream_engine::land::Section, triangle: &[u32]| {
+            let [a, b, c] = [0, 1, 2].map(|corner| section.vertices[triangle[corner] as usize]);
+            assert!(
+                (b.position - a.position).cross(c.position - a.position).dot(a.normal) > 0.0
+                    && a.uv == Vec2::Y
+                    && !section.is_tiled()
+            );
+            (section.surface, a.normal.y)
+        };
+        sections
+            .iter()
+            .flat_map(|section| section.indices.chunks(3).step_by(2).map(|it| facing(section, it)))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [Sides::Single, Sides::Mirrored, Sides::Distinct].map(sides),
+        [vec![(0, -1.0)], vec![(0, -1.0), (0, 1.0)], vec![(0, -1.0), (1, 1.0)]]
+    );
+    let mut walls = vec![true, false];
+    drop_doorway_fillers(&mut walls, |is_textured| *is_textured);
+    assert_eq!(walls, [true]);
+}
+
+#[test]
+fn a_static_rests_and_a_live_object_takes_the_placement_that_it_was_sent() {
+    let model = |placements: &[Placement]| {
+        let pose = |it: &Placement| {
+            (*it, Keyframe { frames: vec![Frame::facing(Vec3::Z * u32::from(*it) as f32, 90.0)], hooks: vec![] })
+        };
+        let (parts, default_scale) = (vec![Id::new(0x0100_0001)], Some(vec![Vec3::new(2.0, 1.0, 1.0)]));
+        let setup = Setup {
+            id: DataId(0x0200_0F00),
+            parts,
+            default_scale,
+            placement_frames: placements.iter().map(pose).collect(),
+            ..Setup::default()
+        };
+        Patch::default().put(0x0200_0F00, setup).blocks().assets().model(DataId(0x0200_0F00)).unwrap()
+    };
+    let (held, usual, resting) = (Placement::RightHandCombat, Placement::Default, Placement::Resting);
+    let heights = |all: &[Placement]| {
+        [model(all).static_pose(), model(all).pose(Placement::from(3))].map(|pose| pose.first().map(|it| it.origin.z))
+    };
+    assert_eq!(
+        [heights(&[held, usual, resting]), heights(&[held, usual]), heights(&[held])],
+        [[Some(101.0), Some(0.0)], [Some(0.0); 2], [Some(1.0), None]]
+    );
+    let model = model(&[held]);
+    let corner = model.part_transform(&Frame::IDENTITY, 3.0, model.pose(held), 0).matrix().transform_point3(Vec3::X);
+    assert!(corner.abs_diff_eq(Vec3::new(0.0, -6.0, 3.0), 1e-5), "scaled, turned, moved, and scaled again: {corner}");
+}
+
+#[test]
+fn an_editors_marker_has_nothing_to_draw_and_a_coarse_mesh_leads_to_its_close_up() {
+    let blocks = sandbox_blocks();
+    assert!(blocks.assets().detail_levels(&original(0x0100_0001)).is_empty());
+    let oak: GfxObj = original(original::<Setup>(0x0200_0080).parts[0]);
+    assert_eq!(
+        blocks.assets().close_up(&GfxObj { did_degrade: oak.did_degrade, ..original(0x0100_0080) }),
+        Some(oak.id.typed())
+    );
+}

@@ -1,0 +1,118 @@
+use acdream_engine::dat::records::{MotionCommand::*, *};
+use acdream_engine::dat::{DataId, Id};
+use acdream_engine::land::Assets;
+use acdream_engine::motion::{Animator, Gait};
+use acdream_engine::space::Frame;
+use acdream_tests::patch::Patch;
+use glam::Vec3;
+use std::sync::Arc;
+
+const ANIMATION: u32 = 0x0300_0F00;
+const TABLE: u32 = 0x0900_0F00;
+
+/// One animation, in which frame n has its part at x = n, moves the root by 1, and has a hook that says n.
+/// The hook of frame 5 is for forwards only, and that of 6 for backwards.
+fn animator() -> (Arc<Assets>, Animator) {
+    let keyframe = |number: u8| {
+        let direction =
+            [HookDirection::Forward, HookDirection::Backward].get(usize::from(number).wrapping_sub(5)).copied();
+        let hook = Hook {
+            direction: direction.unwrap_or(HookDirection::Both),
+            action: HookAction::StopParticle { emitter_id: number.into() },
+        };
+        Keyframe { frames: vec![Frame::at(Vec3::X * f32::from(number))], hooks: vec![hook] }
+    };
+    let (part_frames, pos_frames) = ((0..12).map(keyframe).collect(), Some(vec![Frame::at(Vec3::Y); 12]));
+    let animation =
+        Animation { id: DataId(ANIMATION), flags: AnimationFlags::empty(), num_parts: 1, pos_frames, part_frames };
+    let clip = |id, low_frame, high_frame, framerate| Clip { anim_id: Id::new(id), low_frame, high_frame, framerate };
+    let of = |low, high| Motion {
+        anims: vec![clip(ANIMATION + 1, 0, -1, 1.0), clip(ANIMATION, low, high, 1.0)],
+        ..Motion::default()
+    };
+    let key = |motion: MotionCommand| u32::from(NonCombat) << 16 | u32::from(motion) & 0xFF_FFFF;
+    let links = |all: Vec<(MotionCommand, Motion)>| MotionLinks { motion_data: all.into_iter().collect() };
+    let held = Motion { anims: vec![clip(ANIMATION, 3, 99, 0.0)], ..Motion::default() };
+    let cycles = [
+        (Ready, of(0, 1)),
+        (WalkForward, Motion { velocity: Some(Vec3::Z), ..of(4, 7) }),
+        (Sitting, of(10, -1)),
+        (Dead, held),
+    ];
+    let table = MotionTable {
+        id: DataId(TABLE),
+        default_style: NonCombat,
+        style_defaults: [(NonCombat, Ready)].into_iter().collect(),
+        cycles: cycles.into_iter().map(|(motion, it)| (key(motion), it)).collect(),
+        modifiers: [(key(SideStepRight), Motion { velocity: Some(Vec3::X * 2.0), ..Motion::default() })]
+            .into_iter()
+            .collect(),
+        links: [
+            (key(Ready), links(vec![(WalkForward, of(2, 2)), (Sitting, of(9, 9))])),
+            (key(WalkForward), links(vec![(Ready, of(3, 3))])),
+            (key(MotionCommand::None), links(vec![(SlashHigh, of(8, 8))])),
+        ]
+        .into_iter()
+        .collect(),
+    };
+    let assets = Patch::default().put(ANIMATION, animation).put(TABLE, table).blocks().assets().clone();
+    let animator = Animator::new(&assets, Id::new(TABLE), Gait::default());
+    (assets, animator)
+}
+
+fn gait(state: MotionCommand, rate: f32) -> Gait {
+    Gait { state: Some(state.index()), rate, ..Gait::default() }
+}
+
+/// The frames whose hooks fire, with a bar for the end of a link; and how far the root moves.
+fn play(animator: &mut Animator, seconds: f32) -> (String, Vec3) {
+    let mut fired = String::new();
+    let stride = animator.advance(seconds, |hook| match hook {
+        HookAction::StopParticle { emitter_id } => fired += &format!("{emitter_id:X}"),
+        _ => fired.push('|'),
+    });
+    (fired, stride.origin)
+}
+
+#[test]
+fn only_the_last_clip_loops_and_every_frame_that_is_left_fires_its_hooks() {
+    let (assets, mut animator) = animator();
+    animator.set_gait(&assets, gait(WalkForward, 1.0));
+    assert_eq!(play(&mut animator, 0.5), ("".into(), Vec3::new(0.0, 0.5, 0.5)));
+    assert_eq!(play(&mut animator, 7.0), ("2|45745".into(), Vec3::new(0.0, 7.0, 7.0)));
+    // A new rate does not start it again, and scales its velocity too.
+    animator.set_gait(&assets, gait(WalkForward, 2.0));
+    assert_eq!(play(&mut animator, 1.0), ("7".into(), Vec3::new(0.0, 2.0, 2.0)));
+}
+
+#[test]
+fn a_negative_rate_plays_the_opposite_link_and_the_cycle_backwards() {
+    let (assets, mut animator) = animator();
+    animator.set_gait(&assets, gait(WalkForward, -1.0));
+    assert_eq!(play(&mut animator, 5.0), ("3|764".into(), Vec3::new(0.0, -5.0, -5.0)));
+}
+
+#[test]
+fn a_missing_link_goes_through_the_default_state_and_an_action_returns_to_the_cycle() {
+    let (assets, mut animator) = animator();
+    animator.set_gait(&assets, gait(WalkForward, 1.0));
+    // The stance has no cycles of its own, so those of the default stance are played.
+    animator.set_gait(&assets, gait(Sitting, 1.0));
+    assert_eq!(play(&mut animator, 5.0).0, "3|9|ABA");
+    animator.act(&assets, SlashHigh.index(), 1.0);
+    assert_eq!(play(&mut animator, 3.0).0, "8|AB");
+    let mut fighter =
+        Animator::new(&assets, Id::new(TABLE), Gait { stance: Some(Magic.index()), ..gait(Sitting, 1.0) });
+    assert_eq!(play(&mut fighter, 2.0).0, "AB");
+}
+
+#[test]
+fn a_modifier_adds_only_velocity_and_a_rate_of_0_holds_a_pose() {
+    let (assets, _) = animator();
+    let mut crab = Animator::new(&assets, Id::new(TABLE), Gait { sidestep: -1.0, ..gait(WalkForward, 1.0) });
+    assert_eq!(play(&mut crab, 1.0), ("4".into(), Vec3::new(-2.0, 1.0, 1.0)));
+    let (mut corpse, mut pose) = (Animator::new(&assets, Id::new(TABLE), gait(Dead, 1.0)), [Frame::at(Vec3::Z); 2]);
+    assert_eq!(play(&mut corpse, 9.0), ("".into(), Vec3::ZERO));
+    corpse.pose(&mut pose);
+    assert_eq!(pose.map(|it| it.origin), [Vec3::X * 3.0, Vec3::Z], "a part that the keyframe lacks stays as it was");
+}

@@ -1,0 +1,412 @@
+use acdream_engine::dat::records::*;
+use acdream_engine::dat::{DataId, Id};
+use acdream_engine::game::{Command, Event, TICK};
+use acdream_engine::physics::Blocks;
+use acdream_engine::render::{Camera, Extent, Gpu, Quality, Radii, Renderer, Scene};
+use acdream_engine::sandbox::TOWN;
+use acdream_engine::show::Show;
+use acdream_engine::space::{CellId, Frame, Guid, Position};
+use acdream_engine::world::{Figure, Look, Sight};
+use acdream_tests::patch::{Patch, original};
+use acdream_tests::simulation::{Simulation, sandbox_blocks};
+use glam::{Vec2, Vec3};
+use image::RgbaImage;
+use std::sync::{Arc, LazyLock};
+
+const SIZE: [u32; 2] = [480, 270];
+const ASPECT: f32 = 16.0 / 9.0;
+const HUMAN: u32 = 0x0200_0001;
+const OUTSIDE: u16 = 0x19;
+const INN: u16 = 0x100;
+
+struct Studio {
+    blocks: Arc<Blocks>,
+    renderer: Renderer,
+    show: Show,
+}
+
+fn at(cell: u16, point: [f32; 3]) -> Position {
+    Position { cell: TOWN.cell(cell), frame: Frame::at(point.into()) }
+}
+
+fn camera(cell: u16, eye: [f32; 3], target: [f32; 3]) -> Camera {
+    Camera::new(&at(cell, eye), target.into())
+}
+
+fn color_at(picture: &RgbaImage, camera: &Camera, point: impl Into<Vec3>) -> [i32; 3] {
+    let clip = camera.view_projection(ASPECT).project_point3(point.into());
+    let pixel =
+        picture[(((clip.x + 1.0) / 2.0 * SIZE[0] as f32) as u32, ((1.0 - clip.y) / 2.0 * SIZE[1] as f32) as u32)];
+    [0, 1, 2].map(|channel| pixel[channel].into())
+}
+
+fn brightness(color: [i32; 3]) -> i32 {
+    color.iter().sum()
+}
+
+fn is_grass([red, green, blue]: [i32; 3]) -> bool {
+    green > red + 10 && green > blue + 20
+}
+
+impl Studio {
+    fn of(blocks: Arc<Blocks>) -> Self {
+        static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
+        let quality = Quality::FULL.reaching(Some(Radii { near: 1, far: 3 }));
+        let renderer = Renderer::new(&GPU, blocks.assets().clone(), Renderer::IMAGE_FORMAT, quality).unwrap();
+        Self { show: Show::new(blocks.assets().clone()), blocks, renderer }
+    }
+
+    fn new() -> Self {
+        Self::of(sandbox_blocks())
+    }
+
+    fn figure(&self, model: u32, position: Position, scale: f32) -> Figure {
+        Figure { scale, ..Figure::standing(self.blocks.assets().model(DataId(model)).unwrap(), position) }
+    }
+
+    fn still(&mut self, camera: Camera, figures: &[Figure]) -> RgbaImage {
+        self.renderer.capture(&Scene::around(camera, figures), SIZE).unwrap()
+    }
+
+    fn run(&mut self, sight: &Sight, camera: Camera, ticks: u32) -> &mut Self {
+        self.renderer.load(&Scene::around(camera, &sight.figures));
+        (0..ticks).for_each(|_| self.renderer.advance(&mut self.show, sight, &camera, TICK.as_secs_f32()));
+        self
+    }
+
+    fn shoot(&mut self, sight: &Sight, camera: Camera) -> RgbaImage {
+        self.renderer.capture(&Scene::of(camera, sight, &self.show), SIZE).unwrap()
+    }
+
+    /// The picture, and the same with no effects. `ACDREAM_PICTURES` names a folder to keep the first in.
+    fn with_and_without(&mut self, name: &str, sight: &Sight, camera: Camera) -> [RgbaImage; 2] {
+        let with = self.shoot(sight, camera);
+        std::env::var_os("ACDREAM_PICTURES")
+            .iter()
+            .for_each(|folder| with.save(std::path::Path::new(folder).join(name).with_extension("png")).unwrap());
+        self.show = Show::new(self.blocks.assets().clone());
+        self.show.advance(&Sight { figures: Vec::new(), ..sight.clone() }, &camera.position(), 0.0);
+        [with, self.shoot(sight, camera)]
+    }
+
+    fn specks_of(&self, is_wanted: impl Fn(u64) -> bool) -> Vec<Vec<Vec3>> {
+        self.show
+            .effects()
+            .emitters()
+            .filter(|(id, _)| is_wanted(id.0))
+            .map(|(_, it)| it.specks().map(|it| it.point).collect())
+            .collect()
+    }
+}
+
+fn town(day: u32, hour: f64) -> Sight {
+    let mut world = Simulation::new(None);
+    let player = world.join("ash");
+    let time = sandbox_blocks().assets().region().unwrap().game_time.server_time(day, hour);
+    Sight { time, ..world.players[player].game.sight().unwrap() }
+}
+
+/// The share of some points at which the first picture is clearly other than the second.
+fn share_changed([with, without]: &[RgbaImage; 2], camera: &Camera, points: &[Vec3]) -> f32 {
+    let differs = |point: &&Vec3| {
+        (0..3).any(|it: usize| (color_at(with, camera, **point)[it] - color_at(without, camera, **point)[it]).abs() > 8)
+    };
+    points.iter().filter(differs).count() as f32 / points.len() as f32
+}
+
+#[test]
+fn the_portals_ten_emitters_rise_through_the_arch_with_none_buried() {
+    let (sight, camera, mut studio) =
+        (town(0, 17.9), camera(0x22, [103.6, 26.5, 95.8], [106.0, 33.0, 96.0]), Studio::new());
+    let emitters = studio.run(&sight, camera, 150).specks_of(|id| id == 0x7A9B_4002);
+    let arch = Frame::facing([106.0, 33.0, 94.0].into(), 20.0);
+    assert_eq!(emitters.len(), 10);
+    for (index, specks) in emitters.iter().enumerate() {
+        let local = specks.iter().map(|it| arch.to_local(*it));
+        assert!(
+            local.clone().all(|it| it.z > 0.0 && (it.x - (0.28 * index as f32 - 1.26)).abs() < 0.3)
+                && local.clone().any(|it| it.z > 2.0)
+        );
+    }
+    let pictures = studio.with_and_without("portal", &sight, camera);
+    emitters.iter().for_each(|specks| assert!(share_changed(&pictures, &camera, specks) > 0.5));
+}
+
+#[test]
+fn a_fire_burns_in_the_inns_hearth_and_lights_the_room() {
+    let (sight, camera, mut studio) =
+        (town(0, 23.0), camera(INN, [85.6, 33.4, 95.4], [89.4, 35.0, 95.1]), Studio::new());
+    studio.run(&sight, camera, 90);
+    let [with, without] = studio.with_and_without("hearth", &sight, camera);
+    let ([red, _, blue], cold) =
+        (color_at(&with, &camera, [89.3, 35.0, 94.55]), color_at(&without, &camera, [89.3, 35.0, 94.55]));
+    assert!(red > 230 && red > blue + 30 && red > cold[0] + 100, "{red} {blue} {cold:?}");
+    let wall = color_at(&with, &camera, [89.7, 36.4, 96.5]);
+    assert!(wall[0] > wall[2] + 30, "{wall:?}");
+}
+
+#[test]
+fn smoke_rises_from_a_cottages_chimney() {
+    let (sight, camera, mut studio) =
+        (town(0, 16.0), camera(0x11, [71.0, 17.0, 98.0], [65.0, 34.0, 101.5]), Studio::new());
+    let smoke = studio.run(&sight, camera, 240).specks_of(|id| id >> 40 == 2).remove(0);
+    assert!(
+        smoke.iter().all(|it| it.z > 102.0 && it.truncate().distance(Vec2::new(65.6, 34.3)) < 7.0)
+            && smoke.iter().any(|it| it.z > 105.0)
+    );
+    assert!(share_changed(&studio.with_and_without("chimney", &sight, camera), &camera, &smoke) > 0.5);
+}
+
+#[test]
+fn a_spell_trails_sparks_from_the_moving_hands() {
+    let (mut world, mut studio) = (Simulation::new(None), Studio::new());
+    let (player, camera, mut sight) =
+        (world.join("ash"), camera(OUTSIDE, [84.9, 10.2, 95.5], [84.0, 7.1, 95.3]), town(0, 17.3));
+    [Command::SetCues(true), Command::Say("@cast".into())]
+        .into_iter()
+        .for_each(|command| world.command(player, command));
+    for _ in 0..27 {
+        world.step();
+        sight = Sight { time: sight.time, ..world.players[player].game.sight().unwrap() };
+        for event in world.players[player].events.drain(..) {
+            if let Event::Cue(guid, cue) = event {
+                studio.show.cue(guid, cue);
+            }
+        }
+        studio.run(&sight, camera, 1);
+    }
+    let (hands, caster) = (studio.specks_of(|id| id == u64::from(sight.player.0)), sight.figure(sight.player).unwrap());
+    assert_eq!(hands.len(), 2);
+    for (trail, part) in hands.iter().zip([4, 6]) {
+        let hand = caster
+            .model
+            .as_ref()
+            .unwrap()
+            .anchor(&caster.position.frame, 1.0, &caster.pose, part)
+            .to_global(Vec3::Z * -0.34);
+        assert!(
+            hand.z > 95.6
+                && trail.iter().any(|it| it.distance(hand) < 0.06)
+                && trail.iter().any(|it| it.z < hand.z - 0.6)
+        );
+    }
+    assert!(share_changed(&studio.with_and_without("spell", &sight, camera), &camera, &hands.concat()) > 0.7);
+}
+
+#[test]
+fn the_sky_has_day_night_an_aurora_and_a_storm_with_fog_and_lightning() {
+    let (camera, mut studio) = (camera(0x1B, [96.0, 50.0, 110.0], [120.0, 250.0, 150.0]), Studio::new());
+    let mut sky = |day, hour| studio.run(&town(day, hour), camera, 1).shoot(&town(day, hour), camera);
+    let count = |picture: &RgbaImage, is_so: fn([i32; 3]) -> bool| {
+        picture.pixels().take(480 * 150).filter(|it| is_so([0, 1, 2].map(|c| it[c].into()))).count()
+    };
+    let (noon, night, aurora, storm) = (sky(0, 12.0), sky(2, 0.0), sky(0, 0.0), sky(1, 12.0));
+    let (is_blue, is_white) = (|it: [i32; 3]| it[2] > it[0] + 60, |it: [i32; 3]| it.iter().all(|it| *it > 190));
+    assert!(count(&noon, is_blue) > 10_000 && count(&noon, is_white) > 2000, "blue sky and clouds");
+    let is_star = |pair: &[image::Rgba<u8>]| i32::from(pair[1][0]) > i32::from(pair[0][0]) + 40;
+    let stars = |picture: &RgbaImage| {
+        picture.pixels().take(480 * 150).copied().collect::<Vec<_>>().windows(2).filter(|it| is_star(it)).count()
+    };
+    assert!(count(&night, |it| brightness(it) > 330) < 100 && stars(&night) > stars(&noon) + 20, "dark, with stars");
+    assert!(count(&aurora, is_grass) > 3000 && count(&night, is_grass) < 300);
+    assert_eq!(count(&storm, is_blue), 0);
+    let fogged = |picture| color_at(picture, &camera, [96.0, 420.0, 100.0]);
+    assert!(is_grass(fogged(&noon)) && !is_grass(fogged(&storm)));
+    let flash = studio.run(&town(1, 12.0), camera, 121).shoot(&town(1, 12.0), camera);
+    assert!(count(&flash, is_white) > count(&storm, is_white) + 100);
+}
+
+#[test]
+fn a_torch_lights_what_it_is_carried_past() {
+    let (mut sight, camera, mut studio) =
+        (town(2, 0.0), camera(OUTSIDE, [80.0, 22.0, 96.0], [80.0, 30.0, 96.0]), Studio::new());
+    let [near, far] = [76.5, 66.0].map(|x| {
+        sight.figures = vec![Figure { guid: Guid(9), ..studio.figure(0x0200_0045, at(0x1A, [x, 28.0, 96.0]), 1.0) }];
+        brightness(color_at(&studio.run(&sight, camera, 1).shoot(&sight, camera), &camera, [76.6, 30.0, 95.2]))
+    });
+    assert!(near > far + 40, "{near} {far}");
+}
+
+/// Square cards that face south, each of one colour: 0 is red and 1 blue, both half clear; 2 is green and additive;
+/// and 3 is red, solid, and has no UV indices.
+fn cards() -> Studio {
+    let translucent = SurfaceFlags::SOLID | SurfaceFlags::TRANSLUCENT;
+    let kinds = [
+        (0xFF0000, translucent),
+        (0x0000FF, translucent),
+        (0x008000, SurfaceFlags::SOLID | SurfaceFlags::ADDITIVE),
+        (0xFF0000, SurfaceFlags::SOLID),
+    ];
+    let patch = (0..).zip(kinds).fold(Patch::default(), |patch, (number, (color, r#type))| {
+        let surface = Surface {
+            r#type,
+            color_value: Some(Color(color)),
+            translucency: 0.5,
+            luminosity: 1.0,
+            ..Surface::default()
+        };
+        let mut card = GfxObj {
+            id: DataId(0x0100_0F00 + number),
+            surfaces: vec![Id::new(0x0800_0F00 + number)],
+            did_degrade: None,
+            ..original(0x0100_001E)
+        };
+        let bare = |(id, it): &(u16, Polygon)| {
+            (*id, Polygon { stippling: Stippling::NO_POS_UVS, pos_uv_indices: None, ..it.clone() })
+        };
+        card.polygons = card.polygons.map(|all| if number == 3 { all.iter().map(bare).collect() } else { all });
+        patch.put(0x0800_0F00 + number, surface).put(0x0100_0F00 + number, card)
+    });
+    Studio::of(patch.blocks())
+}
+
+const RED: [i32; 3] = [255, 0, 0];
+
+#[test]
+fn what_is_seen_through_is_blended_from_far_to_near_and_stippling_4_is_drawn() {
+    let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]));
+    let mut through = |stack: &[(u32, f32)]| {
+        let figures: Vec<_> = stack
+            .iter()
+            .map(|(card, y)| studio.figure(0x0100_0F00 + card, at(OUTSIDE, [84.0, *y, 96.0]), 9.0))
+            .collect();
+        color_at(&studio.still(camera, &figures), &camera, [84.0, 9.0, 96.0]).map(|it| (it + 16) / 32)
+    };
+    assert_eq!(through(&[(3, 9.0)]), [8, 0, 0]);
+    assert_eq!(
+        [through(&[(0, 5.0), (1, 6.0), (3, 9.0)]), through(&[(0, 6.0), (1, 5.0), (3, 9.0)])],
+        [[6, 0, 2], [4, 0, 4]]
+    );
+    assert_eq!(
+        [through(&[(2, 5.0), (1, 6.0), (3, 9.0)]), through(&[(2, 6.0), (1, 5.0), (3, 9.0)])],
+        [[4, 4, 4], [4, 2, 4]]
+    );
+    assert_eq!(through(&[(1, 10.0), (3, 9.0)]), [8, 0, 0]);
+}
+
+#[test]
+fn rooms_and_the_landscape_are_seen_through_their_doors_and_only_so() {
+    let mut studio = cards();
+    let (outside, inside) =
+        (camera(OUTSIDE, [87.5, 22.0, 95.5], [87.5, 30.0, 95.3]), camera(INN, [87.5, 37.0, 96.2], [87.5, 30.0, 95.0]));
+    let in_the_inn = [studio.figure(0x0100_0F03, at(INN, [87.5, 33.0, 95.3]), 14.0)];
+    let picture = studio.still(outside, &in_the_inn);
+    assert!(
+        color_at(&picture, &outside, [87.5, 30.0, 95.3]) == RED
+            && color_at(&picture, &outside, [86.2, 33.0, 95.3]) != RED
+    );
+
+    // This one belongs outdoors, and reaches deep into the room.
+    let mut intruder = studio.figure(0x0100_0F03, at(0x1A, [85.0, 33.0, 95.3]), 5.0);
+    intruder.position.frame = Frame::facing(intruder.position.frame.origin, 180.0);
+    let picture = studio.still(inside, &[intruder]);
+    assert!(
+        is_grass(color_at(&picture, &inside, [87.5, 30.0, 94.7]))
+            && picture.pixels().all(|it| it.0 != [255, 0, 0, 255])
+    );
+}
+
+#[test]
+fn the_terrain_does_not_run_through_a_sunken_room() {
+    let sink = |patch: Patch, cell: u16| {
+        patch.change(Id::<EnvCell>::new(TOWN.cell(cell).0), |room| room.position.origin.z -= 1.0)
+    };
+    let patch = [0x113, 0x114]
+        .into_iter()
+        .fold(Patch::default(), sink)
+        .change(LandBlockInfo::id_of(TOWN), |it| it.buildings[5].frame.origin.z -= 1.0);
+    let mut studio = Studio::of(patch.blocks());
+    for camera in [
+        camera(0x24, [101.0, 84.0, 95.6], [108.0, 84.0, 94.0]),
+        camera(0x113, [105.6, 84.0, 95.2], [108.0, 84.0, 94.0]),
+    ] {
+        let [red, green, _] = color_at(&studio.still(camera, &[]), &camera, [107.5, 84.0, 94.0]);
+        assert!(red > green, "planks or plaster, and no grass");
+    }
+}
+
+#[test]
+fn a_large_object_shows_when_its_origin_is_off_screen_or_in_a_room_that_is_not_seen() {
+    let mut studio = cards();
+    let outdoors = camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]);
+    let aside = [studio.figure(0x0100_0F03, at(0x21, [104.0, 9.0, 96.0]), 200.0)];
+    assert_eq!(color_at(&studio.still(outdoors, &aside), &outdoors, [84.0, 9.0, 96.0]), RED);
+    let indoors = camera(INN, [85.0, 31.0, 95.8], [87.0, 36.0, 95.8]);
+    let next_door = [studio.figure(0x0100_0F03, at(0x102, [78.0, 36.0, 95.5]), 80.0)];
+    assert_eq!(color_at(&studio.still(indoors, &next_door), &indoors, [87.0, 36.0, 95.8]), RED);
+}
+
+fn dyed(figure: &Figure, changes: ObjDesc) -> Figure {
+    Figure { look: Arc::new(Look { model: figure.look.model, changes }), ..figure.clone() }
+}
+
+fn ramps(ranges: impl IntoIterator<Item = (u32, u8, u8)>) -> ObjDesc {
+    let sub_palettes = ranges
+        .into_iter()
+        .map(|(palette, offset, num_colors)| SubPalette { sub_id: Id::new(0x0400_0001 + palette), offset, num_colors })
+        .collect();
+    ObjDesc { palette_id: Some(Id::new(0x0400_0001)), sub_palettes, ..ObjDesc::default() }
+}
+
+#[test]
+fn a_dye_or_a_swap_changes_one_object_and_not_those_that_share_its_model() {
+    let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 95.3], [84.0, 4.0, 95.3]));
+    let [left, middle, right] = [83.0, 84.0, 85.0].map(|x| studio.figure(HUMAN, at(OUTSIDE, [x, 4.0, 94.0]), 1.0));
+    let swap = |part_index, id| PartChange { part_index, part_id: Id::new(id) };
+    let swaps = ObjDesc {
+        anim_part_changes: vec![swap(1, 0x0100_0F01), swap(99, 0x0100_0F01), swap(1, 0x0100_0F03)],
+        ..ObjDesc::default()
+    };
+    let picture = studio.still(camera, &[dyed(&left, ramps([(1, 16, 8)])), middle, dyed(&right, swaps)]);
+    let [red_shirt, blue_shirt] = [83.0, 84.0].map(|x| color_at(&picture, &camera, [x, 4.0, 95.3]));
+    assert!(red_shirt[0] > 2 * red_shirt[2] && blue_shirt[2] > 2 * blue_shirt[0]);
+    assert_eq!(color_at(&picture, &camera, [85.0, 4.0, 95.13]), RED);
+}
+
+#[test]
+fn memory_levels_off_as_10_000_dyed_creatures_come_and_go() {
+    let (mut studio, camera) = (Studio::new(), Camera { cell: CellId(1), ..camera(1, [0.0, -2.0, 0.0], [0.0; 3]) });
+    let thigh =
+        studio.figure(original::<Setup>(HUMAN).parts[7].0, Position { cell: CellId(1), ..Position::default() }, 1.0);
+    let colours = |number: u32| ramps((0..6).map(|digit| (number / 6_u32.pow(digit) % 6, 26 + digit as u8, 1)));
+    let mut peaks = [0; 2];
+    for wave in 0..2000 {
+        let figures: Vec<_> = (0..5).map(|index| dyed(&thigh, colours(wave * 5 + index))).collect();
+        studio.renderer.load(&Scene { extent: Extent::Figures, ..Scene::around(camera, &figures) });
+        peaks[wave as usize / 1000] = peaks[wave as usize / 1000].max(studio.renderer.texture_bytes());
+    }
+    // Keeping them all would take 870 MB.
+    assert!(peaks[0] > 0 && peaks[1] <= peaks[0] && peaks[0] < 40 << 20, "{peaks:?}");
+}
+
+#[test]
+fn a_picture_may_be_as_small_as_one_pixel() {
+    let (sight, mut studio) = (town(1, 12.0), Studio::new());
+    for (camera, size) in [
+        (camera(INN, [87.5, 37.0, 96.0], [87.5, 30.0, 95.0]), [1, 1]),
+        (camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]), [1, 300]),
+    ] {
+        studio.run(&sight, camera, 5);
+        assert_eq!(
+            studio.renderer.capture(&Scene::of(camera, &sight, &studio.show), size).unwrap().dimensions(),
+            size.into()
+        );
+    }
+}
+
+#[test]
+fn a_click_picks_the_nearest_object_and_never_the_player() {
+    let sight = town(0, 12.0);
+    let picked = |eye, target| {
+        let camera = camera(OUTSIDE, eye, target);
+        sight.pick(&camera.position(), camera.ray(ASPECT, Vec2::splat(0.5))).map(|(figure, _)| figure.name.to_string())
+    };
+    assert_eq!(picked([83.9, 0.0, 95.3], [84.6, 38.7, 95.3]).as_deref(), Some("Innkeeper"));
+    assert_eq!(picked([90.0, 84.9, 94.4], [110.5, 85.0, 94.4]).as_deref(), Some("Chest"));
+    assert_eq!(picked([90.0, 83.0, 94.4], [110.5, 85.0, 94.4]).as_deref(), Some("Door"));
+    assert_eq!(picked([84.0, 0.0, 95.3], [84.0, 9.0, 99.0]), None);
+    let camera = camera(OUTSIDE, [0.0; 3], [0.0, 1.0, 0.0]);
+    assert!(
+        camera.ray(1.0, Vec2::new(1.0, 0.5)).abs_diff_eq(Vec2::from_angle(62.5_f32.to_radians()).extend(0.0), 1e-4)
+    );
+}
