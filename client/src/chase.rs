@@ -83,3 +83,22 @@ impl Chase {
             < CLEARANCE
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use acdream_engine::{land::Assets, sandbox, space::Location};
+
+    #[test]
+    fn the_camera_stays_in_the_room_whichever_way_it_is_swung() {
+        let mut chase = Chase::new(Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
+        let position = "0xA9B40100 [88.9 38.9 94.105]".parse::<Location>().unwrap().position();
+        chase.boom.zoom(-9.0);
+        for step in 0..200 {
+            chase.boom.orbit(37.0, if step % 20 < 10 { 11.0 } else { -11.0 });
+            let camera = chase.follow(&mut Sight { position, ..Sight::default() });
+            let is_inside = camera.eye.cmplt(Vec3::new(89.6, 39.6, 97.4)).all() && camera.eye.z > 94.2;
+            assert!(is_inside && chase.can_see(&camera, camera.target), "{camera:?}");
+        }
+    }
+}

@@ -142,10 +142,11 @@ impl Emitter {
         !self.is_frozen && !self.particles.is_empty()
     }
 
+    /// One that has died since the last birth tick is still there, and cannot be seen.
     #[inline]
     pub fn specks(&self) -> impl Iterator<Item = Speck> {
         let drag = if self.info.is_parent_local { self.anchor.origin } else { Vec3::ZERO };
-        let alive = self.particles.iter().filter(|it| it.is_alive(self.clock));
-        alive.map(move |it| it.at(self.info.particle_type, self.clock, drag))
+        let (kind, now) = (self.info.particle_type, self.clock);
+        self.particles.iter().map(move |it| it.at(kind, now, drag))
     }
 }

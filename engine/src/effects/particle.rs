@@ -87,7 +87,7 @@ impl Particle {
             }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(&self, kind: ParticleType, now: f32, drag: Vec3) -> Speck {
         let (&Self { a, b, c, .. }, t) = (self, now - self.birth);
         let moved = match kind {
@@ -98,9 +98,14 @@ impl Particle {
             Implode => c * (a.x * t).cos() + b * t * t,
             _ => (a + b * (t / 2.0)) * t,
         };
-        let share = t / self.life;
+        let share = (t / self.life).min(1.0);
         let run = |[from, to]: [f32; 2]| from + (to - from) * share;
         let turn = if matches!(kind, ParabolicLvGaGr | ParabolicLvLaLr | ParabolicGvGaGr) { c * t } else { Vec3::ZERO };
-        Speck { point: self.start + drag + moved, turn, scale: run(self.scale), opacity: run(self.opacity) }
+        Speck {
+            point: self.start + drag + moved,
+            turn,
+            scale: run(self.scale),
+            opacity: if t < self.life { run(self.opacity) } else { 0.0 },
+        }
     }
 }

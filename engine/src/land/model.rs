@@ -50,6 +50,7 @@ pub struct PartTransform {
 
 impl PartTransform {
     /// Scales, then rotates, then translates.
+    #[inline]
     pub fn matrix(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.frame.orientation, self.frame.origin)
     }
@@ -93,6 +94,7 @@ impl Model {
     }
 
     /// A part of an object at `root`. A part that the pose leaves out is at the root.
+    #[inline(always)]
     pub fn part_transform(&self, root: &Frame, scale: f32, pose: &[Frame], part: usize) -> PartTransform {
         let local = pose.get(part).copied().unwrap_or(Frame::IDENTITY);
         PartTransform {

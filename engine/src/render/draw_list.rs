@@ -80,15 +80,28 @@ impl Layer {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, piece: &Piece, mut instance: Instance, distance: f32) {
-        instance.layer = piece.layer.unwrap_or(instance.layer);
-        let is_fading = instance.opacity < u8::MAX;
-        if piece.shape.is_partly_solid && !is_fading {
+    pub(super) fn add(&mut self, piece: &Piece, instance: &Instance, distance: f32) {
+        let (is_fading, layer) = (instance.opacity < u8::MAX, piece.layer.unwrap_or(instance.layer));
+        if piece.is_partly_solid && !is_fading {
             let batch = self.batch(&piece.shape, instance.is_scrolling());
-            self.batches[batch].solids.push(instance);
+            self.batches[batch].solids.push_mut(*instance).layer = layer;
         }
-        if piece.shape.is_partly_clear || is_fading {
-            self.add_veil(&piece.shape, [instance].into_iter(), is_fading, distance);
+        if piece.is_partly_clear || is_fading {
+            let mut own = *instance;
+            own.layer = layer;
+            self.add_veil(&piece.shape, [own].into_iter(), is_fading, distance);
+        }
+    }
+
+    /// Adds all that another layer has been given.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        for theirs in other.batches.iter().filter(|it| !it.solids.is_empty()) {
+            let batch = self.batch(&theirs.shape, theirs.is_scrolling);
+            self.batches[batch].solids.extend_from_slice(&theirs.solids);
+        }
+        for veil in &other.unmerged {
+            let instances = other.veiled[veil.instances.start as usize..veil.instances.end as usize].iter().copied();
+            self.add_veil(&other.batches[veil.batch].shape, instances, veil.is_fading, f32::from_bits(veil.depth));
         }
     }
 
@@ -102,7 +115,7 @@ impl Layer {
         distance: f32,
     ) -> usize {
         let start = self.veiled.len();
-        all.for_each(|instance| self.veiled.push(instance));
+        self.veiled.extend(all);
         if let Some(first) = self.veiled.get(start) {
             let (batch, instances) = (self.batch(shape, first.is_scrolling()), start as u32..self.veiled.len() as u32);
             self.unmerged.push(Veil { batch, is_fading, instances, depth: depth(distance) });

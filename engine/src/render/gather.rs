@@ -24,6 +24,8 @@ const SMALLEST_ANGLE: f32 = 0.0025;
 /// In landblocks: the insides of buildings further away are left out, and so are the lights.
 const INTERIORS_WITHIN: i32 = 2;
 const LIGHTS_WITHIN: i32 = 1;
+/// The share of its distance from a far landblock that the eye may move before that is gathered again.
+const STALE_AFTER: f32 = 0.02;
 
 /// In the order that they are drawn.
 #[derive(Clone, Copy)]
@@ -81,9 +83,26 @@ impl View<'_> {
     /// The distance to something that is in view and large enough to see.
     #[inline]
     fn sees(&self, layer: usize, bounds: &Sphere) -> Option<f32> {
-        let distance = self.frusta[layer].sees(bounds).then(|| bounds.origin.distance(self.eye))?;
-        (2.0 * bounds.radius >= distance * SMALLEST_ANGLE).then_some(distance)
+        self.frusta[layer].sees(bounds).then(|| distance_if_large(bounds, self.eye))?
     }
+
+    /// `eye` is in the frame of the instance's landblock.
+    #[inline(always)]
+    fn add_part(&self, layer: &mut Layer, part: &Part, instance: &Instance, eye: Vec3, distance: f32) {
+        let level = match part.levels.as_slice() {
+            [only] => only,
+            [nearest, ..] if self.scene.extent != Extent::World => nearest,
+            _ => part.level(instance.point(part.sort_centre).distance(eye) / instance.z_scale()),
+        };
+        let turned =
+            level.is_billboard().then(|| instance.turned(|axes| level.turned(axes, eye - instance.point(Vec3::ZERO))));
+        level.pieces.iter().for_each(|piece| layer.add(piece, turned.as_ref().unwrap_or(instance), distance));
+    }
+}
+
+#[inline]
+fn distance_if_large(bounds: &Sphere, eye: Vec3) -> Option<f32> {
+    Some(bounds.origin.distance(eye)).filter(|distance| 2.0 * bounds.radius >= distance * SMALLEST_ANGLE)
 }
 
 #[inline]
@@ -179,9 +198,11 @@ impl Contents {
         self.counts.statics += block.fixtures;
         if self.visibility.outdoors.is_some() {
             self.grounds.extend(view.frusta[0].sees(&shifted(&block.ground_bounds, shift)).then_some(block.slot));
-            if view.frusta[0].sees(&shifted(&block.outdoor_bounds, shift)) {
-                (0..block.outdoors.bounds.len())
-                    .for_each(|index| self.add_item(view, 0, &block.outdoors, index, shift));
+            match view.frusta[0].sees(&shifted(&block.outdoor_bounds, shift)) {
+                false => {}
+                true if id.distance(view.home) > LIGHTS_WITHIN => self.add_from_afar(view, block, shift),
+                true => (0..block.outdoors.bounds.len())
+                    .for_each(|index| self.add_item(view, 0, &block.outdoors, index, shift)),
             }
         }
         if !block.rooms.is_empty() && id.distance(view.home) <= INTERIORS_WITHIN {
@@ -201,36 +222,36 @@ impl Contents {
         }
     }
 
+    /// Levels and billboards change slowly at a distance, so a far landblock is gathered whole, and only now and then.
+    fn add_from_afar(&mut self, view: &View<'_>, block: &DrawnBlock, shift: Vec3) {
+        let ((layer, seen_from), eye) = (&mut *block.from_afar.borrow_mut(), view.eye - shift);
+        if seen_from.is_none_or(|it| it.distance(eye) > STALE_AFTER * block.outdoor_bounds.origin.distance(eye)) {
+            *seen_from = Some(eye);
+            layer.clear();
+            let Items { bounds, parts, instances } = &block.outdoors;
+            for ((bounds, part), instance) in bounds.iter().zip(parts).zip(instances) {
+                if let Some(distance) = distance_if_large(bounds, eye) {
+                    view.add_part(layer, part, instance, eye, distance);
+                }
+            }
+        }
+        self.layers[Stratum::Outer as usize].absorb(layer);
+    }
+
     #[inline]
     fn add_item(&mut self, view: &View<'_>, layer: usize, items: &Items, index: usize, shift: Vec3) {
         let bounds = shifted(&items.bounds[index], shift);
         if let Some(distance) = view.sees(layer, &bounds) {
-            let (part, mut instance) = (&items.parts[index], items.instances[index]);
+            let mut instance = items.instances[index];
             instance.lights = self.lights.on(&bounds, distance, instance.is_indoors());
-            self.add_part(view, WORLD[layer], part, instance, shift, distance);
+            view.add_part(
+                &mut self.layers[WORLD[layer] as usize],
+                &items.parts[index],
+                &instance,
+                view.eye - shift,
+                distance,
+            );
         }
-    }
-
-    #[inline]
-    fn add_part(
-        &mut self,
-        view: &View<'_>,
-        stratum: Stratum,
-        part: &Part,
-        mut instance: Instance,
-        shift: Vec3,
-        distance: f32,
-    ) {
-        let level = match part.levels.as_slice() {
-            [only] => only,
-            [nearest, ..] if view.scene.extent != Extent::World => nearest,
-            _ => part.level((instance.point(part.sort_centre) + shift).distance(view.eye) / instance.z_scale()),
-        };
-        if level.is_billboard() {
-            let to_eye = view.eye - shift - instance.point(Vec3::ZERO);
-            instance = instance.turned(|axes| level.turned(axes, to_eye));
-        }
-        level.pieces.iter().for_each(|piece| self.layers[stratum as usize].add(piece, instance, distance));
     }
 
     fn add_figure(&mut self, view: &View<'_>, figure: &Figure, wardrobe: &mut Wardrobe) {
@@ -268,25 +289,30 @@ impl Contents {
         if layers == [false; 2] || appearance.is_some_and(|it| it.is_hidden) {
             return;
         }
-        let (mut plain, mut is_seen) = (Instance::new(landblock, Lighting::of(view.streamer.room(cell))), false);
+        let (reach, own) =
+            (it.model.map_or(1.0, |model| model.setup.radius.max(model.setup.height)) * scale, root.origin + shift);
+        let plain = Instance::new(landblock, Lighting::of(view.streamer.room(cell)));
+        let mut plain = plain.looking(&PartLook { opacity: it.opacity, ..PartLook::PLAIN });
+        plain.lights = self.lights.on(&Sphere::new(own, reach), own.distance(view.eye), cell.is_indoors());
         for (index, own) in parts() {
-            let look = appearance.map_or(PartLook::PLAIN, |it| it.part(index));
-            let swapped = look.swap.and_then(|id| wardrobe.model(id.untyped())?.first()?.clone());
+            let look = appearance.map(|it| it.part(index));
+            let swapped = look.and_then(|look| wardrobe.model(look.swap?.untyped())?.first()?.clone());
             let (part, transform) = (swapped.as_ref().unwrap_or(own), transform(index));
-            let bounds = shifted(&transform.around(&part.bounds), shift);
-            for layer in (0..2).filter(|layer| layers[*layer] && look.opacity * it.opacity > 0.0) {
-                let Some(distance) = view.sees(layer, &bounds) else { continue };
-                if !std::mem::replace(&mut is_seen, true) {
-                    let reach = it.model.map_or(1.0, |model| model.setup.radius.max(model.setup.height)) * scale;
-                    plain.lights = self.lights.on(
-                        &Sphere::new(bounds.origin, reach.max(bounds.radius)),
-                        distance,
-                        cell.is_indoors(),
-                    );
+            let (matrix, largest) = (transform.matrix(), transform.scale.abs().max_element());
+            let bounds = Sphere::new(
+                Vec3::from(matrix.transform_point3a(part.bounds.origin.into())) + shift,
+                part.bounds.radius * largest,
+            );
+            let instance = look
+                .map_or(plain, |look| plain.looking(&PartLook { opacity: look.opacity * it.opacity, ..look }))
+                .placed(matrix);
+            for layer in 0..2 {
+                if layers[layer]
+                    && instance.opacity > 0
+                    && let Some(distance) = view.sees(layer, &bounds)
+                {
+                    view.add_part(&mut self.layers[WORLD[layer] as usize], part, &instance, view.eye - shift, distance);
                 }
-                let instance =
-                    plain.placed(transform.matrix()).looking(&PartLook { opacity: look.opacity * it.opacity, ..look });
-                self.add_part(view, WORLD[layer], part, instance, shift, distance);
             }
         }
     }
@@ -319,7 +345,7 @@ impl Contents {
         for piece in &level.pieces {
             let instances = emitter.specks().map(|speck| {
                 let mut instance = match speck.turn == Vec3::ZERO || level.is_billboard() {
-                    true => plain.placed_evenly(&rows, speck.scale, speck.point),
+                    true => plain.placed_evenly(rows, speck.scale, speck.point),
                     false => plain.placed(Affine3A::from_mat3_translation(
                         Mat3::from_quat(Quat::from_scaled_axis(speck.turn)) * axes * speck.scale,
                         speck.point,

@@ -3,7 +3,7 @@
 use crate::effects::PartLook;
 use crate::land::Room;
 use crate::space::LandblockId;
-use glam::{Affine3A, Mat3, Vec3, Vec4};
+use glam::{Affine3A, Mat3, Mat4, Vec3, Vec4};
 
 /// Where an instance stands, as far as light goes. The shader has the same numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,22 +55,15 @@ impl Instance {
     }
 
     #[inline]
-    pub(super) fn placed(self, Affine3A { matrix3, translation }: Affine3A) -> Self {
-        let rows = matrix3.transpose();
-        Self {
-            rows: [
-                rows.x_axis.extend(translation.x),
-                rows.y_axis.extend(translation.y),
-                rows.z_axis.extend(translation.z),
-            ],
-            ..self
-        }
+    pub(super) fn placed(self, transform: Affine3A) -> Self {
+        let rows = Mat4::from(transform).transpose();
+        Self { rows: [rows.x_axis, rows.y_axis, rows.z_axis], ..self }
     }
 
-    /// `rows` are those of a rotation.
+    /// `rows` are those of a rotation, with 0 in w.
     #[inline]
-    pub(super) fn placed_evenly(self, rows: &[Vec4; 3], scale: f32, at: Vec3) -> Self {
-        Self { rows: [0, 1, 2].map(|axis| (rows[axis] * scale).with_w(at[axis])), ..self }
+    pub(super) fn placed_evenly(self, [x, y, z]: [Vec4; 3], scale: f32, at: Vec3) -> Self {
+        Self { rows: [x * scale + Vec4::W * at.x, y * scale + Vec4::W * at.y, z * scale + Vec4::W * at.z], ..self }
     }
 
     #[inline]

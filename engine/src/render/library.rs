@@ -155,19 +155,17 @@ impl Library {
         let facing: f32 = painted.iter().flat_map(|(section, _)| &section.vertices).map(|it| it.normal.y).sum();
         let slots = painted.iter().map(|(_, material)| material.slot.clone()).collect();
         let pieces = match dyed {
-            None => {
-                self.shape(painted).map(|shape| Piece { shape: Arc::new(shape), layer: None }).into_iter().collect()
-            }
+            None => self.shape(painted).map(|shape| Piece::new(Arc::new(shape), None)).into_iter().collect(),
             Some(mesh) => {
                 let piece = |(section, material): Painted| {
                     let (key, layer) = (
                         (mesh, section.surface, material.slot.page.number, material.blend, material.values),
                         material.slot.layer,
                     );
-                    Some(Piece {
-                        shape: self.sections.get_or_build(key, || self.shape(vec![(section, material)]))?,
-                        layer: Some(layer),
-                    })
+                    Some(Piece::new(
+                        self.sections.get_or_build(key, || self.shape(vec![(section, material)]))?,
+                        Some(layer),
+                    ))
                 };
                 painted.into_iter().filter_map(piece).collect()
             }
@@ -208,8 +206,6 @@ impl Library {
         (!strokes.is_empty()).then(|| Shape {
             vertices: textures::buffer(&self.gpu, wgpu::BufferUsages::VERTEX, &vertices),
             indices: textures::buffer(&self.gpu, wgpu::BufferUsages::INDEX, &indices),
-            is_partly_solid: strokes.iter().any(|it| !it.blend.is_see_through()),
-            is_partly_clear: strokes.iter().any(|it| it.blend.is_see_through()),
             strokes,
         })
     }
@@ -234,5 +230,5 @@ fn assemble(levels: Vec<Level>, corners: Vec<Vec3>, sort_centre: Vec3) -> Option
         true => Sphere::new(Vec3::ZERO, bounds.centre().length() + bounds.radius()),
         false => Sphere::new(bounds.centre(), bounds.radius()),
     };
-    Some(Part { levels, bounds, sort_centre })
+    Some(Part { levels: levels.into(), bounds, sort_centre })
 }

@@ -5,6 +5,7 @@ use crate::dat::records::DegradeMode;
 use crate::land::{Blend, DrawnVertex};
 use crate::space::Sphere;
 use glam::{Mat3, Vec3};
+use smallvec::SmallVec;
 use std::{ops::Range, sync::Arc};
 
 /// Metres that are taken off a distance before a level is chosen, as machines have grown since the levels were set.
@@ -30,14 +31,23 @@ pub(super) struct Shape {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub strokes: Vec<Stroke>,
-    pub is_partly_solid: bool,
-    pub is_partly_clear: bool,
 }
 
 pub(super) struct Piece {
     pub shape: Arc<Shape>,
     /// For a dyed piece, whose shape is shared with those of other colours.
     pub layer: Option<u8>,
+    /// Kept here, so that gathering a frame need not look at the shape.
+    pub is_partly_solid: bool,
+    pub is_partly_clear: bool,
+}
+
+impl Piece {
+    pub(super) fn new(shape: Arc<Shape>, layer: Option<u8>) -> Self {
+        let [is_partly_solid, is_partly_clear] =
+            [false, true].map(|it| shape.strokes.iter().any(|stroke| stroke.blend.is_see_through() == it));
+        Self { shape, layer, is_partly_solid, is_partly_clear }
+    }
 }
 
 #[derive(Default)]
@@ -45,7 +55,7 @@ pub(super) struct Level {
     /// It is shown nearer than this.
     pub until: f32,
     pub mode: DegradeMode,
-    pub pieces: Vec<Piece>,
+    pub pieces: SmallVec<[Piece; 2]>,
     /// 1 if its polygons mostly face +y, and else -1.
     pub front: f32,
     /// Keeps its pictures in their pages.
@@ -54,7 +64,7 @@ pub(super) struct Level {
 
 pub(super) struct Part {
     /// At least one.
-    pub levels: Vec<Level>,
+    pub levels: SmallVec<[Level; 1]>,
     pub bounds: Sphere,
     pub sort_centre: Vec3,
 }
@@ -107,7 +117,7 @@ mod tests {
 
     #[test]
     fn the_first_level_that_reaches_past_the_distance_wins_or_else_the_last() {
-        let levels = [10.0, 40.0, 100.0].map(|until| Level { until, ..Level::default() }).into();
+        let levels = [10.0, 40.0, 100.0].map(|until| Level { until, ..Level::default() }).into_iter().collect();
         let part = Part { levels, bounds: Sphere::default(), sort_centre: Vec3::ZERO };
         assert_eq!(
             [0.0, 59.0, 60.0, 89.0, 91.0, 9999.0].map(|it| part.level(it).until),

@@ -1,5 +1,6 @@
 //! A landblock as lists of things to draw.
 
+use super::draw_list::Layer;
 use super::instance::{Instance, Lighting};
 use super::library::{Library, Outfit, Use};
 use super::lights::Lamp;
@@ -8,7 +9,7 @@ use crate::land::{Dyes, Fixture, FixtureKind, Landblock, PartTransform};
 use crate::space::{CellId, LandblockId, Sphere};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 /// A room whose floor is further than this under the terrain has the terrain running through it.
 const SUNKEN_BY: f32 = 0.1;
@@ -47,6 +48,8 @@ pub(super) struct DrawnBlock {
     pub fixtures: usize,
     pub outdoors: Items,
     pub outdoor_bounds: Sphere,
+    /// What stands outdoors as it was last gathered from afar, and where the eye was then.
+    pub from_afar: RefCell<(Layer, Option<Vec3>)>,
     pub indoors: Items,
     /// The indoor items that reach into each room, and with `None` those that reach outdoors.
     pub rooms: FxHashMap<Option<CellId>, Vec<u32>>,

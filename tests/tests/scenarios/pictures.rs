@@ -210,7 +210,7 @@ fn the_sky_has_day_night_an_aurora_and_a_storm_with_fog_and_lightning() {
     assert!(count(&night, |it| brightness(it) > 330) < 100 && stars(&night) > stars(&noon) + 20, "dark, with stars");
     assert!(count(&aurora, is_grass) > 3000 && count(&night, is_grass) < 300);
     assert_eq!(count(&storm, is_blue), 0);
-    let fogged = |picture| color_at(picture, &camera, [96.0, 420.0, 100.0]);
+    let fogged = |picture| color_at(picture, &camera, [70.0, 290.0, 98.0]);
     assert!(is_grass(fogged(&noon)) && !is_grass(fogged(&storm)));
     let flash = studio.run(&town(1, 12.0), camera, 121).shoot(&town(1, 12.0), camera);
     assert!(count(&flash, is_white) > count(&storm, is_white) + 100);
