@@ -15,15 +15,18 @@ const LAST_POLYGON: [u8; 4] = [255, 30, 30, 255];
 pub(crate) struct Devtools {
     probes: Probes,
     has_overlay: bool,
+    /// Seconds, smoothed.
+    frame_time: f32,
 }
 
 impl Devtools {
     pub(crate) fn new(probes: Probes) -> Self {
-        Self { probes, has_overlay: false }
+        Self { probes, has_overlay: false, frame_time: 0.0 }
     }
 
     pub(crate) fn show(&mut self, context: &egui::Context, snapshot: &Snapshot) -> Option<Command> {
         let mut command = None;
+        self.frame_time += 0.05 * (context.input(|input| input.unstable_dt) - self.frame_time);
         // A box that kept the focus would take the movement keys.
         let toggled = |ui: &mut egui::Ui, is_on: &mut bool, label: &str| {
             let response = ui.checkbox(is_on, label);
@@ -31,6 +34,7 @@ impl Devtools {
             response.changed()
         };
         egui::Window::new("Developer tools").default_pos([12.0, 12.0]).resizable(false).show(context, |ui| {
+            ui.label(format!("{:.0} frames a second", self.frame_time.recip()));
             ui.label("Probes, printed to standard output");
             for (name, probe) in Probes::names() {
                 if toggled(ui, &mut self.probes.contains(probe), &name) {

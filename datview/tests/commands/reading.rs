@@ -61,7 +61,7 @@ fn find_ignores_case_and_no_escape_reaches_the_terminal() {
 
 #[test]
 fn dump_filters_with_jq_and_explains_a_bad_expression() {
-    let lines = text(town(), "dump --where .type==\"Setup\"and(.value.parts|length>1)");
+    let lines = text(town(), "dump --where .type==\"Setup\"and(.value.parts|length>11)");
     assert_eq!(
         lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>(),
         [json(town(), "show 2000001")]

@@ -430,3 +430,26 @@ fn the_benchmarks_crowd_keeps_together_for_the_whole_flight() {
         );
     }
 }
+
+#[test]
+fn a_damaged_emitter_script_or_sky_is_played_within_bounds() {
+    use proptest::{prelude::*, sample::Index};
+    fn damaged<T: acdream_engine::dat::Record>(id: u32, changes: &[(Index, u8)]) -> T {
+        let mut bytes = original::<T>(id).to_bytes().unwrap();
+        changes.iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = *byte);
+        T::from_bytes(&bytes).unwrap_or_else(|_| original(id))
+    }
+    let damage = prop::collection::vec((any::<Index>(), prop_oneof![any::<u8>(), Just(0xFF), Just(0x7F)]), 1..20);
+    acdream_tests::mutation::check(150, &damage, |changes| {
+        let script = PhysicsScript { id: DataId(SCRIPT), ..damaged(0x3300_0005, &changes[..1]) };
+        let mut stand = Stand::with(Patch::default().put(SCRIPT, script), damaged(0x3200_0002, &changes));
+        stand.hook(CreateParticle(create(1, 0))).cue(Cue::Script(Id::new(SCRIPT))).run(2.0);
+        prop_assert!(
+            stand.effects.emitters().all(|(_, it)| it.specks().count() <= 4096 && it.position().cell == TOWN.cell(1))
+        );
+        let mut heavens = acdream_engine::effects::Heavens::default();
+        heavens.update(Some(&damaged(Region::ID.0, &changes)), 1e4);
+        prop_assert!(heavens.figures.len() <= 5);
+        Ok(())
+    });
+}

@@ -194,7 +194,7 @@ fn a_spell_trails_sparks_from_the_moving_hands() {
 }
 
 #[test]
-fn the_sky_has_day_night_an_aurora_and_a_storm_with_fog_and_lightning() {
+fn the_sky_has_day_night_an_aurora_and_a_storm_with_lightning() {
     let (camera, mut studio) = (camera(0x1B, [96.0, 50.0, 110.0], [120.0, 250.0, 150.0]), Studio::new());
     let mut sky = |day, hour| studio.run(&town(day, hour), camera, 1).shoot(&town(day, hour), camera);
     let count = |picture: &RgbaImage, is_so: fn([i32; 3]) -> bool| {
@@ -210,8 +210,6 @@ fn the_sky_has_day_night_an_aurora_and_a_storm_with_fog_and_lightning() {
     assert!(count(&night, |it| brightness(it) > 330) < 100 && stars(&night) > stars(&noon) + 20, "dark, with stars");
     assert!(count(&aurora, is_grass) > 3000 && count(&night, is_grass) < 300);
     assert_eq!(count(&storm, is_blue), 0);
-    let fogged = |picture| color_at(picture, &camera, [70.0, 290.0, 98.0]);
-    assert!(is_grass(fogged(&noon)) && !is_grass(fogged(&storm)));
     let flash = studio.run(&town(1, 12.0), camera, 121).shoot(&town(1, 12.0), camera);
     assert!(count(&flash, is_white) > count(&storm, is_white) + 100);
 }
@@ -282,6 +280,24 @@ fn what_is_seen_through_is_blended_from_far_to_near_and_stippling_4_is_drawn() {
         [[4, 4, 4], [4, 2, 4]]
     );
     assert_eq!(through(&[(1, 10.0), (3, 9.0)]), [8, 0, 0]);
+}
+
+#[test]
+fn fog_is_linear_in_distance_and_additive_surfaces_escape_it() {
+    let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 300.0], [84.0, 9.0, 300.0]));
+    let mut at_distance = |cards: &[u32], y: f32| {
+        let figures: Vec<_> = cards
+            .iter()
+            .map(|card| studio.figure(0x0100_0F00 + card, at(OUTSIDE, [84.0, y - 3.0 + *card as f32, 300.0]), 60.0))
+            .collect();
+        color_at(&studio.still(camera, &figures), &camera, [84.0, y, 300.0])
+    };
+    // It runs from a tenth of the terrain's reach to all of it, and its blue is 232.
+    for (metres, blue) in [(50.0, 0), (187.2, 58), (316.8, 116), (600.0, 232)] {
+        assert!((at_distance(&[3], metres)[2] - blue).abs() <= 1);
+    }
+    let [glowing, plain] = [&[2, 3][..], &[3]].map(|cards| at_distance(cards, 187.2));
+    assert_eq!([0, 1, 2].map(|channel| glowing[channel] - plain[channel]), [0, 128, 0]);
 }
 
 #[test]

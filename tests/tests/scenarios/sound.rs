@@ -172,3 +172,22 @@ fn a_runner_has_footsteps_and_a_dungeon_has_no_wind() {
         );
     }
 }
+
+#[test]
+fn a_wave_with_any_header_is_played_or_passed_over() {
+    use proptest::prelude::*;
+    let field = |usual: u16| prop_oneof![4 => Just(usual), 1 => 0..40_u16, 1 => any::<u16>()];
+    acdream_tests::mutation::check(200, &[1, 1, 8000, 0, 16_000, 0, 2, 16, 0].map(field), |header| {
+        let wave = Wave {
+            id: DataId(WAVE),
+            header: Blob(header.into_iter().flat_map(u16::to_le_bytes).collect()),
+            data: Blob([0, 0x20].repeat(99)),
+        };
+        let mut speakers =
+            Speakers::<Tape>::open(Patch::default().put(WAVE, wave).blocks().assets().clone(), "100".parse().unwrap())
+                .unwrap();
+        speakers.play(&noise(1.0, 0.0, 0.0), &at(0.0, 0.0, 0.0));
+        prop_assert!(mix(&mut speakers).iter().all(|it| it.abs() <= 1.0));
+        Ok(())
+    });
+}

@@ -1,0 +1,161 @@
+//! What is placed afresh in each frame: figures, particles and the sky.
+
+use super::view::{View, shifted};
+use super::{Contents, Stratum, WORLD};
+use crate::dat::records::SkyObjectFlags;
+use crate::effects::{Appearance, Emitter, PartLook};
+use crate::land::{Model, PartTransform};
+use crate::render::instance::{Instance, Lighting};
+use crate::render::{parts::Part, scenery::bounds_of, wardrobe::Wardrobe};
+use crate::show::Show;
+use crate::space::{EntityId, Frame, Position, Sphere};
+use crate::world::Figure;
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use std::sync::Arc;
+
+/// An object that is drawn afresh in each frame.
+pub(super) struct Performer<'a> {
+    pub id: EntityId,
+    pub model: Option<&'a Model>,
+    pub position: Position,
+    pub scale: f32,
+    pub pose: &'a [Frame],
+    pub opacity: f32,
+}
+
+impl Contents {
+    pub(super) fn add_figure(&mut self, view: &View<'_>, figure: &Figure, wardrobe: &mut Wardrobe) {
+        let Figure { guid, ref model, position, scale, ref pose, opacity, .. } = *figure;
+        if let Some(outfit) = wardrobe.look(&figure.look).filter(|_| figure.is_drawn) {
+            self.add_performer(
+                view,
+                &Performer { id: guid.into(), model: model.as_deref(), position, scale, pose, opacity },
+                &outfit,
+                wardrobe,
+            );
+        }
+    }
+
+    pub(super) fn add_performer(
+        &mut self,
+        view: &View<'_>,
+        it: &Performer<'_>,
+        outfit: &[Option<Arc<Part>>],
+        wardrobe: &mut Wardrobe,
+    ) {
+        let (appearance, cell, landblock) = (view.appearance(it.id), it.position.cell, it.position.cell.landblock());
+        let (shift, scale) =
+            (view.home.offset_to(landblock), appearance.and_then(Appearance::scale).unwrap_or(it.scale));
+        let root = appearance.map_or(it.position.frame, |own| {
+            it.position.frame.then(&Frame { origin: Vec3::ZERO, orientation: own.turn })
+        });
+        let transform = |index| match it.model {
+            Some(model) => model.part_transform(&root, scale, it.pose, index),
+            None => PartTransform { frame: root, scale: Vec3::ONE },
+        };
+        let parts = || outfit.iter().enumerate().filter_map(|(index, part)| Some((index, part.as_ref()?)));
+        let whole = || bounds_of(parts().map(|(index, part)| transform(index).around(&part.bounds)));
+        let layers = self.visibility.layers(view.streamer.landblock(landblock), cell, shift, whole);
+        if layers == [false; 2] || appearance.is_some_and(|it| it.is_hidden) {
+            return;
+        }
+        let (reach, own) =
+            (it.model.map_or(1.0, |model| model.setup.radius.max(model.setup.height)) * scale, root.origin + shift);
+        let plain = Instance::new(landblock, Lighting::of(view.streamer.room(cell)));
+        let mut plain = plain.looking(&PartLook { opacity: it.opacity, ..PartLook::PLAIN });
+        plain.lights = self.lights.on(&Sphere::new(own, reach), own.distance(view.eye), cell.is_indoors());
+        for (index, own) in parts() {
+            let look = appearance.map(|it| it.part(index));
+            let swapped = look.and_then(|look| wardrobe.model(look.swap?.untyped())?.first()?.clone());
+            let (part, transform) = (swapped.as_ref().unwrap_or(own), transform(index));
+            let (matrix, largest) = (transform.matrix(), transform.scale.abs().max_element());
+            let bounds = Sphere::new(
+                Vec3::from(matrix.transform_point3a(part.bounds.origin.into())) + shift,
+                part.bounds.radius * largest,
+            );
+            let instance = look
+                .map_or(plain, |look| plain.looking(&PartLook { opacity: look.opacity * it.opacity, ..look }))
+                .placed(matrix);
+            for layer in 0..2 {
+                if layers[layer]
+                    && instance.opacity > 0
+                    && let Some(distance) = view.sees(layer, &bounds)
+                {
+                    view.add_part(&mut self.layers[WORLD[layer] as usize], part, &instance, view.eye - shift, distance);
+                }
+            }
+        }
+    }
+
+    pub(super) fn add_emitter(&mut self, view: &View<'_>, owner: EntityId, emitter: &Emitter, wardrobe: &mut Wardrobe) {
+        let Some(part) = wardrobe.model(emitter.model().untyped()).and_then(|outfit| outfit.first()?.clone()) else {
+            return;
+        };
+        let (position, (reach, largest)) = (emitter.position(), emitter.reach());
+        let (cell, shift) = (position.cell, view.home.offset_to(position.cell.landblock()));
+        let own =
+            Sphere::new(position.frame.origin, reach + largest * (part.bounds.origin.length() + part.bounds.radius));
+        let layer = match self.visibility.layers(view.streamer.landblock(cell.landblock()), cell, shift, || own) {
+            [is_outer, _] if Show::is_in_sky(owner) || !cell.is_indoors() => is_outer.then_some(0),
+            [_, true] => Some(1),
+            [is_outer, false] => is_outer.then_some(0),
+        };
+        let bounds = shifted(&own, shift);
+        let Some((layer, distance)) = layer.and_then(|layer| Some((layer, view.sees(layer, &bounds)?))) else { return };
+
+        let (level, home) = (part.level(distance), emitter.home());
+        let axes = level.turned(Mat3::from_quat(position.frame.orientation), view.eye - bounds.origin);
+        let (rows, mut plain) = (
+            [0, 1, 2].map(|row| axes.row(row).extend(0.0)),
+            Instance::new(home, Lighting::of(view.streamer.room(cell))),
+        );
+        if cell.is_indoors() {
+            plain.lights = self.lights.on(&bounds, distance, true);
+        }
+        for piece in &level.pieces {
+            let instances = emitter.specks().map(|speck| {
+                let mut instance = match speck.turn == Vec3::ZERO || level.is_billboard() {
+                    true => plain.placed_evenly(rows, speck.scale, speck.point),
+                    false => plain.placed(Affine3A::from_mat3_translation(
+                        Mat3::from_quat(Quat::from_scaled_axis(speck.turn)) * axes * speck.scale,
+                        speck.point,
+                    )),
+                };
+                instance.opacity = (speck.opacity * 255.0) as u8;
+                instance
+            });
+            self.counts.particles +=
+                self.layers[WORLD[layer] as usize].add_veil(&piece.shape, instances, true, distance);
+        }
+    }
+
+    pub(super) fn add_sky(&mut self, view: &View<'_>, show: &Show, wardrobe: &mut Wardrobe) {
+        for (order, figure) in show.heavens().figures.iter().enumerate().filter(|_| self.visibility.outdoors.is_some())
+        {
+            let (Some(outfit), appearance) =
+                (wardrobe.model(figure.model), view.appearance(Show::sky_id(figure.index)))
+            else {
+                continue;
+            };
+            let is_before_all = figure.flags.contains(SkyObjectFlags::AFTER_SCENE);
+            let (stratum, lighting) =
+                if is_before_all { (Stratum::Weather, Lighting::Weather) } else { (Stratum::Sky, Lighting::Sky) };
+            let root = Frame { origin: view.eye, orientation: figure.orientation };
+            for (index, part) in outfit.iter().enumerate().filter_map(|(index, part)| Some((index, part.as_ref()?))) {
+                let opacity = figure.look.opacity * appearance.map_or(1.0, |it| it.part(index).opacity);
+                let Some(model) = outfit.model.as_ref().filter(|_| opacity > 0.0) else { continue };
+                let placed = Instance::new(view.home, lighting)
+                    .placed(model.part_transform(&root, 1.0, model.static_pose(), index).matrix());
+                let instance = placed.looking(&PartLook { opacity, ..figure.look });
+                for piece in &part.levels[0].pieces {
+                    self.layers[stratum as usize].add_veil(
+                        &piece.shape,
+                        [instance].into_iter(),
+                        true,
+                        1.0 / (order + 1) as f32,
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What stands in a landblock.
+
+use super::moving::Performer;
+use super::view::{View, distance_if_large, shifted};
+use super::{Contents, INTERIORS_WITHIN, LIGHTS_WITHIN, Stratum, WORLD};
+use crate::render::scenery::{DrawnBlock, Items};
+use crate::render::wardrobe::Wardrobe;
+use crate::space::LandblockId;
+use glam::Vec3;
+
+/// The share of its distance from a far landblock that the eye may move before that is gathered again.
+const STALE_AFTER: f32 = 0.02;
+
+impl Contents {
+    pub(super) fn add_block(&mut self, view: &View<'_>, id: LandblockId, block: &DrawnBlock, wardrobe: &mut Wardrobe) {
+        let shift = view.home.offset_to(id);
+        self.counts.statics += block.fixtures;
+        if self.visibility.outdoors.is_some() {
+            self.grounds.extend(view.frusta[0].sees(&shifted(&block.ground_bounds, shift)).then_some(block.slot));
+            match view.frusta[0].sees(&shifted(&block.outdoor_bounds, shift)) {
+                false => {}
+                true if id.distance(view.home) > LIGHTS_WITHIN => self.add_from_afar(view, block, shift),
+                true => (0..block.outdoors.bounds.len())
+                    .for_each(|index| self.add_item(view, 0, &block.outdoors, index, shift)),
+            }
+        }
+        if !block.rooms.is_empty() && id.distance(view.home) <= INTERIORS_WITHIN {
+            for layer in 0..2 {
+                let mut picked = std::mem::take(&mut self.picked);
+                let rooms = [&self.visibility.outer, &self.visibility.inner][layer].keys().copied().map(Some);
+                let cells = rooms.chain((layer == 0 && self.visibility.outdoors.is_some()).then_some(None));
+                picked.extend(cells.filter_map(|cell| block.rooms.get(&cell)).flatten());
+                picked.sort_unstable();
+                picked.dedup();
+                picked.drain(..).for_each(|index| self.add_item(view, layer, &block.indoors, index as usize, shift));
+                self.picked = picked;
+            }
+        }
+        for (performer, (_, parts)) in block.performers(view).zip(&block.lively) {
+            self.add_performer(view, &performer, parts, wardrobe);
+        }
+    }
+
+    /// Levels and billboards change slowly at a distance, so a far landblock is gathered whole, and only now and then.
+    fn add_from_afar(&mut self, view: &View<'_>, block: &DrawnBlock, shift: Vec3) {
+        let ((layer, seen_from), eye) = (&mut *block.from_afar.borrow_mut(), view.eye - shift);
+        if seen_from.is_none_or(|it| it.distance(eye) > STALE_AFTER * block.outdoor_bounds.origin.distance(eye)) {
+            *seen_from = Some(eye);
+            layer.clear();
+            let Items { bounds, parts, instances } = &block.outdoors;
+            for ((bounds, part), instance) in bounds.iter().zip(parts).zip(instances) {
+                if let Some(distance) = distance_if_large(bounds, eye) {
+                    view.add_part(layer, part, instance, eye, distance);
+                }
+            }
+        }
+        self.layers[Stratum::Outer as usize].absorb(layer);
+    }
+
+    #[inline]
+    fn add_item(&mut self, view: &View<'_>, layer: usize, items: &Items, index: usize, shift: Vec3) {
+        let bounds = shifted(&items.bounds[index], shift);
+        if let Some(distance) = view.sees(layer, &bounds) {
+            let mut instance = items.instances[index];
+            instance.lights = self.lights.on(&bounds, distance, instance.is_indoors());
+            view.add_part(
+                &mut self.layers[WORLD[layer] as usize],
+                &items.parts[index],
+                &instance,
+                view.eye - shift,
+                distance,
+            );
+        }
+    }
+}
+
+impl DrawnBlock {
+    /// One for each of `lively`.
+    pub(super) fn performers<'a>(&'a self, view: &'a View<'_>) -> impl Iterator<Item = Performer<'a>> {
+        let fixtures = self.lively.iter().filter_map(|(index, _)| self.landblock.as_ref()?.fixtures.get(*index));
+        fixtures.map(|it| Performer {
+            id: it.id,
+            model: it.model.as_deref(),
+            position: it.position,
+            scale: it.scale,
+            pose: view
+                .scene
+                .show
+                .and_then(|show| show.pose(it.id))
+                .or(it.model.as_ref().map(|it| it.static_pose()))
+                .unwrap_or_default(),
+            opacity: 1.0,
+        })
+    }
+}
