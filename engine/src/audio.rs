@@ -14,7 +14,8 @@ use std::{io::Cursor, str::FromStr, sync::Arc};
 const MOST_VOICES: usize = 32;
 /// Decoded waves are all let go when they come to more frames than this, of 8 bytes each.
 const MOST_FRAMES_KEPT: usize = 8 << 20;
-const MP3: [u8; 2] = [0x55, 0];
+const PCM: u8 = 1;
+const MP3: u8 = 0x55;
 
 /// Each from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -45,14 +46,18 @@ pub struct Speakers<B: Backend> {
     waves: FxHashMap<Id<Wave>, Option<StaticSoundData>>,
 }
 
-/// As a file that any player would know.
-fn as_file(wave: Wave) -> Vec<u8> {
-    let (header, data) = (wave.header.0, wave.data.0);
-    if header.starts_with(&MP3) {
-        return data;
-    }
+/// As a file that any player would know. The decoder trusts a header, so only the usual ones are passed on.
+fn as_file(wave: Wave) -> Result<Vec<u8>, String> {
     let chunk = |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
-    chunk(b"RIFF", &[b"WAVE".to_vec(), chunk(b"fmt ", &header), chunk(b"data", &data)].concat())
+    match wave.header.0.as_slice() {
+        [MP3, 0, ..] => Ok(wave.data.0),
+        // The format, the channels, a rate that is not under 256, and the bits of a sample.
+        [PCM, 0, 1..=2, 0, _, 1..=255, 0..=2, 0, _, _, _, _, _, _, 8 | 16, 0, ..] => Ok(chunk(
+            b"RIFF",
+            &[b"WAVE".to_vec(), chunk(b"fmt ", &wave.header.0[..16]), chunk(b"data", &wave.data.0)].concat(),
+        )),
+        _ => Err("it is neither MP3 nor PCM of 8 or 16 bits in one or two channels".into()),
+    }
 }
 
 impl<B: Backend<Settings: Default>> Speakers<B> {
@@ -73,15 +78,10 @@ impl<B: Backend<Settings: Default>> Speakers<B> {
             self.waves.clear();
         }
         let decode = || {
-            let wave = self.assets.read(id)?;
-            // The decoder panics on a rate of 0.
-            let has_rate = wave.header.0.get(4..8).is_some_and(|rate| rate != [0; 4]);
+            let file = as_file(self.assets.read(id)?);
             let decoded =
-                has_rate.then(|| StaticSoundData::from_cursor(Cursor::new(as_file(wave))).map_err(|it| it.to_string()));
-            decoded
-                .unwrap_or(Err("it has no sample rate".into()))
-                .map_err(|why| self.assets.report(format!("Wave {id}: {why}")))
-                .ok()
+                file.and_then(|file| StaticSoundData::from_cursor(Cursor::new(file)).map_err(|it| it.to_string()));
+            decoded.map_err(|why| self.assets.report(format!("Wave {id}: {why}"))).ok()
         };
         self.waves.entry(id).or_insert_with(decode).clone()
     }

@@ -426,3 +426,33 @@ fn a_click_picks_the_nearest_object_and_never_the_player() {
         camera.ray(1.0, Vec2::new(1.0, 0.5)).abs_diff_eq(Vec2::from_angle(62.5_f32.to_radians()).extend(0.0), 1e-4)
     );
 }
+
+#[test]
+fn a_static_with_an_animation_moves() {
+    let (sight, camera, mut studio) =
+        (town(0, 12.0), camera(0x1A, [78.0, 32.0, 103.2], [78.0, 35.0, 103.2]), Studio::new());
+    let [before, after] = [45, 90].map(|ticks| studio.run(&sight, camera, ticks).shoot(&sight, camera));
+    let flag = |picture: &RgbaImage| {
+        picture.pixels().map(|it| it[0] > it[1].saturating_mul(2) && it[0] > it[2]).collect::<Vec<_>>()
+    };
+    assert!(flag(&before).iter().zip(flag(&after)).filter(|(before, after)| **before != *after).count() > 300);
+}
+
+#[test]
+fn hooks_fade_hide_and_replace_what_is_drawn() {
+    use acdream_engine::effects::Cue;
+    let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]));
+    let figures = [(1, 3, 9.0), (2, 3, 8.0)].map(|(guid, card, y)| Figure {
+        guid: Guid(guid),
+        ..studio.figure(0x0100_0F00 + card, at(OUTSIDE, [84.0, y, 96.0]), 9.0)
+    });
+    let sight = Sight { figures: figures.into(), ..town(0, 12.0) };
+    let mut after = |hook| {
+        studio.show.cue(Guid(2), Cue::Hook(hook));
+        color_at(&studio.run(&sight, camera, 1).shoot(&sight, camera), &camera, [84.0, 9.0, 96.0])
+            .map(|it| (it + 16) / 32)
+    };
+    assert_eq!(after(HookAction::ReplaceObject { part_index: 0, part_id: Id::new(0x0100_0F01) }), [4, 0, 4]);
+    assert_eq!(after(HookAction::Transparent { ramp: Ramp { start: 0.5, end: 0.5, time: 0.0 } }), [6, 0, 2]);
+    assert_eq!(after(HookAction::NoDraw { no_draw: true }), [8, 0, 0]);
+}

@@ -13,6 +13,7 @@ use glam::{IVec2, Quat, Vec2, Vec3};
 
 pub(in crate::sandbox) const HUMAN: Id<Setup> = Id::new(0x0200_0001);
 const BASE_PALETTE: u32 = 0x0400_0001;
+const HELMET: Id<GfxObj> = Id::new(0x0100_0002);
 const RIGHT_FOREARM: i32 = 6;
 
 /// The palette is made of ramps, each of one colour from dark to light.
@@ -50,6 +51,16 @@ pub(in crate::sandbox) fn dyes(number: u32) -> ObjDesc {
     };
     let sub_palettes = [Ramp::Skin, Ramp::Hair, Ramp::Shirt, Ramp::Trousers].map(dye).into();
     ObjDesc { palette_id: Some(Id::new(BASE_PALETTE)), sub_palettes, ..ObjDesc::default() }
+}
+
+/// Swaps the head for a helmet, and the shirt's cloth for iron.
+pub(in crate::sandbox) fn armoured(looks: ObjDesc) -> ObjDesc {
+    let mail = TextureChange { part_index: 1, old_texture: Paint::Shirt.texture(), new_texture: Paint::Iron.texture() };
+    ObjDesc {
+        texture_changes: vec![mail],
+        anim_part_changes: vec![PartChange { part_index: 2, part_id: HELMET }],
+        ..looks
+    }
 }
 
 /// The ramp and the lightness of a point of the head, whose front is in the middle.
@@ -90,6 +101,13 @@ fn add_paints(catalog: &mut Catalog) {
             };
             ((ramp as usize * RAMP + (lightness * (RAMP - 1) as f32) as usize) as u16).to_le_bytes()
         });
+        // The skin's ramp is the first, so one byte holds its indices.
+        let narrowed = || crate::wire::Blob(picture.source_data.0.iter().step_by(2).copied().collect());
+        let picture = if paint == Paint::Skin {
+            RenderSurface { format: PixelFormat::P8, source_data: narrowed(), ..picture }
+        } else {
+            picture
+        };
         add_surface(catalog, paint, RenderSurface { default_palette_id: Some(Id::new(BASE_PALETTE)), ..picture });
     }
 }
@@ -140,6 +158,9 @@ fn limbs() -> [Shape; 8] {
 pub(super) fn add(catalog: &mut Catalog) {
     add_paints(catalog);
     let [hips, chest, head, arm, forearm, thigh, shin, foot] = limbs().map(|shape| catalog.add(|id| shape.gfx_obj(id)));
+    let mut helmet = limbs()[2].clone();
+    helmet.turned(Paint::Iron, 10, &[[0.17, 0.15], [0.118, 0.18], [0.1, 0.25], [0.0, 0.32]], std::convert::identity);
+    catalog.put(HELMET, |id| helmet.gfx_obj(id));
     let default_motion_table = moves::add(catalog);
     let grip = Frame { origin: Vec3::new(0.0, 0.0, -0.31), orientation: Quat::IDENTITY };
     let whole = Sphere::new(Vec3::Z * 0.92, 0.95);

@@ -10,6 +10,7 @@ mod landscape;
 mod moves;
 mod nature;
 mod noise;
+mod packing;
 mod paints;
 mod props;
 mod region;
@@ -21,7 +22,7 @@ mod things;
 mod town;
 mod wisps;
 
-pub(super) use human::{HUMAN, dyes};
+pub(super) use human::{HUMAN, armoured, dyes};
 pub(super) use nature::Density;
 pub(super) use props::Prop;
 pub(super) use rules::{LIFESTONE_RECALL, SPELLS, STRENGTH_SELF};

@@ -2,6 +2,7 @@
 
 use super::catalog::Catalog;
 use super::noise::{blotches, clouds, courses, smoothstep, stones};
+use super::packing;
 use crate::dat::Id;
 use crate::dat::records::{Color, PixelFormat, RenderSurface, Surface, SurfaceFlags, SurfaceTexture, TextureType};
 use crate::wire::Blob;
@@ -162,18 +163,21 @@ impl Paint {
         color.extend(1.0)
     }
 
+    /// Some have a rarer format only so that a picture shows it if that format breaks.
     fn image(self) -> RenderSurface {
         let bytes = |at| (self.color(at) * 255.0).to_array().map(|channel| channel as u8);
-        if self as u32 <= Cobbles as u32 {
-            image(SIDE, PixelFormat::LandscapeR8G8B8, |at| {
-                let [r, g, b, _] = bytes(at);
-                [r, g, b]
-            })
-        } else {
-            image(SIDE, PixelFormat::A8R8G8B8, |at| {
+        let ordered = |order: [usize; 3]| move |at| order.map(|channel| bytes(at)[channel]);
+        match self {
+            _ if self as u32 <= Cobbles as u32 => image(SIDE, PixelFormat::LandscapeR8G8B8, ordered([0, 1, 2])),
+            Iron => image(SIDE, PixelFormat::R8G8B8, ordered([2, 1, 0])),
+            Plaster => packing::jpeg(image(SIDE, PixelFormat::Jpeg, ordered([0, 1, 2]))),
+            Cloth => packing::dxt(image(SIDE, PixelFormat::Dxt1, ordered([0, 1, 2]))),
+            Bark => packing::dxt(image(SIDE, PixelFormat::Dxt3, ordered([0, 1, 2]))),
+            Needles => packing::dxt(image(SIDE, PixelFormat::Dxt5, ordered([0, 1, 2]))),
+            _ => image(SIDE, PixelFormat::A8R8G8B8, |at| {
                 let [r, g, b, a] = bytes(at);
                 [b, g, r, a]
-            })
+            }),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The models of what the server puts in the world to be used, and of the chimneys' pots.
+//! The models of what the server puts in the world to be used, and of what stands on the roofs.
 
 use super::catalog::Catalog;
 use super::moves;
@@ -23,11 +23,20 @@ pub(in crate::sandbox) enum Thing {
     Bones,
     Torch,
     ChimneyPot,
+    Weathervane,
 }
 
 impl Thing {
-    const ALL: [Self; 7] =
-        [Self::Door, Self::Chest, Self::Wand, Self::Ruby, Self::Bones, Self::Torch, Self::ChimneyPot];
+    const ALL: [Self; 8] = [
+        Self::Door,
+        Self::Chest,
+        Self::Wand,
+        Self::Ruby,
+        Self::Bones,
+        Self::Torch,
+        Self::ChimneyPot,
+        Self::Weathervane,
+    ];
 
     pub(in crate::sandbox) fn id(self) -> Id<Setup> {
         Id::new(0x0200_0000 + self as u32)
@@ -49,6 +58,9 @@ impl Thing {
                 [-0.025, 0.4, -0.025],
                 [0.025, 0.46, 0.025],
             ),
+            Self::Weathervane => (shape.beam(Iron, Vec3::ZERO, Vec3::Z * 1.2, 0.05))
+                .beam(Iron, Vec3::new(0.0, -0.5, 1.0), Vec3::new(0.0, 0.6, 1.0), 0.05)
+                .card(Cloth, Sides::Mirrored, Vec3::new(0.0, -0.45, 1.0), Vec3::Y * 0.25, Vec3::Z * 0.2, Vec3::X),
             Self::Torch => shape.beam(Timber, Vec3::Y * -0.1, Vec3::Y * 0.5, 0.04),
             Self::ChimneyPot => shape.turned(Tiles, 8, &[[0.26, 0.0], [0.2, 0.5], [0.14, 0.5]], identity),
             Self::Ruby => shape.turned(Cloth, 6, &[[0.0, 0.0], [0.09, 0.09], [0.05, 0.13], [0.0, 0.13]], identity),
@@ -94,6 +106,12 @@ fn add_door_motions(catalog: &mut Catalog) {
     });
 }
 
+fn add_veering(catalog: &mut Catalog) -> Id<Animation> {
+    let veered = |frame: u8| Frame::facing(Vec3::ZERO, 250.0 + 35.0 * (f32::from(frame) * 2.0).to_radians().sin());
+    let part_frames = (0..180).map(|frame| Keyframe { frames: vec![veered(frame)], hooks: Vec::new() }).collect();
+    catalog.add(|id| Animation { id, flags: AnimationFlags::empty(), num_parts: 1, pos_frames: None, part_frames })
+}
+
 pub(super) fn add(catalog: &mut Catalog) {
     for thing in Thing::ALL {
         let traits = match thing {
@@ -103,6 +121,7 @@ pub(super) fn add(catalog: &mut Catalog) {
                 ..Setup::default()
             },
             Thing::ChimneyPot => Setup { default_script: Script::Chimney.id(), ..Setup::default() },
+            Thing::Weathervane => Setup { default_animation: add_veering(catalog), ..Setup::default() },
             _ => Setup::default(),
         };
         let setup = thing.shape().setup(catalog, traits);

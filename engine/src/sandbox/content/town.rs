@@ -68,10 +68,14 @@ fn add_town(catalog: &mut Catalog) {
             id: Thing::ChimneyPot.id().untyped(),
             frame: on_ground(*site, *heading).then(&Frame::at(buildings::COTTAGE_CHIMNEY)),
         });
+    let vane = StaticObject {
+        id: Thing::Weathervane.id().untyped(),
+        frame: Frame::at(Vec3::new(78.0, 35.0, TOWN_HEIGHT + 8.2)),
+    };
     catalog.put(LandBlockInfo::id_of(TOWN), |id| LandBlockInfo {
         id,
         num_cells: (next - CellId::FIRST_INDOORS).into(),
-        objects: props.chain(oaks).chain(pots).collect(),
+        objects: props.chain(oaks).chain(pots).chain([vane]).collect(),
         buildings: buildings.into(),
         restriction_table: None,
     });

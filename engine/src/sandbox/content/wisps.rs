@@ -20,7 +20,7 @@ fn color(paint: Paint, at: Vec2) -> Vec4 {
         Sun => rgb(0xFFD9A0).lerp(Vec3::ONE, core).extend(smoothstep(0.2, 0.15, radius) + 0.6 * soft * soft),
         Moon => (rgb(0xDDE3F0) * (0.65 + 0.5 * cloud)).extend(smoothstep(0.9, 0.85, radius)),
         Cloud => Vec3::splat(1.0 - 0.3 * smoothstep(0.58, 0.8, cloud)).extend(smoothstep(0.5, 0.68, cloud)),
-        Overcast => Vec3::splat(0.35 + 0.5 * cloud).extend(0.9),
+        Overcast => Vec3::splat(0.35 + 0.5 * cloud).extend(0.1),
         Stars => Vec3::splat(smoothstep(0.995, 1.0, hash((at * 128.0).as_ivec2(), 5))).extend(1.0),
         Rain => rgb(0xC8D4E0).extend(smoothstep(0.84, 1.0, blotches(at, [128, 5], 9))),
         Aurora => {
@@ -60,7 +60,8 @@ fn picture(paint: Paint) -> RenderSurface {
 pub(super) fn add(catalog: &mut Catalog) {
     for paint in [Flame, Mote, Spark, Smoke, Sun, Moon, Cloud, Overcast, Stars, Rain, Aurora, Bolt] {
         let (blend, luminosity) = match paint {
-            Smoke | Cloud | Overcast => (SurfaceFlags::ALPHA, 0.0),
+            Smoke | Cloud => (SurfaceFlags::ALPHA, 0.0),
+            Overcast => (SurfaceFlags::INV_ALPHA, 0.0),
             Rain => (SurfaceFlags::ALPHA | SurfaceFlags::TRANSLUCENT, 0.2),
             Moon => (SurfaceFlags::ALPHA, 1.0),
             _ => (SurfaceFlags::ADDITIVE, 1.0),

@@ -40,9 +40,11 @@ pub(super) fn all() -> Vec<Actor> {
         Actor::fixture(guid(4), door, Thing::Door.id(), Role::Door, indoors(TOWN, 0x14, [104.85, 84.0, 94.1], 90.0));
     door.description.physics_description.motion_id = Some(DOOR_MOTIONS);
     let chest = weenie("Chest", ItemType::CONTAINER, Behavior::OPENABLE | Behavior::STUCK);
+    let mut watchman = person(1, "Watchman", Role::Stroller { route: beat.into(), next: 0 }, in_town(beat[0], 0.0));
+    watchman.description.object_description = content::armoured(content::dyes(guid(1).0));
     vec![
         person(0, "Innkeeper", Role::Bystander, indoors(TOWN, 0, [84.6, 38.7, 94.105], 180.0)),
-        person(1, "Watchman", Role::Stroller { route: beat.into(), next: 0 }, in_town(beat[0], 0.0)).armed(),
+        watchman.armed(),
         portal(2, "Portal to the Crypt", in_town(ARCH, 20.0), indoors(DUNGEON, 0, CRYPT_ENTRY, 0.0)),
         portal(
             3,
