@@ -5,6 +5,27 @@
 ---@alias Kind "player"|"monster"|"npc"|"portal"|"door"|"corpse"|"container"|"item"|"other"
 ---@alias EventName "arrived"|"chat"|"speech"|"tell"|"refused"|"question"|"died"|"disconnected"
 
+---@alias Channel "local"|"fellowship"|"allegiance"|"patron"|"vassals"|"covassals"|"monarch"|"general"|"trade"|"lfg"|"roleplay"|"society"|"olthoi"
+---@alias Option
+---| "repeat_attacks"
+---| "ignore_allegiance"
+---| "ignore_fellowships"
+---| "ignore_trades"
+---| "take_gifts"
+---| "share_loot"
+---| "join_fellowships"
+---| "charge_attacks"
+---| "ask_before_crafting"
+---| "hear_allegiance"
+---| "hear_general"
+---| "hear_trade"
+---| "hear_lfg"
+---| "hear_roleplay"
+---| "appear_offline"
+---| "hear_society"
+---| "show_helm"
+---| "show_cloak"
+
 ---A name or part of one, an id such as "0x7A9B4000", /loc text, map coordinates, an object, or a chat event's speaker.
 ---@alias Target string|Object|Event
 
@@ -31,6 +52,36 @@
 ---@field vitals table<"health"|"stamina"|"mana", {now: integer, max: integer}>
 ---@field spells string[]
 ---@field enchantments string[]
+
+---@class Sheet
+---@field level integer
+---@field experience integer
+---@field unspent integer Experience.
+---@field credits integer
+---@field pyreals integer
+---@field traits table<string, integer> Attributes, vitals and skills, by name.
+---@field trained string[]
+---@field shortcuts string[] Names, or "" for an empty slot.
+---@field spell_bars string[][]
+
+---@class Trade
+---@field open boolean
+---@field partner string? An id.
+---@field ours Object[]?
+---@field theirs Object[]?
+---@field accepted boolean?
+---@field partner_accepted boolean?
+
+---@class Company
+---@field fellowship string? Its name.
+---@field leader string?
+---@field open boolean?
+---@field fellows string[]
+---@field monarch string?
+---@field patron string?
+---@field vassals string[]
+---@field friends {name: string, online: boolean}[]
+---@field squelched string[]
 
 ---@class Event
 ---@field event "arrived"|"chat"|"refused"|"question"|"died"|"disconnected"
@@ -137,7 +188,7 @@ function Bot:give(item, to) end
 
 ---Fight until the target is dead, and describe its corpse. With no corpse it gives true.
 ---@param target Target
----@param options {seconds: number?}? Give up after this long, 120 by default.
+---@param options {height: "high"|"medium"|"low"|nil, power: number?, seconds: number?}? It gives up after 120 s.
 ---@return Object|true|nil, string?
 function Bot:attack(target, options) end
 
@@ -154,8 +205,9 @@ function Bot:cast(spell, target) end
 
 ---Speak, or give a command that begins with / or @.
 ---@param text string
+---@param options {channel: Channel?}?
 ---@return true?, string?
-function Bot:say(text) end
+function Bot:say(text, options) end
 
 ---Speak to one player, anywhere.
 ---@param to string
@@ -180,10 +232,196 @@ function Bot:wait_for(event, seconds, options) end
 ---@return true
 function Bot:sleep(seconds) end
 
----Log out, make a new character on the same account, and enter the world as it.
+---Drag an item onto a pack, the open chest, a like stack or a person.
+---@param item Target
+---@param onto Target
+---@param options {amount: integer?}?
+---@return true?, string?
+function Bot:put(item, onto, options) end
+
+---Make a new stack of some of another.
+---@param item Target
+---@param amount integer
+---@return true?, string?
+function Bot:split(item, amount) end
+
+---Use an item on something.
+---@param item Target
+---@param target Target
+---@return true?, string?
+function Bot:use_on(item, target) end
+
+---Select an object or, with none, nothing.
+---@param target Target?
+---@return true?, string?
+function Bot:select(target) end
+
+---Appraise an object.
+---@param target Target
+---@return {facts: string[][], spells: string[], notes: string[], inscription: string?}?, string?
+function Bot:examine(target) end
+
+---Put words on an item.
+---@param item Target
+---@param text string
+---@return true?, string?
+function Bot:inscribe(item, text) end
+
+---Go to a vendor, and list what it sells.
+---@param vendor Target
+---@return {name: string, price: integer}[]?, string?
+function Bot:wares(vendor) end
+
+---Go to a vendor, and buy a ware by its name.
+---@param vendor Target
+---@param ware string
+---@param options {amount: integer?}?
+---@return true?, string?
+function Bot:buy(vendor, ware, options) end
+
+---Go to a vendor, and sell an item.
+---@param vendor Target
+---@param item Target
+---@return true?, string?
+function Bot:sell(vendor, item) end
+
+---Open a trade with a player, offer an item in it, or take another step, and describe it.
+---@param step "open"|"offer"|"accept"|"decline"|"reset"|"close"|"show"
+---@param target Target?
+---@return Trade?, string?
+function Bot:trade(step, target) end
+
+---Break an item down with the ust that is carried.
+---@param item Target
+---@return true?, string?
+function Bot:salvage(item) end
+
+---List a book's pages.
+---@param book Target
+---@return string[]?, string?
+function Bot:read(book) end
+
+---Write on a new page, or over the one named, which an empty text tears out.
+---@param book Target
+---@param text string
+---@param options {page: integer?}?
+---@return true?, string?
+function Bot:write(book, text, options) end
+
+---Put an item in a slot of the shortcut bars, from 1 to 18, or empty it.
+---@param slot integer
+---@param item Target?
+---@return true?, string?
+function Bot:shortcut(slot, item) end
+
+---Put a spell on a spell bar, from 1 to 8, or take it off.
+---@param spell string|integer
+---@param bar integer
+---@param options {remove: boolean?}?
+---@return true?, string?
+function Bot:favourite(spell, bar, options) end
+
+---Take a spell out of the spell book for good.
+---@param spell string|integer
+---@return true?, string?
+function Bot:forget(spell) end
+
+---Describe the character's level, money, attributes, skills and bars.
+---@return Sheet
+function Bot:sheet() end
+
+---Spend experience on an attribute, a vital or a skill, and give its new value.
+---@param name string
+---@param options {ranks: integer?}?
+---@return integer?, string?
+function Bot:raise(name, options) end
+
+---Spend credits on a skill.
+---@param skill string
+---@return true?, string?
+function Bot:train(skill) end
+
+---Set one of the options that the server keeps.
+---@param name Option
+---@param on boolean
+---@return true?, string?
+function Bot:option(name, on) end
+
+---Describe the fellowship, the allegiance, the friends and the squelched.
+---@return Company
+function Bot:company() end
+
+---Found a fellowship with a name, or take another step with a player's.
+---@param step "found"|"recruit"|"dismiss"|"promote"|"open"|"close"|"quit"|"disband"
+---@param name string?
+---@return Company?, string?
+function Bot:fellowship(step, name) end
+
+---Go to a player, and offer allegiance.
+---@param patron Target
+---@return Company?, string?
+function Bot:swear(patron) end
+
+---Break with a patron or a vassal.
+---@param name string
+---@return Company?, string?
+function Bot:renounce(name) end
+
+---Add a friend, or remove one.
+---@param name string
+---@param options {remove: boolean?}?
+---@return Company?, string?
+function Bot:friend(name, options) end
+
+---Stop hearing a player, or hear them again.
+---@param name string
+---@param options {remove: boolean?}?
+---@return Company?, string?
+function Bot:squelch(name, options) end
+
+---Make a gesture.
+---@param gesture "bow"|"cheer"|"cry"|"laugh"|"point"|"wave"
+---@return true?, string?
+function Bot:emote(gesture) end
+
+---Stand, sit, crouch or lie down.
+---@param posture "stand"|"sit"|"crouch"|"lie"
+---@return true?, string?
+function Bot:pose(posture) end
+
+---Teleport, and wait to arrive.
+---@param to "lifestone"|"marketplace"|"house"|"mansion"|"hometown"
+---@return true?, string?
+function Bot:recall(to) end
+
+---Die, and wait to arrive at the lifestone.
+---@return true?, string?
+function Bot:die() end
+
+---List the account's characters.
+---@return {name: string, deleted: boolean}[]
+function Bot:characters() end
+
+---Leave the world, make a new character on the same account, and enter the world as it.
+---@param name string
+---@param options {heritage: string?, gender: string?, profession: string?, town: string?}?
+---@return true?, string?
+function Bot:create_character(name, options) end
+
+---Leave the world, and come back as another character.
 ---@param name string
 ---@return true?, string?
-function Bot:create_character(name) end
+function Bot:switch_character(name) end
+
+---Leave the world, delete another character, and come back.
+---@param name string
+---@return true?, string?
+function Bot:delete_character(name) end
+
+---Leave the world, restore a character that was deleted, and come back.
+---@param name string
+---@return true?, string?
+function Bot:restore_character(name) end
 
 ---Leave the game for good.
 ---@return true

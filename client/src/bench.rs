@@ -147,7 +147,7 @@ fn peak_megabytes() -> Option<f64> {
 pub(crate) fn run(size: [u32; 2], is_json: bool, screenshot: Option<&std::path::Path>) -> anyhow::Result<()> {
     let (gpu, blocks) = (Gpu::headless()?, Blocks::new(Assets::new(SandboxFiles::dense().into_dats()?)?));
     let (mut flight, mut timed) = (Flight::prepare(&gpu, &blocks)?, Ok(Default::default()));
-    let last_frame = gpu.picture(size, |target, _| timed = flight.time_frames(target))?;
+    let last_frame = gpu.picture(Renderer::IMAGE_FORMAT, size, |target, _| timed = flight.time_frames(target))?;
     let ((cpu, device, counts), creatures) =
         (timed?, flight.sights[1].figures.iter().filter(|it| it.is_creature).count());
     screenshot.map(|path| acdream_engine::files::write_png(path, &last_frame)).transpose()?;
@@ -155,7 +155,7 @@ pub(crate) fn run(size: [u32; 2], is_json: bool, screenshot: Option<&std::path::
     let mut rate = None;
     if !gpu.is_software() {
         let mut flight = Flight::prepare(&gpu, &blocks)?;
-        gpu.picture(size, |target, _| rate = Some(flight.frames_a_second(target)))?;
+        gpu.picture(Renderer::IMAGE_FORMAT, size, |target, _| rate = Some(flight.frames_a_second(target)))?;
     }
     let figures = Figures {
         adapter: gpu.adapter.get_info().name,

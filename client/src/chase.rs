@@ -1,5 +1,6 @@
 //! The camera behind the player.
 
+use crate::input::Lens;
 use acdream_engine::physics::{Blocks, Stage};
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Frame, Position};
@@ -23,9 +24,15 @@ pub(crate) struct Boom {
 }
 
 impl Boom {
-    pub(crate) const USUAL: Self = Self { swing: 0.0, tilt: 11.0, length: 4.6 };
-    pub(crate) const FIRST_PERSON: Self = Self { swing: 0.0, tilt: 0.0, length: 0.05 };
-    pub(crate) const FROM_ABOVE: Self = Self { swing: 0.0, tilt: 80.0, length: 14.0 };
+    pub(crate) fn of(lens: Lens) -> Self {
+        let (tilt, length) = match lens {
+            Lens::Usual => (11.0, 4.6),
+            Lens::FirstPerson => (0.0, 0.05),
+            Lens::Down => (80.0, 14.0),
+            Lens::Map => (85.0, 120.0),
+        };
+        Self { swing: 0.0, tilt, length }
+    }
 
     pub(crate) fn orbit(&mut self, swing: f32, tilt: f32) {
         (self.swing, self.tilt) = (self.swing + swing, (self.tilt + tilt).clamp(-60.0, 85.0));
@@ -46,7 +53,7 @@ pub(crate) struct Chase {
 
 impl Chase {
     pub(crate) fn new(blocks: Arc<Blocks>) -> Self {
-        Self { boom: Boom::USUAL, blocks, stage: Stage::default() }
+        Self { boom: Boom::of(Lens::Usual), blocks, stage: Stage::default() }
     }
 
     /// Takes the player out of the picture if the camera is as good as inside it.

@@ -33,7 +33,7 @@ impl Devtools {
             response.surrender_focus();
             response.changed()
         };
-        egui::Window::new("Developer tools").default_pos([12.0, 12.0]).resizable(false).show(context, |ui| {
+        egui::Window::new("Developer tools").default_pos([8.0, 110.0]).resizable(false).show(context, |ui| {
             ui.label(format!("{:.0} frames a second", self.frame_time.recip()));
             ui.label("Probes, printed to standard output");
             for (name, probe) in Probes::names() {

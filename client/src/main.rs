@@ -1,36 +1,48 @@
 //! acdream, a client for Asheron's Call.
 
+mod app;
 mod bench;
 mod chase;
 mod devtools;
-mod hud;
-mod keys;
+mod input;
+mod launcher;
 mod options;
+mod play;
 mod playback;
 mod screen;
 mod screenshot;
+mod settings;
 mod startup;
 mod theatre;
+mod thwarg;
+mod ui;
 mod window;
 
+use acdream_engine::game::CharacterChoice;
 use clap::Parser;
 use options::Options;
+use startup::{Order, Plan};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let options = Options::parse();
     acdream_engine::console::log_to_stderr();
-    acdream_engine::console::finish("acdream", run(&options))
+    acdream_engine::console::finish("acdream", run())
 }
 
-fn run(options: &Options) -> anyhow::Result<()> {
+fn run() -> anyhow::Result<()> {
+    let (summons, arguments) = thwarg::take(std::env::args_os().collect())?;
+    let mut options = Options::parse_from(arguments);
     if options.bench {
         return bench::run(options.size.unwrap_or([1920, 1080]), options.json, options.screenshot.as_deref());
     }
-    let size = options.size.unwrap_or([1280, 720]);
-    let plan = startup::Plan::prepare(options)?;
-    match &options.screenshot {
-        Some(path) => screenshot::take(plan, path, size),
-        None => window::play(plan, size),
-    }
+    let Some(path) = options.screenshot.clone() else { return window::open(app::App::new(options, summons)?) };
+    let order = match summons {
+        Some(summons) => summons.order(options.dats())?,
+        None => Order::of(&options, None)?,
+    };
+    screenshot::take(
+        Plan::prepare(&mut options, order, CharacterChoice::First)?,
+        &path,
+        options.size.unwrap_or([1280, 720]),
+    )
 }

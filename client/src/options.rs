@@ -7,11 +7,11 @@ use acdream_engine::space::Location;
 use acdream_engine::{audio::Volumes, console, land::Assets};
 use std::path::PathBuf;
 
-/// A client for Asheron's Call. With no server it plays in a sandbox of its own.
+/// A client for Asheron's Call. With no options it opens its launcher.
 #[derive(clap::Parser)]
 #[command(name = "acdream", version, after_help = ENVIRONMENT)]
 pub(crate) struct Options {
-    /// The folder with client_portal.dat and client_cell_1.dat [default: the sandbox's own]
+    /// The folder with client_portal.dat and client_cell_1.dat [default: for a server, the launcher's; else the sandbox's own]
     #[arg(long, value_name = "DIR")]
     dats: Option<PathBuf>,
 
@@ -39,6 +39,9 @@ pub(crate) struct Options {
     #[arg(long, value_name = "OUT.png")]
     pub screenshot: Option<PathBuf>,
 
+    /// Let a botctl script play the character, while you watch and can join in
+    #[arg(long, value_name = "FILE.lua", conflicts_with_all = ["replay", "screenshot", "bench"])]
+    pub script: Option<PathBuf>,
     /// Save the traffic as a capture that Wireshark opens, with the password blanked
     #[arg(long, value_name = "FILE.pcap")]
     pub record: Option<PathBuf>,
@@ -51,13 +54,13 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NEAR,FAR")]
     pub radius: Option<acdream_engine::render::Radii>,
 
-    /// The size of the window or the screenshot [default: 1280x720, or 1920x1080 with --bench]
+    /// The size of the window or the screenshot [default: as it last was, 1280x720 for a screenshot, or 1920x1080 with --bench]
     #[arg(long, value_name = "WxH", value_parser = acdream_engine::render::parse_size)]
     pub size: Option<[u32; 2]>,
 
     /// Percentages for effects and for ambience, or one for both. With 0 no sound device is opened
-    #[arg(long, value_name = "EFFECTS,AMBIENCE", default_value = "100")]
-    volume: Volumes,
+    #[arg(long, value_name = "EFFECTS,AMBIENCE")]
+    volume: Option<Volumes>,
 
     /// Show the sky of this time of day, and not the server's
     #[arg(long, value_name = "HH:MM", value_parser = parse_hour)]
@@ -85,6 +88,9 @@ pub(crate) struct Options {
 }
 
 const ENVIRONMENT: &str = "\
+As ThwargLauncher starts the retail client:
+  -a ACCOUNT -v PASSWORD -h HOST:PORT [-rodat on|off]
+
 Environment:
   ACDREAM_DAT_DIR    as --dats
   ACDREAM_LIVE=1     log in to ACDREAM_TEST_HOST (127.0.0.1) on ACDREAM_TEST_PORT (9000)
@@ -132,6 +138,12 @@ impl Options {
             "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE"
         );
         Ok(live)
+    }
+
+    /// Whether they say enough to begin without the launcher.
+    pub(crate) fn is_direct(&self) -> anyhow::Result<bool> {
+        let has_file = [&self.replay, &self.record, &self.script].iter().any(|it| it.is_some());
+        Ok(has_file || self.sandbox || self.at.is_some() || self.character.is_some() || self.server()?.is_some())
     }
 
     pub(crate) fn account(&self) -> Option<String> {

@@ -1,12 +1,12 @@
 //! The controls of a replay: pause, speed, and a camera that flies.
 
 use crate::chase::Chase;
-use crate::hud::{PARCHMENT, panel};
-use crate::keys::Keys;
+use crate::input::Keys;
+use crate::ui::widgets;
 use acdream_engine::link::{Progress, Session};
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Frame, Position};
-use egui::{Align2, RichText};
+use egui::Align2;
 use glam::{Quat, Vec3};
 use winit::keyboard::KeyCode::{self, *};
 
@@ -66,7 +66,8 @@ impl Playback {
 
     /// `None` unless the camera is free. It passes through walls.
     pub(crate) fn fly(&mut self, chase: &mut Chase, keys: &Keys, seconds: f32) -> Option<Camera> {
-        let axis = |positive, negative| f32::from(keys.axis(&[positive], &[negative])) * seconds;
+        let axis =
+            |positive, negative| (f32::from(keys.is_down(positive)) - f32::from(keys.is_down(negative))) * seconds;
         self.look(
             axis(ArrowRight, ArrowLeft) * TURN_DEGREES_A_SECOND,
             axis(ArrowDown, ArrowUp) * TURN_DEGREES_A_SECOND,
@@ -75,7 +76,7 @@ impl Playback {
         let turn =
             Frame::facing(Vec3::ZERO, flight.heading).orientation * Quat::from_rotation_x(-flight.tilt.to_radians());
         let stride = turn * Vec3::new(axis(KeyD, KeyA), axis(KeyW, KeyS), 0.0) + Vec3::Z * axis(KeyE, KeyQ);
-        let pace = METRES_A_SECOND * if keys.any(&[ShiftLeft, ShiftRight]) { HASTE } else { 1.0 };
+        let pace = METRES_A_SECOND * if keys.is_down(ShiftLeft) || keys.is_down(ShiftRight) { HASTE } else { 1.0 };
         flight.eye.frame.origin += stride * pace;
         flight.eye = chase.locate(&flight.eye);
         Some(Camera::new(&flight.eye, flight.eye.frame.origin + turn * Vec3::Y))
@@ -89,9 +90,9 @@ impl Playback {
         };
         let seconds = progress.time.as_secs();
         let status = format!("Replay · {}:{:02} · frame {} · {pace}", seconds / 60, seconds % 60, progress.frame);
-        panel(context, "playback", Align2::CENTER_TOP, |ui| {
-            ui.add(egui::Label::new(RichText::new(status).color(PARCHMENT)).extend());
-            ui.add(egui::Label::new(if self.is_free { FREE_HINT } else { HINT }).extend());
+        widgets::card(context, "playback", Align2::CENTER_BOTTOM, 330.0, |ui| {
+            ui.label(status);
+            widgets::hint(ui, if self.is_free { FREE_HINT } else { HINT });
         });
     }
 }

@@ -1,25 +1,26 @@
 //! The window's surface, with the world drawn on it and the interface over that.
 
+use crate::settings::{Detail, Settings};
 use crate::startup::Plan;
-use acdream_engine::render::{Gpu, Quality, RenderError, Renderer, Scene};
+use acdream_engine::render::{Gpu, RenderError, Renderer, Scene};
 use anyhow::Context;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
 use winit::{event_loop::ActiveEventLoop, window::Window};
 
 pub(crate) struct Screen {
-    pub renderer: Renderer,
     painter: egui_wgpu::Renderer,
     pub input: egui_winit::State,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    is_fullscreen: bool,
     gpu: Gpu,
     pub window: Arc<Window>,
 }
 
 impl Screen {
-    pub(crate) fn open(event_loop: &ActiveEventLoop, plan: &Plan, [width, height]: [u32; 2]) -> anyhow::Result<Self> {
+    pub(crate) fn open(event_loop: &ActiveEventLoop, [width, height]: [u32; 2]) -> anyhow::Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("acdream")
             .with_inner_size(winit::dpi::LogicalSize::new(width, height));
@@ -34,14 +35,8 @@ impl Screen {
         configuration.format = egui_wgpu::preferred_framebuffer_format(&formats)?;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         let context = egui::Context::default();
-        context.set_theme(egui::Theme::Dark);
+        crate::ui::theme::install(&context);
         Ok(Self {
-            renderer: Renderer::new(
-                &gpu,
-                plan.blocks.assets().clone(),
-                configuration.format,
-                Quality::for_play(&gpu).reaching(plan.radii),
-            )?,
             painter: egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default()),
             input: egui_winit::State::new(
                 context,
@@ -54,13 +49,40 @@ impl Screen {
             surface,
             configuration,
             is_configured: false,
+            is_fullscreen: false,
             gpu,
             window,
         })
     }
 
-    pub(crate) fn aspect(&self) -> f32 {
-        self.configuration.width as f32 / self.configuration.height as f32
+    pub(crate) fn context(&self) -> &egui::Context {
+        self.input.egui_ctx()
+    }
+
+    pub(crate) fn size(&self) -> [u32; 2] {
+        [self.configuration.width, self.configuration.height]
+    }
+
+    pub(crate) fn is_plain_window(&self) -> bool {
+        !self.is_fullscreen && !self.window.is_maximized()
+    }
+
+    pub(crate) fn renderer(&self, plan: &Plan, detail: Detail) -> Result<Renderer, RenderError> {
+        Renderer::new(
+            &self.gpu,
+            plan.blocks.assets().clone(),
+            self.configuration.format,
+            detail.on(&self.gpu).reaching(plan.radii),
+        )
+    }
+
+    pub(crate) fn apply(&mut self, Settings { interface, graphics, .. }: &Settings) {
+        self.context().set_zoom_factor(interface.scale.share());
+        let mode = if graphics.no_vsync { wgpu::PresentMode::AutoNoVsync } else { wgpu::PresentMode::AutoVsync };
+        self.is_configured &= std::mem::replace(&mut self.configuration.present_mode, mode) == mode;
+        if std::mem::replace(&mut self.is_fullscreen, graphics.fullscreen) != graphics.fullscreen {
+            self.window.set_fullscreen(graphics.fullscreen.then_some(winit::window::Fullscreen::Borderless(None)));
+        }
     }
 
     /// `None` while there is nothing to draw on, as when the window is minimised.
@@ -71,7 +93,7 @@ impl Screen {
         if size.contains(&0) {
             return None;
         }
-        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
+        if !self.is_configured || size != self.size() {
             [self.configuration.width, self.configuration.height] = size;
             self.surface.configure(&self.gpu.device, &self.configuration);
         }
@@ -86,13 +108,13 @@ impl Screen {
     /// Says whether a frame was shown.
     pub(crate) fn present(
         &mut self,
-        scene: Option<Scene<'_>>,
+        mut world: Option<(&mut Renderer, Scene<'_>)>,
         interface: impl FnMut(&mut egui::Ui),
     ) -> Result<bool, RenderError> {
         let Some(frame) = self.acquire() else { return self.gpu.check().map(|()| false) };
         let Gpu { device, queue, .. } = &self.gpu;
         let mut encoder = device.create_command_encoder(&Default::default());
-        scene.iter().for_each(|scene| self.renderer.draw(scene, &frame.texture, &mut encoder));
+        world.iter_mut().for_each(|(renderer, scene)| renderer.draw(scene, &frame.texture, &mut encoder));
 
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), interface);
@@ -101,10 +123,10 @@ impl Screen {
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
         }
-        let size_in_pixels = [self.configuration.width, self.configuration.height];
+        let size_in_pixels = self.size();
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
-        let load = if scene.is_some() { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::BLACK) };
+        let load = if world.is_some() { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::BLACK) };
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &frame.texture.create_view(&Default::default()),

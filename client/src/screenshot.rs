@@ -1,4 +1,4 @@
-//! Playing for one frame, with no window.
+//! Pictures of the world: playing for one frame with no window, and the screenshot key.
 
 use crate::chase::Chase;
 use crate::startup::{self, Plan};
@@ -8,7 +8,7 @@ use acdream_engine::link::{Replay, Session};
 use acdream_engine::render::{Gpu, Quality, Renderer, Scene};
 use acdream_engine::world::Sight;
 use anyhow::{Context, bail};
-use std::{path::Path, time::Duration};
+use std::{path::Path, path::PathBuf, time::Duration};
 
 /// A server says nothing when it has sent all that is around, so it is given this long.
 const SETTLE: Duration = Duration::from_millis(500);
@@ -31,6 +31,18 @@ pub(crate) fn take(mut plan: Plan, path: &Path, size: [u32; 2]) -> anyhow::Resul
     (0..KINDLING_TICKS).for_each(|_| theatre.advance(&renderer, &mut sight, &camera, TICK.as_secs_f32()));
     let picture = renderer.capture(&Scene::of(camera, &sight, &theatre.show), size)?;
     acdream_engine::files::write_png(path, &picture).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// For the screenshot key: saves the world without the interface, in the player's pictures.
+pub(crate) fn keep(renderer: &mut Renderer, scene: &Scene<'_>, size: [u32; 2]) -> anyhow::Result<PathBuf> {
+    let folder = dirs::picture_dir().filter(|it| it.is_dir()).or_else(dirs::home_dir).unwrap_or_default();
+    let path = (1..)
+        .map(|number: u32| folder.join(format!("acdream-{number:04}.png")))
+        .find(|it| !it.exists())
+        .unwrap_or_default();
+    let picture = renderer.capture(scene, size)?;
+    acdream_engine::files::write_png(&path, &picture).with_context(|| format!("Cannot write {}", path.display()))?;
+    Ok(path)
 }
 
 fn last_sight(mut replay: Replay) -> anyhow::Result<Option<Sight>> {

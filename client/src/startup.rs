@@ -1,12 +1,13 @@
-//! From options to a running game.
+//! From what was asked for to a running game.
 
 use crate::{options::Options, theatre::Staging};
+use acdream_engine::bot::{Login, Script};
 use acdream_engine::capture::{Capture, Recorder};
 use acdream_engine::game::{CharacterChoice, Command, Game};
 use acdream_engine::land::Assets;
-use acdream_engine::link::{self, LoginError, Replay, Session};
-use acdream_engine::net::Credentials;
+use acdream_engine::link::{self, LoginError, Replay, ServerAddress, Session};
 use acdream_engine::net::messages::Character;
+use acdream_engine::net::{Credentials, Password};
 use acdream_engine::physics::Blocks;
 use acdream_engine::probe::{Probes, Record};
 use acdream_engine::render::Radii;
@@ -15,6 +16,49 @@ use acdream_engine::wire::printable;
 use anyhow::Context;
 use std::{io::Write, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
+#[derive(Clone)]
+pub(crate) struct Ticket {
+    pub address: SocketAddr,
+    pub account: String,
+    pub password: Password,
+}
+
+impl Ticket {
+    /// With no password, it is taken from the environment or asked for on the terminal.
+    pub(crate) fn to(server: &ServerAddress, account: String, password: Option<Password>) -> anyhow::Result<Self> {
+        let address = server.resolve()?;
+        Ok(Self { address, password: password.map_or_else(|| link::password_for(&account), Ok)?, account })
+    }
+}
+
+pub(crate) enum Venue {
+    Sandbox,
+    Server(Ticket),
+    Replay(PathBuf),
+}
+
+/// What the command line or the launcher asks for.
+pub(crate) struct Order {
+    /// `None` for the sandbox's.
+    pub dats: Option<PathBuf>,
+    pub venue: Venue,
+}
+
+impl Order {
+    /// `usual_dats` are for a server, when none are named.
+    pub(crate) fn of(options: &Options, usual_dats: Option<PathBuf>) -> anyhow::Result<Self> {
+        let dats = options.dats();
+        Ok(match (&options.replay, options.server()?) {
+            (Some(path), _) => Self { dats, venue: Venue::Replay(path.clone()) },
+            (None, Some(server)) => {
+                let ticket = Ticket::to(&server, options.account().ok_or(LoginError::NoAccount)?, None)?;
+                Self { dats: dats.or(usual_dats), venue: Venue::Server(ticket) }
+            }
+            (None, None) => Self { dats, venue: Venue::Sandbox },
+        })
+    }
+}
+
 /// All that can be checked before a window opens or a server is spoken to.
 pub(crate) struct Plan {
     pub blocks: Arc<Blocks>,
@@ -22,68 +66,61 @@ pub(crate) struct Plan {
     pub has_devtools: bool,
     pub radii: Option<Radii>,
     pub staging: Staging,
-    source: Option<Source>,
+    pub choice: CharacterChoice,
+    ticket: Option<Ticket>,
+    /// These three are for the first connection only.
+    replay: Option<Replay>,
+    record: Option<PathBuf>,
+    script: Option<PathBuf>,
     _sandbox: Option<Hosted>,
 }
 
-enum Source {
-    Server { address: SocketAddr, credentials: Credentials, choice: CharacterChoice, record: Option<PathBuf> },
-    Replay(Box<Replay>),
-}
-
 impl Plan {
-    pub(crate) fn prepare(options: &Options) -> anyhow::Result<Self> {
-        let (folder, server) = (options.dats(), options.server()?);
-        if folder.is_none() && server.is_some() {
+    /// Takes out of `options` what must not be done twice. `unnamed` is who plays if no character is named.
+    pub(crate) fn prepare(options: &mut Options, order: Order, unnamed: CharacterChoice) -> anyhow::Result<Self> {
+        if order.dats.is_none() && matches!(order.venue, Venue::Server(_)) {
             tracing::info!("no --dats given, so using the sandbox's, which only `botctl serve` accepts");
         }
-        let blocks = Blocks::new(Assets::new(sandbox::dats_or(folder.as_deref())?)?);
-        let unnamed = if options.screenshot.is_some() { CharacterChoice::First } else { CharacterChoice::Ask };
-        let (choice, record) =
-            (options.character.clone().map_or(unnamed, CharacterChoice::Named), options.record.clone());
-
-        let mut sandbox = None;
-        let source = match (&options.replay, server) {
-            (Some(path), _) => {
-                let replay = Capture::open(path).and_then(|capture| Replay::new(blocks.clone(), capture, None));
-                Source::Replay(Box::new(replay.with_context(|| format!("cannot replay {}", path.display()))?))
+        options.script.as_deref().map(Script::open).transpose()?;
+        let (blocks, character) =
+            (Blocks::new(Assets::new(sandbox::dats_or(order.dats.as_deref())?)?), options.character.take());
+        let (mut sandbox, mut replay) = (None, None);
+        let ticket = match order.venue {
+            Venue::Replay(path) => {
+                let opened = Capture::open(&path).and_then(|capture| Replay::new(blocks.clone(), capture, None));
+                replay = Some(opened.with_context(|| format!("cannot replay {}", path.display()))?);
+                None
             }
-            (None, Some(server)) => {
-                let account = options.account().ok_or(LoginError::NoAccount)?;
-                let address = server.resolve()?;
-                let credentials = Credentials::new(&account, link::password_for(&account)?)?;
-                Source::Server { address, credentials, choice, record }
-            }
-            (None, None) => {
-                let address = sandbox.insert(Listener::bind(0)?.host(Server::new(&blocks, options.at, 0)?)?).address();
-                let name = options.character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into());
-                Source::Server {
-                    address,
-                    credentials: Credentials::new(&name, String::from("sandbox").into())?,
-                    choice,
-                    record,
-                }
-            }
+            Venue::Server(ticket) => Some(ticket),
+            Venue::Sandbox => Some(Ticket {
+                address: sandbox
+                    .insert(Listener::bind(0)?.host(Server::new(&blocks, options.at.take(), 0)?)?)
+                    .address(),
+                account: character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into()),
+                password: String::from("sandbox").into(),
+            }),
         };
-        let (probes, has_devtools, radii) = (options.probes(), options.has_devtools(), options.radius);
+        ticket.iter().try_for_each(|it| Credentials::new(&it.account, it.password.clone()).map(drop))?;
         Ok(Self {
             staging: options.staging(blocks.assets()),
             blocks,
-            probes,
-            has_devtools,
-            radii,
-            source: Some(source),
+            probes: options.probes(),
+            has_devtools: options.has_devtools(),
+            radii: options.radius,
+            choice: character.map_or(unnamed, CharacterChoice::Named),
+            ticket,
+            replay,
+            record: options.record.take(),
+            script: options.script.take(),
             _sandbox: sandbox,
         })
     }
 
-    /// The replay, if that is what is planned, to be played with no window.
+    /// The replay, if that is what is planned.
     pub(crate) fn take_replay(&mut self) -> Option<Replay> {
-        let Source::Replay(mut replay) = self.source.take_if(|source| matches!(source, Source::Replay(_)))? else {
-            return None;
-        };
+        let mut replay = self.replay.take()?;
         replay.game.command(Command::SetProbes(self.probes));
-        Some(*replay)
+        Some(replay)
     }
 
     pub(crate) fn connect(&mut self) -> anyhow::Result<Session> {
@@ -91,14 +128,23 @@ impl Plan {
             replay.game.command(Command::SetCues(true));
             return Ok(Session::replay(replay)?);
         }
-        let Some(Source::Server { address, credentials, choice, record }) = self.source.take() else {
-            anyhow::bail!("the game has been started already");
+        let Ticket { address, account, password } = self.ticket.clone().context("there is no server to connect to")?;
+        let (blocks, recorder) =
+            (self.blocks.clone(), self.record.take().as_deref().map(Recorder::create).transpose()?);
+        let session = match self.script.take() {
+            Some(script) => {
+                let name = if let CharacterChoice::Named(name) = &self.choice { Some(name.clone()) } else { None };
+                Session::scripted(blocks, Login::new(&account, password, name)?, address, recorder, script)
+            }
+            None => {
+                let game =
+                    Game::new(blocks, Credentials::new(&account, password)?, self.choice.clone(), Duration::ZERO);
+                Session::start(game, address, recorder)
+            }
         };
-        let mut game = Game::new(self.blocks.clone(), credentials, choice, Duration::ZERO);
-        game.command(Command::SetProbes(self.probes));
-        game.command(Command::SetCues(true));
-        let recorder = record.as_deref().map(Recorder::create).transpose()?;
-        Session::start(game, address, recorder).context("cannot open a network socket")
+        let session = session.context("cannot open a network socket")?;
+        [Command::SetProbes(self.probes), Command::SetCues(true)].into_iter().for_each(|it| session.command(it));
+        Ok(session)
     }
 }
 

@@ -12,7 +12,7 @@ use std::{io::Write, sync::Arc};
 pub(crate) struct Staging {
     /// The server's clock is set to this when the first sight comes, and runs on from there.
     pub time: Option<f64>,
-    pub volumes: Volumes,
+    pub volumes: Option<Volumes>,
     pub dumps_scripts: bool,
 }
 
@@ -21,21 +21,36 @@ pub(crate) struct Theatre {
     staging: Staging,
     clock_shift: Option<f64>,
     speakers: Option<Speakers<CpalBackend>>,
+    /// Until the sound device has been tried.
+    unopened: Option<Arc<Assets>>,
+    settings: Option<Volumes>,
 }
 
 impl Theatre {
     pub(crate) fn silent(assets: Arc<Assets>, staging: Staging) -> Self {
-        Self { show: Show::new(assets), staging, clock_shift: None, speakers: None }
+        Self {
+            show: Show::new(assets.clone()),
+            staging,
+            clock_shift: None,
+            speakers: None,
+            unopened: Some(assets),
+            settings: None,
+        }
     }
 
-    pub(crate) fn with_sound(assets: Arc<Assets>, staging: Staging) -> Self {
-        let is_wanted = staging.volumes.effects + staging.volumes.ambience > 0.0;
-        let open = || {
-            Speakers::open(assets.clone(), staging.volumes)
-                .map_err(|why| tracing::info!("there will be no sound: {why}"))
-                .ok()
+    /// The device is opened when there is first something to hear. `--volume` holds until the settings are changed.
+    pub(crate) fn set_volumes(&mut self, settings: Volumes) {
+        let before = self.settings.replace(settings);
+        let volumes = match before {
+            Some(before) if before == settings => return,
+            Some(_) => settings,
+            None => self.staging.volumes.unwrap_or(settings),
         };
-        Self { speakers: is_wanted.then(open).flatten(), ..Self::silent(assets.clone(), staging) }
+        if let Some(assets) = self.unopened.take_if(|_| volumes.effects + volumes.ambience > 0.0) {
+            self.speakers =
+                Speakers::open(assets, volumes).map_err(|why| tracing::info!("there will be no sound: {why}")).ok();
+        }
+        self.speakers.iter_mut().for_each(|speakers| speakers.volumes = volumes);
     }
 
     pub(crate) fn advance(&mut self, renderer: &Renderer, sight: &mut Sight, camera: &Camera, seconds: f32) {

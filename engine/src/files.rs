@@ -1,6 +1,6 @@
-//! Saving a file so that it is either all there or untouched.
+//! Reading a text file, and saving any file so that it is either all there or untouched.
 
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Read};
 use std::{fs::File, path::Path};
 
 /// Writes beside `path` and then renames, so that a full disk or a kill leaves any earlier file as it was.
@@ -18,4 +18,16 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io:
 /// Saves a picture as a PNG.
 pub fn write_png(path: &Path, image: &image::RgbaImage) -> io::Result<()> {
     write_whole(path, |file| image.write_to(file, image::ImageFormat::Png).map_err(io::Error::other))
+}
+
+/// Reads a file that a person may have saved, with or without a byte order mark.
+pub fn read_text(path: &Path, largest: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(largest + 1).read_to_end(&mut bytes)? as u64 > largest {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {largest} bytes")));
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(io::Error::new(io::ErrorKind::InvalidData, "it is not in UTF-8; save it again as that")),
+    }
 }

@@ -36,7 +36,9 @@ pub(super) fn parse(line: &str) -> Line {
     let arguments = match verb.as_str() {
         "quit" | "exit" => return Line::Quit,
         "stop" => return Line::Order(Order::Stop),
-        "say" if !rest.is_empty() => return Line::Order(Order::Do(Verb::Say { text: rest.into() })),
+        "say" if !rest.is_empty() => {
+            return Line::Order(Order::Do(Verb::Say { text: rest.into(), channel: Default::default() }));
+        }
         _ => {
             let (mut words, slots) =
                 (words(rest), grammar.find_subcommand(&verb).map_or(0, |it| it.get_positionals().count()));

@@ -2,12 +2,10 @@
 
 use super::life::Life;
 use super::{Bot, Happening, Login};
-use crate::dat::records::SpellTable;
-use crate::land::Shared;
 use crate::nav::Effort;
 use crate::physics::Blocks;
 use crate::probe::Probes;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::{rc::Rc, sync::Arc, task::Poll, time::Duration};
 
 #[derive(Debug, Clone, Copy)]
@@ -35,18 +33,10 @@ pub(super) struct Commons {
     /// When this tick was due.
     pub now: Cell<Duration>,
     pub effort: Cell<Effort>,
-    spells: OnceCell<Option<Shared<SpellTable>>>,
     listener: RefCell<Listener>,
 }
 
 impl Commons {
-    pub(super) fn spells(&self) -> Option<&SpellTable> {
-        self.spells
-            .get_or_init(|| self.blocks.assets().record(SpellTable::ID))
-            .as_deref()
-            .map(|it| -> &SpellTable { it })
-    }
-
     pub(super) fn announce(&self, account: &str, happening: &Happening) {
         self.listener.borrow_mut()(account, happening);
     }
@@ -66,7 +56,7 @@ impl Crew {
             settings,
             now: Cell::default(),
             effort: Cell::new(Effort::A_TICK),
-            spells: OnceCell::new(),
+
             listener: RefCell::new(Box::new(listener)),
         };
         Self { commons: Rc::new(commons), bots: Rc::default() }

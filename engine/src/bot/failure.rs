@@ -49,7 +49,7 @@ impl From<WeenieError> for Failure {
 pub(super) fn words(error: WeenieError) -> String {
     match error {
         WeenieError::None => "it gave no reason".into(),
-        WeenieError::Other(code) => format!("error {code:#06X}"),
+        WeenieError::Other(_) => error.sentence("").unwrap_or_default(),
         named => spaced(&format!("{named:?}"), ' '),
     }
 }

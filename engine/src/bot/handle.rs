@@ -97,6 +97,34 @@ impl Bot {
         std::future::poll_fn(poll).await
     }
 
+    /// Gives a command, and waits for `result` to find something or for a refusal.
+    pub(super) async fn request<T>(
+        &self,
+        command: Command,
+        what: &'static str,
+        result: impl Fn(&Life) -> Option<T>,
+    ) -> Result<T> {
+        self.request_within(10.0, command, what, result).await
+    }
+
+    pub(super) async fn request_within<T>(
+        &self,
+        seconds: f64,
+        command: Command,
+        what: &'static str,
+        result: impl Fn(&Life) -> Option<T>,
+    ) -> Result<T> {
+        if let Some(why) = self.life_mut().game.try_command(command) {
+            return Err(Failure::Impossible(why));
+        }
+        let refusal = |outcome: &Outcome| match *outcome {
+            Outcome::ItemRefused(_, error) | Outcome::Refused(error, _) => Some(Err(error.into())),
+            Outcome::UseDone(error) if error != WeenieError::None => Some(Err(error.into())),
+            _ => None,
+        };
+        self.expect(seconds, what, |life| result(life).map(Ok).or_else(|| life.outcomes.iter().find_map(refusal))).await
+    }
+
     /// Looks after each tick, from the next, until `check` has a result. A server's refusal is given in its own words.
     pub(super) async fn expect<T>(
         &self,

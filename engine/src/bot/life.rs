@@ -26,9 +26,9 @@ const ANSWER_WITHIN: Duration = Duration::from_secs(25);
 
 #[derive(Debug, Clone)]
 pub struct Login {
-    credentials: Credentials,
+    pub(super) credentials: Credentials,
     password: Password,
-    pub(super) character: CharacterChoice,
+    character: CharacterChoice,
 }
 
 impl Login {
@@ -63,12 +63,6 @@ pub(super) enum Standing {
     Over(Ending),
 }
 
-/// What is to follow a log-out that has been asked for.
-enum Sequel {
-    Nothing,
-    Login,
-}
-
 /// From an arrival until the server has described the surroundings.
 struct Settling {
     arrived: Duration,
@@ -89,7 +83,8 @@ pub(super) struct Life {
     pub notice: Option<(String, Duration)>,
     pub inbox: VecDeque<Happening>,
     pub question: Option<(Query, Duration)>,
-    pub open_container: Option<Guid>,
+    /// Every event, kept only for a window that shows this bot.
+    pub mirror: Option<Vec<Event>>,
     /// Kept only while a gate is watching.
     pub child_lines: Option<Vec<ChildCell>>,
     pub arrivals: u32,
@@ -102,7 +97,7 @@ pub(super) struct Life {
     /// Logins in a row that have failed, or not lasted.
     failures: u32,
     settling: Option<Settling>,
-    sequel: Option<Sequel>,
+    is_retiring: bool,
     throttle: Throttle,
 }
 
@@ -128,7 +123,7 @@ impl Life {
             notice: None,
             inbox: VecDeque::new(),
             question: None,
-            open_container: None,
+            mirror: None,
             child_lines: None,
             arrivals: 0,
             legs: 0,
@@ -138,7 +133,7 @@ impl Life {
             in_world_since: None,
             failures: 0,
             settling: None,
-            sequel: None,
+            is_retiring: false,
             throttle: Throttle::default(),
         }
     }
@@ -149,6 +144,10 @@ impl Life {
 
     pub(super) fn player(&self) -> Option<&Entity> {
         self.game.world().player()
+    }
+
+    pub(super) fn open_container(&self) -> Option<Guid> {
+        self.game.affairs().container
     }
 
     pub(super) fn is_playing(&self) -> bool {
@@ -171,16 +170,12 @@ impl Life {
     /// Logs out for good.
     pub(super) fn retire(&mut self) {
         match self.standing {
-            Standing::Connected if self.sequel.replace(Sequel::Nothing).is_none() => self.game.command(Command::LogOut),
+            Standing::Connected if !std::mem::replace(&mut self.is_retiring, true) => {
+                self.game.command(Command::LogOut)
+            }
             Standing::Waiting { .. } => self.standing = Standing::Over(Ending::LoggedOut),
             _ => {}
         }
-    }
-
-    /// Logs out, and comes back as another character.
-    pub(super) fn become_another(&mut self, character: CharacterChoice) {
-        (self.login.character, self.sequel) = (character, Some(Sequel::Login));
-        self.game.command(Command::LogOut);
     }
 
     /// Says whether there is a new game.
@@ -207,6 +202,7 @@ impl Life {
         if let Some((before, after)) = std::mem::replace(&mut self.last_position, position).zip(position) {
             self.metres_walked += f64::from(before.offset_to(&after).truncate().length());
         }
+        self.question.take_if(|(query, _)| !self.game.affairs().questions.contains(query));
         if let Some((query, _)) = self.question.take_if(|(_, asked)| now > *asked + ANSWER_WITHIN) {
             self.tell(Happening::Note {
                 text: format!("declined after {ANSWER_WITHIN:?} with no answer: {}", query.text),
@@ -241,16 +237,17 @@ impl Life {
     }
 
     fn take_in(&mut self, event: Event) {
+        self.mirror.iter_mut().for_each(|events| events.push(event.clone()));
         match event {
             Event::Arrived(position) => {
-                (self.arrivals, self.last_position, self.open_container) = (self.arrivals + 1, None, None);
+                (self.arrivals, self.last_position) = (self.arrivals + 1, None);
                 self.settling = Some(Settling { arrived: self.now(), objects: 0, last_news: self.now() });
                 self.in_world_since.get_or_insert(self.commons.now.get());
                 self.login.character = CharacterChoice::Named(self.player().map_or("", Entity::name).into());
                 self.tell(Happening::Arrived { location: position.to_string() });
             }
             Event::Chat(line) => {
-                if let ChatLine { speaker: None, kind: ChatType::System | ChatType::Broadcast, text } = &line {
+                if let ChatLine { speaker: None, kind: ChatType::System | ChatType::Broadcast, text, .. } = &line {
                     self.notice = Some((text.trim().into(), self.now()));
                 }
                 self.tell(Happening::of_chat(line));
@@ -264,14 +261,11 @@ impl Life {
 
     fn note_outcome(&mut self, outcome: Outcome) {
         match &outcome {
-            Outcome::Opened(container) => self.open_container = Some(*container),
-            Outcome::Closed(container) => _ = self.open_container.take_if(|it| it == container),
             Outcome::Asked(query) => {
                 self.question = Some((query.clone(), self.now()));
-                self.tell(Happening::Question { text: query.text.clone() });
+                self.tell(Happening::Question { text: query.wording() });
             }
-            Outcome::QuestionWithdrawn => self.question = None,
-            Outcome::Refused(error) => {
+            Outcome::Refused(error, _) => {
                 self.tell(Happening::Refused { text: format!("the server refused: {}", words(*error)) })
             }
             Outcome::Died => self.tell(Happening::Died),
@@ -293,27 +287,15 @@ impl Life {
     fn note_ending(&mut self, ending: Ending) {
         let (now, since) = (self.now(), self.in_world_since.take());
         (self.question, self.last_ending) = (None, Some((ending.clone(), now)));
-        self.standing = match (self.sequel.take(), &ending) {
-            (Some(Sequel::Nothing), _) => Standing::Over(Ending::LoggedOut),
-            (Some(Sequel::Login), Ending::LoggedOut) => Standing::Waiting { until: now + FIRST_RETRY },
-            // The verb that asked for it goes back to the character before.
-            (_, Ending::NotCreated { .. } | Ending::NoCharGen) if self.arrivals > 0 => {
-                Standing::Waiting { until: now + FIRST_RETRY }
-            }
-            _ => {
-                self.disconnects += u32::from(since.is_some());
-                self.failures =
-                    if since.is_some_and(|since| now > since + STEADY_AFTER) { 1 } else { self.failures + 1 };
-                let may_retry =
-                    self.failures <= self.commons.settings.retries && self.is_passing(&ending, since.is_some());
-                let wait = may_retry.then(|| self.back_off());
-                self.tell(Happening::Disconnected {
-                    text: ending.to_string(),
-                    retry_in: wait.map(|it| it.as_secs_f64()),
-                });
-                wait.map_or(Standing::Over(ending), |wait| Standing::Waiting { until: now + wait })
-            }
-        };
+        if self.is_retiring {
+            return self.standing = Standing::Over(Ending::LoggedOut);
+        }
+        self.disconnects += u32::from(since.is_some());
+        self.failures = if since.is_some_and(|since| now > since + STEADY_AFTER) { 1 } else { self.failures + 1 };
+        let may_retry = self.failures <= self.commons.settings.retries && self.is_passing(&ending, since.is_some());
+        let wait = may_retry.then(|| self.back_off());
+        self.tell(Happening::Disconnected { text: ending.to_string(), retry_in: wait.map(|it| it.as_secs_f64()) });
+        self.standing = wait.map_or(Standing::Over(ending), |wait| Standing::Waiting { until: now + wait });
     }
 
     /// Whether trying again may help, and would go against nobody's wishes.

@@ -4,6 +4,7 @@
 //! an `async` method of a bot, so scripts, routes, gates and swarms are all plain sequential code.
 
 mod acts;
+mod companion;
 mod crew;
 mod failure;
 mod foreman;
@@ -11,6 +12,7 @@ pub mod gates;
 mod handle;
 mod happening;
 mod life;
+mod perform;
 mod route;
 mod script;
 mod sighting;

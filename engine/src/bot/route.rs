@@ -109,7 +109,7 @@ impl Bot {
             {
                 self.note(format!("skipped a plugin's command: {text}"))
             }
-            Task::Chat { text } => self.speak(None, text).await?,
+            Task::Chat { text } => self.speak(text, Command::Say).await?,
             Task::Jump { heading, shift, milliseconds } => {
                 self.command_and_wait(Command::Face(*heading as f32)).await;
                 let aim = Controls { forward: 1, walk: *shift, ..Controls::default() };

@@ -2,10 +2,8 @@
 
 use super::handle::Result;
 use super::{Failure, life::Life};
-use crate::dat::records::{ItemType, MotionCommand};
-use crate::net::messages::Behavior;
 use crate::space::{CellId, Guid, Location, Position};
-use crate::world::{Entity, Keeping};
+use crate::world::{Entity, Keeping, Kind};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -56,42 +54,6 @@ impl fmt::Display for Target {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Player,
-    Monster,
-    Npc,
-    Portal,
-    Door,
-    Corpse,
-    Container,
-    /// Anything that can be carried
-    Item,
-    Other,
-}
-
-impl Kind {
-    pub(super) fn of(entity: &Entity) -> Self {
-        let has = |behavior| entity.weenie.behavior.contains(behavior);
-        match () {
-            () if entity.is_player() => Self::Player,
-            () if entity.is_creature() && has(Behavior::ATTACKABLE) => Self::Monster,
-            () if entity.is_creature() => Self::Npc,
-            () if has(Behavior::PORTAL) => Self::Portal,
-            () if has(Behavior::DOOR) => Self::Door,
-            () if has(Behavior::CORPSE) => Self::Corpse,
-            () if !has(Behavior::STUCK) => Self::Item,
-            () if entity.weenie.r#type.contains(ItemType::CONTAINER) => Self::Container,
-            () => Self::Other,
-        }
-    }
-}
-
-pub(super) fn is_dead(entity: &Entity) -> bool {
-    entity.health == Some(0.0) || entity.gait().state == Some(MotionCommand::Dead.index())
-}
-
 /// Metres and degrees, to three decimals.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -138,8 +100,7 @@ impl Life {
 
     /// In the hand, the main pack or a side pack.
     pub(super) fn owns(&self, item: Guid) -> bool {
-        let mut keepers = std::iter::successors(self.keeper(item), |keeper| self.keeper(*keeper)).take(2);
-        keepers.any(|keeper| self.player().is_some_and(|player| player.guid == keeper))
+        self.player().is_some_and(|player| self.game.world().belongings().is_with(item, player.guid))
     }
 
     pub(super) fn is_equipped(&self, item: Guid) -> bool {
@@ -147,7 +108,7 @@ impl Life {
     }
 
     pub(super) fn sighting(&self, entity: &Entity) -> Sighting {
-        let (position, kind) = (entity.position(), Kind::of(entity));
+        let (position, kind) = (entity.position(), Kind::of(&entity.weenie));
         Sighting {
             id: entity.guid,
             name: entity.name().into(),
@@ -160,20 +121,20 @@ impl Life {
             health: entity.health.map(rounded),
             open: match kind {
                 Kind::Door => Some(entity.is_open()),
-                Kind::Container | Kind::Corpse => Some(self.open_container == Some(entity.guid)),
+                Kind::Container | Kind::Corpse => Some(self.open_container() == Some(entity.guid)),
                 _ => None,
             },
             equipped: self.is_equipped(entity.guid),
             keeper: self.keeper(entity.guid),
-            count: entity.weenie.stack_size.unwrap_or(1),
+            count: entity.weenie.count(),
         }
     }
 
     /// Nearest first, and without the bot itself.
     pub(super) fn look(&self, among: Among) -> Vec<&Entity> {
         let is_around = |it: &Entity| {
-            it.position().is_some() && !it.weenie.behavior.intersects(Behavior::UI_HIDDEN | Behavior::HIDDEN_ADMIN)
-                || self.open_container.is_some() && self.keeper(it.guid) == self.open_container
+            it.position().is_some() && !it.weenie.is_hidden()
+                || self.open_container().is_some() && self.keeper(it.guid) == self.open_container()
         };
         let is_wanted = |it: &&Entity| match among {
             _ if self.player().is_some_and(|player| player.guid == it.guid) => false,

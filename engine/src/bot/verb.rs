@@ -1,15 +1,12 @@
 //! All that a bot can be asked, declared once for Lua, the shell and JSON.
 
-use super::handle::Result;
+use super::Target;
 use super::happening::Awaited;
-use super::sighting::{Among, Kind};
-use super::{Bot, Failure, Happening, Target, crew::next_tick};
-use crate::game::Command;
-use crate::motion::Controls;
-use crate::nav::Goal;
+use crate::game::{Audience, Gesture, Haven, Posture};
+use crate::net::messages::CharacterOption;
+use crate::world::Kind;
 use clap::Subcommand;
 use serde::Deserialize;
-use serde_json::{Value, json};
 use std::{str::FromStr, time::Duration};
 
 /// From none to a year's.
@@ -32,6 +29,39 @@ impl FromStr for Seconds {
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
         text.trim().parse().unwrap_or(f64::NAN).try_into()
     }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Height {
+    High,
+    Medium,
+    Low,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Bargaining {
+    Open,
+    Offer,
+    Accept,
+    Decline,
+    Reset,
+    Close,
+    Show,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Banding {
+    Found,
+    Recruit,
+    Dismiss,
+    Promote,
+    Open,
+    Close,
+    Quit,
+    Disband,
 }
 
 /// A spell's number, or its name.
@@ -122,9 +152,113 @@ pub enum Verb {
     Drop { item: Target },
     /// Go to someone, and hand an item over
     Give { item: Target, to: Target },
+    /// Drag an item onto a pack, the open chest, a like stack or a person
+    Put {
+        item: Target,
+        onto: Target,
+        #[arg(long)]
+        amount: Option<u16>,
+    },
+    /// Make a new stack of some of another
+    Split { item: Target, amount: u16 },
+    /// Use an item on something
+    UseOn { item: Target, target: Target },
+    /// Select an object or, with none, nothing
+    Select { target: Option<Target> },
+    /// Appraise an object
+    Examine { target: Target },
+    /// Put words on an item
+    Inscribe { item: Target, text: String },
+    /// Go to a vendor, and list what it sells
+    Wares { vendor: Target },
+    /// Go to a vendor, and buy a ware by its name
+    Buy {
+        vendor: Target,
+        ware: String,
+        #[arg(long)]
+        amount: Option<u16>,
+    },
+    /// Go to a vendor, and sell an item
+    Sell { vendor: Target, item: Target },
+    /// Open a trade with a player, offer an item in it, or take another step, and describe it
+    Trade { step: Bargaining, target: Option<Target> },
+    /// Break an item down with the ust that is carried
+    Salvage { item: Target },
+    /// List a book's pages
+    Read { book: Target },
+    /// Write on a new page, or over the one named, which an empty text tears out
+    Write {
+        book: Target,
+        text: String,
+        #[arg(long)]
+        page: Option<usize>,
+    },
+    /// Put an item in a slot of the shortcut bars, from 1 to 18, or empty it
+    Shortcut { slot: u32, item: Option<Target> },
+    /// Put a spell on a spell bar, from 1 to 8, or take it off
+    Favourite {
+        spell: SpellName,
+        bar: u32,
+        #[arg(long)]
+        #[serde(default)]
+        remove: bool,
+    },
+    /// Take a spell out of the spell book for good
+    Forget { spell: SpellName },
+    /// Describe the character's level, money, attributes, skills and bars
+    Sheet,
+    /// Spend experience on an attribute, a vital or a skill, and give its new value
+    Raise {
+        name: String,
+        #[arg(long)]
+        ranks: Option<u32>,
+    },
+    /// Spend credits on a skill
+    Train { skill: String },
+    /// Set one of the options that the server keeps
+    Option {
+        name: CharacterOption,
+        #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
+        on: bool,
+    },
+    /// Describe the fellowship, the allegiance, the friends and the squelched
+    Company,
+    /// Found a fellowship with a name, or take another step with a player's
+    Fellowship { step: Banding, name: Option<String> },
+    /// Go to a player, and offer allegiance
+    Swear { patron: Target },
+    /// Break with a patron or a vassal
+    Renounce { name: String },
+    /// Add a friend, or remove one
+    Friend {
+        name: String,
+        #[arg(long)]
+        #[serde(default)]
+        remove: bool,
+    },
+    /// Stop hearing a player, or hear them again
+    Squelch {
+        name: String,
+        #[arg(long)]
+        #[serde(default)]
+        remove: bool,
+    },
+    /// Make a gesture
+    Emote { gesture: Gesture },
+    /// Stand, sit, crouch or lie down
+    Pose { posture: Posture },
+    /// Teleport, and wait to arrive
+    Recall { to: Haven },
+    /// Die, and wait to arrive at the lifestone
+    Die,
     /// Fight until the target is dead, and describe its corpse
     Attack {
         target: Target,
+        #[arg(long)]
+        height: Option<Height>,
+        /// Or accuracy, from 0 to 1 [default: 0.5]
+        #[arg(long)]
+        power: Option<f32>,
         /// Give up after this long [default: 120]
         #[arg(long)]
         seconds: Option<Seconds>,
@@ -134,7 +268,11 @@ pub enum Verb {
     /// Take up a wand if need be, and cast a spell
     Cast { spell: SpellName, target: Option<Target> },
     /// Speak, or give a command that begins with / or @
-    Say { text: String },
+    Say {
+        text: String,
+        #[arg(long)]
+        channel: Option<Audience>,
+    },
     /// Speak to one player, anywhere
     Tell { to: String, text: String },
     /// Answer the server's question
@@ -153,8 +291,26 @@ pub enum Verb {
     },
     /// Let time pass
     Sleep { seconds: Seconds },
-    /// Log out, make a new character on the same account, and enter the world as it
-    CreateCharacter { name: String },
+    /// List the account's characters
+    Characters,
+    /// Leave the world, make a new character on the same account, and enter the world as it
+    CreateCharacter {
+        name: String,
+        #[arg(long)]
+        heritage: Option<String>,
+        #[arg(long)]
+        gender: Option<String>,
+        #[arg(long)]
+        profession: Option<String>,
+        #[arg(long)]
+        town: Option<String>,
+    },
+    /// Leave the world, and come back as another character
+    SwitchCharacter { name: String },
+    /// Leave the world, delete another character, and come back
+    DeleteCharacter { name: String },
+    /// Leave the world, restore a character that was deleted, and come back
+    RestoreCharacter { name: String },
     /// Leave the game for good
     LogOut,
 }
@@ -163,102 +319,5 @@ impl Verb {
     /// For help, completion, and the order of each verb's arguments.
     pub fn grammar() -> clap::Command {
         Self::augment_subcommands(clap::Command::new("").no_binary_name(true).subcommand_required(true))
-    }
-}
-
-fn metres(given: Option<f32>, usual: f32) -> Result<f32> {
-    let complaint = || Failure::Impossible("`within` is metres, from 0 to 10,000".into());
-    Some(given.unwrap_or(usual)).filter(|it| (0.0..=10_000.0).contains(it)).ok_or_else(complaint)
-}
-
-impl Bot {
-    /// A verb with nothing to tell gives `true`. A failure takes a tick, so that a loop of them lets time pass.
-    pub async fn perform(&self, verb: Verb) -> Result<Value> {
-        let result = self.try_perform(&verb).await;
-        if let Err(failure) = &result {
-            self.check_alive()?;
-            if !matches!(verb, Verb::Find { .. } | Verb::WaitFor { .. }) {
-                self.life_mut().tell(Happening::Refused { text: failure.to_string() });
-            }
-            next_tick().await;
-        }
-        result
-    }
-
-    async fn try_perform(&self, verb: &Verb) -> Result<Value> {
-        let limit = |given: &Option<Seconds>, usual| given.map_or(Duration::from_secs(usual), |it| it.0);
-        match verb {
-            Verb::WaitFor { event, seconds, containing } => {
-                return Ok(json!(self.wait_for(*event, limit(seconds, 30), containing.as_deref()).await?));
-            }
-            Verb::Sleep { seconds } => return self.sleep(seconds.0).await.map(|()| json!(true)),
-            Verb::LogOut => return Ok(json!(self.log_out().await)),
-            _ => self.in_world().await?,
-        };
-        let describe =
-            |among| self.life().look(among).into_iter().map(|it| self.life().sighting(it)).collect::<Vec<_>>();
-        match verb {
-            Verb::Me => return Ok(self.describe_self()),
-            Verb::Inventory => return Ok(json!(describe(Among::Possessions))),
-            Verb::Find { target } => return Ok(json!(self.life().sighting(self.life().find(target, Among::All)?))),
-            Verb::Nearby { kind, within } => {
-                let (mut all, within) = (describe(Among::Surroundings), metres(*within, 10_000.0)?.into());
-                all.retain(|it| kind.is_none_or(|kind| it.kind == kind) && it.distance.is_some_and(|it| it <= within));
-                return Ok(json!(all));
-            }
-            // Whoever acts and then waits for an arrival means the next one.
-            _ => self.life_mut().inbox.retain(|it| !it.is(Awaited::Arrived)),
-        }
-        let find = |target, among| self.life().find(target, among).map(|it| it.guid);
-        let (around, own) = (|target| find(target, Among::Surroundings), |item| find(item, Among::Possessions));
-        match *verb {
-            Verb::WalkTo { target: Target::Place(place), within } => {
-                self.walk(Goal::place(place, metres(within, 0.5)?)).await?
-            }
-            Verb::WalkTo { ref target, within } => self.approach(around(target)?, metres(within, 0.6)?).await?,
-            Verb::Follow { ref target, seconds, within } => {
-                let following = self.follow(around(target)?, metres(within, 2.0)?);
-                self.within(limit(&seconds, u32::MAX.into()), following).await.unwrap_or(Ok(()))?
-            }
-            Verb::Face { heading } => self.command_and_wait(Command::Face(heading)).await,
-            Verb::Move { seconds, forward, sidestep, turn, walk } => {
-                let forward = forward.unwrap_or((sidestep.or(turn).is_none()).into());
-                self.hold(
-                    Controls { forward, sidestep: sidestep.unwrap_or(0), turn: turn.unwrap_or(0), walk },
-                    seconds.0,
-                )
-                .await?
-            }
-            Verb::Jump { power, forward } => {
-                self.jump(power.unwrap_or(1.0), Controls { forward: forward.into(), ..Controls::default() }).await?
-            }
-            Verb::Use { ref target } => self.use_object(find(target, Among::All)?).await?,
-            Verb::Open { ref target } => {
-                return Ok(self.open(around(target)?).await?.map_or(json!(true), |it| json!(it)));
-            }
-            Verb::Close { ref target } => self.close(around(target)?).await?,
-            Verb::Equip { ref item } => self.equip(own(item)?).await?,
-            Verb::Unequip { ref item } => self.stow(own(item)?).await?,
-            Verb::PickUp { ref item } => self.pick_up(around(item)?).await?,
-            Verb::Drop { ref item } => self.part_with(own(item)?, None).await?,
-            Verb::Give { ref item, ref to } => self.part_with(own(item)?, Some(around(to)?)).await?,
-            Verb::Attack { ref target, seconds } => {
-                return Ok(self
-                    .attack(around(target)?, limit(&seconds, 120))
-                    .await?
-                    .map_or(json!(true), |it| json!(it)));
-            }
-            Verb::Loot { ref target } => return Ok(json!(self.loot(around(target)?).await?)),
-            Verb::Cast { ref spell, ref target } => {
-                self.cast(spell, target.as_ref().map(|it| find(it, Among::All)).transpose()?).await?
-            }
-            Verb::Say { ref text } => self.speak(None, text).await?,
-            Verb::Tell { ref to, ref text } => self.speak(Some(to), text).await?,
-            Verb::Answer { yes } => self.answer(yes).await?,
-            Verb::CreateCharacter { ref name } => self.create_character(name).await?,
-            Verb::Me | Verb::Inventory | Verb::Find { .. } | Verb::Nearby { .. } => {}
-            Verb::WaitFor { .. } | Verb::Sleep { .. } | Verb::LogOut => {}
-        }
-        Ok(json!(true))
     }
 }

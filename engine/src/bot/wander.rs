@@ -43,7 +43,7 @@ impl Bot {
                     (random.random_range(CHAT_EVERY), LINES[random.random_range(..LINES.len())])
                 };
                 if next_chat.replace(self.now() + Duration::from_secs(wait)).is_some() {
-                    self.speak(None, line).await?;
+                    self.speak(line, crate::game::Command::Say).await?;
                 }
             }
             let to_haunt = here.offset_to(&home).truncate() + haunt + self.random_offset(HAUNT);

@@ -1,104 +1,146 @@
-//! What is typed in the chat box, and what is shown in it.
+//! Speaking aloud, to one player, and on the channels.
 
 use super::{ChatLine, Event, Game};
-use crate::net::messages::{ChatType, GameAction, GameEvent, RoomBody, ServerMessage, Tell};
-use crate::space::{Guid, MapCoordinates};
+use crate::net::messages::*;
+use crate::wire::Wire;
 
 /// The retail chat box holds this many characters.
 pub const LONGEST_LINE: usize = 255;
 
-impl ChatLine {
-    pub(super) fn of(message: &ServerMessage) -> Option<Self> {
-        let spoken = |kind, id: &Guid, name: &String, text: &String| Self {
-            kind,
-            speaker: Some((*id, name.clone())),
-            text: text.clone(),
-        };
-        Some(match message {
-            ServerMessage::HearSpeech { message, sender_name, sender_id, r#type }
-            | ServerMessage::HearRangedSpeech { message, sender_name, sender_id, r#type, .. }
-            | ServerMessage::GameEvent {
-                event: GameEvent::Tell(Tell { message, sender_name, sender_id, r#type, .. }),
-                ..
-            } => spoken(*r#type, sender_id, sender_name, message),
-            ServerMessage::EmoteText { sender_id, sender_name, text }
-            | ServerMessage::SoulEmote { sender_id, sender_name, text } => {
-                spoken(ChatType::Emote, sender_id, sender_name, text)
-            }
-            ServerMessage::ServerMessage { text, r#type } => Self { kind: *r#type, speaker: None, text: text.clone() },
-            ServerMessage::GameEvent {
-                event: GameEvent::PopupString { message } | GameEvent::CommunicationTransientString { message },
-                ..
-            } => Self::notice(message.clone()),
-            ServerMessage::PlayerKilled { message, .. }
-            | ServerMessage::GameEvent {
-                event: GameEvent::VictimNotification { message } | GameEvent::KillerNotification { message },
-                ..
-            } => Self { kind: ChatType::Combat, speaker: None, text: message.clone() },
-            // A channel names nobody to the speaker itself.
-            ServerMessage::GameEvent {
-                event: GameEvent::ChannelBroadcast { channel, sender_name, message }, ..
-            } => {
-                let name = if sender_name.is_empty() { "You" } else { sender_name };
-                Self { kind: ChatType::Channel, speaker: None, text: format!("[{channel:?}] {name}: {message}") }
-            }
-            ServerMessage::TurbineChat(room) => {
-                let RoomBody::Heard { display_name, speech, .. } = &room.body else { return None };
-                let text = format!("[{:?}] {display_name}: {}", speech.chat_type, speech.text);
-                Self { kind: ChatType::Channel, speaker: None, text }
-            }
-            _ => return None,
-        })
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "bot", derive(clap::ValueEnum, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Audience {
+    #[default]
+    Local,
+    Fellowship,
+    Allegiance,
+    Patron,
+    Vassals,
+    Covassals,
+    Monarch,
+    General,
+    Trade,
+    Lfg,
+    Roleplay,
+    Society,
+    Olthoi,
+    /// Any of the channels of a server's staff. It is only heard.
+    #[cfg_attr(feature = "bot", value(skip), serde(skip))]
+    Staff,
+}
+
+const CHANNELS: [(Audience, Channel); 7] = [
+    (Audience::Fellowship, Channel::Fellowship),
+    (Audience::Fellowship, Channel::FellowshipBroadcast),
+    (Audience::Patron, Channel::Patron),
+    (Audience::Vassals, Channel::Vassals),
+    (Audience::Covassals, Channel::CoVassals),
+    (Audience::Monarch, Channel::Monarch),
+    (Audience::Allegiance, Channel::AllegianceBroadcast),
+];
+
+const ROOMS: [(Audience, RoomType); 7] = [
+    (Audience::Allegiance, RoomType::Allegiance),
+    (Audience::General, RoomType::General),
+    (Audience::Trade, RoomType::Trade),
+    (Audience::Lfg, RoomType::LookingForGroup),
+    (Audience::Roleplay, RoomType::Roleplay),
+    (Audience::Society, RoomType::Society),
+    (Audience::Olthoi, RoomType::Olthoi),
+];
+
+impl Audience {
+    /// Those that can be spoken to, each with the words of its chat command.
+    pub const SPOKEN_TO: [(Self, &[&str]); 13] = [
+        (Self::Local, &["s", "say"]),
+        (Self::Fellowship, &["f", "fellow", "fellowship"]),
+        (Self::Allegiance, &["a", "guild"]),
+        (Self::Patron, &["p", "patron"]),
+        (Self::Vassals, &["v", "vassals"]),
+        (Self::Covassals, &["c", "covassals"]),
+        (Self::Monarch, &["m", "monarch"]),
+        (Self::General, &["cg", "general"]),
+        (Self::Trade, &["ct", "trade"]),
+        (Self::Lfg, &["clfg", "lfg"]),
+        (Self::Roleplay, &["crp", "roleplay"]),
+        (Self::Society, &["soc", "society"]),
+        (Self::Olthoi, &["o", "olthoi"]),
+    ];
+
+    pub(super) fn of_channel(channel: Channel) -> Self {
+        CHANNELS.iter().find(|(_, it)| *it == channel).map_or(Self::Staff, |(audience, _)| *audience)
     }
 
-    fn notice(text: String) -> Self {
-        Self { kind: ChatType::System, speaker: None, text }
+    pub(super) fn of_room(room: RoomType) -> Self {
+        ROOMS.iter().find(|(_, it)| *it == room).map_or(Self::Society, |(audience, _)| *audience)
+    }
+
+    pub(super) fn is_public(self) -> bool {
+        CHANNELS.iter().all(|(audience, _)| *audience != self)
     }
 }
 
 impl Game {
-    pub(super) fn say(&mut self, line: &str) {
-        let line = line.trim();
-        if !self.check_length(line) {
-            return;
-        }
-        let Some(command) = line.strip_prefix(['/', '@']) else {
-            return if !line.is_empty() {
-                self.act(GameAction::Talk { message: line.into() })
-            };
-        };
-        let (verb, rest) = command.split_once(' ').unwrap_or((command, ""));
-        match verb.to_lowercase().as_str() {
-            "loc" => self.tell_location(),
-            "e" | "em" | "emote" | "me" => self.act(GameAction::Emote { message: rest.trim().into() }),
-            // The server has commands of its own, which it knows by the `@`.
-            _ => self.act(GameAction::Talk { message: format!("@{command}") }),
+    pub(super) fn speak(&mut self, audience: Audience, text: &str) {
+        let (message, room) = (text.trim().to_owned(), ROOMS.iter().find(|(it, _)| *it == audience));
+        match (room, CHANNELS.iter().find(|(it, _)| *it == audience)) {
+            _ if !self.check_line(&message) => {}
+            (Some((_, room)), _) => self.speak_in_room(*room, message),
+            (_, Some(&(_, channel))) => self.act(GameAction::ChatChannel { channel, message }),
+            _ => self.act(GameAction::Talk { message }),
         }
     }
 
+    fn speak_in_room(&mut self, chat_type: RoomType, text: String) {
+        /// The bytes of the words between the two sizes, and the second.
+        const HEADER: u32 = 32;
+        let rooms = self.affairs.rooms;
+        let room_id = match chat_type {
+            RoomType::Allegiance => rooms.allegiance,
+            RoomType::General => rooms.general,
+            RoomType::Trade => rooms.trade,
+            RoomType::LookingForGroup => rooms.lfg,
+            RoomType::Roleplay => rooms.roleplay,
+            RoomType::Olthoi => rooms.olthoi,
+            _ => rooms.society,
+        };
+        if room_id.0 == 0 {
+            return self.notify("You are not in that channel.".into());
+        }
+        let speech = RoomSpeech { text, extra_data_size: 12, speaker_id: self.player_id(), h_result: 0, chat_type };
+        let payload_size = 16 + speech.to_bytes().map_or(0, |bytes| bytes.len() as u32);
+        self.lines_sent = self.lines_sent % 0x70 + 1;
+        self.send(&ClientMessage::TurbineChat(Box::new(RoomMessage {
+            message_size: HEADER + payload_size,
+            blob_dispatch_type: 2,
+            target_type: 1,
+            target_id: 0,
+            transport_type: 0,
+            transport_id: 0,
+            cookie: 0,
+            payload_size,
+            body: RoomBody::Say { context_id: self.lines_sent, response_id: 2, method_id: 2, room_id, speech },
+        })));
+    }
+
     pub(super) fn tell(&mut self, target_name: String, text: &str) {
-        if self.check_length(&target_name) && self.check_length(text) {
+        if self.check_line(&target_name) && self.check_line(text) {
+            self.affairs.last_told = Some(target_name.clone());
             self.act(GameAction::Tell { message: text.into(), target_name });
         }
     }
 
-    fn check_length(&mut self, line: &str) -> bool {
+    /// Says whether a line is one to send.
+    pub(super) fn check_line(&mut self, line: &str) -> bool {
         let fits = line.chars().count() <= LONGEST_LINE;
         if !fits {
             self.notify(format!("That was not sent: a line may have {LONGEST_LINE} characters."));
         }
-        fits
+        fits && !line.is_empty()
     }
 
-    fn tell_location(&mut self) {
-        let Some(position) = self.world.player().and_then(|player| player.position()) else { return };
-        self.notify(format!("Your location is: {position}"));
-        if !position.cell.is_indoors() {
-            self.notify(format!("On the map, that is {}.", MapCoordinates::of(&position)));
-        }
-    }
-
-    fn notify(&mut self, text: String) {
+    pub(super) fn notify(&mut self, text: String) {
         self.events.push_back(Event::Chat(ChatLine::notice(text)));
     }
 }

@@ -1,12 +1,10 @@
 //! Attacks and spells.
 
-use super::Game;
-use crate::dat::records::{AttackHeight, SpellTable};
-use crate::net::messages::{CombatMode, EquipSlots, GameAction, IntProperty, LayeredSpell, SpellId};
+use super::dispatch::Condition;
+use super::{Blow, Command, Game};
+use crate::dat::records::ItemType;
+use crate::net::messages::{CombatMode, EquipSlots, GameAction, IntProperty, SpellId};
 use crate::space::Guid;
-
-/// Half way between the quickest blow and the strongest.
-const POWER: f32 = 0.5;
 
 impl Game {
     /// As the server last said.
@@ -17,33 +15,56 @@ impl Game {
 
     /// The mode that suits what the player wields.
     pub fn fighting_mode(&self) -> CombatMode {
-        let wielded = self.world.player().into_iter().flat_map(|player| self.world.belongings().wielded(player.guid));
-        match wielded.map(|(_, slots)| slots).collect::<EquipSlots>() {
+        match self.worn().map(|(_, slots)| slots).collect::<EquipSlots>() {
             slots if slots.contains(EquipSlots::HELD) => CombatMode::Magic,
             slots if slots.contains(EquipSlots::MISSILE_WEAPON) => CombatMode::Missile,
             _ => CombatMode::Melee,
         }
     }
 
-    /// ACE reports the health of whatever was last asked about.
-    pub(super) fn attack(&mut self, object_id: Guid) {
-        let height = AttackHeight::Medium;
-        self.act(GameAction::QueryHealth { object_id });
-        self.act(match self.fighting_mode() {
-            CombatMode::Missile => GameAction::TargetedMissileAttack { object_id, height, accuracy: POWER },
-            _ => GameAction::TargetedMeleeAttack { object_id, height, power: POWER },
-        });
+    fn enter_mode_for(&mut self, mode: CombatMode, command: Command) {
+        self.act(GameAction::ChangeCombatMode { mode });
+        self.defer(Condition::InMode(mode), command);
     }
 
-    pub(super) fn cast(&mut self, id: SpellId, target: Option<Guid>) {
-        let table = self.world.assets().record(SpellTable::ID);
-        let spell = table.as_ref().and_then(|table| table.spells.get(id.0));
-        let needs_target = spell.is_some_and(|spell| !spell.non_component_target_type.is_empty());
-        let own = self.world.player().map(|player| player.guid).filter(|_| needs_target);
-        let spell_id = LayeredSpell { id, layer: 0 };
-        self.act(match target.or(own) {
-            Some(object_id) => GameAction::CastTargetedSpell { object_id, spell_id },
-            None => GameAction::CastUntargetedSpell { spell_id },
+    pub(super) fn attack(&mut self, object_id: Guid, blow: Blow) {
+        let (height, power) = (blow.height, if blow.power.is_nan() { 0.0 } else { blow.power.clamp(0.0, 1.0) });
+        self.affairs.aiming = None;
+        self.select(Some(object_id));
+        let action = match self.fighting_mode() {
+            CombatMode::Magic => {
+                return self.notify("You cannot strike with that. Wield a weapon, or cast a spell.".into());
+            }
+            mode if mode != self.combat_mode() => return self.enter_mode_for(mode, Command::Attack(object_id, blow)),
+            CombatMode::Missile => GameAction::TargetedMissileAttack { object_id, height, accuracy: power },
+            _ => GameAction::TargetedMeleeAttack { object_id, height, power },
+        };
+        self.affairs.is_attacking = true;
+        self.act(action);
+    }
+
+    pub(super) fn stop_attacking(&mut self) {
+        self.cancel_deferred(|it| matches!(it, Command::Attack(..)));
+        self.affairs.is_attacking = false;
+        self.act(GameAction::CancelAttack);
+    }
+
+    pub(super) fn cast(&mut self, spell: SpellId, target: Option<Guid>) {
+        let again = Command::Cast { spell, target };
+        if self.fighting_mode() != CombatMode::Magic {
+            let Some(wand) = self.find_carried(|it| it.r#type.contains(ItemType::CASTER)) else {
+                return self.notify("You need a wand, a staff or an orb to cast with.".into());
+            };
+            self.carry_out(Command::wield(wand));
+            return self.defer(Condition::Worn(wand), again);
+        }
+        if self.combat_mode() != CombatMode::Magic {
+            return self.enter_mode_for(CombatMode::Magic, again);
+        }
+        let needs_target = self.lore.spell(spell).is_some_and(|spell| !spell.non_component_target_type.is_empty());
+        self.act(match target.or(needs_target.then(|| self.player_id())) {
+            Some(object_id) => GameAction::CastTargetedSpell { object_id, spell_id: spell.into() },
+            None => GameAction::CastUntargetedSpell { spell_id: spell.into() },
         });
     }
 }

@@ -1,9 +1,8 @@
 //! What a player is told.
 
-use crate::net::messages::{Character, CharacterError, ChatType, CreationVerdict};
+use crate::net::messages::{Character, CharacterError, CreationVerdict};
 use crate::space::{Guid, Position};
 use crate::wire::printable;
-use std::fmt;
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -12,35 +11,13 @@ pub enum Event {
     Characters(Vec<Character>),
     /// The player has entered the world, or come out of a teleport.
     Arrived(Position),
-    Chat(ChatLine),
+    Chat(super::ChatLine),
     Outcome(super::Outcome),
     /// Only after [`super::Command::SetCues`].
     Cue(Guid, crate::effects::Cue),
     Probe(crate::probe::Record),
     /// The last event.
     Ended(Ending),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ChatLine {
-    pub kind: ChatType,
-    pub speaker: Option<(Guid, String)>,
-    /// As it was sent, so it may hold anything.
-    pub text: String,
-}
-
-/// The line as a chat window shows it.
-impl fmt::Display for ChatLine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = &self.text;
-        match (&self.speaker, self.kind) {
-            (None, _) => write!(f, "{}", text.trim_end()),
-            (Some((_, name)), ChatType::Emote) => write!(f, "{name} {text}"),
-            (Some((_, name)), ChatType::Tell) => write!(f, "{name} tells you, \"{text}\""),
-            (Some((_, name)), _) => write!(f, "{name} says, \"{text}\""),
-        }
-    }
 }
 
 /// Why a game is over. Each prints as one sentence that is safe for a terminal.
@@ -89,7 +66,7 @@ fn because(reason: &str) -> String {
     if reason.is_empty() { reason } else { format!(" {reason}") }
 }
 
-fn explain(error: CharacterError) -> String {
+pub(super) fn explain(error: CharacterError) -> String {
     match error {
         CharacterError::AccountInUse => "this account is logged in already".into(),
         CharacterError::NoSuchAccount | CharacterError::AccountInvalid => {
@@ -99,15 +76,18 @@ fn explain(error: CharacterError) -> String {
             "that character is still in the world; try again in a minute".into()
         }
         CharacterError::CharacterNotOwned => "that character belongs to another account".into(),
+        CharacterError::Delete => "that character cannot be deleted".into(),
         CharacterError::ServerFull => "it is full, or closed to players".into(),
         CharacterError::ServerCrash | CharacterError::ServerCrashed => "it is shutting down".into(),
         other => format!("{other:?}"),
     }
 }
 
-fn explain_verdict(verdict: CreationVerdict) -> String {
+pub(super) fn explain_verdict(verdict: CreationVerdict) -> String {
     match verdict {
         CreationVerdict::NameInUse => "the name is taken".into(),
+        CreationVerdict::Corrupt => "the character breaks the server's rules".into(),
+        CreationVerdict::PrivilegeDenied => "this account may not make that character".into(),
         CreationVerdict::NameBanned => "the name is not allowed".into(),
         other => format!("{other:?}"),
     }

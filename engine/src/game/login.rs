@@ -2,13 +2,11 @@
 
 use super::{CharacterChoice, Ending, Event, Game};
 use crate::net::PATIENCE;
-use crate::net::messages::{
-    Character, CharacterError, CharacterList, ClientMessage, DatVersion, DatVersions, GameAction, ServerMessage,
-};
+use crate::net::messages::{CharacterError, ClientMessage, DatVersion, DatVersions, GameAction, ServerMessage};
 use crate::space::Guid;
 use std::time::Duration;
 
-/// ACE takes some 6 s to log a character off.
+/// ACE takes some 6 s to log a character off, and 20 more for a player killer who has just fought.
 const LOG_OUT_PATIENCE: Duration = Duration::from_secs(10);
 const ENGLISH: u32 = 1;
 
@@ -36,6 +34,7 @@ impl Game {
             Phase::LoggingIn | Phase::Creating | Phase::Entering(_) | Phase::InPortal => {
                 Some(PATIENCE + Duration::from_secs(1))
             }
+            Phase::LoggingOut if self.choice == CharacterChoice::Lobby => Some(PATIENCE),
             Phase::LoggingOut => Some(LOG_OUT_PATIENCE),
             Phase::Choosing | Phase::Playing | Phase::Over => None,
         };
@@ -62,20 +61,19 @@ impl Game {
 
     pub(super) fn log_out(&mut self) {
         match self.phase {
-            Phase::Playing | Phase::InPortal => {
-                self.halt();
-                self.send(&ClientMessage::CharacterLogOff);
-                self.enter_phase(Phase::LoggingOut);
-            }
+            Phase::Playing | Phase::InPortal => self.leave_world(),
+            Phase::LoggingOut if self.choice == CharacterChoice::Lobby => {}
             _ => self.end(Ending::LoggedOut),
         }
+        self.choice = CharacterChoice::Ask;
+        self.enter_phase(self.phase);
     }
 
-    pub(super) fn enter_world(&mut self, character: Guid) {
-        if self.phase == Phase::Choosing {
-            self.send(&ClientMessage::CharacterEnterWorldRequest);
-            self.enter_phase(Phase::Entering(character));
-        }
+    pub(super) fn leave_world(&mut self) {
+        self.halt();
+        self.send(&ClientMessage::CharacterLogOff);
+        self.choice = CharacterChoice::Lobby;
+        self.enter_phase(Phase::LoggingOut);
     }
 
     /// ACE ignores our positions until it hears this, after the login and after every teleport.
@@ -97,6 +95,7 @@ impl Game {
             {
                 return;
             }
+            ServerMessage::CharacterError { reason } if self.take_objection(reason) => return,
             ServerMessage::CharacterError { reason } => Ending::Refused(reason),
             ServerMessage::AccountBoot(reason) => Ending::Booted(reason.text.unwrap_or_default()),
             ServerMessage::AccountBanned { seconds_left, reason } => {
@@ -110,9 +109,11 @@ impl Game {
     pub(super) fn advance_login(&mut self, message: ServerMessage) {
         match (message, self.phase) {
             (ServerMessage::CharacterList(list), Phase::LoggingIn) => {
-                self.characters = Some(*list);
+                self.take_list(*list);
                 self.choose_when_ready();
             }
+            (ServerMessage::CharacterList(list), Phase::Choosing) => self.take_list(*list),
+            (ServerMessage::ServerName { world_name, .. }, _) => self.lobby.world = world_name,
             (ServerMessage::DddInterrogation { .. }, _) => {
                 let dats = self.world.assets().dats();
                 let files =
@@ -130,9 +131,11 @@ impl Game {
                 self.has_good_dats = true;
                 self.choose_when_ready();
             }
-            (ServerMessage::CharacterCreateResponse(creation), Phase::Creating) => self.finish_creation(creation),
+            (ServerMessage::CharacterCreateResponse(creation), Phase::Creating | Phase::Choosing) => {
+                self.take_verdict(creation)
+            }
             (ServerMessage::CharacterEnterWorldServerReady, Phase::Entering(character_id)) => {
-                let account = self.characters.as_ref().map(|list| list.account.clone()).unwrap_or_default();
+                let account = self.lobby.account.clone();
                 self.send(&ClientMessage::CharacterEnterWorld { character_id, account });
             }
             // If the new position has come first, the teleport is over already.
@@ -142,6 +145,11 @@ impl Game {
                 self.halt();
                 self.enter_phase(Phase::InPortal);
             }
+            (ServerMessage::CharacterLogOff, _) if self.choice == CharacterChoice::Lobby => {
+                self.begin_afresh();
+                self.lobby.is_listed = false;
+                self.enter_phase(Phase::LoggingIn);
+            }
             (ServerMessage::CharacterLogOff, _) => self.end(Ending::LoggedOut),
             (
                 refusal @ (ServerMessage::CharacterError { .. }
@@ -150,38 +158,6 @@ impl Game {
                 _,
             ) => self.heed_refusal(&refusal),
             _ => {}
-        }
-    }
-
-    fn choose_when_ready(&mut self) {
-        let Some(CharacterList { characters, .. }) = self.characters.as_ref().filter(|_| self.has_good_dats) else {
-            return;
-        };
-        let characters: Vec<Character> = characters.iter().filter(|it| it.seconds_greyed_out == 0).cloned().collect();
-        let plain = |name: &str| name.trim().trim_start_matches('+').to_lowercase();
-        let chosen = match (&self.choice, characters.as_slice()) {
-            (CharacterChoice::New(name), _) | (CharacterChoice::FirstOrNew(name), []) => {
-                return self.create_character(name.clone());
-            }
-            (_, []) => Err(Ending::NoCharacters),
-            (CharacterChoice::First | CharacterChoice::FirstOrNew(_), [first, ..])
-            | (CharacterChoice::Ask, [first]) => Ok(Some(first)),
-            (CharacterChoice::Ask, _) => Ok(None),
-            (CharacterChoice::Named(wanted), all) => {
-                all.iter().find(|it| plain(&it.name) == plain(wanted)).map(Some).ok_or_else(|| {
-                    Ending::NoSuchCharacter {
-                        wanted: wanted.clone(),
-                        known: all.iter().map(|it| it.name.clone()).collect(),
-                    }
-                })
-            }
-        };
-        let chosen = chosen.map(|character| character.map(|character| character.character_id));
-        self.enter_phase(Phase::Choosing);
-        self.events.push_back(Event::Characters(characters));
-        match chosen {
-            Ok(character) => character.into_iter().for_each(|character| self.enter_world(character)),
-            Err(ending) => self.end(ending),
         }
     }
 }

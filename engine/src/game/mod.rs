@@ -2,28 +2,57 @@
 //!
 //! The keyboard, a bot and a test all drive the same [`Game`]. It owns no socket and no clock.
 
+mod affairs;
 mod chat;
 mod combat;
 mod command;
+mod complaints;
 mod creation;
+mod dealing;
+mod dispatch;
 mod event;
+mod examination;
 mod gear;
+mod growth;
+mod likeness;
+mod lines;
+mod lobby;
 mod login;
+mod lore;
+mod manners;
 mod outcome;
+mod outlook;
 mod pilot;
+mod preferences;
 mod sheet;
+mod society;
 mod spectator;
+mod targets;
+mod typed;
 
-pub use chat::LONGEST_LINE;
-pub use command::{CharacterChoice, Command};
-pub use event::{ChatLine, Ending, Event};
+pub use affairs::{Affairs, Barter, Offer};
+pub use chat::{Audience, LONGEST_LINE};
+pub use command::*;
+pub use creation::{Draft, Features, Flaw, Garment, Tint};
+pub use event::{Ending, Event};
+pub use examination::Examination;
+pub use growth::{ATTRIBUTES, Trait, VITALS};
+pub use lines::{ChatLine, Topic};
+pub use lobby::Lobby;
 pub use login::Phase;
+pub use lore::Lore;
+pub use manners::{Gesture, Posture};
 pub use outcome::{Outcome, Query};
+pub use outlook::{Outlook, Thing};
+pub use preferences::{SHORTCUTS, SPELL_BARS};
 pub use sheet::{Effect, Sheet, Vital};
+pub use society::is_same_name;
+pub use targets::{Interest, RADAR_RANGE, Step};
 
-use crate::net::messages::{CharacterList, ClientMessage, GameAction, ServerMessage};
+use crate::net::messages::{ClientMessage, GameAction, ServerMessage};
 use crate::net::{Connection, Credentials, Incoming, Transmit};
 use crate::physics::Blocks;
+use crate::space::Guid;
 use crate::wire::{Fault, Wire};
 use crate::world::{Change, Sight, World};
 use pilot::Pilot;
@@ -55,13 +84,17 @@ pub struct Game {
     /// When the server must have brought this phase to an end.
     deadline: Option<Duration>,
     choice: CharacterChoice,
-    characters: Option<CharacterList>,
+    lobby: Lobby,
     /// Whether the server has accepted the versions of our dats.
     has_good_dats: bool,
     world: World,
     pilot: Pilot,
     sheet: Sheet,
+    affairs: Affairs,
+    lore: Arc<Lore>,
+    deferred: Vec<dispatch::Deferred>,
     actions_sent: u32,
+    lines_sent: u32,
     now: Duration,
     next_tick: Duration,
     events: VecDeque<Event>,
@@ -82,7 +115,11 @@ impl Game {
             phase: Phase::LoggingIn,
             deadline: None,
             choice: CharacterChoice::Ask,
-            characters: None,
+            lobby: Lobby::default(),
+            affairs: Affairs::default(),
+            lore: Lore::new(blocks.assets().clone()),
+            deferred: Vec::new(),
+            lines_sent: 0,
             has_good_dats: false,
             sheet: Sheet::new(blocks.assets().dats()),
             world: World::new(blocks),
@@ -107,6 +144,26 @@ impl Game {
     /// The latest that was measured.
     pub fn round_trip(&self) -> Option<Duration> {
         if let Role::Player(connection) = &self.role { connection.round_trip() } else { None }
+    }
+
+    pub fn affairs(&self) -> &Affairs {
+        &self.affairs
+    }
+
+    pub fn lore(&self) -> &Arc<Lore> {
+        &self.lore
+    }
+
+    /// 0 until there is a player.
+    fn player_id(&self) -> Guid {
+        self.world.player().map(|player| player.guid).unwrap_or_default()
+    }
+
+    /// Forgets all that belonged to the character that was being played.
+    fn begin_afresh(&mut self) {
+        self.world.clear();
+        (self.sheet, self.affairs) = (Sheet::new(self.world.assets().dats()), Affairs::default());
+        (self.pilot, self.deferred) = Default::default();
     }
 
     pub fn sheet(&self) -> &Sheet {
@@ -145,40 +202,6 @@ impl Game {
         self.drain_connection();
     }
 
-    pub fn command(&mut self, command: Command) {
-        match command {
-            Command::SetProbes(probes) => self.world.watch.probes = probes,
-            Command::SetOverlay(is_on) => self.world.watch.has_overlay = is_on,
-            Command::SetCues(is_on) => self.world.cues = is_on.then(VecDeque::new),
-            Command::SetPrediction(is_on) => self.world.is_predicting = is_on,
-            Command::LogOut if self.connection().is_none() => self.end(Ending::LoggedOut),
-            _ if self.connection().is_none() => {}
-            Command::EnterWorld(character) => self.enter_world(character),
-            Command::LogOut => self.log_out(),
-            Command::Move(controls) => self.steer(controls),
-            _ if self.phase != Phase::Playing => {}
-            Command::Face(heading) => self.face(heading),
-            Command::ChargeJump => self.charge_jump(),
-            Command::ReleaseJump => self.release_jump(),
-            Command::Jump(power) => self.jump(power),
-            Command::Say(text) => self.say(&text),
-            Command::Wield(object_id) => self.wield(object_id),
-            Command::Stow(object_id) => self.stow(object_id),
-            Command::Drop(object_id) => self.act(GameAction::DropItem { object_id }),
-            Command::Give { item, to } => self.give(item, to),
-            Command::Use(object_id) => self.act(GameAction::Use { object_id }),
-            Command::CloseContainer(object_id) => self.act(GameAction::NoLongerViewingContents { object_id }),
-            Command::SetCombatMode(mode) => self.act(GameAction::ChangeCombatMode { mode }),
-            Command::Attack(target) => self.attack(target),
-            Command::StopAttacking => self.act(GameAction::CancelAttack),
-            Command::Cast { spell, target } => self.cast(spell, target),
-            Command::Tell { to, text } => self.tell(to, &text),
-            Command::Answer(Query { kind, context, .. }, accepted) => {
-                self.act(GameAction::ConfirmationResponse { r#type: kind, context, accepted })
-            }
-        }
-    }
-
     pub fn tick(&mut self, now: Duration) {
         self.now = now;
         self.next_tick = self.next_tick.max(now.saturating_sub(TICK * MOST_TICKS_AT_ONCE));
@@ -189,6 +212,8 @@ impl Game {
         }
         self.connection().into_iter().for_each(|connection| connection.tick(now));
         self.drain_connection();
+        self.resume_deferred();
+        self.tidy_affairs();
         if self.deadline.take_if(|deadline| *deadline <= now).is_some() {
             self.time_out();
         }
@@ -244,11 +269,18 @@ impl Game {
             Some(Change::RunRate(rate)) => self.set_run_rate(rate),
             None => {}
         }
+        if let ServerMessage::GameEvent { object, event, .. } = message {
+            self.affairs.learn(*object, event, |it| self.world.entity(it).is_some_and(|it| it.position().is_some()));
+            self.read_on(event);
+        }
         self.events.extend(ChatLine::of(message).map(Event::Chat));
         self.events.extend(Outcome::of(message).map(Event::Outcome));
     }
 
     fn send(&mut self, message: &ClientMessage) {
+        if let Role::Spectator(spectator) = &mut self.role {
+            return spectator.rehearsed.iter_mut().for_each(|messages| messages.push(message.clone()));
+        }
         match message.to_bytes() {
             Ok(payload) => self.connection().into_iter().for_each(|it| it.send(message.queue(), &payload)),
             Err(error) => tracing::warn!("could not send a message: {error}"),

@@ -21,18 +21,43 @@ pub enum Outcome {
     AttackDone,
     /// An item stays where it was.
     ItemRefused(Guid, WeenieError),
-    Refused(WeenieError),
-    /// The container's contents have been listed. They are described next.
-    Opened(Guid),
-    Closed(Guid),
+    /// With whom or what it is about, if the server says.
+    Refused(WeenieError, String),
+    Dealt {
+        damage: u32,
+        is_critical: bool,
+    },
+    Suffered {
+        damage: u32,
+        is_critical: bool,
+    },
     Asked(Query),
-    QuestionWithdrawn,
     /// The player has slain something.
     Killed,
     Died,
 }
 
+impl Query {
+    /// For two kinds, ACE sends only the asker's name.
+    pub fn wording(&self) -> String {
+        match self.kind {
+            Question::Fellowship => format!("{} invites you to a fellowship. Will you join?", self.text),
+            Question::SwearAllegiance => format!("{} offers to swear allegiance to you. Do you accept?", self.text),
+            _ => self.text.clone(),
+        }
+    }
+}
+
 impl Outcome {
+    /// What to tell a player of a refusal.
+    pub fn complaint(&self) -> Option<String> {
+        match self {
+            Self::UseDone(error) | Self::ItemRefused(_, error) => error.sentence(""),
+            Self::Refused(error, subject) => error.sentence(subject),
+            _ => None,
+        }
+    }
+
     pub(super) fn of(message: &ServerMessage) -> Option<Self> {
         let ServerMessage::GameEvent { event, .. } = message else { return None };
         Some(match *event {
@@ -40,21 +65,20 @@ impl Outcome {
             // `None` comes between blows that repeat.
             GameEvent::AttackDone { reason } if reason != WeenieError::None => Self::AttackDone,
             GameEvent::InventoryServerSaveFailed { object_id, reason } => Self::ItemRefused(object_id, reason),
-            GameEvent::WeenieError { r#type } | GameEvent::WeenieErrorWithString { r#type, .. } => match r#type {
-                // Plain news comes by the same road.
-                WeenieError::None
-                | WeenieError::Teleported
-                | WeenieError::EnteredChannel
-                | WeenieError::LeftChannel
-                | WeenieError::ChatRoomsEnabled => return None,
-                refusal => Self::Refused(refusal),
-            },
-            GameEvent::ViewContents { container_id, .. } => Self::Opened(container_id),
-            GameEvent::CloseGroundContainer { object_id } => Self::Closed(object_id),
+            GameEvent::WeenieError { r#type } if !r#type.is_news() => Self::Refused(r#type, String::new()),
+            GameEvent::WeenieErrorWithString { r#type, ref text } if !r#type.is_news() => {
+                Self::Refused(r#type, text.clone())
+            }
+            GameEvent::TradeFailure { object_id, reason } => Self::ItemRefused(object_id, reason),
+            GameEvent::AttackerNotification(ref blow) => {
+                Self::Dealt { damage: blow.harm.damage, is_critical: blow.critical }
+            }
+            GameEvent::DefenderNotification(ref blow) => {
+                Self::Suffered { damage: blow.harm.damage, is_critical: blow.critical }
+            }
             GameEvent::CharacterConfirmationRequest { confirmation_type, context_id, ref text } => {
                 Self::Asked(Query { kind: confirmation_type, context: context_id, text: text.clone() })
             }
-            GameEvent::CharacterConfirmationDone { .. } => Self::QuestionWithdrawn,
             GameEvent::KillerNotification { .. } => Self::Killed,
             GameEvent::VictimNotification { .. } => Self::Died,
             _ => return None,

@@ -1,8 +1,8 @@
 //! Moves the player, and tells the server as retail does: when the keys change, and each second on the move.
 
-use super::{Game, Phase};
+use super::{Game, Gesture, Phase, Posture};
 use crate::motion::{Controls, Gait};
-use crate::net::messages::{GameAction, Jump, PositionReport, RawMotion, Stance};
+use crate::net::messages::{GameAction, Jump, MotionAction, PositionReport, RawMotion, Stance};
 use crate::space::Position;
 use std::time::Duration;
 
@@ -14,6 +14,8 @@ const FULL_CHARGE: Duration = Duration::from_secs(1);
 
 pub(super) struct Pilot {
     controls: Controls,
+    posture: Posture,
+    gestures: u16,
     run_rate: f32,
     /// What our own sums last gave. The server's word overrules it until they give something else.
     reckoned_rate: Option<f32>,
@@ -28,6 +30,8 @@ impl Default for Pilot {
     fn default() -> Self {
         Self {
             controls: Controls::default(),
+            posture: Posture::Stand,
+            gestures: 0,
             run_rate: 1.0,
             reckoned_rate: None,
             charging_since: None,
@@ -50,9 +54,32 @@ impl Game {
 
     pub(super) fn steer(&mut self, controls: Controls) {
         if std::mem::replace(&mut self.pilot.controls, controls) != controls && self.phase == Phase::Playing {
+            self.pilot.posture = Posture::Stand;
             self.apply_controls();
             self.report_controls();
         }
+    }
+
+    pub(super) fn take_posture(&mut self, posture: Posture) {
+        if self.pilot.controls.is_idle() {
+            self.pilot.posture = posture;
+            self.apply_controls();
+            self.report_controls();
+        }
+    }
+
+    pub(super) fn gesture(&mut self, gesture: Gesture) {
+        /// Says that the client began the motion.
+        const OUR_OWN: u16 = 0x8000;
+        let (assets, (_, _, motion, words)) = (self.world.assets().clone(), Gesture::ALL[gesture as usize]);
+        self.world.player_mut().into_iter().for_each(|player| player.act(&assets, motion.index()));
+        self.pilot.gestures = self.pilot.gestures.wrapping_add(1);
+        self.report_motion(vec![MotionAction {
+            command_id: motion.index(),
+            packed_sequence: self.pilot.gestures | OUR_OWN,
+            speed: 1.0,
+        }]);
+        self.act(GameAction::SoulEmote { message: words.into() });
     }
 
     /// Keys that were held through a login or a teleport take effect now.
@@ -64,7 +91,7 @@ impl Game {
     }
 
     pub(super) fn halt(&mut self) {
-        (self.pilot.charging_since, self.pilot.is_standing_jump) = (None, false);
+        (self.pilot.charging_since, self.pilot.is_standing_jump, self.pilot.posture) = (None, false, Posture::Stand);
         self.world.player_mut().into_iter().for_each(|player| player.set_gait(Gait::default()));
     }
 
@@ -118,16 +145,23 @@ impl Game {
     fn apply_controls(&mut self) {
         let Pilot { controls, is_standing_jump, run_rate, .. } = self.pilot;
         let gait = Gait::of(if is_standing_jump { controls.on_the_spot() } else { controls }, run_rate);
+        let gait = Gait { state: self.pilot.posture.motion().map(|it| it.index()).or(gait.state), ..gait };
         self.world.player_mut().into_iter().for_each(|player| player.set_gait(gait));
     }
 
     fn report_controls(&mut self) {
+        self.report_motion(Vec::new());
+    }
+
+    fn report_motion(&mut self, commands: Vec<MotionAction>) {
         let Some(mut report) = self.report() else { return };
         report.contact.set(Stance::CHARGING_JUMP, self.pilot.is_standing_jump);
         let stance = self.world.player().and_then(|player| player.gait().stance);
         let current_style = stance.map(|stance| (0x8000_0000 | u32::from(stance.0)).into());
+        let keys = RawMotion::from(self.pilot.controls);
+        let forward_command = self.pilot.posture.motion().or(keys.forward_command);
         self.act(GameAction::MoveToState {
-            raw_motion_state: RawMotion { current_style, ..self.pilot.controls.into() },
+            raw_motion_state: RawMotion { current_style, forward_command, commands, ..keys },
             report,
         });
     }

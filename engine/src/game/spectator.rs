@@ -1,6 +1,6 @@
 //! A game that only listens, to what a recorded client and its server said to each other.
 
-use super::{Game, Phase};
+use super::{Command, Game, Phase};
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, Jump, PositionReport, ServerMessage};
 use crate::physics::Blocks;
 use crate::space::Position;
@@ -17,6 +17,8 @@ pub(super) struct Spectator {
     /// The server ignores positions from a teleport until the client says that it has arrived.
     is_in_portal: bool,
     has_left: bool,
+    /// Kept only during a rehearsal.
+    pub rehearsed: Option<Vec<ClientMessage>>,
 }
 
 /// Either of these may come first.
@@ -37,6 +39,14 @@ impl Game {
         let mut game = Self::with_role(blocks, super::Role::Spectator(Spectator::default()), Duration::ZERO);
         game.enter_phase(Phase::Playing);
         game
+    }
+
+    /// What a command would send at this point of a replay. A game that is connected does nothing.
+    pub fn rehearse(&mut self, command: Command) -> Vec<ClientMessage> {
+        let Some(spectator) = self.spectator() else { return Vec::new() };
+        spectator.rehearsed = Some(Vec::new());
+        self.carry_out(command);
+        self.spectator().and_then(|spectator| spectator.rehearsed.take()).unwrap_or_default()
     }
 
     fn spectator(&mut self) -> Option<&mut Spectator> {
@@ -61,7 +71,7 @@ impl Game {
             ServerMessage::PlayerTeleport { .. } => spectator.is_in_portal = true,
             _ if spectator.has_left && begins_life(&message) => {
                 *spectator = Spectator::default();
-                self.world.clear();
+                self.begin_afresh();
             }
             _ => {}
         }

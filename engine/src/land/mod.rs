@@ -3,6 +3,7 @@
 mod assets;
 mod blending;
 mod cache;
+mod chart;
 mod landblock;
 mod model;
 mod paint;
@@ -15,6 +16,7 @@ mod triangles;
 pub use assets::{Assets, Shared};
 pub use blending::{CellLayers, Mask, Overlay};
 pub(crate) use cache::Cache;
+pub use chart::Chart;
 pub use landblock::{Building, Fixture, FixtureKind, Landblock};
 pub use model::{Mesh, Model, PartTransform};
 pub use paint::{Blend, Dyes, Paint};

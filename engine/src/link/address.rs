@@ -14,7 +14,8 @@ pub enum AddressError {
     Unknown { host: String, cause: String },
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct ServerAddress {
     host: String,
     port: u16,
@@ -33,7 +34,7 @@ impl ServerAddress {
                 .ok_or_else(|| AddressError::Port(text.into()))
         };
         let port = port.map_or(Ok(Self::USUAL_PORT), number)?;
-        if host.is_empty() { Err(AddressError::NoHost) } else { Ok(Self { host: host.into(), port }) }
+        if host.is_empty() { Err(AddressError::NoHost) } else { Ok(Self { host: host.to_ascii_lowercase(), port }) }
     }
 
     /// Prefers IPv4, which is all that ACE listens on by default.
@@ -51,6 +52,20 @@ impl FromStr for ServerAddress {
             Some((host, port)) => Self::new(host, Some(port)),
             None => Self::new(text, None),
         }
+    }
+}
+
+impl TryFrom<String> for ServerAddress {
+    type Error = AddressError;
+
+    fn try_from(text: String) -> Result<Self, AddressError> {
+        text.parse()
+    }
+}
+
+impl From<ServerAddress> for String {
+    fn from(address: ServerAddress) -> Self {
+        address.to_string()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Link, Progress, Replay};
 use crate::capture::Recorder;
-use crate::game::{Command, Ending, Event, Game, Phase, TICK};
+use crate::game::{Command, Ending, Event, Game, Outlook, Phase, TICK};
 use crate::world::{Overlay, Sight};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,6 +15,7 @@ use std::{io, net::SocketAddr, thread::JoinHandle};
 pub struct Snapshot {
     pub phase: Phase,
     pub sight: Option<Sight>,
+    pub outlook: Arc<Outlook>,
     pub jump_charge: Option<f32>,
     pub overlay: Option<Arc<Overlay>>,
     /// `None` in live play.
@@ -22,14 +23,19 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    fn of(game: &Game, replay: Option<Progress>) -> Arc<Self> {
-        Arc::new(Self {
+    pub fn of(game: &Game) -> Self {
+        Self::during(game, None)
+    }
+
+    fn during(game: &Game, replay: Option<Progress>) -> Self {
+        Self {
             phase: game.phase(),
             sight: game.sight(),
+            outlook: Arc::new(game.outlook()),
             jump_charge: game.jump_charge(),
             overlay: game.world().overlay().map(Arc::new),
             replay,
-        })
+        }
     }
 }
 
@@ -48,20 +54,36 @@ enum Request {
 }
 
 /// The game's thread's ends of the channels.
-struct Mailbox {
+pub(crate) struct Mailbox {
     requests: Receiver<Request>,
     events: Sender<Event>,
     latest: Arc<Mutex<Latest>>,
 }
 
 impl Mailbox {
-    fn publish(&self, game: &mut Game, replay: Option<Progress>, period: Duration) {
-        let later = Snapshot::of(game, replay);
+    pub(crate) fn publish(&self, game: &mut Game, replay: Option<Progress>, period: Duration) {
+        let later = Arc::new(Snapshot::during(game, replay));
         {
             let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
             *latest = Latest { earlier: latest.later.clone(), later, taken: Instant::now(), period };
         }
-        std::iter::from_fn(|| game.poll_event()).for_each(|event| _ = self.events.send(event));
+        std::iter::from_fn(|| game.poll_event()).for_each(|event| self.post(event));
+    }
+
+    pub(crate) fn post(&self, event: Event) {
+        let _ = self.events.send(event);
+    }
+
+    /// Passes on the commands that have come, and then `None` if the session has been dropped.
+    pub(crate) fn deliver(&self, mut obey: impl FnMut(Option<Command>)) {
+        loop {
+            match self.requests.try_recv() {
+                Ok(Request::Command(command)) => obey(Some(command)),
+                Ok(Request::Speed(_)) => {}
+                Err(TryRecvError::Empty) => return,
+                Err(TryRecvError::Disconnected) => return obey(None),
+            }
+        }
     }
 }
 
@@ -79,17 +101,18 @@ impl Session {
 
     /// The game's clock must have been started at zero.
     pub fn start(game: Game, server: SocketAddr, recorder: Option<Recorder>) -> io::Result<Self> {
-        let (runtime, first) = (super::runtime()?, Snapshot::of(&game, None));
+        let (runtime, first) = (super::runtime()?, Snapshot::of(&game));
         let link = runtime.block_on(Link::open(game, server, recorder))?;
         Self::spawn(first, move |mailbox| runtime.block_on(drive(link, &mailbox)))
     }
 
     /// It stays on the last frame until it is told to log out.
     pub fn replay(replay: Replay) -> io::Result<Self> {
-        Self::spawn(Snapshot::of(&replay.game, Some(replay.progress())), move |mailbox| play_back(replay, &mailbox))
+        Self::spawn(Snapshot::during(&replay.game, Some(replay.progress())), move |mailbox| play_back(replay, &mailbox))
     }
 
-    fn spawn(first: Arc<Snapshot>, run: impl FnOnce(Mailbox) + Send + 'static) -> io::Result<Self> {
+    pub(crate) fn spawn(first: Snapshot, run: impl FnOnce(Mailbox) + Send + 'static) -> io::Result<Self> {
+        let first = Arc::new(first);
         let latest =
             Arc::new(Mutex::new(Latest { earlier: first.clone(), later: first, taken: Instant::now(), period: TICK }));
         let ((requests, inbox), (outbox, events)) = (mpsc::channel(), mpsc::channel());
@@ -144,14 +167,10 @@ async fn drive(mut link: Link, mailbox: &Mailbox) {
         if is_last {
             return;
         }
-        loop {
-            match mailbox.requests.try_recv() {
-                Ok(Request::Command(command)) => link.game.command(command),
-                Ok(Request::Speed(_)) => {}
-                Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => break link.game.end(Ending::LoggedOut),
-            }
-        }
+        mailbox.deliver(|command| match command {
+            Some(command) => link.game.command(command),
+            None => link.game.end(Ending::LoggedOut),
+        });
     }
 }
 

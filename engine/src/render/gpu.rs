@@ -1,6 +1,5 @@
 //! The graphics device, and reading a picture back from it.
 
-use super::Renderer;
 use std::sync::{Arc, OnceLock, mpsc};
 
 #[derive(Debug, thiserror::Error)]
@@ -71,13 +70,18 @@ impl Gpu {
     /// Lets `draw` fill a new texture, and gives its pixels.
     pub fn picture(
         &self,
+        format: wgpu::TextureFormat,
         [width, height]: [u32; 2],
         draw: impl FnOnce(&wgpu::Texture, &mut wgpu::CommandEncoder),
     ) -> Result<image::RgbaImage, RenderError> {
         self.check_size([width, height])?;
+        let (red, blue) = match format {
+            wgpu::TextureFormat::Rgba8Unorm => (0, 2),
+            wgpu::TextureFormat::Bgra8Unorm => (2, 0),
+            _ => return Err(RenderError::Device(format!("no picture can be saved from {format:?}"))),
+        };
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target =
-            self.device.create_texture(&super::textures::describe([width, height], Renderer::IMAGE_FORMAT, usage));
+        let target = self.device.create_texture(&super::textures::describe([width, height], format, usage));
         let row = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("picture"),
@@ -105,7 +109,7 @@ impl Gpu {
         let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
         Ok(image::RgbaImage::from_fn(width, height, |x, y| {
             let at = (y * row + x * 4) as usize;
-            image::Rgba([bytes[at], bytes[at + 1], bytes[at + 2], 255])
+            image::Rgba([bytes[at + red], bytes[at + 1], bytes[at + blue], 255])
         }))
     }
 }

@@ -119,6 +119,7 @@ pub struct Counts {
 
 pub struct Renderer {
     gpu: Gpu,
+    format: wgpu::TextureFormat,
     quality: Quality,
     pipelines: Arc<Pipelines>,
     streamer: Streamer,
@@ -148,6 +149,7 @@ impl Renderer {
         gpu.check()?;
         Ok(Self {
             gpu: gpu.clone(),
+            format,
             quality,
             pipelines,
             streamer,
@@ -188,10 +190,10 @@ impl Renderer {
         }
     }
 
-    /// Waits until all of the scene has loaded, and draws it. The renderer's format must be [`Self::IMAGE_FORMAT`].
+    /// Waits until all of the scene has loaded, and draws it.
     pub fn capture(&mut self, scene: &Scene<'_>, size: [u32; 2]) -> Result<image::RgbaImage, RenderError> {
         self.load(scene);
-        self.gpu.clone().picture(size, |target, encoder| self.draw(scene, target, encoder))
+        self.gpu.clone().picture(self.format, size, |target, encoder| self.draw(scene, target, encoder))
     }
 
     pub fn counts(&self) -> Counts {

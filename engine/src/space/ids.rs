@@ -89,6 +89,13 @@ impl EntityId {
     }
 }
 
+impl Guid {
+    /// Servers keep this range for players.
+    pub fn is_player(self) -> bool {
+        self.0 >> 28 == 5
+    }
+}
+
 impl From<Guid> for EntityId {
     fn from(guid: Guid) -> Self {
         Self(guid.0.into())

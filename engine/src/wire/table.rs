@@ -30,6 +30,13 @@ impl<K, V> Table<K, V> {
         }
     }
 
+    pub(crate) fn remove(&mut self, key: K)
+    where
+        K: PartialEq,
+    {
+        self.entries.retain(|(stored, _)| *stored != key);
+    }
+
     pub fn values(&self) -> impl ExactSizeIterator<Item = &V> + Clone {
         self.iter().map(|(_, value)| value)
     }

@@ -25,7 +25,7 @@ impl Keeping {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Belongings {
     keeping: BTreeMap<Guid, Keeping>,
     /// By keeper, with a container's contents in the order of their slots.
@@ -39,6 +39,12 @@ fn is_at_side(kind: ContainerType) -> bool {
 impl Belongings {
     pub fn keeping(&self, item: Guid) -> Option<Keeping> {
         self.keeping.get(&item).copied()
+    }
+
+    /// Whether someone wears an item, or has it in a pack.
+    pub fn is_with(&self, item: Guid, owner: Guid) -> bool {
+        let keeper = |item: &Guid| self.keeping(*item).map(Keeping::keeper);
+        std::iter::successors(keeper(&item), keeper).take(2).any(|keeper| keeper == owner)
     }
 
     /// In the order of their slots.

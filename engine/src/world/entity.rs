@@ -2,7 +2,7 @@
 
 use super::{Hold, locomotion::Locomotion};
 use crate::dat::DataId;
-use crate::dat::records::{ItemType, ObjDesc, Placement};
+use crate::dat::records::{ItemType, MotionCommand, MotionIndex, ObjDesc, Placement};
 use crate::effects::Repertoire;
 use crate::land::{Assets, Model};
 use crate::motion::{Animator, Gait};
@@ -109,6 +109,15 @@ impl Entity {
 
     pub fn is_door(&self) -> bool {
         self.weenie.behavior.contains(Behavior::DOOR)
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.health == Some(0.0) || self.gait().state == Some(MotionCommand::Dead.index())
+    }
+
+    /// Plays a motion once.
+    pub(crate) fn act(&mut self, assets: &Assets, action: MotionIndex) {
+        self.animator.act(assets, action, 1.0);
     }
 
     /// For a door.

@@ -3,6 +3,7 @@
 mod attachment;
 mod belongings;
 mod entity;
+mod kind;
 mod lifetime;
 mod locomotion;
 mod picking;
@@ -15,6 +16,7 @@ mod watch;
 pub use attachment::Hold;
 pub use belongings::{Belongings, Keeping};
 pub use entity::{Entity, Look};
+pub use kind::Kind;
 pub use sight::{Figure, Sight};
 pub(crate) use updates::Change;
 pub use watch::Overlay;

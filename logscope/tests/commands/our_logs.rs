@@ -35,7 +35,7 @@ fn log_of(start: &str, commands: impl IntoIterator<Item = (Command, f32)>) -> St
 fn our_own_log_parses_with_nothing_left_over_and_its_children_are_healthy() {
     let sword = Guid(0x8000_0001);
     let teleport = Command::Say("@teleloc 0xA9B40019 [76.5 18 94.005]".into());
-    let commands = [Command::Move(FORWARD), Command::Stow(sword), teleport, Command::Wield(sword), Command::Face(0.0)];
+    let commands = [Command::Move(FORWARD), Command::stow(sword), teleport, Command::wield(sword), Command::Face(0.0)];
     let log = log_of("0xA9B4001A [85.5 29.2 94] 0.92388 0 0 -0.382683", commands.map(|command| (command, 3.0)));
     let report = json_lines(&["report", "-"], log.clone()).remove(0);
     let tags: Vec<&String> = report["tags"].as_object().unwrap().keys().collect();

@@ -53,13 +53,13 @@ fn a_weapon_follows_its_wielder_through_crossings_a_teleport_and_being_put_away(
         watch(&mut world, 12.0);
         assert_ne!(world.players[0].position().cell.landblock(), start.landblock());
         world.command(0, Command::Move(Default::default()));
-        world.command(0, Command::Stow(SWORD));
+        world.command(0, Command::stow(SWORD));
         watch(&mut world, 15.0);
         assert_eq!(holders(&world), [None; 2]);
         assert_eq!(world.players[0].game.world().belongings().keeping(SWORD), Some(Keeping::In(ASH)));
         assert!(world.players[1].game.world().entity(SWORD).is_none());
 
-        world.command(0, Command::Wield(SWORD));
+        world.command(0, Command::wield(SWORD));
         world.command(0, Command::Say("@teleloc 0xA9B40019 [84 7.1 94.005]".into()));
         watch(&mut world, 15.0);
         assert_eq!(holders(&world), [Some(ASH); 2]);

@@ -1,13 +1,14 @@
 //! Attacks and spells.
 
 use crate::bot::handle::Result;
-use crate::bot::sighting::{Among, Kind, is_dead};
+use crate::bot::sighting::Among;
 use crate::bot::verb::SpellName;
 use crate::bot::{Bot, Failure, Sighting, life::Life};
 use crate::dat::records::{ItemType, Spell, SpellType};
-use crate::game::{Command, Outcome};
+use crate::game::{Blow, Command, Outcome};
 use crate::net::messages::{CombatMode, SpellId};
 use crate::space::Guid;
+use crate::world::{Entity, Kind};
 use std::time::Duration;
 
 const MELEE_REACH: f32 = 0.6;
@@ -26,7 +27,7 @@ impl Drop for Swinging<'_> {
 }
 
 impl Bot {
-    async fn enter_mode(&self, mode: CombatMode) -> Result<()> {
+    pub(super) async fn enter_mode(&self, mode: CombatMode) -> Result<()> {
         if self.life().game.combat_mode() == mode {
             return Ok(());
         }
@@ -35,14 +36,14 @@ impl Bot {
     }
 
     /// Gives the corpse, if one is left.
-    pub(in crate::bot) async fn attack(&self, foe: Guid, limit: Duration) -> Result<Option<Sighting>> {
+    pub(in crate::bot) async fn attack(&self, foe: Guid, blow: Blow, limit: Duration) -> Result<Option<Sighting>> {
         let corpses = |life: &Life| -> Vec<Sighting> {
-            let all = life.look(Among::Surroundings).into_iter().filter(|it| Kind::of(it) == Kind::Corpse);
+            let all = life.look(Among::Surroundings).into_iter().filter(|it| Kind::of(&it.weenie) == Kind::Corpse);
             all.map(|it| life.sighting(it)).collect()
         };
         let earlier: Vec<Guid> = corpses(&self.life()).iter().map(|it| it.id).collect();
         let too_long = Failure::TimedOut { seconds: limit.as_secs_f64(), what: "the target to die" };
-        let reach = self.within(limit, self.fight(foe)).await.ok_or(too_long)??;
+        let reach = self.within(limit, self.fight(foe, blow)).await.ok_or(too_long)??;
         let is_its = |it: &Sighting| !earlier.contains(&it.id) && it.distance < Some((reach + CORPSE_REACH).into());
         match self.expect(DYING_TAKES, "a corpse", |life| corpses(life).into_iter().find(is_its).map(Ok)).await {
             Err(Failure::TimedOut { .. }) => Ok(None),
@@ -51,9 +52,9 @@ impl Bot {
     }
 
     /// Gives the reach that it fought at.
-    async fn fight(&self, foe: Guid) -> Result<f32> {
+    async fn fight(&self, foe: Guid, blow: Blow) -> Result<f32> {
         let mode = self.life().game.fighting_mode();
-        let is_fair_game = |it| matches!(Kind::of(it), Kind::Monster | Kind::Player);
+        let is_fair_game = |it: &Entity| matches!(Kind::of(&it.weenie), Kind::Monster | Kind::Player);
         let reach = match mode {
             _ if !self.life().game.world().entity(foe).is_some_and(is_fair_game) => {
                 return Err(Failure::Impossible("that cannot be attacked".into()));
@@ -66,9 +67,11 @@ impl Bot {
         loop {
             self.approach(foe, reach).await?;
             self.enter_mode(mode).await?;
-            self.command(Command::Attack(foe));
+            self.command(Command::Attack(foe, blow));
             let is_slain = |life: &Life| match life.game.world().entity(foe) {
-                found if life.outcomes.contains(&Outcome::Killed) || found.is_some_and(is_dead) => Some(Ok(true)),
+                found if life.outcomes.contains(&Outcome::Killed) || found.is_some_and(Entity::is_dead) => {
+                    Some(Ok(true))
+                }
                 None => Some(Err(Failure::Gone)),
                 Some(_) => life.outcomes.contains(&Outcome::AttackDone).then_some(Ok(false)),
             };
@@ -80,10 +83,15 @@ impl Bot {
         }
     }
 
-    fn known_spell(&self, name: &SpellName) -> Result<(SpellId, Spell)> {
+    pub(in crate::bot) async fn forget(&self, name: &SpellName) -> Result<()> {
+        let (spell, _) = self.known_spell(name)?;
+        let is_gone = |life: &Life| (!life.game.sheet().spells().contains(&spell)).then_some(());
+        self.request(Command::ForgetSpell(spell), "the spell to go", is_gone).await
+    }
+
+    pub(in crate::bot) fn known_spell(&self, name: &SpellName) -> Result<(SpellId, Spell)> {
         let life = self.life();
-        let mut known =
-            life.game.sheet().spells().iter().filter_map(|id| Some((*id, life.commons.spells()?.spells.get(id.0)?)));
+        let mut known = life.game.sheet().spells().iter().filter_map(|id| Some((*id, life.game.lore().spell(*id)?)));
         let (found, wanted) = match name {
             SpellName::Number(number) => (known.find(|(id, _)| id.0 == u32::from(*number)), format!("spell {number}")),
             SpellName::Name(name) => {
@@ -110,7 +118,8 @@ impl Bot {
         self.enter_mode(CombatMode::Magic).await?;
         let arrivals = self.life().arrivals;
         self.command(Command::Cast { spell: id, target });
-        let refusal = |it: &Outcome| if let Outcome::Refused(error) = it { Some(Err((*error).into())) } else { None };
+        let refusal =
+            |it: &Outcome| if let Outcome::Refused(error, _) = it { Some(Err((*error).into())) } else { None };
         self.expect(20.0, "the spell", |life| life.outcomes.iter().find_map(refusal).or_else(|| life.use_done()))
             .await?;
         if spell.meta_spell_type == SpellType::PortalRecall { self.come_out_of_portal(arrivals).await } else { Ok(()) }

@@ -1,12 +1,11 @@
 //! Doors, portals, containers and items.
 
 use crate::bot::handle::Result;
-use crate::bot::sighting::Kind;
 use crate::bot::{Bot, Failure, Sighting, life::Life};
-use crate::game::{Command, Outcome, Phase};
-use crate::net::messages::{EquipSlots, WeenieError};
+use crate::game::{Business, Command, Destination, Outcome, Phase};
+use crate::net::messages::WeenieError;
 use crate::space::Guid;
-use crate::world::{Entity, Keeping};
+use crate::world::{Entity, Keeping, Kind};
 use std::time::Duration;
 
 /// Seconds for the server to act, which allows for its animations and for resends.
@@ -15,9 +14,6 @@ const PATIENCE: f64 = 10.0;
 const AFTERMATH: Duration = Duration::from_secs(2);
 /// ACE's, for an object that names none.
 const USE_RADIUS: f32 = 0.6;
-/// Only one of these can be wielded at a time.
-const IN_HAND: EquipSlots =
-    EquipSlots::MELEE_WEAPON.union(EquipSlots::MISSILE_WEAPON).union(EquipSlots::HELD).union(EquipSlots::TWO_HANDED);
 
 impl Life {
     pub(super) fn use_done(&self) -> Option<Result<()>> {
@@ -34,11 +30,11 @@ impl Life {
 }
 
 impl Bot {
-    fn inspect<T>(&self, object: Guid, read: impl FnOnce(&Entity) -> T) -> Result<T> {
+    pub(super) fn inspect<T>(&self, object: Guid, read: impl FnOnce(&Entity) -> T) -> Result<T> {
         self.life().game.world().entity(object).map(read).ok_or(Failure::Gone)
     }
 
-    async fn go_to_use(&self, object: Guid) -> Result<()> {
+    pub(super) async fn go_to_use(&self, object: Guid) -> Result<()> {
         let (stands, radius) = self.inspect(object, |it| (it.position().is_some(), it.weenie.use_radius))?;
         let gap = radius.filter(|it| (0.1..100.0).contains(it)).unwrap_or(USE_RADIUS);
         if stands { self.approach(object, gap).await } else { Ok(()) }
@@ -66,8 +62,25 @@ impl Bot {
         self.expect(60.0, "a teleport to end", |life| (life.arrivals > arrivals).then_some(Ok(()))).await
     }
 
+    /// A recall's gestures take ACE up to a quarter of a minute.
+    pub(in crate::bot) async fn teleport_by(&self, command: Command) -> Result<()> {
+        let arrivals = self.life().arrivals;
+        let has_arrived = |life: &Life| (life.arrivals > arrivals).then_some(());
+        match self.request_within(60.0, command, "a teleport", has_arrived).await {
+            Err(Failure::Died) => self.expect(60.0, "the lifestone", |life| has_arrived(life).map(Ok)).await,
+            other => other,
+        }
+    }
+
+    pub(in crate::bot) async fn use_on(&self, item: Guid, target: Guid) -> Result<()> {
+        if self.life().player().is_none_or(|player| player.guid != target) {
+            self.go_to_use(target).await?;
+        }
+        self.request(Command::UseOn { item, target }, "the server to answer", |life| life.use_done()?.ok()).await
+    }
+
     pub(in crate::bot) async fn use_object(&self, object: Guid) -> Result<()> {
-        let (kind, arrivals) = (self.inspect(object, Kind::of)?, self.life().arrivals);
+        let (kind, arrivals) = (self.inspect(object, |it| Kind::of(&it.weenie))?, self.life().arrivals);
         let has_left = |life: &Life| life.arrivals > arrivals || life.game.phase() == Phase::InPortal;
         let approach = self.go_to_use(object).await;
         // Coming near a portal may be enough.
@@ -82,6 +95,9 @@ impl Bot {
             }
             Kind::Door => self.work_door(object, !self.inspect(object, Entity::is_open)?).await,
             Kind::Container | Kind::Corpse => self.open(object).await.map(drop),
+            _ if self.inspect(object, |it| it.weenie.needs_target() || it.weenie.is_ust())? => {
+                Err(Failure::Impossible("that is used on something; see use_on and salvage".into()))
+            }
             _ => {
                 self.command(Command::Use(object));
                 self.expect(PATIENCE, "the server to answer", Life::use_done).await
@@ -96,7 +112,7 @@ impl Bot {
 
     /// Gives a container's contents.
     pub(in crate::bot) async fn open(&self, object: Guid) -> Result<Option<Vec<Sighting>>> {
-        let kind = self.inspect(object, Kind::of)?;
+        let kind = self.inspect(object, |it| Kind::of(&it.weenie))?;
         if !matches!(kind, Kind::Door | Kind::Container | Kind::Corpse) {
             return Err(Failure::Impossible("that is neither a door nor a container".into()));
         }
@@ -105,8 +121,8 @@ impl Bot {
             return self.work_door(object, true).await.map(|()| None);
         }
         // Using a container that is open closes it.
-        if self.life().open_container != Some(object) {
-            self.use_for(object, "the container to open", |life| life.open_container == Some(object)).await?;
+        if self.life().open_container() != Some(object) {
+            self.use_for(object, "the container to open", |life| life.open_container() == Some(object)).await?;
         }
         let list = |life: &Life| match life.game.world().entity(object) {
             None => Some(Err(Failure::Gone)),
@@ -120,8 +136,9 @@ impl Bot {
             self.go_to_use(object).await?;
             return self.work_door(object, false).await;
         }
-        self.life_mut().open_container.take_if(|it| *it == object);
-        self.command_and_wait(Command::CloseContainer(object)).await;
+        if self.life().open_container() == Some(object) {
+            self.command_and_wait(Command::Dismiss(Business::Container)).await;
+        }
         Ok(())
     }
 
@@ -150,7 +167,7 @@ impl Bot {
     }
 
     pub(in crate::bot) async fn stow(&self, item: Guid) -> Result<()> {
-        self.move_item(item, Command::Stow(item), |life| life.owns(item) && !life.is_equipped(item)).await
+        self.move_item(item, Command::stow(item), |life| life.owns(item) && !life.is_equipped(item)).await
     }
 
     pub(in crate::bot) async fn pick_up(&self, item: Guid) -> Result<()> {
@@ -159,23 +176,11 @@ impl Bot {
     }
 
     pub(in crate::bot) async fn equip(&self, item: Guid) -> Result<()> {
-        let slots = self.inspect(item, |it| it.weenie.valid_slots)?.filter(|it| !it.is_empty());
-        let slots = slots.ok_or(Failure::Impossible("that cannot be equipped".into()))?;
-        let needed = if slots.intersects(IN_HAND) { slots | IN_HAND } else { slots };
-        let in_the_way: Vec<Guid> = {
-            let life = self.life();
-            let wielded =
-                life.player().into_iter().flat_map(|player| life.game.world().belongings().wielded(player.guid));
-            wielded
-                .filter(|(other, slots)| *other != item && slots.intersects(needed))
-                .map(|(other, _)| other)
-                .collect()
-        };
-        for other in in_the_way {
-            self.stow(other).await?;
+        if self.inspect(item, |it| it.weenie.valid_slots)?.is_none_or(|it| it.is_empty()) {
+            return Err(Failure::Impossible("that cannot be equipped".into()));
         }
         let is_on = |life: &Life| matches!(life.game.world().belongings().keeping(item), Some(Keeping::Wielded { .. }));
-        self.move_item(item, Command::Wield(item), is_on).await
+        self.move_item(item, Command::wield(item), is_on).await
     }
 
     /// Gives an item to someone, or else drops it.
@@ -183,7 +188,7 @@ impl Bot {
         if let Some(taker) = taker {
             self.go_to_use(taker).await?;
         }
-        let command = taker.map_or(Command::Drop(item), |to| Command::Give { item, to });
+        let command = Command::put(item, taker.map_or(Destination::Ground, Destination::Onto));
         let has_landed = |life: &Life| life.game.world().entity(item).is_none_or(|it| it.position().is_some());
         self.move_item(item, command, |life| !life.owns(item) && (taker.is_some() || has_landed(life))).await
     }

@@ -89,6 +89,12 @@ open_enum! {
         Falling = 0x40000015,
         MagicBlast = 0x4000002B,
         SlashHigh = 0x1000005B,
+        Cheer = 0x1300004C,
+        BowDeep = 0x1300007D,
+        Cry = 0x1300007F,
+        Laugh = 0x13000080,
+        Point = 0x13000084,
+        Wave = 0x13000087,
     }
 }
 

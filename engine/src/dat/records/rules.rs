@@ -156,6 +156,10 @@ pub struct ExperienceTable {
     pub skill_credits: Vec<u32>,
 }
 
+impl ExperienceTable {
+    pub const ID: Id<Self> = Id::new(0x0E00_0018);
+}
+
 open_enum! {
     AttackHeight: u32 {
         High = 1,

@@ -233,3 +233,7 @@ pub struct SpellComponent {
     pub text: String,
     pub cdm: f32,
 }
+
+impl SpellComponentTable {
+    pub const ID: Id<Self> = Id::new(0x0E00_000F);
+}

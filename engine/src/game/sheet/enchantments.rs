@@ -29,7 +29,7 @@ impl Effect {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Effects(BTreeMap<LayeredSpell, Effect>);
 
 impl Effects {

@@ -14,7 +14,7 @@ use crate::space::Guid;
 use enchantments::Effects;
 use levels::Formulas;
 use rustc_hash::FxHashMap;
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 /// Spells beyond this many are ignored. Their ids have 16 bits.
 const MOST_SPELLS: usize = 1 << 16;
@@ -37,8 +37,9 @@ impl Vital {
     }
 }
 
+#[derive(Clone)]
 pub struct Sheet {
-    formulas: Formulas,
+    formulas: Arc<Formulas>,
     owner: Guid,
     properties: Properties,
     attributes: FxHashMap<Attribute, AttributeLevel>,
@@ -47,13 +48,13 @@ pub struct Sheet {
     skills: FxHashMap<Skill, SkillLevel>,
     spells: BTreeSet<SpellId>,
     effects: Effects,
-    options: PlayerOptions,
+    pub(super) options: PlayerOptions,
 }
 
 impl Sheet {
     pub(super) fn new(dats: &Dats) -> Self {
         Self {
-            formulas: Formulas::new(dats),
+            formulas: Arc::new(Formulas::new(dats)),
             owner: Guid(0),
             properties: Properties::default(),
             attributes: FxHashMap::default(),
@@ -69,7 +70,6 @@ impl Sheet {
         &self.properties
     }
 
-    /// As they were at the login.
     pub fn options(&self) -> &PlayerOptions {
         &self.options
     }

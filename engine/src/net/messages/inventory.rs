@@ -90,6 +90,28 @@ pub struct Ware {
     pub weenie_description: WeenieDescription,
 }
 
+impl Shop {
+    /// What it asks for so many of a ware, whose `value` is that of a whole stack. The sums are ACE's.
+    pub fn price(&self, ware: &WeenieDescription, amount: u32) -> u64 {
+        let rate = if ware.r#type == ItemType::PROMISSORY_NOTE { 1.15 } else { self.sell_price };
+        let (each, stack) = (
+            ware.value.unwrap_or(0) / u32::from(ware.count().max(1)),
+            u32::from(ware.max_stack_size.unwrap_or(1).max(1)),
+        );
+        let of =
+            |count: u32| ((f64::from(rate * each as f32 * count as f32) - 0.1).ceil() as u64).max(count.min(1).into());
+        of(stack).saturating_mul((amount / stack).into()).saturating_add(of(amount % stack))
+    }
+
+    /// What it pays for the whole of an item. `None` if it will not take it.
+    pub fn offer(&self, item: &WeenieDescription) -> Option<u64> {
+        let rate = if item.r#type == ItemType::PROMISSORY_NOTE { 1.0 } else { self.buy_price };
+        let is_wanted = self.categories.intersects(item.r#type) && !item.behavior.contains(Behavior::RETAINED);
+        let value = item.value.filter(|value| is_wanted && *value > 0)?;
+        Some(((f64::from(rate * value as f32) + 0.1) as u64).max(1))
+    }
+}
+
 /// A signed number of three bytes, and a top byte which says that a description follows.
 struct BesideDescription;
 

@@ -54,6 +54,87 @@ pub struct PlayerOptions {
     pub properties: Option<OptionProperties>,
 }
 
+/// Those that the server acts on, by their numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "bot",
+    derive(clap::ValueEnum, serde::Deserialize),
+    serde(rename_all = "snake_case"),
+    value(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum CharacterOption {
+    RepeatAttacks = 0x00,
+    IgnoreAllegiance = 0x01,
+    IgnoreFellowships = 0x02,
+    IgnoreTrades = 0x03,
+    TakeGifts = 0x06,
+    ShareLoot = 0x11,
+    JoinFellowships = 0x12,
+    ChargeAttacks = 0x19,
+    AskBeforeCrafting = 0x1A,
+    HearAllegiance = 0x1B,
+    HearGeneral = 0x23,
+    HearTrade = 0x24,
+    HearLfg = 0x25,
+    HearRoleplay = 0x26,
+    AppearOffline = 0x27,
+    HearSociety = 0x2E,
+    ShowHelm = 0x2F,
+    ShowCloak = 0x32,
+}
+
+impl CharacterOption {
+    /// With its bit, counting on from `options` into `option_flags`, and its meaning.
+    pub const ALL: [(Self, u8, &str); 18] = [
+        (Self::RepeatAttacks, 1, "Repeat attacks"),
+        (Self::ChargeAttacks, 28, "Charge into an attack"),
+        (Self::TakeGifts, 6, "Take gifts from players"),
+        (Self::IgnoreTrades, 17, "Ignore requests to trade"),
+        (Self::IgnoreFellowships, 3, "Ignore requests to join a fellowship"),
+        (Self::JoinFellowships, 29, "Join a fellowship without being asked"),
+        (Self::ShareLoot, 20, "Share loot with fellows"),
+        (Self::IgnoreAllegiance, 2, "Ignore offers of allegiance"),
+        (Self::AskBeforeCrafting, 31, "Show the odds before crafting"),
+        (Self::HearAllegiance, 30, "Hear the allegiance channel"),
+        (Self::HearGeneral, 32 + 8, "Hear the general channel"),
+        (Self::HearTrade, 32 + 9, "Hear the trade channel"),
+        (Self::HearLfg, 32 + 10, "Hear the LFG channel"),
+        (Self::HearRoleplay, 32 + 11, "Hear the roleplay channel"),
+        (Self::HearSociety, 32 + 19, "Hear the society channel"),
+        (Self::AppearOffline, 32 + 12, "Appear offline to friends"),
+        (Self::ShowHelm, 32 + 20, "Show headgear"),
+        (Self::ShowCloak, 32 + 23, "Show a cloak"),
+    ];
+
+    fn mask(self) -> u64 {
+        Self::ALL.iter().filter(|it| it.0 == self).map(|it| 1 << it.1).sum()
+    }
+}
+
+impl PlayerOptions {
+    fn bits(&self) -> u64 {
+        u64::from(self.option_flags.unwrap_or(0)) << 32 | u64::from(self.options)
+    }
+
+    pub fn has(&self, option: CharacterOption) -> bool {
+        self.bits() & option.mask() != 0
+    }
+
+    pub(crate) fn set(&mut self, option: CharacterOption, is_on: bool) {
+        let bits = self.bits() & !option.mask() | (option.mask() * u64::from(is_on));
+        (self.options, self.option_flags) = (bits as u32, Some((bits >> 32) as u32));
+    }
+
+    pub fn shortcut(&self, slot: u32) -> Option<Guid> {
+        Some(self.shortcuts.as_ref()?.iter().find(|it| it.index == slot)?.object_id)
+    }
+
+    pub fn spell_bar(&self, bar: u32) -> impl Iterator<Item = SpellId> {
+        self.spell_bars.get(bar as usize).into_iter().flatten().map(|it| it.id)
+    }
+}
+
 impl Default for PlayerOptions {
     fn default() -> Self {
         Self {

@@ -45,6 +45,14 @@ impl Properties {
         self.int_properties.as_ref()?.get(key).copied()
     }
 
+    pub fn int64(&self, key: Int64Property) -> Option<i64> {
+        self.int64_properties.as_ref()?.get(key).copied()
+    }
+
+    pub fn instance(&self, key: InstanceProperty) -> Option<Guid> {
+        self.instance_properties.as_ref()?.get(key).copied()
+    }
+
     pub(crate) fn set(&mut self, change: PropertyChange) {
         fn put<K: PartialEq, V>(table: &mut Option<Table<K, V>>, key: K, value: V) {
             table.get_or_insert_default().insert_within(Properties::MOST_OF_A_TYPE, key, value);

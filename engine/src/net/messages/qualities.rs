@@ -116,6 +116,12 @@ impl From<SpellId> for u32 {
     }
 }
 
+impl From<SpellId> for LayeredSpell {
+    fn from(id: SpellId) -> Self {
+        Self { id, layer: 0 }
+    }
+}
+
 /// The layer tells apart several castings of one spell. It is 0 where there is no casting.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LayeredSpell {

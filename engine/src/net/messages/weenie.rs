@@ -73,6 +73,30 @@ flags! {
     }
 }
 
+impl EquipSlots {
+    /// Only one of these can be used at a time.
+    pub const MAIN_HAND: Self =
+        Self::MELEE_WEAPON.union(Self::MISSILE_WEAPON).union(Self::HELD).union(Self::TWO_HANDED);
+    /// Those of clothing and armour.
+    pub const GARMENTS: Self = Self::from_bits_retain(Self::NECK.bits() - 1);
+}
+
+open_enum! {
+    BlipColor: u8 {
+        Usual = 0,
+        Blue = 1,
+        Gold = 2,
+        White = 3,
+        Purple = 4,
+        Red = 5,
+        Pink = 6,
+        Green = 7,
+        Yellow = 8,
+        Cyan = 9,
+        BrightGreen = 16,
+    }
+}
+
 /// Who may enter a house.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Restrictions {
@@ -176,6 +200,48 @@ fn announces(header: &Option<u32>, bit: u32) -> bool {
 }
 
 impl WeenieDescription {
+    /// The only class of tool that ACE salvages with.
+    pub(crate) const UST: u32 = 20646;
+
+    pub fn count(&self) -> u16 {
+        self.stack_size.unwrap_or(1)
+    }
+
+    pub fn is_ust(&self) -> bool {
+        self.weenie_class_id == Self::UST
+    }
+
+    pub fn is_salvageable(&self) -> bool {
+        let is_bag = self.r#type.contains(ItemType::TINKERING_MATERIAL);
+        self.material.is_some() && self.workmanship.is_some() && !is_bag && !self.behavior.contains(Behavior::RETAINED)
+    }
+
+    /// The high half of `useability` says where a target may be.
+    pub fn needs_target(&self) -> bool {
+        self.useability.is_some_and(|it| it >> 16 != 0)
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.behavior.intersects(Behavior::UI_HIDDEN | Behavior::HIDDEN_ADMIN)
+    }
+
+    /// `None` for what a radar does not show, which is all with a `radar_behavior` under 2.
+    pub fn blip(&self) -> Option<BlipColor> {
+        let by_kind = [
+            (Behavior::PLAYER_KILLER, BlipColor::Red),
+            (Behavior::PK_LITE, BlipColor::Pink),
+            (Behavior::PLAYER, BlipColor::White),
+            (Behavior::PORTAL, BlipColor::Purple),
+            (Behavior::LIFESTONE, BlipColor::Blue),
+            (Behavior::VENDOR, BlipColor::Yellow),
+            (Behavior::ATTACKABLE, BlipColor::Gold),
+        ];
+        let usual =
+            by_kind.into_iter().find(|(kind, _)| self.behavior.contains(*kind)).map_or(BlipColor::Yellow, |it| it.1);
+        let color = self.blip_color.filter(|it| *it != 0).map_or(usual, BlipColor::from);
+        (self.radar_behavior > Some(1) && !self.is_hidden()).then_some(color)
+    }
+
     /// The kind of slot that it takes in a container.
     pub fn container_type(&self) -> ContainerType {
         match self.r#type.contains(ItemType::CONTAINER) {

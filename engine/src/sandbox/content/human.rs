@@ -12,28 +12,38 @@ use crate::space::{Frame, Sphere};
 use glam::{IVec2, Quat, Vec2, Vec3};
 
 pub(in crate::sandbox) const HUMAN: Id<Setup> = Id::new(0x0200_0001);
-const BASE_PALETTE: u32 = 0x0400_0001;
-const HELMET: Id<GfxObj> = Id::new(0x0100_0002);
+pub(super) const BASE_PALETTE: u32 = 0x0400_0001;
+pub(super) const HELMET: Id<GfxObj> = Id::new(0x0100_0002);
+pub(super) const LONG_HAIR: Id<GfxObj> = Id::new(0x0100_0003);
+pub(super) const HEAD: u8 = 2;
+pub(super) const OUTFIT_COUNT: u32 = OUTFITS.len() as u32;
 const RIGHT_FOREARM: i32 = 6;
 
 /// The palette is made of ramps, each of one colour from dark to light.
 const RAMP: usize = 64;
 
 #[derive(Clone, Copy)]
-enum Ramp {
-    Skin,
-    Hair,
+pub(super) enum Ramp {
+    // These three lie where retail's do.
+    Skin = 0,
+    Hair = 3,
+    Eyes = 4,
     Shirt,
     Trousers,
     Leather,
-    Eyes,
 }
 
-/// The ramps' colours in each palette. The first is the base.
+impl Ramp {
+    pub(super) fn range(self) -> ColorRange {
+        ColorRange { offset: (self as usize * RAMP) as u32, num_colors: RAMP as u32 }
+    }
+}
+
+/// The colours of skin, hair, shirt, trousers, leather and eyes in each palette. The first is the base.
 const OUTFITS: [[u32; 6]; 6] = [
-    [0xE8B892, 0x6B4424, 0x3F6FB0, 0x7A6A50, 0x6A4526, 0xFFFFFF],
-    [0xC48E62, 0x241C18, 0xB5402F, 0x4A4A52, 0x6A4526, 0xFFFFFF],
-    [0xF2CBA8, 0xC99A4A, 0x4C8A4A, 0x5E452E, 0x6A4526, 0xFFFFFF],
+    [0xE8B892, 0x6B4424, 0x3F6FB0, 0x7A6A50, 0x6A4526, 0x4A7CC0],
+    [0xC48E62, 0x241C18, 0xB5402F, 0x4A4A52, 0x6A4526, 0x6A4020],
+    [0xF2CBA8, 0xC99A4A, 0x4C8A4A, 0x5E452E, 0x6A4526, 0x4C9450],
     [0x8C5E3E, 0x1C1714, 0xD2A83C, 0x3A4A66, 0x6A4526, 0xFFFFFF],
     [0xDDA980, 0x9A4420, 0x7C4C9C, 0x8C8468, 0x6A4526, 0xFFFFFF],
     [0xE8B892, 0xB8B4AC, 0xDAD2BC, 0x553A34, 0x6A4526, 0xFFFFFF],
@@ -41,26 +51,26 @@ const OUTFITS: [[u32; 6]; 6] = [
 
 /// A look of its own for each number.
 pub(in crate::sandbox) fn dyes(number: u32) -> ObjDesc {
-    let dye = |ramp: Ramp| {
-        let outfit = hash(IVec2::new(number.cast_signed(), ramp as i32), 11) * OUTFITS.len() as f32;
+    let dye = |(seed, ramp): (i32, Ramp)| {
+        let outfit = hash(IVec2::new(number.cast_signed(), seed), 11) * OUTFITS.len() as f32;
         SubPalette {
             sub_id: Id::new(BASE_PALETTE + outfit as u32),
             offset: (ramp as usize * RAMP / 8) as u8,
             num_colors: (RAMP / 8) as u8,
         }
     };
-    let sub_palettes = [Ramp::Skin, Ramp::Hair, Ramp::Shirt, Ramp::Trousers].map(dye).into();
+    let sub_palettes = (0..).zip([Ramp::Skin, Ramp::Hair, Ramp::Shirt, Ramp::Trousers]).map(dye).collect();
     ObjDesc { palette_id: Some(Id::new(BASE_PALETTE)), sub_palettes, ..ObjDesc::default() }
+}
+
+pub(in crate::sandbox) fn helmet() -> PartChange {
+    PartChange { part_index: HEAD, part_id: HELMET }
 }
 
 /// Swaps the head for a helmet, and the shirt's cloth for iron.
 pub(in crate::sandbox) fn armoured(looks: ObjDesc) -> ObjDesc {
     let mail = TextureChange { part_index: 1, old_texture: Paint::Shirt.texture(), new_texture: Paint::Iron.texture() };
-    ObjDesc {
-        texture_changes: vec![mail],
-        anim_part_changes: vec![PartChange { part_index: 2, part_id: HELMET }],
-        ..looks
-    }
+    ObjDesc { texture_changes: vec![mail], anim_part_changes: vec![helmet()], ..looks }
 }
 
 /// The ramp and the lightness of a point of the head, whose front is in the middle.
@@ -73,7 +83,7 @@ fn face(at: Vec2) -> (Ramp, f32) {
     let hairline = 0.24 + 0.5 * ((aside - 0.13) * 6.0).clamp(0.0, 1.0) + strands * 0.04;
     match () {
         _ if down < hairline || within([0.065, 0.385], [0.042, 0.014]) => (Ramp::Hair, 0.5 + 0.5 * strands),
-        _ if within([0.062, 0.46], [0.014, 0.026]) => (Ramp::Hair, 0.0),
+        _ if within([0.062, 0.46], [0.008, 0.014]) => (Ramp::Hair, 0.0),
         _ if within([0.062, 0.46], [0.033, 0.026]) => (Ramp::Eyes, 0.9),
         _ if within([0.0, 0.72], [0.048, 0.014]) || within([0.0, 0.6], [0.022, 0.014]) => (Ramp::Skin, 0.45),
         _ => (Ramp::Skin, 0.9),
@@ -83,18 +93,20 @@ fn face(at: Vec2) -> (Ramp, f32) {
 fn add_paints(catalog: &mut Catalog) {
     for (id, outfit) in (BASE_PALETTE..).zip(OUTFITS) {
         let color = |index: usize| {
-            let lit =
-                rgb(outfit[index / RAMP % outfit.len()]) * (0.3 + 0.7 * (index % RAMP) as f32 / RAMP as f32) * 255.0;
+            let lit = rgb(outfit[[0, 0, 0, 1, 5, 2, 3, 4][index / RAMP % 8]])
+                * (0.3 + 0.7 * (index % RAMP) as f32 / RAMP as f32)
+                * 255.0;
             Color(u32::from_be_bytes([255, lit.x as u8, lit.y as u8, lit.z as u8]))
         };
         catalog.put(Id::new(id), |id| Palette { id, colors: (0..2048).map(color).collect() });
     }
-    for paint in [Paint::Face, Paint::Skin, Paint::Shirt, Paint::Trousers, Paint::Leather] {
+    for paint in [Paint::Face, Paint::Hair, Paint::Skin, Paint::Shirt, Paint::Trousers, Paint::Leather] {
         let picture = image(128, PixelFormat::Index16, |at| {
             let folds = 0.55 + 0.3 * blotches(at, [14, 2], 2) + 0.15 * clouds(at, 8, 3);
             let (ramp, lightness) = match paint {
                 Paint::Face => face(at),
                 Paint::Skin => (Ramp::Skin, 0.9),
+                Paint::Hair => (Ramp::Hair, 0.5 + 0.5 * blotches(at, [48, 4], 1)),
                 Paint::Shirt => (Ramp::Shirt, folds),
                 Paint::Trousers => (Ramp::Trousers, folds),
                 _ => (Ramp::Leather, folds),
@@ -161,6 +173,11 @@ pub(super) fn add(catalog: &mut Catalog) {
     let mut helmet = limbs()[2].clone();
     helmet.turned(Paint::Iron, 10, &[[0.17, 0.15], [0.118, 0.18], [0.1, 0.25], [0.0, 0.32]], std::convert::identity);
     catalog.put(HELMET, |id| helmet.gfx_obj(id));
+    let mut maned = limbs()[2].clone();
+    maned.turned(Paint::Hair, 10, &[[0.0, -0.14], [0.075, -0.1], [0.1, 0.05], [0.1, 0.17], [0.0, 0.25]], |at| {
+        Vec3::new(at.x * 1.05, at.y * 0.7 - 0.06, at.z)
+    });
+    catalog.put(LONG_HAIR, |id| maned.gfx_obj(id));
     let default_motion_table = moves::add(catalog);
     let grip = Frame { origin: Vec3::new(0.0, 0.0, -0.31), orientation: Quat::IDENTITY };
     let whole = Sphere::new(Vec3::Z * 0.92, 0.95);

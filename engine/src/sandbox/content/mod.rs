@@ -5,7 +5,9 @@ mod brushes;
 mod buildings;
 mod catalog;
 mod heavens;
+mod heritages;
 mod human;
+mod icons;
 mod landscape;
 mod moves;
 mod nature;
@@ -22,10 +24,11 @@ mod things;
 mod town;
 mod wisps;
 
-pub(super) use human::{HUMAN, armoured, dyes};
+pub(super) use human::{HUMAN, armoured, dyes, helmet};
+pub(super) use icons::Icon;
 pub(super) use nature::Density;
 pub(super) use props::Prop;
-pub(super) use rules::{LIFESTONE_RECALL, SPELLS, STRENGTH_SELF};
+pub(super) use rules::{FLAME_BOLT, HEAL_SELF, LIFESTONE_RECALL, SPELL_MANA, SPELLS, STRENGTH_SELF};
 pub(super) use spectacle::STRENGTHENED;
 pub(super) use things::{DOOR_MOTIONS, Thing};
 pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT};
@@ -50,5 +53,7 @@ pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     wisps::add(&mut catalog);
     spectacle::add(&mut catalog);
     sounds::add(&mut catalog);
+    icons::add(&mut catalog);
+    heritages::add(&mut catalog);
     catalog.finish(&Iteration::up_to(1))
 }

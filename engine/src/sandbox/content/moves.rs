@@ -104,7 +104,7 @@ pub(super) fn key((motion, data): (MotionCommand, Motion)) -> (u32, Motion) {
     (u32::from(MotionCommand::NonCombat) << 16 | u32::from(motion) & 0xFF_FFFF, data)
 }
 
-/// A spell, with sparks from both hands as they sweep up and out, and a blow.
+/// A spell, with sparks from both hands as they sweep up and out, a blow, and the emotes.
 fn gestures(catalog: &mut Catalog) -> MotionLinks {
     const FOREARMS: [u32; 2] = [4, 6];
     let casting = |phase: f32| {
@@ -121,7 +121,28 @@ fn gestures(catalog: &mut Catalog) -> MotionLinks {
         (MotionCommand::MagicBlast, hooked(catalog, 50, 0.0, casting, &spell)),
         (MotionCommand::SlashHigh, hooked(catalog, 24, 0.0, striking, &[(12, Sound::Swoosh.by_table())])),
     ];
-    MotionLinks { motion_data: motions.into_iter().collect() }
+    // Each emote rises to one pose, quivers there, and sinks back.
+    let emotes = [
+        (MotionCommand::Wave, [0.0, 2.6], [0.0, 0.5], 0.0),
+        (MotionCommand::Cheer, [2.8; 2], [0.2; 2], -0.1),
+        (MotionCommand::Point, [0.0, 1.5], [0.0; 2], 0.0),
+        (MotionCommand::Cry, [0.9; 2], [2.0; 2], 0.3),
+        (MotionCommand::Laugh, [0.2; 2], [1.4; 2], -0.25),
+        (MotionCommand::BowDeep, [0.3; 2], [0.0; 2], 0.9),
+    ];
+    let emotes = emotes.map(|(motion, arms, elbows, lean): (_, [f32; 2], [f32; 2], f32)| {
+        let pose = |phase: f32| {
+            let share = (2.0 * (phase / 2.0).sin()).min(1.0) * (0.94 + 0.06 * (5.0 * phase).sin());
+            Pose {
+                arms: arms.map(|it| it * share),
+                elbows: elbows.map(|it| it * share),
+                lean: lean * share,
+                ..Pose::default()
+            }
+        };
+        (motion, looped(catalog, 45, 0.0, pose))
+    });
+    MotionLinks { motion_data: motions.into_iter().chain(emotes).collect() }
 }
 
 /// Walking and running move by their animations' frames, and sidestepping and turning by the table, as in retail.
@@ -135,6 +156,13 @@ pub(super) fn add(catalog: &mut Catalog) -> Id<MotionTable> {
     };
     let airborne =
         |_| Pose { arms_out: 0.6, elbows: [0.6; 2], legs: [0.7, 0.1], knees: [1.0, 0.7], lean: 0.1, ..Pose::default() };
+    let lowered = |drop: f32, legs, knees, lean| Pose {
+        rise: -drop,
+        legs: [legs; 2],
+        knees: [knees; 2],
+        lean,
+        ..Pose::default()
+    };
     let sidestep = Motion { velocity: Some(Vec3::X * 1.25), ..Motion::default() };
     let turn = Motion { omega: Some(Vec3::NEG_Z * 1.5), ..Motion::default() };
     let steps = [7, 21].map(|frame| (frame, Sound::Footstep.by_table()));
@@ -148,6 +176,9 @@ pub(super) fn add(catalog: &mut Catalog) -> Id<MotionTable> {
             Motion { omega: turn.omega, ..looped(catalog, 30, 0.0, |phase| Pose::stepping(phase, 0.2)) },
         ),
         (MotionCommand::Falling, looped(catalog, 1, 0.0, airborne)),
+        (MotionCommand::Crouch, looped(catalog, 1, 0.0, |_| lowered(0.48, 1.4, 2.2, 0.5))),
+        (MotionCommand::Sitting, looped(catalog, 1, 0.0, |_| lowered(0.85, 2.0, 1.0, 0.1))),
+        (MotionCommand::Sleeping, looped(catalog, 1, 0.0, |_| lowered(0.87, 1.55, 0.0, -1.5))),
     ];
     let gestures = gestures(catalog);
     catalog.put(Id::new(0x0900_0001), |id| MotionTable {

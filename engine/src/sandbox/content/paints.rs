@@ -44,6 +44,7 @@ pub(super) enum Paint {
     Shirt,
     Trousers,
     Leather,
+    Hair,
     // These are in `wisps`.
     Flame,
     Mote,

@@ -24,6 +24,16 @@ pub(super) enum Soil {
     Water = 18,
 }
 
+const MAP_COLORS: [(Soil, u32); 7] = [
+    (Soil::Rock, 0x84807A),
+    (Soil::Grass, 0x5E8A40),
+    (Soil::Earth, 0x86683F),
+    (Soil::Meadow, 0x7A9A48),
+    (Soil::Sand, 0xD2C08A),
+    (Soil::Snow, 0xEEF0F4),
+    (Soil::Water, 0x36648E),
+];
+
 pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) {
     let paints = [
         (Soil::Rock as u32, Paint::Rock, 2),
@@ -44,7 +54,9 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) 
             .iter()
             .find(|(it, ..)| *it == number)
             .map_or("Unused".into(), |(_, paint, _)| format!("{paint:?}")),
-        terrain_color: Color(0xFF80_8080),
+        terrain_color: Color(
+            0xFF00_0000 | MAP_COLORS.iter().find(|(soil, _)| *soil as u32 == number).map_or(0, |it| it.1),
+        ),
         scene_types: (0..32).map(|growth| if growth < scenes.len() as u32 { growth } else { 0 }).collect(),
     });
 

@@ -1,53 +1,123 @@
-//! The tables of spells and of new characters. The spells have retail's numbers.
+//! The tables of spells, skills and experience. The spells have retail's numbers.
 
-use super::HUMAN;
 use super::catalog::Catalog;
+use super::icons::Icon;
 use crate::dat::records::*;
 use crate::net::messages::SpellId;
 
 const STRENGTH_OTHER: SpellId = SpellId(1);
 pub(in crate::sandbox) const STRENGTH_SELF: SpellId = SpellId(2);
+pub(in crate::sandbox) const HEAL_SELF: SpellId = SpellId(6);
+pub(in crate::sandbox) const FLAME_BOLT: SpellId = SpellId(27);
 pub(in crate::sandbox) const LIFESTONE_RECALL: SpellId = SpellId(1635);
-pub(in crate::sandbox) const SPELLS: [SpellId; 3] = [STRENGTH_OTHER, STRENGTH_SELF, LIFESTONE_RECALL];
+pub(in crate::sandbox) const SPELLS: [SpellId; 5] =
+    [STRENGTH_OTHER, STRENGTH_SELF, HEAL_SELF, FLAME_BOLT, LIFESTONE_RECALL];
+pub(in crate::sandbox) const SPELL_MANA: u32 = 5;
 
 pub(super) fn add(catalog: &mut Catalog) {
-    let on_self = Spell { bitfield: SpellFlags::BENEFICIAL | SpellFlags::SELF_TARGETED, ..Spell::default() };
-    let strength = Spell {
-        name: "Strength Self I".into(),
-        meta_spell_type: SpellType::Enchantment,
+    add_spells(catalog);
+    add_skills(catalog);
+    let steps = |top: u32, first: u32| (0..=top).map(|rank| first * rank * (rank + 9) / 10).collect::<Vec<_>>();
+    catalog.put(ExperienceTable::ID, |id| ExperienceTable {
+        id,
+        attributes: steps(190, 110),
+        vitals: steps(196, 70),
+        trained_skills: steps(208, 50),
+        specialized_skills: steps(226, 20),
+        levels: (0..=275).map(|level: u64| 500 * level * level.saturating_sub(1)).collect(),
+        skill_credits: (0..=275).map(|level| u32::from(level > 1)).collect(),
+    });
+}
+
+fn add_spells(catalog: &mut Catalog) {
+    let spell = |name: &str, description: &str, school, icon: Icon, meta_spell_type| Spell {
+        name: name.into(),
+        description: description.into(),
+        school,
+        icon: icon.id(),
+        meta_spell_type,
+        base_mana: SPELL_MANA,
+        bitfield: SpellFlags::BENEFICIAL | SpellFlags::SELF_TARGETED,
+        non_component_target_type: ItemType::CREATURE,
+        components: SpellFormula([Some(1), Some(188), None, None, None, None, None, None]),
+        ..Spell::default()
+    };
+    let strength = |name, icon| Spell {
         duration: Some(1800.0),
         degrade_modifier: Some(0.0),
         degrade_limit: Some(0.0),
-        non_component_target_type: ItemType::CREATURE,
-        ..on_self.clone()
+        ..spell(
+            name,
+            "Raises strength by 10 for half an hour.",
+            MagicSchool::CreatureEnchantment,
+            icon,
+            SpellType::Enchantment,
+        )
     };
+    let bolt = spell("Flame Bolt I", "Burns the target.", MagicSchool::War, Icon::Bolt, SpellType::Projectile);
+    let recall = spell(
+        "Lifestone Recall",
+        "Takes you to your lifestone.",
+        MagicSchool::ItemEnchantment,
+        Icon::Recall,
+        SpellType::PortalRecall,
+    );
     let spells = [
         Spell {
-            name: "Strength Other I".into(),
             bitfield: SpellFlags::BENEFICIAL,
             base_range_constant: 5.0,
-            ..strength.clone()
+            ..strength("Strength Other I", Icon::Gift)
         },
-        strength,
-        Spell { name: "Lifestone Recall".into(), meta_spell_type: SpellType::PortalRecall, ..on_self },
+        strength("Strength Self I", Icon::Strength),
+        spell("Heal Self I", "Restores some of your health.", MagicSchool::Life, Icon::Heal, SpellType::Boost),
+        Spell { bitfield: SpellFlags::RESISTABLE, base_range_constant: 25.0, ..bolt },
+        Spell { non_component_target_type: ItemType::empty(), ..recall },
     ];
     let spells = SPELLS.map(u32::from).into_iter().zip(spells).collect();
     catalog.put(SpellTable::ID, |id| SpellTable { id, spells, ..SpellTable::default() });
 
-    let gender =
-        Gender { name: "Any".into(), scale: 100, setup_id: HUMAN, clothing_colors: vec![1], ..Gender::default() };
-    let heritage = Heritage {
-        name: "Townsfolk".into(),
-        attribute_credits: 330,
-        primary_start_areas: vec![0],
-        templates: vec![Profession { name: "Adventurer".into(), ..Profession::default() }],
-        genders: [(1, gender)].into_iter().collect(),
-        ..Heritage::default()
-    };
-    catalog.put(CharGen::ID, |id| CharGen {
-        id,
-        starting_areas: vec![StartingArea { name: "The Crossroads".into(), locations: Vec::new() }],
-        heritage_groups: [(1, heritage)].into_iter().collect(),
-        ..CharGen::default()
+    let components = [
+        (1, "Lead Scarab", Icon::Scarab, ComponentType::Scarab),
+        (188, "Prismatic Taper", Icon::Taper, ComponentType::Taper),
+    ];
+    let components = components.map(|(key, name, icon, r#type)| {
+        (key, SpellComponent { name: name.into(), icon: icon.id(), r#type, ..Default::default() })
     });
+    catalog.put(SpellComponentTable::ID, |id| SpellComponentTable { id, components: components.into_iter().collect() });
+}
+
+fn add_skills(catalog: &mut Catalog) {
+    use Attribute::*;
+    let skills = [
+        (Skill::HeavyWeapons, "Heavy Weapons", Icon::LongSword, [6, 12], (Strength, Coordination, 3)),
+        (Skill::MissileWeapons, "Missile Weapons", Icon::Bow, [6, 12], (Coordination, None, 2)),
+        (Skill::MeleeDefense, "Melee Defense", Icon::Helm, [10, 20], (Quickness, Coordination, 3)),
+        (Skill::WarMagic, "War Magic", Icon::Bolt, [16, 28], (Focus, Willpower, 4)),
+        (Skill::LifeMagic, "Life Magic", Icon::Heal, [12, 20], (Focus, Willpower, 4)),
+        (Skill::CreatureEnchantment, "Creature Enchantment", Icon::Strength, [8, 16], (Focus, Willpower, 4)),
+        (Skill::Healing, "Healing", Icon::Kit, [6, 10], (Focus, Coordination, 3)),
+        (Skill::Cooking, "Cooking", Icon::Apple, [4, 8], (Focus, Coordination, 3)),
+        (Skill::Salvaging, "Salvaging", Icon::Ust, [0, 999], (None, None, 1)),
+        (Skill::Run, "Run", Icon::Person, [0, 4], (Quickness, None, 1)),
+        (Skill::Jump, "Jump", Icon::Gift, [0, 4], (Strength, Coordination, 2)),
+    ];
+    let skills =
+        skills.map(|(skill, name, icon, [trained_cost, specialized_cost], (attribute1, attribute2, divisor))| {
+            let formula = Formula { attribute1, attribute2, divisor, attribute1_multiplier: 1, ..Formula::default() };
+            let (name, icon_id) = (name.into(), icon.id());
+            (
+                skill,
+                SkillInfo {
+                    name,
+                    icon_id,
+                    trained_cost,
+                    specialized_cost,
+                    formula,
+                    chargen_use: true,
+                    min_level: 1,
+                    ..SkillInfo::default()
+                },
+            )
+        });
+    catalog.put(SkillTable::ID, |id| SkillTable { id, skills: skills.into_iter().collect() });
 }

@@ -24,10 +24,13 @@ pub(in crate::sandbox) enum Thing {
     Torch,
     ChimneyPot,
     Weathervane,
+    Bow,
+    Bundle,
+    Lifestone,
 }
 
 impl Thing {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 11] = [
         Self::Door,
         Self::Chest,
         Self::Wand,
@@ -36,6 +39,9 @@ impl Thing {
         Self::Torch,
         Self::ChimneyPot,
         Self::Weathervane,
+        Self::Bow,
+        Self::Bundle,
+        Self::Lifestone,
     ];
 
     pub(in crate::sandbox) fn id(self) -> Id<Setup> {
@@ -61,6 +67,19 @@ impl Thing {
             Self::Weathervane => (shape.beam(Iron, Vec3::ZERO, Vec3::Z * 1.2, 0.05))
                 .beam(Iron, Vec3::new(0.0, -0.5, 1.0), Vec3::new(0.0, 0.6, 1.0), 0.05)
                 .card(Cloth, Sides::Mirrored, Vec3::new(0.0, -0.45, 1.0), Vec3::Y * 0.25, Vec3::Z * 0.2, Vec3::X),
+            Self::Bow => [-0.55, 0.55].into_iter().fold(&mut shape, |shape, end| {
+                let (grip, tip) = (Vec3::ZERO, Vec3::new(0.0, end, 0.16));
+                shape.beam(Timber, grip, tip, 0.03).beam(Plaster, tip, Vec3::Z * 0.16, 0.008)
+            }),
+            Self::Bundle => {
+                shape.turned(Thatch, 8, &[[0.08, 0.0], [0.15, 0.08], [0.12, 0.2], [0.03, 0.26], [0.07, 0.31]], identity)
+            }
+            Self::Lifestone => (shape.turned(Masonry, 8, &[[0.75, 0.0], [0.6, 0.3], [0.0, 0.3]], identity)).turned(
+                Water,
+                6,
+                &[[0.0, 0.4], [0.42, 1.1], [0.3, 1.9], [0.0, 2.5]],
+                identity,
+            ),
             Self::Torch => shape.beam(Timber, Vec3::Y * -0.1, Vec3::Y * 0.5, 0.04),
             Self::ChimneyPot => shape.turned(Tiles, 8, &[[0.26, 0.0], [0.2, 0.5], [0.14, 0.5]], identity),
             Self::Ruby => shape.turned(Cloth, 6, &[[0.0, 0.0], [0.09, 0.09], [0.05, 0.13], [0.0, 0.13]], identity),
@@ -120,6 +139,9 @@ pub(super) fn add(catalog: &mut Catalog) {
                 lights: light([0.0, 0.5, 0.0], 0xFFA850, 3.0, 4.0),
                 ..Setup::default()
             },
+            Thing::Lifestone => {
+                Setup { lights: light([0.0, 0.0, 3.0], 0x60A0FF, 4.0, 5.0), ..super::shape::upright(0.6, 2.5) }
+            }
             Thing::ChimneyPot => Setup { default_script: Script::Chimney.id(), ..Setup::default() },
             Thing::Weathervane => Setup { default_animation: add_veering(catalog), ..Setup::default() },
             _ => Setup::default(),

@@ -4,7 +4,7 @@ use super::peer::{Peer, Stage};
 use super::realm::Realm;
 use super::roster::Roster;
 use super::slips::Slip;
-use crate::dat::Dats;
+use crate::game::Lore;
 use crate::net::messages::{
     Character, CharacterError, CharacterList, ClientMessage, Creation, CreationVerdict, DatVersion, Reason,
     ServerMessage,
@@ -44,8 +44,8 @@ pub(super) fn given_reason(reason: &str) -> Reason {
 }
 
 impl Accounts {
-    pub(super) fn new(dats: &Dats) -> Self {
-        let roster = Roster::new(dats);
+    pub(super) fn new(lore: std::sync::Arc<Lore>) -> Self {
+        let (dats, roster) = (lore.assets.dats(), Roster::new(lore.clone()));
         let dats = dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
         Self { by_name: FxHashMap::default(), roster, dats }
     }
@@ -132,7 +132,9 @@ impl Accounts {
             (ClientMessage::CharacterEnterWorld { character_id, account }, Stage::Choosing) => {
                 let owned =
                     self.by_name.get_mut(&account).filter(|_| account == peer.account).map(|it| &mut it.characters);
-                match owned.filter(|owned| owned.iter().any(|it| it.character_id == character_id)) {
+                match owned.filter(|owned| {
+                    owned.iter().any(|it| it.character_id == character_id && it.seconds_greyed_out == 0)
+                }) {
                     Some(owned) => {
                         owned.sort_by_key(|it| it.character_id != character_id);
                         peer.stage = Stage::InWorld(character_id);
@@ -143,14 +145,37 @@ impl Accounts {
             }
             (ClientMessage::CharacterCreate { account, result }, Stage::Choosing) if account == peer.account => {
                 let Some(owned) = self.by_name.get_mut(&account).map(|it| &mut it.characters) else { return };
-                let response_type = self.roster.judge(&result, owned.len() < MOST_CHARACTERS);
+                let judged = self.roster.judge(&result, owned.len() < MOST_CHARACTERS);
+                let response_type = judged.as_ref().err().copied().unwrap_or(CreationVerdict::Ok);
                 if response_type == CreationVerdict::Corrupt {
                     realm.slips.note(Slip::BadCharacter);
                 }
-                let character = (response_type == CreationVerdict::Ok).then(|| self.roster.enrol(result.name));
+                let character = judged.is_ok().then(|| self.roster.enrol(result.name));
+                character.iter().for_each(|new| realm.enrol(new, judged.as_ref().ok()));
                 owned.extend(character.clone());
-                peer.send(&ServerMessage::CharacterCreateResponse(Creation { response_type, character }));
+                let answer = ServerMessage::CharacterCreateResponse(Creation { response_type, character });
+                // ACE says this one twice.
+                (0..=u8::from(response_type == CreationVerdict::NameInUse)).for_each(|_| peer.send(&answer));
             }
+            (ClientMessage::CharacterDelete { account, slot }, Stage::Choosing) => {
+                let owned = self.by_name.get_mut(&account).filter(|_| account == peer.account);
+                match owned.and_then(|it| it.characters.get_mut(slot as usize)).filter(|it| it.seconds_greyed_out == 0)
+                {
+                    Some(character) => character.seconds_greyed_out = 1,
+                    None => return peer.send(&ServerMessage::CharacterError { reason: CharacterError::Delete }),
+                }
+                peer.send(&ServerMessage::CharacterDelete);
+                self.list_characters(peer);
+            }
+            (ClientMessage::CharacterRestore(restoration), Stage::Choosing) => {
+                let owned = self.by_name.get_mut(&peer.account).into_iter().flat_map(|it| &mut it.characters);
+                for character in owned.filter(|it| it.character_id == restoration.object_id) {
+                    character.seconds_greyed_out = 0;
+                    let creation = Creation { response_type: CreationVerdict::Ok, character: Some(character.clone()) };
+                    peer.send(&ServerMessage::CharacterCreateResponse(creation));
+                }
+            }
+            (ClientMessage::TurbineChat(message), Stage::InWorld(player)) => realm.speak_in_room(player, *message),
             (ClientMessage::GameAction { action, .. }, Stage::InWorld(player)) => realm.act(player, action),
             (ClientMessage::CharacterLogOff, Stage::InWorld(_)) => log_off(peer, from, realm, now),
             (ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff, Stage::Handshake | Stage::Choosing)

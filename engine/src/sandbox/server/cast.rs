@@ -4,15 +4,23 @@ use super::item::{Item, ItemKind};
 use crate::dat::Id;
 use crate::dat::records::{ItemType, ObjDesc, Setup};
 use crate::net::messages::*;
-use crate::sandbox::content::{HUMAN, SPELLS};
+use crate::sandbox::content::{HUMAN, Icon};
 use crate::space::{Guid, Position};
 use glam::Vec3;
 use std::collections::BTreeSet;
+
+pub(super) const PACK_HOLDS: u8 = 102;
+/// The radar shows such an object always.
+const ON_RADAR: u8 = 4;
 
 pub(super) enum Role {
     Player,
     /// Greets whoever speaks to it, and takes any gift.
     Bystander,
+    Vendor,
+    /// Pays for rubies.
+    Warden,
+    Lifestone,
     /// Walks from each point to the next, for ever.
     Stroller {
         route: Vec<Vec3>,
@@ -24,12 +32,11 @@ pub(super) enum Role {
     Door,
     /// A chest or a corpse.
     Container,
-    /// It does not strike back.
     Monster {
         wounds: u32,
     },
     /// An item that lies on the ground.
-    Litter(ItemKind),
+    Litter(Item),
 }
 
 pub(super) struct Actor {
@@ -59,6 +66,7 @@ impl Actor {
     pub(super) fn human(guid: Guid, name: &str, role: Role, position: Position, looks: ObjDesc) -> Self {
         let behavior = match role {
             Role::Player => Behavior::PLAYER | Behavior::STUCK,
+            Role::Vendor => Behavior::VENDOR | Behavior::STUCK,
             Role::Monster { .. } => Behavior::ATTACKABLE | Behavior::STUCK,
             _ => Behavior::STUCK,
         };
@@ -71,7 +79,11 @@ impl Actor {
                 setup_id: Some(HUMAN.untyped()),
                 ..PhysicsDescription::default()
             },
-            weenie_description: weenie(name, ItemType::CREATURE, behavior),
+            weenie_description: WeenieDescription {
+                items_capacity: Some(PACK_HOLDS),
+                container_capacity: Some(7),
+                ..weenie(name, ItemType::CREATURE, behavior)
+            },
         };
         Self::new(role, position, description)
     }
@@ -147,7 +159,16 @@ impl Actor {
     }
 
     pub(super) fn wielded(&self) -> Option<&Item> {
-        self.items.iter().find(|item| item.is_wielded)
+        self.items.iter().find(|item| item.is_in_hand())
+    }
+
+    /// What its possessions come to.
+    pub(super) fn load(&self) -> [(IntProperty, u32); 2] {
+        let coins = self.items.iter().filter(|it| it.kind == ItemKind::Pyreal).map(Item::value).sum();
+        [
+            (IntProperty::CoinValue, coins),
+            (IntProperty::Encumbrance, self.items.iter().map(|it| u32::from(it.burden())).sum()),
+        ]
     }
 
     pub(super) fn item_creation(&self, item: &Item) -> ServerMessage {
@@ -193,34 +214,16 @@ pub(super) fn weenie(name: &str, r#type: ItemType, behavior: Behavior) -> Weenie
     WeenieDescription {
         name: name.into(),
         weenie_class_id: 1,
-        icon: Id::new(0x0600_0000),
+        icon: [(ItemType::CREATURE, Icon::Person), (ItemType::CONTAINER, Icon::Chest)]
+            .iter()
+            .find(|it| it.0 == r#type)
+            .map_or(Icon::Recall, |it| it.1)
+            .id(),
+        radar_behavior: r#type
+            .intersects(ItemType::CREATURE | ItemType::PORTAL | ItemType::LIFESTONE)
+            .then_some(ON_RADAR),
         r#type,
         behavior,
         ..Default::default()
     }
-}
-
-/// Every player's, which is also its Run skill.
-pub(super) const QUICKNESS: u32 = 75;
-
-pub(super) fn player_description(player: &Actor) -> GameEvent {
-    let [strength, quickness] =
-        [100, QUICKNESS].map(|innate_points| AttributeLevel { innate_points, ..AttributeLevel::default() });
-    let [health, stamina, mana] = [50, 100, 100].map(|current| VitalLevel { current, ..VitalLevel::default() });
-    let [endurance, coordination, focus, willpower] = [strength; 4];
-    let attributes =
-        Some(Attributes { strength, endurance, quickness, coordination, focus, willpower, health, stamina, mana });
-    let items = |is_wielded| player.items.iter().filter(move |it| it.is_wielded == is_wielded);
-    GameEvent::PlayerDescription(Box::new(PlayerDescription {
-        qualities: Qualities {
-            attributes,
-            spell_book: Some(SPELLS.into_iter().map(|it| (it, 2.0)).collect()),
-            ..Qualities::default()
-        },
-        content_profile: items(false).map(Item::listing).collect(),
-        inventory_placement: items(true)
-            .map(|it| WornItem { object_id: it.guid, location: it.kind.slot().unwrap_or_default(), priority: 0 })
-            .collect(),
-        ..PlayerDescription::default()
-    }))
 }

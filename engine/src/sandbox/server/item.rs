@@ -3,41 +3,113 @@
 use super::cast::weenie;
 use crate::dat::records::{ItemType, ParentLocation, Placement};
 use crate::net::messages::*;
-use crate::sandbox::content::{Prop, Thing};
+use crate::sandbox::content::{Icon, Prop, Thing};
 use crate::space::{Guid, Position};
 
 const HAND: ParentLocation = ParentLocation::RightHand;
 const POSE: Placement = Placement::RightHandCombat;
+pub(super) const SACK_HOLDS: u8 = 24;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum ItemKind {
     Sword,
+    LongSword,
     Wand,
     Ruby,
     Torch,
+    Bow,
+    Arrow,
+    Helm,
+    Pyreal,
+    Sack,
+    Apple,
+    HealingKit,
+    Ust,
+    Salvage,
+    Book,
+    Scarab,
+    Taper,
 }
 
 impl ItemKind {
     pub(super) fn slot(self) -> Option<EquipSlots> {
         match self {
-            Self::Sword => Some(EquipSlots::MELEE_WEAPON),
+            Self::Sword | Self::LongSword => Some(EquipSlots::MELEE_WEAPON),
             Self::Wand | Self::Torch => Some(EquipSlots::HELD),
-            Self::Ruby => None,
+            Self::Bow => Some(EquipSlots::MISSILE_WEAPON),
+            Self::Arrow => Some(EquipSlots::AMMUNITION),
+            Self::Helm => Some(EquipSlots::HEAD),
+            _ => None,
+        }
+    }
+
+    pub(super) fn most_in_a_stack(self) -> u16 {
+        match self {
+            Self::Pyreal => 25_000,
+            Self::Arrow | Self::Apple | Self::Scarab | Self::Taper => 100,
+            _ => 1,
+        }
+    }
+
+    /// At middling power.
+    pub(super) fn damage(self) -> Option<u32> {
+        match self {
+            Self::Sword | Self::Bow => Some(10),
+            Self::LongSword => Some(15),
+            _ => None,
+        }
+    }
+
+    /// Its name, type, icon, value and burden.
+    fn facts(self) -> (&'static str, ItemType, Icon, u32, u16) {
+        match self {
+            Self::Sword => ("Short Sword", ItemType::MELEE_WEAPON, Icon::Sword, 40, 350),
+            Self::LongSword => ("Long Sword", ItemType::MELEE_WEAPON, Icon::LongSword, 200, 450),
+            Self::Wand => ("Wand", ItemType::CASTER, Icon::Wand, 60, 50),
+            Self::Ruby => ("Ruby", ItemType::GEM, Icon::Ruby, 120, 5),
+            Self::Torch => ("Torch", ItemType::MISC, Icon::Torch, 5, 20),
+            Self::Bow => ("Bow", ItemType::MISSILE_WEAPON, Icon::Bow, 80, 300),
+            Self::Arrow => ("Arrow", ItemType::MISSILE_WEAPON, Icon::Arrow, 1, 2),
+            Self::Helm => ("Helm", ItemType::ARMOR, Icon::Helm, 50, 300),
+            Self::Pyreal => ("Pyreal", ItemType::MONEY, Icon::Coins, 1, 0),
+            Self::Sack => ("Sack", ItemType::CONTAINER, Icon::Sack, 20, 15),
+            Self::Apple => ("Apple", ItemType::FOOD, Icon::Apple, 2, 10),
+            Self::HealingKit => ("Healing Kit", ItemType::MISC, Icon::Kit, 25, 50),
+            Self::Ust => ("Ust", ItemType::TINKERING_TOOL, Icon::Ust, 10, 10),
+            Self::Salvage => ("Bag of Salvage", ItemType::TINKERING_MATERIAL, Icon::Sack, 30, 100),
+            Self::Book => ("Journal", ItemType::WRITABLE, Icon::Book, 10, 25),
+            Self::Scarab => ("Lead Scarab", ItemType::SPELL_COMPONENTS, Icon::Scarab, 5, 4),
+            Self::Taper => ("Prismatic Taper", ItemType::SPELL_COMPONENTS, Icon::Taper, 3, 1),
         }
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Item {
     pub guid: Guid,
     pub kind: ItemKind,
+    pub count: u16,
     pub is_wielded: bool,
+    /// The side pack that it is in.
+    pub pack: Option<Guid>,
     pub position: Stamp,
 }
 
 impl Item {
     pub(super) fn new(guid: Guid, kind: ItemKind) -> Self {
-        Self { guid, kind, is_wielded: false, position: Stamp(0) }
+        Self { guid, kind, count: 1, is_wielded: false, pack: None, position: Stamp(0) }
+    }
+
+    pub(super) fn is_in_hand(&self) -> bool {
+        self.is_wielded && self.kind.slot().is_some_and(|slot| slot.intersects(EquipSlots::MAIN_HAND))
+    }
+
+    pub(super) fn value(&self) -> u32 {
+        self.kind.facts().3 * u32::from(self.count)
+    }
+
+    pub(super) fn burden(&self) -> u16 {
+        self.kind.facts().4 * self.count
     }
 
     /// How its wielder's description lists it.
@@ -46,18 +118,44 @@ impl Item {
     }
 
     pub(super) fn listing(&self) -> ContentItem {
-        ContentItem { object_id: self.guid, container_type: ContainerType::Item }
+        let container_type = if self.kind == ItemKind::Sack { ContainerType::Pack } else { ContainerType::Item };
+        ContentItem { object_id: self.guid, container_type }
     }
 
-    /// As with ACE, a wielded item has a position as well as a parent, and an instance that is not its parent's.
+    pub(super) fn weenie(&self) -> WeenieDescription {
+        /// It is carried, and used on oneself or on someone near.
+        const NEEDS_TARGET: u32 = 0x22_0008;
+        const RUBY: u32 = 0x26;
+        let (kind, (name, r#type, icon, ..)) = (self.kind, self.kind.facts());
+        let stack = Some(kind.most_in_a_stack()).filter(|most| *most > 1);
+        WeenieDescription {
+            weenie_class_id: if kind == ItemKind::Ust { WeenieDescription::UST } else { 100 + kind as u32 },
+            icon: icon.id(),
+            value: Some(self.value()),
+            burden: Some(self.burden()),
+            valid_slots: kind.slot(),
+            stack_size: stack.and(Some(self.count)),
+            max_stack_size: stack,
+            items_capacity: (kind == ItemKind::Sack).then_some(SACK_HOLDS),
+            ammunition_type: matches!(kind, ItemKind::Bow | ItemKind::Arrow).then_some(1),
+            useability: (kind == ItemKind::HealingKit).then_some(NEEDS_TARGET),
+            material: (kind == ItemKind::Ruby).then_some(RUBY),
+            workmanship: (kind == ItemKind::Ruby).then_some(5.0),
+            ..weenie(name, r#type, Behavior::INSCRIBABLE)
+        }
+    }
+
+    /// As with ACE, an item in the hand has a position as well as a parent, and an instance that is not its parent's.
     pub(super) fn description(&self, keeper: Option<Guid>, at: Position) -> ObjectDescription {
-        let (name, r#type, setup) = match self.kind {
-            ItemKind::Sword => ("Short Sword", ItemType::MELEE_WEAPON, Prop::Sword.id()),
-            ItemKind::Wand => ("Wand", ItemType::CASTER, Thing::Wand.id()),
-            ItemKind::Torch => ("Torch", ItemType::MISC, Thing::Torch.id()),
-            ItemKind::Ruby => ("Ruby", ItemType::GEM, Thing::Ruby.id()),
+        let setup = match self.kind {
+            ItemKind::Sword | ItemKind::LongSword => Prop::Sword.id(),
+            ItemKind::Wand => Thing::Wand.id(),
+            ItemKind::Torch => Thing::Torch.id(),
+            ItemKind::Ruby => Thing::Ruby.id(),
+            ItemKind::Bow => Thing::Bow.id(),
+            _ => Thing::Bundle.id(),
         };
-        let (wielder_id, container_id) = if self.is_wielded { (keeper, None) } else { (None, keeper) };
+        let (wielder_id, container_id) = if self.is_wielded { (keeper, None) } else { (None, self.pack.or(keeper)) };
         ObjectDescription {
             object_id: self.guid,
             physics_description: PhysicsDescription {
@@ -67,17 +165,16 @@ impl Item {
                     | PhysicsState::LIGHTING_ON,
                 setup_id: Some(setup.untyped()),
                 placement: Some(if self.is_wielded { POSE } else { Placement::Resting }),
-                position: container_id.is_none().then_some(at),
-                parent: wielder_id.map(|object_id| Holding { object_id, location: HAND }),
+                position: (keeper.is_none() || self.is_in_hand()).then_some(at),
+                parent: wielder_id.filter(|_| self.is_in_hand()).map(|object_id| Holding { object_id, location: HAND }),
                 stamps: Stamps { position: self.position, ..Stamps::default() },
                 ..PhysicsDescription::default()
             },
             weenie_description: WeenieDescription {
                 wielder_id,
                 container_id,
-                valid_slots: self.kind.slot(),
                 slot: self.kind.slot().filter(|_| self.is_wielded),
-                ..weenie(name, r#type, Behavior::INSCRIBABLE)
+                ..self.weenie()
             },
             ..ObjectDescription::default()
         }

@@ -1,6 +1,7 @@
 //! A server that holds a client to ACE's rules, with just enough of a game behind it to exercise the client.
 
 mod accounts;
+mod career;
 mod cast;
 mod echoes;
 mod item;
@@ -58,10 +59,11 @@ pub struct Server {
 impl Server {
     /// New characters begin at `start`, or else where those of retail's Holtburg did.
     pub fn new(blocks: &Blocks, start: Option<Location>, seed: u64) -> Result<Self, ServerError> {
+        let lore = crate::game::Lore::new(blocks.assets().clone());
         Ok(Self {
             peers: BTreeMap::new(),
-            accounts: Accounts::new(blocks.assets().dats()),
-            realm: Realm::new(blocks, start)?,
+            accounts: Accounts::new(lore.clone()),
+            realm: Realm::new(blocks, lore, start)?,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
             next_client_id: 0,
             transmits: VecDeque::new(),

@@ -40,6 +40,7 @@ pub(super) fn all() -> Vec<Actor> {
         Actor::fixture(guid(4), door, Thing::Door.id(), Role::Door, indoors(TOWN, 0x14, [104.85, 84.0, 94.1], 90.0));
     door.description.physics_description.motion_id = Some(DOOR_MOTIONS);
     let chest = weenie("Chest", ItemType::CONTAINER, Behavior::OPENABLE | Behavior::STUCK);
+    let lifestone = weenie("Lifestone", ItemType::LIFESTONE, Behavior::LIFESTONE | Behavior::STUCK);
     let mut watchman = person(1, "Watchman", Role::Stroller { route: beat.into(), next: 0 }, in_town(beat[0], 0.0));
     watchman.description.object_description = content::armoured(content::dyes(guid(1).0));
     vec![
@@ -63,5 +64,14 @@ pub(super) fn all() -> Vec<Actor> {
         bandit(6, 2, [24.5, -9.0, 0.005]),
         bandit(7, 2, [34.0, -3.5, 0.005]),
         bandit(8, 4, [46.0, -9.0, 0.005]),
+        person(9, "Smith", Role::Vendor, in_town(Vec3::new(73.0, 13.0, 0.0), 110.0)),
+        person(10, "Warden", Role::Warden, in_town(Vec3::new(72.0, 17.0, 0.0), 120.0)),
+        Actor::fixture(
+            guid(11),
+            lifestone,
+            Thing::Lifestone.id(),
+            Role::Lifestone,
+            in_town(Vec3::new(75.0, 5.0, 0.0), 0.0),
+        ),
     ]
 }

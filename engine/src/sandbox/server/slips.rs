@@ -27,6 +27,8 @@ pub enum Slip {
     MessageOutOfTurn,
     #[error("a new character that breaks the rules")]
     BadCharacter,
+    #[error("a request whose numbers cannot be right")]
+    BadRequest,
     #[error("an attack or a spell in the wrong combat mode")]
     WrongCombatMode,
     #[error("a position from before a teleport, after arriving")]

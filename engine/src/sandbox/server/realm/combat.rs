@@ -1,38 +1,55 @@
-//! Blows that never miss, at monsters that leave a ruby and come back.
+//! Blows that never miss, at monsters that strike back, leave a ruby and come again.
 
 use super::fixtures::REACH;
-use super::{Chore, Realm, Slip};
+use super::{Chore, Presence, Realm, Slip};
 use crate::dat::records::{ItemType, MotionCommand};
 use crate::net::messages::*;
 use crate::sandbox::content::Thing;
+use crate::sandbox::server::career::HEALTH;
 use crate::sandbox::server::cast::{Actor, Role, weenie};
 use crate::sandbox::server::item::{Item, ItemKind};
 use crate::space::Guid;
 use std::time::Duration;
 
+pub(super) const MONSTER_HEALTH: u32 = 30;
+const MONSTER_DAMAGE: u32 = 4;
+const MONSTER_WORTH: u64 = 300;
 const BLOW_TAKES: Duration = Duration::from_secs(1);
-const BLOWS_TO_KILL: u32 = 3;
+const BOW_RANGE: f32 = 40.0;
 const REVIVAL_SECONDS: u64 = 45;
 const CORPSE_LASTS_SECONDS: u64 = 40;
+
+#[derive(Clone, Copy)]
+pub(super) struct Assault {
+    foe: Guid,
+    power: f32,
+    lands_at: Duration,
+}
 
 impl Realm {
     pub(super) fn change_combat_mode(&mut self, player: Guid, mode: CombatMode) {
         let Some(presence) = self.presences.get_mut(&player).filter(|it| it.combat_mode != mode) else { return };
         presence.combat_mode = mode;
-        let (sequence, value) = (presence.events_sent as u8, u32::from(mode).cast_signed());
-        self.tell(player, &ServerMessage::PrivateUpdatePropertyInt { sequence, key: IntProperty::CombatMode, value });
+        self.tell_number(player, IntProperty::CombatMode, mode.into());
+        self.end_attack(player);
+        self.bargain(player, &GameAction::CloseTradeNegotiations);
     }
 
     pub(super) fn tell_health(&mut self, player: Guid, object_id: Guid) {
-        if let Some(&Role::Monster { wounds }) = self.actors.get(&object_id).map(|actor| &actor.role) {
-            let health = 1.0 - wounds as f32 / BLOWS_TO_KILL as f32;
-            self.tell_event(player, GameEvent::UpdateHealth { object_id, health });
-        }
+        let (health, most) = match (self.actors.get(&object_id).map(|actor| &actor.role), self.careers.get(&object_id))
+        {
+            (Some(Role::Monster { wounds }), _) => (MONSTER_HEALTH - wounds, MONSTER_HEALTH),
+            (_, Some(career)) => (career.vitals[HEALTH].current, career.most(HEALTH)),
+            _ => return,
+        };
+        self.tell_event(player, GameEvent::UpdateHealth { object_id, health: health as f32 / most as f32 });
     }
 
-    pub(super) fn attack(&mut self, player: Guid, foe: Guid) {
-        match self.presences.get_mut(&player).filter(|presence| presence.combat_mode == CombatMode::Melee) {
-            Some(presence) => presence.foe = Some((foe, self.now + BLOW_TAKES)),
+    pub(super) fn attack(&mut self, player: Guid, foe: Guid, mode: CombatMode, power: f32) {
+        match self.presences.get_mut(&player).filter(|presence| presence.combat_mode == mode) {
+            Some(_) if !(0.0..=1.0).contains(&power) => return self.slips.note(Slip::BadRequest),
+            Some(Presence { foe: Some(assault), .. }) => return *assault = Assault { foe, power, ..*assault },
+            Some(presence) => presence.foe = Some(Assault { foe, power, lands_at: self.now + BLOW_TAKES }),
             None => return self.slips.note(Slip::WrongCombatMode),
         }
         self.gesture(player, MotionCommand::SlashHigh);
@@ -45,23 +62,95 @@ impl Realm {
         }
     }
 
-    /// Each attack is one blow, as on ACE with "repeat attacks" off.
     pub(super) fn land_blows(&mut self) {
-        let due = |(player, presence): (&Guid, &super::Presence)| {
-            presence.foe.filter(|(_, due)| *due <= self.now).map(|(foe, _)| (*player, foe))
-        };
-        for (player, foe) in self.presences.iter().filter_map(due).collect::<Vec<_>>() {
-            let is_near = self.is_near(player, foe, REACH);
-            if let Some(Role::Monster { wounds }) = self.actors.get_mut(&foe).filter(|_| is_near).map(|it| &mut it.role)
-            {
-                *wounds += 1;
-                let is_slain = *wounds >= BLOWS_TO_KILL;
-                self.tell_health(player, foe);
-                if is_slain {
-                    self.slay(player, foe);
-                }
+        let due = self
+            .presences
+            .iter()
+            .filter_map(|(player, it)| Some((*player, it.combat_mode, it.foe.filter(|it| it.lands_at <= self.now)?)));
+        for (player, mode, Assault { foe, power, .. }) in due.collect::<Vec<_>>() {
+            let goes_on =
+                self.strike(player, foe, mode, power) && self.has_option(player, CharacterOption::RepeatAttacks);
+            if goes_on && self.presences.get_mut(&player).and_then(|it| it.foe.take()).is_some() {
+                self.tell_event(player, GameEvent::AttackDone { reason: WeenieError::None });
+                self.tell_event(player, GameEvent::CombatCommenceAttack);
+                self.attack(player, foe, mode, power);
+            } else {
+                self.end_attack(player);
             }
-            self.end_attack(player);
+        }
+    }
+
+    /// Says whether there is more to do.
+    fn strike(&mut self, player: Guid, foe: Guid, mode: CombatMode, power: f32) -> bool {
+        let arrows = self.actors[&player].items.iter().find(|it| it.is_wielded && it.kind == ItemKind::Arrow).copied();
+        match (mode, arrows) {
+            _ if !self.actors.contains_key(&foe) => return false,
+            (CombatMode::Melee, _) if self.is_near(player, foe, REACH) => {}
+            (CombatMode::Missile, Some(it)) if self.is_near(player, foe, BOW_RANGE) => {
+                self.set_count(player, player, it.guid, it.count - 1)
+            }
+            (CombatMode::Missile, None) => {
+                self.inform(player, "You have no ammunition.".into());
+                return false;
+            }
+            _ => {
+                self.object(player, WeenieError::OutOfRange);
+                return false;
+            }
+        }
+        let usual = self.actors[&player].wielded().and_then(|it| it.kind.damage()).unwrap_or(6);
+        self.wound(player, foe, DamageType::SLASH, (usual as f32 * (0.75 + power / 2.0)).round() as u32)
+    }
+
+    /// Says whether the foe is a monster that lives on.
+    pub(super) fn wound(&mut self, player: Guid, foe: Guid, r#type: DamageType, damage: u32) -> bool {
+        let Some(Role::Monster { wounds }) = self.actors.get_mut(&foe).map(|it| &mut it.role) else { return false };
+        *wounds = (*wounds + damage).min(MONSTER_HEALTH);
+        let (lives, defender_name) = (*wounds < MONSTER_HEALTH, self.actors[&foe].name());
+        let harm = Harm { r#type, damage, damage_percent: f64::from(damage) / f64::from(MONSTER_HEALTH) };
+        self.tell_event(
+            player,
+            GameEvent::AttackerNotification(BlowDealt {
+                defender_name,
+                harm,
+                critical: false,
+                attack_conditions: Default::default(),
+            }),
+        );
+        self.tell_health(player, foe);
+        if !lives {
+            self.slay(player, foe);
+        } else if self.is_near(player, foe, REACH) {
+            self.strike_back(foe, player);
+        }
+        lives
+    }
+
+    fn strike_back(&mut self, monster: Guid, player: Guid) {
+        let (attacker_name, health) = (self.actors[&monster].name(), self.careers[&player].vitals[HEALTH].current);
+        let last_words = format!("{attacker_name} has killed you!");
+        let harm = Harm { r#type: DamageType::BLUDGEON, damage: MONSTER_DAMAGE, damage_percent: 0.1 };
+        self.gesture(monster, MotionCommand::SlashHigh);
+        self.tell(
+            player,
+            &ServerMessage::PrivateUpdatePropertyInstanceId {
+                sequence: 0,
+                key: InstanceProperty::CurrentAttacker,
+                value: monster,
+            },
+        );
+        let blow = BlowTaken {
+            attacker_name,
+            harm,
+            location: BodyPart::Chest,
+            critical: false,
+            attack_conditions: Default::default(),
+        };
+        self.tell_event(player, GameEvent::DefenderNotification(blow));
+        if health > MONSTER_DAMAGE {
+            self.change_vital(player, HEALTH, -MONSTER_DAMAGE.cast_signed())
+        } else {
+            self.die(player, last_words)
         }
     }
 
@@ -69,12 +158,16 @@ impl Realm {
         let Some(mut monster) = self.remove(foe) else { return };
         let (name, guid) = (monster.name(), self.fresh_guid());
         self.tell_event(player, GameEvent::KillerNotification { message: format!("You killed {name}!") });
+        let sharers = self.sharers(player);
+        sharers.iter().for_each(|sharer| self.earn(*sharer, MONSTER_WORTH / sharers.len() as u64));
+
         let behavior = Behavior::OPENABLE | Behavior::CORPSE | Behavior::STUCK;
         let weenie = weenie(&format!("Corpse of {name}"), ItemType::CONTAINER, behavior);
         let mut corpse = Actor::fixture(guid, weenie, Thing::Bones.id(), Role::Container, monster.position);
         corpse.items.push(Item::new(self.fresh_guid(), ItemKind::Ruby));
         self.add(corpse);
         self.schedule(guid, CORPSE_LASTS_SECONDS, Chore::Remove(guid));
+
         monster.begin_afresh();
         monster.role = Role::Monster { wounds: 0 };
         self.schedule(foe, REVIVAL_SECONDS, Chore::Revive(Box::new(monster)));

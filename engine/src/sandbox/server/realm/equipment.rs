@@ -3,124 +3,299 @@
 use super::fixtures::REACH;
 use super::{Chore, Realm};
 use crate::net::messages::*;
-use crate::sandbox::server::cast::{Actor, Role};
-use crate::sandbox::server::item::Item;
+use crate::sandbox::content;
+use crate::sandbox::server::cast::{Actor, PACK_HOLDS, Role};
+use crate::sandbox::server::item::{Item, ItemKind, SACK_HOLDS};
 use crate::space::Guid;
 
-const PACK_HOLDS: usize = 102;
 const LITTER_LASTS_SECONDS: u64 = 300;
 
+type Outcome = Result<(), WeenieError>;
+
 impl Realm {
-    fn refuse(&mut self, player: Guid, object_id: Guid, reason: WeenieError) {
-        self.tell_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason });
+    /// Gives back an action that moves no item.
+    pub(super) fn move_item(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
+        use GameAction::*;
+        let (object_id, outcome) = match action {
+            GetAndWieldItem { object_id, slot } => (object_id, self.wield(player, object_id, None, slot)),
+            StackableSplitToWield { object_id, slot, amount } => {
+                (object_id, self.wield(player, object_id, Some(amount), slot))
+            }
+            PutItemInContainer { object_id, container_id, slot_index } => {
+                (object_id, self.stow(player, object_id, None, container_id, slot_index))
+            }
+            StackableSplitToContainer { object_id, container_id, slot_index, amount } => {
+                (object_id, self.stow(player, object_id, Some(amount), container_id, slot_index))
+            }
+            DropItem { object_id } => (object_id, self.drop_item(player, object_id, None)),
+            StackableSplitTo3D { object_id, amount } => (object_id, self.drop_item(player, object_id, Some(amount))),
+            StackableMerge { object_id, target_id, amount } => {
+                (object_id, self.merge(player, object_id, target_id, amount))
+            }
+            GiveObjectRequest { target_id, object_id, amount } => {
+                (object_id, self.give(player, object_id, amount, target_id))
+            }
+            other => return Some(other),
+        };
+        outcome
+            .err()
+            .into_iter()
+            .for_each(|reason| self.tell_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason }));
+        self.tell_load(player);
+        None
     }
 
-    fn tell_contained(&mut self, player: Guid, object_id: Guid, container_id: Guid) {
-        let container_type = ContainerType::Item;
+    pub(super) fn tell_load(&mut self, player: Guid) {
+        let load = self.actors.get(&player).map(Actor::load);
+        load.into_iter().flatten().for_each(|(key, value)| self.tell_number(player, key, value));
+    }
+
+    pub(super) fn tell_contained(&mut self, player: Guid, item: &Item, container_id: Guid, slot_index: u32) {
+        let ContentItem { object_id, container_type } = item.listing();
         self.tell_event(
             player,
-            GameEvent::InventoryPutObjInContainer { object_id, container_id, slot_index: 0, container_type },
+            GameEvent::InventoryPutObjInContainer { object_id, container_id, slot_index, container_type },
         );
     }
 
-    fn has_room(&self, keeper: Guid) -> bool {
-        self.actors.get(&keeper).is_some_and(|actor| actor.items.len() < PACK_HOLDS)
+    pub(super) fn item(&self, keeper: Guid, guid: Guid) -> Option<Item> {
+        self.actors.get(&keeper)?.items.iter().find(|it| it.guid == guid).copied()
     }
 
-    fn keep(&mut self, keeper: Guid, item: Item) {
-        self.actors.get_mut(&keeper).into_iter().for_each(|actor| actor.items.insert(0, item));
+    pub(super) fn carried(&self, keeper: Guid, kind: ItemKind) -> Option<Item> {
+        self.actors.get(&keeper)?.items.iter().find(|it| it.kind == kind).copied()
+    }
+
+    pub(super) fn room(&self, keeper: Guid, pack: Option<Guid>) -> usize {
+        let used = self
+            .actors
+            .get(&keeper)
+            .map_or(usize::MAX, |it| it.items.iter().filter(|it| it.pack == pack && !it.is_wielded).count());
+        usize::from(if pack.is_some() { SACK_HOLDS } else { PACK_HOLDS }).saturating_sub(used)
+    }
+
+    pub(super) fn keep(&mut self, keeper: Guid, item: Item, slot: u32) {
+        let Some(Actor { items, .. }) = self.actors.get_mut(&keeper) else { return };
+        let is_alike = |it: &Item| {
+            it.pack == item.pack && !it.is_wielded && it.listing().container_type == item.listing().container_type
+        };
+        let displaced =
+            items.iter().enumerate().filter(|(_, it)| is_alike(it)).nth(slot as usize).map(|(index, _)| index);
+        items.insert(displaced.unwrap_or(items.len()), item);
+    }
+
+    /// For an item that the player's client may not know.
+    pub(super) fn receive(&mut self, player: Guid, item: Item) {
+        self.keep(player, item, 0);
+        self.tell(player, &self.actors[&player].item_creation(&item));
+        self.tell_contained(player, &item, player, 0);
+    }
+
+    /// Adds to a stack if there is one with room.
+    pub(super) fn grant(&mut self, player: Guid, kind: ItemKind, count: u16) {
+        match self.carried(player, kind).filter(|it| it.count + count <= kind.most_in_a_stack()) {
+            Some(stack) => self.set_count(player, player, stack.guid, stack.count + count),
+            None => {
+                let item = Item { count, ..Item::new(self.fresh_guid(), kind) };
+                self.receive(player, item);
+            }
+        }
+    }
+
+    /// With 0 the item is destroyed.
+    pub(super) fn set_count(&mut self, player: Guid, keeper: Guid, object_id: Guid, count: u16) {
+        let Some(item) =
+            self.actors.get_mut(&keeper).and_then(|it| it.items.iter_mut().find(|it| it.guid == object_id))
+        else {
+            return;
+        };
+        item.count = count;
+        let news = ServerMessage::SetStackSize {
+            sequence: 0,
+            object_id,
+            amount: count.into(),
+            new_value: item.value().cast_signed(),
+        };
+        if count == 0 {
+            self.take_from(keeper, object_id);
+        }
+        self.tell(player, &if count == 0 { ServerMessage::InventoryRemoveObject { object_id } } else { news });
+    }
+
+    fn set_helmet(&mut self, player: Guid, is_on: bool) {
+        let Some(actor) = self.actors.get_mut(&player) else { return };
+        let parts = &mut actor.description.object_description.anim_part_changes;
+        if is_on {
+            parts.push(content::helmet())
+        } else {
+            _ = parts.pop()
+        }
+        let (object_description, stamps) = (actor.description.object_description.clone(), actor.stamps());
+        let looks = NewLooks {
+            object_id: player,
+            object_description,
+            instance: stamps.instance,
+            visual: stamps.visual.advance(),
+        };
+        self.broadcast(player, &ServerMessage::ObjDescEvent(looks));
     }
 
     /// Onlookers hear whose it is before they hear what it is.
-    pub(super) fn wield(&mut self, player: Guid, object_id: Guid, slot: EquipSlots) {
-        let Some(actor) = self.actors.get_mut(&player) else { return };
-        let (instance, has_free_hand) = (actor.stamps().instance, actor.wielded().is_none());
-        let fits = |it: &&mut Item| it.guid == object_id && it.kind.slot() == Some(slot) && has_free_hand;
-        let Some(item) = actor.items.iter_mut().find(fits) else {
-            return self.refuse(player, object_id, WeenieError::None);
-        };
-        item.is_wielded = true;
-        let (parenting, item) = (item.parenting(player, instance), *item);
-        let creation = actor.item_creation(&item);
-        self.tell_event(player, GameEvent::WieldObject { object_id, slot });
-        self.broadcast(player, &parenting);
-        self.tell_watchers(player, Some(player), &creation);
+    fn wield(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, slot: EquipSlots) -> Outcome {
+        let needed = if slot.intersects(EquipSlots::MAIN_HAND) { EquipSlots::MAIN_HAND } else { slot };
+        let is_in_the_way = |it: &Item| it.is_wielded && it.kind.slot().is_some_and(|it| it.intersects(needed));
+        self.item(player, object_id)
+            .filter(|it| it.kind.slot() == Some(slot) && !self.actors[&player].items.iter().any(is_in_the_way))
+            .ok_or(WeenieError::None)?;
+        let mut item = Item { is_wielded: true, ..self.take(player, player, object_id, amount)? };
+        let parenting = item
+            .is_in_hand()
+            .then(|| item.parenting(player, self.actors[&player].description.physics_description.stamps.instance));
+        self.keep(player, item, 0);
+        let creation = self.actors[&player].item_creation(&item);
+        amount.iter().for_each(|_| self.tell(player, &creation));
+        self.tell_event(player, GameEvent::WieldObject { object_id: item.guid, slot });
+        if let Some(parenting) = parenting {
+            self.broadcast(player, &parenting);
+            self.tell_watchers(player, Some(player), &creation);
+        } else if item.kind == ItemKind::Helm {
+            self.set_helmet(player, true);
+        }
+        Ok(())
     }
 
-    /// For onlookers a wielded item is deleted, and it comes back with the same id and instance.
-    fn take_from(&mut self, keeper: Guid, object_id: Guid) -> Option<Item> {
+    /// For onlookers an item in the hand is deleted, and it comes back with the same id and instance.
+    pub(super) fn take_from(&mut self, keeper: Guid, object_id: Guid) -> Option<Item> {
         let mut item = self.actors.get_mut(&keeper)?.items.extract_if(.., |it| it.guid == object_id).next()?;
-        if std::mem::take(&mut item.is_wielded) {
-            let (pickup, key) = (item.pickup(), InstanceProperty::Wielder);
-            let sequence = item.position.0 as u8;
+        if item.is_wielded {
+            let (key, sequence) = (InstanceProperty::Wielder, item.position.0 as u8);
             self.tell(keeper, &ServerMessage::PublicUpdateInstanceId { sequence, object_id, key, value: Guid(0) });
-            self.tell(keeper, &pickup);
+        }
+        if item.is_in_hand() {
+            self.tell(keeper, &item.pickup());
             self.tell_watchers(keeper, Some(keeper), &item.deletion());
             self.change_combat_mode(keeper, CombatMode::Peace);
+        } else if item.is_wielded && item.kind == ItemKind::Helm {
+            self.set_helmet(keeper, false);
         }
-        Some(item)
+        Some(Item { is_wielded: false, pack: None, ..item })
     }
 
-    fn take_from_world(&mut self, player: Guid, object_id: Guid) -> Result<Item, WeenieError> {
-        if !self.has_room(player) {
-            return Err(WeenieError::TooEncumbered);
-        }
+    /// An item, or a new one that is split off it.
+    fn take(&mut self, player: Guid, keeper: Guid, object_id: Guid, amount: Option<i32>) -> Result<Item, WeenieError> {
+        let Some(amount) = amount else { return self.take_from(keeper, object_id).ok_or(WeenieError::NotYourItem) };
+        let stack = self.item(keeper, object_id).ok_or(WeenieError::NotYourItem)?;
+        let count = u16::try_from(amount).ok().filter(|it| (1..stack.count).contains(it)).ok_or(WeenieError::None)?;
+        self.set_count(player, keeper, object_id, stack.count - count);
+        Ok(Item { count, ..Item::new(self.fresh_guid(), stack.kind) })
+    }
+
+    /// The player, or the container that it has open.
+    fn keeper_of(&self, player: Guid, item: Guid) -> Option<Guid> {
         let viewing = self.presences.get(&player).and_then(|presence| presence.viewing);
-        match self.actors.get(&object_id).map(|actor| &actor.role) {
-            None => viewing.and_then(|container| self.take_from(container, object_id)).ok_or(WeenieError::ObjectGone),
-            Some(_) if !self.is_near(player, object_id, REACH) => Err(WeenieError::CannotGetThere),
-            Some(&Role::Litter(kind)) => {
+        [player].into_iter().chain(viewing).find(|keeper| self.item(*keeper, item).is_some())
+    }
+
+    /// Here a sack leaves its owner only when it is empty.
+    pub(super) fn check_loose(&self, player: Guid, item: Guid) -> Outcome {
+        let is_full = self.actors.get(&player).is_some_and(|it| it.items.iter().any(|it| it.pack == Some(item)));
+        if is_full { Err(WeenieError::TooEncumbered) } else { Ok(()) }
+    }
+
+    fn pick_up(&mut self, player: Guid, object_id: Guid) -> Result<Item, WeenieError> {
+        match self.actors.get(&object_id).ok_or(WeenieError::ObjectGone)?.role {
+            _ if !self.is_near(player, object_id, REACH) => Err(WeenieError::CannotGetThere),
+            Role::Litter(item) => {
                 self.lose_sight(player, object_id);
                 let position = self.remove(object_id).ok_or(WeenieError::ObjectGone)?.stamps().position;
-                let mut item = Item { position, ..Item::new(object_id, kind) };
+                let mut item = Item { position, ..item };
                 self.tell(player, &item.pickup());
                 Ok(item)
             }
-            Some(_) => Err(WeenieError::Stuck),
+            _ => Err(WeenieError::Stuck),
         }
     }
 
-    pub(super) fn stow(&mut self, player: Guid, object_id: Guid, container_id: Guid) {
-        if container_id != player {
-            return self.refuse(player, object_id, WeenieError::None);
-        }
-        match self.take_from(player, object_id).map_or_else(|| self.take_from_world(player, object_id), Ok) {
-            Ok(item) => {
-                self.keep(player, item);
-                self.tell_contained(player, object_id, player);
+    fn stow(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, container_id: Guid, slot: u32) -> Outcome {
+        let (source, viewing) =
+            (self.keeper_of(player, object_id), self.presences.get(&player).and_then(|it| it.viewing));
+        let is_sack = |keeper, guid| self.item(keeper, guid).is_some_and(|it| it.kind == ItemKind::Sack);
+        let (keeper, pack) = match container_id {
+            _ if container_id == player => (player, None),
+            _ if is_sack(player, container_id) && !is_sack(source.unwrap_or(player), object_id) => {
+                (player, Some(container_id))
             }
-            Err(reason) => self.refuse(player, object_id, reason),
+            _ if Some(container_id) == viewing => self.check_loose(player, object_id).and(Ok((container_id, None)))?,
+            _ => return Err(WeenieError::None),
+        };
+        let stays =
+            amount.is_none() && self.item(keeper, object_id).is_some_and(|it| it.pack == pack && !it.is_wielded);
+        let item = match source {
+            _ if !stays && self.room(keeper, pack) == 0 => return Err(WeenieError::TooEncumbered),
+            Some(source) => Item { pack, ..self.take(player, source, object_id, amount)? },
+            None => Item { pack, ..self.pick_up(player, object_id)? },
+        };
+        self.keep(keeper, item, slot);
+        if item.guid != object_id {
+            self.tell(player, &self.actors[&keeper].item_creation(&item));
         }
+        self.tell_contained(player, &item, container_id, slot);
+        Ok(())
     }
 
-    pub(super) fn drop_item(&mut self, player: Guid, object_id: Guid) {
-        let Some(mut item) = self.take_from(player, object_id) else {
-            return self.refuse(player, object_id, WeenieError::NotYourItem);
+    fn merge(&mut self, player: Guid, from: Guid, onto: Guid, amount: i32) -> Outcome {
+        let find = |guid| {
+            self.keeper_of(player, guid)
+                .and_then(|keeper| Some((keeper, self.item(keeper, guid)?)))
+                .ok_or(WeenieError::NotYourItem)
         };
+        let ((source, taken), (target, stack)) = (find(from)?, find(onto)?);
+        let fits = |it: &u16| (1..=taken.count.min(stack.kind.most_in_a_stack() - stack.count)).contains(it);
+        let amount = u16::try_from(amount)
+            .ok()
+            .filter(|it| fits(it) && taken.kind == stack.kind && from != onto)
+            .ok_or(WeenieError::UnlikeStacks)?;
+        self.set_count(player, source, from, taken.count - amount);
+        self.set_count(player, target, onto, stack.count + amount);
+        Ok(())
+    }
+
+    fn drop_item(&mut self, player: Guid, object_id: Guid, amount: Option<i32>) -> Outcome {
+        self.check_loose(player, object_id)?;
+        let (mut item, here) = (self.take(player, player, object_id, amount)?, self.actors[&player].position);
         item.position.advance();
-        let here = self.actors[&player].position;
-        self.tell_event(player, GameEvent::InventoryPutObjectIn3D { object_id });
-        self.add(Actor::new(Role::Litter(item.kind), here, item.description(None, here)));
-        self.schedule(object_id, LITTER_LASTS_SECONDS, Chore::Remove(object_id));
+        if item.guid == object_id {
+            self.tell_event(player, GameEvent::InventoryPutObjectIn3D { object_id });
+        }
+        self.add(Actor::new(Role::Litter(item), here, item.description(None, here)));
+        self.schedule(item.guid, LITTER_LASTS_SECONDS, Chore::Remove(item.guid));
+        Ok(())
     }
 
-    pub(super) fn give(&mut self, player: Guid, object_id: Guid, taker: Guid) {
-        let is_player = self.presences.contains_key(&taker);
-        let is_willing = is_player || self.actors.get(&taker).is_some_and(|it| matches!(it.role, Role::Bystander));
-        if !is_willing || taker == player || !self.is_near(player, taker, REACH) || !self.has_room(taker) {
-            return self.refuse(player, object_id, WeenieError::None);
-        }
-        let Some(item) = self.take_from(player, object_id) else {
-            return self.refuse(player, object_id, WeenieError::NotYourItem);
+    fn give(&mut self, player: Guid, object_id: Guid, amount: i32, taker: Guid) -> Outcome {
+        let offered = self.item(player, object_id).ok_or(WeenieError::NotYourItem)?;
+        let is_willing = match self.actors.get(&taker).map(|it| &it.role) {
+            Some(Role::Player) => taker != player && self.has_option(taker, CharacterOption::TakeGifts),
+            Some(Role::Warden) => offered.kind == ItemKind::Ruby,
+            other => matches!(other, Some(Role::Bystander)),
         };
-        self.tell_contained(player, object_id, taker);
-        self.tell(player, &item.deletion());
-        if is_player {
-            self.keep(taker, item);
-            self.tell(taker, &self.actors[&taker].item_creation(&item));
-            self.tell_contained(taker, object_id, taker);
-        } else {
-            self.whisper(taker, player, "Thank you kindly.".into());
+        if !is_willing || !self.is_near(player, taker, REACH) || self.room(taker, None) == 0 {
+            return Err(WeenieError::None);
         }
+        self.check_loose(player, object_id)?;
+        let item = self.take(player, player, object_id, Some(amount).filter(|it| *it != i32::from(offered.count)))?;
+        if item.guid == object_id {
+            self.tell_contained(player, &item, taker, 0);
+            self.tell(player, &item.deletion());
+        }
+        match self.actors[&taker].role {
+            Role::Player => {
+                self.receive(taker, item);
+                self.tell_load(taker);
+            }
+            Role::Warden => self.reward(player, taker),
+            _ => self.whisper(taker, player, "Thank you kindly.".into()),
+        }
+        Ok(())
     }
 }

@@ -21,9 +21,10 @@ impl Realm {
 
     /// As on ACE, using what is not there or is locked counts as done.
     fn try_use(&mut self, player: Guid, object: Guid) -> Result<(), WeenieError> {
+        self.item(player, object).into_iter().for_each(|item| self.use_item(player, item));
         let Some((presence, actor)) = self.presences.get(&player).zip(self.actors.get(&object)) else { return Ok(()) };
         match actor.role {
-            _ if presence.is_asked => return Err(WeenieError::TooBusy),
+            _ if presence.question.is_some() => return Err(WeenieError::TooBusy),
             _ if !self.is_near(player, object, REACH) => return Err(WeenieError::CannotGetThere),
             Role::Portal { leads_to } => self.teleport(player, leads_to),
             Role::Door if self.mishaps.contains(Mishaps::LOCK) => {
@@ -36,6 +37,20 @@ impl Realm {
             Role::Container if presence.viewing == Some(object) => self.close_container(player),
             Role::Container => self.open_container(player, object),
             Role::Bystander | Role::Stroller { .. } => self.whisper(object, player, "Well met, traveller.".into()),
+            Role::Vendor => self.show_wares(player, object),
+            Role::Warden => self.whisper(
+                object,
+                player,
+                "Robbers have broken into the crypt, beyond the arch. Bring me a ruby of theirs.".into(),
+            ),
+            Role::Lifestone => {
+                let here = self.actors[&player].position;
+                self.careers.get_mut(&player).into_iter().for_each(|career| career.lifestone = Some(here));
+                self.inform(
+                    player,
+                    "You have attuned yourself to this lifestone. You will come back here when you die.".into(),
+                );
+            }
             Role::Player | Role::Monster { .. } | Role::Litter(_) => {}
         }
         Ok(())

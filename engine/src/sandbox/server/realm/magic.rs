@@ -1,12 +1,15 @@
-//! Spells that cost nothing and never fizzle.
+//! Spells that burn no components and never fizzle.
 
 use super::{Realm, Slip};
 use crate::dat::records::{Attribute, MotionCommand};
 use crate::net::messages::*;
-use crate::sandbox::content::{LIFESTONE_RECALL, SPELLS, STRENGTH_SELF, STRENGTHENED};
+use crate::sandbox::content::{FLAME_BOLT, HEAL_SELF, LIFESTONE_RECALL, SPELL_MANA, STRENGTH_SELF, STRENGTHENED};
+use crate::sandbox::server::career::{HEALTH, MANA};
+use crate::sandbox::server::item::ItemKind;
 use crate::space::Guid;
 
 const RANGE: f32 = 8.0;
+const BOLT_RANGE: f32 = 30.0;
 
 impl Realm {
     pub(super) fn cast(&mut self, player: Guid, spell: SpellId, target: Option<Guid>) {
@@ -21,21 +24,52 @@ impl Realm {
             return Err(WeenieError::ActionCancelled);
         }
         match (spell, target) {
-            _ if !SPELLS.contains(&spell) => return Err(WeenieError::UnknownSpell),
-            (LIFESTONE_RECALL, _) => self.teleport(player, self.start),
+            _ if !self.careers[&player].spells.contains(&spell) => return Err(WeenieError::UnknownSpell),
+            _ if self.carried(player, ItemKind::Scarab).and(self.carried(player, ItemKind::Taper)).is_none() => {
+                return Err(WeenieError::MissingComponents);
+            }
+            _ if self.careers[&player].vitals[MANA].current < SPELL_MANA => return Err(WeenieError::NotEnoughMana),
+            (LIFESTONE_RECALL, _) => self.recall(player),
             (_, None) => return Err(WeenieError::TargetNotAcquired),
-            (_, Some(target)) if (spell == STRENGTH_SELF) != (target == player) => {
+            (_, Some(target)) if matches!(spell, STRENGTH_SELF | HEAL_SELF) != (target == player) => {
                 return Err(WeenieError::WrongKindOfTarget);
             }
-            (_, Some(target)) if !self.is_near(player, target, RANGE) => return Err(WeenieError::OutOfRange),
+            (_, Some(target))
+                if !self.is_near(player, target, if spell == FLAME_BOLT { BOLT_RANGE } else { RANGE }) =>
+            {
+                return Err(WeenieError::OutOfRange);
+            }
+            (FLAME_BOLT, Some(target)) => {
+                self.conjure(player, target);
+                self.wound(player, target, DamageType::FIRE, 12);
+            }
+            (HEAL_SELF, _) => {
+                self.conjure(player, player);
+                self.change_vital(player, HEALTH, 20);
+            }
             (_, Some(target)) => self.strengthen(player, spell, target),
         }
+        self.change_vital(player, MANA, -SPELL_MANA.cast_signed());
         Ok(())
     }
 
-    pub(super) fn strengthen(&mut self, caster: Guid, spell: SpellId, target: Guid) {
+    pub(super) fn forget_spell(&mut self, player: Guid, spell_id: LayeredSpell) {
+        if self.careers.get_mut(&player).is_some_and(|career| career.spells.remove(&spell_id.id)) {
+            self.tell_event(player, GameEvent::MagicRemoveSpell { spell_id });
+        }
+    }
+
+    fn conjure(&mut self, caster: Guid, target: Guid) {
         self.gesture(caster, MotionCommand::MagicBlast);
         self.broadcast(target, &ServerMessage::PlayEffect { object_id: target, script_type: STRENGTHENED, speed: 1.0 });
+    }
+
+    pub(super) fn strengthen(&mut self, caster: Guid, spell: SpellId, target: Guid) {
+        self.conjure(caster, target);
+        if let Some(career) = self.careers.get_mut(&target) {
+            career.enchantments.retain(|(it, _)| it.id.id != spell);
+            career.enchantments.push((strength(spell, caster), self.now.as_secs_f64()));
+        }
         self.tell_event(target, GameEvent::MagicUpdateEnchantment(strength(spell, caster)));
     }
 }

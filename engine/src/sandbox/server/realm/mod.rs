@@ -1,23 +1,32 @@
 //! The world as the server knows it: who is where, who can see whom, and what players' actions do.
 
+mod actions;
+mod advancement;
+mod arrival;
+mod belongings;
 mod combat;
+mod commerce;
 mod equipment;
+mod errands;
+mod fellowships;
 mod fixtures;
 mod magic;
 mod mishaps;
 mod movement;
 mod sight;
 mod speech;
+mod ties;
 
 use super::ServerError;
-use super::cast::{self, Actor, Role};
-use super::item::{Item, ItemKind};
+use super::career::Career;
+use super::cast::Actor;
 use super::residents;
 use super::slips::{Slip, Slips};
+use crate::game::Lore;
 use crate::net::Queue;
 use crate::net::messages::*;
 use crate::physics::{Blocks, Mover, Stage};
-use crate::sandbox::{content, files};
+use crate::sandbox::files;
 use crate::space::{CellId, Frame, Guid, Location, Position};
 use crate::wire::Wire;
 use glam::{Quat, Vec3};
@@ -29,8 +38,6 @@ const HOLTBURG: Position = Position {
     frame: Frame { origin: Vec3::new(84.0, 7.1, 94.0), orientation: Quat::from_xyzw(0.0, 0.0, -0.078_459, 0.996_917) },
 };
 const LONGEST_IN_PORTAL: Duration = Duration::from_mins(5);
-/// A player's instance is its number of logins. Starting well above 0 shows up a client that takes it to be 0.
-const EARLIER_LOGINS: Stamp = Stamp(436);
 /// How often everyone's surroundings are looked at again, and moving townsfolk reported.
 const SURVEY_EVERY: Duration = Duration::from_millis(500);
 
@@ -51,12 +58,13 @@ struct Presence {
     jumped_at: Duration,
     events_sent: u32,
     combat_mode: CombatMode,
-    /// What it is attacking, and when its next blow lands.
-    foe: Option<(Guid, Duration)>,
+    foe: Option<combat::Assault>,
+    errand: Option<errands::Errand>,
+    deal: Option<commerce::Deal>,
     /// The container that it has open.
     viewing: Option<Guid>,
-    /// Until it answers, it is too busy to use anything.
-    is_asked: bool,
+    /// With its number and its asker. Until it answers, it is too busy to use anything.
+    question: Option<(Question, u32, Guid)>,
 }
 
 /// Something that will happen by itself.
@@ -81,6 +89,11 @@ pub(super) struct Realm {
     presences: BTreeMap<Guid, Presence>,
     /// Characters between logins.
     resting: BTreeMap<Guid, Actor>,
+    careers: BTreeMap<Guid, Career>,
+    bands: Vec<fellowships::Band>,
+    books: BTreeMap<Guid, Vec<String>>,
+    inscriptions: BTreeMap<Guid, String>,
+    lore: Arc<Lore>,
     chores: BTreeMap<(Duration, Guid), Chore>,
     mishaps: mishaps::Mishaps,
     last_dynamic: u32,
@@ -92,7 +105,7 @@ pub(super) struct Realm {
 }
 
 impl Realm {
-    pub(super) fn new(blocks: &Blocks, start: Option<Location>) -> Result<Self, ServerError> {
+    pub(super) fn new(blocks: &Blocks, lore: Arc<Lore>, start: Option<Location>) -> Result<Self, ServerError> {
         let location = start.unwrap_or(Location::OnGround(HOLTBURG));
         let (mut stage, landblock) = (Stage::default(), location.position().cell.landblock());
         stage.centre_on(blocks, landblock);
@@ -107,6 +120,11 @@ impl Realm {
             actors: residents.into_iter().map(|actor| (actor.guid(), actor)).collect(),
             presences: BTreeMap::new(),
             resting: BTreeMap::new(),
+            careers: BTreeMap::new(),
+            bands: Vec::new(),
+            books: BTreeMap::new(),
+            inscriptions: BTreeMap::new(),
+            lore,
             chores: [((Duration::ZERO, residents::CHEST), Chore::Restock(residents::CHEST))].into(),
             mishaps: Default::default(),
             last_dynamic: FIRST_DYNAMIC,
@@ -168,7 +186,6 @@ impl Realm {
         self.chores.insert((self.now + Duration::from_secs(seconds), about), chore);
     }
 
-    /// ACE would lead a player to what is further away. Here it must walk by itself.
     fn is_near(&self, player: Guid, object: Guid, metres: f32) -> bool {
         let both = self.actors.get(&player).zip(self.actors.get(&object));
         both.is_some_and(|(player, object)| player.position.offset_to(&object.position).length() <= metres)
@@ -178,89 +195,8 @@ impl Realm {
         self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatType::Broadcast });
     }
 
-    pub(super) fn enter(&mut self, address: SocketAddr, character: &Character) {
-        let guid = character.character_id;
-        if let Some(earlier) = self.presences.get(&guid) {
-            self.leave(earlier.address);
-        }
-        let looks = if self.is_home { content::dyes(guid.0) } else { Default::default() };
-        let mut actor = self.resting.remove(&guid).unwrap_or_else(|| {
-            let mut actor = Actor::human(guid, &character.name, Role::Player, self.start, looks).armed();
-            actor.stamps().instance = EARLIER_LOGINS;
-            actor.items.push(Item::new(self.fresh_guid(), ItemKind::Wand));
-            actor
-        });
-        actor.set_hidden(true);
-        actor.begin_afresh();
-        actor.watchers = [guid].into();
-        let description = cast::player_description(&actor);
-        let creations: Vec<_> =
-            [actor.creation()].into_iter().chain(actor.items.iter().map(|item| actor.item_creation(item))).collect();
-        let presence = Presence {
-            address,
-            known: [guid].into(),
-            in_portal_since: Some(self.now),
-            reported_at: self.now,
-            footing: actor.position,
-            jumped_at: Duration::ZERO,
-            events_sent: 0,
-            combat_mode: CombatMode::Peace,
-            foe: None,
-            viewing: None,
-            is_asked: false,
-        };
-        self.actors.insert(guid, actor);
-        self.presences.insert(guid, presence);
-        self.tell_event(guid, description);
-        self.inform(guid, "Welcome to the acdream sandbox.".into());
-        self.tell(guid, &ServerMessage::PlayerCreate { character_id: guid });
-        creations.iter().for_each(|creation| self.tell(guid, creation));
-        self.show_surroundings(guid);
-    }
-
-    pub(super) fn leave(&mut self, address: SocketAddr) {
-        let Some(guid) = self.presences.iter().find(|(_, presence)| presence.address == address).map(|(guid, _)| *guid)
-        else {
-            return;
-        };
-        for known in self.presences.remove(&guid).into_iter().flat_map(|presence| presence.known) {
-            self.actors.get_mut(&known).into_iter().for_each(|actor| _ = actor.watchers.remove(&guid));
-        }
-        let actor = self.remove(guid);
-        self.resting.extend(actor.map(|actor| (guid, actor)));
-    }
-
-    pub(super) fn act(&mut self, player: Guid, action: GameAction) {
-        match action {
-            GameAction::LoginComplete => self.finish_teleport(player),
-            GameAction::AutonomousPosition(report) => self.accept_position(player, &report),
-            GameAction::MoveToState { raw_motion_state, report } => {
-                self.accept_keys(player, &raw_motion_state, &report)
-            }
-            GameAction::Jump(jump) => self.accept_jump(player, &jump),
-            GameAction::Talk { message } => self.talk(player, message),
-            GameAction::Emote { message: text } => {
-                self.call_out(player, |sender_name| ServerMessage::EmoteText { sender_id: player, sender_name, text });
-            }
-            GameAction::GetAndWieldItem { object_id, slot } => self.wield(player, object_id, slot),
-            GameAction::PutItemInContainer { object_id, container_id, .. } => {
-                self.stow(player, object_id, container_id)
-            }
-            GameAction::DropItem { object_id } => self.drop_item(player, object_id),
-            GameAction::GiveObjectRequest { target_id, object_id, .. } => self.give(player, object_id, target_id),
-            GameAction::Use { object_id } => self.use_object(player, object_id),
-            GameAction::NoLongerViewingContents { .. } => self.close_container(player),
-            GameAction::ChangeCombatMode { mode } => self.change_combat_mode(player, mode),
-            GameAction::QueryHealth { object_id } => self.tell_health(player, object_id),
-            GameAction::TargetedMeleeAttack { object_id, .. } => self.attack(player, object_id),
-            GameAction::CancelAttack => self.end_attack(player),
-            GameAction::CastTargetedSpell { object_id, spell_id } => self.cast(player, spell_id.id, Some(object_id)),
-            GameAction::CastUntargetedSpell { spell_id } => self.cast(player, spell_id.id, None),
-            GameAction::Tell { message, target_name } => self.pass_on_tell(player, &target_name, message),
-            GameAction::ConfirmationResponse { accepted, .. } => self.take_answer(player, accepted),
-            GameAction::PingRequest => self.tell_event(player, GameEvent::PingResponse),
-            _ => {}
-        }
+    fn object(&mut self, player: Guid, r#type: WeenieError) {
+        self.tell_event(player, GameEvent::WeenieError { r#type });
     }
 
     pub(super) fn tick(&mut self, now: Duration) {
@@ -278,7 +214,9 @@ impl Realm {
         if elapsed >= SURVEY_EVERY {
             self.surveyed_at = now;
             self.stroll(elapsed.as_secs_f32());
+            self.watch_errands();
             self.land_blows();
+            self.recover();
             self.survey();
         }
     }

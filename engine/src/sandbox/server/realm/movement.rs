@@ -4,7 +4,7 @@ use super::{Realm, Slip, mishaps::Mishaps};
 use crate::dat::records::MotionCommand;
 use crate::motion::{self, Controls, Gait};
 use crate::net::messages::*;
-use crate::sandbox::server::cast::{self, Role};
+use crate::sandbox::server::cast::Role;
 use crate::space::{Frame, Guid, Position};
 use glam::Vec3;
 use std::time::Duration;
@@ -46,7 +46,14 @@ impl Realm {
         let Some(actor) = self.actors.get_mut(&player) else { return };
         let controls = Controls::from(keys);
         let controls = if report.contact.contains(Stance::CHARGING_JUMP) { controls.on_the_spot() } else { controls };
-        let motion = actor.begin(Gait::of(controls, motion::run_rate(cast::QUICKNESS, 0.0)).into(), true);
+        let mut state = MotionState::from(Gait::of(controls, motion::run_rate(self.careers[&player].run_skill(), 0.0)));
+        let posture = keys
+            .forward_command
+            .filter(|it| matches!(it, MotionCommand::Sitting | MotionCommand::Crouch | MotionCommand::Sleeping));
+        (state.forward_command, state.commands) =
+            (posture.map(MotionCommand::index).or(state.forward_command), keys.commands.clone());
+        let motion = actor.begin(state, true);
+        actor.motion.commands.clear();
         self.broadcast(player, &motion);
         self.accept_position(player, report);
     }
@@ -62,7 +69,7 @@ impl Realm {
         );
     }
 
-    /// Has a player's body do something once.
+    /// Has a body do something once.
     pub(super) fn gesture(&mut self, player: Guid, motion: MotionCommand) {
         let Some(actor) = self.actors.get_mut(&player) else { return };
         let action =
@@ -75,6 +82,7 @@ impl Realm {
     pub(super) fn teleport(&mut self, player: Guid, to: Position) {
         let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
         (presence.in_portal_since, presence.footing, actor.position) = (Some(self.now), to, to);
+        presence.errand = None;
         let teleport = PaddedStamp(actor.stamps().teleport.advance());
         if self.mishaps.strikes(Mishaps::LIMBO) {
             return self.tell(player, &ServerMessage::PlayerTeleport { teleport });

@@ -1,7 +1,7 @@
 //! Speech, and the commands that begin with `@`.
 
 use super::{Order, Realm};
-use crate::net::messages::{ChatType, GameEvent, ServerMessage, Tell, WeenieError};
+use crate::net::messages::*;
 use crate::sandbox::content::STRENGTH_SELF;
 use crate::space::{Guid, Location};
 use std::time::Duration;
@@ -24,12 +24,45 @@ impl Realm {
     /// Tells all in earshot of a speaker, whose name the message is made from.
     pub(super) fn call_out(&mut self, speaker: Guid, message: impl FnOnce(String) -> ServerMessage) {
         let Some((here, name)) = self.actors.get(&speaker).map(|actor| (actor.position, actor.name())) else { return };
-        self.post(&message(name), |_, _, listener| here.offset_to(&listener.position).length() <= EARSHOT);
+        let deaf = self.deaf_to(speaker);
+        self.post(&message(name), |guid, _, listener| {
+            here.offset_to(&listener.position).length() <= EARSHOT && !deaf.contains(&guid)
+        });
+    }
+
+    fn deaf_to(&self, speaker: Guid) -> Vec<Guid> {
+        self.careers.iter().filter(|(_, it)| it.squelched.contains(&speaker)).map(|(guid, _)| *guid).collect()
+    }
+
+    /// The speaker is not named to itself.
+    pub(super) fn speak_on(&mut self, player: Guid, channel: Channel, message: &str) {
+        let hearers =
+            if channel == Channel::Fellowship { self.fellows(player) } else { self.kin(player, Some(channel)) };
+        if hearers.is_empty() {
+            return self.inform(player, "There is nobody on that channel.".into());
+        }
+        for hearer in hearers.into_iter().filter(|it| *it != player).chain([player]) {
+            let sender_name = if hearer == player { String::new() } else { self.actors[&player].name() };
+            self.tell_event(hearer, GameEvent::ChannelBroadcast { channel, sender_name, message: message.into() });
+        }
+    }
+
+    pub(in crate::sandbox::server) fn speak_in_room(&mut self, player: Guid, mut message: RoomMessage) {
+        let (RoomBody::Say { room_id, speech, .. }, Some(speaker)) = (message.body, self.actors.get(&player)) else {
+            return;
+        };
+        let (members, deaf) =
+            ((speech.chat_type == RoomType::Allegiance).then(|| self.kin(player, None)), self.deaf_to(player));
+        message.body = RoomBody::Heard { room_id, display_name: speaker.name(), speech };
+        let hears = |guid, _: &_, _: &_| members.as_ref().is_none_or(|it| it.contains(&guid)) && !deaf.contains(&guid);
+        self.post(&ServerMessage::TurbineChat(Box::new(message)), hears);
     }
 
     pub(super) fn pass_on_tell(&mut self, player: Guid, name: &str, message: String) {
         let is_called = |guid: &Guid| self.actors[guid].name().eq_ignore_ascii_case(name.trim());
-        let Some(hearer) = self.presences.keys().copied().find(is_called) else {
+        let Some(hearer) =
+            self.presences.keys().copied().find(is_called).filter(|it| !self.deaf_to(player).contains(it))
+        else {
             return self.tell_event(player, GameEvent::WeenieError { r#type: WeenieError::CharacterNotAvailable });
         };
         let text = format!("You tell {}, \"{message}\"", self.actors[&hearer].name());

@@ -1,0 +1,77 @@
+//! The player's own keys, over retail's.
+
+use super::{Action, ActionId, Chord, Modifiers};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Only the actions that have been changed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Bindings(BTreeMap<ActionId, Vec<Chord>>);
+
+impl Bindings {
+    /// A key that the player has given to one action no longer does its usual one.
+    pub(crate) fn keys(&self, id: ActionId) -> Vec<Chord> {
+        let is_free = |chord: &Chord| !self.0.values().any(|taken| taken.contains(chord));
+        let usual = || id.usual_keys().iter().filter_map(|it| it.parse().ok()).filter(is_free).collect();
+        self.0.get(&id).cloned().unwrap_or_else(usual)
+    }
+
+    /// Shift and Alt are held to walk and to sidestep, so a key works under them unless it has a meaning with them.
+    pub(crate) fn action(&self, chord: Chord) -> Option<Action> {
+        let find = |chord: Chord| ActionId::all().find(|id| self.keys(*id).contains(&chord));
+        let modifiers = if Modifiers::of(chord.key).is_empty() { Modifiers::CTRL } else { Modifiers::empty() };
+        find(chord).or_else(|| find(Chord { modifiers: chord.modifiers & modifiers, ..chord })).map(ActionId::action)
+    }
+
+    /// Its first key, to be shown beside an action.
+    pub(crate) fn hint(&self, action: Action) -> String {
+        let keys = ActionId::all().filter(|id| id.action() == action).flat_map(|id| self.keys(id));
+        keys.map(String::from).next().unwrap_or("no key".into())
+    }
+
+    /// Takes the key from whatever had it.
+    pub(crate) fn bind(&mut self, id: ActionId, chord: Chord) {
+        self.0.values_mut().for_each(|keys| keys.retain(|it| *it != chord));
+        let others = self.keys(id).into_iter().filter(|it| *it != chord);
+        self.0.insert(id, others.chain([chord]).collect());
+    }
+
+    pub(crate) fn unbind(&mut self, id: ActionId, chord: Chord) {
+        self.0.insert(id, self.keys(id).into_iter().filter(|it| *it != chord).collect());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Hold;
+
+    fn action(bindings: &Bindings, keys: &str) -> Option<Action> {
+        bindings.action(keys.parse().unwrap())
+    }
+
+    #[test]
+    fn each_usual_key_does_its_own_action() {
+        for id in ActionId::all() {
+            id.usual_keys().iter().for_each(|it| assert_eq!(action(&Bindings::default(), it), Some(id.action())));
+        }
+    }
+
+    #[test]
+    fn walking_hides_no_key_but_ctrl_does() {
+        let usual = Bindings::default();
+        assert_eq!(action(&usual, "Shift+W"), Some(Action::Hold(Hold::Forward)));
+        assert_eq!(action(&usual, "Shift+Ctrl+2"), Some(Action::Shortcut(1)));
+        assert_eq!(action(&usual, "Ctrl+C"), None);
+    }
+
+    #[test]
+    fn a_key_that_is_given_away_leaves_its_old_action() {
+        let (mut bindings, id) = (Bindings::default(), |name: &str| ActionId::try_from(name.to_owned()).unwrap());
+        bindings.bind(id("back"), "S".parse().unwrap());
+        assert_eq!((action(&bindings, "S"), bindings.keys(id("stop"))), (Some(Action::Hold(Hold::Back)), vec![]));
+        bindings.bind(id("jump"), "X".parse().unwrap());
+        bindings.unbind(id("jump"), "Space".parse().unwrap());
+        assert_eq!((action(&bindings, "X"), action(&bindings, "Space")), (Some(Action::Hold(Hold::Jump)), None));
+    }
+}

@@ -1,0 +1,117 @@
+//! A key with its modifiers, and how it is written. Keys go by position, so they lie together on any layout.
+
+use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr, sync::LazyLock};
+use winit::keyboard::KeyCode::{self, *};
+
+bitflags::bitflags! {
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub(crate) struct Modifiers: u8 {
+        const CTRL = 1;
+        const ALT = 2;
+        const SHIFT = 4;
+    }
+}
+
+const MODIFIERS: [(Modifiers, &str, &[KeyCode]); 3] = [
+    (Modifiers::CTRL, "Ctrl", &[ControlLeft, ControlRight, SuperLeft, SuperRight]),
+    (Modifiers::ALT, "Alt", &[AltLeft, AltRight]),
+    (Modifiers::SHIFT, "Shift", &[ShiftLeft, ShiftRight]),
+];
+
+impl Modifiers {
+    pub(crate) fn of(key: KeyCode) -> Self {
+        MODIFIERS.iter().filter(|(.., keys)| keys.contains(&key)).map(|it| it.0).collect()
+    }
+}
+
+#[rustfmt::skip]
+const WORDS: &[KeyCode] = &[
+    KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM, KeyN, KeyO, KeyP, KeyQ, KeyR, KeyS,
+    KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ, Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8,
+    Digit9, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12, F13, F14, F15, F16, F17, F18, F19, F20, F21, F22, F23,
+    F24, ArrowUp, ArrowDown, ArrowLeft, ArrowRight, Space, Enter, Tab, Escape, Backspace, Insert, Delete, Home, End,
+    PageUp, PageDown, CapsLock, NumLock, ScrollLock, Pause, PrintScreen, ContextMenu, IntlBackslash, IntlRo, IntlYen,
+    ShiftLeft, ShiftRight, ControlLeft, ControlRight, AltLeft, AltRight, Numpad0, Numpad1, Numpad2, Numpad3, Numpad4,
+    Numpad5, Numpad6, Numpad7, Numpad8, Numpad9, NumpadAdd, NumpadSubtract, NumpadMultiply, NumpadDivide,
+    NumpadDecimal, NumpadEnter,
+];
+
+#[rustfmt::skip]
+const SIGNS: [(KeyCode, &str); 11] = [
+    (Backquote, "`"), (Minus, "-"), (Equal, "="), (BracketLeft, "["), (BracketRight, "]"), (Backslash, "\\"),
+    (Semicolon, ";"), (Quote, "'"), (Comma, ","), (Period, "."), (Slash, "/"),
+];
+
+/// The first name of a key is the one that is shown.
+static NAMES: LazyLock<Vec<(KeyCode, String)>> = LazyLock::new(|| {
+    let short =
+        |key: &KeyCode| ["Key", "Digit", "Arrow"].iter().fold(format!("{key:?}"), |it, cut| it.replace(cut, ""));
+    let others = SIGNS.into_iter().chain([(Escape, "Esc"), (Enter, "Return"), (Delete, "Del")]);
+    WORDS.iter().map(|key| (*key, short(key))).chain(others.map(|(key, name)| (key, name.into()))).collect()
+});
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Chord {
+    pub modifiers: Modifiers,
+    pub key: KeyCode,
+}
+
+impl Chord {
+    /// One that has no name could not be saved.
+    pub(crate) fn name(self) -> Option<&'static str> {
+        NAMES.iter().find(|(key, _)| *key == self.key).map(|(_, name)| name.as_str())
+    }
+}
+
+impl fmt::Display for Chord {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        MODIFIERS.iter().filter(|it| self.modifiers.contains(it.0)).try_for_each(|it| write!(f, "{}+", it.1))?;
+        f.write_str(self.name().unwrap_or_default())
+    }
+}
+
+impl FromStr for Chord {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let read = || {
+            let mut words = text.rsplit('+').map(|word| word.replace(' ', ""));
+            let name = words.next()?;
+            let key = NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(&name))?.0;
+            let modifiers = words.map(|word| Some(MODIFIERS.iter().find(|it| it.1.eq_ignore_ascii_case(&word))?.0));
+            Some(Self { modifiers: modifiers.collect::<Option<_>>()?, key })
+        };
+        read().ok_or_else(|| format!("`{text}` is no key; write such as W, F5, PageUp, Numpad4 or Ctrl+1"))
+    }
+}
+
+impl TryFrom<String> for Chord {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Chord> for String {
+    fn from(chord: Chord) -> Self {
+        chord.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_chord_is_read_back_as_it_is_written_in_any_letter_case() {
+        for (key, bits) in NAMES.iter().flat_map(|(key, _)| (0..8).map(|bits| (*key, bits))) {
+            let chord = Chord { key, modifiers: Modifiers::from_bits_truncate(bits) };
+            assert_eq!(chord.to_string().to_uppercase().parse(), Ok(chord));
+        }
+        assert_eq!("shift + page up".parse::<Chord>().unwrap().to_string(), "Shift+PageUp");
+        assert!(["", "+", "Ctrl+", "Hyper+W", "WW"].iter().all(|text| text.parse::<Chord>().is_err()));
+    }
+}

@@ -1,0 +1,11 @@
+//! The keyboard: what can be asked for, which keys ask for it, and which are down.
+
+mod action;
+mod bindings;
+mod chord;
+mod held;
+
+pub(crate) use action::{Action, ActionId, Fight, Hold, Lens, SECTIONS};
+pub(crate) use bindings::Bindings;
+pub(crate) use chord::{Chord, Modifiers};
+pub(crate) use held::Keys;

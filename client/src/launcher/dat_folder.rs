@@ -1,0 +1,35 @@
+//! Finding the player's dats, and judging a folder that has been named.
+
+use acdream_engine::dat::{DatKind, Dats};
+use acdream_engine::land::Assets;
+use std::path::{Path, PathBuf};
+
+/// Where the game's installer puts it, under a Windows drive.
+const INSTALLED: [&str; 3] =
+    ["Turbine/Asheron's Call", "Program Files (x86)/Turbine/Asheron's Call", "Program Files/Turbine/Asheron's Call"];
+/// The drives of Wine and of Lutris, under the home folder.
+const WINE_DRIVES: [&str; 2] = [".wine/drive_c", "Games/asherons-call/drive_c"];
+
+/// Looks in the working folder, beside the program, and where the game is usually installed.
+pub(crate) fn find() -> Option<PathBuf> {
+    let beside = std::env::current_exe().ok().and_then(|it| Some(it.parent()?.to_owned()));
+    let wine = dirs::home_dir().into_iter().flat_map(|home| WINE_DRIVES.map(|it| home.join(it)));
+    let drives = cfg!(windows).then(|| PathBuf::from("C:\\")).into_iter().chain(wine);
+    let installed = drives.flat_map(|drive| INSTALLED.map(|it| drive.join(it)));
+    std::env::current_dir().into_iter().chain(beside).chain(installed).find(|it| judge(it).is_ok())
+}
+
+/// A path as it is pasted or typed: perhaps in quotes, or from `~`.
+pub(super) fn as_typed(text: &str) -> Option<PathBuf> {
+    let path = Path::new(text.trim().trim_matches('"'));
+    let from_home = path.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+    std::path::absolute(from_home.as_deref().unwrap_or(path)).ok()
+}
+
+/// Gives the folder, also when one of its files is named, and a word on what it holds.
+pub(super) fn judge(path: &Path) -> anyhow::Result<(PathBuf, String)> {
+    let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path);
+    let assets = Assets::new(Dats::open(folder)?)?;
+    let names: Vec<&str> = assets.dats().archives().map(|(dat, _)| DatKind::file_name(dat)).collect();
+    Ok((folder.into(), format!("Found {}.", names.join(", "))))
+}

@@ -1,0 +1,82 @@
+//! What is typed to log in, and turning it into a ticket.
+
+use super::vault::{Vault, entry_name};
+use crate::settings::{Account, Server, Settings};
+use crate::startup::Ticket;
+use acdream_engine::link::ServerAddress;
+use acdream_engine::net::{Credentials, Password};
+use anyhow::Context;
+
+#[derive(Clone, Default)]
+pub(super) struct Form {
+    pub address: String,
+    pub account: String,
+    pub password: String,
+    pub keeps_password: bool,
+    /// What another launcher passed, for the address and the account that it named.
+    pub given: Option<(String, Password)>,
+}
+
+impl Form {
+    pub(super) fn server(&self) -> Option<ServerAddress> {
+        self.address.parse().ok()
+    }
+
+    pub(super) fn saved<'a>(&self, settings: &'a Settings) -> Option<&'a Account> {
+        settings
+            .servers
+            .get(&self.server()?)?
+            .accounts
+            .iter()
+            .find(|it| it.name.eq_ignore_ascii_case(self.account.trim()))
+    }
+
+    pub(super) fn is_in_keyring(&self, settings: &Settings) -> bool {
+        self.saved(settings).is_some_and(|it| it.in_keyring)
+    }
+
+    pub(super) fn given_password(&self) -> Option<Password> {
+        let entry = entry_name(&self.server()?, &self.account);
+        self.given.clone().filter(|it| it.0 == entry).map(|it| it.1)
+    }
+
+    /// With the server's last account, if none is named.
+    pub(super) fn of(address: &ServerAddress, server: &Server, account: Option<&Account>) -> Self {
+        let Account { name, in_keyring } = account.or(server.accounts.first()).cloned().unwrap_or_default();
+        Self { address: address.to_string(), account: name, keeps_password: in_keyring, ..Self::default() }
+    }
+
+    /// It may wait for the keyring and for the name server. Says too whether the keyring now has the password.
+    pub(super) fn ticket(&self, vault: &dyn Vault, was_kept: bool) -> anyhow::Result<(Ticket, bool)> {
+        let server: ServerAddress = self.address.parse()?;
+        let (entry, is_typed) = (entry_name(&server, &self.account), !self.password.is_empty());
+        let password = match self.given_password() {
+            Some(given) if !is_typed => given,
+            None if !is_typed && was_kept => {
+                vault.get(&entry).context("type the password, as the keyring did not give it")?.into()
+            }
+            _ => self.password.clone().into(),
+        };
+        let (credentials, address) = (Credentials::new(&self.account, password.clone())?, server.resolve()?);
+        match self.keeps_password {
+            true if is_typed => vault
+                .set(&entry, &self.password)
+                .context("the keyring cannot keep the password; untick the box to play without it")?,
+            false if was_kept => vault.forget(&entry).context("the keyring did not forget the password")?,
+            _ => {}
+        }
+        Ok((
+            Ticket { address, account: credentials.account().into(), password },
+            self.keeps_password && (is_typed || was_kept),
+        ))
+    }
+
+    pub(super) fn remember(&self, settings: &mut Settings, in_keyring: bool) {
+        let (Some(address), name) = (self.server(), self.account.trim().to_owned()) else { return };
+        let unlisted = || Server { name: address.to_string(), ..Server::default() };
+        let accounts = &mut settings.servers.entry(address.clone()).or_insert_with(unlisted).accounts;
+        accounts.retain(|it| !it.name.eq_ignore_ascii_case(&name));
+        accounts.insert(0, Account { name, in_keyring });
+        settings.last_server = Some(address);
+    }
+}

@@ -1,0 +1,184 @@
+//! How the launcher looks.
+
+use super::{Answer, Form, Launcher, dat_folder};
+use crate::settings::Settings;
+use crate::startup::{Order, Venue};
+use crate::ui::{theme, widgets};
+use egui::{Align2, Key, TextEdit, Ui, vec2};
+
+const LONGEST_PATH: usize = 4096;
+const LONGEST_FIELD: usize = 255;
+
+fn report(ui: &mut Ui, outcome: Result<&String, &String>) {
+    let (ink, text) = outcome.map_or_else(|it| (theme::BAD, widgets::sentence(it)), |it| (theme::GOOD, it.clone()));
+    ui.colored_label(ink, text);
+}
+
+impl Launcher {
+    pub(crate) fn show(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<Order> {
+        let (mut order, ctx) = (self.take_answer(settings), ui.ctx().clone());
+        let dropped = ctx.input(|it| it.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        dropped.into_iter().for_each(|path| self.take_path(&path, settings));
+        let is_entered = ctx.input(|it| it.key_pressed(Key::Enter))
+            && ctx.memory(|it| it.focused().is_none())
+            && self.errand.is_none();
+        theme::backdrop(ui);
+        widgets::card(&ctx, "launcher", Align2::CENTER_CENTER, 680.0, |ui| {
+            widgets::scroll(ui, "launcher", ctx.content_rect().height() - 40.0, |ui| {
+                if self.errand.is_some() {
+                    ui.disable();
+                }
+                widgets::banner(ui, "acdream", 34.0);
+                ui.vertical_centered(|ui| widgets::hint(ui, "A client for Asheron's Call"));
+                self.data_files(ui, settings);
+                ui.separator();
+                ui.spacing_mut().item_spacing.x = 24.0;
+                ui.columns_const(|[left, right]| {
+                    (left.spacing_mut().item_spacing.x, right.spacing_mut().item_spacing.x) = (6.0, 6.0);
+                    left.vertical(|ui| self.servers(ui, settings));
+                    right.vertical(|ui| self.login(ui, settings, is_entered));
+                });
+                ui.spacing_mut().item_spacing.x = 6.0;
+                self.notice.iter().for_each(|it| report(ui, it.as_ref()));
+                ui.separator();
+                order = self.sandbox(ui, is_entered).or(order.take());
+            });
+        });
+        order
+    }
+
+    fn data_files(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        widgets::section(ui, "Your data files");
+        ui.horizontal(|ui| {
+            let width = ui.available_width() - 84.0;
+            if widgets::field(ui, &mut self.folder, "The folder with client_portal.dat", width, LONGEST_PATH).changed()
+            {
+                self.judge_folder();
+                settings.dats = self.dats().or(settings.dats.take().filter(|_| self.verdict.is_some()));
+            }
+            if ui.button("Browse…").accessible_name("Browse for the folder").clicked() {
+                self.send_for(|_| Ok(Answer::Path(rfd::FileDialog::new().pick_folder())));
+            }
+        });
+        match &self.verdict {
+            Some(verdict) => report(ui, verdict.as_ref().map(|it| &it.1)),
+            None => widgets::hint(
+                ui,
+                "None were found. A real server needs them, and the sandbox does not. They are never written to.",
+            ),
+        }
+    }
+
+    fn servers(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        widgets::section(ui, "Servers");
+        let (chosen, mut forgotten) = (self.form.server(), None);
+        let mut servers: Vec<_> = settings.servers.iter().collect();
+        servers.sort_by_cached_key(|(_, it)| (it.accounts.is_empty(), it.name.to_lowercase()));
+        widgets::scroll(ui, "servers", 152.0, |ui| {
+            ui.set_min_height(152.0);
+            if servers.is_empty() {
+                widgets::hint(
+                    ui,
+                    "Each server that you play on is kept here. You can also import the community's list, or ThwargLauncher's.",
+                );
+            }
+            for (address, server) in servers {
+                let note = server.accounts.first().map_or("", |it| &it.name);
+                let row = widgets::choice(ui, chosen.as_ref() == Some(address), &server.name, note);
+                row.context_menu(|ui| {
+                    forgotten = ui.button("Forget it and its accounts").clicked().then(|| address.clone())
+                });
+                if row
+                    .on_hover_text(
+                        format!("{address}\n{}", server.description.as_deref().unwrap_or_default()).trim_end(),
+                    )
+                    .clicked()
+                {
+                    self.form = Form::of(address, server, None);
+                }
+            }
+        });
+        forgotten.into_iter().for_each(|server| self.forget(settings, server, None));
+        ui.horizontal(|ui| {
+            let field = widgets::field(
+                ui,
+                &mut self.list,
+                "The path of Servers.xml",
+                ui.available_width() - 80.0,
+                LONGEST_PATH,
+            );
+            if ui.button("Import…").clicked() || widgets::is_entered(&field) {
+                match dat_folder::as_typed(&self.list) {
+                    Some(path) => self.import(&path, settings),
+                    None => self.send_for(|_| {
+                        Ok(Answer::Path(rfd::FileDialog::new().add_filter("Server lists", &["xml"]).pick_file()))
+                    }),
+                }
+            }
+        });
+    }
+
+    fn login(&mut self, ui: &mut Ui, settings: &Settings, mut is_entered: bool) {
+        widgets::section(ui, "Log in");
+        let mut fields =
+            widgets::field(ui, &mut self.form.address, "Server, as host:port", f32::INFINITY, LONGEST_FIELD);
+        ui.horizontal(|ui| {
+            let saved = self
+                .form
+                .server()
+                .and_then(|it| settings.servers.get_key_value(&it))
+                .filter(|(_, it)| !it.accounts.is_empty());
+            let width = if saved.is_some() { ui.available_width() - 72.0 } else { f32::INFINITY };
+            let account = widgets::field(ui, &mut self.form.account, "Account", width, LONGEST_FIELD);
+            is_entered |= widgets::is_entered(&fields) || widgets::is_entered(&account);
+            fields |= account;
+            let Some((address, server)) = saved else { return };
+            ui.menu_button("Saved…", |ui| {
+                for account in server.accounts.iter().filter(|it| ui.button(&it.name).clicked()) {
+                    self.form = Form::of(address, server, Some(account));
+                }
+                if let Some(account) =
+                    self.form.saved(settings).filter(|it| ui.button(format!("Forget {}", it.name)).clicked())
+                {
+                    self.forget(settings, address.clone(), Some(account.name.clone()));
+                }
+            });
+        });
+        let is_kept = self.form.is_in_keyring(settings);
+        self.form.keeps_password |= is_kept && fields.changed();
+        let hint = match self.form.given_password() {
+            Some(_) => "The password that your launcher gave",
+            None if is_kept => "The password in the keyring",
+            None => "Password",
+        };
+        let password =
+            TextEdit::singleline(&mut self.form.password).password(true).hint_text(hint).char_limit(LONGEST_FIELD);
+        is_entered |= widgets::is_entered(
+            &ui.add(password.desired_width(f32::INFINITY).margin(vec2(5.0, 3.0))).accessible_name("Password"),
+        );
+        ui.checkbox(&mut self.form.keeps_password, "Keep the password in the system's keyring");
+        widgets::hint(
+            ui,
+            "Most servers make an account at its first login. The game sends its password unencrypted, so use one of its own.",
+        );
+        let is_ready = !self.form.address.trim().is_empty() && !matches!(self.verdict, Some(Err(_)));
+        if widgets::main_button(ui, if self.errand.is_some() { "Waiting…" } else { "Play" }, is_ready)
+            || is_entered && is_ready
+        {
+            self.log_in(settings);
+        }
+    }
+
+    fn sandbox(&self, ui: &mut Ui, is_entered: bool) -> Option<Order> {
+        let mut order = None;
+        widgets::row(ui, "The sandbox needs no server and no data files.", |ui| {
+            if ui.button("Play in the sandbox").clicked() || is_entered && self.form.address.is_empty() {
+                order = Some(Order { dats: None, venue: Venue::Sandbox });
+            }
+            if self.dats().is_some() && ui.button("Walk my dats alone").clicked() {
+                order = Some(Order { dats: self.dats(), venue: Venue::Sandbox });
+            }
+        });
+        order
+    }
+}

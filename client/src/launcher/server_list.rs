@@ -1,0 +1,129 @@
+//! The community's list of servers, and ThwargLauncher's own lists.
+
+use crate::settings::{Server, Settings};
+use acdream_engine::console::counted;
+use acdream_engine::link::ServerAddress;
+use anyhow::{Context, ensure};
+use roxmltree::{Document, Node};
+use std::path::Path;
+
+const LARGEST: u64 = 1 << 20;
+const MOST_SERVERS: usize = 500;
+/// The parser recurses for each level. A list has three.
+const DEEPEST: usize = 32;
+const LONGEST_DESCRIPTION: usize = 500;
+
+/// Adds the servers to those that are saved, and says what came of it. One that has moved keeps its accounts.
+pub(super) fn import(path: &Path, settings: &mut Settings) -> anyhow::Result<String> {
+    let text = acdream_engine::files::read_text(path, LARGEST).map_err(anyhow::Error::from);
+    let (servers, faults) =
+        text.and_then(|it| parse(&it)).with_context(|| format!("cannot import {}", path.display()))?;
+    let mut report = format!("Imported {}.", counted(servers.len(), "server"));
+    for (address, server) in servers {
+        let same = settings.servers.extract_if(.., |at, old| *at == address || old.id.is_some() && old.id == server.id);
+        let accounts = same.flat_map(|(_, old)| old.accounts).collect();
+        settings.servers.insert(address, Server { accounts, ..server });
+    }
+    report.extend(faults.first().map(|first| format!(" Left out {}, as on {first}.", faults.len())));
+    Ok(report)
+}
+
+/// An upper bound, since any tag but a closing or an empty one is taken to open a level.
+fn depth(text: &str) -> usize {
+    let levels = text.split('<').skip(1).scan(0_usize, |level, tag| {
+        let is_empty =
+            tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/') && !inside.contains(['"', '\'']));
+        match tag.as_bytes().first() {
+            Some(b'/') => *level = level.saturating_sub(1),
+            Some(b'!' | b'?') => {}
+            _ => *level += usize::from(!is_empty),
+        }
+        Some(*level)
+    });
+    levels.max().unwrap_or(0)
+}
+
+type Listed = (ServerAddress, Server);
+
+fn parse(text: &str) -> anyhow::Result<(Vec<Listed>, Vec<String>)> {
+    ensure!(depth(text) <= DEEPEST, "it is nested more than {DEEPEST} deep");
+    let document = Document::parse(text).context("it is not XML")?;
+    let items: Vec<Node> = document.descendants().filter(|it| is_called(it, "ServerItem")).collect();
+    ensure!(!items.is_empty(), "it has no ServerItem, so it is not a list of servers");
+    ensure!(items.len() <= MOST_SERVERS, "it has more than {MOST_SERVERS} servers");
+    let (mut servers, mut faults) = (Vec::new(), Vec::new());
+    for item in items {
+        match read(item) {
+            Ok(server) => servers.push(server),
+            Err(why) => faults.push(format!("line {}: {why}", document.text_pos_at(item.range().start).row)),
+        }
+    }
+    Ok((servers, faults))
+}
+
+fn is_called(node: &Node, name: &str) -> bool {
+    node.tag_name().name().eq_ignore_ascii_case(name)
+}
+
+fn read(item: Node) -> anyhow::Result<Listed> {
+    let field = |name: &str| {
+        let words = item.children().find(|it| is_called(it, name))?.text()?.split_whitespace();
+        Some(words.collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty())
+    };
+    let address = match field("server_host") {
+        Some(host) => ServerAddress::new(&host, field("server_port").as_deref())?,
+        None => field("connect_string").context("a server has no address")?.parse()?,
+    };
+    let other_kind = field("emu").filter(|it| !it.eq_ignore_ascii_case("ACE"));
+    let warning = other_kind.map(|it| format!("runs {it}, which acdream was not made for"));
+    let about = [field("type"), field("status"), warning, field("description")].into_iter().flatten();
+    let about: String = about.collect::<Vec<_>>().join(" · ").chars().take(LONGEST_DESCRIPTION).collect();
+    let name = field("alias").or(field("name")).unwrap_or(address.to_string());
+    let (id, description) = (field("id").map(|it| it.to_lowercase()), Some(about).filter(|it| !it.is_empty()));
+    Ok((address, Server { name, id, description, accounts: Vec::new() }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::Store;
+    use proptest::prelude::*;
+
+    const LIST: &str = include_str!("../../tests/data/Servers.xml");
+
+    #[test]
+    fn a_server_that_has_moved_keeps_its_accounts() {
+        let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
+        let (_, mut settings) = Store::open(data.join("settings-1.toml"));
+        assert_eq!(import(&data.join("Servers.xml"), &mut settings).unwrap(), "Imported 2 servers.");
+        let row = |(at, it): (&ServerAddress, &Server)| (at.to_string(), it.description.clone(), it.accounts.len());
+        assert_eq!(
+            settings.servers.iter().map(row).collect::<Vec<_>>(),
+            [
+                ("elder.example.org:9050".into(), Some("runs GDLE, which acdream was not made for".into()), 0),
+                ("new.example.org:9010".into(), Some("PvE · Stable · Hunting & fishing.".into()), 1),
+            ]
+        );
+    }
+
+    #[test]
+    fn what_is_wrong_with_a_list_is_named() {
+        let (servers, faults) = parse(&LIST.replace("9010", "none")).unwrap();
+        assert!(servers.len() == 1 && faults[0].starts_with("line 3: \"none\" is no port"), "{faults:?}");
+        let refusal = |text: &str| parse(text).unwrap_err().to_string();
+        assert!(refusal("<html/>").contains("not a list of servers"));
+        assert!(refusal(&LIST[..300]).contains("not XML"));
+        assert!(["<a>", "<a b='/>'>"].iter().all(|tag| refusal(&tag.repeat(99_999)).contains("nested")));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(9), ..Default::default() })]
+
+        #[test]
+        fn damage_anywhere_invents_no_server(at in 0..LIST.len(), new in "[ -~\né]{1,4}") {
+            if let Ok((servers, faults)) = parse(&format!("{}{new}{}", &LIST[..at], &LIST[at + 1..])) {
+                prop_assert_eq!(servers.len() + faults.len(), 2);
+            }
+        }
+    }
+}

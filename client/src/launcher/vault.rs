@@ -1,0 +1,38 @@
+//! Where passwords are kept, if they are kept at all.
+
+use acdream_engine::link::ServerAddress;
+
+/// Any of these may wait while the system asks its user to unlock it.
+pub(crate) trait Vault: Send + Sync {
+    fn get(&self, name: &str) -> anyhow::Result<String>;
+    fn set(&self, name: &str, password: &str) -> anyhow::Result<()>;
+    fn forget(&self, name: &str) -> anyhow::Result<()>;
+}
+
+/// It names the host, so that a server list which gives a server a new address is handed no password.
+pub(super) fn entry_name(server: &ServerAddress, account: &str) -> String {
+    format!("{}@{server}", account.trim().to_lowercase())
+}
+
+pub(crate) struct SystemKeyring;
+
+fn entry(name: &str) -> keyring::Result<keyring::Entry> {
+    keyring::Entry::new("acdream", name)
+}
+
+impl Vault for SystemKeyring {
+    fn get(&self, name: &str) -> anyhow::Result<String> {
+        Ok(entry(name)?.get_password()?)
+    }
+
+    fn set(&self, name: &str, password: &str) -> anyhow::Result<()> {
+        Ok(entry(name)?.set_password(password)?)
+    }
+
+    fn forget(&self, name: &str) -> anyhow::Result<()> {
+        match entry(name)?.delete_credential() {
+            Err(keyring::Error::NoEntry) => Ok(()),
+            outcome => Ok(outcome?),
+        }
+    }
+}

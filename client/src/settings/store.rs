@@ -1,0 +1,131 @@
+//! The settings file. A save changes only what this client changed, so comments, edits by hand and the saves of
+//! another client that runs beside it all stay.
+
+use super::Settings;
+use acdream_engine::files;
+use anyhow::{Context, anyhow, bail};
+use std::io::{ErrorKind, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
+
+const VERSION: i64 = 1;
+const LARGEST: u64 = 1 << 20;
+
+pub(crate) struct Store {
+    path: PathBuf,
+    /// As they were at the last load or save that worked.
+    known: Settings,
+    /// Why the file cannot be read or written.
+    pub trouble: Option<String>,
+}
+
+impl Store {
+    pub(crate) fn usual_path() -> PathBuf {
+        dirs::config_dir().unwrap_or_default().join("acdream").join("settings.toml")
+    }
+
+    /// A file with a mistake gives the usual settings, and [`Self::trouble`].
+    pub(crate) fn open(path: PathBuf) -> (Self, Settings) {
+        let mut store = Self { path, known: Settings::default(), trouble: None };
+        let outcome = read(&store.path).map(|(_, settings)| store.known = settings);
+        store.report(outcome);
+        let settings = store.known.clone();
+        (store, settings)
+    }
+
+    pub(crate) fn save(&mut self, settings: &Settings) {
+        if *settings != self.known {
+            let outcome = self.write(settings).map(|()| self.known = settings.clone());
+            self.report(outcome);
+        }
+    }
+
+    fn report(&mut self, outcome: anyhow::Result<()>) {
+        let word = |error| format!("{}: {error:#}. Until that is mended, no setting is saved.", self.path.display());
+        let trouble = outcome.err().map(word).map(|text| acdream_engine::wire::printable(&text));
+        trouble.iter().filter(|it| Some(*it) != self.trouble.as_ref()).for_each(|it| tracing::warn!("{it}"));
+        self.trouble = trouble;
+    }
+
+    fn write(&self, settings: &Settings) -> anyhow::Result<()> {
+        // Through a link, as into a folder of dotfiles, it is the real file that is replaced.
+        let path = self.path.canonicalize().unwrap_or(self.path.clone());
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let turn = std::fs::File::create(self.path.with_extension("lock"))?;
+        turn.lock()?;
+        let (mut document, _) = read(&path)?;
+        document.entry("version").or_insert(VERSION.into());
+        let (before, after) = (toml_edit::ser::to_document(&self.known)?, toml_edit::ser::to_document(settings)?);
+        apply(before.as_table(), after.as_table(), document.as_table_mut());
+        let text = document.to_string();
+        anyhow::ensure!(text.len() as u64 <= LARGEST, "it would be larger than {LARGEST} bytes");
+        Ok(files::write_whole(&path, |file| file.write_all(text.as_bytes()))?)
+    }
+}
+
+/// Makes in `file` the changes that lead from `before` to `after`.
+fn apply(before: &dyn TableLike, after: &dyn TableLike, file: &mut dyn TableLike) {
+    before.iter().filter(|(key, _)| !after.contains_key(key)).for_each(|(key, _)| _ = file.remove(key));
+    let nothing = Table::new();
+    for (key, new) in after.iter().filter(|(key, new)| before.get(key).map(Item::to_string) != Some(new.to_string())) {
+        let Some(table) = new.as_table_like() else {
+            let decor = file.get(key).and_then(Item::as_value).map(|old| old.decor().clone());
+            let item = file.entry(key).or_insert(Item::None);
+            *item = new.clone();
+            item.as_value_mut().into_iter().zip(decor).for_each(|(value, decor)| *value.decor_mut() = decor);
+            continue;
+        };
+        if !file.contains_key(key) {
+            let mut section = Table::new();
+            section.set_implicit(true);
+            file.insert(key, section.into());
+        }
+        if let Some(section) = file.get_mut(key).and_then(Item::as_table_like_mut) {
+            apply(before.get(key).and_then(Item::as_table_like).unwrap_or(&nothing), table, section);
+        }
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<(DocumentMut, Settings)> {
+    match files::read_text(path, LARGEST) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Default::default()),
+        text => parse(text?),
+    }
+}
+
+pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)> {
+    let lines: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let mistake = |span: Option<Range<usize>>, why: &str| {
+        let line = span.map_or(0, |span| lines.partition_point(|end| *end < span.start));
+        anyhow!("line {}: {}", line + 1, why.trim().replace('\n', "; "))
+    };
+    let parse = |text: &str| Document::parse(text.to_owned()).map_err(|it| mistake(it.span(), it.message()));
+    // Every name is in lower case, and a person may type it in any.
+    let mut names = Vec::new();
+    find_names(parse(&text)?.as_item(), &mut names);
+    names.into_iter().for_each(|span| text.get_mut(span).into_iter().for_each(str::make_ascii_lowercase));
+
+    let document = parse(&text)?;
+    if let Some((key, version)) = document.get_key_value("version") {
+        let span = key.span().zip(version.span()).map(|(key, value)| key.start..value.end).context("no place")?;
+        match version.as_integer() {
+            Some(VERSION) => text.replace_range(span.clone(), &" ".repeat(span.len())),
+            Some(later @ 2..) => bail!("it is of version {later}, which a later acdream wrote"),
+            _ => return Err(mistake(Some(span), "expected version = 1")),
+        }
+    }
+    let settings = toml_edit::de::from_str(&text).map_err(|it| mistake(it.span(), it.message()))?;
+    Ok((document.into_mut(), settings))
+}
+
+fn find_names(item: &Item, names: &mut Vec<Range<usize>>) {
+    let values = item.as_array().into_iter().flatten().filter_map(|it| Some(it.as_inline_table()? as &dyn TableLike));
+    let sections = item.as_array_of_tables().into_iter().flatten().map(|it| it as &dyn TableLike);
+    for table in item.as_table_like().into_iter().chain(values).chain(sections) {
+        for (name, item) in table.iter() {
+            names.extend(table.key(name).and_then(toml_edit::Key::span));
+            find_names(item, names);
+        }
+    }
+}

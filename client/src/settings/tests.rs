@@ -1,0 +1,84 @@
+use super::*;
+use proptest::prelude::*;
+use std::fs;
+
+/// Every kind of entry, as version 1 wrote it. Later releases must go on reading it.
+const VERSION_1: &str = include_str!("../../tests/data/settings-1.toml");
+
+fn file(bytes: impl AsRef<[u8]>) -> (tempfile::TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my séttings.toml");
+    fs::write(&path, bytes).unwrap();
+    (folder, path)
+}
+
+fn load(bytes: impl AsRef<[u8]>) -> Settings {
+    let (store, settings) = Store::open(file(bytes).1.clone());
+    assert_eq!(store.trouble, None);
+    settings
+}
+
+#[test]
+fn version_1_opens_whole_and_is_saved_whole_in_a_new_folder() {
+    let settings = load(VERSION_1);
+    assert_eq!((settings.interface.scale.0, settings.graphics.quality), (125, Detail::Ultra));
+    assert_eq!(settings.layout[&Panel::Inventory], Placement { open: true, moved: [-40, 12] });
+    assert_eq!(settings.servers[settings.last_server.as_ref().unwrap()].accounts[0].name, "Ash");
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new/settings.toml");
+    Store::open(path.clone()).0.save(&settings);
+    assert_eq!(fs::read_to_string(path).unwrap(), VERSION_1);
+}
+
+#[test]
+fn a_file_as_editors_save_it_reads_the_same() {
+    let shouted = VERSION_1.replace("[sound]", "[Sound]").replace("effects", "EFFECTS").replace("ultra", "Ultra");
+    let windows = format!("\u{FEFF}\n\n{}", shouted.replace("{ name", "{ Name")).replace('\n', "\r\n");
+    assert_eq!(load(&windows), load(VERSION_1));
+    assert_eq!(load(windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), load(VERSION_1));
+}
+
+#[test]
+fn a_mistake_is_reported_by_its_line_and_the_file_is_left_alone() {
+    for (text, expected) in [
+        (&b"version = 1\n[sound]\neffects = 180\n"[..], "line 3: expected a number from 0 to 100"),
+        (b"[sound]\n\nefects = 1\n", "line 3: unknown field `efects`"),
+        (b"[keys]\njump = [\"Spcae\"]\n", "line 2: `Spcae` is no key"),
+        (b"[keys]\nfly = []\n", "line 2: there is no action called `fly`"),
+        (b"\ndats = \"C:\\Turbine\"\n", "line 2: "),
+        (b"[mouse]\nspeed = 20\nSpeed = 30\n", "line 3: duplicate key"),
+        (b"version = 2\nnovelty = 1\n", "it is of version 2"),
+        (b"dats = '\xE9'\n", "UTF-8"),
+    ] {
+        let (_folder, path) = file(text);
+        let (mut store, mut settings) = Store::open(path.clone());
+        settings.mouse.invert = true;
+        store.save(&settings);
+        assert!(store.trouble.as_ref().unwrap().contains(expected), "{:?}", store.trouble);
+        assert_eq!(fs::read(path).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_save_keeps_comments_and_what_another_client_saved_meanwhile() {
+    let (_folder, path) = file("version = 1\n\n[sound]\n# Mine\neffects = 10 # quiet\n");
+    let ((mut one, mut first), (mut other, mut second)) = (Store::open(path.clone()), Store::open(path.clone()));
+    (first.sound.effects.0, second.mouse.invert) = (20, true);
+    one.save(&first);
+    other.save(&second);
+    let expected = "version = 1\n\n[sound]\n# Mine\neffects = 20 # quiet\n\n[mouse]\ninvert = true\n";
+    assert_eq!(fs::read_to_string(path).unwrap(), expected);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(9), ..Default::default() })]
+
+    #[test]
+    fn damage_anywhere_gives_settings_or_a_reason(at in 0..VERSION_1.len(), cut in 0..9usize, new in "[ -~\né]{0,4}") {
+        let text = format!("{}{new}{}", &VERSION_1[..at], &VERSION_1[(at + cut).min(VERSION_1.len())..]);
+        if let Err(why) = store::parse(text).map_err(|it| it.to_string()) {
+            prop_assert!(why.starts_with("line ") || why.contains("version"), "{why}");
+        }
+    }
+}

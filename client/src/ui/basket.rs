@@ -1,0 +1,57 @@
+//! A list of carried items to tick, for selling or salvaging several at once.
+
+use super::{Desk, slot, widgets};
+use acdream_engine::game::Thing;
+use acdream_engine::net::messages::{ContainerType, WeenieDescription};
+use acdream_engine::space::Guid;
+use egui::Ui;
+use std::collections::BTreeSet;
+
+#[derive(Default)]
+pub(super) struct Basket(BTreeSet<Guid>);
+
+impl Basket {
+    /// Ticks an item that is dropped on the panel, and says whether one was.
+    pub(super) fn catch(&mut self, ui: &Ui) -> bool {
+        slot::dropped_in(ui).map(|item| self.0.insert(item)).is_some()
+    }
+
+    /// Lists the items that `note` has a word for, and gives those that are ticked.
+    pub(super) fn show<'a>(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk<'a>,
+        note: impl Fn(&WeenieDescription) -> Option<String>,
+        if_none: &str,
+    ) -> Vec<&'a Thing> {
+        let (outlook, mut ticked) = (desk.outlook, Vec::new());
+        let is_loose = |it: &&Thing| {
+            it.weenie.container_type() == ContainerType::Item || outlook.contents(it.guid).next().is_none()
+        };
+        let listed: Vec<_> =
+            outlook.carried().filter(is_loose).filter_map(|it| Some((it, note(&it.weenie)?))).collect();
+        if listed.is_empty() {
+            widgets::hint(ui, if_none);
+        }
+        widgets::scroll(ui, "basket", 220.0, |ui| {
+            for (item, note) in listed {
+                let (weenie, mut is_ticked) = (&item.weenie, self.0.contains(&item.guid));
+                ui.horizontal(|ui| {
+                    let tile =
+                        desk.tile(ui, 28.0, &format!("Icon of {}", weenie.name), &slot::icons_of(weenie), is_ticked);
+                    let name = if weenie.count() > 1 {
+                        format!("{} × {}", weenie.name, weenie.count())
+                    } else {
+                        weenie.name.clone()
+                    };
+                    ui.checkbox(&mut is_ticked, "").accessible_name(format!("Tick {name}"));
+                    is_ticked ^= (tile | widgets::choice(ui, false, name, &note)).clicked();
+                });
+                ticked.extend(is_ticked.then_some(item));
+            }
+        });
+        ui.separator();
+        self.0 = ticked.iter().map(|it| it.guid).collect();
+        ticked
+    }
+}

@@ -1,0 +1,67 @@
+//! The dats' icons, each made into a texture when it is first wanted.
+
+use super::{Desk, theme};
+use acdream_engine::dat::{Id, records::RenderSurface};
+use egui::{Color32, ColorImage, Context, Rect, Response, Role, Sense, Stroke, StrokeKind, TextureHandle, TextureId};
+use egui::{Ui, Vec2, WidgetInfo, pos2};
+use std::collections::HashMap;
+
+/// A server can name any picture as an icon. Retail's are 32 pixels a side.
+const LARGEST_SIDE: u32 = 128;
+const MOST_KEPT: usize = 4096;
+
+pub(super) type Icon = Id<RenderSurface>;
+
+#[derive(Default)]
+pub(super) struct Icons(HashMap<Icon, Option<TextureHandle>>);
+
+pub(super) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+
+pub(super) fn texture(ctx: &Context, image: &image::RgbaImage) -> TextureHandle {
+    let size = [image.width(), image.height()].map(|side| side as usize);
+    ctx.load_texture("picture", ColorImage::from_rgba_unmultiplied(size, image), egui::TextureOptions::LINEAR)
+}
+
+impl Desk<'_> {
+    fn icon(&mut self, id: Icon) -> Option<TextureId> {
+        let kept = &mut self.drawer.icons.0;
+        if kept.len() > MOST_KEPT {
+            kept.clear();
+        }
+        let load = || {
+            let image = self.outlook.lore.assets.icon(id.non_zero()?)?;
+            (image.width().max(image.height()) <= LARGEST_SIDE).then(|| texture(self.ctx, &image))
+        };
+        kept.entry(id).or_insert_with(load).as_ref().map(TextureHandle::id)
+    }
+
+    /// A square with icons laid over one another. If none of them can be read, it shows the name's first letters.
+    pub(super) fn tile(&mut self, ui: &mut Ui, side: f32, name: &str, icons: &[Icon], is_lit: bool) -> Response {
+        let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+        if !ui.is_rect_visible(rect) {
+            return response;
+        }
+        let (painter, textures) = (ui.painter(), icons.iter().filter_map(|it| self.icon(*it)).collect::<Vec<_>>());
+        let glow = if icons.is_empty() { 0.1 } else { 0.4 };
+        painter.add(theme::gradient(rect, theme::WELL, theme::WELL.lerp_to_gamma(theme::BRASS, glow)));
+        textures.iter().for_each(|it| _ = painter.image(*it, rect.shrink(2.0), WHOLE, Color32::WHITE));
+        if textures.is_empty() && !icons.is_empty() {
+            let initials: String = name.chars().take(2).collect();
+            painter.text(rect.center(), egui::Align2::CENTER_CENTER, initials, theme::bold(side * 0.4), theme::FADED);
+        }
+        let edge = match (is_lit, response.contains_pointer()) {
+            (true, _) => Stroke::new(2.0, theme::GOLD),
+            (_, true) => Stroke::new(1.0, theme::GOLD),
+            _ => Stroke::new(1.0, theme::BRASS.gamma_multiply(0.6)),
+        };
+        painter.rect_stroke(rect, 0, edge, StrokeKind::Inside);
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+            let above = self.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id));
+            textures.iter().for_each(|it| {
+                _ = above.image(*it, Rect::from_center_size(pointer, rect.size()), WHOLE, Color32::WHITE)
+            });
+        }
+        response
+    }
+}

@@ -1,0 +1,51 @@
+//! The level, attributes and vitals, and spending experience on them.
+
+use crate::settings::Panel;
+use crate::ui::{Desk, theme, widgets};
+use acdream_engine::game::{ATTRIBUTES, Command, Trait, VITALS};
+use egui::{Button, RichText, Ui};
+
+pub(super) fn show(desk: &mut Desk<'_>) {
+    let (outlook, sheet) = (desk.outlook, &desk.outlook.sheet);
+    desk.page(Panel::Attributes, outlook.name(outlook.player), super::SIDE_WIDTH, |ui, desk| {
+        let (gained, needed) = sheet.progress(&outlook.lore).unwrap_or((1, 1));
+        let words = [
+            format!("Level {}", sheet.level()),
+            format!("{} to the next", widgets::figure(needed.saturating_sub(gained))),
+        ];
+        widgets::gauge(ui, 18.0, gained as f32 / needed as f32, theme::VITALS[1], words.each_ref().map(String::as_str));
+        widgets::fact(ui, "Total experience", widgets::figure(sheet.total_experience()));
+        widgets::fact(ui, "Unspent experience", widgets::figure(sheet.unspent_experience()));
+        ui.separator();
+        ATTRIBUTES.iter().for_each(|(attribute, name)| raisable(ui, desk, name, Trait::Attribute(*attribute)));
+        ui.separator();
+        VITALS.iter().for_each(|(vital, name)| raisable(ui, desk, name, Trait::Vital(*vital)));
+    });
+}
+
+pub(super) fn value(ui: &mut Ui, desk: &Desk<'_>, of: Trait) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(desk.outlook.sheet.value(of).to_string()).font(theme::bold(14.0)));
+}
+
+pub(super) fn raisable(ui: &mut Ui, desk: &mut Desk<'_>, name: &str, what: Trait) {
+    let (sheet, lore) = (&desk.outlook.sheet, &desk.outlook.lore);
+    widgets::row(ui, name, |ui| {
+        for ranks in [10, 1] {
+            let cost = sheet.cost_to_raise(lore, what, ranks);
+            let is_affordable = cost.is_some_and(|it| u64::from(it) <= sheet.unspent_experience());
+            let tip = cost.map_or("It can go no higher".into(), |it| widgets::figure(it) + " experience");
+            let button =
+                ui.add_enabled(is_affordable, Button::new(format!("+{ranks}")).min_size(egui::vec2(42.0, 22.0)));
+            if button
+                .accessible_name(format!("Raise {name} by {ranks}"))
+                .on_hover_text(&tip)
+                .on_disabled_hover_text(tip)
+                .clicked()
+            {
+                desk.send(Command::Raise(what, ranks));
+            }
+        }
+        value(ui, desk, what);
+    });
+}

@@ -1,0 +1,83 @@
+//! Reading and writing in a book.
+
+use crate::settings::Panel;
+use crate::ui::{Desk, theme, widgets};
+use acdream_engine::game::{BookStep, Business, Command};
+use acdream_engine::net::messages;
+use acdream_engine::space::Guid;
+use egui::{Button, Color32, TextEdit, Ui};
+
+const INK: Color32 = Color32::from_rgb(48, 32, 18);
+
+#[derive(Default)]
+pub(super) struct Book {
+    open: Guid,
+    page: usize,
+    /// What has been typed on the page, and not yet sent.
+    draft: Option<String>,
+}
+
+impl Book {
+    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+        let Some(book) = &desk.outlook.affairs.book else { return *self = Self::default() };
+        if self.open != book.book_id {
+            *self = Self { open: book.book_id, ..Self::default() };
+        }
+        if desk.window(Panel::Book, desk.outlook.name(book.book_id), 360.0, |ui, desk| self.pages(ui, desk, book)) {
+            self.save(desk);
+            desk.send(Command::Dismiss(Business::Book));
+        }
+    }
+
+    fn save(&mut self, desk: &mut Desk<'_>) {
+        self.draft.take().into_iter().for_each(|text| desk.send(Command::Book(BookStep::Write(self.page, text))));
+    }
+
+    fn pages(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, book: &messages::Book) {
+        let (pages, longest) = (&book.page_data.pages, book.page_data.max_num_chars_per_page as usize);
+        self.page = self.page.min(pages.len().saturating_sub(1));
+        let written = pages.get(self.page).and_then(|it| it.page_text.clone());
+        widgets::scroll(ui, "page", 230.0, |ui| {
+            let mut text = self.draft.clone().or(written.clone()).unwrap_or_default();
+            let page = TextEdit::multiline(&mut text).background_color(theme::PARCHMENT).text_color(INK).margin(10.0);
+            ui.visuals_mut().text_cursor.stroke.color = INK;
+            let page =
+                page.desired_rows(12).desired_width(f32::INFINITY).interactive(written.is_some()).char_limit(longest);
+            if ui.add(page).accessible_name("Page").changed() {
+                self.draft = Some(text);
+            }
+        });
+        let page_number = self.page;
+        let author = pages.get(self.page).map(|it| it.author_name.as_str()).unwrap_or_default();
+        let place = format!("Page {} of {}", pages.len().min(self.page + 1), pages.len());
+        widgets::row(ui, egui::RichText::new(author).weak(), |ui| {
+            let mut turn = |ui: &mut Ui, glyph: &str, name: &str, to: Option<usize>| {
+                if let (true, Some(to)) =
+                    (ui.add_enabled(to.is_some(), Button::new(glyph)).accessible_name(name).clicked(), to)
+                {
+                    self.save(desk);
+                    self.page = to;
+                    desk.send(Command::Book(BookStep::TurnTo(to)));
+                }
+            };
+            let (next, previous) = (Some(page_number + 1).filter(|it| *it < pages.len()), page_number.checked_sub(1));
+            turn(ui, "▶", "Next page", next);
+            ui.label(place);
+            turn(ui, "◀", "Previous page", previous);
+        });
+        ui.horizontal(|ui| {
+            if ui.add_enabled(self.draft.is_some(), Button::new("Write it")).clicked() {
+                self.save(desk);
+            }
+            desk.offer_if(
+                ui,
+                "Add a page",
+                (pages.len() < book.max_num_pages as usize).then_some(Command::Book(BookStep::AddPage)),
+            );
+            if !pages.is_empty() && widgets::confirm(ui, "Tear out", "What is on this page would be lost.") {
+                self.draft = None;
+                desk.send(Command::Book(BookStep::TearOut(self.page)));
+            }
+        });
+    }
+}

@@ -1,0 +1,128 @@
+//! The chat box: its tabs, and the line that is being typed.
+
+use super::transcript::Transcript;
+use crate::input::Action;
+use crate::settings::{Panel, Within};
+use crate::ui::{Desk, theme, widgets};
+use acdream_engine::game::{Audience, ChatLine, Command, LONGEST_LINE, Topic};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Context, Id, Key, Modifiers, Sense, TextEdit, Ui, vec2};
+
+const REMEMBERED_LINES: usize = 50;
+const TABS: [(Option<Topic>, &str); 7] = [
+    (None, "All"),
+    (Some(Topic::Local), "Local"),
+    (Some(Topic::Tells), "Tells"),
+    (Some(Topic::Group), "Group"),
+    (Some(Topic::World), "World"),
+    (Some(Topic::Combat), "Combat"),
+    (Some(Topic::System), "System"),
+];
+
+#[derive(Default)]
+pub(in crate::ui) struct Chat {
+    transcript: Transcript,
+    tab: Option<Topic>,
+    audience: Audience,
+    draft: String,
+    /// The latest is first.
+    sent: Vec<String>,
+    /// How far the arrow keys have gone back in `sent`, counting from 1.
+    recalled: usize,
+    /// While its corner is dragged.
+    size: Option<egui::Vec2>,
+}
+
+fn entry_id() -> Id {
+    Id::unique("chat entry")
+}
+
+impl Chat {
+    pub(in crate::ui) fn hear(&mut self, line: ChatLine) {
+        self.transcript.push(line);
+    }
+
+    pub(in crate::ui) fn has_focus(ctx: &Context) -> bool {
+        ctx.memory(|it| it.has_focus(entry_id()))
+    }
+
+    pub(in crate::ui) fn toggle_focus(ctx: &Context) {
+        ctx.memory_mut(|it| {
+            if it.has_focus(entry_id()) { it.surrender_focus(entry_id()) } else { it.request_focus(entry_id()) }
+        });
+    }
+
+    pub(in crate::ui) fn show(&mut self, desk: &mut Desk<'_>) {
+        let looks = &desk.settings.interface;
+        let size = vec2(looks.chat_width.0 as f32, looks.chat_height.0 as f32);
+        desk.plate(Panel::Chat, size.x, |ui, desk| {
+            widgets::tabs(ui, &mut self.tab, TABS);
+            self.resize(ui, desk, size);
+            let clicked = self.transcript.show(ui, self.tab, size.y.min(desk.ctx.content_rect().height() - 100.0));
+            if let Some(name) = clicked.or(desk.drawer.telling.take()) {
+                self.set_draft(desk.ctx, format!("/tell {name}, "));
+            }
+            ui.horizontal(|ui| self.entry(ui, desk));
+        });
+    }
+
+    fn resize(&mut self, ui: &Ui, desk: &mut Desk<'_>, size: egui::Vec2) {
+        let corner = egui::Rect::from_center_size(ui.max_rect().right_top() + vec2(-2.0, 2.0), vec2(18.0, 18.0));
+        let grip =
+            ui.interact(corner, Id::unique("chat corner"), Sense::DRAG).on_hover_cursor(egui::CursorIcon::ResizeNeSw);
+        for length in [5.0, 10.0] {
+            let ends = [vec2(-length, 0.0), vec2(0.0, length)].map(|it| ui.max_rect().right_top() + it);
+            ui.painter().line_segment(ends, egui::Stroke::new(1.0, theme::BRASS));
+        }
+        self.size = grip.dragged().then(|| self.size.unwrap_or(size) + grip.drag_delta() * vec2(1.0, -1.0));
+        if let (Some(size), looks) = (self.size, &mut desk.settings.interface) {
+            (looks.chat_width, looks.chat_height) = (Within::nearest(size.x), Within::nearest(size.y));
+        }
+    }
+
+    fn set_draft(&mut self, ctx: &Context, text: String) {
+        let mut state = TextEdit::load_state(ctx, entry_id()).unwrap_or_default();
+        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
+        state.store(ctx, entry_id());
+        ctx.memory_mut(|it| it.request_focus(entry_id()));
+        self.draft = text;
+    }
+
+    fn recall(&mut self, ctx: &Context) {
+        let [back, forth] = [Key::ArrowUp, Key::ArrowDown]
+            .map(|key| ctx.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key)));
+        if back != forth {
+            self.recalled = (self.recalled + back).saturating_sub(forth).min(self.sent.len());
+            self.set_draft(ctx, self.recalled.checked_sub(1).map(|it| self.sent[it].clone()).unwrap_or_default());
+        }
+    }
+
+    fn entry(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let channels = egui::ComboBox::from_id_salt("audience")
+            .width(70.0)
+            .height(400.0)
+            .selected_text(format!("{:?}", self.audience));
+        let list = |ui: &mut Ui| {
+            Audience::SPOKEN_TO
+                .iter()
+                .for_each(|(it, _)| _ = ui.selectable_value(&mut self.audience, *it, format!("{it:?}")))
+        };
+        channels.show_ui(ui, list).response.accessible_name("Speak to");
+        let hint = if Self::has_focus(desk.ctx) {
+            self.recall(desk.ctx);
+            "/help lists the commands".into()
+        } else {
+            format!("{} to chat", desk.settings.keys.hint(Action::Chat))
+        };
+        let entry = TextEdit::singleline(&mut self.draft).id(entry_id()).hint_text(hint).char_limit(LONGEST_LINE);
+        let entry = ui.add(entry.desired_width(f32::INFINITY).margin(vec2(5.0, 3.0))).accessible_name("Chat");
+        if widgets::is_entered(&entry) && !self.draft.trim().is_empty() {
+            let line = std::mem::take(&mut self.draft);
+            self.sent.retain(|it| *it != line);
+            self.sent.insert(0, line.clone());
+            self.sent.truncate(REMEMBERED_LINES);
+            self.recalled = 0;
+            desk.send(Command::typed(self.audience, line));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! An open chest or corpse.
+
+use crate::settings::Panel;
+use crate::ui::slot::{GAP, SIDE};
+use crate::ui::{Desk, widgets};
+use acdream_engine::game::{Business, Command, Thing};
+
+const IN_A_ROW: usize = 8;
+
+pub(super) fn show(desk: &mut Desk<'_>) {
+    let outlook = desk.outlook;
+    let Some(container) = outlook.affairs.container else { return };
+    let items: Vec<&Thing> = outlook.contents(container).collect();
+    let is_closed =
+        desk.window(Panel::Container, outlook.name(container), IN_A_ROW as f32 * (SIDE + GAP) + 12.0, |ui, desk| {
+            let slots = (items.len() + 1).next_multiple_of(IN_A_ROW);
+            widgets::scroll(ui, "contents", 5.0 * (SIDE + GAP), |ui| desk.shelves(ui, container, &items, slots));
+            let hint = if items.is_empty() { "It is empty." } else { "Double-click an item to take it." };
+            widgets::row(ui, egui::RichText::new(hint).small().weak(), |ui| {
+                desk.offer_if(ui, "Take all", items.first().map(|_| Command::TakeAll));
+            });
+        });
+    if is_closed {
+        desk.send(Command::Dismiss(Business::Container));
+    }
+}

@@ -1,0 +1,56 @@
+//! What the server says of an object, and writing on it.
+
+use crate::settings::Panel;
+use crate::ui::{Desk, slot, theme, widgets};
+use acdream_engine::game::{Business, Command, Examination, LONGEST_LINE};
+use acdream_engine::net::messages::Behavior;
+use acdream_engine::space::Guid;
+use egui::{RichText, Ui};
+
+#[derive(Default)]
+pub(super) struct Examine {
+    /// What is being written, and on what.
+    draft: Option<(Guid, String)>,
+}
+
+impl Examine {
+    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+        let outlook = desk.outlook;
+        let Some(appraisal) = &outlook.affairs.appraisal else { return self.draft = None };
+        let (guid, found) = (appraisal.object_id, Examination::of(appraisal, &outlook.lore));
+        let Some(weenie) = outlook.weenie(guid) else { return };
+        let is_closed = desk.window(Panel::Examine, &weenie.name, 300.0, |ui, desk| {
+            widgets::scroll(ui, "findings", 330.0, |ui| {
+                ui.horizontal_top(|ui| {
+                    desk.tile(ui, 48.0, "What is examined", &slot::icons_of(weenie), false);
+                    ui.vertical(|ui| found.facts.iter().for_each(|(name, figure)| widgets::fact(ui, name, figure)));
+                });
+                if !found.spells.is_empty() {
+                    widgets::section(ui, "Spells");
+                    ui.label(found.spells.join(", "));
+                }
+                found.notes.iter().for_each(|note| _ = ui.label(note));
+                found
+                    .inscription
+                    .iter()
+                    .for_each(|it| _ = ui.label(RichText::new(format!("“{it}”")).color(theme::GOLD)));
+            });
+            if outlook.owns(guid) && weenie.behavior.contains(Behavior::INSCRIBABLE) {
+                ui.horizontal(|ui| self.inscribe(ui, desk, guid));
+            }
+        });
+        if is_closed {
+            desk.send(Command::Dismiss(Business::Appraisal));
+        }
+    }
+
+    fn inscribe(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, item: Guid) {
+        let mut text = self.draft.take().filter(|it| it.0 == item).unwrap_or_default().1;
+        let field = widgets::field(ui, &mut text, "A new inscription", 210.0, LONGEST_LINE);
+        if ui.button("Inscribe").clicked() || widgets::is_entered(&field) {
+            desk.send(Command::Inscribe { item, text });
+            return desk.send(Command::Examine(item));
+        }
+        self.draft = Some((item, text));
+    }
+}

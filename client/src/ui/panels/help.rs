@@ -1,0 +1,46 @@
+//! What a newcomer needs first, with the keys as they are bound.
+
+use crate::input::{Action, Fight, Hold};
+use crate::settings::Panel;
+use crate::ui::{Desk, widgets};
+use acdream_engine::game::{Interest, Step};
+
+const KEYS: [(&str, &[Action]); 9] = [
+    ("Run, and back away", &[Action::Hold(Hold::Forward), Action::Hold(Hold::Back)]),
+    ("Turn", &[Action::Hold(Hold::TurnLeft), Action::Hold(Hold::TurnRight)]),
+    ("Sidestep", &[Action::Hold(Hold::StepLeft), Action::Hold(Hold::StepRight)]),
+    ("Keep running; jump", &[Action::Autorun, Action::Hold(Hold::Jump)]),
+    ("Use, examine, pick up", &[Action::Use, Action::Examine, Action::PickUp]),
+    ("Select the nearest monster", &[Action::Select(Interest::Monster, Step::Nearest)]),
+    (
+        "Strike low, middle, high",
+        &[Action::Fight(Fight::Low), Action::Fight(Fight::Middle), Action::Fight(Fight::High)],
+    ),
+    ("Chat", &[Action::Chat]),
+    ("Change character", &[Action::LogOut]),
+];
+
+const MOUSE: [(&str, &str); 5] = [
+    ("Select", "click"),
+    ("Use, attack, pick up or equip", "double-click"),
+    ("Examine, or an item's menu", "right-click"),
+    ("Look around; go nearer", "drag; wheel"),
+    ("Move, give, drop or stack an item", "drag it there"),
+];
+
+pub(super) fn show(desk: &mut Desk<'_>) {
+    desk.page(Panel::Help, "Help", 420.0, |ui, desk| {
+        widgets::section(ui, "Keys");
+        for (purpose, actions) in KEYS {
+            widgets::fact(
+                ui,
+                purpose,
+                actions.iter().map(|it| desk.settings.keys.hint(*it)).collect::<Vec<_>>().join("   "),
+            );
+        }
+        widgets::section(ui, "Mouse");
+        MOUSE.into_iter().for_each(|(purpose, how)| widgets::fact(ui, purpose, how));
+        ui.separator();
+        widgets::hint(ui, "The options list every key. In chat, /help lists the commands.");
+    });
+}

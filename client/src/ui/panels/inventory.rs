@@ -1,0 +1,108 @@
+//! The paper doll, the packs, and what is in the open pack.
+
+use crate::settings::Panel;
+use crate::ui::slot::{self, GAP, SIDE};
+use crate::ui::{Desk, theme, widgets};
+use acdream_engine::game::{Command, Destination, Thing};
+use acdream_engine::net::messages::{ContainerType, EquipSlots};
+use acdream_engine::space::Guid;
+use egui::{Align2, Rect, Ui, UiBuilder, vec2};
+
+const PITCH: f32 = SIDE + GAP;
+const ROWS: usize = 7;
+
+/// Laid out as a body is, four to a row.
+#[rustfmt::skip]
+const DOLL: [(&str, EquipSlots); 4 * ROWS] = {
+    use EquipSlots as S;
+    const NONE: (&str, S) = ("", S::empty());
+    [
+        ("Neck", S::NECK), ("Head", S::HEAD), ("Trinket", S::TRINKET), ("Cloak", S::CLOAK),
+        ("Upper arms", S::UPPER_ARM_ARMOR), ("Chest", S::CHEST_ARMOR), ("Lower arms", S::LOWER_ARM_ARMOR), ("Shirt", S::CHEST_WEAR),
+        ("Right wrist", S::RIGHT_WRIST), ("Waist", S::ABDOMEN_ARMOR), ("Left wrist", S::LEFT_WRIST), ("Pants", S::UPPER_LEG_WEAR),
+        ("Right ring", S::RIGHT_FINGER), ("Upper legs", S::UPPER_LEG_ARMOR), ("Left ring", S::LEFT_FINGER), ("Blue sigil", S::SIGIL_ONE),
+        ("Hands", S::HANDS), ("Lower legs", S::LOWER_LEG_ARMOR), NONE, ("Yellow sigil", S::SIGIL_TWO),
+        NONE, ("Feet", S::FEET), NONE, ("Red sigil", S::SIGIL_THREE),
+        ("Main hand", S::MAIN_HAND), ("Off hand", S::SHIELD), ("Ammo", S::AMMUNITION), NONE,
+    ]
+};
+
+#[derive(Default)]
+pub(super) struct Inventory {
+    /// `None` for the main pack.
+    pack: Option<Guid>,
+}
+
+fn is_at_side(thing: &&Thing) -> bool {
+    thing.weenie.container_type() != ContainerType::Item
+}
+
+impl Inventory {
+    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+        let outlook = desk.outlook;
+        let pack = self.pack.filter(|it| outlook.owns(*it)).unwrap_or(outlook.player);
+        desk.page(Panel::Inventory, "Inventory", 10.0 * PITCH + 30.0, |ui, desk| {
+            let items: Vec<&Thing> = outlook.contents(pack).filter(|it| !is_at_side(it)).collect();
+            let slots = outlook.weenie(pack).and_then(|it| it.items_capacity).unwrap_or(0).into();
+            slot::grid(ui, |ui| self.packs(ui, desk, pack));
+            ui.horizontal_top(|ui| {
+                doll(ui, desk);
+                ui.vertical(|ui| {
+                    widgets::scroll(ui, "pack", ROWS as f32 * PITCH - GAP, |ui| desk.shelves(ui, pack, &items, slots));
+                });
+            });
+            ui.columns_const(|[left, right]| {
+                let burden = outlook.sheet.burden();
+                let color = theme::VITALS[usize::from(burden <= 1.0)];
+                widgets::gauge(left, 18.0, burden, color, ["Burden", &format!("{:.0}%", burden * 100.0)]);
+                let money = egui::RichText::new(widgets::figure(outlook.pyreals()) + " pyreals").color(theme::GOLD);
+                widgets::fact(right, &format!("{} of {slots} slots", items.len()), money);
+            });
+        });
+    }
+
+    fn packs(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, open: Guid) {
+        let outlook = desk.outlook;
+        let Some(me) = outlook.me() else { return };
+        let main =
+            ui.add(egui::Button::new("Main pack").selected(open == me.guid).min_size(vec2(2.0 * PITCH + 10.0, SIDE)));
+        desk.accept(&main, Destination::Onto(me.guid));
+        self.pack.take_if(|_| main.clicked());
+        let sides: Vec<&Thing> = outlook.contents(me.guid).filter(is_at_side).collect();
+        for side in &sides {
+            let tile = desk.item_tile(ui, side, open == side.guid);
+            desk.accept(&tile, Destination::Onto(side.guid));
+            if tile.clicked() {
+                self.pack =
+                    Some(side.guid).filter(|_| side.weenie.container_type() == ContainerType::Pack).or(self.pack);
+                desk.send(Command::Select(Some(side.guid)));
+            }
+        }
+        for _ in sides.len()..me.weenie.container_capacity.unwrap_or(0).into() {
+            let tile = desk.empty_slot(ui, "Room for a pack").on_hover_text("Room for a pack");
+            desk.accept(&tile, Destination::Inside(me.guid));
+        }
+    }
+}
+
+fn doll(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let (_, whole) = ui.allocate_space(vec2(4.0 * PITCH + 6.0, ROWS as f32 * PITCH - GAP));
+    for (index, (name, slots)) in DOLL.into_iter().enumerate().filter(|(_, it)| !it.1.is_empty()) {
+        let corner = whole.min + vec2((index % 4) as f32, (index / 4) as f32) * PITCH;
+        let ui =
+            &mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(Rect::from_min_size(corner, vec2(SIDE, SIDE))));
+        let tile = match desk.outlook.worn_in(slots) {
+            Some(item) => desk.item(ui, item),
+            None => {
+                let (tile, font) = (desk.empty_slot(ui, name), egui::FontId::proportional(9.5));
+                let words: Vec<&str> = name.split(' ').collect();
+                for (line, word) in words.iter().enumerate() {
+                    let at = tile.rect.center() + vec2(0.0, 10.0 * line as f32 - 5.0 * (words.len() - 1) as f32);
+                    ui.painter().text(at, Align2::CENTER_CENTER, word, font.clone(), theme::FADED.gamma_multiply(0.8));
+                }
+                tile
+            }
+        };
+        desk.accept(&tile, Destination::Body(slots));
+    }
+}

@@ -1,0 +1,86 @@
+//! The world from above, drawn from the dats' own terrain.
+
+use crate::settings::Panel;
+use crate::ui::{Desk, icons, theme, widgets};
+use acdream_engine::land::Chart;
+use acdream_engine::space::{MapCoordinates, Position};
+use egui::{Color32, Rect, Sense, Shape, Stroke, TextureHandle, Ui, Vec2, emath::Rot2, vec2};
+use std::thread::JoinHandle;
+
+const SIDE: f32 = 400.0;
+/// In points for each pixel of the chart.
+const NEAREST: f32 = 16.0;
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Unasked,
+    /// Retail's has 65,000 landblocks to read.
+    Drawing(JoinHandle<Option<Chart>>),
+    Drawn(Chart, TextureHandle),
+    Blank,
+}
+
+#[derive(Default)]
+pub(super) struct Map {
+    state: State,
+    /// How many times the view has been doubled.
+    zoom: f32,
+    /// From the player, in pixels of the chart.
+    pan: Vec2,
+}
+
+impl Map {
+    pub(super) fn show(&mut self, desk: &mut Desk<'_>, here: &Position) {
+        desk.page(Panel::Map, "Map", SIDE, |ui, desk| {
+            self.state = match std::mem::take(&mut self.state) {
+                State::Unasked => {
+                    let assets = desk.outlook.lore.assets.clone();
+                    std::thread::Builder::new().spawn(move || Chart::draw(&assets)).map_or(State::Blank, State::Drawing)
+                }
+                State::Drawing(work) if work.is_finished() => {
+                    work.join().ok().flatten().map_or(State::Blank, |chart| {
+                        let texture = icons::texture(desk.ctx, &chart.image);
+                        State::Drawn(chart, texture)
+                    })
+                }
+                state => state,
+            };
+            self.chart(ui, here);
+        });
+    }
+
+    fn chart(&mut self, ui: &mut Ui, here: &Position) {
+        let State::Drawn(chart, texture) = &self.state else {
+            return widgets::hint(
+                ui,
+                if matches!(self.state, State::Blank) { "These dats have no land." } else { "Drawing the map…" },
+            );
+        };
+        let (rect, view) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), Sense::DRAG);
+        let (size, wheel) =
+            (texture.resolution_vec2(), if view.hovered() { ui.input(|it| it.smooth_scroll_delta().y) } else { 0.0 });
+        let fit = rect.width() / size.max_elem();
+        self.zoom = (self.zoom + wheel / 120.0).clamp(0.0, (NEAREST / fit).log2().max(0.0));
+        let (scale, is_outdoors) = (fit * self.zoom.exp2(), !here.cell.is_indoors());
+        let me = Vec2::from(chart.point_of(here).to_array()).clamp(Vec2::ZERO, size);
+        let edge = (rect.size() / 2.0 / scale).min(size / 2.0);
+        let centre = (me + self.pan - view.drag_delta() / scale).clamp(edge, size - edge);
+        if view.dragged() {
+            self.pan = centre - me;
+        }
+        let (painter, corner) = (ui.painter_at(rect), rect.center() - centre * scale);
+        painter.rect_filled(rect, 0, theme::WELL);
+        painter.image(texture.id(), Rect::from_min_size(corner, size * scale), icons::WHOLE, Color32::WHITE);
+        if is_outdoors {
+            let turn = Rot2::from_angle(here.frame.heading().to_radians());
+            let arrow = [vec2(0.0, -9.0), vec2(5.0, 6.0), vec2(-5.0, 6.0)].map(|it| corner + me * scale + turn * it);
+            painter.add(Shape::convex_polygon(arrow.into(), theme::GOLD, Stroke::new(1.0, Color32::BLACK)));
+        }
+        let pointed = view.hover_pos().and_then(|it| chart.position_at(<[f32; 2]>::from((it - corner) / scale).into()));
+        let place = pointed
+            .or(is_outdoors.then_some(*here))
+            .map_or("You are indoors".into(), |it| MapCoordinates::of(&it).to_string());
+        widgets::fact(ui, "The wheel zooms, and a drag pans", place);
+    }
+}

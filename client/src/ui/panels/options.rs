@@ -1,0 +1,98 @@
+//! The settings, and the options that the server keeps for a character.
+
+use crate::input::ActionId;
+use crate::settings::{Detail, Graphics, Panel, Settings, Within};
+use crate::ui::{Desk, Request, widgets};
+use acdream_engine::game::Command;
+use acdream_engine::net::messages::CharacterOption;
+use egui::Ui;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Interface,
+    Graphics,
+    Keys,
+    Character,
+}
+
+#[derive(Default)]
+pub(super) struct Options {
+    tab: Tab,
+}
+
+fn slider<const LEAST: u32, const MOST: u32, const USUAL: u32>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut Within<LEAST, MOST, USUAL>,
+    unit: &str,
+) {
+    widgets::slider(ui, name, &mut value.0, Within::<LEAST, MOST, USUAL>::RANGE, unit);
+}
+
+impl Options {
+    pub(super) fn show(&mut self, desk: &mut Desk<'_>, rebinding: &mut Option<ActionId>) {
+        rebinding.take_if(|_| self.tab != Tab::Keys || !desk.is_open(Panel::Options));
+        desk.page(Panel::Options, "Options", 420.0, |ui, desk| {
+            let tabs = [
+                (Tab::Interface, "Interface"),
+                (Tab::Graphics, "Graphics and sound"),
+                (Tab::Keys, "Keys"),
+                (Tab::Character, "Character"),
+            ];
+            widgets::tabs(ui, &mut self.tab, tabs);
+            ui.separator();
+            ui.spacing_mut().slider_width = 200.0;
+            widgets::scroll(ui, tabs[self.tab as usize].1, 320.0, |ui| match self.tab {
+                Tab::Interface => interface(ui, desk.settings),
+                Tab::Graphics => graphics_and_sound(ui, desk.settings),
+                Tab::Keys => super::keys::show(ui, &mut desk.settings.keys, rebinding),
+                Tab::Character => character(ui, desk),
+            });
+            ui.separator();
+            widgets::row(ui, "", |ui| {
+                if ui.button("Quit the game").clicked() {
+                    desk.request(Request::Quit);
+                }
+                desk.offer(ui, "Change character", Command::LeaveWorld);
+            });
+        });
+    }
+}
+
+fn interface(ui: &mut Ui, Settings { interface, mouse, layout, .. }: &mut Settings) {
+    slider(ui, "Scale", &mut interface.scale, "%");
+    widgets::unless(ui, &mut interface.hide_names, "Names over heads");
+    widgets::unless(ui, &mut interface.hide_damage, "Damage numbers");
+    if ui.button("Put the panels back").clicked() {
+        layout.values_mut().for_each(|it| it.moved = [0, 0]);
+        (interface.chat_width, interface.chat_height) = Default::default();
+    }
+    widgets::section(ui, "Mouse look");
+    slider(ui, "Speed", &mut mouse.speed, "%");
+    ui.checkbox(&mut mouse.invert, "Invert up and down");
+    ui.checkbox(&mut mouse.steers, "The right and middle buttons turn the character");
+}
+
+fn graphics_and_sound(ui: &mut Ui, Settings { graphics, sound, .. }: &mut Settings) {
+    let Graphics { quality, field_of_view, fullscreen, no_vsync, .. } = graphics;
+    let names = Detail::ALL.map(|it| format!("{it:?}"));
+    widgets::section(ui, "Quality");
+    widgets::tabs(ui, quality, Detail::ALL.into_iter().zip(names.iter().map(String::as_str)));
+    slider(ui, "Field of view", field_of_view, "°");
+    ui.checkbox(fullscreen, "Full screen");
+    widgets::unless(ui, no_vsync, "Wait for the screen's refresh");
+    widgets::section(ui, "Sound");
+    slider(ui, "Effects", &mut sound.effects, "%");
+    slider(ui, "Ambience", &mut sound.ambience, "%");
+}
+
+fn character(ui: &mut Ui, desk: &mut Desk<'_>) {
+    widgets::hint(ui, "The server keeps these, for this character.");
+    for (option, _, meaning) in CharacterOption::ALL {
+        let mut is_on = desk.outlook.sheet.options().has(option);
+        if ui.checkbox(&mut is_on, meaning).changed() {
+            desk.send(Command::SetOption(option, is_on));
+        }
+    }
+}

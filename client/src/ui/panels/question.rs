@@ -1,0 +1,20 @@
+//! A question from the server that wants a yes or a no. Closing it is a no.
+
+use crate::settings::Panel;
+use crate::ui::{Desk, widgets};
+use acdream_engine::game::Command;
+
+pub(super) fn show(desk: &mut Desk<'_>) {
+    let Some(query) = desk.outlook.affairs.questions.first() else { return };
+    let is_closed = desk.window(Panel::Question, "A question", 320.0, |ui, desk| {
+        ui.label(query.wording());
+        widgets::row(ui, "", |ui| {
+            ui.spacing_mut().button_padding.x = 24.0;
+            desk.offer(ui, "No", Command::Answer(query.clone(), false));
+            desk.offer(ui, "Yes", Command::Answer(query.clone(), true));
+        });
+    });
+    if is_closed {
+        desk.send(Command::Answer(query.clone(), false));
+    }
+}

@@ -1,0 +1,80 @@
+//! Who is around, with the way ahead at the top, and the coordinates.
+
+use crate::settings::Panel;
+use crate::ui::{Desk, theme};
+use acdream_engine::game::{Command, RADAR_RANGE};
+use acdream_engine::net::messages::BlipColor;
+use acdream_engine::space::{MapCoordinates, Position};
+use egui::{Align2, Color32, Sense, Stroke, Vec2, emath::Rot2, vec2};
+
+const RADIUS: f32 = 68.0;
+/// Indoors it reaches this share as far, as rooms are close together.
+const INDOOR_SHARE: f32 = 1.0 / 3.0;
+/// What is this many metres above or below is dimmed.
+const ANOTHER_FLOOR: f32 = 5.0;
+
+pub(in crate::ui) fn blip_color(blip: BlipColor) -> Color32 {
+    let [red, green, blue] = match blip {
+        BlipColor::Blue => [80, 150, 255],
+        BlipColor::Gold => [255, 160, 40],
+        BlipColor::Purple => [200, 110, 255],
+        BlipColor::Red => [255, 70, 70],
+        BlipColor::Pink => [255, 160, 200],
+        BlipColor::Green => [40, 160, 70],
+        BlipColor::Yellow => [255, 240, 110],
+        BlipColor::Cyan => [70, 240, 240],
+        BlipColor::BrightGreen => [70, 255, 70],
+        _ => [255, 255, 255],
+    };
+    Color32::from_rgb(red, green, blue)
+}
+
+pub(super) fn show(desk: &mut Desk<'_>, here: &Position) {
+    let (outlook, is_indoors) = (desk.outlook, here.cell.is_indoors());
+    let range = RADAR_RANGE * if is_indoors { INDOOR_SHARE } else { 1.0 };
+    desk.place(Panel::Radar, |ui, desk| {
+        let (rect, dial) = ui.allocate_exact_size(Vec2::splat(2.0 * RADIUS + 16.0), Sense::CLICK);
+        let (painter, centre, turn) =
+            (ui.painter(), rect.center(), Rot2::from_angle(-here.frame.heading().to_radians()));
+        painter.circle(centre, RADIUS + 2.0, theme::WELL.gamma_multiply(0.88), Stroke::new(3.0, theme::BRASS));
+        painter.circle_stroke(centre, RADIUS / 2.0, Stroke::new(1.0, theme::BRASS.gamma_multiply(0.4)));
+        painter.line(
+            [(-4.0, 4.0), (0.0, -4.0), (4.0, 4.0)].map(|it| centre + it.into()).into(),
+            Stroke::new(1.5, theme::GOOD),
+        );
+        for (letter, way) in [("N", Vec2::UP), ("E", Vec2::RIGHT), ("S", Vec2::DOWN), ("W", Vec2::LEFT)] {
+            let ink = if letter == "N" { theme::GOLD } else { theme::PARCHMENT };
+            theme::outlined(
+                painter,
+                centre + turn * way * (RADIUS + 2.0),
+                Align2::CENTER_CENTER,
+                letter,
+                theme::bold(13.0),
+                ink,
+            );
+        }
+        let mut blips = Vec::new();
+        for thing in outlook.things.values() {
+            let offset = thing.position.map(|it| here.offset_to(&it)).filter(|it| it.truncate().length() < range);
+            let Some((blip, offset)) = outlook.blip(thing).zip(offset) else { continue };
+            let at = centre + turn * vec2(offset.x, -offset.y) * (RADIUS / range);
+            painter.circle_filled(
+                at,
+                2.5,
+                blip_color(blip).gamma_multiply(if offset.z.abs() > ANOTHER_FLOOR { 0.45 } else { 1.0 }),
+            );
+            if outlook.affairs.selected == Some(thing.guid) {
+                painter.circle_stroke(at, 5.5, Stroke::new(1.0, theme::GOLD));
+            }
+            blips.extend(dial.hover_pos().map(|pointer| (pointer.distance(at), thing)).filter(|it| it.0 < 7.0));
+        }
+        let dial = dial.accessible_name("Radar");
+        if let Some((_, nearest)) = blips.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
+            && dial.on_hover_text_at_pointer(&nearest.weenie.name).clicked()
+        {
+            desk.send(Command::Select(Some(nearest.guid)));
+        }
+        let place = if is_indoors { "Indoors".into() } else { MapCoordinates::of(here).to_string() };
+        theme::framed(ui, 134.0, 3, |ui| ui.vertical_centered(|ui| ui.label(egui::RichText::new(place).size(13.0))));
+    });
+}

@@ -1,0 +1,46 @@
+//! Skills by their training, and spending experience and credits on them.
+
+use super::attributes::{raisable, value};
+use crate::settings::Panel;
+use crate::ui::{Desk, widgets};
+use acdream_engine::dat::records::{Skill, SkillInfo};
+use acdream_engine::game::{Command, Trait};
+use acdream_engine::net::messages::Training;
+use egui::Ui;
+
+pub(super) fn show(desk: &mut Desk<'_>) {
+    let (sheet, lore) = (&desk.outlook.sheet, &desk.outlook.lore);
+    desk.page(Panel::Skills, "Skills", super::SIDE_WIDTH, |ui, desk| {
+        widgets::fact(ui, "Unspent experience", widgets::figure(sheet.unspent_experience()));
+        widgets::fact(ui, "Skill credits", sheet.skill_credits().to_string());
+        let mut skills: Vec<_> = lore.skills().iter().collect();
+        skills.sort_by_key(|(_, info)| &info.name);
+        widgets::scroll(ui, "skills", 310.0, |ui| {
+            for training in [Training::Specialized, Training::Trained, Training::Untrained] {
+                let alike = skills.iter().filter(|(skill, _)| sheet.skill_level(*skill).training_level == training);
+                for (place, (skill, info)) in alike.enumerate() {
+                    if place == 0 {
+                        widgets::section(ui, &format!("{training:?}"));
+                    }
+                    ui.horizontal(|ui| row(ui, desk, *skill, info));
+                }
+            }
+        });
+    });
+}
+
+fn row(ui: &mut Ui, desk: &mut Desk<'_>, skill: Skill, info: &SkillInfo) {
+    let sheet = &desk.outlook.sheet;
+    desk.tile(ui, 22.0, &format!("About {}", info.name), &[info.icon_id], false).on_hover_text(&info.description);
+    let Some(cost) = sheet.cost_to_train(&desk.outlook.lore, skill) else {
+        return raisable(ui, desk, &info.name, Trait::Skill(skill));
+    };
+    widgets::row(ui, &info.name, |ui| {
+        ui.add_enabled_ui(cost <= sheet.skill_credits(), |ui| {
+            ui.set_min_width(90.0);
+            let warning = format!("Training {} takes {cost} of your skill credits.", info.name);
+            desk.offer_gravely(ui, &format!("Train for {cost}"), &warning, Command::Train(skill));
+        });
+        value(ui, desk, Trait::Skill(skill));
+    });
+}

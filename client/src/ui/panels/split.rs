@@ -1,0 +1,39 @@
+//! Taking part of a stack.
+
+use crate::settings::Panel;
+use crate::ui::{Desk, widgets};
+use acdream_engine::game::{Command, Destination};
+use acdream_engine::space::Guid;
+
+#[derive(Default)]
+pub(super) struct Split {
+    stack: Guid,
+    amount: u16,
+}
+
+impl Split {
+    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+        let outlook = desk.outlook;
+        let stack =
+            desk.drawer.splitting.take().and_then(|it| outlook.things.get(&it)).filter(|it| it.weenie.count() > 1);
+        let Some(stack) = stack else { return *self = Self::default() };
+        let (item, count, mut chosen) = (stack.guid, stack.weenie.count(), None);
+        if self.stack != item {
+            *self = Self { stack: item, amount: count / 2 };
+        }
+        let is_closed = desk.window(Panel::Split, &format!("Split {}", stack.weenie.name), 300.0, |ui, _| {
+            ui.spacing_mut().slider_width = 230.0;
+            ui.add(egui::Slider::new(&mut self.amount, 1..=count - 1)).accessible_name("How many");
+            widgets::row(ui, "", |ui| {
+                let give = outlook.selected_person().map(|it| ("Give them", Destination::Onto(it.guid)));
+                for (label, to) in
+                    [("Split", Destination::Packs), ("Drop them", Destination::Ground)].into_iter().chain(give)
+                {
+                    chosen = ui.button(label).clicked().then_some(to).or(chosen);
+                }
+            });
+        });
+        chosen.into_iter().for_each(|to| desk.send(Command::Transfer { item, amount: Some(self.amount), to }));
+        desk.drawer.splitting = Some(item).filter(|_| !is_closed && chosen.is_none());
+    }
+}

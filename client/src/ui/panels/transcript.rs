@@ -1,0 +1,106 @@
+//! The lines of the chat box. Each keeps one id for life, so that a selection stays on its text.
+
+use crate::ui::theme;
+use acdream_engine::game::{ChatLine, Topic};
+use acdream_engine::net::messages::ChatType;
+use egui::text::{LayoutJob, TextFormat};
+use egui::text_selection::LabelSelectionState;
+use egui::{Color32, FontId, Id, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
+use std::collections::VecDeque;
+
+const KEPT_LINES: usize = 1000;
+/// Old lines are kept up to this many while some are selected or being read.
+const MOST_LINES: usize = 3000;
+/// In characters. ACE's list of its commands is the longest that it sends.
+const LONGEST_SHOWN: usize = 8000;
+
+struct Entry {
+    id: Id,
+    line: ChatLine,
+    /// As it was last laid out, so that it need not be again while it is out of view.
+    size: egui::Vec2,
+}
+
+#[derive(Default)]
+pub(super) struct Transcript {
+    entries: VecDeque<Entry>,
+    heard: u64,
+    is_being_read: bool,
+}
+
+fn ink(line: &ChatLine) -> Color32 {
+    let [red, green, blue] = match (line.topic(), line.kind) {
+        (_, ChatType::Emote) => [190, 190, 190],
+        (_, ChatType::CombatEnemy) => return theme::BAD,
+        (_, ChatType::Magic | ChatType::Spellcasting) => [130, 190, 255],
+        (Topic::Local, _) => [250, 248, 240],
+        (Topic::Tells, _) => [255, 232, 110],
+        (Topic::Group, _) => [255, 180, 100],
+        (Topic::World, _) => [150, 215, 225],
+        (Topic::Combat, _) => [240, 180, 170],
+        _ => return theme::GOOD,
+    };
+    Color32::from_rgb(red, green, blue)
+}
+
+impl Entry {
+    /// Gives the speaker's name if it was clicked.
+    fn show(&mut self, ui: &mut Ui) -> Option<String> {
+        let (parts, ink, mut job) = (self.line.parts(), ink(&self.line), LayoutJob::default());
+        for (place, text) in parts.iter().enumerate() {
+            let is_a_link = place == 1 && self.line.player().is_some();
+            let underline = if is_a_link { Stroke::new(1.0, ink.gamma_multiply(0.5)) } else { Stroke::NONE };
+            job.append(text, 0.0, TextFormat { underline, ..TextFormat::simple(FontId::proportional(14.0), ink) });
+        }
+        job.wrap.max_width = ui.available_width();
+        let galley = ui.painter().layout_job(job);
+        self.size = vec2(ui.available_width(), galley.size().y);
+        let (_, rect) = ui.allocate_space(self.size);
+        let response = ui.interact(rect, self.id, Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, galley.text()));
+        let [before, name] = [0, 1].map(|part| parts[part].chars().count());
+        let place = response.hover_pos().map(|it| usize::from(galley.cursor_from_pos(it - rect.min).index));
+        let name = self.line.player().filter(|_| place.is_some_and(|it| (before..=before + name).contains(&it)));
+        LabelSelectionState::label_text_selection(ui, &response, rect.min, galley, ink, Stroke::NONE);
+        name.inspect(|_| ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand))
+            .filter(|_| response.clicked())
+            .map(String::from)
+    }
+}
+
+impl Transcript {
+    pub(super) fn push(&mut self, mut line: ChatLine) {
+        self.heard += 1;
+        for text in [&mut line.text].into_iter().chain(line.speaker.as_mut().map(|it| &mut it.1)) {
+            text.truncate(text.char_indices().nth(LONGEST_SHOWN).map_or(text.len(), |it| it.0));
+        }
+        self.entries.push_back(Entry { id: Id::unique(("chat line", self.heard)), line, size: egui::Vec2::ZERO });
+        let kept = if self.is_being_read { MOST_LINES } else { KEPT_LINES };
+        self.entries.drain(..self.entries.len().saturating_sub(kept));
+    }
+
+    /// Gives the name of a player that was clicked.
+    pub(super) fn show(&mut self, ui: &mut Ui, tab: Option<Topic>, height: f32) -> Option<String> {
+        let (has_selection, mut clicked) = (ui.ctx().plugin::<LabelSelectionState>().lock().has_selection(), None);
+        let area = ScrollArea::vertical().id_salt(format!("{tab:?}")).max_height(height).min_scrolled_height(height);
+        let area = area.auto_shrink(false).scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible);
+        let is_dragging = ui.input(|it| it.pointer.primary_down());
+        let follows = !(has_selection && (is_dragging || self.is_being_read));
+        let shown = egui::Frame::new().fill(theme::WELL.gamma_multiply(0.6)).inner_margin(3).show(ui, |ui| {
+            area.stick_to_bottom(follows).animated(false).show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                for entry in self.entries.iter_mut().filter(|it| tab.is_none_or(|tab| it.line.topic() == tab)) {
+                    let place = egui::Rect::from_min_size(ui.cursor().min, entry.size);
+                    if !has_selection && entry.size.x == ui.available_width() && !ui.is_rect_visible(place) {
+                        ui.allocate_space(entry.size);
+                    } else {
+                        clicked = entry.show(ui).or(clicked.take());
+                    }
+                }
+            })
+        });
+        let below = shown.inner.content_size.y - shown.inner.state.clamped_offset().y - height;
+        self.is_being_read = has_selection || below > height;
+        clicked
+    }
+}

@@ -1,0 +1,90 @@
+//! A shop: buying its wares, and selling it things.
+
+use crate::settings::Panel;
+use crate::ui::{Desk, basket::Basket, slot, theme, widgets};
+use acdream_engine::game::{Business, Command};
+use acdream_engine::net::messages::{Lot, Shop};
+use acdream_engine::space::Guid;
+use egui::{RichText, Ui};
+
+/// Of a ware that never runs out.
+const MOST_AT_ONCE: u32 = 10_000;
+
+#[derive(Default)]
+pub(super) struct Vendor {
+    is_selling: bool,
+    chosen: Option<Guid>,
+    amount: u32,
+    basket: Basket,
+}
+
+impl Vendor {
+    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+        let outlook = desk.outlook;
+        let Some(shop) = &outlook.affairs.shop else { return *self = Self::default() };
+        let is_closed = desk.window(Panel::Vendor, outlook.name(shop.object_id), 340.0, |ui, desk| {
+            let (currency, funds) = outlook.purse();
+            ui.columns_const(|[left, right]| {
+                widgets::tabs(left, &mut self.is_selling, [(false, "Buy"), (true, "Sell")]);
+                let purse = RichText::new(format!("{} {currency}", widgets::figure(funds))).color(theme::GOLD);
+                widgets::row(right, "", |ui| _ = ui.add(egui::Label::new(purse).truncate()));
+            });
+            if self.is_selling {
+                self.sell(ui, desk, shop)
+            } else {
+                self.buy(ui, desk, shop)
+            }
+            self.is_selling |= self.basket.catch(ui);
+        });
+        if is_closed {
+            desk.send(Command::Dismiss(Business::Shop));
+        }
+    }
+
+    fn buy(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, shop: &Shop) {
+        widgets::scroll(ui, "wares", 220.0, |ui| {
+            for ware in &shop.items {
+                let (weenie, price) =
+                    (&ware.weenie_description, widgets::figure(shop.price(&ware.weenie_description, 1)));
+                ui.horizontal(|ui| {
+                    let tile = desk.tile(ui, 28.0, &format!("Icon of {}", weenie.name), &slot::icons_of(weenie), false);
+                    let row = tile | widgets::choice(ui, self.chosen == Some(ware.object_id), &weenie.name, &price);
+                    if row.clicked() {
+                        (self.chosen, self.amount) = (Some(ware.object_id), 1);
+                    } else if row.secondary_clicked() {
+                        desk.send(Command::Examine(ware.object_id));
+                    }
+                });
+            }
+        });
+        ui.separator();
+        let Some(ware) = shop.items.iter().find(|it| Some(it.object_id) == self.chosen) else {
+            return widgets::hint(ui, "Choose something to buy. A right-click examines it.");
+        };
+        widgets::row(ui, &ware.weenie_description.name, |ui| {
+            let price = shop.price(&ware.weenie_description, self.amount);
+            let order = Command::Buy(vec![Lot { amount: self.amount.cast_signed(), object_id: ware.object_id }]);
+            desk.offer_if(
+                ui,
+                &format!("Buy for {}", widgets::figure(price)),
+                (price <= desk.outlook.purse().1.into()).then_some(order),
+            );
+            let most = u32::try_from(ware.amount).map_or(MOST_AT_ONCE, |it| it.max(1));
+            ui.add(egui::DragValue::new(&mut self.amount).range(1..=most).prefix("× ")).accessible_name("Amount");
+        });
+    }
+
+    fn sell(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, shop: &Shop) {
+        let ticked = self.basket.show(
+            ui,
+            desk,
+            |it| shop.offer(it).map(widgets::figure),
+            "You carry nothing that is wanted here.",
+        );
+        let total: u64 = ticked.iter().filter_map(|it| shop.offer(&it.weenie)).sum();
+        let sale = ticked.first().map(|_| Command::Sell(ticked.iter().map(|it| it.guid).collect()));
+        widgets::row(ui, RichText::new("Tick what to sell.").small().weak(), |ui| {
+            desk.offer_if(ui, &format!("Sell for {}", widgets::figure(total)), sale);
+        });
+    }
+}

@@ -1,0 +1,53 @@
+//! Health, stamina and mana, and under them the spells that are on the player.
+
+use crate::settings::Panel;
+use crate::ui::{Desk, slot, theme, widgets};
+use acdream_engine::dat::records::SpellFlags;
+use acdream_engine::game::{Command, Destination, Effect, VITALS};
+use egui::{Sense, Ui};
+
+const WIDTH: f32 = 236.0;
+/// The spell book lists them all.
+const MOST_ICONS: usize = 10;
+
+pub(super) fn show(desk: &mut Desk<'_>) {
+    let (outlook, sheet) = (desk.outlook, &desk.outlook.sheet);
+    desk.plate(Panel::Vitals, WIDTH, |ui, desk| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for ((vital, name), color) in VITALS.into_iter().zip(theme::VITALS) {
+            let (now, most) = (sheet.vital(vital), sheet.max_vital(vital));
+            widgets::gauge(ui, 17.0, now as f32 / most as f32, color, [name, &format!("{now} / {most}")]);
+        }
+        let bars = ui.interact(ui.min_rect(), ui.auto_id_with("bars"), Sense::CLICK).accessible_name("Yourself");
+        if bars.clicked() {
+            desk.send(Command::Select(Some(outlook.player)));
+        }
+        desk.accept(&bars, Destination::Onto(outlook.player));
+        let effects = by_urgency(desk);
+        if !effects.is_empty() {
+            slot::grid(ui, |ui| effects.into_iter().take(MOST_ICONS).for_each(|effect| icon(ui, desk, effect)));
+        }
+    });
+}
+
+/// Harmful ones come first, and then those that will end soonest.
+pub(super) fn by_urgency<'a>(desk: &Desk<'a>) -> Vec<&'a Effect> {
+    let outlook = desk.outlook;
+    let ranked = outlook.sheet.effects().filter_map(|it| {
+        let is_good = outlook.lore.spell(it.enchantment.id.id)?.bitfield.contains(SpellFlags::BENEFICIAL);
+        Some(((is_good, it.seconds_left(outlook.now).map_or(u64::MAX, |it| it as u64)), it))
+    });
+    let mut ranked: Vec<_> = ranked.collect();
+    ranked.sort_by_key(|it| it.0);
+    ranked.into_iter().map(|it| it.1).collect()
+}
+
+pub(super) fn icon(ui: &mut Ui, desk: &mut Desk<'_>, effect: &Effect) {
+    let outlook = desk.outlook;
+    let Some(spell) = outlook.lore.spell(effect.enchantment.id.id) else { return };
+    desk.tile(ui, 21.0, &format!("Under {}", spell.name), &[spell.icon], false).on_hover_ui(|ui| {
+        ui.colored_label(theme::GOLD, &spell.name);
+        ui.label(&spell.description);
+        effect.seconds_left(outlook.now).into_iter().for_each(|it| widgets::hint(ui, widgets::duration(it) + " left"));
+    });
+}

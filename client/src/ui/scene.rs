@@ -1,0 +1,209 @@
+//! The world under the panels: what the mouse does there, and the names and numbers that float over it.
+
+use super::{Desk, Request, slot, theme};
+use crate::chase::Chase;
+use acdream_engine::game::{Command, Destination, Outcome, Phase};
+use acdream_engine::link::Snapshot;
+use acdream_engine::render::Camera;
+use acdream_engine::space::{Guid, Position};
+use acdream_engine::world::{Figure, Sight};
+use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
+use glam::{Vec2, Vec3};
+
+const NAMES_WITHIN: f32 = 30.0;
+const DEGREES_A_POINT: f32 = 0.25;
+const POINTS_A_ZOOM_STEP: f32 = 40.0;
+const NUMBER_SECONDS: f64 = 1.6;
+const NOTICE_SECONDS: f64 = 4.0;
+const MOST_NUMBERS: usize = 32;
+
+pub(crate) struct View<'a> {
+    pub sight: &'a Sight,
+    pub camera: Camera,
+    pub chase: &'a Chase,
+}
+
+impl View<'_> {
+    /// `None` for what is behind the camera.
+    pub(super) fn project(&self, screen: Rect, position: &Position, height: f32) -> Option<Pos2> {
+        let point = position.origin_in(self.camera.cell.landblock()) + Vec3::Z * height;
+        let clip = self.camera.view_projection(screen.aspect_ratio()) * point.extend(1.0);
+        (clip.w > 0.0).then(|| screen.lerp_inside(vec2(clip.x, -clip.y) / clip.w * 0.5 + vec2(0.5, 0.5)))
+    }
+
+    /// What is under the pointer, unless a wall is in the way.
+    fn pick(&self, screen: Rect, pointer: Pos2) -> Option<Guid> {
+        let share = (pointer - screen.min) / screen.size();
+        let direction = self.camera.ray(screen.aspect_ratio(), Vec2::new(share.x, share.y));
+        let (figure, distance) = self.sight.pick(&self.camera.position(), direction)?;
+        self.chase.can_see(&self.camera, self.camera.eye + direction * distance).then_some(figure.guid)
+    }
+
+    fn is_plain(&self, figure: &Figure) -> bool {
+        let crown = figure.position.origin_in(self.camera.cell.landblock()) + Vec3::Z * height_of(figure);
+        crown.distance(self.camera.eye) < NAMES_WITHIN && self.chase.can_see(&self.camera, crown)
+    }
+}
+
+fn height_of(figure: &Figure) -> f32 {
+    figure.model.as_ref().map_or(0.0, |model| model.setup.height).max(0.3) * figure.scale
+}
+
+struct Number {
+    text: String,
+    is_suffered: bool,
+    /// Where and when it was first shown, with the height that it rises from.
+    origin: Option<(Position, f32, f64)>,
+}
+
+#[derive(Default)]
+pub(super) struct Scene {
+    numbers: Vec<Number>,
+    /// With when it was first shown.
+    notice: Option<(String, Option<f64>)>,
+    /// While the mouse steers. The game's own heading is a tick behind.
+    heading: Option<f32>,
+}
+
+impl Scene {
+    pub(super) fn hear(&mut self, outcome: &Outcome) {
+        match *outcome {
+            Outcome::Dealt { damage, is_critical } | Outcome::Suffered { damage, is_critical } => {
+                let text = format!("{damage}{}", if is_critical { "!" } else { "" });
+                self.numbers.push(Number {
+                    text,
+                    is_suffered: matches!(outcome, Outcome::Suffered { .. }),
+                    origin: None,
+                });
+                self.numbers.drain(..self.numbers.len().saturating_sub(MOST_NUMBERS));
+            }
+            Outcome::Died => self.notice = Some(("You have died. Your lifestone calls you back.".into(), None)),
+            _ => self.notice = outcome.complaint().map(|text| (text, None)).or(self.notice.take()),
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, view: &View<'_>, snapshot: &Snapshot) {
+        let world = ui.interact(desk.ctx.content_rect(), egui::Id::unique("world"), Sense::CLICK | Sense::DRAG);
+        let pointer = desk.ctx.input(|it| it.pointer.interact_pos()).filter(|_| world.contains_pointer());
+        let hovered = pointer.and_then(|pointer| view.pick(world.rect, pointer));
+        handle_clicks(desk, &world, hovered);
+        self.look_around(desk, &world, view.sight);
+        names(ui, desk, view, hovered);
+        self.numbers(ui, desk, view);
+        self.notices(ui, desk, snapshot);
+    }
+
+    fn look_around(&mut self, desk: &mut Desk<'_>, world: &Response, sight: &Sight) {
+        let wheel = desk.ctx.input(|it| it.smooth_scroll_delta().y);
+        if world.hovered() && wheel != 0.0 {
+            desk.request(Request::Zoom(wheel / POINTS_A_ZOOM_STEP));
+        }
+        if !world.dragged() {
+            return self.heading = None;
+        }
+        let mouse = &desk.settings.mouse;
+        let moved = world.drag_motion() * DEGREES_A_POINT * mouse.speed.share();
+        let mut look = Vec2::new(moved.x, if mouse.invert { -moved.y } else { moved.y });
+        if mouse.steers && !world.dragged_by(PointerButton::Primary) && look.x != 0.0 {
+            let heading = self.heading.unwrap_or(sight.position.frame.heading()) + std::mem::take(&mut look.x);
+            self.heading = Some(heading);
+            desk.send(Command::Face(heading.rem_euclid(360.0)));
+        }
+        desk.ctx.set_cursor_icon(CursorIcon::None);
+        desk.request(Request::Look(look));
+    }
+
+    fn numbers(&mut self, ui: &Ui, desk: &Desk<'_>, view: &View<'_>) {
+        let now = desk.outlook.now.as_secs_f64();
+        self.numbers.retain_mut(|number| {
+            let victim = if number.is_suffered { Some(view.sight.player) } else { desk.outlook.affairs.selected };
+            let figure = victim.and_then(|it| view.sight.figure(it)).or(view.sight.figure(view.sight.player));
+            number.origin = number.origin.or(figure.map(|it| (it.position, height_of(it) * 0.8, now)));
+            let Some((position, height, began)) = number.origin else { return false };
+            let age = ((now - began) / NUMBER_SECONDS) as f32;
+            let (ink, drift) = if number.is_suffered { (theme::BAD, -1.0) } else { (theme::GOLD, 1.0) };
+            if let Some(at) = view.project(desk.ctx.content_rect(), &position, height) {
+                let (at, ink) = (
+                    at + vec2(drift * (24.0 + 20.0 * age), -70.0 * age),
+                    ink.gamma_multiply((3.0 - 3.0 * age).clamp(0.0, 1.0)),
+                );
+                if !desk.settings.interface.hide_damage {
+                    theme::outlined(ui.painter(), at, Align2::CENTER_CENTER, &number.text, theme::bold(24.0), ink);
+                }
+            }
+            (0.0..1.0).contains(&age)
+        });
+    }
+
+    fn notices(&mut self, ui: &mut Ui, desk: &Desk<'_>, snapshot: &Snapshot) {
+        let (now, screen) = (desk.outlook.now.as_secs_f64(), desk.ctx.content_rect());
+        self.notice.take_if(|(_, since)| !(0.0..NOTICE_SECONDS).contains(&(now - *since.get_or_insert(now))));
+        let text = match desk.outlook.affairs.aiming {
+            _ if snapshot.phase == Phase::InPortal => {
+                ui.painter().add(theme::gradient(screen, Color32::from_rgb(16, 6, 40), Color32::from_rgb(84, 40, 140)));
+                Some("In portal space…".into())
+            }
+            Some(item) => {
+                desk.ctx.set_cursor_icon(CursorIcon::Crosshair);
+                Some(format!("Use the {} on what? Click it, or your own bars.", desk.outlook.name(item)))
+            }
+            None => self.notice.as_ref().map(|it| it.0.clone()),
+        };
+        if let Some(text) = text {
+            let above = desk.ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("notice")));
+            theme::outlined(
+                &above,
+                screen.center_top() + vec2(0.0, 120.0),
+                Align2::CENTER_TOP,
+                &text,
+                theme::bold(17.0),
+                theme::GOLD,
+            );
+        }
+        if let Some(charge) = snapshot.jump_charge {
+            let place = Rect::from_center_size(screen.lerp_inside(vec2(0.5, 0.76)), vec2(160.0, 16.0));
+            let mut corner = ui.new_child(egui::UiBuilder::new().max_rect(place));
+            super::widgets::gauge(&mut corner, 16.0, charge, theme::VITALS[1], ["Jump", ""]);
+        }
+    }
+}
+
+fn handle_clicks(desk: &mut Desk<'_>, world: &Response, hovered: Option<Guid>) {
+    if hovered.is_some() {
+        desk.ctx.set_cursor_icon(CursorIcon::PointingHand);
+    }
+    let command = match (slot::dropped_on(world), hovered) {
+        (Some(item), _) => Command::put(item, hovered.map_or(Destination::Ground, Destination::Onto)),
+        (_, Some(object)) if world.double_clicked() => Command::Activate(object),
+        (_, Some(object)) if world.secondary_clicked() => Command::Examine(object),
+        _ if world.clicked() => Command::Select(hovered),
+        _ => return,
+    };
+    desk.send(command);
+}
+
+fn names(ui: &Ui, desk: &Desk<'_>, view: &View<'_>, hovered: Option<Guid>) {
+    let (outlook, screen) = (desk.outlook, desk.ctx.content_rect());
+    for figure in
+        view.sight.figures.iter().filter(|it| it.is_drawn && it.guid != view.sight.player && it.holder.is_none())
+    {
+        let (is_selected, height) = (outlook.affairs.selected == Some(figure.guid), height_of(figure));
+        let is_named = is_selected
+            || hovered == Some(figure.guid)
+            || figure.is_creature && !desk.settings.interface.hide_names && view.is_plain(figure);
+        let ends = [0.0, height].map(|height| view.project(screen, &figure.position, height).filter(|_| is_named));
+        let [Some(feet), Some(crown)] = ends else { continue };
+        let blip = outlook.things.get(&figure.guid).and_then(|it| outlook.blip(it));
+        let ink = blip.map_or(theme::PARCHMENT, |it| super::panels::blip_color(it).lerp_to_gamma(Color32::WHITE, 0.4));
+        let font = if is_selected { theme::bold(14.0) } else { FontId::proportional(13.0) };
+        theme::outlined(ui.painter(), crown - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &figure.name, font, ink);
+        if is_selected {
+            let around = Rect::from_two_pos(feet, crown).expand2(vec2((feet.y - crown.y).abs().max(50.0) * 0.25, 4.0));
+            for corner in [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM] {
+                let (at, inward) = (corner.pos_in_rect(&around), corner.to_sign() * -9.0);
+                ui.painter()
+                    .line(vec![at + vec2(inward.x, 0.0), at, at + vec2(0.0, inward.y)], Stroke::new(2.0, theme::GOLD));
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Making a character, with a picture of it beside the choices.
+
+use super::looks;
+use crate::ui::{Desk, theme, widgets};
+use acdream_engine::game::{ATTRIBUTES, Command, Draft, Lore};
+use acdream_engine::net::messages::Training;
+use acdream_engine::render::Camera;
+use acdream_engine::space::{Frame, Position};
+use acdream_engine::world::Figure;
+use egui::{Align2, Button, Sense, Ui};
+use glam::Vec3;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Heritage,
+    Face,
+    Clothes,
+    Attributes,
+    Skills,
+    Town,
+}
+
+pub(super) struct Creation {
+    draft: Draft,
+    step: Step,
+    figure: Option<Figure>,
+    /// In degrees, so that 180 faces the camera.
+    heading: f32,
+    /// Whether the server's objection, if there is one, is to this character.
+    is_sent: bool,
+}
+
+impl Creation {
+    pub(super) fn new(lore: Arc<Lore>) -> Option<Self> {
+        let draft = Draft::new(lore)?;
+        Some(Self { figure: draft.figure(), draft, step: Step::Heritage, heading: 195.0, is_sent: false })
+    }
+
+    pub(super) fn preview(&self) -> Option<(Figure, Camera)> {
+        let mut figure = self.figure.clone()?;
+        let height = figure.model.as_ref()?.setup.height.clamp(1.0, 5.0) * figure.scale;
+        figure.position.frame = Frame::facing(Vec3::ZERO, self.heading);
+        let (level, distance) = if self.step == Step::Face { (0.88, 0.5) } else { (0.52, 1.3) };
+        // It stands to the right, clear of the choices.
+        let target = Vec3::new(-0.3 * distance, 0.0, level) * height;
+        let eye = Position { frame: Frame::at(target - Vec3::Y * distance * height), ..figure.position };
+        Some((figure, Camera::new(&eye, target)))
+    }
+
+    /// Says whether the player has gone back.
+    pub(super) fn show(&mut self, ui: &Ui, desk: &mut Desk<'_>, is_waiting: bool) -> bool {
+        self.heading -= ui.interact(desk.ctx.content_rect(), egui::Id::unique("turntable"), Sense::DRAG).drag_delta().x;
+        let likeness = |it: &Draft| (it.heritage().0, it.gender().0, it.features);
+        let before = likeness(&self.draft);
+        let is_given_up = widgets::card(desk.ctx, "creation", Align2::LEFT_TOP, 440.0, |ui| {
+            if is_waiting {
+                ui.disable();
+            }
+            widgets::banner(ui, "A new character", 22.0);
+            use Step::*;
+            let names = ["Heritage", "Face", "Clothes", "Attributes", "Skills", "Town"];
+            widgets::tabs(
+                ui,
+                &mut self.step,
+                [Heritage, Face, Clothes, Attributes, Skills, Town].into_iter().zip(names),
+            );
+            ui.separator();
+            let height = (desk.ctx.content_rect().height() - 260.0).clamp(60.0, 400.0);
+            widgets::scroll(ui, names[self.step as usize], height, |ui| {
+                ui.set_min_height(height);
+                self.choices(ui, desk);
+            });
+            ui.separator();
+            self.finish(ui, desk)
+        });
+        if before != likeness(&self.draft) {
+            self.figure = self.draft.figure();
+        }
+        is_given_up
+    }
+
+    fn choices(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let draft = &mut self.draft;
+        match self.step {
+            Step::Heritage => heritage(ui, desk, draft),
+            Step::Face => looks::face(ui, draft),
+            Step::Clothes => looks::clothes(ui, draft),
+            Step::Attributes => attributes(ui, draft),
+            Step::Skills => skills(ui, draft),
+            Step::Town => {
+                widgets::section(ui, "Where will you begin?");
+                let picked = draft
+                    .towns()
+                    .filter(|(place, name)| widgets::choice(ui, draft.town == *place, *name, "").clicked());
+                draft.town = picked.last().map_or(draft.town, |it| it.0);
+            }
+        }
+    }
+
+    fn finish(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) -> bool {
+        let name = widgets::field(ui, &mut self.draft.name, "Name", f32::INFINITY, Draft::LONGEST_NAME);
+        self.is_sent &= !name.changed();
+        let finished = self.draft.finish();
+        let flaw = finished.as_ref().err().filter(|_| !self.draft.name.is_empty()).map(ToString::to_string);
+        let objection = desk.outlook.lobby.objection.clone().filter(|_| self.is_sent);
+        flaw.or(objection).iter().for_each(|it| _ = ui.colored_label(theme::BAD, widgets::sentence(it)));
+        let is_asked =
+            widgets::main_button(ui, "Create and enter the world", finished.is_ok()) || widgets::is_entered(&name);
+        if let (true, Ok(character)) = (is_asked, finished) {
+            self.is_sent = true;
+            desk.send(Command::CreateCharacter(Box::new(character)));
+        }
+        let mut is_given_up = false;
+        widgets::row(ui, egui::RichText::new("Drag the picture to turn it.").small().weak(), |ui| {
+            is_given_up = ui.button("Back").clicked()
+        });
+        is_given_up
+    }
+}
+
+fn heritage(ui: &mut Ui, desk: &mut Desk<'_>, draft: &mut Draft) {
+    let (own, heritage) = draft.heritage().clone();
+    let mut genders: Vec<_> = heritage.genders.iter().map(|(number, it)| (*number, it.name.as_str())).collect();
+    genders.sort();
+    let mut gender = draft.gender().0;
+    widgets::tabs(ui, &mut gender, genders);
+    if gender != draft.gender().0 {
+        draft.set_gender(gender);
+    }
+    let mut all: Vec<_> = desk.outlook.lore.creation().into_iter().flat_map(|it| it.heritage_groups.iter()).collect();
+    all.sort_by_key(|(number, _)| *number);
+    ui.columns_const(|[left, right]| {
+        widgets::section(left, "Heritage");
+        for (number, it) in all {
+            if widgets::choice(left, *number == own, &it.name, "").clicked() && *number != own {
+                draft.set_heritage(*number);
+            }
+        }
+        widgets::section(right, "Profession");
+        for (place, it) in heritage.templates.iter().enumerate() {
+            if widgets::choice(right, place == draft.profession(), &it.name, "").clicked() {
+                draft.set_profession(place);
+            }
+        }
+        widgets::hint(right, "A profession sets attributes and skills, which you can then change.");
+    });
+}
+
+fn attributes(ui: &mut Ui, draft: &mut Draft) {
+    widgets::section(ui, &format!("Points left: {}", draft.points_left()));
+    ui.spacing_mut().slider_width = 240.0;
+    for (place, (_, name)) in ATTRIBUTES.iter().enumerate() {
+        let mut points = draft.attributes[place];
+        widgets::slider(ui, name, &mut points, Draft::POINTS, "");
+        draft.set_attribute(place, points);
+    }
+    widgets::hint(ui, "Lower one to raise another. Endurance gives health and stamina, and Self gives mana.");
+}
+
+fn skills(ui: &mut Ui, draft: &mut Draft) {
+    widgets::section(ui, &format!("Credits left: {}", draft.credits_left()));
+    let lore = draft.lore.clone();
+    let mut all: Vec<_> = lore.skills().iter().filter(|(_, info)| info.chargen_use).collect();
+    all.sort_by_key(|(_, info)| &info.name);
+    for (skill, info) in all {
+        widgets::row(ui, &info.name, |ui| {
+            for (training, word) in
+                [(Training::Specialized, "Specialize"), (Training::Trained, "Train"), (Training::Untrained, "None")]
+            {
+                let (cost, is_chosen) = (draft.cost(*skill, training), draft.training(*skill) == training);
+                let (label, width) = if training == Training::Untrained {
+                    (word.into(), 0.0)
+                } else {
+                    (format!("{word} {cost}"), 32.0 + 7.0 * word.len() as f32)
+                };
+                let button = Button::selectable(is_chosen, label).min_size(egui::vec2(width, 22.0));
+                let button = ui.add_enabled(is_chosen || draft.can_afford(*skill, training), button);
+                if button.accessible_name(format!("{word} {}", info.name)).on_hover_text(&info.description).clicked() {
+                    draft.set_training(*skill, training);
+                }
+            }
+        });
+    }
+}

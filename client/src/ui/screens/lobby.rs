@@ -1,0 +1,82 @@
+//! An account's characters.
+
+use super::creation::Creation;
+use crate::ui::{Desk, theme, widgets};
+use acdream_engine::game::{Command, Phase};
+use acdream_engine::render::Camera;
+use acdream_engine::space::Guid;
+use acdream_engine::world::Figure;
+use egui::{Align2, Key, RichText, Ui};
+
+#[derive(Default)]
+pub(in crate::ui) struct Lobby {
+    chosen: Option<Guid>,
+    creation: Option<Creation>,
+}
+
+impl Lobby {
+    pub(in crate::ui) fn preview(&self) -> Option<(Figure, Camera)> {
+        self.creation.as_ref()?.preview()
+    }
+
+    pub(in crate::ui) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, phase: Phase) {
+        if self.preview().is_none() {
+            theme::backdrop(ui);
+        }
+        match &mut self.creation {
+            Some(creation) => {
+                let is_given_up = creation.show(ui, desk, phase == Phase::Creating);
+                self.creation.take_if(|_| is_given_up);
+            }
+            None => widgets::card(desk.ctx, "lobby", Align2::CENTER_CENTER, 340.0, |ui| self.list(ui, desk)),
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let lobby = &desk.outlook.lobby;
+        let chosen =
+            lobby.characters.iter().find(|it| Some(it.character_id) == self.chosen).or(lobby.characters.first());
+        widgets::banner(ui, if lobby.world.is_empty() { "Characters" } else { &lobby.world }, 22.0);
+        ui.vertical_centered(|ui| {
+            widgets::hint(ui, format!("{} · {} of {} characters", lobby.account, lobby.characters.len(), lobby.slots))
+        });
+        ui.separator();
+        let mut is_entering = ui.input(|it| it.key_pressed(Key::Enter)) && ui.memory(|it| it.focused().is_none());
+        widgets::scroll(ui, "characters", (desk.ctx.content_rect().height() - 220.0).max(60.0), |ui| {
+            ui.spacing_mut().interact_size.y = 30.0;
+            for character in &lobby.characters {
+                let note = if character.seconds_greyed_out == 0 { "" } else { "being deleted" };
+                let name = RichText::new(&character.name).size(16.0);
+                let row = widgets::choice(ui, chosen == Some(character), name, note);
+                self.chosen = row.clicked().then_some(character.character_id).or(self.chosen);
+                is_entering |= row.double_clicked() && chosen == Some(character);
+            }
+            if lobby.characters.is_empty() {
+                ui.label("This account has no characters yet.");
+            }
+        });
+        ui.separator();
+        lobby.objection.iter().for_each(|it| _ = ui.colored_label(theme::BAD, widgets::sentence(it)));
+        let playable = chosen.filter(|it| it.seconds_greyed_out == 0).map(|it| it.character_id);
+        is_entering |= widgets::main_button(ui, "Enter the world", playable.is_some());
+        playable.filter(|_| is_entering).into_iter().for_each(|it| desk.send(Command::EnterWorld(it)));
+        widgets::row(ui, "", |ui| {
+            desk.offer(ui, "Leave", Command::LogOut);
+            match chosen {
+                Some(it) if playable.is_none() => desk.offer(ui, "Restore", Command::RestoreCharacter(it.character_id)),
+                Some(it) => {
+                    let warning = format!(
+                        "{} can be restored for a while, an hour on most servers, and is then gone for good.",
+                        it.name
+                    );
+                    desk.offer_gravely(ui, "Delete", &warning, Command::DeleteCharacter(it.character_id));
+                }
+                None => {}
+            }
+            let can_create = lobby.characters.len() < lobby.slots && desk.outlook.lore.creation().is_some();
+            if ui.add_enabled(can_create, egui::Button::new("New character")).clicked() {
+                self.creation = Creation::new(desk.outlook.lore.clone());
+            }
+        });
+    }
+}

@@ -1,0 +1,117 @@
+//! An item in a square, and all that the mouse can do with it wherever it is.
+
+use super::{Desk, icons::Icon, theme, widgets};
+use acdream_engine::game::{Command, Destination, Thing, TradeStep};
+use acdream_engine::net::messages::WeenieDescription;
+use acdream_engine::space::Guid;
+
+use egui::{Align2, FontId, Response, Ui, vec2};
+
+pub(super) const SIDE: f32 = 36.0;
+pub(super) const GAP: f32 = 2.0;
+
+pub(super) fn icons_of(weenie: &WeenieDescription) -> Vec<Icon> {
+    [weenie.icon_underlay, Some(weenie.icon), weenie.icon_overlay].into_iter().flatten().collect()
+}
+
+/// The item or the spell that has just been let go over a widget. Taking a payload of another kind would lose it.
+pub(super) fn dropped_on<T: Copy + Send + Sync + 'static>(response: &Response) -> Option<T> {
+    response.dnd_hover_payload::<T>().and_then(|_| response.dnd_release_payload().map(|it| *it))
+}
+
+/// The same, for anywhere in what has been laid out so far.
+pub(super) fn dropped_in<T: Copy + Send + Sync + 'static>(ui: &Ui) -> Option<T> {
+    dropped_on(&ui.interact(ui.min_rect(), ui.auto_id_with("drop"), egui::Sense::hover()))
+}
+
+pub(super) fn mark(ui: &Ui, tile: &Response, corner: Align2, text: &str) {
+    let at = corner.pos_in_rect(&tile.rect.shrink2(vec2(3.0, 1.0)));
+    theme::outlined(ui.painter(), at, corner, text, FontId::proportional(10.0), theme::PARCHMENT);
+}
+
+/// Squares in rows, as many to a row as fit.
+pub(super) fn grid(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+        contents(ui);
+    });
+}
+
+impl Desk<'_> {
+    pub(super) fn empty_slot(&mut self, ui: &mut Ui, name: &str) -> Response {
+        self.tile(ui, SIDE, name, &[], false)
+    }
+
+    /// It can be dragged, and has a menu. What a click does is left to the caller.
+    pub(super) fn item_tile(&mut self, ui: &mut Ui, item: &Thing, is_lit: bool) -> Response {
+        let weenie = &item.weenie;
+        let tile = ui.push_id(item.guid, |ui| self.tile(ui, SIDE, &weenie.name, &icons_of(weenie), is_lit)).inner;
+        if weenie.count() > 1 {
+            mark(ui, &tile, Align2::RIGHT_BOTTOM, &weenie.count().to_string());
+        }
+        tile.dnd_set_drag_payload(item.guid);
+        tile.context_menu(|ui| self.item_menu(ui, item));
+        tile.on_hover_ui(|ui| {
+            ui.colored_label(theme::GOLD, &weenie.name);
+            let figures = [("Value", weenie.value), ("Burden", weenie.burden.map(u32::from))];
+            let known = figures.into_iter().filter_map(|(name, it)| Some(format!("{name} {}", widgets::figure(it?))));
+            widgets::hint(ui, known.collect::<Vec<_>>().join(" · "));
+        })
+    }
+
+    /// A click selects it, and a double click does the usual thing with it.
+    pub(super) fn item(&mut self, ui: &mut Ui, item: &Thing) -> Response {
+        let tile = self.item_tile(ui, item, self.outlook.affairs.selected == Some(item.guid));
+        if tile.double_clicked() {
+            self.send(Command::Activate(item.guid));
+        } else if tile.clicked() {
+            self.send(Command::Select(Some(item.guid)));
+        }
+        tile
+    }
+
+    /// What a container holds, and then empty squares up to `slots`. Items can be dropped on either.
+    pub(super) fn shelves(&mut self, ui: &mut Ui, container: Guid, items: &[&Thing], slots: usize) {
+        grid(ui, |ui| {
+            for slot in 0..slots.max(items.len()) {
+                let (tile, to) = match items.get(slot) {
+                    Some(item) => (self.item(ui, item), Destination::Onto(item.guid)),
+                    None => (self.empty_slot(ui, "Empty slot"), Destination::Inside(container)),
+                };
+                self.accept(&tile, to);
+            }
+        });
+    }
+
+    pub(super) fn accept(&mut self, response: &Response, to: Destination) {
+        dropped_on(response).into_iter().for_each(|item| self.send(Command::put(item, to)));
+    }
+
+    fn item_menu(&mut self, ui: &mut Ui, item: &Thing) {
+        let (outlook, guid) = (self.outlook, item.guid);
+        self.offer(ui, "Examine", Command::Examine(guid));
+        if !outlook.owns(guid) {
+            return self.offer(ui, "Take", Command::stow(guid));
+        }
+        match item.weenie.valid_slots.filter(|it| !it.is_empty()) {
+            _ if outlook.is_worn(guid) => self.offer(ui, "Unequip", Command::stow(guid)),
+            Some(_) => self.offer(ui, "Equip", Command::wield(guid)),
+            None => self.offer(ui, if item.weenie.needs_target() { "Use on…" } else { "Use" }, Command::Use(guid)),
+        }
+        if item.weenie.count() > 1 && ui.button("Split…").clicked() {
+            self.drawer.splitting = Some(guid);
+        }
+        if outlook.affairs.trade.is_some() {
+            self.offer(ui, "Offer in trade", Command::Trade(TradeStep::Offer(guid)));
+        }
+        if let Some(person) = outlook.selected_person() {
+            self.offer(
+                ui,
+                &format!("Give to {}", person.weenie.name),
+                Command::put(guid, Destination::Onto(person.guid)),
+            );
+        }
+        self.offer_if(ui, "Make a shortcut", outlook.new_shortcut(guid));
+        self.offer(ui, "Drop", Command::put(guid, Destination::Ground));
+    }
+}

@@ -1,0 +1,164 @@
+//! Small pieces that many panels use.
+
+use super::theme::{self, BRASS, FADED, GOLD, PARCHMENT, WELL};
+use egui::{Align, Align2, Button, Color32, Context, FontId, Label, Layout, Rect, Response, RichText, Role, Sense};
+use egui::{Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetText, vec2};
+
+/// With commas between the thousands.
+pub(crate) fn figure(number: impl Into<u64>) -> String {
+    match number.into() {
+        small @ ..1000 => small.to_string(),
+        large => format!("{},{:03}", figure(large / 1000), large % 1000),
+    }
+}
+
+pub(crate) fn duration(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        whole @ 3600.. => format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
+        whole => format!("{}:{:02}", whole / 60, whole % 60),
+    }
+}
+
+/// A caption at the left, which is cut short to make room for what is added from the right.
+pub(crate) fn row(ui: &mut Ui, caption: impl Into<WidgetText>, from_right: impl FnOnce(&mut Ui)) {
+    let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        from_right(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(caption).truncate()));
+    });
+}
+
+pub(crate) fn fact(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 16.0;
+        row(ui, RichText::new(name).color(FADED), |ui| _ = ui.add(Label::new(value).truncate()));
+    });
+}
+
+/// Says whether its cross was clicked.
+pub(crate) fn title(ui: &mut Ui, text: &str) -> bool {
+    let mut is_closed = false;
+    row(ui, RichText::new(text).heading().color(GOLD), |ui| {
+        is_closed = glyph_button(ui, "✕", &format!("Close {text}")).clicked();
+    });
+    ui.add(egui::Separator::default().spacing(3.0));
+    is_closed
+}
+
+pub(crate) fn glyph_button(ui: &mut Ui, glyph: &str, name: &str) -> Response {
+    ui.add(Button::new(glyph).frame(false).min_size(vec2(16.0, 16.0))).accessible_name(name).on_hover_text(name)
+}
+
+pub(crate) fn section(ui: &mut Ui, text: &str) {
+    ui.add_space(2.0);
+    ui.label(RichText::new(text).font(theme::bold(13.0)).color(GOLD));
+}
+
+pub(crate) fn hint(ui: &mut Ui, text: impl Into<String>) {
+    ui.add(Label::new(RichText::new(text).small().color(FADED)).wrap());
+}
+
+pub(crate) fn scroll(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical()
+        .id_salt(name)
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink([false, true])
+        .show(ui, contents);
+}
+
+pub(crate) fn tabs<'a, T: PartialEq>(ui: &mut Ui, current: &mut T, all: impl IntoIterator<Item = (T, &'a str)>) {
+    ui.horizontal_wrapped(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
+        all.into_iter().for_each(|(tab, name)| _ = ui.selectable_value(current, tab, name));
+    });
+}
+
+/// One of a list, as wide as there is room for.
+pub(crate) fn choice(ui: &mut Ui, is_chosen: bool, text: impl Into<WidgetText>, note: &str) -> Response {
+    let (text, size) = (text.into(), vec2(ui.available_width(), ui.spacing().interact_size.y));
+    let name = text.text().to_owned();
+    let button = Button::selectable(is_chosen, text).right_text(RichText::new(note).small());
+    ui.add(button.truncate().min_size(size)).accessible_name(name)
+}
+
+/// A line to type in, which is named by its hint.
+pub(crate) fn field(ui: &mut Ui, text: &mut String, name: &str, width: f32, longest: usize) -> Response {
+    let entry = TextEdit::singleline(text).hint_text(name).char_limit(longest).desired_width(width);
+    ui.add(entry.margin(vec2(5.0, 3.0))).accessible_name(name)
+}
+
+pub(crate) fn is_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|it| it.key_pressed(egui::Key::Enter))
+}
+
+/// A button that asks before it acts. Says whether the player is sure.
+pub(crate) fn confirm(ui: &mut Ui, label: &str, warning: &str) -> bool {
+    let menu = ui.menu_button(label, |ui| {
+        ui.set_width(210.0);
+        ui.add(Label::new(warning).wrap());
+        ui.button(RichText::new("Yes, I am sure").color(theme::BAD)).clicked()
+    });
+    menu.inner == Some(true)
+}
+
+/// `share` is from 0 to 1.
+pub(crate) fn gauge(ui: &mut Ui, height: f32, share: f32, color: Color32, [left, right]: [&str; 2]) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{left} {right}").trim()));
+    let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+    let (painter, filled) = (ui.painter(), Rect::from_min_size(rect.min, vec2(rect.width() * share, height)));
+    painter.rect_filled(rect, 0, WELL);
+    painter.add(theme::gradient(filled, color.lerp_to_gamma(Color32::WHITE, 0.12), color.lerp_to_gamma(WELL, 0.4)));
+    painter.rect_stroke(rect, 0, Stroke::new(1.0, BRASS), StrokeKind::Inside);
+    for (text, anchor) in [(left, Align2::LEFT_CENTER), (right, Align2::RIGHT_CENTER)] {
+        painter.text(
+            anchor.pos_in_rect(&rect.shrink2(vec2(5.0, 0.0))),
+            anchor,
+            text,
+            FontId::proportional(12.0),
+            PARCHMENT,
+        );
+    }
+    response
+}
+
+/// A panel that stays where it is.
+pub(crate) fn card<T>(ctx: &Context, name: &str, anchor: Align2, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let area = egui::Area::new(egui::Id::unique(name)).anchor(anchor, anchor.to_sign() * -24.0);
+    area.show(ctx, |ui| theme::framed(ui, width, 14, contents)).inner
+}
+
+/// A card over all others.
+pub(crate) fn alert(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
+    let area = egui::Area::new(egui::Id::unique("alert")).anchor(Align2::CENTER_TOP, vec2(0.0, 8.0));
+    area.order(egui::Order::Foreground).show(ctx, |ui| theme::framed(ui, 520.0, 10, contents));
+}
+
+pub(crate) fn banner(ui: &mut Ui, text: &str, size: f32) {
+    ui.vertical_centered(|ui| ui.label(RichText::new(text).font(theme::bold(size)).color(GOLD)));
+}
+
+/// The button that a screen is there for.
+pub(crate) fn main_button(ui: &mut Ui, label: &str, is_enabled: bool) -> bool {
+    let button = Button::new(RichText::new(label).font(theme::bold(15.0)).color(GOLD));
+    ui.add_enabled_ui(is_enabled, |ui| ui.add_sized([ui.available_width(), 32.0], button)).inner.clicked()
+}
+
+pub(crate) fn slider(ui: &mut Ui, name: &str, value: &mut u32, range: std::ops::RangeInclusive<u32>, unit: &str) {
+    row(ui, name, |ui| {
+        ui.add_sized([44.0, 22.0], Label::new(format!("{value}{unit}")));
+        ui.add(egui::Slider::new(value, range).show_value(false)).accessible_name(name);
+    });
+}
+
+/// An error's words, as a sentence of their own.
+pub(crate) fn sentence(text: &str) -> String {
+    let mut letters = text.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// A box that is ticked while a setting is off.
+pub(crate) fn unless(ui: &mut Ui, is_off: &mut bool, label: &str) {
+    *is_off ^= ui.checkbox(&mut !*is_off, label).changed();
+}

@@ -1,0 +1,150 @@
+//! What is shown in the chat box.
+
+use super::Audience;
+use crate::console::counted;
+use crate::net::messages::{ChatType, GameEvent, Harm, RoomBody, ServerMessage, Tell};
+use crate::space::Guid;
+use std::fmt;
+
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ChatLine {
+    pub kind: ChatType,
+    pub channel: Option<Audience>,
+    /// A channel gives no id, so that is 0.
+    pub speaker: Option<(Guid, String)>,
+    /// As it was sent, so it may hold anything.
+    pub text: String,
+}
+
+/// The tabs of a chat box.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Topic {
+    Local,
+    Tells,
+    /// The fellowship and the allegiance.
+    Group,
+    /// The rooms that are open to all.
+    World,
+    Combat,
+    System,
+}
+
+fn harm(harm: &Harm, is_critical: bool) -> String {
+    let kinds: Vec<String> = harm.r#type.iter_names().map(|(name, _)| name.to_lowercase()).collect();
+    let end = if is_critical { ". A critical hit!" } else { "." };
+    format!("{} of {} damage{end}", counted(harm.damage, "point"), kinds.join(" and "))
+}
+
+impl ChatLine {
+    pub fn notice(text: String) -> Self {
+        Self::plain(ChatType::System, text)
+    }
+
+    fn plain(kind: ChatType, text: String) -> Self {
+        Self { kind, channel: None, speaker: None, text }
+    }
+
+    fn spoken(kind: ChatType, id: Guid, name: &str, text: &str) -> Self {
+        Self { speaker: Some((id, name.into())), ..Self::plain(kind, text.into()) }
+    }
+
+    pub(super) fn of(message: &ServerMessage) -> Option<Self> {
+        Some(match message {
+            ServerMessage::GameEvent { event, .. } => Self::of_event(event)?,
+            ServerMessage::HearSpeech { message, sender_name, sender_id, r#type }
+            | ServerMessage::HearRangedSpeech { message, sender_name, sender_id, r#type, .. } => {
+                Self::spoken(*r#type, *sender_id, sender_name, message)
+            }
+            ServerMessage::EmoteText { sender_id, sender_name, text }
+            | ServerMessage::SoulEmote { sender_id, sender_name, text } => {
+                Self::spoken(ChatType::Emote, *sender_id, sender_name, text)
+            }
+            ServerMessage::ServerMessage { text, r#type } => Self::plain(*r#type, text.clone()),
+            ServerMessage::PlayerKilled { message, .. } => Self::plain(ChatType::Combat, message.clone()),
+            ServerMessage::TurbineChat(room) => {
+                let RoomBody::Heard { display_name, speech, .. } = &room.body else { return None };
+                let line = Self::spoken(ChatType::Channel, speech.speaker_id, display_name, &speech.text);
+                Self { channel: Some(Audience::of_room(speech.chat_type)), ..line }
+            }
+            _ => return None,
+        })
+    }
+
+    fn of_event(event: &GameEvent) -> Option<Self> {
+        let (ours, theirs) =
+            (|text| Self::plain(ChatType::CombatSelf, text), |text| Self::plain(ChatType::CombatEnemy, text));
+        Some(match event {
+            GameEvent::Tell(Tell { message, sender_name, sender_id, r#type, .. }) => {
+                Self::spoken(*r#type, *sender_id, sender_name, message)
+            }
+            GameEvent::PopupString { message } | GameEvent::CommunicationTransientString { message } => {
+                Self::notice(message.clone())
+            }
+            GameEvent::VictimNotification { message } | GameEvent::KillerNotification { message } => {
+                Self::plain(ChatType::Combat, message.clone())
+            }
+            // A channel names nobody to the speaker itself.
+            GameEvent::ChannelBroadcast { channel, sender_name, message } => Self {
+                channel: Some(Audience::of_channel(*channel)),
+                speaker: (!sender_name.is_empty()).then(|| (Guid(0), sender_name.clone())),
+                ..Self::plain(ChatType::Channel, message.clone())
+            },
+            GameEvent::AttackerNotification(blow) => {
+                ours(format!("You hit {} for {}", blow.defender_name, harm(&blow.harm, blow.critical)))
+            }
+            GameEvent::DefenderNotification(blow) => {
+                theirs(format!("{} hits you for {}", blow.attacker_name, harm(&blow.harm, blow.critical)))
+            }
+            GameEvent::EvasionAttackerNotification { defender_name } => ours(format!("{defender_name} evades you.")),
+            GameEvent::EvasionDefenderNotification { attacker_name } => theirs(format!("You evade {attacker_name}.")),
+            GameEvent::SalvageOperationsResult { results, .. } => {
+                let units = counted(results.iter().map(|it| u64::from(it.units)).sum::<u64>(), "unit");
+                Self::plain(ChatType::Salvaging, format!("You obtain {units} of salvage."))
+            }
+            GameEvent::QueryAgeResponse { age, .. } => Self::notice(format!("You have played for {age}.")),
+            GameEvent::WeenieError { r#type } if r#type.is_news() => Self::notice(r#type.sentence("")?),
+            GameEvent::WeenieErrorWithString { r#type, text } if r#type.is_news() => {
+                Self::notice(r#type.sentence(text)?)
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn topic(&self) -> Topic {
+        use ChatType::*;
+        match (self.channel, self.kind) {
+            (Some(channel), _) if channel.is_public() => Topic::World,
+            (Some(_), _) | (_, Allegiance | Fellowship | Social | OutgoingSocial) => Topic::Group,
+            (_, Speech | Emote) => Topic::Local,
+            (_, Tell | OutgoingTell | AdminTell) => Topic::Tells,
+            (_, Combat | CombatSelf | CombatEnemy | Magic | Spellcasting) => Topic::Combat,
+            _ => Topic::System,
+        }
+    }
+
+    /// The speaker, if it is a player, who can be told something.
+    pub fn player(&self) -> Option<&str> {
+        self.speaker.as_ref().filter(|(id, _)| id.is_player() || self.channel.is_some()).map(|(_, name)| name.as_str())
+    }
+
+    /// What a chat box shows: what comes before the speaker's name, the name, and the rest.
+    pub fn parts(&self) -> [String; 3] {
+        let (text, name) = (&self.text, self.speaker.as_ref().map(|(_, name)| name.clone()));
+        let rest = match (&name, self.kind) {
+            (None, _) if self.channel.is_some() => format!("You say, \"{text}\""),
+            (None, _) => text.trim_end().into(),
+            (_, ChatType::Emote) => format!(" {text}"),
+            (_, ChatType::Tell) => format!(" tells you, \"{text}\""),
+            _ => format!(" says, \"{text}\""),
+        };
+        [self.channel.map(|it| format!("[{it:?}] ")).unwrap_or_default(), name.unwrap_or_default(), rest]
+    }
+}
+
+impl fmt::Display for ChatLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.parts().concat())
+    }
+}

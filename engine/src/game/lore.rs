@@ -1,0 +1,76 @@
+//! The dats' tables of rules, each read when it is first wanted.
+
+use crate::dat::Id;
+use crate::dat::records::{
+    CharGen, ExperienceTable, Skill, SkillInfo, SkillTable, Spell, SpellComponent, SpellComponentTable, SpellTable,
+};
+use crate::land::{Assets, Shared};
+use crate::net::messages::SpellId;
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, OnceLock};
+
+type Lazy<T> = OnceLock<Option<Shared<T>>>;
+
+pub struct Lore {
+    pub assets: Arc<Assets>,
+    spells: Lazy<SpellTable>,
+    spell_places: OnceLock<FxHashMap<u32, usize>>,
+    components: Lazy<SpellComponentTable>,
+    skills: Lazy<SkillTable>,
+    experience: Lazy<ExperienceTable>,
+    creation: Lazy<CharGen>,
+}
+
+impl Lore {
+    pub fn new(assets: Arc<Assets>) -> Arc<Self> {
+        Arc::new(Self {
+            assets,
+            spells: Lazy::new(),
+            spell_places: OnceLock::new(),
+            components: Lazy::new(),
+            skills: Lazy::new(),
+            experience: Lazy::new(),
+            creation: Lazy::new(),
+        })
+    }
+
+    fn table<'a, T: crate::dat::Record>(&self, cell: &'a Lazy<T>, id: Id<T>) -> Option<&'a T> {
+        cell.get_or_init(|| self.assets.record(id)).as_deref()
+    }
+
+    pub fn spell(&self, id: SpellId) -> Option<&Spell> {
+        let spells = &self.table(&self.spells, SpellTable::ID)?.spells;
+        let places = self.spell_places.get_or_init(|| spells.iter().map(|(id, _)| *id).zip(0..).collect());
+        Some(&spells[*places.get(&id.0)?].1)
+    }
+
+    pub fn spell_name(&self, id: SpellId) -> String {
+        self.spell(id).map_or_else(|| format!("Spell {}", id.0), |spell| spell.name.clone())
+    }
+
+    /// As the table has it. A server varies the tapers from account to account.
+    pub fn formula<'a>(&'a self, spell: &'a Spell) -> impl Iterator<Item = &'a SpellComponent> {
+        let table = self.table(&self.components, SpellComponentTable::ID);
+        spell.components.components().filter_map(move |key| table?.components.get(key))
+    }
+
+    pub fn skills(&self) -> &[(Skill, SkillInfo)] {
+        self.table(&self.skills, SkillTable::ID).map_or(&[], |table| &table.skills)
+    }
+
+    pub fn skill(&self, skill: Skill) -> Option<&SkillInfo> {
+        self.skills().iter().find_map(|(known, info)| (*known == skill).then_some(info))
+    }
+
+    pub fn skill_name(&self, skill: Skill) -> String {
+        self.skill(skill).map_or_else(|| format!("{skill:?}"), |info| info.name.clone())
+    }
+
+    pub fn experience(&self) -> Option<&ExperienceTable> {
+        self.table(&self.experience, ExperienceTable::ID)
+    }
+
+    pub fn creation(&self) -> Option<&CharGen> {
+        self.table(&self.creation, CharGen::ID)
+    }
+}

@@ -1,0 +1,65 @@
+//! Hands each of a player's actions to its rule.
+
+use super::Realm;
+use crate::net::messages::{CombatMode, GameAction, GameAction::*, GameEvent, ServerMessage};
+use crate::space::Guid;
+
+impl Realm {
+    pub(super) fn carry_out(&mut self, player: Guid, action: GameAction) {
+        if !self.presences.contains_key(&player) {
+            return;
+        }
+        match action {
+            LoginComplete => self.finish_teleport(player),
+            AutonomousPosition(report) => self.accept_position(player, &report),
+            MoveToState { raw_motion_state, report } => self.accept_keys(player, &raw_motion_state, &report),
+            Jump(jump) => self.accept_jump(player, &jump),
+            TeleToLifestone => self.recall(player),
+            Talk { message } => self.talk(player, message),
+            Emote { message: text } => {
+                self.call_out(player, |sender_name| ServerMessage::EmoteText { sender_id: player, sender_name, text })
+            }
+            SoulEmote { message: text } => {
+                self.call_out(player, |sender_name| ServerMessage::SoulEmote { sender_id: player, sender_name, text })
+            }
+            Tell { message, target_name } => self.pass_on_tell(player, &target_name, message),
+            ChatChannel { channel, message } => self.speak_on(player, channel, &message),
+            Use { object_id } => self.use_object(player, object_id),
+            UseWithTarget { object_id, target_id } => self.use_on(player, object_id, target_id),
+            IdentifyObject { object_id } => self.appraise(player, object_id),
+            SetInscription { object_id, inscription } => self.inscribe(player, object_id, inscription),
+            NoLongerViewingContents { .. } => self.close_container(player),
+            CreateTinkeringTool { tool_id, items } => self.salvage(player, tool_id, &items),
+            BookPageData { object_id, .. }
+            | BookModifyPage { object_id, .. }
+            | BookAddPage { object_id }
+            | BookDeletePage { object_id, .. } => _ = self.handle_book(player, object_id, action),
+            Buy(purchase) => self.haggle(player, purchase.object_id, |realm| realm.buy(player, &purchase.items)),
+            Sell { object_id, items } => self.haggle(player, object_id, |realm| realm.sell(player, object_id, &items)),
+            OpenTradeNegotiations { object_id } => self.open_trade(player, object_id),
+            AddToTrade { .. } | AcceptTrade(_) | DeclineTrade | ResetTrade | CloseTradeNegotiations => {
+                _ = self.bargain(player, &action)
+            }
+            ChangeCombatMode { mode } => self.change_combat_mode(player, mode),
+            QueryHealth { object_id } => self.tell_health(player, object_id),
+            TargetedMeleeAttack { object_id, power, .. } => self.attack(player, object_id, CombatMode::Melee, power),
+            TargetedMissileAttack { object_id, accuracy, .. } => {
+                self.attack(player, object_id, CombatMode::Missile, accuracy)
+            }
+            CancelAttack => self.end_attack(player),
+            CastTargetedSpell { object_id, spell_id } => self.cast(player, spell_id.id, Some(object_id)),
+            CastUntargetedSpell { spell_id } => self.cast(player, spell_id.id, None),
+            RemoveSpell { spell_id } => self.forget_spell(player, spell_id),
+            Suicide => self.die(player, "You have died.".into()),
+            RaiseAttribute { .. } | RaiseVital { .. } | RaiseSkill { .. } | TrainSkill { .. } => {
+                self.advance(player, &action)
+            }
+            ConfirmationResponse { r#type, context, accepted } => self.take_answer(player, r#type, context, accepted),
+            PingRequest => self.tell_event(player, GameEvent::PingResponse),
+            other => {
+                let rules = [Self::move_item, Self::note_preference, Self::manage_band, Self::manage_ties];
+                rules.iter().try_fold(other, |action: GameAction, rule| rule(self, player, action));
+            }
+        }
+    }
+}

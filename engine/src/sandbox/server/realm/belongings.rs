@@ -1,0 +1,140 @@
+//! Examining, eating, healing, salvaging and writing.
+
+use super::Realm;
+use super::combat::MONSTER_HEALTH;
+use super::fixtures::REACH;
+use crate::dat::records::Skill;
+use crate::net::messages::*;
+use crate::sandbox::server::career::HEALTH;
+use crate::sandbox::server::cast::Role;
+use crate::sandbox::server::item::{Item, ItemKind};
+use crate::space::Guid;
+
+const MOST_PAGES: u32 = 10;
+const LONGEST_PAGE: u32 = 1000;
+const FIRST_PAGE: &str = "The warden pays for rubies. The robbers in the crypt have them.";
+
+impl Realm {
+    pub(super) fn appraise(&mut self, player: Guid, object_id: Guid) {
+        let presence = self.presences.get(&player);
+        let keepers =
+            [Some(player), presence.and_then(|it| it.viewing), presence.and_then(|it| Some(it.deal.as_ref()?.partner))];
+        let role = self.actors.get(&object_id).map(|it| &it.role);
+        let lying = if let Some(Role::Litter(item)) = role { Some(*item) } else { Self::ware(object_id) };
+        let mut appraisal = Appraisal { object_id, success: role.is_some(), ..Appraisal::default() };
+        let profile = |health, health_max| Some(CreatureProfile { health, health_max, ..CreatureProfile::default() });
+        if let Some(item) = keepers.into_iter().flatten().find_map(|keeper| self.item(keeper, object_id)).or(lying) {
+            let numbers =
+                [(IntProperty::Value, item.value().cast_signed()), (IntProperty::Encumbrance, item.burden().into())];
+            let skill = if item.kind == ItemKind::Bow { Skill::MissileWeapons } else { Skill::HeavyWeapons };
+            let weapon = |damage: u32| WeaponProfile {
+                damage_type: DamageType::SLASH,
+                speed: 30,
+                skill,
+                damage: damage * 5 / 4,
+                variance: 0.4,
+                ..Default::default()
+            };
+            let inscription = self.inscriptions.get(&object_id).map(|text| (StringProperty::Inscription, text.clone()));
+            (appraisal.success, appraisal.weapon_profile) = (true, item.kind.damage().map(weapon));
+            (appraisal.int_properties, appraisal.string_properties) =
+                (Some(numbers.into_iter().collect()), Some(inscription.into_iter().collect()));
+        } else if let Some(Role::Monster { wounds }) = role {
+            appraisal.creature_profile = profile(MONSTER_HEALTH - wounds, MONSTER_HEALTH);
+        } else if let Some(career) = self.careers.get(&object_id) {
+            appraisal.creature_profile = profile(career.vitals[HEALTH].current, career.most(HEALTH));
+            appraisal.int_properties = Some([(IntProperty::Level, career.level.cast_signed())].into_iter().collect());
+        }
+        self.tell_event(player, GameEvent::IdentifyObjectResponse(Box::new(appraisal)));
+    }
+
+    pub(super) fn inscribe(&mut self, player: Guid, item: Guid, text: String) {
+        self.inscriptions.extend(self.item(player, item).map(|it| (it.guid, text)));
+    }
+
+    pub(super) fn use_item(&mut self, player: Guid, item: Item) {
+        if item.kind == ItemKind::Apple {
+            self.set_count(player, player, item.guid, item.count - 1);
+            self.change_vital(player, HEALTH, 5);
+            self.inform(player, "You eat the apple.".into());
+            self.tell_load(player);
+        } else if item.kind == ItemKind::Book {
+            let pages =
+                vec![Page::default(); self.books.entry(item.guid).or_insert_with(|| vec![FIRST_PAGE.into()]).len()];
+            let page_data = Pages { max_num_pages: MOST_PAGES, max_num_chars_per_page: LONGEST_PAGE, pages };
+            self.tell_event(
+                player,
+                GameEvent::BookDataResponse(Box::new(Book {
+                    book_id: item.guid,
+                    max_num_pages: MOST_PAGES,
+                    page_data,
+                    ..Book::default()
+                })),
+            );
+        }
+    }
+
+    pub(super) fn use_on(&mut self, player: Guid, item: Guid, target: Guid) {
+        let is_kit = self.item(player, item).is_some_and(|it| it.kind == ItemKind::HealingKit);
+        let heals = is_kit && self.presences.contains_key(&target) && self.is_near(player, target, REACH);
+        if heals {
+            self.change_vital(target, HEALTH, 15);
+            self.inform(player, format!("You heal {}.", self.actors[&target].name()));
+        }
+        self.tell_event(
+            player,
+            GameEvent::UseDone { failure_type: if heals { WeenieError::None } else { WeenieError::WrongKindOfTarget } },
+        );
+    }
+
+    pub(super) fn salvage(&mut self, player: Guid, tool: Guid, items: &[Guid]) {
+        if self.item(player, tool).is_none_or(|it| it.kind != ItemKind::Ust) {
+            return self.object(player, WeenieError::NotYourItem);
+        }
+        let mut results = Vec::new();
+        for guid in items {
+            let Some(material) = self.item(player, *guid).and_then(|it| it.weenie().material) else { continue };
+            self.set_count(player, player, *guid, 0);
+            self.grant(player, ItemKind::Salvage, 1);
+            results.push(Salvage { material, workmanship: 5.0, units: 4 });
+        }
+        self.tell_event(
+            player,
+            GameEvent::SalvageOperationsResult {
+                skill: Skill::Salvaging,
+                refused: Vec::new(),
+                results,
+                bonus_percent: 0,
+            },
+        );
+        self.tell_load(player);
+    }
+
+    pub(super) fn handle_book(&mut self, player: Guid, book_id: Guid, action: GameAction) -> Option<()> {
+        self.item(player, book_id)?;
+        let pages = self.books.get_mut(&book_id)?;
+        let event = match action {
+            GameAction::BookPageData { page_num: page, .. } => {
+                let page_data =
+                    Box::new(Page { page_text: Some(pages.get(page as usize)?.clone()), ..Page::default() });
+                GameEvent::BookPageDataResponse { object_id: book_id, page, page_data }
+            }
+            GameAction::BookModifyPage { page_num: page_number, page_text, .. } => {
+                *pages.get_mut(page_number as usize)? = page_text;
+                GameEvent::BookModifyPageResponse { book_id, page_number, success: true }
+            }
+            GameAction::BookDeletePage { page_num: page_number, .. } => {
+                pages.get(page_number as usize)?;
+                pages.remove(page_number as usize);
+                GameEvent::BookDeletePageResponse { book_id, page_number, success: true }
+            }
+            _ => {
+                let (page_number, success) = (pages.len() as i32, pages.len() < MOST_PAGES as usize);
+                pages.extend(success.then(String::new));
+                GameEvent::BookAddPageResponse { book_id, page_number, success }
+            }
+        };
+        self.tell_event(player, event);
+        None
+    }
+}

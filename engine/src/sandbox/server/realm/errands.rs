@@ -1,0 +1,81 @@
+//! Leading a player to what it wants to use or strike, as ACE does. Its client does the walking.
+
+use super::{Realm, fixtures::REACH};
+use crate::motion;
+use crate::net::messages::*;
+use crate::space::Guid;
+use std::time::Duration;
+
+/// Between the two bodies' edges.
+const STOP_WITHIN: f32 = 0.6;
+/// Between their middles.
+const ARRIVED_WITHIN: f32 = 2.5;
+const GIVE_UP_AFTER: Duration = Duration::from_secs(15);
+
+pub(super) struct Errand {
+    action: GameAction,
+    goal: Guid,
+    until: Duration,
+}
+
+fn goal_of(action: &GameAction) -> Option<Guid> {
+    use GameAction::*;
+    match *action {
+        Use { object_id }
+        | PutItemInContainer { object_id, .. }
+        | TargetedMeleeAttack { object_id, .. }
+        | OpenTradeNegotiations { object_id }
+        | SwearAllegiance { object_id }
+        | GiveObjectRequest { target_id: object_id, .. } => Some(object_id),
+        _ => None,
+    }
+}
+
+impl Realm {
+    pub(in crate::sandbox::server) fn act(&mut self, player: Guid, action: GameAction) {
+        let goal = goal_of(&action);
+        if goal.is_some() || matches!(action, GameAction::MoveToState { .. } | GameAction::CancelAttack) {
+            self.end_errand(player);
+        }
+        let is_in_sight = |goal: &Guid| self.presences.get(&player).is_some_and(|it| it.known.contains(goal));
+        match goal.filter(|goal| is_in_sight(goal) && !self.is_near(player, *goal, REACH)) {
+            Some(goal) => _ = self.lead(player, Errand { action, goal, until: self.now + GIVE_UP_AFTER }),
+            None => self.carry_out(player, action),
+        }
+    }
+
+    fn lead(&mut self, player: Guid, errand: Errand) -> Option<()> {
+        let (place, flags) =
+            (self.actors.get(&errand.goal)?.position, ApproachFlags::CAN_RUN | ApproachFlags::USE_SPHERES);
+        let order = MovementOrder::MoveToObject {
+            target: errand.goal,
+            origin: Origin { cell: place.cell, location: place.frame.origin },
+            move_to_params: Approach { flags, distance_to_object: STOP_WITHIN, ..Approach::default() },
+            my_run_rate: motion::run_rate(self.careers.get(&player)?.run_skill(), 0.0),
+        };
+        let mut news = self.actors.get_mut(&player)?.begin(MotionState::default(), false);
+        if let ServerMessage::MovementEvent(event) = &mut news {
+            event.data.order = order;
+        }
+        self.broadcast(player, &news);
+        self.presences.get_mut(&player)?.errand = Some(errand);
+        None
+    }
+
+    /// If the player has not got there, the action's own rule refuses it.
+    fn end_errand(&mut self, player: Guid) {
+        let errand = self.presences.get_mut(&player).and_then(|it| it.errand.take());
+        errand.into_iter().for_each(|it| self.carry_out(player, it.action));
+    }
+
+    pub(super) fn watch_errands(&mut self) {
+        let is_over = |player: Guid, it: &Errand| it.until <= self.now || self.is_near(player, it.goal, ARRIVED_WITHIN);
+        let over =
+            self.presences.iter().filter(|(player, it)| it.errand.as_ref().is_some_and(|it| is_over(**player, it)));
+        for player in over.map(|it| *it.0).collect::<Vec<_>>() {
+            let halt = self.actors.get_mut(&player).map(|actor| actor.begin(MotionState::default(), false));
+            halt.iter().for_each(|halt| self.broadcast(player, halt));
+            self.end_errand(player);
+        }
+    }
+}

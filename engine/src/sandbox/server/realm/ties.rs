@@ -1,0 +1,197 @@
+//! Questions, allegiances, friends and squelches.
+
+use super::Realm;
+use super::fixtures::REACH;
+use crate::game::is_same_name;
+use crate::net::messages::*;
+use crate::space::Guid;
+
+impl Realm {
+    /// As with ACE, the text of a request to join or to swear is only the asker's name.
+    pub(super) fn ask(&mut self, player: Guid, confirmation_type: Question, asker: Guid, text: String) {
+        let Some(presence) = self.presences.get_mut(&player) else { return };
+        let context_id = presence.events_sent;
+        presence.question = Some((confirmation_type, context_id, asker));
+        self.tell_event(player, GameEvent::CharacterConfirmationRequest { confirmation_type, context_id, text });
+    }
+
+    pub(super) fn take_answer(&mut self, player: Guid, kind: Question, context: u32, is_yes: bool) {
+        let asked =
+            self.presences.get_mut(&player).and_then(|it| it.question.take_if(|it| (it.0, it.1) == (kind, context)));
+        match (kind, asked) {
+            (_, None) => {}
+            (Question::YesOrNo, _) => {
+                self.inform(player, format!("You answered {}.", if is_yes { "yes" } else { "no" }))
+            }
+            (_, Some((.., asker))) if !is_yes => {
+                self.inform(asker, format!("{} declines.", self.actors[&player].name()))
+            }
+            (Question::Fellowship, Some((.., asker))) => self.join_band(player, asker),
+            (_, Some((.., asker))) if self.monarch(player) != asker => self.set_patron(asker, Some(player)),
+            _ => {}
+        }
+    }
+
+    fn patron(&self, player: Guid) -> Option<Guid> {
+        self.careers.get(&player)?.patron
+    }
+
+    fn monarch(&self, player: Guid) -> Guid {
+        std::iter::successors(Some(player), |it| self.patron(*it)).last().unwrap_or(player)
+    }
+
+    fn vassals(&self, player: Guid) -> Vec<Guid> {
+        self.careers.iter().filter(|(_, it)| it.patron == Some(player)).map(|(guid, _)| *guid).collect()
+    }
+
+    /// Those who hear a channel of the player's allegiance. With none named, all its members.
+    pub(super) fn kin(&self, player: Guid, channel: Option<Channel>) -> Vec<Guid> {
+        match channel {
+            Some(Channel::Vassals) => self.vassals(player),
+            Some(Channel::Patron) => self.patron(player).into_iter().collect(),
+            Some(Channel::Monarch) => self.patron(player).map(|it| self.monarch(it)).into_iter().collect(),
+            Some(Channel::CoVassals) => {
+                self.patron(player).into_iter().flat_map(|it| [self.vassals(it), vec![it]].concat()).collect()
+            }
+            _ => self.careers.keys().copied().filter(|it| self.monarch(*it) == self.monarch(player)).collect(),
+        }
+    }
+
+    fn set_patron(&mut self, vassal: Guid, patron: Option<Guid>) {
+        let before = self.careers.get_mut(&vassal).and_then(|career| std::mem::replace(&mut career.patron, patron));
+        for player in [vassal].into_iter().chain(patron).chain(before) {
+            self.describe_allegiance(player);
+            self.list_rooms(player);
+        }
+    }
+
+    pub(super) fn list_rooms(&mut self, player: Guid) {
+        let is_sworn = self.patron(player).is_some() || !self.vassals(player).is_empty();
+        let [general, trade, lfg, roleplay] = [2, 3, 4, 5].map(RoomId);
+        let allegiance = RoomId(if is_sworn { self.monarch(player).0 } else { 0 });
+        self.tell_event(
+            player,
+            GameEvent::SetTurbineChatChannels(Rooms { allegiance, general, trade, lfg, roleplay, ..Rooms::default() }),
+        );
+    }
+
+    fn describe_allegiance(&mut self, player: Guid) {
+        let member = |character_id| {
+            let (career, mut flags) = (&self.careers[&character_id], MemberFlags::HAS_AGE | MemberFlags::HAS_LEVEL);
+            flags.set(MemberFlags::LOGGED_IN, self.presences.contains_key(&character_id));
+            Member {
+                character_id,
+                flags,
+                rank: 1,
+                level: Some(career.level),
+                name: career.name.clone(),
+                ..Member::default()
+            }
+        };
+        let (monarch, members, vassals) = (self.monarch(player), self.kin(player, None), self.vassals(player));
+        let near = self.patron(player).into_iter().chain([player]).chain(vassals.iter().copied());
+        let records =
+            near.filter_map(|it| Some(Vassal { tree_parent: self.patron(it)?, allegiance_data: member(it) })).collect();
+        let (total_members, total_vassals) = (members.len() as u32, vassals.len() as u32);
+        let profile = Allegiance {
+            total_members,
+            total_vassals,
+            monarch_data: (total_members > 1).then(|| member(monarch)),
+            records,
+            ..Default::default()
+        };
+        self.tell_event(player, GameEvent::AllegianceUpdate { rank: 1, profile: Box::new(profile) });
+    }
+
+    fn list_friends(&mut self, player: Guid, friends: Vec<Guid>, r#type: FriendsUpdate) {
+        let describe = |friend_id| Friend {
+            friend_id,
+            online: self.presences.contains_key(&friend_id),
+            name: self.careers[&friend_id].name.clone(),
+            ..Friend::default()
+        };
+        self.tell_event(
+            player,
+            GameEvent::FriendsListUpdate { friends: friends.into_iter().map(describe).collect(), r#type },
+        );
+    }
+
+    fn list_squelches(&mut self, player: Guid) {
+        let squelched = self.careers[&player]
+            .squelched
+            .iter()
+            .map(|it| (*it, Squelch { name: self.careers[it].name.clone(), ..Squelch::default() }));
+        self.tell_event(
+            player,
+            GameEvent::SetSquelchDb(Box::new(Squelches {
+                character_hash: squelched.collect(),
+                ..Squelches::default()
+            })),
+        );
+    }
+
+    pub(super) fn describe_ties(&mut self, player: Guid) {
+        self.list_friends(player, self.careers[&player].friends.iter().copied().collect(), FriendsUpdate::Everyone);
+        self.list_squelches(player);
+        self.list_rooms(player);
+        self.tell_friends_of(player);
+    }
+
+    pub(super) fn tell_friends_of(&mut self, player: Guid) {
+        let fond = self.presences.keys().copied().filter(|it| self.careers[it].friends.contains(&player));
+        fond.collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|it| self.list_friends(it, vec![player], FriendsUpdate::StatusChanged));
+    }
+
+    /// Gives back an action that is about none of these.
+    pub(super) fn manage_ties(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
+        let named = |name: &str| {
+            self.careers
+                .iter()
+                .find(|(guid, it)| **guid != player && is_same_name(&it.name, name))
+                .map(|(guid, _)| *guid)
+        };
+        match action {
+            GameAction::SwearAllegiance { object_id: patron } => match () {
+                () if self.patron(player).is_some() || self.monarch(patron) == player => {
+                    self.object(player, WeenieError::AlreadySworn)
+                }
+                () if !self.is_near(player, patron, REACH) => self.object(player, WeenieError::CannotGetThere),
+                () if self.has_option(patron, CharacterOption::IgnoreAllegiance) => {
+                    self.object(player, WeenieError::CharacterNotAvailable)
+                }
+                () => self.ask(patron, Question::SwearAllegiance, player, self.actors[&player].name()),
+            },
+            GameAction::BreakAllegiance { object_id } if self.patron(player) == Some(object_id) => {
+                self.set_patron(player, None)
+            }
+            GameAction::BreakAllegiance { object_id } if self.patron(object_id) == Some(player) => {
+                self.set_patron(object_id, None)
+            }
+            GameAction::AllegianceUpdateRequest { .. } => self.describe_allegiance(player),
+            GameAction::AddFriend { character_name: name }
+            | GameAction::ModifyCharacterSquelch { character_name: name, .. }
+                if named(&name).is_none() =>
+            {
+                self.inform(player, "There is no such character.".into())
+            }
+            GameAction::AddFriend { character_name } => {
+                let friend = named(&character_name)?;
+                self.careers.get_mut(&player)?.friends.insert(friend);
+                self.list_friends(player, vec![friend], FriendsUpdate::Added);
+            }
+            GameAction::RemoveFriend { object_id } => {
+                let friend = self.careers.get_mut(&player)?.friends.take(&object_id)?;
+                self.list_friends(player, vec![friend], FriendsUpdate::Removed);
+            }
+            GameAction::ModifyCharacterSquelch { add, character_name, .. } => {
+                let (other, squelched) = (named(&character_name)?, &mut self.careers.get_mut(&player)?.squelched);
+                let _ = if add { squelched.insert(other) } else { squelched.remove(&other) };
+                self.list_squelches(player);
+            }
+            other => return Some(other),
+        }
+        None
+    }
+}
