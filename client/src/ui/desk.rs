@@ -47,7 +47,7 @@ fn home(panel: Panel) -> (Align2, Vec2) {
         Attributes | Skills | Spells | Components | Fellowship | Allegiance | Friends => {
             (Align2::LEFT_TOP, [0.0, 108.0])
         }
-        Map | Options | Help => (Align2::CENTER_TOP, [0.0, 70.0]),
+        Map | Options | Help => (Align2::CENTER_TOP, [-4.0, 70.0]),
         Examine => (Align2::LEFT_TOP, [24.0, 132.0]),
         Container | Vendor | Trade | Salvage | Book => (Align2::CENTER_TOP, [10.0, 184.0]),
         Split | Question => (Align2::CENTER_CENTER, [0.0, -40.0]),
@@ -110,10 +110,10 @@ impl<'a> Desk<'a> {
         }
     }
 
-    /// Says whether there was one to close.
+    /// What an object has opened goes before any page. Says whether there was one to close.
     pub(super) fn close_frontmost(&mut self) -> bool {
         let depth = |panel: &Panel| self.ctx.memory(|it| it.layer_ids().position(|layer| layer.id == id_of(*panel)));
-        self.closing = self.were_closable.iter().copied().max_by_key(depth);
+        self.closing = self.were_closable.iter().copied().max_by_key(|it| (!self.is_open(*it), depth(it)));
         self.closing.is_some()
     }
 

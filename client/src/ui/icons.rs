@@ -1,9 +1,9 @@
 //! The dats' icons, each made into a texture when it is first wanted.
 
-use super::{Desk, theme};
+use super::{Desk, theme, widgets};
 use acdream_engine::dat::{Id, records::RenderSurface};
-use egui::{Color32, ColorImage, Context, Rect, Response, Role, Sense, Stroke, StrokeKind, TextureHandle, TextureId};
-use egui::{Ui, Vec2, WidgetInfo, pos2};
+use egui::{Color32, ColorImage, Context, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle, TextureId};
+use egui::{Ui, Vec2, pos2};
 use std::collections::HashMap;
 
 /// A server can name any picture as an icon. Retail's are 32 pixels a side.
@@ -37,8 +37,19 @@ impl Desk<'_> {
 
     /// A square with icons laid over one another. If none of them can be read, it shows the name's first letters.
     pub(super) fn tile(&mut self, ui: &mut Ui, side: f32, name: &str, icons: &[Icon], is_lit: bool) -> Response {
-        let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+        let square = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG).1;
+        self.paint_tile(ui, square, name, icons, is_lit)
+    }
+
+    pub(super) fn paint_tile(
+        &mut self,
+        ui: &Ui,
+        response: Response,
+        name: &str,
+        icons: &[Icon],
+        is_lit: bool,
+    ) -> Response {
+        let (rect, response) = (response.rect, widgets::named(response, name));
         if !ui.is_rect_visible(rect) {
             return response;
         }
@@ -48,7 +59,13 @@ impl Desk<'_> {
         textures.iter().for_each(|it| _ = painter.image(*it, rect.shrink(2.0), WHOLE, Color32::WHITE));
         if textures.is_empty() && !icons.is_empty() {
             let initials: String = name.chars().take(2).collect();
-            painter.text(rect.center(), egui::Align2::CENTER_CENTER, initials, theme::bold(side * 0.4), theme::FADED);
+            painter.text(
+                rect.center(),
+                egui::Align2::CENTER_CENTER,
+                initials,
+                theme::bold(rect.height() * 0.4),
+                theme::FADED,
+            );
         }
         let edge = match (is_lit, response.contains_pointer()) {
             (true, _) => Stroke::new(2.0, theme::GOLD),

@@ -59,6 +59,8 @@ struct Number {
 #[derive(Default)]
 pub(super) struct Scene {
     numbers: Vec<Number>,
+    /// Where the selection last was, since it may be gone by the time that the killing blow is told of.
+    target: Option<(Position, f32)>,
     /// With when it was first shown.
     notice: Option<(String, Option<f64>)>,
     /// While the mouse steers. The game's own heading is a tick behind.
@@ -115,10 +117,11 @@ impl Scene {
 
     fn numbers(&mut self, ui: &Ui, desk: &Desk<'_>, view: &View<'_>) {
         let now = desk.outlook.now.as_secs_f64();
+        let place_of = |guid| view.sight.figure(guid).map(|it| (it.position, height_of(it) * 0.8));
+        self.target = desk.outlook.affairs.selected.and_then(place_of).or(self.target);
         self.numbers.retain_mut(|number| {
-            let victim = if number.is_suffered { Some(view.sight.player) } else { desk.outlook.affairs.selected };
-            let figure = victim.and_then(|it| view.sight.figure(it)).or(view.sight.figure(view.sight.player));
-            number.origin = number.origin.or(figure.map(|it| (it.position, height_of(it) * 0.8, now)));
+            let victim = self.target.filter(|_| !number.is_suffered).or(place_of(view.sight.player));
+            number.origin = number.origin.or(victim.map(|(position, height)| (position, height, now)));
             let Some((position, height, began)) = number.origin else { return false };
             let age = ((now - began) / NUMBER_SECONDS) as f32;
             let (ink, drift) = if number.is_suffered { (theme::BAD, -1.0) } else { (theme::GOLD, 1.0) };

@@ -45,7 +45,10 @@ impl Desk<'_> {
     /// It can be dragged, and has a menu. What a click does is left to the caller.
     pub(super) fn item_tile(&mut self, ui: &mut Ui, item: &Thing, is_lit: bool) -> Response {
         let weenie = &item.weenie;
-        let tile = ui.push_id(item.guid, |ui| self.tile(ui, SIDE, &weenie.name, &icons_of(weenie), is_lit)).inner;
+        // By its guid, so that an open menu stays with its item when others come and go.
+        let (id, (_, rect)) = (ui.unique_id().with(item.guid), ui.allocate_space(vec2(SIDE, SIDE)));
+        let square = ui.interact(rect, id, egui::Sense::CLICK | egui::Sense::DRAG);
+        let tile = self.paint_tile(ui, square, &weenie.name, &icons_of(weenie), is_lit);
         if weenie.count() > 1 {
             mark(ui, &tile, Align2::RIGHT_BOTTOM, &weenie.count().to_string());
         }

@@ -53,7 +53,7 @@ pub(crate) fn install(ctx: &Context) {
         let widgets = &mut visuals.widgets;
         for (state, [red, green, blue], edge, ink) in [
             (&mut widgets.noninteractive, [34, 27, 21], BRASS.gamma_multiply(0.5), PARCHMENT),
-            (&mut widgets.inactive, [64, 49, 32], BRASS, PARCHMENT),
+            (&mut widgets.inactive, [76, 58, 36], BRASS, PARCHMENT),
             (&mut widgets.hovered, [92, 69, 40], GOLD, Color32::WHITE),
             (&mut widgets.active, [120, 88, 44], GOLD, GOLD),
             (&mut widgets.open, [92, 69, 40], BRASS, GOLD),
@@ -79,7 +79,7 @@ pub(crate) fn diamond(centre: Pos2, radius: f32, color: Color32) -> Shape {
 /// A leather panel with a brass border and studs.
 pub(crate) fn framed<T>(ui: &mut Ui, width: f32, margin: i8, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let screen = ui.ctx().content_rect();
-    let frame = egui::Frame::new().fill(LEATHER.gamma_multiply(0.96)).stroke(Stroke::new(1.0, Color32::BLACK));
+    let frame = egui::Frame::new().fill(LEATHER).stroke(Stroke::new(1.0, Color32::BLACK));
     let shown = frame.inner_margin(margin).show(ui, |ui| {
         ui.set_width(width.min(screen.width() - 20.0).max(1.0));
         ui.set_max_height(screen.height());

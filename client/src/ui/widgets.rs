@@ -46,7 +46,7 @@ pub(crate) fn title(ui: &mut Ui, text: &str) -> bool {
 }
 
 pub(crate) fn glyph_button(ui: &mut Ui, glyph: &str, name: &str) -> Response {
-    ui.add(Button::new(glyph).frame(false).min_size(vec2(16.0, 16.0))).accessible_name(name).on_hover_text(name)
+    ui.add(Button::new(glyph).frame(false).min_size(vec2(22.0, 22.0))).accessible_name(name).on_hover_text(name)
 }
 
 pub(crate) fn section(ui: &mut Ui, text: &str) {
@@ -55,7 +55,7 @@ pub(crate) fn section(ui: &mut Ui, text: &str) {
 }
 
 pub(crate) fn hint(ui: &mut Ui, text: impl Into<String>) {
-    ui.add(Label::new(RichText::new(text).small().color(FADED)).wrap());
+    ui.vertical(|ui| ui.add(Label::new(RichText::new(text).small().color(FADED)).wrap()));
 }
 
 pub(crate) fn scroll(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce(&mut Ui)) {
@@ -161,4 +161,10 @@ pub(crate) fn sentence(text: &str) -> String {
 /// A box that is ticked while a setting is off.
 pub(crate) fn unless(ui: &mut Ui, is_off: &mut bool, label: &str) {
     *is_off ^= ui.checkbox(&mut !*is_off, label).changed();
+}
+
+/// Names a part of the screen that can be clicked, for screen readers.
+pub(crate) fn named(response: Response, name: &str) -> Response {
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    response
 }

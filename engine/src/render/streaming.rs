@@ -117,10 +117,13 @@ impl Streamer {
         while let Ok(done) = self.done.try_recv() {
             self.accept(done, wardrobe);
         }
-        let centre =
-            (scene.camera.cell.landblock(), scene.extent != Extent::World || self.is_sealed(scene.camera.cell));
-        if scene.extent != Extent::Figures && self.centre.replace(centre) != Some(centre) {
-            self.wanted = self.quality.radii.plan(centre.0, centre.1, &mut self.asked);
+        let is_sealed = scene.extent != Extent::World || self.is_sealed(scene.camera.cell);
+        let centre = (scene.extent != Extent::Figures).then_some((scene.camera.cell.landblock(), is_sealed));
+        if std::mem::replace(&mut self.centre, centre) != centre {
+            match centre {
+                Some((home, is_sealed)) => self.wanted = self.quality.radii.plan(home, is_sealed, &mut self.asked),
+                None => (self.wanted, self.asked) = Default::default(),
+            }
             let gone: Vec<_> = self.blocks.extract_if(.., |id, _| !self.asked.contains_key(id)).collect();
             gone.into_iter().for_each(|(_, block)| self.ask(Job::Discard(block)));
         }

@@ -373,7 +373,7 @@ fn a_dye_or_a_swap_changes_one_object_and_not_those_that_share_its_model() {
         anim_part_changes: vec![swap(1, 0x0100_0F01), swap(99, 0x0100_0F01), swap(1, 0x0100_0F03)],
         ..ObjDesc::default()
     };
-    let picture = studio.still(camera, &[dyed(&left, ramps([(1, 16, 8)])), middle, dyed(&right, swaps)]);
+    let picture = studio.still(camera, &[dyed(&left, ramps([(1, 40, 8)])), middle, dyed(&right, swaps)]);
     let [red_shirt, blue_shirt] = [83.0, 84.0].map(|x| color_at(&picture, &camera, [x, 4.0, 95.3]));
     assert!(red_shirt[0] > 2 * red_shirt[2] && blue_shirt[2] > 2 * blue_shirt[0]);
     assert_eq!(color_at(&picture, &camera, [85.0, 4.0, 95.13]), RED);
@@ -455,4 +455,13 @@ fn hooks_fade_hide_and_replace_what_is_drawn() {
     assert_eq!(after(HookAction::ReplaceObject { part_index: 0, part_id: Id::new(0x0100_0F01) }), [4, 0, 4]);
     assert_eq!(after(HookAction::Transparent { ramp: Ramp { start: 0.5, end: 0.5, time: 0.0 } }), [6, 0, 2]);
     assert_eq!(after(HookAction::NoDraw { no_draw: true }), [8, 0, 0]);
+}
+
+#[test]
+fn figures_alone_show_nothing_of_the_world_that_was_drawn_before() {
+    let (mut studio, camera) = (Studio::new(), camera(OUTSIDE, [84.0, 0.0, 95.3], [84.0, 4.0, 95.3]));
+    let (town, alone) = (studio.still(camera, &[]), Scene { extent: Extent::Figures, ..Scene::around(camera, &[]) });
+    let blank = studio.renderer.capture(&alone, SIZE).unwrap();
+    assert!(blank.pixels().all(|it| *it == blank[(0, 0)]));
+    assert!(studio.still(camera, &[]) == town);
 }

@@ -97,13 +97,14 @@ fn recording_replaces_a_capture_and_nothing_else() {
 
 #[test]
 fn a_damaged_capture_is_played_or_explained() {
-    let (bytes, _) = record(Weather::default());
+    let (bytes, played) = record(Weather::default());
+    let whole = played.world().entities().count();
     let damage = prop::collection::vec((any::<Index>(), any::<u8>()), 1..30);
     acdream_tests::mutation::check(60, &damage, |changes| {
         let mut bytes = bytes.clone();
         changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
         match play(&bytes) {
-            Ok(game) => prop_assert!(game.world().entities().count() <= 9),
+            Ok(game) => prop_assert!(game.world().entities().count() <= whole),
             Err(error) => prop_assert!(!matches!(error, CaptureError::Io(_)), "{error}"),
         }
         Ok(())

@@ -41,7 +41,7 @@ fn the_examples_do_their_jobs() {
     );
     assert_eq!(with_visitor("patrol", "").logged("ash: Ash says, \"All is well").len(), 4);
     let hunt = with_visitor("hunter", "");
-    assert_eq!((hunt.logged("looted Ruby").len(), hunt.logged("home with 5 items").len()), (3, 1));
+    assert_eq!((hunt.logged("looted Ruby").len(), hunt.logged("home with 8 items").len()), (3, 1));
 }
 
 #[test]

@@ -59,7 +59,8 @@ impl Chat {
             widgets::tabs(ui, &mut self.tab, TABS);
             self.resize(ui, desk, size);
             let clicked = self.transcript.show(ui, self.tab, size.y.min(desk.ctx.content_rect().height() - 100.0));
-            if let Some(name) = clicked.or(desk.drawer.telling.take()) {
+            // A frame later, since the click that asks for it would take the focus away again.
+            if let Some(name) = std::mem::replace(&mut desk.drawer.telling, clicked) {
                 self.set_draft(desk.ctx, format!("/tell {name}, "));
             }
             ui.horizontal(|ui| self.entry(ui, desk));
@@ -122,6 +123,7 @@ impl Chat {
             self.sent.insert(0, line.clone());
             self.sent.truncate(REMEMBERED_LINES);
             self.recalled = 0;
+            self.transcript.catch_up(desk.ctx);
             desk.send(Command::typed(self.audience, line));
         }
     }

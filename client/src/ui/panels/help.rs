@@ -29,14 +29,13 @@ const MOUSE: [(&str, &str); 5] = [
 ];
 
 pub(super) fn show(desk: &mut Desk<'_>) {
-    desk.page(Panel::Help, "Help", 420.0, |ui, desk| {
+    desk.page(Panel::Help, "Help", 400.0, |ui, desk| {
         widgets::section(ui, "Keys");
         for (purpose, actions) in KEYS {
-            widgets::fact(
-                ui,
-                purpose,
-                actions.iter().map(|it| desk.settings.keys.hint(*it)).collect::<Vec<_>>().join("   "),
-            );
+            widgets::row(ui, egui::RichText::new(purpose).weak(), |ui| {
+                let cap = |it: &Action| egui::Button::new(desk.settings.keys.hint(*it)).sense(egui::Sense::hover());
+                actions.iter().rev().for_each(|it| _ = ui.add(cap(it)));
+            });
         }
         widgets::section(ui, "Mouse");
         MOUSE.into_iter().for_each(|(purpose, how)| widgets::fact(ui, purpose, how));

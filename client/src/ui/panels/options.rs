@@ -33,7 +33,7 @@ fn slider<const LEAST: u32, const MOST: u32, const USUAL: u32>(
 impl Options {
     pub(super) fn show(&mut self, desk: &mut Desk<'_>, rebinding: &mut Option<ActionId>) {
         rebinding.take_if(|_| self.tab != Tab::Keys || !desk.is_open(Panel::Options));
-        desk.page(Panel::Options, "Options", 420.0, |ui, desk| {
+        desk.page(Panel::Options, "Options", 400.0, |ui, desk| {
             let tabs = [
                 (Tab::Interface, "Interface"),
                 (Tab::Graphics, "Graphics and sound"),

@@ -1,7 +1,7 @@
 //! Who is around, with the way ahead at the top, and the coordinates.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, theme};
+use crate::ui::{Desk, theme, widgets};
 use acdream_engine::game::{Command, RADAR_RANGE};
 use acdream_engine::net::messages::BlipColor;
 use acdream_engine::space::{MapCoordinates, Position};
@@ -68,7 +68,7 @@ pub(super) fn show(desk: &mut Desk<'_>, here: &Position) {
             }
             blips.extend(dial.hover_pos().map(|pointer| (pointer.distance(at), thing)).filter(|it| it.0 < 7.0));
         }
-        let dial = dial.accessible_name("Radar");
+        let dial = widgets::named(dial, "Radar");
         if let Some((_, nearest)) = blips.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
             && dial.on_hover_text_at_pointer(&nearest.weenie.name).clicked()
         {

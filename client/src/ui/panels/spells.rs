@@ -68,7 +68,9 @@ impl Spells {
         }
         let area =
             ScrollArea::vertical().max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT).auto_shrink([false, true]);
+        ui.spacing_mut().item_spacing.y = 2.0;
         area.show_rows(ui, ROW, spells.len(), |ui, rows| {
+            ui.spacing_mut().interact_size.y = ROW;
             for (id, spell) in &spells[rows] {
                 ui.horizontal(|ui| {
                     let tile = desk.tile(ui, ROW, &format!("Icon of {}", spell.name), &[spell.icon], false);

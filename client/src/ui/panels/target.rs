@@ -8,7 +8,7 @@ use egui::{RichText, Ui};
 
 pub(super) fn show(desk: &mut Desk<'_>, blow: Blow) {
     let Some(thing) = desk.outlook.selected() else { return };
-    desk.plate(Panel::Target, 340.0, |ui, desk| {
+    desk.plate(Panel::Target, 400.0, |ui, desk| {
         ui.horizontal(|ui| {
             let tile = desk.tile(ui, slot::SIDE, "The selection", &slot::icons_of(&thing.weenie), false);
             desk.accept(&tile, Destination::Onto(thing.guid));
@@ -18,8 +18,7 @@ pub(super) fn show(desk: &mut Desk<'_>, blow: Blow) {
                     usual_thing(ui, desk, thing, blow);
                 });
                 if let Some(health) = thing.health {
-                    let bar = widgets::gauge(ui, 10.0, health, theme::VITALS[0], ["", ""]);
-                    bar.accessible_name(format!("{:.0}% health", health * 100.0));
+                    widgets::gauge(ui, 14.0, health, theme::VITALS[0], ["", &format!("{:.0}%", health * 100.0)]);
                 }
             });
         });

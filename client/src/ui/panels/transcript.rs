@@ -26,6 +26,8 @@ pub(super) struct Transcript {
     entries: VecDeque<Entry>,
     heard: u64,
     is_being_read: bool,
+    /// Whether it has stopped following new lines, and is to go on when nothing is selected.
+    is_behind: bool,
 }
 
 fn ink(line: &ChatLine) -> Color32 {
@@ -41,6 +43,10 @@ fn ink(line: &ChatLine) -> Color32 {
         _ => return theme::GOOD,
     };
     Color32::from_rgb(red, green, blue)
+}
+
+fn clear_selection(ctx: &egui::Context) {
+    ctx.plugin::<LabelSelectionState>().lock().clear_selection();
 }
 
 impl Entry {
@@ -62,6 +68,9 @@ impl Entry {
         let place = response.hover_pos().map(|it| usize::from(galley.cursor_from_pos(it - rect.min).index));
         let name = self.line.player().filter(|_| place.is_some_and(|it| (before..=before + name).contains(&it)));
         LabelSelectionState::label_text_selection(ui, &response, rect.min, galley, ink, Stroke::NONE);
+        if response.clicked() && !response.double_clicked() && !response.triple_clicked() {
+            clear_selection(ui.ctx());
+        }
         name.inspect(|_| ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand))
             .filter(|_| response.clicked())
             .map(String::from)
@@ -79,15 +88,19 @@ impl Transcript {
         self.entries.drain(..self.entries.len().saturating_sub(kept));
     }
 
+    pub(super) fn catch_up(&mut self, ctx: &egui::Context) {
+        clear_selection(ctx);
+        self.is_behind = true;
+    }
+
     /// Gives the name of a player that was clicked.
     pub(super) fn show(&mut self, ui: &mut Ui, tab: Option<Topic>, height: f32) -> Option<String> {
         let (has_selection, mut clicked) = (ui.ctx().plugin::<LabelSelectionState>().lock().has_selection(), None);
         let area = ScrollArea::vertical().id_salt(format!("{tab:?}")).max_height(height).min_scrolled_height(height);
         let area = area.auto_shrink(false).scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible);
-        let is_dragging = ui.input(|it| it.pointer.primary_down());
-        let follows = !(has_selection && (is_dragging || self.is_being_read));
+        let is_catching_up = std::mem::replace(&mut self.is_behind, has_selection) && !has_selection;
         let shown = egui::Frame::new().fill(theme::WELL.gamma_multiply(0.6)).inner_margin(3).show(ui, |ui| {
-            area.stick_to_bottom(follows).animated(false).show(ui, |ui| {
+            area.stick_to_bottom(!has_selection).animated(false).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
                 for entry in self.entries.iter_mut().filter(|it| tab.is_none_or(|tab| it.line.topic() == tab)) {
                     let place = egui::Rect::from_min_size(ui.cursor().min, entry.size);
@@ -96,6 +109,9 @@ impl Transcript {
                     } else {
                         clicked = entry.show(ui).or(clicked.take());
                     }
+                }
+                if is_catching_up {
+                    ui.scroll_to_cursor_animation(Some(egui::Align::BOTTOM), egui::style::ScrollAnimation::none());
                 }
             })
         });

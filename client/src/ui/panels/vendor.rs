@@ -43,6 +43,7 @@ impl Vendor {
 
     fn buy(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, shop: &Shop) {
         widgets::scroll(ui, "wares", 220.0, |ui| {
+            (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (28.0, 2.0);
             for ware in &shop.items {
                 let (weenie, price) =
                     (&ware.weenie_description, widgets::figure(shop.price(&ware.weenie_description, 1)));

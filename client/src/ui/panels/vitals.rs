@@ -18,7 +18,7 @@ pub(super) fn show(desk: &mut Desk<'_>) {
             let (now, most) = (sheet.vital(vital), sheet.max_vital(vital));
             widgets::gauge(ui, 17.0, now as f32 / most as f32, color, [name, &format!("{now} / {most}")]);
         }
-        let bars = ui.interact(ui.min_rect(), ui.auto_id_with("bars"), Sense::CLICK).accessible_name("Yourself");
+        let bars = widgets::named(ui.interact(ui.min_rect(), ui.auto_id_with("bars"), Sense::CLICK), "Yourself");
         if bars.clicked() {
             desk.send(Command::Select(Some(outlook.player)));
         }

@@ -169,12 +169,10 @@ fn skills(ui: &mut Ui, draft: &mut Draft) {
                 [(Training::Specialized, "Specialize"), (Training::Trained, "Train"), (Training::Untrained, "None")]
             {
                 let (cost, is_chosen) = (draft.cost(*skill, training), draft.training(*skill) == training);
-                let (label, width) = if training == Training::Untrained {
-                    (word.into(), 0.0)
-                } else {
-                    (format!("{word} {cost}"), 32.0 + 7.0 * word.len() as f32)
-                };
-                let button = Button::selectable(is_chosen, label).min_size(egui::vec2(width, 22.0));
+                let has_price = training != Training::Untrained && cost <= draft.heritage().1.skill_credits.into();
+                let label = if has_price { format!("{word} {cost}") } else { word.into() };
+                let button =
+                    Button::selectable(is_chosen, label).min_size(egui::vec2(32.0 + 7.5 * word.len() as f32, 22.0));
                 let button = ui.add_enabled(is_chosen || draft.can_afford(*skill, training), button);
                 if button.accessible_name(format!("{word} {}", info.name)).on_hover_text(&info.description).clicked() {
                     draft.set_training(*skill, training);

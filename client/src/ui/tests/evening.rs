@@ -44,7 +44,7 @@ fn hunt(seat: &mut Seat) {
     seat.hold(KeyW, false);
 
     seat.press(&[Quote]);
-    seat.see("100% health");
+    seat.see("100%");
     seat.press(&[Delete]);
     seat.see("You hit Grave Robber for");
     seat.until(|it| it.outlook().sheet.unspent_experience() == 300);
@@ -82,6 +82,7 @@ fn an_evening_from_a_new_character_to_finding_it_all_kept() {
 
     seat.shop(&["Long Sword"]);
     assert_eq!(seat.outlook().pyreals(), 500 - 240);
+    seat.click("Close Smith");
     seat.press(&[F12]);
     seat.drag("Long Sword", "Short Sword");
     seat.until(|it| weapon(it).as_deref() == Some("Long Sword") && it.has("Short Sword"));
@@ -96,7 +97,6 @@ fn an_evening_from_a_new_character_to_finding_it_all_kept() {
     assert!(strength(seat) > before && weapon(seat).as_deref() == Some("Wand"));
     seat.press(&[ControlLeft, Digit1]);
     seat.until(|it| weapon(it).as_deref() == Some("Long Sword"));
-    seat.click("Combat mode");
     trade(seat);
 
     let run = seat.outlook().sheet.skill(Skill::Run);

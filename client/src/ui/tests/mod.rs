@@ -10,7 +10,7 @@ use acdream_engine::game::Outlook;
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
 use egui::{Key, PointerButton, Pos2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use winit::keyboard::KeyCode::{self, *};
 
 /// What a window would own. Each frame is one tick.
@@ -100,7 +100,9 @@ impl Seat {
                 false
             }
         });
-        assert!(came_about, "it did not come about: {:#?}", self.0.root());
+        let shown =
+            || self.0.query_all_by_label_contains("").map(|it| it.accesskit_node()).map(|it| it.label().or(it.value()));
+        assert!(came_about, "it did not come about: {:?}", shown().flatten().collect::<Vec<_>>());
         self.wait(0.2);
     }
 
@@ -112,6 +114,8 @@ impl Seat {
     /// The middle of the last widget that has this name, after scrolling to it.
     #[track_caller]
     fn find(&mut self, name: &str) -> Pos2 {
+        // Away from any tooltip, which may have the same name.
+        self.0.hover_at(egui::pos2(400.0, 2.0));
         self.until(|it| it.0.query_all_by_label(name).next().is_some());
         self.0.get_all_by_label(name).last().unwrap().scroll_to_me();
         self.wait(0.5);

@@ -21,7 +21,7 @@ fn things_are_split_merged_packed_dropped_used_and_sold() {
     let whole = stacks(seat)[0];
     seat.menu("Lead Scarab", "Split…");
     seat.click("Split");
-    seat.until(|it| stacks(it) == [whole / 2; 2]);
+    seat.until(|it| stacks(it) == [whole / 2, whole - whole / 2]);
     let halves: Vec<Pos2> = seat.0.get_all_by_label("Lead Scarab").map(|it| it.rect().center()).collect();
     seat.drag_between(halves[0], halves[1]);
     seat.until(|it| stacks(it) == [whole]);

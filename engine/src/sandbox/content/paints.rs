@@ -44,7 +44,6 @@ pub(super) enum Paint {
     Shirt,
     Trousers,
     Leather,
-    Hair,
     // These are in `wisps`.
     Flame,
     Mote,
@@ -58,6 +57,8 @@ pub(super) enum Paint {
     Rain,
     Aurora,
     Bolt,
+    /// Takes its colours from the human's palette.
+    Hair,
 }
 
 use Paint::*;
