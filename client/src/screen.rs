@@ -8,6 +8,10 @@ use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
 use winit::{event_loop::ActiveEventLoop, window::Window};
 
+/// The panels are laid out for this many points, and shrink in a smaller window.
+const ROOM: [f32; 2] = [1280.0, 720.0];
+const SMALLEST_FIT: f32 = 0.6;
+
 pub(crate) struct Screen {
     painter: egui_wgpu::Renderer,
     pub input: egui_winit::State,
@@ -77,7 +81,9 @@ impl Screen {
     }
 
     pub(crate) fn apply(&mut self, Settings { interface, graphics, .. }: &Settings) {
-        self.context().set_zoom_factor(interface.scale.share());
+        let size = self.window.inner_size().to_logical::<f32>(self.window.scale_factor());
+        let fit = (size.width / ROOM[0]).min(size.height / ROOM[1]).clamp(SMALLEST_FIT, 1.0);
+        self.context().set_zoom_factor(interface.scale.share() * fit);
         let mode = if graphics.no_vsync { wgpu::PresentMode::AutoNoVsync } else { wgpu::PresentMode::AutoVsync };
         self.is_configured &= std::mem::replace(&mut self.configuration.present_mode, mode) == mode;
         if std::mem::replace(&mut self.is_fullscreen, graphics.fullscreen) != graphics.fullscreen {

@@ -61,7 +61,7 @@ impl Form {
         match self.keeps_password {
             true if is_typed => vault
                 .set(&entry, &self.password)
-                .context("the keyring cannot keep the password; untick the box to play without it")?,
+                .context("untick the box to play, as the keyring cannot keep the password")?,
             false if was_kept => vault.forget(&entry).context("the keyring did not forget the password")?,
             _ => {}
         }

@@ -96,7 +96,7 @@ fn without_a_keyring_the_password_is_kept_nowhere_and_the_player_is_told() {
     let mut visit = Visit::new(&Arc::new(Pocket(Mutex::new(None))), Settings::default(), None);
     visit.log_in("hunter2");
     assert!(visit.play().is_none());
-    visit.0.get_by_label_contains("The keyring cannot keep the password");
+    visit.0.get_by_label_contains("the keyring cannot keep the password");
     visit.click("Keep the password in the system's keyring");
     assert!(visit.play().is_some());
     assert!(!visit.0.state().1.servers.values().next().unwrap().accounts[0].in_keyring);

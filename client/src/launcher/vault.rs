@@ -16,8 +16,9 @@ pub(super) fn entry_name(server: &ServerAddress, account: &str) -> String {
 
 pub(crate) struct SystemKeyring;
 
-fn entry(name: &str) -> keyring::Result<keyring::Entry> {
-    keyring::Entry::new("acdream", name)
+fn entry(name: &str) -> anyhow::Result<keyring::Entry> {
+    keyring::Entry::store_status().as_ref().map_err(|why| anyhow::anyhow!("this system offers none ({why})"))?;
+    Ok(keyring::Entry::new("acdream", name)?)
 }
 
 impl Vault for SystemKeyring {

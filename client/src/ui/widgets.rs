@@ -55,7 +55,8 @@ pub(crate) fn section(ui: &mut Ui, text: &str) {
 }
 
 pub(crate) fn hint(ui: &mut Ui, text: impl Into<String>) {
-    ui.vertical(|ui| ui.add(Label::new(RichText::new(text).small().color(FADED)).wrap()));
+    let unjustified = ui.layout().with_cross_justify(false);
+    ui.with_layout(unjustified, |ui| ui.add(Label::new(RichText::new(text).small().color(FADED)).wrap()));
 }
 
 pub(crate) fn scroll(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce(&mut Ui)) {

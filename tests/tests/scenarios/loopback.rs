@@ -1,5 +1,6 @@
-use acdream_engine::game::{Command, Event, Game, Phase};
-use acdream_engine::link::Link;
+use acdream_engine::bot::Login;
+use acdream_engine::game::{Command, Ending, Event, Game, Phase};
+use acdream_engine::link::{Link, Session};
 use acdream_engine::motion::Controls;
 use acdream_engine::sandbox::{Listener, Server};
 use acdream_tests::simulation::{FORWARD, game, sandbox_blocks};
@@ -57,4 +58,21 @@ async fn two_players_on_real_sockets_see_each_other_move_and_hear_each_other_spe
     for name in NAMES {
         assert!(where_is(&first.game, name).unwrap().distance(where_is(&second.game, name).unwrap()) < 0.05, "{name}");
     }
+}
+
+#[test]
+fn a_script_plays_a_session_and_the_player_plays_on_after_it_fails() {
+    let server = Listener::bind(0).unwrap().host(Server::new(&sandbox_blocks(), None, 0).unwrap()).unwrap();
+    let script = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&script, "assert(bot:equip('Wand')) print(bot:me().name .. ' is ready')\nerror('oops')").unwrap();
+    let login = Login::new("ash", String::from("secret").into(), None).unwrap();
+    let session = Session::scripted(sandbox_blocks(), login, server.address(), None, script.path().into()).unwrap();
+    let events = || std::iter::from_fn(|| session.wait_for_event());
+    let hears = |words: &str| events().any(|it| matches!(it, Event::Chat(line) if line.to_string().contains(words)));
+    assert!(hears("Ash is ready") && hears(":2: oops"));
+    assert!(session.snapshot().outlook.carried().any(|it| it.weenie.name == "Short Sword"));
+    session.command(Command::Say("By hand".into()));
+    assert!(hears("By hand"));
+    session.command(Command::LogOut);
+    assert!(events().any(|it| it == Event::Ended(Ending::LoggedOut)));
 }

@@ -51,10 +51,14 @@ impl Options {
             });
             ui.separator();
             widgets::row(ui, "", |ui| {
-                if ui.button("Quit the game").clicked() {
-                    desk.request(Request::Quit);
+                for (label, request) in
+                    [("Quit the game", Request::Quit), ("Change character", Request::Game(Command::LeaveWorld))]
+                {
+                    if ui.button(label).clicked() {
+                        desk.toggle(Panel::Options);
+                        desk.request(request);
+                    }
                 }
-                desk.offer(ui, "Change character", Command::LeaveWorld);
             });
         });
     }
