@@ -43,7 +43,7 @@ enum Action {
 }
 
 fn main() -> ExitCode {
-    let action = Action::parse();
+    let action = console::start::<Action>(std::env::args_os());
     console::log_to_stderr();
     let has_bots = !matches!(action, Action::Serve(_) | Action::Replay(_));
     let outcome = match action {

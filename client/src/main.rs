@@ -4,6 +4,7 @@ mod app;
 mod bench;
 mod chase;
 mod devtools;
+mod doctor;
 mod input;
 mod launcher;
 mod options;
@@ -19,19 +20,22 @@ mod ui;
 mod window;
 
 use acdream_engine::game::CharacterChoice;
-use clap::Parser;
 use options::Options;
 use startup::{Order, Plan};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    acdream_engine::console::log_to_stderr();
     acdream_engine::console::finish("acdream", run())
 }
 
 fn run() -> anyhow::Result<()> {
     let (summons, arguments) = thwarg::take(std::env::args_os().collect())?;
-    let mut options = Options::parse_from(arguments);
+    let mut options: Options = acdream_engine::console::start(arguments);
+    if let Some(options::Task::Doctor(options)) = options.task.take() {
+        // Its report has all that would be logged.
+        return doctor::run(options);
+    }
+    acdream_engine::console::log_to_stderr();
     if options.bench {
         return bench::run(options.size.unwrap_or([1920, 1080]), options.json, options.screenshot.as_deref());
     }

@@ -9,8 +9,10 @@ use std::path::PathBuf;
 
 /// A client for Asheron's Call. With no options it opens its launcher.
 #[derive(clap::Parser)]
-#[command(name = "acdream", version, after_help = ENVIRONMENT)]
+#[command(name = "acdream", version, after_help = ENVIRONMENT, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub(crate) struct Options {
+    #[command(subcommand)]
+    pub task: Option<Task>,
     /// The folder with client_portal.dat and client_cell_1.dat [default: for a server, the launcher's; else the sandbox's own]
     #[arg(long, value_name = "DIR")]
     dats: Option<PathBuf>,
@@ -85,6 +87,12 @@ pub(crate) struct Options {
     /// Show the debug panel, with the probes and the collision overlay
     #[arg(long)]
     devtools: bool,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Task {
+    /// Check the dats, graphics, sound and a server, and print a report that has no secret in it
+    Doctor(crate::doctor::Options),
 }
 
 const ENVIRONMENT: &str = "\

@@ -5,15 +5,22 @@ use assert_cmd::Command;
 use std::{collections::HashSet, path::Path};
 
 /// With no display, and none of the user's own settings.
-fn acdream(folder: &Path) -> Command {
+fn bare(folder: &Path) -> Command {
     let mut command = assert_cmd::cargo::cargo_bin_cmd!("acdream");
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("ACDREAM_") || name.ends_with("DISPLAY")) {
         command.env_remove(name);
     }
     command
         .current_dir(folder)
-        .args(["--screenshot", "out.png", "--size", "320x180"])
+        .env("HOME", folder)
+        .env("XDG_CONFIG_HOME", folder)
         .timeout(std::time::Duration::from_secs(300));
+    command
+}
+
+fn acdream(folder: &Path) -> Command {
+    let mut command = bare(folder);
+    command.args(["--screenshot", "out.png", "--size", "320x180"]);
     command
 }
 
@@ -99,4 +106,55 @@ fn no_graphics_adapter_is_explained() {
         last_line(acdream(folder.path()).env("WGPU_BACKEND", "webgpu"))
             .starts_with("acdream: no graphics adapter was found")
     );
+}
+
+#[test]
+fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
+    let folder = tempfile::tempdir().unwrap();
+    let written = SandboxFiles::generate(1).write_to(folder.path()).unwrap();
+    let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
+    let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
+    let report = |password: &str, code: i32| {
+        let mut doctor = bare(folder.path());
+        doctor.args(["doctor", "--account", "hazel", "--server", &server.address().to_string()]);
+        let run = doctor.env("ACDREAM_TEST_PASS", password).assert().code(code);
+        let text = String::from_utf8(run.get_output().stdout.clone()).unwrap();
+        assert!([password, "azel", folder.path().to_str().unwrap()].iter().all(|it| !text.contains(it)), "{text}");
+        text
+    };
+    let healthy = report("right-one", 0);
+    for line in [
+        "note  dats      portal 1 (retail ended on 2072)",
+        "ok    records",
+        "ok    land      16 landblocks built, 16 drawn",
+        "ok    server",
+        "ok    login",
+    ] {
+        assert!(healthy.contains(line), "{healthy}");
+    }
+
+    let (mut bytes, name) = (std::fs::read(&written[0]).unwrap(), b"\x06\0Meadow");
+    let at = bytes.windows(name.len()).position(|it| it == name).unwrap();
+    bytes[at + 1] = 0x7F;
+    std::fs::write(&written[0], bytes).unwrap();
+    std::fs::create_dir_all(folder.path().join("acdream")).unwrap();
+    std::fs::write(folder.path().join("acdream/settings.toml"), "\nnonsense").unwrap();
+    let ailing = report("wrong-one", 1);
+    for line in ["FAIL  records", "Region 0x13000000", "FAIL  login     the server turned us away because the password"]
+    {
+        assert!(ailing.contains(line), "{ailing}");
+    }
+    assert!(
+        !cfg!(target_os = "linux") || ailing.contains("FAIL  settings  ~/acdream/settings.toml: line 2"),
+        "{ailing}"
+    );
+}
+
+#[test]
+fn completions_and_the_man_page_know_the_options() {
+    let folder = tempfile::tempdir().unwrap();
+    for (kind, words) in [("bash", "--screenshot"), ("fish", "-l account"), ("man", ".SH \"ACDREAM DOCTOR\"")] {
+        let run = bare(folder.path()).args(["--generate", kind]).assert().success();
+        assert!(String::from_utf8_lossy(&run.get_output().stdout).contains(words), "{kind}");
+    }
 }

@@ -9,11 +9,10 @@ mod report;
 mod source;
 
 use acdream_engine::console;
-use clap::Parser;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let arguments = arguments::Arguments::parse();
+    let arguments = console::start::<arguments::Arguments>(std::env::args_os());
     console::log_to_stderr();
     console::finish("datview", commands::run(arguments))
 }

@@ -15,7 +15,7 @@ const BATCH_BYTES: usize = 4 << 20;
 
 pub(crate) struct Source {
     pub dats: Arc<Dats>,
-    only: Option<DatKind>,
+    pub only: Option<DatKind>,
     /// Damage that was reported and passed over.
     faults: AtomicUsize,
 }

@@ -13,14 +13,13 @@ mod tui;
 
 use acdream_engine::console;
 use arguments::{Action, Arguments};
-use clap::Parser;
 use output::Output;
 use source::{Opened, Source};
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    console::finish("logscope", run(Arguments::parse()))
+    console::finish("logscope", run(console::start::<Arguments>(std::env::args_os())))
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {

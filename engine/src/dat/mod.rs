@@ -7,6 +7,7 @@ mod id;
 mod kinds;
 mod pixels;
 pub mod records;
+mod verify;
 
 pub use archive::{Archive, ArchiveWriter, Entry, EntryFlags, Header};
 pub use dats::{DatKind, Dats};
@@ -14,3 +15,4 @@ pub use error::DatError;
 pub use id::{DataId, Id};
 pub use kinds::{AnyRecord, Record, RecordKind};
 pub use pixels::{PixelError, PixelOptions};
+pub use verify::{Rigour, Verification};

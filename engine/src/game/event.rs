@@ -56,6 +56,8 @@ pub enum Ending {
     NoCharGen,
     #[error("this account has no character called {}; it has {}", printable(wanted), printable(&known.join(", ")))]
     NoSuchCharacter { wanted: String, known: Vec<String> },
+    #[error("acdream met a fault of its own, and has left a crash report")]
+    Crashed,
     #[error("the network failed: {0}")]
     Network(String),
 }

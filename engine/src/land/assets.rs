@@ -80,6 +80,14 @@ impl Assets {
         self.scenes.get_or_init(load).get(&id)
     }
 
+    /// All that has been logged, in order of its words.
+    pub fn problems(&self) -> Vec<String> {
+        let mut problems: Vec<String> =
+            self.reported.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect();
+        problems.sort();
+        problems
+    }
+
     /// Logs a problem, unless it has been logged before.
     pub(crate) fn report(&self, problem: impl ToString) {
         let mut reported = self.reported.lock().unwrap_or_else(PoisonError::into_inner);

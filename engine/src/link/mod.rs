@@ -3,12 +3,14 @@
 mod address;
 mod carrier;
 mod environment;
+mod knock;
 mod replay;
 mod session;
 
 pub use address::{AddressError, ServerAddress};
 pub use carrier::{Carrier, Delivery, Seat, Sockets};
 pub use environment::{LoginError, live_server, password_for, test_account};
+pub use knock::knock;
 pub use replay::{Progress, Replay};
 pub use session::{Session, Snapshot};
 

@@ -117,7 +117,12 @@ impl Session {
             Arc::new(Mutex::new(Latest { earlier: first.clone(), later: first, taken: Instant::now(), period: TICK }));
         let ((requests, inbox), (outbox, events)) = (mpsc::channel(), mpsc::channel());
         let mailbox = Mailbox { requests: inbox, events: outbox, latest: latest.clone() };
-        let thread = std::thread::Builder::new().name("game".into()).spawn(move || run(mailbox))?;
+        let last_words = mailbox.events.clone();
+        let thread = std::thread::Builder::new().name("game".into()).spawn(move || {
+            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(mailbox))).is_err() {
+                let _ = last_words.send(Event::Ended(Ending::Crashed));
+            }
+        })?;
         Ok(Self { requests: Some(requests), events, latest, thread: Some(thread) })
     }
 

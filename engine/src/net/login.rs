@@ -149,6 +149,16 @@ impl LoginRequest {
         }
     }
 
+    /// What launchers send to see whether a server is up. ACE knows the name, answers, and makes no account.
+    pub(crate) fn status_check() -> Self {
+        Self {
+            client_version: Self::VERSION.into(),
+            method: 1,
+            account: "acservertracker:jj9h26hcsggc".into(),
+            ..Self::default()
+        }
+    }
+
     /// The body for a packet, with its length filled in.
     pub fn hide(mut self) -> wire::Result<Hidden> {
         self.length = (self.to_bytes()?.len() - self.client_version.to_bytes()?.len() - 4) as u32;

@@ -1,5 +1,11 @@
 //! What every program does at its edges: where its dats are, how it logs, and how it fails.
 
+mod arguments;
+mod crash;
+
+pub use arguments::start;
+pub use crash::{anonymous, build};
+
 use crate::wire::printable;
 use std::{fmt, io::Write, path::PathBuf, process::ExitCode};
 use tracing::{Event, Level, Subscriber};

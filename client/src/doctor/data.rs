@@ -1,0 +1,84 @@
+//! The checks of the dats.
+
+use super::{Finding, with_examples};
+use acdream_engine::console::counted;
+use acdream_engine::dat::{DatKind, Dats, Rigour, Verification};
+use acdream_engine::physics::Blocks;
+use acdream_engine::render::{Camera, Extent, Gpu, Quality, Renderer, Scene};
+use acdream_engine::space::{Frame, LandblockId, Position};
+use anyhow::ensure;
+use glam::Vec3;
+
+const SAMPLED_LANDBLOCKS: usize = 16;
+/// Above retail's highest peak.
+const EYE: Vec3 = Vec3::new(96.0, 0.0, 900.0);
+
+/// Those of the game's last day, which ACE expects unless a server has changed them.
+fn final_iteration(dat: DatKind) -> u32 {
+    match dat {
+        DatKind::Portal => 2072,
+        DatKind::Cell => 982,
+        DatKind::Local => 994,
+        DatKind::HighRes => 497,
+    }
+}
+
+pub(super) fn versions(dats: &Dats, are_the_players: bool) -> anyhow::Result<Finding> {
+    let (mut words, mut are_final) = (Vec::new(), true);
+    for (dat, _) in dats.archives() {
+        let (own, last) = (dats.iteration(dat)?.total, final_iteration(dat));
+        words.push(if own == last { format!("{dat} {own}") } else { format!("{dat} {own} (retail ended on {last})") });
+        are_final &= own == last;
+    }
+    Ok(match are_final {
+        _ if !are_the_players => {
+            Finding::Doubtful("none were found, so these are the sandbox's; name yours with --dats".into())
+        }
+        true => Finding::Fine(words.join(", ")),
+        false => Finding::Doubtful(words.join(", ")),
+    })
+}
+
+pub(super) fn records(dats: &Dats) -> anyhow::Result<Finding> {
+    let Verification { files, decoded, round_trip, failed, .. } =
+        Verification::of(dats, None, Rigour::RoundTrip, |_| {});
+    let summary = format!("{files} files, {decoded} decoded, {round_trip} written back the same");
+    let is_all_read = failed.len() as u64 == decoded - round_trip;
+    let words = with_examples(summary, failed.into_iter().map(|(dat, _, error)| format!("{dat}: {error}")));
+    ensure!(is_all_read, words);
+    Ok(if round_trip == files { Finding::Fine(words) } else { Finding::Doubtful(words) })
+}
+
+/// Spread over the world: landblocks with buildings or rooms first, and then bare ones.
+fn sample(dats: &Dats) -> anyhow::Result<Vec<LandblockId>> {
+    let ids: Vec<u32> = dats.archive(DatKind::Cell)?.entries().flatten().map(|it| it.id.0).collect();
+    let spread = |cell: u32| {
+        let all: Vec<_> =
+            ids.iter().filter(|it| *it & 0xFFFF == cell).map(|it| LandblockId((it >> 16) as u16)).collect();
+        let stride = all.len().div_ceil(SAMPLED_LANDBLOCKS).max(1);
+        all.into_iter().step_by(stride)
+    };
+    Ok(spread(0xFFFE).chain(spread(0xFFFF)).take(SAMPLED_LANDBLOCKS).collect())
+}
+
+pub(super) fn land(blocks: &Blocks, gpu: Option<&Gpu>) -> anyhow::Result<Finding> {
+    let (assets, mut drawn) = (blocks.assets(), 0);
+    let (sample, renderer) =
+        (sample(assets.dats())?, |gpu| Renderer::new(gpu, assets.clone(), Renderer::IMAGE_FORMAT, Quality::FULL));
+    let mut renderer = gpu.map(renderer).transpose()?;
+    for id in &sample {
+        ensure!(blocks.get(*id).is_some(), with_examples(format!("landblock {id} cannot be built"), assets.problems()));
+        let camera = Camera::new(&Position { cell: id.cell(1), frame: Frame::at(EYE) }, EYE.with_z(0.0));
+        let scene = Scene { extent: Extent::Landblock, ..Scene::around(camera, &[]) };
+        let picture = renderer.as_mut().map(|it| it.capture(&scene, [256, 256])).transpose()?;
+        drawn += usize::from(picture.is_some_and(|it| it.pixels().any(|pixel| *pixel != it[(0, 0)])));
+    }
+    ensure!(!sample.is_empty(), "the cell dat has no landblock");
+    let (summary, problems) =
+        (format!("{} built, {drawn} drawn", counted(sample.len(), "landblock")), assets.problems());
+    ensure!(drawn > 0 || gpu.is_none(), summary);
+    Ok(match problems.len() {
+        0 => Finding::Fine(summary),
+        count => Finding::Doubtful(with_examples(format!("{summary}, with {}", counted(count, "problem")), problems)),
+    })
+}

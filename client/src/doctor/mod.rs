@@ -1,0 +1,95 @@
+//! `acdream doctor`: tries each thing that play needs, and reports in words that are safe to paste in public.
+
+mod data;
+mod devices;
+mod server;
+
+use crate::launcher::dat_folder;
+use crate::settings::Store;
+use acdream_engine::link::{self, ServerAddress};
+use acdream_engine::{console, land::Assets, physics::Blocks, sandbox, wire::printable};
+use std::{io::Write, path::PathBuf};
+
+const MOST_EXAMPLES: usize = 5;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The folder with the dats [default: ACDREAM_DAT_DIR, the launcher's, or the sandbox's own]
+    #[arg(long, value_name = "DIR")]
+    dats: Option<PathBuf>,
+    /// See whether this server answers
+    #[arg(long, value_name = "HOST:PORT")]
+    server: Option<ServerAddress>,
+    /// Also log in as far as the list of characters, which shows whether the server takes these dats
+    #[arg(long, value_name = "NAME")]
+    account: Option<String>,
+}
+
+/// Of a check that did not fail.
+enum Finding {
+    Fine(String),
+    /// Play is possible, but not as it should be.
+    Doubtful(String),
+}
+
+#[derive(Default)]
+struct Report {
+    failures: usize,
+}
+
+impl Report {
+    fn add(&mut self, subject: &str, outcome: anyhow::Result<Finding>) -> std::io::Result<()> {
+        self.failures += usize::from(outcome.is_err());
+        let (mark, words) = match outcome {
+            Ok(Finding::Fine(words)) => ("ok", words),
+            Ok(Finding::Doubtful(words)) => ("note", words),
+            Err(error) => ("FAIL", format!("{error:#}")),
+        };
+        let lines: Vec<String> = console::anonymous(&words).lines().map(printable).collect();
+        writeln!(std::io::stdout(), "{mark:<5} {subject:<9} {}", lines.join(&format!("\n{:16}", "")))
+    }
+
+    /// For a check that gives something for later checks to use.
+    fn keep<T>(&mut self, subject: &str, outcome: anyhow::Result<(T, Finding)>) -> std::io::Result<Option<T>> {
+        match outcome {
+            Ok((thing, finding)) => self.add(subject, Ok(finding)).map(|()| Some(thing)),
+            Err(error) => self.add(subject, Err(error)).map(|()| None),
+        }
+    }
+}
+
+fn with_examples(summary: String, examples: impl IntoIterator<Item = String>) -> String {
+    [summary].into_iter().chain(examples.into_iter().take(MOST_EXAMPLES)).collect::<Vec<_>>().join("\n")
+}
+
+pub(crate) fn run(options: Options) -> anyhow::Result<()> {
+    let (mut report, (store, settings)) = (Report::default(), Store::open(Store::usual_path()));
+    writeln!(std::io::stdout(), "acdream {}", console::build())?;
+    let summary = Finding::Fine(console::counted(settings.servers.len(), "saved server"));
+    report.add("settings", store.trouble.map_or(Ok(summary), |it| Err(anyhow::anyhow!(it))))?;
+
+    let folder = console::dat_folder(options.dats).or(settings.dats).or_else(dat_folder::find);
+    let opened = sandbox::dats_or(folder.as_deref()).and_then(Assets::new).map_err(Into::into);
+    let assets =
+        report.keep("dats", opened.and_then(|it| Ok((it.clone(), data::versions(it.dats(), folder.is_some())?))))?;
+    let blocks = assets.map(Blocks::new);
+    blocks.iter().try_for_each(|it| report.add("records", data::records(it.assets().dats())))?;
+    let gpu = report.keep("graphics", devices::graphics())?;
+    if let Some(blocks) = &blocks {
+        report.add("land", data::land(blocks, gpu.as_ref()))?;
+        report.add("sound", Ok(devices::sound(blocks.assets())))?;
+    }
+    match options.server.map_or_else(link::live_server, |it| Ok(Some(it)))? {
+        Some(server) => {
+            let address = report.keep("server", server::answers(&server))?;
+            if let Some(((address, blocks), account)) =
+                address.zip(blocks).zip(options.account.or_else(link::test_account))
+            {
+                report.add("login", server::logs_in(address, blocks, &account))?;
+            }
+        }
+        None => report.add("server", Ok(Finding::Doubtful("not tried; name one with --server".into())))?,
+    }
+    anyhow::ensure!(report.failures == 0, "{} failed", console::counted(report.failures, "check"));
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! Keeps the engine's modules depending one way, in the order that its `lib.rs` declares them.
+
+use std::path::{Path, PathBuf};
+
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    paths
+        .flat_map(|it| if it.is_dir() { sources(&it) } else { vec![it] })
+        .filter(|it| it.extension().is_some_and(|it| it == "rs"))
+        .collect()
+}
+
+fn first_word(text: &str) -> &str {
+    text.trim_start().split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap()
+}
+
+/// The top modules that code names from the crate's root, by `crate::` or by `depth` times `super::`.
+fn modules_used(source: &str, depth: usize) -> Vec<String> {
+    let code = source.lines().take_while(|it| *it != "mod tests {").filter(|it| !it.trim_start().starts_with("//"));
+    let code = code.collect::<String>().replace(&"super::".repeat(depth), "crate::");
+    let mut used = Vec::new();
+    for path in code.split("crate::").skip(1) {
+        used.push(first_word(path));
+        let mut level = 0;
+        for (at, sign) in path.char_indices().take_while(|_| path.starts_with('{')) {
+            level += i32::from(sign == '{') - i32::from(sign == '}');
+            match (sign, level) {
+                (_, 0) => break,
+                ('{' | ',', 1) => used.push(first_word(&path[at + 1..])),
+                _ => {}
+            }
+        }
+    }
+    used.into_iter().filter(|it| !it.is_empty()).map(String::from).collect()
+}
+
+#[test]
+fn a_use_is_found_however_it_is_written() {
+    let source =
+        "/// [`crate::bot`]\nuse crate::{wire::{a, b},\n    game};\nuse super::c;\nfn f() { super::super::link::g() }";
+    assert_eq!(modules_used(source, 2), ["wire", "game", "link"]);
+}
+
+#[test]
+fn each_file_of_the_engine_says_its_job_and_uses_only_the_layers_before_it() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../engine/src");
+    let declarations = std::fs::read_to_string(root.join("lib.rs")).unwrap();
+    let layers: Vec<&str> = declarations.split("pub mod ").skip(1).map(first_word).collect();
+    let place = |name: &str| layers.iter().position(|it| *it == name);
+    let (files, mut faults) = (sources(&root), Vec::new());
+    assert!(layers.len() > 10 && files.len() > 100);
+    for path in files.iter().filter(|it| !it.ends_with("tests.rs") && !it.ends_with("lib.rs")) {
+        let (name, source) = (path.strip_prefix(&root).unwrap(), std::fs::read_to_string(path).unwrap());
+        let (own, depth) =
+            (place(first_word(name.to_str().unwrap())), name.iter().filter(|it| *it != "mod.rs").count());
+        let later = modules_used(&source, depth).into_iter().filter(|it| place(it) > own);
+        faults.extend(later.map(|it| format!("{} uses {it}", name.display())));
+        faults.extend((!source.starts_with("//!")).then(|| format!("{} does not say its job", name.display())));
+    }
+    assert_eq!(faults, [""; 0]);
+}
