@@ -5,6 +5,8 @@ pub mod captures;
 pub mod corpus;
 #[cfg(unix)]
 pub mod cost;
+#[cfg(unix)]
+pub mod disk;
 pub mod likeness;
 pub mod mutation;
 pub mod pairs;

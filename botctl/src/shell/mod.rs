@@ -12,10 +12,11 @@ use completion::Completion;
 use grammar::Line;
 use rustyline::{Editor, ExternalPrinter, error::ReadlineError, history::FileHistory};
 use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex};
-use std::{cell::RefCell, path::PathBuf, rc::Rc};
+use std::{cell::RefCell, rc::Rc};
 
 /// Prints above the line that is being typed.
 #[derive(Clone, Default)]
@@ -57,6 +58,14 @@ fn history_file() -> Option<PathBuf> {
     std::fs::create_dir_all(&folder).ok().map(|()| folder.join("botctl-history"))
 }
 
+/// Only ever appends. rustyline rewrites a full history in place, where a kill or a full disk would lose it.
+fn remember(history: &Path, line: &str) -> io::Result<()> {
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.append(true).create(true).open(history)?.write_all(format!("{line}\n").as_bytes())
+}
+
 fn read_orders(mut editor: Editor<Completion, FileHistory>, orders: &SyncSender<((), Order)>, interrupt: &AtomicBool) {
     let is_typed = io::stdin().is_terminal();
     let history = is_typed.then(history_file).flatten();
@@ -69,8 +78,9 @@ fn read_orders(mut editor: Editor<Completion, FileHistory>, orders: &SyncSender<
             Err(_) => return,
         };
         // ACE has commands that change a password.
-        if !line.to_lowercase().contains("passw") && line != "quit" && editor.add_history_entry(&line).is_ok() {
-            history.iter().for_each(|path| _ = editor.append_history(path));
+        if !line.to_lowercase().contains("passw") && line != "quit" && editor.add_history_entry(&line).unwrap_or(false)
+        {
+            history.iter().for_each(|path| _ = remember(path, &line));
         }
         match grammar::parse(&line) {
             Line::Blank => {}

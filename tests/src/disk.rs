@@ -1,0 +1,25 @@
+//! Runs a program on a disk that fails it part-way through a file, at the same byte every time.
+
+use std::path::Path;
+use std::process::Command;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mishap {
+    /// The write fails.
+    Full,
+    /// The program is ended in the middle of the write, and cleans nothing up.
+    Killed,
+}
+
+impl Mishap {
+    pub const ALL: [Self; 2] = [Self::Full, Self::Killed];
+
+    /// `program`, to work in `folder`, meeting this once a file passes so many blocks of 512 bytes.
+    pub fn befalling(self, program: &str, folder: &Path, blocks: u32) -> Command {
+        let trap = if self == Self::Full { "trap '' XFSZ;" } else { "" };
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!(r#"{trap} ulimit -c 0; ulimit -f {blocks}; exec "$0" "$@""#), program]);
+        command.current_dir(folder).env_remove("ACDREAM_DAT_DIR").env_remove("ACDREAM_LIVE");
+        command
+    }
+}
