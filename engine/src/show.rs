@@ -84,11 +84,11 @@ impl Show {
         &self.noises
     }
 
-    pub fn sky_id(index: usize) -> EntityId {
+    pub(crate) fn sky_id(index: usize) -> EntityId {
         EntityId(SKY | index as u64)
     }
 
-    pub fn is_in_sky(id: EntityId) -> bool {
+    pub(crate) fn is_in_sky(id: EntityId) -> bool {
         id.0 >= SKY
     }
 

@@ -79,6 +79,7 @@ impl Scene {
                 });
                 self.numbers.drain(..self.numbers.len().saturating_sub(MOST_NUMBERS));
             }
+            Outcome::Objection(ref text) => self.notice = Some((text.clone(), None)),
             Outcome::Died => self.notice = Some(("You have died. Your lifestone calls you back.".into(), None)),
             _ => self.notice = outcome.complaint().map(|text| (text, None)).or(self.notice.take()),
         }

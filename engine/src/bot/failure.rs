@@ -41,15 +41,15 @@ impl From<Unreachable> for Failure {
 
 impl From<WeenieError> for Failure {
     fn from(error: WeenieError) -> Self {
-        Self::Refused(words(error))
+        Self::Refused(words(error, ""))
     }
 }
 
 /// "TooBusy" becomes "too busy".
-pub(super) fn words(error: WeenieError) -> String {
+pub(super) fn words(error: WeenieError, subject: &str) -> String {
     match error {
         WeenieError::None => "it gave no reason".into(),
-        WeenieError::Other(_) => error.sentence("").unwrap_or_default(),
+        WeenieError::Other(_) => error.sentence(subject).unwrap_or_default(),
         named => spaced(&format!("{named:?}"), ' '),
     }
 }

@@ -79,7 +79,7 @@ pub(super) struct Life {
     /// What came in this tick.
     pub outcomes: Vec<Outcome>,
     pub last_ending: Option<(Ending, Duration)>,
-    /// The server's last line that nobody spoke.
+    /// The server's last refusal, or line that nobody spoke.
     pub notice: Option<(String, Duration)>,
     pub inbox: VecDeque<Happening>,
     pub question: Option<(Query, Duration)>,
@@ -88,6 +88,7 @@ pub(super) struct Life {
     /// Kept only while a gate is watching.
     pub child_lines: Option<Vec<ChildCell>>,
     pub arrivals: u32,
+    pub arrived_at: Duration,
     /// Which verb may steer.
     pub legs: u32,
     pub disconnects: u32,
@@ -126,6 +127,7 @@ impl Life {
             mirror: None,
             child_lines: None,
             arrivals: 0,
+            arrived_at: Duration::ZERO,
             legs: 0,
             disconnects: 0,
             metres_walked: 0.0,
@@ -240,7 +242,7 @@ impl Life {
         self.mirror.iter_mut().for_each(|events| events.push(event.clone()));
         match event {
             Event::Arrived(position) => {
-                (self.arrivals, self.last_position) = (self.arrivals + 1, None);
+                (self.arrivals, self.arrived_at, self.last_position) = (self.arrivals + 1, self.now(), None);
                 self.settling = Some(Settling { arrived: self.now(), objects: 0, last_news: self.now() });
                 self.in_world_since.get_or_insert(self.commons.now.get());
                 self.login.character = CharacterChoice::Named(self.player().map_or("", Entity::name).into());
@@ -265,8 +267,10 @@ impl Life {
                 self.question = Some((query.clone(), self.now()));
                 self.tell(Happening::Question { text: query.wording() });
             }
-            Outcome::Refused(error, _) => {
-                self.tell(Happening::Refused { text: format!("the server refused: {}", words(*error)) })
+            Outcome::Refused(error, subject) => {
+                let why = words(*error, subject);
+                self.tell(Happening::Refused { text: format!("the server refused: {why}") });
+                self.notice = Some((why, self.now()));
             }
             Outcome::Died => self.tell(Happening::Died),
             _ => {}

@@ -10,8 +10,12 @@ use crate::dat::records::AttackHeight;
 use crate::game::{Blow, Command, Destination, SHORTCUTS, SPELL_BARS};
 use crate::motion::Controls;
 use crate::nav::Goal;
+use crate::net::messages::WeenieError;
 use serde_json::{Value, json};
 use std::time::Duration;
+
+const TRIES_WHILE_BUSY: u32 = 8;
+const PAUSE_WHILE_BUSY: Duration = Duration::from_millis(400);
 
 /// From a script's count, which begins at 1.
 fn place(number: u32, count: u32) -> Result<u32> {
@@ -29,7 +33,15 @@ fn metres(given: Option<f32>, usual: f32) -> Result<f32> {
 impl Bot {
     /// A verb with nothing to tell gives `true`. A failure takes a tick, so that a loop of them lets time pass.
     pub async fn perform(&self, verb: Verb) -> Result<Value> {
-        let result = self.try_perform(&verb).await;
+        let mut result = self.try_perform(&verb).await;
+        // ACE is busy for a moment after it has said that a thing is done, as while a player straightens up.
+        for _ in 0..TRIES_WHILE_BUSY {
+            if result != Err(WeenieError::TooBusy.into()) || self.life().question.is_some() {
+                break;
+            }
+            self.sleep(PAUSE_WHILE_BUSY).await?;
+            result = self.try_perform(&verb).await;
+        }
         if let Err(failure) = &result {
             self.check_alive()?;
             if !matches!(verb, Verb::Find { .. } | Verb::WaitFor { .. }) {

@@ -59,7 +59,7 @@ impl Capture {
     }
 
     /// Whether a file that begins with these bytes is a capture.
-    pub fn is_recognised(start: &[u8]) -> bool {
+    pub(crate) fn is_recognised(start: &[u8]) -> bool {
         start.first_chunk().is_some_and(|magic| {
             *magic == PCAPNG || PCAP.iter().any(|it| [it.to_le_bytes(), it.to_be_bytes()].contains(magic))
         })

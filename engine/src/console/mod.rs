@@ -18,7 +18,7 @@ pub fn dat_folder(named: Option<PathBuf>) -> Option<PathBuf> {
 }
 
 /// A variable that is set to nothing counts as not set.
-pub fn variable(name: &str) -> Option<String> {
+pub(crate) fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 

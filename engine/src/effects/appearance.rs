@@ -42,7 +42,7 @@ pub struct PartLook {
 }
 
 impl PartLook {
-    pub const PLAIN: Self = Self { opacity: 1.0, luminosity: 0.0, diffuse: 1.0, scroll: None, swap: None };
+    pub(crate) const PLAIN: Self = Self { opacity: 1.0, luminosity: 0.0, diffuse: 1.0, scroll: None, swap: None };
 }
 
 #[derive(Debug, Clone, Default)]

@@ -55,7 +55,7 @@ fn rgb(color: Color) -> Vec3 {
 
 impl GameTime {
     /// Days since the year 0, with midnight at each whole number.
-    pub fn days(&self, server_time: f64) -> f64 {
+    pub(crate) fn days(&self, server_time: f64) -> f64 {
         let elapsed = (server_time + self.zero_time_of_year) / f64::from(self.day_length.max(1.0));
         f64::from(self.zero_year) * f64::from(self.days_per_year) + elapsed
     }

@@ -97,6 +97,10 @@ impl Game {
         const HEADER: u32 = 32;
         let rooms = self.affairs.rooms;
         let room_id = match chat_type {
+            // ACE names the room to a new vassal, and not to its patron.
+            RoomType::Allegiance if rooms.allegiance.0 == 0 => {
+                self.affairs.allegiance.as_ref().map(|it| it.chat_room_id).unwrap_or_default()
+            }
             RoomType::Allegiance => rooms.allegiance,
             RoomType::General => rooms.general,
             RoomType::Trade => rooms.trade,

@@ -14,7 +14,7 @@ impl Game {
     }
 
     /// The mode that suits what the player wields.
-    pub fn fighting_mode(&self) -> CombatMode {
+    pub(crate) fn fighting_mode(&self) -> CombatMode {
         match self.worn().map(|(_, slots)| slots).collect::<EquipSlots>() {
             slots if slots.contains(EquipSlots::HELD) => CombatMode::Magic,
             slots if slots.contains(EquipSlots::MISSILE_WEAPON) => CombatMode::Missile,

@@ -40,6 +40,18 @@ impl Game {
     pub(super) fn buy(&mut self, mut items: Vec<Lot>) {
         items.retain(|lot| lot.amount > 0);
         if let Some(shop) = self.affairs.shop.clone().filter(|_| !items.is_empty()) {
+            // ACE gives no reason when it is this.
+            let price = |lot: &Lot| {
+                Some(shop.price(
+                    &shop.items.iter().find(|it| it.object_id == lot.object_id)?.weenie_description,
+                    lot.amount.unsigned_abs(),
+                ))
+            };
+            let (total, funds) =
+                (items.iter().filter_map(price).fold(0, u64::saturating_add), shop.purse(self.sheet.pyreals()).1);
+            if total > funds.into() {
+                return self.notify(format!("That costs {total}, and you have too little money."));
+            }
             self.act(GameAction::Buy(Purchase {
                 object_id: shop.object_id,
                 items,

@@ -28,6 +28,10 @@ impl Sheet {
         self.properties().int(IntProperty::Level).unwrap_or(1).cast_unsigned()
     }
 
+    pub fn pyreals(&self) -> u32 {
+        self.properties().int(IntProperty::CoinValue).map_or(0, |it| it.max(0).cast_unsigned())
+    }
+
     pub fn skill_credits(&self) -> u32 {
         self.properties().int(IntProperty::AvailableSkillCredits).map_or(0, |it| it.max(0).cast_unsigned())
     }

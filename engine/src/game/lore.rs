@@ -62,7 +62,7 @@ impl Lore {
         self.skills().iter().find_map(|(known, info)| (*known == skill).then_some(info))
     }
 
-    pub fn skill_name(&self, skill: Skill) -> String {
+    pub(crate) fn skill_name(&self, skill: Skill) -> String {
         self.skill(skill).map_or_else(|| format!("{skill:?}"), |info| info.name.clone())
     }
 

@@ -46,7 +46,7 @@ pub use outcome::{Outcome, Query};
 pub use outlook::{Outlook, Thing};
 pub use preferences::{SHORTCUTS, SPELL_BARS};
 pub use sheet::{Effect, Sheet, Vital};
-pub use society::is_same_name;
+pub(crate) use society::is_same_name;
 pub use targets::{Interest, RADAR_RANGE, Step};
 
 use crate::net::messages::{ClientMessage, GameAction, ServerMessage};

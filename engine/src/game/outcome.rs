@@ -23,6 +23,8 @@ pub enum Outcome {
     ItemRefused(Guid, WeenieError),
     /// With whom or what it is about, if the server says.
     Refused(WeenieError, String),
+    /// In the server's own words, which come as a line of chat too.
+    Objection(String),
     Dealt {
         damage: u32,
         is_critical: bool,
@@ -69,6 +71,7 @@ impl Outcome {
             GameEvent::WeenieErrorWithString { r#type, ref text } if !r#type.is_news() => {
                 Self::Refused(r#type, text.clone())
             }
+            GameEvent::CommunicationTransientString { ref message } => Self::Objection(message.trim().into()),
             GameEvent::TradeFailure { object_id, reason } => Self::ItemRefused(object_id, reason),
             GameEvent::AttackerNotification(ref blow) => {
                 Self::Dealt { damage: blow.harm.damage, is_critical: blow.critical }

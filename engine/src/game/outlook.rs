@@ -122,13 +122,12 @@ impl Outlook {
     }
 
     pub fn pyreals(&self) -> u32 {
-        self.sheet.properties().int(IntProperty::CoinValue).map_or(0, |it| it.max(0).cast_unsigned())
+        self.sheet.pyreals()
     }
 
     /// What the open shop is paid in, and how much of it the player has.
     pub fn purse(&self) -> (&str, u32) {
-        let other = self.affairs.shop.as_deref().filter(|shop| shop.currency_id != 0);
-        other.map_or(("pyreals", self.pyreals()), |shop| (&shop.currency_name, shop.currency_amount))
+        self.affairs.shop.as_ref().map_or(("pyreals", self.pyreals()), |shop| shop.purse(self.pyreals()))
     }
 
     /// Each kind of spell component that is carried, with how many, by name.

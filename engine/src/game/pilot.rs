@@ -48,7 +48,7 @@ impl Game {
     }
 
     /// Metres a second.
-    pub fn run_speed(&self) -> f32 {
+    pub(crate) fn run_speed(&self) -> f32 {
         Gait::of(Controls { forward: 1, ..Controls::default() }, self.pilot.run_rate).velocity().y
     }
 

@@ -4,7 +4,7 @@ use super::{AllegianceStep, FellowshipStep, Game, Query};
 use crate::net::messages::{ChatType, GameAction};
 
 /// As names are compared: in any letter case, and with or without the `+` that marks an administrator.
-pub fn is_same_name(one: &str, other: &str) -> bool {
+pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
     let plain = |name: &str| name.trim().trim_start_matches('+').to_lowercase();
     plain(one) == plain(other)
 }

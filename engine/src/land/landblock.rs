@@ -39,7 +39,7 @@ pub struct Fixture {
 
 impl Fixture {
     /// Whether it has a script or an animation.
-    pub fn is_lively(&self) -> bool {
+    pub(crate) fn is_lively(&self) -> bool {
         self.model.as_ref().is_some_and(|it| it.setup.default_script.0 != 0 || it.setup.default_animation.0 != 0)
     }
 }

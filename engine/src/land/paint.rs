@@ -31,7 +31,7 @@ impl Blend {
     }
 
     /// Whether what is behind must be drawn first.
-    pub fn is_see_through(self) -> bool {
+    pub(crate) fn is_see_through(self) -> bool {
         self > Self::Cutout
     }
 }

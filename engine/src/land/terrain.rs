@@ -125,7 +125,7 @@ impl Terrain {
 
     /// The ground of one cell under a point, if the point is over that cell or its edge.
     #[inline]
-    pub fn ground_in(&self, square: IVec2, point: Vec3) -> Option<Ground> {
+    pub(crate) fn ground_in(&self, square: IVec2, point: Vec3) -> Option<Ground> {
         let within = point.xy() - square.as_vec2() * CELL_SIZE;
         (within.min_element() >= 0.0 && within.max_element() <= CELL_SIZE).then(|| self.ground(square, within))
     }

@@ -33,7 +33,7 @@ impl Animator {
     }
 
     /// Loops one animation, as an object with no motion table may.
-    pub fn looping(assets: &Assets, animation: Id<Animation>) -> Self {
+    pub(crate) fn looping(assets: &Assets, animation: Id<Animation>) -> Self {
         let mut animator = Self::default();
         let clip = Clip { anim_id: animation, low_frame: 0, high_frame: -1, framerate: 30.0 };
         animator.playback.play(Reel::load(assets, &clip, 1.0));

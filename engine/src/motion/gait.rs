@@ -28,7 +28,7 @@ pub struct Controls {
 
 impl Controls {
     /// With only the turn left, as while a jump is charged from a standstill.
-    pub fn on_the_spot(self) -> Self {
+    pub(crate) fn on_the_spot(self) -> Self {
         Self { forward: 0, sidestep: 0, ..self }
     }
 
@@ -101,7 +101,7 @@ impl Gait {
         }
     }
 
-    pub fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.state == Some(MotionCommand::RunForward.index())
     }
 
@@ -113,7 +113,7 @@ impl Gait {
     }
 
     /// [`Self::velocity`], as it is carried into the air.
-    pub fn take_off(&self, run_rate: f32) -> Vec3 {
+    pub(crate) fn take_off(&self, run_rate: f32) -> Vec3 {
         self.velocity().clamp_length_max(RUN_SPEED * run_rate)
     }
 }
@@ -157,12 +157,12 @@ fn load_factor(burden: f32) -> f32 {
 }
 
 /// The rate at which a player with this Run skill runs.
-pub fn run_rate(skill: u32, burden: f32) -> f32 {
+pub(crate) fn run_rate(skill: u32, burden: f32) -> f32 {
     if skill >= 800 { 4.5 } else { 1.0 + load_factor(burden) * 2.75 * skill as f32 / (skill + 200) as f32 }
 }
 
 /// The upward speed of a jump that was charged to `power`, from 0 to 1.
-pub fn jump_speed(skill: u32, burden: f32, power: f32) -> f32 {
+pub(crate) fn jump_speed(skill: u32, burden: f32, power: f32) -> f32 {
     let best = skill as f32 / (skill as f32 + 1300.0) * 22.2 + 0.05;
     let height = (load_factor(burden) * best * power.clamp(0.0, 1.0)).max(0.35);
     (2.0 * 9.8 * height).sqrt()

@@ -6,4 +6,5 @@ mod playback;
 mod table;
 
 pub use animator::{Animator, Stride};
-pub use gait::{Controls, Gait, jump_speed, run_rate};
+pub use gait::{Controls, Gait};
+pub(crate) use gait::{jump_speed, run_rate};

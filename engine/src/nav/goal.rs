@@ -61,7 +61,7 @@ pub struct Goal {
 
 impl Goal {
     /// A walker cannot stop more exactly than this.
-    pub const CLOSEST: f32 = 0.25;
+    pub(crate) const CLOSEST: f32 = 0.25;
 
     /// Standing at a place, or as near as there is room.
     pub fn place(location: Location, within: f32) -> Self {
@@ -81,7 +81,7 @@ impl Goal {
     }
 
     /// Refuses ways that stray more than about half of `metres` from the straight line.
-    pub fn with_detour(self, metres: f32) -> Self {
+    pub(crate) fn with_detour(self, metres: f32) -> Self {
         Self { detour: metres, ..self }
     }
 

@@ -28,7 +28,7 @@ pub struct Effort(f32);
 
 impl Effort {
     /// Some 5 ms of work.
-    pub const A_TICK: Self = Self(2000.0);
+    pub(crate) const A_TICK: Self = Self(2000.0);
 }
 
 struct Place {

@@ -93,13 +93,13 @@ impl Walk {
         }
     }
 
-    pub fn give_up_on(&mut self, door: Guid) {
+    pub(crate) fn give_up_on(&mut self, door: Guid) {
         self.shut.push(door);
         self.plan = None;
     }
 
     /// Call it after every tick of the world, and do as it says.
-    pub fn advise(&mut self, world: &World, effort: &mut Effort) -> Result<Advice, Unreachable> {
+    pub(crate) fn advise(&mut self, world: &World, effort: &mut Effort) -> Result<Advice, Unreachable> {
         let Some(body) = world.player().and_then(Entity::body) else { return Ok(Advice::Wait) };
         let pace = self.last_position.replace(body.position).map_or(0.0, |it| it.offset_to(&body.position).length());
         let Some(stand) = Stand::of(body) else {

@@ -191,7 +191,7 @@ impl Packet {
     }
 
     /// Whether it uses up its sequence number. A bare ack and a request to resend repeat the sender's latest.
-    pub fn is_numbered(&self) -> bool {
+    pub(crate) fn is_numbered(&self) -> bool {
         self.flags != PacketFlags::ACK && self.request_retransmit.is_none()
     }
 

@@ -74,12 +74,12 @@ impl Reassembler {
     }
 
     /// Once this is true, fragments are dropped, and so the connection is of no more use.
-    pub fn is_overflowing(&self) -> bool {
+    pub(crate) fn is_overflowing(&self) -> bool {
         self.held > MOST_HELD
     }
 
     /// A whole message that is still waiting for its turn.
-    pub fn peek(&self, sequence: u32) -> Option<Assembled> {
+    pub(crate) fn peek(&self, sequence: u32) -> Option<Assembled> {
         let partial = self.waiting.get(&self.turn_of(sequence)?)?;
         partial.is_whole().then(|| partial.assemble(sequence))
     }
@@ -91,7 +91,7 @@ impl Reassembler {
     }
 
     /// Gives up on all that comes before the earliest whole message. Says whether there is one.
-    pub fn skip_gap(&mut self) -> bool {
+    pub(crate) fn skip_gap(&mut self) -> bool {
         let earliest = self.waiting.iter().find(|(_, partial)| partial.is_whole()).map(|(turn, _)| *turn);
         earliest.inspect(|turn| self.move_on_to(*turn)).is_some()
     }

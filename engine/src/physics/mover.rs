@@ -15,6 +15,8 @@ bitflags::bitflags! {
         const ETHEREAL = 0x4;
         /// Stops at the first thing that it meets, flies over deep water, and does not follow the ground.
         const MISSILE = 0x8;
+        /// May back out of a creature that it is inside. Retail's rules would hold it there.
+        const BACKS_OUT = 0x10;
     }
 }
 
@@ -76,7 +78,7 @@ impl Mover {
     }
 
     /// Relative to the mover's origin.
-    pub fn spheres(&self) -> impl Iterator<Item = Sphere> + use<> {
+    pub(crate) fn spheres(&self) -> impl Iterator<Item = Sphere> + use<> {
         std::iter::once(self.lower).chain(self.upper)
     }
 }
@@ -92,7 +94,7 @@ pub struct Contact {
 }
 
 impl Contact {
-    pub fn is_walkable(&self) -> bool {
+    pub(crate) fn is_walkable(&self) -> bool {
         self.plane.normal.z >= WALKABLE_Z
     }
 }

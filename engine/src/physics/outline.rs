@@ -72,7 +72,7 @@ impl Outline {
             .flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)).map(|(from, to)| [*from, *to]))
     }
 
-    pub fn add_sphere(&mut self, sphere: Sphere) {
+    pub(crate) fn add_sphere(&mut self, sphere: Sphere) {
         let rings = (0..=6).map(|ring| Vec2::from_angle(PI * (ring as f32 / 6.0 - 0.5)) * sphere.radius);
         self.add_turned(sphere.origin, &rings.collect::<Vec<_>>());
     }

@@ -34,7 +34,7 @@ impl Stage {
         self.blocks.insert(id, block);
     }
 
-    pub fn remove_block(&mut self, id: LandblockId) {
+    pub(crate) fn remove_block(&mut self, id: LandblockId) {
         for fixture in self.blocks.remove(&id).iter().flat_map(|block| &block.fixtures) {
             self.remove_visitor(fixture);
         }

@@ -23,7 +23,7 @@ use glam::Vec3;
 use std::fmt::{self, Display, Formatter};
 
 /// The one tag that has no brackets.
-pub const ATTACHED_TAG: &str = "equipment: attached";
+pub(crate) const ATTACHED_TAG: &str = "equipment: attached";
 
 /// Prints as one line, or for [`Contact`] and [`TreePath`] as several.
 #[derive(Debug, Clone, PartialEq)]

@@ -91,7 +91,7 @@ impl EntityId {
 
 impl Guid {
     /// Servers keep this range for players.
-    pub fn is_player(self) -> bool {
+    pub(crate) fn is_player(self) -> bool {
         self.0 >> 28 == 5
     }
 }

@@ -71,7 +71,7 @@ impl Sphere {
     }
 
     #[inline]
-    pub fn overlaps(&self, other: &Self) -> bool {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
         let reach = self.radius + other.radius;
         self.origin.distance_squared(other.origin) < reach * reach
     }
@@ -114,7 +114,7 @@ impl Aabb {
     }
 
     /// The box around this one's corners after they have been moved.
-    pub fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
+    pub(crate) fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
         Self::around(self.corners().map(map))
     }
 

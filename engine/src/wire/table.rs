@@ -44,7 +44,7 @@ impl<K, V> Table<K, V> {
 
 impl<V> Table<u16, V> {
     /// As [`Self::get`], but at once where the keys count up from 0, as those of vertices and polygons tend to.
-    pub fn get_numbered(&self, key: u16) -> Option<&V> {
+    pub(crate) fn get_numbered(&self, key: u16) -> Option<&V> {
         match self.entries.get(usize::from(key)) {
             Some((stored, value)) if *stored == key => Some(value),
             _ => self.get(key),

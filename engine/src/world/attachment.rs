@@ -115,7 +115,7 @@ impl World {
 
     /// Where an object is drawn, which for a held item is in its holder's hand as that now moves. Whatever follows
     /// an object about should ask here.
-    pub fn shown_position(&self, guid: Guid) -> Option<Position> {
+    pub(crate) fn shown_position(&self, guid: Guid) -> Option<Position> {
         let entity = self.entity(guid)?;
         let Some(hold) = entity.hold() else { return entity.shown_position() };
         let (parent, at) = (self.entity(hold.parent)?, self.shown_position(hold.parent)?);

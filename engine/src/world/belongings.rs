@@ -42,7 +42,7 @@ impl Belongings {
     }
 
     /// Whether someone wears an item, or has it in a pack.
-    pub fn is_with(&self, item: Guid, owner: Guid) -> bool {
+    pub(crate) fn is_with(&self, item: Guid, owner: Guid) -> bool {
         let keeper = |item: &Guid| self.keeping(*item).map(Keeping::keeper);
         std::iter::successors(keeper(&item), keeper).take(2).any(|keeper| keeper == owner)
     }

@@ -99,7 +99,7 @@ impl Entity {
         &self.weenie.name
     }
 
-    pub fn is_player(&self) -> bool {
+    pub(crate) fn is_player(&self) -> bool {
         self.weenie.behavior.contains(Behavior::PLAYER)
     }
 
@@ -107,11 +107,11 @@ impl Entity {
         self.weenie.r#type.contains(ItemType::CREATURE)
     }
 
-    pub fn is_door(&self) -> bool {
+    pub(crate) fn is_door(&self) -> bool {
         self.weenie.behavior.contains(Behavior::DOOR)
     }
 
-    pub fn is_dead(&self) -> bool {
+    pub(crate) fn is_dead(&self) -> bool {
         self.health == Some(0.0) || self.gait().state == Some(MotionCommand::Dead.index())
     }
 
@@ -172,6 +172,8 @@ impl Entity {
         mover.flags.set(MoverFlags::GRAVITY, self.state.contains(PhysicsState::GRAVITY));
         mover.flags.set(MoverFlags::ETHEREAL, self.state.contains(PhysicsState::ETHEREAL));
         mover.flags.set(MoverFlags::MISSILE, self.state.contains(PhysicsState::MISSILE));
+        // The server's word puts a creature that gives chase wherever it likes, which may be where another stands.
+        mover.flags.set(MoverFlags::BACKS_OUT, self.is_creature());
         mover
     }
 

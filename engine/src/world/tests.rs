@@ -118,6 +118,15 @@ fn every_order(messages: &[ServerMessage]) -> Vec<Vec<ServerMessage>> {
 }
 
 #[test]
+fn an_object_keeps_the_newest_value_of_a_property() {
+    let (mut world, key) = (world(), IntProperty::Level);
+    let level = |value| ServerMessage::PublicUpdatePropertyInt { sequence: 0, object_id: GUARD, key, value };
+    hear(&mut world, [standing(GUARD, 0, TOWN), level(7), level(8)]);
+    assert_eq!(world.entity(GUARD).unwrap().properties().unwrap().int(key), Some(8));
+    assert_eq!(world.entity(PLAYER).unwrap().properties(), None);
+}
+
+#[test]
 fn create_delete_and_create_again_end_with_the_newest_life_in_any_order() {
     for old in [0, 28, u16::MAX] {
         let new = old.wrapping_add(1);
@@ -292,6 +301,25 @@ fn an_object_waits_for_its_landblock_and_is_forgotten_with_its_things_when_left_
             && world.relations.waiting_children().next().is_none()
             && world.belongings.keeping(GEM).is_none()
     );
+}
+
+#[test]
+fn one_who_is_sent_into_a_portal_stands_still_beyond_it() {
+    let (mut world, location) = (world(), middle_of(NEXT_DOOR).frame.origin);
+    let order = MovementOrder::MoveToPosition {
+        origin: Origin { cell: NEXT_DOOR, location },
+        move_to_params: Approach::default(),
+        my_run_rate: 1.0,
+    };
+    let (data, [instance, movement, server_control]) =
+        (Movement { order, ..MotionState::default().into() }, [0, 1, 1].map(Stamp));
+    let errand = MovementEvent { object_id: GUARD, instance, movement, server_control, autonomous: false, data };
+    hear(&mut world, [standing(GUARD, 0, TOWN), ServerMessage::MovementEvent(errand)]);
+    wait(&mut world, 1);
+    assert_ne!(world.entity(GUARD).unwrap().gait().velocity(), Vec3::ZERO);
+    hear(&mut world, [teleport(GUARD, 0, 1, TOWN)]);
+    wait(&mut world, 1);
+    assert_eq!(world.entity(GUARD).unwrap().gait().velocity(), Vec3::ZERO);
 }
 
 fn any_message() -> impl Strategy<Value = ServerMessage> {

@@ -148,6 +148,10 @@ impl World {
         // ACE goes on sending the velocity of a jump after the landing.
         let velocity = update.velocity.filter(|_| !is_own && !update.flags.contains(PositionFlags::IS_GROUNDED));
         entity.put_at(update.to_position(), velocity.unwrap_or(Vec3::ZERO));
+        // ACE sends a player towards a portal, and never says that it has stopped.
+        if is_teleport && entity.errand().is_some() {
+            entity.set_gait(Gait::default());
+        }
         let arrival = is_own.then(|| self.welcome_player());
         self.note_move(guid, TransitReason::Server);
         arrival.filter(|_| is_teleport)

@@ -411,7 +411,7 @@ fn scenery_runs_its_script_too_under_ids_of_its_own_and_what_cannot_be_read_is_s
 fn the_benchmarks_crowd_keeps_together_for_the_whole_flight() {
     let assets =
         acdream_engine::land::Assets::new(acdream_engine::sandbox::SandboxFiles::dense().into_dats().unwrap()).unwrap();
-    let mut parade = acdream_engine::sandbox::Parade::new(acdream_engine::physics::Blocks::new(assets));
+    let mut parade = acdream_engine::sandbox::Parade::new(acdream_engine::physics::Blocks::new(assets), 200);
     for tick in 0..1290 {
         let (sight, _) = parade.tick();
         let offsets = sight.figures.iter().filter(|it| it.is_creature).map(|it| sight.position.offset_to(&it.position));

@@ -128,3 +128,24 @@ fn a_lost_login_request_or_reply_is_retried_for_40_seconds() {
         assert!(world.run_until(10.0, |it| it.players[player].game.phase() == Phase::Playing), "{deaf:?}");
     }
 }
+
+/// Two seconds after a refusal, ACE sends a bare ack.
+#[test]
+fn a_refusal_that_is_lost_is_asked_for_again_though_an_ack_follows_it() {
+    let (mut world, (sent, heard)) = (Simulation::new(None), std::sync::mpsc::channel());
+    world.join("ash");
+    world.command(0, Command::LogOut);
+    world.run(2.0);
+    let player = world.connect("ash", "not-the-secret");
+    world.link = Box::new(move |direction, datagram| {
+        let packet = Packet::parse(datagram).unwrap().0;
+        direction == Direction::ToServer || packet.pieces().is_empty() || sent.send(packet).is_err()
+    });
+    world.run(2.0);
+    let Packet { sequence, id, iteration, .. } = heard.try_iter().last().unwrap();
+    drop(heard);
+    let ack = Packet { sequence, id, iteration, ack: Some(1), ..Packet::default() }.seal(None).unwrap();
+    world.players[player].game.handle_datagram(&ack, world.now);
+    world.run(25.0);
+    assert!(matches!(world.players[player].ending(), Some(Ending::Booted(_))));
+}

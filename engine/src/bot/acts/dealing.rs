@@ -46,6 +46,12 @@ impl Bot {
         if amount.is_some_and(|amount| amount == 0 || Some(amount) > before.0) {
             return Err(Failure::Impossible("the stack does not have that amount".into()));
         }
+        if amount.is_none()
+            && before.1.is_some_and(|keeper| to == Destination::Onto(keeper))
+            && !self.life().is_equipped(item)
+        {
+            return Ok(());
+        }
         let has_moved = |life: &Life| (state(life) != before).then_some(());
         self.request(Command::Transfer { item, amount, to }, "the item to move", has_moved).await
     }

@@ -117,11 +117,7 @@ impl Bot {
         }
         self.enter_mode(CombatMode::Magic).await?;
         let arrivals = self.life().arrivals;
-        self.command(Command::Cast { spell: id, target });
-        let refusal =
-            |it: &Outcome| if let Outcome::Refused(error, _) = it { Some(Err((*error).into())) } else { None };
-        self.expect(20.0, "the spell", |life| life.outcomes.iter().find_map(refusal).or_else(|| life.use_done()))
-            .await?;
+        self.see_through(Command::Cast { spell: id, target }, 20.0, "the spell").await?;
         if spell.meta_spell_type == SpellType::PortalRecall { self.come_out_of_portal(arrivals).await } else { Ok(()) }
     }
 }

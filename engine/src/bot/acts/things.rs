@@ -1,7 +1,7 @@
 //! Doors, portals, containers and items.
 
 use crate::bot::handle::Result;
-use crate::bot::{Bot, Failure, Sighting, life::Life};
+use crate::bot::{Bot, Failure, Sighting, failure::words, life::Life};
 use crate::game::{Business, Command, Destination, Outcome, Phase};
 use crate::net::messages::WeenieError;
 use crate::space::Guid;
@@ -12,6 +12,8 @@ use std::time::Duration;
 const PATIENCE: f64 = 10.0;
 /// What a use has done may be told this long after the word that it is done.
 const AFTERMATH: Duration = Duration::from_secs(2);
+/// ACE refuses a portal for 3.5 s after the last.
+const BETWEEN_PORTALS: Duration = Duration::from_secs(4);
 /// ACE's, for an object that names none.
 const USE_RADIUS: f32 = 0.6;
 
@@ -54,6 +56,24 @@ impl Bot {
         self.expect(PATIENCE, what, check).await
     }
 
+    /// Waits until a use or a spell is over. ACE objects along the way, is busy until the end, and then calls it done.
+    pub(super) async fn see_through(&self, command: Command, seconds: f64, what: &'static str) -> Result<()> {
+        let mut objection = None;
+        self.command(command);
+        let outcome = self.expect(seconds, what, |life| {
+            objection = objection.take().or(life.outcomes.iter().find_map(|outcome| match outcome {
+                Outcome::Refused(error, subject) => Some(words(*error, subject)),
+                Outcome::Objection(text) => Some(text.clone()),
+                _ => None,
+            }));
+            life.use_done()
+        });
+        match (outcome.await, objection) {
+            (Ok(()) | Err(Failure::TimedOut { .. }), Some(why)) => Err(Failure::Refused(why)),
+            (outcome, _) => outcome,
+        }
+    }
+
     /// Waits for the end of a teleport that has been asked for since there were so many `arrivals`.
     pub(super) async fn come_out_of_portal(&self, arrivals: u32) -> Result<()> {
         let has_begun = |life: &Life| life.arrivals > arrivals || life.game.phase() == Phase::InPortal;
@@ -82,6 +102,10 @@ impl Bot {
     pub(in crate::bot) async fn use_object(&self, object: Guid) -> Result<()> {
         let (kind, arrivals) = (self.inspect(object, |it| Kind::of(&it.weenie))?, self.life().arrivals);
         let has_left = |life: &Life| life.arrivals > arrivals || life.game.phase() == Phase::InPortal;
+        if kind == Kind::Portal && arrivals > 1 {
+            let rest = (self.life().arrived_at + BETWEEN_PORTALS).saturating_sub(self.now());
+            self.sleep(rest).await?;
+        }
         let approach = self.go_to_use(object).await;
         // Coming near a portal may be enough.
         if kind == Kind::Portal && has_left(&self.life()) {
@@ -98,10 +122,7 @@ impl Bot {
             _ if self.inspect(object, |it| it.weenie.needs_target() || it.weenie.is_ust())? => {
                 Err(Failure::Impossible("that is used on something; see use_on and salvage".into()))
             }
-            _ => {
-                self.command(Command::Use(object));
-                self.expect(PATIENCE, "the server to answer", Life::use_done).await
-            }
+            _ => self.see_through(Command::Use(object), PATIENCE, "the server to answer").await,
         }
     }
 

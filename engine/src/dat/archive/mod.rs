@@ -72,7 +72,7 @@ impl Archive {
 
     /// Brings the files' first blocks into the CPU's cache together. Reading many small files is otherwise mostly
     /// waiting for each in turn.
-    pub fn prefetch<'a>(&self, entries: impl Iterator<Item = &'a Entry>) {
+    pub(crate) fn prefetch<'a>(&self, entries: impl Iterator<Item = &'a Entry>) {
         const CACHE_LINE: usize = 64;
         let bytes = (*self.bytes).as_ref();
         let lines = entries.flat_map(|entry| {
@@ -82,7 +82,7 @@ impl Archive {
         std::hint::black_box(lines.fold(0, |all, byte| all | byte));
     }
 
-    pub fn read_id(&self, id: DataId) -> Result<Option<Cow<'_, [u8]>>, DatError> {
+    pub(crate) fn read_id(&self, id: DataId) -> Result<Option<Cow<'_, [u8]>>, DatError> {
         self.find(id)?.map(|entry| self.read(&entry)).transpose()
     }
 

@@ -3,7 +3,7 @@
 use super::layout::{BRANCHES, Entry, EntryFlags, HEADER_OFFSET, Header, LINK_SIZE, MAGIC, NODE_SIZE};
 use crate::dat::{DatKind, DataId, Record};
 use crate::wire::{self, Wire, Writer};
-use std::{collections::BTreeMap, io::Write};
+use std::collections::BTreeMap;
 
 /// The transaction record at 0x100, as a client leaves it when nothing is pending.
 const NO_TRANSACTION: [u8; 4] = [0x00, 0x50, 0x4C, 0x00];
@@ -34,7 +34,7 @@ impl ArchiveWriter {
     }
 
     /// Sets the 16 bytes of the header that tell one line of dats from another.
-    pub fn with_version_guid(mut self, guid: [u8; 16]) -> Self {
+    pub(crate) fn with_version_guid(mut self, guid: [u8; 16]) -> Self {
         self.header.version_guid = guid;
         self
     }
@@ -49,10 +49,11 @@ impl ArchiveWriter {
     }
 
     /// Adds a payload compressed, as players' patches may be. ACE cannot read such a file.
-    pub fn add_compressed(&mut self, id: DataId, payload: &[u8]) -> std::io::Result<()> {
+    #[cfg(test)]
+    pub(super) fn add_compressed(&mut self, id: DataId, payload: &[u8]) -> std::io::Result<()> {
         let size = u32::try_from(payload.len()).map_err(std::io::Error::other)?;
         let mut encoder = flate2::write::ZlibEncoder::new(size.to_le_bytes().into(), flate2::Compression::default());
-        encoder.write_all(payload)?;
+        std::io::Write::write_all(&mut encoder, payload)?;
         let stored: Vec<u8> = encoder.finish()?;
         self.store(id, &stored, EntryFlags::COMPRESSED);
         Ok(())

@@ -19,10 +19,10 @@ pub struct BspTag(pub [u8; 4]);
 
 impl BspTag {
     pub const LEAF: Self = Self(*b"LEAF");
-    pub const PORTAL: Self = Self(*b"PORT");
-    pub const BOTH: Self = Self(*b"BPIN");
+    pub(crate) const PORTAL: Self = Self(*b"PORT");
+    pub(crate) const BOTH: Self = Self(*b"BPIN");
     pub const POSITIVE: Self = Self(*b"BPnn");
-    pub const CHILDLESS: Self = Self(*b"BPOL");
+    pub(crate) const CHILDLESS: Self = Self(*b"BPOL");
 
     fn has_children(self) -> [bool; 2] {
         match &self.0 {

@@ -12,7 +12,7 @@ impl TerrainWord {
         Self(u16::from(scenery) << 11 | u16::from(terrain_type & 31) << 2 | u16::from(road & 3))
     }
 
-    pub fn road(self) -> u8 {
+    pub(crate) fn road(self) -> u8 {
         (self.0 & 3) as u8
     }
 
@@ -25,7 +25,7 @@ impl TerrainWord {
         (self.0 >> 11) as u8
     }
 
-    pub fn is_water(self) -> bool {
+    pub(crate) fn is_water(self) -> bool {
         (16..=20).contains(&self.terrain_type())
     }
 }
@@ -90,7 +90,7 @@ flags! {
 }
 
 /// In place of a cell or portal index, where a portal leads outdoors.
-pub const OUTDOORS: u16 = 0xFFFF;
+pub(crate) const OUTDOORS: u16 = 0xFFFF;
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct BuildingPortal {

@@ -62,7 +62,7 @@ impl Iteration {
     pub const ID: DataId = DataId(0xFFFF_0001);
 
     /// All of the first `total` updates.
-    pub fn up_to(total: u32) -> Self {
+    pub(crate) fn up_to(total: u32) -> Self {
         Self { total, runs: vec![IterationRun { first: 1, length: Some(total) }] }
     }
 }

@@ -66,7 +66,7 @@ impl Sheet {
         }
     }
 
-    pub fn properties(&self) -> &Properties {
+    pub(crate) fn properties(&self) -> &Properties {
         &self.properties
     }
 
@@ -83,11 +83,11 @@ impl Sheet {
         self.effects.iter()
     }
 
-    pub fn attribute_level(&self, attribute: Attribute) -> AttributeLevel {
+    pub(crate) fn attribute_level(&self, attribute: Attribute) -> AttributeLevel {
         self.attributes.get(&attribute).copied().unwrap_or_default()
     }
 
-    pub fn vital_level(&self, vital: Vital) -> VitalLevel {
+    pub(crate) fn vital_level(&self, vital: Vital) -> VitalLevel {
         self.vitals.unwrap_or_default()[vital as usize]
     }
 

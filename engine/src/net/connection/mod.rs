@@ -140,7 +140,7 @@ impl Connection {
     }
 
     /// Takes "account in use" as the trace of an earlier attempt of our own, if there was one, and tries again.
-    pub fn retry_if_self_inflicted(&mut self, now: Duration) -> bool {
+    pub(crate) fn retry_if_self_inflicted(&mut self, now: Duration) -> bool {
         let may_be_ours = self.attempts > 1 && !self.is_confirmed();
         if may_be_ours {
             self.channel = None;
@@ -321,9 +321,8 @@ impl Connection {
         let copies = wanted.into_iter().filter_map(|sequence| channel.outbox.resend(sequence, now));
         self.transmits.extend(copies.map(|datagram| Transmit { port: Port::First, from_new_socket: false, datagram }));
 
-        // A refusal comes sealed like any message, before the server has taken our answer, and nothing follows it.
-        let is_first_sign = !channel.is_confirmed
-            && (packet.time_sync.is_some() || packet.ack.is_some() || packet.sequence > FIRST_SEQUENCE);
+        // A refusal comes sealed like any message, before the server has taken our answer, and only acks follow it.
+        let is_first_sign = !channel.is_confirmed && (packet.time_sync.is_some() || packet.sequence > FIRST_SEQUENCE);
         channel.is_confirmed |= is_first_sign;
         packet.fragments.into_iter().flatten().for_each(|fragment| _ = channel.reassembler.add(fragment));
         let lacks_packets = channel.receipts.missing().next().is_some();

@@ -32,6 +32,7 @@ open_enum! {
         AlreadyTrading = 0x44F,
         TradeClosed = 0x451,
         NotAtPeace = 0x455,
+        TeleportedTooRecently = 0x4A7,
         NotYourItem = 0x4BE,
         InTheAir = 0x4EB,
         EnteredChannel = 0x51B,

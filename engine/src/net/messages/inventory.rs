@@ -103,6 +103,11 @@ impl Shop {
         of(stack).saturating_mul((amount / stack).into()).saturating_add(of(amount % stack))
     }
 
+    /// What it is paid in, and how much of that a player with so many pyreals has.
+    pub(crate) fn purse(&self, pyreals: u32) -> (&str, u32) {
+        if self.currency_id == 0 { ("pyreals", pyreals) } else { (&self.currency_name, self.currency_amount) }
+    }
+
     /// What it pays for the whole of an item. `None` if it will not take it.
     pub fn offer(&self, item: &WeenieDescription) -> Option<u64> {
         let rate = if item.r#type == ItemType::PROMISSORY_NOTE { 1.0 } else { self.buy_price };

@@ -8,7 +8,7 @@ use glam::Quat;
 pub struct Stamp(pub u16);
 
 impl Stamp {
-    pub fn is_after(self, other: Self) -> bool {
+    pub(crate) fn is_after(self, other: Self) -> bool {
         self.0.wrapping_sub(other.0).cast_signed() > 0
     }
 
@@ -156,7 +156,7 @@ impl PositionUpdate {
         }
     }
 
-    pub fn to_position(&self) -> Position {
+    pub(crate) fn to_position(&self) -> Position {
         let orientation =
             Quat::from_array([self.x_quat, self.y_quat, self.z_quat, self.w_quat].map(Option::unwrap_or_default));
         Position { cell: self.origin.cell, frame: Frame { origin: self.origin.location, orientation }.sanitised() }

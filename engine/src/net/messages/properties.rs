@@ -41,11 +41,11 @@ impl Properties {
     /// New keys beyond this many of one type are ignored. The game has under 400.
     const MOST_OF_A_TYPE: usize = 1024;
 
-    pub fn int(&self, key: IntProperty) -> Option<i32> {
+    pub(crate) fn int(&self, key: IntProperty) -> Option<i32> {
         self.int_properties.as_ref()?.get(key).copied()
     }
 
-    pub fn int64(&self, key: Int64Property) -> Option<i64> {
+    pub(crate) fn int64(&self, key: Int64Property) -> Option<i64> {
         self.int64_properties.as_ref()?.get(key).copied()
     }
 

@@ -78,7 +78,7 @@ impl EquipSlots {
     pub const MAIN_HAND: Self =
         Self::MELEE_WEAPON.union(Self::MISSILE_WEAPON).union(Self::HELD).union(Self::TWO_HANDED);
     /// Those of clothing and armour.
-    pub const GARMENTS: Self = Self::from_bits_retain(Self::NECK.bits() - 1);
+    pub(crate) const GARMENTS: Self = Self::from_bits_retain(Self::NECK.bits() - 1);
 }
 
 open_enum! {
@@ -207,7 +207,7 @@ impl WeenieDescription {
         self.stack_size.unwrap_or(1)
     }
 
-    pub fn is_ust(&self) -> bool {
+    pub(crate) fn is_ust(&self) -> bool {
         self.weenie_class_id == Self::UST
     }
 

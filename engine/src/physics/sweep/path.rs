@@ -15,7 +15,7 @@ impl Stage {
     }
 
     /// As [`Self::sweep`], and with the same result, but giving an account of it.
-    pub fn sweep_traced(
+    pub(crate) fn sweep_traced(
         &self,
         mover: &Mover,
         from: &Position,

@@ -110,8 +110,13 @@ impl Sweep<'_> {
         let Some(touching) = (0..self.sphere_count).find(|index| shape.overlaps(&relative(&self.trial, *index))) else {
             return Outcome::Clear;
         };
-        let lower = relative(&self.trial, 0);
-        let normal = unit(shape.normal(&relative(&self.current, touching), relative(&self.trial, touching).origin));
+        let (lower, before, after) =
+            (relative(&self.trial, 0), relative(&self.current, touching), relative(&self.trial, touching).origin);
+        let is_leaving = shape.overlaps(&before) && after.xy().length_squared() >= before.origin.xy().length_squared();
+        if is_leaving && obstacle.solidity == Solidity::Creature && self.is(MoverFlags::BACKS_OUT) {
+            return Outcome::Clear;
+        }
+        let normal = unit(shape.normal(&before, after));
         let is_slippery = R::IS_SPHERE && obstacle.solidity == Solidity::Creature;
         let is_coming_down = self.query == Query::StepDown || self.landing.is_some();
 

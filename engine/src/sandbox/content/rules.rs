@@ -73,7 +73,12 @@ fn add_spells(catalog: &mut Catalog) {
         Spell { bitfield: SpellFlags::RESISTABLE, base_range_constant: 25.0, ..bolt },
         Spell { non_component_target_type: ItemType::empty(), ..recall },
     ];
-    let spells = SPELLS.map(u32::from).into_iter().zip(spells).collect();
+    let spells = SPELLS
+        .map(u32::from)
+        .into_iter()
+        .zip(spells)
+        .map(|(id, spell)| (id, Spell { meta_spell_id: id, ..spell }))
+        .collect();
     catalog.put(SpellTable::ID, |id| SpellTable { id, spells, ..SpellTable::default() });
 
     let components = [
@@ -103,7 +108,8 @@ fn add_skills(catalog: &mut Catalog) {
     ];
     let skills =
         skills.map(|(skill, name, icon, [trained_cost, specialized_cost], (attribute1, attribute2, divisor))| {
-            let formula = Formula { attribute1, attribute2, divisor, attribute1_multiplier: 1, ..Formula::default() };
+            let attribute1_multiplier = (attribute1 != None).into();
+            let formula = Formula { attribute1, attribute2, divisor, attribute1_multiplier, ..Formula::default() };
             let (name, icon_id) = (name.into(), icon.id());
             (
                 skill,

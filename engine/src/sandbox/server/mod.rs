@@ -33,7 +33,7 @@ use std::{net::SocketAddr, time::Duration};
 
 /// ACE reads no more of a datagram than this.
 const LARGEST_DATAGRAM: usize = 1024;
-const MOST_PEERS: usize = 4096;
+const MOST_PEERS: usize = 20_000;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

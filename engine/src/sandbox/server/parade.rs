@@ -13,7 +13,7 @@ use crate::world::{Sight, World};
 use glam::Vec3;
 use std::{collections::VecDeque, sync::Arc};
 
-const ABREAST: u32 = 4;
+const RANKS: u32 = 50;
 const SPACING: f32 = 1.5;
 /// The last rank's place, in the frame of the town's landblock.
 const START: Vec3 = Vec3::new(-160.0, 45.75, 0.0);
@@ -24,15 +24,16 @@ pub struct Parade {
 }
 
 impl Parade {
-    pub const RUNNERS: u32 = 200;
+    pub const USUAL_RUNNERS: u32 = 200;
 
-    /// The player is in the last rank.
-    pub fn new(blocks: Arc<Blocks>) -> Self {
+    /// The player is in the last rank. More than the usual number spill off the road, and some stick in the woods.
+    pub fn new(blocks: Arc<Blocks>, runners: u32) -> Self {
         let (assets, mut world) = (blocks.assets().clone(), World::new(blocks));
         world.cues = Some(VecDeque::new());
         world.apply(&ServerMessage::PlayerCreate { character_id: Guid(1) });
-        for number in 0..Self::RUNNERS {
-            let place = START + Vec3::new((number / ABREAST) as f32, (number % ABREAST) as f32, 0.0) * SPACING;
+        let abreast = runners.div_ceil(RANKS);
+        for number in 0..runners {
+            let place = START + Vec3::new((number / abreast) as f32, (number % abreast) as f32, 0.0) * SPACING;
             let Some(mut position) = Position { cell: TOWN.cell(1), frame: Frame::facing(place, 90.0) }.outdoors()
             else {
                 continue;

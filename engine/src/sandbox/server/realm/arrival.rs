@@ -53,6 +53,8 @@ impl Realm {
             reported_at: self.now,
             footing: actor.position,
             jumped_at: Duration::ZERO,
+            busy_until: Duration::ZERO,
+            portal_ready_at: Duration::ZERO,
             events_sent: 0,
             combat_mode: CombatMode::Peace,
             foe: None,

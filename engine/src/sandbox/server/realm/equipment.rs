@@ -236,6 +236,9 @@ impl Realm {
             None => Item { pack, ..self.pick_up(player, object_id)? },
         };
         self.keep(keeper, item, slot);
+        if source != Some(player) {
+            self.stoop(player);
+        }
         if item.guid != object_id {
             self.tell(player, &self.actors[&keeper].item_creation(&item));
         }

@@ -1,4 +1,4 @@
-//! Leading a player to what it wants to use or strike, as ACE does. Its client does the walking.
+//! What comes before an action, as on ACE: the player must not be busy, and is led to what it wants to use or strike.
 
 use super::{Realm, fixtures::REACH};
 use crate::motion;
@@ -10,6 +10,7 @@ use std::time::Duration;
 const STOP_WITHIN: f32 = 0.6;
 /// Between their middles.
 const ARRIVED_WITHIN: f32 = 2.5;
+const STRAIGHTENING_TAKES: Duration = Duration::from_millis(600);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(15);
 
 pub(super) struct Errand {
@@ -33,6 +34,9 @@ fn goal_of(action: &GameAction) -> Option<Guid> {
 
 impl Realm {
     pub(in crate::sandbox::server) fn act(&mut self, player: Guid, action: GameAction) {
+        if self.refuse_if_busy(player, &action) {
+            return;
+        }
         let goal = goal_of(&action);
         if goal.is_some() || matches!(action, GameAction::MoveToState { .. } | GameAction::CancelAttack) {
             self.end_errand(player);
@@ -44,6 +48,27 @@ impl Realm {
         }
     }
 
+    pub(super) fn stoop(&mut self, player: Guid) {
+        self.presences.get_mut(&player).into_iter().for_each(|it| it.busy_until = self.now + STRAIGHTENING_TAKES);
+    }
+
+    /// ACE lets one more item be taken meanwhile. It gives its reason apart from the word that an item has not moved.
+    fn refuse_if_busy(&mut self, player: Guid, action: &GameAction) -> bool {
+        match *action {
+            _ if self.presences.get(&player).is_none_or(|it| it.busy_until <= self.now) => return false,
+            GameAction::Use { .. } => {
+                self.tell_event(player, GameEvent::UseDone { failure_type: WeenieError::TooBusy })
+            }
+            GameAction::DropItem { object_id } | GameAction::GiveObjectRequest { object_id, .. } => {
+                self.object(player, WeenieError::TooBusy);
+                self.tell_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason: WeenieError::None });
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Its client does the walking.
     fn lead(&mut self, player: Guid, errand: Errand) -> Option<()> {
         let (place, flags) =
             (self.actors.get(&errand.goal)?.position, ApproachFlags::CAN_RUN | ApproachFlags::USE_SPHERES);

@@ -26,7 +26,10 @@ impl Realm {
         match actor.role {
             _ if presence.question.is_some() => return Err(WeenieError::TooBusy),
             _ if !self.is_near(player, object, REACH) => return Err(WeenieError::CannotGetThere),
-            Role::Portal { leads_to } => self.teleport(player, leads_to),
+            Role::Portal { .. } if self.now < presence.portal_ready_at => {
+                self.object(player, WeenieError::TeleportedTooRecently)
+            }
+            Role::Portal { leads_to } => self.take_portal(player, leads_to),
             Role::Door if self.mishaps.contains(Mishaps::LOCK) => {
                 let message = format!("The {} is locked!", actor.name());
                 self.tell_event(player, GameEvent::CommunicationTransientString { message });

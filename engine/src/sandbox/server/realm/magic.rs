@@ -5,6 +5,7 @@ use crate::dat::records::{Attribute, MotionCommand};
 use crate::net::messages::*;
 use crate::sandbox::content::{FLAME_BOLT, HEAL_SELF, LIFESTONE_RECALL, SPELL_MANA, STRENGTH_SELF, STRENGTHENED};
 use crate::sandbox::server::career::{HEALTH, MANA};
+use crate::sandbox::server::cast::Role;
 use crate::sandbox::server::item::ItemKind;
 use crate::space::Guid;
 
@@ -38,6 +39,11 @@ impl Realm {
                 if !self.is_near(player, target, if spell == FLAME_BOLT { BOLT_RANGE } else { RANGE }) =>
             {
                 return Err(WeenieError::OutOfRange);
+            }
+            // ACE calls this done, and objects only in words.
+            (FLAME_BOLT, Some(target)) if !matches!(self.actors[&target].role, Role::Monster { .. }) => {
+                let message = format!("That cannot be cast on {}.", self.actors[&target].name());
+                self.tell_event(player, GameEvent::CommunicationTransientString { message });
             }
             (FLAME_BOLT, Some(target)) => {
                 self.conjure(player, target);

@@ -56,6 +56,10 @@ struct Presence {
     /// Where it last stood on something.
     footing: Position,
     jumped_at: Duration,
+    /// While it straightens up after taking something.
+    busy_until: Duration,
+    /// No portal takes it before then.
+    portal_ready_at: Duration,
     events_sent: u32,
     combat_mode: CombatMode,
     foe: Option<combat::Assault>,

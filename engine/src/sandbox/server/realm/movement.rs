@@ -10,6 +10,7 @@ use glam::Vec3;
 use std::time::Duration;
 
 const PORTAL_REACH: f32 = 1.2;
+const BETWEEN_PORTALS: Duration = Duration::from_millis(3500);
 /// A player in the air this far above its last footing is put back there, unless it has just jumped.
 const HIGHEST_FLIGHT: f32 = 10.0;
 const JUMP_TAKES: Duration = Duration::from_secs(1);
@@ -93,6 +94,11 @@ impl Realm {
         self.show_surroundings(player);
     }
 
+    pub(super) fn take_portal(&mut self, player: Guid, to: Position) {
+        self.presences.get_mut(&player).into_iter().for_each(|it| it.portal_ready_at = self.now + BETWEEN_PORTALS);
+        self.teleport(player, to);
+    }
+
     pub(super) fn finish_teleport(&mut self, player: Guid) {
         let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
         presence.in_portal_since = None;
@@ -105,7 +111,9 @@ impl Realm {
         let mut travellers = Vec::new();
         for portal in self.actors.values() {
             let Role::Portal { leads_to } = portal.role else { continue };
-            for (guid, presence) in self.presences.iter().filter(|(_, presence)| presence.in_portal_since.is_none()) {
+            for (guid, presence) in
+                self.presences.iter().filter(|(_, it)| it.in_portal_since.is_none() && it.portal_ready_at <= self.now)
+            {
                 let actor = &self.actors[guid];
                 let seconds = self.now.saturating_sub(presence.reported_at).as_secs_f32().min(1.0);
                 let travelled = actor.position.frame.orientation * Gait::from(&actor.motion).velocity() * seconds;
@@ -114,7 +122,7 @@ impl Realm {
                 }
             }
         }
-        travellers.into_iter().for_each(|(player, to)| self.teleport(player, to));
+        travellers.into_iter().for_each(|(player, to)| self.take_portal(player, to));
     }
 
     pub(super) fn stroll(&mut self, seconds: f32) {

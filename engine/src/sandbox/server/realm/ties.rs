@@ -61,7 +61,9 @@ impl Realm {
         let before = self.careers.get_mut(&vassal).and_then(|career| std::mem::replace(&mut career.patron, patron));
         for player in [vassal].into_iter().chain(patron).chain(before) {
             self.describe_allegiance(player);
-            self.list_rooms(player);
+            if Some(player) != patron {
+                self.list_rooms(player);
+            }
         }
     }
 
@@ -96,6 +98,7 @@ impl Realm {
         let profile = Allegiance {
             total_members,
             total_vassals,
+            chat_room_id: RoomId(monarch.0),
             monarch_data: (total_members > 1).then(|| member(monarch)),
             records,
             ..Default::default()
