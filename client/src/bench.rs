@@ -1,5 +1,6 @@
 //! `--bench`: a fixed flight behind a crowd, through woods of retail's density.
 
+use crate::options::Options;
 use acdream_engine::game::TICK;
 use acdream_engine::land::Assets;
 use acdream_engine::physics::Blocks;
@@ -58,10 +59,12 @@ fn camera(sight: &Sight, seconds: f32) -> Camera {
 }
 
 impl Flight {
-    fn prepare(gpu: &Gpu, blocks: &std::sync::Arc<Blocks>) -> anyhow::Result<Self> {
-        let (assets, mut parade) = (blocks.assets().clone(), Parade::new(blocks.clone()));
-        let (sight, renderer) =
-            (parade.tick().0, Renderer::new(gpu, assets.clone(), Renderer::IMAGE_FORMAT, Quality::FULL)?);
+    fn prepare(gpu: &Gpu, blocks: &std::sync::Arc<Blocks>, options: &Options) -> anyhow::Result<Self> {
+        let (assets, mut parade) = (blocks.assets().clone(), Parade::new(blocks.clone(), options.runners));
+        let (sight, renderer) = (
+            parade.tick().0,
+            Renderer::new(gpu, assets.clone(), Renderer::IMAGE_FORMAT, Quality::FULL.reaching(options.radius))?,
+        );
         let mut flight =
             Self { gpu: gpu.clone(), parade, sights: [sight.clone(), sight], show: Show::new(assets), renderer };
         for frame in 0..WARM_UP {
@@ -144,17 +147,18 @@ fn peak_megabytes() -> Option<f64> {
     None
 }
 
-pub(crate) fn run(size: [u32; 2], is_json: bool, screenshot: Option<&std::path::Path>) -> anyhow::Result<()> {
+pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
+    let size = options.size.unwrap_or([1920, 1080]);
     let (gpu, blocks) = (Gpu::headless()?, Blocks::new(Assets::new(SandboxFiles::dense().into_dats()?)?));
-    let (mut flight, mut timed) = (Flight::prepare(&gpu, &blocks)?, Ok(Default::default()));
+    let (mut flight, mut timed) = (Flight::prepare(&gpu, &blocks, options)?, Ok(Default::default()));
     let last_frame = gpu.picture(Renderer::IMAGE_FORMAT, size, |target, _| timed = flight.time_frames(target))?;
     let ((cpu, device, counts), creatures) =
         (timed?, flight.sights[1].figures.iter().filter(|it| it.is_creature).count());
-    screenshot.map(|path| acdream_engine::files::write_png(path, &last_frame)).transpose()?;
+    options.screenshot.as_deref().map(|path| acdream_engine::files::write_png(path, &last_frame)).transpose()?;
     drop(flight);
     let mut rate = None;
     if !gpu.is_software() {
-        let mut flight = Flight::prepare(&gpu, &blocks)?;
+        let mut flight = Flight::prepare(&gpu, &blocks, options)?;
         gpu.picture(Renderer::IMAGE_FORMAT, size, |target, _| rate = Some(flight.frames_a_second(target)))?;
     }
     let figures = Figures {
@@ -173,7 +177,7 @@ pub(crate) fn run(size: [u32; 2], is_json: bool, screenshot: Option<&std::path::
         peak_mb: peak_megabytes(),
     };
     let (figures, mut out) = (serde_json::to_value(figures)?, std::io::stdout().lock());
-    if is_json {
+    if options.json {
         return Ok(writeln!(out, "{figures}")?);
     }
     let measured = figures.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());

@@ -37,7 +37,7 @@ fn run() -> anyhow::Result<()> {
     }
     acdream_engine::console::log_to_stderr();
     if options.bench {
-        return bench::run(options.size.unwrap_or([1920, 1080]), options.json, options.screenshot.as_deref());
+        return bench::run(&options);
     }
     let Some(path) = options.screenshot.clone() else { return window::open(app::App::new(options, summons)?) };
     let order = match summons {

@@ -4,7 +4,7 @@ use crate::theatre::Staging;
 use acdream_engine::link::{self, ServerAddress};
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
-use acdream_engine::{audio::Volumes, console, land::Assets};
+use acdream_engine::{audio::Volumes, console, land::Assets, sandbox::Parade};
 use std::path::PathBuf;
 
 /// A client for Asheron's Call. With no options it opens its launcher.
@@ -73,8 +73,12 @@ pub(crate) struct Options {
     day: u32,
 
     /// Open no window: fly a fixed path through a dense scene, and print what it costs
-    #[arg(long, conflicts_with_all = ["server", "dats", "replay", "record", "at", "radius", "time"])]
+    #[arg(long, conflicts_with_all = ["server", "dats", "replay", "record", "at", "time"])]
     pub bench: bool,
+
+    /// How many creatures run in the benchmark
+    #[arg(long, value_name = "N", requires = "bench", default_value_t = Parade::USUAL_RUNNERS, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    pub runners: u32,
 
     /// Print the benchmark's figures as JSON
     #[arg(long, requires = "bench")]

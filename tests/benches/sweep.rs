@@ -1,11 +1,13 @@
 //! Sweeps a second on one core, over the conformance data's transitions, beside `md5sum`. Fails below the target.
+//! Then what a crowd costs, at two sizes.
 
 use acdream_engine::dat::Dats;
 use acdream_engine::land::Assets;
 use acdream_engine::physics::Blocks;
 use acdream_engine::physics::cases::{Rig, SweepInput};
-use acdream_tests::corpus;
+use acdream_engine::sandbox::Parade;
 use acdream_tests::timing::{best_seconds, md5_megabytes_a_second};
+use acdream_tests::{corpus, simulation::sandbox_blocks};
 use std::hint::black_box;
 
 /// On a core where `md5sum` does this many megabytes a second, ACE does about 88,000.
@@ -32,5 +34,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!(
         "{rate:.0} sweeps a second, with md5sum at {md5:.0} MB/s: {scaled:.0} at {REFERENCE_MD5} MB/s (target {TARGET})"
     );
+    for runners in [1, 10].map(|times| times * Parade::USUAL_RUNNERS) {
+        let mut parade = Parade::new(sandbox_blocks(), runners);
+        let a_second = best_seconds(10, || (0..30).for_each(|_| _ = black_box(parade.tick().1.count())));
+        println!(
+            "{runners} runners in one world: {:.2} µs for each and tick",
+            a_second * 1e6 / 30.0 / f64::from(runners)
+        );
+    }
     if scaled >= TARGET { Ok(()) } else { Err("the target was missed".into()) }
 }

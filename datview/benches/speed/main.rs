@@ -11,13 +11,13 @@ fn main() -> anyhow::Result<()> {
     if serve_as_timer()? {
         return Ok(());
     }
-    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("retail-sized");
-    retail_sized::generate(&folder)?;
-    let dats = folder.to_string_lossy();
-    let datview =
-        |arguments: &[&str]| best_of(5, &[&[env!("CARGO_BIN_EXE_datview"), "--dats", &dats], arguments].concat());
     let mut is_on_target = true;
-    for dat in [DatKind::Cell, DatKind::Portal] {
+    for (dat, times) in [(DatKind::Cell, 1), (DatKind::Portal, 1), (DatKind::Cell, 10)] {
+        let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("retail-sized-x{times}"));
+        retail_sized::generate(&folder, times)?;
+        let dats = folder.to_string_lossy();
+        let datview =
+            |arguments: &[&str]| best_of(5, &[&[env!("CARGO_BIN_EXE_datview"), "--dats", &dats], arguments].concat());
         let path = folder.join(dat.file_name());
         let (yardstick, verify) = (
             best_of(5, &["md5sum", &path.to_string_lossy()])?,
@@ -28,7 +28,7 @@ fn main() -> anyhow::Result<()> {
         println!("  verify --decode-only {:.3} s, {ratio:.2} of md5sum (target 1.3)", verify.seconds);
         is_on_target &= ratio <= 1.3;
         if dat == DatKind::Cell {
-            let show = datview(&["show", "0x50400100"])?;
+            let show = datview(&["show", "0x30400100"])?;
             let share = yardstick.seconds / show.seconds;
             println!(
                 "  show {:.1} ms, 1/{share:.0} of md5sum (target 1/80), {:.1} MB (target 20)",
