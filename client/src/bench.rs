@@ -11,15 +11,15 @@ use acdream_engine::space::{Frame, Position};
 use acdream_engine::world::Sight;
 use glam::Vec3;
 use std::io::Write;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// So the flight is as a screen of 120 Hz would show it, and lasts 40 seconds.
 const FRAMES_A_TICK: u32 = 4;
 const FRAMES: u32 = 4800;
 /// For the torches to get going.
 const WARM_UP: u32 = 360;
-/// A driver that draws on the CPU is given only every so many of the frames that are encoded.
-const SOFTWARE_STRIDE: u32 = 240;
+/// A slow device is given only as many of a flight's frames as it draws in this time.
+const DEVICE_TIME: Duration = Duration::from_secs(20);
 
 #[derive(serde::Serialize)]
 struct Figures {
@@ -103,14 +103,15 @@ impl Flight {
 
     /// Milliseconds of CPU for each frame, and of the device for each that was drawn.
     fn time_frames(&mut self, target: &wgpu::Texture) -> anyhow::Result<(Vec<f64>, Vec<f64>, Vec<Counts>)> {
-        let (stride, mut cpu, mut gpu, mut counts) =
-            (if self.gpu.is_software() { SOFTWARE_STRIDE } else { 1 }, vec![], vec![], vec![]);
+        let (mut waited, mut cpu, mut gpu, mut counts) = (Duration::ZERO, vec![], vec![], vec![]);
         for frame in 0..FRAMES {
-            let (start, is_drawn) = (Instant::now(), (frame + 1).is_multiple_of(stride));
+            // The last frame is the screenshot.
+            let (start, is_drawn) = (Instant::now(), waited <= DEVICE_TIME * frame / FRAMES || frame + 1 == FRAMES);
             let commands = self.encode(frame, target);
             let submission = self.gpu.queue.submit(is_drawn.then_some(commands));
             let submitted = Instant::now();
             self.wait_for(submission)?;
+            waited += submitted.elapsed();
             cpu.push((submitted - start).as_secs_f64() * 1e3);
             gpu.extend(is_drawn.then(|| submitted.elapsed().as_secs_f64() * 1e3));
             counts.push(self.renderer.counts());
@@ -120,14 +121,17 @@ impl Flight {
 
     fn frames_a_second(&mut self, target: &wgpu::Texture) -> anyhow::Result<f64> {
         let (start, mut in_flight) = (Instant::now(), std::collections::VecDeque::new());
-        for frame in 0..FRAMES {
-            let commands = self.encode(frame, target);
+        let mut frames = 0;
+        while frames < FRAMES && start.elapsed() < DEVICE_TIME {
+            let commands = self.encode(frames, target);
             in_flight.push_back(self.gpu.queue.submit([commands]));
-            while in_flight.len() > if frame + 1 < FRAMES { 2 } else { 0 } {
+            if in_flight.len() > 2 {
                 in_flight.pop_front().map(|it| self.wait_for(it)).transpose()?;
             }
+            frames += 1;
         }
-        Ok((f64::from(FRAMES) / start.elapsed().as_secs_f64()).round())
+        in_flight.pop_back().map(|it| self.wait_for(it)).transpose()?;
+        Ok((f64::from(frames) / start.elapsed().as_secs_f64()).round())
     }
 }
 
