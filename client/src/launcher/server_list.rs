@@ -47,7 +47,10 @@ type Listed = (ServerAddress, Server);
 
 fn parse(text: &str) -> anyhow::Result<(Vec<Listed>, Vec<String>)> {
     ensure!(depth(text) <= DEEPEST, "it is nested more than {DEEPEST} deep");
-    let document = Document::parse(text).context("it is not XML")?;
+    // XML allows nothing before its declaration, but a pasted list often has a blank line there.
+    let blank_lines = text[..text.len() - text.trim_start().len()].matches('\n').count();
+    let document = Document::parse(text.trim_start()).context("it is not XML")?;
+    let line_of = |item: Node| blank_lines + document.text_pos_at(item.range().start).row as usize;
     let items: Vec<Node> = document.descendants().filter(|it| is_called(it, "ServerItem")).collect();
     ensure!(!items.is_empty(), "it has no ServerItem, so it is not a list of servers");
     ensure!(items.len() <= MOST_SERVERS, "it has more than {MOST_SERVERS} servers");
@@ -55,7 +58,7 @@ fn parse(text: &str) -> anyhow::Result<(Vec<Listed>, Vec<String>)> {
     for item in items {
         match read(item) {
             Ok(server) => servers.push(server),
-            Err(why) => faults.push(format!("line {}: {why}", document.text_pos_at(item.range().start).row)),
+            Err(why) => faults.push(format!("line {}: {why}", line_of(item))),
         }
     }
     Ok((servers, faults))
@@ -104,6 +107,25 @@ mod tests {
                 ("new.example.org:9010".into(), Some("PvE · Stable · Hunting & fishing.".into()), 1),
             ]
         );
+    }
+
+    #[test]
+    fn a_list_reads_the_same_however_it_was_saved() {
+        let folder = tempfile::Builder::new().prefix("mes données ").tempdir().unwrap();
+        let imported = |text: &str| {
+            let (path, mut settings) = (folder.path().join("Servers.XML"), Settings::default());
+            std::fs::write(&path, text).unwrap();
+            (import(&path, &mut settings).unwrap(), settings)
+        };
+        for saved in [
+            format!("\u{feff}{}", LIST.replace('\n', "\r\n")),
+            format!("\n  \n{}", LIST.replace('\n', "\n\n")),
+            LIST.replace('\n', "\r"),
+            LIST.replace("ServerItem", "serveritem").replace("server_host", "Server_Host"),
+        ] {
+            assert!(imported(&saved) == imported(LIST), "{saved}");
+        }
+        assert!(imported(&format!("\n{}", LIST.replace("9010", "none"))).0.contains("line 4:"));
     }
 
     #[test]
