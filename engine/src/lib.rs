@@ -1,5 +1,8 @@
 //! The engine behind acdream's programs. Each module uses only those declared above it here.
 
+// Lower layers hold what only an optional one calls, so dead code is judged in the build that has them all.
+#![cfg_attr(not(all(feature = "bot", feature = "render", feature = "sandbox")), allow(dead_code))]
+
 pub mod files;
 
 pub mod wire;

@@ -1,7 +1,6 @@
-use crate::{Running, botctl, serve};
+use crate::{botctl, serve};
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 struct Outcome {
     code: i32,
@@ -156,6 +155,10 @@ fn a_recording_of_a_bot_replays() {
 #[cfg(unix)]
 #[test]
 fn a_swarm_serves_metrics_and_ctrl_c_logs_it_out() {
+    use crate::Running;
+    use std::io::{BufRead, BufReader, Read, Write};
+    use std::process::Stdio;
+
     let (_server, address) = serve();
     let script = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&script, "bot:move(0.2) print('walked') bot:sleep(9999)").unwrap();

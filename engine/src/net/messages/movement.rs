@@ -156,7 +156,7 @@ impl PositionUpdate {
         }
     }
 
-    pub(crate) fn to_position(&self) -> Position {
+    pub(crate) fn to_position(self) -> Position {
         let orientation =
             Quat::from_array([self.x_quat, self.y_quat, self.z_quat, self.w_quat].map(Option::unwrap_or_default));
         Position { cell: self.origin.cell, frame: Frame { origin: self.origin.location, orientation }.sanitised() }
