@@ -19,7 +19,7 @@ const FRAMES: u32 = 4800;
 /// For the torches to get going.
 const WARM_UP: u32 = 360;
 /// A slow device is given only as many of a flight's frames as it draws in this time.
-const DEVICE_TIME: Duration = Duration::from_secs(20);
+const DEVICE_TIME: Duration = Duration::from_secs(10);
 
 #[derive(serde::Serialize)]
 struct Figures {
