@@ -39,7 +39,7 @@ const HOLTBURG: Position = Position {
 };
 const LONGEST_IN_PORTAL: Duration = Duration::from_mins(5);
 /// How often everyone's surroundings are looked at again, and moving townsfolk reported.
-const SURVEY_EVERY: Duration = Duration::from_millis(500);
+const ROUND: Duration = Duration::from_millis(500);
 
 /// Items and corpses are numbered from here, above the swords.
 const FIRST_DYNAMIC: u32 = 0x8100_0000;
@@ -103,7 +103,7 @@ pub(super) struct Realm {
     last_dynamic: u32,
     mail: Vec<(SocketAddr, Arc<[u8]>, Queue)>,
     now: Duration,
-    surveyed_at: Duration,
+    round_began: Duration,
     pub orders: Vec<Order>,
     pub slips: Slips,
 }
@@ -134,7 +134,7 @@ impl Realm {
             last_dynamic: FIRST_DYNAMIC,
             mail: Vec::new(),
             now: Duration::ZERO,
-            surveyed_at: Duration::ZERO,
+            round_began: Duration::ZERO,
             orders: Vec::new(),
             slips: Slips::default(),
         })
@@ -204,7 +204,7 @@ impl Realm {
     }
 
     pub(super) fn tick(&mut self, now: Duration) {
-        self.now = now;
+        let before = std::mem::replace(&mut self.now, now);
         self.work_portals();
         while let Some(chore) = self.chores.first_entry().filter(|chore| chore.key().0 <= now) {
             match chore.remove() {
@@ -214,15 +214,15 @@ impl Realm {
                 Chore::Shut(door) => self.swing_door(door, false),
             }
         }
-        let elapsed = now.saturating_sub(self.surveyed_at);
-        if elapsed >= SURVEY_EVERY {
-            self.surveyed_at = now;
+        let elapsed = now.saturating_sub(self.round_began);
+        if elapsed >= ROUND {
+            self.round_began = now;
             self.stroll(elapsed.as_secs_f32());
             self.watch_errands();
             self.land_blows();
             self.recover();
-            self.survey();
         }
+        self.survey(before);
     }
 
     /// ACE logs such a player off.

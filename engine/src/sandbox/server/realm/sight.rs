@@ -1,22 +1,29 @@
 //! Who has been told of what.
 
-use super::Realm;
 use super::mishaps::Mishaps;
+use super::{ROUND, Realm};
 use crate::net::messages::ServerMessage;
 use crate::sandbox::server::cast::{Actor, Role};
 use crate::space::{Guid, Position};
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
 /// ACE has no such limit. It keeps a crowd's traffic in proportion to its size.
 const MOST_PLAYERS_SEEN: usize = 16;
 /// A player in sight keeps its place until another is this much nearer.
 const HEAD_START: f32 = 3.0;
+/// Players take turns through a round, as all of a crowd's news in one tick would make a swarm late.
+const TURNS: u32 = 16;
 
 /// An actor, where it is, and whether it is a player.
 type Marker = (Guid, Position, bool);
 
 fn can_see(a: &Position, b: &Position) -> bool {
     a.cell.landblock().distance(b.cell.landblock()) <= 1
+}
+
+fn has_turn(player: Guid, after: Duration, until: Duration) -> bool {
+    let rounds = |time: Duration| (time + ROUND * (player.0 % TURNS) / TURNS).as_nanos() / ROUND.as_nanos();
+    rounds(after) < rounds(until)
 }
 
 impl Realm {
@@ -57,9 +64,13 @@ impl Realm {
         self.actors.iter().map(|(guid, it)| (*guid, it.position, matches!(it.role, Role::Player))).collect()
     }
 
-    pub(super) fn survey(&mut self) {
-        let markers = self.markers();
-        markers.iter().filter(|(.., is_player)| *is_player).for_each(|(player, ..)| self.show_among(*player, &markers));
+    /// Looks again at the surroundings of those whose turn has come since `before`.
+    pub(super) fn survey(&mut self, before: Duration) {
+        let due: Vec<Guid> = self.presences.keys().copied().filter(|it| has_turn(*it, before, self.now)).collect();
+        if !due.is_empty() {
+            let markers = self.markers();
+            due.into_iter().for_each(|player| self.show_among(player, &markers));
+        }
     }
 
     pub(super) fn show_surroundings(&mut self, player: Guid) {
@@ -92,5 +103,18 @@ impl Realm {
             let deletions: Vec<_> = crowded_out.into_iter().flat_map(Actor::deletions).collect();
             deletions.iter().for_each(|deletion| self.tell(player, deletion));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_player_has_one_turn_in_a_round_and_few_share_a_tick() {
+        let (tick, players) = (ROUND / 20, || (0x5000_0001..).map(Guid).take(160));
+        let has_turn_in = |player, number: u32| has_turn(player, tick * number, tick * (number + 1));
+        assert!(players().all(|player| (7..27).filter(|it| has_turn_in(player, *it)).count() == 1));
+        assert!((7..27).all(|number| players().filter(|it| has_turn_in(*it, number)).count() <= 10));
     }
 }
