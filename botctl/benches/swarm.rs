@@ -49,6 +49,7 @@ fn main() -> anyhow::Result<()> {
     let (_, _, alone) = against_server(1)?;
     println!("targets: under 1% late, at most 0.5 MB for each extra bot (azalea reports about 1 MB)");
     println!(" bots  late %  of a core  µs a bot-tick     MB  MB a bot  m/s a bot  rtt p50/p99 ms");
+    let mut is_on_target = true;
     for bots in [100, 300, 1000] {
         let (tally, load, peak) = against_server(bots)?;
         let (count, figure) = (f64::from(bots), |name: &str| tally[name].as_f64().unwrap_or(f64::NAN));
@@ -63,7 +64,7 @@ fn main() -> anyhow::Result<()> {
             figure("rtt_ms_p50"),
             figure("rtt_ms_p99"),
         );
-        ensure!(figure("ticks_late_percent") < 1.0 && (peak - alone) / (count - 1.0) <= 0.5, "a target was missed");
+        is_on_target &= figure("ticks_late_percent") < 1.0 && (peak - alone) / (count - 1.0) <= 0.5;
     }
     // No core keeps up with ten times as many, so both sizes run in simulated time.
     for bots in [1000, 10_000] {
@@ -79,5 +80,6 @@ fn main() -> anyhow::Result<()> {
         "20 bots and their server after 1, 6, 12, 18 and 24 simulated hours: {} MB\n{tally}",
         megabytes.join(", ")
     );
+    ensure!(is_on_target, "a target was missed");
     Ok(())
 }
