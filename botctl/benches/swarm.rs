@@ -68,10 +68,10 @@ fn main() -> anyhow::Result<()> {
     }
     // No core keeps up with ten times as many, so both sizes run in simulated time.
     for bots in [1000, 10_000] {
-        let (tally, samples) = swarm(&["-n", &bots.to_string(), "--fast", "--ramp", "1000", "--duration", "60"])?;
+        let (tally, samples) = swarm(&["-n", &bots.to_string(), "--fast", "--ramp", "1000", "--duration", "20"])?;
         ensure!(tally["in_world"] == bots && tally["disconnects"] == 0, "{tally}");
         let (seconds, peak) = samples.iter().fold((0.0, 0.0), |most, it| (it.0, it.1.max(most.1)));
-        let ticks = f64::from(bots) * 30.0 * (SECONDS - f64::from(bots) / 2000.0);
+        let ticks = f64::from(bots) * 30.0 * (20.0 - f64::from(bots) / 2000.0);
         println!("{bots} bots and their server: {:.1} µs a bot-tick, in {peak:.0} MB", seconds * 1e6 / ticks);
     }
     let (tally, samples) = swarm(&["-n", "20", "--fast", "--duration", "86400"])?;
