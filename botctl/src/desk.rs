@@ -41,7 +41,7 @@ pub(crate) fn serve<C: Clerk>(
     clerk: &mut C,
 ) -> anyhow::Result<()> {
     let (mut queue, mut is_open) = (VecDeque::<(C::Tag, Work)>::new(), true);
-    while (is_open || !queue.is_empty()) && bot.ending().is_none() && !setup.foreman.is_interrupted() {
+    while (is_open || !queue.is_empty()) && bot.ending().is_none() && !setup.runner.is_interrupted() {
         let is_idle = is_simulated && queue.is_empty();
         let mut patience = if is_idle { Duration::from_millis(50) } else { Duration::ZERO };
         for _ in queue.len()..MOST_WAITING {
@@ -55,7 +55,7 @@ pub(crate) fn serve<C: Clerk>(
         }
         work_through(&mut queue, clerk);
         if !is_simulated || !queue.is_empty() {
-            setup.foreman.tick();
+            setup.runner.tick();
         }
         clerk.after_tick(bot);
     }
@@ -92,10 +92,10 @@ fn work_through<C: Clerk>(queue: &mut VecDeque<(C::Tag, Work)>, clerk: &mut C) {
 
 /// Logs the bot in before any order is taken.
 pub(crate) fn hire(setup: &mut Setup) -> anyhow::Result<Bot> {
-    let bot = setup.foreman.crew.hire(setup.login.clone());
-    let entered = setup.foreman.run(bot.in_world());
+    let bot = setup.runner.pool.hire(setup.login.clone());
+    let entered = setup.runner.run(bot.in_world());
     if !matches!(entered, Some(Ok(_))) {
-        setup.foreman.dismiss();
+        setup.runner.dismiss();
     }
     entered.ok_or(Stop::Interrupted)??;
     Ok(bot)

@@ -53,12 +53,12 @@ pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
         place.at = place.at.or(landblock.map(corner_of));
     }
     let mut setup = place.start(setup::log_trouble(options.json))?;
-    let (crew, login) = (setup.foreman.crew.clone(), setup.login.clone());
+    let (pool, login) = (setup.runner.pool.clone(), setup.login.clone());
     let report = match gate {
-        Gate::Doorways { landblock, .. } => setup.complete(gates::doorways(&crew.hire(login), *landblock))??,
+        Gate::Doorways { landblock, .. } => setup.complete(gates::doorways(&pool.hire(login), *landblock))??,
         Gate::EquipCrossing { watcher, .. } => {
             let watcher = login.beside(&watcher.clone().unwrap_or(format!("{}watcher", login.account())), None)?;
-            setup.complete(gates::equip_crossing(&crew, login, watcher))??
+            setup.complete(gates::equip_crossing(&pool, login, watcher))??
         }
     };
     // The verdict stands even if nobody reads the report.

@@ -29,12 +29,12 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let sandbox = setup::Options { fast: true, at: options.from, dats: options.dats.clone(), ..Default::default() };
     let mut setup = sandbox.start(setup::log_trouble(options.json))?;
-    let (crew, bot) = (setup.foreman.crew.clone(), setup.foreman.crew.hire(setup.login.clone()));
+    let (pool, bot) = (setup.runner.pool.clone(), setup.runner.pool.hire(setup.login.clone()));
     let walk = async {
         bot.in_world().await?;
-        let began = crew.now();
+        let began = pool.now();
         let result = bot.walk(Goal::place(options.to, NEAR_ENOUGH)).await;
-        anyhow::Ok((result, bot.position().unwrap_or_default(), (crew.now() - began).as_millis() as f64 / 1000.0))
+        anyhow::Ok((result, bot.position().unwrap_or_default(), (pool.now() - began).as_millis() as f64 / 1000.0))
     };
     let (result, end, seconds) = setup.complete(walk)??;
     if options.json {

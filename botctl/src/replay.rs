@@ -42,9 +42,9 @@ struct Object<'a> {
 }
 
 fn objects(world: &World) -> Vec<Object<'_>> {
-    let parent = |entity: &acdream_engine::world::Entity| entity.hold().map(|hold| hold.parent);
+    let parent = |entity: &acdream_engine::world::WorldObject| entity.hold().map(|hold| hold.parent);
     world
-        .entities()
+        .objects()
         .map(|it| Object { id: it.guid, name: it.name(), cell: world.cell_of(it.guid), parent: parent(it) })
         .collect()
 }

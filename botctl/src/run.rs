@@ -31,6 +31,6 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let mut script = Script::open(path)?;
     (script.grants, script.arguments) = (options.grants, options.arguments.as_slice().into());
     let mut setup = options.setup.start(setup::log)?;
-    let (crew, bot) = (setup.foreman.crew.clone(), setup.foreman.crew.hire(setup.login.clone()));
-    Ok(setup.complete(script.run(&crew, &bot))??)
+    let (pool, bot) = (setup.runner.pool.clone(), setup.runner.pool.hire(setup.login.clone()));
+    Ok(setup.complete(script.run(&pool, &bot))??)
 }

@@ -1,9 +1,9 @@
 //! From the options that the commands share to a crew on a server.
 
 use crate::exit::Stop;
-use acdream_engine::bot::{Crew, Foreman, Happening, Login, Settings};
+use acdream_engine::bot::{BotPool, Happening, Login, Runner, Settings};
 use acdream_engine::capture::Recorder;
-use acdream_engine::link::{self, Carrier, LoginError, ServerAddress, Sockets};
+use acdream_engine::link::{self, LoginError, ServerAddress, Sockets, Transport};
 use acdream_engine::sandbox::{self, Hosted, Listener, Server, Simulated};
 use acdream_engine::wire::{printable, printable_json};
 use acdream_engine::{console, land::Assets, physics::Blocks, probe::Probes, space::Location};
@@ -73,7 +73,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) struct Setup {
-    pub foreman: Foreman<dyn Carrier>,
+    pub runner: Runner<dyn Transport>,
     pub login: Login,
     _sandbox: Option<Hosted>,
 }
@@ -114,30 +114,30 @@ impl Options {
         };
         let login = Login::new(&account, password, self.character.clone())?;
         let (own, mut hosted) = (|| Server::new(&blocks, self.at, self.seed), None);
-        let carrier: Box<dyn Carrier> = match server {
+        let transport: Box<dyn Transport> = match server {
             None if self.fast => Box::new(Simulated::new(own()?)),
             None => Box::new(Sockets::new(hosted.insert(Listener::bind(0)?.host(own()?)?).address())?),
             Some(address) => Box::new(Sockets::new(address)?),
         };
         let probes = self.probe.iter().copied().chain([Probes::from_environment()]).collect();
         let settings = Settings { probes, retries: self.retries, is_predicting, seed: self.seed };
-        let mut foreman = Foreman::new(Crew::new(blocks, settings, listener), carrier);
-        foreman.recorder = self.record.as_deref().map(Recorder::create).transpose()?;
+        let mut runner = Runner::new(BotPool::new(blocks, settings, listener), transport);
+        runner.recorder = self.record.as_deref().map(Recorder::create).transpose()?;
         for &signal in signal_hook::consts::TERM_SIGNALS {
             // The first signal asks, and a second insists.
-            signal_hook::flag::register_conditional_shutdown(signal, 130, foreman.interrupt.clone())
-                .and_then(|_| signal_hook::flag::register(signal, foreman.interrupt.clone()))
+            signal_hook::flag::register_conditional_shutdown(signal, 130, runner.interrupt.clone())
+                .and_then(|_| signal_hook::flag::register(signal, runner.interrupt.clone()))
                 .context("cannot listen for Ctrl+C")?;
         }
-        Ok(Setup { foreman, login, _sandbox: hosted })
+        Ok(Setup { runner, login, _sandbox: hosted })
     }
 }
 
 impl Setup {
     /// Does the work, and logs everyone out however it ends.
     pub(crate) fn complete<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Stop> {
-        let result = self.foreman.run(work);
-        self.foreman.dismiss();
+        let result = self.runner.run(work);
+        self.runner.dismiss();
         result.ok_or(Stop::Interrupted)
     }
 }

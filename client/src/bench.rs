@@ -6,9 +6,9 @@ use acdream_engine::land::Assets;
 use acdream_engine::physics::Blocks;
 use acdream_engine::render::{Camera, Counts, Gpu, Quality, Renderer, Scene};
 use acdream_engine::sandbox::{Parade, SandboxFiles};
-use acdream_engine::show::Show;
+use acdream_engine::show::EffectSystem;
 use acdream_engine::space::{Frame, Position};
-use acdream_engine::world::Sight;
+use acdream_engine::world::RenderSnapshot;
 use glam::Vec3;
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -46,12 +46,12 @@ struct Flight {
     gpu: Gpu,
     parade: Parade,
     /// The last two ticks'.
-    sights: [Sight; 2],
-    show: Show,
+    sights: [RenderSnapshot; 2],
+    show: EffectSystem,
     renderer: Renderer,
 }
 
-fn camera(sight: &Sight, seconds: f32) -> Camera {
+fn camera(sight: &RenderSnapshot, seconds: f32) -> Camera {
     let behind = Vec3::new(-30.0, 2.25 + 2.0 * (seconds * 0.4).sin(), 19.0);
     let eye = Position { frame: Frame::at(sight.position.frame.origin + behind), ..sight.position };
     let eye = eye.outdoors().unwrap_or(eye);
@@ -65,8 +65,13 @@ impl Flight {
             parade.tick().0,
             Renderer::new(gpu, assets.clone(), Renderer::IMAGE_FORMAT, Quality::FULL.reaching(options.radius))?,
         );
-        let mut flight =
-            Self { gpu: gpu.clone(), parade, sights: [sight.clone(), sight], show: Show::new(assets), renderer };
+        let mut flight = Self {
+            gpu: gpu.clone(),
+            parade,
+            sights: [sight.clone(), sight],
+            show: EffectSystem::new(assets),
+            renderer,
+        };
         for frame in 0..WARM_UP {
             let (sight, camera) = flight.simulate(frame);
             flight.renderer.load(&Scene::of(camera, &sight, &flight.show));
@@ -75,7 +80,7 @@ impl Flight {
     }
 
     /// The game's tick has a thread of its own in a window. Here it counts towards its frame.
-    fn simulate(&mut self, frame: u32) -> (Sight, Camera) {
+    fn simulate(&mut self, frame: u32) -> (RenderSnapshot, Camera) {
         if frame.is_multiple_of(FRAMES_A_TICK) {
             let (sight, cues) = self.parade.tick();
             cues.for_each(|(guid, cue)| self.show.cue(guid, cue));

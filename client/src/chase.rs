@@ -1,10 +1,10 @@
 //! The camera behind the player.
 
 use crate::input::Lens;
-use acdream_engine::physics::{Blocks, Stage};
+use acdream_engine::physics::{Blocks, PhysicsWorld};
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Frame, Position};
-use acdream_engine::world::Sight;
+use acdream_engine::world::RenderSnapshot;
 use glam::{Quat, Vec3};
 use std::sync::Arc;
 
@@ -48,16 +48,16 @@ pub(crate) struct Chase {
     pub boom: Boom,
     blocks: Arc<Blocks>,
     /// Holds no live objects, so passers-by do not shove the camera.
-    stage: Stage,
+    stage: PhysicsWorld,
 }
 
 impl Chase {
     pub(crate) fn new(blocks: Arc<Blocks>) -> Self {
-        Self { boom: Boom::of(Lens::Usual), blocks, stage: Stage::default() }
+        Self { boom: Boom::of(Lens::Usual), blocks, stage: PhysicsWorld::default() }
     }
 
     /// Takes the player out of the picture if the camera is as good as inside it.
-    pub(crate) fn follow(&mut self, sight: &mut Sight) -> Camera {
+    pub(crate) fn follow(&mut self, sight: &mut RenderSnapshot) -> Camera {
         let (player, Boom { swing, tilt, length }) = (sight.position, self.boom);
         self.stage.centre_on(&self.blocks, player.cell.landblock());
         let pivot = Position { frame: Frame::at(player.frame.origin + Vec3::Z * PIVOT_HEIGHT), ..player };
@@ -103,7 +103,7 @@ mod tests {
         chase.boom.zoom(-9.0);
         for step in 0..200 {
             chase.boom.orbit(37.0, if step % 20 < 10 { 11.0 } else { -11.0 });
-            let camera = chase.follow(&mut Sight { position, ..Sight::default() });
+            let camera = chase.follow(&mut RenderSnapshot { position, ..RenderSnapshot::default() });
             let is_inside = camera.eye.cmplt(Vec3::new(89.6, 39.6, 97.4)).all() && camera.eye.z > 94.2;
             assert!(is_inside && chase.can_see(&camera, camera.target), "{camera:?}");
         }

@@ -6,13 +6,13 @@ use crate::playback::Playback;
 use crate::screen::Screen;
 use crate::settings::{Detail, Settings};
 use crate::startup::{self, Plan};
-use crate::theatre::Theatre;
+use crate::theatre::EffectsAndAudio;
 use crate::ui::{Interface, Request, View};
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event};
 use acdream_engine::link::Session;
 use acdream_engine::render::{Camera, Extent, Renderer, Scene};
 use acdream_engine::wire::printable;
-use acdream_engine::world::Sight;
+use acdream_engine::world::RenderSnapshot;
 use std::time::Instant;
 use winit::keyboard::KeyCode;
 
@@ -30,7 +30,7 @@ pub(crate) struct Play {
     plan: Plan,
     renderer: Renderer,
     detail: Detail,
-    theatre: Theatre,
+    theatre: EffectsAndAudio,
     chase: Chase,
     devtools: Option<Devtools>,
     playback: Option<Playback>,
@@ -50,7 +50,7 @@ impl Play {
             can_reconnect: false,
             renderer,
             detail,
-            theatre: Theatre::silent(assets, plan.staging),
+            theatre: EffectsAndAudio::silent(assets, plan.staging),
             chase: Chase::new(plan.blocks.clone()),
             devtools: plan.has_devtools.then(|| Devtools::new(plan.probes)),
             plan,
@@ -162,7 +162,7 @@ impl Play {
         Ok(self.is_showing)
     }
 
-    fn aim(&mut self, sight: &mut Sight, seconds: f32) -> Camera {
+    fn aim(&mut self, sight: &mut RenderSnapshot, seconds: f32) -> Camera {
         let flown =
             self.playback.as_mut().and_then(|playback| playback.fly(&mut self.chase, self.interface.keys(), seconds));
         flown.unwrap_or_else(|| {

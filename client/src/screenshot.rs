@@ -2,11 +2,11 @@
 
 use crate::chase::Chase;
 use crate::startup::{self, Plan};
-use crate::theatre::Theatre;
+use crate::theatre::EffectsAndAudio;
 use acdream_engine::game::{Command, Event, TICK};
 use acdream_engine::link::{Replay, Session};
 use acdream_engine::render::{Gpu, Quality, Renderer, Scene};
-use acdream_engine::world::Sight;
+use acdream_engine::world::RenderSnapshot;
 use anyhow::{Context, bail};
 use std::{path::Path, path::PathBuf, time::Duration};
 
@@ -26,7 +26,7 @@ pub(crate) fn take(mut plan: Plan, path: &Path, size: [u32; 2]) -> anyhow::Resul
     };
     let mut sight = sight.context("the server did not say where the player is")?;
     let camera = Chase::new(plan.blocks.clone()).follow(&mut sight);
-    let mut theatre = Theatre::silent(plan.blocks.assets().clone(), plan.staging);
+    let mut theatre = EffectsAndAudio::silent(plan.blocks.assets().clone(), plan.staging);
     renderer.load(&Scene::around(camera, &sight.figures));
     (0..KINDLING_TICKS).for_each(|_| theatre.advance(&renderer, &mut sight, &camera, TICK.as_secs_f32()));
     let picture = renderer.capture(&Scene::of(camera, &sight, &theatre.show), size)?;
@@ -45,7 +45,7 @@ pub(crate) fn keep(renderer: &mut Renderer, scene: &Scene<'_>, size: [u32; 2]) -
     Ok(path)
 }
 
-fn last_sight(mut replay: Replay) -> anyhow::Result<Option<Sight>> {
+fn last_sight(mut replay: Replay) -> anyhow::Result<Option<RenderSnapshot>> {
     while !replay.progress().is_over {
         replay.next_tick().context("the capture cannot be played")?;
         std::iter::from_fn(|| replay.game.poll_event()).for_each(|event| show(&event));
@@ -53,7 +53,7 @@ fn last_sight(mut replay: Replay) -> anyhow::Result<Option<Sight>> {
     Ok(replay.game.sight())
 }
 
-fn first_sight(session: &Session) -> anyhow::Result<Option<Sight>> {
+fn first_sight(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
     loop {
         match session.wait_for_event().context("the game stopped")? {
             Event::Arrived(_) => break,

@@ -3,8 +3,8 @@
 use acdream_engine::audio::{Speakers, Volumes};
 use acdream_engine::land::Assets;
 use acdream_engine::render::{Camera, Renderer};
-use acdream_engine::show::Show;
-use acdream_engine::world::Sight;
+use acdream_engine::show::EffectSystem;
+use acdream_engine::world::RenderSnapshot;
 use kira::backend::cpal::CpalBackend;
 use std::{io::Write, sync::Arc};
 
@@ -16,8 +16,8 @@ pub(crate) struct Staging {
     pub dumps_scripts: bool,
 }
 
-pub(crate) struct Theatre {
-    pub show: Show,
+pub(crate) struct EffectsAndAudio {
+    pub show: EffectSystem,
     staging: Staging,
     clock_shift: Option<f64>,
     speakers: Option<Speakers<CpalBackend>>,
@@ -26,10 +26,10 @@ pub(crate) struct Theatre {
     settings: Option<Volumes>,
 }
 
-impl Theatre {
+impl EffectsAndAudio {
     pub(crate) fn silent(assets: Arc<Assets>, staging: Staging) -> Self {
         Self {
-            show: Show::new(assets.clone()),
+            show: EffectSystem::new(assets.clone()),
             staging,
             clock_shift: None,
             speakers: None,
@@ -53,7 +53,7 @@ impl Theatre {
         self.speakers.iter_mut().for_each(|speakers| speakers.volumes = volumes);
     }
 
-    pub(crate) fn advance(&mut self, renderer: &Renderer, sight: &mut Sight, camera: &Camera, seconds: f32) {
+    pub(crate) fn advance(&mut self, renderer: &Renderer, sight: &mut RenderSnapshot, camera: &Camera, seconds: f32) {
         let time = sight.time;
         sight.time += *self.clock_shift.get_or_insert_with(|| self.staging.time.map_or(0.0, |wanted| wanted - time));
         renderer.advance(&mut self.show, sight, camera, seconds);

@@ -5,11 +5,11 @@
 use crate::dat::records::{PhysicsScript, SkyObjectFlags};
 use crate::dat::{DataId, Id};
 use crate::effects::{Ambience, Cue, Effects, Heavens, Noise, Posed, Repertoire};
-use crate::land::{Assets, Landblock, Model, Room};
+use crate::land::{Assets, IndoorCell, Landblock, Model};
 use crate::motion::Animator;
 use crate::net::messages::Stamp;
 use crate::space::{EntityId, Frame, Guid, LandblockId, Position};
-use crate::world::Sight;
+use crate::world::RenderSnapshot;
 use rustc_hash::FxHashMap;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -39,7 +39,7 @@ impl Prop {
 /// One life of a live object. A new model is a new start too.
 type Life = (Guid, Stamp, DataId);
 
-pub struct Show {
+pub struct EffectSystem {
     assets: Arc<Assets>,
     effects: Effects,
     heavens: Heavens,
@@ -54,7 +54,7 @@ pub struct Show {
     noises: Vec<Noise>,
 }
 
-impl Show {
+impl EffectSystem {
     pub fn new(assets: Arc<Assets>) -> Self {
         Self {
             effects: Effects::new(assets.clone()),
@@ -126,11 +126,11 @@ impl Show {
         self.props.remove(&id);
     }
 
-    pub fn advance(&mut self, sight: &Sight, eye: &Position, seconds: f32) {
+    pub fn advance(&mut self, sight: &RenderSnapshot, eye: &Position, seconds: f32) {
         let (seconds, is_watched) =
             (seconds.clamp(0.0, LONGEST_STEP), |at: &Position| eye.offset_to(at).length() < WATCHED_WITHIN);
         let room = self.landblocks.get(&eye.cell.landblock()).and_then(|it| it.room(eye.cell));
-        let is_under_sky = !eye.cell.is_indoors() || room.is_some_and(Room::is_seen_outside);
+        let is_under_sky = !eye.cell.is_indoors() || room.is_some_and(IndoorCell::is_seen_outside);
         self.follow_lives(sight);
         self.follow_sky(sight.time, eye, is_under_sky);
         for (id, animator) in &mut self.animators {
@@ -155,7 +155,7 @@ impl Show {
         }
     }
 
-    fn follow_lives(&mut self, sight: &Sight) {
+    fn follow_lives(&mut self, sight: &RenderSnapshot) {
         let lives = || sight.figures.iter().map(|it| (it.guid, it.instance, it.look.model));
         if !lives().eq(self.lives.iter().copied()) {
             let before = std::mem::replace(&mut self.lives, lives().collect());

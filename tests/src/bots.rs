@@ -1,7 +1,7 @@
 //! A crew and a sandbox in simulated time.
 
 use crate::simulation::sandbox_blocks;
-use acdream_engine::bot::{Bot, Crew, Failure, Foreman, Login, Script, ScriptError, Settings};
+use acdream_engine::bot::{Bot, BotPool, Failure, Login, Runner, Script, ScriptError, Settings};
 use acdream_engine::physics::Blocks;
 use acdream_engine::sandbox::{Server, Simulated};
 use serde_json::Value;
@@ -13,7 +13,7 @@ pub fn login(account: &str) -> Login {
 
 /// Dropping it fails the test if the server has caught a bot in any slip.
 pub struct Rig {
-    pub foreman: Foreman<Simulated>,
+    pub runner: Runner<Simulated>,
     /// Each happening, after its account.
     pub log: Rc<RefCell<Vec<String>>>,
 }
@@ -26,8 +26,8 @@ impl Default for Rig {
 
 impl Drop for Rig {
     fn drop(&mut self) {
-        let slips = self.foreman.carrier.server.take_slips();
-        assert!(slips.is_empty() || std::thread::panicking(), "{slips:?}");
+        let violations = self.runner.transport.server.take_violations();
+        assert!(violations.is_empty() || std::thread::panicking(), "{violations:?}");
     }
 }
 
@@ -36,20 +36,21 @@ impl Rig {
         let (server, log) =
             (Server::new(&blocks, None, 7).expect("a place to start"), Rc::<RefCell<Vec<_>>>::default());
         let lines = log.clone();
-        let crew = Crew::new(blocks, settings, move |account, it| lines.borrow_mut().push(format!("{account}: {it}")));
-        Self { foreman: Foreman::new(crew, Box::new(Simulated::new(server))), log }
+        let pool =
+            BotPool::new(blocks, settings, move |account, it| lines.borrow_mut().push(format!("{account}: {it}")));
+        Self { runner: Runner::new(pool, Box::new(Simulated::new(server))), log }
     }
 
-    pub fn crew(&self) -> Crew {
-        self.foreman.crew.clone()
+    pub fn pool(&self) -> BotPool {
+        self.runner.pool.clone()
     }
 
     pub fn run<T>(&mut self, work: impl Future<Output = T>) -> T {
-        self.foreman.run(work).expect("nothing interrupts a test")
+        self.runner.run(work).expect("nothing interrupts a test")
     }
 
     pub fn hire(&mut self, account: &str) -> Bot {
-        let bot = self.crew().hire(login(account));
+        let bot = self.pool().hire(login(account));
         self.run(bot.in_world()).expect("a login");
         bot
     }
@@ -60,8 +61,8 @@ impl Rig {
 
     /// As the account "ash".
     pub fn play(&mut self, script: &Script) -> Result<(), ScriptError> {
-        let (crew, bot) = (self.crew(), self.crew().hire(login("ash")));
-        self.run(script.run(&crew, &bot))
+        let (pool, bot) = (self.pool(), self.pool().hire(login("ash")));
+        self.run(script.run(&pool, &bot))
     }
 
     pub fn lua(&mut self, source: &str) -> Result<(), String> {

@@ -4,7 +4,7 @@
 
 use crate::bots::Rig;
 use acdream_engine::bot::Settings;
-use acdream_engine::physics::{Blocks, Footing, Mover, Stage, Swept};
+use acdream_engine::physics::{Blocks, Footing, Mover, PhysicsWorld, Swept};
 use acdream_engine::space::{CellId, Location, Position};
 use glam::{Vec2, Vec3};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
@@ -29,7 +29,7 @@ pub fn regions(dungeon: &'static str) -> [Region; 3] {
     ]
 }
 
-fn step(stage: &Stage, from: &Swept, offset: Vec2) -> Option<Swept> {
+fn step(stage: &PhysicsWorld, from: &Swept, offset: Vec2) -> Option<Swept> {
     let footing = Footing { contact: from.contact, in_contact: true, on_walkable: true, ..Footing::default() };
     let to = stage.sweep(&Mover::HUMAN, &from.position, &footing, from.position.frame.origin + offset.extend(0.0));
     (to.ok && to.is_on_walkable()).then_some(to)
@@ -37,7 +37,7 @@ fn step(stage: &Stage, from: &Swept, offset: Vec2) -> Option<Swept> {
 
 /// By cell, so that a small room is as likely to be drawn as a field.
 fn flood(blocks: &Blocks, region: &Region, taken: &[Position]) -> Vec<Vec<Position>> {
-    let (middle, mut stage) = (region.middle.parse::<Location>().unwrap().position(), Stage::default());
+    let (middle, mut stage) = (region.middle.parse::<Location>().unwrap().position(), PhysicsWorld::default());
     middle.cell.landblock().surroundings(3).filter_map(|id| blocks.get(id)).for_each(|block| stage.add_block(block));
     let mut open = vec![stage.place(&Mover::HUMAN, &middle).expect("room in the middle")];
     let (mut seen, mut cells) = (HashSet::new(), BTreeMap::<CellId, Vec<Position>>::new());
@@ -85,7 +85,7 @@ pub fn misses(blocks: Arc<Blocks>, regions: &[Region]) -> Vec<String> {
         for _ in 0..region.pairs {
             let [from, to] = [(); 2].map(|()| *cells.choose(&mut random).unwrap().choose(&mut random).unwrap());
             teleport(&mut rig, from.to_string());
-            let began = rig.crew().now();
+            let began = rig.pool().now();
             let result = rig.ask(&bot, json!({"verb": "walk_to", "target": to.to_string()}));
             let short_by = bot.position().unwrap().offset_to(&to).length();
             if result.is_err() || short_by > 1.0 {
@@ -95,7 +95,7 @@ pub fn misses(blocks: Arc<Blocks>, regions: &[Region]) -> Vec<String> {
                     result.map_err(|it| it.to_string())
                 ));
             }
-            walked += (rig.crew().now() - began).as_secs_f32();
+            walked += (rig.pool().now() - began).as_secs_f32();
             straight += from.offset_to(&to).length();
             indoors += usize::from(from.cell.is_indoors() || to.cell.is_indoors());
         }

@@ -93,8 +93,8 @@ pub struct Simulation {
 
 impl Drop for Simulation {
     fn drop(&mut self) {
-        let slips = self.server.take_slips();
-        assert!(slips.is_empty() || std::thread::panicking(), "{slips:?}");
+        let violations = self.server.take_violations();
+        assert!(violations.is_empty() || std::thread::panicking(), "{violations:?}");
     }
 }
 

@@ -122,7 +122,7 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
         shell.screen.print("Type help for the verbs. Tab completes, stop stops, and quit logs out.");
         shell.screen.0.replace(Some(Box::new(printer)));
     }
-    let (restore_terminal, interrupt) = (keep_terminal_mode(), setup.foreman.interrupt.clone());
+    let (restore_terminal, interrupt) = (keep_terminal_mode(), setup.runner.interrupt.clone());
     std::thread::spawn(move || read_orders(editor, &sender, &interrupt));
     let result = desk::serve(&mut setup, &bot, options.fast, &orders, &mut shell);
     restore_terminal();

@@ -101,10 +101,10 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
 
     let mut dashboard = has_dashboard.then(|| Dashboard::open(recent)).transpose()?;
     let mut refreshed = Instant::now();
-    while swarm.advance(&mut setup.foreman) {
+    while swarm.advance(&mut setup.runner) {
         if refreshed.elapsed() >= REFRESH {
             refreshed = Instant::now();
-            let tally = swarm.tally(&setup.foreman);
+            let tally = swarm.tally(&setup.runner);
             metrics.iter().for_each(|metrics| metrics.publish(tally));
             if dashboard.as_mut().is_some_and(|dashboard| !dashboard.refresh(&tally, &swarm)) {
                 break;
@@ -112,8 +112,8 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         }
     }
     drop(dashboard);
-    let (tally, result) = (swarm.tally(&setup.foreman), swarm.finish());
-    setup.foreman.dismiss();
+    let (tally, result) = (swarm.tally(&setup.runner), swarm.finish());
+    setup.runner.dismiss();
     let _ = if options.json { setup::print_json(&tally) } else { summarise(&tally) };
     result.with_context(|| format!("{} of {} bots failed, the first with", tally.failed, tally.bots))
 }

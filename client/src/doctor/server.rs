@@ -10,7 +10,7 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 pub(super) fn answers(server: &ServerAddress) -> anyhow::Result<(SocketAddr, Finding)> {
     let address = server.resolve()?;
     let took =
-        link::knock(address)?.context("it does not answer; check its address and port, and that UDP is let through")?;
+        link::ping(address)?.context("it does not answer; check its address and port, and that UDP is let through")?;
     Ok((address, Finding::Fine(format!("it answers in {} ms", took.as_millis()))))
 }
 

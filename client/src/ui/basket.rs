@@ -1,6 +1,6 @@
 //! A list of carried items to tick, for selling or salvaging several at once.
 
-use super::{Desk, slot, widgets};
+use super::{PanelContext, slot, widgets};
 use acdream_engine::game::Thing;
 use acdream_engine::net::messages::{ContainerType, WeenieDescription};
 use acdream_engine::space::Guid;
@@ -20,7 +20,7 @@ impl Basket {
     pub(super) fn show<'a>(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk<'a>,
+        desk: &mut PanelContext<'a>,
         note: impl Fn(&WeenieDescription) -> Option<String>,
         if_none: &str,
     ) -> Vec<&'a Thing> {

@@ -2,7 +2,7 @@
 
 use super::{Request, icons::Icons, theme, widgets};
 use crate::settings::{Panel, Settings};
-use acdream_engine::game::{Command, Outlook};
+use acdream_engine::game::{Command, GameState};
 use acdream_engine::space::Guid;
 use egui::{Align2, Area, Context, Id, Rect, Sense, Ui, Vec2, vec2};
 
@@ -12,7 +12,7 @@ const TRIM: f32 = 64.0;
 
 /// What the panels share from frame to frame.
 #[derive(Default)]
-pub(super) struct Drawer {
+pub(super) struct UiState {
     pub icons: Icons,
     pub requests: Vec<Request>,
     /// The stack that the player is splitting.
@@ -24,11 +24,11 @@ pub(super) struct Drawer {
     closable: Vec<Panel>,
 }
 
-pub(super) struct Desk<'a> {
+pub(super) struct PanelContext<'a> {
     pub ctx: &'a Context,
-    pub outlook: &'a Outlook,
+    pub outlook: &'a GameState,
     pub settings: &'a mut Settings,
-    pub drawer: &'a mut Drawer,
+    pub drawer: &'a mut UiState,
     were_closable: Vec<Panel>,
     closing: Option<Panel>,
 }
@@ -50,7 +50,7 @@ fn home(panel: Panel) -> (Align2, Vec2) {
         Map | Options | Help => (Align2::CENTER_TOP, [-4.0, 70.0]),
         Examine => (Align2::LEFT_TOP, [24.0, 132.0]),
         Container | Vendor | Trade | Salvage | Book => (Align2::CENTER_TOP, [10.0, 184.0]),
-        Split | Question => (Align2::CENTER_CENTER, [0.0, -40.0]),
+        Split | ConfirmationType => (Align2::CENTER_CENTER, [0.0, -40.0]),
     };
     (anchor, vec2(x, y) - anchor.to_sign() * MARGIN)
 }
@@ -59,12 +59,12 @@ fn id_of(panel: Panel) -> Id {
     Id::unique(("panel", panel as u8))
 }
 
-impl<'a> Desk<'a> {
+impl<'a> PanelContext<'a> {
     pub(super) fn new(
         ctx: &'a Context,
-        outlook: &'a Outlook,
+        outlook: &'a GameState,
         settings: &'a mut Settings,
-        drawer: &'a mut Drawer,
+        drawer: &'a mut UiState,
     ) -> Self {
         Self { ctx, outlook, settings, were_closable: std::mem::take(&mut drawer.closable), drawer, closing: None }
     }
@@ -89,7 +89,7 @@ impl<'a> Desk<'a> {
     }
 
     /// For what cannot be undone: a button that asks first.
-    pub(super) fn offer_gravely(&mut self, ui: &mut Ui, label: &str, warning: &str, command: Command) {
+    pub(super) fn confirm_button(&mut self, ui: &mut Ui, label: &str, warning: &str, command: Command) {
         if widgets::confirm(ui, label, warning) {
             self.send(command);
         }

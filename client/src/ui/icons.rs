@@ -1,6 +1,6 @@
 //! The dats' icons, each made into a texture when it is first wanted.
 
-use super::{Desk, theme, widgets};
+use super::{PanelContext, theme, widgets};
 use acdream_engine::dat::{Id, records::RenderSurface};
 use egui::{Color32, ColorImage, Context, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle, TextureId};
 use egui::{Ui, Vec2, pos2};
@@ -22,14 +22,14 @@ pub(super) fn texture(ctx: &Context, image: &image::RgbaImage) -> TextureHandle 
     ctx.load_texture("picture", ColorImage::from_rgba_unmultiplied(size, image), egui::TextureOptions::LINEAR)
 }
 
-impl Desk<'_> {
+impl PanelContext<'_> {
     fn icon(&mut self, id: Icon) -> Option<TextureId> {
         let kept = &mut self.drawer.icons.0;
         if kept.len() > MOST_KEPT {
             kept.clear();
         }
         let load = || {
-            let image = self.outlook.lore.assets.icon(id.non_zero()?)?;
+            let image = self.outlook.tables.assets.icon(id.non_zero()?)?;
             (image.width().max(image.height()) <= LARGEST_SIDE).then(|| texture(self.ctx, &image))
         };
         kept.entry(id).or_insert_with(load).as_ref().map(TextureHandle::id)

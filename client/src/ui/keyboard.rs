@@ -1,6 +1,6 @@
 //! Decides whether a key is for the game or for the interface's text boxes.
 
-use super::{Desk, Interface, Request, panels};
+use super::{Interface, PanelContext, Request, panels};
 use crate::input::{Action, ActionId, Hold, Keys, Modifiers};
 use crate::settings::Settings;
 use acdream_engine::game::Command;
@@ -46,7 +46,7 @@ impl Keyboard {
         }
     }
 
-    pub(super) fn move_camera(&self, desk: &mut Desk<'_>) {
+    pub(super) fn move_camera(&self, desk: &mut PanelContext<'_>) {
         let (seconds, orbit, zoom) = (desk.ctx.input(|it| it.stable_dt), self.keys.orbit(), self.keys.zoom());
         if orbit != glam::Vec2::ZERO {
             desk.request(Request::Look(orbit * ORBIT_DEGREES_A_SECOND * seconds));

@@ -23,8 +23,8 @@ use crate::settings::Settings;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event, Phase};
 use acdream_engine::link::Snapshot;
 use acdream_engine::render::Camera;
-use acdream_engine::world::Figure;
-use desk::{Desk, Drawer};
+use acdream_engine::world::RenderObject;
+use desk::{PanelContext, UiState};
 use egui::Ui;
 use glam::Vec2;
 
@@ -45,7 +45,7 @@ pub(crate) enum Request {
 #[derive(Default)]
 pub(crate) struct Interface {
     keyboard: keyboard::Keyboard,
-    drawer: Drawer,
+    drawer: UiState,
     chat: panels::Chat,
     panels: panels::Panels,
     scene: scene::Scene,
@@ -80,13 +80,13 @@ impl Interface {
     }
 
     /// A character in the making, which is drawn in the place of the world.
-    pub(crate) fn preview(&self) -> Option<(Figure, Camera)> {
+    pub(crate) fn preview(&self) -> Option<(RenderObject, Camera)> {
         self.lobby.preview().filter(|_| self.ending.is_none())
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, settings: &mut Settings, snapshot: &Snapshot, view: Option<View<'_>>) {
         let ctx = ui.ctx().clone();
-        let mut desk = Desk::new(&ctx, &snapshot.outlook, settings, &mut self.drawer);
+        let mut desk = PanelContext::new(&ctx, &snapshot.outlook, settings, &mut self.drawer);
         let view = view.filter(|_| self.ending.is_none() && matches!(snapshot.phase, Phase::Playing | Phase::InPortal));
         self.keyboard.set_in_world(view.is_some(), &mut desk.drawer.requests);
         match (&self.ending, view) {

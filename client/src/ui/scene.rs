@@ -1,12 +1,12 @@
 //! The world under the panels: what the mouse does there, and the names and numbers that float over it.
 
-use super::{Desk, Request, slot, theme};
+use super::{PanelContext, Request, slot, theme};
 use crate::chase::Chase;
 use acdream_engine::game::{Command, Destination, Outcome, Phase};
 use acdream_engine::link::Snapshot;
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Guid, Position};
-use acdream_engine::world::{Figure, Sight};
+use acdream_engine::world::{RenderObject, RenderSnapshot};
 use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
 use glam::{Vec2, Vec3};
 
@@ -18,7 +18,7 @@ const NOTICE_SECONDS: f64 = 4.0;
 const MOST_NUMBERS: usize = 32;
 
 pub(crate) struct View<'a> {
-    pub sight: &'a Sight,
+    pub sight: &'a RenderSnapshot,
     pub camera: Camera,
     pub chase: &'a Chase,
 }
@@ -39,13 +39,13 @@ impl View<'_> {
         self.chase.can_see(&self.camera, self.camera.eye + direction * distance).then_some(figure.guid)
     }
 
-    fn is_plain(&self, figure: &Figure) -> bool {
+    fn is_plain(&self, figure: &RenderObject) -> bool {
         let crown = figure.position.origin_in(self.camera.cell.landblock()) + Vec3::Z * height_of(figure);
         crown.distance(self.camera.eye) < NAMES_WITHIN && self.chase.can_see(&self.camera, crown)
     }
 }
 
-fn height_of(figure: &Figure) -> f32 {
+fn height_of(figure: &RenderObject) -> f32 {
     figure.model.as_ref().map_or(0.0, |model| model.setup.height).max(0.3) * figure.scale
 }
 
@@ -85,7 +85,7 @@ impl Scene {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, view: &View<'_>, snapshot: &Snapshot) {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, view: &View<'_>, snapshot: &Snapshot) {
         let world = ui.interact(desk.ctx.content_rect(), egui::Id::unique("world"), Sense::CLICK | Sense::DRAG);
         let pointer = desk.ctx.input(|it| it.pointer.interact_pos()).filter(|_| world.contains_pointer());
         let hovered = pointer.and_then(|pointer| view.pick(world.rect, pointer));
@@ -96,7 +96,7 @@ impl Scene {
         self.notices(ui, desk, snapshot);
     }
 
-    fn look_around(&mut self, desk: &mut Desk<'_>, world: &Response, sight: &Sight) {
+    fn look_around(&mut self, desk: &mut PanelContext<'_>, world: &Response, sight: &RenderSnapshot) {
         let wheel = desk.ctx.input(|it| it.smooth_scroll_delta().y);
         if world.hovered() && wheel != 0.0 {
             desk.request(Request::Zoom(wheel / POINTS_A_ZOOM_STEP));
@@ -116,10 +116,10 @@ impl Scene {
         desk.request(Request::Look(look));
     }
 
-    fn numbers(&mut self, ui: &Ui, desk: &Desk<'_>, view: &View<'_>) {
+    fn numbers(&mut self, ui: &Ui, desk: &PanelContext<'_>, view: &View<'_>) {
         let now = desk.outlook.now.as_secs_f64();
         let place_of = |guid| view.sight.figure(guid).map(|it| (it.position, height_of(it) * 0.8));
-        self.target = desk.outlook.affairs.selected.and_then(place_of).or(self.target);
+        self.target = desk.outlook.interactions.selected.and_then(place_of).or(self.target);
         self.numbers.retain_mut(|number| {
             let victim = self.target.filter(|_| !number.is_suffered).or(place_of(view.sight.player));
             number.origin = number.origin.or(victim.map(|(position, height)| (position, height, now)));
@@ -139,10 +139,10 @@ impl Scene {
         });
     }
 
-    fn notices(&mut self, ui: &mut Ui, desk: &Desk<'_>, snapshot: &Snapshot) {
+    fn notices(&mut self, ui: &mut Ui, desk: &PanelContext<'_>, snapshot: &Snapshot) {
         let (now, screen) = (desk.outlook.now.as_secs_f64(), desk.ctx.content_rect());
         self.notice.take_if(|(_, since)| !(0.0..NOTICE_SECONDS).contains(&(now - *since.get_or_insert(now))));
-        let text = match desk.outlook.affairs.aiming {
+        let text = match desk.outlook.interactions.aiming {
             _ if snapshot.phase == Phase::InPortal => {
                 ui.painter().add(theme::gradient(screen, Color32::from_rgb(16, 6, 40), Color32::from_rgb(84, 40, 140)));
                 Some("In portal space…".into())
@@ -172,7 +172,7 @@ impl Scene {
     }
 }
 
-fn handle_clicks(desk: &mut Desk<'_>, world: &Response, hovered: Option<Guid>) {
+fn handle_clicks(desk: &mut PanelContext<'_>, world: &Response, hovered: Option<Guid>) {
     if hovered.is_some() {
         desk.ctx.set_cursor_icon(CursorIcon::PointingHand);
     }
@@ -186,12 +186,12 @@ fn handle_clicks(desk: &mut Desk<'_>, world: &Response, hovered: Option<Guid>) {
     desk.send(command);
 }
 
-fn names(ui: &Ui, desk: &Desk<'_>, view: &View<'_>, hovered: Option<Guid>) {
+fn names(ui: &Ui, desk: &PanelContext<'_>, view: &View<'_>, hovered: Option<Guid>) {
     let (outlook, screen) = (desk.outlook, desk.ctx.content_rect());
     for figure in
         view.sight.figures.iter().filter(|it| it.is_drawn && it.guid != view.sight.player && it.holder.is_none())
     {
-        let (is_selected, height) = (outlook.affairs.selected == Some(figure.guid), height_of(figure));
+        let (is_selected, height) = (outlook.interactions.selected == Some(figure.guid), height_of(figure));
         let is_named = is_selected
             || hovered == Some(figure.guid)
             || figure.is_creature && !desk.settings.interface.hide_names && view.is_plain(figure);

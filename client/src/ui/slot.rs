@@ -1,6 +1,6 @@
 //! An item in a square, and all that the mouse can do with it wherever it is.
 
-use super::{Desk, icons::Icon, theme, widgets};
+use super::{PanelContext, icons::Icon, theme, widgets};
 use acdream_engine::game::{Command, Destination, Thing, TradeStep};
 use acdream_engine::net::messages::WeenieDescription;
 use acdream_engine::space::Guid;
@@ -37,7 +37,7 @@ pub(super) fn grid(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-impl Desk<'_> {
+impl PanelContext<'_> {
     pub(super) fn empty_slot(&mut self, ui: &mut Ui, name: &str) -> Response {
         self.tile(ui, SIDE, name, &[], false)
     }
@@ -64,7 +64,7 @@ impl Desk<'_> {
 
     /// A click selects it, and a double click does the usual thing with it.
     pub(super) fn item(&mut self, ui: &mut Ui, item: &Thing) -> Response {
-        let tile = self.item_tile(ui, item, self.outlook.affairs.selected == Some(item.guid));
+        let tile = self.item_tile(ui, item, self.outlook.interactions.selected == Some(item.guid));
         if tile.double_clicked() {
             self.send(Command::Activate(item.guid));
         } else if tile.clicked() {
@@ -104,7 +104,7 @@ impl Desk<'_> {
         if item.weenie.count() > 1 && ui.button("Split…").clicked() {
             self.drawer.splitting = Some(guid);
         }
-        if outlook.affairs.trade.is_some() {
+        if outlook.interactions.trade.is_some() {
             self.offer(ui, "Offer in trade", Command::Trade(TradeStep::Offer(guid)));
         }
         if let Some(person) = outlook.selected_person() {

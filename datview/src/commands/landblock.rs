@@ -4,7 +4,7 @@ use crate::output::Output;
 use crate::report::{list, rounded, row, text};
 use crate::source::Source;
 use acdream_engine::dat::DataId;
-use acdream_engine::land::{Fixture, FixtureKind, Room};
+use acdream_engine::land::{Fixture, FixtureKind, IndoorCell};
 use acdream_engine::space::{CellId, Frame, MapCoordinates, Position};
 use acdream_engine::wire::Node;
 use anyhow::Context;
@@ -32,7 +32,7 @@ fn fixture(fixture: &Fixture) -> Node {
     row! { entity_id: text(fixture.id), model: fixture.model_id, cell: cell, origin: rounded(frame.origin), heading: heading, scale: scale }
 }
 
-fn room(room: &Room) -> Node {
+fn room(room: &IndoorCell) -> Node {
     row! {
         id: room.id,
         environment: room.record.environment_id,

@@ -6,7 +6,7 @@ use crate::source::Source;
 use acdream_engine::physics::Blocks;
 use acdream_engine::render::{Camera, Extent, Gpu, Line, Quality, Renderer, Scene};
 use acdream_engine::space::{CellId, Position, Sphere};
-use acdream_engine::world::Figure;
+use acdream_engine::world::RenderObject;
 use glam::Vec3;
 
 const COLLISION_COLOR: [u8; 4] = [255, 40, 40, 255];
@@ -20,7 +20,12 @@ pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow:
     let (cell, extent, from, figures) = match &exhibit {
         Exhibit::Model(model) => {
             let position = Position { cell: CellId(1), ..Position::default() };
-            (position.cell, Extent::Figures, Vec3::new(0.5, 1.0, 0.4), vec![Figure::standing(model.clone(), position)])
+            (
+                position.cell,
+                Extent::Figures,
+                Vec3::new(0.5, 1.0, 0.4),
+                vec![RenderObject::standing(model.clone(), position)],
+            )
         }
         Exhibit::Room(_, cell) => (*cell, Extent::Room, Vec3::new(0.4, -0.8, 1.0), Vec::new()),
         Exhibit::Landblock(block) => {

@@ -8,7 +8,9 @@ use crate::commands::direct_uses;
 use crate::source::{File, Source};
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{AnyRecord, DataId, Id, RecordKind};
-use acdream_engine::land::{self, Assets, Blend, DrawnVertex, Dyes, Fixture, FixtureKind, Model, Paint, Room, Terrain};
+use acdream_engine::land::{
+    self, Assets, Blend, DrawnVertex, Dyes, Fixture, FixtureKind, IndoorCell, Model, Paint, Terrain,
+};
 use acdream_engine::physics::{Blocks, Outline};
 use acdream_engine::space::{BLOCK_SIZE, CellId, Frame, Plane};
 use acdream_engine::wire::Table;
@@ -38,7 +40,7 @@ pub(super) fn of(source: &Source, file: &File, setup: Option<DataId>, collision:
         AnyRecord::Environment(environment) => builder.environment(&environment, collision)?,
         // A cell needs no landblock for its own shape.
         AnyRecord::EnvCell(_) if !collision => {
-            let room = Room::load(blocks.assets(), CellId(file.id().0)).context("its shape cannot be read")?;
+            let room = IndoorCell::load(blocks.assets(), CellId(file.id().0)).context("its shape cannot be read")?;
             builder.furnished(&room)?
         }
         _ => match Exhibit::load(&blocks, file)? {
@@ -146,13 +148,13 @@ impl Builder<'_> {
         ))
     }
 
-    fn room(&mut self, room: &Room) -> Result<Index> {
+    fn room(&mut self, room: &IndoorCell) -> Result<Index> {
         let (name, structure) = (room.id.to_string(), &room.shape.structure);
         let mesh = self.mesh(&name, &structure.vertex_array, &structure.polygons, &room.record.surfaces, true)?;
         Ok(self.glb.node(&name, &room.frame, Vec3::ONE, mesh, &[]))
     }
 
-    fn furnished(&mut self, room: &Room) -> Result<Vec<Index>> {
+    fn furnished(&mut self, room: &IndoorCell) -> Result<Vec<Index>> {
         let mut nodes = vec![self.room(room)?];
         for object in room.record.static_objects.iter().flatten() {
             let parts =

@@ -1,6 +1,6 @@
 //! A session whose player is also a script's bot, so that a window can show a script at work.
 
-use super::{Crew, Foreman, Happening, Login, Script, Settings};
+use super::{BotPool, Happening, Login, Runner, Script, Settings};
 use crate::capture::Recorder;
 use crate::game::{CharacterChoice, ChatLine, Command, Ending, Event, Game, TICK};
 use crate::link::{Session, Snapshot, Sockets};
@@ -23,14 +23,14 @@ impl Session {
         Self::spawn(first, move |mailbox| {
             let (print, printed) = mpsc::channel();
             let ending = print.clone();
-            let crew = Crew::new(blocks, Settings { retries: 0, ..Settings::default() }, move |_, happening| {
+            let pool = BotPool::new(blocks, Settings { retries: 0, ..Settings::default() }, move |_, happening| {
                 if let Happening::Printed { text } | Happening::Note { text } = happening {
                     let _ = print.send(text.clone());
                 }
             });
-            let (bot, mut foreman) = (crew.hire(login), Foreman::new(crew.clone(), Box::new(sockets)));
-            (foreman.recorder, bot.life_mut().mirror) = (recorder, Some(Vec::new()));
-            let (mut work, mut is_running) = (pin!(async { Script::open(&script)?.run(&crew, &bot).await }), true);
+            let (bot, mut runner) = (pool.hire(login), Runner::new(pool.clone(), Box::new(sockets)));
+            (runner.recorder, bot.life_mut().mirror) = (recorder, Some(Vec::new()));
+            let (mut work, mut is_running) = (pin!(async { Script::open(&script)?.run(&pool, &bot).await }), true);
             while bot.ending().is_none() {
                 mailbox.deliver(|command| match command {
                     Some(Command::LogOut) => bot.life_mut().retire(),
@@ -44,14 +44,14 @@ impl Session {
                         |()| "The script has ended.".into(),
                     ));
                 }
-                foreman.tick();
+                runner.tick();
                 let mut life = bot.life_mut();
                 mailbox.publish(&mut life.game, None, TICK);
                 printed.try_iter().for_each(|text| mailbox.post(Event::Chat(ChatLine::notice(text))));
                 life.mirror.iter_mut().flat_map(|events| events.drain(..)).for_each(|event| mailbox.post(event));
             }
-            crew.bots.borrow().iter().for_each(|helper| helper.life_mut().game.end(Ending::LoggedOut));
-            foreman.tick();
+            pool.bots.borrow().iter().for_each(|helper| helper.life_mut().game.end(Ending::LoggedOut));
+            runner.tick();
         })
     }
 }

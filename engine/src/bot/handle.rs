@@ -1,31 +1,31 @@
 //! A bot as its verbs hold it, and the ways in which they wait.
 
-use super::crew::next_tick;
-use super::life::{Life, Standing};
+use super::life::{BotState, Standing};
+use super::pool::next_tick;
 use super::{Failure, Happening};
 use crate::game::{Command, Ending, Outcome};
 use crate::net::messages::WeenieError;
 use crate::space::Position;
-use crate::world::Entity;
+use crate::world::WorldObject;
 use std::cell::{Ref, RefCell, RefMut};
 use std::{pin::pin, rc::Rc, task::Poll, time::Duration};
 
 /// A handle, cheap to clone.
 #[derive(Clone)]
-pub struct Bot(Rc<RefCell<Life>>);
+pub struct Bot(Rc<RefCell<BotState>>);
 
 pub(super) type Result<T> = std::result::Result<T, Failure>;
 
 impl Bot {
-    pub(super) fn new(life: Life) -> Self {
+    pub(super) fn new(life: BotState) -> Self {
         Self(Rc::new(RefCell::new(life)))
     }
 
-    pub(super) fn life(&self) -> Ref<'_, Life> {
+    pub(super) fn life(&self) -> Ref<'_, BotState> {
         self.0.borrow()
     }
 
-    pub(super) fn life_mut(&self) -> RefMut<'_, Life> {
+    pub(super) fn life_mut(&self) -> RefMut<'_, BotState> {
         self.0.borrow_mut()
     }
 
@@ -35,7 +35,7 @@ impl Bot {
 
     /// Where it is, or last was in this login.
     pub fn position(&self) -> Option<Position> {
-        self.life().player().and_then(Entity::position)
+        self.life().player().and_then(WorldObject::position)
     }
 
     /// Why it is out of the game for good.
@@ -45,7 +45,7 @@ impl Bot {
 
     /// Of everything in sight and in its pack.
     pub fn names(&self) -> Vec<String> {
-        self.life().game.world().entities().map(|it| it.name().into()).collect()
+        self.life().game.world().objects().map(|it| it.name().into()).collect()
     }
 
     pub(super) fn now(&self) -> Duration {
@@ -102,7 +102,7 @@ impl Bot {
         &self,
         command: Command,
         what: &'static str,
-        result: impl Fn(&Life) -> Option<T>,
+        result: impl Fn(&BotState) -> Option<T>,
     ) -> Result<T> {
         self.request_within(10.0, command, what, result).await
     }
@@ -112,7 +112,7 @@ impl Bot {
         seconds: f64,
         command: Command,
         what: &'static str,
-        result: impl Fn(&Life) -> Option<T>,
+        result: impl Fn(&BotState) -> Option<T>,
     ) -> Result<T> {
         if let Some(why) = self.life_mut().game.try_command(command) {
             return Err(Failure::Impossible(why));
@@ -130,7 +130,7 @@ impl Bot {
         &self,
         seconds: f64,
         what: &'static str,
-        mut check: impl FnMut(&Life) -> Option<Result<T>>,
+        mut check: impl FnMut(&BotState) -> Option<Result<T>>,
     ) -> Result<T> {
         let began = self.now();
         loop {

@@ -1,14 +1,14 @@
 //! One bot from login to login: what it makes of its game's events, and when it connects again.
 
-use super::crew::Commons;
 use super::failure::words;
+use super::pool::Commons;
 use super::{Happening, throttle::Throttle};
 use crate::game::{CharacterChoice, ChatLine, Command, Ending, Event, Game, Outcome, Phase, Query};
-use crate::net::messages::{CharacterError, ChatType};
+use crate::net::messages::{CharacterError, ChatMessageType};
 use crate::net::{Credentials, CredentialsError, Password};
 use crate::probe::{ChildCell, Probes, Record};
 use crate::space::{Guid, Position};
-use crate::world::Entity;
+use crate::world::WorldObject;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::{collections::VecDeque, rc::Rc, time::Duration};
 
@@ -70,7 +70,7 @@ struct Settling {
     last_news: Duration,
 }
 
-pub(super) struct Life {
+pub(super) struct BotState {
     pub commons: Rc<Commons>,
     pub login: Login,
     pub game: Game,
@@ -110,7 +110,7 @@ fn start_game(commons: &Commons, login: &Login) -> Game {
     game
 }
 
-impl Life {
+impl BotState {
     pub(super) fn new(commons: Rc<Commons>, login: Login, seat: usize) -> Self {
         let own_seed = login.account().bytes().fold(seat as u64, |sum, byte| sum.wrapping_mul(257) ^ u64::from(byte));
         Self {
@@ -144,12 +144,12 @@ impl Life {
         self.commons.now.get()
     }
 
-    pub(super) fn player(&self) -> Option<&Entity> {
+    pub(super) fn player(&self) -> Option<&WorldObject> {
         self.game.world().player()
     }
 
     pub(super) fn open_container(&self) -> Option<Guid> {
-        self.game.affairs().container
+        self.game.interactions().container
     }
 
     pub(super) fn is_playing(&self) -> bool {
@@ -162,7 +162,7 @@ impl Life {
 
     fn settle(&mut self, now: Duration) {
         let Some(settling) = &mut self.settling else { return };
-        let objects = self.game.world().entities().count();
+        let objects = self.game.world().objects().count();
         if std::mem::replace(&mut settling.objects, objects) < objects {
             settling.last_news = now;
         }
@@ -200,11 +200,11 @@ impl Life {
             self.take_in(event);
         }
         self.settle(now);
-        let position = self.player().and_then(Entity::position);
+        let position = self.player().and_then(WorldObject::position);
         if let Some((before, after)) = std::mem::replace(&mut self.last_position, position).zip(position) {
             self.metres_walked += f64::from(before.offset_to(&after).truncate().length());
         }
-        self.question.take_if(|(query, _)| !self.game.affairs().questions.contains(query));
+        self.question.take_if(|(query, _)| !self.game.interactions().questions.contains(query));
         if let Some((query, _)) = self.question.take_if(|(_, asked)| now > *asked + ANSWER_WITHIN) {
             self.tell(Happening::Note {
                 text: format!("declined after {ANSWER_WITHIN:?} with no answer: {}", query.text),
@@ -245,11 +245,17 @@ impl Life {
                 (self.arrivals, self.arrived_at, self.last_position) = (self.arrivals + 1, self.now(), None);
                 self.settling = Some(Settling { arrived: self.now(), objects: 0, last_news: self.now() });
                 self.in_world_since.get_or_insert(self.commons.now.get());
-                self.login.character = CharacterChoice::Named(self.player().map_or("", Entity::name).into());
+                self.login.character = CharacterChoice::Named(self.player().map_or("", WorldObject::name).into());
                 self.tell(Happening::Arrived { location: position.to_string() });
             }
             Event::Chat(line) => {
-                if let ChatLine { speaker: None, kind: ChatType::System | ChatType::Broadcast, text, .. } = &line {
+                if let ChatLine {
+                    speaker: None,
+                    kind: ChatMessageType::System | ChatMessageType::Broadcast,
+                    text,
+                    ..
+                } = &line
+                {
                     self.notice = Some((text.trim().into(), self.now()));
                 }
                 self.tell(Happening::of_chat(line));

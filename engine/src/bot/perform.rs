@@ -5,7 +5,7 @@ use super::handle::Result;
 use super::happening::Awaited;
 use super::sighting::Among;
 use super::verb::Height;
-use super::{Bot, Failure, Happening, Seconds, Target, Verb, crew::next_tick};
+use super::{Bot, Failure, Happening, Seconds, Target, Verb, pool::next_tick};
 use crate::dat::records::AttackHeight;
 use crate::game::{Blow, Command, Destination, SHORTCUTS, SPELL_BARS};
 use crate::motion::Controls;

@@ -1,9 +1,9 @@
 //! How a verb names what it is about, and how a bot describes what it sees.
 
 use super::handle::Result;
-use super::{Failure, life::Life};
+use super::{Failure, life::BotState};
 use crate::space::{CellId, Guid, Location, Position};
-use crate::world::{Entity, Keeping, Kind};
+use crate::world::{ItemLocation, Kind, WorldObject};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -89,25 +89,25 @@ pub(super) enum Among {
     All,
 }
 
-impl Life {
+impl BotState {
     pub(super) fn distance(&self, position: &Position) -> Option<f32> {
         Some(self.player()?.position()?.offset_to(position).length())
     }
 
     pub(super) fn keeper(&self, item: Guid) -> Option<Guid> {
-        self.game.world().belongings().keeping(item).map(Keeping::keeper)
+        self.game.world().inventory().location(item).map(ItemLocation::keeper)
     }
 
     /// In the hand, the main pack or a side pack.
     pub(super) fn owns(&self, item: Guid) -> bool {
-        self.player().is_some_and(|player| self.game.world().belongings().is_with(item, player.guid))
+        self.player().is_some_and(|player| self.game.world().inventory().is_with(item, player.guid))
     }
 
     pub(super) fn is_equipped(&self, item: Guid) -> bool {
-        matches!(self.game.world().belongings().keeping(item), Some(Keeping::Wielded { .. }))
+        matches!(self.game.world().inventory().location(item), Some(ItemLocation::Wielded { .. }))
     }
 
-    pub(super) fn sighting(&self, entity: &Entity) -> Sighting {
+    pub(super) fn sighting(&self, entity: &WorldObject) -> Sighting {
         let (position, kind) = (entity.position(), Kind::of(&entity.weenie));
         Sighting {
             id: entity.guid,
@@ -131,27 +131,27 @@ impl Life {
     }
 
     /// Nearest first, and without the bot itself.
-    pub(super) fn look(&self, among: Among) -> Vec<&Entity> {
-        let is_around = |it: &Entity| {
+    pub(super) fn look(&self, among: Among) -> Vec<&WorldObject> {
+        let is_around = |it: &WorldObject| {
             it.position().is_some() && !it.weenie.is_hidden()
                 || self.open_container().is_some() && self.keeper(it.guid) == self.open_container()
         };
-        let is_wanted = |it: &&Entity| match among {
+        let is_wanted = |it: &&WorldObject| match among {
             _ if self.player().is_some_and(|player| player.guid == it.guid) => false,
             Among::Surroundings => is_around(it),
             Among::Possessions => self.owns(it.guid),
             Among::All => is_around(it) || self.owns(it.guid),
         };
-        let mut found: Vec<_> = self.game.world().entities().filter(is_wanted).collect();
+        let mut found: Vec<_> = self.game.world().objects().filter(is_wanted).collect();
         found.sort_by_cached_key(|it| it.position().and_then(|it| self.distance(&it)).unwrap_or(0.0).to_bits());
         found
     }
 
     /// A whole name wins over a part of one, and then the nearest.
-    pub(super) fn find(&self, target: &Target, among: Among) -> Result<&Entity> {
+    pub(super) fn find(&self, target: &Target, among: Among) -> Result<&WorldObject> {
         let found = match target {
             Target::Id(guid) => {
-                self.game.world().entity(*guid).filter(|_| among != Among::Possessions || self.owns(*guid))
+                self.game.world().object(*guid).filter(|_| among != Among::Possessions || self.owns(*guid))
             }
             Target::Place(_) => return Err(Failure::Impossible("this needs an object, and not a place".into())),
             Target::Name(name) => {

@@ -1,7 +1,7 @@
 //! Many bots at one task, and the figures that come of it.
 
-use super::{Bot, Failure, Foreman, Login, Script, ScriptError};
-use crate::link::Carrier;
+use super::{Bot, Failure, Login, Runner, Script, ScriptError};
+use crate::link::Transport;
 use hdrhistogram::Histogram;
 use std::task::{Context, Poll, Waker};
 use std::{pin::Pin, time::Duration};
@@ -59,23 +59,22 @@ impl Swarm {
     }
 
     /// Runs one tick, and says whether there is more to do.
-    pub fn advance<C: Carrier + ?Sized>(&mut self, foreman: &mut Foreman<C>) -> bool {
-        let due = ((foreman.crew.now().as_secs_f64() * self.plan.ramp) as usize).saturating_add(1);
+    pub fn advance<C: Transport + ?Sized>(&mut self, runner: &mut Runner<C>) -> bool {
+        let due = ((runner.pool.now().as_secs_f64() * self.plan.ramp) as usize).saturating_add(1);
         for login in self.plan.logins.iter().take(due).skip(self.members.len()) {
-            let (crew, bot, script) =
-                (foreman.crew.clone(), foreman.crew.hire(login.clone()), self.plan.script.clone());
+            let (pool, bot, script) = (runner.pool.clone(), runner.pool.hire(login.clone()), self.plan.script.clone());
             let own = bot.clone();
             let task: Task = match script {
-                Some(script) => Box::pin(async move { script.run(&crew, &own).await }),
+                Some(script) => Box::pin(async move { script.run(&pool, &own).await }),
                 None => Box::pin(async move { Ok(own.wander().await?) }),
             };
             self.members.push(Member { bot, task: Some(task), has_failed: false });
         }
         // Each in turn is first to the effort that planners share.
-        let (count, first) = (self.members.len(), foreman.ticks as usize * 37);
+        let (count, first) = (self.members.len(), runner.ticks as usize * 37);
         (0..count).for_each(|index| self.poll((first + index) % count));
-        foreman.tick();
-        if foreman.crew.now() >= self.next_sample {
+        runner.tick();
+        if runner.pool.now() >= self.next_sample {
             self.next_sample += SAMPLE_EVERY;
             let playing = self.members.iter().filter(|it| it.bot.life().is_playing());
             for round_trip in playing.filter_map(|it| it.bot.life().game.round_trip()) {
@@ -83,7 +82,7 @@ impl Swarm {
             }
         }
         let has_work = count < self.plan.logins.len() || self.members.iter().any(|it| it.task.is_some());
-        has_work && !foreman.is_interrupted() && self.plan.duration.is_none_or(|it| foreman.crew.now() < it)
+        has_work && !runner.is_interrupted() && self.plan.duration.is_none_or(|it| runner.pool.now() < it)
     }
 
     fn poll(&mut self, index: usize) {
@@ -105,7 +104,7 @@ impl Swarm {
         self.members.iter().map(|member| &member.bot)
     }
 
-    pub fn tally<C: Carrier + ?Sized>(&self, foreman: &Foreman<C>) -> Tally {
+    pub fn tally<C: Transport + ?Sized>(&self, runner: &Runner<C>) -> Tally {
         let rounded = |number: f64| (number * 100.0).round() / 100.0;
         let round_trip = |share| rounded(self.round_trips.value_at_quantile(share) as f64 / 1000.0);
         Tally {
@@ -114,10 +113,10 @@ impl Swarm {
             failed: self.members.iter().filter(|it| it.has_failed).count(),
             disconnects: self.bots().map(|bot| u64::from(bot.life().disconnects)).sum(),
             metres_walked: self.bots().fold(0.0, |sum, bot| sum + bot.life().metres_walked).round(),
-            ticks_late_percent: rounded(100.0 * foreman.late_ticks as f64 / foreman.ticks.max(1) as f64),
+            ticks_late_percent: rounded(100.0 * runner.late_ticks as f64 / runner.ticks.max(1) as f64),
             rtt_ms_p50: round_trip(0.5),
             rtt_ms_p99: round_trip(0.99),
-            seconds: rounded(foreman.crew.now().as_secs_f64()),
+            seconds: rounded(runner.pool.now().as_secs_f64()),
         }
     }
 

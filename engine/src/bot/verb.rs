@@ -2,7 +2,7 @@
 
 use super::Target;
 use super::happening::Awaited;
-use crate::game::{Audience, Gesture, Haven, Posture};
+use crate::game::{Audience, Gesture, Posture, RecallDestination};
 use crate::net::messages::CharacterOption;
 use crate::world::Kind;
 use clap::Subcommand;
@@ -248,7 +248,7 @@ pub enum Verb {
     /// Stand, sit, crouch or lie down
     Pose { posture: Posture },
     /// Teleport, and wait to arrive
-    Recall { to: Haven },
+    Recall { to: RecallDestination },
     /// Die, and wait to arrive at the lifestone
     Die,
     /// Fight until the target is dead, and describe its corpse

@@ -95,11 +95,11 @@ impl Game {
     fn speak_in_room(&mut self, chat_type: RoomType, text: String) {
         /// The bytes of the words between the two sizes, and the second.
         const HEADER: u32 = 32;
-        let rooms = self.affairs.rooms;
+        let rooms = self.interactions.rooms;
         let room_id = match chat_type {
             // ACE names the room to a new vassal, and not to its patron.
             RoomType::Allegiance if rooms.allegiance.0 == 0 => {
-                self.affairs.allegiance.as_ref().map(|it| it.chat_room_id).unwrap_or_default()
+                self.interactions.allegiance.as_ref().map(|it| it.chat_room_id).unwrap_or_default()
             }
             RoomType::Allegiance => rooms.allegiance,
             RoomType::General => rooms.general,
@@ -130,7 +130,7 @@ impl Game {
 
     pub(super) fn tell(&mut self, target_name: String, text: &str) {
         if self.check_line(&target_name) && self.check_line(text) {
-            self.affairs.last_told = Some(target_name.clone());
+            self.interactions.last_told = Some(target_name.clone());
             self.act(GameAction::Tell { message: text.into(), target_name });
         }
     }

@@ -3,21 +3,21 @@
 use super::dispatch::Condition;
 use super::{Blow, Command, Game};
 use crate::dat::records::ItemType;
-use crate::net::messages::{CombatMode, EquipSlots, GameAction, IntProperty, SpellId};
+use crate::net::messages::{CombatMode, EquipMask, GameAction, PropertyInt, SpellId};
 use crate::space::Guid;
 
 impl Game {
     /// As the server last said.
     pub fn combat_mode(&self) -> CombatMode {
-        let number = self.sheet.properties().int(IntProperty::CombatMode);
+        let number = self.sheet.properties().int(PropertyInt::CombatMode);
         number.map_or(CombatMode::Peace, |number| number.cast_unsigned().into())
     }
 
     /// The mode that suits what the player wields.
     pub(crate) fn fighting_mode(&self) -> CombatMode {
-        match self.worn().map(|(_, slots)| slots).collect::<EquipSlots>() {
-            slots if slots.contains(EquipSlots::HELD) => CombatMode::Magic,
-            slots if slots.contains(EquipSlots::MISSILE_WEAPON) => CombatMode::Missile,
+        match self.worn().map(|(_, slots)| slots).collect::<EquipMask>() {
+            slots if slots.contains(EquipMask::HELD) => CombatMode::Magic,
+            slots if slots.contains(EquipMask::MISSILE_WEAPON) => CombatMode::Missile,
             _ => CombatMode::Melee,
         }
     }
@@ -29,7 +29,7 @@ impl Game {
 
     pub(super) fn attack(&mut self, object_id: Guid, blow: Blow) {
         let (height, power) = (blow.height, if blow.power.is_nan() { 0.0 } else { blow.power.clamp(0.0, 1.0) });
-        self.affairs.aiming = None;
+        self.interactions.aiming = None;
         self.select(Some(object_id));
         let action = match self.fighting_mode() {
             CombatMode::Magic => {
@@ -39,13 +39,13 @@ impl Game {
             CombatMode::Missile => GameAction::TargetedMissileAttack { object_id, height, accuracy: power },
             _ => GameAction::TargetedMeleeAttack { object_id, height, power },
         };
-        self.affairs.is_attacking = true;
+        self.interactions.is_attacking = true;
         self.act(action);
     }
 
     pub(super) fn stop_attacking(&mut self) {
         self.cancel_deferred(|it| matches!(it, Command::Attack(..)));
-        self.affairs.is_attacking = false;
+        self.interactions.is_attacking = false;
         self.act(GameAction::CancelAttack);
     }
 
@@ -61,7 +61,7 @@ impl Game {
         if self.combat_mode() != CombatMode::Magic {
             return self.enter_mode_for(CombatMode::Magic, again);
         }
-        let needs_target = self.lore.spell(spell).is_some_and(|spell| !spell.non_component_target_type.is_empty());
+        let needs_target = self.tables.spell(spell).is_some_and(|spell| !spell.non_component_target_type.is_empty());
         self.act(match target.or(needs_target.then(|| self.player_id())) {
             Some(object_id) => GameAction::CastTargetedSpell { object_id, spell_id: spell.into() },
             None => GameAction::CastUntargetedSpell { spell_id: spell.into() },

@@ -3,7 +3,7 @@
 use super::{Audience, Gesture, Interest, Posture, Query, Step, Trait};
 use crate::dat::records::{AttackHeight, Skill};
 use crate::motion::Controls;
-use crate::net::messages::{CharacterOption, CombatMode, EquipSlots, Lot, NewCharacter, SpellId};
+use crate::net::messages::{CharacterOption, CombatMode, EquipMask, Lot, NewCharacter, SpellId};
 use crate::probe::Probes;
 use crate::space::Guid;
 
@@ -35,7 +35,7 @@ pub enum Command {
     /// It lasts until the next move.
     Pose(Posture),
     Gesture(Gesture),
-    Recall(Haven),
+    Recall(RecallDestination),
 
     // Looking
     /// While an item waits for a target, this uses it on the object instead.
@@ -43,7 +43,7 @@ pub enum Command {
     SelectNext(Interest, Step),
     Examine(Guid),
     /// Puts away something that an object has opened.
-    Dismiss(Business),
+    Dismiss(InteractionKind),
 
     // Things
     /// Does the usual thing with an object: picks it up, puts it on or away, attacks it, or uses it.
@@ -126,7 +126,7 @@ pub enum Command {
     // For the driver
     /// Switched off, others stand where the server last put them, which saves nearly all of a crowd's cost.
     SetPrediction(bool),
-    /// Switches on the events that a [`crate::show::Show`] needs.
+    /// Switches on the events that a [`crate::show::EffectSystem`] needs.
     SetCues(bool),
     /// Switches these probes on, and the others off.
     SetProbes(Probes),
@@ -147,7 +147,7 @@ impl Command {
     }
 
     pub fn wield(item: Guid) -> Self {
-        Self::put(item, Destination::Body(EquipSlots::empty()))
+        Self::put(item, Destination::Body(EquipMask::empty()))
     }
 
     pub fn stow(item: Guid) -> Self {
@@ -167,7 +167,7 @@ pub enum Destination {
     Onto(Guid),
     Ground,
     /// One of these slots, or with none wherever it fits. What is in the way is put in the packs first.
-    Body(EquipSlots),
+    Body(EquipMask),
 }
 
 /// `power` goes from 0, the quickest, to 1, the strongest or the best aimed.
@@ -185,7 +185,7 @@ impl Default for Blow {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Business {
+pub enum InteractionKind {
     Appraisal,
     Container,
     Shop,
@@ -198,7 +198,7 @@ pub enum Business {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "bot", derive(clap::ValueEnum, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
-pub enum Haven {
+pub enum RecallDestination {
     Lifestone,
     Marketplace,
     House,

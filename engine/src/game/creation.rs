@@ -1,6 +1,6 @@
 //! A character in the making, and the rules that it must keep.
 
-use super::Lore;
+use super::GameTables;
 use crate::dat::records::{ClothingTable, Gear, Gender, Heritage, Skill};
 use crate::net::messages::{NewCharacter, Training};
 use std::{ops::RangeInclusive, sync::Arc};
@@ -51,7 +51,7 @@ pub struct Features {
 
 #[derive(Clone)]
 pub struct Draft {
-    pub lore: Arc<Lore>,
+    pub tables: Arc<GameTables>,
     pub name: String,
     heritage: (u32, Heritage),
     gender: (i32, Gender),
@@ -69,20 +69,20 @@ impl Draft {
     pub const POINTS: RangeInclusive<u32> = 10..=100;
 
     /// Of the first heritage. `None` if the dats offer none.
-    pub fn new(lore: Arc<Lore>) -> Option<Self> {
-        let first = lore.creation()?.heritage_groups.iter().map(|(number, _)| *number).min()?;
-        Self::of(lore, first, None)
+    pub fn new(tables: Arc<GameTables>) -> Option<Self> {
+        let first = tables.creation()?.heritage_groups.iter().map(|(number, _)| *number).min()?;
+        Self::of(tables, first, None)
     }
 
-    fn of(lore: Arc<Lore>, number: u32, gender: Option<i32>) -> Option<Self> {
-        let heritage = lore.creation()?.heritage_groups.get(number)?.clone();
+    fn of(tables: Arc<GameTables>, number: u32, gender: Option<i32>) -> Option<Self> {
+        let heritage = tables.creation()?.heritage_groups.get(number)?.clone();
         let gender = heritage.genders.iter().min_by_key(|(it, _)| (Some(*it) != gender, *it))?.clone();
         let mut features = Features { skin_shade: 0.5, ..Features::default() };
         features.garments[1..].iter_mut().for_each(|garment| garment.style = Some(0));
         let town = heritage.primary_start_areas.first().map_or(0, |it| *it as usize);
         let (name, attributes, skills) = (String::new(), [0; 6], [Training::Unusable; SKILLS]);
         let mut draft = Self {
-            lore,
+            tables,
             name,
             heritage: (number, heritage),
             gender,
@@ -110,14 +110,14 @@ impl Draft {
 
     /// All else but the name begins afresh, as each heritage has lists and credits of its own.
     pub fn set_heritage(&mut self, number: u32) {
-        if let Some(fresh) = Self::of(self.lore.clone(), number, Some(self.gender.0)) {
+        if let Some(fresh) = Self::of(self.tables.clone(), number, Some(self.gender.0)) {
             *self = Self { name: std::mem::take(&mut self.name), ..fresh };
         }
     }
 
     /// The looks begin afresh.
     pub fn set_gender(&mut self, number: i32) {
-        if let Some(fresh) = Self::of(self.lore.clone(), self.heritage.0, Some(number)) {
+        if let Some(fresh) = Self::of(self.tables.clone(), self.heritage.0, Some(number)) {
             (self.gender, self.features) = (fresh.gender, fresh.features);
         }
     }
@@ -129,7 +129,7 @@ impl Draft {
         self.attributes = [it.strength, it.endurance, it.coordination, it.quickness, it.focus, it.willpower]
             .map(|points| points.clamp(10, 100).cast_unsigned());
         self.skills = [Training::Unusable; SKILLS];
-        self.lore.clone().skills().iter().for_each(|(skill, _)| self.set_training(*skill, Training::Untrained));
+        self.tables.clone().skills().iter().for_each(|(skill, _)| self.set_training(*skill, Training::Untrained));
         it.normal_skills.iter().for_each(|skill| self.set_training(*skill, Training::Trained));
         it.primary_skills.iter().for_each(|skill| self.set_training(*skill, Training::Specialized));
     }
@@ -138,7 +138,7 @@ impl Draft {
     pub fn towns(&self) -> impl Iterator<Item = (usize, &str)> {
         let places = self.heritage.1.primary_start_areas.iter().chain(&self.heritage.1.secondary_start_areas);
         places.filter_map(|it| {
-            Some((*it as usize, self.lore.creation()?.starting_areas.get(*it as usize)?.name.as_str()))
+            Some((*it as usize, self.tables.creation()?.starting_areas.get(*it as usize)?.name.as_str()))
         })
     }
 
@@ -161,7 +161,7 @@ impl Draft {
         let own = self.heritage.1.skills.iter().find(|it| it.id == skill);
         let own = own.map(|it| (it.normal_cost.into(), i64::from(it.normal_cost) + i64::from(it.primary_cost)));
         match (
-            own.or_else(|| self.lore.skill(skill).map(|it| (it.trained_cost.into(), it.specialized_cost.into()))),
+            own.or_else(|| self.tables.skill(skill).map(|it| (it.trained_cost.into(), it.specialized_cost.into()))),
             training,
         ) {
             (Some((cost, _)), Training::Trained) | (Some((_, cost)), Training::Specialized) => cost,
@@ -181,7 +181,8 @@ impl Draft {
     /// A skill that is free is always trained.
     pub fn set_training(&mut self, skill: Skill, training: Training) {
         let is_free = training == Training::Untrained && self.cost(skill, Training::Trained) == 0;
-        if let Some(slot) = self.skills.get_mut(u32::from(skill) as usize).filter(|_| self.lore.skill(skill).is_some())
+        if let Some(slot) =
+            self.skills.get_mut(u32::from(skill) as usize).filter(|_| self.tables.skill(skill).is_some())
         {
             *slot = if is_free { Training::Trained } else { training };
         }
@@ -194,7 +195,7 @@ impl Draft {
     }
 
     pub(super) fn clothing(&self, garment: usize) -> Option<ClothingTable> {
-        self.lore.assets.read(self.wardrobe()[garment].get(self.features.garments[garment].style?)?.clothing_table)
+        self.tables.assets.read(self.wardrobe()[garment].get(self.features.garments[garment].style?)?.clothing_table)
     }
 
     /// The numbers of the colours that a garment comes in.
@@ -285,8 +286,8 @@ impl Draft {
 
     /// The other way, for a server. `None` if the table has no such choices.
     #[cfg(feature = "sandbox")]
-    pub(crate) fn received(lore: Arc<Lore>, new: &NewCharacter) -> Option<Self> {
-        let mut draft = Self::of(lore, new.heritage_group, Some(new.gender.cast_signed()))?;
+    pub(crate) fn received(tables: Arc<GameTables>, new: &NewCharacter) -> Option<Self> {
+        let mut draft = Self::of(tables, new.heritage_group, Some(new.gender.cast_signed()))?;
         let gender = draft.gender.1.clone();
         let within = |place: u32, count: usize| Some(place as usize).filter(|it| *it < count.max(1));
         draft.features = Features {
@@ -315,8 +316,8 @@ impl Draft {
         draft.attributes = [new.strength, new.endurance, new.coordination, new.quickness, new.focus, new.willpower];
         (draft.name, draft.skills) = (new.name.clone(), new.skills.as_slice().try_into().ok()?);
         draft.profession = within(new.template_num.cast_unsigned(), draft.heritage.1.templates.len())?;
-        draft.town = within(new.start_area, draft.lore.creation()?.starting_areas.len())?;
-        let is_known = |(skill, training)| training == Training::Unusable || draft.lore.skill(skill).is_some();
+        draft.town = within(new.start_area, draft.tables.creation()?.starting_areas.len())?;
+        let is_known = |(skill, training)| training == Training::Unusable || draft.tables.skill(skill).is_some();
         ((0..).map(Skill::from).zip(draft.skills).all(is_known) && draft.gender.0 == new.gender.cast_signed())
             .then_some(draft)
     }

@@ -1,6 +1,6 @@
 //! Vendors, trades, salvage and books.
 
-use super::{BookStep, Business, Game, TradeStep};
+use super::{BookStep, Game, InteractionKind, TradeStep};
 use crate::net::messages::{GameAction, GameEvent, Lot, Purchase, Trade, WeenieDescription};
 use crate::space::Guid;
 
@@ -8,16 +8,16 @@ use crate::space::Guid;
 const LEEWAY: f32 = 6.0;
 
 impl Game {
-    pub(super) fn dismiss(&mut self, business: Business) {
+    pub(super) fn dismiss(&mut self, business: InteractionKind) {
         match business {
-            Business::Appraisal => self.affairs.appraisal = None,
-            Business::Shop => self.affairs.shop = None,
-            Business::Book => self.affairs.book = None,
-            Business::Salvage => self.affairs.is_salvaging = false,
-            Business::Aim => self.affairs.aiming = None,
-            Business::Container => {
+            InteractionKind::Appraisal => self.interactions.appraisal = None,
+            InteractionKind::Shop => self.interactions.shop = None,
+            InteractionKind::Book => self.interactions.book = None,
+            InteractionKind::Salvage => self.interactions.is_salvaging = false,
+            InteractionKind::Aim => self.interactions.aiming = None,
+            InteractionKind::Container => {
                 self.cancel_deferred(|it| *it == super::Command::TakeAll);
-                let open = self.affairs.container.take();
+                let open = self.interactions.container.take();
                 open.into_iter().for_each(|object_id| self.act(GameAction::NoLongerViewingContents { object_id }));
             }
         }
@@ -25,21 +25,23 @@ impl Game {
 
     /// Lets go of whatever has gone, or been left behind.
     pub(super) fn tidy_affairs(&mut self) {
-        let vendor = self.affairs.shop.as_ref().map(|shop| shop.object_id);
-        for (business, object) in [(Business::Container, self.affairs.container), (Business::Shop, vendor)] {
-            let reach = |it| LEEWAY + self.world.entity(it).and_then(|it| it.weenie.use_radius).unwrap_or(0.0);
+        let vendor = self.interactions.shop.as_ref().map(|shop| shop.object_id);
+        for (business, object) in
+            [(InteractionKind::Container, self.interactions.container), (InteractionKind::Shop, vendor)]
+        {
+            let reach = |it| LEEWAY + self.world.object(it).and_then(|it| it.weenie.use_radius).unwrap_or(0.0);
             if object.is_some_and(|it| self.distance_to(it).is_none_or(|distance| distance > reach(it))) {
                 self.dismiss(business);
             }
         }
-        for object in [&mut self.affairs.selected, &mut self.affairs.aiming] {
-            object.take_if(|it| self.world.entity(*it).is_none());
+        for object in [&mut self.interactions.selected, &mut self.interactions.aiming] {
+            object.take_if(|it| self.world.object(*it).is_none());
         }
     }
 
     pub(super) fn buy(&mut self, mut items: Vec<Lot>) {
         items.retain(|lot| lot.amount > 0);
-        if let Some(shop) = self.affairs.shop.clone().filter(|_| !items.is_empty()) {
+        if let Some(shop) = self.interactions.shop.clone().filter(|_| !items.is_empty()) {
             // ACE gives no reason when it is this.
             let price = |lot: &Lot| {
                 Some(shop.price(
@@ -61,15 +63,17 @@ impl Game {
     }
 
     pub(super) fn sell(&mut self, items: &[Guid]) {
-        let lot = |it: &Guid| Some(Lot { amount: self.world.entity(*it)?.weenie.count().into(), object_id: *it });
+        let lot = |it: &Guid| Some(Lot { amount: self.world.object(*it)?.weenie.count().into(), object_id: *it });
         let items: Vec<Lot> = items.iter().filter_map(lot).collect();
-        if let Some(object_id) = self.affairs.shop.as_ref().map(|shop| shop.object_id).filter(|_| !items.is_empty()) {
+        if let Some(object_id) =
+            self.interactions.shop.as_ref().map(|shop| shop.object_id).filter(|_| !items.is_empty())
+        {
             self.act(GameAction::Sell { object_id, items });
         }
     }
 
     pub(super) fn trade(&mut self, step: TradeStep) {
-        self.act(match (step, &self.affairs.trade) {
+        self.act(match (step, &self.interactions.trade) {
             (TradeStep::Open(object_id), _) => GameAction::OpenTradeNegotiations { object_id },
             (_, None) => return,
             (TradeStep::Offer(object_id), Some(trade)) => {
@@ -112,7 +116,7 @@ impl Game {
     }
 
     pub(super) fn handle_book(&mut self, step: BookStep) {
-        let Some(book) = self.affairs.book.clone() else { return };
+        let Some(book) = self.interactions.book.clone() else { return };
         let (object_id, longest) = (book.book_id, book.page_data.max_num_chars_per_page as usize);
         match step {
             BookStep::TurnTo(page) => self.act(GameAction::BookPageData { object_id, page_num: page as i32 }),

@@ -1,6 +1,6 @@
 //! Hands each command to its subject, and keeps those that must wait for the server to finish another.
 
-use super::{Command, Ending, Game, Haven, Phase};
+use super::{Command, Ending, Game, Phase, RecallDestination};
 use crate::net::messages::{CombatMode, GameAction};
 use crate::space::Guid;
 use std::{collections::VecDeque, mem::discriminant, time::Duration};
@@ -59,11 +59,11 @@ impl Game {
             Command::Pose(posture) => self.take_posture(posture),
             Command::Gesture(gesture) => self.gesture(gesture),
             Command::Recall(haven) => self.act(match haven {
-                Haven::Lifestone => GameAction::TeleToLifestone,
-                Haven::Marketplace => GameAction::TeleToMarketPlace,
-                Haven::House => GameAction::TeleToHouse,
-                Haven::Mansion => GameAction::TeleToMansion,
-                Haven::Hometown => GameAction::RecallAllegianceHometown,
+                RecallDestination::Lifestone => GameAction::TeleToLifestone,
+                RecallDestination::Marketplace => GameAction::TeleToMarketPlace,
+                RecallDestination::House => GameAction::TeleToHouse,
+                RecallDestination::Mansion => GameAction::TeleToMansion,
+                RecallDestination::Hometown => GameAction::RecallAllegianceHometown,
             }),
             Command::Select(object) => self.select(object),
             Command::SelectNext(interest, step) => self.select_next(interest, step),

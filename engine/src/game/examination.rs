@@ -1,6 +1,6 @@
 //! An appraisal, put into words.
 
-use super::{ATTRIBUTES, Lore};
+use super::{ATTRIBUTES, GameTables};
 use crate::net::messages::*;
 
 #[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]
@@ -14,16 +14,16 @@ pub struct Examination {
     pub inscription: Option<String>,
 }
 
-const NUMBERS: [(IntProperty, &str); 9] = [
-    (IntProperty::Level, "Level"),
-    (IntProperty::Value, "Value"),
-    (IntProperty::Encumbrance, "Burden"),
-    (IntProperty::ArmorLevel, "Armour level"),
-    (IntProperty::ItemWorkmanship, "Workmanship"),
-    (IntProperty::Structure, "Uses left"),
-    (IntProperty::ItemSpellcraft, "Spellcraft"),
-    (IntProperty::ItemDifficulty, "Arcane lore"),
-    (IntProperty::NumDeaths, "Deaths"),
+const NUMBERS: [(PropertyInt, &str); 9] = [
+    (PropertyInt::Level, "Level"),
+    (PropertyInt::Value, "Value"),
+    (PropertyInt::Encumbrance, "Burden"),
+    (PropertyInt::ArmorLevel, "Armour level"),
+    (PropertyInt::ItemWorkmanship, "Workmanship"),
+    (PropertyInt::Structure, "Uses left"),
+    (PropertyInt::ItemSpellcraft, "Spellcraft"),
+    (PropertyInt::ItemDifficulty, "Arcane lore"),
+    (PropertyInt::NumDeaths, "Deaths"),
 ];
 
 fn bonus(factor: f64) -> String {
@@ -31,19 +31,19 @@ fn bonus(factor: f64) -> String {
 }
 
 impl Examination {
-    pub fn of(appraisal: &Appraisal, lore: &Lore) -> Self {
+    pub fn of(appraisal: &Appraisal, tables: &GameTables) -> Self {
         let int = |key| appraisal.int_properties.as_ref()?.get(key).copied();
         let float = |key| appraisal.float_properties.as_ref()?.get(key).copied();
         let text = |key| appraisal.string_properties.as_ref()?.get(key).cloned().filter(|it| !it.is_empty());
         let mut facts = Vec::new();
         let mut add = |name: &str, figure: Option<String>| facts.extend(figure.map(|it| (name.to_owned(), it)));
 
-        add("Title", text(StringProperty::Template));
+        add("Title", text(PropertyString::Template));
         NUMBERS.iter().for_each(|(key, name)| add(name, int(*key).map(|it| it.to_string())));
         add(
             "Mana",
-            int(IntProperty::ItemCurMana)
-                .zip(int(IntProperty::ItemMaxMana))
+            int(PropertyInt::ItemCurMana)
+                .zip(int(PropertyInt::ItemMaxMana))
                 .map(|(now, most)| format!("{now} / {most}")),
         );
         if let Some(weapon) = &appraisal.weapon_profile {
@@ -55,19 +55,19 @@ impl Examination {
             );
             add("Damage bonus", (weapon.modifier > 1.0).then(|| bonus(weapon.modifier)));
             add("Attack bonus", (weapon.offense > 1.0).then(|| bonus(weapon.offense)));
-            add("Skill", lore.skill(weapon.skill).map(|it| it.name.clone()));
+            add("Skill", tables.skill(weapon.skill).map(|it| it.name.clone()));
             add("Speed", Some(weapon.speed.to_string()));
         }
-        add("Melee defence", float(FloatProperty::WeaponDefense).filter(|it| *it > 1.0).map(bonus));
-        add("Mana conversion", float(FloatProperty::ManaConversionMod).map(|it| bonus(1.0 + it)));
+        add("Melee defence", float(PropertyFloat::WeaponDefense).filter(|it| *it > 1.0).map(bonus));
+        add("Mana conversion", float(PropertyFloat::ManaConversionMod).map(|it| bonus(1.0 + it)));
         if let Some(armour) = &appraisal.armor_profile {
             let ArmorProfile { slashing, piercing, bludgeoning, cold, fire, acid, lightning, nether } = *armour;
             let names = ["Slashing", "Piercing", "Bludgeoning", "Cold", "Fire", "Acid", "Lightning", "Nether"];
             let factors = [slashing, piercing, bludgeoning, cold, fire, acid, lightning, nether];
             names.iter().zip(factors).for_each(|(name, factor)| add(name, Some(format!("× {factor:.1}"))));
         }
-        let needed = int(IntProperty::WieldRequirements).zip(int(IntProperty::WieldDifficulty));
-        let skill = || lore.skill_name(int(IntProperty::WieldSkillType).unwrap_or(0).cast_unsigned().into());
+        let needed = int(PropertyInt::WieldRequirements).zip(int(PropertyInt::WieldDifficulty));
+        let skill = || tables.skill_name(int(PropertyInt::WieldSkillType).unwrap_or(0).cast_unsigned().into());
         add(
             "Needs",
             needed.and_then(|(kind, least)| match kind {
@@ -76,7 +76,7 @@ impl Examination {
                 _ => None,
             }),
         );
-        for (key, name) in [(IntProperty::Attuned, "Attuned"), (IntProperty::Bonded, "Bonded")] {
+        for (key, name) in [(PropertyInt::Attuned, "Attuned"), (PropertyInt::Bonded, "Bonded")] {
             add(name, int(key).filter(|it| *it > 0).map(|_| "yes".into()));
         }
         if let Some(creature) = &appraisal.creature_profile {
@@ -90,12 +90,12 @@ impl Examination {
         }
 
         let failure = (!appraisal.success).then(|| "You could not make it out.".into());
-        let description = text(StringProperty::LongDesc).or_else(|| text(StringProperty::ShortDesc));
+        let description = text(PropertyString::LongDesc).or_else(|| text(PropertyString::ShortDesc));
         Self {
             facts,
-            spells: appraisal.spell_book.iter().flatten().map(|it| lore.spell_name(it.id)).collect(),
-            notes: [failure, description, text(StringProperty::Use)].into_iter().flatten().collect(),
-            inscription: text(StringProperty::Inscription),
+            spells: appraisal.spell_book.iter().flatten().map(|it| tables.spell_name(it.id)).collect(),
+            notes: [failure, description, text(PropertyString::Use)].into_iter().flatten().collect(),
+            inscription: text(PropertyString::Inscription),
         }
     }
 }

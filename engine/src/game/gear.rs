@@ -2,64 +2,64 @@
 
 use super::dispatch::Condition;
 use super::{Command, Destination, Game};
-use crate::net::messages::{ContainerType, EquipSlots, GameAction, WeenieDescription};
+use crate::net::messages::{ContainerType, EquipMask, GameAction, WeenieDescription};
 use crate::space::Guid;
-use crate::world::{Entity, Keeping};
+use crate::world::{ItemLocation, WorldObject};
 
 /// Each is one kind of item's two places.
-const PAIRS: [EquipSlots; 2] =
-    [EquipSlots::LEFT_WRIST.union(EquipSlots::RIGHT_WRIST), EquipSlots::LEFT_FINGER.union(EquipSlots::RIGHT_FINGER)];
+const PAIRS: [EquipMask; 2] =
+    [EquipMask::LEFT_WRIST.union(EquipMask::RIGHT_WRIST), EquipMask::LEFT_FINGER.union(EquipMask::RIGHT_FINGER)];
 
 /// An item, and where it is or would be worn.
-type Placed<'a> = (&'a WeenieDescription, EquipSlots);
+type Placed<'a> = (&'a WeenieDescription, EquipMask);
 
 /// By ACE's rules. It refuses an item that clashes, and leaves the client to make room.
 fn clash(one: Placed<'_>, other: Placed<'_>) -> bool {
     let ammunition = |(item, _): Placed<'_>| item.ammunition_type.filter(|kind| *kind != 0);
     let bars = |main: Placed<'_>, off: Placed<'_>| {
-        let is_launcher = main.1 == EquipSlots::MISSILE_WEAPON && ammunition(main).is_some();
-        let takes_both_hands = is_launcher || main.1.intersects(EquipSlots::TWO_HANDED | EquipSlots::HELD);
-        off.1 == EquipSlots::SHIELD && takes_both_hands
-            || off.1 == EquipSlots::AMMUNITION && is_launcher && ammunition(off) != ammunition(main)
+        let is_launcher = main.1 == EquipMask::MISSILE_WEAPON && ammunition(main).is_some();
+        let takes_both_hands = is_launcher || main.1.intersects(EquipMask::TWO_HANDED | EquipMask::HELD);
+        off.1 == EquipMask::SHIELD && takes_both_hands
+            || off.1 == EquipMask::AMMUNITION && is_launcher && ammunition(off) != ammunition(main)
     };
     let both = |slots| one.1.intersects(slots) && other.1.intersects(slots);
-    match one.0.priority.zip(other.0.priority).filter(|_| both(EquipSlots::GARMENTS)) {
+    match one.0.priority.zip(other.0.priority).filter(|_| both(EquipMask::GARMENTS)) {
         // Garments may share a slot if they are of different layers.
         Some((covers, other_covers)) => covers & other_covers != 0,
-        None => one.1.intersects(other.1) || both(EquipSlots::MAIN_HAND) || bars(one, other) || bars(other, one),
+        None => one.1.intersects(other.1) || both(EquipMask::MAIN_HAND) || bars(one, other) || bars(other, one),
     }
 }
 
 impl Game {
-    pub(super) fn worn(&self) -> impl Iterator<Item = (&Entity, EquipSlots)> {
-        let worn = self.world.belongings().wielded(self.player_id());
-        worn.filter_map(|(item, slots)| Some((self.world.entity(item)?, slots)))
+    pub(super) fn worn(&self) -> impl Iterator<Item = (&WorldObject, EquipMask)> {
+        let worn = self.world.inventory().wielded(self.player_id());
+        worn.filter_map(|(item, slots)| Some((self.world.object(item)?, slots)))
     }
 
     pub(super) fn find_carried(&self, is_wanted: impl Fn(&WeenieDescription) -> bool) -> Option<Guid> {
-        let is_own = |it: &Entity| self.world.belongings().is_with(it.guid, self.player_id());
-        self.world.entities().find(|it| is_wanted(&it.weenie) && is_own(it)).map(|it| it.guid)
+        let is_own = |it: &WorldObject| self.world.inventory().is_with(it.guid, self.player_id());
+        self.world.objects().find(|it| is_wanted(&it.weenie) && is_own(it)).map(|it| it.guid)
     }
 
     /// Those in a container that take the same kind of slot as `item`.
     fn neighbours(&self, container: Guid, item: &WeenieDescription) -> impl Iterator<Item = Guid> {
         let is_item = item.container_type() == ContainerType::Item;
-        let contents = self.world.belongings().contents(container);
+        let contents = self.world.inventory().contents(container);
         contents.filter(move |it| (it.container_type == ContainerType::Item) == is_item).map(|it| it.object_id)
     }
 
     fn pack_with_room(&self, item: &WeenieDescription) -> Guid {
         let main = self.player_id();
         let has_room = |pack: &Guid| {
-            let capacity = self.world.entity(*pack).and_then(|it| it.weenie.items_capacity).unwrap_or(0);
+            let capacity = self.world.object(*pack).and_then(|it| it.weenie.items_capacity).unwrap_or(0);
             item.container_type() == ContainerType::Item && self.neighbours(*pack, item).count() < capacity.into()
         };
-        let sides = self.world.belongings().contents(main).filter(|it| it.container_type == ContainerType::Pack);
+        let sides = self.world.inventory().contents(main).filter(|it| it.container_type == ContainerType::Pack);
         [main].into_iter().chain(sides.map(|it| it.object_id)).find(has_room).unwrap_or(main)
     }
 
     pub(super) fn transfer(&mut self, object_id: Guid, wanted: Option<u16>, to: Destination) {
-        let Some(item) = self.world.entity(object_id).map(|it| it.weenie.clone()) else { return };
+        let Some(item) = self.world.object(object_id).map(|it| it.weenie.clone()) else { return };
         let part = wanted.filter(|amount| *amount < item.count());
         let amount = i32::from(part.unwrap_or(item.count()));
         let place = |container_id, slot: usize| match (part, slot as u32) {
@@ -76,10 +76,10 @@ impl Game {
             Destination::Ground => GameAction::DropItem { object_id },
             Destination::Body(slots) => return self.wield(object_id, &item, part, slots),
             Destination::Onto(target_id) => {
-                let Some(target) = self.world.entity(target_id).filter(|it| it.guid != object_id) else { return };
+                let Some(target) = self.world.object(target_id).filter(|it| it.guid != object_id) else { return };
                 let room = target.weenie.max_stack_size.unwrap_or(1).saturating_sub(target.weenie.count());
                 let holds = target.weenie.container_type() == ContainerType::Pack;
-                match self.world.belongings().keeping(target_id) {
+                match self.world.inventory().location(target_id) {
                     _ if target_id == self.player_id() => place(target_id, 0),
                     _ if target.is_creature() => GameAction::GiveObjectRequest { target_id, object_id, amount },
                     _ if room > 0 && target.weenie.weenie_class_id == item.weenie_class_id => {
@@ -88,10 +88,10 @@ impl Game {
                     kept if holds && (kept.is_none() || item.container_type() == ContainerType::Item) => {
                         place(target_id, 0)
                     }
-                    Some(Keeping::In(pack)) => {
+                    Some(ItemLocation::In(pack)) => {
                         place(pack, self.neighbours(pack, &item).position(|it| it == target_id).unwrap_or(0))
                     }
-                    Some(Keeping::Wielded { slots, .. }) => return self.wield(object_id, &item, part, slots),
+                    Some(ItemLocation::Wielded { slots, .. }) => return self.wield(object_id, &item, part, slots),
                     None => return self.transfer(object_id, wanted, Destination::Ground),
                 }
             }
@@ -101,7 +101,11 @@ impl Game {
 
     /// What is in the open chest or corpse.
     pub(super) fn on_view(&self) -> impl Iterator<Item = Guid> {
-        self.affairs.container.into_iter().flat_map(|it| self.world.belongings().contents(it)).map(|it| it.object_id)
+        self.interactions
+            .container
+            .into_iter()
+            .flat_map(|it| self.world.inventory().contents(it))
+            .map(|it| it.object_id)
     }
 
     /// ACE refuses an item while the player is stooping for another.
@@ -111,11 +115,11 @@ impl Game {
         self.defer(Condition::Taken(item), Command::TakeAll);
     }
 
-    fn slot_for(&self, item: &WeenieDescription, wanted: EquipSlots) -> Option<EquipSlots> {
+    fn slot_for(&self, item: &WeenieDescription, wanted: EquipMask) -> Option<EquipMask> {
         let valid = item.valid_slots.filter(|it| !it.is_empty())?;
-        let taken: EquipSlots = self.worn().map(|(_, slots)| slots).collect();
+        let taken: EquipMask = self.worn().map(|(_, slots)| slots).collect();
         match valid {
-            EquipSlots::MELEE_WEAPON if wanted == EquipSlots::SHIELD => Some(wanted),
+            EquipMask::MELEE_WEAPON if wanted == EquipMask::SHIELD => Some(wanted),
             _ if PAIRS.contains(&valid) => {
                 [valid & wanted, valid - taken, valid].iter().find_map(|it| it.iter().next())
             }
@@ -123,7 +127,7 @@ impl Game {
         }
     }
 
-    fn wield(&mut self, object_id: Guid, item: &WeenieDescription, part: Option<u16>, wanted: EquipSlots) {
+    fn wield(&mut self, object_id: Guid, item: &WeenieDescription, part: Option<u16>, wanted: EquipMask) {
         let Some(slot) = self.slot_for(item, wanted) else {
             return self.notify(format!("The {} cannot be worn or wielded.", item.name));
         };
@@ -152,16 +156,16 @@ mod tests {
         let item = |priority, ammunition_type| WeenieDescription { priority, ammunition_type, ..Default::default() };
         let (plain, arrows, bolts) = (item(None, None), item(None, Some(1)), item(None, Some(2)));
         let (under, over) = (item(Some(0x2), None), item(Some(0x10000), None));
-        let (bow, shield) = ((&arrows, EquipSlots::MISSILE_WEAPON), (&plain, EquipSlots::SHIELD));
-        let (trousers, boots) = (EquipSlots::LOWER_LEG_WEAR, EquipSlots::LOWER_LEG_WEAR | EquipSlots::FEET);
+        let (bow, shield) = ((&arrows, EquipMask::MISSILE_WEAPON), (&plain, EquipMask::SHIELD));
+        let (trousers, boots) = (EquipMask::LOWER_LEG_WEAR, EquipMask::LOWER_LEG_WEAR | EquipMask::FEET);
         for (one, other, clashes) in [
             (bow, shield, true),
-            ((&plain, EquipSlots::MISSILE_WEAPON), shield, false),
-            ((&plain, EquipSlots::MELEE_WEAPON), shield, false),
-            ((&plain, EquipSlots::HELD), shield, true),
-            ((&plain, EquipSlots::MELEE_WEAPON), bow, true),
-            ((&arrows, EquipSlots::AMMUNITION), bow, false),
-            ((&bolts, EquipSlots::AMMUNITION), bow, true),
+            ((&plain, EquipMask::MISSILE_WEAPON), shield, false),
+            ((&plain, EquipMask::MELEE_WEAPON), shield, false),
+            ((&plain, EquipMask::HELD), shield, true),
+            ((&plain, EquipMask::MELEE_WEAPON), bow, true),
+            ((&arrows, EquipMask::AMMUNITION), bow, false),
+            ((&bolts, EquipMask::AMMUNITION), bow, true),
             ((&under, trousers), (&over, boots), false),
             ((&under, trousers), (&under, trousers), true),
         ] {

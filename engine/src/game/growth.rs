@@ -1,8 +1,8 @@
 //! Spending experience and skill credits.
 
-use super::{Game, Lore, Sheet, Vital};
+use super::{Game, GameTables, Sheet, Vital};
 use crate::dat::records::{Attribute, Skill};
-use crate::net::messages::{GameAction, Int64Property, IntProperty, Training, VitalKey};
+use crate::net::messages::{GameAction, PropertyInt, PropertyInt64, Training, VitalKey};
 
 /// In the order in which the game shows them.
 pub const ATTRIBUTES: [(Attribute, &str); 6] = [
@@ -25,28 +25,28 @@ pub enum Trait {
 
 impl Sheet {
     pub fn level(&self) -> u32 {
-        self.properties().int(IntProperty::Level).unwrap_or(1).cast_unsigned()
+        self.properties().int(PropertyInt::Level).unwrap_or(1).cast_unsigned()
     }
 
     pub fn pyreals(&self) -> u32 {
-        self.properties().int(IntProperty::CoinValue).map_or(0, |it| it.max(0).cast_unsigned())
+        self.properties().int(PropertyInt::CoinValue).map_or(0, |it| it.max(0).cast_unsigned())
     }
 
     pub fn skill_credits(&self) -> u32 {
-        self.properties().int(IntProperty::AvailableSkillCredits).map_or(0, |it| it.max(0).cast_unsigned())
+        self.properties().int(PropertyInt::AvailableSkillCredits).map_or(0, |it| it.max(0).cast_unsigned())
     }
 
     pub fn total_experience(&self) -> u64 {
-        self.properties().int64(Int64Property::TotalExperience).map_or(0, |it| it.max(0).cast_unsigned())
+        self.properties().int64(PropertyInt64::TotalExperience).map_or(0, |it| it.max(0).cast_unsigned())
     }
 
     pub fn unspent_experience(&self) -> u64 {
-        self.properties().int64(Int64Property::AvailableExperience).map_or(0, |it| it.max(0).cast_unsigned())
+        self.properties().int64(PropertyInt64::AvailableExperience).map_or(0, |it| it.max(0).cast_unsigned())
     }
 
     /// The experience gained since this level began, and what the whole of it takes. `None` at the top.
-    pub fn progress(&self, lore: &Lore) -> Option<(u64, u64)> {
-        let &[from, to] = lore.experience()?.levels.get(self.level() as usize..)?.first_chunk()?;
+    pub fn progress(&self, tables: &GameTables) -> Option<(u64, u64)> {
+        let &[from, to] = tables.experience()?.levels.get(self.level() as usize..)?.first_chunk()?;
         Some((self.total_experience().saturating_sub(from), to.saturating_sub(from)))
     }
 
@@ -59,8 +59,8 @@ impl Sheet {
     }
 
     /// The experience for up to so many more ranks. `None` at the top, and for a skill that is not trained.
-    pub fn cost_to_raise(&self, lore: &Lore, what: Trait, ranks: u32) -> Option<u32> {
-        let table = lore.experience()?;
+    pub fn cost_to_raise(&self, tables: &GameTables, what: Trait, ranks: u32) -> Option<u32> {
+        let table = tables.experience()?;
         let (steps, spent) = match what {
             Trait::Attribute(attribute) => (&table.attributes, self.attribute_level(attribute).experience_spent),
             Trait::Vital(vital) => (&table.vitals, self.vital_level(vital).attribute.experience_spent),
@@ -74,16 +74,16 @@ impl Sheet {
     }
 
     /// In credits. `None` for a skill that is trained already.
-    pub fn cost_to_train(&self, lore: &Lore, skill: Skill) -> Option<u32> {
+    pub fn cost_to_train(&self, tables: &GameTables, skill: Skill) -> Option<u32> {
         let is_trained = matches!(self.skill_level(skill).training_level, Training::Trained | Training::Specialized);
-        lore.skill(skill).filter(|_| !is_trained)?.trained_cost.try_into().ok()
+        tables.skill(skill).filter(|_| !is_trained)?.trained_cost.try_into().ok()
     }
 }
 
 impl Game {
     /// ACE says nothing when it will not, so the reason is given here.
     pub(super) fn raise(&mut self, what: Trait, ranks: u32) {
-        let experience = match self.sheet.cost_to_raise(&self.lore, what, ranks) {
+        let experience = match self.sheet.cost_to_raise(&self.tables, what, ranks) {
             Some(cost) if u64::from(cost) <= self.sheet.unspent_experience() => cost,
             Some(cost) => return self.notify(format!("That takes {cost} experience, which is more than you have.")),
             None => return self.notify("That cannot be raised.".into()),
@@ -99,7 +99,7 @@ impl Game {
     }
 
     pub(super) fn train(&mut self, skill: Skill) {
-        match self.sheet.cost_to_train(&self.lore, skill) {
+        match self.sheet.cost_to_train(&self.tables, skill) {
             Some(credits) if credits <= self.sheet.skill_credits() => {
                 self.act(GameAction::TrainSkill { skill, credits })
             }

@@ -5,7 +5,7 @@ use crate::dat::Id;
 use crate::dat::records::{ObjDesc, PalSet, Palette, PartChange, SubPalette, TextureChange};
 use crate::motion::{Animator, Gait};
 use crate::space::{Frame, Position};
-use crate::world::{Figure, Look};
+use crate::world::{Look, RenderObject};
 use std::sync::Arc;
 
 /// Where each lies in a body's palette, and how many colours it has, in eights.
@@ -15,7 +15,7 @@ const EYES: (u8, u8) = (32, 8);
 
 impl Draft {
     fn shade(&self, set: Id<PalSet>, shade: f64) -> Option<Id<Palette>> {
-        let palettes = self.lore.assets.read(set)?.palettes;
+        let palettes = self.tables.assets.read(set)?.palettes;
         palettes.get((palettes.len() as f64 * shade) as usize).or(palettes.last()).copied()
     }
 
@@ -71,11 +71,11 @@ impl Draft {
     }
 
     /// Standing at ease.
-    pub fn figure(&self) -> Option<Figure> {
-        let (assets, look, gender) = (&self.lore.assets, self.look(), &self.gender().1);
-        let mut figure = Figure::standing(assets.model(look.model)?, Position::default());
+    pub fn figure(&self) -> Option<RenderObject> {
+        let (assets, look, gender) = (&self.tables.assets, self.look(), &self.gender().1);
+        let mut figure = RenderObject::standing(assets.model(look.model)?, Position::default());
         figure.pose.resize(figure.model.as_ref()?.meshes.len(), Frame::IDENTITY);
         Animator::new(assets, gender.motion_table, Gait::default()).pose(&mut figure.pose);
-        Some(Figure { look: Arc::new(look), scale: gender.scale.clamp(10, 1000) as f32 / 100.0, ..figure })
+        Some(RenderObject { look: Arc::new(look), scale: gender.scale.clamp(10, 1000) as f32 / 100.0, ..figure })
     }
 }

@@ -2,14 +2,14 @@
 
 use super::Audience;
 use crate::console::counted;
-use crate::net::messages::{ChatType, GameEvent, Harm, RoomBody, ServerMessage, Tell};
+use crate::net::messages::{ChatMessageType, GameEvent, Harm, RoomBody, ServerMessage, Tell};
 use crate::space::Guid;
 use std::fmt;
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ChatLine {
-    pub kind: ChatType,
+    pub kind: ChatMessageType,
     pub channel: Option<Audience>,
     /// A channel gives no id, so that is 0.
     pub speaker: Option<(Guid, String)>,
@@ -39,14 +39,14 @@ fn harm(harm: &Harm, is_critical: bool) -> String {
 
 impl ChatLine {
     pub fn notice(text: String) -> Self {
-        Self::plain(ChatType::System, text)
+        Self::plain(ChatMessageType::System, text)
     }
 
-    fn plain(kind: ChatType, text: String) -> Self {
+    fn plain(kind: ChatMessageType, text: String) -> Self {
         Self { kind, channel: None, speaker: None, text }
     }
 
-    fn spoken(kind: ChatType, id: Guid, name: &str, text: &str) -> Self {
+    fn spoken(kind: ChatMessageType, id: Guid, name: &str, text: &str) -> Self {
         Self { speaker: Some((id, name.into())), ..Self::plain(kind, text.into()) }
     }
 
@@ -59,13 +59,13 @@ impl ChatLine {
             }
             ServerMessage::EmoteText { sender_id, sender_name, text }
             | ServerMessage::SoulEmote { sender_id, sender_name, text } => {
-                Self::spoken(ChatType::Emote, *sender_id, sender_name, text)
+                Self::spoken(ChatMessageType::Emote, *sender_id, sender_name, text)
             }
             ServerMessage::ServerMessage { text, r#type } => Self::plain(*r#type, text.clone()),
-            ServerMessage::PlayerKilled { message, .. } => Self::plain(ChatType::Combat, message.clone()),
+            ServerMessage::PlayerKilled { message, .. } => Self::plain(ChatMessageType::Combat, message.clone()),
             ServerMessage::TurbineChat(room) => {
                 let RoomBody::Heard { display_name, speech, .. } = &room.body else { return None };
-                let line = Self::spoken(ChatType::Channel, speech.speaker_id, display_name, &speech.text);
+                let line = Self::spoken(ChatMessageType::Channel, speech.speaker_id, display_name, &speech.text);
                 Self { channel: Some(Audience::of_room(speech.chat_type)), ..line }
             }
             _ => return None,
@@ -73,8 +73,10 @@ impl ChatLine {
     }
 
     fn of_event(event: &GameEvent) -> Option<Self> {
-        let (ours, theirs) =
-            (|text| Self::plain(ChatType::CombatSelf, text), |text| Self::plain(ChatType::CombatEnemy, text));
+        let (ours, theirs) = (
+            |text| Self::plain(ChatMessageType::CombatSelf, text),
+            |text| Self::plain(ChatMessageType::CombatEnemy, text),
+        );
         Some(match event {
             GameEvent::Tell(Tell { message, sender_name, sender_id, r#type, .. }) => {
                 Self::spoken(*r#type, *sender_id, sender_name, message)
@@ -83,13 +85,13 @@ impl ChatLine {
                 Self::notice(message.clone())
             }
             GameEvent::VictimNotification { message } | GameEvent::KillerNotification { message } => {
-                Self::plain(ChatType::Combat, message.clone())
+                Self::plain(ChatMessageType::Combat, message.clone())
             }
             // A channel names nobody to the speaker itself.
             GameEvent::ChannelBroadcast { channel, sender_name, message } => Self {
                 channel: Some(Audience::of_channel(*channel)),
                 speaker: (!sender_name.is_empty()).then(|| (Guid(0), sender_name.clone())),
-                ..Self::plain(ChatType::Channel, message.clone())
+                ..Self::plain(ChatMessageType::Channel, message.clone())
             },
             GameEvent::AttackerNotification(blow) => {
                 ours(format!("You hit {} for {}", blow.defender_name, harm(&blow.harm, blow.critical)))
@@ -101,7 +103,7 @@ impl ChatLine {
             GameEvent::EvasionDefenderNotification { attacker_name } => theirs(format!("You evade {attacker_name}.")),
             GameEvent::SalvageOperationsResult { results, .. } => {
                 let units = counted(results.iter().map(|it| u64::from(it.units)).sum::<u64>(), "unit");
-                Self::plain(ChatType::Salvaging, format!("You obtain {units} of salvage."))
+                Self::plain(ChatMessageType::Salvaging, format!("You obtain {units} of salvage."))
             }
             GameEvent::QueryAgeResponse { age, .. } => Self::notice(format!("You have played for {age}.")),
             GameEvent::WeenieError { r#type } if r#type.is_news() => Self::notice(r#type.sentence("")?),
@@ -113,7 +115,7 @@ impl ChatLine {
     }
 
     pub fn topic(&self) -> Topic {
-        use ChatType::*;
+        use ChatMessageType::*;
         match (self.channel, self.kind) {
             (Some(channel), _) if channel.is_public() => Topic::World,
             (Some(_), _) | (_, Allegiance | Fellowship | Social | OutgoingSocial) => Topic::Group,
@@ -135,8 +137,8 @@ impl ChatLine {
         let rest = match (&name, self.kind) {
             (None, _) if self.channel.is_some() => format!("You say, \"{text}\""),
             (None, _) => text.trim_end().into(),
-            (_, ChatType::Emote) => format!(" {text}"),
-            (_, ChatType::Tell) => format!(" tells you, \"{text}\""),
+            (_, ChatMessageType::Emote) => format!(" {text}"),
+            (_, ChatMessageType::Tell) => format!(" tells you, \"{text}\""),
             _ => format!(" says, \"{text}\""),
         };
         [self.channel.map(|it| format!("[{it:?}] ")).unwrap_or_default(), name.unwrap_or_default(), rest]

@@ -114,7 +114,7 @@ impl Game {
             self.lobby.characters.iter().filter(|it| it.seconds_greyed_out == 0).cloned().collect();
         let chosen = match (&self.choice, characters.as_slice()) {
             (CharacterChoice::New(name), _) | (CharacterChoice::FirstOrNew(name), []) => {
-                return match Draft::new(self.lore.clone()).map(|draft| draft.plain(name)) {
+                return match Draft::new(self.tables.clone()).map(|draft| draft.plain(name)) {
                     Some(character) => self.create_character(character),
                     None => self.end(Ending::NoCharGen),
                 };

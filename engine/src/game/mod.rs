@@ -2,7 +2,6 @@
 //!
 //! The keyboard, a bot and a test all drive the same [`Game`]. It owns no socket and no clock.
 
-mod affairs;
 mod chat;
 mod combat;
 mod command;
@@ -14,11 +13,11 @@ mod event;
 mod examination;
 mod gear;
 mod growth;
+mod interactions;
 mod likeness;
 mod lines;
 mod lobby;
 mod login;
-mod lore;
 mod manners;
 mod outcome;
 mod outlook;
@@ -27,26 +26,27 @@ mod preferences;
 mod sheet;
 mod society;
 mod spectator;
+mod tables;
 mod targets;
 mod typed;
 
-pub use affairs::{Affairs, Barter, Offer};
 pub use chat::{Audience, LONGEST_LINE};
 pub use command::*;
 pub use creation::{Draft, Features, Flaw, Garment, Tint};
 pub use event::{Ending, Event};
 pub use examination::Examination;
 pub use growth::{ATTRIBUTES, Trait, VITALS};
+pub use interactions::{Barter, Interactions, Offer};
 pub use lines::{ChatLine, Topic};
 pub use lobby::Lobby;
 pub use login::Phase;
-pub use lore::Lore;
 pub use manners::{Gesture, Posture};
 pub use outcome::{Outcome, Query};
-pub use outlook::{Outlook, Thing};
+pub use outlook::{GameState, Thing};
 pub use preferences::{SHORTCUTS, SPELL_BARS};
 pub use sheet::{Effect, Sheet, Vital};
 pub(crate) use society::is_same_name;
+pub use tables::GameTables;
 pub use targets::{Interest, RADAR_RANGE, Step};
 
 use crate::net::messages::{ClientMessage, GameAction, ServerMessage};
@@ -54,7 +54,7 @@ use crate::net::{Connection, Credentials, Incoming, Transmit};
 use crate::physics::Blocks;
 use crate::space::Guid;
 use crate::wire::{Fault, Wire};
-use crate::world::{Change, Sight, World};
+use crate::world::{Change, RenderSnapshot, World};
 use pilot::Pilot;
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -90,8 +90,8 @@ pub struct Game {
     world: World,
     pilot: Pilot,
     sheet: Sheet,
-    affairs: Affairs,
-    lore: Arc<Lore>,
+    interactions: Interactions,
+    tables: Arc<GameTables>,
     deferred: Vec<dispatch::Deferred>,
     actions_sent: u32,
     lines_sent: u32,
@@ -116,8 +116,8 @@ impl Game {
             deadline: None,
             choice: CharacterChoice::Ask,
             lobby: Lobby::default(),
-            affairs: Affairs::default(),
-            lore: Lore::new(blocks.assets().clone()),
+            interactions: Interactions::default(),
+            tables: GameTables::new(blocks.assets().clone()),
             deferred: Vec::new(),
             lines_sent: 0,
             has_good_dats: false,
@@ -146,12 +146,12 @@ impl Game {
         if let Role::Player(connection) = &self.role { connection.round_trip() } else { None }
     }
 
-    pub fn affairs(&self) -> &Affairs {
-        &self.affairs
+    pub fn interactions(&self) -> &Interactions {
+        &self.interactions
     }
 
-    pub fn lore(&self) -> &Arc<Lore> {
-        &self.lore
+    pub fn tables(&self) -> &Arc<GameTables> {
+        &self.tables
     }
 
     /// 0 until there is a player.
@@ -162,7 +162,7 @@ impl Game {
     /// Forgets all that belonged to the character that was being played.
     fn begin_afresh(&mut self) {
         self.world.clear();
-        (self.sheet, self.affairs) = (Sheet::new(self.world.assets().dats()), Affairs::default());
+        (self.sheet, self.interactions) = (Sheet::new(self.world.assets().dats()), Interactions::default());
         (self.pilot, self.deferred) = Default::default();
     }
 
@@ -171,8 +171,8 @@ impl Game {
     }
 
     /// `None` until the player is somewhere.
-    pub fn sight(&self) -> Option<Sight> {
-        Some(Sight { time: self.server_time().unwrap_or(self.now.as_secs_f64()), ..self.world.sight()? })
+    pub fn sight(&self) -> Option<RenderSnapshot> {
+        Some(RenderSnapshot { time: self.server_time().unwrap_or(self.now.as_secs_f64()), ..self.world.sight()? })
     }
 
     pub fn phase(&self) -> Phase {
@@ -270,7 +270,8 @@ impl Game {
             None => {}
         }
         if let ServerMessage::GameEvent { object, event, .. } = message {
-            self.affairs.learn(*object, event, |it| self.world.entity(it).is_some_and(|it| it.position().is_some()));
+            self.interactions
+                .learn(*object, event, |it| self.world.object(it).is_some_and(|it| it.position().is_some()));
             self.read_on(event);
         }
         self.events.extend(ChatLine::of(message).map(Event::Chat));

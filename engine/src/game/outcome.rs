@@ -1,13 +1,13 @@
 //! What the server says has come of the player's actions, and what it asks in return.
 
-use crate::net::messages::{GameEvent, Question, ServerMessage, WeenieError};
+use crate::net::messages::{ConfirmationType, GameEvent, ServerMessage, WeenieError};
 use crate::space::Guid;
 
 /// A question that wants a yes or a no.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Query {
-    pub kind: Question,
+    pub kind: ConfirmationType,
     pub context: u32,
     pub text: String,
 }
@@ -43,8 +43,10 @@ impl Query {
     /// For two kinds, ACE sends only the asker's name.
     pub fn wording(&self) -> String {
         match self.kind {
-            Question::Fellowship => format!("{} invites you to a fellowship. Will you join?", self.text),
-            Question::SwearAllegiance => format!("{} offers to swear allegiance to you. Do you accept?", self.text),
+            ConfirmationType::Fellowship => format!("{} invites you to a fellowship. Will you join?", self.text),
+            ConfirmationType::SwearAllegiance => {
+                format!("{} offers to swear allegiance to you. Do you accept?", self.text)
+            }
             _ => self.text.clone(),
         }
     }

@@ -1,10 +1,10 @@
 //! A copy of all that an interface shows, which another thread can read while the game goes on.
 
-use super::{Affairs, Command, Game, Lobby, Lore, Sheet};
+use super::{Command, Game, GameTables, Interactions, Lobby, Sheet};
 use crate::dat::records::{ItemType, SpellFlags};
 use crate::net::messages::*;
 use crate::space::{Guid, Position};
-use crate::world::{Belongings, Keeping, Kind};
+use crate::world::{Inventory, ItemLocation, Kind};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 /// What the interface knows of an object.
@@ -21,14 +21,14 @@ pub struct Thing {
 
 #[derive(Clone)]
 #[non_exhaustive]
-pub struct Outlook {
+pub struct GameState {
     pub now: Duration,
-    pub lore: Arc<Lore>,
+    pub tables: Arc<GameTables>,
     pub lobby: Lobby,
     pub player: Guid,
     pub sheet: Sheet,
-    pub affairs: Affairs,
-    pub belongings: Belongings,
+    pub interactions: Interactions,
+    pub belongings: Inventory,
     pub things: BTreeMap<Guid, Thing>,
     pub combat_mode: CombatMode,
     /// The mode that suits what is wielded.
@@ -36,18 +36,18 @@ pub struct Outlook {
 }
 
 impl Game {
-    pub fn outlook(&self) -> Outlook {
-        let things = self.world.entities().map(|it| {
+    pub fn outlook(&self) -> GameState {
+        let things = self.world.objects().map(|it| {
             (it.guid, Thing { guid: it.guid, weenie: it.weenie.clone(), position: it.position(), health: it.health })
         });
-        Outlook {
+        GameState {
             now: self.now,
-            lore: self.lore.clone(),
+            tables: self.tables.clone(),
             lobby: self.lobby.clone(),
             player: self.player_id(),
             sheet: self.sheet.clone(),
-            affairs: self.affairs.clone(),
-            belongings: self.world.belongings().clone(),
+            interactions: self.interactions.clone(),
+            belongings: self.world.inventory().clone(),
             things: things.collect(),
             combat_mode: self.combat_mode(),
             fighting_mode: self.fighting_mode(),
@@ -55,13 +55,13 @@ impl Game {
     }
 }
 
-impl Outlook {
+impl GameState {
     pub fn me(&self) -> Option<&Thing> {
         self.things.get(&self.player)
     }
 
     pub fn selected(&self) -> Option<&Thing> {
-        self.things.get(&self.affairs.selected?)
+        self.things.get(&self.interactions.selected?)
     }
 
     /// The selection, if it is another player.
@@ -91,7 +91,7 @@ impl Outlook {
     /// Of an object, or of a vendor's ware.
     pub fn weenie(&self, guid: Guid) -> Option<&WeenieDescription> {
         let ware =
-            || Some(&self.affairs.shop.as_ref()?.items.iter().find(|it| it.object_id == guid)?.weenie_description);
+            || Some(&self.interactions.shop.as_ref()?.items.iter().find(|it| it.object_id == guid)?.weenie_description);
         self.things.get(&guid).map(|it| &it.weenie).or_else(ware)
     }
 
@@ -101,7 +101,7 @@ impl Outlook {
 
     /// In the order of their slots, with packs and foci among them.
     pub fn contents(&self, container: Guid) -> impl Iterator<Item = &Thing> {
-        self.belongings.contents(container).filter_map(|it| self.things.get(&it.object_id))
+        self.inventory.contents(container).filter_map(|it| self.things.get(&it.object_id))
     }
 
     /// What is in the main pack and the side packs.
@@ -109,16 +109,16 @@ impl Outlook {
         self.contents(self.player).flat_map(|it| [it].into_iter().chain(self.contents(it.guid)))
     }
 
-    pub fn worn_in(&self, slots: EquipSlots) -> Option<&Thing> {
-        self.things.get(&self.belongings.wielded(self.player).find(|(_, used)| used.intersects(slots))?.0)
+    pub fn worn_in(&self, slots: EquipMask) -> Option<&Thing> {
+        self.things.get(&self.inventory.wielded(self.player).find(|(_, used)| used.intersects(slots))?.0)
     }
 
     pub fn is_worn(&self, item: Guid) -> bool {
-        matches!(self.belongings.keeping(item), Some(Keeping::Wielded { by, .. }) if by == self.player)
+        matches!(self.inventory.location(item), Some(ItemLocation::Wielded { by, .. }) if by == self.player)
     }
 
     pub fn owns(&self, item: Guid) -> bool {
-        self.belongings.is_with(item, self.player)
+        self.inventory.is_with(item, self.player)
     }
 
     pub fn pyreals(&self) -> u32 {
@@ -127,7 +127,7 @@ impl Outlook {
 
     /// What the open shop is paid in, and how much of it the player has.
     pub fn purse(&self) -> (&str, u32) {
-        self.affairs.shop.as_ref().map_or(("pyreals", self.pyreals()), |shop| shop.purse(self.pyreals()))
+        self.interactions.shop.as_ref().map_or(("pyreals", self.pyreals()), |shop| shop.purse(self.pyreals()))
     }
 
     /// Each kind of spell component that is carried, with how many, by name.
@@ -141,10 +141,10 @@ impl Outlook {
 
     /// On the selection, if the spell can be cast on another.
     pub fn casting(&self, spell: SpellId) -> Command {
-        let is_aimed = self.lore.spell(spell).is_some_and(|it| {
+        let is_aimed = self.tables.spell(spell).is_some_and(|it| {
             !it.non_component_target_type.is_empty() && !it.bitfield.contains(SpellFlags::SELF_TARGETED)
         });
-        Command::Cast { spell, target: self.affairs.selected.filter(|_| is_aimed) }
+        Command::Cast { spell, target: self.interactions.selected.filter(|_| is_aimed) }
     }
 
     /// What the key for "use" does: it puts one's own gear on or away, and uses anything else.
@@ -162,6 +162,6 @@ impl Outlook {
     /// `None` for what the radar does not show.
     pub fn blip(&self, thing: &Thing) -> Option<BlipColor> {
         let shown = thing.weenie.blip().filter(|_| thing.position.is_some() && thing.guid != self.player)?;
-        Some(if self.affairs.is_fellow(thing.guid) { BlipColor::BrightGreen } else { shown })
+        Some(if self.interactions.is_fellow(thing.guid) { BlipColor::BrightGreen } else { shown })
     }
 }

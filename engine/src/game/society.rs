@@ -1,7 +1,7 @@
 //! Fellowships, allegiances, friends, squelches and questions.
 
 use super::{AllegianceStep, FellowshipStep, Game, Query};
-use crate::net::messages::{ChatType, GameAction};
+use crate::net::messages::{ChatMessageType, GameAction};
 
 /// As names are compared: in any letter case, and with or without the `+` that marks an administrator.
 pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
@@ -11,7 +11,7 @@ pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
 
 impl Game {
     pub(super) fn answer(&mut self, query: &Query, accepted: bool) {
-        self.affairs.questions.retain(|it| it != query);
+        self.interactions.questions.retain(|it| it != query);
         self.act(GameAction::ConfirmationResponse { r#type: query.kind, context: query.context, accepted });
     }
 
@@ -39,7 +39,7 @@ impl Game {
     }
 
     pub(super) fn set_friend(&mut self, name: &str, is_on: bool) {
-        match self.affairs.friends.iter().find(|it| is_same_name(&it.name, name)) {
+        match self.interactions.friends.iter().find(|it| is_same_name(&it.name, name)) {
             _ if is_on => self.act(GameAction::AddFriend { character_name: name.trim().into() }),
             Some(friend) => self.act(GameAction::RemoveFriend { object_id: friend.friend_id }),
             None => self.notify(format!("{name} is not among your friends.")),
@@ -48,8 +48,13 @@ impl Game {
 
     /// With no id, ACE goes by the name.
     pub(super) fn set_squelch(&mut self, name: &str, add: bool) {
-        let known = self.world.entities().find(|it| it.is_player() && is_same_name(it.name(), name));
+        let known = self.world.objects().find(|it| it.is_player() && is_same_name(it.name(), name));
         let (object_id, character_name) = (known.map(|it| it.guid).unwrap_or_default(), name.trim().into());
-        self.act(GameAction::ModifyCharacterSquelch { add, object_id, character_name, r#type: ChatType::AllChannels });
+        self.act(GameAction::ModifyCharacterSquelch {
+            add,
+            object_id,
+            character_name,
+            r#type: ChatMessageType::AllChannels,
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! The commands that are typed in the chat box.
 
-use super::{Audience, Command, Game, Gesture, Haven};
+use super::{Audience, Command, Game, Gesture, RecallDestination};
 use crate::net::messages::GameAction;
 use crate::space::MapCoordinates;
 
@@ -38,13 +38,17 @@ impl Game {
             ("help" | "?", "") => return HELP.lines().for_each(|line| self.notify(line.into())),
             ("loc", _) => return self.tell_location(),
             ("t" | "tell" | "w" | "whisper", _) => return self.tell_as_typed(rest),
-            ("r" | "reply", _) => return self.tell_again(self.affairs.last_teller.clone(), rest),
-            ("rt" | "retell", _) => return self.tell_again(self.affairs.last_told.clone(), rest),
-            ("ls" | "lifestone", _) => return self.carry_out(Command::Recall(Haven::Lifestone)),
-            ("mp" | "marketplace", _) => return self.carry_out(Command::Recall(Haven::Marketplace)),
-            ("hr", _) | ("house", "recall") => return self.carry_out(Command::Recall(Haven::House)),
-            ("hom", _) | ("house", "mansion_recall") => return self.carry_out(Command::Recall(Haven::Mansion)),
-            ("ah", _) | ("allegiance", "hometown") => return self.carry_out(Command::Recall(Haven::Hometown)),
+            ("r" | "reply", _) => return self.tell_again(self.interactions.last_teller.clone(), rest),
+            ("rt" | "retell", _) => return self.tell_again(self.interactions.last_told.clone(), rest),
+            ("ls" | "lifestone", _) => return self.carry_out(Command::Recall(RecallDestination::Lifestone)),
+            ("mp" | "marketplace", _) => return self.carry_out(Command::Recall(RecallDestination::Marketplace)),
+            ("hr", _) | ("house", "recall") => return self.carry_out(Command::Recall(RecallDestination::House)),
+            ("hom", _) | ("house", "mansion_recall") => {
+                return self.carry_out(Command::Recall(RecallDestination::Mansion));
+            }
+            ("ah", _) | ("allegiance", "hometown") => {
+                return self.carry_out(Command::Recall(RecallDestination::Hometown));
+            }
             ("friends", "add" | "remove") if !name.is_empty() => return self.set_friend(name, choice == "add"),
             ("squelch" | "unsquelch", _) if !rest.is_empty() => return self.set_squelch(rest, verb == "squelch"),
             ("e" | "em" | "emote" | "me", _) if !rest.is_empty() => GameAction::Emote { message: text },

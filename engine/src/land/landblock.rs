@@ -1,6 +1,6 @@
 //! Everything that stands in one landblock.
 
-use super::{Assets, Model, Room, Terrain, scenery};
+use super::{Assets, IndoorCell, Model, Terrain, scenery};
 use crate::dat::DataId;
 use crate::dat::records::{BuildingPortal, LandBlockInfo, OUTDOORS, StaticObject};
 use crate::space::{Aabb, CellId, EntityId, Frame, LandblockId, Position};
@@ -55,7 +55,7 @@ pub struct Landblock {
     /// Outdoor statics, then scenery, then indoor statics.
     pub fixtures: Vec<Fixture>,
     /// By cell number from 0x100, with `None` where one cannot be read.
-    rooms: Vec<Option<Room>>,
+    rooms: Vec<Option<IndoorCell>>,
     /// For each land cell, an index into `buildings`.
     building_in: [Option<u16>; 64],
 }
@@ -80,7 +80,7 @@ impl Landblock {
             buildings.push(Building { shell, entrances: building.portals });
         }
         let numbers = (CellId::FIRST_INDOORS..0xFFFE).take(info.num_cells as usize);
-        let rooms: Vec<Option<Room>> = numbers.map(|number| Room::load(assets, id.cell(number))).collect();
+        let rooms: Vec<Option<IndoorCell>> = numbers.map(|number| IndoorCell::load(assets, id.cell(number))).collect();
 
         let outdoors = info.objects.into_iter().enumerate();
         let mut fixtures: Vec<_> =
@@ -113,7 +113,7 @@ impl Landblock {
     pub fn is_dungeon(&self) -> bool {
         self.buildings.is_empty()
             && self.rooms().next().is_some()
-            && !self.rooms().any(Room::is_seen_outside)
+            && !self.rooms().any(IndoorCell::is_seen_outside)
             && self.terrain.is_level()
     }
 
@@ -125,12 +125,12 @@ impl Landblock {
         Aabb::around((0..81).map(|index| self.terrain.vertex(glam::IVec2::new(index / 9, index % 9))))
     }
 
-    pub fn rooms(&self) -> impl Iterator<Item = &Room> {
+    pub fn rooms(&self) -> impl Iterator<Item = &IndoorCell> {
         self.rooms.iter().flatten()
     }
 
     #[inline]
-    pub fn room(&self, cell: CellId) -> Option<&Room> {
+    pub fn room(&self, cell: CellId) -> Option<&IndoorCell> {
         self.rooms.get(usize::from(cell.index().checked_sub(CellId::FIRST_INDOORS)?))?.as_ref()
     }
 
@@ -142,7 +142,7 @@ impl Landblock {
 
     /// The rooms that a building's doors lead into, each with the index of that door among the room's doorways.
     #[inline]
-    pub fn entrances(&self, building: usize) -> impl Iterator<Item = (usize, &Room)> {
+    pub fn entrances(&self, building: usize) -> impl Iterator<Item = (usize, &IndoorCell)> {
         let doors = self.buildings[building].entrances.iter().filter(|door| door.other_portal_id != OUTDOORS);
         doors.filter_map(|door| Some((door.other_portal_id.into(), self.room(self.id().cell(door.other_cell_id))?)))
     }

@@ -20,7 +20,7 @@ pub use chart::Chart;
 pub use landblock::{Building, Fixture, FixtureKind, Landblock};
 pub use model::{Mesh, Model, PartTransform};
 pub use paint::{Blend, Dyes, Paint};
-pub use room::{Doorway, Room, RoomShape};
+pub use room::{Doorway, IndoorCell, RoomShape};
 pub(crate) use solid::{Edge, Face, Solid, SolidNode};
 pub use terrain::{Diagonal, Ground, Terrain, Water};
 pub use triangles::{DrawnVertex, Section, drop_doorway_fillers, triangulate};

@@ -39,7 +39,7 @@ pub struct Doorway {
     pub leads_to: Option<CellId>,
 }
 
-pub struct Room {
+pub struct IndoorCell {
     pub id: CellId,
     pub frame: Frame,
     pub shape: Arc<RoomShape>,
@@ -47,7 +47,7 @@ pub struct Room {
     pub record: EnvCell,
 }
 
-impl Room {
+impl IndoorCell {
     pub fn load(assets: &Assets, id: CellId) -> Option<Self> {
         let record: EnvCell = assets.read(id.0.into())?;
         let shape = assets.room_shape(record.environment_id, record.cell_structure)?;

@@ -1,18 +1,18 @@
 //! Real sockets and the real clock around a [`Game`], or a capture in their place.
 
 mod address;
-mod carrier;
 mod environment;
-mod knock;
+mod ping;
 mod replay;
 mod session;
+mod transport;
 
 pub use address::{AddressError, ServerAddress};
-pub use carrier::{Carrier, Delivery, Seat, Sockets};
 pub use environment::{LoginError, live_server, password_for, test_account};
-pub use knock::knock;
+pub use ping::ping;
 pub use replay::{Progress, Replay};
 pub use session::{Session, Snapshot};
+pub use transport::{Delivery, Seat, Sockets, Transport};
 
 use crate::capture::Recorder;
 use crate::game::{Ending, Game, TICK};

@@ -2,8 +2,8 @@
 
 use super::{Link, Progress, Replay};
 use crate::capture::Recorder;
-use crate::game::{Command, Ending, Event, Game, Outlook, Phase, TICK};
-use crate::world::{Overlay, Sight};
+use crate::game::{Command, Ending, Event, Game, GameState, Phase, TICK};
+use crate::world::{Overlay, RenderSnapshot};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -14,8 +14,8 @@ use std::{io, net::SocketAddr, thread::JoinHandle};
 #[non_exhaustive]
 pub struct Snapshot {
     pub phase: Phase,
-    pub sight: Option<Sight>,
-    pub outlook: Arc<Outlook>,
+    pub sight: Option<RenderSnapshot>,
+    pub outlook: Arc<GameState>,
     pub jump_charge: Option<f32>,
     pub overlay: Option<Arc<Overlay>>,
     /// `None` in live play.

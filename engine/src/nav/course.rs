@@ -1,10 +1,10 @@
 //! The ground as a planner takes it to be: doors stand open, passers-by have passed, and portals are given a wide berth.
 
 use crate::land::Water;
-use crate::net::messages::Behavior;
-use crate::physics::{Blocks, Body, Contact, Footing, Mover, Stage, Trace};
+use crate::net::messages::ObjectDescriptionFlag;
+use crate::physics::{Blocks, Body, Contact, Footing, Mover, PhysicsWorld, Trace};
 use crate::space::{Guid, LandblockId, Position};
-use crate::world::{Entity, World};
+use crate::world::{World, WorldObject};
 use glam::{IVec2, Vec2, Vec3};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -55,7 +55,7 @@ pub(super) struct Stride {
 
 /// Points are in the frame of the landblock in which the course was laid.
 pub(super) struct Course {
-    pub stage: Stage,
+    pub stage: PhysicsWorld,
     pub mover: Mover,
     /// Metres that have been swept, which is what planning costs.
     pub swept: f32,
@@ -74,8 +74,9 @@ impl Course {
     /// `shut` are the doors that would not open, and `snags` the places where the walker has stalled.
     pub(super) fn new(world: &World, body: &Body, run_step: f32, shut: &[Guid], snags: &[Position]) -> Self {
         let mut stage = world.stage().clone();
-        let will_yield = |it: &&Entity| it.is_door() && !shut.contains(&it.guid) || it.gait().velocity() != Vec3::ZERO;
-        world.entities().filter(will_yield).for_each(|it| stage.remove(it.guid));
+        let will_yield =
+            |it: &&WorldObject| it.is_door() && !shut.contains(&it.guid) || it.gait().velocity() != Vec3::ZERO;
+        world.objects().filter(will_yield).for_each(|it| stage.remove(it.guid));
         Self {
             stage,
             mover: body.mover,
@@ -93,7 +94,7 @@ impl Course {
 
     /// Keeps clear of all portals in sight, but for one that is the goal.
     pub(super) fn shun_portals(&mut self, world: &World, goal: Option<Guid>) {
-        let portals = world.entities().filter(|it| it.weenie.behavior.contains(Behavior::PORTAL));
+        let portals = world.objects().filter(|it| it.weenie.behavior.contains(ObjectDescriptionFlag::PORTAL));
         let portals = portals.filter(|it| Some(it.guid) != goal).filter_map(|it| it.position());
         self.portals = portals.map(|position| self.point(&position)).collect();
     }

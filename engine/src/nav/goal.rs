@@ -2,10 +2,10 @@
 
 use super::course::Course;
 use crate::land::Water;
-use crate::physics::{Footing, Mover, MoverFlags, Stage, WALKABLE_Z};
+use crate::physics::{Footing, Mover, MoverFlags, PhysicsWorld, WALKABLE_Z};
 use crate::space::{CellId, Frame, Guid, Location, Position};
 use crate::wire::printable;
-use crate::world::Entity;
+use crate::world::WorldObject;
 use glam::Vec3;
 
 const FARTHEST: f32 = 10_000.0;
@@ -75,7 +75,7 @@ impl Goal {
     }
 
     /// With at most `gap` between the walker's edge and the object's, wherever that goes.
-    pub fn object(object: &Entity, walker: &Entity, gap: f32) -> Option<Self> {
+    pub fn object(object: &WorldObject, walker: &WorldObject, gap: f32) -> Option<Self> {
         let near = Self::near(object.position()?, object.radius() + walker.radius() + gap);
         Some(Self { aim: Aim::Object(object.guid), rise: gap.max(2.0), needs_sight: true, ..near })
     }
@@ -94,7 +94,7 @@ impl Goal {
     }
 
     /// `margin` leaves room for a walker that does not tread exactly where its plan did.
-    pub(super) fn is_met(&self, stage: &Stage, at: &Position, margin: f32) -> bool {
+    pub(super) fn is_met(&self, stage: &PhysicsWorld, at: &Position, margin: f32) -> bool {
         let offset = at.offset_to(&self.position);
         offset.truncate().length() <= self.within - margin
             && offset.z.abs() <= self.rise
@@ -102,7 +102,7 @@ impl Goal {
     }
 
     /// Carries a small body from eye to eye, over counters and fences.
-    fn is_in_sight(&self, stage: &Stage, from: &Position) -> bool {
+    fn is_in_sight(&self, stage: &PhysicsWorld, from: &Position) -> bool {
         const EYES: Vec3 = Vec3::new(0.0, 0.0, 1.15);
         const NEAR_ENOUGH: f32 = 0.45;
         let mut glance = Mover::HUMAN.scaled(0.4);
@@ -160,7 +160,7 @@ impl Goal {
 }
 
 /// Map coordinates name a land cell even where a building stands.
-fn in_its_room(stage: &Stage, position: Position) -> Position {
+fn in_its_room(stage: &PhysicsWorld, position: Position) -> Position {
     let (rooms, waist) = (stage.landblock(position.cell.landblock()), position.frame.origin + Vec3::Z);
     let room = rooms.and_then(|it| it.rooms().find(|room| room.contains(waist)));
     Position { cell: room.map_or(position.cell, |room| room.id), frame: Frame::at(position.frame.origin) }

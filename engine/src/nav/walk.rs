@@ -5,7 +5,7 @@ use super::search::Search;
 use super::{Effort, Goal, Unreachable};
 use crate::physics::Body;
 use crate::space::{Frame, Guid, Position};
-use crate::world::{Entity, World};
+use crate::world::{World, WorldObject};
 use glam::Vec2;
 
 /// A walker that has not come this much nearer to its mark in so many ticks has stalled.
@@ -100,7 +100,7 @@ impl Walk {
 
     /// Call it after every tick of the world, and do as it says.
     pub(crate) fn advise(&mut self, world: &World, effort: &mut Effort) -> Result<Advice, Unreachable> {
-        let Some(body) = world.player().and_then(Entity::body) else { return Ok(Advice::Wait) };
+        let Some(body) = world.player().and_then(WorldObject::body) else { return Ok(Advice::Wait) };
         let pace = self.last_position.replace(body.position).map_or(0.0, |it| it.offset_to(&body.position).length());
         let Some(stand) = Stand::of(body) else {
             self.ticks_aloft += 1;
@@ -121,7 +121,7 @@ impl Walk {
         if let Some((course, plan, _)) = &mut self.plan
             && let Plan::Seeking(search) = plan
         {
-            let shut = self.shut.last().and_then(|door| world.entity(*door));
+            let shut = self.shut.last().and_then(|door| world.object(*door));
             let way = match (search.advance(course, &self.goal, effort), shut) {
                 (Ok(Some(way)), _) => way,
                 (Ok(None), _) => return Ok(Advice::Wait),
@@ -148,7 +148,7 @@ impl Walk {
     fn track_goal(&mut self, world: &World, body: &Body, pace: f32) -> Result<(), Unreachable> {
         const TELEPORT: f32 = 10.0;
         if let Some(object) = self.goal.object_id() {
-            self.goal.position = world.entity(object).and_then(Entity::position).ok_or(Unreachable::Gone)?;
+            self.goal.position = world.object(object).and_then(WorldObject::position).ok_or(Unreachable::Gone)?;
         }
         let slack = (body.position.offset_to(&self.goal.position).length() / 4.0).max(0.5);
         self.plan.take_if(|(.., then)| pace > TELEPORT || then.offset_to(&self.goal.position).length() > slack);
@@ -213,14 +213,14 @@ impl Walk {
 }
 
 fn is_jostled(world: &World, body: &Body) -> bool {
-    let passers = world.entities().filter(|it| !it.is_player() && it.gait().velocity() != glam::Vec3::ZERO);
-    passers.filter_map(Entity::position).any(|it| body.position.offset_to(&it).length() < 2.0)
+    let passers = world.objects().filter(|it| !it.is_player() && it.gait().velocity() != glam::Vec3::ZERO);
+    passers.filter_map(WorldObject::position).any(|it| body.position.offset_to(&it).length() < 2.0)
 }
 
 /// Doors and portals come into sight as a long walk goes on.
 fn look_around(course: &mut Course, doors: &mut Vec<Guid>, world: &World, goal: &Goal) {
     course.shun_portals(world, goal.object_id());
-    *doors = world.entities().filter(|it| it.is_door()).map(|it| it.guid).collect();
+    *doors = world.objects().filter(|it| it.is_door()).map(|it| it.guid).collect();
     doors.retain(|door| Some(*door) != goal.object_id());
 }
 
@@ -244,7 +244,7 @@ fn farthest_in_reach(course: &mut Course, from: &Stand, way: &[Stand], next: usi
 
 fn door_ahead(world: &World, body: &Body, doors: &[Guid], ahead: Vec2) -> Option<Guid> {
     let is_in_the_way = |guid: &Guid| {
-        let door = world.entity(*guid).filter(|door| !door.is_open());
+        let door = world.object(*guid).filter(|door| !door.is_open());
         door.and_then(|it| Some(body.position.offset_to(&it.position()?).length() - it.radius()))
             .is_some_and(|gap| gap < 3.0)
     };

@@ -1,6 +1,6 @@
 //! A mover with velocity: gravity, friction, jumps and bounces, one tick at a time.
 
-use super::{Footing, Mover, MoverFlags, Stage, Swept, Trace};
+use super::{Footing, Mover, MoverFlags, PhysicsWorld, Swept, Trace};
 use crate::space::{EPSILON, Position};
 use glam::Vec3;
 
@@ -29,13 +29,13 @@ impl Body {
 
     /// Stands the body at or near a position, as at a login or a teleport. Says whether there was room for it; if
     /// there was not, it is put exactly there all the same.
-    pub fn place(&mut self, stage: &Stage, position: &Position) -> bool {
+    pub fn place(&mut self, stage: &PhysicsWorld, position: &Position) -> bool {
         *self = Self::new(self.mover, *position);
         stage.place(&self.mover, position).map(|placed| self.adopt(&Swept { sliding_normal: None, ..placed })).is_some()
     }
 
     /// Finds out what a body that has been put somewhere stands on, if anything is just under its feet.
-    pub fn find_footing(&mut self, stage: &Stage) {
+    pub fn find_footing(&mut self, stage: &PhysicsWorld) {
         const REACH: f32 = 0.1;
         if !self.footing.in_contact {
             let swept =
@@ -53,7 +53,13 @@ impl Body {
     }
 
     /// Advances by `seconds`, in which the body's legs would carry it by `stride`. Gives the sweep, if it moved.
-    pub fn tick(&mut self, stage: &Stage, stride: Vec3, seconds: f32, trace: Option<&mut Trace>) -> Option<Swept> {
+    pub fn tick(
+        &mut self,
+        stage: &PhysicsWorld,
+        stride: Vec3,
+        seconds: f32,
+        trace: Option<&mut Trace>,
+    ) -> Option<Swept> {
         let target = self.aim(stride, seconds);
         if target.abs_diff_eq(self.position.frame.origin, EPSILON) {
             self.position.frame.origin = target;

@@ -1,6 +1,6 @@
 //! Sweeps and walks as JSON, in the forms of the conformance data's `transitions.jsonl`, `walks.jsonl` and `world.json`.
 
-use super::{Blocks, Body, Contact, Footing, LiveObject, Mover, MoverFlags, Solidity, Stage, Swept, Trace};
+use super::{Blocks, Body, Contact, Footing, LiveObject, Mover, MoverFlags, PhysicsWorld, Solidity, Swept, Trace};
 use crate::dat::DataId;
 use crate::space::{CellId, Frame, Guid, LandblockId, Plane, Position};
 use glam::{Quat, Vec3};
@@ -207,15 +207,18 @@ struct LiveText {
 pub struct Rig<'a> {
     blocks: &'a Blocks,
     mover: Mover,
-    pub stage: Stage,
+    pub stage: PhysicsWorld,
 }
 
 impl<'a> Rig<'a> {
     pub fn new(blocks: &'a Blocks, world: &WorldText) -> Result<Self, CaseError> {
         let model = |id| blocks.assets().model(id).ok_or(CaseError::NoSuchModel(id));
         let mover = world.mover.as_ref().map(|mover| model(mover.setup)).transpose()?;
-        let mut rig =
-            Self { blocks, mover: mover.map_or(Mover::HUMAN, |it| Mover::of(&it.setup)), stage: Stage::default() };
+        let mut rig = Self {
+            blocks,
+            mover: mover.map_or(Mover::HUMAN, |it| Mover::of(&it.setup)),
+            stage: PhysicsWorld::default(),
+        };
         world.landblocks.iter().for_each(|id| rig.load(LandblockId(id.0 as u16)));
         for object in &world.live_objects {
             let model = model(object.setup)?;

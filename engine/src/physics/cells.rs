@@ -1,6 +1,6 @@
 //! Which cells some spheres touch, and which of those holds the first one's centre.
 
-use crate::land::{Landblock, Room};
+use crate::land::{IndoorCell, Landblock};
 use crate::space::{CELL_SIZE, CellId, EPSILON, LandblockId, Sphere};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use smallvec::SmallVec;
@@ -44,7 +44,7 @@ impl CellList {
             let Some(landblock) = atlas(cell.landblock()) else { continue };
             let shift = cell.landblock().offset_to(home);
             let spheres_here = spheres.iter().map(|sphere| Sphere::new(sphere.origin + shift, sphere.radius));
-            let touches = |other: &Room| spheres_here.clone().any(|sphere| other.touches(&sphere));
+            let touches = |other: &IndoorCell| spheres_here.clone().any(|sphere| other.touches(&sphere));
 
             if let Some(room) = landblock.room(cell) {
                 let mut is_leaving = false;
@@ -127,7 +127,7 @@ impl CellList {
     }
 
     /// Drops the cells, land cells included, that are not on a room's list of visible ones.
-    pub(super) fn keep_visible_from(&mut self, room: &Room) {
+    pub(super) fn keep_visible_from(&mut self, room: &IndoorCell) {
         self.cells.retain(|cell| *cell == room.id || room.visible().any(|visible| visible == *cell));
     }
 }

@@ -1,6 +1,6 @@
 //! Collision and movement by retail's rules.
 //!
-//! A [`Stage`] holds the landblocks and live objects that can be run into. [`Stage::sweep`] carries a [`Mover`]
+//! A [`PhysicsWorld`] holds the landblocks and live objects that can be run into. [`PhysicsWorld::sweep`] carries a [`Mover`]
 //! through it along one short path, and a [`Body`] adds velocity, gravity and friction to that, tick by tick.
 
 mod block;
@@ -24,7 +24,7 @@ pub use inquiry::Inquiry;
 pub use mover::{Contact, Footing, Mover, MoverFlags};
 pub use obstacle::{LiveObject, Solidity};
 pub use outline::Outline;
-pub use stage::{Stage, Touched};
+pub use stage::{PhysicsWorld, Touched};
 pub use sweep::Swept;
 pub use trace::{Culprit, Decision, Trace};
 

@@ -1,8 +1,8 @@
 //! What things collide with, as polygons that can be drawn or exported.
 
 use super::obstacle::{Seat, Shapes};
-use super::{Block, Stage};
-use crate::land::{Face, Model, Room, Solid};
+use super::{Block, PhysicsWorld};
+use crate::land::{Face, IndoorCell, Model, Solid};
 use crate::space::{Frame, LandblockId, Sphere};
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
@@ -22,7 +22,7 @@ impl Outline {
     }
 
     /// A room's walls and what stands in it, in the frame of its landblock.
-    pub fn of_room(block: &Block, room: &Room) -> Self {
+    pub fn of_room(block: &Block, room: &IndoorCell) -> Self {
         let mut outline = Self::default();
         outline.add_walls(room);
         block
@@ -41,7 +41,7 @@ impl Outline {
     }
 
     /// Everything on a stage that reaches into a sphere, in the frame of the sphere's landblock.
-    pub fn near(stage: &Stage, home: LandblockId, area: Sphere) -> Self {
+    pub fn near(stage: &PhysicsWorld, home: LandblockId, area: Sphere) -> Self {
         let mut outline = Self::default();
         for obstacle in stage.obstacles() {
             let shift = home.offset_to(obstacle.position.cell.landblock());
@@ -52,7 +52,7 @@ impl Outline {
                 outline.add_shapes(&obstacle.shapes, shift);
             }
         }
-        let is_near = |room: &&Room| {
+        let is_near = |room: &&IndoorCell| {
             room.shape.solid.as_ref().is_some_and(|solid| {
                 area.overlaps(&Sphere::new(room.frame.to_global(solid.sphere().origin), solid.sphere().radius))
             })
@@ -77,7 +77,7 @@ impl Outline {
         self.add_turned(sphere.origin, &rings.collect::<Vec<_>>());
     }
 
-    fn add_walls(&mut self, room: &Room) {
+    fn add_walls(&mut self, room: &IndoorCell) {
         room.shape.solid.iter().for_each(|solid| self.add_solid(solid, Seat::new(&room.frame, 1.0), Vec3::ZERO));
     }
 

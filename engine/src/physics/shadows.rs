@@ -1,7 +1,7 @@
 //! The cells in which an object collides: it casts a "shadow" in each one that it overlaps.
 
 use super::cells::CellList;
-use crate::land::{Landblock, Model, Room};
+use crate::land::{IndoorCell, Landblock, Model};
 use crate::space::{Aabb, CELL_SIZE, CellId, EPSILON, Frame, Position, Sphere};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
@@ -50,12 +50,12 @@ struct PartBox {
 }
 
 impl PartBox {
-    fn within(&self, room: &Room) -> Aabb {
+    fn within(&self, room: &IndoorCell) -> Aabb {
         self.bounds.mapped(|corner| room.frame.to_local(self.frame.to_global(corner)))
     }
 
     /// How far out of the room the part's sphere begins and ends, and whether its box reaches the doorway.
-    fn against(&self, room: &Room, doorway: usize) -> Option<(f32, f32, bool)> {
+    fn against(&self, room: &IndoorCell, doorway: usize) -> Option<(f32, f32, bool)> {
         let plane = &room.doorways.get(doorway)?.plane;
         let middle = plane.distance(room.frame.to_local(self.frame.to_global(self.sphere.origin)));
         let reach = self.sphere.radius + EPSILON;

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 #[derive(Default, Clone)]
-pub struct Stage {
+pub struct PhysicsWorld {
     blocks: FxHashMap<LandblockId, Arc<Block>>,
     live: FxHashMap<Guid, Arc<Obstacle>>,
     /// What collides in a cell without being a fixture of its landblock: live objects, and neighbours' fixtures.
@@ -26,7 +26,7 @@ pub struct Touched {
     pub holder: Option<CellId>,
 }
 
-impl Stage {
+impl PhysicsWorld {
     pub fn add_block(&mut self, block: Arc<Block>) {
         let id = block.landblock.id();
         self.remove_block(id);

@@ -147,7 +147,7 @@ impl Display for Culprit {
             Self::Void => f.write_str("a place that is in no cell"),
             Self::Room { cell, shape } => write!(f, "{shape} of cell {cell}"),
             Self::Object(probe::Contact { source, shape, origin, .. }) => {
-                write!(f, "{shape} of part {} of entity {} ", source.part.index(), source.part.entity())?;
+                write!(f, "{shape} of part {} of entity {} ", source.part.index(), source.part.object())?;
                 write!(f, "(model {:#010X}, at {origin:.2})", source.model)
             }
         }

@@ -14,7 +14,7 @@ impl PartId {
         Self(entity.0 << 8 | u64::from(index))
     }
 
-    pub fn entity(self) -> EntityId {
+    pub fn object(self) -> EntityId {
         EntityId(self.0 >> 8)
     }
 
@@ -69,7 +69,7 @@ impl Source {
 impl Display for Source {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { part, model, landblock, has_physics, .. } = self;
-        write!(f, "[entity-source] id={part} entityId={} partIdx={} ", part.entity(), part.index())?;
+        write!(f, "[entity-source] id={part} entityId={} partIdx={} ", part.object(), part.index())?;
         write!(f, "src={model:#010X} lb={} hasPhys={has_physics}", landblock.cell(0))
     }
 }
@@ -165,7 +165,7 @@ impl Display for Contact {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { source: Source { part, model, has_physics, .. }, physics_radius, visual_radius, origin, shape } =
             self;
-        writeln!(f, "[resolve-bldg] obj={part} entityId={} partIdx={}", part.entity(), part.index())?;
+        writeln!(f, "[resolve-bldg] obj={part} entityId={} partIdx={}", part.object(), part.index())?;
         writeln!(
             f,
             "{:15}src={model:#010X} hasPhys={has_physics} bspR={physics_radius:.2} vAabbR={visual_radius:.2}",

@@ -1,7 +1,7 @@
 //! One drawing of a shape, as the shader is given it.
 
 use crate::effects::PartLook;
-use crate::land::Room;
+use crate::land::IndoorCell;
 use crate::space::LandblockId;
 use glam::{Affine3A, Mat3, Mat4, Vec3, Vec4};
 
@@ -18,7 +18,7 @@ pub(super) enum Lighting {
 }
 
 impl Lighting {
-    pub(super) fn of(room: Option<&Room>) -> Self {
+    pub(super) fn of(room: Option<&IndoorCell>) -> Self {
         room.map_or(Self::Outdoors, |room| if room.is_seen_outside() { Self::Indoors } else { Self::Underground })
     }
 }

@@ -5,7 +5,7 @@ use super::parts::{Level, PaintedVertex, Part, Piece, Shape, Stroke};
 use super::{Gpu, pipelines::Pipelines, textures};
 use crate::dat::Id;
 use crate::dat::records::{DegradeMode, DetailLevel, Environment, GfxObj, Surface};
-use crate::land::{Assets, Blend, Cache, DrawnVertex, Dyes, Paint, Room, Section, triangulate};
+use crate::land::{Assets, Blend, Cache, DrawnVertex, Dyes, IndoorCell, Paint, Section, triangulate};
 use crate::space::{Aabb, Sphere};
 use crate::world::Look;
 use glam::{Vec2, Vec3};
@@ -91,7 +91,7 @@ impl Library {
         })
     }
 
-    pub(super) fn room(&self, room: &Room) -> Option<Arc<Part>> {
+    pub(super) fn room(&self, room: &IndoorCell) -> Option<Arc<Part>> {
         let (record, structure) = (&room.record, &room.shape.structure);
         self.parts.get_or_build(
             PartKey::Room(record.environment_id, record.cell_structure, record.surfaces.to_vec()),

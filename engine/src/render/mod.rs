@@ -28,15 +28,15 @@ pub use gpu::{Gpu, RenderError, parse_size};
 pub use tiers::Radii;
 
 use crate::land::Assets;
-use crate::show::Show;
+use crate::show::EffectSystem;
 use crate::space::Position;
-use crate::world::{Figure, Sight};
+use crate::world::{RenderObject, RenderSnapshot};
 use gather::Contents;
 use pass::Targets;
 use pipelines::Pipelines;
 use std::sync::Arc;
 use streaming::Streamer;
-use wardrobe::Wardrobe;
+use wardrobe::AppearanceCache;
 
 /// How much work a picture is worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,9 +66,9 @@ impl Quality {
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub camera: Camera,
-    pub figures: &'a [Figure],
+    pub figures: &'a [RenderObject],
     /// With none there are no effects, and the daylight is fixed.
-    pub show: Option<&'a Show>,
+    pub show: Option<&'a EffectSystem>,
     /// Who carries a light.
     pub player: Option<Position>,
     pub extent: Extent,
@@ -78,12 +78,12 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// The world as a player sees it.
-    pub fn of(camera: Camera, sight: &'a Sight, show: &'a Show) -> Self {
+    pub fn of(camera: Camera, sight: &'a RenderSnapshot, show: &'a EffectSystem) -> Self {
         Self { show: Some(show), player: Some(sight.position), ..Self::around(camera, &sight.figures) }
     }
 
     /// The world, standing still.
-    pub fn around(camera: Camera, figures: &'a [Figure]) -> Self {
+    pub fn around(camera: Camera, figures: &'a [RenderObject]) -> Self {
         Self { camera, figures, show: None, player: None, extent: Extent::World, lines: &[] }
     }
 }
@@ -123,7 +123,7 @@ pub struct Renderer {
     quality: Quality,
     pipelines: Arc<Pipelines>,
     streamer: Streamer,
-    wardrobe: Wardrobe,
+    wardrobe: AppearanceCache,
     contents: Contents,
     targets: Option<Targets>,
     buffers: pass::Buffers,
@@ -153,7 +153,7 @@ impl Renderer {
             quality,
             pipelines,
             streamer,
-            wardrobe: Wardrobe::default(),
+            wardrobe: AppearanceCache::default(),
             contents: Contents::default(),
             targets: None,
             buffers,
@@ -161,7 +161,7 @@ impl Renderer {
     }
 
     /// Tells a show which landblocks have loaded, and advances it. Call it before each frame.
-    pub fn advance(&self, show: &mut Show, sight: &Sight, camera: &Camera, seconds: f32) {
+    pub fn advance(&self, show: &mut EffectSystem, sight: &RenderSnapshot, camera: &Camera, seconds: f32) {
         show.set_landblocks(self.streamer.blocks.values().filter_map(|block| block.landblock.as_ref()));
         show.advance(sight, &camera.position(), seconds);
     }

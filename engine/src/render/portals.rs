@@ -1,7 +1,7 @@
 //! Which rooms can be seen, each through the openings that lead to it, and whether the landscape can.
 
 use super::camera::Window;
-use crate::land::{Doorway, Landblock, Room};
+use crate::land::{Doorway, IndoorCell, Landblock};
 use crate::space::{CellId, Sphere};
 use glam::{Mat4, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -36,22 +36,22 @@ pub(super) struct Visibility {
     pub punches: Vec<Vec4>,
 }
 
-fn around(room: &Room, doorway: &Doorway) -> Sphere {
+fn around(room: &IndoorCell, doorway: &Doorway) -> Sphere {
     Sphere::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)))
 }
 
 impl Eye {
-    fn corners(&self, room: &Room, doorway: &Doorway) -> SmallVec<[Vec4; 8]> {
+    fn corners(&self, room: &IndoorCell, doorway: &Doorway) -> SmallVec<[Vec4; 8]> {
         doorway.corners.iter().map(|corner| self.view_projection * room.frame.to_global(*corner).extend(1.0)).collect()
     }
 
-    fn triangles(&self, room: &Room, doorway: &Doorway) -> impl Iterator<Item = Vec4> + use<> {
+    fn triangles(&self, room: &IndoorCell, doorway: &Doorway) -> impl Iterator<Item = Vec4> + use<> {
         let corners = self.corners(room, doorway);
         (2..corners.len()).flat_map(move |index| [corners[0], corners[index - 1], corners[index]])
     }
 
     /// What is left of a window when it is looked through a doorway, from the room's side of it or from beyond.
-    fn through(&self, room: &Room, doorway: &Doorway, window: Window, is_from_inside: bool) -> Option<Window> {
+    fn through(&self, room: &IndoorCell, doorway: &Doorway, window: Window, is_from_inside: bool) -> Option<Window> {
         let outside = doorway.plane.distance(room.frame.to_local(self.point));
         if outside.abs() < THRESHOLD && around(room, doorway).overlaps(&Sphere::new(self.point, THRESHOLD)) {
             return Some(window);
@@ -63,9 +63,9 @@ impl Eye {
     fn flood(
         &self,
         landblock: &Landblock,
-        first: (&Room, Window),
+        first: (&IndoorCell, Window),
         seen: &mut Rooms,
-        mut exit: impl FnMut(&Room, &Doorway, Window),
+        mut exit: impl FnMut(&IndoorCell, &Doorway, Window),
     ) {
         let mut open: SmallVec<[_; 32]> = smallvec::smallvec![first];
         for _ in 0..MOST_STEPS {
@@ -96,7 +96,7 @@ impl Visibility {
         self.outdoors = None;
     }
 
-    pub(super) fn look_out(&mut self, eye: &Eye, landblock: &Landblock, room: &Room) {
+    pub(super) fn look_out(&mut self, eye: &Eye, landblock: &Landblock, room: &IndoorCell) {
         eye.flood(landblock, (room, Window::WHOLE), &mut self.inner, |room, doorway, window| {
             self.outdoors = Some(self.outdoors.map_or(window, |others| others.with(window)));
             self.exits.push(around(room, doorway));

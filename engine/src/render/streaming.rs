@@ -5,9 +5,9 @@ use super::library::Library;
 use super::pages::Pages;
 use super::pipelines::Pipelines;
 use super::scenery::{DrawnBlock, Tier};
-use super::wardrobe::{Dressed, Key, Wardrobe};
+use super::wardrobe::{AppearanceCache, Dressed, Key};
 use super::{Extent, Gpu, Quality, Scene};
-use crate::land::{Assets, Landblock, Room};
+use crate::land::{Assets, IndoorCell, Landblock};
 use crate::space::{CellId, LandblockId, Sphere};
 use crate::world::Look;
 use rustc_hash::FxHashMap;
@@ -103,17 +103,17 @@ impl Streamer {
     }
 
     #[inline]
-    pub(super) fn room(&self, cell: CellId) -> Option<&Room> {
+    pub(super) fn room(&self, cell: CellId) -> Option<&IndoorCell> {
         cell.is_indoors().then(|| self.landblock(cell.landblock())?.room(cell))?
     }
 
     /// Whether the landscape is out of sight from a cell, or may be for all that we know yet.
     pub(super) fn is_sealed(&self, cell: CellId) -> bool {
-        cell.is_indoors() && !self.room(cell).is_some_and(Room::is_seen_outside)
+        cell.is_indoors() && !self.room(cell).is_some_and(IndoorCell::is_seen_outside)
     }
 
     /// Takes in what is done, and asks for more.
-    pub(super) fn update(&mut self, scene: &Scene<'_>, wardrobe: &mut Wardrobe) {
+    pub(super) fn update(&mut self, scene: &Scene<'_>, wardrobe: &mut AppearanceCache) {
         while let Ok(done) = self.done.try_recv() {
             self.accept(done, wardrobe);
         }
@@ -137,7 +137,7 @@ impl Streamer {
     }
 
     /// Waits until nothing more is wanted.
-    pub(super) fn finish(&mut self, scene: &Scene<'_>, wardrobe: &mut Wardrobe) {
+    pub(super) fn finish(&mut self, scene: &Scene<'_>, wardrobe: &mut AppearanceCache) {
         self.update(scene, wardrobe);
         while self.waiting > 0
             && let Ok(done) = self.done.recv()
@@ -151,7 +151,7 @@ impl Streamer {
         self.waiting += usize::from(self.jobs.as_ref().is_some_and(|jobs| jobs.send(job).is_ok()));
     }
 
-    fn accept(&mut self, done: Done, wardrobe: &mut Wardrobe) {
+    fn accept(&mut self, done: Done, wardrobe: &mut AppearanceCache) {
         self.waiting -= 1;
         match done {
             Done::Block(id, mut block, vertices, textures) if self.asked.contains_key(&id) => {

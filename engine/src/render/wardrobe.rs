@@ -39,14 +39,14 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Wardrobe {
+pub(super) struct AppearanceCache {
     entries: FxHashMap<Key, Entry>,
     /// For the worker to dress.
     pub wanted: Vec<(Key, Arc<Look>)>,
     frame: u64,
 }
 
-impl Wardrobe {
+impl AppearanceCache {
     /// `None` until it has loaded.
     pub(super) fn look(&mut self, look: &Arc<Look>) -> Option<Arc<Dressed>> {
         self.get(Key::Look(Arc::as_ptr(look).addr()), || look.clone())

@@ -8,4 +8,4 @@ mod server;
 
 pub use content::{DUNGEON, TOWN};
 pub use files::{SandboxFiles, WriteError, dats_or};
-pub use server::{Hosted, Listener, Parade, Server, ServerError, Simulated, Slip};
+pub use server::{Hosted, Listener, Parade, ProtocolViolation, Server, ServerError, Simulated};

@@ -116,7 +116,7 @@ impl Tally {
 
     /// The released client registers some objects under their whole id, whose low byte is then no part.
     fn entity_and_part(&self, id: PartId) -> (EntityId, u8) {
-        if self.source.is_some_and(|it| it.is_whole_entity) { (EntityId(id.0), 0) } else { (id.entity(), id.index()) }
+        if self.source.is_some_and(|it| it.is_whole_entity) { (EntityId(id.0), 0) } else { (id.object(), id.index()) }
     }
 }
 

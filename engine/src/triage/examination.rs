@@ -3,7 +3,7 @@
 use super::doorway::{Doorway, Example};
 use crate::dat::{DataId, RecordKind};
 use crate::land::Landblock;
-use crate::physics::{Blocks, Body, Mover, Stage, Trace};
+use crate::physics::{Blocks, Body, Mover, PhysicsWorld, Trace};
 use crate::probe::{Contact, HitShape, Resolve};
 use crate::space::{CellId, Frame, Plane, Position};
 use glam::Vec3;
@@ -58,7 +58,7 @@ impl Doorway {
     pub fn examine(&self, blocks: &Blocks) -> Option<Examination> {
         let (Example { step: (line, step), contact }, top) = self.example.as_ref().zip(self.objects.first())?;
         let (contact, landblock) = (contact.as_ref().map(|(_, contact)| contact), step.from.0.landblock());
-        let mut stage = Stage::default();
+        let mut stage = PhysicsWorld::default();
         stage.centre_on(blocks, landblock);
         Some(Examination {
             model: contact.and_then(|contact| check_model(blocks, contact, top.part)),
@@ -117,7 +117,7 @@ fn overlaps(inner: &[Vec3], outer: &[Vec3]) -> bool {
 }
 
 /// The mover is taken to be a human, and live objects are not in the dats.
-fn rerun(stage: &Stage, step: &Resolve, line: u64) -> Option<Rerun> {
+fn rerun(stage: &PhysicsWorld, step: &Resolve, line: u64) -> Option<Rerun> {
     let [from, logged] = [step.from, step.to].map(|(cell, origin)| Position { cell, frame: Frame::at(origin) });
     let is_sane = |point: Vec3| Frame::at(point).sanitised().origin == point;
     stage.block(from.cell.landblock()).filter(|_| [step.from.1, step.target, step.to.1].into_iter().all(is_sane))?;

@@ -3,7 +3,7 @@
 //! A held item stores no cell. Its cell is looked up through its holder, so the two cannot differ.
 
 use super::entity::Place;
-use super::{Entity, MOST_ENTITIES, World};
+use super::{MOST_ENTITIES, World, WorldObject};
 use crate::dat::records::{ParentLocation, Placement};
 use crate::net::messages::{Parenting, PhysicsDescription, Stamp};
 use crate::probe::{Attached, Cause, ChildCell, Probes, Record};
@@ -46,7 +46,7 @@ impl Claim {
         })
     }
 
-    fn is_stale(&self, parent: Option<&Entity>, child: Option<&Entity>) -> bool {
+    fn is_stale(&self, parent: Option<&WorldObject>, child: Option<&WorldObject>) -> bool {
         parent.zip(self.parent_instance).is_some_and(|(parent, instance)| parent.stamps.instance.is_after(instance))
             || child.zip(self.child_position).is_some_and(|(child, stamp)| child.stamps.position.is_after(stamp))
     }
@@ -116,9 +116,9 @@ impl World {
     /// Where an object is drawn, which for a held item is in its holder's hand as that now moves. Whatever follows
     /// an object about should ask here.
     pub(crate) fn shown_position(&self, guid: Guid) -> Option<Position> {
-        let entity = self.entity(guid)?;
+        let entity = self.object(guid)?;
         let Some(hold) = entity.hold() else { return entity.shown_position() };
-        let (parent, at) = (self.entity(hold.parent)?, self.shown_position(hold.parent)?);
+        let (parent, at) = (self.object(hold.parent)?, self.shown_position(hold.parent)?);
         let model = parent.model.as_ref()?;
         let grip = model.setup.holding_locations.get(hold.location)?;
         let limb = model.anchor(&at.frame, parent.scale, &parent.pose(), grip.part_id.cast_unsigned());
@@ -131,18 +131,18 @@ impl World {
     }
 
     /// The object, its holder, and so on up.
-    pub(super) fn holders(&self, guid: Guid) -> impl Iterator<Item = &Entity> {
-        std::iter::successors(self.entity(guid), |entity| self.entity(entity.hold()?.parent))
+    pub(super) fn holders(&self, guid: Guid) -> impl Iterator<Item = &WorldObject> {
+        std::iter::successors(self.object(guid), |entity| self.object(entity.hold()?.parent))
     }
 
     /// The one way by which anything comes to be held. With `None`, it looks again at the claims that wait.
     pub(super) fn consider(&mut self, child: Guid, fresh: Option<Claim>) {
         let mut claims = self.relations.take_claims(child);
         claims.extend(fresh);
-        claims.retain(|claim| !claim.is_stale(self.entity(claim.parent), self.entity(child)));
+        claims.retain(|claim| !claim.is_stale(self.object(claim.parent), self.object(child)));
         let is_ready = |claim: &Claim| {
-            let instance = self.entity(claim.parent).map(|parent| parent.stamps.instance);
-            instance.is_some() && claim.parent_instance.or(instance) == instance && self.entity(child).is_some()
+            let instance = self.object(claim.parent).map(|parent| parent.stamps.instance);
+            instance.is_some() && claim.parent_instance.or(instance) == instance && self.object(child).is_some()
         };
         let ready: Vec<Claim> = claims.extract_if(.., |claim| is_ready(claim)).collect();
         let possible = ready.into_iter().filter(|claim| self.can_hang(child, claim.parent));
@@ -174,7 +174,7 @@ impl World {
 
     /// Sets a departing parent's children to wait for its return.
     pub(super) fn orphan_children(&mut self, parent: Guid) {
-        let parent_instance = self.entity(parent).map(|parent| parent.stamps.instance);
+        let parent_instance = self.object(parent).map(|parent| parent.stamps.instance);
         for child in self.children(parent).collect::<Vec<_>>() {
             let Some(Hold { location, .. }) = self.detach(child, Cause::Delete) else { continue };
             let mut claims = self.relations.take_claims(child);
@@ -198,7 +198,7 @@ impl World {
     fn attach(&mut self, child: Guid, claim: &Claim) {
         let Claim { parent, location, placement, child_position, .. } = *claim;
         let kept =
-            self.entity(child).and_then(Entity::hold).filter(|it| (it.parent, it.location) == (parent, location));
+            self.object(child).and_then(WorldObject::hold).filter(|it| (it.parent, it.location) == (parent, location));
         if kept.is_none() {
             self.detach(child, Cause::Withdraw);
         }
@@ -227,7 +227,7 @@ impl World {
     /// Tells the probe of the cell that an object, and so all that hangs from it, is in now.
     pub(super) fn announce_cell(&mut self, guid: Guid, cell: Option<CellId>) {
         let new = cell.unwrap_or_default();
-        if let Some(Entity { place: Place::Held(hold), placement, .. }) = self.entities.get_mut(&guid)
+        if let Some(WorldObject { place: Place::Held(hold), placement, .. }) = self.entities.get_mut(&guid)
             && hold.announced.unwrap_or_default() != new
         {
             let (Hold { parent, location, announced }, placement) = (*hold, *placement);

@@ -7,7 +7,7 @@ use crate::effects::Repertoire;
 use crate::land::{Assets, Model};
 use crate::motion::{Animator, Gait};
 use crate::net::messages::{
-    Behavior, ObjectDescription, PhysicsState, Properties, PropertyChange, Stamps, WeenieDescription,
+    ObjectDescription, ObjectDescriptionFlag, PhysicsState, Properties, PropertyChange, Stamps, WeenieDescription,
 };
 use crate::physics::{Body, LiveObject, Mover, MoverFlags, Solidity};
 use crate::space::{Frame, Guid, Position};
@@ -38,9 +38,9 @@ impl Place {
     }
 }
 
-pub struct Entity {
+pub struct WorldObject {
     pub guid: Guid,
-    /// Its container, wielder and slot are not here but in [`super::Belongings`].
+    /// Its container, wielder and slot are not here but in [`super::Inventory`].
     pub weenie: WeenieDescription,
     pub state: PhysicsState,
     pub stamps: Stamps,
@@ -59,7 +59,7 @@ pub struct Entity {
     properties: Option<Box<Properties>>,
 }
 
-impl Entity {
+impl WorldObject {
     pub(super) fn new(assets: &Assets, description: &ObjectDescription) -> Self {
         let physics = &description.physics_description;
         let look =
@@ -100,7 +100,7 @@ impl Entity {
     }
 
     pub(crate) fn is_player(&self) -> bool {
-        self.weenie.behavior.contains(Behavior::PLAYER)
+        self.weenie.behavior.contains(ObjectDescriptionFlag::PLAYER)
     }
 
     pub fn is_creature(&self) -> bool {
@@ -108,7 +108,7 @@ impl Entity {
     }
 
     pub(crate) fn is_door(&self) -> bool {
-        self.weenie.behavior.contains(Behavior::DOOR)
+        self.weenie.behavior.contains(ObjectDescriptionFlag::DOOR)
     }
 
     pub(crate) fn is_dead(&self) -> bool {

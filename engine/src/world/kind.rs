@@ -1,7 +1,7 @@
 //! What sort of thing an object is.
 
 use crate::dat::records::ItemType;
-use crate::net::messages::{Behavior, WeenieDescription};
+use crate::net::messages::{ObjectDescriptionFlag, WeenieDescription};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "bot", derive(clap::ValueEnum))]
@@ -25,13 +25,15 @@ impl Kind {
         let (has, is_creature) =
             (|behavior| weenie.behavior.contains(behavior), weenie.r#type.contains(ItemType::CREATURE));
         match () {
-            () if has(Behavior::PLAYER) => Self::Player,
-            () if is_creature && has(Behavior::ATTACKABLE) && !has(Behavior::VENDOR) => Self::Monster,
+            () if has(ObjectDescriptionFlag::PLAYER) => Self::Player,
+            () if is_creature && has(ObjectDescriptionFlag::ATTACKABLE) && !has(ObjectDescriptionFlag::VENDOR) => {
+                Self::Monster
+            }
             () if is_creature => Self::Npc,
-            () if has(Behavior::PORTAL) => Self::Portal,
-            () if has(Behavior::DOOR) => Self::Door,
-            () if has(Behavior::CORPSE) => Self::Corpse,
-            () if !has(Behavior::STUCK) => Self::Item,
+            () if has(ObjectDescriptionFlag::PORTAL) => Self::Portal,
+            () if has(ObjectDescriptionFlag::DOOR) => Self::Door,
+            () if has(ObjectDescriptionFlag::CORPSE) => Self::Corpse,
+            () if !has(ObjectDescriptionFlag::STUCK) => Self::Item,
             () if weenie.r#type.contains(ItemType::CONTAINER) => Self::Container,
             () => Self::Other,
         }

@@ -2,7 +2,7 @@
 
 use super::attachment::{Claim, DEEPEST};
 use super::entity::Place;
-use super::{Change, Entity, MOST_ENTITIES, World};
+use super::{Change, MOST_ENTITIES, World, WorldObject};
 use crate::net::messages::{ObjectDescription, Stamp};
 use crate::probe::{Cause, TransitReason};
 use crate::space::{Guid, Position};
@@ -30,7 +30,7 @@ pub(super) struct Survey {
 impl World {
     pub(super) fn create(&mut self, description: &ObjectDescription) -> Option<Change> {
         let (guid, physics) = (description.object_id, &description.physics_description);
-        let known = self.entity(guid).map(|known| known.stamps);
+        let known = self.object(guid).map(|known| known.stamps);
         let latest = known.map(|it| it.instance).or_else(|| Some(self.graves.get(&guid)?.instance));
         if latest.is_some_and(|latest| latest.is_after(physics.stamps.instance))
             || known.is_none() && self.entities.len() >= MOST_ENTITIES
@@ -43,8 +43,8 @@ impl World {
         }
         self.graves.remove(&guid);
 
-        let mut entity = Entity::new(self.assets(), description);
-        self.belongings.take_from(guid, &mut entity.weenie);
+        let mut entity = WorldObject::new(self.assets(), description);
+        self.inventory.take_from(guid, &mut entity.weenie);
         self.inherit_place(&mut entity, description);
         let is_arrival = self.player == Some(guid) && entity.position().is_none();
         let is_unplaced = matches!(entity.place, Place::Nowhere) && physics.parent.is_none();
@@ -65,7 +65,7 @@ impl World {
     }
 
     /// A repeated description leaves the player where we have it, and an item in the hand that still holds it.
-    fn inherit_place(&mut self, entity: &mut Entity, description: &ObjectDescription) {
+    fn inherit_place(&mut self, entity: &mut WorldObject, description: &ObjectDescription) {
         let Some(known) = self.entities.get_mut(&entity.guid) else { return };
         let named_parent = description.physics_description.parent.map(|holder| holder.object_id);
         match known.hold() {
@@ -83,7 +83,7 @@ impl World {
     }
 
     pub(super) fn delete(&mut self, guid: Guid, instance: Stamp) {
-        let latest = self.entity(guid).map(|it| it.stamps.instance).or_else(|| Some(self.graves.get(&guid)?.instance));
+        let latest = self.object(guid).map(|it| it.stamps.instance).or_else(|| Some(self.graves.get(&guid)?.instance));
         if self.player == Some(guid) || latest.is_some_and(|latest| latest.is_after(instance)) {
             return;
         }
@@ -92,12 +92,12 @@ impl World {
         self.relations.take_claims(guid);
         self.entities.remove(&guid);
         self.stage.remove(guid);
-        self.belongings.release(guid);
-        let listed: Vec<Guid> = self.belongings.kept_by(guid).map(|item| item.object_id).collect();
+        self.inventory.release(guid);
+        let listed: Vec<Guid> = self.inventory.kept_by(guid).map(|item| item.object_id).collect();
         listed
             .into_iter()
             .filter(|item| !self.entities.contains_key(item))
-            .for_each(|item| self.belongings.release(item));
+            .for_each(|item| self.inventory.release(item));
         if self.graves.len() < MOST_ENTITIES {
             self.graves.insert(guid, Grave { instance, seconds: 0 });
         }
@@ -123,7 +123,7 @@ impl World {
         });
         if self.survey.count.is_multiple_of(REMEMBER_FOR) {
             let unknown: BTreeSet<Guid> =
-                self.relations.waiting_children().filter(|it| self.entity(*it).is_none()).collect();
+                self.relations.waiting_children().filter(|it| self.object(*it).is_none()).collect();
             unknown.intersection(&self.survey.overdue).for_each(|child| _ = self.relations.take_claims(*child));
             self.survey.overdue = unknown;
         }
@@ -132,11 +132,11 @@ impl World {
     /// Whether an object, or whatever it goes about with, is out of range or gone.
     fn is_astray(&self, mut guid: Guid) -> bool {
         for _ in 0..2 * DEEPEST {
-            let Some(entity) = self.entity(guid) else { return self.graves.contains_key(&guid) };
+            let Some(entity) = self.object(guid) else { return self.graves.contains_key(&guid) };
             if let Some(position) = entity.position() {
                 return self.centre.is_some_and(|centre| centre.distance(position.cell.landblock()) > 1);
             }
-            let keeper = || self.belongings.keeping(guid).map(|keeping| keeping.keeper());
+            let keeper = || self.inventory.location(guid).map(|location| location.keeper());
             match entity.hold().map(|hold| hold.parent).or_else(|| self.relations.awaited_parent(guid)).or_else(keeper)
             {
                 Some(next) => guid = next,

@@ -1,11 +1,11 @@
 //! How an object in a cell gets about: its gait drives its animation, and its animation drives its body.
 
-use super::{Entity, entity::Place};
+use super::{WorldObject, entity::Place};
 use crate::dat::records::{HookAction, MotionCommand};
 use crate::land::Assets;
 use crate::motion::{Controls, Gait};
 use crate::net::messages::{ApproachFlags, Movement, MovementOrder, Origin, PhysicsState};
-use crate::physics::{Body, Stage, Trace};
+use crate::physics::{Body, PhysicsWorld, Trace};
 use crate::space::{Frame, Guid, Position};
 use glam::{Quat, Vec3};
 
@@ -47,7 +47,7 @@ pub(super) struct Locomotion {
     lag: Frame,
 }
 
-impl Entity {
+impl WorldObject {
     /// Moves it at once. It stays exactly there until it next moves by itself.
     pub(super) fn put_at(&mut self, position: Position, velocity: Vec3) {
         let (shown, before) = (self.shown_position(), self.place.locomotion());
@@ -150,7 +150,7 @@ impl Entity {
     pub(super) fn tick(
         &mut self,
         assets: &Assets,
-        stage: &Stage,
+        stage: &PhysicsWorld,
         quarry: Option<(Position, f32)>,
         seconds: f32,
         trace: Option<&mut Trace>,

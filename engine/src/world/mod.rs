@@ -1,8 +1,8 @@
 //! The live objects that a server has told us of, and the stage that they move on.
 
 mod attachment;
-mod belongings;
 mod entity;
+mod inventory;
 mod kind;
 mod lifetime;
 mod locomotion;
@@ -14,17 +14,17 @@ mod updates;
 mod watch;
 
 pub use attachment::Hold;
-pub use belongings::{Belongings, Keeping};
-pub use entity::{Entity, Look};
+pub use entity::{Look, WorldObject};
+pub use inventory::{Inventory, ItemLocation};
 pub use kind::Kind;
-pub use sight::{Figure, Sight};
+pub use sight::{RenderObject, RenderSnapshot};
 pub(crate) use updates::Change;
 pub use watch::Overlay;
 
 use crate::effects::Cue;
 use crate::land::Assets;
-use crate::net::messages::Behavior;
-use crate::physics::{Blocks, Stage};
+use crate::net::messages::ObjectDescriptionFlag;
+use crate::physics::{Blocks, PhysicsWorld};
 use crate::probe::{Cause, TransitReason};
 use crate::space::{Guid, LandblockId};
 use std::{
@@ -37,14 +37,14 @@ const MOST_ENTITIES: usize = 100_000;
 
 pub struct World {
     blocks: Arc<Blocks>,
-    stage: Stage,
+    stage: PhysicsWorld,
     /// The landblock around which the stage is loaded.
     centre: Option<LandblockId>,
     /// Ordered, so that a tick goes the same way every time.
-    entities: BTreeMap<Guid, Entity>,
+    entities: BTreeMap<Guid, WorldObject>,
     player: Option<Guid>,
     relations: attachment::Relations,
-    belongings: Belongings,
+    inventory: Inventory,
     graves: BTreeMap<Guid, lifetime::Grave>,
     survey: lifetime::Survey,
     pub(crate) watch: watch::Watch,
@@ -58,12 +58,12 @@ impl World {
     pub fn new(blocks: Arc<Blocks>) -> Self {
         Self {
             blocks,
-            stage: Stage::default(),
+            stage: PhysicsWorld::default(),
             centre: None,
             entities: BTreeMap::new(),
             player: None,
             relations: Default::default(),
-            belongings: Belongings::default(),
+            inventory: Inventory::default(),
             graves: BTreeMap::new(),
             survey: Default::default(),
             watch: Default::default(),
@@ -74,14 +74,14 @@ impl World {
 
     /// Empties it for another login.
     pub(crate) fn clear(&mut self) {
-        let held: Vec<Guid> = self.entities().filter(|it| it.hold().is_some()).map(|it| it.guid).collect();
+        let held: Vec<Guid> = self.objects().filter(|it| it.hold().is_some()).map(|it| it.guid).collect();
         held.into_iter().for_each(|child| _ = self.detach(child, Cause::Delete));
         let (watch, is_predicting) = (std::mem::take(&mut self.watch), self.is_predicting);
         *self = Self { watch, is_predicting, cues: self.cues.take(), ..Self::new(self.blocks.clone()) };
     }
 
-    pub fn belongings(&self) -> &Belongings {
-        &self.belongings
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
     }
 
     pub fn assets(&self) -> &Arc<Assets> {
@@ -92,24 +92,24 @@ impl World {
         &self.blocks
     }
 
-    pub fn stage(&self) -> &Stage {
+    pub fn stage(&self) -> &PhysicsWorld {
         &self.stage
     }
 
-    pub fn entity(&self, guid: Guid) -> Option<&Entity> {
+    pub fn object(&self, guid: Guid) -> Option<&WorldObject> {
         self.entities.get(&guid)
     }
 
     /// In order of guid.
-    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+    pub fn objects(&self) -> impl Iterator<Item = &WorldObject> {
         self.entities.values()
     }
 
-    pub fn player(&self) -> Option<&Entity> {
-        self.entity(self.player?)
+    pub fn player(&self) -> Option<&WorldObject> {
+        self.object(self.player?)
     }
 
-    pub(crate) fn player_mut(&mut self) -> Option<&mut Entity> {
+    pub(crate) fn player_mut(&mut self) -> Option<&mut WorldObject> {
         self.entities.get_mut(&self.player?)
     }
 
@@ -126,7 +126,8 @@ impl World {
     }
 
     fn tick_entity(&mut self, guid: Guid, seconds: f32) {
-        let quarry = self.entities.get(&guid).and_then(Entity::quarry).and_then(|quarry| self.entities.get(&quarry));
+        let quarry =
+            self.entities.get(&guid).and_then(WorldObject::quarry).and_then(|quarry| self.entities.get(&quarry));
         let quarry = quarry.and_then(|quarry| Some((quarry.position()?, quarry.radius())));
         let Some(entity) = self.entities.get_mut(&guid) else { return };
         let mut trace = self.watch.trace();
@@ -152,7 +153,8 @@ impl World {
 
     /// Keeps the stage loaded around the player. Objects that came before their landblock take their place now.
     fn follow_player(&mut self) {
-        let Some(centre) = self.player().and_then(Entity::position).map(|position| position.cell.landblock()) else {
+        let Some(centre) = self.player().and_then(WorldObject::position).map(|position| position.cell.landblock())
+        else {
             return;
         };
         if self.centre.replace(centre) != Some(centre) && self.stage.centre_on(&self.blocks, centre) {
@@ -167,12 +169,12 @@ impl World {
 
     fn recast_shadow(&mut self, guid: Guid) {
         // Players pass through each other unless both are player killers of one kind.
-        let killers = Behavior::PLAYER_KILLER | Behavior::PK_LITE;
-        let own_kind = self.player().map_or(Behavior::empty(), |player| player.weenie.behavior & killers);
-        let is_exempt = |entity: &&Entity| {
+        let killers = ObjectDescriptionFlag::PLAYER_KILLER | ObjectDescriptionFlag::PK_LITE;
+        let own_kind = self.player().map_or(ObjectDescriptionFlag::empty(), |player| player.weenie.behavior & killers);
+        let is_exempt = |entity: &&WorldObject| {
             self.player == Some(guid) || entity.is_player() && !entity.weenie.behavior.intersects(own_kind)
         };
-        match self.entities.get(&guid).filter(|entity| !is_exempt(entity)).and_then(Entity::obstacle) {
+        match self.entities.get(&guid).filter(|entity| !is_exempt(entity)).and_then(WorldObject::obstacle) {
             Some(obstacle) => _ = self.stage.put(&obstacle),
             None => self.stage.remove(guid),
         }

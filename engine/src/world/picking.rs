@@ -1,6 +1,6 @@
 //! Which object is under the mouse.
 
-use super::{Figure, Sight};
+use super::{RenderObject, RenderSnapshot};
 use crate::space::{Aabb, Position};
 use glam::Vec3;
 
@@ -14,7 +14,7 @@ fn entry(bounds: &Aabb, origin: Vec3, direction: Vec3) -> Option<f32> {
     (enters <= leaves && enters >= 0.0).then_some(enters)
 }
 
-impl Figure {
+impl RenderObject {
     fn hit_by(&self, eye: &Position, direction: Vec3) -> Option<f32> {
         let (model, origin) = (self.model.as_ref()?, eye.origin_in(self.position.cell.landblock()));
         let hits = model.parts().filter_map(|(index, mesh)| {
@@ -26,9 +26,9 @@ impl Figure {
     }
 }
 
-impl Sight {
+impl RenderSnapshot {
     /// The nearest object that a ray meets in its present pose, and how far away. A held item stands for its holder.
-    pub fn pick(&self, eye: &Position, direction: Vec3) -> Option<(&Figure, f32)> {
+    pub fn pick(&self, eye: &Position, direction: Vec3) -> Option<(&RenderObject, f32)> {
         let hits = self
             .figures
             .iter()

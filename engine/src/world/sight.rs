@@ -1,6 +1,6 @@
 //! A copy of what can be seen at one moment, which another thread can draw while the world goes on.
 
-use super::{Entity, Look, World};
+use super::{Look, World, WorldObject};
 use crate::effects::Repertoire;
 use crate::land::Model;
 use crate::net::messages::{PhysicsState, Stamp};
@@ -8,7 +8,7 @@ use crate::space::{Frame, Guid, Position};
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub struct Figure {
+pub struct RenderObject {
     pub guid: Guid,
     pub instance: Stamp,
     pub holder: Option<Guid>,
@@ -27,7 +27,7 @@ pub struct Figure {
     pub pose: Vec<Frame>,
 }
 
-impl Figure {
+impl RenderObject {
     /// A model that belongs to no object, posed as it would stand in the dats.
     pub fn standing(model: Arc<Model>, position: Position) -> Self {
         let (look, pose) = (Arc::new(Look { model: model.id, ..Look::default() }), model.static_pose().to_vec());
@@ -51,9 +51,9 @@ impl Figure {
 }
 
 #[derive(Clone, Default)]
-pub struct Sight {
+pub struct RenderSnapshot {
     /// In order of guid.
-    pub figures: Vec<Figure>,
+    pub figures: Vec<RenderObject>,
     pub player: Guid,
     /// Where the player is, even while it cannot be seen.
     pub position: Position,
@@ -63,13 +63,13 @@ pub struct Sight {
 
 impl World {
     /// `None` until the player is somewhere.
-    pub fn sight(&self) -> Option<Sight> {
+    pub fn sight(&self) -> Option<RenderSnapshot> {
         let player = self.player()?;
-        let is_drawn = |entity: &Entity| {
+        let is_drawn = |entity: &WorldObject| {
             self.holders(entity.guid).all(|it| !it.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN))
         };
-        let figures = self.entities().filter_map(|entity| {
-            Some(Figure {
+        let figures = self.objects().filter_map(|entity| {
+            Some(RenderObject {
                 position: self.shown_position(entity.guid)?,
                 guid: entity.guid,
                 instance: entity.stamps.instance,
@@ -86,7 +86,12 @@ impl World {
                 pose: entity.pose(),
             })
         });
-        Some(Sight { figures: figures.collect(), player: player.guid, position: player.shown_position()?, time: 0.0 })
+        Some(RenderSnapshot {
+            figures: figures.collect(),
+            player: player.guid,
+            position: player.shown_position()?,
+            time: 0.0,
+        })
     }
 }
 
@@ -100,8 +105,8 @@ fn blend(earlier: &Position, later: &mut Position, share: f32) {
     }
 }
 
-impl Sight {
-    pub fn figure(&self, guid: Guid) -> Option<&Figure> {
+impl RenderSnapshot {
+    pub fn figure(&self, guid: Guid) -> Option<&RenderObject> {
         self.figures.binary_search_by_key(&guid, |it| it.guid).ok().map(|index| &self.figures[index])
     }
 

@@ -102,7 +102,7 @@ fn set_state(object_id: Guid, new_state: PhysicsState, stamp: u16) -> ServerMess
 }
 
 fn whereabouts(world: &World, guid: Guid) -> (Option<Guid>, Option<CellId>) {
-    (world.entity(guid).and_then(Entity::hold).map(|hold| hold.parent), world.cell_of(guid))
+    (world.object(guid).and_then(WorldObject::hold).map(|hold| hold.parent), world.cell_of(guid))
 }
 
 fn lines(world: &mut World) -> Vec<String> {
@@ -119,11 +119,11 @@ fn every_order(messages: &[ServerMessage]) -> Vec<Vec<ServerMessage>> {
 
 #[test]
 fn an_object_keeps_the_newest_value_of_a_property() {
-    let (mut world, key) = (world(), IntProperty::Level);
+    let (mut world, key) = (world(), PropertyInt::Level);
     let level = |value| ServerMessage::PublicUpdatePropertyInt { sequence: 0, object_id: GUARD, key, value };
     hear(&mut world, [standing(GUARD, 0, TOWN), level(7), level(8)]);
-    assert_eq!(world.entity(GUARD).unwrap().properties().unwrap().int(key), Some(8));
-    assert_eq!(world.entity(PLAYER).unwrap().properties(), None);
+    assert_eq!(world.object(GUARD).unwrap().properties().unwrap().int(key), Some(8));
+    assert_eq!(world.object(PLAYER).unwrap().properties(), None);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn create_delete_and_create_again_end_with_the_newest_life_in_any_order() {
             let mut world = world();
             hear(&mut world, order);
             assert_eq!(
-                (world.entity(GUARD).unwrap().stamps.instance, world.cell_of(GUARD)),
+                (world.object(GUARD).unwrap().stamps.instance, world.cell_of(GUARD)),
                 (Stamp(new), Some(NEXT_DOOR))
             );
         }
@@ -143,7 +143,7 @@ fn create_delete_and_create_again_end_with_the_newest_life_in_any_order() {
         for order in every_order(&lives) {
             let mut world = world();
             hear(&mut world, order);
-            assert!(world.entity(GUARD).is_none_or(|it| it.stamps.instance == Stamp(new)), "the old life came back");
+            assert!(world.object(GUARD).is_none_or(|it| it.stamps.instance == Stamp(new)), "the old life came back");
         }
     }
 }
@@ -162,7 +162,7 @@ fn an_item_ends_in_its_wielders_cell_in_any_order_and_despite_a_stale_event() {
         hear(&mut world, order);
         assert_eq!(whereabouts(&world, SWORD), (Some(GUARD), Some(NEXT_DOOR)));
         assert_eq!(whereabouts(&world, GEM), (Some(SWORD), Some(NEXT_DOOR)));
-        assert_eq!(world.entity(SWORD).unwrap().stamps.position, Stamp(1));
+        assert_eq!(world.object(SWORD).unwrap().stamps.position, Stamp(1));
         assert_eq!(lines(&mut world).len(), 4, "two lines for each, once");
     }
 }
@@ -270,7 +270,7 @@ fn a_cycle_and_an_endless_chain_are_refused() {
     );
     assert_eq!([GUARD, PLAYER].map(|it| whereabouts(&world, it)), [(None, Some(TOWN)); 2]);
     hear(&mut world, (1..1000).rev().map(|link| held(Guid(SWORD.0 + link), Guid(SWORD.0 + link - 1), 0)));
-    assert_eq!(world.entities().map(|it| world.holders(it.guid).skip(1).count()).max(), Some(attachment::DEEPEST));
+    assert_eq!(world.objects().map(|it| world.holders(it.guid).skip(1).count()).max(), Some(attachment::DEEPEST));
 }
 
 #[test]
@@ -292,14 +292,14 @@ fn an_object_waits_for_its_landblock_and_is_forgotten_with_its_things_when_left_
 
     hear(&mut world, [teleport(PLAYER, 437, 2, TOWN), parent(Guid(77), PLAYER, 437, 1)]);
     wait(&mut world, 24);
-    assert_eq!(world.entities().count(), 4);
+    assert_eq!(world.objects().count(), 4);
     wait(&mut world, 3);
-    assert_eq!(world.entities().count(), 1);
+    assert_eq!(world.objects().count(), 1);
     wait(&mut world, 240);
     assert!(
         world.graves.is_empty()
             && world.relations.waiting_children().next().is_none()
-            && world.belongings.keeping(GEM).is_none()
+            && world.inventory.location(GEM).is_none()
     );
 }
 
@@ -316,10 +316,10 @@ fn one_who_is_sent_into_a_portal_stands_still_beyond_it() {
     let errand = MovementEvent { object_id: GUARD, instance, movement, server_control, autonomous: false, data };
     hear(&mut world, [standing(GUARD, 0, TOWN), ServerMessage::MovementEvent(errand)]);
     wait(&mut world, 1);
-    assert_ne!(world.entity(GUARD).unwrap().gait().velocity(), Vec3::ZERO);
+    assert_ne!(world.object(GUARD).unwrap().gait().velocity(), Vec3::ZERO);
     hear(&mut world, [teleport(GUARD, 0, 1, TOWN)]);
     wait(&mut world, 1);
-    assert_eq!(world.entity(GUARD).unwrap().gait().velocity(), Vec3::ZERO);
+    assert_eq!(world.object(GUARD).unwrap().gait().velocity(), Vec3::ZERO);
 }
 
 fn any_message() -> impl Strategy<Value = ServerMessage> {
@@ -355,11 +355,11 @@ proptest! {
                     _ => {}
                 }
             }
-            for entity in world.entities() {
+            for entity in world.objects() {
                 let parent = entity.hold().map(|hold| hold.parent);
                 prop_assert_eq!(told.get(&entity.guid).copied().unwrap_or_default(), parent.and_then(|it| world.cell_of(it)).unwrap_or_default());
                 let Some(parent) = parent else { continue };
-                prop_assert!(world.entity(parent).is_some() && world.children(parent).any(|it| it == entity.guid));
+                prop_assert!(world.object(parent).is_some() && world.children(parent).any(|it| it == entity.guid));
                 prop_assert_eq!(world.cell_of(entity.guid), world.cell_of(parent));
                 prop_assert!(entity.body().is_none() && world.stage.shadows_of(entity.guid).is_empty());
             }

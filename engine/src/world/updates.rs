@@ -1,7 +1,7 @@
 //! Applies what the server says about objects, leaving out what later news has overtaken.
 
 use super::entity::Place;
-use super::{Entity, Look, World};
+use super::{Look, World, WorldObject};
 use crate::effects::Cue;
 use crate::motion::Gait;
 use crate::net::messages::*;
@@ -23,7 +23,7 @@ pub(crate) enum Change {
 
 impl World {
     pub(crate) fn apply(&mut self, message: &ServerMessage) -> Option<Change> {
-        self.belongings.apply(message);
+        self.inventory.apply(message);
         match *message {
             ServerMessage::PlayerCreate { character_id } => {
                 self.player = Some(character_id);
@@ -36,7 +36,7 @@ impl World {
             ServerMessage::MovementEvent(ref event) => return self.set_in_motion(event),
             ServerMessage::ObjectDelete { object_id, instance } => self.delete(object_id, instance.0),
             ServerMessage::InventoryRemoveObject { object_id } => {
-                self.delete(object_id, self.entity(object_id).map(|it| it.stamps.instance).unwrap_or_default());
+                self.delete(object_id, self.object(object_id).map(|it| it.stamps.instance).unwrap_or_default());
             }
             ServerMessage::ParentEvent(ref event) => self.consider(event.child_id, Some(event.into())),
             ServerMessage::PickupEvent { object_id, instance, position } => {
@@ -79,8 +79,8 @@ impl World {
                 self.cues.as_mut()?.push_back((object_id, Cue::Sound(sound_type, volume)))
             }
             ServerMessage::SetStackSize { object_id, amount, new_value, .. } => {
-                self.change_property(object_id, PropertyChange::Int(IntProperty::StackSize, amount));
-                self.change_property(object_id, PropertyChange::Int(IntProperty::Value, new_value));
+                self.change_property(object_id, PropertyChange::Int(PropertyInt::StackSize, amount));
+                self.change_property(object_id, PropertyChange::Int(PropertyInt::Value, new_value));
             }
             ServerMessage::GameEvent { event: GameEvent::UpdateHealth { object_id, health }, .. } => {
                 self.entities.get_mut(&object_id)?.health = Some(health).filter(|health| health.is_finite());
@@ -94,12 +94,12 @@ impl World {
     }
 
     /// The object, unless the news is of another life of it.
-    fn incarnation(&mut self, guid: Guid, instance: Stamp) -> Option<&mut Entity> {
+    fn incarnation(&mut self, guid: Guid, instance: Stamp) -> Option<&mut WorldObject> {
         self.entities.get_mut(&guid).filter(|entity| entity.stamps.instance == instance)
     }
 
     /// Takes an object from whatever holds or claims it, as the server is about to say where it is.
-    fn free(&mut self, guid: Guid, position: Stamp) -> Option<&mut Entity> {
+    fn free(&mut self, guid: Guid, position: Stamp) -> Option<&mut WorldObject> {
         self.overrule_claims(guid, position);
         self.detach(guid, Cause::Withdraw);
         self.entities.get_mut(&guid)
@@ -107,7 +107,7 @@ impl World {
 
     fn change_property(&mut self, guid: Guid, change: PropertyChange) {
         let Some(entity) = self.entities.get_mut(&guid) else { return };
-        self.belongings.change(guid, entity.weenie.container_type(), &change);
+        self.inventory.change(guid, entity.weenie.container_type(), &change);
         let behavior = entity.weenie.behavior;
         entity.change(change);
         // Who collides with whom depends on who may kill whom.

@@ -1,6 +1,6 @@
 //! What the probes and the developer's overlay see of the world.
 
-use super::{Entity, World};
+use super::{World, WorldObject};
 use crate::physics::{Outline, Trace};
 use crate::probe::{CellTransit, LocalPlayer, PartId, Probes, Record, TransitReason};
 use crate::space::{CellId, Guid, LandblockId, Sphere};
@@ -63,7 +63,7 @@ impl World {
     }
 
     pub(super) fn note_cell(&mut self, reason: TransitReason) {
-        let Some(position) = self.player().and_then(Entity::position) else { return };
+        let Some(position) = self.player().and_then(WorldObject::position) else { return };
         let from = std::mem::replace(&mut self.watch.cell, position.cell);
         if from != position.cell && self.watch.probes.contains(Probes::CELL) {
             if self.watch.probes.contains(Probes::CHILD_CELL) && self.watch.introduced != self.player {

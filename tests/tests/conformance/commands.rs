@@ -2,7 +2,9 @@
 
 use acdream_engine::dat::records::AttackHeight;
 use acdream_engine::game::Command::{self, *};
-use acdream_engine::game::{AllegianceStep, Audience, Blow, BookStep, Business, Destination, Event, Examination};
+use acdream_engine::game::{
+    AllegianceStep, Audience, Blow, BookStep, Destination, Event, Examination, InteractionKind,
+};
 use acdream_engine::game::{FellowshipStep, Game, TradeStep};
 use acdream_engine::link::Replay;
 use acdream_engine::net::messages::{CharacterOption, ClientMessage, Lot, SpellId};
@@ -50,7 +52,7 @@ fn each_command_sends_the_bytes_that_ace_accepted() {
         ("inventory", 140, Book(BookStep::TearOut(2))),
         ("inventory", 150, Activate(item(282))),
         ("inventory", 158, Command::put(item(264), Destination::Onto(Guid(2_056_994_818)))),
-        ("inventory", 163, Dismiss(Business::Container)),
+        ("inventory", 163, Dismiss(InteractionKind::Container)),
         ("inventory", 183, typed("/age")),
         ("inventory", 193, typed("/afk msg Back soon.")),
         ("inventory", 195, typed("/AFK")),
@@ -111,7 +113,7 @@ fn each_command_sends_the_bytes_that_ace_accepted() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn our_prices_are_what_ace_charged_and_paid() {
     let [browsing, stocked, paid] = [40, 47, 53].map(|frame| before("vendor", frame).outlook());
-    let shop = browsing.affairs.shop.clone().unwrap();
+    let shop = browsing.interactions.shop.clone().unwrap();
     let price = |number, amount| shop.price(browsing.weenie(item(number)).unwrap(), amount);
     assert_eq!(u64::from(browsing.pyreals() - stocked.pyreals()), price(282, 3) + price(283, 1));
     let offers = [263, 265].map(|number| shop.offer(stocked.weenie(item(number)).unwrap()).unwrap());
@@ -121,7 +123,7 @@ fn our_prices_are_what_ace_charged_and_paid() {
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
-    let social = |frame| before("social", frame).affairs().clone();
+    let social = |frame| before("social", frame).interactions().clone();
     let fellows = |frame| social(frame).fellowship.map(|it| (it.members.len(), it.leader_id));
     assert_eq!([79, 92, 95, 101].map(fellows), [Some((2, MARLOWE)), None, Some((2, BERRIN)), None]);
     assert_eq!(social(92).questions[0].wording(), "Berrin invites you to a fellowship. Will you join?");
@@ -130,14 +132,21 @@ fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
     assert_eq!(trade(121), Some((vec![item(261)], vec![item(278)], true)));
     assert_eq!(trade(123), Some((vec![item(261)], vec![item(278)], false)));
     assert_eq!([trade(134), trade(140)], [Some(Default::default()), None]);
-    assert_eq!(before("social-second", 93).affairs().trade.as_ref().unwrap().partner, MARLOWE);
+    assert_eq!(before("social-second", 93).interactions().trade.as_ref().unwrap().partner, MARLOWE);
 
     assert_eq!(
         social(160).allegiance.unwrap().vassals_of(MARLOWE).map(|it| it.character_id).collect::<Vec<_>>(),
         [BERRIN]
     );
     assert_eq!(
-        before("social-second", 135).affairs().allegiance.as_ref().unwrap().patron_of(BERRIN).unwrap().character_id,
+        before("social-second", 135)
+            .interactions()
+            .allegiance
+            .as_ref()
+            .unwrap()
+            .patron_of(BERRIN)
+            .unwrap()
+            .character_id,
         MARLOWE
     );
     assert!(social(168).allegiance.is_none());
@@ -145,7 +154,7 @@ fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
     assert_eq!([58, 189].map(|frame| social(frame).friends[0].online), [true, false]);
     assert!(social(191).friends.is_empty());
 
-    let pages = |frame| before("inventory", frame).affairs().book.as_ref().unwrap().page_data.pages.clone();
+    let pages = |frame| before("inventory", frame).interactions().book.as_ref().unwrap().page_data.pages.clone();
     assert_eq!([134, 136, 142].map(|frame| pages(frame).len()), [2, 3, 2]);
     assert!(pages(134)[0].page_text.is_some());
 }
@@ -154,7 +163,7 @@ fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn appraisals_blows_and_refusals_are_put_into_words() {
     let game = before("inventory", 65);
-    let sword = Examination::of(game.affairs().appraisal.as_ref().unwrap(), game.lore());
+    let sword = Examination::of(game.interactions().appraisal.as_ref().unwrap(), game.tables());
     assert!(
         sword.facts.iter().any(|(name, _)| name == "Damage") && sword.inscription.as_deref() == Some("Mine."),
         "{sword:?}"

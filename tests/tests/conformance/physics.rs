@@ -3,7 +3,7 @@
 use acdream_engine::dat::Dats;
 use acdream_engine::land::{Assets, Diagonal, Fixture, FixtureKind};
 use acdream_engine::physics::cases::{Rig, Walk};
-use acdream_engine::physics::{Blocks, Stage, WALKABLE_Z};
+use acdream_engine::physics::{Blocks, PhysicsWorld, WALKABLE_Z};
 use acdream_engine::space::{CellId, Frame, Guid, LandblockId, Position, Sphere};
 use acdream_tests::corpus::{self, assert_at_most, items, number};
 use glam::{Quat, Vec3};
@@ -62,7 +62,7 @@ fn terrain() {
     }
 }
 
-fn check_fixture(stage: &Stage, fixture: &Fixture, expected: &Value) -> Option<String> {
+fn check_fixture(stage: &PhysicsWorld, fixture: &Fixture, expected: &Value) -> Option<String> {
     let Position { cell, frame } = fixture.position;
     let [w, x, y, z] = from_value(expected["rot"].clone()).unwrap();
     let turn = Quat::from_xyzw(x, y, z, w);

@@ -4,7 +4,7 @@ use acdream_engine::link::Replay;
 use acdream_engine::net::messages::ContainerType;
 use acdream_engine::probe::{Cause, Probes, Record};
 use acdream_engine::space::{CellId, Guid};
-use acdream_engine::world::Keeping;
+use acdream_engine::world::ItemLocation;
 use acdream_tests::captures;
 use acdream_tests::corpus::{self, assert_at_most, bytes, items, number};
 use acdream_tests::recapture::{self, Dressing};
@@ -21,8 +21,8 @@ fn play(capture: Capture, until: Option<u64>) -> Game {
 
 /// An object in the form of ACE's checkpoints.
 fn describe(game: &Game, guid: Guid) -> Value {
-    let (world, belongings) = (game.world(), game.world().belongings());
-    let Some(entity) = world.entity(guid) else { return Value::Null };
+    let (world, belongings) = (game.world(), game.world().inventory());
+    let Some(entity) = world.object(guid) else { return Value::Null };
     let mut object = json!({"id": guid.0, "name": entity.name(), "wcid": entity.weenie.weenie_class_id, "instance": entity.stamps.instance.0, "stack": entity.weenie.stack_size});
     if let Some(position) = entity.position() {
         (object["cell"], object["pos"]) = (json!(position.cell.0), json!(position.frame.origin));
@@ -30,13 +30,13 @@ fn describe(game: &Game, guid: Guid) -> Value {
     if let Some(hold) = entity.hold() {
         object["parent_location"] = json!(u32::from(hold.location));
         assert!(world.cell_of(guid).is_some() && world.cell_of(guid) == world.cell_of(hold.parent));
-        assert_eq!(belongings.keeping(guid).map(Keeping::keeper), Some(hold.parent));
+        assert_eq!(belongings.location(guid).map(ItemLocation::keeper), Some(hold.parent));
     }
-    match belongings.keeping(guid) {
-        Some(Keeping::Wielded { by, slots }) => {
+    match belongings.location(guid) {
+        Some(ItemLocation::Wielded { by, slots }) => {
             (object["wielder"], object["wielded_at"]) = (json!(by.0), json!(slots.bits()))
         }
-        Some(Keeping::In(container)) => {
+        Some(ItemLocation::In(container)) => {
             let is_item = |kind| kind == ContainerType::Item;
             let mut alike = belongings
                 .contents(container)
@@ -72,7 +72,7 @@ fn compare(game: &Game, state: &Value) -> Vec<String> {
         differences
             .extend(wrong.map(|key| format!("{}: {key} is {} and not {}", theirs["name"], ours[key], theirs[key])));
     }
-    let (belongings, player) = (game.world().belongings(), game.world().player().unwrap().guid);
+    let (belongings, player) = (game.world().inventory(), game.world().player().unwrap().guid);
     let carried = belongings.contents(player).map(|it| 1 + belongings.contents(it.object_id).count()).sum::<usize>();
     if carried + belongings.wielded(player).count() != items(&state["possessions"]).len() {
         differences.push("the player has more than it should".into());
@@ -115,7 +115,7 @@ fn what_ace_deleted_is_gone_and_each_item_is_announced_before_it_is_attached() {
     let mut game = play(captures::open("others"), Some(149));
     assert!(
         game.world()
-            .entities()
+            .objects()
             .all(|it| !["Berrin", "Toll Warden", "Rusty Cleaver", "Oak Buckler"].contains(&it.name()))
     );
     let records: Vec<Record> = std::iter::from_fn(|| game.poll_event())

@@ -1,5 +1,5 @@
 use acdream_engine::land::Landblock;
-use acdream_engine::physics::{Body, LiveObject, Mover, Solidity, Stage};
+use acdream_engine::physics::{Body, LiveObject, Mover, PhysicsWorld, Solidity};
 use acdream_engine::sandbox::{DUNGEON, TOWN};
 use acdream_engine::space::{Aabb, Frame, Guid, Position};
 use acdream_tests::simulation::sandbox_blocks;
@@ -8,8 +8,8 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 const TICK: f32 = 1.0 / 30.0;
 
-fn town() -> Stage {
-    let mut stage = Stage::default();
+fn town() -> PhysicsWorld {
+    let mut stage = PhysicsWorld::default();
     stage.centre_on(&sandbox_blocks(), TOWN);
     stage
 }
@@ -18,7 +18,7 @@ fn outdoors(at: Vec3) -> Position {
     Position { cell: TOWN.cell(1), frame: Frame::at(at) }.outdoors().unwrap()
 }
 
-fn standing(stage: &Stage, position: Position) -> Body {
+fn standing(stage: &PhysicsWorld, position: Position) -> Body {
     let mut body = Body::new(Mover::HUMAN, position);
     assert!(body.place(stage, &position), "{position}");
     body
@@ -26,7 +26,7 @@ fn standing(stage: &Stage, position: Position) -> Body {
 
 /// Each door to the outdoors: the middle of its sill, and the way out.
 fn doors(landblock: &Landblock, building: usize) -> Vec<(Vec3, Vec3)> {
-    let door = |(index, room): (usize, &acdream_engine::land::Room)| {
+    let door = |(index, room): (usize, &acdream_engine::land::IndoorCell)| {
         let doorway = &room.doorways[index];
         let bounds = Aabb::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)));
         (bounds.centre().with_z(bounds.min.z), room.frame.orientation * doorway.plane.normal)
@@ -51,7 +51,7 @@ fn every_building_is_entered_and_left_through_each_of_its_doors() {
 }
 
 /// What must hold after every tick, whatever the body does.
-fn check(stage: &Stage, before: &Position, body: &Body) {
+fn check(stage: &PhysicsWorld, before: &Position, body: &Body) {
     let position = body.position;
     let landblock = stage.landblock(position.cell.landblock()).unwrap();
     let centre = position.frame.origin + Vec3::Z * 0.475;
@@ -99,7 +99,8 @@ fn no_wall_can_be_passed_from_any_side_at_any_speed() {
 
 #[test]
 fn a_random_walk_of_a_million_steps_stays_in_the_world_and_out_of_solids() {
-    let (blocks, mut stage, mut random) = (sandbox_blocks(), Stage::default(), Xoshiro256PlusPlus::seed_from_u64(4));
+    let (blocks, mut stage, mut random) =
+        (sandbox_blocks(), PhysicsWorld::default(), Xoshiro256PlusPlus::seed_from_u64(4));
     let indoors = |cell, at: [f32; 3]| Position { cell, frame: Frame::at(at.into()) };
     let starts = [
         indoors(TOWN.cell(0x100), [86.0, 34.0, 94.2]),
@@ -173,7 +174,7 @@ fn a_missile_flies_through_the_ethereal_and_stops_at_the_first_solid_thing() {
             solidity,
         });
     }
-    let fly = |stage: &Stage| {
+    let fly = |stage: &PhysicsWorld| {
         stage.sweep(
             &Mover::missile(0.1),
             &outdoors(Vec3::new(80.0, 5.0, 95.3)),
@@ -197,7 +198,7 @@ fn a_missile_flies_through_the_ethereal_and_stops_at_the_first_solid_thing() {
 #[test]
 fn a_body_that_is_put_on_a_slope_can_go_straight_up_it() {
     let (mut stage, slope) = (
-        Stage::default(),
+        PhysicsWorld::default(),
         "0xA8B40012 [59 45.75 98.28]".parse::<acdream_engine::space::Location>().unwrap().position(),
     );
     stage.centre_on(&sandbox_blocks(), slope.cell.landblock());

@@ -3,9 +3,9 @@ use acdream_engine::dat::{DataId, Id};
 use acdream_engine::effects::{Cue, Effects, Note, Posed, Repertoire, Speck};
 use acdream_engine::land::{Landblock, Model};
 use acdream_engine::sandbox::{DUNGEON, TOWN};
-use acdream_engine::show::Show;
+use acdream_engine::show::EffectSystem;
 use acdream_engine::space::{EntityId, Frame, LandblockId, Position};
-use acdream_engine::world::Sight;
+use acdream_engine::world::RenderSnapshot;
 use acdream_tests::patch::{Patch, original};
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
 use glam::{Quat, Vec2, Vec3};
@@ -347,7 +347,7 @@ fn activating_twice_restarts_and_removing_twice_does_nothing() {
 }
 
 /// The owners of the default scripts that start in the next second.
-fn starts(show: &mut Show, near: &[Arc<Landblock>], sight: &Sight) -> Vec<u64> {
+fn starts(show: &mut EffectSystem, near: &[Arc<Landblock>], sight: &RenderSnapshot) -> Vec<u64> {
     let mut owners = Vec::new();
     for _ in 0..30 {
         show.set_landblocks(near.iter());
@@ -366,7 +366,7 @@ fn a_default_script_starts_once_with_its_landblock_or_its_object_and_stops_with_
     let mut world = Simulation::new(None);
     let player = world.join("ash");
     let (mut sight, assets) = (world.players[player].game.sight().unwrap(), sandbox_blocks().assets().clone());
-    let (mut show, town) = (Show::new(assets.clone()), || [assets.landblock(TOWN).unwrap()]);
+    let (mut show, town) = (EffectSystem::new(assets.clone()), || [assets.landblock(TOWN).unwrap()]);
     assert_eq!(starts(&mut show, &[], &sight), [0x7A9B_4002], "the portal does not wait for its landblock");
 
     let statics = starts(&mut show, &town(), &sight);
@@ -395,7 +395,7 @@ fn scenery_runs_its_script_too_under_ids_of_its_own_and_what_cannot_be_read_is_s
     let assets = patch.change(LandBlockInfo::id_of(TOWN), |town| town.objects.push(lost)).blocks().assets().clone();
     let mut near: Vec<_> = TOWN.surroundings(2).filter_map(|id| assets.landblock(id)).collect();
     near.sort_by_key(|it| it.id());
-    let owners = starts(&mut Show::new(assets.clone()), &near, &Sight::default());
+    let owners = starts(&mut EffectSystem::new(assets.clone()), &near, &RenderSnapshot::default());
     let oaks = near.iter().flat_map(|it| &it.fixtures).filter(|it| it.model_id.0 == 0x0200_0080);
     assert!(
         oaks.clone().count() > 500 && owners.len() == oaks.clone().count() + 9 && owners.is_sorted_by(|a, b| a < b)

@@ -41,7 +41,7 @@ fn no_position_from_before_a_teleport_is_sent_after_it() {
         );
         world.run(12.0);
         let guid = world.players[runner].game.world().player().unwrap().guid;
-        let seen = world.players[watcher].game.world().entity(guid).unwrap().position().unwrap();
+        let seen = world.players[watcher].game.world().object(guid).unwrap().position().unwrap();
         assert!((seen.origin_in(acdream_engine::sandbox::TOWN).x - x).abs() < 20.0, "{seen}");
     }
 }

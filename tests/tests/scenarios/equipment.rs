@@ -1,8 +1,8 @@
 use acdream_engine::game::{Command, Event};
-use acdream_engine::net::messages::EquipSlots;
+use acdream_engine::net::messages::EquipMask;
 use acdream_engine::probe::{Cause, Probes, Record};
 use acdream_engine::space::Guid;
-use acdream_engine::world::Keeping;
+use acdream_engine::world::ItemLocation;
 use acdream_tests::simulation::{FORWARD, Simulation, Weather};
 
 const ASH: Guid = Guid(0x5000_0001);
@@ -23,7 +23,7 @@ fn watch(world: &mut Simulation, seconds: f32) {
     world.run_until(seconds, |it| {
         for seen in it.players.iter().map(|player| player.game.world()) {
             assert!(
-                seen.entity(SWORD).is_none_or(|it| it.hold().is_none()) || seen.cell_of(SWORD) == seen.cell_of(ASH)
+                seen.object(SWORD).is_none_or(|it| it.hold().is_none()) || seen.cell_of(SWORD) == seen.cell_of(ASH)
             );
         }
         false
@@ -31,7 +31,7 @@ fn watch(world: &mut Simulation, seconds: f32) {
 }
 
 fn holders(world: &Simulation) -> Vec<Option<Guid>> {
-    world.players.iter().map(|it| Some(it.game.world().entity(SWORD)?.hold()?.parent)).collect()
+    world.players.iter().map(|it| Some(it.game.world().object(SWORD)?.hold()?.parent)).collect()
 }
 
 #[test]
@@ -56,15 +56,15 @@ fn a_weapon_follows_its_wielder_through_crossings_a_teleport_and_being_put_away(
         world.command(0, Command::stow(SWORD));
         watch(&mut world, 15.0);
         assert_eq!(holders(&world), [None; 2]);
-        assert_eq!(world.players[0].game.world().belongings().keeping(SWORD), Some(Keeping::In(ASH)));
-        assert!(world.players[1].game.world().entity(SWORD).is_none());
+        assert_eq!(world.players[0].game.world().inventory().location(SWORD), Some(ItemLocation::In(ASH)));
+        assert!(world.players[1].game.world().object(SWORD).is_none());
 
         world.command(0, Command::wield(SWORD));
         world.command(0, Command::Say("@teleloc 0xA9B40019 [84 7.1 94.005]".into()));
         watch(&mut world, 15.0);
         assert_eq!(holders(&world), [Some(ASH); 2]);
         assert!(world.players.iter().all(|it| it.game.world().cell_of(SWORD).unwrap().0 == 0xA9B4_0019));
-        assert!(world.players[0].game.world().belongings().wielded(ASH).eq([(SWORD, EquipSlots::MELEE_WEAPON)]));
+        assert!(world.players[0].game.world().inventory().wielded(ASH).eq([(SWORD, EquipMask::MELEE_WEAPON)]));
         use Cause::*;
         assert_eq!(causes(&world, 0), [Attach, Propagate, Withdraw, Attach, Propagate]);
         assert_eq!(causes(&world, 1), [Attach, Propagate, Delete, Attach, Propagate]);
@@ -92,7 +92,7 @@ fn a_creature_that_was_left_behind_comes_back_armed() {
     let mut world = Simulation::new(None);
     let player = world.join("ash");
     let swords =
-        |world: &Simulation| world.players[player].game.world().entities().filter(|it| it.hold().is_some()).count();
+        |world: &Simulation| world.players[player].game.world().objects().filter(|it| it.hold().is_some()).count();
     for (place, seconds, expected) in [("0xA5B40019 [84 7.1 150]", 40.0, 1), ("0xA9B40019 [84 7.1 94.005]", 1.0, 2)] {
         world.command(player, Command::Say(format!("@teleloc {place}")));
         world.run(seconds);

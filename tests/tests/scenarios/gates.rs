@@ -13,8 +13,8 @@ fn failures(report: &Report) -> Vec<String> {
 }
 
 fn equip_crossing(rig: &mut Rig) -> Report {
-    let crew = rig.crew();
-    rig.run(gates::equip_crossing(&crew, login("ash"), login("birch"))).unwrap()
+    let pool = rig.pool();
+    rig.run(gates::equip_crossing(&pool, login("ash"), login("birch"))).unwrap()
 }
 
 fn doorways(rig: &mut Rig, landblock: Option<LandblockId>) -> Report {

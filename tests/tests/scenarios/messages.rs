@@ -100,7 +100,7 @@ fn deliver_instead(payloads: Vec<Vec<u8>>) -> Simulation {
 #[test]
 fn unknown_and_malformed_messages_are_counted_and_skipped() {
     let speech =
-        ServerMessage::ServerMessage { text: "still here".into(), r#type: ChatType::System }.to_bytes().unwrap();
+        ServerMessage::ServerMessage { text: "still here".into(), r#type: ChatMessageType::System }.to_bytes().unwrap();
     let unknown_event = [0xF7B0_u32, 1, 1, 0x9999].iter().flat_map(|word| word.to_le_bytes()).collect();
     let world = deliver_instead(vec![vec![0xAB, 0xF7, 0, 0], unknown_event, speech[..9].to_vec(), speech]);
     let Skipped { unknown, malformed, .. } = world.players[0].game.skipped();

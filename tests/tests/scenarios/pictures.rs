@@ -4,9 +4,9 @@ use acdream_engine::game::{Command, Event, TICK};
 use acdream_engine::physics::Blocks;
 use acdream_engine::render::{Camera, Extent, Gpu, Quality, Radii, Renderer, Scene};
 use acdream_engine::sandbox::TOWN;
-use acdream_engine::show::Show;
+use acdream_engine::show::EffectSystem;
 use acdream_engine::space::{CellId, Frame, Guid, Position};
-use acdream_engine::world::{Figure, Look, Sight};
+use acdream_engine::world::{Look, RenderObject, RenderSnapshot};
 use acdream_tests::patch::{Patch, original};
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
 use glam::{Vec2, Vec3};
@@ -22,7 +22,7 @@ const INN: u16 = 0x100;
 struct Studio {
     blocks: Arc<Blocks>,
     renderer: Renderer,
-    show: Show,
+    show: EffectSystem,
 }
 
 fn at(cell: u16, point: [f32; 3]) -> Position {
@@ -53,39 +53,39 @@ impl Studio {
         static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
         let quality = Quality::FULL.reaching(Some(Radii { near: 1, far: 3 }));
         let renderer = Renderer::new(&GPU, blocks.assets().clone(), Renderer::IMAGE_FORMAT, quality).unwrap();
-        Self { show: Show::new(blocks.assets().clone()), blocks, renderer }
+        Self { show: EffectSystem::new(blocks.assets().clone()), blocks, renderer }
     }
 
     fn new() -> Self {
         Self::of(sandbox_blocks())
     }
 
-    fn figure(&self, model: u32, position: Position, scale: f32) -> Figure {
-        Figure { scale, ..Figure::standing(self.blocks.assets().model(DataId(model)).unwrap(), position) }
+    fn figure(&self, model: u32, position: Position, scale: f32) -> RenderObject {
+        RenderObject { scale, ..RenderObject::standing(self.blocks.assets().model(DataId(model)).unwrap(), position) }
     }
 
-    fn still(&mut self, camera: Camera, figures: &[Figure]) -> RgbaImage {
+    fn still(&mut self, camera: Camera, figures: &[RenderObject]) -> RgbaImage {
         self.renderer.capture(&Scene::around(camera, figures), SIZE).unwrap()
     }
 
-    fn run(&mut self, sight: &Sight, camera: Camera, ticks: u32) -> &mut Self {
+    fn run(&mut self, sight: &RenderSnapshot, camera: Camera, ticks: u32) -> &mut Self {
         self.renderer.load(&Scene::around(camera, &sight.figures));
         (0..ticks).for_each(|_| self.renderer.advance(&mut self.show, sight, &camera, TICK.as_secs_f32()));
         self
     }
 
-    fn shoot(&mut self, sight: &Sight, camera: Camera) -> RgbaImage {
+    fn shoot(&mut self, sight: &RenderSnapshot, camera: Camera) -> RgbaImage {
         self.renderer.capture(&Scene::of(camera, sight, &self.show), SIZE).unwrap()
     }
 
     /// The picture, and the same with no effects. `ACDREAM_PICTURES` names a folder to keep the first in.
-    fn with_and_without(&mut self, name: &str, sight: &Sight, camera: Camera) -> [RgbaImage; 2] {
+    fn with_and_without(&mut self, name: &str, sight: &RenderSnapshot, camera: Camera) -> [RgbaImage; 2] {
         let with = self.shoot(sight, camera);
         std::env::var_os("ACDREAM_PICTURES")
             .iter()
             .for_each(|folder| with.save(std::path::Path::new(folder).join(name).with_extension("png")).unwrap());
-        self.show = Show::new(self.blocks.assets().clone());
-        self.show.advance(&Sight { figures: Vec::new(), ..sight.clone() }, &camera.position(), 0.0);
+        self.show = EffectSystem::new(self.blocks.assets().clone());
+        self.show.advance(&RenderSnapshot { figures: Vec::new(), ..sight.clone() }, &camera.position(), 0.0);
         [with, self.shoot(sight, camera)]
     }
 
@@ -99,11 +99,11 @@ impl Studio {
     }
 }
 
-fn town(day: u32, hour: f64) -> Sight {
+fn town(day: u32, hour: f64) -> RenderSnapshot {
     let mut world = Simulation::new(None);
     let player = world.join("ash");
     let time = sandbox_blocks().assets().region().unwrap().game_time.server_time(day, hour);
-    Sight { time, ..world.players[player].game.sight().unwrap() }
+    RenderSnapshot { time, ..world.players[player].game.sight().unwrap() }
 }
 
 /// The share of some points at which the first picture is clearly other than the second.
@@ -167,7 +167,7 @@ fn a_spell_trails_sparks_from_the_moving_hands() {
         .for_each(|command| world.command(player, command));
     for _ in 0..27 {
         world.step();
-        sight = Sight { time: sight.time, ..world.players[player].game.sight().unwrap() };
+        sight = RenderSnapshot { time: sight.time, ..world.players[player].game.sight().unwrap() };
         for event in world.players[player].events.drain(..) {
             if let Event::Cue(guid, cue) = event {
                 studio.show.cue(guid, cue);
@@ -219,7 +219,8 @@ fn a_torch_lights_what_it_is_carried_past() {
     let (mut sight, camera, mut studio) =
         (town(2, 0.0), camera(OUTSIDE, [80.0, 22.0, 96.0], [80.0, 30.0, 96.0]), Studio::new());
     let [near, far] = [76.5, 66.0].map(|x| {
-        sight.figures = vec![Figure { guid: Guid(9), ..studio.figure(0x0200_0045, at(0x1A, [x, 28.0, 96.0]), 1.0) }];
+        sight.figures =
+            vec![RenderObject { guid: Guid(9), ..studio.figure(0x0200_0045, at(0x1A, [x, 28.0, 96.0]), 1.0) }];
         brightness(color_at(&studio.run(&sight, camera, 1).shoot(&sight, camera), &camera, [76.6, 30.0, 95.2]))
     });
     assert!(near > far + 40, "{near} {far}");
@@ -352,8 +353,8 @@ fn a_large_object_shows_when_its_origin_is_off_screen_or_in_a_room_that_is_not_s
     assert_eq!(color_at(&studio.still(indoors, &next_door), &indoors, [87.0, 36.0, 95.8]), RED);
 }
 
-fn dyed(figure: &Figure, changes: ObjDesc) -> Figure {
-    Figure { look: Arc::new(Look { model: figure.look.model, changes }), ..figure.clone() }
+fn dyed(figure: &RenderObject, changes: ObjDesc) -> RenderObject {
+    RenderObject { look: Arc::new(Look { model: figure.look.model, changes }), ..figure.clone() }
 }
 
 fn ramps(ranges: impl IntoIterator<Item = (u32, u8, u8)>) -> ObjDesc {
@@ -442,11 +443,11 @@ fn a_static_with_an_animation_moves() {
 fn hooks_fade_hide_and_replace_what_is_drawn() {
     use acdream_engine::effects::Cue;
     let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]));
-    let figures = [(1, 3, 9.0), (2, 3, 8.0)].map(|(guid, card, y)| Figure {
+    let figures = [(1, 3, 9.0), (2, 3, 8.0)].map(|(guid, card, y)| RenderObject {
         guid: Guid(guid),
         ..studio.figure(0x0100_0F00 + card, at(OUTSIDE, [84.0, y, 96.0]), 9.0)
     });
-    let sight = Sight { figures: figures.into(), ..town(0, 12.0) };
+    let sight = RenderSnapshot { figures: figures.into(), ..town(0, 12.0) };
     let mut after = |hook| {
         studio.show.cue(Guid(2), Cue::Hook(hook));
         color_at(&studio.run(&sight, camera, 1).shoot(&sight, camera), &camera, [84.0, 9.0, 96.0])

@@ -56,7 +56,7 @@ fn every_type_of_node_is_carried_out() {
     expected.iter().for_each(|text| assert!(lines.any(|line| line.contains(text)), "{text} in {log:#?}"));
     let landing = bot.position().unwrap().frame.origin;
     assert!(
-        (90.0..94.0).contains(&landing.x) && (landing.y - 7.1).abs() < 0.1 && rig.crew().now().as_secs() > 80,
+        (90.0..94.0).contains(&landing.x) && (landing.y - 7.1).abs() < 0.1 && rig.pool().now().as_secs() > 80,
         "{landing}"
     );
 }

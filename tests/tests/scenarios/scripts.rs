@@ -22,10 +22,10 @@ fn every_scenario_in_the_scripts_folder_passes() {
 /// Runs an example beside a second script, as the account "birch".
 fn with_visitor(example: &str, visitor: &str) -> Rig {
     let mut rig = Rig::default();
-    let (crew, host, guest) = (rig.crew(), rig.hire("ash"), rig.hire("birch"));
+    let (pool, host, guest) = (rig.pool(), rig.hire("ash"), rig.hire("birch"));
     let example = Script::open(&in_repository(&format!("botctl/examples/{example}.lua"))).unwrap();
     let visitor = Script::new("visitor.lua", visitor).unwrap();
-    rig.run(async { tokio::try_join!(example.run(&crew, &host), visitor.run(&crew, &guest)) }).unwrap();
+    rig.run(async { tokio::try_join!(example.run(&pool, &host), visitor.run(&pool, &guest)) }).unwrap();
     rig
 }
 

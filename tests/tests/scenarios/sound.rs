@@ -4,7 +4,7 @@ use acdream_engine::dat::{DataId, Id};
 use acdream_engine::effects::{Ambience, Cue, Effects, Noise, Posed, Repertoire, Source};
 use acdream_engine::game::{Command, Event, TICK};
 use acdream_engine::sandbox::TOWN;
-use acdream_engine::show::Show;
+use acdream_engine::show::EffectSystem;
 use acdream_engine::space::{EntityId, Frame, Location, Position};
 use acdream_engine::wire::Blob;
 use acdream_tests::patch::Patch;
@@ -151,7 +151,7 @@ fn a_runner_has_footsteps_and_a_dungeon_has_no_wind() {
     for (place, has_wind) in [("0xA9B40019 [84 7 94]", true), ("0x01250100 [30 -29 0]", false)] {
         let mut world = Simulation::new(Some(place));
         let (player, mut show, mut waves) =
-            (world.join("ash"), Show::new(sandbox_blocks().assets().clone()), Vec::new());
+            (world.join("ash"), EffectSystem::new(sandbox_blocks().assets().clone()), Vec::new());
         [Command::SetCues(true), Command::Move(FORWARD)].into_iter().for_each(|command| world.command(player, command));
         for _ in 0..60 {
             world.step();

@@ -2,7 +2,7 @@
 
 use acdream_engine::net::messages::*;
 use acdream_engine::net::{Connection, Credentials, Incoming, Packet, Port, Queue, Seal};
-use acdream_engine::sandbox::{Server, Slip};
+use acdream_engine::sandbox::{ProtocolViolation, Server};
 use acdream_engine::space::{CellId, Frame, Guid, Position};
 use acdream_engine::wire::Wire;
 use acdream_tests::simulation::sandbox_blocks;
@@ -41,7 +41,7 @@ impl Rogue {
     fn playing() -> Self {
         let mut rogue = Self::entered();
         rogue.act(GameAction::LoginComplete);
-        assert_eq!(rogue.slips(), []);
+        assert_eq!(rogue.violations(), []);
         rogue
     }
 
@@ -77,8 +77,8 @@ impl Rogue {
         self.act(GameAction::AutonomousPosition(PositionReport { position, contact, stamps: MoverStamps::default() }));
     }
 
-    fn slips(&mut self) -> Vec<Slip> {
-        self.server.take_slips().into_iter().collect()
+    fn violations(&mut self) -> Vec<ProtocolViolation> {
+        self.server.take_violations().into_iter().collect()
     }
 
     fn last_position(&self) -> Option<PositionUpdate> {
@@ -98,21 +98,25 @@ fn each_kind_of_bad_packet_is_dropped_and_noted() {
     let mut flipped = sealed(next.clone(), None);
     flipped[8] ^= 1;
     for (port, datagram, slip) in [
-        (Port::First, flipped[..19].to_vec(), Slip::MalformedPacket),
-        (Port::First, flipped, Slip::BadChecksum),
-        (Port::First, sealed(next.clone(), Some(spent)), Slip::BadKey),
-        (Port::First, sealed(Packet { id: last.id + 1, ..next.clone() }, None), Slip::WrongId),
-        (Port::Second, sealed(next.clone(), None), Slip::WrongPort),
-        (Port::First, honest.sent[0].clone(), Slip::SecondLogin),
-        (Port::First, sealed(Packet { sequence: next.sequence + 258, ..next }, None), Slip::TooFarAhead),
+        (Port::First, flipped[..19].to_vec(), ProtocolViolation::MalformedPacket),
+        (Port::First, flipped, ProtocolViolation::BadChecksum),
+        (Port::First, sealed(next.clone(), Some(spent)), ProtocolViolation::BadKey),
+        (Port::First, sealed(Packet { id: last.id + 1, ..next.clone() }, None), ProtocolViolation::WrongId),
+        (Port::Second, sealed(next.clone(), None), ProtocolViolation::WrongPort),
+        (Port::First, honest.sent[0].clone(), ProtocolViolation::SecondLogin),
+        (Port::First, sealed(Packet { sequence: next.sequence + 258, ..next }, None), ProtocolViolation::TooFarAhead),
     ] {
         let mut rogue = Rogue::playing();
         rogue.server.handle_datagram(port, ADDRESS, &datagram, rogue.now);
-        assert_eq!(rogue.slips(), [slip]);
+        assert_eq!(rogue.violations(), [slip]);
         rogue.act(GameAction::PingRequest);
         let is_answered =
             rogue.heard.iter().any(|it| matches!(it, ServerMessage::GameEvent { event: GameEvent::PingResponse, .. }));
-        assert_eq!(is_answered, !matches!(slip, Slip::SecondLogin | Slip::TooFarAhead), "{slip:?}");
+        assert_eq!(
+            is_answered,
+            !matches!(slip, ProtocolViolation::SecondLogin | ProtocolViolation::TooFarAhead),
+            "{slip:?}"
+        );
     }
 }
 
@@ -120,11 +124,11 @@ fn each_kind_of_bad_packet_is_dropped_and_noted() {
 fn a_short_jump_and_an_action_before_entering_are_noted() {
     let mut rogue = Rogue::connected();
     rogue.act(GameAction::LoginComplete);
-    assert_eq!(rogue.slips(), [Slip::MessageOutOfTurn]);
+    assert_eq!(rogue.violations(), [ProtocolViolation::MessageOutOfTurn]);
     let jump = ClientMessage::GameAction { order: 0, action: GameAction::Jump(Jump::default()) }.to_bytes().unwrap();
     rogue.connection.send(Queue::Weenie, &jump[..jump.len() - 8]);
     rogue.run(1);
-    assert_eq!(rogue.slips(), [Slip::UnreadableMessage]);
+    assert_eq!(rogue.violations(), [ProtocolViolation::UnreadableMessage]);
 }
 
 #[test]
@@ -133,24 +137,29 @@ fn positions_are_ignored_in_a_portal_or_out_of_reach_and_a_flier_is_put_back() {
     rogue.report(0xA9B4_0019, 94.0, Stance::IN_CONTACT);
     rogue.act(GameAction::LoginComplete);
     rogue.report(0xABB4_0019, 94.0, Stance::IN_CONTACT);
-    assert_eq!((rogue.slips(), rogue.last_position()), (vec![Slip::Leap], None));
+    assert_eq!((rogue.violations(), rogue.last_position()), (vec![ProtocolViolation::Leap], None));
     rogue.report(0xA9B4_0019, 105.0, Stance::empty());
     let forced = rogue.last_position().unwrap();
-    assert!(rogue.slips() == [Slip::Flight] && forced.force_position == Stamp(1) && forced.origin.location.z < 95.0);
+    assert!(
+        rogue.violations() == [ProtocolViolation::Flight]
+            && forced.force_position == Stamp(1)
+            && forced.origin.location.z < 95.0
+    );
 
     rogue.act(GameAction::Talk { message: "@teleloc 0xA9B40001 [5 5 100]".into() });
     rogue.act(GameAction::LoginComplete);
     rogue.report(0xA9B4_0019, 94.0, Stance::IN_CONTACT);
-    assert_eq!(rogue.slips(), [Slip::StalePosition]);
+    assert_eq!(rogue.violations(), [ProtocolViolation::StalePosition]);
 }
 
 #[test]
 fn a_fast_clock_and_an_endless_teleport_each_log_the_player_off() {
-    for (mut rogue, haste, seconds, slip) in
-        [(Rogue::playing(), 2, 30, Slip::ClockDrift), (Rogue::entered(), 1, 301, Slip::NeverArrived)]
-    {
+    for (mut rogue, haste, seconds, slip) in [
+        (Rogue::playing(), 2, 30, ProtocolViolation::ClockDrift),
+        (Rogue::entered(), 1, 301, ProtocolViolation::NeverArrived),
+    ] {
         rogue.haste = haste;
         rogue.run(seconds);
-        assert!(rogue.slips() == [slip] && rogue.heard.contains(&ServerMessage::CharacterLogOff), "{slip:?}");
+        assert!(rogue.violations() == [slip] && rogue.heard.contains(&ServerMessage::CharacterLogOff), "{slip:?}");
     }
 }

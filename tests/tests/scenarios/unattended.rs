@@ -7,9 +7,9 @@ use serde_json::json;
 use std::time::Duration;
 
 fn wait(rig: &mut Rig, seconds: u64) {
-    let until = rig.crew().now() + Duration::from_secs(seconds);
-    while rig.crew().now() < until {
-        rig.foreman.tick();
+    let until = rig.pool().now() + Duration::from_secs(seconds);
+    while rig.pool().now() < until {
+        rig.runner.tick();
     }
 }
 
@@ -18,8 +18,8 @@ fn a_ban_a_wrong_password_and_a_rival_login_are_never_retried() {
     let mut rig = Rig::default();
     let (banned, rival, admin) = (rig.hire("ash"), rig.hire("birch"), rig.hire("cedar"));
     rig.ask(&admin, json!({"verb": "say", "text": "@ban ash 1 botting"})).unwrap();
-    let guesser = rig.crew().hire(Login::new("cedar", String::from("guess").into(), None).unwrap());
-    let usurper = rig.crew().hire(login("birch"));
+    let guesser = rig.pool().hire(Login::new("cedar", String::from("guess").into(), None).unwrap());
+    let usurper = rig.pool().hire(login("birch"));
     wait(&mut rig, 600);
     assert!(matches!([&banned, &guesser].map(|it| it.ending()), [Some(Ending::Booted(_)), Some(Ending::Booted(_))]));
     assert!(
@@ -35,8 +35,8 @@ fn the_wait_between_tries_doubles_and_the_tries_run_out() {
     let bot = rig.hire("ash");
     // A server that forgets everything at every tick never finishes a handshake.
     while bot.ending().is_none() {
-        rig.foreman.carrier.server = Server::new(&sandbox_blocks(), None, 0).unwrap();
-        rig.foreman.tick();
+        rig.runner.transport.server = Server::new(&sandbox_blocks(), None, 0).unwrap();
+        rig.runner.tick();
     }
     let waits: Vec<u32> =
         rig.logged("trying again").iter().map(|it| it.rsplit(' ').nth(1).unwrap().parse().unwrap()).collect();
@@ -47,7 +47,7 @@ fn the_wait_between_tries_doubles_and_the_tries_run_out() {
 fn a_refusal_ten_times_a_second_is_logged_once_and_then_as_counts() {
     let mut rig = Rig::default();
     rig.lua("for _ = 1, 250 do bot:tell('Nobody', 'hello') bot:sleep(0.06) end").unwrap();
-    rig.foreman.dismiss();
+    rig.runner.dismiss();
     let lines = rig.logged("character not available");
     let counts = lines[1..].iter().map(|line| line.split(['(', ' ']).nth_back(2).unwrap().parse::<u32>().unwrap());
     assert_eq!(
@@ -62,14 +62,14 @@ fn swarm(rig: &mut Rig, count: usize, script: Option<&str>, seconds: u64) -> Tal
         script.map(|it| Script::new("swarm.lua", it).unwrap()),
     );
     let mut swarm = Swarm::new(SwarmPlan { logins, script, ramp: 10.0, duration: Some(Duration::from_secs(seconds)) });
-    while swarm.advance(&mut rig.foreman) {}
-    let tally = swarm.tally(&rig.foreman);
+    while swarm.advance(&mut rig.runner) {}
+    let tally = swarm.tally(&rig.runner);
     let bots: Vec<_> = swarm.bots().cloned().collect();
     let landblocks: std::collections::BTreeSet<_> =
         bots.iter().filter_map(|it| Some(it.position()?.cell.landblock())).collect();
     assert!(landblocks.len() > 5 || tally.metres_walked < 1000.0);
     assert_eq!(swarm.finish().is_err(), tally.failed > 0);
-    rig.foreman.dismiss();
+    rig.runner.dismiss();
     assert!(bots.iter().all(|bot| bot.ending() == Some(Ending::LoggedOut)));
     tally
 }

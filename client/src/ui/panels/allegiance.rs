@@ -1,7 +1,7 @@
 //! The player's monarch, patron and vassals.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{AllegianceStep, Command};
 use acdream_engine::net::messages::{self, Member, MemberFlags};
 use egui::{RichText, Ui};
@@ -12,13 +12,13 @@ pub(super) struct Allegiance {
 }
 
 impl Allegiance {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
         let outlook = desk.outlook;
         if !std::mem::replace(&mut self.is_open, desk.is_open(Panel::Allegiance)) && self.is_open {
             desk.send(Command::Allegiance(AllegianceStep::Refresh));
         }
         desk.page(Panel::Allegiance, "Allegiance", super::SIDE_WIDTH, |ui, desk| {
-            let allegiance = outlook.affairs.allegiance.as_deref();
+            let allegiance = outlook.interactions.allegiance.as_deref();
             match allegiance {
                 Some(allegiance) => tree(ui, desk, allegiance),
                 None => widgets::hint(ui, "You have no patron and no vassals. Select a player to swear to."),
@@ -31,7 +31,7 @@ impl Allegiance {
     }
 }
 
-fn tree(ui: &mut Ui, desk: &mut Desk<'_>, allegiance: &messages::Allegiance) {
+fn tree(ui: &mut Ui, desk: &mut PanelContext<'_>, allegiance: &messages::Allegiance) {
     let me = desk.outlook.player;
     allegiance.monarch_data.iter().for_each(|it| widgets::fact(ui, "Monarch", &it.name));
     widgets::fact(ui, "Members", widgets::figure(allegiance.total_members));
@@ -49,11 +49,11 @@ fn tree(ui: &mut Ui, desk: &mut Desk<'_>, allegiance: &messages::Allegiance) {
     }
 }
 
-fn member(ui: &mut Ui, desk: &mut Desk<'_>, member: &Member) {
+fn member(ui: &mut Ui, desk: &mut PanelContext<'_>, member: &Member) {
     let ink = if member.flags.contains(MemberFlags::LOGGED_IN) { theme::GOOD } else { theme::FADED };
     widgets::row(ui, RichText::new(&member.name).color(ink), |ui| {
         let warning = format!("The oath between you and {} would end.", member.name);
-        desk.offer_gravely(ui, "Break", &warning, Command::Allegiance(AllegianceStep::Break(member.character_id)));
+        desk.confirm_button(ui, "Break", &warning, Command::Allegiance(AllegianceStep::Break(member.character_id)));
         member.level.into_iter().for_each(|level| _ = ui.weak(format!("level {level}")));
     });
 }

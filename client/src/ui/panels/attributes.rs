@@ -1,14 +1,14 @@
 //! The level, attributes and vitals, and spending experience on them.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{ATTRIBUTES, Command, Trait, VITALS};
 use egui::{Button, RichText, Ui};
 
-pub(super) fn show(desk: &mut Desk<'_>) {
+pub(super) fn show(desk: &mut PanelContext<'_>) {
     let (outlook, sheet) = (desk.outlook, &desk.outlook.sheet);
     desk.page(Panel::Attributes, outlook.name(outlook.player), super::SIDE_WIDTH, |ui, desk| {
-        let (gained, needed) = sheet.progress(&outlook.lore).unwrap_or((1, 1));
+        let (gained, needed) = sheet.progress(&outlook.tables).unwrap_or((1, 1));
         let words = [
             format!("Level {}", sheet.level()),
             format!("{} to the next", widgets::figure(needed.saturating_sub(gained))),
@@ -23,16 +23,16 @@ pub(super) fn show(desk: &mut Desk<'_>) {
     });
 }
 
-pub(super) fn value(ui: &mut Ui, desk: &Desk<'_>, of: Trait) {
+pub(super) fn value(ui: &mut Ui, desk: &PanelContext<'_>, of: Trait) {
     ui.add_space(6.0);
     ui.label(RichText::new(desk.outlook.sheet.value(of).to_string()).font(theme::bold(14.0)));
 }
 
-pub(super) fn raisable(ui: &mut Ui, desk: &mut Desk<'_>, name: &str, what: Trait) {
-    let (sheet, lore) = (&desk.outlook.sheet, &desk.outlook.lore);
+pub(super) fn raisable(ui: &mut Ui, desk: &mut PanelContext<'_>, name: &str, what: Trait) {
+    let (sheet, tables) = (&desk.outlook.sheet, &desk.outlook.tables);
     widgets::row(ui, name, |ui| {
         for ranks in [10, 1] {
-            let cost = sheet.cost_to_raise(lore, what, ranks);
+            let cost = sheet.cost_to_raise(tables, what, ranks);
             let is_affordable = cost.is_some_and(|it| u64::from(it) <= sheet.unspent_experience());
             let tip = cost.map_or("It can go no higher".into(), |it| widgets::figure(it) + " experience");
             let button =

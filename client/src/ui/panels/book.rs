@@ -1,8 +1,8 @@
 //! Reading and writing in a book.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, theme, widgets};
-use acdream_engine::game::{BookStep, Business, Command};
+use crate::ui::{PanelContext, theme, widgets};
+use acdream_engine::game::{BookStep, Command, InteractionKind};
 use acdream_engine::net::messages;
 use acdream_engine::space::Guid;
 use egui::{Button, Color32, TextEdit, Ui};
@@ -18,22 +18,22 @@ pub(super) struct Book {
 }
 
 impl Book {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
-        let Some(book) = &desk.outlook.affairs.book else { return *self = Self::default() };
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
+        let Some(book) = &desk.outlook.interactions.book else { return *self = Self::default() };
         if self.open != book.book_id {
             *self = Self { open: book.book_id, ..Self::default() };
         }
         if desk.window(Panel::Book, desk.outlook.name(book.book_id), 360.0, |ui, desk| self.pages(ui, desk, book)) {
             self.save(desk);
-            desk.send(Command::Dismiss(Business::Book));
+            desk.send(Command::Dismiss(InteractionKind::Book));
         }
     }
 
-    fn save(&mut self, desk: &mut Desk<'_>) {
+    fn save(&mut self, desk: &mut PanelContext<'_>) {
         self.draft.take().into_iter().for_each(|text| desk.send(Command::Book(BookStep::Write(self.page, text))));
     }
 
-    fn pages(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, book: &messages::Book) {
+    fn pages(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, book: &messages::Book) {
         let (pages, longest) = (&book.page_data.pages, book.page_data.max_num_chars_per_page as usize);
         self.page = self.page.min(pages.len().saturating_sub(1));
         let written = pages.get(self.page).and_then(|it| it.page_text.clone());

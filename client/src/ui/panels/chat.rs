@@ -3,7 +3,7 @@
 use super::transcript::Transcript;
 use crate::input::Action;
 use crate::settings::{Panel, Within};
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Audience, ChatLine, Command, LONGEST_LINE, Topic};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modifiers, Sense, TextEdit, Ui, vec2};
@@ -52,7 +52,7 @@ impl Chat {
         });
     }
 
-    pub(in crate::ui) fn show(&mut self, desk: &mut Desk<'_>) {
+    pub(in crate::ui) fn show(&mut self, desk: &mut PanelContext<'_>) {
         let looks = &desk.settings.interface;
         let size = vec2(looks.chat_width.0 as f32, looks.chat_height.0 as f32);
         desk.plate(Panel::Chat, size.x, |ui, desk| {
@@ -67,7 +67,7 @@ impl Chat {
         });
     }
 
-    fn resize(&mut self, ui: &Ui, desk: &mut Desk<'_>, size: egui::Vec2) {
+    fn resize(&mut self, ui: &Ui, desk: &mut PanelContext<'_>, size: egui::Vec2) {
         let corner = egui::Rect::from_center_size(ui.max_rect().right_top() + vec2(-2.0, 2.0), vec2(18.0, 18.0));
         let grip =
             ui.interact(corner, Id::unique("chat corner"), Sense::DRAG).on_hover_cursor(egui::CursorIcon::ResizeNeSw);
@@ -98,7 +98,7 @@ impl Chat {
         }
     }
 
-    fn entry(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    fn entry(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
         let channels = egui::ComboBox::from_id_salt("audience")
             .width(70.0)
             .height(400.0)

@@ -2,9 +2,9 @@
 
 use crate::input::Fight;
 use crate::settings::Panel;
-use crate::ui::{Desk, slot, widgets};
+use crate::ui::{PanelContext, slot, widgets};
 use acdream_engine::dat::records::AttackHeight;
-use acdream_engine::game::{Blow, Command, Outlook, SPELL_BARS};
+use acdream_engine::game::{Blow, Command, GameState, SPELL_BARS};
 use acdream_engine::net::messages::{CombatMode, SpellId};
 use egui::{Align2, Button, Ui};
 
@@ -21,22 +21,22 @@ pub(in crate::ui) struct Combat {
 }
 
 impl Combat {
-    pub(in crate::ui) fn is_casting(outlook: &Outlook) -> bool {
+    pub(in crate::ui) fn is_casting(outlook: &GameState) -> bool {
         outlook.combat_mode == CombatMode::Magic
     }
 
-    pub(in crate::ui) fn cast_slot(&mut self, slot: u32, outlook: &Outlook) -> Option<Command> {
+    pub(in crate::ui) fn cast_slot(&mut self, slot: u32, outlook: &GameState) -> Option<Command> {
         let spell = outlook.sheet.options().spell_bar(self.bar).nth(slot as usize)?;
         self.place = slot as usize;
         Some(outlook.casting(spell))
     }
 
-    fn strike(&mut self, height: AttackHeight, outlook: &Outlook) -> Option<Command> {
+    fn strike(&mut self, height: AttackHeight, outlook: &GameState) -> Option<Command> {
         self.blow.height = height;
         outlook.selected().filter(|it| outlook.can_attack(it)).map(|it| Command::Attack(it.guid, self.blow))
     }
 
-    pub(in crate::ui) fn obey(&mut self, fight: Fight, outlook: &Outlook) -> Option<Command> {
+    pub(in crate::ui) fn obey(&mut self, fight: Fight, outlook: &GameState) -> Option<Command> {
         let spells = outlook.sheet.options().spell_bar(self.bar).count().max(1);
         match (fight, Self::is_casting(outlook)) {
             (Fight::Toggle, _) => return Some(outlook.other_mode()),
@@ -54,7 +54,7 @@ impl Combat {
         None
     }
 
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
         if Self::is_casting(desk.outlook) || desk.is_open(Panel::Spells) {
             desk.plate(Panel::Combat, WIDTH, |ui, desk| self.spell_bars(ui, desk));
         } else if desk.outlook.combat_mode != CombatMode::Peace {
@@ -62,7 +62,7 @@ impl Combat {
         }
     }
 
-    fn blows(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    fn blows(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
         let (outlook, before) = (desk.outlook, (self.blow.power * 100.0).round() as u32);
         let (name, mut percent) =
             (if outlook.combat_mode == CombatMode::Missile { "Accuracy" } else { "Power" }, before);
@@ -70,7 +70,7 @@ impl Combat {
         widgets::slider(ui, name, &mut percent, 0..=100, "%");
         self.blow.power = percent as f32 / 100.0;
         widgets::row(ui, "Strike", |ui| {
-            desk.offer_if(ui, "Stop", outlook.affairs.is_attacking.then_some(Command::StopAttacking));
+            desk.offer_if(ui, "Stop", outlook.interactions.is_attacking.then_some(Command::StopAttacking));
             for (height, name) in
                 [(AttackHeight::High, "High"), (AttackHeight::Medium, "Middle"), (AttackHeight::Low, "Low")]
             {
@@ -84,13 +84,13 @@ impl Combat {
         });
     }
 
-    fn spell_bars(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    fn spell_bars(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
         let (outlook, bar) = (desk.outlook, self.bar);
         let spells: Vec<SpellId> = outlook.sheet.options().spell_bar(bar).collect();
         let chosen = spells.get(self.place).copied();
         widgets::row(
             ui,
-            chosen.map_or("Drag spells here from the book".into(), |it| outlook.lore.spell_name(it)),
+            chosen.map_or("Drag spells here from the book".into(), |it| outlook.tables.spell_name(it)),
             |ui| {
                 desk.offer_if(ui, "Cast", chosen.map(|it| outlook.casting(it)));
             },
@@ -107,9 +107,9 @@ impl Combat {
         }
     }
 
-    fn spell(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, place: usize, spell: SpellId) {
-        let (outlook, name) = (desk.outlook, desk.outlook.lore.spell_name(spell));
-        let icon = outlook.lore.spell(spell).map(|it| it.icon).unwrap_or_default();
+    fn spell(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, place: usize, spell: SpellId) {
+        let (outlook, name) = (desk.outlook, desk.outlook.tables.spell_name(spell));
+        let icon = outlook.tables.spell(spell).map(|it| it.icon).unwrap_or_default();
         let tile =
             desk.tile(ui, slot::SIDE, &format!("{name} in the bar"), &[icon], place == self.place).on_hover_text(name);
         if place < 9 {

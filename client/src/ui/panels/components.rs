@@ -1,9 +1,9 @@
 //! How many of each spell component the player carries.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, widgets};
+use crate::ui::{PanelContext, widgets};
 
-pub(super) fn show(desk: &mut Desk<'_>) {
+pub(super) fn show(desk: &mut PanelContext<'_>) {
     desk.page(Panel::Components, "Spell components", super::SIDE_WIDTH, |ui, desk| {
         let components = desk.outlook.components();
         if components.is_empty() {

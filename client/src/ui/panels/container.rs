@@ -2,14 +2,14 @@
 
 use crate::settings::Panel;
 use crate::ui::slot::{GAP, SIDE};
-use crate::ui::{Desk, widgets};
-use acdream_engine::game::{Business, Command, Thing};
+use crate::ui::{PanelContext, widgets};
+use acdream_engine::game::{Command, InteractionKind, Thing};
 
 const IN_A_ROW: usize = 8;
 
-pub(super) fn show(desk: &mut Desk<'_>) {
+pub(super) fn show(desk: &mut PanelContext<'_>) {
     let outlook = desk.outlook;
-    let Some(container) = outlook.affairs.container else { return };
+    let Some(container) = outlook.interactions.container else { return };
     let items: Vec<&Thing> = outlook.contents(container).collect();
     let is_closed =
         desk.window(Panel::Container, outlook.name(container), IN_A_ROW as f32 * (SIDE + GAP) + 12.0, |ui, desk| {
@@ -21,6 +21,6 @@ pub(super) fn show(desk: &mut Desk<'_>) {
             });
         });
     if is_closed {
-        desk.send(Command::Dismiss(Business::Container));
+        desk.send(Command::Dismiss(InteractionKind::Container));
     }
 }

@@ -1,9 +1,9 @@
 //! What the server says of an object, and writing on it.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, slot, theme, widgets};
-use acdream_engine::game::{Business, Command, Examination, LONGEST_LINE};
-use acdream_engine::net::messages::Behavior;
+use crate::ui::{PanelContext, slot, theme, widgets};
+use acdream_engine::game::{Command, Examination, InteractionKind, LONGEST_LINE};
+use acdream_engine::net::messages::ObjectDescriptionFlag;
 use acdream_engine::space::Guid;
 use egui::{RichText, Ui};
 
@@ -14,10 +14,10 @@ pub(super) struct Examine {
 }
 
 impl Examine {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
         let outlook = desk.outlook;
-        let Some(appraisal) = &outlook.affairs.appraisal else { return self.draft = None };
-        let (guid, found) = (appraisal.object_id, Examination::of(appraisal, &outlook.lore));
+        let Some(appraisal) = &outlook.interactions.appraisal else { return self.draft = None };
+        let (guid, found) = (appraisal.object_id, Examination::of(appraisal, &outlook.tables));
         let Some(weenie) = outlook.weenie(guid) else { return };
         let is_closed = desk.window(Panel::Examine, &weenie.name, 300.0, |ui, desk| {
             widgets::scroll(ui, "findings", 330.0, |ui| {
@@ -35,16 +35,16 @@ impl Examine {
                     .iter()
                     .for_each(|it| _ = ui.label(RichText::new(format!("“{it}”")).color(theme::GOLD)));
             });
-            if outlook.owns(guid) && weenie.behavior.contains(Behavior::INSCRIBABLE) {
+            if outlook.owns(guid) && weenie.behavior.contains(ObjectDescriptionFlag::INSCRIBABLE) {
                 ui.horizontal(|ui| self.inscribe(ui, desk, guid));
             }
         });
         if is_closed {
-            desk.send(Command::Dismiss(Business::Appraisal));
+            desk.send(Command::Dismiss(InteractionKind::Appraisal));
         }
     }
 
-    fn inscribe(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, item: Guid) {
+    fn inscribe(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, item: Guid) {
         let mut text = self.draft.take().filter(|it| it.0 == item).unwrap_or_default().1;
         let field = widgets::field(ui, &mut text, "A new inscription", 210.0, LONGEST_LINE);
         if ui.button("Inscribe").clicked() || widgets::is_entered(&field) {

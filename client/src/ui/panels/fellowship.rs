@@ -1,7 +1,7 @@
 //! Founding and running a fellowship, with each fellow's vitals.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, FellowshipStep};
 use acdream_engine::net::messages::{self, Fellow};
 use acdream_engine::space::Guid;
@@ -15,8 +15,8 @@ pub(super) struct Fellowship {
 }
 
 impl Fellowship {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
-        let fellowship = desk.outlook.affairs.fellowship.as_ref();
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
+        let fellowship = desk.outlook.interactions.fellowship.as_ref();
         let is_watching = fellowship.is_some() && desk.is_open(Panel::Fellowship);
         if std::mem::replace(&mut self.is_watching, is_watching) != is_watching {
             desk.send(Command::Fellowship(FellowshipStep::Watch(is_watching)));
@@ -28,7 +28,7 @@ impl Fellowship {
         });
     }
 
-    fn found(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    fn found(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
         widgets::hint(ui, "You are in no fellowship. Fellows hunt together, and have a channel of their own.");
         widgets::field(ui, &mut self.name, "Name of the fellowship", f32::INFINITY, 32);
         widgets::unless(ui, &mut self.keeps_experience, "Share experience");
@@ -37,7 +37,7 @@ impl Fellowship {
     }
 }
 
-fn members(ui: &mut Ui, desk: &mut Desk<'_>, fellowship: &messages::Fellowship) {
+fn members(ui: &mut Ui, desk: &mut PanelContext<'_>, fellowship: &messages::Fellowship) {
     let (outlook, step) = (desk.outlook, Command::Fellowship);
     let is_leader = fellowship.leader_id == outlook.player;
     let mut fellows: Vec<_> = fellowship.members.iter().collect();
@@ -52,18 +52,18 @@ fn members(ui: &mut Ui, desk: &mut Desk<'_>, fellowship: &messages::Fellowship) 
         desk.send(step(FellowshipStep::SetOpen(is_open)));
     }
     ui.horizontal(|ui| {
-        let recruit = outlook.selected_player().filter(|it| !outlook.affairs.is_fellow(it.guid));
+        let recruit = outlook.selected_player().filter(|it| !outlook.interactions.is_fellow(it.guid));
         desk.offer_if(ui, "Recruit the selected", recruit.map(|it| step(FellowshipStep::Recruit(it.guid))));
         desk.offer(ui, "Leave", step(FellowshipStep::Quit));
         if is_leader {
-            desk.offer_gravely(ui, "Disband", "The fellowship would end for everyone.", step(FellowshipStep::Disband));
+            desk.confirm_button(ui, "Disband", "The fellowship would end for everyone.", step(FellowshipStep::Disband));
         }
     });
 }
 
-fn fellow(ui: &mut Ui, desk: &mut Desk<'_>, id: Guid, fellow: &Fellow, leader: Guid) {
+fn fellow(ui: &mut Ui, desk: &mut PanelContext<'_>, id: Guid, fellow: &Fellow, leader: Guid) {
     let note = format!("{}level {}", if id == leader { "leader · " } else { "" }, fellow.level);
-    let row = widgets::choice(ui, desk.outlook.affairs.selected == Some(id), &fellow.name, &note);
+    let row = widgets::choice(ui, desk.outlook.interactions.selected == Some(id), &fellow.name, &note);
     if row.clicked() {
         desk.send(Command::Select(Some(id)));
     }

@@ -1,7 +1,7 @@
 //! Friends, and players whose words are not heard.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, Draft};
 use egui::{RichText, Ui};
 
@@ -11,7 +11,7 @@ pub(super) struct Friends {
 }
 
 impl Friends {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
         desk.page(Panel::Friends, "Friends", super::SIDE_WIDTH, |ui, desk| {
             widgets::scroll(ui, "friends", 320.0, |ui| lists(ui, desk));
             ui.separator();
@@ -25,12 +25,12 @@ impl Friends {
     }
 }
 
-fn lists(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let affairs = &desk.outlook.affairs;
-    if affairs.friends.is_empty() {
+fn lists(ui: &mut Ui, desk: &mut PanelContext<'_>) {
+    let interactions = &desk.outlook.interactions;
+    if interactions.friends.is_empty() {
         widgets::hint(ui, "Add a friend to see when they are in the world.");
     }
-    for friend in &affairs.friends {
+    for friend in &interactions.friends {
         widgets::row(
             ui,
             RichText::new(&friend.name).color(if friend.online { theme::GOOD } else { theme::FADED }),
@@ -44,10 +44,10 @@ fn lists(ui: &mut Ui, desk: &mut Desk<'_>) {
             },
         );
     }
-    if !affairs.squelched.is_empty() {
+    if !interactions.squelched.is_empty() {
         widgets::section(ui, "Squelched");
     }
-    for (_, name) in &affairs.squelched {
+    for (_, name) in &interactions.squelched {
         widgets::row(ui, name, |ui| {
             desk.offer(ui, "Hear again", Command::SetSquelch { name: name.clone(), is_on: false })
         });

@@ -2,7 +2,7 @@
 
 use crate::input::{Action, Fight, Hold};
 use crate::settings::Panel;
-use crate::ui::{Desk, widgets};
+use crate::ui::{PanelContext, widgets};
 use acdream_engine::game::{Interest, Step};
 
 const KEYS: [(&str, &[Action]); 9] = [
@@ -28,7 +28,7 @@ const MOUSE: [(&str, &str); 5] = [
     ("Move, give, drop or stack an item", "drag it there"),
 ];
 
-pub(super) fn show(desk: &mut Desk<'_>) {
+pub(super) fn show(desk: &mut PanelContext<'_>) {
     desk.page(Panel::Help, "Help", 400.0, |ui, desk| {
         widgets::section(ui, "Keys");
         for (purpose, actions) in KEYS {

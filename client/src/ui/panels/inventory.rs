@@ -2,9 +2,9 @@
 
 use crate::settings::Panel;
 use crate::ui::slot::{self, GAP, SIDE};
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, Destination, Thing};
-use acdream_engine::net::messages::{ContainerType, EquipSlots};
+use acdream_engine::net::messages::{ContainerType, EquipMask};
 use acdream_engine::space::Guid;
 use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 
@@ -13,8 +13,8 @@ const ROWS: usize = 7;
 
 /// Laid out as a body is, four to a row.
 #[rustfmt::skip]
-const DOLL: [(&str, EquipSlots); 4 * ROWS] = {
-    use EquipSlots as S;
+const DOLL: [(&str, EquipMask); 4 * ROWS] = {
+    use EquipMask as S;
     const NONE: (&str, S) = ("", S::empty());
     [
         ("Neck", S::NECK), ("Head", S::HEAD), ("Trinket", S::TRINKET), ("Cloak", S::CLOAK),
@@ -38,7 +38,7 @@ fn is_at_side(thing: &&Thing) -> bool {
 }
 
 impl Inventory {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
         let outlook = desk.outlook;
         let pack = self.pack.filter(|it| outlook.owns(*it)).unwrap_or(outlook.player);
         desk.page(Panel::Inventory, "Inventory", 10.0 * PITCH + 30.0, |ui, desk| {
@@ -61,7 +61,7 @@ impl Inventory {
         });
     }
 
-    fn packs(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, open: Guid) {
+    fn packs(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, open: Guid) {
         let outlook = desk.outlook;
         let Some(me) = outlook.me() else { return };
         let main =
@@ -85,7 +85,7 @@ impl Inventory {
     }
 }
 
-fn doll(ui: &mut Ui, desk: &mut Desk<'_>) {
+fn doll(ui: &mut Ui, desk: &mut PanelContext<'_>) {
     let (_, whole) = ui.allocate_space(vec2(4.0 * PITCH + 6.0, ROWS as f32 * PITCH - GAP));
     for (index, (name, slots)) in DOLL.into_iter().enumerate().filter(|(_, it)| !it.1.is_empty()) {
         let corner = whole.min + vec2((index % 4) as f32, (index / 4) as f32) * PITCH;

@@ -1,7 +1,7 @@
 //! The world from above, drawn from the dats' own terrain.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, icons, theme, widgets};
+use crate::ui::{PanelContext, icons, theme, widgets};
 use acdream_engine::land::Chart;
 use acdream_engine::space::{MapCoordinates, Position};
 use egui::{Color32, Rect, Sense, Shape, Stroke, TextureHandle, Ui, Vec2, emath::Rot2, vec2};
@@ -31,11 +31,11 @@ pub(super) struct Map {
 }
 
 impl Map {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>, here: &Position) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>, here: &Position) {
         desk.page(Panel::Map, "Map", SIDE, |ui, desk| {
             self.state = match std::mem::take(&mut self.state) {
                 State::Unasked => {
-                    let assets = desk.outlook.lore.assets.clone();
+                    let assets = desk.outlook.tables.assets.clone();
                     std::thread::Builder::new().spawn(move || Chart::draw(&assets)).map_or(State::Blank, State::Drawing)
                 }
                 State::Drawing(work) if work.is_finished() => {

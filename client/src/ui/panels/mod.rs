@@ -32,9 +32,9 @@ pub(super) use chat::Chat;
 pub(super) use combat::Combat;
 pub(super) use radar::blip_color;
 
-use super::Desk;
+use super::PanelContext;
 use crate::input::ActionId;
-use acdream_engine::world::Sight;
+use acdream_engine::world::RenderSnapshot;
 
 /// The width of those that lie down the left side.
 const SIDE_WIDTH: f32 = 330.0;
@@ -58,7 +58,12 @@ pub(super) struct Panels {
 }
 
 impl Panels {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>, sight: &Sight, rebinding: &mut Option<ActionId>) {
+    pub(super) fn show(
+        &mut self,
+        desk: &mut PanelContext<'_>,
+        sight: &RenderSnapshot,
+        rebinding: &mut Option<ActionId>,
+    ) {
         vitals::show(desk);
         radar::show(desk, &sight.position);
         target::show(desk, self.combat.blow);

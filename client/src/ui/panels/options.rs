@@ -2,7 +2,7 @@
 
 use crate::input::ActionId;
 use crate::settings::{Detail, Graphics, Panel, Settings, Within};
-use crate::ui::{Desk, Request, widgets};
+use crate::ui::{PanelContext, Request, widgets};
 use acdream_engine::game::Command;
 use acdream_engine::net::messages::CharacterOption;
 use egui::Ui;
@@ -31,7 +31,7 @@ fn slider<const LEAST: u32, const MOST: u32, const USUAL: u32>(
 }
 
 impl Options {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>, rebinding: &mut Option<ActionId>) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>, rebinding: &mut Option<ActionId>) {
         rebinding.take_if(|_| self.tab != Tab::Keys || !desk.is_open(Panel::Options));
         desk.page(Panel::Options, "Options", 400.0, |ui, desk| {
             let tabs = [
@@ -91,7 +91,7 @@ fn graphics_and_sound(ui: &mut Ui, Settings { graphics, sound, .. }: &mut Settin
     slider(ui, "Ambience", &mut sound.ambience, "%");
 }
 
-fn character(ui: &mut Ui, desk: &mut Desk<'_>) {
+fn character(ui: &mut Ui, desk: &mut PanelContext<'_>) {
     widgets::hint(ui, "The server keeps these, for this character.");
     for (option, _, meaning) in CharacterOption::ALL {
         let mut is_on = desk.outlook.sheet.options().has(option);

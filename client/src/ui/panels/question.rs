@@ -1,11 +1,11 @@
 //! A question from the server that wants a yes or a no. Closing it is a no.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, widgets};
+use crate::ui::{PanelContext, widgets};
 use acdream_engine::game::Command;
 
-pub(super) fn show(desk: &mut Desk<'_>) {
-    let Some(query) = desk.outlook.affairs.questions.first() else { return };
+pub(super) fn show(desk: &mut PanelContext<'_>) {
+    let Some(query) = desk.outlook.interactions.questions.first() else { return };
     let is_closed = desk.window(Panel::Question, "A question", 320.0, |ui, desk| {
         ui.label(query.wording());
         widgets::row(ui, "", |ui| {

@@ -1,7 +1,7 @@
 //! Who is around, with the way ahead at the top, and the coordinates.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, RADAR_RANGE};
 use acdream_engine::net::messages::BlipColor;
 use acdream_engine::space::{MapCoordinates, Position};
@@ -29,7 +29,7 @@ pub(in crate::ui) fn blip_color(blip: BlipColor) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-pub(super) fn show(desk: &mut Desk<'_>, here: &Position) {
+pub(super) fn show(desk: &mut PanelContext<'_>, here: &Position) {
     let (outlook, is_indoors) = (desk.outlook, here.cell.is_indoors());
     let range = RADAR_RANGE * if is_indoors { INDOOR_SHARE } else { 1.0 };
     desk.place(Panel::Radar, |ui, desk| {
@@ -63,7 +63,7 @@ pub(super) fn show(desk: &mut Desk<'_>, here: &Position) {
                 2.5,
                 blip_color(blip).gamma_multiply(if offset.z.abs() > ANOTHER_FLOOR { 0.45 } else { 1.0 }),
             );
-            if outlook.affairs.selected == Some(thing.guid) {
+            if outlook.interactions.selected == Some(thing.guid) {
                 painter.circle_stroke(at, 5.5, Stroke::new(1.0, theme::GOLD));
             }
             blips.extend(dial.hover_pos().map(|pointer| (pointer.distance(at), thing)).filter(|it| it.0 < 7.0));

@@ -1,8 +1,8 @@
 //! Breaking items down with an ust.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, basket::Basket, widgets};
-use acdream_engine::game::{Business, Command};
+use crate::ui::{PanelContext, basket::Basket, widgets};
+use acdream_engine::game::{Command, InteractionKind};
 use acdream_engine::net::messages::WeenieDescription;
 
 #[derive(Default)]
@@ -11,8 +11,8 @@ pub(super) struct Salvage {
 }
 
 impl Salvage {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
-        if !desk.outlook.affairs.is_salvaging {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
+        if !desk.outlook.interactions.is_salvaging {
             return *self = Self::default();
         }
         let is_closed = desk.window(Panel::Salvage, "Salvage", 340.0, |ui, desk| {
@@ -27,7 +27,7 @@ impl Salvage {
             self.basket.catch(ui);
         });
         if is_closed {
-            desk.send(Command::Dismiss(Business::Salvage));
+            desk.send(Command::Dismiss(InteractionKind::Salvage));
         }
     }
 }

@@ -2,18 +2,18 @@
 
 use super::attributes::{raisable, value};
 use crate::settings::Panel;
-use crate::ui::{Desk, widgets};
+use crate::ui::{PanelContext, widgets};
 use acdream_engine::dat::records::{Skill, SkillInfo};
 use acdream_engine::game::{Command, Trait};
 use acdream_engine::net::messages::Training;
 use egui::Ui;
 
-pub(super) fn show(desk: &mut Desk<'_>) {
-    let (sheet, lore) = (&desk.outlook.sheet, &desk.outlook.lore);
+pub(super) fn show(desk: &mut PanelContext<'_>) {
+    let (sheet, tables) = (&desk.outlook.sheet, &desk.outlook.tables);
     desk.page(Panel::Skills, "Skills", super::SIDE_WIDTH, |ui, desk| {
         widgets::fact(ui, "Unspent experience", widgets::figure(sheet.unspent_experience()));
         widgets::fact(ui, "Skill credits", sheet.skill_credits().to_string());
-        let mut skills: Vec<_> = lore.skills().iter().collect();
+        let mut skills: Vec<_> = tables.skills().iter().collect();
         skills.sort_by_key(|(_, info)| &info.name);
         widgets::scroll(ui, "skills", 310.0, |ui| {
             for training in [Training::Specialized, Training::Trained, Training::Untrained] {
@@ -29,17 +29,17 @@ pub(super) fn show(desk: &mut Desk<'_>) {
     });
 }
 
-fn row(ui: &mut Ui, desk: &mut Desk<'_>, skill: Skill, info: &SkillInfo) {
+fn row(ui: &mut Ui, desk: &mut PanelContext<'_>, skill: Skill, info: &SkillInfo) {
     let sheet = &desk.outlook.sheet;
     desk.tile(ui, 22.0, &format!("About {}", info.name), &[info.icon_id], false).on_hover_text(&info.description);
-    let Some(cost) = sheet.cost_to_train(&desk.outlook.lore, skill) else {
+    let Some(cost) = sheet.cost_to_train(&desk.outlook.tables, skill) else {
         return raisable(ui, desk, &info.name, Trait::Skill(skill));
     };
     widgets::row(ui, &info.name, |ui| {
         ui.add_enabled_ui(cost <= sheet.skill_credits(), |ui| {
             ui.set_min_width(90.0);
             let warning = format!("Training {} takes {cost} of your skill credits.", info.name);
-            desk.offer_gravely(ui, &format!("Train for {cost}"), &warning, Command::Train(skill));
+            desk.confirm_button(ui, &format!("Train for {cost}"), &warning, Command::Train(skill));
         });
         value(ui, desk, Trait::Skill(skill));
     });

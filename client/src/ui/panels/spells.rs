@@ -2,7 +2,7 @@
 
 use super::vitals;
 use crate::settings::Panel;
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::dat::records::{MagicSchool, Spell};
 use acdream_engine::game::Command;
 use acdream_engine::net::messages::SpellId;
@@ -37,7 +37,7 @@ pub(super) struct Spells {
 }
 
 impl Spells {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>, bar: u32) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>, bar: u32) {
         desk.page(Panel::Spells, "Spell book", super::SIDE_WIDTH + 20.0, |ui, desk| {
             widgets::tabs(ui, &mut self.tab, TABS);
             if self.tab == Tab::Active {
@@ -47,16 +47,16 @@ impl Spells {
             self.list(ui, desk);
             let outlook = desk.outlook;
             let chosen = self.chosen.filter(|it| outlook.sheet.spells().contains(it));
-            if let Some((id, spell)) = chosen.and_then(|id| Some((id, outlook.lore.spell(id)?))) {
+            if let Some((id, spell)) = chosen.and_then(|id| Some((id, outlook.tables.spell(id)?))) {
                 ui.separator();
                 describe(ui, desk, id, spell, bar);
             }
         });
     }
 
-    fn list(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    fn list(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
         let (outlook, search) = (desk.outlook, self.search.trim().to_lowercase());
-        let known = outlook.sheet.spells().iter().filter_map(|id| Some((*id, outlook.lore.spell(*id)?)));
+        let known = outlook.sheet.spells().iter().filter_map(|id| Some((*id, outlook.tables.spell(*id)?)));
         let is_wanted = |it: &Spell| {
             [Tab::All, Tab::School(it.school)].contains(&self.tab)
                 && (search.is_empty() || it.name.to_lowercase().contains(&search))
@@ -92,10 +92,10 @@ impl Spells {
     }
 }
 
-fn describe(ui: &mut Ui, desk: &mut Desk<'_>, id: SpellId, spell: &Spell, bar: u32) {
+fn describe(ui: &mut Ui, desk: &mut PanelContext<'_>, id: SpellId, spell: &Spell, bar: u32) {
     let outlook = desk.outlook;
     ui.label(&spell.description);
-    let formula: Vec<&str> = outlook.lore.formula(spell).map(|it| it.name.as_str()).collect();
+    let formula: Vec<&str> = outlook.tables.formula(spell).map(|it| it.name.as_str()).collect();
     let lasts = spell.duration.filter(|it| *it > 0.0).map(|it| format!("Lasts {}. ", widgets::duration(it)));
     widgets::hint(ui, lasts.unwrap_or_default() + &formula.join(", "));
     ui.horizontal(|ui| {
@@ -106,11 +106,11 @@ fn describe(ui: &mut Ui, desk: &mut Desk<'_>, id: SpellId, spell: &Spell, bar: u
             if is_on { "Put on the bar" } else { "Take off the bar" },
             Command::SetFavourite { bar, spell: id, is_on },
         );
-        desk.offer_gravely(ui, "Forget", "You would have to learn it again from a scroll.", Command::ForgetSpell(id));
+        desk.confirm_button(ui, "Forget", "You would have to learn it again from a scroll.", Command::ForgetSpell(id));
     });
 }
 
-fn active(ui: &mut Ui, desk: &mut Desk<'_>) {
+fn active(ui: &mut Ui, desk: &mut PanelContext<'_>) {
     let (outlook, effects) = (desk.outlook, vitals::by_urgency(desk));
     if effects.is_empty() {
         widgets::hint(ui, "No spell is on you.");
@@ -119,7 +119,7 @@ fn active(ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.horizontal(|ui| {
             vitals::icon(ui, desk, effect);
             let left = effect.seconds_left(outlook.now).map(widgets::duration).unwrap_or_default();
-            widgets::row(ui, outlook.lore.spell_name(effect.enchantment.id.id), |ui| {
+            widgets::row(ui, outlook.tables.spell_name(effect.enchantment.id.id), |ui| {
                 _ = ui.colored_label(theme::FADED, left)
             });
         });

@@ -1,7 +1,7 @@
 //! Taking part of a stack.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, widgets};
+use crate::ui::{PanelContext, widgets};
 use acdream_engine::game::{Command, Destination};
 use acdream_engine::space::Guid;
 
@@ -12,7 +12,7 @@ pub(super) struct Split {
 }
 
 impl Split {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
         let outlook = desk.outlook;
         let stack =
             desk.drawer.splitting.take().and_then(|it| outlook.things.get(&it)).filter(|it| it.weenie.count() > 1);

@@ -1,12 +1,12 @@
 //! The selection, its health, and what can be done with it.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, slot, theme, widgets};
+use crate::ui::{PanelContext, slot, theme, widgets};
 use acdream_engine::game::{AllegianceStep, Blow, Command, Destination, FellowshipStep, Thing, TradeStep};
 use acdream_engine::world::Kind;
 use egui::{RichText, Ui};
 
-pub(super) fn show(desk: &mut Desk<'_>, blow: Blow) {
+pub(super) fn show(desk: &mut PanelContext<'_>, blow: Blow) {
     let Some(thing) = desk.outlook.selected() else { return };
     desk.plate(Panel::Target, 400.0, |ui, desk| {
         ui.horizontal(|ui| {
@@ -25,7 +25,7 @@ pub(super) fn show(desk: &mut Desk<'_>, blow: Blow) {
     });
 }
 
-fn usual_thing(ui: &mut Ui, desk: &mut Desk<'_>, thing: &Thing, blow: Blow) {
+fn usual_thing(ui: &mut Ui, desk: &mut PanelContext<'_>, thing: &Thing, blow: Blow) {
     let (outlook, guid) = (desk.outlook, thing.guid);
     match Kind::of(&thing.weenie) {
         _ if guid == outlook.player => {}
@@ -38,11 +38,11 @@ fn usual_thing(ui: &mut Ui, desk: &mut Desk<'_>, thing: &Thing, blow: Blow) {
     }
 }
 
-fn player_menu(ui: &mut Ui, desk: &mut Desk<'_>, player: &Thing, blow: Blow) {
+fn player_menu(ui: &mut Ui, desk: &mut PanelContext<'_>, player: &Thing, blow: Blow) {
     let (guid, name) = (player.guid, &player.weenie.name);
     desk.offer(ui, "To trade", Command::Trade(TradeStep::Open(guid)));
     let recruit = Command::Fellowship(FellowshipStep::Recruit(guid));
-    desk.offer_if(ui, "To join the fellowship", desk.outlook.affairs.fellowship.as_ref().map(|_| recruit));
+    desk.offer_if(ui, "To join the fellowship", desk.outlook.interactions.fellowship.as_ref().map(|_| recruit));
     desk.offer(ui, "To be your patron", Command::Allegiance(AllegianceStep::Swear(guid)));
     ui.separator();
     desk.offer(ui, "Add as a friend", Command::SetFriend { name: name.clone(), is_on: true });

@@ -2,7 +2,7 @@
 
 use crate::input::{Action, Fight};
 use crate::settings::Panel;
-use crate::ui::{Desk, slot};
+use crate::ui::{PanelContext, slot};
 use acdream_engine::game::{Command, SHORTCUTS};
 use acdream_engine::net::messages::CombatMode;
 use egui::{Align2, Button, RichText, Ui, vec2};
@@ -23,7 +23,7 @@ const PAGES: [(Panel, &str); 11] = [
     (Panel::Help, "?"),
 ];
 
-pub(super) fn show(desk: &mut Desk<'_>) {
+pub(super) fn show(desk: &mut PanelContext<'_>) {
     let outlook = desk.outlook;
     desk.plate(Panel::Toolbar, WIDTH, |ui, desk| {
         // The second row is shown when the first is full, or it has something in it.
@@ -44,7 +44,7 @@ pub(super) fn show(desk: &mut Desk<'_>) {
     });
 }
 
-fn button(ui: &mut Ui, desk: &Desk<'_>, glyph: &str, name: &str, action: Action, is_on: bool) -> bool {
+fn button(ui: &mut Ui, desk: &PanelContext<'_>, glyph: &str, name: &str, action: Action, is_on: bool) -> bool {
     ui.spacing_mut().button_padding = vec2(0.0, 0.0);
     let button = ui.add(Button::new(RichText::new(glyph).size(16.0)).selected(is_on).min_size(vec2(26.4, 26.0)));
     button
@@ -53,7 +53,7 @@ fn button(ui: &mut Ui, desk: &Desk<'_>, glyph: &str, name: &str, action: Action,
         .clicked()
 }
 
-fn shortcut(ui: &mut Ui, desk: &mut Desk<'_>, slot: u32) {
+fn shortcut(ui: &mut Ui, desk: &mut PanelContext<'_>, slot: u32) {
     let outlook = desk.outlook;
     let item =
         outlook.sheet.options().shortcut(slot).filter(|it| outlook.owns(*it)).and_then(|it| outlook.things.get(&it));

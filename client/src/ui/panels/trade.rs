@@ -1,15 +1,15 @@
 //! A secure trade: nothing changes hands until both have accepted what lies there.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, slot, theme, widgets};
+use crate::ui::{PanelContext, slot, theme, widgets};
 use acdream_engine::game::{Command, Offer, TradeStep};
 use egui::Ui;
 
 const IN_A_ROW: usize = 8;
 
-pub(super) fn show(desk: &mut Desk<'_>) {
+pub(super) fn show(desk: &mut PanelContext<'_>) {
     let outlook = desk.outlook;
-    let Some(trade) = &outlook.affairs.trade else { return };
+    let Some(trade) = &outlook.interactions.trade else { return };
     let partner = outlook.name(trade.partner);
     let is_closed = desk.window(
         Panel::Trade,
@@ -37,7 +37,7 @@ pub(super) fn show(desk: &mut Desk<'_>) {
     }
 }
 
-fn side(ui: &mut Ui, desk: &mut Desk<'_>, title: &str, offer: &Offer) {
+fn side(ui: &mut Ui, desk: &mut PanelContext<'_>, title: &str, offer: &Offer) {
     let outlook = desk.outlook;
     widgets::row(ui, title, |ui| _ = offer.is_accepted.then(|| ui.colored_label(theme::GOOD, "✔ Accepted")));
     slot::grid(ui, |ui| {

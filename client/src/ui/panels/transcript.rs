@@ -2,7 +2,7 @@
 
 use crate::ui::theme;
 use acdream_engine::game::{ChatLine, Topic};
-use acdream_engine::net::messages::ChatType;
+use acdream_engine::net::messages::ChatMessageType;
 use egui::text::{LayoutJob, TextFormat};
 use egui::text_selection::LabelSelectionState;
 use egui::{Color32, FontId, Id, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
@@ -32,9 +32,9 @@ pub(super) struct Transcript {
 
 fn ink(line: &ChatLine) -> Color32 {
     let [red, green, blue] = match (line.topic(), line.kind) {
-        (_, ChatType::Emote) => [190, 190, 190],
-        (_, ChatType::CombatEnemy) => return theme::BAD,
-        (_, ChatType::Magic | ChatType::Spellcasting) => [130, 190, 255],
+        (_, ChatMessageType::Emote) => [190, 190, 190],
+        (_, ChatMessageType::CombatEnemy) => return theme::BAD,
+        (_, ChatMessageType::Magic | ChatMessageType::Spellcasting) => [130, 190, 255],
         (Topic::Local, _) => [250, 248, 240],
         (Topic::Tells, _) => [255, 232, 110],
         (Topic::Group, _) => [255, 180, 100],

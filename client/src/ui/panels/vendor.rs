@@ -1,8 +1,8 @@
 //! A shop: buying its wares, and selling it things.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, basket::Basket, slot, theme, widgets};
-use acdream_engine::game::{Business, Command};
+use crate::ui::{PanelContext, basket::Basket, slot, theme, widgets};
+use acdream_engine::game::{Command, InteractionKind};
 use acdream_engine::net::messages::{Lot, Shop};
 use acdream_engine::space::Guid;
 use egui::{RichText, Ui};
@@ -19,9 +19,9 @@ pub(super) struct Vendor {
 }
 
 impl Vendor {
-    pub(super) fn show(&mut self, desk: &mut Desk<'_>) {
+    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
         let outlook = desk.outlook;
-        let Some(shop) = &outlook.affairs.shop else { return *self = Self::default() };
+        let Some(shop) = &outlook.interactions.shop else { return *self = Self::default() };
         let is_closed = desk.window(Panel::Vendor, outlook.name(shop.object_id), 340.0, |ui, desk| {
             let (currency, funds) = outlook.purse();
             ui.columns_const(|[left, right]| {
@@ -37,11 +37,11 @@ impl Vendor {
             self.is_selling |= self.basket.catch(ui);
         });
         if is_closed {
-            desk.send(Command::Dismiss(Business::Shop));
+            desk.send(Command::Dismiss(InteractionKind::Shop));
         }
     }
 
-    fn buy(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, shop: &Shop) {
+    fn buy(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, shop: &Shop) {
         widgets::scroll(ui, "wares", 220.0, |ui| {
             (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (28.0, 2.0);
             for ware in &shop.items {
@@ -75,7 +75,7 @@ impl Vendor {
         });
     }
 
-    fn sell(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, shop: &Shop) {
+    fn sell(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, shop: &Shop) {
         let ticked = self.basket.show(
             ui,
             desk,

@@ -1,7 +1,7 @@
 //! Health, stamina and mana, and under them the spells that are on the player.
 
 use crate::settings::Panel;
-use crate::ui::{Desk, slot, theme, widgets};
+use crate::ui::{PanelContext, slot, theme, widgets};
 use acdream_engine::dat::records::SpellFlags;
 use acdream_engine::game::{Command, Destination, Effect, VITALS};
 use egui::{Sense, Ui};
@@ -10,7 +10,7 @@ const WIDTH: f32 = 236.0;
 /// The spell book lists them all.
 const MOST_ICONS: usize = 10;
 
-pub(super) fn show(desk: &mut Desk<'_>) {
+pub(super) fn show(desk: &mut PanelContext<'_>) {
     let (outlook, sheet) = (desk.outlook, &desk.outlook.sheet);
     desk.plate(Panel::Vitals, WIDTH, |ui, desk| {
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -31,10 +31,10 @@ pub(super) fn show(desk: &mut Desk<'_>) {
 }
 
 /// Harmful ones come first, and then those that will end soonest.
-pub(super) fn by_urgency<'a>(desk: &Desk<'a>) -> Vec<&'a Effect> {
+pub(super) fn by_urgency<'a>(desk: &PanelContext<'a>) -> Vec<&'a Effect> {
     let outlook = desk.outlook;
     let ranked = outlook.sheet.effects().filter_map(|it| {
-        let is_good = outlook.lore.spell(it.enchantment.id.id)?.bitfield.contains(SpellFlags::BENEFICIAL);
+        let is_good = outlook.tables.spell(it.enchantment.id.id)?.bitfield.contains(SpellFlags::BENEFICIAL);
         Some(((is_good, it.seconds_left(outlook.now).map_or(u64::MAX, |it| it as u64)), it))
     });
     let mut ranked: Vec<_> = ranked.collect();
@@ -42,9 +42,9 @@ pub(super) fn by_urgency<'a>(desk: &Desk<'a>) -> Vec<&'a Effect> {
     ranked.into_iter().map(|it| it.1).collect()
 }
 
-pub(super) fn icon(ui: &mut Ui, desk: &mut Desk<'_>, effect: &Effect) {
+pub(super) fn icon(ui: &mut Ui, desk: &mut PanelContext<'_>, effect: &Effect) {
     let outlook = desk.outlook;
-    let Some(spell) = outlook.lore.spell(effect.enchantment.id.id) else { return };
+    let Some(spell) = outlook.tables.spell(effect.enchantment.id.id) else { return };
     desk.tile(ui, 21.0, &format!("Under {}", spell.name), &[spell.icon], false).on_hover_ui(|ui| {
         ui.colored_label(theme::GOLD, &spell.name);
         ui.label(&spell.description);

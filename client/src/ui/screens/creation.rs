@@ -1,12 +1,12 @@
 //! Making a character, with a picture of it beside the choices.
 
 use super::looks;
-use crate::ui::{Desk, theme, widgets};
-use acdream_engine::game::{ATTRIBUTES, Command, Draft, Lore};
+use crate::ui::{PanelContext, theme, widgets};
+use acdream_engine::game::{ATTRIBUTES, Command, Draft, GameTables};
 use acdream_engine::net::messages::Training;
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Frame, Position};
-use acdream_engine::world::Figure;
+use acdream_engine::world::RenderObject;
 use egui::{Align2, Button, Sense, Ui};
 use glam::Vec3;
 use std::sync::Arc;
@@ -24,7 +24,7 @@ enum Step {
 pub(super) struct Creation {
     draft: Draft,
     step: Step,
-    figure: Option<Figure>,
+    figure: Option<RenderObject>,
     /// In degrees, so that 180 faces the camera.
     heading: f32,
     /// Whether the server's objection, if there is one, is to this character.
@@ -32,12 +32,12 @@ pub(super) struct Creation {
 }
 
 impl Creation {
-    pub(super) fn new(lore: Arc<Lore>) -> Option<Self> {
-        let draft = Draft::new(lore)?;
+    pub(super) fn new(tables: Arc<GameTables>) -> Option<Self> {
+        let draft = Draft::new(tables)?;
         Some(Self { figure: draft.figure(), draft, step: Step::Heritage, heading: 195.0, is_sent: false })
     }
 
-    pub(super) fn preview(&self) -> Option<(Figure, Camera)> {
+    pub(super) fn preview(&self) -> Option<(RenderObject, Camera)> {
         let mut figure = self.figure.clone()?;
         let height = figure.model.as_ref()?.setup.height.clamp(1.0, 5.0) * figure.scale;
         figure.position.frame = Frame::facing(Vec3::ZERO, self.heading);
@@ -49,7 +49,7 @@ impl Creation {
     }
 
     /// Says whether the player has gone back.
-    pub(super) fn show(&mut self, ui: &Ui, desk: &mut Desk<'_>, is_waiting: bool) -> bool {
+    pub(super) fn show(&mut self, ui: &Ui, desk: &mut PanelContext<'_>, is_waiting: bool) -> bool {
         self.heading -= ui.interact(desk.ctx.content_rect(), egui::Id::unique("turntable"), Sense::DRAG).drag_delta().x;
         let likeness = |it: &Draft| (it.heritage().0, it.gender().0, it.features);
         let before = likeness(&self.draft);
@@ -80,7 +80,7 @@ impl Creation {
         is_given_up
     }
 
-    fn choices(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    fn choices(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
         let draft = &mut self.draft;
         match self.step {
             Step::Heritage => heritage(ui, desk, draft),
@@ -98,7 +98,7 @@ impl Creation {
         }
     }
 
-    fn finish(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) -> bool {
+    fn finish(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) -> bool {
         let name = widgets::field(ui, &mut self.draft.name, "Name", f32::INFINITY, Draft::LONGEST_NAME);
         self.is_sent &= !name.changed();
         let finished = self.draft.finish();
@@ -119,7 +119,7 @@ impl Creation {
     }
 }
 
-fn heritage(ui: &mut Ui, desk: &mut Desk<'_>, draft: &mut Draft) {
+fn heritage(ui: &mut Ui, desk: &mut PanelContext<'_>, draft: &mut Draft) {
     let (own, heritage) = draft.heritage().clone();
     let mut genders: Vec<_> = heritage.genders.iter().map(|(number, it)| (*number, it.name.as_str())).collect();
     genders.sort();
@@ -128,7 +128,7 @@ fn heritage(ui: &mut Ui, desk: &mut Desk<'_>, draft: &mut Draft) {
     if gender != draft.gender().0 {
         draft.set_gender(gender);
     }
-    let mut all: Vec<_> = desk.outlook.lore.creation().into_iter().flat_map(|it| it.heritage_groups.iter()).collect();
+    let mut all: Vec<_> = desk.outlook.tables.creation().into_iter().flat_map(|it| it.heritage_groups.iter()).collect();
     all.sort_by_key(|(number, _)| *number);
     ui.columns_const(|[left, right]| {
         widgets::section(left, "Heritage");
@@ -160,8 +160,8 @@ fn attributes(ui: &mut Ui, draft: &mut Draft) {
 
 fn skills(ui: &mut Ui, draft: &mut Draft) {
     widgets::section(ui, &format!("Credits left: {}", draft.credits_left()));
-    let lore = draft.lore.clone();
-    let mut all: Vec<_> = lore.skills().iter().filter(|(_, info)| info.chargen_use).collect();
+    let tables = draft.tables.clone();
+    let mut all: Vec<_> = tables.skills().iter().filter(|(_, info)| info.chargen_use).collect();
     all.sort_by_key(|(_, info)| &info.name);
     for (skill, info) in all {
         widgets::row(ui, &info.name, |ui| {

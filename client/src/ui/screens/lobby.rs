@@ -1,11 +1,11 @@
 //! An account's characters.
 
 use super::creation::Creation;
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, Phase};
 use acdream_engine::render::Camera;
 use acdream_engine::space::Guid;
-use acdream_engine::world::Figure;
+use acdream_engine::world::RenderObject;
 use egui::{Align2, Key, RichText, Ui};
 
 #[derive(Default)]
@@ -15,11 +15,11 @@ pub(in crate::ui) struct Lobby {
 }
 
 impl Lobby {
-    pub(in crate::ui) fn preview(&self) -> Option<(Figure, Camera)> {
+    pub(in crate::ui) fn preview(&self) -> Option<(RenderObject, Camera)> {
         self.creation.as_ref()?.preview()
     }
 
-    pub(in crate::ui) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, phase: Phase) {
+    pub(in crate::ui) fn show(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, phase: Phase) {
         if self.preview().is_none() {
             theme::backdrop(ui);
         }
@@ -32,7 +32,7 @@ impl Lobby {
         }
     }
 
-    fn list(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    fn list(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
         let lobby = &desk.outlook.lobby;
         let chosen =
             lobby.characters.iter().find(|it| Some(it.character_id) == self.chosen).or(lobby.characters.first());
@@ -69,13 +69,13 @@ impl Lobby {
                         "{} can be restored for a while, an hour on most servers, and is then gone for good.",
                         it.name
                     );
-                    desk.offer_gravely(ui, "Delete", &warning, Command::DeleteCharacter(it.character_id));
+                    desk.confirm_button(ui, "Delete", &warning, Command::DeleteCharacter(it.character_id));
                 }
                 None => {}
             }
-            let can_create = lobby.characters.len() < lobby.slots && desk.outlook.lore.creation().is_some();
+            let can_create = lobby.characters.len() < lobby.slots && desk.outlook.tables.creation().is_some();
             if ui.add_enabled(can_create, egui::Button::new("New character")).clicked() {
-                self.creation = Creation::new(desk.outlook.lore.clone());
+                self.creation = Creation::new(desk.outlook.tables.clone());
             }
         });
     }

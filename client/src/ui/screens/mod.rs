@@ -6,12 +6,12 @@ mod looks;
 
 pub(super) use lobby::Lobby;
 
-use super::{Desk, Request, theme, widgets};
+use super::{PanelContext, Request, theme, widgets};
 use acdream_engine::game::{CharacterChoice, Command, Ending, Phase};
 use acdream_engine::link::Snapshot;
 use egui::{Align2, Ui};
 
-pub(super) fn waiting(ui: &Ui, desk: &mut Desk<'_>, snapshot: &Snapshot) {
+pub(super) fn waiting(ui: &Ui, desk: &mut PanelContext<'_>, snapshot: &Snapshot) {
     let status = match snapshot.phase {
         _ if snapshot.replay.is_some() => "The recorded player has not entered the world",
         Phase::LoggingIn => "Logging in…",
@@ -29,7 +29,7 @@ pub(super) fn waiting(ui: &Ui, desk: &mut Desk<'_>, snapshot: &Snapshot) {
     });
 }
 
-pub(super) fn farewell(ui: &Ui, desk: &mut Desk<'_>, ending: &Ending, playing: Option<&str>) {
+pub(super) fn farewell(ui: &Ui, desk: &mut PanelContext<'_>, ending: &Ending, playing: Option<&str>) {
     theme::backdrop(ui);
     widgets::card(desk.ctx, "farewell", Align2::CENTER_CENTER, 400.0, |ui| {
         widgets::banner(ui, "Disconnected", 22.0);

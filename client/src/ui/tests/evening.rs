@@ -1,11 +1,11 @@
 use super::*;
 use acdream_engine::dat::records::Skill;
 use acdream_engine::game::TradeStep;
-use acdream_engine::net::messages::EquipSlots;
+use acdream_engine::net::messages::EquipMask;
 use acdream_engine::sandbox::{DUNGEON, TOWN};
 
 fn weapon(seat: &Seat) -> Option<String> {
-    seat.outlook().worn_in(EquipSlots::MAIN_HAND).map(|it| it.weenie.name.clone())
+    seat.outlook().worn_in(EquipMask::MAIN_HAND).map(|it| it.weenie.name.clone())
 }
 
 fn is_in(seat: &Seat, landblock: acdream_engine::space::LandblockId) -> bool {

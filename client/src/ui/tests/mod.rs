@@ -6,7 +6,7 @@ mod panels;
 
 use super::*;
 use crate::chase::Chase;
-use acdream_engine::game::Outlook;
+use acdream_engine::game::GameState;
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
 use egui::{Key, PointerButton, Pos2};
 use egui_kittest::Harness;
@@ -68,7 +68,7 @@ impl Seat {
         self.0.state_mut()
     }
 
-    fn outlook(&self) -> Outlook {
+    fn outlook(&self) -> GameState {
         self.0.state().world.players[self.0.state().player].game.outlook()
     }
 

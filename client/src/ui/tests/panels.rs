@@ -13,7 +13,7 @@ fn things_are_split_merged_packed_dropped_used_and_sold() {
     seat.click("Sell for 48");
     seat.until(|it| !it.has("Wand") && it.outlook().pyreals() == 500 - 24 - 30 + 48);
     seat.press(&[Escape]);
-    assert!(seat.outlook().affairs.shop.is_none());
+    assert!(seat.outlook().interactions.shop.is_none());
 
     seat.press(&[F12]);
     let stacks =
@@ -37,7 +37,7 @@ fn things_are_split_merged_packed_dropped_used_and_sold() {
 
     seat.click("Main pack");
     seat.double_click("Healing Kit");
-    assert!(seat.outlook().affairs.aiming.is_some());
+    assert!(seat.outlook().interactions.aiming.is_some());
     seat.click("Yourself");
     seat.see("You heal");
 }
@@ -111,7 +111,7 @@ fn others_are_told_recruited_sworn_befriended_and_squelched() {
     seat.click("Found it");
     seat.press(&[Slash]);
     seat.click("Recruit the selected");
-    let question = seat.table().world.players[birch].game.affairs().questions[0].clone();
+    let question = seat.table().world.players[birch].game.interactions().questions[0].clone();
     seat.order(birch, Command::Answer(question, true));
     seat.menu("Birch", "Make the leader");
     seat.until(|it| !it.shows("Disband"));
@@ -129,7 +129,7 @@ fn others_are_told_recruited_sworn_befriended_and_squelched() {
     seat.fill("A player's name", "birch");
     ["Befriend", "Squelch"].into_iter().for_each(|it| seat.click(it));
     seat.order(birch, Command::Speak(Audience::General, "Psst".into()));
-    assert!(seat.shows("Hear again") && seat.outlook().affairs.friends[0].online && !seat.shows("Psst"));
+    assert!(seat.shows("Hear again") && seat.outlook().interactions.friends[0].online && !seat.shows("Psst"));
 }
 
 #[test]

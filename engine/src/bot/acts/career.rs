@@ -1,7 +1,7 @@
 //! Who the bot is, how it grows, and its account's other characters.
 
 use crate::bot::handle::Result;
-use crate::bot::{Bot, Failure, life::Life};
+use crate::bot::{Bot, Failure, life::BotState};
 use crate::game::{ATTRIBUTES, Command, Draft, Phase, Trait, VITALS, Vital, is_same_name};
 use crate::net::messages::Training;
 use crate::space::{Guid, MapCoordinates};
@@ -20,9 +20,9 @@ fn pick<T>(mut choices: impl Iterator<Item = (T, impl AsRef<str>)>, wanted: &str
     found.map(|(choice, _)| choice).ok_or_else(|| Failure::NotFound { wanted: format!("\"{wanted}\""), place })
 }
 
-impl Life {
+impl BotState {
     fn traits(&self) -> impl Iterator<Item = (Trait, &str)> {
-        let skills = self.game.lore().skills().iter().map(|(skill, info)| (Trait::Skill(*skill), info.name.as_str()));
+        let skills = self.game.tables().skills().iter().map(|(skill, info)| (Trait::Skill(*skill), info.name.as_str()));
         ATTRIBUTES
             .map(|(it, name)| (Trait::Attribute(it), name))
             .into_iter()
@@ -31,9 +31,9 @@ impl Life {
     }
 
     fn draft(&self, name: &str, origins: &Origins<'_>) -> Result<Draft> {
-        let lore = self.game.lore();
-        let (mut draft, table) = Draft::new(lore.clone())
-            .zip(lore.creation())
+        let tables = self.game.tables();
+        let (mut draft, table) = Draft::new(tables.clone())
+            .zip(tables.creation())
             .ok_or(Failure::Interrupted(crate::game::Ending::NoCharGen))?;
         if let Some(wanted) = &origins.heritage {
             draft.set_heritage(pick(
@@ -68,7 +68,7 @@ impl Life {
 impl Bot {
     pub(in crate::bot) fn describe_self(&self) -> Value {
         let life = self.life();
-        let (Some(player), sheet, lore) = (life.player(), life.game.sheet(), life.game.lore()) else {
+        let (Some(player), sheet, tables) = (life.player(), life.game.sheet(), life.game.tables()) else {
             return Value::Null;
         };
         let vital = |vital| json!({ "now": sheet.vital(vital), "max": sheet.max_vital(vital) });
@@ -80,8 +80,8 @@ impl Bot {
         me["coordinates"] = json!((!position.cell.is_indoors()).then(|| MapCoordinates::of(&position).to_string()));
         me["vitals"] =
             json!({ "health": vital(Vital::Health), "stamina": vital(Vital::Stamina), "mana": vital(Vital::Mana) });
-        me["spells"] = sheet.spells().iter().map(|it| lore.spell_name(*it)).collect();
-        me["enchantments"] = sheet.effects().map(|it| lore.spell_name(it.enchantment.id.id)).collect();
+        me["spells"] = sheet.spells().iter().map(|it| tables.spell_name(*it)).collect();
+        me["enchantments"] = sheet.effects().map(|it| tables.spell_name(it.enchantment.id.id)).collect();
         me
     }
 
@@ -101,7 +101,7 @@ impl Bot {
             .map(|slot| sheet.options().shortcut(slot).map_or("", |it| outlook.name(it)))
             .collect();
         let bars: Vec<Vec<String>> = (0..crate::game::SPELL_BARS)
-            .map(|bar| sheet.options().spell_bar(bar).map(|it| outlook.lore.spell_name(it)).collect())
+            .map(|bar| sheet.options().spell_bar(bar).map(|it| outlook.tables.spell_name(it)).collect())
             .collect();
         json!({
             "level": sheet.level(), "experience": sheet.total_experience(), "unspent": sheet.unspent_experience(),
@@ -112,8 +112,11 @@ impl Bot {
 
     pub(in crate::bot) async fn raise(&self, name: &str, ranks: u32) -> Result<u32> {
         let what = pick(self.life().traits(), name, "among the attributes, vitals and skills")?;
-        let cost = |life: &Life| {
-            life.game.sheet().cost_to_raise(life.game.lore(), what, 1).map(|cost| (cost, life.game.sheet().value(what)))
+        let cost = |life: &BotState| {
+            life.game
+                .sheet()
+                .cost_to_raise(life.game.tables(), what, 1)
+                .map(|cost| (cost, life.game.sheet().value(what)))
         };
         let before = cost(&self.life());
         self.request(Command::Raise(what, ranks), "the new rank", |life| {
@@ -124,11 +127,11 @@ impl Bot {
 
     pub(in crate::bot) async fn train(&self, name: &str) -> Result<()> {
         let skill = pick(
-            self.life().game.lore().skills().iter().map(|(skill, it)| (*skill, &it.name)),
+            self.life().game.tables().skills().iter().map(|(skill, it)| (*skill, &it.name)),
             name,
             "among the skills",
         )?;
-        let training = |life: &Life| life.game.sheet().skill_level(skill).training_level;
+        let training = |life: &BotState| life.game.sheet().skill_level(skill).training_level;
         let before = training(&self.life());
         self.request(Command::Train(skill), "the training", |life| (training(life) != before).then_some(())).await
     }
@@ -144,13 +147,13 @@ impl Bot {
     }
 
     /// Leaves the world for a command, and comes back as who it was unless that has brought another in.
-    async fn in_lobby(&self, command: Command, is_done: impl Fn(&Life) -> bool) -> Result<()> {
+    async fn in_lobby(&self, command: Command, is_done: impl Fn(&BotState) -> bool) -> Result<()> {
         let own = self.life().player().map_or(Guid(0), |it| it.guid);
-        let is_choosing = |life: &Life| life.game.phase() == Phase::Choosing;
+        let is_choosing = |life: &BotState| life.game.phase() == Phase::Choosing;
         self.command(Command::LeaveWorld);
         self.expect(45.0, "the list of characters", |life| is_choosing(life).then_some(Ok(()))).await?;
         self.command(command);
-        let objection = |life: &Life| life.game.lobby().objection.clone().map(|why| Err(Failure::Refused(why)));
+        let objection = |life: &BotState| life.game.lobby().objection.clone().map(|why| Err(Failure::Refused(why)));
         let result = self
             .expect(45.0, "the server to answer", |life| is_done(life).then_some(Ok(())).or_else(|| objection(life)))
             .await;
@@ -161,7 +164,7 @@ impl Bot {
     pub(in crate::bot) async fn create_character(&self, name: &str, origins: &Origins<'_>) -> Result<()> {
         let character =
             self.life().draft(name, origins)?.finish().map_err(|flaw| Failure::Impossible(flaw.to_string()))?;
-        self.in_lobby(Command::CreateCharacter(Box::new(character)), Life::is_playing).await
+        self.in_lobby(Command::CreateCharacter(Box::new(character)), BotState::is_playing).await
     }
 
     fn character(&self, name: &str, is_deleted: bool) -> Result<Guid> {
@@ -175,7 +178,7 @@ impl Bot {
     }
 
     pub(in crate::bot) async fn switch_character(&self, name: &str) -> Result<()> {
-        self.in_lobby(Command::EnterWorld(self.character(name, false)?), Life::is_playing).await
+        self.in_lobby(Command::EnterWorld(self.character(name, false)?), BotState::is_playing).await
     }
 
     pub(in crate::bot) async fn set_deleted(&self, name: &str, is_deleted: bool) -> Result<()> {
@@ -183,7 +186,7 @@ impl Bot {
         if self.life().player().is_some_and(|it| it.guid == id) {
             return Err(Failure::Impossible("a bot cannot delete the character that it plays".into()));
         }
-        let is_so = |life: &Life| {
+        let is_so = |life: &BotState| {
             life.game.lobby().characters.iter().any(|it| it.character_id == id && it.seconds_greyed_out == 0)
                 != is_deleted
         };

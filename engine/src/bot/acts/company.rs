@@ -3,15 +3,15 @@
 use crate::bot::handle::Result;
 use crate::bot::sighting::Among;
 use crate::bot::verb::Banding;
-use crate::bot::{Bot, Failure, Target, life::Life};
+use crate::bot::{Bot, Failure, Target, life::BotState};
 use crate::game::{AllegianceStep, Command, FellowshipStep, is_same_name};
 use crate::space::Guid;
 use serde_json::{Value, json};
 
-impl Life {
+impl BotState {
     pub(in crate::bot) fn describe_company(&self) -> Value {
-        let (affairs, me) = (self.game.affairs(), self.player().map_or(Guid(0), |it| it.guid));
-        let (band, kin) = (affairs.fellowship.as_ref(), affairs.allegiance.as_deref());
+        let (interactions, me) = (self.game.interactions(), self.player().map_or(Guid(0), |it| it.guid));
+        let (band, kin) = (interactions.fellowship.as_ref(), interactions.allegiance.as_deref());
         json!({
             "fellowship": band.map(|it| &it.name),
             "leader": band.and_then(|it| Some(&it.members.get(it.leader_id)?.name)),
@@ -20,16 +20,16 @@ impl Life {
             "monarch": kin.and_then(|it| Some(&it.monarch_data.as_ref()?.name)),
             "patron": kin.and_then(|it| Some(&it.patron_of(me)?.name)),
             "vassals": kin.iter().flat_map(|it| it.vassals_of(me)).map(|it| &it.name).collect::<Vec<_>>(),
-            "friends": affairs.friends.iter().map(|it| json!({ "name": it.name, "online": it.online })).collect::<Vec<_>>(),
-            "squelched": affairs.squelched.iter().map(|(_, name)| name).collect::<Vec<_>>(),
+            "friends": interactions.friends.iter().map(|it| json!({ "name": it.name, "online": it.online })).collect::<Vec<_>>(),
+            "squelched": interactions.squelched.iter().map(|(_, name)| name).collect::<Vec<_>>(),
         })
     }
 
     /// Among the fellows and the allegiance, wherever they are.
     fn companion(&self, name: &str) -> Result<Guid> {
-        let affairs = self.game.affairs();
-        let fellows = affairs.fellowship.iter().flat_map(|it| it.members.iter()).map(|(id, it)| (*id, &it.name));
-        let kin = affairs
+        let interactions = self.game.interactions();
+        let fellows = interactions.fellowship.iter().flat_map(|it| it.members.iter()).map(|(id, it)| (*id, &it.name));
+        let kin = interactions
             .allegiance
             .iter()
             .flat_map(|it| it.monarch_data.iter().chain(it.records.iter().map(|it| &it.allegiance_data)));
@@ -53,7 +53,7 @@ impl Bot {
         let name = || name.ok_or(Failure::Impossible("that needs a name".into()));
         let step = match step {
             Banding::Found => FellowshipStep::Found { name: name()?.into(), shares_experience: true },
-            _ if self.life().game.affairs().fellowship.is_none() => {
+            _ if self.life().game.interactions().fellowship.is_none() => {
                 return Err(Failure::Impossible("the bot is in no fellowship".into()));
             }
             Banding::Recruit => {

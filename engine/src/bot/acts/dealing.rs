@@ -3,27 +3,27 @@
 use crate::bot::handle::Result;
 use crate::bot::sighting::Among;
 use crate::bot::verb::Bargaining;
-use crate::bot::{Bot, Failure, Target, life::Life};
-use crate::game::{BookStep, Business, Command, Destination, Examination, TradeStep};
+use crate::bot::{Bot, Failure, Target, life::BotState};
+use crate::game::{BookStep, Command, Destination, Examination, InteractionKind, TradeStep};
 use crate::net::messages::{Lot, Shop};
 use crate::space::Guid;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-impl Life {
+impl BotState {
     fn count(&self, item: Guid) -> Option<u16> {
-        Some(self.game.world().entity(item)?.weenie.count())
+        Some(self.game.world().object(item)?.weenie.count())
     }
 
     fn pages(&self) -> Option<Vec<Option<String>>> {
-        Some(self.game.affairs().book.as_ref()?.page_data.pages.iter().map(|it| it.page_text.clone()).collect())
+        Some(self.game.interactions().book.as_ref()?.page_data.pages.iter().map(|it| it.page_text.clone()).collect())
     }
 
     fn describe_trade(&self) -> Value {
         let describe = |items: &[Guid]| {
-            items.iter().filter_map(|it| Some(self.sighting(self.game.world().entity(*it)?))).collect::<Vec<_>>()
+            items.iter().filter_map(|it| Some(self.sighting(self.game.world().object(*it)?))).collect::<Vec<_>>()
         };
-        self.game.affairs().trade.as_ref().map_or(json!({ "open": false }), |it| {
+        self.game.interactions().trade.as_ref().map_or(json!({ "open": false }), |it| {
             json!({
                 "open": true, "partner": it.partner, "ours": describe(&it.ours.items), "theirs": describe(&it.theirs.items),
                 "accepted": it.ours.is_accepted, "partner_accepted": it.theirs.is_accepted,
@@ -34,14 +34,14 @@ impl Life {
 
 impl Bot {
     pub(in crate::bot) async fn examine(&self, object: Guid) -> Result<Examination> {
-        self.command(Command::Dismiss(Business::Appraisal));
-        let answer = |life: &Life| life.game.affairs().appraisal.clone().filter(|it| it.object_id == object);
+        self.command(Command::Dismiss(InteractionKind::Appraisal));
+        let answer = |life: &BotState| life.game.interactions().appraisal.clone().filter(|it| it.object_id == object);
         let appraisal = self.request(Command::Examine(object), "the appraisal", answer).await?;
-        Ok(Examination::of(&appraisal, self.life().game.lore()))
+        Ok(Examination::of(&appraisal, self.life().game.tables()))
     }
 
     pub(in crate::bot) async fn transfer(&self, item: Guid, amount: Option<u16>, to: Destination) -> Result<()> {
-        let state = |life: &Life| (life.count(item), life.keeper(item));
+        let state = |life: &BotState| (life.count(item), life.keeper(item));
         let before = state(&self.life());
         if amount.is_some_and(|amount| amount == 0 || Some(amount) > before.0) {
             return Err(Failure::Impossible("the stack does not have that amount".into()));
@@ -52,12 +52,12 @@ impl Bot {
         {
             return Ok(());
         }
-        let has_moved = |life: &Life| (state(life) != before).then_some(());
+        let has_moved = |life: &BotState| (state(life) != before).then_some(());
         self.request(Command::Transfer { item, amount, to }, "the item to move", has_moved).await
     }
 
     async fn call_on(&self, vendor: Guid) -> Result<Arc<Shop>> {
-        let open = |life: &Life| life.game.affairs().shop.clone().filter(|it| it.object_id == vendor);
+        let open = |life: &BotState| life.game.interactions().shop.clone().filter(|it| it.object_id == vendor);
         self.go_to_use(vendor).await?;
         let known = open(&self.life());
         if let Some(shop) = known { Ok(shop) } else { self.request(Command::Use(vendor), "the vendor", open).await }
@@ -74,7 +74,8 @@ impl Bot {
 
     /// A vendor lists its wares again when a deal is done.
     async fn haggle(&self, shop: Arc<Shop>, command: Command) -> Result<()> {
-        let is_new = |life: &Life| life.game.affairs().shop.as_ref().filter(|it| !Arc::ptr_eq(it, &shop)).map(drop);
+        let is_new =
+            |life: &BotState| life.game.interactions().shop.as_ref().filter(|it| !Arc::ptr_eq(it, &shop)).map(drop);
         self.request(command, "the vendor", is_new).await
     }
 
@@ -100,7 +101,7 @@ impl Bot {
                 .find(target.ok_or(Failure::Impossible("say with whom, or what".into()))?, among)
                 .map(|it| it.guid)
         };
-        let before = self.life().game.affairs().trade.clone();
+        let before = self.life().game.interactions().trade.clone();
         let step = match (step, &before) {
             (Bargaining::Open, None) => {
                 let partner = find(Among::Surroundings)?;
@@ -119,8 +120,10 @@ impl Bot {
             (Bargaining::Close, _) => Some(TradeStep::Close),
         };
         if let Some(step) = step {
-            self.request(Command::Trade(step), "the trade", |life| (life.game.affairs().trade != before).then_some(()))
-                .await?;
+            self.request(Command::Trade(step), "the trade", |life| {
+                (life.game.interactions().trade != before).then_some(())
+            })
+            .await?;
         }
         Ok(self.life().describe_trade())
     }
@@ -135,7 +138,7 @@ impl Bot {
     /// Gives its number of pages.
     async fn open_book(&self, book: Guid) -> Result<usize> {
         self.go_to_use(book).await?;
-        self.command(Command::Dismiss(Business::Book));
+        self.command(Command::Dismiss(InteractionKind::Book));
         self.request(Command::Use(book), "the book", |life| Some(life.pages()?.len())).await
     }
 
@@ -155,7 +158,7 @@ impl Bot {
     /// Pages count from 1 here. With none named it adds one, and with no text it tears the page out.
     pub(in crate::bot) async fn write(&self, book: Guid, page: Option<usize>, text: &str) -> Result<()> {
         let count = self.open_book(book).await?;
-        let has = |count| move |life: &Life| (life.pages()?.len() == count).then_some(());
+        let has = |count| move |life: &BotState| (life.pages()?.len() == count).then_some(());
         let page = match page {
             None => {
                 self.request(Command::Book(BookStep::AddPage), "a new page", has(count + 1)).await.and(Ok(count))?
@@ -170,7 +173,7 @@ impl Bot {
                 self.request(Command::Book(BookStep::TearOut(page)), "the page to go", has(count - 1)).await
             }
             _ => {
-                let is_written = |life: &Life| (life.pages()?.get(page)?.as_deref() == Some(text)).then_some(());
+                let is_written = |life: &BotState| (life.pages()?.get(page)?.as_deref() == Some(text)).then_some(());
                 self.request(Command::Book(BookStep::Write(page, text.into())), "the page", is_written).await
             }
         }

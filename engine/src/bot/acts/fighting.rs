@@ -3,12 +3,12 @@
 use crate::bot::handle::Result;
 use crate::bot::sighting::Among;
 use crate::bot::verb::SpellName;
-use crate::bot::{Bot, Failure, Sighting, life::Life};
+use crate::bot::{Bot, Failure, Sighting, life::BotState};
 use crate::dat::records::{ItemType, Spell, SpellType};
 use crate::game::{Blow, Command, Outcome};
 use crate::net::messages::{CombatMode, SpellId};
 use crate::space::Guid;
-use crate::world::{Entity, Kind};
+use crate::world::{Kind, WorldObject};
 use std::time::Duration;
 
 const MELEE_REACH: f32 = 0.6;
@@ -37,7 +37,7 @@ impl Bot {
 
     /// Gives the corpse, if one is left.
     pub(in crate::bot) async fn attack(&self, foe: Guid, blow: Blow, limit: Duration) -> Result<Option<Sighting>> {
-        let corpses = |life: &Life| -> Vec<Sighting> {
+        let corpses = |life: &BotState| -> Vec<Sighting> {
             let all = life.look(Among::Surroundings).into_iter().filter(|it| Kind::of(&it.weenie) == Kind::Corpse);
             all.map(|it| life.sighting(it)).collect()
         };
@@ -54,9 +54,9 @@ impl Bot {
     /// Gives the reach that it fought at.
     async fn fight(&self, foe: Guid, blow: Blow) -> Result<f32> {
         let mode = self.life().game.fighting_mode();
-        let is_fair_game = |it: &Entity| matches!(Kind::of(&it.weenie), Kind::Monster | Kind::Player);
+        let is_fair_game = |it: &WorldObject| matches!(Kind::of(&it.weenie), Kind::Monster | Kind::Player);
         let reach = match mode {
-            _ if !self.life().game.world().entity(foe).is_some_and(is_fair_game) => {
+            _ if !self.life().game.world().object(foe).is_some_and(is_fair_game) => {
                 return Err(Failure::Impossible("that cannot be attacked".into()));
             }
             CombatMode::Magic => return Err(Failure::Impossible("a wand cannot strike; equip a weapon".into())),
@@ -68,8 +68,8 @@ impl Bot {
             self.approach(foe, reach).await?;
             self.enter_mode(mode).await?;
             self.command(Command::Attack(foe, blow));
-            let is_slain = |life: &Life| match life.game.world().entity(foe) {
-                found if life.outcomes.contains(&Outcome::Killed) || found.is_some_and(Entity::is_dead) => {
+            let is_slain = |life: &BotState| match life.game.world().object(foe) {
+                found if life.outcomes.contains(&Outcome::Killed) || found.is_some_and(WorldObject::is_dead) => {
                     Some(Ok(true))
                 }
                 None => Some(Err(Failure::Gone)),
@@ -85,13 +85,13 @@ impl Bot {
 
     pub(in crate::bot) async fn forget(&self, name: &SpellName) -> Result<()> {
         let (spell, _) = self.known_spell(name)?;
-        let is_gone = |life: &Life| (!life.game.sheet().spells().contains(&spell)).then_some(());
+        let is_gone = |life: &BotState| (!life.game.sheet().spells().contains(&spell)).then_some(());
         self.request(Command::ForgetSpell(spell), "the spell to go", is_gone).await
     }
 
     pub(in crate::bot) fn known_spell(&self, name: &SpellName) -> Result<(SpellId, Spell)> {
         let life = self.life();
-        let mut known = life.game.sheet().spells().iter().filter_map(|id| Some((*id, life.game.lore().spell(*id)?)));
+        let mut known = life.game.sheet().spells().iter().filter_map(|id| Some((*id, life.game.tables().spell(*id)?)));
         let (found, wanted) = match name {
             SpellName::Number(number) => (known.find(|(id, _)| id.0 == u32::from(*number)), format!("spell {number}")),
             SpellName::Name(name) => {

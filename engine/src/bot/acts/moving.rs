@@ -1,12 +1,12 @@
 //! Walking, following and jumping.
 
 use crate::bot::handle::Result;
-use crate::bot::{Bot, Failure, crew::next_tick};
+use crate::bot::{Bot, Failure, pool::next_tick};
 use crate::game::{Command, TICK};
 use crate::motion::Controls;
 use crate::nav::{Advice, Goal, Unreachable, Walk};
 use crate::space::Guid;
-use crate::world::Entity;
+use crate::world::WorldObject;
 use std::time::Duration;
 
 /// A door that has been opened this often in a row and is still in the way will not open.
@@ -83,7 +83,7 @@ impl Bot {
     pub(in crate::bot) async fn approach(&self, object: Guid, gap: f32) -> Result<()> {
         let goal = {
             let life = self.life();
-            let both = life.game.world().entity(object).zip(life.player());
+            let both = life.game.world().object(object).zip(life.player());
             both.and_then(|(object, player)| Goal::object(object, player, gap)).ok_or(Failure::Gone)?
         };
         self.walk(goal)
@@ -111,7 +111,7 @@ impl Bot {
             return Err(Failure::Impossible("a jump's power is from 0 to 1".into()));
         }
         let is_standing =
-            |player: Option<&Entity>| player.and_then(Entity::body).is_some_and(|it| it.footing.on_walkable);
+            |player: Option<&WorldObject>| player.and_then(WorldObject::body).is_some_and(|it| it.footing.on_walkable);
         let landing = || self.expect(30.0, "the ground", |life| is_standing(life.player()).then_some(Ok(())));
         landing().await?;
         let legs = Legs::take(self);

@@ -3,7 +3,7 @@
 use crate::bot::handle::Result;
 use crate::bot::happening::Awaited;
 use crate::bot::life::Standing;
-use crate::bot::{Bot, Failure, Happening, crew::next_tick};
+use crate::bot::{Bot, Failure, Happening, pool::next_tick};
 use crate::game::{Command, LONGEST_LINE};
 use std::time::Duration;
 

@@ -1,11 +1,11 @@
 //! Doors, portals, containers and items.
 
 use crate::bot::handle::Result;
-use crate::bot::{Bot, Failure, Sighting, failure::words, life::Life};
-use crate::game::{Business, Command, Destination, Outcome, Phase};
+use crate::bot::{Bot, Failure, Sighting, failure::words, life::BotState};
+use crate::game::{Command, Destination, InteractionKind, Outcome, Phase};
 use crate::net::messages::WeenieError;
 use crate::space::Guid;
-use crate::world::{Entity, Keeping, Kind};
+use crate::world::{ItemLocation, Kind, WorldObject};
 use std::time::Duration;
 
 /// Seconds for the server to act, which allows for its animations and for resends.
@@ -17,7 +17,7 @@ const BETWEEN_PORTALS: Duration = Duration::from_secs(4);
 /// ACE's, for an object that names none.
 const USE_RADIUS: f32 = 0.6;
 
-impl Life {
+impl BotState {
     pub(super) fn use_done(&self) -> Option<Result<()>> {
         self.outcomes.iter().find_map(|outcome| match outcome {
             Outcome::UseDone(WeenieError::None) => Some(Ok(())),
@@ -26,14 +26,14 @@ impl Life {
         })
     }
 
-    fn contents(&self, container: Guid) -> impl Iterator<Item = Option<&Entity>> {
-        self.game.world().belongings().contents(container).map(|item| self.game.world().entity(item.object_id))
+    fn contents(&self, container: Guid) -> impl Iterator<Item = Option<&WorldObject>> {
+        self.game.world().inventory().contents(container).map(|item| self.game.world().object(item.object_id))
     }
 }
 
 impl Bot {
-    pub(super) fn inspect<T>(&self, object: Guid, read: impl FnOnce(&Entity) -> T) -> Result<T> {
-        self.life().game.world().entity(object).map(read).ok_or(Failure::Gone)
+    pub(super) fn inspect<T>(&self, object: Guid, read: impl FnOnce(&WorldObject) -> T) -> Result<T> {
+        self.life().game.world().object(object).map(read).ok_or(Failure::Gone)
     }
 
     pub(super) async fn go_to_use(&self, object: Guid) -> Result<()> {
@@ -43,12 +43,12 @@ impl Bot {
     }
 
     /// Uses an object and waits for an effect, as ACE calls a use done even when it has refused it.
-    async fn use_for(&self, object: Guid, what: &'static str, has_effect: impl Fn(&Life) -> bool) -> Result<()> {
+    async fn use_for(&self, object: Guid, what: &'static str, has_effect: impl Fn(&BotState) -> bool) -> Result<()> {
         self.command(Command::Use(object));
         let mut done_at = None;
-        let check = |life: &Life| match life.use_done() {
+        let check = |life: &BotState| match life.use_done() {
             _ if has_effect(life) => Some(Ok(())),
-            _ if life.game.world().entity(object).is_none() => Some(Err(Failure::Gone)),
+            _ if life.game.world().object(object).is_none() => Some(Err(Failure::Gone)),
             Some(Ok(())) => done_at.replace(life.now()).and(None),
             Some(refusal) => Some(refusal),
             None => done_at.filter(|at| life.now() > *at + AFTERMATH).map(|_| Err(WeenieError::None.into())),
@@ -76,7 +76,7 @@ impl Bot {
 
     /// Waits for the end of a teleport that has been asked for since there were so many `arrivals`.
     pub(super) async fn come_out_of_portal(&self, arrivals: u32) -> Result<()> {
-        let has_begun = |life: &Life| life.arrivals > arrivals || life.game.phase() == Phase::InPortal;
+        let has_begun = |life: &BotState| life.arrivals > arrivals || life.game.phase() == Phase::InPortal;
         self.expect(PATIENCE, "a teleport", |life| has_begun(life).then_some(Ok(()))).await?;
         // The game itself gives up on a teleport sooner than this.
         self.expect(60.0, "a teleport to end", |life| (life.arrivals > arrivals).then_some(Ok(()))).await
@@ -85,7 +85,7 @@ impl Bot {
     /// A recall's gestures take ACE up to a quarter of a minute.
     pub(in crate::bot) async fn teleport_by(&self, command: Command) -> Result<()> {
         let arrivals = self.life().arrivals;
-        let has_arrived = |life: &Life| (life.arrivals > arrivals).then_some(());
+        let has_arrived = |life: &BotState| (life.arrivals > arrivals).then_some(());
         match self.request_within(60.0, command, "a teleport", has_arrived).await {
             Err(Failure::Died) => self.expect(60.0, "the lifestone", |life| has_arrived(life).map(Ok)).await,
             other => other,
@@ -101,7 +101,7 @@ impl Bot {
 
     pub(in crate::bot) async fn use_object(&self, object: Guid) -> Result<()> {
         let (kind, arrivals) = (self.inspect(object, |it| Kind::of(&it.weenie))?, self.life().arrivals);
-        let has_left = |life: &Life| life.arrivals > arrivals || life.game.phase() == Phase::InPortal;
+        let has_left = |life: &BotState| life.arrivals > arrivals || life.game.phase() == Phase::InPortal;
         if kind == Kind::Portal && arrivals > 1 {
             let rest = (self.life().arrived_at + BETWEEN_PORTALS).saturating_sub(self.now());
             self.sleep(rest).await?;
@@ -117,7 +117,7 @@ impl Bot {
                 self.use_for(object, "the portal", has_left).await?;
                 self.come_out_of_portal(arrivals).await
             }
-            Kind::Door => self.work_door(object, !self.inspect(object, Entity::is_open)?).await,
+            Kind::Door => self.work_door(object, !self.inspect(object, WorldObject::is_open)?).await,
             Kind::Container | Kind::Corpse => self.open(object).await.map(drop),
             _ if self.inspect(object, |it| it.weenie.needs_target() || it.weenie.is_ust())? => {
                 Err(Failure::Impossible("that is used on something; see use_on and salvage".into()))
@@ -127,7 +127,7 @@ impl Bot {
     }
 
     pub(super) async fn work_door(&self, door: Guid, is_open: bool) -> Result<()> {
-        let is_so = |life: &Life| life.game.world().entity(door).is_some_and(|it| it.is_open() == is_open);
+        let is_so = |life: &BotState| life.game.world().object(door).is_some_and(|it| it.is_open() == is_open);
         if is_so(&self.life()) { Ok(()) } else { self.use_for(door, "the door", is_so).await }
     }
 
@@ -145,7 +145,7 @@ impl Bot {
         if self.life().open_container() != Some(object) {
             self.use_for(object, "the container to open", |life| life.open_container() == Some(object)).await?;
         }
-        let list = |life: &Life| match life.game.world().entity(object) {
+        let list = |life: &BotState| match life.game.world().object(object) {
             None => Some(Err(Failure::Gone)),
             Some(_) => life.contents(object).map(|it| Some(life.sighting(it?))).collect::<Option<_>>().map(Ok),
         };
@@ -153,12 +153,12 @@ impl Bot {
     }
 
     pub(in crate::bot) async fn close(&self, object: Guid) -> Result<()> {
-        if self.inspect(object, Entity::is_door)? {
+        if self.inspect(object, WorldObject::is_door)? {
             self.go_to_use(object).await?;
             return self.work_door(object, false).await;
         }
         if self.life().open_container() == Some(object) {
-            self.command_and_wait(Command::Dismiss(Business::Container)).await;
+            self.command_and_wait(Command::Dismiss(InteractionKind::Container)).await;
         }
         Ok(())
     }
@@ -174,7 +174,7 @@ impl Bot {
         taken.map(|()| contents)
     }
 
-    async fn move_item(&self, item: Guid, command: Command, has_moved: impl Fn(&Life) -> bool) -> Result<()> {
+    async fn move_item(&self, item: Guid, command: Command, has_moved: impl Fn(&BotState) -> bool) -> Result<()> {
         if has_moved(&self.life()) {
             return Ok(());
         }
@@ -183,7 +183,8 @@ impl Bot {
             Outcome::ItemRefused(refused, error) if *refused == item => Some(Err((*error).into())),
             _ => None,
         };
-        let check = |life: &Life| has_moved(life).then_some(Ok(())).or_else(|| life.outcomes.iter().find_map(refusal));
+        let check =
+            |life: &BotState| has_moved(life).then_some(Ok(())).or_else(|| life.outcomes.iter().find_map(refusal));
         self.expect(PATIENCE, "the item to move", check).await
     }
 
@@ -200,7 +201,9 @@ impl Bot {
         if self.inspect(item, |it| it.weenie.valid_slots)?.is_none_or(|it| it.is_empty()) {
             return Err(Failure::Impossible("that cannot be equipped".into()));
         }
-        let is_on = |life: &Life| matches!(life.game.world().belongings().keeping(item), Some(Keeping::Wielded { .. }));
+        let is_on = |life: &BotState| {
+            matches!(life.game.world().inventory().location(item), Some(ItemLocation::Wielded { .. }))
+        };
         self.move_item(item, Command::wield(item), is_on).await
     }
 
@@ -210,7 +213,7 @@ impl Bot {
             self.go_to_use(taker).await?;
         }
         let command = Command::put(item, taker.map_or(Destination::Ground, Destination::Onto));
-        let has_landed = |life: &Life| life.game.world().entity(item).is_none_or(|it| it.position().is_some());
+        let has_landed = |life: &BotState| life.game.world().object(item).is_none_or(|it| it.position().is_some());
         self.move_item(item, command, |life| !life.owns(item) && (taker.is_some() || has_landed(life))).await
     }
 }

@@ -4,7 +4,7 @@ use super::{Check, Report};
 use crate::bot::{Bot, Failure};
 use crate::land::Landblock;
 use crate::nav::Goal;
-use crate::physics::{Mover, Stage};
+use crate::physics::{Mover, PhysicsWorld};
 use crate::space::{Aabb, CellId, Frame, LandblockId, Location, Position};
 
 /// A lower opening is a window.
@@ -24,9 +24,9 @@ pub(super) struct Entrance {
 }
 
 /// The openings that are high enough to walk through, with ground before them. The stage must hold the landblock.
-pub(super) fn entrances(stage: &Stage, landblock: &Landblock) -> Vec<Entrance> {
+pub(super) fn entrances(stage: &PhysicsWorld, landblock: &Landblock) -> Vec<Entrance> {
     let openings = (0..landblock.buildings.len()).flat_map(|it| landblock.entrances(it).map(move |door| (it, door)));
-    let entrance = |(building, (index, room)): (usize, (usize, &crate::land::Room))| {
+    let entrance = |(building, (index, room)): (usize, (usize, &crate::land::IndoorCell))| {
         let doorway = room.doorways.get(index)?;
         let opening = Aabb::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)));
         let (sill, outward) = (opening.centre().with_z(opening.min.z), room.frame.orientation * doorway.plane.normal);
@@ -81,7 +81,7 @@ impl Entrance {
 /// With no landblock, that in which the bot stands.
 pub async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Result<Report, Failure> {
     let id = landblock.unwrap_or(bot.in_world().await?.cell.landblock());
-    let mut stage = Stage::default();
+    let mut stage = PhysicsWorld::default();
     stage.centre_on(&bot.life().commons.blocks, id);
     let Some(landblock) = stage.landblock(id) else {
         return Ok(Report::of(vec![Check::new("evidence", Err(format!("the dats have no landblock {id}")))]));

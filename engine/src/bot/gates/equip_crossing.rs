@@ -2,7 +2,7 @@
 
 use super::doorways::entrances;
 use super::{Check, Report};
-use crate::bot::{Bot, Crew, Failure, Login};
+use crate::bot::{Bot, BotPool, Failure, Login};
 use crate::game::Command;
 use crate::nav::Goal;
 use crate::probe::{Cause, ChildCell, Probes, Record};
@@ -74,7 +74,7 @@ impl Pair {
         let life = bot.life();
         let world = life.game.world();
         View {
-            is_held: world.entity(self.weapon).and_then(|it| it.hold()).is_some_and(|it| it.parent == self.wielder),
+            is_held: world.object(self.weapon).and_then(|it| it.hold()).is_some_and(|it| it.parent == self.wielder),
             wielder_cell: world.cell_of(self.wielder),
             weapon_cell: world.cell_of(self.weapon),
             lines: life.child_lines.iter().flatten().filter(|line| line.child == self.weapon).copied().collect(),
@@ -156,18 +156,18 @@ impl Pair {
     }
 }
 
-fn hire_watching(crew: &Crew, login: Login) -> Bot {
-    let bot = crew.hire(login);
-    bot.command(Command::SetProbes(crew.commons.settings.probes | Probes::CHILD_CELL));
+fn hire_watching(pool: &BotPool, login: Login) -> Bot {
+    let bot = pool.hire(login);
+    bot.command(Command::SetProbes(pool.commons.settings.probes | Probes::CHILD_CELL));
     bot.life_mut().child_lines = Some(Vec::new());
     bot
 }
 
 /// Both characters must stand outdoors near buildings, and the first must wield a weapon.
-pub async fn equip_crossing(crew: &Crew, wielder: Login, watcher: Login) -> Result<Report, Failure> {
-    let bots = [hire_watching(crew, wielder), hire_watching(crew, watcher)];
+pub async fn equip_crossing(pool: &BotPool, wielder: Login, watcher: Login) -> Result<Report, Failure> {
+    let bots = [hire_watching(pool, wielder), hire_watching(pool, watcher)];
     let (start, _) = (bots[0].in_world().await?, bots[1].in_world().await?);
-    let held = |life: &crate::bot::life::Life| {
+    let held = |life: &crate::bot::life::BotState| {
         let player = life.player()?.guid;
         Some(Ok((player, life.game.world().children(player).next()?)))
     };

@@ -1,6 +1,6 @@
 //! An interpreter with only what a script has been granted, and limits to its time and memory.
 
-use crate::bot::{Bot, Crew, Happening, Script, Verb};
+use crate::bot::{Bot, BotPool, Happening, Script, Verb};
 use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
 use rand::RngExt;
 use std::cell::{Cell, RefCell};
@@ -56,9 +56,9 @@ impl Meter {
     }
 }
 
-pub(super) struct Cage {
+pub(super) struct LuaVm {
     pub lua: Lua,
-    pub crew: Crew,
+    pub pool: BotPool,
     /// As the script numbers them.
     pub bots: RefCell<Vec<Bot>>,
     pub meter: Rc<Meter>,
@@ -66,15 +66,15 @@ pub(super) struct Cage {
     pub marker: Table,
 }
 
-impl Cage {
-    pub(super) fn new(crew: &Crew, bot: &Bot, script: &Script) -> mlua::Result<Self> {
+impl LuaVm {
+    pub(super) fn new(pool: &BotPool, bot: &Bot, script: &Script) -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::ALL_SAFE, LuaOptions::default())?;
         lua.set_memory_limit(MOST_MEMORY)?;
-        let turn = Turn { tick: crew.now(), began: Instant::now(), instructions: 0 };
+        let turn = Turn { tick: pool.now(), began: Instant::now(), instructions: 0 };
         let meter = Rc::new(Meter { turn: Cell::new(turn), is_stopped: Cell::new(false) });
 
         let host = lua.create_table()?;
-        let (clock, speaker, watched, marker) = (crew.clone(), bot.clone(), meter.clone(), lua.create_table()?);
+        let (clock, speaker, watched, marker) = (pool.clone(), bot.clone(), meter.clone(), lua.create_table()?);
         host.set("marker", &marker)?;
         host.set("now", lua.create_function(move |_, ()| Ok(clock.now().as_secs_f64()))?)?;
         host.set("is_stopped", lua.create_function(move |_, ()| Ok(watched.is_stopped.get()))?)?;
@@ -103,7 +103,7 @@ impl Cage {
                 "{place}stopped, as it never lets time pass; call bot:sleep(0) in long loops"
             )))
         })?;
-        Ok(Self { lua, crew: crew.clone(), bots: RefCell::new(vec![bot.clone()]), meter, marker })
+        Ok(Self { lua, pool: pool.clone(), bots: RefCell::new(vec![bot.clone()]), meter, marker })
     }
 }
 

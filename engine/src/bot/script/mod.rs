@@ -5,9 +5,9 @@ mod requests;
 
 pub use cage::Grants;
 
-use super::{Bot, Crew, Failure};
+use super::{Bot, BotPool, Failure};
 use crate::wire::printable;
-use cage::Cage;
+use cage::LuaVm;
 use std::{fs::File, io::Read, path::Path, rc::Rc};
 
 const LARGEST_SCRIPT: u64 = 4 << 20;
@@ -82,10 +82,10 @@ impl Script {
     }
 
     /// `bot` is the script's global of that name.
-    pub async fn run(&self, crew: &Crew, bot: &Bot) -> Result<(), ScriptError> {
+    pub async fn run(&self, pool: &BotPool, bot: &Bot) -> Result<(), ScriptError> {
         bot.in_world().await?;
         let failed = |error| ScriptError::Failed(self.explain(&error));
-        let cage = Cage::new(crew, bot, self).map_err(failed)?;
+        let cage = LuaVm::new(pool, bot, self).map_err(failed)?;
         let main = self.compile(&cage.lua).map_err(failed)?;
         let arguments =
             mlua::IntoLuaMulti::into_lua_multi(mlua::Variadic::from_iter(self.arguments.iter().cloned()), &cage.lua);

@@ -1,6 +1,6 @@
 //! Carries out what a suspended script asks for.
 
-use super::cage::Cage;
+use super::cage::LuaVm;
 use crate::bot::{Failure, Login, Verb};
 use mlua::serde::SerializeOptions;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaSerdeExt, MultiValue, Value};
@@ -39,7 +39,7 @@ struct Account {
 
 type Strand<'a> = Pin<Box<dyn Future<Output = Result<(), Halt>> + 'a>>;
 
-impl Cage {
+impl LuaVm {
     pub(super) fn drive(&self, function: Function, arguments: MultiValue) -> Strand<'_> {
         self.strand(function, arguments, 0)
     }
@@ -48,7 +48,7 @@ impl Cage {
         Box::pin(async move {
             let thread = self.lua.create_thread(function)?;
             loop {
-                self.meter.resume_at(self.crew.now());
+                self.meter.resume_at(self.pool.now());
                 let mut yielded: MultiValue = thread.resume(arguments)?;
                 if !thread.is_resumable() {
                     return Ok(());
@@ -107,7 +107,7 @@ impl Cage {
             Err(failure @ Failure::Over(_)) if index == 0 => Err(Halt::Bot(failure)),
             Err(failure) => {
                 self.bots.borrow()[0].check_alive().or_else(ignore_log_out).map_err(Halt::Bot)?;
-                crate::bot::crew::next_tick().await;
+                crate::bot::pool::next_tick().await;
                 Ok(Reply::Failed(failure.to_string()))
             }
         }
@@ -128,7 +128,7 @@ impl Cage {
             _ if self.bots.borrow().len() >= MOST_BOTS => {
                 return Ok(Reply::Mistake(format!("a script may log in {MOST_BOTS} times")));
             }
-            Ok(login) => self.crew.hire(login),
+            Ok(login) => self.pool.hire(login),
             Err(mistake) => return Ok(Reply::Mistake(mistake.to_string())),
         };
         self.bots.borrow_mut().push(bot.clone());

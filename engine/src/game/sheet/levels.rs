@@ -4,7 +4,7 @@ use super::{Sheet, Vital};
 use crate::dat::Dats;
 use crate::dat::records::{Attribute, Formula, Skill, SkillTable, VitalTable};
 use crate::motion;
-use crate::net::messages::{IntProperty, ModifierFlags, Training, VitalKey};
+use crate::net::messages::{ModifierFlags, PropertyInt, Training, VitalKey};
 use rustc_hash::FxHashMap;
 
 /// What each point of strength carries, and what each of up to five augmentations adds to that.
@@ -44,15 +44,15 @@ impl Formulas {
 }
 
 /// The augmentation that adds to a skill, and the family of skills that one spell can lower together.
-fn kinship(skill: Skill) -> (Option<IntProperty>, ModifierFlags) {
+fn kinship(skill: Skill) -> (Option<PropertyInt>, ModifierFlags) {
     use Skill::*;
     let (attack, neither) = (ModifierFlags::ATTACK_SKILLS, ModifierFlags::empty());
     match skill {
         LightWeapons | HeavyWeapons | FinesseWeapons | DualWield | TwoHandedCombat | Axe | Dagger | Mace | Spear
-        | Staff | Sword | UnarmedCombat => (Some(IntProperty::SkilledMelee), attack),
-        MissileWeapons | Bow | Crossbow | Sling | ThrownWeapons => (Some(IntProperty::SkilledMissile), attack),
-        WarMagic | LifeMagic | VoidMagic => (Some(IntProperty::SkilledMagic), attack),
-        CreatureEnchantment | ItemEnchantment => (Some(IntProperty::SkilledMagic), neither),
+        | Staff | Sword | UnarmedCombat => (Some(PropertyInt::SkilledMelee), attack),
+        MissileWeapons | Bow | Crossbow | Sling | ThrownWeapons => (Some(PropertyInt::SkilledMissile), attack),
+        WarMagic | LifeMagic | VoidMagic => (Some(PropertyInt::SkilledMagic), attack),
+        CreatureEnchantment | ItemEnchantment => (Some(PropertyInt::SkilledMagic), neither),
         MeleeDefense | MissileDefense | MagicDefense | Shield => (Option::None, ModifierFlags::DEFENSE_SKILLS),
         _ => (Option::None, neither),
     }
@@ -75,7 +75,7 @@ impl Sheet {
         let (key, bonus) = match vital {
             Vital::Health => (
                 VitalKey::MaxHealth,
-                2.0 * self.number(IntProperty::Enlightenment) + self.number(IntProperty::GearMaxHealth),
+                2.0 * self.number(PropertyInt::Enlightenment) + self.number(PropertyInt::GearMaxHealth),
             ),
             Vital::Stamina => (VitalKey::MaxStamina, 0.0),
             Vital::Mana => (VitalKey::MaxMana, 0.0),
@@ -98,11 +98,11 @@ impl Sheet {
         let base = formula.map_or(0.0, |(formula, _)| self.work_out(formula))
             + level.innate_points as f32
             + f32::from(level.points_raised)
-            + self.number(IntProperty::AllSkillsAura)
+            + self.number(PropertyInt::AllSkillsAura)
             + augmentation.map_or(0.0, |augmentation| 10.0 * self.number(augmentation))
-            + f32::from(is_trained) * self.number(IntProperty::Enlightenment);
-        let beyond_vitae = 5.0 * self.number(IntProperty::JackOfAllTrades)
-            + f32::from(is_specialized) * 2.0 * self.number(IntProperty::SpecializedSkillsAura);
+            + f32::from(is_trained) * self.number(PropertyInt::Enlightenment);
+        let beyond_vitae = 5.0 * self.number(PropertyInt::JackOfAllTrades)
+            + f32::from(is_specialized) * 2.0 * self.number(PropertyInt::SpecializedSkillsAura);
         let (factor, addend) = self.effects.on(ModifierFlags::SKILL, skill.into(), family);
         (base * factor * self.effects.vitae() + beyond_vitae + addend).round() as u32
     }
@@ -110,8 +110,8 @@ impl Sheet {
     /// What the player carries, as a share of what it can carry at full speed.
     pub fn burden(&self) -> f32 {
         let each_point =
-            BURDEN_A_POINT + BURDEN_AN_AUGMENTATION * self.number(IntProperty::CarryingAugmentations).min(5.0);
-        self.number(IntProperty::Encumbrance) / (self.attribute(Attribute::Strength) as f32 * each_point).max(1.0)
+            BURDEN_A_POINT + BURDEN_AN_AUGMENTATION * self.number(PropertyInt::CarryingAugmentations).min(5.0);
+        self.number(PropertyInt::Encumbrance) / (self.attribute(Attribute::Strength) as f32 * each_point).max(1.0)
     }
 
     pub(in crate::game) fn run_rate(&self) -> f32 {
@@ -131,7 +131,7 @@ impl Sheet {
         if formula.attribute1_multiplier == 0 { 0.0 } else { (sum / formula.divisor.max(1) as f32).round() }
     }
 
-    fn number(&self, key: IntProperty) -> f32 {
+    fn number(&self, key: PropertyInt) -> f32 {
         self.properties.int(key).map_or(0.0, |number| number.max(0) as f32)
     }
 }

@@ -54,7 +54,7 @@ fn the_run_rate_is_the_one_that_ace_works_out() {
 
 #[test]
 fn bonuses_depend_on_how_far_a_skill_is_trained() {
-    use IntProperty::*;
+    use PropertyInt::*;
     let mut sheet = runner();
     for (key, value) in [(JackOfAllTrades, 1), (AllSkillsAura, 10), (Enlightenment, 3), (SpecializedSkillsAura, 4)] {
         sheet.properties.set(PropertyChange::Int(key, value));

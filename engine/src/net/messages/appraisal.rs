@@ -8,17 +8,17 @@ pub struct Appraisal {
     #[wire(before(flags: u32 = 0))]
     pub success: bool,
     #[wire(flag(flags, 0x1), with = Bucketed(Plain))]
-    pub int_properties: Option<Table<IntProperty, i32>>,
+    pub int_properties: Option<Table<PropertyInt, i32>>,
     #[wire(flag(flags, 0x2000), with = Bucketed(Plain))]
-    pub int64_properties: Option<Table<Int64Property, i64>>,
+    pub int64_properties: Option<Table<PropertyInt64, i64>>,
     #[wire(flag(flags, 0x2), with = Bucketed(Plain))]
-    pub bool_properties: Option<Table<BoolProperty, bool>>,
+    pub bool_properties: Option<Table<PropertyBool, bool>>,
     #[wire(flag(flags, 0x4), with = Bucketed(Plain))]
-    pub float_properties: Option<Table<FloatProperty, f64>>,
+    pub float_properties: Option<Table<PropertyFloat, f64>>,
     #[wire(flag(flags, 0x8), with = Bucketed(Plain))]
-    pub string_properties: Option<Table<StringProperty, String>>,
+    pub string_properties: Option<Table<PropertyString, String>>,
     #[wire(flag(flags, 0x1000), with = Bucketed(Plain))]
-    pub data_id_properties: Option<Table<DataProperty, DataId>>,
+    pub data_id_properties: Option<Table<PropertyDataId, DataId>>,
     /// The top bit of a layer marks a spell that is on the object, and not in it.
     #[wire(flag(flags, 0x10))]
     pub spell_book: Option<Vec<LayeredSpell>>,
@@ -124,6 +124,6 @@ flags! {
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct HookProfile {
     pub flags: HookFlags,
-    pub valid_slots: EquipSlots,
+    pub valid_slots: EquipMask,
     pub ammunition_type: u32,
 }

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 open_enum! {
-    ChatType: u32 {
+    ChatMessageType: u32 {
         Broadcast = 0,
         AllChannels = 1,
         Speech = 2,
@@ -40,7 +40,7 @@ pub struct Tell {
     pub sender_name: String,
     pub sender_id: Guid,
     pub target_id: Guid,
-    pub r#type: ChatType,
+    pub r#type: ChatMessageType,
     pub secret_flags: u32,
 }
 
@@ -159,7 +159,7 @@ pub struct Squelches {
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Squelch {
-    /// A bit for each [`ChatType`].
+    /// A bit for each [`ChatMessageType`].
     pub filters: Vec<u32>,
     pub name: String,
     pub account: bool,

@@ -46,12 +46,12 @@ pub enum GameEvent {
         failure_type: WeenieError,
     } = 0x01C7,
     CharacterConfirmationRequest {
-        confirmation_type: Question,
+        confirmation_type: ConfirmationType,
         context_id: u32,
         text: String,
     } = 0x0274,
     CharacterConfirmationDone {
-        confirmation_type: Question,
+        confirmation_type: ConfirmationType,
         context_id: u32,
     } = 0x0276,
     PingResponse = 0x01EA,
@@ -87,7 +87,7 @@ pub enum GameEvent {
     } = 0x0022,
     WieldObject {
         object_id: Guid,
-        slot: EquipSlots,
+        slot: EquipMask,
     } = 0x0023,
     InventoryPutObjectIn3D {
         object_id: Guid,

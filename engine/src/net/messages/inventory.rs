@@ -20,7 +20,7 @@ pub struct ContentItem {
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct WornItem {
     pub object_id: Guid,
-    pub location: EquipSlots,
+    pub location: EquipMask,
     /// The parts of the body that it covers.
     pub priority: u32,
 }
@@ -111,7 +111,8 @@ impl Shop {
     /// What it pays for the whole of an item. `None` if it will not take it.
     pub fn offer(&self, item: &WeenieDescription) -> Option<u64> {
         let rate = if item.r#type == ItemType::PROMISSORY_NOTE { 1.0 } else { self.buy_price };
-        let is_wanted = self.categories.intersects(item.r#type) && !item.behavior.contains(Behavior::RETAINED);
+        let is_wanted =
+            self.categories.intersects(item.r#type) && !item.behavior.contains(ObjectDescriptionFlag::RETAINED);
         let value = item.value.filter(|value| is_wanted && *value > 0)?;
         Some(((f64::from(rate * value as f32) + 0.1) as u64).max(1))
     }

@@ -83,7 +83,7 @@ pub struct Grooming {
 }
 
 open_enum! {
-    Question: u32 {
+    ConfirmationType: u32 {
         SwearAllegiance = 1,
         AlterSkill = 2,
         AlterAttribute = 3,

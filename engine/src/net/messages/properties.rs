@@ -7,49 +7,49 @@ pub struct Properties {
     #[wire(before(flags: u32 = 0))]
     pub weenie_type: u32,
     #[wire(flag(flags, 0x1), with = Bucketed(Plain))]
-    pub int_properties: Option<Table<IntProperty, i32>>,
+    pub int_properties: Option<Table<PropertyInt, i32>>,
     #[wire(flag(flags, 0x80), with = Bucketed(Plain))]
-    pub int64_properties: Option<Table<Int64Property, i64>>,
+    pub int64_properties: Option<Table<PropertyInt64, i64>>,
     #[wire(flag(flags, 0x2), with = Bucketed(Plain))]
-    pub bool_properties: Option<Table<BoolProperty, bool>>,
+    pub bool_properties: Option<Table<PropertyBool, bool>>,
     #[wire(flag(flags, 0x4), with = Bucketed(Plain))]
-    pub float_properties: Option<Table<FloatProperty, f64>>,
+    pub float_properties: Option<Table<PropertyFloat, f64>>,
     #[wire(flag(flags, 0x10), with = Bucketed(Plain))]
-    pub string_properties: Option<Table<StringProperty, String>>,
+    pub string_properties: Option<Table<PropertyString, String>>,
     #[wire(flag(flags, 0x8), with = Bucketed(Plain))]
-    pub data_properties: Option<Table<DataProperty, DataId>>,
+    pub data_properties: Option<Table<PropertyDataId, DataId>>,
     #[wire(flag(flags, 0x40), with = Bucketed(Plain))]
-    pub instance_properties: Option<Table<InstanceProperty, Guid>>,
+    pub instance_properties: Option<Table<PropertyInstanceId, Guid>>,
     #[wire(flag(flags, 0x20), with = Bucketed(Plain))]
-    pub position_properties: Option<Table<PositionProperty, Position>>,
+    pub position_properties: Option<Table<PositionType, Position>>,
 }
 
 /// A new value for one property.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum PropertyChange {
-    Int(IntProperty, i32),
-    Int64(Int64Property, i64),
-    Bool(BoolProperty, bool),
-    Float(FloatProperty, f64),
-    String(StringProperty, String),
-    Data(DataProperty, DataId),
-    Instance(InstanceProperty, Guid),
-    Position(PositionProperty, Position),
+    Int(PropertyInt, i32),
+    Int64(PropertyInt64, i64),
+    Bool(PropertyBool, bool),
+    Float(PropertyFloat, f64),
+    String(PropertyString, String),
+    Data(PropertyDataId, DataId),
+    Instance(PropertyInstanceId, Guid),
+    Position(PositionType, Position),
 }
 
 impl Properties {
     /// New keys beyond this many of one type are ignored. The game has under 400.
     const MOST_OF_A_TYPE: usize = 1024;
 
-    pub(crate) fn int(&self, key: IntProperty) -> Option<i32> {
+    pub(crate) fn int(&self, key: PropertyInt) -> Option<i32> {
         self.int_properties.as_ref()?.get(key).copied()
     }
 
-    pub(crate) fn int64(&self, key: Int64Property) -> Option<i64> {
+    pub(crate) fn int64(&self, key: PropertyInt64) -> Option<i64> {
         self.int64_properties.as_ref()?.get(key).copied()
     }
 
-    pub fn instance(&self, key: InstanceProperty) -> Option<Guid> {
+    pub fn instance(&self, key: PropertyInstanceId) -> Option<Guid> {
         self.instance_properties.as_ref()?.get(key).copied()
     }
 
@@ -116,7 +116,7 @@ impl ServerMessage {
 pub struct OwnStringUpdate {
     pub sequence: u8,
     #[wire(pad)]
-    pub key: StringProperty,
+    pub key: PropertyString,
     pub value: String,
 }
 
@@ -124,7 +124,7 @@ pub struct OwnStringUpdate {
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct StringUpdate {
     pub sequence: u8,
-    pub key: StringProperty,
+    pub key: PropertyString,
     #[wire(pad)]
     pub object_id: Guid,
     pub value: String,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 open_enum! {
-    IntProperty: u32 {
+    PropertyInt: u32 {
         ItemType = 1,
         CreatureType = 2,
         ClothingPriority = 4,
@@ -62,7 +62,7 @@ open_enum! {
 }
 
 open_enum! {
-    Int64Property: u32 {
+    PropertyInt64: u32 {
         TotalExperience = 1,
         AvailableExperience = 2,
         AugmentationCost = 3,
@@ -74,7 +74,7 @@ open_enum! {
 }
 
 open_enum! {
-    BoolProperty: u32 {
+    PropertyBool: u32 {
         Stuck = 1,
         Open = 2,
         Locked = 3,
@@ -92,7 +92,7 @@ open_enum! {
 }
 
 open_enum! {
-    FloatProperty: u32 {
+    PropertyFloat: u32 {
         ManaRate = 5,
         DamageVariance = 22,
         WeaponDefense = 29,
@@ -105,7 +105,7 @@ open_enum! {
 }
 
 open_enum! {
-    StringProperty: u32 {
+    PropertyString: u32 {
         Name = 1,
         Title = 2,
         Template = 5,
@@ -120,7 +120,7 @@ open_enum! {
 }
 
 open_enum! {
-    DataProperty: u32 {
+    PropertyDataId: u32 {
         Setup = 1,
         MotionTable = 2,
         SoundTable = 3,
@@ -136,7 +136,7 @@ open_enum! {
 }
 
 open_enum! {
-    InstanceProperty: u32 {
+    PropertyInstanceId: u32 {
         Owner = 1,
         Container = 2,
         Wielder = 3,
@@ -150,7 +150,7 @@ open_enum! {
 }
 
 open_enum! {
-    PositionProperty: u32 {
+    PositionType: u32 {
         Location = 1,
         Sanctuary = 4,
         LinkedPortalOne = 8,

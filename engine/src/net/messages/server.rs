@@ -52,20 +52,20 @@ pub enum ServerMessage {
     // Speech
     ServerMessage {
         text: String,
-        r#type: ChatType,
+        r#type: ChatMessageType,
     } = 0xF7E0,
     HearSpeech {
         message: String,
         sender_name: String,
         sender_id: Guid,
-        r#type: ChatType,
+        r#type: ChatMessageType,
     } = 0x02BB,
     HearRangedSpeech {
         message: String,
         sender_name: String,
         sender_id: Guid,
         range: f32,
-        r#type: ChatType,
+        r#type: ChatMessageType,
     } = 0x02BC,
     EmoteText {
         sender_id: Guid,
@@ -179,38 +179,38 @@ pub enum ServerMessage {
     } = 0x02DD,
     PrivateUpdatePropertyInt {
         sequence: u8,
-        key: IntProperty,
+        key: PropertyInt,
         value: i32,
     } = 0x02CD,
     PrivateUpdatePropertyInt64 {
         sequence: u8,
-        key: Int64Property,
+        key: PropertyInt64,
         value: i64,
     } = 0x02CF,
     PrivateUpdatePropertyBool {
         sequence: u8,
-        key: BoolProperty,
+        key: PropertyBool,
         value: bool,
     } = 0x02D1,
     PrivateUpdatePropertyFloat {
         sequence: u8,
-        key: FloatProperty,
+        key: PropertyFloat,
         value: f64,
     } = 0x02D3,
     PrivateUpdatePropertyString(OwnStringUpdate) = 0x02D5,
     PrivateUpdatePropertyDataId {
         sequence: u8,
-        key: DataProperty,
+        key: PropertyDataId,
         value: DataId,
     } = 0x02D7,
     PrivateUpdatePropertyInstanceId {
         sequence: u8,
-        key: InstanceProperty,
+        key: PropertyInstanceId,
         value: Guid,
     } = 0x02D9,
     PrivateUpdatePosition {
         sequence: u8,
-        key: PositionProperty,
+        key: PositionType,
         value: Position,
     } = 0x02DB,
     // Any object's qualities
@@ -223,44 +223,44 @@ pub enum ServerMessage {
     PublicUpdatePropertyInt {
         sequence: u8,
         object_id: Guid,
-        key: IntProperty,
+        key: PropertyInt,
         value: i32,
     } = 0x02CE,
     PublicUpdatePropertyInt64 {
         sequence: u8,
         object_id: Guid,
-        key: Int64Property,
+        key: PropertyInt64,
         value: i64,
     } = 0x02D0,
     PublicUpdatePropertyBool {
         sequence: u8,
         object_id: Guid,
-        key: BoolProperty,
+        key: PropertyBool,
         value: bool,
     } = 0x02D2,
     PublicUpdatePropertyFloat {
         sequence: u8,
         object_id: Guid,
-        key: FloatProperty,
+        key: PropertyFloat,
         value: f64,
     } = 0x02D4,
     PublicUpdatePropertyString(StringUpdate) = 0x02D6,
     PublicUpdatePropertyDataId {
         sequence: u8,
         object_id: Guid,
-        key: DataProperty,
+        key: PropertyDataId,
         value: DataId,
     } = 0x02D8,
     PublicUpdateInstanceId {
         sequence: u8,
         object_id: Guid,
-        key: InstanceProperty,
+        key: PropertyInstanceId,
         value: Guid,
     } = 0x02DA,
     PublicUpdatePosition {
         sequence: u8,
         object_id: Guid,
-        key: PositionProperty,
+        key: PositionType,
         value: Position,
     } = 0x02DC,
 }

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 flags! {
-    Behavior: u32 {
+    ObjectDescriptionFlag: u32 {
         OPENABLE = 0x1,
         INSCRIBABLE = 0x2,
         STUCK = 0x4,
@@ -38,7 +38,7 @@ flags! {
 }
 
 flags! {
-    EquipSlots: u32 {
+    EquipMask: u32 {
         HEAD = 0x1,
         CHEST_WEAR = 0x2,
         ABDOMEN_WEAR = 0x4,
@@ -73,7 +73,7 @@ flags! {
     }
 }
 
-impl EquipSlots {
+impl EquipMask {
     /// Only one of these can be used at a time.
     pub const MAIN_HAND: Self =
         Self::MELEE_WEAPON.union(Self::MISSILE_WEAPON).union(Self::HELD).union(Self::TWO_HANDED);
@@ -118,8 +118,8 @@ pub struct WeenieDescription {
     pub icon: Id<RenderSurface>,
     pub r#type: ItemType,
     #[wire(pad)]
-    pub behavior: Behavior,
-    #[wire(flag(behavior, Behavior::HAS_SECOND_HEADER))]
+    pub behavior: ObjectDescriptionFlag,
+    #[wire(flag(behavior, ObjectDescriptionFlag::HAS_SECOND_HEADER))]
     pub header2: Option<u32>,
     #[wire(flag(header, 0x1))]
     pub plural_name: Option<String>,
@@ -154,9 +154,9 @@ pub struct WeenieDescription {
     #[wire(flag(header, 0x8000))]
     pub wielder_id: Option<Guid>,
     #[wire(flag(header, 0x10000))]
-    pub valid_slots: Option<EquipSlots>,
+    pub valid_slots: Option<EquipMask>,
     #[wire(flag(header, 0x20000))]
-    pub slot: Option<EquipSlots>,
+    pub slot: Option<EquipMask>,
     #[wire(flag(header, 0x40000))]
     pub priority: Option<u32>,
     #[wire(flag(header, 0x100000))]
@@ -213,7 +213,10 @@ impl WeenieDescription {
 
     pub fn is_salvageable(&self) -> bool {
         let is_bag = self.r#type.contains(ItemType::TINKERING_MATERIAL);
-        self.material.is_some() && self.workmanship.is_some() && !is_bag && !self.behavior.contains(Behavior::RETAINED)
+        self.material.is_some()
+            && self.workmanship.is_some()
+            && !is_bag
+            && !self.behavior.contains(ObjectDescriptionFlag::RETAINED)
     }
 
     /// The high half of `useability` says where a target may be.
@@ -222,19 +225,19 @@ impl WeenieDescription {
     }
 
     pub fn is_hidden(&self) -> bool {
-        self.behavior.intersects(Behavior::UI_HIDDEN | Behavior::HIDDEN_ADMIN)
+        self.behavior.intersects(ObjectDescriptionFlag::UI_HIDDEN | ObjectDescriptionFlag::HIDDEN_ADMIN)
     }
 
     /// `None` for what a radar does not show, which is all with a `radar_behavior` under 2.
     pub fn blip(&self) -> Option<BlipColor> {
         let by_kind = [
-            (Behavior::PLAYER_KILLER, BlipColor::Red),
-            (Behavior::PK_LITE, BlipColor::Pink),
-            (Behavior::PLAYER, BlipColor::White),
-            (Behavior::PORTAL, BlipColor::Purple),
-            (Behavior::LIFESTONE, BlipColor::Blue),
-            (Behavior::VENDOR, BlipColor::Yellow),
-            (Behavior::ATTACKABLE, BlipColor::Gold),
+            (ObjectDescriptionFlag::PLAYER_KILLER, BlipColor::Red),
+            (ObjectDescriptionFlag::PK_LITE, BlipColor::Pink),
+            (ObjectDescriptionFlag::PLAYER, BlipColor::White),
+            (ObjectDescriptionFlag::PORTAL, BlipColor::Purple),
+            (ObjectDescriptionFlag::LIFESTONE, BlipColor::Blue),
+            (ObjectDescriptionFlag::VENDOR, BlipColor::Yellow),
+            (ObjectDescriptionFlag::ATTACKABLE, BlipColor::Gold),
         ];
         let usual =
             by_kind.into_iter().find(|(kind, _)| self.behavior.contains(*kind)).map_or(BlipColor::Yellow, |it| it.1);
@@ -246,7 +249,7 @@ impl WeenieDescription {
     pub fn container_type(&self) -> ContainerType {
         match self.r#type.contains(ItemType::CONTAINER) {
             true => ContainerType::Pack,
-            false if self.behavior.contains(Behavior::REQUIRES_PACK_SLOT) => ContainerType::Focus,
+            false if self.behavior.contains(ObjectDescriptionFlag::REQUIRES_PACK_SLOT) => ContainerType::Focus,
             false => ContainerType::Item,
         }
     }
@@ -255,21 +258,25 @@ impl WeenieDescription {
     pub(crate) fn reflect(&mut self, change: &PropertyChange) {
         match *change {
             PropertyChange::Int(key, number) => match key {
-                IntProperty::StackSize => self.stack_size = number.try_into().ok(),
-                IntProperty::Value => self.value = number.try_into().ok(),
-                IntProperty::Structure => self.structure = number.try_into().ok(),
-                IntProperty::MaxStructure => self.max_structure = number.try_into().ok(),
-                IntProperty::UiEffects => self.effects = Some(number.cast_unsigned()),
-                IntProperty::PlayerKillerStatus => {
-                    let kinds = [(0x4, Behavior::PLAYER_KILLER), (0x20, Behavior::FREE_PK), (0x40, Behavior::PK_LITE)];
+                PropertyInt::StackSize => self.stack_size = number.try_into().ok(),
+                PropertyInt::Value => self.value = number.try_into().ok(),
+                PropertyInt::Structure => self.structure = number.try_into().ok(),
+                PropertyInt::MaxStructure => self.max_structure = number.try_into().ok(),
+                PropertyInt::UiEffects => self.effects = Some(number.cast_unsigned()),
+                PropertyInt::PlayerKillerStatus => {
+                    let kinds = [
+                        (0x4, ObjectDescriptionFlag::PLAYER_KILLER),
+                        (0x20, ObjectDescriptionFlag::FREE_PK),
+                        (0x40, ObjectDescriptionFlag::PK_LITE),
+                    ];
                     kinds.into_iter().for_each(|(status, kind)| self.behavior.set(kind, number == status));
                 }
                 _ => {}
             },
-            PropertyChange::String(StringProperty::Name, ref name) => self.name.clone_from(name),
-            PropertyChange::Data(DataProperty::Icon, icon) => self.icon = icon.typed(),
-            PropertyChange::Data(DataProperty::IconOverlay, icon) => self.icon_overlay = icon.typed().non_zero(),
-            PropertyChange::Instance(InstanceProperty::Monarch, monarch) => self.monarch_id = Some(monarch),
+            PropertyChange::String(PropertyString::Name, ref name) => self.name.clone_from(name),
+            PropertyChange::Data(PropertyDataId::Icon, icon) => self.icon = icon.typed(),
+            PropertyChange::Data(PropertyDataId::IconOverlay, icon) => self.icon_overlay = icon.typed().non_zero(),
+            PropertyChange::Instance(PropertyInstanceId::Monarch, monarch) => self.monarch_id = Some(monarch),
             _ => {}
         }
     }

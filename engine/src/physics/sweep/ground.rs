@@ -1,12 +1,12 @@
 //! The trial spot against the terrain, which holds the lower sphere by its lowest point.
 
-use super::{Outcome, Query, Sweep};
+use super::{Outcome, Query, Transition};
 use crate::land::{Terrain, Water};
 use crate::physics::{Contact, Culprit, MoverFlags};
 use crate::space::{CellId, EPSILON};
 use glam::Vec3;
 
-impl Sweep<'_> {
+impl Transition<'_> {
     pub(super) fn meet_ground(&mut self, terrain: &Terrain, cell: CellId) -> Outcome {
         let sphere = self.sphere_at(&self.trial, 0, cell.landblock());
         let foot = sphere.origin - Vec3::Z * sphere.radius;

@@ -15,7 +15,7 @@ mod trees;
 
 use super::cells::CellList;
 use super::obstacle::Seat;
-use super::{Block, Contact, Culprit, Decision, Footing, Mover, MoverFlags, Stage};
+use super::{Block, Contact, Culprit, Decision, Footing, Mover, MoverFlags, PhysicsWorld};
 use crate::land::Face;
 use crate::space::{CellId, EPSILON, Frame, Guid, LandblockId, Position, Sphere};
 use glam::{Quat, Vec3};
@@ -99,8 +99,8 @@ struct BackFace {
     is_low: bool,
 }
 
-struct Sweep<'a> {
-    stage: &'a Stage,
+struct Transition<'a> {
+    stage: &'a PhysicsWorld,
     /// The block in which it began, which saves nearly every look-up.
     home: &'a Block,
     mover: &'a Mover,
@@ -137,9 +137,9 @@ fn unit(vector: Vec3) -> Option<Vec3> {
     (length >= EPSILON).then(|| vector * length.recip())
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> Transition<'a> {
     #[inline]
-    fn new(stage: &'a Stage, mover: &'a Mover, from: &Position, footing: &Footing) -> Option<Self> {
+    fn new(stage: &'a PhysicsWorld, mover: &'a Mover, from: &Position, footing: &Footing) -> Option<Self> {
         let home = stage.block(from.cell.landblock()).filter(|block| block.landblock.has_cell(from.cell))?;
         let Frame { origin, orientation } = from.frame;
         // Most movers stand upright with their spheres on their axis, and turning those would only add rounding.

@@ -1,7 +1,7 @@
 //! Offering the trial spot to everything in the cells that it touches.
 
 use super::trees::Owner;
-use super::{Outcome, Query, Sweep};
+use super::{Outcome, Query, Transition};
 use crate::physics::obstacle::{Obstacle, Seat, Shapes};
 use crate::physics::{Culprit, MoverFlags, Solidity};
 use crate::space::CellId;
@@ -10,7 +10,7 @@ use glam::Vec3A;
 /// Covers the tolerances of the exact tests, so that skipping by boxes changes no result.
 const BOX_MARGIN: f32 = 0.05;
 
-impl<'a> Sweep<'a> {
+impl<'a> Transition<'a> {
     /// Its own cell comes first, and may move it `attempts` times. Then each other cell has one say.
     pub(super) fn offer(&mut self, attempts: u32) -> Outcome {
         let mut outcome = Outcome::Clear;

@@ -1,14 +1,14 @@
 //! Cutting a path into steps, and accepting or undoing each.
 
-use super::{Outcome, Sweep, Swept, unit};
-use crate::physics::{Contact, Decision, Footing, Mover, MoverFlags, Stage, Trace};
+use super::{Outcome, Swept, Transition, unit};
+use crate::physics::{Contact, Decision, Footing, Mover, MoverFlags, PhysicsWorld, Trace};
 use crate::space::{EPSILON, Plane, Position};
 use glam::Vec3;
 
 /// A longer path is refused, as ACE refuses it.
 const MOST_STEPS: f32 = 1000.0;
 
-impl Stage {
+impl PhysicsWorld {
     /// Carries a mover towards `target`, a point in the frame of the landblock that it starts in.
     pub fn sweep(&self, mover: &Mover, from: &Position, footing: &Footing, target: Vec3) -> Swept {
         self.sweep_traced(mover, from, footing, target, None)
@@ -24,7 +24,7 @@ impl Stage {
         trace: Option<&mut Trace>,
     ) -> Swept {
         let mut decisions = Vec::new();
-        let Some(mut sweep) = Sweep::new(self, mover, from, footing) else {
+        let Some(mut sweep) = Transition::new(self, mover, from, footing) else {
             return Swept { position: *from, ..Swept::default() };
         };
         sweep.notes = trace.is_some().then_some(&mut decisions);
@@ -38,7 +38,7 @@ impl Stage {
     }
 }
 
-impl Sweep<'_> {
+impl Transition<'_> {
     fn follow(&mut self, path: Vec3) -> bool {
         let steps = (path.length() / self.radius()).ceil();
         if !(0.0..=MOST_STEPS).contains(&steps) {

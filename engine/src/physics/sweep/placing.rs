@@ -1,7 +1,7 @@
 //! Finding room for a mover that has no path, and for a camera.
 
-use super::{Outcome, Query, Sweep, Swept};
-use crate::physics::{Footing, LANDING_Z, Mover, MoverFlags, Stage};
+use super::{Outcome, Query, Swept, Transition};
+use crate::physics::{Footing, LANDING_Z, Mover, MoverFlags, PhysicsWorld};
 use crate::space::Position;
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
@@ -9,15 +9,15 @@ use std::f32::consts::{PI, TAU};
 /// How far from the spot that was asked for a mover may be put.
 const SEARCH_RADIUS: f32 = 4.0;
 
-impl Stage {
+impl PhysicsWorld {
     /// Stands a mover at a position, or as near to it as there is room.
     pub fn place(&self, mover: &Mover, position: &Position) -> Option<Swept> {
-        let mut sweep = Sweep::new(self, mover, &self.locate(position, mover.lower.origin)?, &Footing::default())?;
-        let settles = |sweep: &mut Sweep<'_>| (0..2).any(|_| sweep.offer(3) == Outcome::Clear);
+        let mut sweep = Transition::new(self, mover, &self.locate(position, mover.lower.origin)?, &Footing::default())?;
+        let settles = |sweep: &mut Transition<'_>| (0..2).any(|_| sweep.offer(3) == Outcome::Clear);
         if sweep.asking(Query::Settle, settles) {
             sweep.current = sweep.trial;
         }
-        if !sweep.asking(Query::Fit, Sweep::search_outwards) {
+        if !sweep.asking(Query::Fit, Transition::search_outwards) {
             return None;
         }
         sweep.current = sweep.trial;
@@ -34,7 +34,7 @@ impl Stage {
 
     /// Whether a mover at exactly this position overlaps nothing.
     pub fn has_room(&self, mover: &Mover, position: &Position) -> bool {
-        Sweep::new(self, mover, position, &Footing::default())
+        Transition::new(self, mover, position, &Footing::default())
             .is_some_and(|mut sweep| sweep.asking(Query::Fit, |sweep| sweep.fits_at(Vec3::ZERO)))
     }
 
@@ -42,7 +42,7 @@ impl Stage {
     pub fn reach(&self, radius: f32, from: &Position, offset: Vec3) -> Position {
         const REFINEMENTS: u32 = 6;
         let ball = Mover::missile(radius);
-        let Some(mut sweep) = Sweep::new(self, &ball, from, &Footing::default()) else { return *from };
+        let Some(mut sweep) = Transition::new(self, &ball, from, &Footing::default()) else { return *from };
         sweep.query = Query::Fit;
         let steps = (offset.length() / radius).ceil().min(1000.0);
         let mut advance = |stride: Vec3| {
@@ -59,7 +59,7 @@ impl Stage {
     }
 }
 
-impl Sweep<'_> {
+impl Transition<'_> {
     fn fits_at(&mut self, offset: Vec3) -> bool {
         (self.trial, self.result.contact) = (self.current, None);
         self.trial.origin += offset;

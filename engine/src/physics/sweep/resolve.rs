@@ -1,6 +1,6 @@
 //! Turning a trial spot into one that the mover can be in: landing, stepping up and down, and sliding.
 
-use super::{Landing, Outcome, Query, Spot, Sweep, unit};
+use super::{Landing, Outcome, Query, Spot, Transition, unit};
 use crate::physics::{Decision, LANDING_Z, MoverFlags, WALKABLE_Z};
 use crate::space::EPSILON;
 use glam::Vec3;
@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 /// How far a mover on ground too steep to walk on steps up or down.
 const SCRAMBLE_HEIGHT: f32 = 0.04;
 
-impl Sweep<'_> {
+impl Transition<'_> {
     /// Offers the trial spot until it is clear or blocked, or has been moved `attempts` times.
     pub(super) fn resolve(&mut self, attempts: u32) -> Outcome {
         let mut outcome = Outcome::Blocked;

@@ -1,6 +1,6 @@
 //! The trial spot against a sphere or an upright cylinder.
 
-use super::{Outcome, Query, Sweep, unit};
+use super::{Outcome, Query, Transition, unit};
 use crate::physics::obstacle::Obstacle;
 use crate::physics::{Contact, Culprit, MoverFlags, Solidity};
 use crate::probe::HitShape;
@@ -100,7 +100,7 @@ impl Round for Cylinder {
     }
 }
 
-impl Sweep<'_> {
+impl Transition<'_> {
     pub(super) fn meet_round<R: Round>(&mut self, shape: &R, obstacle: &Obstacle) -> Outcome {
         let landblock = obstacle.position.cell.landblock();
         let relative = |spot, index| {

@@ -1,6 +1,6 @@
 //! The trial spot against a physics BSP tree: retail's six paths.
 
-use super::{BackFace, Floor, Outcome, Query, Sweep};
+use super::{BackFace, Floor, Outcome, Query, Transition};
 use crate::dat::records::BspKind;
 use crate::land::{Face, Solid};
 use crate::physics::bsp::{Descent, Touch};
@@ -48,7 +48,7 @@ impl Encounter<'_> {
     }
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> Transition<'a> {
     pub(super) fn meet_tree(&mut self, solid: &'a Solid, seat: Seat, owner: Owner<'a>) -> Outcome {
         let (landblock, is_building) = match owner {
             Owner::Room(cell) => (cell.landblock(), false),

@@ -9,7 +9,7 @@ use super::draw_list::Layer;
 use super::lights::{Lamp, Lights};
 use super::portals::Visibility;
 use super::streaming::Streamer;
-use super::wardrobe::Wardrobe;
+use super::wardrobe::AppearanceCache;
 use super::{Counts, Extent, Scene};
 use view::View;
 
@@ -41,7 +41,13 @@ pub(super) struct Contents {
 const WORLD: [Stratum; 2] = [Stratum::Outer, Stratum::Inner];
 
 impl Contents {
-    pub(super) fn gather(&mut self, scene: &Scene<'_>, aspect: f32, streamer: &Streamer, wardrobe: &mut Wardrobe) {
+    pub(super) fn gather(
+        &mut self,
+        scene: &Scene<'_>,
+        aspect: f32,
+        streamer: &Streamer,
+        wardrobe: &mut AppearanceCache,
+    ) {
         self.layers.iter_mut().for_each(Layer::clear);
         (self.counts, self.instances) = (Counts::default(), 0);
         let (home, view_projection) = (scene.camera.cell.landblock(), scene.camera.view_projection(aspect));

@@ -6,10 +6,10 @@ use crate::dat::records::SkyObjectFlags;
 use crate::effects::{Appearance, Emitter, PartLook};
 use crate::land::{Model, PartTransform};
 use crate::render::instance::{Instance, Lighting};
-use crate::render::{parts::Part, scenery::bounds_of, wardrobe::Wardrobe};
-use crate::show::Show;
+use crate::render::{parts::Part, scenery::bounds_of, wardrobe::AppearanceCache};
+use crate::show::EffectSystem;
 use crate::space::{EntityId, Frame, Position, Sphere};
-use crate::world::Figure;
+use crate::world::RenderObject;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use std::sync::Arc;
 
@@ -24,8 +24,8 @@ pub(super) struct Performer<'a> {
 }
 
 impl Contents {
-    pub(super) fn add_figure(&mut self, view: &View<'_>, figure: &Figure, wardrobe: &mut Wardrobe) {
-        let Figure { guid, ref model, position, scale, ref pose, opacity, .. } = *figure;
+    pub(super) fn add_figure(&mut self, view: &View<'_>, figure: &RenderObject, wardrobe: &mut AppearanceCache) {
+        let RenderObject { guid, ref model, position, scale, ref pose, opacity, .. } = *figure;
         if let Some(outfit) = wardrobe.look(&figure.look).filter(|_| figure.is_drawn) {
             self.add_performer(
                 view,
@@ -41,7 +41,7 @@ impl Contents {
         view: &View<'_>,
         it: &Performer<'_>,
         outfit: &[Option<Arc<Part>>],
-        wardrobe: &mut Wardrobe,
+        wardrobe: &mut AppearanceCache,
     ) {
         let (appearance, cell, landblock) = (view.appearance(it.id), it.position.cell, it.position.cell.landblock());
         let (shift, scale) =
@@ -87,7 +87,13 @@ impl Contents {
         }
     }
 
-    pub(super) fn add_emitter(&mut self, view: &View<'_>, owner: EntityId, emitter: &Emitter, wardrobe: &mut Wardrobe) {
+    pub(super) fn add_emitter(
+        &mut self,
+        view: &View<'_>,
+        owner: EntityId,
+        emitter: &Emitter,
+        wardrobe: &mut AppearanceCache,
+    ) {
         let Some(part) = wardrobe.model(emitter.model().untyped()).and_then(|outfit| outfit.first()?.clone()) else {
             return;
         };
@@ -96,7 +102,7 @@ impl Contents {
         let own =
             Sphere::new(position.frame.origin, reach + largest * (part.bounds.origin.length() + part.bounds.radius));
         let layer = match self.visibility.layers(view.streamer.landblock(cell.landblock()), cell, shift, || own) {
-            [is_outer, _] if Show::is_in_sky(owner) || !cell.is_indoors() => is_outer.then_some(0),
+            [is_outer, _] if EffectSystem::is_in_sky(owner) || !cell.is_indoors() => is_outer.then_some(0),
             [_, true] => Some(1),
             [is_outer, false] => is_outer.then_some(0),
         };
@@ -129,11 +135,11 @@ impl Contents {
         }
     }
 
-    pub(super) fn add_sky(&mut self, view: &View<'_>, show: &Show, wardrobe: &mut Wardrobe) {
+    pub(super) fn add_sky(&mut self, view: &View<'_>, show: &EffectSystem, wardrobe: &mut AppearanceCache) {
         for (order, figure) in show.heavens().figures.iter().enumerate().filter(|_| self.visibility.outdoors.is_some())
         {
             let (Some(outfit), appearance) =
-                (wardrobe.model(figure.model), view.appearance(Show::sky_id(figure.index)))
+                (wardrobe.model(figure.model), view.appearance(EffectSystem::sky_id(figure.index)))
             else {
                 continue;
             };

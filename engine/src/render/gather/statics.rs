@@ -4,7 +4,7 @@ use super::moving::Performer;
 use super::view::{View, distance_if_large, shifted};
 use super::{Contents, INTERIORS_WITHIN, LIGHTS_WITHIN, Stratum, WORLD};
 use crate::render::scenery::{DrawnBlock, Items};
-use crate::render::wardrobe::Wardrobe;
+use crate::render::wardrobe::AppearanceCache;
 use crate::space::LandblockId;
 use glam::Vec3;
 
@@ -12,7 +12,13 @@ use glam::Vec3;
 const STALE_AFTER: f32 = 0.02;
 
 impl Contents {
-    pub(super) fn add_block(&mut self, view: &View<'_>, id: LandblockId, block: &DrawnBlock, wardrobe: &mut Wardrobe) {
+    pub(super) fn add_block(
+        &mut self,
+        view: &View<'_>,
+        id: LandblockId,
+        block: &DrawnBlock,
+        wardrobe: &mut AppearanceCache,
+    ) {
         let shift = view.home.offset_to(id);
         self.counts.statics += block.fixtures;
         if self.visibility.outdoors.is_some() {

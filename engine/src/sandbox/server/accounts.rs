@@ -1,10 +1,10 @@
 //! Accounts, and the conversation that leads from the handshake into the world.
 
-use super::peer::{Peer, Stage};
+use super::peer::{Peer, PhysicsWorld};
 use super::realm::Realm;
 use super::roster::Roster;
-use super::slips::Slip;
-use crate::game::Lore;
+use super::violations::ProtocolViolation;
+use crate::game::GameTables;
 use crate::net::messages::{
     Character, CharacterError, CharacterList, ClientMessage, Creation, CreationVerdict, DatVersion, Reason,
     ServerMessage,
@@ -44,8 +44,8 @@ pub(super) fn given_reason(reason: &str) -> Reason {
 }
 
 impl Accounts {
-    pub(super) fn new(lore: std::sync::Arc<Lore>) -> Self {
-        let (dats, roster) = (lore.assets.dats(), Roster::new(lore.clone()));
+    pub(super) fn new(tables: std::sync::Arc<GameTables>) -> Self {
+        let (dats, roster) = (tables.assets.dats(), Roster::new(tables.clone()));
         let dats = dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
         Self { by_name: FxHashMap::default(), roster, dats }
     }
@@ -114,7 +114,7 @@ impl Accounts {
         now: Duration,
     ) {
         match (message, peer.stage) {
-            (ClientMessage::DddInterrogationResponse(versions), Stage::Choosing) => {
+            (ClientMessage::DddInterrogationResponse(versions), PhysicsWorld::Choosing) => {
                 let differs = |theirs: &DatVersion| {
                     self.dats
                         .iter()
@@ -126,10 +126,10 @@ impl Accounts {
                     peer.send(&ServerMessage::DddEndDdd);
                 }
             }
-            (ClientMessage::CharacterEnterWorldRequest, Stage::Choosing) => {
+            (ClientMessage::CharacterEnterWorldRequest, PhysicsWorld::Choosing) => {
                 peer.send(&ServerMessage::CharacterEnterWorldServerReady)
             }
-            (ClientMessage::CharacterEnterWorld { character_id, account }, Stage::Choosing) => {
+            (ClientMessage::CharacterEnterWorld { character_id, account }, PhysicsWorld::Choosing) => {
                 let owned =
                     self.by_name.get_mut(&account).filter(|_| account == peer.account).map(|it| &mut it.characters);
                 match owned.filter(|owned| {
@@ -137,18 +137,18 @@ impl Accounts {
                 }) {
                     Some(owned) => {
                         owned.sort_by_key(|it| it.character_id != character_id);
-                        peer.stage = Stage::InWorld(character_id);
+                        peer.stage = PhysicsWorld::InWorld(character_id);
                         realm.enter(from, &owned[0]);
                     }
                     None => peer.send(&ServerMessage::CharacterError { reason: CharacterError::CharacterNotOwned }),
                 }
             }
-            (ClientMessage::CharacterCreate { account, result }, Stage::Choosing) if account == peer.account => {
+            (ClientMessage::CharacterCreate { account, result }, PhysicsWorld::Choosing) if account == peer.account => {
                 let Some(owned) = self.by_name.get_mut(&account).map(|it| &mut it.characters) else { return };
                 let judged = self.roster.judge(&result, owned.len() < MOST_CHARACTERS);
                 let response_type = judged.as_ref().err().copied().unwrap_or(CreationVerdict::Ok);
                 if response_type == CreationVerdict::Corrupt {
-                    realm.slips.note(Slip::BadCharacter);
+                    realm.violations.note(ProtocolViolation::BadCharacter);
                 }
                 let character = judged.is_ok().then(|| self.roster.enrol(result.name));
                 character.iter().for_each(|new| realm.enrol(new, judged.as_ref().ok()));
@@ -157,7 +157,7 @@ impl Accounts {
                 // ACE says this one twice.
                 (0..=u8::from(response_type == CreationVerdict::NameInUse)).for_each(|_| peer.send(&answer));
             }
-            (ClientMessage::CharacterDelete { account, slot }, Stage::Choosing) => {
+            (ClientMessage::CharacterDelete { account, slot }, PhysicsWorld::Choosing) => {
                 let owned = self.by_name.get_mut(&account).filter(|_| account == peer.account);
                 match owned.and_then(|it| it.characters.get_mut(slot as usize)).filter(|it| it.seconds_greyed_out == 0)
                 {
@@ -167,7 +167,7 @@ impl Accounts {
                 peer.send(&ServerMessage::CharacterDelete);
                 self.list_characters(peer);
             }
-            (ClientMessage::CharacterRestore(restoration), Stage::Choosing) => {
+            (ClientMessage::CharacterRestore(restoration), PhysicsWorld::Choosing) => {
                 let owned = self.by_name.get_mut(&peer.account).into_iter().flat_map(|it| &mut it.characters);
                 for character in owned.filter(|it| it.character_id == restoration.object_id) {
                     character.seconds_greyed_out = 0;
@@ -175,30 +175,35 @@ impl Accounts {
                     peer.send(&ServerMessage::CharacterCreateResponse(creation));
                 }
             }
-            (ClientMessage::TurbineChat(message), Stage::InWorld(player)) => realm.speak_in_room(player, *message),
-            (ClientMessage::GameAction { action, .. }, Stage::InWorld(player)) => realm.act(player, action),
-            (ClientMessage::CharacterLogOff, Stage::InWorld(_)) => log_off(peer, from, realm, now),
-            (ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff, Stage::Handshake | Stage::Choosing)
+            (ClientMessage::TurbineChat(message), PhysicsWorld::InWorld(player)) => {
+                realm.speak_in_room(player, *message)
+            }
+            (ClientMessage::GameAction { action, .. }, PhysicsWorld::InWorld(player)) => realm.act(player, action),
+            (ClientMessage::CharacterLogOff, PhysicsWorld::InWorld(_)) => log_off(peer, from, realm, now),
+            (
+                ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff,
+                PhysicsWorld::Handshake | PhysicsWorld::Choosing,
+            )
             | (
                 ClientMessage::CharacterEnterWorldRequest
                 | ClientMessage::CharacterEnterWorld { .. }
                 | ClientMessage::DddInterrogationResponse(_),
-                Stage::Handshake | Stage::InWorld(_),
-            ) => realm.slips.note(Slip::MessageOutOfTurn),
+                PhysicsWorld::Handshake | PhysicsWorld::InWorld(_),
+            ) => realm.violations.note(ProtocolViolation::MessageOutOfTurn),
             _ => {}
         }
     }
 
     pub(super) fn tick(&self, peer: &mut Peer, address: SocketAddr, realm: &mut Realm, now: Duration) {
-        if let Stage::InWorld(player) = peer.stage {
-            let drift = peer.echoes.has_failed().then_some(Slip::ClockDrift);
-            if let Some(slip) = drift.or(realm.is_lost_in_portal(player).then_some(Slip::NeverArrived)) {
-                realm.slips.note(slip);
+        if let PhysicsWorld::InWorld(player) = peer.stage {
+            let drift = peer.echoes.has_failed().then_some(ProtocolViolation::ClockDrift);
+            if let Some(slip) = drift.or(realm.is_lost_in_portal(player).then_some(ProtocolViolation::NeverArrived)) {
+                realm.violations.note(slip);
                 log_off(peer, address, realm, now);
             }
         }
-        if matches!(peer.stage, Stage::LeavingWorld { at } if now >= at) {
-            peer.stage = Stage::Choosing;
+        if matches!(peer.stage, PhysicsWorld::LeavingWorld { at } if now >= at) {
+            peer.stage = PhysicsWorld::Choosing;
             peer.send(&ServerMessage::CharacterLogOff);
             self.list_characters(peer);
         }
@@ -207,5 +212,5 @@ impl Accounts {
 
 fn log_off(peer: &mut Peer, address: SocketAddr, realm: &mut Realm, now: Duration) {
     realm.leave(address);
-    peer.stage = Stage::LeavingWorld { at: now + LOG_OFF_TAKES };
+    peer.stage = PhysicsWorld::LeavingWorld { at: now + LOG_OFF_TAKES };
 }

@@ -3,7 +3,7 @@
 use super::cast::Actor;
 use super::item::Item;
 use crate::dat::records::{ObjDesc, Skill};
-use crate::game::{Draft, Lore};
+use crate::game::{Draft, GameTables};
 use crate::net::messages::*;
 use crate::sandbox::content::SPELLS;
 use crate::space::{Guid, Position};
@@ -38,11 +38,11 @@ pub(super) struct Career {
 
 impl Career {
     /// With no draft, it is one of the gifted characters that accounts come with.
-    pub(super) fn new(name: String, draft: Option<&Draft>, lore: Option<&Lore>) -> Self {
+    pub(super) fn new(name: String, draft: Option<&Draft>, tables: Option<&GameTables>) -> Self {
         let [strength, endurance, coordination, quickness, focus, willpower] =
             draft.map_or([100, 100, 100, 75, 100, 100], |it| it.attributes);
         let gifted = |skill| if skill == Skill::Cooking { Training::Untrained } else { Training::Trained };
-        let skills = lore.into_iter().flat_map(Lore::skills).map(|(skill, _)| {
+        let skills = tables.into_iter().flat_map(GameTables::skills).map(|(skill, _)| {
             (
                 *skill,
                 SkillLevel {
@@ -52,7 +52,7 @@ impl Career {
             )
         });
         let town = |it: &Draft| {
-            it.lore.creation()?.starting_areas.get(it.town).filter(|_| it.town != 0)?.locations.first().copied()
+            it.tables.creation()?.starting_areas.get(it.town).filter(|_| it.town != 0)?.locations.first().copied()
         };
         let mut spell_bars = vec![Vec::new(); 8];
         spell_bars[0].extend(SPELLS.map(LayeredSpell::from));
@@ -103,11 +103,11 @@ impl Career {
     pub(super) fn description(&self, player: &Actor, now: f64) -> GameEvent {
         let ([strength, endurance, quickness, coordination, focus, willpower], [health, stamina, mana]) =
             (self.attributes, self.vitals);
-        let ints = [(IntProperty::Level, self.level), (IntProperty::AvailableSkillCredits, self.credits)]
+        let ints = [(PropertyInt::Level, self.level), (PropertyInt::AvailableSkillCredits, self.credits)]
             .into_iter()
             .chain(player.load());
         let longs =
-            [(Int64Property::TotalExperience, self.experience), (Int64Property::AvailableExperience, self.unspent)];
+            [(PropertyInt64::TotalExperience, self.experience), (PropertyInt64::AvailableExperience, self.unspent)];
         let enchantments = self.enchantments.iter().map(|(it, cast)| Enchantment { start_time: cast - now, ..*it });
         let items = |is_wielded| player.items.iter().filter(move |it| it.is_wielded == is_wielded && it.pack.is_none());
         GameEvent::PlayerDescription(Box::new(PlayerDescription {

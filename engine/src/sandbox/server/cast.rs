@@ -65,10 +65,10 @@ impl Actor {
     /// Uses retail's ids for a human, which the sandbox's dats share.
     pub(super) fn human(guid: Guid, name: &str, role: Role, position: Position, looks: ObjDesc) -> Self {
         let behavior = match role {
-            Role::Player => Behavior::PLAYER | Behavior::STUCK,
-            Role::Vendor => Behavior::VENDOR | Behavior::STUCK,
-            Role::Monster { .. } => Behavior::ATTACKABLE | Behavior::STUCK,
-            _ => Behavior::STUCK,
+            Role::Player => ObjectDescriptionFlag::PLAYER | ObjectDescriptionFlag::STUCK,
+            Role::Vendor => ObjectDescriptionFlag::VENDOR | ObjectDescriptionFlag::STUCK,
+            Role::Monster { .. } => ObjectDescriptionFlag::ATTACKABLE | ObjectDescriptionFlag::STUCK,
+            _ => ObjectDescriptionFlag::STUCK,
         };
         let description = ObjectDescription {
             object_id: guid,
@@ -90,7 +90,7 @@ impl Actor {
 
     /// Something that stays where it is. Only doors and chests are solid.
     pub(super) fn fixture(guid: Guid, weenie: WeenieDescription, setup: Id<Setup>, role: Role, at: Position) -> Self {
-        let is_ethereal = weenie.behavior.intersects(Behavior::PORTAL | Behavior::CORPSE);
+        let is_ethereal = weenie.behavior.intersects(ObjectDescriptionFlag::PORTAL | ObjectDescriptionFlag::CORPSE);
         let mut state = PhysicsState::REPORT_COLLISIONS | PhysicsState::LIGHTING_ON;
         state.set(PhysicsState::ETHEREAL, is_ethereal);
         let physics_description = PhysicsDescription { state, setup_id: Some(setup.untyped()), ..Default::default() };
@@ -163,11 +163,11 @@ impl Actor {
     }
 
     /// What its possessions come to.
-    pub(super) fn load(&self) -> [(IntProperty, u32); 2] {
+    pub(super) fn load(&self) -> [(PropertyInt, u32); 2] {
         let coins = self.items.iter().filter(|it| it.kind == ItemKind::Pyreal).map(Item::value).sum();
         [
-            (IntProperty::CoinValue, coins),
-            (IntProperty::Encumbrance, self.items.iter().map(|it| u32::from(it.burden())).sum()),
+            (PropertyInt::CoinValue, coins),
+            (PropertyInt::Encumbrance, self.items.iter().map(|it| u32::from(it.burden())).sum()),
         ]
     }
 
@@ -210,7 +210,7 @@ impl Actor {
     }
 }
 
-pub(super) fn weenie(name: &str, r#type: ItemType, behavior: Behavior) -> WeenieDescription {
+pub(super) fn weenie(name: &str, r#type: ItemType, behavior: ObjectDescriptionFlag) -> WeenieDescription {
     WeenieDescription {
         name: name.into(),
         weenie_class_id: 1,

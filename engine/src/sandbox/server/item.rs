@@ -32,13 +32,13 @@ pub(super) enum ItemKind {
 }
 
 impl ItemKind {
-    pub(super) fn slot(self) -> Option<EquipSlots> {
+    pub(super) fn slot(self) -> Option<EquipMask> {
         match self {
-            Self::Sword | Self::LongSword => Some(EquipSlots::MELEE_WEAPON),
-            Self::Wand | Self::Torch => Some(EquipSlots::HELD),
-            Self::Bow => Some(EquipSlots::MISSILE_WEAPON),
-            Self::Arrow => Some(EquipSlots::AMMUNITION),
-            Self::Helm => Some(EquipSlots::HEAD),
+            Self::Sword | Self::LongSword => Some(EquipMask::MELEE_WEAPON),
+            Self::Wand | Self::Torch => Some(EquipMask::HELD),
+            Self::Bow => Some(EquipMask::MISSILE_WEAPON),
+            Self::Arrow => Some(EquipMask::AMMUNITION),
+            Self::Helm => Some(EquipMask::HEAD),
             _ => None,
         }
     }
@@ -101,7 +101,7 @@ impl Item {
     }
 
     pub(super) fn is_in_hand(&self) -> bool {
-        self.is_wielded && self.kind.slot().is_some_and(|slot| slot.intersects(EquipSlots::MAIN_HAND))
+        self.is_wielded && self.kind.slot().is_some_and(|slot| slot.intersects(EquipMask::MAIN_HAND))
     }
 
     pub(super) fn value(&self) -> u32 {
@@ -141,7 +141,7 @@ impl Item {
             useability: (kind == ItemKind::HealingKit).then_some(NEEDS_TARGET),
             material: (kind == ItemKind::Ruby).then_some(RUBY),
             workmanship: (kind == ItemKind::Ruby).then_some(5.0),
-            ..weenie(name, r#type, Behavior::INSCRIBABLE)
+            ..weenie(name, r#type, ObjectDescriptionFlag::INSCRIBABLE)
         }
     }
 

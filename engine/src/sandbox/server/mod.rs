@@ -12,12 +12,12 @@ mod realm;
 mod residents;
 mod roster;
 mod simulated;
-mod slips;
+mod violations;
 
 pub use listener::{Hosted, Listener};
 pub use parade::Parade;
 pub use simulated::Simulated;
-pub use slips::Slip;
+pub use violations::ProtocolViolation;
 
 use crate::net::messages::{ClientMessage, ServerMessage};
 use crate::net::{ConnectRequest, Packet, Port, Seal};
@@ -25,7 +25,7 @@ use crate::physics::Blocks;
 use crate::space::{LandblockId, Location};
 use crate::wire::Wire;
 use accounts::Accounts;
-use peer::{Peer, Stage};
+use peer::{Peer, PhysicsWorld};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use realm::{Order, Realm};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -59,11 +59,11 @@ pub struct Server {
 impl Server {
     /// New characters begin at `start`, or else where those of retail's Holtburg did.
     pub fn new(blocks: &Blocks, start: Option<Location>, seed: u64) -> Result<Self, ServerError> {
-        let lore = crate::game::Lore::new(blocks.assets().clone());
+        let tables = crate::game::GameTables::new(blocks.assets().clone());
         Ok(Self {
             peers: BTreeMap::new(),
-            accounts: Accounts::new(lore.clone()),
-            realm: Realm::new(blocks, lore, start)?,
+            accounts: Accounts::new(tables.clone()),
+            realm: Realm::new(blocks, tables, start)?,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
             next_client_id: 0,
             transmits: VecDeque::new(),
@@ -76,19 +76,19 @@ impl Server {
     }
 
     /// The kinds of mistake that clients have made since this was last called.
-    pub fn take_slips(&mut self) -> BTreeSet<Slip> {
-        std::mem::take(&mut self.realm.slips.0)
+    pub fn take_violations(&mut self) -> BTreeSet<ProtocolViolation> {
+        std::mem::take(&mut self.realm.violations.0)
     }
 
     pub fn handle_datagram(&mut self, port: Port, from: SocketAddr, datagram: &[u8], now: Duration) {
-        let slips = &mut self.realm.slips;
+        let violations = &mut self.realm.violations;
         let (packet, seal) = match Packet::parse(&datagram[..datagram.len().min(LARGEST_DATAGRAM)]) {
-            Err(_) => return slips.note(Slip::MalformedPacket),
-            Ok((_, Seal::Broken)) => return slips.note(Slip::BadChecksum),
+            Err(_) => return violations.note(ProtocolViolation::MalformedPacket),
+            Ok((_, Seal::Broken)) => return violations.note(ProtocolViolation::BadChecksum),
             Ok(parsed) => parsed,
         };
         match (self.peers.get_mut(&from), port, packet.connect_response) {
-            (_, Port::Second, None) => slips.note(Slip::WrongPort),
+            (_, Port::Second, None) => violations.note(ProtocolViolation::WrongPort),
             (Some(peer), Port::Second, Some(cookie)) => {
                 if peer.confirm(cookie, now) {
                     self.accounts.welcome(peer);
@@ -97,14 +97,14 @@ impl Server {
             (None, Port::Second, _) => {}
             (None, Port::First, _) => self.greet(from, &packet, now),
             (Some(peer), Port::First, _) if packet.login_request.is_some() => {
-                slips.note(Slip::SecondLogin);
-                peer.stage = Stage::Gone;
+                violations.note(ProtocolViolation::SecondLogin);
+                peer.stage = PhysicsWorld::Gone;
             }
             (Some(peer), Port::First, _) => {
-                for payload in peer.receive(packet, seal, now, slips) {
+                for payload in peer.receive(packet, seal, now, violations) {
                     match ClientMessage::from_bytes(&payload) {
                         Ok(message) => self.accounts.handle(peer, from, &mut self.realm, message, now),
-                        Err(_) => self.realm.slips.note(Slip::UnreadableMessage),
+                        Err(_) => self.realm.violations.note(ProtocolViolation::UnreadableMessage),
                     }
                 }
             }
@@ -121,17 +121,17 @@ impl Server {
             self.accounts.tick(peer, *address, &mut self.realm, now);
             peer.tick(now);
             self.transmits.extend(peer.drain_transmits().map(|(port, datagram)| (port, *address, datagram)));
-            if peer.stage == Stage::Gone {
+            if peer.stage == PhysicsWorld::Gone {
                 self.realm.leave(*address);
             }
-            peer.stage != Stage::Gone
+            peer.stage != PhysicsWorld::Gone
         });
     }
 
     fn obey(&mut self, order: Order, now: Duration) {
         let (account, reason) = match order {
             Order::Forget(address) => {
-                return self.peers.get_mut(&address).into_iter().for_each(|it| it.stage = Stage::Gone);
+                return self.peers.get_mut(&address).into_iter().for_each(|it| it.stage = PhysicsWorld::Gone);
             }
             Order::Boot { account, reason } => (account, reason),
             Order::Ban { account, until, reason } => {

@@ -9,7 +9,7 @@ use crate::net::messages::ServerMessage;
 use crate::physics::Blocks;
 use crate::sandbox::content::{self, TOWN};
 use crate::space::{Frame, Guid, Position};
-use crate::world::{Sight, World};
+use crate::world::{RenderSnapshot, World};
 use glam::Vec3;
 use std::{collections::VecDeque, sync::Arc};
 
@@ -49,7 +49,7 @@ impl Parade {
     }
 
     /// Runs one of the game's ticks, and gives what a window would be given.
-    pub fn tick(&mut self) -> (Sight, impl Iterator<Item = (Guid, Cue)>) {
+    pub fn tick(&mut self) -> (RenderSnapshot, impl Iterator<Item = (Guid, Cue)>) {
         self.world.tick(TICK.as_secs_f32());
         (self.world.sight().unwrap_or_default(), self.world.cues.iter_mut().flat_map(|cues| cues.drain(..)))
     }

@@ -1,7 +1,7 @@
 //! One client's connection, by ACE's rules: whatever ACE drops or ends in silence, this does too.
 
 use super::echoes::EchoCheck;
-use super::slips::{Slip, Slips};
+use super::violations::{ProtocolViolation, Slips};
 use crate::net::messages::ServerMessage;
 use crate::net::{
     ConnectRequest, FIRST_SEQUENCE, KeyWindow, Outbox, Packet, PacketFlags, Port, Queue, Reassembler, Seal, seal,
@@ -116,16 +116,22 @@ impl Peer {
     }
 
     /// Gives the messages that this packet completes.
-    pub(super) fn receive(&mut self, packet: Packet, seal: Seal, now: Duration, slips: &mut Slips) -> Vec<Vec<u8>> {
+    pub(super) fn receive(
+        &mut self,
+        packet: Packet,
+        seal: Seal,
+        now: Duration,
+        violations: &mut Slips,
+    ) -> Vec<Vec<u8>> {
         if u32::from(packet.id) != self.handshake.client_id {
-            slips.note(Slip::WrongId);
+            violations.note(ProtocolViolation::WrongId);
             return Vec::new();
         }
         let ahead = packet.sequence.wrapping_sub(self.handled).cast_signed();
         if matches!(seal, Seal::Keyed(key) if !self.keys.accept(key)) {
             // A copy of a packet that has come already is nobody's fault.
             if ahead > 0 && !self.early.contains_key(&packet.sequence) {
-                slips.note(Slip::BadKey);
+                violations.note(ProtocolViolation::BadKey);
             }
             return Vec::new();
         }
@@ -145,7 +151,7 @@ impl Peer {
             ..=0 => {}
             1 => self.handle(packet, now),
             ahead if ahead.cast_unsigned() - 1 > FARTHEST_AHEAD => {
-                slips.note(Slip::TooFarAhead);
+                violations.note(ProtocolViolation::TooFarAhead);
                 self.stage = Stage::Gone;
             }
             ahead => self.hold(packet, ahead.cast_unsigned() - 1, now),

@@ -2,7 +2,7 @@
 
 use super::cast::{Actor, Role, weenie};
 use crate::dat::records::ItemType;
-use crate::net::messages::Behavior;
+use crate::net::messages::ObjectDescriptionFlag;
 use crate::sandbox::content::{self, ARCH, CRYPT_ENTRY, CRYPT_EXIT, DOOR_MOTIONS, DUNGEON, Prop, TOWN, Thing};
 use crate::space::{CellId, Frame, Guid, LandblockId, Position};
 use glam::Vec3;
@@ -27,7 +27,7 @@ pub(super) fn all() -> Vec<Actor> {
     let person =
         |index, name, role, position| Actor::human(guid(index), name, role, position, content::dyes(guid(index).0));
     let portal = |index, name, position, leads_to| {
-        let weenie = weenie(name, ItemType::PORTAL, Behavior::PORTAL | Behavior::STUCK);
+        let weenie = weenie(name, ItemType::PORTAL, ObjectDescriptionFlag::PORTAL | ObjectDescriptionFlag::STUCK);
         Actor::fixture(guid(index), weenie, Prop::Portal.id(), Role::Portal { leads_to }, position)
     };
     let bandit =
@@ -35,12 +35,13 @@ pub(super) fn all() -> Vec<Actor> {
     let beat = [[95.0, 22.0], [95.0, 70.0], [97.5, 70.0], [97.5, 22.0]].map(|[x, y]| Vec3::new(x, y, ARCH.z + 0.005));
 
     // The cottage at the town's north end has the door, and the chest behind it.
-    let door = weenie("Door", ItemType::MISC, Behavior::DOOR | Behavior::STUCK);
+    let door = weenie("Door", ItemType::MISC, ObjectDescriptionFlag::DOOR | ObjectDescriptionFlag::STUCK);
     let mut door =
         Actor::fixture(guid(4), door, Thing::Door.id(), Role::Door, indoors(TOWN, 0x14, [104.85, 84.0, 94.1], 90.0));
     door.description.physics_description.motion_id = Some(DOOR_MOTIONS);
-    let chest = weenie("Chest", ItemType::CONTAINER, Behavior::OPENABLE | Behavior::STUCK);
-    let lifestone = weenie("Lifestone", ItemType::LIFESTONE, Behavior::LIFESTONE | Behavior::STUCK);
+    let chest = weenie("Chest", ItemType::CONTAINER, ObjectDescriptionFlag::OPENABLE | ObjectDescriptionFlag::STUCK);
+    let lifestone =
+        weenie("Lifestone", ItemType::LIFESTONE, ObjectDescriptionFlag::LIFESTONE | ObjectDescriptionFlag::STUCK);
     let mut watchman = person(1, "Watchman", Role::Stroller { route: beat.into(), next: 0 }, in_town(beat[0], 0.0));
     watchman.description.object_description = content::armoured(content::dyes(guid(1).0));
     vec![

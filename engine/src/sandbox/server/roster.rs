@@ -1,6 +1,6 @@
 //! The names and ids of all characters, and ACE's rules for a new one.
 
-use crate::game::{Draft, Flaw, Lore};
+use crate::game::{Draft, Flaw, GameTables};
 use crate::net::messages::{Character, CreationVerdict, NewCharacter};
 use crate::space::Guid;
 use rustc_hash::FxHashSet;
@@ -9,15 +9,15 @@ use std::sync::Arc;
 const FIRST_PLAYER: u32 = 0x5000_0001;
 
 pub(super) struct Roster {
-    lore: Arc<Lore>,
+    tables: Arc<GameTables>,
     /// In lower case.
     names: FxHashSet<String>,
     count: u32,
 }
 
 impl Roster {
-    pub(super) fn new(lore: Arc<Lore>) -> Self {
-        Self { lore, names: FxHashSet::default(), count: 0 }
+    pub(super) fn new(tables: Arc<GameTables>) -> Self {
+        Self { tables, names: FxHashSet::default(), count: 0 }
     }
 
     pub(super) fn enrol(&mut self, name: String) -> Character {
@@ -27,7 +27,7 @@ impl Roster {
     }
 
     pub(super) fn judge(&self, new: &NewCharacter, has_free_slot: bool) -> Result<Draft, CreationVerdict> {
-        let draft = Draft::received(self.lore.clone(), new).ok_or(CreationVerdict::Corrupt)?;
+        let draft = Draft::received(self.tables.clone(), new).ok_or(CreationVerdict::Corrupt)?;
         match draft.finish() {
             Err(Flaw::Name) => Err(CreationVerdict::NameBanned),
             Err(_) => Err(CreationVerdict::Corrupt),

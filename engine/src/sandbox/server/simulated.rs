@@ -1,7 +1,7 @@
 //! The server on a clock that jumps to whenever it is next needed, with no sockets.
 
 use super::Server;
-use crate::link::{Carrier, Delivery, Seat, ServerAddress};
+use crate::link::{Delivery, Seat, ServerAddress, Transport};
 use crate::net::Transmit;
 use rustc_hash::FxHashMap;
 use std::net::{Ipv4Addr, SocketAddr};
@@ -21,7 +21,7 @@ impl Simulated {
     }
 }
 
-impl Carrier for Simulated {
+impl Transport for Simulated {
     fn now(&self) -> Duration {
         self.now
     }

@@ -1,6 +1,6 @@
 //! Vitals, death, experience and what it is spent on.
 
-use super::{Realm, Slip};
+use super::{ProtocolViolation, Realm};
 use crate::dat::records::{Attribute, Skill};
 use crate::net::messages::*;
 use crate::sandbox::server::career::HEALTH;
@@ -13,7 +13,7 @@ fn rank(steps: &[u32], spent: u32) -> Option<u32> {
 }
 
 impl Realm {
-    pub(super) fn tell_number(&mut self, player: Guid, key: IntProperty, value: u32) {
+    pub(super) fn tell_number(&mut self, player: Guid, key: PropertyInt, value: u32) {
         self.tell(player, &ServerMessage::PrivateUpdatePropertyInt { sequence: 0, key, value: value.cast_signed() });
     }
 
@@ -64,7 +64,7 @@ impl Realm {
     }
 
     pub(super) fn earn(&mut self, player: Guid, amount: u64) {
-        let Some((career, table)) = self.careers.get_mut(&player).zip(self.lore.experience()) else { return };
+        let Some((career, table)) = self.careers.get_mut(&player).zip(self.tables.experience()) else { return };
         (career.experience, career.unspent) = (career.experience + amount, career.unspent + amount);
         let before = career.level;
         while table.levels.get(career.level as usize + 1).is_some_and(|next| *next <= career.experience) {
@@ -72,16 +72,17 @@ impl Realm {
             career.credits += table.skill_credits[career.level as usize];
         }
         let text = (career.level > before).then(|| format!("You are now level {}!", career.level));
-        text.into_iter()
-            .for_each(|text| self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatType::Advancement }));
+        text.into_iter().for_each(|text| {
+            self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Advancement })
+        });
         self.tell_experience(player);
     }
 
     fn tell_experience(&mut self, player: Guid) {
         let career = &self.careers[&player];
         let longs =
-            [(Int64Property::TotalExperience, career.experience), (Int64Property::AvailableExperience, career.unspent)];
-        for (key, value) in [(IntProperty::Level, career.level), (IntProperty::AvailableSkillCredits, career.credits)] {
+            [(PropertyInt64::TotalExperience, career.experience), (PropertyInt64::AvailableExperience, career.unspent)];
+        for (key, value) in [(PropertyInt::Level, career.level), (PropertyInt::AvailableSkillCredits, career.credits)] {
             self.tell_number(player, key, value);
         }
         for (key, value) in longs {
@@ -96,13 +97,13 @@ impl Realm {
     pub(super) fn advance(&mut self, player: Guid, action: &GameAction) {
         match self.try_advance(player, action) {
             Some(news) => self.tell(player, &news),
-            None => return self.slips.note(Slip::BadRequest),
+            None => return self.violations.note(ProtocolViolation::BadRequest),
         }
         self.tell_experience(player);
     }
 
     fn try_advance(&mut self, player: Guid, action: &GameAction) -> Option<ServerMessage> {
-        let (career, table) = (self.careers.get_mut(&player)?, self.lore.experience()?);
+        let (career, table) = (self.careers.get_mut(&player)?, self.tables.experience()?);
         let unspent = &mut career.unspent;
         let mut spend = |steps: &[u32], spent: &mut u32, amount: u32| {
             let (left, rank) = (unspent.checked_sub(amount.into())?, rank(steps, spent.checked_add(amount)?)?);
@@ -137,7 +138,7 @@ impl Realm {
                 ServerMessage::PrivateUpdateSkill { sequence: 0, key, value: *level }
             }
             GameAction::TrainSkill { skill: key, credits }
-                if self.lore.skill(key)?.trained_cost == credits.cast_signed() =>
+                if self.tables.skill(key)?.trained_cost == credits.cast_signed() =>
             {
                 let place = place(key).filter(|place| career.skills[*place].1.training_level == Training::Untrained)?;
                 career.credits = career.credits.checked_sub(credits)?;

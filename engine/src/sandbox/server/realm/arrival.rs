@@ -18,8 +18,10 @@ const FIRST_POSSESSIONS: [(ItemKind, u16); 4] =
 
 impl Realm {
     pub(in crate::sandbox::server) fn enrol(&mut self, character: &Character, draft: Option<&Draft>) {
-        let lore = (self.is_home || draft.is_some()).then_some(&*self.lore);
-        self.careers.entry(character.character_id).or_insert_with(|| Career::new(character.name.clone(), draft, lore));
+        let tables = (self.is_home || draft.is_some()).then_some(&*self.tables);
+        self.careers
+            .entry(character.character_id)
+            .or_insert_with(|| Career::new(character.name.clone(), draft, tables));
     }
 
     fn embody(&mut self, guid: Guid) -> Actor {

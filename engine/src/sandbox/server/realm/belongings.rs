@@ -25,7 +25,7 @@ impl Realm {
         let profile = |health, health_max| Some(CreatureProfile { health, health_max, ..CreatureProfile::default() });
         if let Some(item) = keepers.into_iter().flatten().find_map(|keeper| self.item(keeper, object_id)).or(lying) {
             let numbers =
-                [(IntProperty::Value, item.value().cast_signed()), (IntProperty::Encumbrance, item.burden().into())];
+                [(PropertyInt::Value, item.value().cast_signed()), (PropertyInt::Encumbrance, item.burden().into())];
             let skill = if item.kind == ItemKind::Bow { Skill::MissileWeapons } else { Skill::HeavyWeapons };
             let weapon = |damage: u32| WeaponProfile {
                 damage_type: DamageType::SLASH,
@@ -35,7 +35,7 @@ impl Realm {
                 variance: 0.4,
                 ..Default::default()
             };
-            let inscription = self.inscriptions.get(&object_id).map(|text| (StringProperty::Inscription, text.clone()));
+            let inscription = self.inscriptions.get(&object_id).map(|text| (PropertyString::Inscription, text.clone()));
             (appraisal.success, appraisal.weapon_profile) = (true, item.kind.damage().map(weapon));
             (appraisal.int_properties, appraisal.string_properties) =
                 (Some(numbers.into_iter().collect()), Some(inscription.into_iter().collect()));
@@ -43,7 +43,7 @@ impl Realm {
             appraisal.creature_profile = profile(MONSTER_HEALTH - wounds, MONSTER_HEALTH);
         } else if let Some(career) = self.careers.get(&object_id) {
             appraisal.creature_profile = profile(career.vitals[HEALTH].current, career.most(HEALTH));
-            appraisal.int_properties = Some([(IntProperty::Level, career.level.cast_signed())].into_iter().collect());
+            appraisal.int_properties = Some([(PropertyInt::Level, career.level.cast_signed())].into_iter().collect());
         }
         self.tell_event(player, GameEvent::IdentifyObjectResponse(Box::new(appraisal)));
     }

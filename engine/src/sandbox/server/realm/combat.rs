@@ -1,7 +1,7 @@
 //! Blows that never miss, at monsters that strike back, leave a ruby and come again.
 
 use super::fixtures::REACH;
-use super::{Chore, Presence, Realm, Slip};
+use super::{Chore, Presence, ProtocolViolation, Realm};
 use crate::dat::records::{ItemType, MotionCommand};
 use crate::net::messages::*;
 use crate::sandbox::content::Thing;
@@ -30,7 +30,7 @@ impl Realm {
     pub(super) fn change_combat_mode(&mut self, player: Guid, mode: CombatMode) {
         let Some(presence) = self.presences.get_mut(&player).filter(|it| it.combat_mode != mode) else { return };
         presence.combat_mode = mode;
-        self.tell_number(player, IntProperty::CombatMode, mode.into());
+        self.tell_number(player, PropertyInt::CombatMode, mode.into());
         self.end_attack(player);
         self.bargain(player, &GameAction::CloseTradeNegotiations);
     }
@@ -47,10 +47,10 @@ impl Realm {
 
     pub(super) fn attack(&mut self, player: Guid, foe: Guid, mode: CombatMode, power: f32) {
         match self.presences.get_mut(&player).filter(|presence| presence.combat_mode == mode) {
-            Some(_) if !(0.0..=1.0).contains(&power) => return self.slips.note(Slip::BadRequest),
+            Some(_) if !(0.0..=1.0).contains(&power) => return self.violations.note(ProtocolViolation::BadRequest),
             Some(Presence { foe: Some(assault), .. }) => return *assault = Assault { foe, power, ..*assault },
             Some(presence) => presence.foe = Some(Assault { foe, power, lands_at: self.now + BLOW_TAKES }),
-            None => return self.slips.note(Slip::WrongCombatMode),
+            None => return self.violations.note(ProtocolViolation::WrongCombatMode),
         }
         self.gesture(player, MotionCommand::SlashHigh);
     }
@@ -135,7 +135,7 @@ impl Realm {
             player,
             &ServerMessage::PrivateUpdatePropertyInstanceId {
                 sequence: 0,
-                key: InstanceProperty::CurrentAttacker,
+                key: PropertyInstanceId::CurrentAttacker,
                 value: monster,
             },
         );
@@ -161,7 +161,7 @@ impl Realm {
         let sharers = self.sharers(player);
         sharers.iter().for_each(|sharer| self.earn(*sharer, MONSTER_WORTH / sharers.len() as u64));
 
-        let behavior = Behavior::OPENABLE | Behavior::CORPSE | Behavior::STUCK;
+        let behavior = ObjectDescriptionFlag::OPENABLE | ObjectDescriptionFlag::CORPSE | ObjectDescriptionFlag::STUCK;
         let weenie = weenie(&format!("Corpse of {name}"), ItemType::CONTAINER, behavior);
         let mut corpse = Actor::fixture(guid, weenie, Thing::Bones.id(), Role::Container, monster.position);
         corpse.items.push(Item::new(self.fresh_guid(), ItemKind::Ruby));

@@ -1,7 +1,7 @@
 //! The vendor, and trades between players.
 
 use super::fixtures::REACH;
-use super::{Realm, Slip};
+use super::{ProtocolViolation, Realm};
 use crate::dat::records::ItemType;
 use crate::net::messages::*;
 use crate::sandbox::server::cast::Role;
@@ -151,7 +151,7 @@ impl Realm {
             }
             GameAction::AcceptTrade(trade) => {
                 if trade.partner_id != both[1] {
-                    self.slips.note(Slip::BadRequest);
+                    self.violations.note(ProtocolViolation::BadRequest);
                 }
                 self.deal(player)?.is_accepted = true;
                 tell_both(self, GameEvent::AcceptTrade { object_id: player });

@@ -141,8 +141,8 @@ impl Realm {
     }
 
     /// Onlookers hear whose it is before they hear what it is.
-    fn wield(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, slot: EquipSlots) -> Outcome {
-        let needed = if slot.intersects(EquipSlots::MAIN_HAND) { EquipSlots::MAIN_HAND } else { slot };
+    fn wield(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, slot: EquipMask) -> Outcome {
+        let needed = if slot.intersects(EquipMask::MAIN_HAND) { EquipMask::MAIN_HAND } else { slot };
         let is_in_the_way = |it: &Item| it.is_wielded && it.kind.slot().is_some_and(|it| it.intersects(needed));
         self.item(player, object_id)
             .filter(|it| it.kind.slot() == Some(slot) && !self.actors[&player].items.iter().any(is_in_the_way))
@@ -168,7 +168,7 @@ impl Realm {
     pub(super) fn take_from(&mut self, keeper: Guid, object_id: Guid) -> Option<Item> {
         let mut item = self.actors.get_mut(&keeper)?.items.extract_if(.., |it| it.guid == object_id).next()?;
         if item.is_wielded {
-            let (key, sequence) = (InstanceProperty::Wielder, item.position.0 as u8);
+            let (key, sequence) = (PropertyInstanceId::Wielder, item.position.0 as u8);
             self.tell(keeper, &ServerMessage::PublicUpdateInstanceId { sequence, object_id, key, value: Guid(0) });
         }
         if item.is_in_hand() {

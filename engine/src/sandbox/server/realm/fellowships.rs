@@ -115,7 +115,7 @@ impl Realm {
                         self.object(player, WeenieError::IgnoringFellowships)
                     }
                     () if self.has_option(recruit, CharacterOption::JoinFellowships) => self.join_band(recruit, player),
-                    () => self.ask(recruit, Question::Fellowship, player, self.actors[&player].name()),
+                    () => self.ask(recruit, ConfirmationType::Fellowship, player, self.actors[&player].name()),
                 }
             }
             FellowshipDismiss { object_id } if leads && members.contains(&object_id) => {

@@ -1,6 +1,6 @@
 //! Using doors, containers, portals and people.
 
-use super::mishaps::Mishaps;
+use super::injected_faults::InjectedFaults;
 use super::{Chore, Realm};
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
@@ -30,7 +30,7 @@ impl Realm {
                 self.object(player, WeenieError::TeleportedTooRecently)
             }
             Role::Portal { leads_to } => self.take_portal(player, leads_to),
-            Role::Door if self.mishaps.contains(Mishaps::LOCK) => {
+            Role::Door if self.injected_faults.contains(InjectedFaults::LOCK) => {
                 let message = format!("The {} is locked!", actor.name());
                 self.tell_event(player, GameEvent::CommunicationTransientString { message });
             }
@@ -72,7 +72,7 @@ impl Realm {
 
     fn open_container(&mut self, player: Guid, container_id: Guid) {
         self.close_container(player);
-        if self.mishaps.strikes(Mishaps::VANISH) {
+        if self.injected_faults.strikes(InjectedFaults::VANISH) {
             self.remove(container_id);
             return;
         }

@@ -1,6 +1,6 @@
 //! Spells that burn no components and never fizzle.
 
-use super::{Realm, Slip};
+use super::{ProtocolViolation, Realm};
 use crate::dat::records::{Attribute, MotionCommand};
 use crate::net::messages::*;
 use crate::sandbox::content::{FLAME_BOLT, HEAL_SELF, LIFESTONE_RECALL, SPELL_MANA, STRENGTH_SELF, STRENGTHENED};
@@ -19,9 +19,9 @@ impl Realm {
     }
 
     fn try_cast(&mut self, player: Guid, spell: SpellId, target: Option<Guid>) -> Result<(), WeenieError> {
-        let has_wand = self.actors.get(&player).and_then(|it| it.wielded()?.kind.slot()) == Some(EquipSlots::HELD);
+        let has_wand = self.actors.get(&player).and_then(|it| it.wielded()?.kind.slot()) == Some(EquipMask::HELD);
         if !has_wand || self.presences.get(&player).is_none_or(|it| it.combat_mode != CombatMode::Magic) {
-            self.slips.note(Slip::WrongCombatMode);
+            self.violations.note(ProtocolViolation::WrongCombatMode);
             return Err(WeenieError::ActionCancelled);
         }
         match (spell, target) {

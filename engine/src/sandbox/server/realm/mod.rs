@@ -10,8 +10,8 @@ mod equipment;
 mod errands;
 mod fellowships;
 mod fixtures;
+mod injected_faults;
 mod magic;
-mod mishaps;
 mod movement;
 mod sight;
 mod speech;
@@ -21,11 +21,11 @@ use super::ServerError;
 use super::career::Career;
 use super::cast::Actor;
 use super::residents;
-use super::slips::{Slip, Slips};
-use crate::game::Lore;
+use super::violations::{ProtocolViolation, Slips};
+use crate::game::GameTables;
 use crate::net::Queue;
 use crate::net::messages::*;
-use crate::physics::{Blocks, Mover, Stage};
+use crate::physics::{Blocks, Mover, PhysicsWorld};
 use crate::sandbox::files;
 use crate::space::{CellId, Frame, Guid, Location, Position};
 use crate::wire::Wire;
@@ -68,7 +68,7 @@ struct Presence {
     /// The container that it has open.
     viewing: Option<Guid>,
     /// With its number and its asker. Until it answers, it is too busy to use anything.
-    question: Option<(Question, u32, Guid)>,
+    question: Option<(ConfirmationType, u32, Guid)>,
 }
 
 /// Something that will happen by itself.
@@ -97,21 +97,21 @@ pub(super) struct Realm {
     bands: Vec<fellowships::Band>,
     books: BTreeMap<Guid, Vec<String>>,
     inscriptions: BTreeMap<Guid, String>,
-    lore: Arc<Lore>,
+    tables: Arc<GameTables>,
     chores: BTreeMap<(Duration, Guid), Chore>,
-    mishaps: mishaps::Mishaps,
+    injected_faults: injected_faults::InjectedFaults,
     last_dynamic: u32,
     mail: Vec<(SocketAddr, Arc<[u8]>, Queue)>,
     now: Duration,
     round_began: Duration,
     pub orders: Vec<Order>,
-    pub slips: Slips,
+    pub violations: Slips,
 }
 
 impl Realm {
-    pub(super) fn new(blocks: &Blocks, lore: Arc<Lore>, start: Option<Location>) -> Result<Self, ServerError> {
+    pub(super) fn new(blocks: &Blocks, tables: Arc<GameTables>, start: Option<Location>) -> Result<Self, ServerError> {
         let location = start.unwrap_or(Location::OnGround(HOLTBURG));
-        let (mut stage, landblock) = (Stage::default(), location.position().cell.landblock());
+        let (mut stage, landblock) = (PhysicsWorld::default(), location.position().cell.landblock());
         stage.centre_on(blocks, landblock);
         let wanted = stage.resolve(location).ok_or(ServerError::NoSuchLandblock(landblock))?;
         let start = stage.place(&Mover::HUMAN, &wanted).ok_or(ServerError::NoRoom(wanted))?.position;
@@ -128,15 +128,15 @@ impl Realm {
             bands: Vec::new(),
             books: BTreeMap::new(),
             inscriptions: BTreeMap::new(),
-            lore,
+            tables,
             chores: [((Duration::ZERO, residents::CHEST), Chore::Restock(residents::CHEST))].into(),
-            mishaps: Default::default(),
+            injected_faults: Default::default(),
             last_dynamic: FIRST_DYNAMIC,
             mail: Vec::new(),
             now: Duration::ZERO,
             round_began: Duration::ZERO,
             orders: Vec::new(),
-            slips: Slips::default(),
+            violations: Slips::default(),
         })
     }
 
@@ -196,7 +196,7 @@ impl Realm {
     }
 
     fn inform(&mut self, player: Guid, text: String) {
-        self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatType::Broadcast });
+        self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Broadcast });
     }
 
     fn object(&mut self, player: Guid, r#type: WeenieError) {

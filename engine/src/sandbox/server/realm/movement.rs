@@ -1,6 +1,6 @@
 //! Players' reports of where they are, and teleports.
 
-use super::{Realm, Slip, mishaps::Mishaps};
+use super::{ProtocolViolation, Realm, injected_faults::InjectedFaults};
 use crate::dat::records::MotionCommand;
 use crate::motion::{self, Controls, Gait};
 use crate::net::messages::*;
@@ -25,16 +25,16 @@ impl Realm {
             return;
         }
         if actor.stamps().teleport.is_after(report.stamps.teleport) {
-            self.slips.note(Slip::StalePosition);
+            self.violations.note(ProtocolViolation::StalePosition);
         }
         if !report.is_in_reach_of(actor.position.cell) || to.frame.sanitised().origin != to.frame.origin {
-            return self.slips.note(Slip::Leap);
+            return self.violations.note(ProtocolViolation::Leap);
         }
         let is_flying = !is_grounded
             && to.frame.origin.z - presence.footing.frame.origin.z > HIGHEST_FLIGHT
             && now > presence.jumped_at + JUMP_TAKES;
         if is_flying {
-            self.slips.note(Slip::Flight);
+            self.violations.note(ProtocolViolation::Flight);
             actor.stamps().force_position.advance();
         }
         presence.footing = if is_grounded { to } else { presence.footing };
@@ -85,7 +85,7 @@ impl Realm {
         (presence.in_portal_since, presence.footing, actor.position) = (Some(self.now), to, to);
         presence.errand = None;
         let teleport = PaddedStamp(actor.stamps().teleport.advance());
-        if self.mishaps.strikes(Mishaps::LIMBO) {
+        if self.injected_faults.strikes(InjectedFaults::LIMBO) {
             return self.tell(player, &ServerMessage::PlayerTeleport { teleport });
         }
         let news = [actor.begin(MotionState::default(), false), actor.position_update(true), actor.set_hidden(true)];

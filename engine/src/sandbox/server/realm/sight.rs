@@ -1,6 +1,6 @@
 //! Who has been told of what.
 
-use super::mishaps::Mishaps;
+use super::injected_faults::InjectedFaults;
 use super::{ROUND, Realm};
 use crate::net::messages::ServerMessage;
 use crate::sandbox::server::cast::{Actor, Role};
@@ -52,7 +52,7 @@ impl Realm {
         actor.watchers.insert(player);
         for mut creation in actor.creations().collect::<Vec<_>>() {
             if let ServerMessage::ObjectCreate(description) = &mut creation
-                && self.mishaps.contains(Mishaps::FUMBLE)
+                && self.injected_faults.contains(InjectedFaults::FUMBLE)
             {
                 (description.physics_description.parent, description.physics_description.children) = (None, None);
             }

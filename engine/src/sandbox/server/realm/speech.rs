@@ -16,7 +16,7 @@ impl Realm {
                 message,
                 sender_name,
                 sender_id: player,
-                r#type: ChatType::Speech,
+                r#type: ChatMessageType::Speech,
             }),
         }
     }
@@ -66,13 +66,13 @@ impl Realm {
             return self.tell_event(player, GameEvent::WeenieError { r#type: WeenieError::CharacterNotAvailable });
         };
         let text = format!("You tell {}, \"{message}\"", self.actors[&hearer].name());
-        self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatType::OutgoingTell });
+        self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::OutgoingTell });
         self.whisper(player, hearer, message);
     }
 
     pub(super) fn whisper(&mut self, sender_id: Guid, target_id: Guid, message: String) {
         let Some(sender_name) = self.actors.get(&sender_id).map(|actor| actor.name()) else { return };
-        let tell = Tell { message, sender_name, sender_id, target_id, r#type: ChatType::Tell, secret_flags: 0 };
+        let tell = Tell { message, sender_name, sender_id, target_id, r#type: ChatMessageType::Tell, secret_flags: 0 };
         self.tell_event(target_id, GameEvent::Tell(tell));
     }
 

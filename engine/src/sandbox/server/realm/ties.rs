@@ -8,25 +8,25 @@ use crate::space::Guid;
 
 impl Realm {
     /// As with ACE, the text of a request to join or to swear is only the asker's name.
-    pub(super) fn ask(&mut self, player: Guid, confirmation_type: Question, asker: Guid, text: String) {
+    pub(super) fn ask(&mut self, player: Guid, confirmation_type: ConfirmationType, asker: Guid, text: String) {
         let Some(presence) = self.presences.get_mut(&player) else { return };
         let context_id = presence.events_sent;
         presence.question = Some((confirmation_type, context_id, asker));
         self.tell_event(player, GameEvent::CharacterConfirmationRequest { confirmation_type, context_id, text });
     }
 
-    pub(super) fn take_answer(&mut self, player: Guid, kind: Question, context: u32, is_yes: bool) {
+    pub(super) fn take_answer(&mut self, player: Guid, kind: ConfirmationType, context: u32, is_yes: bool) {
         let asked =
             self.presences.get_mut(&player).and_then(|it| it.question.take_if(|it| (it.0, it.1) == (kind, context)));
         match (kind, asked) {
             (_, None) => {}
-            (Question::YesOrNo, _) => {
+            (ConfirmationType::YesOrNo, _) => {
                 self.inform(player, format!("You answered {}.", if is_yes { "yes" } else { "no" }))
             }
             (_, Some((.., asker))) if !is_yes => {
                 self.inform(asker, format!("{} declines.", self.actors[&player].name()))
             }
-            (Question::Fellowship, Some((.., asker))) => self.join_band(player, asker),
+            (ConfirmationType::Fellowship, Some((.., asker))) => self.join_band(player, asker),
             (_, Some((.., asker))) if self.monarch(player) != asker => self.set_patron(asker, Some(player)),
             _ => {}
         }
@@ -164,7 +164,7 @@ impl Realm {
                 () if self.has_option(patron, CharacterOption::IgnoreAllegiance) => {
                     self.object(player, WeenieError::CharacterNotAvailable)
                 }
-                () => self.ask(patron, Question::SwearAllegiance, player, self.actors[&player].name()),
+                () => self.ask(patron, ConfirmationType::SwearAllegiance, player, self.actors[&player].name()),
             },
             GameAction::BreakAllegiance { object_id } if self.patron(player) == Some(object_id) => {
                 self.set_patron(player, None)

@@ -1,6 +1,6 @@
 //! The bots of one thread, and what they share.
 
-use super::life::Life;
+use super::life::BotState;
 use super::{Bot, Happening, Login};
 use crate::nav::Effort;
 use crate::physics::Blocks;
@@ -44,12 +44,12 @@ impl Commons {
 
 /// A handle, cheap to clone.
 #[derive(Clone)]
-pub struct Crew {
+pub struct BotPool {
     pub(super) commons: Rc<Commons>,
     pub(super) bots: Rc<RefCell<Vec<Bot>>>,
 }
 
-impl Crew {
+impl BotPool {
     pub fn new(blocks: Arc<Blocks>, settings: Settings, listener: impl FnMut(&str, &Happening) + 'static) -> Self {
         let commons = Commons {
             blocks,
@@ -69,7 +69,7 @@ impl Crew {
     /// The bot begins to log in with the next tick. Its verbs wait for that.
     pub fn hire(&self, login: Login) -> Bot {
         let mut bots = self.bots.borrow_mut();
-        let bot = Bot::new(Life::new(self.commons.clone(), login, bots.len()));
+        let bot = Bot::new(BotState::new(self.commons.clone(), login, bots.len()));
         bots.push(bot.clone());
         bot
     }

@@ -17,7 +17,7 @@ pub struct Delivery<'a> {
     pub now: Duration,
 }
 
-pub trait Carrier {
+pub trait Transport {
     fn now(&self) -> Duration;
 
     /// A seat gets an address of its own with its first datagram.
@@ -63,7 +63,7 @@ impl Sockets {
     }
 }
 
-impl Carrier for Sockets {
+impl Transport for Sockets {
     fn now(&self) -> Duration {
         self.started.elapsed()
     }

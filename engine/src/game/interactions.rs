@@ -26,7 +26,7 @@ pub struct Barter {
 
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
-pub struct Affairs {
+pub struct Interactions {
     pub selected: Option<Guid>,
     pub(super) selected_before: Option<Guid>,
     /// An item that waits to be told what to be used on.
@@ -56,7 +56,7 @@ fn add<T>(list: &mut Vec<T>, item: T) {
     }
 }
 
-impl Affairs {
+impl Interactions {
     pub fn is_fellow(&self, player: Guid) -> bool {
         self.fellowship.as_ref().is_some_and(|fellowship| fellowship.members.get(player).is_some())
     }

@@ -9,16 +9,16 @@ use std::collections::BTreeMap;
 const MOST_KEPT: usize = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Keeping {
+pub enum ItemLocation {
     In(Guid),
     /// Held or worn.
     Wielded {
         by: Guid,
-        slots: EquipSlots,
+        slots: EquipMask,
     },
 }
 
-impl Keeping {
+impl ItemLocation {
     pub fn keeper(self) -> Guid {
         let (Self::In(keeper) | Self::Wielded { by: keeper, .. }) = self;
         keeper
@@ -26,8 +26,8 @@ impl Keeping {
 }
 
 #[derive(Clone, Default)]
-pub struct Belongings {
-    keeping: BTreeMap<Guid, Keeping>,
+pub struct Inventory {
+    location: BTreeMap<Guid, ItemLocation>,
     /// By keeper, with a container's contents in the order of their slots.
     kept: BTreeMap<Guid, Vec<ContentItem>>,
 }
@@ -36,26 +36,26 @@ fn is_at_side(kind: ContainerType) -> bool {
     kind != ContainerType::Item
 }
 
-impl Belongings {
-    pub fn keeping(&self, item: Guid) -> Option<Keeping> {
-        self.keeping.get(&item).copied()
+impl Inventory {
+    pub fn location(&self, item: Guid) -> Option<ItemLocation> {
+        self.location.get(&item).copied()
     }
 
     /// Whether someone wears an item, or has it in a pack.
     pub(crate) fn is_with(&self, item: Guid, owner: Guid) -> bool {
-        let keeper = |item: &Guid| self.keeping(*item).map(Keeping::keeper);
+        let keeper = |item: &Guid| self.location(*item).map(ItemLocation::keeper);
         std::iter::successors(keeper(&item), keeper).take(2).any(|keeper| keeper == owner)
     }
 
     /// In the order of their slots.
     pub fn contents(&self, container: Guid) -> impl Iterator<Item = ContentItem> {
-        self.kept_by(container).filter(move |item| self.keeping(item.object_id) == Some(Keeping::In(container)))
+        self.kept_by(container).filter(move |item| self.location(item.object_id) == Some(ItemLocation::In(container)))
     }
 
-    pub fn wielded(&self, wielder: Guid) -> impl Iterator<Item = (Guid, EquipSlots)> {
-        self.kept_by(wielder).filter_map(|item| match self.keeping(item.object_id)? {
-            Keeping::Wielded { slots, .. } => Some((item.object_id, slots)),
-            Keeping::In(_) => None,
+    pub fn wielded(&self, wielder: Guid) -> impl Iterator<Item = (Guid, EquipMask)> {
+        self.kept_by(wielder).filter_map(|item| match self.location(item.object_id)? {
+            ItemLocation::Wielded { slots, .. } => Some((item.object_id, slots)),
+            ItemLocation::In(_) => None,
         })
     }
 
@@ -74,7 +74,7 @@ impl Belongings {
             }
             GameEvent::ViewContents { container_id, ref items } => self.fill(container_id, items),
             GameEvent::InventoryPutObjInContainer { object_id, container_id, slot_index, container_type } => {
-                self.put(ContentItem { object_id, container_type }, Keeping::In(container_id), Some(slot_index));
+                self.put(ContentItem { object_id, container_type }, ItemLocation::In(container_id), Some(slot_index));
             }
             GameEvent::WieldObject { object_id, slot } => self.wield(object_id, *player, slot),
             GameEvent::InventoryPutObjectIn3D { object_id } => self.release(object_id),
@@ -94,25 +94,28 @@ impl Belongings {
     }
 
     pub(super) fn change(&mut self, item: Guid, kind: ContainerType, change: &PropertyChange) {
-        use InstanceProperty::{Container, Wielder};
-        match (change, self.keeping(item)) {
-            (PropertyChange::Instance(Container, Guid(0)), Some(Keeping::In(_)))
-            | (PropertyChange::Instance(Wielder, Guid(0)), Some(Keeping::Wielded { .. })) => self.release(item),
+        use PropertyInstanceId::{Container, Wielder};
+        match (change, self.location(item)) {
+            (PropertyChange::Instance(Container, Guid(0)), Some(ItemLocation::In(_)))
+            | (PropertyChange::Instance(Wielder, Guid(0)), Some(ItemLocation::Wielded { .. })) => self.release(item),
             (PropertyChange::Instance(_, Guid(0)), _) => {}
             (PropertyChange::Instance(Container, container), _) => self.contain(item, *container, kind),
-            (PropertyChange::Instance(Wielder, wielder), Some(Keeping::Wielded { slots, .. })) => {
+            (PropertyChange::Instance(Wielder, wielder), Some(ItemLocation::Wielded { slots, .. })) => {
                 self.wield(item, *wielder, slots)
             }
-            (PropertyChange::Instance(Wielder, wielder), _) => self.wield(item, *wielder, EquipSlots::empty()),
-            (PropertyChange::Int(IntProperty::CurrentWieldedLocation, slots), Some(Keeping::Wielded { by, .. })) => {
-                self.wield(item, by, EquipSlots::from_bits_retain(slots.cast_unsigned()));
+            (PropertyChange::Instance(Wielder, wielder), _) => self.wield(item, *wielder, EquipMask::empty()),
+            (
+                PropertyChange::Int(PropertyInt::CurrentWieldedLocation, slots),
+                Some(ItemLocation::Wielded { by, .. }),
+            ) => {
+                self.wield(item, by, EquipMask::from_bits_retain(slots.cast_unsigned()));
             }
             _ => {}
         }
     }
 
     pub(super) fn release(&mut self, item: Guid) {
-        let Some(keeper) = self.keeping.remove(&item).map(Keeping::keeper) else { return };
+        let Some(keeper) = self.location.remove(&item).map(ItemLocation::keeper) else { return };
         let kept = self.kept.entry(keeper).or_default();
         kept.retain(|it| it.object_id != item);
         if kept.is_empty() {
@@ -122,25 +125,29 @@ impl Belongings {
 
     fn fill(&mut self, container: Guid, items: &[ContentItem]) {
         self.contents(container).collect::<Vec<_>>().into_iter().for_each(|item| self.release(item.object_id));
-        items.iter().take(MOST_KEPT).for_each(|item| self.put(*item, Keeping::In(container), None));
+        items.iter().take(MOST_KEPT).for_each(|item| self.put(*item, ItemLocation::In(container), None));
     }
 
     /// An item that is there already keeps its slot.
     fn contain(&mut self, object_id: Guid, container: Guid, container_type: ContainerType) {
-        if self.keeping(object_id) != Some(Keeping::In(container)) {
-            self.put(ContentItem { object_id, container_type }, Keeping::In(container), None);
+        if self.location(object_id) != Some(ItemLocation::In(container)) {
+            self.put(ContentItem { object_id, container_type }, ItemLocation::In(container), None);
         }
     }
 
-    fn wield(&mut self, object_id: Guid, by: Guid, slots: EquipSlots) {
-        self.put(ContentItem { object_id, container_type: ContainerType::Item }, Keeping::Wielded { by, slots }, None);
+    fn wield(&mut self, object_id: Guid, by: Guid, slots: EquipMask) {
+        self.put(
+            ContentItem { object_id, container_type: ContainerType::Item },
+            ItemLocation::Wielded { by, slots },
+            None,
+        );
     }
 
     /// Whatever was in the slot moves up by one. With no slot, the item goes last.
-    fn put(&mut self, item: ContentItem, keeping: Keeping, slot: Option<u32>) {
+    fn put(&mut self, item: ContentItem, location: ItemLocation, slot: Option<u32>) {
         self.release(item.object_id);
-        let keeper = keeping.keeper();
-        if self.keeping.len() >= MOST_ENTITIES || self.kept.get(&keeper).is_some_and(|kept| kept.len() >= MOST_KEPT) {
+        let keeper = location.keeper();
+        if self.location.len() >= MOST_ENTITIES || self.kept.get(&keeper).is_some_and(|kept| kept.len() >= MOST_KEPT) {
             return;
         }
         let is_alike = |other: &ContentItem| is_at_side(other.container_type) == is_at_side(item.container_type);
@@ -148,6 +155,6 @@ impl Belongings {
         let kept = self.kept.entry(keeper).or_default();
         let index = displaced.and_then(|displaced| kept.iter().position(|it| *it == displaced));
         kept.insert(index.unwrap_or(kept.len()), item);
-        self.keeping.insert(item.object_id, keeping);
+        self.location.insert(item.object_id, location);
     }
 }

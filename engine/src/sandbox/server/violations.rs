@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[non_exhaustive]
-pub enum Slip {
+pub enum ProtocolViolation {
     #[error("a packet that is malformed or too long")]
     MalformedPacket,
     #[error("a packet with a wrong checksum")]
@@ -42,10 +42,10 @@ pub enum Slip {
 }
 
 #[derive(Default)]
-pub(super) struct Slips(pub BTreeSet<Slip>);
+pub(super) struct Slips(pub BTreeSet<ProtocolViolation>);
 
 impl Slips {
-    pub(super) fn note(&mut self, slip: Slip) {
+    pub(super) fn note(&mut self, slip: ProtocolViolation) {
         if self.0.insert(slip) {
             tracing::warn!("a client sent {slip}");
         }

@@ -1,9 +1,9 @@
 //! The loop: take in datagrams, tick every game, send what they have to say, and let the work go on.
 
-use super::Crew;
+use super::BotPool;
 use crate::capture::Recorder;
 use crate::game::{Ending, TICK};
-use crate::link::{Carrier, Delivery, Seat, address_of};
+use crate::link::{Delivery, Seat, Transport, address_of};
 use crate::nav::Effort;
 use crate::net::Port;
 use std::sync::Arc;
@@ -14,9 +14,9 @@ use std::{pin::pin, time::Duration};
 /// Datagrams are taken in after this many bots' ticks too, so that a long tick adds little to their round trips.
 const BOTS_AT_A_STRETCH: usize = 128;
 
-pub struct Foreman<C: Carrier + ?Sized> {
-    pub crew: Crew,
-    pub carrier: Box<C>,
+pub struct Runner<C: Transport + ?Sized> {
+    pub pool: BotPool,
+    pub transport: Box<C>,
     /// Set it, as on Ctrl+C, to make [`Self::run`] give up.
     pub interrupt: Arc<AtomicBool>,
     /// For the first bot's traffic.
@@ -26,9 +26,9 @@ pub struct Foreman<C: Carrier + ?Sized> {
     pub(super) late_ticks: u64,
 }
 
-impl<C: Carrier + ?Sized> Foreman<C> {
-    pub fn new(crew: Crew, carrier: Box<C>) -> Self {
-        Self { crew, carrier, interrupt: Arc::default(), recorder: None, ticks: 0, late_ticks: 0 }
+impl<C: Transport + ?Sized> Runner<C> {
+    pub fn new(pool: BotPool, transport: Box<C>) -> Self {
+        Self { pool, transport, interrupt: Arc::default(), recorder: None, ticks: 0, late_ticks: 0 }
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -49,7 +49,7 @@ impl<C: Carrier + ?Sized> Foreman<C> {
 
     /// Logs every bot out, and waits for the server to agree.
     pub fn dismiss(&mut self) {
-        let bots = self.crew.bots.borrow().clone();
+        let bots = self.pool.bots.borrow().clone();
         bots.iter().for_each(|bot| bot.life_mut().retire());
         while bots.iter().any(|bot| bot.ending().is_none()) {
             self.tick();
@@ -59,15 +59,15 @@ impl<C: Carrier + ?Sized> Foreman<C> {
     }
 
     pub fn tick(&mut self) {
-        let overdue = self.carrier.now().saturating_sub(self.crew.now());
+        let overdue = self.transport.now().saturating_sub(self.pool.now());
         let missed = (overdue.as_nanos() / TICK.as_nanos()) as u32;
         // A tick that is late runs at once, and the games make up for those that were skipped.
-        let due = self.crew.now() + TICK * missed.max(1);
+        let due = self.pool.now() + TICK * missed.max(1);
         (self.ticks, self.late_ticks) = (self.ticks + u64::from(missed.max(1)), self.late_ticks + u64::from(missed));
         self.receive(due);
-        self.crew.commons.now.set(due);
-        self.crew.commons.effort.set(Effort::A_TICK);
-        let count = self.crew.bots.borrow().len();
+        self.pool.commons.now.set(due);
+        self.pool.commons.effort.set(Effort::A_TICK);
+        let count = self.pool.bots.borrow().len();
         for seat in 0..count {
             if seat % BOTS_AT_A_STRETCH == BOTS_AT_A_STRETCH - 1 {
                 self.receive(due);
@@ -78,8 +78,8 @@ impl<C: Carrier + ?Sized> Foreman<C> {
 
     fn receive(&mut self, until: Duration) {
         let (bots, addresses) =
-            (self.crew.bots.borrow(), self.recorder.as_ref().and_then(|_| self.carrier.addresses(Seat(0))));
-        self.carrier.receive(until, &mut |Delivery { seat, from, datagram, now }| {
+            (self.pool.bots.borrow(), self.recorder.as_ref().and_then(|_| self.transport.addresses(Seat(0))));
+        self.transport.receive(until, &mut |Delivery { seat, from, datagram, now }| {
             if let (Seat(0), Some(recorder), Some((own, server))) = (seat, &mut self.recorder, addresses) {
                 recorder.record(now, address_of(server, from), own, datagram);
             }
@@ -88,14 +88,14 @@ impl<C: Carrier + ?Sized> Foreman<C> {
     }
 
     fn tick_bot(&mut self, seat: Seat) {
-        let bot = self.crew.bots.borrow()[seat.0].clone();
-        let (mut life, now) = (bot.life_mut(), self.carrier.now());
+        let bot = self.pool.bots.borrow()[seat.0].clone();
+        let (mut life, now) = (bot.life_mut(), self.transport.now());
         if life.reconnect_if_due() {
-            self.carrier.vacate(seat);
+            self.transport.vacate(seat);
         }
         life.tick(now);
         while let Some(transmit) = life.game.poll_transmit() {
-            match self.carrier.send(seat, &transmit) {
+            match self.transport.send(seat, &transmit) {
                 Ok(()) => self.record_sent(seat, transmit.port, &transmit.datagram),
                 Err(error) => life.game.end(Ending::Network(error.to_string())),
             }
@@ -104,9 +104,9 @@ impl<C: Carrier + ?Sized> Foreman<C> {
 
     fn record_sent(&mut self, seat: Seat, port: Port, datagram: &[u8]) {
         if let (Seat(0), Some(recorder)) = (seat, &mut self.recorder)
-            && let Some((own, server)) = self.carrier.addresses(seat)
+            && let Some((own, server)) = self.transport.addresses(seat)
         {
-            recorder.record(self.carrier.now(), own, address_of(server, port), datagram);
+            recorder.record(self.transport.now(), own, address_of(server, port), datagram);
         }
     }
 }

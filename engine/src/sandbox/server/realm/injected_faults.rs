@@ -1,12 +1,12 @@
 //! Commands that make things go wrong, for trying out how a client or a bot copes.
 
 use super::{Order, Realm};
-use crate::net::messages::Question;
+use crate::net::messages::ConfirmationType;
 use crate::space::Guid;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default)]
-    pub(super) struct Mishaps: u8 {
+    pub(super) struct InjectedFaults: u8 {
         /// The next teleport never ends.
         const LIMBO = 1;
         /// The next container to be opened vanishes.
@@ -18,7 +18,7 @@ bitflags::bitflags! {
     }
 }
 
-impl Mishaps {
+impl InjectedFaults {
     /// For those that happen once.
     pub(super) fn strikes(&mut self, mishap: Self) -> bool {
         let is_due = self.contains(mishap);
@@ -31,10 +31,10 @@ impl Realm {
     /// Says whether there is such a command.
     pub(super) fn stage_mishap(&mut self, player: Guid, verb: &str, text: &str) -> bool {
         let Some(presence) = self.presences.get(&player) else { return false };
-        match (verb, Mishaps::from_name(&verb.to_uppercase())) {
+        match (verb, InjectedFaults::from_name(&verb.to_uppercase())) {
             ("drop", _) => self.orders.push(Order::Forget(presence.address)),
-            ("ask", _) => self.ask(player, Question::YesOrNo, player, text.into()),
-            (_, Some(mishap)) => self.mishaps.toggle(mishap),
+            ("ask", _) => self.ask(player, ConfirmationType::YesOrNo, player, text.into()),
+            (_, Some(mishap)) => self.injected_faults.toggle(mishap),
             _ => return false,
         }
         true

@@ -9,7 +9,7 @@ const KNOCKS: usize = 3;
 const EACH_WAITS: Duration = Duration::from_millis(1500);
 
 /// Gives the time that an answer took, or `None` if none came.
-pub fn knock(server: SocketAddr) -> std::io::Result<Option<Duration>> {
+pub fn ping(server: SocketAddr) -> std::io::Result<Option<Duration>> {
     let login_request = LoginRequest::status_check().hide().ok();
     let datagram = Packet { login_request, ..Packet::default() }.seal(None).map_err(std::io::Error::other)?;
     let mut answer = [0; LARGEST_DATAGRAM];

@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 type Lazy<T> = OnceLock<Option<Shared<T>>>;
 
-pub struct Lore {
+pub struct GameTables {
     pub assets: Arc<Assets>,
     spells: Lazy<SpellTable>,
     spell_places: OnceLock<FxHashMap<u32, usize>>,
@@ -21,7 +21,7 @@ pub struct Lore {
     creation: Lazy<CharGen>,
 }
 
-impl Lore {
+impl GameTables {
     pub fn new(assets: Arc<Assets>) -> Arc<Self> {
         Arc::new(Self {
             assets,
