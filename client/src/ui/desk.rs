@@ -50,7 +50,7 @@ fn home(panel: Panel) -> (Align2, Vec2) {
         Map | Options | Help => (Align2::CENTER_TOP, [-4.0, 70.0]),
         Examine => (Align2::LEFT_TOP, [24.0, 132.0]),
         Container | Vendor | Trade | Salvage | Book => (Align2::CENTER_TOP, [10.0, 184.0]),
-        Split | ConfirmationType => (Align2::CENTER_CENTER, [0.0, -40.0]),
+        Split | Question => (Align2::CENTER_CENTER, [0.0, -40.0]),
     };
     (anchor, vec2(x, y) - anchor.to_sign() * MARGIN)
 }

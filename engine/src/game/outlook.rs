@@ -28,7 +28,7 @@ pub struct GameState {
     pub player: Guid,
     pub sheet: Sheet,
     pub interactions: Interactions,
-    pub belongings: Inventory,
+    pub inventory: Inventory,
     pub things: BTreeMap<Guid, Thing>,
     pub combat_mode: CombatMode,
     /// The mode that suits what is wielded.
@@ -47,7 +47,7 @@ impl Game {
             player: self.player_id(),
             sheet: self.sheet.clone(),
             interactions: self.interactions.clone(),
-            belongings: self.world.inventory().clone(),
+            inventory: self.world.inventory().clone(),
             things: things.collect(),
             combat_mode: self.combat_mode(),
             fighting_mode: self.fighting_mode(),

@@ -1,6 +1,6 @@
 //! Accounts, and the conversation that leads from the handshake into the world.
 
-use super::peer::{Peer, PhysicsWorld};
+use super::peer::{Peer, Stage};
 use super::realm::Realm;
 use super::roster::Roster;
 use super::violations::ProtocolViolation;
@@ -114,7 +114,7 @@ impl Accounts {
         now: Duration,
     ) {
         match (message, peer.stage) {
-            (ClientMessage::DddInterrogationResponse(versions), PhysicsWorld::Choosing) => {
+            (ClientMessage::DddInterrogationResponse(versions), Stage::Choosing) => {
                 let differs = |theirs: &DatVersion| {
                     self.dats
                         .iter()
@@ -126,10 +126,10 @@ impl Accounts {
                     peer.send(&ServerMessage::DddEndDdd);
                 }
             }
-            (ClientMessage::CharacterEnterWorldRequest, PhysicsWorld::Choosing) => {
+            (ClientMessage::CharacterEnterWorldRequest, Stage::Choosing) => {
                 peer.send(&ServerMessage::CharacterEnterWorldServerReady)
             }
-            (ClientMessage::CharacterEnterWorld { character_id, account }, PhysicsWorld::Choosing) => {
+            (ClientMessage::CharacterEnterWorld { character_id, account }, Stage::Choosing) => {
                 let owned =
                     self.by_name.get_mut(&account).filter(|_| account == peer.account).map(|it| &mut it.characters);
                 match owned.filter(|owned| {
@@ -137,13 +137,13 @@ impl Accounts {
                 }) {
                     Some(owned) => {
                         owned.sort_by_key(|it| it.character_id != character_id);
-                        peer.stage = PhysicsWorld::InWorld(character_id);
+                        peer.stage = Stage::InWorld(character_id);
                         realm.enter(from, &owned[0]);
                     }
                     None => peer.send(&ServerMessage::CharacterError { reason: CharacterError::CharacterNotOwned }),
                 }
             }
-            (ClientMessage::CharacterCreate { account, result }, PhysicsWorld::Choosing) if account == peer.account => {
+            (ClientMessage::CharacterCreate { account, result }, Stage::Choosing) if account == peer.account => {
                 let Some(owned) = self.by_name.get_mut(&account).map(|it| &mut it.characters) else { return };
                 let judged = self.roster.judge(&result, owned.len() < MOST_CHARACTERS);
                 let response_type = judged.as_ref().err().copied().unwrap_or(CreationVerdict::Ok);
@@ -157,7 +157,7 @@ impl Accounts {
                 // ACE says this one twice.
                 (0..=u8::from(response_type == CreationVerdict::NameInUse)).for_each(|_| peer.send(&answer));
             }
-            (ClientMessage::CharacterDelete { account, slot }, PhysicsWorld::Choosing) => {
+            (ClientMessage::CharacterDelete { account, slot }, Stage::Choosing) => {
                 let owned = self.by_name.get_mut(&account).filter(|_| account == peer.account);
                 match owned.and_then(|it| it.characters.get_mut(slot as usize)).filter(|it| it.seconds_greyed_out == 0)
                 {
@@ -167,7 +167,7 @@ impl Accounts {
                 peer.send(&ServerMessage::CharacterDelete);
                 self.list_characters(peer);
             }
-            (ClientMessage::CharacterRestore(restoration), PhysicsWorld::Choosing) => {
+            (ClientMessage::CharacterRestore(restoration), Stage::Choosing) => {
                 let owned = self.by_name.get_mut(&peer.account).into_iter().flat_map(|it| &mut it.characters);
                 for character in owned.filter(|it| it.character_id == restoration.object_id) {
                     character.seconds_greyed_out = 0;
@@ -175,35 +175,30 @@ impl Accounts {
                     peer.send(&ServerMessage::CharacterCreateResponse(creation));
                 }
             }
-            (ClientMessage::TurbineChat(message), PhysicsWorld::InWorld(player)) => {
-                realm.speak_in_room(player, *message)
-            }
-            (ClientMessage::GameAction { action, .. }, PhysicsWorld::InWorld(player)) => realm.act(player, action),
-            (ClientMessage::CharacterLogOff, PhysicsWorld::InWorld(_)) => log_off(peer, from, realm, now),
-            (
-                ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff,
-                PhysicsWorld::Handshake | PhysicsWorld::Choosing,
-            )
+            (ClientMessage::TurbineChat(message), Stage::InWorld(player)) => realm.speak_in_room(player, *message),
+            (ClientMessage::GameAction { action, .. }, Stage::InWorld(player)) => realm.act(player, action),
+            (ClientMessage::CharacterLogOff, Stage::InWorld(_)) => log_off(peer, from, realm, now),
+            (ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff, Stage::Handshake | Stage::Choosing)
             | (
                 ClientMessage::CharacterEnterWorldRequest
                 | ClientMessage::CharacterEnterWorld { .. }
                 | ClientMessage::DddInterrogationResponse(_),
-                PhysicsWorld::Handshake | PhysicsWorld::InWorld(_),
+                Stage::Handshake | Stage::InWorld(_),
             ) => realm.violations.note(ProtocolViolation::MessageOutOfTurn),
             _ => {}
         }
     }
 
     pub(super) fn tick(&self, peer: &mut Peer, address: SocketAddr, realm: &mut Realm, now: Duration) {
-        if let PhysicsWorld::InWorld(player) = peer.stage {
+        if let Stage::InWorld(player) = peer.stage {
             let drift = peer.echoes.has_failed().then_some(ProtocolViolation::ClockDrift);
             if let Some(slip) = drift.or(realm.is_lost_in_portal(player).then_some(ProtocolViolation::NeverArrived)) {
                 realm.violations.note(slip);
                 log_off(peer, address, realm, now);
             }
         }
-        if matches!(peer.stage, PhysicsWorld::LeavingWorld { at } if now >= at) {
-            peer.stage = PhysicsWorld::Choosing;
+        if matches!(peer.stage, Stage::LeavingWorld { at } if now >= at) {
+            peer.stage = Stage::Choosing;
             peer.send(&ServerMessage::CharacterLogOff);
             self.list_characters(peer);
         }
@@ -212,5 +207,5 @@ impl Accounts {
 
 fn log_off(peer: &mut Peer, address: SocketAddr, realm: &mut Realm, now: Duration) {
     realm.leave(address);
-    peer.stage = PhysicsWorld::LeavingWorld { at: now + LOG_OFF_TAKES };
+    peer.stage = Stage::LeavingWorld { at: now + LOG_OFF_TAKES };
 }

@@ -25,7 +25,7 @@ use crate::physics::Blocks;
 use crate::space::{LandblockId, Location};
 use crate::wire::Wire;
 use accounts::Accounts;
-use peer::{Peer, PhysicsWorld};
+use peer::{Peer, Stage};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use realm::{Order, Realm};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -98,7 +98,7 @@ impl Server {
             (None, Port::First, _) => self.greet(from, &packet, now),
             (Some(peer), Port::First, _) if packet.login_request.is_some() => {
                 violations.note(ProtocolViolation::SecondLogin);
-                peer.stage = PhysicsWorld::Gone;
+                peer.stage = Stage::Gone;
             }
             (Some(peer), Port::First, _) => {
                 for payload in peer.receive(packet, seal, now, violations) {
@@ -121,17 +121,17 @@ impl Server {
             self.accounts.tick(peer, *address, &mut self.realm, now);
             peer.tick(now);
             self.transmits.extend(peer.drain_transmits().map(|(port, datagram)| (port, *address, datagram)));
-            if peer.stage == PhysicsWorld::Gone {
+            if peer.stage == Stage::Gone {
                 self.realm.leave(*address);
             }
-            peer.stage != PhysicsWorld::Gone
+            peer.stage != Stage::Gone
         });
     }
 
     fn obey(&mut self, order: Order, now: Duration) {
         let (account, reason) = match order {
             Order::Forget(address) => {
-                return self.peers.get_mut(&address).into_iter().for_each(|it| it.stage = PhysicsWorld::Gone);
+                return self.peers.get_mut(&address).into_iter().for_each(|it| it.stage = Stage::Gone);
             }
             Order::Boot { account, reason } => (account, reason),
             Order::Ban { account, until, reason } => {
