@@ -183,6 +183,7 @@ fn digits(text: &str) -> &str {
     text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text)
 }
 
+/// Reads an id. One of up to four digits names a landblock's terrain.
 pub(crate) fn record_id(text: &str) -> Result<DataId, String> {
     let id: DataId = text.parse()?;
     Ok(if digits(text).len() <= 4 { DataId(id.0 << 16 | 0xFFFF) } else { id })
@@ -190,7 +191,8 @@ pub(crate) fn record_id(text: &str) -> Result<DataId, String> {
 
 fn id_range(text: &str) -> Result<RangeInclusive<DataId>, String> {
     let Some((first, last)) = text.split_once("..").or_else(|| text.split_once('-')) else {
-        let (start, open_bits) = (text.parse::<DataId>()?.0, 4 * 8_usize.saturating_sub(digits(text).len()));
+        let start = text.parse::<DataId>()?.0;
+        let open_bits = 4 * 8_usize.saturating_sub(digits(text).len());
         return Ok(DataId(start << open_bits)..=DataId(start << open_bits | ((1 << open_bits) - 1)));
     };
     let end = |text: &str, open| if text.trim().is_empty() { Ok(DataId(open)) } else { text.parse() };
@@ -201,9 +203,11 @@ fn id_range(text: &str) -> Result<RangeInclusive<DataId>, String> {
 fn one_of<T: Copy>(text: &str, choices: impl Iterator<Item = (&'static str, T)> + Clone) -> Result<T, String> {
     let wanted = text.trim().replace(['_', '-'], "");
     let found = choices.clone().find(|(name, _)| name.eq_ignore_ascii_case(&wanted));
-    found
-        .map(|(_, choice)| choice)
-        .ok_or_else(|| format!("expected one of {}", choices.map(|(name, _)| name).collect::<Vec<_>>().join(", ")))
+    let Some((_, choice)) = found else {
+        let names: Vec<&str> = choices.map(|(name, _)| name).collect();
+        return Err(format!("expected one of {}", names.join(", ")));
+    };
+    Ok(choice)
 }
 
 fn dat_kind(text: &str) -> Result<DatKind, String> {
@@ -219,7 +223,7 @@ fn tree_kind(text: &str) -> Result<BspKind, String> {
 }
 
 fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
-    let words = text.split(|c: char| c.is_whitespace() || ",()[]".contains(c)).filter(|word| !word.is_empty());
+    let words = text.split(|sign: char| sign.is_whitespace() || ",()[]".contains(sign)).filter(|word| !word.is_empty());
     let numbers: Option<Vec<f32>> =
         words.map(|word| word.parse().ok().filter(|number: &f32| number.is_finite())).collect();
     numbers
@@ -228,7 +232,7 @@ fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
 }
 
 fn point(text: &str) -> Result<Sphere, String> {
-    numbers(text).map(|at| Sphere::new(Vec3::from_array(at), 0.0))
+    numbers(text).map(|origin| Sphere::new(Vec3::from_array(origin), 0.0))
 }
 
 fn sphere(text: &str) -> Result<Sphere, String> {

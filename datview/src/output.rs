@@ -22,19 +22,19 @@ pub(crate) fn color_of(node: &Node) -> Option<AnsiColor> {
     }
 }
 
-/// A value on one line, if it fits in `room` characters. One without children always does.
-pub(crate) fn inline(node: &Node, room: usize) -> Option<String> {
+/// A value on one line, if it fits in `width` characters. One without children always does.
+pub(crate) fn inline(node: &Node, width: usize) -> Option<String> {
     let joined = |[open, close]: [&str; 2], has_labels: bool| {
         let mut line = String::from(open);
         for (index, (step, child)) in children(node).into_iter().enumerate() {
             let label = if has_labels { format!("{}: ", step.label()) } else { String::new() };
-            let value = inline(child, room.checked_sub(line.len() + label.len())?)?;
+            let value = inline(child, width.checked_sub(line.len() + label.len())?)?;
             line.extend([if index == 0 { "" } else { ", " }, &label, &value]);
         }
-        (line.len() < room).then(|| line + close)
+        (line.len() < width).then(|| line + close)
     };
     Some(match node {
-        Node::List(items) if items.len() <= room => joined(["[", "]"], false)?,
+        Node::List(items) if items.len() <= width => joined(["[", "]"], false)?,
         Node::Struct(_) | Node::Map(_) => joined(["{", "}"], true)?,
         Node::Absent => "-".into(),
         Node::Reference(0) => "none".into(),
@@ -170,10 +170,14 @@ impl<'a> Table<'a> {
         let mut widths: Vec<usize> = columns.iter().map(|name| name.len()).collect();
         let mut rows = Vec::with_capacity(keyed.len());
         for row in &keyed {
-            cells(row)?.map(|(name, _)| name).eq(columns.iter().copied()).then_some(())?;
+            if !cells(row)?.map(|(name, _)| name).eq(columns.iter().copied()) {
+                return None;
+            }
             let row: Vec<_> =
                 cells(row)?.map(|(_, cell)| Some((cell, inline(cell, LONGEST_INLINE)?))).collect::<Option<_>>()?;
-            widths.iter_mut().zip(&row).for_each(|(width, (_, text))| *width = text.chars().count().max(*width));
+            for (width, (_, text)) in widths.iter_mut().zip(&row) {
+                *width = text.chars().count().max(*width);
+            }
             rows.push(row);
         }
         (widths.iter().rev().skip(1).sum::<usize>() <= WIDEST_TABLE).then_some(Self { columns, widths, rows })

@@ -53,7 +53,9 @@ impl File {
 impl Source {
     pub(crate) fn open(folder: Option<&Path>, only: Option<DatKind>) -> Result<Self, DatError> {
         let dats = acdream_engine::sandbox::dats_or(folder)?;
-        only.map(|dat| dats.archive(dat)).transpose()?;
+        if let Some(dat) = only {
+            dats.archive(dat)?;
+        }
         Ok(Self { dats: Arc::new(dats), only, faults: AtomicUsize::new(0) })
     }
 
@@ -86,9 +88,13 @@ impl Source {
 
     /// The record that another names, in whichever dat.
     pub(crate) fn follow(&self, from: &File, id: DataId) -> anyhow::Result<File> {
-        let is_kin = from.dat == DatKind::Cell && from.id().0 >> 16 == id.0 >> 16;
+        let is_same_landblock = from.dat == DatKind::Cell && from.id().0 >> 16 == id.0 >> 16;
         self.first_of(
-            is_kin.then_some(DatKind::Cell).into_iter().chain([DatKind::Portal, DatKind::Local, DatKind::HighRes]),
+            is_same_landblock.then_some(DatKind::Cell).into_iter().chain([
+                DatKind::Portal,
+                DatKind::Local,
+                DatKind::HighRes,
+            ]),
             id,
         )
     }
@@ -110,14 +116,14 @@ impl Source {
         self.dats.decode(file.dat, file.id(), &self.payload(file)?)
     }
 
-    /// `{id, dat, type, size, value}`.
+    /// A record as `{id, dat, type, size, value}`.
     pub(crate) fn line(&self, file: &File) -> Result<Node, DatError> {
         let payload = self.payload(file)?;
         let value = self.dats.decode(file.dat, file.id(), &payload)?.describe();
         Ok(file.described([("size", Node::Unsigned(payload.len() as u64)), ("value", value)]))
     }
 
-    /// In order of id, and then of dat.
+    /// The files that a selection picks, in order of id, and then of dat.
     pub(crate) fn files(&self, selection: &Selection) -> Vec<File> {
         let range = selection.range.clone().unwrap_or(DataId(0)..=DataId(u32::MAX));
         let may_hold = |dat| {
@@ -148,8 +154,8 @@ impl Source {
                 .iter()
                 .scan(0, |bytes, file| Some(std::mem::replace(bytes, *bytes + file.entry.size as usize + 64)));
             let count = totals.take_while(|before| *before < BATCH_BYTES).count();
-            let batch;
-            (batch, files) = files.split_at(count);
+            let (batch, rest) = files.split_at(count);
+            files = rest;
             for result in batch.par_iter().map(&work).collect::<Vec<_>>() {
                 match result {
                     Ok(result) => deliver(result)?,

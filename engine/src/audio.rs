@@ -1,4 +1,4 @@
-//! Plays noises, on a sound device or into a buffer.
+//! Plays sounds, on a sound device or into a buffer.
 
 use crate::dat::Id;
 use crate::dat::records::Wave;
@@ -14,10 +14,11 @@ use std::{io::Cursor, str::FromStr, sync::Arc};
 const MOST_VOICES: usize = 32;
 /// Decoded waves are all let go when they come to more frames than this, of 8 bytes each.
 const MOST_FRAMES_KEPT: usize = 8 << 20;
+/// The format tags of a wave's header.
 const PCM: u8 = 1;
 const MP3: u8 = 0x55;
 
-/// Each from 0 to 1.
+/// How loud each kind of sound is, from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Volumes {
     pub effects: f32,
@@ -30,23 +31,27 @@ impl FromStr for Volumes {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let share = |text: &str| {
-            text.trim().trim_end_matches('%').parse::<u8>().ok().filter(|it| *it <= 100).map(|it| f32::from(it) / 100.0)
+            let percent = text.trim().trim_end_matches('%').parse::<u8>().ok()?;
+            (percent <= 100).then(|| f32::from(percent) / 100.0)
         };
         let (effects, ambience) = text.split_once(',').unwrap_or((text, text));
-        let both = share(effects).zip(share(ambience)).ok_or("expected one or two percentages, such as 80 or 80,40")?;
-        Ok(Self { effects: both.0, ambience: both.1 })
+        match (share(effects), share(ambience)) {
+            (Some(effects), Some(ambience)) => Ok(Self { effects, ambience }),
+            _ => Err("expected one or two percentages, such as 80 or 80,40"),
+        }
     }
 }
 
+/// A mixer, with the waves that it has decoded.
 pub struct Speakers<B: Backend> {
     pub volumes: Volumes,
     manager: AudioManager<B>,
     assets: Arc<Assets>,
-    /// `None` for one that cannot be played.
+    /// Decoded waves, with `None` for one that cannot be played.
     waves: FxHashMap<Id<Wave>, Option<StaticSoundData>>,
 }
 
-/// As a file that any player would know. The decoder trusts a header, so only the usual ones are passed on.
+/// Turns a wave into an MP3 or WAV file. The decoder trusts a header, so only the usual ones are passed on.
 fn as_file(wave: Wave) -> Result<Vec<u8>, String> {
     let chunk = |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
     match wave.header.0.as_slice() {
@@ -73,29 +78,28 @@ impl<B: Backend<Settings: Default>> Speakers<B> {
 
     fn wave(&mut self, id: Id<Wave>) -> Option<StaticSoundData> {
         if !self.waves.contains_key(&id)
-            && self.waves.values().flatten().map(|it| it.frames.len()).sum::<usize>() > MOST_FRAMES_KEPT
+            && self.waves.values().flatten().map(|wave| wave.frames.len()).sum::<usize>() > MOST_FRAMES_KEPT
         {
             self.waves.clear();
         }
         let decode = || {
             let file = as_file(self.assets.read(id)?);
-            let decoded =
-                file.and_then(|file| StaticSoundData::from_cursor(Cursor::new(file)).map_err(|it| it.to_string()));
+            let decoded = file
+                .and_then(|file| StaticSoundData::from_cursor(Cursor::new(file)).map_err(|error| error.to_string()));
             decoded.map_err(|why| self.assets.report(format!("Wave {id}: {why}"))).ok()
         };
         self.waves.entry(id).or_insert_with(decode).clone()
     }
 
+    /// Starts a sound, unless it would be too quiet to hear.
     pub fn play(&mut self, noise: &Noise, listener: &Position) {
         let master = if noise.source == Source::Ambient { self.volumes.ambience } else { self.volumes.effects };
-        let Some((levels, wave)) = noise.levels(listener, master).and_then(|it| Some((it, self.wave(noise.wave)?)))
-        else {
-            return;
-        };
+        let Some(levels) = noise.levels(listener, master) else { return };
+        let Some(wave) = self.wave(noise.wave) else { return };
         // Retail only lowers the far ear. The mixer pans at constant power, so it is given the total and its division.
         let [left, right] = levels.map(|decibels| 10_f32.powf(decibels / 10.0));
-        let (volume, panning) =
-            (Decibels(10.0 * left.midpoint(right).log10()), Panning((right - left) / (right + left)));
+        let volume = Decibels(10.0 * left.midpoint(right).log10());
+        let panning = Panning((right - left) / (right + left));
         let _ = self.manager.play(wave.volume(volume).panning(panning));
     }
 }

@@ -6,7 +6,7 @@ use std::{fs::File, path::Path};
 /// Writes beside `path` and then renames, so that a full disk or a kill leaves any earlier file as it was.
 pub fn write_whole(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Created as any file is, and not private as temporary files are.
+    // The draft is created as any file is, and is not private as temporary files are.
     let draft = tempfile::Builder::new().prefix(".acdream-").make_in(folder, |path| File::create_new(path));
     let draft = draft.map_err(|error| io::Error::from(error.kind()))?;
     let mut buffered = BufWriter::new(draft.as_file());

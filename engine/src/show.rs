@@ -1,6 +1,7 @@
-//! Runs the effects of all that is on show: live objects, what stands in the near landblocks, and the sky.
+//! Runs the effects of all that a window shows: live objects, what stands in the near landblocks, and the sky.
 //!
-//! It follows the sights that a game gives, on the thread that draws them, so a game with no window pays nothing for it.
+//! It follows the snapshots that a game gives, on the thread that draws them, so a game with no window pays nothing for
+//! it.
 
 use crate::dat::records::{PhysicsScript, SkyObjectFlags};
 use crate::dat::{DataId, Id};
@@ -21,14 +22,14 @@ const LONGEST_STEP: f32 = 0.25;
 const SKY: u64 = 5 << 40;
 
 /// An object that the server knows nothing of, and that has a script or an animation.
-struct Prop {
+struct LocalObject {
     model: Arc<Model>,
     position: Position,
     scale: f32,
     pose: Vec<Frame>,
 }
 
-impl Prop {
+impl LocalObject {
     fn new(model: Arc<Model>, position: Position, scale: f32) -> Self {
         let mut pose = model.static_pose().to_vec();
         pose.resize(model.meshes.len(), Frame::IDENTITY);
@@ -36,19 +37,25 @@ impl Prop {
     }
 }
 
-/// One life of a live object. A new model is a new start too.
-type Life = (Guid, Stamp, DataId);
+/// Tells one creation of a live object from the next. A new model is a new start too.
+#[derive(Clone, Copy, PartialEq)]
+struct ObjectInstance {
+    guid: Guid,
+    instance: Stamp,
+    model: DataId,
+}
 
+/// Keeps scripts, particles, sounds and the sky in step with a game's snapshots.
 pub struct EffectSystem {
     assets: Arc<Assets>,
     effects: Effects,
     heavens: Heavens,
     ambience: Ambience,
     landblocks: BTreeMap<LandblockId, Arc<Landblock>>,
-    props: FxHashMap<EntityId, Prop>,
+    local_objects: FxHashMap<EntityId, LocalObject>,
     animators: BTreeMap<EntityId, Animator>,
-    /// In order of guid.
-    lives: Vec<Life>,
+    /// The live objects of the last snapshot, in order of guid.
+    instances: Vec<ObjectInstance>,
     sky_scripts: Vec<(usize, Id<PhysicsScript>, DataId)>,
     cues: Vec<(Guid, Cue)>,
     noises: Vec<Noise>,
@@ -62,9 +69,9 @@ impl EffectSystem {
             heavens: Heavens::default(),
             ambience: Ambience::default(),
             landblocks: BTreeMap::new(),
-            props: FxHashMap::default(),
+            local_objects: FxHashMap::default(),
             animators: BTreeMap::new(),
-            lives: Vec::new(),
+            instances: Vec::new(),
             sky_scripts: Vec::new(),
             cues: Vec::new(),
             noises: Vec::new(),
@@ -79,7 +86,7 @@ impl EffectSystem {
         &self.heavens
     }
 
-    /// From the last advance.
+    /// The sounds that started in the last advance.
     pub fn noises(&self) -> &[Noise] {
         &self.noises
     }
@@ -94,57 +101,70 @@ impl EffectSystem {
 
     /// The present pose of an object of the dats that has a script or an animation.
     pub fn pose(&self, id: EntityId) -> Option<&[Frame]> {
-        self.props.get(&id).map(|prop| prop.pose.as_slice())
+        self.local_objects.get(&id).map(|local| local.pose.as_slice())
     }
 
-    /// From [`crate::game::Event::Cue`]. It takes effect with the next advance.
+    /// Gives a live object something to do, which takes effect with the next advance.
     pub fn cue(&mut self, guid: Guid, cue: Cue) {
         self.cues.push((guid, cue));
     }
 
     /// Names all landblocks of the near tier, in order of id. What stands in new ones starts, and in the others stops.
     pub fn set_landblocks<'a>(&mut self, near: impl Iterator<Item = &'a Arc<Landblock>> + Clone) {
-        if near.clone().map(|it| it.id()).eq(self.landblocks.keys().copied()) {
+        if near.clone().map(|landblock| landblock.id()).eq(self.landblocks.keys().copied()) {
             return;
         }
-        let before = std::mem::replace(&mut self.landblocks, near.map(|it| (it.id(), it.clone())).collect());
-        let gone: Vec<_> = before.values().filter(|it| !self.landblocks.contains_key(&it.id())).collect();
-        gone.iter().flat_map(|it| it.all_fixtures()).filter(|it| it.is_lively()).for_each(|it| self.strike(it.id));
-        let fresh = self.landblocks.values().filter(|it| !before.contains_key(&it.id()));
-        for fixture in fresh.flat_map(|it| it.all_fixtures()).filter(|it| it.is_lively()) {
+        let before = std::mem::replace(
+            &mut self.landblocks,
+            near.map(|landblock| (landblock.id(), landblock.clone())).collect(),
+        );
+        let gone: Vec<_> = before.values().filter(|landblock| !self.landblocks.contains_key(&landblock.id())).collect();
+        for fixture in gone.iter().flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_lively())
+        {
+            self.remove_local(fixture.id);
+        }
+        let fresh = self.landblocks.values().filter(|landblock| !before.contains_key(&landblock.id()));
+        for fixture in fresh.flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_lively()) {
             let Some(model) = &fixture.model else { continue };
             self.effects.activate(fixture.id, &model.setup, Repertoire::of(&model.setup));
-            let animation = model.setup.default_animation.non_zero();
-            self.animators.extend(animation.map(|it| (fixture.id, Animator::looping(&self.assets, it))));
-            self.props.insert(fixture.id, Prop::new(model.clone(), fixture.position, fixture.scale));
+            if let Some(animation) = model.setup.default_animation.non_zero() {
+                self.animators.insert(fixture.id, Animator::looping(&self.assets, animation));
+            }
+            self.local_objects.insert(fixture.id, LocalObject::new(model.clone(), fixture.position, fixture.scale));
         }
     }
 
-    fn strike(&mut self, id: EntityId) {
+    fn remove_local(&mut self, id: EntityId) {
         self.effects.remove(id);
         self.animators.remove(&id);
-        self.props.remove(&id);
+        self.local_objects.remove(&id);
     }
 
+    /// Runs everything for `seconds`, as it is seen and heard from `eye`.
     pub fn advance(&mut self, sight: &RenderSnapshot, eye: &Position, seconds: f32) {
-        let (seconds, is_watched) =
-            (seconds.clamp(0.0, LONGEST_STEP), |at: &Position| eye.offset_to(at).length() < WATCHED_WITHIN);
-        let room = self.landblocks.get(&eye.cell.landblock()).and_then(|it| it.room(eye.cell));
+        let seconds = seconds.clamp(0.0, LONGEST_STEP);
+        let is_watched = |position: &Position| eye.offset_to(position).length() < WATCHED_WITHIN;
+        let room = self.landblocks.get(&eye.cell.landblock()).and_then(|landblock| landblock.room(eye.cell));
         let is_under_sky = !eye.cell.is_indoors() || room.is_some_and(IndoorCell::is_seen_outside);
-        self.follow_lives(sight);
+        self.follow_objects(sight);
         self.follow_sky(sight.time, eye, is_under_sky);
         for (id, animator) in &mut self.animators {
-            let Some(prop) = self.props.get_mut(id).filter(|it| is_watched(&it.position)) else { continue };
-            let repertoire = Repertoire::of(&prop.model.setup);
+            let Some(local) = self.local_objects.get_mut(id).filter(|local| is_watched(&local.position)) else {
+                continue;
+            };
+            let repertoire = Repertoire::of(&local.model.setup);
             animator.advance(seconds, |hook| self.effects.cue(*id, repertoire, Cue::Hook(hook.clone())));
-            animator.pose(&mut prop.pose);
+            animator.pose(&mut local.pose);
         }
         self.effects.advance(seconds, |id| {
             let (model, position, scale, pose) = match id.guid() {
                 Some(guid) => {
-                    sight.figure(guid).and_then(|it| Some((it.model.as_ref()?, it.position, it.scale, &it.pose)))?
+                    let object = sight.figure(guid)?;
+                    (object.model.as_ref()?, object.position, object.scale, &object.pose)
                 }
-                None => self.props.get(&id).map(|it| (&it.model, it.position, it.scale, &it.pose))?,
+                None => {
+                    self.local_objects.get(&id).map(|local| (&local.model, local.position, local.scale, &local.pose))?
+                }
             };
             Some(Posed { model, position, scale, pose, is_watched: is_watched(&position) })
         });
@@ -155,51 +175,68 @@ impl EffectSystem {
         }
     }
 
-    fn follow_lives(&mut self, sight: &RenderSnapshot) {
-        let lives = || sight.figures.iter().map(|it| (it.guid, it.instance, it.look.model));
-        if !lives().eq(self.lives.iter().copied()) {
-            let before = std::mem::replace(&mut self.lives, lives().collect());
-            let has = |all: &[Life], life: &Life| {
-                all.binary_search_by_key(&life.0, |it| it.0).is_ok_and(|at| all[at] == *life)
+    fn follow_objects(&mut self, sight: &RenderSnapshot) {
+        let instances = || {
+            sight.figures.iter().map(|object| ObjectInstance {
+                guid: object.guid,
+                instance: object.instance,
+                model: object.look.model,
+            })
+        };
+        if !instances().eq(self.instances.iter().copied()) {
+            let before = std::mem::replace(&mut self.instances, instances().collect());
+            let has = |all: &[ObjectInstance], one: &ObjectInstance| {
+                all.binary_search_by_key(&one.guid, |other| other.guid).is_ok_and(|index| all[index] == *one)
             };
-            before.iter().filter(|it| !has(&self.lives, it)).for_each(|it| self.effects.remove(it.0.into()));
-            for (_, figure) in self.lives.iter().zip(&sight.figures).filter(|(life, _)| !has(&before, life)) {
-                figure
-                    .model
-                    .iter()
-                    .for_each(|model| self.effects.activate(figure.guid.into(), &model.setup, figure.repertoire));
+            for gone in before.iter().filter(|old| !has(&self.instances, old)) {
+                self.effects.remove(gone.guid.into());
+            }
+            for (instance, object) in self.instances.iter().zip(&sight.figures) {
+                if !has(&before, instance)
+                    && let Some(model) = &object.model
+                {
+                    self.effects.activate(object.guid.into(), &model.setup, object.repertoire);
+                }
             }
         }
         for (guid, cue) in self.cues.drain(..) {
-            sight
-                .figure(guid)
-                .into_iter()
-                .zip([cue])
-                .for_each(|(it, cue)| self.effects.cue(guid.into(), it.repertoire, cue));
+            if let Some(object) = sight.figure(guid) {
+                self.effects.cue(guid.into(), object.repertoire, cue);
+            }
         }
     }
 
     fn follow_sky(&mut self, time: f64, eye: &Position, is_under_sky: bool) {
         self.heavens.update(self.assets.region(), time);
-        self.heavens.figures.retain(|it| {
+        self.heavens.figures.retain(|object| {
             is_under_sky
-                && !(eye.cell.is_indoors() && it.flags.contains(SkyObjectFlags::WEATHER | SkyObjectFlags::AFTER_SCENE))
+                && !(eye.cell.is_indoors()
+                    && object.flags.contains(SkyObjectFlags::WEATHER | SkyObjectFlags::AFTER_SCENE))
         });
-        let scripted =
-            self.heavens.figures.iter().filter(|it| it.script != Id::NONE).map(|it| (it.index, it.script, it.model));
+        let scripted = self
+            .heavens
+            .figures
+            .iter()
+            .filter(|object| object.script != Id::NONE)
+            .map(|object| (object.index, object.script, object.model));
         if !scripted.clone().eq(self.sky_scripts.iter().copied()) {
             let before = std::mem::replace(&mut self.sky_scripts, scripted.collect());
-            let gone: Vec<_> = before.iter().filter(|it| !self.sky_scripts.contains(it)).collect();
-            gone.into_iter().for_each(|(index, ..)| self.strike(Self::sky_id(*index)));
-            for (index, script, model) in self.sky_scripts.iter().filter(|it| !before.contains(it)) {
-                let (id, Some(model)) = (Self::sky_id(*index), self.assets.model(*model)) else { continue };
+            let gone: Vec<_> = before.iter().filter(|entry| !self.sky_scripts.contains(entry)).collect();
+            for (index, ..) in gone {
+                self.remove_local(Self::sky_id(*index));
+            }
+            for (index, script, model) in self.sky_scripts.iter().filter(|entry| !before.contains(entry)) {
+                let id = Self::sky_id(*index);
+                let Some(model) = self.assets.model(*model) else { continue };
                 self.effects.cue(id, Repertoire::of(&model.setup), Cue::Script(*script));
-                self.props.insert(id, Prop::new(model, *eye, 1.0));
+                self.local_objects.insert(id, LocalObject::new(model, *eye, 1.0));
             }
         }
         for figure in &self.heavens.figures {
             let position = Position { frame: Frame { orientation: figure.orientation, ..eye.frame }, ..*eye };
-            self.props.get_mut(&Self::sky_id(figure.index)).into_iter().for_each(|prop| prop.position = position);
+            if let Some(local) = self.local_objects.get_mut(&Self::sky_id(figure.index)) {
+                local.position = position;
+            }
         }
     }
 }

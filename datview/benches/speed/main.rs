@@ -19,10 +19,8 @@ fn main() -> anyhow::Result<()> {
         let datview =
             |arguments: &[&str]| best_of(5, &[&[env!("CARGO_BIN_EXE_datview"), "--dats", &dats], arguments].concat());
         let path = folder.join(dat.file_name());
-        let (yardstick, verify) = (
-            best_of(5, &["md5sum", &path.to_string_lossy()])?,
-            datview(&["--dat", dat.name(), "verify", "--decode-only"])?,
-        );
+        let yardstick = best_of(5, &["md5sum", &path.to_string_lossy()])?;
+        let verify = datview(&["--dat", dat.name(), "verify", "--decode-only"])?;
         let ratio = verify.seconds / yardstick.seconds;
         println!("{dat}, {} MB: md5sum {:.3} s", path.metadata()?.len() / 1_000_000, yardstick.seconds);
         println!("  verify --decode-only {:.3} s, {ratio:.2} of md5sum (target 1.3)", verify.seconds);

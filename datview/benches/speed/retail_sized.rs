@@ -15,12 +15,15 @@ type Files = Vec<(DataId, Vec<u8>)>;
 /// `times` multiplies the cell dat. The portal dat cannot grow so, as offsets reach only 4 GB.
 pub(crate) fn generate(folder: &Path, times: u16) -> anyhow::Result<()> {
     std::fs::create_dir_all(folder)?;
-    let (seed, random) = (sandbox::dats_or(None)?, &mut Xoshiro256PlusPlus::seed_from_u64(1));
+    let seed = sandbox::dats_or(None)?;
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     for dat in [DatKind::Cell, DatKind::Portal].into_iter().filter(|dat| !folder.join(dat.file_name()).exists()) {
         let mut files = if dat == DatKind::Cell { cells(&seed, random, times)? } else { portal(&seed, random)? };
         files.shuffle(random);
         let mut writer = ArchiveWriter::new(dat);
-        files.into_iter().for_each(|(id, payload)| writer.add_payload(id, &payload));
+        for (id, payload) in files {
+            writer.add_payload(id, &payload);
+        }
         let bytes = writer.finish()?;
         acdream_engine::files::write_whole(&folder.join(dat.file_name()), |file| file.write_all(&bytes))?;
     }
@@ -29,12 +32,12 @@ pub(crate) fn generate(folder: &Path, times: u16) -> anyhow::Result<()> {
 
 /// 65,025 landblocks, of which `times` 5,000 have objects and 146 indoor cells each.
 fn cells(seed: &Dats, random: &mut Xoshiro256PlusPlus, times: u16) -> anyhow::Result<Files> {
-    let (terrain, info) =
-        (seed.get(LandBlock::id_of(TOWN))?.to_bytes()?, seed.get(LandBlockInfo::id_of(TOWN))?.to_bytes()?);
+    let terrain = seed.get(LandBlock::id_of(TOWN))?.to_bytes()?;
+    let info = seed.get(LandBlockInfo::id_of(TOWN))?.to_bytes()?;
     let rooms =
         (0..7).map(|index| seed.get(Id::new(TOWN.cell(0x100 + index).0))).collect::<Result<Vec<EnvCell>, _>>()?;
     let mut files: Files =
-        LandblockId(0x7F7F).surroundings(127).map(|it| (LandBlock::id_of(it).untyped(), terrain.clone())).collect();
+        LandblockId(0x7F7F).surroundings(127).map(|id| (LandBlock::id_of(id).untyped(), terrain.clone())).collect();
     for landblock in (0..times * 5000).map(|index| LandblockId((0x20 + index / 250) << 8 | (index % 250))) {
         files.push((LandBlockInfo::id_of(landblock).untyped(), info.clone()));
         for cell_id in (0..146).map(|index| landblock.cell(CellId::FIRST_INDOORS + index)) {
@@ -64,7 +67,8 @@ fn portal(seed: &Dats, random: &mut Xoshiro256PlusPlus) -> anyhow::Result<Files>
         (Kind::Environment, 800),
         (Kind::Scene, 200),
     ];
-    let (archive, mut files) = (seed.archive(DatKind::Portal)?, Files::new());
+    let archive = seed.archive(DatKind::Portal)?;
+    let mut files = Files::new();
     for (kind, count) in counts {
         let originals: Vec<_> =
             archive.entries().flatten().filter(|entry| Kind::by_range(entry.id) == Some(kind)).collect();

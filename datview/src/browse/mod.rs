@@ -16,29 +16,33 @@ pub(crate) fn run(source: &Source, id: Option<DataId>) -> anyhow::Result<()> {
         "browse needs a terminal; `list` and `show` print the same things"
     );
     let mut browser = Browser::new(source);
-    id.map(|id| source.find(id)).transpose()?.into_iter().for_each(|file| browser.go_to(file));
+    if let Some(id) = id {
+        browser.go_to(source.find(id)?);
+    }
     // A warning would be written over the screen.
     let _quiet = tracing::subscriber::set_default(tracing::subscriber::NoSubscriber::new());
     let mut terminal = ratatui::try_init()?;
-    let outcome = (|| {
-        while !browser.is_done {
-            terminal.draw(|frame| view::draw(frame, &mut browser))?;
-            // Keys that are held down come faster than records are drawn.
-            loop {
-                if let Event::Key(key) = event::read()?
-                    && !key.is_release()
-                {
-                    browser.press(key);
-                }
-                if browser.is_done || !event::poll(std::time::Duration::ZERO)? {
-                    break;
-                }
-            }
-        }
-        Ok(())
-    })();
+    let outcome = run_until_done(&mut terminal, &mut browser);
     ratatui::restore();
     outcome
+}
+
+fn run_until_done(terminal: &mut ratatui::DefaultTerminal, browser: &mut Browser<'_>) -> anyhow::Result<()> {
+    while !browser.is_done {
+        terminal.draw(|frame| view::draw(frame, browser))?;
+        // Keys that are held down come faster than records are drawn.
+        loop {
+            if let Event::Key(key) = event::read()?
+                && !key.is_release()
+            {
+                browser.press(key);
+            }
+            if browser.is_done || !event::poll(std::time::Duration::ZERO)? {
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A record as rows that fold.
 
 use crate::output::{color_of, inline};
-use crate::report::{children, reference};
+use crate::report::{Step, children, reference};
 use acdream_engine::dat::DataId;
 use acdream_engine::wire::Node;
 
@@ -32,7 +32,8 @@ impl Outline {
     pub(super) fn toggle(&mut self, index: usize) {
         let Some(Row { path, is_open: Some(is_open), .. }) = self.rows.get_mut(index) else { return };
         *is_open = !*is_open;
-        let (opened, depth) = (if *is_open { rows_under(&self.tree, path) } else { Vec::new() }, path.len());
+        let opened = if *is_open { rows_under(&self.tree, path) } else { Vec::new() };
+        let depth = path.len();
         let inside = self.rows[index + 1..].iter().take_while(|row| row.path.len() > depth).count();
         self.rows.splice(index + 1..index + 1 + inside, opened);
     }
@@ -69,11 +70,11 @@ fn path_to(node: &Node, wanted: &str) -> Option<Vec<usize>> {
 
 fn rows_under(tree: &Node, path: &[usize]) -> Vec<Row> {
     let parent = path.iter().fold(tree, |node, index| children(node)[*index].1);
-    let row = |(index, (step, node)): (usize, (crate::report::Step<'_>, &Node))| {
+    let row = |(index, (step, node)): (usize, (Step<'_>, &Node))| {
         let inside = children(node);
         let name = inside
             .iter()
-            .find(|(step, _)| matches!(step, crate::report::Step::Field("name" | "kind")))
+            .find(|(step, _)| matches!(step, Step::Field("name" | "kind")))
             .and_then(|(_, name)| inline(name, SUMMARY_WIDTH));
         Row {
             path: [path, &[index]].concat(),

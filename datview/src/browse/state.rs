@@ -35,9 +35,11 @@ pub(super) struct Browser<'a> {
     assets: Arc<Assets>,
     pub groups: Vec<Group>,
     pub focus: Pane,
-    /// For each pane, the selected row, and the first one that is shown.
+    /// For each pane, the selected row.
     pub cursors: [usize; 3],
+    /// For each pane, the first row that is shown.
     pub scrolls: [usize; 3],
+    /// How many rows a page key moves by.
     pub page: usize,
     opened: Option<Opened>,
     /// Where each followed id was followed from.
@@ -51,10 +53,9 @@ pub(super) struct Browser<'a> {
 impl<'a> Browser<'a> {
     pub(super) fn new(source: &'a Source) -> Self {
         let mut by_type = BTreeMap::<_, Vec<File>>::new();
-        source
-            .files(&Selection::default())
-            .into_iter()
-            .for_each(|file| by_type.entry((file.kind(), file.kind_name())).or_default().push(file));
+        for file in source.files(&Selection::default()) {
+            by_type.entry((file.kind(), file.kind_name())).or_default().push(file);
+        }
         Self {
             source,
             assets: source.assets(),
@@ -98,10 +99,11 @@ impl<'a> Browser<'a> {
             .iter()
             .enumerate()
             .filter(|(_, group)| group.wanted.is_none() && group.name == file.kind_name());
-        if let Some((group, index)) =
-            by_type.find_map(|(group, it)| Some((group, it.files.iter().position(|other| *other == file)?)))
-        {
-            (self.cursors, self.focus) = ([group, index, 0], Pane::Record);
+        let place =
+            by_type.find_map(|(number, group)| Some((number, group.files.iter().position(|other| *other == file)?)));
+        if let Some((group, index)) = place {
+            self.cursors = [group, index, 0];
+            self.focus = Pane::Record;
         }
     }
 
@@ -112,7 +114,9 @@ impl<'a> Browser<'a> {
             match key.code {
                 KeyCode::Enter => return self.search(typed.trim()),
                 KeyCode::Esc => return,
-                KeyCode::Backspace => _ = typed.pop(),
+                KeyCode::Backspace => {
+                    typed.pop();
+                }
                 KeyCode::Char(letter) => typed.push(letter),
                 _ => {}
             }
@@ -155,7 +159,8 @@ impl<'a> Browser<'a> {
             self.focus = if self.focus == Pane::Types { Pane::Ids } else { Pane::Record };
             return;
         }
-        let (row, source) = (self.cursors[Pane::Record as usize], self.source);
+        let row = self.cursors[Pane::Record as usize];
+        let source = self.source;
         let Some(opened) = self.opened() else { return };
         match opened.outline.rows.get(row).and_then(|row| row.leads_to).map(|id| source.follow(&opened.file, id)) {
             None => opened.outline.toggle(row),
@@ -165,12 +170,15 @@ impl<'a> Browser<'a> {
     }
 
     fn leave_for(&mut self, file: File) {
-        self.history.extend(self.opened.take().map(|opened| (opened, self.cursors[Pane::Record as usize])));
+        if let Some(opened) = self.opened.take() {
+            self.history.push((opened, self.cursors[Pane::Record as usize]));
+        }
         self.go_to(file);
     }
 
     fn go_out(&mut self) {
-        let (row, focus) = (self.cursors[Pane::Record as usize], self.focus);
+        let row = self.cursors[Pane::Record as usize];
+        let focus = self.focus;
         match self.opened().filter(|_| focus == Pane::Record).map(|opened| &mut opened.outline) {
             Some(outline) if outline.rows.get(row).is_some_and(|row| row.is_open == Some(true)) => outline.toggle(row),
             Some(outline) => match outline.parent_of(row) {
@@ -184,7 +192,8 @@ impl<'a> Browser<'a> {
     fn go_back(&mut self) {
         let Some((opened, row)) = self.history.pop() else { return self.go_out() };
         self.go_to(opened.file);
-        (self.opened, self.cursors[Pane::Record as usize]) = (Some(opened), row);
+        self.opened = Some(opened);
+        self.cursors[Pane::Record as usize] = row;
     }
 
     /// Goes to an id, or else lists the records that hold the text.
@@ -201,6 +210,8 @@ impl<'a> Browser<'a> {
         }
         self.groups.retain(|group| group.wanted.is_none());
         self.groups.insert(0, Group { name: "(found)", files, wanted: Some(wanted.into()) });
-        (self.cursors, self.focus, self.opened) = ([0; 3], Pane::Ids, None);
+        self.cursors = [0; 3];
+        self.focus = Pane::Ids;
+        self.opened = None;
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, browser: &mut Browser<'_>) {
         .iter()
         .skip(shown.start)
         .take(shown.len())
-        .map(|it| Line::from(format!("{:19}{:>7}", it.name, it.files.len())))
+        .map(|group| Line::from(format!("{:19}{:>7}", group.name, group.files.len())))
         .collect();
     pane(frame, browser, Pane::Types, types, "Types".into(), lines);
     let shown = window(browser, Pane::Ids, ids);
@@ -46,7 +46,9 @@ pub(super) fn draw(frame: &mut Frame<'_>, browser: &mut Browser<'_>) {
     if let Some(opened) = browser.opened() {
         let title = format!("{} {} ({})", opened.file.kind_name(), opened.file.id(), opened.file.dat);
         let lines = opened.outline.rows.iter().skip(shown.start).take(shown.len()).map(line).collect();
-        opened.picture.iter().for_each(|picture| paint(frame, picture, preview));
+        if let Some(picture) = &opened.picture {
+            paint(frame, picture, preview);
+        }
         pane(frame, browser, Pane::Record, tree, title, lines);
     }
     let line = match (&browser.typing, &browser.notice) {
@@ -59,7 +61,8 @@ pub(super) fn draw(frame: &mut Frame<'_>, browser: &mut Browser<'_>) {
 
 /// Scrolls a pane as little as will show its cursor, and gives the rows in view. A list may have a million.
 fn window(browser: &mut Browser<'_>, pane: Pane, area: Rect) -> std::ops::Range<usize> {
-    let (cursor, height) = (browser.cursors[pane as usize], usize::from(area.height.saturating_sub(2)).max(1));
+    let cursor = browser.cursors[pane as usize];
+    let height = usize::from(area.height.saturating_sub(2)).max(1);
     let scroll = &mut browser.scrolls[pane as usize];
     *scroll = (*scroll).clamp((cursor + 1).saturating_sub(height), cursor);
     *scroll..*scroll + height
@@ -94,16 +97,18 @@ fn paint(frame: &mut Frame<'_>, picture: &RgbaImage, area: Rect) {
         if scale < 1.0 { imageops::FilterType::Triangle } else { imageops::FilterType::Nearest },
     );
     let color = |x: u32, y: u32| {
-        let ([red, green, blue, alpha], behind) =
-            (fitted.get_pixel(x, y).0.map(u32::from), if (x / 2 + y / 2).is_multiple_of(2) { 60 } else { 90 });
+        let [red, green, blue, alpha] = fitted.get_pixel(x, y).0.map(u32::from);
+        let behind = if (x / 2 + y / 2).is_multiple_of(2) { 60 } else { 90 };
         let [red, green, blue] =
             [red, green, blue].map(|channel| ((channel * alpha + behind * (255 - alpha)) / 255) as u8);
         Color::Rgb(red, green, blue)
     };
-    for (x, y) in (0..height / 2).flat_map(|y| (0..width).map(move |x| (x, y))) {
-        frame.buffer_mut()[(area.x + x as u16, area.y + y as u16)]
-            .set_char('▀')
-            .set_fg(color(x, 2 * y))
-            .set_bg(color(x, 2 * y + 1));
+    for y in 0..height / 2 {
+        for x in 0..width {
+            frame.buffer_mut()[(area.x + x as u16, area.y + y as u16)]
+                .set_char('▀')
+                .set_fg(color(x, 2 * y))
+                .set_bg(color(x, 2 * y + 1));
+        }
     }
 }

@@ -60,11 +60,12 @@ fn subjects(source: &Source, id: DataId, kind: BspKind) -> anyhow::Result<Vec<Su
                 setup.parts.iter().map(|part| source.dats.get(*part).map_err(|why| tracing::warn!("{why}")).ok());
             meshes.enumerate().filter_map(|(part, mesh)| Some(Subject::of_mesh(mesh?, Some(part), kind))).collect()
         }
-        AnyRecord::Environment(it) => {
-            it.cells.iter().map(|(part, cell)| Subject::of_cell(id, *part, cell.clone(), kind)).collect()
+        AnyRecord::Environment(environment) => {
+            environment.cells.iter().map(|(part, cell)| Subject::of_cell(id, *part, cell.clone(), kind)).collect()
         }
         AnyRecord::EnvCell(cell) => {
-            let (environment, part) = (source.dats.get(cell.environment_id)?, cell.cell_structure.into());
+            let environment = source.dats.get(cell.environment_id)?;
+            let part = cell.cell_structure.into();
             let structure = environment
                 .cells
                 .get(part)
@@ -87,9 +88,10 @@ pub(super) fn run(source: &Source, arguments: &BspArguments, out: &mut Output) -
         ensure!(!subjects.is_empty(), "{} has no part {part}", arguments.subject.id);
     }
     for (index, subject) in subjects.iter().enumerate() {
+        let query = arguments.point.or(arguments.sphere);
         let Node::Struct(mut fields) = summary(subject, arguments.tree) else { continue };
-        match (&subject.tree, arguments.point.or(arguments.sphere)) {
-            (Some(tree), Some(sphere)) => fields.extend(inquire(subject, tree, sphere, out.is_json)),
+        match (&subject.tree, query) {
+            (Some(tree), Some(sphere)) => fields.extend(traverse(subject, tree, sphere, out.is_json)),
             (Some(tree), None) if out.is_json => fields.push(("value", tree.describe())),
             _ => {}
         }
@@ -97,8 +99,9 @@ pub(super) fn run(source: &Source, arguments: &BspArguments, out: &mut Output) -
             writeln!(out)?;
         }
         out.print(&Node::Struct(fields))?;
-        if let Some(tree) =
-            subject.tree.as_ref().filter(|_| !out.is_json && arguments.point.or(arguments.sphere).is_none())
+        if let Some(tree) = &subject.tree
+            && !out.is_json
+            && query.is_none()
         {
             print_nodes(tree, out)?;
         }
@@ -110,7 +113,9 @@ fn summary(subject: &Subject, kind: BspKind) -> Node {
     let nodes = subject.tree.as_ref().map_or(&[][..], |tree| &tree.nodes);
     let mut depths = vec![1_u32; nodes.len()];
     for (index, node) in nodes.iter().enumerate() {
-        node.children.iter().flatten().for_each(|child| depths[child.get() as usize] = depths[index] + 1);
+        for child in node.children.iter().flatten() {
+            depths[child.get() as usize] = depths[index] + 1;
+        }
     }
     let count = |is_counted: fn(&&BspNode) -> bool| nodes.iter().filter(is_counted).count() as u32;
     let bounds = Aabb::around(subject.vertices.vertices.values().map(|vertex| vertex.origin));
@@ -130,27 +135,26 @@ fn summary(subject: &Subject, kind: BspKind) -> Node {
     }
 }
 
-fn inquire(subject: &Subject, tree: &BspTree, sphere: Sphere, is_json: bool) -> [(&'static str, Node); 4] {
-    let inquiry = Inquiry::new(tree, &subject.polygons, &subject.vertices, sphere);
-    let path = inquiry.visits.iter().map(|visit| {
+fn traverse(subject: &Subject, tree: &BspTree, sphere: Sphere, is_json: bool) -> [(&'static str, Node); 4] {
+    let traversal = Inquiry::new(tree, &subject.polygons, &subject.vertices, sphere);
+    let path = traversal.visits.iter().map(|visit| {
         let finding = format!("{:1$}{2}", "", if is_json { 0 } else { visit.depth.min(40) }, visit.finding);
         row! { node: visit.node as u32, depth: visit.depth as u32, finding: text(finding), touches: visit.touched }
     });
-    let (touched, is_shut_out) = (
-        inquiry.touched(),
-        inquiry.visits.iter().any(|visit| matches!(visit.finding, acdream_engine::probe::Finding::Behind(_))),
-    );
-    let answer = match (tree.kind, inquiry.is_inside) {
+    let touched = traversal.touched();
+    let is_shut_out =
+        traversal.visits.iter().any(|visit| matches!(visit.finding, acdream_engine::probe::Finding::Behind(_)));
+    let answer = match (tree.kind, traversal.is_inside) {
         (BspKind::Cell, true) => "inside the cell",
         (BspKind::Cell, false) if is_shut_out => "outside the cell",
         (BspKind::Cell, false) => "touches the cell, with its centre outside",
         (_, true) => "inside a solid",
-        _ if touched.is_empty() => "clear",
-        _ => "touches polygons",
+        (_, false) if touched.is_empty() => "clear",
+        (_, false) => "touches polygons",
     };
     [
         ("path", list(path)),
-        ("inside", inquiry.is_inside.describe()),
+        ("inside", traversal.is_inside.describe()),
         ("touches", touched.describe()),
         ("answer", text(answer)),
     ]
@@ -175,14 +179,15 @@ fn print_nodes(tree: &BspTree, out: &mut Output) -> std::io::Result<()> {
             (!node.polygons.is_empty()).then(|| format!("polygons {}", plain(&node.polygons.describe()))),
             (!node.portals.is_empty()).then(|| format!("portals {}", plain(&node.portals.describe()))),
         ];
-        let (branch, tag) = (out.styled(FAINT, format_args!("{branch}#{index}")), plain(&text(node.tag.name())));
+        let branch = out.styled(FAINT, format_args!("{branch}#{index}"));
+        let tag = plain(&text(node.tag.name()));
         writeln!(
             out,
             "{branch} {tag}{}",
             details.into_iter().flatten().map(|detail| format!("  {detail}")).collect::<String>()
         )?;
-        for (side, child) in node.children.iter().enumerate().rev().filter_map(|(side, child)| Some((side, (*child)?)))
-        {
+        for (side, child) in node.children.iter().enumerate().rev() {
+            let Some(child) = child else { continue };
             let (fork, bar) = if side == 0 && node.children[1].is_some() { ('├', '│') } else { ('└', ' ') };
             pending.push((
                 child.get() as usize,

@@ -20,7 +20,7 @@ const PLOT_MARGIN: f32 = 8.0;
 const PATH_COLORS: [[u8; 4]; 5] =
     [[230, 25, 45, 255], [20, 60, 230, 255], [255, 140, 0, 255], [170, 30, 200, 255], [0, 190, 200, 255]];
 
-/// `-` is standard input.
+/// Reads a text file, or standard input if the path is `-`.
 fn read(path: &Path) -> Result<String> {
     let failed = || format!("cannot read {}", path.display());
     let input: Box<dyn Read> = if path == "-" {
@@ -114,13 +114,19 @@ pub(super) fn walk(
     out: &mut Output,
 ) -> Result<()> {
     let blocks = Blocks::new(source.assets());
-    let (mut rig, mut paths) = (rig(&blocks, world)?, Vec::new());
+    let mut rig = rig(&blocks, world)?;
+    let mut paths = Vec::new();
     let outcome = answer_each(path, out, |walk: Walk| {
         let ticks = rig.walk(&walk)?;
-        paths.extend(plot.filter(|_| !ticks.is_empty()).map(|_| ticks.clone()));
+        if plot.is_some() && !ticks.is_empty() {
+            paths.push(ticks.clone());
+        }
         Ok(WalkAnswer { name: walk.name, ticks })
     });
-    plot.map_or(Ok(()), |plot| draw(&blocks, &paths, plot)).and(outcome)
+    if let Some(plot) = plot {
+        draw(&blocks, &paths, plot)?;
+    }
+    outcome
 }
 
 /// One map cannot show places that lie far apart, so it shows the surroundings of the landblock with the most walks.

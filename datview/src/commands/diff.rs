@@ -18,7 +18,8 @@ struct Change {
 }
 
 fn compare<'a>(old: &'a Node, new: &'a Node, path: &mut Vec<Step<'a>>, changes: &mut Vec<Change>) {
-    let (olds, news) = (children(old), children(new));
+    let olds = children(old);
+    let news = children(new);
     if olds.is_empty() && news.is_empty() || std::mem::discriminant(old) != std::mem::discriminant(new) {
         // By their text, a NaN equals itself.
         if old != new && format!("{old:?}") != format!("{new:?}") {
@@ -27,15 +28,13 @@ fn compare<'a>(old: &'a Node, new: &'a Node, path: &mut Vec<Step<'a>>, changes: 
         return;
     }
     let mut unmatched: HashMap<String, &Node> = news.iter().map(|(step, child)| (step.label(), *child)).collect();
-    let mut pairs: Vec<_> = olds
-        .iter()
-        .map(|(step, old)| (*step, *old, unmatched.remove(&step.label()).unwrap_or(&Node::Absent)))
-        .collect();
-    pairs.extend(
-        news.iter()
-            .filter(|(step, _)| unmatched.contains_key(&step.label()))
-            .map(|(step, new)| (*step, &Node::Absent, *new)),
-    );
+    let mut pairs = Vec::new();
+    for (step, old) in &olds {
+        pairs.push((*step, *old, unmatched.remove(&step.label()).unwrap_or(&Node::Absent)));
+    }
+    for (step, new) in news.iter().filter(|(step, _)| unmatched.contains_key(&step.label())) {
+        pairs.push((*step, &Node::Absent, *new));
+    }
     for (step, old, new) in pairs {
         path.push(step);
         compare(old, new, path, changes);
@@ -46,8 +45,8 @@ fn compare<'a>(old: &'a Node, new: &'a Node, path: &mut Vec<Step<'a>>, changes: 
 pub(super) fn run(old: &Source, new: &Source, out: &mut Output) -> anyhow::Result<()> {
     let key = |file: &File| (file.id(), file.dat);
     let [olds, news] = [old, new].map(|source| source.files(&Selection::default()));
-    let (in_old, in_new): (HashSet<_>, HashMap<_, _>) =
-        (olds.iter().map(key).collect(), news.iter().map(|file| (key(file), file)).collect());
+    let in_old: HashSet<_> = olds.iter().map(key).collect();
+    let in_new: HashMap<_, _> = news.iter().map(|file| (key(file), file)).collect();
     let mut files: Vec<File> =
         olds.iter().chain(news.iter().filter(|file| !in_old.contains(&key(file)))).copied().collect();
     files.sort_by_key(key);
@@ -82,16 +81,15 @@ pub(super) fn run(old: &Source, new: &Source, out: &mut Output) -> anyhow::Resul
 
 fn print(file: &File, change: &str, fields: &[Change], out: &mut Output) -> anyhow::Result<()> {
     if out.is_json {
-        let fields = list(fields.iter().map(|it| row! { path: it.path, old: it.old, new: it.new }));
+        let fields = list(fields.iter().map(|field| row! { path: field.path, old: field.old, new: field.new }));
         return out.print(&file.described([("change", text(change)), ("fields", fields)]));
     }
     let id = out.value(&file.id().describe(), file.id());
     writeln!(out, "{change:7} {id} {} {}", file.dat, file.kind_name())?;
     let brief = |node: &Node| inline(node, 60).unwrap_or("…".into());
-    fields
-        .iter()
-        .take(MOST_SHOWN)
-        .try_for_each(|it| writeln!(out, "  {}: {} -> {}", it.path, brief(&it.old), brief(&it.new)))?;
+    for field in fields.iter().take(MOST_SHOWN) {
+        writeln!(out, "  {}: {} -> {}", field.path, brief(&field.old), brief(&field.new))?;
+    }
     if fields.len() > MOST_SHOWN {
         writeln!(out, "  and {} more; --json has them all", fields.len() - MOST_SHOWN)?;
     }

@@ -22,8 +22,8 @@ struct Condition {
 impl Condition {
     fn compile(code: &str) -> anyhow::Result<Self> {
         anyhow::ensure!(code.len() <= LONGEST_EXPRESSION, "--where takes at most {LONGEST_EXPRESSION} characters");
-        let (arena, loader) =
-            (Arena::default(), Loader::new(jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs())));
+        let arena = Arena::default();
+        let loader = Loader::new(jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()));
         let modules = loader.load(&arena, jaq_core::load::File { code, path: () }).ok();
         let modules = modules.with_context(|| format!("--where is not valid jq: {code}"))?;
         let compiler = Compiler::default().with_funs(jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs()));
@@ -60,7 +60,11 @@ pub(super) fn run(
         Ok(condition.as_ref().is_none_or(|condition| condition.holds(file, &json)).then_some(json))
     };
     source.scan(&source.files(selection), line, |json| {
-        Ok(json.iter().try_for_each(|json| out.write_all(json).and_then(|()| writeln!(out)))?)
+        if let Some(json) = json {
+            out.write_all(&json)?;
+            writeln!(out)?;
+        }
+        Ok(())
     })?;
     if let Some(failure) = condition.and_then(|condition| condition.first_failure.into_inner()) {
         tracing::warn!(

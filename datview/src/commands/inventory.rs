@@ -13,9 +13,11 @@ pub(super) fn info(source: &Source, out: &mut Output) -> anyhow::Result<()> {
         let mut by_type = BTreeMap::<_, [u64; 2]>::new();
         for file in files.iter().filter(|file| file.dat == dat) {
             let [count, bytes] = by_type.entry((file.kind(), file.kind_name())).or_default();
-            (*count, *bytes) = (*count + 1, *bytes + u64::from(file.entry.size));
+            *count += 1;
+            *bytes += u64::from(file.entry.size);
         }
-        let (header, iteration) = (archive.header(), source.dats.iteration(dat).map_err(|why| tracing::warn!("{why}")).ok());
+        let header = archive.header();
+let iteration = source.dats.iteration(dat).map_err(|why| tracing::warn!("{why}")).ok();
         let summary = row! {
             file: text(dat.file_name()),
             iteration: iteration.map(|iteration| iteration.total),

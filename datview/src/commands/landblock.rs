@@ -13,8 +13,9 @@ use glam::Vec3;
 pub(super) fn run(source: &Source, id: DataId, out: &mut Output) -> anyhow::Result<()> {
     let id = CellId(id.0).landblock();
     let landblock = source.assets().landblock(id).with_context(|| format!("these dats have no landblock {id}"))?;
-    let fixtures =
-        |kinds: &[FixtureKind]| list(landblock.all_fixtures().filter(|it| kinds.contains(&it.kind)).map(fixture));
+    let fixtures = |kinds: &[FixtureKind]| {
+        list(landblock.all_fixtures().filter(|fixture| kinds.contains(&fixture.kind)).map(fixture_row))
+    };
     out.print(&row! {
         landblock: text(id),
         middle: text(MapCoordinates::of(&Position { cell: id.cell(1), frame: Frame::at(Vec3::splat(96.0)) })),
@@ -22,17 +23,17 @@ pub(super) fn run(source: &Source, id: DataId, out: &mut Output) -> anyhow::Resu
         buildings: fixtures(&[FixtureKind::Building]),
         statics: fixtures(&[FixtureKind::Outdoor, FixtureKind::Indoor]),
         scenery: fixtures(&[FixtureKind::Scenery]),
-        cells: list(landblock.rooms().map(room)),
+        cells: list(landblock.rooms().map(cell_row)),
     })
 }
 
-fn fixture(fixture: &Fixture) -> Node {
+fn fixture_row(fixture: &Fixture) -> Node {
     let Position { cell, frame } = fixture.position;
     let [heading, scale] = rounded([frame.heading(), fixture.scale]);
     row! { entity_id: text(fixture.id), model: fixture.model_id, cell: cell, origin: rounded(frame.origin), heading: heading, scale: scale }
 }
 
-fn room(room: &IndoorCell) -> Node {
+fn cell_row(room: &IndoorCell) -> Node {
     row! {
         id: room.id,
         environment: room.record.environment_id,

@@ -23,10 +23,9 @@ use std::io::Write;
 pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::Result<()> {
     let out = &mut Output::new(json);
     if let Action::Sandbox { output, seed } = action {
-        SandboxFiles::generate(seed)
-            .write_to(&output)?
-            .iter()
-            .try_for_each(|path| writeln!(out, "{}", path.display()))?;
+        for path in SandboxFiles::generate(seed).write_to(&output)? {
+            writeln!(out, "{}", path.display())?;
+        }
         return Ok(out.flush()?);
     }
     let folder = console::dat_folder(dats);

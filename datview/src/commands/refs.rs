@@ -15,18 +15,23 @@ const DEEPEST: usize = 64;
 
 /// The records that one names, each once, with the first field that does so.
 pub(crate) fn direct_uses(id: DataId, record: &AnyRecord) -> Vec<(DataId, String)> {
-    let (mut seen, mut uses) = (HashSet::from([id]), Vec::new());
+    let mut seen = HashSet::from([id]);
+    let mut uses = Vec::new();
     each_leaf(&record.describe(), &mut |path, leaf| {
-        uses.extend(reference(leaf).filter(|id| seen.insert(*id)).map(|id| (id, path_text(path))))
+        if let Some(used) = reference(leaf)
+            && seen.insert(used)
+        {
+            uses.push((used, path_text(path)));
+        }
     });
     // A landblock's other files go by its number, and are not named.
     let landblock = CellId(id.0).landblock();
     match record {
-        AnyRecord::LandBlock(it) if it.has_objects => {
+        AnyRecord::LandBlock(terrain) if terrain.has_objects => {
             uses.push((LandBlockInfo::id_of(landblock).untyped(), "has_objects".into()))
         }
-        AnyRecord::LandBlockInfo(it) => {
-            let cells = (CellId::FIRST_INDOORS..0xFFFE).take(it.num_cells as usize);
+        AnyRecord::LandBlockInfo(info) => {
+            let cells = (CellId::FIRST_INDOORS..=CellId::LAST_INDOORS).take(info.num_cells as usize);
             uses.extend(cells.map(|cell| (DataId(landblock.cell(cell).0), "num_cells".into())));
         }
         _ => {}
@@ -61,14 +66,8 @@ impl Branch {
                 let record = source.decode(&file).map_err(|fault| source.pass_over(fault));
                 branch.note = record.is_err().then_some("damaged");
                 for (used, field) in record.iter().flat_map(|record| direct_uses(id, record)) {
-                    branch.uses.push(Self::grow(
-                        source,
-                        used,
-                        source.follow(&file, used).ok(),
-                        field,
-                        depth + 1,
-                        opened,
-                    ));
+                    let used_file = source.follow(&file, used).ok();
+                    branch.uses.push(Self::grow(source, used, used_file, field, depth + 1, opened));
                 }
             }
         }
@@ -86,12 +85,14 @@ impl Branch {
             out.styled(FAINT, &self.field),
             self.note.map(|note| format!("({note})")).unwrap_or_default(),
         ];
-        let (branch, id) = (out.styled(FAINT, branch), out.value(&self.id.describe(), self.id));
+        let branch = out.styled(FAINT, branch);
+        let id = out.value(&self.id.describe(), self.id);
         writeln!(out, "{branch}{id} {}", words.join(" ").trim())?;
-        self.uses.iter().enumerate().try_for_each(|(index, used)| {
+        for (index, used) in self.uses.iter().enumerate() {
             let (fork, bar) = if index + 1 < self.uses.len() { ('├', '│') } else { ('└', ' ') };
-            used.print(&format!("{indent}{fork} "), &format!("{indent}{bar} "), out)
-        })
+            used.print(&format!("{indent}{fork} "), &format!("{indent}{bar} "), out)?;
+        }
+        Ok(())
     }
 }
 
@@ -105,8 +106,8 @@ pub(super) fn users(source: &Source, id: DataId, out: &mut Output) -> anyhow::Re
     let low_half = memchr::memmem::Finder::new(&id.0.to_le_bytes()[..2]).into_owned();
     let uses_it = |file: &File| {
         let payload = source.payload(file)?;
-        let is_kin = file.dat == DatKind::Cell && file.id().0 >> 16 == id.0 >> 16;
-        if !is_kin && low_half.find(&payload).is_none() {
+        let is_same_landblock = file.dat == DatKind::Cell && file.id().0 >> 16 == id.0 >> 16;
+        if !is_same_landblock && low_half.find(&payload).is_none() {
             return Ok(None);
         }
         let uses = direct_uses(file.id(), &source.dats.decode(file.dat, file.id(), &payload)?);

@@ -17,7 +17,7 @@ pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow:
     let blocks = Blocks::new(source.assets());
     let exhibit = Exhibit::load(&blocks, &source.find(picture.subject.id)?)?;
     // A model faces north, so it is seen from there. A place is seen from the south, as on a map.
-    let (cell, extent, from, figures) = match &exhibit {
+    let (cell, extent, from, objects) = match &exhibit {
         Exhibit::Model(model) => {
             let position = Position { cell: CellId(1), ..Position::default() };
             (
@@ -41,6 +41,6 @@ pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow:
 
     let mut renderer =
         Renderer::new(&Gpu::headless()?, blocks.assets().clone(), Renderer::IMAGE_FORMAT, Quality::FULL)?;
-    let image = renderer.capture(&Scene { extent, lines: &lines, ..Scene::around(camera, &figures) }, size)?;
+    let image = renderer.capture(&Scene { extent, lines: &lines, ..Scene::around(camera, &objects) }, size)?;
     export::save_png(&picture.output, &image)
 }

@@ -23,7 +23,7 @@ fn may_hold_text(file: &File) -> bool {
         )
 }
 
-/// `fault` hears of each file that cannot be read.
+/// Every text that holds `wanted`, in any letter case. `fault` hears of each file that cannot be read.
 pub(crate) fn matches(
     source: &Source,
     wanted: &str,
@@ -51,5 +51,7 @@ pub(super) fn run(source: &Source, wanted: &str, out: &mut Output) -> anyhow::Re
     if found.is_empty() {
         tracing::info!("no record holds {wanted:?}");
     }
-    out.print(&list(found.into_iter().map(|it| it.file.described([("field", text(it.path)), ("text", text(it.text))]))))
+    out.print(&list(
+        found.into_iter().map(|found| found.file.described([("field", text(found.path)), ("text", text(found.text))])),
+    ))
 }

@@ -20,7 +20,9 @@ pub(super) fn run(source: &Source, decode_only: bool, out: &mut Output) -> anyho
         let failed = list(failed.iter().map(|(dat, id, error)| row! { id: *id, dat: text(dat), error: *error }));
         out.print(&row! { files: files, decoded: decoded, round_trip: round_trip, failed: failed })?;
     } else {
-        failed.iter().try_for_each(|(dat, _, error)| writeln!(out, "{dat}: {}", printable(error)))?;
+        for (dat, _, error) in &failed {
+            writeln!(out, "{dat}: {}", printable(error))?;
+        }
         let round_trip = if decode_only { String::new() } else { format!(", {round_trip} written back the same") };
         writeln!(out, "{files} files, {decoded} decoded{round_trip}, {} failed", failed.len())?;
     }

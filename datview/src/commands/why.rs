@@ -14,7 +14,7 @@ const ARRIVED_WITHIN: f32 = 0.05;
 const OTHER_FLOOR: f32 = 1.0;
 const FARTHEST: f32 = 5000.0;
 /// A walker that has come no nearer for this many ticks is stuck.
-const PATIENCE: u32 = 60;
+const STUCK_AFTER: u32 = 60;
 
 pub(super) fn run(
     source: &Source,
@@ -29,36 +29,47 @@ pub(super) fn run(
         rig.load_around(location.position().cell)?;
         rig.stage.resolve(location).context("there is no ground there")
     });
-    let (from, to): (Position, Position) = (from?, to?);
+    let from: Position = from?;
+    let to: Position = to?;
     ensure!(from.offset_to(&to).length() <= FARTHEST, "those places are more than {FARTHEST} m apart");
     let mut body = Body::new(rig.mover(), from);
     ensure!(body.place(&rig.stage, &from), "there is no room to stand at or near {from}");
 
     let way = |body: &Body| body.position.offset_to(&to).with_z(0.0);
-    let (mut nearest, mut idle, mut telling) = (f32::MAX, 0, Trace::default());
-    while way(&body).length() > ARRIVED_WITHIN && idle < PATIENCE {
+    let mut nearest = f32::MAX;
+    let mut idle = 0;
+    let mut last_obstructed = Trace::default();
+    while way(&body).length() > ARRIVED_WITHIN && idle < STUCK_AFTER {
         let mut trace = Trace::default();
         body.tick(&rig.stage, way(&body).clamp_length_max(SPEED * TICK), TICK, Some(&mut trace));
         rig.load_around(body.position.cell)?;
         // Once it is pressed to a wall, its steps are cancelled with no word of why.
         if trace.hits().next().is_some() || trace.decisions.contains(&Decision::Ledge { is_followed: true }) {
-            telling = trace;
+            last_obstructed = trace;
         }
-        (nearest, idle) =
-            if way(&body).length() < nearest - 0.001 { (way(&body).length(), 0) } else { (nearest, idle + 1) };
+        if way(&body).length() < nearest - 0.001 {
+            nearest = way(&body).length();
+            idle = 0;
+        } else {
+            idle += 1;
+        }
     }
 
-    let (short, rise) = (way(&body).length(), body.position.offset_to(&to).z);
+    let short = way(&body).length();
+    let rise = body.position.offset_to(&to).z;
     let is_there = short <= ARRIVED_WITHIN;
-    let cause = match telling.hits().next_back() {
-        _ if is_there => (rise.abs() > OTHER_FLOOR)
-            .then(|| format!("a floor {:.1} m {} the goal", rise.abs(), if rise > 0.0 { "below" } else { "above" })),
-        Some((culprit, _)) => Some(culprit.to_string()),
-        None => Some("a ledge with no floor to walk on below it".into()),
+    let cause = if is_there {
+        let side = if rise > 0.0 { "below" } else { "above" };
+        (rise.abs() > OTHER_FLOOR).then(|| format!("a floor {:.1} m {side} the goal", rise.abs()))
+    } else if let Some((culprit, _)) = last_obstructed.hits().next_back() {
+        Some(culprit.to_string())
+    } else {
+        Some("a ledge with no floor to walk on below it".into())
     };
-    let decisions = telling.decisions.iter().filter(|_| is_traced && !is_there);
+    let decisions = last_obstructed.decisions.iter().filter(|_| is_traced && !is_there);
     if out.is_json {
-        let (cell, pos) = (body.position.cell, body.position.frame.origin);
+        let cell = body.position.cell;
+        let pos = body.position.frame.origin;
         return out.print(&row! { arrived: cause.is_none(), cell: cell, pos: pos, metres_short: rounded([short])[0], cause: cause, trace: list(decisions.map(text)) });
     }
     let place = format!("{} {:.2}", body.position.cell, body.position.frame.origin);
@@ -67,5 +78,8 @@ pub(super) fn run(
         Some(cause) if is_there => writeln!(out, "You end at {place}, on {cause}.")?,
         Some(cause) => writeln!(out, "You are stopped {short:.2} m short, at {place},\nby {cause}.")?,
     }
-    Ok(decisions.into_iter().try_for_each(|decision| writeln!(out, "  {decision}"))?)
+    for decision in decisions {
+        writeln!(out, "  {decision}")?;
+    }
+    Ok(())
 }

@@ -16,7 +16,8 @@ pub(crate) enum Exhibit {
 
 impl Exhibit {
     pub(crate) fn load(blocks: &Blocks, file: &File) -> anyhow::Result<Self> {
-        let (id, cell) = (file.id(), CellId(file.id().0));
+        let id = file.id();
+        let cell = CellId(file.id().0);
         let block = || {
             blocks
                 .get(cell.landblock())

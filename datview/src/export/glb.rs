@@ -37,17 +37,22 @@ impl Glb {
 
     fn view(&mut self, bytes: &[u8], target: Option<u32>) -> Index {
         let mut view = json!({"buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len()});
-        target.into_iter().for_each(|target| view["target"] = target.into());
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
         self.binary.extend(bytes);
         self.binary.resize(self.binary.len().next_multiple_of(4), 0);
         self.push("bufferViews", view)
     }
 
     fn floats<const N: usize>(&mut self, items: &[[f32; N]], target: Option<u32>, range: Option<[Value; 2]>) -> Index {
-        let (view, kind) =
-            (self.view(bytemuck::cast_slice(items.as_flattened()), target), ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1]);
+        let view = self.view(bytemuck::cast_slice(items.as_flattened()), target);
+        let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
         let mut accessor = json!({"bufferView": view, "componentType": FLOAT, "count": items.len(), "type": kind});
-        range.into_iter().for_each(|[min, max]| (accessor["min"], accessor["max"]) = (min, max));
+        if let Some([min, max]) = range {
+            accessor["min"] = min;
+            accessor["max"] = max;
+        }
         self.push("accessors", accessor)
     }
 
@@ -62,11 +67,15 @@ impl Glb {
         let mut material = json!({"name": name, "pbrMetallicRoughness": surface});
         match paint.blend {
             Blend::Opaque => {}
-            Blend::Cutout => (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), paint.cutoff.into()),
+            Blend::Cutout => {
+                material["alphaMode"] = "MASK".into();
+                material["alphaCutoff"] = paint.cutoff.into();
+            }
             _ => material["alphaMode"] = "BLEND".into(),
         }
         if paint.luminosity > 0.0 {
-            (material["emissiveTexture"], material["emissiveFactor"]) = (texture, json!(Vec3::splat(paint.luminosity)));
+            material["emissiveTexture"] = texture;
+            material["emissiveFactor"] = json!(Vec3::splat(paint.luminosity));
         }
         Ok(self.push("materials", material))
     }
@@ -86,8 +95,8 @@ impl Glb {
         });
         if let Some(material) = material {
             let uvs: Vec<[f32; 2]> = vertices.iter().map(|vertex| vertex.uv.into()).collect();
-            (primitive["attributes"]["TEXCOORD_0"], primitive["material"]) =
-                (json!(self.floats(&uvs, Some(VERTICES), None)), json!(material));
+            primitive["attributes"]["TEXCOORD_0"] = json!(self.floats(&uvs, Some(VERTICES), None));
+            primitive["material"] = json!(material);
         }
         primitive
     }
@@ -106,7 +115,9 @@ impl Glb {
     ) -> Index {
         let (translation, rotation) = placement(frame);
         let mut node = json!({"name": name, "translation": translation, "rotation": rotation, "scale": if scale.is_finite() { scale } else { Vec3::ONE }});
-        mesh.into_iter().for_each(|mesh| node["mesh"] = json!(mesh));
+        if let Some(mesh) = mesh {
+            node["mesh"] = json!(mesh);
+        }
         if !children.is_empty() {
             node["children"] = json!(children);
         }
@@ -115,12 +126,13 @@ impl Glb {
 
     /// Each track gives a node's frame at each tick.
     pub(super) fn animation(&mut self, name: &str, ticks_a_second: f32, tracks: &[(Index, Vec<Frame>)]) {
-        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        let mut samplers = Vec::new();
+        let mut channels = Vec::new();
         for (node, frames) in tracks.iter().filter(|(_, frames)| !frames.is_empty()) {
             let times: Vec<[f32; 1]> = (0..frames.len()).map(|tick| [tick as f32 / ticks_a_second]).collect();
             let input = self.floats(&times, None, Some([json!(times[0]), json!(times[times.len() - 1])]));
             let (origins, turns): (Vec<_>, Vec<_>) =
-                frames.iter().map(placement).map(|(at, turn)| (at.to_array(), turn.to_array())).unzip();
+                frames.iter().map(placement).map(|(origin, turn)| (origin.to_array(), turn.to_array())).unzip();
             for (path, output) in
                 [("translation", self.floats(&origins, None, None)), ("rotation", self.floats(&turns, None, None))]
             {

@@ -14,13 +14,13 @@ const TO_SUN: Vec3 = Vec3::new(-0.5, 0.5, 0.707);
 const INK: [u8; 4] = [25, 20, 15, 255];
 
 /// The Region's ground textures and masks, which paint terrain without a GPU.
-pub(super) struct Soils<'a> {
+pub(super) struct TerrainPainter<'a> {
     assets: &'a Assets,
     textures: HashMap<u32, Option<(RgbaImage, f32)>>,
     masks: HashMap<usize, Option<RgbaImage>>,
 }
 
-impl<'a> Soils<'a> {
+impl<'a> TerrainPainter<'a> {
     pub(super) fn new(assets: &'a Assets) -> Self {
         Self { assets, textures: HashMap::new(), masks: HashMap::new() }
     }
@@ -30,16 +30,12 @@ impl<'a> Soils<'a> {
         const SHRUNK: u32 = 32;
         let texture = self.textures.entry(terrain_type).or_insert_with(|| {
             let merge = &self.assets.region()?.terrain_info.land_surfaces.tex_merge;
-            let soil = merge
-                .terrain_desc
-                .iter()
-                .find(|it| it.terrain_type == terrain_type)
-                .or(merge.terrain_desc.first())?
-                .terrain_tex;
-            let image = self.assets.texture(soil.texture_id, PixelOptions::default())?;
+            let own = merge.terrain_desc.iter().find(|desc| desc.terrain_type == terrain_type);
+            let texture = own.or(merge.terrain_desc.first())?.terrain_tex;
+            let image = self.assets.texture(texture.texture_id, PixelOptions::default())?;
             Some((
                 imageops::resize(&image, SHRUNK, SHRUNK, imageops::FilterType::Triangle),
-                soil.tex_tiling.max(1) as f32,
+                texture.tex_tiling.max(1) as f32,
             ))
         });
         texture.as_ref().map_or(Vec4::splat(128.0), |(image, tiling)| sample(image, (uv * *tiling).fract()))
@@ -55,9 +51,9 @@ impl<'a> Soils<'a> {
     }
 
     /// The colour of the ground at a point of its landblock.
-    pub(super) fn paint(&mut self, terrain: &Terrain, at: Vec2) -> Vec4 {
-        let square = (at / CELL_SIZE).as_ivec2().clamp(glam::IVec2::ZERO, glam::IVec2::splat(7));
-        let within = at / CELL_SIZE - square.as_vec2();
+    pub(super) fn paint(&mut self, terrain: &Terrain, point: Vec2) -> Vec4 {
+        let square = (point / CELL_SIZE).as_ivec2().clamp(glam::IVec2::ZERO, glam::IVec2::splat(7));
+        let within = point / CELL_SIZE - square.as_vec2();
         let uv = Vec2::new(within.x, 1.0 - within.y);
         let Some(region) = self.assets.region() else { return Vec4::splat(128.0) };
         let layers = CellLayers::of(terrain, square, &region.terrain_info.land_surfaces.tex_merge);
@@ -92,8 +88,9 @@ impl Map {
     /// All of some landblocks, of which there must be one at least.
     pub(crate) fn of(assets: &Assets, landblocks: &[Arc<Landblock>], side: u32) -> Self {
         let home = landblocks[0].id();
-        let corners =
-            landblocks.iter().flat_map(|it| it.bounds().corners().map(|corner| corner + home.offset_to(it.id())));
+        let corners = landblocks
+            .iter()
+            .flat_map(|landblock| landblock.bounds().corners().map(|corner| corner + home.offset_to(landblock.id())));
         Self::of_area(assets, landblocks, Aabb::around(corners), side)
     }
 
@@ -104,23 +101,29 @@ impl Map {
         let canvas = Pixmap::new(side, side).expect("a side above 0");
         let mut map = Self { canvas, home: landblocks[0].id(), north_west, pixels_a_metre: side as f32 / metres };
         map.paint_ground(assets, landblocks);
-        landblocks.iter().for_each(|landblock| map.mark(landblock));
+        for landblock in landblocks {
+            map.mark(landblock);
+        }
         map
     }
 
     fn paint_ground(&mut self, assets: &Assets, landblocks: &[Arc<Landblock>]) {
-        let outdoors: HashMap<_, _> =
-            landblocks.iter().filter(|it| !it.is_dungeon()).map(|it| (it.id(), &it.terrain)).collect();
-        let (mut soils, side) = (Soils::new(assets), self.canvas.width());
+        let outdoors: HashMap<_, _> = landblocks
+            .iter()
+            .filter(|landblock| !landblock.is_dungeon())
+            .map(|landblock| (landblock.id(), &landblock.terrain))
+            .collect();
+        let mut painter = TerrainPainter::new(assets);
+        let side = self.canvas.width();
         for (index, pixel) in (0..).zip(self.canvas.data_mut().as_chunks_mut().0) {
-            let at = (self.north_west
+            let point = (self.north_west
                 + Vec2::new((index % side) as f32 + 0.5, -((index / side) as f32) - 0.5) / self.pixels_a_metre)
                 .extend(0.0);
-            let terrain = self.home.land_cell_at(at).and_then(|cell| outdoors.get(&cell.landblock()));
+            let terrain = self.home.land_cell_at(point).and_then(|cell| outdoors.get(&cell.landblock()));
             *pixel = terrain.map_or([40, 40, 46, 255], |terrain| {
-                let at = at + terrain.id.offset_to(self.home);
-                let light = 0.45 + 0.75 * terrain.ground_at(at).plane.normal.dot(TO_SUN).max(0.0);
-                opaque(soils.paint(terrain, at.truncate().clamp(Vec2::ZERO, Vec2::splat(BLOCK_SIZE))) * light).0
+                let point = point + terrain.id.offset_to(self.home);
+                let light = 0.45 + 0.75 * terrain.ground_at(point).plane.normal.dot(TO_SUN).max(0.0);
+                opaque(painter.paint(terrain, point.truncate().clamp(Vec2::ZERO, Vec2::splat(BLOCK_SIZE))) * light).0
             });
         }
     }
@@ -138,8 +141,12 @@ impl Map {
             })
         };
         let rise = |corners: &[Vec3]| acdream_engine::space::Plane::of_polygon(corners).normal.z;
-        polygons().filter(|corners| rise(corners) > 0.5).for_each(|floor| self.fill(id, &floor, [222, 208, 176, 255]));
-        polygons().filter(|corners| rise(corners).abs() < 0.5).for_each(|wall| self.trace(id, &wall, INK, 1.0));
+        for floor in polygons().filter(|corners| rise(corners) > 0.5) {
+            self.fill(id, &floor, [222, 208, 176, 255]);
+        }
+        for wall in polygons().filter(|corners| rise(corners).abs() < 0.5) {
+            self.trace(id, &wall, INK, 1.0);
+        }
         for fixture in &landblock.fixtures {
             let (color, radius) = if fixture.kind == FixtureKind::Scenery {
                 ([20, 70, 25, 255], 0.8 * fixture.scale)

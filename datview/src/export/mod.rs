@@ -16,7 +16,7 @@ use acdream_engine::files;
 use anyhow::{Context, bail};
 use std::{io::Write, path::Path};
 
-/// In lower case.
+/// A file's extension, in lower case.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -30,7 +30,8 @@ pub(crate) fn run(
     Picture { subject, output, collision }: &Picture,
     setup: Option<DataId>,
 ) -> anyhow::Result<()> {
-    let (file, format) = (source.find(subject.id)?, extension(output));
+    let file = source.find(subject.id)?;
+    let format = extension(output);
     anyhow::ensure!(!collision || format == "glb", "--collision is for .glb files");
     let unfit = || format!("{} is of type {}, which cannot be saved as .{format}", file.id(), file.kind_name());
     let bytes = match format.as_str() {

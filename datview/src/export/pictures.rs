@@ -20,17 +20,17 @@ pub(crate) fn of(assets: &Assets, record: &AnyRecord) -> anyhow::Result<Option<R
     };
     Ok(Some(match record {
         AnyRecord::RenderSurface(stored) => pixels(assets, stored)?,
-        AnyRecord::SurfaceTexture(it) => {
-            pixels(assets, &assets.stored_image(it.id.typed()).context("its image cannot be read")?)?
+        AnyRecord::SurfaceTexture(texture) => {
+            pixels(assets, &assets.stored_image(texture.id.typed()).context("its image cannot be read")?)?
         }
-        AnyRecord::RenderTexture(it) => {
-            pixels(assets, &assets.dats().get(*it.source_levels.first().context("it has no image")?)?)?
+        AnyRecord::RenderTexture(texture) => {
+            pixels(assets, &assets.dats().get(*texture.source_levels.first().context("it has no image")?)?)?
         }
         AnyRecord::Font(font) => pixels(assets, &assets.dats().get(font.foreground_surface_data_id)?)?,
         AnyRecord::Surface(surface) => Paint::of(assets, surface, &Dyes::default()).image,
         AnyRecord::Palette(palette) => swatches(&palette.colors),
-        AnyRecord::LandBlock(it) => map(it.id.0)?,
-        AnyRecord::LandBlockInfo(it) => map(it.id.0)?,
+        AnyRecord::LandBlock(terrain) => map(terrain.id.0)?,
+        AnyRecord::LandBlockInfo(info) => map(info.id.0)?,
         _ => return Ok(None),
     }))
 }

@@ -2,7 +2,7 @@
 
 use super::Exhibit;
 use super::glb::{Glb, Index};
-use super::map::{Soils, opaque};
+use super::map::{TerrainPainter, opaque};
 use crate::arguments::Selection;
 use crate::commands::direct_uses;
 use crate::source::{File, Source};
@@ -12,7 +12,7 @@ use acdream_engine::land::{
     self, Assets, Blend, DrawnVertex, Dyes, Fixture, FixtureKind, IndoorCell, Model, Paint, Terrain,
 };
 use acdream_engine::physics::{Blocks, Outline};
-use acdream_engine::space::{BLOCK_SIZE, CellId, Frame, Plane};
+use acdream_engine::space::{BLOCK_SIZE, CELLS_PER_SIDE, CellId, Frame, Plane};
 use acdream_engine::wire::Table;
 use anyhow::{Context, Result};
 use glam::{IVec2, Vec2, Vec3};
@@ -35,7 +35,7 @@ pub(super) fn of(source: &Source, file: &File, setup: Option<DataId>, collision:
         Builder { assets: blocks.assets(), glb: Glb::default(), materials: HashMap::new(), meshes: HashMap::new() };
     let nodes = match source.decode(file)? {
         AnyRecord::Animation(animation) if !collision => {
-            builder.animation(&animation, setup.or_else(|| wearer_of(source, animation.id)))?
+            builder.animation(&animation, setup.or_else(|| setup_playing(source, animation.id)))?
         }
         AnyRecord::Environment(environment) => builder.environment(&environment, collision)?,
         // A cell needs no landblock for its own shape.
@@ -60,21 +60,23 @@ pub(super) fn of(source: &Source, file: &File, setup: Option<DataId>, collision:
 }
 
 /// The first Setup that plays an animation, by itself or through its motion table.
-fn wearer_of(source: &Source, animation: DataId) -> Option<DataId> {
+fn setup_playing(source: &Source, animation: DataId) -> Option<DataId> {
     let naming = |kind, wanted: &[DataId]| {
         let files = source.files(&Selection { kind: Some(kind), range: None }).into_iter();
         let names_one = |file: &File| {
-            source.decode(file).is_ok_and(|it| direct_uses(file.id(), &it).iter().any(|(id, _)| wanted.contains(id)))
+            source
+                .decode(file)
+                .is_ok_and(|record| direct_uses(file.id(), &record).iter().any(|(id, _)| wanted.contains(id)))
         };
         files.filter(names_one).map(|file| file.id()).collect::<Vec<_>>()
     };
-    let wearer = naming(RecordKind::Setup, &[naming(RecordKind::MotionTable, &[animation]), vec![animation]].concat())
-        .first()
-        .copied();
-    if wearer.is_none() {
+    let mut wanted = naming(RecordKind::MotionTable, &[animation]);
+    wanted.push(animation);
+    let setup = naming(RecordKind::Setup, &wanted).first().copied();
+    if setup.is_none() {
         tracing::warn!("no Setup uses {animation}, so its parts have no meshes; name one with --setup");
     }
-    wearer
+    setup
 }
 
 impl Builder<'_> {
@@ -96,7 +98,9 @@ impl Builder<'_> {
                     .map(|paint| anyhow::Ok((self.glb.material(&surface.to_string(), &paint)?, paint.is_textured)));
                 self.materials.insert(surface, material.transpose()?);
             }
-            painted.extend(self.materials[&surface].map(|(material, is_textured)| (section, material, is_textured)));
+            if let Some((material, is_textured)) = self.materials[&surface] {
+                painted.push((section, material, is_textured));
+            }
         }
         if is_architecture {
             land::drop_doorway_fillers(&mut painted, |(.., is_textured)| *is_textured);
@@ -127,10 +131,8 @@ impl Builder<'_> {
 
     fn parts(&mut self, model: &Model, is_architecture: bool) -> Result<Vec<Index>> {
         let part = |(index, id): (usize, &Id<GfxObj>)| {
-            let (transform, mesh) = (
-                model.part_transform(&Frame::IDENTITY, 1.0, model.static_pose(), index),
-                self.gfx_obj(*id, is_architecture)?,
-            );
+            let transform = model.part_transform(&Frame::IDENTITY, 1.0, model.static_pose(), index);
+            let mesh = self.gfx_obj(*id, is_architecture)?;
             Ok(self.glb.node(&format!("part {index}"), &transform.frame, transform.scale, mesh, &[]))
         };
         model.setup.parts.iter().enumerate().map(part).collect()
@@ -149,7 +151,8 @@ impl Builder<'_> {
     }
 
     fn room(&mut self, room: &IndoorCell) -> Result<Index> {
-        let (name, structure) = (room.id.to_string(), &room.shape.structure);
+        let name = room.id.to_string();
+        let structure = &room.shape.structure;
         let mesh = self.mesh(&name, &structure.vertex_array, &structure.polygons, &room.record.surfaces, true)?;
         Ok(self.glb.node(&name, &room.frame, Vec3::ONE, mesh, &[]))
     }
@@ -170,7 +173,7 @@ impl Builder<'_> {
             let polygons = if collision { &cell.physics_polygons } else { &cell.polygons };
             self.bare(
                 &format!("structure {index}"),
-                &Outline(polygons.values().filter_map(|it| cell.vertex_array.corners(it)).collect()),
+                &Outline(polygons.values().filter_map(|polygon| cell.vertex_array.corners(polygon)).collect()),
             )
         };
         Ok(environment.cells.iter().map(structure).collect())
@@ -181,17 +184,15 @@ impl Builder<'_> {
             setup.map(|id| self.assets.model(id).with_context(|| format!("cannot read the model {id}"))).transpose()?;
         let mut parts = model.map(|model| self.parts(&model, false)).transpose()?.unwrap_or_default();
         let moved = animation.part_frames.first().map_or(0, |keyframe| keyframe.frames.len());
-        parts.extend(
-            (parts.len()..moved)
-                .map(|index| self.glb.node(&format!("part {index}"), &Frame::IDENTITY, Vec3::ONE, None, &[]))
-                .collect::<Vec<_>>(),
-        );
+        for index in parts.len()..moved {
+            parts.push(self.glb.node(&format!("part {index}"), &Frame::IDENTITY, Vec3::ONE, None, &[]));
+        }
         let root = self.glb.node("root", &Frame::IDENTITY, Vec3::ONE, None, &parts);
         let travel = animation
             .pos_frames
             .iter()
             .flatten()
-            .scan(Frame::IDENTITY, |at, step| Some(std::mem::replace(at, at.then(&step.sanitised()))));
+            .scan(Frame::IDENTITY, |frame, step| Some(std::mem::replace(frame, frame.then(&step.sanitised()))));
         let poses = (0..moved)
             .map(|part| (parts[part], animation.part_frames.iter().map(|keyframe| keyframe.frames[part]).collect()));
         self.glb.animation(
@@ -203,18 +204,21 @@ impl Builder<'_> {
     }
 
     fn ground(&mut self, terrain: &Terrain, is_painted: bool) -> Result<Index> {
-        let mut soils = Soils::new(self.assets);
+        let mut painter = TerrainPainter::new(self.assets);
         let paint = |x: u32, y: u32| {
             let uv = (Vec2::new(x as f32, y as f32) + 0.5) / GROUND_TEXTURE_SIDE as f32;
-            opaque(soils.paint(terrain, Vec2::new(uv.x, 1.0 - uv.y) * BLOCK_SIZE))
+            opaque(painter.paint(terrain, Vec2::new(uv.x, 1.0 - uv.y) * BLOCK_SIZE))
         };
         let image = is_painted.then(|| image::RgbaImage::from_fn(GROUND_TEXTURE_SIDE, GROUND_TEXTURE_SIDE, paint));
         let material = image
             .map(|image| self.glb.material("terrain", &Paint { image, blend: Blend::Opaque, ..Paint::placeholder() }))
             .transpose()?;
-        let squares = (0..64).map(|index| IVec2::new(index / 8, index % 8));
+        let squares = (0..CELLS_PER_SIDE).flat_map(|x| (0..CELLS_PER_SIDE).map(move |y| IVec2::new(x, y)));
         let triangles = squares.flat_map(|square| {
-            terrain.diagonal(square).triangles().map(|it| it.map(|step| terrain.vertex(square + step)).to_vec())
+            terrain
+                .diagonal(square)
+                .triangles()
+                .map(|triangle| triangle.map(|step| terrain.vertex(square + step)).to_vec())
         });
         Ok(self.flat("terrain", &Outline(triangles.collect()), material))
     }
@@ -235,11 +239,13 @@ impl Builder<'_> {
 
     /// Flat polygons. A material is spread over a whole landblock.
     fn flat(&mut self, name: &str, outline: &Outline, material: Option<Index>) -> Index {
-        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        let mut vertices = Vec::new();
+        let mut indices = Vec::new();
         for corners in
             outline.0.iter().filter(|corners| corners.len() >= 3 && corners.iter().all(|corner| corner.is_finite()))
         {
-            let (first, normal) = (vertices.len() as u32, Plane::of_polygon(corners).normal.normalize_or(Vec3::Z));
+            let first = vertices.len() as u32;
+            let normal = Plane::of_polygon(corners).normal.normalize_or(Vec3::Z);
             indices.extend((2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
             vertices.extend(corners.iter().map(|&position| DrawnVertex {
                 position,

@@ -13,7 +13,7 @@ fn picture(line: &str) -> image::RgbaImage {
 }
 
 fn document(glb: &[u8]) -> Value {
-    let word = |at: usize| u32::from_le_bytes(glb[at..at + 4].try_into().unwrap()) as usize;
+    let word = |offset: usize| u32::from_le_bytes(glb[offset..offset + 4].try_into().unwrap()) as usize;
     assert_eq!((&glb[..4], word(4), word(8)), (&b"glTF"[..], 2, glb.len()));
     serde_json::from_slice(&glb[20..20 + word(12)]).unwrap()
 }

@@ -59,8 +59,9 @@ fn made_up(change: impl FnOnce(&mut ArchiveWriter)) -> tempfile::TempDir {
     let mut dat = ArchiveWriter::new(DatKind::Portal);
     let posed = |z| Keyframe { frames: vec![Frame::IDENTITY, Frame::at(Vec3::Z * z)], hooks: vec![] };
     let placement_frames = [(Placement::Default, posed(5.0)), (Placement::Resting, posed(1.0))].into_iter().collect();
-    let (parts, default_scale, default_script) =
-        (vec![Id::new(0x0100_0001); 2], Some(vec![Vec3::splat(3.0); 2]), Id::new(0x3300_0001));
+    let parts = vec![Id::new(0x0100_0001); 2];
+    let default_scale = Some(vec![Vec3::splat(3.0); 2]);
+    let default_script = Id::new(0x3300_0001);
     put(&mut dat, 0x0200_0001, |id| Setup {
         id,
         parts,

@@ -25,7 +25,8 @@ fn cases_are_read_as_people_save_them_and_a_bad_line_is_named() {
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn the_conformance_files_run_as_they_are() {
-    let (dats, folder) = (corpus("physics"), tempfile::tempdir().unwrap());
+    let dats = corpus("physics");
+    let folder = tempfile::tempdir().unwrap();
     let answers = |line: &str| -> Vec<Value> {
         let mut command = datview(&dats, line);
         let command = command.current_dir(&dats).args(["--world", "world.json"]);
@@ -33,7 +34,8 @@ fn the_conformance_files_run_as_they_are() {
             if line.starts_with("walk") { command.arg("--plot").arg(folder.path().join("plot.png")) } else { command };
         run(command, 0).0.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
-    let (sweeps, walks) = (answers("sweep transitions.jsonl"), answers("walk walks.jsonl"));
+    let sweeps = answers("sweep transitions.jsonl");
+    let walks = answers("walk walks.jsonl");
     assert_eq!((sweeps.len(), &sweeps[2999]["out"]["cell"]), (4739, &Value::from("0xA9B40022")));
     assert_eq!(
         (walks.len(), &walks[0]["name"], &walks[0]["ticks"][53][0]),

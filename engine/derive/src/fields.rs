@@ -53,12 +53,14 @@ impl Field {
         Ok(())
     }
 
-    /// Holds the value while `name` is a reference to it, so that attributes read alike in both directions.
+    /// The variable that holds the value while `name` is a reference to it, so that attributes read alike in both
+    /// directions.
     fn owner(&self) -> Ident {
         format_ident!("owned_{}", self.name)
     }
 }
 
+/// The fields of one struct or variant, in stored order.
 pub(crate) struct Layout {
     fields: Vec<Field>,
     is_tuple: bool,
@@ -84,23 +86,24 @@ impl Layout {
         Ok(Self { fields, is_tuple: matches!(declared, Fields::Unnamed(_)) })
     }
 
-    /// Both the constructor and the pattern.
+    /// The fields' names in braces or brackets, which serve both as a constructor and as a pattern.
     pub(crate) fn shape(&self) -> TokenStream {
         let names = self.fields.iter().map(|field| &field.name);
         if self.is_tuple { quote!((#(#names),*)) } else { quote!({ #(#names),* }) }
     }
 
+    /// Statements that read each field into a variable of its name.
     pub(crate) fn read(&self) -> TokenStream {
         let steps = self.fields.iter().map(|field| {
             let Field { name, ty, codec, .. } = field;
             let owner = field.owner();
             let label = name.unraw().to_string();
-            let blame = (!self.is_tuple).then(|| quote!(.map_err(|error| error.in_field(#label))));
+            let add_path = (!self.is_tuple).then(|| quote!(.map_err(|error| error.in_field(#label))));
             let before = field.before.iter().map(|Implied { name, ty, .. }| {
                 let label = name.to_string();
                 quote!(let #name: #ty = reader.read().map_err(|error| error.in_field(#label))?;)
             });
-            let value = quote!(crate::wire::Codec::decode(&#codec, reader) #blame?);
+            let value = quote!(crate::wire::Codec::decode(&#codec, reader) #add_path?);
             let value = match &field.presence {
                 Presence::Always => value,
                 Presence::When(test) => quote!(if #test { Some(#value) } else { None }),
@@ -108,16 +111,18 @@ impl Layout {
                     quote!(if crate::wire::has_bits(#word.clone(), #mask) { Some(#value) } else { None })
                 }
             };
-            let pad = field.pad.then(|| quote!(reader.align() #blame?;));
+            let pad = field.pad.then(|| quote!(reader.align() #add_path?;));
             quote!(#(#before)* let #owner: #ty = #value; let #name = &#owner; #pad)
         });
         let moves = self.fields.iter().map(|field| {
-            let (name, owner) = (&field.name, field.owner());
+            let name = &field.name;
+            let owner = field.owner();
             quote!(let #name = #owner;)
         });
         quote!(#(#steps)* #(#moves)*)
     }
 
+    /// Statements that write each field from a variable of its name.
     pub(crate) fn write(&self) -> TokenStream {
         let steps = self.fields.iter().map(|field| {
             let Field { name, codec, .. } = field;
@@ -154,8 +159,11 @@ impl Layout {
         quote!(#(#updates)*)
     }
 
+    /// An expression that describes the fields as a `Node`.
     pub(crate) fn tree(&self) -> TokenStream {
-        if let ([only], true) = (self.fields.as_slice(), self.is_tuple) {
+        if self.is_tuple
+            && let [only] = self.fields.as_slice()
+        {
             let name = &only.name;
             return quote!(crate::wire::Describe::describe(#name));
         }

@@ -9,6 +9,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DataEnum, DeriveInput, Error, Fields, Result, Type, parse_macro_input};
 
+/// Derives `Wire` and `Describe`, and for an enum `Union` too.
 #[proc_macro_derive(Wire, attributes(wire))]
 pub fn derive_wire(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
@@ -23,7 +24,10 @@ pub fn derive_wire(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 fn for_struct(input: &DeriveInput, fields: &Fields) -> Result<TokenStream> {
     let name = &input.ident;
     let layout = Layout::parse(fields)?;
-    let (shape, read, write, tree) = (layout.shape(), layout.read(), layout.write(), layout.tree());
+    let shape = layout.shape();
+    let read = layout.read();
+    let write = layout.write();
+    let tree = layout.tree();
     Ok(quote! {
         #[automatically_derived]
         #[allow(unused_variables)]
@@ -54,12 +58,20 @@ fn for_enum(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
     let tag_type: Type =
         repr.ok_or_else(|| Error::new_spanned(name, "`repr` must give the tag's type"))?.parse_args()?;
 
-    let (mut reads, mut writes, mut tags, mut labels, mut trees) = (vec![], vec![], vec![], vec![], vec![]);
+    let mut reads = vec![];
+    let mut writes = vec![];
+    let mut tags = vec![];
+    let mut labels = vec![];
+    let mut trees = vec![];
     for variant in &data.variants {
         let (_, tag) = variant.discriminant.as_ref().ok_or_else(|| Error::new_spanned(variant, "give it a tag"))?;
-        let (ident, label) = (&variant.ident, variant.ident.to_string());
+        let ident = &variant.ident;
+        let label = variant.ident.to_string();
         let layout = Layout::parse(&variant.fields)?;
-        let (shape, read, write, tree) = (layout.shape(), layout.read(), layout.write(), layout.tree());
+        let shape = layout.shape();
+        let read = layout.read();
+        let write = layout.write();
+        let tree = layout.tree();
         reads.push(quote!(#tag => { #read Ok(Self::#ident #shape) }));
         writes.push(quote!(Self::#ident #shape => { #write }));
         tags.push(quote!(Self::#ident { .. } => #tag));

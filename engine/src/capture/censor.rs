@@ -6,16 +6,19 @@ use std::borrow::Cow;
 /// ACE's chat commands that take a password.
 const SECRET_COMMANDS: [&str; 3] = ["passwd", "accountcreate", "set-accountpassword"];
 
-/// If a client's message is one of those commands, writes stars over all that follows its name, and says so.
+/// If a client's message is one of those commands, writes stars over all that follows its name and returns true.
 pub(super) fn blank_spoken_password(payload: &mut [u8]) -> bool {
-    // A Talk action, which may be only the first piece of a long one.
+    // This is the GameAction opcode, a sequence number, the Talk action and a string's length. It may be only the first
+    // piece of a long message.
     let [0xB1, 0xF7, 0, 0, _, _, _, _, 0x15, 0, 0, 0, _, _, b'@', line @ ..] = payload else { return false };
     let start = line.len() - line.trim_ascii_start().len();
     let Some(length) = line[start..].iter().position(u8::is_ascii_whitespace) else { return false };
     let (verb, arguments) = line[start..].split_at_mut(length);
     let is_secret = SECRET_COMMANDS.iter().any(|secret| verb.eq_ignore_ascii_case(secret.as_bytes()));
     if is_secret {
-        arguments[1..].iter_mut().filter(|byte| **byte != 0).for_each(|byte| *byte = b'*');
+        for byte in arguments[1..].iter_mut().filter(|byte| **byte != 0) {
+            *byte = b'*';
+        }
     }
     is_secret
 }
@@ -24,10 +27,11 @@ pub(super) fn blank_spoken_password(payload: &mut [u8]) -> bool {
 pub(super) fn censor(datagram: &[u8]) -> Cow<'_, [u8]> {
     let Ok((mut packet, seal)) = Packet::parse(datagram) else { return datagram.into() };
     let mut is_changed = false;
-    if let Some(hidden) = &mut packet.login_request {
-        let mut request = hidden.open().unwrap_or_default();
+    if let Some(body) = &mut packet.login_request {
+        let mut request = body.open().unwrap_or_default();
         request.password = request.password.map(|_| Password::blank());
-        (*hidden, is_changed) = (request.hide().unwrap_or_default(), true);
+        *body = request.hide().unwrap_or_default();
+        is_changed = true;
     }
     for fragment in packet.fragments.iter_mut().flatten().filter(|fragment| fragment.index == 0) {
         is_changed |= blank_spoken_password(&mut fragment.data.0);

@@ -1,26 +1,28 @@
-//! An overheard message, named and decoded for people and their tools.
+//! A captured message, named and decoded for people and their tools.
 
 use super::{Direction, Overheard, censor::blank_spoken_password};
 use crate::net::messages::{ClientMessage, ServerMessage};
 use crate::wire::{Describe, Node, Reader, Union, WireError};
 
-const GAME_EVENT: u32 = 0xF7B0;
-const GAME_ACTION: u32 = 0xF7B1;
+pub(super) const GAME_EVENT: u32 = 0xF7B0;
+pub(super) const GAME_ACTION: u32 = 0xF7B1;
 
+/// A captured message as a tree of named fields.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Decoded {
     pub opcode: u32,
-    /// That of the event or action inside, if it is one.
+    /// The opcode of the event or action inside, if it is one.
     pub inner_opcode: Option<u32>,
     /// ACE's name for the message, or for its event or action. `Unknown` if it cannot be decoded.
     pub name: &'static str,
-    /// With any password blanked, as it is in the fields.
+    /// The bytes, with any password blanked, as it is in the fields.
     pub payload: Vec<u8>,
     pub fields: Result<Node, WireError>,
 }
 
 impl Overheard {
+    /// Decodes the message. One that cannot be decoded still has its opcode and bytes.
     pub fn decode(self) -> Decoded {
         let mut payload = self.payload;
         blank_spoken_password(&mut payload);

@@ -13,6 +13,7 @@ pub use tap::{Direction, Order, Overheard, Tap};
 
 use std::net::SocketAddr;
 
+/// One UDP datagram.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Datagram {
     pub from: SocketAddr,

@@ -10,9 +10,10 @@ use std::net::IpAddr;
 use std::{fs::File, path::Path, time::Duration};
 
 const PCAPNG: [u8; 4] = [0x0A, 0x0D, 0x0D, 0x0A];
-/// In microseconds and in nanoseconds. Either may be stored backwards.
+/// The magic numbers for times in microseconds and in nanoseconds. Either may be stored backwards.
 const PCAP: [u32; 2] = [0xA1B2_C3D4, 0xA1B2_3C4D];
 
+/// Why a capture cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CaptureError {
@@ -28,11 +29,12 @@ pub enum CaptureError {
     Io(#[from] io::Error),
 }
 
+/// One frame of a capture.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CapturedFrame {
-    /// From 1, as Wireshark counts.
+    /// The frame's number, from 1, as Wireshark counts.
     pub number: u64,
-    /// Since 1970.
+    /// The time since 1970.
     pub time: Duration,
     /// `None` for traffic other than UDP.
     pub datagram: Option<Datagram>,
@@ -45,7 +47,8 @@ enum Format {
     PcapNg(Box<PcapNgReader<Source>>),
 }
 
-/// Gives each frame in turn. A file that stops part-way through a frame ends before it, with a warning.
+/// A capture file, which yields each frame in turn. A file that stops part-way through a frame ends before it, with a
+/// warning.
 pub struct Capture {
     /// `None` after the end.
     format: Option<Format>,
@@ -61,20 +64,23 @@ impl Capture {
     /// Whether a file that begins with these bytes is a capture.
     pub(crate) fn is_recognised(start: &[u8]) -> bool {
         start.first_chunk().is_some_and(|magic| {
-            *magic == PCAPNG || PCAP.iter().any(|it| [it.to_le_bytes(), it.to_be_bytes()].contains(magic))
+            *magic == PCAPNG || PCAP.iter().any(|known| [known.to_le_bytes(), known.to_be_bytes()].contains(magic))
         })
     }
 
+    /// Reads the header, which says whether it is pcap or pcapng.
     pub fn new(mut source: impl Read + Send + 'static) -> Result<Self, CaptureError> {
         let mut magic = Vec::new();
         source.by_ref().take(4).read_to_end(&mut magic)?;
         if !Self::is_recognised(&magic) {
             return Err(CaptureError::NotACapture);
         }
-        let (is_ng, source) = (magic == PCAPNG, Box::new(io::Cursor::new(magic).chain(source)) as Source);
-        let format = match is_ng {
-            true => PcapNgReader::new(source).ok().map(|reader| Format::PcapNg(Box::new(reader))),
-            false => PcapReader::new(source).ok().map(Format::Pcap),
+        let is_ng = magic == PCAPNG;
+        let source = Box::new(io::Cursor::new(magic).chain(source)) as Source;
+        let format = if is_ng {
+            PcapNgReader::new(source).ok().map(|reader| Format::PcapNg(Box::new(reader)))
+        } else {
+            PcapReader::new(source).ok().map(Format::Pcap)
         };
         let format = format.ok_or(CaptureError::Damaged { frames: 0, cause: "its header cannot be read".into() })?;
         if let Format::Pcap(reader) = &format
@@ -98,7 +104,7 @@ impl Capture {
                 Some(packet.map(|packet| {
                     self.time = Duration::from_secs(packet.ts_sec.into())
                         + Duration::from_nanos(u64::from(packet.ts_frac) * unit);
-                    unwrap(header.datalink, &packet.data)
+                    udp_datagram(header.datalink, &packet.data)
                 }))
             }
             Format::PcapNg(reader) => loop {
@@ -115,7 +121,8 @@ impl Capture {
                     Block::SimplePacket(packet) => (0, &packet.data),
                     _ => continue,
                 };
-                return Some(Ok(state.interfaces().get(interface).and_then(|it| unwrap(it.linktype, data))));
+                let link = state.interfaces().get(interface).map(|description| description.linktype);
+                return Some(Ok(link.and_then(|link| udp_datagram(link, data))));
             },
         }
     }
@@ -153,8 +160,9 @@ fn link_header(link: DataLink) -> Option<usize> {
     }
 }
 
-/// Lax, as the lengths in headers that a tool made up are often wrong. The game's own packets say how long they are.
-fn unwrap(link: DataLink, frame: &[u8]) -> Option<Datagram> {
+/// The UDP datagram in a frame. The parsing is lax, as the lengths in headers that a tool made up are often wrong, and
+/// the game's own packets say how long they are.
+fn udp_datagram(link: DataLink, frame: &[u8]) -> Option<Datagram> {
     let packet = match link {
         DataLink::ETHERNET => LaxSlicedPacket::from_ethernet(frame).ok()?,
         _ => LaxSlicedPacket::from_ip(frame.get(link_header(link)?..)?).ok()?,

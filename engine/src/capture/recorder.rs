@@ -11,6 +11,7 @@ use std::{error::Error, fs::File};
 
 const HOP_LIMIT: u8 = 64;
 
+/// Why a recording cannot be started.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordError {
@@ -20,19 +21,20 @@ pub enum RecordError {
     Write(PathBuf, io::Error),
 }
 
-/// Each packet goes to the file in one write as it happens, so a kill loses nothing.
+/// Writes a capture. Each packet goes to the file in one write as it happens, so a kill loses nothing.
 pub struct Recorder {
     path: PathBuf,
     /// `None` once writing has failed.
     file: Option<File>,
+    /// The length of the file up to the end of its last whole entry.
     whole_length: u64,
     started: Duration,
 }
 
 impl Recorder {
-    /// Replaces an earlier capture, and nothing else.
+    /// Starts a recording. It may replace an earlier capture, and nothing else.
     pub fn create(path: &Path) -> Result<Self, RecordError> {
-        let has_contents = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+        let has_contents = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
         if has_contents && Capture::open(path).is_err() {
             return Err(RecordError::WouldDestroy(path.into()));
         }
@@ -44,7 +46,8 @@ impl Recorder {
         Ok(Self { path: path.into(), file: Some(file), whole_length: header.len() as u64, started })
     }
 
-    /// `now` counts from the recorder's creation. If the disk fills, the recording ends there and play goes on.
+    /// Adds a datagram, without any password. `now` counts from the recorder's creation. If the disk fills, the
+    /// recording ends there and play goes on.
     pub fn record(&mut self, now: Duration, from: SocketAddr, to: SocketAddr, datagram: &[u8]) {
         let Some(file) = &mut self.file else { return };
         let written = entry(self.started + now, from, to, &censor(datagram));

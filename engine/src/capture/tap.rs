@@ -3,18 +3,32 @@
 //! Who is the client is learnt from what is said, never from a port.
 
 use super::Datagram;
+use super::decoding::{GAME_ACTION, GAME_EVENT};
 use crate::net::{Assembled, KeyStream, Packet, Reassembler, Seal};
 use std::collections::{BTreeMap, VecDeque};
 use std::{net::SocketAddr, time::Duration};
 
 /// Past this many connections, the one that has been quiet for longest is dropped.
-const MOST_CONVERSATIONS: usize = 4096;
+const MOST_CONNECTIONS: usize = 4096;
 /// The most bytes of all connections together that may wait for earlier fragments.
 const MOST_HELD: usize = 32 << 20;
 /// A message that is still missing after this much more traffic is taken to have escaped the capture.
-const GAP_PATIENCE: Duration = Duration::from_secs(10);
+const GAP_TIMEOUT: Duration = Duration::from_secs(10);
 /// How many keys are known on each side of the latest.
 const KEY_REACH: usize = 1024;
+
+// Opcodes that only one side sends, by which a connection is recognised without its handshake.
+const CHARACTER_ENTER_WORLD: u32 = 0xF657;
+const CHARACTER_ENTER_WORLD_REQUEST: u32 = 0xF7C8;
+const DDD_INTERROGATION_RESPONSE: u32 = 0xF7E6;
+const HEAR_SPEECH: u32 = 0x02BB;
+const PRIVATE_UPDATE_ATTRIBUTE_2ND_LEVEL: u32 = 0x02E9;
+const CHARACTER_LIST: u32 = 0xF658;
+const OBJECT_CREATE: u32 = 0xF745;
+const PLAYER_TELEPORT: u32 = 0xF751;
+const CHARACTER_ENTER_WORLD_SERVER_READY: u32 = 0xF7DF;
+const SERVER_NAME: u32 = 0xF7E1;
+const DDD_INTERROGATION: u32 = 0xF7E5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -22,6 +36,7 @@ pub enum Direction {
     ToClient,
 }
 
+/// The order in which a [`Tap`] yields messages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Order {
     /// As each message's last piece was captured.
@@ -30,15 +45,17 @@ pub enum Order {
     Delivery,
 }
 
+/// A whole message that was found in a capture.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Overheard {
-    /// Tells connections apart.
+    /// The client's address, which tells connections apart.
     pub client: SocketAddr,
     pub direction: Direction,
     pub payload: Vec<u8>,
 }
 
-/// Unlike a receiver's window, this moves on past keys that the capture lacks.
+/// The keys around the latest that was seen. Unlike a receiver's window, this moves on past keys that the capture
+/// lacks.
 struct RecentKeys {
     stream: KeyStream,
     keys: VecDeque<u32>,
@@ -78,7 +95,7 @@ impl Flow {
         self.reassembler.as_ref().map_or(0, Reassembler::held)
     }
 
-    fn hear(&mut self, packet: Packet, seal: Seal, order: Order, elapsed: Duration) -> Vec<Assembled> {
+    fn handle_packet(&mut self, packet: Packet, seal: Seal, order: Order, elapsed: Duration) -> Vec<Assembled> {
         let mut messages = Vec::new();
         if let (Seal::Keyed(key), Some(keys)) = (seal, &mut self.keys)
             && !keys.contains(key)
@@ -98,8 +115,10 @@ impl Flow {
         let is_stalled = due.is_empty() && reassembler.held() > 0;
         self.stalled_for =
             if is_stalled { self.stalled_for + elapsed.min(Duration::from_secs(1)) } else { Duration::ZERO };
-        let overdue = if self.stalled_for > GAP_PATIENCE { self.flush() } else { Vec::new() };
-        messages.extend(due.into_iter().chain(overdue).filter(|_| order == Order::Delivery));
+        let overdue = if self.stalled_for > GAP_TIMEOUT { self.flush() } else { Vec::new() };
+        if order == Order::Delivery {
+            messages.extend(due.into_iter().chain(overdue));
+        }
         messages
     }
 
@@ -112,40 +131,42 @@ impl Flow {
 }
 
 #[derive(Default)]
-struct Conversation {
+struct TrackedConnection {
     cookie: Option<u64>,
     /// By [`Direction`].
     flows: [Flow; 2],
     heard_at: [Duration; 2],
 }
 
-impl Conversation {
+impl TrackedConnection {
     fn held(&self) -> usize {
         self.flows.iter().map(Flow::held).sum()
     }
 }
 
+/// Turns captured datagrams into messages, for any number of connections.
 pub struct Tap {
     order: Order,
-    conversations: BTreeMap<SocketAddr, Conversation>,
+    connections: BTreeMap<SocketAddr, TrackedConnection>,
     held: usize,
 }
 
 impl Tap {
     pub fn new(order: Order) -> Self {
-        Self { order, conversations: BTreeMap::new(), held: 0 }
+        Self { order, connections: BTreeMap::new(), held: 0 }
     }
 
     /// When a client last sent anything.
     pub(crate) fn last_heard(&self, client: SocketAddr) -> Option<Duration> {
-        Some(self.conversations.get(&client)?.heard_at[Direction::ToServer as usize])
+        Some(self.connections.get(&client)?.heard_at[Direction::ToServer as usize])
     }
 
+    /// Takes the next datagram of a capture, and returns the messages that it makes due.
     pub fn hear(&mut self, time: Duration, datagram: &Datagram) -> Vec<Overheard> {
         let Ok((packet, seal @ (Seal::Plain | Seal::Keyed(_)))) = Packet::parse(&datagram.bytes) else {
             return Vec::new();
         };
-        let direction = match [datagram.from, datagram.to].map(|address| self.conversations.contains_key(&address)) {
+        let direction = match [datagram.from, datagram.to].map(|address| self.connections.contains_key(&address)) {
             [true, _] => Direction::ToServer,
             [_, true] => Direction::ToClient,
             _ => match recognise(&packet, seal) {
@@ -156,35 +177,39 @@ impl Tap {
         let client = if direction == Direction::ToServer { datagram.from } else { datagram.to };
         self.make_room(client);
 
-        let conversation = self.conversations.entry(client).or_default();
-        self.held -= conversation.held();
-        let request = packet.connect_request.filter(|request| conversation.cookie != Some(request.cookie));
-        if request.is_some() || packet.login_request.is_some() && conversation.cookie.is_none() {
-            conversation.cookie = request.map(|request| request.cookie);
-            conversation.flows = [
-                Flow::from_start(1, request.map(|it| it.client_seed)),
-                Flow::from_start(0, request.map(|it| it.server_seed)),
+        let connection = self.connections.entry(client).or_default();
+        self.held -= connection.held();
+        let request = packet.connect_request.filter(|request| connection.cookie != Some(request.cookie));
+        if request.is_some() || packet.login_request.is_some() && connection.cookie.is_none() {
+            connection.cookie = request.map(|request| request.cookie);
+            connection.flows = [
+                Flow::from_start(1, request.map(|request| request.client_seed)),
+                Flow::from_start(0, request.map(|request| request.server_seed)),
             ];
         }
-        let elapsed = time.saturating_sub(std::mem::replace(&mut conversation.heard_at[direction as usize], time));
-        let flow = &mut conversation.flows[direction as usize];
-        let mut messages = flow.hear(packet, seal, self.order, elapsed);
+        let elapsed = time.saturating_sub(std::mem::replace(&mut connection.heard_at[direction as usize], time));
+        let flow = &mut connection.flows[direction as usize];
+        let mut messages = flow.handle_packet(packet, seal, self.order, elapsed);
         if self.held + flow.held() > MOST_HELD {
-            messages.extend(flow.flush().into_iter().filter(|_| self.order == Order::Delivery));
+            let waiting = flow.flush();
+            if self.order == Order::Delivery {
+                messages.extend(waiting);
+            }
             flow.reassembler = None;
         }
-        self.held += conversation.held();
+        self.held += connection.held();
         messages.into_iter().map(|message| Overheard { client, direction, payload: message.payload }).collect()
     }
 
     /// What was still waiting, at the end of the capture, for a message that never came.
     pub fn finish(&mut self) -> Vec<Overheard> {
         let mut left = Vec::new();
-        for (client, conversation) in std::mem::take(&mut self.conversations) {
-            for (mut flow, direction) in conversation.flows.into_iter().zip([Direction::ToServer, Direction::ToClient])
-            {
-                let waiting = flow.flush().into_iter().filter(|_| self.order == Order::Delivery);
-                left.extend(waiting.map(|message| Overheard { client, direction, payload: message.payload }));
+        for (client, connection) in std::mem::take(&mut self.connections) {
+            for (mut flow, direction) in connection.flows.into_iter().zip([Direction::ToServer, Direction::ToClient]) {
+                let waiting = flow.flush().into_iter();
+                if self.order == Order::Delivery {
+                    left.extend(waiting.map(|message| Overheard { client, direction, payload: message.payload }));
+                }
             }
         }
         self.held = 0;
@@ -192,23 +217,35 @@ impl Tap {
     }
 
     fn make_room(&mut self, client: SocketAddr) {
-        if self.conversations.len() >= MOST_CONVERSATIONS && !self.conversations.contains_key(&client) {
-            let quietest =
-                self.conversations.iter().min_by_key(|(_, it)| it.heard_at.iter().max()).map(|(client, _)| *client);
-            self.held -= quietest.and_then(|client| self.conversations.remove(&client)).map_or(0, |it| it.held());
+        if self.connections.len() < MOST_CONNECTIONS || self.connections.contains_key(&client) {
+            return;
+        }
+        let quietest = self.connections.iter().min_by_key(|(_, connection)| connection.heard_at.iter().max());
+        if let Some((&address, _)) = quietest
+            && let Some(dropped) = self.connections.remove(&address)
+        {
+            self.held -= dropped.held();
         }
     }
 }
 
 /// Which way a packet of an unknown connection is going, if it holds something that only one side sends.
 fn recognise(packet: &Packet, seal: Seal) -> Option<Direction> {
-    let mut opcodes = packet.pieces().iter().filter(|it| it.index == 0).filter_map(|it| it.data.0.first_chunk());
+    let first_pieces = packet.pieces().iter().filter(|fragment| fragment.index == 0);
+    let mut opcodes = first_pieces.filter_map(|fragment| fragment.data.0.first_chunk());
     match seal {
         Seal::Plain if packet.login_request.is_some() => Some(Direction::ToServer),
         Seal::Plain if packet.connect_request.is_some() => Some(Direction::ToClient),
         _ => opcodes.find_map(|opcode| match u32::from_le_bytes(*opcode) {
-            0xF7B1 | 0xF7C8 | 0xF657 | 0xF7E6 => Some(Direction::ToServer),
-            0xF7B0 | 0xF745..=0xF751 | 0xF658 | 0xF7DF..=0xF7E1 | 0xF7E5 | 0x02BB..=0x02E9 => Some(Direction::ToClient),
+            GAME_ACTION | CHARACTER_ENTER_WORLD_REQUEST | CHARACTER_ENTER_WORLD | DDD_INTERROGATION_RESPONSE => {
+                Some(Direction::ToServer)
+            }
+            GAME_EVENT
+            | OBJECT_CREATE..=PLAYER_TELEPORT
+            | CHARACTER_LIST
+            | CHARACTER_ENTER_WORLD_SERVER_READY..=SERVER_NAME
+            | DDD_INTERROGATION
+            | HEAR_SPEECH..=PRIVATE_UPDATE_ATTRIBUTE_2ND_LEVEL => Some(Direction::ToClient),
             _ => None,
         }),
     }

@@ -5,6 +5,7 @@ use super::{AnyRecord, Archive, DatError, DataId, Id, Record, RecordKind};
 use crate::wire::{Reader, Wire};
 use std::{borrow::Cow, fmt, path::Path, path::PathBuf, sync::OnceLock};
 
+/// Which of the game's four dat files is meant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DatKind {
@@ -17,6 +18,7 @@ pub enum DatKind {
 impl DatKind {
     pub const ALL: [Self; 4] = [Self::Portal, Self::Cell, Self::Local, Self::HighRes];
 
+    /// The name that retail gives the file.
     pub fn file_name(self) -> &'static str {
         match self {
             Self::Portal => "client_portal.dat",
@@ -26,6 +28,7 @@ impl DatKind {
         }
     }
 
+    /// The short name that options and JSON use.
     pub fn name(self) -> &'static str {
         ["portal", "cell", "local", "highres"][self as usize]
     }
@@ -48,6 +51,7 @@ impl fmt::Display for DatKind {
 }
 
 /// Whichever of the four dats a folder holds.
+#[doc(alias = "DatManager")]
 pub struct Dats {
     folder: PathBuf,
     archives: [Option<Archive>; 4],
@@ -74,7 +78,7 @@ impl Dats {
         Self::from_archives(folder.into(), archives)
     }
 
-    /// `folder` is what errors call the set.
+    /// A set of dats that are already open. `folder` is what errors call the set.
     pub fn from_archives(folder: PathBuf, archives: Vec<(DatKind, Archive)>) -> Result<Self, DatError> {
         let mut dats = Self { folder, archives: Default::default(), property_types: OnceLock::new() };
         for (dat, archive) in archives {
@@ -87,6 +91,7 @@ impl Dats {
         Ok(dats)
     }
 
+    /// One of the dats. Fails if the folder does not have it.
     pub fn archive(&self, dat: DatKind) -> Result<&Archive, DatError> {
         self.archives[dat as usize].as_ref().ok_or_else(|| DatError::NoSuchDat { dat, folder: self.folder.clone() })
     }
@@ -96,13 +101,15 @@ impl Dats {
         DatKind::ALL.into_iter().filter_map(|dat| Some((dat, self.archives[dat as usize].as_ref()?)))
     }
 
+    /// The bytes of a file, inflated if need be.
     pub fn payload(&self, dat: DatKind, id: DataId) -> Result<Cow<'_, [u8]>, DatError> {
         self.archive(dat)?.read_id(id)?.ok_or(DatError::NoSuchRecord { dat, id })
     }
 
     /// Reads a record from the dat where its type lives. An image may be in the high-resolution dat instead.
     pub fn get<T: Record>(&self, id: Id<T>) -> Result<T, DatError> {
-        let (kind, id) = (T::KIND, id.untyped());
+        let kind = T::KIND;
+        let id = id.untyped();
         if RecordKind::of(kind.dat(), id) != Some(kind) {
             return Err(DatError::WrongKind { expected: kind, id });
         }
@@ -120,13 +127,15 @@ impl Dats {
         AnyRecord::read(kind, self.reader(kind, payload)).map_err(|cause| DatError::BadRecord { kind, id, cause })
     }
 
+    /// Reads and decodes a record of any type.
     pub fn record(&self, dat: DatKind, id: DataId) -> Result<AnyRecord, DatError> {
         self.decode(dat, id, &self.payload(dat, id)?)
     }
 
     /// Which of the game's updates a dat holds.
     pub fn iteration(&self, dat: DatKind) -> Result<Iteration, DatError> {
-        let (kind, id) = (RecordKind::Iteration, Iteration::ID);
+        let kind = RecordKind::Iteration;
+        let id = Iteration::ID;
         Iteration::from_bytes(&self.payload(dat, id)?).map_err(|cause| DatError::BadRecord { kind, id, cause })
     }
 

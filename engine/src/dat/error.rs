@@ -4,6 +4,7 @@ use super::{DatKind, DataId, RecordKind};
 use crate::wire::WireError;
 use std::{io, path::PathBuf};
 
+/// Why a dat or a record cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum DatError {

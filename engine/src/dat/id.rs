@@ -23,6 +23,7 @@ impl<T> Id<T> {
         DataId(self.0)
     }
 
+    /// `None` for id 0.
     pub fn non_zero(self) -> Option<Self> {
         (self.0 != 0).then_some(self)
     }

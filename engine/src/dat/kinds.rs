@@ -12,6 +12,7 @@ pub trait Record: Wire + Describe + Send + Sync + 'static {
 macro_rules! kinds {
     ($($name:ident: $dat:ident $([$ids:pat])?;)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+        /// The type of a record.
         pub enum RecordKind {
             $($name),*
         }
@@ -58,6 +59,7 @@ macro_rules! kinds {
                 }
             }
 
+            /// Encodes the record as it would be stored.
             pub fn to_bytes(&self) -> wire::Result<Vec<u8>> {
                 match self {
                     $(Self::$name(record) => record.to_bytes(),)*

@@ -5,7 +5,10 @@ use image::{ImageFormat, ImageReader, Limits, RgbaImage};
 
 /// The longest side that we decode. Retail's longest is 2,048.
 const LONGEST_SIDE: u32 = 8192;
+/// In a clip map, this many of a palette's first colours are holes.
+const CLIPPED_COLORS: usize = 8;
 
+/// Why an image cannot be decoded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PixelError {
@@ -24,7 +27,7 @@ pub enum PixelError {
 /// What the surface that shows an image changes in it.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct PixelOptions<'a> {
-    /// For the two indexed formats.
+    /// The colours of the two indexed formats.
     pub palette: &'a [Color],
     /// Makes holes of palette indices 0 to 7, and of black in compressed images.
     pub clip_map: bool,
@@ -33,11 +36,16 @@ pub struct PixelOptions<'a> {
 }
 
 impl RenderSurface {
+    /// The image as RGBA.
     pub fn decode(&self, options: PixelOptions<'_>) -> Result<RgbaImage, PixelError> {
-        let paletted = |index: usize| match options.palette.get(index) {
-            _ if options.clip_map && index < 8 => Ok([0; 4]),
-            Some(color) => Ok(color.rgba()),
-            None => Err(PixelError::Palette { index, colors: options.palette.len() }),
+        let paletted = |index: usize| {
+            if options.clip_map && index < CLIPPED_COLORS {
+                return Ok([0; 4]);
+            }
+            match options.palette.get(index) {
+                Some(color) => Ok(color.rgba()),
+                None => Err(PixelError::Palette { index, colors: options.palette.len() }),
+            }
         };
         match self.format {
             PixelFormat::R8G8B8 => self.convert(|[b, g, r]| Ok([r, g, b, 255])),
@@ -47,7 +55,9 @@ impl RenderSurface {
                 let widen = |shift: u16, most: u16| ((u16::from_le_bytes(bytes) >> shift & most) * 255 / most) as u8;
                 Ok([widen(11, 31), widen(5, 63), widen(0, 31), 255])
             }),
-            PixelFormat::A4R4G4B4 => self.convert(|[gb, ar]| Ok([ar & 15, gb >> 4, gb & 15, ar >> 4].map(|n| n * 17))),
+            PixelFormat::A4R4G4B4 => {
+                self.convert(|[gb, ar]| Ok([ar & 15, gb >> 4, gb & 15, ar >> 4].map(|nibble| nibble * 17)))
+            }
             PixelFormat::A8 | PixelFormat::LandscapeAlpha => {
                 self.convert(|[alpha]| Ok(if options.additive { [alpha; 4] } else { [255, 255, 255, alpha] }))
             }
@@ -59,7 +69,8 @@ impl RenderSurface {
             PixelFormat::Jpeg => {
                 let mut reader = ImageReader::with_format(std::io::Cursor::new(&self.source_data.0), ImageFormat::Jpeg);
                 let mut limits = Limits::default();
-                (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+                limits.max_image_width = Some(LONGEST_SIDE);
+                limits.max_image_height = Some(LONGEST_SIDE);
                 reader.limits(limits);
                 Ok(reader.decode()?.into_rgba8())
             }
@@ -100,9 +111,9 @@ impl RenderSurface {
         for (index, block) in (0..).zip(blocks) {
             let mut square = [[0; 4]; 16];
             unpack(block, square.as_flattened_mut(), 16);
-            for (at, rgba) in (0..).zip(square) {
+            for (place, rgba) in (0..).zip(square) {
                 if let Some(pixel) =
-                    image.get_pixel_mut_checked(index % across * 4 + at % 4, index / across * 4 + at / 4)
+                    image.get_pixel_mut_checked(index % across * 4 + place % 4, index / across * 4 + place / 4)
                 {
                     pixel.0 = if clip_map && rgba[..3] == [0; 3] { [0; 4] } else { rgba };
                 }

@@ -5,28 +5,33 @@ use rayon::prelude::*;
 
 const FILES_AT_A_TIME: usize = 256;
 
+/// How much of each record to check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rigour {
+    /// Only that it can be read.
     Decode,
+    /// That it can be read, and is written back as the same bytes.
     RoundTrip,
 }
 
+/// How many of some dats' files passed each check, and why the others did not.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Verification {
     pub files: u64,
     pub decoded: u64,
     pub round_trip: u64,
-    /// In order. There is no id where it is the directory that is damaged.
+    /// The failures, in order. There is no id where it is the directory that is damaged.
     pub failed: Vec<(DatKind, Option<DataId>, String)>,
 }
 
 impl Verification {
-    /// Works on all cores, and tells `progress` of each lot of bytes that it begins.
+    /// Checks every file, on all cores, and tells `progress` of each lot of bytes that it begins.
     pub fn of(dats: &Dats, only: Option<DatKind>, rigour: Rigour, progress: impl Fn(u64) + Sync) -> Self {
         let mut whole = Self::default();
         for (dat, archive) in dats.archives().filter(|(dat, _)| only.is_none_or(|only| only == *dat)) {
-            let (mut entries, block) = (archive.entries(), u64::from(archive.header().block_size));
+            let mut entries = archive.entries();
+            let block = u64::from(archive.header().block_size);
             let batches = std::iter::from_fn(move || {
                 Some(entries.by_ref().take(FILES_AT_A_TIME).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
             });
@@ -37,8 +42,10 @@ impl Verification {
                 for entry in batch {
                     let id = entry.as_ref().ok().map(|entry| entry.id);
                     let outcome =
-                        entry.map_err(Into::into).and_then(|it| part.check(dats, (dat, archive), &it, rigour));
-                    part.failed.extend(outcome.err().map(|error| (dat, id, error.to_string())));
+                        entry.map_err(Into::into).and_then(|entry| part.check(dats, (dat, archive), &entry, rigour));
+                    if let Err(error) = outcome {
+                        part.failed.push((dat, id, error.to_string()));
+                    }
                 }
                 part
             });

@@ -3,7 +3,7 @@
 use super::{Noise, Source};
 use crate::dat::records::{Region, TerrainWord};
 use crate::land::Assets;
-use crate::space::{CellId, Position};
+use crate::space::{CELLS_PER_SIDE, CellId, Position};
 use glam::IVec2;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::collections::BTreeMap;
@@ -13,6 +13,7 @@ const NEAR: f32 = 20.0;
 const FARTHEST: f32 = 120.0;
 const SHORTEST_WAIT: f32 = 0.5;
 
+/// Picks ambient sounds by the terrain that is in earshot.
 pub struct Ambience {
     cell: Option<CellId>,
     /// By the Region's number for a set of sounds, its share of the ground that is in earshot.
@@ -44,11 +45,11 @@ fn weight(distance: f32) -> f32 {
 }
 
 impl Ambience {
-    fn survey(&mut self, assets: &Assets, region: &Region, listener: &Position) {
+    fn measure_shares(&mut self, assets: &Assets, region: &Region, listener: &Position) {
         let home = listener.cell.landblock();
         self.shares.clear();
         for terrain in home.surroundings(1).filter_map(|id| assets.terrain(id)) {
-            for vertex in (0..64).map(|index| IVec2::new(index / 8, index % 8)) {
+            for vertex in (0..CELLS_PER_SIDE).flat_map(|x| (0..CELLS_PER_SIDE).map(move |y| IVec2::new(x, y))) {
                 let offset = terrain.vertex(vertex) + home.offset_to(terrain.id) - listener.frame.origin;
                 if let Some(set) = set_of(region, terrain.word(vertex)) {
                     *self.shares.entry(set).or_default() += weight(offset.truncate().length());
@@ -57,27 +58,27 @@ impl Ambience {
         }
         self.shares.retain(|_, weight| *weight > 0.0);
         let total: f32 = self.shares.values().sum();
-        self.shares.values_mut().for_each(|weight| *weight /= total);
+        for weight in self.shares.values_mut() {
+            *weight /= total;
+        }
     }
 
-    /// For a listener who can see the landscape.
+    /// Adds the sounds that fall due in the next `seconds`. Call it only for a listener who can see the landscape.
     pub fn advance(&mut self, assets: &Assets, listener: &Position, seconds: f32, noises: &mut Vec<Noise>) {
-        let Some((region, sets)) = assets.region().and_then(|it| Some((it, &it.sound_info.as_ref()?.stb_desc))) else {
-            return;
-        };
+        let Some(region) = assets.region() else { return };
+        let Some(sound_info) = &region.sound_info else { return };
         if self.cell.replace(listener.cell) != Some(listener.cell) {
-            self.survey(assets, region, listener);
+            self.measure_shares(assets, region, listener);
         }
-        for (number, set, share) in
-            self.shares.iter().filter_map(|(number, share)| Some((*number, sets.get(*number)?, *share)))
-        {
+        for (&number, &share) in &self.shares {
+            let Some(set) = sound_info.stb_desc.get(number) else { continue };
             for (index, sound) in set.ambient_sounds.iter().enumerate() {
                 let timer = self.timers.entry((number, index)).or_default();
                 *timer -= seconds;
                 if *timer > 0.0 {
                     continue;
                 }
-                // A bed grows quieter as its ground grows scarce, and the others grow rarer.
+                // A constant sound grows quieter as its ground grows scarce, and the others grow rarer.
                 let (wait, chance, volume) = match sound.base_chance {
                     0.0 => (sound.min_rate, 1.0, sound.volume * share),
                     chance => (
@@ -89,7 +90,7 @@ impl Ambience {
                 *timer = wait.max(SHORTEST_WAIT);
                 let table = (self.random.random::<f32>() < chance).then(|| assets.record(set.stb_id)).flatten();
                 let choice = table.and_then(|table| super::sound::choose(&table, sound.s_type, &mut self.random));
-                noises.extend(choice.map(|it| Noise { wave: it.id, volume, source: Source::Ambient }));
+                noises.extend(choice.map(|choice| Noise { wave: choice.id, volume, source: Source::Ambient }));
             }
         }
     }

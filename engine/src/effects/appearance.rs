@@ -4,7 +4,7 @@ use crate::dat::Id;
 use crate::dat::records::{GfxObj, HookAction, Ramp};
 use glam::{Quat, Vec2, Vec3};
 
-/// A value on its way from one figure to another.
+/// A value on its way from one number to another.
 #[derive(Debug, Clone, Copy)]
 struct Fade {
     ramp: Ramp,
@@ -28,16 +28,16 @@ struct Part {
     swap: Option<Id<GfxObj>>,
 }
 
-/// One part at one moment.
+/// How one part is drawn at one moment.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct PartLook {
     pub opacity: f32,
-    /// On top of its surfaces' own.
+    /// Light that the part gives, on top of its surfaces' own.
     pub luminosity: f32,
     pub diffuse: f32,
-    /// How far its textures have moved, if they do.
+    /// How far the part's textures have moved, if they do.
     pub scroll: Option<Vec2>,
-    /// What is drawn in its place.
+    /// What is drawn in the part's place.
     pub swap: Option<Id<GfxObj>>,
 }
 
@@ -45,15 +45,16 @@ impl PartLook {
     pub(crate) const PLAIN: Self = Self { opacity: 1.0, luminosity: 0.0, diffuse: 1.0, scroll: None, swap: None };
 }
 
+/// The fades, swaps and rotation that hooks have given to one object.
 #[derive(Debug, Clone, Default)]
 pub struct Appearance {
     parts: Vec<Part>,
     scale: Option<Fade>,
     spin: Vec3,
-    /// About its own axes.
+    /// How far the object has turned about its own axes.
     pub turn: Quat,
     pub is_hidden: bool,
-    /// `None` leaves them as they were.
+    /// Whether its lights are on. `None` leaves them as they were.
     pub has_lights: Option<bool>,
 }
 
@@ -62,13 +63,14 @@ impl Appearance {
         Self { parts: vec![Part::default(); parts], ..Self::default() }
     }
 
+    /// The scale that a hook has given it, in place of its own.
     pub fn scale(&self) -> Option<f32> {
         self.scale.map(|fade| fade.value()).filter(|scale| (0.001..=1000.0).contains(scale))
     }
 
     pub fn part(&self, index: usize) -> PartLook {
         let part = self.parts.get(index).copied().unwrap_or_default();
-        let share = |fade: Option<Fade>, usual| fade.map_or(usual, |it| it.value().clamp(0.0, 1.0));
+        let share = |fade: Option<Fade>, usual| fade.map_or(usual, |fade| fade.value().clamp(0.0, 1.0));
         PartLook {
             opacity: 1.0 - share(part.translucency, 0.0),
             luminosity: share(part.luminosity, 0.0),
@@ -80,22 +82,22 @@ impl Appearance {
 
     pub(super) fn advance(&mut self, seconds: f32) {
         for part in &mut self.parts {
-            [&mut part.translucency, &mut part.luminosity, &mut part.diffuse]
-                .into_iter()
-                .flatten()
-                .for_each(|it| it.elapsed += seconds);
+            for fade in [&mut part.translucency, &mut part.luminosity, &mut part.diffuse].into_iter().flatten() {
+                fade.elapsed += seconds;
+            }
             part.scroll = (part.scroll + part.scroll_speed * seconds).fract_gl();
         }
-        self.scale.iter_mut().for_each(|fade| fade.elapsed += seconds);
+        if let Some(fade) = &mut self.scale {
+            fade.elapsed += seconds;
+        }
         self.turn = (self.turn * Quat::from_scaled_axis(self.spin * seconds)).normalize();
     }
 
-    /// With no index, every part.
+    /// Changes one part or, with no index, every part.
     fn change(&mut self, index: Option<u32>, change: impl Fn(&mut Part)) {
-        (0..)
-            .zip(&mut self.parts)
-            .filter(|(own, _)| index.is_none_or(|it| it == *own))
-            .for_each(|(_, part)| change(part));
+        for (_, part) in (0..).zip(&mut self.parts).filter(|(own, _)| index.is_none_or(|index| index == *own)) {
+            change(part);
+        }
     }
 
     pub(super) fn apply(&mut self, hook: &HookAction, own_scale: f32) {
@@ -110,14 +112,16 @@ impl Appearance {
         };
         match *hook {
             Transparent { ramp } | TransparentPart { ramp, .. } => {
-                self.change(index, |it| it.translucency = fade(ramp))
+                self.change(index, |part| part.translucency = fade(ramp))
             }
-            Luminous { ramp } | LuminousPart { ramp, .. } => self.change(index, |it| it.luminosity = fade(ramp)),
-            Diffuse { ramp } | DiffusePart { ramp, .. } => self.change(index, |it| it.diffuse = fade(ramp)),
+            Luminous { ramp } | LuminousPart { ramp, .. } => self.change(index, |part| part.luminosity = fade(ramp)),
+            Diffuse { ramp } | DiffusePart { ramp, .. } => self.change(index, |part| part.diffuse = fade(ramp)),
             TextureVelocity { u_speed, v_speed } | TextureVelocityPart { u_speed, v_speed, .. } => {
-                self.change(index, |it| it.scroll_speed = Vec2::new(u_speed, v_speed))
+                self.change(index, |part| part.scroll_speed = Vec2::new(u_speed, v_speed))
             }
-            ReplaceObject { part_index, part_id } => self.change(Some(part_index.into()), |it| it.swap = Some(part_id)),
+            ReplaceObject { part_index, part_id } => {
+                self.change(Some(part_index.into()), |part| part.swap = Some(part_id))
+            }
             Scale { end, time } => self.scale = fade(Ramp { start: self.scale().unwrap_or(own_scale), end, time }),
             NoDraw { no_draw } => self.is_hidden = no_draw,
             SetOmega { axis } if axis.is_finite() => self.spin = axis,

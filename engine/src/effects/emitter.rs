@@ -12,13 +12,15 @@ const MOST_PARTICLES: i32 = 4096;
 /// The clock is set back by this, so that it stays exact in an emitter that runs for days.
 const CLOCK_SPAN: f32 = 1024.0;
 
+/// One emitter, with the particles that it has alive.
+#[doc(alias = "ParticleEmitter")]
 pub struct Emitter {
     info: ParticleEmitter,
-    /// What later hooks call it, unless 0.
+    /// What later hooks call this emitter, unless 0.
     pub(super) name: u32,
     part: u32,
     offset: Vec3,
-    /// Its points are in this landblock's frame.
+    /// The landblock in whose frame its points are.
     home: LandblockId,
     cell: CellId,
     anchor: Frame,
@@ -26,10 +28,11 @@ pub struct Emitter {
     clock: f32,
     age: f64,
     born: i32,
-    last_birth: (f32, Vec3),
+    last_birth_time: f32,
+    last_birth_origin: Vec3,
     is_stopped: bool,
     is_frozen: bool,
-    /// Around its anchor, and so around the middles of its particles.
+    /// The radius around the anchor that holds the middles of its particles.
     reach: f32,
 }
 
@@ -47,14 +50,17 @@ impl Emitter {
             clock: 0.0,
             age: 0.0,
             born: 0,
-            last_birth: (0.0, Vec3::ZERO),
+            last_birth_time: 0.0,
+            last_birth_origin: Vec3::ZERO,
             is_stopped: false,
             is_frozen: false,
             reach: 0.0,
         };
         emitter.advance(&Posed { is_watched: true, ..*posed }, 0.0);
-        emitter.last_birth.1 = emitter.anchor.origin;
-        (0..info.initial_particles.min(emitter.info.max_particles)).for_each(|_| emitter.bear(random));
+        emitter.last_birth_origin = emitter.anchor.origin;
+        for _ in 0..info.initial_particles.min(emitter.info.max_particles) {
+            emitter.bear(random);
+        }
         emitter
     }
 
@@ -72,8 +78,9 @@ impl Emitter {
             let root = Frame { origin: posed.position.origin_in(self.home), ..posed.position.frame };
             let part = posed.model.anchor(&root, posed.scale, posed.pose, self.part);
             self.anchor = Frame { origin: part.to_global(self.offset), ..part };
-            (self.cell, self.clock, self.age) =
-                (posed.position.cell, self.clock + seconds, self.age + f64::from(seconds));
+            self.cell = posed.position.cell;
+            self.clock += seconds;
+            self.age += f64::from(seconds);
         }
     }
 
@@ -81,28 +88,37 @@ impl Emitter {
         let particle = Particle::new(&self.info, &self.anchor, self.clock, random);
         self.reach = self.reach.max(particle.reach(self.info.particle_type));
         self.particles.push(particle);
-        (self.born, self.last_birth) = (self.born.saturating_add(1), (self.clock, self.anchor.origin));
+        self.born = self.born.saturating_add(1);
+        self.last_birth_time = self.clock;
+        self.last_birth_origin = self.anchor.origin;
     }
 
-    /// Buries the dead, and bears at most one. Says whether there is any more to come or to see.
+    /// Removes dead particles, and emits at most one. Returns whether there is any more to come or to see.
     pub(super) fn breed(&mut self, random: &mut impl Rng) -> bool {
         if self.is_frozen {
             return true;
         }
         if self.clock > CLOCK_SPAN {
-            (self.clock, self.last_birth.0) = (self.clock - CLOCK_SPAN, self.last_birth.0 - CLOCK_SPAN);
-            self.particles.iter_mut().for_each(|it| it.birth -= CLOCK_SPAN);
+            self.clock -= CLOCK_SPAN;
+            self.last_birth_time -= CLOCK_SPAN;
+            for particle in &mut self.particles {
+                particle.birth -= CLOCK_SPAN;
+            }
         }
         let mut index = 0;
         while let Some(particle) = self.particles.get(index) {
-            if particle.is_alive(self.clock) { index += 1 } else { _ = self.particles.swap_remove(index) }
+            if particle.is_alive(self.clock) {
+                index += 1;
+            } else {
+                self.particles.swap_remove(index);
+            }
         }
         let info = &self.info;
         self.is_stopped |= info.total_seconds > 0.0 && self.age > info.total_seconds
             || info.total_particles > 0 && self.born >= info.total_particles;
         let since = match info.emitter_type {
-            EmitterType::BirthratePerMetre => self.anchor.origin.distance(self.last_birth.1),
-            _ => self.clock - self.last_birth.0,
+            EmitterType::BirthratePerMetre => self.anchor.origin.distance(self.last_birth_origin),
+            _ => self.clock - self.last_birth_time,
         };
         if !self.is_stopped && f64::from(since) > info.birthrate && (self.particles.len() as i32) < info.max_particles {
             self.bear(random);
@@ -115,13 +131,13 @@ impl Emitter {
         self.info.hw_gfx_obj_id.non_zero().unwrap_or(self.info.gfx_obj_id)
     }
 
-    /// In its owner's cell.
+    /// Where the emitter is, in its owner's cell.
     pub fn position(&self) -> Position {
         let origin = self.anchor.origin + self.cell.landblock().offset_to(self.home);
         Position { cell: self.cell, frame: Frame { origin, ..self.anchor } }
     }
 
-    /// The landblock in whose frame its specks are.
+    /// The landblock in whose frame its particles are.
     pub fn home(&self) -> LandblockId {
         self.home
     }
@@ -133,20 +149,22 @@ impl Emitter {
             .flatten()
             .filter(|_| !self.info.is_parent_local);
         // Those of a moving emitter lie along its path, in no order, so twice the ends' distance is allowed.
-        let trail = ends.map(|it| it.start.distance(self.anchor.origin)).fold(0.0, f32::max);
+        let trail = ends.map(|particle| particle.start.distance(self.anchor.origin)).fold(0.0, f32::max);
         let largest = self.info.start_scale.max(self.info.final_scale) + self.info.scale_rand.abs();
         (self.reach + 2.0 * trail, largest.clamp(0.1, 10.0))
     }
 
+    /// Whether it has particles to draw.
     pub fn is_showing(&self) -> bool {
         !self.is_frozen && !self.particles.is_empty()
     }
 
-    /// One that has died since the last birth tick is still there, and cannot be seen.
+    /// Each particle as it is now. One that has died since the last birth tick is still there, with no opacity.
     #[inline]
     pub fn specks(&self) -> impl Iterator<Item = Speck> {
         let drag = if self.info.is_parent_local { self.anchor.origin } else { Vec3::ZERO };
-        let (kind, now) = (self.info.particle_type, self.clock);
-        self.particles.iter().map(move |it| it.at(kind, now, drag))
+        let kind = self.info.particle_type;
+        let now = self.clock;
+        self.particles.iter().map(move |particle| particle.at(kind, now, drag))
     }
 }

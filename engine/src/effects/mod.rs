@@ -37,7 +37,7 @@ pub struct Posed<'a> {
     pub position: Position,
     pub scale: f32,
     pub pose: &'a [Frame],
-    /// Far from the eye, endless emitters stand still.
+    /// Whether the eye is near. Far from it, endless emitters stand still.
     pub is_watched: bool,
 }
 
@@ -51,6 +51,7 @@ pub struct Repertoire {
 }
 
 impl Repertoire {
+    /// The tables that a Setup gives by default.
     pub fn of(setup: &Setup) -> Self {
         Self { scripts: setup.default_script_table, sounds: setup.default_sound_table, default: None }
     }
@@ -61,9 +62,9 @@ impl Repertoire {
 #[non_exhaustive]
 pub enum Cue {
     Script(Id<PhysicsScript>),
-    /// With an intensity.
+    /// The script that the object's table has for a type and an intensity.
     ScriptOfType(ScriptType, f32),
-    /// With a volume.
+    /// The sound that the object's table has for a type, at a volume.
     Sound(SoundType, f32),
     Hook(HookAction),
 }
@@ -84,7 +85,7 @@ impl fmt::Display for Note {
     }
 }
 
-/// What owners share, and what they have to tell after an advance.
+/// What all script managers use, and what they have to report after an advance.
 struct Shared {
     assets: Arc<Assets>,
     random: Xoshiro256PlusPlus,
@@ -93,6 +94,7 @@ struct Shared {
     noises: Vec<Noise>,
 }
 
+/// The scripts, emitters and fades of every object that has any.
 pub struct Effects {
     shared: Shared,
     owners: BTreeMap<EntityId, Owner>,
@@ -114,16 +116,17 @@ impl Effects {
         }
     }
 
+    /// Stops everything that an object was doing.
     pub fn remove(&mut self, id: EntityId) {
         self.owners.remove(&id);
     }
 
-    /// It takes effect with the next advance.
+    /// Gives an object something to do, which takes effect with the next advance.
     pub fn cue(&mut self, id: EntityId, repertoire: Repertoire, cue: Cue) {
-        self.owners.entry(id).or_insert_with(|| Owner::new(id)).take(repertoire, cue);
+        self.owners.entry(id).or_insert_with(|| Owner::new(id)).push_cue(repertoire, cue);
     }
 
-    /// An object that `locate` does not know waits as it is.
+    /// Runs every object's effects for `seconds`. An object that `locate` does not know waits as it is.
     pub fn advance<'a>(&mut self, seconds: f32, mut locate: impl FnMut(EntityId) -> Option<Posed<'a>>) {
         self.shared.notes.clear();
         self.shared.noises.clear();
@@ -141,21 +144,22 @@ impl Effects {
         }
     }
 
-    /// `None` if no hook has changed it.
+    /// What hooks have done to an object, or `None` if none has changed it.
     pub fn appearance(&self, id: EntityId) -> Option<&Appearance> {
         self.owners.get(&id)?.appearance.as_deref()
     }
 
+    /// Every emitter, with the id of its owner.
     pub fn emitters(&self) -> impl Iterator<Item = (EntityId, &Emitter)> {
         self.owners.iter().flat_map(|(id, owner)| owner.emitters.iter().map(|emitter| (*id, emitter)))
     }
 
-    /// From the last advance.
+    /// The scripts that started or failed in the last advance.
     pub fn notes(&self) -> &[Note] {
         &self.shared.notes
     }
 
-    /// From the last advance.
+    /// The sounds that started in the last advance.
     pub fn noises(&self) -> &[Noise] {
         &self.shared.noises
     }

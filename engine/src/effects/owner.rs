@@ -9,28 +9,28 @@ use crate::space::EntityId;
 use rand::RngExt;
 use std::collections::VecDeque;
 
-/// More of each than this, on one object, are dropped.
+/// Cues, scripts and calls beyond this many of each, on one object, are dropped.
 const MOST_WAITING: usize = 256;
 const MOST_EMITTERS: usize = 256;
 
 struct Playing {
     script: land::Shared<PhysicsScript>,
     start: f64,
-    /// The hook that is next, once it has begun.
+    /// The index of the next hook, once the script has begun.
     next: Option<usize>,
 }
 
 impl Playing {
     /// A script lasts until its last hook.
     fn end(&self) -> f64 {
-        self.start + self.script.script_data.iter().map(|it| it.start_time).fold(0.0, f64::max)
+        self.start + self.script.script_data.iter().map(|hook| hook.start_time).fold(0.0, f64::max)
     }
 }
 
 pub(super) struct Owner {
     id: EntityId,
     repertoire: Repertoire,
-    /// Kept, as footsteps come often.
+    /// The sound table is kept, as footsteps come often.
     sounds: Option<land::Shared<SoundTable>>,
     cues: Vec<Cue>,
     scripts: VecDeque<Playing>,
@@ -42,11 +42,19 @@ pub(super) struct Owner {
 
 impl Owner {
     pub(super) fn new(id: EntityId) -> Self {
-        let (cues, scripts, calls, emitters) = Default::default();
-        Self { id, repertoire: Repertoire::default(), sounds: None, cues, scripts, calls, emitters, appearance: None }
+        Self {
+            id,
+            repertoire: Repertoire::default(),
+            sounds: None,
+            cues: Vec::new(),
+            scripts: VecDeque::new(),
+            calls: Vec::new(),
+            emitters: Vec::new(),
+            appearance: None,
+        }
     }
 
-    pub(super) fn take(&mut self, repertoire: Repertoire, cue: Cue) {
+    pub(super) fn push_cue(&mut self, repertoire: Repertoire, cue: Cue) {
         self.repertoire = repertoire;
         if self.cues.len() < MOST_WAITING {
             self.cues.push(cue);
@@ -54,8 +62,12 @@ impl Owner {
     }
 
     pub(super) fn advance(&mut self, shared: &mut Shared, posed: &Posed<'_>, seconds: f32, is_birth_tick: bool) {
-        self.appearance.iter_mut().for_each(|appearance| appearance.advance(seconds));
-        self.emitters.iter_mut().for_each(|emitter| emitter.advance(posed, seconds));
+        if let Some(appearance) = &mut self.appearance {
+            appearance.advance(seconds);
+        }
+        for emitter in &mut self.emitters {
+            emitter.advance(posed, seconds);
+        }
         while let Some(index) = self.calls.iter().position(|(due, _)| *due <= shared.now) {
             let (_, script) = self.calls.remove(index);
             self.enqueue(shared, script);
@@ -64,7 +76,9 @@ impl Owner {
             match self.cues.remove(0) {
                 Cue::Script(script) => self.enqueue(shared, script),
                 Cue::ScriptOfType(kind, intensity) => {
-                    self.script_of_type(shared, kind, intensity).into_iter().for_each(|it| self.enqueue(shared, it))
+                    if let Some(script) = self.script_of_type(shared, kind, intensity) {
+                        self.enqueue(shared, script);
+                    }
                 }
                 Cue::Sound(kind, volume) => self.sound_of_type(shared, posed, kind, Some(volume)),
                 Cue::Hook(hook) => self.fire(shared, posed, &hook),
@@ -77,8 +91,9 @@ impl Owner {
     }
 
     fn enqueue(&mut self, shared: &mut Shared, id: Id<PhysicsScript>) {
-        let Some(script) = shared.assets.record(id).filter(|it| !it.script_data.is_empty()) else {
-            return shared.notes.push(Note::Failed(ScriptFailure::Missing { script: id.0, owner: self.id }));
+        let Some(script) = shared.assets.record(id).filter(|script| !script.script_data.is_empty()) else {
+            shared.notes.push(Note::Failed(ScriptFailure::Missing { script: id.0, owner: self.id }));
+            return;
         };
         if self.scripts.len() < MOST_WAITING {
             let start = self.scripts.back().map_or(shared.now, |last| last.end().max(shared.now));
@@ -87,13 +102,15 @@ impl Owner {
     }
 
     fn run_scripts(&mut self, shared: &mut Shared, posed: &Posed<'_>) {
-        while let Some(playing) = self.scripts.front_mut().filter(|it| it.start <= shared.now) {
+        while let Some(playing) = self.scripts.front_mut().filter(|playing| playing.start <= shared.now) {
             let next = playing.next.get_or_insert_with(|| {
                 shared.notes.push(Note::Started { script: DataId::typed(playing.script.id), owner: self.id });
                 0
             });
             match playing.script.script_data.get(*next) {
-                None => _ = self.scripts.pop_front(),
+                None => {
+                    self.scripts.pop_front();
+                }
                 Some(timed) if playing.start + timed.start_time > shared.now => return,
                 Some(timed) => {
                     let hook = timed.hook.action.clone();
@@ -107,15 +124,17 @@ impl Owner {
     /// The first entry, in stored order, that is strong enough.
     fn script_of_type(&self, shared: &Shared, kind: ScriptType, intensity: f32) -> Option<Id<PhysicsScript>> {
         let table = shared.assets.record(self.repertoire.scripts)?;
-        table.script_table.get(kind)?.scripts.iter().find(|it| it.r#mod >= intensity).map(|it| it.script_id)
+        table.script_table.get(kind)?.scripts.iter().find(|entry| entry.r#mod >= intensity).map(|entry| entry.script_id)
     }
 
     fn sound_of_type(&mut self, shared: &mut Shared, posed: &Posed<'_>, kind: SoundType, volume: Option<f32>) {
-        if self.sounds.as_ref().is_none_or(|it| it.id != self.repertoire.sounds.untyped()) {
+        if self.sounds.as_ref().is_none_or(|table| table.id != self.repertoire.sounds.untyped()) {
             self.sounds = shared.assets.record(self.repertoire.sounds);
         }
         let choice = self.sounds.as_ref().and_then(|table| super::sound::choose(table, kind, &mut shared.random));
-        choice.iter().for_each(|it| sound(shared, posed, it.id, volume.unwrap_or(it.volume)));
+        if let Some(choice) = choice {
+            sound(shared, posed, choice.id, volume.unwrap_or(choice.volume));
+        }
     }
 
     fn call(&mut self, due: f64, script: Option<Id<PhysicsScript>>) {
@@ -125,7 +144,7 @@ impl Owner {
     }
 
     fn fire(&mut self, shared: &mut Shared, posed: &Posed<'_>, hook: &HookAction) {
-        let is_named = |id: u32| move |it: &Emitter| id != 0 && it.name == id;
+        let is_named = |emitter: &Emitter, id: u32| id != 0 && emitter.name == id;
         match *hook {
             HookAction::Sound { id } => sound(shared, posed, id, 1.0),
             HookAction::SoundTable { sound_type } => self.sound_of_type(shared, posed, sound_type, None),
@@ -134,14 +153,19 @@ impl Owner {
                     sound(shared, posed, sound_id, volume);
                 }
             }
-            HookAction::CreateBlockingParticle(it) if self.emitters.iter().any(is_named(it.emitter_id)) => {}
-            HookAction::CreateParticle(it) | HookAction::CreateBlockingParticle(it) => {
-                self.emitters.retain(|other| !is_named(it.emitter_id)(other));
-                self.create_emitter(shared, posed, &it);
+            HookAction::CreateBlockingParticle(create)
+                if self.emitters.iter().any(|emitter| is_named(emitter, create.emitter_id)) => {}
+            HookAction::CreateParticle(create) | HookAction::CreateBlockingParticle(create) => {
+                self.emitters.retain(|emitter| !is_named(emitter, create.emitter_id));
+                self.create_emitter(shared, posed, &create);
             }
-            HookAction::DestroyParticle { emitter_id } => self.emitters.retain(|it| !is_named(emitter_id)(it)),
+            HookAction::DestroyParticle { emitter_id } => {
+                self.emitters.retain(|emitter| !is_named(emitter, emitter_id))
+            }
             HookAction::StopParticle { emitter_id } => {
-                self.emitters.iter_mut().filter(|it| is_named(emitter_id)(it)).for_each(Emitter::stop)
+                for emitter in self.emitters.iter_mut().filter(|emitter| is_named(emitter, emitter_id)) {
+                    emitter.stop();
+                }
             }
             HookAction::CallPES { pes, pause } => {
                 self.call(shared.now + f64::from(pause.max(0.0) * shared.random.random::<f32>()), Some(pes))

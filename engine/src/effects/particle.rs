@@ -5,6 +5,7 @@ use crate::space::Frame;
 use glam::Vec3;
 use rand::{Rng, RngExt};
 
+/// `a`, `b` and `c` are the record's three vectors, whose meaning depends on the particle's type.
 pub(super) struct Particle {
     /// Where it was born, or for one that its emitter drags along, how far from the emitter.
     pub start: Vec3,
@@ -13,7 +14,7 @@ pub(super) struct Particle {
     life: f32,
     b: Vec3,
     c: Vec3,
-    /// At its birth and at its death.
+    /// The scale and the opacity each have a value at birth and one at death.
     scale: [f32; 2],
     opacity: [f32; 2],
     offset: f32,
@@ -23,7 +24,7 @@ pub(super) struct Particle {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Speck {
     pub point: Vec3,
-    /// An axis, as long as the angle.
+    /// Its rotation, as an axis that is as long as the angle.
     pub turn: Vec3,
     pub scale: f32,
     pub opacity: f32,
@@ -39,7 +40,8 @@ fn direction(random: &mut impl Rng) -> Vec3 {
 
 impl Particle {
     pub(super) fn new(info: &ParticleEmitter, anchor: &Frame, now: f32, random: &mut impl Rng) -> Self {
-        let (kind, turn) = (info.particle_type, anchor.orientation);
+        let kind = info.particle_type;
+        let turn = anchor.orientation;
         let across = direction(random).reject_from_normalized(info.offset_dir.normalize_or_zero()).normalize_or_zero();
         let mut offset = turn * across * between(info.min_offset, info.max_offset, random);
         let vectors =
@@ -60,8 +62,9 @@ impl Particle {
             start: if info.is_parent_local { offset } else { anchor.origin + offset },
             birth: now,
             life: about(info.lifespan as f32, info.lifespan_rand as f32),
-            scale: [info.start_scale, info.final_scale].map(|it| about(it, info.scale_rand).clamp(0.1, 10.0)),
-            opacity: [info.start_trans, info.final_trans].map(|it| 1.0 - about(it, info.trans_rand).clamp(0.0, 1.0)),
+            scale: [info.start_scale, info.final_scale].map(|scale| about(scale, info.scale_rand).clamp(0.1, 10.0)),
+            opacity: [info.start_trans, info.final_trans]
+                .map(|translucency| 1.0 - about(translucency, info.trans_rand).clamp(0.0, 1.0)),
             offset: offset.length(),
             a,
             b,
@@ -89,7 +92,8 @@ impl Particle {
 
     #[inline(always)]
     pub(super) fn at(&self, kind: ParticleType, now: f32, drag: Vec3) -> Speck {
-        let (&Self { a, b, c, .. }, t) = (self, now - self.birth);
+        let &Self { a, b, c, .. } = self;
+        let t = now - self.birth;
         let moved = match kind {
             Still | Other(_) => Vec3::ZERO,
             LocalVelocity | GlobalVelocity => a * t,

@@ -5,9 +5,10 @@ use crate::dat::records::{Color, DayGroup, GameTime, PhysicsScript, Region, SkyK
 use crate::dat::{DataId, Id};
 use glam::{Quat, Vec2, Vec3};
 
+/// The sun, the ambient light and the fog at one moment.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Daylight {
-    /// As long as the sun is bright.
+    /// The direction of the sun, as long as the sun is bright.
     pub to_sun: Vec3,
     pub sun_color: Vec3,
     pub ambient: Vec3,
@@ -41,10 +42,11 @@ pub struct SkyFigure {
     pub flags: SkyObjectFlags,
 }
 
+/// What the sky shows at one moment.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Heavens {
     pub daylight: Daylight,
-    /// From the back to the front.
+    /// What is in the sky, from the back to the front.
     pub figures: Vec<SkyFigure>,
 }
 
@@ -66,7 +68,7 @@ impl GameTime {
     }
 }
 
-/// The same for everyone, whatever the stored chances say.
+/// The index of a day's weather. It is the same for everyone, whatever the stored chances say.
 fn weather_of(day: u32, count: usize) -> usize {
     (f64::from(day.wrapping_mul(0x6A42_FDB2).wrapping_add(0x8ABE_1652)) / 2_f64.powi(32) * count as f64) as usize
 }
@@ -81,59 +83,64 @@ fn progress(object: &SkyObject, time: f32) -> Option<f32> {
 /// The keyframes before and after a time of day, and how far between them it is.
 fn around(group: &DayGroup, time: f32) -> Option<(&SkyKeyframe, &SkyKeyframe, f32)> {
     let frames = &group.sky_time;
-    let index = frames.iter().rposition(|it| it.begin <= time).or(frames.len().checked_sub(1))?;
-    let (before, after) = (&frames[index], &frames[(index + 1) % frames.len()]);
+    let index = frames.iter().rposition(|frame| frame.begin <= time).or(frames.len().checked_sub(1))?;
+    let before = &frames[index];
+    let after = &frames[(index + 1) % frames.len()];
     let span = (after.begin - before.begin).rem_euclid(1.0);
     Some((before, after, if span > 0.0 { (time - before.begin).rem_euclid(1.0) / span } else { 0.0 }))
 }
 
 impl Heavens {
+    /// Works out the sky at a time on the server's clock. With no sky in the dats, the daylight stays as it was.
     pub fn update(&mut self, region: Option<&Region>, server_time: f64) {
         self.figures.clear();
-        let Some((region, sky)) = region.and_then(|it| Some((it, it.sky_info.as_ref()?))) else { return };
+        let Some(region) = region else { return };
+        let Some(sky_info) = &region.sky_info else { return };
         let days = region.game_time.days(server_time);
-        let (group, time) = (sky.day_groups.get(weather_of(days as u32, sky.day_groups.len())), days.fract() as f32);
-        let Some((group, (before, after, share))) = group.and_then(|it| Some((it, around(it, time)?))) else { return };
+        let Some(group) = sky_info.day_groups.get(weather_of(days as u32, sky_info.day_groups.len())) else { return };
+        let time = days.fract() as f32;
+        let Some((before, after, share)) = around(group, time) else { return };
         let mix = |from: f32, to: f32| from + (to - from) * share;
         let blend = |read: fn(&SkyKeyframe) -> f32| mix(read(before), read(after));
         let tint = |read: fn(&SkyKeyframe) -> Color| rgb(read(before)).lerp(rgb(read(after)), share);
 
         let swing = (after.dir_heading - before.dir_heading + 180.0).rem_euclid(360.0) - 180.0;
-        let (heading, pitch) =
-            ((before.dir_heading + swing * share).to_radians(), blend(|it| it.dir_pitch).to_radians());
-        let brightness = blend(|it| it.dir_bright);
+        let heading = (before.dir_heading + swing * share).to_radians();
+        let pitch = blend(|frame| frame.dir_pitch).to_radians();
+        let brightness = blend(|frame| frame.dir_bright);
         self.daylight = Daylight {
             to_sun: brightness * Vec3::new(pitch.cos() * heading.sin(), pitch.cos() * heading.cos(), pitch.sin()),
-            sun_color: tint(|it| it.dir_color),
-            ambient: tint(|it| it.amb_color) * (blend(|it| it.amb_bright) + 0.2 * brightness),
-            fog_color: tint(|it| it.world_fog_color),
-            fog: [blend(|it| it.min_world_fog), blend(|it| it.max_world_fog)],
+            sun_color: tint(|frame| frame.dir_color),
+            ambient: tint(|frame| frame.amb_color) * (blend(|frame| frame.amb_bright) + 0.2 * brightness),
+            fog_color: tint(|frame| frame.world_fog_color),
+            fog: [blend(|frame| frame.min_world_fog), blend(|frame| frame.max_world_fog)],
         };
 
         for (index, object) in group.sky_objects.iter().enumerate() {
             let Some(progress) = progress(object, time) else { continue };
-            let changes =
-                [before, after].map(|frame| frame.sky_obj_replace.iter().find(|it| it.object_index as usize == index));
+            let changes = [before, after]
+                .map(|frame| frame.sky_obj_replace.iter().find(|change| change.object_index as usize == index));
             // A negative percentage leaves the value alone.
             let percent = |read: fn(&crate::dat::records::SkyOverride) -> f32, usual: f32| {
-                let [from, to] = changes.map(|change| change.map(read).filter(|it| *it >= 0.0).map(|it| it / 100.0));
+                let [from, to] =
+                    changes.map(|change| change.map(read).filter(|value| *value >= 0.0).map(|value| value / 100.0));
                 from.map_or(usual, |from| mix(from, to.unwrap_or(from))).min(1.0)
             };
             let angle = object.begin_angle + (object.end_angle - object.begin_angle) * progress;
-            let heading = changes[0].map_or(0.0, |it| it.rotate);
+            let heading = changes[0].map_or(0.0, |change| change.rotate);
             let speed = Vec2::new(object.tex_velocity_x, object.tex_velocity_y);
             self.figures.push(SkyFigure {
                 index,
                 model: changes[0]
-                    .map(|it| it.gfx_obj_id)
-                    .filter(|it| it.0 != 0)
+                    .map(|change| change.gfx_obj_id)
+                    .filter(|id| id.0 != 0)
                     .unwrap_or(object.default_gfx_object_id),
                 script: object.default_pes_object_id,
                 orientation: Quat::from_rotation_y(-angle.to_radians()) * Quat::from_rotation_z(-heading.to_radians()),
                 look: PartLook {
-                    opacity: 1.0 - percent(|it| it.transparent, 0.0),
-                    luminosity: percent(|it| it.luminosity, 0.0),
-                    diffuse: percent(|it| it.max_bright, 1.0),
+                    opacity: 1.0 - percent(|change| change.transparent, 0.0),
+                    luminosity: percent(|change| change.luminosity, 0.0),
+                    diffuse: percent(|change| change.max_bright, 1.0),
                     scroll: (speed != Vec2::ZERO).then(|| (speed.as_dvec2() * server_time).fract_gl().as_vec2()),
                     swap: None,
                 },

@@ -10,12 +10,14 @@ const NEAR: f32 = 5.0;
 const QUIETEST_DECIBELS: f32 = -50.0;
 const WIDEST_PAN_DECIBELS: f32 = 15.0;
 
+/// Where a sound comes from.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Source {
     At(Position),
     Ambient,
 }
 
+/// A sound that is to start now.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Noise {
     pub wave: Id<Wave>,
@@ -23,7 +25,7 @@ pub struct Noise {
     pub source: Source,
 }
 
-/// Retail's rounding never picks the last of several.
+/// Picks one of a table's sounds for a type, if chance lets it play. Retail's rounding never picks the last of several.
 pub(super) fn choose(table: &SoundTable, kind: SoundType, random: &mut impl Rng) -> Option<SoundChoice> {
     let entries = &table.sounds.get(kind)?.entries;
     let entry = entries.get((random.random::<f32>() * entries.len().saturating_sub(1) as f32) as usize)?;

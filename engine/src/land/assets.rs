@@ -8,9 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-/// After this many different complaints, more would tell nobody anything.
+/// The most distinct problems to log. More would tell nobody anything.
 const MOST_REPORTS: usize = 1000;
 
+/// The dats, with caches of what has been built from them. One is shared by the whole process.
 pub struct Assets {
     dats: Arc<Dats>,
     region: OnceLock<Option<Region>>,
@@ -66,6 +67,7 @@ impl Assets {
         &self.dats
     }
 
+    /// The one Region record, if it can be read.
     pub fn region(&self) -> Option<&Region> {
         self.region.get_or_init(|| self.read(Region::ID)).as_ref()
     }
@@ -80,7 +82,7 @@ impl Assets {
         self.scenes.get_or_init(load).get(&id)
     }
 
-    /// All that has been logged, in order of its words.
+    /// Every problem that has been logged, in alphabetical order.
     pub fn problems(&self) -> Vec<String> {
         let mut problems: Vec<String> =
             self.reported.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect();
@@ -108,11 +110,12 @@ impl Assets {
         any.is::<T>().then(|| Shared(any, std::marker::PhantomData))
     }
 
+    /// A GfxObj with its collision data, shared with everyone who holds it.
     pub fn mesh(&self, id: Id<GfxObj>) -> Option<Arc<Mesh>> {
         self.meshes.get_or_build(id, || self.read(id).map(Mesh::new))
     }
 
-    /// A GfxObj or a Setup.
+    /// A GfxObj or a Setup with its meshes, shared with everyone who holds it.
     pub fn model(&self, id: DataId) -> Option<Arc<Model>> {
         self.models.get_or_build(id, || Model::load(self, id))
     }
@@ -139,6 +142,7 @@ impl Assets {
         }
     }
 
+    /// A landblock with all that stands in it, or `None` where the dats have no such landblock.
     pub fn landblock(&self, id: LandblockId) -> Option<Arc<Landblock>> {
         self.landblocks.get_or_build(id, || self.terrain(id).map(|terrain| Landblock::load(self, terrain)))
     }

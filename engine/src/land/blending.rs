@@ -14,14 +14,17 @@ pub struct Mask {
     pub quarter_turns: u8,
 }
 
+/// A terrain texture that is painted over a cell's base through a mask.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Overlay {
     pub terrain_type: u32,
     pub mask: Mask,
 }
 
+/// The textures of one land cell.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CellLayers {
+    /// The terrain type that covers the whole cell.
     pub base: u32,
     /// At most three.
     pub overlays: Vec<Overlay>,
@@ -37,7 +40,7 @@ impl TexMerge {
 }
 
 /// The first map, from the one that the cell's code picks, that can be turned to cover these corners.
-fn fit(maps: &[AlphaMap], first_index: usize, code: u32, corners: u32) -> Option<Mask> {
+fn find_mask(maps: &[AlphaMap], first_index: usize, code: u32, corners: u32) -> Option<Mask> {
     let hash = code.wrapping_mul(1_379_576_222).wrapping_sub(1_372_186_442);
     let pick = ((u64::from(hash) * maps.len() as u64) >> 32) as usize;
     (pick..maps.len()).chain(0..pick).find_map(|index| {
@@ -47,6 +50,7 @@ fn fit(maps: &[AlphaMap], first_index: usize, code: u32, corners: u32) -> Option
 }
 
 impl CellLayers {
+    /// `square` is the cell's column and row in its landblock.
     pub fn of(terrain: &Terrain, square: IVec2, merge: &TexMerge) -> Self {
         let words = CORNERS.map(|step| terrain.word(square + step));
         Self::of_corners(words.map(|word| word.terrain_type().into()), words.map(|word| word.road().into()), merge)
@@ -56,17 +60,18 @@ impl CellLayers {
         let code = (0..4).fold(1 << 28, |code, corner| {
             code | roads[corner] << (26 - 2 * corner) | types[corner] << (15 - 5 * corner)
         });
+        // Each corner is one bit, in the order of `CORNERS`. Three road corners are drawn as two sides.
         let road_corners: &[u32] = match (0..4).map(|corner| u32::from(roads[corner] != 0) << corner).sum() {
-            15 => return Self { base: TerrainDesc::ROAD, overlays: Vec::new(), roads: Vec::new() },
-            14 => &[6, 12],
-            13 => &[9, 12],
-            11 => &[9, 3],
-            7 => &[3, 6],
+            0b1111 => return Self { base: TerrainDesc::ROAD, overlays: Vec::new(), roads: Vec::new() },
+            0b1110 => &[0b0110, 0b1100],
+            0b1101 => &[0b1001, 0b1100],
+            0b1011 => &[0b1001, 0b0011],
+            0b0111 => &[0b0011, 0b0110],
             0 => &[],
             corners => &[corners],
         };
-        let base =
-            types.into_iter().find(|it| types.iter().filter(|other| *other == it).count() > 1).unwrap_or(types[0]);
+        let is_repeated = |terrain_type: &u32| types.iter().filter(|other| *other == terrain_type).count() > 1;
+        let base = types.into_iter().find(is_repeated).unwrap_or(types[0]);
         // Neighbouring corners of one type share an overlay.
         let mut patches: Vec<(u32, u32)> = Vec::new();
         for corner in (0..4).filter(|corner| types[*corner] != base) {
@@ -77,22 +82,22 @@ impl CellLayers {
                 _ => patches.push((types[corner], 1 << corner)),
             }
         }
-        let (first_side, first_road) =
-            (merge.corner_terrain_maps.len(), merge.corner_terrain_maps.len() + merge.side_terrain_maps.len());
+        let first_side = merge.corner_terrain_maps.len();
+        let first_road = merge.corner_terrain_maps.len() + merge.side_terrain_maps.len();
         let overlay = |(terrain_type, corners): (u32, u32)| {
             let (maps, first) = if corners.is_power_of_two() {
                 (&merge.corner_terrain_maps, 0)
             } else {
                 (&merge.side_terrain_maps, first_side)
             };
-            Some(Overlay { terrain_type, mask: fit(maps, first, code, corners)? })
+            Some(Overlay { terrain_type, mask: find_mask(maps, first, code, corners)? })
         };
         Self {
             base,
             overlays: patches.into_iter().filter_map(overlay).collect(),
             roads: road_corners
                 .iter()
-                .filter_map(|corners| fit(&merge.road_maps, first_road, code, *corners))
+                .filter_map(|corners| find_mask(&merge.road_maps, first_road, code, *corners))
                 .collect(),
         }
     }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+/// A map of weak references.
 pub(crate) struct Cache<K, V>(Mutex<FxHashMap<K, Weak<V>>>);
 
 impl<K, V> Default for Cache<K, V> {
@@ -22,7 +23,7 @@ impl<K: Hash + Eq, V> Cache<K, V> {
         let mut entries = self.lock();
         if entries.len() == entries.capacity() {
             entries.retain(|_, value| value.strong_count() > 0);
-            // Room for as many again keeps the sweeps' cost constant for each insertion.
+            // Space for as many again keeps the cost of clearing out dead entries constant for each insertion.
             let live = entries.len();
             entries.reserve(live);
         }
@@ -46,7 +47,9 @@ mod tests {
     fn a_value_is_shared_while_held_and_forgotten_after() {
         let cache = Cache::default();
         let held = cache.get_or_build(0, || Some("first")).unwrap();
-        (1..10_000).for_each(|key| drop(cache.get_or_build(key, || Some("passing"))));
+        for key in 1..10_000 {
+            drop(cache.get_or_build(key, || Some("passing")));
+        }
         assert!(Arc::ptr_eq(&held, &cache.get_or_build(0, || Some("second")).unwrap()));
         assert!(cache.lock().len() < 100);
     }

@@ -3,53 +3,61 @@
 use super::Assets;
 use crate::dat::records::{LandBlock, RenderSurface};
 use crate::dat::{DatKind, Id, PixelOptions};
-use crate::space::{BLOCK_SIZE, CELL_SIZE, LandblockId, Position};
+use crate::space::{BLOCK_SIZE, CELL_SIZE, CELLS_PER_SIDE, LandblockId, Position};
 use glam::{IVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
 const TO_SUN: Vec3 = Vec3::new(-0.5, 0.5, 0.707);
-/// A chart has a pixel for each land cell.
-const CELLS: i32 = 8;
+const ROAD_COLOR: [u8; 4] = [196, 176, 136, 255];
+/// For a terrain type that the Region does not list.
+const UNKNOWN_COLOR: [u8; 4] = [128; 4];
 
-/// The terrain from above, in the Region's own map colours, with north at the top.
+/// The terrain from above, in the Region's own map colours, with north at the top and a pixel for each land cell.
 pub struct Chart {
     pub image: RgbaImage,
     south_west: LandblockId,
 }
 
 impl Chart {
-    /// Of all the land that the dats have. Retail's takes 2,040 pixels a side.
+    /// Draws all the land that the dats have. Retail's takes 2,040 pixels a side.
     pub fn draw(assets: &Assets) -> Option<Self> {
-        let (types, cells) = (&assets.region()?.terrain_info.terrain_types, assets.dats().archive(DatKind::Cell).ok()?);
-        let is_there = |id: LandblockId| cells.find(LandBlock::id_of(id).untyped()).is_ok_and(|it| it.is_some());
+        let types = &assets.region()?.terrain_info.terrain_types;
+        let cells = assets.dats().archive(DatKind::Cell).ok()?;
+        let is_there = |id: LandblockId| cells.find(LandBlock::id_of(id).untyped()).is_ok_and(|entry| entry.is_some());
         let all = (0..=u16::MAX).map(LandblockId).filter(|id| is_there(*id));
         // A dungeon has a landblock too, which may lie far from any land.
-        let land: Vec<LandblockId> = all.filter(|id| id.surroundings(1).any(|it| it != *id && is_there(it))).collect();
-        let (low, high) =
-            (land.iter().map(|it| it.grid()).reduce(IVec2::min)?, land.iter().map(|it| it.grid()).reduce(IVec2::max)?);
-        let size = (high - low + 1) * CELLS;
+        let land: Vec<LandblockId> =
+            all.filter(|id| id.surroundings(1).any(|other| other != *id && is_there(other))).collect();
+        let low = land.iter().map(|id| id.grid()).reduce(IVec2::min)?;
+        let high = land.iter().map(|id| id.grid()).reduce(IVec2::max)?;
+        let size = (high - low + 1) * CELLS_PER_SIDE;
         let mut image = RgbaImage::new(size.x as u32, size.y as u32);
         for terrain in land.into_iter().filter_map(|id| assets.terrain(id)) {
-            for corner in (0..CELLS * CELLS).map(|index| IVec2::new(index / CELLS, index % CELLS)) {
-                let (word, here) = (terrain.word(corner), terrain.vertex(corner));
+            for corner in (0..CELLS_PER_SIDE * CELLS_PER_SIDE)
+                .map(|index| IVec2::new(index / CELLS_PER_SIDE, index % CELLS_PER_SIDE))
+            {
+                let word = terrain.word(corner);
+                let here = terrain.vertex(corner);
                 let normal = (terrain.vertex(corner + IVec2::X) - here).cross(terrain.vertex(corner + IVec2::Y) - here);
                 let light = 0.5 + 0.7 * normal.normalize_or(Vec3::Z).dot(TO_SUN).max(0.0);
-                let soil = types.get(word.terrain_type() as usize).map_or([128; 4], |it| it.terrain_color.rgba());
-                let [red, green, blue, _] =
-                    if word.road() != 0 { [196, 176, 136, 255] } else { soil }.map(|it| (f32::from(it) * light) as u8);
-                let at = (terrain.id.grid() - low) * CELLS + corner;
-                image.put_pixel(at.x as u32, (size.y - 1 - at.y) as u32, Rgba([red, green, blue, 255]));
+                let terrain_type = types.get(word.terrain_type() as usize);
+                let soil = terrain_type.map_or(UNKNOWN_COLOR, |terrain_type| terrain_type.terrain_color.rgba());
+                let color = if word.road() != 0 { ROAD_COLOR } else { soil };
+                let [red, green, blue, _] = color.map(|channel| (f32::from(channel) * light) as u8);
+                let pixel = (terrain.id.grid() - low) * CELLS_PER_SIDE + corner;
+                image.put_pixel(pixel.x as u32, (size.y - 1 - pixel.y) as u32, Rgba([red, green, blue, 255]));
             }
         }
         Some(Self { image, south_west: LandblockId::at(low)? })
     }
 
-    /// In pixels, rightwards and downwards.
+    /// Where a position is on the image, in pixels rightwards and downwards.
     pub fn point_of(&self, position: &Position) -> Vec2 {
         let cells = position.origin_in(self.south_west).truncate() / CELL_SIZE + 0.5;
         Vec2::new(cells.x, self.image.height() as f32 - cells.y)
     }
 
+    /// The position at height 0 that a point of the image shows, if it is in the world.
     pub fn position_at(&self, point: Vec2) -> Option<Position> {
         let metres = (Vec2::new(point.x, self.image.height() as f32 - point.y) - 0.5) * CELL_SIZE;
         let cell = self.south_west.land_cell_at(metres.extend(0.0))?;
@@ -63,7 +71,9 @@ impl Assets {
         let stored = self.read(id)?;
         let palette = stored.default_palette_id.and_then(|id| self.read(id)).unwrap_or_default();
         let mut image = self.pixels(&stored, PixelOptions { palette: &palette.colors, ..PixelOptions::default() })?;
-        image.pixels_mut().filter(|it| it.0 == [255; 4]).for_each(|it| it.0 = [0, 0, 0, 255]);
+        for pixel in image.pixels_mut().filter(|pixel| pixel.0 == [255; 4]) {
+            pixel.0 = [0, 0, 0, 255];
+        }
         Some(image)
     }
 }

@@ -1,11 +1,13 @@
 //! Everything that stands in one landblock.
 
+use super::terrain::{CELL_COUNT, all_vertices};
 use super::{Assets, IndoorCell, Model, Terrain, scenery};
 use crate::dat::DataId;
 use crate::dat::records::{BuildingPortal, LandBlockInfo, OUTDOORS, StaticObject};
 use crate::space::{Aabb, CellId, EntityId, Frame, LandblockId, Position};
 use std::sync::Arc;
 
+/// Which of a landblock's lists a fixture comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FixtureKind {
@@ -21,17 +23,19 @@ impl FixtureKind {
         EntityId((self as u64) << 40 | u64::from(landblock.0) << 24 | index as u64 & 0xFF_FFFF)
     }
 
+    /// Whether an id is that of a fixture of this kind.
     pub(crate) fn has(self, id: EntityId) -> bool {
         id.0 >> 40 == self as u64
     }
 }
 
 /// An object that the dats place.
+#[doc(alias = "StaticObject")]
 pub struct Fixture {
     pub id: EntityId,
     pub kind: FixtureKind,
     pub model_id: DataId,
-    /// `None` if it cannot be read.
+    /// `None` if the model cannot be read.
     pub model: Option<Arc<Model>>,
     pub position: Position,
     pub scale: f32,
@@ -40,15 +44,21 @@ pub struct Fixture {
 impl Fixture {
     /// Whether it has a script or an animation.
     pub(crate) fn is_lively(&self) -> bool {
-        self.model.as_ref().is_some_and(|it| it.setup.default_script.0 != 0 || it.setup.default_animation.0 != 0)
+        self.model
+            .as_ref()
+            .is_some_and(|model| model.setup.default_script.0 != 0 || model.setup.default_animation.0 != 0)
     }
 }
 
+/// A building as it is seen from outside. Its inside is made of rooms.
 pub struct Building {
+    /// The outer walls and roof.
     pub shell: Fixture,
+    /// The portals that lead into its rooms.
     pub entrances: Vec<BuildingPortal>,
 }
 
+/// A square of the world, 192 m on a side: its terrain, buildings, fixtures and rooms.
 pub struct Landblock {
     pub terrain: Terrain,
     pub buildings: Vec<Building>,
@@ -57,7 +67,7 @@ pub struct Landblock {
     /// By cell number from 0x100, with `None` where one cannot be read.
     rooms: Vec<Option<IndoorCell>>,
     /// For each land cell, an index into `buildings`.
-    building_in: [Option<u16>; 64],
+    building_in: [Option<u16>; CELL_COUNT],
 }
 
 impl Landblock {
@@ -67,11 +77,13 @@ impl Landblock {
         let place = |kind: FixtureKind, index, object: StaticObject, room: Option<CellId>| {
             let frame: Frame = object.frame.sanitised();
             let cell = room.or_else(|| id.land_cell_at(frame.origin).filter(|cell| cell.landblock() == id))?;
-            let (model_id, model, position) = (object.id, assets.model(object.id), Position { cell, frame });
+            let model_id = object.id;
+            let model = assets.model(object.id);
+            let position = Position { cell, frame };
             Some(Fixture { id: kind.id(id, index), kind, model_id, model, position, scale: 1.0 })
         };
 
-        let mut building_in = [None; 64];
+        let mut building_in = [None; CELL_COUNT];
         let mut buildings = Vec::new();
         for (index, building) in info.buildings.into_iter().enumerate() {
             let object = StaticObject { id: building.model_id, frame: building.frame };
@@ -79,12 +91,12 @@ impl Landblock {
             building_in[usize::from(shell.position.cell.index() - 1)] = Some(buildings.len() as u16);
             buildings.push(Building { shell, entrances: building.portals });
         }
-        let numbers = (CellId::FIRST_INDOORS..0xFFFE).take(info.num_cells as usize);
+        let numbers = (CellId::FIRST_INDOORS..=CellId::LAST_INDOORS).take(info.num_cells as usize);
         let rooms: Vec<Option<IndoorCell>> = numbers.map(|number| IndoorCell::load(assets, id.cell(number))).collect();
 
         let outdoors = info.objects.into_iter().enumerate();
         let mut fixtures: Vec<_> =
-            outdoors.filter_map(|(index, it)| place(FixtureKind::Outdoor, index, it, None)).collect();
+            outdoors.filter_map(|(index, object)| place(FixtureKind::Outdoor, index, object, None)).collect();
         let grown = scenery::grow(assets, &terrain, |cell| building_in[usize::from(cell.index() - 1)].is_some());
         fixtures.extend(grown.into_iter().enumerate().map(|(index, plant)| Fixture {
             id: FixtureKind::Scenery.id(id, index),
@@ -94,13 +106,13 @@ impl Landblock {
             position: Position { cell: plant.cell, frame: plant.frame },
             scale: plant.scale,
         }));
-        let furniture = rooms
+        let indoors = rooms
             .iter()
             .flatten()
-            .flat_map(|room| room.record.static_objects.iter().flatten().map(|object| (*object, Some(room.id))));
-        fixtures.extend(
-            furniture.enumerate().filter_map(|(index, (it, room))| place(FixtureKind::Indoor, index, it, room)),
-        );
+            .flat_map(|room| room.record.static_objects.iter().flatten().map(|object| (*object, room.id)));
+        for (index, (object, cell)) in indoors.enumerate() {
+            fixtures.extend(place(FixtureKind::Indoor, index, object, Some(cell)));
+        }
         Self { terrain, buildings, fixtures, rooms, building_in }
     }
 
@@ -117,18 +129,19 @@ impl Landblock {
             && self.terrain.is_level()
     }
 
-    /// Around its terrain or, for a dungeon, its rooms.
+    /// The box around the terrain or, for a dungeon, around its rooms.
     pub fn bounds(&self) -> Aabb {
         if self.is_dungeon() {
             return Aabb::around(self.rooms().flat_map(|room| room.bounds().corners()));
         }
-        Aabb::around((0..81).map(|index| self.terrain.vertex(glam::IVec2::new(index / 9, index % 9))))
+        Aabb::around(all_vertices().map(|vertex| self.terrain.vertex(vertex)))
     }
 
     pub fn rooms(&self) -> impl Iterator<Item = &IndoorCell> {
         self.rooms.iter().flatten()
     }
 
+    /// Looks only at the low half of `cell`, so the caller must have the right landblock.
     #[inline]
     pub fn room(&self, cell: CellId) -> Option<&IndoorCell> {
         self.rooms.get(usize::from(cell.index().checked_sub(CellId::FIRST_INDOORS)?))?.as_ref()
@@ -148,7 +161,7 @@ impl Landblock {
     }
 
     pub(crate) fn has_cell(&self, cell: CellId) -> bool {
-        (1..=64).contains(&cell.index()) || self.room(cell).is_some()
+        (1..=CELL_COUNT as u16).contains(&cell.index()) || self.room(cell).is_some()
     }
 
     /// Buildings' shells, then all other fixtures.

@@ -7,9 +7,10 @@ use crate::space::{Aabb, Frame, Sphere};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
 
+/// A GfxObj with what is worked out from it once.
 pub struct Mesh {
     pub record: GfxObj,
-    /// Around every vertex.
+    /// The box around every vertex.
     pub bounds: Aabb,
     pub(crate) solid: Option<Solid>,
 }
@@ -55,7 +56,7 @@ impl PartTransform {
         Affine3A::from_scale_rotation_translation(self.scale, self.frame.orientation, self.frame.origin)
     }
 
-    /// Around where a sphere in the part's own frame ends up.
+    /// The sphere around where a sphere in the part's own frame ends up.
     #[inline]
     pub fn around(&self, local: &Sphere) -> Sphere {
         Sphere::new(self.frame.to_global(local.origin * self.scale), local.radius * self.scale.abs().max_element())
@@ -64,6 +65,7 @@ impl PartTransform {
 
 /// A Setup with its meshes. A bare GfxObj becomes a Setup of one part.
 pub struct Model {
+    #[doc(alias = "PartArray")]
     pub id: DataId,
     pub setup: Setup,
     /// One for each part, or `None` where it cannot be read.

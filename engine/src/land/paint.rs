@@ -6,7 +6,10 @@ use crate::dat::{DatError, Id, PixelOptions};
 use image::{Rgba, RgbaImage};
 
 const PALETTE_SIZE: usize = 2048;
+/// A sub-palette's offset and length count in groups of this many colours.
+const COLORS_PER_GROUP: usize = 8;
 
+/// How a surface is combined with what is behind it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Blend {
     Opaque,
@@ -45,11 +48,12 @@ pub struct Dyes {
 }
 
 impl Dyes {
+    /// Picks out what an object's description says of one part.
     pub fn of(changes: &ObjDesc, part: usize) -> Self {
         let own = changes
             .texture_changes
             .iter()
-            .filter(|it| usize::from(it.part_index) == part && it.new_texture.0 & 0xFF_FFFF != 0);
+            .filter(|change| usize::from(change.part_index) == part && change.new_texture.0 & 0xFF_FFFF != 0);
         Self {
             swaps: own.map(|change| (change.old_texture, change.new_texture)).collect(),
             base: changes.palette_id.unwrap_or_default(),
@@ -66,24 +70,28 @@ impl Dyes {
     fn colors(&self, assets: &Assets, palette: Id<Palette>) -> Option<Vec<Color>> {
         let plain = assets.record(palette)?.colors.clone();
         let dye = |mut colors: Vec<Color>, range: &SubPalette| {
-            let start = usize::from(range.offset) * 8;
-            let places =
-                start..start + if range.num_colors == 0 { PALETTE_SIZE } else { usize::from(range.num_colors) * 8 };
+            let start = usize::from(range.offset) * COLORS_PER_GROUP;
+            let length =
+                if range.num_colors == 0 { PALETTE_SIZE } else { usize::from(range.num_colors) * COLORS_PER_GROUP };
+            let places = start..start + length;
             colors.get_mut(places.clone())?.copy_from_slice(assets.record(range.sub_id)?.colors.get(places)?);
             Some(colors)
         };
-        let ranges = self.ranges.iter().filter(|_| palette == self.base);
-        Some(ranges.into_iter().try_fold(plain.clone(), dye).unwrap_or(plain))
+        let mut ranges = self.ranges.iter().filter(|_| palette == self.base);
+        Some(ranges.try_fold(plain.clone(), dye).unwrap_or(plain))
     }
 }
 
+/// A Surface record made ready to draw.
 pub struct Paint {
     /// One pixel for a surface of one colour.
     pub image: RgbaImage,
     pub is_textured: bool,
     pub blend: Blend,
+    /// The alpha below which a pixel of a [`Blend::Cutout`] surface is a hole.
     pub cutoff: f32,
     pub opacity: f32,
+    /// How much light the surface gives of itself, from 0 to 1.
     pub luminosity: f32,
 }
 
@@ -93,6 +101,7 @@ impl Paint {
         assets.read(id).map_or_else(Self::placeholder, |surface| Self::of(assets, &surface, dyes))
     }
 
+    /// As [`Self::load`], for a record that has already been read.
     pub fn of(assets: &Assets, surface: &Surface, dyes: &Dyes) -> Self {
         let flags = surface.r#type;
         let options = PixelOptions {
@@ -105,8 +114,10 @@ impl Paint {
                 let stored = assets.stored_image(dyes.texture(texture));
                 let own_palette =
                     surface.orig_palette_id.and_then(Id::non_zero).filter(|_| dyes.texture(texture) == texture);
-                let palette =
-                    stored.as_ref().and_then(|it| it.default_palette_id).map(|usual| own_palette.unwrap_or(usual));
+                let palette = stored
+                    .as_ref()
+                    .and_then(|image| image.default_palette_id)
+                    .map(|usual| own_palette.unwrap_or(usual));
                 let colors = palette.and_then(|palette| dyes.colors(assets, palette)).unwrap_or_default();
                 let image =
                     stored.and_then(|stored| assets.pixels(&stored, PixelOptions { palette: &colors, ..options }));
@@ -128,7 +139,7 @@ impl Paint {
         }
     }
 
-    /// Magenta and grey checks.
+    /// Magenta and grey checks, which stand in for what cannot be read.
     pub fn placeholder() -> Self {
         let image = RgbaImage::from_fn(16, 16, |x, y| {
             Rgba(if (x / 8 + y / 8) % 2 == 0 { [230, 40, 230, 255] } else { [60, 60, 60, 255] })
@@ -146,6 +157,7 @@ impl Assets {
         better.iter().filter(is_there).chain([last]).find_map(|id| self.read(*id))
     }
 
+    /// Decodes an image, and reports one that is damaged.
     pub fn pixels(&self, stored: &RenderSurface, options: PixelOptions<'_>) -> Option<RgbaImage> {
         stored.decode(options).map_err(|error| self.report(format!("RenderSurface {}: {error}", stored.id))).ok()
     }
@@ -169,6 +181,7 @@ impl Assets {
         }
     }
 
+    /// The mesh to draw for this one at the nearest level of detail.
     pub fn close_up(&self, mesh: &GfxObj) -> Option<Id<GfxObj>> {
         self.detail_levels(mesh).first()?.id.non_zero()
     }

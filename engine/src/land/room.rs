@@ -1,4 +1,4 @@
-//! Indoor cells: the rooms of buildings and dungeons.
+//! Indoor cells, which make up the insides of buildings and dungeons.
 
 use super::{Assets, Solid};
 use crate::dat::records::{CellStructure, EnvCell, EnvCellFlags, OUTDOORS, PortalFlags};
@@ -9,7 +9,7 @@ use std::sync::Arc;
 /// A shape that many rooms may share.
 pub struct RoomShape {
     pub structure: CellStructure,
-    /// The room is what lies in front of all of these.
+    /// The cell is what lies in front of all of these planes.
     bounds: Vec<Plane>,
     pub(crate) solid: Option<Solid>,
 }
@@ -31,14 +31,18 @@ impl RoomShape {
 }
 
 /// An opening from a room to another, or to the outdoors.
+#[doc(alias = "CellPortal")]
 pub struct Doorway {
-    /// In the room's frame, facing out of the room.
+    /// The polygon's plane in the cell's frame, facing out of the cell.
     pub plane: Plane,
-    /// In the room's frame.
+    /// The polygon's corners in the cell's frame.
     pub corners: Vec<Vec3>,
+    /// `None` is the outdoors.
     pub leads_to: Option<CellId>,
 }
 
+/// One convex piece of a building's inside, or of a dungeon.
+#[doc(alias = "EnvCell")]
 pub struct IndoorCell {
     pub id: CellId,
     pub frame: Frame,
@@ -48,6 +52,7 @@ pub struct IndoorCell {
 }
 
 impl IndoorCell {
+    /// `None` if the cell or its shape cannot be read.
     pub fn load(assets: &Assets, id: CellId) -> Option<Self> {
         let record: EnvCell = assets.read(id.0.into())?;
         let shape = assets.room_shape(record.environment_id, record.cell_structure)?;
@@ -67,7 +72,7 @@ impl IndoorCell {
         self.record.flags.contains(EnvCellFlags::SEEN_OUTSIDE)
     }
 
-    /// In the frame of its landblock.
+    /// The box around the cell, in the frame of its landblock.
     pub fn bounds(&self) -> Aabb {
         Aabb::around(
             self.shape.structure.vertex_array.vertices.values().map(|vertex| self.frame.to_global(vertex.origin)),
@@ -79,6 +84,7 @@ impl IndoorCell {
         self.record.visible_cells.iter().map(|index| self.id.landblock().cell(*index))
     }
 
+    /// Whether a point in the landblock's frame is inside the cell.
     #[inline]
     pub fn contains(&self, point: Vec3) -> bool {
         let local = self.frame.to_local(point);

@@ -16,6 +16,8 @@ pub(crate) struct Edge {
     pub length_squared: f32,
 }
 
+/// A polygon to collide with.
+#[doc(alias = "Polygon")]
 pub(crate) struct Face {
     pub plane: Plane,
     /// The first runs from the last corner to the first.
@@ -34,7 +36,7 @@ impl Face {
         (plane.normal != Vec3::ZERO).then(|| Self { plane, edges: edges.collect(), id })
     }
 
-    /// In stored order.
+    /// The corners, in the order that the record stores them.
     pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> + '_ {
         self.edges.iter().cycle().skip(1).take(self.edges.len()).map(|edge| edge.start)
     }
@@ -43,17 +45,18 @@ impl Face {
 pub(crate) struct SolidNode {
     pub sphere: Sphere,
     pub plane: Plane,
-    /// In front, then behind. 0 is none, and a leaf has neither.
+    /// The child in front, then the child behind. 0 is none, and a leaf has neither.
     pub children: [u32; 2],
     pub is_solid: bool,
     faces: Range<u32>,
 }
 
+#[doc(alias = "BSPTree")]
 pub(crate) struct Solid {
     /// As the record numbers them, so the root is first.
     pub nodes: Vec<SolidNode>,
     faces: Vec<Face>,
-    /// The leaves' lists, one after another.
+    /// The leaves' lists of indices into `faces`, one after another.
     listed: Vec<u32>,
 }
 
@@ -64,7 +67,8 @@ impl Solid {
     }
 
     pub(crate) fn of_any_tree(tree: &BspTree, polygons: &Table<u16, Polygon>, vertices: &VertexArray) -> Self {
-        let faces: Vec<Face> = polygons.iter().filter_map(|(id, it)| Face::new(*id, &vertices.corners(it)?)).collect();
+        let faces: Vec<Face> =
+            polygons.iter().filter_map(|(id, polygon)| Face::new(*id, &vertices.corners(polygon)?)).collect();
         let by_id: FxHashMap<u16, u32> = faces.iter().map(|face| face.id).zip(0..).collect();
         let mut listed = Vec::new();
         let nodes = tree.nodes.iter().map(|node| {

@@ -1,9 +1,12 @@
 //! A landblock's ground: 8 by 8 cells of two triangles each, with their water and roads.
 
 use crate::dat::records::{LandBlock, Region, TerrainWord};
-use crate::space::{CELL_SIZE, LandblockId, Plane};
+use crate::space::{CELL_SIZE, CELLS_PER_SIDE, LandblockId, Plane};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
+const VERTICES_PER_SIDE: i32 = CELLS_PER_SIDE + 1;
+const VERTEX_COUNT: usize = (VERTICES_PER_SIDE * VERTICES_PER_SIDE) as usize;
+pub(super) const CELL_COUNT: usize = (CELLS_PER_SIDE * CELLS_PER_SIDE) as usize;
 /// How far a road reaches from the line between its vertices.
 const ROAD_REACH: f32 = 5.0;
 /// A cell's corners, in the order that roads and texture blending number them.
@@ -17,7 +20,7 @@ pub enum Diagonal {
 }
 
 impl Diagonal {
-    /// `cell` counts across the whole world.
+    /// The cut of a cell, given its column and row across the whole world.
     pub fn of(cell: IVec2) -> Self {
         let [x, y] = cell.as_uvec2().to_array().map(std::num::Wrapping);
         let by = std::num::Wrapping::<u32>;
@@ -35,7 +38,9 @@ impl Diagonal {
     }
 }
 
+/// How much of a cell or a landblock is under water.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(alias = "WaterType")]
 pub enum Water {
     Dry,
     Partly,
@@ -68,34 +73,46 @@ pub struct Ground {
     pub depth: f32,
 }
 
+/// The heights, types and collision planes of one landblock's ground.
+#[doc(alias = "LandblockStruct")]
 pub struct Terrain {
     pub id: LandblockId,
     pub water: Water,
     pub(super) has_objects: bool,
-    heights: [f32; 81],
-    words: [TerrainWord; 81],
-    squares: [Square; 64],
+    heights: [f32; VERTEX_COUNT],
+    words: [TerrainWord; VERTEX_COUNT],
+    squares: [Square; CELL_COUNT],
+}
+
+/// The column and row of every vertex of a landblock, in stored order.
+pub(super) fn all_vertices() -> impl Iterator<Item = IVec2> {
+    (0..VERTEX_COUNT as i32).map(|index| IVec2::new(index / VERTICES_PER_SIDE, index % VERTICES_PER_SIDE))
+}
+
+fn square_index(square: IVec2) -> usize {
+    (square.x * CELLS_PER_SIDE + square.y) as usize
 }
 
 fn vertex_index(vertex: IVec2) -> usize {
-    (vertex.x * 9 + vertex.y) as usize
+    (vertex.x * VERTICES_PER_SIDE + vertex.y) as usize
 }
 
 /// The cell that holds a point, or the nearest one.
 fn square_at(point: Vec3) -> IVec2 {
-    (point.xy() / CELL_SIZE).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(7))
+    (point.xy() / CELL_SIZE).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(CELLS_PER_SIDE - 1))
 }
 
 impl Terrain {
     pub(crate) fn new(id: LandblockId, record: &LandBlock, region: Option<&Region>) -> Self {
-        let height =
-            |step: u8| region.map_or(f32::from(step) * 2.0, |it| it.land_defs.land_height_table[usize::from(step)]);
+        let height = |step: u8| {
+            region.map_or(f32::from(step) * 2.0, |region| region.land_defs.land_height_table[usize::from(step)])
+        };
         let heights = record.height.map(height);
         let squares = std::array::from_fn(|index| {
-            let square = IVec2::new(index as i32 / 8, index as i32 % 8);
+            let square = IVec2::new(index as i32 / CELLS_PER_SIDE, index as i32 % CELLS_PER_SIDE);
             let corner =
                 |step: IVec2| ((square + step).as_vec2() * CELL_SIZE).extend(heights[vertex_index(square + step)]);
-            let diagonal = Diagonal::of(id.grid() * 8 + square);
+            let diagonal = Diagonal::of(id.grid() * CELLS_PER_SIDE + square);
             Square {
                 planes: diagonal.triangles().map(|triangle| Plane::of_polygon(&triangle.map(corner))),
                 diagonal,
@@ -106,7 +123,7 @@ impl Terrain {
         Self { id, water, has_objects: record.has_objects, heights, words: record.terrain, squares }
     }
 
-    /// `vertex` runs from 0 to 8 on both axes.
+    /// Where a vertex is in the landblock's frame. Its column and row run from 0 to 8.
     pub fn vertex(&self, vertex: IVec2) -> Vec3 {
         (vertex.as_vec2() * CELL_SIZE).extend(self.heights[vertex_index(vertex)])
     }
@@ -115,12 +132,13 @@ impl Terrain {
         self.heights.iter().all(|height| *height == self.heights[0])
     }
 
+    /// The terrain type, road and scenery of a vertex.
     pub fn word(&self, vertex: IVec2) -> TerrainWord {
         self.words[vertex_index(vertex)]
     }
 
     pub fn diagonal(&self, square: IVec2) -> Diagonal {
-        self.squares[(square.x * 8 + square.y) as usize].diagonal
+        self.squares[square_index(square)].diagonal
     }
 
     /// The ground of one cell under a point, if the point is over that cell or its edge.
@@ -130,6 +148,7 @@ impl Terrain {
         (within.min_element() >= 0.0 && within.max_element() <= CELL_SIZE).then(|| self.ground(square, within))
     }
 
+    /// The ground under a point. Beyond the landblock, that of the nearest cell is carried on.
     pub fn ground_at(&self, point: Vec3) -> Ground {
         let square = square_at(point);
         self.ground(square, point.xy() - square.as_vec2() * CELL_SIZE)
@@ -141,7 +160,7 @@ impl Terrain {
 
     #[inline]
     fn ground(&self, square: IVec2, within: Vec2) -> Ground {
-        let Square { planes, diagonal, water } = &self.squares[(square.x * 8 + square.y) as usize];
+        let Square { planes, diagonal, water } = &self.squares[square_index(square)];
         let is_north = match diagonal {
             Diagonal::SouthWestToNorthEast => within.y > within.x,
             Diagonal::SouthEastToNorthWest => within.x + within.y > CELL_SIZE,

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
+/// A vertex as the GPU takes it.
 #[derive(Debug, Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct DrawnVertex {
@@ -21,7 +22,7 @@ pub struct Section {
     pub surface: usize,
     pub vertices: Vec<DrawnVertex>,
     pub indices: Vec<u32>,
-    /// By vertex id, UV slot and side.
+    /// The index of each vertex that has been added, by its id, UV slot and side.
     pub(crate) known: FxHashMap<(u16, u8, bool), u32>,
 }
 
@@ -36,7 +37,7 @@ impl Section {
         let stored: Vec<_> = polygon
             .vertex_ids
             .iter()
-            .map(|id| array.get(*id).filter(|it| it.origin.is_finite()))
+            .map(|id| array.get(*id).filter(|vertex| vertex.origin.is_finite()))
             .collect::<Option<_>>()?;
         let corners = stored.iter().zip(&polygon.vertex_ids).enumerate().map(|(corner, (vertex, id))| {
             let slot = uv_slots.and_then(|slots| slots.get(corner)).copied().unwrap_or(0);
@@ -48,16 +49,16 @@ impl Section {
             })
         });
         let corners: Vec<u32> = corners.collect();
-        let fan = corners
-            .get(1..)?
-            .windows(2)
-            .map(|pair| if is_back { [corners[0], pair[1], pair[0]] } else { [corners[0], pair[0], pair[1]] });
-        self.indices.extend(fan.flatten());
+        for pair in corners.get(1..)?.windows(2) {
+            let triangle = if is_back { [corners[0], pair[1], pair[0]] } else { [corners[0], pair[0], pair[1]] };
+            self.indices.extend(triangle);
+        }
         Some(())
     }
 }
 
-/// In order of surface. Polygons that name a missing vertex, or no surface, are left out.
+/// Splits polygons into triangles, with a section for each surface, in order. Polygons that name a missing vertex, or
+/// no surface, are left out.
 pub fn triangulate(array: &VertexArray, polygons: &Table<u16, Polygon>) -> Vec<Section> {
     let mut sections = BTreeMap::new();
     for polygon in polygons.values() {
@@ -67,12 +68,15 @@ pub fn triangulate(array: &VertexArray, polygons: &Table<u16, Polygon>) -> Vec<S
             Sides::Distinct => Some((polygon.neg_surface, polygon.neg_uv_indices.as_deref())),
             _ => None,
         };
-        for ((surface, uv_slots), is_back) in [(front, false)].into_iter().chain(back.map(|back| (back, true))) {
-            let Ok(surface) = usize::try_from(surface) else { continue };
-            sections
-                .entry(surface)
-                .or_insert_with(|| Section { surface, ..Section::default() })
-                .add(array, polygon, uv_slots, is_back);
+        let mut add_side = |(surface, uv_slots), is_back| {
+            if let Ok(surface) = usize::try_from(surface) {
+                let section = sections.entry(surface).or_insert_with(|| Section { surface, ..Section::default() });
+                section.add(array, polygon, uv_slots, is_back);
+            }
+        };
+        add_side(front, false);
+        if let Some(back) = back {
+            add_side(back, true);
         }
     }
     sections.into_values().filter(|section| !section.indices.is_empty()).collect()

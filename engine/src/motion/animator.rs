@@ -1,4 +1,4 @@
-//! Follows a motion table from one gait to the next.
+//! Follows a motion table from one motion to the next.
 
 use super::Gait;
 use super::gait::TURN_SPEED;
@@ -13,15 +13,18 @@ use glam::{Quat, Vec3};
 /// How a body moves in one update, in its own frame.
 pub type Stride = Frame;
 
+/// Plays the animations of one object, and says how far they move it.
 #[derive(Clone, Default)]
+#[doc(alias("MotionInterp", "MotionTableManager"))]
 pub struct Animator {
     table: Option<Shared<MotionTable>>,
     gait: Gait,
     cycle: Option<Cycle>,
     playback: Playback,
-    /// From the cycle and its modifiers, on top of what the animation's frames move.
+    /// The velocity of the cycle and its modifiers, on top of what the animation's frames move.
     velocity: Vec3,
-    spin: Vec3,
+    /// Their angular velocity.
+    omega: Vec3,
 }
 
 impl Animator {
@@ -44,6 +47,7 @@ impl Animator {
         self.gait
     }
 
+    /// Changes what the body is doing, by way of any links that the table has.
     pub fn set_gait(&mut self, assets: &Assets, gait: Gait) {
         if gait != self.gait {
             self.change(assets, gait);
@@ -53,25 +57,28 @@ impl Animator {
     fn change(&mut self, assets: &Assets, gait: Gait) {
         self.gait = gait;
         let Some(table) = self.table.clone() else {
-            (self.velocity, self.spin) = (gait.velocity(), Vec3::NEG_Z * TURN_SPEED * gait.turn);
+            self.velocity = gait.velocity();
+            self.omega = Vec3::NEG_Z * TURN_SPEED * gait.turn;
             return;
         };
-        // The first of these that has a cycle is shown. The others can only add their velocity and spin.
+        // The first motion that has a cycle is shown. The others can only add their velocity and rotation.
         let stance = gait.stance.unwrap_or(table.default_style.index());
-        let asides = [(MotionCommand::SideStepRight, gait.sidestep), (MotionCommand::TurnRight, gait.turn)];
-        let asides = asides.into_iter().filter(|(_, rate)| *rate != 0.0).map(|(motion, rate)| (motion.index(), rate));
-        let wishes = gait.state.map(|state| (state, gait.rate)).into_iter().chain(asides.clone());
-        let mut cycles = wishes
+        let side_motions = [(MotionCommand::SideStepRight, gait.sidestep), (MotionCommand::TurnRight, gait.turn)];
+        let side_motions =
+            side_motions.into_iter().filter(|(_, rate)| *rate != 0.0).map(|(motion, rate)| (motion.index(), rate));
+        let candidates = gait.state.map(|state| (state, gait.rate)).into_iter().chain(side_motions.clone());
+        let mut cycles = candidates
             .chain([(table.rest(stance), 1.0)])
             .filter_map(|(state, rate)| Some((Cycle { stance, state, rate }, table.cycle(stance, state)?)));
         let Some((next, motion)) = cycles.next() else { return };
 
-        let modifiers = asides.filter(|(aside, _)| *aside != next.state);
-        let modifiers = modifiers.filter_map(|(aside, rate)| Some((table.modifier(stance, aside)?, rate)));
-        (self.velocity, self.spin) = (Vec3::ZERO, Vec3::ZERO);
+        let modifiers = side_motions.filter(|(side_motion, _)| *side_motion != next.state);
+        let modifiers = modifiers.filter_map(|(side_motion, rate)| Some((table.modifier(stance, side_motion)?, rate)));
+        self.velocity = Vec3::ZERO;
+        self.omega = Vec3::ZERO;
         for (motion, rate) in modifiers.chain([(motion, next.rate)]) {
-            self.velocity += motion.velocity.filter(|it| it.is_finite()).unwrap_or_default() * rate;
-            self.spin += motion.omega.filter(|it| it.is_finite()).unwrap_or_default() * rate;
+            self.velocity += motion.velocity.filter(|velocity| velocity.is_finite()).unwrap_or_default() * rate;
+            self.omega += motion.omega.filter(|omega| omega.is_finite()).unwrap_or_default() * rate;
         }
         match self.cycle.replace(next) {
             Some(last) if (last.stance, last.state) == (stance, next.state) && last.rate * next.rate > 0.0 => {
@@ -79,9 +86,8 @@ impl Animator {
             }
             last => {
                 let links = last.map(|last| table.route(last, next)).unwrap_or_default();
-                self.playback.play(
-                    links.into_iter().chain([(motion, next.rate)]).flat_map(|(it, rate)| reels(assets, it, rate)),
-                );
+                let motions = links.into_iter().chain([(motion, next.rate)]);
+                self.playback.play(motions.flat_map(|(motion, rate)| nodes(assets, motion, rate)));
             }
         }
     }
@@ -92,15 +98,16 @@ impl Animator {
         if let Some(motion) =
             table.link(stance, state, action).or_else(|| table.link(stance, table.rest(stance), action))
         {
-            self.playback.interject(reels(assets, motion, rate));
+            self.playback.insert_links(nodes(assets, motion, rate));
         }
     }
 
+    /// Moves the animation on, and calls `fire` for each hook that it passes. Returns how far the body moves.
     pub fn advance(&mut self, seconds: f32, fire: impl FnMut(&HookAction)) -> Stride {
         let by_frames = self.playback.advance(seconds, fire);
         Frame {
             origin: by_frames.origin + self.velocity * seconds,
-            orientation: by_frames.orientation * Quat::from_scaled_axis(self.spin * seconds),
+            orientation: by_frames.orientation * Quat::from_scaled_axis(self.omega * seconds),
         }
     }
 
@@ -110,6 +117,6 @@ impl Animator {
     }
 }
 
-fn reels<'a>(assets: &'a Assets, motion: &'a Motion, rate: f32) -> impl Iterator<Item = Reel> + 'a {
+fn nodes<'a>(assets: &'a Assets, motion: &'a Motion, rate: f32) -> impl Iterator<Item = Reel> + 'a {
     motion.anims.iter().filter_map(move |clip| Reel::load(assets, clip, rate))
 }

@@ -27,11 +27,12 @@ pub struct Controls {
 }
 
 impl Controls {
-    /// With only the turn left, as while a jump is charged from a standstill.
+    /// Keeps only the turn, as while a jump is charged from a standstill.
     pub(crate) fn on_the_spot(self) -> Self {
         Self { forward: 0, sidestep: 0, ..self }
     }
 
+    /// Whether no movement is asked for.
     pub fn is_idle(&self) -> bool {
         [self.forward, self.sidestep, self.turn] == [0; 3]
     }
@@ -72,17 +73,22 @@ impl From<&RawMotion> for Controls {
 
 /// What a body is doing. A rate multiplies a motion's frame rate, velocity and spin alike.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "InterpretedMotionState")]
 pub struct Gait {
-    /// `None` is the motion table's default, here and in `state`.
+    /// `None` is the motion table's default stance.
     pub stance: Option<MotionIndex>,
+    /// The forward command, or a held state such as sitting. `None` is the stance's default.
     pub state: Option<MotionIndex>,
+    /// The rate of `state`. A negative one plays it backwards.
     pub rate: f32,
-    /// Rates, with rightwards positive.
+    /// The rate of sidestepping, with rightwards positive.
     pub sidestep: f32,
+    /// The rate of turning, with rightwards positive.
     pub turn: f32,
 }
 
 impl Gait {
+    /// Interprets the keys that a player holds, for a player who runs at `run_rate`.
     pub fn of(controls: Controls, run_rate: f32) -> Self {
         let (pace, turn) = if controls.walk { (1.0, 1.0) } else { (run_rate, RUNNING_TURN_RATE) };
         let (state, rate) = match controls.forward {
@@ -105,14 +111,15 @@ impl Gait {
         self.state == Some(MotionCommand::RunForward.index())
     }
 
-    /// In the body's own frame, by retail's constants. A jump keeps this, up to the speed of a run.
+    /// The velocity in the body's own frame, by retail's constants.
     pub fn velocity(&self) -> Vec3 {
         let is_walking = self.state == Some(MotionCommand::WalkForward.index());
         let speed = if self.is_running() { RUN_SPEED } else { WALK_SPEED * f32::from(is_walking) };
         Vec3::new(SIDESTEP_SPEED * self.sidestep, speed * self.rate, 0.0)
     }
 
-    /// [`Self::velocity`], as it is carried into the air.
+    /// [`Self::velocity`] as it is carried into the air, where it is at most the speed of a run.
+    #[doc(alias = "get_leave_ground_velocity")]
     pub(crate) fn take_off(&self, run_rate: f32) -> Vec3 {
         self.velocity().clamp_length_max(RUN_SPEED * run_rate)
     }

@@ -1,4 +1,4 @@
-//! Motion tables and animations: how a body is posed, and how far its legs carry it.
+//! Motion tables and animations: how a body is posed, and how far its animations carry it.
 
 mod animator;
 mod gait;

@@ -10,7 +10,9 @@ const MOST_FRAMES_AT_ONCE: usize = 256;
 /// Actions that come faster than they play are dropped beyond this.
 const LONGEST_QUEUE: usize = 32;
 
+/// A range of an animation's frames, and the rate to play it at.
 #[derive(Clone)]
+#[doc(alias = "AnimSequenceNode")]
 pub(super) struct Reel {
     animation: Shared<Animation>,
     low: usize,
@@ -38,65 +40,73 @@ impl Reel {
 
 #[derive(Clone, Default)]
 pub(super) struct Playback {
-    /// Played once each, before the cycle.
-    lead_in: VecDeque<Reel>,
+    /// The nodes that are played once each, before the cycle.
+    links: VecDeque<Reel>,
     cycle: Option<Reel>,
-    /// How many frames of the first reel have been passed.
+    /// How many frames of the first node have been passed.
     passed: f32,
 }
 
 impl Playback {
-    /// Starts over with these reels.
-    pub(super) fn play(&mut self, reels: impl IntoIterator<Item = Reel>) {
-        self.lead_in = reels.into_iter().collect();
-        (self.cycle, self.passed) = (self.lead_in.pop_back(), 0.0);
+    /// Starts over with these nodes. The last is the cycle.
+    pub(super) fn play(&mut self, nodes: impl IntoIterator<Item = Reel>) {
+        self.links = nodes.into_iter().collect();
+        self.cycle = self.links.pop_back();
+        self.passed = 0.0;
     }
 
     /// Plays these before going back to the cycle.
-    pub(super) fn interject(&mut self, reels: impl IntoIterator<Item = Reel>) {
-        let was_cycling = self.lead_in.is_empty();
-        self.lead_in.extend(reels.into_iter().take(LONGEST_QUEUE.saturating_sub(self.lead_in.len())));
-        if was_cycling && !self.lead_in.is_empty() {
+    pub(super) fn insert_links(&mut self, nodes: impl IntoIterator<Item = Reel>) {
+        let was_cycling = self.links.is_empty();
+        self.links.extend(nodes.into_iter().take(LONGEST_QUEUE.saturating_sub(self.links.len())));
+        if was_cycling && !self.links.is_empty() {
             self.passed = 0.0;
         }
     }
 
     pub(super) fn scale_cycle(&mut self, factor: f32) {
-        self.cycle.iter_mut().for_each(|cycle| cycle.rate *= factor);
+        if let Some(cycle) = &mut self.cycle {
+            cycle.rate *= factor;
+        }
     }
 
-    /// Gives how far the frames that were passed move the root. Time left over carries into the next reel.
-    /// A frame's hooks fire as it is left.
+    /// Returns how far the frames that were passed move the root. Time left over carries into the next node. A frame's
+    /// hooks fire as it is left.
     pub(super) fn advance(&mut self, mut seconds: f32, mut fire: impl FnMut(&HookAction)) -> Frame {
         let mut moved = Frame::IDENTITY;
         for _ in 0..MOST_FRAMES_AT_ONCE {
-            let Some(reel) = self.lead_in.front().or(self.cycle.as_ref()) else { break };
-            if reel.rate == 0.0 {
+            let Some(node) = self.links.front().or(self.cycle.as_ref()) else { break };
+            if node.rate == 0.0 {
                 // A held pose never ends, so as a link it is passed over.
-                if self.lead_in.pop_front().is_none() {
+                if self.links.pop_front().is_none() {
                     break;
                 }
                 continue;
             }
             let whole = self.passed as usize;
-            let (to_next, available) = ((whole + 1) as f32 - self.passed, seconds * reel.rate.abs());
-            if let Some(step) = reel.animation.pos_frames.as_ref().and_then(|steps| steps.get(reel.frame(whole))) {
+            let to_next = (whole + 1) as f32 - self.passed;
+            let available = seconds * node.rate.abs();
+            if let Some(step) = node.animation.pos_frames.as_ref().and_then(|steps| steps.get(node.frame(whole))) {
                 // Retail moves a whole frame's worth at once. Spreading it out keeps the pace and loses the jitter.
-                let share = Frame::IDENTITY.lerp(&step.sanitised(), to_next.min(available) * reel.rate.signum());
+                let share = Frame::IDENTITY.lerp(&step.sanitised(), to_next.min(available) * node.rate.signum());
                 moved = moved.then(&share);
             }
             if available < to_next {
                 self.passed = (self.passed + available).min(((whole + 1) as f32).next_down());
                 break;
             }
-            seconds -= to_next / reel.rate.abs();
-            let against = if reel.rate < 0.0 { HookDirection::Forward } else { HookDirection::Backward };
-            let hooks = &reel.animation.part_frames[reel.frame(whole)].hooks;
-            hooks.iter().filter(|hook| hook.direction != against).for_each(|hook| fire(&hook.action));
+            seconds -= to_next / node.rate.abs();
+            let against = if node.rate < 0.0 { HookDirection::Forward } else { HookDirection::Backward };
+            let hooks = &node.animation.part_frames[node.frame(whole)].hooks;
+            for hook in hooks.iter().filter(|hook| hook.direction != against) {
+                fire(&hook.action);
+            }
             self.passed = (whole + 1) as f32;
-            if whole + 1 == reel.length {
+            if whole + 1 == node.length {
                 self.passed = 0.0;
-                self.lead_in.pop_front().iter().for_each(|_| fire(&HookAction::AnimationDone));
+                if self.links.pop_front().is_some() {
+                    fire(&HookAction::AnimationDone);
+                }
             }
         }
         moved
@@ -104,10 +114,10 @@ impl Playback {
 
     /// Writes the present pose over `parts`. A keyframe with too few parts leaves the rest as they were.
     pub(super) fn pose(&self, parts: &mut [Frame]) {
-        let Some(reel) = self.lead_in.front().or(self.cycle.as_ref()) else { return };
+        let Some(node) = self.links.front().or(self.cycle.as_ref()) else { return };
         let whole = self.passed as usize;
-        let next = if self.lead_in.is_empty() { (whole + 1) % reel.length } else { (whole + 1).min(reel.length - 1) };
-        let [from, to] = [whole, next].map(|passed| &reel.animation.part_frames[reel.frame(passed)].frames);
+        let next = if self.links.is_empty() { (whole + 1) % node.length } else { (whole + 1).min(node.length - 1) };
+        let [from, to] = [whole, next].map(|passed| &node.animation.part_frames[node.frame(passed)].frames);
         for (part, (from, to)) in parts.iter_mut().zip(from.iter().zip(to)) {
             *part = from.lerp(to, self.passed.fract());
         }

@@ -15,6 +15,7 @@ fn key(stance: MotionIndex, motion: MotionIndex) -> u32 {
 }
 
 impl MotionTable {
+    /// The state that a stance rests in.
     pub(super) fn rest(&self, stance: MotionIndex) -> MotionIndex {
         let own = self.style_defaults.iter().find(|(style, _)| style.index() == stance);
         own.map_or(MotionCommand::Ready, |(_, state)| *state).index()
@@ -46,8 +47,9 @@ impl MotionTable {
     /// The links to play between two cycles: straight if there is a way, else by way of rest.
     pub(super) fn route(&self, from: Cycle, to: Cycle) -> Vec<(&Motion, f32)> {
         let rest = |stance| Cycle { stance, state: self.rest(stance), rate: 1.0 };
-        let needs_rest =
-            self.cycle(to.stance, to.state).is_some_and(|it| it.bitfield.contains(MotionRules::ONLY_FROM_DEFAULT));
+        let needs_rest = self
+            .cycle(to.stance, to.state)
+            .is_some_and(|cycle| cycle.bitfield.contains(MotionRules::ONLY_FROM_DEFAULT));
         if from.stance == to.stance
             && (from.rate < 0.0) == (to.rate < 0.0)
             && !needs_rest
@@ -56,7 +58,7 @@ impl MotionTable {
             return vec![straight];
         }
         let change =
-            |from: MotionIndex, to| self.link(from, self.rest(from), to).filter(|_| from != to).map(|it| (it, 1.0));
+            |from: MotionIndex, to| self.link(from, self.rest(from), to).filter(|_| from != to).map(|link| (link, 1.0));
         let usual = self.default_style.index();
         let stances = match change(from.stance, to.stance) {
             None if from.stance != to.stance => [change(from.stance, usual), change(usual, to.stance)],

@@ -1,4 +1,4 @@
-//! The ground as a planner takes it to be: doors stand open, passers-by have passed, and portals are given a wide berth.
+//! The world as a planner takes it to be: doors stand open, passers-by have passed, and portals are avoided.
 
 use crate::land::Water;
 use crate::net::messages::ObjectDescriptionFlag;
@@ -19,13 +19,13 @@ const LEAST_PROGRESS: f32 = 0.3;
 const FOOTSTEP: f32 = 0.104;
 /// Ground that departs by more than this from the plane that was stood on is tried again in footsteps.
 const SMOOTH: f32 = 0.05;
-/// Around a place where the walker has stalled.
+/// Within this distance of a place where the walker has stalled, a metre costs `SNAG_COST`.
 const SNAG_BERTH: f32 = 1.0;
 const SNAG_COST: f32 = 12.0;
 const PORTAL_BERTH: f32 = 2.0;
 const WADING_COST: f32 = 3.0;
 
-/// A place where the walker has stood in thought.
+/// A place that the planner has found can be stood on.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Stand {
     pub position: Position,
@@ -45,6 +45,7 @@ impl Stand {
     }
 }
 
+/// How an attempt to head for a point ended.
 pub(super) struct Stride {
     pub end: Stand,
     pub has_arrived: bool,
@@ -74,9 +75,12 @@ impl Course {
     /// `shut` are the doors that would not open, and `snags` the places where the walker has stalled.
     pub(super) fn new(world: &World, body: &Body, run_step: f32, shut: &[Guid], snags: &[Position]) -> Self {
         let mut stage = world.stage().clone();
-        let will_yield =
-            |it: &&WorldObject| it.is_door() && !shut.contains(&it.guid) || it.gait().velocity() != Vec3::ZERO;
-        world.objects().filter(will_yield).for_each(|it| stage.remove(it.guid));
+        let will_yield = |object: &&WorldObject| {
+            object.is_door() && !shut.contains(&object.guid) || object.gait().velocity() != Vec3::ZERO
+        };
+        for object in world.objects().filter(will_yield) {
+            stage.remove(object.guid);
+        }
         Self {
             stage,
             mover: body.mover,
@@ -85,7 +89,7 @@ impl Course {
             blocks: world.blocks().clone(),
             home: body.position.cell.landblock(),
             portals: Vec::new(),
-            snags: snags.iter().map(|it| it.origin_in(body.position.cell.landblock())).collect(),
+            snags: snags.iter().map(|position| position.origin_in(body.position.cell.landblock())).collect(),
             loaded: FxHashSet::default(),
             surveyed: FxHashSet::default(),
             cluttered: FxHashSet::default(),
@@ -94,8 +98,8 @@ impl Course {
 
     /// Keeps clear of all portals in sight, but for one that is the goal.
     pub(super) fn shun_portals(&mut self, world: &World, goal: Option<Guid>) {
-        let portals = world.objects().filter(|it| it.weenie.behavior.contains(ObjectDescriptionFlag::PORTAL));
-        let portals = portals.filter(|it| Some(it.guid) != goal).filter_map(|it| it.position());
+        let portals = world.objects().filter(|object| object.weenie.behavior.contains(ObjectDescriptionFlag::PORTAL));
+        let portals = portals.filter(|object| Some(object.guid) != goal).filter_map(|object| object.position());
         self.portals = portals.map(|position| self.point(&position)).collect();
     }
 
@@ -107,25 +111,30 @@ impl Course {
         if self.loaded.insert(centre) {
             let wanted = centre.surroundings(1).filter(|id| self.stage.block(*id).is_none());
             let blocks: Vec<_> = wanted.filter_map(|id| self.blocks.get(id)).collect();
-            blocks.into_iter().for_each(|block| self.stage.add_block(block));
+            for block in blocks {
+                self.stage.add_block(block);
+            }
         }
     }
 
     /// Asks for short steps around a box.
     pub(super) fn note_clutter(&mut self, min: Vec2, max: Vec2) {
-        /// So that a damaged model cannot claim the world.
+        /// The most tiles along a side, so that a damaged model cannot claim the world.
         const WIDEST: i32 = 64;
         let [low, high] = [min - TILE, max + TILE].map(|corner| (corner / TILE).floor().as_ivec2());
         let high = high.min(low.saturating_add(IVec2::splat(WIDEST)));
         self.cluttered.extend((low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| IVec2::new(x, y))));
     }
 
+    /// Loads a landblock and its neighbours, and notes its clutter.
     pub(super) fn survey_around(&mut self, centre: LandblockId) {
         self.load_around(centre);
         if self.surveyed.insert(centre) {
             let shift = self.home.offset_to(centre).truncate();
             let boxes: Vec<_> = self.stage.clutter(centre).collect();
-            boxes.iter().for_each(|it| self.note_clutter(it.min.truncate() + shift, it.max.truncate() + shift));
+            for bounds in boxes {
+                self.note_clutter(bounds.min.truncate() + shift, bounds.max.truncate() + shift);
+            }
         }
     }
 
@@ -135,13 +144,13 @@ impl Course {
 
     /// What a metre costs here, where one on dry ground costs 1.
     pub(super) fn toll(&self, stand: &Stand) -> f32 {
-        let (Position { cell, frame }, snags) =
-            (stand.position, self.snags_near(self.point(&stand.position), SNAG_BERTH));
+        let Position { cell, frame } = stand.position;
+        let snags = self.snags_near(self.point(&stand.position), SNAG_BERTH);
         if snags > 0 {
             return SNAG_COST * snags as f32;
         }
         let landblock = self.stage.landblock(cell.landblock()).filter(|_| stand.contact.is_water && !cell.is_indoors());
-        if landblock.is_some_and(|it| it.terrain.ground_at(frame.origin).water == Water::Wholly) {
+        if landblock.is_some_and(|landblock| landblock.terrain.ground_at(frame.origin).water == Water::Wholly) {
             WADING_COST
         } else {
             1.0
@@ -166,7 +175,8 @@ impl Course {
             clambered: 0.0,
         };
         loop {
-            let (stand, here) = (stride.end, self.point(&stride.end.position));
+            let stand = stride.end;
+            let here = self.point(&stride.end.position);
             let ahead = target - here.truncate();
             if ahead.length() < ARRIVED {
                 return Stride { has_arrived: true, ..stride };
@@ -177,10 +187,11 @@ impl Course {
             let aim = stand.position.frame.origin + piece.extend(0.0);
             let swept = self.stage.sweep(&self.mover, &stand.position, &stand.footing(), aim);
             let there = self.point(&swept.position);
-            let footing = swept.contact.filter(|it| swept.ok && it.is_walkable() && !self.nears_portal(here, there));
+            let footing =
+                swept.contact.filter(|contact| swept.ok && contact.is_walkable() && !self.nears_portal(here, there));
             let Some(contact) = footing else { return stride };
-            let (mut end, is_sliding) =
-                (Stand { position: swept.position, is_careful: false, contact }, swept.sliding_normal.is_some());
+            let mut end = Stand { position: swept.position, is_careful: false, contact };
+            let is_sliding = swept.sliding_normal.is_some();
             let unevenness = stand.contact.plane.distance(end.position.origin_in(stand.contact.cell.landblock())).abs();
             let is_ledge = unevenness > SMOOTH && !(self.is_on_terrain(&stand) && self.is_on_terrain(&end));
             let is_snagged = self.snags_near(there, SNAG_BERTH + piece.length()) > 0;
@@ -200,32 +211,37 @@ impl Course {
     fn is_on_terrain(&self, stand: &Stand) -> bool {
         let Position { cell, frame } = stand.position;
         let landblock = self.stage.landblock(cell.landblock()).filter(|_| !cell.is_indoors());
-        landblock.is_some_and(|it| {
-            it.terrain.ground_at(frame.origin).plane.normal.dot(stand.contact.plane.normal) > 0.98
-                && frame.origin.z < it.terrain.height_at(frame.origin) + 0.3
+        landblock.is_some_and(|landblock| {
+            landblock.terrain.ground_at(frame.origin).plane.normal.dot(stand.contact.plane.normal) > 0.98
+                && frame.origin.z < landblock.terrain.height_at(frame.origin) + 0.3
         })
     }
 
-    /// At the preferred pace, unless the other gets clearly further.
+    /// Goes at the preferred pace, unless the other gets clearly further.
     fn at_either_pace(&mut self, from: Stand, target: Vec2, prefers_walking: bool) -> Stand {
         let first = self.in_footsteps(from, target, prefers_walking);
         let short_by = self.point(&first.position).truncate().distance(target);
         let second = (short_by > self.run_step).then(|| self.in_footsteps(from, target, !prefers_walking));
-        second.filter(|it| self.point(&it.position).truncate().distance(target) < short_by - FOOTSTEP).unwrap_or(first)
+        second
+            .filter(|end| self.point(&end.position).truncate().distance(target) < short_by - FOOTSTEP)
+            .unwrap_or(first)
     }
 
-    /// As far towards a point as a body gets, tick by tick.
+    /// Goes as far towards a point as a body gets, tick by tick.
     fn in_footsteps(&mut self, from: Stand, target: Vec2, is_careful: bool) -> Stand {
         let step = if is_careful { FOOTSTEP } else { self.run_step };
-        let (mut body, mut end) = (Body { footing: from.footing(), ..Body::new(self.mover, from.position) }, from);
-        let (mut nearest, mut idle) = (f32::INFINITY, 0);
+        let mut body = Body { footing: from.footing(), ..Body::new(self.mover, from.position) };
+        let mut end = from;
+        let mut nearest = f32::INFINITY;
+        let mut idle = 0;
         loop {
             let ahead = target - self.point(&end.position).truncate();
-            (nearest, idle) = if ahead.length() < nearest - LEAST_PROGRESS * step {
-                (ahead.length(), 0)
+            if ahead.length() < nearest - LEAST_PROGRESS * step {
+                nearest = ahead.length();
+                idle = 0;
             } else {
-                (nearest, idle + 1)
-            };
+                idle += 1;
+            }
             if ahead.length() < 0.6 * step || idle > 2 {
                 return end;
             }
@@ -238,7 +254,8 @@ impl Course {
 
     /// In words, what stops a step towards a point.
     pub(super) fn obstacle(&self, from: &Stand, target: Vec2) -> Option<String> {
-        let (mut trace, ahead) = (Trace::default(), target - self.point(&from.position).truncate());
+        let mut trace = Trace::default();
+        let ahead = target - self.point(&from.position).truncate();
         let aim = from.position.frame.origin + ahead.clamp_length_max(TILE).extend(0.0);
         self.stage.sweep_traced(&self.mover, &from.position, &from.footing(), aim, Some(&mut trace));
         trace.hits().next().map(|(culprit, _)| culprit.to_string())

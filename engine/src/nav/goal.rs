@@ -8,12 +8,14 @@ use crate::wire::printable;
 use crate::world::WorldObject;
 use glam::Vec3;
 
+/// The longest walk, in metres.
 const FARTHEST: f32 = 10_000.0;
 /// How much longer than the straight line a way may be, on top of half as much again.
 const USUAL_DETOUR: f32 = 400.0;
 /// How far from an exact place a walker may stand instead, to be clear of a wall.
 const NUDGE: f32 = 1.0;
 
+/// Why a walk cannot get to its goal.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unreachable {
@@ -29,7 +31,7 @@ pub enum Unreachable {
     TooSteep,
     #[error("there is no room to stand there")]
     NoRoom,
-    #[error("no way leads nearer than {short_by:.1} m{}", obstacle.as_ref().map_or(String::new(), |it| format!("; in the way is {it}")))]
+    #[error("no way leads nearer than {short_by:.1} m{}", obstacle.as_ref().map_or(String::new(), |name| format!("; in the way is {name}")))]
     NoWay { short_by: f32, obstacle: Option<String> },
     #[error("the only way is through {}, which will not open", printable(.0))]
     ShutDoor(String),
@@ -47,12 +49,14 @@ enum Aim {
     Object(Guid),
 }
 
+/// Where a walk should end, and how near is near enough.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Goal {
     aim: Aim,
     pub(super) position: Position,
-    /// Metres on the level, and metres up or down.
+    /// How near the walker must come on the level, in metres.
     within: f32,
+    /// How near it must come in height.
     rise: f32,
     pub(super) detour: f32,
     /// Whether a wall between the walker and the goal keeps it from being met.
@@ -93,43 +97,46 @@ impl Goal {
         self.within < 2.0 * Self::CLOSEST
     }
 
-    /// `margin` leaves room for a walker that does not tread exactly where its plan did.
-    pub(super) fn is_met(&self, stage: &PhysicsWorld, at: &Position, margin: f32) -> bool {
-        let offset = at.offset_to(&self.position);
+    /// Whether a walker at `walker` has arrived. `margin` allows for one that does not tread exactly where its plan did.
+    pub(super) fn is_met(&self, stage: &PhysicsWorld, walker: &Position, margin: f32) -> bool {
+        let offset = walker.offset_to(&self.position);
         offset.truncate().length() <= self.within - margin
             && offset.z.abs() <= self.rise
-            && (!self.needs_sight || self.is_in_sight(stage, at))
+            && (!self.needs_sight || self.is_in_sight(stage, walker))
     }
 
     /// Carries a small body from eye to eye, over counters and fences.
     fn is_in_sight(&self, stage: &PhysicsWorld, from: &Position) -> bool {
         const EYES: Vec3 = Vec3::new(0.0, 0.0, 1.15);
         const NEAR_ENOUGH: f32 = 0.45;
-        let mut glance = Mover::HUMAN.scaled(0.4);
-        glance.flags = MoverFlags::empty();
-        let mut at = Position { frame: Frame::at(from.frame.origin + EYES), ..*from };
+        let mut probe = Mover::HUMAN.scaled(0.4);
+        probe.flags = MoverFlags::empty();
+        let mut eye = Position { frame: Frame::at(from.frame.origin + EYES), ..*from };
         loop {
-            let ahead = at.offset_to(&self.position) + EYES;
+            let ahead = eye.offset_to(&self.position) + EYES;
             let piece = ahead.clamp_length_max(2.0);
             if ahead.length() < NEAR_ENOUGH {
                 return true;
             }
-            let swept = stage.sweep(&glance, &at, &Footing::default(), at.frame.origin + piece);
+            let swept = stage.sweep(&probe, &eye, &Footing::default(), eye.frame.origin + piece);
             let left = (swept.position.offset_to(&self.position) + EYES).length();
             if !swept.ok || left > ahead.length() - 0.95 * piece.length() {
-                return left < NEAR_ENOUGH || swept.objects_hit.iter().any(|it| Some(*it) == self.object_id());
+                return left < NEAR_ENOUGH || swept.objects_hit.iter().any(|guid| Some(*guid) == self.object_id());
             }
-            at = swept.position;
+            eye = swept.position;
         }
     }
 
     /// Finds the faults that need no search, and where exactly a place has room.
     pub(super) fn survey(&mut self, course: &mut Course, from: &Position) -> Result<(), Unreachable> {
-        let (home, there) = (from.cell.landblock(), self.position.cell.landblock());
+        let home = from.cell.landblock();
+        let there = self.position.cell.landblock();
         course.load_around(there);
-        let landblock = course.stage.landblock(there).filter(|it| it.has_cell(self.position.cell));
+        let landblock = course.stage.landblock(there).filter(|landblock| landblock.has_cell(self.position.cell));
         let landblock = landblock.ok_or(Unreachable::NoSuchCell(self.position.cell))?;
-        if home != there && (landblock.is_dungeon() || course.stage.landblock(home).is_some_and(|it| it.is_dungeon())) {
+        if home != there
+            && (landblock.is_dungeon() || course.stage.landblock(home).is_some_and(|landblock| landblock.is_dungeon()))
+        {
             return Err(Unreachable::NeedsPortal);
         }
         let distance = from.offset_to(&self.position).length();
@@ -137,31 +144,39 @@ impl Goal {
             return Err(Unreachable::TooFar(distance));
         }
         if let Aim::Place(location) = self.aim {
-            (self.position, self.aim) = (self.standing_room(course, location)?, Aim::Point);
+            self.position = self.standing_place(course, location)?;
+            self.aim = Aim::Point;
         }
         Ok(())
     }
 
-    fn standing_room(&self, course: &Course, location: Location) -> Result<Position, Unreachable> {
+    fn standing_place(&self, course: &Course, location: Location) -> Result<Position, Unreachable> {
         let stand = |wanted: &Position| {
-            let placed = course.stage.place(&course.mover, wanted).filter(|it| it.is_on_walkable())?.position;
+            let placed = course.stage.place(&course.mover, wanted).filter(|placed| placed.is_on_walkable())?.position;
             let is_near = wanted.offset_to(&placed).truncate().length() <= NUDGE.max(self.within);
             (is_near || matches!(location, Location::OnGround(_))).then_some(placed)
         };
         let wanted = course.stage.resolve(location).ok_or(Unreachable::NoSuchCell(self.position.cell))?;
         let on_ground = course.stage.resolve(Location::OnGround(wanted)).filter(|_| !wanted.cell.is_indoors());
-        let found = stand(&in_its_room(&course.stage, wanted)).or_else(|| stand(&on_ground?));
-        found.ok_or_else(|| match on_ground.and_then(|_| course.stage.landblock(wanted.cell.landblock())) {
-            Some(it) if it.terrain.water == Water::Wholly => Unreachable::DeepWater,
-            Some(it) if it.terrain.ground_at(wanted.frame.origin).plane.normal.z < WALKABLE_Z => Unreachable::TooSteep,
-            _ => Unreachable::NoRoom,
+        let found = stand(&in_its_cell(&course.stage, wanted)).or_else(|| stand(&on_ground?));
+        found.ok_or_else(|| {
+            let landblock = on_ground.and_then(|_| course.stage.landblock(wanted.cell.landblock()));
+            match landblock.map(|landblock| &landblock.terrain) {
+                Some(terrain) if terrain.water == Water::Wholly => Unreachable::DeepWater,
+                Some(terrain) if terrain.ground_at(wanted.frame.origin).plane.normal.z < WALKABLE_Z => {
+                    Unreachable::TooSteep
+                }
+                _ => Unreachable::NoRoom,
+            }
         })
     }
 }
 
-/// Map coordinates name a land cell even where a building stands.
-fn in_its_room(stage: &PhysicsWorld, position: Position) -> Position {
-    let (rooms, waist) = (stage.landblock(position.cell.landblock()), position.frame.origin + Vec3::Z);
-    let room = rooms.and_then(|it| it.rooms().find(|room| room.contains(waist)));
+/// Moves a position into the indoor cell that holds it, as map coordinates name a land cell even where a building
+/// stands.
+fn in_its_cell(stage: &PhysicsWorld, position: Position) -> Position {
+    let landblock = stage.landblock(position.cell.landblock());
+    let waist = position.frame.origin + Vec3::Z;
+    let room = landblock.and_then(|landblock| landblock.rooms().find(|room| room.contains(waist)));
     Position { cell: room.map_or(position.cell, |room| room.id), frame: Frame::at(position.frame.origin) }
 }

@@ -1,6 +1,6 @@
 //! Ways through the land that the physics can walk, and players' route files.
 //!
-//! There is no map beside the physics: a way is found by trying strides with the walker's own body (`course`,
+//! There is no map beside the physics: a way is found by trying moves with the walker's own body (`planning_world`,
 //! `search`), so whatever blocks a player blocks the plan. A [`Walk`] follows one, and plans again when it must.
 
 mod course;

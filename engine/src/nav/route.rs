@@ -11,6 +11,29 @@ const LARGEST_FILE: u64 = 16 << 20;
 /// Lines that may come before the header.
 const LONGEST_TITLE: usize = 10;
 
+/// The numbers that a file has for the kinds of route.
+mod route_kind {
+    pub(super) const CIRCULAR: i64 = 1;
+    pub(super) const LINEAR: i64 = 2;
+    pub(super) const FOLLOW: i64 = 3;
+    pub(super) const ONCE: i64 = 4;
+}
+
+/// The numbers that a file has for the types of node.
+mod node_type {
+    pub(super) const POINT: i64 = 0;
+    pub(super) const PORTAL: i64 = 1;
+    pub(super) const RECALL: i64 = 2;
+    pub(super) const PAUSE: i64 = 3;
+    pub(super) const CHAT: i64 = 4;
+    pub(super) const VENDOR: i64 = 5;
+    pub(super) const USE: i64 = 6;
+    pub(super) const TALK: i64 = 7;
+    pub(super) const CHECKPOINT: i64 = 8;
+    pub(super) const JUMP: i64 = 9;
+}
+
+/// Why a route file cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RouteError {
@@ -26,6 +49,7 @@ pub enum RouteError {
     CutShort(&'static str),
 }
 
+/// How a route is followed.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum RouteKind {
@@ -39,7 +63,7 @@ pub enum RouteKind {
     Once,
 }
 
-/// In map units, of 240 m each.
+/// A place in map units, of 240 m each.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Spot {
     pub east: f64,
@@ -48,13 +72,14 @@ pub struct Spot {
 }
 
 impl Spot {
-    /// In the land cell that it lies over, if it is on the map.
+    /// The position, in the land cell that it lies over, if that is on the map.
     pub fn position(&self) -> Option<Position> {
         let flat = MapCoordinates { north: self.north, east: self.east }.position()?;
         Some(Position { frame: Frame::at(flat.frame.origin.with_z(self.height as f32 * 240.0)), ..flat })
     }
 }
 
+/// What to do at a node.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Task {
@@ -89,6 +114,7 @@ impl fmt::Display for Task {
     }
 }
 
+/// One stop of a route.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Node {
     #[serde(flatten)]
@@ -97,6 +123,7 @@ pub struct Node {
     pub spot: Spot,
 }
 
+/// The contents of a `.nav` file.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Route {
     #[serde(flatten)]
@@ -105,12 +132,14 @@ pub struct Route {
 }
 
 impl Route {
+    /// Reads a file of at most 16 MiB.
     pub fn open(path: &Path) -> Result<Self, RouteError> {
         let mut bytes = Vec::new();
         File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > LARGEST_FILE { Err(RouteError::TooLarge) } else { Self::parse(&bytes) }
     }
 
+    /// Reads UTF-8, or UTF-16 that has a byte order mark.
     pub fn parse(bytes: &[u8]) -> Result<Self, RouteError> {
         let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
         let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim)).filter(|(_, line)| !line.is_empty());
@@ -119,10 +148,10 @@ impl Route {
         if !values.lines.by_ref().take(LONGEST_TITLE + 1).any(is_header) {
             return Err(RouteError::NoHeader);
         }
-        let kind = match values.whole("the kind of route, from 1 to 4", 1..=4)? {
-            1 => RouteKind::Circular,
-            2 => RouteKind::Linear,
-            3 => RouteKind::Follow { name: values.text(), id: values.id()? },
+        let kind = match values.whole("the kind of route, from 1 to 4", route_kind::CIRCULAR..=route_kind::ONCE)? {
+            route_kind::CIRCULAR => RouteKind::Circular,
+            route_kind::LINEAR => RouteKind::Linear,
+            route_kind::FOLLOW => RouteKind::Follow { name: values.text(), id: values.id()? },
             _ => RouteKind::Once,
         };
         let has_nodes = !matches!(kind, RouteKind::Follow { .. });
@@ -138,7 +167,7 @@ impl Route {
 /// The lines that are not blank, with their numbers.
 struct Values<I: Iterator> {
     lines: std::iter::Peekable<I>,
-    /// The last that was taken.
+    /// The number of the last line that was taken.
     line: usize,
 }
 
@@ -188,21 +217,29 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Values<I> {
     }
 
     fn node(&mut self) -> Result<Node, RouteError> {
-        let (number, spot) = (self.whole("a type of node, from 0 to 9", 0..=9)?, self.spot()?);
+        let number = self.whole("a type of node, from 0 to 9", node_type::POINT..=node_type::JUMP)?;
+        let spot = self.spot()?;
         self.whole("the 0 that follows a node's height", 0..=0)?;
         let task = match number {
-            0 => Task::Point,
-            1 => Task::Portal { id: self.id()? },
-            2 => Task::Recall { spell: SpellId(self.whole("a spell's id", 0..=u16::MAX.into())? as u32) },
-            3 => Task::Pause { milliseconds: self.milliseconds()? },
-            4 => Task::Chat { text: self.text() },
-            5 => Task::Vendor { id: self.id()?, name: self.text() },
-            6 | 7 => {
-                let (name, class) = (self.text(), self.whole("an object class", 0..=255)? as u32);
-                let target = self.flag().and_then(|_| self.spot())?;
-                if number == 6 { Task::Use { name, class, target } } else { Task::Talk { name, class, target } }
+            node_type::POINT => Task::Point,
+            node_type::PORTAL => Task::Portal { id: self.id()? },
+            node_type::RECALL => {
+                Task::Recall { spell: SpellId(self.whole("a spell's id", 0..=u16::MAX.into())? as u32) }
             }
-            8 => Task::Checkpoint,
+            node_type::PAUSE => Task::Pause { milliseconds: self.milliseconds()? },
+            node_type::CHAT => Task::Chat { text: self.text() },
+            node_type::VENDOR => Task::Vendor { id: self.id()?, name: self.text() },
+            node_type::USE | node_type::TALK => {
+                let name = self.text();
+                let class = self.whole("an object class", 0..=255)? as u32;
+                let target = self.flag().and_then(|_| self.spot())?;
+                if number == node_type::USE {
+                    Task::Use { name, class, target }
+                } else {
+                    Task::Talk { name, class, target }
+                }
+            }
+            node_type::CHECKPOINT => Task::Checkpoint,
             _ => Task::Jump {
                 heading: self.real("a heading in degrees", -3600.0..=3600.0)?,
                 shift: self.flag()?,
@@ -258,7 +295,9 @@ mod tests {
             format!("\u{FEFF}My route||{ALL_TYPES}||"),
             ALL_TYPES.replace("33.6", "33,6").replace("True", "TRUE").replace("uTank2 NAV", "utank2 nav"),
         ];
-        variants.iter().for_each(|text| assert_eq!(parse(text), parse(ALL_TYPES), "{text:?}"));
+        for text in &variants {
+            assert_eq!(parse(text), parse(ALL_TYPES), "{text:?}");
+        }
         let wide = format!("\u{FEFF}{}", variants[0]).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
         assert_eq!(Route::parse(&wide).ok(), parse(ALL_TYPES).ok());
         let silent = parse("uTank2 NAV 1.2|4|2|4|1|2|3|0||8|1|2|3|0").unwrap();
@@ -282,7 +321,9 @@ mod tests {
             lines[line] = &value;
             if let Ok(route) = parse(&lines.join("|")) {
                 prop_assert_eq!(route.nodes.len(), 10);
-                route.nodes.iter().for_each(|node| _ = node.spot.position());
+                for node in &route.nodes {
+                    let _ = node.spot.position();
+                }
             }
         }
     }

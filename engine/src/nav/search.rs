@@ -1,7 +1,7 @@
-//! A* over strides that are really swept: long ones in the open, and short ones indoors and among things.
+//! A* over moves that are really swept: long ones in the open, and short ones indoors and among things.
 //!
-//! A square is settled by the first stride that ends in it, so each costs about one sweep. The ways are not the
-//! shortest, but the walker cuts their corners.
+//! A square is settled by the first move that ends in it, so each costs about one sweep. The ways are not the shortest,
+//! but the walker cuts their corners.
 
 use super::course::{Course, Stand, TILE};
 use super::{Goal, Unreachable};
@@ -20,6 +20,7 @@ const GREED: f32 = 1.5;
 const MOST_PLACES: usize = 300_000;
 /// What a metre of steps and ledges costs, so that a way goes round the furniture.
 const CLAMBER_COST: f32 = 8.0;
+/// How much nearer to the goal than it need be a plan must end.
 const MARGIN: f32 = 0.1;
 
 /// Metres of sweeping that planners may still do in this tick. One is shared by all in a process.
@@ -45,7 +46,7 @@ pub(super) struct Search {
     has_met_tether: bool,
     places: Vec<Place>,
     heights: FxHashMap<IVec2, SmallVec<[f32; 2]>>,
-    /// By estimate, whose bits are in the same order as itself.
+    /// The places still to expand, by their estimate. That is kept as a float's bits, which sort as it does.
     open: BinaryHeap<Reverse<(u32, u32)>>,
 }
 
@@ -55,8 +56,11 @@ fn around() -> impl Iterator<Item = IVec2> {
 
 impl Search {
     pub(super) fn new(course: &mut Course, from: Stand, goal: &Goal) -> Self {
-        let (start, end) = (course.point(&from.position), course.point(&goal.position));
-        [start, end].iter().for_each(|point| course.note_clutter(point.truncate(), point.truncate()));
+        let start = course.point(&from.position);
+        let end = course.point(&goal.position);
+        for point in [start, end] {
+            course.note_clutter(point.truncate(), point.truncate());
+        }
         let tether = 1.5 * start.distance(end) + goal.detour;
         let mut search = Self {
             start,
@@ -71,7 +75,7 @@ impl Search {
         search
     }
 
-    /// Gives the way from the start to the goal, or `None` if the effort is spent first.
+    /// Returns the way from the start to the goal, or `None` if the budget is spent first.
     pub(super) fn advance(
         &mut self,
         course: &mut Course,
@@ -86,7 +90,7 @@ impl Search {
             if let Some(last) = self.finish(course, goal, index) {
                 let trail = std::iter::successors(Some(index), |index| self.places[*index as usize].before);
                 let mut way: Vec<_> =
-                    [last].into_iter().chain(trail.map(|it| self.places[it as usize].stand)).collect();
+                    [last].into_iter().chain(trail.map(|index| self.places[index as usize].stand)).collect();
                 way.reverse();
                 return Ok(Some(way));
             }
@@ -109,14 +113,16 @@ impl Search {
         let is_close = course.point(&stand.position).distance(self.end) < 3.0 * STEP;
         is_close
             .then(|| course.stride(&stand, self.end.truncate()).end)
-            .filter(|it| goal.is_met(&course.stage, &it.position, MARGIN))
+            .filter(|end| goal.is_met(&course.stage, &end.position, MARGIN))
     }
 
     fn expand(&mut self, course: &mut Course, index: u32) {
         let stand = self.places[index as usize].stand;
         course.survey_around(stand.position.cell.landblock());
-        let (here, is_indoors) = (course.point(&stand.position), stand.position.cell.is_indoors());
-        let (square, is_tight) = (self.square(here), is_indoors || course.is_cluttered(here.truncate()));
+        let here = course.point(&stand.position);
+        let is_indoors = stand.position.cell.is_indoors();
+        let square = self.square(here);
+        let is_tight = is_indoors || course.is_cluttered(here.truncate());
         let corner = (square.as_vec2() / STEPS_IN_A_TILE as f32).round().as_ivec2() * STEPS_IN_A_TILE;
 
         if !is_indoors && (!is_tight || square == corner) {
@@ -131,7 +137,10 @@ impl Search {
                 }
             }
         }
-        for target in around().map(|step| square + step).filter(|_| is_tight) {
+        if !is_tight {
+            return;
+        }
+        for target in around().map(|step| square + step) {
             if !self.is_settled(target, here.z, FLOOR_GAP) {
                 let stride = course.stride(&stand, self.middle(target));
                 self.settle(course, stride.end, Some(index), stride.clambered);
@@ -141,7 +150,8 @@ impl Search {
 
     fn settle(&mut self, course: &Course, stand: Stand, before: Option<u32>, clambered: f32) {
         let point = course.point(&stand.position);
-        let (square, left) = (self.square(point), point.distance(self.end));
+        let square = self.square(point);
+        let left = point.distance(self.end);
         let is_too_far = point.distance(self.start) + left > self.tether;
         self.has_met_tether |= is_too_far;
         if is_too_far || self.is_settled(square, point.z, FLOOR_GAP) {
@@ -161,7 +171,7 @@ impl Search {
         self.heights.get(&square).is_some_and(|known| known.iter().any(|known| (known - height).abs() < gap))
     }
 
-    /// The grid goes through the start, so planning again from elsewhere tries other strides.
+    /// The grid goes through the start, so planning again from elsewhere tries other moves.
     fn square(&self, point: Vec3) -> IVec2 {
         ((point - self.start).truncate() / STEP).round().as_ivec2()
     }
@@ -171,7 +181,8 @@ impl Search {
     }
 
     fn dead_end(&self, course: &Course) -> Unreachable {
-        let gaps = self.places.iter().map(|it| (course.point(&it.stand.position).distance(self.end), &it.stand));
+        let gaps =
+            self.places.iter().map(|place| (course.point(&place.stand.position).distance(self.end), &place.stand));
         let nearest = gaps.min_by(|a, b| a.0.total_cmp(&b.0));
         Unreachable::NoWay {
             short_by: nearest.map_or(self.start.distance(self.end), |(gap, _)| gap),

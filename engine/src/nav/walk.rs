@@ -8,11 +8,12 @@ use crate::space::{Frame, Guid, Position};
 use crate::world::{World, WorldObject};
 use glam::Vec2;
 
-/// A walker that has not come this much nearer to its mark in so many ticks has stalled.
+/// A walker that has not come this much nearer to its next waypoint in `STALLED_AFTER` ticks has stalled.
 const PROGRESS: f32 = 0.15;
 const STALLED_AFTER: u32 = 20;
-/// Stalls without getting nearer to the goal than ever before, by `HEADWAY` metres.
+/// The most stalls to put up with while getting no nearer to the goal than ever before, by `HEADWAY` metres.
 const MOST_STALLS: u32 = 8;
+/// How many ticks to keep pushing while someone else is in the way.
 const JOSTLED_FOR: u32 = 90;
 const MOST_HOPS: u8 = 6;
 const MOST_SNAGS: usize = 32;
@@ -27,11 +28,12 @@ const DOOR_REACH: f32 = 0.6;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Advice {
     Wait,
+    /// Head this way, at a walk if `is_careful`.
     Go {
         heading: f32,
         is_careful: bool,
     },
-    /// If the door stays shut, tell [`Walk::give_up_on`].
+    /// Open this door. A walk must be told if the door stays shut, and then looks for another way.
     Open(Guid),
     /// A small jump, to get off a perch.
     Hop {
@@ -49,7 +51,7 @@ enum Plan {
 struct Leg {
     way: Vec<Stand>,
     mark: usize,
-    /// The nearest that it has been to the mark, and the ticks since.
+    /// The nearest that the walker has been to that place, and the ticks since.
     nearest: f32,
     idle: u32,
 }
@@ -60,10 +62,11 @@ impl Leg {
     }
 }
 
+/// One journey to a [`Goal`], which says in each tick what the walker should do.
 pub struct Walk {
     goal: Goal,
     run_step: f32,
-    /// With where the goal was when it was made.
+    /// The plan, with the world that it was made in and where the goal was then.
     plan: Option<(Box<Course>, Plan, Position)>,
     doors: Vec<Guid>,
     shut: Vec<Guid>,
@@ -93,15 +96,17 @@ impl Walk {
         }
     }
 
+    /// Plans again, without a door that will not open.
     pub(crate) fn give_up_on(&mut self, door: Guid) {
         self.shut.push(door);
         self.plan = None;
     }
 
-    /// Call it after every tick of the world, and do as it says.
+    /// What to do now. Call it after every tick of the world, and do as it says.
     pub(crate) fn advise(&mut self, world: &World, effort: &mut Effort) -> Result<Advice, Unreachable> {
         let Some(body) = world.player().and_then(WorldObject::body) else { return Ok(Advice::Wait) };
-        let pace = self.last_position.replace(body.position).map_or(0.0, |it| it.offset_to(&body.position).length());
+        let pace =
+            self.last_position.replace(body.position).map_or(0.0, |last| last.offset_to(&body.position).length());
         let Some(stand) = Stand::of(body) else {
             self.ticks_aloft += 1;
             return if self.ticks_aloft < LONGEST_FALL_TICKS {
@@ -129,7 +134,8 @@ impl Walk {
                 (Err(_), None) if search.is_marooned() && self.hops < MOST_HOPS => {
                     let ahead = body.position.offset_to(&self.goal.position);
                     let heading = ahead.x.atan2(ahead.y).to_degrees() + 137.0 * f32::from(self.hops);
-                    (self.plan, self.hops) = (None, self.hops + 1);
+                    self.plan = None;
+                    self.hops += 1;
                     return Ok(Advice::Hop { heading });
                 }
                 // Some objects are set into walls.
@@ -162,7 +168,8 @@ impl Walk {
         let target = course.point(&self.goal.position).truncate();
         let is_worth_a_try = self.stalls == 0 && target.distance(course.point(&body.position).truncate()) < LONGEST_LEG;
         let straight = is_worth_a_try.then(|| course.stride(&stand, target));
-        let straight = straight.filter(|it| !it.end.is_careful && it.clambered < LOW_STEP).map(|it| it.end);
+        let straight =
+            straight.filter(|stride| !stride.end.is_careful && stride.clambered < LOW_STEP).map(|stride| stride.end);
         let plan = match straight.filter(|end| self.goal.is_met(&course.stage, &end.position, 0.1)) {
             Some(end) => Plan::Following(Leg::to(vec![end], 0)),
             None => Plan::Seeking(Box::new(Search::new(&mut course, stand, &self.goal))),
@@ -185,8 +192,12 @@ impl Walk {
             leg.idle = 0;
             return Ok(Advice::Open(door));
         }
-        (leg.nearest, leg.idle) =
-            if ahead.length() < leg.nearest - PROGRESS { (ahead.length(), 0) } else { (leg.nearest, leg.idle + 1) };
+        if ahead.length() < leg.nearest - PROGRESS {
+            leg.nearest = ahead.length();
+            leg.idle = 0;
+        } else {
+            leg.idle += 1;
+        }
         if leg.idle > STALLED_AFTER {
             // Whoever is passing will be gone soon.
             if is_jostled(world, body) && leg.idle < JOSTLED_FOR {
@@ -207,20 +218,21 @@ impl Walk {
         self.snags.insert(0, Position { frame: Frame::at(body.position.frame.origin + ahead), ..body.position });
         let left = body.position.offset_to(&self.goal.position).length();
         self.stalls = if left < self.nearest_stall - HEADWAY { 1 } else { self.stalls + 1 };
-        (self.plan, self.nearest_stall) = (None, self.nearest_stall.min(left));
+        self.plan = None;
+        self.nearest_stall = self.nearest_stall.min(left);
         if self.stalls <= MOST_STALLS { Ok(Advice::Wait) } else { Err(Unreachable::Stuck(body.position)) }
     }
 }
 
 fn is_jostled(world: &World, body: &Body) -> bool {
-    let passers = world.objects().filter(|it| !it.is_player() && it.gait().velocity() != glam::Vec3::ZERO);
-    passers.filter_map(WorldObject::position).any(|it| body.position.offset_to(&it).length() < 2.0)
+    let passers = world.objects().filter(|object| !object.is_player() && object.gait().velocity() != glam::Vec3::ZERO);
+    passers.filter_map(WorldObject::position).any(|position| body.position.offset_to(&position).length() < 2.0)
 }
 
 /// Doors and portals come into sight as a long walk goes on.
 fn look_around(course: &mut Course, doors: &mut Vec<Guid>, world: &World, goal: &Goal) {
     course.shun_portals(world, goal.object_id());
-    *doors = world.objects().filter(|it| it.is_door()).map(|it| it.guid).collect();
+    *doors = world.objects().filter(|object| object.is_door()).map(|object| object.guid).collect();
     doors.retain(|door| Some(*door) != goal.object_id());
 }
 
@@ -244,9 +256,8 @@ fn farthest_in_reach(course: &mut Course, from: &Stand, way: &[Stand], next: usi
 
 fn door_ahead(world: &World, body: &Body, doors: &[Guid], ahead: Vec2) -> Option<Guid> {
     let is_in_the_way = |guid: &Guid| {
-        let door = world.object(*guid).filter(|door| !door.is_open());
-        door.and_then(|it| Some(body.position.offset_to(&it.position()?).length() - it.radius()))
-            .is_some_and(|gap| gap < 3.0)
+        let Some(door) = world.object(*guid).filter(|door| !door.is_open()) else { return false };
+        door.position().is_some_and(|position| body.position.offset_to(&position).length() - door.radius() < 3.0)
     };
     doors.iter().copied().find(is_in_the_way)?;
     let aim = body.position.frame.origin + ahead.clamp_length_max(DOOR_REACH).extend(0.0);

@@ -26,8 +26,8 @@ impl Clock {
         self.asked_at.insert(now).as_secs_f32()
     }
 
-    /// A packet that was resent or overtaken is no guide to the time.
-    pub(super) fn hear(&mut self, packet: &Packet, now: Duration) {
+    /// Takes the time and the echo from a packet. One that was resent or overtaken is no guide to the time.
+    pub(super) fn handle_packet(&mut self, packet: &Packet, now: Duration) {
         if packet.flags.contains(PacketFlags::RETRANSMISSION) {
             return;
         }
@@ -38,6 +38,8 @@ impl Clock {
         }
         let is_answered =
             |asked: &mut Duration| packet.echo_response.is_some_and(|[sent, _]| sent == asked.as_secs_f32());
-        self.round_trip = self.asked_at.take_if(is_answered).map(|asked| now.saturating_sub(asked)).or(self.round_trip);
+        if let Some(asked) = self.asked_at.take_if(is_answered) {
+            self.round_trip = Some(now.saturating_sub(asked));
+        }
     }
 }

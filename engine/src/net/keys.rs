@@ -5,17 +5,20 @@ use std::collections::VecDeque;
 /// ISAAC, set up as the game does it: from an empty seed array, with the seed going into its three registers. No
 /// crate offers that.
 #[derive(Clone)]
+#[doc(alias = "ISAAC")]
 pub struct KeyStream {
     memory: [u32; 256],
     registers: [u32; 3],
-    /// Used last to first.
+    /// Keys that have been made and not yet handed out. They are used last to first.
     ready: Vec<u32>,
 }
 
 impl KeyStream {
     pub fn new(seed: u32) -> Self {
         let mut lanes = [0x9E37_79B9; 8];
-        (0..4).for_each(|_| stir(&mut lanes));
+        for _ in 0..4 {
+            stir(&mut lanes);
+        }
         let mut memory = [0; 256];
         for _ in 0..2 {
             for row in memory.as_chunks_mut::<8>().0 {
@@ -62,6 +65,7 @@ fn stir(lanes: &mut [u32; 8]) {
 
 /// The oldest keys of the other side's stream that it has not used yet. Each is good once.
 #[derive(Clone)]
+#[doc(alias = "CryptoSystem")]
 pub struct KeyWindow {
     stream: KeyStream,
     unused: VecDeque<u32>,
@@ -71,11 +75,13 @@ impl KeyWindow {
     /// The width of ACE's window on a client's keys.
     pub const ACE_WIDTH: usize = 257;
 
+    /// Holds `width` keys at a time.
     pub fn new(seed: u32, width: usize) -> Self {
         let mut stream = KeyStream::new(seed);
         Self { unused: (0..width).map(|_| stream.next_key()).collect(), stream }
     }
 
+    /// Whether this key is in the window. If so, it is used up.
     pub fn accept(&mut self, key: u32) -> bool {
         let Some(index) = self.unused.iter().position(|unused| *unused == key) else { return false };
         self.unused.remove(index);

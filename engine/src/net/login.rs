@@ -4,12 +4,12 @@ use crate::wire::{self, Blob, Codec, Describe, Node, Reader, Rest, Wire, Writer,
 use std::fmt;
 
 const MASK: &str = "********";
-/// ACE's limit.
+/// The longest name that ACE takes.
 const LONGEST_ACCOUNT: usize = 50;
 /// With this, the request still fits in one packet.
 const LONGEST_PASSWORD: usize = 255;
 
-/// Shows as stars wherever it is printed.
+/// A password, which shows as stars wherever it is printed.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Password(String);
 
@@ -81,11 +81,13 @@ impl Wire for Hidden {
 }
 
 impl Hidden {
+    /// Decodes the request, password and all.
     pub fn open(&self) -> wire::Result<LoginRequest> {
         Reader::new(&self.0.0).read()
     }
 }
 
+/// Why an account name or a password cannot be sent.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CredentialsError {
@@ -95,6 +97,7 @@ pub enum CredentialsError {
     Password,
 }
 
+/// An account name and a password that fit in a login request.
 #[derive(Debug, Clone)]
 pub struct Credentials {
     account: String,
@@ -102,6 +105,7 @@ pub struct Credentials {
 }
 
 impl Credentials {
+    /// Trims the name, and checks the lengths of both.
     pub fn new(account: &str, password: Password) -> Result<Self, CredentialsError> {
         let account = account.trim();
         if !(1..=LONGEST_ACCOUNT).contains(&account.chars().count()) {
@@ -118,6 +122,7 @@ impl Credentials {
     }
 }
 
+/// The body of a client's first packet.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct LoginRequest {
     pub client_version: String,
@@ -134,8 +139,9 @@ pub struct LoginRequest {
 }
 
 impl LoginRequest {
-    /// The last retail client's.
+    /// The version of the last retail client.
     pub const VERSION: &str = "1802";
+    const BY_ACCOUNT: u32 = 1;
     const BY_PASSWORD: u32 = 2;
 
     pub fn new(credentials: &Credentials, timestamp: u32) -> Self {
@@ -153,7 +159,7 @@ impl LoginRequest {
     pub(crate) fn status_check() -> Self {
         Self {
             client_version: Self::VERSION.into(),
-            method: 1,
+            method: Self::BY_ACCOUNT,
             account: "acservertracker:jj9h26hcsggc".into(),
             ..Self::default()
         }

@@ -17,6 +17,7 @@ struct Sent {
     at: Duration,
 }
 
+/// The sending half of one side of a connection.
 pub(crate) struct Outbox {
     /// What every packet's header says of the connection.
     blank: Packet,
@@ -40,7 +41,8 @@ impl Outbox {
     }
 
     pub(crate) fn queue(&mut self, queue: Queue, payload: &[u8]) {
-        let (sequence, count) = (self.next_message, payload.len().div_ceil(LARGEST_PIECE) as u16);
+        let sequence = self.next_message;
+        let count = payload.len().div_ceil(LARGEST_PIECE) as u16;
         self.next_message = sequence.wrapping_add(1);
         let pieces = (0..count).zip(payload.chunks(LARGEST_PIECE));
         self.queued.extend(pieces.map(|(index, data)| Fragment {
@@ -69,9 +71,11 @@ impl Outbox {
 
     /// A packet with as many queued fragments as fit.
     pub(crate) fn next_datagram(&mut self, now: Duration) -> Option<Vec<u8>> {
-        let mut room = LARGEST_BODY;
+        let mut space = LARGEST_BODY;
         let mut fits = |next: &mut Fragment| {
-            room.checked_sub(next.data.0.len() + FRAGMENT_HEADER_SIZE).map(|left| room = left).is_some()
+            let Some(left) = space.checked_sub(next.data.0.len() + FRAGMENT_HEADER_SIZE) else { return false };
+            space = left;
+            true
         };
         let fragments: Vec<Fragment> = std::iter::from_fn(|| self.queued.pop_front_if(&mut fits)).collect();
         (!fragments.is_empty()).then(|| self.numbered(Packet { fragments: Some(fragments), ..Packet::default() }, now))

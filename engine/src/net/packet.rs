@@ -64,7 +64,7 @@ pub struct ConnectRequest {
 /// A piece of a message.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Fragment {
-    /// Numbers the messages, across all queues.
+    /// The message's number. Messages are numbered across all queues.
     pub sequence: u32,
     pub id: u32,
     pub count: u16,
@@ -75,10 +75,11 @@ pub struct Fragment {
     pub data: Blob,
 }
 
+/// One datagram, decoded.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Packet {
     pub sequence: u32,
-    /// Writing sets those that announce a field.
+    /// Writing sets those flags that announce a field.
     pub flags: PacketFlags,
     /// The sender's number for this connection.
     #[wire(before(checksum: u32 = CHECKSUM_FILLER))]
@@ -102,7 +103,7 @@ pub struct Packet {
     pub world_login_request: Option<u64>,
     #[wire(flag(flags, PacketFlags::CONNECT_REQUEST))]
     pub connect_request: Option<ConnectRequest>,
-    /// The cookie.
+    /// The cookie of the connect request that this answers.
     #[wire(flag(flags, PacketFlags::CONNECT_RESPONSE))]
     pub connect_response: Option<u64>,
     #[wire(flag(flags, PacketFlags::COMMAND))]
@@ -128,19 +129,24 @@ impl Codec<Vec<Fragment>> for ToTheEnd {
         std::iter::from_fn(|| (!reader.rest().is_empty()).then(|| reader.read())).collect()
     }
     fn encode(&self, fragments: &Vec<Fragment>, writer: &mut Writer) {
-        fragments.iter().for_each(|fragment| writer.write(fragment));
+        for fragment in fragments {
+            writer.write(fragment);
+        }
     }
 }
 
 /// What a packet's checksum says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Seal {
+    /// The checksum is right, and needs no key.
     Plain,
+    /// The checksum is wrong.
     Broken,
-    /// It is whole if this is one of the sender's keys.
+    /// The checksum is encrypted, and is right if this is one of the sender's keys.
     Keyed(u32),
 }
 
+/// The game's checksum: the length in the high half, plus the sum of the words.
 pub fn hash32(bytes: &[u8]) -> u32 {
     let (words, rest) = bytes.as_chunks();
     let rest = rest.iter().zip([24, 16, 8]).map(|(byte, shift)| u32::from(*byte) << shift);
@@ -148,15 +154,18 @@ pub fn hash32(bytes: &[u8]) -> u32 {
 }
 
 impl Packet {
+    /// Decodes a datagram, and checks its checksum as far as that can be done with no keys.
     pub fn parse(datagram: &[u8]) -> wire::Result<(Self, Seal)> {
         // Bytes beyond the size that the header gives are not part of the packet.
         let mut header = Reader::new(datagram);
         header.take(CHECKSUM_OFFSET)?;
-        let (checksum, [_id, _time, size, _iteration]): (u32, [u16; 4]) = (header.read()?, header.read()?);
+        let checksum: u32 = header.read()?;
+        let [_id, _time, size, _iteration]: [u16; 4] = header.read()?;
         let datagram = &datagram[..HEADER_SIZE + header.take(size.into())?.len()];
 
         let packet = Self::from_bytes(datagram)?;
-        if let Some(bad) = packet.pieces().iter().find(|it| it.data.0.len() > LARGEST_PIECE || it.index >= it.count) {
+        let is_bad = |fragment: &&Fragment| fragment.data.0.len() > LARGEST_PIECE || fragment.index >= fragment.count;
+        if let Some(bad) = packet.pieces().iter().find(is_bad) {
             return Err(header.invalid(format!(
                 "fragment {} of {} has {} bytes",
                 bad.index,
@@ -186,6 +195,7 @@ impl Packet {
         Ok(datagram)
     }
 
+    /// The packet's fragments, if it has any.
     pub fn pieces(&self) -> &[Fragment] {
         self.fragments.as_deref().unwrap_or_default()
     }
@@ -201,7 +211,8 @@ impl Packet {
         let mut sum = 0_u32;
         for length in self.pieces().iter().rev().flat_map(|piece| [piece.data.0.len(), FRAGMENT_HEADER_SIZE]) {
             let (rest, last) = body.split_at(body.len() - length);
-            (body, sum) = (rest, sum.wrapping_add(hash32(last)));
+            body = rest;
+            sum = sum.wrapping_add(hash32(last));
         }
         (hash32(header), sum.wrapping_add(hash32(body)))
     }

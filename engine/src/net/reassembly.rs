@@ -8,6 +8,7 @@ const MOST_HELD: usize = 32 << 20;
 /// What keeping a piece costs beyond its bytes.
 const OVERHEAD: usize = 256;
 
+/// A whole message.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Assembled {
     pub sequence: u32,
@@ -35,8 +36,10 @@ impl Partial {
     }
 }
 
+/// The receiving half of one side of a connection.
 pub struct Reassembler {
-    /// These go on counting where the numbers on the wire wrap.
+    /// The number of the message that is due. It goes on counting where the numbers on the wire wrap, as do the keys of
+    /// `waiting`.
     next: u64,
     waiting: BTreeMap<u64, Partial>,
     held: usize,
@@ -48,7 +51,7 @@ impl Reassembler {
         Self { next: first.into(), waiting: BTreeMap::new(), held: 0 }
     }
 
-    /// Says whether this fragment was the last that its message lacked.
+    /// Stores a fragment, and returns whether it was the last that its message lacked.
     pub fn add(&mut self, fragment: Fragment) -> bool {
         let Fragment { sequence, count, index, queue, data, .. } = fragment;
         let Some(turn) = self.turn_of(sequence).filter(|_| !self.is_overflowing() && index < count) else {
@@ -84,6 +87,7 @@ impl Reassembler {
         partial.is_whole().then(|| partial.assemble(sequence))
     }
 
+    /// The next message in order, once it is whole.
     pub fn pop(&mut self) -> Option<Assembled> {
         let message = self.peek(self.next as u32)?;
         self.move_on_to(self.next + 1);
@@ -93,7 +97,9 @@ impl Reassembler {
     /// Gives up on all that comes before the earliest whole message. Says whether there is one.
     pub(crate) fn skip_gap(&mut self) -> bool {
         let earliest = self.waiting.iter().find(|(_, partial)| partial.is_whole()).map(|(turn, _)| *turn);
-        earliest.inspect(|turn| self.move_on_to(*turn)).is_some()
+        let Some(turn) = earliest else { return false };
+        self.move_on_to(turn);
+        true
     }
 
     fn move_on_to(&mut self, turn: u64) {
@@ -118,7 +124,8 @@ mod tests {
         #![proptest_config(crate::seeded(64))]
         #[test]
         fn any_order_with_repeats_gives_each_message_once_across_the_wrap(order in Just((0..48).collect::<Vec<u32>>()).prop_shuffle()) {
-            let (mut reassembler, mut received) = (Reassembler::new(u32::MAX - 3), Vec::new());
+            let mut reassembler = Reassembler::new(u32::MAX - 3);
+            let mut received = Vec::new();
             for number in order {
                 reassembler.add(piece(number % 8, (number / 8 % 3) as u16));
                 received.extend(std::iter::from_fn(|| reassembler.pop()).map(|message| message.payload));
@@ -131,7 +138,9 @@ mod tests {
     #[test]
     fn what_waits_is_bounded() {
         let mut reassembler = Reassembler::new(u32::MAX - 3);
-        (1..500_000).for_each(|message| _ = reassembler.add(piece(message, 0)));
+        for message in 1..500_000 {
+            reassembler.add(piece(message, 0));
+        }
         assert!(reassembler.is_overflowing() && reassembler.waiting.len() <= MOST_HELD / OVERHEAD);
     }
 }

@@ -8,7 +8,7 @@ pub(super) const WINDOW: usize = 1024;
 pub(super) struct Receipts {
     /// The first number that has not arrived.
     wanted: u32,
-    /// From `wanted` up to the highest number known to have been sent.
+    /// Whether each has arrived, from `wanted` up to the highest number known to have been sent.
     arrived: VecDeque<bool>,
 }
 

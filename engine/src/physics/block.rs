@@ -1,10 +1,11 @@
-//! A landblock made ready to collide with. Immutable, and shared by every stage that holds it.
+//! A landblock made ready to collide with. It is immutable, and shared by every physics world that holds it.
 
 use super::obstacle::Obstacle;
 use crate::land::{Assets, Cache, Landblock};
 use crate::space::{CellId, EntityId, LandblockId};
 use std::sync::Arc;
 
+/// A landblock with the collision shapes of its buildings and fixtures.
 pub struct Block {
     pub landblock: Arc<Landblock>,
     /// One for each of the landblock's buildings.
@@ -16,7 +17,8 @@ pub struct Block {
 
 impl Block {
     fn new(landblock: Arc<Landblock>) -> Self {
-        let shells = landblock.buildings.iter().map(|it| Obstacle::of_fixture(&landblock, &it.shell)).collect();
+        let shells =
+            landblock.buildings.iter().map(|building| Obstacle::of_fixture(&landblock, &building.shell)).collect();
         let fixtures = landblock.fixtures.iter().filter_map(|fixture| Obstacle::of_fixture(&landblock, fixture));
         let fixtures: Vec<Arc<Obstacle>> = fixtures.map(Arc::new).collect();
         let mut shadows: Vec<Vec<_>> = Vec::new();
@@ -45,7 +47,7 @@ impl Block {
     }
 }
 
-/// The source of blocks for a whole process.
+/// Builds blocks on demand, and shares them across the whole process.
 pub struct Blocks {
     assets: Arc<Assets>,
     cache: Cache<LandblockId, Block>,
@@ -60,6 +62,7 @@ impl Blocks {
         &self.assets
     }
 
+    /// `None` if the dats have no such landblock.
     pub fn get(&self, id: LandblockId) -> Option<Arc<Block>> {
         self.cache.get_or_build(id, || self.assets.landblock(id).map(Block::new))
     }

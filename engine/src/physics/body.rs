@@ -1,18 +1,20 @@
 //! A mover with velocity: gravity, friction, jumps and bounces, one tick at a time.
 
-use super::{Footing, Mover, MoverFlags, PhysicsWorld, Swept, Trace};
+use super::{Footing, Mover, MoverFlags, PhysicsWorld, Swept, Trace, WEDGED_STEPS};
 use crate::space::{EPSILON, Position};
 use glam::Vec3;
 
 const GRAVITY: Vec3 = Vec3::new(0.0, 0.0, -9.8);
-const TOP_SPEED: f32 = 50.0;
+const MAX_VELOCITY: f32 = 50.0;
 /// Below this speed a body comes to rest.
-const CREEP_SPEED: f32 = 0.25;
+const SMALL_VELOCITY: f32 = 0.25;
 /// The share of its speed that a body on the ground loses in a second.
 const FRICTION: f32 = 0.95;
 const ELASTICITY: f32 = 0.05;
 
+/// A moving object: its shape, where it is, and how fast it is going.
 #[derive(Debug, Clone)]
+#[doc(alias = "PhysicsObj")]
 pub struct Body {
     pub mover: Mover,
     pub position: Position,
@@ -31,28 +33,33 @@ impl Body {
     /// there was not, it is put exactly there all the same.
     pub fn place(&mut self, stage: &PhysicsWorld, position: &Position) -> bool {
         *self = Self::new(self.mover, *position);
-        stage.place(&self.mover, position).map(|placed| self.adopt(&Swept { sliding_normal: None, ..placed })).is_some()
+        let Some(placed) = stage.place(&self.mover, position) else { return false };
+        self.apply(&Swept { sliding_normal: None, ..placed });
+        true
     }
 
     /// Finds out what a body that has been put somewhere stands on, if anything is just under its feet.
     pub fn find_footing(&mut self, stage: &PhysicsWorld) {
         const REACH: f32 = 0.1;
-        if !self.footing.in_contact {
-            let swept =
-                stage.sweep(&self.mover, &self.position, &self.footing, self.position.frame.origin - Vec3::Z * REACH);
-            if swept.ok && swept.contact.is_some() {
-                // Landing on a slope counts as sliding along it, which would bar the way straight up.
-                self.adopt(&Swept { sliding_normal: None, ..swept });
-            }
+        if self.footing.in_contact {
+            return;
+        }
+        let below = self.position.frame.origin - Vec3::Z * REACH;
+        let swept = stage.sweep(&self.mover, &self.position, &self.footing, below);
+        if swept.ok && swept.contact.is_some() {
+            // Landing on a slope counts as sliding along it, which would bar the way straight up.
+            self.apply(&Swept { sliding_normal: None, ..swept });
         }
     }
 
+    /// Leaves the ground with this velocity.
     pub fn jump(&mut self, velocity: Vec3) {
         self.velocity = velocity;
         self.footing.on_walkable = false;
     }
 
-    /// Advances by `seconds`, in which the body's legs would carry it by `stride`. Gives the sweep, if it moved.
+    /// Advances by `seconds`, in which walking would carry the body by `stride`. Returns the sweep's result, if it
+    /// moved.
     pub fn tick(
         &mut self,
         stage: &PhysicsWorld,
@@ -60,7 +67,7 @@ impl Body {
         seconds: f32,
         trace: Option<&mut Trace>,
     ) -> Option<Swept> {
-        let target = self.aim(stride, seconds);
+        let target = self.integrate(stride, seconds);
         if target.abs_diff_eq(self.position.frame.origin, EPSILON) {
             self.position.frame.origin = target;
             return None;
@@ -71,27 +78,29 @@ impl Body {
         }
         if swept.ok {
             let was_walking = self.footing.on_walkable;
-            self.adopt(&swept);
-            self.rebound(&swept, was_walking);
+            self.apply(&swept);
+            self.bounce(&swept, was_walking);
         }
         Some(swept)
     }
 
     /// Where the body would be if nothing were in its way. Updates its velocity.
-    fn aim(&mut self, stride: Vec3, seconds: f32) -> Vec3 {
+    fn integrate(&mut self, stride: Vec3, seconds: f32) -> Vec3 {
         let is_walking = self.footing.on_walkable;
         let falls = !is_walking && self.mover.flags.contains(MoverFlags::GRAVITY);
         let acceleration = if falls { GRAVITY } else { Vec3::ZERO };
         let mut target = self.position.frame.origin + if is_walking { stride } else { Vec3::ZERO };
         if self.velocity != Vec3::ZERO {
-            self.velocity = self.velocity.clamp_length_max(TOP_SPEED);
-            let is_creeping = self.velocity.length_squared() - CREEP_SPEED * CREEP_SPEED < EPSILON;
-            if let Some(normal) = self.footing.contact.map(|contact| contact.plane.normal).filter(|_| is_walking)
-                && self.velocity.dot(normal) < CREEP_SPEED
+            self.velocity = self.velocity.clamp_length_max(MAX_VELOCITY);
+            let is_too_slow = self.velocity.length_squared() - SMALL_VELOCITY * SMALL_VELOCITY < EPSILON;
+            if let Some(contact) = self.footing.contact
+                && is_walking
+                && let normal = contact.plane.normal
+                && self.velocity.dot(normal) < SMALL_VELOCITY
             {
                 self.velocity = self.velocity.reject_from_normalized(normal) * (1.0 - FRICTION).powf(seconds);
             }
-            if is_creeping {
+            if is_too_slow {
                 self.velocity = Vec3::ZERO;
             }
             target += acceleration * 0.5 * seconds * seconds + self.velocity * seconds;
@@ -114,7 +123,7 @@ impl Body {
         }
     }
 
-    fn adopt(&mut self, swept: &Swept) {
+    fn apply(&mut self, swept: &Swept) {
         self.position = swept.position;
         self.footing = Footing {
             contact: swept.contact,
@@ -122,14 +131,16 @@ impl Body {
             in_contact: swept.contact.is_some(),
             on_walkable: swept.is_on_walkable(),
             sliding_normal: swept.sliding_normal,
-            stationary_fall: swept.stationary_fall % 3,
+            stationary_fall: swept.stationary_fall % WEDGED_STEPS,
         };
     }
 
-    fn rebound(&mut self, swept: &Swept, was_walking: bool) {
+    fn bounce(&mut self, swept: &Swept, was_walking: bool) {
         if swept.stationary_fall > 1 {
             self.velocity = Vec3::ZERO;
-        } else if let Some(normal) = swept.collision_normal.filter(|_| !(was_walking && self.footing.on_walkable)) {
+        } else if let Some(normal) = swept.collision_normal
+            && !(was_walking && self.footing.on_walkable)
+        {
             self.velocity -= normal * (self.velocity.dot(normal).min(0.0) * (1.0 + ELASTICITY));
         }
     }

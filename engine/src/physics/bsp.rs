@@ -1,4 +1,4 @@
-//! Questions that a sphere can ask of a physics BSP tree. All are in the tree's own frame.
+//! Queries of a sphere against a physics BSP tree. All are in the tree's own frame.
 
 use crate::land::{Face, Solid, SolidNode};
 use crate::space::{EPSILON, Sphere};
@@ -7,21 +7,21 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 /// The polygon that a moving sphere touches.
 #[derive(Clone, Copy)]
-pub(super) struct Touch<'a> {
+pub(super) struct PolygonHit<'a> {
     pub face: &'a Face,
     /// False if the sphere is moving along it or away from its front.
     pub is_head_on: bool,
 }
 
 /// A sphere being set down on whatever is under it.
-pub(super) struct Descent {
+pub(super) struct StepDown {
     pub sphere: Sphere,
     pub movement: Vec3,
     pub up: Vec3,
     /// Polygons must face upwards by more than this.
-    pub least_z: f32,
+    pub walkable_allowance: f32,
     /// The share of the movement that earlier floors have left it. Each higher floor lowers this.
-    pub progress: f32,
+    pub walk_interp: f32,
 }
 
 impl Solid {
@@ -52,7 +52,8 @@ impl Solid {
             if !node.sphere.overlaps(sphere) {
                 return Continue(());
             }
-            let (distance, reach) = (node.plane.distance(sphere.origin), sphere.radius - EPSILON);
+            let distance = node.plane.distance(sphere.origin);
+            let reach = sphere.radius - EPSILON;
             index = if distance >= reach { front } else { back };
             if distance.abs() < reach {
                 if front != 0 {
@@ -75,12 +76,12 @@ impl Solid {
     }
 
     /// The first polygon that the sphere runs into, or else the last that it touches.
-    pub(super) fn first_touch(&self, mut sphere: Sphere, movement: Vec3) -> Option<Touch<'_>> {
+    pub(super) fn sphere_intersects_poly(&self, mut sphere: Sphere, movement: Vec3) -> Option<PolygonHit<'_>> {
         let mut last = None;
         let _ = self.walk(&mut sphere, &mut |leaf, sphere, _| {
             for face in self.faces_near(leaf, sphere).filter(|face| face.touches(sphere)) {
                 let is_head_on = movement.dot(face.plane.normal) < 0.0;
-                last = Some(Touch { face, is_head_on });
+                last = Some(PolygonHit { face, is_head_on });
                 if is_head_on {
                     return Break(());
                 }
@@ -90,14 +91,15 @@ impl Solid {
         last
     }
 
+    /// Whether a leaf counts as solid. One with no polygons does not, whatever its flag says.
     pub(super) fn is_filled(&self, leaf: &SolidNode) -> bool {
         leaf.is_solid && self.faces_of(leaf).len() > 0
     }
 
-    /// Whether the sphere touches a polygon or, if `mind_solids`, has its centre in a solid leaf.
-    pub(super) fn obstructs(&self, mut sphere: Sphere, mind_solids: bool) -> bool {
+    /// Whether the sphere touches a polygon or, if `check_centre`, has its centre in a solid leaf.
+    pub(super) fn sphere_intersects_solid(&self, mut sphere: Sphere, check_centre: bool) -> bool {
         let search = self.walk(&mut sphere, &mut |leaf, sphere, holds_centre| {
-            let is_buried = mind_solids && holds_centre && self.is_filled(leaf);
+            let is_buried = check_centre && holds_centre && self.is_filled(leaf);
             if is_buried || self.faces_near(leaf, sphere).any(|face| face.touches(sphere)) {
                 Break(())
             } else {
@@ -108,10 +110,11 @@ impl Solid {
     }
 
     /// A polygon that the sphere touches, preferring the leaf that holds its centre, and whether that leaf is solid.
-    pub(super) fn nearest_obstruction(&self, mut sphere: Sphere, mind_solids: bool) -> (Option<&Face>, bool) {
-        let (mut nearest, mut is_buried) = (None, false);
+    pub(super) fn sphere_intersects_solid_poly(&self, mut sphere: Sphere, check_centre: bool) -> (Option<&Face>, bool) {
+        let mut nearest = None;
+        let mut is_buried = false;
         let _: ControlFlow<()> = self.walk(&mut sphere, &mut |leaf, sphere, holds_centre| {
-            is_buried |= mind_solids && holds_centre && self.is_filled(leaf);
+            is_buried |= check_centre && holds_centre && self.is_filled(leaf);
             let touched = self.faces_near(leaf, sphere).find(|face| face.touches(sphere));
             nearest = if holds_centre { touched.or(nearest) } else { nearest.or(touched) };
             Continue(())
@@ -120,18 +123,18 @@ impl Solid {
     }
 
     /// Takes the sphere back along its movement until it rests on the highest floor that it has sunk into.
-    pub(super) fn set_down(&self, descent: &mut Descent) -> Option<&Face> {
+    pub(super) fn find_walkable(&self, step: &mut StepDown) -> Option<&Face> {
         let mut floor = None;
-        let Descent { sphere, movement, up, least_z, progress } = descent;
+        let StepDown { sphere, movement, up, walkable_allowance, walk_interp } = step;
         let _: ControlFlow<()> = self.walk(sphere, &mut |leaf, sphere, _| {
             for face in self.faces_near(leaf, sphere) {
-                if up.dot(face.plane.normal) > *least_z
+                if up.dot(face.plane.normal) > *walkable_allowance
                     && face.touches(sphere)
                     && let Some(overshoot) = face.overshoot(sphere, *movement)
-                    && (-0.5..*progress).contains(&((1.0 - overshoot) * *progress))
+                    && (-0.5..*walk_interp).contains(&((1.0 - overshoot) * *walk_interp))
                 {
                     sphere.origin -= *movement * overshoot;
-                    *progress *= 1.0 - overshoot;
+                    *walk_interp *= 1.0 - overshoot;
                     floor = Some(face);
                 }
             }
@@ -141,10 +144,11 @@ impl Solid {
     }
 
     /// Whether the sphere has sunk into a floor that is under its middle.
-    pub(super) fn supports(&self, mut sphere: Sphere, up: Vec3, least_z: f32) -> bool {
+    pub(super) fn hits_walkable(&self, mut sphere: Sphere, up: Vec3, walkable_allowance: f32) -> bool {
         let search = self.walk(&mut sphere, &mut |leaf, sphere, _| {
-            let holds =
-                |face: &Face| up.dot(face.plane.normal) > least_z && face.touches(sphere) && face.supports(sphere, up);
+            let holds = |face: &Face| {
+                up.dot(face.plane.normal) > walkable_allowance && face.touches(sphere) && face.supports(sphere, up)
+            };
             if self.faces_near(leaf, sphere).any(holds) { Break(()) } else { Continue(()) }
         });
         search.is_break()

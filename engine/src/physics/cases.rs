@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 /// The most ticks that one walk may ask for: over nine hours at 30 a second.
 const LONGEST_WALK: u64 = 1_000_000;
 
+/// Why a case cannot be run.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CaseError {
@@ -107,6 +108,7 @@ pub struct SweepInput {
     pub target: Vec3,
 }
 
+/// What a sweep ends with.
 #[derive(Debug, Serialize)]
 pub struct SweepOutput {
     ok: bool,
@@ -130,7 +132,12 @@ struct Arrival {
 
 impl From<Swept> for SweepOutput {
     fn from(swept: Swept) -> Self {
-        let as_text = |it: Contact| PlaneText { n: it.plane.normal, d: it.plane.d, cell: it.cell, water: it.is_water };
+        let as_text = |contact: Contact| PlaneText {
+            n: contact.plane.normal,
+            d: contact.plane.d,
+            cell: contact.cell,
+            water: contact.is_water,
+        };
         let arrival = swept.ok.then(|| Arrival {
             cell: swept.position.cell,
             pos: swept.position.frame.origin,
@@ -146,6 +153,7 @@ impl From<Swept> for SweepOutput {
     }
 }
 
+/// A named run of ticks, each `dt` seconds long, in which a body walks and jumps.
 #[derive(Debug, Clone, Deserialize)]
 pub struct Walk {
     pub name: String,
@@ -169,15 +177,15 @@ pub struct Tick(pub CellId, pub f32, pub f32, pub f32, pub u8, pub f32, pub f32,
 
 impl From<&Body> for Tick {
     fn from(body: &Body) -> Self {
-        let (Footing { contact, in_contact, on_walkable, sliding_normal, .. }, at) =
-            (body.footing, body.position.frame.origin);
-        let bits = [in_contact, on_walkable, sliding_normal.is_some(), contact.is_some_and(|it| it.is_water)];
+        let Footing { contact, in_contact, on_walkable, sliding_normal, .. } = body.footing;
+        let origin = body.position.frame.origin;
+        let bits = [in_contact, on_walkable, sliding_normal.is_some(), contact.is_some_and(|contact| contact.is_water)];
         let flags = bits.into_iter().rev().fold(0, |flags, bit| flags << 1 | u8::from(bit));
-        Self(body.position.cell, at.x, at.y, at.z, flags, body.velocity.x, body.velocity.y, body.velocity.z)
+        Self(body.position.cell, origin.x, origin.y, origin.z, flags, body.velocity.x, body.velocity.y, body.velocity.z)
     }
 }
 
-/// What is in a world besides the dats.
+/// What is in a world besides the dats: the contents of `world.json`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct WorldText {
@@ -203,7 +211,7 @@ struct LiveText {
     ethereal: bool,
 }
 
-/// A stage that loads whatever its cases need.
+/// Runs cases in a physics world, which it loads with whatever they need.
 pub struct Rig<'a> {
     blocks: &'a Blocks,
     mover: Mover,
@@ -216,10 +224,12 @@ impl<'a> Rig<'a> {
         let mover = world.mover.as_ref().map(|mover| model(mover.setup)).transpose()?;
         let mut rig = Self {
             blocks,
-            mover: mover.map_or(Mover::HUMAN, |it| Mover::of(&it.setup)),
+            mover: mover.map_or(Mover::HUMAN, |model| Mover::of(&model.setup)),
             stage: PhysicsWorld::default(),
         };
-        world.landblocks.iter().for_each(|id| rig.load(LandblockId(id.0 as u16)));
+        for id in &world.landblocks {
+            rig.load(LandblockId(id.0 as u16));
+        }
         for object in &world.live_objects {
             let model = model(object.setup)?;
             let solidity = match (object.ethereal, object.creature) {
@@ -227,8 +237,9 @@ impl<'a> Rig<'a> {
                 (_, true) => Solidity::Creature,
                 _ => Solidity::Solid,
             };
-            let (position, scale, pose) =
-                (object.place.position(), object.place.scale()?, model.static_pose().to_vec());
+            let position = object.place.position();
+            let scale = object.place.scale()?;
+            let pose = model.static_pose().to_vec();
             rig.load_around(position.cell)?;
             rig.stage.put(&LiveObject { guid: object.id, model: &model, position, scale, pose, solidity });
         }
@@ -243,8 +254,11 @@ impl<'a> Rig<'a> {
         }
     }
 
+    /// Loads a cell's landblock and its neighbours. Fails if there is no such cell.
     pub fn load_around(&mut self, cell: CellId) -> Result<(), CaseError> {
-        cell.landblock().surroundings(1).for_each(|id| self.load(id));
+        for id in cell.landblock().surroundings(1) {
+            self.load(id);
+        }
         let is_there = self.stage.landblock(cell.landblock()).is_some_and(|landblock| landblock.has_cell(cell));
         if is_there { Ok(()) } else { Err(CaseError::NoSuchCell(cell)) }
     }
@@ -273,11 +287,13 @@ impl<'a> Rig<'a> {
         self.body_at(&input.start)
     }
 
+    /// Runs one sweep, and fills in `trace` if there is one.
     pub fn sweep(&mut self, input: &SweepInput, trace: Option<&mut Trace>) -> Result<SweepOutput, CaseError> {
         let body = self.body(input)?;
         Ok(self.stage.sweep_traced(&body.mover, &body.position, &body.footing, input.target, trace).into())
     }
 
+    /// Runs a walk, and returns the state after each tick.
     pub fn walk(&mut self, walk: &Walk) -> Result<Vec<Tick>, CaseError> {
         if !(walk.dt > 0.0 && walk.dt <= 1.0) {
             return Err(CaseError::Tick);
@@ -285,7 +301,8 @@ impl<'a> Rig<'a> {
         if walk.segments.iter().map(|segment| u64::from(segment.ticks)).sum::<u64>() > LONGEST_WALK {
             return Err(CaseError::TooLong);
         }
-        let (mut body, mut ticks) = (self.body_at(&walk.start)?, Vec::new());
+        let mut body = self.body_at(&walk.start)?;
+        let mut ticks = Vec::new();
         for segment in &walk.segments {
             if let Some(velocity) = segment.jump {
                 body.jump(velocity);

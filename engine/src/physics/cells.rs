@@ -1,11 +1,11 @@
 //! Which cells some spheres touch, and which of those holds the first one's centre.
 
 use crate::land::{IndoorCell, Landblock};
-use crate::space::{CELL_SIZE, CellId, EPSILON, LandblockId, Sphere};
+use crate::space::{CELL_SIZE, CELLS_PER_SIDE, CellId, EPSILON, LandblockId, Sphere};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use smallvec::SmallVec;
 
-/// In the order of discovery, which is the order in which they are collided with.
+/// The cells that a mover touches, in the order of discovery. That is also the order in which they are collided with.
 #[derive(Default)]
 pub(super) struct CellList {
     pub cells: SmallVec<[CellId; 32]>,
@@ -21,7 +21,8 @@ impl CellList {
         }
     }
 
-    /// Starts afresh from `from`. The spheres are in the frame of its landblock.
+    /// Replaces the list with the cells that the spheres reach from `from`. They are in the frame of its landblock.
+    #[doc(alias = "find_transit_cells")]
     pub(super) fn search<'a>(
         &mut self,
         atlas: &impl Fn(LandblockId) -> Option<&'a Landblock>,
@@ -33,9 +34,9 @@ impl CellList {
         self.reaches_indoors = from.is_indoors();
         let mut is_outdoors = !from.is_indoors();
         if is_outdoors {
-            self.add_land_cells(home, spheres)
+            self.add_all_outside_cells(home, spheres);
         } else {
-            self.add(from)
+            self.add(from);
         }
 
         let mut next = 0;
@@ -51,7 +52,11 @@ impl CellList {
                 for doorway in &room.doorways {
                     match doorway.leads_to {
                         Some(other) if self.cells.contains(&other) => {}
-                        Some(other) => self.cells.extend(landblock.room(other).filter(|it| touches(it)).map(|_| other)),
+                        Some(other) => {
+                            if landblock.room(other).is_some_and(touches) {
+                                self.cells.push(other);
+                            }
+                        }
                         None if is_outdoors => {}
                         None => {
                             let gap =
@@ -62,7 +67,7 @@ impl CellList {
                 }
                 if is_leaving {
                     is_outdoors = true;
-                    self.add_land_cells(home, spheres);
+                    self.add_all_outside_cells(home, spheres);
                 }
             } else if let Some(building) = landblock.building_index(cell) {
                 for (_, room) in landblock.entrances(building).filter(|(_, room)| touches(room)) {
@@ -74,7 +79,7 @@ impl CellList {
     }
 
     #[inline]
-    fn add_land_cells(&mut self, home: LandblockId, spheres: &[Sphere]) {
+    fn add_all_outside_cells(&mut self, home: LandblockId, spheres: &[Sphere]) {
         // An upright mover's spheres cover the same ground.
         let footprint = |sphere: &Sphere| (sphere.origin.xy(), sphere.radius);
         for sphere in spheres.chunk_by(|a, b| footprint(a) == footprint(b)).map(|alike| &alike[0]) {
@@ -82,7 +87,7 @@ impl CellList {
                 Vec2::select(sphere.origin.xy().abs().cmplt(Vec2::splat(EPSILON)), Vec2::ZERO, sphere.origin.xy());
             let square = (centre / CELL_SIZE).floor();
             let within = centre - square * CELL_SIZE;
-            let own = (home.grid() * 8).saturating_add(square.as_ivec2());
+            let own = (home.grid() * CELLS_PER_SIDE).saturating_add(square.as_ivec2());
             let Some(cell) = CellId::at(own) else { return };
             self.add(cell);
             if within.min_element() >= sphere.radius && within.max_element() <= CELL_SIZE - sphere.radius {

@@ -15,10 +15,11 @@ impl Edge {
 impl Face {
     /// Whether a disc in the polygon's plane overlaps the polygon.
     #[inline]
-    fn meets_disc(&self, centre: Vec3, radius_squared: f32) -> bool {
+    fn overlaps_disc(&self, centre: Vec3, radius_squared: f32) -> bool {
         let mut is_inside = true;
         for edge in &self.edges {
-            let (from_start, inset) = (centre - edge.start, edge.inset(centre));
+            let from_start = centre - edge.start;
+            let inset = edge.inset(centre);
             if inset < 0.0 {
                 if inset * inset > edge.length_squared * radius_squared {
                     return false;
@@ -37,10 +38,12 @@ impl Face {
 
     /// A sphere that only just rests on the polygon does not touch it.
     #[inline]
+    #[doc(alias = "polygon_hits_sphere")]
     pub(super) fn touches(&self, sphere: &Sphere) -> bool {
-        let (height, radius) = (self.plane.distance(sphere.origin), sphere.radius - EPSILON);
+        let height = self.plane.distance(sphere.origin);
+        let radius = sphere.radius - EPSILON;
         height.abs() <= radius
-            && self.meets_disc(sphere.origin - self.plane.normal * height, radius * radius - height * height)
+            && self.overlaps_disc(sphere.origin - self.plane.normal * height, radius * radius - height * height)
     }
 
     /// Where a point comes to the polygon's plane, going along `up`.
@@ -49,9 +52,10 @@ impl Face {
     }
 
     /// Whether the polygon is under the middle of a sphere: within half of its radius.
+    #[doc(alias = "check_small_walkable")]
     pub(super) fn supports(&self, sphere: &Sphere, up: Vec3) -> bool {
         self.plane.normal.dot(up) >= EPSILON
-            && self.meets_disc(self.foot_of(sphere.origin, up), sphere.radius * sphere.radius * 0.25)
+            && self.overlaps_disc(self.foot_of(sphere.origin, up), sphere.radius * sphere.radius * 0.25)
     }
 
     /// The inward normal of the first edge that a point has gone past.
@@ -64,8 +68,10 @@ impl Face {
     }
 
     /// The share of `movement` that a sphere must take back to rest on the polygon's plane.
+    #[doc(alias = "adjust_sphere_to_plane")]
     pub(super) fn overshoot(&self, sphere: &Sphere, movement: Vec3) -> Option<f32> {
-        let (height, approach) = (self.plane.distance(sphere.origin), self.plane.normal.dot(movement));
+        let height = self.plane.distance(sphere.origin);
+        let approach = self.plane.normal.dot(movement);
         let depth = if approach < 0.0 { height - sphere.radius } else { -sphere.radius - height };
         (approach.abs() > EPSILON).then(|| depth / approach)
     }

@@ -6,6 +6,11 @@ use crate::probe::{Finding, Visit};
 use crate::space::{EPSILON, Sphere};
 use crate::wire::Table;
 
+/// Indices into a node's children.
+const FRONT: usize = 0;
+const BACK: usize = 1;
+
+/// Each node of a BSP tree that a query visits, and what it finds there.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Inquiry {
     /// Each node before its children, and front sides first, as the physics goes.
@@ -25,15 +30,21 @@ impl Inquiry {
         let mut pending = vec![(0, 0, true)];
         while let Some((index, depth, holds_centre)) = pending.pop() {
             let Some(node) = solid.nodes.get(index) else { continue };
-            let (distance, reach) = (node.plane.distance(sphere.origin), (sphere.radius - EPSILON).max(0.0));
+            let distance = node.plane.distance(sphere.origin);
+            let reach = (sphere.radius - EPSILON).max(0.0);
             let is_leaf = node.plane.normal == glam::Vec3::ZERO && node.children == [0; 2];
-            let (finding, sides) = match () {
-                _ if is_leaf => (Finding::Leaf { is_solid: node.is_solid }, [false; 2]),
-                _ if kind != BspKind::Cell && !node.sphere.overlaps(&sphere) => (Finding::OutOfBounds, [false; 2]),
-                _ if distance >= reach => (Finding::Front(distance), [true, false]),
-                // A cell is only what lies in front of every plane.
-                _ if distance <= -reach => (Finding::Behind(distance), [false, kind != BspKind::Cell]),
-                _ => (Finding::Straddles(distance), [true, kind != BspKind::Cell]),
+            // Each pair says whether to go on to the front child and to the back child. A cell is only what lies in
+            // front of every plane.
+            let (finding, sides) = if is_leaf {
+                (Finding::Leaf { is_solid: node.is_solid }, [false; 2])
+            } else if kind != BspKind::Cell && !node.sphere.overlaps(&sphere) {
+                (Finding::OutOfBounds, [false; 2])
+            } else if distance >= reach {
+                (Finding::Front(distance), [true, false])
+            } else if distance <= -reach {
+                (Finding::Behind(distance), [false, kind != BspKind::Cell])
+            } else {
+                (Finding::Straddles(distance), [true, kind != BspKind::Cell])
             };
             match kind {
                 BspKind::Cell => inquiry.is_inside &= is_leaf || distance >= -EPSILON,
@@ -41,10 +52,13 @@ impl Inquiry {
             }
             let faces = solid.faces_of(node).filter(|face| node.sphere.overlaps(&sphere) && face.touches(&sphere));
             inquiry.visits.push(Visit { node: index, depth, finding, touched: faces.map(|face| face.id).collect() });
-            let onward = [1, 0].into_iter().filter(|side| sides[*side] && node.children[*side] != 0);
-            pending.extend(onward.map(|side| {
-                (node.children[side] as usize, depth + 1, holds_centre && (distance < 0.0) == (side == 1))
-            }));
+            // The back goes on the stack first, so that the front is visited first.
+            for side in [BACK, FRONT] {
+                if sides[side] && node.children[side] != 0 {
+                    let holds_centre = holds_centre && (distance < 0.0) == (side == BACK);
+                    pending.push((node.children[side] as usize, depth + 1, holds_centre));
+                }
+            }
         }
         inquiry
     }

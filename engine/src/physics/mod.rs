@@ -1,7 +1,8 @@
 //! Collision and movement by retail's rules.
 //!
-//! A [`PhysicsWorld`] holds the landblocks and live objects that can be run into. [`PhysicsWorld::sweep`] carries a [`Mover`]
-//! through it along one short path, and a [`Body`] adds velocity, gravity and friction to that, tick by tick.
+//! A [`PhysicsWorld`] holds the landblocks and live objects that can be run into. [`PhysicsWorld::sweep`] carries a
+//! [`Mover`] through it along one short path, which retail calls a transition. A [`Body`] adds velocity, gravity and
+//! friction to that, tick by tick.
 
 mod block;
 mod body;
@@ -29,6 +30,9 @@ pub use sweep::Swept;
 pub use trace::{Culprit, Decision, Trace};
 
 /// The least z of the normal of ground that can be stood on, a slope of about 48 degrees.
+#[doc(alias = "FloorZ")]
 pub const WALKABLE_Z: f32 = 0.664_174_14;
 /// The least z of the normal of a surface that stops a fall, a slope of 85 degrees.
 const LANDING_Z: f32 = 0.087_155_7;
+/// After this many steps in a row that get nowhere, a falling mover counts as wedged and is given a floor.
+const WEDGED_STEPS: u8 = 3;

@@ -7,6 +7,8 @@ use glam::Vec3;
 
 bitflags::bitflags! {
     #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    /// How a mover reacts to what it meets.
+    #[doc(alias = "ObjectInfoState")]
     pub struct MoverFlags: u8 {
         /// Follows a ledge and does not walk off it.
         const EDGE_SLIDE = 0x1;
@@ -22,6 +24,7 @@ bitflags::bitflags! {
 
 /// The shape of a moving object: one or two spheres, of which the first meets the ground.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias = "ObjectInfo")]
 pub struct Mover {
     pub(super) lower: Sphere,
     pub(super) upper: Option<Sphere>,
@@ -55,6 +58,7 @@ impl Mover {
         }
     }
 
+    /// A single sphere that flies, and stops at the first thing that it meets.
     pub fn missile(radius: f32) -> Self {
         Self {
             lower: Sphere::new(Vec3::ZERO, radius),
@@ -85,6 +89,7 @@ impl Mover {
 
 /// A surface that a mover rests against.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias = "ContactPlane")]
 pub struct Contact {
     /// In the frame of the landblock of `cell`.
     pub plane: Plane,
@@ -99,16 +104,16 @@ impl Contact {
     }
 }
 
-/// What a sweep needs to know of the one before.
+/// What a mover was touching when its last sweep ended, which the next one starts from.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Footing {
     pub contact: Option<Contact>,
-    /// What it has just left, when there is no contact.
+    /// The surface that the mover has just left, when there is no contact.
     pub last_contact: Option<Contact>,
     pub in_contact: bool,
     pub on_walkable: bool,
-    /// The wall that it was sliding along.
+    /// The normal of the wall that the mover was sliding along.
     pub sliding_normal: Option<Vec3>,
-    /// Steps in a row that got nowhere without footing, from 0 to 3.
+    /// How many steps in a row got nowhere while off the ground, from 0 to 3.
     pub stationary_fall: u8,
 }

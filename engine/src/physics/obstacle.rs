@@ -7,6 +7,7 @@ use crate::space::{Aabb, CellId, Cylinder, EntityId, Frame, Guid, Position, Sphe
 use glam::{Mat3, Vec3};
 use std::sync::Arc;
 
+/// How an object treats a mover that runs into it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Solidity {
     /// Part of the environment.
@@ -18,17 +19,18 @@ pub enum Solidity {
     Ethereal,
 }
 
-/// An object that is not in the dats.
+/// An object that the server placed, as opposed to one in the dats.
 pub struct LiveObject<'a> {
     pub guid: Guid,
     pub model: &'a Arc<Model>,
     pub position: Position,
     pub scale: f32,
+    /// The frame of each part, relative to the object.
     pub pose: Vec<Frame>,
     pub solidity: Solidity,
 }
 
-/// A tree's place in its landblock. Collision knows only one scale for all three axes.
+/// Where a BSP tree is in its landblock. Collision knows only one scale for all three axes.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Seat {
     pub origin: Vec3,
@@ -87,6 +89,7 @@ pub(super) struct Obstacle {
     pub shapes: Shapes,
     pub model: Arc<Model>,
     pub position: Position,
+    /// The cells in which the object collides.
     pub shadows: Vec<CellId>,
 }
 
@@ -94,13 +97,12 @@ impl Obstacle {
     /// A building collides by the tree of its first part alone, and only in its own cell.
     pub(super) fn of_fixture(landblock: &Landblock, fixture: &Fixture) -> Option<Self> {
         let model = fixture.model.as_ref()?;
-        let (position, pose) = (fixture.position, model.static_pose());
+        let position = fixture.position;
+        let pose = model.static_pose();
         let (shapes, shadows) = if fixture.kind == FixtureKind::Building {
-            // Retail seats the shell on the building's own frame, whatever the Setup's pose says.
-            (
-                Shapes::Trees(trees(model, &position.frame, 1.0, &[]).filter(|part| part.index == 0).collect()),
-                vec![position.cell],
-            )
+            // Retail puts the shell at the building's own frame, whatever the Setup's pose says.
+            let first_part = trees(model, &position.frame, 1.0, &[]).filter(|part| part.index == 0);
+            (Shapes::Trees(first_part.collect()), vec![position.cell])
         } else {
             let parts = part_frames(model, &position.frame, 1.0, pose);
             let shadows = shadows::cast(landblock, model, &position, &parts, Caster::Static);
@@ -126,7 +128,7 @@ impl Obstacle {
     }
 }
 
-/// What the probes say of it. Cylinders and spheres belong to no part, and go as part 0.
+/// What the probes say of an obstacle. Cylinders and spheres belong to no part, and are reported as part 0.
 impl Obstacle {
     fn source(&self, part: Option<&SolidPart>) -> Source {
         let id = PartId::new(self.id, part.map_or(0, |part| part.index as u8));
@@ -142,7 +144,8 @@ impl Obstacle {
     pub(super) fn sources(&self) -> Vec<Source> {
         match &self.shapes {
             Shapes::Trees(parts) => parts.iter().map(|part| self.source(Some(part))).collect(),
-            shapes => (!shapes.is_empty()).then(|| self.source(None)).into_iter().collect(),
+            shapes if shapes.is_empty() => Vec::new(),
+            _ => vec![self.source(None)],
         }
     }
 
@@ -176,14 +179,13 @@ impl Shapes {
         if model.has_physics_tree() {
             Self::Trees(trees(model, root, scale, pose).collect())
         } else if model.setup.cyl_spheres.is_empty() {
-            Self::Spheres(
-                model.setup.spheres.iter().map(|it| Sphere::new(place(it.origin), it.radius * scale)).collect(),
-            )
+            let placed = |sphere: &Sphere| Sphere::new(place(sphere.origin), sphere.radius * scale);
+            Self::Spheres(model.setup.spheres.iter().map(placed).collect())
         } else {
-            let placed = |it: &Cylinder| Cylinder {
-                origin: place(it.origin),
-                radius: it.radius * scale,
-                height: it.height * scale,
+            let placed = |cylinder: &Cylinder| Cylinder {
+                origin: place(cylinder.origin),
+                radius: cylinder.radius * scale,
+                height: cylinder.height * scale,
             };
             Self::Cylinders(model.setup.cyl_spheres.iter().map(placed).collect())
         }
@@ -204,12 +206,11 @@ impl Shapes {
                 let Sphere { origin, radius } = part.solid().sphere();
                 extremes(Sphere::new(part.seat.to_global(origin), radius * part.seat.scale))
             })),
-            Self::Cylinders(cylinders) => Aabb::around(cylinders.iter().flat_map(|it| {
-                [
-                    it.origin - Vec3::new(it.radius, it.radius, 0.0),
-                    it.origin + Vec3::new(it.radius, it.radius, it.height),
-                ]
-            })),
+            Self::Cylinders(cylinders) => {
+                Aabb::around(cylinders.iter().flat_map(|&Cylinder { origin, radius, height }| {
+                    [origin - Vec3::new(radius, radius, 0.0), origin + Vec3::new(radius, radius, height)]
+                }))
+            }
             Self::Spheres(spheres) => Aabb::around(spheres.iter().copied().flat_map(extremes)),
         }
     }

@@ -3,10 +3,11 @@
 use super::obstacle::{Seat, Shapes};
 use super::{Block, PhysicsWorld};
 use crate::land::{Face, IndoorCell, Model, Solid};
-use crate::space::{Frame, LandblockId, Sphere};
+use crate::space::{Cylinder, Frame, LandblockId, Sphere};
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
 
+/// How many sides stand in for a circle.
 const ROUND_SIDES: u32 = 12;
 
 /// Convex polygons, each counter-clockwise from outside.
@@ -25,30 +26,32 @@ impl Outline {
     pub fn of_room(block: &Block, room: &IndoorCell) -> Self {
         let mut outline = Self::default();
         outline.add_walls(room);
-        block
-            .obstacles()
-            .filter(|it| it.position.cell == room.id)
-            .for_each(|it| outline.add_shapes(&it.shapes, Vec3::ZERO));
+        for obstacle in block.obstacles().filter(|obstacle| obstacle.position.cell == room.id) {
+            outline.add_shapes(&obstacle.shapes, Vec3::ZERO);
+        }
         outline
     }
 
     /// Everything in a landblock but its terrain.
     pub fn of_block(block: &Block) -> Self {
         let mut outline = Self::default();
-        block.landblock.rooms().for_each(|room| outline.add_walls(room));
-        block.obstacles().for_each(|obstacle| outline.add_shapes(&obstacle.shapes, Vec3::ZERO));
+        for room in block.landblock.rooms() {
+            outline.add_walls(room);
+        }
+        for obstacle in block.obstacles() {
+            outline.add_shapes(&obstacle.shapes, Vec3::ZERO);
+        }
         outline
     }
 
-    /// Everything on a stage that reaches into a sphere, in the frame of the sphere's landblock.
+    /// Everything in a physics world that reaches into a sphere, in the frame of the sphere's landblock.
     pub fn near(stage: &PhysicsWorld, home: LandblockId, area: Sphere) -> Self {
         let mut outline = Self::default();
         for obstacle in stage.obstacles() {
             let shift = home.offset_to(obstacle.position.cell.landblock());
             let point = area.origin - shift;
-            if point.clamp(obstacle.bounds.min, obstacle.bounds.max.max(obstacle.bounds.min)).distance(point)
-                < area.radius
-            {
+            let nearest = point.clamp(obstacle.bounds.min, obstacle.bounds.max.max(obstacle.bounds.min));
+            if nearest.distance(point) < area.radius {
                 outline.add_shapes(&obstacle.shapes, shift);
             }
         }
@@ -57,15 +60,15 @@ impl Outline {
                 area.overlaps(&Sphere::new(room.frame.to_global(solid.sphere().origin), solid.sphere().radius))
             })
         };
-        stage
-            .landblock(home)
-            .into_iter()
-            .flat_map(|it| it.rooms())
-            .filter(is_near)
-            .for_each(|room| outline.add_walls(room));
+        if let Some(landblock) = stage.landblock(home) {
+            for room in landblock.rooms().filter(is_near) {
+                outline.add_walls(room);
+            }
+        }
         outline
     }
 
+    /// The two ends of every side of every polygon.
     pub fn edges(&self) -> impl Iterator<Item = [Vec3; 2]> + '_ {
         self.0
             .iter()
@@ -74,11 +77,13 @@ impl Outline {
 
     pub(crate) fn add_sphere(&mut self, sphere: Sphere) {
         let rings = (0..=6).map(|ring| Vec2::from_angle(PI * (ring as f32 / 6.0 - 0.5)) * sphere.radius);
-        self.add_turned(sphere.origin, &rings.collect::<Vec<_>>());
+        self.add_revolved(sphere.origin, &rings.collect::<Vec<_>>());
     }
 
     fn add_walls(&mut self, room: &IndoorCell) {
-        room.shape.solid.iter().for_each(|solid| self.add_solid(solid, Seat::new(&room.frame, 1.0), Vec3::ZERO));
+        if let Some(solid) = &room.shape.solid {
+            self.add_solid(solid, Seat::new(&room.frame, 1.0), Vec3::ZERO);
+        }
     }
 
     fn add_solid(&mut self, solid: &Solid, seat: Seat, shift: Vec3) {
@@ -88,31 +93,41 @@ impl Outline {
 
     fn add_shapes(&mut self, shapes: &Shapes, shift: Vec3) {
         match shapes {
-            Shapes::Trees(parts) => parts.iter().for_each(|part| self.add_solid(part.solid(), part.seat, shift)),
-            Shapes::Spheres(spheres) => {
-                spheres.iter().for_each(|it| self.add_sphere(Sphere::new(it.origin + shift, it.radius)))
+            Shapes::Trees(parts) => {
+                for part in parts {
+                    self.add_solid(part.solid(), part.seat, shift);
+                }
             }
-            Shapes::Cylinders(cylinders) => cylinders.iter().for_each(|it| {
-                let profile = [[0.0, 0.0], [it.radius, 0.0], [it.radius, it.height], [0.0, it.height]];
-                self.add_turned(it.origin + shift, &profile.map(Vec2::from));
-            }),
+            Shapes::Spheres(spheres) => {
+                for sphere in spheres {
+                    self.add_sphere(Sphere::new(sphere.origin + shift, sphere.radius));
+                }
+            }
+            Shapes::Cylinders(cylinders) => {
+                for &Cylinder { origin, radius, height } in cylinders {
+                    let profile = [[0.0, 0.0], [radius, 0.0], [radius, height], [0.0, height]];
+                    self.add_revolved(origin + shift, &profile.map(Vec2::from));
+                }
+            }
         }
     }
 
-    /// Turns a profile of radii and heights about a vertical axis.
-    fn add_turned(&mut self, origin: Vec3, profile: &[Vec2]) {
+    /// Revolves a profile of radii and heights about a vertical axis.
+    fn add_revolved(&mut self, origin: Vec3, profile: &[Vec2]) {
         let corner = |side: u32, ring: Vec2| {
             origin + (Vec2::from_angle(TAU * side as f32 / ROUND_SIDES as f32) * ring.x).extend(ring.y)
         };
-        for (side, rings) in (0..ROUND_SIDES).flat_map(|side| profile.windows(2).map(move |rings| (side, rings))) {
-            let mut corners = vec![
-                corner(side, rings[0]),
-                corner(side + 1, rings[0]),
-                corner(side + 1, rings[1]),
-                corner(side, rings[1]),
-            ];
-            corners.dedup_by(|a, b| a.distance(*b) < 1e-4);
-            self.0.push(corners);
+        for side in 0..ROUND_SIDES {
+            for rings in profile.windows(2) {
+                let mut corners = vec![
+                    corner(side, rings[0]),
+                    corner(side + 1, rings[0]),
+                    corner(side + 1, rings[1]),
+                    corner(side, rings[1]),
+                ];
+                corners.dedup_by(|a, b| a.distance(*b) < 1e-4);
+                self.0.push(corners);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::cells::CellList;
 use crate::land::{IndoorCell, Landblock, Model};
-use crate::space::{Aabb, CELL_SIZE, CellId, EPSILON, Frame, Position, Sphere};
+use crate::space::{Aabb, CELL_SIZE, CELLS_PER_SIDE, CellId, EPSILON, Frame, Position, Sphere};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 /// Retail looks at no more of an object's cylinders than this.
@@ -16,7 +16,9 @@ pub(super) enum Caster {
     Live,
 }
 
-/// As in retail, shapes count at their unscaled size. `parts` are the frames of the model's parts.
+/// The cells that an object overlaps. As in retail, shapes count at their unscaled size. `parts` are the frames of the
+/// model's parts.
+#[doc(alias = "calc_cross_cells")]
 pub(super) fn cast(
     landblock: &Landblock,
     model: &Model,
@@ -30,13 +32,17 @@ pub(super) fn cast(
         let boxes = model.parts().filter_map(|(index, mesh)| {
             Some(PartBox { frame: *parts.get(index)?, bounds: mesh.bounds, sphere: mesh.sorting_sphere()? })
         });
-        follow_boxes(&mut list, landblock, position, &boxes.collect::<Vec<_>>());
+        find_bbox_cell_list(&mut list, landblock, position, &boxes.collect::<Vec<_>>());
     } else {
-        let bases = setup.cyl_spheres.iter().take(MOST_CYLINDERS).map(|it| Sphere::new(it.origin, it.radius));
+        let bases =
+            setup.cyl_spheres.iter().take(MOST_CYLINDERS).map(|cylinder| Sphere::new(cylinder.origin, cylinder.radius));
         let spheres = bases.chain(setup.cyl_spheres.is_empty().then_some(setup.sorting_sphere));
-        let spheres: Vec<_> = spheres.map(|it| Sphere::new(position.frame.to_global(it.origin), it.radius)).collect();
+        let spheres: Vec<_> =
+            spheres.map(|sphere| Sphere::new(position.frame.to_global(sphere.origin), sphere.radius)).collect();
         list.search(&|id| (id == landblock.id()).then_some(landblock), position.cell, &spheres);
-        if let Some(room) = landblock.room(position.cell).filter(|_| caster == Caster::Static) {
+        if caster == Caster::Static
+            && let Some(room) = landblock.room(position.cell)
+        {
             list.keep_visible_from(room);
         }
     }
@@ -49,30 +55,41 @@ struct PartBox {
     sphere: Sphere,
 }
 
+/// Where a part lies along the outward normal of a doorway.
+struct PortalOverlap {
+    /// How far out of the room the part's sphere begins.
+    near: f32,
+    /// How far out it ends.
+    far: f32,
+    box_reaches: bool,
+}
+
 impl PartBox {
     fn within(&self, room: &IndoorCell) -> Aabb {
         self.bounds.mapped(|corner| room.frame.to_local(self.frame.to_global(corner)))
     }
 
-    /// How far out of the room the part's sphere begins and ends, and whether its box reaches the doorway.
-    fn against(&self, room: &IndoorCell, doorway: usize) -> Option<(f32, f32, bool)> {
+    fn against(&self, room: &IndoorCell, doorway: usize) -> Option<PortalOverlap> {
         let plane = &room.doorways.get(doorway)?.plane;
         let middle = plane.distance(room.frame.to_local(self.frame.to_global(self.sphere.origin)));
         let reach = self.sphere.radius + EPSILON;
-        Some((middle - reach, middle + reach, self.within(room).span_along(plane).1 >= -2.0 * EPSILON))
+        let (_, box_far) = self.within(room).span_along(plane);
+        Some(PortalOverlap { near: middle - reach, far: middle + reach, box_reaches: box_far >= -2.0 * EPSILON })
     }
 }
 
-fn follow_boxes(list: &mut CellList, landblock: &Landblock, position: &Position, parts: &[PartBox]) {
+fn find_bbox_cell_list(list: &mut CellList, landblock: &Landblock, position: &Position, parts: &[PartBox]) {
     list.add(position.cell);
-    let (mut next, mut has_land) = (0, false);
+    let mut next = 0;
+    let mut has_land = false;
     while let Some(&cell) = list.cells.get(next) {
         next += 1;
         let mut is_outdoors = !cell.is_indoors();
         if let Some(room) = landblock.room(cell) {
             for (index, doorway) in room.doorways.iter().enumerate() {
-                let pokes_out =
-                    |part: &&PartBox| part.against(room, index).is_some_and(|(_, far, boxed)| far >= 0.0 && boxed);
+                let pokes_out = |part: &&PartBox| {
+                    part.against(room, index).is_some_and(|overlap| overlap.far >= 0.0 && overlap.box_reaches)
+                };
                 let mut poking = parts.iter().filter(pokes_out);
                 match doorway.leads_to.map(|other| landblock.room(other)) {
                     None => is_outdoors |= poking.next().is_some(),
@@ -83,13 +100,17 @@ fn follow_boxes(list: &mut CellList, landblock: &Landblock, position: &Position,
                 }
             }
         }
-        if is_outdoors && !std::mem::replace(&mut has_land, true) {
+        if is_outdoors && !has_land {
+            has_land = true;
             add_land_under(list, position, parts);
         }
-        let entrances = landblock.building_index(cell).filter(|_| cell.landblock() == landblock.id());
-        for (doorway, room) in entrances.into_iter().flat_map(|building| landblock.entrances(building)) {
-            let pokes_in =
-                |part: &PartBox| part.against(room, doorway).is_some_and(|(near, _, boxed)| near <= 0.0 && boxed);
+        let Some(building) = landblock.building_index(cell).filter(|_| cell.landblock() == landblock.id()) else {
+            continue;
+        };
+        for (doorway, room) in landblock.entrances(building) {
+            let pokes_in = |part: &PartBox| {
+                part.against(room, doorway).is_some_and(|overlap| overlap.near <= 0.0 && overlap.box_reaches)
+            };
             if parts.iter().any(|part| pokes_in(part) && room.shape.touches_box(&part.within(room))) {
                 list.add(room.id);
             }
@@ -105,9 +126,9 @@ fn add_land_under(list: &mut CellList, position: &Position, parts: &[PartBox]) {
     let square = |point: Vec2| (point / CELL_SIZE).floor().as_ivec2();
     let own = square(position.frame.origin.xy());
     let [low, high] =
-        [whole.min, whole.max].map(|it| square(it.xy()).clamp(own - FARTHEST_REACH, own + FARTHEST_REACH));
+        [whole.min, whole.max].map(|corner| square(corner.xy()).clamp(own - FARTHEST_REACH, own + FARTHEST_REACH));
     let squares = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| IVec2::new(x, y)));
-    squares
-        .filter_map(|square| CellId::at(position.cell.landblock().grid() * 8 + square))
-        .for_each(|cell| list.add(cell));
+    for cell in squares.filter_map(|square| CellId::at(position.cell.landblock().grid() * CELLS_PER_SIDE + square)) {
+        list.add(cell);
+    }
 }

@@ -10,12 +10,13 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+/// The landblocks and live objects that a mover can run into.
 #[derive(Default, Clone)]
 pub struct PhysicsWorld {
     blocks: FxHashMap<LandblockId, Arc<Block>>,
     live: FxHashMap<Guid, Arc<Obstacle>>,
     /// What collides in a cell without being a fixture of its landblock: live objects, and neighbours' fixtures.
-    visitors: FxHashMap<CellId, Vec<Arc<Obstacle>>>,
+    shadow_objects: FxHashMap<CellId, Vec<Arc<Obstacle>>>,
 }
 
 /// The cells that a sphere touches.
@@ -27,16 +28,20 @@ pub struct Touched {
 }
 
 impl PhysicsWorld {
+    /// Adds a landblock, in place of any earlier copy of it.
     pub fn add_block(&mut self, block: Arc<Block>) {
         let id = block.landblock.id();
         self.remove_block(id);
-        block.fixtures.iter().for_each(|fixture| self.add_visitor(fixture, Some(id)));
+        for fixture in &block.fixtures {
+            self.add_shadows(fixture, Some(id));
+        }
         self.blocks.insert(id, block);
     }
 
     pub(crate) fn remove_block(&mut self, id: LandblockId) {
-        for fixture in self.blocks.remove(&id).iter().flat_map(|block| &block.fixtures) {
-            self.remove_visitor(fixture);
+        let Some(block) = self.blocks.remove(&id) else { return };
+        for fixture in &block.fixtures {
+            self.remove_shadows(fixture);
         }
     }
 
@@ -46,8 +51,12 @@ impl PhysicsWorld {
         let wanted = centre.surroundings(1).filter(|id| !self.blocks.contains_key(id));
         let near: Vec<_> = wanted.filter_map(|id| blocks.get(id)).collect();
         let has_changed = !far.is_empty() || !near.is_empty();
-        far.into_iter().for_each(|id| self.remove_block(id));
-        near.into_iter().for_each(|block| self.add_block(block));
+        for id in far {
+            self.remove_block(id);
+        }
+        for block in near {
+            self.add_block(block);
+        }
         has_changed
     }
 
@@ -65,14 +74,15 @@ impl PhysicsWorld {
         self.remove(object.guid);
         let Some(landblock) = self.landblock(object.position.cell.landblock()) else { return false };
         let obstacle = Arc::new(Obstacle::of_live(landblock, object));
-        self.add_visitor(&obstacle, None);
+        self.add_shadows(&obstacle, None);
         self.live.insert(object.guid, obstacle);
         true
     }
 
+    /// Removes a live object, if it is there.
     pub fn remove(&mut self, guid: Guid) {
         if let Some(obstacle) = self.live.remove(&guid) {
-            self.remove_visitor(&obstacle);
+            self.remove_shadows(&obstacle);
         }
     }
 
@@ -91,10 +101,12 @@ impl PhysicsWorld {
     /// Boxes around what stands outdoors in a landblock, but for its scenery, which is sparse.
     pub(crate) fn clutter(&self, id: LandblockId) -> impl Iterator<Item = Aabb> {
         let fixtures = self.block(id).into_iter().flat_map(|block| block.obstacles());
-        let obstacles =
-            fixtures.filter(|it| !FixtureKind::Scenery.has(it.id)).chain(self.live.values().map(Arc::as_ref));
-        let is_here = move |it: &&Obstacle| it.position.cell.landblock() == id && !it.position.cell.is_indoors();
-        obstacles.filter(is_here).filter(|it| !it.shapes.is_empty()).map(|it| it.bounds)
+        let fixtures = fixtures.filter(|fixture| !FixtureKind::Scenery.has(fixture.id));
+        let obstacles = fixtures.chain(self.live.values().map(Arc::as_ref));
+        let is_here = move |cell: CellId| cell.landblock() == id && !cell.is_indoors();
+        obstacles
+            .filter(move |obstacle| is_here(obstacle.position.cell) && !obstacle.shapes.is_empty())
+            .map(|obstacle| obstacle.bounds)
     }
 
     /// Fixtures and live objects, in no order.
@@ -102,42 +114,47 @@ impl PhysicsWorld {
         self.blocks.values().flat_map(|block| block.obstacles()).chain(self.live.values().map(Arc::as_ref))
     }
 
-    fn add_visitor(&mut self, obstacle: &Arc<Obstacle>, home: Option<LandblockId>) {
-        for cell in obstacle.shadows.iter().filter(|cell| Some(cell.landblock()) != home && !obstacle.shapes.is_empty())
-        {
-            self.visitors.entry(*cell).or_default().push(obstacle.clone());
+    fn add_shadows(&mut self, obstacle: &Arc<Obstacle>, home: Option<LandblockId>) {
+        if obstacle.shapes.is_empty() {
+            return;
+        }
+        for cell in obstacle.shadows.iter().filter(|cell| Some(cell.landblock()) != home) {
+            self.shadow_objects.entry(*cell).or_default().push(obstacle.clone());
         }
     }
 
-    fn remove_visitor(&mut self, obstacle: &Obstacle) {
+    fn remove_shadows(&mut self, obstacle: &Obstacle) {
         for cell in &obstacle.shadows {
-            if let Some(visitors) = self.visitors.get_mut(cell) {
-                visitors.retain(|visitor| visitor.id != obstacle.id);
-                if visitors.is_empty() {
-                    self.visitors.remove(cell);
+            if let Some(shadow_objects) = self.shadow_objects.get_mut(cell) {
+                shadow_objects.retain(|other| other.id != obstacle.id);
+                if shadow_objects.is_empty() {
+                    self.shadow_objects.remove(cell);
                 }
             }
         }
     }
 
     #[inline]
-    pub(super) fn visitors_in(&self, cell: CellId) -> &[Arc<Obstacle>] {
-        self.visitors.get(&cell).map_or(&[], Vec::as_slice)
+    pub(super) fn shadow_objects_in(&self, cell: CellId) -> &[Arc<Obstacle>] {
+        self.shadow_objects.get(&cell).map_or(&[], Vec::as_slice)
     }
 
-    /// The sphere is in the frame of the landblock of `from`.
+    /// The cells that a sphere reaches from `from`. It is in the frame of that cell's landblock.
     pub fn touched_cells(&self, from: CellId, sphere: Sphere) -> Touched {
-        let (atlas, mut list) = (|id| self.landblock(id), CellList::default());
+        let atlas = |id| self.landblock(id);
+        let mut list = CellList::default();
         list.search(&atlas, from, &[sphere]);
         Touched { holder: list.holder(&atlas, from.landblock(), sphere.origin), cells: list.cells.into_vec() }
     }
 
     /// Corrects the cell of a position, judged at `lift` above its origin. From a room, that is the room or one
     /// that is visible from it, else the land cell if the room is seen outside. From outdoors it is the land cell.
+    #[doc(alias = "AdjustPosition")]
     pub fn locate(&self, position: &Position, lift: Vec3) -> Option<Position> {
         if position.cell.is_indoors() {
             let landblock = self.landblock(position.cell.landblock())?;
-            let (room, point) = (landblock.room(position.cell)?, position.frame.to_global(lift));
+            let room = landblock.room(position.cell)?;
+            let point = position.frame.to_global(lift);
             let mut nearby = std::iter::once(room).chain(room.visible().filter_map(|cell| landblock.room(cell)));
             if let Some(holder) = nearby.find(|room| room.contains(point)) {
                 return Some(Position { cell: holder.id, ..*position });
@@ -151,9 +168,12 @@ impl PhysicsWorld {
 
     /// The position that a location means, if its landblock is here.
     pub fn resolve(&self, location: Location) -> Option<Position> {
-        let (position, terrain) = (location.position(), &self.landblock(location.position().cell.landblock())?.terrain);
-        let on_ground =
-            Frame { origin: position.frame.origin.with_z(terrain.height_at(position.frame.origin)), ..position.frame };
-        Some(if matches!(location, Location::Exact(_)) { position } else { Position { frame: on_ground, ..position } })
+        let position = location.position();
+        let terrain = &self.landblock(position.cell.landblock())?.terrain;
+        if matches!(location, Location::Exact(_)) {
+            return Some(position);
+        }
+        let origin = position.frame.origin.with_z(terrain.height_at(position.frame.origin));
+        Some(Position { frame: Frame { origin, ..position.frame }, ..position })
     }
 }

@@ -1,4 +1,4 @@
-//! A sweep's account of each decision that it made, from which probes and explanations are drawn.
+//! The record of each decision that a sweep made, from which probes and explanations are drawn.
 
 use super::{Footing, Swept, WALKABLE_Z};
 use crate::probe::{self, Blame, ContactPlane, HitShape, Probes, Record, TreePath};
@@ -10,10 +10,10 @@ use std::fmt::{self, Display, Formatter};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Culprit {
-    /// With the z of its normal.
+    /// The terrain, with the z of its normal.
     Terrain(f32),
     DeepWater,
-    /// No cell holds the spot, as at the edge of the world.
+    /// No cell holds the position, as at the edge of the world.
     Void,
     Room {
         cell: CellId,
@@ -22,6 +22,7 @@ pub enum Culprit {
     Object(probe::Contact),
 }
 
+/// One thing that a sweep did.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Decision {
@@ -57,10 +58,11 @@ pub enum Decision {
         cell: CellId,
         origin: Vec3,
     },
+    /// The step led nowhere, and the mover went back to where it began it.
     Undone,
 }
 
-/// The last sweep that was handed this.
+/// The record of the last sweep that was given this to fill in.
 #[derive(Debug, Clone, Default)]
 pub struct Trace {
     pub decisions: Vec<Decision>,
@@ -93,7 +95,8 @@ impl Trace {
         })
     }
 
-    /// Each part that was hit has one `[resolve-bldg]`, for its last hit, and they come before the `[resolve]`.
+    /// The probe records of the sweep. Each part that was hit has one `[resolve-bldg]`, for its last hit, and they come
+    /// before the `[resolve]`.
     pub fn records(&self, probes: Probes) -> impl Iterator<Item = Record> {
         let mut contacts: Vec<&probe::Contact> = Vec::new();
         for (culprit, _) in self.hits() {
@@ -105,7 +108,8 @@ impl Trace {
         let Self { from, footing, result, .. } = self;
         let environment =
             result.collided_with_environment || self.hits().any(|(culprit, _)| !matches!(culprit, Culprit::Object(_)));
-        let (object, objects) = (contacts.last().map(|contact| contact.source.part), contacts.len());
+        let object = contacts.last().map(|contact| contact.source.part);
+        let objects = contacts.len();
         let resolve = probe::Resolve {
             mover: self.mover,
             from: (from.cell, from.frame.origin),

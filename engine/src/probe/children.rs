@@ -4,6 +4,7 @@ use super::Cursor;
 use crate::space::{CellId, Guid};
 use std::fmt::{self, Display, Formatter};
 
+/// Why a held item's cell has changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
     Attach,
@@ -20,6 +21,7 @@ pub enum Cause {
 impl Cause {
     pub const ALL: [Self; 5] = [Self::Attach, Self::Propagate, Self::Withdraw, Self::Delete, Self::HeadlessAttach];
 
+    /// The word that a probe line has for it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Attach => "attach",
@@ -48,7 +50,7 @@ impl ChildCell {
             child: Guid(cursor.field("child=", Cursor::id)),
             old: CellId(if cursor.take("old=") { cursor.id() } else { 0 }),
             new: CellId(cursor.field("new=", Cursor::id)),
-            cause: Cause::ALL[cursor.field("cause=", |it| it.choice(&Cause::ALL.map(Cause::name)))],
+            cause: Cause::ALL[cursor.field("cause=", |cursor| cursor.choice(&Cause::ALL.map(Cause::name)))],
         }
     }
 }

@@ -14,6 +14,7 @@ impl PartId {
         Self(entity.0 << 8 | u64::from(index))
     }
 
+    /// The object that the part belongs to.
     pub fn object(self) -> EntityId {
         EntityId(self.0 >> 8)
     }
@@ -39,7 +40,7 @@ impl serde::Serialize for PartId {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Source {
     pub part: PartId,
-    /// The Setup or GfxObj.
+    /// The id of the Setup or GfxObj.
     pub model: u32,
     pub landblock: LandblockId,
     /// False for an object that collides by cylinders or spheres.
@@ -50,10 +51,11 @@ pub struct Source {
 
 impl Source {
     pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
-        let (id, entity) = (cursor.field("id=", Cursor::long_id), cursor.field("entityId=", Cursor::long_id));
+        let id = cursor.field("id=", Cursor::long_id);
+        let entity = cursor.field("entityId=", Cursor::long_id);
         let is_released = !cursor.take("partIdx=");
-        let (model, landblock) =
-            (cursor.field("src=", Cursor::id), CellId(cursor.field("lb=", Cursor::id)).landblock());
+        let model = cursor.field("src=", Cursor::id);
+        let landblock = CellId(cursor.field("lb=", Cursor::id)).landblock();
         let has_physics = if is_released {
             cursor.find("hasPhys=") && cursor.truth()
         } else {
@@ -74,6 +76,7 @@ impl Display for Source {
     }
 }
 
+/// What a mover ran into.
 #[derive(Debug, Clone, PartialEq)]
 pub enum HitShape {
     /// The plane is in the part's frame. Each corner is given in that frame, and then in its landblock's.
@@ -91,12 +94,13 @@ pub enum HitShape {
 impl HitShape {
     fn parse(cursor: &mut Cursor<'_>) -> Self {
         if cursor.take("n/a") {
-            return match () {
-                _ if cursor.take("(cylinder)") => Self::Cylinder,
-                _ if cursor.take("(sphere)") => Self::Sphere,
-                _ if cursor.remainder().ends_with(')') => Self::Unrecorded,
-                _ => cursor.garbled(Self::Unrecorded),
-            };
+            if cursor.take("(cylinder)") {
+                return Self::Cylinder;
+            }
+            if cursor.take("(sphere)") {
+                return Self::Sphere;
+            }
+            return if cursor.remainder().ends_with(')') { Self::Unrecorded } else { cursor.garbled(Self::Unrecorded) };
         }
         if !cursor.take("numVerts=") {
             return cursor.garbled(Self::Unrecorded);
@@ -104,7 +108,8 @@ impl HitShape {
         if cursor.is_skimming {
             return Self::Polygon { id: 0, plane: Plane::default(), corners: Vec::new() };
         }
-        let (count, [x, y, z, d]) = (cursor.count(), cursor.field("plane=", Cursor::numbers));
+        let count = cursor.count();
+        let [x, y, z, d] = cursor.field("plane=", Cursor::numbers);
         let mut corners = Vec::with_capacity(count.min(8));
         while cursor.take("v") {
             corners.push(["_local=", "_world="].map(|key| {
@@ -119,7 +124,7 @@ impl HitShape {
     }
 }
 
-/// For people.
+/// Prose for people. A probe line has its own form.
 impl Display for HitShape {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
@@ -137,7 +142,7 @@ pub struct Contact {
     pub source: Source,
     pub physics_radius: f32,
     pub visual_radius: f32,
-    /// The object's, in its landblock.
+    /// The object's origin, in its landblock.
     pub origin: Vec3,
     pub shape: HitShape,
 }
@@ -150,7 +155,7 @@ impl Contact {
         cursor.field("partIdx=", Cursor::count);
         let model = if cursor.take("gfxObj=") { cursor.id() } else { cursor.field("src=", Cursor::id) };
         // Only a plain `false` counts against it.
-        let has_physics = cursor.field("hasPhys=", |it| it.choice(&["true", "false"])) == 0;
+        let has_physics = cursor.field("hasPhys=", |cursor| cursor.choice(&["true", "false"])) == 0;
         Self {
             source: Source { part, model, landblock: LandblockId(0), has_physics, is_whole_entity: false },
             physics_radius: cursor.field("bspR=", Cursor::number),
@@ -179,9 +184,16 @@ impl Display for Contact {
             HitShape::Polygon { plane, corners, .. } => {
                 let [x, y, z, d] = (plane.normal.extend(plane.d) + 0.0).to_array();
                 write!(f, "numVerts={} plane=({x:.3},{y:.3},{z:.3},{d:.3})", corners.len())?;
-                corners.iter().enumerate().try_for_each(|(index, [local, world])| {
-                    write!(f, "\n{:24}v{index}_local={:5.2}  v{index}_world={:6.2}", "", Triple(*local), Triple(*world))
-                })
+                for (index, [local, world]) in corners.iter().enumerate() {
+                    write!(
+                        f,
+                        "\n{:24}v{index}_local={:5.2}  v{index}_world={:6.2}",
+                        "",
+                        Triple(*local),
+                        Triple(*world)
+                    )?;
+                }
+                Ok(())
             }
         }
     }

@@ -20,7 +20,9 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(super) fn take(&mut self, words: &str) -> bool {
         self.skip_blanks();
-        self.rest.strip_prefix(words.as_bytes()).inspect(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(words.as_bytes()) else { return false };
+        self.rest = rest;
+        true
     }
 
     /// Moves past these words wherever they next begin one.
@@ -36,16 +38,20 @@ impl<'a> Cursor<'a> {
         let set_aside = (!self.find(key)).then(|| std::mem::take(&mut self.rest));
         let value = value(self);
         if let Some(rest) = set_aside {
-            (self.rest, self.is_whole) = (rest, false);
+            self.rest = rest;
+            self.is_whole = false;
         }
         value
     }
 
     fn search(&mut self, words: &[u8]) -> bool {
-        let begins_word = |at: &usize| self.rest[..*at].last().is_some_and(u8::is_ascii_whitespace);
-        let found =
-            memchr::memchr_iter(words[0], self.rest).find(|at| begins_word(at) && self.rest[*at..].starts_with(words));
-        found.inspect(|at| self.rest = &self.rest[at + words.len()..]).is_some()
+        let begins_word = |start: &usize| self.rest[..*start].last().is_some_and(u8::is_ascii_whitespace);
+        let mut candidates = memchr::memchr_iter(words[0], self.rest);
+        let Some(start) = candidates.find(|start| begins_word(start) && self.rest[*start..].starts_with(words)) else {
+            return false;
+        };
+        self.rest = &self.rest[start + words.len()..];
+        true
     }
 
     #[inline(always)]
@@ -53,7 +59,10 @@ impl<'a> Cursor<'a> {
         const INDENT: &[u8] = b"        ";
         match self.rest {
             [b'!'..=0xFF, ..] => return,
-            [b' ', b'!'..=0xFF, ..] => return self.rest = &self.rest[1..],
+            [b' ', b'!'..=0xFF, ..] => {
+                self.rest = &self.rest[1..];
+                return;
+            }
             _ => {}
         }
         while let [b' ' | b'\t' | b'\n' | b'\r', rest @ ..] = self.rest {
@@ -65,7 +74,8 @@ impl<'a> Cursor<'a> {
     pub(super) fn word(&mut self) -> &'a [u8] {
         let (word, rest) =
             self.rest.split_at(self.rest.iter().position(|byte| *byte <= b' ').unwrap_or(self.rest.len()));
-        (self.rest, self.is_whole) = (rest, self.is_whole && !word.is_empty());
+        self.rest = rest;
+        self.is_whole &= !word.is_empty();
         word
     }
 
@@ -146,7 +156,8 @@ impl<'a> Cursor<'a> {
     /// A vector, and the text that it was read from.
     #[inline(always)]
     pub(super) fn spelt_vector(&mut self) -> (Vec3, &'a [u8]) {
-        let (before, vector) = (self.rest, self.vector());
+        let before = self.rest;
+        let vector = self.vector();
         (vector, &before[..before.len() - self.rest.len()])
     }
 

@@ -1,17 +1,21 @@
 //! Any record as `key=value` fields, for those whose tag has no type.
 
-/// A bare word has no key.
+/// One `key=value` of a record. A bare word has an empty key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Field<'a> {
     pub key: &'a [u8],
     pub value: &'a [u8],
 }
 
-/// A blank ends a field, unless it is in brackets or quotes, or between the names of flags.
+/// Splits a record's text into fields. A blank ends a field, unless it is in brackets or quotes, or between the names
+/// of flags.
 pub fn fields(mut text: &[u8]) -> impl Iterator<Item = Field<'_>> {
     std::iter::from_fn(move || {
         text = text.trim_ascii_start();
-        let (mut depth, mut is_quoted, mut equals, mut length) = (0_u32, false, None, 0);
+        let mut depth = 0_u32;
+        let mut is_quoted = false;
+        let mut equals = None;
+        let mut length = 0;
         while let Some(byte) = text.get(length) {
             match byte {
                 b'\n' => break,
@@ -27,9 +31,9 @@ pub fn fields(mut text: &[u8]) -> impl Iterator<Item = Field<'_>> {
             }
             length += 1;
         }
-        let field;
-        (field, text) = text.split_at(length);
-        let (key, value) = equals.map_or((&[][..], field), |at| (&field[..at], &field[at + 1..]));
+        let (field, rest) = text.split_at(length);
+        text = rest;
+        let (key, value) = equals.map_or((&[][..], field), |sign| (&field[..sign], &field[sign + 1..]));
         (length > 0).then_some(Field { key, value })
     })
 }

@@ -25,7 +25,7 @@ use std::fmt::{self, Display, Formatter};
 /// The one tag that has no brackets.
 pub(crate) const ATTACHED_TAG: &str = "equipment: attached";
 
-/// Prints as one line, or for [`Contact`] and [`TreePath`] as several.
+/// Anything that a probe says. It prints as one line, or for [`Contact`] and [`TreePath`] as several.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Record {
@@ -65,18 +65,28 @@ impl Record {
 
     #[inline]
     fn read(cursor: &mut Cursor<'_>) -> Option<Reading> {
-        let record = match () {
-            _ if cursor.take("[resolve]") => Self::Resolve(Resolve::parse(cursor)),
-            _ if cursor.take("[resolve-bldg]") => Self::Contact(Contact::parse(cursor)),
-            _ if cursor.take("[entity-source]") => Self::Source(Source::parse(cursor)),
-            _ if cursor.take("[cell-transit]") => Self::CellTransit(CellTransit::parse(cursor)),
-            _ if cursor.take("[child-cell]") => Self::ChildCell(ChildCell::parse(cursor)),
-            _ if cursor.take(ATTACHED_TAG) => Self::Attached(Attached::parse(cursor)),
-            _ if cursor.take("[local-player]") => Self::LocalPlayer(LocalPlayer::parse(cursor)),
-            _ if cursor.take("[bsp-query]") => Self::TreePath(TreePath::parse(cursor)),
-            _ if cursor.take("[bsp-node]") => Self::Visit(Visit::parse(cursor)),
-            _ if cursor.take("[pes]") => Self::ScriptFailure(ScriptFailure::parse(cursor)?),
-            _ => return None,
+        let record = if cursor.take("[resolve]") {
+            Self::Resolve(Resolve::parse(cursor))
+        } else if cursor.take("[resolve-bldg]") {
+            Self::Contact(Contact::parse(cursor))
+        } else if cursor.take("[entity-source]") {
+            Self::Source(Source::parse(cursor))
+        } else if cursor.take("[cell-transit]") {
+            Self::CellTransit(CellTransit::parse(cursor))
+        } else if cursor.take("[child-cell]") {
+            Self::ChildCell(ChildCell::parse(cursor))
+        } else if cursor.take(ATTACHED_TAG) {
+            Self::Attached(Attached::parse(cursor))
+        } else if cursor.take("[local-player]") {
+            Self::LocalPlayer(LocalPlayer::parse(cursor))
+        } else if cursor.take("[bsp-query]") {
+            Self::TreePath(TreePath::parse(cursor))
+        } else if cursor.take("[bsp-node]") {
+            Self::Visit(Visit::parse(cursor))
+        } else if cursor.take("[pes]") {
+            Self::ScriptFailure(ScriptFailure::parse(cursor)?)
+        } else {
+            return None;
         };
         Some(Reading { record, is_whole: cursor.is_whole })
     }

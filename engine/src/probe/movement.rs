@@ -7,6 +7,7 @@ use std::fmt::{self, Display, Formatter};
 
 const CONTACT_PLANES: [&str; 3] = ["valid", "lastKnown", "none"];
 
+/// Whether a sweep ended on a surface, or only remembers one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ContactPlane {
     Valid,
@@ -14,12 +15,15 @@ pub enum ContactPlane {
     None,
 }
 
+/// What a sweep hit.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Blame {
     pub normal: Vec3,
-    /// The last that was hit.
+    /// The last object that was hit.
     pub object: Option<PartId>,
+    /// Whether it hit the terrain, or the walls of an indoor cell.
     pub environment: bool,
+    /// How many parts of objects it hit.
     pub objects: usize,
 }
 
@@ -47,8 +51,10 @@ impl Resolve {
     pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
         let cell = |cursor: &mut Cursor<'_>| CellId(cursor.field("cell=", Cursor::id));
         let planes = [ContactPlane::Valid, ContactPlane::LastKnown, ContactPlane::None];
-        let (mover, start) = (Guid(cursor.field("ent=", Cursor::id)), cursor.field("in=", Cursor::spelt_vector));
-        let (from, target) = ((cell(cursor), start.0), cursor.field("tgt=", Cursor::spelt_vector));
+        let mover = Guid(cursor.field("ent=", Cursor::id));
+        let start = cursor.field("in=", Cursor::spelt_vector);
+        let from = (cell(cursor), start.0);
+        let target = cursor.field("tgt=", Cursor::spelt_vector);
         let end = cursor.field("out=", |cursor| cursor.repeated_vector([target, start]));
         Self {
             mover,
@@ -57,8 +63,8 @@ impl Resolve {
             to: (cell(cursor), end),
             ok: cursor.field("ok=", Cursor::truth),
             was_grounded: cursor.field("groundedIn=", Cursor::truth),
-            contact_plane: planes[cursor.field("cp=", |it| it.choice(&CONTACT_PLANES))],
-            hit: (cursor.field("hit=", |it| it.choice(&["no", "yes"])) == 1).then(|| Blame::parse(cursor)),
+            contact_plane: planes[cursor.field("cp=", |cursor| cursor.choice(&CONTACT_PLANES))],
+            hit: (cursor.field("hit=", |cursor| cursor.choice(&["no", "yes"])) == 1).then(|| Blame::parse(cursor)),
             is_on_walkable: cursor.field("walkable=", Cursor::truth),
         }
     }
@@ -81,7 +87,8 @@ impl Blame {
 impl Display for Resolve {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let word = |truth: bool| if truth { "True" } else { "False" };
-        let (Self { mover, from, to, .. }, plane) = (self, CONTACT_PLANES[self.contact_plane as usize]);
+        let Self { mover, from, to, .. } = self;
+        let plane = CONTACT_PLANES[self.contact_plane as usize];
         write!(f, "[resolve] ent={mover} in={:.3} cell={} tgt={:.3} ", Triple(from.1), from.0, Triple(self.target))?;
         write!(
             f,
@@ -94,30 +101,30 @@ impl Display for Resolve {
         match self.hit {
             None => f.write_str("hit=no")?,
             Some(Blame { normal, object, environment, objects }) => {
-                write!(
-                    f,
-                    "hit=yes n={:.2}{}",
-                    Triple(normal),
-                    object.map(|part| format!(" obj={part}")).unwrap_or_default()
-                )?;
-                write!(
-                    f,
-                    "{}{}",
-                    if environment { " env" } else { "" },
-                    if objects > 1 { format!(" nObj={objects}") } else { String::new() }
-                )?;
+                write!(f, "hit=yes n={:.2}", Triple(normal))?;
+                if let Some(part) = object {
+                    write!(f, " obj={part}")?;
+                }
+                if environment {
+                    f.write_str(" env")?;
+                }
+                if objects > 1 {
+                    write!(f, " nObj={objects}")?;
+                }
             }
         }
         write!(f, " walkable={}", word(self.is_on_walkable))
     }
 }
 
+/// What moved the player into another cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TransitReason {
+    /// The physics.
     Resolver,
     /// A login, a teleport or a correction.
     Server,
-    /// One of another client's.
+    /// A reason that only another client gives.
     Other,
 }
 

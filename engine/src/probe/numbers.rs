@@ -7,7 +7,8 @@ const ONES: u64 = u64::MAX / 0xFF;
 
 /// Each byte's value as a hex digit, or 16.
 const HEX_DIGITS: [u8; 256] = {
-    let (mut values, mut byte) = ([16; 256], 0);
+    let mut values = [16; 256];
+    let mut byte = 0;
     while byte < 128 {
         if let Some(value) = (byte as u8 as char).to_digit(16) {
             values[byte] = value as u8;
@@ -21,15 +22,18 @@ const HEX_DIGITS: [u8; 256] = {
 #[inline(always)]
 pub(super) fn hex(text: &[u8]) -> Option<(u64, &[u8])> {
     let [b'0', b'x' | b'X', digits @ ..] = text else { return None };
-    let (mut id, mut length) = (0, 0);
+    let mut id = 0;
+    let mut length = 0;
     // Nearly all have eight digits, which are read with no test between them.
     if let Some(eight) = digits.first_chunk::<8>().map(|eight| eight.map(|byte| HEX_DIGITS[usize::from(byte)]))
         && u64::from_le_bytes(eight) & (ONES * 16) == 0
     {
-        (id, length) = (eight.iter().fold(0, |id, digit| id << 4 | u64::from(*digit)), 8);
+        id = eight.iter().fold(0, |id, digit| id << 4 | u64::from(*digit));
+        length = 8;
     }
     while let Some(digit @ ..16) = digits.get(length).map(|byte| HEX_DIGITS[usize::from(*byte)]) {
-        (id, length) = (id << 4 | u64::from(digit), length + 1);
+        id = id << 4 | u64::from(digit);
+        length += 1;
     }
     let rest = &digits[length..];
     ((1..=16).contains(&length) && rest.first().is_none_or(|next| *next <= b':')).then_some((id, rest))
@@ -39,7 +43,9 @@ pub(super) fn hex(text: &[u8]) -> Option<(u64, &[u8])> {
 pub(super) fn bracketed<const N: usize>(mut text: &[u8]) -> Option<([f32; N], &[u8])> {
     let mut numbers = [0.0; N];
     for (index, number) in numbers.iter_mut().enumerate() {
-        (*number, text) = decimal(text.strip_prefix(if index == 0 { b"(" } else { b"," })?)?;
+        let (value, rest) = decimal(text.strip_prefix(if index == 0 { b"(" } else { b"," })?)?;
+        *number = value;
+        text = rest;
     }
     Some((numbers, text.trim_ascii_start().strip_prefix(b")")?))
 }
@@ -55,7 +61,8 @@ pub(super) fn decimal(mut text: &[u8]) -> Option<(f32, &[u8])> {
     let (whole, rest) = digits(0, unsigned);
     let fraction = rest.strip_prefix(b".").unwrap_or(rest);
     let (all, rest) = digits(whole, fraction);
-    let (length, decimals) = (unsigned.len() - rest.len(), fraction.len() - rest.len());
+    let length = unsigned.len() - rest.len();
+    let decimals = fraction.len() - rest.len();
     if !(2..POWERS.len()).contains(&length) || rest.first().is_some_and(|next| *next > b',') {
         return any_decimal(text);
     }
@@ -67,7 +74,8 @@ pub(super) fn decimal(mut text: &[u8]) -> Option<(f32, &[u8])> {
 #[inline(always)]
 fn digits(mut number: i32, mut text: &[u8]) -> (i32, &[u8]) {
     while let [digit @ b'0'..=b'9', rest @ ..] = text {
-        (number, text) = (number.wrapping_mul(10).wrapping_add(i32::from(digit - b'0')), rest);
+        number = number.wrapping_mul(10).wrapping_add(i32::from(digit - b'0'));
+        text = rest;
     }
     (number, text)
 }

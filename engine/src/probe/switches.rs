@@ -1,6 +1,7 @@
 //! Which probes are on.
 
 bitflags::bitflags! {
+    /// A set of probes.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
     pub struct Probes: u8 {
         const RESOLVE = 0x1;

@@ -5,13 +5,14 @@ use proptest::prelude::*;
 /// The example in the C# client's format notes.
 #[test]
 fn a_resolve_line_has_the_published_form() {
-    let (cell, at) = (CellId(0xC6A9_001B), Vec3::new(84.4, 53.5, 42.0));
+    let cell = CellId(0xC6A9_001B);
+    let origin = Vec3::new(84.4, 53.5, 42.0);
     let object = Some(PartId::new(EntityId(0xC6_A942), 0));
     let record = Resolve {
         mover: Guid(0xF4251),
-        from: (cell, at),
-        target: at.with_y(53.63),
-        to: (cell, at),
+        from: (cell, origin),
+        target: origin.with_y(53.63),
+        to: (cell, origin),
         ok: true,
         was_grounded: true,
         contact_plane: ContactPlane::Valid,
@@ -55,7 +56,9 @@ fn whole(text: &str) -> Record {
 
 #[test]
 fn each_record_parses_to_what_prints_it_again() {
-    OURS.iter().for_each(|text| assert_eq!(whole(text).to_string(), *text));
+    for text in OURS {
+        assert_eq!(whole(text).to_string(), text);
+    }
 }
 
 #[test]
@@ -67,7 +70,8 @@ fn the_released_clients_forms_are_read() {
     let headless = whole("[child-cell] parent=0x50000031 child=0x80012B07 new=0x8C930009 cause=headless-attach");
     assert!(matches!(headless, Record::ChildCell(ChildCell { cause: Cause::HeadlessAttach, old: CellId(0), .. })));
     let odd = whole("[cell-transit] 0x1 -> 0x2 pos=(-0.00, -Infinity, n/a) reason=a teleport");
-    assert!(matches!(odd, Record::CellTransit(it) if it.origin.y == f32::NEG_INFINITY && it.origin.z.is_nan()));
+    let Record::CellTransit(transit) = odd else { panic!("{odd:?}") };
+    assert!(transit.origin.y == f32::NEG_INFINITY && transit.origin.z.is_nan());
 }
 
 #[test]
@@ -83,7 +87,7 @@ fn a_garbled_number_costs_only_its_own_field() {
 fn fields_hold_together_in_brackets_quotes_and_flags() {
     let text = br#"[objects] t=1.5 "Sign obj=0x1" at=(1, -2) env flags=IsPlayer, IsCreature cp=[a=1 b=2] empty="#;
     let found: Vec<String> =
-        fields(text).map(|it| String::from_utf8([it.key, b"|", it.value].concat()).unwrap()).collect();
+        fields(text).map(|field| String::from_utf8([field.key, b"|", field.value].concat()).unwrap()).collect();
     assert_eq!(
         found,
         [
@@ -110,9 +114,11 @@ proptest! {
     #[test]
     fn whatever_is_read_of_a_damaged_record_prints_as_one_that_reads(text in prop::sample::select(&OURS[..]), changes in prop::collection::vec(any::<(usize, u8)>(), 0..4), cut in prop::option::of(0..400usize)) {
         let mut bytes = text.as_bytes().to_vec();
-        changes.into_iter().for_each(|(at, byte)| bytes[at % text.len()] = byte);
+        for (place, byte) in changes {
+            bytes[place % text.len()] = byte;
+        }
         bytes.truncate(cut.unwrap_or(usize::MAX));
-        prop_assert!(fields(&bytes).map(|it| it.key.len() + it.value.len()).sum::<usize>() <= bytes.len());
+        prop_assert!(fields(&bytes).map(|field| field.key.len() + field.value.len()).sum::<usize>() <= bytes.len());
         if let Some(Reading { record, is_whole: true }) = Record::parse(&bytes) {
             prop_assert!(Record::parse(record.to_string().as_bytes()).is_some_and(|again| again.is_whole));
         }

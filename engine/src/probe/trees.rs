@@ -8,7 +8,7 @@ use std::fmt::{self, Display, Formatter};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Finding {
-    /// Each with the distance from the node's plane.
+    /// This and the next two have the distance from the node's plane.
     Front(f32),
     Behind(f32),
     Straddles(f32),
@@ -18,7 +18,7 @@ pub enum Finding {
     },
 }
 
-/// For people.
+/// Prose for people. A probe line has its own form.
 impl Display for Finding {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
@@ -31,6 +31,7 @@ impl Display for Finding {
     }
 }
 
+/// One node on a query's path: `[bsp-node]`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Visit {
     pub node: usize,
@@ -45,7 +46,7 @@ pub struct Visit {
 pub struct TreePath {
     /// The object's part, or else the room, that owns the tree.
     pub owner: Result<PartId, CellId>,
-    /// In the tree's frame.
+    /// The sphere that was tested, in the tree's frame.
     pub sphere: Sphere,
     pub polygon: u16,
     pub visits: Vec<Visit>,
@@ -56,7 +57,10 @@ impl Display for TreePath {
         let owner = self.owner.map_or_else(|room| format!("cell={room}"), |part| format!("obj={part}"));
         write!(f, "[bsp-query] {owner} center={:.4} r={:.4} ", Triple(self.sphere.origin), self.sphere.radius)?;
         write!(f, "polyId={} nodes={}", self.polygon, self.visits.len())?;
-        self.visits.iter().try_for_each(|visit| write!(f, "\n{visit}"))
+        for visit in &self.visits {
+            write!(f, "\n{visit}")?;
+        }
+        Ok(())
     }
 }
 
@@ -78,8 +82,9 @@ impl TreePath {
 
 impl Visit {
     pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
-        let (node, depth, mut touched) =
-            (cursor.field("node=", Cursor::count), cursor.field("depth=", Cursor::count), Vec::new());
+        let node = cursor.field("node=", Cursor::count);
+        let depth = cursor.field("depth=", Cursor::count);
+        let mut touched = Vec::new();
         let finding = if cursor.take("leaf") {
             let is_solid = cursor.field("solid=", Cursor::truth);
             cursor.field("touches=(", |_| ());
@@ -89,11 +94,11 @@ impl Visit {
             }
             Finding::Leaf { is_solid }
         } else {
-            match cursor.field("side=", |it| it.choice(&["none", "front", "back", "both"])) {
-                0 => Finding::OutOfBounds,
-                side => [Finding::Front, Finding::Behind, Finding::Straddles][side - 1](
-                    cursor.field("dist=", Cursor::number),
-                ),
+            let sides =
+                [None, Some(Finding::Front as fn(f32) -> Finding), Some(Finding::Behind), Some(Finding::Straddles)];
+            match sides[cursor.field("side=", |cursor| cursor.choice(&["none", "front", "back", "both"]))] {
+                Some(at_distance) => at_distance(cursor.field("dist=", Cursor::number)),
+                None => Finding::OutOfBounds,
             }
         };
         Self { node, depth, finding, touched }

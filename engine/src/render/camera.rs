@@ -3,8 +3,10 @@
 use crate::space::{CellId, Frame, Position, Sphere};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
+/// The distance of the near plane, in metres.
 const NEAREST: f32 = 0.1;
 
+/// An eye and the point that it looks at.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
     /// The cell that the eye is in, which decides what can be seen. Points are in the frame of its landblock.
@@ -20,7 +22,7 @@ impl Camera {
         Self { cell: eye.cell, eye: eye.frame.origin, target, field_of_view: 55.0 }
     }
 
-    /// Facing the way that it looks.
+    /// Where the eye is, facing the way that it looks.
     pub fn position(&self) -> Position {
         let ahead = self.target - self.eye;
         Position { cell: self.cell, frame: Frame::facing(self.eye, ahead.x.atan2(ahead.y).to_degrees()) }
@@ -59,37 +61,40 @@ pub(super) struct Window {
 impl Window {
     pub(super) const WHOLE: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
 
-    /// Around the part of a polygon, in clip space, that is in front of the eye.
+    /// The rectangle around the part of a polygon, in clip space, that is in front of the eye.
     pub(super) fn around(corners: &[Vec4]) -> Option<Self> {
         const FRONT: f32 = 0.001;
         let edges = corners.iter().zip(corners.iter().cycle().skip(1));
         let crossings = edges
             .filter(|(a, b)| (a.w > FRONT) != (b.w > FRONT))
             .map(|(a, b)| a.lerp(*b, (FRONT - a.w) / (b.w - a.w)).with_w(FRONT));
-        let points =
-            corners.iter().copied().filter(|it| it.w > FRONT).chain(crossings).map(|it| Vec2::new(it.x, it.y) / it.w);
-        points.map(|point| Self { min: point, max: point }).reduce(Self::with)
+        let in_front = corners.iter().copied().filter(|corner| corner.w > FRONT);
+        let points = in_front.chain(crossings).map(|corner| Vec2::new(corner.x, corner.y) / corner.w);
+        points.map(|point| Self { min: point, max: point }).reduce(Self::union)
     }
 
-    pub(super) fn with(self, other: Self) -> Self {
+    pub(super) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    pub(super) fn within(self, other: Self) -> Option<Self> {
-        Some(Self { min: self.min.max(other.min), max: self.max.min(other.max) })
-            .filter(|it| it.min.cmplt(it.max).all())
+    pub(super) fn intersection(self, other: Self) -> Option<Self> {
+        let min = self.min.max(other.min);
+        let max = self.max.min(other.max);
+        min.cmplt(max).all().then_some(Self { min, max })
     }
 
     /// Left, top, width and height.
     pub(super) fn in_pixels(self, size: [u32; 2]) -> [u32; 4] {
         let [low, high] = [Vec2::new(self.min.x, -self.max.y), Vec2::new(self.max.x, -self.min.y)]
-            .map(|it| (it + 1.0) / 2.0 * UVec2::from(size).as_vec2());
-        let (low, high) = (low.floor().as_uvec2(), high.ceil().as_uvec2().min(size.into()));
+            .map(|corner| (corner + 1.0) / 2.0 * UVec2::from(size).as_vec2());
+        let low = low.floor().as_uvec2();
+        let high = high.ceil().as_uvec2().min(size.into());
         [low.x, low.y, high.x.saturating_sub(low.x), high.y.saturating_sub(low.y)]
     }
 }
 
-/// The four sides of the view through a window, with each of their terms side by side.
+/// The four planes at the sides of the view through a rectangle. They are a matrix's rows, so one product tests them
+/// all.
 #[derive(Clone, Copy)]
 pub(super) struct Frustum(Mat4);
 

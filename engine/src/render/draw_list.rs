@@ -8,11 +8,12 @@ use std::{ops::Range, sync::Arc};
 /// Beyond this many metres, things that are seen through are sorted only roughly, so that like ones are drawn together.
 const EXACT_WITHIN: f32 = 16.0;
 
+/// All instances of one shape.
 pub(super) struct Batch {
     pub shape: Arc<Shape>,
     pub is_scrolling: bool,
     solids: Vec<Instance>,
-    /// The solids' place in the frame's buffer.
+    /// Where the solid instances are in the frame's buffer.
     pub instances: Range<u32>,
     is_used: bool,
 }
@@ -20,21 +21,21 @@ pub(super) struct Batch {
 /// Instances of one shape that are blended over what is behind them.
 pub(super) struct Veil {
     pub batch: usize,
-    /// Whether the shape's solid strokes are blended too.
+    /// Whether the shape's solid ranges are blended too.
     pub is_fading: bool,
     pub instances: Range<u32>,
     depth: u32,
 }
 
-/// Its lists keep their room from frame to frame.
+/// What is drawn in one stage of a frame. Its lists keep their capacity from frame to frame.
 #[derive(Default)]
 pub(super) struct Layer {
     pub batches: Vec<Batch>,
     by_shape: FxHashMap<usize, usize>,
     veiled: Vec<Instance>,
-    /// With their places in `veiled`.
+    /// The runs as they were added, with their places in `veiled`.
     unmerged: Vec<Veil>,
-    /// With their places in the frame's buffer.
+    /// The runs in drawing order, with their places in the frame's buffer.
     pub veils: Vec<Veil>,
 }
 
@@ -81,7 +82,8 @@ impl Layer {
 
     #[inline]
     pub(super) fn add(&mut self, piece: &Piece, instance: &Instance, distance: f32) {
-        let (is_fading, layer) = (instance.opacity < u8::MAX, piece.layer.unwrap_or(instance.layer));
+        let is_fading = instance.opacity < u8::MAX;
+        let layer = piece.layer.unwrap_or(instance.layer);
         if piece.is_partly_solid && !is_fading {
             let batch = self.batch(&piece.shape, instance.is_scrolling());
             self.batches[batch].solids.push_mut(*instance).layer = layer;
@@ -95,7 +97,7 @@ impl Layer {
 
     /// Adds all that another layer has been given.
     pub(super) fn absorb(&mut self, other: &Self) {
-        for theirs in other.batches.iter().filter(|it| !it.solids.is_empty()) {
+        for theirs in other.batches.iter().filter(|batch| !batch.solids.is_empty()) {
             let batch = self.batch(&theirs.shape, theirs.is_scrolling);
             self.batches[batch].solids.extend_from_slice(&theirs.solids);
         }
@@ -105,7 +107,7 @@ impl Layer {
         }
     }
 
-    /// Gives how many there were.
+    /// Adds instances that are blended, and returns how many there were.
     #[inline]
     pub(super) fn add_veil(
         &mut self,
@@ -117,7 +119,8 @@ impl Layer {
         let start = self.veiled.len();
         self.veiled.extend(all);
         if let Some(first) = self.veiled.get(start) {
-            let (batch, instances) = (self.batch(shape, first.is_scrolling()), start as u32..self.veiled.len() as u32);
+            let batch = self.batch(shape, first.is_scrolling());
+            let instances = start as u32..self.veiled.len() as u32;
             self.unmerged.push(Veil { batch, is_fading, instances, depth: depth(distance) });
         }
         self.veiled.len() - start
@@ -126,8 +129,10 @@ impl Layer {
     /// Gives everything its place in the frame's buffer, from `next` on.
     pub(super) fn finish(&mut self, next: &mut u32) {
         let mut place = |count: usize| std::mem::replace(next, *next + count as u32)..*next;
-        self.batches.iter_mut().for_each(|batch| batch.instances = place(batch.solids.len()));
-        self.unmerged.sort_unstable_by_key(|it| (std::cmp::Reverse(it.depth), it.batch, it.instances.start));
+        for batch in &mut self.batches {
+            batch.instances = place(batch.solids.len());
+        }
+        self.unmerged.sort_unstable_by_key(|veil| (std::cmp::Reverse(veil.depth), veil.batch, veil.instances.start));
         for veil in &self.unmerged {
             let instances = place(veil.instances.len());
             match self.veils.last_mut().filter(|last| (last.batch, last.is_fading) == (veil.batch, veil.is_fading)) {
@@ -137,10 +142,10 @@ impl Layer {
         }
     }
 
-    /// In the order of their places.
+    /// All instances, in the order of their places in the frame's buffer.
     pub(super) fn instances(&self) -> impl Iterator<Item = &[Instance]> {
         let veiled =
-            self.unmerged.iter().map(|it| &self.veiled[it.instances.start as usize..it.instances.end as usize]);
-        self.batches.iter().map(|batch| batch.solids.as_slice()).chain(veiled).filter(|it| !it.is_empty())
+            self.unmerged.iter().map(|veil| &self.veiled[veil.instances.start as usize..veil.instances.end as usize]);
+        self.batches.iter().map(|batch| batch.solids.as_slice()).chain(veiled).filter(|instances| !instances.is_empty())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock, mpsc};
 
+/// Why nothing can be drawn.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
@@ -15,6 +16,7 @@ pub enum RenderError {
     Thread(std::io::Error),
 }
 
+/// An open graphics device. Clones share it.
 #[derive(Clone)]
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -25,7 +27,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// For pictures only. It needs no display.
+    /// Opens a device for pictures only, which needs no display.
     pub fn headless() -> Result<Self, RenderError> {
         Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
     }
@@ -43,23 +45,27 @@ impl Gpu {
         let (device, queue) = opened.map_err(|error| RenderError::Device(error.to_string()))?;
 
         let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let on_error = failure.clone();
+        let on_loss = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("it was lost ({why})")));
         Ok(Self { adapter, device, queue, failure })
     }
 
+    /// Whether the driver draws on the CPU.
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
     /// Fails if anything has gone wrong on the device.
     pub fn check(&self) -> Result<(), RenderError> {
-        self.failure
-            .get()
-            .map_or(Ok(()), |why| Err(RenderError::Device(why.split_whitespace().collect::<Vec<_>>().join(" "))))
+        match self.failure.get() {
+            Some(why) => Err(RenderError::Device(why.split_whitespace().collect::<Vec<_>>().join(" "))),
+            None => Ok(()),
+        }
     }
 
+    /// Fails if the device cannot make a picture of this size.
     pub fn check_size(&self, [width, height]: [u32; 2]) -> Result<(), RenderError> {
         // A larger picture would not fit in the largest buffer that we may ask for.
         let longest = self.device.limits().max_texture_dimension_2d.min(8192);
@@ -67,7 +73,7 @@ impl Gpu {
         if fits { Ok(()) } else { Err(RenderError::Size(width, height, longest)) }
     }
 
-    /// Lets `draw` fill a new texture, and gives its pixels.
+    /// Lets `draw` fill a new texture, and returns its pixels.
     pub fn picture(
         &self,
         format: wgpu::TextureFormat,
@@ -108,8 +114,8 @@ impl Gpu {
         wait.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
         let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
         Ok(image::RgbaImage::from_fn(width, height, |x, y| {
-            let at = (y * row + x * 4) as usize;
-            image::Rgba([bytes[at + red], bytes[at + 1], bytes[at + blue], 255])
+            let start = (y * row + x * 4) as usize;
+            image::Rgba([bytes[start + red], bytes[start + 1], bytes[start + blue], 255])
         }))
     }
 }

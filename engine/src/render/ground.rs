@@ -5,7 +5,7 @@ use super::{Gpu, Radii, textures};
 use crate::dat::PixelOptions;
 use crate::dat::records::{TerrainDesc, TexMerge};
 use crate::land::{Assets, CellLayers, Mask, Paint, Terrain};
-use crate::space::{CELL_SIZE, LandblockId};
+use crate::space::{CELL_SIZE, CELLS_PER_SIDE, LandblockId};
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use image::RgbaImage;
 use wgpu::BindingResource::{Sampler, TextureView};
@@ -17,7 +17,8 @@ const NO_MASK: u8 = 255;
 const LARGEST_SIDE: u32 = 1024;
 /// Lowers the drawn ground under floors that lie level with it.
 const SINK: f32 = 0.01;
-pub(super) const VERTICES: u32 = 64 * 6;
+/// Each land cell of a landblock has two triangles.
+pub(super) const VERTICES: u32 = (CELLS_PER_SIDE * CELLS_PER_SIDE * 6) as u32;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -25,6 +26,7 @@ pub(super) struct GroundVertex {
     pub position: Vec3,
     normal: Vec3,
     uv: Vec2,
+    /// The texture layers of the base and of three overlays.
     soils: [u8; 4],
     /// The last of these, and of the next, are the landblock's column and row.
     masks: [u8; 4],
@@ -35,7 +37,7 @@ pub(super) struct GroundVertex {
 pub(super) struct Ground {
     gpu: Gpu,
     side: i32,
-    /// With the soils' textures.
+    /// The buffer, and the terrain's textures. `None` until a landblock has been stored.
     pub laid: Option<(wgpu::Buffer, wgpu::BindGroup)>,
 }
 
@@ -44,22 +46,21 @@ impl Ground {
         Self { gpu, side: 2 * (radii.far + 1) + 1, laid: None }
     }
 
-    /// Gives the landblock's slot.
+    /// Stores a landblock's vertices, and returns its slot.
     pub(super) fn lay(&mut self, id: LandblockId, vertices: &[GroundVertex], soils: wgpu::BindGroup) -> u32 {
-        let (place, bytes) = (id.grid() % self.side, size_of_val(vertices));
+        let place = id.grid() % self.side;
+        let bytes = size_of_val(vertices);
         let open = || {
             (textures::writable(&self.gpu.device, wgpu::BufferUsages::VERTEX, self.side.pow(2) as usize * bytes), soils)
         };
         let slot = (place.x * self.side + place.y) as usize;
-        self.gpu.queue.write_buffer(
-            &self.laid.get_or_insert_with(open).0,
-            (slot * bytes) as u64,
-            bytemuck::cast_slice(vertices),
-        );
+        let (buffer, _) = self.laid.get_or_insert_with(open);
+        self.gpu.queue.write_buffer(buffer, (slot * bytes) as u64, bytemuck::cast_slice(vertices));
         slot as u32
     }
 }
 
+/// The Region's terrain textures and blending masks, as two texture arrays.
 pub(super) struct Soils {
     merge: TexMerge,
     pub textures: wgpu::BindGroup,
@@ -76,13 +77,17 @@ impl Soils {
             let layers = if layers.is_empty() { vec![Paint::placeholder().image] } else { layers };
             let side = layers.iter().map(RgbaImage::width).max().unwrap_or(1).min(LARGEST_SIDE);
             let (texture, view) = textures::array(gpu, [side; 2], layers.len() as u32);
-            (0..).zip(&layers).for_each(|(layer, image)| textures::fill(gpu, &texture, layer, image));
+            for (layer, image) in (0..).zip(&layers) {
+                textures::fill(gpu, &texture, layer, image);
+            }
             view
         };
         let soil_layers = layered(&mut soils.clone().map(|soil| soil.texture_id));
         let mask_layers = layered(&mut merge.masks().take(MOST_MASKS).map(|map| map.texture_id));
         let mut tilings = [Vec4::ONE; MOST_SOILS];
-        tilings.iter_mut().zip(soils).for_each(|(tiling, soil)| tiling.x = soil.tex_tiling.max(1) as f32);
+        for (tiling, soil) in tilings.iter_mut().zip(soils) {
+            tiling.x = soil.tex_tiling.max(1) as f32;
+        }
         let tilings = textures::buffer(gpu, wgpu::BufferUsages::UNIFORM, &tilings);
         let resources = [
             (3, TextureView(&soil_layers)),
@@ -101,17 +106,20 @@ impl Soils {
     }
 
     pub(super) fn vertices(&self, assets: &Assets, terrain: &Terrain) -> Vec<GroundVertex> {
-        let (normals, [column, row]) = (normals(assets, terrain), terrain.id.0.to_be_bytes());
+        let normals = normals(assets, terrain);
+        let [column, row] = terrain.id.0.to_be_bytes();
         let pack = |mask: Option<Mask>| {
-            mask.filter(|it| it.index < MOST_MASKS).map_or(NO_MASK, |it| (it.index as u8) << 2 | it.quarter_turns)
+            mask.filter(|mask| mask.index < MOST_MASKS)
+                .map_or(NO_MASK, |mask| (mask.index as u8) << 2 | mask.quarter_turns)
         };
         let mut vertices = Vec::with_capacity(VERTICES as usize);
-        for square in (0..64).map(|index| IVec2::new(index / 8, index % 8)) {
+        for square in (0..CELLS_PER_SIDE).flat_map(|x| (0..CELLS_PER_SIDE).map(move |y| IVec2::new(x, y))) {
             let cell = CellLayers::of(terrain, square, &self.merge);
             let [first, second, third] = [0, 1, 2].map(|index| cell.overlays.get(index));
-            let soils =
-                [None, first, second, third].map(|overlay| self.layer(overlay.map_or(cell.base, |it| it.terrain_type)));
-            let [first, second, third] = [first, second, third].map(|overlay| pack(overlay.map(|it| it.mask)));
+            let soils = [None, first, second, third]
+                .map(|overlay| self.layer(overlay.map_or(cell.base, |overlay| overlay.terrain_type)));
+            let [first, second, third] =
+                [first, second, third].map(|overlay| pack(overlay.map(|overlay| overlay.mask)));
             let masks = [first, second, third, column];
             let road = [
                 self.layer(TerrainDesc::ROAD),
@@ -139,8 +147,10 @@ fn normals<'a>(assets: &Assets, terrain: &'a Terrain) -> impl Fn(IVec2) -> Vec3 
     move |vertex| {
         let [east, west, north, south] =
             neighbours.each_ref().map(|(step, neighbour)| match (vertex + step, neighbour) {
-                (inside, _) if inside.min_element() >= 0 && inside.max_element() <= 8 => terrain.vertex(inside).z,
-                (outside, Some(neighbour)) => neighbour.vertex(outside - step * 8).z,
+                (inside, _) if inside.min_element() >= 0 && inside.max_element() <= CELLS_PER_SIDE => {
+                    terrain.vertex(inside).z
+                }
+                (outside, Some(neighbour)) => neighbour.vertex(outside - step * CELLS_PER_SIDE).z,
                 (_, None) => terrain.vertex(vertex).z,
             });
         Vec3::new(west - east, south - north, 2.0 * CELL_SIZE).normalize()

@@ -13,7 +13,7 @@ pub(super) enum Lighting {
     Underground = 2,
     /// Behind everything.
     Sky = 3,
-    /// Before everything.
+    /// In front of everything.
     Weather = 4,
 }
 
@@ -26,10 +26,10 @@ impl Lighting {
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Instance {
-    /// Into the frame of its landblock.
+    /// The transform into the frame of its landblock.
     rows: [Vec4; 3],
     landblock: [u8; 2],
-    /// In the place of its vertices' own, unless it is `NO_LAYER`.
+    /// The texture layer to use in place of its vertices' own, unless it is `NO_LAYER`.
     pub layer: u8,
     lighting: u8,
     /// A bit for each of the frame's lights that shines on it.
@@ -50,7 +50,8 @@ impl Instance {
 
     #[inline]
     pub(super) fn new(landblock: LandblockId, lighting: Lighting) -> Self {
-        let (landblock, lighting) = (landblock.0.to_be_bytes(), lighting as u8);
+        let landblock = landblock.0.to_be_bytes();
+        let lighting = lighting as u8;
         Self { landblock, layer: Self::NO_LAYER, lighting, opacity: 255, diffuse: 255, ..bytemuck::Zeroable::zeroed() }
     }
 
@@ -62,8 +63,11 @@ impl Instance {
 
     /// `rows` are those of a rotation, with 0 in w.
     #[inline]
-    pub(super) fn placed_evenly(self, [x, y, z]: [Vec4; 3], scale: f32, at: Vec3) -> Self {
-        Self { rows: [x * scale + Vec4::W * at.x, y * scale + Vec4::W * at.y, z * scale + Vec4::W * at.z], ..self }
+    pub(super) fn placed_evenly(self, [x, y, z]: [Vec4; 3], scale: f32, origin: Vec3) -> Self {
+        Self {
+            rows: [x * scale + Vec4::W * origin.x, y * scale + Vec4::W * origin.y, z * scale + Vec4::W * origin.z],
+            ..self
+        }
     }
 
     #[inline]

@@ -71,7 +71,7 @@ impl Library {
         self.materials.borrow_mut().clear();
     }
 
-    /// `None` if it has nothing to show.
+    /// A mesh with its levels of detail, or `None` if it has nothing to show.
     pub(super) fn part(&self, id: Id<GfxObj>, usage: Use, dyes: &Dyes) -> Option<Arc<Part>> {
         let Some(named) = self.assets.mesh(id) else { return id.non_zero().and_then(|_| self.placeholder()) };
         self.parts.get_or_build(PartKey::Mesh(id, usage, dyes.clone()), || {
@@ -79,10 +79,11 @@ impl Library {
             let mut level = |detail: DetailLevel| {
                 let mesh = detail.id.non_zero().map(|id| self.assets.mesh(id).unwrap_or(named.clone()));
                 let record = mesh.as_ref().map(|mesh| &mesh.record);
-                let sections = record.and_then(|it| Some(triangulate(&it.vertex_array, it.polygons.as_ref()?)));
-                let painted =
-                    self.paint(sections.unwrap_or_default(), record.map_or(&[], |it| &it.surfaces), usage, dyes);
-                corners.extend(painted.iter().flat_map(|(section, _)| &section.vertices).map(|it| it.position));
+                let sections =
+                    record.and_then(|record| Some(triangulate(&record.vertex_array, record.polygons.as_ref()?)));
+                let surfaces = record.map_or(&[][..], |record| &record.surfaces);
+                let painted = self.paint(sections.unwrap_or_default(), surfaces, usage, dyes);
+                corners.extend(painted.iter().flat_map(|(section, _)| &section.vertices).map(|vertex| vertex.position));
                 let dyed = (*dyes != Dyes::default()).then_some(detail.id);
                 Level { until: detail.ideal_dist, mode: detail.degrade_mode, ..self.level(painted, dyed) }
             };
@@ -92,26 +93,25 @@ impl Library {
     }
 
     pub(super) fn room(&self, room: &IndoorCell) -> Option<Arc<Part>> {
-        let (record, structure) = (&room.record, &room.shape.structure);
-        self.parts.get_or_build(
-            PartKey::Room(record.environment_id, record.cell_structure, record.surfaces.to_vec()),
-            || {
-                let sections = triangulate(&structure.vertex_array, &structure.polygons);
-                self.plain_part(self.paint(sections, &record.surfaces, Use::Architecture, &Dyes::default()))
-            },
-        )
+        let record = &room.record;
+        let structure = &room.shape.structure;
+        let key = PartKey::Room(record.environment_id, record.cell_structure, record.surfaces.to_vec());
+        self.parts.get_or_build(key, || {
+            let sections = triangulate(&structure.vertex_array, &structure.polygons);
+            self.plain_part(self.paint(sections, &record.surfaces, Use::Architecture, &Dyes::default()))
+        })
     }
 
-    /// After a live object's swaps and dyes. The last swap for a part wins.
+    /// The parts of a live object, after its swaps and dyes. The last swap for a part wins.
     pub(super) fn dress(&self, look: &Look) -> Outfit {
         let Some(model) = self.assets.model(look.model) else {
             return vec![self.placeholder().filter(|_| look.model.0 != 0)];
         };
-        let dress = |(index, own): (usize, &Id<GfxObj>)| {
+        let part_at = |(index, own): (usize, &Id<GfxObj>)| {
             let swap = look.changes.anim_part_changes.iter().rfind(|swap| usize::from(swap.part_index) == index);
             self.part(swap.map_or(*own, |swap| swap.part_id), Use::Object, &Dyes::of(&look.changes, index))
         };
-        model.setup.parts.iter().enumerate().map(dress).collect()
+        model.setup.parts.iter().enumerate().map(part_at).collect()
     }
 
     /// A chequered box, for a model that cannot be read.
@@ -134,7 +134,7 @@ impl Library {
     }
 
     fn plain_part(&self, painted: Vec<Painted>) -> Option<Part> {
-        let corners = painted.iter().flat_map(|(section, _)| &section.vertices).map(|it| it.position).collect();
+        let corners = painted.iter().flat_map(|(section, _)| &section.vertices).map(|vertex| vertex.position).collect();
         assemble(vec![self.level(painted, None)], corners, Vec3::ZERO)
     }
 
@@ -152,20 +152,16 @@ impl Library {
 
     /// A plain mesh is one shape. A dyed one has a shape for each section, which all its colours share.
     fn level(&self, painted: Vec<Painted>, dyed: Option<Id<GfxObj>>) -> Level {
-        let facing: f32 = painted.iter().flat_map(|(section, _)| &section.vertices).map(|it| it.normal.y).sum();
+        let facing: f32 = painted.iter().flat_map(|(section, _)| &section.vertices).map(|vertex| vertex.normal.y).sum();
         let slots = painted.iter().map(|(_, material)| material.slot.clone()).collect();
         let pieces = match dyed {
             None => self.shape(painted).map(|shape| Piece::new(Arc::new(shape), None)).into_iter().collect(),
             Some(mesh) => {
                 let piece = |(section, material): Painted| {
-                    let (key, layer) = (
-                        (mesh, section.surface, material.slot.page.number, material.blend, material.values),
-                        material.slot.layer,
-                    );
-                    Some(Piece::new(
-                        self.sections.get_or_build(key, || self.shape(vec![(section, material)]))?,
-                        Some(layer),
-                    ))
+                    let key = (mesh, section.surface, material.slot.page.number, material.blend, material.values);
+                    let layer = material.slot.layer;
+                    let shape = self.sections.get_or_build(key, || self.shape(vec![(section, material)]))?;
+                    Some(Piece::new(shape, Some(layer)))
                 };
                 painted.into_iter().filter_map(piece).collect()
             }
@@ -180,19 +176,22 @@ impl Library {
     }
 
     fn shape(&self, mut painted: Vec<Painted>) -> Option<Shape> {
-        let (mut vertices, mut indices, mut strokes) = (Vec::new(), Vec::new(), Vec::<Stroke>::new());
+        let mut vertices = Vec::new();
+        let mut indices = Vec::new();
+        let mut strokes = Vec::<Stroke>::new();
         // What is seen through keeps its order.
-        painted.sort_by_key(|(section, it)| {
-            (!it.blend.is_see_through()).then(|| (it.blend, it.slot.page.number, section.is_tiled()))
+        painted.sort_by_key(|(section, material)| {
+            (!material.blend.is_see_through()).then(|| (material.blend, material.slot.page.number, section.is_tiled()))
         });
         for (section, Material { slot, blend, values: [opacity, luminosity, cutoff], .. }) in painted {
-            let (start, is_tiled, paint) =
-                (indices.len() as u32, section.is_tiled(), [slot.layer, opacity, luminosity, cutoff]);
+            let start = indices.len() as u32;
+            let is_tiled = section.is_tiled();
+            let paint = [slot.layer, opacity, luminosity, cutoff];
             indices.extend(section.indices.iter().map(|index| index + vertices.len() as u32));
             vertices.extend(section.vertices.iter().map(|&vertex| PaintedVertex { vertex, paint }));
             match strokes
                 .last_mut()
-                .filter(|it| (it.blend, it.page.number, it.is_tiled) == (blend, slot.page.number, is_tiled))
+                .filter(|last| (last.blend, last.page.number, last.is_tiled) == (blend, slot.page.number, is_tiled))
             {
                 Some(last) => last.indices.end = indices.len() as u32,
                 None => strokes.push(Stroke {
@@ -215,7 +214,11 @@ impl Library {
             let Paint { mut image, is_textured, blend, cutoff, opacity, luminosity } =
                 Paint::load(&self.assets, surface, dyes);
             // An opaque surface is blended while its object fades, and must have no holes then.
-            image.pixels_mut().filter(|_| blend == Blend::Opaque).for_each(|pixel| pixel[3] = 255);
+            if blend == Blend::Opaque {
+                for pixel in image.pixels_mut() {
+                    pixel[3] = 255;
+                }
+            }
             let values = [opacity, luminosity, cutoff].map(|share| (share * 255.0).round() as u8);
             Some(Material { slot: self.pages.store(&self.gpu, &self.pipelines, &image)?, blend, is_textured, values })
         };
@@ -226,9 +229,10 @@ impl Library {
 fn assemble(levels: Vec<Level>, corners: Vec<Vec3>, sort_centre: Vec3) -> Option<Part> {
     let bounds = (!corners.is_empty()).then(|| Aabb::around(corners))?;
     // A billboard turns about its origin.
-    let bounds = match levels.iter().any(Level::is_billboard) {
-        true => Sphere::new(Vec3::ZERO, bounds.centre().length() + bounds.radius()),
-        false => Sphere::new(bounds.centre(), bounds.radius()),
+    let bounds = if levels.iter().any(Level::is_billboard) {
+        Sphere::new(Vec3::ZERO, bounds.centre().length() + bounds.radius())
+    } else {
+        Sphere::new(bounds.centre(), bounds.radius())
     };
     Some(Part { levels: levels.into(), bounds, sort_centre })
 }

@@ -25,7 +25,7 @@ impl Lamp {
 
     pub(super) fn all_of(
         model: &Model,
-        at: Position,
+        position: Position,
         scale: f32,
         pose: &[Frame],
         stretch: f32,
@@ -34,12 +34,12 @@ impl Lamp {
             let [r, g, b, _] = light.color.rgba();
             Self {
                 point: model
-                    .anchor(&at.frame, scale, pose, part.cast_unsigned())
+                    .anchor(&position.frame, scale, pose, part.cast_unsigned())
                     .to_global(light.view_space_location.sanitised().origin),
                 reach: (light.falloff * stretch).max(0.01),
                 color: Vec3::new(r.into(), g.into(), b.into()) / 255.0,
                 intensity: light.intensity,
-                is_indoors: at.cell.is_indoors(),
+                is_indoors: position.cell.is_indoors(),
             }
         })
     }
@@ -72,11 +72,12 @@ impl Lights {
     /// Keeps those whose light comes nearest to the eye.
     pub(super) fn choose(&mut self, eye: Vec3) {
         if self.lamps.len() > MOST_LIGHTS {
-            self.lamps
-                .select_nth_unstable_by_key(MOST_LIGHTS, |it| ((it.point.distance(eye) - it.reach) * 16.0) as i32);
+            self.lamps.select_nth_unstable_by_key(MOST_LIGHTS, |lamp| {
+                ((lamp.point.distance(eye) - lamp.reach) * 16.0) as i32
+            });
             self.lamps.truncate(MOST_LIGHTS);
         }
-        self.farthest = self.lamps.iter().map(|it| it.point.distance(eye) + it.reach).fold(0.0, f32::max);
+        self.farthest = self.lamps.iter().map(|lamp| lamp.point.distance(eye) + lamp.reach).fold(0.0, f32::max);
     }
 
     /// A bit for each of the nearest that reach an object, which is `distance` from the eye.
@@ -86,23 +87,25 @@ impl Lights {
     }
 
     fn nearest(&self, bounds: &Sphere, is_indoors: bool) -> u32 {
-        let (mut found, mut count) = ([0_u32; MOST_LIGHTS], 0);
+        let mut found = [0_u32; MOST_LIGHTS];
+        let mut count = 0;
         for (index, lamp) in (0..).zip(&self.lamps) {
             let squared = lamp.point.distance_squared(bounds.origin);
             if lamp.is_indoors == is_indoors && squared < (lamp.reach + bounds.radius).powi(2) {
                 // A float's bits sort as it does, and the lowest five can be spared for the index.
-                (found[count], count) = (squared.to_bits() & !31 | index, count + 1);
+                found[count] = squared.to_bits() & !31 | index;
+                count += 1;
             }
         }
         if count > MOST_ON_AN_OBJECT {
             found[..count].select_nth_unstable(MOST_ON_AN_OBJECT);
         }
-        found[..count.min(MOST_ON_AN_OBJECT)].iter().fold(0, |mask, it| mask | 1 << (it & 31))
+        found[..count.min(MOST_ON_AN_OBJECT)].iter().fold(0, |mask, entry| mask | 1 << (entry & 31))
     }
 
     /// As `lights` in the shader.
     pub(super) fn packed(&self) -> [[Vec4; 2]; MOST_LIGHTS] {
-        let pack = |it: &Lamp| [it.point.extend(it.reach), it.color.extend(it.intensity)];
+        let pack = |lamp: &Lamp| [lamp.point.extend(lamp.reach), lamp.color.extend(lamp.intensity)];
         std::array::from_fn(|index| self.lamps.get(index).map(pack).unwrap_or_default())
     }
 }
@@ -113,8 +116,10 @@ mod tests {
 
     #[test]
     fn an_object_takes_the_eight_nearest_lights_of_its_own_side_of_the_door() {
-        let mut lights =
-            Lights { lamps: (0..12).map(|it| Lamp::lantern(Vec3::X * (11 - it) as f32)).collect(), farthest: 0.0 };
+        let mut lights = Lights {
+            lamps: (0..12).map(|index| Lamp::lantern(Vec3::X * (11 - index) as f32)).collect(),
+            farthest: 0.0,
+        };
         lights.choose(Vec3::ZERO);
         let on = |x: f32, is_indoors| lights.on(&Sphere::new(Vec3::X * x, 1.0), x.abs(), is_indoors);
         assert_eq!([on(0.0, true), on(0.0, false), on(-15.5, true), on(-17.0, true)], [0xFF0, 0, 0x800, 0]);

@@ -1,8 +1,8 @@
 //! Draws a world with wgpu, to a window or to an image.
 //!
 //! A worker thread turns landblocks and looks into GPU resources (`streaming`, `library`, `pages`). Each frame finds
-//! the rooms in view (`portals`), gathers what is visible into lists of instances (`gather`, `draw_list`), and draws
-//! each shape once for all of its own (`pass`).
+//! the indoor cells in view (`portals`), gathers what is visible into lists of instances (`gather`, `draw_list`), and
+//! draws each shape once for all of its instances (`pass`).
 
 mod camera;
 mod draw_list;
@@ -43,7 +43,7 @@ use wardrobe::AppearanceCache;
 #[non_exhaustive]
 pub struct Quality {
     pub radii: Radii,
-    /// 1 or 4.
+    /// Samples for each pixel: 1 or 4.
     pub samples: u32,
     pub anisotropy: u16,
 }
@@ -53,10 +53,12 @@ impl Quality {
     /// Keeps a driver that draws on the CPU playable.
     pub const SOFTWARE: Self = Self { radii: Radii { near: 1, far: 4 }, samples: 1, anisotropy: 1 };
 
+    /// The same quality, with other radii if there are any.
     pub fn reaching(self, radii: Option<Radii>) -> Self {
         Self { radii: radii.unwrap_or(self.radii), ..self }
     }
 
+    /// The best quality that the device can keep up with.
     pub fn for_play(gpu: &Gpu) -> Self {
         if gpu.is_software() { Self::SOFTWARE } else { Self::FULL }
     }
@@ -67,9 +69,9 @@ impl Quality {
 pub struct Scene<'a> {
     pub camera: Camera,
     pub figures: &'a [RenderObject],
-    /// With none there are no effects, and the daylight is fixed.
+    /// Without one there are no effects, and the daylight is fixed.
     pub show: Option<&'a EffectSystem>,
-    /// Who carries a light.
+    /// Where the player is, who carries a light.
     pub player: Option<Position>,
     pub extent: Extent,
     /// Drawn over everything.
@@ -92,31 +94,33 @@ impl<'a> Scene<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     World,
-    /// That of the camera's cell.
+    /// Only the camera's landblock.
     Landblock,
-    /// The camera's cell.
+    /// Only the camera's cell.
     Room,
+    /// Only the live objects.
     Figures,
 }
 
-/// In the frame of the camera's landblock.
+/// A line to draw, in the frame of the camera's landblock.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Line {
     pub ends: [glam::Vec3; 2],
     pub color: [u8; 4],
 }
 
-/// Of the last frame.
+/// What the last frame took.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
     pub draw_calls: usize,
     /// Objects of the dats that are loaded, in view or not.
     pub statics: usize,
-    /// Those that were drawn.
+    /// The particles that were drawn.
     pub particles: usize,
 }
 
+/// Draws scenes, and loads what they need on a thread of its own.
 pub struct Renderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
@@ -133,6 +137,7 @@ impl Renderer {
     /// The format of pictures. Retail lit and blended in gamma space, so a target must not be an sRGB one.
     pub const IMAGE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
+    /// `format` is that of the textures that it will draw to.
     pub fn new(
         gpu: &Gpu,
         assets: Arc<Assets>,
@@ -160,7 +165,7 @@ impl Renderer {
         })
     }
 
-    /// Tells a show which landblocks have loaded, and advances it. Call it before each frame.
+    /// Tells an effect system which landblocks have loaded, and advances it. Call it before each frame.
     pub fn advance(&self, show: &mut EffectSystem, sight: &RenderSnapshot, camera: &Camera, seconds: f32) {
         show.set_landblocks(self.streamer.blocks.values().filter_map(|block| block.landblock.as_ref()));
         show.advance(sight, &camera.position(), seconds);
@@ -180,12 +185,14 @@ impl Renderer {
 
     /// Waits until all of the scene has loaded.
     pub fn load(&mut self, scene: &Scene<'_>) {
+        const WIDE_ASPECT: f32 = 4.0;
         self.streamer.finish(scene, &mut self.wardrobe);
-        // Outfits are asked for as they are met, and one may lead to another.
-        while {
-            self.gather(scene, 4.0);
-            !self.wardrobe.wanted.is_empty()
-        } {
+        // Models are asked for as they are met, and one may lead to another.
+        loop {
+            self.gather(scene, WIDE_ASPECT);
+            if self.wardrobe.wanted.is_empty() {
+                break;
+            }
             self.streamer.finish(scene, &mut self.wardrobe);
         }
     }

@@ -14,12 +14,12 @@ const PAGE_BYTES: u32 = 8 << 20;
 const MOST_LAYERS: u32 = 128;
 
 pub(super) struct Page {
-    /// No other page has had it.
+    /// A number that no other page has had.
     pub number: u64,
     texture: wgpu::Texture,
-    /// With its pictures clamped, and repeating.
+    /// The first binding clamps its pictures, and the second repeats them.
     pub bindings: [wgpu::BindGroup; 2],
-    vacancies: Mutex<Vec<u8>>,
+    free_layers: Mutex<Vec<u8>>,
     total_bytes: Arc<AtomicU64>,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        self.page.vacancies.lock().unwrap_or_else(PoisonError::into_inner).push(self.layer);
+        self.page.free_layers.lock().unwrap_or_else(PoisonError::into_inner).push(self.layer);
     }
 }
 
@@ -56,18 +56,19 @@ pub(super) struct Pages {
 
 impl Pages {
     pub(super) fn store(&self, gpu: &Gpu, pipelines: &Pipelines, image: &RgbaImage) -> Option<Arc<Slot>> {
-        let (size, mut hasher) = (textures::fitted(gpu, image.dimensions().into()), DefaultHasher::new());
+        let size = textures::fitted(gpu, image.dimensions().into());
+        let mut hasher = DefaultHasher::new();
         hasher.write(image);
         self.slots.get_or_build((size, hasher.finish()), || {
-            let slot = self.vacancy(gpu, pipelines, size)?;
+            let slot = self.free_slot(gpu, pipelines, size)?;
             textures::fill(gpu, &slot.page.texture, slot.layer.into(), image);
             Some(slot)
         })
     }
 
-    fn vacancy(&self, gpu: &Gpu, pipelines: &Pipelines, size: [u32; 2]) -> Option<Slot> {
+    fn free_slot(&self, gpu: &Gpu, pipelines: &Pipelines, size: [u32; 2]) -> Option<Slot> {
         let take = |page: Arc<Page>| {
-            let layer = page.vacancies.lock().ok()?.pop()?;
+            let layer = page.free_layers.lock().ok()?.pop()?;
             Some(Slot { page, layer })
         };
         let mut by_size = self.by_size.lock().ok()?;
@@ -87,12 +88,12 @@ impl Pages {
             bind(&gpu.device, &pipelines.page_layout, &[(0, TextureView(&view)), (1, Sampler(sampler))])
         });
         self.total_bytes.fetch_add(bytes_of(&texture), Relaxed);
-        let vacancies = Mutex::new((0..layers as u8).rev().collect());
+        let free_layers = Mutex::new((0..layers as u8).rev().collect());
         Page {
             number: self.opened.fetch_add(1, Relaxed),
             texture,
             bindings,
-            vacancies,
+            free_layers,
             total_bytes: self.total_bytes.clone(),
         }
     }

@@ -35,7 +35,7 @@ pub(super) struct Shape {
 
 pub(super) struct Piece {
     pub shape: Arc<Shape>,
-    /// For a dyed piece, whose shape is shared with those of other colours.
+    /// The texture layer of a dyed piece, whose shape is shared with those of other colours.
     pub layer: Option<u8>,
     /// Kept here, so that gathering a frame need not look at the shape.
     pub is_partly_solid: bool,
@@ -44,12 +44,13 @@ pub(super) struct Piece {
 
 impl Piece {
     pub(super) fn new(shape: Arc<Shape>, layer: Option<u8>) -> Self {
-        let [is_partly_solid, is_partly_clear] =
-            [false, true].map(|it| shape.strokes.iter().any(|stroke| stroke.blend.is_see_through() == it));
+        let is_partly_solid = shape.strokes.iter().any(|stroke| !stroke.blend.is_see_through());
+        let is_partly_clear = shape.strokes.iter().any(|stroke| stroke.blend.is_see_through());
         Self { shape, layer, is_partly_solid, is_partly_clear }
     }
 }
 
+/// One level of detail.
 #[derive(Default)]
 pub(super) struct Level {
     /// It is shown nearer than this.
@@ -63,14 +64,14 @@ pub(super) struct Level {
 }
 
 pub(super) struct Part {
-    /// At least one.
+    /// There is always at least one level.
     pub levels: SmallVec<[Level; 1]>,
     pub bounds: Sphere,
     pub sort_centre: Vec3,
 }
 
 impl Part {
-    /// `distance` is to its sort centre, over its z scale.
+    /// The level to draw. `distance` is to the part's sort centre, over its z scale.
     #[inline]
     pub(super) fn level(&self, distance: f32) -> &Level {
         let last = &self.levels[self.levels.len() - 1];
@@ -120,14 +121,15 @@ mod tests {
         let levels = [10.0, 40.0, 100.0].map(|until| Level { until, ..Level::default() }).into_iter().collect();
         let part = Part { levels, bounds: Sphere::default(), sort_centre: Vec3::ZERO };
         assert_eq!(
-            [0.0, 59.0, 60.0, 89.0, 91.0, 9999.0].map(|it| part.level(it).until),
+            [0.0, 59.0, 60.0, 89.0, 91.0, 9999.0].map(|distance| part.level(distance).until),
             [10.0, 10.0, 40.0, 40.0, 100.0, 100.0]
         );
     }
 
     #[test]
     fn a_billboard_faces_the_eye_and_keeps_the_axis_that_it_must() {
-        let (to_eye, level) = (Vec3::new(3.0, 4.0, 12.0), |mode| Level { mode, front: 1.0, ..Level::default() });
+        let to_eye = Vec3::new(3.0, 4.0, 12.0);
+        let level = |mode| Level { mode, front: 1.0, ..Level::default() };
         assert!(level(DegradeMode::Billboard).turned(Mat3::IDENTITY, to_eye).y_axis.abs_diff_eq(to_eye / 13.0, 1e-6));
         for (mode, kept, facing) in [(DegradeMode::KeepX, 0, 1), (DegradeMode::KeepY, 1, 2), (DegradeMode::KeepZ, 2, 1)]
         {

@@ -27,7 +27,7 @@ pub(super) struct Targets {
 pub(super) struct Buffers {
     globals: wgpu::Buffer,
     bindings: wgpu::BindGroup,
-    /// The instances; then the punches, the far triangle and the stamps.
+    /// The instances, then the terrain's cut-outs, the far triangle and the exits' masks.
     vertices: wgpu::Buffer,
 }
 
@@ -70,7 +70,9 @@ impl<'a> Painter<'a, '_> {
         for blend in [Blend::Opaque, Blend::Cutout] {
             for batch in layer.batches.iter().filter(|batch| !batch.instances.is_empty()) {
                 let strokes = batch.shape.strokes.iter().filter(|stroke| stroke.blend == blend);
-                strokes.for_each(|stroke| self.stroke(batch, stroke, blend, batch.instances.clone()));
+                for stroke in strokes {
+                    self.stroke(batch, stroke, blend, batch.instances.clone());
+                }
             }
         }
         for veil in &layer.veils {
@@ -81,7 +83,7 @@ impl<'a> Painter<'a, '_> {
         }
     }
 
-    /// Draws vertices that are no instances of a shape.
+    /// Draws vertices that are not instances of a shape.
     fn plain(
         &mut self,
         pipeline: &wgpu::RenderPipeline,
@@ -102,17 +104,18 @@ impl Renderer {
     fn write_globals(&self, scene: &Scene<'_>, target: &wgpu::Texture) {
         let view_projection = scene.camera.view_projection(target.width() as f32 / target.height() as f32);
         let mut light = scene.show.map(|show| show.heavens().daylight).unwrap_or_default();
-        let is_exhibit = scene.extent != Extent::World;
+        let is_preview = scene.extent != Extent::World;
         // The fog must be complete where the terrain ends.
         let mut reach = light.fog[1].max(1.0).min(self.quality.radii.far.max(1) as f32 * BLOCK_SIZE);
-        if is_exhibit {
+        if is_preview {
             let from_eye = (scene.camera.eye - scene.camera.target).normalize_or(Vec3::Z);
-            (light.to_sun, reach) = ((from_eye + Vec3::new(-0.3, 0.0, 0.5)).normalize() * 0.9, 1e9);
+            light.to_sun = (from_eye + Vec3::new(-0.3, 0.0, 0.5)).normalize() * 0.9;
+            reach = 1e9;
         }
         let globals = Globals {
             view_projection,
             clip_to_world: view_projection.inverse(),
-            eye: scene.camera.eye.extend(f32::from(is_exhibit)),
+            eye: scene.camera.eye.extend(f32::from(is_preview)),
             home: scene.camera.cell.landblock().grid().as_vec2().extend(0.0).extend(0.0),
             to_sun: light.to_sun.extend(0.0),
             sun_color: light.sun_color.extend(0.0),
@@ -123,13 +126,14 @@ impl Renderer {
         self.gpu.queue.write_buffer(&self.buffers.globals, 0, bytemuck::bytes_of(&globals));
     }
 
-    /// Gives where the triangles begin.
+    /// Fills the frame's buffer, and returns where the triangles begin in it.
     fn write_vertices(&mut self) -> u64 {
-        let (contents, visibility) = (&self.contents, &self.contents.visibility);
+        let contents = &self.contents;
+        let visibility = &self.contents.visibility;
         let triangles =
             [visibility.punches.as_slice(), &FAR_TRIANGLE, &visibility.stamps].map(bytemuck::cast_slice::<_, u8>);
         let instance_bytes = contents.instances as usize * size_of::<Instance>();
-        let size = instance_bytes + triangles.iter().map(|it| it.len()).sum::<usize>();
+        let size = instance_bytes + triangles.iter().map(|bytes| bytes.len()).sum::<usize>();
         if self.buffers.vertices.size() < size as u64 {
             self.buffers.vertices =
                 textures::writable(&self.gpu.device, BufferUsages::VERTEX, size.next_power_of_two());
@@ -138,10 +142,11 @@ impl Renderer {
             .and_then(|size| self.gpu.queue.write_buffer_with(&self.buffers.vertices, 0, size));
         if let Some(mut staging) = staging {
             let instances = contents.layers.iter().flat_map(Layer::instances).map(bytemuck::cast_slice::<_, u8>);
-            instances.chain(triangles).fold(0, |at, bytes| {
-                staging.slice(at..at + bytes.len()).copy_from_slice(bytes);
-                at + bytes.len()
-            });
+            let mut offset = 0;
+            for bytes in instances.chain(triangles) {
+                staging.slice(offset..offset + bytes.len()).copy_from_slice(bytes);
+                offset += bytes.len();
+            }
         }
         instance_bytes as u64
     }
@@ -164,7 +169,8 @@ impl Renderer {
 
     pub(super) fn encode(&mut self, scene: &Scene<'_>, target: &wgpu::Texture, encoder: &mut wgpu::CommandEncoder) {
         self.write_globals(scene, target);
-        let (triangles_at, targets) = (self.write_vertices(), self.targets_for(target));
+        let triangles_at = self.write_vertices();
+        let targets = self.targets_for(target);
         let view = target
             .create_view(&wgpu::TextureViewDescriptor { format: Some(self.pipelines.format), ..Default::default() });
         let store = if targets.multisampled.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
@@ -193,9 +199,10 @@ impl Renderer {
     }
 
     fn paint<'a>(&'a self, painter: &mut Painter<'a, '_>, scene: &Scene<'_>, size: [u32; 2], triangles_at: u64) {
-        let (visibility, triangles) = (&self.contents.visibility, self.buffers.vertices.slice(triangles_at..));
-        let (layer, punches) =
-            (|stratum: Stratum| &self.contents.layers[stratum as usize], visibility.punches.len() as u32);
+        let visibility = &self.contents.visibility;
+        let triangles = self.buffers.vertices.slice(triangles_at..);
+        let layer = |stratum: Stratum| &self.contents.layers[stratum as usize];
+        let punches = visibility.punches.len() as u32;
         if let Some(window) = visibility.outdoors {
             let [x, y, width, height] = window.in_pixels(size);
             painter.pass.set_scissor_rect(x, y, width, height);

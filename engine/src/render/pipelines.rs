@@ -15,15 +15,15 @@ pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth3
 pub(super) struct Globals {
     pub view_projection: Mat4,
     pub clip_to_world: Mat4,
-    /// With 1 if all is in daylight, wherever it stands.
+    /// `w` is 1 if all is in daylight, wherever it stands.
     pub eye: Vec4,
     /// The column and row of the camera's landblock.
     pub home: Vec4,
     pub to_sun: Vec4,
     pub sun_color: Vec4,
-    /// With where the fog begins.
+    /// `w` is the distance at which the fog begins.
     pub ambient: Vec4,
-    /// Its colour, and where it is complete.
+    /// The fog's colour, and in `w` the distance at which it is complete.
     pub fog: Vec4,
     pub lights: [[Vec4; 2]; MOST_LIGHTS],
 }

@@ -20,6 +20,7 @@ pub(super) struct Eye {
     pub view_projection: Mat4,
 }
 
+/// The cells that can be seen, each with the part of the screen that it is seen in.
 pub(super) type Rooms = FxHashMap<CellId, Window>;
 
 /// With the eye indoors, a frame has two layers: all that lies beyond the exits, and over that the eye's own rooms.
@@ -27,12 +28,13 @@ pub(super) type Rooms = FxHashMap<CellId, Window>;
 pub(super) struct Visibility {
     pub inner: Rooms,
     pub outer: Rooms,
+    /// The part of the screen in which the landscape can be seen.
     pub outdoors: Option<Window>,
-    /// Around the exits that are in view.
+    /// The spheres around the exits that are in view.
     exits: Vec<Sphere>,
     /// Triangles in clip space: the exits, which hide the inner rooms that lie beyond them.
     pub stamps: Vec<Vec4>,
-    /// And the doors of sunken rooms, in which the terrain must not hide them.
+    /// Triangles in clip space: the doors of sunken rooms, in which the terrain must not hide those rooms.
     pub punches: Vec<Vec4>,
 }
 
@@ -50,13 +52,14 @@ impl Eye {
         (2..corners.len()).flat_map(move |index| [corners[0], corners[index - 1], corners[index]])
     }
 
-    /// What is left of a window when it is looked through a doorway, from the room's side of it or from beyond.
+    /// What is left of a rectangle when it is looked through a doorway, from the room's side of it or from beyond.
     fn through(&self, room: &IndoorCell, doorway: &Doorway, window: Window, is_from_inside: bool) -> Option<Window> {
         let outside = doorway.plane.distance(room.frame.to_local(self.point));
         if outside.abs() < THRESHOLD && around(room, doorway).overlaps(&Sphere::new(self.point, THRESHOLD)) {
             return Some(window);
         }
-        (is_from_inside == (outside < 0.0)).then(|| Window::around(&self.corners(room, doorway))?.within(window))?
+        (is_from_inside == (outside < 0.0))
+            .then(|| Window::around(&self.corners(room, doorway))?.intersection(window))?
     }
 
     /// Goes on from room to room, and calls `exit` for each way out that is seen.
@@ -71,8 +74,8 @@ impl Eye {
         for _ in 0..MOST_STEPS {
             let Some((room, window)) = open.pop() else { return };
             let window = match seen.get(&room.id) {
-                Some(known) if known.with(window) == *known => continue,
-                known => known.map_or(window, |known| known.with(window)),
+                Some(known) if known.union(window) == *known => continue,
+                known => known.map_or(window, |known| known.union(window)),
             };
             seen.insert(room.id, window);
             for doorway in &room.doorways {
@@ -96,20 +99,21 @@ impl Visibility {
         self.outdoors = None;
     }
 
+    /// Finds what an eye in a room sees, up to the exits.
     pub(super) fn look_out(&mut self, eye: &Eye, landblock: &Landblock, room: &IndoorCell) {
         eye.flood(landblock, (room, Window::WHOLE), &mut self.inner, |room, doorway, window| {
-            self.outdoors = Some(self.outdoors.map_or(window, |others| others.with(window)));
+            self.outdoors = Some(self.outdoors.map_or(window, |others| others.union(window)));
             self.exits.push(around(room, doorway));
             self.stamps.extend(eye.triangles(room, doorway));
         });
     }
 
+    /// Finds the rooms that are seen through the doors of a landblock's buildings.
     pub(super) fn look_in(&mut self, eye: &Eye, landblock: &Landblock, is_sunken: impl Fn(usize) -> bool) {
         let Some(outdoors) = self.outdoors else { return };
         for building in 0..landblock.buildings.len() {
-            for (doorway, room) in
-                landblock.entrances(building).filter_map(|(index, room)| Some((room.doorways.get(index)?, room)))
-            {
+            for (index, room) in landblock.entrances(building) {
+                let Some(doorway) = room.doorways.get(index) else { continue };
                 // The exit that the eye is looking out by is no way in.
                 let is_own = self.inner.contains_key(&room.id)
                     && doorway.plane.distance(room.frame.to_local(eye.point)) < THRESHOLD;
@@ -157,10 +161,9 @@ pub(super) fn reached(
     for index in 0..MOST_CELLS_REACHED {
         let Some(cell) = cells.get(index) else { break };
         let Some(room) = cell.and_then(|cell| landblock.room(cell)) else { continue };
-        for doorway in
-            room.doorways.iter().filter(|it| it.plane.distance(room.frame.to_local(bounds.origin)) > -bounds.radius)
-        {
-            if !cells.contains(&doorway.leads_to) && around(room, doorway).overlaps(&bounds) {
+        for doorway in &room.doorways {
+            let reaches_plane = doorway.plane.distance(room.frame.to_local(bounds.origin)) > -bounds.radius;
+            if reaches_plane && !cells.contains(&doorway.leads_to) && around(room, doorway).overlaps(&bounds) {
                 cells.push(doorway.leads_to);
             }
         }

@@ -55,15 +55,15 @@ pub(super) struct DrawnBlock {
     pub rooms: FxHashMap<Option<CellId>, Vec<u32>>,
     /// The fixtures that have a script or an animation, by their place in the landblock's list.
     pub lively: Vec<(usize, Outfit)>,
-    /// Those of the other fixtures.
+    /// The lights of the fixtures that stand still.
     pub lamps: Vec<Lamp>,
-    /// For each building.
+    /// For each building, whether the terrain runs through any of its rooms.
     pub sunken: Vec<bool>,
 }
 
 pub(super) fn bounds_of(spheres: impl Iterator<Item = Sphere>) -> Sphere {
     let corners: smallvec::SmallVec<[Vec3; 72]> =
-        spheres.flat_map(|it| [it.origin - it.radius, it.origin + it.radius]).collect();
+        spheres.flat_map(|sphere| [sphere.origin - sphere.radius, sphere.origin + sphere.radius]).collect();
     let bounds = crate::space::Aabb::around(corners);
     Sphere::new(bounds.centre(), bounds.radius())
 }
@@ -79,11 +79,14 @@ impl DrawnBlock {
             let item = block.indoors.push(walls, &transform, Instance::new(id, Lighting::of(Some(room))));
             block.rooms.entry(Some(room.id)).or_default().push(item);
         }
-        landblock.buildings.iter().for_each(|building| block.add(library, &landblock, &building.shell));
+        for building in &landblock.buildings {
+            block.add(library, &landblock, &building.shell);
+        }
         for (index, fixture) in landblock.fixtures.iter().enumerate() {
-            match fixture.is_lively() {
-                true => block.lively.push((index, outfit(library, fixture))),
-                false => block.add(library, &landblock, fixture),
+            if fixture.is_lively() {
+                block.lively.push((index, outfit(library, fixture)));
+            } else {
+                block.add(library, &landblock, fixture);
             }
         }
         block.outdoor_bounds = bounds_of(block.outdoors.bounds.iter().copied());
@@ -93,21 +96,20 @@ impl DrawnBlock {
 
     fn add(&mut self, library: &Library, landblock: &Landblock, fixture: &Fixture) {
         let Fixture { position, scale, .. } = *fixture;
-        let (room, model) = (landblock.room(position.cell), fixture.model.as_deref());
-        self.lamps
-            .extend(model.into_iter().flat_map(|it| Lamp::all_of(it, position, scale, it.static_pose(), Lamp::STATIC)));
-        for (index, part) in
-            outfit(library, fixture).into_iter().enumerate().filter_map(|(index, part)| Some((index, part?)))
-        {
+        let room = landblock.room(position.cell);
+        let model = fixture.model.as_deref();
+        if let Some(model) = model {
+            self.lamps.extend(Lamp::all_of(model, position, scale, model.static_pose(), Lamp::STATIC));
+        }
+        for (index, part) in outfit(library, fixture).into_iter().enumerate() {
+            let Some(part) = part else { continue };
             let whole = PartTransform { frame: position.frame, scale: Vec3::ONE };
             let transform =
-                model.map_or(whole, |it| it.part_transform(&position.frame, scale, it.static_pose(), index));
+                model.map_or(whole, |model| model.part_transform(&position.frame, scale, model.static_pose(), index));
             let items = if room.is_some() { &mut self.indoors } else { &mut self.outdoors };
             let item = items.push(part, &transform, Instance::new(landblock.id(), Lighting::of(room)));
-            for cell in room
-                .into_iter()
-                .flat_map(|room| super::portals::reached(landblock, room.id, self.indoors.bounds[item as usize]))
-            {
+            let Some(room) = room else { continue };
+            for cell in super::portals::reached(landblock, room.id, self.indoors.bounds[item as usize]) {
                 self.rooms.entry(cell).or_default().push(item);
             }
         }
@@ -124,7 +126,9 @@ fn outfit(library: &Library, fixture: &Fixture) -> Outfit {
 
 fn is_sunken(landblock: &Landblock, building: usize) -> bool {
     let cells = landblock.entrances(building).flat_map(|(_, room)| room.visible().chain([room.id]));
-    let mut bounds = cells.filter_map(|cell| Some(landblock.room(cell)?.bounds()));
-    bounds
-        .any(|it| it.min.z < landblock.terrain.height_at(it.centre().clamp(Vec3::ZERO, Vec3::splat(191.9))) - SUNKEN_BY)
+    cells.filter_map(|cell| landblock.room(cell)).any(|room| {
+        let bounds = room.bounds();
+        let middle = bounds.centre().clamp(Vec3::ZERO, Vec3::splat(191.9));
+        bounds.min.z < landblock.terrain.height_at(middle) - SUNKEN_BY
+    })
 }

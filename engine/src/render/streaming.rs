@@ -37,6 +37,7 @@ pub(super) struct Streamer {
     done: Receiver<Done>,
     worker: Option<std::thread::JoinHandle<()>>,
     waiting: usize,
+    /// The camera's landblock, and whether the landscape is out of sight.
     centre: Option<(LandblockId, bool)>,
     /// What has yet to be asked for, with the nearest last.
     wanted: Vec<(LandblockId, Tier)>,
@@ -52,13 +53,9 @@ fn work(library: &Library, inbox: Receiver<Job>, outbox: &Sender<Done>) {
         let done = match job {
             Job::Block(id, tier) => library.assets.terrain(id).map_or(Done::Nothing, |terrain| {
                 let vertices = soils.vertices(&library.assets, &terrain);
-                let ground_bounds = Sphere::around(vertices.iter().map(|it| it.position));
-                Done::Block(
-                    id,
-                    Box::new(DrawnBlock { ground_bounds, ..DrawnBlock::load(library, id, tier) }),
-                    vertices,
-                    soils.textures.clone(),
-                )
+                let ground_bounds = Sphere::around(vertices.iter().map(|vertex| vertex.position));
+                let block = Box::new(DrawnBlock { ground_bounds, ..DrawnBlock::load(library, id, tier) });
+                Done::Block(id, block, vertices, soils.textures.clone())
             }),
             Job::Look(key, look) => {
                 Done::Look(key, Dressed { parts: library.dress(&look), model: library.assets.model(look.model) })
@@ -80,8 +77,11 @@ impl Streamer {
         pipelines: Arc<Pipelines>,
         quality: Quality,
     ) -> std::io::Result<Self> {
-        let ((jobs, inbox), (outbox, done), pages) = (mpsc::channel(), mpsc::channel(), Pages::default());
-        let (ground, texture_bytes) = (Ground::new(gpu.clone(), quality.radii), pages.total_bytes.clone());
+        let (jobs, inbox) = mpsc::channel();
+        let (outbox, done) = mpsc::channel();
+        let pages = Pages::default();
+        let ground = Ground::new(gpu.clone(), quality.radii);
+        let texture_bytes = pages.total_bytes.clone();
         let work = move || work(&Library::new(gpu, assets, pipelines, pages), inbox, &outbox);
         Ok(Self {
             quality,
@@ -122,12 +122,19 @@ impl Streamer {
         if std::mem::replace(&mut self.centre, centre) != centre {
             match centre {
                 Some((home, is_sealed)) => self.wanted = self.quality.radii.plan(home, is_sealed, &mut self.asked),
-                None => (self.wanted, self.asked) = Default::default(),
+                None => {
+                    self.wanted = Vec::new();
+                    self.asked = FxHashMap::default();
+                }
             }
             let gone: Vec<_> = self.blocks.extract_if(.., |id, _| !self.asked.contains_key(id)).collect();
-            gone.into_iter().for_each(|(_, block)| self.ask(Job::Discard(block)));
+            for (_, block) in gone {
+                self.ask(Job::Discard(block));
+            }
         }
-        wardrobe.wanted.drain(..).for_each(|(key, look)| self.ask(Job::Look(key, look)));
+        for (key, look) in wardrobe.wanted.drain(..) {
+            self.ask(Job::Look(key, look));
+        }
         while self.waiting < MOST_BLOCKS_WAITING
             && let Some((id, tier)) = self.wanted.pop()
         {
@@ -148,7 +155,11 @@ impl Streamer {
     }
 
     fn ask(&mut self, job: Job) {
-        self.waiting += usize::from(self.jobs.as_ref().is_some_and(|jobs| jobs.send(job).is_ok()));
+        if let Some(jobs) = &self.jobs
+            && jobs.send(job).is_ok()
+        {
+            self.waiting += 1;
+        }
     }
 
     fn accept(&mut self, done: Done, wardrobe: &mut AppearanceCache) {
@@ -156,7 +167,9 @@ impl Streamer {
         match done {
             Done::Block(id, mut block, vertices, textures) if self.asked.contains_key(&id) => {
                 block.slot = self.ground.lay(id, &vertices, textures);
-                self.blocks.insert(id, block).into_iter().for_each(|replaced| self.ask(Job::Discard(replaced)));
+                if let Some(replaced) = self.blocks.insert(id, block) {
+                    self.ask(Job::Discard(replaced));
+                }
             }
             Done::Look(key, dressed) => wardrobe.hang(key, dressed),
             Done::Block(..) | Done::Nothing => {}
@@ -168,6 +181,8 @@ impl Streamer {
 impl Drop for Streamer {
     fn drop(&mut self) {
         self.jobs = None;
-        self.worker.take().into_iter().for_each(|worker| _ = worker.join());
+        if let Some(worker) = self.worker.take() {
+            let _ = worker.join();
+        }
     }
 }

@@ -32,7 +32,8 @@ fn halve(image: &RgbaImage) -> RgbaImage {
         let weights = square.map(|pixel| u32::from(pixel[3]) + 1);
         let total: u32 = weights.iter().sum();
         let mean = |channel: usize| {
-            (square.iter().zip(weights).map(|(it, weight)| u32::from(it[channel]) * weight).sum::<u32>() + total / 2)
+            (square.iter().zip(weights).map(|(pixel, weight)| u32::from(pixel[channel]) * weight).sum::<u32>()
+                + total / 2)
                 / total
         };
         Rgba([mean(0), mean(1), mean(2), (total - 4 + 2) / 4].map(|value| value as u8))
@@ -57,7 +58,8 @@ pub(super) fn array(gpu: &Gpu, size: [u32; 2], layers: u32) -> (wgpu::Texture, w
 
 /// The image is stretched to the texture's size.
 pub(super) fn fill(gpu: &Gpu, texture: &wgpu::Texture, layer: u32, image: &RgbaImage) {
-    let (width, height) = (texture.width(), texture.height());
+    let width = texture.width();
+    let height = texture.height();
     let is_right = image.dimensions() == (width, height);
     let whole =
         if is_right { image.clone() } else { imageops::resize(image, width, height, imageops::FilterType::Triangle) };
@@ -76,7 +78,8 @@ pub(super) fn fill(gpu: &Gpu, texture: &wgpu::Texture, layer: u32, image: &RgbaI
 }
 
 pub(super) fn writable(device: &wgpu::Device, usage: wgpu::BufferUsages, size: usize) -> wgpu::Buffer {
-    let (size, usage) = (size as u64, usage | wgpu::BufferUsages::COPY_DST);
+    let size = size as u64;
+    let usage = usage | wgpu::BufferUsages::COPY_DST;
     device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
 }
 

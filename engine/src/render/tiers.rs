@@ -4,12 +4,12 @@ use super::scenery::Tier;
 use crate::space::LandblockId;
 use rustc_hash::FxHashMap;
 
-/// In landblocks from the camera's.
+/// How far the world is drawn, in landblocks from the camera's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Radii {
     /// Within this, everything is drawn.
     pub near: i32,
-    /// Within this, the terrain is.
+    /// Within this, the terrain is drawn.
     pub far: i32,
 }
 
@@ -40,7 +40,7 @@ impl Radii {
 impl std::str::FromStr for Radii {
     type Err = String;
     fn from_str(text: &str) -> Result<Self, String> {
-        match text.split_once(',').map(|(near, far)| [near, far].map(|it| it.trim().parse::<u8>())) {
+        match text.split_once(',').map(|(near, far)| [near, far].map(|number| number.trim().parse::<u8>())) {
             Some([Ok(near @ 1..), Ok(far @ ..=Self::FARTHEST)]) if near <= far => {
                 Ok(Self { near: near.into(), far: far.into() })
             }
@@ -60,7 +60,7 @@ mod tests {
         let mut step_to = |centre| {
             let wanted = Quality::FULL.radii.plan(LandblockId(centre), false, &mut asked);
             asked.extend(wanted.iter().copied());
-            [Tier::Near, Tier::Far].map(|tier| wanted.iter().filter(|(_, it)| *it == tier).count())
+            [Tier::Near, Tier::Far].map(|tier| wanted.iter().filter(|(_, other)| *other == tier).count())
         };
         assert_eq!(step_to(0x8080), [9 * 9, 17 * 17 - 9 * 9]);
         assert_eq!(step_to(0x8081), [9, 17]);

@@ -1,4 +1,4 @@
-//! The outfits of live objects, particles and the sky, which are asked for when they are first needed.
+//! The parts of live objects, particles and the sky, which are asked for when they are first needed.
 
 use super::library::Outfit;
 use crate::dat::DataId;
@@ -7,14 +7,14 @@ use crate::world::Look;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Outfits are looked over this often, in frames.
+/// Entries are looked over this often, in frames.
 const TIDY_EVERY: u64 = 64;
 /// A plain model that has not been drawn for this many frames is let go.
 const KEEP_MODELS_FOR: u64 = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    /// By its address, which its entry keeps from being used again.
+    /// A look goes by its address, which its entry keeps from being used again.
     Look(usize),
     Model(DataId),
 }
@@ -41,7 +41,7 @@ struct Entry {
 #[derive(Default)]
 pub(super) struct AppearanceCache {
     entries: FxHashMap<Key, Entry>,
-    /// For the worker to dress.
+    /// What the worker has yet to be asked to load.
     pub wanted: Vec<(Key, Arc<Look>)>,
     frame: u64,
 }
@@ -67,21 +67,21 @@ impl AppearanceCache {
     }
 
     pub(super) fn hang(&mut self, key: Key, dressed: Dressed) {
-        self.entries
-            .get_mut(&key)
-            .into_iter()
-            .zip([dressed])
-            .for_each(|(entry, it)| entry.dressed = Some(Arc::new(it)));
+        if let Some(entry) = self.entries.get_mut(&key) {
+            entry.dressed = Some(Arc::new(dressed));
+        }
     }
 
-    /// A look goes when nothing else has it.
+    /// Now and then, drops the looks that nothing else holds and the models that have long gone unused.
     pub(super) fn begin_frame(&mut self) {
         self.frame += 1;
         if self.frame.is_multiple_of(TIDY_EVERY) {
-            self.entries.retain(|key, entry| match key {
-                _ if entry.dressed.is_none() => true,
-                Key::Look(_) => Arc::strong_count(&entry.look) > 1,
-                Key::Model(_) => entry.last_frame + KEEP_MODELS_FOR > self.frame,
+            self.entries.retain(|key, entry| {
+                let is_in_use = match key {
+                    Key::Look(_) => Arc::strong_count(&entry.look) > 1,
+                    Key::Model(_) => entry.last_frame + KEEP_MODELS_FOR > self.frame,
+                };
+                is_in_use || entry.dressed.is_none()
             });
         }
     }

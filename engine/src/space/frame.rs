@@ -5,7 +5,9 @@ use crate::wire::Wire;
 use glam::{Quat, Vec3};
 use std::fmt;
 
+/// An origin and an orientation.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "AFrame")]
 pub struct Frame {
     pub origin: Vec3,
     pub orientation: Quat,
@@ -18,21 +20,24 @@ impl Frame {
         Self { origin, orientation: Quat::IDENTITY }
     }
 
+    /// An upright frame with a heading in degrees clockwise from north.
     pub fn facing(origin: Vec3, heading_degrees: f32) -> Self {
         Self { origin, orientation: Quat::from_rotation_z(-heading_degrees.to_radians()) }
     }
 
-    /// Degrees clockwise from north, from 0 to 360.
+    /// The heading in degrees clockwise from north, from 0 to 360.
     pub fn heading(&self) -> f32 {
         let forward = self.orientation * Vec3::Y;
         forward.x.atan2(forward.y).to_degrees().rem_euclid(360.0)
     }
 
+    /// Takes a point from this frame to its parent's.
     #[inline]
     pub fn to_global(&self, point: Vec3) -> Vec3 {
         self.origin + self.orientation * point
     }
 
+    /// Takes a point from the parent's frame to this one.
     #[inline]
     pub fn to_local(&self, point: Vec3) -> Vec3 {
         self.orientation.conjugate() * (point - self.origin)
@@ -43,6 +48,7 @@ impl Frame {
         Self { origin: self.to_global(child.origin), orientation: self.orientation * child.orientation }
     }
 
+    /// The frame that is `share` of the way to `other`.
     pub fn lerp(&self, other: &Self, share: f32) -> Self {
         Self {
             origin: self.origin.lerp(other.origin, share),
@@ -52,18 +58,12 @@ impl Frame {
 
     /// Makes a frame from a file or a server safe to compute with.
     pub fn sanitised(&self) -> Self {
+        let is_sane = self.origin.abs().max_element() < 1e6 && self.origin.is_finite();
         let orientation = self.orientation.normalize();
+        let is_rotation = orientation.is_finite() && orientation.is_normalized();
         Self {
-            origin: if self.origin.abs().max_element() < 1e6 && self.origin.is_finite() {
-                self.origin
-            } else {
-                Vec3::ZERO
-            },
-            orientation: if orientation.is_finite() && orientation.is_normalized() {
-                orientation
-            } else {
-                Quat::IDENTITY
-            },
+            origin: if is_sane { self.origin } else { Vec3::ZERO },
+            orientation: if is_rotation { orientation } else { Quat::IDENTITY },
         }
     }
 }
@@ -76,10 +76,12 @@ pub struct Position {
 }
 
 impl Position {
+    /// The origin in the frame of any landblock.
     pub fn origin_in(&self, landblock: LandblockId) -> Vec3 {
         self.frame.origin + landblock.offset_to(self.cell.landblock())
     }
 
+    /// The vector from here to `other`, which may be in another landblock.
     pub fn offset_to(&self, other: &Self) -> Vec3 {
         other.origin_in(self.cell.landblock()) - self.frame.origin
     }
@@ -94,8 +96,8 @@ impl Position {
 /// The form that `/loc` prints.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Frame { origin: at, orientation: turn } = self.frame;
-        write!(f, "{} [{:.6} {:.6} {:.6}] ", self.cell, at.x, at.y, at.z)?;
-        write!(f, "{:.6} {:.6} {:.6} {:.6}", turn.w, turn.x, turn.y, turn.z)
+        let Frame { origin, orientation } = self.frame;
+        write!(f, "{} [{:.6} {:.6} {:.6}] ", self.cell, origin.x, origin.y, origin.z)?;
+        write!(f, "{:.6} {:.6} {:.6} {:.6}", orientation.w, orientation.x, orientation.y, orientation.z)
     }
 }

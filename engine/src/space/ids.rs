@@ -1,6 +1,6 @@
 //! The ids of places and of live objects.
 
-use super::{BLOCK_SIZE, CELL_SIZE};
+use super::{BLOCK_SIZE, CELL_SIZE, CELLS_PER_SIDE};
 use glam::{IVec2, Vec3};
 use std::fmt;
 
@@ -84,6 +84,7 @@ hex_id! {
 pub struct EntityId(pub u64);
 
 impl EntityId {
+    /// `None` for an object of the dats.
     pub fn guid(self) -> Option<Guid> {
         u32::try_from(self.0).ok().map(Guid)
     }
@@ -127,16 +128,19 @@ pub struct LandblockId(pub u16);
 impl LandblockId {
     const PER_SIDE: i32 = 255;
 
+    /// The landblock at a column and row, if that is on the map.
     pub fn at(grid: IVec2) -> Option<Self> {
         let on_map = grid.min_element() >= 0 && grid.max_element() < Self::PER_SIDE;
         on_map.then_some(Self((grid.x << 8 | grid.y) as u16))
     }
 
+    /// The landblock's column and row.
     #[inline]
     pub fn grid(self) -> IVec2 {
         IVec2::new((self.0 >> 8).into(), (self.0 & 0xFF).into())
     }
 
+    /// The id of one of this landblock's cells.
     #[inline]
     pub fn cell(self, index: u16) -> CellId {
         CellId(u32::from(self.0) << 16 | u32::from(index))
@@ -163,7 +167,7 @@ impl LandblockId {
     #[inline]
     pub fn land_cell_at(self, point: Vec3) -> Option<CellId> {
         let cells = (point.truncate() / CELL_SIZE).floor();
-        CellId::at((self.grid() * 8).saturating_add(cells.as_ivec2())).filter(|_| cells.is_finite())
+        CellId::at((self.grid() * CELLS_PER_SIDE).saturating_add(cells.as_ivec2())).filter(|_| cells.is_finite())
     }
 }
 
@@ -180,7 +184,10 @@ impl fmt::Debug for LandblockId {
 }
 
 impl CellId {
+    /// The lowest index of an indoor cell.
     pub const FIRST_INDOORS: u16 = 0x100;
+    /// The highest. The two above it name the landblock's own records.
+    pub const LAST_INDOORS: u16 = 0xFFFD;
 
     /// The land cell at a place in the world's grid of 24 m squares.
     #[inline]
@@ -193,6 +200,7 @@ impl CellId {
         LandblockId((self.0 >> 16) as u16)
     }
 
+    /// The cell's number within its landblock.
     #[inline]
     pub fn index(self) -> u16 {
         self.0 as u16

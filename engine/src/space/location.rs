@@ -1,9 +1,10 @@
 //! Places as players write them: `/loc` text and map coordinates.
 
-use super::{CellId, Frame, LandblockId, Position, parse_hex};
+use super::{BLOCK_SIZE, CellId, Frame, LandblockId, Position, parse_hex};
 use glam::{DVec2, Quat, Vec3};
 use std::{fmt, str::FromStr};
 
+const METRES_PER_LANDBLOCK: f64 = BLOCK_SIZE as f64;
 const METRES_PER_MAP_UNIT: f64 = 240.0;
 /// The map coordinate of the world's south-west corner, on both axes.
 const MAP_CORNER: f64 = -101.95;
@@ -17,7 +18,8 @@ pub struct MapCoordinates {
 
 impl MapCoordinates {
     pub fn of(position: &Position) -> Self {
-        let metres = position.cell.landblock().grid().as_dvec2() * 192.0 + position.frame.origin.truncate().as_dvec2();
+        let metres = position.cell.landblock().grid().as_dvec2() * METRES_PER_LANDBLOCK
+            + position.frame.origin.truncate().as_dvec2();
         let units = metres / METRES_PER_MAP_UNIT + MAP_CORNER;
         Self { north: units.y, east: units.x }
     }
@@ -25,8 +27,8 @@ impl MapCoordinates {
     /// The position at height 0, if it is on the map.
     pub fn position(&self) -> Option<Position> {
         let metres = (DVec2::new(self.east, self.north) - MAP_CORNER) * METRES_PER_MAP_UNIT;
-        let grid = (metres / 192.0).floor();
-        let origin = (metres - grid * 192.0).as_vec2().extend(0.0);
+        let grid = (metres / METRES_PER_LANDBLOCK).floor();
+        let origin = (metres - grid * METRES_PER_LANDBLOCK).as_vec2().extend(0.0);
         Position { cell: LandblockId::at(grid.as_ivec2())?.cell(1), frame: Frame::at(origin) }.outdoors()
     }
 }
@@ -39,21 +41,24 @@ impl fmt::Display for MapCoordinates {
     }
 }
 
+/// A place that a player has typed or pasted.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Location {
+    /// From `/loc` text.
     Exact(Position),
     /// From map coordinates, which leave the height to the terrain.
     OnGround(Position),
 }
 
 impl Location {
-    /// At height 0, if it is on the ground.
+    /// The position, which is at height 0 if it is to be on the ground.
     pub fn position(self) -> Position {
         let (Self::Exact(position) | Self::OnGround(position)) = self;
         position
     }
 }
 
+/// Why some text is not a location.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LocationError {
@@ -85,7 +90,7 @@ impl FromStr for Location {
             Some(command) => command.trim_start_matches(|letter: char| letter.is_ascii_alphabetic()),
             None => text,
         };
-        let words: Vec<&str> = text.split(|c: char| c.is_whitespace() || ",[]()".contains(c)).collect();
+        let words: Vec<&str> = text.split(|sign: char| sign.is_whitespace() || ",[]()".contains(sign)).collect();
         let words: Vec<&str> = words.into_iter().filter(|word| !word.is_empty()).collect();
         if words.iter().any(|word| word.contains(['n', 's'])) {
             let coordinates = parse_map(&words).ok_or(LocationError::Unrecognised)?;
@@ -100,7 +105,8 @@ fn is_decimal_comma(three: &[u8]) -> bool {
 }
 
 fn parse_map(words: &[&str]) -> Option<MapCoordinates> {
-    let (mut north, mut east) = (None, None);
+    let mut north = None;
+    let mut east = None;
     for part in words.join(" ").split_inclusive(['n', 's', 'e', 'w']) {
         let (number, letter) = part.split_at_checked(part.len() - 1)?;
         let value = number.trim().parse::<f64>().ok().filter(|value| value.is_finite() && *value >= 0.0)?;
@@ -130,7 +136,7 @@ fn parse_loc(words: &[&str]) -> Result<Position, LocationError> {
     let position = Position { cell, frame: frame.sanitised() };
     match cell.index() {
         1..=0x40 => position.outdoors().ok_or(LocationError::OffTheMap),
-        0x100..=0xFFFD => Ok(position),
+        CellId::FIRST_INDOORS..=CellId::LAST_INDOORS => Ok(position),
         _ => Err(LocationError::NoSuchCell(cell)),
     }
 }

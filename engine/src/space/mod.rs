@@ -15,5 +15,7 @@ pub use shapes::{Aabb, Cylinder, Plane, Sphere};
 pub const BLOCK_SIZE: f32 = 192.0;
 /// The side of an outdoor cell.
 pub const CELL_SIZE: f32 = 24.0;
+/// How many outdoor cells lie along each side of a landblock.
+pub const CELLS_PER_SIDE: i32 = 8;
 /// Lengths below this are nothing, as in the retail physics.
 pub(crate) const EPSILON: f32 = 0.0002;

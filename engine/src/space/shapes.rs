@@ -23,7 +23,7 @@ impl Plane {
         Self { normal, d: -corners.iter().map(|corner| normal.dot(*corner)).sum::<f32>() / corners.len() as f32 }
     }
 
-    /// Positive in front.
+    /// The signed distance of a point, which is positive in front.
     #[inline]
     pub fn distance(&self, point: Vec3) -> f32 {
         self.normal.dot(point) + self.d
@@ -79,6 +79,7 @@ impl Sphere {
 
 /// An upright cylinder that stands on `origin`.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "CylSphere")]
 pub struct Cylinder {
     pub origin: Vec3,
     pub radius: f32,
@@ -87,6 +88,7 @@ pub struct Cylinder {
 
 /// A box along the axes.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "BBox")]
 pub struct Aabb {
     pub min: Vec3,
     pub max: Vec3,
@@ -103,7 +105,7 @@ impl Aabb {
         self.min.midpoint(self.max)
     }
 
-    /// That of the sphere through its corners.
+    /// The radius of the sphere through its corners.
     pub fn radius(&self) -> f32 {
         self.min.distance(self.max) / 2.0
     }

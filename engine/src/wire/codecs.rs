@@ -148,11 +148,14 @@ impl<S: Sequence, N: Count, C: Codec<S::Item>> Codec<S> for Exactly<N, C> {
         Ok(items)
     }
     fn encode(&self, value: &S, writer: &mut Writer) {
-        let (found, expected) = (value.items().len(), self.0.get());
+        let found = value.items().len();
+        let expected = self.0.get();
         if found != expected {
             writer.fail(format!("a list has {found} items where {expected} belong"));
         }
-        value.items().iter().for_each(|item| self.1.encode(item, writer));
+        for item in value.items() {
+            self.1.encode(item, writer);
+        }
     }
 }
 
@@ -204,7 +207,9 @@ impl<T: Wire> Codec<Option<T>> for IfAny {
         (!reader.rest().is_empty()).then(|| reader.read()).transpose()
     }
     fn encode(&self, value: &Option<T>, writer: &mut Writer) {
-        value.iter().for_each(|value| writer.write(value));
+        if let Some(value) = value {
+            writer.write(value);
+        }
     }
 }
 
@@ -262,10 +267,9 @@ impl<T: From<u32> + Into<u32> + Copy> Codec<T> for Packed {
     }
     fn encode(&self, value: &T, writer: &mut Writer) {
         let id: u32 = (*value).into();
+        let shortest_long = if writer.packs_as_ace { 0x8000 } else { 0x4000 };
         match id.wrapping_sub(self.0) {
-            distance if distance < if writer.packs_as_ace { 0x8000 } else { 0x4000 } => {
-                writer.write(&(distance as u16))
-            }
+            distance if distance < shortest_long => writer.write(&(distance as u16)),
             distance @ ..0x4000_0000 => writer.write(&[(distance >> 16) as u16 | 0x8000, distance as u16]),
             _ => writer.fail(format!("{id:#010X} cannot be packed against {:#010X}", self.0)),
         }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+/// Why a payload cannot be read or written.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
@@ -20,7 +21,7 @@ pub enum Fault {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Step {
+enum PathSegment {
     Field(&'static str),
     Index(usize),
 }
@@ -29,8 +30,8 @@ enum Step {
 struct Details {
     fault: Fault,
     offset: usize,
-    /// Innermost first.
-    path: Vec<Step>,
+    /// The way to the fault, innermost first.
+    path: Vec<PathSegment>,
 }
 
 /// A fault with its offset and the path of fields that leads to it. Boxed, so that results stay small.
@@ -38,7 +39,7 @@ struct Details {
 pub struct WireError(Box<Details>);
 
 impl WireError {
-    /// A path keeps its innermost steps only, so that a tree nested without end gives a readable message.
+    /// A path keeps its innermost segments only, so that a tree nested without end gives a readable message.
     const LONGEST_PATH: usize = 16;
 
     #[cold]
@@ -52,17 +53,17 @@ impl WireError {
 
     #[cold]
     pub(crate) fn in_field(self, name: &'static str) -> Self {
-        self.within(Step::Field(name))
+        self.within(PathSegment::Field(name))
     }
 
     #[cold]
     pub(crate) fn at_index(self, index: usize) -> Self {
-        self.within(Step::Index(index))
+        self.within(PathSegment::Index(index))
     }
 
-    fn within(mut self, step: Step) -> Self {
+    fn within(mut self, segment: PathSegment) -> Self {
         if self.0.path.len() < Self::LONGEST_PATH {
-            self.0.path.push(step);
+            self.0.path.push(segment);
         }
         self
     }
@@ -70,11 +71,11 @@ impl WireError {
 
 impl fmt::Display for WireError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (depth, step) in self.0.path.iter().rev().enumerate() {
-            match step {
-                Step::Field(name) if depth == 0 => write!(f, "{name}")?,
-                Step::Field(name) => write!(f, ".{name}")?,
-                Step::Index(index) => write!(f, "[{index}]")?,
+        for (depth, segment) in self.0.path.iter().rev().enumerate() {
+            match segment {
+                PathSegment::Field(name) if depth == 0 => write!(f, "{name}")?,
+                PathSegment::Field(name) => write!(f, ".{name}")?,
+                PathSegment::Index(index) => write!(f, "[{index}]")?,
             }
         }
         let gap = if self.0.path.is_empty() { "" } else { " " };

@@ -51,6 +51,7 @@ pub trait Wire: Sized {
         Reader::new(bytes).read_to_end()
     }
 
+    /// Encodes a whole payload. Fails if a value does not fit its field.
     fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut writer = Writer::default();
         self.write(&mut writer);
@@ -62,6 +63,7 @@ pub trait Wire: Sized {
 pub trait Union: Sized {
     type Tag: Copy;
     fn tag(&self) -> Self::Tag;
+    /// The name of the variant.
     fn name(&self) -> &'static str;
     fn read_body(tag: Self::Tag, reader: &mut Reader<'_>) -> Result<Self>;
     fn write_body(&self, writer: &mut Writer);

@@ -4,9 +4,11 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use smallvec::{Array, SmallVec};
 use std::borrow::Cow;
 
+/// One value of a decoded record or message.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Node {
+    /// An optional field that is not there.
     Absent,
     Bool(bool),
     Unsigned(u64),
@@ -26,6 +28,7 @@ pub enum Node {
     Struct(Vec<(&'static str, Node)>),
 }
 
+/// A value that can show itself as a [`Node`]. `#[derive(Wire)]` implements it.
 pub trait Describe {
     fn describe(&self) -> Node;
 }
@@ -63,7 +66,9 @@ impl Serialize for Node {
             Self::Map(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
             Self::Struct(fields) => {
                 let mut map = serializer.serialize_map(Some(fields.len()))?;
-                fields.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
+                for (name, value) in fields {
+                    map.serialize_entry(name, value)?;
+                }
                 map.end()
             }
         }

@@ -72,7 +72,9 @@ impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
         Ok(items)
     }
     fn write(&self, writer: &mut Writer) {
-        self.iter().for_each(|item| writer.write(item));
+        for item in self {
+            writer.write(item);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Fault, Result, Wire, WireError};
 use std::any::Any;
 
+/// A place in a payload that is being decoded.
 pub struct Reader<'a> {
     bytes: &'a [u8],
     rest: &'a [u8],

@@ -18,13 +18,13 @@ pub(crate) fn to_windows_1252(text: &str) -> Vec<u8> {
 
 /// Makes text from a file or a server safe to show on one line of a terminal.
 pub fn printable(text: &str) -> String {
-    let tame = |character: char| match character {
+    let make_safe = |character: char| match character {
         '\n' | '\r' | '\t' => ' ',
         '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
         _ if character.is_control() => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
-    text.chars().map(tame).collect()
+    text.chars().map(make_safe).collect()
 }
 
 /// Makes JSON safe for a terminal, by escaping the control characters that JSON itself allows. Its value is the same.

@@ -50,6 +50,7 @@ impl Archive {
         Ok(node)
     }
 
+    /// The directory's entry for a file, if there is one.
     pub fn find(&self, id: DataId) -> Result<Option<Entry>, DatError> {
         self.entries_in(id..=id).next().transpose()
     }

@@ -14,6 +14,7 @@ pub(super) const ENTRY_SIZE: usize = 24;
 pub(super) const ENTRIES_OFFSET: usize = BRANCHES * 4 + 4;
 pub(super) const NODE_SIZE: usize = ENTRIES_OFFSET + (BRANCHES - 1) * ENTRY_SIZE;
 
+/// What a dat says of itself, at offset 0x140.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Header {
     pub magic: u32,
@@ -47,7 +48,7 @@ pub struct Entry {
     pub version: u16,
     pub id: DataId,
     pub offset: u32,
-    /// As stored, so before inflating.
+    /// The size as stored, which is before inflating.
     pub size: u32,
     /// Seconds since 1970.
     pub date: u32,

@@ -17,6 +17,8 @@ use std::{borrow::Cow, fs::File, io::Read, path::Path};
 /// The largest file that we read, stored or inflated. Retail's largest is under a tenth of this.
 const LARGEST_FILE: usize = 256 << 20;
 
+/// One dat file.
+#[doc(alias = "DatDatabase")]
 pub struct Archive {
     name: String,
     bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
@@ -49,7 +51,8 @@ impl Archive {
             }
             Ok(header) => {
                 let archive = Self { name, bytes: Box::new(bytes), header };
-                return archive.node(header.root).map(drop).map(|()| archive);
+                archive.node(header.root)?;
+                return Ok(archive);
             }
         };
         Err(DatError::Damaged { name, why })
@@ -91,13 +94,16 @@ impl Archive {
         DatError::Damaged { name: self.name.clone(), why }
     }
 
+    /// The `size` bytes that begin in the block at `first`.
     fn chain(&self, first: u32, size: usize) -> Result<Cow<'_, [u8]>, String> {
         let bytes = (*self.bytes).as_ref();
-        let room = self.header.block_size as usize - LINK_SIZE;
+        let capacity = self.header.block_size as usize - LINK_SIZE;
         let block = |offset: u32, wanted: usize| {
-            let block = bytes.get(offset as usize..).and_then(|rest| rest.get(..LINK_SIZE + wanted.min(room)));
+            if offset == 0 {
+                return Err("its chain of blocks ends early".to_owned());
+            }
+            let block = bytes.get(offset as usize..).and_then(|rest| rest.get(..LINK_SIZE + wanted.min(capacity)));
             match block.and_then(<[u8]>::split_first_chunk) {
-                _ if offset == 0 => Err("its chain of blocks ends early".to_owned()),
                 Some((next, data)) => Ok((u32::from_le_bytes(*next), data)),
                 None => Err(format!("a block at {offset:#X} lies outside the dat")),
             }
@@ -105,7 +111,7 @@ impl Archive {
         if size == 0 {
             return Ok(Cow::Borrowed(&[]));
         }
-        if size <= room {
+        if size <= capacity {
             return block(first, size).map(|(_, data)| Cow::Borrowed(data));
         }
         if size > bytes.len().min(LARGEST_FILE) {
@@ -115,11 +121,15 @@ impl Archive {
         // Brent's method finds a loop without remembering the blocks: compare with one earlier block, and move that
         // on at every power of two. It may take until after the last byte, which the walk that follows allows for.
         let mut gathered = Vec::with_capacity(size.min(1 << 22));
-        let (mut offset, mut earlier, mut blocks) = (first, first, 0_usize);
+        let mut offset = first;
+        let mut earlier = first;
+        let mut blocks = 0_usize;
         let mut looped = |next: u32| {
             blocks += 1;
             let again = next == earlier;
-            earlier = if blocks.is_power_of_two() { next } else { earlier };
+            if blocks.is_power_of_two() {
+                earlier = next;
+            }
             if again { Err("its chain of blocks loops".to_owned()) } else { Ok(next) }
         };
         while gathered.len() < size {
@@ -127,7 +137,7 @@ impl Archive {
             gathered.extend_from_slice(data);
             offset = looped(next)?;
         }
-        for _ in 0..2 * size.div_ceil(room) {
+        for _ in 0..2 * size.div_ceil(capacity) {
             if offset == 0 {
                 break;
             }

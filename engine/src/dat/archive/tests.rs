@@ -8,7 +8,9 @@ fn payload(id: u32) -> Vec<u8> {
 
 fn written(files: u32) -> Vec<u8> {
     let mut writer = ArchiveWriter::new(DatKind::Cell);
-    (1..=files).for_each(|id| writer.add_payload(DataId(id * 3), &payload(id)));
+    for id in 1..=files {
+        writer.add_payload(DataId(id * 3), &payload(id));
+    }
     writer.finish().unwrap()
 }
 
@@ -88,7 +90,9 @@ proptest! {
     fn damage_never_lists_a_file_twice(damage in prop::collection::vec((0..3000u32, 0..90_000u32), 1..30)) {
         let mut bytes = written(130);
         let end = bytes.len() as u32;
-        damage.into_iter().for_each(|(word, value)| patch(&mut bytes, end - 4 - word * 4, value & !0xFF));
+        for (word, value) in damage {
+            patch(&mut bytes, end - 4 - word * 4, value & !0xFF);
+        }
         if let Ok(archive) = open(bytes) {
             let entries: Vec<Entry> = archive.entries().flatten().collect();
             prop_assert!(entries.is_sorted_by(|a, b| a.id < b.id));

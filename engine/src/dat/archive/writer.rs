@@ -5,10 +5,12 @@ use crate::dat::{DatKind, DataId, Record};
 use crate::wire::{self, Wire, Writer};
 use std::collections::BTreeMap;
 
-/// The transaction record at 0x100, as a client leaves it when nothing is pending.
+/// The transaction record, as a client leaves it when nothing is pending.
 const NO_TRANSACTION: [u8; 4] = [0x00, 0x50, 0x4C, 0x00];
+const TRANSACTION_OFFSET: usize = 0x100;
 const FIRST_BLOCK: usize = 0x400;
 
+/// Builds a dat file in memory.
 pub struct ArchiveWriter {
     header: Header,
     bytes: Vec<u8>,
@@ -29,7 +31,7 @@ impl ArchiveWriter {
             ..Header::default()
         };
         let mut bytes = vec![0; FIRST_BLOCK];
-        bytes[0x100..][..4].copy_from_slice(&NO_TRANSACTION);
+        bytes[TRANSACTION_OFFSET..][..4].copy_from_slice(&NO_TRANSACTION);
         Self { header, bytes, entries: BTreeMap::new() }
     }
 
@@ -44,6 +46,7 @@ impl ArchiveWriter {
         record.to_bytes().map(|payload| self.add_payload(id, &payload))
     }
 
+    /// Adds a file as it is, in place of any earlier one with that id.
     pub fn add_payload(&mut self, id: DataId, payload: &[u8]) {
         self.store(id, payload, EntryFlags::empty());
     }
@@ -104,7 +107,8 @@ impl ArchiveWriter {
             let slots = entries.len() + 1;
             let subtrees = slots.div_ceil(capacity(depth - 1) + 1).max(2);
             for (index, branch) in branches.iter_mut().take(subtrees).enumerate() {
-                let (start, end) = (slots * index / subtrees, slots * (index + 1) / subtrees - 1);
+                let start = slots * index / subtrees;
+                let end = slots * (index + 1) / subtrees - 1;
                 *branch = self.store_tree(&entries[start..end], depth - 1)?;
                 own.extend(entries.get(end));
             }

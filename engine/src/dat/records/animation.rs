@@ -8,6 +8,7 @@ flags! {
     }
 }
 
+/// A pose of every part for each frame, with the hooks that fire along the way.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Animation {
     pub id: DataId,
@@ -24,6 +25,7 @@ pub struct Animation {
 
 /// A frame for each part, and what happens as playback leaves them.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[doc(alias = "AnimationFrame")]
 pub struct Keyframe {
     pub frames: Vec<Frame>,
     pub hooks: Vec<Hook>,
@@ -109,6 +111,8 @@ impl MotionCommand {
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct MotionIndex(pub u16);
 
+/// Which animations play for each stance and motion.
+///
 /// Cycles, modifiers and the outer level of links are keyed `(stance << 16) | (motion & 0xFFFFFF)`.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct MotionTable {
@@ -140,7 +144,9 @@ flags! {
     }
 }
 
+/// The clips of one cycle, modifier or link, and the movement that goes with them.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "MotionData")]
 pub struct Motion {
     #[wire(before(count: u8 = anims.len()))]
     pub bitfield: MotionRules,
@@ -154,12 +160,14 @@ pub struct Motion {
     pub omega: Option<Vec3>,
 }
 
+/// A range of an animation's frames.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "AnimData")]
 pub struct Clip {
     pub anim_id: Id<Animation>,
     pub low_frame: i32,
-    /// -1 for the last.
+    /// The last frame to play, or -1 for the animation's last.
     pub high_frame: i32,
-    /// Negative plays backwards, and 0 holds a pose.
+    /// Frames a second. A negative rate plays backwards, and 0 holds a pose.
     pub framerate: f32,
 }

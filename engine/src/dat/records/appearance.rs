@@ -24,13 +24,14 @@ pub struct ObjDesc {
 pub struct SubPalette {
     #[wire(with = Packed(0x0400_0000))]
     pub sub_id: Id<Palette>,
-    /// In eights.
+    /// The first colour, counted in eights.
     pub offset: u8,
-    /// In eights, with 0 for all 2,048.
+    /// The number of colours, counted in eights, with 0 for all 2,048.
     pub num_colors: u8,
 }
 
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[doc(alias = "TextureMapChange")]
 pub struct TextureChange {
     pub part_index: u8,
     #[wire(with = Packed(0x0500_0000))]
@@ -40,12 +41,14 @@ pub struct TextureChange {
 }
 
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[doc(alias = "AnimationPartChange")]
 pub struct PartChange {
     pub part_index: u8,
     #[wire(with = Packed(0x0100_0000))]
     pub part_id: Id<GfxObj>,
 }
 
+/// What a garment does to each kind of body, and the colours that it comes in.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct ClothingTable {
     pub id: DataId,
@@ -57,6 +60,7 @@ pub struct ClothingTable {
 
 /// What a garment does to one kind of body.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "ClothingBaseEffect")]
 pub struct ClothingFit {
     pub clo_object_effects: Vec<ClothingPart>,
 }
@@ -74,7 +78,9 @@ pub struct ClothingTexture {
     pub new_texture: Id<SurfaceTexture>,
 }
 
+/// One of the colours that a garment comes in.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "CloSubPalEffect")]
 pub struct ClothingDye {
     pub icon: Id<RenderSurface>,
     pub clo_sub_palettes: Vec<ClothingPalette>,

@@ -6,6 +6,7 @@ use crate::space::{Plane, Sphere};
 /// How deep a tree may be. A convex solid gives one level for each face, so this is far above other formats' limit.
 const DEEPEST: usize = 1024;
 
+/// What a BSP tree is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BspKind {
     Physics,
@@ -76,6 +77,7 @@ impl BspNode {
         self.tag == BspTag::LEAF
     }
 
+    /// Whether such a node stores a bounding sphere, in a tree of that kind.
     pub fn has_sphere(&self, kind: BspKind) -> bool {
         kind == BspKind::Physics || kind == BspKind::Drawing && !self.is_leaf()
     }
@@ -97,6 +99,7 @@ pub struct BspTree {
 }
 
 impl BspTree {
+    /// The child in front of a node's plane, and the one behind it.
     pub fn children(&self, node: &BspNode) -> [Option<&BspNode>; 2] {
         node.children.map(|index| self.nodes.get(index?.get() as usize))
     }
@@ -167,8 +170,12 @@ impl BspTree {
             if node.has_portals(self.kind) {
                 writer.write(&(node.portals.len() as u32));
             }
-            node.polygons.iter().for_each(|polygon| writer.write(polygon));
-            node.portals.iter().for_each(|portal| writer.write(portal));
+            for polygon in &node.polygons {
+                writer.write(polygon);
+            }
+            for portal in &node.portals {
+                writer.write(portal);
+            }
         }
     }
 

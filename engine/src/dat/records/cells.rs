@@ -8,6 +8,7 @@ use crate::space::{CellId, Guid, LandblockId};
 pub struct TerrainWord(pub u16);
 
 impl TerrainWord {
+    /// Packs a terrain type of 5 bits, a scenery number of 5 and a road of 2.
     pub fn new(terrain_type: u8, scenery: u8, road: u8) -> Self {
         Self(u16::from(scenery) << 11 | u16::from(terrain_type & 31) << 2 | u16::from(road & 3))
     }
@@ -21,6 +22,7 @@ impl TerrainWord {
         (self.0 >> 2 & 31) as u8
     }
 
+    /// An index into the terrain type's scene types.
     pub fn scenery(self) -> u8 {
         (self.0 >> 11) as u8
     }
@@ -32,6 +34,7 @@ impl TerrainWord {
 
 /// Terrain: 9 by 9 vertices, indexed `x * 9 + y`.
 #[derive(Wire, Debug, Clone, PartialEq)]
+#[doc(alias = "CellLandblock")]
 pub struct LandBlock {
     pub id: DataId,
     pub has_objects: bool,
@@ -42,11 +45,13 @@ pub struct LandBlock {
 }
 
 impl LandBlock {
+    /// The id of a landblock's terrain record.
     pub fn id_of(landblock: LandblockId) -> Id<Self> {
         Id::new(landblock.cell(0xFFFF).0)
     }
 }
 
+/// What stands in a landblock: its static objects, its buildings, and how many indoor cells it has.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct LandBlockInfo {
     pub id: DataId,
@@ -60,12 +65,15 @@ pub struct LandBlockInfo {
 }
 
 impl LandBlockInfo {
+    /// The id of a landblock's record of this type.
     pub fn id_of(landblock: LandblockId) -> Id<Self> {
         Id::new(landblock.cell(0xFFFE).0)
     }
 }
 
+/// A model that the dats place.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "Stab")]
 pub struct StaticObject {
     /// A GfxObj or a Setup.
     pub id: DataId,
@@ -73,7 +81,9 @@ pub struct StaticObject {
     pub frame: Frame,
 }
 
+/// A building's outer model, and the ways into it.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "BuildInfo")]
 pub struct BuildingInfo {
     pub model_id: DataId,
     pub frame: Frame,
@@ -92,7 +102,9 @@ flags! {
 /// In place of a cell or portal index, where a portal leads outdoors.
 pub(crate) const OUTDOORS: u16 = 0xFFFF;
 
+/// An opening from the outdoors into one of a building's cells.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "CBldPortal")]
 pub struct BuildingPortal {
     pub flags: PortalFlags,
     pub other_cell_id: u16,
@@ -135,6 +147,7 @@ pub struct EnvCell {
     pub restriction_obj: Option<Guid>,
 }
 
+/// An opening from an indoor cell to another, or to the outdoors.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct CellPortal {
     pub flags: PortalFlags,
@@ -143,6 +156,7 @@ pub struct CellPortal {
     pub other_portal_id: u16,
 }
 
+/// A set of shapes for indoor cells.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Environment {
     pub id: DataId,
@@ -151,6 +165,7 @@ pub struct Environment {
 
 /// The shape of an indoor cell.
 #[derive(Wire, Debug, Clone, PartialEq)]
+#[doc(alias = "CellStruct")]
 pub struct CellStructure {
     #[wire(before(drawn: u32 = polygons.len()))]
     #[wire(before(solid: u32 = physics_polygons.len()))]

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// The heritages and starting areas that a new character may have.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct CharGen {
     pub id: DataId,
@@ -25,6 +26,7 @@ pub struct StartingArea {
 }
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "HeritageGroupCG")]
 pub struct Heritage {
     #[wire(with = Narrow)]
     pub name: String,
@@ -45,6 +47,7 @@ pub struct Heritage {
     pub genders: Table<i32, Gender>,
 }
 
+/// A heritage's own price for a skill, to train it and to specialise it.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct SkillCost {
     pub id: Skill,
@@ -52,7 +55,9 @@ pub struct SkillCost {
     pub primary_cost: i32,
 }
 
+/// A ready-made choice of attributes and skills.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "TemplateCG")]
 pub struct Profession {
     #[wire(with = Narrow)]
     pub name: String,
@@ -70,7 +75,9 @@ pub struct Profession {
     pub primary_skills: Vec<Skill>,
 }
 
+/// The body of one sex of a heritage, and the looks that it may choose from.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "SexCG")]
 pub struct Gender {
     #[wire(with = Narrow)]
     pub name: String,
@@ -135,7 +142,9 @@ pub struct FaceStrip {
     pub obj_desc: ObjDesc,
 }
 
+/// A starting garment.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "GearCG")]
 pub struct Gear {
     #[wire(with = Narrow)]
     pub name: String,

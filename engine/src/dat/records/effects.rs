@@ -8,8 +8,10 @@ pub struct SoundType(pub u32);
 
 /// The key of a script table: an occasion, such as a spell's landing.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[doc(alias = "PlayScript")]
 pub struct ScriptType(pub u32);
 
+/// Hooks to fire at set times, such as those that make a spell's particles and sound.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct PhysicsScript {
     pub id: DataId,
@@ -22,6 +24,7 @@ pub struct TimedHook {
     pub hook: Hook,
 }
 
+/// The script that an object plays for each occasion.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct PhysicsScriptTable {
     pub id: DataId,
@@ -65,7 +68,9 @@ open_enum! {
     }
 }
 
+/// How particles are born, move and fade.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "ParticleEmitterInfo")]
 pub struct ParticleEmitter {
     pub id: DataId,
     pub unknown: u32,
@@ -102,6 +107,7 @@ pub struct ParticleEmitter {
     pub is_parent_local: bool,
 }
 
+/// A sound.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Wave {
     pub id: DataId,
@@ -114,6 +120,7 @@ pub struct Wave {
     pub data: Blob,
 }
 
+/// The sounds that an object makes for each occasion.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct SoundTable {
     pub id: DataId,

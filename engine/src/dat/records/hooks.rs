@@ -10,7 +10,9 @@ open_enum! {
     }
 }
 
+/// An action, and the direction of play in which it fires.
 #[derive(Wire, Debug, Clone, PartialEq)]
+#[doc(alias = "AnimationHook")]
 pub struct Hook {
     #[wire(before(tag: u32 = action.tag()))]
     pub direction: HookDirection,
@@ -26,10 +28,11 @@ pub struct Ramp {
     pub time: f32,
 }
 
+/// Which emitter to create, and where it hangs.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct EmitterHook {
     pub emitter_info_id: Id<ParticleEmitter>,
-    /// 0xFFFFFFFF for the root.
+    /// The part that it hangs from, or 0xFFFFFFFF for the root.
     pub part_index: u32,
     pub offset: Frame,
     /// Names the emitter for later hooks, unless 0.
@@ -47,6 +50,7 @@ pub struct AttackCone {
     pub height: f32,
 }
 
+/// What a hook does.
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]

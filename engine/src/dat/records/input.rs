@@ -12,6 +12,7 @@ open_enum! {
     }
 }
 
+/// A set of default key bindings.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct MasterInputMap {
     pub id: DataId,
@@ -49,6 +50,7 @@ pub struct Binding {
     pub unknown: u32,
 }
 
+/// The actions that keys can be bound to.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct ActionMap {
     pub id: DataId,

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// The layout of one panel.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct LayoutDesc {
     pub id: DataId,
@@ -73,6 +74,7 @@ open_enum! {
     }
 }
 
+/// One step of what an element shows or plays in a state.
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]

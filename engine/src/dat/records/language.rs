@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// The interface's text in one language, by a hash of each string's name.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct StringTable {
     pub id: DataId,
@@ -28,6 +29,7 @@ pub struct LanguageString {
     pub value: String,
 }
 
+/// How a language writes numbers and names.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct LanguageInfo {
     pub version: i32,
@@ -112,6 +114,7 @@ pub struct Glyph {
     pub vertical_offset_before: i8,
 }
 
+/// The poses that can be struck from chat, and their text.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct ChatPoseTable {
     pub id: DataId,
@@ -127,6 +130,7 @@ pub struct ChatEmote {
     pub other_emote: String,
 }
 
+/// Patterns of words that are banned.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct TabooTable {
     pub id: DataId,
@@ -142,6 +146,7 @@ pub struct Taboos {
     pub banned_patterns: Vec<String>,
 }
 
+/// The rules for characters' names.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct NameFilterTable {
     pub id: DataId,

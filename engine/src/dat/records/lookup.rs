@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// The names of an enum's values.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct EnumMapper {
     pub id: DataId,
@@ -10,6 +11,7 @@ pub struct EnumMapper {
     pub id_to_string_map: Table<u32, String>,
 }
 
+/// The record that each value of an enum stands for.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct EnumIDMap {
     pub id: DataId,
@@ -85,7 +87,8 @@ struct RunsOf(u32);
 
 impl Codec<Vec<IterationRun>> for RunsOf {
     fn decode(&self, reader: &mut Reader<'_>) -> Result<Vec<IterationRun>> {
-        let (mut runs, mut left) = (Vec::new(), self.0);
+        let mut runs = Vec::new();
+        let mut left = self.0;
         while left > 0 {
             let run = match reader.read::<i32>()? {
                 length @ ..0 => IterationRun { first: reader.read()?, length: Some(length.unsigned_abs()) },

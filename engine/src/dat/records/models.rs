@@ -89,6 +89,7 @@ open_enum! {
 
 /// A model of several meshes. Parts are not chained: each one's frame is relative to the model's root.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "SetupModel")]
 pub struct Setup {
     pub id: DataId,
     pub flags: SetupFlags,
@@ -125,14 +126,17 @@ impl Setup {
         [Placement::Resting, Placement::Default].into_iter().find(stored).or(first)
     }
 
+    /// The scale of one part, which is 1 unless the Setup says otherwise.
     pub fn scale_of(&self, part: usize) -> Vec3 {
         self.default_scale.as_ref().and_then(|scales| scales.get(part)).copied().unwrap_or(Vec3::ONE)
     }
 }
 
+/// Where on a model something is held.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "LocationType")]
 pub struct Attachment {
-    /// -1 for the root.
+    /// The part that holds it, or -1 for the root.
     pub part_id: i32,
     pub frame: Frame,
 }
@@ -164,7 +168,9 @@ open_enum! {
     }
 }
 
+/// One of the meshes that stand in for a mesh, and the distances at which it does.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "GfxObjInfo")]
 pub struct DetailLevel {
     pub id: Id<GfxObj>,
     pub degrade_mode: DegradeMode,

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::space::Guid;
 use rustc_hash::FxHashMap;
 
+/// The name and type of every property that layouts and other records may hold.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct MasterProperty {
     pub id: DataId,

@@ -11,7 +11,9 @@ flags! {
     }
 }
 
+/// What holds for the whole world: its measures, calendar, sky, terrain types and scenery.
 #[derive(Wire, Debug, Clone, PartialEq)]
+#[doc(alias = "RegionDesc")]
 pub struct Region {
     pub id: DataId,
     pub region_number: u32,
@@ -35,6 +37,7 @@ impl Region {
     pub const ID: Id<Self> = Id::new(0x1300_0000);
 }
 
+/// The world's measures, and the height that each of a landblock's height bytes stands for.
 #[derive(Wire, Debug, Clone, PartialEq)]
 pub struct LandDefs {
     pub num_block_length: i32,
@@ -63,7 +66,7 @@ pub struct AmbientSoundSet {
 pub struct AmbientSound {
     pub s_type: SoundType,
     pub volume: f32,
-    /// 0 marks a continuous bed.
+    /// The chance of playing at each turn. 0 marks a sound that is constant.
     pub base_chance: f32,
     pub min_rate: f32,
     pub max_rate: f32,
@@ -100,6 +103,7 @@ pub struct LandSurfaces {
     pub tex_merge: TexMerge,
 }
 
+/// The terrain's textures, and the masks that blend them.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct TexMerge {
     pub base_tex_size: u32,
@@ -109,6 +113,7 @@ pub struct TexMerge {
     pub terrain_desc: Vec<TerrainDesc>,
 }
 
+/// A mask through which one terrain texture shows over another.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct AlphaMap {
     /// The corners that it covers: 1 south-west, 2 south-east, 4 north-east, 8 north-west.
@@ -158,7 +163,9 @@ pub struct Scene {
     pub objects: Vec<SceneObject>,
 }
 
+/// One thing that a scene may place, and how chance varies it.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "ObjectDesc")]
 pub struct SceneObject {
     pub object_id: DataId,
     pub base_loc: Frame,

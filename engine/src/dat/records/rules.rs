@@ -85,6 +85,7 @@ open_enum! {
 
 /// How a skill or a vital follows from one or two attributes.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "SkillFormula")]
 pub struct Formula {
     pub additive_bonus: i32,
     pub attribute1_multiplier: i32,
@@ -94,7 +95,9 @@ pub struct Formula {
     pub attribute2: Attribute,
 }
 
+/// How health, stamina and mana follow from the attributes.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "SecondaryAttributeTable")]
 pub struct VitalTable {
     pub id: DataId,
     pub health: Formula,
@@ -118,6 +121,7 @@ impl SkillTable {
 }
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "SkillBase")]
 pub struct SkillInfo {
     pub description: String,
     pub name: String,
@@ -135,6 +139,7 @@ pub struct SkillInfo {
 
 /// The experience that each rank takes in all. What is stored is the highest rank, one less than a list's length.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "XpTable")]
 pub struct ExperienceTable {
     pub id: DataId,
     #[wire(before(top_attribute: u32 = attributes.len().wrapping_sub(1)))]
@@ -182,7 +187,9 @@ flags! {
     }
 }
 
+/// The attack motions for each stance, height and kind of blow.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "CombatManeuverTable")]
 pub struct CombatTable {
     pub id: DataId,
     pub combat_maneuvers: Vec<Maneuver>,
@@ -197,6 +204,7 @@ pub struct Maneuver {
     pub motion: MotionCommand,
 }
 
+/// The quests that the contract tracker knows.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct ContractTable {
     pub id: DataId,

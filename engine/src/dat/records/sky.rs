@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// The calendar.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct GameTime {
     pub zero_time_of_year: f64,
@@ -28,6 +29,7 @@ pub struct Season {
 }
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "SkyDesc")]
 pub struct Sky {
     pub tick_size: f64,
     pub light_tick_size: f64,
@@ -50,6 +52,7 @@ flags! {
     }
 }
 
+/// Something that crosses the sky between two times of day.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct SkyObject {
     pub begin_time: f32,
@@ -63,7 +66,9 @@ pub struct SkyObject {
     pub properties: SkyObjectFlags,
 }
 
+/// The light and fog at one time of day.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "SkyTimeOfDay")]
 pub struct SkyKeyframe {
     /// A share of the day, from midnight.
     pub begin: f32,
@@ -80,8 +85,9 @@ pub struct SkyKeyframe {
     pub sky_obj_replace: Vec<SkyOverride>,
 }
 
-/// The last three are percentages.
+/// A keyframe's changes to one of the sky's objects. The last three fields are percentages.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "SkyObjectReplace")]
 pub struct SkyOverride {
     pub object_index: u32,
     pub gfx_obj_id: DataId,

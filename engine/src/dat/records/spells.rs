@@ -107,6 +107,7 @@ impl SpellTable {
 }
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "SpellBase")]
 pub struct Spell {
     #[wire(with = Obfuscated)]
     pub name: String,

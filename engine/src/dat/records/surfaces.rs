@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 
-/// `0xAARRGGBB`.
+/// A colour, as `0xAARRGGBB`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Color(pub u32);
 
@@ -47,11 +47,13 @@ flags! {
 }
 
 impl SurfaceFlags {
+    /// Whether the surface names a texture, and not a colour.
     pub fn is_textured(self) -> bool {
         self.intersects(Self::IMAGE | Self::CLIP_MAP)
     }
 }
 
+/// What a polygon is painted with: a texture or a colour, and how it blends and glows.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Surface {
     pub r#type: SurfaceFlags,
@@ -77,6 +79,7 @@ open_enum! {
     }
 }
 
+/// A texture, as the images that it comes in.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct SurfaceTexture {
     pub id: DataId,
@@ -106,6 +109,7 @@ open_enum! {
 
 /// An image. A JPEG says 0 by 0, and carries its own size.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[doc(alias = "Texture")]
 pub struct RenderSurface {
     pub id: DataId,
     pub data_category: u32,

@@ -14,7 +14,7 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(40);
 const RESEND_AFTER: Duration = Duration::from_millis(700);
 /// ACE ends a connection whose packets run 257 ahead of one that it lacks.
 const MOST_IN_FLIGHT: usize = 200;
-/// Fragments that may wait for room in flight.
+/// The most fragments that may wait to be sent.
 const LONGEST_BACKLOG: usize = 10_000;
 /// As many numbers as fit in one request.
 const MOST_REQUESTED: usize = 115;
@@ -27,6 +27,7 @@ pub enum Port {
     Second = 1,
 }
 
+/// A datagram for the caller to send.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Transmit {
     pub port: Port,
@@ -35,13 +36,16 @@ pub struct Transmit {
     pub datagram: Vec<u8>,
 }
 
+/// What a connection has to tell its owner.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Incoming {
     Message(Vec<u8>),
     /// A message that came before the handshake was done. Nothing vouches for it, so trust it only to refuse us.
     Unverified(Vec<u8>),
+    /// The server never answered the login.
     NoAnswer,
+    /// The server has stopped sending.
     WentSilent,
     /// One side has sent more than the other could take in.
     Overflowed,
@@ -94,8 +98,11 @@ impl Channel {
     }
 }
 
+/// The client's end of a connection, with no socket and no clock.
+///
 /// Call [`Self::handle_datagram`] and [`Self::send`] as things happen, and [`Self::tick`] some times a second. After
 /// any of them, drain [`Self::poll_incoming`] and [`Self::poll_transmit`].
+#[doc(alias = "NetworkSession")]
 pub struct Connection {
     credentials: Credentials,
     channel: Option<Channel>,
@@ -107,6 +114,7 @@ pub struct Connection {
 }
 
 impl Connection {
+    /// Begins the handshake: the login request is at once ready to be sent.
     pub fn new(credentials: Credentials, now: Duration) -> Self {
         let mut connection = Self {
             credentials,
@@ -122,14 +130,17 @@ impl Connection {
         connection
     }
 
+    /// The next datagram to send.
     pub fn poll_transmit(&mut self) -> Option<Transmit> {
         self.transmits.pop_front()
     }
 
+    /// The next message or notice.
     pub fn poll_incoming(&mut self) -> Option<Incoming> {
         self.incoming.pop_front()
     }
 
+    /// The time that the latest echo took.
     pub fn round_trip(&self) -> Option<Duration> {
         self.clock.round_trip()
     }
@@ -160,13 +171,16 @@ impl Connection {
     pub fn close(&mut self, now: Duration) {
         if let Some(channel) = self.channel.take() {
             // The server does not answer this, so a few copies stand in for resending.
-            let farewell =
+            let disconnect =
                 channel.outbox.unnumbered(Packet { flags: PacketFlags::DISCONNECT, ..Packet::default() }, now);
-            (0..3).for_each(|_| self.transmit(Port::First, farewell.clone()));
+            for _ in 0..3 {
+                self.transmit(Port::First, disconnect.clone());
+            }
         }
         self.deadlines = Default::default();
     }
 
+    /// Takes a datagram from the server. One that is damaged, forged or repeated is ignored.
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
         let Ok((packet, seal)) = Packet::parse(datagram) else { return };
         if seal == Seal::Broken || self.deadlines[Timer::GiveUp as usize].is_none() {
@@ -174,7 +188,7 @@ impl Connection {
         }
         match (&mut self.channel, packet.connect_request) {
             (None, Some(request)) => {
-                self.clock.hear(&packet, now);
+                self.clock.handle_packet(&packet, now);
                 self.accept(&request, packet.id, now);
             }
             (None, None) => {
@@ -195,22 +209,22 @@ impl Connection {
         }
     }
 
+    /// Acts on the deadlines that have passed, and turns queued messages into datagrams.
     pub fn tick(&mut self, now: Duration) {
         for timer in Timer::ALL {
             if self.deadlines[timer as usize].take_if(|deadline| *deadline <= now).is_some() {
                 self.expire(timer, now);
             }
         }
-        while let Some(channel) =
-            self.channel.as_mut().filter(|it| it.is_confirmed && it.outbox.in_flight() < MOST_IN_FLIGHT)
+        while let Some(channel) = &mut self.channel
+            && channel.is_confirmed
+            && channel.outbox.in_flight() < MOST_IN_FLIGHT
             && let Some(datagram) = channel.outbox.next_datagram(now)
         {
             self.transmit(Port::First, datagram);
         }
-        if self
-            .channel
-            .as_ref()
-            .is_some_and(|it| it.outbox.backlog() > LONGEST_BACKLOG || it.reassembler.is_overflowing())
+        if let Some(channel) = &self.channel
+            && (channel.outbox.backlog() > LONGEST_BACKLOG || channel.reassembler.is_overflowing())
         {
             self.give_up(Incoming::Overflowed, now);
         }
@@ -237,7 +251,8 @@ impl Connection {
         let request = LoginRequest::new(&self.credentials, now.as_secs() as u32).hide();
         let datagram = seal(&mut Packet { login_request: request.ok(), ..Packet::default() }, None);
         self.transmits.push_back(Transmit { port: Port::First, from_new_socket: self.attempts > 0, datagram });
-        (self.channel, self.attempts) = (None, self.attempts + 1);
+        self.channel = None;
+        self.attempts += 1;
         self.arm(Timer::Login, now);
     }
 
@@ -289,7 +304,8 @@ impl Connection {
                 return self.arm(timer, now);
             }
             (Timer::Echo, Some(channel)) => {
-                let (ack, echo_request) = (Some(channel.receipts.complete()), Some(self.clock.echo_request(now)));
+                let ack = Some(channel.receipts.complete());
+                let echo_request = Some(self.clock.echo_request(now));
                 (Port::First, channel.outbox.numbered(Packet { ack, echo_request, ..blank }, now))
             }
         };
@@ -299,11 +315,11 @@ impl Connection {
 
     fn receive(&mut self, packet: Packet, now: Duration) {
         let Some(channel) = &mut self.channel else { return };
-        self.clock.hear(&packet, now);
+        self.clock.handle_packet(&packet, now);
         if packet.is_numbered() {
-            channel.receipts.record(packet.sequence)
+            channel.receipts.record(packet.sequence);
         } else {
-            _ = channel.receipts.expect(packet.sequence)
+            channel.receipts.expect(packet.sequence);
         }
         for sequence in packet.reject_retransmit.iter().flatten() {
             if channel.receipts.missing().any(|missing| missing == *sequence) {
@@ -324,7 +340,9 @@ impl Connection {
         // A refusal comes sealed like any message, before the server has taken our answer, and only acks follow it.
         let is_first_sign = !channel.is_confirmed && (packet.time_sync.is_some() || packet.sequence > FIRST_SEQUENCE);
         channel.is_confirmed |= is_first_sign;
-        packet.fragments.into_iter().flatten().for_each(|fragment| _ = channel.reassembler.add(fragment));
+        for fragment in packet.fragments.into_iter().flatten() {
+            channel.reassembler.add(fragment);
+        }
         let lacks_packets = channel.receipts.missing().next().is_some();
         self.incoming.extend(channel.whole_messages());
 
@@ -333,7 +351,8 @@ impl Connection {
             self.deadlines[Timer::Request as usize].get_or_insert(now + Duration::from_millis(30));
         }
         if is_first_sign {
-            (self.deadlines[Timer::Login as usize], self.deadlines[Timer::Answer as usize]) = (None, None);
+            self.deadlines[Timer::Login as usize] = None;
+            self.deadlines[Timer::Answer as usize] = None;
             self.arm(Timer::Echo, now);
         }
         if self.is_confirmed() {

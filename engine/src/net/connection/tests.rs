@@ -8,8 +8,9 @@ fn end(own_seed: u32, other_seed: u32, first: u32) -> Connection {
     let mut connection = Connection::new(Credentials::new("a", String::from("b").into()).unwrap(), Duration::ZERO);
     let mut outbox = Outbox::new(5, own_seed, first);
     outbox.skip_to(first.wrapping_sub(1));
-    let (keys, receipts, reassembler) =
-        (KeyWindow::new(other_seed, WINDOW), Receipts::new(first), Reassembler::new(first));
+    let keys = KeyWindow::new(other_seed, WINDOW);
+    let receipts = Receipts::new(first);
+    let reassembler = Reassembler::new(first);
     connection.channel =
         Some(Channel { cookie: 0, server_id: 5, is_confirmed: true, keys, receipts, reassembler, outbox });
     connection.transmits.clear();
@@ -25,8 +26,10 @@ fn message(number: u32) -> Vec<u8> {
 #[test]
 fn messages_cross_the_wrap_once_and_in_order_over_a_bad_link() {
     let first = u32::MAX - 200;
-    let (mut ends, mut received) = ([end(1, 2, first), end(2, 1, first)], [Vec::new(), Vec::new()]);
-    let (mut random, mut in_flight) = (Xoshiro256PlusPlus::seed_from_u64(3), Vec::new());
+    let mut ends = [end(1, 2, first), end(2, 1, first)];
+    let mut received = [Vec::new(), Vec::new()];
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut in_flight = Vec::new();
     for step in 0..2000 {
         let now = STEP * step;
         for (side, connection) in ends.iter_mut().enumerate() {
@@ -49,12 +52,14 @@ fn messages_cross_the_wrap_once_and_in_order_over_a_bad_link() {
     }
     let expected: Vec<_> = (0..1000).map(|number| Incoming::Message(message(number))).collect();
     assert!(received[0] == expected && received[1] == expected);
-    assert!(ends.iter().flat_map(|it| &it.channel).all(|it| it.reassembler.held() == 0 && it.outbox.in_flight() < 10));
+    let mut channels = ends.iter().flat_map(|connection| &connection.channel);
+    assert!(channels.all(|channel| channel.reassembler.held() == 0 && channel.outbox.in_flight() < 10));
 }
 
 #[test]
 fn a_packet_with_another_connections_id_is_ignored_and_spends_no_key() {
-    let (mut ours, mut theirs) = (end(1, 2, FIRST_SEQUENCE), end(2, 1, FIRST_SEQUENCE));
+    let mut ours = end(1, 2, FIRST_SEQUENCE);
+    let mut theirs = end(2, 1, FIRST_SEQUENCE);
     theirs.send(Queue::Interface, b"news");
     theirs.tick(STEP);
     let genuine = theirs.poll_transmit().unwrap().datagram;
@@ -68,7 +73,9 @@ fn a_packet_with_another_connections_id_is_ignored_and_spends_no_key() {
 #[test]
 fn a_peer_that_never_acknowledges_ends_the_connection_before_memory_does() {
     let mut ours = end(1, 2, FIRST_SEQUENCE);
-    (0..LONGEST_BACKLOG + MOST_IN_FLIGHT + 1).for_each(|_| ours.send(Queue::Weenie, &[0; 400]));
+    for _ in 0..LONGEST_BACKLOG + MOST_IN_FLIGHT + 1 {
+        ours.send(Queue::Weenie, &[0; 400]);
+    }
     ours.tick(STEP);
     assert_eq!(ours.poll_incoming(), Some(Incoming::Overflowed));
 }

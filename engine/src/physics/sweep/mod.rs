@@ -1,9 +1,10 @@
-//! Retail's "transition": carrying a mover along a short path, through whatever is in the way.
+//! Retail's transition system, which carries a mover along a short path, through whatever is in the way.
 //!
-//! The path is cut into steps no longer than the mover's radius (`path`). For each, a trial spot is offered to
-//! everything in the cells that it touches (`obstacles`). A thing may accept it, refuse it, or move it, after which
-//! the offer is made again (`resolve`). What a thing does depends on its shape (`ground`, `trees`, `rounds`) and on
-//! the [`Query`]. `placing` uses the same machinery to find room for a mover that has no path.
+//! `path` cuts the path into steps no longer than the mover's radius. Each step gives a check position, which
+//! `collisions` tests against everything in the cells that it touches. An object may accept that position, refuse it or
+//! move it, and `insert` tries again until the matter is settled. What an object does depends on its shape (`terrain`,
+//! `bsp`, `primitives`) and on the [`Query`]. `placement` uses the same tests to find space for a mover that has no
+//! path.
 
 mod ground;
 mod obstacles;
@@ -23,17 +24,23 @@ use smallvec::SmallVec;
 
 /// Where a sweep ended, and what it met.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[doc(alias = "CollisionInfo")]
 pub struct Swept {
     /// False if the mover could not set out. It then stays as it was, but for `velocity_killed`.
     pub ok: bool,
     pub position: Position,
+    /// The surface that the mover rests against at the end.
     pub contact: Option<Contact>,
+    /// The level normal of the wall that the mover slid along.
     pub sliding_normal: Option<Vec3>,
+    /// The normal of the last surface that turned the mover aside or stopped it.
     pub collision_normal: Option<Vec3>,
     pub collided_with_environment: bool,
     /// Live objects that were touched, ethereal ones included.
     pub objects_hit: SmallVec<[Guid; 8]>,
+    /// How many steps in a row got nowhere while off the ground.
     pub stationary_fall: u8,
+    /// Whether the mover has lost all its velocity.
     pub velocity_killed: bool,
 }
 
@@ -43,32 +50,33 @@ impl Swept {
     }
 }
 
-/// What the trial spot is being asked.
+/// The kind of test that the check position is put to. Retail keeps step-down and walkable checks as separate flags.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Query {
-    /// May the mover come here? If not, step up, slide, or begin a landing.
-    Move,
-    /// It has been lowered: raise it onto the highest floor that it has sunk into.
+    /// An ordinary step. If the mover cannot come here, it steps up, slides or begins a landing.
+    Transition,
+    /// The mover has been lowered, and is to be raised onto the highest floor that it has sunk into.
     StepDown,
-    /// It has been lowered: is there a floor under its middle? `Blocked` means yes.
-    Support,
-    /// Is it clear of everything?
-    Fit,
-    /// Push it out of the walls.
-    Settle,
+    /// The mover has been lowered to look for a floor under its middle. `Collided` means that there is one.
+    CheckWalkable,
+    /// Only asks whether the mover is clear of everything.
+    Placement,
+    /// Pushes the mover out of the walls.
+    InitialPlacement,
 }
 
-/// The answer.
+/// The result of testing the check position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Outcome {
-    Clear,
-    Blocked,
-    /// The trial spot was moved, so ask again.
+    Ok,
+    Collided,
+    /// The check position was moved, and must be tested again.
     Adjusted,
-    /// It was moved sideways, and has lost its contact.
+    /// The check position was moved sideways, and has lost its contact.
     Slid,
 }
 
+/// A position on the path. The orientation is the same all along it.
 #[derive(Debug, Clone, Copy)]
 struct Spot {
     cell: CellId,
@@ -88,7 +96,7 @@ struct Floor<'a> {
     face: &'a Face,
     seat: Seat,
     landblock: LandblockId,
-    /// The lower sphere then, in the polygon's frame.
+    /// The lower sphere at that time, in the polygon's frame.
     sphere: Sphere,
 }
 
@@ -96,20 +104,25 @@ struct Floor<'a> {
 #[derive(Clone, Copy)]
 struct BackFace {
     normal: Vec3,
+    /// Whether it was the lower sphere that touched.
     is_low: bool,
 }
 
+/// One sweep in progress. Besides retail's `Transition`, it holds what retail keeps in its `SpherePath`.
+#[doc(alias = "SpherePath")]
 struct Transition<'a> {
     stage: &'a PhysicsWorld,
-    /// The block in which it began, which saves nearly every look-up.
+    /// The block in which the sweep began, which saves nearly every look-up.
     home: &'a Block,
     mover: &'a Mover,
     orientation: Quat,
-    /// Turned to the mover's orientation. Only the first `sphere_count` count.
+    /// The mover's spheres, turned to its orientation. Only the first `sphere_count` are in use.
     spheres: [Sphere; 2],
     sphere_count: usize,
 
+    /// The last position that was accepted.
     current: Spot,
+    /// The position that is being tested.
     trial: Spot,
     cells: CellList,
     query: Query,
@@ -121,17 +134,20 @@ struct Transition<'a> {
     floor: Option<Floor<'a>>,
     /// Floors must face upwards by more than this.
     least_floor_z: f32,
-    /// The height of the step down, and the share of it that floors have left.
+    /// The height of the step down.
     drop: f32,
-    progress: f32,
+    /// The share of the step down that floors have left.
+    walk_interp: f32,
 
     last_contact: Option<Contact>,
-    /// Outlives `last_contact`: slides go by it even after a step in the air.
+    /// The normal of the last contact. It outlives `last_contact`, as slides go by it even after a step in the air.
     last_normal: Vec3,
     result: Swept,
+    /// Where decisions are recorded, if the sweep is being traced.
     notes: Option<&'a mut Vec<Decision>>,
 }
 
+/// The direction of a vector, unless it is too short to have one.
 fn unit(vector: Vec3) -> Option<Vec3> {
     let length = vector.length();
     (length >= EPSILON).then(|| vector * length.recip())
@@ -159,7 +175,7 @@ impl<'a> Transition<'a> {
             current: spot,
             trial: spot,
             cells: CellList::default(),
-            query: Query::Move,
+            query: Query::Transition,
             in_contact: footing.in_contact,
             on_walkable: footing.on_walkable,
             is_stepping_up: false,
@@ -168,7 +184,7 @@ impl<'a> Transition<'a> {
             floor: None,
             least_floor_z: 0.0,
             drop: 0.0,
-            progress: 0.0,
+            walk_interp: 0.0,
             notes: None,
             last_contact,
             last_normal: last_contact.map_or(Vec3::ZERO, |contact| contact.plane.normal),
@@ -187,7 +203,7 @@ impl<'a> Transition<'a> {
         Swept { ok, position: Position { cell: self.current.cell, frame }, ..self.result }
     }
 
-    /// Costs one branch unless the sweep is being traced.
+    /// Records a decision. It costs one branch unless the sweep is being traced.
     #[inline(always)]
     fn note(&mut self, decision: impl FnOnce() -> Decision) {
         if let Some(notes) = &mut self.notes {
@@ -196,10 +212,10 @@ impl<'a> Transition<'a> {
         }
     }
 
-    /// Notes what the mover has run into. What its probes for floors meet is not that.
+    /// Records what the mover has run into. What it meets while it feels for a floor does not count.
     #[inline(always)]
     fn note_hit(&mut self, culprit: impl FnOnce() -> Culprit) {
-        if self.notes.is_some() && self.query == Query::Move {
+        if self.notes.is_some() && self.query == Query::Transition {
             self.note(|| Decision::Hit { culprit: culprit(), path: None });
         }
     }
@@ -217,20 +233,20 @@ impl<'a> Transition<'a> {
         self.spheres[0].radius
     }
 
-    /// One of the mover's spheres at a spot, in the frame of a landblock.
+    /// One of the mover's spheres at a point of the path, in the frame of a landblock.
     #[inline]
     fn sphere_at(&self, spot: &Spot, index: usize, landblock: LandblockId) -> Sphere {
         let Sphere { origin, radius } = self.spheres[index];
         Sphere::new(spot.origin + origin + landblock.offset_to(spot.cell.landblock()), radius)
     }
 
-    /// At the trial spot, in the frame of its own landblock.
+    /// One of the mover's spheres at the check position, in the frame of that position's landblock.
     #[inline]
     fn trial_sphere(&self, index: usize) -> Sphere {
         self.sphere_at(&self.trial, index, self.trial.cell.landblock())
     }
 
-    /// From the current spot to the trial one.
+    /// The offset from the current position to the check position.
     #[inline]
     fn travel(&self) -> Vec3 {
         self.trial.origin - self.current.origin + self.current.cell.landblock().offset_to(self.trial.cell.landblock())
@@ -240,21 +256,21 @@ impl<'a> Transition<'a> {
         self.result.collision_normal = Some(unit(normal).unwrap_or_default());
     }
 
-    /// Runs `probe` under another query.
+    /// Runs `test` under another insert type.
     #[inline]
-    fn asking<T>(&mut self, query: Query, probe: impl FnOnce(&mut Self) -> T) -> T {
+    fn asking<T>(&mut self, query: Query, test: impl FnOnce(&mut Self) -> T) -> T {
         let before = std::mem::replace(&mut self.query, query);
-        let answer = probe(self);
+        let answer = test(self);
         self.query = before;
         answer
     }
 
     /// Takes a floor that leaves this share of the step down, unless an earlier one is higher or it is far too high.
     fn claim_progress(&mut self, share: f32) -> bool {
-        let left = share * self.progress;
-        let is_higher = (-0.1..self.progress).contains(&left);
+        let left = share * self.walk_interp;
+        let is_higher = (-0.1..self.walk_interp).contains(&left);
         if is_higher {
-            self.progress = left;
+            self.walk_interp = left;
         }
         is_higher
     }

@@ -1,20 +1,24 @@
 //! Cutting a path into steps, and accepting or undoing each.
 
 use super::{Outcome, Swept, Transition, unit};
-use crate::physics::{Contact, Decision, Footing, Mover, MoverFlags, PhysicsWorld, Trace};
+use crate::physics::{Contact, Decision, Footing, Mover, MoverFlags, PhysicsWorld, Trace, WEDGED_STEPS};
 use crate::space::{EPSILON, Plane, Position};
 use glam::Vec3;
 
 /// A longer path is refused, as ACE refuses it.
 const MOST_STEPS: f32 = 1000.0;
 
+/// How often one step's position may be moved before the step is given up.
+pub(super) const STEP_ATTEMPTS: u32 = 3;
+
 impl PhysicsWorld {
     /// Carries a mover towards `target`, a point in the frame of the landblock that it starts in.
+    #[doc(alias = "transition")]
     pub fn sweep(&self, mover: &Mover, from: &Position, footing: &Footing, target: Vec3) -> Swept {
         self.sweep_traced(mover, from, footing, target, None)
     }
 
-    /// As [`Self::sweep`], and with the same result, but giving an account of it.
+    /// As [`Self::sweep`], and with the same result, but records each decision in `trace`.
     pub(crate) fn sweep_traced(
         &self,
         mover: &Mover,
@@ -39,6 +43,7 @@ impl PhysicsWorld {
 }
 
 impl Transition<'_> {
+    /// Takes the steps of a path. Returns false if the mover cannot set out.
     fn follow(&mut self, path: Vec3) -> bool {
         let steps = (path.length() / self.radius()).ceil();
         if !(0.0..=MOST_STEPS).contains(&steps) {
@@ -52,12 +57,13 @@ impl Transition<'_> {
                 return step > 0;
             }
             self.note(|| Decision::Step { number: step + 1, of: steps as u32, offset });
-            (self.result.sliding_normal, self.result.contact) = (None, None);
+            self.result.sliding_normal = None;
+            self.result.contact = None;
             self.trial.origin += offset;
-            let outcome = self.resolve(3);
+            let outcome = self.resolve(STEP_ATTEMPTS);
             self.conclude(outcome);
-            if self.result.stationary_fall > 0 || self.is(MoverFlags::MISSILE) && self.result.collision_normal.is_some()
-            {
+            let missile_has_hit = self.is(MoverFlags::MISSILE) && self.result.collision_normal.is_some();
+            if self.result.stationary_fall > 0 || missile_has_hit {
                 break;
             }
         }
@@ -91,9 +97,11 @@ impl Transition<'_> {
         }
     }
 
+    /// Accepts or undoes a step, and brings the mover's contact up to date.
     fn conclude(&mut self, outcome: Outcome) {
-        let is_making_way = if outcome == Outcome::Clear {
-            let (from, to) = (self.current, self.trial);
+        let is_making_way = if outcome == Outcome::Ok {
+            let from = self.current;
+            let to = self.trial;
             self.current = to;
             self.note(|| Decision::Arrived { cell: to.cell, origin: to.origin });
             from.cell != to.cell || !from.origin.abs_diff_eq(to.origin, EPSILON)
@@ -104,8 +112,9 @@ impl Transition<'_> {
             self.result.sliding_normal = Some(unit(normal.with_z(0.0)).unwrap_or_default());
         }
         if self.is(MoverFlags::GRAVITY) {
-            self.result.stationary_fall = if is_making_way { 0 } else { self.result.stationary_fall.min(2) + 1 };
-            if self.result.stationary_fall == 3 {
+            self.result.stationary_fall =
+                if is_making_way { 0 } else { self.result.stationary_fall.min(WEDGED_STEPS - 1) + 1 };
+            if self.result.stationary_fall == WEDGED_STEPS {
                 self.invent_floor();
             }
         }
@@ -115,7 +124,7 @@ impl Transition<'_> {
         self.on_walkable = self.result.is_on_walkable();
     }
 
-    /// Says whether the mover still stands on walkable ground.
+    /// Goes back to the current position. Returns whether the mover still stands on walkable ground.
     fn undo_step(&mut self) -> bool {
         self.note(|| Decision::Undone);
         self.trial = self.current;

@@ -1,4 +1,4 @@
-//! The trial spot against a sphere or an upright cylinder.
+//! The check position against a sphere or an upright cylinder.
 
 use super::{Outcome, Query, Transition, unit};
 use crate::physics::obstacle::Obstacle;
@@ -7,18 +7,18 @@ use crate::probe::HitShape;
 use crate::space::{Cylinder, EPSILON, Plane, Sphere};
 use glam::{Vec3, Vec3Swizzles};
 
-/// A way back from the trial spot to where a sphere rests on top of a shape.
+/// A way back from the check position to where a sphere rests on top of a shape.
 pub(super) enum Perch {
     /// The sphere would come down beside the shape.
     Beside,
+    /// The way back never reaches the top.
     Nowhere,
-    At {
-        share: f32,
-        normal: Vec3,
-    },
+    /// The sphere rests after this share of the way back.
+    At { share: f32, normal: Vec3 },
 }
 
-/// The mover's spheres are given relative to the shape's origin.
+/// A sphere or a cylinder to collide with. The mover's spheres are given relative to the shape's origin.
+#[doc(alias = "CylSphere")]
 pub(super) trait Round {
     const IS_SPHERE: bool;
     fn origin(&self) -> Vec3;
@@ -51,8 +51,9 @@ impl Round for Sphere {
     }
 
     fn perch(&self, sphere: &Sphere, back: Vec3) -> Perch {
-        let (reach, length_squared, along) =
-            (self.radius + sphere.radius, back.length_squared(), -back.dot(sphere.origin));
+        let reach = self.radius + sphere.radius;
+        let length_squared = back.length_squared();
+        let along = -back.dot(sphere.origin);
         let discriminant = along * along - (sphere.origin.length_squared() - reach * reach) * length_squared;
         if discriminant < 0.0 {
             return Perch::Beside;
@@ -108,13 +109,14 @@ impl Transition<'_> {
             Sphere::new(sphere.origin - shape.origin(), sphere.radius)
         };
         let Some(touching) = (0..self.sphere_count).find(|index| shape.overlaps(&relative(&self.trial, *index))) else {
-            return Outcome::Clear;
+            return Outcome::Ok;
         };
-        let (lower, before, after) =
-            (relative(&self.trial, 0), relative(&self.current, touching), relative(&self.trial, touching).origin);
+        let lower = relative(&self.trial, 0);
+        let before = relative(&self.current, touching);
+        let after = relative(&self.trial, touching).origin;
         let is_leaving = shape.overlaps(&before) && after.xy().length_squared() >= before.origin.xy().length_squared();
         if is_leaving && obstacle.solidity == Solidity::Creature && self.is(MoverFlags::BACKS_OUT) {
-            return Outcome::Clear;
+            return Outcome::Ok;
         }
         let normal = unit(shape.normal(&before, after));
         let is_slippery = R::IS_SPHERE && obstacle.solidity == Solidity::Creature;
@@ -123,43 +125,45 @@ impl Transition<'_> {
         self.note_hit(|| {
             Culprit::Object(obstacle.contact(None, if R::IS_SPHERE { HitShape::Sphere } else { HitShape::Cylinder }))
         });
-        match (self.query, normal) {
-            (Query::Fit | Query::Support | Query::Settle, _) => Outcome::Blocked,
-            _ if is_coming_down && is_slippery => Outcome::Clear,
-            (Query::StepDown, _) => {
-                self.perch_on(shape, &lower, Vec3::Z * (self.drop * self.progress), EPSILON * EPSILON)
-            }
-            _ if is_coming_down => self.perch_on(shape, &lower, -self.travel(), EPSILON),
-            (_, None) => Outcome::Blocked,
-            (_, Some(normal)) if self.in_contact || self.on_walkable => {
-                if touching == 0 && shape.climb(&lower) <= self.mover.step_up {
-                    self.step_up(normal)
-                } else {
-                    self.slide(normal)
-                }
-            }
-            (_, Some(normal)) if touching == 0 && !self.is(MoverFlags::MISSILE) => self.begin_landing(normal),
-            (_, Some(normal)) => {
-                self.set_collision_normal(normal);
-                Outcome::Blocked
-            }
+        if matches!(self.query, Query::Placement | Query::CheckWalkable | Query::InitialPlacement) {
+            return Outcome::Collided;
         }
+        if is_coming_down && is_slippery {
+            return Outcome::Ok;
+        }
+        if self.query == Query::StepDown {
+            return self.perch_on(shape, &lower, Vec3::Z * (self.drop * self.walk_interp), EPSILON * EPSILON);
+        }
+        if is_coming_down {
+            return self.perch_on(shape, &lower, -self.travel(), EPSILON);
+        }
+        let Some(normal) = normal else { return Outcome::Collided };
+        if self.in_contact || self.on_walkable {
+            let can_climb = touching == 0 && shape.climb(&lower) <= self.mover.step_up;
+            return if can_climb { self.step_up(normal) } else { self.slide(normal) };
+        }
+        if touching == 0 && !self.is(MoverFlags::MISSILE) {
+            return self.begin_landing(normal);
+        }
+        self.set_collision_normal(normal);
+        Outcome::Collided
     }
 
+    /// Lifts the mover along `back` until it rests on top of the shape.
     fn perch_on<R: Round>(&mut self, shape: &R, lower: &Sphere, back: Vec3, shortest_squared: f32) -> Outcome {
         let perch = if back.length_squared() < shortest_squared { Perch::Nowhere } else { shape.perch(lower, back) };
         let (share, normal) = match perch {
-            Perch::Beside => return Outcome::Clear,
-            Perch::Nowhere => return Outcome::Blocked,
+            Perch::Beside => return Outcome::Ok,
+            Perch::Nowhere => return Outcome::Collided,
             Perch::At { share, normal } => (share, normal),
         };
-        let progress = self.progress;
+        let walk_interp = self.walk_interp;
         if !self.claim_progress(1.0 - share) {
-            return Outcome::Blocked;
+            return Outcome::Collided;
         }
         if normal.z <= self.least_floor_z {
-            self.progress = progress;
-            return Outcome::Clear;
+            self.walk_interp = walk_interp;
+            return Outcome::Ok;
         }
         // Landing on a sphere, retail takes the plane from where the mover had sunk to, not where it comes to rest.
         let is_early = R::IS_SPHERE && self.query != Query::StepDown;

@@ -1,23 +1,23 @@
-//! The trial spot against a physics BSP tree: retail's six paths.
+//! The check position against a physics BSP tree.
 
 use super::{BackFace, Floor, Outcome, Query, Transition};
 use crate::dat::records::BspKind;
 use crate::land::{Face, Solid};
-use crate::physics::bsp::{Descent, Touch};
+use crate::physics::bsp::{PolygonHit, StepDown};
 use crate::physics::obstacle::{Obstacle, Seat, SolidPart};
 use crate::physics::{Contact, Culprit, Decision, Inquiry, MoverFlags};
 use crate::probe::{HitShape, TreePath};
 use crate::space::{CellId, EPSILON, LandblockId, Plane, Sphere};
 use glam::Vec3;
 
-/// Whose tree is being asked.
+/// What a tree belongs to.
 #[derive(Clone, Copy)]
 pub(super) enum Owner<'a> {
     Room(CellId),
     Part { obstacle: &'a Obstacle, part: &'a SolidPart, is_building: bool },
 }
 
-/// The mover as one tree sees it.
+/// A tree, with the mover's spheres in its frame.
 struct Encounter<'a> {
     owner: Owner<'a>,
     solid: &'a Solid,
@@ -32,7 +32,7 @@ impl Encounter<'_> {
         self.seat.rotation * face.plane.normal
     }
 
-    /// The account of one of the mover's spheres meeting a polygon.
+    /// The record of one of the mover's spheres meeting a polygon.
     fn hit(&self, face: &Face, sphere: Sphere) -> Decision {
         let corners = face.corners().map(|corner| [corner, self.seat.to_global(corner)]).collect();
         let shape = HitShape::Polygon { id: face.id, plane: face.plane, corners };
@@ -58,7 +58,7 @@ impl<'a> Transition<'a> {
             let sphere = self.sphere_at(&self.trial, index, landblock);
             Sphere::new(seat.to_local(sphere.origin), sphere.radius * seat.scale.recip())
         };
-        let it = Encounter {
+        let tree = Encounter {
             owner,
             solid,
             seat,
@@ -67,90 +67,102 @@ impl<'a> Transition<'a> {
             upper: (self.sphere_count > 1).then(|| local(1)),
         };
         let bounds = Sphere { radius: solid.sphere().radius + EPSILON, ..solid.sphere() };
-        if !bounds.overlaps(&it.lower) && !it.upper.is_some_and(|upper| bounds.overlaps(&upper)) {
-            return Outcome::Clear;
+        if !bounds.overlaps(&tree.lower) && !tree.upper.is_some_and(|upper| bounds.overlaps(&upper)) {
+            return Outcome::Ok;
         }
         // A building's tree may call its whole inside solid, so that does not count for a mover that reaches a room.
-        let mind_solids = !is_building || !self.cells.reaches_indoors;
-        let blocked_if = |is_hit| if is_hit { Outcome::Blocked } else { Outcome::Clear };
-        let movement = || it.lower.origin - seat.to_local(self.sphere_at(&self.current, 0, landblock).origin);
+        let check_centre = !is_building || !self.cells.reaches_indoors;
+        let collided_if = |is_hit| if is_hit { Outcome::Collided } else { Outcome::Ok };
+        let movement = || tree.lower.origin - seat.to_local(self.sphere_at(&self.current, 0, landblock).origin);
         match self.query {
-            Query::Settle => self.push_out(&it, mind_solids),
-            Query::Fit => blocked_if(
-                solid.obstructs(it.lower, mind_solids)
-                    || it.upper.is_some_and(|upper| solid.obstructs(upper, mind_solids)),
+            Query::InitialPlacement => self.push_out(&tree, check_centre),
+            Query::Placement => collided_if(
+                solid.sphere_intersects_solid(tree.lower, check_centre)
+                    || tree.upper.is_some_and(|upper| solid.sphere_intersects_solid(upper, check_centre)),
             ),
-            Query::Support => blocked_if(solid.supports(it.lower, seat.up(), self.least_floor_z)),
-            Query::StepDown => self.set_down_on(&it, seat.up() * -(self.drop * self.progress) * seat.scale.recip()),
-            Query::Move if self.landing.is_some() => self.set_down_on(&it, movement()),
-            Query::Move if self.in_contact => self.walk_into(&it, movement()),
-            Query::Move => self.fly_into(&it, movement()),
+            Query::CheckWalkable => collided_if(solid.hits_walkable(tree.lower, seat.up(), self.least_floor_z)),
+            Query::StepDown => {
+                self.set_down_on(&tree, seat.up() * -(self.drop * self.walk_interp) * seat.scale.recip())
+            }
+            Query::Transition if self.landing.is_some() => self.set_down_on(&tree, movement()),
+            Query::Transition if self.in_contact => self.walk_into(&tree, movement()),
+            Query::Transition => self.fly_into(&tree, movement()),
         }
     }
 
-    fn set_down_on(&mut self, it: &Encounter<'a>, movement: Vec3) -> Outcome {
-        let Encounter { seat, landblock, .. } = *it;
-        let mut descent =
-            Descent { sphere: it.lower, movement, up: seat.up(), least_z: self.least_floor_z, progress: self.progress };
-        let Some(face) = it.solid.set_down(&mut descent) else { return Outcome::Clear };
-        self.progress = descent.progress;
-        self.trial.origin += seat.rotation * (descent.sphere.origin - it.lower.origin) * seat.scale;
+    /// Raises the mover onto the highest floor that `movement` has sunk it into.
+    fn set_down_on(&mut self, tree: &Encounter<'a>, movement: Vec3) -> Outcome {
+        let Encounter { seat, landblock, .. } = *tree;
+        let mut step = StepDown {
+            sphere: tree.lower,
+            movement,
+            up: seat.up(),
+            walkable_allowance: self.least_floor_z,
+            walk_interp: self.walk_interp,
+        };
+        let Some(face) = tree.solid.find_walkable(&mut step) else { return Outcome::Ok };
+        self.walk_interp = step.walk_interp;
+        self.trial.origin += seat.rotation * (step.sphere.origin - tree.lower.origin) * seat.scale;
         let on_plane =
             seat.to_global(face.plane.normal * -face.plane.d) + self.trial.cell.landblock().offset_to(landblock);
-        let plane = Plane::through(on_plane, it.normal_of(face));
+        let plane = Plane::through(on_plane, tree.normal_of(face));
         self.result.contact = Some(Contact { plane, cell: self.trial.cell, is_water: false });
-        self.floor = Some(Floor { face, seat, landblock, sphere: descent.sphere });
+        self.floor = Some(Floor { face, seat, landblock, sphere: step.sphere });
         Outcome::Adjusted
     }
 
-    fn walk_into(&mut self, it: &Encounter<'a>, movement: Vec3) -> Outcome {
-        let low = it.solid.first_touch(it.lower, movement);
-        if let Some(Touch { face, is_head_on: true }) = low {
-            self.note(|| it.hit(face, it.lower));
-            return self.step_up(it.normal_of(face));
+    /// A mover on the ground steps up onto what its lower sphere meets, and slides along what its upper one meets.
+    fn walk_into(&mut self, tree: &Encounter<'a>, movement: Vec3) -> Outcome {
+        let low = tree.solid.sphere_intersects_poly(tree.lower, movement);
+        if let Some(PolygonHit { face, is_head_on: true }) = low {
+            self.note(|| tree.hit(face, tree.lower));
+            return self.step_up(tree.normal_of(face));
         }
-        let Some(upper) = it.upper else { return Outcome::Clear };
-        let high = it.solid.first_touch(upper, movement);
-        let Some(Touch { face, is_head_on }) = high.or(low) else { return Outcome::Clear };
-        self.note(|| it.hit(face, if high.is_some() { upper } else { it.lower }));
+        let Some(upper) = tree.upper else { return Outcome::Ok };
+        let high = tree.solid.sphere_intersects_poly(upper, movement);
+        let Some(PolygonHit { face, is_head_on }) = high.or(low) else { return Outcome::Ok };
+        self.note(|| tree.hit(face, if high.is_some() { upper } else { tree.lower }));
         if is_head_on {
-            return self.slide(it.normal_of(face));
+            return self.slide(tree.normal_of(face));
         }
-        self.back_face = Some(BackFace { normal: -it.normal_of(face), is_low: high.is_none() });
-        Outcome::Clear
+        self.back_face = Some(BackFace { normal: -tree.normal_of(face), is_low: high.is_none() });
+        Outcome::Ok
     }
 
-    fn fly_into(&mut self, it: &Encounter<'a>, movement: Vec3) -> Outcome {
-        let mut spheres = std::iter::once(it.lower).chain(it.upper);
-        let Some((sphere, touch)) = spheres.find_map(|sphere| Some((sphere, it.solid.first_touch(sphere, movement)?)))
+    /// A mover in the air tries to land on what its lower sphere meets, and is stopped by anything else.
+    fn fly_into(&mut self, tree: &Encounter<'a>, movement: Vec3) -> Outcome {
+        let mut spheres = std::iter::once(tree.lower).chain(tree.upper);
+        let Some((sphere, touch)) =
+            spheres.find_map(|sphere| Some((sphere, tree.solid.sphere_intersects_poly(sphere, movement)?)))
         else {
-            return Outcome::Clear;
+            return Outcome::Ok;
         };
-        self.note(|| it.hit(touch.face, sphere));
-        if sphere == it.lower && !self.is(MoverFlags::MISSILE) {
-            return self.begin_landing(it.normal_of(touch.face));
+        self.note(|| tree.hit(touch.face, sphere));
+        if sphere == tree.lower && !self.is(MoverFlags::MISSILE) {
+            return self.begin_landing(tree.normal_of(touch.face));
         }
-        self.set_collision_normal(it.normal_of(touch.face));
-        Outcome::Blocked
+        self.set_collision_normal(tree.normal_of(touch.face));
+        Outcome::Collided
     }
 
-    /// Moves the spot along the normals of the polygons that it overlaps until it overlaps none.
-    fn push_out(&mut self, it: &Encounter<'a>, mind_solids: bool) -> Outcome {
+    /// Moves the check position along the normals of the polygons that it overlaps until it overlaps none.
+    fn push_out(&mut self, tree: &Encounter<'a>, check_centre: bool) -> Outcome {
         const MOST_PUSHES: usize = 20;
-        let (mut shift, mut reach) = (Vec3::ZERO, 1.0);
+        let mut shift = Vec3::ZERO;
+        let mut reach = 1.0;
         for _ in 0..MOST_PUSHES {
-            let overlap = std::iter::once(it.lower).chain(it.upper).find_map(|sphere| {
+            let overlap = std::iter::once(tree.lower).chain(tree.upper).find_map(|sphere| {
                 let probe = Sphere::new(sphere.origin + shift, sphere.radius * reach);
-                let (face, is_buried) = it.solid.nearest_obstruction(probe, mind_solids);
+                let (face, is_buried) = tree.solid.sphere_intersects_solid_poly(probe, check_centre);
                 (is_buried || face.is_some() && reach == 1.0).then_some((face, probe.origin, sphere.radius))
             });
             match overlap {
-                None if shift == Vec3::ZERO => return Outcome::Clear,
+                None if shift == Vec3::ZERO => return Outcome::Ok,
                 None => {
-                    self.trial.origin += it.seat.rotation * shift * it.seat.scale;
+                    self.trial.origin += tree.seat.rotation * shift * tree.seat.scale;
                     return Outcome::Adjusted;
                 }
-                // Deep inside a solid: look farther for its skin.
+                // The sphere is deep inside a solid, so look farther for its surface.
                 Some((None, ..)) => reach *= 2.0,
                 Some((Some(face), centre, radius)) => {
                     shift += face.plane.normal * (radius - face.plane.distance(centre));
@@ -158,6 +170,6 @@ impl<'a> Transition<'a> {
                 }
             }
         }
-        Outcome::Blocked
+        Outcome::Collided
     }
 }

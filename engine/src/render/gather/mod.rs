@@ -17,7 +17,7 @@ use view::View;
 const INTERIORS_WITHIN: i32 = 2;
 const LIGHTS_WITHIN: i32 = 1;
 
-/// In the order that they are drawn.
+/// The layers of a frame, in the order that they are drawn.
 #[derive(Clone, Copy)]
 pub(super) enum Stratum {
     Sky,
@@ -26,6 +26,7 @@ pub(super) enum Stratum {
     Inner,
 }
 
+/// All that one frame draws.
 #[derive(Default)]
 pub(super) struct Contents {
     pub layers: [Layer; 4],
@@ -35,10 +36,14 @@ pub(super) struct Contents {
     pub grounds: Vec<u32>,
     pub instances: u32,
     pub counts: Counts,
+    /// Scratch space for the indices of a landblock's indoor items that are in view.
     picked: Vec<u32>,
 }
 
+/// The two layers that the world's objects go in. `OUTER` and `INNER` index this, and all else that has one for each.
 const WORLD: [Stratum; 2] = [Stratum::Outer, Stratum::Inner];
+const OUTER: usize = 0;
+const INNER: usize = 1;
 
 impl Contents {
     pub(super) fn gather(
@@ -48,50 +53,69 @@ impl Contents {
         streamer: &Streamer,
         wardrobe: &mut AppearanceCache,
     ) {
-        self.layers.iter_mut().for_each(Layer::clear);
-        (self.counts, self.instances) = (Counts::default(), 0);
-        let (home, view_projection) = (scene.camera.cell.landblock(), scene.camera.view_projection(aspect));
+        for layer in &mut self.layers {
+            layer.clear();
+        }
+        self.counts = Counts::default();
+        self.instances = 0;
+        let home = scene.camera.cell.landblock();
+        let view_projection = scene.camera.view_projection(aspect);
         let whole = Frustum::new(&view_projection, Window::WHOLE);
         let mut view = View { scene, streamer, home, eye: scene.camera.eye, view_projection, frusta: [whole; 2] };
         self.find_rooms(&view);
-        view.frusta[0] = Frustum::new(&view_projection, self.visibility.outdoors.unwrap_or(Window::WHOLE));
+        view.frusta[OUTER] = Frustum::new(&view_projection, self.visibility.outdoors.unwrap_or(Window::WHOLE));
         self.find_lights(&view);
 
         self.grounds.clear();
-        streamer.blocks.iter().for_each(|(id, block)| self.add_block(&view, *id, block, wardrobe));
+        for (id, block) in &streamer.blocks {
+            self.add_block(&view, *id, block, wardrobe);
+        }
         self.grounds.sort_unstable();
-        scene.figures.iter().for_each(|figure| self.add_figure(&view, figure, wardrobe));
+        for object in scene.figures {
+            self.add_figure(&view, object, wardrobe);
+        }
         if let Some(show) = scene.show {
-            show.effects()
-                .emitters()
-                .filter(|(_, it)| it.is_showing())
-                .for_each(|(id, it)| self.add_emitter(&view, id, it, wardrobe));
+            for (id, emitter) in show.effects().emitters().filter(|(_, emitter)| emitter.is_showing()) {
+                self.add_emitter(&view, id, emitter, wardrobe);
+            }
             self.add_sky(&view, show, wardrobe);
         }
-        self.layers.iter_mut().for_each(|layer| layer.finish(&mut self.instances));
+        for layer in &mut self.layers {
+            layer.finish(&mut self.instances);
+        }
     }
 
     fn find_rooms(&mut self, view: &View<'_>) {
-        let (visibility, cell) = (&mut self.visibility, view.scene.camera.cell);
+        let visibility = &mut self.visibility;
+        let cell = view.scene.camera.cell;
         visibility.clear();
         let landblock = view.streamer.landblock(view.home);
         match view.scene.extent {
-            Extent::World if cell.is_indoors() => landblock
-                .zip(view.streamer.room(cell))
-                .into_iter()
-                .for_each(|(it, room)| visibility.look_out(&view.eye_in(view.home), it, room)),
+            Extent::World if cell.is_indoors() => {
+                if let Some(landblock) = landblock
+                    && let Some(room) = view.streamer.room(cell)
+                {
+                    visibility.look_out(&view.eye_in(view.home), landblock, room);
+                }
+            }
             Extent::World | Extent::Figures => visibility.outdoors = Some(Window::WHOLE),
-            Extent::Room => _ = visibility.outer.insert(cell, Window::WHOLE),
+            Extent::Room => {
+                visibility.outer.insert(cell, Window::WHOLE);
+            }
             Extent::Landblock => {
-                visibility
-                    .outer
-                    .extend(landblock.iter().flat_map(|it| it.rooms()).map(|room| (room.id, Window::WHOLE)));
-                visibility.outdoors = landblock.is_none_or(|it| !it.is_dungeon()).then_some(Window::WHOLE);
+                if let Some(landblock) = landblock {
+                    visibility.outer.extend(landblock.rooms().map(|room| (room.id, Window::WHOLE)));
+                }
+                visibility.outdoors =
+                    landblock.is_none_or(|landblock| !landblock.is_dungeon()).then_some(Window::WHOLE);
             }
         }
-        for id in view.home.surroundings(INTERIORS_WITHIN).filter(|_| view.scene.extent == Extent::World) {
-            if let Some((block, landblock)) =
-                view.streamer.blocks.get(&id).and_then(|it| Some((it, it.landblock.as_ref()?)))
+        if view.scene.extent != Extent::World {
+            return;
+        }
+        for id in view.home.surroundings(INTERIORS_WITHIN) {
+            if let Some(block) = view.streamer.blocks.get(&id)
+                && let Some(landblock) = &block.landblock
                 && !landblock.buildings.is_empty()
             {
                 visibility.look_in(&view.eye_in(id), landblock, |building| block.sunken[building]);
@@ -102,30 +126,26 @@ impl Contents {
     fn find_lights(&mut self, view: &View<'_>) {
         let lamps = &mut self.lights.lamps;
         lamps.clear();
-        let is_on = |id, usual| view.appearance(id).and_then(|it| it.has_lights).unwrap_or(usual);
-        for (id, block) in
-            view.home.surroundings(LIGHTS_WITHIN).filter_map(|id| Some((id, view.streamer.blocks.get(&id)?)))
-        {
+        let is_on = |id, usual| view.appearance(id).and_then(|appearance| appearance.has_lights).unwrap_or(usual);
+        for id in view.home.surroundings(LIGHTS_WITHIN) {
+            let Some(block) = view.streamer.blocks.get(&id) else { continue };
             let shift = view.home.offset_to(id);
             lamps.extend(block.lamps.iter().map(|lamp| lamp.shifted(shift)));
-            for performer in block.performers(view).filter(|it| is_on(it.id, true)) {
-                let own = performer
-                    .model
-                    .into_iter()
-                    .flat_map(|it| Lamp::all_of(it, performer.position, performer.scale, performer.pose, Lamp::STATIC));
+            for object in block.performers(view).filter(|object| is_on(object.id, true)) {
+                let Some(model) = object.model else { continue };
+                let own = Lamp::all_of(model, object.position, object.scale, object.pose, Lamp::STATIC);
                 lamps.extend(own.map(|lamp| lamp.shifted(shift)));
             }
         }
-        for (figure, model) in view.scene.figures.iter().filter_map(|it| Some((it, it.model.as_ref()?))) {
+        for figure in view.scene.figures {
+            let Some(model) = &figure.model else { continue };
             if !model.setup.lights.is_empty() && figure.is_drawn && is_on(figure.guid.into(), figure.has_lights) {
                 let shift = view.home.offset_to(figure.position.cell.landblock());
-                lamps.extend(
-                    Lamp::all_of(model, figure.position, figure.scale, &figure.pose, Lamp::MOVING)
-                        .map(|it| it.shifted(shift)),
-                );
+                let own = Lamp::all_of(model, figure.position, figure.scale, &figure.pose, Lamp::MOVING);
+                lamps.extend(own.map(|lamp| lamp.shifted(shift)));
             }
         }
-        lamps.extend(view.scene.player.map(|it| Lamp::lantern(it.origin_in(view.home))));
+        lamps.extend(view.scene.player.map(|player| Lamp::lantern(player.origin_in(view.home))));
         self.lights.choose(view.eye);
     }
 }

@@ -1,7 +1,7 @@
-//! What is placed afresh in each frame: figures, particles and the sky.
+//! What is placed afresh in each frame: live and animated objects, particles and the sky.
 
 use super::view::{View, shifted};
-use super::{Contents, Stratum, WORLD};
+use super::{Contents, INNER, OUTER, Stratum, WORLD};
 use crate::dat::records::SkyObjectFlags;
 use crate::effects::{Appearance, Emitter, PartLook};
 use crate::land::{Model, PartTransform};
@@ -27,56 +27,56 @@ impl Contents {
     pub(super) fn add_figure(&mut self, view: &View<'_>, figure: &RenderObject, wardrobe: &mut AppearanceCache) {
         let RenderObject { guid, ref model, position, scale, ref pose, opacity, .. } = *figure;
         if let Some(outfit) = wardrobe.look(&figure.look).filter(|_| figure.is_drawn) {
-            self.add_performer(
-                view,
-                &Performer { id: guid.into(), model: model.as_deref(), position, scale, pose, opacity },
-                &outfit,
-                wardrobe,
-            );
+            let dynamic = Performer { id: guid.into(), model: model.as_deref(), position, scale, pose, opacity };
+            self.add_performer(view, &dynamic, &outfit, wardrobe);
         }
     }
 
     pub(super) fn add_performer(
         &mut self,
         view: &View<'_>,
-        it: &Performer<'_>,
+        object: &Performer<'_>,
         outfit: &[Option<Arc<Part>>],
         wardrobe: &mut AppearanceCache,
     ) {
-        let (appearance, cell, landblock) = (view.appearance(it.id), it.position.cell, it.position.cell.landblock());
-        let (shift, scale) =
-            (view.home.offset_to(landblock), appearance.and_then(Appearance::scale).unwrap_or(it.scale));
-        let root = appearance.map_or(it.position.frame, |own| {
-            it.position.frame.then(&Frame { origin: Vec3::ZERO, orientation: own.turn })
+        let appearance = view.appearance(object.id);
+        let cell = object.position.cell;
+        let landblock = object.position.cell.landblock();
+        let shift = view.home.offset_to(landblock);
+        let scale = appearance.and_then(Appearance::scale).unwrap_or(object.scale);
+        let root = appearance.map_or(object.position.frame, |own| {
+            object.position.frame.then(&Frame { origin: Vec3::ZERO, orientation: own.turn })
         });
-        let transform = |index| match it.model {
-            Some(model) => model.part_transform(&root, scale, it.pose, index),
+        let transform = |index| match object.model {
+            Some(model) => model.part_transform(&root, scale, object.pose, index),
             None => PartTransform { frame: root, scale: Vec3::ONE },
         };
         let parts = || outfit.iter().enumerate().filter_map(|(index, part)| Some((index, part.as_ref()?)));
         let whole = || bounds_of(parts().map(|(index, part)| transform(index).around(&part.bounds)));
         let layers = self.visibility.layers(view.streamer.landblock(landblock), cell, shift, whole);
-        if layers == [false; 2] || appearance.is_some_and(|it| it.is_hidden) {
+        if layers == [false; 2] || appearance.is_some_and(|appearance| appearance.is_hidden) {
             return;
         }
-        let (reach, own) =
-            (it.model.map_or(1.0, |model| model.setup.radius.max(model.setup.height)) * scale, root.origin + shift);
+        let reach = object.model.map_or(1.0, |model| model.setup.radius.max(model.setup.height)) * scale;
+        let origin = root.origin + shift;
         let plain = Instance::new(landblock, Lighting::of(view.streamer.room(cell)));
-        let mut plain = plain.looking(&PartLook { opacity: it.opacity, ..PartLook::PLAIN });
-        plain.lights = self.lights.on(&Sphere::new(own, reach), own.distance(view.eye), cell.is_indoors());
+        let mut plain = plain.looking(&PartLook { opacity: object.opacity, ..PartLook::PLAIN });
+        plain.lights = self.lights.on(&Sphere::new(origin, reach), origin.distance(view.eye), cell.is_indoors());
         for (index, own) in parts() {
-            let look = appearance.map(|it| it.part(index));
+            let look = appearance.map(|appearance| appearance.part(index));
             let swapped = look.and_then(|look| wardrobe.model(look.swap?.untyped())?.first()?.clone());
-            let (part, transform) = (swapped.as_ref().unwrap_or(own), transform(index));
-            let (matrix, largest) = (transform.matrix(), transform.scale.abs().max_element());
+            let part = swapped.as_ref().unwrap_or(own);
+            let transform = transform(index);
+            let matrix = transform.matrix();
+            let largest = transform.scale.abs().max_element();
             let bounds = Sphere::new(
                 Vec3::from(matrix.transform_point3a(part.bounds.origin.into())) + shift,
                 part.bounds.radius * largest,
             );
             let instance = look
-                .map_or(plain, |look| plain.looking(&PartLook { opacity: look.opacity * it.opacity, ..look }))
+                .map_or(plain, |look| plain.looking(&PartLook { opacity: look.opacity * object.opacity, ..look }))
                 .placed(matrix);
-            for layer in 0..2 {
+            for layer in [OUTER, INNER] {
                 if layers[layer]
                     && instance.opacity > 0
                     && let Some(distance) = view.sees(layer, &bounds)
@@ -97,35 +97,41 @@ impl Contents {
         let Some(part) = wardrobe.model(emitter.model().untyped()).and_then(|outfit| outfit.first()?.clone()) else {
             return;
         };
-        let (position, (reach, largest)) = (emitter.position(), emitter.reach());
-        let (cell, shift) = (position.cell, view.home.offset_to(position.cell.landblock()));
+        let position = emitter.position();
+        let (reach, largest) = emitter.reach();
+        let cell = position.cell;
+        let shift = view.home.offset_to(position.cell.landblock());
         let own =
             Sphere::new(position.frame.origin, reach + largest * (part.bounds.origin.length() + part.bounds.radius));
-        let layer = match self.visibility.layers(view.streamer.landblock(cell.landblock()), cell, shift, || own) {
-            [is_outer, _] if EffectSystem::is_in_sky(owner) || !cell.is_indoors() => is_outer.then_some(0),
-            [_, true] => Some(1),
-            [is_outer, false] => is_outer.then_some(0),
+        let [is_outer, is_inner] =
+            self.visibility.layers(view.streamer.landblock(cell.landblock()), cell, shift, || own);
+        let layer = if is_inner && cell.is_indoors() && !EffectSystem::is_in_sky(owner) {
+            INNER
+        } else if is_outer {
+            OUTER
+        } else {
+            return;
         };
         let bounds = shifted(&own, shift);
-        let Some((layer, distance)) = layer.and_then(|layer| Some((layer, view.sees(layer, &bounds)?))) else { return };
+        let Some(distance) = view.sees(layer, &bounds) else { return };
 
-        let (level, home) = (part.level(distance), emitter.home());
+        let level = part.level(distance);
+        let home = emitter.home();
         let axes = level.turned(Mat3::from_quat(position.frame.orientation), view.eye - bounds.origin);
-        let (rows, mut plain) = (
-            [0, 1, 2].map(|row| axes.row(row).extend(0.0)),
-            Instance::new(home, Lighting::of(view.streamer.room(cell))),
-        );
+        let rows = [0, 1, 2].map(|row| axes.row(row).extend(0.0));
+        let mut plain = Instance::new(home, Lighting::of(view.streamer.room(cell)));
         if cell.is_indoors() {
             plain.lights = self.lights.on(&bounds, distance, true);
         }
         for piece in &level.pieces {
             let instances = emitter.specks().map(|speck| {
-                let mut instance = match speck.turn == Vec3::ZERO || level.is_billboard() {
-                    true => plain.placed_evenly(rows, speck.scale, speck.point),
-                    false => plain.placed(Affine3A::from_mat3_translation(
+                let mut instance = if speck.turn == Vec3::ZERO || level.is_billboard() {
+                    plain.placed_evenly(rows, speck.scale, speck.point)
+                } else {
+                    plain.placed(Affine3A::from_mat3_translation(
                         Mat3::from_quat(Quat::from_scaled_axis(speck.turn)) * axes * speck.scale,
                         speck.point,
-                    )),
+                    ))
                 };
                 instance.opacity = (speck.opacity * 255.0) as u8;
                 instance
@@ -136,30 +142,26 @@ impl Contents {
     }
 
     pub(super) fn add_sky(&mut self, view: &View<'_>, show: &EffectSystem, wardrobe: &mut AppearanceCache) {
-        for (order, figure) in show.heavens().figures.iter().enumerate().filter(|_| self.visibility.outdoors.is_some())
-        {
-            let (Some(outfit), appearance) =
-                (wardrobe.model(figure.model), view.appearance(EffectSystem::sky_id(figure.index)))
-            else {
-                continue;
-            };
+        if self.visibility.outdoors.is_none() {
+            return;
+        }
+        for (order, figure) in show.heavens().figures.iter().enumerate() {
+            let Some(outfit) = wardrobe.model(figure.model) else { continue };
+            let appearance = view.appearance(EffectSystem::sky_id(figure.index));
             let is_before_all = figure.flags.contains(SkyObjectFlags::AFTER_SCENE);
             let (stratum, lighting) =
                 if is_before_all { (Stratum::Weather, Lighting::Weather) } else { (Stratum::Sky, Lighting::Sky) };
             let root = Frame { origin: view.eye, orientation: figure.orientation };
             for (index, part) in outfit.iter().enumerate().filter_map(|(index, part)| Some((index, part.as_ref()?))) {
-                let opacity = figure.look.opacity * appearance.map_or(1.0, |it| it.part(index).opacity);
+                let opacity = figure.look.opacity * appearance.map_or(1.0, |appearance| appearance.part(index).opacity);
                 let Some(model) = outfit.model.as_ref().filter(|_| opacity > 0.0) else { continue };
                 let placed = Instance::new(view.home, lighting)
                     .placed(model.part_transform(&root, 1.0, model.static_pose(), index).matrix());
                 let instance = placed.looking(&PartLook { opacity, ..figure.look });
+                // All of the sky is blended, in the order of its list.
+                let distance = 1.0 / (order + 1) as f32;
                 for piece in &part.levels[0].pieces {
-                    self.layers[stratum as usize].add_veil(
-                        &piece.shape,
-                        [instance].into_iter(),
-                        true,
-                        1.0 / (order + 1) as f32,
-                    );
+                    self.layers[stratum as usize].add_veil(&piece.shape, [instance].into_iter(), true, distance);
                 }
             }
         }

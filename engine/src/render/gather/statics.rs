@@ -2,7 +2,7 @@
 
 use super::moving::Performer;
 use super::view::{View, distance_if_large, shifted};
-use super::{Contents, INTERIORS_WITHIN, LIGHTS_WITHIN, Stratum, WORLD};
+use super::{Contents, INNER, INTERIORS_WITHIN, LIGHTS_WITHIN, OUTER, Stratum, WORLD};
 use crate::render::scenery::{DrawnBlock, Items};
 use crate::render::wardrobe::AppearanceCache;
 use crate::space::LandblockId;
@@ -22,23 +22,30 @@ impl Contents {
         let shift = view.home.offset_to(id);
         self.counts.statics += block.fixtures;
         if self.visibility.outdoors.is_some() {
-            self.grounds.extend(view.frusta[0].sees(&shifted(&block.ground_bounds, shift)).then_some(block.slot));
-            match view.frusta[0].sees(&shifted(&block.outdoor_bounds, shift)) {
-                false => {}
-                true if id.distance(view.home) > LIGHTS_WITHIN => self.add_from_afar(view, block, shift),
-                true => (0..block.outdoors.bounds.len())
-                    .for_each(|index| self.add_item(view, 0, &block.outdoors, index, shift)),
+            if view.frusta[OUTER].sees(&shifted(&block.ground_bounds, shift)) {
+                self.grounds.push(block.slot);
+            }
+            if view.frusta[OUTER].sees(&shifted(&block.outdoor_bounds, shift)) {
+                if id.distance(view.home) > LIGHTS_WITHIN {
+                    self.add_from_afar(view, block, shift);
+                } else {
+                    for index in 0..block.outdoors.bounds.len() {
+                        self.add_item(view, OUTER, &block.outdoors, index, shift);
+                    }
+                }
             }
         }
         if !block.rooms.is_empty() && id.distance(view.home) <= INTERIORS_WITHIN {
-            for layer in 0..2 {
+            for layer in [OUTER, INNER] {
                 let mut picked = std::mem::take(&mut self.picked);
                 let rooms = [&self.visibility.outer, &self.visibility.inner][layer].keys().copied().map(Some);
-                let cells = rooms.chain((layer == 0 && self.visibility.outdoors.is_some()).then_some(None));
+                let cells = rooms.chain((layer == OUTER && self.visibility.outdoors.is_some()).then_some(None));
                 picked.extend(cells.filter_map(|cell| block.rooms.get(&cell)).flatten());
                 picked.sort_unstable();
                 picked.dedup();
-                picked.drain(..).for_each(|index| self.add_item(view, layer, &block.indoors, index as usize, shift));
+                for index in picked.drain(..) {
+                    self.add_item(view, layer, &block.indoors, index as usize, shift);
+                }
                 self.picked = picked;
             }
         }
@@ -49,8 +56,9 @@ impl Contents {
 
     /// Levels and billboards change slowly at a distance, so a far landblock is gathered whole, and only now and then.
     fn add_from_afar(&mut self, view: &View<'_>, block: &DrawnBlock, shift: Vec3) {
-        let ((layer, seen_from), eye) = (&mut *block.from_afar.borrow_mut(), view.eye - shift);
-        if seen_from.is_none_or(|it| it.distance(eye) > STALE_AFTER * block.outdoor_bounds.origin.distance(eye)) {
+        let (layer, seen_from) = &mut *block.from_afar.borrow_mut();
+        let eye = view.eye - shift;
+        if seen_from.is_none_or(|last| last.distance(eye) > STALE_AFTER * block.outdoor_bounds.origin.distance(eye)) {
             *seen_from = Some(eye);
             layer.clear();
             let Items { bounds, parts, instances } = &block.outdoors;
@@ -84,18 +92,11 @@ impl DrawnBlock {
     /// One for each of `lively`.
     pub(super) fn performers<'a>(&'a self, view: &'a View<'_>) -> impl Iterator<Item = Performer<'a>> {
         let fixtures = self.lively.iter().filter_map(|(index, _)| self.landblock.as_ref()?.fixtures.get(*index));
-        fixtures.map(|it| Performer {
-            id: it.id,
-            model: it.model.as_deref(),
-            position: it.position,
-            scale: it.scale,
-            pose: view
-                .scene
-                .show
-                .and_then(|show| show.pose(it.id))
-                .or(it.model.as_ref().map(|it| it.static_pose()))
-                .unwrap_or_default(),
-            opacity: 1.0,
+        fixtures.map(|fixture| {
+            let model = fixture.model.as_deref();
+            let present_pose = view.scene.show.and_then(|show| show.pose(fixture.id));
+            let pose = present_pose.or(model.map(|model| model.static_pose())).unwrap_or_default();
+            Performer { id: fixture.id, model, position: fixture.position, scale: fixture.scale, pose, opacity: 1.0 }
         })
     }
 }

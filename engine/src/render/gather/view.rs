@@ -47,7 +47,9 @@ impl View<'_> {
         };
         let turned =
             level.is_billboard().then(|| instance.turned(|axes| level.turned(axes, eye - instance.point(Vec3::ZERO))));
-        level.pieces.iter().for_each(|piece| layer.add(piece, turned.as_ref().unwrap_or(instance), distance));
+        for piece in &level.pieces {
+            layer.add(piece, turned.as_ref().unwrap_or(instance), distance);
+        }
     }
 }
 

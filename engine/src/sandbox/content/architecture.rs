@@ -40,7 +40,8 @@ impl Side {
     /// As a box with no thickness.
     pub(super) fn of(self, mut bounds: Aabb) -> Aabb {
         let level = if self.is_high { bounds.max } else { bounds.min }[self.axis];
-        (bounds.min[self.axis], bounds.max[self.axis]) = (level, level);
+        bounds.min[self.axis] = level;
+        bounds.max[self.axis] = level;
         bounds
     }
 
@@ -55,11 +56,15 @@ impl Side {
     /// A flat box less some holes, as rectangles.
     pub(super) fn around(self, flat: Aabb, holes: &[Aabb]) -> Vec<Aabb> {
         let Some(hole) = holes.iter().find_map(|hole| self.overlap(flat, *hole)) else { return vec![flat] };
-        let (mut rest, mut pieces) = (flat, Vec::new());
+        let mut rest = flat;
+        let mut pieces = Vec::new();
         for axis in (0..3).filter(|axis| *axis != self.axis) {
-            let (mut below, mut above) = (rest, rest);
-            (below.max[axis], above.min[axis]) = (hole.min[axis], hole.max[axis]);
-            (rest.min[axis], rest.max[axis]) = (hole.min[axis], hole.max[axis]);
+            let mut below = rest;
+            let mut above = rest;
+            below.max[axis] = hole.min[axis];
+            above.min[axis] = hole.max[axis];
+            rest.min[axis] = hole.min[axis];
+            rest.max[axis] = hole.max[axis];
             let parts = [below, above].into_iter().filter(|part| part.max[axis] - part.min[axis] > TOUCHING);
             pieces.extend(parts.flat_map(|part| self.around(part, holes)));
         }
@@ -105,7 +110,7 @@ impl Interior {
                     .iter()
                     .enumerate()
                     .filter(move |(other, _)| *other != index)
-                    .map(|(other, it)| (Some(other), it.bounds));
+                    .map(|(other, space)| (Some(other), space.bounds));
                 let beyond = others.chain(shell.map(|shell| (None, side.of(shell))));
                 beyond.filter_map(move |(leads_to, bounds)| {
                     Some(Opening { side, flat: side.overlap(flat, bounds)?, leads_to })
@@ -128,10 +133,11 @@ impl Interior {
         for (index, (space, openings)) in self.spaces.iter().zip(&self.openings).enumerate() {
             let portals = (0..).zip(openings).map(|(polygon_id, opening)| {
                 let way_back = |other: usize| {
-                    self.openings[other].iter().take_while(|it| it.leads_to != Some(index)).count() as u16
+                    self.openings[other].iter().take_while(|opening| opening.leads_to != Some(index)).count() as u16
                 };
                 if opening.leads_to.is_none() {
-                    let (flags, stab_list) = (PortalFlags::EXACT_MATCH, all().collect());
+                    let flags = PortalFlags::EXACT_MATCH;
+                    let stab_list = all().collect();
                     entrances.push(BuildingPortal {
                         flags,
                         other_cell_id: number(index),
@@ -174,7 +180,7 @@ fn tiles(flat: Aabb) -> impl Iterator<Item = Aabb> {
     let counts = ((flat.max - flat.min) / TILE).ceil().max(Vec3::ONE).as_uvec3();
     let corner = move |step: glam::UVec3| flat.min + (flat.max - flat.min) * step.as_vec3() / counts.as_vec3();
     let steps = (0..counts.element_product())
-        .map(move |it| glam::UVec3::new(it, it / counts.x, it / counts.x / counts.y) % counts);
+        .map(move |index| glam::UVec3::new(index, index / counts.x, index / counts.x / counts.y) % counts);
     steps.map(move |step| Aabb { min: corner(step), max: corner(step + 1) })
 }
 
@@ -193,7 +199,9 @@ fn structure(
         let paint = if side.axis == 2 { space.floor } else { space.walls };
         for piece in side.around(side.of(space.bounds), &holes) {
             shape.block(Brush::facing(&side.corners(piece, -side.outward())));
-            tiles(piece).for_each(|tile| _ = shape.polygon(paint, &side.corners(tile, -side.outward())));
+            for tile in tiles(piece) {
+                shape.polygon(paint, &side.corners(tile, -side.outward()));
+            }
         }
     }
     decorate(&mut shape, space);

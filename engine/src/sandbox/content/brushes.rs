@@ -63,31 +63,38 @@ pub(super) fn physics_tree(brushes: &[Brush]) -> BspTree {
     });
     let mut tree = BspTree { kind: BspKind::Physics, nodes: Vec::new() };
     grow(&mut tree.nodes, pending.collect());
-    (0..).zip(tree.nodes.iter_mut().filter(|node| node.is_leaf())).for_each(|(index, leaf)| leaf.leaf_index = index);
+    for (index, leaf) in (0..).zip(tree.nodes.iter_mut().filter(|node| node.is_leaf())) {
+        leaf.leaf_index = index;
+    }
     tree
 }
 
 /// A space is solid once the path to it has gone behind every side of some brush, and empty once no brush reaches it.
 fn grow(nodes: &mut Vec<BspNode>, pending: Vec<Pending<'_>>) {
-    let bounding_sphere = Sphere::around(pending.iter().flat_map(|it| it.brush.corners()));
+    let bounding_sphere = Sphere::around(pending.iter().flat_map(|piece| piece.brush.corners()));
     let cost = |plane: &&Plane| {
-        let [front, back] = [0, 1].map(|side| pending.iter().filter(|it| it.reaches(plane)[side]).count());
+        let [front, back] = [0, 1].map(|side| pending.iter().filter(|piece| piece.reaches(plane)[side]).count());
         3 * (front + back) + front.abs_diff(back)
     };
-    let is_solid = pending.iter().any(|it| it.unused.is_empty());
-    let Some(&plane) = pending.iter().flat_map(|it| &it.unused).filter(|_| !is_solid).min_by_key(cost) else {
-        let polygons =
-            pending.iter().flat_map(|it| it.first_polygon..it.first_polygon + it.brush.exposed as u16).collect();
-        return nodes.push(BspNode { solid: is_solid.into(), bounding_sphere, polygons, ..BspNode::new(BspTag::LEAF) });
+    let is_solid = pending.iter().any(|piece| piece.unused.is_empty());
+    let Some(&plane) = pending.iter().flat_map(|piece| &piece.unused).filter(|_| !is_solid).min_by_key(cost) else {
+        let polygons = pending
+            .iter()
+            .flat_map(|piece| piece.first_polygon..piece.first_polygon + piece.brush.exposed as u16)
+            .collect();
+        nodes.push(BspNode { solid: is_solid.into(), bounding_sphere, polygons, ..BspNode::new(BspTag::LEAF) });
+        return;
     };
     let index = nodes.len();
     nodes.push(BspNode { splitting_plane: plane, bounding_sphere, ..BspNode::new(BspTag::BOTH) });
     for side in 0..2 {
-        let mut reaching: Vec<_> = pending.iter().filter(|it| it.reaches(&plane)[side]).cloned().collect();
+        let mut reaching: Vec<_> = pending.iter().filter(|piece| piece.reaches(&plane)[side]).cloned().collect();
         let is_same = |other: &Plane| {
             other.normal.dot(plane.normal).abs() > 0.9999 && plane.distance(other.normal * -other.d).abs() < ON_PLANE
         };
-        reaching.iter_mut().for_each(|it| it.unused.retain(|other| !is_same(other)));
+        for piece in &mut reaching {
+            piece.unused.retain(|other| !is_same(other));
+        }
         nodes[index].children[side] = NonZeroU32::new(nodes.len() as u32);
         grow(nodes, reaching);
     }

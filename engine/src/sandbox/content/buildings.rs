@@ -102,7 +102,8 @@ pub(super) fn house(catalog: &mut Catalog) -> Design {
 /// `reach` is half the width, half the depth, and the height of the eaves.
 fn design(catalog: &mut Catalog, reach: [f32; 3], roofing: Paint, spaces: Vec<Space>) -> Design {
     let outer = between([-reach[0], -reach[1], -0.3], reach);
-    let (mut shell, mut windows) = (Shape::default(), Vec::new());
+    let mut shell = Shape::default();
+    let mut windows = Vec::new();
     for side in Side::all().filter(|side| side.axis < 2) {
         let doors: Vec<Aabb> = spaces.iter().filter_map(|space| side.overlap(side.of(outer), space.bounds)).collect();
         walls(&mut shell, side, side.of(outer), &doors);
@@ -110,7 +111,9 @@ fn design(catalog: &mut Catalog, reach: [f32; 3], roofing: Paint, spaces: Vec<Sp
             framing(&mut shell, side, side.of(outer), &doors).into_iter().map(|middle| (middle, side.outward())),
         );
     }
-    windows.iter().for_each(|(middle, outward)| window(&mut shell, *middle, *outward));
+    for (middle, outward) in &windows {
+        window(&mut shell, *middle, *outward);
+    }
     roof(&mut shell, reach.into(), roofing);
 
     let decorate = |shape: &mut Shape, space: &Space| {
@@ -132,54 +135,61 @@ fn design(catalog: &mut Catalog, reach: [f32; 3], roofing: Paint, spaces: Vec<Sp
 
 /// The doorway is a gap in the shell's tree, as in retail's buildings.
 fn walls(shell: &mut Shape, side: Side, flat: Aabb, doors: &[Aabb]) {
-    let (low, high) = (Aabb { max: flat.max.with_z(PLINTH), ..flat }, Aabb { min: flat.min.with_z(PLINTH), ..flat });
+    let low = Aabb { max: flat.max.with_z(PLINTH), ..flat };
+    let high = Aabb { min: flat.min.with_z(PLINTH), ..flat };
     for (paint, band) in [(Masonry, low), (Plaster, high)] {
-        side.around(band, doors)
-            .into_iter()
-            .for_each(|piece| _ = shell.polygon(paint, &side.corners(piece, side.outward())));
+        for piece in side.around(band, doors) {
+            shell.polygon(paint, &side.corners(piece, side.outward()));
+        }
     }
-    side.around(flat, doors)
-        .into_iter()
-        .for_each(|piece| _ = shell.block(Brush::facing(&side.corners(piece, side.outward()))));
+    for piece in side.around(flat, doors) {
+        shell.block(Brush::facing(&side.corners(piece, side.outward())));
+    }
 }
 
 /// Posts, rails and braces. Gives the middles of the bays that have a window.
 fn framing(shell: &mut Shape, side: Side, flat: Aabb, doors: &[Aabb]) -> Vec<Vec3> {
     let axis = 1 - side.axis;
-    let at = |along: f32, z: f32| flat.min.with_z(z) + Vec3::AXES[axis] * (along - flat.min[axis]);
+    let on_wall = |along: f32, z: f32| flat.min.with_z(z) + Vec3::AXES[axis] * (along - flat.min[axis]);
     let is_clear = |from: f32, to: f32, z: f32| {
         doors.iter().all(|door| z > door.max.z || to < door.min[axis] || from > door.max[axis])
     };
-    let (start, length, eaves) = (flat.min[axis], flat.max[axis] - flat.min[axis], flat.max.z);
-    let (bays, storeys) = ((length / BAY).round(), (eaves / STOREY).floor());
+    let start = flat.min[axis];
+    let length = flat.max[axis] - flat.min[axis];
+    let eaves = flat.max.z;
+    let bays = (length / BAY).round();
+    let storeys = (eaves / STOREY).floor();
     let mut windows = Vec::new();
     for storey in (0..storeys as u32).map(|storey| storey as f32) {
-        let (foot, head) =
-            ((storey * STOREY).max(PLINTH), if storey + 1.0 < storeys { (storey + 1.0) * STOREY } else { eaves - 0.1 });
-        shell.beam(Timber, at(start, head), at(start + length, head), 0.22);
+        let foot = (storey * STOREY).max(PLINTH);
+        let head = if storey + 1.0 < storeys { (storey + 1.0) * STOREY } else { eaves - 0.1 };
+        shell.beam(Timber, on_wall(start, head), on_wall(start + length, head), 0.22);
         for bay in 0..=bays as u32 {
             let [left, right] = [bay, bay + 1].map(|post| start + length * post as f32 / bays);
             if is_clear(left - 0.3, left + 0.3, foot) {
-                shell.beam(
-                    Timber,
-                    at(left, foot),
-                    at(left, head),
-                    if bay == 0 || bay == bays as u32 { 0.26 } else { 0.16 },
-                );
+                let is_corner_post = bay == 0 || bay == bays as u32;
+                shell.beam(Timber, on_wall(left, foot), on_wall(left, head), if is_corner_post { 0.26 } else { 0.16 });
             }
             if bay < bays as u32 && is_clear(left, right, foot) {
                 if (bay + storey as u32) % 3 == 1 {
-                    shell.beam(Timber, at(left, foot), at(right, head), 0.13);
+                    shell.beam(Timber, on_wall(left, foot), on_wall(right, head), 0.13);
                 } else {
-                    windows.push(at(left.midpoint(right), storey * STOREY + 1.75));
+                    windows.push(on_wall(left.midpoint(right), storey * STOREY + 1.75));
                 }
             }
         }
     }
     for door in doors {
-        let (left, right, top) = (door.min[axis] - 0.1, door.max[axis] + 0.1, door.max.z + 0.1);
-        shell.beam(Timber, at(left, 0.0), at(left, top), 0.21).beam(Timber, at(right, 0.0), at(right, top), 0.21);
-        shell.beam(Timber, at(left - 0.25, top), at(right + 0.25, top), 0.24);
+        let left = door.min[axis] - 0.1;
+        let right = door.max[axis] + 0.1;
+        let top = door.max.z + 0.1;
+        shell.beam(Timber, on_wall(left, 0.0), on_wall(left, top), 0.21).beam(
+            Timber,
+            on_wall(right, 0.0),
+            on_wall(right, top),
+            0.21,
+        );
+        shell.beam(Timber, on_wall(left - 0.25, top), on_wall(right + 0.25, top), 0.24);
     }
     windows
 }
@@ -193,7 +203,8 @@ fn window(shape: &mut Shape, middle: Vec3, facing: Vec3) {
 fn roof(shell: &mut Shape, reach: Vec3, roofing: Paint) {
     const PITCH: f32 = 0.85;
     const OVERHANG: f32 = 0.6;
-    let (ridge, thickness) = (reach.z + reach.y * PITCH, if roofing == Thatch { 0.4 } else { 0.18 });
+    let ridge = reach.z + reach.y * PITCH;
+    let thickness = if roofing == Thatch { 0.4 } else { 0.18 };
     for sign in [1.0, -1.0] {
         let turned = |x: f32, y: f32, z: f32| Vec3::new(x * sign, y * sign, z);
         let gable =
@@ -204,7 +215,9 @@ fn roof(shell: &mut Shape, reach: Vec3, roofing: Paint) {
             gable[2],
             0.16,
         );
-        let (x, y, eaves) = (reach.x + OVERHANG, reach.y + OVERHANG, reach.z - OVERHANG * PITCH + thickness);
+        let x = reach.x + OVERHANG;
+        let y = reach.y + OVERHANG;
+        let eaves = reach.z - OVERHANG * PITCH + thickness;
         let slope = [
             turned(-x, -y, eaves),
             turned(x, -y, eaves),

@@ -24,13 +24,19 @@ enum Weather {
 fn around(paint: Paint, profile: &[[f32; 2]], uv: impl Fn(Vec3, f32) -> Vec2) -> Shape {
     const SIDES: u32 = 24;
     let mut shape = Shape::default();
-    for (side, pair) in (0..SIDES).flat_map(|side| profile.windows(2).map(move |pair| (side, pair))) {
-        let corner = |(step, [radius, z]): (u32, [f32; 2])| {
-            let turn = (side + step) as f32 / SIDES as f32;
-            let at = (Vec2::from_angle(TAU * turn) * radius).extend(z);
-            Corner { at, normal: Vec3::Z, uv: uv(at, turn) }
-        };
-        shape.face(paint, Sides::Single, [(1, pair[0]), (0, pair[0]), (0, pair[1]), (1, pair[1])].map(corner).into());
+    for side in 0..SIDES {
+        for pair in profile.windows(2) {
+            let corner = |(step, [radius, z]): (u32, [f32; 2])| {
+                let turn = (side + step) as f32 / SIDES as f32;
+                let position = (Vec2::from_angle(TAU * turn) * radius).extend(z);
+                Corner { position, normal: Vec3::Z, uv: uv(position, turn) }
+            };
+            shape.face(
+                paint,
+                Sides::Single,
+                [(1, pair[0]), (0, pair[0]), (0, pair[1]), (1, pair[1])].map(corner).into(),
+            );
+        }
     }
     shape
 }
@@ -44,7 +50,7 @@ fn card(paint: Paint, at: Vec3, half: [f32; 2]) -> Shape {
 
 fn shape(paint: Paint) -> Shape {
     let dome = [-4.0, 0.0, 3.0, 7.0, 12.0, 19.0, 28.0, 40.0, 55.0, 72.0, 90.0_f32]
-        .map(|it| (Vec2::from_angle(it.to_radians()) * 1000.0).to_array());
+        .map(|degrees| (Vec2::from_angle(degrees.to_radians()) * 1000.0).to_array());
     match paint {
         // Each turns about the y axis, from the east over the south to the west.
         Sun => card(paint, Vec3::new(800.0, -450.0, 0.0), [190.0; 2]),
@@ -90,17 +96,18 @@ fn objects(weather: Weather) -> Vec<SkyObject> {
         ];
     }
     let mut all = vec![still(Stars), rising(Sun, 0.22, 0.78), rising(Moon, 0.74, 0.26)];
-    all.extend((weather == Weather::WithAurora).then(|| SkyObject {
-        begin_time: 0.88,
-        end_time: 0.12,
-        ..drifting(Aurora, [0.004, 0.0])
-    }));
+    if weather == Weather::WithAurora {
+        all.push(SkyObject { begin_time: 0.88, end_time: 0.12, ..drifting(Aurora, [0.004, 0.0]) });
+    }
     all.push(drifting(Cloud, [0.002, 0.0007]));
     all
 }
 
+/// The time of day; the heading, pitch, brightness and colour of the sun or moon; the ambient colour; the fog's colour;
+/// and how much of the stars shows, in percent.
+type Lighting = (f32, f32, f32, f32, u32, u32, u32, f32);
+
 fn keyframes(weather: Weather) -> Vec<SkyKeyframe> {
-    // The time; the sun's or moon's heading, pitch, brightness and colour; the ambient colour; the fog's; the stars' share.
     let frames = [
         (0.0, 180.0, 60.0, 0.2, 0x8CA0E0, 0x30385A, 0x0C1226, 100.0),
         (0.21, 250.0, 20.0, 0.1, 0x8CA0E0, 0x30385A, 0x141A34, 100.0),
@@ -112,16 +119,7 @@ fn keyframes(weather: Weather) -> Vec<SkyKeyframe> {
         (0.8, 115.0, 15.0, 0.1, 0x8CA0E0, 0x30385A, 0x181A38, 100.0),
     ];
     let is_storm = weather == Weather::Storm;
-    let keyframe = |(begin, dir_heading, dir_pitch, brightness, sun, ambient, fog, stars): (
-        f32,
-        f32,
-        f32,
-        f32,
-        u32,
-        u32,
-        u32,
-        f32,
-    )| SkyKeyframe {
+    let keyframe = |(begin, dir_heading, dir_pitch, brightness, sun, ambient, fog, stars): Lighting| SkyKeyframe {
         begin,
         dir_bright: if is_storm { brightness * 0.25 } else { brightness },
         dir_heading,

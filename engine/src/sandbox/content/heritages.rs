@@ -14,12 +14,13 @@ const COLORS: [u32; OUTFIT_COUNT as usize] = [14, 9, 18, 7, 13, 61];
 fn gender(catalog: &mut Catalog) -> Gender {
     let palettes = |outfits: &[u32]| outfits.iter().map(|outfit| Id::new(BASE_PALETTE + outfit)).collect();
     let mut set = |outfits: &[u32]| catalog.add(|id| PalSet { id, palettes: palettes(outfits) });
-    let (skin_pal_set, hair_colors) = (set(&[2, 0, 4, 1, 3]), vec![set(&[0, 1]), set(&[2, 4]), set(&[5, 3])]);
+    let skin_pal_set = set(&[2, 0, 4, 1, 3]);
+    let hair_colors = vec![set(&[0, 1]), set(&[2, 4]), set(&[5, 3])];
     let dyes: Vec<Id<PalSet>> = (0..OUTFIT_COUNT).map(|outfit| set(&[outfit])).collect();
     let mut gear = |name: &str, ramp: Option<Ramp>, parts: Vec<ClothingPart>| {
         let dye = |palette_set: &Id<PalSet>| ClothingDye {
             clo_sub_palettes: ramp
-                .map(|it| ClothingPalette { ranges: vec![it.range()], palette_set: *palette_set })
+                .map(|ramp| ClothingPalette { ranges: vec![ramp.range()], palette_set: *palette_set })
                 .into_iter()
                 .collect(),
             ..ClothingDye::default()

@@ -75,18 +75,26 @@ pub(in crate::sandbox) fn armoured(looks: ObjDesc) -> ObjDesc {
 
 /// The ramp and the lightness of a point of the head, whose front is in the middle.
 fn face(at: Vec2) -> (Ramp, f32) {
-    let (aside, down) = ((at.x - 0.5).abs(), at.y);
+    let aside = (at.x - 0.5).abs();
+    let down = at.y;
     let within = |middle: [f32; 2], radii: [f32; 2]| {
         ((Vec2::new(aside, down) - Vec2::from(middle)) / Vec2::from(radii)).length() < 1.0
     };
     let strands = blotches(at, [48, 4], 1);
     let hairline = 0.24 + 0.5 * ((aside - 0.13) * 6.0).clamp(0.0, 1.0) + strands * 0.04;
-    match () {
-        _ if down < hairline || within([0.065, 0.385], [0.042, 0.014]) => (Ramp::Hair, 0.5 + 0.5 * strands),
-        _ if within([0.062, 0.46], [0.008, 0.014]) => (Ramp::Hair, 0.0),
-        _ if within([0.062, 0.46], [0.033, 0.026]) => (Ramp::Eyes, 0.9),
-        _ if within([0.0, 0.72], [0.048, 0.014]) || within([0.0, 0.6], [0.022, 0.014]) => (Ramp::Skin, 0.45),
-        _ => (Ramp::Skin, 0.9),
+    if down < hairline || within([0.065, 0.385], [0.042, 0.014]) {
+        // The hair and the eyebrows.
+        (Ramp::Hair, 0.5 + 0.5 * strands)
+    } else if within([0.062, 0.46], [0.008, 0.014]) {
+        // The pupils.
+        (Ramp::Hair, 0.0)
+    } else if within([0.062, 0.46], [0.033, 0.026]) {
+        (Ramp::Eyes, 0.9)
+    } else if within([0.0, 0.72], [0.048, 0.014]) || within([0.0, 0.6], [0.022, 0.014]) {
+        // The mouth, and the shadow under the nose.
+        (Ramp::Skin, 0.45)
+    } else {
+        (Ramp::Skin, 0.9)
     }
 }
 

@@ -79,7 +79,8 @@ const DRAWINGS: [(Icon, Option<u32>, &[Stroke]); 23] = [
 
 /// Later strokes lie over earlier ones. Each is shaded as if round, and has a dark edge.
 fn paint(strokes: &[Stroke], ground: Option<u32>, at: Vec2) -> [u8; 4] {
-    let under = ground.map_or(Vec3::ZERO.extend(0.0), |it| (rgb(it) * (1.3 - 0.6 * at.y / SIDE as f32)).extend(1.0));
+    let under =
+        ground.map_or(Vec3::ZERO.extend(0.0), |color| (rgb(color) * (1.3 - 0.6 * at.y / SIDE as f32)).extend(1.0));
     let color = strokes.iter().fold(under, |under, &(from, to, radius, color)| {
         let [from, to] = [from, to].map(|point| Vec2::from(point.map(f32::from)));
         let aside =
@@ -90,7 +91,7 @@ fn paint(strokes: &[Stroke], ground: Option<u32>, at: Vec2) -> [u8; 4] {
             .lerp(Vec3::splat(0.05).extend(1.0), covered(radius + 0.8))
             .lerp((rgb(color) * light).extend(1.0), covered(radius))
     });
-    [color.z, color.y, color.x, color.w].map(|it| (it * 255.0) as u8)
+    [color.z, color.y, color.x, color.w].map(|channel| (channel * 255.0) as u8)
 }
 
 pub(super) fn add(catalog: &mut Catalog) {

@@ -12,7 +12,7 @@ use glam::{IVec2, Vec2};
 /// In landblocks from the town.
 const WORLD_RADIUS: i32 = 12;
 const SEA_LEVEL: f32 = 88.0;
-/// These are in metres, in the frame of the town's landblock.
+/// This and the next two are in metres, in the frame of the town's landblock.
 const CROSSROADS: Vec2 = Vec2::new(96.0, 48.0);
 const LAKE: Vec2 = Vec2::new(330.0, 230.0);
 const MOUNTAIN: Vec2 = Vec2::new(-60.0, 640.0);
@@ -33,18 +33,28 @@ fn height(at: Vec2, seed: u32) -> f32 {
 
 fn word(at: Vec2, seed: u32) -> TerrainWord {
     let noise = |count, salt| clouds(at / NOISE_REPEAT, count, seed.wrapping_mul(64).wrapping_add(salt));
-    let (z, from_town) = (height(at, seed), at.distance(CROSSROADS));
+    let z = height(at, seed);
+    let from_town = at.distance(CROSSROADS);
     let rise = |step: Vec2| height(at + step, seed) - height(at - step, seed);
     let slope = Vec2::new(rise(Vec2::X * 12.0), rise(Vec2::Y * 12.0)).length() / CELL_SIZE;
-    let (soil, growth) = match (noise(32, 24), noise(24, 32)) {
-        _ if z <= SEA_LEVEL => (Soil::Water, Growth::Bare),
-        _ if z < SEA_LEVEL + 1.5 => (Soil::Sand, Growth::Bare),
-        _ if z > 172.0 => (Soil::Snow, Growth::Bare),
-        _ if z > 150.0 || slope > 0.55 => (Soil::Rock, Growth::Scree),
-        _ if from_town < 1.0 => (Soil::Earth, Growth::Bare),
-        _ if from_town < 80.0 => (Soil::Grass, Growth::Bare),
-        (_, woods) if woods > 0.48 => (Soil::Grass, if z > 112.0 { Growth::Pines } else { Growth::Broadleaf }),
-        (dryness, _) => (if dryness > 0.55 { Soil::Meadow } else { Soil::Grass }, Growth::Open),
+    let dryness = noise(32, 24);
+    let woods = noise(24, 32);
+    let (soil, growth) = if z <= SEA_LEVEL {
+        (Soil::Water, Growth::Bare)
+    } else if z < SEA_LEVEL + 1.5 {
+        (Soil::Sand, Growth::Bare)
+    } else if z > 172.0 {
+        (Soil::Snow, Growth::Bare)
+    } else if z > 150.0 || slope > 0.55 {
+        (Soil::Rock, Growth::Scree)
+    } else if from_town < 1.0 {
+        (Soil::Earth, Growth::Bare)
+    } else if from_town < 80.0 {
+        (Soil::Grass, Growth::Bare)
+    } else if woods > 0.48 {
+        (Soil::Grass, if z > 112.0 { Growth::Pines } else { Growth::Broadleaf })
+    } else {
+        (if dryness > 0.55 { Soil::Meadow } else { Soil::Grass }, Growth::Open)
     };
     let is_road = at.cmpeq(CROSSROADS).any() && from_town < 700.0 && !matches!(soil, Soil::Water | Soil::Snow);
     TerrainWord::new(soil as u8, growth as u8, is_road.into())
@@ -53,10 +63,10 @@ fn word(at: Vec2, seed: u32) -> TerrainWord {
 pub(super) fn add(catalog: &mut Catalog, seed: u32) {
     for landblock in TOWN.surroundings(WORLD_RADIUS) {
         let corner = TOWN.offset_to(landblock).truncate();
-        let at: [Vec2; 81] =
+        let vertices: [Vec2; 81] =
             std::array::from_fn(|index| corner + IVec2::new(index as i32 / 9, index as i32 % 9).as_vec2() * CELL_SIZE);
-        let (terrain, height) =
-            (at.map(|at| word(at, seed)), at.map(|at| ((height(at, seed) - LOWEST) / HEIGHT_STEP).round() as u8));
+        let terrain = vertices.map(|at| word(at, seed));
+        let height = vertices.map(|at| ((height(at, seed) - LOWEST) / HEIGHT_STEP).round() as u8);
         catalog.put(LandBlock::id_of(landblock), |id| LandBlock {
             id,
             has_objects: landblock == TOWN,
@@ -64,6 +74,7 @@ pub(super) fn add(catalog: &mut Catalog, seed: u32) {
             height,
         });
     }
-    let (terrain, height) = ([TerrainWord::default(); 81], [0; 81]);
+    let terrain = [TerrainWord::default(); 81];
+    let height = [0; 81];
     catalog.put(LandBlock::id_of(DUNGEON), |id| LandBlock { id, has_objects: true, terrain, height });
 }

@@ -28,8 +28,8 @@ pub(super) struct Pose {
 impl Pose {
     /// Hips, chest and head; each arm and forearm; each thigh, shin and foot. All are relative to the root.
     fn frames(&self) -> Vec<Frame> {
-        let joint = |at: [f32; 3], swing: f32, out: f32| Frame {
-            origin: at.into(),
+        let joint = |origin: [f32; 3], swing: f32, out: f32| Frame {
+            origin: origin.into(),
             orientation: Quat::from_rotation_y(-out) * Quat::from_rotation_x(swing),
         };
         let hips =
@@ -88,7 +88,7 @@ fn hooked(
     hooks: &[(u32, HookAction)],
 ) -> Motion {
     let keyframe = |frame: u32| Keyframe {
-        hooks: hooks.iter().filter(|(at, _)| *at == frame).map(|(_, action)| hook(action.clone())).collect(),
+        hooks: hooks.iter().filter(|(due, _)| *due == frame).map(|(_, action)| hook(action.clone())).collect(),
         ..pose(TAU * frame as f32 / frames as f32).keyframe()
     };
     let part_frames: Vec<Keyframe> = (0..frames).map(keyframe).collect();
@@ -134,8 +134,8 @@ fn gestures(catalog: &mut Catalog) -> MotionLinks {
         let pose = |phase: f32| {
             let share = (2.0 * (phase / 2.0).sin()).min(1.0) * (0.94 + 0.06 * (5.0 * phase).sin());
             Pose {
-                arms: arms.map(|it| it * share),
-                elbows: elbows.map(|it| it * share),
+                arms: arms.map(|angle| angle * share),
+                elbows: elbows.map(|angle| angle * share),
                 lean: lean * share,
                 ..Pose::default()
             }

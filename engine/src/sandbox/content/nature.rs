@@ -36,7 +36,8 @@ fn foliage(shape: &mut Shape, middle: Vec3, radii: Vec3, cards: i32) {
         let outward = (glam::Vec2::from_angle(card as f32 * 2.4) * (1.0 - height * height).sqrt()).extend(height);
         let facing = (outward + Vec3::new(draw(0), draw(1), draw(2)) * 0.7).normalize();
         let turn = Quat::from_rotation_arc(Vec3::Z, facing) * Quat::from_rotation_z(draw(3) * 3.0);
-        let (size, normal) = (radii.x * 0.62, (outward + Vec3::Z * 0.7).normalize());
+        let size = radii.x * 0.62;
+        let normal = (outward + Vec3::Z * 0.7).normalize();
         let at = middle + outward * radii * (0.66 + 0.14 * draw(4));
         // Two cards back to back keep the one normal, where a two-sided one would flip it.
         for side in [1.0, -1.0] {
@@ -59,7 +60,8 @@ fn pine() -> Shape {
     let mut pine = Shape::default();
     pine.turned(Paint::Bark, 6, &[[0.4, -0.6], [0.26, 0.5], [0.18, 3.0]], identity);
     for tier in 0..4 {
-        let (radius, z) = (2.5 - 0.5 * tier as f32, 2.1 + 1.9 * tier as f32);
+        let radius = 2.5 - 0.5 * tier as f32;
+        let z = 2.1 + 1.9 * tier as f32;
         let ragged =
             |at: Vec3| at - Vec3::Z * 0.25 * (at.truncate().to_angle() * 5.0).cos() * at.truncate().length() / radius;
         pine.turned(Paint::Needles, 10, &[[0.0, z + 0.3], [radius, z], [0.0, z + 3.6]], ragged);
@@ -108,25 +110,24 @@ fn add_kinds(catalog: &mut Catalog, set: u32) -> [DataId; 4] {
     let mut bush = Shape::default();
     foliage(&mut bush, Vec3::Z * 0.5, Vec3::new(1.0, 1.0, 0.8), 9);
     let round = Setup { spheres: vec![Sphere::new(Vec3::Z * 0.1, 1.0)], ..Setup::default() };
-    let (fixed, turning) = (DegradeMode::Fixed, DegradeMode::KeepZ);
+    let fixed = DegradeMode::Fixed;
+    let turning = DegradeMode::KeepZ;
     let kinds = [
         (oak(), upright(0.42, 5.0), vec![(90.0, Some(far_oak()), fixed), (280.0, Some(flat_oak()), turning)]),
         (pine(), upright(0.3, 8.0), vec![(150.0, Some(far_pine()), fixed)]),
         (boulder(), round, vec![(350.0, None, fixed)]),
         (bush, Setup::default(), vec![(200.0, None, fixed)]),
     ];
-    let (mut setups, mut coarse) = (OAK.0 + 4 * set.., 0x0100_0080 + 4 * set..);
+    let mut setups = OAK.0 + 4 * set..;
+    let mut coarse = 0x0100_0080 + 4 * set..;
     kinds.map(|(shape, collider, further)| {
-        let (mesh, level) = (catalog.next_id(), |id, degrade_mode| DetailLevel {
-            id,
-            degrade_mode,
-            min_dist: 0.0,
-            ideal_dist: 1e4,
-            max_dist: 1e4,
-        });
+        let mesh = catalog.next_id();
+        let level = |id, degrade_mode| DetailLevel { id, degrade_mode, min_dist: 0.0, ideal_dist: 1e4, max_dist: 1e4 };
         let mut levels = vec![level(mesh, fixed)];
         for (from, shape, mode) in further {
-            levels.last_mut().into_iter().for_each(|nearer| nearer.ideal_dist = from);
+            if let Some(nearer) = levels.last_mut() {
+                nearer.ideal_dist = from;
+            }
             let id = shape.map(|shape| catalog.put(Id::new(coarse.next().unwrap_or_default()), |id| shape.gfx_obj(id)));
             levels.push(level(id.unwrap_or_default(), mode));
         }

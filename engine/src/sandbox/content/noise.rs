@@ -19,8 +19,10 @@ pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
 
 /// Smooth blotches, so many across and so many down.
 pub(super) fn blotches(at: Vec2, counts: [i32; 2], seed: u32) -> f32 {
-    let (counts, scaled) = (IVec2::from(counts), at * IVec2::from(counts).as_vec2());
-    let (cell, share) = (scaled.floor().as_ivec2(), (scaled - scaled.floor()).map(|share| smoothstep(0.0, 1.0, share)));
+    let counts = IVec2::from(counts);
+    let scaled = at * counts.as_vec2();
+    let cell = scaled.floor().as_ivec2();
+    let share = (scaled - scaled.floor()).map(|share| smoothstep(0.0, 1.0, share));
     let corner = |x, y| hash((cell + IVec2::new(x, y)).rem_euclid(counts), seed);
     let row = |y| corner(0, y) + (corner(1, y) - corner(0, y)) * share.x;
     row(0) + (row(1) - row(0)) * share.y
@@ -35,13 +37,16 @@ pub(super) fn clouds(at: Vec2, count: i32, seed: u32) -> f32 {
 /// Irregular stones: how far the point is from a joint, in stones, and a number that is the same all over its stone.
 pub(super) fn stones(at: Vec2, count: i32, seed: u32) -> (f32, f32) {
     let scaled = at * count as f32;
-    let (mut nearest, mut second, mut tone) = (f32::MAX, f32::MAX, 0.0);
+    let mut nearest = f32::MAX;
+    let mut second = f32::MAX;
+    let mut tone = 0.0;
     for cell in (0..9).map(|index| scaled.floor().as_ivec2() + IVec2::new(index % 3 - 1, index / 3 - 1)) {
         let draw = |salt| hash(cell.rem_euclid(IVec2::splat(count)), seed + salt);
         let distance = scaled.distance(cell.as_vec2() + 0.15 + 0.7 * Vec2::new(draw(0), draw(1)));
         second = second.min(distance.max(nearest));
         if distance < nearest {
-            (nearest, tone) = (distance, draw(2));
+            nearest = distance;
+            tone = draw(2);
         }
     }
     (second - nearest, tone)

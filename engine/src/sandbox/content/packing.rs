@@ -18,7 +18,8 @@ pub(super) fn jpeg(plain: RenderSurface) -> RenderSurface {
 
 /// Each block of 4 by 4 is opaque, and runs from its lightest colour to its darkest.
 pub(super) fn dxt(plain: RenderSurface) -> RenderSurface {
-    let (pixels, side) = (plain.source_data.0.as_chunks::<3>().0, plain.width as usize);
+    let pixels = plain.source_data.0.as_chunks::<3>().0;
+    let side = plain.width as usize;
     let lightness = |pixel: [u8; 3]| pixel.into_iter().map(u32::from).sum::<u32>();
     let narrow = |[r, g, b]: [u8; 3]| u16::from(r >> 3) << 11 | u16::from(g >> 2) << 5 | u16::from(b >> 3);
     let mut bytes = Vec::new();
@@ -26,7 +27,8 @@ pub(super) fn dxt(plain: RenderSurface) -> RenderSurface {
         let block: [[u8; 3]; 16] = std::array::from_fn(|index| pixels[corner + index / 4 * side + index % 4]);
         let mut sorted = block;
         sorted.sort_by_key(|pixel| lightness(*pixel));
-        let ([dark, .., light], span) = (sorted, lightness(sorted[15]) - lightness(sorted[0]) + 1);
+        let [dark, .., light] = sorted;
+        let span = lightness(sorted[15]) - lightness(sorted[0]) + 1;
         // With its colours the other way round, a block would have holes.
         let is_flat = narrow(light) <= narrow(dark);
         let code = |pixel: [u8; 3]| {

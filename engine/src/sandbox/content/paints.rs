@@ -44,7 +44,7 @@ pub(super) enum Paint {
     Shirt,
     Trousers,
     Leather,
-    // These are in `wisps`.
+    // These are particles and things in the sky, which `effect_textures` paints.
     Flame,
     Mote,
     Spark,
@@ -89,7 +89,8 @@ impl Paint {
     fn color(self, at: Vec2) -> Vec4 {
         let seed = self as u32 * 16;
         let mix = |dark: u32, light: u32, share: f32| rgb(dark).lerp(rgb(light), share.clamp(0.0, 1.0));
-        let (cloud, grain) = (clouds(at, 4, seed), blotches(at, [128, 128], seed + 5));
+        let cloud = clouds(at, 4, seed);
+        let grain = blotches(at, [128, 128], seed + 5);
         let fibres = |counts| blotches(at, counts, seed + 6);
         let jointed = |gap: f32, width: f32| 0.4 + 0.6 * smoothstep(0.0, width, gap);
         let color = match self {
@@ -138,11 +139,14 @@ impl Paint {
                 mix(0x853A24, 0xC46E46, tone * 0.6 + cloud * 0.4) * shade
             }
             Window => {
-                let (from_middle, lattice) = ((at - 0.5).abs(), (Vec2::new(at.x + at.y, at.x - at.y) * 4.0).fract_gl());
-                match () {
-                    _ if from_middle.max_element() > 0.42 || from_middle.x < 0.025 => mix(0x35230F, 0x5A3D22, cloud),
-                    _ if lattice.min_element() < 0.09 => rgb(0x2B2B2E),
-                    _ => mix(0x4C6C82, 0xB4CFDA, cloud * 0.6 + 0.5 - at.y * 0.5),
+                let from_middle = (at - 0.5).abs();
+                let lattice = (Vec2::new(at.x + at.y, at.x - at.y) * 4.0).fract_gl();
+                if from_middle.max_element() > 0.42 || from_middle.x < 0.025 {
+                    mix(0x35230F, 0x5A3D22, cloud)
+                } else if lattice.min_element() < 0.09 {
+                    rgb(0x2B2B2E)
+                } else {
+                    mix(0x4C6C82, 0xB4CFDA, cloud * 0.6 + 0.5 - at.y * 0.5)
                 }
             }
             Leaves => {
@@ -170,7 +174,9 @@ impl Paint {
         let bytes = |at| (self.color(at) * 255.0).to_array().map(|channel| channel as u8);
         let ordered = |order: [usize; 3]| move |at| order.map(|channel| bytes(at)[channel]);
         match self {
-            _ if self as u32 <= Cobbles as u32 => image(SIDE, PixelFormat::LandscapeR8G8B8, ordered([0, 1, 2])),
+            Grass | Meadow | Earth | Sand | Rock | Snow | Water | Cobbles => {
+                image(SIDE, PixelFormat::LandscapeR8G8B8, ordered([0, 1, 2]))
+            }
             Iron => image(SIDE, PixelFormat::R8G8B8, ordered([2, 1, 0])),
             Plaster => packing::jpeg(image(SIDE, PixelFormat::Jpeg, ordered([0, 1, 2]))),
             Cloth => packing::dxt(image(SIDE, PixelFormat::Dxt1, ordered([0, 1, 2]))),
@@ -214,7 +220,8 @@ pub(super) fn add_surface(catalog: &mut Catalog, paint: Paint, image: RenderSurf
         Swirl => (SurfaceFlags::IMAGE | SurfaceFlags::LUMINOUS | SurfaceFlags::ALPHA, 1.0),
         _ => (SurfaceFlags::IMAGE, 0.0),
     };
-    let (orig_texture_id, orig_palette_id) = (Some(add_texture(catalog, paint.texture(), image)), Some(Id::NONE));
+    let orig_texture_id = Some(add_texture(catalog, paint.texture(), image));
+    let orig_palette_id = Some(Id::NONE);
     catalog.put(paint.surface(), |_| Surface {
         r#type,
         orig_texture_id,
@@ -227,7 +234,9 @@ pub(super) fn add_surface(catalog: &mut Catalog, paint: Paint, image: RenderSurf
 
 pub(super) fn add(catalog: &mut Catalog) {
     let images: Vec<RenderSurface> = Paint::IN_FULL_COLOUR.par_iter().map(|paint| paint.image()).collect();
-    Paint::IN_FULL_COLOUR.into_iter().zip(images).for_each(|(paint, image)| add_surface(catalog, paint, image));
+    for (paint, image) in Paint::IN_FULL_COLOUR.into_iter().zip(images) {
+        add_surface(catalog, paint, image);
+    }
     catalog.put(Opening.surface(), |_| Surface {
         r#type: SurfaceFlags::SOLID,
         color_value: Some(Color(0)),

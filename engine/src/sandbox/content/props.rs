@@ -51,9 +51,8 @@ impl Prop {
     fn shape(self) -> Shape {
         let mut shape = Shape::default();
         let mut legged = |[x, y, z]: [f32; 3]| {
-            for leg in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
-                .map(|signs| Vec2::from(signs) * (Vec2::new(x, y) - 0.1))
-            {
+            for signs in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+                let leg = Vec2::from(signs) * (Vec2::new(x, y) - 0.1);
                 shape.beam(Timber, leg.extend(0.0), leg.extend(z - 0.06), 0.09);
             }
             shape.cuboid(Planks, [-x, -y, z - 0.07], [x, y, z]).hidden_cuboid([-x, -y, 0.0], [x, y, z]).clone()
@@ -110,9 +109,10 @@ impl Prop {
                     &[[0.0, 2.35], [1.5, 2.3], [0.0, 3.1]],
                     identity,
                 );
-                [-0.9, 0.9].into_iter().fold(&mut shape, |shape, x| {
-                    shape.beam(Timber, Vec3::new(x, 0.0, 0.9), Vec3::new(x, 0.0, 2.4), 0.14)
-                })
+                for x in [-0.9, 0.9] {
+                    shape.beam(Timber, Vec3::new(x, 0.0, 0.9), Vec3::new(x, 0.0, 2.4), 0.14);
+                }
+                &mut shape
             }
             Self::Pillar => shape.turned(Masonry, 8, &[[0.55, 0.0], [0.4, 0.4], [0.4, 4.0], [0.6, 4.5]], identity),
             Self::Tomb => shape.solid_cuboid(Masonry, [-0.7, -1.3, 0.0], [0.7, 1.3, 0.9]).cuboid(
@@ -158,7 +158,10 @@ impl Prop {
 /// Rises northwards to a landing. Its treads are drawn, and a ramp under them is what is walked on.
 fn stairs(shape: &mut Shape) -> &mut Shape {
     const TREADS: u32 = 14;
-    let (half, run, rise, landing) = (0.85, 4.2, 3.1, 1.5);
+    let half = 0.85;
+    let run = 4.2;
+    let rise = 3.1;
+    let landing = 1.5;
     for tread in 0..TREADS {
         let [from, to] = [tread, tread + 1].map(|index| index as f32 / TREADS as f32);
         shape.cuboid(Planks, [-half, run * from, 0.0], [half, run * to, rise * from.midpoint(to)]);
@@ -172,7 +175,10 @@ fn stairs(shape: &mut Shape) -> &mut Shape {
 
 fn arch(shape: &mut Shape) -> &mut Shape {
     const STONES: u32 = 9;
-    let (inner, outer, spring, depth) = (1.6, 2.3, 2.4, 0.9);
+    let inner = 1.6;
+    let outer = 2.3;
+    let spring = 2.4;
+    let depth = 0.9;
     let mut pier = Shape::default();
     pier.solid_cuboid(Masonry, [inner, -depth / 2.0, -0.2], [outer, depth / 2.0, spring]);
     pier.cuboid(Rock, [inner - 0.1, -0.58, -0.2], [outer + 0.1, 0.58, 0.4]).cuboid(

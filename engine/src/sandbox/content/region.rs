@@ -49,15 +49,14 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) 
         terrain_type,
         terrain_tex: TerrainTexture { texture_id: paint.texture(), tex_tiling, ..TerrainTexture::default() },
     });
-    let terrain_types = (0..TerrainDesc::ROAD).map(|number| TerrainType {
-        terrain_name: paints
-            .iter()
-            .find(|(it, ..)| *it == number)
-            .map_or("Unused".into(), |(_, paint, _)| format!("{paint:?}")),
-        terrain_color: Color(
-            0xFF00_0000 | MAP_COLORS.iter().find(|(soil, _)| *soil as u32 == number).map_or(0, |it| it.1),
-        ),
-        scene_types: (0..32).map(|growth| if growth < scenes.len() as u32 { growth } else { 0 }).collect(),
+    let terrain_types = (0..TerrainDesc::ROAD).map(|number| {
+        let paint = paints.iter().find(|(terrain_type, ..)| *terrain_type == number);
+        let color = MAP_COLORS.iter().find(|(soil, _)| *soil as u32 == number);
+        TerrainType {
+            terrain_name: paint.map_or("Unused".into(), |(_, paint, _)| format!("{paint:?}")),
+            terrain_color: Color(0xFF00_0000 | color.map_or(0, |(_, color)| *color)),
+            scene_types: (0..32).map(|growth| if growth < scenes.len() as u32 { growth } else { 0 }).collect(),
+        }
     });
 
     // A mask shows its overlay out to `reach` by some measure of distance. Its north-west corner is at (0, 0).

@@ -13,6 +13,9 @@ pub(in crate::sandbox) const LIFESTONE_RECALL: SpellId = SpellId(1635);
 pub(in crate::sandbox) const SPELLS: [SpellId; 5] =
     [STRENGTH_OTHER, STRENGTH_SELF, HEAL_SELF, FLAME_BOLT, LIFESTONE_RECALL];
 pub(in crate::sandbox) const SPELL_MANA: u32 = 5;
+/// Retail's keys for two spell components.
+const LEAD_SCARAB: u32 = 1;
+const PRISMATIC_TAPER: u32 = 188;
 
 pub(super) fn add(catalog: &mut Catalog) {
     add_spells(catalog);
@@ -39,7 +42,7 @@ fn add_spells(catalog: &mut Catalog) {
         base_mana: SPELL_MANA,
         bitfield: SpellFlags::BENEFICIAL | SpellFlags::SELF_TARGETED,
         non_component_target_type: ItemType::CREATURE,
-        components: SpellFormula([Some(1), Some(188), None, None, None, None, None, None]),
+        components: SpellFormula([Some(LEAD_SCARAB), Some(PRISMATIC_TAPER), None, None, None, None, None, None]),
         ..Spell::default()
     };
     let strength = |name, icon| Spell {
@@ -82,8 +85,8 @@ fn add_spells(catalog: &mut Catalog) {
     catalog.put(SpellTable::ID, |id| SpellTable { id, spells, ..SpellTable::default() });
 
     let components = [
-        (1, "Lead Scarab", Icon::Scarab, ComponentType::Scarab),
-        (188, "Prismatic Taper", Icon::Taper, ComponentType::Taper),
+        (LEAD_SCARAB, "Lead Scarab", Icon::Scarab, ComponentType::Scarab),
+        (PRISMATIC_TAPER, "Prismatic Taper", Icon::Taper, ComponentType::Taper),
     ];
     let components = components.map(|(key, name, icon, r#type)| {
         (key, SpellComponent { name: name.into(), icon: icon.id(), r#type, ..Default::default() })
@@ -110,7 +113,8 @@ fn add_skills(catalog: &mut Catalog) {
         skills.map(|(skill, name, icon, [trained_cost, specialized_cost], (attribute1, attribute2, divisor))| {
             let attribute1_multiplier = (attribute1 != None).into();
             let formula = Formula { attribute1, attribute2, divisor, attribute1_multiplier, ..Formula::default() };
-            let (name, icon_id) = (name.into(), icon.id());
+            let name = name.into();
+            let icon_id = icon.id();
             (
                 skill,
                 SkillInfo {

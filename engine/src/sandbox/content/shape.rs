@@ -1,4 +1,4 @@
-//! Builds meshes from boxes, beams and turned profiles, and writes them as records.
+//! Builds meshes from boxes, beams and revolved profiles, and writes them as records.
 
 use super::brushes::{Brush, physics_tree};
 use super::paints::Paint;
@@ -11,7 +11,7 @@ use std::f32::consts::TAU;
 
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
-    pub at: Vec3,
+    pub position: Vec3,
     pub normal: Vec3,
     pub uv: Vec2,
 }
@@ -51,10 +51,10 @@ impl Shape {
     pub(super) fn polygon(&mut self, paint: Paint, corners: &[Vec3]) -> &mut Self {
         let normal = Plane::of_polygon(corners).normal;
         let right = Vec3::Z.cross(normal).try_normalize().unwrap_or(Vec3::X);
-        let corner = |&at: &Vec3| Corner {
-            at,
+        let corner = |&position: &Vec3| Corner {
+            position,
             normal,
-            uv: Vec2::new(at.dot(right), at.dot(right.cross(normal))) / paint.span(),
+            uv: Vec2::new(position.dot(right), position.dot(right.cross(normal))) / paint.span(),
         };
         self.face(paint, Sides::Single, corners.iter().map(corner).collect())
     }
@@ -70,7 +70,7 @@ impl Shape {
         normal: Vec3,
     ) -> &mut Self {
         let corner = |[x, y]: [f32; 2]| Corner {
-            at: middle + right * x + up * y,
+            position: middle + right * x + up * y,
             normal,
             uv: Vec2::new(1.0 + x, 1.0 - y) / 2.0,
         };
@@ -79,7 +79,10 @@ impl Shape {
 
     /// Draws a brush without making it solid.
     pub(super) fn show(&mut self, paint: Paint, brush: &Brush) -> &mut Self {
-        brush.sides.iter().fold(self, |shape, side| shape.polygon(paint, side))
+        for side in &brush.sides {
+            self.polygon(paint, side);
+        }
+        self
     }
 
     /// Makes a brush solid without drawing it.
@@ -105,16 +108,11 @@ impl Shape {
         let along = (to - from).normalize();
         let across = along.cross(Vec3::Z).try_normalize().unwrap_or(Vec3::X) * width / 2.0;
         let other = along.cross(across);
-        self.show(
-            paint,
-            &Brush::prism(
-                &[across + other, other - across, -across - other, across - other].map(|it| to + it),
-                from - to,
-            ),
-        )
+        let end = [across + other, other - across, -across - other, across - other].map(|offset| to + offset);
+        self.show(paint, &Brush::prism(&end, from - to))
     }
 
-    /// Turns a profile of `[radius, z]`, from the bottom up, about the z axis. The texture's middle faces +y.
+    /// Revolves a profile of `[radius, z]`, from the bottom up, about the z axis. The texture's middle faces +y.
     pub(super) fn turned(
         &mut self,
         paint: Paint,
@@ -125,18 +123,29 @@ impl Shape {
         let (bottom, top) =
             profile.iter().fold((f32::MAX, f32::MIN), |(low, high), [_, z]| (low.min(*z), high.max(*z)));
         let corner = |side: u32, ring: usize| {
-            let ([radius, z], around) = (profile[ring], side as f32 / sides as f32);
+            let [radius, z] = profile[ring];
+            let around = side as f32 / sides as f32;
             let slope =
                 Vec2::from(profile[(ring + 1).min(profile.len() - 1)]) - Vec2::from(profile[ring.saturating_sub(1)]);
             let outward = Vec2::from_angle(around * TAU).rotate(Vec2::NEG_Y);
             let normal = (outward * slope.y).extend(-slope.x).normalize();
-            Corner { at: warp((outward * radius).extend(z)), normal, uv: Vec2::new(around, (top - z) / (top - bottom)) }
+            Corner {
+                position: warp((outward * radius).extend(z)),
+                normal,
+                uv: Vec2::new(around, (top - z) / (top - bottom)),
+            }
         };
-        for (side, ring) in (0..sides).flat_map(|side| (1..profile.len()).map(move |ring| (side, ring))) {
-            let mut corners =
-                vec![corner(side, ring - 1), corner(side + 1, ring - 1), corner(side + 1, ring), corner(side, ring)];
-            corners.dedup_by(|a, b| a.at.distance(b.at) < 1e-5);
-            self.face(paint, Sides::Single, corners);
+        for side in 0..sides {
+            for ring in 1..profile.len() {
+                let mut corners = vec![
+                    corner(side, ring - 1),
+                    corner(side + 1, ring - 1),
+                    corner(side + 1, ring),
+                    corner(side, ring),
+                ];
+                corners.dedup_by(|a, b| a.position.distance(b.position) < 1e-5);
+                self.face(paint, Sides::Single, corners);
+            }
         }
         self
     }
@@ -145,14 +154,12 @@ impl Shape {
     pub(super) fn include(&mut self, other: &Self, moved: Affine3A) -> &mut Self {
         let mut copy = other.clone();
         for corner in copy.faces.iter_mut().flat_map(|(.., corners)| corners) {
-            (corner.at, corner.normal) =
-                (moved.transform_point3(corner.at), moved.transform_vector3(corner.normal).normalize());
+            corner.position = moved.transform_point3(corner.position);
+            corner.normal = moved.transform_vector3(corner.normal).normalize();
         }
-        copy.brushes
-            .iter_mut()
-            .flat_map(|brush| &mut brush.sides)
-            .flatten()
-            .for_each(|at| *at = moved.transform_point3(*at));
+        for position in copy.brushes.iter_mut().flat_map(|brush| &mut brush.sides).flatten() {
+            *position = moved.transform_point3(*position);
+        }
         self.faces.append(&mut copy.faces);
         self.brushes.append(&mut copy.brushes);
         self
@@ -164,21 +171,22 @@ impl Shape {
     }
 
     pub(super) fn bounds(&self) -> Sphere {
-        Sphere::around(self.faces.iter().flat_map(|(.., corners)| corners).map(|corner| corner.at))
+        Sphere::around(self.faces.iter().flat_map(|(.., corners)| corners).map(|corner| corner.position))
     }
 
     pub(super) fn store(&self) -> Stored {
-        let (mut paints, mut vertices) = (Vec::new(), Vec::new());
+        let mut paints = Vec::new();
+        let mut vertices = Vec::new();
         let mut polygon = |corners: &[Corner], sides_type, pos_surface| {
             let first = vertices.len() as u16;
-            let vertex = |it: &Corner| Vertex {
-                origin: it.at,
-                normal: it.normal,
-                uvs: [Uv { u: it.uv.x, v: it.uv.y }].into_iter().collect(),
+            let vertex = |corner: &Corner| Vertex {
+                origin: corner.position,
+                normal: corner.normal,
+                uvs: [Uv { u: corner.uv.x, v: corner.uv.y }].into_iter().collect(),
             };
             vertices.extend(corners.iter().map(vertex));
-            let (vertex_ids, pos_uv_indices) =
-                ((first..vertices.len() as u16).collect(), Some(corners.iter().map(|_| 0).collect()));
+            let vertex_ids = (first..vertices.len() as u16).collect();
+            let pos_uv_indices = Some(corners.iter().map(|_| 0).collect());
             Polygon { sides_type, pos_surface, neg_surface: -1, vertex_ids, pos_uv_indices, ..Polygon::default() }
         };
         let drawn = self.faces.iter().map(|(paint, sides, corners)| {
@@ -189,7 +197,8 @@ impl Shape {
         });
         let polygons: Table<u16, Polygon> = (0..).zip(drawn).collect();
         let solid = self.brushes.iter().flat_map(Brush::exposed_sides).map(|side| {
-            let corners: Vec<_> = side.iter().map(|&at| Corner { at, normal: Vec3::Z, uv: Vec2::ZERO }).collect();
+            let corners: Vec<_> =
+                side.iter().map(|&position| Corner { position, normal: Vec3::Z, uv: Vec2::ZERO }).collect();
             Polygon { stippling: Stippling::NO_POS_UVS, pos_uv_indices: None, ..polygon(&corners, Sides::Single, 0) }
         });
         let physics_polygons = (0..).zip(solid).collect();
@@ -210,7 +219,8 @@ impl Shape {
     }
 
     pub(super) fn gfx_obj(&self, id: DataId) -> GfxObj {
-        let (stored, is_solid) = (self.store(), !self.brushes.is_empty());
+        let stored = self.store();
+        let is_solid = !self.brushes.is_empty();
         GfxObj {
             id,
             surfaces: stored.paints.into_iter().map(Paint::surface).collect(),
@@ -237,7 +247,8 @@ impl Shape {
 
     /// As [`Self::setup`], where the shape has been added as `mesh`.
     pub(super) fn setup_of(&self, mesh: Id<GfxObj>, collider: Setup) -> Setup {
-        let (bounds, at_rest) = (self.bounds(), Keyframe { frames: vec![Default::default()], hooks: Vec::new() });
+        let bounds = self.bounds();
+        let at_rest = Keyframe { frames: vec![Default::default()], hooks: Vec::new() };
         Setup {
             parts: vec![mesh],
             placement_frames: [(Placement::Default, at_rest)].into_iter().collect(),

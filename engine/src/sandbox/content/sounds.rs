@@ -53,8 +53,10 @@ impl Sound {
     }
 
     fn sample(self, time: f32) -> f32 {
-        let (share, tone) = (time / self.seconds(), |pitch: f32| (TAU * pitch * time).sin());
-        let (swell, decay) = ((PI * share).sin(), (share * 40.0).min(1.0) * (1.0 - share).powi(3));
+        let share = time / self.seconds();
+        let tone = |pitch: f32| (TAU * pitch * time).sin();
+        let swell = (PI * share).sin();
+        let decay = (share * 40.0).min(1.0) * (1.0 - share).powi(3);
         match self {
             Footstep => decay * (0.5 * hiss(time, 1400.0) + 0.4 * tone(85.0)),
             Swoosh => swell * swell * 0.5 * hiss(time, 3000.0),
@@ -70,11 +72,12 @@ impl Sound {
     fn record(self) -> Wave {
         let width: u16 = if self == Crackle { 1 } else { 2 };
         let samples = (0..(self.seconds() * RATE as f32) as u32)
-            .map(|it| (self.sample(it as f32 / RATE as f32) * 32767.0) as i16);
+            .map(|index| (self.sample(index as f32 / RATE as f32) * 32767.0) as i16);
         let data = match width {
-            1 => samples.map(|it| ((it >> 8) + 128) as u8).collect(),
+            1 => samples.map(|sample| ((sample >> 8) + 128) as u8).collect(),
             _ => samples.flat_map(i16::to_le_bytes).collect(),
         };
+        // A WAVEFORMATEX for PCM in one channel.
         let header = [1, 1, RATE as u16, 0, RATE as u16 * width, 0, width, width * 8, 0]
             .into_iter()
             .flat_map(u16::to_le_bytes)
@@ -101,7 +104,9 @@ pub(super) fn ambience() -> AmbientSounds {
 
 pub(super) fn add(catalog: &mut Catalog) {
     let all = [Chime, Crackle, Thunder, Swoosh, Footstep, Wind, Bird];
-    all.into_iter().for_each(|sound| _ = catalog.put(sound.wave(), |_| sound.record()));
+    for sound in all {
+        catalog.put(sound.wave(), |_| sound.record());
+    }
     let entry = |sound: Sound| {
         let entries = vec![SoundChoice { id: sound.wave(), priority: 0.5, probability: 1.0, volume: 0.4 }];
         (SoundType(sound as u32), SoundChoices { entries, unknown: 0 })

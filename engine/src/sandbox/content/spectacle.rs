@@ -49,9 +49,14 @@ pub(super) fn hook(action: HookAction) -> Hook {
     Hook { direction: HookDirection::Both, action }
 }
 
-pub(super) fn light(at: [f32; 3], color: u32, intensity: f32, falloff: f32) -> crate::wire::Table<i32, Light> {
-    let light =
-        Light { view_space_location: Frame::at(at.into()), color: Color(color), intensity, falloff, cone_angle: 0.0 };
+pub(super) fn light(origin: [f32; 3], color: u32, intensity: f32, falloff: f32) -> crate::wire::Table<i32, Light> {
+    let light = Light {
+        view_space_location: Frame::at(origin.into()),
+        color: Color(color),
+        intensity,
+        falloff,
+        cone_angle: 0.0,
+    };
     [(0, light)].into_iter().collect()
 }
 
@@ -182,8 +187,11 @@ pub(super) fn add(catalog: &mut Catalog) {
         catalog.put(Id::new(0x3200_0000 + spray as u32), |id| ParticleEmitter { id, ..spray.record() });
     }
     for script in [Portal, Hearth, Crackle, Chimney, Script::Blessing, Torch, Lightning] {
-        let script_data =
-            script.hooks().into_iter().map(|(start_time, it)| TimedHook { start_time, hook: hook(it) }).collect();
+        let script_data = script
+            .hooks()
+            .into_iter()
+            .map(|(start_time, action)| TimedHook { start_time, hook: hook(action) })
+            .collect();
         catalog.put(script.id(), |id| PhysicsScript { id, script_data });
     }
     let scripts = vec![ScriptChoice { r#mod: 1.0, script_id: Script::Blessing.id() }];

@@ -67,10 +67,14 @@ impl Thing {
             Self::Weathervane => (shape.beam(Iron, Vec3::ZERO, Vec3::Z * 1.2, 0.05))
                 .beam(Iron, Vec3::new(0.0, -0.5, 1.0), Vec3::new(0.0, 0.6, 1.0), 0.05)
                 .card(Cloth, Sides::Mirrored, Vec3::new(0.0, -0.45, 1.0), Vec3::Y * 0.25, Vec3::Z * 0.2, Vec3::X),
-            Self::Bow => [-0.55, 0.55].into_iter().fold(&mut shape, |shape, end| {
-                let (grip, tip) = (Vec3::ZERO, Vec3::new(0.0, end, 0.16));
-                shape.beam(Timber, grip, tip, 0.03).beam(Plaster, tip, Vec3::Z * 0.16, 0.008)
-            }),
+            Self::Bow => {
+                for end in [-0.55, 0.55] {
+                    let grip = Vec3::ZERO;
+                    let tip = Vec3::new(0.0, end, 0.16);
+                    shape.beam(Timber, grip, tip, 0.03).beam(Plaster, tip, Vec3::Z * 0.16, 0.008);
+                }
+                &mut shape
+            }
             Self::Bundle => {
                 shape.turned(Thatch, 8, &[[0.08, 0.0], [0.15, 0.08], [0.12, 0.2], [0.03, 0.26], [0.07, 0.31]], identity)
             }
@@ -107,7 +111,8 @@ fn add_door_motions(catalog: &mut Catalog) {
         anims: vec![Clip { anim_id, low_frame, high_frame, framerate }],
         ..Motion::default()
     };
-    let (shut, open) = (MotionCommand::Off, MotionCommand::On);
+    let shut = MotionCommand::Off;
+    let open = MotionCommand::On;
     let link = |(from, to, framerate): (MotionCommand, MotionCommand, f32)| {
         let (key, motion) = moves::key((from, clip(0, FRAMES - 1, framerate)));
         (key, MotionLinks { motion_data: [(to, motion)].into_iter().collect() })

@@ -16,9 +16,9 @@ pub const TOWN: LandblockId = LandblockId(0xA9B4);
 pub const DUNGEON: LandblockId = LandblockId(0x0125);
 pub(super) const TOWN_HEIGHT: f32 = 94.0;
 
-/// In the town.
+/// Where the portal's arch stands in the town.
 pub(in crate::sandbox) const ARCH: Vec3 = Vec3::new(106.0, 33.0, TOWN_HEIGHT);
-/// In the dungeon's first cell.
+/// Where the portal leads, in the dungeon's first cell.
 pub(in crate::sandbox) const CRYPT_ENTRY: Vec3 = Vec3::new(30.0, -29.0, 0.005);
 pub(in crate::sandbox) const CRYPT_EXIT: Vec3 = Vec3::new(30.0, -34.0, 0.0);
 
@@ -29,7 +29,9 @@ pub(super) fn add(catalog: &mut Catalog) {
 
 /// A building collides only in the land cell that holds its origin, so each stands well inside one.
 fn add_town(catalog: &mut Catalog) {
-    let (inn, cottage, house) = (buildings::inn(catalog), buildings::cottage(catalog), buildings::house(catalog));
+    let inn = buildings::inn(catalog);
+    let cottage = buildings::cottage(catalog);
+    let house = buildings::house(catalog);
     let on_ground = |[x, y]: [f32; 2], heading| Frame::facing(Vec3::new(x, y, TOWN_HEIGHT), heading);
     let sites = [
         (&inn, [83.0, 35.0], 0.0),

@@ -11,8 +11,10 @@ use glam::{IVec2, Vec2, Vec3, Vec4};
 const ABSENT_IMAGE: Id<RenderSurface> = Id::new(0x0600_00FF);
 
 fn color(paint: Paint, at: Vec2) -> Vec4 {
-    let (radius, cloud) = (at.distance(Vec2::splat(0.5)) * 2.0, clouds(at, 4, paint as u32));
-    let (soft, core) = (smoothstep(1.0, 0.0, radius), smoothstep(0.5, 0.0, radius));
+    let radius = at.distance(Vec2::splat(0.5)) * 2.0;
+    let cloud = clouds(at, 4, paint as u32);
+    let soft = smoothstep(1.0, 0.0, radius);
+    let core = smoothstep(0.5, 0.0, radius);
     match paint {
         Flame => rgb(0xFF4A0A).lerp(rgb(0xFFC860), core).extend(soft * (0.4 + cloud)),
         Mote => rgb(0x8A3CFF).lerp(rgb(0xF4E4FF), core).extend(soft),
