@@ -155,7 +155,8 @@ struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// `None` unless the node holds structs with the same fields, and those fit side by side. Text may be of any length.
+    /// `None` unless the node holds structs with the same fields, and those fit side by side. Text may be of any
+    /// length.
     fn of(node: &'a Node) -> Option<Self> {
         let keyed: Vec<(Option<&Node>, &Node)> = match node {
             Node::List(items) => items.iter().map(|item| (None, item)).collect(),

@@ -29,13 +29,13 @@ pub(crate) fn rounded<const N: usize>(numbers: impl Into<[f32; N]>) -> [f32; N] 
 
 /// How a child is reached from its parent.
 #[derive(Clone, Copy)]
-pub(crate) enum Step<'a> {
+pub(crate) enum ChildKey<'a> {
     Field(&'static str),
     Index(usize),
     Key(&'a Node),
 }
 
-impl Step<'_> {
+impl ChildKey<'_> {
     pub(crate) fn label(&self) -> String {
         match self {
             Self::Field(name) => (*name).into(),
@@ -45,34 +45,34 @@ impl Step<'_> {
     }
 }
 
-pub(crate) fn children(node: &Node) -> Vec<(Step<'_>, &Node)> {
+pub(crate) fn children(node: &Node) -> Vec<(ChildKey<'_>, &Node)> {
     match node {
-        Node::Struct(fields) => fields.iter().map(|(name, value)| (Step::Field(name), value)).collect(),
-        Node::List(items) => items.iter().enumerate().map(|(index, item)| (Step::Index(index), item)).collect(),
-        Node::Map(entries) => entries.iter().map(|(key, value)| (Step::Key(key), value)).collect(),
+        Node::Struct(fields) => fields.iter().map(|(name, value)| (ChildKey::Field(name), value)).collect(),
+        Node::List(items) => items.iter().enumerate().map(|(index, item)| (ChildKey::Index(index), item)).collect(),
+        Node::Map(entries) => entries.iter().map(|(key, value)| (ChildKey::Key(key), value)).collect(),
         _ => Vec::new(),
     }
 }
 
 /// Such as `spells[12].name`.
-pub(crate) fn path_text(path: &[Step<'_>]) -> String {
-    let piece = |step: &Step<'_>| match step {
-        Step::Field(name) => format!(".{name}"),
-        Step::Index(_) => step.label(),
-        Step::Key(_) => format!("[{}]", step.label()),
+pub(crate) fn path_text(path: &[ChildKey<'_>]) -> String {
+    let piece = |step: &ChildKey<'_>| match step {
+        ChildKey::Field(name) => format!(".{name}"),
+        ChildKey::Index(_) => step.label(),
+        ChildKey::Key(_) => format!("[{}]", step.label()),
     };
     path.iter().map(piece).collect::<String>().trim_start_matches('.').into()
 }
 
 /// Visits every value that has no children, and every key, with the path to it.
-pub(crate) fn each_leaf<'a>(node: &'a Node, visit: &mut impl FnMut(&[Step<'a>], &'a Node)) {
-    fn descend<'a>(node: &'a Node, path: &mut Vec<Step<'a>>, visit: &mut impl FnMut(&[Step<'a>], &'a Node)) {
+pub(crate) fn each_leaf<'a>(node: &'a Node, visit: &mut impl FnMut(&[ChildKey<'a>], &'a Node)) {
+    fn descend<'a>(node: &'a Node, path: &mut Vec<ChildKey<'a>>, visit: &mut impl FnMut(&[ChildKey<'a>], &'a Node)) {
         if !matches!(node, Node::Struct(_) | Node::List(_) | Node::Map(_)) {
             return visit(path, node);
         }
         for (step, child) in children(node) {
             path.push(step);
-            if let Step::Key(key) = step {
+            if let ChildKey::Key(key) = step {
                 visit(path, key);
             }
             descend(child, path, visit);

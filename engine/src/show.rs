@@ -119,12 +119,13 @@ impl EffectSystem {
             near.map(|landblock| (landblock.id(), landblock.clone())).collect(),
         );
         let gone: Vec<_> = before.values().filter(|landblock| !self.landblocks.contains_key(&landblock.id())).collect();
-        for fixture in gone.iter().flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_lively())
+        for fixture in
+            gone.iter().flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_animated())
         {
             self.remove_local(fixture.id);
         }
         let fresh = self.landblocks.values().filter(|landblock| !before.contains_key(&landblock.id()));
-        for fixture in fresh.flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_lively()) {
+        for fixture in fresh.flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_animated()) {
             let Some(model) = &fixture.model else { continue };
             self.effects.activate(fixture.id, &model.setup, Repertoire::of(&model.setup));
             if let Some(animation) = model.setup.default_animation.non_zero() {
@@ -141,13 +142,13 @@ impl EffectSystem {
     }
 
     /// Runs everything for `seconds`, as it is seen and heard from `eye`.
-    pub fn advance(&mut self, sight: &RenderSnapshot, eye: &Position, seconds: f32) {
+    pub fn advance(&mut self, snapshot: &RenderSnapshot, eye: &Position, seconds: f32) {
         let seconds = seconds.clamp(0.0, LONGEST_STEP);
         let is_watched = |position: &Position| eye.offset_to(position).length() < WATCHED_WITHIN;
-        let room = self.landblocks.get(&eye.cell.landblock()).and_then(|landblock| landblock.room(eye.cell));
-        let is_under_sky = !eye.cell.is_indoors() || room.is_some_and(IndoorCell::is_seen_outside);
-        self.follow_objects(sight);
-        self.follow_sky(sight.time, eye, is_under_sky);
+        let indoor_cell = self.landblocks.get(&eye.cell.landblock()).and_then(|landblock| landblock.room(eye.cell));
+        let is_under_sky = !eye.cell.is_indoors() || indoor_cell.is_some_and(IndoorCell::is_seen_outside);
+        self.follow_objects(snapshot);
+        self.follow_sky(snapshot.time, eye, is_under_sky);
         for (id, animator) in &mut self.animators {
             let Some(local) = self.local_objects.get_mut(id).filter(|local| is_watched(&local.position)) else {
                 continue;
@@ -159,7 +160,7 @@ impl EffectSystem {
         self.effects.advance(seconds, |id| {
             let (model, position, scale, pose) = match id.guid() {
                 Some(guid) => {
-                    let object = sight.figure(guid)?;
+                    let object = snapshot.figure(guid)?;
                     (object.model.as_ref()?, object.position, object.scale, &object.pose)
                 }
                 None => {
@@ -175,9 +176,9 @@ impl EffectSystem {
         }
     }
 
-    fn follow_objects(&mut self, sight: &RenderSnapshot) {
+    fn follow_objects(&mut self, snapshot: &RenderSnapshot) {
         let instances = || {
-            sight.figures.iter().map(|object| ObjectInstance {
+            snapshot.figures.iter().map(|object| ObjectInstance {
                 guid: object.guid,
                 instance: object.instance,
                 model: object.look.model,
@@ -191,7 +192,7 @@ impl EffectSystem {
             for gone in before.iter().filter(|old| !has(&self.instances, old)) {
                 self.effects.remove(gone.guid.into());
             }
-            for (instance, object) in self.instances.iter().zip(&sight.figures) {
+            for (instance, object) in self.instances.iter().zip(&snapshot.figures) {
                 if !has(&before, instance)
                     && let Some(model) = &object.model
                 {
@@ -200,7 +201,7 @@ impl EffectSystem {
             }
         }
         for (guid, cue) in self.cues.drain(..) {
-            if let Some(object) = sight.figure(guid) {
+            if let Some(object) = snapshot.figure(guid) {
                 self.effects.cue(guid.into(), object.repertoire, cue);
             }
         }

@@ -42,13 +42,13 @@ fn cells(seed: &Dats, random: &mut Xoshiro256PlusPlus, times: u16) -> anyhow::Re
         files.push((LandBlockInfo::id_of(landblock).untyped(), info.clone()));
         for cell_id in (0..146).map(|index| landblock.cell(CellId::FIRST_INDOORS + index)) {
             let visible_cells = (0..random.random_range(2..110)).map(|index| CellId::FIRST_INDOORS + index).collect();
-            let room = EnvCell {
+            let indoor_cell = EnvCell {
                 id: DataId(cell_id.0),
                 cell_id,
                 visible_cells,
                 ..rooms[random.random_range(0..rooms.len())].clone()
             };
-            files.push((room.id, room.to_bytes()?));
+            files.push((indoor_cell.id, indoor_cell.to_bytes()?));
         }
     }
     Ok(files)

@@ -1,7 +1,7 @@
 //! A record as rows that fold.
 
 use crate::output::{color_of, inline};
-use crate::report::{Step, children, reference};
+use crate::report::{ChildKey, children, reference};
 use acdream_engine::dat::DataId;
 use acdream_engine::wire::Node;
 
@@ -70,11 +70,11 @@ fn path_to(node: &Node, wanted: &str) -> Option<Vec<usize>> {
 
 fn rows_under(tree: &Node, path: &[usize]) -> Vec<Row> {
     let parent = path.iter().fold(tree, |node, index| children(node)[*index].1);
-    let row = |(index, (step, node)): (usize, (Step<'_>, &Node))| {
+    let row = |(index, (step, node)): (usize, (ChildKey<'_>, &Node))| {
         let inside = children(node);
         let name = inside
             .iter()
-            .find(|(step, _)| matches!(step, Step::Field("name" | "kind")))
+            .find(|(step, _)| matches!(step, ChildKey::Field("name" | "kind")))
             .and_then(|(_, name)| inline(name, SUMMARY_WIDTH));
         Row {
             path: [path, &[index]].concat(),

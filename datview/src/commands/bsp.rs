@@ -6,7 +6,7 @@ use crate::report::{list, rounded, row, text};
 use crate::source::Source;
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{AnyRecord, DataId};
-use acdream_engine::physics::Inquiry;
+use acdream_engine::physics::BspTraversal;
 use acdream_engine::space::{Aabb, Sphere};
 use acdream_engine::wire::{Describe, Node, Table};
 use anyhow::{Context, bail, ensure};
@@ -136,7 +136,7 @@ fn summary(subject: &Subject, kind: BspKind) -> Node {
 }
 
 fn traverse(subject: &Subject, tree: &BspTree, sphere: Sphere, is_json: bool) -> [(&'static str, Node); 4] {
-    let traversal = Inquiry::new(tree, &subject.polygons, &subject.vertices, sphere);
+    let traversal = BspTraversal::new(tree, &subject.polygons, &subject.vertices, sphere);
     let path = traversal.visits.iter().map(|visit| {
         let finding = format!("{:1$}{2}", "", if is_json { 0 } else { visit.depth.min(40) }, visit.finding);
         row! { node: visit.node as u32, depth: visit.depth as u32, finding: text(finding), touches: visit.touched }

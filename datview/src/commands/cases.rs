@@ -3,7 +3,7 @@
 use crate::export::{self, map::Map};
 use crate::output::Output;
 use crate::source::Source;
-use acdream_engine::physics::cases::{Rig, SweepInput, Tick, Walk, WorldText};
+use acdream_engine::physics::cases::{Rig, SweepInput, Tick, Walk, WorldJson};
 use acdream_engine::physics::{Blocks, Trace};
 use acdream_engine::space::{Aabb, LandblockId};
 use anyhow::{Context, Result, ensure};
@@ -42,7 +42,7 @@ fn read(path: &Path) -> Result<String> {
 pub(super) fn rig<'a>(blocks: &'a Blocks, world: Option<&Path>) -> Result<Rig<'a>> {
     let parse =
         |path: &Path| serde_json::from_str(&read(path)?).with_context(|| format!("{} is no world", path.display()));
-    let world: Option<WorldText> = world.map(parse).transpose()?;
+    let world: Option<WorldJson> = world.map(parse).transpose()?;
     Ok(Rig::new(blocks, &world.unwrap_or_default())?)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::arguments::Selection;
 use crate::output::{Output, inline};
-use crate::report::{Step, children, list, path_text, row, text};
+use crate::report::{ChildKey, children, list, path_text, row, text};
 use crate::source::{File, Source};
 use acdream_engine::wire::{Describe, Node};
 use std::collections::{HashMap, HashSet};
@@ -17,7 +17,7 @@ struct Change {
     new: Node,
 }
 
-fn compare<'a>(old: &'a Node, new: &'a Node, path: &mut Vec<Step<'a>>, changes: &mut Vec<Change>) {
+fn compare<'a>(old: &'a Node, new: &'a Node, path: &mut Vec<ChildKey<'a>>, changes: &mut Vec<Change>) {
     let olds = children(old);
     let news = children(new);
     if olds.is_empty() && news.is_empty() || std::mem::discriminant(old) != std::mem::discriminant(new) {

@@ -33,13 +33,13 @@ fn fixture_row(fixture: &Fixture) -> Node {
     row! { entity_id: text(fixture.id), model: fixture.model_id, cell: cell, origin: rounded(frame.origin), heading: heading, scale: scale }
 }
 
-fn cell_row(room: &IndoorCell) -> Node {
+fn cell_row(indoor_cell: &IndoorCell) -> Node {
     row! {
-        id: room.id,
-        environment: room.record.environment_id,
-        structure: room.record.cell_structure,
-        origin: rounded(room.frame.origin),
-        seen_outside: room.is_seen_outside(),
-        portals: list(room.doorways.iter().map(|doorway| doorway.leads_to.map_or(text("outdoors"), text))),
+        id: indoor_cell.id,
+        environment: indoor_cell.record.environment_id,
+        structure: indoor_cell.record.cell_structure,
+        origin: rounded(indoor_cell.frame.origin),
+        seen_outside: indoor_cell.is_seen_outside(),
+        portals: list(indoor_cell.doorways.iter().map(|portal| portal.leads_to.map_or(text("outdoors"), text))),
     }
 }

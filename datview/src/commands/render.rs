@@ -1,7 +1,7 @@
 //! `render`: one thing by itself, from the engine's renderer.
 
 use crate::arguments::Picture;
-use crate::export::{self, Exhibit};
+use crate::export::{self, Drawable};
 use crate::source::Source;
 use acdream_engine::physics::Blocks;
 use acdream_engine::render::{Camera, Extent, Gpu, Line, Quality, Renderer, Scene};
@@ -15,10 +15,10 @@ const FIELD_OF_VIEW: f32 = 30.0;
 pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow::Result<()> {
     anyhow::ensure!(export::extension(&picture.output) == "png", "render writes a PNG, so its file must end in .png");
     let blocks = Blocks::new(source.assets());
-    let exhibit = Exhibit::load(&blocks, &source.find(picture.subject.id)?)?;
+    let drawable = Drawable::load(&blocks, &source.find(picture.subject.id)?)?;
     // A model faces north, so it is seen from there. A place is seen from the south, as on a map.
-    let (cell, extent, from, objects) = match &exhibit {
-        Exhibit::Model(model) => {
+    let (cell, extent, from, objects) = match &drawable {
+        Drawable::Model(model) => {
             let position = Position { cell: CellId(1), ..Position::default() };
             (
                 position.cell,
@@ -27,16 +27,16 @@ pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow:
                 vec![RenderObject::standing(model.clone(), position)],
             )
         }
-        Exhibit::Room(_, cell) => (*cell, Extent::Room, Vec3::new(0.4, -0.8, 1.0), Vec::new()),
-        Exhibit::Landblock(block) => {
+        Drawable::IndoorCell(_, cell) => (*cell, Extent::Room, Vec3::new(0.4, -0.8, 1.0), Vec::new()),
+        Drawable::Landblock(block) => {
             (block.landblock.id().cell(1), Extent::Landblock, Vec3::new(0.25, -1.0, 0.8), Vec::new())
         }
     };
-    let Sphere { origin, radius } = exhibit.bounds();
+    let Sphere { origin, radius } = drawable.bounds();
     let narrowest = (FIELD_OF_VIEW / 2.0).to_radians().tan() * (size[0] as f32 / size[1] as f32).min(1.0);
     let eye = origin + from.normalize() * (radius.max(0.05) / narrowest.atan().sin());
     let camera = Camera { cell, eye, target: origin, field_of_view: FIELD_OF_VIEW };
-    let outline = if picture.collision { exhibit.outline() } else { Default::default() };
+    let outline = if picture.collision { drawable.outline() } else { Default::default() };
     let lines: Vec<Line> = outline.edges().map(|ends| Line { ends, color: COLLISION_COLOR }).collect();
 
     let mut renderer =

@@ -2,7 +2,7 @@
 
 use crate::arguments::Selection;
 use crate::output::Output;
-use crate::report::{Step, each_leaf, list, path_text, text};
+use crate::report::{ChildKey, each_leaf, list, path_text, text};
 use crate::source::{File, Source};
 use acdream_engine::dat::{DatKind, RecordKind};
 use acdream_engine::wire::{Describe, Node};
@@ -35,7 +35,7 @@ pub(crate) fn matches(
         let mut found = Vec::new();
         let tree = source.decode(file).map_err(&fault).map_or(Node::Absent, |record| record.describe());
         each_leaf(&tree, &mut |path, leaf| match (leaf, path.last()) {
-            (_, Some(Step::Field("kind"))) => {}
+            (_, Some(ChildKey::Field("kind"))) => {}
             (Node::Text(text), _) if text.to_lowercase().contains(&wanted) => {
                 found.push(Match { file: *file, path: path_text(path), text: text.clone() })
             }

@@ -61,8 +61,8 @@ pub(super) fn run(
     let cause = if is_there {
         let side = if rise > 0.0 { "below" } else { "above" };
         (rise.abs() > OTHER_FLOOR).then(|| format!("a floor {:.1} m {side} the goal", rise.abs()))
-    } else if let Some((culprit, _)) = last_obstructed.hits().next_back() {
-        Some(culprit.to_string())
+    } else if let Some((collider, _)) = last_obstructed.hits().next_back() {
+        Some(collider.to_string())
     } else {
         Some("a ledge with no floor to walk on below it".into())
     };

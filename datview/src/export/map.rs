@@ -132,12 +132,13 @@ impl Map {
     fn mark(&mut self, landblock: &Landblock) {
         let id = landblock.id();
         let polygons = || {
-            landblock.rooms().flat_map(|room| {
-                let structure = &room.shape.structure;
+            landblock.rooms().flat_map(|indoor_cell| {
+                let structure = &indoor_cell.shape.structure;
                 let corners =
                     structure.physics_polygons.values().filter_map(|polygon| structure.vertex_array.corners(polygon));
-                corners
-                    .map(|corners| corners.into_iter().map(|corner| room.frame.to_global(corner)).collect::<Vec<_>>())
+                corners.map(|corners| {
+                    corners.into_iter().map(|corner| indoor_cell.frame.to_global(corner)).collect::<Vec<_>>()
+                })
             })
         };
         let rise = |corners: &[Vec3]| acdream_engine::space::Plane::of_polygon(corners).normal.z;

@@ -1,13 +1,13 @@
 //! `export`: a record as a file that other programs open.
 
-mod exhibit;
+mod drawable;
 mod glb;
 pub(crate) mod map;
 pub(crate) mod pictures;
 mod scene;
 mod sound;
 
-pub(crate) use exhibit::Exhibit;
+pub(crate) use drawable::Drawable;
 
 use crate::arguments::Picture;
 use crate::source::Source;

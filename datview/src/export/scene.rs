@@ -1,6 +1,6 @@
 //! Models, animations, cells and landblocks as glTF scenes.
 
-use super::Exhibit;
+use super::Drawable;
 use super::glb::{Glb, Index};
 use super::map::{TerrainPainter, opaque};
 use crate::arguments::Selection;
@@ -40,16 +40,18 @@ pub(super) fn of(source: &Source, file: &File, setup: Option<DataId>, collision:
         AnyRecord::Environment(environment) => builder.environment(&environment, collision)?,
         // A cell needs no landblock for its own shape.
         AnyRecord::EnvCell(_) if !collision => {
-            let room = IndoorCell::load(blocks.assets(), CellId(file.id().0)).context("its shape cannot be read")?;
-            builder.furnished(&room)?
+            let indoor_cell =
+                IndoorCell::load(blocks.assets(), CellId(file.id().0)).context("its shape cannot be read")?;
+            builder.furnished(&indoor_cell)?
         }
-        _ => match Exhibit::load(&blocks, file)? {
-            exhibit if collision => builder.collision(&exhibit),
-            Exhibit::Model(model) => builder.parts(&model, false)?,
-            Exhibit::Room(block, _) | Exhibit::Landblock(block) => {
+        _ => match Drawable::load(&blocks, file)? {
+            drawable if collision => builder.collision(&drawable),
+            Drawable::Model(model) => builder.parts(&model, false)?,
+            Drawable::IndoorCell(block, _) | Drawable::Landblock(block) => {
                 let landblock = &block.landblock;
                 let ground = (!landblock.is_dungeon()).then(|| builder.ground(&landblock.terrain, true)).transpose()?;
-                let rooms = landblock.rooms().map(|room| builder.room(room)).collect::<Result<Vec<_>>>()?;
+                let rooms =
+                    landblock.rooms().map(|indoor_cell| builder.room(indoor_cell)).collect::<Result<Vec<_>>>()?;
                 let fixtures =
                     landblock.all_fixtures().map(|fixture| builder.fixture(fixture)).collect::<Result<Vec<_>>>()?;
                 ground.into_iter().chain(rooms).chain(fixtures).collect()
@@ -150,16 +152,17 @@ impl Builder<'_> {
         ))
     }
 
-    fn room(&mut self, room: &IndoorCell) -> Result<Index> {
-        let name = room.id.to_string();
-        let structure = &room.shape.structure;
-        let mesh = self.mesh(&name, &structure.vertex_array, &structure.polygons, &room.record.surfaces, true)?;
-        Ok(self.glb.node(&name, &room.frame, Vec3::ONE, mesh, &[]))
+    fn room(&mut self, indoor_cell: &IndoorCell) -> Result<Index> {
+        let name = indoor_cell.id.to_string();
+        let structure = &indoor_cell.shape.structure;
+        let mesh =
+            self.mesh(&name, &structure.vertex_array, &structure.polygons, &indoor_cell.record.surfaces, true)?;
+        Ok(self.glb.node(&name, &indoor_cell.frame, Vec3::ONE, mesh, &[]))
     }
 
-    fn furnished(&mut self, room: &IndoorCell) -> Result<Vec<Index>> {
-        let mut nodes = vec![self.room(room)?];
-        for object in room.record.static_objects.iter().flatten() {
+    fn furnished(&mut self, indoor_cell: &IndoorCell) -> Result<Vec<Index>> {
+        let mut nodes = vec![self.room(indoor_cell)?];
+        for object in indoor_cell.record.static_objects.iter().flatten() {
             let parts =
                 self.assets.model(object.id).map(|model| self.parts(&model, false)).transpose()?.unwrap_or_default();
             nodes.push(self.glb.node(&object.id.to_string(), &object.frame, Vec3::ONE, None, &parts));
@@ -223,14 +226,14 @@ impl Builder<'_> {
         Ok(self.flat("terrain", &Outline(triangles.collect()), material))
     }
 
-    fn collision(&mut self, exhibit: &Exhibit) -> Vec<Index> {
-        let ground = match exhibit {
-            Exhibit::Landblock(block) if !block.landblock.is_dungeon() => {
+    fn collision(&mut self, drawable: &Drawable) -> Vec<Index> {
+        let ground = match drawable {
+            Drawable::Landblock(block) if !block.landblock.is_dungeon() => {
                 self.ground(&block.landblock.terrain, false).ok()
             }
             _ => None,
         };
-        ground.into_iter().chain([self.bare("collision", &exhibit.outline())]).collect()
+        ground.into_iter().chain([self.bare("collision", &drawable.outline())]).collect()
     }
 
     fn bare(&mut self, name: &str, outline: &Outline) -> Index {

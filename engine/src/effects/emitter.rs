@@ -59,7 +59,7 @@ impl Emitter {
         emitter.advance(&Posed { is_watched: true, ..*posed }, 0.0);
         emitter.last_birth_origin = emitter.anchor.origin;
         for _ in 0..info.initial_particles.min(emitter.info.max_particles) {
-            emitter.bear(random);
+            emitter.emit(random);
         }
         emitter
     }
@@ -84,7 +84,7 @@ impl Emitter {
         }
     }
 
-    fn bear(&mut self, random: &mut impl Rng) {
+    fn emit(&mut self, random: &mut impl Rng) {
         let particle = Particle::new(&self.info, &self.anchor, self.clock, random);
         self.reach = self.reach.max(particle.reach(self.info.particle_type));
         self.particles.push(particle);
@@ -94,7 +94,7 @@ impl Emitter {
     }
 
     /// Removes dead particles, and emits at most one. Returns whether there is any more to come or to see.
-    pub(super) fn breed(&mut self, random: &mut impl Rng) -> bool {
+    pub(super) fn update_particles(&mut self, random: &mut impl Rng) -> bool {
         if self.is_frozen {
             return true;
         }
@@ -121,7 +121,7 @@ impl Emitter {
             _ => self.clock - self.last_birth_time,
         };
         if !self.is_stopped && f64::from(since) > info.birthrate && (self.particles.len() as i32) < info.max_particles {
-            self.bear(random);
+            self.emit(random);
         }
         !self.is_stopped || !self.particles.is_empty()
     }

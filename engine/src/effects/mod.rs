@@ -6,8 +6,8 @@
 mod ambience;
 mod appearance;
 mod emitter;
-mod owner;
 mod particle;
+mod script_manager;
 mod sky;
 mod sound;
 
@@ -15,7 +15,7 @@ pub use ambience::Ambience;
 pub use appearance::{Appearance, PartLook};
 pub use emitter::Emitter;
 pub use particle::Speck;
-pub use sky::{Daylight, Heavens, SkyFigure};
+pub use sky::{Daylight, Heavens, PlacedSkyObject};
 pub use sound::{Noise, Source};
 
 use crate::dat::Id;
@@ -23,8 +23,8 @@ use crate::dat::records::{HookAction, PhysicsScript, PhysicsScriptTable, ScriptT
 use crate::land::{Assets, Model};
 use crate::probe::ScriptFailure;
 use crate::space::{EntityId, Frame, Position};
-use owner::Owner;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+use script_manager::ScriptManager;
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
 /// Particles are born at most this often, as at retail's rate of updates, however fast frames come.
@@ -86,7 +86,7 @@ impl fmt::Display for Note {
 }
 
 /// What all script managers use, and what they have to report after an advance.
-struct Shared {
+struct Context {
     assets: Arc<Assets>,
     random: Xoshiro256PlusPlus,
     now: f64,
@@ -96,16 +96,16 @@ struct Shared {
 
 /// The scripts, emitters and fades of every object that has any.
 pub struct Effects {
-    shared: Shared,
-    owners: BTreeMap<EntityId, Owner>,
+    context: Context,
+    managers: BTreeMap<EntityId, ScriptManager>,
     until_birth_tick: f32,
 }
 
 impl Effects {
     pub fn new(assets: Arc<Assets>) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(0);
-        let shared = Shared { assets, random, now: 0.0, notes: Vec::new(), noises: Vec::new() };
-        Self { shared, owners: BTreeMap::new(), until_birth_tick: 0.0 }
+        let context = Context { assets, random, now: 0.0, notes: Vec::new(), noises: Vec::new() };
+        Self { context, managers: BTreeMap::new(), until_birth_tick: 0.0 }
     }
 
     /// Starts an object's default script, in the place of all that it was doing.
@@ -118,49 +118,49 @@ impl Effects {
 
     /// Stops everything that an object was doing.
     pub fn remove(&mut self, id: EntityId) {
-        self.owners.remove(&id);
+        self.managers.remove(&id);
     }
 
     /// Gives an object something to do, which takes effect with the next advance.
     pub fn cue(&mut self, id: EntityId, repertoire: Repertoire, cue: Cue) {
-        self.owners.entry(id).or_insert_with(|| Owner::new(id)).push_cue(repertoire, cue);
+        self.managers.entry(id).or_insert_with(|| ScriptManager::new(id)).push_cue(repertoire, cue);
     }
 
     /// Runs every object's effects for `seconds`. An object that `locate` does not know waits as it is.
     pub fn advance<'a>(&mut self, seconds: f32, mut locate: impl FnMut(EntityId) -> Option<Posed<'a>>) {
-        self.shared.notes.clear();
-        self.shared.noises.clear();
-        self.shared.now += f64::from(seconds);
+        self.context.notes.clear();
+        self.context.noises.clear();
+        self.context.now += f64::from(seconds);
         self.until_birth_tick -= seconds;
         // The margin keeps frames that come at exactly this rate from missing every other turn.
         let is_birth_tick = self.until_birth_tick < 1e-4;
         if is_birth_tick {
             self.until_birth_tick = (self.until_birth_tick + BIRTH_TICK).max(0.0);
         }
-        for (id, owner) in &mut self.owners {
+        for (id, manager) in &mut self.managers {
             if let Some(posed) = locate(*id) {
-                owner.advance(&mut self.shared, &posed, seconds, is_birth_tick);
+                manager.advance(&mut self.context, &posed, seconds, is_birth_tick);
             }
         }
     }
 
     /// What hooks have done to an object, or `None` if none has changed it.
     pub fn appearance(&self, id: EntityId) -> Option<&Appearance> {
-        self.owners.get(&id)?.appearance.as_deref()
+        self.managers.get(&id)?.appearance.as_deref()
     }
 
     /// Every emitter, with the id of its owner.
     pub fn emitters(&self) -> impl Iterator<Item = (EntityId, &Emitter)> {
-        self.owners.iter().flat_map(|(id, owner)| owner.emitters.iter().map(|emitter| (*id, emitter)))
+        self.managers.iter().flat_map(|(id, manager)| manager.emitters.iter().map(|emitter| (*id, emitter)))
     }
 
     /// The scripts that started or failed in the last advance.
     pub fn notes(&self) -> &[Note] {
-        &self.shared.notes
+        &self.context.notes
     }
 
     /// The sounds that started in the last advance.
     pub fn noises(&self) -> &[Noise] {
-        &self.shared.noises
+        &self.context.noises
     }
 }

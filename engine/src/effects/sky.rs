@@ -32,7 +32,7 @@ impl Default for Daylight {
 
 /// Something in the sky. It goes wherever the eye does.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct SkyFigure {
+pub struct PlacedSkyObject {
     /// Its place in the day's list.
     pub index: usize,
     pub model: DataId,
@@ -47,7 +47,7 @@ pub struct SkyFigure {
 pub struct Heavens {
     pub daylight: Daylight,
     /// What is in the sky, from the back to the front.
-    pub figures: Vec<SkyFigure>,
+    pub figures: Vec<PlacedSkyObject>,
 }
 
 fn rgb(color: Color) -> Vec3 {
@@ -62,7 +62,8 @@ impl GameTime {
         f64::from(self.zero_year) * f64::from(self.days_per_year) + elapsed
     }
 
-    /// A time on the server's clock at which it is this hour, from 0 to 24, of a day that counts from the clock's first.
+    /// A time on the server's clock at which it is this hour, from 0 to 24, of a day that counts from the clock's
+    /// first.
     pub fn server_time(&self, day: u32, hour: f64) -> f64 {
         (self.days(0.0).floor() + f64::from(day) + hour / 24.0 - self.days(0.0)) * f64::from(self.day_length.max(1.0))
     }
@@ -129,7 +130,7 @@ impl Heavens {
             let angle = object.begin_angle + (object.end_angle - object.begin_angle) * progress;
             let heading = changes[0].map_or(0.0, |change| change.rotate);
             let speed = Vec2::new(object.tex_velocity_x, object.tex_velocity_y);
-            self.figures.push(SkyFigure {
+            self.figures.push(PlacedSkyObject {
                 index,
                 model: changes[0]
                     .map(|change| change.gfx_obj_id)

@@ -1,6 +1,6 @@
 //! The dats as a game sees them: a record that is missing or damaged is reported once, and play goes on.
 
-use super::{Cache, Landblock, Mesh, Model, RoomShape, Terrain};
+use super::{Cache, CellShape, Landblock, Mesh, Model, Terrain};
 use crate::dat::records::{Environment, GfxObj, LandBlock, Region, Scene};
 use crate::dat::{AnyRecord, DatError, DatKind, DataId, Dats, Id, Record};
 use crate::space::LandblockId;
@@ -19,7 +19,7 @@ pub struct Assets {
     records: Cache<DataId, Box<dyn Any + Send + Sync>>,
     meshes: Cache<Id<GfxObj>, Mesh>,
     models: Cache<DataId, Model>,
-    room_shapes: Cache<(Id<Environment>, u16), RoomShape>,
+    cell_shapes: Cache<(Id<Environment>, u16), CellShape>,
     landblocks: Cache<LandblockId, Landblock>,
     reported: Mutex<FxHashSet<String>>,
 }
@@ -57,7 +57,7 @@ impl Assets {
             records: Cache::default(),
             meshes: Cache::default(),
             models: Cache::default(),
-            room_shapes: Cache::default(),
+            cell_shapes: Cache::default(),
             landblocks: Cache::default(),
             reported: Mutex::default(),
         })
@@ -120,9 +120,9 @@ impl Assets {
         self.models.get_or_build(id, || Model::load(self, id))
     }
 
-    pub(super) fn room_shape(&self, environment: Id<Environment>, structure: u16) -> Option<Arc<RoomShape>> {
-        self.room_shapes.get_or_build((environment, structure), || {
-            let shape = self.read(environment)?.cells.get(structure.into()).cloned().map(RoomShape::new);
+    pub(super) fn cell_shape(&self, environment: Id<Environment>, structure: u16) -> Option<Arc<CellShape>> {
+        self.cell_shapes.get_or_build((environment, structure), || {
+            let shape = self.read(environment)?.cells.get(structure.into()).cloned().map(CellShape::new);
             if shape.is_none() {
                 self.report(format!("Environment {environment} has no cell structure {structure}"));
             }

@@ -43,22 +43,22 @@ pub struct Fixture {
 
 impl Fixture {
     /// Whether it has a script or an animation.
-    pub(crate) fn is_lively(&self) -> bool {
+    pub(crate) fn is_animated(&self) -> bool {
         self.model
             .as_ref()
             .is_some_and(|model| model.setup.default_script.0 != 0 || model.setup.default_animation.0 != 0)
     }
 }
 
-/// A building as it is seen from outside. Its inside is made of rooms.
+/// A building as it is seen from outside. Its inside is made of indoor cells.
 pub struct Building {
     /// The outer walls and roof.
     pub shell: Fixture,
-    /// The portals that lead into its rooms.
+    /// The portals that lead into its indoor cells.
     pub entrances: Vec<BuildingPortal>,
 }
 
-/// A square of the world, 192 m on a side: its terrain, buildings, fixtures and rooms.
+/// A square of the world, 192 m on a side: its terrain, buildings, fixtures and indoor cells.
 pub struct Landblock {
     pub terrain: Terrain,
     pub buildings: Vec<Building>,
@@ -74,9 +74,9 @@ impl Landblock {
     pub(super) fn load(assets: &Assets, terrain: Terrain) -> Self {
         let id = terrain.id;
         let info = terrain.has_objects.then(|| assets.read(LandBlockInfo::id_of(id))).flatten().unwrap_or_default();
-        let place = |kind: FixtureKind, index, object: StaticObject, room: Option<CellId>| {
+        let place = |kind: FixtureKind, index, object: StaticObject, indoor_cell: Option<CellId>| {
             let frame: Frame = object.frame.sanitised();
-            let cell = room.or_else(|| id.land_cell_at(frame.origin).filter(|cell| cell.landblock() == id))?;
+            let cell = indoor_cell.or_else(|| id.land_cell_at(frame.origin).filter(|cell| cell.landblock() == id))?;
             let model_id = object.id;
             let model = assets.model(object.id);
             let position = Position { cell, frame };
@@ -106,10 +106,9 @@ impl Landblock {
             position: Position { cell: plant.cell, frame: plant.frame },
             scale: plant.scale,
         }));
-        let indoors = rooms
-            .iter()
-            .flatten()
-            .flat_map(|room| room.record.static_objects.iter().flatten().map(|object| (*object, room.id)));
+        let indoors = rooms.iter().flatten().flat_map(|indoor_cell| {
+            indoor_cell.record.static_objects.iter().flatten().map(|object| (*object, indoor_cell.id))
+        });
         for (index, (object, cell)) in indoors.enumerate() {
             fixtures.extend(place(FixtureKind::Indoor, index, object, Some(cell)));
         }
@@ -121,7 +120,7 @@ impl Landblock {
         self.terrain.id
     }
 
-    /// Whether it is all rooms, none of which shows the landscape.
+    /// Whether it is all indoor cells, none of which shows the landscape.
     pub fn is_dungeon(&self) -> bool {
         self.buildings.is_empty()
             && self.rooms().next().is_some()
@@ -129,10 +128,10 @@ impl Landblock {
             && self.terrain.is_level()
     }
 
-    /// The box around the terrain or, for a dungeon, around its rooms.
+    /// The box around the terrain or, for a dungeon, around its indoor cells.
     pub fn bounds(&self) -> Aabb {
         if self.is_dungeon() {
-            return Aabb::around(self.rooms().flat_map(|room| room.bounds().corners()));
+            return Aabb::around(self.rooms().flat_map(|indoor_cell| indoor_cell.bounds().corners()));
         }
         Aabb::around(all_vertices().map(|vertex| self.terrain.vertex(vertex)))
     }
@@ -153,7 +152,7 @@ impl Landblock {
         self.building_in.get(usize::from(cell.index()).wrapping_sub(1)).copied().flatten().map(usize::from)
     }
 
-    /// The rooms that a building's doors lead into, each with the index of that door among the room's doorways.
+    /// The cells that a building's doors lead into, each with the index of that door among the cell's portals.
     #[inline]
     pub fn entrances(&self, building: usize) -> impl Iterator<Item = (usize, &IndoorCell)> {
         let doors = self.buildings[building].entrances.iter().filter(|door| door.other_portal_id != OUTDOORS);

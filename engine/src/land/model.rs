@@ -1,6 +1,6 @@
 //! Meshes and the models made of them, and the one place that says where a model's parts are.
 
-use super::{Assets, Solid};
+use super::{Assets, PhysicsBsp};
 use crate::dat::records::{BspTree, GfxObj, Placement, Setup};
 use crate::dat::{DataId, RecordKind};
 use crate::space::{Aabb, Frame, Sphere};
@@ -12,14 +12,14 @@ pub struct Mesh {
     pub record: GfxObj,
     /// The box around every vertex.
     pub bounds: Aabb,
-    pub(crate) solid: Option<Solid>,
+    pub(crate) bsp: Option<PhysicsBsp>,
 }
 
 impl Mesh {
     pub(super) fn new(record: GfxObj) -> Self {
         let physics = record.physics_bsp.as_ref().zip(record.physics_polygons.as_ref());
         Self {
-            solid: physics.and_then(|(tree, polygons)| Solid::new(tree, polygons, &record.vertex_array)),
+            bsp: physics.and_then(|(tree, polygons)| PhysicsBsp::new(tree, polygons, &record.vertex_array)),
             bounds: Aabb::around(record.vertex_array.vertices.values().map(|vertex| vertex.origin)),
             record,
         }
@@ -27,7 +27,7 @@ impl Mesh {
 
     /// The radius of the physics tree's sphere, if there is one.
     pub fn physics_radius(&self) -> Option<f32> {
-        self.solid.as_ref().map(|solid| solid.sphere().radius)
+        self.bsp.as_ref().map(|bsp| bsp.sphere().radius)
     }
 
     /// The radius of the sphere around [`Self::bounds`].
@@ -37,7 +37,7 @@ impl Mesh {
 
     /// The sphere that decides which cells the mesh reaches. It never stands in for missing collision data.
     pub(crate) fn sorting_sphere(&self) -> Option<Sphere> {
-        self.solid.as_ref().map(Solid::sphere).or_else(|| self.record.drawing_bsp.as_ref().and_then(BspTree::sphere))
+        self.bsp.as_ref().map(PhysicsBsp::sphere).or_else(|| self.record.drawing_bsp.as_ref().and_then(BspTree::sphere))
     }
 }
 
@@ -116,6 +116,6 @@ impl Model {
     }
 
     pub(crate) fn has_physics_tree(&self) -> bool {
-        self.parts().any(|(_, mesh)| mesh.solid.is_some())
+        self.parts().any(|(_, mesh)| mesh.bsp.is_some())
     }
 }

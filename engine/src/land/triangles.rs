@@ -82,7 +82,7 @@ pub fn triangulate(array: &VertexArray, polygons: &Table<u16, Polygon>) -> Vec<S
     sections.into_values().filter(|section| !section.indices.is_empty()).collect()
 }
 
-/// Rooms and buildings close their doorways with untextured polygons, which are not shown. In a world of flat
+/// Indoor cells and buildings close their portals with untextured polygons, which are not shown. In a world of flat
 /// colours every wall is untextured, so they stay if there is nothing else.
 pub fn drop_doorway_fillers<T>(sections: &mut Vec<T>, is_textured: impl Fn(&T) -> bool) {
     if sections.iter().any(&is_textured) {

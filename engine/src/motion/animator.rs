@@ -2,7 +2,7 @@
 
 use super::Gait;
 use super::gait::TURN_SPEED;
-use super::playback::{Playback, Reel};
+use super::sequence::{Sequence, SequenceNode};
 use super::table::Cycle;
 use crate::dat::Id;
 use crate::dat::records::{Animation, Clip, HookAction, Motion, MotionCommand, MotionIndex, MotionTable};
@@ -20,7 +20,7 @@ pub struct Animator {
     table: Option<Shared<MotionTable>>,
     gait: Gait,
     cycle: Option<Cycle>,
-    playback: Playback,
+    sequence: Sequence,
     /// The velocity of the cycle and its modifiers, on top of what the animation's frames move.
     velocity: Vec3,
     /// Their angular velocity.
@@ -39,7 +39,7 @@ impl Animator {
     pub(crate) fn looping(assets: &Assets, animation: Id<Animation>) -> Self {
         let mut animator = Self::default();
         let clip = Clip { anim_id: animation, low_frame: 0, high_frame: -1, framerate: 30.0 };
-        animator.playback.play(Reel::load(assets, &clip, 1.0));
+        animator.sequence.play(SequenceNode::load(assets, &clip, 1.0));
         animator
     }
 
@@ -82,12 +82,12 @@ impl Animator {
         }
         match self.cycle.replace(next) {
             Some(last) if (last.stance, last.state) == (stance, next.state) && last.rate * next.rate > 0.0 => {
-                self.playback.scale_cycle(next.rate / last.rate);
+                self.sequence.scale_cycle(next.rate / last.rate);
             }
             last => {
                 let links = last.map(|last| table.route(last, next)).unwrap_or_default();
                 let motions = links.into_iter().chain([(motion, next.rate)]);
-                self.playback.play(motions.flat_map(|(motion, rate)| nodes(assets, motion, rate)));
+                self.sequence.play(motions.flat_map(|(motion, rate)| nodes(assets, motion, rate)));
             }
         }
     }
@@ -98,13 +98,13 @@ impl Animator {
         if let Some(motion) =
             table.link(stance, state, action).or_else(|| table.link(stance, table.rest(stance), action))
         {
-            self.playback.insert_links(nodes(assets, motion, rate));
+            self.sequence.insert_links(nodes(assets, motion, rate));
         }
     }
 
     /// Moves the animation on, and calls `fire` for each hook that it passes. Returns how far the body moves.
     pub fn advance(&mut self, seconds: f32, fire: impl FnMut(&HookAction)) -> Stride {
-        let by_frames = self.playback.advance(seconds, fire);
+        let by_frames = self.sequence.advance(seconds, fire);
         Frame {
             origin: by_frames.origin + self.velocity * seconds,
             orientation: by_frames.orientation * Quat::from_scaled_axis(self.omega * seconds),
@@ -113,10 +113,10 @@ impl Animator {
 
     /// Writes the present pose over `parts`, leaving those that the animation does not have.
     pub fn pose(&self, parts: &mut [Frame]) {
-        self.playback.pose(parts);
+        self.sequence.pose(parts);
     }
 }
 
-fn nodes<'a>(assets: &'a Assets, motion: &'a Motion, rate: f32) -> impl Iterator<Item = Reel> + 'a {
-    motion.anims.iter().filter_map(move |clip| Reel::load(assets, clip, rate))
+fn nodes<'a>(assets: &'a Assets, motion: &'a Motion, rate: f32) -> impl Iterator<Item = SequenceNode> + 'a {
+    motion.anims.iter().filter_map(move |clip| SequenceNode::load(assets, clip, rate))
 }

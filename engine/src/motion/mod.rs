@@ -2,7 +2,7 @@
 
 mod animator;
 mod gait;
-mod playback;
+mod sequence;
 mod table;
 
 pub use animator::{Animator, Stride};

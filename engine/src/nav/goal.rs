@@ -1,6 +1,6 @@
 //! Where a walk should end, and why it may not.
 
-use super::course::Course;
+use super::planning_world::PlanningWorld;
 use crate::land::Water;
 use crate::physics::{Footing, Mover, MoverFlags, PhysicsWorld, WALKABLE_Z};
 use crate::space::{CellId, Frame, Guid, Location, Position};
@@ -42,7 +42,7 @@ pub enum Unreachable {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Aim {
+enum GoalKind {
     /// Somewhere to stand, which has yet to be looked at.
     Place(Location),
     Point,
@@ -52,7 +52,7 @@ enum Aim {
 /// Where a walk should end, and how near is near enough.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Goal {
-    aim: Aim,
+    kind: GoalKind,
     pub(super) position: Position,
     /// How near the walker must come on the level, in metres.
     within: f32,
@@ -69,19 +69,26 @@ impl Goal {
 
     /// Standing at a place, or as near as there is room.
     pub fn place(location: Location, within: f32) -> Self {
-        Self { aim: Aim::Place(location), ..Self::near(location.position(), within) }
+        Self { kind: GoalKind::Place(location), ..Self::near(location.position(), within) }
     }
 
     /// Near a point, which need not be one to stand on.
     pub fn near(position: Position, within: f32) -> Self {
         let within = within.max(Self::CLOSEST);
-        Self { aim: Aim::Point, position, within, rise: within.max(1.0), detour: USUAL_DETOUR, needs_sight: false }
+        Self {
+            kind: GoalKind::Point,
+            position,
+            within,
+            rise: within.max(1.0),
+            detour: USUAL_DETOUR,
+            needs_sight: false,
+        }
     }
 
     /// With at most `gap` between the walker's edge and the object's, wherever that goes.
     pub fn object(object: &WorldObject, walker: &WorldObject, gap: f32) -> Option<Self> {
         let near = Self::near(object.position()?, object.radius() + walker.radius() + gap);
-        Some(Self { aim: Aim::Object(object.guid), rise: gap.max(2.0), needs_sight: true, ..near })
+        Some(Self { kind: GoalKind::Object(object.guid), rise: gap.max(2.0), needs_sight: true, ..near })
     }
 
     /// Refuses ways that stray more than about half of `metres` from the straight line.
@@ -90,23 +97,24 @@ impl Goal {
     }
 
     pub(super) fn object_id(&self) -> Option<Guid> {
-        if let Aim::Object(guid) = self.aim { Some(guid) } else { None }
+        if let GoalKind::Object(guid) = self.kind { Some(guid) } else { None }
     }
 
     pub(super) fn is_exact(&self) -> bool {
         self.within < 2.0 * Self::CLOSEST
     }
 
-    /// Whether a walker at `walker` has arrived. `margin` allows for one that does not tread exactly where its plan did.
-    pub(super) fn is_met(&self, stage: &PhysicsWorld, walker: &Position, margin: f32) -> bool {
+    /// Whether a walker at `walker` has arrived. `margin` allows for one that does not tread exactly where its plan
+    /// did.
+    pub(super) fn is_met(&self, physics_world: &PhysicsWorld, walker: &Position, margin: f32) -> bool {
         let offset = walker.offset_to(&self.position);
         offset.truncate().length() <= self.within - margin
             && offset.z.abs() <= self.rise
-            && (!self.needs_sight || self.is_in_sight(stage, walker))
+            && (!self.needs_sight || self.is_in_sight(physics_world, walker))
     }
 
     /// Carries a small body from eye to eye, over counters and fences.
-    fn is_in_sight(&self, stage: &PhysicsWorld, from: &Position) -> bool {
+    fn is_in_sight(&self, physics_world: &PhysicsWorld, from: &Position) -> bool {
         const EYES: Vec3 = Vec3::new(0.0, 0.0, 1.15);
         const NEAR_ENOUGH: f32 = 0.45;
         let mut probe = Mover::HUMAN.scaled(0.4);
@@ -118,24 +126,26 @@ impl Goal {
             if ahead.length() < NEAR_ENOUGH {
                 return true;
             }
-            let swept = stage.sweep(&probe, &eye, &Footing::default(), eye.frame.origin + piece);
-            let left = (swept.position.offset_to(&self.position) + EYES).length();
-            if !swept.ok || left > ahead.length() - 0.95 * piece.length() {
-                return left < NEAR_ENOUGH || swept.objects_hit.iter().any(|guid| Some(*guid) == self.object_id());
+            let result = physics_world.sweep(&probe, &eye, &Footing::default(), eye.frame.origin + piece);
+            let left = (result.position.offset_to(&self.position) + EYES).length();
+            if !result.ok || left > ahead.length() - 0.95 * piece.length() {
+                return left < NEAR_ENOUGH || result.objects_hit.iter().any(|guid| Some(*guid) == self.object_id());
             }
-            eye = swept.position;
+            eye = result.position;
         }
     }
 
     /// Finds the faults that need no search, and where exactly a place has room.
-    pub(super) fn survey(&mut self, course: &mut Course, from: &Position) -> Result<(), Unreachable> {
+    pub(super) fn survey(&mut self, planning: &mut PlanningWorld, from: &Position) -> Result<(), Unreachable> {
         let home = from.cell.landblock();
         let there = self.position.cell.landblock();
-        course.load_around(there);
-        let landblock = course.stage.landblock(there).filter(|landblock| landblock.has_cell(self.position.cell));
+        planning.load_around(there);
+        let landblock =
+            planning.physics_world.landblock(there).filter(|landblock| landblock.has_cell(self.position.cell));
         let landblock = landblock.ok_or(Unreachable::NoSuchCell(self.position.cell))?;
         if home != there
-            && (landblock.is_dungeon() || course.stage.landblock(home).is_some_and(|landblock| landblock.is_dungeon()))
+            && (landblock.is_dungeon()
+                || planning.physics_world.landblock(home).is_some_and(|landblock| landblock.is_dungeon()))
         {
             return Err(Unreachable::NeedsPortal);
         }
@@ -143,24 +153,29 @@ impl Goal {
         if distance > FARTHEST {
             return Err(Unreachable::TooFar(distance));
         }
-        if let Aim::Place(location) = self.aim {
-            self.position = self.standing_place(course, location)?;
-            self.aim = Aim::Point;
+        if let GoalKind::Place(location) = self.kind {
+            self.position = self.standing_place(planning, location)?;
+            self.kind = GoalKind::Point;
         }
         Ok(())
     }
 
-    fn standing_place(&self, course: &Course, location: Location) -> Result<Position, Unreachable> {
-        let stand = |wanted: &Position| {
-            let placed = course.stage.place(&course.mover, wanted).filter(|placed| placed.is_on_walkable())?.position;
+    fn standing_place(&self, planning: &PlanningWorld, location: Location) -> Result<Position, Unreachable> {
+        let waypoint = |wanted: &Position| {
+            let placed = planning
+                .physics_world
+                .place(&planning.mover, wanted)
+                .filter(|placed| placed.is_on_walkable())?
+                .position;
             let is_near = wanted.offset_to(&placed).truncate().length() <= NUDGE.max(self.within);
             (is_near || matches!(location, Location::OnGround(_))).then_some(placed)
         };
-        let wanted = course.stage.resolve(location).ok_or(Unreachable::NoSuchCell(self.position.cell))?;
-        let on_ground = course.stage.resolve(Location::OnGround(wanted)).filter(|_| !wanted.cell.is_indoors());
-        let found = stand(&in_its_cell(&course.stage, wanted)).or_else(|| stand(&on_ground?));
+        let wanted = planning.physics_world.resolve(location).ok_or(Unreachable::NoSuchCell(self.position.cell))?;
+        let on_ground =
+            planning.physics_world.resolve(Location::OnGround(wanted)).filter(|_| !wanted.cell.is_indoors());
+        let found = waypoint(&in_its_cell(&planning.physics_world, wanted)).or_else(|| waypoint(&on_ground?));
         found.ok_or_else(|| {
-            let landblock = on_ground.and_then(|_| course.stage.landblock(wanted.cell.landblock()));
+            let landblock = on_ground.and_then(|_| planning.physics_world.landblock(wanted.cell.landblock()));
             match landblock.map(|landblock| &landblock.terrain) {
                 Some(terrain) if terrain.water == Water::Wholly => Unreachable::DeepWater,
                 Some(terrain) if terrain.ground_at(wanted.frame.origin).plane.normal.z < WALKABLE_Z => {
@@ -174,9 +189,12 @@ impl Goal {
 
 /// Moves a position into the indoor cell that holds it, as map coordinates name a land cell even where a building
 /// stands.
-fn in_its_cell(stage: &PhysicsWorld, position: Position) -> Position {
-    let landblock = stage.landblock(position.cell.landblock());
+fn in_its_cell(physics_world: &PhysicsWorld, position: Position) -> Position {
+    let landblock = physics_world.landblock(position.cell.landblock());
     let waist = position.frame.origin + Vec3::Z;
-    let room = landblock.and_then(|landblock| landblock.rooms().find(|room| room.contains(waist)));
-    Position { cell: room.map_or(position.cell, |room| room.id), frame: Frame::at(position.frame.origin) }
+    let indoor_cell = landblock.and_then(|landblock| landblock.rooms().find(|indoor_cell| indoor_cell.contains(waist)));
+    Position {
+        cell: indoor_cell.map_or(position.cell, |indoor_cell| indoor_cell.id),
+        frame: Frame::at(position.frame.origin),
+    }
 }

@@ -3,8 +3,8 @@
 //! There is no map beside the physics: a way is found by trying moves with the walker's own body (`planning_world`,
 //! `search`), so whatever blocks a player blocks the plan. A [`Walk`] follows one, and plans again when it must.
 
-mod course;
 mod goal;
+mod planning_world;
 mod route;
 mod search;
 mod walk;

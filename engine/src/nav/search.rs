@@ -3,7 +3,7 @@
 //! A square is settled by the first move that ends in it, so each costs about one sweep. The ways are not the shortest,
 //! but the walker cuts their corners.
 
-use super::course::{Course, Stand, TILE};
+use super::planning_world::{PlanningWorld, TILE, Waypoint};
 use super::{Goal, Unreachable};
 use glam::{IVec2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -16,10 +16,10 @@ const STEPS_IN_A_TILE: i32 = (TILE / STEP) as i32;
 /// Places in one square are on different floors if their heights differ by this.
 const FLOOR_GAP: f32 = 0.3;
 /// How much the distance left counts for, against the distance come.
-const GREED: f32 = 1.5;
+const HEURISTIC_WEIGHT: f32 = 1.5;
 const MOST_PLACES: usize = 300_000;
 /// What a metre of steps and ledges costs, so that a way goes round the furniture.
-const CLAMBER_COST: f32 = 8.0;
+const CLIMB_COST: f32 = 8.0;
 /// How much nearer to the goal than it need be a plan must end.
 const MARGIN: f32 = 0.1;
 
@@ -33,7 +33,7 @@ impl Effort {
 }
 
 struct Place {
-    stand: Stand,
+    waypoint: Waypoint,
     before: Option<u32>,
     cost: f32,
 }
@@ -42,8 +42,8 @@ pub(super) struct Search {
     start: Vec3,
     end: Vec3,
     /// The longest that the two straight lines through a place may be.
-    tether: f32,
-    has_met_tether: bool,
+    length_limit: f32,
+    has_met_limit: bool,
     places: Vec<Place>,
     heights: FxHashMap<IVec2, SmallVec<[f32; 2]>>,
     /// The places still to expand, by their estimate. That is kept as a float's bits, which sort as it does.
@@ -55,84 +55,84 @@ fn around() -> impl Iterator<Item = IVec2> {
 }
 
 impl Search {
-    pub(super) fn new(course: &mut Course, from: Stand, goal: &Goal) -> Self {
-        let start = course.point(&from.position);
-        let end = course.point(&goal.position);
+    pub(super) fn new(planning: &mut PlanningWorld, from: Waypoint, goal: &Goal) -> Self {
+        let start = planning.point(&from.position);
+        let end = planning.point(&goal.position);
         for point in [start, end] {
-            course.note_clutter(point.truncate(), point.truncate());
+            planning.note_clutter(point.truncate(), point.truncate());
         }
-        let tether = 1.5 * start.distance(end) + goal.detour;
+        let length_limit = 1.5 * start.distance(end) + goal.detour;
         let mut search = Self {
             start,
             end,
-            tether,
-            has_met_tether: false,
+            length_limit,
+            has_met_limit: false,
             places: Vec::new(),
             heights: FxHashMap::default(),
             open: BinaryHeap::new(),
         };
-        search.settle(course, from, None, 0.0);
+        search.settle(planning, from, None, 0.0);
         search
     }
 
     /// Returns the way from the start to the goal, or `None` if the budget is spent first.
     pub(super) fn advance(
         &mut self,
-        course: &mut Course,
+        planning: &mut PlanningWorld,
         goal: &Goal,
         effort: &mut Effort,
-    ) -> Result<Option<Vec<Stand>>, Unreachable> {
+    ) -> Result<Option<Vec<Waypoint>>, Unreachable> {
         while effort.0 > 0.0 {
             let Some(Reverse((_, index))) = self.open.pop().filter(|_| self.places.len() < MOST_PLACES) else {
-                return Err(self.dead_end(course));
+                return Err(self.dead_end(planning));
             };
-            course.swept = STEP;
-            if let Some(last) = self.finish(course, goal, index) {
+            planning.metres_swept = STEP;
+            if let Some(last) = self.finish(planning, goal, index) {
                 let trail = std::iter::successors(Some(index), |index| self.places[*index as usize].before);
                 let mut way: Vec<_> =
-                    [last].into_iter().chain(trail.map(|index| self.places[index as usize].stand)).collect();
+                    [last].into_iter().chain(trail.map(|index| self.places[index as usize].waypoint)).collect();
                 way.reverse();
                 return Ok(Some(way));
             }
-            self.expand(course, index);
-            effort.0 -= course.swept;
+            self.expand(planning, index);
+            effort.0 -= planning.metres_swept;
         }
         Ok(None)
     }
 
     /// After a dead end: whether the walker is on something as small as a table, with no way off on foot.
-    pub(super) fn is_marooned(&self) -> bool {
-        !self.has_met_tether && self.places.len() < 60
+    pub(super) fn is_stranded(&self) -> bool {
+        !self.has_met_limit && self.places.len() < 60
     }
 
-    fn finish(&self, course: &mut Course, goal: &Goal, index: u32) -> Option<Stand> {
-        let stand = self.places[index as usize].stand;
-        if goal.is_met(&course.stage, &stand.position, MARGIN) {
-            return Some(stand);
+    fn finish(&self, planning: &mut PlanningWorld, goal: &Goal, index: u32) -> Option<Waypoint> {
+        let waypoint = self.places[index as usize].waypoint;
+        if goal.is_met(&planning.physics_world, &waypoint.position, MARGIN) {
+            return Some(waypoint);
         }
-        let is_close = course.point(&stand.position).distance(self.end) < 3.0 * STEP;
+        let is_close = planning.point(&waypoint.position).distance(self.end) < 3.0 * STEP;
         is_close
-            .then(|| course.stride(&stand, self.end.truncate()).end)
-            .filter(|end| goal.is_met(&course.stage, &end.position, MARGIN))
+            .then(|| planning.try_move(&waypoint, self.end.truncate()).end)
+            .filter(|end| goal.is_met(&planning.physics_world, &end.position, MARGIN))
     }
 
-    fn expand(&mut self, course: &mut Course, index: u32) {
-        let stand = self.places[index as usize].stand;
-        course.survey_around(stand.position.cell.landblock());
-        let here = course.point(&stand.position);
-        let is_indoors = stand.position.cell.is_indoors();
+    fn expand(&mut self, planning: &mut PlanningWorld, index: u32) {
+        let waypoint = self.places[index as usize].waypoint;
+        planning.survey_around(waypoint.position.cell.landblock());
+        let here = planning.point(&waypoint.position);
+        let is_indoors = waypoint.position.cell.is_indoors();
         let square = self.square(here);
-        let is_tight = is_indoors || course.is_cluttered(here.truncate());
+        let is_tight = is_indoors || planning.is_cluttered(here.truncate());
         let corner = (square.as_vec2() / STEPS_IN_A_TILE as f32).round().as_ivec2() * STEPS_IN_A_TILE;
 
         if !is_indoors && (!is_tight || square == corner) {
             for target in around().map(|step| corner + step * STEPS_IN_A_TILE) {
                 // Open ground has one floor.
-                let gap = if course.is_cluttered(self.middle(target)) { FLOOR_GAP } else { f32::INFINITY };
+                let gap = if planning.is_cluttered(self.middle(target)) { FLOOR_GAP } else { f32::INFINITY };
                 if !self.is_settled(target, here.z, gap) {
-                    let stride = course.stride(&stand, self.middle(target));
-                    if stride.has_arrived {
-                        self.settle(course, stride.end, Some(index), stride.clambered);
+                    let trial = planning.try_move(&waypoint, self.middle(target));
+                    if trial.has_arrived {
+                        self.settle(planning, trial.end, Some(index), trial.climbed);
                     }
                 }
             }
@@ -142,29 +142,29 @@ impl Search {
         }
         for target in around().map(|step| square + step) {
             if !self.is_settled(target, here.z, FLOOR_GAP) {
-                let stride = course.stride(&stand, self.middle(target));
-                self.settle(course, stride.end, Some(index), stride.clambered);
+                let trial = planning.try_move(&waypoint, self.middle(target));
+                self.settle(planning, trial.end, Some(index), trial.climbed);
             }
         }
     }
 
-    fn settle(&mut self, course: &Course, stand: Stand, before: Option<u32>, clambered: f32) {
-        let point = course.point(&stand.position);
+    fn settle(&mut self, planning: &PlanningWorld, waypoint: Waypoint, before: Option<u32>, climbed: f32) {
+        let point = planning.point(&waypoint.position);
         let square = self.square(point);
         let left = point.distance(self.end);
-        let is_too_far = point.distance(self.start) + left > self.tether;
-        self.has_met_tether |= is_too_far;
+        let is_too_far = point.distance(self.start) + left > self.length_limit;
+        self.has_met_limit |= is_too_far;
         if is_too_far || self.is_settled(square, point.z, FLOOR_GAP) {
             return;
         }
         let cost = before.map(|index| &self.places[index as usize]).map_or(0.0, |before| {
             before.cost
-                + course.point(&before.stand.position).distance(point) * course.toll(&stand)
-                + CLAMBER_COST * clambered
+                + planning.point(&before.waypoint.position).distance(point) * planning.cost_per_metre(&waypoint)
+                + CLIMB_COST * climbed
         });
         self.heights.entry(square).or_default().push(point.z);
-        self.open.push(Reverse(((cost + GREED * left).to_bits(), self.places.len() as u32)));
-        self.places.push(Place { stand, before, cost });
+        self.open.push(Reverse(((cost + HEURISTIC_WEIGHT * left).to_bits(), self.places.len() as u32)));
+        self.places.push(Place { waypoint, before, cost });
     }
 
     fn is_settled(&self, square: IVec2, height: f32, gap: f32) -> bool {
@@ -180,13 +180,15 @@ impl Search {
         self.start.truncate() + square.as_vec2() * STEP
     }
 
-    fn dead_end(&self, course: &Course) -> Unreachable {
-        let gaps =
-            self.places.iter().map(|place| (course.point(&place.stand.position).distance(self.end), &place.stand));
+    fn dead_end(&self, planning: &PlanningWorld) -> Unreachable {
+        let gaps = self
+            .places
+            .iter()
+            .map(|place| (planning.point(&place.waypoint.position).distance(self.end), &place.waypoint));
         let nearest = gaps.min_by(|a, b| a.0.total_cmp(&b.0));
         Unreachable::NoWay {
             short_by: nearest.map_or(self.start.distance(self.end), |(gap, _)| gap),
-            obstacle: nearest.and_then(|(_, stand)| course.obstacle(stand, self.end.truncate())),
+            obstacle: nearest.and_then(|(_, waypoint)| planning.obstacle(waypoint, self.end.truncate())),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Follows a way tick by tick: cuts its corners, stops for doors, and plans again when it gets nowhere.
 
-use super::course::{Course, Stand};
+use super::planning_world::{PlanningWorld, Waypoint};
 use super::search::Search;
 use super::{Effort, Goal, Unreachable};
 use crate::physics::Body;
@@ -14,9 +14,9 @@ const STALLED_AFTER: u32 = 20;
 /// The most stalls to put up with while getting no nearer to the goal than ever before, by `HEADWAY` metres.
 const MOST_STALLS: u32 = 8;
 /// How many ticks to keep pushing while someone else is in the way.
-const JOSTLED_FOR: u32 = 90;
+const PUSH_FOR: u32 = 90;
 const MOST_HOPS: u8 = 6;
-const MOST_SNAGS: usize = 32;
+const MOST_STALL_POINTS: usize = 32;
 const LONGEST_FALL_TICKS: u32 = 300;
 const HEADWAY: f32 = 5.0;
 const LONGEST_LEG: f32 = 60.0;
@@ -49,16 +49,16 @@ enum Plan {
 
 /// A way, and the place on it that the walker is making for.
 struct Leg {
-    way: Vec<Stand>,
-    mark: usize,
+    way: Vec<Waypoint>,
+    target: usize,
     /// The nearest that the walker has been to that place, and the ticks since.
     nearest: f32,
     idle: u32,
 }
 
 impl Leg {
-    fn to(way: Vec<Stand>, mark: usize) -> Self {
-        Self { way, mark, nearest: f32::INFINITY, idle: 0 }
+    fn to(way: Vec<Waypoint>, target: usize) -> Self {
+        Self { way, target, nearest: f32::INFINITY, idle: 0 }
     }
 }
 
@@ -67,12 +67,12 @@ pub struct Walk {
     goal: Goal,
     run_step: f32,
     /// The plan, with the world that it was made in and where the goal was then.
-    plan: Option<(Box<Course>, Plan, Position)>,
+    plan: Option<(Box<PlanningWorld>, Plan, Position)>,
     doors: Vec<Guid>,
     shut: Vec<Guid>,
-    snags: Vec<Position>,
+    stall_points: Vec<Position>,
     last_position: Option<Position>,
-    ticks_aloft: u32,
+    ticks_in_air: u32,
     hops: u8,
     stalls: u32,
     nearest_stall: f32,
@@ -87,9 +87,9 @@ impl Walk {
             plan: None,
             doors: Vec::new(),
             shut: Vec::new(),
-            snags: Vec::new(),
+            stall_points: Vec::new(),
             last_position: None,
-            ticks_aloft: 0,
+            ticks_in_air: 0,
             hops: 0,
             stalls: 0,
             nearest_stall: f32::INFINITY,
@@ -107,31 +107,31 @@ impl Walk {
         let Some(body) = world.player().and_then(WorldObject::body) else { return Ok(Advice::Wait) };
         let pace =
             self.last_position.replace(body.position).map_or(0.0, |last| last.offset_to(&body.position).length());
-        let Some(stand) = Stand::of(body) else {
-            self.ticks_aloft += 1;
-            return if self.ticks_aloft < LONGEST_FALL_TICKS {
+        let Some(waypoint) = Waypoint::of(body) else {
+            self.ticks_in_air += 1;
+            return if self.ticks_in_air < LONGEST_FALL_TICKS {
                 Ok(Advice::Wait)
             } else {
                 Err(Unreachable::Stuck(body.position))
             };
         };
-        self.ticks_aloft = 0;
+        self.ticks_in_air = 0;
         self.track_goal(world, body, pace)?;
         if self.plan.is_none() {
-            self.make_plan(world, body, stand)?;
+            self.make_plan(world, body, waypoint)?;
         }
         if self.goal.is_met(world.stage(), &body.position, 0.0) {
             return Ok(Advice::Arrived);
         }
-        if let Some((course, plan, _)) = &mut self.plan
+        if let Some((planning, plan, _)) = &mut self.plan
             && let Plan::Seeking(search) = plan
         {
             let shut = self.shut.last().and_then(|door| world.object(*door));
-            let way = match (search.advance(course, &self.goal, effort), shut) {
+            let way = match (search.advance(planning, &self.goal, effort), shut) {
                 (Ok(Some(way)), _) => way,
                 (Ok(None), _) => return Ok(Advice::Wait),
                 (Err(_), Some(door)) => return Err(Unreachable::ShutDoor(door.name().into())),
-                (Err(_), None) if search.is_marooned() && self.hops < MOST_HOPS => {
+                (Err(_), None) if search.is_stranded() && self.hops < MOST_HOPS => {
                     let ahead = body.position.offset_to(&self.goal.position);
                     let heading = ahead.x.atan2(ahead.y).to_degrees() + 137.0 * f32::from(self.hops);
                     self.plan = None;
@@ -147,7 +147,7 @@ impl Walk {
             };
             *plan = Plan::Following(Leg::to(way, 0));
         }
-        self.follow(world, body, stand, pace)
+        self.follow(world, body, waypoint, pace)
     }
 
     /// Drops a plan that the goal has left behind, or that the server has moved the walker away from.
@@ -161,32 +161,33 @@ impl Walk {
         Ok(())
     }
 
-    fn make_plan(&mut self, world: &World, body: &Body, stand: Stand) -> Result<(), Unreachable> {
-        let mut course = Box::new(Course::new(world, body, self.run_step, &self.shut, &self.snags));
-        self.goal.survey(&mut course, &body.position)?;
-        look_around(&mut course, &mut self.doors, world, &self.goal);
-        let target = course.point(&self.goal.position).truncate();
-        let is_worth_a_try = self.stalls == 0 && target.distance(course.point(&body.position).truncate()) < LONGEST_LEG;
-        let straight = is_worth_a_try.then(|| course.stride(&stand, target));
+    fn make_plan(&mut self, world: &World, body: &Body, waypoint: Waypoint) -> Result<(), Unreachable> {
+        let mut planning = Box::new(PlanningWorld::new(world, body, self.run_step, &self.shut, &self.stall_points));
+        self.goal.survey(&mut planning, &body.position)?;
+        look_around(&mut planning, &mut self.doors, world, &self.goal);
+        let target = planning.point(&self.goal.position).truncate();
+        let is_worth_a_try =
+            self.stalls == 0 && target.distance(planning.point(&body.position).truncate()) < LONGEST_LEG;
+        let straight = is_worth_a_try.then(|| planning.try_move(&waypoint, target));
         let straight =
-            straight.filter(|stride| !stride.end.is_careful && stride.clambered < LOW_STEP).map(|stride| stride.end);
-        let plan = match straight.filter(|end| self.goal.is_met(&course.stage, &end.position, 0.1)) {
+            straight.filter(|trial| !trial.end.is_careful && trial.climbed < LOW_STEP).map(|trial| trial.end);
+        let plan = match straight.filter(|end| self.goal.is_met(&planning.physics_world, &end.position, 0.1)) {
             Some(end) => Plan::Following(Leg::to(vec![end], 0)),
-            None => Plan::Seeking(Box::new(Search::new(&mut course, stand, &self.goal))),
+            None => Plan::Seeking(Box::new(Search::new(&mut planning, waypoint, &self.goal))),
         };
-        self.plan = Some((course, plan, self.goal.position));
+        self.plan = Some((planning, plan, self.goal.position));
         Ok(())
     }
 
-    fn follow(&mut self, world: &World, body: &Body, stand: Stand, pace: f32) -> Result<Advice, Unreachable> {
-        let Some((course, Plan::Following(leg), _)) = &mut self.plan else { return Ok(Advice::Wait) };
-        let to_mark = |leg: &Leg| body.position.offset_to(&leg.way[leg.mark].position).truncate();
-        while leg.mark + 1 < leg.way.len() && to_mark(leg).length() < (0.6 * pace).max(0.15) {
-            look_around(course, &mut self.doors, world, &self.goal);
-            let mark = farthest_in_reach(course, &stand, &leg.way, leg.mark + 1);
-            *leg = Leg::to(std::mem::take(&mut leg.way), mark);
+    fn follow(&mut self, world: &World, body: &Body, waypoint: Waypoint, pace: f32) -> Result<Advice, Unreachable> {
+        let Some((planning, Plan::Following(leg), _)) = &mut self.plan else { return Ok(Advice::Wait) };
+        let to_target = |leg: &Leg| body.position.offset_to(&leg.way[leg.target].position).truncate();
+        while leg.target + 1 < leg.way.len() && to_target(leg).length() < (0.6 * pace).max(0.15) {
+            look_around(planning, &mut self.doors, world, &self.goal);
+            let target = farthest_in_reach(planning, &waypoint, &leg.way, leg.target + 1);
+            *leg = Leg::to(std::mem::take(&mut leg.way), target);
         }
-        let ahead = to_mark(leg);
+        let ahead = to_target(leg);
         let heading = ahead.x.atan2(ahead.y).to_degrees();
         if let Some(door) = door_ahead(world, body, &self.doors, ahead).filter(|door| !self.shut.contains(door)) {
             leg.idle = 0;
@@ -200,22 +201,22 @@ impl Walk {
         }
         if leg.idle > STALLED_AFTER {
             // Whoever is passing will be gone soon.
-            if is_jostled(world, body) && leg.idle < JOSTLED_FOR {
+            if is_blocked_by_passer(world, body) && leg.idle < PUSH_FOR {
                 return Ok(Advice::Go { heading, is_careful: false });
             }
-            let mark = leg.way[leg.mark].position;
-            return self.stall(body, mark);
+            let target = leg.way[leg.target].position;
+            return self.stall(body, target);
         }
         let is_closing_in =
-            leg.mark + 1 == leg.way.len() && self.goal.is_exact() && ahead.length() < 2.0 * self.run_step;
+            leg.target + 1 == leg.way.len() && self.goal.is_exact() && ahead.length() < 2.0 * self.run_step;
         let could_overshoot = is_closing_in && self.run_step > Goal::CLOSEST;
-        Ok(Advice::Go { heading, is_careful: leg.way[leg.mark].is_careful || could_overshoot })
+        Ok(Advice::Go { heading, is_careful: leg.way[leg.target].is_careful || could_overshoot })
     }
 
-    fn stall(&mut self, body: &Body, mark: Position) -> Result<Advice, Unreachable> {
-        let ahead = body.position.offset_to(&mark).clamp_length_max(0.5);
-        self.snags.truncate(MOST_SNAGS);
-        self.snags.insert(0, Position { frame: Frame::at(body.position.frame.origin + ahead), ..body.position });
+    fn stall(&mut self, body: &Body, target: Position) -> Result<Advice, Unreachable> {
+        let ahead = body.position.offset_to(&target).clamp_length_max(0.5);
+        self.stall_points.truncate(MOST_STALL_POINTS);
+        self.stall_points.insert(0, Position { frame: Frame::at(body.position.frame.origin + ahead), ..body.position });
         let left = body.position.offset_to(&self.goal.position).length();
         self.stalls = if left < self.nearest_stall - HEADWAY { 1 } else { self.stalls + 1 };
         self.plan = None;
@@ -224,30 +225,30 @@ impl Walk {
     }
 }
 
-fn is_jostled(world: &World, body: &Body) -> bool {
+fn is_blocked_by_passer(world: &World, body: &Body) -> bool {
     let passers = world.objects().filter(|object| !object.is_player() && object.gait().velocity() != glam::Vec3::ZERO);
     passers.filter_map(WorldObject::position).any(|position| body.position.offset_to(&position).length() < 2.0)
 }
 
 /// Doors and portals come into sight as a long walk goes on.
-fn look_around(course: &mut Course, doors: &mut Vec<Guid>, world: &World, goal: &Goal) {
-    course.shun_portals(world, goal.object_id());
+fn look_around(planning: &mut PlanningWorld, doors: &mut Vec<Guid>, world: &World, goal: &Goal) {
+    planning.avoid_portals(world, goal.object_id());
     *doors = world.objects().filter(|object| object.is_door()).map(|object| object.guid).collect();
     doors.retain(|door| Some(*door) != goal.object_id());
 }
 
 /// Looks ever further along a way, from `next`, for a place that can be run straight to.
-fn farthest_in_reach(course: &mut Course, from: &Stand, way: &[Stand], next: usize) -> usize {
-    let here = course.point(&from.position);
+fn farthest_in_reach(planning: &mut PlanningWorld, from: &Waypoint, way: &[Waypoint], next: usize) -> usize {
+    let here = planning.point(&from.position);
     let mut is_in_reach = |index: &usize| {
-        let there = course.point(&way[*index].position);
+        let there = planning.point(&way[*index].position);
         here.distance(there) < LONGEST_LEG && {
-            let stride = course.stride(from, there.truncate());
-            stride.has_arrived
-                && !stride.has_scraped
-                && !stride.end.is_careful
-                && stride.clambered < LOW_STEP
-                && course.point(&stride.end.position).distance(there) < 0.3
+            let trial = planning.try_move(from, there.truncate());
+            trial.has_arrived
+                && !trial.has_touched_wall
+                && !trial.end.is_careful
+                && trial.climbed < LOW_STEP
+                && planning.point(&trial.end.position).distance(there) < 0.3
         }
     };
     let leaps = (0..).map(|power| next + (1 << power)).take_while(|index| *index < way.len() - 1);

@@ -57,21 +57,21 @@ impl Wire for Password {
 
 /// The rest of a packet, which holds a password.
 #[derive(Clone, Default, PartialEq)]
-pub struct Hidden(Blob);
+pub struct LoginBody(Blob);
 
-impl fmt::Debug for Hidden {
+impl fmt::Debug for LoginBody {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(MASK)
     }
 }
 
-impl Describe for Hidden {
+impl Describe for LoginBody {
     fn describe(&self) -> Node {
         self.open().map_or_else(|_| Node::Text(MASK.into()), |request| request.describe())
     }
 }
 
-impl Wire for Hidden {
+impl Wire for LoginBody {
     fn read(reader: &mut Reader<'_>) -> wire::Result<Self> {
         Rest.decode(reader).map(Self)
     }
@@ -80,7 +80,7 @@ impl Wire for Hidden {
     }
 }
 
-impl Hidden {
+impl LoginBody {
     /// Decodes the request, password and all.
     pub fn open(&self) -> wire::Result<LoginRequest> {
         Reader::new(&self.0.0).read()
@@ -166,8 +166,8 @@ impl LoginRequest {
     }
 
     /// The body for a packet, with its length filled in.
-    pub fn hide(mut self) -> wire::Result<Hidden> {
+    pub fn hide(mut self) -> wire::Result<LoginBody> {
         self.length = (self.to_bytes()?.len() - self.client_version.to_bytes()?.len() - 4) as u32;
-        Ok(Hidden(Blob(self.to_bytes()?)))
+        Ok(LoginBody(Blob(self.to_bytes()?)))
     }
 }

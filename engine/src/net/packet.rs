@@ -1,6 +1,6 @@
 //! One datagram: a header, optional headers in the order of their flags, and fragments of messages.
 
-use super::login::Hidden;
+use super::login::LoginBody;
 use crate::wire::{self, Blob, Bytes, Codec, Reader, Wire, Writer, flags, open_enum};
 
 pub(super) const HEADER_SIZE: usize = 20;
@@ -98,7 +98,7 @@ pub struct Packet {
     pub ack: Option<u32>,
     /// See [`super::LoginRequest`].
     #[wire(flag(flags, PacketFlags::LOGIN_REQUEST))]
-    pub login_request: Option<Hidden>,
+    pub login_request: Option<LoginBody>,
     #[wire(flag(flags, PacketFlags::WORLD_LOGIN_REQUEST))]
     pub world_login_request: Option<u64>,
     #[wire(flag(flags, PacketFlags::CONNECT_REQUEST))]

@@ -6,7 +6,7 @@ use crate::space::{CellId, EntityId, LandblockId};
 use std::sync::Arc;
 
 /// A landblock with the collision shapes of its buildings and fixtures.
-pub struct Block {
+pub struct CollisionBlock {
     pub landblock: Arc<Landblock>,
     /// One for each of the landblock's buildings.
     pub(super) shells: Vec<Option<Obstacle>>,
@@ -15,7 +15,7 @@ pub struct Block {
     shadows: Vec<Vec<Arc<Obstacle>>>,
 }
 
-impl Block {
+impl CollisionBlock {
     fn new(landblock: Arc<Landblock>) -> Self {
         let shells =
             landblock.buildings.iter().map(|building| Obstacle::of_fixture(&landblock, &building.shell)).collect();
@@ -50,7 +50,7 @@ impl Block {
 /// Builds blocks on demand, and shares them across the whole process.
 pub struct Blocks {
     assets: Arc<Assets>,
-    cache: Cache<LandblockId, Block>,
+    cache: Cache<LandblockId, CollisionBlock>,
 }
 
 impl Blocks {
@@ -63,7 +63,7 @@ impl Blocks {
     }
 
     /// `None` if the dats have no such landblock.
-    pub fn get(&self, id: LandblockId) -> Option<Arc<Block>> {
-        self.cache.get_or_build(id, || self.assets.landblock(id).map(Block::new))
+    pub fn get(&self, id: LandblockId) -> Option<Arc<CollisionBlock>> {
+        self.cache.get_or_build(id, || self.assets.landblock(id).map(CollisionBlock::new))
     }
 }

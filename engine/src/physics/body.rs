@@ -31,24 +31,24 @@ impl Body {
 
     /// Stands the body at or near a position, as at a login or a teleport. Says whether there was room for it; if
     /// there was not, it is put exactly there all the same.
-    pub fn place(&mut self, stage: &PhysicsWorld, position: &Position) -> bool {
+    pub fn place(&mut self, physics_world: &PhysicsWorld, position: &Position) -> bool {
         *self = Self::new(self.mover, *position);
-        let Some(placed) = stage.place(&self.mover, position) else { return false };
+        let Some(placed) = physics_world.place(&self.mover, position) else { return false };
         self.apply(&Swept { sliding_normal: None, ..placed });
         true
     }
 
     /// Finds out what a body that has been put somewhere stands on, if anything is just under its feet.
-    pub fn find_footing(&mut self, stage: &PhysicsWorld) {
+    pub fn find_footing(&mut self, physics_world: &PhysicsWorld) {
         const REACH: f32 = 0.1;
         if self.footing.in_contact {
             return;
         }
         let below = self.position.frame.origin - Vec3::Z * REACH;
-        let swept = stage.sweep(&self.mover, &self.position, &self.footing, below);
-        if swept.ok && swept.contact.is_some() {
+        let result = physics_world.sweep(&self.mover, &self.position, &self.footing, below);
+        if result.ok && result.contact.is_some() {
             // Landing on a slope counts as sliding along it, which would bar the way straight up.
-            self.apply(&Swept { sliding_normal: None, ..swept });
+            self.apply(&Swept { sliding_normal: None, ..result });
         }
     }
 
@@ -62,7 +62,7 @@ impl Body {
     /// moved.
     pub fn tick(
         &mut self,
-        stage: &PhysicsWorld,
+        physics_world: &PhysicsWorld,
         stride: Vec3,
         seconds: f32,
         trace: Option<&mut Trace>,
@@ -72,16 +72,16 @@ impl Body {
             self.position.frame.origin = target;
             return None;
         }
-        let swept = stage.sweep_traced(&self.mover, &self.position, &self.footing_for_sweep(), target, trace);
-        if swept.velocity_killed {
+        let result = physics_world.sweep_traced(&self.mover, &self.position, &self.footing_for_sweep(), target, trace);
+        if result.velocity_killed {
             self.velocity = Vec3::ZERO;
         }
-        if swept.ok {
+        if result.ok {
             let was_walking = self.footing.on_walkable;
-            self.apply(&swept);
-            self.bounce(&swept, was_walking);
+            self.apply(&result);
+            self.bounce(&result, was_walking);
         }
-        Some(swept)
+        Some(result)
     }
 
     /// Where the body would be if nothing were in its way. Updates its velocity.
@@ -123,22 +123,22 @@ impl Body {
         }
     }
 
-    fn apply(&mut self, swept: &Swept) {
-        self.position = swept.position;
+    fn apply(&mut self, result: &Swept) {
+        self.position = result.position;
         self.footing = Footing {
-            contact: swept.contact,
+            contact: result.contact,
             last_contact: None,
-            in_contact: swept.contact.is_some(),
-            on_walkable: swept.is_on_walkable(),
-            sliding_normal: swept.sliding_normal,
-            stationary_fall: swept.stationary_fall % WEDGED_STEPS,
+            in_contact: result.contact.is_some(),
+            on_walkable: result.is_on_walkable(),
+            sliding_normal: result.sliding_normal,
+            stationary_fall: result.stationary_fall % WEDGED_STEPS,
         };
     }
 
-    fn bounce(&mut self, swept: &Swept, was_walking: bool) {
-        if swept.stationary_fall > 1 {
+    fn bounce(&mut self, result: &Swept, was_walking: bool) {
+        if result.stationary_fall > 1 {
             self.velocity = Vec3::ZERO;
-        } else if let Some(normal) = swept.collision_normal
+        } else if let Some(normal) = result.collision_normal
             && !(was_walking && self.footing.on_walkable)
         {
             self.velocity -= normal * (self.velocity.dot(normal).min(0.0) * (1.0 + ELASTICITY));

@@ -1,6 +1,6 @@
 //! Queries of a sphere against a physics BSP tree. All are in the tree's own frame.
 
-use crate::land::{Face, Solid, SolidNode};
+use crate::land::{Face, PhysicsBsp, PhysicsBspNode};
 use crate::space::{EPSILON, Sphere};
 use glam::Vec3;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -24,14 +24,14 @@ pub(super) struct StepDown {
     pub walk_interp: f32,
 }
 
-impl Solid {
+impl PhysicsBsp {
     /// Calls `visit` for each leaf that the sphere reaches, front sides first. The visitor may move the sphere. It is
     /// also told whether the sphere's centre is in the leaf.
     #[inline]
     fn walk<'a, B>(
         &'a self,
         sphere: &mut Sphere,
-        visit: &mut impl FnMut(&'a SolidNode, &mut Sphere, bool) -> ControlFlow<B>,
+        visit: &mut impl FnMut(&'a PhysicsBspNode, &mut Sphere, bool) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         self.walk_from(0, true, sphere, visit)
     }
@@ -41,7 +41,7 @@ impl Solid {
         mut index: u32,
         mut holds_centre: bool,
         sphere: &mut Sphere,
-        visit: &mut impl FnMut(&'a SolidNode, &mut Sphere, bool) -> ControlFlow<B>,
+        visit: &mut impl FnMut(&'a PhysicsBspNode, &mut Sphere, bool) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         loop {
             let node = &self.nodes[index as usize];
@@ -69,7 +69,7 @@ impl Solid {
 
     /// The leaf's polygons, unless the sphere is clear of them all.
     #[inline]
-    fn faces_near<'a>(&'a self, leaf: &SolidNode, sphere: &Sphere) -> impl Iterator<Item = &'a Face> + use<'a> {
+    fn faces_near<'a>(&'a self, leaf: &PhysicsBspNode, sphere: &Sphere) -> impl Iterator<Item = &'a Face> + use<'a> {
         let faces = self.faces_of(leaf);
         let count = if faces.len() > 0 && leaf.sphere.overlaps(sphere) { faces.len() } else { 0 };
         faces.take(count)
@@ -92,7 +92,7 @@ impl Solid {
     }
 
     /// Whether a leaf counts as solid. One with no polygons does not, whatever its flag says.
-    pub(super) fn is_filled(&self, leaf: &SolidNode) -> bool {
+    pub(super) fn is_filled(&self, leaf: &PhysicsBspNode) -> bool {
         leaf.is_solid && self.faces_of(leaf).len() > 0
     }
 

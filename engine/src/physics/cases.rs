@@ -1,4 +1,5 @@
-//! Sweeps and walks as JSON, in the forms of the conformance data's `transitions.jsonl`, `walks.jsonl` and `world.json`.
+//! Sweeps and walks as JSON, in the forms of the conformance data's `transitions.jsonl`, `walks.jsonl` and
+//! `world.json`.
 
 use super::{Blocks, Body, Contact, Footing, LiveObject, Mover, MoverFlags, PhysicsWorld, Solidity, Swept, Trace};
 use crate::dat::DataId;
@@ -68,7 +69,7 @@ impl Place {
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-struct PlaneText {
+struct PlaneJson {
     n: Vec3,
     d: f32,
     cell: CellId,
@@ -76,8 +77,8 @@ struct PlaneText {
     water: bool,
 }
 
-impl From<PlaneText> for Contact {
-    fn from(text: PlaneText) -> Self {
+impl From<PlaneJson> for Contact {
+    fn from(text: PlaneJson) -> Self {
         Self { plane: Plane { normal: text.n, d: text.d }, cell: text.cell, is_water: text.water }
     }
 }
@@ -93,8 +94,8 @@ struct Start {
     contact: bool,
     #[serde(default)]
     on_walkable: bool,
-    contact_plane: Option<PlaneText>,
-    last_plane: Option<PlaneText>,
+    contact_plane: Option<PlaneJson>,
+    last_plane: Option<PlaneJson>,
     sliding_normal: Option<Vec3>,
     #[serde(default)]
     stationary_fall: u8,
@@ -113,15 +114,15 @@ pub struct SweepInput {
 pub struct SweepOutput {
     ok: bool,
     #[serde(flatten)]
-    arrival: Option<Arrival>,
+    end: Option<EndState>,
     velocity_killed: bool,
 }
 
 #[derive(Debug, Serialize)]
-struct Arrival {
+struct EndState {
     cell: CellId,
     pos: Vec3,
-    contact_plane: Option<PlaneText>,
+    contact_plane: Option<PlaneJson>,
     on_walkable: bool,
     sliding_normal: Option<Vec3>,
     collision_normal: Option<Vec3>,
@@ -131,25 +132,25 @@ struct Arrival {
 }
 
 impl From<Swept> for SweepOutput {
-    fn from(swept: Swept) -> Self {
-        let as_text = |contact: Contact| PlaneText {
+    fn from(result: Swept) -> Self {
+        let to_json = |contact: Contact| PlaneJson {
             n: contact.plane.normal,
             d: contact.plane.d,
             cell: contact.cell,
             water: contact.is_water,
         };
-        let arrival = swept.ok.then(|| Arrival {
-            cell: swept.position.cell,
-            pos: swept.position.frame.origin,
-            contact_plane: swept.contact.map(as_text),
-            on_walkable: swept.is_on_walkable(),
-            sliding_normal: swept.sliding_normal,
-            collision_normal: swept.collision_normal,
-            collided_with_environment: swept.collided_with_environment,
-            objects_hit: swept.objects_hit.to_vec(),
-            stationary_fall: swept.stationary_fall,
+        let end = result.ok.then(|| EndState {
+            cell: result.position.cell,
+            pos: result.position.frame.origin,
+            contact_plane: result.contact.map(to_json),
+            on_walkable: result.is_on_walkable(),
+            sliding_normal: result.sliding_normal,
+            collision_normal: result.collision_normal,
+            collided_with_environment: result.collided_with_environment,
+            objects_hit: result.objects_hit.to_vec(),
+            stationary_fall: result.stationary_fall,
         });
-        Self { ok: swept.ok, arrival, velocity_killed: swept.velocity_killed }
+        Self { ok: result.ok, end, velocity_killed: result.velocity_killed }
     }
 }
 
@@ -188,19 +189,19 @@ impl From<&Body> for Tick {
 /// What is in a world besides the dats: the contents of `world.json`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct WorldText {
+pub struct WorldJson {
     landblocks: Vec<DataId>,
-    live_objects: Vec<LiveText>,
-    mover: Option<MoverText>,
+    live_objects: Vec<LiveObjectJson>,
+    mover: Option<MoverJson>,
 }
 
 #[derive(Debug, Deserialize)]
-struct MoverText {
+struct MoverJson {
     setup: DataId,
 }
 
 #[derive(Debug, Deserialize)]
-struct LiveText {
+struct LiveObjectJson {
     id: Guid,
     setup: DataId,
     #[serde(flatten)]
@@ -219,7 +220,7 @@ pub struct Rig<'a> {
 }
 
 impl<'a> Rig<'a> {
-    pub fn new(blocks: &'a Blocks, world: &WorldText) -> Result<Self, CaseError> {
+    pub fn new(blocks: &'a Blocks, world: &WorldJson) -> Result<Self, CaseError> {
         let model = |id| blocks.assets().model(id).ok_or(CaseError::NoSuchModel(id));
         let mover = world.mover.as_ref().map(|mover| model(mover.setup)).transpose()?;
         let mut rig = Self {

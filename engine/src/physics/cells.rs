@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 
 /// The cells that a mover touches, in the order of discovery. That is also the order in which they are collided with.
 #[derive(Default)]
-pub(super) struct CellList {
+pub(super) struct CellArray {
     pub cells: SmallVec<[CellId; 32]>,
-    /// Whether the search began in a room, or entered one from outdoors.
-    pub reaches_indoors: bool,
+    /// Whether the search began in an indoor cell, or entered one from outdoors.
+    pub hits_interior_cell: bool,
 }
 
-impl CellList {
+impl CellArray {
     #[inline]
     pub(super) fn add(&mut self, cell: CellId) {
         if !self.cells.contains(&cell) {
@@ -23,15 +23,15 @@ impl CellList {
 
     /// Replaces the list with the cells that the spheres reach from `from`. They are in the frame of its landblock.
     #[doc(alias = "find_transit_cells")]
-    pub(super) fn search<'a>(
+    pub(super) fn find_cell_list<'a>(
         &mut self,
-        atlas: &impl Fn(LandblockId) -> Option<&'a Landblock>,
+        find_landblock: &impl Fn(LandblockId) -> Option<&'a Landblock>,
         from: CellId,
         spheres: &[Sphere],
     ) {
         let home = from.landblock();
         self.cells.clear();
-        self.reaches_indoors = from.is_indoors();
+        self.hits_interior_cell = from.is_indoors();
         let mut is_outdoors = !from.is_indoors();
         if is_outdoors {
             self.add_all_outside_cells(home, spheres);
@@ -42,15 +42,15 @@ impl CellList {
         let mut next = 0;
         while let Some(&cell) = self.cells.get(next) {
             next += 1;
-            let Some(landblock) = atlas(cell.landblock()) else { continue };
+            let Some(landblock) = find_landblock(cell.landblock()) else { continue };
             let shift = cell.landblock().offset_to(home);
             let spheres_here = spheres.iter().map(|sphere| Sphere::new(sphere.origin + shift, sphere.radius));
             let touches = |other: &IndoorCell| spheres_here.clone().any(|sphere| other.touches(&sphere));
 
-            if let Some(room) = landblock.room(cell) {
+            if let Some(indoor_cell) = landblock.room(cell) {
                 let mut is_leaving = false;
-                for doorway in &room.doorways {
-                    match doorway.leads_to {
+                for portal in &indoor_cell.doorways {
+                    match portal.leads_to {
                         Some(other) if self.cells.contains(&other) => {}
                         Some(other) => {
                             if landblock.room(other).is_some_and(touches) {
@@ -59,8 +59,9 @@ impl CellList {
                         }
                         None if is_outdoors => {}
                         None => {
-                            let gap =
-                                |sphere: &Sphere| doorway.plane.distance(room.frame.to_local(sphere.origin)).abs();
+                            let gap = |sphere: &Sphere| {
+                                portal.plane.distance(indoor_cell.frame.to_local(sphere.origin)).abs()
+                            };
                             is_leaving |= spheres_here.clone().any(|sphere| gap(&sphere) < sphere.radius + EPSILON);
                         }
                     }
@@ -70,9 +71,9 @@ impl CellList {
                     self.add_all_outside_cells(home, spheres);
                 }
             } else if let Some(building) = landblock.building_index(cell) {
-                for (_, room) in landblock.entrances(building).filter(|(_, room)| touches(room)) {
-                    self.reaches_indoors = true;
-                    self.add(room.id);
+                for (_, indoor_cell) in landblock.entrances(building).filter(|(_, indoor_cell)| touches(indoor_cell)) {
+                    self.hits_interior_cell = true;
+                    self.add(indoor_cell.id);
                 }
             }
         }
@@ -109,19 +110,19 @@ impl CellList {
         }
     }
 
-    /// The first room that holds the point, else the last land cell that does.
-    pub(super) fn holder<'a>(
+    /// The first indoor cell that holds the point, else the last land cell that does.
+    pub(super) fn cell_containing<'a>(
         &self,
-        atlas: &impl Fn(LandblockId) -> Option<&'a Landblock>,
+        find_landblock: &impl Fn(LandblockId) -> Option<&'a Landblock>,
         home: LandblockId,
         point: glam::Vec3,
     ) -> Option<CellId> {
         let mut land_cell = None;
         for &cell in &self.cells {
-            let Some(landblock) = atlas(cell.landblock()) else { continue };
+            let Some(landblock) = find_landblock(cell.landblock()) else { continue };
             let point = point + cell.landblock().offset_to(home);
             if cell.is_indoors() {
-                if landblock.room(cell).is_some_and(|room| room.contains(point)) {
+                if landblock.room(cell).is_some_and(|indoor_cell| indoor_cell.contains(point)) {
                     return Some(cell);
                 }
             } else if landblock.terrain.ground_in(cell.square(), point).is_some() {
@@ -131,8 +132,8 @@ impl CellList {
         land_cell
     }
 
-    /// Drops the cells, land cells included, that are not on a room's list of visible ones.
-    pub(super) fn keep_visible_from(&mut self, room: &IndoorCell) {
-        self.cells.retain(|cell| *cell == room.id || room.visible().any(|visible| visible == *cell));
+    /// Drops the cells, land cells included, that are not on an indoor cell's list of visible ones.
+    pub(super) fn keep_visible_from(&mut self, indoor_cell: &IndoorCell) {
+        self.cells.retain(|cell| *cell == indoor_cell.id || indoor_cell.visible().any(|visible| visible == *cell));
     }
 }

@@ -59,7 +59,7 @@ impl Face {
     }
 
     /// The inward normal of the first edge that a point has gone past.
-    pub(super) fn edge_crossed_by(&self, point: Vec3, up: Vec3) -> Option<Vec3> {
+    pub(super) fn find_crossed_edge(&self, point: Vec3, up: Vec3) -> Option<Vec3> {
         if self.plane.normal.dot(up).abs() < EPSILON {
             return None;
         }

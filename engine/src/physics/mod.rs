@@ -10,24 +10,24 @@ mod bsp;
 pub mod cases;
 mod cells;
 mod face;
-mod inquiry;
 mod mover;
 mod obstacle;
 mod outline;
 mod shadows;
-mod stage;
-mod sweep;
 mod trace;
+mod transition;
+mod traversal;
+mod world;
 
-pub use block::{Block, Blocks};
+pub use block::{Blocks, CollisionBlock};
 pub use body::Body;
-pub use inquiry::Inquiry;
 pub use mover::{Contact, Footing, Mover, MoverFlags};
 pub use obstacle::{LiveObject, Solidity};
 pub use outline::Outline;
-pub use stage::{PhysicsWorld, Touched};
-pub use sweep::Swept;
-pub use trace::{Culprit, Decision, Trace};
+pub use trace::{Collider, Decision, Trace};
+pub use transition::Swept;
+pub use traversal::BspTraversal;
+pub use world::{PhysicsWorld, TouchedCells};
 
 /// The least z of the normal of ground that can be stood on, a slope of about 48 degrees.
 #[doc(alias = "FloorZ")]

@@ -1,7 +1,7 @@
 //! An object as something to run into.
 
 use super::shadows::{self, Caster};
-use crate::land::{Fixture, FixtureKind, Landblock, Mesh, Model, Solid};
+use crate::land::{Fixture, FixtureKind, Landblock, Mesh, Model, PhysicsBsp};
 use crate::probe::{self, HitShape, PartId, Source};
 use crate::space::{Aabb, CellId, Cylinder, EntityId, Frame, Guid, Position, Sphere};
 use glam::{Mat3, Vec3};
@@ -32,13 +32,13 @@ pub struct LiveObject<'a> {
 
 /// Where a BSP tree is in its landblock. Collision knows only one scale for all three axes.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Seat {
+pub(super) struct LocalSpace {
     pub origin: Vec3,
     pub rotation: Mat3,
     pub scale: f32,
 }
 
-impl Seat {
+impl LocalSpace {
     #[inline]
     pub(super) fn new(frame: &Frame, scale: f32) -> Self {
         Self { origin: frame.origin, rotation: Mat3::from_quat(frame.orientation), scale }
@@ -61,22 +61,22 @@ impl Seat {
     }
 }
 
-pub(super) struct SolidPart {
+pub(super) struct BspPart {
     pub index: usize,
     pub mesh: Arc<Mesh>,
-    pub seat: Seat,
+    pub space: LocalSpace,
 }
 
-impl SolidPart {
+impl BspPart {
     #[inline]
-    pub(super) fn solid(&self) -> &Solid {
-        self.mesh.solid.as_ref().expect("only parts with a tree are kept")
+    pub(super) fn bsp(&self) -> &PhysicsBsp {
+        self.mesh.bsp.as_ref().expect("only parts with a tree are kept")
     }
 }
 
 /// An object collides by its parts' trees if any has one, else by its cylinders, else by its spheres.
 pub(super) enum Shapes {
-    Trees(Vec<SolidPart>),
+    Trees(Vec<BspPart>),
     Cylinders(Vec<Cylinder>),
     Spheres(Vec<Sphere>),
 }
@@ -130,7 +130,7 @@ impl Obstacle {
 
 /// What the probes say of an obstacle. Cylinders and spheres belong to no part, and are reported as part 0.
 impl Obstacle {
-    fn source(&self, part: Option<&SolidPart>) -> Source {
+    fn source(&self, part: Option<&BspPart>) -> Source {
         let id = PartId::new(self.id, part.map_or(0, |part| part.index as u8));
         Source {
             is_whole_entity: false,
@@ -149,7 +149,7 @@ impl Obstacle {
         }
     }
 
-    pub(super) fn contact(&self, part: Option<&SolidPart>, shape: HitShape) -> probe::Contact {
+    pub(super) fn contact(&self, part: Option<&BspPart>, shape: HitShape) -> probe::Contact {
         let mesh = part.map(|part| &part.mesh).or_else(|| self.model.meshes.first()?.as_ref());
         probe::Contact {
             source: self.source(part),
@@ -165,11 +165,11 @@ fn part_frames(model: &Model, root: &Frame, scale: f32, pose: &[Frame]) -> Vec<F
     (0..model.meshes.len()).map(|part| model.part_transform(root, scale, pose, part).frame).collect()
 }
 
-fn trees<'a>(model: &'a Model, root: &'a Frame, scale: f32, pose: &'a [Frame]) -> impl Iterator<Item = SolidPart> + 'a {
-    model.parts().filter(|(_, mesh)| mesh.solid.is_some()).filter_map(move |(index, mesh)| {
+fn trees<'a>(model: &'a Model, root: &'a Frame, scale: f32, pose: &'a [Frame]) -> impl Iterator<Item = BspPart> + 'a {
+    model.parts().filter(|(_, mesh)| mesh.bsp.is_some()).filter_map(move |(index, mesh)| {
         let transform = model.part_transform(root, scale, pose, index);
-        let seat = Seat::new(&transform.frame.sanitised(), transform.scale.z);
-        (seat.scale > 0.0).then(|| SolidPart { index, mesh: mesh.clone(), seat })
+        let space = LocalSpace::new(&transform.frame.sanitised(), transform.scale.z);
+        (space.scale > 0.0).then(|| BspPart { index, mesh: mesh.clone(), space })
     })
 }
 
@@ -203,8 +203,8 @@ impl Shapes {
         let extremes = |sphere: Sphere| [sphere.origin - sphere.radius, sphere.origin + sphere.radius];
         match self {
             Self::Trees(parts) => Aabb::around(parts.iter().flat_map(|part| {
-                let Sphere { origin, radius } = part.solid().sphere();
-                extremes(Sphere::new(part.seat.to_global(origin), radius * part.seat.scale))
+                let Sphere { origin, radius } = part.bsp().sphere();
+                extremes(Sphere::new(part.space.to_global(origin), radius * part.space.scale))
             })),
             Self::Cylinders(cylinders) => {
                 Aabb::around(cylinders.iter().flat_map(|&Cylinder { origin, radius, height }| {

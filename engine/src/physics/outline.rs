@@ -1,8 +1,8 @@
 //! What things collide with, as polygons that can be drawn or exported.
 
-use super::obstacle::{Seat, Shapes};
-use super::{Block, PhysicsWorld};
-use crate::land::{Face, IndoorCell, Model, Solid};
+use super::obstacle::{LocalSpace, Shapes};
+use super::{CollisionBlock, PhysicsWorld};
+use crate::land::{Face, IndoorCell, Model, PhysicsBsp};
 use crate::space::{Cylinder, Frame, LandblockId, Sphere};
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
@@ -22,21 +22,21 @@ impl Outline {
         outline
     }
 
-    /// A room's walls and what stands in it, in the frame of its landblock.
-    pub fn of_room(block: &Block, room: &IndoorCell) -> Self {
+    /// An indoor cell's walls and what stands in it, in the frame of its landblock.
+    pub fn of_indoor_cell(block: &CollisionBlock, indoor_cell: &IndoorCell) -> Self {
         let mut outline = Self::default();
-        outline.add_walls(room);
-        for obstacle in block.obstacles().filter(|obstacle| obstacle.position.cell == room.id) {
+        outline.add_walls(indoor_cell);
+        for obstacle in block.obstacles().filter(|obstacle| obstacle.position.cell == indoor_cell.id) {
             outline.add_shapes(&obstacle.shapes, Vec3::ZERO);
         }
         outline
     }
 
     /// Everything in a landblock but its terrain.
-    pub fn of_block(block: &Block) -> Self {
+    pub fn of_block(block: &CollisionBlock) -> Self {
         let mut outline = Self::default();
-        for room in block.landblock.rooms() {
-            outline.add_walls(room);
+        for indoor_cell in block.landblock.rooms() {
+            outline.add_walls(indoor_cell);
         }
         for obstacle in block.obstacles() {
             outline.add_shapes(&obstacle.shapes, Vec3::ZERO);
@@ -45,9 +45,9 @@ impl Outline {
     }
 
     /// Everything in a physics world that reaches into a sphere, in the frame of the sphere's landblock.
-    pub fn near(stage: &PhysicsWorld, home: LandblockId, area: Sphere) -> Self {
+    pub fn near(physics_world: &PhysicsWorld, home: LandblockId, area: Sphere) -> Self {
         let mut outline = Self::default();
-        for obstacle in stage.obstacles() {
+        for obstacle in physics_world.obstacles() {
             let shift = home.offset_to(obstacle.position.cell.landblock());
             let point = area.origin - shift;
             let nearest = point.clamp(obstacle.bounds.min, obstacle.bounds.max.max(obstacle.bounds.min));
@@ -55,14 +55,14 @@ impl Outline {
                 outline.add_shapes(&obstacle.shapes, shift);
             }
         }
-        let is_near = |room: &&IndoorCell| {
-            room.shape.solid.as_ref().is_some_and(|solid| {
-                area.overlaps(&Sphere::new(room.frame.to_global(solid.sphere().origin), solid.sphere().radius))
+        let is_near = |indoor_cell: &&IndoorCell| {
+            indoor_cell.shape.bsp.as_ref().is_some_and(|bsp| {
+                area.overlaps(&Sphere::new(indoor_cell.frame.to_global(bsp.sphere().origin), bsp.sphere().radius))
             })
         };
-        if let Some(landblock) = stage.landblock(home) {
-            for room in landblock.rooms().filter(is_near) {
-                outline.add_walls(room);
+        if let Some(landblock) = physics_world.landblock(home) {
+            for indoor_cell in landblock.rooms().filter(is_near) {
+                outline.add_walls(indoor_cell);
             }
         }
         outline
@@ -80,22 +80,22 @@ impl Outline {
         self.add_revolved(sphere.origin, &rings.collect::<Vec<_>>());
     }
 
-    fn add_walls(&mut self, room: &IndoorCell) {
-        if let Some(solid) = &room.shape.solid {
-            self.add_solid(solid, Seat::new(&room.frame, 1.0), Vec3::ZERO);
+    fn add_walls(&mut self, indoor_cell: &IndoorCell) {
+        if let Some(bsp) = &indoor_cell.shape.bsp {
+            self.add_bsp(bsp, LocalSpace::new(&indoor_cell.frame, 1.0), Vec3::ZERO);
         }
     }
 
-    fn add_solid(&mut self, solid: &Solid, seat: Seat, shift: Vec3) {
-        let placed = |face: &Face| face.corners().map(|corner| seat.to_global(corner) + shift).collect();
-        self.0.extend(solid.faces().iter().map(placed));
+    fn add_bsp(&mut self, bsp: &PhysicsBsp, space: LocalSpace, shift: Vec3) {
+        let placed = |face: &Face| face.corners().map(|corner| space.to_global(corner) + shift).collect();
+        self.0.extend(bsp.faces().iter().map(placed));
     }
 
     fn add_shapes(&mut self, shapes: &Shapes, shift: Vec3) {
         match shapes {
             Shapes::Trees(parts) => {
                 for part in parts {
-                    self.add_solid(part.solid(), part.seat, shift);
+                    self.add_bsp(part.bsp(), part.space, shift);
                 }
             }
             Shapes::Spheres(spheres) => {

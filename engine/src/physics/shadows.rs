@@ -1,6 +1,6 @@
 //! The cells in which an object collides: it casts a "shadow" in each one that it overlaps.
 
-use super::cells::CellList;
+use super::cells::CellArray;
 use crate::land::{IndoorCell, Landblock, Model};
 use crate::space::{Aabb, CELL_SIZE, CELLS_PER_SIDE, CellId, EPSILON, Frame, Position, Sphere};
 use glam::{IVec2, Vec2, Vec3Swizzles};
@@ -27,7 +27,7 @@ pub(super) fn cast(
     caster: Caster,
 ) -> Vec<CellId> {
     let setup = &model.setup;
-    let mut list = CellList::default();
+    let mut list = CellArray::default();
     if model.has_physics_tree() || setup.cyl_spheres.is_empty() && caster == Caster::Static {
         let boxes = model.parts().filter_map(|(index, mesh)| {
             Some(PartBox { frame: *parts.get(index)?, bounds: mesh.bounds, sphere: mesh.sorting_sphere()? })
@@ -39,11 +39,11 @@ pub(super) fn cast(
         let spheres = bases.chain(setup.cyl_spheres.is_empty().then_some(setup.sorting_sphere));
         let spheres: Vec<_> =
             spheres.map(|sphere| Sphere::new(position.frame.to_global(sphere.origin), sphere.radius)).collect();
-        list.search(&|id| (id == landblock.id()).then_some(landblock), position.cell, &spheres);
+        list.find_cell_list(&|id| (id == landblock.id()).then_some(landblock), position.cell, &spheres);
         if caster == Caster::Static
-            && let Some(room) = landblock.room(position.cell)
+            && let Some(indoor_cell) = landblock.room(position.cell)
         {
-            list.keep_visible_from(room);
+            list.keep_visible_from(indoor_cell);
         }
     }
     list.cells.into_vec()
@@ -55,9 +55,9 @@ struct PartBox {
     sphere: Sphere,
 }
 
-/// Where a part lies along the outward normal of a doorway.
+/// Where a part lies along the outward normal of a portal.
 struct PortalOverlap {
-    /// How far out of the room the part's sphere begins.
+    /// How far out of the indoor cell the part's sphere begins.
     near: f32,
     /// How far out it ends.
     far: f32,
@@ -65,33 +65,33 @@ struct PortalOverlap {
 }
 
 impl PartBox {
-    fn within(&self, room: &IndoorCell) -> Aabb {
-        self.bounds.mapped(|corner| room.frame.to_local(self.frame.to_global(corner)))
+    fn within(&self, indoor_cell: &IndoorCell) -> Aabb {
+        self.bounds.mapped(|corner| indoor_cell.frame.to_local(self.frame.to_global(corner)))
     }
 
-    fn against(&self, room: &IndoorCell, doorway: usize) -> Option<PortalOverlap> {
-        let plane = &room.doorways.get(doorway)?.plane;
-        let middle = plane.distance(room.frame.to_local(self.frame.to_global(self.sphere.origin)));
+    fn against(&self, indoor_cell: &IndoorCell, portal: usize) -> Option<PortalOverlap> {
+        let plane = &indoor_cell.doorways.get(portal)?.plane;
+        let middle = plane.distance(indoor_cell.frame.to_local(self.frame.to_global(self.sphere.origin)));
         let reach = self.sphere.radius + EPSILON;
-        let (_, box_far) = self.within(room).span_along(plane);
+        let (_, box_far) = self.within(indoor_cell).span_along(plane);
         Some(PortalOverlap { near: middle - reach, far: middle + reach, box_reaches: box_far >= -2.0 * EPSILON })
     }
 }
 
-fn find_bbox_cell_list(list: &mut CellList, landblock: &Landblock, position: &Position, parts: &[PartBox]) {
+fn find_bbox_cell_list(list: &mut CellArray, landblock: &Landblock, position: &Position, parts: &[PartBox]) {
     list.add(position.cell);
     let mut next = 0;
     let mut has_land = false;
     while let Some(&cell) = list.cells.get(next) {
         next += 1;
         let mut is_outdoors = !cell.is_indoors();
-        if let Some(room) = landblock.room(cell) {
-            for (index, doorway) in room.doorways.iter().enumerate() {
+        if let Some(indoor_cell) = landblock.room(cell) {
+            for (index, portal) in indoor_cell.doorways.iter().enumerate() {
                 let pokes_out = |part: &&PartBox| {
-                    part.against(room, index).is_some_and(|overlap| overlap.far >= 0.0 && overlap.box_reaches)
+                    part.against(indoor_cell, index).is_some_and(|overlap| overlap.far >= 0.0 && overlap.box_reaches)
                 };
                 let mut poking = parts.iter().filter(pokes_out);
-                match doorway.leads_to.map(|other| landblock.room(other)) {
+                match portal.leads_to.map(|other| landblock.room(other)) {
                     None => is_outdoors |= poking.next().is_some(),
                     Some(Some(other)) if poking.any(|part| other.shape.touches_box(&part.within(other))) => {
                         list.add(other.id)
@@ -107,18 +107,18 @@ fn find_bbox_cell_list(list: &mut CellList, landblock: &Landblock, position: &Po
         let Some(building) = landblock.building_index(cell).filter(|_| cell.landblock() == landblock.id()) else {
             continue;
         };
-        for (doorway, room) in landblock.entrances(building) {
+        for (portal, indoor_cell) in landblock.entrances(building) {
             let pokes_in = |part: &PartBox| {
-                part.against(room, doorway).is_some_and(|overlap| overlap.near <= 0.0 && overlap.box_reaches)
+                part.against(indoor_cell, portal).is_some_and(|overlap| overlap.near <= 0.0 && overlap.box_reaches)
             };
-            if parts.iter().any(|part| pokes_in(part) && room.shape.touches_box(&part.within(room))) {
-                list.add(room.id);
+            if parts.iter().any(|part| pokes_in(part) && indoor_cell.shape.touches_box(&part.within(indoor_cell))) {
+                list.add(indoor_cell.id);
             }
         }
     }
 }
 
-fn add_land_under(list: &mut CellList, position: &Position, parts: &[PartBox]) {
+fn add_land_under(list: &mut CellArray, position: &Position, parts: &[PartBox]) {
     let corners = parts.iter().flat_map(|part| {
         part.bounds.corners().map(|corner| part.frame.to_global(corner)).into_iter().chain([part.frame.origin])
     });

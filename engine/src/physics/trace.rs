@@ -1,7 +1,7 @@
 //! The record of each decision that a sweep made, from which probes and explanations are drawn.
 
 use super::{Footing, Swept, WALKABLE_Z};
-use crate::probe::{self, Blame, ContactPlane, HitShape, Probes, Record, TreePath};
+use crate::probe::{self, ContactPlane, HitShape, HitSummary, Probes, Record, TreePath};
 use crate::space::{CellId, Guid, LandblockId, Position};
 use glam::Vec3;
 use std::fmt::{self, Display, Formatter};
@@ -9,13 +9,13 @@ use std::fmt::{self, Display, Formatter};
 /// What got in the way.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub enum Culprit {
+pub enum Collider {
     /// The terrain, with the z of its normal.
     Terrain(f32),
     DeepWater,
     /// No cell holds the position, as at the edge of the world.
     Void,
-    Room {
+    IndoorCell {
         cell: CellId,
         shape: HitShape,
     },
@@ -34,7 +34,7 @@ pub enum Decision {
     /// The wall that the last step slid along leaves nothing of this one.
     Cancelled,
     Hit {
-        culprit: Culprit,
+        collider: Collider,
         path: Option<TreePath>,
     },
     SteppedUp {
@@ -75,19 +75,19 @@ pub struct Trace {
 
 impl Trace {
     /// What the sweep was turned aside or stopped by, in order.
-    pub fn hits(&self) -> impl DoubleEndedIterator<Item = (&Culprit, Option<&TreePath>)> {
+    pub fn hits(&self) -> impl DoubleEndedIterator<Item = (&Collider, Option<&TreePath>)> {
         let counted = self.decisions.iter().filter(|_| self.result.collision_normal.is_some());
         counted.filter_map(|decision| {
-            if let Decision::Hit { culprit, path } = decision { Some((culprit, path.as_ref())) } else { None }
+            if let Decision::Hit { collider, path } = decision { Some((collider, path.as_ref())) } else { None }
         })
     }
 
     /// The corners of the last polygon that was hit, and the landblock whose frame they are in.
     pub fn last_polygon(&self) -> Option<(LandblockId, Vec<Vec3>)> {
-        self.hits().rev().find_map(|(culprit, _)| {
-            let (landblock, shape) = match culprit {
-                Culprit::Room { cell, shape } => (cell.landblock(), shape),
-                Culprit::Object(contact) => (contact.source.landblock, &contact.shape),
+        self.hits().rev().find_map(|(collider, _)| {
+            let (landblock, shape) = match collider {
+                Collider::IndoorCell { cell, shape } => (cell.landblock(), shape),
+                Collider::Object(contact) => (contact.source.landblock, &contact.shape),
                 _ => return None,
             };
             let HitShape::Polygon { corners, .. } = shape else { return None };
@@ -99,15 +99,15 @@ impl Trace {
     /// before the `[resolve]`.
     pub fn records(&self, probes: Probes) -> impl Iterator<Item = Record> {
         let mut contacts: Vec<&probe::Contact> = Vec::new();
-        for (culprit, _) in self.hits() {
-            if let Culprit::Object(contact) = culprit {
+        for (collider, _) in self.hits() {
+            if let Collider::Object(contact) = collider {
                 contacts.retain(|earlier| earlier.source.part != contact.source.part);
                 contacts.push(contact);
             }
         }
         let Self { from, footing, result, .. } = self;
-        let environment =
-            result.collided_with_environment || self.hits().any(|(culprit, _)| !matches!(culprit, Culprit::Object(_)));
+        let environment = result.collided_with_environment
+            || self.hits().any(|(collider, _)| !matches!(collider, Collider::Object(_)));
         let object = contacts.last().map(|contact| contact.source.part);
         let objects = contacts.len();
         let resolve = probe::Resolve {
@@ -122,7 +122,7 @@ impl Trace {
                 (_, Some(_)) => ContactPlane::LastKnown,
                 _ => ContactPlane::None,
             },
-            hit: result.collision_normal.map(|normal| Blame { normal, object, environment, objects }),
+            hit: result.collision_normal.map(|normal| HitSummary { normal, object, environment, objects }),
             is_on_walkable: result.is_on_walkable(),
         };
         let path = self.hits().rev().find_map(|(_, path)| path).filter(|_| probes.contains(Probes::BSP));
@@ -134,7 +134,7 @@ impl Trace {
     }
 }
 
-impl Display for Culprit {
+impl Display for Collider {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let degrees = |z: f32| z.clamp(-1.0, 1.0).acos().to_degrees();
         match self {
@@ -149,7 +149,7 @@ impl Display for Culprit {
             Self::Terrain(_) => f.write_str("the ground"),
             Self::DeepWater => f.write_str("a landblock that is all water"),
             Self::Void => f.write_str("a place that is in no cell"),
-            Self::Room { cell, shape } => write!(f, "{shape} of cell {cell}"),
+            Self::IndoorCell { cell, shape } => write!(f, "{shape} of cell {cell}"),
             Self::Object(probe::Contact { source, shape, origin, .. }) => {
                 write!(f, "{shape} of part {} of entity {} ", source.part.index(), source.part.object())?;
                 write!(f, "(model {:#010X}, at {origin:.2})", source.model)
@@ -163,7 +163,7 @@ impl Display for Decision {
         match self {
             Self::Step { number, of, offset } => write!(f, "step {number} of {of}, by {offset:.3}"),
             Self::Cancelled => f.write_str("the wall that it last slid along leaves nothing of the step"),
-            Self::Hit { culprit, .. } => write!(f, "met {culprit}"),
+            Self::Hit { collider, .. } => write!(f, "met {collider}"),
             Self::SteppedUp { height, found: true } => write!(f, "stepped up onto a floor within {height} m"),
             Self::SteppedUp { height, .. } => write!(f, "found no floor with room within {height} m above"),
             Self::SteppedDown { height, found: true } => write!(f, "stepped down onto a floor within {height} m"),

@@ -17,7 +17,7 @@ pub enum ContactPlane {
 
 /// What a sweep hit.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Blame {
+pub struct HitSummary {
     pub normal: Vec3,
     /// The last object that was hit.
     pub object: Option<PartId>,
@@ -37,7 +37,7 @@ pub struct Resolve {
     pub ok: bool,
     pub was_grounded: bool,
     pub contact_plane: ContactPlane,
-    pub hit: Option<Blame>,
+    pub hit: Option<HitSummary>,
     pub is_on_walkable: bool,
 }
 
@@ -64,13 +64,13 @@ impl Resolve {
             ok: cursor.field("ok=", Cursor::truth),
             was_grounded: cursor.field("groundedIn=", Cursor::truth),
             contact_plane: planes[cursor.field("cp=", |cursor| cursor.choice(&CONTACT_PLANES))],
-            hit: (cursor.field("hit=", |cursor| cursor.choice(&["no", "yes"])) == 1).then(|| Blame::parse(cursor)),
+            hit: (cursor.field("hit=", |cursor| cursor.choice(&["no", "yes"])) == 1).then(|| HitSummary::parse(cursor)),
             is_on_walkable: cursor.field("walkable=", Cursor::truth),
         }
     }
 }
 
-impl Blame {
+impl HitSummary {
     fn parse(cursor: &mut Cursor<'_>) -> Self {
         let normal = cursor.field("n=", Cursor::vector);
         let object = cursor.find("obj=").then(|| PartId(cursor.long_id())).filter(|object| object.0 != 0);
@@ -100,7 +100,7 @@ impl Display for Resolve {
         )?;
         match self.hit {
             None => f.write_str("hit=no")?,
-            Some(Blame { normal, object, environment, objects }) => {
+            Some(HitSummary { normal, object, environment, objects }) => {
                 write!(f, "hit=yes n={:.2}", Triple(normal))?;
                 if let Some(part) = object {
                     write!(f, " obj={part}")?;

@@ -16,7 +16,7 @@ fn a_resolve_line_has_the_published_form() {
         ok: true,
         was_grounded: true,
         contact_plane: ContactPlane::Valid,
-        hit: Some(Blame { normal: Vec3::NEG_Y, object, environment: true, objects: 2 }),
+        hit: Some(HitSummary { normal: Vec3::NEG_Y, object, environment: true, objects: 2 }),
         is_on_walkable: true,
     };
     let expected = "[resolve] ent=0x000F4251 in=(84.400,53.500,42.000) cell=0xC6A9001B tgt=(84.400,53.630,42.000) \

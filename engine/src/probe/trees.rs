@@ -44,7 +44,7 @@ pub struct Visit {
 /// The whole path through a tree of the query that found a hit: `[bsp-query]`, and a `[bsp-node]` for each visit.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TreePath {
-    /// The object's part, or else the room, that owns the tree.
+    /// The object's part, or else the indoor cell, that owns the tree.
     pub owner: Result<PartId, CellId>,
     /// The sphere that was tested, in the tree's frame.
     pub sphere: Sphere,
@@ -54,7 +54,7 @@ pub struct TreePath {
 
 impl Display for TreePath {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let owner = self.owner.map_or_else(|room| format!("cell={room}"), |part| format!("obj={part}"));
+        let owner = self.owner.map_or_else(|cell| format!("cell={cell}"), |part| format!("obj={part}"));
         write!(f, "[bsp-query] {owner} center={:.4} r={:.4} ", Triple(self.sphere.origin), self.sphere.radius)?;
         write!(f, "polyId={} nodes={}", self.polygon, self.visits.len())?;
         for visit in &self.visits {

@@ -53,12 +53,12 @@ impl Camera {
 
 /// A part of the screen, which goes from -1 to 1 both ways.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Window {
+pub(super) struct ScreenRect {
     min: Vec2,
     max: Vec2,
 }
 
-impl Window {
+impl ScreenRect {
     pub(super) const WHOLE: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
 
     /// The rectangle around the part of a polygon, in clip space, that is in front of the eye.
@@ -99,7 +99,7 @@ impl Window {
 pub(super) struct Frustum(Mat4);
 
 impl Frustum {
-    pub(super) fn new(view_projection: &Mat4, Window { min, max }: Window) -> Self {
+    pub(super) fn new(view_projection: &Mat4, ScreenRect { min, max }: ScreenRect) -> Self {
         let [x, y, w] = [0, 1, 3].map(|row| view_projection.row(row));
         let [a, b, c, d] =
             [x - w * min.x, w * max.x - x, y - w * min.y, w * max.y - y].map(|side| side / side.truncate().length());

@@ -19,7 +19,7 @@ pub(super) struct Batch {
 }
 
 /// Instances of one shape that are blended over what is behind them.
-pub(super) struct Veil {
+pub(super) struct BlendedRun {
     pub batch: usize,
     /// Whether the shape's solid ranges are blended too.
     pub is_fading: bool,
@@ -32,11 +32,11 @@ pub(super) struct Veil {
 pub(super) struct Layer {
     pub batches: Vec<Batch>,
     by_shape: FxHashMap<usize, usize>,
-    veiled: Vec<Instance>,
-    /// The runs as they were added, with their places in `veiled`.
-    unmerged: Vec<Veil>,
+    blended: Vec<Instance>,
+    /// The runs as they were added, with their places in `blended`.
+    unmerged: Vec<BlendedRun>,
     /// The runs in drawing order, with their places in the frame's buffer.
-    pub veils: Vec<Veil>,
+    pub runs: Vec<BlendedRun>,
 }
 
 fn key(shape: &Arc<Shape>, is_scrolling: bool) -> usize {
@@ -51,9 +51,9 @@ fn depth(distance: f32) -> u32 {
 impl Layer {
     /// A batch holds its shape, so those that went unused in the last frame are let go.
     pub(super) fn clear(&mut self) {
-        self.veiled.clear();
+        self.blended.clear();
         self.unmerged.clear();
-        self.veils.clear();
+        self.runs.clear();
         self.batches.retain_mut(|batch| {
             batch.solids.clear();
             std::mem::take(&mut batch.is_used)
@@ -91,7 +91,7 @@ impl Layer {
         if piece.is_partly_clear || is_fading {
             let mut own = *instance;
             own.layer = layer;
-            self.add_veil(&piece.shape, [own].into_iter(), is_fading, distance);
+            self.add_blended(&piece.shape, [own].into_iter(), is_fading, distance);
         }
     }
 
@@ -101,29 +101,29 @@ impl Layer {
             let batch = self.batch(&theirs.shape, theirs.is_scrolling);
             self.batches[batch].solids.extend_from_slice(&theirs.solids);
         }
-        for veil in &other.unmerged {
-            let instances = other.veiled[veil.instances.start as usize..veil.instances.end as usize].iter().copied();
-            self.add_veil(&other.batches[veil.batch].shape, instances, veil.is_fading, f32::from_bits(veil.depth));
+        for run in &other.unmerged {
+            let instances = other.blended[run.instances.start as usize..run.instances.end as usize].iter().copied();
+            self.add_blended(&other.batches[run.batch].shape, instances, run.is_fading, f32::from_bits(run.depth));
         }
     }
 
     /// Adds instances that are blended, and returns how many there were.
     #[inline]
-    pub(super) fn add_veil(
+    pub(super) fn add_blended(
         &mut self,
         shape: &Arc<Shape>,
         all: impl Iterator<Item = Instance>,
         is_fading: bool,
         distance: f32,
     ) -> usize {
-        let start = self.veiled.len();
-        self.veiled.extend(all);
-        if let Some(first) = self.veiled.get(start) {
+        let start = self.blended.len();
+        self.blended.extend(all);
+        if let Some(first) = self.blended.get(start) {
             let batch = self.batch(shape, first.is_scrolling());
-            let instances = start as u32..self.veiled.len() as u32;
-            self.unmerged.push(Veil { batch, is_fading, instances, depth: depth(distance) });
+            let instances = start as u32..self.blended.len() as u32;
+            self.unmerged.push(BlendedRun { batch, is_fading, instances, depth: depth(distance) });
         }
-        self.veiled.len() - start
+        self.blended.len() - start
     }
 
     /// Gives everything its place in the frame's buffer, from `next` on.
@@ -132,20 +132,24 @@ impl Layer {
         for batch in &mut self.batches {
             batch.instances = place(batch.solids.len());
         }
-        self.unmerged.sort_unstable_by_key(|veil| (std::cmp::Reverse(veil.depth), veil.batch, veil.instances.start));
-        for veil in &self.unmerged {
-            let instances = place(veil.instances.len());
-            match self.veils.last_mut().filter(|last| (last.batch, last.is_fading) == (veil.batch, veil.is_fading)) {
+        self.unmerged.sort_unstable_by_key(|run| (std::cmp::Reverse(run.depth), run.batch, run.instances.start));
+        for run in &self.unmerged {
+            let instances = place(run.instances.len());
+            match self.runs.last_mut().filter(|last| (last.batch, last.is_fading) == (run.batch, run.is_fading)) {
                 Some(last) => last.instances.end = instances.end,
-                None => self.veils.push(Veil { instances, ..*veil }),
+                None => self.runs.push(BlendedRun { instances, ..*run }),
             }
         }
     }
 
     /// All instances, in the order of their places in the frame's buffer.
     pub(super) fn instances(&self) -> impl Iterator<Item = &[Instance]> {
-        let veiled =
-            self.unmerged.iter().map(|veil| &self.veiled[veil.instances.start as usize..veil.instances.end as usize]);
-        self.batches.iter().map(|batch| batch.solids.as_slice()).chain(veiled).filter(|instances| !instances.is_empty())
+        let blended =
+            self.unmerged.iter().map(|run| &self.blended[run.instances.start as usize..run.instances.end as usize]);
+        self.batches
+            .iter()
+            .map(|batch| batch.solids.as_slice())
+            .chain(blended)
+            .filter(|instances| !instances.is_empty())
     }
 }

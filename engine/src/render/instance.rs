@@ -18,8 +18,10 @@ pub(super) enum Lighting {
 }
 
 impl Lighting {
-    pub(super) fn of(room: Option<&IndoorCell>) -> Self {
-        room.map_or(Self::Outdoors, |room| if room.is_seen_outside() { Self::Indoors } else { Self::Underground })
+    pub(super) fn of(indoor_cell: Option<&IndoorCell>) -> Self {
+        indoor_cell.map_or(Self::Outdoors, |indoor_cell| {
+            if indoor_cell.is_seen_outside() { Self::Indoors } else { Self::Underground }
+        })
     }
 }
 

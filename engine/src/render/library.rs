@@ -1,7 +1,7 @@
 //! Builds parts from records. Each is shared for as long as anything shows it.
 
 use super::pages::{Pages, Slot};
-use super::parts::{Level, PaintedVertex, Part, Piece, Shape, Stroke};
+use super::parts::{DrawRange, Level, PaintedVertex, Part, Piece, Shape};
 use super::{Gpu, pipelines::Pipelines, textures};
 use crate::dat::Id;
 use crate::dat::records::{DegradeMode, DetailLevel, Environment, GfxObj, Surface};
@@ -12,19 +12,19 @@ use glam::{Vec2, Vec3};
 use std::{cell::RefCell, sync::Arc};
 
 /// A part for each of a model's, or `None` where there is nothing to show.
-pub(super) type Outfit = Vec<Option<Arc<Part>>>;
+pub(super) type PartList = Vec<Option<Arc<Part>>>;
 
-/// Rooms and buildings' shells are architecture.
+/// Indoor cells and buildings' shells are architecture.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Use {
+pub(super) enum Usage {
     Architecture,
     Object,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum PartKey {
-    Mesh(Id<GfxObj>, Use, Dyes),
-    Room(Id<Environment>, u16, Vec<Id<Surface>>),
+    Mesh(Id<GfxObj>, Usage, Dyes),
+    IndoorCell(Id<Environment>, u16, Vec<Id<Surface>>),
     Placeholder,
 }
 
@@ -72,7 +72,7 @@ impl Library {
     }
 
     /// A mesh with its levels of detail, or `None` if it has nothing to show.
-    pub(super) fn part(&self, id: Id<GfxObj>, usage: Use, dyes: &Dyes) -> Option<Arc<Part>> {
+    pub(super) fn part(&self, id: Id<GfxObj>, usage: Usage, dyes: &Dyes) -> Option<Arc<Part>> {
         let Some(named) = self.assets.mesh(id) else { return id.non_zero().and_then(|_| self.placeholder()) };
         self.parts.get_or_build(PartKey::Mesh(id, usage, dyes.clone()), || {
             let mut corners = Vec::new();
@@ -92,24 +92,24 @@ impl Library {
         })
     }
 
-    pub(super) fn room(&self, room: &IndoorCell) -> Option<Arc<Part>> {
-        let record = &room.record;
-        let structure = &room.shape.structure;
-        let key = PartKey::Room(record.environment_id, record.cell_structure, record.surfaces.to_vec());
+    pub(super) fn room(&self, indoor_cell: &IndoorCell) -> Option<Arc<Part>> {
+        let record = &indoor_cell.record;
+        let structure = &indoor_cell.shape.structure;
+        let key = PartKey::IndoorCell(record.environment_id, record.cell_structure, record.surfaces.to_vec());
         self.parts.get_or_build(key, || {
             let sections = triangulate(&structure.vertex_array, &structure.polygons);
-            self.plain_part(self.paint(sections, &record.surfaces, Use::Architecture, &Dyes::default()))
+            self.plain_part(self.paint(sections, &record.surfaces, Usage::Architecture, &Dyes::default()))
         })
     }
 
     /// The parts of a live object, after its swaps and dyes. The last swap for a part wins.
-    pub(super) fn dress(&self, look: &Look) -> Outfit {
+    pub(super) fn parts_of(&self, look: &Look) -> PartList {
         let Some(model) = self.assets.model(look.model) else {
             return vec![self.placeholder().filter(|_| look.model.0 != 0)];
         };
         let part_at = |(index, own): (usize, &Id<GfxObj>)| {
             let swap = look.changes.anim_part_changes.iter().rfind(|swap| usize::from(swap.part_index) == index);
-            self.part(swap.map_or(*own, |swap| swap.part_id), Use::Object, &Dyes::of(&look.changes, index))
+            self.part(swap.map_or(*own, |swap| swap.part_id), Usage::Object, &Dyes::of(&look.changes, index))
         };
         model.setup.parts.iter().enumerate().map(part_at).collect()
     }
@@ -138,13 +138,13 @@ impl Library {
         assemble(vec![self.level(painted, None)], corners, Vec3::ZERO)
     }
 
-    fn paint(&self, sections: Vec<Section>, surfaces: &[Id<Surface>], usage: Use, dyes: &Dyes) -> Vec<Painted> {
+    fn paint(&self, sections: Vec<Section>, surfaces: &[Id<Surface>], usage: Usage, dyes: &Dyes) -> Vec<Painted> {
         let painted = sections.into_iter().filter_map(|section| {
             let material = self.material(surfaces.get(section.surface).copied().unwrap_or_default(), dyes)?;
             (material.values[0] > 0).then_some((section, material))
         });
         let mut painted: Vec<_> = painted.collect();
-        if usage == Use::Architecture {
+        if usage == Usage::Architecture {
             crate::land::drop_doorway_fillers(&mut painted, |(_, material)| material.is_textured);
         }
         painted
@@ -178,7 +178,7 @@ impl Library {
     fn shape(&self, mut painted: Vec<Painted>) -> Option<Shape> {
         let mut vertices = Vec::new();
         let mut indices = Vec::new();
-        let mut strokes = Vec::<Stroke>::new();
+        let mut ranges = Vec::<DrawRange>::new();
         // What is seen through keeps its order.
         painted.sort_by_key(|(section, material)| {
             (!material.blend.is_see_through()).then(|| (material.blend, material.slot.page.number, section.is_tiled()))
@@ -189,12 +189,12 @@ impl Library {
             let paint = [slot.layer, opacity, luminosity, cutoff];
             indices.extend(section.indices.iter().map(|index| index + vertices.len() as u32));
             vertices.extend(section.vertices.iter().map(|&vertex| PaintedVertex { vertex, paint }));
-            match strokes
+            match ranges
                 .last_mut()
                 .filter(|last| (last.blend, last.page.number, last.is_tiled) == (blend, slot.page.number, is_tiled))
             {
                 Some(last) => last.indices.end = indices.len() as u32,
-                None => strokes.push(Stroke {
+                None => ranges.push(DrawRange {
                     indices: start..indices.len() as u32,
                     page: slot.page.clone(),
                     is_tiled,
@@ -202,10 +202,10 @@ impl Library {
                 }),
             }
         }
-        (!strokes.is_empty()).then(|| Shape {
+        (!ranges.is_empty()).then(|| Shape {
             vertices: textures::buffer(&self.gpu, wgpu::BufferUsages::VERTEX, &vertices),
             indices: textures::buffer(&self.gpu, wgpu::BufferUsages::INDEX, &indices),
-            strokes,
+            ranges,
         })
     }
 

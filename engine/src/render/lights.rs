@@ -9,7 +9,7 @@ pub(super) const MOST_LIGHTS: usize = 32;
 const MOST_ON_AN_OBJECT: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Lamp {
+pub(super) struct PointLight {
     pub point: Vec3,
     reach: f32,
     color: Vec3,
@@ -18,7 +18,7 @@ pub(super) struct Lamp {
     is_indoors: bool,
 }
 
-impl Lamp {
+impl PointLight {
     /// A light's reach is its falloff times one of these.
     pub(super) const STATIC: f32 = 1.3;
     pub(super) const MOVING: f32 = 1.5;
@@ -45,7 +45,7 @@ impl Lamp {
     }
 
     /// The light that the player carries.
-    pub(super) fn lantern(feet: Vec3) -> Self {
+    pub(super) fn of_player(feet: Vec3) -> Self {
         Self {
             point: feet + Vec3::Z * 2.0,
             reach: 10.0 * Self::MOVING,
@@ -63,7 +63,7 @@ impl Lamp {
 /// In the frame of the camera's landblock.
 #[derive(Default)]
 pub(super) struct Lights {
-    pub lamps: Vec<Lamp>,
+    pub point_lights: Vec<PointLight>,
     /// Nothing further than this from the eye is lit.
     farthest: f32,
 }
@@ -71,13 +71,14 @@ pub(super) struct Lights {
 impl Lights {
     /// Keeps those whose light comes nearest to the eye.
     pub(super) fn choose(&mut self, eye: Vec3) {
-        if self.lamps.len() > MOST_LIGHTS {
-            self.lamps.select_nth_unstable_by_key(MOST_LIGHTS, |lamp| {
-                ((lamp.point.distance(eye) - lamp.reach) * 16.0) as i32
+        if self.point_lights.len() > MOST_LIGHTS {
+            self.point_lights.select_nth_unstable_by_key(MOST_LIGHTS, |light| {
+                ((light.point.distance(eye) - light.reach) * 16.0) as i32
             });
-            self.lamps.truncate(MOST_LIGHTS);
+            self.point_lights.truncate(MOST_LIGHTS);
         }
-        self.farthest = self.lamps.iter().map(|lamp| lamp.point.distance(eye) + lamp.reach).fold(0.0, f32::max);
+        self.farthest =
+            self.point_lights.iter().map(|light| light.point.distance(eye) + light.reach).fold(0.0, f32::max);
     }
 
     /// A bit for each of the nearest that reach an object, which is `distance` from the eye.
@@ -89,9 +90,9 @@ impl Lights {
     fn nearest(&self, bounds: &Sphere, is_indoors: bool) -> u32 {
         let mut found = [0_u32; MOST_LIGHTS];
         let mut count = 0;
-        for (index, lamp) in (0..).zip(&self.lamps) {
-            let squared = lamp.point.distance_squared(bounds.origin);
-            if lamp.is_indoors == is_indoors && squared < (lamp.reach + bounds.radius).powi(2) {
+        for (index, light) in (0..).zip(&self.point_lights) {
+            let squared = light.point.distance_squared(bounds.origin);
+            if light.is_indoors == is_indoors && squared < (light.reach + bounds.radius).powi(2) {
                 // A float's bits sort as it does, and the lowest five can be spared for the index.
                 found[count] = squared.to_bits() & !31 | index;
                 count += 1;
@@ -105,8 +106,8 @@ impl Lights {
 
     /// As `lights` in the shader.
     pub(super) fn packed(&self) -> [[Vec4; 2]; MOST_LIGHTS] {
-        let pack = |lamp: &Lamp| [lamp.point.extend(lamp.reach), lamp.color.extend(lamp.intensity)];
-        std::array::from_fn(|index| self.lamps.get(index).map(pack).unwrap_or_default())
+        let pack = |light: &PointLight| [light.point.extend(light.reach), light.color.extend(light.intensity)];
+        std::array::from_fn(|index| self.point_lights.get(index).map(pack).unwrap_or_default())
     }
 }
 
@@ -117,7 +118,7 @@ mod tests {
     #[test]
     fn an_object_takes_the_eight_nearest_lights_of_its_own_side_of_the_door() {
         let mut lights = Lights {
-            lamps: (0..12).map(|index| Lamp::lantern(Vec3::X * (11 - index) as f32)).collect(),
+            point_lights: (0..12).map(|index| PointLight::of_player(Vec3::X * (11 - index) as f32)).collect(),
             farthest: 0.0,
         };
         lights.choose(Vec3::ZERO);

@@ -4,11 +4,11 @@
 //! the indoor cells in view (`portals`), gathers what is visible into lists of instances (`gather`, `draw_list`), and
 //! draws each shape once for all of its instances (`pass`).
 
+mod appearance_cache;
 mod camera;
 mod draw_list;
 mod gather;
 mod gpu;
-mod ground;
 mod instance;
 mod library;
 mod lights;
@@ -19,9 +19,9 @@ mod pipelines;
 mod portals;
 mod scenery;
 mod streaming;
+mod terrain;
 mod textures;
 mod tiers;
-mod wardrobe;
 
 pub use camera::Camera;
 pub use gpu::{Gpu, RenderError, parse_size};
@@ -31,12 +31,12 @@ use crate::land::Assets;
 use crate::show::EffectSystem;
 use crate::space::Position;
 use crate::world::{RenderObject, RenderSnapshot};
+use appearance_cache::AppearanceCache;
 use gather::Contents;
 use pass::Targets;
 use pipelines::Pipelines;
 use std::sync::Arc;
 use streaming::Streamer;
-use wardrobe::AppearanceCache;
 
 /// How much work a picture is worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,8 +80,8 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// The world as a player sees it.
-    pub fn of(camera: Camera, sight: &'a RenderSnapshot, show: &'a EffectSystem) -> Self {
-        Self { show: Some(show), player: Some(sight.position), ..Self::around(camera, &sight.figures) }
+    pub fn of(camera: Camera, snapshot: &'a RenderSnapshot, show: &'a EffectSystem) -> Self {
+        Self { show: Some(show), player: Some(snapshot.position), ..Self::around(camera, &snapshot.figures) }
     }
 
     /// The world, standing still.
@@ -127,7 +127,7 @@ pub struct Renderer {
     quality: Quality,
     pipelines: Arc<Pipelines>,
     streamer: Streamer,
-    wardrobe: AppearanceCache,
+    appearances: AppearanceCache,
     contents: Contents,
     targets: Option<Targets>,
     buffers: pass::Buffers,
@@ -158,7 +158,7 @@ impl Renderer {
             quality,
             pipelines,
             streamer,
-            wardrobe: AppearanceCache::default(),
+            appearances: AppearanceCache::default(),
             contents: Contents::default(),
             targets: None,
             buffers,
@@ -166,34 +166,34 @@ impl Renderer {
     }
 
     /// Tells an effect system which landblocks have loaded, and advances it. Call it before each frame.
-    pub fn advance(&self, show: &mut EffectSystem, sight: &RenderSnapshot, camera: &Camera, seconds: f32) {
+    pub fn advance(&self, show: &mut EffectSystem, snapshot: &RenderSnapshot, camera: &Camera, seconds: f32) {
         show.set_landblocks(self.streamer.blocks.values().filter_map(|block| block.landblock.as_ref()));
-        show.advance(sight, &camera.position(), seconds);
+        show.advance(snapshot, &camera.position(), seconds);
     }
 
     /// Draws what has loaded so far, and asks for the rest. It never waits.
     pub fn draw(&mut self, scene: &Scene<'_>, target: &wgpu::Texture, encoder: &mut wgpu::CommandEncoder) {
-        self.streamer.update(scene, &mut self.wardrobe);
+        self.streamer.update(scene, &mut self.appearances);
         self.gather(scene, target.width() as f32 / target.height() as f32);
         self.encode(scene, target, encoder);
     }
 
     fn gather(&mut self, scene: &Scene<'_>, aspect: f32) {
-        self.wardrobe.begin_frame();
-        self.contents.gather(scene, aspect, &self.streamer, &mut self.wardrobe);
+        self.appearances.begin_frame();
+        self.contents.gather(scene, aspect, &self.streamer, &mut self.appearances);
     }
 
     /// Waits until all of the scene has loaded.
     pub fn load(&mut self, scene: &Scene<'_>) {
         const WIDE_ASPECT: f32 = 4.0;
-        self.streamer.finish(scene, &mut self.wardrobe);
+        self.streamer.finish(scene, &mut self.appearances);
         // Models are asked for as they are met, and one may lead to another.
         loop {
             self.gather(scene, WIDE_ASPECT);
-            if self.wardrobe.wanted.is_empty() {
+            if self.appearances.wanted.is_empty() {
                 break;
             }
-            self.streamer.finish(scene, &mut self.wardrobe);
+            self.streamer.finish(scene, &mut self.appearances);
         }
     }
 

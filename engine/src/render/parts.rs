@@ -20,7 +20,7 @@ pub(super) struct PaintedVertex {
 }
 
 /// The triangles of a shape that one call can draw.
-pub(super) struct Stroke {
+pub(super) struct DrawRange {
     pub indices: Range<u32>,
     pub page: Arc<Page>,
     pub is_tiled: bool,
@@ -30,7 +30,7 @@ pub(super) struct Stroke {
 pub(super) struct Shape {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
-    pub strokes: Vec<Stroke>,
+    pub ranges: Vec<DrawRange>,
 }
 
 pub(super) struct Piece {
@@ -44,8 +44,8 @@ pub(super) struct Piece {
 
 impl Piece {
     pub(super) fn new(shape: Arc<Shape>, layer: Option<u8>) -> Self {
-        let is_partly_solid = shape.strokes.iter().any(|stroke| !stroke.blend.is_see_through());
-        let is_partly_clear = shape.strokes.iter().any(|stroke| stroke.blend.is_see_through());
+        let is_partly_solid = shape.ranges.iter().any(|range| !range.blend.is_see_through());
+        let is_partly_clear = shape.ranges.iter().any(|range| range.blend.is_see_through());
         Self { shape, layer, is_partly_solid, is_partly_clear }
     }
 }

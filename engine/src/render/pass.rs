@@ -1,11 +1,11 @@
 //! Encodes a frame's contents.
 
 use super::draw_list::{Batch, Layer};
-use super::gather::Stratum;
+use super::gather::LayerId;
 use super::instance::Instance;
-use super::parts::Stroke;
+use super::parts::DrawRange;
 use super::pipelines::{DEPTH_FORMAT, Globals, LineEnd, Pipelines, bind};
-use super::{Extent, Renderer, Scene, ground, textures};
+use super::{Extent, Renderer, Scene, terrain, textures};
 use crate::land::Blend;
 use crate::space::BLOCK_SIZE;
 use glam::{Vec3, Vec4};
@@ -40,7 +40,7 @@ impl Buffers {
 }
 
 /// A render pass that sets only what has changed, and counts its calls.
-struct Painter<'a, 'pass> {
+struct DrawPass<'a, 'pass> {
     pass: wgpu::RenderPass<'pass>,
     pipelines: &'a Pipelines,
     vertices: &'a wgpu::Buffer,
@@ -48,8 +48,8 @@ struct Painter<'a, 'pass> {
     calls: usize,
 }
 
-impl<'a> Painter<'a, '_> {
-    fn stroke(&mut self, batch: &'a Batch, stroke: &Stroke, blend: Blend, instances: Range<u32>) {
+impl<'a> DrawPass<'a, '_> {
+    fn draw_range(&mut self, batch: &'a Batch, range: &DrawRange, blend: Blend, instances: Range<u32>) {
         match self.batch.replace(batch) {
             Some(last) if std::ptr::eq(last, batch) => {}
             last => {
@@ -61,24 +61,24 @@ impl<'a> Painter<'a, '_> {
             }
         }
         self.pass.set_pipeline(self.pipelines.mesh(blend));
-        self.pass.set_bind_group(1, &stroke.page.bindings[usize::from(stroke.is_tiled || batch.is_scrolling)], &[]);
-        self.pass.draw_indexed(stroke.indices.clone(), 0, instances);
+        self.pass.set_bind_group(1, &range.page.bindings[usize::from(range.is_tiled || batch.is_scrolling)], &[]);
+        self.pass.draw_indexed(range.indices.clone(), 0, instances);
         self.calls += 1;
     }
 
     fn layer(&mut self, layer: &'a Layer) {
         for blend in [Blend::Opaque, Blend::Cutout] {
             for batch in layer.batches.iter().filter(|batch| !batch.instances.is_empty()) {
-                let strokes = batch.shape.strokes.iter().filter(|stroke| stroke.blend == blend);
-                for stroke in strokes {
-                    self.stroke(batch, stroke, blend, batch.instances.clone());
+                let ranges = batch.shape.ranges.iter().filter(|range| range.blend == blend);
+                for range in ranges {
+                    self.draw_range(batch, range, blend, batch.instances.clone());
                 }
             }
         }
-        for veil in &layer.veils {
-            let batch = &layer.batches[veil.batch];
-            for stroke in batch.shape.strokes.iter().filter(|stroke| stroke.blend.is_see_through() || veil.is_fading) {
-                self.stroke(batch, stroke, stroke.blend.max(Blend::Alpha), veil.instances.clone());
+        for run in &layer.runs {
+            let batch = &layer.batches[run.batch];
+            for range in batch.shape.ranges.iter().filter(|range| range.blend.is_see_through() || run.is_fading) {
+                self.draw_range(batch, range, range.blend.max(Blend::Alpha), run.instances.clone());
             }
         }
     }
@@ -130,8 +130,8 @@ impl Renderer {
     fn write_vertices(&mut self) -> u64 {
         let contents = &self.contents;
         let visibility = &self.contents.visibility;
-        let triangles =
-            [visibility.punches.as_slice(), &FAR_TRIANGLE, &visibility.stamps].map(bytemuck::cast_slice::<_, u8>);
+        let triangles = [visibility.terrain_cutouts.as_slice(), &FAR_TRIANGLE, &visibility.exit_masks]
+            .map(bytemuck::cast_slice::<_, u8>);
         let instance_bytes = contents.instances as usize * size_of::<Instance>();
         let size = instance_bytes + triangles.iter().map(|bytes| bytes.len()).sum::<usize>();
         if self.buffers.vertices.size() < size as u64 {
@@ -191,50 +191,50 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &self.buffers.bindings, &[]);
-        let mut painter =
-            Painter { pass, pipelines: &self.pipelines, vertices: &self.buffers.vertices, batch: None, calls: 0 };
-        self.paint(&mut painter, scene, [target.width(), target.height()], triangles_at);
-        self.contents.counts.draw_calls = { painter }.calls;
+        let mut draw_pass =
+            DrawPass { pass, pipelines: &self.pipelines, vertices: &self.buffers.vertices, batch: None, calls: 0 };
+        self.paint(&mut draw_pass, scene, [target.width(), target.height()], triangles_at);
+        self.contents.counts.draw_calls = { draw_pass }.calls;
         self.targets = Some(targets);
     }
 
-    fn paint<'a>(&'a self, painter: &mut Painter<'a, '_>, scene: &Scene<'_>, size: [u32; 2], triangles_at: u64) {
+    fn paint<'a>(&'a self, draw_pass: &mut DrawPass<'a, '_>, scene: &Scene<'_>, size: [u32; 2], triangles_at: u64) {
         let visibility = &self.contents.visibility;
         let triangles = self.buffers.vertices.slice(triangles_at..);
-        let layer = |stratum: Stratum| &self.contents.layers[stratum as usize];
-        let punches = visibility.punches.len() as u32;
-        if let Some(window) = visibility.outdoors {
-            let [x, y, width, height] = window.in_pixels(size);
-            painter.pass.set_scissor_rect(x, y, width, height);
+        let layer = |layer_id: LayerId| &self.contents.layers[layer_id as usize];
+        let terrain_cutouts = visibility.terrain_cutouts.len() as u32;
+        if let Some(rect) = visibility.outdoors {
+            let [x, y, width, height] = rect.in_pixels(size);
+            draw_pass.pass.set_scissor_rect(x, y, width, height);
             if scene.extent == Extent::World {
-                painter.plain(&self.pipelines.backdrop, triangles, Some(punches..punches + 3));
+                draw_pass.plain(&self.pipelines.backdrop, triangles, Some(terrain_cutouts..terrain_cutouts + 3));
             }
-            painter.layer(layer(Stratum::Sky));
-            if let Some((vertices, textures)) = &self.streamer.ground.laid {
-                let runs = self.contents.grounds.chunk_by(|a, b| a + 1 == *b);
-                painter.pass.set_bind_group(1, textures, &[]);
+            draw_pass.layer(layer(LayerId::Sky));
+            if let Some((vertices, textures)) = &self.streamer.terrain.stored {
+                let runs = self.contents.terrain_slots.chunk_by(|a, b| a + 1 == *b);
+                draw_pass.pass.set_bind_group(1, textures, &[]);
                 let vertices_of =
-                    |run: &[u32]| run[0] * ground::VERTICES..(run[0] + run.len() as u32) * ground::VERTICES;
-                painter.plain(&self.pipelines.ground, vertices.slice(..), runs.map(vertices_of));
+                    |run: &[u32]| run[0] * terrain::VERTICES..(run[0] + run.len() as u32) * terrain::VERTICES;
+                draw_pass.plain(&self.pipelines.terrain, vertices.slice(..), runs.map(vertices_of));
             }
-            painter.plain(&self.pipelines.depth, triangles, Some(0..punches));
+            draw_pass.plain(&self.pipelines.depth, triangles, Some(0..terrain_cutouts));
         }
-        painter.layer(layer(Stratum::Outer));
-        painter.layer(layer(Stratum::Weather));
-        painter.pass.set_scissor_rect(0, 0, size[0], size[1]);
-        if !visibility.stamps.is_empty() {
-            painter.plain(
+        draw_pass.layer(layer(LayerId::Outer));
+        draw_pass.layer(layer(LayerId::Weather));
+        draw_pass.pass.set_scissor_rect(0, 0, size[0], size[1]);
+        if !visibility.exit_masks.is_empty() {
+            draw_pass.plain(
                 &self.pipelines.depth,
                 triangles,
-                Some(punches..punches + 3 + visibility.stamps.len() as u32),
+                Some(terrain_cutouts..terrain_cutouts + 3 + visibility.exit_masks.len() as u32),
             );
         }
-        painter.layer(layer(Stratum::Inner));
+        draw_pass.layer(layer(LayerId::Inner));
         if !scene.lines.is_empty() {
             let ends =
                 scene.lines.iter().flat_map(|line| line.ends.map(|position| LineEnd { position, color: line.color }));
             let buffer = textures::buffer(&self.gpu, BufferUsages::VERTEX, &ends.collect::<Vec<_>>());
-            painter.plain(&self.pipelines.lines, buffer.slice(..), Some(0..scene.lines.len() as u32 * 2));
+            draw_pass.plain(&self.pipelines.lines, buffer.slice(..), Some(0..scene.lines.len() as u32 * 2));
         }
     }
 }

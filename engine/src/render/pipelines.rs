@@ -1,7 +1,7 @@
 //! The shaders, and the layouts of what they are given.
 
 use super::Quality;
-use super::{ground::GroundVertex, instance::Instance, lights::MOST_LIGHTS, parts::PaintedVertex};
+use super::{instance::Instance, lights::MOST_LIGHTS, parts::PaintedVertex, terrain::TerrainVertex};
 use crate::land::Blend;
 use glam::{Mat4, Vec4};
 use wgpu::PrimitiveTopology::{LineList, TriangleList};
@@ -39,13 +39,13 @@ pub(super) struct Pipelines {
     pub format: wgpu::TextureFormat,
     pub globals_layout: wgpu::BindGroupLayout,
     pub page_layout: wgpu::BindGroupLayout,
-    pub ground_layout: wgpu::BindGroupLayout,
+    pub terrain_layout: wgpu::BindGroupLayout,
     pub repeating: wgpu::Sampler,
     pub clamping: wgpu::Sampler,
     pub backdrop: wgpu::RenderPipeline,
     /// Sets the depth, whatever it was, and paints nothing.
     pub depth: wgpu::RenderPipeline,
-    pub ground: wgpu::RenderPipeline,
+    pub terrain: wgpu::RenderPipeline,
     pub lines: wgpu::RenderPipeline,
     meshes: [wgpu::RenderPipeline; 5],
 }
@@ -99,7 +99,7 @@ impl Pipelines {
             BindingType::Texture { sample_type, view_dimension: TextureViewDimension::D2Array, multisampled: false };
         let globals_layout = layout(device, &[(0, uniform)]);
         let page_layout = layout(device, &[(0, layered), (1, sampler)]);
-        let ground_layout = layout(device, &[(3, layered), (4, layered), (5, sampler), (6, sampler), (7, uniform)]);
+        let terrain_layout = layout(device, &[(3, layered), (4, layered), (5, sampler), (6, sampler), (7, uniform)]);
 
         let module = device.create_shader_module(wgpu::include_wgsl!("world.wgsl"));
         let buffer = |size: usize, step_mode, attributes| {
@@ -107,11 +107,11 @@ impl Pipelines {
         };
         let instance_attributes = wgpu::vertex_attr_array![8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Uint8x4, 12 => Uint32, 13 => Unorm8x4, 14 => Unorm16x2];
         let mesh_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Uint8x4];
-        let ground_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Uint8x4, 4 => Uint8x4, 5 => Uint8x4];
+        let terrain_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Uint8x4, 4 => Uint8x4, 5 => Uint8x4];
         let instances = buffer(size_of::<Instance>(), wgpu::VertexStepMode::Instance, &instance_attributes);
         let mesh_buffers =
             [buffer(size_of::<PaintedVertex>(), wgpu::VertexStepMode::Vertex, &mesh_attributes), instances];
-        let ground_buffers = [buffer(size_of::<GroundVertex>(), wgpu::VertexStepMode::Vertex, &ground_attributes)];
+        let terrain_buffers = [buffer(size_of::<TerrainVertex>(), wgpu::VertexStepMode::Vertex, &terrain_attributes)];
         let clip_attributes = wgpu::vertex_attr_array![0 => Float32x4];
         let clip_buffers = [buffer(size_of::<Vec4>(), wgpu::VertexStepMode::Vertex, &clip_attributes)];
         let line_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4];
@@ -192,10 +192,10 @@ impl Pipelines {
         Self {
             backdrop: pipeline(["place_on_screen", "paint_backdrop"], None, &clip_buffers, Blend::Opaque, TriangleList),
             depth: pipeline(["place_on_screen", "paint_nothing"], None, &clip_buffers, Blend::Opaque, TriangleList),
-            ground: pipeline(
-                ["place_ground", "paint_ground"],
-                Some(&ground_layout),
-                &ground_buffers,
+            terrain: pipeline(
+                ["place_terrain", "paint_terrain"],
+                Some(&terrain_layout),
+                &terrain_buffers,
                 Blend::Opaque,
                 TriangleList,
             ),
@@ -204,7 +204,7 @@ impl Pipelines {
             format,
             globals_layout,
             page_layout,
-            ground_layout,
+            terrain_layout,
             repeating,
             clamping,
         }

@@ -1,7 +1,7 @@
-//! Which rooms can be seen, each through the openings that lead to it, and whether the landscape can.
+//! Which indoor cells can be seen, each through the openings that lead to it, and whether the landscape can.
 
-use super::camera::Window;
-use crate::land::{Doorway, IndoorCell, Landblock};
+use super::camera::ScreenRect;
+use crate::land::{IndoorCell, Landblock, Portal};
 use crate::space::{CellId, Sphere};
 use glam::{Mat4, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -21,67 +21,80 @@ pub(super) struct Eye {
 }
 
 /// The cells that can be seen, each with the part of the screen that it is seen in.
-pub(super) type Rooms = FxHashMap<CellId, Window>;
+pub(super) type VisibleCells = FxHashMap<CellId, ScreenRect>;
 
-/// With the eye indoors, a frame has two layers: all that lies beyond the exits, and over that the eye's own rooms.
+/// With the eye indoors, a frame has two layers: all that lies beyond the exits, and over that the eye's own indoor
+/// cells.
 #[derive(Default)]
 pub(super) struct Visibility {
-    pub inner: Rooms,
-    pub outer: Rooms,
+    pub inner: VisibleCells,
+    pub outer: VisibleCells,
     /// The part of the screen in which the landscape can be seen.
-    pub outdoors: Option<Window>,
+    pub outdoors: Option<ScreenRect>,
     /// The spheres around the exits that are in view.
     exits: Vec<Sphere>,
-    /// Triangles in clip space: the exits, which hide the inner rooms that lie beyond them.
-    pub stamps: Vec<Vec4>,
-    /// Triangles in clip space: the doors of sunken rooms, in which the terrain must not hide those rooms.
-    pub punches: Vec<Vec4>,
+    /// Triangles in clip space: the exits, which hide the inner indoor cells that lie beyond them.
+    pub exit_masks: Vec<Vec4>,
+    /// Triangles in clip space: the doors of sunken indoor cells, in which the terrain must not hide those indoor
+    /// cells.
+    pub terrain_cutouts: Vec<Vec4>,
 }
 
-fn around(room: &IndoorCell, doorway: &Doorway) -> Sphere {
-    Sphere::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)))
+fn around(indoor_cell: &IndoorCell, portal: &Portal) -> Sphere {
+    Sphere::around(portal.corners.iter().map(|corner| indoor_cell.frame.to_global(*corner)))
 }
 
 impl Eye {
-    fn corners(&self, room: &IndoorCell, doorway: &Doorway) -> SmallVec<[Vec4; 8]> {
-        doorway.corners.iter().map(|corner| self.view_projection * room.frame.to_global(*corner).extend(1.0)).collect()
+    fn corners(&self, indoor_cell: &IndoorCell, portal: &Portal) -> SmallVec<[Vec4; 8]> {
+        portal
+            .corners
+            .iter()
+            .map(|corner| self.view_projection * indoor_cell.frame.to_global(*corner).extend(1.0))
+            .collect()
     }
 
-    fn triangles(&self, room: &IndoorCell, doorway: &Doorway) -> impl Iterator<Item = Vec4> + use<> {
-        let corners = self.corners(room, doorway);
+    fn triangles(&self, indoor_cell: &IndoorCell, portal: &Portal) -> impl Iterator<Item = Vec4> + use<> {
+        let corners = self.corners(indoor_cell, portal);
         (2..corners.len()).flat_map(move |index| [corners[0], corners[index - 1], corners[index]])
     }
 
-    /// What is left of a rectangle when it is looked through a doorway, from the room's side of it or from beyond.
-    fn through(&self, room: &IndoorCell, doorway: &Doorway, window: Window, is_from_inside: bool) -> Option<Window> {
-        let outside = doorway.plane.distance(room.frame.to_local(self.point));
-        if outside.abs() < THRESHOLD && around(room, doorway).overlaps(&Sphere::new(self.point, THRESHOLD)) {
-            return Some(window);
+    /// What is left of a rectangle when it is looked through a portal, from the indoor cell's side of it or from
+    /// beyond.
+    fn through(
+        &self,
+        indoor_cell: &IndoorCell,
+        portal: &Portal,
+        rect: ScreenRect,
+        is_from_inside: bool,
+    ) -> Option<ScreenRect> {
+        let outside = portal.plane.distance(indoor_cell.frame.to_local(self.point));
+        if outside.abs() < THRESHOLD && around(indoor_cell, portal).overlaps(&Sphere::new(self.point, THRESHOLD)) {
+            return Some(rect);
         }
         (is_from_inside == (outside < 0.0))
-            .then(|| Window::around(&self.corners(room, doorway))?.intersection(window))?
+            .then(|| ScreenRect::around(&self.corners(indoor_cell, portal))?.intersection(rect))?
     }
 
-    /// Goes on from room to room, and calls `exit` for each way out that is seen.
+    /// Goes on from cell to cell, and calls `exit` for each way out that is seen.
     fn flood(
         &self,
         landblock: &Landblock,
-        first: (&IndoorCell, Window),
-        seen: &mut Rooms,
-        mut exit: impl FnMut(&IndoorCell, &Doorway, Window),
+        first: (&IndoorCell, ScreenRect),
+        seen: &mut VisibleCells,
+        mut exit: impl FnMut(&IndoorCell, &Portal, ScreenRect),
     ) {
         let mut open: SmallVec<[_; 32]> = smallvec::smallvec![first];
         for _ in 0..MOST_STEPS {
-            let Some((room, window)) = open.pop() else { return };
-            let window = match seen.get(&room.id) {
-                Some(known) if known.union(window) == *known => continue,
-                known => known.map_or(window, |known| known.union(window)),
+            let Some((indoor_cell, rect)) = open.pop() else { return };
+            let rect = match seen.get(&indoor_cell.id) {
+                Some(known) if known.union(rect) == *known => continue,
+                known => known.map_or(rect, |known| known.union(rect)),
             };
-            seen.insert(room.id, window);
-            for doorway in &room.doorways {
-                match (self.through(room, doorway, window, true), doorway.leads_to) {
+            seen.insert(indoor_cell.id, rect);
+            for portal in &indoor_cell.doorways {
+                match (self.through(indoor_cell, portal, rect, true), portal.leads_to) {
                     (Some(narrower), Some(next)) => open.extend(landblock.room(next).map(|next| (next, narrower))),
-                    (Some(narrower), None) => exit(room, doorway, narrower),
+                    (Some(narrower), None) => exit(indoor_cell, portal, narrower),
                     (None, _) => {}
                 }
             }
@@ -94,33 +107,35 @@ impl Visibility {
         self.inner.clear();
         self.outer.clear();
         self.exits.clear();
-        self.stamps.clear();
-        self.punches.clear();
+        self.exit_masks.clear();
+        self.terrain_cutouts.clear();
         self.outdoors = None;
     }
 
-    /// Finds what an eye in a room sees, up to the exits.
-    pub(super) fn look_out(&mut self, eye: &Eye, landblock: &Landblock, room: &IndoorCell) {
-        eye.flood(landblock, (room, Window::WHOLE), &mut self.inner, |room, doorway, window| {
-            self.outdoors = Some(self.outdoors.map_or(window, |others| others.union(window)));
-            self.exits.push(around(room, doorway));
-            self.stamps.extend(eye.triangles(room, doorway));
+    /// Finds what an eye in an indoor cell sees, up to the exits.
+    pub(super) fn look_out(&mut self, eye: &Eye, landblock: &Landblock, indoor_cell: &IndoorCell) {
+        eye.flood(landblock, (indoor_cell, ScreenRect::WHOLE), &mut self.inner, |indoor_cell, portal, rect| {
+            self.outdoors = Some(self.outdoors.map_or(rect, |others| others.union(rect)));
+            self.exits.push(around(indoor_cell, portal));
+            self.exit_masks.extend(eye.triangles(indoor_cell, portal));
         });
     }
 
-    /// Finds the rooms that are seen through the doors of a landblock's buildings.
+    /// Finds the indoor cells that are seen through the doors of a landblock's buildings.
     pub(super) fn look_in(&mut self, eye: &Eye, landblock: &Landblock, is_sunken: impl Fn(usize) -> bool) {
         let Some(outdoors) = self.outdoors else { return };
         for building in 0..landblock.buildings.len() {
-            for (index, room) in landblock.entrances(building) {
-                let Some(doorway) = room.doorways.get(index) else { continue };
+            for (index, indoor_cell) in landblock.entrances(building) {
+                let Some(portal) = indoor_cell.doorways.get(index) else { continue };
                 // The exit that the eye is looking out by is no way in.
-                let is_own = self.inner.contains_key(&room.id)
-                    && doorway.plane.distance(room.frame.to_local(eye.point)) < THRESHOLD;
-                let Some(window) = eye.through(room, doorway, outdoors, false).filter(|_| !is_own) else { continue };
-                eye.flood(landblock, (room, window), &mut self.outer, |_, _, _| {});
-                if is_sunken(building) && is_over_terrain(landblock, eye.point, around(room, doorway).origin) {
-                    self.punches.extend(eye.triangles(room, doorway).map(|corner| corner.with_z(0.0)));
+                let is_own = self.inner.contains_key(&indoor_cell.id)
+                    && portal.plane.distance(indoor_cell.frame.to_local(eye.point)) < THRESHOLD;
+                let Some(rect) = eye.through(indoor_cell, portal, outdoors, false).filter(|_| !is_own) else {
+                    continue;
+                };
+                eye.flood(landblock, (indoor_cell, rect), &mut self.outer, |_, _, _| {});
+                if is_sunken(building) && is_over_terrain(landblock, eye.point, around(indoor_cell, portal).origin) {
+                    self.terrain_cutouts.extend(eye.triangles(indoor_cell, portal).map(|corner| corner.with_z(0.0)));
                 }
             }
         }
@@ -151,7 +166,7 @@ impl Visibility {
     }
 }
 
-/// An object's room and those that it reaches into, with `None` for the outdoors.
+/// An object's indoor cell and those that it reaches into, with `None` for the outdoors.
 pub(super) fn reached(
     landblock: &Landblock,
     own: CellId,
@@ -160,11 +175,11 @@ pub(super) fn reached(
     let mut cells: SmallVec<[_; MOST_CELLS_REACHED]> = smallvec::smallvec![Some(own)];
     for index in 0..MOST_CELLS_REACHED {
         let Some(cell) = cells.get(index) else { break };
-        let Some(room) = cell.and_then(|cell| landblock.room(cell)) else { continue };
-        for doorway in &room.doorways {
-            let reaches_plane = doorway.plane.distance(room.frame.to_local(bounds.origin)) > -bounds.radius;
-            if reaches_plane && !cells.contains(&doorway.leads_to) && around(room, doorway).overlaps(&bounds) {
-                cells.push(doorway.leads_to);
+        let Some(indoor_cell) = cell.and_then(|cell| landblock.room(cell)) else { continue };
+        for portal in &indoor_cell.doorways {
+            let reaches_plane = portal.plane.distance(indoor_cell.frame.to_local(bounds.origin)) > -bounds.radius;
+            if reaches_plane && !cells.contains(&portal.leads_to) && around(indoor_cell, portal).overlaps(&bounds) {
+                cells.push(portal.leads_to);
             }
         }
     }

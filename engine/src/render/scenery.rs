@@ -2,8 +2,8 @@
 
 use super::draw_list::Layer;
 use super::instance::{Instance, Lighting};
-use super::library::{Library, Outfit, Use};
-use super::lights::Lamp;
+use super::library::{Library, PartList, Usage};
+use super::lights::PointLight;
 use super::parts::Part;
 use crate::land::{Dyes, Fixture, FixtureKind, Landblock, PartTransform};
 use crate::space::{CellId, LandblockId, Sphere};
@@ -11,7 +11,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::{cell::RefCell, sync::Arc};
 
-/// A room whose floor is further than this under the terrain has the terrain running through it.
+/// An indoor cell whose floor is further than this under the terrain has the terrain running through it.
 const SUNKEN_BY: f32 = 0.1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Items {
 pub(super) struct DrawnBlock {
     /// Where its terrain is in the ground's buffer.
     pub slot: u32,
-    pub ground_bounds: Sphere,
+    pub terrain_bounds: Sphere,
     /// `None` in the far tier.
     pub landblock: Option<Arc<Landblock>>,
     pub fixtures: usize,
@@ -51,13 +51,13 @@ pub(super) struct DrawnBlock {
     /// What stands outdoors as it was last gathered from afar, and where the eye was then.
     pub from_afar: RefCell<(Layer, Option<Vec3>)>,
     pub indoors: Items,
-    /// The indoor items that reach into each room, and with `None` those that reach outdoors.
+    /// The indoor items that reach into each indoor cell, and with `None` those that reach outdoors.
     pub rooms: FxHashMap<Option<CellId>, Vec<u32>>,
     /// The fixtures that have a script or an animation, by their place in the landblock's list.
-    pub lively: Vec<(usize, Outfit)>,
+    pub animated: Vec<(usize, PartList)>,
     /// The lights of the fixtures that stand still.
-    pub lamps: Vec<Lamp>,
-    /// For each building, whether the terrain runs through any of its rooms.
+    pub point_lights: Vec<PointLight>,
+    /// For each building, whether the terrain runs through any of its indoor cells.
     pub sunken: Vec<bool>,
 }
 
@@ -74,17 +74,19 @@ impl DrawnBlock {
             return Self::default();
         };
         let mut block = Self { fixtures: landblock.all_fixtures().count(), ..Self::default() };
-        for (room, walls) in landblock.rooms().filter_map(|room| Some((room, library.room(room)?))) {
-            let transform = PartTransform { frame: room.frame, scale: Vec3::ONE };
-            let item = block.indoors.push(walls, &transform, Instance::new(id, Lighting::of(Some(room))));
-            block.rooms.entry(Some(room.id)).or_default().push(item);
+        for (indoor_cell, walls) in
+            landblock.rooms().filter_map(|indoor_cell| Some((indoor_cell, library.room(indoor_cell)?)))
+        {
+            let transform = PartTransform { frame: indoor_cell.frame, scale: Vec3::ONE };
+            let item = block.indoors.push(walls, &transform, Instance::new(id, Lighting::of(Some(indoor_cell))));
+            block.rooms.entry(Some(indoor_cell.id)).or_default().push(item);
         }
         for building in &landblock.buildings {
             block.add(library, &landblock, &building.shell);
         }
         for (index, fixture) in landblock.fixtures.iter().enumerate() {
-            if fixture.is_lively() {
-                block.lively.push((index, outfit(library, fixture)));
+            if fixture.is_animated() {
+                block.animated.push((index, part_list(library, fixture)));
             } else {
                 block.add(library, &landblock, fixture);
             }
@@ -96,28 +98,34 @@ impl DrawnBlock {
 
     fn add(&mut self, library: &Library, landblock: &Landblock, fixture: &Fixture) {
         let Fixture { position, scale, .. } = *fixture;
-        let room = landblock.room(position.cell);
+        let indoor_cell = landblock.room(position.cell);
         let model = fixture.model.as_deref();
         if let Some(model) = model {
-            self.lamps.extend(Lamp::all_of(model, position, scale, model.static_pose(), Lamp::STATIC));
+            self.point_lights.extend(PointLight::all_of(
+                model,
+                position,
+                scale,
+                model.static_pose(),
+                PointLight::STATIC,
+            ));
         }
-        for (index, part) in outfit(library, fixture).into_iter().enumerate() {
+        for (index, part) in part_list(library, fixture).into_iter().enumerate() {
             let Some(part) = part else { continue };
             let whole = PartTransform { frame: position.frame, scale: Vec3::ONE };
             let transform =
                 model.map_or(whole, |model| model.part_transform(&position.frame, scale, model.static_pose(), index));
-            let items = if room.is_some() { &mut self.indoors } else { &mut self.outdoors };
-            let item = items.push(part, &transform, Instance::new(landblock.id(), Lighting::of(room)));
-            let Some(room) = room else { continue };
-            for cell in super::portals::reached(landblock, room.id, self.indoors.bounds[item as usize]) {
+            let items = if indoor_cell.is_some() { &mut self.indoors } else { &mut self.outdoors };
+            let item = items.push(part, &transform, Instance::new(landblock.id(), Lighting::of(indoor_cell)));
+            let Some(indoor_cell) = indoor_cell else { continue };
+            for cell in super::portals::reached(landblock, indoor_cell.id, self.indoors.bounds[item as usize]) {
                 self.rooms.entry(cell).or_default().push(item);
             }
         }
     }
 }
 
-fn outfit(library: &Library, fixture: &Fixture) -> Outfit {
-    let usage = if fixture.kind == FixtureKind::Building { Use::Architecture } else { Use::Object };
+fn part_list(library: &Library, fixture: &Fixture) -> PartList {
+    let usage = if fixture.kind == FixtureKind::Building { Usage::Architecture } else { Usage::Object };
     match &fixture.model {
         Some(model) => model.setup.parts.iter().map(|id| library.part(*id, usage, &Dyes::default())).collect(),
         None => vec![library.placeholder().filter(|_| fixture.model_id.0 != 0)],
@@ -125,9 +133,10 @@ fn outfit(library: &Library, fixture: &Fixture) -> Outfit {
 }
 
 fn is_sunken(landblock: &Landblock, building: usize) -> bool {
-    let cells = landblock.entrances(building).flat_map(|(_, room)| room.visible().chain([room.id]));
-    cells.filter_map(|cell| landblock.room(cell)).any(|room| {
-        let bounds = room.bounds();
+    let cells =
+        landblock.entrances(building).flat_map(|(_, indoor_cell)| indoor_cell.visible().chain([indoor_cell.id]));
+    cells.filter_map(|cell| landblock.room(cell)).any(|indoor_cell| {
+        let bounds = indoor_cell.bounds();
         let middle = bounds.centre().clamp(Vec3::ZERO, Vec3::splat(191.9));
         bounds.min.z < landblock.terrain.height_at(middle) - SUNKEN_BY
     })

@@ -1,11 +1,11 @@
 //! Keeps the landblocks around the camera, and the looks of what is in sight, loaded on a thread of their own.
 
-use super::ground::{Ground, GroundVertex, Soils};
+use super::appearance_cache::{AppearanceCache, Key, LoadedModel};
 use super::library::Library;
 use super::pages::Pages;
 use super::pipelines::Pipelines;
 use super::scenery::{DrawnBlock, Tier};
-use super::wardrobe::{AppearanceCache, Dressed, Key};
+use super::terrain::{TerrainBuffer, TerrainTextures, TerrainVertex};
 use super::{Extent, Gpu, Quality, Scene};
 use crate::land::{Assets, IndoorCell, Landblock};
 use crate::space::{CellId, LandblockId, Sphere};
@@ -26,8 +26,8 @@ enum Job {
 }
 
 enum Done {
-    Block(LandblockId, Box<DrawnBlock>, Vec<GroundVertex>, wgpu::BindGroup),
-    Look(Key, Dressed),
+    Block(LandblockId, Box<DrawnBlock>, Vec<TerrainVertex>, wgpu::BindGroup),
+    Look(Key, LoadedModel),
     Nothing,
 }
 
@@ -43,22 +43,23 @@ pub(super) struct Streamer {
     wanted: Vec<(LandblockId, Tier)>,
     asked: FxHashMap<LandblockId, Tier>,
     pub blocks: BTreeMap<LandblockId, Box<DrawnBlock>>,
-    pub ground: Ground,
+    pub terrain: TerrainBuffer,
     pub texture_bytes: Arc<AtomicU64>,
 }
 
 fn work(library: &Library, inbox: Receiver<Job>, outbox: &Sender<Done>) {
-    let soils = std::cell::LazyCell::new(|| Soils::load(&library.gpu, &library.assets, &library.pipelines));
+    let terrain_textures =
+        std::cell::LazyCell::new(|| TerrainTextures::load(&library.gpu, &library.assets, &library.pipelines));
     for job in inbox {
         let done = match job {
             Job::Block(id, tier) => library.assets.terrain(id).map_or(Done::Nothing, |terrain| {
-                let vertices = soils.vertices(&library.assets, &terrain);
-                let ground_bounds = Sphere::around(vertices.iter().map(|vertex| vertex.position));
-                let block = Box::new(DrawnBlock { ground_bounds, ..DrawnBlock::load(library, id, tier) });
-                Done::Block(id, block, vertices, soils.textures.clone())
+                let vertices = terrain_textures.vertices(&library.assets, &terrain);
+                let terrain_bounds = Sphere::around(vertices.iter().map(|vertex| vertex.position));
+                let block = Box::new(DrawnBlock { terrain_bounds, ..DrawnBlock::load(library, id, tier) });
+                Done::Block(id, block, vertices, terrain_textures.textures.clone())
             }),
             Job::Look(key, look) => {
-                Done::Look(key, Dressed { parts: library.dress(&look), model: library.assets.model(look.model) })
+                Done::Look(key, LoadedModel { parts: library.parts_of(&look), model: library.assets.model(look.model) })
             }
             Job::Discard(block) => {
                 drop(block);
@@ -80,7 +81,7 @@ impl Streamer {
         let (jobs, inbox) = mpsc::channel();
         let (outbox, done) = mpsc::channel();
         let pages = Pages::default();
-        let ground = Ground::new(gpu.clone(), quality.radii);
+        let terrain = TerrainBuffer::new(gpu.clone(), quality.radii);
         let texture_bytes = pages.total_bytes.clone();
         let work = move || work(&Library::new(gpu, assets, pipelines, pages), inbox, &outbox);
         Ok(Self {
@@ -93,7 +94,7 @@ impl Streamer {
             wanted: Vec::new(),
             asked: FxHashMap::default(),
             blocks: BTreeMap::new(),
-            ground,
+            terrain,
             texture_bytes,
         })
     }
@@ -113,9 +114,9 @@ impl Streamer {
     }
 
     /// Takes in what is done, and asks for more.
-    pub(super) fn update(&mut self, scene: &Scene<'_>, wardrobe: &mut AppearanceCache) {
+    pub(super) fn update(&mut self, scene: &Scene<'_>, appearances: &mut AppearanceCache) {
         while let Ok(done) = self.done.try_recv() {
-            self.accept(done, wardrobe);
+            self.accept(done, appearances);
         }
         let is_sealed = scene.extent != Extent::World || self.is_sealed(scene.camera.cell);
         let centre = (scene.extent != Extent::Figures).then_some((scene.camera.cell.landblock(), is_sealed));
@@ -132,7 +133,7 @@ impl Streamer {
                 self.ask(Job::Discard(block));
             }
         }
-        for (key, look) in wardrobe.wanted.drain(..) {
+        for (key, look) in appearances.wanted.drain(..) {
             self.ask(Job::Look(key, look));
         }
         while self.waiting < MOST_BLOCKS_WAITING
@@ -144,13 +145,13 @@ impl Streamer {
     }
 
     /// Waits until nothing more is wanted.
-    pub(super) fn finish(&mut self, scene: &Scene<'_>, wardrobe: &mut AppearanceCache) {
-        self.update(scene, wardrobe);
+    pub(super) fn finish(&mut self, scene: &Scene<'_>, appearances: &mut AppearanceCache) {
+        self.update(scene, appearances);
         while self.waiting > 0
             && let Ok(done) = self.done.recv()
         {
-            self.accept(done, wardrobe);
-            self.update(scene, wardrobe);
+            self.accept(done, appearances);
+            self.update(scene, appearances);
         }
     }
 
@@ -162,16 +163,16 @@ impl Streamer {
         }
     }
 
-    fn accept(&mut self, done: Done, wardrobe: &mut AppearanceCache) {
+    fn accept(&mut self, done: Done, appearances: &mut AppearanceCache) {
         self.waiting -= 1;
         match done {
             Done::Block(id, mut block, vertices, textures) if self.asked.contains_key(&id) => {
-                block.slot = self.ground.lay(id, &vertices, textures);
+                block.slot = self.terrain.store(id, &vertices, textures);
                 if let Some(replaced) = self.blocks.insert(id, block) {
                     self.ask(Job::Discard(replaced));
                 }
             }
-            Done::Look(key, dressed) => wardrobe.hang(key, dressed),
+            Done::Look(key, loaded) => appearances.insert(key, loaded),
             Done::Block(..) | Done::Nothing => {}
         }
     }

@@ -39,7 +39,7 @@ fn daylight(normal: vec3f, lighting: u32) -> vec3f {
 }
 
 // Each light is capped at its own colour.
-fn lamplight(position: vec3f, normal: vec3f, lights: u32) -> vec3f {
+fn point_light(position: vec3f, normal: vec3f, lights: u32) -> vec3f {
     var sum = vec3f(0.0);
     for (var left = lights; left != 0u; left &= left - 1u) {
         // The lowest bit's number is its exponent as a float. OpenGL ES 3.0 cannot count bits.
@@ -146,7 +146,7 @@ fn place_mesh(
     let normal = normalize(transform(instance, vec4f(local_normal, 0.0)));
     let lighting = instance.place.w;
     let surface = vec3f(paint.yzw) / 255.0;
-    let light = (daylight(normal, lighting) + lamplight(position, normal, instance.lights)) * instance.look.z;
+    let light = (daylight(normal, lighting) + point_light(position, normal, instance.lights)) * instance.look.z;
     let shading = vec4f(saturate(light + surface.y + instance.look.y), fog_before(position) * f32(lighting < SKY));
     var clip = globals.view_projection * vec4f(position, 1.0);
     clip.z = select(clip.z, select(0.0, clip.w * 0.999, lighting == WEATHER), lighting >= SKY);
@@ -182,9 +182,9 @@ fn paint_glow(point: MeshPoint) -> @location(0) vec4f {
     return vec4f(color.rgb * point.shading.rgb, color.a * point.paint.y);
 }
 
-// The ground.
+// The terrain.
 
-@group(1) @binding(3) var soils: texture_2d_array<f32>;
+@group(1) @binding(3) var terrain_textures: texture_2d_array<f32>;
 @group(1) @binding(4) var masks: texture_2d_array<f32>;
 @group(1) @binding(5) var repeating: sampler;
 @group(1) @binding(6) var clamping: sampler;
@@ -192,12 +192,12 @@ fn paint_glow(point: MeshPoint) -> @location(0) vec4f {
 
 const NO_MASK = 255u;
 
-struct GroundPoint {
+struct TerrainPoint {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) shading: vec4f,
     // The base and three overlays; the overlays' masks; the road and its two masks.
-    @location(2) @interpolate(flat, either) soils: vec4u,
+    @location(2) @interpolate(flat, either) layers: vec4u,
     @location(3) @interpolate(flat, either) masks: vec4u,
     @location(4) @interpolate(flat, either) road: vec4u,
     @location(5) @interpolate(flat, either) tilings: vec4f,
@@ -205,19 +205,19 @@ struct GroundPoint {
 }
 
 @vertex
-fn place_ground(
+fn place_terrain(
     @location(0) local: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
-    @location(3) soil: vec4u,
+    @location(3) layers: vec4u,
     @location(4) mask: vec4u,
     @location(5) road: vec4u,
-) -> GroundPoint {
+) -> TerrainPoint {
     let position = local + shift(vec2u(mask.w, road.w));
     let shading = vec4f(saturate(daylight(normal, OUTDOORS)), fog_before(position));
-    let tiling = vec4f(tilings[soil.x].x, tilings[soil.y].x, tilings[soil.z].x, tilings[soil.w].x);
+    let tiling = vec4f(tilings[layers.x].x, tilings[layers.y].x, tilings[layers.z].x, tilings[layers.w].x);
     let clip = globals.view_projection * vec4f(position, 1.0);
-    return GroundPoint(clip, uv, shading, soil, mask, road, tiling, tilings[road.x].x);
+    return TerrainPoint(clip, uv, shading, layers, mask, road, tiling, tilings[road.x].x);
 }
 
 // A mask is its layer times 4, plus its quarter turns. Masks are smooth, so they need no mip levels.
@@ -226,23 +226,23 @@ fn hidden(mask: u32, uv: vec2f) -> f32 {
     return textureSampleLevel(masks, clamping, select(once, 1.0 - once, (mask & 2u) != 0u), mask >> 2u, 0.0).r;
 }
 
-fn cover(under: vec3f, soil: u32, tiling: f32, hiding: f32, uv: vec2f, slopes: vec4f) -> vec3f {
-    return mix(textureSampleGrad(soils, repeating, uv * tiling, soil, slopes.xy * tiling, slopes.zw * tiling).rgb, under, hiding);
+fn cover(under: vec3f, layer: u32, tiling: f32, hiding: f32, uv: vec2f, slopes: vec4f) -> vec3f {
+    return mix(textureSampleGrad(terrain_textures, repeating, uv * tiling, layer, slopes.xy * tiling, slopes.zw * tiling).rgb, under, hiding);
 }
 
 @fragment
-fn paint_ground(point: GroundPoint) -> @location(0) vec4f {
+fn paint_terrain(point: TerrainPoint) -> @location(0) vec4f {
     let uv = point.uv;
     let slopes = vec4f(dpdx(uv), dpdy(uv));
-    var color = textureSample(soils, repeating, uv * point.tilings.x, point.soils.x).rgb;
+    var color = textureSample(terrain_textures, repeating, uv * point.tilings.x, point.layers.x).rgb;
     if point.masks.x != NO_MASK {
-        color = cover(color, point.soils.y, point.tilings.y, hidden(point.masks.x, uv), uv, slopes);
+        color = cover(color, point.layers.y, point.tilings.y, hidden(point.masks.x, uv), uv, slopes);
     }
     if point.masks.y != NO_MASK {
-        color = cover(color, point.soils.z, point.tilings.z, hidden(point.masks.y, uv), uv, slopes);
+        color = cover(color, point.layers.z, point.tilings.z, hidden(point.masks.y, uv), uv, slopes);
     }
     if point.masks.z != NO_MASK {
-        color = cover(color, point.soils.w, point.tilings.w, hidden(point.masks.z, uv), uv, slopes);
+        color = cover(color, point.layers.w, point.tilings.w, hidden(point.masks.z, uv), uv, slopes);
     }
     if point.road.y != NO_MASK {
         let second = select(1.0, hidden(point.road.z, uv), point.road.z != NO_MASK);

@@ -1,15 +1,15 @@
 //! Decides what a frame shows, and puts it in the layers.
 
-mod moving;
+mod dynamic;
 mod statics;
 mod view;
 
-use super::camera::{Frustum, Window};
+use super::appearance_cache::AppearanceCache;
+use super::camera::{Frustum, ScreenRect};
 use super::draw_list::Layer;
-use super::lights::{Lamp, Lights};
+use super::lights::{Lights, PointLight};
 use super::portals::Visibility;
 use super::streaming::Streamer;
-use super::wardrobe::AppearanceCache;
 use super::{Counts, Extent, Scene};
 use view::View;
 
@@ -19,7 +19,7 @@ const LIGHTS_WITHIN: i32 = 1;
 
 /// The layers of a frame, in the order that they are drawn.
 #[derive(Clone, Copy)]
-pub(super) enum Stratum {
+pub(super) enum LayerId {
     Sky,
     Outer,
     Weather,
@@ -33,7 +33,7 @@ pub(super) struct Contents {
     pub visibility: Visibility,
     pub lights: Lights,
     /// The slots of the terrain that is in view.
-    pub grounds: Vec<u32>,
+    pub terrain_slots: Vec<u32>,
     pub instances: u32,
     pub counts: Counts,
     /// Scratch space for the indices of a landblock's indoor items that are in view.
@@ -41,7 +41,7 @@ pub(super) struct Contents {
 }
 
 /// The two layers that the world's objects go in. `OUTER` and `INNER` index this, and all else that has one for each.
-const WORLD: [Stratum; 2] = [Stratum::Outer, Stratum::Inner];
+const WORLD: [LayerId; 2] = [LayerId::Outer, LayerId::Inner];
 const OUTER: usize = 0;
 const INNER: usize = 1;
 
@@ -51,7 +51,7 @@ impl Contents {
         scene: &Scene<'_>,
         aspect: f32,
         streamer: &Streamer,
-        wardrobe: &mut AppearanceCache,
+        appearances: &mut AppearanceCache,
     ) {
         for layer in &mut self.layers {
             layer.clear();
@@ -60,32 +60,32 @@ impl Contents {
         self.instances = 0;
         let home = scene.camera.cell.landblock();
         let view_projection = scene.camera.view_projection(aspect);
-        let whole = Frustum::new(&view_projection, Window::WHOLE);
+        let whole = Frustum::new(&view_projection, ScreenRect::WHOLE);
         let mut view = View { scene, streamer, home, eye: scene.camera.eye, view_projection, frusta: [whole; 2] };
-        self.find_rooms(&view);
-        view.frusta[OUTER] = Frustum::new(&view_projection, self.visibility.outdoors.unwrap_or(Window::WHOLE));
+        self.find_visible_cells(&view);
+        view.frusta[OUTER] = Frustum::new(&view_projection, self.visibility.outdoors.unwrap_or(ScreenRect::WHOLE));
         self.find_lights(&view);
 
-        self.grounds.clear();
+        self.terrain_slots.clear();
         for (id, block) in &streamer.blocks {
-            self.add_block(&view, *id, block, wardrobe);
+            self.add_block(&view, *id, block, appearances);
         }
-        self.grounds.sort_unstable();
+        self.terrain_slots.sort_unstable();
         for object in scene.figures {
-            self.add_figure(&view, object, wardrobe);
+            self.add_live_object(&view, object, appearances);
         }
         if let Some(show) = scene.show {
             for (id, emitter) in show.effects().emitters().filter(|(_, emitter)| emitter.is_showing()) {
-                self.add_emitter(&view, id, emitter, wardrobe);
+                self.add_emitter(&view, id, emitter, appearances);
             }
-            self.add_sky(&view, show, wardrobe);
+            self.add_sky(&view, show, appearances);
         }
         for layer in &mut self.layers {
             layer.finish(&mut self.instances);
         }
     }
 
-    fn find_rooms(&mut self, view: &View<'_>) {
+    fn find_visible_cells(&mut self, view: &View<'_>) {
         let visibility = &mut self.visibility;
         let cell = view.scene.camera.cell;
         visibility.clear();
@@ -93,21 +93,21 @@ impl Contents {
         match view.scene.extent {
             Extent::World if cell.is_indoors() => {
                 if let Some(landblock) = landblock
-                    && let Some(room) = view.streamer.room(cell)
+                    && let Some(indoor_cell) = view.streamer.room(cell)
                 {
-                    visibility.look_out(&view.eye_in(view.home), landblock, room);
+                    visibility.look_out(&view.eye_in(view.home), landblock, indoor_cell);
                 }
             }
-            Extent::World | Extent::Figures => visibility.outdoors = Some(Window::WHOLE),
+            Extent::World | Extent::Figures => visibility.outdoors = Some(ScreenRect::WHOLE),
             Extent::Room => {
-                visibility.outer.insert(cell, Window::WHOLE);
+                visibility.outer.insert(cell, ScreenRect::WHOLE);
             }
             Extent::Landblock => {
                 if let Some(landblock) = landblock {
-                    visibility.outer.extend(landblock.rooms().map(|room| (room.id, Window::WHOLE)));
+                    visibility.outer.extend(landblock.rooms().map(|indoor_cell| (indoor_cell.id, ScreenRect::WHOLE)));
                 }
                 visibility.outdoors =
-                    landblock.is_none_or(|landblock| !landblock.is_dungeon()).then_some(Window::WHOLE);
+                    landblock.is_none_or(|landblock| !landblock.is_dungeon()).then_some(ScreenRect::WHOLE);
             }
         }
         if view.scene.extent != Extent::World {
@@ -124,28 +124,28 @@ impl Contents {
     }
 
     fn find_lights(&mut self, view: &View<'_>) {
-        let lamps = &mut self.lights.lamps;
-        lamps.clear();
+        let point_lights = &mut self.lights.point_lights;
+        point_lights.clear();
         let is_on = |id, usual| view.appearance(id).and_then(|appearance| appearance.has_lights).unwrap_or(usual);
         for id in view.home.surroundings(LIGHTS_WITHIN) {
             let Some(block) = view.streamer.blocks.get(&id) else { continue };
             let shift = view.home.offset_to(id);
-            lamps.extend(block.lamps.iter().map(|lamp| lamp.shifted(shift)));
-            for object in block.performers(view).filter(|object| is_on(object.id, true)) {
+            point_lights.extend(block.point_lights.iter().map(|light| light.shifted(shift)));
+            for object in block.dynamic_objects(view).filter(|object| is_on(object.id, true)) {
                 let Some(model) = object.model else { continue };
-                let own = Lamp::all_of(model, object.position, object.scale, object.pose, Lamp::STATIC);
-                lamps.extend(own.map(|lamp| lamp.shifted(shift)));
+                let own = PointLight::all_of(model, object.position, object.scale, object.pose, PointLight::STATIC);
+                point_lights.extend(own.map(|light| light.shifted(shift)));
             }
         }
-        for figure in view.scene.figures {
-            let Some(model) = &figure.model else { continue };
-            if !model.setup.lights.is_empty() && figure.is_drawn && is_on(figure.guid.into(), figure.has_lights) {
-                let shift = view.home.offset_to(figure.position.cell.landblock());
-                let own = Lamp::all_of(model, figure.position, figure.scale, &figure.pose, Lamp::MOVING);
-                lamps.extend(own.map(|lamp| lamp.shifted(shift)));
+        for object in view.scene.figures {
+            let Some(model) = &object.model else { continue };
+            if !model.setup.lights.is_empty() && object.is_drawn && is_on(object.guid.into(), object.has_lights) {
+                let shift = view.home.offset_to(object.position.cell.landblock());
+                let own = PointLight::all_of(model, object.position, object.scale, &object.pose, PointLight::MOVING);
+                point_lights.extend(own.map(|light| light.shifted(shift)));
             }
         }
-        lamps.extend(view.scene.player.map(|player| Lamp::lantern(player.origin_in(view.home))));
+        point_lights.extend(view.scene.player.map(|player| PointLight::of_player(player.origin_in(view.home))));
         self.lights.choose(view.eye);
     }
 }

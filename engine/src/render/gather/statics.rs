@@ -1,10 +1,10 @@
 //! What stands in a landblock.
 
-use super::moving::Performer;
+use super::dynamic::DynamicObject;
 use super::view::{View, distance_if_large, shifted};
-use super::{Contents, INNER, INTERIORS_WITHIN, LIGHTS_WITHIN, OUTER, Stratum, WORLD};
+use super::{Contents, INNER, INTERIORS_WITHIN, LIGHTS_WITHIN, LayerId, OUTER, WORLD};
+use crate::render::appearance_cache::AppearanceCache;
 use crate::render::scenery::{DrawnBlock, Items};
-use crate::render::wardrobe::AppearanceCache;
 use crate::space::LandblockId;
 use glam::Vec3;
 
@@ -17,13 +17,13 @@ impl Contents {
         view: &View<'_>,
         id: LandblockId,
         block: &DrawnBlock,
-        wardrobe: &mut AppearanceCache,
+        appearances: &mut AppearanceCache,
     ) {
         let shift = view.home.offset_to(id);
         self.counts.statics += block.fixtures;
         if self.visibility.outdoors.is_some() {
-            if view.frusta[OUTER].sees(&shifted(&block.ground_bounds, shift)) {
-                self.grounds.push(block.slot);
+            if view.frusta[OUTER].sees(&shifted(&block.terrain_bounds, shift)) {
+                self.terrain_slots.push(block.slot);
             }
             if view.frusta[OUTER].sees(&shifted(&block.outdoor_bounds, shift)) {
                 if id.distance(view.home) > LIGHTS_WITHIN {
@@ -49,8 +49,8 @@ impl Contents {
                 self.picked = picked;
             }
         }
-        for (performer, (_, parts)) in block.performers(view).zip(&block.lively) {
-            self.add_performer(view, &performer, parts, wardrobe);
+        for (object, (_, parts)) in block.dynamic_objects(view).zip(&block.animated) {
+            self.add_dynamic(view, &object, parts, appearances);
         }
     }
 
@@ -68,7 +68,7 @@ impl Contents {
                 }
             }
         }
-        self.layers[Stratum::Outer as usize].absorb(layer);
+        self.layers[LayerId::Outer as usize].absorb(layer);
     }
 
     #[inline]
@@ -89,14 +89,21 @@ impl Contents {
 }
 
 impl DrawnBlock {
-    /// One for each of `lively`.
-    pub(super) fn performers<'a>(&'a self, view: &'a View<'_>) -> impl Iterator<Item = Performer<'a>> {
-        let fixtures = self.lively.iter().filter_map(|(index, _)| self.landblock.as_ref()?.fixtures.get(*index));
+    /// One for each of `animated`.
+    pub(super) fn dynamic_objects<'a>(&'a self, view: &'a View<'_>) -> impl Iterator<Item = DynamicObject<'a>> {
+        let fixtures = self.animated.iter().filter_map(|(index, _)| self.landblock.as_ref()?.fixtures.get(*index));
         fixtures.map(|fixture| {
             let model = fixture.model.as_deref();
             let present_pose = view.scene.show.and_then(|show| show.pose(fixture.id));
             let pose = present_pose.or(model.map(|model| model.static_pose())).unwrap_or_default();
-            Performer { id: fixture.id, model, position: fixture.position, scale: fixture.scale, pose, opacity: 1.0 }
+            DynamicObject {
+                id: fixture.id,
+                model,
+                position: fixture.position,
+                scale: fixture.scale,
+                pose,
+                opacity: 1.0,
+            }
         })
     }
 }

@@ -1,7 +1,7 @@
 //! A jointed human, with retail's ids and collision spheres, and a palette that can be dyed.
 
+use super::animations::{self, Pose};
 use super::catalog::Catalog;
-use super::moves::{self, Pose};
 use super::noise::{blotches, clouds, hash};
 use super::paints::{Paint, add_surface, image, rgb};
 use super::shape::Shape;
@@ -74,13 +74,13 @@ pub(in crate::sandbox) fn armoured(looks: ObjDesc) -> ObjDesc {
 }
 
 /// The ramp and the lightness of a point of the head, whose front is in the middle.
-fn face(at: Vec2) -> (Ramp, f32) {
-    let aside = (at.x - 0.5).abs();
-    let down = at.y;
+fn face(point: Vec2) -> (Ramp, f32) {
+    let aside = (point.x - 0.5).abs();
+    let down = point.y;
     let within = |middle: [f32; 2], radii: [f32; 2]| {
         ((Vec2::new(aside, down) - Vec2::from(middle)) / Vec2::from(radii)).length() < 1.0
     };
-    let strands = blotches(at, [48, 4], 1);
+    let strands = blotches(point, [48, 4], 1);
     let hairline = 0.24 + 0.5 * ((aside - 0.13) * 6.0).clamp(0.0, 1.0) + strands * 0.04;
     if down < hairline || within([0.065, 0.385], [0.042, 0.014]) {
         // The hair and the eyebrows.
@@ -109,12 +109,12 @@ fn add_paints(catalog: &mut Catalog) {
         catalog.put(Id::new(id), |id| Palette { id, colors: (0..2048).map(color).collect() });
     }
     for paint in [Paint::Face, Paint::Hair, Paint::Skin, Paint::Shirt, Paint::Trousers, Paint::Leather] {
-        let picture = image(128, PixelFormat::Index16, |at| {
-            let folds = 0.55 + 0.3 * blotches(at, [14, 2], 2) + 0.15 * clouds(at, 8, 3);
+        let picture = image(128, PixelFormat::Index16, |point| {
+            let folds = 0.55 + 0.3 * blotches(point, [14, 2], 2) + 0.15 * clouds(point, 8, 3);
             let (ramp, lightness) = match paint {
-                Paint::Face => face(at),
+                Paint::Face => face(point),
                 Paint::Skin => (Ramp::Skin, 0.9),
-                Paint::Hair => (Ramp::Hair, 0.5 + 0.5 * blotches(at, [48, 4], 1)),
+                Paint::Hair => (Ramp::Hair, 0.5 + 0.5 * blotches(point, [48, 4], 1)),
                 Paint::Shirt => (Ramp::Shirt, folds),
                 Paint::Trousers => (Ramp::Trousers, folds),
                 _ => (Ramp::Leather, folds),
@@ -136,42 +136,42 @@ fn add_paints(catalog: &mut Catalog) {
 fn limbs() -> [Shape; 8] {
     let mut shapes: [Shape; 8] = Default::default();
     let [hips, chest, head, arm, forearm, thigh, shin, foot] = &mut shapes;
-    let flattened = |depth: f32| move |at: Vec3| at * Vec3::new(1.0, depth, 1.0);
-    hips.turned(Paint::Shirt, 12, &[[0.0, -0.12], [0.205, -0.17], [0.185, -0.04], [0.16, 0.07]], flattened(0.72));
-    hips.turned(Paint::Leather, 12, &[[0.172, 0.03], [0.165, 0.09]], flattened(0.74));
-    chest.turned(
+    let flattened = |depth: f32| move |point: Vec3| point * Vec3::new(1.0, depth, 1.0);
+    hips.revolve(Paint::Shirt, 12, &[[0.0, -0.12], [0.205, -0.17], [0.185, -0.04], [0.16, 0.07]], flattened(0.72));
+    hips.revolve(Paint::Leather, 12, &[[0.172, 0.03], [0.165, 0.09]], flattened(0.74));
+    chest.revolve(
         Paint::Shirt,
         12,
         &[[0.15, -0.03], [0.17, 0.14], [0.205, 0.32], [0.195, 0.41], [0.06, 0.47]],
         flattened(0.64),
     );
-    chest.turned(Paint::Skin, 8, &[[0.055, 0.44], [0.048, 0.55]], flattened(1.0));
+    chest.revolve(Paint::Skin, 8, &[[0.055, 0.44], [0.048, 0.55]], flattened(1.0));
     let skull = [[0.0, 0.0], [0.058, 0.02], [0.088, 0.08], [0.098, 0.15], [0.088, 0.21], [0.052, 0.25], [0.0, 0.26]];
-    head.turned(Paint::Face, 12, &skull, flattened(1.12));
-    head.turned(Paint::Skin, 4, &[[0.0, 0.1], [0.02, 0.105], [0.0, 0.16]], |at| at + Vec3::Y * 0.105);
-    arm.turned(
+    head.revolve(Paint::Face, 12, &skull, flattened(1.12));
+    head.revolve(Paint::Skin, 4, &[[0.0, 0.1], [0.02, 0.105], [0.0, 0.16]], |point| point + Vec3::Y * 0.105);
+    arm.revolve(
         Paint::Shirt,
         8,
         &[[0.0, -0.33], [0.048, -0.3], [0.06, -0.12], [0.066, 0.0], [0.04, 0.05], [0.0, 0.06]],
         flattened(1.0),
     );
-    forearm.turned(
+    forearm.revolve(
         Paint::Skin,
         8,
         &[[0.0, -0.37], [0.036, -0.34], [0.042, -0.29], [0.028, -0.24], [0.044, -0.06], [0.04, 0.01]],
         flattened(1.0),
     );
-    forearm.turned(Paint::Leather, 8, &[[0.035, -0.24], [0.047, -0.11]], flattened(1.0));
-    thigh.turned(
+    forearm.revolve(Paint::Leather, 8, &[[0.035, -0.24], [0.047, -0.11]], flattened(1.0));
+    thigh.revolve(
         Paint::Trousers,
         8,
         &[[0.0, -0.49], [0.062, -0.44], [0.083, -0.2], [0.088, -0.02], [0.0, 0.04]],
         flattened(1.0),
     );
-    shin.turned(Paint::Trousers, 8, &[[0.058, -0.14], [0.06, 0.0], [0.0, 0.04]], flattened(1.0));
-    shin.turned(Paint::Leather, 8, &[[0.048, -0.44], [0.052, -0.3], [0.068, -0.12], [0.055, -0.11]], flattened(1.0));
-    let toed = |at: Vec3| Vec3::new(at.x, at.y * 2.3 + 0.045 - (at.z + 0.04) * 0.6, at.z);
-    foot.turned(Paint::Leather, 8, &[[0.0, -0.08], [0.055, -0.078], [0.052, -0.04], [0.025, 0.01], [0.0, 0.02]], toed);
+    shin.revolve(Paint::Trousers, 8, &[[0.058, -0.14], [0.06, 0.0], [0.0, 0.04]], flattened(1.0));
+    shin.revolve(Paint::Leather, 8, &[[0.048, -0.44], [0.052, -0.3], [0.068, -0.12], [0.055, -0.11]], flattened(1.0));
+    let toed = |point: Vec3| Vec3::new(point.x, point.y * 2.3 + 0.045 - (point.z + 0.04) * 0.6, point.z);
+    foot.revolve(Paint::Leather, 8, &[[0.0, -0.08], [0.055, -0.078], [0.052, -0.04], [0.025, 0.01], [0.0, 0.02]], toed);
     shapes
 }
 
@@ -179,14 +179,14 @@ pub(super) fn add(catalog: &mut Catalog) {
     add_paints(catalog);
     let [hips, chest, head, arm, forearm, thigh, shin, foot] = limbs().map(|shape| catalog.add(|id| shape.gfx_obj(id)));
     let mut helmet = limbs()[2].clone();
-    helmet.turned(Paint::Iron, 10, &[[0.17, 0.15], [0.118, 0.18], [0.1, 0.25], [0.0, 0.32]], std::convert::identity);
+    helmet.revolve(Paint::Iron, 10, &[[0.17, 0.15], [0.118, 0.18], [0.1, 0.25], [0.0, 0.32]], std::convert::identity);
     catalog.put(HELMET, |id| helmet.gfx_obj(id));
     let mut maned = limbs()[2].clone();
-    maned.turned(Paint::Hair, 10, &[[0.0, -0.14], [0.075, -0.1], [0.1, 0.05], [0.1, 0.17], [0.0, 0.25]], |at| {
-        Vec3::new(at.x * 1.05, at.y * 0.7 - 0.06, at.z)
+    maned.revolve(Paint::Hair, 10, &[[0.0, -0.14], [0.075, -0.1], [0.1, 0.05], [0.1, 0.17], [0.0, 0.25]], |point| {
+        Vec3::new(point.x * 1.05, point.y * 0.7 - 0.06, point.z)
     });
     catalog.put(LONG_HAIR, |id| maned.gfx_obj(id));
-    let default_motion_table = moves::add(catalog);
+    let default_motion_table = animations::add(catalog);
     let grip = Frame { origin: Vec3::new(0.0, 0.0, -0.31), orientation: Quat::IDENTITY };
     let whole = Sphere::new(Vec3::Z * 0.92, 0.95);
     catalog.put(HUMAN, |id| Setup {
@@ -206,7 +206,7 @@ pub(super) fn add(catalog: &mut Catalog) {
         selection_sphere: whole,
         default_motion_table,
         default_sound_table: super::sounds::SOUND_TABLE,
-        default_script_table: super::spectacle::SCRIPT_TABLE,
+        default_script_table: super::effects::SCRIPT_TABLE,
         ..Setup::default()
     });
 }

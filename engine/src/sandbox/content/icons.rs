@@ -78,13 +78,13 @@ const DRAWINGS: [(Icon, Option<u32>, &[Stroke]); 23] = [
 ];
 
 /// Later strokes lie over earlier ones. Each is shaded as if round, and has a dark edge.
-fn paint(strokes: &[Stroke], ground: Option<u32>, at: Vec2) -> [u8; 4] {
+fn paint(strokes: &[Stroke], ground: Option<u32>, point: Vec2) -> [u8; 4] {
     let under =
-        ground.map_or(Vec3::ZERO.extend(0.0), |color| (rgb(color) * (1.3 - 0.6 * at.y / SIDE as f32)).extend(1.0));
+        ground.map_or(Vec3::ZERO.extend(0.0), |color| (rgb(color) * (1.3 - 0.6 * point.y / SIDE as f32)).extend(1.0));
     let color = strokes.iter().fold(under, |under, &(from, to, radius, color)| {
         let [from, to] = [from, to].map(|point| Vec2::from(point.map(f32::from)));
-        let aside =
-            at - from.lerp(to, ((at - from).dot(to - from) / from.distance_squared(to).max(0.01)).clamp(0.0, 1.0));
+        let aside = point
+            - from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to).max(0.01)).clamp(0.0, 1.0));
         let covered = |reach: f32| (reach + 0.5 - aside.length()).clamp(0.0, 1.0);
         let light = 0.9 - 0.2 * aside.element_sum() / radius;
         under
@@ -96,7 +96,7 @@ fn paint(strokes: &[Stroke], ground: Option<u32>, at: Vec2) -> [u8; 4] {
 
 pub(super) fn add(catalog: &mut Catalog) {
     for (icon, ground, strokes) in DRAWINGS {
-        let picture = image(SIDE, PixelFormat::A8R8G8B8, |at| paint(strokes, ground, at * SIDE as f32));
+        let picture = image(SIDE, PixelFormat::A8R8G8B8, |point| paint(strokes, ground, point * SIDE as f32));
         catalog.put(icon.id(), |id| RenderSurface { id, ..picture });
     }
 }

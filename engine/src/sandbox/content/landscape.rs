@@ -1,9 +1,9 @@
 //! The island: hills, a mountain, a lake and two roads, with level ground for the town.
 
 use super::catalog::Catalog;
-use super::nature::Growth;
+use super::nature::SceneryKind;
 use super::noise::{clouds, smoothstep};
-use super::region::{HEIGHT_STEP, LOWEST, Soil};
+use super::region::{HEIGHT_STEP, LOWEST, TerrainKind};
 use super::town::{DUNGEON, TOWN, TOWN_HEIGHT};
 use crate::dat::records::{LandBlock, TerrainWord};
 use crate::space::CELL_SIZE;
@@ -18,46 +18,48 @@ const LAKE: Vec2 = Vec2::new(330.0, 230.0);
 const MOUNTAIN: Vec2 = Vec2::new(-60.0, 640.0);
 const NOISE_REPEAT: f32 = 6400.0;
 
-fn height(at: Vec2, seed: u32) -> f32 {
-    let noise = |count, salt| clouds(at / NOISE_REPEAT, count, seed.wrapping_mul(64).wrapping_add(salt));
+fn height(point: Vec2, seed: u32) -> f32 {
+    let noise = |count, salt| clouds(point / NOISE_REPEAT, count, seed.wrapping_mul(64).wrapping_add(salt));
     let hills = TOWN_HEIGHT - 4.0 + 75.0 * (noise(16, 0) - 0.3).max(0.0);
-    let mountain = 85.0 * smoothstep(430.0, 0.0, at.distance(MOUNTAIN)) * (0.55 + 0.8 * noise(40, 8));
-    let basin = smoothstep(210.0, 70.0, at.distance(LAKE)).max(smoothstep(
+    let mountain = 85.0 * smoothstep(430.0, 0.0, point.distance(MOUNTAIN)) * (0.55 + 0.8 * noise(40, 8));
+    let basin = smoothstep(210.0, 70.0, point.distance(LAKE)).max(smoothstep(
         900.0,
         1400.0,
-        at.distance(CROSSROADS) + 500.0 * (noise(8, 16) - 0.5),
+        point.distance(CROSSROADS) + 500.0 * (noise(8, 16) - 0.5),
     ));
     let wild = hills + mountain + (SEA_LEVEL - 3.0 - hills - mountain) * basin;
-    (TOWN_HEIGHT + (wild - TOWN_HEIGHT) * smoothstep(95.0, 280.0, at.distance(CROSSROADS))).max(SEA_LEVEL)
+    (TOWN_HEIGHT + (wild - TOWN_HEIGHT) * smoothstep(95.0, 280.0, point.distance(CROSSROADS))).max(SEA_LEVEL)
 }
 
-fn word(at: Vec2, seed: u32) -> TerrainWord {
-    let noise = |count, salt| clouds(at / NOISE_REPEAT, count, seed.wrapping_mul(64).wrapping_add(salt));
-    let z = height(at, seed);
-    let from_town = at.distance(CROSSROADS);
-    let rise = |step: Vec2| height(at + step, seed) - height(at - step, seed);
+fn word(point: Vec2, seed: u32) -> TerrainWord {
+    let noise = |count, salt| clouds(point / NOISE_REPEAT, count, seed.wrapping_mul(64).wrapping_add(salt));
+    let z = height(point, seed);
+    let from_town = point.distance(CROSSROADS);
+    let rise = |step: Vec2| height(point + step, seed) - height(point - step, seed);
     let slope = Vec2::new(rise(Vec2::X * 12.0), rise(Vec2::Y * 12.0)).length() / CELL_SIZE;
     let dryness = noise(32, 24);
     let woods = noise(24, 32);
-    let (soil, growth) = if z <= SEA_LEVEL {
-        (Soil::Water, Growth::Bare)
+    let (terrain_kind, scenery) = if z <= SEA_LEVEL {
+        (TerrainKind::Water, SceneryKind::Bare)
     } else if z < SEA_LEVEL + 1.5 {
-        (Soil::Sand, Growth::Bare)
+        (TerrainKind::Sand, SceneryKind::Bare)
     } else if z > 172.0 {
-        (Soil::Snow, Growth::Bare)
+        (TerrainKind::Snow, SceneryKind::Bare)
     } else if z > 150.0 || slope > 0.55 {
-        (Soil::Rock, Growth::Scree)
+        (TerrainKind::Rock, SceneryKind::Scree)
     } else if from_town < 1.0 {
-        (Soil::Earth, Growth::Bare)
+        (TerrainKind::Earth, SceneryKind::Bare)
     } else if from_town < 80.0 {
-        (Soil::Grass, Growth::Bare)
+        (TerrainKind::Grass, SceneryKind::Bare)
     } else if woods > 0.48 {
-        (Soil::Grass, if z > 112.0 { Growth::Pines } else { Growth::Broadleaf })
+        (TerrainKind::Grass, if z > 112.0 { SceneryKind::Pines } else { SceneryKind::Broadleaf })
     } else {
-        (if dryness > 0.55 { Soil::Meadow } else { Soil::Grass }, Growth::Open)
+        (if dryness > 0.55 { TerrainKind::Meadow } else { TerrainKind::Grass }, SceneryKind::Open)
     };
-    let is_road = at.cmpeq(CROSSROADS).any() && from_town < 700.0 && !matches!(soil, Soil::Water | Soil::Snow);
-    TerrainWord::new(soil as u8, growth as u8, is_road.into())
+    let is_road = point.cmpeq(CROSSROADS).any()
+        && from_town < 700.0
+        && !matches!(terrain_kind, TerrainKind::Water | TerrainKind::Snow);
+    TerrainWord::new(terrain_kind as u8, scenery as u8, is_road.into())
 }
 
 pub(super) fn add(catalog: &mut Catalog, seed: u32) {
@@ -65,8 +67,8 @@ pub(super) fn add(catalog: &mut Catalog, seed: u32) {
         let corner = TOWN.offset_to(landblock).truncate();
         let vertices: [Vec2; 81] =
             std::array::from_fn(|index| corner + IVec2::new(index as i32 / 9, index as i32 % 9).as_vec2() * CELL_SIZE);
-        let terrain = vertices.map(|at| word(at, seed));
-        let height = vertices.map(|at| ((height(at, seed) - LOWEST) / HEIGHT_STEP).round() as u8);
+        let terrain = vertices.map(|point| word(point, seed));
+        let height = vertices.map(|point| ((height(point, seed) - LOWEST) / HEIGHT_STEP).round() as u8);
         catalog.put(LandBlock::id_of(landblock), |id| LandBlock {
             id,
             has_objects: landblock == TOWN,

@@ -20,7 +20,7 @@ pub(in crate::sandbox) enum Density {
 
 /// What a terrain word's scenery number means.
 #[derive(Clone, Copy)]
-pub(super) enum Growth {
+pub(super) enum SceneryKind {
     Bare,
     Open,
     Broadleaf,
@@ -38,17 +38,24 @@ fn foliage(shape: &mut Shape, middle: Vec3, radii: Vec3, cards: i32) {
         let turn = Quat::from_rotation_arc(Vec3::Z, facing) * Quat::from_rotation_z(draw(3) * 3.0);
         let size = radii.x * 0.62;
         let normal = (outward + Vec3::Z * 0.7).normalize();
-        let at = middle + outward * radii * (0.66 + 0.14 * draw(4));
+        let point = middle + outward * radii * (0.66 + 0.14 * draw(4));
         // Two cards back to back keep the one normal, where a two-sided one would flip it.
         for side in [1.0, -1.0] {
-            shape.card(Paint::Leaves, Sides::Single, at, turn * Vec3::X * size * side, turn * Vec3::Y * size, normal);
+            shape.card(
+                Paint::Leaves,
+                Sides::Single,
+                point,
+                turn * Vec3::X * size * side,
+                turn * Vec3::Y * size,
+                normal,
+            );
         }
     }
 }
 
 fn oak() -> Shape {
     let mut oak = Shape::default();
-    oak.turned(Paint::Bark, 7, &[[0.62, -0.6], [0.4, 0.4], [0.32, 2.6], [0.1, 6.0]], identity);
+    oak.revolve(Paint::Bark, 7, &[[0.62, -0.6], [0.4, 0.4], [0.32, 2.6], [0.1, 6.0]], identity);
     for limb in [Vec3::new(1.7, 0.4, 5.0), Vec3::new(-1.2, 1.3, 5.3), Vec3::new(-0.5, -1.7, 4.8)] {
         oak.beam(Paint::Bark, Vec3::Z * 2.5, limb, 0.22);
     }
@@ -58,25 +65,27 @@ fn oak() -> Shape {
 
 fn pine() -> Shape {
     let mut pine = Shape::default();
-    pine.turned(Paint::Bark, 6, &[[0.4, -0.6], [0.26, 0.5], [0.18, 3.0]], identity);
+    pine.revolve(Paint::Bark, 6, &[[0.4, -0.6], [0.26, 0.5], [0.18, 3.0]], identity);
     for tier in 0..4 {
         let radius = 2.5 - 0.5 * tier as f32;
         let z = 2.1 + 1.9 * tier as f32;
-        let ragged =
-            |at: Vec3| at - Vec3::Z * 0.25 * (at.truncate().to_angle() * 5.0).cos() * at.truncate().length() / radius;
-        pine.turned(Paint::Needles, 10, &[[0.0, z + 0.3], [radius, z], [0.0, z + 3.6]], ragged);
+        let ragged = |point: Vec3| {
+            point - Vec3::Z * 0.25 * (point.truncate().to_angle() * 5.0).cos() * point.truncate().length() / radius
+        };
+        pine.revolve(Paint::Needles, 10, &[[0.0, z + 0.3], [radius, z], [0.0, z + 3.6]], ragged);
     }
     pine
 }
 
 fn boulder() -> Shape {
-    let lumpy = |at: Vec3| at * (0.85 + 0.3 * hash((at.truncate() * 9.0 + at.z * 5.0).round().as_ivec2(), 3));
-    Shape::default().turned(Paint::Rock, 7, &[[0.8, -0.5], [1.15, 0.2], [0.8, 0.85], [0.0, 1.1]], lumpy).clone()
+    let lumpy =
+        |point: Vec3| point * (0.85 + 0.3 * hash((point.truncate() * 9.0 + point.z * 5.0).round().as_ivec2(), 3));
+    Shape::default().revolve(Paint::Rock, 7, &[[0.8, -0.5], [1.15, 0.2], [0.8, 0.85], [0.0, 1.1]], lumpy).clone()
 }
 
 fn far_oak() -> Shape {
     let mut oak = Shape::default();
-    oak.turned(Paint::Bark, 3, &[[0.55, -0.6], [0.2, 5.0]], identity);
+    oak.revolve(Paint::Bark, 3, &[[0.55, -0.6], [0.2, 5.0]], identity);
     foliage(&mut oak, Vec3::Z * 5.8, Vec3::new(3.9, 3.9, 2.4), 8);
     oak
 }
@@ -100,8 +109,8 @@ fn flat_oak() -> Shape {
 
 fn far_pine() -> Shape {
     Shape::default()
-        .turned(Paint::Bark, 3, &[[0.35, -0.6], [0.2, 2.2]], identity)
-        .turned(Paint::Needles, 5, &[[2.6, 2.0], [0.0, 11.4]], identity)
+        .revolve(Paint::Bark, 3, &[[0.35, -0.6], [0.2, 2.2]], identity)
+        .revolve(Paint::Needles, 5, &[[2.6, 2.0], [0.0, 11.4]], identity)
         .clone()
 }
 
@@ -138,7 +147,7 @@ fn add_kinds(catalog: &mut Catalog, set: u32) -> [DataId; 4] {
     })
 }
 
-/// The scenes of each [`Growth`], in its order.
+/// The scenes of each [`SceneryKind`], in its order.
 pub(super) fn add(catalog: &mut Catalog, density: Density) -> Vec<Vec<Id<Scene>>> {
     let [oak, pine, boulder, bush] = add_kinds(catalog, 0);
     let more: Vec<_> = (1..=6).filter(|_| density == Density::Retail).map(|set| add_kinds(catalog, set)).collect();

@@ -18,9 +18,9 @@ pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
 }
 
 /// Smooth blotches, so many across and so many down.
-pub(super) fn blotches(at: Vec2, counts: [i32; 2], seed: u32) -> f32 {
+pub(super) fn blotches(point: Vec2, counts: [i32; 2], seed: u32) -> f32 {
     let counts = IVec2::from(counts);
-    let scaled = at * counts.as_vec2();
+    let scaled = point * counts.as_vec2();
     let cell = scaled.floor().as_ivec2();
     let share = (scaled - scaled.floor()).map(|share| smoothstep(0.0, 1.0, share));
     let corner = |x, y| hash((cell + IVec2::new(x, y)).rem_euclid(counts), seed);
@@ -29,14 +29,14 @@ pub(super) fn blotches(at: Vec2, counts: [i32; 2], seed: u32) -> f32 {
 }
 
 /// Blotches with ever finer ones on top.
-pub(super) fn clouds(at: Vec2, count: i32, seed: u32) -> f32 {
-    let layer = |(depth, weight): (u32, f32)| weight * blotches(at, [count << depth; 2], seed.wrapping_add(depth));
+pub(super) fn clouds(point: Vec2, count: i32, seed: u32) -> f32 {
+    let layer = |(depth, weight): (u32, f32)| weight * blotches(point, [count << depth; 2], seed.wrapping_add(depth));
     (0..).zip([0.5, 0.27, 0.15, 0.08]).map(layer).sum()
 }
 
 /// Irregular stones: how far the point is from a joint, in stones, and a number that is the same all over its stone.
-pub(super) fn stones(at: Vec2, count: i32, seed: u32) -> (f32, f32) {
-    let scaled = at * count as f32;
+pub(super) fn stones(point: Vec2, count: i32, seed: u32) -> (f32, f32) {
+    let scaled = point * count as f32;
     let mut nearest = f32::MAX;
     let mut second = f32::MAX;
     let mut tone = 0.0;
@@ -53,8 +53,8 @@ pub(super) fn stones(at: Vec2, count: i32, seed: u32) -> (f32, f32) {
 }
 
 /// Staggered courses of blocks: where the point is within its block, and a number that is the same all over it.
-pub(super) fn courses(at: Vec2, counts: [i32; 2], seed: u32) -> (Vec2, f32) {
-    let mut scaled = at * IVec2::from(counts).as_vec2();
+pub(super) fn courses(point: Vec2, counts: [i32; 2], seed: u32) -> (Vec2, f32) {
+    let mut scaled = point * IVec2::from(counts).as_vec2();
     scaled.x += 0.5 * scaled.y.floor();
     (scaled - scaled.floor(), hash(scaled.floor().as_ivec2().rem_euclid(counts.into()), seed))
 }

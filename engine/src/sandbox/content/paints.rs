@@ -1,8 +1,8 @@
 //! The textures, each as a colour for every point of a square that tiles.
 
 use super::catalog::Catalog;
+use super::compression;
 use super::noise::{blotches, clouds, courses, smoothstep, stones};
-use super::packing;
 use crate::dat::Id;
 use crate::dat::records::{Color, PixelFormat, RenderSurface, Surface, SurfaceFlags, SurfaceTexture, TextureType};
 use crate::wire::Blob;
@@ -86,12 +86,12 @@ impl Paint {
         }
     }
 
-    fn color(self, at: Vec2) -> Vec4 {
+    fn color(self, point: Vec2) -> Vec4 {
         let seed = self as u32 * 16;
         let mix = |dark: u32, light: u32, share: f32| rgb(dark).lerp(rgb(light), share.clamp(0.0, 1.0));
-        let cloud = clouds(at, 4, seed);
-        let grain = blotches(at, [128, 128], seed + 5);
-        let fibres = |counts| blotches(at, counts, seed + 6);
+        let cloud = clouds(point, 4, seed);
+        let grain = blotches(point, [128, 128], seed + 5);
+        let fibres = |counts| blotches(point, counts, seed + 6);
         let jointed = |gap: f32, width: f32| 0.4 + 0.6 * smoothstep(0.0, width, gap);
         let color = match self {
             Grass => mix(0x3C5A24, 0x7D9A45, cloud * 0.55 + grain * 0.25 + fibres([96, 40]) * 0.2),
@@ -103,14 +103,14 @@ impl Paint {
             Water => mix(
                 0x27587A,
                 0x5F9DB5,
-                cloud * 0.5 + smoothstep(0.55, 1.0, blotches(at + cloud * 0.1, [10, 40], seed)) * 0.45,
+                cloud * 0.5 + smoothstep(0.55, 1.0, blotches(point + cloud * 0.1, [10, 40], seed)) * 0.45,
             ),
             Rock => {
                 mix(0x55524D, 0xA09B90, cloud * 0.8 + grain * 0.2)
-                    * (0.5 + 0.5 * jointed(stones(at + cloud * 0.15, 4, seed).0, 0.06))
+                    * (0.5 + 0.5 * jointed(stones(point + cloud * 0.15, 4, seed).0, 0.06))
             }
             Cobbles | Flagstones => {
-                let (gap, tone) = stones(at, if self == Cobbles { 16 } else { 5 }, seed);
+                let (gap, tone) = stones(point, if self == Cobbles { 16 } else { 5 }, seed);
                 mix(0x756E63, 0xB5AA95, tone * 0.5 + cloud * 0.35 + grain * 0.15)
                     * jointed(gap, if self == Cobbles { 0.22 } else { 0.07 })
             }
@@ -118,40 +118,40 @@ impl Paint {
             Timber => mix(0x35230F, 0x68472A, fibres([48, 3]) * 0.6 + cloud * 0.4),
             Bark => mix(0x32261A, 0x73604A, fibres([32, 5]) * 0.7 + grain * 0.3),
             Planks => {
-                let (within, tone) = courses(at, [1, 10], seed);
+                let (within, tone) = courses(point, [1, 10], seed);
                 let gap = (within.min(1.0 - within) * Vec2::new(10.0, 1.0)).min_element();
                 mix(0x6B4826, 0xB48750, tone * 0.45 + fibres([4, 120]) * 0.4 + cloud * 0.15) * jointed(gap, 0.07)
             }
             Masonry => {
-                let (within, tone) = courses(at + (cloud - 0.5) * 0.02, [4, 8], seed);
+                let (within, tone) = courses(point + (cloud - 0.5) * 0.02, [4, 8], seed);
                 let gap = (within.min(1.0 - within) * Vec2::new(2.0, 1.0)).min_element();
                 mix(0x6F6B64, 0xB3AC9C, tone * 0.5 + cloud * 0.3 + grain * 0.2) * jointed(gap, 0.12)
             }
             Thatch => {
-                let layer = (at.y * 4.0 + fibres([48, 1]) * 0.25).fract();
+                let layer = (point.y * 4.0 + fibres([48, 1]) * 0.25).fract();
                 mix(0x7A5E2C, 0xD2B56A, fibres([128, 8]) * 0.7 + cloud * 0.3)
                     * (0.7 + 0.3 * smoothstep(0.0, 0.5, layer))
             }
             Tiles => {
-                let (within, tone) = courses(at, [8, 8], seed);
+                let (within, tone) = courses(point, [8, 8], seed);
                 let shade =
                     (0.55 + 0.45 * smoothstep(0.0, 0.45, within.y)) * jointed(within.x.min(1.0 - within.x), 0.08);
                 mix(0x853A24, 0xC46E46, tone * 0.6 + cloud * 0.4) * shade
             }
             Window => {
-                let from_middle = (at - 0.5).abs();
-                let lattice = (Vec2::new(at.x + at.y, at.x - at.y) * 4.0).fract_gl();
+                let from_middle = (point - 0.5).abs();
+                let lattice = (Vec2::new(point.x + point.y, point.x - point.y) * 4.0).fract_gl();
                 if from_middle.max_element() > 0.42 || from_middle.x < 0.025 {
                     mix(0x35230F, 0x5A3D22, cloud)
                 } else if lattice.min_element() < 0.09 {
                     rgb(0x2B2B2E)
                 } else {
-                    mix(0x4C6C82, 0xB4CFDA, cloud * 0.6 + 0.5 - at.y * 0.5)
+                    mix(0x4C6C82, 0xB4CFDA, cloud * 0.6 + 0.5 - point.y * 0.5)
                 }
             }
             Leaves => {
-                let (gap, tone) = stones(at, 22, seed);
-                let is_leaf = (at.distance(Vec2::splat(0.5)) + tone * 0.2 < 0.52) && gap > 0.1 && tone > 0.12;
+                let (gap, tone) = stones(point, 22, seed);
+                let is_leaf = (point.distance(Vec2::splat(0.5)) + tone * 0.2 < 0.52) && gap > 0.1 && tone > 0.12;
                 return mix(0x2A4A1B, 0x7DA23E, tone * 0.5 + cloud * 0.5).extend(f32::from(is_leaf));
             }
             Needles => mix(0x16301E, 0x44693A, fibres([96, 10]) * 0.6 + cloud * 0.4),
@@ -159,7 +159,7 @@ impl Paint {
             Cloth => mix(0x6E1F22, 0xA63B36, cloud * 0.5 + grain * 0.5),
             Lamplight => mix(0xFFB347, 0xFFF2C0, cloud),
             Swirl => {
-                let from_middle = (at - 0.5) * 2.0;
+                let from_middle = (point - 0.5) * 2.0;
                 let arms = 0.5 + 0.5 * (from_middle.to_angle() * 3.0 + from_middle.length() * 11.0 + cloud * 4.0).sin();
                 let glow = mix(0x4A17B0, 0xE4C4FF, arms * 0.6 + 0.7 - from_middle.length());
                 return glow.extend(smoothstep(1.0, 0.7, from_middle.length()) * 0.6);
@@ -171,19 +171,19 @@ impl Paint {
 
     /// Some have a rarer format only so that a picture shows it if that format breaks.
     fn image(self) -> RenderSurface {
-        let bytes = |at| (self.color(at) * 255.0).to_array().map(|channel| channel as u8);
-        let ordered = |order: [usize; 3]| move |at| order.map(|channel| bytes(at)[channel]);
+        let bytes = |point| (self.color(point) * 255.0).to_array().map(|channel| channel as u8);
+        let ordered = |order: [usize; 3]| move |point| order.map(|channel| bytes(point)[channel]);
         match self {
             Grass | Meadow | Earth | Sand | Rock | Snow | Water | Cobbles => {
                 image(SIDE, PixelFormat::LandscapeR8G8B8, ordered([0, 1, 2]))
             }
             Iron => image(SIDE, PixelFormat::R8G8B8, ordered([2, 1, 0])),
-            Plaster => packing::jpeg(image(SIDE, PixelFormat::Jpeg, ordered([0, 1, 2]))),
-            Cloth => packing::dxt(image(SIDE, PixelFormat::Dxt1, ordered([0, 1, 2]))),
-            Bark => packing::dxt(image(SIDE, PixelFormat::Dxt3, ordered([0, 1, 2]))),
-            Needles => packing::dxt(image(SIDE, PixelFormat::Dxt5, ordered([0, 1, 2]))),
-            _ => image(SIDE, PixelFormat::A8R8G8B8, |at| {
-                let [r, g, b, a] = bytes(at);
+            Plaster => compression::jpeg(image(SIDE, PixelFormat::Jpeg, ordered([0, 1, 2]))),
+            Cloth => compression::dxt(image(SIDE, PixelFormat::Dxt1, ordered([0, 1, 2]))),
+            Bark => compression::dxt(image(SIDE, PixelFormat::Dxt3, ordered([0, 1, 2]))),
+            Needles => compression::dxt(image(SIDE, PixelFormat::Dxt5, ordered([0, 1, 2]))),
+            _ => image(SIDE, PixelFormat::A8R8G8B8, |point| {
+                let [r, g, b, a] = bytes(point);
                 [b, g, r, a]
             }),
         }

@@ -2,9 +2,9 @@
 
 use super::brushes::Brush;
 use super::catalog::Catalog;
+use super::effects::{MARKER, PORTAL_EMITTERS, PORTAL_HANG, Script, light};
 use super::paints::Paint::*;
 use super::shape::{Shape, upright};
-use super::spectacle::{MARKER, PORTAL_EMITTERS, PORTAL_HANG, Script, light};
 use crate::dat::Id;
 use crate::dat::records::{Keyframe, Placement, Setup, Sides, StaticObject};
 use crate::space::Frame;
@@ -78,14 +78,14 @@ impl Prop {
                 .beam(Bark, Vec3::new(-0.4, 0.25, 0.08), Vec3::new(0.35, 0.5, 0.08), 0.15)
                 .beam(Bark, Vec3::new(-0.3, 0.5, 0.1), Vec3::new(0.4, 0.25, 0.22), 0.13),
             Self::Stairs => stairs(&mut shape),
-            Self::Barrel => (shape.turned(
+            Self::Barrel => (shape.revolve(
                 Planks,
                 10,
                 &[[0.33, 0.0], [0.42, 0.35], [0.42, 0.65], [0.33, 1.0], [0.0, 0.98]],
                 identity,
             ))
-            .turned(Iron, 10, &[[0.395, 0.2], [0.415, 0.27]], identity)
-            .turned(Iron, 10, &[[0.415, 0.73], [0.395, 0.8]], identity),
+            .revolve(Iron, 10, &[[0.395, 0.2], [0.415, 0.27]], identity)
+            .revolve(Iron, 10, &[[0.415, 0.73], [0.395, 0.8]], identity),
             Self::Crate => shape.solid_cuboid(Planks, [-0.45, -0.45, 0.0], [0.45, 0.45, 0.8]),
             Self::Fence => {
                 for x in [-1.9, 0.0, 1.9] {
@@ -98,12 +98,12 @@ impl Prop {
                 ))
                 .hidden_cuboid([-2.0, -0.07, 0.0], [2.0, 0.07, 1.1])
             }
-            Self::Lamp => (shape.turned(Iron, 6, &[[0.14, 0.0], [0.06, 0.5], [0.045, 2.6], [0.13, 2.7]], identity))
-                .turned(Lamplight, 6, &[[0.12, 2.7], [0.19, 3.05]], identity)
-                .turned(Iron, 6, &[[0.0, 3.04], [0.26, 3.05], [0.0, 3.3]], identity),
+            Self::Lamp => (shape.revolve(Iron, 6, &[[0.14, 0.0], [0.06, 0.5], [0.045, 2.6], [0.13, 2.7]], identity))
+                .revolve(Lamplight, 6, &[[0.12, 2.7], [0.19, 3.05]], identity)
+                .revolve(Iron, 6, &[[0.0, 3.04], [0.26, 3.05], [0.0, 3.3]], identity),
             Self::Well => {
-                shape.turned(Masonry, 10, &[[1.05, 0.0], [1.05, 0.85], [1.0, 0.9], [0.8, 0.9], [0.78, 0.5]], identity);
-                shape.turned(Water, 10, &[[0.8, 0.5], [0.0, 0.51]], identity).turned(
+                shape.revolve(Masonry, 10, &[[1.05, 0.0], [1.05, 0.85], [1.0, 0.9], [0.8, 0.9], [0.78, 0.5]], identity);
+                shape.revolve(Water, 10, &[[0.8, 0.5], [0.0, 0.51]], identity).revolve(
                     Tiles,
                     4,
                     &[[0.0, 2.35], [1.5, 2.3], [0.0, 3.1]],
@@ -114,18 +114,20 @@ impl Prop {
                 }
                 &mut shape
             }
-            Self::Pillar => shape.turned(Masonry, 8, &[[0.55, 0.0], [0.4, 0.4], [0.4, 4.0], [0.6, 4.5]], identity),
+            Self::Pillar => shape.revolve(Masonry, 8, &[[0.55, 0.0], [0.4, 0.4], [0.4, 4.0], [0.6, 4.5]], identity),
             Self::Tomb => shape.solid_cuboid(Masonry, [-0.7, -1.3, 0.0], [0.7, 1.3, 0.9]).cuboid(
                 Rock,
                 [-0.8, -1.4, 0.9],
                 [0.8, 1.4, 1.05],
             ),
             // Its grip is at its origin, and it points forwards.
-            Self::Sword => (shape.turned(Iron, 4, &[[0.0, 0.09], [0.035, 0.1], [0.028, 0.66], [0.0, 0.76]], |at| {
-                Vec3::new(at.y * 0.3, at.z, at.x)
-            }))
-            .cuboid(Iron, [-0.014, 0.07, -0.09], [0.014, 0.1, 0.09])
-            .cuboid(Timber, [-0.016, -0.09, -0.018], [0.016, 0.07, 0.018]),
+            Self::Sword => {
+                (shape.revolve(Iron, 4, &[[0.0, 0.09], [0.035, 0.1], [0.028, 0.66], [0.0, 0.76]], |point| {
+                    Vec3::new(point.y * 0.3, point.z, point.x)
+                }))
+                .cuboid(Iron, [-0.014, 0.07, -0.09], [0.014, 0.1, 0.09])
+                .cuboid(Timber, [-0.016, -0.09, -0.018], [0.016, 0.07, 0.018])
+            }
             Self::Arch => arch(&mut shape),
             Self::Portal => {
                 shape.card(Swirl, Sides::Mirrored, Vec3::Z * 1.9, Vec3::NEG_X * 1.55, Vec3::Z * 1.9, Vec3::Y)
@@ -134,7 +136,7 @@ impl Prop {
         shape
     }
 
-    fn traits(self) -> Setup {
+    fn base_setup(self) -> Setup {
         match self {
             Self::Barrel => upright(0.42, 1.0),
             Self::Lamp => Setup { lights: light([0.0, 0.0, 2.9], 0xFFC880, 9.0, 8.0), ..upright(0.12, 3.0) },
@@ -194,14 +196,14 @@ fn arch(shape: &mut Shape) -> &mut Shape {
             Vec3::new(along.x, -depth / 2.0, spring + along.y)
         };
         let brush = Brush::prism(&[(0, inner), (0, top), (1, top), (1, inner)].map(corner), Vec3::Y * depth);
-        shape.show(if stone % 2 == 0 { Rock } else { Flagstones }, &brush).block(brush);
+        shape.draw(if stone % 2 == 0 { Rock } else { Flagstones }, &brush).block(brush);
     }
     shape
 }
 
 pub(super) fn add(catalog: &mut Catalog) {
     for prop in Prop::ALL {
-        let mut setup = prop.shape().setup(catalog, prop.traits());
+        let mut setup = prop.shape().setup(catalog, prop.base_setup());
         if prop == Prop::Portal {
             let foot = |index: u32| Frame::at(Vec3::new(0.28 * index as f32 - 1.26, 0.0, PORTAL_HANG + 0.2));
             let frames = [Frame::IDENTITY].into_iter().chain((0..PORTAL_EMITTERS).map(foot)).collect();

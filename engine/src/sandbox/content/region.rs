@@ -1,10 +1,10 @@
 //! The Region: heights, ground textures and the masks that blend them.
 
 use super::catalog::Catalog;
-use super::heavens::{DAY_LENGTH, FIRST_HOUR};
-use super::nature::Growth;
+use super::nature::SceneryKind;
 use super::noise::{clouds, smoothstep};
 use super::paints::{Paint, add_texture, image};
+use super::sky::{DAY_LENGTH, FIRST_HOUR};
 use crate::dat::Id;
 use crate::dat::records::*;
 use glam::Vec2;
@@ -14,7 +14,7 @@ pub(super) const HEIGHT_STEP: f32 = 0.5;
 
 /// Terrain types, under retail's numbers: those from 16 to 20 are water to the physics.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Soil {
+pub(super) enum TerrainKind {
     Rock = 0,
     Grass = 1,
     Earth = 7,
@@ -24,25 +24,25 @@ pub(super) enum Soil {
     Water = 18,
 }
 
-const MAP_COLORS: [(Soil, u32); 7] = [
-    (Soil::Rock, 0x84807A),
-    (Soil::Grass, 0x5E8A40),
-    (Soil::Earth, 0x86683F),
-    (Soil::Meadow, 0x7A9A48),
-    (Soil::Sand, 0xD2C08A),
-    (Soil::Snow, 0xEEF0F4),
-    (Soil::Water, 0x36648E),
+const MAP_COLORS: [(TerrainKind, u32); 7] = [
+    (TerrainKind::Rock, 0x84807A),
+    (TerrainKind::Grass, 0x5E8A40),
+    (TerrainKind::Earth, 0x86683F),
+    (TerrainKind::Meadow, 0x7A9A48),
+    (TerrainKind::Sand, 0xD2C08A),
+    (TerrainKind::Snow, 0xEEF0F4),
+    (TerrainKind::Water, 0x36648E),
 ];
 
 pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) {
     let paints = [
-        (Soil::Rock as u32, Paint::Rock, 2),
-        (Soil::Grass as u32, Paint::Grass, 4),
-        (Soil::Earth as u32, Paint::Earth, 3),
-        (Soil::Meadow as u32, Paint::Meadow, 4),
-        (Soil::Sand as u32, Paint::Sand, 3),
-        (Soil::Snow as u32, Paint::Snow, 2),
-        (Soil::Water as u32, Paint::Water, 1),
+        (TerrainKind::Rock as u32, Paint::Rock, 2),
+        (TerrainKind::Grass as u32, Paint::Grass, 4),
+        (TerrainKind::Earth as u32, Paint::Earth, 3),
+        (TerrainKind::Meadow as u32, Paint::Meadow, 4),
+        (TerrainKind::Sand as u32, Paint::Sand, 3),
+        (TerrainKind::Snow as u32, Paint::Snow, 2),
+        (TerrainKind::Water as u32, Paint::Water, 1),
         (TerrainDesc::ROAD, Paint::Cobbles, 5),
     ];
     let terrain_desc = paints.map(|(terrain_type, paint, tex_tiling)| TerrainDesc {
@@ -51,11 +51,11 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) 
     });
     let terrain_types = (0..TerrainDesc::ROAD).map(|number| {
         let paint = paints.iter().find(|(terrain_type, ..)| *terrain_type == number);
-        let color = MAP_COLORS.iter().find(|(soil, _)| *soil as u32 == number);
+        let color = MAP_COLORS.iter().find(|(terrain_kind, _)| *terrain_kind as u32 == number);
         TerrainType {
             terrain_name: paint.map_or("Unused".into(), |(_, paint, _)| format!("{paint:?}")),
             terrain_color: Color(0xFF00_0000 | color.map_or(0, |(_, color)| *color)),
-            scene_types: (0..32).map(|growth| if growth < scenes.len() as u32 { growth } else { 0 }).collect(),
+            scene_types: (0..32).map(|scenery| if scenery < scenes.len() as u32 { scenery } else { 0 }).collect(),
         }
     });
 
@@ -63,10 +63,10 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) 
     let mut ids = 0x0500_0080..;
     let mut mask = |code, reach: f32, fray: f32, distance: fn(Vec2) -> f32| {
         let seed = ids.next().unwrap_or_default();
-        let picture = image(128, PixelFormat::LandscapeAlpha, |at| {
+        let picture = image(128, PixelFormat::LandscapeAlpha, |point| {
             // The fraying stops at the border, so that neighbouring cells meet.
-            let inland = smoothstep(0.0, 0.12, at.min(1.0 - at).min_element());
-            let frayed = distance(at) + (clouds(at, 4, seed) - 0.5) * fray * inland;
+            let inland = smoothstep(0.0, 0.12, point.min(1.0 - point).min_element());
+            let frayed = distance(point) + (clouds(point, 4, seed) - 0.5) * fray * inland;
             [(255.0 * smoothstep(reach - fray * 0.3, reach + fray * 0.3, frayed)) as u8]
         });
         AlphaMap { code, texture_id: add_texture(catalog, Id::new(seed), picture) }
@@ -74,15 +74,15 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) 
     let tex_merge = TexMerge {
         base_tex_size: 256,
         corner_terrain_maps: vec![mask(8, 0.5, 0.6, Vec2::length), mask(8, 0.5, 0.6, Vec2::length)],
-        side_terrain_maps: vec![mask(9, 0.5, 0.6, |at| at.x)],
+        side_terrain_maps: vec![mask(9, 0.5, 0.6, |point| point.x)],
         road_maps: vec![
-            mask(9, 0.15, 0.07, |at| at.x),
-            mask(10, 0.15, 0.07, |at| (at.x - at.y).abs()),
+            mask(9, 0.15, 0.07, |point| point.x),
+            mask(10, 0.15, 0.07, |point| (point.x - point.y).abs()),
             mask(8, 0.15, 0.07, Vec2::length),
         ],
         terrain_desc: terrain_desc.into(),
     };
-    let is_wooded = |growth| growth == Growth::Broadleaf as u8 || growth == Growth::Pines as u8;
+    let is_wooded = |scenery| scenery == SceneryKind::Broadleaf as u8 || scenery == SceneryKind::Pines as u8;
     let terrain_info =
         TerrainInfo { terrain_types: terrain_types.collect(), land_surfaces: LandSurfaces { r#type: 0, tex_merge } };
     catalog.put(Region::ID, |id| Region {
@@ -113,7 +113,7 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) 
         scene_info: Some(SceneInfo {
             scene_types: (0..)
                 .zip(scenes)
-                .map(|(growth, scenes)| SceneType { stb_index: u32::from(is_wooded(growth)), scenes })
+                .map(|(scenery, scenes)| SceneType { stb_index: u32::from(is_wooded(scenery)), scenes })
                 .collect(),
         }),
         terrain_info,

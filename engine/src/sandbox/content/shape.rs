@@ -78,7 +78,7 @@ impl Shape {
     }
 
     /// Draws a brush without making it solid.
-    pub(super) fn show(&mut self, paint: Paint, brush: &Brush) -> &mut Self {
+    pub(super) fn draw(&mut self, paint: Paint, brush: &Brush) -> &mut Self {
         for side in &brush.sides {
             self.polygon(paint, side);
         }
@@ -92,7 +92,7 @@ impl Shape {
     }
 
     pub(super) fn cuboid(&mut self, paint: Paint, min: [f32; 3], max: [f32; 3]) -> &mut Self {
-        self.show(paint, &box_brush(between(min, max)))
+        self.draw(paint, &box_brush(between(min, max)))
     }
 
     pub(super) fn hidden_cuboid(&mut self, min: [f32; 3], max: [f32; 3]) -> &mut Self {
@@ -109,11 +109,11 @@ impl Shape {
         let across = along.cross(Vec3::Z).try_normalize().unwrap_or(Vec3::X) * width / 2.0;
         let other = along.cross(across);
         let end = [across + other, other - across, -across - other, across - other].map(|offset| to + offset);
-        self.show(paint, &Brush::prism(&end, from - to))
+        self.draw(paint, &Brush::prism(&end, from - to))
     }
 
     /// Revolves a profile of `[radius, z]`, from the bottom up, about the z axis. The texture's middle faces +y.
-    pub(super) fn turned(
+    pub(super) fn revolve(
         &mut self,
         paint: Paint,
         sides: u32,

@@ -1,10 +1,10 @@
 //! The models of what the server puts in the world to be used, and of what stands on the roofs.
 
+use super::animations;
 use super::catalog::Catalog;
-use super::moves;
+use super::effects::{Script, light};
 use super::paints::Paint::*;
 use super::shape::Shape;
-use super::spectacle::{Script, light};
 use crate::dat::Id;
 use crate::dat::records::*;
 use crate::space::Frame;
@@ -75,20 +75,23 @@ impl Thing {
                 }
                 &mut shape
             }
-            Self::Bundle => {
-                shape.turned(Thatch, 8, &[[0.08, 0.0], [0.15, 0.08], [0.12, 0.2], [0.03, 0.26], [0.07, 0.31]], identity)
-            }
-            Self::Lifestone => (shape.turned(Masonry, 8, &[[0.75, 0.0], [0.6, 0.3], [0.0, 0.3]], identity)).turned(
+            Self::Bundle => shape.revolve(
+                Thatch,
+                8,
+                &[[0.08, 0.0], [0.15, 0.08], [0.12, 0.2], [0.03, 0.26], [0.07, 0.31]],
+                identity,
+            ),
+            Self::Lifestone => (shape.revolve(Masonry, 8, &[[0.75, 0.0], [0.6, 0.3], [0.0, 0.3]], identity)).revolve(
                 Water,
                 6,
                 &[[0.0, 0.4], [0.42, 1.1], [0.3, 1.9], [0.0, 2.5]],
                 identity,
             ),
             Self::Torch => shape.beam(Timber, Vec3::Y * -0.1, Vec3::Y * 0.5, 0.04),
-            Self::ChimneyPot => shape.turned(Tiles, 8, &[[0.26, 0.0], [0.2, 0.5], [0.14, 0.5]], identity),
-            Self::Ruby => shape.turned(Cloth, 6, &[[0.0, 0.0], [0.09, 0.09], [0.05, 0.13], [0.0, 0.13]], identity),
+            Self::ChimneyPot => shape.revolve(Tiles, 8, &[[0.26, 0.0], [0.2, 0.5], [0.14, 0.5]], identity),
+            Self::Ruby => shape.revolve(Cloth, 6, &[[0.0, 0.0], [0.09, 0.09], [0.05, 0.13], [0.0, 0.13]], identity),
             Self::Bones => {
-                (shape.turned(Plaster, 7, &[[0.08, 0.0], [0.13, 0.12], [0.09, 0.22], [0.0, 0.25]], identity))
+                (shape.revolve(Plaster, 7, &[[0.08, 0.0], [0.13, 0.12], [0.09, 0.22], [0.0, 0.25]], identity))
                     .beam(Plaster, Vec3::new(-0.5, 0.3, 0.03), Vec3::new(0.4, -0.3, 0.03), 0.06)
                     .beam(Plaster, Vec3::new(-0.4, -0.35, 0.03), Vec3::new(0.45, 0.25, 0.08), 0.06)
             }
@@ -114,7 +117,7 @@ fn add_door_motions(catalog: &mut Catalog) {
     let shut = MotionCommand::Off;
     let open = MotionCommand::On;
     let link = |(from, to, framerate): (MotionCommand, MotionCommand, f32)| {
-        let (key, motion) = moves::key((from, clip(0, FRAMES - 1, framerate)));
+        let (key, motion) = animations::key((from, clip(0, FRAMES - 1, framerate)));
         (key, MotionLinks { motion_data: [(to, motion)].into_iter().collect() })
     };
     catalog.put(DOOR_MOTIONS, |id| MotionTable {
@@ -123,7 +126,7 @@ fn add_door_motions(catalog: &mut Catalog) {
         style_defaults: [(MotionCommand::NonCombat, shut)].into_iter().collect(),
         cycles: [(shut, clip(0, 0, 30.0)), (open, clip(FRAMES - 1, FRAMES - 1, 30.0))]
             .into_iter()
-            .map(moves::key)
+            .map(animations::key)
             .collect(),
         modifiers: Default::default(),
         links: [(shut, open, 30.0), (open, shut, -30.0)].into_iter().map(link).collect(),
@@ -138,7 +141,7 @@ fn add_veering(catalog: &mut Catalog) -> Id<Animation> {
 
 pub(super) fn add(catalog: &mut Catalog) {
     for thing in Thing::ALL {
-        let traits = match thing {
+        let base_setup = match thing {
             Thing::Torch => Setup {
                 default_script: Script::Torch.id(),
                 lights: light([0.0, 0.5, 0.0], 0xFFA850, 3.0, 4.0),
@@ -151,7 +154,7 @@ pub(super) fn add(catalog: &mut Catalog) {
             Thing::Weathervane => Setup { default_animation: add_veering(catalog), ..Setup::default() },
             _ => Setup::default(),
         };
-        let setup = thing.shape().setup(catalog, traits);
+        let setup = thing.shape().setup(catalog, base_setup);
         catalog.put(thing.id(), |id| Setup { id, ..setup });
     }
     add_door_motions(catalog);

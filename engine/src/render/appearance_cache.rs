@@ -1,6 +1,6 @@
 //! The parts of live objects, particles and the sky, which are asked for when they are first needed.
 
-use super::library::Outfit;
+use super::library::PartList;
 use crate::dat::DataId;
 use crate::land::Model;
 use crate::world::Look;
@@ -19,22 +19,22 @@ pub(super) enum Key {
     Model(DataId),
 }
 
-pub(super) struct Dressed {
-    pub parts: Outfit,
+pub(super) struct LoadedModel {
+    pub parts: PartList,
     pub model: Option<Arc<Model>>,
 }
 
-impl std::ops::Deref for Dressed {
-    type Target = Outfit;
+impl std::ops::Deref for LoadedModel {
+    type Target = PartList;
 
-    fn deref(&self) -> &Outfit {
+    fn deref(&self) -> &PartList {
         &self.parts
     }
 }
 
 struct Entry {
     look: Arc<Look>,
-    dressed: Option<Arc<Dressed>>,
+    loaded: Option<Arc<LoadedModel>>,
     last_frame: u64,
 }
 
@@ -48,27 +48,27 @@ pub(super) struct AppearanceCache {
 
 impl AppearanceCache {
     /// `None` until it has loaded.
-    pub(super) fn look(&mut self, look: &Arc<Look>) -> Option<Arc<Dressed>> {
+    pub(super) fn look(&mut self, look: &Arc<Look>) -> Option<Arc<LoadedModel>> {
         self.get(Key::Look(Arc::as_ptr(look).addr()), || look.clone())
     }
 
-    pub(super) fn model(&mut self, model: DataId) -> Option<Arc<Dressed>> {
+    pub(super) fn model(&mut self, model: DataId) -> Option<Arc<LoadedModel>> {
         self.get(Key::Model(model), || Arc::new(Look { model, ..Look::default() }))
     }
 
-    fn get(&mut self, key: Key, look: impl FnOnce() -> Arc<Look>) -> Option<Arc<Dressed>> {
+    fn get(&mut self, key: Key, look: impl FnOnce() -> Arc<Look>) -> Option<Arc<LoadedModel>> {
         let entry = self.entries.entry(key).or_insert_with(|| {
             let look = look();
             self.wanted.push((key, look.clone()));
-            Entry { look, dressed: None, last_frame: 0 }
+            Entry { look, loaded: None, last_frame: 0 }
         });
         entry.last_frame = self.frame;
-        entry.dressed.clone()
+        entry.loaded.clone()
     }
 
-    pub(super) fn hang(&mut self, key: Key, dressed: Dressed) {
+    pub(super) fn insert(&mut self, key: Key, loaded: LoadedModel) {
         if let Some(entry) = self.entries.get_mut(&key) {
-            entry.dressed = Some(Arc::new(dressed));
+            entry.loaded = Some(Arc::new(loaded));
         }
     }
 
@@ -81,7 +81,7 @@ impl AppearanceCache {
                     Key::Look(_) => Arc::strong_count(&entry.look) > 1,
                     Key::Model(_) => entry.last_frame + KEEP_MODELS_FOR > self.frame,
                 };
-                is_in_use || entry.dressed.is_none()
+                is_in_use || entry.loaded.is_none()
             });
         }
     }

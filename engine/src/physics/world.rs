@@ -1,8 +1,8 @@
 //! The part of the world that one player's physics knows: some landblocks, and the live objects in them.
 
-use super::cells::CellList;
+use super::cells::CellArray;
 use super::obstacle::Obstacle;
-use super::{Block, Blocks, LiveObject};
+use super::{Blocks, CollisionBlock, LiveObject};
 use crate::land::{FixtureKind, Landblock};
 use crate::probe::Source;
 use crate::space::{Aabb, CellId, Frame, Guid, LandblockId, Location, Position, Sphere};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// The landblocks and live objects that a mover can run into.
 #[derive(Default, Clone)]
 pub struct PhysicsWorld {
-    blocks: FxHashMap<LandblockId, Arc<Block>>,
+    blocks: FxHashMap<LandblockId, Arc<CollisionBlock>>,
     live: FxHashMap<Guid, Arc<Obstacle>>,
     /// What collides in a cell without being a fixture of its landblock: live objects, and neighbours' fixtures.
     shadow_objects: FxHashMap<CellId, Vec<Arc<Obstacle>>>,
@@ -21,15 +21,15 @@ pub struct PhysicsWorld {
 
 /// The cells that a sphere touches.
 #[derive(Debug)]
-pub struct Touched {
+pub struct TouchedCells {
     pub cells: Vec<CellId>,
-    /// The one that holds its centre. Rooms win over land cells.
+    /// The one that holds its centre. Indoor cells win over land cells.
     pub holder: Option<CellId>,
 }
 
 impl PhysicsWorld {
     /// Adds a landblock, in place of any earlier copy of it.
-    pub fn add_block(&mut self, block: Arc<Block>) {
+    pub fn add_block(&mut self, block: Arc<CollisionBlock>) {
         let id = block.landblock.id();
         self.remove_block(id);
         for fixture in &block.fixtures {
@@ -61,7 +61,7 @@ impl PhysicsWorld {
     }
 
     #[inline]
-    pub fn block(&self, id: LandblockId) -> Option<&Arc<Block>> {
+    pub fn block(&self, id: LandblockId) -> Option<&Arc<CollisionBlock>> {
         self.blocks.get(&id)
     }
 
@@ -140,26 +140,31 @@ impl PhysicsWorld {
     }
 
     /// The cells that a sphere reaches from `from`. It is in the frame of that cell's landblock.
-    pub fn touched_cells(&self, from: CellId, sphere: Sphere) -> Touched {
-        let atlas = |id| self.landblock(id);
-        let mut list = CellList::default();
-        list.search(&atlas, from, &[sphere]);
-        Touched { holder: list.holder(&atlas, from.landblock(), sphere.origin), cells: list.cells.into_vec() }
+    pub fn touched_cells(&self, from: CellId, sphere: Sphere) -> TouchedCells {
+        let find_landblock = |id| self.landblock(id);
+        let mut list = CellArray::default();
+        list.find_cell_list(&find_landblock, from, &[sphere]);
+        TouchedCells {
+            holder: list.cell_containing(&find_landblock, from.landblock(), sphere.origin),
+            cells: list.cells.into_vec(),
+        }
     }
 
-    /// Corrects the cell of a position, judged at `lift` above its origin. From a room, that is the room or one
-    /// that is visible from it, else the land cell if the room is seen outside. From outdoors it is the land cell.
+    /// Corrects the cell of a position, judged at `lift` above its origin. From an indoor cell, that is the same cell
+    /// or one that is visible from it, else the land cell if the indoor cell is seen outside. From outdoors it is the
+    /// land cell.
     #[doc(alias = "AdjustPosition")]
     pub fn locate(&self, position: &Position, lift: Vec3) -> Option<Position> {
         if position.cell.is_indoors() {
             let landblock = self.landblock(position.cell.landblock())?;
-            let room = landblock.room(position.cell)?;
+            let indoor_cell = landblock.room(position.cell)?;
             let point = position.frame.to_global(lift);
-            let mut nearby = std::iter::once(room).chain(room.visible().filter_map(|cell| landblock.room(cell)));
-            if let Some(holder) = nearby.find(|room| room.contains(point)) {
+            let mut nearby =
+                std::iter::once(indoor_cell).chain(indoor_cell.visible().filter_map(|cell| landblock.room(cell)));
+            if let Some(holder) = nearby.find(|indoor_cell| indoor_cell.contains(point)) {
                 return Some(Position { cell: holder.id, ..*position });
             }
-            if !room.is_seen_outside() {
+            if !indoor_cell.is_seen_outside() {
                 return None;
             }
         }

@@ -1,8 +1,8 @@
 //! The human's skeleton, animations and motion table.
 
 use super::catalog::Catalog;
+use super::effects::{EmitterKind, hook};
 use super::sounds::Sound;
-use super::spectacle::{Spray, hook};
 use crate::dat::Id;
 use crate::dat::records::*;
 use crate::space::Frame;
@@ -112,7 +112,10 @@ fn gestures(catalog: &mut Catalog) -> MotionLinks {
         Pose { arms: [2.3 * lift; 2], arms_out: 0.9 * lift * phase / TAU, lean: -0.1 * lift, ..Pose::default() }
     };
     let sparks = FOREARMS.into_iter().flat_map(|part| {
-        [(1, Spray::HandSparks.on(part, [0.0, 0.0, -0.34], part)), (46, HookAction::StopParticle { emitter_id: part })]
+        [
+            (1, EmitterKind::HandSparks.on(part, [0.0, 0.0, -0.34], part)),
+            (46, HookAction::StopParticle { emitter_id: part }),
+        ]
     });
     let spell: Vec<_> = sparks.chain([(20, Sound::Chime.by_table())]).collect();
     let striking =

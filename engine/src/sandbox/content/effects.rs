@@ -20,7 +20,7 @@ pub(super) const PORTAL_EMITTERS: u32 = 10;
 pub(super) const PORTAL_HANG: f32 = 1.2;
 
 #[derive(Clone, Copy)]
-pub(super) enum Spray {
+pub(super) enum EmitterKind {
     PortalMotes = 1,
     Fire,
     Embers,
@@ -60,7 +60,7 @@ pub(super) fn light(origin: [f32; 3], color: u32, intensity: f32, falloff: f32) 
     [(0, light)].into_iter().collect()
 }
 
-impl Spray {
+impl EmitterKind {
     pub(super) fn on(self, part_index: u32, offset: [f32; 3], emitter_id: u32) -> HookAction {
         let emitter_info_id = Id::new(0x3200_0000 + self as u32);
         HookAction::CreateParticle(EmitterHook {
@@ -144,20 +144,20 @@ impl Script {
         let fade = |start, time| HookAction::Transparent { ramp: Ramp { start, end: 1.0, time } };
         match self {
             Self::Portal => (1..=PORTAL_EMITTERS)
-                .map(|part| (0.0, Spray::PortalMotes.on(part, [0.0, 0.0, -PORTAL_HANG], 0)))
+                .map(|part| (0.0, EmitterKind::PortalMotes.on(part, [0.0, 0.0, -PORTAL_HANG], 0)))
                 .collect(),
             Self::Hearth => vec![
-                (0.0, Spray::Fire.on(ROOT, [0.0, 0.4, 0.2], 0)),
-                (0.0, Spray::Embers.on(ROOT, [0.0, 0.4, 0.3], 0)),
+                (0.0, EmitterKind::Fire.on(ROOT, [0.0, 0.4, 0.2], 0)),
+                (0.0, EmitterKind::Embers.on(ROOT, [0.0, 0.4, 0.3], 0)),
                 (0.0, call(Self::Crackle, 1.0)),
             ],
             Self::Crackle => vec![(0.0, Sound::Crackle.hook(0.25)), (0.8, call(Self::Crackle, 0.7))],
-            Self::Chimney => vec![(0.0, Spray::ChimneySmoke.on(0, [0.0, 0.0, 0.5], 0))],
+            Self::Chimney => vec![(0.0, EmitterKind::ChimneySmoke.on(0, [0.0, 0.0, 0.5], 0))],
             Self::Blessing => vec![
-                (0.9, Spray::Blessing.on(ROOT, [0.0, 0.0, 1.1], 0)),
+                (0.9, EmitterKind::Blessing.on(ROOT, [0.0, 0.0, 1.1], 0)),
                 (0.9, HookAction::Luminous { ramp: Ramp { start: 1.0, end: 0.0, time: 1.0 } }),
             ],
-            Self::Torch => vec![(0.0, Spray::TorchFlame.on(0, [0.0, 0.5, 0.0], 0))],
+            Self::Torch => vec![(0.0, EmitterKind::TorchFlame.on(0, [0.0, 0.5, 0.0], 0))],
             Self::Lightning => vec![
                 (0.0, fade(1.0, 0.0)),
                 (4.0, fade(0.0, 0.5)),
@@ -181,10 +181,10 @@ fn add_sprites(catalog: &mut Catalog) {
 }
 
 pub(super) fn add(catalog: &mut Catalog) {
-    use {Script::*, Spray::*};
+    use {EmitterKind::*, Script::*};
     add_sprites(catalog);
-    for spray in [PortalMotes, Fire, Embers, ChimneySmoke, HandSparks, Spray::Blessing, TorchFlame] {
-        catalog.put(Id::new(0x3200_0000 + spray as u32), |id| ParticleEmitter { id, ..spray.record() });
+    for emitter in [PortalMotes, Fire, Embers, ChimneySmoke, HandSparks, EmitterKind::Blessing, TorchFlame] {
+        catalog.put(Id::new(0x3200_0000 + emitter as u32), |id| ParticleEmitter { id, ..emitter.record() });
     }
     for script in [Portal, Hearth, Crackle, Chimney, Script::Blessing, Torch, Lightning] {
         let script_data = script

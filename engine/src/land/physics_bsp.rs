@@ -42,7 +42,7 @@ impl Face {
     }
 }
 
-pub(crate) struct SolidNode {
+pub(crate) struct PhysicsBspNode {
     pub sphere: Sphere,
     pub plane: Plane,
     /// The child in front, then the child behind. 0 is none, and a leaf has neither.
@@ -52,15 +52,15 @@ pub(crate) struct SolidNode {
 }
 
 #[doc(alias = "BSPTree")]
-pub(crate) struct Solid {
+pub(crate) struct PhysicsBsp {
     /// As the record numbers them, so the root is first.
-    pub nodes: Vec<SolidNode>,
+    pub nodes: Vec<PhysicsBspNode>,
     faces: Vec<Face>,
     /// The leaves' lists of indices into `faces`, one after another.
     listed: Vec<u32>,
 }
 
-impl Solid {
+impl PhysicsBsp {
     /// `None` if there is nothing to collide with.
     pub(crate) fn new(tree: &BspTree, polygons: &Table<u16, Polygon>, vertices: &VertexArray) -> Option<Self> {
         (!polygons.is_empty() && !tree.nodes.is_empty()).then(|| Self::of_any_tree(tree, polygons, vertices))
@@ -74,7 +74,7 @@ impl Solid {
         let nodes = tree.nodes.iter().map(|node| {
             let start = listed.len() as u32;
             listed.extend(node.polygons.iter().filter_map(|id| by_id.get(id)));
-            SolidNode {
+            PhysicsBspNode {
                 sphere: node.bounding_sphere,
                 plane: node.splitting_plane,
                 children: node.children.map(|child| child.map_or(0, u32::from)),
@@ -95,7 +95,7 @@ impl Solid {
     }
 
     #[inline]
-    pub(crate) fn faces_of<'a>(&'a self, node: &SolidNode) -> impl ExactSizeIterator<Item = &'a Face> + use<'a> {
+    pub(crate) fn faces_of<'a>(&'a self, node: &PhysicsBspNode) -> impl ExactSizeIterator<Item = &'a Face> + use<'a> {
         let listed = &self.listed[node.faces.start as usize..node.faces.end as usize];
         listed.iter().map(|index| &self.faces[*index as usize])
     }

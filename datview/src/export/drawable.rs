@@ -3,18 +3,18 @@
 use crate::source::File;
 use acdream_engine::dat::RecordKind;
 use acdream_engine::land::Model;
-use acdream_engine::physics::{Block, Blocks, Outline};
+use acdream_engine::physics::{Blocks, CollisionBlock, Outline};
 use acdream_engine::space::{Aabb, CellId, Frame, Sphere};
 use anyhow::{Context, bail};
 use std::sync::Arc;
 
-pub(crate) enum Exhibit {
+pub(crate) enum Drawable {
     Model(Arc<Model>),
-    Room(Arc<Block>, CellId),
-    Landblock(Arc<Block>),
+    IndoorCell(Arc<CollisionBlock>, CellId),
+    Landblock(Arc<CollisionBlock>),
 }
 
-impl Exhibit {
+impl Drawable {
     pub(crate) fn load(blocks: &Blocks, file: &File) -> anyhow::Result<Self> {
         let id = file.id();
         let cell = CellId(file.id().0);
@@ -34,7 +34,7 @@ impl Exhibit {
                     .landblock
                     .room(cell)
                     .with_context(|| format!("{id} cannot be read, or its landblock does not count it"))?;
-                Self::Room(block, cell)
+                Self::IndoorCell(block, cell)
             }
             _ => bail!(
                 "{id} is of type {}, which has no shape; try a GfxObj, a Setup, an EnvCell or a landblock",
@@ -46,9 +46,11 @@ impl Exhibit {
     pub(crate) fn outline(&self) -> Outline {
         let outline = match self {
             Self::Model(model) => Outline::of_model(model),
-            Self::Room(block, cell) => {
-                block.landblock.room(*cell).map(|room| Outline::of_room(block, room)).unwrap_or_default()
-            }
+            Self::IndoorCell(block, cell) => block
+                .landblock
+                .room(*cell)
+                .map(|indoor_cell| Outline::of_indoor_cell(block, indoor_cell))
+                .unwrap_or_default(),
             Self::Landblock(block) => Outline::of_block(block),
         };
         if outline.0.is_empty() {
@@ -63,7 +65,9 @@ impl Exhibit {
                 let matrix = model.part_transform(&Frame::IDENTITY, 1.0, model.static_pose(), part).matrix();
                 mesh.bounds.corners().map(|corner| matrix.transform_point3(corner))
             })),
-            Self::Room(block, cell) => block.landblock.room(*cell).map(|room| room.bounds()).unwrap_or_default(),
+            Self::IndoorCell(block, cell) => {
+                block.landblock.room(*cell).map(|indoor_cell| indoor_cell.bounds()).unwrap_or_default()
+            }
             Self::Landblock(block) => block.landblock.bounds(),
         };
         Sphere::new(bounds.centre(), bounds.radius())

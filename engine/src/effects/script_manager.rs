@@ -1,6 +1,6 @@
 //! One object's queue of scripts, and what their hooks do.
 
-use super::{Appearance, Cue, Emitter, Noise, Note, Posed, Repertoire, Shared, Source};
+use super::{Appearance, Context, Cue, Emitter, Noise, Note, Posed, Repertoire, Source};
 use crate::dat::records::{EmitterHook, HookAction, PhysicsScript, ScriptType, SoundTable, SoundType, Wave};
 use crate::dat::{DataId, Id};
 use crate::land;
@@ -27,7 +27,7 @@ impl Playing {
     }
 }
 
-pub(super) struct Owner {
+pub(super) struct ScriptManager {
     id: EntityId,
     repertoire: Repertoire,
     /// The sound table is kept, as footsteps come often.
@@ -40,7 +40,7 @@ pub(super) struct Owner {
     pub appearance: Option<Box<Appearance>>,
 }
 
-impl Owner {
+impl ScriptManager {
     pub(super) fn new(id: EntityId) -> Self {
         Self {
             id,
@@ -61,79 +61,79 @@ impl Owner {
         }
     }
 
-    pub(super) fn advance(&mut self, shared: &mut Shared, posed: &Posed<'_>, seconds: f32, is_birth_tick: bool) {
+    pub(super) fn advance(&mut self, context: &mut Context, posed: &Posed<'_>, seconds: f32, is_birth_tick: bool) {
         if let Some(appearance) = &mut self.appearance {
             appearance.advance(seconds);
         }
         for emitter in &mut self.emitters {
             emitter.advance(posed, seconds);
         }
-        while let Some(index) = self.calls.iter().position(|(due, _)| *due <= shared.now) {
+        while let Some(index) = self.calls.iter().position(|(due, _)| *due <= context.now) {
             let (_, script) = self.calls.remove(index);
-            self.enqueue(shared, script);
+            self.enqueue(context, script);
         }
         while !self.cues.is_empty() {
             match self.cues.remove(0) {
-                Cue::Script(script) => self.enqueue(shared, script),
+                Cue::Script(script) => self.enqueue(context, script),
                 Cue::ScriptOfType(kind, intensity) => {
-                    if let Some(script) = self.script_of_type(shared, kind, intensity) {
-                        self.enqueue(shared, script);
+                    if let Some(script) = self.script_of_type(context, kind, intensity) {
+                        self.enqueue(context, script);
                     }
                 }
-                Cue::Sound(kind, volume) => self.sound_of_type(shared, posed, kind, Some(volume)),
-                Cue::Hook(hook) => self.fire(shared, posed, &hook),
+                Cue::Sound(kind, volume) => self.sound_of_type(context, posed, kind, Some(volume)),
+                Cue::Hook(hook) => self.fire(context, posed, &hook),
             }
         }
-        self.run_scripts(shared, posed);
+        self.run_scripts(context, posed);
         if is_birth_tick {
-            self.emitters.retain_mut(|emitter| emitter.breed(&mut shared.random));
+            self.emitters.retain_mut(|emitter| emitter.update_particles(&mut context.random));
         }
     }
 
-    fn enqueue(&mut self, shared: &mut Shared, id: Id<PhysicsScript>) {
-        let Some(script) = shared.assets.record(id).filter(|script| !script.script_data.is_empty()) else {
-            shared.notes.push(Note::Failed(ScriptFailure::Missing { script: id.0, owner: self.id }));
+    fn enqueue(&mut self, context: &mut Context, id: Id<PhysicsScript>) {
+        let Some(script) = context.assets.record(id).filter(|script| !script.script_data.is_empty()) else {
+            context.notes.push(Note::Failed(ScriptFailure::Missing { script: id.0, owner: self.id }));
             return;
         };
         if self.scripts.len() < MOST_WAITING {
-            let start = self.scripts.back().map_or(shared.now, |last| last.end().max(shared.now));
+            let start = self.scripts.back().map_or(context.now, |last| last.end().max(context.now));
             self.scripts.push_back(Playing { script, start, next: None });
         }
     }
 
-    fn run_scripts(&mut self, shared: &mut Shared, posed: &Posed<'_>) {
-        while let Some(playing) = self.scripts.front_mut().filter(|playing| playing.start <= shared.now) {
+    fn run_scripts(&mut self, context: &mut Context, posed: &Posed<'_>) {
+        while let Some(playing) = self.scripts.front_mut().filter(|playing| playing.start <= context.now) {
             let next = playing.next.get_or_insert_with(|| {
-                shared.notes.push(Note::Started { script: DataId::typed(playing.script.id), owner: self.id });
+                context.notes.push(Note::Started { script: DataId::typed(playing.script.id), owner: self.id });
                 0
             });
             match playing.script.script_data.get(*next) {
                 None => {
                     self.scripts.pop_front();
                 }
-                Some(timed) if playing.start + timed.start_time > shared.now => return,
+                Some(timed) if playing.start + timed.start_time > context.now => return,
                 Some(timed) => {
                     let hook = timed.hook.action.clone();
                     *next += 1;
-                    self.fire(shared, posed, &hook);
+                    self.fire(context, posed, &hook);
                 }
             }
         }
     }
 
     /// The first entry, in stored order, that is strong enough.
-    fn script_of_type(&self, shared: &Shared, kind: ScriptType, intensity: f32) -> Option<Id<PhysicsScript>> {
-        let table = shared.assets.record(self.repertoire.scripts)?;
+    fn script_of_type(&self, context: &Context, kind: ScriptType, intensity: f32) -> Option<Id<PhysicsScript>> {
+        let table = context.assets.record(self.repertoire.scripts)?;
         table.script_table.get(kind)?.scripts.iter().find(|entry| entry.r#mod >= intensity).map(|entry| entry.script_id)
     }
 
-    fn sound_of_type(&mut self, shared: &mut Shared, posed: &Posed<'_>, kind: SoundType, volume: Option<f32>) {
+    fn sound_of_type(&mut self, context: &mut Context, posed: &Posed<'_>, kind: SoundType, volume: Option<f32>) {
         if self.sounds.as_ref().is_none_or(|table| table.id != self.repertoire.sounds.untyped()) {
-            self.sounds = shared.assets.record(self.repertoire.sounds);
+            self.sounds = context.assets.record(self.repertoire.sounds);
         }
-        let choice = self.sounds.as_ref().and_then(|table| super::sound::choose(table, kind, &mut shared.random));
+        let choice = self.sounds.as_ref().and_then(|table| super::sound::choose(table, kind, &mut context.random));
         if let Some(choice) = choice {
-            sound(shared, posed, choice.id, volume.unwrap_or(choice.volume));
+            sound(context, posed, choice.id, volume.unwrap_or(choice.volume));
         }
     }
 
@@ -143,21 +143,21 @@ impl Owner {
         }
     }
 
-    fn fire(&mut self, shared: &mut Shared, posed: &Posed<'_>, hook: &HookAction) {
+    fn fire(&mut self, context: &mut Context, posed: &Posed<'_>, hook: &HookAction) {
         let is_named = |emitter: &Emitter, id: u32| id != 0 && emitter.name == id;
         match *hook {
-            HookAction::Sound { id } => sound(shared, posed, id, 1.0),
-            HookAction::SoundTable { sound_type } => self.sound_of_type(shared, posed, sound_type, None),
+            HookAction::Sound { id } => sound(context, posed, id, 1.0),
+            HookAction::SoundTable { sound_type } => self.sound_of_type(context, posed, sound_type, None),
             HookAction::SoundTweaked { sound_id, probability, volume, .. } => {
-                if shared.random.random::<f32>() < probability {
-                    sound(shared, posed, sound_id, volume);
+                if context.random.random::<f32>() < probability {
+                    sound(context, posed, sound_id, volume);
                 }
             }
             HookAction::CreateBlockingParticle(create)
                 if self.emitters.iter().any(|emitter| is_named(emitter, create.emitter_id)) => {}
             HookAction::CreateParticle(create) | HookAction::CreateBlockingParticle(create) => {
                 self.emitters.retain(|emitter| !is_named(emitter, create.emitter_id));
-                self.create_emitter(shared, posed, &create);
+                self.create_emitter(context, posed, &create);
             }
             HookAction::DestroyParticle { emitter_id } => {
                 self.emitters.retain(|emitter| !is_named(emitter, emitter_id))
@@ -168,12 +168,12 @@ impl Owner {
                 }
             }
             HookAction::CallPES { pes, pause } => {
-                self.call(shared.now + f64::from(pause.max(0.0) * shared.random.random::<f32>()), Some(pes))
+                self.call(context.now + f64::from(pause.max(0.0) * context.random.random::<f32>()), Some(pes))
             }
             HookAction::DefaultScript | HookAction::DefaultScriptPart { .. } => {
                 let script =
-                    self.repertoire.default.and_then(|(kind, intensity)| self.script_of_type(shared, kind, intensity));
-                self.call(shared.now, script);
+                    self.repertoire.default.and_then(|(kind, intensity)| self.script_of_type(context, kind, intensity));
+                self.call(context.now, script);
             }
             // Blows are for the server to judge, and solidity for the world.
             HookAction::NoOp | HookAction::AnimationDone | HookAction::Attack { .. } | HookAction::Ethereal { .. } => {}
@@ -184,12 +184,12 @@ impl Owner {
         }
     }
 
-    fn create_emitter(&mut self, shared: &mut Shared, posed: &Posed<'_>, hook: &EmitterHook) {
-        let info = shared.assets.record(hook.emitter_info_id).filter(|_| self.emitters.len() < MOST_EMITTERS);
-        self.emitters.extend(info.map(|info| Emitter::new(&info, hook, posed, &mut shared.random)));
+    fn create_emitter(&mut self, context: &mut Context, posed: &Posed<'_>, hook: &EmitterHook) {
+        let info = context.assets.record(hook.emitter_info_id).filter(|_| self.emitters.len() < MOST_EMITTERS);
+        self.emitters.extend(info.map(|info| Emitter::new(&info, hook, posed, &mut context.random)));
     }
 }
 
-fn sound(shared: &mut Shared, posed: &Posed<'_>, wave: Id<Wave>, volume: f32) {
-    shared.noises.push(Noise { wave, volume, source: Source::At(posed.position) });
+fn sound(context: &mut Context, posed: &Posed<'_>, wave: Id<Wave>, volume: f32) {
+    context.noises.push(Noise { wave, volume, source: Source::At(posed.position) });
 }

@@ -13,7 +13,7 @@ const LONGEST_QUEUE: usize = 32;
 /// A range of an animation's frames, and the rate to play it at.
 #[derive(Clone)]
 #[doc(alias = "AnimSequenceNode")]
-pub(super) struct Reel {
+pub(super) struct SequenceNode {
     animation: Shared<Animation>,
     low: usize,
     length: usize,
@@ -21,7 +21,7 @@ pub(super) struct Reel {
     rate: f32,
 }
 
-impl Reel {
+impl SequenceNode {
     /// `None` if the animation cannot be loaded, or has no frames.
     pub(super) fn load(assets: &Assets, clip: &Clip, rate: f32) -> Option<Self> {
         let animation = assets.record(clip.anim_id)?;
@@ -39,24 +39,24 @@ impl Reel {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Playback {
+pub(super) struct Sequence {
     /// The nodes that are played once each, before the cycle.
-    links: VecDeque<Reel>,
-    cycle: Option<Reel>,
+    links: VecDeque<SequenceNode>,
+    cycle: Option<SequenceNode>,
     /// How many frames of the first node have been passed.
     passed: f32,
 }
 
-impl Playback {
+impl Sequence {
     /// Starts over with these nodes. The last is the cycle.
-    pub(super) fn play(&mut self, nodes: impl IntoIterator<Item = Reel>) {
+    pub(super) fn play(&mut self, nodes: impl IntoIterator<Item = SequenceNode>) {
         self.links = nodes.into_iter().collect();
         self.cycle = self.links.pop_back();
         self.passed = 0.0;
     }
 
     /// Plays these before going back to the cycle.
-    pub(super) fn insert_links(&mut self, nodes: impl IntoIterator<Item = Reel>) {
+    pub(super) fn insert_links(&mut self, nodes: impl IntoIterator<Item = SequenceNode>) {
         let was_cycling = self.links.is_empty();
         self.links.extend(nodes.into_iter().take(LONGEST_QUEUE.saturating_sub(self.links.len())));
         if was_cycling && !self.links.is_empty() {

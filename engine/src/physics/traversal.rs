@@ -1,7 +1,7 @@
 //! The path that a point or a sphere takes through a BSP tree, for people who want to know why.
 
 use crate::dat::records::{BspKind, BspTree, Polygon, VertexArray};
-use crate::land::Solid;
+use crate::land::PhysicsBsp;
 use crate::probe::{Finding, Visit};
 use crate::space::{EPSILON, Sphere};
 use crate::wire::Table;
@@ -12,24 +12,24 @@ const BACK: usize = 1;
 
 /// Each node of a BSP tree that a query visits, and what it finds there.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Inquiry {
+pub struct BspTraversal {
     /// Each node before its children, and front sides first, as the physics goes.
     pub visits: Vec<Visit>,
     /// Whether the centre is in a solid leaf or, for a cell's tree, in the cell.
     pub is_inside: bool,
 }
 
-impl Inquiry {
+impl BspTraversal {
     /// A sphere of radius 0 is a point. `polygons` are those that the tree names.
     pub fn new(tree: &BspTree, polygons: &Table<u16, Polygon>, vertices: &VertexArray, sphere: Sphere) -> Self {
-        Self::of_solid(&Solid::of_any_tree(tree, polygons, vertices), tree.kind, sphere)
+        Self::of_bsp(&PhysicsBsp::of_any_tree(tree, polygons, vertices), tree.kind, sphere)
     }
 
-    pub(super) fn of_solid(solid: &Solid, kind: BspKind, sphere: Sphere) -> Self {
-        let mut inquiry = Self { visits: Vec::new(), is_inside: kind == BspKind::Cell };
+    pub(super) fn of_bsp(bsp: &PhysicsBsp, kind: BspKind, sphere: Sphere) -> Self {
+        let mut traversal = Self { visits: Vec::new(), is_inside: kind == BspKind::Cell };
         let mut pending = vec![(0, 0, true)];
         while let Some((index, depth, holds_centre)) = pending.pop() {
-            let Some(node) = solid.nodes.get(index) else { continue };
+            let Some(node) = bsp.nodes.get(index) else { continue };
             let distance = node.plane.distance(sphere.origin);
             let reach = (sphere.radius - EPSILON).max(0.0);
             let is_leaf = node.plane.normal == glam::Vec3::ZERO && node.children == [0; 2];
@@ -47,11 +47,11 @@ impl Inquiry {
                 (Finding::Straddles(distance), [true, kind != BspKind::Cell])
             };
             match kind {
-                BspKind::Cell => inquiry.is_inside &= is_leaf || distance >= -EPSILON,
-                _ => inquiry.is_inside |= holds_centre && solid.is_filled(node),
+                BspKind::Cell => traversal.is_inside &= is_leaf || distance >= -EPSILON,
+                _ => traversal.is_inside |= holds_centre && bsp.is_filled(node),
             }
-            let faces = solid.faces_of(node).filter(|face| node.sphere.overlaps(&sphere) && face.touches(&sphere));
-            inquiry.visits.push(Visit { node: index, depth, finding, touched: faces.map(|face| face.id).collect() });
+            let faces = bsp.faces_of(node).filter(|face| node.sphere.overlaps(&sphere) && face.touches(&sphere));
+            traversal.visits.push(Visit { node: index, depth, finding, touched: faces.map(|face| face.id).collect() });
             // The back goes on the stack first, so that the front is visited first.
             for side in [BACK, FRONT] {
                 if sides[side] && node.children[side] != 0 {
@@ -60,7 +60,7 @@ impl Inquiry {
                 }
             }
         }
-        inquiry
+        traversal
     }
 
     /// The ids of all polygons that the sphere touches, in order.

@@ -1,6 +1,6 @@
 //! Cutting a path into steps, and accepting or undoing each.
 
-use super::{Outcome, Swept, Transition, unit};
+use super::{Swept, Transition, TransitionState, unit};
 use crate::physics::{Contact, Decision, Footing, Mover, MoverFlags, PhysicsWorld, Trace, WEDGED_STEPS};
 use crate::space::{EPSILON, Plane, Position};
 use glam::Vec3;
@@ -28,12 +28,12 @@ impl PhysicsWorld {
         trace: Option<&mut Trace>,
     ) -> Swept {
         let mut decisions = Vec::new();
-        let Some(mut sweep) = Transition::new(self, mover, from, footing) else {
+        let Some(mut transition) = Transition::new(self, mover, from, footing) else {
             return Swept { position: *from, ..Swept::default() };
         };
-        sweep.notes = trace.is_some().then_some(&mut decisions);
-        let ok = sweep.follow(target - from.frame.origin);
-        let result = sweep.finish(ok);
+        transition.decisions = trace.is_some().then_some(&mut decisions);
+        let ok = transition.find_transitional_position(target - from.frame.origin);
+        let result = transition.finish(ok);
         if let Some(trace) = trace {
             *trace =
                 Trace { decisions, mover: mover.id, from: *from, footing: *footing, target, result: result.clone() };
@@ -44,25 +44,25 @@ impl PhysicsWorld {
 
 impl Transition<'_> {
     /// Takes the steps of a path. Returns false if the mover cannot set out.
-    fn follow(&mut self, path: Vec3) -> bool {
+    fn find_transitional_position(&mut self, path: Vec3) -> bool {
         let steps = (path.length() / self.radius()).ceil();
         if !(0.0..=MOST_STEPS).contains(&steps) {
             return false;
         }
         let stride = path * steps.recip();
         for step in 0..steps as u32 {
-            let offset = self.steer(stride);
+            let offset = self.adjust_offset(stride);
             if offset.length_squared() < EPSILON * EPSILON {
-                self.note(|| Decision::Cancelled);
+                self.record(|| Decision::Cancelled);
                 return step > 0;
             }
-            self.note(|| Decision::Step { number: step + 1, of: steps as u32, offset });
+            self.record(|| Decision::Step { number: step + 1, of: steps as u32, offset });
             self.result.sliding_normal = None;
             self.result.contact = None;
-            self.trial.origin += offset;
-            let outcome = self.resolve(STEP_ATTEMPTS);
-            self.conclude(outcome);
-            let missile_has_hit = self.is(MoverFlags::MISSILE) && self.result.collision_normal.is_some();
+            self.check_pos.origin += offset;
+            let state = self.transitional_insert(STEP_ATTEMPTS);
+            self.validate_transition(state);
+            let missile_has_hit = self.has_flag(MoverFlags::MISSILE) && self.result.collision_normal.is_some();
             if self.result.stationary_fall > 0 || missile_has_hit {
                 break;
             }
@@ -71,7 +71,7 @@ impl Transition<'_> {
     }
 
     /// Bends a step to run along the ground, and along the wall that the last step slid on.
-    pub(super) fn steer(&mut self, stride: Vec3) -> Vec3 {
+    pub(super) fn adjust_offset(&mut self, stride: Vec3) -> Vec3 {
         self.result.sliding_normal = self.result.sliding_normal.filter(|wall| stride.dot(*wall) < 0.0);
         let wall = self.result.sliding_normal;
         let Some(contact) = self.result.contact else {
@@ -89,21 +89,21 @@ impl Transition<'_> {
 
     /// Terrain holds a sphere by its lowest point, so on a slope the sphere starts a little inside the plane.
     fn lift_out_of(&mut self, contact: &Contact) {
-        let sphere = self.sphere_at(&self.trial, 0, contact.cell.landblock());
+        let sphere = self.sphere_at(&self.check_pos, 0, contact.cell.landblock());
         let depth = sphere.radius - contact.plane.distance(sphere.origin);
         let lift = depth / contact.plane.normal.z;
         if !contact.is_water && depth > EPSILON && lift.abs() < sphere.radius {
-            self.trial.origin.z += lift;
+            self.check_pos.origin.z += lift;
         }
     }
 
     /// Accepts or undoes a step, and brings the mover's contact up to date.
-    fn conclude(&mut self, outcome: Outcome) {
-        let is_making_way = if outcome == Outcome::Ok {
-            let from = self.current;
-            let to = self.trial;
-            self.current = to;
-            self.note(|| Decision::Arrived { cell: to.cell, origin: to.origin });
+    fn validate_transition(&mut self, state: TransitionState) {
+        let has_progressed = if state == TransitionState::Ok {
+            let from = self.cur_pos;
+            let to = self.check_pos;
+            self.cur_pos = to;
+            self.record(|| Decision::Arrived { cell: to.cell, origin: to.origin });
             from.cell != to.cell || !from.origin.abs_diff_eq(to.origin, EPSILON)
         } else {
             self.undo_step()
@@ -111,11 +111,11 @@ impl Transition<'_> {
         if let Some(normal) = self.result.collision_normal {
             self.result.sliding_normal = Some(unit(normal.with_z(0.0)).unwrap_or_default());
         }
-        if self.is(MoverFlags::GRAVITY) {
+        if self.has_flag(MoverFlags::GRAVITY) {
             self.result.stationary_fall =
-                if is_making_way { 0 } else { self.result.stationary_fall.min(WEDGED_STEPS - 1) + 1 };
+                if has_progressed { 0 } else { self.result.stationary_fall.min(WEDGED_STEPS - 1) + 1 };
             if self.result.stationary_fall == WEDGED_STEPS {
-                self.invent_floor();
+                self.give_level_ground();
             }
         }
         self.last_contact = self.result.contact;
@@ -126,12 +126,12 @@ impl Transition<'_> {
 
     /// Goes back to the current position. Returns whether the mover still stands on walkable ground.
     fn undo_step(&mut self) -> bool {
-        self.note(|| Decision::Undone);
-        self.trial = self.current;
+        self.record(|| Decision::Undone);
+        self.check_pos = self.cur_pos;
         self.result.collision_normal.get_or_insert(Vec3::Z);
         let Some(contact) = self.last_contact else { return false };
         self.result.velocity_killed = true;
-        let sphere = self.sphere_at(&self.current, 0, contact.cell.landblock());
+        let sphere = self.sphere_at(&self.cur_pos, 0, contact.cell.landblock());
         let is_touching = contact.plane.distance(sphere.origin).abs() < sphere.radius + EPSILON;
         if is_touching {
             self.result.contact = Some(contact);
@@ -140,10 +140,10 @@ impl Transition<'_> {
     }
 
     /// A mover that is wedged where it can neither stand nor fall is given level ground.
-    fn invent_floor(&mut self) {
-        let sphere = self.trial_sphere(0);
+    fn give_level_ground(&mut self) {
+        let sphere = self.check_sphere(0);
         let plane = Plane { normal: Vec3::Z, d: sphere.radius - sphere.origin.z };
-        self.result.contact = Some(Contact { plane, cell: self.trial.cell, is_water: false });
+        self.result.contact = Some(Contact { plane, cell: self.check_pos.cell, is_water: false });
         if !self.in_contact {
             self.result.collision_normal = Some(Vec3::Z);
             self.result.collided_with_environment = true;

@@ -1,9 +1,9 @@
 //! The sky: fair days, a night with an aurora, and a storm.
 
 use super::catalog::Catalog;
+use super::effects::Script;
 use super::paints::Paint::{self, *};
 use super::shape::{Corner, Shape};
-use super::spectacle::Script;
 use crate::dat::Id;
 use crate::dat::records::*;
 use glam::{Vec2, Vec3};
@@ -41,10 +41,10 @@ fn around(paint: Paint, profile: &[[f32; 2]], uv: impl Fn(Vec3, f32) -> Vec2) ->
     shape
 }
 
-fn card(paint: Paint, at: Vec3, half: [f32; 2]) -> Shape {
-    let right = at.cross(Vec3::Z).normalize();
+fn card(paint: Paint, point: Vec3, half: [f32; 2]) -> Shape {
+    let right = point.cross(Vec3::Z).normalize();
     Shape::default()
-        .card(paint, Sides::Single, at, right * half[0], right.cross(at).normalize() * half[1], Vec3::Z)
+        .card(paint, Sides::Single, point, right * half[0], right.cross(point).normalize() * half[1], Vec3::Z)
         .clone()
 }
 
@@ -56,12 +56,12 @@ fn shape(paint: Paint) -> Shape {
         Sun => card(paint, Vec3::new(800.0, -450.0, 0.0), [190.0; 2]),
         Moon => card(paint, Vec3::new(800.0, -300.0, 0.0), [38.0; 2]),
         Bolt => card(paint, Vec3::new(250.0, 900.0, 220.0), [130.0, 260.0]),
-        Stars => around(paint, &dome, |at, _| at.truncate() / (at.z + 1000.0) * 3.5),
-        Aurora => {
-            around(paint, &[[1000.0, 90.0], [800.0, 600.0]], |at, turn| Vec2::new(turn * 3.0, (600.0 - at.z) / 510.0))
-        }
-        Rain => around(paint, &[[5.0, -12.0], [5.0, 12.0]], |at, turn| Vec2::new(turn * 9.0, at.z / -3.0)),
-        _ => around(paint, &dome, |at, _| at.truncate() / (at.z + 230.0) * 0.45),
+        Stars => around(paint, &dome, |point, _| point.truncate() / (point.z + 1000.0) * 3.5),
+        Aurora => around(paint, &[[1000.0, 90.0], [800.0, 600.0]], |point, turn| {
+            Vec2::new(turn * 3.0, (600.0 - point.z) / 510.0)
+        }),
+        Rain => around(paint, &[[5.0, -12.0], [5.0, 12.0]], |point, turn| Vec2::new(turn * 9.0, point.z / -3.0)),
+        _ => around(paint, &dome, |point, _| point.truncate() / (point.z + 230.0) * 0.45),
     }
 }
 

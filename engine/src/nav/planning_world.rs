@@ -19,22 +19,22 @@ const LEAST_PROGRESS: f32 = 0.3;
 const FOOTSTEP: f32 = 0.104;
 /// Ground that departs by more than this from the plane that was stood on is tried again in footsteps.
 const SMOOTH: f32 = 0.05;
-/// Within this distance of a place where the walker has stalled, a metre costs `SNAG_COST`.
-const SNAG_BERTH: f32 = 1.0;
-const SNAG_COST: f32 = 12.0;
-const PORTAL_BERTH: f32 = 2.0;
+/// Within this distance of a place where the walker has stalled, a metre costs `STALL_COST`.
+const STALL_CLEARANCE: f32 = 1.0;
+const STALL_COST: f32 = 12.0;
+const PORTAL_CLEARANCE: f32 = 2.0;
 const WADING_COST: f32 = 3.0;
 
 /// A place that the planner has found can be stood on.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Stand {
+pub(super) struct Waypoint {
     pub position: Position,
     /// Whether it was reached at a walk.
     pub is_careful: bool,
     contact: Contact,
 }
 
-impl Stand {
+impl Waypoint {
     pub(super) fn of(body: &Body) -> Option<Self> {
         let contact = body.footing.contact.filter(|_| body.footing.on_walkable)?;
         Some(Self { position: body.position, is_careful: false, contact })
@@ -46,50 +46,53 @@ impl Stand {
 }
 
 /// How an attempt to head for a point ended.
-pub(super) struct Stride {
-    pub end: Stand,
+pub(super) struct TrialMove {
+    pub end: Waypoint,
     pub has_arrived: bool,
-    pub has_scraped: bool,
+    pub has_touched_wall: bool,
     /// Metres of steps and ledges.
-    pub clambered: f32,
+    pub climbed: f32,
 }
 
-/// Points are in the frame of the landblock in which the course was laid.
-pub(super) struct Course {
-    pub stage: PhysicsWorld,
+/// Points are in the frame of the landblock in which planning began.
+pub(super) struct PlanningWorld {
+    pub physics_world: PhysicsWorld,
     pub mover: Mover,
     /// Metres that have been swept, which is what planning costs.
-    pub swept: f32,
+    pub metres_swept: f32,
     /// What a run covers in a tick.
     run_step: f32,
     blocks: Arc<Blocks>,
     home: LandblockId,
     portals: Vec<Vec3>,
-    snags: Vec<Vec3>,
+    stall_points: Vec<Vec3>,
     loaded: FxHashSet<LandblockId>,
     surveyed: FxHashSet<LandblockId>,
     cluttered: FxHashSet<IVec2>,
 }
 
-impl Course {
-    /// `shut` are the doors that would not open, and `snags` the places where the walker has stalled.
-    pub(super) fn new(world: &World, body: &Body, run_step: f32, shut: &[Guid], snags: &[Position]) -> Self {
-        let mut stage = world.stage().clone();
+impl PlanningWorld {
+    /// `shut` are the doors that would not open, and `stall_points` the places where the walker has stalled.
+    pub(super) fn new(world: &World, body: &Body, run_step: f32, shut: &[Guid], stall_points: &[Position]) -> Self {
+        let mut physics_world = world.stage().clone();
         let will_yield = |object: &&WorldObject| {
             object.is_door() && !shut.contains(&object.guid) || object.gait().velocity() != Vec3::ZERO
         };
         for object in world.objects().filter(will_yield) {
-            stage.remove(object.guid);
+            physics_world.remove(object.guid);
         }
         Self {
-            stage,
+            physics_world,
             mover: body.mover,
-            swept: 0.0,
+            metres_swept: 0.0,
             run_step: run_step.max(FOOTSTEP),
             blocks: world.blocks().clone(),
             home: body.position.cell.landblock(),
             portals: Vec::new(),
-            snags: snags.iter().map(|position| position.origin_in(body.position.cell.landblock())).collect(),
+            stall_points: stall_points
+                .iter()
+                .map(|position| position.origin_in(body.position.cell.landblock()))
+                .collect(),
             loaded: FxHashSet::default(),
             surveyed: FxHashSet::default(),
             cluttered: FxHashSet::default(),
@@ -97,7 +100,7 @@ impl Course {
     }
 
     /// Keeps clear of all portals in sight, but for one that is the goal.
-    pub(super) fn shun_portals(&mut self, world: &World, goal: Option<Guid>) {
+    pub(super) fn avoid_portals(&mut self, world: &World, goal: Option<Guid>) {
         let portals = world.objects().filter(|object| object.weenie.behavior.contains(ObjectDescriptionFlag::PORTAL));
         let portals = portals.filter(|object| Some(object.guid) != goal).filter_map(|object| object.position());
         self.portals = portals.map(|position| self.point(&position)).collect();
@@ -109,10 +112,10 @@ impl Course {
 
     pub(super) fn load_around(&mut self, centre: LandblockId) {
         if self.loaded.insert(centre) {
-            let wanted = centre.surroundings(1).filter(|id| self.stage.block(*id).is_none());
+            let wanted = centre.surroundings(1).filter(|id| self.physics_world.block(*id).is_none());
             let blocks: Vec<_> = wanted.filter_map(|id| self.blocks.get(id)).collect();
             for block in blocks {
-                self.stage.add_block(block);
+                self.physics_world.add_block(block);
             }
         }
     }
@@ -131,7 +134,7 @@ impl Course {
         self.load_around(centre);
         if self.surveyed.insert(centre) {
             let shift = self.home.offset_to(centre).truncate();
-            let boxes: Vec<_> = self.stage.clutter(centre).collect();
+            let boxes: Vec<_> = self.physics_world.clutter(centre).collect();
             for bounds in boxes {
                 self.note_clutter(bounds.min.truncate() + shift, bounds.max.truncate() + shift);
             }
@@ -143,13 +146,14 @@ impl Course {
     }
 
     /// What a metre costs here, where one on dry ground costs 1.
-    pub(super) fn toll(&self, stand: &Stand) -> f32 {
-        let Position { cell, frame } = stand.position;
-        let snags = self.snags_near(self.point(&stand.position), SNAG_BERTH);
-        if snags > 0 {
-            return SNAG_COST * snags as f32;
+    pub(super) fn cost_per_metre(&self, waypoint: &Waypoint) -> f32 {
+        let Position { cell, frame } = waypoint.position;
+        let stall_points = self.stalls_near(self.point(&waypoint.position), STALL_CLEARANCE);
+        if stall_points > 0 {
+            return STALL_COST * stall_points as f32;
         }
-        let landblock = self.stage.landblock(cell.landblock()).filter(|_| stand.contact.is_water && !cell.is_indoors());
+        let landblock =
+            self.physics_world.landblock(cell.landblock()).filter(|_| waypoint.contact.is_water && !cell.is_indoors());
         if landblock.is_some_and(|landblock| landblock.terrain.ground_at(frame.origin).water == Water::Wholly) {
             WADING_COST
         } else {
@@ -157,68 +161,69 @@ impl Course {
         }
     }
 
-    fn snags_near(&self, point: Vec3, metres: f32) -> usize {
-        self.snags.iter().filter(|snag| snag.distance(point) < metres).count()
+    fn stalls_near(&self, point: Vec3, metres: f32) -> usize {
+        self.stall_points.iter().filter(|stall_point| stall_point.distance(point) < metres).count()
     }
 
     fn nears_portal(&self, from: Vec3, to: Vec3) -> bool {
-        self.portals.iter().any(|portal| portal.distance(to) < PORTAL_BERTH.min(portal.distance(from)))
+        self.portals.iter().any(|portal| portal.distance(to) < PORTAL_CLEARANCE.min(portal.distance(from)))
     }
 
     /// Heads for a point as a walker would, sliding along what it meets, for as long as that gets it anywhere.
-    pub(super) fn stride(&mut self, from: &Stand, target: Vec2) -> Stride {
+    pub(super) fn try_move(&mut self, from: &Waypoint, target: Vec2) -> TrialMove {
         const ARRIVED: f32 = 0.08;
-        let mut stride = Stride {
-            end: Stand { is_careful: false, ..*from },
+        let mut trial = TrialMove {
+            end: Waypoint { is_careful: false, ..*from },
             has_arrived: false,
-            has_scraped: false,
-            clambered: 0.0,
+            has_touched_wall: false,
+            climbed: 0.0,
         };
         loop {
-            let stand = stride.end;
-            let here = self.point(&stride.end.position);
+            let waypoint = trial.end;
+            let here = self.point(&trial.end.position);
             let ahead = target - here.truncate();
             if ahead.length() < ARRIVED {
-                return Stride { has_arrived: true, ..stride };
+                return TrialMove { has_arrived: true, ..trial };
             }
             let piece = ahead.clamp_length_max(PIECE);
-            self.swept += piece.length().max(0.5);
-            self.load_around(stand.position.cell.landblock());
-            let aim = stand.position.frame.origin + piece.extend(0.0);
-            let swept = self.stage.sweep(&self.mover, &stand.position, &stand.footing(), aim);
-            let there = self.point(&swept.position);
+            self.metres_swept += piece.length().max(0.5);
+            self.load_around(waypoint.position.cell.landblock());
+            let aim = waypoint.position.frame.origin + piece.extend(0.0);
+            let result = self.physics_world.sweep(&self.mover, &waypoint.position, &waypoint.footing(), aim);
+            let there = self.point(&result.position);
             let footing =
-                swept.contact.filter(|contact| swept.ok && contact.is_walkable() && !self.nears_portal(here, there));
-            let Some(contact) = footing else { return stride };
-            let mut end = Stand { position: swept.position, is_careful: false, contact };
-            let is_sliding = swept.sliding_normal.is_some();
-            let unevenness = stand.contact.plane.distance(end.position.origin_in(stand.contact.cell.landblock())).abs();
-            let is_ledge = unevenness > SMOOTH && !(self.is_on_terrain(&stand) && self.is_on_terrain(&end));
-            let is_snagged = self.snags_near(there, SNAG_BERTH + piece.length()) > 0;
-            if is_ledge || is_snagged || is_sliding && here.distance(there) > FOOTSTEP {
-                end = self.at_either_pace(stand, here.truncate() + piece, is_snagged);
+                result.contact.filter(|contact| result.ok && contact.is_walkable() && !self.nears_portal(here, there));
+            let Some(contact) = footing else { return trial };
+            let mut end = Waypoint { position: result.position, is_careful: false, contact };
+            let is_sliding = result.sliding_normal.is_some();
+            let unevenness =
+                waypoint.contact.plane.distance(end.position.origin_in(waypoint.contact.cell.landblock())).abs();
+            let is_ledge = unevenness > SMOOTH && !(self.is_on_terrain(&waypoint) && self.is_on_terrain(&end));
+            let is_near_stall = self.stalls_near(there, STALL_CLEARANCE + piece.length()) > 0;
+            if is_ledge || is_near_stall || is_sliding && here.distance(there) > FOOTSTEP {
+                end = self.at_either_pace(waypoint, here.truncate() + piece, is_near_stall);
             }
-            stride.end = Stand { is_careful: end.is_careful || stride.end.is_careful, ..end };
-            stride.has_scraped |= is_sliding || is_snagged;
-            stride.clambered += if is_ledge { unevenness } else { 0.0 };
+            trial.end = Waypoint { is_careful: end.is_careful || trial.end.is_careful, ..end };
+            trial.has_touched_wall |= is_sliding || is_near_stall;
+            trial.climbed += if is_ledge { unevenness } else { 0.0 };
             if ahead.length() - target.distance(self.point(&end.position).truncate()) < LEAST_PROGRESS * piece.length()
             {
-                return stride;
+                return trial;
             }
         }
     }
 
-    fn is_on_terrain(&self, stand: &Stand) -> bool {
-        let Position { cell, frame } = stand.position;
-        let landblock = self.stage.landblock(cell.landblock()).filter(|_| !cell.is_indoors());
+    fn is_on_terrain(&self, waypoint: &Waypoint) -> bool {
+        let Position { cell, frame } = waypoint.position;
+        let landblock = self.physics_world.landblock(cell.landblock()).filter(|_| !cell.is_indoors());
         landblock.is_some_and(|landblock| {
-            landblock.terrain.ground_at(frame.origin).plane.normal.dot(stand.contact.plane.normal) > 0.98
+            landblock.terrain.ground_at(frame.origin).plane.normal.dot(waypoint.contact.plane.normal) > 0.98
                 && frame.origin.z < landblock.terrain.height_at(frame.origin) + 0.3
         })
     }
 
     /// Goes at the preferred pace, unless the other gets clearly further.
-    fn at_either_pace(&mut self, from: Stand, target: Vec2, prefers_walking: bool) -> Stand {
+    fn at_either_pace(&mut self, from: Waypoint, target: Vec2, prefers_walking: bool) -> Waypoint {
         let first = self.in_footsteps(from, target, prefers_walking);
         let short_by = self.point(&first.position).truncate().distance(target);
         let second = (short_by > self.run_step).then(|| self.in_footsteps(from, target, !prefers_walking));
@@ -228,7 +233,7 @@ impl Course {
     }
 
     /// Goes as far towards a point as a body gets, tick by tick.
-    fn in_footsteps(&mut self, from: Stand, target: Vec2, is_careful: bool) -> Stand {
+    fn in_footsteps(&mut self, from: Waypoint, target: Vec2, is_careful: bool) -> Waypoint {
         let step = if is_careful { FOOTSTEP } else { self.run_step };
         let mut body = Body { footing: from.footing(), ..Body::new(self.mover, from.position) };
         let mut end = from;
@@ -245,19 +250,19 @@ impl Course {
             if ahead.length() < 0.6 * step || idle > 2 {
                 return end;
             }
-            self.swept += 0.5;
-            body.tick(&self.stage, (ahead.normalize() * step).extend(0.0), 1.0 / 30.0, None);
-            let Some(stand) = Stand::of(&body) else { return end };
-            end = Stand { is_careful, ..stand };
+            self.metres_swept += 0.5;
+            body.tick(&self.physics_world, (ahead.normalize() * step).extend(0.0), 1.0 / 30.0, None);
+            let Some(waypoint) = Waypoint::of(&body) else { return end };
+            end = Waypoint { is_careful, ..waypoint };
         }
     }
 
     /// In words, what stops a step towards a point.
-    pub(super) fn obstacle(&self, from: &Stand, target: Vec2) -> Option<String> {
+    pub(super) fn obstacle(&self, from: &Waypoint, target: Vec2) -> Option<String> {
         let mut trace = Trace::default();
         let ahead = target - self.point(&from.position).truncate();
         let aim = from.position.frame.origin + ahead.clamp_length_max(TILE).extend(0.0);
-        self.stage.sweep_traced(&self.mover, &from.position, &from.footing(), aim, Some(&mut trace));
-        trace.hits().next().map(|(culprit, _)| culprit.to_string())
+        self.physics_world.sweep_traced(&self.mover, &from.position, &from.footing(), aim, Some(&mut trace));
+        trace.hits().next().map(|(collider, _)| collider.to_string())
     }
 }

@@ -1,26 +1,26 @@
 //! Indoor cells, which make up the insides of buildings and dungeons.
 
-use super::{Assets, Solid};
+use super::{Assets, PhysicsBsp};
 use crate::dat::records::{CellStructure, EnvCell, EnvCellFlags, OUTDOORS, PortalFlags};
 use crate::space::{Aabb, CellId, EPSILON, Frame, Plane, Sphere};
 use glam::Vec3;
 use std::sync::Arc;
 
-/// A shape that many rooms may share.
-pub struct RoomShape {
+/// A shape that many indoor cells may share.
+pub struct CellShape {
     pub structure: CellStructure,
     /// The cell is what lies in front of all of these planes.
     bounds: Vec<Plane>,
-    pub(crate) solid: Option<Solid>,
+    pub(crate) bsp: Option<PhysicsBsp>,
 }
 
-impl RoomShape {
+impl CellShape {
     pub(super) fn new(structure: CellStructure) -> Self {
         let tree = &structure.cell_bsp;
         let fronts = std::iter::successors(tree.nodes.first(), |node| tree.children(node)[0]);
         Self {
             bounds: fronts.filter(|node| !node.is_leaf()).map(|node| node.splitting_plane).collect(),
-            solid: Solid::new(&structure.physics_bsp, &structure.physics_polygons, &structure.vertex_array),
+            bsp: PhysicsBsp::new(&structure.physics_bsp, &structure.physics_polygons, &structure.vertex_array),
             structure,
         }
     }
@@ -30,9 +30,9 @@ impl RoomShape {
     }
 }
 
-/// An opening from a room to another, or to the outdoors.
+/// An opening from an indoor cell to another, or to the outdoors.
 #[doc(alias = "CellPortal")]
-pub struct Doorway {
+pub struct Portal {
     /// The polygon's plane in the cell's frame, facing out of the cell.
     pub plane: Plane,
     /// The polygon's corners in the cell's frame.
@@ -46,8 +46,8 @@ pub struct Doorway {
 pub struct IndoorCell {
     pub id: CellId,
     pub frame: Frame,
-    pub shape: Arc<RoomShape>,
-    pub doorways: Vec<Doorway>,
+    pub shape: Arc<CellShape>,
+    pub doorways: Vec<Portal>,
     pub record: EnvCell,
 }
 
@@ -55,14 +55,14 @@ impl IndoorCell {
     /// `None` if the cell or its shape cannot be read.
     pub fn load(assets: &Assets, id: CellId) -> Option<Self> {
         let record: EnvCell = assets.read(id.0.into())?;
-        let shape = assets.room_shape(record.environment_id, record.cell_structure)?;
+        let shape = assets.cell_shape(record.environment_id, record.cell_structure)?;
         let doorways = record.cell_portals.iter().map(|portal| {
             let polygon = shape.structure.polygons.get_numbered(portal.polygon_id);
             let corners = polygon.and_then(|polygon| shape.structure.vertex_array.corners(polygon)).unwrap_or_default();
             let Plane { normal, d } = Plane::of_polygon(&corners);
             let sign = if portal.flags.contains(PortalFlags::PORTAL_SIDE) { -1.0 } else { 1.0 };
             let leads_to = (portal.other_cell_id != OUTDOORS).then(|| id.landblock().cell(portal.other_cell_id));
-            Doorway { plane: Plane { normal: normal * sign, d: d * sign }, corners, leads_to }
+            Portal { plane: Plane { normal: normal * sign, d: d * sign }, corners, leads_to }
         });
         Some(Self { id, frame: record.position.sanitised(), doorways: doorways.collect(), shape, record })
     }
@@ -79,7 +79,7 @@ impl IndoorCell {
         )
     }
 
-    /// The other rooms that can be seen from here.
+    /// The other indoor cells that can be seen from here.
     pub fn visible(&self) -> impl Iterator<Item = CellId> + '_ {
         self.record.visible_cells.iter().map(|index| self.id.landblock().cell(*index))
     }

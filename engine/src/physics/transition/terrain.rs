@@ -1,50 +1,50 @@
 //! The check position against the terrain, which holds the lower sphere by its lowest point.
 
-use super::{Outcome, Query, Transition};
+use super::{InsertType, Transition, TransitionState};
 use crate::land::{Terrain, Water};
-use crate::physics::{Contact, Culprit, MoverFlags};
+use crate::physics::{Collider, Contact, MoverFlags};
 use crate::space::{CellId, EPSILON};
 use glam::Vec3;
 
 impl Transition<'_> {
     #[doc(alias = "validate_walkable")]
-    pub(super) fn meet_ground(&mut self, terrain: &Terrain, cell: CellId) -> Outcome {
-        let sphere = self.sphere_at(&self.trial, 0, cell.landblock());
+    pub(super) fn collide_with_terrain(&mut self, terrain: &Terrain, cell: CellId) -> TransitionState {
+        let sphere = self.sphere_at(&self.check_pos, 0, cell.landblock());
         let foot = sphere.origin - Vec3::Z * sphere.radius;
-        let Some(ground) = terrain.ground_in(cell.square(), foot) else { return Outcome::Ok };
-        if terrain.water == Water::Wholly && !self.is(MoverFlags::MISSILE) {
-            self.note_hit(|| Culprit::DeepWater);
-            return Outcome::Collided;
+        let Some(ground) = terrain.ground_in(cell.square(), foot) else { return TransitionState::Ok };
+        if terrain.water == Water::Wholly && !self.has_flag(MoverFlags::MISSILE) {
+            self.record_hit(|| Collider::DeepWater);
+            return TransitionState::Collided;
         }
         let clearance = ground.plane.distance(foot) + ground.depth;
         let is_sunk = clearance < -EPSILON;
-        let is_stepping = self.query == Query::StepDown;
+        let is_stepping = self.insert_type == InsertType::StepDown;
         if clearance > EPSILON {
-            return Outcome::Ok;
+            return TransitionState::Ok;
         }
-        if is_sunk && self.query == Query::CheckWalkable {
-            return Outcome::Collided;
+        if is_sunk && self.insert_type == InsertType::CheckWalkable {
+            return TransitionState::Collided;
         }
 
         let contact = Contact { plane: ground.plane, cell, is_water: ground.water != Water::Dry };
         if is_sunk && !(self.on_walkable && contact.is_walkable()) {
-            self.note_hit(|| Culprit::Terrain(ground.plane.normal.z));
+            self.record_hit(|| Collider::Terrain(ground.plane.normal.z));
         }
         // A walker is not lifted onto a slope too steep for it: it stays sunk, and so the position is never accepted.
         if is_stepping || !self.on_walkable || contact.is_walkable() {
             self.result.contact = Some(contact);
             if is_sunk {
                 let lift = -clearance / ground.plane.normal.z;
-                if is_stepping && !self.claim_progress(1.0 - lift / (self.drop * self.walk_interp)) {
-                    return Outcome::Collided;
+                if is_stepping && !self.lower_walk_interp(1.0 - lift / (self.step_down_amount * self.walk_interp)) {
+                    return TransitionState::Collided;
                 }
-                self.trial.origin.z += lift;
+                self.check_pos.origin.z += lift;
             }
         }
         if !self.in_contact && !is_stepping {
             self.set_collision_normal(ground.plane.normal);
             self.result.collided_with_environment = true;
         }
-        if is_sunk { Outcome::Adjusted } else { Outcome::Ok }
+        if is_sunk { TransitionState::Adjusted } else { TransitionState::Ok }
     }
 }

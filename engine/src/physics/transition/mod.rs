@@ -3,20 +3,20 @@
 //! `path` cuts the path into steps no longer than the mover's radius. Each step gives a check position, which
 //! `collisions` tests against everything in the cells that it touches. An object may accept that position, refuse it or
 //! move it, and `insert` tries again until the matter is settled. What an object does depends on its shape (`terrain`,
-//! `bsp`, `primitives`) and on the [`Query`]. `placement` uses the same tests to find space for a mover that has no
-//! path.
+//! `bsp`, `primitives`) and on the [`InsertType`]. `placement` uses the same tests to find space for a mover that has
+//! no path.
 
-mod ground;
-mod obstacles;
+mod bsp;
+mod collisions;
+mod insert;
 mod path;
-mod placing;
-mod resolve;
-mod rounds;
-mod trees;
+mod placement;
+mod primitives;
+mod terrain;
 
-use super::cells::CellList;
-use super::obstacle::Seat;
-use super::{Block, Contact, Culprit, Decision, Footing, Mover, MoverFlags, PhysicsWorld};
+use super::cells::CellArray;
+use super::obstacle::LocalSpace;
+use super::{Collider, CollisionBlock, Contact, Decision, Footing, Mover, MoverFlags, PhysicsWorld};
 use crate::land::Face;
 use crate::space::{CellId, EPSILON, Frame, Guid, LandblockId, Position, Sphere};
 use glam::{Quat, Vec3};
@@ -52,7 +52,7 @@ impl Swept {
 
 /// The kind of test that the check position is put to. Retail keeps step-down and walkable checks as separate flags.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Query {
+enum InsertType {
     /// An ordinary step. If the mover cannot come here, it steps up, slides or begins a landing.
     Transition,
     /// The mover has been lowered, and is to be raised onto the highest floor that it has sunk into.
@@ -67,7 +67,7 @@ enum Query {
 
 /// The result of testing the check position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Outcome {
+enum TransitionState {
     Ok,
     Collided,
     /// The check position was moved, and must be tested again.
@@ -78,7 +78,7 @@ enum Outcome {
 
 /// A position on the path. The orientation is the same all along it.
 #[derive(Debug, Clone, Copy)]
-struct Spot {
+struct PathPoint {
     cell: CellId,
     origin: Vec3,
 }
@@ -86,15 +86,15 @@ struct Spot {
 /// A fall that has touched something, and waits to learn whether it can come to rest on it.
 #[derive(Clone, Copy)]
 struct Landing {
-    touched_at: Spot,
+    touched_at: PathPoint,
     normal: Vec3,
 }
 
 /// The polygon that the mover was last set down on.
 #[derive(Clone, Copy)]
-struct Floor<'a> {
+struct Walkable<'a> {
     face: &'a Face,
-    seat: Seat,
+    space: LocalSpace,
     landblock: LandblockId,
     /// The lower sphere at that time, in the polygon's frame.
     sphere: Sphere,
@@ -102,7 +102,7 @@ struct Floor<'a> {
 
 /// A polygon that the mover touches without moving into its front.
 #[derive(Clone, Copy)]
-struct BackFace {
+struct NegPolyHit {
     normal: Vec3,
     /// Whether it was the lower sphere that touched.
     is_low: bool,
@@ -111,9 +111,9 @@ struct BackFace {
 /// One sweep in progress. Besides retail's `Transition`, it holds what retail keeps in its `SpherePath`.
 #[doc(alias = "SpherePath")]
 struct Transition<'a> {
-    stage: &'a PhysicsWorld,
+    physics_world: &'a PhysicsWorld,
     /// The block in which the sweep began, which saves nearly every look-up.
-    home: &'a Block,
+    home: &'a CollisionBlock,
     mover: &'a Mover,
     orientation: Quat,
     /// The mover's spheres, turned to its orientation. Only the first `sphere_count` are in use.
@@ -121,21 +121,21 @@ struct Transition<'a> {
     sphere_count: usize,
 
     /// The last position that was accepted.
-    current: Spot,
+    cur_pos: PathPoint,
     /// The position that is being tested.
-    trial: Spot,
-    cells: CellList,
-    query: Query,
+    check_pos: PathPoint,
+    cell_array: CellArray,
+    insert_type: InsertType,
     in_contact: bool,
     on_walkable: bool,
     is_stepping_up: bool,
     landing: Option<Landing>,
-    back_face: Option<BackFace>,
-    floor: Option<Floor<'a>>,
+    neg_poly_hit: Option<NegPolyHit>,
+    walkable: Option<Walkable<'a>>,
     /// Floors must face upwards by more than this.
-    least_floor_z: f32,
+    walkable_allowance: f32,
     /// The height of the step down.
-    drop: f32,
+    step_down_amount: f32,
     /// The share of the step down that floors have left.
     walk_interp: f32,
 
@@ -144,7 +144,7 @@ struct Transition<'a> {
     last_normal: Vec3,
     result: Swept,
     /// Where decisions are recorded, if the sweep is being traced.
-    notes: Option<&'a mut Vec<Decision>>,
+    decisions: Option<&'a mut Vec<Decision>>,
 }
 
 /// The direction of a vector, unless it is too short to have one.
@@ -155,37 +155,37 @@ fn unit(vector: Vec3) -> Option<Vec3> {
 
 impl<'a> Transition<'a> {
     #[inline]
-    fn new(stage: &'a PhysicsWorld, mover: &'a Mover, from: &Position, footing: &Footing) -> Option<Self> {
-        let home = stage.block(from.cell.landblock()).filter(|block| block.landblock.has_cell(from.cell))?;
+    fn new(physics_world: &'a PhysicsWorld, mover: &'a Mover, from: &Position, footing: &Footing) -> Option<Self> {
+        let home = physics_world.block(from.cell.landblock()).filter(|block| block.landblock.has_cell(from.cell))?;
         let Frame { origin, orientation } = from.frame;
         // Most movers stand upright with their spheres on their axis, and turning those would only add rounding.
         let turned = |sphere: Sphere| match [sphere.origin.x, sphere.origin.y, orientation.x, orientation.y] {
             [0.0, 0.0, 0.0, 0.0] => sphere,
             _ => Sphere::new(orientation * sphere.origin, sphere.radius),
         };
-        let spot = Spot { cell: from.cell, origin };
+        let point = PathPoint { cell: from.cell, origin };
         let last_contact = footing.contact.or(footing.last_contact);
         Some(Self {
-            stage,
+            physics_world,
             home,
             mover,
             orientation,
             spheres: [mover.lower, mover.upper.unwrap_or(mover.lower)].map(turned),
             sphere_count: 1 + usize::from(mover.upper.is_some()),
-            current: spot,
-            trial: spot,
-            cells: CellList::default(),
-            query: Query::Transition,
+            cur_pos: point,
+            check_pos: point,
+            cell_array: CellArray::default(),
+            insert_type: InsertType::Transition,
             in_contact: footing.in_contact,
             on_walkable: footing.on_walkable,
             is_stepping_up: false,
             landing: None,
-            back_face: None,
-            floor: None,
-            least_floor_z: 0.0,
-            drop: 0.0,
+            neg_poly_hit: None,
+            walkable: None,
+            walkable_allowance: 0.0,
+            step_down_amount: 0.0,
             walk_interp: 0.0,
-            notes: None,
+            decisions: None,
             last_contact,
             last_normal: last_contact.map_or(Vec3::ZERO, |contact| contact.plane.normal),
             result: Swept {
@@ -199,34 +199,38 @@ impl<'a> Transition<'a> {
 
     #[inline]
     fn finish(self, ok: bool) -> Swept {
-        let frame = Frame { origin: self.current.origin, orientation: self.orientation };
-        Swept { ok, position: Position { cell: self.current.cell, frame }, ..self.result }
+        let frame = Frame { origin: self.cur_pos.origin, orientation: self.orientation };
+        Swept { ok, position: Position { cell: self.cur_pos.cell, frame }, ..self.result }
     }
 
     /// Records a decision. It costs one branch unless the sweep is being traced.
     #[inline(always)]
-    fn note(&mut self, decision: impl FnOnce() -> Decision) {
-        if let Some(notes) = &mut self.notes {
+    fn record(&mut self, decision: impl FnOnce() -> Decision) {
+        if let Some(decisions) = &mut self.decisions {
             std::hint::cold_path();
-            notes.push(decision());
+            decisions.push(decision());
         }
     }
 
     /// Records what the mover has run into. What it meets while it feels for a floor does not count.
     #[inline(always)]
-    fn note_hit(&mut self, culprit: impl FnOnce() -> Culprit) {
-        if self.notes.is_some() && self.query == Query::Transition {
-            self.note(|| Decision::Hit { culprit: culprit(), path: None });
+    fn record_hit(&mut self, collider: impl FnOnce() -> Collider) {
+        if self.decisions.is_some() && self.insert_type == InsertType::Transition {
+            self.record(|| Decision::Hit { collider: collider(), path: None });
         }
     }
 
-    fn is(&self, flags: MoverFlags) -> bool {
+    fn has_flag(&self, flags: MoverFlags) -> bool {
         self.mover.flags.contains(flags)
     }
 
     #[inline]
-    fn block(&self, id: LandblockId) -> Option<&'a Block> {
-        if id == self.home.landblock.id() { Some(self.home) } else { self.stage.block(id).map(|block| &**block) }
+    fn block(&self, id: LandblockId) -> Option<&'a CollisionBlock> {
+        if id == self.home.landblock.id() {
+            Some(self.home)
+        } else {
+            self.physics_world.block(id).map(|block| &**block)
+        }
     }
 
     fn radius(&self) -> f32 {
@@ -235,21 +239,22 @@ impl<'a> Transition<'a> {
 
     /// One of the mover's spheres at a point of the path, in the frame of a landblock.
     #[inline]
-    fn sphere_at(&self, spot: &Spot, index: usize, landblock: LandblockId) -> Sphere {
+    fn sphere_at(&self, point: &PathPoint, index: usize, landblock: LandblockId) -> Sphere {
         let Sphere { origin, radius } = self.spheres[index];
-        Sphere::new(spot.origin + origin + landblock.offset_to(spot.cell.landblock()), radius)
+        Sphere::new(point.origin + origin + landblock.offset_to(point.cell.landblock()), radius)
     }
 
     /// One of the mover's spheres at the check position, in the frame of that position's landblock.
     #[inline]
-    fn trial_sphere(&self, index: usize) -> Sphere {
-        self.sphere_at(&self.trial, index, self.trial.cell.landblock())
+    fn check_sphere(&self, index: usize) -> Sphere {
+        self.sphere_at(&self.check_pos, index, self.check_pos.cell.landblock())
     }
 
     /// The offset from the current position to the check position.
     #[inline]
     fn travel(&self) -> Vec3 {
-        self.trial.origin - self.current.origin + self.current.cell.landblock().offset_to(self.trial.cell.landblock())
+        self.check_pos.origin - self.cur_pos.origin
+            + self.cur_pos.cell.landblock().offset_to(self.check_pos.cell.landblock())
     }
 
     fn set_collision_normal(&mut self, normal: Vec3) {
@@ -258,15 +263,15 @@ impl<'a> Transition<'a> {
 
     /// Runs `test` under another insert type.
     #[inline]
-    fn asking<T>(&mut self, query: Query, test: impl FnOnce(&mut Self) -> T) -> T {
-        let before = std::mem::replace(&mut self.query, query);
+    fn with_insert_type<T>(&mut self, insert_type: InsertType, test: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.insert_type, insert_type);
         let answer = test(self);
-        self.query = before;
+        self.insert_type = before;
         answer
     }
 
     /// Takes a floor that leaves this share of the step down, unless an earlier one is higher or it is far too high.
-    fn claim_progress(&mut self, share: f32) -> bool {
+    fn lower_walk_interp(&mut self, share: f32) -> bool {
         let left = share * self.walk_interp;
         let is_higher = (-0.1..self.walk_interp).contains(&left);
         if is_higher {

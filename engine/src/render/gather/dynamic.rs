@@ -1,12 +1,12 @@
 //! What is placed afresh in each frame: live and animated objects, particles and the sky.
 
 use super::view::{View, shifted};
-use super::{Contents, INNER, OUTER, Stratum, WORLD};
+use super::{Contents, INNER, LayerId, OUTER, WORLD};
 use crate::dat::records::SkyObjectFlags;
 use crate::effects::{Appearance, Emitter, PartLook};
 use crate::land::{Model, PartTransform};
 use crate::render::instance::{Instance, Lighting};
-use crate::render::{parts::Part, scenery::bounds_of, wardrobe::AppearanceCache};
+use crate::render::{appearance_cache::AppearanceCache, parts::Part, scenery::bounds_of};
 use crate::show::EffectSystem;
 use crate::space::{EntityId, Frame, Position, Sphere};
 use crate::world::RenderObject;
@@ -14,7 +14,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use std::sync::Arc;
 
 /// An object that is drawn afresh in each frame.
-pub(super) struct Performer<'a> {
+pub(super) struct DynamicObject<'a> {
     pub id: EntityId,
     pub model: Option<&'a Model>,
     pub position: Position,
@@ -24,20 +24,25 @@ pub(super) struct Performer<'a> {
 }
 
 impl Contents {
-    pub(super) fn add_figure(&mut self, view: &View<'_>, figure: &RenderObject, wardrobe: &mut AppearanceCache) {
-        let RenderObject { guid, ref model, position, scale, ref pose, opacity, .. } = *figure;
-        if let Some(outfit) = wardrobe.look(&figure.look).filter(|_| figure.is_drawn) {
-            let dynamic = Performer { id: guid.into(), model: model.as_deref(), position, scale, pose, opacity };
-            self.add_performer(view, &dynamic, &outfit, wardrobe);
+    pub(super) fn add_live_object(
+        &mut self,
+        view: &View<'_>,
+        object: &RenderObject,
+        appearances: &mut AppearanceCache,
+    ) {
+        let RenderObject { guid, ref model, position, scale, ref pose, opacity, .. } = *object;
+        if let Some(part_list) = appearances.look(&object.look).filter(|_| object.is_drawn) {
+            let dynamic = DynamicObject { id: guid.into(), model: model.as_deref(), position, scale, pose, opacity };
+            self.add_dynamic(view, &dynamic, &part_list, appearances);
         }
     }
 
-    pub(super) fn add_performer(
+    pub(super) fn add_dynamic(
         &mut self,
         view: &View<'_>,
-        object: &Performer<'_>,
-        outfit: &[Option<Arc<Part>>],
-        wardrobe: &mut AppearanceCache,
+        object: &DynamicObject<'_>,
+        part_list: &[Option<Arc<Part>>],
+        appearances: &mut AppearanceCache,
     ) {
         let appearance = view.appearance(object.id);
         let cell = object.position.cell;
@@ -51,7 +56,7 @@ impl Contents {
             Some(model) => model.part_transform(&root, scale, object.pose, index),
             None => PartTransform { frame: root, scale: Vec3::ONE },
         };
-        let parts = || outfit.iter().enumerate().filter_map(|(index, part)| Some((index, part.as_ref()?)));
+        let parts = || part_list.iter().enumerate().filter_map(|(index, part)| Some((index, part.as_ref()?)));
         let whole = || bounds_of(parts().map(|(index, part)| transform(index).around(&part.bounds)));
         let layers = self.visibility.layers(view.streamer.landblock(landblock), cell, shift, whole);
         if layers == [false; 2] || appearance.is_some_and(|appearance| appearance.is_hidden) {
@@ -64,7 +69,7 @@ impl Contents {
         plain.lights = self.lights.on(&Sphere::new(origin, reach), origin.distance(view.eye), cell.is_indoors());
         for (index, own) in parts() {
             let look = appearance.map(|appearance| appearance.part(index));
-            let swapped = look.and_then(|look| wardrobe.model(look.swap?.untyped())?.first()?.clone());
+            let swapped = look.and_then(|look| appearances.model(look.swap?.untyped())?.first()?.clone());
             let part = swapped.as_ref().unwrap_or(own);
             let transform = transform(index);
             let matrix = transform.matrix();
@@ -92,9 +97,10 @@ impl Contents {
         view: &View<'_>,
         owner: EntityId,
         emitter: &Emitter,
-        wardrobe: &mut AppearanceCache,
+        appearances: &mut AppearanceCache,
     ) {
-        let Some(part) = wardrobe.model(emitter.model().untyped()).and_then(|outfit| outfit.first()?.clone()) else {
+        let Some(part) = appearances.model(emitter.model().untyped()).and_then(|part_list| part_list.first()?.clone())
+        else {
             return;
         };
         let position = emitter.position();
@@ -137,31 +143,32 @@ impl Contents {
                 instance
             });
             self.counts.particles +=
-                self.layers[WORLD[layer] as usize].add_veil(&piece.shape, instances, true, distance);
+                self.layers[WORLD[layer] as usize].add_blended(&piece.shape, instances, true, distance);
         }
     }
 
-    pub(super) fn add_sky(&mut self, view: &View<'_>, show: &EffectSystem, wardrobe: &mut AppearanceCache) {
+    pub(super) fn add_sky(&mut self, view: &View<'_>, show: &EffectSystem, appearances: &mut AppearanceCache) {
         if self.visibility.outdoors.is_none() {
             return;
         }
-        for (order, figure) in show.heavens().figures.iter().enumerate() {
-            let Some(outfit) = wardrobe.model(figure.model) else { continue };
-            let appearance = view.appearance(EffectSystem::sky_id(figure.index));
-            let is_before_all = figure.flags.contains(SkyObjectFlags::AFTER_SCENE);
-            let (stratum, lighting) =
-                if is_before_all { (Stratum::Weather, Lighting::Weather) } else { (Stratum::Sky, Lighting::Sky) };
-            let root = Frame { origin: view.eye, orientation: figure.orientation };
-            for (index, part) in outfit.iter().enumerate().filter_map(|(index, part)| Some((index, part.as_ref()?))) {
-                let opacity = figure.look.opacity * appearance.map_or(1.0, |appearance| appearance.part(index).opacity);
-                let Some(model) = outfit.model.as_ref().filter(|_| opacity > 0.0) else { continue };
+        for (order, object) in show.heavens().figures.iter().enumerate() {
+            let Some(part_list) = appearances.model(object.model) else { continue };
+            let appearance = view.appearance(EffectSystem::sky_id(object.index));
+            let is_before_all = object.flags.contains(SkyObjectFlags::AFTER_SCENE);
+            let (layer_id, lighting) =
+                if is_before_all { (LayerId::Weather, Lighting::Weather) } else { (LayerId::Sky, Lighting::Sky) };
+            let root = Frame { origin: view.eye, orientation: object.orientation };
+            for (index, part) in part_list.iter().enumerate().filter_map(|(index, part)| Some((index, part.as_ref()?)))
+            {
+                let opacity = object.look.opacity * appearance.map_or(1.0, |appearance| appearance.part(index).opacity);
+                let Some(model) = part_list.model.as_ref().filter(|_| opacity > 0.0) else { continue };
                 let placed = Instance::new(view.home, lighting)
                     .placed(model.part_transform(&root, 1.0, model.static_pose(), index).matrix());
-                let instance = placed.looking(&PartLook { opacity, ..figure.look });
+                let instance = placed.looking(&PartLook { opacity, ..object.look });
                 // All of the sky is blended, in the order of its list.
                 let distance = 1.0 / (order + 1) as f32;
                 for piece in &part.levels[0].pieces {
-                    self.layers[stratum as usize].add_veil(&piece.shape, [instance].into_iter(), true, distance);
+                    self.layers[layer_id as usize].add_blended(&piece.shape, [instance].into_iter(), true, distance);
                 }
             }
         }

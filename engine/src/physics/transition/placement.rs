@@ -1,7 +1,7 @@
 //! Finding space for a mover that has no path, and for a camera.
 
 use super::path::STEP_ATTEMPTS;
-use super::{Outcome, Query, Swept, Transition};
+use super::{InsertType, Swept, Transition, TransitionState};
 use crate::physics::{Footing, LANDING_Z, Mover, MoverFlags, PhysicsWorld};
 use crate::space::Position;
 use glam::{Vec2, Vec3};
@@ -17,45 +17,48 @@ impl PhysicsWorld {
     #[doc(alias = "find_placement_position")]
     pub fn place(&self, mover: &Mover, position: &Position) -> Option<Swept> {
         let position = self.locate(position, mover.lower.origin)?;
-        let mut sweep = Transition::new(self, mover, &position, &Footing::default())?;
-        let settles = |sweep: &mut Transition<'_>| (0..2).any(|_| sweep.offer(STEP_ATTEMPTS) == Outcome::Ok);
-        if sweep.asking(Query::InitialPlacement, settles) {
-            sweep.current = sweep.trial;
+        let mut transition = Transition::new(self, mover, &position, &Footing::default())?;
+        let settles = |transition: &mut Transition<'_>| {
+            (0..2).any(|_| transition.insert_into_cell(STEP_ATTEMPTS) == TransitionState::Ok)
+        };
+        if transition.with_insert_type(InsertType::InitialPlacement, settles) {
+            transition.cur_pos = transition.check_pos;
         }
-        if !sweep.asking(Query::Placement, Transition::search_outwards) {
+        if !transition.with_insert_type(InsertType::Placement, Transition::find_placement_pos) {
             return None;
         }
-        sweep.current = sweep.trial;
+        transition.cur_pos = transition.check_pos;
         if !mover.flags.contains(MoverFlags::MISSILE) {
-            if sweep.reach_down(mover.step_down, LANDING_Z) {
-                sweep.current = sweep.trial;
+            if transition.find_floor(mover.step_down, LANDING_Z) {
+                transition.cur_pos = transition.check_pos;
             } else {
-                sweep.result.contact = None;
+                transition.result.contact = None;
             }
         }
-        sweep.result.collision_normal = None;
-        Some(sweep.finish(true))
+        transition.result.collision_normal = None;
+        Some(transition.finish(true))
     }
 
     /// Whether a mover at exactly this position overlaps nothing.
     pub fn has_room(&self, mover: &Mover, position: &Position) -> bool {
-        Transition::new(self, mover, position, &Footing::default())
-            .is_some_and(|mut sweep| sweep.asking(Query::Placement, |sweep| sweep.fits_at(Vec3::ZERO)))
+        Transition::new(self, mover, position, &Footing::default()).is_some_and(|mut transition| {
+            transition.with_insert_type(InsertType::Placement, |transition| transition.fits_at(Vec3::ZERO))
+        })
     }
 
     /// How far a ball can go in a straight line before it touches anything, as a camera on its boom does.
     pub fn reach(&self, radius: f32, from: &Position, offset: Vec3) -> Position {
         const REFINEMENTS: u32 = 6;
         let ball = Mover::missile(radius);
-        let Some(mut sweep) = Transition::new(self, &ball, from, &Footing::default()) else { return *from };
-        sweep.query = Query::Placement;
+        let Some(mut transition) = Transition::new(self, &ball, from, &Footing::default()) else { return *from };
+        transition.insert_type = InsertType::Placement;
         let steps = (offset.length() / radius).ceil().min(1000.0);
         let mut advance = |stride: Vec3| {
-            sweep.trial = sweep.current;
-            sweep.trial.origin += stride;
-            let is_clear = sweep.offer(1) == Outcome::Ok;
+            transition.check_pos = transition.cur_pos;
+            transition.check_pos.origin += stride;
+            let is_clear = transition.insert_into_cell(1) == TransitionState::Ok;
             if is_clear {
-                sweep.current = sweep.trial;
+                transition.cur_pos = transition.check_pos;
             }
             is_clear
         };
@@ -64,20 +67,20 @@ impl PhysicsWorld {
                 advance(offset / steps / (1 << halvings) as f32);
             }
         }
-        sweep.finish(true).position
+        transition.finish(true).position
     }
 }
 
 impl Transition<'_> {
     fn fits_at(&mut self, offset: Vec3) -> bool {
-        self.trial = self.current;
+        self.check_pos = self.cur_pos;
         self.result.contact = None;
-        self.trial.origin += offset;
-        self.resolve(STEP_ATTEMPTS) == Outcome::Ok
+        self.check_pos.origin += offset;
+        self.transitional_insert(STEP_ATTEMPTS) == TransitionState::Ok
     }
 
     /// Tries the position itself, then rings around it, each clockwise from north.
-    fn search_outwards(&mut self) -> bool {
+    fn find_placement_pos(&mut self) -> bool {
         let spacing = self.radius().max(LEAST_SPACING);
         let rings = (SEARCH_RADIUS / spacing).ceil();
         let mut offsets = (1..=rings as u32).flat_map(|ring| {
