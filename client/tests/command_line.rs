@@ -1,6 +1,7 @@
 use acdream_engine::land::Assets;
 use acdream_engine::physics::Blocks;
 use acdream_engine::sandbox::{self, Listener, SandboxFiles, Server};
+use acdream_tests::contract::Program;
 use assert_cmd::Command;
 use std::{collections::HashSet, path::Path};
 
@@ -157,4 +158,30 @@ fn completions_and_the_man_page_know_the_options() {
         let run = bare(folder.path()).args(["--generate", kind]).assert().success();
         assert!(String::from_utf8_lossy(&run.get_output().stdout).contains(words), "{kind}");
     }
+}
+
+#[test]
+fn the_flags_variables_exit_codes_and_json_of_earlier_releases_are_kept() {
+    let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
+    let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
+    let port = server.address().port().to_string();
+    Program::new(env!("CARGO_BIN_EXE_acdream")).with("PORT", &port).assert_keeps("acdream.txt");
+}
+
+/// The doctor fails a file that has any name which the client does not know.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_settings_of_earlier_releases_are_kept() {
+    let client = Program::new(env!("CARGO_BIN_EXE_acdream"));
+    let settings = std::fs::read_to_string(client.folder().join("settings.toml")).unwrap();
+    std::fs::create_dir(client.folder().join("acdream")).unwrap();
+    let report_on = |settings: String| {
+        std::fs::write(client.folder().join("acdream/settings.toml"), settings).unwrap();
+        String::from_utf8(client.run("WGPU_BACKEND=webgpu doctor").stdout).unwrap()
+    };
+    for quality in ["auto", "low", "medium", "high", "ultra"] {
+        let report = report_on(settings.replace("ultra", quality));
+        assert!(report.contains("ok    settings  1 saved server"), "{report}");
+    }
+    assert!(report_on(settings.replace("autorun", "unheard_of")).contains("FAIL  settings"));
 }

@@ -2,6 +2,7 @@
 
 pub mod bots;
 pub mod captures;
+pub mod contract;
 pub mod corpus;
 #[cfg(unix)]
 pub mod cost;

@@ -176,6 +176,10 @@ fn a_swarm_serves_metrics_and_ctrl_c_logs_it_out() {
         page
     };
     assert!((0..10_000).any(|_| scrape().contains("\nbotctl_bots_in_world 3\n")));
+    let page = scrape();
+    for metric in acdream_tests::contract::lines("metrics.txt") {
+        assert!(page.contains(&format!("# TYPE {metric}\n")), "there is no {metric}");
+    }
 
     nix::sys::signal::kill(nix::unistd::Pid::from_raw(swarm.0.id() as i32), nix::sys::signal::SIGINT).unwrap();
     let tally: Value = serde_json::from_reader(swarm.0.stdout.take().unwrap()).unwrap();

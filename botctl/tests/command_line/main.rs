@@ -1,6 +1,7 @@
 //! The program as its users run it.
 
 mod bots;
+mod contract;
 mod replay;
 mod serve;
 

@@ -1,5 +1,6 @@
 //! Each command as a user runs it.
 
+mod contract;
 mod exporting;
 mod physics;
 mod reading;

@@ -1,6 +1,7 @@
 //! logscope as its users run it.
 
 mod captures;
+mod contract;
 mod our_logs;
 mod samples;
 
