@@ -13,7 +13,7 @@ mod shell;
 mod stdio;
 mod swarm;
 
-use acdream_engine::console;
+use acdream_engine::cli;
 use clap::Parser;
 use std::process::ExitCode;
 
@@ -43,8 +43,8 @@ enum Action {
 }
 
 fn main() -> ExitCode {
-    let action = console::start::<Action>(std::env::args_os());
-    console::log_to_stderr();
+    let action = cli::start::<Action>(std::env::args_os());
+    cli::log_to_stderr();
     let has_bots = !matches!(action, Action::Serve(_) | Action::Replay(_));
     let outcome = match action {
         Action::Run(options) => run::run(&options),
@@ -58,5 +58,5 @@ fn main() -> ExitCode {
         Action::Replay(options) => replay::run(&options),
     };
     let code = outcome.as_ref().err().filter(|_| has_bots).map_or(ExitCode::FAILURE, exit::code);
-    if console::finish("botctl", outcome) == ExitCode::SUCCESS { ExitCode::SUCCESS } else { code }
+    if cli::finish("botctl", outcome) == ExitCode::SUCCESS { ExitCode::SUCCESS } else { code }
 }

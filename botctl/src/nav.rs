@@ -1,8 +1,8 @@
 //! `botctl nav`.
 
 use crate::setup;
-use acdream_engine::console::counted;
 use acdream_engine::nav::{Route, RouteKind};
+use acdream_engine::text::counted;
 use acdream_engine::wire::printable;
 use anyhow::Context;
 use std::{io::Write, path::PathBuf};

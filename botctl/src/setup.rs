@@ -6,7 +6,7 @@ use acdream_engine::capture::Recorder;
 use acdream_engine::link::{self, LoginError, ServerAddress, Sockets, Transport};
 use acdream_engine::sandbox::{self, Hosted, Listener, Server, Simulated};
 use acdream_engine::wire::{printable, printable_json};
-use acdream_engine::{console, land::Assets, physics::Blocks, probe::Probes, space::Location};
+use acdream_engine::{cli, land::Assets, physics::Blocks, probe::Probes, space::Location};
 use anyhow::{Context, ensure};
 use std::io::{self, Write};
 use std::{path::PathBuf, sync::Arc};
@@ -20,7 +20,7 @@ pub(crate) struct DatOptions {
 
 impl DatOptions {
     pub(crate) fn open(&self) -> anyhow::Result<Arc<Blocks>> {
-        Ok(Blocks::new(Assets::new(sandbox::dats_or(console::dat_folder(self.dats.clone()).as_deref())?)?))
+        Ok(Blocks::new(Assets::new(sandbox::dats_or(cli::dat_folder(self.dats.clone()).as_deref())?)?))
     }
 }
 

@@ -25,17 +25,17 @@ use startup::{Order, Plan};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    acdream_engine::console::finish("acdream", run())
+    acdream_engine::cli::finish("acdream", run())
 }
 
 fn run() -> anyhow::Result<()> {
     let (summons, arguments) = thwarg::take(std::env::args_os().collect())?;
-    let mut options: Options = acdream_engine::console::start(arguments);
+    let mut options: Options = acdream_engine::cli::start(arguments);
     if let Some(options::Task::Doctor(options)) = options.task.take() {
         // Its report has all that would be logged.
         return doctor::run(options);
     }
-    acdream_engine::console::log_to_stderr();
+    acdream_engine::cli::log_to_stderr();
     if options.bench {
         return bench::run(&options);
     }

@@ -4,7 +4,7 @@ use crate::theatre::Staging;
 use acdream_engine::link::{self, ServerAddress};
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
-use acdream_engine::{audio::Volumes, console, land::Assets, sandbox::Parade};
+use acdream_engine::{audio::Volumes, cli, land::Assets, sandbox::Parade};
 use std::path::PathBuf;
 
 /// A client for Asheron's Call. With no options it opens its launcher.
@@ -124,7 +124,7 @@ fn parse_hour(text: &str) -> Result<f64, &'static str> {
 impl Options {
     pub(crate) fn staging(&self, assets: &Assets) -> Staging {
         let time = self.time.zip(assets.region()).map(|(hour, region)| region.game_time.server_time(self.day, hour));
-        Staging { time, volumes: self.volume, dumps_scripts: console::is_on("ACDREAM_DUMP_PLAYSCRIPT") }
+        Staging { time, volumes: self.volume, dumps_scripts: cli::is_on("ACDREAM_DUMP_PLAYSCRIPT") }
     }
 
     pub(crate) fn probes(&self) -> Probes {
@@ -132,11 +132,11 @@ impl Options {
     }
 
     pub(crate) fn has_devtools(&self) -> bool {
-        self.devtools || console::is_on("ACDREAM_DEVTOOLS")
+        self.devtools || cli::is_on("ACDREAM_DEVTOOLS")
     }
 
     pub(crate) fn dats(&self) -> Option<PathBuf> {
-        console::dat_folder(self.dats.clone())
+        cli::dat_folder(self.dats.clone())
     }
 
     /// `None` means the sandbox.

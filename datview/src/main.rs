@@ -8,11 +8,11 @@ mod output;
 mod report;
 mod source;
 
-use acdream_engine::console;
+use acdream_engine::cli;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let arguments = console::start::<arguments::Arguments>(std::env::args_os());
-    console::log_to_stderr();
-    console::finish("datview", commands::run(arguments))
+    let arguments = cli::start::<arguments::Arguments>(std::env::args_os());
+    cli::log_to_stderr();
+    cli::finish("datview", commands::run(arguments))
 }

@@ -1,7 +1,7 @@
 //! A probe log, in any encoding.
 #![no_main]
 
-use acdream_engine::triage::{self, Input, Report};
+use logscope::triage::{self, Input, Report};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(Input::Log(text)) = triage::open(std::io::Cursor::new(bytes.to_vec()))

@@ -5,7 +5,7 @@ use acdream_engine::dat::{AnyRecord, DatKind, DataId, Dats, PixelOptions};
 use std::sync::LazyLock;
 
 /// Properties cannot be read without a portal dat's master record, so name one in `ACDREAM_DAT_DIR` to reach them.
-static DATS: LazyLock<Dats> = LazyLock::new(|| match acdream_engine::console::dat_folder(None) {
+static DATS: LazyLock<Dats> = LazyLock::new(|| match acdream_engine::cli::dat_folder(None) {
     Some(folder) => Dats::open(&folder).expect("readable dats"),
     None => Dats::from_archives(Default::default(), Vec::new()).expect("no dats"),
 });

@@ -1,15 +1,18 @@
 //! The engine behind acdream's programs. Each module uses only those declared above it here.
 
 // Lower layers hold what only an optional one calls, so dead code is judged in the build that has them all.
-#![cfg_attr(not(all(feature = "bot", feature = "render", feature = "sandbox")), allow(dead_code))]
+#![cfg_attr(not(all(feature = "bot", feature = "cli", feature = "render", feature = "sandbox")), allow(dead_code))]
 
 pub mod files;
+
+pub mod text;
 
 pub mod wire;
 
 pub mod space;
 
-pub mod console;
+#[cfg(feature = "cli")]
+pub mod cli;
 
 pub mod probe;
 
@@ -17,13 +20,12 @@ pub mod dat;
 
 pub mod net;
 
+#[cfg(feature = "capture")]
 pub mod capture;
 
 pub mod land;
 
 pub mod physics;
-
-pub mod triage;
 
 pub mod motion;
 
@@ -40,6 +42,7 @@ pub mod nav;
 
 pub mod game;
 
+#[cfg(feature = "driver")]
 pub mod link;
 
 #[cfg(feature = "bot")]

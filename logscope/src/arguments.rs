@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::source::Source;
-use acdream_engine::triage::FindingKind;
+use crate::triage::FindingKind;
 use std::path::PathBuf;
 
 /// Diagnoses probe logs, and shows the messages in packet captures.

@@ -1,8 +1,8 @@
 //! `check`: a gate that silence cannot pass.
 
 use crate::output::Output;
-use acdream_engine::console::counted;
-use acdream_engine::triage::{FindingKind, Report};
+use crate::triage::{FindingKind, Report};
+use acdream_engine::text::counted;
 
 const MOST_SHOWN: usize = 50;
 

@@ -1,7 +1,7 @@
 //! `diff`: whether a fix worked.
 
 use crate::output::Output;
-use acdream_engine::triage::{Change, Outcome, Report};
+use crate::triage::{Change, Outcome, Report};
 
 pub(crate) fn run(before: &Report, after: &Report, out: &mut Output) -> anyhow::Result<()> {
     let changes = Change::between(before, after);

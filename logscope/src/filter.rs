@@ -1,7 +1,7 @@
 //! The language of `query` and of the interface's filter.
 
+use crate::triage::Entry;
 use acdream_engine::probe::fields;
-use acdream_engine::triage::Entry;
 use anyhow::{Context, ensure};
 use std::cmp::Ordering;
 

@@ -1,8 +1,8 @@
 //! `report`: the findings as a memo, of at most five lines for each diagnosis.
 
 use crate::output::Output;
-use acdream_engine::console::counted;
-use acdream_engine::triage::{ChildVerdict, Finding, FindingKind, Report};
+use crate::triage::{ChildVerdict, Finding, FindingKind, Report};
+use acdream_engine::text::counted;
 use std::collections::BTreeMap;
 
 /// The rest are in the JSON.

@@ -1,8 +1,8 @@
 //! A capture's messages, as JSON or as records like a log's.
 
 use crate::output::Output;
+use crate::triage::Entry;
 use acdream_engine::capture::{Capture, CaptureError, Decoded, Direction, Order, Tap};
-use acdream_engine::triage::Entry;
 use acdream_engine::wire::Node;
 use std::{fmt::Write, time::Duration};
 

@@ -3,8 +3,8 @@
 use crate::filter::Filter;
 use crate::output::Output;
 use crate::source::{Opened, Source};
+use crate::triage::{Entry, Scanner};
 use acdream_engine::probe::fields;
-use acdream_engine::triage::{Entry, Scanner};
 use serde_json::{Map, Value, json};
 
 pub(crate) fn run(file: &Source, filter: &Filter, out: &mut Output) -> anyhow::Result<()> {

@@ -1,7 +1,7 @@
 //! Opening what the command line names.
 
+use crate::triage::{self, Input, Report};
 use acdream_engine::capture::Capture;
-use acdream_engine::triage::{self, Input, Report};
 use acdream_engine::{dat::Dats, land::Assets, physics::Blocks};
 use anyhow::{Context, bail};
 use std::path::{Path, PathBuf};

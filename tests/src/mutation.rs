@@ -7,10 +7,14 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use std::collections::BTreeMap;
 
+/// Makes a property test draw the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1999), failure_persistence: None, ..Config::default() }
+}
+
 /// Runs a property on the same cases every time.
 pub fn check<S: Strategy>(cases: u32, strategy: &S, property: impl Fn(S::Value) -> Result<(), TestCaseError>) {
-    let config = Config { cases, rng_seed: RngSeed::Fixed(1999), failure_persistence: None, ..Config::default() };
-    TestRunner::new(config).run(strategy, property).unwrap_or_else(|failure| panic!("{failure}"));
+    TestRunner::new(seeded(cases)).run(strategy, property).unwrap_or_else(|failure| panic!("{failure}"));
 }
 
 #[derive(Debug)]

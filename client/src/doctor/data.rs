@@ -1,11 +1,11 @@
 //! The checks of the dats.
 
 use super::{Finding, with_examples};
-use acdream_engine::console::counted;
 use acdream_engine::dat::{DatKind, Dats, Rigour, Verification};
 use acdream_engine::physics::Blocks;
 use acdream_engine::render::{Camera, Extent, Gpu, Quality, Renderer, Scene};
 use acdream_engine::space::{Frame, LandblockId, Position};
+use acdream_engine::text::counted;
 use anyhow::ensure;
 use glam::Vec3;
 

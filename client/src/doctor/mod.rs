@@ -7,7 +7,7 @@ mod server;
 use crate::launcher::dat_folder;
 use crate::settings::Store;
 use acdream_engine::link::{self, ServerAddress};
-use acdream_engine::{console, land::Assets, physics::Blocks, sandbox, wire::printable};
+use acdream_engine::{cli, land::Assets, physics::Blocks, sandbox, text::counted, wire::printable};
 use std::{io::Write, path::PathBuf};
 
 const MOST_EXAMPLES: usize = 5;
@@ -45,7 +45,7 @@ impl Report {
             Ok(Finding::Doubtful(words)) => ("note", words),
             Err(error) => ("FAIL", format!("{error:#}")),
         };
-        let lines: Vec<String> = console::anonymous(&words).lines().map(printable).collect();
+        let lines: Vec<String> = cli::anonymous(&words).lines().map(printable).collect();
         writeln!(std::io::stdout(), "{mark:<5} {subject:<9} {}", lines.join(&format!("\n{:16}", "")))
     }
 
@@ -64,11 +64,11 @@ fn with_examples(summary: String, examples: impl IntoIterator<Item = String>) ->
 
 pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     let (mut report, (store, settings)) = (Report::default(), Store::open(Store::usual_path()));
-    writeln!(std::io::stdout(), "acdream {}", console::build())?;
-    let summary = Finding::Fine(console::counted(settings.servers.len(), "saved server"));
+    writeln!(std::io::stdout(), "acdream {}", cli::build())?;
+    let summary = Finding::Fine(counted(settings.servers.len(), "saved server"));
     report.add("settings", store.trouble.map_or(Ok(summary), |it| Err(anyhow::anyhow!(it))))?;
 
-    let folder = console::dat_folder(options.dats).or(settings.dats).or_else(dat_folder::find);
+    let folder = cli::dat_folder(options.dats).or(settings.dats).or_else(dat_folder::find);
     let opened = sandbox::dats_or(folder.as_deref()).and_then(Assets::new).map_err(Into::into);
     let assets =
         report.keep("dats", opened.and_then(|it| Ok((it.clone(), data::versions(it.dats(), folder.is_some())?))))?;
@@ -90,6 +90,6 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
         }
         None => report.add("server", Ok(Finding::Doubtful("not tried; name one with --server".into())))?,
     }
-    anyhow::ensure!(report.failures == 0, "{} failed", console::counted(report.failures, "check"));
+    anyhow::ensure!(report.failures == 0, "{} failed", counted(report.failures, "check"));
     Ok(())
 }

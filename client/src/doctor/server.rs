@@ -3,7 +3,7 @@
 use super::Finding;
 use acdream_engine::game::{CharacterChoice, Event, Game};
 use acdream_engine::link::{self, ServerAddress, Session};
-use acdream_engine::{console::counted, net::Credentials, physics::Blocks};
+use acdream_engine::{net::Credentials, physics::Blocks, text::counted};
 use anyhow::{Context, bail};
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 

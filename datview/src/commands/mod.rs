@@ -17,7 +17,7 @@ pub(crate) use refs::direct_uses;
 
 use crate::arguments::{Action, Arguments};
 use crate::{browse, export, output::Output, source::Source};
-use acdream_engine::{console, sandbox::SandboxFiles};
+use acdream_engine::{cli, sandbox::SandboxFiles};
 use std::io::Write;
 
 pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::Result<()> {
@@ -28,7 +28,7 @@ pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::R
         }
         return Ok(out.flush()?);
     }
-    let folder = console::dat_folder(dats);
+    let folder = cli::dat_folder(dats);
     if folder.is_none() {
         tracing::info!("no --dats or ACDREAM_DAT_DIR, so these are the sandbox's dats");
     }

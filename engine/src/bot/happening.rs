@@ -97,7 +97,7 @@ impl fmt::Display for Happening {
             Self::Question { text } => write!(f, "is asked: {text}"),
             Self::Died => f.write_str("died"),
             Self::Disconnected { text, retry_in: Some(seconds) } => write!(f, "{text}; trying again in {seconds:.0} s"),
-            Self::Repeated { text, count } => write!(f, "{text} ({})", crate::console::counted(*count, "more time")),
+            Self::Repeated { text, count } => write!(f, "{text} ({})", crate::text::counted(*count, "more time")),
             Self::Chat { line: text, .. }
             | Self::Refused { text }
             | Self::Disconnected { text, .. }

@@ -1,9 +1,9 @@
 //! What is shown in the chat box.
 
 use super::Audience;
-use crate::console::counted;
 use crate::net::messages::{ChatMessageType, GameEvent, Harm, RoomBody, ServerMessage, Tell};
 use crate::space::Guid;
+use crate::text::counted;
 use std::fmt;
 
 #[derive(Debug, Clone, PartialEq)]

@@ -1,7 +1,7 @@
 //! The server, account and password that the `ACDREAM_*` variables name.
 
 use super::{AddressError, ServerAddress};
-use crate::console::{is_on, variable};
+use crate::cli::{is_on, variable};
 use crate::net::Password;
 use crate::wire::printable;
 

@@ -1,6 +1,7 @@
 //! Real sockets and the real clock around a [`Game`], or a capture in their place.
 
 mod address;
+#[cfg(feature = "cli")]
 mod environment;
 mod ping;
 mod replay;
@@ -8,6 +9,7 @@ mod session;
 mod transport;
 
 pub use address::{AddressError, ServerAddress};
+#[cfg(feature = "cli")]
 pub use environment::{LoginError, live_server, password_for, test_account};
 pub use ping::ping;
 pub use replay::{Progress, Replay};

@@ -23,7 +23,7 @@ use glam::Vec3;
 use std::fmt::{self, Display, Formatter};
 
 /// The one tag that has no brackets.
-pub(crate) const ATTACHED_TAG: &str = "equipment: attached";
+pub const ATTACHED_TAG: &str = "equipment: attached";
 
 /// Anything that a probe says. It prints as one line, or for [`Contact`] and [`TreePath`] as several.
 #[derive(Debug, Clone, PartialEq)]
@@ -57,7 +57,7 @@ impl Record {
 
     /// As [`Self::parse`], but leaves out a polygon's plane and corners, which are half of the numbers in a log.
     #[inline]
-    pub(crate) fn skim(text: &[u8]) -> Option<Reading> {
+    pub fn skim(text: &[u8]) -> Option<Reading> {
         let mut cursor = Cursor::new(text);
         cursor.is_skimming = true;
         Self::read(&mut cursor)
@@ -110,7 +110,7 @@ impl Display for Record {
 }
 
 /// `(x,y,z)`, with the formatter's width and precision for each.
-pub(crate) struct Triple(pub Vec3);
+pub struct Triple(pub Vec3);
 
 impl Display for Triple {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

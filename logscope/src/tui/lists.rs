@@ -2,9 +2,9 @@
 
 use super::app::Tab;
 use super::store::Summary;
-use acdream_engine::console::counted;
+use crate::triage::{Attachment, ParentKind, Report};
 use acdream_engine::space::Guid;
-use acdream_engine::triage::{Attachment, ParentKind, Report};
+use acdream_engine::text::counted;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) enum Target {

@@ -2,7 +2,7 @@
 //!
 //! Keeping a copy is what lets a pipe, a gzip or a file that has since been emptied be scrolled like any other.
 
-use acdream_engine::triage::{Entry, Finding, Report};
+use crate::triage::{Entry, Finding, Report};
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};

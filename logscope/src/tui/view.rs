@@ -3,8 +3,8 @@
 use super::app::{App, Button, Log, Question, Tab};
 use super::store::{Pages, Spot, Status};
 use super::{keys, listing::Listing, lists, plot};
-use acdream_engine::console::counted;
-use acdream_engine::triage::Entry;
+use crate::triage::Entry;
+use acdream_engine::text::counted;
 use acdream_engine::wire::printable;
 use ratatui::prelude::*;
 use ratatui::widgets::{Block, Borders, List, Paragraph, Wrap};

@@ -5,17 +5,21 @@ mod career;
 mod cast;
 mod echoes;
 mod item;
+#[cfg(feature = "driver")]
 mod listener;
 mod parade;
 mod peer;
 mod realm;
 mod residents;
 mod roster;
+#[cfg(feature = "driver")]
 mod simulated;
 mod violations;
 
+#[cfg(feature = "driver")]
 pub use listener::{Hosted, Listener};
 pub use parade::Parade;
+#[cfg(feature = "driver")]
 pub use simulated::Simulated;
 pub use violations::ProtocolViolation;
 

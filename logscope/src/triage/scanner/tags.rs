@@ -1,9 +1,9 @@
 //! Recognises and counts tags.
 
 use super::Entry;
-use crate::dat::records::Placement;
-use crate::probe::{ATTACHED_TAG, Reading, Record, TransitReason, fields};
 use crate::triage::{LogError, check_room};
+use acdream_engine::dat::records::Placement;
+use acdream_engine::probe::{ATTACHED_TAG, Reading, Record, TransitReason, fields};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 

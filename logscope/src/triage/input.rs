@@ -1,7 +1,7 @@
 //! Unpacks and decodes whatever a log was saved as.
 
 use super::LogError;
-use crate::capture::Capture;
+use acdream_engine::capture::Capture;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{self, Read};
 

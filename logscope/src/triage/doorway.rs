@@ -1,9 +1,9 @@
 //! What a mover kept running into, and why that should not have stopped it.
 
 use super::{Examination, LogError, Sample, check_room};
-use crate::dat::DataId;
-use crate::probe::{Contact, HitShape, PartId, Record, Resolve, Source};
-use crate::space::EntityId;
+use acdream_engine::dat::DataId;
+use acdream_engine::probe::{Contact, HitShape, PartId, Record, Resolve, Source};
+use acdream_engine::space::EntityId;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::{cmp::Reverse, ops::Range};

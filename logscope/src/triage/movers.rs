@@ -1,8 +1,8 @@
 //! Movers that get nowhere, and those that flip between two cells.
 
 use super::Sample;
-use crate::probe::{CellTransit, Resolve, fields};
-use crate::space::{CellId, Guid, parse_hex};
+use acdream_engine::probe::{CellTransit, Resolve, fields};
+use acdream_engine::space::{CellId, Guid, parse_hex};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;

@@ -4,9 +4,9 @@ use super::children::{Children, Families};
 use super::doorway::{Doorway, Hits};
 use super::movers::{Flipping, Movers, Stuck};
 use super::{Entry, LogError, MOST_EXAMPLES, Sample, Scanner};
-use crate::dat::DataId;
-use crate::probe::{Record, ScriptFailure};
-use crate::space::CellId;
+use acdream_engine::dat::DataId;
+use acdream_engine::probe::{Record, ScriptFailure};
+use acdream_engine::space::CellId;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -3,9 +3,9 @@
 use super::children::{ChildVerdict, ParentKind};
 use super::doorway::{Doorway, Example, Verdict};
 use super::{Examination, Report};
-use crate::console::counted;
-use crate::probe::{HitShape, Triple};
-use crate::space::CellId;
+use acdream_engine::probe::{HitShape, Triple};
+use acdream_engine::space::CellId;
+use acdream_engine::text::counted;
 use serde::Serialize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

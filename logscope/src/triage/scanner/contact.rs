@@ -1,7 +1,7 @@
 //! Gathers the lines of a `[resolve-bldg]`, between which any others may fall.
 
 use super::Entry;
-use crate::probe::Record;
+use acdream_engine::probe::Record;
 
 pub(super) const TAG: &[u8] = b"resolve-bldg";
 /// A polygon has at most 255 corners, each on a line.

@@ -1,8 +1,8 @@
 //! Whether each held item was put in its holder's cell, and kept there. The evidence is a line that is absent.
 
 use super::{LogError, Sample, check_room};
-use crate::probe::{Attached, Cause, CellTransit, ChildCell, Resolve};
-use crate::space::{CellId, Guid};
+use acdream_engine::probe::{Attached, Cause, CellTransit, ChildCell, Resolve};
+use acdream_engine::space::{CellId, Guid};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use smallvec::SmallVec;

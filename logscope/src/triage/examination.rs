@@ -1,11 +1,11 @@
 //! What the dats add to a log: the real model, the real doors, and our own physics on the same step.
 
 use super::doorway::{Doorway, Example};
-use crate::dat::{DataId, RecordKind};
-use crate::land::Landblock;
-use crate::physics::{Blocks, Body, Mover, PhysicsWorld, Trace};
-use crate::probe::{Contact, HitShape, Resolve};
-use crate::space::{CellId, Frame, Plane, Position};
+use acdream_engine::dat::{DataId, RecordKind};
+use acdream_engine::land::Landblock;
+use acdream_engine::physics::{Blocks, Body, Mover, PhysicsWorld, Trace};
+use acdream_engine::probe::{Contact, HitShape, Resolve};
+use acdream_engine::space::{CellId, Frame, Plane, Position};
 use glam::Vec3;
 use serde::Serialize;
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::space::{CellId, Guid};
+use acdream_engine::space::{CellId, Guid};
 use proptest::prelude::*;
 use std::io::Write;
 
@@ -242,7 +242,7 @@ fn every_way_of_saving_a_log_gives_the_same_report() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(500))]
+    #![proptest_config(acdream_tests::mutation::seeded(500))]
     #[test]
     fn a_damaged_log_reads_the_same_in_any_pieces(changes in prop::collection::vec(any::<(usize, u8)>(), 0..8), piece in 1..300usize) {
         let mut log = busy_log().into_bytes();

@@ -26,11 +26,6 @@ pub fn is_on(name: &str) -> bool {
     variable(name).is_some_and(|value| value == "1")
 }
 
-/// "1 hit" or "2 hits".
-pub fn counted(count: impl TryInto<u64> + fmt::Display + Copy, noun: &str) -> String {
-    format!("{count} {noun}{}", if count.try_into().is_ok_and(|count| count == 1) { "" } else { "s" })
-}
-
 /// A line for each event, with nothing before it but "warning:" where that is due.
 struct Plain;
 

@@ -1,0 +1,61 @@
+//! logscope: from a probe log to a diagnosis.
+//!
+//! [`triage`] reads a log and diagnoses it. The rest is the command line and the terminal interface.
+
+mod arguments;
+mod check;
+mod diff;
+mod filter;
+mod memo;
+mod output;
+mod packets;
+mod query;
+mod source;
+pub mod triage;
+mod tui;
+
+use acdream_engine::cli;
+use arguments::{Action, Arguments};
+use output::Output;
+use source::{Opened, Source};
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+
+/// Does what the command line says.
+pub fn run_command_line() -> ExitCode {
+    cli::finish("logscope", run(cli::start::<Arguments>(std::env::args_os())))
+}
+
+fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let Arguments { action, mut files, dats, json } = arguments;
+    let blocks = dats.as_deref().map(source::open_dats).transpose()?;
+    if action.is_none() && files.is_empty() {
+        anyhow::ensure!(!std::io::stdin().is_terminal(), "name a log or a capture, or pipe one in; --help says more");
+        files.push(Source::Stdin);
+    }
+    if action.is_none() && !json && std::io::stdout().is_terminal() {
+        // Warnings stay off, as they would be written over the screen.
+        return tui::run(files, blocks);
+    }
+    cli::log_to_stderr();
+    let (out, blocks) = (&mut Output::new(json), blocks.as_deref());
+    let outcome = match action {
+        Some(Action::Report { file }) => memo::print(&file.report(blocks)?, out),
+        Some(Action::Check { file, require, allow }) => check::run(&file.report(blocks)?, &require, &allow, out),
+        Some(Action::Query { file, expression }) => query::run(&file, &expression.join(" ").parse()?, out),
+        Some(Action::Diff { before, after }) => diff::run(&before.report(blocks)?, &after.report(blocks)?, out),
+        Some(Action::Packets { file }) => file.read(|opened| packets::print(opened.into_capture()?, out)),
+        None => files.iter().try_for_each(|file| {
+            if files.len() > 1 && !json {
+                out.line(&format!("== {file}"))?;
+            }
+            file.read(|opened| match opened {
+                Opened::Capture(capture) => packets::print(capture, out),
+                log => memo::print(&log.report(blocks)?, out),
+            })
+        }),
+    };
+    // A gate's failure counts for more than a reader that has gone.
+    let flushed = out.flush();
+    outcome.and(flushed.map_err(Into::into))
+}
