@@ -8,7 +8,9 @@ use std::{collections::HashSet, path::Path};
 /// With no display, and none of the user's own settings.
 fn bare(folder: &Path) -> Command {
     let mut command = assert_cmd::cargo::cargo_bin_cmd!("acdream");
-    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("ACDREAM_") || name.ends_with("DISPLAY")) {
+    let is_unwanted =
+        |name: &str| name.starts_with("ACDREAM_") && name != "ACDREAM_CACHE_DIR" || name.ends_with("DISPLAY");
+    for (name, _) in std::env::vars().filter(|(name, _)| is_unwanted(name)) {
         command.env_remove(name);
     }
     command
@@ -43,7 +45,7 @@ fn look_at_landscape(folder: &Path) -> usize {
 #[test]
 fn a_screenshot_shows_the_textured_sandbox_from_dats_in_any_letter_case() {
     let folder = tempfile::tempdir().unwrap();
-    for path in SandboxFiles::generate(1).write_to(&folder.path().join("my däts")).unwrap() {
+    for path in SandboxFiles::usual().write_to(&folder.path().join("my däts")).unwrap() {
         std::fs::rename(&path, path.with_file_name(path.file_name().unwrap().to_ascii_uppercase())).unwrap();
     }
     acdream(folder.path())
@@ -91,7 +93,7 @@ fn missing_and_damaged_dats_are_named() {
     let folder = tempfile::tempdir().unwrap();
     let complaint = || last_line(acdream(folder.path()).args(["--dats", "."]));
     assert_eq!(complaint(), "acdream: there is no client_portal.dat in .");
-    let written = SandboxFiles::generate(1).write_to(folder.path()).unwrap();
+    let written = SandboxFiles::usual().write_to(folder.path()).unwrap();
     std::fs::remove_file(&written[1]).unwrap();
     assert_eq!(complaint(), "acdream: there is no client_cell_1.dat in .");
     std::fs::File::options().write(true).open(&written[0]).unwrap().set_len(5000).unwrap();
@@ -112,7 +114,7 @@ fn no_graphics_adapter_is_explained() {
 #[test]
 fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
     let folder = tempfile::tempdir().unwrap();
-    let written = SandboxFiles::generate(1).write_to(folder.path()).unwrap();
+    let written = SandboxFiles::usual().write_to(folder.path()).unwrap();
     let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
     let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
     let report = |password: &str, code: i32| {

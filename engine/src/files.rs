@@ -3,11 +3,14 @@
 use std::io::{self, BufWriter, Read};
 use std::{fs::File, path::Path};
 
+/// How the name of a file begins while [`write_whole`] is writing it.
+pub(crate) const DRAFT_PREFIX: &str = ".acdream-";
+
 /// Writes beside `path` and then renames, so that a full disk or a kill leaves any earlier file as it was.
 pub fn write_whole(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // The draft is created as any file is, and is not private as temporary files are.
-    let draft = tempfile::Builder::new().prefix(".acdream-").make_in(folder, |path| File::create_new(path));
+    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path));
     let draft = draft.map_err(|error| io::Error::from(error.kind()))?;
     let mut buffered = BufWriter::new(draft.as_file());
     write(&mut buffered)?;

@@ -68,7 +68,7 @@ impl Visit {
 fn a_first_run_takes_a_folder_and_a_login_and_the_next_needs_one_click() {
     let (folder, vault) = (tempfile::tempdir().unwrap(), Arc::new(Pocket(Mutex::new(Some(HashMap::new())))));
     let dats = folder.path().join("Asheron's Cäll");
-    let written = SandboxFiles::generate(1).write_to(&dats).unwrap();
+    let written = SandboxFiles::usual().write_to(&dats).unwrap();
     let mut first = Visit::new(&vault, Settings::default(), None);
     first.fill("The folder with client_portal.dat", &format!("\"{}", dats.display()));
     first.fill("The folder with client_portal.dat", "/");

@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 fn town() -> &'static Path {
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("town");
-        SandboxFiles::generate(1).write_to(&folder).unwrap();
+        SandboxFiles::usual().write_to(&folder).unwrap();
         folder
     });
     &FOLDER

@@ -62,7 +62,7 @@ impl Capture {
     }
 
     /// Whether a file that begins with these bytes is a capture.
-    pub(crate) fn is_recognised(start: &[u8]) -> bool {
+    pub fn is_recognised(start: &[u8]) -> bool {
         start.first_chunk().is_some_and(|magic| {
             *magic == PCAPNG || PCAP.iter().any(|known| [known.to_le_bytes(), known.to_be_bytes()].contains(magic))
         })

@@ -1,6 +1,6 @@
 //! The sandbox's dats, in memory or on disk.
 
-use super::content;
+use super::{cache::Cache, content};
 use crate::dat::{Archive, DatError, DatKind, Dats};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 /// In the header of each of our dats, where retail has a GUID.
 pub(super) const MARK: [u8; 16] = *b"acdream sandbox\0";
 
+/// Why the dats could not be saved.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WriteError {
@@ -22,7 +23,7 @@ pub struct SandboxFiles(Vec<(DatKind, Vec<u8>)>);
 
 /// The dats in a folder or, with none, the usual sandbox world.
 pub fn dats_or(folder: Option<&Path>) -> Result<Dats, DatError> {
-    folder.map_or_else(|| SandboxFiles::generate(SandboxFiles::USUAL_SEED).into_dats(), Dats::open)
+    folder.map_or_else(|| SandboxFiles::usual().into_dats(), Dats::open)
 }
 
 pub(super) fn is_ours(archive: &Archive) -> bool {
@@ -30,7 +31,14 @@ pub(super) fn is_ours(archive: &Archive) -> bool {
 }
 
 impl SandboxFiles {
+    /// The seed of the world that is played in when no dats are named.
     pub const USUAL_SEED: u32 = 1;
+
+    /// The usual world, from the user's cache if this build has generated it before.
+    pub fn usual() -> Self {
+        let generate = || content::generate(Self::USUAL_SEED, content::Density::Usual);
+        Self(Cache::of_user().map_or_else(generate, |cache| cache.read_or(generate)))
+    }
 
     /// The seed shapes the land around the town.
     pub fn generate(seed: u32) -> Self {
@@ -42,6 +50,7 @@ impl SandboxFiles {
         Self(content::generate(Self::USUAL_SEED, content::Density::Retail))
     }
 
+    /// Opens them where they are, in memory.
     pub fn into_dats(self) -> Result<Dats, DatError> {
         let archives =
             self.0.into_iter().map(|(dat, bytes)| Ok((dat, Archive::new(format!("the sandbox's {dat} dat"), bytes)?)));

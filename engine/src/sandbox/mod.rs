@@ -2,6 +2,7 @@
 //!
 //! The rest of the engine cannot tell these from retail dats and an ACE server, and holds no branch for them.
 
+mod cache;
 mod content;
 mod files;
 mod server;

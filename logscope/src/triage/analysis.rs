@@ -81,7 +81,7 @@ impl Analysis {
             Record::Attached(attached) if reading.is_whole => self.families.attached(attached, line)?,
             Record::LocalPlayer(player) => self.families.meet(player.0),
             Record::ScriptFailure(failure) => self.fail_script(failure, line),
-            Record::Attached(_) | Record::TreePath(_) | Record::Visit(_) => {}
+            _ => {}
         }
         Ok(())
     }

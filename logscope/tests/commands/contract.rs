@@ -10,7 +10,7 @@ fn logscope() -> Program {
 #[test]
 fn flags_exit_codes_and_json_are_kept() {
     let logscope = logscope();
-    SandboxFiles::generate(SandboxFiles::USUAL_SEED).write_to(&logscope.folder().join("town")).unwrap();
+    SandboxFiles::usual().write_to(&logscope.folder().join("town")).unwrap();
     logscope.assert_keeps("logscope.txt");
 }
 

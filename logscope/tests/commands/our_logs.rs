@@ -77,7 +77,7 @@ fn our_own_log_parses_with_nothing_left_over_and_its_children_are_healthy() {
 #[test]
 fn the_dats_tell_a_wall_from_a_blocked_door() {
     let folder = tempfile::tempdir().unwrap();
-    SandboxFiles::generate(1).write_to(folder.path()).unwrap();
+    SandboxFiles::usual().write_to(folder.path()).unwrap();
     let command = ["report", "-", "--dats", &folder.path().to_string_lossy()];
     let examine = |log: &str| -> Value { json_lines(&command, log).remove(0)["examination"].take() };
     let agreements = |it: &Value| {

@@ -19,7 +19,7 @@ impl PhysicsWorld {
     }
 
     /// As [`Self::sweep`], and with the same result, but records each decision in `trace`.
-    pub(crate) fn sweep_traced(
+    pub fn sweep_traced(
         &self,
         mover: &Mover,
         from: &Position,
