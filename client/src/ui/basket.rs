@@ -26,7 +26,7 @@ impl Basket {
     ) -> Vec<&'a Thing> {
         let (outlook, mut ticked) = (desk.outlook, Vec::new());
         let is_loose = |it: &&Thing| {
-            it.weenie.container_type() == ContainerType::Item || outlook.contents(it.guid).next().is_none()
+            it.weenie.container_type() == ContainerType::NonContainer || outlook.contents(it.guid).next().is_none()
         };
         let listed: Vec<_> =
             outlook.carried().filter(is_loose).filter_map(|it| Some((it, note(&it.weenie)?))).collect();

@@ -45,13 +45,48 @@ impl From<WeenieError> for Failure {
     }
 }
 
-/// "TooBusy" becomes "too busy".
+/// Scripts compare these words, so they stay as they are.
 pub(super) fn words(error: WeenieError, subject: &str) -> String {
-    match error {
-        WeenieError::None => "it gave no reason".into(),
-        WeenieError::Other(_) => error.sentence(subject).unwrap_or_default(),
-        named => spaced(&format!("{named:?}"), ' '),
-    }
+    let words = match error {
+        WeenieError::None => "it gave no reason",
+        WeenieError::BadParam => "bad parameter",
+        WeenieError::YoureTooBusy => "too busy",
+        WeenieError::Stuck => "stuck",
+        WeenieError::YouAreTooEncumbered => "too encumbered",
+        WeenieError::ActionCancelled => "action cancelled",
+        WeenieError::ObjectGone => "object gone",
+        WeenieError::NoObject => "no object",
+        WeenieError::CantGetThere => "cannot get there",
+        WeenieError::Dead => "dead",
+        WeenieError::ITeleported => "teleported",
+        WeenieError::TheContainerIsClosed => "container is closed",
+        WeenieError::YouDontKnowThatSpell => "unknown spell",
+        WeenieError::IncorrectTargetType => "wrong kind of target",
+        WeenieError::YouDontHaveAllTheComponents => "missing components",
+        WeenieError::YouDontHaveEnoughManaToCast => "not enough mana",
+        WeenieError::YourSpellFizzled => "spell fizzled",
+        WeenieError::YouveAlreadySwornAllegiance => "already sworn",
+        WeenieError::FellowshipIgnoringRequests => "ignoring fellowships",
+        WeenieError::YouMustBeLeaderOfFellowship => "not the leader",
+        WeenieError::YouCannotMergeDifferentStacks => "unlike stacks",
+        WeenieError::TargetNotAcquired => "target not acquired",
+        WeenieError::TradeIgnoringRequests => "ignoring trades",
+        WeenieError::TradeMaxDistanceExceeded => "too far to trade",
+        WeenieError::TradeAlreadyTrading => "already trading",
+        WeenieError::TradeClosed => "trade closed",
+        WeenieError::TradeNonCombatMode => "not at peace",
+        WeenieError::YouHaveBeenTeleportedTooRecently => "teleported too recently",
+        WeenieError::YouDoNotOwnThatItem => "not your item",
+        WeenieError::YouCantDoThatWhileInTheAir => "in the air",
+        WeenieError::YouHaveEnteredTheChannel => "entered channel",
+        WeenieError::YouHaveLeftTheChannel => "left channel",
+        WeenieError::TurbineChatIsEnabled => "chat rooms enabled",
+        WeenieError::TradeComplete => "trade complete",
+        WeenieError::CharacterNotAvailable => "character not available",
+        WeenieError::MissileOutOfRange => "out of range",
+        _ => return error.sentence(subject).unwrap_or_default(),
+    };
+    words.into()
 }
 
 pub(super) fn spaced(camel_case: &str, gap: char) -> String {

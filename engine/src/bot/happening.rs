@@ -71,7 +71,12 @@ pub enum Awaited {
 impl Happening {
     pub(super) fn of_chat(line: ChatLine) -> Self {
         let (shown, (from_id, from)) = (line.to_string(), line.speaker.unzip());
-        Self::Chat { channel: spaced(&format!("{:?}", line.kind), '_'), from, from_id, text: line.text, line: shown }
+        let channel = match line.kind {
+            crate::net::messages::ChatMessageType::ChannelSend => "outgoing_channel".into(),
+            crate::net::messages::ChatMessageType::SocialSend => "outgoing_social".into(),
+            kind => spaced(&format!("{kind:?}"), '_'),
+        };
+        Self::Chat { channel, from, from_id, text: line.text, line: shown }
     }
 
     pub(super) fn is(&self, awaited: Awaited) -> bool {

@@ -313,10 +313,14 @@ impl BotState {
         use CharacterError::*;
         match ending {
             // In the world, this means that someone else has taken the account.
-            Ending::Refused(AccountInUse) => !was_in_world,
-            Ending::Refused(CharacterInWorld | CharacterStillInWorld | ServerFull | ServerCrash | ServerCrashed) => {
-                true
-            }
+            Ending::Refused(Logon) => !was_in_world,
+            Ending::Refused(
+                EnterGameCharacterInWorld
+                | EnterGameCharacterInWorldServer
+                | LogonServerFull
+                | ServerCrash1
+                | ServerCrash2,
+            ) => true,
             // A server that has never let us in is more likely a wrong address than a passing fault.
             Ending::NoAnswer | Ending::Stalled | Ending::Network(_) => self.arrivals > 0,
             Ending::WentSilent | Ending::Overflowed | Ending::LostInPortal | Ending::LoggedOut => true,

@@ -36,7 +36,7 @@ impl Bot {
         let mut result = self.try_perform(&verb).await;
         // ACE is busy for a moment after it has said that a thing is done, as while a player straightens up.
         for _ in 0..TRIES_WHILE_BUSY {
-            if result != Err(WeenieError::TooBusy.into()) || self.life().question.is_some() {
+            if result != Err(WeenieError::YoureTooBusy.into()) || self.life().question.is_some() {
                 break;
             }
             self.sleep(PAUSE_WHILE_BUSY).await?;

@@ -31,8 +31,8 @@ pub enum Audience {
 }
 
 const CHANNELS: [(Audience, Channel); 7] = [
-    (Audience::Fellowship, Channel::Fellowship),
-    (Audience::Fellowship, Channel::FellowshipBroadcast),
+    (Audience::Fellowship, Channel::Fellow),
+    (Audience::Fellowship, Channel::FellowBroadcast),
     (Audience::Patron, Channel::Patron),
     (Audience::Vassals, Channel::Vassals),
     (Audience::Covassals, Channel::CoVassals),
@@ -40,14 +40,14 @@ const CHANNELS: [(Audience, Channel); 7] = [
     (Audience::Allegiance, Channel::AllegianceBroadcast),
 ];
 
-const ROOMS: [(Audience, RoomType); 7] = [
-    (Audience::Allegiance, RoomType::Allegiance),
-    (Audience::General, RoomType::General),
-    (Audience::Trade, RoomType::Trade),
-    (Audience::Lfg, RoomType::LookingForGroup),
-    (Audience::Roleplay, RoomType::Roleplay),
-    (Audience::Society, RoomType::Society),
-    (Audience::Olthoi, RoomType::Olthoi),
+const ROOMS: [(Audience, ChatType); 7] = [
+    (Audience::Allegiance, ChatType::Allegiance),
+    (Audience::General, ChatType::General),
+    (Audience::Trade, ChatType::Trade),
+    (Audience::Lfg, ChatType::LFG),
+    (Audience::Roleplay, ChatType::Roleplay),
+    (Audience::Society, ChatType::Society),
+    (Audience::Olthoi, ChatType::Olthoi),
 ];
 
 impl Audience {
@@ -72,7 +72,7 @@ impl Audience {
         CHANNELS.iter().find(|(_, it)| *it == channel).map_or(Self::Staff, |(audience, _)| *audience)
     }
 
-    pub(super) fn of_room(room: RoomType) -> Self {
+    pub(super) fn of_room(room: ChatType) -> Self {
         ROOMS.iter().find(|(_, it)| *it == room).map_or(Self::Society, |(audience, _)| *audience)
     }
 
@@ -92,21 +92,21 @@ impl Game {
         }
     }
 
-    fn speak_in_room(&mut self, chat_type: RoomType, text: String) {
+    fn speak_in_room(&mut self, chat_type: ChatType, text: String) {
         /// The bytes of the words between the two sizes, and the second.
         const HEADER: u32 = 32;
         let rooms = self.interactions.rooms;
         let room_id = match chat_type {
             // ACE names the room to a new vassal, and not to its patron.
-            RoomType::Allegiance if rooms.allegiance.0 == 0 => {
+            ChatType::Allegiance if rooms.allegiance.0 == 0 => {
                 self.interactions.allegiance.as_ref().map(|it| it.chat_room_id).unwrap_or_default()
             }
-            RoomType::Allegiance => rooms.allegiance,
-            RoomType::General => rooms.general,
-            RoomType::Trade => rooms.trade,
-            RoomType::LookingForGroup => rooms.lfg,
-            RoomType::Roleplay => rooms.roleplay,
-            RoomType::Olthoi => rooms.olthoi,
+            ChatType::Allegiance => rooms.allegiance,
+            ChatType::General => rooms.general,
+            ChatType::Trade => rooms.trade,
+            ChatType::LFG => rooms.lfg,
+            ChatType::Roleplay => rooms.roleplay,
+            ChatType::Olthoi => rooms.olthoi,
             _ => rooms.society,
         };
         if room_id.0 == 0 {

@@ -10,7 +10,7 @@ impl Game {
     /// As the server last said.
     pub fn combat_mode(&self) -> CombatMode {
         let number = self.sheet.properties().int(PropertyInt::CombatMode);
-        number.map_or(CombatMode::Peace, |number| number.cast_unsigned().into())
+        number.map_or(CombatMode::NonCombat, |number| number.cast_unsigned().into())
     }
 
     /// The mode that suits what the player wields.

@@ -2,7 +2,7 @@
 
 use super::GameTables;
 use crate::dat::records::{ClothingTable, Gear, Gender, Heritage, Skill};
-use crate::net::messages::{NewCharacter, Training};
+use crate::net::messages::{NewCharacter, SkillAdvancementClass};
 use std::{ops::RangeInclusive, sync::Arc};
 
 /// ACE boots a client that speaks of any other number.
@@ -59,7 +59,7 @@ pub struct Draft {
     pub features: Features,
     /// In the order of [`super::ATTRIBUTES`].
     pub attributes: [u32; 6],
-    skills: [Training; SKILLS],
+    skills: [SkillAdvancementClass; SKILLS],
     /// A place in the table's starting areas.
     pub town: usize,
 }
@@ -80,7 +80,7 @@ impl Draft {
         let mut features = Features { skin_shade: 0.5, ..Features::default() };
         features.garments[1..].iter_mut().for_each(|garment| garment.style = Some(0));
         let town = heritage.primary_start_areas.first().map_or(0, |it| *it as usize);
-        let (name, attributes, skills) = (String::new(), [0; 6], [Training::Unusable; SKILLS]);
+        let (name, attributes, skills) = (String::new(), [0; 6], [SkillAdvancementClass::Inactive; SKILLS]);
         let mut draft = Self {
             tables,
             name,
@@ -128,10 +128,14 @@ impl Draft {
         self.profession = place.min(self.heritage.1.templates.len().saturating_sub(1));
         self.attributes = [it.strength, it.endurance, it.coordination, it.quickness, it.focus, it.willpower]
             .map(|points| points.clamp(10, 100).cast_unsigned());
-        self.skills = [Training::Unusable; SKILLS];
-        self.tables.clone().skills().iter().for_each(|(skill, _)| self.set_training(*skill, Training::Untrained));
-        it.normal_skills.iter().for_each(|skill| self.set_training(*skill, Training::Trained));
-        it.primary_skills.iter().for_each(|skill| self.set_training(*skill, Training::Specialized));
+        self.skills = [SkillAdvancementClass::Inactive; SKILLS];
+        self.tables
+            .clone()
+            .skills()
+            .iter()
+            .for_each(|(skill, _)| self.set_training(*skill, SkillAdvancementClass::Untrained));
+        it.normal_skills.iter().for_each(|skill| self.set_training(*skill, SkillAdvancementClass::Trained));
+        it.primary_skills.iter().for_each(|skill| self.set_training(*skill, SkillAdvancementClass::Specialized));
     }
 
     /// The towns that the heritage may begin in, as places in the table with their names.
@@ -152,19 +156,20 @@ impl Draft {
         self.attributes[place] = points.clamp(10, most as u32);
     }
 
-    pub fn training(&self, skill: Skill) -> Training {
-        self.skills.get(u32::from(skill) as usize).copied().unwrap_or(Training::Unusable)
+    pub fn training(&self, skill: Skill) -> SkillAdvancementClass {
+        self.skills.get(u32::from(skill) as usize).copied().unwrap_or(SkillAdvancementClass::Inactive)
     }
 
     /// In all, from untrained. A heritage's own figure for specializing is on top of that for training.
-    pub fn cost(&self, skill: Skill, training: Training) -> i64 {
+    pub fn cost(&self, skill: Skill, training: SkillAdvancementClass) -> i64 {
         let own = self.heritage.1.skills.iter().find(|it| it.id == skill);
         let own = own.map(|it| (it.normal_cost.into(), i64::from(it.normal_cost) + i64::from(it.primary_cost)));
         match (
             own.or_else(|| self.tables.skill(skill).map(|it| (it.trained_cost.into(), it.specialized_cost.into()))),
             training,
         ) {
-            (Some((cost, _)), Training::Trained) | (Some((_, cost)), Training::Specialized) => cost,
+            (Some((cost, _)), SkillAdvancementClass::Trained)
+            | (Some((_, cost)), SkillAdvancementClass::Specialized) => cost,
             _ => 0,
         }
     }
@@ -174,17 +179,18 @@ impl Draft {
         i64::from(self.heritage.1.skill_credits) - spent.sum::<i64>()
     }
 
-    pub fn can_afford(&self, skill: Skill, training: Training) -> bool {
+    pub fn can_afford(&self, skill: Skill, training: SkillAdvancementClass) -> bool {
         self.cost(skill, training) <= self.credits_left() + self.cost(skill, self.training(skill))
     }
 
     /// A skill that is free is always trained.
-    pub fn set_training(&mut self, skill: Skill, training: Training) {
-        let is_free = training == Training::Untrained && self.cost(skill, Training::Trained) == 0;
+    pub fn set_training(&mut self, skill: Skill, training: SkillAdvancementClass) {
+        let is_free =
+            training == SkillAdvancementClass::Untrained && self.cost(skill, SkillAdvancementClass::Trained) == 0;
         if let Some(slot) =
             self.skills.get_mut(u32::from(skill) as usize).filter(|_| self.tables.skill(skill).is_some())
         {
-            *slot = if is_free { Training::Trained } else { training };
+            *slot = if is_free { SkillAdvancementClass::Trained } else { training };
         }
     }
 
@@ -317,7 +323,8 @@ impl Draft {
         (draft.name, draft.skills) = (new.name.clone(), new.skills.as_slice().try_into().ok()?);
         draft.profession = within(new.template_num.cast_unsigned(), draft.heritage.1.templates.len())?;
         draft.town = within(new.start_area, draft.tables.creation()?.starting_areas.len())?;
-        let is_known = |(skill, training)| training == Training::Unusable || draft.tables.skill(skill).is_some();
+        let is_known =
+            |(skill, training)| training == SkillAdvancementClass::Inactive || draft.tables.skill(skill).is_some();
         ((0..).map(Skill::from).zip(draft.skills).all(is_known) && draft.gender.0 == new.gender.cast_signed())
             .then_some(draft)
     }

@@ -1,6 +1,6 @@
 //! What a player is told.
 
-use crate::net::messages::{Character, CharacterError, CreationVerdict};
+use crate::net::messages::{Character, CharacterError, CharacterGenerationVerificationResponse};
 use crate::space::{Guid, Position};
 use crate::wire::printable;
 
@@ -51,7 +51,7 @@ pub enum Ending {
     #[error("this account has no characters; any botctl command that logs in to it creates one")]
     NoCharacters,
     #[error("the server would not create {}: {}", printable(name), explain_verdict(*verdict))]
-    NotCreated { name: String, verdict: CreationVerdict },
+    NotCreated { name: String, verdict: CharacterGenerationVerificationResponse },
     #[error("these dats have no table to create a character from")]
     NoCharGen,
     #[error("this account has no character called {}; it has {}", printable(wanted), printable(&known.join(", ")))]
@@ -70,27 +70,29 @@ fn because(reason: &str) -> String {
 
 pub(super) fn explain(error: CharacterError) -> String {
     match error {
-        CharacterError::AccountInUse => "this account is logged in already".into(),
-        CharacterError::NoSuchAccount | CharacterError::AccountInvalid => {
+        CharacterError::Logon => "this account is logged in already".into(),
+        CharacterError::AccountDoesntExist | CharacterError::AccountInvalid => {
             "the account name or password is not valid".into()
         }
-        CharacterError::CharacterInWorld | CharacterError::CharacterStillInWorld => {
+        CharacterError::EnterGameCharacterInWorld | CharacterError::EnterGameCharacterInWorldServer => {
             "that character is still in the world; try again in a minute".into()
         }
-        CharacterError::CharacterNotOwned => "that character belongs to another account".into(),
+        CharacterError::EnterGameCharacterNotOwned => "that character belongs to another account".into(),
         CharacterError::Delete => "that character cannot be deleted".into(),
-        CharacterError::ServerFull => "it is full, or closed to players".into(),
-        CharacterError::ServerCrash | CharacterError::ServerCrashed => "it is shutting down".into(),
-        other => format!("{other:?}"),
+        CharacterError::LogonServerFull => "it is full, or closed to players".into(),
+        CharacterError::ServerCrash1 | CharacterError::ServerCrash2 => "it is shutting down".into(),
+        other => other.to_string(),
     }
 }
 
-pub(super) fn explain_verdict(verdict: CreationVerdict) -> String {
+pub(super) fn explain_verdict(verdict: CharacterGenerationVerificationResponse) -> String {
     match verdict {
-        CreationVerdict::NameInUse => "the name is taken".into(),
-        CreationVerdict::Corrupt => "the character breaks the server's rules".into(),
-        CreationVerdict::PrivilegeDenied => "this account may not make that character".into(),
-        CreationVerdict::NameBanned => "the name is not allowed".into(),
-        other => format!("{other:?}"),
+        CharacterGenerationVerificationResponse::NameInUse => "the name is taken".into(),
+        CharacterGenerationVerificationResponse::Corrupt => "the character breaks the server's rules".into(),
+        CharacterGenerationVerificationResponse::AdminPrivilegeDenied => {
+            "this account may not make that character".into()
+        }
+        CharacterGenerationVerificationResponse::NameBanned => "the name is not allowed".into(),
+        other => other.to_string(),
     }
 }

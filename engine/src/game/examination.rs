@@ -17,7 +17,7 @@ pub struct Examination {
 const NUMBERS: [(PropertyInt, &str); 9] = [
     (PropertyInt::Level, "Level"),
     (PropertyInt::Value, "Value"),
-    (PropertyInt::Encumbrance, "Burden"),
+    (PropertyInt::EncumbranceVal, "Burden"),
     (PropertyInt::ArmorLevel, "Armour level"),
     (PropertyInt::ItemWorkmanship, "Workmanship"),
     (PropertyInt::Structure, "Uses left"),

@@ -7,25 +7,27 @@ use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
 
 /// Each is one kind of item's two places.
-const PAIRS: [EquipMask; 2] =
-    [EquipMask::LEFT_WRIST.union(EquipMask::RIGHT_WRIST), EquipMask::LEFT_FINGER.union(EquipMask::RIGHT_FINGER)];
+const PAIRS: [EquipMask; 2] = [
+    EquipMask::WRIST_WEAR_LEFT.union(EquipMask::WRIST_WEAR_RIGHT),
+    EquipMask::FINGER_WEAR_LEFT.union(EquipMask::FINGER_WEAR_RIGHT),
+];
 
 /// An item, and where it is or would be worn.
 type Placed<'a> = (&'a WeenieDescription, EquipMask);
 
 /// By ACE's rules. It refuses an item that clashes, and leaves the client to make room.
 fn clash(one: Placed<'_>, other: Placed<'_>) -> bool {
-    let ammunition = |(item, _): Placed<'_>| item.ammunition_type.filter(|kind| *kind != 0);
+    let ammunition = |(item, _): Placed<'_>| item.ammunition_type.filter(|kind| !kind.is_empty());
     let bars = |main: Placed<'_>, off: Placed<'_>| {
         let is_launcher = main.1 == EquipMask::MISSILE_WEAPON && ammunition(main).is_some();
         let takes_both_hands = is_launcher || main.1.intersects(EquipMask::TWO_HANDED | EquipMask::HELD);
         off.1 == EquipMask::SHIELD && takes_both_hands
-            || off.1 == EquipMask::AMMUNITION && is_launcher && ammunition(off) != ammunition(main)
+            || off.1 == EquipMask::MISSILE_AMMO && is_launcher && ammunition(off) != ammunition(main)
     };
     let both = |slots| one.1.intersects(slots) && other.1.intersects(slots);
     match one.0.priority.zip(other.0.priority).filter(|_| both(EquipMask::GARMENTS)) {
         // Garments may share a slot if they are of different layers.
-        Some((covers, other_covers)) => covers & other_covers != 0,
+        Some((covers, other_covers)) => covers.intersects(other_covers),
         None => one.1.intersects(other.1) || both(EquipMask::MAIN_HAND) || bars(one, other) || bars(other, one),
     }
 }
@@ -43,18 +45,19 @@ impl Game {
 
     /// Those in a container that take the same kind of slot as `item`.
     fn neighbours(&self, container: Guid, item: &WeenieDescription) -> impl Iterator<Item = Guid> {
-        let is_item = item.container_type() == ContainerType::Item;
+        let is_item = item.container_type() == ContainerType::NonContainer;
         let contents = self.world.inventory().contents(container);
-        contents.filter(move |it| (it.container_type == ContainerType::Item) == is_item).map(|it| it.object_id)
+        contents.filter(move |it| (it.container_type == ContainerType::NonContainer) == is_item).map(|it| it.object_id)
     }
 
     fn pack_with_room(&self, item: &WeenieDescription) -> Guid {
         let main = self.player_id();
         let has_room = |pack: &Guid| {
             let capacity = self.world.object(*pack).and_then(|it| it.weenie.items_capacity).unwrap_or(0);
-            item.container_type() == ContainerType::Item && self.neighbours(*pack, item).count() < capacity.into()
+            item.container_type() == ContainerType::NonContainer
+                && self.neighbours(*pack, item).count() < capacity.into()
         };
-        let sides = self.world.inventory().contents(main).filter(|it| it.container_type == ContainerType::Pack);
+        let sides = self.world.inventory().contents(main).filter(|it| it.container_type == ContainerType::Container);
         [main].into_iter().chain(sides.map(|it| it.object_id)).find(has_room).unwrap_or(main)
     }
 
@@ -78,14 +81,14 @@ impl Game {
             Destination::Onto(target_id) => {
                 let Some(target) = self.world.object(target_id).filter(|it| it.guid != object_id) else { return };
                 let room = target.weenie.max_stack_size.unwrap_or(1).saturating_sub(target.weenie.count());
-                let holds = target.weenie.container_type() == ContainerType::Pack;
+                let holds = target.weenie.container_type() == ContainerType::Container;
                 match self.world.inventory().location(target_id) {
                     _ if target_id == self.player_id() => place(target_id, 0),
                     _ if target.is_creature() => GameAction::GiveObjectRequest { target_id, object_id, amount },
                     _ if room > 0 && target.weenie.weenie_class_id == item.weenie_class_id => {
                         GameAction::StackableMerge { object_id, target_id, amount: amount.min(room.into()) }
                     }
-                    kept if holds && (kept.is_none() || item.container_type() == ContainerType::Item) => {
+                    kept if holds && (kept.is_none() || item.container_type() == ContainerType::NonContainer) => {
                         place(target_id, 0)
                     }
                     Some(ItemLocation::In(pack)) => {
@@ -153,19 +156,23 @@ mod tests {
 
     #[test]
     fn what_cannot_be_worn_together_is_as_ace_has_it() {
-        let item = |priority, ammunition_type| WeenieDescription { priority, ammunition_type, ..Default::default() };
+        let item = |priority: Option<u32>, ammunition_type: Option<u32>| WeenieDescription {
+            priority: priority.map(Into::into),
+            ammunition_type: ammunition_type.map(Into::into),
+            ..Default::default()
+        };
         let (plain, arrows, bolts) = (item(None, None), item(None, Some(1)), item(None, Some(2)));
         let (under, over) = (item(Some(0x2), None), item(Some(0x10000), None));
         let (bow, shield) = ((&arrows, EquipMask::MISSILE_WEAPON), (&plain, EquipMask::SHIELD));
-        let (trousers, boots) = (EquipMask::LOWER_LEG_WEAR, EquipMask::LOWER_LEG_WEAR | EquipMask::FEET);
+        let (trousers, boots) = (EquipMask::LOWER_LEG_WEAR, EquipMask::LOWER_LEG_WEAR | EquipMask::FOOT_WEAR);
         for (one, other, clashes) in [
             (bow, shield, true),
             ((&plain, EquipMask::MISSILE_WEAPON), shield, false),
             ((&plain, EquipMask::MELEE_WEAPON), shield, false),
             ((&plain, EquipMask::HELD), shield, true),
             ((&plain, EquipMask::MELEE_WEAPON), bow, true),
-            ((&arrows, EquipMask::AMMUNITION), bow, false),
-            ((&bolts, EquipMask::AMMUNITION), bow, true),
+            ((&arrows, EquipMask::MISSILE_AMMO), bow, false),
+            ((&bolts, EquipMask::MISSILE_AMMO), bow, true),
             ((&under, trousers), (&over, boots), false),
             ((&under, trousers), (&under, trousers), true),
         ] {

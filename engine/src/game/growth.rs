@@ -1,24 +1,24 @@
 //! Spending experience and skill credits.
 
 use super::{Game, GameTables, Sheet, Vital};
-use crate::dat::records::{Attribute, Skill};
-use crate::net::messages::{GameAction, PropertyInt, PropertyInt64, Training, VitalKey};
+use crate::dat::records::{PropertyAttribute, Skill};
+use crate::net::messages::{GameAction, PropertyAttribute2nd, PropertyInt, PropertyInt64, SkillAdvancementClass};
 
 /// In the order in which the game shows them.
-pub const ATTRIBUTES: [(Attribute, &str); 6] = [
-    (Attribute::Strength, "Strength"),
-    (Attribute::Endurance, "Endurance"),
-    (Attribute::Coordination, "Coordination"),
-    (Attribute::Quickness, "Quickness"),
-    (Attribute::Focus, "Focus"),
-    (Attribute::Willpower, "Self"),
+pub const ATTRIBUTES: [(PropertyAttribute, &str); 6] = [
+    (PropertyAttribute::Strength, "Strength"),
+    (PropertyAttribute::Endurance, "Endurance"),
+    (PropertyAttribute::Coordination, "Coordination"),
+    (PropertyAttribute::Quickness, "Quickness"),
+    (PropertyAttribute::Focus, "Focus"),
+    (PropertyAttribute::Willpower, "Self"),
 ];
 pub const VITALS: [(Vital, &str); 3] = [(Vital::Health, "Health"), (Vital::Stamina, "Stamina"), (Vital::Mana, "Mana")];
 
 /// What experience can be spent on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Trait {
-    Attribute(Attribute),
+    Attribute(PropertyAttribute),
     Vital(Vital),
     Skill(Skill),
 }
@@ -65,8 +65,12 @@ impl Sheet {
             Trait::Attribute(attribute) => (&table.attributes, self.attribute_level(attribute).experience_spent),
             Trait::Vital(vital) => (&table.vitals, self.vital_level(vital).attribute.experience_spent),
             Trait::Skill(skill) => match self.skill_level(skill) {
-                it if it.training_level == Training::Trained => (&table.trained_skills, it.experience_spent),
-                it if it.training_level == Training::Specialized => (&table.specialized_skills, it.experience_spent),
+                it if it.training_level == SkillAdvancementClass::Trained => {
+                    (&table.trained_skills, it.experience_spent)
+                }
+                it if it.training_level == SkillAdvancementClass::Specialized => {
+                    (&table.specialized_skills, it.experience_spent)
+                }
                 _ => return None,
             },
         };
@@ -75,7 +79,10 @@ impl Sheet {
 
     /// In credits. `None` for a skill that is trained already.
     pub fn cost_to_train(&self, tables: &GameTables, skill: Skill) -> Option<u32> {
-        let is_trained = matches!(self.skill_level(skill).training_level, Training::Trained | Training::Specialized);
+        let is_trained = matches!(
+            self.skill_level(skill).training_level,
+            SkillAdvancementClass::Trained | SkillAdvancementClass::Specialized
+        );
         tables.skill(skill).filter(|_| !is_trained)?.trained_cost.try_into().ok()
     }
 }
@@ -91,9 +98,9 @@ impl Game {
         let vital = |r#type| GameAction::RaiseVital { r#type, experience };
         self.act(match what {
             Trait::Attribute(r#type) => GameAction::RaiseAttribute { r#type, experience },
-            Trait::Vital(Vital::Health) => vital(VitalKey::MaxHealth),
-            Trait::Vital(Vital::Stamina) => vital(VitalKey::MaxStamina),
-            Trait::Vital(Vital::Mana) => vital(VitalKey::MaxMana),
+            Trait::Vital(Vital::Health) => vital(PropertyAttribute2nd::MaxHealth),
+            Trait::Vital(Vital::Stamina) => vital(PropertyAttribute2nd::MaxStamina),
+            Trait::Vital(Vital::Mana) => vital(PropertyAttribute2nd::MaxMana),
             Trait::Skill(skill) => GameAction::RaiseSkill { skill, experience },
         });
     }

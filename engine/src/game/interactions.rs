@@ -156,10 +156,10 @@ impl Interactions {
             GameEvent::FriendsListUpdate { ref friends, r#type } => {
                 let friends = &friends[..friends.len().min(LONGEST_LIST)];
                 let is_named = |old: &Friend| friends.iter().any(|new| new.friend_id == old.friend_id);
-                self.friends.retain(|old| r#type != FriendsUpdate::Everyone && !is_named(old));
+                self.friends.retain(|old| r#type != FriendsUpdateTypeFlag::FullList && !is_named(old));
                 friends
                     .iter()
-                    .filter(|_| r#type != FriendsUpdate::Removed)
+                    .filter(|_| r#type != FriendsUpdateTypeFlag::FriendRemoved)
                     .for_each(|it| add(&mut self.friends, it.clone()));
                 self.friends.sort_by(|a, b| (!a.online, &a.name).cmp(&(!b.online, &b.name)));
             }

@@ -118,7 +118,7 @@ impl ChatLine {
         use ChatMessageType::*;
         match (self.channel, self.kind) {
             (Some(channel), _) if channel.is_public() => Topic::World,
-            (Some(_), _) | (_, Allegiance | Fellowship | Social | OutgoingSocial) => Topic::Group,
+            (Some(_), _) | (_, Allegiance | Fellowship | Social | SocialSend) => Topic::Group,
             (_, Speech | Emote) => Topic::Local,
             (_, Tell | OutgoingTell | AdminTell) => Topic::Tells,
             (_, Combat | CombatSelf | CombatEnemy | Magic | Spellcasting) => Topic::Combat,

@@ -95,10 +95,15 @@ impl Game {
     /// Says whether it is a refusal that leaves the connection standing.
     pub(super) fn take_objection(&mut self, error: CharacterError) -> bool {
         use CharacterError::*;
-        let is_mild =
-            matches!(error, Delete | CharacterInWorld | CharacterStillInWorld | CharacterNotOwned | CharacterLocked)
-                && self.choice == CharacterChoice::Lobby
-                && matches!(self.phase, Phase::Choosing | Phase::Entering(_));
+        let is_mild = matches!(
+            error,
+            Delete
+                | EnterGameCharacterInWorld
+                | EnterGameCharacterInWorldServer
+                | EnterGameCharacterNotOwned
+                | EnterGameCharacterLocked
+        ) && self.choice == CharacterChoice::Lobby
+            && matches!(self.phase, Phase::Choosing | Phase::Entering(_));
         if is_mild {
             (self.lobby.objection, self.lobby.is_awaiting_list) = (Some(explain(error)), false);
             self.enter_phase(Phase::Choosing);

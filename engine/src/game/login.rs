@@ -90,7 +90,7 @@ impl Game {
     pub(super) fn heed_refusal(&mut self, message: &ServerMessage) {
         let now = self.now;
         let ending = match message.clone() {
-            ServerMessage::CharacterError { reason: CharacterError::AccountInUse }
+            ServerMessage::CharacterError { reason: CharacterError::Logon }
                 if self.connection().is_some_and(|connection| connection.retry_if_self_inflicted(now)) =>
             {
                 return;

@@ -5,7 +5,6 @@
 mod chat;
 mod combat;
 mod command;
-mod complaints;
 mod creation;
 mod dealing;
 mod dispatch;
@@ -29,6 +28,7 @@ mod spectator;
 mod tables;
 mod targets;
 mod typed;
+mod weenie_errors;
 
 pub use chat::{Audience, LONGEST_LINE};
 pub use command::*;

@@ -81,10 +81,10 @@ impl GameState {
 
     /// Goes from peace to the mode that suits what is wielded, or back.
     pub fn other_mode(&self) -> Command {
-        Command::SetCombatMode(if self.combat_mode == CombatMode::Peace {
+        Command::SetCombatMode(if self.combat_mode == CombatMode::NonCombat {
             self.fighting_mode
         } else {
-            CombatMode::Peace
+            CombatMode::NonCombat
         })
     }
 
@@ -160,8 +160,8 @@ impl GameState {
     }
 
     /// `None` for what the radar does not show.
-    pub fn blip(&self, thing: &Thing) -> Option<BlipColor> {
+    pub fn blip(&self, thing: &Thing) -> Option<RadarColor> {
         let shown = thing.weenie.blip().filter(|_| thing.position.is_some() && thing.guid != self.player)?;
-        Some(if self.interactions.is_fellow(thing.guid) { BlipColor::BrightGreen } else { shown })
+        Some(if self.interactions.is_fellow(thing.guid) { RadarColor::BrightGreen } else { shown })
     }
 }

@@ -10,7 +10,7 @@ pub const SPELL_BARS: u32 = 8;
 impl Game {
     pub(super) fn set_option(&mut self, option: CharacterOption, value: bool) {
         self.sheet.options.set(option, value);
-        self.act(GameAction::SetSingleCharacterOption { option: option as u32, value });
+        self.act(GameAction::SetSingleCharacterOption { option, value });
     }
 
     /// An item has one shortcut at most.

@@ -63,7 +63,7 @@ impl GameTables {
     }
 
     pub(crate) fn skill_name(&self, skill: Skill) -> String {
-        self.skill(skill).map_or_else(|| format!("{skill:?}"), |info| info.name.clone())
+        self.skill(skill).map_or_else(|| skill.to_string(), |info| info.name.clone())
     }
 
     pub fn experience(&self) -> Option<&ExperienceTable> {

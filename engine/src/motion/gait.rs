@@ -40,7 +40,7 @@ impl Controls {
 
 impl From<Controls> for RawMotion {
     fn from(controls: Controls) -> Self {
-        let key = if controls.walk { HoldKey::Walk } else { HoldKey::Run };
+        let key = if controls.walk { HoldKey::None } else { HoldKey::Run };
         let pick = |axis: i8, positive, negative| (axis != 0).then_some(if axis > 0 { positive } else { negative });
         let forward_command = pick(controls.forward, MotionCommand::WalkForward, MotionCommand::WalkBackwards);
         let sidestep_command = pick(controls.sidestep, MotionCommand::SideStepRight, MotionCommand::SideStepLeft);

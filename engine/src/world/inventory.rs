@@ -33,7 +33,7 @@ pub struct Inventory {
 }
 
 fn is_at_side(kind: ContainerType) -> bool {
-    kind != ContainerType::Item
+    kind != ContainerType::NonContainer
 }
 
 impl Inventory {
@@ -137,7 +137,7 @@ impl Inventory {
 
     fn wield(&mut self, object_id: Guid, by: Guid, slots: EquipMask) {
         self.put(
-            ContentItem { object_id, container_type: ContainerType::Item },
+            ContentItem { object_id, container_type: ContainerType::NonContainer },
             ItemLocation::Wielded { by, slots },
             None,
         );

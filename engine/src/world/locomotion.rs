@@ -4,7 +4,7 @@ use super::{WorldObject, entity::Place};
 use crate::dat::records::{HookAction, MotionCommand};
 use crate::land::Assets;
 use crate::motion::{Controls, Gait};
-use crate::net::messages::{ApproachFlags, Movement, MovementOrder, Origin, PhysicsState};
+use crate::net::messages::{Movement, MovementOrder, MovementParams, Origin, PhysicsState};
 use crate::physics::{Body, PhysicsWorld, Trace};
 use crate::space::{Frame, Guid, Position};
 use glam::{Quat, Vec3};
@@ -111,12 +111,12 @@ impl WorldObject {
 
     pub(super) fn obey(&mut self, assets: &Assets, movement: &Movement) {
         let stance = (movement.stance.0 != 0).then_some(movement.stance);
-        let approach = |quarry, origin: &Origin, flags: ApproachFlags, within, rate: f32| Errand::Approach {
+        let approach = |quarry, origin: &Origin, flags: MovementParams, within, rate: f32| Errand::Approach {
             quarry,
             place: Position { cell: origin.cell, frame: Frame::at(origin.location).sanitised() },
             within,
-            is_edge_to_edge: flags.contains(ApproachFlags::USE_SPHERES),
-            run_rate: flags.contains(ApproachFlags::CAN_RUN).then_some(if (0.1..=10.0).contains(&rate) {
+            is_edge_to_edge: flags.contains(MovementParams::USE_SPHERES),
+            run_rate: flags.contains(MovementParams::CAN_RUN).then_some(if (0.1..=10.0).contains(&rate) {
                 rate
             } else {
                 1.0

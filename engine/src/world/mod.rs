@@ -169,7 +169,7 @@ impl World {
 
     fn recast_shadow(&mut self, guid: Guid) {
         // Players pass through each other unless both are player killers of one kind.
-        let killers = ObjectDescriptionFlag::PLAYER_KILLER | ObjectDescriptionFlag::PK_LITE;
+        let killers = ObjectDescriptionFlag::PLAYER_KILLER | ObjectDescriptionFlag::PK_LITE_STATUS;
         let own_kind = self.player().map_or(ObjectDescriptionFlag::empty(), |player| player.weenie.behavior & killers);
         let is_exempt = |entity: &&WorldObject| {
             self.player == Some(guid) || entity.is_player() && !entity.weenie.behavior.intersects(own_kind)

@@ -280,7 +280,7 @@ fn an_object_waits_for_its_landblock_and_is_forgotten_with_its_things_when_left_
         object_id: GEM,
         container_id: GUARD,
         slot_index: 0,
-        container_type: ContainerType::Item,
+        container_type: ContainerType::NonContainer,
     };
     hear(&mut world, [standing(GUARD, 0, FAR_AWAY), held(SWORD, GUARD, 0), create(GEM, 0, |_| ())]);
     hear(&mut world, [ServerMessage::GameEvent { object: PLAYER, order: 0, event: put }]);

@@ -74,7 +74,7 @@ fn each_command_sends_the_bytes_that_ace_accepted() {
         ("social", 49, typed("/t Berrin, Meet me at the inn.")),
         ("social", 55, typed("/friends add Berrin")),
         ("social", 60, typed("/cg Selling apples, déjà vu")),
-        ("social", 62, SetOption(CharacterOption::IgnoreFellowships, false)),
+        ("social", 62, SetOption(CharacterOption::IgnoreFellowshipRequests, false)),
         ("social", 68, Fellowship(FellowshipStep::Found { name: "Ferry Crew".into(), shares_experience: true })),
         ("social", 70, Fellowship(FellowshipStep::Recruit(BERRIN))),
         ("social", 79, Speak(Audience::Fellowship, "Stay close.".into())),

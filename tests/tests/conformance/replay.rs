@@ -37,7 +37,7 @@ fn describe(game: &Game, guid: Guid) -> Value {
             (object["wielder"], object["wielded_at"]) = (json!(by.0), json!(slots.bits()))
         }
         Some(ItemLocation::In(container)) => {
-            let is_item = |kind| kind == ContainerType::Item;
+            let is_item = |kind| kind == ContainerType::NonContainer;
             let mut alike = belongings
                 .contents(container)
                 .filter(|it| is_item(it.container_type) == is_item(entity.weenie.container_type()));

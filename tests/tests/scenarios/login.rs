@@ -21,7 +21,7 @@ fn logging_in_to_an_account_in_use_ends_both_connections() {
     world.join("ash");
     world.connect("ash", "secret");
     world.run(3.0);
-    assert!(world.players.iter().all(|player| player.ending() == Some(&Ending::Refused(CharacterError::AccountInUse))));
+    assert!(world.players.iter().all(|player| player.ending() == Some(&Ending::Refused(CharacterError::Logon))));
 }
 
 #[test]

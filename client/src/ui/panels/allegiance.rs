@@ -3,7 +3,7 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{AllegianceStep, Command};
-use acdream_engine::net::messages::{self, Member, MemberFlags};
+use acdream_engine::net::messages::{self, AllegianceIndex, Member};
 use egui::{RichText, Ui};
 
 #[derive(Default)]
@@ -50,7 +50,7 @@ fn tree(ui: &mut Ui, desk: &mut PanelContext<'_>, allegiance: &messages::Allegia
 }
 
 fn member(ui: &mut Ui, desk: &mut PanelContext<'_>, member: &Member) {
-    let ink = if member.flags.contains(MemberFlags::LOGGED_IN) { theme::GOOD } else { theme::FADED };
+    let ink = if member.flags.contains(AllegianceIndex::LOGGED_IN) { theme::GOOD } else { theme::FADED };
     widgets::row(ui, RichText::new(&member.name).color(ink), |ui| {
         let warning = format!("The oath between you and {} would end.", member.name);
         desk.confirm_button(ui, "Break", &warning, Command::Allegiance(AllegianceStep::Break(member.character_id)));

@@ -57,7 +57,7 @@ impl Combat {
     pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
         if Self::is_casting(desk.outlook) || desk.is_open(Panel::Spells) {
             desk.plate(Panel::Combat, WIDTH, |ui, desk| self.spell_bars(ui, desk));
-        } else if desk.outlook.combat_mode != CombatMode::Peace {
+        } else if desk.outlook.combat_mode != CombatMode::NonCombat {
             desk.plate(Panel::Combat, WIDTH, |ui, desk| self.blows(ui, desk));
         }
     }

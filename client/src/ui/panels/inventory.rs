@@ -17,13 +17,13 @@ const DOLL: [(&str, EquipMask); 4 * ROWS] = {
     use EquipMask as S;
     const NONE: (&str, S) = ("", S::empty());
     [
-        ("Neck", S::NECK), ("Head", S::HEAD), ("Trinket", S::TRINKET), ("Cloak", S::CLOAK),
+        ("Neck", S::NECK_WEAR), ("Head", S::HEAD_WEAR), ("Trinket", S::TRINKET_ONE), ("Cloak", S::CLOAK),
         ("Upper arms", S::UPPER_ARM_ARMOR), ("Chest", S::CHEST_ARMOR), ("Lower arms", S::LOWER_ARM_ARMOR), ("Shirt", S::CHEST_WEAR),
-        ("Right wrist", S::RIGHT_WRIST), ("Waist", S::ABDOMEN_ARMOR), ("Left wrist", S::LEFT_WRIST), ("Pants", S::UPPER_LEG_WEAR),
-        ("Right ring", S::RIGHT_FINGER), ("Upper legs", S::UPPER_LEG_ARMOR), ("Left ring", S::LEFT_FINGER), ("Blue sigil", S::SIGIL_ONE),
-        ("Hands", S::HANDS), ("Lower legs", S::LOWER_LEG_ARMOR), NONE, ("Yellow sigil", S::SIGIL_TWO),
-        NONE, ("Feet", S::FEET), NONE, ("Red sigil", S::SIGIL_THREE),
-        ("Main hand", S::MAIN_HAND), ("Off hand", S::SHIELD), ("Ammo", S::AMMUNITION), NONE,
+        ("Right wrist", S::WRIST_WEAR_RIGHT), ("Waist", S::ABDOMEN_ARMOR), ("Left wrist", S::WRIST_WEAR_LEFT), ("Pants", S::UPPER_LEG_WEAR),
+        ("Right ring", S::FINGER_WEAR_RIGHT), ("Upper legs", S::UPPER_LEG_ARMOR), ("Left ring", S::FINGER_WEAR_LEFT), ("Blue sigil", S::SIGIL_ONE),
+        ("Hands", S::HAND_WEAR), ("Lower legs", S::LOWER_LEG_ARMOR), NONE, ("Yellow sigil", S::SIGIL_TWO),
+        NONE, ("Feet", S::FOOT_WEAR), NONE, ("Red sigil", S::SIGIL_THREE),
+        ("Main hand", S::MAIN_HAND), ("Off hand", S::SHIELD), ("Ammo", S::MISSILE_AMMO), NONE,
     ]
 };
 
@@ -34,7 +34,7 @@ pub(super) struct Inventory {
 }
 
 fn is_at_side(thing: &&Thing) -> bool {
-    thing.weenie.container_type() != ContainerType::Item
+    thing.weenie.container_type() != ContainerType::NonContainer
 }
 
 impl Inventory {
@@ -74,7 +74,7 @@ impl Inventory {
             desk.accept(&tile, Destination::Onto(side.guid));
             if tile.clicked() {
                 self.pack =
-                    Some(side.guid).filter(|_| side.weenie.container_type() == ContainerType::Pack).or(self.pack);
+                    Some(side.guid).filter(|_| side.weenie.container_type() == ContainerType::Container).or(self.pack);
                 desk.send(Command::Select(Some(side.guid)));
             }
         }

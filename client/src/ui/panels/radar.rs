@@ -3,7 +3,7 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, RADAR_RANGE};
-use acdream_engine::net::messages::BlipColor;
+use acdream_engine::net::messages::RadarColor;
 use acdream_engine::space::{MapCoordinates, Position};
 use egui::{Align2, Color32, Sense, Stroke, Vec2, emath::Rot2, vec2};
 
@@ -13,17 +13,17 @@ const INDOOR_SHARE: f32 = 1.0 / 3.0;
 /// What is this many metres above or below is dimmed.
 const ANOTHER_FLOOR: f32 = 5.0;
 
-pub(in crate::ui) fn blip_color(blip: BlipColor) -> Color32 {
+pub(in crate::ui) fn blip_color(blip: RadarColor) -> Color32 {
     let [red, green, blue] = match blip {
-        BlipColor::Blue => [80, 150, 255],
-        BlipColor::Gold => [255, 160, 40],
-        BlipColor::Purple => [200, 110, 255],
-        BlipColor::Red => [255, 70, 70],
-        BlipColor::Pink => [255, 160, 200],
-        BlipColor::Green => [40, 160, 70],
-        BlipColor::Yellow => [255, 240, 110],
-        BlipColor::Cyan => [70, 240, 240],
-        BlipColor::BrightGreen => [70, 255, 70],
+        RadarColor::Blue => [80, 150, 255],
+        RadarColor::Gold => [255, 160, 40],
+        RadarColor::Purple => [200, 110, 255],
+        RadarColor::Red => [255, 70, 70],
+        RadarColor::Pink => [255, 160, 200],
+        RadarColor::Green => [40, 160, 70],
+        RadarColor::Yellow => [255, 240, 110],
+        RadarColor::Cyan => [70, 240, 240],
+        RadarColor::BrightGreen => [70, 255, 70],
         _ => [255, 255, 255],
     };
     Color32::from_rgb(red, green, blue)

@@ -5,7 +5,7 @@ use crate::settings::Panel;
 use crate::ui::{PanelContext, widgets};
 use acdream_engine::dat::records::{Skill, SkillInfo};
 use acdream_engine::game::{Command, Trait};
-use acdream_engine::net::messages::Training;
+use acdream_engine::net::messages::SkillAdvancementClass;
 use egui::Ui;
 
 pub(super) fn show(desk: &mut PanelContext<'_>) {
@@ -16,11 +16,13 @@ pub(super) fn show(desk: &mut PanelContext<'_>) {
         let mut skills: Vec<_> = tables.skills().iter().collect();
         skills.sort_by_key(|(_, info)| &info.name);
         widgets::scroll(ui, "skills", 310.0, |ui| {
-            for training in [Training::Specialized, Training::Trained, Training::Untrained] {
+            for training in
+                [SkillAdvancementClass::Specialized, SkillAdvancementClass::Trained, SkillAdvancementClass::Untrained]
+            {
                 let alike = skills.iter().filter(|(skill, _)| sheet.skill_level(*skill).training_level == training);
                 for (place, (skill, info)) in alike.enumerate() {
                     if place == 0 {
-                        widgets::section(ui, &format!("{training:?}"));
+                        widgets::section(ui, &training.to_string());
                     }
                     ui.horizontal(|ui| row(ui, desk, *skill, info));
                 }

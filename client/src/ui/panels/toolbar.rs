@@ -31,7 +31,7 @@ pub(super) fn show(desk: &mut PanelContext<'_>) {
         let has_more = (0..IN_A_ROW).all(is_used) || (IN_A_ROW..SHORTCUTS).any(is_used);
         slot::grid(ui, |ui| (0..if has_more { SHORTCUTS } else { IN_A_ROW }).for_each(|slot| shortcut(ui, desk, slot)));
         slot::grid(ui, |ui| {
-            let is_fighting = outlook.combat_mode != CombatMode::Peace;
+            let is_fighting = outlook.combat_mode != CombatMode::NonCombat;
             if button(ui, desk, "⚔", "Combat mode", Action::Fight(Fight::Toggle), is_fighting) {
                 desk.send(outlook.other_mode());
             }

@@ -3,7 +3,7 @@
 use super::looks;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{ATTRIBUTES, Command, Draft, GameTables};
-use acdream_engine::net::messages::Training;
+use acdream_engine::net::messages::SkillAdvancementClass;
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Frame, Position};
 use acdream_engine::world::RenderObject;
@@ -165,11 +165,14 @@ fn skills(ui: &mut Ui, draft: &mut Draft) {
     all.sort_by_key(|(_, info)| &info.name);
     for (skill, info) in all {
         widgets::row(ui, &info.name, |ui| {
-            for (training, word) in
-                [(Training::Specialized, "Specialize"), (Training::Trained, "Train"), (Training::Untrained, "None")]
-            {
+            for (training, word) in [
+                (SkillAdvancementClass::Specialized, "Specialize"),
+                (SkillAdvancementClass::Trained, "Train"),
+                (SkillAdvancementClass::Untrained, "None"),
+            ] {
                 let (cost, is_chosen) = (draft.cost(*skill, training), draft.training(*skill) == training);
-                let has_price = training != Training::Untrained && cost <= draft.heritage().1.skill_credits.into();
+                let has_price =
+                    training != SkillAdvancementClass::Untrained && cost <= draft.heritage().1.skill_credits.into();
                 let label = if has_price { format!("{word} {cost}") } else { word.into() };
                 let button =
                     Button::selectable(is_chosen, label).min_size(egui::vec2(32.0 + 7.5 * word.len() as f32, 22.0));

@@ -89,7 +89,8 @@ fn an_evening_from_a_new_character_to_finding_it_all_kept() {
     seat.drag("Long Sword", "Shortcut 1");
     hunt(seat);
 
-    let strength = |seat: &Seat| seat.outlook().sheet.attribute(acdream_engine::dat::records::Attribute::Strength);
+    let strength =
+        |seat: &Seat| seat.outlook().sheet.attribute(acdream_engine::dat::records::PropertyAttribute::Strength);
     let before = strength(seat);
     seat.press(&[F5]);
     seat.double_click("Strength Self I");

@@ -3,7 +3,7 @@
 use crate::bot::handle::Result;
 use crate::bot::{Bot, Failure, life::BotState};
 use crate::game::{ATTRIBUTES, Command, Draft, Phase, Trait, VITALS, Vital, is_same_name};
-use crate::net::messages::Training;
+use crate::net::messages::SkillAdvancementClass;
 use crate::space::{Guid, MapCoordinates};
 use serde_json::{Map, Value, json};
 
@@ -88,8 +88,12 @@ impl Bot {
     pub(in crate::bot) fn describe_sheet(&self) -> Value {
         let (life, outlook) = (self.life(), self.life().game.outlook());
         let sheet = &outlook.sheet;
-        let is_trained =
-            |skill| matches!(sheet.skill_level(skill).training_level, Training::Trained | Training::Specialized);
+        let is_trained = |skill| {
+            matches!(
+                sheet.skill_level(skill).training_level,
+                SkillAdvancementClass::Trained | SkillAdvancementClass::Specialized
+            )
+        };
         let trained: Vec<&str> = life
             .traits()
             .filter(|(it, _)| matches!(*it, Trait::Skill(skill) if is_trained(skill)))

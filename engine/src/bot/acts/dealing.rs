@@ -106,7 +106,7 @@ impl Bot {
             (Bargaining::Open, None) => {
                 let partner = find(Among::Surroundings)?;
                 self.approach(partner, 1.0).await?;
-                self.enter_mode(crate::net::messages::CombatMode::Peace).await?;
+                self.enter_mode(crate::net::messages::CombatMode::NonCombat).await?;
                 Some(TradeStep::Open(partner))
             }
             (Bargaining::Show | Bargaining::Open, _) | (Bargaining::Close, None) => None,

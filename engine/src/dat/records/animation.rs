@@ -138,7 +138,7 @@ flags! {
 }
 
 flags! {
-    MotionFlags: u8 {
+    MotionDataFlags: u8 {
         HAS_VELOCITY = 0x1,
         HAS_OMEGA = 0x2,
     }
@@ -151,12 +151,12 @@ pub struct Motion {
     #[wire(before(count: u8 = anims.len()))]
     pub bitfield: MotionRules,
     #[wire(pad)]
-    pub flags: MotionFlags,
+    pub flags: MotionDataFlags,
     #[wire(with = Exactly(count, Plain))]
     pub anims: Vec<Clip>,
-    #[wire(flag(flags, MotionFlags::HAS_VELOCITY))]
+    #[wire(flag(flags, MotionDataFlags::HAS_VELOCITY))]
     pub velocity: Option<Vec3>,
-    #[wire(flag(flags, MotionFlags::HAS_OMEGA))]
+    #[wire(flag(flags, MotionDataFlags::HAS_OMEGA))]
     pub omega: Option<Vec3>,
 }
 

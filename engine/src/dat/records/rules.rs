@@ -3,18 +3,20 @@
 use super::prelude::*;
 
 open_enum! {
-    Attribute: u32 {
-        None = 0,
+    /// One of a creature's six attributes. `Willpower` is the one that the game calls Self.
+    PropertyAttribute: u32 {
+        Undef = 0,
         Strength = 1,
         Endurance = 2,
         Quickness = 3,
         Coordination = 4,
         Focus = 5,
-        Willpower = 6,
+        Willpower = 6 as "Self",
     }
 }
 
 open_enum! {
+    /// A skill, the retired ones included.
     Skill: u32 {
         None = 0,
         Axe = 1,
@@ -28,7 +30,7 @@ open_enum! {
         Spear = 9,
         Staff = 10,
         Sword = 11,
-        ThrownWeapons = 12,
+        ThrownWeapon = 12,
         UnarmedCombat = 13,
         ArcaneLore = 14,
         MagicDefense = 15,
@@ -42,7 +44,7 @@ open_enum! {
         Lockpick = 23,
         Run = 24,
         Awareness = 25,
-        ArmorRepair = 26,
+        ArmsAndArmorRepair = 26,
         AssessCreature = 27,
         WeaponTinkering = 28,
         ArmorTinkering = 29,
@@ -91,8 +93,8 @@ pub struct Formula {
     pub attribute1_multiplier: i32,
     pub attribute2_multiplier: i32,
     pub divisor: i32,
-    pub attribute1: Attribute,
-    pub attribute2: Attribute,
+    pub attribute1: PropertyAttribute,
+    pub attribute2: PropertyAttribute,
 }
 
 /// How health, stamina and mana follow from the attributes.
@@ -174,16 +176,32 @@ open_enum! {
 }
 
 flags! {
-    AttackTypes: u32 {
-        PUNCH = 0x1,
-        THRUST = 0x2,
-        SLASH = 0x4,
-        KICK = 0x8,
-        OFFHAND_PUNCH = 0x10,
-        DOUBLE_SLASH = 0x20,
-        TRIPLE_SLASH = 0x40,
-        DOUBLE_THRUST = 0x80,
-        TRIPLE_THRUST = 0x100,
+    /// The ways in which a weapon strikes.
+    AttackType: u32 {
+        UNDEF = 0x0 as "Undef",
+        PUNCH = 0x1 as "Punch",
+        THRUST = 0x2 as "Thrust",
+        SLASH = 0x4 as "Slash",
+        KICK = 0x8 as "Kick",
+        OFFHAND_PUNCH = 0x10 as "OffhandPunch",
+        DOUBLE_SLASH = 0x20 as "DoubleSlash",
+        TRIPLE_SLASH = 0x40 as "TripleSlash",
+        DOUBLE_THRUST = 0x80 as "DoubleThrust",
+        TRIPLE_THRUST = 0x100 as "TripleThrust",
+        OFFHAND_THRUST = 0x200 as "OffhandThrust",
+        OFFHAND_SLASH = 0x400 as "OffhandSlash",
+        OFFHAND_DOUBLE_SLASH = 0x800 as "OffhandDoubleSlash",
+        OFFHAND_TRIPLE_SLASH = 0x1000 as "OffhandTripleSlash",
+        OFFHAND_DOUBLE_THRUST = 0x2000 as "OffhandDoubleThrust",
+        OFFHAND_TRIPLE_THRUST = 0x4000 as "OffhandTripleThrust",
+        UNARMED = 0x19 as "Unarmed",
+        DOUBLE_STRIKE = 0x28A0 as "DoubleStrike",
+        TRIPLE_STRIKE = 0x5140 as "TripleStrike",
+        OFFHAND = 0x7E00 as "Offhand",
+        THRUSTS = 0x6382 as "Thrusts",
+        SLASHES = 0x1C64 as "Slashes",
+        PUNCHES = 0x11 as "Punches",
+        MULTI_STRIKE = 0x79E0 as "MultiStrike",
     }
 }
 
@@ -199,7 +217,7 @@ pub struct CombatTable {
 pub struct Maneuver {
     pub style: MotionCommand,
     pub attack_height: AttackHeight,
-    pub attack_type: AttackTypes,
+    pub attack_type: AttackType,
     pub min_skill_level: u32,
     pub motion: MotionCommand,
 }

@@ -1,6 +1,6 @@
 //! The spells that are on the player, and how they add up.
 
-use crate::net::messages::{Enchantment, Enchantments, GameEvent, LayeredSpell, ModifierFlags, StatModifier};
+use crate::net::messages::{Enchantment, EnchantmentTypeFlags, Enchantments, GameEvent, LayeredSpell, StatModifier};
 use std::{collections::BTreeMap, time::Duration};
 
 /// Enchantments beyond this many are ignored. A fully buffed character has some 150.
@@ -20,12 +20,12 @@ impl Effect {
         (duration >= 0.0).then(|| (self.began + duration - now.as_secs_f64()).max(0.0))
     }
 
-    fn has(&self, flags: ModifierFlags) -> bool {
+    fn has(&self, flags: EnchantmentTypeFlags) -> bool {
         self.enchantment.stat_mod.r#type.intersects(flags)
     }
 
     fn outlasts_death(&self) -> bool {
-        self.enchantment.duration < 0.0 || self.has(ModifierFlags::VITAE | ModifierFlags::COOLDOWN)
+        self.enchantment.duration < 0.0 || self.has(EnchantmentTypeFlags::VITAE | EnchantmentTypeFlags::COOLDOWN)
     }
 }
 
@@ -56,7 +56,7 @@ impl Effects {
             }
             MagicPurgeEnchantments => self.0.retain(|_, effect| effect.outlasts_death()),
             MagicPurgeBadEnchantments => {
-                self.0.retain(|_, it| it.outlasts_death() || it.has(ModifierFlags::BENEFICIAL))
+                self.0.retain(|_, it| it.outlasts_death() || it.has(EnchantmentTypeFlags::BENEFICIAL))
             }
             _ => return false,
         }
@@ -65,8 +65,8 @@ impl Effects {
 
     fn add(&mut self, enchantment: &Enchantment, now: Duration) {
         let effect = Effect { enchantment: *enchantment, began: now.as_secs_f64() + enchantment.start_time };
-        if effect.has(ModifierFlags::VITAE) {
-            self.0.retain(|_, other| !other.has(ModifierFlags::VITAE));
+        if effect.has(EnchantmentTypeFlags::VITAE) {
+            self.0.retain(|_, other| !other.has(EnchantmentTypeFlags::VITAE));
         }
         if self.0.len() < MOST_EFFECTS {
             self.0.insert(enchantment.id, effect);
@@ -77,22 +77,24 @@ impl Effects {
     fn remove(&mut self, spell: &LayeredSpell) {
         if self.0.remove(spell).is_none() {
             let layers = LayeredSpell { layer: 0, ..*spell }..=LayeredSpell { layer: u16::MAX, ..*spell };
-            self.0.extract_if(layers, |_, effect| effect.has(ModifierFlags::VITAE)).for_each(drop);
+            self.0.extract_if(layers, |_, effect| effect.has(EnchantmentTypeFlags::VITAE)).for_each(drop);
         }
     }
 
     /// What dying has left of the player's skills and vitals, from 0 to 1.
     pub(super) fn vitae(&self) -> f32 {
-        self.iter().find(|effect| effect.has(ModifierFlags::VITAE)).map_or(1.0, |it| it.enchantment.stat_mod.value)
+        self.iter()
+            .find(|effect| effect.has(EnchantmentTypeFlags::VITAE))
+            .map_or(1.0, |it| it.enchantment.stat_mod.value)
     }
 
     /// The factor and the addend for one attribute, vital or skill. `groups` are the families of skill that it is in.
-    pub(super) fn on(&self, kind: ModifierFlags, key: u32, groups: ModifierFlags) -> (f32, f32) {
-        let families = ModifierFlags::ATTACK_SKILLS | ModifierFlags::DEFENSE_SKILLS;
+    pub(super) fn on(&self, kind: EnchantmentTypeFlags, key: u32, groups: EnchantmentTypeFlags) -> (f32, f32) {
+        let families = EnchantmentTypeFlags::ATTACK_SKILLS | EnchantmentTypeFlags::DEFENSE_SKILLS;
         let applies = |modifier: &StatModifier| match modifier.r#type {
-            flags if !flags.contains(kind) || flags.contains(ModifierFlags::VITAE) => false,
+            flags if !flags.contains(kind) || flags.contains(EnchantmentTypeFlags::VITAE) => false,
             flags if flags.intersects(families) => flags.intersects(groups),
-            flags => modifier.key == key || modifier.key == 0 && flags.contains(ModifierFlags::MULTIPLE_STATS),
+            flags => modifier.key == key || modifier.key == 0 && flags.contains(EnchantmentTypeFlags::MULTIPLE_STAT),
         };
         // Of each category of spell only the most powerful counts, and of equals the latest.
         let rank = |effect: &Effect| (effect.enchantment.power_level, effect.began);
@@ -102,6 +104,9 @@ impl Effects {
             *best = if rank(effect) > rank(best) { effect } else { best };
         }
         let values = |how| counted.values().filter(move |it| it.has(how)).map(|it| it.enchantment.stat_mod.value);
-        (values(ModifierFlags::MULTIPLICATIVE).product(), values(ModifierFlags::ADDITIVE).map(f32::trunc).sum())
+        (
+            values(EnchantmentTypeFlags::MULTIPLICATIVE).product(),
+            values(EnchantmentTypeFlags::ADDITIVE).map(f32::trunc).sum(),
+        )
     }
 }

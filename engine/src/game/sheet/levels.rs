@@ -2,9 +2,9 @@
 
 use super::{Sheet, Vital};
 use crate::dat::Dats;
-use crate::dat::records::{Attribute, Formula, Skill, SkillTable, VitalTable};
+use crate::dat::records::{Formula, PropertyAttribute, Skill, SkillTable, VitalTable};
 use crate::motion;
-use crate::net::messages::{ModifierFlags, PropertyInt, Training, VitalKey};
+use crate::net::messages::{EnchantmentTypeFlags, PropertyAttribute2nd, PropertyInt, SkillAdvancementClass};
 use rustc_hash::FxHashMap;
 
 /// What each point of strength carries, and what each of up to five augmentations adds to that.
@@ -22,7 +22,7 @@ pub(super) struct Formulas {
 impl Formulas {
     /// Dats without these tables get retail's formulas for the vitals, and for running and jumping.
     pub(super) fn new(dats: &Dats) -> Self {
-        use Attribute::*;
+        use PropertyAttribute::*;
         let of = |attribute1, attribute2, divisor| Formula {
             attribute1,
             attribute2,
@@ -32,11 +32,11 @@ impl Formulas {
         };
         let vitals = dats
             .get(VitalTable::ID)
-            .map_or([of(Endurance, None, 2), of(Endurance, None, 1), of(Willpower, None, 1)], |table| {
+            .map_or([of(Endurance, Undef, 2), of(Endurance, Undef, 1), of(Willpower, Undef, 1)], |table| {
                 [table.health, table.stamina, table.mana]
             });
         let moving =
-            [(Skill::Run, (of(Quickness, None, 1), true)), (Skill::Jump, (of(Strength, Coordination, 2), true))];
+            [(Skill::Run, (of(Quickness, Undef, 1), true)), (Skill::Jump, (of(Strength, Coordination, 2), true))];
         let table = dats.get(SkillTable::ID).unwrap_or_default();
         let listed = table.skills.iter().map(|(skill, info)| (*skill, (info.formula, info.min_level == 1)));
         Self { vitals, skills: moving.into_iter().chain(listed).collect() }
@@ -44,25 +44,28 @@ impl Formulas {
 }
 
 /// The augmentation that adds to a skill, and the family of skills that one spell can lower together.
-fn kinship(skill: Skill) -> (Option<PropertyInt>, ModifierFlags) {
+fn kinship(skill: Skill) -> (Option<PropertyInt>, EnchantmentTypeFlags) {
     use Skill::*;
-    let (attack, neither) = (ModifierFlags::ATTACK_SKILLS, ModifierFlags::empty());
+    let (attack, neither) = (EnchantmentTypeFlags::ATTACK_SKILLS, EnchantmentTypeFlags::empty());
     match skill {
         LightWeapons | HeavyWeapons | FinesseWeapons | DualWield | TwoHandedCombat | Axe | Dagger | Mace | Spear
-        | Staff | Sword | UnarmedCombat => (Some(PropertyInt::SkilledMelee), attack),
-        MissileWeapons | Bow | Crossbow | Sling | ThrownWeapons => (Some(PropertyInt::SkilledMissile), attack),
-        WarMagic | LifeMagic | VoidMagic => (Some(PropertyInt::SkilledMagic), attack),
-        CreatureEnchantment | ItemEnchantment => (Some(PropertyInt::SkilledMagic), neither),
-        MeleeDefense | MissileDefense | MagicDefense | Shield => (Option::None, ModifierFlags::DEFENSE_SKILLS),
+        | Staff | Sword | UnarmedCombat => (Some(PropertyInt::AugmentationSkilledMelee), attack),
+        MissileWeapons | Bow | Crossbow | Sling | ThrownWeapon => {
+            (Some(PropertyInt::AugmentationSkilledMissile), attack)
+        }
+        WarMagic | LifeMagic | VoidMagic => (Some(PropertyInt::AugmentationSkilledMagic), attack),
+        CreatureEnchantment | ItemEnchantment => (Some(PropertyInt::AugmentationSkilledMagic), neither),
+        MeleeDefense | MissileDefense | MagicDefense | Shield => (Option::None, EnchantmentTypeFlags::DEFENSE_SKILLS),
         _ => (Option::None, neither),
     }
 }
 
 impl Sheet {
-    pub fn attribute(&self, attribute: Attribute) -> u32 {
+    pub fn attribute(&self, attribute: PropertyAttribute) -> u32 {
         let Some(level) = self.attributes.get(&attribute) else { return 0 };
         let base = level.innate_points as f32 + level.points_raised as f32;
-        let (factor, addend) = self.effects.on(ModifierFlags::ATTRIBUTE, attribute.into(), ModifierFlags::empty());
+        let (factor, addend) =
+            self.effects.on(EnchantmentTypeFlags::ATTRIBUTE, attribute.into(), EnchantmentTypeFlags::empty());
         (base * factor + addend).round().max(if base >= 10.0 { 10.0 } else { 1.0 }) as u32
     }
 
@@ -74,44 +77,46 @@ impl Sheet {
         let level = self.vital_level(vital).attribute;
         let (key, bonus) = match vital {
             Vital::Health => (
-                VitalKey::MaxHealth,
+                PropertyAttribute2nd::MaxHealth,
                 2.0 * self.number(PropertyInt::Enlightenment) + self.number(PropertyInt::GearMaxHealth),
             ),
-            Vital::Stamina => (VitalKey::MaxStamina, 0.0),
-            Vital::Mana => (VitalKey::MaxMana, 0.0),
+            Vital::Stamina => (PropertyAttribute2nd::MaxStamina, 0.0),
+            Vital::Mana => (PropertyAttribute2nd::MaxMana, 0.0),
         };
         let base = self.work_out(&self.formulas.vitals[vital as usize])
             + level.innate_points as f32
             + level.points_raised as f32
             + bonus;
-        let (factor, addend) = self.effects.on(ModifierFlags::VITAL, key.into(), ModifierFlags::empty());
+        let (factor, addend) =
+            self.effects.on(EnchantmentTypeFlags::SECOND_ATT, key.into(), EnchantmentTypeFlags::empty());
         (base * factor * self.effects.vitae() + addend).round().max(if base >= 5.0 { 5.0 } else { 1.0 }) as u32
     }
 
     pub fn skill(&self, skill: Skill) -> u32 {
         let level = self.skill_level(skill);
-        let is_specialized = level.training_level == Training::Specialized;
-        let is_trained = is_specialized || level.training_level == Training::Trained;
+        let is_specialized = level.training_level == SkillAdvancementClass::Specialized;
+        let is_trained = is_specialized || level.training_level == SkillAdvancementClass::Trained;
         let formula =
             self.formulas.skills.get(&skill).filter(|(_, needs_no_training)| is_trained || *needs_no_training);
         let (augmentation, family) = kinship(skill);
         let base = formula.map_or(0.0, |(formula, _)| self.work_out(formula))
             + level.innate_points as f32
             + f32::from(level.points_raised)
-            + self.number(PropertyInt::AllSkillsAura)
+            + self.number(PropertyInt::LumAugAllSkills)
             + augmentation.map_or(0.0, |augmentation| 10.0 * self.number(augmentation))
             + f32::from(is_trained) * self.number(PropertyInt::Enlightenment);
-        let beyond_vitae = 5.0 * self.number(PropertyInt::JackOfAllTrades)
-            + f32::from(is_specialized) * 2.0 * self.number(PropertyInt::SpecializedSkillsAura);
-        let (factor, addend) = self.effects.on(ModifierFlags::SKILL, skill.into(), family);
+        let beyond_vitae = 5.0 * self.number(PropertyInt::AugmentationJackOfAllTrades)
+            + f32::from(is_specialized) * 2.0 * self.number(PropertyInt::LumAugSkilledSpec);
+        let (factor, addend) = self.effects.on(EnchantmentTypeFlags::SKILL, skill.into(), family);
         (base * factor * self.effects.vitae() + beyond_vitae + addend).round() as u32
     }
 
     /// What the player carries, as a share of what it can carry at full speed.
     pub fn burden(&self) -> f32 {
-        let each_point =
-            BURDEN_A_POINT + BURDEN_AN_AUGMENTATION * self.number(PropertyInt::CarryingAugmentations).min(5.0);
-        self.number(PropertyInt::Encumbrance) / (self.attribute(Attribute::Strength) as f32 * each_point).max(1.0)
+        let each_point = BURDEN_A_POINT
+            + BURDEN_AN_AUGMENTATION * self.number(PropertyInt::AugmentationIncreasedCarryingCapacity).min(5.0);
+        self.number(PropertyInt::EncumbranceVal)
+            / (self.attribute(PropertyAttribute::Strength) as f32 * each_point).max(1.0)
     }
 
     pub(in crate::game) fn run_rate(&self) -> f32 {

@@ -8,7 +8,7 @@ mod tests;
 pub use enchantments::Effect;
 
 use crate::dat::Dats;
-use crate::dat::records::{Attribute, Skill};
+use crate::dat::records::{PropertyAttribute, Skill};
 use crate::net::messages::*;
 use crate::space::Guid;
 use enchantments::Effects;
@@ -27,12 +27,12 @@ pub enum Vital {
 }
 
 impl Vital {
-    fn of(key: VitalKey) -> Option<Self> {
+    fn of(key: PropertyAttribute2nd) -> Option<Self> {
         match key {
-            VitalKey::MaxHealth | VitalKey::Health => Some(Self::Health),
-            VitalKey::MaxStamina | VitalKey::Stamina => Some(Self::Stamina),
-            VitalKey::MaxMana | VitalKey::Mana => Some(Self::Mana),
-            VitalKey::Other(_) => None,
+            PropertyAttribute2nd::MaxHealth | PropertyAttribute2nd::Health => Some(Self::Health),
+            PropertyAttribute2nd::MaxStamina | PropertyAttribute2nd::Stamina => Some(Self::Stamina),
+            PropertyAttribute2nd::MaxMana | PropertyAttribute2nd::Mana => Some(Self::Mana),
+            PropertyAttribute2nd::Undef | PropertyAttribute2nd::Other(_) => None,
         }
     }
 }
@@ -42,7 +42,7 @@ pub struct Sheet {
     formulas: Arc<Formulas>,
     owner: Guid,
     properties: Properties,
-    attributes: FxHashMap<Attribute, AttributeLevel>,
+    attributes: FxHashMap<PropertyAttribute, AttributeLevel>,
     /// `None` until the server has described the player.
     vitals: Option<[VitalLevel; 3]>,
     skills: FxHashMap<Skill, SkillLevel>,
@@ -83,7 +83,7 @@ impl Sheet {
         self.effects.iter()
     }
 
-    pub(crate) fn attribute_level(&self, attribute: Attribute) -> AttributeLevel {
+    pub(crate) fn attribute_level(&self, attribute: PropertyAttribute) -> AttributeLevel {
         self.attributes.get(&attribute).copied().unwrap_or_default()
     }
 
@@ -104,7 +104,7 @@ impl Sheet {
                 GameEvent::MagicRemoveSpell { spell_id } => _ = self.spells.remove(&spell_id.id),
                 _ => return self.effects.learn(event, now),
             },
-            ServerMessage::PrivateUpdateAttribute { key, value, .. } if !matches!(key, Attribute::Other(_)) => {
+            ServerMessage::PrivateUpdateAttribute { key, value, .. } if !matches!(key, PropertyAttribute::Other(_)) => {
                 self.attributes.insert(key, value);
             }
             ServerMessage::PrivateUpdateSkill { key, value, .. } if !matches!(key, Skill::Other(_)) => {
@@ -125,7 +125,7 @@ impl Sheet {
         true
     }
 
-    fn change_vital(&mut self, key: VitalKey, change: impl FnOnce(&mut VitalLevel)) {
+    fn change_vital(&mut self, key: PropertyAttribute2nd, change: impl FnOnce(&mut VitalLevel)) {
         if let Some((vitals, vital)) = self.vitals.as_mut().zip(Vital::of(key)) {
             change(&mut vitals[vital as usize]);
         }
@@ -137,7 +137,7 @@ impl Sheet {
         let levels = [all.strength, all.endurance, all.quickness, all.coordination, all.focus, all.willpower];
         self.owner = owner;
         self.properties = description.base_qualities.clone();
-        self.attributes = (1..).map(Attribute::from).zip(levels).collect();
+        self.attributes = (1..).map(PropertyAttribute::from).zip(levels).collect();
         self.vitals = Some([all.health, all.stamina, all.mana]);
         self.skills = skills.iter().flat_map(|skills| skills.iter().copied()).collect();
         self.spells =

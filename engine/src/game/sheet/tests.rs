@@ -22,7 +22,14 @@ fn spell(id: u32) -> LayeredSpell {
     LayeredSpell { id: SpellId(id), layer: 1 }
 }
 
-fn cast(id: u32, spell_category: u16, power_level: u32, r#type: ModifierFlags, key: u32, value: f32) -> GameEvent {
+fn cast(
+    id: u32,
+    spell_category: u16,
+    power_level: u32,
+    r#type: EnchantmentTypeFlags,
+    key: u32,
+    value: f32,
+) -> GameEvent {
     let stat_mod = StatModifier { r#type, key, value };
     GameEvent::MagicUpdateEnchantment(Enchantment {
         id: spell(id),
@@ -34,7 +41,7 @@ fn cast(id: u32, spell_category: u16, power_level: u32, r#type: ModifierFlags, k
     })
 }
 
-const TO_SKILL: ModifierFlags = ModifierFlags::SKILL.union(ModifierFlags::ADDITIVE);
+const TO_SKILL: EnchantmentTypeFlags = EnchantmentTypeFlags::SKILL.union(EnchantmentTypeFlags::ADDITIVE);
 
 /// In this capture ACE describes the player, and later tells everyone how fast that player runs.
 #[test]
@@ -56,13 +63,16 @@ fn the_run_rate_is_the_one_that_ace_works_out() {
 fn bonuses_depend_on_how_far_a_skill_is_trained() {
     use PropertyInt::*;
     let mut sheet = runner();
-    for (key, value) in [(JackOfAllTrades, 1), (AllSkillsAura, 10), (Enlightenment, 3), (SpecializedSkillsAura, 4)] {
+    for (key, value) in
+        [(AugmentationJackOfAllTrades, 1), (LumAugAllSkills, 10), (Enlightenment, 3), (LumAugSkilledSpec, 4)]
+    {
         sheet.properties.set(PropertyChange::Int(key, value));
     }
-    let levels = [Training::Untrained, Training::Trained, Training::Specialized].map(|training_level| {
-        sheet.skills.insert(Skill::Run, SkillLevel { training_level, ..SkillLevel::default() });
-        sheet.skill(Skill::Run)
-    });
+    let levels = [SkillAdvancementClass::Untrained, SkillAdvancementClass::Trained, SkillAdvancementClass::Specialized]
+        .map(|training_level| {
+            sheet.skills.insert(Skill::Run, SkillLevel { training_level, ..SkillLevel::default() });
+            sheet.skill(Skill::Run)
+        });
     assert_eq!(levels, [115, 118, 126]);
 }
 
@@ -73,7 +83,14 @@ fn only_the_strongest_and_latest_spell_of_a_category_counts() {
     tell(&mut sheet, cast(2, 7, 100, TO_SKILL, run, 10.0), 1);
     tell(
         &mut sheet,
-        cast(3, 8, 1, ModifierFlags::ATTRIBUTE | ModifierFlags::ADDITIVE, Attribute::Quickness.into(), 5.0),
+        cast(
+            3,
+            8,
+            1,
+            EnchantmentTypeFlags::ATTRIBUTE | EnchantmentTypeFlags::ADDITIVE,
+            PropertyAttribute::Quickness.into(),
+            5.0,
+        ),
         1,
     );
     assert_eq!((sheet.skill(Skill::Run), sheet.skill(Skill::Jump)), (135, 100));
@@ -87,24 +104,24 @@ fn only_the_strongest_and_latest_spell_of_a_category_counts() {
 #[test]
 fn a_spell_on_a_family_of_skills_leaves_the_rest() {
     let mut sheet = runner();
-    tell(&mut sheet, cast(1, 1, 1, TO_SKILL | ModifierFlags::MULTIPLE_STATS, 0, 30.0), 0);
-    tell(&mut sheet, cast(2, 2, 1, TO_SKILL | ModifierFlags::DEFENSE_SKILLS, 0, -20.0), 0);
+    tell(&mut sheet, cast(1, 1, 1, TO_SKILL | EnchantmentTypeFlags::MULTIPLE_STAT, 0, 30.0), 0);
+    tell(&mut sheet, cast(2, 2, 1, TO_SKILL | EnchantmentTypeFlags::DEFENSE_SKILLS, 0, -20.0), 0);
     assert_eq!([Skill::Run, Skill::Shield].map(|skill| sheet.skill(skill)), [130, 10]);
 }
 
 #[test]
 fn vitae_outlasts_a_purge_and_spares_attributes() {
     let mut sheet = runner();
-    let vitae = ModifierFlags::VITAE
-        | ModifierFlags::MULTIPLICATIVE
-        | ModifierFlags::MULTIPLE_STATS
-        | ModifierFlags::SKILL
-        | ModifierFlags::VITAL;
+    let vitae = EnchantmentTypeFlags::VITAE
+        | EnchantmentTypeFlags::MULTIPLICATIVE
+        | EnchantmentTypeFlags::MULTIPLE_STAT
+        | EnchantmentTypeFlags::SKILL
+        | EnchantmentTypeFlags::SECOND_ATT;
     tell(&mut sheet, cast(1, 7, 1, TO_SKILL, Skill::Run.into(), 30.0), 0);
     tell(&mut sheet, cast(666, 204, 1, vitae, 0, 0.9), 0);
     tell(&mut sheet, GameEvent::MagicPurgeEnchantments, 0);
     assert_eq!(
-        (sheet.skill(Skill::Run), sheet.max_vital(Vital::Health), sheet.attribute(Attribute::Focus)),
+        (sheet.skill(Skill::Run), sheet.max_vital(Vital::Health), sheet.attribute(PropertyAttribute::Focus)),
         (90, 45, 100)
     );
     tell(&mut sheet, GameEvent::MagicRemoveEnchantment { spell_id: LayeredSpell { id: SpellId(666), layer: 0 } }, 0);
@@ -116,7 +133,7 @@ fn an_exhausted_player_neither_runs_nor_leaps() {
     let mut sheet = runner();
     assert!(sheet.run_rate() > 1.9 && sheet.jump_speed(1.0) > 5.0);
     sheet.learn(
-        &ServerMessage::PrivateUpdateAttribute2ndLevel { sequence: 0, key: VitalKey::Stamina, value: 0 },
+        &ServerMessage::PrivateUpdateAttribute2ndLevel { sequence: 0, key: PropertyAttribute2nd::Stamina, value: 0 },
         Duration::ZERO,
     );
     assert!(sheet.run_rate() == 1.0 && sheet.jump_speed(1.0) < 2.7);

@@ -72,15 +72,24 @@ pub struct ArmorLevels {
     pub foot: u32,
 }
 
+flags! {
+    /// Which parts of a [`CreatureProfile`] are present.
+    CreatureProfileFlags: u32 {
+        HAS_BUFFS_DEBUFFS = 0x1 as "HasBuffsDebuffs",
+        UNKNOWN1 = 0x2 as "Unknown1",
+        UNKNOWN2 = 0x4 as "Unknown2",
+        SHOW_ATTRIBUTES = 0x8 as "ShowAttributes",
+    }
+}
+
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct CreatureProfile {
-    /// ACE sets 0x8 and 0x1, for the two optional parts.
-    pub flags: u32,
+    pub flags: CreatureProfileFlags,
     pub health: u32,
     pub health_max: u32,
-    #[wire(flag(flags, 0x8))]
+    #[wire(flag(flags, CreatureProfileFlags::SHOW_ATTRIBUTES))]
     pub attributes: Option<CreatureAttributes>,
-    #[wire(flag(flags, 0x1))]
+    #[wire(flag(flags, CreatureProfileFlags::HAS_BUFFS_DEBUFFS))]
     pub highlights: Option<Highlights>,
 }
 
@@ -113,11 +122,13 @@ pub struct WeaponProfile {
 }
 
 flags! {
+    /// What sort of item hangs on a hook.
     HookFlags: u32 {
-        INSCRIBABLE = 0x1,
-        HEALER = 0x2,
-        FOOD = 0x4,
-        LOCKPICK = 0x8,
+        NONE = 0x0 as "None",
+        INSCRIBABLE = 0x1 as "Inscribable",
+        IS_HEALER = 0x2 as "IsHealer",
+        IS_FOOD = 0x4 as "IsFood",
+        IS_LOCKPICK = 0x8 as "IsLockpick",
     }
 }
 
@@ -125,5 +136,5 @@ flags! {
 pub struct HookProfile {
     pub flags: HookFlags,
     pub valid_slots: EquipMask,
-    pub ammunition_type: u32,
+    pub ammunition_type: AmmoType,
 }

@@ -3,6 +3,7 @@
 use super::prelude::*;
 
 open_enum! {
+    /// The kind of a line of chat, which decides its colour.
     ChatMessageType: u32 {
         Broadcast = 0,
         AllChannels = 1,
@@ -13,9 +14,9 @@ open_enum! {
         Combat = 6,
         Magic = 7,
         Channel = 8,
-        OutgoingChannel = 9,
+        ChannelSend = 9,
         Social = 10,
-        OutgoingSocial = 11,
+        SocialSend = 11,
         Emote = 12,
         Advancement = 13,
         Abuse = 14,
@@ -30,6 +31,10 @@ open_enum! {
         Recall = 23,
         Craft = 24,
         Salvaging = 25,
+        X1B = 27 as "x1B",
+        X1C = 28 as "x1C",
+        X1D = 29 as "x1D",
+        X1E = 30 as "x1E",
         AdminTell = 31,
     }
 }
@@ -45,22 +50,45 @@ pub struct Tell {
 }
 
 open_enum! {
+    /// A channel of the game's own, as opposed to a chat room.
     Channel: u32 {
+        Undef = 0x0,
         Abuse = 0x1,
         Admin = 0x2,
         Audit = 0x4,
         Advocate1 = 0x8,
         Advocate2 = 0x10,
         Advocate3 = 0x20,
+        QA1 = 0x40,
+        QA2 = 0x80,
+        Debug = 0x100,
         Sentinel = 0x200,
         Help = 0x400,
-        Fellowship = 0x800,
+        AllBroadcast = 0x401,
+        ValidChans = 0x73F,
+        Fellow = 0x800,
         Vassals = 0x1000,
         Patron = 0x2000,
         Monarch = 0x4000,
+        AlArqas = 0x8000,
+        Holtburg = 0x10000,
+        Lytelthorpe = 0x20000,
+        Nanto = 0x40000,
+        Rithwic = 0x80000,
+        Samsur = 0x100000,
+        Shoushi = 0x200000,
+        Yanshi = 0x400000,
+        Yaraq = 0x800000,
+        TownChans = 0xFF8000,
         CoVassals = 0x1000000,
         AllegianceBroadcast = 0x2000000,
-        FellowshipBroadcast = 0x4000000,
+        FellowBroadcast = 0x4000000,
+        SocietyCelHanBroadcast = 0x8000000,
+        SocietyEldWebBroadcast = 0x10000000,
+        SocietyRadBloBroadcast = 0x20000000,
+        Olthoi = 0x40000000,
+        GhostChans = 0x7F007800,
+        AllChans = 0x7F007F3F,
     }
 }
 
@@ -68,16 +96,18 @@ open_enum! {
 pub struct RoomId(pub u32);
 
 open_enum! {
-    RoomType: u32 {
+    /// The kind of a chat room.
+    ChatType: u32 {
+        Undef = 0,
         Allegiance = 1,
         General = 2,
         Trade = 3,
-        LookingForGroup = 4,
+        LFG = 4,
         Roleplay = 5,
         Society = 6,
-        CelestialHand = 7,
-        EldrytchWeb = 8,
-        RadiantBlood = 9,
+        SocietyCelHan = 7,
+        SocietyEldWeb = 8,
+        SocietyRadBlo = 9,
         Olthoi = 10,
     }
 }
@@ -145,7 +175,30 @@ pub struct RoomSpeech {
     pub extra_data_size: u32,
     pub speaker_id: Guid,
     pub h_result: u32,
-    pub chat_type: RoomType,
+    pub chat_type: ChatType,
+}
+
+flags! {
+    /// The kinds of chat that are squelched.
+    SquelchMask: u32 {
+        NONE = 0x0 as "None",
+        SPEECH = 0x4 as "Speech",
+        TELL = 0x8 as "Tell",
+        COMBAT = 0x40 as "Combat",
+        MAGIC = 0x80 as "Magic",
+        EMOTE = 0x1000 as "Emote",
+        APPRAISAL = 0x10000 as "Appraisal",
+        SPELLCASTING = 0x20000 as "Spellcasting",
+        ALLEGIANCE = 0x40000 as "Allegiance",
+        FELLOWSHIP = 0x80000 as "Fellowship",
+        COMBAT_ENEMY = 0x200000 as "CombatEnemy",
+        COMBAT_SELF = 0x400000 as "CombatSelf",
+        RECALL = 0x800000 as "Recall",
+        CRAFT = 0x1000000 as "Craft",
+        SALVAGING = 0x2000000 as "Salvaging",
+        COMBINED = 0x3EF10CC as "Combined",
+        ALL_CHANNELS = 0xFFFFFFFF as "AllChannels",
+    }
 }
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
@@ -159,8 +212,7 @@ pub struct Squelches {
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Squelch {
-    /// A bit for each [`ChatMessageType`].
-    pub filters: Vec<u32>,
+    pub filters: Vec<SquelchMask>,
     pub name: String,
     pub account: bool,
 }

@@ -3,32 +3,42 @@
 use super::prelude::*;
 
 open_enum! {
+    /// Whether a creature is ready to fight, and how.
     CombatMode: u32 {
-        Peace = 1,
+        Undef = 0,
+        NonCombat = 1,
         Melee = 2,
         Missile = 4,
         Magic = 8,
+        ValidCombat = 15,
+        CombatCombat = 14,
     }
 }
 
 flags! {
+    /// The kinds of damage that an attack does.
     DamageType: u32 {
-        SLASH = 0x1,
-        PIERCE = 0x2,
-        BLUDGEON = 0x4,
-        COLD = 0x8,
-        FIRE = 0x10,
-        ACID = 0x20,
-        ELECTRIC = 0x40,
-        HEALTH = 0x80,
-        STAMINA = 0x100,
-        MANA = 0x200,
-        NETHER = 0x400,
+        UNDEF = 0x0 as "Undef",
+        SLASH = 0x1 as "Slash",
+        PIERCE = 0x2 as "Pierce",
+        BLUDGEON = 0x4 as "Bludgeon",
+        COLD = 0x8 as "Cold",
+        FIRE = 0x10 as "Fire",
+        ACID = 0x20 as "Acid",
+        ELECTRIC = 0x40 as "Electric",
+        HEALTH = 0x80 as "Health",
+        STAMINA = 0x100 as "Stamina",
+        MANA = 0x200 as "Mana",
+        NETHER = 0x400 as "Nether",
+        BASE = 0x10000000 as "Base",
+        PHYSICAL = 0x7 as "Physical",
+        ELEMENTAL = 0x78 as "Elemental",
     }
 }
 
 open_enum! {
-    BodyPart: u32 {
+    /// The part of the body that an attack hit.
+    DamageLocation: u32 {
         Head = 0,
         Chest = 1,
         Abdomen = 2,
@@ -42,11 +52,13 @@ open_enum! {
 }
 
 flags! {
+    /// What changed an attack's damage.
     AttackConditions: u64 {
-        CRITICAL_PROTECTION = 0x1,
-        RECKLESSNESS = 0x2,
-        SNEAK_ATTACK = 0x4,
-        OVERPOWER = 0x8,
+        NONE = 0x0 as "None",
+        CRITICAL_PROTECTION_AUGMENTATION = 0x1 as "CriticalProtectionAugmentation",
+        RECKLESSNESS = 0x2 as "Recklessness",
+        SNEAK_ATTACK = 0x4 as "SneakAttack",
+        OVERPOWER = 0x8 as "Overpower",
     }
 }
 
@@ -70,7 +82,7 @@ pub struct BlowDealt {
 pub struct BlowTaken {
     pub attacker_name: String,
     pub harm: Harm,
-    pub location: BodyPart,
+    pub location: DamageLocation,
     pub critical: bool,
     pub attack_conditions: AttackConditions,
 }

@@ -38,7 +38,7 @@ pub struct NewCharacter {
     pub slot: u32,
     pub class_id: u32,
     /// ACE boots a client that does not send exactly 55.
-    pub skills: Vec<Training>,
+    pub skills: Vec<SkillAdvancementClass>,
     pub name: String,
     pub start_area: u32,
     pub is_admin: bool,
@@ -49,22 +49,25 @@ pub struct NewCharacter {
 }
 
 open_enum! {
-    CreationVerdict: u32 {
+    /// Whether a new character was accepted.
+    CharacterGenerationVerificationResponse: u32 {
+        Undef = 0,
         Ok = 1,
         Pending = 2,
         NameInUse = 3,
         NameBanned = 4,
         Corrupt = 5,
         DatabaseDown = 6,
-        PrivilegeDenied = 7,
+        AdminPrivilegeDenied = 7,
+        Count = 8,
     }
 }
 
 /// Also the answer to restoring a character.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Creation {
-    pub response_type: CreationVerdict,
-    #[wire(when = *response_type == CreationVerdict::Ok)]
+    pub response_type: CharacterGenerationVerificationResponse,
+    #[wire(when = *response_type == CharacterGenerationVerificationResponse::Ok)]
     pub character: Option<Character>,
 }
 

@@ -145,7 +145,7 @@ pub enum GameEvent {
         stamp: u64,
     } = 0x01FD,
     CloseTrade {
-        reason: TradeEnding,
+        reason: EndTradeReason,
     } = 0x01FF,
     AddToTrade {
         object_id: Guid,
@@ -217,13 +217,13 @@ pub enum GameEvent {
     // Friends, fellowship and allegiance
     FriendsListUpdate {
         friends: Vec<Friend>,
-        r#type: FriendsUpdate,
+        r#type: FriendsUpdateTypeFlag,
     } = 0x0021,
     FellowshipFullUpdate(Box<Fellowship>) = 0x02BE,
     FellowshipUpdateFellow {
         object_id: Guid,
         fellow: Box<Fellow>,
-        update_type: FellowUpdate,
+        update_type: FellowUpdateType,
     } = 0x02C0,
     FellowshipFellowUpdateDone = 0x01C9,
     FellowshipQuit {
@@ -280,28 +280,28 @@ pub enum GameEvent {
     // Chess
     JoinGameResponse {
         board_id: Guid,
-        side: ChessSide,
+        side: ChessColor,
     } = 0x0281,
     StartGame {
         board_id: Guid,
-        side: ChessSide,
+        side: ChessColor,
     } = 0x0282,
     MoveResponse {
         board_id: Guid,
-        result: i32,
+        result: ChessMoveResult,
     } = 0x0283,
     OpponentTurn {
         board_id: Guid,
-        side: ChessSide,
+        side: ChessColor,
         chess_move: ChessMove,
     } = 0x0284,
     OpponentStalemate {
         board_id: Guid,
-        side: ChessSide,
+        side: ChessColor,
         on: bool,
     } = 0x0285,
     GameOver {
         board_id: Guid,
-        winner: ChessSide,
+        winner: ChessColor,
     } = 0x028C,
 }

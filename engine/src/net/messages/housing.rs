@@ -3,7 +3,9 @@
 use super::prelude::*;
 
 open_enum! {
+    /// The kind of a dwelling.
     HouseType: u32 {
+        Undef = 0,
         Cottage = 1,
         Villa = 2,
         Mansion = 3,
@@ -11,11 +13,30 @@ open_enum! {
     }
 }
 
+flags! {
+    /// Whether a house is for sale, and to whom.
+    HouseBitfield: u32 {
+        UNDEF = 0x0 as "Undef",
+        ACTIVE = 0x1 as "Active",
+        REQUIRES_MONARCH = 0x2 as "RequiresMonarch",
+    }
+}
+
+flags! {
+    /// Whom a house is open to, beside its guests.
+    HARBitfield: u32 {
+        UNDEF = 0x0 as "Undef",
+        OPEN_HOUSE = 0x1 as "OpenHouse",
+        ALLEGIANCE_GUESTS = 0x2 as "AllegianceGuests",
+        ALLEGIANCE_STORAGE = 0x4 as "AllegianceStorage",
+    }
+}
+
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Payment {
     pub required: i32,
     pub paid: i32,
-    pub weenie_class_id: u32,
+    pub weenie_class_id: WeenieClassId,
     pub name: String,
     pub plural_name: String,
 }
@@ -25,7 +46,7 @@ pub struct Payment {
 pub struct HouseProfile {
     pub dwelling_id: u32,
     pub owner_id: Guid,
-    pub flags: u32,
+    pub flags: HouseBitfield,
     pub min_level: i32,
     pub max_level: i32,
     pub min_allegiance_rank: i32,
@@ -52,7 +73,7 @@ pub struct House {
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct GuestList {
     pub version: u32,
-    pub flags: u32,
+    pub flags: HARBitfield,
     pub monarch_id: Guid,
     #[wire(with = Bucketed(Plain))]
     pub guests: Table<Guid, Guest>,

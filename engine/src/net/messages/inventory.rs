@@ -5,9 +5,9 @@ use super::prelude::*;
 open_enum! {
     /// Packs and foci take the slots at a character's side, and are counted apart from items.
     ContainerType: u32 {
-        Item = 0,
-        Pack = 1,
-        Focus = 2,
+        NonContainer = 0,
+        Container = 1,
+        Foci = 2,
     }
 }
 
@@ -22,7 +22,7 @@ pub struct WornItem {
     pub object_id: Guid,
     pub location: EquipMask,
     /// The parts of the body that it covers.
-    pub priority: u32,
+    pub priority: CoverageMask,
 }
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
@@ -73,8 +73,8 @@ pub struct Shop {
     /// What it pays, as a share of an item's value.
     pub buy_price: f32,
     pub sell_price: f32,
-    /// A weenie class, or 0 for pyreals.
-    pub currency_id: u32,
+    /// 0 for pyreals.
+    pub currency_id: WeenieClassId,
     pub currency_amount: u32,
     pub currency_name: String,
     pub items: Vec<Ware>,
@@ -105,7 +105,11 @@ impl Shop {
 
     /// What it is paid in, and how much of that a player with so many pyreals has.
     pub(crate) fn purse(&self, pyreals: u32) -> (&str, u32) {
-        if self.currency_id == 0 { ("pyreals", pyreals) } else { (&self.currency_name, self.currency_amount) }
+        if self.currency_id == WeenieClassId(0) {
+            ("pyreals", pyreals)
+        } else {
+            (&self.currency_name, self.currency_amount)
+        }
     }
 
     /// What it pays for the whole of an item. `None` if it will not take it.
@@ -142,21 +146,23 @@ pub struct Purchase {
     pub items: Vec<Lot>,
     /// ACE does not read it.
     #[wire(with = IfAny)]
-    pub alternate_currency_id: Option<u32>,
+    pub alternate_currency_id: Option<WeenieClassId>,
 }
 
 open_enum! {
+    /// Whose half of a trade an item is in.
     TradeSide: u32 {
-        Own = 1,
+        Own = 1 as "Self",
         Partner = 2,
     }
 }
 
 open_enum! {
-    TradeEnding: u32 {
-        Normal = 1,
-        EnteredCombat = 2,
-        Cancelled = 0x51,
+    /// Why a trade was closed.
+    EndTradeReason: u32 {
+        Normal = 0x1,
+        EnteredCombat = 0x2,
+        Canceled = 0x51,
     }
 }
 
@@ -173,7 +179,7 @@ pub struct Trade {
 
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Salvage {
-    pub material: u32,
+    pub material: MaterialType,
     pub workmanship: f64,
     pub units: u32,
 }

@@ -19,6 +19,7 @@ mod pastimes;
 mod patching;
 mod properties;
 mod property_keys;
+mod property_values;
 mod qualities;
 mod server;
 mod social;
@@ -27,14 +28,18 @@ mod weenie;
 pub use {actions::*, client::*, events::*, server::*};
 pub use {appraisal::*, chat::*, combat::*, creation::*, errors::*, housing::*, inventory::*, login::*, movement::*};
 pub use {
-    objects::*, options::*, pastimes::*, patching::*, properties::*, property_keys::*, qualities::*, social::*,
-    weenie::*,
+    objects::*, options::*, pastimes::*, patching::*, properties::*, property_keys::*, property_values::*,
+    qualities::*, social::*, weenie::*,
 };
 
 /// What nearly every declaration needs.
 mod prelude {
     pub(super) use super::*;
-    pub(super) use crate::dat::records::*;
+    pub(super) use crate::dat::records::{
+        AttackHeight, GfxObj, ItemType, Iteration, MotionCommand, MotionIndex, MotionTable, ObjDesc, Palette,
+        ParentLocation, PhysicsScriptTable, Placement, PropertyAttribute, RenderSurface, ScriptType, Setup, Skill,
+        SoundTable, SoundType, SurfaceTexture,
+    };
     pub(super) use crate::dat::{DataId, Id};
     pub(super) use crate::space::{CellId, Frame, Guid, Position};
     pub(super) use crate::wire::*;

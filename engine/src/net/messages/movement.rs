@@ -94,14 +94,16 @@ pub struct Origin {
 }
 
 flags! {
+    /// Which parts of a [`PositionUpdate`] are present.
     PositionFlags: u32 {
-        HAS_VELOCITY = 0x1,
-        HAS_PLACEMENT = 0x2,
-        IS_GROUNDED = 0x4,
-        NO_W = 0x8,
-        NO_X = 0x10,
-        NO_Y = 0x20,
-        NO_Z = 0x40,
+        NONE = 0x0 as "None",
+        HAS_VELOCITY = 0x1 as "HasVelocity",
+        HAS_PLACEMENT_ID = 0x2 as "HasPlacementID",
+        IS_GROUNDED = 0x4 as "IsGrounded",
+        ORIENTATION_HAS_NO_W = 0x8 as "OrientationHasNoW",
+        ORIENTATION_HAS_NO_X = 0x10 as "OrientationHasNoX",
+        ORIENTATION_HAS_NO_Y = 0x20 as "OrientationHasNoY",
+        ORIENTATION_HAS_NO_Z = 0x40 as "OrientationHasNoZ",
     }
 }
 
@@ -110,17 +112,17 @@ flags! {
 pub struct PositionUpdate {
     pub flags: PositionFlags,
     pub origin: Origin,
-    #[wire(when = !flags.contains(PositionFlags::NO_W))]
+    #[wire(when = !flags.contains(PositionFlags::ORIENTATION_HAS_NO_W))]
     pub w_quat: Option<f32>,
-    #[wire(when = !flags.contains(PositionFlags::NO_X))]
+    #[wire(when = !flags.contains(PositionFlags::ORIENTATION_HAS_NO_X))]
     pub x_quat: Option<f32>,
-    #[wire(when = !flags.contains(PositionFlags::NO_Y))]
+    #[wire(when = !flags.contains(PositionFlags::ORIENTATION_HAS_NO_Y))]
     pub y_quat: Option<f32>,
-    #[wire(when = !flags.contains(PositionFlags::NO_Z))]
+    #[wire(when = !flags.contains(PositionFlags::ORIENTATION_HAS_NO_Z))]
     pub z_quat: Option<f32>,
     #[wire(flag(flags, PositionFlags::HAS_VELOCITY))]
     pub velocity: Option<Vec3>,
-    #[wire(flag(flags, PositionFlags::HAS_PLACEMENT))]
+    #[wire(flag(flags, PositionFlags::HAS_PLACEMENT_ID))]
     pub placement_id: Option<Placement>,
     pub instance: Stamp,
     pub position: Stamp,
@@ -136,8 +138,10 @@ impl PositionUpdate {
             (value != 0.0).then_some(value)
         };
         let turn = at.frame.orientation;
-        let (w_quat, x_quat) = (part(turn.w, PositionFlags::NO_W), part(turn.x, PositionFlags::NO_X));
-        let (y_quat, z_quat) = (part(turn.y, PositionFlags::NO_Y), part(turn.z, PositionFlags::NO_Z));
+        let (w_quat, x_quat) =
+            (part(turn.w, PositionFlags::ORIENTATION_HAS_NO_W), part(turn.x, PositionFlags::ORIENTATION_HAS_NO_X));
+        let (y_quat, z_quat) =
+            (part(turn.y, PositionFlags::ORIENTATION_HAS_NO_Y), part(turn.z, PositionFlags::ORIENTATION_HAS_NO_Z));
         let Stamps { instance, position, teleport, force_position, .. } = *stamps;
         let origin = Origin { cell: at.cell, location: at.frame.origin };
         Self {
@@ -164,9 +168,10 @@ impl PositionUpdate {
 }
 
 open_enum! {
+    /// Whether a player holds the key that turns walking into running.
     HoldKey: u32 {
-        Unchanged = 0,
-        Walk = 1,
+        Invalid = 0,
+        None = 1,
         Run = 2,
     }
 }
@@ -231,24 +236,32 @@ pub struct MotionState {
 }
 
 flags! {
-    ApproachFlags: u32 {
-        CAN_WALK = 0x1,
-        CAN_RUN = 0x2,
-        CAN_SIDESTEP = 0x4,
-        CAN_WALK_BACKWARDS = 0x8,
-        CAN_CHARGE = 0x10,
-        FAIL_WALK = 0x20,
-        USE_FINAL_HEADING = 0x40,
-        STICKY = 0x80,
-        MOVE_AWAY = 0x100,
-        MOVE_TOWARDS = 0x200,
-        USE_SPHERES = 0x400,
+    /// How a body may get to where it is sent.
+    MovementParams: u32 {
+        CAN_WALK = 0x1 as "CanWalk",
+        CAN_RUN = 0x2 as "CanRun",
+        CAN_SIDE_STEP = 0x4 as "CanSideStep",
+        CAN_WALK_BACKWARDS = 0x8 as "CanWalkBackwards",
+        CAN_CHARGE = 0x10 as "CanCharge",
+        FAIL_WALK = 0x20 as "FailWalk",
+        USE_FINAL_HEADING = 0x40 as "UseFinalHeading",
+        STICKY = 0x80 as "Sticky",
+        MOVE_AWAY = 0x100 as "MoveAway",
+        MOVE_TOWARDS = 0x200 as "MoveTowards",
+        USE_SPHERES = 0x400 as "UseSpheres",
+        SET_HOLD_KEY = 0x800 as "SetHoldKey",
+        AUTONOMOUS = 0x1000 as "Autonomous",
+        MODIFY_RAW_STATE = 0x2000 as "ModifyRawState",
+        MODIFY_INTERPRETED_STATE = 0x4000 as "ModifyInterpretedState",
+        CANCEL_MOVE_TO = 0x8000 as "CancelMoveTo",
+        STOP_COMPLETELY = 0x10000 as "StopCompletely",
+        DISABLE_JUMP_DURING_LINK = 0x20000 as "DisableJumpDuringLink",
     }
 }
 
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Approach {
-    pub flags: ApproachFlags,
+    pub flags: MovementParams,
     pub distance_to_object: f32,
     pub min_distance: f32,
     pub fail_distance: f32,
@@ -259,7 +272,7 @@ pub struct Approach {
 
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Turn {
-    pub flags: ApproachFlags,
+    pub flags: MovementParams,
     pub animation_speed: f32,
     pub desired_heading: f32,
 }
@@ -276,28 +289,30 @@ pub enum MovementOrder {
 }
 
 flags! {
-    MovementFlags: u8 {
-        STICKS_TO_OBJECT = 0x1,
-        CHARGING_JUMP = 0x2,
+    /// What a body does beside its [`MovementOrder`].
+    MotionFlags: u8 {
+        NONE = 0x0 as "None",
+        STICK_TO_OBJECT = 0x1 as "StickToObject",
+        STANDING_LONG_JUMP = 0x2 as "StandingLongJump",
     }
 }
 
 #[derive(Wire, Debug, Clone, PartialEq)]
 pub struct Movement {
     #[wire(before(tag: u8 = order.tag()))]
-    pub option_flags: MovementFlags,
+    pub option_flags: MotionFlags,
     /// 0 leaves it as it is.
     pub stance: MotionIndex,
     #[wire(with = Tagged(tag))]
     pub order: MovementOrder,
-    #[wire(flag(option_flags, MovementFlags::STICKS_TO_OBJECT))]
+    #[wire(flag(option_flags, MotionFlags::STICK_TO_OBJECT))]
     pub sticky_object: Option<Guid>,
 }
 
 impl From<MotionState> for Movement {
     fn from(state: MotionState) -> Self {
         let stance = state.current_style.unwrap_or_default();
-        Self { option_flags: MovementFlags::empty(), stance, order: MovementOrder::State(state), sticky_object: None }
+        Self { option_flags: MotionFlags::empty(), stance, order: MovementOrder::State(state), sticky_object: None }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The settings that a server keeps for a character.
 
 use super::prelude::*;
+use std::sync::LazyLock;
 
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Shortcut {
@@ -10,105 +11,237 @@ pub struct Shortcut {
 }
 
 flags! {
-    OptionSections: u32 {
-        SHORTCUTS = 0x1,
-        FIVE_SPELL_BARS = 0x4,
-        FILL_COMPS = 0x8,
-        SEVEN_SPELL_BARS = 0x10,
-        SPELL_BOOK_FILTERS = 0x20,
-        MORE_OPTIONS = 0x40,
-        TIMESTAMP_FORMAT = 0x80,
-        PROPERTIES = 0x100,
-        WINDOW_LAYOUT = 0x200,
-        EIGHT_SPELL_BARS = 0x400,
+    /// Which parts of a character's options are present.
+    CharacterOptionDataFlag: u32 {
+        SHORTCUT = 0x1 as "Shortcut",
+        SQUELCH_LIST = 0x2 as "SquelchList",
+        MULTI_SPELL_LIST = 0x4 as "MultiSpellList",
+        DESIRED_COMPS = 0x8 as "DesiredComps",
+        EXTENDED_MULTI_SPELL_LISTS = 0x10 as "ExtendedMultiSpellLists",
+        SPELLBOOK_FILTERS = 0x20 as "SpellbookFilters",
+        CHARACTER_OPTIONS2 = 0x40 as "CharacterOptions2",
+        TIMESTAMP_FORMAT = 0x80 as "TimestampFormat",
+        GENERIC_QUALITIES_DATA = 0x100 as "GenericQualitiesData",
+        GAMEPLAY_OPTIONS = 0x200 as "GameplayOptions",
+        SPELL_LISTS8 = 0x400 as "SpellLists8",
     }
 }
 
-impl OptionSections {
+impl CharacterOptionDataFlag {
     fn spell_bars(self) -> usize {
-        let more = [(Self::FIVE_SPELL_BARS, 4), (Self::SEVEN_SPELL_BARS, 6), (Self::EIGHT_SPELL_BARS, 7)];
+        let more = [(Self::MULTI_SPELL_LIST, 4), (Self::EXTENDED_MULTI_SPELL_LISTS, 6), (Self::SPELL_LISTS8, 7)];
         more.into_iter().filter(|(flag, _)| self.contains(*flag)).fold(1, |bars, (_, more)| bars + more)
+    }
+}
+
+flags! {
+    /// The schools and levels that the spell book shows.
+    SpellBookFilterOptions: u32 {
+        NONE = 0x0 as "None",
+        CREATURE = 0x1 as "Creature",
+        ITEM = 0x2 as "Item",
+        LIFE = 0x4 as "Life",
+        WAR = 0x8 as "War",
+        LEVEL1 = 0x10 as "Level1",
+        LEVEL2 = 0x20 as "Level2",
+        LEVEL3 = 0x40 as "Level3",
+        LEVEL4 = 0x80 as "Level4",
+        LEVEL5 = 0x100 as "Level5",
+        LEVEL6 = 0x200 as "Level6",
+        LEVEL7 = 0x400 as "Level7",
+        LEVEL8 = 0x800 as "Level8",
+        LEVEL9 = 0x1000 as "Level9",
+        VOID = 0x2000 as "Void",
     }
 }
 
 /// The retail client's window layout follows it if its flags say so.
 #[derive(Wire, Debug, Clone, PartialEq)]
 pub struct PlayerOptions {
-    pub flags: OptionSections,
+    pub flags: CharacterOptionDataFlag,
     /// A bit for each checkbox of the retail client.
     pub options: u32,
-    #[wire(flag(flags, OptionSections::SHORTCUTS))]
+    #[wire(flag(flags, CharacterOptionDataFlag::SHORTCUT))]
     pub shortcuts: Option<Vec<Shortcut>>,
     #[wire(with = Exactly(flags.spell_bars(), Plain))]
     pub spell_bars: Vec<Vec<LayeredSpell>>,
     /// How many of each spell component to buy, by weenie class.
-    #[wire(flag(flags, OptionSections::FILL_COMPS), with = Bucketed(Plain))]
-    pub fill_comps: Option<Table<u32, u32>>,
-    #[wire(flag(flags, OptionSections::SPELL_BOOK_FILTERS))]
-    pub spell_book_filters: Option<u32>,
-    #[wire(flag(flags, OptionSections::MORE_OPTIONS))]
+    #[wire(flag(flags, CharacterOptionDataFlag::DESIRED_COMPS), with = Bucketed(Plain))]
+    pub fill_comps: Option<Table<WeenieClassId, u32>>,
+    #[wire(flag(flags, CharacterOptionDataFlag::SPELLBOOK_FILTERS))]
+    pub spell_book_filters: Option<SpellBookFilterOptions>,
+    #[wire(flag(flags, CharacterOptionDataFlag::CHARACTER_OPTIONS2))]
     pub option_flags: Option<u32>,
-    #[wire(flag(flags, OptionSections::TIMESTAMP_FORMAT))]
+    #[wire(flag(flags, CharacterOptionDataFlag::TIMESTAMP_FORMAT))]
     pub timestamp_format: Option<String>,
-    #[wire(flag(flags, OptionSections::PROPERTIES))]
+    #[wire(flag(flags, CharacterOptionDataFlag::GENERIC_QUALITIES_DATA))]
     pub properties: Option<OptionProperties>,
 }
 
-/// Those that the server acts on, by their numbers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "bot",
-    derive(clap::ValueEnum, serde::Deserialize),
-    serde(rename_all = "snake_case"),
-    value(rename_all = "snake_case")
-)]
-#[non_exhaustive]
-pub enum CharacterOption {
-    RepeatAttacks = 0x00,
-    IgnoreAllegiance = 0x01,
-    IgnoreFellowships = 0x02,
-    IgnoreTrades = 0x03,
-    TakeGifts = 0x06,
-    ShareLoot = 0x11,
-    JoinFellowships = 0x12,
-    ChargeAttacks = 0x19,
-    AskBeforeCrafting = 0x1A,
-    HearAllegiance = 0x1B,
-    HearGeneral = 0x23,
-    HearTrade = 0x24,
-    HearLfg = 0x25,
-    HearRoleplay = 0x26,
-    AppearOffline = 0x27,
-    HearSociety = 0x2E,
-    ShowHelm = 0x2F,
-    ShowCloak = 0x32,
+open_enum! {
+    /// A checkbox of the retail client's options. A server keeps them all, and acts on some.
+    CharacterOption: u32 {
+        AutoRepeatAttacks = 0x0,
+        IgnoreAllegianceRequests = 0x1,
+        IgnoreFellowshipRequests = 0x2,
+        IgnoreAllTradeRequests = 0x3,
+        DisableMostWeatherEffects = 0x4,
+        AlwaysDaylightOutdoors = 0x5,
+        LetOtherPlayersGiveYouItems = 0x6,
+        KeepCombatTargetsInView = 0x7,
+        Display3dTooltips = 0x8,
+        AttemptToDeceiveOtherPlayers = 0x9,
+        RunAsDefaultMovement = 0xA,
+        StayInChatModeAfterSendingMessage = 0xB,
+        AdvancedCombatInterface = 0xC,
+        AutoTarget = 0xD,
+        VividTargetingIndicator = 0xE,
+        ShareFellowshipExpAndLuminance = 0xF,
+        AcceptCorpseLootingPermissions = 0x10,
+        ShareFellowshipLoot = 0x11,
+        AutomaticallyAcceptFellowshipRequests = 0x12,
+        SideBySideVitals = 0x13,
+        ShowCoordinatesByTheRadar = 0x14,
+        DisplaySpellDurations = 0x15,
+        DisableHouseRestrictionEffects = 0x16,
+        DragItemToPlayerOpensTrade = 0x17,
+        ShowAllegianceLogons = 0x18,
+        UseChargeAttack = 0x19,
+        UseCraftingChanceOfSuccessDialog = 0x1A,
+        ListenToAllegianceChat = 0x1B,
+        AllowOthersToSeeYourDateOfBirth = 0x1C,
+        AllowOthersToSeeYourAge = 0x1D,
+        AllowOthersToSeeYourChessRank = 0x1E,
+        AllowOthersToSeeYourFishingSkill = 0x1F,
+        AllowOthersToSeeYourNumberOfDeaths = 0x20,
+        DisplayTimestamps = 0x21,
+        SalvageMultipleMaterialsAtOnce = 0x22,
+        ListenToGeneralChat = 0x23,
+        ListenToTradeChat = 0x24,
+        ListenToLFGChat = 0x25,
+        ListenToRoleplayChat = 0x26,
+        AppearOffline = 0x27,
+        AllowOthersToSeeYourNumberOfTitles = 0x28,
+        UseMainPackAsDefaultForPickingUpItems = 0x29,
+        LeadMissileTargets = 0x2A,
+        UseFastMissiles = 0x2B,
+        FilterLanguage = 0x2C,
+        ConfirmUseOfRareGems = 0x2D,
+        ListenToSocietyChat = 0x2E,
+        ShowYourHelmOrHeadGear = 0x2F,
+        DisableDistanceFog = 0x30,
+        UseMouseTurning = 0x31,
+        ShowYourCloak = 0x32,
+        LockUI = 0x33,
+        ListenToPKDeathMessages = 0x34,
+    }
 }
 
 impl CharacterOption {
-    /// With its bit, counting on from `options` into `option_flags`, and its meaning.
-    pub const ALL: [(Self, u8, &str); 18] = [
-        (Self::RepeatAttacks, 1, "Repeat attacks"),
-        (Self::ChargeAttacks, 28, "Charge into an attack"),
-        (Self::TakeGifts, 6, "Take gifts from players"),
-        (Self::IgnoreTrades, 17, "Ignore requests to trade"),
-        (Self::IgnoreFellowships, 3, "Ignore requests to join a fellowship"),
-        (Self::JoinFellowships, 29, "Join a fellowship without being asked"),
-        (Self::ShareLoot, 20, "Share loot with fellows"),
-        (Self::IgnoreAllegiance, 2, "Ignore offers of allegiance"),
-        (Self::AskBeforeCrafting, 31, "Show the odds before crafting"),
-        (Self::HearAllegiance, 30, "Hear the allegiance channel"),
-        (Self::HearGeneral, 32 + 8, "Hear the general channel"),
-        (Self::HearTrade, 32 + 9, "Hear the trade channel"),
-        (Self::HearLfg, 32 + 10, "Hear the LFG channel"),
-        (Self::HearRoleplay, 32 + 11, "Hear the roleplay channel"),
-        (Self::HearSociety, 32 + 19, "Hear the society channel"),
-        (Self::AppearOffline, 32 + 12, "Appear offline to friends"),
-        (Self::ShowHelm, 32 + 20, "Show headgear"),
-        (Self::ShowCloak, 32 + 23, "Show a cloak"),
+    /// Those that the server acts on, each with its name in scripts and its meaning.
+    pub const ALL: [(Self, &str, &str); 18] = [
+        (Self::AutoRepeatAttacks, "repeat_attacks", "Repeat attacks"),
+        (Self::UseChargeAttack, "charge_attacks", "Charge into an attack"),
+        (Self::LetOtherPlayersGiveYouItems, "take_gifts", "Take gifts from players"),
+        (Self::IgnoreAllTradeRequests, "ignore_trades", "Ignore requests to trade"),
+        (Self::IgnoreFellowshipRequests, "ignore_fellowships", "Ignore requests to join a fellowship"),
+        (Self::AutomaticallyAcceptFellowshipRequests, "join_fellowships", "Join a fellowship without being asked"),
+        (Self::ShareFellowshipLoot, "share_loot", "Share loot with fellows"),
+        (Self::IgnoreAllegianceRequests, "ignore_allegiance", "Ignore offers of allegiance"),
+        (Self::UseCraftingChanceOfSuccessDialog, "ask_before_crafting", "Show the odds before crafting"),
+        (Self::ListenToAllegianceChat, "hear_allegiance", "Hear the allegiance channel"),
+        (Self::ListenToGeneralChat, "hear_general", "Hear the general channel"),
+        (Self::ListenToTradeChat, "hear_trade", "Hear the trade channel"),
+        (Self::ListenToLFGChat, "hear_lfg", "Hear the LFG channel"),
+        (Self::ListenToRoleplayChat, "hear_roleplay", "Hear the roleplay channel"),
+        (Self::ListenToSocietyChat, "hear_society", "Hear the society channel"),
+        (Self::AppearOffline, "appear_offline", "Appear offline to friends"),
+        (Self::ShowYourHelmOrHeadGear, "show_helm", "Show headgear"),
+        (Self::ShowYourCloak, "show_cloak", "Show a cloak"),
     ];
 
+    /// Its bit, counting on from `options` into `option_flags`.
     fn mask(self) -> u64 {
-        Self::ALL.iter().filter(|it| it.0 == self).map(|it| 1 << it.1).sum()
+        let place = match self {
+            Self::AutoRepeatAttacks => 1,
+            Self::IgnoreAllegianceRequests => 2,
+            Self::IgnoreFellowshipRequests => 3,
+            Self::LetOtherPlayersGiveYouItems => 6,
+            Self::KeepCombatTargetsInView => 7,
+            Self::Display3dTooltips => 8,
+            Self::AttemptToDeceiveOtherPlayers => 9,
+            Self::RunAsDefaultMovement => 10,
+            Self::StayInChatModeAfterSendingMessage => 11,
+            Self::AdvancedCombatInterface => 12,
+            Self::AutoTarget => 13,
+            Self::VividTargetingIndicator => 15,
+            Self::DisableMostWeatherEffects => 16,
+            Self::IgnoreAllTradeRequests => 17,
+            Self::ShareFellowshipExpAndLuminance => 18,
+            Self::AcceptCorpseLootingPermissions => 19,
+            Self::ShareFellowshipLoot => 20,
+            Self::SideBySideVitals => 21,
+            Self::ShowCoordinatesByTheRadar => 22,
+            Self::DisplaySpellDurations => 23,
+            Self::DisableHouseRestrictionEffects => 25,
+            Self::DragItemToPlayerOpensTrade => 26,
+            Self::ShowAllegianceLogons => 27,
+            Self::UseChargeAttack => 28,
+            Self::AutomaticallyAcceptFellowshipRequests => 29,
+            Self::ListenToAllegianceChat => 30,
+            Self::UseCraftingChanceOfSuccessDialog => 31,
+            Self::AlwaysDaylightOutdoors => 32,
+            Self::AllowOthersToSeeYourDateOfBirth => 33,
+            Self::AllowOthersToSeeYourChessRank => 34,
+            Self::AllowOthersToSeeYourFishingSkill => 35,
+            Self::AllowOthersToSeeYourNumberOfDeaths => 36,
+            Self::AllowOthersToSeeYourAge => 37,
+            Self::DisplayTimestamps => 38,
+            Self::SalvageMultipleMaterialsAtOnce => 39,
+            Self::ListenToGeneralChat => 40,
+            Self::ListenToTradeChat => 41,
+            Self::ListenToLFGChat => 42,
+            Self::ListenToRoleplayChat => 43,
+            Self::AppearOffline => 44,
+            Self::AllowOthersToSeeYourNumberOfTitles => 45,
+            Self::UseMainPackAsDefaultForPickingUpItems => 46,
+            Self::LeadMissileTargets => 47,
+            Self::UseFastMissiles => 48,
+            Self::FilterLanguage => 49,
+            Self::ConfirmUseOfRareGems => 50,
+            Self::ListenToSocietyChat => 51,
+            Self::ShowYourHelmOrHeadGear => 52,
+            Self::DisableDistanceFog => 53,
+            Self::UseMouseTurning => 54,
+            Self::ShowYourCloak => 55,
+            Self::LockUI => 56,
+            Self::ListenToPKDeathMessages => 57,
+            Self::Other(_) => return 0,
+        };
+        1 << place
+    }
+}
+
+/// By its name in scripts.
+impl<'de> serde::Deserialize<'de> for CharacterOption {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        static NAMES: LazyLock<[&str; 18]> = LazyLock::new(|| CharacterOption::ALL.map(|(_, name, _)| name));
+        let wanted = <String as serde::Deserialize>::deserialize(deserializer)?;
+        let found = Self::ALL.into_iter().find(|(_, name, _)| *name == wanted);
+        found.map(|(option, ..)| option).ok_or_else(|| serde::de::Error::unknown_variant(&wanted, &*NAMES))
+    }
+}
+
+#[cfg(feature = "bot")]
+impl clap::ValueEnum for CharacterOption {
+    fn value_variants<'a>() -> &'a [Self] {
+        static OPTIONS: LazyLock<[CharacterOption; 18]> =
+            LazyLock::new(|| CharacterOption::ALL.map(|(option, ..)| option));
+        &*OPTIONS
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Self::ALL.into_iter().find(|(option, ..)| option == self).map(|(_, name, _)| name.into())
     }
 }
 
@@ -138,7 +271,7 @@ impl PlayerOptions {
 impl Default for PlayerOptions {
     fn default() -> Self {
         Self {
-            flags: OptionSections::empty(),
+            flags: CharacterOptionDataFlag::empty(),
             options: 0,
             shortcuts: None,
             spell_bars: vec![Vec::new()],
@@ -166,7 +299,7 @@ pub struct OptionProperties {
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct SavedOptions {
     pub options: PlayerOptions,
-    #[wire(when = options.flags.contains(OptionSections::WINDOW_LAYOUT), with = Rest)]
+    #[wire(when = options.flags.contains(CharacterOptionDataFlag::GAMEPLAY_OPTIONS), with = Rest)]
     pub window_layout: Option<Blob>,
 }
 
@@ -206,12 +339,16 @@ mod tests {
 
     #[test]
     fn possessions_are_found_behind_any_window_layout() {
-        let item = ContentItem { object_id: Guid(0x8000_0001), container_type: ContainerType::Item };
-        let worn = WornItem { object_id: Guid(0x8000_0002), location: EquipMask::HEAD, priority: 0 };
+        let item = ContentItem { object_id: Guid(0x8000_0001), container_type: ContainerType::NonContainer };
+        let worn =
+            WornItem { object_id: Guid(0x8000_0002), location: EquipMask::HEAD_WEAR, priority: CoverageMask::HEAD };
         // Small numbers in a layout look like counts, and the last word of all like an empty list.
         for (words, carried) in (0..40).flat_map(|words| (0..4).map(move |carried| (words, carried))) {
             let description = PlayerDescription {
-                player_module: PlayerOptions { flags: OptionSections::WINDOW_LAYOUT, ..PlayerOptions::default() },
+                player_module: PlayerOptions {
+                    flags: CharacterOptionDataFlag::GAMEPLAY_OPTIONS,
+                    ..PlayerOptions::default()
+                },
                 window_layout: Some(Blob((0..words).flat_map(|word: u32| (2 + word % 7).to_le_bytes()).collect())),
                 content_profile: vec![item; carried],
                 inventory_placement: vec![worn; 3],

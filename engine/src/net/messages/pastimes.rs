@@ -3,10 +3,38 @@
 use super::prelude::*;
 
 open_enum! {
-    ChessSide: i32 {
+    /// A side in a game of chess.
+    ChessColor: i32 {
         None = -1,
         White = 0,
         Black = 1,
+    }
+}
+
+open_enum! {
+    /// Whether a move in chess was allowed, and what came of it.
+    ChessMoveResult: i32 {
+        NoMoveResult = 0,
+        OKMoveToEmptySquare = 1,
+        OKMoveToOccupiedSquare = 2,
+        OKMoveCheck = 1024,
+        OKMoveCheckmate = 2048,
+        OKMovePromotion = 4096,
+        BadMoveInvalidCommand = -1,
+        BadMoveNotPlaying = -2,
+        BadMoveNotYourTurn = -3,
+        BadMoveDirection = -100,
+        BadMoveDistance = -101,
+        BadMoveNoPiece = -102,
+        BadMoveNotYours = -103,
+        BadMoveDestination = -104,
+        BadMoveWouldClobber = -105,
+        BadMoveSelfCheck = -106,
+        BadMoveWouldCollide = -107,
+        BadMoveCantCastleOutOfCheck = -108,
+        BadMoveCantCastleThroughCheck = -109,
+        BadMoveCantCastleAfterMoving = -110,
+        BadMoveInvalidBoardState = -111,
     }
 }
 
@@ -38,11 +66,12 @@ pub enum ChessStep {
 }
 
 open_enum! {
-    /// Stages from 4 up count progress.
+    /// How far a contract has come. Stages from 4 up count progress.
     ContractStage: u32 {
         Available = 1,
         InProgress = 2,
-        Done = 3,
+        DoneOrPendingRepeat = 3,
+        ProgressCounter = 4,
     }
 }
 
@@ -83,13 +112,15 @@ pub struct Grooming {
 }
 
 open_enum! {
+    /// What a question to the player is about.
     ConfirmationType: u32 {
+        Undefined = 0,
         SwearAllegiance = 1,
         AlterSkill = 2,
         AlterAttribute = 3,
         Fellowship = 4,
-        Craft = 5,
+        CraftInteraction = 5,
         Augmentation = 6,
-        YesOrNo = 7,
+        YesNo = 7 as "Yes_No",
     }
 }

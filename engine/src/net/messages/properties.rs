@@ -5,7 +5,7 @@ use super::prelude::*;
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Properties {
     #[wire(before(flags: u32 = 0))]
-    pub weenie_type: u32,
+    pub weenie_type: WeenieType,
     #[wire(flag(flags, 0x1), with = Bucketed(Plain))]
     pub int_properties: Option<Table<PropertyInt, i32>>,
     #[wire(flag(flags, 0x80), with = Bucketed(Plain))]

@@ -7,7 +7,7 @@ pub struct PlayerDescription {
     pub base_qualities: Properties,
     pub qualities: Qualities,
     pub player_module: PlayerOptions,
-    #[wire(when = player_module.flags.contains(OptionSections::WINDOW_LAYOUT), with = BeforePossessions)]
+    #[wire(when = player_module.flags.contains(CharacterOptionDataFlag::GAMEPLAY_OPTIONS), with = BeforePossessions)]
     pub window_layout: Option<Blob>,
     /// What is in the main pack.
     pub content_profile: Vec<ContentItem>,
@@ -43,8 +43,9 @@ pub struct VitalLevel {
 }
 
 open_enum! {
-    /// An update names a vital by either its maximum or its current level.
-    VitalKey: u32 {
+    /// A vital. An update names it by either its maximum or its current level.
+    PropertyAttribute2nd: u32 {
+        Undef = 0,
         MaxHealth = 1,
         Health = 2,
         MaxStamina = 3,
@@ -70,8 +71,9 @@ pub struct Attributes {
 }
 
 open_enum! {
-    Training: u32 {
-        Unusable = 0,
+    /// How far a skill is trained.
+    SkillAdvancementClass: u32 {
+        Inactive = 0,
         Untrained = 1,
         Trained = 2,
         Specialized = 3,
@@ -82,7 +84,7 @@ open_enum! {
 pub struct SkillLevel {
     pub points_raised: u16,
     pub adjust_pp: u16,
-    pub training_level: Training,
+    pub training_level: SkillAdvancementClass,
     pub experience_spent: u32,
     pub innate_points: u32,
     pub resistance_of_last_check: u32,
@@ -131,30 +133,35 @@ pub struct LayeredSpell {
 }
 
 flags! {
-    ModifierFlags: u32 {
-        ATTRIBUTE = 0x1,
-        VITAL = 0x2,
-        INT = 0x4,
-        FLOAT = 0x8,
-        SKILL = 0x10,
-        BODY_DAMAGE = 0x20,
-        BODY_DAMAGE_VARIANCE = 0x40,
-        BODY_ARMOR = 0x80,
-        SINGLE_STAT = 0x1000,
-        MULTIPLE_STATS = 0x2000,
-        MULTIPLICATIVE = 0x4000,
-        ADDITIVE = 0x8000,
-        ATTACK_SKILLS = 0x10000,
-        DEFENSE_SKILLS = 0x20000,
-        VITAE = 0x800000,
-        COOLDOWN = 0x1000000,
-        BENEFICIAL = 0x2000000,
+    /// What an enchantment changes, and how.
+    EnchantmentTypeFlags: u32 {
+        UNDEF = 0x0 as "Undef",
+        ATTRIBUTE = 0x1 as "Attribute",
+        SECOND_ATT = 0x2 as "SecondAtt",
+        INT = 0x4 as "Int",
+        FLOAT = 0x8 as "Float",
+        SKILL = 0x10 as "Skill",
+        BODY_DAMAGE_VALUE = 0x20 as "BodyDamageValue",
+        BODY_DAMAGE_VARIANCE = 0x40 as "BodyDamageVariance",
+        BODY_ARMOR_VALUE = 0x80 as "BodyArmorValue",
+        SINGLE_STAT = 0x1000 as "SingleStat",
+        MULTIPLE_STAT = 0x2000 as "MultipleStat",
+        MULTIPLICATIVE = 0x4000 as "Multiplicative",
+        ADDITIVE = 0x8000 as "Additive",
+        ATTACK_SKILLS = 0x10000 as "AttackSkills",
+        DEFENSE_SKILLS = 0x20000 as "DefenseSkills",
+        MULTIPLICATIVE_DEGRADE = 0x100000 as "Multiplicative_Degrade",
+        ADDITIVE_DEGRADE = 0x200000 as "Additive_Degrade",
+        VITAE = 0x800000 as "Vitae",
+        COOLDOWN = 0x1000000 as "Cooldown",
+        BENEFICIAL = 0x2000000 as "Beneficial",
+        STAT_TYPES = 0xFF as "StatTypes",
     }
 }
 
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct StatModifier {
-    pub r#type: ModifierFlags,
+    pub r#type: EnchantmentTypeFlags,
     pub key: u32,
     pub value: f32,
 }

@@ -154,22 +154,22 @@ pub enum ServerMessage {
         speed: f32,
     } = 0xF755,
     AdminEnvirons {
-        change: u32,
+        change: EnvironChangeType,
     } = 0xEA60,
     // The player's qualities
     PrivateUpdateAttribute {
         sequence: u8,
-        key: Attribute,
+        key: PropertyAttribute,
         value: AttributeLevel,
     } = 0x02E3,
     PrivateUpdateVital {
         sequence: u8,
-        key: VitalKey,
+        key: PropertyAttribute2nd,
         value: VitalLevel,
     } = 0x02E7,
     PrivateUpdateAttribute2ndLevel {
         sequence: u8,
-        key: VitalKey,
+        key: PropertyAttribute2nd,
         value: u32,
     } = 0x02E9,
     PrivateUpdateSkill {
@@ -217,7 +217,7 @@ pub enum ServerMessage {
     PublicUpdateVital {
         sequence: u8,
         object_id: Guid,
-        key: VitalKey,
+        key: PropertyAttribute2nd,
         value: VitalLevel,
     } = 0x02E8,
     PublicUpdatePropertyInt {

@@ -3,11 +3,12 @@
 use super::prelude::*;
 
 open_enum! {
-    FriendsUpdate: u32 {
-        Everyone = 0,
-        Added = 1,
-        Removed = 2,
-        StatusChanged = 4,
+    /// What a list of friends means.
+    FriendsUpdateTypeFlag: u32 {
+        FullList = 0,
+        FriendAdded = 1,
+        FriendRemoved = 2,
+        FriendStatusChanged = 4,
     }
 }
 
@@ -62,7 +63,9 @@ pub struct FellowshipLock {
 }
 
 open_enum! {
-    FellowUpdate: u32 {
+    /// What has changed about a fellow.
+    FellowUpdateType: u32 {
+        Undef = 0,
         Full = 1,
         Stats = 2,
         Vitals = 3,
@@ -77,7 +80,7 @@ pub struct Allegiance {
     #[wire(before(record_count: u16 = records.len() + usize::from(monarch_data.is_some())))]
     pub old_version: u16,
     #[wire(with = Bucketed(Plain))]
-    pub officers: Table<Guid, OfficerLevel>,
+    pub officers: Table<Guid, AllegianceOfficerLevel>,
     pub officer_titles: Vec<String>,
     pub monarch_broadcast_time: u32,
     pub monarch_broadcasts_today: u32,
@@ -98,7 +101,9 @@ pub struct Allegiance {
 }
 
 open_enum! {
-    OfficerLevel: u32 {
+    /// The rank of an allegiance's officer.
+    AllegianceOfficerLevel: u32 {
+        Undef = 0,
         Speaker = 1,
         Seneschal = 2,
         Castellan = 3,
@@ -112,12 +117,14 @@ pub struct Vassal {
 }
 
 flags! {
-    MemberFlags: u32 {
-        LOGGED_IN = 0x1,
-        UPDATE = 0x2,
-        HAS_AGE = 0x4,
-        HAS_LEVEL = 0x8,
-        PASSES_UP_EXPERIENCE = 0x10,
+    /// The state of an allegiance's member, and which of its fields are present.
+    AllegianceIndex: u32 {
+        UNDEFINED = 0x0 as "Undefined",
+        LOGGED_IN = 0x1 as "LoggedIn",
+        UPDATE = 0x2 as "Update",
+        HAS_ALLEGIANCE_AGE = 0x4 as "HasAllegianceAge",
+        HAS_PACKED_LEVEL = 0x8 as "HasPackedLevel",
+        MAY_PASSUP_EXPERIENCE = 0x10 as "MayPassupExperience",
     }
 }
 
@@ -126,22 +133,24 @@ pub struct Member {
     pub character_id: Guid,
     pub xp_cached: u32,
     pub xp_tithed: u32,
-    pub flags: MemberFlags,
+    pub flags: AllegianceIndex,
     pub gender: u8,
     pub heritage: u8,
     pub rank: u16,
-    #[wire(flag(flags, MemberFlags::HAS_LEVEL))]
+    #[wire(flag(flags, AllegianceIndex::HAS_PACKED_LEVEL))]
     pub level: Option<u32>,
     pub loyalty: u16,
     pub leadership: u16,
-    /// Without `HAS_AGE`, which ACE always sets, this and the next are one 64-bit time online.
+    /// Without `HAS_ALLEGIANCE_AGE`, which ACE always sets, this and the next are one 64-bit time online.
     pub time_online: u32,
     pub allegiance_age: u32,
     pub name: String,
 }
 
 open_enum! {
+    /// What to do with an allegiance's lock against new members.
     AllegianceLockAction: u32 {
+        Undef = 0,
         Off = 1,
         On = 2,
         Toggle = 3,
@@ -152,11 +161,19 @@ open_enum! {
 }
 
 open_enum! {
+    /// What to do with an allegiance's rights in its monarch's house.
     AllegianceHouseAction: u32 {
-        Check = 1,
-        OpenToGuests = 2,
-        CloseToGuests = 3,
-        OpenStorage = 4,
-        CloseStorage = 5,
+        Undef = 0,
+        Help = 1,
+        GuestOpen = 2,
+        GuestClose = 3,
+        StorageOpen = 4,
+        StorageClose = 5,
     }
+}
+
+/// The numbers that ACE has two names for.
+#[expect(non_upper_case_globals)]
+impl AllegianceHouseAction {
+    pub const CheckStatus: Self = Self::Help;
 }

@@ -3,73 +3,92 @@
 use super::prelude::*;
 
 flags! {
+    /// What an object is, and what may be done with it.
     ObjectDescriptionFlag: u32 {
-        OPENABLE = 0x1,
-        INSCRIBABLE = 0x2,
-        STUCK = 0x4,
-        PLAYER = 0x8,
-        ATTACKABLE = 0x10,
-        PLAYER_KILLER = 0x20,
-        HIDDEN_ADMIN = 0x40,
-        UI_HIDDEN = 0x80,
-        BOOK = 0x100,
-        VENDOR = 0x200,
-        PK_SWITCH = 0x400,
-        NPK_SWITCH = 0x800,
-        DOOR = 0x1000,
-        CORPSE = 0x2000,
-        LIFESTONE = 0x4000,
-        FOOD = 0x8000,
-        HEALER = 0x10000,
-        LOCKPICK = 0x20000,
-        PORTAL = 0x40000,
-        ADMIN = 0x100000,
-        FREE_PK = 0x200000,
-        IMMUNE_TO_CELL_RESTRICTIONS = 0x400000,
-        REQUIRES_PACK_SLOT = 0x800000,
-        RETAINED = 0x1000000,
-        PK_LITE = 0x2000000,
-        HAS_SECOND_HEADER = 0x4000000,
-        BINDSTONE = 0x8000000,
-        VOLATILE_RARE = 0x10000000,
-        WIELD_ON_USE = 0x20000000,
-        WIELD_LEFT = 0x40000000,
+        NONE = 0x0 as "None",
+        OPENABLE = 0x1 as "Openable",
+        INSCRIBABLE = 0x2 as "Inscribable",
+        STUCK = 0x4 as "Stuck",
+        PLAYER = 0x8 as "Player",
+        ATTACKABLE = 0x10 as "Attackable",
+        PLAYER_KILLER = 0x20 as "PlayerKiller",
+        HIDDEN_ADMIN = 0x40 as "HiddenAdmin",
+        UI_HIDDEN = 0x80 as "UiHidden",
+        BOOK = 0x100 as "Book",
+        VENDOR = 0x200 as "Vendor",
+        PK_SWITCH = 0x400 as "PkSwitch",
+        NPK_SWITCH = 0x800 as "NpkSwitch",
+        DOOR = 0x1000 as "Door",
+        CORPSE = 0x2000 as "Corpse",
+        LIFE_STONE = 0x4000 as "LifeStone",
+        FOOD = 0x8000 as "Food",
+        HEALER = 0x10000 as "Healer",
+        LOCKPICK = 0x20000 as "Lockpick",
+        PORTAL = 0x40000 as "Portal",
+        ADMIN = 0x100000 as "Admin",
+        FREE_PK_STATUS = 0x200000 as "FreePkStatus",
+        IMMUNE_CELL_RESTRICTIONS = 0x400000 as "ImmuneCellRestrictions",
+        REQUIRES_PACK_SLOT = 0x800000 as "RequiresPackSlot",
+        RETAINED = 0x1000000 as "Retained",
+        PK_LITE_STATUS = 0x2000000 as "PkLiteStatus",
+        INCLUDES_SECOND_HEADER = 0x4000000 as "IncludesSecondHeader",
+        BIND_STONE = 0x8000000 as "BindStone",
+        VOLATILE_RARE = 0x10000000 as "VolatileRare",
+        WIELD_ON_USE = 0x20000000 as "WieldOnUse",
+        WIELD_LEFT = 0x40000000 as "WieldLeft",
     }
 }
 
 flags! {
+    /// The places where an item is worn or held.
     EquipMask: u32 {
-        HEAD = 0x1,
-        CHEST_WEAR = 0x2,
-        ABDOMEN_WEAR = 0x4,
-        UPPER_ARM_WEAR = 0x8,
-        LOWER_ARM_WEAR = 0x10,
-        HANDS = 0x20,
-        UPPER_LEG_WEAR = 0x40,
-        LOWER_LEG_WEAR = 0x80,
-        FEET = 0x100,
-        CHEST_ARMOR = 0x200,
-        ABDOMEN_ARMOR = 0x400,
-        UPPER_ARM_ARMOR = 0x800,
-        LOWER_ARM_ARMOR = 0x1000,
-        UPPER_LEG_ARMOR = 0x2000,
-        LOWER_LEG_ARMOR = 0x4000,
-        NECK = 0x8000,
-        LEFT_WRIST = 0x10000,
-        RIGHT_WRIST = 0x20000,
-        LEFT_FINGER = 0x40000,
-        RIGHT_FINGER = 0x80000,
-        MELEE_WEAPON = 0x100000,
-        SHIELD = 0x200000,
-        MISSILE_WEAPON = 0x400000,
-        AMMUNITION = 0x800000,
-        HELD = 0x1000000,
-        TWO_HANDED = 0x2000000,
-        TRINKET = 0x4000000,
-        CLOAK = 0x8000000,
-        SIGIL_ONE = 0x10000000,
-        SIGIL_TWO = 0x20000000,
-        SIGIL_THREE = 0x40000000,
+        NONE = 0x0 as "None",
+        HEAD_WEAR = 0x1 as "HeadWear",
+        CHEST_WEAR = 0x2 as "ChestWear",
+        ABDOMEN_WEAR = 0x4 as "AbdomenWear",
+        UPPER_ARM_WEAR = 0x8 as "UpperArmWear",
+        LOWER_ARM_WEAR = 0x10 as "LowerArmWear",
+        HAND_WEAR = 0x20 as "HandWear",
+        UPPER_LEG_WEAR = 0x40 as "UpperLegWear",
+        LOWER_LEG_WEAR = 0x80 as "LowerLegWear",
+        FOOT_WEAR = 0x100 as "FootWear",
+        CHEST_ARMOR = 0x200 as "ChestArmor",
+        ABDOMEN_ARMOR = 0x400 as "AbdomenArmor",
+        UPPER_ARM_ARMOR = 0x800 as "UpperArmArmor",
+        LOWER_ARM_ARMOR = 0x1000 as "LowerArmArmor",
+        UPPER_LEG_ARMOR = 0x2000 as "UpperLegArmor",
+        LOWER_LEG_ARMOR = 0x4000 as "LowerLegArmor",
+        NECK_WEAR = 0x8000 as "NeckWear",
+        WRIST_WEAR_LEFT = 0x10000 as "WristWearLeft",
+        WRIST_WEAR_RIGHT = 0x20000 as "WristWearRight",
+        FINGER_WEAR_LEFT = 0x40000 as "FingerWearLeft",
+        FINGER_WEAR_RIGHT = 0x80000 as "FingerWearRight",
+        MELEE_WEAPON = 0x100000 as "MeleeWeapon",
+        SHIELD = 0x200000 as "Shield",
+        MISSILE_WEAPON = 0x400000 as "MissileWeapon",
+        MISSILE_AMMO = 0x800000 as "MissileAmmo",
+        HELD = 0x1000000 as "Held",
+        TWO_HANDED = 0x2000000 as "TwoHanded",
+        TRINKET_ONE = 0x4000000 as "TrinketOne",
+        CLOAK = 0x8000000 as "Cloak",
+        SIGIL_ONE = 0x10000000 as "SigilOne",
+        SIGIL_TWO = 0x20000000 as "SigilTwo",
+        SIGIL_THREE = 0x40000000 as "SigilThree",
+        CLOTHING = 0x800001FF as "Clothing",
+        ARMOR = 0x7F00 as "Armor",
+        ARMOR_EXCLUSIVE = 0x7E00 as "ArmorExclusive",
+        EXTREMITY = 0x121 as "Extremity",
+        JEWELRY = 0x7C0F8000 as "Jewelry",
+        WRIST_WEAR = 0x30000 as "WristWear",
+        FINGER_WEAR = 0xC0000 as "FingerWear",
+        SIGIL = 0x70000000 as "Sigil",
+        READY_SLOT = 0x3F000000 as "ReadySlot",
+        WEAPON = 0x25000000 as "Weapon",
+        WEAPON_READY_SLOT = 0x35000000 as "WeaponReadySlot",
+        SELECTABLE = 0x3700000 as "Selectable",
+        SELECTABLE_PLUS_AMMO = 0x3F00000 as "SelectablePlusAmmo",
+        ALL = 0x7FFFFFFF as "All",
+        CAN_GO_IN_READY_SLOT = 0x7FFFFFFF as "CanGoInReadySlot",
     }
 }
 
@@ -78,12 +97,13 @@ impl EquipMask {
     pub const MAIN_HAND: Self =
         Self::MELEE_WEAPON.union(Self::MISSILE_WEAPON).union(Self::HELD).union(Self::TWO_HANDED);
     /// Those of clothing and armour.
-    pub(crate) const GARMENTS: Self = Self::from_bits_retain(Self::NECK.bits() - 1);
+    pub(crate) const GARMENTS: Self = Self::from_bits_retain(Self::NECK_WEAR.bits() - 1);
 }
 
 open_enum! {
-    BlipColor: u8 {
-        Usual = 0,
+    /// The colour of an object's blip on the radar.
+    RadarColor: u8 {
+        Default = 0,
         Blue = 1,
         Gold = 2,
         White = 3,
@@ -94,6 +114,51 @@ open_enum! {
         Yellow = 8,
         Cyan = 9,
         BrightGreen = 16,
+    }
+}
+
+/// The numbers that ACE has two names for.
+#[expect(non_upper_case_globals)]
+impl RadarColor {
+    pub const Admin: Self = Self::Cyan;
+    pub const Advocate: Self = Self::Pink;
+    pub const Creature: Self = Self::Gold;
+    pub const LifeStone: Self = Self::Blue;
+    pub const NPC: Self = Self::Yellow;
+    pub const PlayerKiller: Self = Self::Red;
+    pub const Portal: Self = Self::Purple;
+    pub const Sentinel: Self = Self::Cyan;
+    pub const Vendor: Self = Self::Yellow;
+    pub const Fellowship: Self = Self::BrightGreen;
+    pub const FellowshipLeader: Self = Self::BrightGreen;
+    pub const PKLite: Self = Self::Pink;
+}
+
+flags! {
+    /// Which of the last fields of a [`WeenieDescription`] are present.
+    WeenieHeaderFlag2: u32 {
+        NONE = 0x0 as "None",
+        ICON_UNDERLAY = 0x1 as "IconUnderlay",
+        COOLDOWN = 0x2 as "Cooldown",
+        COOLDOWN_DURATION = 0x4 as "CooldownDuration",
+        PET_OWNER = 0x8 as "PetOwner",
+    }
+}
+
+/// The number of the template that an object was made from. All Pyreals have the same one.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[doc(alias = "wcid")]
+pub struct WeenieClassId(pub u32);
+
+impl From<u32> for WeenieClassId {
+    fn from(number: u32) -> Self {
+        Self(number)
+    }
+}
+
+impl From<WeenieClassId> for u32 {
+    fn from(class: WeenieClassId) -> Self {
+        class.0
     }
 }
 
@@ -113,34 +178,34 @@ pub struct WeenieDescription {
     #[wire(before(header: u32 = 0))]
     pub name: String,
     #[wire(with = Packed(0))]
-    pub weenie_class_id: u32,
+    pub weenie_class_id: WeenieClassId,
     #[wire(with = Packed(0x0600_0000))]
     pub icon: Id<RenderSurface>,
     pub r#type: ItemType,
     #[wire(pad)]
     pub behavior: ObjectDescriptionFlag,
-    #[wire(flag(behavior, ObjectDescriptionFlag::HAS_SECOND_HEADER))]
-    pub header2: Option<u32>,
+    #[wire(flag(behavior, ObjectDescriptionFlag::INCLUDES_SECOND_HEADER))]
+    pub header2: Option<WeenieHeaderFlag2>,
     #[wire(flag(header, 0x1))]
     pub plural_name: Option<String>,
     #[wire(flag(header, 0x2))]
     pub items_capacity: Option<u8>,
     #[wire(flag(header, 0x4))]
     pub container_capacity: Option<u8>,
-    #[wire(flag(header, 0x100))]
-    pub ammunition_type: Option<u16>,
+    #[wire(flag(header, 0x100), with = LowHalf(0))]
+    pub ammunition_type: Option<AmmoType>,
     #[wire(flag(header, 0x8))]
     pub value: Option<u32>,
     #[wire(flag(header, 0x10))]
-    pub useability: Option<u32>,
+    pub useability: Option<Usable>,
     #[wire(flag(header, 0x20))]
     pub use_radius: Option<f32>,
     #[wire(flag(header, 0x80000))]
     pub target_type: Option<ItemType>,
     #[wire(flag(header, 0x80))]
-    pub effects: Option<u32>,
+    pub effects: Option<UiEffects>,
     #[wire(flag(header, 0x200))]
-    pub combat_use: Option<u8>,
+    pub combat_use: Option<CombatUse>,
     #[wire(flag(header, 0x400))]
     pub structure: Option<u16>,
     #[wire(flag(header, 0x800))]
@@ -158,50 +223,50 @@ pub struct WeenieDescription {
     #[wire(flag(header, 0x20000))]
     pub slot: Option<EquipMask>,
     #[wire(flag(header, 0x40000))]
-    pub priority: Option<u32>,
+    pub priority: Option<CoverageMask>,
     #[wire(flag(header, 0x100000))]
-    pub blip_color: Option<u8>,
+    pub blip_color: Option<RadarColor>,
     #[wire(flag(header, 0x800000))]
-    pub radar_behavior: Option<u8>,
+    pub radar_behavior: Option<RadarBehavior>,
     #[wire(flag(header, 0x8000000))]
     pub physics_script: Option<u16>,
     #[wire(flag(header, 0x1000000))]
     pub workmanship: Option<f32>,
     #[wire(flag(header, 0x200000))]
     pub burden: Option<u16>,
-    #[wire(flag(header, 0x400000))]
-    pub spell_id: Option<u16>,
+    #[wire(flag(header, 0x400000), with = LowHalf(0))]
+    pub spell_id: Option<SpellId>,
     #[wire(flag(header, 0x2000000))]
     pub owner_id: Option<Guid>,
     #[wire(flag(header, 0x4000000))]
     pub restrictions: Option<Restrictions>,
     #[wire(flag(header, 0x20000000))]
-    pub hook_item_types: Option<u32>,
+    pub hook_item_types: Option<ItemType>,
     #[wire(flag(header, 0x40))]
     pub monarch_id: Option<Guid>,
-    #[wire(flag(header, 0x10000000))]
-    pub hook_type: Option<u16>,
+    #[wire(flag(header, 0x10000000), with = LowHalf(0))]
+    pub hook_type: Option<HookType>,
     #[wire(flag(header, 0x40000000), with = Packed(0x0600_0000))]
     pub icon_overlay: Option<Id<RenderSurface>>,
-    #[wire(when = announces(header2, 0x1), with = Packed(0x0600_0000))]
+    #[wire(when = announces(header2, WeenieHeaderFlag2::ICON_UNDERLAY), with = Packed(0x0600_0000))]
     pub icon_underlay: Option<Id<RenderSurface>>,
     #[wire(flag(header, 0x80000000))]
-    pub material: Option<u32>,
-    #[wire(when = announces(header2, 0x2))]
+    pub material: Option<MaterialType>,
+    #[wire(when = announces(header2, WeenieHeaderFlag2::COOLDOWN))]
     pub cooldown_id: Option<u32>,
-    #[wire(when = announces(header2, 0x4))]
+    #[wire(when = announces(header2, WeenieHeaderFlag2::COOLDOWN_DURATION))]
     pub cooldown_duration: Option<f64>,
-    #[wire(when = announces(header2, 0x8), pad)]
+    #[wire(when = announces(header2, WeenieHeaderFlag2::PET_OWNER), pad)]
     pub pet_owner_id: Option<Guid>,
 }
 
-fn announces(header: &Option<u32>, bit: u32) -> bool {
-    header.is_some_and(|header| header & bit != 0)
+fn announces(header: &Option<WeenieHeaderFlag2>, field: WeenieHeaderFlag2) -> bool {
+    header.is_some_and(|header| header.contains(field))
 }
 
 impl WeenieDescription {
     /// The only class of tool that ACE salvages with.
-    pub(crate) const UST: u32 = 20646;
+    pub(crate) const UST: WeenieClassId = WeenieClassId(20646);
 
     pub fn count(&self) -> u16 {
         self.stack_size.unwrap_or(1)
@@ -219,38 +284,39 @@ impl WeenieDescription {
             && !self.behavior.contains(ObjectDescriptionFlag::RETAINED)
     }
 
-    /// The high half of `useability` says where a target may be.
+    /// Whether it is used on something else, as a key or a healing kit is.
     pub fn needs_target(&self) -> bool {
-        self.useability.is_some_and(|it| it >> 16 != 0)
+        self.useability.is_some_and(|usable| usable.intersects(Usable::TARGET_MASK))
     }
 
     pub fn is_hidden(&self) -> bool {
         self.behavior.intersects(ObjectDescriptionFlag::UI_HIDDEN | ObjectDescriptionFlag::HIDDEN_ADMIN)
     }
 
-    /// `None` for what a radar does not show, which is all with a `radar_behavior` under 2.
-    pub fn blip(&self) -> Option<BlipColor> {
+    /// Its colour on a radar. `None` for what a radar does not show.
+    pub fn blip(&self) -> Option<RadarColor> {
         let by_kind = [
-            (ObjectDescriptionFlag::PLAYER_KILLER, BlipColor::Red),
-            (ObjectDescriptionFlag::PK_LITE, BlipColor::Pink),
-            (ObjectDescriptionFlag::PLAYER, BlipColor::White),
-            (ObjectDescriptionFlag::PORTAL, BlipColor::Purple),
-            (ObjectDescriptionFlag::LIFESTONE, BlipColor::Blue),
-            (ObjectDescriptionFlag::VENDOR, BlipColor::Yellow),
-            (ObjectDescriptionFlag::ATTACKABLE, BlipColor::Gold),
+            (ObjectDescriptionFlag::PLAYER_KILLER, RadarColor::Red),
+            (ObjectDescriptionFlag::PK_LITE_STATUS, RadarColor::Pink),
+            (ObjectDescriptionFlag::PLAYER, RadarColor::White),
+            (ObjectDescriptionFlag::PORTAL, RadarColor::Purple),
+            (ObjectDescriptionFlag::LIFE_STONE, RadarColor::Blue),
+            (ObjectDescriptionFlag::VENDOR, RadarColor::Yellow),
+            (ObjectDescriptionFlag::ATTACKABLE, RadarColor::Gold),
         ];
-        let usual =
-            by_kind.into_iter().find(|(kind, _)| self.behavior.contains(*kind)).map_or(BlipColor::Yellow, |it| it.1);
-        let color = self.blip_color.filter(|it| *it != 0).map_or(usual, BlipColor::from);
-        (self.radar_behavior > Some(1) && !self.is_hidden()).then_some(color)
+        let kind = by_kind.into_iter().find(|(kind, _)| self.behavior.contains(*kind));
+        let usual = kind.map_or(RadarColor::Yellow, |(_, color)| color);
+        let color = self.blip_color.filter(|color| *color != RadarColor::Default).unwrap_or(usual);
+        let is_shown = !matches!(self.radar_behavior?, RadarBehavior::Undefined | RadarBehavior::ShowNever);
+        (is_shown && !self.is_hidden()).then_some(color)
     }
 
     /// The kind of slot that it takes in a container.
     pub fn container_type(&self) -> ContainerType {
         match self.r#type.contains(ItemType::CONTAINER) {
-            true => ContainerType::Pack,
-            false if self.behavior.contains(ObjectDescriptionFlag::REQUIRES_PACK_SLOT) => ContainerType::Focus,
-            false => ContainerType::Item,
+            true => ContainerType::Container,
+            false if self.behavior.contains(ObjectDescriptionFlag::REQUIRES_PACK_SLOT) => ContainerType::Foci,
+            false => ContainerType::NonContainer,
         }
     }
 
@@ -262,12 +328,12 @@ impl WeenieDescription {
                 PropertyInt::Value => self.value = number.try_into().ok(),
                 PropertyInt::Structure => self.structure = number.try_into().ok(),
                 PropertyInt::MaxStructure => self.max_structure = number.try_into().ok(),
-                PropertyInt::UiEffects => self.effects = Some(number.cast_unsigned()),
+                PropertyInt::UiEffects => self.effects = Some(number.cast_unsigned().into()),
                 PropertyInt::PlayerKillerStatus => {
                     let kinds = [
                         (0x4, ObjectDescriptionFlag::PLAYER_KILLER),
-                        (0x20, ObjectDescriptionFlag::FREE_PK),
-                        (0x40, ObjectDescriptionFlag::PK_LITE),
+                        (0x20, ObjectDescriptionFlag::FREE_PK_STATUS),
+                        (0x40, ObjectDescriptionFlag::PK_LITE_STATUS),
                     ];
                     kinds.into_iter().for_each(|(status, kind)| self.behavior.set(kind, number == status));
                 }

@@ -95,23 +95,23 @@ fn add_spells(catalog: &mut Catalog) {
 }
 
 fn add_skills(catalog: &mut Catalog) {
-    use Attribute::*;
+    use PropertyAttribute::*;
     let skills = [
         (Skill::HeavyWeapons, "Heavy Weapons", Icon::LongSword, [6, 12], (Strength, Coordination, 3)),
-        (Skill::MissileWeapons, "Missile Weapons", Icon::Bow, [6, 12], (Coordination, None, 2)),
+        (Skill::MissileWeapons, "Missile Weapons", Icon::Bow, [6, 12], (Coordination, Undef, 2)),
         (Skill::MeleeDefense, "Melee Defense", Icon::Helm, [10, 20], (Quickness, Coordination, 3)),
         (Skill::WarMagic, "War Magic", Icon::Bolt, [16, 28], (Focus, Willpower, 4)),
         (Skill::LifeMagic, "Life Magic", Icon::Heal, [12, 20], (Focus, Willpower, 4)),
         (Skill::CreatureEnchantment, "Creature Enchantment", Icon::Strength, [8, 16], (Focus, Willpower, 4)),
         (Skill::Healing, "Healing", Icon::Kit, [6, 10], (Focus, Coordination, 3)),
         (Skill::Cooking, "Cooking", Icon::Apple, [4, 8], (Focus, Coordination, 3)),
-        (Skill::Salvaging, "Salvaging", Icon::Ust, [0, 999], (None, None, 1)),
-        (Skill::Run, "Run", Icon::Person, [0, 4], (Quickness, None, 1)),
+        (Skill::Salvaging, "Salvaging", Icon::Ust, [0, 999], (Undef, Undef, 1)),
+        (Skill::Run, "Run", Icon::Person, [0, 4], (Quickness, Undef, 1)),
         (Skill::Jump, "Jump", Icon::Gift, [0, 4], (Strength, Coordination, 2)),
     ];
     let skills =
         skills.map(|(skill, name, icon, [trained_cost, specialized_cost], (attribute1, attribute2, divisor))| {
-            let attribute1_multiplier = (attribute1 != None).into();
+            let attribute1_multiplier = (attribute1 != Undef).into();
             let formula = Formula { attribute1, attribute2, divisor, attribute1_multiplier, ..Formula::default() };
             let name = name.into();
             let icon_id = icon.id();

@@ -6,14 +6,14 @@ use super::roster::Roster;
 use super::violations::ProtocolViolation;
 use crate::game::GameTables;
 use crate::net::messages::{
-    Character, CharacterError, CharacterList, ClientMessage, Creation, CreationVerdict, DatVersion, Reason,
-    ServerMessage,
+    Character, CharacterError, CharacterGenerationVerificationResponse, CharacterList, ClientMessage, Creation,
+    DatVersion, Reason, ServerMessage,
 };
 use crate::net::{LoginRequest, Password};
 use rustc_hash::FxHashMap;
 use std::{net::SocketAddr, time::Duration};
 
-pub(super) const IN_USE: ServerMessage = ServerMessage::CharacterError { reason: CharacterError::AccountInUse };
+pub(super) const IN_USE: ServerMessage = ServerMessage::CharacterError { reason: CharacterError::Logon };
 const MOST_CHARACTERS: usize = 11;
 const MOST_ACCOUNTS: usize = 100_000;
 /// ACE takes 6 s, for its animation.
@@ -62,7 +62,7 @@ impl Accounts {
             return refuse(CharacterError::AccountInvalid);
         };
         if self.by_name.len() >= MOST_ACCOUNTS && !self.by_name.contains_key(name) {
-            return refuse(CharacterError::ServerFull);
+            return refuse(CharacterError::LogonServerFull);
         }
         let account = self.by_name.entry(name.into()).or_insert_with(|| {
             let mut letters = name.chars();
@@ -140,14 +140,17 @@ impl Accounts {
                         peer.stage = Stage::InWorld(character_id);
                         realm.enter(from, &owned[0]);
                     }
-                    None => peer.send(&ServerMessage::CharacterError { reason: CharacterError::CharacterNotOwned }),
+                    None => {
+                        peer.send(&ServerMessage::CharacterError { reason: CharacterError::EnterGameCharacterNotOwned })
+                    }
                 }
             }
             (ClientMessage::CharacterCreate { account, result }, Stage::Choosing) if account == peer.account => {
                 let Some(owned) = self.by_name.get_mut(&account).map(|it| &mut it.characters) else { return };
                 let judged = self.roster.judge(&result, owned.len() < MOST_CHARACTERS);
-                let response_type = judged.as_ref().err().copied().unwrap_or(CreationVerdict::Ok);
-                if response_type == CreationVerdict::Corrupt {
+                let response_type =
+                    judged.as_ref().err().copied().unwrap_or(CharacterGenerationVerificationResponse::Ok);
+                if response_type == CharacterGenerationVerificationResponse::Corrupt {
                     realm.violations.note(ProtocolViolation::BadCharacter);
                 }
                 let character = judged.is_ok().then(|| self.roster.enrol(result.name));
@@ -155,7 +158,8 @@ impl Accounts {
                 owned.extend(character.clone());
                 let answer = ServerMessage::CharacterCreateResponse(Creation { response_type, character });
                 // ACE says this one twice.
-                (0..=u8::from(response_type == CreationVerdict::NameInUse)).for_each(|_| peer.send(&answer));
+                (0..=u8::from(response_type == CharacterGenerationVerificationResponse::NameInUse))
+                    .for_each(|_| peer.send(&answer));
             }
             (ClientMessage::CharacterDelete { account, slot }, Stage::Choosing) => {
                 let owned = self.by_name.get_mut(&account).filter(|_| account == peer.account);
@@ -171,7 +175,10 @@ impl Accounts {
                 let owned = self.by_name.get_mut(&peer.account).into_iter().flat_map(|it| &mut it.characters);
                 for character in owned.filter(|it| it.character_id == restoration.object_id) {
                     character.seconds_greyed_out = 0;
-                    let creation = Creation { response_type: CreationVerdict::Ok, character: Some(character.clone()) };
+                    let creation = Creation {
+                        response_type: CharacterGenerationVerificationResponse::Ok,
+                        character: Some(character.clone()),
+                    };
                     peer.send(&ServerMessage::CharacterCreateResponse(creation));
                 }
             }

@@ -41,7 +41,9 @@ impl Career {
     pub(super) fn new(name: String, draft: Option<&Draft>, tables: Option<&GameTables>) -> Self {
         let [strength, endurance, coordination, quickness, focus, willpower] =
             draft.map_or([100, 100, 100, 75, 100, 100], |it| it.attributes);
-        let gifted = |skill| if skill == Skill::Cooking { Training::Untrained } else { Training::Trained };
+        let gifted = |skill| {
+            if skill == Skill::Cooking { SkillAdvancementClass::Untrained } else { SkillAdvancementClass::Trained }
+        };
         let skills = tables.into_iter().flat_map(GameTables::skills).map(|(skill, _)| {
             (
                 *skill,
@@ -70,7 +72,9 @@ impl Career {
             spells: SPELLS.into(),
             enchantments: Vec::new(),
             options: PlayerOptions {
-                flags: OptionSections::SHORTCUTS | OptionSections::EIGHT_SPELL_BARS | OptionSections::MORE_OPTIONS,
+                flags: CharacterOptionDataFlag::SHORTCUT
+                    | CharacterOptionDataFlag::SPELL_LISTS8
+                    | CharacterOptionDataFlag::CHARACTER_OPTIONS2,
                 options: USUAL_OPTIONS.0,
                 option_flags: Some(USUAL_OPTIONS.1),
                 shortcuts: Some(Vec::new()),
@@ -139,7 +143,11 @@ impl Career {
             player_module: self.options.clone(),
             content_profile: items(false).map(Item::listing).collect(),
             inventory_placement: items(true)
-                .map(|it| WornItem { object_id: it.guid, location: it.kind.slot().unwrap_or_default(), priority: 0 })
+                .map(|it| WornItem {
+                    object_id: it.guid,
+                    location: it.kind.slot().unwrap_or_default(),
+                    priority: Default::default(),
+                })
                 .collect(),
             ..PlayerDescription::default()
         }))

@@ -10,8 +10,6 @@ use glam::Vec3;
 use std::collections::BTreeSet;
 
 pub(super) const PACK_HOLDS: u8 = 102;
-/// The radar shows such an object always.
-const ON_RADAR: u8 = 4;
 
 pub(super) enum Role {
     Player,
@@ -167,7 +165,7 @@ impl Actor {
         let coins = self.items.iter().filter(|it| it.kind == ItemKind::Pyreal).map(Item::value).sum();
         [
             (PropertyInt::CoinValue, coins),
-            (PropertyInt::Encumbrance, self.items.iter().map(|it| u32::from(it.burden())).sum()),
+            (PropertyInt::EncumbranceVal, self.items.iter().map(|it| u32::from(it.burden())).sum()),
         ]
     }
 
@@ -213,15 +211,15 @@ impl Actor {
 pub(super) fn weenie(name: &str, r#type: ItemType, behavior: ObjectDescriptionFlag) -> WeenieDescription {
     WeenieDescription {
         name: name.into(),
-        weenie_class_id: 1,
+        weenie_class_id: WeenieClassId(1),
         icon: [(ItemType::CREATURE, Icon::Person), (ItemType::CONTAINER, Icon::Chest)]
             .iter()
             .find(|it| it.0 == r#type)
             .map_or(Icon::Recall, |it| it.1)
             .id(),
         radar_behavior: r#type
-            .intersects(ItemType::CREATURE | ItemType::PORTAL | ItemType::LIFESTONE)
-            .then_some(ON_RADAR),
+            .intersects(ItemType::CREATURE | ItemType::PORTAL | ItemType::LIFE_STONE)
+            .then_some(RadarBehavior::ShowAlways),
         r#type,
         behavior,
         ..Default::default()

@@ -37,8 +37,8 @@ impl ItemKind {
             Self::Sword | Self::LongSword => Some(EquipMask::MELEE_WEAPON),
             Self::Wand | Self::Torch => Some(EquipMask::HELD),
             Self::Bow => Some(EquipMask::MISSILE_WEAPON),
-            Self::Arrow => Some(EquipMask::AMMUNITION),
-            Self::Helm => Some(EquipMask::HEAD),
+            Self::Arrow => Some(EquipMask::MISSILE_AMMO),
+            Self::Helm => Some(EquipMask::HEAD_WEAR),
             _ => None,
         }
     }
@@ -118,18 +118,20 @@ impl Item {
     }
 
     pub(super) fn listing(&self) -> ContentItem {
-        let container_type = if self.kind == ItemKind::Sack { ContainerType::Pack } else { ContainerType::Item };
+        let container_type =
+            if self.kind == ItemKind::Sack { ContainerType::Container } else { ContainerType::NonContainer };
         ContentItem { object_id: self.guid, container_type }
     }
 
     pub(super) fn weenie(&self) -> WeenieDescription {
-        /// It is carried, and used on oneself or on someone near.
-        const NEEDS_TARGET: u32 = 0x22_0008;
-        const RUBY: u32 = 0x26;
         let (kind, (name, r#type, icon, ..)) = (self.kind, self.kind.facts());
         let stack = Some(kind.most_in_a_stack()).filter(|most| *most > 1);
         WeenieDescription {
-            weenie_class_id: if kind == ItemKind::Ust { WeenieDescription::UST } else { 100 + kind as u32 },
+            weenie_class_id: if kind == ItemKind::Ust {
+                WeenieDescription::UST
+            } else {
+                WeenieClassId(100 + kind as u32)
+            },
             icon: icon.id(),
             value: Some(self.value()),
             burden: Some(self.burden()),
@@ -137,9 +139,9 @@ impl Item {
             stack_size: stack.and(Some(self.count)),
             max_stack_size: stack,
             items_capacity: (kind == ItemKind::Sack).then_some(SACK_HOLDS),
-            ammunition_type: matches!(kind, ItemKind::Bow | ItemKind::Arrow).then_some(1),
-            useability: (kind == ItemKind::HealingKit).then_some(NEEDS_TARGET),
-            material: (kind == ItemKind::Ruby).then_some(RUBY),
+            ammunition_type: matches!(kind, ItemKind::Bow | ItemKind::Arrow).then_some(AmmoType::ARROW),
+            useability: (kind == ItemKind::HealingKit).then_some(Usable::SOURCE_CONTAINED_TARGET_REMOTE_OR_SELF),
+            material: (kind == ItemKind::Ruby).then_some(MaterialType::Ruby),
             workmanship: (kind == ItemKind::Ruby).then_some(5.0),
             ..weenie(name, r#type, ObjectDescriptionFlag::INSCRIBABLE)
         }

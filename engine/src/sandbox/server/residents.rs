@@ -41,7 +41,7 @@ pub(super) fn all() -> Vec<Actor> {
     door.description.physics_description.motion_id = Some(DOOR_MOTIONS);
     let chest = weenie("Chest", ItemType::CONTAINER, ObjectDescriptionFlag::OPENABLE | ObjectDescriptionFlag::STUCK);
     let lifestone =
-        weenie("Lifestone", ItemType::LIFESTONE, ObjectDescriptionFlag::LIFESTONE | ObjectDescriptionFlag::STUCK);
+        weenie("Lifestone", ItemType::LIFE_STONE, ObjectDescriptionFlag::LIFE_STONE | ObjectDescriptionFlag::STUCK);
     let mut watchman = person(1, "Watchman", Role::Stroller { route: beat.into(), next: 0 }, in_town(beat[0], 0.0));
     watchman.description.object_description = content::armoured(content::dyes(guid(1).0));
     vec![

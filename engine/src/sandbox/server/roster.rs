@@ -1,7 +1,7 @@
 //! The names and ids of all characters, and ACE's rules for a new one.
 
 use crate::game::{Draft, Flaw, GameTables};
-use crate::net::messages::{Character, CreationVerdict, NewCharacter};
+use crate::net::messages::{Character, CharacterGenerationVerificationResponse, NewCharacter};
 use crate::space::Guid;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -26,13 +26,20 @@ impl Roster {
         Character { character_id: Guid(FIRST_PLAYER + self.count - 1), name, seconds_greyed_out: 0 }
     }
 
-    pub(super) fn judge(&self, new: &NewCharacter, has_free_slot: bool) -> Result<Draft, CreationVerdict> {
-        let draft = Draft::received(self.tables.clone(), new).ok_or(CreationVerdict::Corrupt)?;
+    pub(super) fn judge(
+        &self,
+        new: &NewCharacter,
+        has_free_slot: bool,
+    ) -> Result<Draft, CharacterGenerationVerificationResponse> {
+        let draft =
+            Draft::received(self.tables.clone(), new).ok_or(CharacterGenerationVerificationResponse::Corrupt)?;
         match draft.finish() {
-            Err(Flaw::Name) => Err(CreationVerdict::NameBanned),
-            Err(_) => Err(CreationVerdict::Corrupt),
-            _ if !has_free_slot => Err(CreationVerdict::PrivilegeDenied),
-            _ if self.names.contains(&new.name.to_lowercase()) => Err(CreationVerdict::NameInUse),
+            Err(Flaw::Name) => Err(CharacterGenerationVerificationResponse::NameBanned),
+            Err(_) => Err(CharacterGenerationVerificationResponse::Corrupt),
+            _ if !has_free_slot => Err(CharacterGenerationVerificationResponse::AdminPrivilegeDenied),
+            _ if self.names.contains(&new.name.to_lowercase()) => {
+                Err(CharacterGenerationVerificationResponse::NameInUse)
+            }
             _ => Ok(draft),
         }
     }

@@ -1,7 +1,7 @@
 //! Vitals, death, experience and what it is spent on.
 
 use super::{ProtocolViolation, Realm};
-use crate::dat::records::{Attribute, Skill};
+use crate::dat::records::{PropertyAttribute, Skill};
 use crate::net::messages::*;
 use crate::sandbox::server::career::HEALTH;
 use crate::sandbox::server::item::ItemKind;
@@ -25,7 +25,7 @@ impl Realm {
         let Some(career) = self.careers.get_mut(&player) else { return };
         let value = career.vitals[vital].current.saturating_add_signed(by).min(career.most(vital));
         if std::mem::replace(&mut career.vitals[vital].current, value) != value {
-            let key = [VitalKey::Health, VitalKey::Stamina, VitalKey::Mana][vital];
+            let key = [PropertyAttribute2nd::Health, PropertyAttribute2nd::Stamina, PropertyAttribute2nd::Mana][vital];
             self.tell(player, &ServerMessage::PrivateUpdateAttribute2ndLevel { sequence: 0, key, value });
             self.tell_fellows_of(player);
         }
@@ -52,7 +52,7 @@ impl Realm {
         self.tell_event(player, GameEvent::VictimNotification { message });
         self.careers.get_mut(&player).into_iter().for_each(|career| career.enchantments.clear());
         self.tell_event(player, GameEvent::MagicPurgeEnchantments);
-        self.change_combat_mode(player, CombatMode::Peace);
+        self.change_combat_mode(player, CombatMode::NonCombat);
         self.recall(player);
         self.change_vital(player, HEALTH, 10);
     }
@@ -112,13 +112,16 @@ impl Realm {
         };
         let place = |key: Skill| career.skills.iter().position(|(skill, _)| *skill == key);
         Some(match *action {
-            GameAction::RaiseAttribute { r#type: key, experience } if key != Attribute::None => {
+            GameAction::RaiseAttribute { r#type: key, experience } if key != PropertyAttribute::Undef => {
                 let level = career.attributes.get_mut(u32::from(key) as usize - 1)?;
                 level.points_raised = spend(&table.attributes, &mut level.experience_spent, experience)?;
                 ServerMessage::PrivateUpdateAttribute { sequence: 0, key, value: *level }
             }
             GameAction::RaiseVital {
-                r#type: key @ (VitalKey::MaxHealth | VitalKey::MaxStamina | VitalKey::MaxMana),
+                r#type:
+                    key @ (PropertyAttribute2nd::MaxHealth
+                    | PropertyAttribute2nd::MaxStamina
+                    | PropertyAttribute2nd::MaxMana),
                 experience,
             } => {
                 let level = &mut career.vitals[u32::from(key) as usize / 2];
@@ -130,8 +133,8 @@ impl Realm {
                 let place = place(key)?;
                 let level = &mut career.skills[place].1;
                 let steps = match level.training_level {
-                    Training::Trained => &table.trained_skills,
-                    Training::Specialized => &table.specialized_skills,
+                    SkillAdvancementClass::Trained => &table.trained_skills,
+                    SkillAdvancementClass::Specialized => &table.specialized_skills,
                     _ => return None,
                 };
                 level.points_raised = spend(steps, &mut level.experience_spent, experience)? as u16;
@@ -140,9 +143,10 @@ impl Realm {
             GameAction::TrainSkill { skill: key, credits }
                 if self.tables.skill(key)?.trained_cost == credits.cast_signed() =>
             {
-                let place = place(key).filter(|place| career.skills[*place].1.training_level == Training::Untrained)?;
+                let place = place(key)
+                    .filter(|place| career.skills[*place].1.training_level == SkillAdvancementClass::Untrained)?;
                 career.credits = career.credits.checked_sub(credits)?;
-                career.skills[place].1.training_level = Training::Trained;
+                career.skills[place].1.training_level = SkillAdvancementClass::Trained;
                 ServerMessage::PrivateUpdateSkill { sequence: 0, key, value: career.skills[place].1 }
             }
             _ => return None,
@@ -153,9 +157,7 @@ impl Realm {
     pub(super) fn note_preference(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
         let options = &mut self.careers.get_mut(&player)?.options;
         match action {
-            GameAction::SetSingleCharacterOption { option, value } => {
-                options.set(CharacterOption::ALL.iter().find(|it| it.0 as u32 == option)?.0, value)
-            }
+            GameAction::SetSingleCharacterOption { option, value } => options.set(option, value),
             GameAction::AddShortCut(new) if new.index < 18 => {
                 options.shortcuts.as_mut()?.retain(|it| it.index != new.index);
                 options.shortcuts.as_mut()?.push(new);

@@ -58,7 +58,7 @@ impl Realm {
             busy_until: Duration::ZERO,
             portal_ready_at: Duration::ZERO,
             events_sent: 0,
-            combat_mode: CombatMode::Peace,
+            combat_mode: CombatMode::NonCombat,
             foe: None,
             errand: None,
             viewing: None,

@@ -25,7 +25,7 @@ impl Realm {
         let profile = |health, health_max| Some(CreatureProfile { health, health_max, ..CreatureProfile::default() });
         if let Some(item) = keepers.into_iter().flatten().find_map(|keeper| self.item(keeper, object_id)).or(lying) {
             let numbers =
-                [(PropertyInt::Value, item.value().cast_signed()), (PropertyInt::Encumbrance, item.burden().into())];
+                [(PropertyInt::Value, item.value().cast_signed()), (PropertyInt::EncumbranceVal, item.burden().into())];
             let skill = if item.kind == ItemKind::Bow { Skill::MissileWeapons } else { Skill::HeavyWeapons };
             let weapon = |damage: u32| WeaponProfile {
                 damage_type: DamageType::SLASH,
@@ -83,13 +83,15 @@ impl Realm {
         }
         self.tell_event(
             player,
-            GameEvent::UseDone { failure_type: if heals { WeenieError::None } else { WeenieError::WrongKindOfTarget } },
+            GameEvent::UseDone {
+                failure_type: if heals { WeenieError::None } else { WeenieError::IncorrectTargetType },
+            },
         );
     }
 
     pub(super) fn salvage(&mut self, player: Guid, tool: Guid, items: &[Guid]) {
         if self.item(player, tool).is_none_or(|it| it.kind != ItemKind::Ust) {
-            return self.object(player, WeenieError::NotYourItem);
+            return self.object(player, WeenieError::YouDoNotOwnThatItem);
         }
         let mut results = Vec::new();
         for guid in items {

@@ -69,7 +69,7 @@ impl Realm {
             .filter_map(|(player, it)| Some((*player, it.combat_mode, it.foe.filter(|it| it.lands_at <= self.now)?)));
         for (player, mode, Assault { foe, power, .. }) in due.collect::<Vec<_>>() {
             let goes_on =
-                self.strike(player, foe, mode, power) && self.has_option(player, CharacterOption::RepeatAttacks);
+                self.strike(player, foe, mode, power) && self.has_option(player, CharacterOption::AutoRepeatAttacks);
             if goes_on && self.presences.get_mut(&player).and_then(|it| it.foe.take()).is_some() {
                 self.tell_event(player, GameEvent::AttackDone { reason: WeenieError::None });
                 self.tell_event(player, GameEvent::CombatCommenceAttack);
@@ -94,7 +94,7 @@ impl Realm {
                 return false;
             }
             _ => {
-                self.object(player, WeenieError::OutOfRange);
+                self.object(player, WeenieError::MissileOutOfRange);
                 return false;
             }
         }
@@ -142,7 +142,7 @@ impl Realm {
         let blow = BlowTaken {
             attacker_name,
             harm,
-            location: BodyPart::Chest,
+            location: DamageLocation::Chest,
             critical: false,
             attack_conditions: Default::default(),
         };

@@ -109,16 +109,18 @@ impl Realm {
             return;
         };
         match () {
-            () if self.has_option(partner, CharacterOption::IgnoreTrades) => {
-                return self.object(player, WeenieError::IgnoringTrades);
+            () if self.has_option(partner, CharacterOption::IgnoreAllTradeRequests) => {
+                return self.object(player, WeenieError::TradeIgnoringRequests);
             }
             () if player == partner || both.iter().any(|it| it.deal.is_some()) => {
-                return self.object(player, WeenieError::AlreadyTrading);
+                return self.object(player, WeenieError::TradeAlreadyTrading);
             }
-            () if both.iter().any(|it| it.combat_mode != CombatMode::Peace) => {
-                return self.object(player, WeenieError::NotAtPeace);
+            () if both.iter().any(|it| it.combat_mode != CombatMode::NonCombat) => {
+                return self.object(player, WeenieError::TradeNonCombatMode);
             }
-            () if !self.is_near(player, partner, REACH) => return self.object(player, WeenieError::TooFarToTrade),
+            () if !self.is_near(player, partner, REACH) => {
+                return self.object(player, WeenieError::TradeMaxDistanceExceeded);
+            }
             () => {}
         }
         // ACE names the initiator twice to the other side.
@@ -139,7 +141,10 @@ impl Realm {
             GameAction::AddToTrade { object_id, .. } => {
                 let item = self.item(player, object_id)?;
                 if self.deal(player)?.items.contains(&object_id) || self.check_loose(player, object_id).is_err() {
-                    self.tell_event(player, GameEvent::TradeFailure { object_id, reason: WeenieError::TooEncumbered });
+                    self.tell_event(
+                        player,
+                        GameEvent::TradeFailure { object_id, reason: WeenieError::YouAreTooEncumbered },
+                    );
                     return None;
                 }
                 self.deal(player)?.items.push(object_id);
@@ -172,7 +177,7 @@ impl Realm {
             }
             _ => {
                 both.iter().for_each(|it| self.presences.get_mut(it).into_iter().for_each(|it| it.deal = None));
-                tell_both(self, GameEvent::CloseTrade { reason: TradeEnding::Normal });
+                tell_both(self, GameEvent::CloseTrade { reason: EndTradeReason::Normal });
                 tell_both(self, GameEvent::WeenieError { r#type: WeenieError::TradeClosed });
             }
         }

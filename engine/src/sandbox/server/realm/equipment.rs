@@ -174,7 +174,7 @@ impl Realm {
         if item.is_in_hand() {
             self.tell(keeper, &item.pickup());
             self.tell_watchers(keeper, Some(keeper), &item.deletion());
-            self.change_combat_mode(keeper, CombatMode::Peace);
+            self.change_combat_mode(keeper, CombatMode::NonCombat);
         } else if item.is_wielded && item.kind == ItemKind::Helm {
             self.set_helmet(keeper, false);
         }
@@ -183,8 +183,10 @@ impl Realm {
 
     /// An item, or a new one that is split off it.
     fn take(&mut self, player: Guid, keeper: Guid, object_id: Guid, amount: Option<i32>) -> Result<Item, WeenieError> {
-        let Some(amount) = amount else { return self.take_from(keeper, object_id).ok_or(WeenieError::NotYourItem) };
-        let stack = self.item(keeper, object_id).ok_or(WeenieError::NotYourItem)?;
+        let Some(amount) = amount else {
+            return self.take_from(keeper, object_id).ok_or(WeenieError::YouDoNotOwnThatItem);
+        };
+        let stack = self.item(keeper, object_id).ok_or(WeenieError::YouDoNotOwnThatItem)?;
         let count = u16::try_from(amount).ok().filter(|it| (1..stack.count).contains(it)).ok_or(WeenieError::None)?;
         self.set_count(player, keeper, object_id, stack.count - count);
         Ok(Item { count, ..Item::new(self.fresh_guid(), stack.kind) })
@@ -199,12 +201,12 @@ impl Realm {
     /// Here a sack leaves its owner only when it is empty.
     pub(super) fn check_loose(&self, player: Guid, item: Guid) -> Outcome {
         let is_full = self.actors.get(&player).is_some_and(|it| it.items.iter().any(|it| it.pack == Some(item)));
-        if is_full { Err(WeenieError::TooEncumbered) } else { Ok(()) }
+        if is_full { Err(WeenieError::YouAreTooEncumbered) } else { Ok(()) }
     }
 
     fn pick_up(&mut self, player: Guid, object_id: Guid) -> Result<Item, WeenieError> {
         match self.actors.get(&object_id).ok_or(WeenieError::ObjectGone)?.role {
-            _ if !self.is_near(player, object_id, REACH) => Err(WeenieError::CannotGetThere),
+            _ if !self.is_near(player, object_id, REACH) => Err(WeenieError::CantGetThere),
             Role::Litter(item) => {
                 self.lose_sight(player, object_id);
                 let position = self.remove(object_id).ok_or(WeenieError::ObjectGone)?.stamps().position;
@@ -231,7 +233,7 @@ impl Realm {
         let stays =
             amount.is_none() && self.item(keeper, object_id).is_some_and(|it| it.pack == pack && !it.is_wielded);
         let item = match source {
-            _ if !stays && self.room(keeper, pack) == 0 => return Err(WeenieError::TooEncumbered),
+            _ if !stays && self.room(keeper, pack) == 0 => return Err(WeenieError::YouAreTooEncumbered),
             Some(source) => Item { pack, ..self.take(player, source, object_id, amount)? },
             None => Item { pack, ..self.pick_up(player, object_id)? },
         };
@@ -250,14 +252,14 @@ impl Realm {
         let find = |guid| {
             self.keeper_of(player, guid)
                 .and_then(|keeper| Some((keeper, self.item(keeper, guid)?)))
-                .ok_or(WeenieError::NotYourItem)
+                .ok_or(WeenieError::YouDoNotOwnThatItem)
         };
         let ((source, taken), (target, stack)) = (find(from)?, find(onto)?);
         let fits = |it: &u16| (1..=taken.count.min(stack.kind.most_in_a_stack() - stack.count)).contains(it);
         let amount = u16::try_from(amount)
             .ok()
             .filter(|it| fits(it) && taken.kind == stack.kind && from != onto)
-            .ok_or(WeenieError::UnlikeStacks)?;
+            .ok_or(WeenieError::YouCannotMergeDifferentStacks)?;
         self.set_count(player, source, from, taken.count - amount);
         self.set_count(player, target, onto, stack.count + amount);
         Ok(())
@@ -276,9 +278,11 @@ impl Realm {
     }
 
     fn give(&mut self, player: Guid, object_id: Guid, amount: i32, taker: Guid) -> Outcome {
-        let offered = self.item(player, object_id).ok_or(WeenieError::NotYourItem)?;
+        let offered = self.item(player, object_id).ok_or(WeenieError::YouDoNotOwnThatItem)?;
         let is_willing = match self.actors.get(&taker).map(|it| &it.role) {
-            Some(Role::Player) => taker != player && self.has_option(taker, CharacterOption::TakeGifts),
+            Some(Role::Player) => {
+                taker != player && self.has_option(taker, CharacterOption::LetOtherPlayersGiveYouItems)
+            }
             Some(Role::Warden) => offered.kind == ItemKind::Ruby,
             other => matches!(other, Some(Role::Bystander)),
         };

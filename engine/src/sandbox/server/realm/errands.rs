@@ -57,10 +57,10 @@ impl Realm {
         match *action {
             _ if self.presences.get(&player).is_none_or(|it| it.busy_until <= self.now) => return false,
             GameAction::Use { .. } => {
-                self.tell_event(player, GameEvent::UseDone { failure_type: WeenieError::TooBusy })
+                self.tell_event(player, GameEvent::UseDone { failure_type: WeenieError::YoureTooBusy })
             }
             GameAction::DropItem { object_id } | GameAction::GiveObjectRequest { object_id, .. } => {
-                self.object(player, WeenieError::TooBusy);
+                self.object(player, WeenieError::YoureTooBusy);
                 self.tell_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason: WeenieError::None });
             }
             _ => return false,
@@ -71,7 +71,7 @@ impl Realm {
     /// Its client does the walking.
     fn lead(&mut self, player: Guid, errand: Errand) -> Option<()> {
         let (place, flags) =
-            (self.actors.get(&errand.goal)?.position, ApproachFlags::CAN_RUN | ApproachFlags::USE_SPHERES);
+            (self.actors.get(&errand.goal)?.position, MovementParams::CAN_RUN | MovementParams::USE_SPHERES);
         let order = MovementOrder::MoveToObject {
             target: errand.goal,
             origin: Origin { cell: place.cell, location: place.frame.origin },

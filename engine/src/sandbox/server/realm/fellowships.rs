@@ -55,7 +55,7 @@ impl Realm {
                 GameEvent::FellowshipUpdateFellow {
                     object_id,
                     fellow: Box::new(self.fellow(object_id)),
-                    update_type: FellowUpdate::Vitals,
+                    update_type: FellowUpdateType::Vitals,
                 },
             );
         }
@@ -111,10 +111,12 @@ impl Realm {
                     () if !self.presences.contains_key(&recruit) || self.band_of(recruit).is_some() => {
                         self.object(player, WeenieError::CharacterNotAvailable)
                     }
-                    () if self.has_option(recruit, CharacterOption::IgnoreFellowships) => {
-                        self.object(player, WeenieError::IgnoringFellowships)
+                    () if self.has_option(recruit, CharacterOption::IgnoreFellowshipRequests) => {
+                        self.object(player, WeenieError::FellowshipIgnoringRequests)
                     }
-                    () if self.has_option(recruit, CharacterOption::JoinFellowships) => self.join_band(recruit, player),
+                    () if self.has_option(recruit, CharacterOption::AutomaticallyAcceptFellowshipRequests) => {
+                        self.join_band(recruit, player)
+                    }
                     () => self.ask(recruit, ConfirmationType::Fellowship, player, self.actors[&player].name()),
                 }
             }
@@ -128,7 +130,7 @@ impl Realm {
             FellowshipRecruit { .. }
             | FellowshipDismiss { .. }
             | FellowshipAssignNewLeader { .. }
-            | FellowshipChangeOpenness { .. } => self.object(player, WeenieError::NotTheLeader),
+            | FellowshipChangeOpenness { .. } => self.object(player, WeenieError::YouMustBeLeaderOfFellowship),
             FellowshipCreate { .. } | FellowshipUpdateRequest { .. } => {}
             other => return Some(other),
         }

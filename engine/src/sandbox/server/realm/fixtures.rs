@@ -24,10 +24,10 @@ impl Realm {
         self.item(player, object).into_iter().for_each(|item| self.use_item(player, item));
         let Some((presence, actor)) = self.presences.get(&player).zip(self.actors.get(&object)) else { return Ok(()) };
         match actor.role {
-            _ if presence.question.is_some() => return Err(WeenieError::TooBusy),
-            _ if !self.is_near(player, object, REACH) => return Err(WeenieError::CannotGetThere),
+            _ if presence.question.is_some() => return Err(WeenieError::YoureTooBusy),
+            _ if !self.is_near(player, object, REACH) => return Err(WeenieError::CantGetThere),
             Role::Portal { .. } if self.now < presence.portal_ready_at => {
-                self.object(player, WeenieError::TeleportedTooRecently)
+                self.object(player, WeenieError::YouHaveBeenTeleportedTooRecently)
             }
             Role::Portal { leads_to } => self.take_portal(player, leads_to),
             Role::Door if self.injected_faults.contains(InjectedFaults::LOCK) => {

@@ -33,7 +33,7 @@ impl Realm {
         let Some(presence) = self.presences.get(&player) else { return false };
         match (verb, InjectedFaults::from_name(&verb.to_uppercase())) {
             ("drop", _) => self.orders.push(Order::Forget(presence.address)),
-            ("ask", _) => self.ask(player, ConfirmationType::YesOrNo, player, text.into()),
+            ("ask", _) => self.ask(player, ConfirmationType::YesNo, player, text.into()),
             (_, Some(mishap)) => self.injected_faults.toggle(mishap),
             _ => return false,
         }

@@ -1,7 +1,7 @@
 //! Spells that burn no components and never fizzle.
 
 use super::{ProtocolViolation, Realm};
-use crate::dat::records::{Attribute, MotionCommand};
+use crate::dat::records::{MotionCommand, PropertyAttribute};
 use crate::net::messages::*;
 use crate::sandbox::content::{FLAME_BOLT, HEAL_SELF, LIFESTONE_RECALL, SPELL_MANA, STRENGTH_SELF, STRENGTHENED};
 use crate::sandbox::server::career::{HEALTH, MANA};
@@ -25,20 +25,22 @@ impl Realm {
             return Err(WeenieError::ActionCancelled);
         }
         match (spell, target) {
-            _ if !self.careers[&player].spells.contains(&spell) => return Err(WeenieError::UnknownSpell),
+            _ if !self.careers[&player].spells.contains(&spell) => return Err(WeenieError::YouDontKnowThatSpell),
             _ if self.carried(player, ItemKind::Scarab).and(self.carried(player, ItemKind::Taper)).is_none() => {
-                return Err(WeenieError::MissingComponents);
+                return Err(WeenieError::YouDontHaveAllTheComponents);
             }
-            _ if self.careers[&player].vitals[MANA].current < SPELL_MANA => return Err(WeenieError::NotEnoughMana),
+            _ if self.careers[&player].vitals[MANA].current < SPELL_MANA => {
+                return Err(WeenieError::YouDontHaveEnoughManaToCast);
+            }
             (LIFESTONE_RECALL, _) => self.recall(player),
             (_, None) => return Err(WeenieError::TargetNotAcquired),
             (_, Some(target)) if matches!(spell, STRENGTH_SELF | HEAL_SELF) != (target == player) => {
-                return Err(WeenieError::WrongKindOfTarget);
+                return Err(WeenieError::IncorrectTargetType);
             }
             (_, Some(target))
                 if !self.is_near(player, target, if spell == FLAME_BOLT { BOLT_RANGE } else { RANGE }) =>
             {
-                return Err(WeenieError::OutOfRange);
+                return Err(WeenieError::MissileOutOfRange);
             }
             // ACE calls this done, and objects only in words.
             (FLAME_BOLT, Some(target)) if !matches!(self.actors[&target].role, Role::Monster { .. }) => {
@@ -81,14 +83,14 @@ impl Realm {
 }
 
 fn strength(id: SpellId, caster_id: Guid) -> Enchantment {
-    let r#type = ModifierFlags::ATTRIBUTE | ModifierFlags::SINGLE_STAT | ModifierFlags::ADDITIVE;
+    let r#type = EnchantmentTypeFlags::ATTRIBUTE | EnchantmentTypeFlags::SINGLE_STAT | EnchantmentTypeFlags::ADDITIVE;
     Enchantment {
         id: LayeredSpell { id, layer: 1 },
         spell_category: 1,
         power_level: 1,
         duration: 1800.0,
         caster_id,
-        stat_mod: StatModifier { r#type, key: Attribute::Strength.into(), value: 10.0 },
+        stat_mod: StatModifier { r#type, key: PropertyAttribute::Strength.into(), value: 10.0 },
         ..Enchantment::default()
     }
 }

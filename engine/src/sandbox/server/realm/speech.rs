@@ -36,8 +36,7 @@ impl Realm {
 
     /// The speaker is not named to itself.
     pub(super) fn speak_on(&mut self, player: Guid, channel: Channel, message: &str) {
-        let hearers =
-            if channel == Channel::Fellowship { self.fellows(player) } else { self.kin(player, Some(channel)) };
+        let hearers = if channel == Channel::Fellow { self.fellows(player) } else { self.kin(player, Some(channel)) };
         if hearers.is_empty() {
             return self.inform(player, "There is nobody on that channel.".into());
         }
@@ -52,7 +51,7 @@ impl Realm {
             return;
         };
         let (members, deaf) =
-            ((speech.chat_type == RoomType::Allegiance).then(|| self.kin(player, None)), self.deaf_to(player));
+            ((speech.chat_type == ChatType::Allegiance).then(|| self.kin(player, None)), self.deaf_to(player));
         message.body = RoomBody::Heard { room_id, display_name: speaker.name(), speech };
         let hears = |guid, _: &_, _: &_| members.as_ref().is_none_or(|it| it.contains(&guid)) && !deaf.contains(&guid);
         self.post(&ServerMessage::TurbineChat(Box::new(message)), hears);

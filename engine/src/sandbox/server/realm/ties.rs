@@ -20,7 +20,7 @@ impl Realm {
             self.presences.get_mut(&player).and_then(|it| it.question.take_if(|it| (it.0, it.1) == (kind, context)));
         match (kind, asked) {
             (_, None) => {}
-            (ConfirmationType::YesOrNo, _) => {
+            (ConfirmationType::YesNo, _) => {
                 self.inform(player, format!("You answered {}.", if is_yes { "yes" } else { "no" }))
             }
             (_, Some((.., asker))) if !is_yes => {
@@ -79,8 +79,9 @@ impl Realm {
 
     fn describe_allegiance(&mut self, player: Guid) {
         let member = |character_id| {
-            let (career, mut flags) = (&self.careers[&character_id], MemberFlags::HAS_AGE | MemberFlags::HAS_LEVEL);
-            flags.set(MemberFlags::LOGGED_IN, self.presences.contains_key(&character_id));
+            let (career, mut flags) =
+                (&self.careers[&character_id], AllegianceIndex::HAS_ALLEGIANCE_AGE | AllegianceIndex::HAS_PACKED_LEVEL);
+            flags.set(AllegianceIndex::LOGGED_IN, self.presences.contains_key(&character_id));
             Member {
                 character_id,
                 flags,
@@ -106,7 +107,7 @@ impl Realm {
         self.tell_event(player, GameEvent::AllegianceUpdate { rank: 1, profile: Box::new(profile) });
     }
 
-    fn list_friends(&mut self, player: Guid, friends: Vec<Guid>, r#type: FriendsUpdate) {
+    fn list_friends(&mut self, player: Guid, friends: Vec<Guid>, r#type: FriendsUpdateTypeFlag) {
         let describe = |friend_id| Friend {
             friend_id,
             online: self.presences.contains_key(&friend_id),
@@ -134,7 +135,11 @@ impl Realm {
     }
 
     pub(super) fn describe_ties(&mut self, player: Guid) {
-        self.list_friends(player, self.careers[&player].friends.iter().copied().collect(), FriendsUpdate::Everyone);
+        self.list_friends(
+            player,
+            self.careers[&player].friends.iter().copied().collect(),
+            FriendsUpdateTypeFlag::FullList,
+        );
         self.list_squelches(player);
         self.list_rooms(player);
         self.tell_friends_of(player);
@@ -144,7 +149,7 @@ impl Realm {
         let fond = self.presences.keys().copied().filter(|it| self.careers[it].friends.contains(&player));
         fond.collect::<Vec<_>>()
             .into_iter()
-            .for_each(|it| self.list_friends(it, vec![player], FriendsUpdate::StatusChanged));
+            .for_each(|it| self.list_friends(it, vec![player], FriendsUpdateTypeFlag::FriendStatusChanged));
     }
 
     /// Gives back an action that is about none of these.
@@ -158,10 +163,10 @@ impl Realm {
         match action {
             GameAction::SwearAllegiance { object_id: patron } => match () {
                 () if self.patron(player).is_some() || self.monarch(patron) == player => {
-                    self.object(player, WeenieError::AlreadySworn)
+                    self.object(player, WeenieError::YouveAlreadySwornAllegiance)
                 }
-                () if !self.is_near(player, patron, REACH) => self.object(player, WeenieError::CannotGetThere),
-                () if self.has_option(patron, CharacterOption::IgnoreAllegiance) => {
+                () if !self.is_near(player, patron, REACH) => self.object(player, WeenieError::CantGetThere),
+                () if self.has_option(patron, CharacterOption::IgnoreAllegianceRequests) => {
                     self.object(player, WeenieError::CharacterNotAvailable)
                 }
                 () => self.ask(patron, ConfirmationType::SwearAllegiance, player, self.actors[&player].name()),
@@ -182,11 +187,11 @@ impl Realm {
             GameAction::AddFriend { character_name } => {
                 let friend = named(&character_name)?;
                 self.careers.get_mut(&player)?.friends.insert(friend);
-                self.list_friends(player, vec![friend], FriendsUpdate::Added);
+                self.list_friends(player, vec![friend], FriendsUpdateTypeFlag::FriendAdded);
             }
             GameAction::RemoveFriend { object_id } => {
                 let friend = self.careers.get_mut(&player)?.friends.take(&object_id)?;
-                self.list_friends(player, vec![friend], FriendsUpdate::Removed);
+                self.list_friends(player, vec![friend], FriendsUpdateTypeFlag::FriendRemoved);
             }
             GameAction::ModifyCharacterSquelch { add, character_name, .. } => {
                 let (other, squelched) = (named(&character_name)?, &mut self.careers.get_mut(&player)?.squelched);
