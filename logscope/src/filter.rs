@@ -1,5 +1,6 @@
 //! The language of `query` and of the interface's filter.
 
+use crate::packets::{is_message, name_and_number};
 use crate::triage::Entry;
 use acdream_engine::probe::fields;
 use anyhow::{Context, ensure};
@@ -80,7 +81,36 @@ fn unquoted(text: &[u8]) -> &[u8] {
     if let [b'"', inner @ .., b'"'] = text { inner } else { text }
 }
 
+/// Names are compared in this form, so that `HEAD_WEAR` is `HeadWear`.
+fn without_underscores(name: &[u8]) -> Vec<u8> {
+    name.iter().filter(|letter| **letter != b'_').map(u8::to_ascii_lowercase).collect()
+}
+
+/// In a message, a key that has a name is known by its number too.
+fn is_key_in_message(key: &[u8], wanted: &str) -> bool {
+    match name_and_number(key) {
+        Some((name, number)) => name.eq_ignore_ascii_case(wanted.as_bytes()) || number == wanted.as_bytes(),
+        None => key.eq_ignore_ascii_case(wanted.as_bytes()),
+    }
+}
+
 impl Test {
+    /// In a message, a value that has a name is compared by its number with a number, and by its name with text.
+    fn holds_in_message(&self, field: &[u8]) -> bool {
+        let Some((name, number)) = name_and_number(field) else { return self.holds(field) };
+        match self {
+            Self::Compare(_, Value::Id(_) | Value::Number(_)) => self.holds(number),
+            Self::Compare(ways, Value::Text(wanted)) => {
+                let is_same = without_underscores(name) == without_underscores(wanted.as_bytes());
+                self.holds(field) && ways.contains(&Ordering::Equal) || is_same == ways.contains(&Ordering::Equal)
+            }
+            Self::Contains(wanted) => {
+                let wanted = without_underscores(wanted.as_bytes());
+                memchr::memmem::find(&without_underscores(field), &wanted).is_some()
+            }
+        }
+    }
+
     fn holds(&self, field: &[u8]) -> bool {
         let (ways, value) = match self {
             Self::Contains(text) => return contains(field, text),
@@ -162,6 +192,9 @@ impl Term {
             Self::Text(text) => contains(entry.text, text),
             Self::Field(key, test) if key == "line" => test.holds(entry.line.to_string().as_bytes()),
             Self::Field(key, test) if key == "tag" => test.holds(entry.tag),
+            Self::Field(key, test) if is_message(entry) => {
+                fields(entry.text).any(|field| is_key_in_message(field.key, key) && test.holds_in_message(field.value))
+            }
             Self::Field(key, test) => {
                 self.may_hold(entry.text)
                     && fields(entry.text).any(|it| it.key.eq_ignore_ascii_case(key.as_bytes()) && test.holds(it.value))
@@ -268,6 +301,23 @@ mod tests {
             "!rat",
             "hit<3",
         ] {
+            assert!(!holds(filter), "{filter}");
+        }
+    }
+
+    #[test]
+    fn a_named_field_of_a_message_matches_its_name_and_its_number() {
+        let text = b"[Update] dir=s2c key=Level(25) slot=HeadWear|Shield(2097153) at=(1,2)\n  ints: Value(19)=7 999=1";
+        let entry = Entry { line: 1, tag: b"Update", text, is_cut: false };
+        let holds = |filter: &str| filter.parse::<Filter>().unwrap().matches(&entry);
+        for filter in [
+            "key=25 key=level key=0x19 key>24 key!=26 key!=Value key=Level(25)",
+            "slot=HeadWear|Shield slot=0x200001 slot~HEAD_WEAR",
+            "value=7 19=7 999=1 at=(1,2)",
+        ] {
+            assert!(holds(filter), "{filter}");
+        }
+        for filter in ["key=2", "key!=25", "key!=Level", "key=Lev", "slot=Shield", "19=8", "1=7"] {
             assert!(!holds(filter), "{filter}");
         }
     }

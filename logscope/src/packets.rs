@@ -101,11 +101,19 @@ fn short_hex(bytes: &[u8]) -> String {
     hex::encode(&bytes[..bytes.len().min(BYTES_SHOWN)]) + if bytes.len() > BYTES_SHOWN { "…" } else { "" }
 }
 
-/// `None` for a node that needs lines of its own.
+/// `None` for a node that needs lines of its own. A name is followed by its number, as in `Level(25)`.
 fn simple(node: &Node) -> Option<String> {
+    match node {
+        Node::Named(number, _) => Some(format!("{}({number})", in_list(node)?)),
+        other => in_list(other),
+    }
+}
+
+/// As [`simple`], but with no number after a name.
+fn in_list(node: &Node) -> Option<String> {
     Some(match node {
         Node::Struct(_) | Node::Map(_) => return None,
-        Node::List(items) => format!("({})", items.iter().map(simple).collect::<Option<Vec<_>>>()?.join(",")),
+        Node::List(items) => format!("({})", items.iter().map(in_list).collect::<Option<Vec<_>>>()?.join(",")),
         Node::Text(text) => format!("{text:?}"),
         Node::Bytes(bytes) => short_hex(bytes),
         Node::Named(_, name) => name.replace(' ', ""),
@@ -124,11 +132,24 @@ fn write_group(text: &mut String, path: &str, group: &Node) {
     if !path.is_empty() && values.iter().any(Option::is_some) {
         _ = write!(text, "\n  {path}:");
     }
-    members
-        .iter()
-        .zip(&values)
-        .for_each(|((name, _), value)| value.iter().for_each(|value| _ = write!(text, " {name}={value}")));
+    for ((name, _), value) in members.iter().zip(&values) {
+        if let Some(value) = value {
+            _ = write!(text, " {name}={value}");
+        }
+    }
     for ((name, node), _) in members.iter().zip(&values).filter(|(_, value)| value.is_none()) {
         write_group(text, format!("{path}.{name}").trim_start_matches('.'), node);
     }
+}
+
+/// Whether a record is the text of a message, and so may have names with numbers in it.
+pub(crate) fn is_message(entry: &Entry<'_>) -> bool {
+    entry.text.get(entry.tag.len() + 1..).is_some_and(|rest| rest.starts_with(b"] dir="))
+}
+
+/// Takes apart a key or a value of a message's text, such as `Level(25)`. `None` for any other.
+pub(crate) fn name_and_number(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let text = text.strip_suffix(b")")?;
+    let bracket = memchr::memchr(b'(', text).filter(|bracket| *bracket > 0)?;
+    Some((&text[..bracket], &text[bracket + 1..]))
 }

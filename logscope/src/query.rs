@@ -2,6 +2,7 @@
 
 use crate::filter::Filter;
 use crate::output::Output;
+use crate::packets::{is_message, name_and_number};
 use crate::source::{Opened, Source};
 use crate::triage::{Entry, Scanner};
 use acdream_engine::probe::fields;
@@ -21,15 +22,26 @@ fn print(entry: &Entry<'_>, out: &mut Output) -> anyhow::Result<()> {
         return Ok(text.split('\n').try_for_each(|line| out.line(line))?);
     }
     // A key that is repeated gets a number, from its second time on.
-    let (mut named, mut times) = (Map::new(), std::collections::HashMap::new());
+    let mut times = std::collections::HashMap::new();
+    let mut named = Map::new();
+    let mut numbers = Map::new();
+    let split = |part| name_and_number(part).filter(|_| is_message(entry));
     for field in fields(entry.text).filter(|field| !field.key.is_empty()) {
-        let (key, time) =
-            (String::from_utf8_lossy(field.key), times.entry(field.key).and_modify(|time| *time += 1).or_insert(1));
-        named.insert(
-            if *time == 1 { key.into() } else { format!("{key}{time}") },
-            Value::from(String::from_utf8_lossy(field.value)),
-        );
+        let name = split(field.key).map_or(field.key, |(name, _)| name);
+        let time = times.entry(name).and_modify(|time| *time += 1).or_insert(1);
+        let name = String::from_utf8_lossy(name);
+        let key = if *time == 1 { name.into() } else { format!("{name}{time}") };
+        let mut value = field.value;
+        if let Some((name, number)) = split(value) {
+            value = name;
+            numbers.insert(key.clone(), serde_json::from_slice(number).unwrap_or_default());
+        }
+        named.insert(key, Value::from(String::from_utf8_lossy(value)));
     }
     let tag = (!entry.tag.is_empty()).then(|| String::from_utf8_lossy(entry.tag));
-    Ok(out.json(&json!({ "line": entry.line, "tag": tag, "text": text, "fields": named }))?)
+    let mut record = json!({ "line": entry.line, "tag": tag, "text": text, "fields": named });
+    if !numbers.is_empty() {
+        record["numbers"] = numbers.into();
+    }
+    Ok(out.json(&record)?)
 }

@@ -39,3 +39,16 @@ fn a_capture_is_listed_and_queried_with_no_password_in_sight() {
     );
     assert!(failure(&["report", "-"], capture).contains("`logscope packets` reads it"));
 }
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_named_field_is_found_by_its_name_or_its_number_and_json_keeps_the_number() {
+    let capture = corpus::path("play/crafting.pcap").to_string_lossy().into_owned();
+    let messages = json_lines(&["packets", &capture], "");
+    let is_iron = |message: &&serde_json::Value| message["fields"]["weenie_description"]["material"] == 61;
+    let expected = messages.iter().filter(is_iron).count();
+    let by_name = json_lines(&["query", &capture, "tag=ObjectCreate,UpdateObject material=Iron"], "");
+    assert!(expected > 0 && by_name.len() == expected);
+    assert_eq!(by_name, json_lines(&["query", &capture, "tag=ObjectCreate,UpdateObject material=61"], ""));
+    assert!(by_name[0]["fields"]["material"] == "Iron" && by_name[0]["numbers"]["material"] == 61);
+}
