@@ -1,12 +1,11 @@
-//! `botctl replay`.
+//! `botctl replay`: runs a capture with no window, and prints what came of it.
 
 use acdream_engine::capture::Capture;
-use acdream_engine::game::{Command, Event};
+use acdream_engine::game::{Command, Event, PlayerRecord};
 use acdream_engine::link::Replay;
 use acdream_engine::probe::Probes;
-use acdream_engine::space::{CellId, Guid};
 use acdream_engine::wire::{printable, printable_json};
-use acdream_engine::world::World;
+use acdream_engine::world::ObjectRecord;
 use anyhow::Context;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -28,25 +27,17 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NAME,...")]
     probe: Vec<Probes>,
 
-    /// Print the objects as JSON at the end. Probes then go to standard error
+    /// Print the objects and the player as JSON at the end. Probes then go to standard error
     #[arg(long)]
     json: bool,
 }
 
+/// What `--json` prints.
 #[derive(serde::Serialize)]
-struct Object<'a> {
-    id: Guid,
-    name: &'a str,
-    cell: Option<CellId>,
-    parent: Option<Guid>,
-}
-
-fn objects(world: &World) -> Vec<Object<'_>> {
-    let parent = |entity: &acdream_engine::world::WorldObject| entity.hold().map(|hold| hold.parent);
-    world
-        .objects()
-        .map(|it| Object { id: it.guid, name: it.name(), cell: world.cell_of(it.guid), parent: parent(it) })
-        .collect()
+struct State<'a> {
+    objects: Vec<ObjectRecord<'a>>,
+    /// `None` if the replay ended before a login.
+    player: Option<PlayerRecord>,
 }
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
@@ -72,15 +63,15 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     }
     log.flush()?;
 
-    let (progress, skipped, objects) = (replay.progress(), replay.game.skipped(), objects(replay.game.world()));
+    let progress = replay.progress();
+    let objects = replay.game.world().objects();
     if options.json {
-        return Ok(writeln!(
-            io::stdout(),
-            "{}",
-            printable_json(&format!("{:#}", serde_json::json!({ "objects": objects })))
-        )?);
+        let state = State { objects: objects.records().collect(), player: replay.game.sheet().record(progress.time) };
+        return Ok(writeln!(io::stdout(), "{}", printable_json(&serde_json::to_string_pretty(&state)?))?);
     }
-    let (frames, seconds) = (progress.frame, progress.time.as_secs_f32());
+    let frames = progress.frame;
+    let seconds = progress.time.as_secs_f32();
+    let skipped = replay.game.skipped();
     write!(log, "replayed {frames} frames ({seconds:.1} s), leaving {} objects; ", objects.len())?;
     writeln!(log, "skipped {} unknown and {} malformed messages", skipped.unknown, skipped.malformed)?;
     Ok(log.flush()?)

@@ -23,7 +23,10 @@ fn it_prints_probes_or_the_objects_after_a_frame() {
         json!({"id": "0x8000120E", "name": "Notched Sabre", "cell": "0xAAB40003", "parent": "0x50000A31"}),
         json!({"id": "0x8000120A", "name": "Ash Wand", "cell": null, "parent": null}),
     ] {
-        assert!(objects.as_array().unwrap().contains(&expected), "{objects}");
+        let object = objects.as_array().unwrap().iter().find(|object| object["id"] == expected["id"]).unwrap();
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(object.get(key), Some(value), "{key} of {object}");
+        }
     }
     let text = String::from_utf8(replay(&[&capture, "--dats", &dats]).stdout).unwrap();
     assert!(

@@ -45,7 +45,7 @@ impl Bot {
 
     /// Of everything in sight and in its pack.
     pub fn names(&self) -> Vec<String> {
-        self.life().game.world().objects().map(|it| it.name().into()).collect()
+        self.life().game.world().objects().iter().map(|it| it.name().into()).collect()
     }
 
     pub(super) fn now(&self) -> Duration {

@@ -162,7 +162,7 @@ impl BotState {
 
     fn settle(&mut self, now: Duration) {
         let Some(settling) = &mut self.settling else { return };
-        let objects = self.game.world().objects().count();
+        let objects = self.game.world().objects().len();
         if std::mem::replace(&mut settling.objects, objects) < objects {
             settling.last_news = now;
         }

@@ -142,7 +142,7 @@ impl BotState {
             Among::Possessions => self.owns(it.guid),
             Among::All => is_around(it) || self.owns(it.guid),
         };
-        let mut found: Vec<_> = self.game.world().objects().filter(is_wanted).collect();
+        let mut found: Vec<_> = self.game.world().objects().iter().filter(is_wanted).collect();
         found.sort_by_cached_key(|it| it.position().and_then(|it| self.distance(&it)).unwrap_or(0.0).to_bits());
         found
     }

@@ -40,7 +40,7 @@ impl Game {
 
     pub(super) fn find_carried(&self, is_wanted: impl Fn(&WeenieDescription) -> bool) -> Option<Guid> {
         let is_own = |it: &WorldObject| self.world.inventory().is_with(it.guid, self.player_id());
-        self.world.objects().find(|it| is_wanted(&it.weenie) && is_own(it)).map(|it| it.guid)
+        self.world.objects().iter().find(|it| is_wanted(&it.weenie) && is_own(it)).map(|it| it.guid)
     }
 
     /// Those in a container that take the same kind of slot as `item`.

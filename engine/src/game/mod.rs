@@ -35,7 +35,6 @@ pub use command::*;
 pub use creation::{Draft, Features, Flaw, Garment, Tint};
 pub use event::{Ending, Event};
 pub use examination::Examination;
-pub use growth::{ATTRIBUTES, Trait, VITALS};
 pub use interactions::{Barter, Interactions, Offer};
 pub use lines::{ChatLine, Topic};
 pub use lobby::Lobby;
@@ -44,7 +43,10 @@ pub use manners::{Gesture, Posture};
 pub use outcome::{Outcome, Query};
 pub use outlook::{GameState, Thing};
 pub use preferences::{SHORTCUTS, SPELL_BARS};
-pub use sheet::{Effect, Sheet, Vital};
+pub use sheet::{
+    ATTRIBUTES, ActiveEnchantment, CooldownRecord, EnchantmentRecord, PlayerRecord, Sheet, SheetEvent, Trait,
+    TraitRecord, VITALS, Vital,
+};
 pub(crate) use society::is_same_name;
 pub use tables::GameTables;
 pub use targets::{Interest, RADAR_RANGE, Step};
@@ -208,6 +210,7 @@ impl Game {
         while self.next_tick <= now {
             self.next_tick += TICK;
             self.world.tick(TICK.as_secs_f32());
+            self.drop_state_events();
             self.report_position();
         }
         self.connection().into_iter().for_each(|connection| connection.tick(now));
@@ -260,10 +263,12 @@ impl Game {
 
     /// All that a message means to a player and to a spectator alike.
     fn take_in(&mut self, message: &ServerMessage) {
-        if self.sheet.learn(message, self.now) {
+        let change = self.world.apply(message);
+        if self.sheet.learn(message, self.world.player_properties(), self.now) {
             self.reckon_run_rate();
         }
-        match self.world.apply(message) {
+        self.drop_state_events();
+        match change {
             Some(Change::PlayerArrived) => self.arrive(),
             Some(Change::PlayerEchoed(position)) => self.follow_echo(position),
             Some(Change::RunRate(rate)) => self.set_run_rate(rate),
@@ -276,6 +281,11 @@ impl Game {
         }
         self.events.extend(ChatLine::of(message).map(Event::Chat));
         self.events.extend(Outcome::of(message).map(Event::Outcome));
+    }
+
+    fn drop_state_events(&mut self) {
+        while self.world.poll_event().is_some() {}
+        while self.sheet.poll_event().is_some() {}
     }
 
     fn send(&mut self, message: &ClientMessage) {

@@ -37,7 +37,7 @@ pub struct GameState {
 
 impl Game {
     pub fn outlook(&self) -> GameState {
-        let things = self.world.objects().map(|it| {
+        let things = self.world.objects().iter().map(|it| {
             (it.guid, Thing { guid: it.guid, weenie: it.weenie.clone(), position: it.position(), health: it.health })
         });
         GameState {

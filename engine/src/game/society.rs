@@ -48,7 +48,7 @@ impl Game {
 
     /// With no id, ACE goes by the name.
     pub(super) fn set_squelch(&mut self, name: &str, add: bool) {
-        let known = self.world.objects().find(|it| it.is_player() && is_same_name(it.name(), name));
+        let known = self.world.objects().iter().find(|it| it.is_player() && is_same_name(it.name(), name));
         let (object_id, character_name) = (known.map(|it| it.guid).unwrap_or_default(), name.trim().into());
         self.act(GameAction::ModifyCharacterSquelch {
             add,

@@ -64,7 +64,7 @@ impl Game {
         };
         let measured =
             |it: &WorldObject| Some((self.distance_to(it.guid).filter(|it| *it <= RADAR_RANGE)?.to_bits(), it.guid));
-        let mut found: Vec<(u32, Guid)> = self.world.objects().filter(is_wanted).filter_map(measured).collect();
+        let mut found: Vec<(u32, Guid)> = self.world.objects().iter().filter(is_wanted).filter_map(measured).collect();
         found.sort();
         let index = match (step, found.iter().position(|(_, guid)| Some(*guid) == self.interactions.selected)) {
             (Step::Nearest, _) | (_, None) => 0,

@@ -111,6 +111,11 @@ impl Animator {
         }
     }
 
+    /// Whether time passing changes nothing.
+    pub(crate) fn is_still(&self) -> bool {
+        self.velocity == Vec3::ZERO && self.omega == Vec3::ZERO && self.sequence.is_still()
+    }
+
     /// Writes the present pose over `parts`, leaving those that the animation does not have.
     pub fn pose(&self, parts: &mut [Frame]) {
         self.sequence.pose(parts);

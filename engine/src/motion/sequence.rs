@@ -70,6 +70,16 @@ impl Sequence {
         }
     }
 
+    /// Whether it holds one pose, which neither moves the root nor fires a hook.
+    pub(super) fn is_still(&self) -> bool {
+        let holds_pose = |cycle: &SequenceNode| {
+            let animation = &cycle.animation;
+            let does_nothing = animation.pos_frames.is_none() && animation.part_frames[cycle.low].hooks.is_empty();
+            cycle.rate == 0.0 || cycle.length == 1 && does_nothing
+        };
+        self.links.is_empty() && self.cycle.as_ref().is_none_or(holds_pose)
+    }
+
     /// Returns how far the frames that were passed move the root. Time left over carries into the next node. A frame's
     /// hooks fire as it is left.
     pub(super) fn advance(&mut self, mut seconds: f32, mut fire: impl FnMut(&HookAction)) -> Frame {

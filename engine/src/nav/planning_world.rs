@@ -78,7 +78,7 @@ impl PlanningWorld {
         let will_yield = |object: &&WorldObject| {
             object.is_door() && !shut.contains(&object.guid) || object.gait().velocity() != Vec3::ZERO
         };
-        for object in world.objects().filter(will_yield) {
+        for object in world.objects().iter().filter(will_yield) {
             physics_world.remove(object.guid);
         }
         Self {
@@ -101,7 +101,8 @@ impl PlanningWorld {
 
     /// Keeps clear of all portals in sight, but for one that is the goal.
     pub(super) fn avoid_portals(&mut self, world: &World, goal: Option<Guid>) {
-        let portals = world.objects().filter(|object| object.weenie.behavior.contains(ObjectDescriptionFlag::PORTAL));
+        let portals =
+            world.objects().iter().filter(|object| object.weenie.behavior.contains(ObjectDescriptionFlag::PORTAL));
         let portals = portals.filter(|object| Some(object.guid) != goal).filter_map(|object| object.position());
         self.portals = portals.map(|position| self.point(&position)).collect();
     }

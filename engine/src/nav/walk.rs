@@ -226,14 +226,15 @@ impl Walk {
 }
 
 fn is_blocked_by_passer(world: &World, body: &Body) -> bool {
-    let passers = world.objects().filter(|object| !object.is_player() && object.gait().velocity() != glam::Vec3::ZERO);
+    let passers =
+        world.objects().iter().filter(|object| !object.is_player() && object.gait().velocity() != glam::Vec3::ZERO);
     passers.filter_map(WorldObject::position).any(|position| body.position.offset_to(&position).length() < 2.0)
 }
 
 /// Doors and portals come into sight as a long walk goes on.
 fn look_around(planning: &mut PlanningWorld, doors: &mut Vec<Guid>, world: &World, goal: &Goal) {
     planning.avoid_portals(world, goal.object_id());
-    *doors = world.objects().filter(|object| object.is_door()).map(|object| object.guid).collect();
+    *doors = world.objects().iter().filter(|object| object.is_door()).map(|object| object.guid).collect();
     doors.retain(|door| Some(*door) != goal.object_id());
 }
 

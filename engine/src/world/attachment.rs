@@ -3,11 +3,12 @@
 //! A held item stores no cell. Its cell is looked up through its holder, so the two cannot differ.
 
 use super::entity::Place;
-use super::{MOST_ENTITIES, World, WorldObject};
+use super::{MOST_OBJECTS, World, WorldObject};
 use crate::dat::records::{ParentLocation, Placement};
 use crate::net::messages::{Parenting, PhysicsDescription, Stamp};
 use crate::probe::{Attached, Cause, ChildCell, Probes, Record};
 use crate::space::{CellId, Guid, Position};
+use smallvec::SmallVec;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The longest chain of holders. Retail's is one.
@@ -15,6 +16,7 @@ pub(super) const DEEPEST: usize = 8;
 /// How many claims on one child may wait. With its parent unknown, a stale one cannot be told from the good one.
 const MOST_CLAIMS: usize = 4;
 
+/// How an item hangs from another object.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Hold {
     pub parent: Guid,
@@ -86,12 +88,14 @@ pub(super) struct Relations {
 impl Relations {
     pub(super) fn take_claims(&mut self, child: Guid) -> Vec<Claim> {
         let claims = self.waiting.remove(&child).unwrap_or_default();
-        claims.iter().for_each(|claim| _ = self.awaited.remove(&(claim.parent, child)));
+        for claim in &claims {
+            self.awaited.remove(&(claim.parent, child));
+        }
         claims
     }
 
     fn keep_claims(&mut self, child: Guid, mut claims: Vec<Claim>) {
-        if !claims.is_empty() && self.waiting.len() < MOST_ENTITIES {
+        if !claims.is_empty() && self.waiting.len() < MOST_OBJECTS {
             claims.drain(..claims.len().saturating_sub(MOST_CLAIMS));
             self.awaited.extend(claims.iter().map(|claim| (claim.parent, child)));
             self.waiting.insert(child, claims);
@@ -108,17 +112,13 @@ impl Relations {
 }
 
 impl World {
-    /// An object's own cell, or that of whatever holds it.
-    pub fn cell_of(&self, guid: Guid) -> Option<CellId> {
-        Some(self.holders(guid).last()?.position()?.cell)
-    }
-
     /// Where an object is drawn, which for a held item is in its holder's hand as that now moves. Whatever follows
     /// an object about should ask here.
     pub(crate) fn shown_position(&self, guid: Guid) -> Option<Position> {
-        let entity = self.object(guid)?;
-        let Some(hold) = entity.hold() else { return entity.shown_position() };
-        let (parent, at) = (self.object(hold.parent)?, self.shown_position(hold.parent)?);
+        let object = self.object(guid)?;
+        let Some(hold) = object.hold() else { return object.shown_position() };
+        let parent = self.object(hold.parent)?;
+        let at = self.shown_position(hold.parent)?;
         let model = parent.model.as_ref()?;
         let grip = model.setup.holding_locations.get(hold.location)?;
         let limb = model.anchor(&at.frame, parent.scale, &parent.pose(), grip.part_id.cast_unsigned());
@@ -128,11 +128,6 @@ impl World {
     /// What an object holds, in order of guid.
     pub fn children(&self, parent: Guid) -> impl Iterator<Item = Guid> {
         children_in(&self.relations.held, parent)
-    }
-
-    /// The object, its holder, and so on up.
-    pub(super) fn holders(&self, guid: Guid) -> impl Iterator<Item = &WorldObject> {
-        std::iter::successors(self.object(guid), |entity| self.object(entity.hold()?.parent))
     }
 
     /// The one way by which anything comes to be held. With `None`, it looks again at the claims that wait.
@@ -165,11 +160,14 @@ impl World {
     pub(super) fn adopt(&mut self, parent: Guid, description: &PhysicsDescription) {
         for listed in description.children.iter().flatten() {
             let claims = self.relations.waiting.get_mut(&listed.object_id).into_iter().flatten();
-            let orphaned = claims.filter(|claim| claim.parent == parent && claim.child_position.is_none());
-            orphaned.for_each(|claim| claim.parent_instance = None);
+            for orphaned in claims.filter(|claim| claim.parent == parent && claim.child_position.is_none()) {
+                orphaned.parent_instance = None;
+            }
         }
         let waiting: Vec<Guid> = children_in(&self.relations.awaited, parent).collect();
-        waiting.into_iter().for_each(|child| self.consider(child, None));
+        for child in waiting {
+            self.consider(child, None);
+        }
     }
 
     /// Sets a departing parent's children to wait for its return.
@@ -178,7 +176,7 @@ impl World {
         for child in self.children(parent).collect::<Vec<_>>() {
             let Some(Hold { location, .. }) = self.detach(child, Cause::Delete) else { continue };
             let mut claims = self.relations.take_claims(child);
-            let placement = self.entities[&child].placement;
+            let placement = self.object(child).map(|child| child.placement).unwrap_or_default();
             claims.insert(0, Claim { parent, parent_instance, location, placement, child_position: None });
             self.relations.keep_claims(child, claims);
         }
@@ -186,9 +184,9 @@ impl World {
 
     /// Refuses a cycle, a chain that is too long, and the player, whose place is its own.
     fn can_hang(&self, child: Guid, parent: Guid) -> bool {
-        self.player != Some(child)
-            && self.holders(parent).all(|holder| holder.guid != child)
-            && self.holders(parent).count() + self.height(child) <= DEEPEST
+        !self.objects.is_player(child)
+            && self.objects.holders(parent).all(|holder| holder.guid != child)
+            && self.objects.holders(parent).count() + self.height(child) <= DEEPEST
     }
 
     fn height(&self, guid: Guid) -> usize {
@@ -197,15 +195,17 @@ impl World {
 
     fn attach(&mut self, child: Guid, claim: &Claim) {
         let Claim { parent, location, placement, child_position, .. } = *claim;
-        let kept =
-            self.object(child).and_then(WorldObject::hold).filter(|it| (it.parent, it.location) == (parent, location));
+        let kept = self
+            .object(child)
+            .and_then(WorldObject::hold)
+            .filter(|hold| (hold.parent, hold.location) == (parent, location));
         if kept.is_none() {
             self.detach(child, Cause::Withdraw);
         }
-        let Some(entity) = self.entities.get_mut(&child) else { return };
-        entity.place = Place::Held(kept.unwrap_or(Hold { parent, location, announced: None }));
-        entity.placement = placement;
-        entity.stamps.position = child_position.unwrap_or(entity.stamps.position);
+        let Some(object) = self.objects.get_mut(child) else { return };
+        object.place = Place::Held(kept.unwrap_or(Hold { parent, location, announced: None }));
+        object.placement = placement;
+        object.stamps.position = child_position.unwrap_or(object.stamps.position);
         self.relations.held.insert((parent, child));
         self.recast_shadow(child);
         self.announce_cell(child, self.cell_of(parent));
@@ -213,9 +213,8 @@ impl World {
 
     /// Leaves a child nowhere, if it was held.
     pub(super) fn detach(&mut self, child: Guid, cause: Cause) -> Option<Hold> {
-        let entity = self.entities.get_mut(&child)?;
-        let hold = entity.hold()?;
-        entity.place = Place::Nowhere;
+        let hold = self.object(child)?.hold()?;
+        self.objects.get_mut(child)?.place = Place::Nowhere;
         self.relations.held.remove(&(hold.parent, child));
         if let Some(old) = hold.announced {
             self.print(ChildCell { parent: hold.parent, child, old, new: CellId(0), cause });
@@ -227,11 +226,12 @@ impl World {
     /// Tells the probe of the cell that an object, and so all that hangs from it, is in now.
     pub(super) fn announce_cell(&mut self, guid: Guid, cell: Option<CellId>) {
         let new = cell.unwrap_or_default();
-        if let Some(WorldObject { place: Place::Held(hold), placement, .. }) = self.entities.get_mut(&guid)
+        if let Some(&WorldObject { place: Place::Held(hold), placement, .. }) = self.object(guid)
             && hold.announced.unwrap_or_default() != new
+            && let Some(object) = self.objects.get_mut(guid)
         {
-            let (Hold { parent, location, announced }, placement) = (*hold, *placement);
-            hold.announced = Some(new);
+            let Hold { parent, location, announced } = hold;
+            object.place = Place::Held(Hold { announced: Some(new), ..hold });
             let cause = match announced {
                 None => Cause::Attach,
                 Some(_) if new == CellId(0) => Cause::Withdraw,
@@ -239,11 +239,14 @@ impl World {
             };
             self.print(ChildCell { parent, child: guid, old: announced.unwrap_or_default(), new, cause });
             if cause == Cause::Attach {
-                let (location, placement) = (format!("{location:?}"), format!("{placement:?}"));
+                let location = location.to_string();
+                let placement = placement.to_string();
                 self.watch.records.push_back(Record::Attached(Attached { child: guid, parent, location, placement }));
             }
         }
-        self.children(guid).collect::<Vec<_>>().into_iter().for_each(|child| self.announce_cell(child, cell));
+        for child in self.children(guid).collect::<SmallVec<[Guid; 4]>>() {
+            self.announce_cell(child, cell);
+        }
     }
 
     fn print(&mut self, line: ChildCell) {

@@ -1,5 +1,6 @@
 //! One live object.
 
+use super::properties::DescribedTables;
 use super::{Hold, locomotion::Locomotion};
 use crate::dat::DataId;
 use crate::dat::records::{ItemType, MotionCommand, MotionIndex, ObjDesc, Placement};
@@ -7,7 +8,7 @@ use crate::effects::Repertoire;
 use crate::land::{Assets, Model};
 use crate::motion::{Animator, Gait};
 use crate::net::messages::{
-    ObjectDescription, ObjectDescriptionFlag, PhysicsState, Properties, PropertyChange, Stamps, WeenieDescription,
+    Appraisal, ObjectDescription, ObjectDescriptionFlag, PhysicsState, Properties, Stamps, WeenieDescription,
 };
 use crate::physics::{Body, LiveObject, Mover, MoverFlags, Solidity};
 use crate::space::{Frame, Guid, Position};
@@ -20,6 +21,7 @@ pub struct Look {
     pub changes: ObjDesc,
 }
 
+#[derive(Clone)]
 pub(super) enum Place {
     /// In a pack, or waiting for its holder.
     Nowhere,
@@ -38,9 +40,11 @@ impl Place {
     }
 }
 
+/// Anything that the server has described: a creature, an item, a door or the player.
+#[derive(Clone)]
 pub struct WorldObject {
     pub guid: Guid,
-    /// Its container, wielder and slot are not here but in [`super::Inventory`].
+    /// Its description, kept up to date. Its container, wielder and slot are not here but in [`super::Inventory`].
     pub weenie: WeenieDescription,
     pub state: PhysicsState,
     pub stamps: Stamps,
@@ -55,8 +59,12 @@ pub struct WorldObject {
     pub(super) placement: Placement,
     pub(super) animator: Animator,
     pub(super) place: Place,
-    pub(super) seconds_astray: u32,
-    properties: Option<Box<Properties>>,
+    pub(super) tables: DescribedTables,
+    /// The properties that have been sent one at a time, or at login, and that the description has no field for.
+    pub(super) updates: Option<Arc<Properties>>,
+    pub(super) appraisal: Option<Arc<Appraisal>>,
+    /// Whether its death has been told, or came before we saw it.
+    pub(super) has_died: bool,
 }
 
 impl WorldObject {
@@ -73,7 +81,7 @@ impl WorldObject {
         };
         let own = setup.map(Repertoire::of).unwrap_or_default();
         Self {
-            translucency: physics.translucency.filter(|it| (0.0..=1.0).contains(it)).unwrap_or(0.0),
+            translucency: physics.translucency.filter(|share| (0.0..=1.0).contains(share)).unwrap_or(0.0),
             repertoire: Repertoire {
                 scripts: physics.physics_script_id.unwrap_or(own.scripts),
                 sounds: physics.sound_id.unwrap_or(own.sounds),
@@ -89,12 +97,15 @@ impl WorldObject {
             placement: physics.placement.unwrap_or(Placement::Default),
             animator,
             place: Place::Nowhere,
-            seconds_astray: 0,
-            properties: None,
+            tables: DescribedTables::of(physics),
+            updates: None,
+            appraisal: None,
+            has_died: false,
             health: None,
         }
     }
 
+    /// Without its material. See [`Self::full_name`].
     pub fn name(&self) -> &str {
         &self.weenie.name
     }
@@ -103,6 +114,7 @@ impl WorldObject {
         self.weenie.behavior.contains(ObjectDescriptionFlag::PLAYER)
     }
 
+    /// Players and other people are creatures too.
     pub fn is_creature(&self) -> bool {
         self.weenie.r#type.contains(ItemType::CREATURE)
     }
@@ -111,8 +123,13 @@ impl WorldObject {
         self.weenie.behavior.contains(ObjectDescriptionFlag::DOOR)
     }
 
-    pub(crate) fn is_dead(&self) -> bool {
-        self.health == Some(0.0) || self.gait().state == Some(MotionCommand::Dead.index())
+    /// Whether it has no health left, or lies dead.
+    pub fn is_dead(&self) -> bool {
+        self.health == Some(0.0) || self.is_in(MotionCommand::Dead)
+    }
+
+    pub(super) fn is_in(&self, motion: MotionCommand) -> bool {
+        self.gait().state == Some(motion.index())
     }
 
     /// Plays a motion once.
@@ -120,25 +137,17 @@ impl WorldObject {
         self.animator.act(assets, action, 1.0);
     }
 
-    /// For a door.
+    /// Whether a door can be passed, or the lid of a chest is up.
     pub fn is_open(&self) -> bool {
-        self.state.contains(PhysicsState::ETHEREAL)
+        if self.is_door() { self.state.contains(PhysicsState::ETHEREAL) } else { self.is_in(MotionCommand::On) }
     }
 
-    /// Those that the server has sent since it created the object.
-    pub fn properties(&self) -> Option<&Properties> {
-        self.properties.as_deref()
-    }
-
-    pub(super) fn change(&mut self, change: PropertyChange) {
-        self.weenie.reflect(&change);
-        self.properties.get_or_insert_default().set(change);
-    }
-
+    /// How it hangs from another object, if it does.
     pub fn hold(&self) -> Option<Hold> {
         if let Place::Held(hold) = self.place { Some(hold) } else { None }
     }
 
+    /// `None` unless it stands free.
     pub fn body(&self) -> Option<&Body> {
         self.place.locomotion().map(|locomotion| &locomotion.body)
     }
@@ -148,6 +157,7 @@ impl WorldObject {
         self.body().map(|body| body.position)
     }
 
+    /// How it stands or moves.
     pub fn gait(&self) -> Gait {
         self.place.locomotion().map_or(self.animator.gait(), |locomotion| locomotion.gait)
     }

@@ -1,35 +1,39 @@
 //! Which container each item is in, or who wields it. This is often told before the item itself is.
 
-use super::MOST_ENTITIES;
+use super::{EventQueue, MOST_OBJECTS, ObjectEvent};
 use crate::net::messages::*;
 use crate::space::Guid;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// Items beyond this many in one keeper's charge are ignored. A main pack holds 102.
 const MOST_KEPT: usize = 1024;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Where an item is, if it is not on the ground.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum ItemLocation {
+    /// In this container, which for a main pack is its owner.
     In(Guid),
     /// Held or worn.
-    Wielded {
-        by: Guid,
-        slots: EquipMask,
-    },
+    Wielded { by: Guid, slots: EquipMask },
 }
 
 impl ItemLocation {
+    /// The container or the wielder.
     pub fn keeper(self) -> Guid {
         let (Self::In(keeper) | Self::Wielded { by: keeper, .. }) = self;
         keeper
     }
 }
 
+/// Who keeps each item. A clone shares its tables until one of them changes.
 #[derive(Clone, Default)]
 pub struct Inventory {
-    location: BTreeMap<Guid, ItemLocation>,
+    location: Arc<BTreeMap<Guid, ItemLocation>>,
     /// By keeper, with a container's contents in the order of their slots.
-    kept: BTreeMap<Guid, Vec<ContentItem>>,
+    kept: Arc<BTreeMap<Guid, Vec<ContentItem>>>,
+    /// Where each item was before the changes that have yet to be reported.
+    origins: BTreeMap<Guid, Option<ItemLocation>>,
 }
 
 fn is_at_side(kind: ContainerType) -> bool {
@@ -37,6 +41,7 @@ fn is_at_side(kind: ContainerType) -> bool {
 }
 
 impl Inventory {
+    /// `None` for an item that is on the ground, or not known.
     pub fn location(&self, item: Guid) -> Option<ItemLocation> {
         self.location.get(&item).copied()
     }
@@ -52,6 +57,7 @@ impl Inventory {
         self.kept_by(container).filter(move |item| self.location(item.object_id) == Some(ItemLocation::In(container)))
     }
 
+    /// What someone holds or wears, and where.
     pub fn wielded(&self, wielder: Guid) -> impl Iterator<Item = (Guid, EquipMask)> {
         self.kept_by(wielder).filter_map(|item| match self.location(item.object_id)? {
             ItemLocation::Wielded { slots, .. } => Some((item.object_id, slots)),
@@ -84,7 +90,9 @@ impl Inventory {
 
     /// Takes these facts out of an item's description, so that they are kept in one place.
     pub(super) fn take_from(&mut self, item: Guid, weenie: &mut WeenieDescription) {
-        let (container, wielder, slots) = (weenie.container_id.take(), weenie.wielder_id.take(), weenie.slot.take());
+        let container = weenie.container_id.take();
+        let wielder = weenie.wielder_id.take();
+        let slots = weenie.slot.take();
         let is_someone = |guid: &Guid| guid.0 != 0;
         match (wielder.filter(is_someone), container.filter(is_someone)) {
             (Some(wielder), _) => self.wield(item, wielder, slots.unwrap_or_default()),
@@ -93,12 +101,13 @@ impl Inventory {
         }
     }
 
-    pub(super) fn change(&mut self, item: Guid, kind: ContainerType, change: &PropertyChange) {
+    /// Says whether the property is one of those that are kept here.
+    pub(super) fn change(&mut self, item: Guid, kind: ContainerType, change: &PropertyChange) -> bool {
         use PropertyInstanceId::{Container, Wielder};
         match (change, self.location(item)) {
             (PropertyChange::Instance(Container, Guid(0)), Some(ItemLocation::In(_)))
             | (PropertyChange::Instance(Wielder, Guid(0)), Some(ItemLocation::Wielded { .. })) => self.release(item),
-            (PropertyChange::Instance(_, Guid(0)), _) => {}
+            (PropertyChange::Instance(Container | Wielder, Guid(0)), _) => {}
             (PropertyChange::Instance(Container, container), _) => self.contain(item, *container, kind),
             (PropertyChange::Instance(Wielder, wielder), Some(ItemLocation::Wielded { slots, .. })) => {
                 self.wield(item, *wielder, slots)
@@ -110,22 +119,41 @@ impl Inventory {
             ) => {
                 self.wield(item, by, EquipMask::from_bits_retain(slots.cast_unsigned()));
             }
-            _ => {}
+            (PropertyChange::Int(PropertyInt::CurrentWieldedLocation, _), _) => {}
+            _ => return false,
+        }
+        true
+    }
+
+    /// Tells of each item that is somewhere else than when this was last called.
+    pub(super) fn report_moves(&mut self, events: &mut EventQueue<ObjectEvent>) {
+        for (item, from) in std::mem::take(&mut self.origins) {
+            let to = self.location(item);
+            if from != to {
+                events.push(ObjectEvent::Moved { item, from, to });
+            }
         }
     }
 
     pub(super) fn release(&mut self, item: Guid) {
-        let Some(keeper) = self.location.remove(&item).map(ItemLocation::keeper) else { return };
-        let kept = self.kept.entry(keeper).or_default();
-        kept.retain(|it| it.object_id != item);
+        let Some(location) = self.location(item) else { return };
+        self.origins.entry(item).or_insert(Some(location));
+        Arc::make_mut(&mut self.location).remove(&item);
+        let by_keeper = Arc::make_mut(&mut self.kept);
+        let kept = by_keeper.entry(location.keeper()).or_default();
+        kept.retain(|other| other.object_id != item);
         if kept.is_empty() {
-            self.kept.remove(&keeper);
+            by_keeper.remove(&location.keeper());
         }
     }
 
     fn fill(&mut self, container: Guid, items: &[ContentItem]) {
-        self.contents(container).collect::<Vec<_>>().into_iter().for_each(|item| self.release(item.object_id));
-        items.iter().take(MOST_KEPT).for_each(|item| self.put(*item, ItemLocation::In(container), None));
+        for item in self.contents(container).collect::<Vec<_>>() {
+            self.release(item.object_id);
+        }
+        for item in items.iter().take(MOST_KEPT) {
+            self.put(*item, ItemLocation::In(container), None);
+        }
     }
 
     /// An item that is there already keeps its slot.
@@ -147,14 +175,15 @@ impl Inventory {
     fn put(&mut self, item: ContentItem, location: ItemLocation, slot: Option<u32>) {
         self.release(item.object_id);
         let keeper = location.keeper();
-        if self.location.len() >= MOST_ENTITIES || self.kept.get(&keeper).is_some_and(|kept| kept.len() >= MOST_KEPT) {
+        if self.location.len() >= MOST_OBJECTS || self.kept.get(&keeper).is_some_and(|kept| kept.len() >= MOST_KEPT) {
             return;
         }
         let is_alike = |other: &ContentItem| is_at_side(other.container_type) == is_at_side(item.container_type);
         let displaced = slot.and_then(|slot| self.contents(keeper).filter(is_alike).nth(slot as usize));
-        let kept = self.kept.entry(keeper).or_default();
-        let index = displaced.and_then(|displaced| kept.iter().position(|it| *it == displaced));
+        let kept = Arc::make_mut(&mut self.kept).entry(keeper).or_default();
+        let index = displaced.and_then(|displaced| kept.iter().position(|other| *other == displaced));
         kept.insert(index.unwrap_or(kept.len()), item);
-        self.location.insert(item.object_id, location);
+        self.origins.entry(item.object_id).or_insert(None);
+        Arc::make_mut(&mut self.location).insert(item.object_id, location);
     }
 }

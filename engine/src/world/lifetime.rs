@@ -2,11 +2,11 @@
 
 use super::attachment::{Claim, DEEPEST};
 use super::entity::Place;
-use super::{Change, MOST_ENTITIES, World, WorldObject};
+use super::{Change, ItemLocation, MOST_OBJECTS, ObjectEvent, World, WorldObject};
 use crate::net::messages::{ObjectDescription, Stamp};
 use crate::probe::{Cause, TransitReason};
 use crate::space::{Guid, Position};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// ACE deletes nothing that is left behind. It counts on a client forgetting it after this many seconds.
 const FORGET_AFTER: u32 = 25;
@@ -14,48 +14,59 @@ const FORGET_AFTER: u32 = 25;
 const REMEMBER_FOR: u32 = 120;
 
 /// An object that has gone. Late news of an earlier life must not bring it back.
-pub(super) struct Grave {
+pub(super) struct Tombstone {
     instance: Stamp,
     seconds: u32,
 }
 
+/// The state of the search, once a second, for what should be forgotten.
 #[derive(Default)]
 pub(super) struct Survey {
     since_last: f32,
     count: u32,
+    /// For how many seconds each object that is out of range has been so.
+    strays: BTreeMap<Guid, u32>,
     /// Children that were claimed, but unknown, at the last look.
     overdue: BTreeSet<Guid>,
 }
 
 impl World {
     pub(super) fn create(&mut self, description: &ObjectDescription) -> Option<Change> {
-        let (guid, physics) = (description.object_id, &description.physics_description);
-        let known = self.object(guid).map(|known| known.stamps);
-        let latest = known.map(|it| it.instance).or_else(|| Some(self.graves.get(&guid)?.instance));
-        if latest.is_some_and(|latest| latest.is_after(physics.stamps.instance))
-            || known.is_none() && self.entities.len() >= MOST_ENTITIES
-        {
+        let guid = description.object_id;
+        let physics = &description.physics_description;
+        let known = self.object(guid).map(|known| known.stamps.instance);
+        if self.has_later_life(guid, physics.stamps.instance) || known.is_none() && self.objects.len() >= MOST_OBJECTS {
             return None;
         }
-        if known.is_some_and(|known| known.instance != physics.stamps.instance) {
+        let is_same_life = known == Some(physics.stamps.instance);
+        if known.is_some() && !is_same_life {
             self.orphan_children(guid);
             self.detach(guid, Cause::Delete);
+            self.events.push(ObjectEvent::Removed(guid));
         }
-        self.graves.remove(&guid);
+        self.tombstones.remove(&guid);
+        self.survey.strays.remove(&guid);
 
-        let mut entity = WorldObject::new(self.assets(), description);
-        self.inventory.take_from(guid, &mut entity.weenie);
-        self.inherit_place(&mut entity, description);
-        let is_arrival = self.player == Some(guid) && entity.position().is_none();
-        let is_unplaced = matches!(entity.place, Place::Nowhere) && physics.parent.is_none();
+        let mut object = WorldObject::new(self.assets(), description);
+        self.objects.inventory.take_from(guid, &mut object.weenie);
+        self.inherit_properties(&mut object, is_same_life);
+        self.inherit_place(&mut object, description);
+        let is_arrival = self.objects.is_player(guid) && object.position().is_none();
+        let is_unplaced = matches!(object.place, Place::Nowhere) && physics.parent.is_none();
         if let Some(position) = physics.position.filter(|_| is_unplaced) {
             let frame = position.frame.sanitised();
-            entity.put_at(Position { frame, ..position }, physics.velocity.unwrap_or_default());
+            object.put_at(Position { frame, ..position }, physics.velocity.unwrap_or_default());
             if let Some(movement) = physics.movement.as_ref().and_then(|initial| initial.movement.as_ref()) {
-                entity.obey(self.assets(), movement);
+                object.obey(self.assets(), movement);
             }
         }
-        self.entities.insert(guid, entity);
+        object.has_died = object.is_dead();
+        let is_death = is_same_life && object.has_died && self.object(guid).is_some_and(|known| !known.has_died);
+        self.objects.insert(object);
+        self.events.push(if is_same_life { ObjectEvent::Changed(guid) } else { ObjectEvent::Created(guid) });
+        if is_death {
+            self.events.push(ObjectEvent::Died(guid));
+        }
         self.overrule_claims(guid, physics.stamps.position);
         self.consider(guid, Claim::in_description(physics));
         let arrival = is_arrival.then(|| self.welcome_player());
@@ -64,42 +75,68 @@ impl World {
         arrival
     }
 
+    /// Whether we have heard of a later life of an object than this one.
+    fn has_later_life(&self, guid: Guid, instance: Stamp) -> bool {
+        let live = self.object(guid).map(|object| object.stamps.instance);
+        live.or_else(|| Some(self.tombstones.get(&guid)?.instance)).is_some_and(|latest| latest.is_after(instance))
+    }
+
+    /// A repeated description leaves all that it does not speak of. The player's first finds what came at login.
+    fn inherit_properties(&mut self, object: &mut WorldObject, is_same_life: bool) {
+        let is_player = self.objects.is_player(object.guid);
+        match self.objects.get(object.guid) {
+            // ACE uses an id again for another object, and may not have deleted the first.
+            Some(known)
+                if is_player || is_same_life && known.weenie.weenie_class_id == object.weenie.weenie_class_id =>
+            {
+                if let Some(updates) = &known.updates {
+                    object.keep_updates(updates);
+                }
+                object.appraisal.clone_from(&known.appraisal);
+            }
+            None if is_player => object.keep_updates(std::mem::take(&mut self.early_properties).as_ref()),
+            _ => {}
+        }
+    }
+
     /// A repeated description leaves the player where we have it, and an item in the hand that still holds it.
-    fn inherit_place(&mut self, entity: &mut WorldObject, description: &ObjectDescription) {
-        let Some(known) = self.entities.get_mut(&entity.guid) else { return };
+    fn inherit_place(&mut self, object: &mut WorldObject, description: &ObjectDescription) {
+        let Some(known) = self.objects.get(object.guid) else { return };
         let named_parent = description.physics_description.parent.map(|holder| holder.object_id);
         match known.hold() {
-            Some(_) if known.stamps.position.is_after(entity.stamps.position) => {
-                (entity.stamps.position, entity.placement) = (known.stamps.position, known.placement);
+            Some(_) if known.stamps.position.is_after(object.stamps.position) => {
+                object.stamps.position = known.stamps.position;
+                object.placement = known.placement;
             }
             Some(hold) if named_parent == Some(hold.parent) => {}
-            None if self.player == Some(entity.guid) && known.stamps.instance == entity.stamps.instance => {}
+            None if self.objects.is_player(object.guid) && known.stamps.instance == object.stamps.instance => {}
             _ => {
-                self.detach(entity.guid, Cause::Withdraw);
+                self.detach(object.guid, Cause::Withdraw);
                 return;
             }
         }
-        entity.place = std::mem::replace(&mut known.place, Place::Nowhere);
+        object.place = known.place.clone();
     }
 
     pub(super) fn delete(&mut self, guid: Guid, instance: Stamp) {
-        let latest = self.object(guid).map(|it| it.stamps.instance).or_else(|| Some(self.graves.get(&guid)?.instance));
-        if self.player == Some(guid) || latest.is_some_and(|latest| latest.is_after(instance)) {
+        if self.objects.is_player(guid) || self.has_later_life(guid, instance) {
             return;
         }
         self.orphan_children(guid);
         self.detach(guid, Cause::Delete);
         self.relations.take_claims(guid);
-        self.entities.remove(&guid);
         self.stage.remove(guid);
-        self.inventory.release(guid);
-        let listed: Vec<Guid> = self.inventory.kept_by(guid).map(|item| item.object_id).collect();
-        listed
-            .into_iter()
-            .filter(|item| !self.entities.contains_key(item))
-            .for_each(|item| self.inventory.release(item));
-        if self.graves.len() < MOST_ENTITIES {
-            self.graves.insert(guid, Grave { instance, seconds: 0 });
+        self.objects.inventory.release(guid);
+        let listed = self.inventory().kept_by(guid).map(|item| item.object_id);
+        for item in listed.filter(|item| self.object(*item).is_none()).collect::<Vec<_>>() {
+            self.objects.inventory.release(item);
+        }
+        self.objects.inventory.report_moves(&mut self.events);
+        if self.objects.remove(guid) {
+            self.events.push(ObjectEvent::Removed(guid));
+        }
+        if self.tombstones.len() < MOST_OBJECTS {
+            self.tombstones.insert(guid, Tombstone { instance, seconds: 0 });
         }
     }
 
@@ -109,22 +146,31 @@ impl World {
         if self.survey.since_last < 1.0 {
             return;
         }
-        (self.survey.since_last, self.survey.count) = (self.survey.since_last - 1.0, self.survey.count.wrapping_add(1));
-        let verdicts: Vec<bool> = self.entities.keys().map(|guid| self.is_astray(*guid)).collect();
+        self.survey.since_last -= 1.0;
+        self.survey.count = self.survey.count.wrapping_add(1);
+        let mut strays = BTreeMap::new();
         let mut forgotten = Vec::new();
-        for (entity, is_astray) in self.entities.values_mut().zip(verdicts) {
-            entity.seconds_astray = if is_astray { entity.seconds_astray + 1 } else { 0 };
-            forgotten.extend((entity.seconds_astray > FORGET_AFTER).then_some((entity.guid, entity.stamps.instance)));
+        for object in self.objects.iter().filter(|object| self.is_astray(object.guid)) {
+            let seconds_astray = self.survey.strays.get(&object.guid).unwrap_or(&0) + 1;
+            strays.insert(object.guid, seconds_astray);
+            if seconds_astray > FORGET_AFTER {
+                forgotten.push((object.guid, object.stamps.instance));
+            }
         }
-        forgotten.into_iter().for_each(|(guid, instance)| self.delete(guid, instance));
-        self.graves.retain(|_, grave| {
-            grave.seconds += 1;
-            grave.seconds < REMEMBER_FOR
+        self.survey.strays = strays;
+        for (guid, instance) in forgotten {
+            self.delete(guid, instance);
+        }
+        self.tombstones.retain(|_, tombstone| {
+            tombstone.seconds += 1;
+            tombstone.seconds < REMEMBER_FOR
         });
         if self.survey.count.is_multiple_of(REMEMBER_FOR) {
             let unknown: BTreeSet<Guid> =
-                self.relations.waiting_children().filter(|it| self.object(*it).is_none()).collect();
-            unknown.intersection(&self.survey.overdue).for_each(|child| _ = self.relations.take_claims(*child));
+                self.relations.waiting_children().filter(|child| self.object(*child).is_none()).collect();
+            for child in unknown.intersection(&self.survey.overdue) {
+                self.relations.take_claims(*child);
+            }
             self.survey.overdue = unknown;
         }
     }
@@ -132,15 +178,14 @@ impl World {
     /// Whether an object, or whatever it goes about with, is out of range or gone.
     fn is_astray(&self, mut guid: Guid) -> bool {
         for _ in 0..2 * DEEPEST {
-            let Some(entity) = self.object(guid) else { return self.graves.contains_key(&guid) };
-            if let Some(position) = entity.position() {
+            let Some(object) = self.object(guid) else { return self.tombstones.contains_key(&guid) };
+            if let Some(position) = object.position() {
                 return self.centre.is_some_and(|centre| centre.distance(position.cell.landblock()) > 1);
             }
-            let keeper = || self.inventory.location(guid).map(|location| location.keeper());
-            match entity.hold().map(|hold| hold.parent).or_else(|| self.relations.awaited_parent(guid)).or_else(keeper)
-            {
+            let holder = object.hold().map(|hold| hold.parent).or_else(|| self.relations.awaited_parent(guid));
+            match holder.or_else(|| self.inventory().location(guid).map(ItemLocation::keeper)) {
                 Some(next) => guid = next,
-                None => return self.player != Some(guid),
+                None => return !self.objects.is_player(guid),
             }
         }
         true

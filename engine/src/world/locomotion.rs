@@ -13,6 +13,8 @@ use glam::{Quat, Vec3};
 const LONGEST_GLIDE: f32 = 8.0;
 /// Seconds in which a correction fades to a third.
 const GLIDE_TIME: f32 = 0.15;
+/// What is left of a correction is dropped once it is smaller than this, in metres and in parts of a quaternion.
+const SHORTEST_GLIDE: f32 = 1e-4;
 /// Seconds in the air before a body looks as if it is falling, so that a small drop does not break its stride.
 const FALLING_AFTER: f32 = 0.1;
 /// How far off its course, in degrees, a body on an errand turns on the spot.
@@ -36,6 +38,7 @@ pub(crate) enum Errand {
     },
 }
 
+#[derive(Clone)]
 pub(super) struct Locomotion {
     pub body: Body,
     pub gait: Gait,
@@ -146,6 +149,22 @@ impl WorldObject {
         self.place.locomotion_mut().into_iter().for_each(|locomotion| locomotion.errand = Some(errand));
     }
 
+    fn falls(&self) -> bool {
+        self.is_creature() && self.state.contains(PhysicsState::GRAVITY)
+    }
+
+    /// Whether a tick would leave it exactly as it is.
+    pub(super) fn is_at_rest(&self) -> bool {
+        let Some(moving) = self.place.locomotion() else { return true };
+        let stands = moving.body.footing.on_walkable && !moving.is_unplaced && moving.seconds_aloft == 0.0;
+        self.animator.is_still()
+            && self.animator.gait() == moving.gait
+            && moving.errand.is_none()
+            && moving.body.velocity == Vec3::ZERO
+            && moving.lag == Frame::IDENTITY
+            && (stands || !self.falls())
+    }
+
     /// `quarry` is the position and radius of what its errand is about. Says whether its shape may have moved.
     pub(super) fn tick(
         &mut self,
@@ -156,9 +175,13 @@ impl WorldObject {
         trace: Option<&mut Trace>,
         mut fire: impl FnMut(&HookAction),
     ) -> bool {
-        let (radius, falls) = (self.radius(), self.is_creature() && self.state.contains(PhysicsState::GRAVITY));
+        let radius = self.radius();
+        let falls = self.falls();
         let Some(moving) = self.place.locomotion_mut() else { return false };
         moving.lag = Frame::IDENTITY.lerp(&moving.lag, (-seconds / GLIDE_TIME).exp());
+        if moving.lag.origin.abs().max(moving.lag.orientation.xyz().abs()).max_element() < SHORTEST_GLIDE {
+            moving.lag = Frame::IDENTITY;
+        }
         let before = moving.body.position;
         moving.run_errand(quarry, radius, seconds);
         let falling = Gait { state: Some(MotionCommand::Falling.index()), rate: 1.0, sidestep: 0.0, ..moving.gait };

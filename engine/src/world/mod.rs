@@ -2,11 +2,15 @@
 
 mod attachment;
 mod entity;
+mod events;
 mod inventory;
 mod kind;
 mod lifetime;
 mod locomotion;
+mod objects;
 mod picking;
+mod properties;
+mod record;
 mod sight;
 #[cfg(all(test, feature = "sandbox"))]
 mod tests;
@@ -15,38 +19,46 @@ mod watch;
 
 pub use attachment::Hold;
 pub use entity::{Look, WorldObject};
+pub(crate) use events::EventQueue;
+pub use events::ObjectEvent;
 pub use inventory::{Inventory, ItemLocation};
 pub use kind::Kind;
+pub use objects::Objects;
+pub use record::{ObjectRecord, PropertyRecord};
 pub use sight::{RenderObject, RenderSnapshot};
 pub(crate) use updates::Change;
 pub use watch::Overlay;
 
+use crate::dat::records::HookAction;
 use crate::effects::Cue;
 use crate::land::Assets;
-use crate::net::messages::ObjectDescriptionFlag;
+use crate::net::messages::{ObjectDescriptionFlag, Properties};
 use crate::physics::{Blocks, PhysicsWorld};
 use crate::probe::{Cause, TransitReason};
-use crate::space::{Guid, LandblockId};
+use crate::space::{CellId, Guid, LandblockId};
 use std::{
     collections::{BTreeMap, VecDeque},
     sync::Arc,
 };
 
 /// Objects that a server creates beyond this are ignored. A crowded town has a few thousand.
-const MOST_ENTITIES: usize = 100_000;
+const MOST_OBJECTS: usize = 100_000;
 
+/// The live objects, moved by the physics between the server's reports of them.
 pub struct World {
     blocks: Arc<Blocks>,
     stage: PhysicsWorld,
     /// The landblock around which the stage is loaded.
     centre: Option<LandblockId>,
-    /// Ordered, so that a tick goes the same way every time.
-    entities: BTreeMap<Guid, WorldObject>,
-    player: Option<Guid>,
+    objects: Objects,
+    /// The player's properties, from when the server tells of them until it describes the player's body.
+    early_properties: Arc<Properties>,
     relations: attachment::Relations,
-    inventory: Inventory,
-    graves: BTreeMap<Guid, lifetime::Grave>,
+    tombstones: BTreeMap<Guid, lifetime::Tombstone>,
     survey: lifetime::Survey,
+    events: EventQueue<ObjectEvent>,
+    /// The objects that a tick moves. It is kept only for its memory.
+    moving: Vec<Guid>,
     pub(crate) watch: watch::Watch,
     /// Whether others move on between the server's reports of them.
     pub(crate) is_predicting: bool,
@@ -55,17 +67,19 @@ pub struct World {
 }
 
 impl World {
+    /// An empty world on this land.
     pub fn new(blocks: Arc<Blocks>) -> Self {
         Self {
             blocks,
             stage: PhysicsWorld::default(),
             centre: None,
-            entities: BTreeMap::new(),
-            player: None,
+            objects: Objects::default(),
+            early_properties: Arc::default(),
             relations: Default::default(),
-            inventory: Inventory::default(),
-            graves: BTreeMap::new(),
+            tombstones: BTreeMap::new(),
             survey: Default::default(),
+            events: EventQueue::default(),
+            moving: Vec::new(),
             watch: Default::default(),
             is_predicting: true,
             cues: None,
@@ -74,16 +88,30 @@ impl World {
 
     /// Empties it for another login.
     pub(crate) fn clear(&mut self) {
-        let held: Vec<Guid> = self.objects().filter(|it| it.hold().is_some()).map(|it| it.guid).collect();
-        held.into_iter().for_each(|child| _ = self.detach(child, Cause::Delete));
-        let (watch, is_predicting) = (std::mem::take(&mut self.watch), self.is_predicting);
-        *self = Self { watch, is_predicting, cues: self.cues.take(), ..Self::new(self.blocks.clone()) };
+        for guid in self.guids() {
+            self.detach(guid, Cause::Delete);
+            self.events.push(ObjectEvent::Removed(guid));
+        }
+        *self = Self {
+            events: std::mem::take(&mut self.events),
+            watch: std::mem::take(&mut self.watch),
+            is_predicting: self.is_predicting,
+            cues: self.cues.take(),
+            ..Self::new(self.blocks.clone())
+        };
     }
 
+    /// The oldest event that has not been taken. Take them after each message and each tick, as only so many are kept.
+    pub fn poll_event(&mut self) -> Option<ObjectEvent> {
+        self.events.pop()
+    }
+
+    /// Which container each item is in, or who wields it.
     pub fn inventory(&self) -> &Inventory {
-        &self.inventory
+        &self.objects.inventory
     }
 
+    /// The dats, and what has been built from them.
     pub fn assets(&self) -> &Arc<Assets> {
         self.blocks.assets()
     }
@@ -92,49 +120,79 @@ impl World {
         &self.blocks
     }
 
+    /// All that can be run into.
     pub fn stage(&self) -> &PhysicsWorld {
         &self.stage
     }
 
+    /// `None` for an object that the server has not described, or that has gone.
     pub fn object(&self, guid: Guid) -> Option<&WorldObject> {
-        self.entities.get(&guid)
+        self.objects.get(guid)
     }
 
-    /// In order of guid.
-    pub fn objects(&self) -> impl Iterator<Item = &WorldObject> {
-        self.entities.values()
+    /// Every live object. Clone it for a snapshot.
+    pub fn objects(&self) -> &Objects {
+        &self.objects
     }
 
+    /// An object's own cell, or that of whatever holds it.
+    pub fn cell_of(&self, guid: Guid) -> Option<CellId> {
+        self.objects.cell_of(guid)
+    }
+
+    /// `None` until the server has described the player's body.
     pub fn player(&self) -> Option<&WorldObject> {
-        self.object(self.player?)
+        self.objects.player()
     }
 
     pub(crate) fn player_mut(&mut self) -> Option<&mut WorldObject> {
-        self.entities.get_mut(&self.player?)
+        self.objects.get_mut(self.objects.player?)
+    }
+
+    /// Those of the player's properties that its description has no field for.
+    pub(crate) fn player_properties(&self) -> &Arc<Properties> {
+        self.player().and_then(|player| player.updates.as_ref()).unwrap_or(&self.early_properties)
+    }
+
+    fn guids(&self) -> Vec<Guid> {
+        self.objects.iter().map(|object| object.guid).collect()
     }
 
     pub(crate) fn tick(&mut self, seconds: f32) {
         self.announce_shapes();
         if self.is_predicting {
-            let guids: Vec<Guid> = self.entities.keys().copied().collect();
-            guids.into_iter().for_each(|guid| self.tick_entity(guid, seconds));
-        } else if let Some(player) = self.player {
-            self.tick_entity(player, seconds);
+            let mut moving = std::mem::take(&mut self.moving);
+            moving.extend(self.objects.iter().filter(|object| !object.is_at_rest()).map(|object| object.guid));
+            for guid in moving.drain(..) {
+                self.tick_object(guid, seconds);
+            }
+            self.moving = moving;
+        } else if let Some(player) = self.objects.player {
+            self.tick_object(player, seconds);
         }
         self.follow_player();
         self.forget_strays(seconds);
     }
 
-    fn tick_entity(&mut self, guid: Guid, seconds: f32) {
-        let quarry =
-            self.entities.get(&guid).and_then(WorldObject::quarry).and_then(|quarry| self.entities.get(&quarry));
-        let quarry = quarry.and_then(|quarry| Some((quarry.position()?, quarry.radius())));
-        let Some(entity) = self.entities.get_mut(&guid) else { return };
+    fn tick_object(&mut self, guid: Guid, seconds: f32) {
+        let target = self.object(guid).and_then(WorldObject::quarry).and_then(|target| self.object(target));
+        let target = target.and_then(|target| Some((target.position()?, target.radius())));
+        let Some(object) = self.objects.get_mut(guid) else { return };
         let mut trace = self.watch.trace();
-        let fire =
-            |hook: &_| self.cues.iter_mut().for_each(|cues| cues.push_back((guid, Cue::Hook(Clone::clone(hook)))));
-        let has_moved = entity.tick(self.blocks.assets(), &self.stage, quarry, seconds, trace.as_mut(), fire);
-        trace.iter().for_each(|trace| self.watch.take_in(trace, self.player == Some(guid)));
+        let fire = |hook: &HookAction| {
+            if let Some(cues) = &mut self.cues {
+                cues.push_back((guid, Cue::Hook(hook.clone())));
+            }
+        };
+        let state = object.state;
+        let has_moved = object.tick(self.blocks.assets(), &self.stage, target, seconds, trace.as_mut(), fire);
+        // A door's animation says when it can be passed.
+        if object.state != state {
+            self.events.push(ObjectEvent::Changed(guid));
+        }
+        if let Some(trace) = &trace {
+            self.watch.take_in(trace, self.objects.is_player(guid));
+        }
         if has_moved {
             self.note_move(guid, TransitReason::Resolver);
         }
@@ -143,7 +201,7 @@ impl World {
     /// Whatever moves an object, or takes it out of its cell, calls this.
     fn note_move(&mut self, guid: Guid, reason: TransitReason) {
         self.recast_shadow(guid);
-        if self.player == Some(guid) {
+        if self.objects.is_player(guid) {
             self.note_cell(reason);
         }
         if self.children(guid).next().is_some() {
@@ -163,18 +221,19 @@ impl World {
     }
 
     fn recast_all_shadows(&mut self) {
-        let guids: Vec<Guid> = self.entities.keys().copied().collect();
-        guids.into_iter().for_each(|guid| self.recast_shadow(guid));
+        for guid in self.guids() {
+            self.recast_shadow(guid);
+        }
     }
 
     fn recast_shadow(&mut self, guid: Guid) {
         // Players pass through each other unless both are player killers of one kind.
         let killers = ObjectDescriptionFlag::PLAYER_KILLER | ObjectDescriptionFlag::PK_LITE_STATUS;
         let own_kind = self.player().map_or(ObjectDescriptionFlag::empty(), |player| player.weenie.behavior & killers);
-        let is_exempt = |entity: &&WorldObject| {
-            self.player == Some(guid) || entity.is_player() && !entity.weenie.behavior.intersects(own_kind)
+        let is_exempt = |object: &&WorldObject| {
+            self.objects.is_player(guid) || object.is_player() && !object.weenie.behavior.intersects(own_kind)
         };
-        match self.entities.get(&guid).filter(|entity| !is_exempt(entity)).and_then(WorldObject::obstacle) {
+        match self.objects.get(guid).filter(|object| !is_exempt(object)).and_then(WorldObject::obstacle) {
             Some(obstacle) => _ = self.stage.put(&obstacle),
             None => self.stage.remove(guid),
         }

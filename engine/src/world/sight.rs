@@ -65,25 +65,27 @@ impl World {
     /// `None` until the player is somewhere.
     pub fn sight(&self) -> Option<RenderSnapshot> {
         let player = self.player()?;
-        let is_drawn = |entity: &WorldObject| {
-            self.holders(entity.guid).all(|it| !it.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN))
+        let is_drawn = |object: &WorldObject| {
+            self.objects
+                .holders(object.guid)
+                .all(|it| !it.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN))
         };
-        let figures = self.objects().filter_map(|entity| {
+        let figures = self.objects.iter().filter_map(|object| {
             Some(RenderObject {
-                position: self.shown_position(entity.guid)?,
-                guid: entity.guid,
-                instance: entity.stamps.instance,
-                holder: entity.hold().map(|hold| hold.parent),
-                is_drawn: is_drawn(entity),
-                has_lights: entity.state.contains(PhysicsState::LIGHTING_ON),
-                opacity: 1.0 - entity.translucency,
-                repertoire: entity.repertoire,
-                name: entity.name().into(),
-                is_creature: entity.is_creature(),
-                look: entity.look.clone(),
-                model: entity.model.clone(),
-                scale: entity.scale,
-                pose: entity.pose(),
+                position: self.shown_position(object.guid)?,
+                guid: object.guid,
+                instance: object.stamps.instance,
+                holder: object.hold().map(|hold| hold.parent),
+                is_drawn: is_drawn(object),
+                has_lights: object.state.contains(PhysicsState::LIGHTING_ON),
+                opacity: 1.0 - object.translucency,
+                repertoire: object.repertoire,
+                name: object.name().into(),
+                is_creature: object.is_creature(),
+                look: object.look.clone(),
+                model: object.model.clone(),
+                scale: object.scale,
+                pose: object.pose(),
             })
         });
         Some(RenderSnapshot {

@@ -1,5 +1,7 @@
 //! Messages applied in chosen and in random orders.
 
+mod state;
+
 use super::*;
 use crate::dat::records::{ItemType, ParentLocation, Placement};
 use crate::net::messages::*;
@@ -122,8 +124,8 @@ fn an_object_keeps_the_newest_value_of_a_property() {
     let (mut world, key) = (world(), PropertyInt::Level);
     let level = |value| ServerMessage::PublicUpdatePropertyInt { sequence: 0, object_id: GUARD, key, value };
     hear(&mut world, [standing(GUARD, 0, TOWN), level(7), level(8)]);
-    assert_eq!(world.object(GUARD).unwrap().properties().unwrap().int(key), Some(8));
-    assert_eq!(world.object(PLAYER).unwrap().properties(), None);
+    assert_eq!(world.object(GUARD).unwrap().int(key), Some(8));
+    assert_eq!(world.object(PLAYER).unwrap().int(key), None);
 }
 
 #[test]
@@ -270,7 +272,10 @@ fn a_cycle_and_an_endless_chain_are_refused() {
     );
     assert_eq!([GUARD, PLAYER].map(|it| whereabouts(&world, it)), [(None, Some(TOWN)); 2]);
     hear(&mut world, (1..1000).rev().map(|link| held(Guid(SWORD.0 + link), Guid(SWORD.0 + link - 1), 0)));
-    assert_eq!(world.objects().map(|it| world.holders(it.guid).skip(1).count()).max(), Some(attachment::DEEPEST));
+    assert_eq!(
+        world.objects().iter().map(|it| world.objects.holders(it.guid).skip(1).count()).max(),
+        Some(attachment::DEEPEST)
+    );
 }
 
 #[test]
@@ -292,14 +297,14 @@ fn an_object_waits_for_its_landblock_and_is_forgotten_with_its_things_when_left_
 
     hear(&mut world, [teleport(PLAYER, 437, 2, TOWN), parent(Guid(77), PLAYER, 437, 1)]);
     wait(&mut world, 24);
-    assert_eq!(world.objects().count(), 4);
+    assert_eq!(world.objects().len(), 4);
     wait(&mut world, 3);
-    assert_eq!(world.objects().count(), 1);
+    assert_eq!(world.objects().len(), 1);
     wait(&mut world, 240);
     assert!(
-        world.graves.is_empty()
+        world.tombstones.is_empty()
             && world.relations.waiting_children().next().is_none()
-            && world.inventory.location(GEM).is_none()
+            && world.inventory().location(GEM).is_none()
     );
 }
 
@@ -355,7 +360,7 @@ proptest! {
                     _ => {}
                 }
             }
-            for entity in world.objects() {
+            for entity in world.objects().iter() {
                 let parent = entity.hold().map(|hold| hold.parent);
                 prop_assert_eq!(told.get(&entity.guid).copied().unwrap_or_default(), parent.and_then(|it| world.cell_of(it)).unwrap_or_default());
                 let Some(parent) = parent else { continue };

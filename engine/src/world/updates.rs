@@ -1,7 +1,8 @@
 //! Applies what the server says about objects, leaving out what later news has overtaken.
 
 use super::entity::Place;
-use super::{Look, World, WorldObject};
+use super::{Look, ObjectEvent, World, WorldObject};
+use crate::dat::records::MotionCommand;
 use crate::effects::Cue;
 use crate::motion::Gait;
 use crate::net::messages::*;
@@ -23,12 +24,15 @@ pub(crate) enum Change {
 
 impl World {
     pub(crate) fn apply(&mut self, message: &ServerMessage) -> Option<Change> {
-        self.inventory.apply(message);
+        self.objects.inventory.apply(message);
+        let change = self.apply_to_objects(message);
+        self.objects.inventory.report_moves(&mut self.events);
+        change
+    }
+
+    fn apply_to_objects(&mut self, message: &ServerMessage) -> Option<Change> {
         match *message {
-            ServerMessage::PlayerCreate { character_id } => {
-                self.player = Some(character_id);
-                return self.entities.contains_key(&character_id).then(|| self.welcome_player());
-            }
+            ServerMessage::PlayerCreate { character_id } => return self.identify_player(character_id),
             ServerMessage::ObjectCreate(ref description) | ServerMessage::UpdateObject(ref description) => {
                 return self.create(description);
             }
@@ -36,11 +40,11 @@ impl World {
             ServerMessage::MovementEvent(ref event) => return self.set_in_motion(event),
             ServerMessage::ObjectDelete { object_id, instance } => self.delete(object_id, instance.0),
             ServerMessage::InventoryRemoveObject { object_id } => {
-                self.delete(object_id, self.object(object_id).map(|it| it.stamps.instance).unwrap_or_default());
+                self.delete(object_id, self.object(object_id).map(|object| object.stamps.instance).unwrap_or_default());
             }
             ServerMessage::ParentEvent(ref event) => self.consider(event.child_id, Some(event.into())),
             ServerMessage::PickupEvent { object_id, instance, position } => {
-                if self.player != Some(object_id)
+                if !self.objects.is_player(object_id)
                     && self.incarnation(object_id, instance)?.stamps.position.catch_up(position)
                 {
                     self.free(object_id, position)?.place = Place::Nowhere;
@@ -48,25 +52,31 @@ impl World {
                 }
             }
             ServerMessage::SetState { object_id, new_state, instance, state } => {
-                let entity = self.incarnation(object_id, instance)?;
-                if entity.stamps.state.catch_up(state) {
-                    entity.state = new_state;
-                    let mover = entity.mover();
-                    entity.place.locomotion_mut().into_iter().for_each(|locomotion| locomotion.body.mover = mover);
+                let object = self.incarnation(object_id, instance)?;
+                if object.stamps.state.catch_up(state) {
+                    let old_state = std::mem::replace(&mut object.state, new_state);
+                    let mover = object.mover();
+                    if let Some(locomotion) = object.place.locomotion_mut() {
+                        locomotion.body.mover = mover;
+                    }
+                    if new_state != old_state {
+                        self.events.push(ObjectEvent::Changed(object_id));
+                    }
                     self.recast_shadow(object_id);
                 }
             }
             ServerMessage::ObjDescEvent(NewLooks { object_id, ref object_description, instance, visual }) => {
-                let entity = self.incarnation(object_id, instance)?;
-                if entity.stamps.visual.catch_up(visual) {
-                    entity.look = Arc::new(Look { model: entity.look.model, changes: object_description.clone() });
+                let object = self.incarnation(object_id, instance)?;
+                if object.stamps.visual.catch_up(visual) {
+                    object.look = Arc::new(Look { model: object.look.model, changes: object_description.clone() });
+                    self.events.push(ObjectEvent::Changed(object_id));
                 }
             }
             ServerMessage::VectorUpdate { object_id, velocity, instance, vector, .. } => {
-                let is_own = self.player == Some(object_id);
-                let entity = self.incarnation(object_id, instance)?;
-                if entity.stamps.vector.catch_up(vector) && !is_own {
-                    entity.launch(velocity);
+                let is_own = self.objects.is_player(object_id);
+                let object = self.incarnation(object_id, instance)?;
+                if object.stamps.vector.catch_up(vector) && !is_own {
+                    object.launch(velocity);
                 }
             }
             ServerMessage::PlayEffect { object_id, script_type, speed } => {
@@ -79,61 +89,153 @@ impl World {
                 self.cues.as_mut()?.push_back((object_id, Cue::Sound(sound_type, volume)))
             }
             ServerMessage::SetStackSize { object_id, amount, new_value, .. } => {
-                self.change_property(object_id, PropertyChange::Int(PropertyInt::StackSize, amount));
-                self.change_property(object_id, PropertyChange::Int(PropertyInt::Value, new_value));
+                self.resize_stack(object_id, amount, new_value);
             }
-            ServerMessage::GameEvent { event: GameEvent::UpdateHealth { object_id, health }, .. } => {
-                self.entities.get_mut(&object_id)?.health = Some(health).filter(|health| health.is_finite());
-            }
-            _ => {
-                let (object, change) = message.property_change()?;
-                self.change_property(object.or(self.player)?, change);
-            }
+            ServerMessage::GameEvent { ref event, .. } => match *event {
+                GameEvent::UpdateHealth { object_id, health } => self.set_health(object_id, health),
+                GameEvent::IdentifyObjectResponse(ref appraisal) => self.appraise(appraisal),
+                GameEvent::PlayerDescription(ref description) => {
+                    for property in description.base_qualities.iter() {
+                        self.change_own_property(property);
+                    }
+                }
+                _ => {}
+            },
+            _ => match message.property_change()? {
+                (Some(object), change) if !self.objects.is_player(object) => self.change_property(object, change),
+                (_, change) => self.change_own_property(change),
+            },
         }
         None
     }
 
     /// The object, unless the news is of another life of it.
     fn incarnation(&mut self, guid: Guid, instance: Stamp) -> Option<&mut WorldObject> {
-        self.entities.get_mut(&guid).filter(|entity| entity.stamps.instance == instance)
+        self.objects.get_mut(guid).filter(|object| object.stamps.instance == instance)
     }
 
     /// Takes an object from whatever holds or claims it, as the server is about to say where it is.
     fn free(&mut self, guid: Guid, position: Stamp) -> Option<&mut WorldObject> {
         self.overrule_claims(guid, position);
         self.detach(guid, Cause::Withdraw);
-        self.entities.get_mut(&guid)
+        self.objects.get_mut(guid)
+    }
+
+    fn identify_player(&mut self, guid: Guid) -> Option<Change> {
+        self.objects.player = Some(guid);
+        let player = self.objects.get_mut(guid)?;
+        for property in std::mem::take(&mut self.early_properties).iter() {
+            player.set(property);
+        }
+        Some(self.welcome_player())
+    }
+
+    fn change_own_property(&mut self, change: PropertyChange) {
+        match self.player() {
+            Some(player) => self.change_property(player.guid, change),
+            None => Arc::make_mut(&mut self.early_properties).set(change),
+        }
     }
 
     fn change_property(&mut self, guid: Guid, change: PropertyChange) {
-        let Some(entity) = self.entities.get_mut(&guid) else { return };
-        self.inventory.change(guid, entity.weenie.container_type(), &change);
-        let behavior = entity.weenie.behavior;
-        entity.change(change);
-        // Who collides with whom depends on who may kill whom.
-        match entity.weenie.behavior != behavior {
-            true if self.player == Some(guid) => self.recast_all_shadows(),
+        if self.set_property(guid, change) {
+            self.events.push(ObjectEvent::Changed(guid));
+        }
+    }
+
+    /// Says whether it changed the object.
+    fn set_property(&mut self, guid: Guid, change: PropertyChange) -> bool {
+        let Some(object) = self.object(guid) else { return false };
+        let is_news = !object.has(&change);
+        let container_type = object.weenie.container_type();
+        if self.objects.inventory.change(guid, container_type, &change) {
+            return false;
+        }
+        self.edit_properties(guid, |object| object.set(change));
+        is_news
+    }
+
+    /// Who collides with whom depends on who may kill whom, which is a property.
+    fn edit_properties(&mut self, guid: Guid, edit: impl FnOnce(&mut WorldObject)) {
+        let Some(object) = self.objects.get_mut(guid) else { return };
+        let behavior = object.weenie.behavior;
+        edit(object);
+        match object.weenie.behavior != behavior {
+            true if self.objects.is_player(guid) => self.recast_all_shadows(),
             true => self.recast_shadow(guid),
             false => {}
         }
     }
 
+    /// ACE does not send a stack's new burden, which is that of one item times their number.
+    fn resize_stack(&mut self, guid: Guid, size: i32, value: i32) {
+        let Some(stack) = self.object(guid) else { return };
+        let each = stack.int(PropertyInt::EncumbranceVal).map(|burden| burden / i32::from(stack.weenie.count().max(1)));
+        let mut has_changed = self.set_property(guid, PropertyChange::Int(PropertyInt::StackSize, size));
+        has_changed |= self.set_property(guid, PropertyChange::Int(PropertyInt::Value, value));
+        if has_changed {
+            if let Some(each) = each {
+                self.set_property(guid, PropertyChange::Int(PropertyInt::EncumbranceVal, each.saturating_mul(size)));
+            }
+            self.events.push(ObjectEvent::Changed(guid));
+        }
+    }
+
+    fn appraise(&mut self, appraisal: &Appraisal) {
+        let guid = appraisal.object_id;
+        if self.object(guid).is_none() {
+            return;
+        }
+        self.edit_properties(guid, |object| object.take_appraisal(appraisal));
+        self.events.push(ObjectEvent::Appraised(guid));
+        if let Some(creature) = &appraisal.creature_profile {
+            self.set_health(guid, creature.health as f32 / creature.health_max as f32);
+        }
+    }
+
+    fn set_health(&mut self, guid: Guid, fraction: f32) {
+        let Some(object) = self.objects.get_mut(guid).filter(|_| fraction.is_finite()) else { return };
+        let fraction = fraction.clamp(0.0, 1.0);
+        object.health = Some(fraction);
+        self.events.push(ObjectEvent::Health { object: guid, fraction });
+        if fraction == 0.0 {
+            self.note_death(guid);
+        }
+    }
+
+    fn note_death(&mut self, guid: Guid) {
+        if let Some(object) = self.objects.get_mut(guid).filter(|object| !object.has_died) {
+            object.has_died = true;
+            self.events.push(ObjectEvent::Died(guid));
+        }
+    }
+
     fn set_in_motion(&mut self, event: &MovementEvent) -> Option<Change> {
-        let (assets, is_echo) = (self.assets().clone(), self.player == Some(event.object_id) && event.autonomous);
-        let entity = self.incarnation(event.object_id, event.instance)?;
-        entity.stamps.server_control.catch_up(event.server_control);
+        let assets = self.assets().clone();
+        let is_echo = self.objects.is_player(event.object_id) && event.autonomous;
+        let object = self.incarnation(event.object_id, event.instance)?;
+        object.stamps.server_control.catch_up(event.server_control);
         match &event.data.order {
-            _ if !entity.stamps.movement.catch_up(event.movement) => {}
+            _ if !object.stamps.movement.catch_up(event.movement) => {}
             MovementOrder::State(state) if is_echo => {
                 return Some(Gait::from(state)).filter(Gait::is_running).map(|gait| Change::RunRate(gait.rate));
             }
-            _ => entity.obey(&assets, &event.data),
+            _ => {
+                let was_open = object.is_open();
+                object.obey(&assets, &event.data);
+                if object.is_open() != was_open {
+                    self.events.push(ObjectEvent::Changed(event.object_id));
+                }
+                if self.object(event.object_id)?.is_in(MotionCommand::Dead) {
+                    self.note_death(event.object_id);
+                }
+            }
         }
         None
     }
 
     fn reposition(&mut self, guid: Guid, update: &PositionUpdate) -> Option<Change> {
-        let is_own = self.player == Some(guid);
+        let is_own = self.objects.is_player(guid);
         let stamps = &mut self.incarnation(guid, update.instance)?.stamps;
         if !stamps.position.catch_up(update.position) {
             return None;
@@ -143,14 +245,18 @@ impl World {
         if is_own && !is_teleport && !is_forced {
             return Some(Change::PlayerEchoed(update.to_position()));
         }
-        let entity = self.free(guid, update.position)?;
-        entity.placement = update.placement_id.unwrap_or(entity.placement);
+        let object = self.free(guid, update.position)?;
+        object.placement = update.placement_id.unwrap_or(object.placement);
         // ACE goes on sending the velocity of a jump after the landing.
         let velocity = update.velocity.filter(|_| !is_own && !update.flags.contains(PositionFlags::IS_GROUNDED));
-        entity.put_at(update.to_position(), velocity.unwrap_or(Vec3::ZERO));
+        object.put_at(update.to_position(), velocity.unwrap_or(Vec3::ZERO));
         // ACE sends a player towards a portal, and never says that it has stopped.
-        if is_teleport && entity.errand().is_some() {
-            entity.set_gait(Gait::default());
+        if is_teleport && object.errand().is_some() {
+            object.set_gait(Gait::default());
+        }
+        // A player who has died comes back to life at its lifestone.
+        if is_teleport && object.is_player() && std::mem::take(&mut object.has_died) {
+            object.health = None;
         }
         let arrival = is_own.then(|| self.welcome_player());
         self.note_move(guid, TransitReason::Server);
@@ -160,7 +266,8 @@ impl World {
     /// For a player that is steered elsewhere, as in a recording.
     pub(crate) fn put_player(&mut self, position: Position) {
         let Some(player) = self.player_mut() else { return };
-        let (guid, velocity) = (player.guid, player.body().map(|body| body.velocity).unwrap_or_default());
+        let guid = player.guid;
+        let velocity = player.body().map(|body| body.velocity).unwrap_or_default();
         player.put_at(Position { frame: position.frame.sanitised(), ..position }, velocity);
         self.follow_player();
         self.note_move(guid, TransitReason::Resolver);
@@ -169,12 +276,14 @@ impl World {
     /// Loads the player's surroundings, and finds room for it there.
     pub(super) fn welcome_player(&mut self) -> Change {
         self.follow_player();
-        let player = self.player.and_then(|guid| self.entities.get_mut(&guid));
+        let player = self.objects.player.and_then(|guid| self.objects.get_mut(guid));
         if let Some(body) = player.and_then(|player| player.place.locomotion_mut()).map(|moving| &mut moving.body) {
             let position = body.position;
             body.place(&self.stage, &position);
         }
-        self.player.into_iter().for_each(|guid| self.note_move(guid, TransitReason::Server));
+        if let Some(guid) = self.objects.player {
+            self.note_move(guid, TransitReason::Server);
+        }
         Change::PlayerArrived
     }
 }

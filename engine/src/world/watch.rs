@@ -66,9 +66,9 @@ impl World {
         let Some(position) = self.player().and_then(WorldObject::position) else { return };
         let from = std::mem::replace(&mut self.watch.cell, position.cell);
         if from != position.cell && self.watch.probes.contains(Probes::CELL) {
-            if self.watch.probes.contains(Probes::CHILD_CELL) && self.watch.introduced != self.player {
-                self.watch.introduced = self.player;
-                self.watch.records.extend(self.player.map(LocalPlayer).map(Record::LocalPlayer));
+            if self.watch.probes.contains(Probes::CHILD_CELL) && self.watch.introduced != self.objects.player {
+                self.watch.introduced = self.objects.player;
+                self.watch.records.extend(self.objects.player.map(LocalPlayer).map(Record::LocalPlayer));
             }
             self.watch.records.push_back(Record::CellTransit(CellTransit {
                 from,

@@ -116,6 +116,7 @@ fn what_ace_deleted_is_gone_and_each_item_is_announced_before_it_is_attached() {
     assert!(
         game.world()
             .objects()
+            .iter()
             .all(|it| !["Berrin", "Toll Warden", "Rusty Cleaver", "Oak Buckler"].contains(&it.name()))
     );
     let records: Vec<Record> = std::iter::from_fn(|| game.poll_event())

@@ -91,8 +91,9 @@ fn a_weapon_is_drawn_in_the_hand_and_swings_with_it() {
 fn a_creature_that_was_left_behind_comes_back_armed() {
     let mut world = Simulation::new(None);
     let player = world.join("ash");
-    let swords =
-        |world: &Simulation| world.players[player].game.world().objects().filter(|it| it.hold().is_some()).count();
+    let swords = |world: &Simulation| {
+        world.players[player].game.world().objects().iter().filter(|it| it.hold().is_some()).count()
+    };
     for (place, seconds, expected) in [("0xA5B40019 [84 7.1 150]", 40.0, 1), ("0xA9B40019 [84 7.1 94.005]", 1.0, 2)] {
         world.command(player, Command::Say(format!("@teleloc {place}")));
         world.run(seconds);

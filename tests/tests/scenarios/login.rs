@@ -90,7 +90,7 @@ fn a_character_comes_back_where_it_left_and_others_see_it_go() {
     let (walker, watcher) = (world.join("ash"), world.join("birch"));
     assert!(world.walk(walker, &[[90.0, 12.0]]));
     let sees_ash =
-        |world: &Simulation| world.players[watcher].game.world().objects().any(|entity| entity.name() == "Ash");
+        |world: &Simulation| world.players[watcher].game.world().objects().iter().any(|entity| entity.name() == "Ash");
     assert!(sees_ash(&world));
     world.command(walker, Command::LogOut);
     world.run(2.0);

@@ -24,7 +24,7 @@ async fn play_until(links: &mut [Link; 2], mut is_satisfied: impl FnMut(usize, &
 }
 
 fn where_is(game: &Game, name: &str) -> Option<Vec3> {
-    Some(game.world().objects().find(|entity| entity.name() == name)?.position()?.frame.origin)
+    Some(game.world().objects().iter().find(|entity| entity.name() == name)?.position()?.frame.origin)
 }
 
 #[tokio::test]

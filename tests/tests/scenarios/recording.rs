@@ -53,7 +53,8 @@ fn a_recording_replays_to_the_state_that_was_played() {
         let replayed = play(&bytes).unwrap();
         let state = |game: &Game| {
             let world = game.world();
-            let objects: Vec<_> = world.objects().map(|it| (it.guid, it.hold().map(|hold| hold.parent))).collect();
+            let objects: Vec<_> =
+                world.objects().iter().map(|it| (it.guid, it.hold().map(|hold| hold.parent))).collect();
             (objects, world.player().unwrap().position().unwrap())
         };
         let ((objects, at), (expected, end)) = (state(&replayed), state(&played));
@@ -98,13 +99,13 @@ fn recording_replaces_a_capture_and_nothing_else() {
 #[test]
 fn a_damaged_capture_is_played_or_explained() {
     let (bytes, played) = record(Weather::default());
-    let whole = played.world().objects().count();
+    let whole = played.world().objects().len();
     let damage = prop::collection::vec((any::<Index>(), any::<u8>()), 1..30);
     acdream_tests::mutation::check(60, &damage, |changes| {
         let mut bytes = bytes.clone();
         changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
         match play(&bytes) {
-            Ok(game) => prop_assert!(game.world().objects().count() <= whole),
+            Ok(game) => prop_assert!(game.world().objects().len() <= whole),
             Err(error) => prop_assert!(!matches!(error, CaptureError::Io(_)), "{error}"),
         }
         Ok(())

@@ -3,7 +3,7 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, slot, theme, widgets};
 use acdream_engine::dat::records::SpellFlags;
-use acdream_engine::game::{Command, Destination, Effect, VITALS};
+use acdream_engine::game::{ActiveEnchantment, Command, Destination, VITALS};
 use egui::{Sense, Ui};
 
 const WIDTH: f32 = 236.0;
@@ -31,9 +31,9 @@ pub(super) fn show(desk: &mut PanelContext<'_>) {
 }
 
 /// Harmful ones come first, and then those that will end soonest.
-pub(super) fn by_urgency<'a>(desk: &PanelContext<'a>) -> Vec<&'a Effect> {
+pub(super) fn by_urgency<'a>(desk: &PanelContext<'a>) -> Vec<&'a ActiveEnchantment> {
     let outlook = desk.outlook;
-    let ranked = outlook.sheet.effects().filter_map(|it| {
+    let ranked = outlook.sheet.enchantments().filter_map(|it| {
         let is_good = outlook.tables.spell(it.enchantment.id.id)?.bitfield.contains(SpellFlags::BENEFICIAL);
         Some(((is_good, it.seconds_left(outlook.now).map_or(u64::MAX, |it| it as u64)), it))
     });
@@ -42,7 +42,7 @@ pub(super) fn by_urgency<'a>(desk: &PanelContext<'a>) -> Vec<&'a Effect> {
     ranked.into_iter().map(|it| it.1).collect()
 }
 
-pub(super) fn icon(ui: &mut Ui, desk: &mut PanelContext<'_>, effect: &Effect) {
+pub(super) fn icon(ui: &mut Ui, desk: &mut PanelContext<'_>, effect: &ActiveEnchantment) {
     let outlook = desk.outlook;
     let Some(spell) = outlook.tables.spell(effect.enchantment.id.id) else { return };
     desk.tile(ui, 21.0, &format!("Under {}", spell.name), &[spell.icon], false).on_hover_ui(|ui| {

@@ -81,7 +81,7 @@ impl Bot {
         me["vitals"] =
             json!({ "health": vital(Vital::Health), "stamina": vital(Vital::Stamina), "mana": vital(Vital::Mana) });
         me["spells"] = sheet.spells().iter().map(|it| tables.spell_name(*it)).collect();
-        me["enchantments"] = sheet.effects().map(|it| tables.spell_name(it.enchantment.id.id)).collect();
+        me["enchantments"] = sheet.enchantments().map(|it| tables.spell_name(it.enchantment.id.id)).collect();
         me
     }
 

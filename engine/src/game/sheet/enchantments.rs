@@ -1,112 +1,177 @@
 //! The spells that are on the player, and how they add up.
 
-use crate::net::messages::{Enchantment, EnchantmentTypeFlags, Enchantments, GameEvent, LayeredSpell, StatModifier};
-use std::{collections::BTreeMap, time::Duration};
+use super::SheetEvent;
+use crate::net::messages::{
+    Enchantment, EnchantmentTypeFlags, Enchantments, LayeredSpell, SpellId, StatModifier, WeenieDescription,
+};
+use crate::world::EventQueue;
+use smallvec::SmallVec;
+use std::{cmp::Ordering, collections::BTreeMap, ops::RangeInclusive, time::Duration};
 
 /// Enchantments beyond this many are ignored. A fully buffed character has some 150.
-const MOST_EFFECTS: usize = 2048;
+const MOST_ENCHANTMENTS: usize = 2048;
+/// A cooldown is sent as a spell whose id is the cooldown's with this bit.
+const COOLDOWN_BIT: u32 = 0x8000;
+/// Equipment sets grant some older spells too, which ACE does not count as theirs.
+const FIRST_SET_SPELL: SpellId = SpellId(4730);
 
+/// An enchantment, vitae or a cooldown that is on the player.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Effect {
+pub struct ActiveEnchantment {
+    /// As the server sent it.
     pub enchantment: Enchantment,
     /// In seconds of the game's clock, so less than 0 for one from before the login.
     began: f64,
+    /// How many came before it.
+    order: u64,
 }
 
-impl Effect {
+impl ActiveEnchantment {
     /// `None` for one that lasts as long as its item is worn, and for vitae. Only the server ends an enchantment.
     pub fn seconds_left(&self, now: Duration) -> Option<f64> {
         let duration = self.enchantment.duration;
         (duration >= 0.0).then(|| (self.began + duration - now.as_secs_f64()).max(0.0))
     }
 
-    fn has(&self, flags: EnchantmentTypeFlags) -> bool {
-        self.enchantment.stat_mod.r#type.intersects(flags)
+    /// For a cooldown, the `cooldown_id` of the items that must wait for it.
+    pub fn cooldown_id(&self) -> Option<u32> {
+        self.is_cooldown().then_some(self.enchantment.id.id.0 & !COOLDOWN_BIT)
     }
 
-    fn outlasts_death(&self) -> bool {
-        self.enchantment.duration < 0.0 || self.has(EnchantmentTypeFlags::VITAE | EnchantmentTypeFlags::COOLDOWN)
+    pub(super) fn is_cooldown(&self) -> bool {
+        self.has(EnchantmentTypeFlags::COOLDOWN)
+    }
+
+    pub(super) fn is_vitae(&self) -> bool {
+        self.has(EnchantmentTypeFlags::VITAE)
+    }
+
+    fn has(&self, flags: EnchantmentTypeFlags) -> bool {
+        self.enchantment.stat_mod.r#type.contains(flags)
+    }
+
+    /// Within a category the most powerful counts. Of equals, a set's highest spell does, or else the latest to begin.
+    fn compare_strength(&self, other: &Self) -> Ordering {
+        let set_spell = |active: &Self| {
+            let spell = active.enchantment.id.id;
+            (active.enchantment.equipment_set.is_some_and(|set| set != 0) && spell >= FIRST_SET_SPELL).then_some(spell)
+        };
+        (self.enchantment.power_level.cmp(&other.enchantment.power_level))
+            .then_with(|| set_spell(self).cmp(&set_spell(other)))
+            .then_with(|| self.began.total_cmp(&other.began))
+            .then_with(|| other.order.cmp(&self.order))
     }
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Effects(BTreeMap<LayeredSpell, Effect>);
+fn layers_of(id: SpellId) -> RangeInclusive<LayeredSpell> {
+    LayeredSpell { id, layer: 0 }..=LayeredSpell { id, layer: u16::MAX }
+}
 
-impl Effects {
+/// All that is on the player, under ACE's name for it.
+#[derive(Clone, Default)]
+pub(super) struct EnchantmentRegistry {
+    active: BTreeMap<LayeredSpell, ActiveEnchantment>,
+    added: u64,
+}
+
+impl EnchantmentRegistry {
     pub(super) fn of(all: &Enchantments, now: Duration) -> Self {
         let lists = [&all.life_spells, &all.creature_spells, &all.cooldowns].into_iter().flatten().flatten();
-        let mut effects = Self::default();
-        lists.chain(&all.vitae).for_each(|enchantment| effects.add(enchantment, now));
-        effects
+        let mut registry = Self::default();
+        for enchantment in lists.chain(&all.vitae) {
+            registry.insert(enchantment, now);
+        }
+        registry
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Effect> {
-        self.0.values()
+    pub(super) fn iter(&self) -> impl Iterator<Item = &ActiveEnchantment> {
+        self.active.values()
     }
 
-    /// Says whether the event was about enchantments.
-    pub(super) fn learn(&mut self, event: &GameEvent, now: Duration) -> bool {
-        use GameEvent::*;
-        match event {
-            MagicUpdateEnchantment(enchantment) => self.add(enchantment, now),
-            MagicUpdateMultipleEnchantments { enchantments } => enchantments.iter().for_each(|it| self.add(it, now)),
-            MagicRemoveEnchantment { spell_id } | MagicDispelEnchantment { spell_id } => self.remove(spell_id),
-            MagicRemoveMultipleEnchantments { spells } | MagicDispelMultipleEnchantments { spells } => {
-                spells.iter().for_each(|spell| self.remove(spell));
-            }
-            MagicPurgeEnchantments => self.0.retain(|_, effect| effect.outlasts_death()),
-            MagicPurgeBadEnchantments => {
-                self.0.retain(|_, it| it.outlasts_death() || it.has(EnchantmentTypeFlags::BENEFICIAL))
-            }
-            _ => return false,
+    pub(super) fn add(&mut self, enchantment: &Enchantment, now: Duration, events: &mut EventQueue<SheetEvent>) {
+        if self.insert(enchantment, now).is_some_and(|added| !added.is_cooldown()) {
+            events.push(SheetEvent::EnchantmentAdded(enchantment.id));
         }
-        true
     }
 
-    fn add(&mut self, enchantment: &Enchantment, now: Duration) {
-        let effect = Effect { enchantment: *enchantment, began: now.as_secs_f64() + enchantment.start_time };
-        if effect.has(EnchantmentTypeFlags::VITAE) {
-            self.0.retain(|_, other| !other.has(EnchantmentTypeFlags::VITAE));
+    fn insert(&mut self, enchantment: &Enchantment, now: Duration) -> Option<ActiveEnchantment> {
+        let began = now.as_secs_f64() + enchantment.start_time;
+        let active = ActiveEnchantment { enchantment: *enchantment, began, order: self.added };
+        if active.is_vitae() {
+            self.active.retain(|_, other| !other.is_vitae());
         }
-        if self.0.len() < MOST_EFFECTS {
-            self.0.insert(enchantment.id, effect);
+        if self.active.len() >= MOST_ENCHANTMENTS && !self.active.contains_key(&enchantment.id) {
+            return None;
         }
+        self.added += 1;
+        self.active.insert(enchantment.id, active);
+        Some(active)
     }
 
     /// There is only one vitae, whichever layer it is named by.
-    fn remove(&mut self, spell: &LayeredSpell) {
-        if self.0.remove(spell).is_none() {
-            let layers = LayeredSpell { layer: 0, ..*spell }..=LayeredSpell { layer: u16::MAX, ..*spell };
-            self.0.extract_if(layers, |_, effect| effect.has(EnchantmentTypeFlags::VITAE)).for_each(drop);
+    pub(super) fn remove(&mut self, spell: LayeredSpell, events: &mut EventQueue<SheetEvent>) {
+        let is_meant = |id: &LayeredSpell, active: &mut ActiveEnchantment| *id == spell || active.is_vitae();
+        for (id, removed) in self.active.extract_if(layers_of(spell.id), is_meant) {
+            if !removed.is_cooldown() {
+                events.push(SheetEvent::EnchantmentRemoved(id));
+            }
         }
     }
 
-    /// What dying has left of the player's skills and vitals, from 0 to 1.
-    pub(super) fn vitae(&self) -> f32 {
-        self.iter()
-            .find(|effect| effect.has(EnchantmentTypeFlags::VITAE))
-            .map_or(1.0, |it| it.enchantment.stat_mod.value)
-    }
-
-    /// The factor and the addend for one attribute, vital or skill. `groups` are the families of skill that it is in.
-    pub(super) fn on(&self, kind: EnchantmentTypeFlags, key: u32, groups: EnchantmentTypeFlags) -> (f32, f32) {
-        let families = EnchantmentTypeFlags::ATTACK_SKILLS | EnchantmentTypeFlags::DEFENSE_SKILLS;
-        let applies = |modifier: &StatModifier| match modifier.r#type {
-            flags if !flags.contains(kind) || flags.contains(EnchantmentTypeFlags::VITAE) => false,
-            flags if flags.intersects(families) => flags.intersects(groups),
-            flags => modifier.key == key || modifier.key == 0 && flags.contains(EnchantmentTypeFlags::MULTIPLE_STAT),
+    /// Removes what death does. ACE spares every casting of a spell if it spares one.
+    pub(super) fn purge(&mut self, spares_beneficial: bool, events: &mut EventQueue<SheetEvent>) {
+        let is_spared = |active: &&ActiveEnchantment| {
+            active.enchantment.duration < 0.0
+                || active.is_vitae()
+                || active.is_cooldown()
+                || spares_beneficial && active.has(EnchantmentTypeFlags::BENEFICIAL)
         };
-        // Of each category of spell only the most powerful counts, and of equals the latest.
-        let rank = |effect: &Effect| (effect.enchantment.power_level, effect.began);
-        let mut counted = BTreeMap::<u16, &Effect>::new();
-        for effect in self.iter().filter(|effect| applies(&effect.enchantment.stat_mod)) {
-            let best = counted.entry(effect.enchantment.spell_category).or_insert(effect);
-            *best = if rank(effect) > rank(best) { effect } else { best };
+        let spared: Vec<SpellId> = self.iter().filter(is_spared).map(|active| active.enchantment.id.id).collect();
+        for (id, _) in self.active.extract_if(.., |spell, _| spared.binary_search(&spell.id).is_err()) {
+            events.push(SheetEvent::EnchantmentRemoved(id));
         }
-        let values = |how| counted.values().filter(move |it| it.has(how)).map(|it| it.enchantment.stat_mod.value);
-        (
-            values(EnchantmentTypeFlags::MULTIPLICATIVE).product(),
-            values(EnchantmentTypeFlags::ADDITIVE).map(f32::trunc).sum(),
-        )
+    }
+
+    pub(super) fn vitae(&self) -> f32 {
+        self.iter().find(|active| active.is_vitae()).map_or(1.0, |vitae| vitae.enchantment.stat_mod.value)
+    }
+
+    pub(super) fn cooldown_of(&self, item: &WeenieDescription) -> Option<&ActiveEnchantment> {
+        let layers = self.active.range(layers_of(SpellId(item.cooldown_id? | COOLDOWN_BIT)));
+        layers.map(|(_, active)| active).find(|active| active.is_cooldown())
+    }
+
+    /// What an attribute, a vital or a skill is multiplied by.
+    pub(super) fn multiplier(&self, kind: EnchantmentTypeFlags, key: u32) -> f32 {
+        self.on_stat(kind | EnchantmentTypeFlags::MULTIPLICATIVE, key).product()
+    }
+
+    /// What is added to an attribute, a vital or a skill. A category may give both this and a multiplier.
+    pub(super) fn addends(&self, kind: EnchantmentTypeFlags, key: u32) -> impl Iterator<Item = f32> {
+        self.on_stat(kind | EnchantmentTypeFlags::ADDITIVE, key)
+    }
+
+    /// What is added to all the skills of attack, or to all those of defence.
+    pub(super) fn addend_of_family(&self, family: EnchantmentTypeFlags) -> f32 {
+        let flags = EnchantmentTypeFlags::SKILL | EnchantmentTypeFlags::ADDITIVE | family;
+        self.strongest(move |modifier| modifier.r#type.contains(flags) && modifier.key == 0).sum()
+    }
+
+    fn on_stat(&self, flags: EnchantmentTypeFlags, key: u32) -> impl Iterator<Item = f32> {
+        self.strongest(move |modifier| {
+            let has = |more| modifier.r#type.contains(flags | more);
+            let is_on_all = has(EnchantmentTypeFlags::MULTIPLE_STAT) && !has(EnchantmentTypeFlags::VITAE);
+            has(EnchantmentTypeFlags::SINGLE_STAT) && modifier.key == key || is_on_all && modifier.key == 0
+        })
+    }
+
+    /// Of those that apply, the value of the strongest in each category.
+    fn strongest(&self, applies: impl Fn(&StatModifier) -> bool) -> impl Iterator<Item = f32> {
+        let category = |active: &ActiveEnchantment| active.enchantment.spell_category;
+        let mut found: SmallVec<[&ActiveEnchantment; 16]> =
+            self.iter().filter(|active| applies(&active.enchantment.stat_mod)).collect();
+        found.sort_unstable_by(|one, other| category(one).cmp(&category(other)).then(other.compare_strength(one)));
+        found.dedup_by_key(|active| category(active));
+        found.into_iter().map(|active| active.enchantment.stat_mod.value)
     }
 }

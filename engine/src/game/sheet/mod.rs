@@ -1,25 +1,29 @@
 //! The player's character sheet: properties, attributes, vitals, skills, spells and enchantments.
 
+mod advancement;
 mod enchantments;
 mod levels;
+mod record;
 #[cfg(test)]
 mod tests;
 
-pub use enchantments::Effect;
+pub use advancement::{ATTRIBUTES, Trait, VITALS};
+pub use enchantments::ActiveEnchantment;
+pub use record::{CooldownRecord, EnchantmentRecord, PlayerRecord, TraitRecord};
 
 use crate::dat::Dats;
 use crate::dat::records::{PropertyAttribute, Skill};
 use crate::net::messages::*;
 use crate::space::Guid;
-use enchantments::Effects;
-use levels::Formulas;
+use crate::world::EventQueue;
+use enchantments::EnchantmentRegistry;
+use levels::{Bonuses, Formulas, Scores};
 use rustc_hash::FxHashMap;
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-/// Spells beyond this many are ignored. Their ids have 16 bits.
-const MOST_SPELLS: usize = 1 << 16;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What a creature spends and regains.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Vital {
     Health,
     Stamina,
@@ -35,20 +39,56 @@ impl Vital {
             PropertyAttribute2nd::Undef | PropertyAttribute2nd::Other(_) => None,
         }
     }
+
+    /// The key of its maximum, by which it is raised and enchanted.
+    pub fn maximum(self) -> PropertyAttribute2nd {
+        match self {
+            Self::Health => PropertyAttribute2nd::MaxHealth,
+            Self::Stamina => PropertyAttribute2nd::MaxStamina,
+            Self::Mana => PropertyAttribute2nd::MaxMana,
+        }
+    }
 }
 
+/// Something that has changed on the sheet. Of what a login brings, only the vitals are told.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SheetEvent {
+    /// What is left of a vital has changed, or its maximum has.
+    Vital { vital: Vital, current: u32, max: u32 },
+    /// A trait has been raised or trained, or its base or buffed value has changed.
+    Trait(Trait),
+    /// A spell has been added to the spell book.
+    SpellLearned(SpellId),
+    /// A spell has been taken out of the spell book.
+    SpellForgotten(SpellId),
+    /// An enchantment or vitae has begun, or has been renewed. Cooldowns are not told.
+    EnchantmentAdded(LayeredSpell),
+    /// An enchantment or vitae has run out, or has been dispelled.
+    EnchantmentRemoved(LayeredSpell),
+}
+
+/// The player's character. A clone is a snapshot, which shares the large tables.
 #[derive(Clone)]
 pub struct Sheet {
     formulas: Arc<Formulas>,
     owner: Guid,
-    properties: Properties,
-    attributes: FxHashMap<PropertyAttribute, AttributeLevel>,
+    /// The table of the player's object, which the world owns and alone writes to.
+    properties: Arc<Properties>,
+    /// In the order of their numbers, from 1.
+    attributes: [AttributeLevel; 6],
     /// `None` until the server has described the player.
     vitals: Option<[VitalLevel; 3]>,
-    skills: FxHashMap<Skill, SkillLevel>,
-    spells: BTreeSet<SpellId>,
-    effects: Effects,
+    skills: Arc<FxHashMap<Skill, SkillLevel>>,
+    /// Their ids have 16 bits, which limits their number.
+    spells: Arc<BTreeSet<SpellId>>,
+    enchantments: Arc<EnchantmentRegistry>,
+    scores: Arc<Scores>,
+    events: EventQueue<SheetEvent>,
     pub(super) options: PlayerOptions,
+}
+
+fn place_of(attribute: PropertyAttribute) -> Option<usize> {
+    (u32::from(attribute) as usize).checked_sub(1)
 }
 
 impl Sheet {
@@ -56,59 +96,112 @@ impl Sheet {
         Self {
             formulas: Arc::new(Formulas::new(dats)),
             owner: Guid(0),
-            properties: Properties::default(),
-            attributes: FxHashMap::default(),
+            properties: Arc::default(),
+            attributes: Default::default(),
             vitals: None,
-            skills: FxHashMap::default(),
-            spells: BTreeSet::new(),
-            effects: Effects::default(),
+            skills: Arc::default(),
+            spells: Arc::default(),
+            enchantments: Arc::default(),
+            scores: Arc::default(),
+            events: EventQueue::default(),
             options: PlayerOptions::default(),
         }
     }
 
-    pub(crate) fn properties(&self) -> &Properties {
+    /// The player's properties, but for those that its object's description holds, such as its name and its monarch.
+    pub fn properties(&self) -> &Properties {
         &self.properties
     }
 
+    /// The options, shortcuts and spell bars that the server keeps.
     pub fn options(&self) -> &PlayerOptions {
         &self.options
     }
 
+    /// The spell book.
     pub fn spells(&self) -> &BTreeSet<SpellId> {
         &self.spells
     }
 
-    /// Enchantments, vitae and cooldowns, with those that a stronger one overrides.
-    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
-        self.effects.iter()
+    /// In order of spell, with those that a stronger one overrides. Vitae and cooldowns are not among them.
+    pub fn enchantments(&self) -> impl Iterator<Item = &ActiveEnchantment> {
+        self.enchantments.iter().filter(|active| !active.is_cooldown() && !active.is_vitae())
     }
 
-    pub(crate) fn attribute_level(&self, attribute: PropertyAttribute) -> AttributeLevel {
-        self.attributes.get(&attribute).copied().unwrap_or_default()
+    /// What dying has left of the player's skills and vitals, from 0 to 1. It is 1 with no penalty.
+    pub fn vitae(&self) -> f32 {
+        self.enchantments.vitae()
     }
 
-    pub(crate) fn vital_level(&self, vital: Vital) -> VitalLevel {
-        self.vitals.unwrap_or_default()[vital as usize]
+    /// The waits before kinds of item can be used again.
+    pub fn cooldowns(&self) -> impl Iterator<Item = &ActiveEnchantment> {
+        self.enchantments.iter().filter(|active| active.is_cooldown())
     }
 
+    /// The seconds until an item can be used again, or `None` if it can be now. It may stay at 0 for a few seconds,
+    /// until the server ends the cooldown.
+    pub fn cooldown_left(&self, item: &WeenieDescription, now: Duration) -> Option<f64> {
+        self.enchantments.cooldown_of(item)?.seconds_left(now)
+    }
+
+    /// The points and experience that are in an attribute.
+    pub fn attribute_level(&self, attribute: PropertyAttribute) -> AttributeLevel {
+        place_of(attribute).and_then(|place| self.attributes.get(place)).copied().unwrap_or_default()
+    }
+
+    /// The points and experience that are in a vital.
+    pub fn vital_level(&self, vital: Vital) -> VitalLevel {
+        self.vitals.map(|vitals| vitals[vital as usize]).unwrap_or_default()
+    }
+
+    /// The training, points and experience that are in a skill.
     pub fn skill_level(&self, skill: Skill) -> SkillLevel {
         self.skills.get(&skill).copied().unwrap_or_default()
     }
 
-    /// Says whether the message was about the sheet.
-    pub(super) fn learn(&mut self, message: &ServerMessage, now: Duration) -> bool {
+    /// The oldest event that has not been taken. Take them after each message, as only so many are kept.
+    pub fn poll_event(&mut self) -> Option<SheetEvent> {
+        self.events.pop()
+    }
+
+    /// Takes in a message that the world has taken in, with the player's properties as the world has them now. Says
+    /// whether the message was about the sheet.
+    pub(super) fn learn(&mut self, message: &ServerMessage, properties: &Arc<Properties>, now: Duration) -> bool {
+        let levels = |sheet: &Self| VITALS.map(|(vital, _)| (vital, sheet.vital(vital), sheet.max_vital(vital)));
+        let before = levels(self);
+        let has_new_properties = self.share_properties(properties);
+        if !self.learn_qualities(message, now) && !has_new_properties {
+            return false;
+        }
+        for (vital, current, max) in levels(self).into_iter().filter(|level| !before.contains(level)) {
+            self.events.push(SheetEvent::Vital { vital, current, max });
+        }
+        true
+    }
+
+    /// The world copies the table before it changes it, since we share it. So a table that has changed is another one.
+    fn share_properties(&mut self, properties: &Arc<Properties>) -> bool {
+        if Arc::ptr_eq(&self.properties, properties) {
+            return false;
+        }
+        let before = std::mem::replace(&mut self.properties, properties.clone());
+        if Bonuses::of(&before) != Bonuses::of(properties) {
+            self.recount(None);
+        }
+        true
+    }
+
+    fn learn_qualities(&mut self, message: &ServerMessage, now: Duration) -> bool {
         match *message {
-            ServerMessage::GameEvent { object, ref event, .. } => match event {
-                GameEvent::PlayerDescription(description) => self.describe(object, description, now),
-                GameEvent::MagicUpdateSpell { spell_id } => _ = self.spells.insert(spell_id.id),
-                GameEvent::MagicRemoveSpell { spell_id } => _ = self.spells.remove(&spell_id.id),
-                _ => return self.effects.learn(event, now),
-            },
-            ServerMessage::PrivateUpdateAttribute { key, value, .. } if !matches!(key, PropertyAttribute::Other(_)) => {
-                self.attributes.insert(key, value);
+            ServerMessage::GameEvent { object, ref event, .. } => return self.learn_event(object, event, now),
+            ServerMessage::PrivateUpdateAttribute { key, value, .. } => {
+                let Some(level) = place_of(key).and_then(|place| self.attributes.get_mut(place)) else { return false };
+                *level = value;
+                self.recount(Some(Trait::Attribute(key)));
             }
-            ServerMessage::PrivateUpdateSkill { key, value, .. } if !matches!(key, Skill::Other(_)) => {
-                self.skills.insert(key, value);
+            ServerMessage::PrivateUpdateSkill { key, value, .. } if key.name().is_some() => {
+                Arc::make_mut(&mut self.skills).insert(key, value);
+                self.recount(Some(Trait::Skill(key)));
             }
             ServerMessage::PrivateUpdateVital { key, value, .. } => self.change_vital(key, |level| *level = value),
             ServerMessage::PublicUpdateVital { object_id, key, value, .. } if object_id == self.owner => {
@@ -117,32 +210,83 @@ impl Sheet {
             ServerMessage::PrivateUpdateAttribute2ndLevel { key, value, .. } => {
                 self.change_vital(key, |level| level.current = value);
             }
-            _ => match message.property_change() {
-                Some((object, change)) if object.is_none_or(|it| it == self.owner) => self.properties.set(change),
-                _ => return false,
-            },
+            _ => return false,
         }
         true
     }
 
+    fn learn_event(&mut self, player: Guid, event: &GameEvent, now: Duration) -> bool {
+        use GameEvent::*;
+        match event {
+            PlayerDescription(description) => self.describe(player, description, now),
+            MagicUpdateSpell { spell_id } => {
+                if Arc::make_mut(&mut self.spells).insert(spell_id.id) {
+                    self.events.push(SheetEvent::SpellLearned(spell_id.id));
+                }
+            }
+            MagicRemoveSpell { spell_id } => {
+                if Arc::make_mut(&mut self.spells).remove(&spell_id.id) {
+                    self.events.push(SheetEvent::SpellForgotten(spell_id.id));
+                }
+            }
+            MagicUpdateEnchantment(enchantment) => self.enchant(std::slice::from_ref(enchantment), now),
+            MagicUpdateMultipleEnchantments { enchantments } => self.enchant(enchantments, now),
+            MagicRemoveEnchantment { spell_id } | MagicDispelEnchantment { spell_id } => self.disenchant(&[*spell_id]),
+            MagicRemoveMultipleEnchantments { spells } | MagicDispelMultipleEnchantments { spells } => {
+                self.disenchant(spells);
+            }
+            MagicPurgeEnchantments | MagicPurgeBadEnchantments => {
+                let spares_beneficial = matches!(event, MagicPurgeBadEnchantments);
+                Arc::make_mut(&mut self.enchantments).purge(spares_beneficial, &mut self.events);
+                self.recount(None);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn enchant(&mut self, enchantments: &[Enchantment], now: Duration) {
+        for enchantment in enchantments {
+            Arc::make_mut(&mut self.enchantments).add(enchantment, now, &mut self.events);
+        }
+        self.recount(None);
+    }
+
+    fn disenchant(&mut self, spells: &[LayeredSpell]) {
+        for spell in spells {
+            Arc::make_mut(&mut self.enchantments).remove(*spell, &mut self.events);
+        }
+        self.recount(None);
+    }
+
     fn change_vital(&mut self, key: PropertyAttribute2nd, change: impl FnOnce(&mut VitalLevel)) {
-        if let Some((vitals, vital)) = self.vitals.as_mut().zip(Vital::of(key)) {
-            change(&mut vitals[vital as usize]);
+        let Some((vitals, vital)) = self.vitals.as_mut().zip(Vital::of(key)) else { return };
+        let level = &mut vitals[vital as usize];
+        let points = level.attribute;
+        change(level);
+        if level.attribute != points {
+            self.recount(Some(Trait::Vital(vital)));
         }
     }
 
     fn describe(&mut self, owner: Guid, description: &PlayerDescription, now: Duration) {
         let Qualities { attributes, skills, spell_book, enchantments, .. } = &description.qualities;
         let all = attributes.unwrap_or_default();
-        let levels = [all.strength, all.endurance, all.quickness, all.coordination, all.focus, all.willpower];
+        let skills = skills.iter().flat_map(|skills| skills.iter().copied());
+        let spells = spell_book.iter().flat_map(|book| book.iter().map(|(spell, _)| *spell));
         self.owner = owner;
-        self.properties = description.base_qualities.clone();
-        self.attributes = (1..).map(PropertyAttribute::from).zip(levels).collect();
+        self.attributes = [all.strength, all.endurance, all.quickness, all.coordination, all.focus, all.willpower];
         self.vitals = Some([all.health, all.stamina, all.mana]);
-        self.skills = skills.iter().flat_map(|skills| skills.iter().copied()).collect();
-        self.spells =
-            spell_book.iter().flat_map(|book| book.iter().map(|(spell, _)| *spell)).take(MOST_SPELLS).collect();
-        self.effects = enchantments.as_ref().map(|all| Effects::of(all, now)).unwrap_or_default();
+        self.skills = Arc::new(skills.filter(|(skill, _)| skill.name().is_some()).collect());
+        self.spells = Arc::new(spells.filter(|spell| u16::try_from(spell.0).is_ok()).collect());
+        self.enchantments =
+            Arc::new(enchantments.as_ref().map(|all| EnchantmentRegistry::of(all, now)).unwrap_or_default());
         self.options = description.player_module.clone();
+        self.scores = Arc::new(self.count_scores());
+    }
+
+    /// A property that cannot be less than 0.
+    fn count(&self, key: PropertyInt) -> u32 {
+        self.properties.int(key).map_or(0, |number| number.max(0).cast_unsigned())
     }
 }

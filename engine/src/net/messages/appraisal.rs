@@ -1,7 +1,9 @@
 //! What examining an object shows.
 
 use super::prelude::*;
+use super::properties::changes;
 
+/// The answer to examining an object. One that failed may still hold properties, but has no profile of an item.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Appraisal {
     pub object_id: Guid,
@@ -38,6 +40,112 @@ pub struct Appraisal {
     pub resistance_highlights: Option<Highlights>,
     #[wire(flag(flags, 0x4000))]
     pub armor_levels: Option<ArmorLevels>,
+}
+
+/// The bit of a layer that marks a spell which has been cast on an object.
+const CAST_ON_OBJECT: u16 = 0x8000;
+
+/// The figures of its profiles count as the properties that they were made from. ACE sends them, and a few others,
+/// with the item's enchantments applied.
+impl Appraisal {
+    /// A whole number, an enum or a set of flags.
+    pub fn int(&self, key: PropertyInt) -> Option<i32> {
+        let listed = self.int_properties.as_ref().and_then(|table| table.get(key).copied());
+        listed.or_else(|| self.profile_ints().find(|(known, _)| *known == key).map(|(_, value)| value))
+    }
+
+    /// A fraction.
+    pub fn float(&self, key: PropertyFloat) -> Option<f64> {
+        let listed = self.float_properties.as_ref().and_then(|table| table.get(key).copied());
+        listed.or_else(|| self.profile_floats().find(|(known, _)| *known == key).map(|(_, value)| value))
+    }
+
+    /// A 64-bit number.
+    pub fn int64(&self, key: PropertyInt64) -> Option<i64> {
+        self.int64_properties.as_ref()?.get(key).copied()
+    }
+
+    /// A truth value.
+    pub fn bool(&self, key: PropertyBool) -> Option<bool> {
+        self.bool_properties.as_ref()?.get(key).copied()
+    }
+
+    /// A text.
+    pub fn string(&self, key: PropertyString) -> Option<&str> {
+        self.string_properties.as_ref()?.get(key).map(String::as_str)
+    }
+
+    /// The id of a record, a spell or a weenie class.
+    pub fn data_id(&self, key: PropertyDataId) -> Option<DataId> {
+        self.data_id_properties.as_ref()?.get(key).copied()
+    }
+
+    /// The spells that the object holds, and not those that have been cast on it.
+    pub fn spell_ids(&self) -> impl Iterator<Item = SpellId> {
+        self.spell_book.iter().flatten().filter(|spell| spell.layer & CAST_ON_OBJECT == 0).map(|spell| spell.id)
+    }
+
+    /// The spells that have been cast on the object.
+    pub fn enchantment_ids(&self) -> impl Iterator<Item = SpellId> {
+        self.spell_book.iter().flatten().filter(|spell| spell.layer & CAST_ON_OBJECT != 0).map(|spell| spell.id)
+    }
+
+    /// From 1 to 10. A bag of salvage is sent with the sum of all that went into it.
+    pub fn workmanship(&self) -> Option<f32> {
+        let items = self.int(PropertyInt::NumItemsInMaterial).unwrap_or(1);
+        Some(self.int(PropertyInt::ItemWorkmanship)? as f32 / items.max(1) as f32)
+    }
+
+    /// Every property that it states.
+    pub(crate) fn properties(&self) -> impl Iterator<Item = PropertyChange> {
+        let ints = self.profile_ints().filter(|(key, value)| self.int(*key) == Some(*value));
+        let floats = self.profile_floats().filter(|(key, value)| self.float(*key) == Some(*value));
+        changes(&self.int_properties, PropertyChange::Int)
+            .chain(changes(&self.int64_properties, PropertyChange::Int64))
+            .chain(changes(&self.bool_properties, PropertyChange::Bool))
+            .chain(changes(&self.float_properties, PropertyChange::Float))
+            .chain(changes(&self.string_properties, PropertyChange::String))
+            .chain(changes(&self.data_id_properties, PropertyChange::Data))
+            .chain(ints.map(|(key, value)| PropertyChange::Int(key, value)))
+            .chain(floats.map(|(key, value)| PropertyChange::Float(key, value)))
+    }
+
+    fn profile_ints(&self) -> impl Iterator<Item = (PropertyInt, i32)> {
+        let figures = self.weapon_profile.iter().flat_map(|weapon| {
+            [
+                (PropertyInt::DamageType, weapon.damage_type.bits()),
+                (PropertyInt::WeaponTime, weapon.speed),
+                (PropertyInt::WeaponSkill, weapon.skill.into()),
+                (PropertyInt::Damage, weapon.damage),
+            ]
+        });
+        figures.map(|(key, value)| (key, value.cast_signed()))
+    }
+
+    fn profile_floats(&self) -> impl Iterator<Item = (PropertyFloat, f64)> {
+        let of_weapon = self.weapon_profile.iter().flat_map(|weapon| {
+            [
+                (PropertyFloat::DamageVariance, weapon.variance),
+                (PropertyFloat::DamageMod, weapon.modifier),
+                (PropertyFloat::WeaponLength, weapon.length),
+                (PropertyFloat::MaximumVelocity, weapon.max_velocity),
+                (PropertyFloat::WeaponOffense, weapon.offense),
+            ]
+        });
+        let of_armor = self.armor_profile.iter().flat_map(|armor| {
+            [
+                (PropertyFloat::ArmorModVsSlash, armor.slashing),
+                (PropertyFloat::ArmorModVsPierce, armor.piercing),
+                (PropertyFloat::ArmorModVsBludgeon, armor.bludgeoning),
+                (PropertyFloat::ArmorModVsCold, armor.cold),
+                (PropertyFloat::ArmorModVsFire, armor.fire),
+                (PropertyFloat::ArmorModVsAcid, armor.acid),
+                (PropertyFloat::ArmorModVsNether, armor.nether),
+                (PropertyFloat::ArmorModVsElectric, armor.lightning),
+            ]
+        });
+        of_weapon.chain(of_armor.map(|(key, value)| (key, f64::from(value))))
+    }
 }
 
 /// A bit for each figure of a profile.

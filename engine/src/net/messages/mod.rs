@@ -24,6 +24,7 @@ mod qualities;
 mod server;
 mod social;
 mod weenie;
+mod weenie_properties;
 
 pub use {actions::*, client::*, events::*, server::*};
 pub use {appraisal::*, chat::*, combat::*, creation::*, errors::*, housing::*, inventory::*, login::*, movement::*};

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// A table of properties for each type of value.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Properties {
     #[wire(before(flags: u32 = 0))]
@@ -37,20 +38,68 @@ pub(crate) enum PropertyChange {
     Position(PositionType, Position),
 }
 
+/// Each entry of a table, as the change that would set it.
+pub(super) fn changes<K: Copy, V: Clone>(
+    table: &Option<Table<K, V>>,
+    change: fn(K, V) -> PropertyChange,
+) -> impl Iterator<Item = PropertyChange> {
+    table.iter().flat_map(|table| table.iter()).map(move |(key, value)| change(*key, value.clone()))
+}
+
 impl Properties {
-    /// New keys beyond this many of one type are ignored. The game has under 400.
+    /// New keys beyond this many of one type are ignored. The game has about 400.
     const MOST_OF_A_TYPE: usize = 1024;
 
-    pub(crate) fn int(&self, key: PropertyInt) -> Option<i32> {
+    /// A whole number, an enum or a set of flags.
+    pub fn int(&self, key: PropertyInt) -> Option<i32> {
         self.int_properties.as_ref()?.get(key).copied()
     }
 
-    pub(crate) fn int64(&self, key: PropertyInt64) -> Option<i64> {
+    /// A 64-bit number.
+    pub fn int64(&self, key: PropertyInt64) -> Option<i64> {
         self.int64_properties.as_ref()?.get(key).copied()
     }
 
+    /// A truth value.
+    pub fn bool(&self, key: PropertyBool) -> Option<bool> {
+        self.bool_properties.as_ref()?.get(key).copied()
+    }
+
+    /// A fraction.
+    pub fn float(&self, key: PropertyFloat) -> Option<f64> {
+        self.float_properties.as_ref()?.get(key).copied()
+    }
+
+    /// A text.
+    pub fn string(&self, key: PropertyString) -> Option<&str> {
+        self.string_properties.as_ref()?.get(key).map(String::as_str)
+    }
+
+    /// The id of a record, a spell or a weenie class.
+    pub fn data_id(&self, key: PropertyDataId) -> Option<DataId> {
+        self.data_properties.as_ref()?.get(key).copied()
+    }
+
+    /// Another object.
     pub fn instance(&self, key: PropertyInstanceId) -> Option<Guid> {
         self.instance_properties.as_ref()?.get(key).copied()
+    }
+
+    /// A place.
+    pub fn position(&self, key: PositionType) -> Option<Position> {
+        self.position_properties.as_ref()?.get(key).copied()
+    }
+
+    /// Every property, one type after another.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = PropertyChange> {
+        changes(&self.int_properties, PropertyChange::Int)
+            .chain(changes(&self.int64_properties, PropertyChange::Int64))
+            .chain(changes(&self.bool_properties, PropertyChange::Bool))
+            .chain(changes(&self.float_properties, PropertyChange::Float))
+            .chain(changes(&self.string_properties, PropertyChange::String))
+            .chain(changes(&self.data_properties, PropertyChange::Data))
+            .chain(changes(&self.instance_properties, PropertyChange::Instance))
+            .chain(changes(&self.position_properties, PropertyChange::Position))
     }
 
     pub(crate) fn set(&mut self, change: PropertyChange) {
@@ -81,7 +130,7 @@ impl ServerMessage {
             PrivateUpdatePropertyInt64 { key, value, .. } => (None, PropertyChange::Int64(key, value)),
             PrivateUpdatePropertyBool { key, value, .. } => (None, PropertyChange::Bool(key, value)),
             PrivateUpdatePropertyFloat { key, value, .. } => (None, PropertyChange::Float(key, value)),
-            PrivateUpdatePropertyString(ref it) => (None, PropertyChange::String(it.key, it.value.clone())),
+            PrivateUpdatePropertyString(ref update) => (None, PropertyChange::String(update.key, update.value.clone())),
             PrivateUpdatePropertyDataId { key, value, .. } => (None, PropertyChange::Data(key, value)),
             PrivateUpdatePropertyInstanceId { key, value, .. } => (None, PropertyChange::Instance(key, value)),
             PrivateUpdatePosition { key, value, .. } => (None, PropertyChange::Position(key, value)),
@@ -95,8 +144,8 @@ impl ServerMessage {
             PublicUpdatePropertyFloat { object_id, key, value, .. } => {
                 (Some(object_id), PropertyChange::Float(key, value))
             }
-            PublicUpdatePropertyString(ref it) => {
-                (Some(it.object_id), PropertyChange::String(it.key, it.value.clone()))
+            PublicUpdatePropertyString(ref update) => {
+                (Some(update.object_id), PropertyChange::String(update.key, update.value.clone()))
             }
             PublicUpdatePropertyDataId { object_id, key, value, .. } => {
                 (Some(object_id), PropertyChange::Data(key, value))

@@ -125,7 +125,7 @@ impl From<SpellId> for LayeredSpell {
 }
 
 /// The layer tells apart several castings of one spell. It is 0 where there is no casting.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct LayeredSpell {
     #[wire(with = LowHalf(0))]
     pub id: SpellId,

@@ -268,6 +268,14 @@ impl WeenieDescription {
     /// The only class of tool that ACE salvages with.
     pub(crate) const UST: WeenieClassId = WeenieClassId(20646);
 
+    /// Its name behind its material, as retail shows it: "Long Sword" may be "Sunstone Long Sword".
+    pub fn full_name(&self) -> String {
+        let Some(material) = self.material.and_then(MaterialType::words) else { return self.name.clone() };
+        let rest = self.name.replace(&material, "");
+        std::iter::once(material.as_str()).chain(rest.split_whitespace()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// How many are in the stack.
     pub fn count(&self) -> u16 {
         self.stack_size.unwrap_or(1)
     }
@@ -276,6 +284,7 @@ impl WeenieDescription {
         self.weenie_class_id == Self::UST
     }
 
+    /// Whether an ust can turn it into salvage.
     pub fn is_salvageable(&self) -> bool {
         let is_bag = self.r#type.contains(ItemType::TINKERING_MATERIAL);
         self.material.is_some()
@@ -289,6 +298,7 @@ impl WeenieDescription {
         self.useability.is_some_and(|usable| usable.intersects(Usable::TARGET_MASK))
     }
 
+    /// Whether an interface should leave it out of its lists.
     pub fn is_hidden(&self) -> bool {
         self.behavior.intersects(ObjectDescriptionFlag::UI_HIDDEN | ObjectDescriptionFlag::HIDDEN_ADMIN)
     }
@@ -319,31 +329,25 @@ impl WeenieDescription {
             false => ContainerType::NonContainer,
         }
     }
+}
 
-    /// Takes in a change to a property that it repeats.
-    pub(crate) fn reflect(&mut self, change: &PropertyChange) {
-        match *change {
-            PropertyChange::Int(key, number) => match key {
-                PropertyInt::StackSize => self.stack_size = number.try_into().ok(),
-                PropertyInt::Value => self.value = number.try_into().ok(),
-                PropertyInt::Structure => self.structure = number.try_into().ok(),
-                PropertyInt::MaxStructure => self.max_structure = number.try_into().ok(),
-                PropertyInt::UiEffects => self.effects = Some(number.cast_unsigned().into()),
-                PropertyInt::PlayerKillerStatus => {
-                    let kinds = [
-                        (0x4, ObjectDescriptionFlag::PLAYER_KILLER),
-                        (0x20, ObjectDescriptionFlag::FREE_PK_STATUS),
-                        (0x40, ObjectDescriptionFlag::PK_LITE_STATUS),
-                    ];
-                    kinds.into_iter().for_each(|(status, kind)| self.behavior.set(kind, number == status));
-                }
-                _ => {}
-            },
-            PropertyChange::String(PropertyString::Name, ref name) => self.name.clone_from(name),
-            PropertyChange::Data(PropertyDataId::Icon, icon) => self.icon = icon.typed(),
-            PropertyChange::Data(PropertyDataId::IconOverlay, icon) => self.icon_overlay = icon.typed().non_zero(),
-            PropertyChange::Instance(PropertyInstanceId::Monarch, monarch) => self.monarch_id = Some(monarch),
-            _ => {}
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_name_begins_with_its_material_and_says_it_once() {
+        for (name, material, full_name) in [
+            ("Long Sword", Some(MaterialType::Sunstone), "Sunstone Long Sword"),
+            ("Salvage (100)", Some(MaterialType::BlackOpal), "Black Opal Salvage (100)"),
+            ("Ruby", Some(MaterialType::Ruby), "Ruby"),
+            ("Studded Leather Coat", Some(MaterialType::Leather), "Leather Studded Coat"),
+            ("Apple", Some(MaterialType::Unknown), "Apple"),
+            ("Apple", Some(MaterialType::Other(999)), "Apple"),
+            ("Apple", None, "Apple"),
+        ] {
+            let weenie = WeenieDescription { name: name.into(), material, ..Default::default() };
+            assert_eq!(weenie.full_name(), full_name);
         }
     }
 }

@@ -45,6 +45,7 @@ impl Parade {
             runner.items.push(Item { is_wielded: true, ..Item::new(Guid(0x8000_0000 + number), ItemKind::Torch) });
             runner.creations().for_each(|creation| _ = world.apply(&creation));
         }
+        while world.poll_event().is_some() {}
         Self { world }
     }
 

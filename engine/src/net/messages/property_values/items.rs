@@ -1,6 +1,6 @@
 //! The named values of the properties that any item may have.
 
-use crate::wire::{flags, open_enum};
+use crate::wire::{camel_case_words, flags, open_enum};
 
 open_enum! {
     /// What an item is made of.
@@ -83,6 +83,14 @@ open_enum! {
         Oak = 75,
         Pine = 76,
         Teak = 77,
+    }
+}
+
+impl MaterialType {
+    /// As a player reads it, such as "Black Opal". `None` for one that is not known.
+    pub fn words(self) -> Option<String> {
+        let name = self.name().filter(|_| self != Self::Unknown)?;
+        Some(camel_case_words(name).collect::<Vec<_>>().join(" "))
     }
 }
 

@@ -1,0 +1,91 @@
+//! Experience and skill credits, and what they can buy.
+
+use super::{Sheet, Vital};
+use crate::dat::records::{PropertyAttribute, Skill};
+use crate::game::GameTables;
+use crate::net::messages::{PropertyInt, PropertyInt64, SkillAdvancementClass};
+
+/// The attributes and their names, in the order in which the game shows them.
+pub const ATTRIBUTES: [(PropertyAttribute, &str); 6] = [
+    (PropertyAttribute::Strength, "Strength"),
+    (PropertyAttribute::Endurance, "Endurance"),
+    (PropertyAttribute::Coordination, "Coordination"),
+    (PropertyAttribute::Quickness, "Quickness"),
+    (PropertyAttribute::Focus, "Focus"),
+    (PropertyAttribute::Willpower, "Self"),
+];
+/// The vitals and their names, in the order in which the game shows them.
+pub const VITALS: [(Vital, &str); 3] = [(Vital::Health, "Health"), (Vital::Stamina, "Stamina"), (Vital::Mana, "Mana")];
+
+/// What experience can be spent on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Trait {
+    Attribute(PropertyAttribute),
+    Vital(Vital),
+    Skill(Skill),
+}
+
+impl Sheet {
+    /// The character's level.
+    pub fn level(&self) -> u32 {
+        self.properties().int(PropertyInt::Level).unwrap_or(1).cast_unsigned()
+    }
+
+    /// The coins in all its packs.
+    pub fn pyreals(&self) -> u32 {
+        self.count(PropertyInt::CoinValue)
+    }
+
+    /// Those that have not been spent.
+    pub fn skill_credits(&self) -> u32 {
+        self.count(PropertyInt::AvailableSkillCredits)
+    }
+
+    /// All that it has ever earned.
+    pub fn total_experience(&self) -> u64 {
+        self.experience(PropertyInt64::TotalExperience)
+    }
+
+    /// What it has left to raise traits with.
+    pub fn unspent_experience(&self) -> u64 {
+        self.experience(PropertyInt64::AvailableExperience)
+    }
+
+    fn experience(&self, key: PropertyInt64) -> u64 {
+        self.properties().int64(key).map_or(0, |points| points.max(0).cast_unsigned())
+    }
+
+    /// The experience gained since this level began, and what the whole of it takes. `None` at the top.
+    pub fn progress(&self, tables: &GameTables) -> Option<(u64, u64)> {
+        let &[from, to] = tables.experience()?.levels.get(self.level() as usize..)?.first_chunk()?;
+        Some((self.total_experience().saturating_sub(from), to.saturating_sub(from)))
+    }
+
+    /// The experience for up to so many more ranks. `None` at the top, and for a skill that is not trained.
+    pub fn cost_to_raise(&self, tables: &GameTables, what: Trait, ranks: u32) -> Option<u32> {
+        let table = tables.experience()?;
+        let (steps, spent) = match what {
+            Trait::Attribute(attribute) => (&table.attributes, self.attribute_level(attribute).experience_spent),
+            Trait::Vital(vital) => (&table.vitals, self.vital_level(vital).attribute.experience_spent),
+            Trait::Skill(skill) => match self.skill_level(skill) {
+                level if level.training_level == SkillAdvancementClass::Trained => {
+                    (&table.trained_skills, level.experience_spent)
+                }
+                level if level.training_level == SkillAdvancementClass::Specialized => {
+                    (&table.specialized_skills, level.experience_spent)
+                }
+                _ => return None,
+            },
+        };
+        Some(steps.iter().filter(|step| **step > spent).take(ranks as usize).last()? - spent)
+    }
+
+    /// In credits. `None` for a skill that is trained already.
+    pub fn cost_to_train(&self, tables: &GameTables, skill: Skill) -> Option<u32> {
+        let is_trained = matches!(
+            self.skill_level(skill).training_level,
+            SkillAdvancementClass::Trained | SkillAdvancementClass::Specialized
+        );
+        tables.skill(skill).filter(|_| !is_trained)?.trained_cost.try_into().ok()
+    }
+}
