@@ -1,9 +1,9 @@
-//! Times `logscope report` beside `md5sum`, in CPU time, on the sample logs repeated. Fails if a target is missed.
+//! Times `logscope report` beside `md5sum`, in median CPU time, on the sample logs repeated. Fails if a target is missed.
 
 #[cfg(unix)]
 fn main() -> anyhow::Result<()> {
     use acdream_tests::corpus;
-    use acdream_tests::cost::{best_of, serve_as_timer};
+    use acdream_tests::cost::{cost_of, serve_as_timer};
     use std::io::Write;
 
     if serve_as_timer()? {
@@ -27,11 +27,13 @@ fn main() -> anyhow::Result<()> {
     ] {
         let mut file = tempfile::NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR"))?;
         file.write_all(mark)?;
-        (0..megabytes * 1_000_000 / text.len()).try_for_each(|_| file.write_all(text))?;
+        for _ in 0..megabytes * 1_000_000 / text.len() {
+            file.write_all(text)?;
+        }
         let path = file.path().to_string_lossy();
-        let (yardstick, report) =
-            (best_of(5, &["md5sum", &path])?, best_of(5, &[env!("CARGO_BIN_EXE_logscope"), "report", &path])?);
-        let query = best_of(2, &[env!("CARGO_BIN_EXE_logscope"), "query", &path, "hit=yes obj=0xC6A94200"])?;
+        let yardstick = cost_of(&["md5sum", &path])?;
+        let report = cost_of(&[env!("CARGO_BIN_EXE_logscope"), "report", &path])?;
+        let query = cost_of(&[env!("CARGO_BIN_EXE_logscope"), "query", &path, "hit=yes obj=0xC6A94200"])?;
         let [ratio, query_ratio] = [report.seconds, query.seconds].map(|seconds| seconds / yardstick.seconds);
         println!("{name}, {megabytes} MB: md5sum {:.2} s", yardstick.seconds);
         println!(

@@ -1,19 +1,32 @@
-//! What an object with no script costs to activate.
+//! What an object with no script costs to activate. Fails above the target.
 
 use acdream_engine::dat::records::Setup;
 use acdream_engine::effects::{Effects, Repertoire};
 use acdream_engine::space::EntityId;
-use acdream_tests::{simulation::sandbox_blocks, timing};
+use acdream_tests::{simulation::sandbox_blocks, timing::median_seconds};
 use std::hint::black_box;
 
+const OBJECTS: u64 = 1_000_000;
+const SCRIPTED_OBJECTS: u64 = 10_000;
+const PASSES: usize = 9;
+const TARGET_NANOSECONDS: f64 = 1000.0;
+
 fn main() {
-    const OBJECTS: u64 = 1_000_000;
-    let (mut effects, plain) = (Effects::new(sandbox_blocks().assets().clone()), Setup::default());
+    let mut effects = Effects::new(sandbox_blocks().assets().clone());
+    let plain = Setup::default();
     let scripted = Setup { default_script: 0x3300_0001.into(), ..Setup::default() };
-    (0..10_000).for_each(|id| effects.activate(EntityId(id * 100 + 1), &scripted, Repertoire::default()));
-    let activate =
-        || (0..OBJECTS).for_each(|id| effects.activate(EntityId(2 * id), black_box(&plain), Repertoire::default()));
-    let nanoseconds = timing::best_seconds(5, activate) * 1e9 / OBJECTS as f64;
-    println!("{nanoseconds:.0} ns for an object with no script, beside 10,000 that have one; the target is 1,000");
-    assert!(nanoseconds < 1000.0);
+    // Those with a script have odd ids, and the others even ones.
+    for number in 0..SCRIPTED_OBJECTS {
+        effects.activate(EntityId(number * 100 + 1), &scripted, Repertoire::default());
+    }
+    let activate_all = || {
+        for number in 0..OBJECTS {
+            effects.activate(EntityId(number * 2), black_box(&plain), Repertoire::default());
+        }
+    };
+    let nanoseconds = median_seconds(PASSES, activate_all) * 1e9 / OBJECTS as f64;
+    println!(
+        "{nanoseconds:.0} ns for an object with no script, beside {SCRIPTED_OBJECTS} that have one (target {TARGET_NANOSECONDS})"
+    );
+    assert!(nanoseconds < TARGET_NANOSECONDS, "the target was missed");
 }

@@ -2,16 +2,19 @@
 
 use acdream_engine::net::messages::{ClientMessage, ServerMessage};
 use acdream_engine::wire::Wire;
-use acdream_tests::timing::{best_seconds, md5_megabytes_a_second};
+use acdream_tests::timing::{md5_megabytes_a_second, median_seconds};
 use acdream_tests::{captures, corpus};
 use std::hint::black_box;
 
+const PASSES: usize = 1000;
 const TARGET: f64 = 1_000_000.0;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let messages: Vec<_> =
-        captures::messages().iter().map(|it| (it["dir"] == "s2c", corpus::bytes(&it["payload"]))).collect();
-    let seconds = best_seconds(1000, || {
+    let messages: Vec<_> = captures::messages()
+        .iter()
+        .map(|message| (message["dir"] == "s2c", corpus::bytes(&message["payload"])))
+        .collect();
+    let seconds = median_seconds(PASSES, || {
         for (is_from_server, payload) in &messages {
             assert!(match is_from_server {
                 true => black_box(ServerMessage::from_bytes(payload)).is_ok(),

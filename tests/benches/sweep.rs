@@ -6,13 +6,16 @@ use acdream_engine::land::Assets;
 use acdream_engine::physics::Blocks;
 use acdream_engine::physics::cases::{Rig, SweepInput};
 use acdream_engine::sandbox::Parade;
-use acdream_tests::timing::{best_seconds, md5_megabytes_a_second};
+use acdream_tests::timing::{md5_megabytes_a_second, median_seconds};
 use acdream_tests::{corpus, simulation::sandbox_blocks};
 use std::hint::black_box;
 
 /// On a core where `md5sum` does this many megabytes a second, ACE does about 88,000.
 const REFERENCE_MD5: f64 = 500.0;
 const TARGET: f64 = 500_000.0;
+const PASSES: usize = 300;
+const TICKS_A_SECOND: u32 = 30;
+const SECONDS_OF_PARADE: usize = 10;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let blocks = Blocks::new(Assets::new(Dats::open(&corpus::path("physics"))?)?);
@@ -23,11 +26,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         cases.push((rig.body(&input)?, input.target));
     }
     let sweep_all = || {
-        cases.iter().for_each(|(body, target)| {
-            _ = black_box(rig.stage.sweep(&body.mover, &body.position, &body.footing, *target))
-        })
+        for (body, target) in &cases {
+            black_box(rig.stage.sweep(&body.mover, &body.position, &body.footing, *target));
+        }
     };
-    let rate = cases.len() as f64 / best_seconds(300, sweep_all);
+    let rate = cases.len() as f64 / median_seconds(PASSES, sweep_all);
 
     let md5 = md5_megabytes_a_second()?;
     let scaled = rate * REFERENCE_MD5 / md5;
@@ -36,10 +39,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     );
     for runners in [1, 10].map(|times| times * Parade::USUAL_RUNNERS) {
         let mut parade = Parade::new(sandbox_blocks(), runners);
-        let a_second = best_seconds(10, || (0..30).for_each(|_| _ = black_box(parade.tick().1.count())));
+        let run_a_second = || {
+            for _ in 0..TICKS_A_SECOND {
+                black_box(parade.tick().1.count());
+            }
+        };
+        let seconds = median_seconds(SECONDS_OF_PARADE, run_a_second);
         println!(
             "{runners} runners in one world: {:.2} µs for each and tick",
-            a_second * 1e6 / 30.0 / f64::from(runners)
+            seconds * 1e6 / f64::from(TICKS_A_SECOND * runners)
         );
     }
     if scaled >= TARGET { Ok(()) } else { Err("the target was missed".into()) }

@@ -3,40 +3,52 @@
 use crate::simulation::sandbox_blocks;
 use acdream_engine::dat::{Archive, ArchiveWriter, DatKind, DataId, Dats, Id, Record};
 use acdream_engine::{land::Assets, physics::Blocks};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
+/// The payloads that take the place of the sandbox's own.
 #[derive(Default)]
-pub struct Patch(Vec<(DatKind, DataId, Vec<u8>)>);
+pub struct Patch(BTreeMap<(DatKind, DataId), Vec<u8>>);
 
+/// One of the sandbox's own records.
 pub fn original<T: Record>(id: impl Into<Id<T>>) -> T {
     sandbox_blocks().assets().dats().get(id.into()).expect("one of the sandbox's records")
 }
 
 impl Patch {
-    pub fn put<T: Record>(mut self, id: u32, record: T) -> Self {
-        self.0.push((T::KIND.dat(), DataId(id), record.to_bytes().expect("a record that fits its format")));
+    /// Adds a record, or replaces one.
+    pub fn put<T: Record>(self, id: u32, record: T) -> Self {
+        self.put_payload(T::KIND.dat(), DataId(id), record.to_bytes().expect("a record that fits its format"))
+    }
+
+    /// As [`Self::put`], for bytes that need not be a sound record.
+    pub fn put_payload(mut self, dat: DatKind, id: DataId, payload: Vec<u8>) -> Self {
+        self.0.insert((dat, id), payload);
         self
     }
 
+    /// Replaces one of the sandbox's records by a changed copy.
     pub fn change<T: Record>(self, id: Id<T>, change: impl FnOnce(&mut T)) -> Self {
         let mut record = original(id);
         change(&mut record);
         self.put(id.0, record)
     }
 
+    fn applied_to(&self, dat: DatKind, archive: &Archive) -> Archive {
+        let mut writer = ArchiveWriter::new(dat);
+        for entry in archive.entries().flatten().filter(|entry| !self.0.contains_key(&(dat, entry.id))) {
+            writer.add_payload(entry.id, &archive.read(&entry).expect("our own file"));
+        }
+        for ((_, id), payload) in self.0.iter().filter(|((home, _), _)| *home == dat) {
+            writer.add_payload(*id, payload);
+        }
+        Archive::new("a copy".into(), writer.finish().expect("a dat that fits")).expect("our own dat")
+    }
+
+    /// The patched world.
     pub fn blocks(self) -> Arc<Blocks> {
         let sandbox = sandbox_blocks();
-        let copies = sandbox.assets().dats().archives().map(|(dat, archive)| {
-            let (mut writer, own) = (ArchiveWriter::new(dat), || self.0.iter().filter(|it| it.0 == dat));
-            for entry in archive.entries().flatten().filter(|entry| own().all(|it| it.1 != entry.id)) {
-                writer.add_payload(entry.id, &archive.read(&entry).expect("our own file"));
-            }
-            own().for_each(|(_, id, payload)| writer.add_payload(*id, payload));
-            (dat, Archive::new("a copy".into(), writer.finish().expect("a dat that fits")).expect("our own dat"))
-        });
-        Blocks::new(
-            Assets::new(Dats::from_archives("copies".into(), copies.collect()).expect("our own dats"))
-                .expect("both dats"),
-        )
+        let copies = sandbox.assets().dats().archives().map(|(dat, archive)| (dat, self.applied_to(dat, archive)));
+        let dats = Dats::from_archives("copies".into(), copies.collect()).expect("our own dats");
+        Blocks::new(Assets::new(dats).expect("both dats"))
     }
 }

@@ -1,4 +1,4 @@
-//! Times datview beside `md5sum` on generated dats of retail size, in CPU time. Fails if a target is missed.
+//! Times datview beside `md5sum` on generated dats of retail size, in median CPU time. Fails if a target is missed.
 
 #[cfg(unix)]
 mod retail_sized;
@@ -6,7 +6,7 @@ mod retail_sized;
 #[cfg(unix)]
 fn main() -> anyhow::Result<()> {
     use acdream_engine::dat::DatKind;
-    use acdream_tests::cost::{best_of, serve_as_timer};
+    use acdream_tests::cost::{cost_of, serve_as_timer};
 
     if serve_as_timer()? {
         return Ok(());
@@ -17,9 +17,9 @@ fn main() -> anyhow::Result<()> {
         retail_sized::generate(&folder, times)?;
         let dats = folder.to_string_lossy();
         let datview =
-            |arguments: &[&str]| best_of(5, &[&[env!("CARGO_BIN_EXE_datview"), "--dats", &dats], arguments].concat());
+            |arguments: &[&str]| cost_of(&[&[env!("CARGO_BIN_EXE_datview"), "--dats", &dats], arguments].concat());
         let path = folder.join(dat.file_name());
-        let yardstick = best_of(5, &["md5sum", &path.to_string_lossy()])?;
+        let yardstick = cost_of(&["md5sum", &path.to_string_lossy()])?;
         let verify = datview(&["--dat", dat.name(), "verify", "--decode-only"])?;
         let ratio = verify.seconds / yardstick.seconds;
         println!("{dat}, {} MB: md5sum {:.3} s", path.metadata()?.len() / 1_000_000, yardstick.seconds);

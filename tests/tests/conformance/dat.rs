@@ -16,7 +16,20 @@ const DAT_READER_WRITER: Dialect = Dialect {
         ("DecimalSeperator", "decimal_separator"),
         ("GroupingSeperator", "grouping_separator"),
     ],
-    implied: &["HookType", "PropertyType", "UnknownByte", "NumParts"],
+    our_groups: &[("Hook", "action"), ("Hook", "action.ramp"), ("Hooks", "action"), ("Hooks", "action.ramp")],
+    their_groups: &[],
+    implied: &[
+        ("BaldObjDesc", "UnknownByte"),
+        ("BaseObjDesc", "UnknownByte"),
+        ("DefaultValue", "PropertyType"),
+        ("Hook", "HookType"),
+        ("Hooks", "HookType"),
+        ("MaxValue", "PropertyType"),
+        ("MinValue", "PropertyType"),
+        ("ObjDesc", "UnknownByte"),
+        ("Properties", "PropertyType"),
+        ("Value", "PropertyType"),
+    ],
     ids_lack_base: false,
 };
 
@@ -38,19 +51,24 @@ fn adapt(value: &mut Value) {
             *environment = (number(environment) | 0x0D00_0000).into();
             fields["Surfaces"] = items(&fields["Surfaces"]).iter().map(|low| number(low) | 0x0800_0000).collect();
         }
-        fields.values_mut().for_each(adapt);
+        for field in fields.values_mut() {
+            adapt(field);
+        }
     }
-    value.as_array_mut().into_iter().flatten().for_each(adapt);
+    for item in value.as_array_mut().into_iter().flatten() {
+        adapt(item);
+    }
 }
 
 fn check_file(dats: &Dats, dat: DatKind, mut expected: Value) -> Result<(), Box<dyn std::error::Error>> {
     let id = DataId(number(&expected["id"]));
     let payload = dats.payload(dat, id)?;
     assert_eq!(hex::encode(Sha256::digest(&payload)), expected["sha256"], "{id}");
-    assert_eq!(RecordKind::of(dat, id).unwrap().name(), expected["type"]);
+    let kind = RecordKind::of(dat, id).unwrap().name();
+    assert_eq!(kind, expected["type"]);
     let record = dats.decode(dat, id, &payload)?;
     adapt(&mut expected["value"]);
-    DAT_READER_WRITER.compare(&expected["value"], &serde_json::to_value(record.describe())?)?;
+    DAT_READER_WRITER.compare(kind, &expected["value"], &serde_json::to_value(record.describe())?)?;
     let encoded = record.to_bytes()?;
     let same = encoded.iter().zip(payload.iter()).take_while(|(a, b)| a == b).count();
     let around = |bytes: &[u8]| hex::encode(&bytes[same.saturating_sub(8)..bytes.len().min(same + 8)]);
@@ -64,7 +82,8 @@ fn check_file(dats: &Dats, dat: DatKind, mut expected: Value) -> Result<(), Box<
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn every_record_has_its_expected_values_and_round_trips() {
-    let (mut failures, mut files) = (Vec::new(), 0);
+    let mut failures = Vec::new();
+    let mut files = 0;
     for folder in ["dat", "dat/modded"] {
         let dats = Dats::open(&corpus::path(folder)).unwrap();
         for (dat, archive) in dats.archives() {
@@ -89,7 +108,8 @@ fn headers_and_entries_are_as_expected() {
     let dats = Dats::open(&corpus::path("dat")).unwrap();
     let containers = corpus::json("dat/expected/containers.json");
     for dat in DatKind::ALL {
-        let (archive, expected) = (dats.archive(dat).unwrap(), &containers[dat.file_name()]);
+        let archive = dats.archive(dat).unwrap();
+        let expected = &containers[dat.file_name()];
         let header = serde_json::to_value(archive.header().describe()).unwrap();
         for field in ["file_size", "block_size", "data_set", "subset", "free_count", "root", "version_minor"] {
             assert_eq!(header[field], expected[field], "{dat} {field}");
@@ -97,7 +117,7 @@ fn headers_and_entries_are_as_expected() {
         assert_eq!(dats.iteration(dat).unwrap().total, expected["iteration"]);
         let entry = Dialect { aliases: &[("stored_size", "size")], ..DAT_READER_WRITER };
         for (found, file) in archive.entries().zip(expectations("dat", dat)) {
-            entry.compare(&file["entry"], &serde_json::to_value(found.unwrap().describe()).unwrap()).unwrap();
+            entry.compare("entry", &file["entry"], &serde_json::to_value(found.unwrap().describe()).unwrap()).unwrap();
         }
     }
 }
@@ -130,14 +150,19 @@ fn all_thirteen_pixel_formats_give_the_expected_pixels() {
     let mut formats = std::collections::HashSet::new();
     for dat in [DatKind::Portal, DatKind::HighRes] {
         for file in expectations("dat", dat).iter().filter(|file| file["type"] == "RenderSurface") {
-            let (id, expected) = (DataId(number(&file["id"])), &file["rgba"]);
+            let id = DataId(number(&file["id"]));
+            let expected = &file["rgba"];
             let Ok(AnyRecord::RenderSurface(surface)) = dats.record(dat, id) else { panic!("{id}") };
             let palette = surface.default_palette_id.map(|id| dats.get(id).unwrap()).unwrap_or_default();
             // The peers show an alpha-only image as opaque grey.
             let is_grey = matches!(surface.format, PixelFormat::A8 | PixelFormat::LandscapeAlpha);
             let options = PixelOptions { palette: &palette.colors, additive: is_grey, clip_map: false };
             let mut image = surface.decode(options).unwrap();
-            image.pixels_mut().filter(|_| is_grey).for_each(|pixel| pixel[3] = 255);
+            if is_grey {
+                for pixel in image.pixels_mut() {
+                    pixel[3] = 255;
+                }
+            }
 
             assert_eq!(image.dimensions(), (number(&expected["width"]), number(&expected["height"])), "{id}");
             let tolerance = number(&expected["tolerance"]);

@@ -2,7 +2,7 @@ use acdream_engine::net::messages::{ClientMessage, ServerMessage};
 use acdream_engine::wire::{Describe, Wire};
 use acdream_tests::corpus::{self, assert_at_most, bytes};
 use acdream_tests::{captures, likeness::Dialect, mutation::check_damaged_messages};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const AC_PROTOCOL: Dialect = Dialect {
     aliases: &[
@@ -69,22 +69,70 @@ const AC_PROTOCOL: Dialect = Dialect {
         ("SocietyEldrichWebChatRoomId", "eldrytch_web"),
         ("SocietyRadiantBloodChatRoomId", "radiant_blood"),
     ],
+    our_groups: &[
+        ("AccountBanned", "reason"),
+        ("AttackerNotification", "harm"),
+        ("CharacterCreateResponse", "character"),
+        ("CreatureProfile", "attributes"),
+        ("CreatureProfile", "highlights"),
+        ("DefenderNotification", "harm"),
+        ("Files", "iteration"),
+        ("IdentifyObjectResponse", "armor_levels"),
+        ("Jump", "stamps"),
+        ("MoveToState", "report"),
+        ("MoveToState", "report.stamps"),
+        ("Movement", "movement"),
+        ("MovementData", "data"),
+        ("MovementData", "data.order"),
+        ("PhysicsDescription", "movement"),
+        ("PhysicsDescription", "parent"),
+        ("PhysicsDescription", "stamps"),
+        ("Position", "stamps"),
+        ("State", "data.order"),
+        ("State", "movement.order"),
+        ("TurbineChat", "body"),
+        ("TurbineChat", "body.speech"),
+    ],
+    their_groups: &[
+        ("AcceptTrade", "Contents"),
+        ("AddShortCut", "Shortcut"),
+        ("AutonomousPosition", "Position"),
+        ("FellowshipFullUpdate", "Fellowship"),
+        ("Jump", "Jump"),
+        ("MagicUpdateEnchantment", "Enchantment"),
+        ("MoveToState", "MoveToState"),
+        ("Movement", "State"),
+        ("MovementData", "State"),
+        ("MovementEvent", "MovementData"),
+        ("Profile", "Hierarchy"),
+        ("SetSquelchDB", "SquelchDB"),
+        ("VendorInfoEvent", "Profile"),
+    ],
     implied: &[
-        "Flags",
-        "Header",
-        "Version",
-        "PaletteCount",
-        "TextureCount",
-        "ModelCount",
-        "CommandListLength",
-        "MovementType",
-        "MovementBuffer",
-        "MovementSize",
-        "PackedAmount",
-        "PwdType",
-        "RecordCount",
-        "TextIncluded",
-        "DataSize",
+        ("Attributes", "Flags"),
+        ("BaseQualities", "Flags"),
+        ("DDD_DataMessage", "DataSize"),
+        ("Enchantments", "Flags"),
+        ("Hierarchy", "RecordCount"),
+        ("IdentifyObjectResponse", "Flags"),
+        ("Items", "PackedAmount"),
+        ("Items", "PwdType"),
+        ("Movement", "MovementType"),
+        ("MovementData", "MovementType"),
+        ("ObjectDescription", "ModelCount"),
+        ("ObjectDescription", "PaletteCount"),
+        ("ObjectDescription", "TextureCount"),
+        ("ObjectDescription", "Version"),
+        ("PageData", "TextIncluded"),
+        ("Pages", "TextIncluded"),
+        ("PhysicsDescription", "Flags"),
+        ("PhysicsDescription", "MovementSize"),
+        ("Qualities", "Flags"),
+        ("RawMotionState", "CommandListLength"),
+        ("RawMotionState", "Flags"),
+        ("State", "CommandListLength"),
+        ("State", "Flags"),
+        ("WeenieDescription", "Header"),
     ],
     ids_lack_base: true,
 };
@@ -101,7 +149,7 @@ fn adapt(value: &mut Value) {
         }
         if fields.contains_key("BlobDispatchType") {
             let kind = ["Heard", "Say", "Receipt"][corpus::number(&fields.remove("Type").unwrap()) as usize / 2];
-            fields.insert("Body".into(), serde_json::json!({ "Kind": kind }));
+            fields.insert("Body".into(), json!({ "Kind": kind }));
         }
         // ACProtocol reads this id as packed, where ACE reads a plain word.
         if fields.len() == 2
@@ -110,9 +158,9 @@ fn adapt(value: &mut Value) {
             *id = (corpus::number(id) | 1 << 31).rotate_left(16).into();
         }
         // ACE's source shows that the event names who quit.
-        if fields.get("Disband").is_some_and(|it| it.as_u64() > Some(1)) {
+        if fields.get("Disband").is_some_and(|value| value.as_u64() > Some(1)) {
             let fellow = fields.remove("Disband");
-            fields.extend(fellow.map(|it| ("ObjectId".into(), it)));
+            fields.extend(fellow.map(|id| ("ObjectId".into(), id)));
         }
         if let Some(Value::Object(book)) = fields.get_mut("SpellBook").filter(|book| book.is_object()) {
             let spell = |key: &str| key.split([' ', ',']).nth(1).unwrap().to_owned();
@@ -122,27 +170,33 @@ fn adapt(value: &mut Value) {
             fields.remove("Autonomous");
         }
         if let (Some(first), Some(length)) = (fields.remove("RunFirst"), fields.remove("RunLength")) {
-            fields.insert("Runs".into(), serde_json::json!([{"first": first, "length": -length.as_i64().unwrap()}]));
+            fields.insert("Runs".into(), json!([{"first": first, "length": -length.as_i64().unwrap()}]));
         }
-        fields.values_mut().for_each(adapt);
+        for field in fields.values_mut() {
+            adapt(field);
+        }
     }
-    value.as_array_mut().into_iter().flatten().for_each(adapt);
+    for item in value.as_array_mut().into_iter().flatten() {
+        adapt(item);
+    }
 }
 
 fn check<M: Wire + Describe>(expected: &Value) -> Result<(), String> {
     let payload = bytes(&expected["payload"]);
     let message = M::from_bytes(&payload).map_err(|error| error.to_string())?;
-    let (mut fields, described) = (expected["fields"].clone(), serde_json::to_value(message.describe()).unwrap());
+    let described = serde_json::to_value(message.describe()).unwrap();
+    let mut fields = expected["fields"].clone();
     adapt(&mut fields);
     let body = described.get("event").or(described.get("action")).unwrap_or(&described);
-    AC_PROTOCOL.compare(&fields, body)?;
+    AC_PROTOCOL.compare(expected["name"].as_str().unwrap(), &fields, body)?;
     if message.to_bytes().unwrap() == payload { Ok(()) } else { Err("encodes to other bytes".into()) }
 }
 
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn every_captured_message_has_its_fields_and_round_trips() {
-    let (messages, mut failures) = (captures::messages(), Vec::new());
+    let messages = captures::messages();
+    let mut failures = Vec::new();
     for message in &messages {
         let outcome =
             if message["dir"] == "s2c" { check::<ServerMessage>(message) } else { check::<ClientMessage>(message) };
@@ -158,8 +212,25 @@ fn every_captured_message_has_its_fields_and_round_trips() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn captured_messages_survive_damage() {
     let payloads = |direction| {
-        captures::messages().iter().filter(|it| it["dir"] == direction).map(|it| bytes(&it["payload"])).collect()
+        captures::messages()
+            .iter()
+            .filter(|message| message["dir"] == direction)
+            .map(|message| bytes(&message["payload"]))
+            .collect()
     };
     check_damaged_messages::<ServerMessage>(payloads("s2c"), 40_000);
     check_damaged_messages::<ClientMessage>(payloads("c2s"), 10_000);
+}
+
+#[test]
+fn a_wrong_value_is_not_excused_by_a_right_one_elsewhere_or_by_its_name() {
+    let compare = |place, theirs: Value, ours: Value| AC_PROTOCOL.compare(place, &theirs, &ours);
+    let nested = || json!({"value": 1, "stamps": {"value": 2, "instance": 3}});
+    assert_eq!(compare("Jump", json!({"Value": 1, "InstanceSequence": 3}), nested()), Ok(()));
+    assert_eq!(compare("Jump", json!({"Value": 2}), nested()), Err(".Value is 1 and not 2".into()));
+    assert_eq!(compare("Talk", json!({"Instance": 3}), nested()), Err(".Instance is missing".into()));
+
+    assert_eq!(compare("Qualities", json!({"Flags": 1}), json!({})), Ok(()));
+    assert_eq!(compare("Qualities", json!({"Flags": 1}), json!({"flags": 2})), Err(".Flags is 2 and not 1".into()));
+    assert_eq!(compare("Talk", json!({"Flags": 1}), json!({})), Err(".Flags is missing".into()));
 }

@@ -1,4 +1,6 @@
-//! Scored as the physics data's README says.
+//! The physics against ACE's. The tolerances are those of the data's README, but no miss is allowed that is not named.
+//!
+//! We make all eight of the README's corrections to ACE, so where a case has a corrected result, only that will do.
 
 use acdream_engine::dat::Dats;
 use acdream_engine::land::{Assets, Diagonal, Fixture, FixtureKind};
@@ -9,6 +11,9 @@ use acdream_tests::corpus::{self, assert_at_most, items, number};
 use glam::{Quat, Vec3};
 use serde_json::{Value, from_value, to_value};
 use std::{collections::BTreeSet, sync::Arc};
+
+/// The ids of the transitions that we are known to miss. `docs/physics.md` says why.
+const KNOWN_MISSES: [u32; 5] = [1403, 1456, 1665, 1857, 3461];
 
 fn blocks() -> Arc<Blocks> {
     Blocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap())
@@ -47,7 +52,8 @@ fn terrain() {
     for sample in samples {
         let terrain = blocks.assets().terrain(landblock(&sample["landblock"])).unwrap();
         let point = Vec3::new(float(&sample["x"]), float(&sample["y"]), 0.0);
-        let (cell, ground) = (terrain.id.land_cell_at(point).unwrap(), terrain.ground_at(point));
+        let cell = terrain.id.land_cell_at(point).unwrap();
+        let ground = terrain.ground_at(point);
         let is_right = cell.0 == number(&sample["cell"])
             && (terrain.height_at(point) - float(&sample["z"])).abs() < 0.001
             && ground.plane.normal.abs_diff_eq(vector(&sample["normal"]), 0.001)
@@ -80,8 +86,10 @@ fn check_fixture(stage: &PhysicsWorld, fixture: &Fixture, expected: &Value) -> O
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn scenery_statics_and_their_shadows() {
     let blocks = blocks();
-    let (stage, world) = (rig(&blocks).stage, corpus::json("physics/world.json"));
-    let (mut failures, mut grown) = (Vec::new(), 0);
+    let stage = rig(&blocks).stage;
+    let world = corpus::json("physics/world.json");
+    let mut failures = Vec::new();
+    let mut grown = 0;
     for line in corpus::json_lines("physics/scenery.jsonl") {
         let fixtures = &stage.landblock(landblock(&line["landblock"])).unwrap().fixtures;
         let scenery: Vec<_> = fixtures.iter().filter(|fixture| fixture.kind == FixtureKind::Scenery).collect();
@@ -91,8 +99,8 @@ fn scenery_statics_and_their_shadows() {
     }
     for expected in items(&world["statics"]) {
         let fixtures = &stage.landblock(CellId(number(&expected["cell"])).landblock()).unwrap().fixtures;
-        let is_it = |it: &&Fixture| it.position.frame.origin.abs_diff_eq(vector(&expected["pos"]), 0.001);
-        failures.extend(check_fixture(&stage, fixtures.iter().find(is_it).unwrap(), expected));
+        let is_there = |fixture: &&Fixture| fixture.position.frame.origin.abs_diff_eq(vector(&expected["pos"]), 0.001);
+        failures.extend(check_fixture(&stage, fixtures.iter().find(is_there).unwrap(), expected));
     }
     for object in items(&world["live_objects"]) {
         assert_eq!(cells(stage.shadows_of(Guid(number(&object["id"])))), ids(&object["shadow_cells"]), "{object}");
@@ -109,16 +117,22 @@ fn cell_look_ups() {
     let samples = corpus::json_lines("physics/cells.jsonl");
     assert_eq!(samples.len(), 1339);
     let failures = samples.iter().filter_map(|sample| {
-        let (cell, point) = (CellId(number(&sample["from_cell"])), vector(&sample["point"]));
+        let cell = CellId(number(&sample["from_cell"]));
+        let point = vector(&sample["point"]);
         let located = stage.locate(&Position { cell, frame: Frame::at(point) }, Vec3::ZERO);
         let touched = stage.touched_cells(cell, Sphere::new(point, 0.48));
-        let is_right = to_value(located.map(|it| it.cell)).unwrap() == sample["cell"]
-            && located.is_none_or(|it| it.frame.origin.abs_diff_eq(vector(&sample["pos"]), 0.001))
+        let is_right = to_value(located.map(|position| position.cell)).unwrap() == sample["cell"]
+            && located.is_none_or(|position| position.frame.origin.abs_diff_eq(vector(&sample["pos"]), 0.001))
             && cells(&touched.cells) == ids(&sample["touched"])
             && to_value(touched.holder).unwrap() == sample["holder"];
         (!is_right).then(|| format!("{sample} but {located:?} {touched:?}"))
     });
     assert_at_most(0, &failures.collect::<Vec<_>>());
+}
+
+/// Whether ACE ends the case in a cell that does not hold the mover, so that its cell is not compared.
+fn has_cell_lag(case: &Value) -> bool {
+    items(&case["odd"]).contains(&"cell_lag".into())
 }
 
 /// The first field in which a sweep's result differs.
@@ -156,22 +170,20 @@ fn transitions() {
     let mut cases = corpus::json_lines("physics/transitions.jsonl");
     cases.retain(|case| case["fragile"] == false);
     assert_eq!(cases.len(), 4586);
-    let misses = cases.iter().filter_map(|case| {
-        let ours = to_value(rig.sweep(&from_value(case["in"].clone()).unwrap(), None).unwrap()).unwrap();
-        let traced = rig.sweep(&from_value(case["in"].clone()).unwrap(), Some(&mut Default::default()));
-        assert_eq!(to_value(traced.unwrap()).unwrap(), ours, "tracing changed a result");
-        let has_cell_lag = items(&case["odd"]).contains(&"cell_lag".into());
-        difference(&ours, &case["out"], has_cell_lag)?;
-        let corrected = case.get("out_corrected").unwrap_or(&case["out"]);
-        let key = difference(&ours, corrected, has_cell_lag)?;
-        Some(format!(
-            "{} {} {}: {key} is {}, not {}",
-            case["id"], case["scenario"], case["events"], ours[key], corrected[key]
-        ))
-    });
-    let misses: Vec<String> = misses.collect();
-    println!("{} of {} transitions missed\n{}", misses.len(), cases.len(), misses.join("\n"));
-    assert_at_most(22, &misses);
+    assert_eq!(cases.iter().filter(|case| case.get("out_corrected").is_some()).count(), 262);
+    let mut missed = Vec::new();
+    for case in &cases {
+        let input = from_value(case["in"].clone()).unwrap();
+        let ours = to_value(rig.sweep(&input, None).unwrap()).unwrap();
+        let traced = rig.sweep(&input, Some(&mut Default::default())).unwrap();
+        assert_eq!(to_value(traced).unwrap(), ours, "tracing changed a result");
+        let expected = case.get("out_corrected").unwrap_or(&case["out"]);
+        if let Some(key) = difference(&ours, expected, has_cell_lag(case)) {
+            println!("{} {}: {key} is {}, not {}", case["id"], case["scenario"], ours[key], expected[key]);
+            missed.push(number(&case["id"]));
+        }
+    }
+    assert_eq!(missed, KNOWN_MISSES);
 }
 
 #[test]
@@ -181,24 +193,22 @@ fn walks() {
     let mut rig = rig(&blocks);
     let cases = corpus::json_lines("physics/walks.jsonl");
     assert_eq!(cases.len(), 151);
-    let misses = cases.iter().filter_map(|case| {
+    assert_eq!(cases.iter().filter(|case| case.get("ticks_corrected").is_some()).count(), 8);
+    let mut misses = Vec::new();
+    for case in &cases {
         let walk: Walk = from_value(case.clone()).unwrap();
         let ours = to_value(rig.walk(&walk).unwrap()).unwrap();
-        let has_cell_lag = items(&case["odd"]).contains(&"cell_lag".into());
-        let parting = |suffix: &str| {
-            let theirs =
-                &items(&case[format!("ticks{suffix}")])[..number(&case[format!("stable_ticks{suffix}")]) as usize];
-            let is_same = |a: &Value, b: &Value| {
-                (has_cell_lag || a[0] == b[0])
-                    && (1..8).all(|column| (float(&a[column]) - float(&b[column])).abs() <= 0.01)
-            };
-            let tick = (0..theirs.len()).find(|tick| !is_same(&ours[tick], &theirs[*tick]))?;
-            Some(format!("{} at tick {tick}: {}, not {}", walk.name, ours[tick], theirs[tick]))
+        let suffix = if case.get("ticks_corrected").is_some() { "_corrected" } else { "" };
+        let stable_ticks = number(&case[format!("stable_ticks{suffix}")]) as usize;
+        let expected = &items(&case[format!("ticks{suffix}")])[..stable_ticks];
+        // A row is the cell, and then seven numbers.
+        let is_same = |tick: &usize| {
+            let is_close = |column| (float(&ours[tick][column]) - float(&expected[*tick][column])).abs() <= 0.01;
+            (has_cell_lag(case) || ours[tick][0] == expected[*tick][0]) && (1..8_usize).all(is_close)
         };
-        parting("")
-            .and_then(|miss| if case.get("ticks_corrected").is_some() { parting("_corrected") } else { Some(miss) })
-    });
-    let misses: Vec<String> = misses.collect();
-    println!("{} of {} walks missed\n{}", misses.len(), cases.len(), misses.join("\n"));
-    assert_at_most(4, &misses);
+        if let Some(tick) = (0..stable_ticks).find(|tick| !is_same(tick)) {
+            misses.push(format!("{} at tick {tick}: {}, not {}", walk.name, ours[tick], expected[tick]));
+        }
+    }
+    assert_at_most(0, &misses);
 }

@@ -2,6 +2,7 @@
 
 mod collision;
 mod damage;
+mod damaged_world;
 mod effects;
 mod endurance;
 mod equipment;
