@@ -7,14 +7,17 @@ use acdream_engine::{land::Assets, link::Replay, physics::Blocks, sandbox};
 use std::sync::{Arc, LazyLock};
 use std::{io::Cursor, time::Duration};
 
-static BLOCKS: LazyLock<Arc<Blocks>> = LazyLock::new(|| Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
+static BLOCKS: LazyLock<Arc<Blocks>> =
+    LazyLock::new(|| Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let open = || Capture::new(Cursor::new(bytes.to_vec()));
     let mut connection = Connection::new(Credentials::new("a", String::from("b").into()).unwrap(), Duration::ZERO);
     for frame in open().into_iter().flatten().flatten() {
         let now = Duration::from_millis(frame.number * 100);
-        frame.datagram.iter().for_each(|datagram| connection.handle_datagram(&datagram.bytes, now));
+        if let Some(datagram) = &frame.datagram {
+            connection.handle_datagram(&datagram.bytes, now);
+        }
         connection.tick(now);
     }
     let Ok(mut replay) = open().and_then(|capture| Replay::new(BLOCKS.clone(), capture, None)) else { return };

@@ -12,7 +12,8 @@ static DATS: LazyLock<Dats> = LazyLock::new(|| match acdream_engine::cli::dat_fo
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&[dat, a, b, c, d], payload)) = bytes.split_first_chunk() else { return };
-    let (dat, id) = (DatKind::ALL[usize::from(dat % 4)], DataId(u32::from_le_bytes([a, b, c, d])));
+    let dat = DatKind::ALL[usize::from(dat) % DatKind::ALL.len()];
+    let id = DataId(u32::from_le_bytes([a, b, c, d]));
     let Ok(record) = DATS.decode(dat, id, payload) else { return };
     if let AnyRecord::RenderSurface(stored) = &record {
         let _ = stored.decode(PixelOptions::default());

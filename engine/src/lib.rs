@@ -1,4 +1,83 @@
-//! The engine behind acdream's programs. Each module uses only those declared above it here.
+//! An engine for *Asheron's Call*. It reads and writes the game's data files ("dats"), speaks its network protocol as
+//! the ACE server does, moves bodies by its physics, and draws its world.
+//!
+//! The client, `datview`, `logscope` and `botctl` are thin programs over this crate, and every rule of the game is
+//! here. At its centre is [`game::Game`], which is one player's side of a connection. It has no socket and no clock:
+//! it takes datagrams, commands and the time, and gives datagrams and events. So a window, a bot, a recording and a
+//! test all drive the same code, and the same inputs always give the same state.
+//!
+//! # Layers
+//!
+//! A module uses only those before it in this table.
+//!
+//! | modules | job |
+//! |---|---|
+//! | [`files`], [`text`], [`wire`], [`space`] | saving files, binary formats, ids and geometry |
+//! | `cli`, [`probe`] | a program's arguments and logging; lines that explain what the physics did |
+//! | [`dat`] | archives, and every type of record in them |
+//! | [`net`], `capture` | packets and messages; pcap files |
+//! | [`land`], [`physics`] | terrain, scenery, buildings and dungeons; colliding with them |
+//! | [`motion`], [`effects`] | animation; scripts, particles and the sky |
+//! | [`world`], [`show`], `audio` | the objects that the server has sent; running their effects; mixing sound |
+//! | [`nav`] | finding a way, and following it |
+//! | [`game`] | logging in, commands, events and the player's character |
+//! | `link`, `bot` | sockets and the real clock around a game; Lua scripts that play it |
+//! | `render` | drawing to a window or an image |
+//! | `sandbox` | a generated world, and a small server for it |
+//!
+//! # Features
+//!
+//! None is on by default. Without them the engine has all that reads dats, runs the physics and plays a game, and
+//! depends on no crate for a command line or a network.
+//!
+//! | feature | adds | with |
+//! |---|---|---|
+//! | `capture` | reading and writing packet captures | pcap-file, etherparse |
+//! | `driver` | sockets, and replaying a capture into a game; turns on `capture` | tokio |
+//! | `bot` | verbs and Lua scripts; turns on `driver` | mlua |
+//! | `render` | the renderer | wgpu |
+//! | `audio` | the mixer | kira |
+//! | `sandbox` | the generated world and its server, which listens on a socket if `driver` is on too | |
+//! | `cli` | arguments, logging, crash reports and the `ACDREAM_*` variables | clap |
+//!
+//! # Reading a dat
+//!
+//! An id has the type of its record, so a reference from one record to another can be followed as it is. This counts
+//! the vertices of a model.
+//!
+//! ```no_run
+//! use acdream_engine::dat::{Dats, Id, records::Setup};
+//!
+//! let dats = Dats::open("C:/Turbine/Asheron's Call".as_ref())?;
+//! let human: Setup = dats.get(Id::new(0x0200_0001))?;
+//! for part in human.parts {
+//!     let mesh = dats.get(part)?;
+//!     println!("{part} has {} vertices", mesh.vertex_array.vertices.len());
+//! }
+//! # Ok::<(), acdream_engine::dat::DatError>(())
+//! ```
+//!
+//! # Decoding a capture
+//!
+//! A `Tap` puts the datagrams of a capture back together into messages. This prints the name and the fields of each,
+//! and needs the feature `capture`.
+//!
+//! ```no_run
+//! # #[cfg(feature = "capture")] {
+//! use acdream_engine::capture::{Capture, Order, Tap};
+//!
+//! let mut tap = Tap::new(Order::Completion);
+//! for frame in Capture::open("play.pcap".as_ref())? {
+//!     let frame = frame?;
+//!     let Some(datagram) = frame.datagram else { continue };
+//!     for message in tap.hear(frame.time, &datagram) {
+//!         let decoded = message.decode();
+//!         println!("{} {}", decoded.name, serde_json::to_string(&decoded.fields?)?);
+//!     }
+//! }
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 // Lower layers hold what only an optional one calls, so dead code is judged in the build that has them all.
 #![cfg_attr(not(all(feature = "bot", feature = "cli", feature = "render", feature = "sandbox")), allow(dead_code))]

@@ -7,7 +7,7 @@
 //!
 //! | field attribute | meaning |
 //! |---|---|
-//! | `with = CODEC` | stored by that [`Codec`], which may use earlier fields (as references) |
+//! | `with = CODEC` | stored by that `Codec`, which may use earlier fields (as references) |
 //! | `flag(WORD, MASK)` | an `Option` announced by bits of an earlier word; writing sets or clears those bits |
 //! | `when = TEST` | an `Option` that is present when the test holds |
 //! | `before(NAME: TYPE = VALUE)` | a word stored ahead of the field and not kept, since `VALUE` implies it |
