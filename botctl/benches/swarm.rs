@@ -16,15 +16,32 @@ fn start(core: &str, arguments: &[&str]) -> anyhow::Result<Child> {
     command.env_remove("ACDREAM_DAT_DIR").stdout(Stdio::piped()).spawn().context("cannot run taskset")
 }
 
-/// CPU seconds so far, and megabytes now.
-fn sample(child: &Child) -> Option<(f64, f64)> {
-    let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).ok()?;
-    let field = |index| stat.split(' ').nth(index)?.parse::<f64>().ok();
-    Some(((field(13)? + field(14)?) * JIFFY, field(23)? * 4096.0 / 1e6)).filter(|(_, megabytes)| *megabytes > 0.0)
+/// What a process has used, at one moment.
+struct Sample {
+    cpu_seconds: f64,
+    megabytes: f64,
 }
 
-fn swarm(arguments: &[&str]) -> anyhow::Result<(Value, Vec<(f64, f64)>)> {
-    let (mut child, mut samples) = (start("0", &[&["swarm", "--json"], arguments].concat())?, Vec::new());
+fn peak_megabytes(samples: &[Sample]) -> f64 {
+    samples.iter().map(|sample| sample.megabytes).fold(0.0, f64::max)
+}
+
+/// `None` once the process has ended.
+fn sample(child: &Child) -> Option<Sample> {
+    const USER_TIME: usize = 13;
+    const SYSTEM_TIME: usize = 14;
+    const RESIDENT_PAGES: usize = 23;
+    const PAGE_BYTES: f64 = 4096.0;
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).ok()?;
+    let field = |index| stat.split(' ').nth(index)?.parse::<f64>().ok();
+    let cpu_seconds = (field(USER_TIME)? + field(SYSTEM_TIME)?) * JIFFY;
+    let megabytes = field(RESIDENT_PAGES)? * PAGE_BYTES / 1e6;
+    (megabytes > 0.0).then_some(Sample { cpu_seconds, megabytes })
+}
+
+fn swarm(arguments: &[&str]) -> anyhow::Result<(Value, Vec<Sample>)> {
+    let mut child = start("0", &[&["swarm", "--json"], arguments].concat())?;
+    let mut samples = Vec::new();
     while child.try_wait()?.is_none() {
         samples.extend(sample(&child));
         std::thread::sleep(Duration::from_millis(100));
@@ -36,13 +53,15 @@ fn swarm(arguments: &[&str]) -> anyhow::Result<(Value, Vec<(f64, f64)>)> {
 fn against_server(bots: u32) -> anyhow::Result<(Value, f64, f64)> {
     let mut server = start("1", &["serve", "--port", "0"])?;
     let line = BufReader::new(server.stdout.take().context("no output")?).lines().next().context("no address")??;
-    let (address, count, duration) = (line.trim_start_matches("listening on "), bots.to_string(), SECONDS.to_string());
+    let address = line.trim_start_matches("listening on ");
+    let count = bots.to_string();
+    let duration = SECONDS.to_string();
     let result = swarm(&["-n", &count, "--duration", &duration, "--server", address, "--account", "bot"]);
     server.kill().and_then(|()| server.wait())?;
     let (tally, samples) = result?;
     ensure!(tally["in_world"] == bots && tally["disconnects"] == 0, "{tally}");
-    let load = (samples[samples.len() * 3 / 4].0 - samples[samples.len() / 4].0) / (SECONDS / 2.0);
-    Ok((tally, load, samples.iter().map(|it| it.1).fold(0.0, f64::max)))
+    let load = (samples[samples.len() * 3 / 4].cpu_seconds - samples[samples.len() / 4].cpu_seconds) / (SECONDS / 2.0);
+    Ok((tally, load, peak_megabytes(&samples)))
 }
 
 fn main() -> anyhow::Result<()> {
@@ -52,7 +71,8 @@ fn main() -> anyhow::Result<()> {
     let mut is_on_target = true;
     for bots in [100, 300, 1000] {
         let (tally, load, peak) = against_server(bots)?;
-        let (count, figure) = (f64::from(bots), |name: &str| tally[name].as_f64().unwrap_or(f64::NAN));
+        let count = f64::from(bots);
+        let figure = |name: &str| tally[name].as_f64().unwrap_or(f64::NAN);
         // They log in at 100 a second.
         let pace = figure("metres_walked") / count / (SECONDS - count / 200.0);
         println!(
@@ -70,12 +90,13 @@ fn main() -> anyhow::Result<()> {
     for bots in [1000, 10_000] {
         let (tally, samples) = swarm(&["-n", &bots.to_string(), "--fast", "--ramp", "1000", "--duration", "20"])?;
         ensure!(tally["in_world"] == bots && tally["disconnects"] == 0, "{tally}");
-        let (seconds, peak) = samples.iter().fold((0.0, 0.0), |most, it| (it.0, it.1.max(most.1)));
+        let seconds = samples.last().context("no sample")?.cpu_seconds;
+        let peak = peak_megabytes(&samples);
         let ticks = f64::from(bots) * 30.0 * (20.0 - f64::from(bots) / 2000.0);
         println!("{bots} bots and their server: {:.1} µs a bot-tick, in {peak:.0} MB", seconds * 1e6 / ticks);
     }
     let (tally, samples) = swarm(&["-n", "20", "--fast", "--duration", "86400"])?;
-    let megabytes = [1, 6, 12, 18, 24].map(|hour| format!("{:.1}", samples[(samples.len() - 1) * hour / 24].1));
+    let megabytes = [1, 6, 12, 18, 24].map(|hour| format!("{:.1}", samples[(samples.len() - 1) * hour / 24].megabytes));
     println!(
         "20 bots and their server after 1, 6, 12, 18 and 24 simulated hours: {} MB\n{tally}",
         megabytes.join(", ")

@@ -1,11 +1,12 @@
 //! `check`: a gate that silence cannot pass.
 
 use crate::output::Output;
-use crate::triage::{FindingKind, Report};
+use crate::triage::{Finding, FindingKind, Report};
 use acdream_engine::text::counted;
 
 const MOST_SHOWN: usize = 50;
 
+/// Fails on any finding that is not allowed, and on any required evidence that the log lacks.
 pub(crate) fn run(
     report: &Report,
     required: &[String],
@@ -16,21 +17,19 @@ pub(crate) fn run(
     findings.retain(|finding| !allowed.contains(&finding.kind));
     let mut missing: Vec<&str> =
         required.iter().map(String::as_str).filter(|name| report.evidence_of(name) == 0).collect();
-    missing.extend((required.is_empty() && report.tags.is_empty()).then_some("any probe"));
+    if required.is_empty() && report.tags.is_empty() {
+        missing.push("any probe");
+    }
     let has_passed = findings.is_empty() && missing.is_empty();
 
-    let counts = required.iter().map(|name| format!("{} {name}", report.evidence_of(name)));
-    let passed = format!("passed: {}", ["no findings".into()].into_iter().chain(counts).collect::<Vec<_>>().join(", "));
-    let mut lines = (missing.iter().map(|name| format!("missing evidence: {name}")))
-        .chain(
-            findings.iter().take(MOST_SHOWN).map(|it| format!("line {}: {}: {}", it.line, it.kind.name(), it.summary)),
-        )
-        .chain(has_passed.then_some(passed));
-    let printed = match out.is_json {
-        true => {
-            out.json(&serde_json::json!({ "passed": has_passed, "missing_evidence": missing, "findings": findings }))
-        }
-        false => lines.try_for_each(|line| out.line(&line)),
+    // The verdict stands even if nobody reads what is printed.
+    let printed = if out.is_json {
+        out.json(&serde_json::json!({ "passed": has_passed, "missing_evidence": missing, "findings": findings }))
+    } else if has_passed {
+        let counts: String = required.iter().map(|name| format!(", {} {name}", report.evidence_of(name))).collect();
+        out.line(&format!("passed: no findings{counts}"))
+    } else {
+        print_failures(&missing, &findings, out)
     };
     anyhow::ensure!(
         has_passed,
@@ -39,4 +38,14 @@ pub(crate) fn run(
         counted(missing.len(), "kind")
     );
     Ok(printed?)
+}
+
+fn print_failures(missing: &[&str], findings: &[Finding], out: &mut Output) -> std::io::Result<()> {
+    for name in missing {
+        out.line(&format!("missing evidence: {name}"))?;
+    }
+    for finding in findings.iter().take(MOST_SHOWN) {
+        out.line(&format!("line {}: {}: {}", finding.line, finding.kind.name(), finding.summary))?;
+    }
+    Ok(())
 }

@@ -14,7 +14,7 @@ mod source;
 pub mod triage;
 mod tui;
 
-use acdream_engine::cli;
+use acdream_engine::{cli, physics::Blocks};
 use arguments::{Action, Arguments};
 use output::Output;
 use source::{Opened, Source};
@@ -38,24 +38,31 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         return tui::run(files, blocks);
     }
     cli::log_to_stderr();
-    let (out, blocks) = (&mut Output::new(json), blocks.as_deref());
+    let out = &mut Output::new(json);
+    let blocks = blocks.as_deref();
     let outcome = match action {
         Some(Action::Report { file }) => memo::print(&file.report(blocks)?, out),
         Some(Action::Check { file, require, allow }) => check::run(&file.report(blocks)?, &require, &allow, out),
         Some(Action::Query { file, expression }) => query::run(&file, &expression.join(" ").parse()?, out),
         Some(Action::Diff { before, after }) => diff::run(&before.report(blocks)?, &after.report(blocks)?, out),
         Some(Action::Packets { file }) => file.read(|opened| packets::print(opened.into_capture()?, out)),
-        None => files.iter().try_for_each(|file| {
-            if files.len() > 1 && !json {
-                out.line(&format!("== {file}"))?;
-            }
-            file.read(|opened| match opened {
-                Opened::Capture(capture) => packets::print(capture, out),
-                log => memo::print(&log.report(blocks)?, out),
-            })
-        }),
+        None => print_each(&files, blocks, out),
     };
     // A gate's failure counts for more than a reader that has gone.
     let flushed = out.flush();
     outcome.and(flushed.map_err(Into::into))
+}
+
+/// Prints the report of each log, and the messages of each capture.
+fn print_each(files: &[Source], blocks: Option<&Blocks>, out: &mut Output) -> anyhow::Result<()> {
+    for file in files {
+        if files.len() > 1 && !out.is_json {
+            out.line(&format!("== {file}"))?;
+        }
+        file.read(|opened| match opened {
+            Opened::Capture(capture) => packets::print(capture, out),
+            log => memo::print(&log.report(blocks)?, out),
+        })?;
+    }
+    Ok(())
 }

@@ -1,11 +1,11 @@
 //! `report`: the findings as a memo, of at most five lines for each diagnosis.
 
 use crate::output::Output;
-use crate::triage::{ChildVerdict, Finding, FindingKind, Report};
+use crate::triage::{ChildVerdict, Children, Finding, FindingKind, Report};
 use acdream_engine::text::counted;
 use std::collections::BTreeMap;
 
-/// The rest are in the JSON.
+/// How many items of a list the memo names. The rest are in the JSON.
 const MOST_NAMED: usize = 20;
 
 pub(crate) fn print(report: &Report, out: &mut Output) -> anyhow::Result<()> {
@@ -15,50 +15,32 @@ pub(crate) fn print(report: &Report, out: &mut Output) -> anyhow::Result<()> {
         report: &'a Report,
         findings: Vec<Finding>,
     }
-    match out.is_json {
-        true => Ok(out.json(&Whole { report, findings: report.findings() })?),
-        false => Ok(lines(report).iter().try_for_each(|line| out.line(line))?),
+    if out.is_json {
+        return Ok(out.json(&Whole { report, findings: report.findings() })?);
     }
+    for line in lines(report) {
+        out.line(&line)?;
+    }
+    Ok(())
 }
 
 fn lines(report: &Report) -> Vec<String> {
     let findings = report.findings();
-    let of = |kind| findings.iter().filter(move |finding| finding.kind == kind);
-    let mut lines: Vec<String> =
-        of(FindingKind::Doorway).flat_map(|it| [&it.summary].into_iter().chain(&it.details)).cloned().collect();
-
-    let (missing, crossings) = (&report.children.children_missing_line, &report.children.crossings_not_followed);
-    if !missing.is_empty() {
-        lines.push(format!(
-            "Equipped children: failing. No [child-cell] line comes before {} of {}.",
-            missing.len(),
-            counted(report.children.attachments, "attachment")
-        ));
-        let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-        missing.iter().for_each(|it| by_kind.entry(it.parent_kind).or_default().push(it));
-        let groups = by_kind.iter().map(|(kind, all)| {
-            let named = all.iter().map(|it| format!("{} on {} (line {})", it.child, it.parent, it.line));
-            format!("Of {kind} parents: {}.", some_of(named, all.len() as u64))
-        });
-        lines.push(groups.collect::<Vec<_>>().join(" "));
+    let first_of = |kind| findings.iter().find(|finding| finding.kind == kind);
+    let mut lines = Vec::new();
+    if let Some(doorway) = first_of(FindingKind::Doorway) {
+        lines.push(doorway.summary.clone());
+        lines.extend_from_slice(&doorway.details);
     }
-    if crossings.count > 0 {
-        let mut by_child = BTreeMap::<_, Vec<_>>::new();
-        crossings.first.iter().for_each(|it| by_child.entry((it.child, it.parent)).or_default().push(it));
-        let children = by_child.iter().map(|((child, parent), all)| {
-            let guess = if all.iter().all(|it| it.is_parent_inferred) { ", taken to be the local player," } else { "" };
-            format!(
-                "{child} stayed behind {parent}{guess} at line {}",
-                some_of(all.iter().map(|it| it.line.to_string()), all.len() as u64)
-            )
-        });
-        lines.push(format!(
-            "Crossings not followed: {}. {}.",
-            crossings.count,
-            some_of(children, by_child.len() as u64)
-        ));
+    if !report.children.children_missing_line.is_empty() {
+        lines.extend(missing_lines(&report.children));
     }
-    lines.extend(of(FindingKind::Child).take(1).flat_map(|it| it.details.clone()));
+    if report.children.crossings_not_followed.count > 0 {
+        lines.push(missed_crossings(&report.children));
+    }
+    if let Some(child) = first_of(FindingKind::Child) {
+        lines.extend_from_slice(&child.details);
+    }
 
     let lesser = [
         (FindingKind::ProbeOff, 1),
@@ -69,10 +51,11 @@ fn lines(report: &Report) -> Vec<String> {
     ];
     let rest = lesser.into_iter().filter_map(|(kind, count)| {
         let more = if count > 1 { format!(", and {} more like it", count - 1) } else { String::new() };
-        of(kind).next().map(|first| format!("{} (line {}{more})", first.summary, first.line))
+        first_of(kind).map(|first| format!("{} (line {}{more})", first.summary, first.line))
     });
     let rest = rest.chain(remarks(report)).collect::<Vec<_>>().join("; ");
-    let (records, length) = (counted(report.tags.values().sum::<u64>(), "record"), counted(report.lines, "line"));
+    let records = counted(report.tags.values().sum::<u64>(), "record");
+    let length = counted(report.lines, "line");
     match (lines.is_empty(), findings.is_empty(), rest.is_empty()) {
         (_, true, true) => lines.push(format!("No findings in {records}, on {length}.")),
         (_, true, false) => lines.push(format!("No findings in {records}, on {length}: {rest}.")),
@@ -83,9 +66,43 @@ fn lines(report: &Report) -> Vec<String> {
     lines
 }
 
+/// The two lines about attachments that have no `[child-cell]` line.
+fn missing_lines(children: &Children) -> [String; 2] {
+    let missing = &children.children_missing_line;
+    let attachments = counted(children.attachments, "attachment");
+    let verdict =
+        format!("Equipped children: failing. No [child-cell] line comes before {} of {attachments}.", missing.len());
+    let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+    for attachment in missing {
+        let named = format!("{} on {} (line {})", attachment.child, attachment.parent, attachment.line);
+        by_kind.entry(attachment.parent_kind).or_default().push(named);
+    }
+    let groups: Vec<String> =
+        by_kind.iter().map(|(kind, named)| format!("Of {kind} parents: {}.", first_few(named))).collect();
+    [verdict, groups.join(" ")]
+}
+
+fn missed_crossings(children: &Children) -> String {
+    let crossings = &children.crossings_not_followed;
+    let mut by_child = BTreeMap::<_, Vec<_>>::new();
+    for crossing in &crossings.first {
+        by_child.entry((crossing.child, crossing.parent)).or_default().push(crossing);
+    }
+    let mut sentences = Vec::new();
+    for ((child, parent), missed) in by_child {
+        let is_guess = missed.iter().all(|crossing| crossing.is_parent_inferred);
+        let guess = if is_guess { ", taken to be the local player," } else { "" };
+        let lines: Vec<String> = missed.iter().map(|crossing| crossing.line.to_string()).collect();
+        sentences.push(format!("{child} stayed behind {parent}{guess} at line {}", first_few(&lines)));
+    }
+    format!("Crossings not followed: {}. {}.", crossings.count, first_few(&sentences))
+}
+
 /// What is worth knowing, and is no finding.
 pub(crate) fn remarks(report: &Report) -> Vec<String> {
-    let (children, doorway, unreadable) = (&report.children, &report.doorway, &report.unreadable_records);
+    let children = &report.children;
+    let doorway = &report.doorway;
+    let unreadable = &report.unreadable_records;
     let is_healthy =
         children.child_verdict == Some(ChildVerdict::Healthy) && children.crossings_not_followed.count == 0;
     let remarks = [
@@ -114,7 +131,9 @@ pub(crate) fn remarks(report: &Report) -> Vec<String> {
     remarks.into_iter().flatten().collect()
 }
 
-fn some_of(items: impl Iterator<Item = String>, count: u64) -> String {
-    let more = count.checked_sub(MOST_NAMED as u64 + 1).map(|more| format!("and {} more", more + 1));
-    items.take(MOST_NAMED).chain(more).collect::<Vec<_>>().join(", ")
+fn first_few(items: &[String]) -> String {
+    match items.split_at_checked(MOST_NAMED) {
+        Some((named, rest)) if !rest.is_empty() => format!("{}, and {} more", named.join(", "), rest.len()),
+        _ => items.join(", "),
+    }
 }

@@ -19,7 +19,7 @@ pub(crate) fn run(file: &Source, filter: &Filter, out: &mut Output) -> anyhow::R
 fn print(entry: &Entry<'_>, out: &mut Output) -> anyhow::Result<()> {
     let text = String::from_utf8_lossy(entry.text);
     if !out.is_json {
-        return Ok(text.split('\n').try_for_each(|line| out.line(line))?);
+        return Ok(out.lines(&text)?);
     }
     // A key that is repeated gets a number, from its second time on.
     let mut times = std::collections::HashMap::new();

@@ -6,12 +6,14 @@ use acdream_engine::{dat::Dats, land::Assets, physics::Blocks};
 use serde_json::Value;
 use std::{sync::Arc, time::Duration};
 
+/// One datagram of a recording.
 pub struct Frame {
     pub time: Duration,
     pub is_from_server: bool,
     pub datagram: Vec<u8>,
 }
 
+/// The names of all the recordings, in order.
 pub fn names() -> Vec<String> {
     let files = std::fs::read_dir(corpus::path("net")).expect("the net folder").flatten();
     let mut names: Vec<String> =
@@ -21,11 +23,12 @@ pub fn names() -> Vec<String> {
     names
 }
 
+/// A recording, by its name.
 pub fn open(name: &str) -> Capture {
     Capture::open(&corpus::path(&format!("net/{name}.pcap"))).expect("a capture")
 }
 
-/// Times count from the first frame.
+/// The datagrams of a recording. Times count from the first.
 pub fn frames(name: &str) -> Vec<Frame> {
     let mut start = None;
     let frames = open(name).map(|frame| frame.expect("a frame")).map(|frame| {

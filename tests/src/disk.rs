@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+/// What happens to a program when its file grows too large.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mishap {
     /// The write fails.
@@ -12,9 +13,10 @@ pub enum Mishap {
 }
 
 impl Mishap {
+    /// Both of them.
     pub const ALL: [Self; 2] = [Self::Full, Self::Killed];
 
-    /// `program`, to work in `folder`, meeting this once a file passes so many blocks of 512 bytes.
+    /// A command that runs `program` in `folder`, and meets this fault once a file passes so many blocks of 512 bytes.
     pub fn befalling(self, program: &str, folder: &Path, blocks: u32) -> Command {
         let trap = if self == Self::Full { "trap '' XFSZ;" } else { "" };
         let mut command = Command::new("sh");

@@ -31,7 +31,9 @@ fn damage() -> impl Strategy<Value = Damage> {
 
 impl Damage {
     fn done_to(self, mut payload: Vec<u8>) -> Vec<u8> {
-        self.changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut payload) = byte);
+        for (offset, byte) in self.changes {
+            *offset.get_mut(&mut payload) = byte;
+        }
         payload.truncate(self.cut.map_or(usize::MAX, |cut| cut.index(payload.len())));
         payload
     }

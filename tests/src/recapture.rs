@@ -10,6 +10,7 @@ use pcap_file::pcapng::blocks::{
 use pcap_file::{DataLink, Endianness};
 use std::net::SocketAddr;
 
+/// A way in which other tools save a capture.
 #[derive(Debug, Clone, Copy)]
 pub enum Dressing {
     /// Wireshark's own format, with IPv6 behind a VLAN tag.
@@ -23,6 +24,7 @@ pub enum Dressing {
 }
 
 impl Dressing {
+    /// Every format.
     pub const ALL: [Self; 5] = [Self::PcapNg, Self::LinuxCooked, Self::LinuxCooked2, Self::Loopback, Self::RawIp];
 
     fn link(self) -> (DataLink, &'static [u8]) {
@@ -40,7 +42,8 @@ impl Dressing {
         let datagram = frame.datagram.as_ref().expect("UDP");
         let moved =
             |address: SocketAddr| if let port @ (9000 | 9001) = address.port() { (1, port + 42000) } else { (2, 9000) };
-        let ((from, from_port), (to, to_port)) = (moved(datagram.from), moved(datagram.to));
+        let (from, from_port) = moved(datagram.from);
+        let (to, to_port) = moved(datagram.to);
         let ip = match self {
             Self::PcapNg => PacketBuilder::ipv6([from; 16], [to; 16], 9),
             _ => PacketBuilder::ipv4([from; 4], [to; 4], 9),
@@ -51,8 +54,10 @@ impl Dressing {
     }
 }
 
+/// The bytes of a capture file with these frames.
 pub fn dress(frames: impl Iterator<Item = CapturedFrame>, dressing: Dressing) -> Vec<u8> {
-    let (frames, datalink) = (frames.map(|frame| (frame.time, dressing.wrap(&frame))), dressing.link().0);
+    let frames = frames.map(|frame| (frame.time, dressing.wrap(&frame)));
+    let datalink = dressing.link().0;
     if let Dressing::PcapNg = dressing {
         let mut writer = PcapNgWriter::new(Vec::new()).expect("a header");
         writer

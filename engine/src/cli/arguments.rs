@@ -7,16 +7,16 @@ use std::{ffi::OsString, io::Write};
 const GENERATE: &str = "generate";
 const MAN: &str = "man";
 
-/// Adds `--generate` to the program's own options, and sets up its crash reports.
+/// Parses a program's arguments, or exits with a message. Also adds `--generate` to the program's own options, and sets up its crash reports.
 pub fn start<T: Parser>(arguments: impl IntoIterator<Item = OsString>) -> T {
     let kinds = Shell::value_variants().iter().filter_map(Shell::to_possible_value).chain([MAN.into()]);
     let generate = Arg::new(GENERATE).long(GENERATE).value_name("KIND").value_parser(PossibleValuesParser::new(kinds));
     let mut command = T::command().arg(generate.exclusive(true).help("Print completions for a shell, or the man page"));
     let arguments: Vec<OsString> = arguments.into_iter().collect();
-    super::crash::watch(command.get_name().to_owned());
+    super::crash::install_hook(command.get_name().to_owned());
     // A program that needs a subcommand needs none for this.
     let lenient = command.clone().subcommand_required(false).try_get_matches_from(&arguments).ok();
-    if let Some(kind) = lenient.as_ref().and_then(|it| it.get_one::<String>(GENERATE)) {
+    if let Some(kind) = lenient.as_ref().and_then(|matches| matches.get_one::<String>(GENERATE)) {
         let outcome = describe(&mut command, kind).and_then(|text| std::io::stdout().write_all(&text));
         std::process::exit(outcome.is_err().into());
     }
@@ -24,7 +24,8 @@ pub fn start<T: Parser>(arguments: impl IntoIterator<Item = OsString>) -> T {
 }
 
 fn describe(command: &mut clap::Command, kind: &str) -> std::io::Result<Vec<u8>> {
-    let (name, mut text) = (command.get_name().to_owned(), Vec::new());
+    let name = command.get_name().to_owned();
+    let mut text = Vec::new();
     if let Ok(shell) = kind.parse::<Shell>() {
         clap_complete::generate(shell, command, name, &mut text);
         return Ok(text);
@@ -35,14 +36,15 @@ fn describe(command: &mut clap::Command, kind: &str) -> std::io::Result<Vec<u8>>
     clap_mangen::Man::new(command.clone()).render(&mut text)?;
     let mut waiting: Vec<&clap::Command> = command.get_subcommands().collect();
     waiting.reverse();
-    while let Some(task) = waiting.pop() {
-        let (page, mut section) = (clap_mangen::Man::new(task.clone()), Vec::new());
+    while let Some(subcommand) = waiting.pop() {
+        let page = clap_mangen::Man::new(subcommand.clone());
+        let mut section = Vec::new();
         page.render_synopsis_section(&mut section)?;
         page.render_description_section(&mut section)?;
         page.render_options_section(&mut section)?;
-        writeln!(text, ".SH \"{}\"", task.get_bin_name().unwrap_or_default().to_uppercase())?;
+        writeln!(text, ".SH \"{}\"", subcommand.get_bin_name().unwrap_or_default().to_uppercase())?;
         text.extend(String::from_utf8_lossy(&section).replace("\n.SH ", "\n.SS ").bytes());
-        waiting.extend(task.get_subcommands());
+        waiting.extend(subcommand.get_subcommands());
     }
     Ok(text)
 }

@@ -8,23 +8,24 @@ pub fn build() -> String {
     format!("{} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH)
 }
 
-/// Keeps the user's own name out of paths.
+/// Replaces the home folder by `~`, which keeps the user's own name out of paths.
 pub fn anonymous(text: &str) -> String {
-    let home = dirs::home_dir().filter(|it| it.parent().is_some());
+    let home = dirs::home_dir().filter(|home| home.parent().is_some());
     home.map_or_else(|| text.into(), |home| text.replace(&*home.to_string_lossy(), "~"))
 }
 
-pub(super) fn watch(program: String) {
-    // Only the first, since other threads often fall with it.
+/// Makes a panic write a report, and say where it is.
+pub(super) fn install_hook(program: String) {
+    // Only the first panic is reported, since other threads often fail because of it.
     let once = std::sync::Once::new();
     std::panic::set_hook(Box::new(move |panic| {
         once.call_once(|| {
-            let whereabouts = match write(&program, panic) {
+            let advice = match write(&program, panic) {
                 Ok(path) => format!("Please send us the report in {}", path.display()),
                 Err(error) => format!("No report could be written: {error}"),
             };
             let cause = crate::wire::printable(&panic.to_string().replace('\n', " "));
-            let _ = writeln!(io::stderr(), "{program} has crashed: it {cause}\n{whereabouts}");
+            let _ = writeln!(io::stderr(), "{program} has crashed: it {cause}\n{advice}");
         });
     }));
 }
@@ -32,8 +33,10 @@ pub(super) fn watch(program: String) {
 fn write(program: &str, panic: &PanicHookInfo<'_>) -> io::Result<PathBuf> {
     let folder = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("acdream");
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    let (path, thread) = (folder.join(format!("crash-{program}-{seconds}.txt")), std::thread::current());
-    let (thread, stack) = (thread.name().unwrap_or("with no name"), Backtrace::force_capture());
+    let path = folder.join(format!("crash-{program}-{seconds}.txt"));
+    let thread = std::thread::current();
+    let thread = thread.name().unwrap_or("with no name");
+    let stack = Backtrace::force_capture();
     let report = anonymous(&format!("{program} {}\nThread {thread} {panic}\n\n{stack}", build()));
     std::fs::create_dir_all(folder)?;
     crate::files::write_whole(&path, |file| file.write_all(report.as_bytes())).map(|()| path)
@@ -45,7 +48,7 @@ mod tests {
     #[test]
     fn a_panic_leaves_a_report_and_says_where() {
         if let Ok(secret) = std::env::var("CRASH_SECRET") {
-            super::watch("datview".into());
+            super::install_hook("datview".into());
             panic!("out of {} cheese in {}", secret.len(), std::env::var("HOME").unwrap());
         }
         let home = tempfile::tempdir().unwrap();

@@ -17,11 +17,12 @@ pub fn dat_folder(named: Option<PathBuf>) -> Option<PathBuf> {
     named.or_else(|| std::env::var_os("ACDREAM_DAT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from))
 }
 
-/// A variable that is set to nothing counts as not set.
+/// A variable's value. One that is set to nothing counts as not set.
 pub(crate) fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+/// Whether a variable is set to exactly 1.
 pub fn is_on(name: &str) -> bool {
     variable(name).is_some_and(|value| value == "1")
 }
@@ -52,7 +53,7 @@ pub fn log_to_stderr() {
 pub fn finish(program: &str, result: anyhow::Result<()>) -> ExitCode {
     // Whoever closed the pipe has had all that they wanted.
     let is_closed_pipe = |error: &anyhow::Error| {
-        error.downcast_ref::<std::io::Error>().is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe)
+        error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
     };
     let Some(error) = result.err().filter(|error| !is_closed_pipe(error)) else { return ExitCode::SUCCESS };
     let _ = writeln!(std::io::stderr(), "{program}: {}", printable(&format!("{error:#}")));

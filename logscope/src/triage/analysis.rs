@@ -10,6 +10,7 @@ use acdream_engine::space::CellId;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// A physics script that a `[pes]` line says could not be loaded.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct FailedScript {
     pub script: DataId,
@@ -18,10 +19,12 @@ pub struct FailedScript {
     pub error: String,
 }
 
+/// All that a log shows. Its fields are the keys of `logscope report --json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
     pub lines: u64,
+    /// The number of records under each tag.
     pub tags: BTreeMap<String, u64>,
     #[serde(flatten)]
     pub doorway: Doorway,
@@ -38,6 +41,7 @@ pub struct Report {
     pub cells_visited: BTreeSet<CellId>,
 }
 
+/// Takes the records of a log one by one, and can give a [`Report`] at any point.
 #[derive(Clone, Default)]
 pub struct Analysis {
     hits: Hits,
@@ -49,6 +53,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// Takes the log's next entry. Fails if the log has more of something than can be kept.
     #[inline]
     pub fn take(&mut self, entry: Entry<'_>) -> Result<(), LogError> {
         self.is_cut |= entry.is_cut;
@@ -58,7 +63,7 @@ impl Analysis {
         let line = entry.line;
         let Some(reading) = Record::skim(entry.text) else {
             if entry.tag == b"transit-fail" {
-                self.movers.hear_complaint(entry.text, line);
+                self.movers.transit_failed(entry.text, line);
             }
             return Ok(());
         };
@@ -79,7 +84,7 @@ impl Analysis {
             }
             Record::ChildCell(change) => self.families.child_cell(&change, reading.is_whole, line)?,
             Record::Attached(attached) if reading.is_whole => self.families.attached(attached, line)?,
-            Record::LocalPlayer(player) => self.families.meet(player.0),
+            Record::LocalPlayer(player) => self.families.set_local_player(player.0),
             Record::ScriptFailure(failure) => self.fail_script(failure, line),
             _ => {}
         }
@@ -93,14 +98,12 @@ impl Analysis {
             ScriptFailure::Unreadable { script, error } => (script, error.chars().take(LONGEST_ERROR).collect()),
         };
         if self.scripts.len() < MOST_EXAMPLES || self.scripts.contains_key(&script) {
-            self.scripts
-                .entry(script)
-                .or_insert(FailedScript { script: DataId(script), line, times: 0, error })
-                .times += 1;
+            let first = FailedScript { script: DataId(script), line, times: 0, error };
+            self.scripts.entry(script).or_insert(first).times += 1;
         }
     }
 
-    /// Of all that has been taken so far, from this scanner.
+    /// The report on all that has been taken so far from `scanner`.
     pub fn report(&self, scanner: &Scanner) -> Report {
         let (stuck_movers, flipping_cells) = self.movers.report();
         Report {
@@ -121,7 +124,8 @@ impl Analysis {
 impl Report {
     /// Reads a whole log.
     pub fn of(text: impl std::io::Read) -> Result<Self, LogError> {
-        let (mut scanner, mut analysis) = (Scanner::default(), Analysis::default());
+        let mut scanner = Scanner::default();
+        let mut analysis = Analysis::default();
         scanner.read_all(text, |entry| analysis.take(entry))?;
         Ok(analysis.report(&scanner))
     }

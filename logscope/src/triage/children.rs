@@ -14,6 +14,7 @@ const MOST_MISSING: usize = 500_000;
 const MOST_FOLLOWED: usize = 25_000;
 const MOST_CHILDREN: usize = 32;
 
+/// What kind of object a holder is, by the range that its id is in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ParentKind {
@@ -25,6 +26,7 @@ pub enum ParentKind {
 }
 
 impl ParentKind {
+    /// The kind of the object with this id.
     pub fn of(parent: Guid) -> Self {
         match parent.0 {
             0x5000_0001..=0x5FFF_FFFF => Self::Player,
@@ -35,6 +37,7 @@ impl ParentKind {
     }
 }
 
+/// Whether every attachment had its `[child-cell]` line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ChildVerdict {
@@ -53,6 +56,7 @@ pub struct Unannounced {
     pub line: u64,
 }
 
+/// An `equipment: attached` record, and whether a `[child-cell]` line came before it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Attachment {
     pub line: u64,
@@ -60,6 +64,7 @@ pub struct Attachment {
     pub is_announced: bool,
 }
 
+/// A move of a parent into `cell` that its child did not follow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct MissedCrossing {
     pub line: u64,
@@ -70,6 +75,7 @@ pub struct MissedCrossing {
     pub is_parent_inferred: bool,
 }
 
+/// What a log shows of held items.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Children {
@@ -83,6 +89,7 @@ pub struct Children {
     pub examples: Sample<Attachment>,
 }
 
+/// One parent and what it holds.
 #[derive(Clone, Default)]
 struct Family {
     cell: CellId,
@@ -93,7 +100,7 @@ struct Family {
 }
 
 impl Family {
-    fn laggards(&self, parent: Guid) -> impl Iterator<Item = MissedCrossing> {
+    fn left_behind(&self, parent: Guid) -> impl Iterator<Item = MissedCrossing> {
         let behind = self.children.iter().filter(|(_, cell)| *cell != self.cell);
         behind.filter_map(move |(child, _)| {
             let (line, is_parent_inferred) = self.crossing?;
@@ -120,7 +127,7 @@ pub(super) struct Families {
 }
 
 impl Families {
-    pub(super) fn meet(&mut self, player: Guid) {
+    pub(super) fn set_local_player(&mut self, player: Guid) {
         if let Some((guess, true)) = self.local.replace((player, false))
             && guess != player
         {
@@ -173,7 +180,7 @@ impl Families {
                 let is_local =
                     self.last_transit == Some((old, new, line - 1)) && ParentKind::of(parent) == ParentKind::Player;
                 if is_local && self.local.is_none_or(|(_, is_guess)| is_guess) {
-                    self.meet(parent);
+                    self.set_local_player(parent);
                 }
                 self.cross(parent, new, Some((line, false)));
                 self.hold(parent, child, new);
@@ -203,8 +210,10 @@ impl Families {
     fn cross(&mut self, parent: Guid, cell: CellId, crossing: Option<(u64, bool)>) {
         let Some(family) = self.families.get_mut(&parent).filter(|family| family.cell != cell) else { return };
         let is_guess = family.crossing.is_some_and(|(_, is_guess)| is_guess);
-        if is_guess { &mut self.missed_by_guess } else { &mut self.missed }.extend(family.laggards(parent));
-        (family.cell, family.crossing) = (cell, crossing);
+        let missed = if is_guess { &mut self.missed_by_guess } else { &mut self.missed };
+        missed.extend(family.left_behind(parent));
+        family.cell = cell;
+        family.crossing = crossing;
     }
 
     fn hold(&mut self, parent: Guid, child: Guid, cell: CellId) {
@@ -231,8 +240,9 @@ impl Families {
     fn release(&mut self, child: Guid) {
         let Some(parent) = self.parents.remove(&child) else { return };
         let Some(family) = self.families.get_mut(&parent) else { return };
-        for missed in family.laggards(parent).filter(|missed| missed.child == child) {
-            if missed.is_parent_inferred { &mut self.missed_by_guess } else { &mut self.missed }.extend([missed]);
+        for missed in family.left_behind(parent).filter(|missed| missed.child == child) {
+            let sample = if missed.is_parent_inferred { &mut self.missed_by_guess } else { &mut self.missed };
+            sample.extend([missed]);
         }
         family.children.retain(|(held, _)| *held != child);
         if family.children.is_empty() {
@@ -243,7 +253,7 @@ impl Families {
     /// In a log that is cut off, the last crossings' children may have been about to follow.
     pub(super) fn report(&self, is_cut: bool) -> Children {
         let mut pending: Vec<_> =
-            self.families.iter().flat_map(|(parent, family)| family.laggards(*parent)).filter(|_| !is_cut).collect();
+            self.families.iter().flat_map(|(parent, family)| family.left_behind(*parent)).filter(|_| !is_cut).collect();
         pending.sort_by_key(|missed| (missed.line, missed.child));
         let mut missed = self.missed.clone();
         missed.extend(self.missed_by_guess.first.iter().copied().chain(pending));

@@ -3,6 +3,7 @@
 use super::{Finding, FindingKind, Report};
 use serde::Serialize;
 
+/// What became of a kind of finding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
@@ -14,11 +15,13 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// As it is printed.
     pub fn name(self) -> &'static str {
         ["fixed", "unproven", "remains", "new"][self as usize]
     }
 }
 
+/// One kind of finding in two logs, with how many of it each has.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Change {
@@ -30,10 +33,13 @@ pub struct Change {
 }
 
 impl Change {
+    /// A change for each kind of finding that either log has.
     pub fn between(before: &Report, after: &Report) -> Vec<Self> {
-        let findings = [before, after].map(Report::findings);
+        let earlier = before.findings();
+        let later = after.findings();
         let change = |kind| {
-            let [old, new] = findings.each_ref().map(|all| all.iter().filter(|it| it.kind == kind).collect::<Vec<_>>());
+            let old: Vec<&Finding> = earlier.iter().filter(|finding| finding.kind == kind).collect();
+            let new: Vec<&Finding> = later.iter().filter(|finding| finding.kind == kind).collect();
             let lack = old.iter().find_map(|finding| after.lacks_proof_against(finding));
             let (outcome, note) = match (old.first(), new.first(), lack) {
                 (None, None, _) => return None,

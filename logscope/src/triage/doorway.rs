@@ -12,10 +12,12 @@ const MOST_OBJECTS: usize = 400_000;
 /// `[entity-source]` lines are remembered in two generations of this many, unless their object has been hit.
 const SOURCES_A_GENERATION: usize = 100_000;
 const MOST_CONTACTS_A_STEP: usize = 64;
+const MOST_CONTACT_BYTES: usize = 1 << 20;
 const RANKED: usize = 10;
 /// A physics sphere smaller than this is as good as none.
 const LEAST_RADIUS: f32 = 0.05;
 
+/// Why the entity that was hit most blocks a doorway. `docs/logscope.md` gives the rule for each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Verdict {
     /// Wrong or missing physics data.
@@ -58,6 +60,7 @@ pub struct Origin {
     pub is_whole_entity: bool,
 }
 
+/// A part of an object that movers ran into.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct HitObject {
     pub object: PartId,
@@ -76,6 +79,7 @@ pub struct Example {
     pub contact: Option<(u64, Contact)>,
 }
 
+/// What a log shows of collisions. The top object is the one that was hit most.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Doorway {
@@ -116,7 +120,11 @@ impl Tally {
 
     /// The released client registers some objects under their whole id, whose low byte is then no part.
     fn entity_and_part(&self, id: PartId) -> (EntityId, u8) {
-        if self.source.is_some_and(|it| it.is_whole_entity) { (EntityId(id.0), 0) } else { (id.object(), id.index()) }
+        if self.source.is_some_and(|origin| origin.is_whole_entity) {
+            (EntityId(id.0), 0)
+        } else {
+            (id.object(), id.index())
+        }
     }
 }
 
@@ -165,13 +173,16 @@ impl Hits {
         }
         let fresh = Origin { line, model: DataId(source.model), is_whole_entity: source.is_whole_entity };
         let known = self.sources[0].entry(source.part).or_insert(fresh);
-        let tallied = self.tallies.get_mut(&source.part).map(|tally| tally.source.get_or_insert(fresh));
-        tallied.into_iter().chain([known]).for_each(|origin| origin.is_whole_entity |= fresh.is_whole_entity);
+        known.is_whole_entity |= fresh.is_whole_entity;
+        if let Some(tally) = self.tallies.get_mut(&source.part) {
+            tally.source.get_or_insert(fresh).is_whole_entity |= fresh.is_whole_entity;
+        }
     }
 
     pub(super) fn contact(&mut self, contact: &Contact, text: &[u8], line: u64) -> Result<(), LogError> {
         let has_polygon = matches!(contact.shape, HitShape::Polygon { .. });
-        let (object, has_tree) = (contact.source.part, contact.source.has_physics);
+        let object = contact.source.part;
+        let has_tree = contact.source.has_physics;
         let records = &mut self.tally(object, line)?.records;
         let count = |counter: &mut u32, is_so: bool| *counter = counter.saturating_add(is_so.into());
         count(&mut records.all, true);
@@ -179,11 +190,14 @@ impl Hits {
         count(&mut records.without_physics, !has_tree || contact.physics_radius < LEAST_RADIUS);
         count(&mut records.with_polygon, has_polygon);
         self.is_probe_on = true;
-        if self.unmatched.take_if(|(hit, _)| *hit == object).is_some() {
-            let lacking = self.example.as_mut().filter(|it| it.contact.is_none() && it.step.1.object() == Some(object));
-            lacking.into_iter().for_each(|example| example.contact = read_in_full(line, text));
+        if self.unmatched.take_if(|(hit, _)| *hit == object).is_some()
+            && let Some(example) = &mut self.example
+            && example.contact.is_none()
+            && example.step.1.object() == Some(object)
+        {
+            example.contact = read_in_full(line, text);
         }
-        if self.contacts.len() >= MOST_CONTACTS_A_STEP || self.contacts_text.len() > 1 << 20 {
+        if self.contacts.len() >= MOST_CONTACTS_A_STEP || self.contacts_text.len() > MOST_CONTACT_BYTES {
             self.contacts.clear();
             self.contacts_text.clear();
         }
@@ -201,19 +215,21 @@ impl Hits {
         self.count += u64::from(step.hit.is_some());
         if let Some(object) = step.object() {
             let tally = self.tally(object, line)?;
-            tally.first_line = if tally.hits == 0 { line } else { tally.first_line };
+            if tally.hits == 0 {
+                tally.first_line = line;
+            }
             tally.hits += 1;
             let rank = tally.rank();
             let contact = self.contacts.iter().rfind(|contact| contact.object == object);
             self.unmatched = (self.is_probe_on && contact.is_none()).then_some((object, line));
             if self.leader.is_none_or(|(_, best)| rank > best) {
                 let is_new = self.leader.replace((object, rank)).is_none_or(|(leader, _)| leader != object);
-                let held = self.example.as_ref().and_then(|it| it.contact.as_ref());
-                if is_new
-                    || contact.map(|it| it.has_polygon)
-                        > held.map(|(_, it)| matches!(it.shape, HitShape::Polygon { .. }))
-                {
-                    let contact = contact.and_then(|it| read_in_full(it.line, &self.contacts_text[it.text.clone()]));
+                let held = self.example.as_ref().and_then(|example| example.contact.as_ref());
+                // A record is better evidence than none, and one with a polygon is better still.
+                let held_polygon = held.map(|(_, contact)| matches!(contact.shape, HitShape::Polygon { .. }));
+                if is_new || contact.map(|contact| contact.has_polygon) > held_polygon {
+                    let contact = contact
+                        .and_then(|contact| read_in_full(contact.line, &self.contacts_text[contact.text.clone()]));
                     self.example = Some(Example { step: (line, *step), contact });
                 }
             }

@@ -14,7 +14,10 @@ const SAME_RADIUS: f32 = 0.02;
 const SAME_PLACE: f32 = 0.01;
 /// A polygon this far in front of an opening, or behind it, still blocks it.
 const WALL_THICKNESS: f32 = 0.75;
+/// The cosine of the widest angle at which two polygons still face the same way.
+const LEAST_ALIGNMENT: f32 = 0.7;
 
+/// The radii that the dats give the part that was hit, and whether the log's agree.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ModelCheck {
     pub model: DataId,
@@ -24,6 +27,7 @@ pub struct ModelCheck {
     pub agrees: bool,
 }
 
+/// Whether the polygon that was hit lies in a door opening.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct DoorCheck {
     /// The room of the nearest opening.
@@ -33,6 +37,7 @@ pub struct DoorCheck {
     pub is_in_opening: bool,
 }
 
+/// Where our own physics ends the log's step.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Rerun {
     pub line: u64,
@@ -45,7 +50,7 @@ pub struct Rerun {
     pub met: Option<String>,
 }
 
-/// Each part is `None` if the log or the dats lack what it takes.
+/// What the dats say of a hit. Each part is `None` if the log or the dats lack what it takes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Examination {
     pub model: Option<ModelCheck>,
@@ -56,17 +61,19 @@ pub struct Examination {
 impl Doorway {
     /// Checks a hit on the top object against the dats, if there is one.
     pub fn examine(&self, blocks: &Blocks) -> Option<Examination> {
-        let (Example { step: (line, step), contact }, top) = self.example.as_ref().zip(self.objects.first())?;
-        let (contact, landblock) = (contact.as_ref().map(|(_, contact)| contact), step.from.0.landblock());
-        let mut stage = PhysicsWorld::default();
-        stage.centre_on(blocks, landblock);
+        let Example { step: (line, step), contact } = self.example.as_ref()?;
+        let top = self.objects.first()?;
+        let contact = contact.as_ref().map(|(_, contact)| contact);
+        let landblock = step.from.0.landblock();
+        let mut physics = PhysicsWorld::default();
+        physics.centre_on(blocks, landblock);
         Some(Examination {
             model: contact.and_then(|contact| check_model(blocks, contact, top.part)),
-            door: stage
+            door: physics
                 .landblock(landblock)
                 .zip(contact)
                 .and_then(|(landblock, contact)| check_door(landblock, contact)),
-            rerun: rerun(&stage, step, *line),
+            rerun: rerun(&physics, step, *line),
         })
     }
 }
@@ -75,11 +82,10 @@ impl Doorway {
 fn check_model(blocks: &Blocks, contact: &Contact, part: u8) -> Option<ModelCheck> {
     let id = DataId(contact.source.model);
     let model = blocks.assets().model(id)?;
-    let mesh = model
-        .meshes
-        .get(if RecordKind::by_range(id) == Some(RecordKind::GfxObj) { 0 } else { part.into() })?
-        .as_ref()?;
-    let (physics_radius, visual_radius) = (mesh.physics_radius(), mesh.visual_radius());
+    let index = if RecordKind::by_range(id) == Some(RecordKind::GfxObj) { 0 } else { part.into() };
+    let mesh = model.meshes.get(index)?.as_ref()?;
+    let physics_radius = mesh.physics_radius();
+    let visual_radius = mesh.visual_radius();
     let is_same = |logged: f32, real: f32| (logged - real).abs() <= SAME_RADIUS;
     let agrees =
         is_same(contact.physics_radius, physics_radius.unwrap_or(0.0)) && is_same(contact.visual_radius, visual_radius);
@@ -106,28 +112,30 @@ fn middle(corners: &[Vec3]) -> Option<Vec3> {
 /// Whether the inner half of one convex polygon lies over another that faces the same way. Sharing an edge, as a
 /// wall does with its door, is not enough.
 fn overlaps(inner: &[Vec3], outer: &[Vec3]) -> bool {
-    let (Some(centre), plane) = (middle(inner), Plane::of_polygon(outer)) else { return false };
+    let Some(centre) = middle(inner) else { return false };
+    let plane = Plane::of_polygon(outer);
     let is_over = |point: Vec3| {
         let edges = outer.iter().zip(outer.iter().cycle().skip(1));
         plane.distance(point).abs() <= WALL_THICKNESS
             && edges.into_iter().all(|(a, b)| (*b - *a).cross(point - *a).dot(plane.normal) >= 0.0)
     };
-    Plane::of_polygon(inner).normal.dot(plane.normal).abs() > 0.7
+    Plane::of_polygon(inner).normal.dot(plane.normal).abs() > LEAST_ALIGNMENT
         && inner.iter().map(|corner| corner.midpoint(centre)).chain([centre]).any(is_over)
 }
 
 /// The mover is taken to be a human, and live objects are not in the dats.
-fn rerun(stage: &PhysicsWorld, step: &Resolve, line: u64) -> Option<Rerun> {
+fn rerun(physics: &PhysicsWorld, step: &Resolve, line: u64) -> Option<Rerun> {
     let [from, logged] = [step.from, step.to].map(|(cell, origin)| Position { cell, frame: Frame::at(origin) });
     let is_sane = |point: Vec3| Frame::at(point).sanitised().origin == point;
-    stage.block(from.cell.landblock()).filter(|_| [step.from.1, step.target, step.to.1].into_iter().all(is_sane))?;
-    let (mut body, mut trace) = (Body::new(Mover::HUMAN, from), Trace::default());
+    physics.block(from.cell.landblock()).filter(|_| [step.from.1, step.target, step.to.1].into_iter().all(is_sane))?;
+    let mut body = Body::new(Mover::HUMAN, from);
+    let mut trace = Trace::default();
     if step.was_grounded {
-        body.find_footing(stage);
+        body.find_footing(physics);
     }
-    let ours = stage.sweep_traced(&body.mover, &from, &body.footing, step.target, Some(&mut trace)).position;
-    let (metres_apart, met) =
-        (ours.offset_to(&logged).length(), trace.hits().next_back().map(|(culprit, _)| culprit.to_string()));
+    let ours = physics.sweep_traced(&body.mover, &from, &body.footing, step.target, Some(&mut trace)).position;
+    let metres_apart = ours.offset_to(&logged).length();
+    let met = trace.hits().next_back().map(|(culprit, _)| culprit.to_string());
     Some(Rerun {
         line,
         cell: ours.cell,

@@ -1,13 +1,17 @@
 //! A report in words.
 
-use super::children::{ChildVerdict, ParentKind};
+use super::children::{ChildVerdict, Children, MissedCrossing, ParentKind, Unannounced};
 use super::doorway::{Doorway, Example, Verdict};
-use super::{Examination, Report};
+use super::{Examination, MOST_EXAMPLES, Report};
 use acdream_engine::probe::{HitShape, Triple};
 use acdream_engine::space::CellId;
 use acdream_engine::text::counted;
 use serde::Serialize;
 
+/// How many objects after the top one a summary names.
+const RUNNERS_UP: usize = 2;
+
+/// The kinds of fault that a log can show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -26,6 +30,7 @@ pub enum FindingKind {
 }
 
 impl FindingKind {
+    /// The gravest comes first.
     pub const ALL: [Self; 8] = [
         Self::Doorway,
         Self::Child,
@@ -37,11 +42,13 @@ impl FindingKind {
         Self::Unmatched,
     ];
 
+    /// As it is printed, and as `--allow` takes it.
     pub fn name(self) -> &'static str {
         ["doorway", "child", "crossing", "probe-off", "stuck", "flipping", "script", "unmatched"][self as usize]
     }
 }
 
+/// One fault, in words.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
@@ -55,65 +62,66 @@ pub struct Finding {
     pub cell: Option<CellId>,
 }
 
+impl Finding {
+    fn new(kind: FindingKind, line: u64, summary: String) -> Self {
+        Self { kind, line, summary, details: Vec::new(), cell: None }
+    }
+}
+
 impl Report {
-    /// The gravest kinds first.
+    /// Every fault that the report shows, with the gravest kinds first.
     pub fn findings(&self) -> Vec<Finding> {
-        let finding = |kind, line, summary| Finding { kind, line, summary, details: Vec::new(), cell: None };
         let mut findings = Vec::from_iter(self.doorway.finding());
-        findings.extend(self.children.children_missing_line.iter().take(super::MOST_EXAMPLES).map(|it| Finding {
-            details: vec![child_fix(it.parent_kind).into()],
-            ..finding(
-                FindingKind::Child,
-                it.line,
-                format!("{} was attached to {} {} with no [child-cell] line", it.child, it.parent_kind, it.parent),
-            )
-        }));
-        findings.extend(self.children.crossings_not_followed.first.iter().map(|it| Finding {
-            details: Vec::from_iter(
-                it.is_parent_inferred.then(|| format!("This takes {} to be the local player.", it.parent)),
-            ),
-            ..finding(
-                FindingKind::Crossing,
-                it.line,
-                format!("{} did not follow {} into {}", it.child, it.parent, it.cell),
-            )
-        }));
-        if let (Some(ChildVerdict::ProbeOff), Some(first)) =
-            (self.children.child_verdict, self.children.examples.first.first())
-        {
-            let summary = format!(
-                "the child probe is off, so {} cannot be judged; set ACDREAM_PROBE_CHILD_CELL=1",
-                counted(self.children.attachments, "attachment")
-            );
-            findings.push(finding(FindingKind::ProbeOff, first.line, summary));
+        findings.extend(self.children.findings());
+        for stuck in &self.stuck_movers.first {
+            let cell = Some(stuck.cell).filter(|cell| cell.0 != 0);
+            let place = cell.map(|cell| format!(" at {cell} {:.1}", Triple(stuck.position))).unwrap_or_default();
+            let summary = format!("{} was stuck for {}{place}", stuck.mover, counted(stuck.steps, "step"));
+            findings.push(Finding { cell, ..Finding::new(FindingKind::Stuck, stuck.line, summary) });
         }
-        findings.extend(self.stuck_movers.first.iter().map(|it| {
-            let cell = Some(it.cell).filter(|cell| cell.0 != 0);
-            let place = cell.map(|cell| format!(" at {cell} {:.1}", Triple(it.position))).unwrap_or_default();
-            Finding {
-                cell,
-                ..finding(
-                    FindingKind::Stuck,
-                    it.line,
-                    format!("{} was stuck for {}{place}", it.mover, counted(it.steps, "step")),
-                )
-            }
-        }));
-        findings.extend(self.flipping_cells.first.iter().map(|it| {
-            let (mover, [a, b]) = (it.mover.map_or("the player".into(), |mover| mover.to_string()), it.cells);
-            finding(FindingKind::Flipping, it.line, format!("{mover} flipped {} times between {a} and {b}", it.times))
-        }));
-        findings.extend(self.failed_scripts.iter().map(|it| {
-            finding(FindingKind::Script, it.line, format!("script {} failed to load: {}", it.script, it.error))
-        }));
+        for flipping in &self.flipping_cells.first {
+            let mover = flipping.mover.map_or("the player".into(), |mover| mover.to_string());
+            let [one, other] = flipping.cells;
+            let summary = format!("{mover} flipped {} times between {one} and {other}", flipping.times);
+            findings.push(Finding::new(FindingKind::Flipping, flipping.line, summary));
+        }
+        for failed in &self.failed_scripts {
+            let summary = format!("script {} failed to load: {}", failed.script, failed.error);
+            findings.push(Finding::new(FindingKind::Script, failed.line, summary));
+        }
         let unmatched = &self.doorway.hits_without_record;
-        findings.extend(unmatched.first.first().map(|line| {
-            finding(
-                FindingKind::Unmatched,
-                *line,
-                format!("there is no [resolve-bldg] for {} on an object", counted(unmatched.count, "hit")),
-            )
-        }));
+        if let Some(line) = unmatched.first.first() {
+            let summary = format!("there is no [resolve-bldg] for {} on an object", counted(unmatched.count, "hit"));
+            findings.push(Finding::new(FindingKind::Unmatched, *line, summary));
+        }
+        findings
+    }
+}
+
+impl Children {
+    fn findings(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for Unannounced { child, parent, parent_kind, line } in self.children_missing_line.iter().take(MOST_EXAMPLES) {
+            let summary = format!("{child} was attached to {parent_kind} {parent} with no [child-cell] line");
+            let details = vec![child_fix(*parent_kind).into()];
+            findings.push(Finding { details, ..Finding::new(FindingKind::Child, *line, summary) });
+        }
+        for MissedCrossing { line, parent, child, cell, is_parent_inferred } in &self.crossings_not_followed.first {
+            let summary = format!("{child} did not follow {parent} into {cell}");
+            let mut finding = Finding::new(FindingKind::Crossing, *line, summary);
+            if *is_parent_inferred {
+                finding.details.push(format!("This takes {parent} to be the local player."));
+            }
+            findings.push(finding);
+        }
+        if self.child_verdict == Some(ChildVerdict::ProbeOff)
+            && let Some(first) = self.examples.first.first()
+        {
+            let attachments = counted(self.attachments, "attachment");
+            let summary =
+                format!("the child probe is off, so {attachments} cannot be judged; set ACDREAM_PROBE_CHILD_CELL=1");
+            findings.push(Finding::new(FindingKind::ProbeOff, first.line, summary));
+        }
         findings
     }
 }
@@ -135,8 +143,9 @@ fn child_fix(kind: ParentKind) -> &'static str {
 
 impl Doorway {
     fn finding(&self) -> Option<Finding> {
-        let (verdict, top, Example { step: (step_line, step), contact }) =
-            (self.building_verdict?, self.objects.first()?, self.example.as_ref()?);
+        let verdict = self.building_verdict?;
+        let top = self.objects.first()?;
+        let Example { step: (step_line, step), contact } = self.example.as_ref()?;
         let (name, meaning, fix) = match verdict {
             Verdict::X => (
                 "X",
@@ -161,19 +170,13 @@ impl Doorway {
             top.hits,
             counted(self.resolve_hits, "hit")
         );
-        let others: Vec<String> = self
-            .objects
-            .iter()
-            .skip(1)
-            .take(2)
-            .filter(|it| it.hits > 0)
-            .map(|it| format!("{} {}", it.object, it.hits))
-            .collect();
+        let runners_up = self.objects.iter().skip(1).take(RUNNERS_UP).filter(|other| other.hits > 0);
+        let others: Vec<String> = runners_up.map(|other| format!("{} {}", other.object, other.hits)).collect();
         summary += &if others.is_empty() { ".".into() } else { format!(" (then {}).", others.join(", ")) };
 
-        let source = top
-            .source
-            .map_or("has no [entity-source]".into(), |it| format!("is model {} (line {})", it.model, it.line));
+        let source = top.source.map_or("has no [entity-source]".into(), |origin| {
+            format!("is model {} (line {})", origin.model, origin.line)
+        });
         let counts = self.top_entity_records;
         let mut evidence = format!(
             "Part {} of entity {} {source}. The entity has {}: {} on part 0, {} without physics.",
@@ -195,7 +198,8 @@ impl Doorway {
                 contact.physics_radius, contact.visual_radius
             );
         }
-        let is_wall = self.examination.as_ref().and_then(|it| it.door.as_ref()).is_some_and(|door| !door.is_in_opening);
+        let door = self.examination.as_ref().and_then(|examination| examination.door.as_ref());
+        let is_wall = door.is_some_and(|door| !door.is_in_opening);
         let fix = if is_wall && verdict == Verdict::Z {
             "perhaps none, as the mover ran into a wall and not a doorway."
         } else {
@@ -212,32 +216,27 @@ impl Doorway {
 
 impl Examination {
     fn words(&self) -> String {
-        let model = self.model.as_ref().map_or("lack this model or part".into(), |it| {
-            let tree = it.physics_radius.map_or("no physics tree".into(), |radius| format!("bspR={radius:.2}"));
-            format!(
-                "give {tree} and vAabbR={:.2}, {} the log",
-                it.visual_radius,
-                if it.agrees { "as in" } else { "unlike" }
-            )
+        let model = self.model.as_ref().map_or("lack this model or part".into(), |model| {
+            let tree = model.physics_radius.map_or("no physics tree".into(), |radius| format!("bspR={radius:.2}"));
+            let agreement = if model.agrees { "as in" } else { "unlike" };
+            format!("give {tree} and vAabbR={:.2}, {agreement} the log", model.visual_radius)
         });
-        let door = self.door.as_ref().map_or(String::new(), |it| match it.is_in_opening {
-            true => format!(" The polygon lies in a door opening of {}.", it.cell),
-            false => format!(
+        let door = match &self.door {
+            None => String::new(),
+            Some(door) if door.is_in_opening => format!(" The polygon lies in a door opening of {}.", door.cell),
+            Some(door) => format!(
                 " The polygon lies in no door opening; the nearest, of {}, is {:.1} m away.",
-                it.cell, it.metres_away
+                door.cell, door.metres_away
             ),
-        });
-        let rerun = self.rerun.as_ref().map_or("They lack the landblock to run the step in.".into(), |it| {
-            let outcome = if it.agrees {
+        };
+        let rerun = self.rerun.as_ref().map_or("They lack the landblock to run the step in.".into(), |rerun| {
+            let outcome = if rerun.agrees {
                 "in the same place".into()
             } else {
-                format!("{:.2} m away, at {} {:.3}", it.metres_apart, it.cell, Triple(it.position))
+                format!("{:.2} m away, at {} {:.3}", rerun.metres_apart, rerun.cell, Triple(rerun.position))
             };
-            format!(
-                "Our physics ends the step of line {} {outcome}, having met {}.",
-                it.line,
-                it.met.as_deref().unwrap_or("nothing")
-            )
+            let met = rerun.met.as_deref().unwrap_or("nothing");
+            format!("Our physics ends the step of line {} {outcome}, having met {met}.", rerun.line)
         });
         format!("The dats {model}.{door} {rerun}")
     }

@@ -5,10 +5,13 @@ use acdream_engine::capture::Capture;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{self, Read};
 
+/// The first bytes of a file that are enough to tell its format.
+const MAGIC_LENGTH: u64 = 4;
 const GZIP: [u8; 2] = [0x1F, 0x8B];
 
 type Source = Box<dyn Read + Send>;
 
+/// What a stream turns out to hold, once it has been unpacked.
 pub enum Input {
     /// UTF-8, in which bad bytes are left as they are.
     Log(Source),
@@ -22,17 +25,15 @@ pub fn open(source: impl Read + Send + 'static) -> Result<Input, LogError> {
     if start.starts_with(&GZIP) {
         (start, source) = peek(Box::new(UntilCut(flate2::read::MultiGzDecoder::new(source))))?;
     }
-    Ok(match Capture::is_recognised(&start) {
-        true => Input::Capture(source),
-        false => {
-            Input::Log(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)))
-        }
-    })
+    if Capture::is_recognised(&start) {
+        return Ok(Input::Capture(source));
+    }
+    Ok(Input::Log(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source))))
 }
 
 fn peek(mut source: Source) -> io::Result<(Vec<u8>, Source)> {
     let mut start = Vec::new();
-    source.by_ref().take(4).read_to_end(&mut start)?;
+    source.by_ref().take(MAGIC_LENGTH).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(io::Cursor::new(start).chain(source))))
 }
 

@@ -25,6 +25,7 @@ pub use input::{Input, open};
 pub use movers::{Flipping, Stuck};
 pub use scanner::{Entry, Scanner};
 
+/// Why a log cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LogError {
@@ -51,7 +52,9 @@ const MOST_EXAMPLES: usize = 1000;
 /// The first few of many.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
 pub struct Sample<T> {
+    /// How many there were in all.
     pub count: u64,
+    /// At most a thousand of them.
     pub first: Vec<T>,
 }
 
@@ -65,7 +68,9 @@ impl<T> Extend<T> for Sample<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
         for item in items {
             self.count += 1;
-            self.first.extend((self.first.len() < MOST_EXAMPLES).then_some(item));
+            if self.first.len() < MOST_EXAMPLES {
+                self.first.push(item);
+            }
         }
     }
 }

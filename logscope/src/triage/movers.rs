@@ -20,6 +20,7 @@ const FLIPPING_WITHIN: u32 = 15;
 const MOST_MOVERS: usize = 10_000;
 const MOST_CELLS: usize = 100_000;
 
+/// A run of steps in which a mover got nowhere.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Stuck {
     pub line: u64,
@@ -30,6 +31,7 @@ pub struct Stuck {
     pub position: Vec3,
 }
 
+/// A run of crossings, back and forth, between two cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct Flipping {
     pub line: u64,
@@ -43,7 +45,7 @@ pub struct Flipping {
 struct Mover {
     stuck: Option<Stuck>,
     /// From `[transit-fail]` lines, by which a client itself says that it is stuck.
-    complaints: Option<Stuck>,
+    reported_stuck: Option<Stuck>,
     flipping: Option<Flipping>,
     steps_since_crossing: u32,
     cell: CellId,
@@ -67,7 +69,8 @@ impl Found {
     fn cross(&mut self, run: &mut Option<Flipping>, crossing: Flipping, is_soon: bool) {
         match run {
             Some(run) if is_soon && crossing.cells == [run.cells[1], run.cells[0]] => {
-                (run.cells, run.times) = (crossing.cells, run.times + 1)
+                run.cells = crossing.cells;
+                run.times = run.times + 1;
             }
             _ => self.end_flips(run.replace(crossing)),
         }
@@ -78,7 +81,7 @@ impl Found {
         movers.sort_by_key(|(guid, _)| **guid);
         for (_, mover) in movers {
             self.end_run(mover.stuck);
-            self.stuck.extend(mover.complaints);
+            self.stuck.extend(mover.reported_stuck);
             self.end_flips(mover.flipping);
         }
     }
@@ -104,7 +107,9 @@ impl Movers {
     #[inline]
     pub(super) fn step(&mut self, step: &Resolve, line: u64) {
         self.make_room();
-        let (mover, ((from, start), (to, end))) = (self.movers.entry(step.mover).or_default(), (step.from, step.to));
+        let mover = self.movers.entry(step.mover).or_default();
+        let (from, start) = step.from;
+        let (to, end) = step.to;
         if std::mem::replace(&mut mover.cell, to) != to && self.visited.len() < MOST_CELLS {
             self.visited.insert(to);
         }
@@ -137,14 +142,14 @@ impl Movers {
         }
     }
 
-    pub(super) fn hear_complaint(&mut self, text: &[u8], line: u64) {
+    pub(super) fn transit_failed(&mut self, text: &[u8], line: u64) {
         self.make_room();
         let named = fields(text)
             .find(|field| field.key == b"mover")
             .and_then(|field| parse_hex(str::from_utf8(field.value).ok()?));
         let mover = Guid(named.unwrap_or(0));
         let first = Stuck { line, mover, steps: 0, cell: CellId(0), position: Vec3::ZERO };
-        self.movers.entry(mover).or_default().complaints.get_or_insert(first).steps += 1;
+        self.movers.entry(mover).or_default().reported_stuck.get_or_insert(first).steps += 1;
     }
 
     pub(super) fn report(&self) -> (Sample<Stuck>, Sample<Flipping>) {

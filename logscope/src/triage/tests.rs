@@ -1,3 +1,5 @@
+//! Diagnoses of small logs that are made for each test.
+
 use super::*;
 use acdream_engine::space::{CellId, Guid};
 use proptest::prelude::*;
@@ -98,7 +100,8 @@ fn a_last_record_that_is_cut_anywhere_counts_under_its_tag_alone() {
         transit(1, 2),
         "[net-tick] in/s=2 q=1 at=(3, 4)\n".into(),
     ] {
-        let (whole, tag) = (report(before.clone() + &last), last.find(']').map_or(19, |at| at + 1));
+        let whole = report(before.clone() + &last);
+        let tag = last.find(']').map_or(19, |at| at + 1);
         assert!(!whole.truncated_last_record && report(before.clone() + last.trim_end()) == whole, "{last}");
         // A last field's key, cut before its `=`, cannot be told from a bare word.
         for length in
@@ -131,7 +134,13 @@ fn what_is_no_log_is_refused_by_name() {
 #[test]
 fn a_child_that_stays_behind_is_found_by_any_sign_of_its_parents_crossing() {
     let missed = |log: String| -> Vec<_> {
-        report(log).children.crossings_not_followed.first.iter().map(|it| (it.line, it.child.0)).collect()
+        report(log)
+            .children
+            .crossings_not_followed
+            .first
+            .iter()
+            .map(|crossing| (crossing.line, crossing.child.0))
+            .collect()
     };
     let follow = |child, cells| child_cell(ASH, child, cells, "propagate");
     assert_eq!(missed(armed(ASH, 7) + &transit(1, 2) + &follow(7, [1, 2]) + &transit(2, 3)), [(5, 7)]);
@@ -165,14 +174,14 @@ fn only_an_earlier_attach_line_of_the_same_pair_will_do() {
         + &child_cell(ASH, 8, [1, 2], "propagate")
         + &attached(ASH, 8);
     let missing: Vec<_> =
-        report(log).children.children_missing_line.iter().map(|it| (it.line, it.parent_kind)).collect();
+        report(log).children.children_missing_line.iter().map(|missing| (missing.line, missing.parent_kind)).collect();
     assert_eq!(missing, [(1, ParentKind::Static), (4, ParentKind::Dynamic), (6, ParentKind::Player)]);
 }
 
 #[test]
 fn lesser_faults_are_found_past_their_thresholds_and_not_before() {
-    let (pushing, pacing) =
-        (step([1, 1], 0.0, "yes n=(0,-1,0) env"), step([1, 2], 0.2, "no") + &step([2, 1], 0.2, "no"));
+    let pushing = step([1, 1], 0.0, "yes n=(0,-1,0) env");
+    let pacing = step([1, 2], 0.2, "no") + &step([2, 1], 0.2, "no");
     let stroll = step([1, 1], 0.2, "no").repeat(20);
     for (log, expected) in [
         (pushing.repeat(29), &[][..]),
@@ -192,7 +201,12 @@ fn lesser_faults_are_found_past_their_thresholds_and_not_before() {
         assert_eq!(kinds(&log), expected, "{log}");
     }
     assert_eq!(
-        report(pushing.repeat(40)).stuck_movers.first.iter().map(|it| (it.mover, it.steps)).collect::<Vec<_>>(),
+        report(pushing.repeat(40))
+            .stuck_movers
+            .first
+            .iter()
+            .map(|stuck| (stuck.mover, stuck.steps))
+            .collect::<Vec<_>>(),
         [(Guid(ASH), 40)]
     );
 }
@@ -200,9 +214,10 @@ fn lesser_faults_are_found_past_their_thresholds_and_not_before() {
 #[test]
 fn a_finding_is_fixed_only_if_the_second_log_could_have_shown_it() {
     let outcomes = |before: &str, after: &str| -> Vec<_> {
-        Change::between(&report(before), &report(after)).iter().map(|it| it.outcome).collect()
+        Change::between(&report(before), &report(after)).iter().map(|change| change.outcome).collect()
     };
-    let (doorway, child) = (blocked(0x1100, 5.0), armed(BIRCH, 9) + &attached(ASH, 7));
+    let doorway = blocked(0x1100, 5.0);
+    let child = armed(BIRCH, 9) + &attached(ASH, 7);
     assert_eq!(outcomes(&doorway, &step([1, 1], 0.2, "no")), [Outcome::Fixed]);
     assert_eq!(outcomes(&doorway, &step([5, 5], 0.2, "no")), [Outcome::Unproven]);
     assert_eq!(outcomes(&doorway, &hit(0x1100)), [Outcome::Unproven]);
@@ -218,14 +233,16 @@ fn busy_log() -> String {
 
 #[test]
 fn every_way_of_saving_a_log_gives_the_same_report() {
-    let (log, crlf) = (busy_log(), busy_log().replace('\n', "\r\n"));
+    let log = busy_log();
+    let crlf = busy_log().replace('\n', "\r\n");
     let wide =
         |order: fn(u16) -> [u8; 2]| format!("\u{FEFF}{crlf}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
     let zip = |bytes: &[u8]| {
         let mut zipper = flate2::write::GzEncoder::new(Vec::new(), Default::default());
         zipper.write_all(bytes).and_then(|()| zipper.finish()).unwrap()
     };
-    let (in_parts, zipped) = ([zip(&log.as_bytes()[..99]), zip(&log.as_bytes()[99..])].concat(), zip(log.as_bytes()));
+    let in_parts = [zip(&log.as_bytes()[..99]), zip(&log.as_bytes()[99..])].concat();
+    let zipped = zip(log.as_bytes());
     assert_eq!((report(&log).doorway.top_entity_records.all, report(&log).unreadable_records.count), (2, 0));
     for saved in [
         crlf.as_bytes(),
@@ -247,10 +264,15 @@ proptest! {
     fn a_damaged_log_reads_the_same_in_any_pieces(changes in prop::collection::vec(any::<(usize, u8)>(), 0..8), piece in 1..300usize) {
         let mut log = busy_log().into_bytes();
         let length = log.len();
-        changes.into_iter().for_each(|(at, byte)| log[at % length] = byte);
+        for (offset, byte) in changes {
+            log[offset % length] = byte;
+        }
         let read = |piece| {
-            let (mut scanner, mut analysis) = (Scanner::default(), Analysis::default());
-            log.chunks(piece).try_for_each(|chunk| scanner.feed(chunk, &mut |entry| analysis.take(entry)))?;
+            let mut scanner = Scanner::default();
+            let mut analysis = Analysis::default();
+            for chunk in log.chunks(piece) {
+                scanner.feed(chunk, &mut |entry| analysis.take(entry))?;
+            }
             scanner.finish(&mut |entry| analysis.take(entry))?;
             let report = analysis.report(&scanner);
             Ok::<_, LogError>(format!("{report:?} {:?}", report.findings()))

@@ -8,6 +8,15 @@ use anyhow::{Context, bail};
 use ratatui::layout::Rect;
 use ratatui::widgets::ListState;
 
+/// Smaller numbers are opcodes and flags.
+const LEAST_ID: u64 = 0x1_0000;
+/// How many of a record's ids can have their story told.
+const MOST_IDS: usize = 64;
+/// How many rows are shown above a line that is jumped to.
+const CONTEXT_ROWS: usize = 4;
+/// The plot's height at first, in metres.
+const USUAL_SPAN: f32 = 16.0;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tab {
     Findings,
@@ -39,7 +48,7 @@ pub(super) enum Question {
 pub(super) enum Button {
     Tab(Tab),
     Item(usize),
-    /// With the rows above it.
+    /// An entry, and the number of rows above it.
     Entry(Spot, usize),
 }
 
@@ -52,20 +61,30 @@ pub(super) struct Log {
     story: Listing,
     /// Whose story it is.
     pub entity: Option<u64>,
-    /// By [`Tab`].
-    pub lists: [ListState; 6],
+    /// The selection of each view that is a list, in the order of [`Tab`].
+    pub lists: [ListState; Tab::ALL.len()],
     /// The plot's height, in metres.
     pub span: f32,
 }
 
 impl Log {
     pub(super) fn new(name: String, store: Store) -> Self {
-        let (records, story, lists) =
-            (Listing::default(), Listing::default(), [ListState::default().with_selected(Some(0)); 6]);
-        Self { name, pages: Pages::new(store), tab: Tab::Findings, records, story, entity: None, lists, span: 16.0 }
+        let records = Listing::default();
+        let story = Listing::default();
+        let lists = [ListState::default().with_selected(Some(0)); Tab::ALL.len()];
+        Self {
+            name,
+            pages: Pages::new(store),
+            tab: Tab::Findings,
+            records,
+            story,
+            entity: None,
+            lists,
+            span: USUAL_SPAN,
+        }
     }
 
-    /// The plot moves with the records.
+    /// The listing of the present view, and its pages. The plot uses that of the records.
     pub(super) fn listing(&mut self) -> (&mut Listing, &mut Pages) {
         (if self.tab == Tab::Story { &mut self.story } else { &mut self.records }, &mut self.pages)
     }
@@ -80,13 +99,14 @@ impl Log {
         items.pop()
     }
 
-    /// Negative is up.
+    /// Moves the selection down, or up if `by` is negative.
     pub(super) fn step(&mut self, by: isize) {
         if self.tab.is_of_entries() {
             let (listing, pages) = self.listing();
             return listing.step(pages, by);
         }
-        let (last, list) = (self.items().len().saturating_sub(1), &mut self.lists[self.tab as usize]);
+        let last = self.items().len().saturating_sub(1);
+        let list = &mut self.lists[self.tab as usize];
         list.select(Some(list.selected().unwrap_or(0).saturating_add_signed(by).min(last)));
     }
 
@@ -106,12 +126,22 @@ impl Log {
             self.records.set_filter(Filter::default());
         }
         self.records.go_to(spot);
-        (self.records.rows_above, self.tab) = (4, Tab::Records);
+        self.records.rows_above = CONTEXT_ROWS;
+        self.tab = Tab::Records;
     }
 
     pub(super) fn set_filter(&mut self, filter: Filter) {
         self.records.set_filter(filter);
-        self.tab = if self.tab == Tab::Plot { Tab::Plot } else { Tab::Records };
+        if self.tab != Tab::Plot {
+            self.tab = Tab::Records;
+        }
+    }
+
+    /// Goes to the records, unless this view already shows entries.
+    pub(super) fn show_entries(&mut self) {
+        if !self.tab.is_of_entries() {
+            self.tab = Tab::Records;
+        }
     }
 
     pub(super) fn filter_text(&self) -> String {
@@ -122,7 +152,10 @@ impl Log {
     pub(super) fn open(&mut self) {
         if self.tab.is_of_entries() {
             let (listing, pages) = self.listing();
-            return listing.selected(pages).into_iter().for_each(|spot| listing.toggle(spot));
+            if let Some(spot) = listing.selected(pages) {
+                listing.toggle(spot);
+            }
+            return;
         }
         match self.item().map(|item| item.target) {
             Some(Target::Line(line)) => self.go_to_line(line),
@@ -142,15 +175,19 @@ impl Log {
             }
         };
         let mut ids = Vec::new();
-        // Small numbers are opcodes and flags.
-        for id in filter::ids(&text).filter(|id| *id > 0xFFFF).take(64) {
-            ids.extend((!ids.contains(&id)).then_some(id));
+
+        for id in filter::ids(&text).filter(|id| *id >= LEAST_ID).take(MOST_IDS) {
+            if !ids.contains(&id) {
+                ids.push(id);
+            }
         }
         let told = ids.iter().position(|id| self.tab == Tab::Story && Some(*id) == self.entity);
         let Some(id) = ids.get(told.map_or(0, |told| (told + 1) % ids.len())) else { return false };
         self.story.set_filter(format!("{id:#010X}").parse().unwrap_or_default());
         self.story.go_to(spot);
-        (self.entity, self.tab, self.story.rows_above) = (Some(*id), Tab::Story, self.records.rows_above);
+        self.entity = Some(*id);
+        self.tab = Tab::Story;
+        self.story.rows_above = self.records.rows_above;
         true
     }
 }
@@ -199,8 +236,12 @@ impl App {
         for Log { name, pages, tab, .. } in &mut self.logs {
             let was_capture = pages.summary.is_capture;
             self.has_news |= pages.catch_up();
-            *tab = if pages.summary.is_capture && !was_capture { Tab::Records } else { *tab };
-            pages.failure.take().map_or(Ok(()), Err).context("cannot read back the temporary file")?;
+            if pages.summary.is_capture && !was_capture {
+                *tab = Tab::Records;
+            }
+            if let Some(error) = pages.failure.take() {
+                return Err(error).context("cannot read back the temporary file");
+            }
             if let Status::Failed(why) = &pages.summary.status
                 && pages.summary.report.tags.is_empty()
             {
@@ -223,8 +264,9 @@ impl App {
     }
 
     pub(super) fn search(&mut self, is_forward: bool) {
-        let (wanted, log) = (Filter::of_text(&self.sought), self.log());
-        log.tab = if log.tab.is_of_entries() { log.tab } else { Tab::Records };
+        let wanted = Filter::of_text(&self.sought);
+        let log = self.log();
+        log.show_entries();
         let (listing, pages) = log.listing();
         listing.search(pages, wanted, is_forward);
     }
@@ -237,12 +279,15 @@ impl App {
                 text.trim().parse().ok().context("that is not a line number").map(|line| self.log().go_to_line(line))
             }
             Question::Search => {
-                self.sought = if text.is_empty() { std::mem::take(&mut self.sought) } else { text };
+                if !text.is_empty() {
+                    self.sought = text;
+                }
                 return self.search(true);
             }
         };
         if let Err(error) = outcome {
-            (self.notice, self.prompt) = (Some(error.to_string()), Some((question, text)));
+            self.notice = Some(error.to_string());
+            self.prompt = Some((question, text));
         }
     }
 }

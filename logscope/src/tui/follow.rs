@@ -76,7 +76,8 @@ mod tests {
     #[test]
     fn growth_truncation_and_rotation_are_told_apart() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, buffer) = (folder.path().join("client.log"), &mut [0; 64]);
+        let path = folder.path().join("client.log");
+        let buffer = &mut [0; 64];
         let append = |text: &str| {
             File::options().append(true).create(true).open(&path).unwrap().write_all(text.as_bytes()).unwrap()
         };

@@ -15,8 +15,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::{fs::File, time::Instant};
 
 const CHUNK_SIZE: usize = 128 << 10;
+const CHUNKS_IN_FLIGHT: usize = 8;
 const REPLACED: &str = "──── the file was emptied or replaced here; line numbers count on ────";
 
+/// What the thread that reads passes to the one that indexes.
 pub(super) enum News {
     Text(Vec<u8>),
     /// A capture's message: its frame, its name and its text.
@@ -31,7 +33,7 @@ pub(super) struct Indexer {
     page: Page,
     scanner: Scanner,
     analysis: Analysis,
-    /// By name. Empty for a log.
+    /// How many of each message a capture has. It is empty for a log.
     messages: BTreeMap<String, u64>,
     blocks: Option<Arc<Blocks>>,
     examined: Option<(Option<Example>, Option<Examination>)>,
@@ -47,8 +49,15 @@ fn keep(store: &Store, page: &mut Page, entry: &Entry<'_>) -> anyhow::Result<()>
 
 impl Indexer {
     pub(super) fn new(store: Store, blocks: Option<Arc<Blocks>>) -> Self {
-        let (page, scanner, analysis, messages) = Default::default();
-        Self { store, page, scanner, analysis, messages, blocks, examined: None }
+        Self {
+            store,
+            page: Page::default(),
+            scanner: Scanner::default(),
+            analysis: Analysis::default(),
+            messages: BTreeMap::new(),
+            blocks,
+            examined: None,
+        }
     }
 
     pub(super) fn take(&mut self, news: News) -> anyhow::Result<()> {
@@ -73,7 +82,8 @@ impl Indexer {
     pub(super) fn publish(&mut self, status: Status) {
         let mut tail = self.page.clone();
         let ended_here = (status == Status::Waiting && self.scanner.is_holding_back()).then(|| {
-            let (mut scanner, mut analysis) = (self.scanner.clone(), self.analysis.clone());
+            let mut scanner = self.scanner.clone();
+            let mut analysis = self.analysis.clone();
             let outcome = scanner.finish(&mut |entry| {
                 tail.push(&entry);
                 analysis.take(entry)
@@ -86,23 +96,26 @@ impl Indexer {
             None => (self.analysis.report(&self.scanner), status),
         };
         if let Some(blocks) = self.blocks.as_ref().filter(|_| !matches!(status, Status::Reading(_))) {
-            let line = |example: &Option<Example>| example.as_ref().map(|it| it.step.0);
+            let line = |example: &Option<Example>| example.as_ref().map(|example| example.step.0);
             self.examined.take_if(|(example, _)| line(example) != line(&report.doorway.example));
             let examined =
                 self.examined.get_or_insert_with(|| (report.doorway.example.clone(), report.doorway.examine(blocks)));
             report.doorway.examination = examined.1.clone();
         }
         report.tags.extend(self.messages.clone());
-        let (findings, is_capture) = (report.findings(), !self.messages.is_empty());
+        let findings = report.findings();
+        let is_capture = !self.messages.is_empty();
         self.store.publish(Summary { status, is_capture, report, findings, full_pages: 0, tail });
     }
 
     fn run(mut self, inbox: &Receiver<News>, percent: impl Fn() -> Option<u8>) {
-        let (mut due, mut is_waiting) = (Instant::now(), false);
+        let mut due = Instant::now();
+        let mut is_waiting = false;
         loop {
             match inbox.recv_timeout(REFRESH) {
                 Ok(news) => {
-                    let (is_last, start) = (matches!(news, News::Ended), Instant::now());
+                    let is_last = matches!(news, News::Ended);
+                    let start = Instant::now();
                     match self.take(news) {
                         Err(error) => return self.publish(Status::Failed(format!("{error:#}"))),
                         Ok(()) if is_last => return self.publish(Status::Ended),
@@ -165,9 +178,12 @@ fn read(
 pub(super) fn start(source: &Source, blocks: Option<Arc<Blocks>>) -> anyhow::Result<Store> {
     let file = if let Source::File(path) = source { Some(File::open(path)?) } else { None };
     let length = file.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |metadata| metadata.len());
-    let (store, position) = (Store::new().context("cannot make a temporary file")?, Arc::new(AtomicU64::new(0)));
-    let (indexer, (outbox, inbox), source, progress) =
-        (Indexer::new(store.clone(), blocks), mpsc::sync_channel(8), source.clone(), position.clone());
+    let store = Store::new().context("cannot make a temporary file")?;
+    let position = Arc::new(AtomicU64::new(0));
+    let indexer = Indexer::new(store.clone(), blocks);
+    let (outbox, inbox) = mpsc::sync_channel(CHUNKS_IN_FLIGHT);
+    let source = source.clone();
+    let progress = position.clone();
     let percent =
         move || (progress.load(Ordering::Relaxed) * 100).checked_div(length).map(|percent| percent.min(99) as u8);
     std::thread::Builder::new().spawn(move || indexer.run(&inbox, percent))?;

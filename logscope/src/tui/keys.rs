@@ -20,6 +20,10 @@ Keys:
   [ ]                       the other files
   q                         quit";
 
+/// The limits of the plot's height, in metres.
+const LEAST_SPAN: f32 = 0.5;
+const MOST_SPAN: f32 = 4096.0;
+
 impl App {
     /// Says whether the screen may have changed.
     pub(super) fn handle(&mut self, event: &Event) -> bool {
@@ -54,7 +58,9 @@ impl App {
             self.is_helping = false;
             return;
         }
-        let (page, files, tab) = (self.page_height, self.logs.len(), self.log().tab as usize);
+        let page = self.page_height;
+        let files = self.logs.len();
+        let tab = self.log().tab as usize;
         match key.code {
             Char('j') | Down if self.is_helping => self.detail_scroll = scroll.saturating_add(1),
             Char('k') | Up if self.is_helping => self.detail_scroll = scroll.saturating_sub(1),
@@ -66,8 +72,8 @@ impl App {
             Char('q') => self.is_done = true,
             Char('?') => self.is_helping = true,
             Char(digit @ '1'..='6') => self.show(Tab::ALL[digit as usize - '1' as usize]),
-            KeyCode::Tab | Right | Char('l') => self.show(Tab::ALL[(tab + 1) % 6]),
-            BackTab | Left | Char('h') => self.show(Tab::ALL[(tab + 5) % 6]),
+            KeyCode::Tab | Right | Char('l') => self.show(Tab::ALL[(tab + 1) % Tab::ALL.len()]),
+            BackTab | Left | Char('h') => self.show(Tab::ALL[(tab + Tab::ALL.len() - 1) % Tab::ALL.len()]),
             Char('j') | Down => self.log().step(1),
             Char('k') | Up => self.log().step(-1),
             PageDown | Char(' ') => self.log().step(page),
@@ -87,8 +93,8 @@ impl App {
                 self.notice = Some("There is no id here to tell the story of.".into())
             }
             Char('F') => self.follow(),
-            Char('+' | '=') => self.log().span = (self.log().span / 2.0).max(0.5),
-            Char('-') => self.log().span = (self.log().span * 2.0).min(4096.0),
+            Char('+' | '=') => self.log().span = (self.log().span / 2.0).max(LEAST_SPAN),
+            Char('-') => self.log().span = (self.log().span * 2.0).min(MOST_SPAN),
             Char(']') => self.shown = (self.shown + 1) % files,
             Char('[') => self.shown = (self.shown + files - 1) % files,
             _ => {}
@@ -106,14 +112,17 @@ impl App {
 
     fn follow(&mut self) {
         let log = self.log();
-        log.tab = if log.tab.is_of_entries() { log.tab } else { Tab::Records };
+        log.show_entries();
         log.listing().0.is_following ^= true;
     }
 
     fn point(&mut self, mouse: MouseEvent) {
         const WHEEL: isize = 3;
-        let under =
-            self.buttons.iter().find(|(area, _)| area.contains((mouse.column, mouse.row).into())).map(|it| it.1);
+        let under = self
+            .buttons
+            .iter()
+            .find(|(area, _)| area.contains((mouse.column, mouse.row).into()))
+            .map(|(_, button)| *button);
         let log = self.log();
         match (mouse.kind, under) {
             (MouseEventKind::ScrollDown, _) => log.step(WHEEL),
@@ -135,6 +144,7 @@ impl App {
             }
             _ => return,
         }
-        (self.is_helping, self.detail_scroll) = (false, 0);
+        self.is_helping = false;
+        self.detail_scroll = 0;
     }
 }

@@ -38,11 +38,15 @@ pub(super) enum Work {
 
 impl Listing {
     pub(super) fn set_filter(&mut self, filter: Filter) {
-        (self.filter, self.counts, self.total, self.search) = (filter, Vec::new(), 0, None);
+        self.filter = filter;
+        self.counts = Vec::new();
+        self.total = 0;
+        self.search = None;
     }
 
     pub(super) fn go_to(&mut self, spot: Spot) {
-        (self.anchor, self.is_following) = (spot, false);
+        self.anchor = spot;
+        self.is_following = false;
     }
 
     /// How far the filter has come, in percent, and how many entries have passed it.
@@ -92,7 +96,7 @@ impl Listing {
         self.first_from(pages, self.anchor).or_else(|| self.before(pages, self.anchor))
     }
 
-    /// Negative is up.
+    /// Moves the selection down, or up if `entries` is negative.
     pub(super) fn step(&mut self, pages: &mut Pages, entries: isize) {
         let Some(mut spot) = self.selected(pages) else { return };
         for _ in 0..entries.unsigned_abs() {
@@ -100,7 +104,8 @@ impl Listing {
                 break;
             };
             let height = self.height(pages, next.min(spot)).cast_signed();
-            (self.rows_above, spot) = (self.rows_above.saturating_add_signed(height * entries.signum()), next);
+            self.rows_above = self.rows_above.saturating_add_signed(height * entries.signum());
+            spot = next;
         }
         self.go_to(spot);
     }
@@ -116,10 +121,11 @@ impl Listing {
     }
 
     pub(super) fn toggle_all(&mut self) {
-        (self.is_all_unfolded, self.toggled) = (!self.is_all_unfolded, HashSet::new());
+        self.is_all_unfolded ^= true;
+        self.toggled.clear();
     }
 
-    /// In rows of the screen.
+    /// An entry's height, in rows of the screen.
     pub(super) fn height(&self, pages: &mut Pages, spot: Spot) -> usize {
         let more =
             || pages.get(spot.page).get(spot.row).map_or(0, |entry| memchr::memchr_iter(b'\n', entry.text).count());
@@ -131,7 +137,7 @@ impl Listing {
             Some(Search { wanted, from: self.selected(pages).unwrap_or_default(), is_first_page: true, is_forward });
     }
 
-    /// Says whether there was one.
+    /// Says whether a search was under way.
     pub(super) fn stop_search(&mut self) -> bool {
         self.search.take().is_some()
     }
@@ -142,8 +148,9 @@ impl Listing {
             let Search { from, is_first_page, is_forward, ref wanted } = search;
             let entries = pages.get_once(from.page);
             let is_beyond = |row| !is_first_page || if is_forward { row > from.row } else { row < from.row };
-            let mut found =
-                entries.entries().filter(|(row, it)| is_beyond(*row) && wanted.matches(it) && self.filter.matches(it));
+            let mut found = entries
+                .entries()
+                .filter(|(row, entry)| is_beyond(*row) && wanted.matches(entry) && self.filter.matches(entry));
             if let Some((row, _)) = if is_forward { found.next() } else { found.next_back() } {
                 self.go_to(Spot { row, ..from });
                 return Work::Busy;

@@ -37,41 +37,41 @@ pub(super) fn items(tab: Tab, summary: &Summary) -> Vec<Item> {
 }
 
 fn findings(summary: &Summary) -> Vec<Item> {
-    let found = summary.findings.iter().map(|it| Item {
-        text: format!("{:9} {:>9}  {}", it.kind.name(), format!("line {}", it.line), it.summary),
-        details: [&it.summary].into_iter().chain(&it.details).cloned().collect(),
-        is_fault: true,
-        target: Target::Line(it.line),
-    });
-    let none = summary.findings.is_empty().then(|| Item::plain("No findings.".into(), Target::Nothing));
-    let remarks = crate::memo::remarks(&summary.report).into_iter().filter(|_| summary.report.lines > 0);
-    let ranking = summary.report.doorway.objects.iter().filter(|it| it.hits > 0).map(|it| {
-        let source = it
+    let row = |kind: &str, line: u64, text: &str| format!("{kind:9} {:>9}  {text}", format!("line {line}"));
+    let mut items = Vec::new();
+    for finding in &summary.findings {
+        items.push(Item {
+            text: row(finding.kind.name(), finding.line, &finding.summary),
+            details: [&finding.summary].into_iter().chain(&finding.details).cloned().collect(),
+            is_fault: true,
+            target: Target::Line(finding.line),
+        });
+    }
+    if items.is_empty() {
+        items.push(Item::plain("No findings.".into(), Target::Nothing));
+    }
+    for hit in summary.report.doorway.objects.iter().filter(|object| object.hits > 0) {
+        let source = hit
             .source
             .map_or("no [entity-source]".into(), |source| format!("model {} (line {})", source.model, source.line));
-        let text = format!(
-            "{:9} {:>9}  {} on {}, part {} of {}; {source}",
-            "hit",
-            format!("line {}", it.first_line),
-            counted(it.hits, "hit"),
-            it.object,
-            it.part,
-            it.entity
-        );
-        Item::plain(text, Target::Line(it.first_line))
-    });
-    found
-        .chain(none)
-        .chain(ranking)
-        .chain(remarks.map(|text| Item::plain(format!("{:21}{text}", "note"), Target::Nothing)))
-        .collect()
+        let text =
+            format!("{} on {}, part {} of {}; {source}", counted(hit.hits, "hit"), hit.object, hit.part, hit.entity);
+        items.push(Item::plain(row("hit", hit.first_line, &text), Target::Line(hit.first_line)));
+    }
+    if summary.report.lines > 0 {
+        for remark in crate::memo::remarks(&summary.report) {
+            items.push(Item::plain(format!("{:21}{remark}", "note"), Target::Nothing));
+        }
+    }
+    items
 }
 
 fn tags(report: &Report) -> Vec<Item> {
     const BAR: u64 = 30;
     let mut tags: Vec<_> = report.tags.iter().collect();
     tags.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-    let (most, width) = (tags.first().map_or(1, |it| *it.1), tags.iter().map(|it| it.0.len()).max().unwrap_or(0));
+    let most = tags.first().map_or(1, |(_, count)| **count);
+    let width = tags.iter().map(|(tag, _)| tag.len()).max().unwrap_or(0);
     let item = |(tag, count): (&String, &u64)| Item {
         details: vec![format!("Enter shows the {} of [{tag}].", counted(*count, "record"))],
         ..Item::plain(
@@ -88,7 +88,9 @@ fn tree(report: &Report) -> Vec<Item> {
     for attachment in &report.children.examples.first {
         let shown =
             families.entry(attachment.record.parent).or_default().entry(attachment.record.child).or_insert(attachment);
-        *shown = if shown.is_announced && !attachment.is_announced { attachment } else { shown };
+        if shown.is_announced && !attachment.is_announced {
+            *shown = attachment;
+        }
     }
     let held: BTreeSet<Guid> = families.values().flat_map(|children| children.keys().copied()).collect();
     // Holders that are held themselves come under their own holders, unless those form a ring.
@@ -96,17 +98,18 @@ fn tree(report: &Report) -> Vec<Item> {
     roots.sort_by_key(|root| held.contains(root));
     let mut items = Vec::new();
     for root in roots {
-        let Some(first) = families.get(&root).and_then(|children| children.values().map(|it| it.line).min()) else {
+        let Some(first) =
+            families.get(&root).and_then(|children| children.values().map(|attachment| attachment.line).min())
+        else {
             continue;
         };
         items.push(Item::plain(format!("{root}  {}", ParentKind::of(root)), Target::Line(first)));
         branch(report, &mut families, root, "", &mut items);
     }
     let left_out = report.children.examples.count - report.children.examples.first.len() as u64;
-    items.extend(
-        (left_out > 0)
-            .then(|| Item::plain(format!("and {left_out} later attachments"), Target::Tag("equipment".into()))),
-    );
+    if left_out > 0 {
+        items.push(Item::plain(format!("and {left_out} later attachments"), Target::Tag("equipment".into())));
+    }
     items
 }
 
@@ -120,20 +123,16 @@ fn branch(
     let children = families.remove(&parent).unwrap_or_default();
     for (index, (child, attachment)) in children.iter().enumerate() {
         let (twig, stem) = if index + 1 == children.len() { ("└─", "   ") } else { ("├─", "│  ") };
-        let missed = report
-            .children
-            .crossings_not_followed
-            .first
-            .iter()
-            .filter(|it| (it.parent, it.child) == (parent, *child))
-            .count();
-        let is_off = report.children.child_causes.is_empty();
-        let faults = [
-            (!attachment.is_announced)
-                .then(|| if is_off { "  ? probe off" } else { "  ✗ no [child-cell] line" }.into()),
-            (missed > 0).then(|| format!("  ✗ missed {}", counted(missed, "crossing"))),
-        ];
-        let faults: String = faults.into_iter().flatten().collect();
+        let crossings = report.children.crossings_not_followed.first.iter();
+        let missed = crossings.filter(|crossing| crossing.parent == parent && crossing.child == *child).count();
+        let is_probe_off = report.children.child_causes.is_empty();
+        let mut faults = String::new();
+        if !attachment.is_announced {
+            faults += if is_probe_off { "  ? probe off" } else { "  ✗ no [child-cell] line" };
+        }
+        if missed > 0 {
+            faults += &format!("  ✗ missed {}", counted(missed, "crossing"));
+        }
         let text = format!("{indent}{twig} {child}  {}  line {}{faults}", attachment.record.location, attachment.line);
         items.push(Item {
             text,
@@ -147,14 +146,16 @@ fn branch(
 
 /// What the report knows of an id, to head its story.
 pub(super) fn biography(report: &Report, id: u64) -> String {
-    let objects = report.doorway.objects.iter().filter(|it| it.object.0 == id || it.entity.0 == id);
-    let hits = objects.map(|it| format!("part {} took {}", it.part, counted(it.hits, "hit")));
-    let attachments = report.children.examples.first.iter().map(|it| &it.record);
-    let holds = attachments.filter_map(|it| match id {
-        _ if id == u64::from(it.child.0) => Some(format!("held by {}", it.parent)),
-        _ if id == u64::from(it.parent.0) => Some(format!("holds {}", it.child)),
-        _ => None,
-    });
-    let facts: BTreeSet<String> = hits.chain(holds).collect();
+    let mut facts = BTreeSet::new();
+    for hit in report.doorway.objects.iter().filter(|hit| hit.object.0 == id || hit.entity.0 == id) {
+        facts.insert(format!("part {} took {}", hit.part, counted(hit.hits, "hit")));
+    }
+    for Attachment { record, .. } in &report.children.examples.first {
+        if id == u64::from(record.child.0) {
+            facts.insert(format!("held by {}", record.parent));
+        } else if id == u64::from(record.parent.0) {
+            facts.insert(format!("holds {}", record.child));
+        }
+    }
     [format!("{id:#010X}")].into_iter().chain(facts).collect::<Vec<_>>().join(" · ")
 }

@@ -35,7 +35,8 @@ struct Screen(ratatui::DefaultTerminal);
 impl Drop for Screen {
     fn drop(&mut self) {
         let _ = crossterm::execute!(std::io::stdout(), DisableMouseCapture);
-        let _ = (self.0.show_cursor(), ratatui::try_restore());
+        let _ = self.0.show_cursor();
+        let _ = ratatui::try_restore();
     }
 }
 
@@ -58,7 +59,8 @@ pub(crate) fn run(files: Vec<Source>, blocks: Option<Arc<Blocks>>) -> anyhow::Re
     while !app.is_done && !is_told_to_stop.load(Ordering::Relaxed) {
         if app.catch_up()? && drawn_at.is_some_and(|at| at.elapsed() >= REFRESH) || drawn_at.is_none() {
             screen.0.draw(|frame| view::draw(frame, &mut app))?;
-            (drawn_at, app.has_news) = (Some(Instant::now()), false);
+            drawn_at = Some(Instant::now());
+            app.has_news = false;
         }
         let start = Instant::now();
         let is_busy = app.work(|| start.elapsed() < SLICE);

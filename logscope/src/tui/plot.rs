@@ -12,6 +12,8 @@ use ratatui::widgets::{Block, Paragraph};
 const REACH: usize = 6;
 /// A longer step is a teleport.
 const LONGEST_STEP: f32 = 20.0;
+/// A point that is more metres away than this is not drawn.
+const FARTHEST: f32 = 1e4;
 
 /// In metres east and north of the selected step.
 #[derive(Default)]
@@ -52,15 +54,22 @@ fn gather(pages: &mut Pages, selected: Spot) -> Option<(Resolve, Picture)> {
         (point + focus.to.0.landblock().offset_to(cell.landblock()) - focus.to.1).truncate()
     };
 
-    let (mut picture, mut contacts) = (Picture::default(), Vec::new());
+    let mut picture = Picture::default();
+    let mut contacts = Vec::new();
     for (_, record) in &records {
         match record {
             Record::Contact(contact) => contacts.push(contact),
             Record::Resolve(step) if step.mover == focus.mover => {
                 let [from, to] = [step.from, step.to].map(|(cell, point)| place(cell, point));
-                picture.path.extend((from.distance(to) < LONGEST_STEP).then_some([from, to]));
-                picture.hits.extend(step.hit.map(|_| to));
-                contacts.drain(..).for_each(|contact| picture.add_contact(contact, |point| place(step.from.0, point)));
+                if from.distance(to) < LONGEST_STEP {
+                    picture.path.push([from, to]);
+                }
+                if step.hit.is_some() {
+                    picture.hits.push(to);
+                }
+                for contact in contacts.drain(..) {
+                    picture.add_contact(contact, |point| place(step.from.0, point));
+                }
             }
             Record::Resolve(_) => contacts.clear(),
             _ => {}
@@ -90,7 +99,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, area: Rect, pages: &mut Pages, selecte
     // A character is about twice as high as it is wide.
     let inner = block.inner(area);
     let half = Vec2::new(f32::from(inner.width) / f32::from(inner.height.max(1)) / 2.0, 1.0) * span / 2.0;
-    let is_drawable = |point: &Vec2| point.abs().max_element() < 1e4 && point.is_finite();
+    let is_drawable = |point: &Vec2| point.abs().max_element() < FARTHEST && point.is_finite();
     let paint = |context: &mut canvas::Context<'_>| {
         for (lines, color) in [(&picture.path, Color::Cyan), (&picture.edges, Color::Yellow)] {
             for [a, b] in lines.iter().filter(|ends| ends.iter().all(is_drawable)) {
@@ -100,10 +109,9 @@ pub(super) fn draw(frame: &mut Frame<'_>, area: Rect, pages: &mut Pages, selecte
         for (points, mark) in
             [(&picture.origins, "o".yellow()), (&picture.hits, "×".red()), (&vec![Vec2::ZERO], "@".bold())]
         {
-            points
-                .iter()
-                .filter(|it| is_drawable(it))
-                .for_each(|at| context.print(at.x.into(), at.y.into(), mark.clone()));
+            for point in points.iter().filter(|point| is_drawable(point)) {
+                context.print(point.x.into(), point.y.into(), mark.clone());
+            }
         }
     };
     let [x, y] = half.to_array().map(|half| [-half, half].map(f64::from));

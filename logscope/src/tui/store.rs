@@ -35,10 +35,11 @@ impl Page {
 
     pub(super) fn push(&mut self, entry: &Entry<'_>) {
         self.starts.push(self.bytes.len());
-        let (line, length) = (entry.line.to_le_bytes(), (entry.text.len() as u32).to_le_bytes());
-        [&line[..], &[entry.tag.len() as u8], &length, entry.tag, entry.text]
-            .iter()
-            .for_each(|part| self.bytes.extend_from_slice(part));
+        let line = entry.line.to_le_bytes();
+        let length = (entry.text.len() as u32).to_le_bytes();
+        for part in [&line[..], &[entry.tag.len() as u8], &length, entry.tag, entry.text] {
+            self.bytes.extend_from_slice(part);
+        }
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -181,7 +182,8 @@ impl Pages {
         let latest = self.store.lock().summary.clone();
         let is_news = !Arc::ptr_eq(&latest, &self.summary);
         if is_news {
-            (self.tail, self.summary) = (Rc::new(latest.tail.clone()), latest);
+            self.tail = Rc::new(latest.tail.clone());
+            self.summary = latest;
         }
         is_news
     }
@@ -203,7 +205,8 @@ impl Pages {
     pub(super) fn get(&mut self, number: usize) -> Rc<Page> {
         let page = self.get_once(number);
         if self.cached_bytes > MOST_CACHED {
-            (self.cache, self.cached_bytes) = Default::default();
+            self.cache.clear();
+            self.cached_bytes = 0;
         }
         if number < self.last() && self.cache.insert(number, page.clone()).is_none() {
             self.cached_bytes += page.bytes.len();
@@ -214,13 +217,17 @@ impl Pages {
     /// The entry that begins on a line, or else the last one before it.
     pub(super) fn find_line(&mut self, line: u64) -> Spot {
         let first = self.store.lock().pages[..self.last()].partition_point(|page| page.last_line < line);
-        let mut best = (0, Spot::default());
+        let mut best = Spot::default();
+        let mut best_line = 0;
         // Lines that fell inside a record come before it, and perhaps on the page before.
         for page in first.saturating_sub(1)..=self.last().min(first + 1) {
-            for (row, entry) in self.get(page).entries().filter(|(_, entry)| entry.line <= line) {
-                best = if entry.line > best.0 { (entry.line, Spot { page, row }) } else { best };
+            for (row, entry) in self.get(page).entries() {
+                if entry.line > best_line && entry.line <= line {
+                    best = Spot { page, row };
+                    best_line = entry.line;
+                }
             }
         }
-        best.1
+        best
     }
 }

@@ -1,3 +1,5 @@
+//! The interface, worked by keys and the mouse.
+
 use super::app::{App, Log};
 use super::indexer::{Indexer, News};
 use super::store::{Status, Store};
@@ -16,7 +18,8 @@ struct Desk {
 
 impl Desk {
     fn new(log: &str, [width, height]: [u16; 2]) -> Self {
-        let (store, terminal) = (Store::new().unwrap(), Terminal::new(TestBackend::new(width, height)).unwrap());
+        let store = Store::new().unwrap();
+        let terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         let mut desk = Self {
             app: App::new(vec![Log::new("client.log".into(), store.clone())], true),
             indexer: Indexer::new(store, None),
@@ -156,7 +159,8 @@ fn the_cursor_stays_on_its_record_as_the_file_grows_and_is_replaced() {
 
 #[test]
 fn the_mouse_picks_tabs_and_rows_and_scrolls() {
-    let (mut desk, click) = (Desk::new(BLOCKED, [100, 26]), MouseEventKind::Down(MouseButton::Left));
+    let mut desk = Desk::new(BLOCKED, [100, 26]);
+    let click = MouseEventKind::Down(MouseButton::Left);
     desk.mouse(click, 5, 2);
     desk.mouse(click, 5, 2);
     assert_eq!(desk.selected().0, 7, "the second finding's evidence");

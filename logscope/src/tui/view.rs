@@ -12,6 +12,10 @@ use ratatui::widgets::{Block, Borders, List, Paragraph, Wrap};
 /// Of one line of an entry. A screen could show no more.
 const MOST_BYTES_SHOWN: usize = 8192;
 const MOST_DETAIL_LINES: usize = 2000;
+const MOST_DETAIL_HEIGHT: u16 = 14;
+const LEAST_HEIGHT_FOR_BARS: u16 = 4;
+const LEAST_HEIGHT_FOR_DETAILS: u16 = 12;
+const LEAST_WIDTH_FOR_LABELS: u16 = 60;
 
 type Buttons = Vec<(Rect, Button)>;
 
@@ -19,12 +23,14 @@ pub(super) fn draw(frame: &mut Frame<'_>, app: &mut App) {
     if frame.area().is_empty() {
         return;
     }
-    let bar = u16::from(frame.area().height >= 4);
+    let bar = u16::from(frame.area().height >= LEAST_HEIGHT_FOR_BARS);
     let [top, middle, bottom] =
         Layout::vertical([Constraint::Length(bar), Constraint::Fill(1), Constraint::Length(bar)]).areas(frame.area());
-    let detail_height = if middle.height < 12 { 0 } else { (middle.height / 3).min(14) };
+    let detail_height =
+        if middle.height < LEAST_HEIGHT_FOR_DETAILS { 0 } else { (middle.height / 3).min(MOST_DETAIL_HEIGHT) };
     let [body, detail] = Layout::vertical([Constraint::Fill(1), Constraint::Length(detail_height)]).areas(middle);
-    let (mut buttons, scroll) = (Buttons::new(), (app.detail_scroll, 0));
+    let mut buttons = Buttons::new();
+    let scroll = (app.detail_scroll, 0);
     app.page_height = body.height.max(1) as isize;
     draw_tabs(frame, top, app, &mut buttons);
     if app.is_helping {
@@ -38,15 +44,22 @@ pub(super) fn draw(frame: &mut Frame<'_>, app: &mut App) {
     draw_status(frame, bottom, app);
     app.buttons = buttons;
     if !app.has_color {
-        frame.buffer_mut().content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
+        for cell in &mut frame.buffer_mut().content {
+            cell.fg = Color::Reset;
+            cell.bg = Color::Reset;
+        }
     }
 }
 
 fn draw_tabs(frame: &mut Frame<'_>, area: Rect, app: &App, buttons: &mut Buttons) {
-    let (log, mut rest) = (&app.logs[app.shown], area);
+    let log = &app.logs[app.shown];
+    let mut rest = area;
     for (number, tab) in (1..).zip(Tab::ALL) {
-        let label =
-            if area.width >= 60 || tab == log.tab { format!(" {number} {tab:?} ") } else { format!(" {number} ") };
+        let label = if area.width >= LEAST_WIDTH_FOR_LABELS || tab == log.tab {
+            format!(" {number} {tab:?} ")
+        } else {
+            format!(" {number} ")
+        };
         let [own, left] = Layout::horizontal([Constraint::Length(label.len() as u16), Constraint::Fill(1)]).areas(rest);
         frame.render_widget(if tab == log.tab { label.reversed().bold() } else { label.into() }, own);
         buttons.push((own, Button::Tab(tab)));
@@ -57,7 +70,7 @@ fn draw_tabs(frame: &mut Frame<'_>, area: Rect, app: &App, buttons: &mut Buttons
 }
 
 /// Gives what goes in the detail pane.
-fn draw_body(frame: &mut Frame<'_>, area: Rect, log: &mut Log, buttons: &mut Buttons) -> Vec<Line<'static>> {
+fn draw_body(frame: &mut Frame<'_>, mut area: Rect, log: &mut Log, buttons: &mut Buttons) -> Vec<Line<'static>> {
     if !log.tab.is_of_entries() {
         let items = log.items();
         let rows = items
@@ -72,7 +85,8 @@ fn draw_body(frame: &mut Frame<'_>, area: Rect, log: &mut Log, buttons: &mut But
             .item()
             .map_or(vec![empty.into()], |item| item.details.iter().map(|line| printable(line).into()).collect());
     }
-    let (tab, span, mut area) = (log.tab, log.span, area);
+    let tab = log.tab;
+    let span = log.span;
     if tab == Tab::Story {
         let [heading, rest] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
         let Some(id) = log.entity else {
@@ -109,31 +123,33 @@ fn draw_entries(
     buttons: &mut Buttons,
 ) {
     let height = usize::from(area.height);
-    let (mut below, mut next) = (0, Some(selected));
+    let mut below = 0;
+    let mut next = Some(selected);
     while let Some(spot) = next.filter(|_| below < height) {
-        (below, next) = (below + listing.height(pages, spot), listing.after(pages, spot));
+        below = below + listing.height(pages, spot);
+        next = listing.after(pages, spot);
     }
     // The selected entry stays whole on the screen, and the screen stays full at the end of the file.
     let wanted = listing
         .rows_above
         .min(height.saturating_sub(listing.height(pages, selected)))
         .max(height.saturating_sub(below));
-    let (mut top, mut above) = (selected, 0);
+    let mut top = selected;
+    let mut above = 0;
     while above < wanted
         && let Some(spot) = listing.before(pages, top)
     {
-        (top, above) = (spot, above + listing.height(pages, spot));
+        top = spot;
+        above = above + listing.height(pages, spot);
     }
     listing.rows_above = above.min(wanted);
 
-    let digits = pages
-        .get(pages.last())
-        .entries()
-        .map(|(_, it)| it.line)
-        .fold(pages.summary.report.lines, u64::max)
-        .to_string()
-        .len();
-    let (mut rows, mut hidden, mut next) = (area.rows().enumerate(), above - listing.rows_above, Some(top));
+    let tail = pages.get(pages.last());
+    let last_line = tail.entries().map(|(_, entry)| entry.line).fold(pages.summary.report.lines, u64::max);
+    let digits = last_line.to_string().len();
+    let mut rows = area.rows().enumerate();
+    let mut hidden = above - listing.rows_above;
+    let mut next = Some(top);
     while let Some(spot) = next {
         let page = pages.get(spot.page);
         let Some(entry) = page.get(spot.row) else { break };
@@ -182,7 +198,8 @@ fn draw_status(frame: &mut Frame<'_>, area: Rect, app: &mut App) {
             area,
         );
     }
-    let (notice, log) = (app.notice.clone(), app.log());
+    let notice = app.notice.clone();
+    let log = app.log();
     let summary = log.pages.summary.clone();
     let mut parts = Vec::from_iter(notice.or(match &summary.status {
         Status::Opening | Status::Reading(None) => Some("reading…".into()),
@@ -200,9 +217,15 @@ fn draw_status(frame: &mut Frame<'_>, area: Rect, app: &mut App) {
         let (listing, pages) = log.listing();
         let (percent, count) = listing.progress(pages);
         let so_far = percent.map(|percent| format!(" in {percent}%")).unwrap_or_default();
-        parts.extend((!listing.filter.is_empty()).then(|| format!("{count} match {}{so_far}", listing.filter.text)));
-        parts.extend(listing.is_searching().then(|| "searching…".into()));
-        parts.extend(listing.is_following.then(|| "following".into()));
+        if !listing.filter.is_empty() {
+            parts.push(format!("{count} match {}{so_far}", listing.filter.text));
+        }
+        if listing.is_searching() {
+            parts.push("searching…".into());
+        }
+        if listing.is_following {
+            parts.push("following".into());
+        }
     }
     let [left, right] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(8)]).areas(area);
     frame.render_widget(Line::from(printable(&format!(" {}", parts.join(" · ")))).reversed(), left);

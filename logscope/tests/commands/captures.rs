@@ -1,3 +1,5 @@
+//! Captures of the real ACE server.
+
 use super::{failure, json_lines, text};
 use acdream_tests::recapture::{self, Dressing};
 use acdream_tests::{captures, corpus};
@@ -26,8 +28,9 @@ fn packets_agree_with_ace_in_any_format_and_on_any_port() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn a_capture_is_listed_and_queried_with_no_password_in_sight() {
     let capture = std::fs::read(corpus::path("net/login.pcap")).unwrap();
-    assert!(capture.windows(11).any(|it| it == b"tin-kettle7"));
-    let (listing, json) = (text(&["-"], capture.clone()), text(&["packets", "-", "--json"], capture.clone()));
+    assert!(capture.windows(11).any(|bytes| bytes == b"tin-kettle7"));
+    let listing = text(&["-"], capture.clone());
+    let json = text(&["packets", "-", "--json"], capture.clone());
     assert!(
         listing.contains("[Talk] dir=c2s")
             && !listing.contains("tin-kettle7")

@@ -43,7 +43,7 @@ fn with_no_terminal_it_prints_the_report() {
 #[test]
 fn a_query_keeps_a_record_whole() {
     let found = json_lines(&["query", "-", "bspR<6.5", "or", "hit=yes"], BLOCKED);
-    assert_eq!(found.iter().map(|it| it["line"].as_u64().unwrap()).collect::<Vec<_>>(), [11, 19]);
+    assert_eq!(found.iter().map(|record| record["line"].as_u64().unwrap()).collect::<Vec<_>>(), [11, 19]);
     assert!(found[0]["fields"]["v2_world"] == "(13.0,27.0,2.0)" && found[1]["fields"]["cell2"] == "0x11220002");
     assert_eq!(text(&["query", "-", "[resolve-bldg]"], BLOCKED).lines().count(), 7);
     assert!(failure(&["query", "-", "bspR<"], BLOCKED).contains("a value after it"));

@@ -25,7 +25,7 @@ fn log_of(start: &str, commands: impl IntoIterator<Item = (Command, f32)>) -> St
         .filter_map(|event| if let Event::Probe(record) = event { Some(record) } else { None });
     let print = |record: &Record| {
         let text = record.to_string();
-        assert!(Record::parse(text.as_bytes()).is_some_and(|it| it.is_whole), "{text}");
+        assert!(Record::parse(text.as_bytes()).is_some_and(|reading| reading.is_whole), "{text}");
         text + "\n"
     };
     records.map(print).collect()
@@ -80,8 +80,9 @@ fn the_dats_tell_a_wall_from_a_blocked_door() {
     SandboxFiles::usual().write_to(folder.path()).unwrap();
     let command = ["report", "-", "--dats", &folder.path().to_string_lossy()];
     let examine = |log: &str| -> Value { json_lines(&command, log).remove(0)["examination"].take() };
-    let agreements = |it: &Value| {
-        [&it["model"]["agrees"], &it["door"]["is_in_opening"], &it["rerun"]["agrees"]].map(|it| it.as_bool().unwrap())
+    let agreements = |found: &Value| {
+        [&found["model"]["agrees"], &found["door"]["is_in_opening"], &found["rerun"]["agrees"]]
+            .map(|agrees| agrees.as_bool().unwrap())
     };
 
     // Into the wall just west of the inn's door.

@@ -14,8 +14,8 @@ fn every_sample_gives_its_expected_values_from_a_file_a_pipe_and_a_gzip() {
     let expected = corpus::json("../logs/expected.json");
     assert_eq!(expected["files"].as_object().unwrap().len(), 10);
     for (name, values) in expected["files"].as_object().unwrap() {
-        let (report, bytes) =
-            (json_lines(&["report", &sample(name)], "").remove(0), std::fs::read(sample(name)).unwrap());
+        let report = json_lines(&["report", &sample(name)], "").remove(0);
+        let bytes = std::fs::read(sample(name)).unwrap();
         let is_a_value = |key: &str| !["about", "encoding", "verdict_if_partIdx_were_trusted"].contains(&key);
         for (key, value) in values.as_object().unwrap().iter().filter(|(key, _)| is_a_value(key)) {
             assert_eq!(report.get(key), Some(value), "{name}: {key}");

@@ -27,7 +27,9 @@ impl OpenContact {
     }
 
     pub(super) fn open(&mut self, first: &Entry<'_>) {
-        (self.line, self.corners_to_come, self.is_passed) = (first.line, None, false);
+        self.line = first.line;
+        self.corners_to_come = None;
+        self.is_passed = false;
         self.text.extend(first.text);
     }
 

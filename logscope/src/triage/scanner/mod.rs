@@ -14,6 +14,9 @@ use tags::Tags;
 pub(super) const LONGEST_LINE: usize = 4 << 20;
 /// A file is binary if over a twentieth of this many first bytes are control characters that text does not have.
 const SNIFFED: u64 = 4096;
+/// A shorter file is judged as if it were this long, so that one stray byte does not make it binary.
+const LEAST_SNIFFED: u64 = 40;
+const CHUNK_SIZE: usize = 128 << 10;
 
 /// A record, or a line that is part of none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +45,7 @@ pub struct Scanner {
 }
 
 impl Scanner {
+    /// The number of lines so far.
     pub fn lines(&self) -> u64 {
         self.lines
     }
@@ -56,12 +60,13 @@ impl Scanner {
         !self.unfinished.is_empty() || self.contact.is_open()
     }
 
+    /// Feeds a whole text and finishes it, handing each entry to `take`.
     pub fn read_all<E: From<LogError>>(
         &mut self,
         mut text: impl Read,
         mut take: impl FnMut(Entry<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut buffer = vec![0; 128 << 10];
+        let mut buffer = vec![0; CHUNK_SIZE];
         loop {
             match text.read(&mut buffer) {
                 Ok(0) => return self.finish(&mut take),
@@ -72,6 +77,7 @@ impl Scanner {
         }
     }
 
+    /// Takes the next piece of the text, and hands each entry that it completes to `take`.
     pub fn feed<E: From<LogError>>(
         &mut self,
         chunk: &[u8],
@@ -98,7 +104,7 @@ impl Scanner {
 
     /// Ends the text. More may be fed after it, as when a file has been replaced.
     pub fn finish<E: From<LogError>>(&mut self, take: &mut impl FnMut(Entry<'_>) -> Result<(), E>) -> Result<(), E> {
-        self.check_for_binary(self.bytes.clamp(40, SNIFFED))?;
+        self.check_for_binary(self.bytes.clamp(LEAST_SNIFFED, SNIFFED))?;
         if self.lines == 0 && self.unfinished.trim_ascii().contains(&b'\r') {
             return Err(LogError::CarriageReturns.into());
         }

@@ -26,7 +26,8 @@ impl ErrorBlock {
     pub(super) fn follow(open: &mut Option<Self>, line: u64, text: &[u8]) -> Option<(u64, Vec<u8>)> {
         let start = &text[..text.len().min(LONGEST_PROGRAM_NAME)];
         let colon = memchr::memchr(b':', start).filter(|at| text[..*at].ends_with(b" "));
-        if let Some(record) = colon.and_then(|at| text[at..].strip_prefix(b": ")).filter(|it| tag_of(it).is_some()) {
+        if let Some(record) = colon.and_then(|at| text[at..].strip_prefix(b": ")).filter(|rest| tag_of(rest).is_some())
+        {
             *open = Some(Self { line, lines: vec![record.into()] });
             return None;
         }

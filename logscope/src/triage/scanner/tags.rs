@@ -43,7 +43,8 @@ impl Tags {
             return Ok(());
         }
         let tally = self.0.entry(entry.tag.into()).or_insert(Tally { records: 0, fewest_fields: usize::MAX });
-        (tally.records, tally.fewest_fields) = (tally.records + 1, tally.fewest_fields.min(fields(entry.text).count()));
+        tally.records += 1;
+        tally.fewest_fields = tally.fewest_fields.min(fields(entry.text).count());
         check_room(self.0.len(), MOST_TAGS, "different tags", entry.line)
     }
 
