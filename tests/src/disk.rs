@@ -5,19 +5,19 @@ use std::process::Command;
 
 /// What happens to a program when its file grows too large.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mishap {
+pub enum DiskFault {
     /// The write fails.
     Full,
     /// The program is ended in the middle of the write, and cleans nothing up.
     Killed,
 }
 
-impl Mishap {
+impl DiskFault {
     /// Both of them.
     pub const ALL: [Self; 2] = [Self::Full, Self::Killed];
 
     /// A command that runs `program` in `folder`, and meets this fault once a file passes so many blocks of 512 bytes.
-    pub fn befalling(self, program: &str, folder: &Path, blocks: u32) -> Command {
+    pub fn command(self, program: &str, folder: &Path, blocks: u32) -> Command {
         let trap = if self == Self::Full { "trap '' XFSZ;" } else { "" };
         let mut command = Command::new("sh");
         command.args(["-c", &format!(r#"{trap} ulimit -c 0; ulimit -f {blocks}; exec "$0" "$@""#), program]);

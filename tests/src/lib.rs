@@ -6,9 +6,9 @@ pub mod contract;
 pub mod corpus;
 #[cfg(unix)]
 pub mod cost;
+pub mod dialect;
 #[cfg(unix)]
 pub mod disk;
-pub mod likeness;
 pub mod mutation;
 pub mod pairs;
 pub mod patch;

@@ -12,7 +12,7 @@ use std::net::SocketAddr;
 
 /// A way in which other tools save a capture.
 #[derive(Debug, Clone, Copy)]
-pub enum Dressing {
+pub enum CaptureFormat {
     /// Wireshark's own format, with IPv6 behind a VLAN tag.
     PcapNg,
     /// `tcpdump -i any`, old and new.
@@ -23,7 +23,7 @@ pub enum Dressing {
     RawIp,
 }
 
-impl Dressing {
+impl CaptureFormat {
     /// Every format.
     pub const ALL: [Self; 5] = [Self::PcapNg, Self::LinuxCooked, Self::LinuxCooked2, Self::Loopback, Self::RawIp];
 
@@ -55,10 +55,10 @@ impl Dressing {
 }
 
 /// The bytes of a capture file with these frames.
-pub fn dress(frames: impl Iterator<Item = CapturedFrame>, dressing: Dressing) -> Vec<u8> {
-    let frames = frames.map(|frame| (frame.time, dressing.wrap(&frame)));
-    let datalink = dressing.link().0;
-    if let Dressing::PcapNg = dressing {
+pub fn rewrite(frames: impl Iterator<Item = CapturedFrame>, capture_format: CaptureFormat) -> Vec<u8> {
+    let frames = frames.map(|frame| (frame.time, capture_format.wrap(&frame)));
+    let datalink = capture_format.link().0;
+    if let CaptureFormat::PcapNg = capture_format {
         let mut writer = PcapNgWriter::new(Vec::new()).expect("a header");
         writer
             .write_pcapng_block(InterfaceDescriptionBlock { linktype: datalink, snaplen: 0, options: Vec::new() })
@@ -75,8 +75,8 @@ pub fn dress(frames: impl Iterator<Item = CapturedFrame>, dressing: Dressing) ->
         }
         return writer.into_inner();
     }
-    let header = match dressing {
-        Dressing::Loopback => PcapHeader {
+    let header = match capture_format {
+        CaptureFormat::Loopback => PcapHeader {
             datalink,
             endianness: Endianness::Big,
             ts_resolution: PcapTsResolution::NanoSecond,

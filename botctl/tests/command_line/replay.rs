@@ -50,16 +50,16 @@ fn a_file_that_is_no_capture_is_named() {
 #[cfg(unix)]
 #[test]
 fn a_recording_that_a_full_disk_or_a_kill_cuts_short_still_replays() {
-    use acdream_tests::disk::Mishap;
-    for mishap in Mishap::ALL {
+    use acdream_tests::disk::DiskFault;
+    for fault in DiskFault::ALL {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("talk.lua"), "for _ = 1, 500 do bot:say('hello') end print('done')").unwrap();
-        let mut command = mishap.befalling(env!("CARGO_BIN_EXE_botctl"), folder.path(), 64);
+        let mut command = fault.command(env!("CARGO_BIN_EXE_botctl"), folder.path(), 64);
         let output = command.args(["run", "talk.lua", "--fast", "--record", "cut.pcap"]).output().unwrap();
-        assert_eq!(output.status.code(), (mishap == Mishap::Full).then_some(0));
-        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("stopped recording"), mishap == Mishap::Full);
+        assert_eq!(output.status.code(), (fault == DiskFault::Full).then_some(0));
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("stopped recording"), fault == DiskFault::Full);
         let replayed = replay(&[folder.path().join("cut.pcap").to_str().unwrap()]);
         let text = String::from_utf8_lossy(&replayed.stdout);
-        assert!((5..500).contains(&text.matches("hello").count()), "{mishap:?}: {replayed:?}");
+        assert!((5..500).contains(&text.matches("hello").count()), "{fault:?}: {replayed:?}");
     }
 }

@@ -87,19 +87,19 @@ proptest! {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_or_a_kill_leaves_the_settings_as_they_were() {
-    use acdream_tests::disk::Mishap;
+    use acdream_tests::disk::DiskFault;
     if let Some(path) = std::env::var_os("SETTINGS_TO_SAVE") {
         let (mut store, mut settings) = Store::open(path.into());
         settings.mouse.invert ^= true;
         store.save(&settings);
         return assert!(store.trouble.unwrap().contains("too large"));
     }
-    for mishap in Mishap::ALL {
+    for fault in DiskFault::ALL {
         let text = format!("{VERSION_1}{}", "# A long comment\n".repeat(40));
         let (folder, path) = file(&text);
-        let mut again = mishap.befalling(std::env::current_exe().unwrap().to_str().unwrap(), folder.path(), 1);
+        let mut again = fault.command(std::env::current_exe().unwrap().to_str().unwrap(), folder.path(), 1);
         let output = again.arg("leaves_the_settings_as_they_were").env("SETTINGS_TO_SAVE", &path).output().unwrap();
-        assert_eq!(output.status.code(), (mishap == Mishap::Full).then_some(0), "{output:?}");
+        assert_eq!(output.status.code(), (fault == DiskFault::Full).then_some(0), "{output:?}");
         assert_eq!(fs::read_to_string(path).unwrap(), text);
     }
 }

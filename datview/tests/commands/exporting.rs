@@ -92,23 +92,23 @@ fn render_shows_the_thing_and_on_request_its_collision_shapes() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_or_a_kill_leaves_the_earlier_file_as_it_was() {
-    use acdream_tests::disk::Mishap;
+    use acdream_tests::disk::DiskFault;
     for (line, name) in [
         ("export 02000001 -o out.glb", "out.glb"),
         ("export 02000001 -o out.json", "out.json"),
         ("export A9B4 -o out.png", "out.png"),
         ("sandbox --seed 2 -o .", "client_portal.dat"),
     ] {
-        for mishap in Mishap::ALL {
+        for fault in DiskFault::ALL {
             let folder = tempfile::tempdir().unwrap();
             let earlier = std::fs::read(town().join("client_portal.dat")).unwrap();
             std::fs::write(folder.path().join(name), &earlier).unwrap();
-            let mut command = mishap.befalling(env!("CARGO_BIN_EXE_datview"), folder.path(), 1);
+            let mut command = fault.command(env!("CARGO_BIN_EXE_datview"), folder.path(), 1);
             let output = command.args(line.split(' ')).env("ACDREAM_DAT_DIR", town()).output().unwrap();
             let said = String::from_utf8_lossy(&output.stderr);
-            assert_eq!(output.status.code(), (mishap == Mishap::Full).then_some(1), "{line}: {said}");
+            assert_eq!(output.status.code(), (fault == DiskFault::Full).then_some(1), "{line}: {said}");
             assert!(std::fs::read(folder.path().join(name)).unwrap() == earlier, "{line}");
-            if mishap == Mishap::Full {
+            if fault == DiskFault::Full {
                 assert!(said.contains(name) && said.contains("too large"), "{said}");
                 assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
             }

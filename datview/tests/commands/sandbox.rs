@@ -20,7 +20,7 @@ fn the_same_seed_gives_the_same_files_and_a_players_dats_are_never_touched() {
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_dats_a_second_run_reads_the_cache_and_a_full_disk_does_no_harm() {
-    use acdream_tests::disk::Mishap;
+    use acdream_tests::disk::DiskFault;
     use std::os::unix::fs::MetadataExt;
 
     let home = tempfile::tempdir().unwrap();
@@ -36,7 +36,7 @@ fn with_no_dats_a_second_run_reads_the_cache_and_a_full_disk_does_no_harm() {
         entries.map(|entry| entry.unwrap().metadata().unwrap().ino()).collect::<Vec<_>>()
     };
     let datview = env!("CARGO_BIN_EXE_datview");
-    let uncached = verify(Mishap::Killed.befalling(datview, home.path(), 64));
+    let uncached = verify(DiskFault::Killed.command(datview, home.path(), 64));
     assert!(copies().is_empty());
 
     assert_eq!(verify(std::process::Command::new(datview)), uncached);

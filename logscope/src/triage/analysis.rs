@@ -1,8 +1,8 @@
 //! Hands each record to the diagnoses, and gathers what they found.
 
-use super::children::{Children, Families};
-use super::doorway::{Doorway, Hits};
-use super::movers::{Flipping, Movers, Stuck};
+use super::children::{ChildTracker, Children};
+use super::doorway::{Doorway, HitTracker};
+use super::movers::{Flipping, MoverTracker, Stuck};
 use super::{Entry, LogError, MOST_EXAMPLES, Sample, Scanner};
 use acdream_engine::dat::DataId;
 use acdream_engine::probe::{Record, ScriptFailure};
@@ -44,9 +44,9 @@ pub struct Report {
 /// Takes the records of a log one by one, and can give a [`Report`] at any point.
 #[derive(Clone, Default)]
 pub struct Analysis {
-    hits: Hits,
-    families: Families,
-    movers: Movers,
+    hits: HitTracker,
+    families: ChildTracker,
+    movers: MoverTracker,
     scripts: BTreeMap<u32, FailedScript>,
     unreadable: Sample<u64>,
     is_cut: bool,

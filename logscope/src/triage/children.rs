@@ -110,7 +110,7 @@ impl Family {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Families {
+pub(super) struct ChildTracker {
     announced: FxHashSet<(Guid, Guid)>,
     unannounced: Vec<Unannounced>,
     attachments: Sample<Attachment>,
@@ -126,7 +126,7 @@ pub(super) struct Families {
     missed_by_guess: Sample<MissedCrossing>,
 }
 
-impl Families {
+impl ChildTracker {
     pub(super) fn set_local_player(&mut self, player: Guid) {
         if let Some((guess, true)) = self.local.replace((player, false))
             && guess != player

@@ -142,7 +142,7 @@ fn read_in_full(line: u64, text: &[u8]) -> Option<(u64, Contact)> {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Hits {
+pub(super) struct HitTracker {
     count: u64,
     tallies: FxHashMap<PartId, Tally>,
     sources: [FxHashMap<PartId, Origin>; 2],
@@ -158,7 +158,7 @@ pub(super) struct Hits {
     without_record: Sample<u64>,
 }
 
-impl Hits {
+impl HitTracker {
     fn tally(&mut self, object: PartId, line: u64) -> Result<&mut Tally, LogError> {
         check_room(self.tallies.len(), MOST_OBJECTS, "different objects that were hit", line)?;
         let source = || self.sources.iter().find_map(|sources| sources.get(&object)).copied();

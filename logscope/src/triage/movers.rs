@@ -70,7 +70,7 @@ impl Found {
         match run {
             Some(run) if is_soon && crossing.cells == [run.cells[1], run.cells[0]] => {
                 run.cells = crossing.cells;
-                run.times = run.times + 1;
+                run.times += 1;
             }
             _ => self.end_flips(run.replace(crossing)),
         }
@@ -88,7 +88,7 @@ impl Found {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Movers {
+pub(super) struct MoverTracker {
     movers: FxHashMap<Guid, Mover>,
     transits: Option<Flipping>,
     /// The latest crossing by a step, which a `[cell-transit]` may only repeat.
@@ -97,7 +97,7 @@ pub(super) struct Movers {
     pub visited: FxHashSet<CellId>,
 }
 
-impl Movers {
+impl MoverTracker {
     fn make_room(&mut self) {
         if self.movers.len() >= MOST_MOVERS {
             self.found.end_all(&std::mem::take(&mut self.movers));

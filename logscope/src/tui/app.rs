@@ -2,7 +2,7 @@
 
 use super::listing::{Listing, Work};
 use super::lists::{self, Item, Target};
-use super::store::{Pages, Spot, Status, Store};
+use super::store::{EntryIndex, Pages, Status, Store};
 use crate::filter::{self, Filter};
 use anyhow::{Context, bail};
 use ratatui::layout::Rect;
@@ -37,7 +37,7 @@ impl Tab {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Question {
+pub(super) enum Prompt {
     Filter,
     Search,
     Line,
@@ -49,7 +49,7 @@ pub(super) enum Button {
     Tab(Tab),
     Item(usize),
     /// An entry, and the number of rows above it.
-    Entry(Spot, usize),
+    Entry(EntryIndex, usize),
 }
 
 /// One open file.
@@ -121,11 +121,16 @@ impl Log {
     }
 
     pub(super) fn go_to_line(&mut self, line: u64) {
-        let spot = self.pages.find_line(line);
-        if self.pages.get(spot.page).get(spot.row).is_some_and(|entry| !self.records.filter.matches(&entry)) {
+        let entry_index = self.pages.find_line(line);
+        if self
+            .pages
+            .get(entry_index.page)
+            .get(entry_index.row)
+            .is_some_and(|entry| !self.records.filter.matches(&entry))
+        {
             self.records.set_filter(Filter::default());
         }
-        self.records.go_to(spot);
+        self.records.go_to(entry_index);
         self.records.rows_above = CONTEXT_ROWS;
         self.tab = Tab::Records;
     }
@@ -152,8 +157,8 @@ impl Log {
     pub(super) fn open(&mut self) {
         if self.tab.is_of_entries() {
             let (listing, pages) = self.listing();
-            if let Some(spot) = listing.selected(pages) {
-                listing.toggle(spot);
+            if let Some(entry_index) = listing.selected(pages) {
+                listing.toggle(entry_index);
             }
             return;
         }
@@ -166,12 +171,19 @@ impl Log {
 
     /// Tells the story of the first id in what is selected, or of the next one if a story is being told.
     pub(super) fn tell_story(&mut self) -> bool {
-        let (text, spot) = match self.item().filter(|_| !self.tab.is_of_entries()) {
-            Some(item) => (item.text.into_bytes(), Spot::default()),
+        let (text, entry_index) = match self.item().filter(|_| !self.tab.is_of_entries()) {
+            Some(item) => (item.text.into_bytes(), EntryIndex::default()),
             None => {
                 let (listing, pages) = self.listing();
-                let spot = listing.selected(pages).unwrap_or_default();
-                (pages.get(spot.page).get(spot.row).map(|entry| entry.text.to_vec()).unwrap_or_default(), spot)
+                let entry_index = listing.selected(pages).unwrap_or_default();
+                (
+                    pages
+                        .get(entry_index.page)
+                        .get(entry_index.row)
+                        .map(|entry| entry.text.to_vec())
+                        .unwrap_or_default(),
+                    entry_index,
+                )
             }
         };
         let mut ids = Vec::new();
@@ -184,7 +196,7 @@ impl Log {
         let told = ids.iter().position(|id| self.tab == Tab::Story && Some(*id) == self.entity);
         let Some(id) = ids.get(told.map_or(0, |told| (told + 1) % ids.len())) else { return false };
         self.story.set_filter(format!("{id:#010X}").parse().unwrap_or_default());
-        self.story.go_to(spot);
+        self.story.go_to(entry_index);
         self.entity = Some(*id);
         self.tab = Tab::Story;
         self.story.rows_above = self.records.rows_above;
@@ -196,11 +208,11 @@ pub(super) struct App {
     pub logs: Vec<Log>,
     pub shown: usize,
     pub has_color: bool,
-    pub prompt: Option<(Question, String)>,
+    pub prompt: Option<(Prompt, String)>,
     /// Shown until the next key.
     pub notice: Option<String>,
     pub is_helping: bool,
-    pub sought: String,
+    pub search_text: String,
     pub detail_scroll: u16,
     /// From the last screen.
     pub buttons: Vec<(Rect, Button)>,
@@ -218,7 +230,7 @@ impl App {
             prompt: None,
             notice: None,
             is_helping: false,
-            sought: String::new(),
+            search_text: String::new(),
             detail_scroll: 0,
             buttons: Vec::new(),
             page_height: 1,
@@ -257,14 +269,14 @@ impl App {
         match listing.work(pages, &has_time) {
             Work::Done => return false,
             Work::Busy => {}
-            Work::NotFound => self.notice = Some(format!("No more of {:?} that way.", self.sought)),
+            Work::NotFound => self.notice = Some(format!("No more of {:?} that way.", self.search_text)),
         }
         self.has_news = true;
         true
     }
 
     pub(super) fn search(&mut self, is_forward: bool) {
-        let wanted = Filter::of_text(&self.sought);
+        let wanted = Filter::of_text(&self.search_text);
         let log = self.log();
         log.show_entries();
         let (listing, pages) = log.listing();
@@ -272,22 +284,22 @@ impl App {
     }
 
     /// A mistake leaves the question open.
-    pub(super) fn answer(&mut self, question: Question, text: String) {
-        let outcome = match question {
-            Question::Filter => text.parse().map(|filter| self.log().set_filter(filter)),
-            Question::Line => {
+    pub(super) fn answer(&mut self, prompt: Prompt, text: String) {
+        let outcome = match prompt {
+            Prompt::Filter => text.parse().map(|filter| self.log().set_filter(filter)),
+            Prompt::Line => {
                 text.trim().parse().ok().context("that is not a line number").map(|line| self.log().go_to_line(line))
             }
-            Question::Search => {
+            Prompt::Search => {
                 if !text.is_empty() {
-                    self.sought = text;
+                    self.search_text = text;
                 }
                 return self.search(true);
             }
         };
         if let Err(error) = outcome {
             self.notice = Some(error.to_string());
-            self.prompt = Some((question, text));
+            self.prompt = Some((prompt, text));
         }
     }
 }

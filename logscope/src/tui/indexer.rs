@@ -19,7 +19,7 @@ const CHUNKS_IN_FLIGHT: usize = 8;
 const REPLACED: &str = "──── the file was emptied or replaced here; line numbers count on ────";
 
 /// What the thread that reads passes to the one that indexes.
-pub(super) enum News {
+pub(super) enum ReaderEvent {
     Text(Vec<u8>),
     /// A capture's message: its frame, its name and its text.
     Message(u64, Vec<u8>, String),
@@ -60,21 +60,21 @@ impl Indexer {
         }
     }
 
-    pub(super) fn take(&mut self, news: News) -> anyhow::Result<()> {
+    pub(super) fn take(&mut self, event: ReaderEvent) -> anyhow::Result<()> {
         let Self { store, page, scanner, analysis, .. } = self;
         let mut take = |entry: Entry<'_>| keep(store, page, &entry).and_then(|()| Ok(analysis.take(entry)?));
-        match news {
-            News::Text(text) => scanner.feed(&text, &mut take),
-            News::Message(line, name, text) => {
+        match event {
+            ReaderEvent::Text(text) => scanner.feed(&text, &mut take),
+            ReaderEvent::Message(line, name, text) => {
                 *self.messages.entry(String::from_utf8_lossy(&name).into()).or_default() += 1;
                 keep(store, page, &Entry { line, tag: &name, text: text.as_bytes(), is_cut: false })
             }
-            News::Replaced => {
+            ReaderEvent::Replaced => {
                 scanner.finish(&mut take)?;
                 take(Entry { line: scanner.lines(), tag: b"", text: REPLACED.as_bytes(), is_cut: false })
             }
-            News::Ended => scanner.finish(&mut take),
-            News::Failed(error) => Err(error),
+            ReaderEvent::Ended => scanner.finish(&mut take),
+            ReaderEvent::Failed(error) => Err(error),
         }
     }
 
@@ -108,15 +108,15 @@ impl Indexer {
         self.store.publish(Summary { status, is_capture, report, findings, full_pages: 0, tail });
     }
 
-    fn run(mut self, inbox: &Receiver<News>, percent: impl Fn() -> Option<u8>) {
+    fn run(mut self, inbox: &Receiver<ReaderEvent>, percent: impl Fn() -> Option<u8>) {
         let mut due = Instant::now();
         let mut is_waiting = false;
         loop {
             match inbox.recv_timeout(REFRESH) {
-                Ok(news) => {
-                    let is_last = matches!(news, News::Ended);
+                Ok(event) => {
+                    let is_last = matches!(event, ReaderEvent::Ended);
                     let start = Instant::now();
-                    match self.take(news) {
+                    match self.take(event) {
                         Err(error) => return self.publish(Status::Failed(format!("{error:#}"))),
                         Ok(()) if is_last => return self.publish(Status::Ended),
                         Ok(()) => is_waiting = false,
@@ -138,20 +138,20 @@ impl Indexer {
 }
 
 /// Passes on all that a stream holds.
-pub(super) fn pump(
+pub(super) fn forward(
     stream: impl Read + Send + 'static,
-    mut send: impl FnMut(News) -> anyhow::Result<()>,
+    mut send: impl FnMut(ReaderEvent) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     match Opened::new(stream)? {
         Opened::Capture(capture) => crate::packets::each(capture, |message| {
             let text = message.text();
             let Entry { line, tag, .. } = message.entry(&text);
-            send(News::Message(line, tag.into(), text))
+            send(ReaderEvent::Message(line, tag.into(), text))
         }),
         Opened::Log(mut text) => {
             let mut buffer = vec![0; CHUNK_SIZE];
             while let length @ 1.. = text.read(&mut buffer)? {
-                send(News::Text(buffer[..length].into()))?;
+                send(ReaderEvent::Text(buffer[..length].into()))?;
             }
             Ok(())
         }
@@ -162,16 +162,16 @@ fn read(
     source: &Source,
     file: Option<File>,
     position: &Arc<AtomicU64>,
-    outbox: &SyncSender<News>,
+    outbox: &SyncSender<ReaderEvent>,
 ) -> anyhow::Result<()> {
-    let send = |news| outbox.send(news).ok().context("the indexer has stopped");
-    let (Source::File(path), Some(mut file)) = (source, file) else { return pump(std::io::stdin(), send) };
+    let send = |event| outbox.send(event).ok().context("the indexer has stopped");
+    let (Source::File(path), Some(mut file)) = (source, file) else { return forward(std::io::stdin(), send) };
     while file.metadata()?.is_file() {
-        pump(Follower::new(path, file, position.clone()), send)?;
-        send(News::Replaced)?;
+        forward(Follower::new(path, file, position.clone()), send)?;
+        send(ReaderEvent::Replaced)?;
         file = File::open(path)?;
     }
-    pump(file, send)
+    forward(file, send)
 }
 
 /// The threads end with the program.
@@ -188,7 +188,9 @@ pub(super) fn start(source: &Source, blocks: Option<Arc<Blocks>>) -> anyhow::Res
         move || (progress.load(Ordering::Relaxed) * 100).checked_div(length).map(|percent| percent.min(99) as u8);
     std::thread::Builder::new().spawn(move || indexer.run(&inbox, percent))?;
     std::thread::Builder::new().spawn(move || {
-        outbox.send(read(&source, file, &position, &outbox).map_or_else(News::Failed, |()| News::Ended)).is_ok()
+        outbox
+            .send(read(&source, file, &position, &outbox).map_or_else(ReaderEvent::Failed, |()| ReaderEvent::Ended))
+            .is_ok()
     })?;
     Ok(store)
 }

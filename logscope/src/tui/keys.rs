@@ -1,6 +1,6 @@
 //! Keys and the mouse.
 
-use super::app::{App, Button, Question, Tab};
+use super::app::{App, Button, Prompt, Tab};
 use crate::filter::Filter;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
@@ -41,16 +41,16 @@ impl App {
         let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
         self.notice = None;
         self.is_done = is_control && key.code == Char('c');
-        if let Some((question, mut text)) = self.prompt.take() {
+        if let Some((prompt, mut text)) = self.prompt.take() {
             match key.code {
                 Esc => return,
-                Enter => return self.answer(question, text),
+                Enter => return self.answer(prompt, text),
                 Backspace => _ = text.pop(),
                 Char('u') if is_control => text.clear(),
                 Char(letter) if !is_control => text.push(letter),
                 _ => {}
             }
-            self.prompt = Some((question, text));
+            self.prompt = Some((prompt, text));
             return;
         }
         let scroll = std::mem::take(&mut self.detail_scroll);
@@ -84,9 +84,9 @@ impl App {
             Char('z') => self.log().listing().0.toggle_all(),
             Char('J') => self.detail_scroll = scroll.saturating_add(1),
             Char('K') => self.detail_scroll = scroll.saturating_sub(1),
-            Char('f') => self.prompt = Some((Question::Filter, self.log().filter_text())),
-            Char('/') => self.prompt = Some((Question::Search, String::new())),
-            Char(':') => self.prompt = Some((Question::Line, String::new())),
+            Char('f') => self.prompt = Some((Prompt::Filter, self.log().filter_text())),
+            Char('/') => self.prompt = Some((Prompt::Search, String::new())),
+            Char(':') => self.prompt = Some((Prompt::Line, String::new())),
             Char(letter @ ('n' | 'N')) => self.search(letter == 'n'),
             Esc if !self.log().listing().0.stop_search() => self.log().set_filter(Filter::default()),
             Char('e') if !self.log().tell_story() => {
@@ -134,12 +134,12 @@ impl App {
                     log.open();
                 }
             }
-            (MouseEventKind::Down(MouseButton::Left), Some(Button::Entry(spot, rows_above))) => {
+            (MouseEventKind::Down(MouseButton::Left), Some(Button::Entry(entry_index, rows_above))) => {
                 let (listing, pages) = log.listing();
-                if listing.selected(pages) == Some(spot) {
-                    listing.toggle(spot);
+                if listing.selected(pages) == Some(entry_index) {
+                    listing.toggle(entry_index);
                 }
-                listing.go_to(spot);
+                listing.go_to(entry_index);
                 listing.rows_above = rows_above;
             }
             _ => return,

@@ -1,6 +1,6 @@
 //! A cursor over the entries that pass a filter.
 
-use super::store::{Pages, Spot};
+use super::store::{EntryIndex, Pages};
 use crate::filter::Filter;
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ use std::collections::HashSet;
 struct Search {
     wanted: Filter,
     /// Rows on this page beyond this one have yet to be looked at.
-    from: Spot,
+    from: EntryIndex,
     is_first_page: bool,
     is_forward: bool,
 }
@@ -20,13 +20,13 @@ pub(super) struct Listing {
     counts: Vec<u32>,
     total: u64,
     /// Where the user last was. If that entry does not pass, the next that does is selected.
-    anchor: Spot,
+    anchor: EntryIndex,
     /// Rows of the screen above the selected entry.
     pub rows_above: usize,
     /// Keeps to the last entry as more come.
     pub is_following: bool,
     is_all_unfolded: bool,
-    toggled: HashSet<Spot>,
+    toggled: HashSet<EntryIndex>,
     search: Option<Search>,
 }
 
@@ -44,8 +44,8 @@ impl Listing {
         self.search = None;
     }
 
-    pub(super) fn go_to(&mut self, spot: Spot) {
-        self.anchor = spot;
+    pub(super) fn go_to(&mut self, entry_index: EntryIndex) {
+        self.anchor = entry_index;
         self.is_following = false;
     }
 
@@ -68,29 +68,33 @@ impl Listing {
         self.counts.get(page).map_or(self.has_filtered_all(pages), |count| *count > 0)
     }
 
-    fn first_from(&self, pages: &mut Pages, from: Spot) -> Option<Spot> {
+    fn first_from(&self, pages: &mut Pages, from: EntryIndex) -> Option<EntryIndex> {
         (from.page..=pages.last()).find_map(|page| {
             let entries = (page == from.page || self.is_worth_a_look(pages, page)).then(|| pages.get(page))?;
-            let mut spots = entries.entries().map(|(row, entry)| (Spot { page, row }, entry));
-            spots.find(|(spot, entry)| *spot >= from && self.filter.matches(entry)).map(|(spot, _)| spot)
+            let mut indexed = entries.entries().map(|(row, entry)| (EntryIndex { page, row }, entry));
+            indexed
+                .find(|(entry_index, entry)| *entry_index >= from && self.filter.matches(entry))
+                .map(|(entry_index, _)| entry_index)
         })
     }
 
-    pub(super) fn after(&self, pages: &mut Pages, spot: Spot) -> Option<Spot> {
-        self.first_from(pages, Spot { row: spot.row + 1, ..spot })
+    pub(super) fn after(&self, pages: &mut Pages, entry_index: EntryIndex) -> Option<EntryIndex> {
+        self.first_from(pages, EntryIndex { row: entry_index.row + 1, ..entry_index })
     }
 
-    pub(super) fn before(&self, pages: &mut Pages, until: Spot) -> Option<Spot> {
+    pub(super) fn before(&self, pages: &mut Pages, until: EntryIndex) -> Option<EntryIndex> {
         (0..=until.page.min(pages.last())).rev().find_map(|page| {
             let entries = (page == until.page || self.is_worth_a_look(pages, page)).then(|| pages.get(page))?;
-            let mut spots = entries.entries().map(|(row, entry)| (Spot { page, row }, entry));
-            spots.rfind(|(spot, entry)| *spot < until && self.filter.matches(entry)).map(|(spot, _)| spot)
+            let mut indexed = entries.entries().map(|(row, entry)| (EntryIndex { page, row }, entry));
+            indexed
+                .rfind(|(entry_index, entry)| *entry_index < until && self.filter.matches(entry))
+                .map(|(entry_index, _)| entry_index)
         })
     }
 
-    pub(super) fn selected(&mut self, pages: &mut Pages) -> Option<Spot> {
+    pub(super) fn selected(&mut self, pages: &mut Pages) -> Option<EntryIndex> {
         if self.is_following {
-            self.anchor = self.before(pages, Spot { page: usize::MAX, row: 0 })?;
+            self.anchor = self.before(pages, EntryIndex { page: usize::MAX, row: 0 })?;
             self.rows_above = usize::MAX;
         }
         self.first_from(pages, self.anchor).or_else(|| self.before(pages, self.anchor))
@@ -98,25 +102,27 @@ impl Listing {
 
     /// Moves the selection down, or up if `entries` is negative.
     pub(super) fn step(&mut self, pages: &mut Pages, entries: isize) {
-        let Some(mut spot) = self.selected(pages) else { return };
+        let Some(mut entry_index) = self.selected(pages) else { return };
         for _ in 0..entries.unsigned_abs() {
-            let Some(next) = (if entries < 0 { self.before(pages, spot) } else { self.after(pages, spot) }) else {
+            let Some(next) =
+                (if entries < 0 { self.before(pages, entry_index) } else { self.after(pages, entry_index) })
+            else {
                 break;
             };
-            let height = self.height(pages, next.min(spot)).cast_signed();
+            let height = self.height(pages, next.min(entry_index)).cast_signed();
             self.rows_above = self.rows_above.saturating_add_signed(height * entries.signum());
-            spot = next;
+            entry_index = next;
         }
-        self.go_to(spot);
+        self.go_to(entry_index);
     }
 
-    pub(super) fn is_unfolded(&self, spot: Spot) -> bool {
-        self.is_all_unfolded != self.toggled.contains(&spot)
+    pub(super) fn is_unfolded(&self, entry_index: EntryIndex) -> bool {
+        self.is_all_unfolded != self.toggled.contains(&entry_index)
     }
 
-    pub(super) fn toggle(&mut self, spot: Spot) {
-        if !self.toggled.remove(&spot) {
-            self.toggled.insert(spot);
+    pub(super) fn toggle(&mut self, entry_index: EntryIndex) {
+        if !self.toggled.remove(&entry_index) {
+            self.toggled.insert(entry_index);
         }
     }
 
@@ -126,10 +132,14 @@ impl Listing {
     }
 
     /// An entry's height, in rows of the screen.
-    pub(super) fn height(&self, pages: &mut Pages, spot: Spot) -> usize {
-        let more =
-            || pages.get(spot.page).get(spot.row).map_or(0, |entry| memchr::memchr_iter(b'\n', entry.text).count());
-        1 + self.is_unfolded(spot).then(more).unwrap_or(0)
+    pub(super) fn height(&self, pages: &mut Pages, entry_index: EntryIndex) -> usize {
+        let more = || {
+            pages
+                .get(entry_index.page)
+                .get(entry_index.row)
+                .map_or(0, |entry| memchr::memchr_iter(b'\n', entry.text).count())
+        };
+        1 + self.is_unfolded(entry_index).then(more).unwrap_or(0)
     }
 
     pub(super) fn search(&mut self, pages: &mut Pages, wanted: Filter, is_forward: bool) {
@@ -152,14 +162,14 @@ impl Listing {
                 .entries()
                 .filter(|(row, entry)| is_beyond(*row) && wanted.matches(entry) && self.filter.matches(entry));
             if let Some((row, _)) = if is_forward { found.next() } else { found.next_back() } {
-                self.go_to(Spot { row, ..from });
+                self.go_to(EntryIndex { row, ..from });
                 return Work::Busy;
             }
             let next =
                 from.page.checked_add_signed(if is_forward { 1 } else { -1 }).filter(|page| *page <= pages.last());
             let Some(page) = next else { return Work::NotFound };
             drop(found);
-            self.search = Some(Search { from: Spot { page, row: 0 }, is_first_page: false, ..search });
+            self.search = Some(Search { from: EntryIndex { page, row: 0 }, is_first_page: false, ..search });
             if !has_time() {
                 return Work::Busy;
             }

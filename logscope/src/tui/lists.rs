@@ -145,7 +145,7 @@ fn branch(
 }
 
 /// What the report knows of an id, to head its story.
-pub(super) fn biography(report: &Report, id: u64) -> String {
+pub(super) fn story_heading(report: &Report, id: u64) -> String {
     let mut facts = BTreeSet::new();
     for hit in report.doorway.objects.iter().filter(|hit| hit.object.0 == id || hit.entity.0 == id) {
         facts.insert(format!("part {} took {}", hit.part, counted(hit.hits, "hit")));

@@ -1,6 +1,6 @@
 //! From above: the path around the selected record, where it hit, and what it hit.
 
-use super::store::{Pages, Spot};
+use super::store::{EntryIndex, Pages};
 use acdream_engine::probe::{Contact, HitShape, Record, Resolve};
 use acdream_engine::space::CellId;
 use glam::{Vec2, Vec3};
@@ -38,18 +38,21 @@ impl Picture {
 }
 
 /// The step at or after the selected record, or else the last before it, with the rest of its mover's path.
-fn gather(pages: &mut Pages, selected: Spot) -> Option<(Resolve, Picture)> {
+fn gather(pages: &mut Pages, selected: EntryIndex) -> Option<(Resolve, Picture)> {
     let mut records = Vec::new();
     for page in selected.page.saturating_sub(REACH)..=pages.last().min(selected.page + REACH) {
         let entries = pages.get(page);
         records.extend(
-            entries.entries().filter_map(|(row, entry)| Some((Spot { page, row }, Record::parse(entry.text)?.record))),
+            entries
+                .entries()
+                .filter_map(|(row, entry)| Some((EntryIndex { page, row }, Record::parse(entry.text)?.record))),
         );
     }
-    let mut steps = records
-        .iter()
-        .filter_map(|(spot, record)| if let Record::Resolve(step) = record { Some((*spot, *step)) } else { None });
-    let (_, focus) = steps.clone().find(|(spot, _)| *spot >= selected).or_else(|| steps.next_back())?;
+    let mut steps =
+        records.iter().filter_map(
+            |(entry_index, record)| if let Record::Resolve(step) = record { Some((*entry_index, *step)) } else { None },
+        );
+    let (_, focus) = steps.clone().find(|(entry_index, _)| *entry_index >= selected).or_else(|| steps.next_back())?;
     let place = |cell: CellId, point: Vec3| {
         (point + focus.to.0.landblock().offset_to(cell.landblock()) - focus.to.1).truncate()
     };
@@ -79,8 +82,8 @@ fn gather(pages: &mut Pages, selected: Spot) -> Option<(Resolve, Picture)> {
 }
 
 /// `span` is its height in metres.
-pub(super) fn draw(frame: &mut Frame<'_>, area: Rect, pages: &mut Pages, selected: Option<Spot>, span: f32) {
-    let Some((focus, picture)) = selected.and_then(|spot| gather(pages, spot)) else {
+pub(super) fn draw(frame: &mut Frame<'_>, area: Rect, pages: &mut Pages, selected: Option<EntryIndex>, span: f32) {
+    let Some((focus, picture)) = selected.and_then(|entry_index| gather(pages, entry_index)) else {
         return frame.render_widget(
             Paragraph::new("There is no [resolve] near the selected record to plot.").block(Block::bordered()),
             area,

@@ -149,7 +149,7 @@ impl Store {
 
 /// A place in a store.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Spot {
+pub(super) struct EntryIndex {
     pub page: usize,
     pub row: usize,
 }
@@ -215,15 +215,15 @@ impl Pages {
     }
 
     /// The entry that begins on a line, or else the last one before it.
-    pub(super) fn find_line(&mut self, line: u64) -> Spot {
+    pub(super) fn find_line(&mut self, line: u64) -> EntryIndex {
         let first = self.store.lock().pages[..self.last()].partition_point(|page| page.last_line < line);
-        let mut best = Spot::default();
+        let mut best = EntryIndex::default();
         let mut best_line = 0;
         // Lines that fell inside a record come before it, and perhaps on the page before.
         for page in first.saturating_sub(1)..=self.last().min(first + 1) {
             for (row, entry) in self.get(page).entries() {
                 if entry.line > best_line && entry.line <= line {
-                    best = Spot { page, row };
+                    best = EntryIndex { page, row };
                     best_line = entry.line;
                 }
             }

@@ -1,7 +1,7 @@
 //! The interface, worked by keys and the mouse.
 
 use super::app::{App, Log};
-use super::indexer::{Indexer, News};
+use super::indexer::{Indexer, ReaderEvent};
 use super::store::{Status, Store};
 use super::view;
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
@@ -10,27 +10,27 @@ use ratatui::{Terminal, backend::TestBackend, style::Color};
 const BLOCKED: &str = include_str!("blocked.log");
 
 /// The interface and its indexer, with no threads.
-struct Desk {
+struct Harness {
     app: App,
     indexer: Indexer,
     terminal: Terminal<TestBackend>,
 }
 
-impl Desk {
+impl Harness {
     fn new(log: &str, [width, height]: [u16; 2]) -> Self {
         let store = Store::new().unwrap();
         let terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-        let mut desk = Self {
+        let mut harness = Self {
             app: App::new(vec![Log::new("client.log".into(), store.clone())], true),
             indexer: Indexer::new(store, None),
             terminal,
         };
-        desk.hear(News::Text(log.into()));
-        desk
+        harness.hear(ReaderEvent::Text(log.into()));
+        harness
     }
 
-    fn hear(&mut self, news: News) -> String {
-        self.indexer.take(news).unwrap();
+    fn hear(&mut self, event: ReaderEvent) -> String {
+        self.indexer.take(event).unwrap();
         self.indexer.publish(Status::Waiting);
         self.screen()
     }
@@ -67,10 +67,10 @@ impl Desk {
 
     fn selected(&mut self) -> (u64, String) {
         let (listing, pages) = self.app.log().listing();
-        let spot = listing.selected(pages).unwrap();
+        let entry_index = listing.selected(pages).unwrap();
         pages
-            .get(spot.page)
-            .get(spot.row)
+            .get(entry_index.page)
+            .get(entry_index.row)
             .map(|entry| (entry.line, String::from_utf8_lossy(entry.text).into()))
             .unwrap()
     }
@@ -93,7 +93,7 @@ fn each_view_shows_the_log() {
         ("help", "?"),
         ("mistake", "fbspR<x\n"),
     ] {
-        insta::assert_snapshot!(name, Desk::new(BLOCKED, [100, 26]).keys(keys));
+        insta::assert_snapshot!(name, Harness::new(BLOCKED, [100, 26]).keys(keys));
     }
 }
 
@@ -101,7 +101,7 @@ fn each_view_shows_the_log() {
 fn every_view_draws_at_any_size() {
     for size in [[1, 0], [1, 1], [2, 4], [9, 5], [30, 14], [300, 90]] {
         for log in [BLOCKED, ""] {
-            let screen = Desk::new(log, size).keys("jk\nzGe3G\n5+-jg6Gj\ne4e?jx/end\nnN:99\nFF⎋fa or\n⎋1G");
+            let screen = Harness::new(log, size).keys("jk\nzGe3G\n5+-jg6Gj\ne4e?jx/end\nnN:99\nFF⎋fa or\n⎋1G");
             assert!(size[0] < 30 || screen.contains("? help"), "{screen}");
         }
     }
@@ -109,7 +109,7 @@ fn every_view_draws_at_any_size() {
 
 #[test]
 fn filters_searches_and_jumps_work_across_pages() {
-    let mut desk = Desk::new(&numbered(1..20_000), [80, 10]);
+    let mut harness = Harness::new(&numbered(1..20_000), [80, 10]);
     for (keys, line) in [
         (":12345\n", 12345),
         ("fthousand=true\n", 13000),
@@ -121,64 +121,66 @@ fn filters_searches_and_jumps_work_across_pages() {
         ("/=19999\n", 19999),
         ("g", 1),
     ] {
-        desk.keys(keys);
-        assert_eq!(desk.selected().0, line, "{keys}");
+        harness.keys(keys);
+        assert_eq!(harness.selected().0, line, "{keys}");
     }
-    assert!(desk.keys("fthousand=true\n").contains("19 match thousand=true"));
-    assert!(!desk.keys(":5\n").contains("match"), "a jump clears a filter that hides its line");
+    assert!(harness.keys("fthousand=true\n").contains("19 match thousand=true"));
+    assert!(!harness.keys(":5\n").contains("match"), "a jump clears a filter that hides its line");
 }
 
 #[test]
 fn filtering_stops_for_keys_and_shows_how_far_it_is() {
-    let mut desk = Desk::new(&numbered(1..20_000), [80, 10]);
-    desk.app.log().set_filter("thousand=true".parse().unwrap());
+    let mut harness = Harness::new(&numbered(1..20_000), [80, 10]);
+    harness.app.log().set_filter("thousand=true".parse().unwrap());
     let pages_left = std::cell::Cell::new(9);
-    assert!(desk.app.work(|| pages_left.replace(pages_left.get() - 1) > 0));
-    assert!(desk.draw().contains("5 match thousand=true in 30%"), "{}", desk.draw());
+    assert!(harness.app.work(|| pages_left.replace(pages_left.get() - 1) > 0));
+    assert!(harness.draw().contains("5 match thousand=true in 30%"), "{}", harness.draw());
 }
 
 #[test]
 fn the_cursor_stays_on_its_record_as_the_file_grows_and_is_replaced() {
-    let mut desk = Desk::new(&(numbered(1..50) + "[tick] numb"), [80, 10]);
-    desk.keys("2G");
-    assert_eq!(desk.selected(), (50, "[tick] numb".into()));
-    let before = desk.keys(":20\n");
+    let mut harness = Harness::new(&(numbered(1..50) + "[tick] numb"), [80, 10]);
+    harness.keys("2G");
+    assert_eq!(harness.selected(), (50, "[tick] numb".into()));
+    let before = harness.keys(":20\n");
     let after = [
-        News::Text(format!("er=50\n{}", numbered(51..99)).into()),
-        News::Replaced,
-        News::Text(numbered(1..5000).into()),
+        ReaderEvent::Text(format!("er=50\n{}", numbered(51..99)).into()),
+        ReaderEvent::Replaced,
+        ReaderEvent::Text(numbered(1..5000).into()),
     ]
-    .map(|news| desk.hear(news));
+    .map(|event| harness.hear(event));
     assert_eq!(before.lines().take(9).collect::<Vec<_>>(), after[0].lines().take(9).collect::<Vec<_>>());
-    assert_eq!(desk.selected(), (20, "[tick] number=20 thousand=false".into()));
-    assert!(desk.keys(":50\n").contains("[tick] number=50") && desk.keys(":98\n").contains("emptied or replaced"));
-    desk.keys("F");
-    desk.hear(News::Text("[tock] last\n".into()));
-    assert_eq!(desk.selected().1, "[tock] last");
+    assert_eq!(harness.selected(), (20, "[tick] number=20 thousand=false".into()));
+    assert!(
+        harness.keys(":50\n").contains("[tick] number=50") && harness.keys(":98\n").contains("emptied or replaced")
+    );
+    harness.keys("F");
+    harness.hear(ReaderEvent::Text("[tock] last\n".into()));
+    assert_eq!(harness.selected().1, "[tock] last");
 }
 
 #[test]
 fn the_mouse_picks_tabs_and_rows_and_scrolls() {
-    let mut desk = Desk::new(BLOCKED, [100, 26]);
+    let mut harness = Harness::new(BLOCKED, [100, 26]);
     let click = MouseEventKind::Down(MouseButton::Left);
-    desk.mouse(click, 5, 2);
-    desk.mouse(click, 5, 2);
-    assert_eq!(desk.selected().0, 7, "the second finding's evidence");
-    desk.mouse(click, 5, 2);
-    desk.mouse(MouseEventKind::ScrollDown, 5, 5);
-    assert_eq!(desk.selected().0, 5);
-    assert!(desk.mouse(click, 26, 0).contains("████"));
+    harness.mouse(click, 5, 2);
+    harness.mouse(click, 5, 2);
+    assert_eq!(harness.selected().0, 7, "the second finding's evidence");
+    harness.mouse(click, 5, 2);
+    harness.mouse(MouseEventKind::ScrollDown, 5, 5);
+    assert_eq!(harness.selected().0, 5);
+    assert!(harness.mouse(click, 26, 0).contains("████"));
 }
 
 #[test]
 fn no_escape_reaches_the_screen_and_no_color_means_none() {
     let log = "[pes] load failed script=0x33000001: \x1b]0;x\x07 \u{9b}2J\nequipment: attached child=0x1 parent=0x2 location=\x1b[2J placement=Shield\n";
     for has_color in [true, false] {
-        let mut desk = Desk::new(&(BLOCKED.to_owned() + log), [200, 30]);
-        desk.app.has_color = has_color;
+        let mut harness = Harness::new(&(BLOCKED.to_owned() + log), [200, 30]);
+        harness.app.has_color = has_color;
         for keys in ["Gkk", "2G", "k", "6G", "5"] {
-            assert!(!desk.keys(keys).contains(['\x1b', '\x07', '\u{9b}']));
-            let is_colored = desk.terminal.backend().buffer().content.iter().any(|cell| cell.fg != Color::Reset);
+            assert!(!harness.keys(keys).contains(['\x1b', '\x07', '\u{9b}']));
+            let is_colored = harness.terminal.backend().buffer().content.iter().any(|cell| cell.fg != Color::Reset);
             assert_eq!(is_colored, has_color, "{keys}");
         }
     }

@@ -1,7 +1,7 @@
 //! Draws the screen.
 
-use super::app::{App, Button, Log, Question, Tab};
-use super::store::{Pages, Spot, Status};
+use super::app::{App, Button, Log, Prompt, Tab};
+use super::store::{EntryIndex, Pages, Status};
 use super::{keys, listing::Listing, lists, plot};
 use crate::triage::Entry;
 use acdream_engine::text::counted;
@@ -93,7 +93,7 @@ fn draw_body(frame: &mut Frame<'_>, mut area: Rect, log: &mut Log, buttons: &mut
             frame.render_widget("Press e on a record or a finding that has an id.", area);
             return Vec::new();
         };
-        frame.render_widget(lists::biography(&log.pages.summary.report, id).bold(), heading);
+        frame.render_widget(lists::story_heading(&log.pages.summary.report, id).bold(), heading);
         area = rest;
     }
     let (listing, pages) = log.listing();
@@ -103,7 +103,9 @@ fn draw_body(frame: &mut Frame<'_>, mut area: Rect, log: &mut Log, buttons: &mut
         Some(selected) => draw_entries(frame, area, listing, pages, selected, buttons),
         None => frame.render_widget("No record matches.".dim(), area),
     }
-    let Some((page, row)) = selected.map(|spot| (pages.get(spot.page), spot.row)) else { return Vec::new() };
+    let Some((page, row)) = selected.map(|entry_index| (pages.get(entry_index.page), entry_index.row)) else {
+        return Vec::new();
+    };
     page.get(row).iter().flat_map(lines_of).take(MOST_DETAIL_LINES).map(Line::from).collect()
 }
 
@@ -119,15 +121,15 @@ fn draw_entries(
     area: Rect,
     listing: &mut Listing,
     pages: &mut Pages,
-    selected: Spot,
+    selected: EntryIndex,
     buttons: &mut Buttons,
 ) {
     let height = usize::from(area.height);
     let mut below = 0;
     let mut next = Some(selected);
-    while let Some(spot) = next.filter(|_| below < height) {
-        below = below + listing.height(pages, spot);
-        next = listing.after(pages, spot);
+    while let Some(entry_index) = next.filter(|_| below < height) {
+        below += listing.height(pages, entry_index);
+        next = listing.after(pages, entry_index);
     }
     // The selected entry stays whole on the screen, and the screen stays full at the end of the file.
     let wanted = listing
@@ -137,10 +139,10 @@ fn draw_entries(
     let mut top = selected;
     let mut above = 0;
     while above < wanted
-        && let Some(spot) = listing.before(pages, top)
+        && let Some(entry_index) = listing.before(pages, top)
     {
-        top = spot;
-        above = above + listing.height(pages, spot);
+        top = entry_index;
+        above += listing.height(pages, entry_index);
     }
     listing.rows_above = above.min(wanted);
 
@@ -150,24 +152,24 @@ fn draw_entries(
     let mut rows = area.rows().enumerate();
     let mut hidden = above - listing.rows_above;
     let mut next = Some(top);
-    while let Some(spot) = next {
-        let page = pages.get(spot.page);
-        let Some(entry) = page.get(spot.row) else { break };
-        let fold = match (entry.text.contains(&b'\n'), listing.is_unfolded(spot)) {
+    while let Some(entry_index) = next {
+        let page = pages.get(entry_index.page);
+        let Some(entry) = page.get(entry_index.row) else { break };
+        let fold = match (entry.text.contains(&b'\n'), listing.is_unfolded(entry_index)) {
             (false, _) => ' ',
             (true, false) => '▸',
             (true, true) => '▾',
         };
         for (index, text) in
-            lines_of(&entry).enumerate().take(listing.height(pages, spot)).skip(std::mem::take(&mut hidden))
+            lines_of(&entry).enumerate().take(listing.height(pages, entry_index)).skip(std::mem::take(&mut hidden))
         {
             let Some((rows_above, row)) = rows.next() else { return };
             let margin = if index == 0 { format!("{:>digits$} {fold} ", entry.line) } else { " ".repeat(digits + 3) };
             let line = Line::from_iter([margin.dim()].into_iter().chain(colored(&entry, text, index == 0)));
-            frame.render_widget(if spot == selected { line.reversed() } else { line }, row);
-            buttons.push((row, Button::Entry(spot, rows_above.saturating_sub(index))));
+            frame.render_widget(if entry_index == selected { line.reversed() } else { line }, row);
+            buttons.push((row, Button::Entry(entry_index, rows_above.saturating_sub(index))));
         }
-        next = listing.after(pages, spot);
+        next = listing.after(pages, entry_index);
     }
 }
 
@@ -183,11 +185,11 @@ fn colored(entry: &Entry<'_>, mut text: String, is_first_line: bool) -> Vec<Span
 }
 
 fn draw_status(frame: &mut Frame<'_>, area: Rect, app: &mut App) {
-    if let Some((question, text)) = &app.prompt {
-        let label = match question {
-            Question::Filter => "filter: ",
-            Question::Search => "/",
-            Question::Line => "line: ",
+    if let Some((prompt, text)) = &app.prompt {
+        let label = match prompt {
+            Prompt::Filter => "filter: ",
+            Prompt::Search => "/",
+            Prompt::Line => "line: ",
         };
         let typed = Line::from(format!("{label}{}", printable(text)));
         let hidden = (typed.width() as u16).saturating_sub(area.width.saturating_sub(1));

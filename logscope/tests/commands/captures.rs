@@ -1,13 +1,13 @@
 //! Captures of the real ACE server.
 
 use super::{failure, json_lines, text};
-use acdream_tests::recapture::{self, Dressing};
+use acdream_tests::recapture::{self, CaptureFormat};
 use acdream_tests::{captures, corpus};
 
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn packets_agree_with_ace_in_any_format_and_on_any_port() {
-    for (name, dressing) in captures::names().iter().zip(Dressing::ALL.into_iter().cycle()) {
+    for (name, capture_format) in captures::names().iter().zip(CaptureFormat::ALL.into_iter().cycle()) {
         let ours = json_lines(&["packets", &corpus::path(&format!("net/{name}.pcap")).to_string_lossy()], "");
         let theirs = corpus::json_lines(&format!("net/{name}.jsonl"));
         assert_eq!(ours.len(), theirs.len());
@@ -19,8 +19,8 @@ fn packets_agree_with_ace_in_any_format_and_on_any_port() {
             );
             assert!(ours["fields"].is_object());
         }
-        let dressed = recapture::dress(captures::open(name).map(Result::unwrap), dressing);
-        assert!(json_lines(&["packets", "-"], dressed) == ours, "{name} {dressing:?}");
+        let rewritten = recapture::rewrite(captures::open(name).map(Result::unwrap), capture_format);
+        assert!(json_lines(&["packets", "-"], rewritten) == ours, "{name} {capture_format:?}");
     }
 }
 

@@ -2,7 +2,7 @@ use acdream_engine::dat::records::PixelFormat;
 use acdream_engine::dat::{AnyRecord, Archive, ArchiveWriter, DatKind, DataId, Dats, PixelOptions, RecordKind};
 use acdream_engine::wire::Describe;
 use acdream_tests::corpus::{self, assert_at_most, items, number};
-use acdream_tests::likeness::Dialect;
+use acdream_tests::dialect::Dialect;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 

@@ -1,7 +1,7 @@
 use acdream_engine::net::messages::{ClientMessage, ServerMessage};
 use acdream_engine::wire::{Describe, Wire};
 use acdream_tests::corpus::{self, assert_at_most, bytes};
-use acdream_tests::{captures, likeness::Dialect, mutation::check_damaged_messages};
+use acdream_tests::{captures, dialect::Dialect, mutation::check_damaged_messages};
 use serde_json::{Value, json};
 
 const AC_PROTOCOL: Dialect = Dialect {

@@ -7,7 +7,7 @@ use acdream_engine::space::{CellId, Guid};
 use acdream_engine::world::ItemLocation;
 use acdream_tests::captures;
 use acdream_tests::corpus::{self, assert_at_most, bytes, items, number};
-use acdream_tests::recapture::{self, Dressing};
+use acdream_tests::recapture::{self, CaptureFormat};
 use serde_json::{Value, json};
 
 fn play(capture: Capture, until: Option<u64>) -> Game {
@@ -154,10 +154,10 @@ fn a_tap_finds_every_message_in_order_of_completion() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn captures_of_other_tools_and_ports_replay_alike() {
     let (name, state) = checkpoints().into_iter().rfind(|(name, _)| name == "lossy").unwrap();
-    for dressing in Dressing::ALL {
-        let file = recapture::dress(captures::open(&name).map(Result::unwrap), dressing);
+    for capture_format in CaptureFormat::ALL {
+        let file = recapture::rewrite(captures::open(&name).map(Result::unwrap), capture_format);
         let game = play(Capture::new(std::io::Cursor::new(file)).unwrap(), state["frame"].as_u64());
-        assert_eq!(compare(&game, &state), [""; 0], "{dressing:?}");
+        assert_eq!(compare(&game, &state), [""; 0], "{capture_format:?}");
     }
 }
 
@@ -168,7 +168,8 @@ fn a_capture_that_lacks_its_handshake_or_a_packet_still_replays() {
     // Frame 68 creates the shield that the second player has put away again by this checkpoint.
     for is_kept in [|number| number > 8, |number| number != 68] as [fn(u64) -> bool; 2] {
         let frames = captures::open("others").map(Result::unwrap).filter(|it| is_kept(it.number) && it.number <= 156);
-        let game = play(Capture::new(std::io::Cursor::new(recapture::dress(frames, Dressing::RawIp))).unwrap(), None);
+        let game =
+            play(Capture::new(std::io::Cursor::new(recapture::rewrite(frames, CaptureFormat::RawIp))).unwrap(), None);
         assert_eq!(compare(&game, &state), [""; 0]);
     }
 }
