@@ -19,7 +19,7 @@ pub use sky::{Daylight, Heavens, PlacedSkyObject};
 pub use sound::{Noise, Source};
 
 use crate::dat::Id;
-use crate::dat::records::{HookAction, PhysicsScript, PhysicsScriptTable, ScriptType, Setup, SoundTable, SoundType};
+use crate::dat::records::{HookAction, PhysicsScript, PhysicsScriptTable, PlayScript, Setup, SoundTable, SoundType};
 use crate::land::{Assets, Model};
 use crate::probe::ScriptFailure;
 use crate::space::{EntityId, Frame, Position};
@@ -47,7 +47,7 @@ pub struct Repertoire {
     pub scripts: Id<PhysicsScriptTable>,
     pub sounds: Id<SoundTable>,
     /// What a hook that asks for the default script plays, with its intensity.
-    pub default: Option<(ScriptType, f32)>,
+    pub default: Option<(PlayScript, f32)>,
 }
 
 impl Repertoire {
@@ -63,7 +63,7 @@ impl Repertoire {
 pub enum Cue {
     Script(Id<PhysicsScript>),
     /// The script that the object's table has for a type and an intensity.
-    ScriptOfType(ScriptType, f32),
+    ScriptOfType(PlayScript, f32),
     /// The sound that the object's table has for a type, at a volume.
     Sound(SoundType, f32),
     Hook(HookAction),

@@ -1,7 +1,7 @@
 //! One object's queue of scripts, and what their hooks do.
 
 use super::{Appearance, Context, Cue, Emitter, Noise, Note, Posed, Repertoire, Source};
-use crate::dat::records::{EmitterHook, HookAction, PhysicsScript, ScriptType, SoundTable, SoundType, Wave};
+use crate::dat::records::{EmitterHook, HookAction, PhysicsScript, PlayScript, SoundTable, SoundType, Wave};
 use crate::dat::{DataId, Id};
 use crate::land;
 use crate::probe::ScriptFailure;
@@ -122,7 +122,7 @@ impl ScriptManager {
     }
 
     /// The first entry, in stored order, that is strong enough.
-    fn script_of_type(&self, context: &Context, kind: ScriptType, intensity: f32) -> Option<Id<PhysicsScript>> {
+    fn script_of_type(&self, context: &Context, kind: PlayScript, intensity: f32) -> Option<Id<PhysicsScript>> {
         let table = context.assets.record(self.repertoire.scripts)?;
         table.script_table.get(kind)?.scripts.iter().find(|entry| entry.r#mod >= intensity).map(|entry| entry.script_id)
     }

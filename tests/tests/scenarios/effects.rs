@@ -290,14 +290,19 @@ fn a_script_table_gives_the_first_entry_that_is_strong_enough() {
         .into();
     let table = PhysicsScriptTable {
         id: DataId(0x3400_0F00),
-        script_table: [(ScriptType(3), ScriptChoices { scripts })].into_iter().collect(),
+        script_table: [(PlayScript::from(3), ScriptChoices { scripts })].into_iter().collect(),
     };
     let patch =
         (0..3).fold(Patch::default(), |patch, number| patch.put(SCRIPT + number, script(number, vec![(0.0, NoOp)])));
     let mut stand = Stand::with(patch.put(0x3400_0F00, table), speck());
-    stand.repertoire =
-        Repertoire { scripts: Id::new(0x3400_0F00), default: Some((ScriptType(3), 0.9)), ..Repertoire::default() };
-    [0.1, 0.5, 0.6, 1.1].into_iter().for_each(|intensity| _ = stand.cue(Cue::ScriptOfType(ScriptType(3), intensity)));
+    stand.repertoire = Repertoire {
+        scripts: Id::new(0x3400_0F00),
+        default: Some((PlayScript::from(3), 0.9)),
+        ..Repertoire::default()
+    };
+    [0.1, 0.5, 0.6, 1.1]
+        .into_iter()
+        .for_each(|intensity| _ = stand.cue(Cue::ScriptOfType(PlayScript::from(3), intensity)));
     assert_eq!(stand.hook(DefaultScript).step(TICK).started, [0, 0, 2, 2]);
 }
 

@@ -50,7 +50,7 @@ fn animator() -> (Arc<Assets>, Animator) {
         links: [
             (key(Ready), links(vec![(WalkForward, of(2, 2)), (Sitting, of(9, 9))])),
             (key(WalkForward), links(vec![(Ready, of(3, 3))])),
-            (key(MotionCommand::None), links(vec![(SlashHigh, of(8, 8))])),
+            (key(MotionCommand::Invalid), links(vec![(SlashHigh, of(8, 8))])),
         ]
         .into_iter()
         .collect(),

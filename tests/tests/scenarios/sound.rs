@@ -106,7 +106,7 @@ fn the_last_of_several_variants_never_plays_and_the_others_by_their_probability(
         .into();
     let table = SoundTable {
         id: DataId(0x2000_0F00),
-        sounds: [(SoundType(4), SoundChoices { entries, unknown: 0 })].into_iter().collect(),
+        sounds: [(SoundType::from(4), SoundChoices { entries, unknown: 0 })].into_iter().collect(),
         ..SoundTable::default()
     };
     let assets = Patch::default().put(0x2000_0F00, table).blocks().assets().clone();
@@ -115,7 +115,7 @@ fn the_last_of_several_variants_never_plays_and_the_others_by_their_probability(
         effects.cue(
             EntityId(1),
             Repertoire { sounds: Id::new(0x2000_0F00), ..Repertoire::default() },
-            Cue::Sound(SoundType(4), 1.0),
+            Cue::Sound(SoundType::from(4), 1.0),
         );
         effects.advance(0.0, |_| {
             Some(Posed { model: &model, position: at(0.0, 0.0, 0.0), scale: 1.0, pose: &[], is_watched: true })

@@ -54,52 +54,6 @@ impl Codec<Keyframe> for OfParts {
     }
 }
 
-open_enum! {
-    /// A stance or a motion. The top bits give its class (31 stance, 30 state, 29 modifier, 28 action), and the low
-    /// half alone tells it from all others.
-    MotionCommand: u32 {
-        None = 0,
-        HandCombat = 0x8000003C,
-        NonCombat = 0x8000003D,
-        SwordCombat = 0x8000003E,
-        BowCombat = 0x8000003F,
-        SwordShieldCombat = 0x80000040,
-        CrossbowCombat = 0x80000041,
-        SlingCombat = 0x80000043,
-        TwoHandedSwordCombat = 0x80000044,
-        TwoHandedStaffCombat = 0x80000045,
-        DualWieldCombat = 0x80000046,
-        ThrownWeaponCombat = 0x80000047,
-        Magic = 0x80000049,
-        AtlatlCombat = 0x8000013B,
-        ThrownShieldCombat = 0x8000013C,
-        Ready = 0x41000003,
-        WalkForward = 0x45000005,
-        WalkBackwards = 0x45000006,
-        RunForward = 0x44000007,
-        Fallen = 0x40000008,
-        On = 0x4000000B,
-        Off = 0x4000000C,
-        TurnRight = 0x6500000D,
-        TurnLeft = 0x6500000E,
-        SideStepRight = 0x6500000F,
-        SideStepLeft = 0x65000010,
-        Dead = 0x40000011,
-        Crouch = 0x41000012,
-        Sitting = 0x41000013,
-        Sleeping = 0x41000014,
-        Falling = 0x40000015,
-        MagicBlast = 0x4000002B,
-        SlashHigh = 0x1000005B,
-        Cheer = 0x1300004C,
-        BowDeep = 0x1300007D,
-        Cry = 0x1300007F,
-        Laugh = 0x13000080,
-        Point = 0x13000084,
-        Wave = 0x13000087,
-    }
-}
-
 impl MotionCommand {
     /// The low half, which is all that the server's motion messages carry.
     pub fn index(self) -> MotionIndex {

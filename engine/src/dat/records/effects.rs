@@ -2,15 +2,6 @@
 
 use super::prelude::*;
 
-/// The key of a sound table: an occasion, such as a footstep.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct SoundType(pub u32);
-
-/// The key of a script table: an occasion, such as a spell's landing.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[doc(alias = "PlayScript")]
-pub struct ScriptType(pub u32);
-
 /// Hooks to fire at set times, such as those that make a spell's particles and sound.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct PhysicsScript {
@@ -28,7 +19,7 @@ pub struct TimedHook {
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct PhysicsScriptTable {
     pub id: DataId,
-    pub script_table: Table<ScriptType, ScriptChoices>,
+    pub script_table: Table<PlayScript, ScriptChoices>,
 }
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]

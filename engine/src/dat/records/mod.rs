@@ -15,6 +15,8 @@ mod interface;
 mod language;
 mod lookup;
 mod models;
+mod motion_commands;
+mod occasions;
 mod properties;
 mod region;
 mod rules;
@@ -24,8 +26,8 @@ mod surfaces;
 
 pub use {
     animation::*, appearance::*, bsp::*, cells::*, character::*, effects::*, geometry::*, hooks::*, input::*,
-    interface::*, language::*, lookup::*, models::*, properties::*, region::*, rules::*, sky::*, spells::*,
-    surfaces::*,
+    interface::*, language::*, lookup::*, models::*, motion_commands::*, occasions::*, properties::*, region::*,
+    rules::*, sky::*, spells::*, surfaces::*,
 };
 
 /// What nearly every declaration needs.

@@ -153,9 +153,9 @@ pub struct Spell {
     pub portal_lifetime: Option<f64>,
     #[wire(with = Enciphered::by(name, description))]
     pub components: SpellFormula,
-    pub caster_effect: ScriptType,
-    pub target_effect: ScriptType,
-    pub fizzle_effect: ScriptType,
+    pub caster_effect: PlayScript,
+    pub target_effect: PlayScript,
+    pub fizzle_effect: PlayScript,
     pub recovery_interval: f64,
     pub recovery_amount: f32,
     pub display_order: u32,

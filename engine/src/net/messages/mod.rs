@@ -38,7 +38,7 @@ mod prelude {
     pub(super) use super::*;
     pub(super) use crate::dat::records::{
         AttackHeight, GfxObj, ItemType, Iteration, MotionCommand, MotionIndex, MotionTable, ObjDesc, Palette,
-        ParentLocation, PhysicsScriptTable, Placement, PropertyAttribute, RenderSurface, ScriptType, Setup, Skill,
+        ParentLocation, PhysicsScriptTable, Placement, PlayScript, PropertyAttribute, RenderSurface, Setup, Skill,
         SoundTable, SoundType, SurfaceTexture,
     };
     pub(super) use crate::dat::{DataId, Id};

@@ -150,7 +150,7 @@ pub struct PhysicsDescription {
     #[wire(flag(flags, 0x10))]
     pub omega: Option<Vec3>,
     #[wire(flag(flags, 0x2000))]
-    pub default_script: Option<ScriptType>,
+    pub default_script: Option<PlayScript>,
     #[wire(flag(flags, 0x4000))]
     pub default_script_intensity: Option<f32>,
     pub stamps: Stamps,

@@ -150,7 +150,7 @@ pub enum ServerMessage {
     } = 0xF754,
     PlayEffect {
         object_id: Guid,
-        script_type: ScriptType,
+        script_type: PlayScript,
         speed: f32,
     } = 0xF755,
     AdminEnvirons {

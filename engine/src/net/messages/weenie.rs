@@ -228,8 +228,8 @@ pub struct WeenieDescription {
     pub blip_color: Option<RadarColor>,
     #[wire(flag(header, 0x800000))]
     pub radar_behavior: Option<RadarBehavior>,
-    #[wire(flag(header, 0x8000000))]
-    pub physics_script: Option<u16>,
+    #[wire(flag(header, 0x8000000), with = LowHalf(0))]
+    pub physics_script: Option<PlayScript>,
     #[wire(flag(header, 0x1000000))]
     pub workmanship: Option<f32>,
     #[wire(flag(header, 0x200000))]

@@ -116,7 +116,7 @@ impl WeenieDescription {
             PropertyChange::Data(PropertyDataId::IconOverlay, icon) => self.icon_overlay = icon.typed().non_zero(),
             PropertyChange::Data(PropertyDataId::IconUnderlay, icon) => self.icon_underlay = icon.typed().non_zero(),
             PropertyChange::Data(PropertyDataId::PhysicsScript, script) => {
-                return store::<u16, _>(&mut self.physics_script, script.0);
+                return store::<u32, _>(&mut self.physics_script, script.0);
             }
             PropertyChange::Data(PropertyDataId::Spell, spell) => {
                 self.spell_id = (spell.0 != 0).then_some(SpellId(spell.0));

@@ -11,7 +11,7 @@ use glam::Vec3;
 
 pub(super) const SCRIPT_TABLE: Id<PhysicsScriptTable> = Id::new(0x3400_0001);
 /// Retail's number for what a strength spell shows.
-pub(in crate::sandbox) const STRENGTHENED: ScriptType = ScriptType(6);
+pub(in crate::sandbox) const STRENGTHENED: PlayScript = PlayScript::AttribUpRed;
 /// An editor's marker, which is never drawn.
 pub(super) const MARKER: Id<GfxObj> = Id::new(0x0100_0001);
 const ROOT: u32 = u32::MAX;

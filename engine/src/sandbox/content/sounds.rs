@@ -40,7 +40,7 @@ impl Sound {
     }
 
     pub(super) fn by_table(self) -> HookAction {
-        HookAction::SoundTable { sound_type: SoundType(self as u32) }
+        HookAction::SoundTable { sound_type: SoundType::from(self as u32) }
     }
 
     fn seconds(self) -> f32 {
@@ -89,7 +89,7 @@ impl Sound {
 /// The first set is for open ground and the second for woods.
 pub(super) fn ambience() -> AmbientSounds {
     let sound = |sound: Sound, volume, base_chance, min_rate, max_rate| AmbientSound {
-        s_type: SoundType(sound as u32),
+        s_type: SoundType::from(sound as u32),
         volume,
         base_chance,
         min_rate,
@@ -109,7 +109,7 @@ pub(super) fn add(catalog: &mut Catalog) {
     }
     let entry = |sound: Sound| {
         let entries = vec![SoundChoice { id: sound.wave(), priority: 0.5, probability: 1.0, volume: 0.4 }];
-        (SoundType(sound as u32), SoundChoices { entries, unknown: 0 })
+        (SoundType::from(sound as u32), SoundChoices { entries, unknown: 0 })
     };
     catalog.put(SOUND_TABLE, |id| SoundTable {
         id,
