@@ -4,6 +4,7 @@ mod bots;
 mod contract;
 mod replay;
 mod serve;
+mod truth;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};

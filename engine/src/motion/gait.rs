@@ -165,7 +165,12 @@ fn load_factor(burden: f32) -> f32 {
 
 /// The rate at which a player with this Run skill runs.
 pub(crate) fn run_rate(skill: u32, burden: f32) -> f32 {
-    if skill >= 800 { 4.5 } else { 1.0 + load_factor(burden) * 2.75 * skill as f32 / (skill + 200) as f32 }
+    if skill >= 800 {
+        return 4.5;
+    }
+    // In this order the rounding is the same as ACE's.
+    let share_of_best = skill as f32 / (skill + 200) as f32;
+    1.0 + load_factor(burden) * (share_of_best * 2.75)
 }
 
 /// The upward speed of a jump that was charged to `power`, from 0 to 1.

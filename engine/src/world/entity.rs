@@ -1,6 +1,6 @@
 //! One live object.
 
-use super::properties::DescribedTables;
+use super::properties::DescribedPhysics;
 use super::{Hold, locomotion::Locomotion};
 use crate::dat::DataId;
 use crate::dat::records::{ItemType, MotionCommand, MotionIndex, ObjDesc, Placement};
@@ -54,12 +54,11 @@ pub struct WorldObject {
     pub scale: f32,
     /// From 0 to 1, as of when the server last said.
     pub health: Option<f32>,
-    pub(super) translucency: f32,
     pub(super) repertoire: Repertoire,
     pub(super) placement: Placement,
     pub(super) animator: Animator,
     pub(super) place: Place,
-    pub(super) tables: DescribedTables,
+    pub(super) physics: DescribedPhysics,
     /// The properties that have been sent one at a time, or at login, and that the description has no field for.
     pub(super) updates: Option<Arc<Properties>>,
     pub(super) appraisal: Option<Arc<Appraisal>>,
@@ -81,7 +80,6 @@ impl WorldObject {
         };
         let own = setup.map(Repertoire::of).unwrap_or_default();
         Self {
-            translucency: physics.translucency.filter(|share| (0.0..=1.0).contains(share)).unwrap_or(0.0),
             repertoire: Repertoire {
                 scripts: physics.physics_script_id.unwrap_or(own.scripts),
                 sounds: physics.sound_id.unwrap_or(own.sounds),
@@ -97,7 +95,7 @@ impl WorldObject {
             placement: physics.placement.unwrap_or(Placement::Default),
             animator,
             place: Place::Nowhere,
-            tables: DescribedTables::of(physics),
+            physics: DescribedPhysics::of(physics),
             updates: None,
             appraisal: None,
             has_died: false,

@@ -16,21 +16,34 @@ use std::sync::Arc;
 
 const WORKMANSHIPS: RangeInclusive<f32> = 1.0..=10.0;
 
-/// The tables that an object's description named. 0 where it left that to the model.
+/// The properties of an object's body as they were described, before the model filled in what was left out.
 #[derive(Clone, Copy)]
-pub(super) struct DescribedTables {
-    motions: DataId,
-    sounds: DataId,
-    effects: DataId,
+pub(super) struct DescribedPhysics {
+    motion_table: DataId,
+    sound_table: DataId,
+    effect_table: DataId,
+    scale: Option<f32>,
+    friction: Option<f32>,
+    elasticity: Option<f32>,
+    translucency: Option<f32>,
 }
 
-impl DescribedTables {
+impl DescribedPhysics {
     pub(super) fn of(physics: &PhysicsDescription) -> Self {
         Self {
-            motions: physics.motion_id.unwrap_or_default().untyped(),
-            sounds: physics.sound_id.unwrap_or_default().untyped(),
-            effects: physics.physics_script_id.unwrap_or_default().untyped(),
+            motion_table: physics.motion_id.unwrap_or_default().untyped(),
+            sound_table: physics.sound_id.unwrap_or_default().untyped(),
+            effect_table: physics.physics_script_id.unwrap_or_default().untyped(),
+            scale: physics.scale,
+            friction: physics.friction,
+            elasticity: physics.elasticity,
+            translucency: physics.translucency,
         }
+    }
+
+    /// From 0 to 1.
+    pub(super) fn opacity(&self) -> f32 {
+        1.0 - self.translucency.filter(|share| (0.0..=1.0).contains(share)).unwrap_or(0.0)
     }
 }
 
@@ -52,8 +65,10 @@ impl WorldObject {
     /// A fraction.
     pub fn float(&self, key: PropertyFloat) -> Option<f64> {
         let described = || match key {
-            PropertyFloat::DefaultScale => (self.scale != 1.0).then_some(self.scale.into()),
-            PropertyFloat::Translucency => (self.translucency != 0.0).then_some(self.translucency.into()),
+            PropertyFloat::DefaultScale => self.physics.scale.map(f64::from),
+            PropertyFloat::Elasticity => self.physics.elasticity.map(f64::from),
+            PropertyFloat::Friction => self.physics.friction.map(f64::from),
+            PropertyFloat::Translucency => self.physics.translucency.map(f64::from),
             _ => self.weenie.float(key),
         };
         self.updated(|updates| updates.float(key)).or_else(described).or_else(|| self.appraisal()?.float(key))
@@ -79,9 +94,9 @@ impl WorldObject {
     pub fn data_id(&self, key: PropertyDataId) -> Option<DataId> {
         let described = match key {
             PropertyDataId::Setup => Some(self.look.model),
-            PropertyDataId::MotionTable => Some(self.tables.motions),
-            PropertyDataId::SoundTable => Some(self.tables.sounds),
-            PropertyDataId::PhysicsEffectTable => Some(self.tables.effects),
+            PropertyDataId::MotionTable => Some(self.physics.motion_table),
+            PropertyDataId::SoundTable => Some(self.physics.sound_table),
+            PropertyDataId::PhysicsEffectTable => Some(self.physics.effect_table),
             _ => self.weenie.data_id(key),
         };
         self.updated(|updates| updates.data_id(key))
@@ -152,8 +167,11 @@ impl WorldObject {
         if appraisal.success || self.appraisal.is_none() {
             self.appraisal = Some(Arc::new(appraisal.clone()));
         }
+        // ACE appraises a pack as if it were empty, but describes it with the value of its contents.
+        let is_pack = self.weenie.r#type.contains(ItemType::CONTAINER);
         for property in appraisal.properties() {
-            if !self.has(&property) {
+            let is_masked = is_pack && matches!(property, PropertyChange::Int(PropertyInt::Value, _));
+            if !is_masked && !self.has(&property) {
                 self.set(property);
             }
         }

@@ -78,7 +78,7 @@ impl World {
                 holder: object.hold().map(|hold| hold.parent),
                 is_drawn: is_drawn(object),
                 has_lights: object.state.contains(PhysicsState::LIGHTING_ON),
-                opacity: 1.0 - object.translucency,
+                opacity: object.physics.opacity(),
                 repertoire: object.repertoire,
                 name: object.name().into(),
                 is_creature: object.is_creature(),

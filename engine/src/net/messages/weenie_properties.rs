@@ -2,6 +2,9 @@
 
 use super::prelude::*;
 
+/// What an icon of 0 comes to, as ids are sent without their type.
+const NO_ICON: DataId = DataId(0x0600_0000);
+
 /// A creature's capacities are -1, of which a description holds the low byte.
 fn capacity(byte: u8) -> u32 {
     if byte == u8::MAX { u32::MAX } else { byte.into() }
@@ -61,6 +64,10 @@ impl WeenieDescription {
     }
 
     pub(crate) fn bool(&self, key: PropertyBool) -> Option<bool> {
+        // ACE sets this flag on nearly every item.
+        if key == PropertyBool::Attackable && !self.r#type.contains(ItemType::CREATURE) {
+            return None;
+        }
         flag_of(key).map(|flag| self.behavior.contains(flag))
     }
 
@@ -82,7 +89,7 @@ impl WeenieDescription {
 
     pub(crate) fn data_id(&self, key: PropertyDataId) -> Option<DataId> {
         match key {
-            PropertyDataId::Icon => Some(self.icon.untyped()),
+            PropertyDataId::Icon => Some(self.icon.untyped()).filter(|icon| *icon != NO_ICON),
             PropertyDataId::IconOverlay => self.icon_overlay.map(Id::untyped),
             PropertyDataId::IconUnderlay => self.icon_underlay.map(Id::untyped),
             PropertyDataId::PhysicsScript => self.physics_script.map(|script| DataId(script.into())),
@@ -107,6 +114,7 @@ impl WeenieDescription {
             PropertyChange::Bool(key, is_set) => {
                 let Some(flag) = flag_of(key) else { return false };
                 self.behavior.set(flag, is_set);
+                return self.bool(key).is_some();
             }
             PropertyChange::Float(PropertyFloat::CooldownDuration, seconds) => self.cooldown_duration = Some(seconds),
             PropertyChange::Float(PropertyFloat::UseRadius, metres) => self.use_radius = Some(metres as f32),
