@@ -2,7 +2,7 @@
 //!
 //! A held item stores no cell. Its cell is looked up through its holder, so the two cannot differ.
 
-use super::entity::Place;
+use super::object::Place;
 use super::{MOST_OBJECTS, World, WorldObject};
 use crate::dat::records::{ParentLocation, Placement};
 use crate::net::messages::{Parenting, PhysicsDescription, Stamp};

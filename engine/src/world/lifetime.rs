@@ -1,7 +1,7 @@
 //! How objects come into the world and leave it.
 
 use super::attachment::{Claim, DEEPEST};
-use super::entity::Place;
+use super::object::Place;
 use super::{Change, ItemLocation, MOST_OBJECTS, ObjectEvent, World, WorldObject};
 use crate::net::messages::{ObjectDescription, Stamp};
 use crate::probe::{Cause, TransitReason};

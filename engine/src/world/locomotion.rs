@@ -1,6 +1,6 @@
 //! How an object in a cell gets about: its gait drives its animation, and its animation drives its body.
 
-use super::{WorldObject, entity::Place};
+use super::{WorldObject, object::Place};
 use crate::dat::records::{HookAction, MotionCommand};
 use crate::land::Assets;
 use crate::motion::{Controls, Gait};
@@ -26,14 +26,14 @@ const ERRAND_TURN_SPEED: f32 = 270.0;
 pub(crate) enum Errand {
     /// `within` is measured between the two bodies' edges, or else between their middles.
     Approach {
-        quarry: Option<Guid>,
+        target: Option<Guid>,
         place: Position,
         within: f32,
         is_edge_to_edge: bool,
         run_rate: Option<f32>,
     },
     Face {
-        quarry: Option<Guid>,
+        target: Option<Guid>,
         heading: f32,
     },
 }
@@ -86,9 +86,9 @@ impl WorldObject {
     }
 
     /// The object that its errand is about.
-    pub(super) fn quarry(&self) -> Option<Guid> {
-        let (Errand::Approach { quarry, .. } | Errand::Face { quarry, .. }) = self.errand()?;
-        quarry
+    pub(super) fn target(&self) -> Option<Guid> {
+        let (Errand::Approach { target, .. } | Errand::Face { target, .. }) = self.errand()?;
+        target
     }
 
     /// Ends any errand. The stance stays as it was unless the gait names one.
@@ -114,8 +114,8 @@ impl WorldObject {
 
     pub(super) fn obey(&mut self, assets: &Assets, movement: &Movement) {
         let stance = (movement.stance.0 != 0).then_some(movement.stance);
-        let approach = |quarry, origin: &Origin, flags: MovementParams, within, rate: f32| Errand::Approach {
-            quarry,
+        let approach = |target, origin: &Origin, flags: MovementParams, within, rate: f32| Errand::Approach {
+            target,
             place: Position { cell: origin.cell, frame: Frame::at(origin.location).sanitised() },
             within,
             is_edge_to_edge: flags.contains(MovementParams::USE_SPHERES),
@@ -139,10 +139,10 @@ impl WorldObject {
                 approach(None, origin, how.flags, how.distance_to_object, *my_run_rate)
             }
             MovementOrder::TurnToObject { target_id, desired_heading, .. } => {
-                Errand::Face { quarry: Some(*target_id), heading: *desired_heading }
+                Errand::Face { target: Some(*target_id), heading: *desired_heading }
             }
             MovementOrder::TurnToHeading { turn_to_params } => {
-                Errand::Face { quarry: None, heading: turn_to_params.desired_heading }
+                Errand::Face { target: None, heading: turn_to_params.desired_heading }
             }
         };
         self.set_gait(Gait { stance, ..Gait::default() });
@@ -165,12 +165,12 @@ impl WorldObject {
             && (stands || !self.falls())
     }
 
-    /// `quarry` is the position and radius of what its errand is about. Says whether its shape may have moved.
+    /// `target` is the position and radius of what its errand is about. Says whether its shape may have moved.
     pub(super) fn tick(
         &mut self,
         assets: &Assets,
         stage: &PhysicsWorld,
-        quarry: Option<(Position, f32)>,
+        target: Option<(Position, f32)>,
         seconds: f32,
         trace: Option<&mut Trace>,
         mut fire: impl FnMut(&HookAction),
@@ -183,7 +183,7 @@ impl WorldObject {
             moving.lag = Frame::IDENTITY;
         }
         let before = moving.body.position;
-        moving.run_errand(quarry, radius, seconds);
+        moving.run_errand(target, radius, seconds);
         let falling = Gait { state: Some(MotionCommand::Falling.index()), rate: 1.0, sidestep: 0.0, ..moving.gait };
         self.animator.set_gait(assets, if moving.seconds_aloft > FALLING_AFTER { falling } else { moving.gait });
         let mut has_new_shape = false;
@@ -226,14 +226,14 @@ impl WorldObject {
 }
 
 impl Locomotion {
-    fn run_errand(&mut self, quarry: Option<(Position, f32)>, own_radius: f32, seconds: f32) {
+    fn run_errand(&mut self, target: Option<(Position, f32)>, own_radius: f32, seconds: f32) {
         let here = self.body.position;
         let bearing = |place: &Position| here.offset_to(place).x.atan2(here.offset_to(place).y).to_degrees();
         let (heading, pace) = match self.errand {
             None => return,
-            Some(Errand::Face { heading, .. }) => (quarry.map_or(heading, |(place, _)| bearing(&place)), None),
+            Some(Errand::Face { heading, .. }) => (target.map_or(heading, |(place, _)| bearing(&place)), None),
             Some(Errand::Approach { place, within, is_edge_to_edge, run_rate, .. }) => {
-                let (place, radius) = quarry.unwrap_or((place, 0.0));
+                let (place, radius) = target.unwrap_or((place, 0.0));
                 let reach = if is_edge_to_edge { radius + own_radius } else { 0.0 };
                 let is_far = here.offset_to(&place).truncate().length() > reach + within.max(0.2);
                 (bearing(&place), is_far.then_some(run_rate))

@@ -1,31 +1,31 @@
 //! The live objects that a server has told us of, and the stage that they move on.
 
 mod attachment;
-mod entity;
 mod events;
 mod inventory;
 mod kind;
 mod lifetime;
 mod locomotion;
+mod object;
 mod objects;
 mod picking;
 mod properties;
 mod record;
-mod sight;
+mod render_snapshot;
 #[cfg(all(test, feature = "sandbox"))]
 mod tests;
 mod updates;
 mod watch;
 
 pub use attachment::Hold;
-pub use entity::{Look, WorldObject};
 pub(crate) use events::EventQueue;
 pub use events::ObjectEvent;
 pub use inventory::{Inventory, ItemLocation};
 pub use kind::Kind;
+pub use object::{Look, WorldObject};
 pub use objects::Objects;
 pub use record::{ObjectRecord, PropertyRecord};
-pub use sight::{RenderObject, RenderSnapshot};
+pub use render_snapshot::{RenderObject, RenderSnapshot};
 pub(crate) use updates::Change;
 pub use watch::Overlay;
 
@@ -175,7 +175,7 @@ impl World {
     }
 
     fn tick_object(&mut self, guid: Guid, seconds: f32) {
-        let target = self.object(guid).and_then(WorldObject::quarry).and_then(|target| self.object(target));
+        let target = self.object(guid).and_then(WorldObject::target).and_then(|target| self.object(target));
         let target = target.and_then(|target| Some((target.position()?, target.radius())));
         let Some(object) = self.objects.get_mut(guid) else { return };
         let mut trace = self.watch.trace();

@@ -360,13 +360,13 @@ proptest! {
                     _ => {}
                 }
             }
-            for entity in world.objects().iter() {
-                let parent = entity.hold().map(|hold| hold.parent);
-                prop_assert_eq!(told.get(&entity.guid).copied().unwrap_or_default(), parent.and_then(|it| world.cell_of(it)).unwrap_or_default());
+            for object in world.objects().iter() {
+                let parent = object.hold().map(|hold| hold.parent);
+                prop_assert_eq!(told.get(&object.guid).copied().unwrap_or_default(), parent.and_then(|it| world.cell_of(it)).unwrap_or_default());
                 let Some(parent) = parent else { continue };
-                prop_assert!(world.object(parent).is_some() && world.children(parent).any(|it| it == entity.guid));
-                prop_assert_eq!(world.cell_of(entity.guid), world.cell_of(parent));
-                prop_assert!(entity.body().is_none() && world.stage.shadows_of(entity.guid).is_empty());
+                prop_assert!(world.object(parent).is_some() && world.children(parent).any(|it| it == object.guid));
+                prop_assert_eq!(world.cell_of(object.guid), world.cell_of(parent));
+                prop_assert!(object.body().is_none() && world.stage.shadows_of(object.guid).is_empty());
             }
         }
     }

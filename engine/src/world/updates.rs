@@ -1,6 +1,6 @@
 //! Applies what the server says about objects, leaving out what later news has overtaken.
 
-use super::entity::Place;
+use super::object::Place;
 use super::{Look, ObjectEvent, World, WorldObject};
 use crate::dat::records::MotionCommand;
 use crate::effects::Cue;

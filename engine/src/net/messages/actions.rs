@@ -84,7 +84,7 @@ pub enum GameAction {
     TitleSet { title_id: u32 } = 0x002C,
     QueryAge { object_id: Guid } = 0x01C2,
     QueryBirth { object_id: Guid } = 0x01C4,
-    FinishBarber(Box<Grooming>) = 0x0311,
+    FinishBarber(Box<BarberAppearance>) = 0x0311,
     AbandonContract { contract_id: u32 } = 0x0316,
     ConfirmationResponse { r#type: ConfirmationType, context: u32, accepted: bool } = 0x0275,
     PingRequest = 0x01E9,

@@ -21,7 +21,7 @@ pub enum GameEvent {
         target_name: String,
         age: String,
     } = 0x01C3,
-    StartBarber(Box<Grooming>) = 0x0075,
+    StartBarber(Box<BarberAppearance>) = 0x0075,
     SendClientContractTrackerTable(ContractList) = 0x0314,
     SendClientContractTracker {
         contract: ContractProgress,

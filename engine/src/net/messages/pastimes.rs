@@ -91,7 +91,7 @@ pub struct ContractList {
 }
 
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct Grooming {
+pub struct BarberAppearance {
     pub base_palette: Id<Palette>,
     pub head: Id<GfxObj>,
     pub hair_texture: Id<SurfaceTexture>,
