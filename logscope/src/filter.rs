@@ -73,7 +73,8 @@ fn contains(text: &[u8], wanted: &str) -> bool {
     if !wanted.is_ascii() {
         return String::from_utf8_lossy(text).to_lowercase().contains(wanted);
     }
-    let is_at = |at: usize| text[at..].get(..wanted.len()).is_some_and(|it| it.eq_ignore_ascii_case(wanted.as_bytes()));
+    let is_at =
+        |at: usize| text[at..].get(..wanted.len()).is_some_and(|part| part.eq_ignore_ascii_case(wanted.as_bytes()));
     memchr::memchr2_iter(*first, first.to_ascii_uppercase(), text).any(is_at)
 }
 
@@ -118,10 +119,10 @@ impl Test {
         };
         let order = match value {
             Value::Id(wanted) => {
-                id(field).or_else(|| str::from_utf8(field).ok()?.parse().ok()).map(|it| it.cmp(wanted))
+                id(field).or_else(|| str::from_utf8(field).ok()?.parse().ok()).map(|id| id.cmp(wanted))
             }
             Value::Number(wanted) => {
-                number(field).or_else(|| Some(id(field)? as f64)).and_then(|it| it.partial_cmp(wanted))
+                number(field).or_else(|| Some(id(field)? as f64)).and_then(|number| number.partial_cmp(wanted))
             }
             Value::Text(wanted) => {
                 (unquoted(field).len() == wanted.len() && contains(field, wanted)).then_some(Ordering::Equal)
@@ -150,7 +151,7 @@ impl Term {
             ensure!(!rest.is_empty(), "`!` goes directly before a term");
             return Ok(Self::Not(Box::new(Self::parse(rest)?)));
         }
-        if let Some(tag) = word.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
+        if let Some(tag) = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
             return Ok(Self::Tags(vec![tag.into()]));
         }
         let (key, rest) = word.split_at(word.find(['=', '!', '<', '>', '~', '"']).unwrap_or(word.len()));
@@ -165,7 +166,7 @@ impl Term {
         let tags = || Self::Tags(plain(value).split(',').map(|tag| tag.trim_matches(['[', ']']).into()).collect());
         let typed = id(value.as_bytes())
             .map(Value::Id)
-            .or_else(|| number(value.as_bytes()).filter(|it| !it.is_nan()).map(Value::Number));
+            .or_else(|| number(value.as_bytes()).filter(|number| !number.is_nan()).map(Value::Number));
         Ok(match (key, sign) {
             ("tag", "=" | "==") => tags(),
             ("tag", "!=") => Self::Not(Box::new(tags())),
@@ -186,9 +187,9 @@ impl Term {
             Self::Tags(tags) => {
                 // `equipment` does for the one tag that has a space in it.
                 let short = entry.tag.split(|byte| *byte == b':').next().unwrap_or_default();
-                tags.iter().any(|tag| [entry.tag, short].iter().any(|it| it.eq_ignore_ascii_case(tag.as_bytes())))
+                tags.iter().any(|tag| [entry.tag, short].iter().any(|form| form.eq_ignore_ascii_case(tag.as_bytes())))
             }
-            Self::Id(wanted) => ids(entry.text).any(|it| it == *wanted || it >> 8 == *wanted && *wanted > 0xFFFF),
+            Self::Id(wanted) => ids(entry.text).any(|id| id == *wanted || id >> 8 == *wanted && *wanted > 0xFFFF),
             Self::Text(text) => contains(entry.text, text),
             Self::Field(key, test) if key == "line" => test.holds(entry.line.to_string().as_bytes()),
             Self::Field(key, test) if key == "tag" => test.holds(entry.tag),
@@ -197,7 +198,8 @@ impl Term {
             }
             Self::Field(key, test) => {
                 self.may_hold(entry.text)
-                    && fields(entry.text).any(|it| it.key.eq_ignore_ascii_case(key.as_bytes()) && test.holds(it.value))
+                    && fields(entry.text)
+                        .any(|field| field.key.eq_ignore_ascii_case(key.as_bytes()) && test.holds(field.value))
             }
         }
     }
@@ -233,8 +235,8 @@ impl std::str::FromStr for Filter {
         ensure!(text.len() <= LONGEST, "a filter may have {LONGEST} bytes");
         ensure!(text.matches('"').count().is_multiple_of(2), "a quote in the filter is not closed");
         let lower = text.to_lowercase();
-        let words =
-            fields(lower.as_bytes()).map(|it| [it.key, if it.key.is_empty() { b"" } else { b"=" }, it.value].concat());
+        let words = fields(lower.as_bytes())
+            .map(|field| [field.key, if field.key.is_empty() { b"" } else { b"=" }, field.value].concat());
         let words: Vec<String> =
             words.map(|word| String::from_utf8_lossy(&word).into()).filter(|word| word != "and").collect();
         ensure!(

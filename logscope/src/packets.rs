@@ -19,7 +19,10 @@ pub(crate) struct Message {
 
 /// In order of completion.
 pub(crate) fn each(capture: Capture, mut take: impl FnMut(&Message) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let (mut tap, mut start, mut frames, mut has_game) = (Tap::new(Order::Completion), None, 0, false);
+    let mut tap = Tap::new(Order::Completion);
+    let mut start = None;
+    let mut frames = 0;
+    let mut has_game = false;
     for frame in capture {
         let frame = frame?;
         frames = frame.number;
@@ -34,9 +37,14 @@ pub(crate) fn each(capture: Capture, mut take: impl FnMut(&Message) -> anyhow::R
 }
 
 pub(crate) fn print(capture: Capture, out: &mut Output) -> anyhow::Result<()> {
-    each(capture, |message| match out.is_json {
-        true => Ok(out.json(&message.json())?),
-        false => Ok(message.text().split('\n').try_for_each(|line| out.line(line))?),
+    each(capture, |message| {
+        if out.is_json {
+            return Ok(out.json(&message.json())?);
+        }
+        for line in message.text().split('\n') {
+            out.line(line)?;
+        }
+        Ok(())
     })
 }
 

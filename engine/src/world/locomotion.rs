@@ -8,6 +8,7 @@ use crate::net::messages::{Movement, MovementOrder, MovementParams, Origin, Phys
 use crate::physics::{Body, PhysicsWorld, Trace};
 use crate::space::{Frame, Guid, Position};
 use glam::{Quat, Vec3};
+use std::ops::RangeInclusive;
 
 /// A correction from the server larger than this is a jump to be shown as one.
 const LONGEST_GLIDE: f32 = 8.0;
@@ -19,7 +20,12 @@ const SHORTEST_GLIDE: f32 = 1e-4;
 const FALLING_AFTER: f32 = 0.1;
 /// How far off its course, in degrees, a body on an errand turns on the spot.
 const WIDEST_SWERVE: f32 = 20.0;
+/// In degrees a second.
 const ERRAND_TURN_SPEED: f32 = 270.0;
+/// A body that is sent somewhere stops at least this many metres short.
+const NEAREST_APPROACH: f32 = 0.2;
+/// A rate outside these is taken to be damaged.
+const RUN_RATES: RangeInclusive<f32> = 0.1..=10.0;
 
 /// Something that the server has told a body to do by itself.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -50,11 +56,15 @@ pub(super) struct Locomotion {
     lag: Frame,
 }
 
+fn sane_run_rate(rate: f32) -> f32 {
+    if RUN_RATES.contains(&rate) { rate } else { 1.0 }
+}
+
 impl WorldObject {
     /// Moves it at once. It stays exactly there until it next moves by itself.
     pub(super) fn put_at(&mut self, position: Position, velocity: Vec3) {
-        let (shown, before) = (self.shown_position(), self.place.locomotion());
-        let lag = shown.map(|shown| Frame {
+        let before = self.place.locomotion();
+        let lag = self.shown_position().map(|shown| Frame {
             origin: position.offset_to(&shown),
             orientation: shown.frame.orientation * position.frame.orientation.conjugate(),
         });
@@ -94,8 +104,8 @@ impl WorldObject {
     /// Ends any errand. The stance stays as it was unless the gait names one.
     pub(crate) fn set_gait(&mut self, gait: Gait) {
         if let Some(locomotion) = self.place.locomotion_mut() {
-            (locomotion.gait, locomotion.errand) =
-                (Gait { stance: gait.stance.or(locomotion.gait.stance), ..gait }, None);
+            locomotion.gait = Gait { stance: gait.stance.or(locomotion.gait.stance), ..gait };
+            locomotion.errand = None;
         }
     }
 
@@ -119,17 +129,15 @@ impl WorldObject {
             place: Position { cell: origin.cell, frame: Frame::at(origin.location).sanitised() },
             within,
             is_edge_to_edge: flags.contains(MovementParams::USE_SPHERES),
-            run_rate: flags.contains(MovementParams::CAN_RUN).then_some(if (0.1..=10.0).contains(&rate) {
-                rate
-            } else {
-                1.0
-            }),
+            run_rate: flags.contains(MovementParams::CAN_RUN).then(|| sane_run_rate(rate)),
         };
         let errand = match &movement.order {
             MovementOrder::State(state) => {
                 let gait = Gait::from(state);
                 self.set_gait(Gait { stance: gait.stance.or(stance), ..gait });
-                state.commands.iter().for_each(|action| self.animator.act(assets, action.command_id, action.speed));
+                for action in &state.commands {
+                    self.animator.act(assets, action.command_id, action.speed);
+                }
                 return;
             }
             MovementOrder::MoveToObject { target, origin, move_to_params: how, my_run_rate } => {
@@ -146,7 +154,9 @@ impl WorldObject {
             }
         };
         self.set_gait(Gait { stance, ..Gait::default() });
-        self.place.locomotion_mut().into_iter().for_each(|locomotion| locomotion.errand = Some(errand));
+        if let Some(locomotion) = self.place.locomotion_mut() {
+            locomotion.errand = Some(errand);
+        }
     }
 
     fn falls(&self) -> bool {
@@ -235,7 +245,7 @@ impl Locomotion {
             Some(Errand::Approach { place, within, is_edge_to_edge, run_rate, .. }) => {
                 let (place, radius) = target.unwrap_or((place, 0.0));
                 let reach = if is_edge_to_edge { radius + own_radius } else { 0.0 };
-                let is_far = here.offset_to(&place).truncate().length() > reach + within.max(0.2);
+                let is_far = here.offset_to(&place).truncate().length() > reach + within.max(NEAREST_APPROACH);
                 (bearing(&place), is_far.then_some(run_rate))
             }
         };

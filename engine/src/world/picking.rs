@@ -10,13 +10,15 @@ const SLACK: f32 = 0.05;
 /// How far along a ray it enters a box, in units of `direction`.
 fn entry(bounds: &Aabb, origin: Vec3, direction: Vec3) -> Option<f32> {
     let [low, high] = [bounds.min - SLACK, bounds.max + SLACK].map(|corner| (corner - origin) / direction);
-    let (enters, leaves) = (low.min(high).max_element(), low.max(high).min_element());
+    let enters = low.min(high).max_element();
+    let leaves = low.max(high).min_element();
     (enters <= leaves && enters >= 0.0).then_some(enters)
 }
 
 impl RenderObject {
     fn hit_by(&self, eye: &Position, direction: Vec3) -> Option<f32> {
-        let (model, origin) = (self.model.as_ref()?, eye.origin_in(self.position.cell.landblock()));
+        let model = self.model.as_ref()?;
+        let origin = eye.origin_in(self.position.cell.landblock());
         let hits = model.parts().filter_map(|(index, mesh)| {
             let into_part =
                 model.part_transform(&self.position.frame, self.scale, &self.pose, index).matrix().inverse();
@@ -29,13 +31,13 @@ impl RenderObject {
 impl RenderSnapshot {
     /// The nearest object that a ray meets in its present pose, and how far away. A held item stands for its holder.
     pub fn pick(&self, eye: &Position, direction: Vec3) -> Option<(&RenderObject, f32)> {
-        let hits = self
-            .figures
-            .iter()
-            .filter(|it| it.is_drawn)
-            .filter_map(|it| Some((it, it.hit_by(eye, direction.normalize())?)));
-        let hits =
-            hits.map(|(it, distance)| (it.holder.and_then(|holder| self.figure(holder)).unwrap_or(it), distance));
-        hits.filter(|(it, _)| it.guid != self.player).min_by(|a, b| a.1.total_cmp(&b.1))
+        let direction = direction.normalize();
+        let drawn = self.figures.iter().filter(|object| object.is_drawn);
+        let hits = drawn.filter_map(|object| {
+            let distance = object.hit_by(eye, direction)?;
+            let holder = object.holder.and_then(|holder| self.figure(holder));
+            Some((holder.unwrap_or(object), distance))
+        });
+        hits.filter(|(object, _)| object.guid != self.player).min_by(|(_, one), (_, other)| one.total_cmp(other))
     }
 }

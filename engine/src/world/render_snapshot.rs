@@ -7,6 +7,7 @@ use crate::net::messages::{PhysicsState, Stamp};
 use crate::space::{Frame, Guid, Position};
 use std::sync::Arc;
 
+/// One object, as it is to be drawn.
 #[derive(Clone)]
 pub struct RenderObject {
     pub guid: Guid,
@@ -14,7 +15,7 @@ pub struct RenderObject {
     pub holder: Option<Guid>,
     pub name: Arc<str>,
     pub is_creature: bool,
-    /// One that is not still has its effects.
+    /// An object that is not drawn still has its effects.
     pub is_drawn: bool,
     pub has_lights: bool,
     pub opacity: f32,
@@ -30,7 +31,8 @@ pub struct RenderObject {
 impl RenderObject {
     /// A model that belongs to no object, posed as it would stand in the dats.
     pub fn standing(model: Arc<Model>, position: Position) -> Self {
-        let (look, pose) = (Arc::new(Look { model: model.id, ..Look::default() }), model.static_pose().to_vec());
+        let look = Arc::new(Look { model: model.id, ..Look::default() });
+        let pose = model.static_pose().to_vec();
         Self {
             guid: Guid(0),
             instance: Stamp(0),
@@ -50,6 +52,7 @@ impl RenderObject {
     }
 }
 
+/// All that is to be drawn at one moment.
 #[derive(Clone, Default)]
 pub struct RenderSnapshot {
     /// In order of guid.
@@ -68,7 +71,7 @@ impl World {
         let is_drawn = |object: &WorldObject| {
             self.objects
                 .holders(object.guid)
-                .all(|it| !it.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN))
+                .all(|holder| !holder.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN))
         };
         let figures = self.objects.iter().filter_map(|object| {
             Some(RenderObject {
@@ -108,8 +111,9 @@ fn blend(earlier: &Position, later: &mut Position, share: f32) {
 }
 
 impl RenderSnapshot {
+    /// `None` for an object that has no place in the world.
     pub fn figure(&self, guid: Guid) -> Option<&RenderObject> {
-        self.figures.binary_search_by_key(&guid, |it| it.guid).ok().map(|index| &self.figures[index])
+        self.figures.binary_search_by_key(&guid, |object| object.guid).ok().map(|index| &self.figures[index])
     }
 
     /// Takes everything back towards an earlier sight, until only `share` of the way between them is left.
@@ -119,7 +123,9 @@ impl RenderSnapshot {
         for figure in &mut self.figures {
             let Some(before) = earlier.figure(figure.guid) else { continue };
             blend(&before.position, &mut figure.position, share);
-            figure.pose.iter_mut().zip(&before.pose).for_each(|(part, before)| *part = before.lerp(part, share));
+            for (part, before) in figure.pose.iter_mut().zip(&before.pose) {
+                *part = before.lerp(part, share);
+            }
         }
     }
 }

@@ -30,11 +30,15 @@ fn world() -> World {
 }
 
 fn hear(world: &mut World, messages: impl IntoIterator<Item = ServerMessage>) {
-    messages.into_iter().for_each(|message| _ = world.apply(&message));
+    for message in messages {
+        world.apply(&message);
+    }
 }
 
 fn wait(world: &mut World, seconds: u32) {
-    (0..seconds * 4).for_each(|_| world.tick(0.25));
+    for _ in 0..seconds * 4 {
+        world.tick(0.25);
+    }
 }
 
 fn middle_of(cell: CellId) -> Position {
@@ -62,19 +66,21 @@ fn create(object_id: Guid, instance: u16, change: impl FnOnce(&mut PhysicsDescri
 }
 
 fn standing(guid: Guid, instance: u16, cell: CellId) -> ServerMessage {
-    create(guid, instance, |it| it.position = Some(middle_of(cell)))
+    create(guid, instance, |physics| physics.position = Some(middle_of(cell)))
 }
 
 /// With a position of its own that is wrong, as ACE's soon is.
 fn held(guid: Guid, parent: Guid, stamp: u16) -> ServerMessage {
-    create(guid, 0, |it| {
-        it.parent = Some(Holding { object_id: parent, location: ParentLocation::RightHand });
-        (it.position, it.stamps.position) = (Some(middle_of(CellId(0xA9B4_0001))), Stamp(stamp));
+    create(guid, 0, |physics| {
+        physics.parent = Some(Holding { object_id: parent, location: ParentLocation::RightHand });
+        physics.position = Some(middle_of(CellId(0xA9B4_0001)));
+        physics.stamps.position = Stamp(stamp);
     })
 }
 
 fn parent(child_id: Guid, parent_id: Guid, instance: u16, stamp: u16) -> ServerMessage {
-    let (location, placement) = (ParentLocation::RightHand, Placement::RightHandCombat);
+    let location = ParentLocation::RightHand;
+    let placement = Placement::RightHandCombat;
     ServerMessage::ParentEvent(Parenting {
         parent_id,
         child_id,
@@ -121,7 +127,8 @@ fn every_order(messages: &[ServerMessage]) -> Vec<Vec<ServerMessage>> {
 
 #[test]
 fn an_object_keeps_the_newest_value_of_a_property() {
-    let (mut world, key) = (world(), PropertyInt::Level);
+    let mut world = world();
+    let key = PropertyInt::Level;
     let level = |value| ServerMessage::PublicUpdatePropertyInt { sequence: 0, object_id: GUARD, key, value };
     hear(&mut world, [standing(GUARD, 0, TOWN), level(7), level(8)]);
     assert_eq!(world.object(GUARD).unwrap().int(key), Some(8));
@@ -145,7 +152,10 @@ fn create_delete_and_create_again_end_with_the_newest_life_in_any_order() {
         for order in every_order(&lives) {
             let mut world = world();
             hear(&mut world, order);
-            assert!(world.object(GUARD).is_none_or(|it| it.stamps.instance == Stamp(new)), "the old life came back");
+            assert!(
+                world.object(GUARD).is_none_or(|guard| guard.stamps.instance == Stamp(new)),
+                "the old life came back"
+            );
         }
     }
 }
@@ -173,7 +183,7 @@ fn an_item_ends_in_its_wielders_cell_in_any_order_and_despite_a_stale_event() {
 fn a_relation_waits_and_is_never_filed_under_a_guess() {
     let mut world = world();
     hear(&mut world, [held(SWORD, GUARD, 0), parent(GEM, PLAYER, 438, 1), standing(GEM, 0, TOWN)]);
-    assert_eq!([SWORD, GEM].map(|it| whereabouts(&world, it)), [(None, None), (None, Some(TOWN))]);
+    assert_eq!([SWORD, GEM].map(|guid| whereabouts(&world, guid)), [(None, None), (None, Some(TOWN))]);
     hear(&mut world, [parent(GEM, PLAYER, 0, 2)]);
     assert_eq!((whereabouts(&world, GEM).0, lines(&mut world).len()), (None, 0));
     hear(&mut world, [parent(GEM, PLAYER, 437, 2)]);
@@ -243,18 +253,18 @@ fn a_hold_survives_repeated_descriptions_and_its_landblock_reloading() {
     hear(&mut world, [teleport(PLAYER, 437, 2, NEXT_DOOR)]);
     wait(&mut world, 30);
     assert_eq!((whereabouts(&world, SWORD), lines(&mut world)), ((Some(GUARD), Some(TOWN)), Vec::new()));
-    assert_eq!([GUARD, SWORD].map(|it| world.stage.shadows_of(it).len()), [1, 0]);
+    assert_eq!([GUARD, SWORD].map(|guid| world.stage.shadows_of(guid).len()), [1, 0]);
 }
 
 #[test]
 fn a_new_life_keeps_only_the_items_that_it_lists() {
     let mut world = world();
-    let listing = |it: &mut PhysicsDescription| {
-        it.position = Some(middle_of(NEXT_DOOR));
-        it.children = Some(vec![Holding { object_id: SWORD, location: ParentLocation::RightHand }]);
+    let listing = |physics: &mut PhysicsDescription| {
+        physics.position = Some(middle_of(NEXT_DOOR));
+        physics.children = Some(vec![Holding { object_id: SWORD, location: ParentLocation::RightHand }]);
     };
     hear(&mut world, [standing(GUARD, 1, TOWN), held(SWORD, GUARD, 0), held(GEM, GUARD, 0), create(GUARD, 2, listing)]);
-    assert_eq!([SWORD, GEM].map(|it| whereabouts(&world, it)), [(Some(GUARD), Some(NEXT_DOOR)), (None, None)]);
+    assert_eq!([SWORD, GEM].map(|guid| whereabouts(&world, guid)), [(Some(GUARD), Some(NEXT_DOOR)), (None, None)]);
 }
 
 #[test]
@@ -270,10 +280,10 @@ fn a_cycle_and_an_endless_chain_are_refused() {
             parent(PLAYER, GUARD, 0, 1),
         ],
     );
-    assert_eq!([GUARD, PLAYER].map(|it| whereabouts(&world, it)), [(None, Some(TOWN)); 2]);
+    assert_eq!([GUARD, PLAYER].map(|guid| whereabouts(&world, guid)), [(None, Some(TOWN)); 2]);
     hear(&mut world, (1..1000).rev().map(|link| held(Guid(SWORD.0 + link), Guid(SWORD.0 + link - 1), 0)));
     assert_eq!(
-        world.objects().iter().map(|it| world.objects.holders(it.guid).skip(1).count()).max(),
+        world.objects().iter().map(|object| world.objects.holders(object.guid).skip(1).count()).max(),
         Some(attachment::DEEPEST)
     );
 }
@@ -310,14 +320,15 @@ fn an_object_waits_for_its_landblock_and_is_forgotten_with_its_things_when_left_
 
 #[test]
 fn one_who_is_sent_into_a_portal_stands_still_beyond_it() {
-    let (mut world, location) = (world(), middle_of(NEXT_DOOR).frame.origin);
+    let mut world = world();
+    let location = middle_of(NEXT_DOOR).frame.origin;
     let order = MovementOrder::MoveToPosition {
         origin: Origin { cell: NEXT_DOOR, location },
         move_to_params: Approach::default(),
         my_run_rate: 1.0,
     };
-    let (data, [instance, movement, server_control]) =
-        (Movement { order, ..MotionState::default().into() }, [0, 1, 1].map(Stamp));
+    let data = Movement { order, ..MotionState::default().into() };
+    let [instance, movement, server_control] = [0, 1, 1].map(Stamp);
     let errand = MovementEvent { object_id: GUARD, instance, movement, server_control, autonomous: false, data };
     hear(&mut world, [standing(GUARD, 0, TOWN), ServerMessage::MovementEvent(errand)]);
     wait(&mut world, 1);
@@ -349,7 +360,8 @@ proptest! {
     #[test]
     fn no_childs_cell_ever_differs_from_its_parents(messages in prop::collection::vec(any_message(), 0..60)) {
         // What a reader of the probe would believe of each child.
-        let (mut world, mut told) = (world(), BTreeMap::new());
+        let mut world = world();
+        let mut told = BTreeMap::new();
         for message in messages {
             world.apply(&message);
             world.tick(0.03);
@@ -362,9 +374,9 @@ proptest! {
             }
             for object in world.objects().iter() {
                 let parent = object.hold().map(|hold| hold.parent);
-                prop_assert_eq!(told.get(&object.guid).copied().unwrap_or_default(), parent.and_then(|it| world.cell_of(it)).unwrap_or_default());
+                prop_assert_eq!(told.get(&object.guid).copied().unwrap_or_default(), parent.and_then(|parent| world.cell_of(parent)).unwrap_or_default());
                 let Some(parent) = parent else { continue };
-                prop_assert!(world.object(parent).is_some() && world.children(parent).any(|it| it == object.guid));
+                prop_assert!(world.object(parent).is_some() && world.children(parent).any(|child| child == object.guid));
                 prop_assert_eq!(world.cell_of(object.guid), world.cell_of(parent));
                 prop_assert!(object.body().is_none() && world.stage.shadows_of(object.guid).is_empty());
             }

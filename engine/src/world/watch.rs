@@ -9,6 +9,8 @@ use std::collections::{BTreeSet, VecDeque};
 
 /// The overlay shows the shapes that come within this distance of the player.
 const OVERLAY_REACH: f32 = 10.0;
+/// In metres, of the square that stands for the plane under the player.
+const PLANE_HALF_WIDTH: f32 = 0.7;
 
 #[derive(Default)]
 pub(crate) struct Watch {
@@ -82,23 +84,23 @@ impl World {
     /// `None` unless it has been switched on.
     pub fn overlay(&self) -> Option<Overlay> {
         let body = self.player()?.body().filter(|_| self.watch.has_overlay)?;
-        let (landblock, frame) = (body.position.cell.landblock(), body.position.frame);
+        let landblock = body.position.cell.landblock();
+        let frame = body.position.frame;
         let mut overlay = Overlay {
             landblock,
             shapes: Outline::near(&self.stage, landblock, Sphere::new(frame.origin, OVERLAY_REACH)),
             ..Overlay::default()
         };
-        body.mover
-            .spheres()
-            .for_each(|sphere| overlay.mover.add_sphere(Sphere::new(frame.to_global(sphere.origin), sphere.radius)));
+        for sphere in body.mover.spheres() {
+            overlay.mover.add_sphere(Sphere::new(frame.to_global(sphere.origin), sphere.radius));
+        }
         if let Some(contact) = body.footing.contact {
             let normal = contact.plane.normal.normalize_or(Vec3::Z);
-            let (middle, (u, v)) = (
-                frame.origin - normal * contact.plane.distance(body.position.origin_in(contact.cell.landblock())),
-                normal.any_orthonormal_pair(),
-            );
+            let height = contact.plane.distance(body.position.origin_in(contact.cell.landblock()));
+            let middle = frame.origin - normal * height;
+            let (u, v) = normal.any_orthonormal_pair();
             overlay.contact_plane.0 = vec![
-                [u + v, v - u, -u - v, u - v].map(|corner| middle + corner * 0.7).into(),
+                [u + v, v - u, -u - v, u - v].map(|corner| middle + corner * PLANE_HALF_WIDTH).into(),
                 vec![middle, middle + normal],
             ];
         }

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What a player in the world asks of the server.
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]

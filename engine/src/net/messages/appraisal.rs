@@ -155,6 +155,7 @@ pub struct Highlights {
     pub raised: u16,
 }
 
+/// How well a piece of armour protects against each kind of damage, as a multiple of its level.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct ArmorProfile {
     pub slashing: f32,
@@ -167,6 +168,7 @@ pub struct ArmorProfile {
     pub lightning: f32,
 }
 
+/// The armour on each part of a creature's body.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct ArmorLevels {
     pub head: u32,
@@ -190,6 +192,7 @@ flags! {
     }
 }
 
+/// A creature's health, and more if the appraisal succeeded.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct CreatureProfile {
     pub flags: CreatureProfileFlags,
@@ -201,6 +204,7 @@ pub struct CreatureProfile {
     pub highlights: Option<Highlights>,
 }
 
+/// A creature's attributes and other vitals, with its enchantments.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct CreatureAttributes {
     pub strength: u32,
@@ -215,6 +219,7 @@ pub struct CreatureAttributes {
     pub mana_max: u32,
 }
 
+/// A weapon's figures, with its enchantments.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct WeaponProfile {
     pub damage_type: DamageType,
@@ -240,6 +245,7 @@ flags! {
     }
 }
 
+/// What hangs on a hook in a house.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct HookProfile {
     pub flags: HookFlags,

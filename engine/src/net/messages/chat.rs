@@ -39,6 +39,7 @@ open_enum! {
     }
 }
 
+/// A line that is said to one player.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Tell {
     pub message: String,
@@ -92,6 +93,7 @@ open_enum! {
     }
 }
 
+/// The number of a chat room.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct RoomId(pub u32);
 
@@ -143,6 +145,7 @@ pub struct RoomMessage {
     pub body: RoomBody,
 }
 
+/// What a [`RoomMessage`] carries.
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]
@@ -168,6 +171,7 @@ pub enum RoomBody {
     } = 5,
 }
 
+/// A line in a chat room, and who said it.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct RoomSpeech {
     #[wire(with = Wide)]
@@ -201,6 +205,7 @@ flags! {
     }
 }
 
+/// Whom and what a player does not want to hear.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Squelches {
     #[wire(with = Bucketed(Plain))]
@@ -210,6 +215,7 @@ pub struct Squelches {
     pub global_info: Squelch,
 }
 
+/// One character that is not heard, or the kinds of chat that are heard from nobody.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Squelch {
     pub filters: Vec<SquelchMask>,

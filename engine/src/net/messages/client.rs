@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::net::Queue;
 
+/// Any message from a client.
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]
@@ -26,6 +27,7 @@ pub enum ClientMessage {
 }
 
 impl ClientMessage {
+    /// The queue that it travels in.
     pub fn queue(&self) -> Queue {
         match self {
             Self::GameAction { .. } => Queue::Weenie,

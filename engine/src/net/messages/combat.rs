@@ -62,6 +62,7 @@ flags! {
     }
 }
 
+/// The damage that one attack did.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Harm {
     pub r#type: DamageType,
@@ -70,6 +71,7 @@ pub struct Harm {
     pub damage: u32,
 }
 
+/// An attack of the player's that hit.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct BlowDealt {
     pub defender_name: String,
@@ -78,6 +80,7 @@ pub struct BlowDealt {
     pub attack_conditions: AttackConditions,
 }
 
+/// An attack that hit the player.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct BlowTaken {
     pub attacker_name: String,

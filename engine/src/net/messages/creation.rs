@@ -71,6 +71,7 @@ pub struct Creation {
     pub character: Option<Character>,
 }
 
+/// A request to bring back a character that waits to be deleted.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Restoration {
     pub object_id: Guid,

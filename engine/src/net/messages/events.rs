@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What a server tells one player.
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]

@@ -32,6 +32,7 @@ flags! {
     }
 }
 
+/// One of the things that a house costs.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Payment {
     pub required: i32,
@@ -70,6 +71,7 @@ pub struct House {
     pub position: Position,
 }
 
+/// Who may enter the player's house.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct GuestList {
     pub version: u32,
@@ -80,6 +82,7 @@ pub struct GuestList {
     pub roommates: Vec<Guid>,
 }
 
+/// A character who may enter a house.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Guest {
     pub may_use_storage: bool,

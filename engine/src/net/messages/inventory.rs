@@ -2,6 +2,11 @@
 
 use super::prelude::*;
 
+/// Every vendor asks this much for a trade note, as a share of its value.
+const TRADE_NOTE_RATE: f32 = 1.15;
+/// A price this near to a whole number is not rounded away from it.
+const ROUNDING_SLACK: f64 = 0.1;
+
 open_enum! {
     /// Packs and foci take the slots at a character's side, and are counted apart from items.
     ContainerType: u32 {
@@ -11,12 +16,14 @@ open_enum! {
     }
 }
 
+/// An item in a container's list.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct ContentItem {
     pub object_id: Guid,
     pub container_type: ContainerType,
 }
 
+/// An item that the player wears or holds at login.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct WornItem {
     pub object_id: Guid,
@@ -25,6 +32,7 @@ pub struct WornItem {
     pub priority: CoverageMask,
 }
 
+/// A book that has been opened. The text of its pages may come later.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Book {
     pub book_id: Guid,
@@ -35,6 +43,7 @@ pub struct Book {
     pub scribe_name: String,
 }
 
+/// The pages of a book, and their limits.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Pages {
     pub max_num_pages: u32,
@@ -42,6 +51,7 @@ pub struct Pages {
     pub pages: Vec<Page>,
 }
 
+/// One page of a book.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Page {
     pub author_id: Guid,
@@ -54,6 +64,7 @@ pub struct Page {
     pub page_text: Option<String>,
 }
 
+/// What is written on an item, and by whom.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Inscription {
     pub object_id: Guid,
@@ -63,6 +74,7 @@ pub struct Inscription {
     pub scribe_account: String,
 }
 
+/// A vendor's terms and what it sells.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Shop {
     pub object_id: Guid,
@@ -80,6 +92,7 @@ pub struct Shop {
     pub items: Vec<Ware>,
 }
 
+/// One kind of item that a vendor sells.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Ware {
     /// -1 for no end.
@@ -93,14 +106,14 @@ pub struct Ware {
 impl Shop {
     /// What it asks for so many of a ware, whose `value` is that of a whole stack. The sums are ACE's.
     pub fn price(&self, ware: &WeenieDescription, amount: u32) -> u64 {
-        let rate = if ware.r#type == ItemType::PROMISSORY_NOTE { 1.15 } else { self.sell_price };
-        let (each, stack) = (
-            ware.value.unwrap_or(0) / u32::from(ware.count().max(1)),
-            u32::from(ware.max_stack_size.unwrap_or(1).max(1)),
-        );
-        let of =
-            |count: u32| ((f64::from(rate * each as f32 * count as f32) - 0.1).ceil() as u64).max(count.min(1).into());
-        of(stack).saturating_mul((amount / stack).into()).saturating_add(of(amount % stack))
+        let rate = if ware.r#type == ItemType::PROMISSORY_NOTE { TRADE_NOTE_RATE } else { self.sell_price };
+        let each = ware.value.unwrap_or(0) / u32::from(ware.count().max(1));
+        let stack = u32::from(ware.max_stack_size.unwrap_or(1).max(1));
+        let price_of = |count: u32| {
+            let rounded = (f64::from(rate * each as f32 * count as f32) - ROUNDING_SLACK).ceil() as u64;
+            rounded.max(count.min(1).into())
+        };
+        price_of(stack).saturating_mul((amount / stack).into()).saturating_add(price_of(amount % stack))
     }
 
     /// What it is paid in, and how much of that a player with so many pyreals has.
@@ -118,7 +131,7 @@ impl Shop {
         let is_wanted =
             self.categories.intersects(item.r#type) && !item.behavior.contains(ObjectDescriptionFlag::RETAINED);
         let value = item.value.filter(|value| is_wanted && *value > 0)?;
-        Some(((f64::from(rate * value as f32) + 0.1) as u64).max(1))
+        Some(((f64::from(rate * value as f32) + ROUNDING_SLACK) as u64).max(1))
     }
 }
 
@@ -134,12 +147,14 @@ impl Codec<i32> for BesideDescription {
     }
 }
 
+/// So many of an item, to be bought or sold.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Lot {
     pub amount: i32,
     pub object_id: Guid,
 }
 
+/// What the player asks a vendor for.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Purchase {
     pub object_id: Guid,
@@ -177,6 +192,7 @@ pub struct Trade {
     pub partner_accepted: bool,
 }
 
+/// What salvaging gave of one material.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Salvage {
     pub material: MaterialType,

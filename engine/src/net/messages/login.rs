@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// The characters of an account.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct CharacterList {
     pub status: u32,
@@ -13,6 +14,7 @@ pub struct CharacterList {
     pub has_throne_of_destiny: bool,
 }
 
+/// One of an account's characters.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Character {
     pub character_id: Guid,

@@ -63,6 +63,7 @@ impl From<Stamps> for MoverStamps {
 }
 
 flags! {
+    /// How a player's feet are placed.
     Stance: u8 {
         IN_CONTACT = 0x1,
         CHARGING_JUMP = 0x2,
@@ -131,6 +132,7 @@ pub struct PositionUpdate {
 }
 
 impl PositionUpdate {
+    /// Tells of a position, with the stamps of its object.
     pub fn new(at: &Position, is_grounded: bool, stamps: &Stamps) -> Self {
         let mut flags = if is_grounded { PositionFlags::IS_GROUNDED } else { PositionFlags::empty() };
         let mut part = |value: f32, absence| {
@@ -138,10 +140,10 @@ impl PositionUpdate {
             (value != 0.0).then_some(value)
         };
         let turn = at.frame.orientation;
-        let (w_quat, x_quat) =
-            (part(turn.w, PositionFlags::ORIENTATION_HAS_NO_W), part(turn.x, PositionFlags::ORIENTATION_HAS_NO_X));
-        let (y_quat, z_quat) =
-            (part(turn.y, PositionFlags::ORIENTATION_HAS_NO_Y), part(turn.z, PositionFlags::ORIENTATION_HAS_NO_Z));
+        let w_quat = part(turn.w, PositionFlags::ORIENTATION_HAS_NO_W);
+        let x_quat = part(turn.x, PositionFlags::ORIENTATION_HAS_NO_X);
+        let y_quat = part(turn.y, PositionFlags::ORIENTATION_HAS_NO_Y);
+        let z_quat = part(turn.z, PositionFlags::ORIENTATION_HAS_NO_Z);
         let Stamps { instance, position, teleport, force_position, .. } = *stamps;
         let origin = Origin { cell: at.cell, location: at.frame.origin };
         Self {
@@ -259,6 +261,7 @@ flags! {
     }
 }
 
+/// How near a body is to go, and how fast.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Approach {
     pub flags: MovementParams,
@@ -270,6 +273,7 @@ pub struct Approach {
     pub desired_heading: f32,
 }
 
+/// Which way a body is to face, and how fast it turns.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Turn {
     pub flags: MovementParams,
@@ -277,6 +281,7 @@ pub struct Turn {
     pub desired_heading: f32,
 }
 
+/// What a body is told to do.
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u8)]
 #[non_exhaustive]
@@ -297,6 +302,7 @@ flags! {
     }
 }
 
+/// An order to a body, and the stance that it is carried out in.
 #[derive(Wire, Debug, Clone, PartialEq)]
 pub struct Movement {
     #[wire(before(tag: u8 = order.tag()))]
@@ -316,6 +322,7 @@ impl From<MotionState> for Movement {
     }
 }
 
+/// The news that an object has begun a movement.
 #[derive(Wire, Debug, Clone, PartialEq)]
 pub struct MovementEvent {
     pub object_id: Guid,
@@ -328,6 +335,7 @@ pub struct MovementEvent {
     pub data: Movement,
 }
 
+/// A jump, as its player reports it.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Jump {
     pub extent: f32,

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// All that is sent of an object when it comes into view.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct ObjectDescription {
     pub object_id: Guid,
@@ -12,6 +13,7 @@ pub struct ObjectDescription {
     pub weenie_description: WeenieDescription,
 }
 
+/// An object's appearance after a change, as of clothes.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct NewLooks {
     pub object_id: Guid,
@@ -21,6 +23,7 @@ pub struct NewLooks {
     pub visual: Stamp,
 }
 
+/// The news that an item now hangs from another object.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Parenting {
     pub parent_id: Guid,
@@ -113,6 +116,7 @@ pub struct InitialMovement {
     pub autonomous: Option<bool>,
 }
 
+/// An object's model, place and motion.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct PhysicsDescription {
     #[wire(before(flags: u32 = 0))]

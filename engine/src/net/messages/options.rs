@@ -3,6 +3,7 @@
 use super::prelude::*;
 use std::sync::LazyLock;
 
+/// One slot of the shortcut bar.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Shortcut {
     pub index: u32,
@@ -250,21 +251,25 @@ impl PlayerOptions {
         u64::from(self.option_flags.unwrap_or(0)) << 32 | u64::from(self.options)
     }
 
+    /// Whether an option is switched on.
     pub fn has(&self, option: CharacterOption) -> bool {
         self.bits() & option.mask() != 0
     }
 
     pub(crate) fn set(&mut self, option: CharacterOption, is_on: bool) {
         let bits = self.bits() & !option.mask() | (option.mask() * u64::from(is_on));
-        (self.options, self.option_flags) = (bits as u32, Some((bits >> 32) as u32));
+        self.options = bits as u32;
+        self.option_flags = Some((bits >> 32) as u32);
     }
 
+    /// The item in a slot of the shortcut bar.
     pub fn shortcut(&self, slot: u32) -> Option<Guid> {
-        Some(self.shortcuts.as_ref()?.iter().find(|it| it.index == slot)?.object_id)
+        Some(self.shortcuts.as_ref()?.iter().find(|shortcut| shortcut.index == slot)?.object_id)
     }
 
+    /// The spells on one of the eight bars, in order.
     pub fn spell_bar(&self, bar: u32) -> impl Iterator<Item = SpellId> {
-        self.spell_bars.get(bar as usize).into_iter().flatten().map(|it| it.id)
+        self.spell_bars.get(bar as usize).into_iter().flatten().map(|spell| spell.id)
     }
 }
 
@@ -284,6 +289,7 @@ impl Default for PlayerOptions {
     }
 }
 
+/// Further settings of the retail client, by number.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct OptionProperties {
     #[wire(before(flags: u32 = 0), flag(flags, 0x1), with = Bucketed(Plain))]
@@ -296,6 +302,7 @@ pub struct OptionProperties {
     pub strings: Option<Table<u32, String>>,
 }
 
+/// The options as a client sends them to be kept.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct SavedOptions {
     pub options: PlayerOptions,

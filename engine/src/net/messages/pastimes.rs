@@ -38,12 +38,14 @@ open_enum! {
     }
 }
 
+/// A square of a chess board.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Square {
     pub x: i32,
     pub y: i32,
 }
 
+/// What a player has done on its turn.
 #[derive(Wire, Debug, Clone, PartialEq)]
 pub struct ChessMove {
     #[wire(before(tag: u32 = step.tag()))]
@@ -52,6 +54,7 @@ pub struct ChessMove {
     pub step: ChessStep,
 }
 
+/// The kinds of turn in chess.
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]
@@ -75,6 +78,7 @@ open_enum! {
     }
 }
 
+/// How far the player has come with a contract.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct ContractProgress {
     pub version: u32,
@@ -84,12 +88,14 @@ pub struct ContractProgress {
     pub time_when_repeats: f64,
 }
 
+/// All of the player's contracts, by id.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct ContractList {
     #[wire(with = Bucketed(Plain))]
     pub contracts: Table<u32, ContractProgress>,
 }
 
+/// The parts of a character's appearance that a barber can change.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct BarberAppearance {
     pub base_palette: Id<Palette>,

@@ -24,6 +24,7 @@ impl DatVersion {
     }
 }
 
+/// The answer to a server that asks which dats a client has.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct DatVersions {
     pub language: u32,
@@ -42,6 +43,7 @@ pub struct Revision {
     pub ids_to_purge: Vec<DataId>,
 }
 
+/// One record that a server offers for a dat.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct PatchFile {
     pub dat_type: u32,

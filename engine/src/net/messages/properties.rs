@@ -161,6 +161,7 @@ impl ServerMessage {
     }
 }
 
+/// A new value for one of the player's texts.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct OwnStringUpdate {
     pub sequence: u8,

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// All that is sent of the player's character at login.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct PlayerDescription {
     pub base_qualities: Properties,
@@ -14,6 +15,7 @@ pub struct PlayerDescription {
     pub inventory_placement: Vec<WornItem>,
 }
 
+/// The player's attributes, skills, spells and enchantments at login.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Qualities {
     #[wire(before(flags: u32 = 0))]
@@ -29,6 +31,7 @@ pub struct Qualities {
     pub enchantments: Option<Enchantments>,
 }
 
+/// The points and experience that are in an attribute.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct AttributeLevel {
     pub points_raised: u32,
@@ -36,6 +39,7 @@ pub struct AttributeLevel {
     pub experience_spent: u32,
 }
 
+/// The points and experience that are in a vital, and how much of it is left.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct VitalLevel {
     pub attribute: AttributeLevel,
@@ -80,6 +84,7 @@ open_enum! {
     }
 }
 
+/// The training, points and experience that are in a skill.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct SkillLevel {
     pub points_raised: u16,
@@ -91,6 +96,7 @@ pub struct SkillLevel {
     pub last_used_time: f64,
 }
 
+/// All that is on the player at login.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Enchantments {
     #[wire(before(flags: u32 = 0), flag(flags, 0x1))]
@@ -103,6 +109,7 @@ pub struct Enchantments {
     pub vitae: Option<Enchantment>,
 }
 
+/// The key of a spell in the dats' `SpellTable`.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct SpellId(pub u32);
 
@@ -159,6 +166,7 @@ flags! {
     }
 }
 
+/// What an enchantment changes, and by how much.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct StatModifier {
     pub r#type: EnchantmentTypeFlags,
@@ -166,6 +174,7 @@ pub struct StatModifier {
     pub value: f32,
 }
 
+/// One casting of a spell that lasts.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Enchantment {
     pub id: LayeredSpell,

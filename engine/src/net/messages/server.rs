@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::net::Queue;
 
+/// Any message from a server.
 #[derive(Wire, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]
@@ -266,6 +267,7 @@ pub enum ServerMessage {
 }
 
 impl ServerMessage {
+    /// The queue that it travels in.
     pub fn queue(&self) -> Queue {
         match self.tag() {
             0xF7DE => Queue::Login,

@@ -12,6 +12,7 @@ open_enum! {
     }
 }
 
+/// A character on the player's list of friends.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Friend {
     pub friend_id: Guid,
@@ -22,6 +23,7 @@ pub struct Friend {
     pub in_friends: Vec<Guid>,
 }
 
+/// A fellowship and its members.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Fellowship {
     #[wire(with = Bucketed(Plain))]
@@ -39,6 +41,7 @@ pub struct Fellowship {
     pub locks: Table<String, FellowshipLock>,
 }
 
+/// A member of a fellowship.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Fellow {
     pub xp_cached: u32,
@@ -55,6 +58,7 @@ pub struct Fellow {
     pub name: String,
 }
 
+/// A lock that a quest has put on a fellowship.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct FellowshipLock {
     pub unknown: [u32; 3],
@@ -110,6 +114,7 @@ open_enum! {
     }
 }
 
+/// A member of an allegiance, and its patron.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Vassal {
     pub tree_parent: Guid,
@@ -128,6 +133,7 @@ flags! {
     }
 }
 
+/// A member of an allegiance.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Member {
     pub character_id: Guid,
