@@ -17,7 +17,7 @@ pub(crate) struct Watch {
     pub probes: Probes,
     pub has_overlay: bool,
     pub records: VecDeque<Record>,
-    /// The parts whose `[object-source]` has been printed.
+    /// The parts whose `[entity-source]` has been printed.
     announced: BTreeSet<PartId>,
     cell: CellId,
     /// Who the log has been told is the player.
