@@ -9,6 +9,13 @@ use std::{fmt::Write, time::Duration};
 /// Of a field of raw bytes, in text.
 const BYTES_SHOWN: usize = 32;
 
+/// Whether a name in a message's text is followed by its number, as in `Level(25)`. A filter needs to see both.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Numbers {
+    Shown,
+    Hidden,
+}
+
 pub(crate) struct Message {
     frame: u64,
     /// From the first frame.
@@ -41,7 +48,7 @@ pub(crate) fn print(capture: Capture, out: &mut Output) -> anyhow::Result<()> {
         if out.is_json {
             return Ok(out.json(&message.json())?);
         }
-        for line in message.text().split('\n') {
+        for line in message.text(Numbers::Hidden).split('\n') {
             out.line(line)?;
         }
         Ok(())
@@ -89,7 +96,7 @@ impl Message {
     }
 
     /// Its simple fields on the first line, and a line for each group of others.
-    pub(crate) fn text(&self) -> String {
+    pub(crate) fn text(&self, numbers: Numbers) -> String {
         let Self { frame, time, direction, decoded } = self;
         let opcode = decoded.inner_opcode.unwrap_or(decoded.opcode);
         let mut text = format!(
@@ -98,7 +105,7 @@ impl Message {
             time.as_secs_f64()
         );
         match &decoded.fields {
-            Ok(fields) => write_group(&mut text, "", fields),
+            Ok(fields) => write_group(&mut text, "", fields, numbers),
             Err(error) => text += &format!(" error={:?} payload={}", error.to_string(), short_hex(&decoded.payload)),
         }
         text
@@ -109,34 +116,32 @@ fn short_hex(bytes: &[u8]) -> String {
     hex::encode(&bytes[..bytes.len().min(BYTES_SHOWN)]) + if bytes.len() > BYTES_SHOWN { "…" } else { "" }
 }
 
-/// `None` for a node that needs lines of its own. A name is followed by its number, as in `Level(25)`.
-fn simple(node: &Node) -> Option<String> {
-    match node {
-        Node::Named(number, _) => Some(format!("{}({number})", in_list(node)?)),
-        other => in_list(other),
-    }
-}
-
-/// As [`simple`], but with no number after a name.
-fn in_list(node: &Node) -> Option<String> {
+/// `None` for a node that needs lines of its own.
+fn simple(node: &Node, numbers: Numbers) -> Option<String> {
     Some(match node {
         Node::Struct(_) | Node::Map(_) => return None,
-        Node::List(items) => format!("({})", items.iter().map(in_list).collect::<Option<Vec<_>>>()?.join(",")),
+        Node::List(items) => {
+            let items: Option<Vec<String>> = items.iter().map(|item| simple(item, Numbers::Hidden)).collect();
+            format!("({})", items?.join(","))
+        }
         Node::Text(text) => format!("{text:?}"),
         Node::Bytes(bytes) => short_hex(bytes),
+        Node::Named(number, name) if numbers == Numbers::Shown => format!("{}({number})", name.replace(' ', "")),
         Node::Named(_, name) => name.replace(' ', ""),
         other => serde_json::to_string(other).ok()?.replace('"', ""),
     })
 }
 
-fn write_group(text: &mut String, path: &str, group: &Node) {
+fn write_group(text: &mut String, path: &str, group: &Node, numbers: Numbers) {
     let members: Vec<(String, &Node)> = match group {
         Node::Struct(fields) => fields.iter().map(|(name, node)| ((*name).into(), node)).collect(),
         Node::List(items) => items.iter().enumerate().map(|(index, node)| (index.to_string(), node)).collect(),
-        Node::Map(entries) => entries.iter().map(|(key, node)| (simple(key).unwrap_or_default(), node)).collect(),
+        Node::Map(entries) => {
+            entries.iter().map(|(key, node)| (simple(key, numbers).unwrap_or_default(), node)).collect()
+        }
         _ => Vec::new(),
     };
-    let values: Vec<Option<String>> = members.iter().map(|(_, node)| simple(node)).collect();
+    let values: Vec<Option<String>> = members.iter().map(|(_, node)| simple(node, numbers)).collect();
     if !path.is_empty() && values.iter().any(Option::is_some) {
         _ = write!(text, "\n  {path}:");
     }
@@ -146,7 +151,7 @@ fn write_group(text: &mut String, path: &str, group: &Node) {
         }
     }
     for ((name, node), _) in members.iter().zip(&values).filter(|(_, value)| value.is_none()) {
-        write_group(text, format!("{path}.{name}").trim_start_matches('.'), node);
+        write_group(text, format!("{path}.{name}").trim_start_matches('.'), node, numbers);
     }
 }
 

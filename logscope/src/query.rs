@@ -2,24 +2,29 @@
 
 use crate::filter::Filter;
 use crate::output::Output;
-use crate::packets::{is_message, name_and_number};
+use crate::packets::{Numbers, is_message, name_and_number};
 use crate::source::{Opened, Source};
 use crate::triage::{Entry, Scanner};
 use acdream_engine::probe::fields;
 use serde_json::{Map, Value, json};
 
 pub(crate) fn run(file: &Source, filter: &Filter, out: &mut Output) -> anyhow::Result<()> {
-    let mut show = |entry: Entry<'_>| if filter.matches(&entry) { print(&entry, out) } else { Ok(()) };
     file.read(|opened| match opened {
-        Opened::Log(text) => Scanner::default().read_all(text, show),
-        Opened::Capture(capture) => crate::packets::each(capture, |message| show(message.entry(&message.text()))),
+        Opened::Log(text) => Scanner::default().read_all(text, |entry: Entry<'_>| {
+            if filter.matches(&entry) { print(&entry, &String::from_utf8_lossy(entry.text), out) } else { Ok(()) }
+        }),
+        Opened::Capture(capture) => crate::packets::each(capture, |message| {
+            let searched = message.text(Numbers::Shown);
+            let entry = message.entry(&searched);
+            if filter.matches(&entry) { print(&entry, &message.text(Numbers::Hidden), out) } else { Ok(()) }
+        }),
     })
 }
 
-fn print(entry: &Entry<'_>, out: &mut Output) -> anyhow::Result<()> {
-    let text = String::from_utf8_lossy(entry.text);
+/// `text` is the entry as it is to be shown.
+fn print(entry: &Entry<'_>, text: &str, out: &mut Output) -> anyhow::Result<()> {
     if !out.is_json {
-        return Ok(out.lines(&text)?);
+        return Ok(out.lines(text)?);
     }
     // A key that is repeated gets a number, from its second time on.
     let mut times = std::collections::HashMap::new();

@@ -144,7 +144,7 @@ pub(super) fn forward(
 ) -> anyhow::Result<()> {
     match Opened::new(stream)? {
         Opened::Capture(capture) => crate::packets::each(capture, |message| {
-            let text = message.text();
+            let text = message.text(crate::packets::Numbers::Shown);
             let Entry { line, tag, .. } = message.entry(&text);
             send(ReaderEvent::Message(line, tag.into(), text))
         }),
