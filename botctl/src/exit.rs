@@ -1,7 +1,8 @@
 //! The exit code that each kind of failure has.
 
-use acdream_engine::bot::{Failure, ScriptError};
+use acdream_engine::driver::Failure;
 use acdream_engine::game::Ending;
+use acdream_engine::script::ScriptError;
 use std::process::ExitCode;
 
 pub(crate) const HELP: &str = "\

@@ -1,10 +1,10 @@
 //! botctl: Asheron's Call with no window.
 
-mod desk;
 mod exit;
-mod gate;
+mod gates;
 mod goto;
 mod nav;
+mod orders;
 mod replay;
 mod run;
 mod serve;
@@ -26,14 +26,14 @@ enum Action {
     /// Type verbs to a bot, with history and completion
     Shell(setup::Options),
     /// Drive a bot with JSON Lines: commands in, results and events out
-    Stdio(setup::Options),
+    Stdio(stdio::Options),
     /// Run a VirindiTank route
     Nav(nav::Options),
     /// Try one walk in simulated time
     Goto(goto::Options),
     /// Run a check that fails on a fault, or on missing evidence
     #[command(subcommand)]
-    Gate(gate::Gate),
+    Gate(gates::Gate),
     /// Run many bots in this process
     Swarm(swarm::Options),
     /// Serve the sandbox on loopback to several players. The first login to a name creates its account
@@ -52,7 +52,7 @@ fn main() -> ExitCode {
         Action::Stdio(options) => stdio::run(&options),
         Action::Nav(options) => nav::run(&options),
         Action::Goto(options) => goto::run(&options),
-        Action::Gate(gate) => gate::run(&gate),
+        Action::Gate(gate) => gates::run(&gate),
         Action::Swarm(options) => swarm::run(&options),
         Action::Serve(options) => serve::run(&options),
         Action::Replay(options) => replay::run(&options),

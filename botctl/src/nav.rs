@@ -34,7 +34,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         return Ok(if options.json { setup::print_json(&route) } else { list(&route) }?);
     }
     let mut setup = options.setup.start(setup::log)?;
-    let bot = setup.runner.pool.hire(setup.login.clone());
+    let bot = setup.runner.pool.add(setup.login.clone());
     let walked = async {
         bot.run_route(&route, options.laps).await?;
         bot.position().iter().for_each(|end| tracing::info!("the route ends at {end}"));

@@ -1,8 +1,8 @@
 //! `botctl replay`: runs a capture with no window, and prints what came of it.
 
 use acdream_engine::capture::Capture;
+use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Event, PlayerRecord};
-use acdream_engine::link::Replay;
 use acdream_engine::probe::Probes;
 use acdream_engine::wire::{printable, printable_json};
 use acdream_engine::world::ObjectRecord;
@@ -44,9 +44,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let failure = || format!("cannot replay {}", options.file.display());
     let capture = Capture::open(&options.file).with_context(failure)?;
     let mut replay = Replay::new(options.dats.open()?, capture, options.until).with_context(failure)?;
-    replay
-        .game
-        .command(Command::SetProbes(options.probe.iter().copied().chain([Probes::from_environment()]).collect()));
+    replay.game.submit(Command::SetProbes(options.probe.iter().copied().chain([Probes::from_environment()]).collect()));
 
     let mut log =
         BufWriter::new(if options.json { Box::new(io::stderr()) as Box<dyn Write> } else { Box::new(io::stdout()) });
@@ -66,7 +64,8 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let progress = replay.progress();
     let objects = replay.game.world().objects();
     if options.json {
-        let state = State { objects: objects.records().collect(), player: replay.game.sheet().record(progress.time) };
+        let state =
+            State { objects: objects.records().collect(), player: replay.game.state().sheet.record(progress.time) };
         return Ok(writeln!(io::stdout(), "{}", printable_json(&serde_json::to_string_pretty(&state)?))?);
     }
     let frames = progress.frame;

@@ -1,7 +1,8 @@
 //! `botctl run`.
 
 use crate::setup;
-use acdream_engine::bot::{Grants, Script};
+use acdream_engine::script::{Grants, Script, lua_definitions};
+use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -26,11 +27,11 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let Some(path) = &options.script else {
-        return Ok(std::io::Write::write_all(&mut std::io::stdout(), include_bytes!("../botctl.d.lua"))?);
+        return Ok(std::io::stdout().write_all(lua_definitions().as_bytes())?);
     };
     let mut script = Script::open(path)?;
     (script.grants, script.arguments) = (options.grants, options.arguments.as_slice().into());
     let mut setup = options.setup.start(setup::log)?;
-    let (pool, bot) = (setup.runner.pool.clone(), setup.runner.pool.hire(setup.login.clone()));
+    let (pool, bot) = (setup.runner.pool.clone(), setup.runner.pool.add(setup.login.clone()));
     Ok(setup.complete(script.run(&pool, &bot))??)
 }

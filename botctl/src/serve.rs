@@ -1,6 +1,6 @@
 //! `botctl serve`.
 
-use acdream_engine::link;
+use acdream_engine::driver;
 use acdream_engine::sandbox::{Listener, Server};
 use acdream_engine::space::Location;
 use std::io::Write;
@@ -8,7 +8,7 @@ use std::io::Write;
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// The first of two UDP ports, or 0 for any free pair
-    #[arg(long, value_name = "N", default_value_t = link::ServerAddress::USUAL_PORT)]
+    #[arg(long, value_name = "N", default_value_t = driver::ServerAddress::USUAL_PORT)]
     port: u16,
 
     #[command(flatten)]
@@ -22,5 +22,5 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let (server, listener) = (Server::new(&*options.dats.open()?, options.at, 0)?, Listener::bind(options.port)?);
     writeln!(std::io::stdout(), "listening on {}", listener.address())?;
-    Ok(link::runtime()?.block_on(listener.serve(server))?)
+    Ok(driver::runtime()?.block_on(listener.serve(server))?)
 }

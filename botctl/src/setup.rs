@@ -1,12 +1,19 @@
-//! From the options that the commands share to a crew on a server.
+//! From the options that the commands share to a pool of bots on a server.
 
 use crate::exit::Stop;
-use acdream_engine::bot::{BotPool, Happening, Login, Runner, Settings};
 use acdream_engine::capture::Recorder;
-use acdream_engine::link::{self, LoginError, ServerAddress, Sockets, Transport};
+use acdream_engine::driver::{self, LoginError, ServerAddress, Sockets, Transport};
+use acdream_engine::driver::{BotPool, Login, Runner, Settings};
+use acdream_engine::game::Event;
 use acdream_engine::sandbox::{self, Hosted, Listener, Server, Simulated};
 use acdream_engine::wire::{printable, printable_json};
-use acdream_engine::{cli, land::Assets, physics::Blocks, probe::Probes, space::Location};
+use acdream_engine::{
+    cli,
+    land::Assets,
+    physics::Blocks,
+    probe::{Probes, Record},
+    space::Location,
+};
 use anyhow::{Context, ensure};
 use std::io::{self, Write};
 use std::{path::PathBuf, sync::Arc};
@@ -84,7 +91,7 @@ impl Options {
         if self.server.is_some() || self.sandbox || self.fast {
             return Ok(self.server.clone());
         }
-        let live = link::live_server()?;
+        let live = driver::live_server()?;
         ensure!(live.is_none() || self.at.is_none(), "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE");
         Ok(live)
     }
@@ -94,21 +101,27 @@ impl Options {
         Ok(Self { fast: self.server()?.is_none(), ..self.clone() })
     }
 
-    pub(crate) fn start(&self, listener: impl FnMut(&str, &Happening) + 'static) -> anyhow::Result<Setup> {
-        self.start_with(true, listener)
+    /// The listener hears the events that are for people to read.
+    pub(crate) fn start(&self, mut listener: impl FnMut(&str, &Event) + 'static) -> anyhow::Result<Setup> {
+        self.start_with(Settings::default(), move |account, event| {
+            if event.is_logged() {
+                listener(account, event);
+            }
+        })
     }
 
+    /// The listener hears every event. The options overrule what they have to say of `settings`.
     pub(crate) fn start_with(
         &self,
-        is_predicting: bool,
-        listener: impl FnMut(&str, &Happening) + 'static,
+        settings: Settings,
+        mut listener: impl FnMut(&str, &Event) + 'static,
     ) -> anyhow::Result<Setup> {
         let (server, blocks) = (self.server()?.map(|it| it.resolve()).transpose()?, self.dats.open()?);
         let (account, password) = match server {
             None => (self.account.clone().unwrap_or("bot".into()), String::from("sandbox").into()),
             Some(_) => {
-                let account = self.account.clone().or_else(link::test_account).ok_or(LoginError::NoAccount)?;
-                let password = link::password_for(&account)?;
+                let account = self.account.clone().or_else(driver::test_account).ok_or(LoginError::NoAccount)?;
+                let password = driver::password_for(&account)?;
                 (account, password)
             }
         };
@@ -119,8 +132,16 @@ impl Options {
             None => Box::new(Sockets::new(hosted.insert(Listener::bind(0)?.host(own()?)?).address())?),
             Some(address) => Box::new(Sockets::new(address)?),
         };
-        let probes = self.probe.iter().copied().chain([Probes::from_environment()]).collect();
-        let settings = Settings { probes, retries: self.retries, is_predicting, seed: self.seed };
+        let probes: Probes = self.probe.iter().copied().chain([Probes::from_environment()]).collect();
+        let settings = Settings { probes, retries: self.retries, seed: self.seed, ..settings };
+        // A gate switches this probe on for itself, and its lines are printed only if they were asked for.
+        let listener = move |account: &str, event: &Event| {
+            let is_of_children =
+                matches!(event, Event::Probe(Record::ChildCell(_) | Record::Attached(_) | Record::LocalPlayer(_)));
+            if !is_of_children || probes.contains(Probes::CHILD_CELL) {
+                listener(account, event);
+            }
+        };
         let mut runner = Runner::new(BotPool::new(blocks, settings, listener), transport);
         runner.recorder = self.record.as_deref().map(Recorder::create).transpose()?;
         for &signal in signal_hook::consts::TERM_SIGNALS {
@@ -137,38 +158,40 @@ impl Setup {
     /// Does the work, and logs everyone out however it ends.
     pub(crate) fn complete<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Stop> {
         let result = self.runner.run(work);
-        self.runner.dismiss();
+        self.runner.log_out_all();
         result.ok_or(Stop::Interrupted)
     }
 }
 
 /// What scripts and probes print goes to standard output, and the rest to standard error. Play goes on if nobody reads.
-pub(crate) fn log(account: &str, happening: &Happening) {
-    match happening {
-        Happening::Printed { text } | Happening::Probe { text } => {
-            text.split('\n').for_each(|line| _ = writeln!(io::stdout(), "{}", printable(line.trim_end())))
+pub(crate) fn log(account: &str, event: &Event) {
+    match event {
+        Event::Printed(_) | Event::Probe(_) => {
+            for line in event.to_string().split('\n') {
+                let _ = writeln!(io::stdout(), "{}", printable(line.trim_end()));
+            }
         }
-        _ => log_aside(account, happening),
+        _ => log_aside(account, event),
     }
 }
 
 /// For when standard output is for JSON.
-pub(crate) fn log_aside(account: &str, happening: &Happening) {
-    let _ = writeln!(io::stderr(), "{}", line(account, happening));
+pub(crate) fn log_aside(account: &str, event: &Event) {
+    let _ = writeln!(io::stderr(), "{}", line(account, event));
 }
 
 /// Only what goes wrong, for the commands that have a report of their own.
-pub(crate) fn log_trouble(is_json: bool) -> impl FnMut(&str, &Happening) {
-    move |account, happening| match happening {
-        Happening::Arrived { .. } | Happening::Chat { .. } => {}
-        _ if is_json => log_aside(account, happening),
-        _ => log(account, happening),
+pub(crate) fn log_trouble(is_json: bool) -> impl FnMut(&str, &Event) {
+    move |account, event| match event {
+        Event::Arrived(_) | Event::Chat(_) => {}
+        _ if is_json => log_aside(account, event),
+        _ => log(account, event),
     }
 }
 
-pub(crate) fn line(account: &str, happening: &Happening) -> String {
-    printable(&match happening {
-        Happening::Probe { text } => text.replace('\n', " "),
+pub(crate) fn line(account: &str, event: &Event) -> String {
+    printable(&match event {
+        Event::Probe(record) => record.to_string().replace('\n', " "),
         other => format!("{account}: {other}"),
     })
 }

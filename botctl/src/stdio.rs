@@ -1,16 +1,27 @@
 //! `botctl stdio`.
 
-use crate::desk::{self, Answer, Clerk, Order};
+use crate::orders::{self, Answer, Answerer, Order};
 use crate::setup::{self, print_json};
+use acdream_engine::driver::Settings;
+use acdream_engine::game::EventKind;
 use serde_json::{Map, Value, json};
 use std::io::{BufRead, Read};
 use std::sync::mpsc::{self, SyncSender};
 
 const LONGEST_LINE: u64 = 64 << 10;
 
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Print these kinds of event too, beside those that are for people to read
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
+    events: Vec<EventKind>,
+    #[command(flatten)]
+    setup: setup::Options,
+}
+
 struct Json;
 
-impl Clerk for Json {
+impl Answerer for Json {
     type Tag = Value;
 
     fn answer(&mut self, id: Value, answer: Answer) {
@@ -33,7 +44,7 @@ fn parse(line: &str) -> (Value, Order) {
     (id, serde_json::from_value(fields.into()).map_or_else(|error| Order::Unreadable(error.to_string()), Order::Do))
 }
 
-fn read_orders(orders: &SyncSender<(Value, Order)>) -> anyhow::Result<()> {
+fn read_orders(incoming: &SyncSender<(Value, Order)>) -> anyhow::Result<()> {
     let (mut input, mut bytes) = (std::io::stdin().lock(), Vec::new());
     while input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut bytes)? > 0 {
         let line = String::from_utf8_lossy(&bytes);
@@ -45,7 +56,7 @@ fn read_orders(orders: &SyncSender<(Value, Order)>) -> anyhow::Result<()> {
             "" => None,
             line => Some(parse(line)),
         };
-        if order.is_some_and(|order| orders.send(order).is_err()) {
+        if order.is_some_and(|order| incoming.send(order).is_err()) {
             break;
         }
         bytes.clear();
@@ -53,9 +64,14 @@ fn read_orders(orders: &SyncSender<(Value, Order)>) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
-    let mut setup = options.start(|_, happening| _ = print_json(happening))?;
-    let (bot, (sender, orders)) = (desk::hire(&mut setup)?, mpsc::sync_channel(desk::MOST_WAITING));
+pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
+    let wanted = options.events.clone();
+    let mut setup = options.setup.start_with(Settings::default(), move |_, event| {
+        if event.is_logged() || event.kind().is_some_and(|kind| wanted.contains(&kind)) {
+            let _ = print_json(event);
+        }
+    })?;
+    let (bot, (sender, incoming)) = (orders::log_in(&mut setup)?, mpsc::sync_channel(orders::MOST_WAITING));
     std::thread::spawn(move || read_orders(&sender).unwrap_or_else(|error| tracing::warn!("cannot read on: {error}")));
-    desk::serve(&mut setup, &bot, options.fast, &orders, &mut Json)
+    orders::serve(&mut setup, &bot, options.setup.fast, &incoming, &mut Json)
 }

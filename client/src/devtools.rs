@@ -1,7 +1,7 @@
 //! The debug panel, and the overlay of what the physics sees.
 
+use acdream_engine::driver::Snapshot;
 use acdream_engine::game::Command;
-use acdream_engine::link::Snapshot;
 use acdream_engine::probe::Probes;
 use acdream_engine::render::Line;
 use acdream_engine::space::LandblockId;

@@ -1,7 +1,7 @@
 //! The command line and the environment, read once.
 
-use crate::theatre::Staging;
-use acdream_engine::link::{self, ServerAddress};
+use crate::effects_and_audio::Staging;
+use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
 use acdream_engine::{audio::Volumes, cli, land::Assets, sandbox::Parade};
@@ -144,7 +144,7 @@ impl Options {
         if self.server.is_some() || self.sandbox || self.replay.is_some() {
             return Ok(self.server.clone());
         }
-        let live = link::live_server()?;
+        let live = driver::live_server()?;
         anyhow::ensure!(
             live.is_none() || self.at.is_none(),
             "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE"
@@ -159,6 +159,6 @@ impl Options {
     }
 
     pub(crate) fn account(&self) -> Option<String> {
-        self.account.clone().or_else(link::test_account)
+        self.account.clone().or_else(driver::test_account)
     }
 }

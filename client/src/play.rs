@@ -2,14 +2,14 @@
 
 use crate::chase::{Boom, Chase};
 use crate::devtools::{self, Devtools};
+use crate::effects_and_audio::EffectsAndAudio;
 use crate::playback::Playback;
 use crate::screen::Screen;
 use crate::settings::{Detail, Settings};
 use crate::startup::{self, Plan};
-use crate::theatre::EffectsAndAudio;
 use crate::ui::{Interface, Request, View};
+use acdream_engine::driver::Session;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event};
-use acdream_engine::link::Session;
 use acdream_engine::render::{Camera, Extent, Renderer, Scene};
 use acdream_engine::wire::printable;
 use acdream_engine::world::RenderSnapshot;
@@ -30,7 +30,7 @@ pub(crate) struct Play {
     plan: Plan,
     renderer: Renderer,
     detail: Detail,
-    theatre: EffectsAndAudio,
+    effects: EffectsAndAudio,
     chase: Chase,
     devtools: Option<Devtools>,
     playback: Option<Playback>,
@@ -50,7 +50,7 @@ impl Play {
             can_reconnect: false,
             renderer,
             detail,
-            theatre: EffectsAndAudio::silent(assets, plan.staging),
+            effects: EffectsAndAudio::silent(assets, plan.staging),
             chase: Chase::new(plan.blocks.clone()),
             devtools: plan.has_devtools.then(|| Devtools::new(plan.probes)),
             plan,
@@ -80,7 +80,7 @@ impl Play {
                 Event::Arrived(_) => self.can_reconnect |= self.playback.is_none(),
                 Event::Chat(line) => tracing::info!("{}", printable(&line.to_string())),
                 // Nothing is advanced while the window is hidden, so cues would only pile up.
-                Event::Cue(guid, cue) if self.is_showing => self.theatre.show.cue(guid, cue),
+                Event::Cue(guid, cue) if self.is_showing => self.effects.show.cue(guid, cue),
                 Event::Probe(record) => startup::print(&record),
                 Event::Ended(Ending::LoggedOut) => return Some(Parting::LoggedOut),
                 _ => {}
@@ -122,11 +122,11 @@ impl Play {
         if std::mem::replace(&mut self.detail, settings.graphics.quality) != self.detail {
             self.renderer = screen.renderer(&self.plan, self.detail)?;
         }
-        self.theatre.set_volumes(settings.sound.volumes());
+        self.effects.set_volumes(settings.sound.volumes());
         let (mut snapshot, field_of_view) = (self.session.snapshot(), settings.graphics.field_of_view.0 as f32);
         let camera = snapshot.sight.as_mut().map(|sight| {
             let camera = Camera { field_of_view, ..self.aim(sight, seconds) };
-            self.theatre.advance(&self.renderer, sight, &camera, seconds);
+            self.effects.advance(&self.renderer, sight, &camera, seconds);
             camera
         });
         let (view, preview) = (snapshot.sight.as_ref().zip(camera), self.interface.preview());
@@ -137,7 +137,7 @@ impl Play {
             Some((figure, camera)) => {
                 Some(Scene { extent: Extent::Figures, ..Scene::around(*camera, std::slice::from_ref(figure)) })
             }
-            None => view.map(|(sight, camera)| Scene { lines: &lines, ..Scene::of(camera, sight, &self.theatre.show) }),
+            None => view.map(|(sight, camera)| Scene { lines: &lines, ..Scene::of(camera, sight, &self.effects.show) }),
         };
         if let Some(scene) = scene.as_ref().filter(|_| std::mem::take(&mut self.wants_screenshot)) {
             let outcome = crate::screenshot::keep(&mut self.renderer, scene, screen.size());

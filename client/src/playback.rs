@@ -3,7 +3,7 @@
 use crate::chase::Chase;
 use crate::input::Keys;
 use crate::ui::widgets;
-use acdream_engine::link::{Progress, Session};
+use acdream_engine::driver::{Progress, Session};
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Frame, Position};
 use egui::Align2;

@@ -1,10 +1,10 @@
 //! Pictures of the world: playing for one frame with no window, and the screenshot key.
 
 use crate::chase::Chase;
+use crate::effects_and_audio::EffectsAndAudio;
 use crate::startup::{self, Plan};
-use crate::theatre::EffectsAndAudio;
+use acdream_engine::driver::{Replay, Session};
 use acdream_engine::game::{Command, Event, TICK};
-use acdream_engine::link::{Replay, Session};
 use acdream_engine::render::{Gpu, Quality, Renderer, Scene};
 use acdream_engine::world::RenderSnapshot;
 use anyhow::{Context, bail};
@@ -26,10 +26,10 @@ pub(crate) fn take(mut plan: Plan, path: &Path, size: [u32; 2]) -> anyhow::Resul
     };
     let mut sight = sight.context("the server did not say where the player is")?;
     let camera = Chase::new(plan.blocks.clone()).follow(&mut sight);
-    let mut theatre = EffectsAndAudio::silent(plan.blocks.assets().clone(), plan.staging);
+    let mut effects = EffectsAndAudio::silent(plan.blocks.assets().clone(), plan.staging);
     renderer.load(&Scene::around(camera, &sight.figures));
-    (0..KINDLING_TICKS).for_each(|_| theatre.advance(&renderer, &mut sight, &camera, TICK.as_secs_f32()));
-    let picture = renderer.capture(&Scene::of(camera, &sight, &theatre.show), size)?;
+    (0..KINDLING_TICKS).for_each(|_| effects.advance(&renderer, &mut sight, &camera, TICK.as_secs_f32()));
+    let picture = renderer.capture(&Scene::of(camera, &sight, &effects.show), size)?;
     acdream_engine::files::write_png(path, &picture).with_context(|| format!("cannot write {}", path.display()))
 }
 

@@ -1,20 +1,20 @@
 //! From what was asked for to a running game.
 
-use crate::{options::Options, theatre::Staging};
-use acdream_engine::bot::{Login, Script};
+use crate::{effects_and_audio::Staging, options::Options};
 use acdream_engine::capture::{Capture, Recorder};
-use acdream_engine::game::{CharacterChoice, Command, Game};
+use acdream_engine::driver::{self, Login, LoginError, Replay, ServerAddress, Session};
+use acdream_engine::game::{CharacterChoice, Command};
 use acdream_engine::land::Assets;
-use acdream_engine::link::{self, LoginError, Replay, ServerAddress, Session};
 use acdream_engine::net::messages::Character;
 use acdream_engine::net::{Credentials, Password};
 use acdream_engine::physics::Blocks;
 use acdream_engine::probe::{Probes, Record};
 use acdream_engine::render::Radii;
 use acdream_engine::sandbox::{self, Hosted, Listener, Server};
+use acdream_engine::script::Script;
 use acdream_engine::wire::printable;
 use anyhow::Context;
-use std::{io::Write, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+use std::{io::Write, net::SocketAddr, path::PathBuf, sync::Arc};
 
 #[derive(Clone)]
 pub(crate) struct Ticket {
@@ -27,7 +27,7 @@ impl Ticket {
     /// With no password, it is taken from the environment or asked for on the terminal.
     pub(crate) fn to(server: &ServerAddress, account: String, password: Option<Password>) -> anyhow::Result<Self> {
         let address = server.resolve()?;
-        Ok(Self { address, password: password.map_or_else(|| link::password_for(&account), Ok)?, account })
+        Ok(Self { address, password: password.map_or_else(|| driver::password_for(&account), Ok)?, account })
     }
 }
 
@@ -119,31 +119,29 @@ impl Plan {
     /// The replay, if that is what is planned.
     pub(crate) fn take_replay(&mut self) -> Option<Replay> {
         let mut replay = self.replay.take()?;
-        replay.game.command(Command::SetProbes(self.probes));
+        replay.game.submit(Command::SetProbes(self.probes));
         Some(replay)
     }
 
     pub(crate) fn connect(&mut self) -> anyhow::Result<Session> {
         if let Some(mut replay) = self.take_replay() {
-            replay.game.command(Command::SetCues(true));
+            replay.game.submit(Command::SetCues(true));
             return Ok(Session::replay(replay)?);
         }
         let Ticket { address, account, password } = self.ticket.clone().context("there is no server to connect to")?;
         let (blocks, recorder) =
             (self.blocks.clone(), self.record.take().as_deref().map(Recorder::create).transpose()?);
-        let session = match self.script.take() {
-            Some(script) => {
-                let name = if let CharacterChoice::Named(name) = &self.choice { Some(name.clone()) } else { None };
-                Session::scripted(blocks, Login::new(&account, password, name)?, address, recorder, script)
-            }
-            None => {
-                let game =
-                    Game::new(blocks, Credentials::new(&account, password)?, self.choice.clone(), Duration::ZERO);
-                Session::start(game, address, recorder)
-            }
-        };
-        let session = session.context("cannot open a network socket")?;
-        [Command::SetProbes(self.probes), Command::SetCues(true)].into_iter().for_each(|it| session.command(it));
+        let mut login = Login::new(&account, password, None)?;
+        // A script cannot choose from a list, so it plays as a bot would unless a character is named.
+        if self.script.is_none() || matches!(self.choice, CharacterChoice::Named(_)) {
+            login = login.choosing(self.choice.clone());
+        }
+        let session = Session::start(blocks, login, address, recorder).context("cannot open a network socket")?;
+        session.command(Command::SetProbes(self.probes));
+        session.command(Command::SetCues(true));
+        if let Some(script) = self.script.take() {
+            Script::start_in(&session, script);
+        }
         Ok(session)
     }
 }

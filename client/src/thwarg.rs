@@ -2,7 +2,7 @@
 //! with its ways and as it would repeat a stray password in its errors.
 
 use crate::startup::{Order, Ticket, Venue};
-use acdream_engine::link::ServerAddress;
+use acdream_engine::driver::ServerAddress;
 use acdream_engine::net::Password;
 use anyhow::{Context, bail};
 use std::{collections::HashMap, ffi::OsString, path::PathBuf};

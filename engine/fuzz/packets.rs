@@ -3,7 +3,7 @@
 
 use acdream_engine::capture::Capture;
 use acdream_engine::net::{Connection, Credentials};
-use acdream_engine::{land::Assets, link::Replay, physics::Blocks, sandbox};
+use acdream_engine::{driver::Replay, land::Assets, physics::Blocks, sandbox};
 use std::sync::{Arc, LazyLock};
 use std::{io::Cursor, time::Duration};
 

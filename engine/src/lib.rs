@@ -80,7 +80,7 @@
 //! ```
 
 // Lower layers hold what only an optional one calls, so dead code is judged in the build that has them all.
-#![cfg_attr(not(all(feature = "bot", feature = "cli", feature = "render", feature = "sandbox")), allow(dead_code))]
+#![cfg_attr(not(all(feature = "script", feature = "cli", feature = "render", feature = "sandbox")), allow(dead_code))]
 
 pub mod files;
 
@@ -122,10 +122,10 @@ pub mod nav;
 pub mod game;
 
 #[cfg(feature = "driver")]
-pub mod link;
+pub mod driver;
 
-#[cfg(feature = "bot")]
-pub mod bot;
+#[cfg(feature = "script")]
+pub mod script;
 
 #[cfg(feature = "render")]
 pub mod render;

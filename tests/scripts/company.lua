@@ -17,7 +17,7 @@ assert(bot:company().vassals[1] == "Birch")
 assert(birch:say("My liege", { channel = "patron" }) and hears(bot, "[Patron] Birch says"))
 assert(bot:say("/a Hail") and hears(birch, "[Allegiance] Ash says"))
 assert(#bot:renounce("Birch").vassals == 0)
-assert(bot:say("/a Anyone?") and hears(bot, "not in that channel"))
+assert(select(2, bot:say("/a Anyone?")) == "you are not in that channel")
 
 assert(birch:tell("Ash", "Trade?") and hears(bot, "Trade?"))
 assert(bot:say("/r Gladly") and hears(birch, 'Ash tells you, "Gladly"'))

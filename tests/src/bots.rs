@@ -1,9 +1,10 @@
-//! A crew and a sandbox in simulated time.
+//! A pool of bots and a sandbox in simulated time.
 
 use crate::simulation::sandbox_blocks;
-use acdream_engine::bot::{Bot, BotPool, Failure, Login, Runner, Script, ScriptError, Settings};
+use acdream_engine::driver::{Bot, BotPool, Failure, Login, Runner, Settings};
 use acdream_engine::physics::Blocks;
 use acdream_engine::sandbox::{Server, Simulated};
+use acdream_engine::script::{Script, ScriptError};
 use serde_json::Value;
 use std::{cell::RefCell, rc::Rc, sync::Arc};
 
@@ -11,10 +12,10 @@ pub fn login(account: &str) -> Login {
     Login::new(account, String::from("secret").into(), None).expect("valid credentials")
 }
 
-/// Dropping it fails the test if the server has caught a bot in any slip.
+/// Dropping it fails the test if the server has caught a bot in any violation.
 pub struct Rig {
     pub runner: Runner<Simulated>,
-    /// Each happening, after its account.
+    /// Each event that is for a log, after its account.
     pub log: Rc<RefCell<Vec<String>>>,
 }
 
@@ -36,8 +37,11 @@ impl Rig {
         let (server, log) =
             (Server::new(&blocks, None, 7).expect("a place to start"), Rc::<RefCell<Vec<_>>>::default());
         let lines = log.clone();
-        let pool =
-            BotPool::new(blocks, settings, move |account, it| lines.borrow_mut().push(format!("{account}: {it}")));
+        let pool = BotPool::new(blocks, settings, move |account, event| {
+            if event.is_logged() {
+                lines.borrow_mut().push(format!("{account}: {event}"));
+            }
+        });
         Self { runner: Runner::new(pool, Box::new(Simulated::new(server))), log }
     }
 
@@ -50,7 +54,7 @@ impl Rig {
     }
 
     pub fn hire(&mut self, account: &str) -> Bot {
-        let bot = self.pool().hire(login(account));
+        let bot = self.pool().add(login(account));
         self.run(bot.in_world()).expect("a login");
         bot
     }
@@ -61,7 +65,7 @@ impl Rig {
 
     /// As the account "ash".
     pub fn play(&mut self, script: &Script) -> Result<(), ScriptError> {
-        let (pool, bot) = (self.pool(), self.pool().hire(login("ash")));
+        let (pool, bot) = (self.pool(), self.pool().add(login("ash")));
         self.run(script.run(&pool, &bot))
     }
 

@@ -3,7 +3,7 @@
 //! The planner has no say in what is reachable. That is found by a flood of steps that the physics takes both ways.
 
 use crate::bots::Rig;
-use acdream_engine::bot::Settings;
+use acdream_engine::driver::Settings;
 use acdream_engine::physics::{Blocks, Footing, Mover, PhysicsWorld, Swept};
 use acdream_engine::space::{CellId, Location, Position};
 use glam::{Vec2, Vec3};

@@ -136,7 +136,7 @@ impl Simulation {
     }
 
     pub fn command(&mut self, player: usize, command: Command) {
-        self.players[player].game.command(command);
+        self.players[player].game.submit(command);
     }
 
     pub fn step(&mut self) {

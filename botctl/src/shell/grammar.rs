@@ -1,7 +1,7 @@
 //! A typed line as an order. Names and speech need no quotes where they come last.
 
-use crate::desk::Order;
-use acdream_engine::bot::Verb;
+use crate::orders::Order;
+use acdream_engine::script::Verb;
 use clap::{Command, FromArgMatches};
 
 pub(super) enum Line {
@@ -14,6 +14,7 @@ pub(super) fn grammar() -> Command {
     Verb::grammar()
         .subcommand(Command::new("stop").about("Give up what the bot is doing, and all that waits"))
         .subcommand(Command::new("quit").about("Log out and leave"))
+        .about(None)
         .help_template("{subcommands}")
 }
 

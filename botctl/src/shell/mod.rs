@@ -4,9 +4,10 @@ mod completion;
 mod grammar;
 mod showing;
 
-use crate::desk::{self, Answer, Clerk, Order};
+use crate::orders::{self, Answer, Answerer, Order};
 use crate::setup;
-use acdream_engine::bot::Bot;
+use acdream_engine::driver::Bot;
+use acdream_engine::game::Event;
 use acdream_engine::wire::printable;
 use completion::Completion;
 use grammar::Line;
@@ -38,7 +39,7 @@ struct Shell {
     names: Arc<Mutex<Vec<String>>>,
 }
 
-impl Clerk for Shell {
+impl Answerer for Shell {
     type Tag = ();
 
     fn answer(&mut self, (): (), answer: Answer) {
@@ -49,7 +50,9 @@ impl Clerk for Shell {
     }
 
     fn after_tick(&mut self, bot: &Bot) {
-        self.names.lock().into_iter().for_each(|mut names| *names = bot.names());
+        if let Ok(mut names) = self.names.lock() {
+            *names = bot.read(|state| state.objects.iter().map(|object| object.name().into()).collect());
+        }
     }
 }
 
@@ -66,7 +69,11 @@ fn remember(history: &Path, line: &str) -> io::Result<()> {
     options.append(true).create(true).open(history)?.write_all(format!("{line}\n").as_bytes())
 }
 
-fn read_orders(mut editor: Editor<Completion, FileHistory>, orders: &SyncSender<((), Order)>, interrupt: &AtomicBool) {
+fn read_orders(
+    mut editor: Editor<Completion, FileHistory>,
+    incoming: &SyncSender<((), Order)>,
+    interrupt: &AtomicBool,
+) {
     let is_typed = io::stdin().is_terminal();
     let history = is_typed.then(history_file).flatten();
     history.iter().for_each(|path| _ = editor.load_history(path));
@@ -84,9 +91,9 @@ fn read_orders(mut editor: Editor<Completion, FileHistory>, orders: &SyncSender<
         }
         match grammar::parse(&line) {
             Line::Blank => {}
-            Line::Quit if is_typed => return orders.send(((), Order::Stop)).unwrap_or_default(),
+            Line::Quit if is_typed => return incoming.send(((), Order::Stop)).unwrap_or_default(),
             Line::Quit => return,
-            Line::Order(order) => _ = orders.send(((), order)),
+            Line::Order(order) => _ = incoming.send(((), order)),
         }
     }
 }
@@ -107,13 +114,13 @@ fn keep_terminal_mode() -> impl FnOnce() {
 pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
     let mut shell = Shell { screen: Screen::default(), names: Arc::default() };
     let screen = shell.screen.clone();
-    let mut setup = options.start(move |_, happening| {
+    let mut setup = options.start(move |_, event| {
         // A verb's failure is shown as its answer.
-        if !matches!(happening, acdream_engine::bot::Happening::Refused { .. }) {
-            screen.print(&printable(&happening.to_string()));
+        if !matches!(event, Event::VerbFailed { .. }) {
+            screen.print(&printable(&event.to_string()));
         }
     })?;
-    let (bot, (sender, orders)) = (desk::hire(&mut setup)?, mpsc::sync_channel(desk::MOST_WAITING));
+    let (bot, (sender, incoming)) = (orders::log_in(&mut setup)?, mpsc::sync_channel(orders::MOST_WAITING));
 
     let config = rustyline::Config::builder().bracketed_paste(false).completion_type(rustyline::CompletionType::List);
     let mut editor = Editor::with_config(config.max_history_size(1000)?.build())?;
@@ -124,7 +131,7 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
     }
     let (restore_terminal, interrupt) = (keep_terminal_mode(), setup.runner.interrupt.clone());
     std::thread::spawn(move || read_orders(editor, &sender, &interrupt));
-    let result = desk::serve(&mut setup, &bot, options.fast, &orders, &mut shell);
+    let result = orders::serve(&mut setup, &bot, options.fast, &incoming, &mut shell);
     restore_terminal();
     if result.is_err() && io::stdin().is_terminal() {
         // The prompt may still be on the last line.

@@ -1,6 +1,6 @@
 //! The live view of a swarm: its figures, a map of its bots, and what has gone wrong.
 
-use acdream_engine::bot::{Swarm, Tally};
+use super::{Swarm, Tally};
 use acdream_engine::space::Position;
 use anyhow::Context;
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};

@@ -1,6 +1,6 @@
 //! The swarm's figures in Prometheus's text format.
 
-use acdream_engine::bot::Tally;
+use super::Tally;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use tiny_http::{Header, Response, Server};

@@ -1,11 +1,18 @@
 //! `botctl swarm`.
 
+mod bots;
 mod dashboard;
 mod metrics;
+#[cfg(test)]
+mod tests;
+mod wander;
 
 use crate::setup;
-use acdream_engine::bot::{Grants, Happening, Script, Seconds, Swarm, SwarmPlan, Tally};
+use acdream_engine::driver::Settings;
+use acdream_engine::game::Event;
+use acdream_engine::script::{Grants, Script, Seconds};
 use anyhow::{Context, ensure};
+use bots::{Swarm, SwarmPlan, Tally};
 use dashboard::{Dashboard, Recent};
 use metrics::Metrics;
 use std::io::{self, IsTerminal, Write};
@@ -90,10 +97,12 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
 
     let (has_dashboard, recent) = (!options.json && io::stdout().is_terminal(), Recent::default());
     let (mut log, shown) = (setup::log_trouble(options.json), recent.clone());
-    let mut setup = options.setup.start_with(false, move |account, happening| match happening {
-        Happening::Arrived { .. } | Happening::Chat { .. } => {}
-        _ if has_dashboard => shown.push(setup::line(account, happening)),
-        _ => log(account, happening),
+    let settings = Settings { is_predicting: false, keeps_all_events: script.is_some(), ..Settings::default() };
+    let mut setup = options.setup.start_with(settings, move |account, event| match event {
+        Event::Arrived(_) | Event::Chat(_) => {}
+        _ if !event.is_logged() => {}
+        _ if has_dashboard => shown.push(setup::line(account, event)),
+        _ => log(account, event),
     })?;
     let logins = numbers.map(|number| setup.login.beside(&format!("{}{number}", setup.login.account()), None));
     let (logins, duration) = (logins.collect::<Result<_, _>>()?, options.duration.map(|it| it.0));
@@ -113,7 +122,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     }
     drop(dashboard);
     let (tally, result) = (swarm.tally(&setup.runner), swarm.finish());
-    setup.runner.dismiss();
+    setup.runner.log_out_all();
     let _ = if options.json { setup::print_json(&tally) } else { summarise(&tally) };
     result.with_context(|| format!("{} of {} bots failed, the first with", tally.failed, tally.bots))
 }

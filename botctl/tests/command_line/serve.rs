@@ -1,6 +1,11 @@
 use crate::{botctl, serve};
-use acdream_engine::game::{CharacterChoice, Event, Game};
-use acdream_engine::{land::Assets, link::Session, net::Credentials, physics::Blocks, sandbox};
+use acdream_engine::game::Event;
+use acdream_engine::{
+    driver::{Login, Session},
+    land::Assets,
+    physics::Blocks,
+    sandbox,
+};
 
 #[test]
 fn it_says_where_it_listens_lets_a_new_account_in_and_explains_a_taken_port() {
@@ -9,10 +14,8 @@ fn it_says_where_it_listens_lets_a_new_account_in_and_explains_a_taken_port() {
     assert!(address.ip().is_loopback());
 
     let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
-    let credentials = Credentials::new("ash", String::from("secret").into()).unwrap();
-    let session =
-        Session::start(Game::new(blocks, credentials, CharacterChoice::Ask, Default::default()), address, None)
-            .unwrap();
+    let login = Login::new("ash", String::from("secret").into(), None).unwrap();
+    let session = Session::start(blocks, login, address, None).unwrap();
     assert!(std::iter::from_fn(|| session.wait_for_event()).any(|event| matches!(event, Event::Arrived(_))));
 
     let second = botctl(&["serve", "--port", &address.port().to_string()]).output().unwrap();

@@ -6,7 +6,7 @@ mod server;
 
 use crate::launcher::dat_folder;
 use crate::settings::Store;
-use acdream_engine::link::{self, ServerAddress};
+use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::{cli, land::Assets, physics::Blocks, sandbox, text::counted, wire::printable};
 use std::{io::Write, path::PathBuf};
 
@@ -79,11 +79,11 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
         report.add("land", data::land(blocks, gpu.as_ref()))?;
         report.add("sound", Ok(devices::sound(blocks.assets())))?;
     }
-    match options.server.map_or_else(link::live_server, |it| Ok(Some(it)))? {
+    match options.server.map_or_else(driver::live_server, |it| Ok(Some(it)))? {
         Some(server) => {
             let address = report.keep("server", server::answers(&server))?;
             if let Some(((address, blocks), account)) =
-                address.zip(blocks).zip(options.account.or_else(link::test_account))
+                address.zip(blocks).zip(options.account.or_else(driver::test_account))
             {
                 report.add("login", server::logs_in(address, blocks, &account))?;
             }

@@ -1,23 +1,22 @@
 //! The checks of a server. They name neither the account nor its characters.
 
 use super::Finding;
-use acdream_engine::game::{CharacterChoice, Event, Game};
-use acdream_engine::link::{self, ServerAddress, Session};
-use acdream_engine::{net::Credentials, physics::Blocks, text::counted};
+use acdream_engine::driver::{self, Login, ServerAddress, Session};
+use acdream_engine::game::{CharacterChoice, Event};
+use acdream_engine::{physics::Blocks, text::counted};
 use anyhow::{Context, bail};
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use std::{net::SocketAddr, sync::Arc};
 
 pub(super) fn answers(server: &ServerAddress) -> anyhow::Result<(SocketAddr, Finding)> {
     let address = server.resolve()?;
-    let took =
-        link::ping(address)?.context("it does not answer; check its address and port, and that UDP is let through")?;
+    let took = driver::ping(address)?
+        .context("it does not answer; check its address and port, and that UDP is let through")?;
     Ok((address, Finding::Fine(format!("it answers in {} ms", took.as_millis()))))
 }
 
 pub(super) fn logs_in(address: SocketAddr, blocks: Arc<Blocks>, account: &str) -> anyhow::Result<Finding> {
-    let credentials = Credentials::new(account, link::password_for(account)?)?;
-    let session =
-        Session::start(Game::new(blocks, credentials, CharacterChoice::Lobby, Duration::ZERO), address, None)?;
+    let login = Login::new(account, driver::password_for(account)?, None)?.choosing(CharacterChoice::Lobby);
+    let session = Session::start(blocks, login, address, None)?;
     loop {
         match session.wait_for_event().context("the game stopped")? {
             Event::Characters(all) => {

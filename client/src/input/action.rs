@@ -1,7 +1,7 @@
 //! All that a key can do, with its name in the settings and its retail keys.
 
 use crate::settings::Panel;
-use acdream_engine::game::{Gesture, Interest, Posture, Step};
+use acdream_engine::game::{Gesture, Interest, Posture, SelectionStep};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub(crate) enum Action {
     Autorun,
     Pose(Posture),
     Gesture(Gesture),
-    Select(Interest, Step),
+    Select(Interest, SelectionStep),
     Use,
     Examine,
     PickUp,
@@ -100,22 +100,22 @@ const MANNERS: &[Row] = &[
 ];
 
 const SELECTING: &[Row] = &[
-    ("nearest_monster", Action::Select(Interest::Monster, Step::Nearest), &["'"]),
-    ("previous_monster", Action::Select(Interest::Monster, Step::Nearer), &["L"]),
-    ("next_monster", Action::Select(Interest::Monster, Step::Farther), &[";"]),
-    ("nearest_item", Action::Select(Interest::Item, Step::Nearest), &["\\"]),
-    ("previous_item", Action::Select(Interest::Item, Step::Nearer), &["["]),
-    ("next_item", Action::Select(Interest::Item, Step::Farther), &["]"]),
-    ("nearest_player", Action::Select(Interest::Player, Step::Nearest), &["/"]),
-    ("previous_player", Action::Select(Interest::Player, Step::Nearer), &[","]),
-    ("next_player", Action::Select(Interest::Player, Step::Farther), &["."]),
-    ("nearest_on_radar", Action::Select(Interest::Anything, Step::Nearest), &["Backspace"]),
-    ("previous_on_radar", Action::Select(Interest::Anything, Step::Nearer), &["-"]),
-    ("next_on_radar", Action::Select(Interest::Anything, Step::Farther), &["="]),
-    ("previous_fellow", Action::Select(Interest::Fellow, Step::Nearer), &["N"]),
-    ("next_fellow", Action::Select(Interest::Fellow, Step::Farther), &["M"]),
-    ("last_attacker", Action::Select(Interest::LastAttacker, Step::Nearest), &["Home"]),
-    ("last_selection", Action::Select(Interest::LastSelected, Step::Nearest), &["P"]),
+    ("nearest_monster", Action::Select(Interest::Monster, SelectionStep::Nearest), &["'"]),
+    ("previous_monster", Action::Select(Interest::Monster, SelectionStep::Nearer), &["L"]),
+    ("next_monster", Action::Select(Interest::Monster, SelectionStep::Farther), &[";"]),
+    ("nearest_item", Action::Select(Interest::Item, SelectionStep::Nearest), &["\\"]),
+    ("previous_item", Action::Select(Interest::Item, SelectionStep::Nearer), &["["]),
+    ("next_item", Action::Select(Interest::Item, SelectionStep::Farther), &["]"]),
+    ("nearest_player", Action::Select(Interest::Player, SelectionStep::Nearest), &["/"]),
+    ("previous_player", Action::Select(Interest::Player, SelectionStep::Nearer), &[","]),
+    ("next_player", Action::Select(Interest::Player, SelectionStep::Farther), &["."]),
+    ("nearest_on_radar", Action::Select(Interest::Anything, SelectionStep::Nearest), &["Backspace"]),
+    ("previous_on_radar", Action::Select(Interest::Anything, SelectionStep::Nearer), &["-"]),
+    ("next_on_radar", Action::Select(Interest::Anything, SelectionStep::Farther), &["="]),
+    ("previous_fellow", Action::Select(Interest::Fellow, SelectionStep::Nearer), &["N"]),
+    ("next_fellow", Action::Select(Interest::Fellow, SelectionStep::Farther), &["M"]),
+    ("last_attacker", Action::Select(Interest::LastAttacker, SelectionStep::Nearest), &["Home"]),
+    ("last_selection", Action::Select(Interest::LastSelected, SelectionStep::Nearest), &["P"]),
 ];
 
 const ACTING: &[Row] = &[

@@ -3,7 +3,7 @@
 use super::vault::{Vault, entry_name};
 use crate::settings::{Account, Server, Settings};
 use crate::startup::Ticket;
-use acdream_engine::link::ServerAddress;
+use acdream_engine::driver::ServerAddress;
 use acdream_engine::net::{Credentials, Password};
 use anyhow::Context;
 

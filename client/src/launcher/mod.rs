@@ -13,7 +13,7 @@ pub(crate) use vault::SystemKeyring;
 use crate::settings::Settings;
 use crate::startup::{Order, Ticket, Venue};
 use crate::thwarg::Summons;
-use acdream_engine::link::ServerAddress;
+use acdream_engine::driver::ServerAddress;
 use form::Form;
 use std::{path::Path, path::PathBuf, sync::Arc, thread::JoinHandle};
 use vault::{Vault, entry_name};

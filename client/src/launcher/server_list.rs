@@ -1,7 +1,7 @@
 //! The community's list of servers, and ThwargLauncher's own lists.
 
 use crate::settings::{Server, Settings};
-use acdream_engine::link::ServerAddress;
+use acdream_engine::driver::ServerAddress;
 use acdream_engine::text::counted;
 use anyhow::{Context, ensure};
 use roxmltree::{Document, Node};

@@ -1,6 +1,6 @@
 //! Where passwords are kept, if they are kept at all.
 
-use acdream_engine::link::ServerAddress;
+use acdream_engine::driver::ServerAddress;
 
 /// Any of these may wait while the system asks its user to unlock it.
 pub(crate) trait Vault: Send + Sync {

@@ -8,7 +8,7 @@ pub(crate) use store::Store;
 
 use crate::input::Bindings;
 use acdream_engine::audio::Volumes;
-use acdream_engine::link::ServerAddress;
+use acdream_engine::driver::ServerAddress;
 use acdream_engine::render::{Gpu, Quality, Radii};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, ops::RangeInclusive, path::PathBuf};

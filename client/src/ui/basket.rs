@@ -1,9 +1,9 @@
 //! A list of carried items to tick, for selling or salvaging several at once.
 
 use super::{PanelContext, slot, widgets};
-use acdream_engine::game::Thing;
 use acdream_engine::net::messages::{ContainerType, WeenieDescription};
 use acdream_engine::space::Guid;
+use acdream_engine::world::WorldObject;
 use egui::Ui;
 use std::collections::BTreeSet;
 
@@ -20,16 +20,15 @@ impl Basket {
     pub(super) fn show<'a>(
         &mut self,
         ui: &mut Ui,
-        desk: &mut PanelContext<'a>,
+        context: &mut PanelContext<'a>,
         note: impl Fn(&WeenieDescription) -> Option<String>,
         if_none: &str,
-    ) -> Vec<&'a Thing> {
-        let (outlook, mut ticked) = (desk.outlook, Vec::new());
-        let is_loose = |it: &&Thing| {
-            it.weenie.container_type() == ContainerType::NonContainer || outlook.contents(it.guid).next().is_none()
+    ) -> Vec<&'a WorldObject> {
+        let (state, mut ticked) = (context.state, Vec::new());
+        let is_loose = |it: &&WorldObject| {
+            it.weenie.container_type() == ContainerType::NonContainer || state.contents(it.guid).next().is_none()
         };
-        let listed: Vec<_> =
-            outlook.carried().filter(is_loose).filter_map(|it| Some((it, note(&it.weenie)?))).collect();
+        let listed: Vec<_> = state.carried().filter(is_loose).filter_map(|it| Some((it, note(&it.weenie)?))).collect();
         if listed.is_empty() {
             widgets::hint(ui, if_none);
         }
@@ -37,12 +36,17 @@ impl Basket {
             for (item, note) in listed {
                 let (weenie, mut is_ticked) = (&item.weenie, self.0.contains(&item.guid));
                 ui.horizontal(|ui| {
-                    let tile =
-                        desk.tile(ui, 28.0, &format!("Icon of {}", weenie.name), &slot::icons_of(weenie), is_ticked);
+                    let tile = context.tile(
+                        ui,
+                        28.0,
+                        &format!("Icon of {}", weenie.full_name()),
+                        &slot::icons_of(weenie),
+                        is_ticked,
+                    );
                     let name = if weenie.count() > 1 {
-                        format!("{} × {}", weenie.name, weenie.count())
+                        format!("{} × {}", weenie.full_name(), weenie.count())
                     } else {
-                        weenie.name.clone()
+                        weenie.full_name()
                     };
                     ui.checkbox(&mut is_ticked, "").accessible_name(format!("Tick {name}"));
                     is_ticked ^= (tile | widgets::choice(ui, false, name, &note)).clicked();

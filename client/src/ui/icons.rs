@@ -24,12 +24,12 @@ pub(super) fn texture(ctx: &Context, image: &image::RgbaImage) -> TextureHandle 
 
 impl PanelContext<'_> {
     fn icon(&mut self, id: Icon) -> Option<TextureId> {
-        let kept = &mut self.drawer.icons.0;
+        let kept = &mut self.ui_state.icons.0;
         if kept.len() > MOST_KEPT {
             kept.clear();
         }
         let load = || {
-            let image = self.outlook.tables.assets.icon(id.non_zero()?)?;
+            let image = self.state.tables.assets.icon(id.non_zero()?)?;
             (image.width().max(image.height()) <= LARGEST_SIDE).then(|| texture(self.ctx, &image))
         };
         kept.entry(id).or_insert_with(load).as_ref().map(TextureHandle::id)

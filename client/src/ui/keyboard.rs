@@ -46,13 +46,13 @@ impl Keyboard {
         }
     }
 
-    pub(super) fn move_camera(&self, desk: &mut PanelContext<'_>) {
-        let (seconds, orbit, zoom) = (desk.ctx.input(|it| it.stable_dt), self.keys.orbit(), self.keys.zoom());
+    pub(super) fn move_camera(&self, context: &mut PanelContext<'_>) {
+        let (seconds, orbit, zoom) = (context.ctx.input(|it| it.stable_dt), self.keys.orbit(), self.keys.zoom());
         if orbit != glam::Vec2::ZERO {
-            desk.request(Request::Look(orbit * ORBIT_DEGREES_A_SECOND * seconds));
+            context.request(Request::Look(orbit * ORBIT_DEGREES_A_SECOND * seconds));
         }
         if zoom != 0.0 {
-            desk.request(Request::Zoom(zoom * ZOOM_STEPS_A_SECOND * seconds));
+            context.request(Request::Zoom(zoom * ZOOM_STEPS_A_SECOND * seconds));
         }
     }
 
@@ -93,13 +93,13 @@ impl Interface {
             Some(Action::Chat) => panels::Chat::toggle_focus(ctx),
             action => keyboard.pressed.extend(action),
         }
-        keyboard.report(&mut self.drawer.requests);
+        keyboard.report(&mut self.ui_state.requests);
         !is_down || action.is_none() && rebinding.is_none()
     }
 
     /// The window will hear of no key that comes up from now on.
     pub(crate) fn lose_focus(&mut self) {
         self.keyboard.keys.release_all();
-        self.keyboard.report(&mut self.drawer.requests);
+        self.keyboard.report(&mut self.ui_state.requests);
     }
 }

@@ -4,7 +4,7 @@
 
 mod actions;
 mod basket;
-mod desk;
+mod context;
 mod icons;
 mod keyboard;
 mod panels;
@@ -20,11 +20,11 @@ pub(crate) use scene::View;
 
 use crate::input::{Keys, Lens};
 use crate::settings::Settings;
-use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event, Phase};
-use acdream_engine::link::Snapshot;
+use acdream_engine::driver::Snapshot;
+use acdream_engine::game::{CharacterChoice, ChatLine, Command, CommandError, Ending, Event, Phase, Refusal};
 use acdream_engine::render::Camera;
 use acdream_engine::world::RenderObject;
-use desk::{PanelContext, UiState};
+use context::{PanelContext, UiState};
 use egui::Ui;
 use glam::Vec2;
 
@@ -45,7 +45,7 @@ pub(crate) enum Request {
 #[derive(Default)]
 pub(crate) struct Interface {
     keyboard: keyboard::Keyboard,
-    drawer: UiState,
+    ui_state: UiState,
     chat: panels::Chat,
     panels: panels::Panels,
     scene: scene::Scene,
@@ -60,19 +60,29 @@ impl Interface {
     pub(crate) fn hear(&mut self, event: &Event) {
         match event {
             Event::Chat(line) => self.chat.hear(line.clone()),
-            Event::Outcome(outcome) => {
-                outcome.complaint().into_iter().for_each(|text| self.chat.hear(ChatLine::notice(text)));
-                self.scene.hear(outcome);
-            }
+            Event::Finished { result: Err(error), .. } => self.complain(error),
+            Event::Refused(refusal) => self.complain(&CommandError::Server(refusal.clone())),
             // The game forgets the keys between characters, and the player's fingers do not.
-            Event::Arrived(_) => self.keyboard.repeat(&mut self.drawer.requests),
+            Event::Arrived(_) => self.keyboard.repeat(&mut self.ui_state.requests),
             Event::Ended(ending) => self.ending = Some(ending.clone()).filter(|it| *it != Ending::LoggedOut),
-            _ => {}
+            _ => self.scene.hear(event),
+        }
+    }
+
+    fn complain(&mut self, error: &CommandError) {
+        // The mouse goes on steering through a teleport or a death, which is not worth a line for each frame.
+        let is_plain_to_see =
+            matches!(error, CommandError::Refused(Refusal::InPortal | Refusal::Dead | Refusal::NotInWorld));
+        if let Some(text) = error.notice() {
+            self.scene.show_notice(text.clone());
+            if !is_plain_to_see {
+                self.chat.hear(ChatLine::notice(text));
+            }
         }
     }
 
     pub(crate) fn take_requests(&mut self) -> Vec<Request> {
-        std::mem::take(&mut self.drawer.requests)
+        std::mem::take(&mut self.ui_state.requests)
     }
 
     pub(crate) fn keys(&self) -> &Keys {
@@ -86,29 +96,30 @@ impl Interface {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, settings: &mut Settings, snapshot: &Snapshot, view: Option<View<'_>>) {
         let ctx = ui.ctx().clone();
-        let mut desk = PanelContext::new(&ctx, &snapshot.outlook, settings, &mut self.drawer);
-        let view = view.filter(|_| self.ending.is_none() && matches!(snapshot.phase, Phase::Playing | Phase::InPortal));
-        self.keyboard.set_in_world(view.is_some(), &mut desk.drawer.requests);
+        let mut context = PanelContext::new(&ctx, snapshot.state(), settings, &mut self.ui_state);
+        let view = view
+            .filter(|_| self.ending.is_none() && matches!(snapshot.state().phase, Phase::Playing | Phase::InPortal));
+        self.keyboard.set_in_world(view.is_some(), &mut context.ui_state.requests);
         match (&self.ending, view) {
-            (Some(ending), _) => screens::farewell(ui, &mut desk, ending, self.playing.as_deref()),
+            (Some(ending), _) => screens::farewell(ui, &mut context, ending, self.playing.as_deref()),
             (_, Some(view)) => {
-                self.playing = desk.outlook.me().map(|it| it.weenie.name.clone());
-                self.keyboard.move_camera(&mut desk);
+                self.playing = context.state.me().map(|it| it.weenie.name.clone());
+                self.keyboard.move_camera(&mut context);
                 for action in std::mem::take(&mut self.keyboard.pressed) {
-                    actions::perform(action, &mut desk, &mut self.panels.combat);
+                    actions::perform(action, &mut context, &mut self.panels.combat);
                 }
-                self.scene.show(ui, &mut desk, &view, snapshot);
-                self.chat.show(&mut desk);
-                self.panels.show(&mut desk, view.sight, &mut self.keyboard.rebinding);
+                self.scene.show(ui, &mut context, &view, snapshot);
+                self.chat.show(&mut context);
+                self.panels.show(&mut context, view.sight, &mut self.keyboard.rebinding);
                 self.lobby = screens::Lobby::default();
             }
-            _ if matches!(snapshot.phase, Phase::Choosing | Phase::Creating) => {
+            _ if matches!(snapshot.state().phase, Phase::Choosing | Phase::Creating) => {
                 (self.panels, self.playing) = Default::default();
-                self.lobby.show(ui, &mut desk, snapshot.phase);
+                self.lobby.show(ui, &mut context, snapshot.state().phase);
             }
             _ => {
                 self.lobby = screens::Lobby::default();
-                screens::waiting(ui, &mut desk, snapshot);
+                screens::waiting(ui, &mut context, snapshot);
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use super::{PanelContext, Request, slot, theme};
 use crate::chase::Chase;
-use acdream_engine::game::{Command, Destination, Outcome, Phase};
-use acdream_engine::link::Snapshot;
+use acdream_engine::driver::Snapshot;
+use acdream_engine::game::{BlowDirection, Command, Destination, Event, Phase};
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Guid, Position};
 use acdream_engine::world::{RenderObject, RenderSnapshot};
@@ -68,70 +68,71 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    pub(super) fn hear(&mut self, outcome: &Outcome) {
-        match *outcome {
-            Outcome::Dealt { damage, is_critical } | Outcome::Suffered { damage, is_critical } => {
-                let text = format!("{damage}{}", if is_critical { "!" } else { "" });
-                self.numbers.push(Number {
-                    text,
-                    is_suffered: matches!(outcome, Outcome::Suffered { .. }),
-                    origin: None,
-                });
+    pub(super) fn hear(&mut self, event: &Event) {
+        match event {
+            Event::Damage(damage) => {
+                let text = format!("{}{}", damage.points, if damage.is_critical { "!" } else { "" });
+                self.numbers.push(Number { text, is_suffered: damage.direction == BlowDirection::Taken, origin: None });
                 self.numbers.drain(..self.numbers.len().saturating_sub(MOST_NUMBERS));
             }
-            Outcome::Objection(ref text) => self.notice = Some((text.clone(), None)),
-            Outcome::Died => self.notice = Some(("You have died. Your lifestone calls you back.".into(), None)),
-            _ => self.notice = outcome.complaint().map(|text| (text, None)).or(self.notice.take()),
+            Event::Objection(text) => self.show_notice(text.clone()),
+            Event::Died => self.show_notice("You have died. Your lifestone calls you back.".into()),
+            _ => {}
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, view: &View<'_>, snapshot: &Snapshot) {
-        let world = ui.interact(desk.ctx.content_rect(), egui::Id::unique("world"), Sense::CLICK | Sense::DRAG);
-        let pointer = desk.ctx.input(|it| it.pointer.interact_pos()).filter(|_| world.contains_pointer());
-        let hovered = pointer.and_then(|pointer| view.pick(world.rect, pointer));
-        handle_clicks(desk, &world, hovered);
-        self.look_around(desk, &world, view.sight);
-        names(ui, desk, view, hovered);
-        self.numbers(ui, desk, view);
-        self.notices(ui, desk, snapshot);
+    /// Shows a line over the world for a moment.
+    pub(super) fn show_notice(&mut self, text: String) {
+        self.notice = Some((text, None));
     }
 
-    fn look_around(&mut self, desk: &mut PanelContext<'_>, world: &Response, sight: &RenderSnapshot) {
-        let wheel = desk.ctx.input(|it| it.smooth_scroll_delta().y);
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, view: &View<'_>, snapshot: &Snapshot) {
+        let world = ui.interact(context.ctx.content_rect(), egui::Id::unique("world"), Sense::CLICK | Sense::DRAG);
+        let pointer = context.ctx.input(|it| it.pointer.interact_pos()).filter(|_| world.contains_pointer());
+        let hovered = pointer.and_then(|pointer| view.pick(world.rect, pointer));
+        handle_clicks(context, &world, hovered);
+        self.look_around(context, &world, view.sight);
+        names(ui, context, view, hovered);
+        self.numbers(ui, context, view);
+        self.notices(ui, context, snapshot);
+    }
+
+    fn look_around(&mut self, context: &mut PanelContext<'_>, world: &Response, sight: &RenderSnapshot) {
+        let wheel = context.ctx.input(|it| it.smooth_scroll_delta().y);
         if world.hovered() && wheel != 0.0 {
-            desk.request(Request::Zoom(wheel / POINTS_A_ZOOM_STEP));
+            context.request(Request::Zoom(wheel / POINTS_A_ZOOM_STEP));
         }
         if !world.dragged() {
             return self.heading = None;
         }
-        let mouse = &desk.settings.mouse;
+        let mouse = &context.settings.mouse;
         let moved = world.drag_motion() * DEGREES_A_POINT * mouse.speed.share();
         let mut look = Vec2::new(moved.x, if mouse.invert { -moved.y } else { moved.y });
         if mouse.steers && !world.dragged_by(PointerButton::Primary) && look.x != 0.0 {
             let heading = self.heading.unwrap_or(sight.position.frame.heading()) + std::mem::take(&mut look.x);
             self.heading = Some(heading);
-            desk.send(Command::Face(heading.rem_euclid(360.0)));
+            context.send(Command::Face(heading.rem_euclid(360.0)));
         }
-        desk.ctx.set_cursor_icon(CursorIcon::None);
-        desk.request(Request::Look(look));
+        context.ctx.set_cursor_icon(CursorIcon::None);
+        context.request(Request::Look(look));
     }
 
-    fn numbers(&mut self, ui: &Ui, desk: &PanelContext<'_>, view: &View<'_>) {
-        let now = desk.outlook.now.as_secs_f64();
+    fn numbers(&mut self, ui: &Ui, context: &PanelContext<'_>, view: &View<'_>) {
+        let now = context.state.now.as_secs_f64();
         let place_of = |guid| view.sight.figure(guid).map(|it| (it.position, height_of(it) * 0.8));
-        self.target = desk.outlook.interactions.selected.and_then(place_of).or(self.target);
+        self.target = context.state.interactions.selected.and_then(place_of).or(self.target);
         self.numbers.retain_mut(|number| {
             let victim = self.target.filter(|_| !number.is_suffered).or(place_of(view.sight.player));
             number.origin = number.origin.or(victim.map(|(position, height)| (position, height, now)));
             let Some((position, height, began)) = number.origin else { return false };
             let age = ((now - began) / NUMBER_SECONDS) as f32;
             let (ink, drift) = if number.is_suffered { (theme::BAD, -1.0) } else { (theme::GOLD, 1.0) };
-            if let Some(at) = view.project(desk.ctx.content_rect(), &position, height) {
+            if let Some(at) = view.project(context.ctx.content_rect(), &position, height) {
                 let (at, ink) = (
                     at + vec2(drift * (24.0 + 20.0 * age), -70.0 * age),
                     ink.gamma_multiply((3.0 - 3.0 * age).clamp(0.0, 1.0)),
                 );
-                if !desk.settings.interface.hide_damage {
+                if !context.settings.interface.hide_damage {
                     theme::outlined(ui.painter(), at, Align2::CENTER_CENTER, &number.text, theme::bold(24.0), ink);
                 }
             }
@@ -139,22 +140,23 @@ impl Scene {
         });
     }
 
-    fn notices(&mut self, ui: &mut Ui, desk: &PanelContext<'_>, snapshot: &Snapshot) {
-        let (now, screen) = (desk.outlook.now.as_secs_f64(), desk.ctx.content_rect());
+    fn notices(&mut self, ui: &mut Ui, context: &PanelContext<'_>, snapshot: &Snapshot) {
+        let (now, screen) = (context.state.now.as_secs_f64(), context.ctx.content_rect());
         self.notice.take_if(|(_, since)| !(0.0..NOTICE_SECONDS).contains(&(now - *since.get_or_insert(now))));
-        let text = match desk.outlook.interactions.aiming {
-            _ if snapshot.phase == Phase::InPortal => {
+        let text = match context.state.interactions.aiming {
+            _ if snapshot.state().phase == Phase::InPortal => {
                 ui.painter().add(theme::gradient(screen, Color32::from_rgb(16, 6, 40), Color32::from_rgb(84, 40, 140)));
                 Some("In portal space…".into())
             }
             Some(item) => {
-                desk.ctx.set_cursor_icon(CursorIcon::Crosshair);
-                Some(format!("Use the {} on what? Click it, or your own bars.", desk.outlook.name(item)))
+                context.ctx.set_cursor_icon(CursorIcon::Crosshair);
+                Some(format!("Use the {} on what? Click it, or your own bars.", context.state.name(item)))
             }
             None => self.notice.as_ref().map(|it| it.0.clone()),
         };
         if let Some(text) = text {
-            let above = desk.ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("notice")));
+            let above =
+                context.ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("notice")));
             theme::outlined(
                 &above,
                 screen.center_top() + vec2(0.0, 120.0),
@@ -172,9 +174,9 @@ impl Scene {
     }
 }
 
-fn handle_clicks(desk: &mut PanelContext<'_>, world: &Response, hovered: Option<Guid>) {
+fn handle_clicks(context: &mut PanelContext<'_>, world: &Response, hovered: Option<Guid>) {
     if hovered.is_some() {
-        desk.ctx.set_cursor_icon(CursorIcon::PointingHand);
+        context.ctx.set_cursor_icon(CursorIcon::PointingHand);
     }
     let command = match (slot::dropped_on(world), hovered) {
         (Some(item), _) => Command::put(item, hovered.map_or(Destination::Ground, Destination::Onto)),
@@ -183,21 +185,21 @@ fn handle_clicks(desk: &mut PanelContext<'_>, world: &Response, hovered: Option<
         _ if world.clicked() => Command::Select(hovered),
         _ => return,
     };
-    desk.send(command);
+    context.send(command);
 }
 
-fn names(ui: &Ui, desk: &PanelContext<'_>, view: &View<'_>, hovered: Option<Guid>) {
-    let (outlook, screen) = (desk.outlook, desk.ctx.content_rect());
+fn names(ui: &Ui, context: &PanelContext<'_>, view: &View<'_>, hovered: Option<Guid>) {
+    let (state, screen) = (context.state, context.ctx.content_rect());
     for figure in
         view.sight.figures.iter().filter(|it| it.is_drawn && it.guid != view.sight.player && it.holder.is_none())
     {
-        let (is_selected, height) = (outlook.interactions.selected == Some(figure.guid), height_of(figure));
+        let (is_selected, height) = (state.interactions.selected == Some(figure.guid), height_of(figure));
         let is_named = is_selected
             || hovered == Some(figure.guid)
-            || figure.is_creature && !desk.settings.interface.hide_names && view.is_plain(figure);
+            || figure.is_creature && !context.settings.interface.hide_names && view.is_plain(figure);
         let ends = [0.0, height].map(|height| view.project(screen, &figure.position, height).filter(|_| is_named));
         let [Some(feet), Some(crown)] = ends else { continue };
-        let blip = outlook.things.get(&figure.guid).and_then(|it| outlook.blip(it));
+        let blip = state.object(figure.guid).and_then(|it| state.blip(it));
         let ink = blip.map_or(theme::PARCHMENT, |it| super::panels::blip_color(it).lerp_to_gamma(Color32::WHITE, 0.4));
         let font = if is_selected { theme::bold(14.0) } else { FontId::proportional(13.0) };
         theme::outlined(ui.painter(), crown - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &figure.name, font, ink);

@@ -1,9 +1,10 @@
 //! An item in a square, and all that the mouse can do with it wherever it is.
 
 use super::{PanelContext, icons::Icon, theme, widgets};
-use acdream_engine::game::{Command, Destination, Thing, TradeStep};
+use acdream_engine::game::{Command, Destination, TradeStep};
 use acdream_engine::net::messages::WeenieDescription;
 use acdream_engine::space::Guid;
+use acdream_engine::world::WorldObject;
 
 use egui::{Align2, FontId, Response, Ui, vec2};
 
@@ -43,19 +44,19 @@ impl PanelContext<'_> {
     }
 
     /// It can be dragged, and has a menu. What a click does is left to the caller.
-    pub(super) fn item_tile(&mut self, ui: &mut Ui, item: &Thing, is_lit: bool) -> Response {
+    pub(super) fn item_tile(&mut self, ui: &mut Ui, item: &WorldObject, is_lit: bool) -> Response {
         let weenie = &item.weenie;
         // By its guid, so that an open menu stays with its item when others come and go.
         let (id, (_, rect)) = (ui.unique_id().with(item.guid), ui.allocate_space(vec2(SIDE, SIDE)));
         let square = ui.interact(rect, id, egui::Sense::CLICK | egui::Sense::DRAG);
-        let tile = self.paint_tile(ui, square, &weenie.name, &icons_of(weenie), is_lit);
+        let tile = self.paint_tile(ui, square, &weenie.full_name(), &icons_of(weenie), is_lit);
         if weenie.count() > 1 {
             mark(ui, &tile, Align2::RIGHT_BOTTOM, &weenie.count().to_string());
         }
         tile.dnd_set_drag_payload(item.guid);
         tile.context_menu(|ui| self.item_menu(ui, item));
         tile.on_hover_ui(|ui| {
-            ui.colored_label(theme::GOLD, &weenie.name);
+            ui.colored_label(theme::GOLD, weenie.full_name());
             let figures = [("Value", weenie.value), ("Burden", weenie.burden.map(u32::from))];
             let known = figures.into_iter().filter_map(|(name, it)| Some(format!("{name} {}", widgets::figure(it?))));
             widgets::hint(ui, known.collect::<Vec<_>>().join(" · "));
@@ -63,8 +64,8 @@ impl PanelContext<'_> {
     }
 
     /// A click selects it, and a double click does the usual thing with it.
-    pub(super) fn item(&mut self, ui: &mut Ui, item: &Thing) -> Response {
-        let tile = self.item_tile(ui, item, self.outlook.interactions.selected == Some(item.guid));
+    pub(super) fn item(&mut self, ui: &mut Ui, item: &WorldObject) -> Response {
+        let tile = self.item_tile(ui, item, self.state.interactions.selected == Some(item.guid));
         if tile.double_clicked() {
             self.send(Command::Activate(item.guid));
         } else if tile.clicked() {
@@ -74,7 +75,7 @@ impl PanelContext<'_> {
     }
 
     /// What a container holds, and then empty squares up to `slots`. Items can be dropped on either.
-    pub(super) fn shelves(&mut self, ui: &mut Ui, container: Guid, items: &[&Thing], slots: usize) {
+    pub(super) fn shelves(&mut self, ui: &mut Ui, container: Guid, items: &[&WorldObject], slots: usize) {
         grid(ui, |ui| {
             for slot in 0..slots.max(items.len()) {
                 let (tile, to) = match items.get(slot) {
@@ -90,31 +91,31 @@ impl PanelContext<'_> {
         dropped_on(response).into_iter().for_each(|item| self.send(Command::put(item, to)));
     }
 
-    fn item_menu(&mut self, ui: &mut Ui, item: &Thing) {
-        let (outlook, guid) = (self.outlook, item.guid);
+    fn item_menu(&mut self, ui: &mut Ui, item: &WorldObject) {
+        let (state, guid) = (self.state, item.guid);
         self.offer(ui, "Examine", Command::Examine(guid));
-        if !outlook.owns(guid) {
+        if !state.owns(guid) {
             return self.offer(ui, "Take", Command::stow(guid));
         }
         match item.weenie.valid_slots.filter(|it| !it.is_empty()) {
-            _ if outlook.is_worn(guid) => self.offer(ui, "Unequip", Command::stow(guid)),
+            _ if state.is_worn(guid) => self.offer(ui, "Unequip", Command::stow(guid)),
             Some(_) => self.offer(ui, "Equip", Command::wield(guid)),
             None => self.offer(ui, if item.weenie.needs_target() { "Use on…" } else { "Use" }, Command::Use(guid)),
         }
         if item.weenie.count() > 1 && ui.button("Split…").clicked() {
-            self.drawer.splitting = Some(guid);
+            self.ui_state.splitting = Some(guid);
         }
-        if outlook.interactions.trade.is_some() {
+        if state.interactions.trade.is_some() {
             self.offer(ui, "Offer in trade", Command::Trade(TradeStep::Offer(guid)));
         }
-        if let Some(person) = outlook.selected_person() {
+        if let Some(person) = state.selected_person() {
             self.offer(
                 ui,
                 &format!("Give to {}", person.weenie.name),
                 Command::put(guid, Destination::Onto(person.guid)),
             );
         }
-        self.offer_if(ui, "Make a shortcut", outlook.new_shortcut(guid));
+        self.offer_if(ui, "Make a shortcut", state.new_shortcut(guid));
         self.offer(ui, "Drop", Command::put(guid, Destination::Ground));
     }
 }

@@ -93,7 +93,11 @@ fn for_enum(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
             fn read_body(tag: #tag_type, reader: &mut crate::wire::Reader<'_>) -> crate::wire::Result<Self> {
                 match tag {
                     #(#reads)*
-                    _ => Err(reader.error(crate::wire::Fault::UnknownTag { of: #label, tag: tag.into() })),
+                    _ => Err(reader.error(crate::wire::Fault::UnknownTag {
+                        of: #label,
+                        type_id: std::any::TypeId::of::<Self>(),
+                        tag: tag.into(),
+                    })),
                 }
             }
             fn write_body(&self, writer: &mut crate::wire::Writer) {

@@ -1,12 +1,13 @@
-//! What a player can ask for.
+//! What a player can ask for. [`super::Game::command`] says how each is answered.
 
-use super::{Audience, Gesture, Interest, Posture, Query, Step, Trait};
+use super::{Audience, Confirmation, Gesture, InteractionKind, Interest, Posture, SelectionStep, Trait};
 use crate::dat::records::{AttackHeight, Skill};
 use crate::motion::Controls;
 use crate::net::messages::{CharacterOption, CombatMode, EquipMask, Lot, NewCharacter, SpellId};
 use crate::probe::Probes;
 use crate::space::Guid;
 
+/// One thing that a player, a script or a driver asks of the game.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Command {
@@ -35,12 +36,14 @@ pub enum Command {
     /// It lasts until the next move.
     Pose(Posture),
     Gesture(Gesture),
+    /// It is done when the player has arrived.
     Recall(RecallDestination),
 
     // Looking
     /// While an item waits for a target, this uses it on the object instead.
     Select(Option<Guid>),
-    SelectNext(Interest, Step),
+    SelectNext(Interest, SelectionStep),
+    /// Asks for an appraisal, which the object then keeps.
     Examine(Guid),
     /// Puts away something that an object has opened.
     Dismiss(InteractionKind),
@@ -50,11 +53,12 @@ pub enum Command {
     Activate(Guid),
     /// Works a door, enters a portal, opens a container, speaks to someone, or uses an item.
     Use(Guid),
+    /// It is done only if something comes of it, as ACE calls a use done even when two things do not combine.
     UseOn {
         item: Guid,
         target: Guid,
     },
-    /// Moves an item, or `amount` of a stack. The world changes only when the server agrees.
+    /// Moves an item, or `amount` of a stack. It is refused if there is no room once earlier moves are done.
     Transfer {
         item: Guid,
         amount: Option<u16>,
@@ -81,10 +85,11 @@ pub enum Command {
 
     // Fighting
     SetCombatMode(CombatMode),
-    /// With whatever is wielded, after going into the mode that suits it.
+    /// With whatever is wielded, after going into the mode that suits it. It is done when the blows stop.
     Attack(Guid, Blow),
     StopAttacking,
-    /// Takes up a wand first if need be. With no target, a spell that needs one is cast on the player.
+    /// Takes up a wand first if need be. With no target, a helpful spell is cast on the player, and a harmful one
+    /// is refused.
     Cast {
         spell: SpellId,
         target: Option<Guid>,
@@ -95,7 +100,9 @@ pub enum Command {
         is_on: bool,
     },
     ForgetSpell(SpellId),
+    /// It is done when the player has come back at the lifestone.
     Die,
+    EnterPkLite,
 
     // The character
     /// Spends experience on up to this many ranks.
@@ -111,9 +118,25 @@ pub enum Command {
         to: String,
         text: String,
     },
-    Answer(Query, bool),
+    /// Describes the player doing something, to those near.
+    Emote(String),
+    /// One of the server's own commands, without its `@`.
+    ServerCommand(String),
+    SetAfk(bool),
+    SetAfkMessage(String),
+    Show(Information),
+    Answer(Confirmation, bool),
     Fellowship(FellowshipStep),
+    /// Asks for the fellows' vitals to be kept up to date.
+    WatchFellows(bool),
     Allegiance(AllegianceStep),
+    /// The allegiance's message of the day.
+    SetMotd(String),
+    /// Lets a player loot the character's corpse.
+    SetCorpsePermit {
+        name: String,
+        is_on: bool,
+    },
     SetFriend {
         name: String,
         is_on: bool,
@@ -146,15 +169,18 @@ impl Command {
         if is_for_all { Self::Say(line) } else { Self::Speak(audience, line) }
     }
 
+    /// Wears or wields an item wherever it fits.
     pub fn wield(item: Guid) -> Self {
         Self::put(item, Destination::Body(EquipMask::empty()))
     }
 
+    /// Picks an item up, or takes it off.
     pub fn stow(item: Guid) -> Self {
         Self::put(item, Destination::Packs)
     }
 }
 
+/// Where an item is to go.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Destination {
@@ -183,20 +209,22 @@ impl Default for Blow {
     }
 }
 
+/// What [`Command::Show`] puts in the chat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum InteractionKind {
-    Appraisal,
-    Container,
-    Shop,
-    Book,
-    Salvage,
-    /// An item's wait for a target.
-    Aim,
+pub enum Information {
+    /// The list of chat commands.
+    Help,
+    Location,
+    /// How long the character has been played.
+    Age,
+    Birth,
+    /// The allegiance's message of the day.
+    Motd,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "bot", derive(clap::ValueEnum, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "script", derive(clap::ValueEnum, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum RecallDestination {
     Lifestone,
@@ -206,8 +234,17 @@ pub enum RecallDestination {
     Hometown,
 }
 
+/// A step in a trade with another player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
+#[cfg_attr(
+    feature = "script",
+    derive(strum::EnumDiscriminants),
+    strum_discriminants(
+        name(TradeStepName),
+        derive(clap::ValueEnum, serde::Deserialize),
+        serde(rename_all = "snake_case")
+    )
+)]
 pub enum TradeStep {
     Open(Guid),
     Offer(Guid),
@@ -217,6 +254,8 @@ pub enum TradeStep {
     /// Clears both sides.
     Reset,
     Close,
+    /// Changes nothing.
+    Show,
 }
 
 /// Pages count from 0.
@@ -229,8 +268,17 @@ pub enum BookStep {
     TearOut(usize),
 }
 
+/// A change to the fellowship.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
+#[cfg_attr(
+    feature = "script",
+    derive(strum::EnumDiscriminants),
+    strum_discriminants(
+        name(FellowshipStepName),
+        derive(clap::ValueEnum, serde::Deserialize),
+        serde(rename_all = "snake_case")
+    )
+)]
 pub enum FellowshipStep {
     Found {
         name: String,
@@ -239,10 +287,10 @@ pub enum FellowshipStep {
     Recruit(Guid),
     Dismiss(Guid),
     Promote(Guid),
-    /// In an open fellowship anyone may recruit.
-    SetOpen(bool),
-    /// Asks for the fellows' vitals to be kept up to date.
-    Watch(bool),
+    /// Lets any fellow recruit.
+    Open,
+    /// Leaves recruiting to the leader.
+    Close,
     Quit,
     Disband,
 }

@@ -1,136 +1,168 @@
-//! Hands each command to its subject, and keeps those that must wait for the server to finish another.
+//! Hands each command to the file of its subject.
 
-use super::{Command, Ending, Game, Phase, RecallDestination};
-use crate::net::messages::{CombatMode, GameAction};
-use crate::space::Guid;
-use std::{collections::VecDeque, mem::discriminant, time::Duration};
-
-/// A command whose condition has not come about by then is dropped. The server will have said why.
-const LONGEST_WAIT: Duration = Duration::from_secs(8);
-
-pub(super) enum Condition {
-    Unworn(Vec<Guid>),
-    Worn(Guid),
-    /// An item is no longer in the open container.
-    Taken(Guid),
-    InMode(CombatMode),
-}
-
-pub(super) struct Deferred {
-    condition: Condition,
-    command: Command,
-    until: Duration,
-}
+use super::actions::{self, FreePlaces};
+use super::request::{Plan, Step};
+use super::{Command, Game, Phase, Refusal, chat_commands};
+use crate::net::messages::GameAction;
+use std::collections::VecDeque;
 
 impl Game {
-    pub fn command(&mut self, command: Command) {
-        match command {
-            Command::SetProbes(probes) => self.world.watch.probes = probes,
-            Command::SetOverlay(is_on) => self.world.watch.has_overlay = is_on,
-            Command::SetCues(is_on) => self.world.cues = is_on.then(VecDeque::new),
-            Command::SetPrediction(is_on) => self.world.is_predicting = is_on,
-            Command::LogOut if self.connection().is_none() => self.end(Ending::LoggedOut),
-            Command::Select(_) | Command::Dismiss(_) if self.connection().is_none() => self.carry_out(command),
-            _ if self.connection().is_none() => {}
-            Command::LogOut => self.log_out(),
-            Command::Move(controls) => self.steer(controls),
-            _ if self.phase == Phase::Choosing => self.carry_out_in_lobby(command),
-            _ if self.phase == Phase::Playing => self.carry_out(command),
-            _ => {}
-        }
-    }
+    /// Carries out a command that needs no answer, or says what must be sent for one that does. A command that waits
+    /// for its turn is planned again then, so planning a request changes nothing that matters.
+    pub(super) fn plan(&mut self, command: &Command, places: &mut FreePlaces) -> Plan {
+        self.check_phase(command)?;
+        let state = self.state();
+        match *command {
+            Command::EnterWorld(character) => self.choose_character(character),
+            Command::CreateCharacter(ref character) => self.request_creation(character),
+            Command::DeleteCharacter(character) => self.delete_character(character),
+            Command::RestoreCharacter(character) => self.restore_character(character),
+            Command::LeaveWorld => self.return_to_lobby(),
+            Command::LogOut => {
+                self.log_out();
+                Ok(Step::Done)
+            }
 
-    /// Gives what the game has to say against a command without asking the server, in place of showing it.
-    #[cfg(feature = "bot")]
-    pub(crate) fn try_command(&mut self, command: Command) -> Option<String> {
-        let earlier = self.events.len();
-        self.command(command);
-        let said = self.events.drain(earlier..).next();
-        if let Some(super::Event::Chat(line)) = said { Some(line.text) } else { None }
-    }
+            Command::Move(controls) => {
+                self.steer(controls);
+                Ok(Step::Done)
+            }
+            Command::Face(heading) => self.face(heading).map(|()| Step::Done),
+            Command::ChargeJump => {
+                self.charge_jump();
+                Ok(Step::Done)
+            }
+            Command::ReleaseJump => self.release_jump().map(|()| Step::Done),
+            Command::Jump(power) => self.jump(power).map(|()| Step::Done),
+            Command::Pose(posture) => self.take_posture(posture).map(|()| Step::Done),
+            Command::Gesture(gesture) => {
+                self.gesture(gesture);
+                Ok(Step::Done)
+            }
+            Command::Recall(destination) => actions::recall::recall(state, destination),
+            Command::Die => actions::recall::die(state),
 
-    pub(super) fn carry_out(&mut self, command: Command) {
-        match command {
-            Command::LeaveWorld => self.leave_world(),
-            Command::Face(heading) => self.face(heading),
-            Command::ChargeJump => self.charge_jump(),
-            Command::ReleaseJump => self.release_jump(),
-            Command::Jump(power) => self.jump(power),
-            Command::Pose(posture) => self.take_posture(posture),
-            Command::Gesture(gesture) => self.gesture(gesture),
-            Command::Recall(haven) => self.act(match haven {
-                RecallDestination::Lifestone => GameAction::TeleToLifestone,
-                RecallDestination::Marketplace => GameAction::TeleToMarketPlace,
-                RecallDestination::House => GameAction::TeleToHouse,
-                RecallDestination::Mansion => GameAction::TeleToMansion,
-                RecallDestination::Hometown => GameAction::RecallAllegianceHometown,
-            }),
-            Command::Select(object) => self.select(object),
-            Command::SelectNext(interest, step) => self.select_next(interest, step),
-            Command::Examine(object_id) => self.act(GameAction::IdentifyObject { object_id }),
-            Command::Dismiss(business) => self.dismiss(business),
-            Command::Activate(object) => self.activate(object),
+            Command::Select(object) => self.choose(object),
+            Command::SelectNext(interest, direction) => match state.next_selection(interest, direction) {
+                Some(object) => Ok(Step::Instead(Command::Select(Some(object)))),
+                None => Ok(Step::Done),
+            },
+            Command::Examine(object) => actions::using::examine(object),
+            Command::Dismiss(kind) => {
+                self.dismiss(kind);
+                Ok(Step::Done)
+            }
+
+            Command::Activate(object) => state.usual_command(object).map(Step::Instead),
             Command::Use(object) => self.use_object(object),
-            Command::UseOn { item, target } => {
-                self.act(GameAction::UseWithTarget { object_id: item, target_id: target })
-            }
-            Command::Transfer { item, amount, to } => self.transfer(item, amount, to),
-            Command::Inscribe { item, text } => {
-                self.act(GameAction::SetInscription { object_id: item, inscription: text })
-            }
-            Command::TakeAll => self.take_all(),
-            Command::Buy(lots) => self.buy(lots),
-            Command::Sell(items) => self.sell(&items),
-            Command::Trade(step) => self.trade(step),
-            Command::Salvage(items) => self.salvage(items),
-            Command::Book(step) => self.handle_book(step),
-            Command::SetShortcut { slot, item } => self.set_shortcut(slot, item),
-            Command::SetCombatMode(mode) => self.act(GameAction::ChangeCombatMode { mode }),
+            Command::UseOn { item, target } => actions::using::use_on(state, item, target),
+            Command::Transfer { item, amount, to } => actions::inventory::transfer(state, places, item, amount, to),
+            Command::TakeAll => actions::inventory::take_all(state, places),
+            Command::Inscribe { item, ref text } => self.inscribe(item, text),
+            Command::Buy(ref lots) => actions::vendor::buy(state, lots),
+            Command::Sell(ref items) => actions::vendor::sell(state, items),
+            Command::Trade(step) => actions::trade::trade(state, step),
+            Command::Salvage(ref items) => actions::salvage::salvage(state, items),
+            Command::Book(ref step) => actions::books::book(state, step),
+
+            Command::SetCombatMode(mode) => actions::combat::set_combat_mode(state, mode),
             Command::Attack(target, blow) => self.attack(target, blow),
             Command::StopAttacking => self.stop_attacking(),
-            Command::Cast { spell, target } => self.cast(spell, target),
-            Command::SetFavourite { bar, spell, is_on } => self.set_favourite(bar, spell, is_on),
-            Command::ForgetSpell(spell) => self.act(GameAction::RemoveSpell { spell_id: spell.into() }),
-            Command::Die => self.act(GameAction::Suicide),
-            Command::Raise(what, ranks) => self.raise(what, ranks),
-            Command::Train(skill) => self.train(skill),
+            Command::Cast { spell, target } => actions::magic::cast(state, places, spell, target),
+            Command::ForgetSpell(spell) => actions::magic::forget(state, spell),
+
+            Command::Raise(what, ranks) => actions::advancement::raise(state, what, ranks),
+            Command::Train(skill) => actions::advancement::train(state, skill),
             Command::SetOption(option, is_on) => self.set_option(option, is_on),
-            Command::Say(text) => self.say(&text),
-            Command::Speak(audience, text) => self.speak(audience, &text),
-            Command::Tell { to, text } => self.tell(to, &text),
-            Command::Answer(query, is_yes) => self.answer(&query, is_yes),
-            Command::Fellowship(step) => self.manage_fellowship(step),
-            Command::Allegiance(step) => self.manage_allegiance(step),
-            Command::SetFriend { name, is_on } => self.set_friend(&name, is_on),
-            Command::SetSquelch { name, is_on } => self.set_squelch(&name, is_on),
-            _ => {}
+            Command::SetShortcut { slot, item } => self.set_shortcut(slot, item),
+            Command::SetFavourite { bar, spell, is_on } => self.set_favourite(bar, spell, is_on),
+            Command::EnterPkLite => self.send_only(GameAction::EnterPkLite),
+
+            Command::Say(ref line) => chat_commands::parse(state, line).map(Step::Instead),
+            Command::Speak(audience, ref text) => self.speak(audience, text),
+            Command::Tell { ref to, ref text } => self.tell(to, text),
+            Command::Emote(ref text) => self.send_line(text, |message| GameAction::Emote { message }),
+            Command::ServerCommand(ref line) => {
+                self.send_line(&format!("@{line}"), |message| GameAction::Talk { message })
+            }
+            Command::SetAfk(afk) => self.send_only(GameAction::SetAfkMode { afk }),
+            Command::SetAfkMessage(ref text) => self.send_only(GameAction::SetAfkMessage { message: text.clone() }),
+            Command::Show(subject) => self.show_information(subject),
+
+            Command::Answer(ref question, is_yes) => self.answer(question, is_yes),
+            Command::Fellowship(ref step) => actions::fellowship::fellowship(state, step),
+            Command::WatchFellows(on) => self.send_only(GameAction::FellowshipUpdateRequest { on }),
+            Command::Allegiance(step) => actions::allegiance::allegiance(state, step),
+            Command::SetMotd(ref text) => self.send_line(text, |message| GameAction::SetMotd { message }),
+            Command::SetFriend { ref name, is_on } => actions::social::set_friend(state, name, is_on),
+            Command::SetSquelch { ref name, is_on } => actions::social::set_squelch(state, name, is_on),
+            Command::SetCorpsePermit { ref name, is_on } => self.send_only(actions::social::corpse_permit(name, is_on)),
+
+            Command::SetProbes(probes) => {
+                self.world.watch.probes = probes;
+                Ok(Step::Done)
+            }
+            Command::SetOverlay(is_on) => {
+                self.world.watch.has_overlay = is_on;
+                Ok(Step::Done)
+            }
+            Command::SetCues(is_on) => {
+                self.world.cues = is_on.then(VecDeque::new);
+                Ok(Step::Done)
+            }
+            Command::SetPrediction(is_on) => {
+                self.world.is_predicting = is_on;
+                Ok(Step::Done)
+            }
         }
     }
 
-    /// It takes the place of any waiting command of its kind, so that a key pressed twice acts once.
-    pub(super) fn defer(&mut self, condition: Condition, command: Command) {
-        self.deferred.retain(|other| discriminant(&other.command) != discriminant(&command));
-        self.deferred.push(Deferred { condition, command, until: self.now + LONGEST_WAIT });
+    /// For an action that the server does not answer, or answers only in the chat.
+    pub(super) fn send_only(&mut self, action: GameAction) -> Plan {
+        self.act(action);
+        Ok(Step::Done)
     }
 
-    pub(super) fn cancel_deferred(&mut self, is_meant: impl Fn(&Command) -> bool) {
-        self.deferred.retain(|it| !is_meant(&it.command));
+    fn check_phase(&self, command: &Command) -> Result<(), Refusal> {
+        let needs = command.needs();
+        if self.is_spectating() {
+            let is_harmless = needs == Needs::Nothing || matches!(command, Command::Select(_) | Command::Dismiss(_));
+            let is_allowed = self.is_rehearsing() || is_harmless && !matches!(command, Command::Move(_));
+            return if is_allowed { Ok(()) } else { Err(Refusal::Spectating) };
+        }
+        match (needs, self.phase) {
+            (Needs::Nothing, _) | (Needs::Lobby, Phase::Choosing) => Ok(()),
+            (Needs::Lobby, _) => Err(Refusal::NotInLobby),
+            (Needs::Body, _) if self.interactions.is_dead => Err(Refusal::Dead),
+            (Needs::Character | Needs::Body, Phase::Playing) | (Needs::Character, Phase::InPortal) => Ok(()),
+            (Needs::Body, Phase::InPortal) => Err(Refusal::InPortal),
+            (Needs::Character | Needs::Body, _) => Err(Refusal::NotInWorld),
+        }
     }
+}
 
-    pub(super) fn resume_deferred(&mut self) {
-        for waiting in std::mem::take(&mut self.deferred) {
-            let is_worn = |item: &Guid| self.worn().any(|(worn, _)| worn.guid == *item);
-            let is_due = match &waiting.condition {
-                Condition::Unworn(items) => !items.iter().any(is_worn),
-                Condition::Worn(item) => is_worn(item),
-                Condition::Taken(item) => self.on_view().all(|it| it != *item),
-                Condition::InMode(mode) => self.combat_mode() == *mode,
-            };
-            if is_due {
-                self.command(waiting.command);
-            } else if self.now < waiting.until {
-                self.deferred.push(waiting);
-            }
+/// When a command can be given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Needs {
+    Nothing,
+    /// The account's list of characters.
+    Lobby,
+    /// A character in the world or in portal space.
+    Character,
+    /// A character that stands in the world.
+    Body,
+}
+
+impl Command {
+    fn needs(&self) -> Needs {
+        use Command::*;
+        match self {
+            LogOut | Move(_) | SetProbes(_) | SetOverlay(_) | SetCues(_) | SetPrediction(_) => Needs::Nothing,
+            EnterWorld(_) | CreateCharacter(_) | DeleteCharacter(_) | RestoreCharacter(_) => Needs::Lobby,
+            Face(_) | ChargeJump | Jump(_) | Pose(_) | Gesture(_) | Recall(_) | Die | LeaveWorld => Needs::Body,
+            Activate(_) | Use(_) | UseOn { .. } | Transfer { .. } | TakeAll | Buy(_) | Sell(_) => Needs::Body,
+            Salvage(_) | Trade(_) | SetCombatMode(_) | Attack(..) | Cast { .. } | EnterPkLite => Needs::Body,
+            _ => Needs::Character,
         }
     }
 }

@@ -1,75 +1,151 @@
 //! An account's characters: choosing, making, deleting and restoring one.
 
-use super::event::{explain, explain_verdict};
-use super::{CharacterChoice, Command, Draft, Ending, Event, Game, Phase, is_same_name};
+use super::request::{Heard, Lane, Plan, Request, Verdict};
+use super::{CharacterChoice, Draft, Ending, Event, Game, GameState, Phase, Refusal, ServerRefusal, is_same_name};
+use crate::net::PATIENCE;
 use crate::net::messages::*;
 use crate::space::Guid;
+use std::fmt;
+use std::time::Duration;
 
+/// A little longer than the game itself waits for a phase to end, which has the better explanation.
+const LOBBY_TIMEOUT: Duration = PATIENCE.saturating_add(Duration::from_secs(5));
+
+/// The account's characters, as the server has listed them.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Lobby {
     /// As the server spells it.
     pub account: String,
+    /// The server's name.
     pub world: String,
     /// In the server's order, with those that wait to be deleted.
     pub characters: Vec<Character>,
+    /// How many characters the account may have.
     pub slots: usize,
     /// Why the server would not do what was last asked here.
-    pub objection: Option<String>,
+    pub objection: Option<LobbyRefusal>,
     pub(super) is_listed: bool,
     /// The server names a character to delete by its place in the list, so nothing is asked while that may change.
     is_awaiting_list: bool,
 }
 
+/// Why a server would not let a character in, or make, delete or restore one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LobbyRefusal {
+    Character(CharacterError),
+    Creation(CharacterGenerationVerificationResponse),
+}
+
+impl fmt::Display for LobbyRefusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use CharacterError::*;
+        use CharacterGenerationVerificationResponse::{AdminPrivilegeDenied, Corrupt, NameBanned, NameInUse};
+        f.write_str(match self {
+            Self::Character(Logon) => "this account is logged in already",
+            Self::Character(AccountDoesntExist | AccountInvalid) => "the account name or password is not valid",
+            Self::Character(EnterGameCharacterInWorld | EnterGameCharacterInWorldServer) => {
+                "that character is still in the world; try again in a minute"
+            }
+            Self::Character(EnterGameCharacterNotOwned) => "that character belongs to another account",
+            Self::Character(Delete) => "that character cannot be deleted",
+            Self::Character(LogonServerFull) => "it is full, or closed to players",
+            Self::Character(ServerCrash1 | ServerCrash2) => "it is shutting down",
+            Self::Character(other) => return other.fmt(f),
+            Self::Creation(NameInUse) => "the name is taken",
+            Self::Creation(Corrupt) => "the character breaks the server's rules",
+            Self::Creation(AdminPrivilegeDenied) => "this account may not make that character",
+            Self::Creation(NameBanned) => "the name is not allowed",
+            Self::Creation(other) => return other.fmt(f),
+        })
+    }
+}
+
+impl Character {
+    /// Whether it waits to be deleted, and can still be restored.
+    pub fn is_deleted(&self) -> bool {
+        self.seconds_greyed_out != 0
+    }
+}
+
+impl Lobby {
+    fn position(&self, id: Guid, is_deleted: bool) -> Option<usize> {
+        self.characters
+            .iter()
+            .position(|character| character.character_id == id && character.is_deleted() == is_deleted)
+    }
+}
+
+/// Waits for the result of something that has been sent from the lobby.
+fn wait_until(is_done: impl Fn(GameState<'_>) -> bool + Send + 'static) -> Plan {
+    let watch = move |_: Heard<'_>, state: GameState<'_>| match state.lobby.objection {
+        Some(refusal) => Some(Verdict::Refused(ServerRefusal::Lobby(refusal))),
+        None => is_done(state).then_some(Verdict::Done),
+    };
+    Request::watched(None, Lane::Account, watch).within(LOBBY_TIMEOUT).send()
+}
+
 impl Game {
-    pub fn lobby(&self) -> &Lobby {
-        &self.lobby
+    pub(super) fn choose_character(&mut self, character: Guid) -> Plan {
+        self.lobby.position(character, false).ok_or(Refusal::NoSuchCharacter)?;
+        self.enter_world(character);
+        wait_until(|state| state.phase == Phase::Playing)
     }
 
-    pub(super) fn carry_out_in_lobby(&mut self, command: Command) {
-        let account = self.lobby.account.clone();
-        let place = |id: Guid, is_deleted: bool| {
-            self.lobby
-                .characters
-                .iter()
-                .position(|it| it.character_id == id && (it.seconds_greyed_out != 0) == is_deleted)
-        };
-        match command {
-            Command::EnterWorld(id) if place(id, true).is_none() => self.enter_world(id),
-            Command::CreateCharacter(character) => self.create_character(*character),
-            Command::DeleteCharacter(id) if !self.lobby.is_awaiting_list => {
-                let Some(slot) = place(id, false) else { return };
-                self.lobby.is_awaiting_list = true;
-                self.send(&ClientMessage::CharacterDelete { account, slot: slot as u32 });
-            }
-            Command::RestoreCharacter(object_id) if place(object_id, true).is_some() => {
-                let (restored_char_name, account_to_restore_to) = (Some(String::new()), Some(String::new()));
-                self.send(&ClientMessage::CharacterRestore(Restoration {
-                    object_id,
-                    restored_char_name,
-                    account_to_restore_to,
-                }));
-            }
-            _ => return,
+    pub(super) fn request_creation(&mut self, character: &NewCharacter) -> Plan {
+        self.create_character(character.clone());
+        wait_until(|state| state.phase == Phase::Playing)
+    }
+
+    pub(super) fn delete_character(&mut self, character: Guid) -> Plan {
+        let slot = self.lobby.position(character, false).ok_or(Refusal::NoSuchCharacter)?;
+        if self.lobby.is_awaiting_list {
+            return Err(Refusal::AlreadyWaiting);
         }
+        self.lobby.is_awaiting_list = true;
         self.lobby.objection = None;
+        self.send(&ClientMessage::CharacterDelete { account: self.lobby.account.clone(), slot: slot as u32 });
+        wait_until(move |state| state.lobby.position(character, false).is_none())
+    }
+
+    pub(super) fn restore_character(&mut self, character: Guid) -> Plan {
+        self.lobby.position(character, true).ok_or(Refusal::NoSuchCharacter)?;
+        self.lobby.objection = None;
+        self.send(&ClientMessage::CharacterRestore(Restoration {
+            object_id: character,
+            restored_char_name: Some(String::new()),
+            account_to_restore_to: Some(String::new()),
+        }));
+        wait_until(move |state| state.lobby.position(character, false).is_some())
+    }
+
+    pub(super) fn return_to_lobby(&mut self) -> Plan {
+        self.leave_world();
+        wait_until(|state| state.phase == Phase::Choosing)
     }
 
     fn enter_world(&mut self, character: Guid) {
+        self.lobby.objection = None;
         self.send(&ClientMessage::CharacterEnterWorldRequest);
         self.enter_phase(Phase::Entering(character));
     }
 
     fn create_character(&mut self, character: NewCharacter) {
+        self.lobby.objection = None;
         let result = Box::new(NewCharacter { slot: self.lobby.characters.len() as u32, ..character });
         self.send(&ClientMessage::CharacterCreate { account: self.lobby.account.clone(), result });
         self.enter_phase(Phase::Creating);
     }
 
     pub(super) fn take_list(&mut self, list: CharacterList) {
-        let CharacterList { characters, account, num_allowed_characters: slots, .. } = list;
-        let world = std::mem::take(&mut self.lobby.world);
-        self.lobby = Lobby { account, world, characters, slots: slots as usize, is_listed: true, ..Lobby::default() };
+        self.lobby = Lobby {
+            account: list.account,
+            world: std::mem::take(&mut self.lobby.world),
+            characters: list.characters,
+            slots: list.num_allowed_characters as usize,
+            is_listed: true,
+            ..Lobby::default()
+        };
     }
 
     /// ACE answers a restoration in this way too, and a name that is in use twice.
@@ -82,41 +158,45 @@ impl Game {
                 self.lobby.characters.push(new);
             }
             (Some(restored), _) => {
-                let same = self.lobby.characters.iter_mut().filter(|it| it.character_id == restored.character_id);
-                same.for_each(|it| it.seconds_greyed_out = 0);
+                if let Some(index) = self.lobby.position(restored.character_id, true) {
+                    self.lobby.characters[index].seconds_greyed_out = 0;
+                }
             }
             (None, CharacterChoice::New(name) | CharacterChoice::FirstOrNew(name)) => {
-                self.end(Ending::NotCreated { name: name.clone(), verdict })
+                self.end(Ending::NotCreated { name: name.clone(), verdict });
             }
-            (None, _) => self.lobby.objection = Some(explain_verdict(verdict)),
+            (None, _) => self.lobby.objection = Some(LobbyRefusal::Creation(verdict)),
         }
     }
 
     /// Says whether it is a refusal that leaves the connection standing.
     pub(super) fn take_objection(&mut self, error: CharacterError) -> bool {
         use CharacterError::*;
-        let is_mild = matches!(
+        let is_about_a_character = matches!(
             error,
             Delete
                 | EnterGameCharacterInWorld
                 | EnterGameCharacterInWorldServer
                 | EnterGameCharacterNotOwned
                 | EnterGameCharacterLocked
-        ) && self.choice == CharacterChoice::Lobby
-            && matches!(self.phase, Phase::Choosing | Phase::Entering(_));
-        if is_mild {
-            (self.lobby.objection, self.lobby.is_awaiting_list) = (Some(explain(error)), false);
-            self.enter_phase(Phase::Choosing);
+        );
+        let can_choose_again =
+            self.choice == CharacterChoice::Lobby && matches!(self.phase, Phase::Choosing | Phase::Entering(_));
+        if !is_about_a_character || !can_choose_again {
+            return false;
         }
-        is_mild
+        self.lobby.objection = Some(LobbyRefusal::Character(error));
+        self.lobby.is_awaiting_list = false;
+        self.enter_phase(Phase::Choosing);
+        true
     }
 
     pub(super) fn choose_when_ready(&mut self) {
         if !self.lobby.is_listed || !self.has_good_dats {
             return;
         }
-        let characters: Vec<Character> =
-            self.lobby.characters.iter().filter(|it| it.seconds_greyed_out == 0).cloned().collect();
+        let playable = self.lobby.characters.iter().filter(|character| !character.is_deleted());
+        let characters: Vec<Character> = playable.cloned().collect();
         let chosen = match (&self.choice, characters.as_slice()) {
             (CharacterChoice::New(name), _) | (CharacterChoice::FirstOrNew(name), []) => {
                 return match Draft::new(self.tables.clone()).map(|draft| draft.plain(name)) {
@@ -126,13 +206,7 @@ impl Game {
             }
             (CharacterChoice::Lobby, _) | (CharacterChoice::Ask, [] | [_, _, ..]) => Ok(None),
             (_, []) => Err(Ending::NoCharacters),
-            (CharacterChoice::Named(wanted), all) => {
-                let known = || all.iter().map(|it| it.name.clone()).collect();
-                let found = all.iter().find(|it| is_same_name(&it.name, wanted));
-                found
-                    .map(|it| Some(it.character_id))
-                    .ok_or_else(|| Ending::NoSuchCharacter { wanted: wanted.clone(), known: known() })
-            }
+            (CharacterChoice::Named(wanted), all) => find_named(all, wanted).map(Some),
             (_, [first, ..]) => Ok(Some(first.character_id)),
         };
         self.enter_phase(Phase::Choosing);
@@ -141,6 +215,16 @@ impl Game {
             Ok(Some(character)) => self.enter_world(character),
             Ok(None) => self.choice = CharacterChoice::Lobby,
             Err(ending) => self.end(ending),
+        }
+    }
+}
+
+fn find_named(characters: &[Character], wanted: &str) -> Result<Guid, Ending> {
+    match characters.iter().find(|character| is_same_name(&character.name, wanted)) {
+        Some(character) => Ok(character.character_id),
+        None => {
+            let known = characters.iter().map(|character| character.name.clone()).collect();
+            Err(Ending::NoSuchCharacter { wanted: wanted.into(), known })
         }
     }
 }

@@ -1,15 +1,16 @@
 //! From the handshake to the world, and back out.
 
-use super::{CharacterChoice, Ending, Event, Game};
+use super::{CharacterChoice, CommandError, Ending, Event, Game};
 use crate::net::PATIENCE;
 use crate::net::messages::{CharacterError, ClientMessage, DatVersion, DatVersions, GameAction, ServerMessage};
 use crate::space::Guid;
 use std::time::Duration;
 
 /// ACE takes some 6 s to log a character off, and 20 more for a player killer who has just fought.
-const LOG_OUT_PATIENCE: Duration = Duration::from_secs(10);
+const LOG_OUT_TIMEOUT: Duration = Duration::from_secs(10);
 const ENGLISH: u32 = 1;
 
+/// How far a game has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
@@ -29,16 +30,17 @@ pub enum Phase {
 
 impl Game {
     pub(super) fn enter_phase(&mut self, phase: Phase) {
-        let patience = match phase {
+        let timeout = match phase {
             // A little longer than the connection's own, which has the better explanation.
             Phase::LoggingIn | Phase::Creating | Phase::Entering(_) | Phase::InPortal => {
                 Some(PATIENCE + Duration::from_secs(1))
             }
             Phase::LoggingOut if self.choice == CharacterChoice::Lobby => Some(PATIENCE),
-            Phase::LoggingOut => Some(LOG_OUT_PATIENCE),
+            Phase::LoggingOut => Some(LOG_OUT_TIMEOUT),
             Phase::Choosing | Phase::Playing | Phase::Over => None,
         };
-        (self.phase, self.deadline) = (phase, patience.map(|patience| self.now + patience));
+        self.phase = phase;
+        self.deadline = timeout.map(|timeout| self.now + timeout);
     }
 
     pub(super) fn time_out(&mut self) {
@@ -54,13 +56,17 @@ impl Game {
         if self.phase != Phase::Over {
             self.enter_phase(Phase::Over);
             let now = self.now;
-            self.connection().into_iter().for_each(|connection| connection.close(now));
+            if let Some(connection) = self.connection_mut() {
+                connection.close(now);
+            }
+            self.abandon_commands(CommandError::LeftWorld, |_| true);
             self.events.push_back(Event::Ended(ending));
         }
     }
 
     pub(super) fn log_out(&mut self) {
         match self.phase {
+            _ if self.is_spectating() => self.end(Ending::LoggedOut),
             Phase::Playing | Phase::InPortal => self.leave_world(),
             Phase::LoggingOut if self.choice == CharacterChoice::Lobby => {}
             _ => self.end(Ending::LoggedOut),
@@ -82,6 +88,8 @@ impl Game {
         if matches!(self.phase, Phase::Entering(_) | Phase::InPortal | Phase::Playing) {
             self.act(GameAction::LoginComplete);
             self.enter_phase(Phase::Playing);
+            self.interactions.arrivals += 1;
+            self.interactions.is_dead = false;
             self.resume_steering();
             self.events.push_back(Event::Arrived(position));
         }
@@ -91,7 +99,7 @@ impl Game {
         let now = self.now;
         let ending = match message.clone() {
             ServerMessage::CharacterError { reason: CharacterError::Logon }
-                if self.connection().is_some_and(|connection| connection.retry_if_self_inflicted(now)) =>
+                if self.connection_mut().is_some_and(|connection| connection.retry_if_self_inflicted(now)) =>
             {
                 return;
             }
@@ -146,7 +154,7 @@ impl Game {
                 self.enter_phase(Phase::InPortal);
             }
             (ServerMessage::CharacterLogOff, _) if self.choice == CharacterChoice::Lobby => {
-                self.begin_afresh();
+                self.forget_character();
                 self.lobby.is_listed = false;
                 self.enter_phase(Phase::LoggingIn);
             }

@@ -1,64 +1,61 @@
 //! One player's side of the game: commands become messages, and messages become state and events.
 //!
-//! The keyboard, a bot and a test all drive the same [`Game`]. It owns no socket and no clock.
+//! The keyboard, a bot and a test all drive the same [`Game`]. It owns no socket and no clock. A [`Command`] is refused
+//! at once or ends with a result, [`GameState`] answers every question, and [`Event`]s tell of all that changes.
 
-mod chat;
-mod combat;
+mod actions;
+mod audience;
+mod chargen;
+mod chargen_appearance;
+mod chat_commands;
+mod chat_line;
 mod command;
-mod creation;
-mod dealing;
 mod dispatch;
+mod emotes;
+mod ending;
 mod event;
 mod examination;
-mod gear;
-mod growth;
-mod interactions;
-mod likeness;
-mod lines;
+mod in_flight;
 mod lobby;
 mod login;
-mod manners;
-mod outcome;
-mod outlook;
-mod pilot;
-mod preferences;
+mod movement;
+mod queue;
+mod request;
+mod result;
 mod sheet;
-mod society;
 mod spectator;
+mod state;
 mod tables;
-mod targets;
-mod typed;
 mod weenie_errors;
 
-pub use chat::{Audience, LONGEST_LINE};
+pub use actions::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
+pub use audience::Audience;
+pub use chargen::{Draft, Features, Flaw, Garment, Tint};
+pub use chat_line::{ChatLine, Topic};
 pub use command::*;
-pub use creation::{Draft, Features, Flaw, Garment, Tint};
-pub use event::{Ending, Event};
+pub use emotes::{Gesture, Posture};
+pub use ending::Ending;
+pub use event::{BlowDirection, Damage, Event, EventKind, SocialList};
 pub use examination::Examination;
-pub use interactions::{Barter, Interactions, Offer};
-pub use lines::{ChatLine, Topic};
-pub use lobby::Lobby;
+pub use lobby::{Lobby, LobbyRefusal};
 pub use login::Phase;
-pub use manners::{Gesture, Posture};
-pub use outcome::{Outcome, Query};
-pub use outlook::{GameState, Thing};
-pub use preferences::{SHORTCUTS, SPELL_BARS};
-pub use sheet::{
-    ATTRIBUTES, ActiveEnchantment, CooldownRecord, EnchantmentRecord, PlayerRecord, Sheet, SheetEvent, Trait,
-    TraitRecord, VITALS, Vital,
-};
-pub(crate) use society::is_same_name;
+pub use result::{CommandError, CommandId, CommandResult, Refusal, ServerRefusal};
+pub use sheet::*;
+pub use state::*;
 pub use tables::GameTables;
-pub use targets::{Interest, RADAR_RANGE, Step};
 
-use crate::net::messages::{ClientMessage, GameAction, ServerMessage};
+use crate::net::messages::{ClientMessage, GameAction, GameEvent, ServerMessage};
 use crate::net::{Connection, Credentials, Incoming, Transmit};
 use crate::physics::Blocks;
-use crate::space::Guid;
-use crate::wire::{Fault, Wire};
+use crate::wire::{Fault, Reader, Wire};
 use crate::world::{Change, RenderSnapshot, World};
-use pilot::Pilot;
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use movement::PlayerMovement;
+use queue::CommandQueue;
+use request::Lane;
+use std::any::TypeId;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
 
 /// Physics steps at retail's rate, whatever the frame rate.
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
@@ -69,7 +66,9 @@ const MOST_TICKS_AT_ONCE: u32 = 15;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Skipped {
+    /// Those of a type that we do not know.
     pub unknown: u64,
+    /// Those that did not fit their type.
     pub malformed: u64,
 }
 
@@ -78,6 +77,8 @@ enum Role {
     Spectator(spectator::Spectator),
 }
 
+/// One connection to a server, and all that comes of it.
+///
 /// Call [`Self::handle_datagram`] and [`Self::command`] as things happen, and [`Self::tick`] every [`TICK`]. After a
 /// tick, drain [`Self::poll_transmit`] and [`Self::poll_event`].
 pub struct Game {
@@ -90,13 +91,14 @@ pub struct Game {
     /// Whether the server has accepted the versions of our dats.
     has_good_dats: bool,
     world: World,
-    pilot: Pilot,
+    movement: PlayerMovement,
     sheet: Sheet,
     interactions: Interactions,
     tables: Arc<GameTables>,
-    deferred: Vec<dispatch::Deferred>,
+    commands: CommandQueue,
     actions_sent: u32,
-    lines_sent: u32,
+    /// The number of our last line in a chat room.
+    room_context: u32,
     now: Duration,
     next_tick: Duration,
     events: VecDeque<Event>,
@@ -104,6 +106,7 @@ pub struct Game {
 }
 
 impl Game {
+    /// Begins to log in.
     pub fn new(blocks: Arc<Blocks>, credentials: Credentials, choice: CharacterChoice, now: Duration) -> Self {
         let role = Role::Player(Box::new(Connection::new(credentials, now)));
         let mut game = Self { choice, ..Self::with_role(blocks, role, now) };
@@ -118,15 +121,15 @@ impl Game {
             deadline: None,
             choice: CharacterChoice::Ask,
             lobby: Lobby::default(),
+            has_good_dats: false,
+            movement: PlayerMovement::default(),
+            sheet: Sheet::new(blocks.assets().dats()),
             interactions: Interactions::default(),
             tables: GameTables::new(blocks.assets().clone()),
-            deferred: Vec::new(),
-            lines_sent: 0,
-            has_good_dats: false,
-            sheet: Sheet::new(blocks.assets().dats()),
             world: World::new(blocks),
-            pilot: Pilot::default(),
+            commands: CommandQueue::default(),
             actions_sent: 0,
+            room_context: 0,
             now,
             next_tick: now,
             events: VecDeque::new(),
@@ -134,102 +137,102 @@ impl Game {
         }
     }
 
-    fn connection(&mut self) -> Option<&mut Connection> {
+    fn connection(&self) -> Option<&Connection> {
+        if let Role::Player(connection) = &self.role { Some(connection) } else { None }
+    }
+
+    fn connection_mut(&mut self) -> Option<&mut Connection> {
         if let Role::Player(connection) = &mut self.role { Some(connection) } else { None }
     }
 
     /// The server's clock, in seconds.
     pub fn server_time(&self) -> Option<f64> {
-        if let Role::Player(connection) = &self.role { connection.server_time(self.now) } else { None }
+        self.connection()?.server_time(self.now)
     }
 
-    /// The latest that was measured.
+    /// The time to the server and back, as it was last measured.
     pub fn round_trip(&self) -> Option<Duration> {
-        if let Role::Player(connection) = &self.role { connection.round_trip() } else { None }
+        self.connection()?.round_trip()
     }
 
-    pub fn interactions(&self) -> &Interactions {
-        &self.interactions
-    }
-
-    pub fn tables(&self) -> &Arc<GameTables> {
-        &self.tables
-    }
-
-    /// 0 until there is a player.
-    fn player_id(&self) -> Guid {
-        self.world.player().map(|player| player.guid).unwrap_or_default()
-    }
-
-    /// Forgets all that belonged to the character that was being played.
-    fn begin_afresh(&mut self) {
-        self.world.clear();
-        (self.sheet, self.interactions) = (Sheet::new(self.world.assets().dats()), Interactions::default());
-        (self.pilot, self.deferred) = Default::default();
-    }
-
-    pub fn sheet(&self) -> &Sheet {
-        &self.sheet
-    }
-
-    /// `None` until the player is somewhere.
+    /// What a renderer needs of this moment. `None` until the player is somewhere.
     pub fn sight(&self) -> Option<RenderSnapshot> {
-        Some(RenderSnapshot { time: self.server_time().unwrap_or(self.now.as_secs_f64()), ..self.world.sight()? })
+        let time = self.server_time().unwrap_or(self.now.as_secs_f64());
+        Some(RenderSnapshot { time, ..self.world.sight()? })
     }
 
+    /// How far the login has come.
     pub fn phase(&self) -> Phase {
         self.phase
     }
 
+    /// The objects with their physics. Most questions are for [`Self::state`].
     pub fn world(&self) -> &World {
         &self.world
     }
 
+    /// How many messages could not be used.
     pub fn skipped(&self) -> Skipped {
         self.skipped
     }
 
+    /// The next datagram to send.
     pub fn poll_transmit(&mut self) -> Option<Transmit> {
-        self.connection()?.poll_transmit()
+        self.connection_mut()?.poll_transmit()
     }
 
+    /// The next event. They wait until they are taken.
     pub fn poll_event(&mut self) -> Option<Event> {
-        let cue = self.world.cues.as_mut().and_then(VecDeque::pop_front).map(|(guid, cue)| Event::Cue(guid, cue));
-        cue.or_else(|| self.world.watch.records.pop_front().map(Event::Probe)).or_else(|| self.events.pop_front())
+        if let Some((object, cue)) = self.world.cues.as_mut().and_then(VecDeque::pop_front) {
+            return Some(Event::Cue(object, cue));
+        }
+        self.world.watch.records.pop_front().map(Event::Probe).or_else(|| self.events.pop_front())
     }
 
+    /// Takes in a datagram from the server.
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
         self.now = now;
-        self.connection().into_iter().for_each(|connection| connection.handle_datagram(datagram, now));
+        if let Some(connection) = self.connection_mut() {
+            connection.handle_datagram(datagram, now);
+        }
         self.drain_connection();
     }
 
+    /// Brings the physics, the connection and the commands up to a time.
     pub fn tick(&mut self, now: Duration) {
         self.now = now;
         self.next_tick = self.next_tick.max(now.saturating_sub(TICK * MOST_TICKS_AT_ONCE));
         while self.next_tick <= now {
             self.next_tick += TICK;
             self.world.tick(TICK.as_secs_f32());
-            self.drop_state_events();
             self.report_position();
         }
-        self.connection().into_iter().for_each(|connection| connection.tick(now));
+        self.collect_events();
+        // What the commands send goes out with this tick of the connection.
+        self.advance_commands();
+        self.close_what_is_out_of_reach();
+        if let Some(connection) = self.connection_mut() {
+            connection.tick(now);
+        }
         self.drain_connection();
-        self.resume_deferred();
-        self.tidy_affairs();
         if self.deadline.take_if(|deadline| *deadline <= now).is_some() {
             self.time_out();
         }
     }
 
     fn drain_connection(&mut self) {
-        while let Some(incoming) = self.connection().and_then(Connection::poll_incoming) {
+        while let Some(incoming) = self.connection_mut().and_then(Connection::poll_incoming) {
             match incoming {
                 Incoming::Message(payload) => {
-                    self.decode(&payload).into_iter().for_each(|message| self.receive(message))
+                    if let Some(message) = self.decode(&payload).filter(|_| self.phase != Phase::Over) {
+                        self.take_in(&message);
+                        self.advance_login(message);
+                    }
                 }
                 Incoming::Unverified(payload) => {
-                    self.decode(&payload).iter().for_each(|message| self.heed_refusal(message))
+                    if let Some(message) = self.decode(&payload) {
+                        self.heed_refusal(&message);
+                    }
                 }
                 Incoming::NoAnswer => self.end(Ending::NoAnswer),
                 Incoming::WentSilent => self.end(Ending::WentSilent),
@@ -240,61 +243,69 @@ impl Game {
 
     /// Bytes after a message's last field are ignored, as other servers may add some.
     fn decode<M: Wire>(&mut self, payload: &[u8]) -> Option<M> {
-        let decoded = crate::wire::Reader::new(payload).read();
-        match decoded.as_ref().map_err(|error| (error, error.fault())) {
-            Ok(_) => {}
-            Err((_, Fault::UnknownTag { of: "ServerMessage" | "GameEvent" | "ClientMessage" | "GameAction", .. })) => {
-                self.skipped.unknown += 1
-            }
-            Err((error, _)) => {
-                self.skipped.malformed += 1;
-                tracing::debug!("skipped a malformed message: {error}");
-            }
+        let error = match Reader::new(payload).read() {
+            Ok(message) => return Some(message),
+            Err(error) => error,
+        };
+        if is_unknown_opcode(error.fault()) {
+            self.skipped.unknown += 1;
+        } else {
+            self.skipped.malformed += 1;
+            tracing::debug!("skipped a malformed message: {error}");
         }
-        decoded.ok()
-    }
-
-    fn receive(&mut self, message: ServerMessage) {
-        if self.phase != Phase::Over {
-            self.take_in(&message);
-            self.advance_login(message);
-        }
+        None
     }
 
     /// All that a message means to a player and to a spectator alike.
     fn take_in(&mut self, message: &ServerMessage) {
         let change = self.world.apply(message);
         if self.sheet.learn(message, self.world.player_properties(), self.now) {
-            self.reckon_run_rate();
+            self.recompute_run_rate();
         }
-        self.drop_state_events();
         match change {
             Some(Change::PlayerArrived) => self.arrive(),
             Some(Change::PlayerEchoed(position)) => self.follow_echo(position),
             Some(Change::RunRate(rate)) => self.set_run_rate(rate),
             None => {}
         }
-        if let ServerMessage::GameEvent { object, event, .. } = message {
-            self.interactions
-                .learn(*object, event, |it| self.world.object(it).is_some_and(|it| it.position().is_some()));
-            self.read_on(event);
-        }
+        self.collect_events();
         self.events.extend(ChatLine::of(message).map(Event::Chat));
-        self.events.extend(Outcome::of(message).map(Event::Outcome));
+        if let ServerMessage::GameEvent { event, .. } = message {
+            self.interactions.learn(event, self.world.objects(), self.now, &mut self.events);
+            self.events.extend(Event::of_combat(event));
+            self.ask_for_missing_page(event);
+            if matches!(event, GameEvent::VictimNotification { .. }) {
+                self.abandon_commands(CommandError::Died, |lane| matches!(lane, Lane::Hands | Lane::Attack(_)));
+            }
+        }
+        self.offer_to_requests(message);
     }
 
-    fn drop_state_events(&mut self) {
-        while self.world.poll_event().is_some() {}
-        while self.sheet.poll_event().is_some() {}
+    fn collect_events(&mut self) {
+        while let Some(event) = self.world.poll_event() {
+            self.events.push_back(Event::Object(event));
+        }
+        while let Some(event) = self.sheet.poll_event() {
+            self.events.push_back(Event::Sheet(event));
+        }
+    }
+
+    /// Forgets all that belonged to the character that was being played.
+    fn forget_character(&mut self) {
+        self.abandon_commands(CommandError::LeftWorld, |lane| lane != Lane::Account);
+        self.world.clear();
+        self.sheet = Sheet::new(self.world.assets().dats());
+        self.interactions = Interactions::default();
+        self.movement = PlayerMovement::default();
     }
 
     fn send(&mut self, message: &ClientMessage) {
-        if let Role::Spectator(spectator) = &mut self.role {
-            return spectator.rehearsed.iter_mut().for_each(|messages| messages.push(message.clone()));
-        }
-        match message.to_bytes() {
-            Ok(payload) => self.connection().into_iter().for_each(|it| it.send(message.queue(), &payload)),
-            Err(error) => tracing::warn!("could not send a message: {error}"),
+        match &mut self.role {
+            Role::Spectator(spectator) => spectator.note_unsent(message),
+            Role::Player(connection) => match message.to_bytes() {
+                Ok(payload) => connection.send(message.queue(), &payload),
+                Err(error) => tracing::warn!("could not send a message: {error}"),
+            },
         }
     }
 
@@ -302,4 +313,15 @@ impl Game {
         self.actions_sent = self.actions_sent.wrapping_add(1);
         self.send(&ClientMessage::GameAction { order: self.actions_sent, action });
     }
+}
+
+/// Whether a message is of a type that we do not know, as against one that is damaged.
+fn is_unknown_opcode(fault: &Fault) -> bool {
+    let messages = [
+        TypeId::of::<ServerMessage>(),
+        TypeId::of::<GameEvent>(),
+        TypeId::of::<ClientMessage>(),
+        TypeId::of::<GameAction>(),
+    ];
+    matches!(fault, Fault::UnknownTag { type_id, .. } if messages.contains(type_id))
 }

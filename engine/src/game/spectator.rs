@@ -1,10 +1,14 @@
 //! A game that only listens, to what a recorded client and its server said to each other.
 
-use super::{Command, Game, Phase};
+use super::{Command, CommandId, Game, Phase, Refusal, Role};
+use crate::motion::Controls;
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, Jump, PositionReport, ServerMessage};
 use crate::physics::Blocks;
 use crate::space::Position;
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use crate::wire::Reader;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
 
 /// How many of the client's reports the server's echo may be behind.
 const REPORTS_KEPT: usize = 32;
@@ -17,12 +21,20 @@ pub(super) struct Spectator {
     /// The server ignores positions from a teleport until the client says that it has arrived.
     is_in_portal: bool,
     has_left: bool,
-    /// Kept only during a rehearsal.
-    pub rehearsed: Option<Vec<ClientMessage>>,
+    /// What would have been sent. It is kept only during a rehearsal.
+    unsent: Option<Vec<ClientMessage>>,
+}
+
+impl Spectator {
+    pub(super) fn note_unsent(&mut self, message: &ClientMessage) {
+        if let Some(unsent) = &mut self.unsent {
+            unsent.push(message.clone());
+        }
+    }
 }
 
 /// Either of these may come first.
-fn begins_life(message: &ServerMessage) -> bool {
+fn begins_login(message: &ServerMessage) -> bool {
     matches!(
         message,
         ServerMessage::PlayerCreate { .. } | ServerMessage::GameEvent { event: GameEvent::PlayerDescription(_), .. }
@@ -31,47 +43,64 @@ fn begins_life(message: &ServerMessage) -> bool {
 
 impl Game {
     /// Whether a server's message is one that brings a player into the world.
-    pub(crate) fn begins_life(payload: &[u8]) -> bool {
-        crate::wire::Reader::new(payload).read().is_ok_and(|message| begins_life(&message))
+    pub(crate) fn begins_login(payload: &[u8]) -> bool {
+        Reader::new(payload).read().is_ok_and(|message| begins_login(&message))
     }
 
     pub(crate) fn spectating(blocks: Arc<Blocks>) -> Self {
-        let mut game = Self::with_role(blocks, super::Role::Spectator(Spectator::default()), Duration::ZERO);
+        let mut game = Self::with_role(blocks, Role::Spectator(Spectator::default()), Duration::ZERO);
         game.enter_phase(Phase::Playing);
         game
     }
 
-    /// What a command would send at this point of a replay. A game that is connected does nothing.
-    pub fn rehearse(&mut self, command: Command) -> Vec<ClientMessage> {
-        let Some(spectator) = self.spectator() else { return Vec::new() };
-        spectator.rehearsed = Some(Vec::new());
-        self.carry_out(command);
-        self.spectator().and_then(|spectator| spectator.rehearsed.take()).unwrap_or_default()
+    /// What a command would send first at this point of a replay, or why it would be refused. It then takes the
+    /// recorded server's replies for its own. A game that is connected refuses this.
+    pub fn rehearse(&mut self, command: Command) -> Result<(CommandId, Vec<ClientMessage>), Refusal> {
+        let spectator = self.spectator_mut().ok_or(Refusal::NotSpectating)?;
+        spectator.unsent = Some(Vec::new());
+        let accepted = self.command(command);
+        let unsent = self.spectator_mut().and_then(|spectator| spectator.unsent.take());
+        Ok((accepted?, unsent.unwrap_or_default()))
     }
 
-    fn spectator(&mut self) -> Option<&mut Spectator> {
-        if let super::Role::Spectator(spectator) = &mut self.role { Some(spectator) } else { None }
+    fn spectator(&self) -> Option<&Spectator> {
+        if let Role::Spectator(spectator) = &self.role { Some(spectator) } else { None }
+    }
+
+    fn spectator_mut(&mut self) -> Option<&mut Spectator> {
+        if let Role::Spectator(spectator) = &mut self.role { Some(spectator) } else { None }
+    }
+
+    pub(super) fn is_spectating(&self) -> bool {
+        self.spectator().is_some()
+    }
+
+    pub(super) fn is_rehearsing(&self) -> bool {
+        self.spectator().is_some_and(|spectator| spectator.unsent.is_some())
     }
 
     /// Whether the recorded player has yet to enter the world, or has left it.
-    pub(crate) fn is_between_lives(&self) -> bool {
-        self.world.player().is_none() || matches!(self.role, super::Role::Spectator(Spectator { has_left: true, .. }))
+    pub(crate) fn is_between_logins(&self) -> bool {
+        self.world.player().is_none() || self.spectator().is_some_and(|spectator| spectator.has_left)
     }
 
     /// The world stays as it was last seen until the next login begins.
     pub(crate) fn overhear_departure(&mut self) {
-        self.spectator().into_iter().for_each(|spectator| spectator.has_left = true);
-        self.steer(Default::default());
+        if let Some(spectator) = self.spectator_mut() {
+            spectator.has_left = true;
+        }
+        self.steer(Controls::default());
     }
 
     pub(crate) fn overhear_server(&mut self, payload: &[u8]) {
-        let (Some(message), Some(spectator)) = (self.decode(payload), self.spectator()) else { return };
+        let Some(message) = self.decode(payload) else { return };
+        let Some(spectator) = self.spectator_mut() else { return };
         match message {
             ServerMessage::CharacterLogOff => self.overhear_departure(),
             ServerMessage::PlayerTeleport { .. } => spectator.is_in_portal = true,
-            _ if spectator.has_left && begins_life(&message) => {
+            _ if spectator.has_left && begins_login(&message) => {
                 *spectator = Spectator::default();
-                self.begin_afresh();
+                self.forget_character();
             }
             _ => {}
         }
@@ -79,11 +108,8 @@ impl Game {
     }
 
     pub(crate) fn overhear_client(&mut self, payload: &[u8]) {
-        let (Some(ClientMessage::GameAction { action, .. }), Some(spectator)) =
-            (self.decode(payload), self.spectator())
-        else {
-            return;
-        };
+        let Some(ClientMessage::GameAction { action, .. }) = self.decode(payload) else { return };
+        let Some(spectator) = self.spectator_mut() else { return };
         match action {
             GameAction::LoginComplete => spectator.is_in_portal = false,
             GameAction::AutonomousPosition(report) => self.follow_report(&report),
@@ -103,9 +129,9 @@ impl Game {
     }
 
     fn follow_report(&mut self, report: &PositionReport) {
-        let here = self.world.player().and_then(|player| player.position());
-        let Some(spectator) = self.spectator().filter(|it| !it.is_in_portal && !it.has_left) else { return };
-        if here.is_some_and(|here| report.is_in_reach_of(here.cell)) {
+        let is_in_reach = self.state().position().is_some_and(|here| report.is_in_reach_of(here.cell));
+        let Some(spectator) = self.spectator_mut() else { return };
+        if is_in_reach && !spectator.is_in_portal && !spectator.has_left {
             spectator.reports.truncate(REPORTS_KEPT);
             spectator.reports.push_front(report.position);
             self.world.put_player(report.position);

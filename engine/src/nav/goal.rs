@@ -92,7 +92,7 @@ impl Goal {
     }
 
     /// Refuses ways that stray more than about half of `metres` from the straight line.
-    pub(crate) fn with_detour(self, metres: f32) -> Self {
+    pub fn with_detour(self, metres: f32) -> Self {
         Self { detour: metres, ..self }
     }
 

@@ -15,7 +15,7 @@ pub enum Fault {
     #[error("nested more than {0} deep")]
     TooDeep(usize),
     #[error("{tag:#X} is no known {of}")]
-    UnknownTag { of: &'static str, tag: u32 },
+    UnknownTag { of: &'static str, type_id: std::any::TypeId, tag: u32 },
     #[error("{0}")]
     Invalid(String),
 }

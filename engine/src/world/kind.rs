@@ -4,12 +4,14 @@ use crate::dat::records::ItemType;
 use crate::net::messages::{ObjectDescriptionFlag, WeenieDescription};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[cfg_attr(feature = "bot", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "script", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kind {
     Player,
     Monster,
+    /// A creature that a player has summoned
+    Pet,
     Npc,
     Portal,
     Door,
@@ -21,21 +23,36 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// By the flags and the type in its description.
     pub fn of(weenie: &WeenieDescription) -> Self {
-        let (has, is_creature) =
-            (|behavior| weenie.behavior.contains(behavior), weenie.r#type.contains(ItemType::CREATURE));
-        match () {
-            () if has(ObjectDescriptionFlag::PLAYER) => Self::Player,
-            () if is_creature && has(ObjectDescriptionFlag::ATTACKABLE) && !has(ObjectDescriptionFlag::VENDOR) => {
-                Self::Monster
-            }
-            () if is_creature => Self::Npc,
-            () if has(ObjectDescriptionFlag::PORTAL) => Self::Portal,
-            () if has(ObjectDescriptionFlag::DOOR) => Self::Door,
-            () if has(ObjectDescriptionFlag::CORPSE) => Self::Corpse,
-            () if !has(ObjectDescriptionFlag::STUCK) => Self::Item,
-            () if weenie.r#type.contains(ItemType::CONTAINER) => Self::Container,
-            () => Self::Other,
+        let has = |flag| weenie.behavior.contains(flag);
+        if has(ObjectDescriptionFlag::PLAYER) {
+            Self::Player
+        } else if weenie.r#type.contains(ItemType::CREATURE) {
+            Self::of_creature(weenie)
+        } else if has(ObjectDescriptionFlag::PORTAL) {
+            Self::Portal
+        } else if has(ObjectDescriptionFlag::DOOR) {
+            Self::Door
+        } else if has(ObjectDescriptionFlag::CORPSE) {
+            Self::Corpse
+        } else if !has(ObjectDescriptionFlag::STUCK) {
+            Self::Item
+        } else if weenie.r#type.contains(ItemType::CONTAINER) {
+            Self::Container
+        } else {
+            Self::Other
+        }
+    }
+
+    fn of_creature(weenie: &WeenieDescription) -> Self {
+        let has = |flag| weenie.behavior.contains(flag);
+        if weenie.pet_owner_id.is_some_and(|owner| owner.0 != 0) {
+            Self::Pet
+        } else if has(ObjectDescriptionFlag::ATTACKABLE) && !has(ObjectDescriptionFlag::VENDOR) {
+            Self::Monster
+        } else {
+            Self::Npc
         }
     }
 }

@@ -23,6 +23,7 @@ pub use events::ObjectEvent;
 pub use inventory::{Inventory, ItemLocation};
 pub use kind::Kind;
 pub use object::{Look, WorldObject};
+pub(crate) use locomotion::Errand;
 pub use objects::Objects;
 pub use record::{ObjectRecord, PropertyRecord};
 pub use render_snapshot::{RenderObject, RenderSnapshot};
@@ -116,7 +117,8 @@ impl World {
         self.blocks.assets()
     }
 
-    pub(crate) fn blocks(&self) -> &Arc<Blocks> {
+    /// The landblocks that the world is made of, shared with all others in the process.
+    pub fn blocks(&self) -> &Arc<Blocks> {
         &self.blocks
     }
 

@@ -1,12 +1,12 @@
 //! Our commands against what ACE was seen to accept, and our state against what it was seen to say.
 
 use acdream_engine::dat::records::AttackHeight;
+use acdream_engine::driver::Replay;
 use acdream_engine::game::Command::{self, *};
 use acdream_engine::game::{
     AllegianceStep, Audience, Blow, BookStep, Destination, Event, Examination, InteractionKind,
 };
 use acdream_engine::game::{FellowshipStep, Game, TradeStep};
-use acdream_engine::link::Replay;
 use acdream_engine::net::messages::{CharacterOption, ClientMessage, Lot, SpellId};
 use acdream_engine::{space::Guid, wire::Wire};
 use acdream_tests::captures;
@@ -78,7 +78,7 @@ fn each_command_sends_the_bytes_that_ace_accepted() {
         ("social", 68, Fellowship(FellowshipStep::Found { name: "Ferry Crew".into(), shares_experience: true })),
         ("social", 70, Fellowship(FellowshipStep::Recruit(BERRIN))),
         ("social", 79, Speak(Audience::Fellowship, "Stay close.".into())),
-        ("social", 81, Fellowship(FellowshipStep::SetOpen(true))),
+        ("social", 81, Fellowship(FellowshipStep::Open)),
         ("social", 83, Fellowship(FellowshipStep::Promote(BERRIN))),
         ("social", 95, Fellowship(FellowshipStep::Quit)),
         ("social", 101, Trade(TradeStep::Open(BERRIN))),
@@ -102,8 +102,8 @@ fn each_command_sends_the_bytes_that_ace_accepted() {
         let theirs = lines.iter().filter(|it| it["frame"] == frame && it["dir"] == "c2s");
         let theirs: Vec<_> =
             theirs.map(|it| unnumbered(ClientMessage::from_bytes(&bytes(&it["payload"])).unwrap())).collect();
-        let ours = before(recording, frame).rehearse(command).pop().map(unnumbered);
-        (!ours.as_ref().is_some_and(|it| theirs.contains(it)))
+        let ours = before(recording, frame).rehearse(command).map(|(_, mut sent)| sent.pop().map(unnumbered));
+        (!matches!(&ours, Ok(Some(message)) if theirs.contains(message)))
             .then(|| format!("{recording} {frame}: {ours:?} for {theirs:?}"))
     };
     assert_at_most(0, &cases.into_iter().filter_map(difference).collect::<Vec<_>>());
@@ -112,18 +112,19 @@ fn each_command_sends_the_bytes_that_ace_accepted() {
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn our_prices_are_what_ace_charged_and_paid() {
-    let [browsing, stocked, paid] = [40, 47, 53].map(|frame| before("vendor", frame).outlook());
+    let games = [40, 47, 53].map(|frame| before("vendor", frame));
+    let [browsing, stocked, paid] = games.each_ref().map(Game::state);
     let shop = browsing.interactions.shop.clone().unwrap();
     let price = |number, amount| shop.price(browsing.weenie(item(number)).unwrap(), amount);
-    assert_eq!(u64::from(browsing.pyreals() - stocked.pyreals()), price(282, 3) + price(283, 1));
+    assert_eq!(u64::from(browsing.sheet.pyreals() - stocked.sheet.pyreals()), price(282, 3) + price(283, 1));
     let offers = [263, 265].map(|number| shop.offer(stocked.weenie(item(number)).unwrap()).unwrap());
-    assert_eq!(u64::from(paid.pyreals() - stocked.pyreals()), offers.iter().sum::<u64>());
+    assert_eq!(u64::from(paid.sheet.pyreals() - stocked.sheet.pyreals()), offers.iter().sum::<u64>());
 }
 
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
-    let social = |frame| before("social", frame).interactions().clone();
+    let social = |frame| before("social", frame).state().interactions.clone();
     let fellows = |frame| social(frame).fellowship.map(|it| (it.members.len(), it.leader_id));
     assert_eq!([79, 92, 95, 101].map(fellows), [Some((2, MARLOWE)), None, Some((2, BERRIN)), None]);
     assert_eq!(social(92).questions[0].wording(), "Berrin invites you to a fellowship. Will you join?");
@@ -132,7 +133,7 @@ fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
     assert_eq!(trade(121), Some((vec![item(261)], vec![item(278)], true)));
     assert_eq!(trade(123), Some((vec![item(261)], vec![item(278)], false)));
     assert_eq!([trade(134), trade(140)], [Some(Default::default()), None]);
-    assert_eq!(before("social-second", 93).interactions().trade.as_ref().unwrap().partner, MARLOWE);
+    assert_eq!(before("social-second", 93).state().interactions.trade.as_ref().unwrap().partner, MARLOWE);
 
     assert_eq!(
         social(160).allegiance.unwrap().vassals_of(MARLOWE).map(|it| it.character_id).collect::<Vec<_>>(),
@@ -140,7 +141,8 @@ fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
     );
     assert_eq!(
         before("social-second", 135)
-            .interactions()
+            .state()
+            .interactions
             .allegiance
             .as_ref()
             .unwrap()
@@ -154,7 +156,7 @@ fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
     assert_eq!([58, 189].map(|frame| social(frame).friends[0].online), [true, false]);
     assert!(social(191).friends.is_empty());
 
-    let pages = |frame| before("inventory", frame).interactions().book.as_ref().unwrap().page_data.pages.clone();
+    let pages = |frame| before("inventory", frame).state().interactions.book.as_ref().unwrap().page_data.pages.clone();
     assert_eq!([134, 136, 142].map(|frame| pages(frame).len()), [2, 3, 2]);
     assert!(pages(134)[0].page_text.is_some());
 }
@@ -163,7 +165,7 @@ fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn appraisals_blows_and_refusals_are_put_into_words() {
     let game = before("inventory", 65);
-    let sword = Examination::of(game.interactions().appraisal.as_ref().unwrap(), game.tables());
+    let sword = Examination::of(game.state().interactions.appraisal.as_ref().unwrap(), game.state().tables);
     assert!(
         sword.facts.iter().any(|(name, _)| name == "Damage") && sword.inscription.as_deref() == Some("Mine."),
         "{sword:?}"
@@ -173,7 +175,7 @@ fn appraisals_blows_and_refusals_are_put_into_words() {
     let lines: Vec<String> = std::iter::from_fn(|| game.poll_event())
         .filter_map(|event| match event {
             Event::Chat(line) => Some(line.to_string()),
-            Event::Outcome(outcome) => outcome.complaint(),
+            Event::Refused(refusal) => Some(refusal.to_string()),
             _ => None,
         })
         .collect();

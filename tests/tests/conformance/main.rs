@@ -6,5 +6,6 @@ mod dat;
 mod messages;
 mod physics;
 mod replay;
+mod results;
 mod transport;
 mod wayfinding;

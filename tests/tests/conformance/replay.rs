@@ -1,6 +1,6 @@
 use acdream_engine::capture::{Capture, Direction, Order, Tap};
+use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Event, Game, Vital};
-use acdream_engine::link::Replay;
 use acdream_engine::net::messages::ContainerType;
 use acdream_engine::probe::{Cause, Probes, Record};
 use acdream_engine::space::{CellId, Guid};
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 fn play(capture: Capture, until: Option<u64>) -> Game {
     let mut replay = Replay::new(captures::blocks(), capture, until).unwrap();
-    replay.game.command(Command::SetProbes(Probes::CHILD_CELL));
+    replay.game.submit(Command::SetProbes(Probes::CHILD_CELL));
     while !replay.progress().is_over {
         replay.next_tick().unwrap();
     }
@@ -79,7 +79,7 @@ fn compare(game: &Game, state: &Value) -> Vec<String> {
     }
     for (name, vital) in [("health", Vital::Health), ("stamina", Vital::Stamina), ("mana", Vital::Mana)] {
         let (ours, theirs) = (
-            [game.sheet().vital(vital), game.sheet().max_vital(vital)],
+            [game.state().sheet.vital(vital), game.state().sheet.max_vital(vital)],
             [&state[name], &state[format!("max_{name}")]].map(number),
         );
         differences.extend((ours != theirs).then(|| format!("{name} is {ours:?} and not {theirs:?}")));

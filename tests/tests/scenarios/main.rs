@@ -1,12 +1,12 @@
 //! The whole engine at play in the sandbox.
 
 mod collision;
+mod commands;
 mod damage;
 mod damaged_world;
 mod effects;
 mod endurance;
 mod equipment;
-mod gates;
 mod login;
 mod looks;
 mod loopback;

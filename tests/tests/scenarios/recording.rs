@@ -1,6 +1,6 @@
 use acdream_engine::capture::{Capture, CaptureError, Order, RecordError, Recorder, Tap};
+use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Game};
-use acdream_engine::link::Replay;
 use acdream_engine::net::{Packet, Seal};
 use acdream_tests::simulation::{Direction, FORWARD, Simulation, Weather, sandbox_blocks};
 use proptest::prelude::*;

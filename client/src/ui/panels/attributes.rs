@@ -5,10 +5,10 @@ use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{ATTRIBUTES, Command, Trait, VITALS};
 use egui::{Button, RichText, Ui};
 
-pub(super) fn show(desk: &mut PanelContext<'_>) {
-    let (outlook, sheet) = (desk.outlook, &desk.outlook.sheet);
-    desk.page(Panel::Attributes, outlook.name(outlook.player), super::SIDE_WIDTH, |ui, desk| {
-        let (gained, needed) = sheet.progress(&outlook.tables).unwrap_or((1, 1));
+pub(super) fn show(context: &mut PanelContext<'_>) {
+    let (state, sheet) = (context.state, context.state.sheet);
+    context.page(Panel::Attributes, &state.name(state.player), super::SIDE_WIDTH, |ui, context| {
+        let (gained, needed) = sheet.progress(state.tables).unwrap_or((1, 1));
         let words = [
             format!("Level {}", sheet.level()),
             format!("{} to the next", widgets::figure(needed.saturating_sub(gained))),
@@ -17,19 +17,19 @@ pub(super) fn show(desk: &mut PanelContext<'_>) {
         widgets::fact(ui, "Total experience", widgets::figure(sheet.total_experience()));
         widgets::fact(ui, "Unspent experience", widgets::figure(sheet.unspent_experience()));
         ui.separator();
-        ATTRIBUTES.iter().for_each(|(attribute, name)| raisable(ui, desk, name, Trait::Attribute(*attribute)));
+        ATTRIBUTES.iter().for_each(|(attribute, name)| raisable(ui, context, name, Trait::Attribute(*attribute)));
         ui.separator();
-        VITALS.iter().for_each(|(vital, name)| raisable(ui, desk, name, Trait::Vital(*vital)));
+        VITALS.iter().for_each(|(vital, name)| raisable(ui, context, name, Trait::Vital(*vital)));
     });
 }
 
-pub(super) fn value(ui: &mut Ui, desk: &PanelContext<'_>, of: Trait) {
+pub(super) fn value(ui: &mut Ui, context: &PanelContext<'_>, of: Trait) {
     ui.add_space(6.0);
-    ui.label(RichText::new(desk.outlook.sheet.value(of).to_string()).font(theme::bold(14.0)));
+    ui.label(RichText::new(context.state.sheet.value(of).to_string()).font(theme::bold(14.0)));
 }
 
-pub(super) fn raisable(ui: &mut Ui, desk: &mut PanelContext<'_>, name: &str, what: Trait) {
-    let (sheet, tables) = (&desk.outlook.sheet, &desk.outlook.tables);
+pub(super) fn raisable(ui: &mut Ui, context: &mut PanelContext<'_>, name: &str, what: Trait) {
+    let (sheet, tables) = (context.state.sheet, context.state.tables);
     widgets::row(ui, name, |ui| {
         for ranks in [10, 1] {
             let cost = sheet.cost_to_raise(tables, what, ranks);
@@ -43,9 +43,9 @@ pub(super) fn raisable(ui: &mut Ui, desk: &mut PanelContext<'_>, name: &str, wha
                 .on_disabled_hover_text(tip)
                 .clicked()
             {
-                desk.send(Command::Raise(what, ranks));
+                context.send(Command::Raise(what, ranks));
             }
         }
-        value(ui, desk, what);
+        value(ui, context, what);
     });
 }

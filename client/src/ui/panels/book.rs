@@ -18,22 +18,24 @@ pub(super) struct Book {
 }
 
 impl Book {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
-        let Some(book) = &desk.outlook.interactions.book else { return *self = Self::default() };
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+        let Some(book) = &context.state.interactions.book else { return *self = Self::default() };
         if self.open != book.book_id {
             *self = Self { open: book.book_id, ..Self::default() };
         }
-        if desk.window(Panel::Book, desk.outlook.name(book.book_id), 360.0, |ui, desk| self.pages(ui, desk, book)) {
-            self.save(desk);
-            desk.send(Command::Dismiss(InteractionKind::Book));
+        if context
+            .window(Panel::Book, &context.state.name(book.book_id), 360.0, |ui, context| self.pages(ui, context, book))
+        {
+            self.save(context);
+            context.send(Command::Dismiss(InteractionKind::Book));
         }
     }
 
-    fn save(&mut self, desk: &mut PanelContext<'_>) {
-        self.draft.take().into_iter().for_each(|text| desk.send(Command::Book(BookStep::Write(self.page, text))));
+    fn save(&mut self, context: &mut PanelContext<'_>) {
+        self.draft.take().into_iter().for_each(|text| context.send(Command::Book(BookStep::Write(self.page, text))));
     }
 
-    fn pages(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, book: &messages::Book) {
+    fn pages(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, book: &messages::Book) {
         let (pages, longest) = (&book.page_data.pages, book.page_data.max_num_chars_per_page as usize);
         self.page = self.page.min(pages.len().saturating_sub(1));
         let written = pages.get(self.page).and_then(|it| it.page_text.clone());
@@ -55,9 +57,9 @@ impl Book {
                 if let (true, Some(to)) =
                     (ui.add_enabled(to.is_some(), Button::new(glyph)).accessible_name(name).clicked(), to)
                 {
-                    self.save(desk);
+                    self.save(context);
                     self.page = to;
-                    desk.send(Command::Book(BookStep::TurnTo(to)));
+                    context.send(Command::Book(BookStep::TurnTo(to)));
                 }
             };
             let (next, previous) = (Some(page_number + 1).filter(|it| *it < pages.len()), page_number.checked_sub(1));
@@ -67,16 +69,16 @@ impl Book {
         });
         ui.horizontal(|ui| {
             if ui.add_enabled(self.draft.is_some(), Button::new("Write it")).clicked() {
-                self.save(desk);
+                self.save(context);
             }
-            desk.offer_if(
+            context.offer_if(
                 ui,
                 "Add a page",
                 (pages.len() < book.max_num_pages as usize).then_some(Command::Book(BookStep::AddPage)),
             );
             if !pages.is_empty() && widgets::confirm(ui, "Tear out", "What is on this page would be lost.") {
                 self.draft = None;
-                desk.send(Command::Book(BookStep::TearOut(self.page)));
+                context.send(Command::Book(BookStep::TearOut(self.page)));
             }
         });
     }

@@ -52,22 +52,22 @@ impl Chat {
         });
     }
 
-    pub(in crate::ui) fn show(&mut self, desk: &mut PanelContext<'_>) {
-        let looks = &desk.settings.interface;
+    pub(in crate::ui) fn show(&mut self, context: &mut PanelContext<'_>) {
+        let looks = &context.settings.interface;
         let size = vec2(looks.chat_width.0 as f32, looks.chat_height.0 as f32);
-        desk.plate(Panel::Chat, size.x, |ui, desk| {
+        context.plate(Panel::Chat, size.x, |ui, context| {
             widgets::tabs(ui, &mut self.tab, TABS);
-            self.resize(ui, desk, size);
-            let clicked = self.transcript.show(ui, self.tab, size.y.min(desk.ctx.content_rect().height() - 100.0));
+            self.resize(ui, context, size);
+            let clicked = self.transcript.show(ui, self.tab, size.y.min(context.ctx.content_rect().height() - 100.0));
             // A frame later, since the click that asks for it would take the focus away again.
-            if let Some(name) = std::mem::replace(&mut desk.drawer.telling, clicked) {
-                self.set_draft(desk.ctx, format!("/tell {name}, "));
+            if let Some(name) = std::mem::replace(&mut context.ui_state.telling, clicked) {
+                self.set_draft(context.ctx, format!("/tell {name}, "));
             }
-            ui.horizontal(|ui| self.entry(ui, desk));
+            ui.horizontal(|ui| self.entry(ui, context));
         });
     }
 
-    fn resize(&mut self, ui: &Ui, desk: &mut PanelContext<'_>, size: egui::Vec2) {
+    fn resize(&mut self, ui: &Ui, context: &mut PanelContext<'_>, size: egui::Vec2) {
         let corner = egui::Rect::from_center_size(ui.max_rect().right_top() + vec2(-2.0, 2.0), vec2(18.0, 18.0));
         let grip =
             ui.interact(corner, Id::unique("chat corner"), Sense::DRAG).on_hover_cursor(egui::CursorIcon::ResizeNeSw);
@@ -76,7 +76,7 @@ impl Chat {
             ui.painter().line_segment(ends, egui::Stroke::new(1.0, theme::BRASS));
         }
         self.size = grip.dragged().then(|| self.size.unwrap_or(size) + grip.drag_delta() * vec2(1.0, -1.0));
-        if let (Some(size), looks) = (self.size, &mut desk.settings.interface) {
+        if let (Some(size), looks) = (self.size, &mut context.settings.interface) {
             (looks.chat_width, looks.chat_height) = (Within::nearest(size.x), Within::nearest(size.y));
         }
     }
@@ -98,7 +98,7 @@ impl Chat {
         }
     }
 
-    fn entry(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
+    fn entry(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let channels = egui::ComboBox::from_id_salt("audience")
             .width(70.0)
             .height(400.0)
@@ -109,11 +109,11 @@ impl Chat {
                 .for_each(|(it, _)| _ = ui.selectable_value(&mut self.audience, *it, format!("{it:?}")))
         };
         channels.show_ui(ui, list).response.accessible_name("Speak to");
-        let hint = if Self::has_focus(desk.ctx) {
-            self.recall(desk.ctx);
+        let hint = if Self::has_focus(context.ctx) {
+            self.recall(context.ctx);
             "/help lists the commands".into()
         } else {
-            format!("{} to chat", desk.settings.keys.hint(Action::Chat))
+            format!("{} to chat", context.settings.keys.hint(Action::Chat))
         };
         let entry = TextEdit::singleline(&mut self.draft).id(entry_id()).hint_text(hint).char_limit(LONGEST_LINE);
         let entry = ui.add(entry.desired_width(f32::INFINITY).margin(vec2(5.0, 3.0))).accessible_name("Chat");
@@ -123,8 +123,8 @@ impl Chat {
             self.sent.insert(0, line.clone());
             self.sent.truncate(REMEMBERED_LINES);
             self.recalled = 0;
-            self.transcript.catch_up(desk.ctx);
-            desk.send(Command::typed(self.audience, line));
+            self.transcript.catch_up(context.ctx);
+            context.send(Command::typed(self.audience, line));
         }
     }
 }

@@ -3,16 +3,16 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, widgets};
 
-pub(super) fn show(desk: &mut PanelContext<'_>) {
-    desk.page(Panel::Components, "Spell components", super::SIDE_WIDTH, |ui, desk| {
-        let components = desk.outlook.components();
+pub(super) fn show(context: &mut PanelContext<'_>) {
+    context.page(Panel::Components, "Spell components", super::SIDE_WIDTH, |ui, context| {
+        let components = context.state.components();
         if components.is_empty() {
             widgets::hint(ui, "You carry none. Casting burns them, and a mage's shop sells them.");
         }
         widgets::scroll(ui, "components", 350.0, |ui| {
             for (name, (item, count)) in components {
                 ui.horizontal(|ui| {
-                    desk.tile(ui, 26.0, &format!("Icon of {name}"), &[item.weenie.icon], false);
+                    context.tile(ui, 26.0, &format!("Icon of {name}"), &[item.weenie.icon], false);
                     widgets::row(ui, name, |ui| _ = ui.label(widgets::figure(count)));
                 });
             }

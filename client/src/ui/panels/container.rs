@@ -3,24 +3,29 @@
 use crate::settings::Panel;
 use crate::ui::slot::{GAP, SIDE};
 use crate::ui::{PanelContext, widgets};
-use acdream_engine::game::{Command, InteractionKind, Thing};
+use acdream_engine::game::{Command, InteractionKind};
+use acdream_engine::world::WorldObject;
 
 const IN_A_ROW: usize = 8;
 
-pub(super) fn show(desk: &mut PanelContext<'_>) {
-    let outlook = desk.outlook;
-    let Some(container) = outlook.interactions.container else { return };
-    let items: Vec<&Thing> = outlook.contents(container).collect();
-    let is_closed =
-        desk.window(Panel::Container, outlook.name(container), IN_A_ROW as f32 * (SIDE + GAP) + 12.0, |ui, desk| {
+pub(super) fn show(context: &mut PanelContext<'_>) {
+    let state = context.state;
+    let Some(container) = state.interactions.container else { return };
+    let items: Vec<&WorldObject> = state.contents(container).collect();
+    let is_closed = context.window(
+        Panel::Container,
+        &state.name(container),
+        IN_A_ROW as f32 * (SIDE + GAP) + 12.0,
+        |ui, context| {
             let slots = (items.len() + 1).next_multiple_of(IN_A_ROW);
-            widgets::scroll(ui, "contents", 5.0 * (SIDE + GAP), |ui| desk.shelves(ui, container, &items, slots));
+            widgets::scroll(ui, "contents", 5.0 * (SIDE + GAP), |ui| context.shelves(ui, container, &items, slots));
             let hint = if items.is_empty() { "It is empty." } else { "Double-click an item to take it." };
             widgets::row(ui, egui::RichText::new(hint).small().weak(), |ui| {
-                desk.offer_if(ui, "Take all", items.first().map(|_| Command::TakeAll));
+                context.offer_if(ui, "Take all", items.first().map(|_| Command::TakeAll));
             });
-        });
+        },
+    );
     if is_closed {
-        desk.send(Command::Dismiss(InteractionKind::Container));
+        context.send(Command::Dismiss(InteractionKind::Container));
     }
 }

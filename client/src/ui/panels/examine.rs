@@ -14,15 +14,15 @@ pub(super) struct Examine {
 }
 
 impl Examine {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
-        let outlook = desk.outlook;
-        let Some(appraisal) = &outlook.interactions.appraisal else { return self.draft = None };
-        let (guid, found) = (appraisal.object_id, Examination::of(appraisal, &outlook.tables));
-        let Some(weenie) = outlook.weenie(guid) else { return };
-        let is_closed = desk.window(Panel::Examine, &weenie.name, 300.0, |ui, desk| {
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+        let state = context.state;
+        let Some(appraisal) = &state.interactions.appraisal else { return self.draft = None };
+        let (guid, found) = (appraisal.object_id, Examination::of(appraisal, state.tables));
+        let Some(weenie) = state.weenie(guid) else { return };
+        let is_closed = context.window(Panel::Examine, &weenie.full_name(), 300.0, |ui, context| {
             widgets::scroll(ui, "findings", 330.0, |ui| {
                 ui.horizontal_top(|ui| {
-                    desk.tile(ui, 48.0, "What is examined", &slot::icons_of(weenie), false);
+                    context.tile(ui, 48.0, "What is examined", &slot::icons_of(weenie), false);
                     ui.vertical(|ui| found.facts.iter().for_each(|(name, figure)| widgets::fact(ui, name, figure)));
                 });
                 if !found.spells.is_empty() {
@@ -35,21 +35,21 @@ impl Examine {
                     .iter()
                     .for_each(|it| _ = ui.label(RichText::new(format!("“{it}”")).color(theme::GOLD)));
             });
-            if outlook.owns(guid) && weenie.behavior.contains(ObjectDescriptionFlag::INSCRIBABLE) {
-                ui.horizontal(|ui| self.inscribe(ui, desk, guid));
+            if state.owns(guid) && weenie.behavior.contains(ObjectDescriptionFlag::INSCRIBABLE) {
+                ui.horizontal(|ui| self.inscribe(ui, context, guid));
             }
         });
         if is_closed {
-            desk.send(Command::Dismiss(InteractionKind::Appraisal));
+            context.send(Command::Dismiss(InteractionKind::Appraisal));
         }
     }
 
-    fn inscribe(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, item: Guid) {
+    fn inscribe(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, item: Guid) {
         let mut text = self.draft.take().filter(|it| it.0 == item).unwrap_or_default().1;
         let field = widgets::field(ui, &mut text, "A new inscription", 210.0, LONGEST_LINE);
         if ui.button("Inscribe").clicked() || widgets::is_entered(&field) {
-            desk.send(Command::Inscribe { item, text });
-            return desk.send(Command::Examine(item));
+            context.send(Command::Inscribe { item, text });
+            return context.send(Command::Examine(item));
         }
         self.draft = Some((item, text));
     }

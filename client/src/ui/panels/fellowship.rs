@@ -15,62 +15,67 @@ pub(super) struct Fellowship {
 }
 
 impl Fellowship {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
-        let fellowship = desk.outlook.interactions.fellowship.as_ref();
-        let is_watching = fellowship.is_some() && desk.is_open(Panel::Fellowship);
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+        let fellowship = context.state.interactions.fellowship.as_ref();
+        let is_watching = fellowship.is_some() && context.is_open(Panel::Fellowship);
         if std::mem::replace(&mut self.is_watching, is_watching) != is_watching {
-            desk.send(Command::Fellowship(FellowshipStep::Watch(is_watching)));
+            context.send(Command::WatchFellows(is_watching));
         }
         let title = fellowship.map_or("Fellowship", |it| &it.name);
-        desk.page(Panel::Fellowship, title, super::SIDE_WIDTH, |ui, desk| match fellowship {
-            Some(fellowship) => members(ui, desk, fellowship),
-            None => self.found(ui, desk),
+        context.page(Panel::Fellowship, title, super::SIDE_WIDTH, |ui, context| match fellowship {
+            Some(fellowship) => members(ui, context, fellowship),
+            None => self.found(ui, context),
         });
     }
 
-    fn found(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
+    fn found(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         widgets::hint(ui, "You are in no fellowship. Fellows hunt together, and have a channel of their own.");
         widgets::field(ui, &mut self.name, "Name of the fellowship", f32::INFINITY, 32);
         widgets::unless(ui, &mut self.keeps_experience, "Share experience");
         let found = FellowshipStep::Found { name: self.name.trim().into(), shares_experience: !self.keeps_experience };
-        desk.offer_if(ui, "Found it", (!self.name.trim().is_empty()).then_some(Command::Fellowship(found)));
+        context.offer_if(ui, "Found it", (!self.name.trim().is_empty()).then_some(Command::Fellowship(found)));
     }
 }
 
-fn members(ui: &mut Ui, desk: &mut PanelContext<'_>, fellowship: &messages::Fellowship) {
-    let (outlook, step) = (desk.outlook, Command::Fellowship);
-    let is_leader = fellowship.leader_id == outlook.player;
+fn members(ui: &mut Ui, context: &mut PanelContext<'_>, fellowship: &messages::Fellowship) {
+    let (state, step) = (context.state, Command::Fellowship);
+    let is_leader = fellowship.leader_id == state.player;
     let mut fellows: Vec<_> = fellowship.members.iter().collect();
     fellows.sort_by_key(|(id, it)| (*id != fellowship.leader_id, &it.name));
     widgets::scroll(ui, "fellows", 290.0, |ui| {
-        fellows.into_iter().for_each(|(id, it)| fellow(ui, desk, *id, it, fellowship.leader_id))
+        fellows.into_iter().for_each(|(id, it)| fellow(ui, context, *id, it, fellowship.leader_id))
     });
     ui.separator();
     widgets::hint(ui, if fellowship.share_xp { "Experience is shared." } else { "Experience is not shared." });
     let mut is_open = fellowship.open;
     if ui.add_enabled(is_leader, egui::Checkbox::new(&mut is_open, "Any fellow may recruit")).changed() {
-        desk.send(step(FellowshipStep::SetOpen(is_open)));
+        context.send(step(if is_open { FellowshipStep::Open } else { FellowshipStep::Close }));
     }
     ui.horizontal(|ui| {
-        let recruit = outlook.selected_player().filter(|it| !outlook.interactions.is_fellow(it.guid));
-        desk.offer_if(ui, "Recruit the selected", recruit.map(|it| step(FellowshipStep::Recruit(it.guid))));
-        desk.offer(ui, "Leave", step(FellowshipStep::Quit));
+        let recruit = state.selected_player().filter(|it| !state.interactions.is_fellow(it.guid));
+        context.offer_if(ui, "Recruit the selected", recruit.map(|it| step(FellowshipStep::Recruit(it.guid))));
+        context.offer(ui, "Leave", step(FellowshipStep::Quit));
         if is_leader {
-            desk.confirm_button(ui, "Disband", "The fellowship would end for everyone.", step(FellowshipStep::Disband));
+            context.confirm_button(
+                ui,
+                "Disband",
+                "The fellowship would end for everyone.",
+                step(FellowshipStep::Disband),
+            );
         }
     });
 }
 
-fn fellow(ui: &mut Ui, desk: &mut PanelContext<'_>, id: Guid, fellow: &Fellow, leader: Guid) {
+fn fellow(ui: &mut Ui, context: &mut PanelContext<'_>, id: Guid, fellow: &Fellow, leader: Guid) {
     let note = format!("{}level {}", if id == leader { "leader · " } else { "" }, fellow.level);
-    let row = widgets::choice(ui, desk.outlook.interactions.selected == Some(id), &fellow.name, &note);
+    let row = widgets::choice(ui, context.state.interactions.selected == Some(id), &fellow.name, &note);
     if row.clicked() {
-        desk.send(Command::Select(Some(id)));
+        context.send(Command::Select(Some(id)));
     }
-    if leader == desk.outlook.player && id != leader {
+    if leader == context.state.player && id != leader {
         row.on_hover_text("Right-click to dismiss or promote").context_menu(|ui| {
-            desk.offer(ui, "Dismiss", Command::Fellowship(FellowshipStep::Dismiss(id)));
-            desk.offer(ui, "Make the leader", Command::Fellowship(FellowshipStep::Promote(id)));
+            context.offer(ui, "Dismiss", Command::Fellowship(FellowshipStep::Dismiss(id)));
+            context.offer(ui, "Make the leader", Command::Fellowship(FellowshipStep::Promote(id)));
         });
     }
     let vitals = [

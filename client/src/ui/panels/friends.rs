@@ -11,22 +11,22 @@ pub(super) struct Friends {
 }
 
 impl Friends {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
-        desk.page(Panel::Friends, "Friends", super::SIDE_WIDTH, |ui, desk| {
-            widgets::scroll(ui, "friends", 320.0, |ui| lists(ui, desk));
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+        context.page(Panel::Friends, "Friends", super::SIDE_WIDTH, |ui, context| {
+            widgets::scroll(ui, "friends", 320.0, |ui| lists(ui, context));
             ui.separator();
             ui.horizontal(|ui| {
                 widgets::field(ui, &mut self.name, "A player's name", 160.0, Draft::LONGEST_NAME + 1);
                 let name = || Some(self.name.trim().to_owned()).filter(|it| !it.is_empty());
-                desk.offer_if(ui, "Befriend", name().map(|name| Command::SetFriend { name, is_on: true }));
-                desk.offer_if(ui, "Squelch", name().map(|name| Command::SetSquelch { name, is_on: true }));
+                context.offer_if(ui, "Befriend", name().map(|name| Command::SetFriend { name, is_on: true }));
+                context.offer_if(ui, "Squelch", name().map(|name| Command::SetSquelch { name, is_on: true }));
             });
         });
     }
 }
 
-fn lists(ui: &mut Ui, desk: &mut PanelContext<'_>) {
-    let interactions = &desk.outlook.interactions;
+fn lists(ui: &mut Ui, context: &mut PanelContext<'_>) {
+    let interactions = context.state.interactions;
     if interactions.friends.is_empty() {
         widgets::hint(ui, "Add a friend to see when they are in the world.");
     }
@@ -35,11 +35,11 @@ fn lists(ui: &mut Ui, desk: &mut PanelContext<'_>) {
             ui,
             RichText::new(&friend.name).color(if friend.online { theme::GOOD } else { theme::FADED }),
             |ui| {
-                desk.offer(ui, "Remove", Command::SetFriend { name: friend.name.clone(), is_on: false });
+                context.offer(ui, "Remove", Command::SetFriend { name: friend.name.clone(), is_on: false });
                 if !friend.online {
                     ui.weak("away");
                 } else if ui.button("Tell").clicked() {
-                    desk.drawer.telling = Some(friend.name.clone());
+                    context.ui_state.telling = Some(friend.name.clone());
                 }
             },
         );
@@ -49,7 +49,7 @@ fn lists(ui: &mut Ui, desk: &mut PanelContext<'_>) {
     }
     for (_, name) in &interactions.squelched {
         widgets::row(ui, name, |ui| {
-            desk.offer(ui, "Hear again", Command::SetSquelch { name: name.clone(), is_on: false })
+            context.offer(ui, "Hear again", Command::SetSquelch { name: name.clone(), is_on: false })
         });
     }
 }

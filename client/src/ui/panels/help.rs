@@ -3,7 +3,7 @@
 use crate::input::{Action, Fight, Hold};
 use crate::settings::Panel;
 use crate::ui::{PanelContext, widgets};
-use acdream_engine::game::{Interest, Step};
+use acdream_engine::game::{Interest, SelectionStep};
 
 const KEYS: [(&str, &[Action]); 9] = [
     ("Run, and back away", &[Action::Hold(Hold::Forward), Action::Hold(Hold::Back)]),
@@ -11,7 +11,7 @@ const KEYS: [(&str, &[Action]); 9] = [
     ("Sidestep", &[Action::Hold(Hold::StepLeft), Action::Hold(Hold::StepRight)]),
     ("Keep running; jump", &[Action::Autorun, Action::Hold(Hold::Jump)]),
     ("Use, examine, pick up", &[Action::Use, Action::Examine, Action::PickUp]),
-    ("Select the nearest monster", &[Action::Select(Interest::Monster, Step::Nearest)]),
+    ("Select the nearest monster", &[Action::Select(Interest::Monster, SelectionStep::Nearest)]),
     (
         "Strike low, middle, high",
         &[Action::Fight(Fight::Low), Action::Fight(Fight::Middle), Action::Fight(Fight::High)],
@@ -28,12 +28,12 @@ const MOUSE: [(&str, &str); 5] = [
     ("Move, give, drop or stack an item", "drag it there"),
 ];
 
-pub(super) fn show(desk: &mut PanelContext<'_>) {
-    desk.page(Panel::Help, "Help", 400.0, |ui, desk| {
+pub(super) fn show(context: &mut PanelContext<'_>) {
+    context.page(Panel::Help, "Help", 400.0, |ui, context| {
         widgets::section(ui, "Keys");
         for (purpose, actions) in KEYS {
             widgets::row(ui, egui::RichText::new(purpose).weak(), |ui| {
-                let cap = |it: &Action| egui::Button::new(desk.settings.keys.hint(*it)).sense(egui::Sense::hover());
+                let cap = |it: &Action| egui::Button::new(context.settings.keys.hint(*it)).sense(egui::Sense::hover());
                 actions.iter().rev().for_each(|it| _ = ui.add(cap(it)));
             });
         }

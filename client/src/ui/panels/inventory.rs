@@ -3,9 +3,10 @@
 use crate::settings::Panel;
 use crate::ui::slot::{self, GAP, SIDE};
 use crate::ui::{PanelContext, theme, widgets};
-use acdream_engine::game::{Command, Destination, Thing};
+use acdream_engine::game::{Command, Destination};
 use acdream_engine::net::messages::{ContainerType, EquipMask};
 use acdream_engine::space::Guid;
+use acdream_engine::world::WorldObject;
 use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 
 const PITCH: f32 = SIDE + GAP;
@@ -33,68 +34,70 @@ pub(super) struct Inventory {
     pack: Option<Guid>,
 }
 
-fn is_at_side(thing: &&Thing) -> bool {
-    thing.weenie.container_type() != ContainerType::NonContainer
+fn is_at_side(object: &&WorldObject) -> bool {
+    object.weenie.container_type() != ContainerType::NonContainer
 }
 
 impl Inventory {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
-        let outlook = desk.outlook;
-        let pack = self.pack.filter(|it| outlook.owns(*it)).unwrap_or(outlook.player);
-        desk.page(Panel::Inventory, "Inventory", 10.0 * PITCH + 30.0, |ui, desk| {
-            let items: Vec<&Thing> = outlook.contents(pack).filter(|it| !is_at_side(it)).collect();
-            let slots = outlook.weenie(pack).and_then(|it| it.items_capacity).unwrap_or(0).into();
-            slot::grid(ui, |ui| self.packs(ui, desk, pack));
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+        let state = context.state;
+        let pack = self.pack.filter(|it| state.owns(*it)).unwrap_or(state.player);
+        context.page(Panel::Inventory, "Inventory", 10.0 * PITCH + 30.0, |ui, context| {
+            let items: Vec<&WorldObject> = state.contents(pack).filter(|it| !is_at_side(it)).collect();
+            let slots = state.weenie(pack).and_then(|it| it.items_capacity).unwrap_or(0).into();
+            slot::grid(ui, |ui| self.packs(ui, context, pack));
             ui.horizontal_top(|ui| {
-                doll(ui, desk);
+                doll(ui, context);
                 ui.vertical(|ui| {
-                    widgets::scroll(ui, "pack", ROWS as f32 * PITCH - GAP, |ui| desk.shelves(ui, pack, &items, slots));
+                    widgets::scroll(ui, "pack", ROWS as f32 * PITCH - GAP, |ui| {
+                        context.shelves(ui, pack, &items, slots)
+                    });
                 });
             });
             ui.columns_const(|[left, right]| {
-                let burden = outlook.sheet.burden();
+                let burden = state.sheet.burden();
                 let color = theme::VITALS[usize::from(burden <= 1.0)];
                 widgets::gauge(left, 18.0, burden, color, ["Burden", &format!("{:.0}%", burden * 100.0)]);
-                let money = egui::RichText::new(widgets::figure(outlook.pyreals()) + " pyreals").color(theme::GOLD);
+                let money = egui::RichText::new(widgets::figure(state.sheet.pyreals()) + " pyreals").color(theme::GOLD);
                 widgets::fact(right, &format!("{} of {slots} slots", items.len()), money);
             });
         });
     }
 
-    fn packs(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, open: Guid) {
-        let outlook = desk.outlook;
-        let Some(me) = outlook.me() else { return };
+    fn packs(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, open: Guid) {
+        let state = context.state;
+        let Some(me) = state.me() else { return };
         let main =
             ui.add(egui::Button::new("Main pack").selected(open == me.guid).min_size(vec2(2.0 * PITCH + 10.0, SIDE)));
-        desk.accept(&main, Destination::Onto(me.guid));
+        context.accept(&main, Destination::Onto(me.guid));
         self.pack.take_if(|_| main.clicked());
-        let sides: Vec<&Thing> = outlook.contents(me.guid).filter(is_at_side).collect();
+        let sides: Vec<&WorldObject> = state.contents(me.guid).filter(is_at_side).collect();
         for side in &sides {
-            let tile = desk.item_tile(ui, side, open == side.guid);
-            desk.accept(&tile, Destination::Onto(side.guid));
+            let tile = context.item_tile(ui, side, open == side.guid);
+            context.accept(&tile, Destination::Onto(side.guid));
             if tile.clicked() {
                 self.pack =
                     Some(side.guid).filter(|_| side.weenie.container_type() == ContainerType::Container).or(self.pack);
-                desk.send(Command::Select(Some(side.guid)));
+                context.send(Command::Select(Some(side.guid)));
             }
         }
         for _ in sides.len()..me.weenie.container_capacity.unwrap_or(0).into() {
-            let tile = desk.empty_slot(ui, "Room for a pack").on_hover_text("Room for a pack");
-            desk.accept(&tile, Destination::Inside(me.guid));
+            let tile = context.empty_slot(ui, "Room for a pack").on_hover_text("Room for a pack");
+            context.accept(&tile, Destination::Inside(me.guid));
         }
     }
 }
 
-fn doll(ui: &mut Ui, desk: &mut PanelContext<'_>) {
+fn doll(ui: &mut Ui, context: &mut PanelContext<'_>) {
     let (_, whole) = ui.allocate_space(vec2(4.0 * PITCH + 6.0, ROWS as f32 * PITCH - GAP));
     for (index, (name, slots)) in DOLL.into_iter().enumerate().filter(|(_, it)| !it.1.is_empty()) {
         let corner = whole.min + vec2((index % 4) as f32, (index / 4) as f32) * PITCH;
         let ui =
             &mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(Rect::from_min_size(corner, vec2(SIDE, SIDE))));
-        let tile = match desk.outlook.worn_in(slots) {
-            Some(item) => desk.item(ui, item),
+        let tile = match context.state.worn_in(slots) {
+            Some(item) => context.item(ui, item),
             None => {
-                let (tile, font) = (desk.empty_slot(ui, name), egui::FontId::proportional(9.5));
+                let (tile, font) = (context.empty_slot(ui, name), egui::FontId::proportional(9.5));
                 let words: Vec<&str> = name.split(' ').collect();
                 for (line, word) in words.iter().enumerate() {
                     let at = tile.rect.center() + vec2(0.0, 10.0 * line as f32 - 5.0 * (words.len() - 1) as f32);
@@ -103,6 +106,6 @@ fn doll(ui: &mut Ui, desk: &mut PanelContext<'_>) {
                 tile
             }
         };
-        desk.accept(&tile, Destination::Body(slots));
+        context.accept(&tile, Destination::Body(slots));
     }
 }

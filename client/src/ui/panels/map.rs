@@ -31,16 +31,16 @@ pub(super) struct Map {
 }
 
 impl Map {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>, here: &Position) {
-        desk.page(Panel::Map, "Map", SIDE, |ui, desk| {
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>, here: &Position) {
+        context.page(Panel::Map, "Map", SIDE, |ui, context| {
             self.state = match std::mem::take(&mut self.state) {
                 State::Unasked => {
-                    let assets = desk.outlook.tables.assets.clone();
+                    let assets = context.state.tables.assets.clone();
                     std::thread::Builder::new().spawn(move || Chart::draw(&assets)).map_or(State::Blank, State::Drawing)
                 }
                 State::Drawing(work) if work.is_finished() => {
                     work.join().ok().flatten().map_or(State::Blank, |chart| {
-                        let texture = icons::texture(desk.ctx, &chart.image);
+                        let texture = icons::texture(context.ctx, &chart.image);
                         State::Drawn(chart, texture)
                     })
                 }

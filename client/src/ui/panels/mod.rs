@@ -60,33 +60,33 @@ pub(super) struct Panels {
 impl Panels {
     pub(super) fn show(
         &mut self,
-        desk: &mut PanelContext<'_>,
+        context: &mut PanelContext<'_>,
         sight: &RenderSnapshot,
         rebinding: &mut Option<ActionId>,
     ) {
-        vitals::show(desk);
-        radar::show(desk, &sight.position);
-        target::show(desk, self.combat.blow);
-        toolbar::show(desk);
-        self.combat.show(desk);
-        self.inventory.show(desk);
-        attributes::show(desk);
-        skills::show(desk);
-        self.spells.show(desk, self.combat.bar);
-        components::show(desk);
-        self.fellowship.show(desk);
-        self.allegiance.show(desk);
-        self.friends.show(desk);
-        self.map.show(desk, &sight.position);
-        self.options.show(desk, rebinding);
-        help::show(desk);
-        container::show(desk);
-        self.vendor.show(desk);
-        trade::show(desk);
-        self.salvage.show(desk);
-        self.book.show(desk);
-        self.examine.show(desk);
-        self.split.show(desk);
-        question::show(desk);
+        vitals::show(context);
+        radar::show(context, &sight.position);
+        target::show(context, self.combat.blow);
+        toolbar::show(context);
+        self.combat.show(context);
+        self.inventory.show(context);
+        attributes::show(context);
+        skills::show(context);
+        self.spells.show(context, self.combat.bar);
+        components::show(context);
+        self.fellowship.show(context);
+        self.allegiance.show(context);
+        self.friends.show(context);
+        self.map.show(context, &sight.position);
+        self.options.show(context, rebinding);
+        help::show(context);
+        container::show(context);
+        self.vendor.show(context);
+        trade::show(context);
+        self.salvage.show(context);
+        self.book.show(context);
+        self.examine.show(context);
+        self.split.show(context);
+        question::show(context);
     }
 }

@@ -31,9 +31,9 @@ fn slider<const LEAST: u32, const MOST: u32, const USUAL: u32>(
 }
 
 impl Options {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>, rebinding: &mut Option<ActionId>) {
-        rebinding.take_if(|_| self.tab != Tab::Keys || !desk.is_open(Panel::Options));
-        desk.page(Panel::Options, "Options", 400.0, |ui, desk| {
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>, rebinding: &mut Option<ActionId>) {
+        rebinding.take_if(|_| self.tab != Tab::Keys || !context.is_open(Panel::Options));
+        context.page(Panel::Options, "Options", 400.0, |ui, context| {
             let tabs = [
                 (Tab::Interface, "Interface"),
                 (Tab::Graphics, "Graphics and sound"),
@@ -44,10 +44,10 @@ impl Options {
             ui.separator();
             ui.spacing_mut().slider_width = 200.0;
             widgets::scroll(ui, tabs[self.tab as usize].1, 320.0, |ui| match self.tab {
-                Tab::Interface => interface(ui, desk.settings),
-                Tab::Graphics => graphics_and_sound(ui, desk.settings),
-                Tab::Keys => super::keys::show(ui, &mut desk.settings.keys, rebinding),
-                Tab::Character => character(ui, desk),
+                Tab::Interface => interface(ui, context.settings),
+                Tab::Graphics => graphics_and_sound(ui, context.settings),
+                Tab::Keys => super::keys::show(ui, &mut context.settings.keys, rebinding),
+                Tab::Character => character(ui, context),
             });
             ui.separator();
             widgets::row(ui, "", |ui| {
@@ -55,8 +55,8 @@ impl Options {
                     [("Quit the game", Request::Quit), ("Change character", Request::Game(Command::LeaveWorld))]
                 {
                     if ui.button(label).clicked() {
-                        desk.toggle(Panel::Options);
-                        desk.request(request);
+                        context.toggle(Panel::Options);
+                        context.request(request);
                     }
                 }
             });
@@ -91,12 +91,12 @@ fn graphics_and_sound(ui: &mut Ui, Settings { graphics, sound, .. }: &mut Settin
     slider(ui, "Ambience", &mut sound.ambience, "%");
 }
 
-fn character(ui: &mut Ui, desk: &mut PanelContext<'_>) {
+fn character(ui: &mut Ui, context: &mut PanelContext<'_>) {
     widgets::hint(ui, "The server keeps these, for this character.");
     for (option, _, meaning) in CharacterOption::ALL {
-        let mut is_on = desk.outlook.sheet.options().has(option);
+        let mut is_on = context.state.sheet.options().has(option);
         if ui.checkbox(&mut is_on, meaning).changed() {
-            desk.send(Command::SetOption(option, is_on));
+            context.send(Command::SetOption(option, is_on));
         }
     }
 }

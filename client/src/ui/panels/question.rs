@@ -4,17 +4,17 @@ use crate::settings::Panel;
 use crate::ui::{PanelContext, widgets};
 use acdream_engine::game::Command;
 
-pub(super) fn show(desk: &mut PanelContext<'_>) {
-    let Some(query) = desk.outlook.interactions.questions.first() else { return };
-    let is_closed = desk.window(Panel::Question, "A question", 320.0, |ui, desk| {
+pub(super) fn show(context: &mut PanelContext<'_>) {
+    let Some(query) = context.state.interactions.questions.first() else { return };
+    let is_closed = context.window(Panel::Question, "A question", 320.0, |ui, context| {
         ui.label(query.wording());
         widgets::row(ui, "", |ui| {
             ui.spacing_mut().button_padding.x = 24.0;
-            desk.offer(ui, "No", Command::Answer(query.clone(), false));
-            desk.offer(ui, "Yes", Command::Answer(query.clone(), true));
+            context.offer(ui, "No", Command::Answer(query.clone(), false));
+            context.offer(ui, "Yes", Command::Answer(query.clone(), true));
         });
     });
     if is_closed {
-        desk.send(Command::Answer(query.clone(), false));
+        context.send(Command::Answer(query.clone(), false));
     }
 }

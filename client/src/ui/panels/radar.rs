@@ -29,10 +29,10 @@ pub(in crate::ui) fn blip_color(blip: RadarColor) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-pub(super) fn show(desk: &mut PanelContext<'_>, here: &Position) {
-    let (outlook, is_indoors) = (desk.outlook, here.cell.is_indoors());
+pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
+    let (state, is_indoors) = (context.state, here.cell.is_indoors());
     let range = RADAR_RANGE * if is_indoors { INDOOR_SHARE } else { 1.0 };
-    desk.place(Panel::Radar, |ui, desk| {
+    context.place(Panel::Radar, |ui, context| {
         let (rect, dial) = ui.allocate_exact_size(Vec2::splat(2.0 * RADIUS + 16.0), Sense::CLICK);
         let (painter, centre, turn) =
             (ui.painter(), rect.center(), Rot2::from_angle(-here.frame.heading().to_radians()));
@@ -54,25 +54,25 @@ pub(super) fn show(desk: &mut PanelContext<'_>, here: &Position) {
             );
         }
         let mut blips = Vec::new();
-        for thing in outlook.things.values() {
-            let offset = thing.position.map(|it| here.offset_to(&it)).filter(|it| it.truncate().length() < range);
-            let Some((blip, offset)) = outlook.blip(thing).zip(offset) else { continue };
+        for object in state.objects.iter() {
+            let offset = object.position().map(|it| here.offset_to(&it)).filter(|it| it.truncate().length() < range);
+            let Some((blip, offset)) = state.blip(object).zip(offset) else { continue };
             let at = centre + turn * vec2(offset.x, -offset.y) * (RADIUS / range);
             painter.circle_filled(
                 at,
                 2.5,
                 blip_color(blip).gamma_multiply(if offset.z.abs() > ANOTHER_FLOOR { 0.45 } else { 1.0 }),
             );
-            if outlook.interactions.selected == Some(thing.guid) {
+            if state.interactions.selected == Some(object.guid) {
                 painter.circle_stroke(at, 5.5, Stroke::new(1.0, theme::GOLD));
             }
-            blips.extend(dial.hover_pos().map(|pointer| (pointer.distance(at), thing)).filter(|it| it.0 < 7.0));
+            blips.extend(dial.hover_pos().map(|pointer| (pointer.distance(at), object)).filter(|it| it.0 < 7.0));
         }
         let dial = widgets::named(dial, "Radar");
         if let Some((_, nearest)) = blips.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
             && dial.on_hover_text_at_pointer(&nearest.weenie.name).clicked()
         {
-            desk.send(Command::Select(Some(nearest.guid)));
+            context.send(Command::Select(Some(nearest.guid)));
         }
         let place = if is_indoors { "Indoors".into() } else { MapCoordinates::of(here).to_string() };
         theme::framed(ui, 134.0, 3, |ui| ui.vertical_centered(|ui| ui.label(egui::RichText::new(place).size(13.0))));

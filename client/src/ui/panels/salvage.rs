@@ -11,23 +11,23 @@ pub(super) struct Salvage {
 }
 
 impl Salvage {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
-        if !desk.outlook.interactions.is_salvaging {
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+        if context.state.interactions.salvaging_with.is_none() {
             return *self = Self::default();
         }
-        let is_closed = desk.window(Panel::Salvage, "Salvage", 340.0, |ui, desk| {
+        let is_closed = context.window(Panel::Salvage, "Salvage", 340.0, |ui, context| {
             let note = |item: &WeenieDescription| {
                 item.workmanship.filter(|_| item.is_salvageable()).map(|it| format!("workmanship {it:.0}"))
             };
-            let ticked = self.basket.show(ui, desk, note, "You carry nothing that can be salvaged.");
+            let ticked = self.basket.show(ui, context, note, "You carry nothing that can be salvaged.");
             let order = ticked.first().map(|_| Command::Salvage(ticked.iter().map(|it| it.guid).collect()));
             widgets::row(ui, egui::RichText::new("What is ticked is destroyed.").small().weak(), |ui| {
-                desk.offer_if(ui, "Salvage them", order)
+                context.offer_if(ui, "Salvage them", order)
             });
             self.basket.catch(ui);
         });
         if is_closed {
-            desk.send(Command::Dismiss(InteractionKind::Salvage));
+            context.send(Command::Dismiss(InteractionKind::Salvage));
         }
     }
 }

@@ -8,9 +8,9 @@ use acdream_engine::game::{Command, Trait};
 use acdream_engine::net::messages::SkillAdvancementClass;
 use egui::Ui;
 
-pub(super) fn show(desk: &mut PanelContext<'_>) {
-    let (sheet, tables) = (&desk.outlook.sheet, &desk.outlook.tables);
-    desk.page(Panel::Skills, "Skills", super::SIDE_WIDTH, |ui, desk| {
+pub(super) fn show(context: &mut PanelContext<'_>) {
+    let (sheet, tables) = (context.state.sheet, context.state.tables);
+    context.page(Panel::Skills, "Skills", super::SIDE_WIDTH, |ui, context| {
         widgets::fact(ui, "Unspent experience", widgets::figure(sheet.unspent_experience()));
         widgets::fact(ui, "Skill credits", sheet.skill_credits().to_string());
         let mut skills: Vec<_> = tables.skills().iter().collect();
@@ -24,25 +24,25 @@ pub(super) fn show(desk: &mut PanelContext<'_>) {
                     if place == 0 {
                         widgets::section(ui, &training.to_string());
                     }
-                    ui.horizontal(|ui| row(ui, desk, *skill, info));
+                    ui.horizontal(|ui| row(ui, context, *skill, info));
                 }
             }
         });
     });
 }
 
-fn row(ui: &mut Ui, desk: &mut PanelContext<'_>, skill: Skill, info: &SkillInfo) {
-    let sheet = &desk.outlook.sheet;
-    desk.tile(ui, 22.0, &format!("About {}", info.name), &[info.icon_id], false).on_hover_text(&info.description);
-    let Some(cost) = sheet.cost_to_train(&desk.outlook.tables, skill) else {
-        return raisable(ui, desk, &info.name, Trait::Skill(skill));
+fn row(ui: &mut Ui, context: &mut PanelContext<'_>, skill: Skill, info: &SkillInfo) {
+    let sheet = context.state.sheet;
+    context.tile(ui, 22.0, &format!("About {}", info.name), &[info.icon_id], false).on_hover_text(&info.description);
+    let Some(cost) = sheet.cost_to_train(context.state.tables, skill) else {
+        return raisable(ui, context, &info.name, Trait::Skill(skill));
     };
     widgets::row(ui, &info.name, |ui| {
         ui.add_enabled_ui(cost <= sheet.skill_credits(), |ui| {
             ui.set_min_width(90.0);
             let warning = format!("Training {} takes {cost} of your skill credits.", info.name);
-            desk.confirm_button(ui, &format!("Train for {cost}"), &warning, Command::Train(skill));
+            context.confirm_button(ui, &format!("Train for {cost}"), &warning, Command::Train(skill));
         });
-        value(ui, desk, Trait::Skill(skill));
+        value(ui, context, Trait::Skill(skill));
     });
 }

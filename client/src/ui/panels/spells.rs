@@ -37,26 +37,26 @@ pub(super) struct Spells {
 }
 
 impl Spells {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>, bar: u32) {
-        desk.page(Panel::Spells, "Spell book", super::SIDE_WIDTH + 20.0, |ui, desk| {
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>, bar: u32) {
+        context.page(Panel::Spells, "Spell book", super::SIDE_WIDTH + 20.0, |ui, context| {
             widgets::tabs(ui, &mut self.tab, TABS);
             if self.tab == Tab::Active {
-                return widgets::scroll(ui, "active", 330.0, |ui| active(ui, desk));
+                return widgets::scroll(ui, "active", 330.0, |ui| active(ui, context));
             }
             widgets::field(ui, &mut self.search, "Search", f32::INFINITY, 64);
-            self.list(ui, desk);
-            let outlook = desk.outlook;
-            let chosen = self.chosen.filter(|it| outlook.sheet.spells().contains(it));
-            if let Some((id, spell)) = chosen.and_then(|id| Some((id, outlook.tables.spell(id)?))) {
+            self.list(ui, context);
+            let state = context.state;
+            let chosen = self.chosen.filter(|it| state.sheet.spells().contains(it));
+            if let Some((id, spell)) = chosen.and_then(|id| Some((id, state.tables.spell(id)?))) {
                 ui.separator();
-                describe(ui, desk, id, spell, bar);
+                describe(ui, context, id, spell, bar);
             }
         });
     }
 
-    fn list(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
-        let (outlook, search) = (desk.outlook, self.search.trim().to_lowercase());
-        let known = outlook.sheet.spells().iter().filter_map(|id| Some((*id, outlook.tables.spell(*id)?)));
+    fn list(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let (state, search) = (context.state, self.search.trim().to_lowercase());
+        let known = state.sheet.spells().iter().filter_map(|id| Some((*id, state.tables.spell(*id)?)));
         let is_wanted = |it: &Spell| {
             [Tab::All, Tab::School(it.school)].contains(&self.tab)
                 && (search.is_empty() || it.name.to_lowercase().contains(&search))
@@ -73,7 +73,7 @@ impl Spells {
             ui.spacing_mut().interact_size.y = ROW;
             for (id, spell) in &spells[rows] {
                 ui.horizontal(|ui| {
-                    let tile = desk.tile(ui, ROW, &format!("Icon of {}", spell.name), &[spell.icon], false);
+                    let tile = context.tile(ui, ROW, &format!("Icon of {}", spell.name), &[spell.icon], false);
                     tile.dnd_set_drag_payload(*id);
                     let row = tile
                         | widgets::choice(
@@ -84,7 +84,7 @@ impl Spells {
                         );
                     self.chosen = row.clicked().then_some(*id).or(self.chosen);
                     if row.double_clicked() {
-                        desk.send(outlook.casting(*id));
+                        context.send(state.cast_on_selection(*id));
                     }
                 });
             }
@@ -92,34 +92,39 @@ impl Spells {
     }
 }
 
-fn describe(ui: &mut Ui, desk: &mut PanelContext<'_>, id: SpellId, spell: &Spell, bar: u32) {
-    let outlook = desk.outlook;
+fn describe(ui: &mut Ui, context: &mut PanelContext<'_>, id: SpellId, spell: &Spell, bar: u32) {
+    let state = context.state;
     ui.label(&spell.description);
-    let formula: Vec<&str> = outlook.tables.formula(spell).map(|it| it.name.as_str()).collect();
+    let formula: Vec<&str> = state.tables.formula(spell).map(|it| it.name.as_str()).collect();
     let lasts = spell.duration.filter(|it| *it > 0.0).map(|it| format!("Lasts {}. ", widgets::duration(it)));
     widgets::hint(ui, lasts.unwrap_or_default() + &formula.join(", "));
     ui.horizontal(|ui| {
-        desk.offer(ui, "Cast it", outlook.casting(id));
-        let is_on = outlook.sheet.options().spell_bar(bar).all(|it| it != id);
-        desk.offer(
+        context.offer(ui, "Cast it", state.cast_on_selection(id));
+        let is_on = state.sheet.options().spell_bar(bar).all(|it| it != id);
+        context.offer(
             ui,
             if is_on { "Put on the bar" } else { "Take off the bar" },
             Command::SetFavourite { bar, spell: id, is_on },
         );
-        desk.confirm_button(ui, "Forget", "You would have to learn it again from a scroll.", Command::ForgetSpell(id));
+        context.confirm_button(
+            ui,
+            "Forget",
+            "You would have to learn it again from a scroll.",
+            Command::ForgetSpell(id),
+        );
     });
 }
 
-fn active(ui: &mut Ui, desk: &mut PanelContext<'_>) {
-    let (outlook, effects) = (desk.outlook, vitals::by_urgency(desk));
+fn active(ui: &mut Ui, context: &mut PanelContext<'_>) {
+    let (state, effects) = (context.state, vitals::by_urgency(context));
     if effects.is_empty() {
         widgets::hint(ui, "No spell is on you.");
     }
     for effect in effects {
         ui.horizontal(|ui| {
-            vitals::icon(ui, desk, effect);
-            let left = effect.seconds_left(outlook.now).map(widgets::duration).unwrap_or_default();
-            widgets::row(ui, outlook.tables.spell_name(effect.enchantment.id.id), |ui| {
+            vitals::icon(ui, context, effect);
+            let left = effect.seconds_left(state.now).map(widgets::duration).unwrap_or_default();
+            widgets::row(ui, state.tables.spell_name(effect.enchantment.id.id), |ui| {
                 _ = ui.colored_label(theme::FADED, left)
             });
         });

@@ -12,20 +12,20 @@ pub(super) struct Split {
 }
 
 impl Split {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
-        let outlook = desk.outlook;
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+        let state = context.state;
         let stack =
-            desk.drawer.splitting.take().and_then(|it| outlook.things.get(&it)).filter(|it| it.weenie.count() > 1);
+            context.ui_state.splitting.take().and_then(|it| state.object(it)).filter(|it| it.weenie.count() > 1);
         let Some(stack) = stack else { return *self = Self::default() };
         let (item, count, mut chosen) = (stack.guid, stack.weenie.count(), None);
         if self.stack != item {
             *self = Self { stack: item, amount: count / 2 };
         }
-        let is_closed = desk.window(Panel::Split, &format!("Split {}", stack.weenie.name), 300.0, |ui, _| {
+        let is_closed = context.window(Panel::Split, &format!("Split {}", stack.full_name()), 300.0, |ui, _| {
             ui.spacing_mut().slider_width = 230.0;
             ui.add(egui::Slider::new(&mut self.amount, 1..=count - 1)).accessible_name("How many");
             widgets::row(ui, "", |ui| {
-                let give = outlook.selected_person().map(|it| ("Give them", Destination::Onto(it.guid)));
+                let give = state.selected_person().map(|it| ("Give them", Destination::Onto(it.guid)));
                 for (label, to) in
                     [("Split", Destination::Packs), ("Drop them", Destination::Ground)].into_iter().chain(give)
                 {
@@ -33,7 +33,7 @@ impl Split {
                 }
             });
         });
-        chosen.into_iter().for_each(|to| desk.send(Command::Transfer { item, amount: Some(self.amount), to }));
-        desk.drawer.splitting = Some(item).filter(|_| !is_closed && chosen.is_none());
+        chosen.into_iter().for_each(|to| context.send(Command::Transfer { item, amount: Some(self.amount), to }));
+        context.ui_state.splitting = Some(item).filter(|_| !is_closed && chosen.is_none());
     }
 }

@@ -2,22 +2,23 @@
 
 use crate::settings::Panel;
 use crate::ui::{PanelContext, slot, theme, widgets};
-use acdream_engine::game::{AllegianceStep, Blow, Command, Destination, FellowshipStep, Thing, TradeStep};
+use acdream_engine::game::{AllegianceStep, Blow, Command, Destination, FellowshipStep, TradeStep};
 use acdream_engine::world::Kind;
+use acdream_engine::world::WorldObject;
 use egui::{RichText, Ui};
 
-pub(super) fn show(desk: &mut PanelContext<'_>, blow: Blow) {
-    let Some(thing) = desk.outlook.selected() else { return };
-    desk.plate(Panel::Target, 400.0, |ui, desk| {
+pub(super) fn show(context: &mut PanelContext<'_>, blow: Blow) {
+    let Some(object) = context.state.selected() else { return };
+    context.plate(Panel::Target, 400.0, |ui, context| {
         ui.horizontal(|ui| {
-            let tile = desk.tile(ui, slot::SIDE, "The selection", &slot::icons_of(&thing.weenie), false);
-            desk.accept(&tile, Destination::Onto(thing.guid));
+            let tile = context.tile(ui, slot::SIDE, "The selection", &slot::icons_of(&object.weenie), false);
+            context.accept(&tile, Destination::Onto(object.guid));
             ui.vertical(|ui| {
-                widgets::row(ui, RichText::new(&thing.weenie.name).heading().color(theme::GOLD), |ui| {
-                    desk.offer(ui, "Examine", Command::Examine(thing.guid));
-                    usual_thing(ui, desk, thing, blow);
+                widgets::row(ui, RichText::new(object.full_name()).heading().color(theme::GOLD), |ui| {
+                    context.offer(ui, "Examine", Command::Examine(object.guid));
+                    usual_thing(ui, context, object, blow);
                 });
-                if let Some(health) = thing.health {
+                if let Some(health) = object.health {
                     widgets::gauge(ui, 14.0, health, theme::VITALS[0], ["", &format!("{:.0}%", health * 100.0)]);
                 }
             });
@@ -25,27 +26,27 @@ pub(super) fn show(desk: &mut PanelContext<'_>, blow: Blow) {
     });
 }
 
-fn usual_thing(ui: &mut Ui, desk: &mut PanelContext<'_>, thing: &Thing, blow: Blow) {
-    let (outlook, guid) = (desk.outlook, thing.guid);
-    match Kind::of(&thing.weenie) {
-        _ if guid == outlook.player => {}
-        Kind::Player => _ = ui.menu_button("Ask…", |ui| player_menu(ui, desk, thing, blow)),
-        Kind::Monster => desk.offer(ui, "Attack", Command::Attack(guid, blow)),
-        Kind::Npc => desk.offer(ui, "Talk", Command::Use(guid)),
-        Kind::Item if !outlook.owns(guid) => desk.offer(ui, "Pick up", Command::stow(guid)),
-        Kind::Corpse | Kind::Container => desk.offer(ui, "Open", Command::Use(guid)),
-        _ => desk.offer(ui, "Use", outlook.usage(guid)),
+fn usual_thing(ui: &mut Ui, context: &mut PanelContext<'_>, object: &WorldObject, blow: Blow) {
+    let (state, guid) = (context.state, object.guid);
+    match Kind::of(&object.weenie) {
+        _ if guid == state.player => {}
+        Kind::Player => _ = ui.menu_button("Ask…", |ui| player_menu(ui, context, object, blow)),
+        Kind::Monster => context.offer(ui, "Attack", Command::Attack(guid, blow)),
+        Kind::Npc => context.offer(ui, "Talk", Command::Use(guid)),
+        Kind::Item if !state.owns(guid) => context.offer(ui, "Pick up", Command::stow(guid)),
+        Kind::Corpse | Kind::Container => context.offer(ui, "Open", Command::Use(guid)),
+        _ => context.offer(ui, "Use", state.use_command(guid)),
     }
 }
 
-fn player_menu(ui: &mut Ui, desk: &mut PanelContext<'_>, player: &Thing, blow: Blow) {
+fn player_menu(ui: &mut Ui, context: &mut PanelContext<'_>, player: &WorldObject, blow: Blow) {
     let (guid, name) = (player.guid, &player.weenie.name);
-    desk.offer(ui, "To trade", Command::Trade(TradeStep::Open(guid)));
+    context.offer(ui, "To trade", Command::Trade(TradeStep::Open(guid)));
     let recruit = Command::Fellowship(FellowshipStep::Recruit(guid));
-    desk.offer_if(ui, "To join the fellowship", desk.outlook.interactions.fellowship.as_ref().map(|_| recruit));
-    desk.offer(ui, "To be your patron", Command::Allegiance(AllegianceStep::Swear(guid)));
+    context.offer_if(ui, "To join the fellowship", context.state.interactions.fellowship.as_ref().map(|_| recruit));
+    context.offer(ui, "To be your patron", Command::Allegiance(AllegianceStep::Swear(guid)));
     ui.separator();
-    desk.offer(ui, "Add as a friend", Command::SetFriend { name: name.clone(), is_on: true });
-    desk.offer(ui, "Squelch", Command::SetSquelch { name: name.clone(), is_on: true });
-    desk.offer(ui, "Attack", Command::Attack(guid, blow));
+    context.offer(ui, "Add as a friend", Command::SetFriend { name: name.clone(), is_on: true });
+    context.offer(ui, "Squelch", Command::SetSquelch { name: name.clone(), is_on: true });
+    context.offer(ui, "Attack", Command::Attack(guid, blow));
 }

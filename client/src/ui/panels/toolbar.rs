@@ -23,57 +23,58 @@ const PAGES: [(Panel, &str); 11] = [
     (Panel::Help, "?"),
 ];
 
-pub(super) fn show(desk: &mut PanelContext<'_>) {
-    let outlook = desk.outlook;
-    desk.plate(Panel::Toolbar, WIDTH, |ui, desk| {
+pub(super) fn show(context: &mut PanelContext<'_>) {
+    let state = context.state;
+    context.plate(Panel::Toolbar, WIDTH, |ui, context| {
         // The second row is shown when the first is full, or it has something in it.
-        let is_used = |slot: u32| outlook.sheet.options().shortcut(slot).is_some_and(|it| outlook.owns(it));
+        let is_used = |slot: u32| state.sheet.options().shortcut(slot).is_some_and(|it| state.owns(it));
         let has_more = (0..IN_A_ROW).all(is_used) || (IN_A_ROW..SHORTCUTS).any(is_used);
-        slot::grid(ui, |ui| (0..if has_more { SHORTCUTS } else { IN_A_ROW }).for_each(|slot| shortcut(ui, desk, slot)));
         slot::grid(ui, |ui| {
-            let is_fighting = outlook.combat_mode != CombatMode::NonCombat;
-            if button(ui, desk, "⚔", "Combat mode", Action::Fight(Fight::Toggle), is_fighting) {
-                desk.send(outlook.other_mode());
+            (0..if has_more { SHORTCUTS } else { IN_A_ROW }).for_each(|slot| shortcut(ui, context, slot))
+        });
+        slot::grid(ui, |ui| {
+            let is_fighting = state.combat_mode() != CombatMode::NonCombat;
+            if button(ui, context, "⚔", "Combat mode", Action::Fight(Fight::Toggle), is_fighting) {
+                context.send(state.toggle_combat_mode());
             }
             for (panel, glyph) in PAGES {
-                if button(ui, desk, glyph, &format!("{panel:?}"), Action::Toggle(panel), desk.is_open(panel)) {
-                    desk.toggle(panel);
+                if button(ui, context, glyph, &format!("{panel:?}"), Action::Toggle(panel), context.is_open(panel)) {
+                    context.toggle(panel);
                 }
             }
         });
     });
 }
 
-fn button(ui: &mut Ui, desk: &PanelContext<'_>, glyph: &str, name: &str, action: Action, is_on: bool) -> bool {
+fn button(ui: &mut Ui, context: &PanelContext<'_>, glyph: &str, name: &str, action: Action, is_on: bool) -> bool {
     ui.spacing_mut().button_padding = vec2(0.0, 0.0);
     let button = ui.add(Button::new(RichText::new(glyph).size(16.0)).selected(is_on).min_size(vec2(26.4, 26.0)));
     button
         .accessible_name(name)
-        .on_hover_ui(|ui| _ = ui.label(format!("{name} ({})", desk.settings.keys.hint(action))))
+        .on_hover_ui(|ui| _ = ui.label(format!("{name} ({})", context.settings.keys.hint(action))))
         .clicked()
 }
 
-fn shortcut(ui: &mut Ui, desk: &mut PanelContext<'_>, slot: u32) {
-    let outlook = desk.outlook;
-    let item =
-        outlook.sheet.options().shortcut(slot).filter(|it| outlook.owns(*it)).and_then(|it| outlook.things.get(&it));
+fn shortcut(ui: &mut Ui, context: &mut PanelContext<'_>, slot: u32) {
+    let state = context.state;
+    let item = state.sheet.options().shortcut(slot).filter(|it| state.owns(*it)).and_then(|it| state.object(it));
     let name = format!("Shortcut {}", slot + 1);
     let tile = match item {
-        Some(item) => desk.tile(ui, slot::SIDE, &name, &slot::icons_of(&item.weenie), outlook.is_worn(item.guid)),
-        None => desk.empty_slot(ui, &name),
+        Some(item) => context.tile(ui, slot::SIDE, &name, &slot::icons_of(&item.weenie), state.is_worn(item.guid)),
+        None => context.empty_slot(ui, &name),
     };
     if slot < IN_A_ROW {
         slot::mark(ui, &tile, Align2::LEFT_TOP, &(slot + 1).to_string());
     }
-    if let Some(dropped) = slot::dropped_on(&tile).filter(|it| outlook.owns(*it)) {
-        desk.send(Command::SetShortcut { slot, item: Some(dropped) });
+    if let Some(dropped) = slot::dropped_on(&tile).filter(|it| state.owns(*it)) {
+        context.send(Command::SetShortcut { slot, item: Some(dropped) });
     }
     let Some(item) = item else {
         tile.on_hover_text("Drag an item here");
         return;
     };
-    tile.context_menu(|ui| desk.offer(ui, "Remove the shortcut", Command::SetShortcut { slot, item: None }));
-    if tile.on_hover_text(&item.weenie.name).clicked() {
-        desk.send(Command::Activate(item.guid));
+    tile.context_menu(|ui| context.offer(ui, "Remove the shortcut", Command::SetShortcut { slot, item: None }));
+    if tile.on_hover_text(item.full_name()).clicked() {
+        context.send(Command::Activate(item.guid));
     }
 }

@@ -19,41 +19,48 @@ pub(super) struct Vendor {
 }
 
 impl Vendor {
-    pub(super) fn show(&mut self, desk: &mut PanelContext<'_>) {
-        let outlook = desk.outlook;
-        let Some(shop) = &outlook.interactions.shop else { return *self = Self::default() };
-        let is_closed = desk.window(Panel::Vendor, outlook.name(shop.object_id), 340.0, |ui, desk| {
-            let (currency, funds) = outlook.purse();
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+        let state = context.state;
+        let Some(shop) = &state.interactions.shop else { return *self = Self::default() };
+        let is_closed = context.window(Panel::Vendor, &state.name(shop.object_id), 340.0, |ui, context| {
+            let (currency, funds) = state.purse();
             ui.columns_const(|[left, right]| {
                 widgets::tabs(left, &mut self.is_selling, [(false, "Buy"), (true, "Sell")]);
                 let purse = RichText::new(format!("{} {currency}", widgets::figure(funds))).color(theme::GOLD);
                 widgets::row(right, "", |ui| _ = ui.add(egui::Label::new(purse).truncate()));
             });
             if self.is_selling {
-                self.sell(ui, desk, shop)
+                self.sell(ui, context, shop)
             } else {
-                self.buy(ui, desk, shop)
+                self.buy(ui, context, shop)
             }
             self.is_selling |= self.basket.catch(ui);
         });
         if is_closed {
-            desk.send(Command::Dismiss(InteractionKind::Shop));
+            context.send(Command::Dismiss(InteractionKind::Vendor));
         }
     }
 
-    fn buy(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, shop: &Shop) {
+    fn buy(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, shop: &Shop) {
         widgets::scroll(ui, "wares", 220.0, |ui| {
             (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (28.0, 2.0);
             for ware in &shop.items {
                 let (weenie, price) =
                     (&ware.weenie_description, widgets::figure(shop.price(&ware.weenie_description, 1)));
                 ui.horizontal(|ui| {
-                    let tile = desk.tile(ui, 28.0, &format!("Icon of {}", weenie.name), &slot::icons_of(weenie), false);
-                    let row = tile | widgets::choice(ui, self.chosen == Some(ware.object_id), &weenie.name, &price);
+                    let tile = context.tile(
+                        ui,
+                        28.0,
+                        &format!("Icon of {}", weenie.full_name()),
+                        &slot::icons_of(weenie),
+                        false,
+                    );
+                    let row =
+                        tile | widgets::choice(ui, self.chosen == Some(ware.object_id), weenie.full_name(), &price);
                     if row.clicked() {
                         (self.chosen, self.amount) = (Some(ware.object_id), 1);
                     } else if row.secondary_clicked() {
-                        desk.send(Command::Examine(ware.object_id));
+                        context.send(Command::Examine(ware.object_id));
                     }
                 });
             }
@@ -62,30 +69,30 @@ impl Vendor {
         let Some(ware) = shop.items.iter().find(|it| Some(it.object_id) == self.chosen) else {
             return widgets::hint(ui, "Choose something to buy. A right-click examines it.");
         };
-        widgets::row(ui, &ware.weenie_description.name, |ui| {
+        widgets::row(ui, ware.weenie_description.full_name(), |ui| {
             let price = shop.price(&ware.weenie_description, self.amount);
             let order = Command::Buy(vec![Lot { amount: self.amount.cast_signed(), object_id: ware.object_id }]);
-            desk.offer_if(
+            context.offer_if(
                 ui,
                 &format!("Buy for {}", widgets::figure(price)),
-                (price <= desk.outlook.purse().1.into()).then_some(order),
+                (price <= context.state.purse().1.into()).then_some(order),
             );
             let most = u32::try_from(ware.amount).map_or(MOST_AT_ONCE, |it| it.max(1));
             ui.add(egui::DragValue::new(&mut self.amount).range(1..=most).prefix("× ")).accessible_name("Amount");
         });
     }
 
-    fn sell(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, shop: &Shop) {
+    fn sell(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, shop: &Shop) {
         let ticked = self.basket.show(
             ui,
-            desk,
+            context,
             |it| shop.offer(it).map(widgets::figure),
             "You carry nothing that is wanted here.",
         );
         let total: u64 = ticked.iter().filter_map(|it| shop.offer(&it.weenie)).sum();
         let sale = ticked.first().map(|_| Command::Sell(ticked.iter().map(|it| it.guid).collect()));
         widgets::row(ui, RichText::new("Tick what to sell.").small().weak(), |ui| {
-            desk.offer_if(ui, &format!("Sell for {}", widgets::figure(total)), sale);
+            context.offer_if(ui, &format!("Sell for {}", widgets::figure(total)), sale);
         });
     }
 }

@@ -49,11 +49,12 @@ impl Creation {
     }
 
     /// Says whether the player has gone back.
-    pub(super) fn show(&mut self, ui: &Ui, desk: &mut PanelContext<'_>, is_waiting: bool) -> bool {
-        self.heading -= ui.interact(desk.ctx.content_rect(), egui::Id::unique("turntable"), Sense::DRAG).drag_delta().x;
+    pub(super) fn show(&mut self, ui: &Ui, context: &mut PanelContext<'_>, is_waiting: bool) -> bool {
+        self.heading -=
+            ui.interact(context.ctx.content_rect(), egui::Id::unique("turntable"), Sense::DRAG).drag_delta().x;
         let likeness = |it: &Draft| (it.heritage().0, it.gender().0, it.features);
         let before = likeness(&self.draft);
-        let is_given_up = widgets::card(desk.ctx, "creation", Align2::LEFT_TOP, 440.0, |ui| {
+        let is_given_up = widgets::card(context.ctx, "creation", Align2::LEFT_TOP, 440.0, |ui| {
             if is_waiting {
                 ui.disable();
             }
@@ -66,13 +67,13 @@ impl Creation {
                 [Heritage, Face, Clothes, Attributes, Skills, Town].into_iter().zip(names),
             );
             ui.separator();
-            let height = (desk.ctx.content_rect().height() - 260.0).clamp(60.0, 400.0);
+            let height = (context.ctx.content_rect().height() - 260.0).clamp(60.0, 400.0);
             widgets::scroll(ui, names[self.step as usize], height, |ui| {
                 ui.set_min_height(height);
-                self.choices(ui, desk);
+                self.choices(ui, context);
             });
             ui.separator();
-            self.finish(ui, desk)
+            self.finish(ui, context)
         });
         if before != likeness(&self.draft) {
             self.figure = self.draft.figure();
@@ -80,10 +81,10 @@ impl Creation {
         is_given_up
     }
 
-    fn choices(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
+    fn choices(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let draft = &mut self.draft;
         match self.step {
-            Step::Heritage => heritage(ui, desk, draft),
+            Step::Heritage => heritage(ui, context, draft),
             Step::Face => looks::face(ui, draft),
             Step::Clothes => looks::clothes(ui, draft),
             Step::Attributes => attributes(ui, draft),
@@ -98,18 +99,20 @@ impl Creation {
         }
     }
 
-    fn finish(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) -> bool {
+    fn finish(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) -> bool {
         let name = widgets::field(ui, &mut self.draft.name, "Name", f32::INFINITY, Draft::LONGEST_NAME);
         self.is_sent &= !name.changed();
         let finished = self.draft.finish();
         let flaw = finished.as_ref().err().filter(|_| !self.draft.name.is_empty()).map(ToString::to_string);
-        let objection = desk.outlook.lobby.objection.clone().filter(|_| self.is_sent);
-        flaw.or(objection).iter().for_each(|it| _ = ui.colored_label(theme::BAD, widgets::sentence(it)));
+        let objection = context.state.lobby.objection.filter(|_| self.is_sent);
+        flaw.or(objection.map(|refusal| refusal.to_string()))
+            .iter()
+            .for_each(|it| _ = ui.colored_label(theme::BAD, widgets::sentence(it)));
         let is_asked =
             widgets::main_button(ui, "Create and enter the world", finished.is_ok()) || widgets::is_entered(&name);
         if let (true, Ok(character)) = (is_asked, finished) {
             self.is_sent = true;
-            desk.send(Command::CreateCharacter(Box::new(character)));
+            context.send(Command::CreateCharacter(Box::new(character)));
         }
         let mut is_given_up = false;
         widgets::row(ui, egui::RichText::new("Drag the picture to turn it.").small().weak(), |ui| {
@@ -119,7 +122,7 @@ impl Creation {
     }
 }
 
-fn heritage(ui: &mut Ui, desk: &mut PanelContext<'_>, draft: &mut Draft) {
+fn heritage(ui: &mut Ui, context: &mut PanelContext<'_>, draft: &mut Draft) {
     let (own, heritage) = draft.heritage().clone();
     let mut genders: Vec<_> = heritage.genders.iter().map(|(number, it)| (*number, it.name.as_str())).collect();
     genders.sort();
@@ -128,7 +131,8 @@ fn heritage(ui: &mut Ui, desk: &mut PanelContext<'_>, draft: &mut Draft) {
     if gender != draft.gender().0 {
         draft.set_gender(gender);
     }
-    let mut all: Vec<_> = desk.outlook.tables.creation().into_iter().flat_map(|it| it.heritage_groups.iter()).collect();
+    let mut all: Vec<_> =
+        context.state.tables.creation().into_iter().flat_map(|it| it.heritage_groups.iter()).collect();
     all.sort_by_key(|(number, _)| *number);
     ui.columns_const(|[left, right]| {
         widgets::section(left, "Heritage");

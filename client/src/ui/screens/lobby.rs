@@ -19,21 +19,21 @@ impl Lobby {
         self.creation.as_ref()?.preview()
     }
 
-    pub(in crate::ui) fn show(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>, phase: Phase) {
+    pub(in crate::ui) fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, phase: Phase) {
         if self.preview().is_none() {
             theme::backdrop(ui);
         }
         match &mut self.creation {
             Some(creation) => {
-                let is_given_up = creation.show(ui, desk, phase == Phase::Creating);
+                let is_given_up = creation.show(ui, context, phase == Phase::Creating);
                 self.creation.take_if(|_| is_given_up);
             }
-            None => widgets::card(desk.ctx, "lobby", Align2::CENTER_CENTER, 340.0, |ui| self.list(ui, desk)),
+            None => widgets::card(context.ctx, "lobby", Align2::CENTER_CENTER, 340.0, |ui| self.list(ui, context)),
         }
     }
 
-    fn list(&mut self, ui: &mut Ui, desk: &mut PanelContext<'_>) {
-        let lobby = &desk.outlook.lobby;
+    fn list(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let lobby = context.state.lobby;
         let chosen =
             lobby.characters.iter().find(|it| Some(it.character_id) == self.chosen).or(lobby.characters.first());
         widgets::banner(ui, if lobby.world.is_empty() { "Characters" } else { &lobby.world }, 22.0);
@@ -42,7 +42,7 @@ impl Lobby {
         });
         ui.separator();
         let mut is_entering = ui.input(|it| it.key_pressed(Key::Enter)) && ui.memory(|it| it.focused().is_none());
-        widgets::scroll(ui, "characters", (desk.ctx.content_rect().height() - 220.0).max(60.0), |ui| {
+        widgets::scroll(ui, "characters", (context.ctx.content_rect().height() - 220.0).max(60.0), |ui| {
             ui.spacing_mut().interact_size.y = 30.0;
             for character in &lobby.characters {
                 let note = if character.seconds_greyed_out == 0 { "" } else { "being deleted" };
@@ -56,26 +56,28 @@ impl Lobby {
             }
         });
         ui.separator();
-        lobby.objection.iter().for_each(|it| _ = ui.colored_label(theme::BAD, widgets::sentence(it)));
+        lobby.objection.iter().for_each(|it| _ = ui.colored_label(theme::BAD, widgets::sentence(&it.to_string())));
         let playable = chosen.filter(|it| it.seconds_greyed_out == 0).map(|it| it.character_id);
         is_entering |= widgets::main_button(ui, "Enter the world", playable.is_some());
-        playable.filter(|_| is_entering).into_iter().for_each(|it| desk.send(Command::EnterWorld(it)));
+        playable.filter(|_| is_entering).into_iter().for_each(|it| context.send(Command::EnterWorld(it)));
         widgets::row(ui, "", |ui| {
-            desk.offer(ui, "Leave", Command::LogOut);
+            context.offer(ui, "Leave", Command::LogOut);
             match chosen {
-                Some(it) if playable.is_none() => desk.offer(ui, "Restore", Command::RestoreCharacter(it.character_id)),
+                Some(it) if playable.is_none() => {
+                    context.offer(ui, "Restore", Command::RestoreCharacter(it.character_id))
+                }
                 Some(it) => {
                     let warning = format!(
                         "{} can be restored for a while, an hour on most servers, and is then gone for good.",
                         it.name
                     );
-                    desk.confirm_button(ui, "Delete", &warning, Command::DeleteCharacter(it.character_id));
+                    context.confirm_button(ui, "Delete", &warning, Command::DeleteCharacter(it.character_id));
                 }
                 None => {}
             }
-            let can_create = lobby.characters.len() < lobby.slots && desk.outlook.tables.creation().is_some();
+            let can_create = lobby.characters.len() < lobby.slots && context.state.tables.creation().is_some();
             if ui.add_enabled(can_create, egui::Button::new("New character")).clicked() {
-                self.creation = Creation::new(desk.outlook.tables.clone());
+                self.creation = Creation::new(context.state.tables.clone());
             }
         });
     }

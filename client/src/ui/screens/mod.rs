@@ -7,37 +7,37 @@ mod looks;
 pub(super) use lobby::Lobby;
 
 use super::{PanelContext, Request, theme, widgets};
+use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{CharacterChoice, Command, Ending, Phase};
-use acdream_engine::link::Snapshot;
 use egui::{Align2, Ui};
 
-pub(super) fn waiting(ui: &Ui, desk: &mut PanelContext<'_>, snapshot: &Snapshot) {
-    let status = match snapshot.phase {
+pub(super) fn waiting(ui: &Ui, context: &mut PanelContext<'_>, snapshot: &Snapshot) {
+    let status = match snapshot.state().phase {
         _ if snapshot.replay.is_some() => "The recorded player has not entered the world",
         Phase::LoggingIn => "Logging in…",
         Phase::LoggingOut | Phase::Over => "Logging out…",
         _ => "Entering the world…",
     };
     theme::backdrop(ui);
-    widgets::card(desk.ctx, "waiting", Align2::CENTER_CENTER, 280.0, |ui| {
+    widgets::card(context.ctx, "waiting", Align2::CENTER_CENTER, 280.0, |ui| {
         ui.add_space(8.0);
         widgets::banner(ui, status, 18.0);
         ui.add_space(8.0);
-        if snapshot.phase == Phase::LoggingIn {
-            ui.vertical_centered(|ui| desk.offer(ui, "Cancel", Command::LogOut));
+        if snapshot.state().phase == Phase::LoggingIn {
+            ui.vertical_centered(|ui| context.offer(ui, "Cancel", Command::LogOut));
         }
     });
 }
 
-pub(super) fn farewell(ui: &Ui, desk: &mut PanelContext<'_>, ending: &Ending, playing: Option<&str>) {
+pub(super) fn farewell(ui: &Ui, context: &mut PanelContext<'_>, ending: &Ending, playing: Option<&str>) {
     theme::backdrop(ui);
-    widgets::card(desk.ctx, "farewell", Align2::CENTER_CENTER, 400.0, |ui| {
+    widgets::card(context.ctx, "farewell", Align2::CENTER_CENTER, 400.0, |ui| {
         widgets::banner(ui, "Disconnected", 22.0);
         ui.separator();
         widgets::scroll(ui, "reason", 200.0, |ui| _ = ui.label(widgets::sentence(&ending.to_string())));
         ui.add_space(8.0);
         if widgets::main_button(ui, "Reconnect", true) {
-            desk.request(Request::Reconnect(
+            context.request(Request::Reconnect(
                 playing.map_or(CharacterChoice::Lobby, |it| CharacterChoice::Named(it.into())),
             ));
         }
@@ -46,7 +46,7 @@ pub(super) fn farewell(ui: &Ui, desk: &mut PanelContext<'_>, ending: &Ending, pl
                 columns.iter_mut().zip([("Choose a server", Request::Launcher), ("Quit", Request::Quit)])
             {
                 if ui.add_sized([ui.available_width(), 24.0], egui::Button::new(label)).clicked() {
-                    desk.request(request);
+                    context.request(request);
                 }
             }
         });

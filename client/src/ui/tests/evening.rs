@@ -5,11 +5,11 @@ use acdream_engine::net::messages::EquipMask;
 use acdream_engine::sandbox::{DUNGEON, TOWN};
 
 fn weapon(seat: &Seat) -> Option<String> {
-    seat.outlook().worn_in(EquipMask::MAIN_HAND).map(|it| it.weenie.name.clone())
+    seat.state().worn_in(EquipMask::MAIN_HAND).map(|it| it.weenie.name.clone())
 }
 
 fn is_in(seat: &Seat, landblock: acdream_engine::space::LandblockId) -> bool {
-    seat.outlook().me().and_then(|it| it.position).is_some_and(|it| it.cell.landblock() == landblock)
+    seat.state().me().and_then(|it| it.position()).is_some_and(|it| it.cell.landblock() == landblock)
 }
 
 fn create(seat: &mut Seat) {
@@ -47,7 +47,7 @@ fn hunt(seat: &mut Seat) {
     seat.see("100%");
     seat.press(&[Delete]);
     seat.see("You hit Grave Robber for");
-    seat.until(|it| it.outlook().sheet.unspent_experience() == 300);
+    seat.until(|it| it.state().sheet.unspent_experience() == 300);
     seat.press(&[Backslash]);
     seat.click("Open");
     seat.click("Take all");
@@ -65,13 +65,13 @@ fn trade(seat: &mut Seat) {
     seat.click("To trade");
     seat.drag("Ruby", "Empty place in the trade");
     let wand =
-        seat.table().world.players[birch].game.outlook().carried().find(|it| it.weenie.name == "Wand").unwrap().guid;
+        seat.table().world.players[birch].game.state().carried().find(|it| it.weenie.name == "Wand").unwrap().guid;
     seat.order(birch, Command::Trade(TradeStep::Offer(wand)));
     seat.order(birch, Command::Trade(TradeStep::Accept));
     seat.see("Accepted");
     seat.click("Accept");
-    seat.until(|it| it.outlook().owns(wand) && !it.has("Ruby"));
-    assert!(seat.table().world.players[birch].game.outlook().carried().any(|it| it.weenie.name == "Ruby"));
+    seat.until(|it| it.state().owns(wand) && !it.has("Ruby"));
+    assert!(seat.table().world.players[birch].game.state().carried().any(|it| it.weenie.name == "Ruby"));
     seat.click("Close Trade with Birch");
 }
 
@@ -81,7 +81,7 @@ fn an_evening_from_a_new_character_to_finding_it_all_kept() {
     create(seat);
 
     seat.shop(&["Long Sword"]);
-    assert_eq!(seat.outlook().pyreals(), 500 - 240);
+    assert_eq!(seat.state().sheet.pyreals(), 500 - 240);
     seat.click("Close Smith");
     seat.press(&[F12]);
     seat.drag("Long Sword", "Short Sword");
@@ -90,7 +90,7 @@ fn an_evening_from_a_new_character_to_finding_it_all_kept() {
     hunt(seat);
 
     let strength =
-        |seat: &Seat| seat.outlook().sheet.attribute(acdream_engine::dat::records::PropertyAttribute::Strength);
+        |seat: &Seat| seat.state().sheet.attribute(acdream_engine::dat::records::PropertyAttribute::Strength);
     let before = strength(seat);
     seat.press(&[F5]);
     seat.double_click("Strength Self I");
@@ -100,13 +100,13 @@ fn an_evening_from_a_new_character_to_finding_it_all_kept() {
     seat.until(|it| weapon(it).as_deref() == Some("Long Sword"));
     trade(seat);
 
-    let run = seat.outlook().sheet.skill(Skill::Run);
+    let run = seat.state().sheet.skill(Skill::Run);
     seat.click("Skills");
     seat.click("Raise Run by 1");
-    seat.until(|it| it.outlook().sheet.skill(Skill::Run) == run + 1);
+    seat.until(|it| it.state().sheet.skill(Skill::Run) == run + 1);
 
     let state = |seat: &Seat| {
-        let sheet = seat.outlook().sheet;
+        let sheet = seat.state().sheet;
         let mut carried = seat.carried();
         carried.sort();
         (carried, weapon(seat), sheet.skill(Skill::Run), sheet.unspent_experience(), sheet.options().shortcut(0))

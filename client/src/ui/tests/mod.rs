@@ -68,16 +68,16 @@ impl Seat {
         self.0.state_mut()
     }
 
-    fn outlook(&self) -> GameState {
-        self.0.state().world.players[self.0.state().player].game.outlook()
+    fn state(&self) -> GameState<'_> {
+        self.0.state().world.players[self.0.state().player].game.state()
     }
 
     fn place(&self) -> glam::Vec3 {
-        self.outlook().me().unwrap().position.unwrap().frame.origin
+        self.state().me().unwrap().position().unwrap().frame.origin
     }
 
     fn carried(&self) -> Vec<(String, u16)> {
-        self.outlook().carried().map(|it| (it.weenie.name.clone(), it.weenie.count())).collect()
+        self.state().carried().map(|it| (it.weenie.name.clone(), it.weenie.count())).collect()
     }
 
     fn has(&self, name: &str) -> bool {
@@ -216,7 +216,7 @@ impl Seat {
     fn select(&mut self, name: &str) {
         let is_found = (0..20).any(|_| {
             self.press(&[Equal]);
-            self.outlook().selected().is_some_and(|it| it.weenie.name == name)
+            self.state().selected().is_some_and(|it| it.weenie.name == name)
         });
         assert!(is_found, "{name} is not on the radar");
     }

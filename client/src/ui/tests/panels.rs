@@ -11,9 +11,9 @@ fn things_are_split_merged_packed_dropped_used_and_sold() {
     seat.click("Sell");
     seat.click("Tick Wand");
     seat.click("Sell for 48");
-    seat.until(|it| !it.has("Wand") && it.outlook().pyreals() == 500 - 24 - 30 + 48);
+    seat.until(|it| !it.has("Wand") && it.state().sheet.pyreals() == 500 - 24 - 30 + 48);
     seat.press(&[Escape]);
-    assert!(seat.outlook().interactions.shop.is_none());
+    assert!(seat.state().interactions.shop.is_none());
 
     seat.press(&[F12]);
     let stacks =
@@ -37,7 +37,7 @@ fn things_are_split_merged_packed_dropped_used_and_sold() {
 
     seat.click("Main pack");
     seat.double_click("Healing Kit");
-    assert!(seat.outlook().interactions.aiming.is_some());
+    assert!(seat.state().interactions.aiming.is_some());
     seat.click("Yourself");
     seat.see("You heal");
 }
@@ -52,9 +52,9 @@ fn a_click_in_the_world_selects_and_a_right_click_examines() {
     seat.wait(1.0);
     let birch = seat.spot("Birch");
     seat.click_at(birch);
-    assert_eq!(seat.outlook().selected().unwrap().weenie.name, "Birch");
+    assert_eq!(seat.state().selected().unwrap().weenie.name, "Birch");
     seat.click_at(egui::pos2(300.0, 150.0));
-    assert!(seat.outlook().selected().is_none());
+    assert!(seat.state().selected().is_none());
     seat.button(birch, PointerButton::Secondary, &[true, false]);
     seat.see("Close Birch");
 }
@@ -111,12 +111,12 @@ fn others_are_told_recruited_sworn_befriended_and_squelched() {
     seat.click("Found it");
     seat.press(&[Slash]);
     seat.click("Recruit the selected");
-    let question = seat.table().world.players[birch].game.interactions().questions[0].clone();
+    let question = seat.table().world.players[birch].game.state().interactions.questions[0].clone();
     seat.order(birch, Command::Answer(question, true));
     seat.menu("Birch", "Make the leader");
     seat.until(|it| !it.shows("Disband"));
 
-    seat.order(birch, Command::Allegiance(AllegianceStep::Swear(seat.outlook().player)));
+    seat.order(birch, Command::Allegiance(AllegianceStep::Swear(seat.state().player)));
     seat.see("Birch offers to swear allegiance to you.");
     seat.click("Yes");
     seat.press(&[F3]);
@@ -129,7 +129,7 @@ fn others_are_told_recruited_sworn_befriended_and_squelched() {
     seat.fill("A player's name", "birch");
     ["Befriend", "Squelch"].into_iter().for_each(|it| seat.click(it));
     seat.order(birch, Command::Speak(Audience::General, "Psst".into()));
-    assert!(seat.shows("Hear again") && seat.outlook().interactions.friends[0].online && !seat.shows("Psst"));
+    assert!(seat.shows("Hear again") && seat.state().interactions.friends[0].online && !seat.shows("Psst"));
 }
 
 #[test]

@@ -233,7 +233,7 @@ impl<'de> serde::Deserialize<'de> for CharacterOption {
     }
 }
 
-#[cfg(feature = "bot")]
+#[cfg(feature = "script")]
 impl clap::ValueEnum for CharacterOption {
     fn value_variants<'a>() -> &'a [Self] {
         static OPTIONS: LazyLock<[CharacterOption; 18]> =

@@ -284,6 +284,11 @@ impl WeenieDescription {
         self.weenie_class_id == Self::UST
     }
 
+    /// What a bow, a crossbow or an atlatl shoots, or what kind of ammunition this is.
+    pub fn ammunition(&self) -> Option<AmmoType> {
+        self.ammunition_type.filter(|kind| !kind.is_empty())
+    }
+
     /// Whether an ust can turn it into salvage.
     pub fn is_salvageable(&self) -> bool {
         let is_bag = self.r#type.contains(ItemType::TINKERING_MATERIAL);

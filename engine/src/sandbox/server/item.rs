@@ -8,9 +8,12 @@ use crate::space::{Guid, Position};
 
 const HAND: ParentLocation = ParentLocation::RightHand;
 const POSE: Placement = Placement::RightHandCombat;
+/// The spell on a scroll.
+const NETHER_BOLT: SpellId = SpellId(5349);
 pub(super) const SACK_HOLDS: u8 = 24;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
 pub(super) enum ItemKind {
     Sword,
     LongSword,
@@ -29,6 +32,9 @@ pub(super) enum ItemKind {
     Book,
     Scarab,
     Taper,
+    Buckler,
+    /// Of a school that nobody here is trained in.
+    Scroll,
 }
 
 impl ItemKind {
@@ -38,6 +44,7 @@ impl ItemKind {
             Self::Wand | Self::Torch => Some(EquipMask::HELD),
             Self::Bow => Some(EquipMask::MISSILE_WEAPON),
             Self::Arrow => Some(EquipMask::MISSILE_AMMO),
+            Self::Buckler => Some(EquipMask::SHIELD),
             Self::Helm => Some(EquipMask::HEAD_WEAR),
             _ => None,
         }
@@ -79,6 +86,8 @@ impl ItemKind {
             Self::Salvage => ("Bag of Salvage", ItemType::TINKERING_MATERIAL, Icon::Sack, 30, 100),
             Self::Book => ("Journal", ItemType::WRITABLE, Icon::Book, 10, 25),
             Self::Scarab => ("Lead Scarab", ItemType::SPELL_COMPONENTS, Icon::Scarab, 5, 4),
+            Self::Buckler => ("Buckler", ItemType::ARMOR, Icon::Helm, 40, 400),
+            Self::Scroll => ("Scroll", ItemType::WRITABLE, Icon::Book, 20, 30),
             Self::Taper => ("Prismatic Taper", ItemType::SPELL_COMPONENTS, Icon::Taper, 3, 1),
         }
     }
@@ -142,6 +151,7 @@ impl Item {
             ammunition_type: matches!(kind, ItemKind::Bow | ItemKind::Arrow).then_some(AmmoType::ARROW),
             useability: (kind == ItemKind::HealingKit).then_some(Usable::SOURCE_CONTAINED_TARGET_REMOTE_OR_SELF),
             material: (kind == ItemKind::Ruby).then_some(MaterialType::Ruby),
+            spell_id: (kind == ItemKind::Scroll).then_some(NETHER_BOLT),
             workmanship: (kind == ItemKind::Ruby).then_some(5.0),
             ..weenie(name, r#type, ObjectDescriptionFlag::INSCRIBABLE)
         }

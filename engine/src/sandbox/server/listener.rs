@@ -1,7 +1,7 @@
 //! The server on loopback sockets.
 
 use super::{Server, ServerError};
-use crate::link::{self, LARGEST_DATAGRAM};
+use crate::driver::{self, LARGEST_DATAGRAM};
 use crate::net::Port;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::{io, thread::JoinHandle, time::Duration};
@@ -65,7 +65,7 @@ impl Listener {
 
     /// Serves on a thread of its own.
     pub fn host(self, server: Server) -> io::Result<Hosted> {
-        let (address, runtime, (stop, stopped)) = (self.address, link::runtime()?, oneshot::channel::<()>());
+        let (address, runtime, (stop, stopped)) = (self.address, driver::runtime()?, oneshot::channel::<()>());
         let run = async move {
             tokio::select! {
                 Err(error) = self.serve(server) => tracing::error!("the sandbox server stopped: {error}"),

@@ -1,7 +1,7 @@
 //! The server on a clock that jumps to whenever it is next needed, with no sockets.
 
 use super::Server;
-use crate::link::{Delivery, Seat, ServerAddress, Transport};
+use crate::driver::{Delivery, Seat, ServerAddress, Transport};
 use crate::net::Transmit;
 use rustc_hash::FxHashMap;
 use std::net::{Ipv4Addr, SocketAddr};

@@ -31,6 +31,8 @@ pub enum ProtocolViolation {
     BadRequest,
     #[error("an attack or a spell in the wrong combat mode")]
     WrongCombatMode,
+    #[error("a move into a pack that is full, by which ACE can lose the item")]
+    NoRoom,
     #[error("a position from before a teleport, after arriving")]
     StalePosition,
     #[error("a position that is out of reach of the last")]

@@ -3,7 +3,7 @@
 use super::Realm;
 use super::combat::MONSTER_HEALTH;
 use super::fixtures::REACH;
-use crate::dat::records::Skill;
+use crate::dat::records::{MotionCommand, Skill};
 use crate::net::messages::*;
 use crate::sandbox::server::career::HEALTH;
 use crate::sandbox::server::cast::Role;
@@ -58,6 +58,9 @@ impl Realm {
             self.change_vital(player, HEALTH, 5);
             self.inform(player, "You eat the apple.".into());
             self.tell_load(player);
+        } else if item.kind == ItemKind::Scroll {
+            // ACE calls this done, and objects only in the chat.
+            self.inform(player, "You are not trained in void magic.".into());
         } else if item.kind == ItemKind::Book {
             let pages =
                 vec![Page::default(); self.books.entry(item.guid).or_insert_with(|| vec![FIRST_PAGE.into()]).len()];
@@ -75,18 +78,20 @@ impl Realm {
     }
 
     pub(super) fn use_on(&mut self, player: Guid, item: Guid, target: Guid) {
-        let is_kit = self.item(player, item).is_some_and(|it| it.kind == ItemKind::HealingKit);
-        let heals = is_kit && self.presences.contains_key(&target) && self.is_near(player, target, REACH);
-        if heals {
+        let is_kit = self.item(player, item).is_some_and(|item| item.kind == ItemKind::HealingKit);
+        let mut failure_type = WeenieError::None;
+        if !is_kit {
+            // ACE calls this done, and objects only in the chat.
+            let text = "Those cannot be used together.".into();
+            self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Craft });
+        } else if self.presences.contains_key(&target) && self.is_near(player, target, REACH) {
+            self.gesture(player, MotionCommand::MagicBlast);
             self.change_vital(target, HEALTH, 15);
             self.inform(player, format!("You heal {}.", self.actors[&target].name()));
+        } else {
+            failure_type = WeenieError::YouCantHealThat;
         }
-        self.tell_event(
-            player,
-            GameEvent::UseDone {
-                failure_type: if heals { WeenieError::None } else { WeenieError::IncorrectTargetType },
-            },
-        );
+        self.tell_event(player, GameEvent::UseDone { failure_type });
     }
 
     pub(super) fn salvage(&mut self, player: Guid, tool: Guid, items: &[Guid]) {

@@ -1,7 +1,7 @@
 //! Items changing hands, told in ACE's order.
 
 use super::fixtures::REACH;
-use super::{Chore, Realm};
+use super::{Chore, ProtocolViolation, Realm};
 use crate::net::messages::*;
 use crate::sandbox::content;
 use crate::sandbox::server::cast::{Actor, PACK_HOLDS, Role};
@@ -66,12 +66,12 @@ impl Realm {
         self.actors.get(&keeper)?.items.iter().find(|it| it.kind == kind).copied()
     }
 
+    /// The free places for items in the main pack or a side pack. Sacks hang at the side, and take none.
     pub(super) fn room(&self, keeper: Guid, pack: Option<Guid>) -> usize {
-        let used = self
-            .actors
-            .get(&keeper)
-            .map_or(usize::MAX, |it| it.items.iter().filter(|it| it.pack == pack && !it.is_wielded).count());
-        usize::from(if pack.is_some() { SACK_HOLDS } else { PACK_HOLDS }).saturating_sub(used)
+        let Some(keeper) = self.actors.get(&keeper) else { return 0 };
+        let used =
+            keeper.items.iter().filter(|item| item.pack == pack && !item.is_wielded && item.kind != ItemKind::Sack);
+        usize::from(if pack.is_some() { SACK_HOLDS } else { PACK_HOLDS }).saturating_sub(used.count())
     }
 
     pub(super) fn keep(&mut self, keeper: Guid, item: Item, slot: u32) {
@@ -89,6 +89,15 @@ impl Realm {
         self.keep(player, item, 0);
         self.tell(player, &self.actors[&player].item_creation(&item));
         self.tell_contained(player, &item, player, 0);
+    }
+
+    /// Makes separate items in the main pack, as many as there is room for.
+    pub(super) fn create_items(&mut self, player: Guid, kind: ItemKind, count: usize) {
+        for _ in 0..count.min(self.room(player, None)) {
+            let item = Item::new(self.fresh_guid(), kind);
+            self.receive(player, item);
+        }
+        self.tell_load(player);
     }
 
     /// Adds to a stack if there is one with room.
@@ -233,7 +242,10 @@ impl Realm {
         let stays =
             amount.is_none() && self.item(keeper, object_id).is_some_and(|it| it.pack == pack && !it.is_wielded);
         let item = match source {
-            _ if !stays && self.room(keeper, pack) == 0 => return Err(WeenieError::YouAreTooEncumbered),
+            _ if !stays && !is_sack(source.unwrap_or(player), object_id) && self.room(keeper, pack) == 0 => {
+                self.violations.note(ProtocolViolation::NoRoom);
+                return Err(WeenieError::YouAreTooEncumbered);
+            }
             Some(source) => Item { pack, ..self.take(player, source, object_id, amount)? },
             None => Item { pack, ..self.pick_up(player, object_id)? },
         };

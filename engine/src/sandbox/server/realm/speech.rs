@@ -1,5 +1,6 @@
 //! Speech, and the commands that begin with `@`.
 
+use super::combat::MONSTER_HEALTH;
 use super::{Order, Realm};
 use crate::net::messages::*;
 use crate::sandbox::content::STRENGTH_SELF;
@@ -83,6 +84,17 @@ impl Realm {
             "teleloc" => match rest.parse() {
                 Ok(Location::Exact(position)) => return self.teleport(player, position),
                 _ => "Usage: @teleloc followed by the text that /loc prints".into(),
+            },
+            "ci" => match (first_word(rest).0.parse(), first_word(rest).1.parse().unwrap_or(1)) {
+                (Ok(kind), count) => return self.create_items(player, kind, count),
+                _ => "Usage: @ci KIND [COUNT], with a kind such as ruby, buckler or scroll".into(),
+            },
+            "smite" => match rest.parse() {
+                Ok(monster) => {
+                    self.wound(player, monster, DamageType::FIRE, MONSTER_HEALTH);
+                    return;
+                }
+                Err(_) => "Usage: @smite ID".into(),
             },
             "cast" => return self.strengthen(player, STRENGTH_SELF, player),
             "boot" if !account.is_empty() => return self.orders.push(Order::Boot { account, reason: reason.into() }),

@@ -1,0 +1,107 @@
+//! Walks in and out of every building in a landblock.
+
+use super::{Check, Report};
+use acdream_engine::driver::{Bot, Failure};
+use acdream_engine::game::Event;
+use acdream_engine::land::Landblock;
+use acdream_engine::nav::Goal;
+use acdream_engine::physics::{Mover, PhysicsWorld};
+use acdream_engine::space::{Aabb, CellId, Frame, LandblockId, Location, Position};
+
+/// A lower opening is a window.
+const LOWEST_DOORWAY: f32 = 1.75;
+/// Metres from the threshold.
+const OUTSIDE: f32 = 1.5;
+const INSIDE: f32 = 1.2;
+/// Too little to go round by another door.
+const DETOUR: f32 = 4.0;
+const HIGHEST_STEP: f32 = 1.5;
+
+pub(super) struct Entrance {
+    building: usize,
+    room: CellId,
+    pub outside: Position,
+    inside: Position,
+}
+
+/// The openings that are high enough to walk through, with ground before them. The stage must hold the landblock.
+pub(super) fn entrances(stage: &PhysicsWorld, landblock: &Landblock) -> Vec<Entrance> {
+    let openings = (0..landblock.buildings.len()).flat_map(|it| landblock.entrances(it).map(move |door| (it, door)));
+    let entrance = |(building, (index, room)): (usize, (usize, &acdream_engine::land::IndoorCell))| {
+        let doorway = room.doorways.get(index)?;
+        let opening = Aabb::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)));
+        let (sill, outward) = (opening.centre().with_z(opening.min.z), room.frame.orientation * doorway.plane.normal);
+        let at = |metres: f32| Position { cell: room.id, frame: Frame::at(sill + outward.with_z(0.0) * metres) };
+        let outside = at(OUTSIDE).outdoors()?;
+        let ground = stage.resolve(Location::OnGround(outside))?;
+        let has_floor = (ground.frame.origin.z - sill.z).abs() < HIGHEST_STEP
+            || stage.place(&Mover::HUMAN, &outside).is_some_and(|it| it.is_on_walkable());
+        let is_doorway = opening.max.z - opening.min.z >= LOWEST_DOORWAY && has_floor;
+        is_doorway.then_some(Entrance { building, room: room.id, outside, inside: at(-INSIDE) })
+    };
+    openings.filter_map(entrance).collect()
+}
+
+impl Entrance {
+    /// The outer error is for a bot that is out of the game.
+    async fn stride(
+        bot: &Bot,
+        step: &str,
+        goal: Goal,
+        is_indoors: Option<bool>,
+    ) -> Result<Result<(), String>, Failure> {
+        let walked = bot.walk(goal).await;
+        let here = bot.in_world().await?;
+        Ok(match walked {
+            Err(Failure::Unreachable(why)) => Err(format!("{step}: {why}")),
+            Err(failure) => Err(format!("{step}: {failure}")),
+            Ok(()) if is_indoors.is_some_and(|it| it != here.cell.is_indoors()) => {
+                Err(format!("{step}: it got only to {here}"))
+            }
+            Ok(()) => Ok(()),
+        })
+    }
+
+    pub(super) async fn go_in(&self, bot: &Bot) -> Result<Result<(), String>, Failure> {
+        let [outside, inside] = [self.outside, self.inside].map(|it| Goal::place(Location::Exact(it), 0.4));
+        match Self::stride(bot, "on the way to it", outside, None).await? {
+            Ok(()) => Self::stride(bot, "going in", inside.with_detour(DETOUR), Some(true)).await,
+            fault => Ok(fault),
+        }
+    }
+
+    async fn go_in_and_out(&self, bot: &Bot) -> Result<Result<(), String>, Failure> {
+        let outside = Goal::place(Location::Exact(self.outside), 0.4).with_detour(DETOUR);
+        match self.go_in(bot).await? {
+            Ok(()) => Self::stride(bot, "going out", outside, Some(false)).await,
+            fault => Ok(fault),
+        }
+    }
+}
+
+/// With no landblock, that in which the bot stands.
+pub(super) async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Result<Report, Failure> {
+    let id = landblock.unwrap_or(bot.in_world().await?.cell.landblock());
+    let mut stage = PhysicsWorld::default();
+    stage.centre_on(bot.game().world().blocks(), id);
+    let Some(landblock) = stage.landblock(id) else {
+        return Ok(Report::of(vec![Check::new("evidence", Err(format!("the dats have no landblock {id}")))]));
+    };
+    let (all, mut checks) = (entrances(&stage, landblock), Vec::new());
+    for (index, building) in landblock.buildings.iter().enumerate() {
+        let (shell, at) = (&building.shell, building.shell.position.frame.origin);
+        let name =
+            format!("building {index} (model {}) at {} [{:.0} {:.0}]", shell.model_id, shell.position.cell, at.x, at.y);
+        if all.iter().all(|it| it.building != index) {
+            bot.publish(Event::Note(format!("{name} has no doorway with ground before it")));
+        }
+        for entrance in all.iter().filter(|it| it.building == index) {
+            let result = entrance.go_in_and_out(bot).await?;
+            checks.push(Check::new(format!("{name}, doorway {}", entrance.room), result.map(|()| Vec::new())));
+        }
+    }
+    if checks.is_empty() {
+        checks.push(Check::new("evidence", Err(format!("landblock {id} has no doorway to try"))));
+    }
+    Ok(Report::of(checks))
+}

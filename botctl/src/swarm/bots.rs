@@ -1,0 +1,126 @@
+//! Many bots at one task, and the figures that come of it.
+
+use super::wander::wander;
+use acdream_engine::driver::{Bot, Failure, Login, Runner, Task, Transport, poll_once};
+use acdream_engine::game::{Event, Phase};
+use acdream_engine::script::{Script, ScriptError};
+use hdrhistogram::Histogram;
+use std::task::Poll;
+use std::time::Duration;
+
+/// As often as a connection measures its round trip.
+const SAMPLE_EVERY: Duration = Duration::from_secs(2);
+
+pub(super) struct SwarmPlan {
+    pub logins: Vec<Login>,
+    /// With none, they wander.
+    pub script: Option<Script>,
+    /// Logins a second.
+    pub ramp: f64,
+    /// Counted from the first login.
+    pub duration: Option<Duration>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
+pub(super) struct Tally {
+    pub bots: usize,
+    pub in_world: usize,
+    /// Out of the game for good, or with a script that has failed.
+    pub failed: usize,
+    pub disconnects: u64,
+    pub metres_walked: f64,
+    pub ticks_late_percent: f64,
+    /// 0 until one has been measured.
+    pub rtt_ms_p50: f64,
+    pub rtt_ms_p99: f64,
+    pub seconds: f64,
+}
+
+struct Member {
+    bot: Bot,
+    task: Option<Task<Result<(), ScriptError>>>,
+    has_failed: bool,
+}
+
+pub(super) struct Swarm {
+    plan: SwarmPlan,
+    members: Vec<Member>,
+    /// In microseconds.
+    round_trips: Histogram<u64>,
+    next_sample: Duration,
+    first_failure: Option<ScriptError>,
+}
+
+impl Swarm {
+    pub(super) fn new(plan: SwarmPlan) -> Self {
+        let round_trips = Histogram::new(2).expect("two digits are allowed");
+        Self { plan, members: Vec::new(), round_trips, next_sample: SAMPLE_EVERY, first_failure: None }
+    }
+
+    /// Runs one tick, and says whether there is more to do.
+    pub(super) fn advance<C: Transport + ?Sized>(&mut self, runner: &mut Runner<C>) -> bool {
+        let due = ((runner.pool.now().as_secs_f64() * self.plan.ramp) as usize).saturating_add(1);
+        for login in self.plan.logins.iter().take(due).skip(self.members.len()) {
+            let (pool, bot, script) = (runner.pool.clone(), runner.pool.add(login.clone()), self.plan.script.clone());
+            let own = bot.clone();
+            let task: Task<_> = match script {
+                Some(script) => Box::pin(async move { script.run(&pool, &own).await }),
+                None => Box::pin(async move { Ok(wander(&own).await?) }),
+            };
+            self.members.push(Member { bot, task: Some(task), has_failed: false });
+        }
+        // Each in turn is first to the effort that planners share.
+        let (count, first) = (self.members.len(), runner.ticks().total as usize * 37);
+        (0..count).for_each(|index| self.poll((first + index) % count));
+        runner.tick();
+        if runner.pool.now() >= self.next_sample {
+            self.next_sample += SAMPLE_EVERY;
+            let playing = self.members.iter().filter(|it| it.bot.game().phase() == Phase::Playing);
+            for round_trip in playing.filter_map(|it| it.bot.game().round_trip()) {
+                let _ = self.round_trips.record(round_trip.as_micros() as u64);
+            }
+        }
+        let has_work = count < self.plan.logins.len() || self.members.iter().any(|it| it.task.is_some());
+        has_work && !runner.is_interrupted() && self.plan.duration.is_none_or(|it| runner.pool.now() < it)
+    }
+
+    fn poll(&mut self, index: usize) {
+        let member = &mut self.members[index];
+        let polled = member.task.as_mut().map(|task| poll_once(task.as_mut()));
+        let Some(Poll::Ready(result)) = polled else { return };
+        member.task = None;
+        if let Err(error) = result {
+            if !matches!(error, ScriptError::Bot(Failure::Over(_))) {
+                member.bot.publish(Event::Note(format!("failed: {error}")));
+            }
+            member.has_failed = true;
+            member.bot.begin_log_out();
+            self.first_failure.get_or_insert(error);
+        }
+    }
+
+    pub(super) fn bots(&self) -> impl Iterator<Item = &Bot> {
+        self.members.iter().map(|member| &member.bot)
+    }
+
+    pub(super) fn tally<C: Transport + ?Sized>(&self, runner: &Runner<C>) -> Tally {
+        let rounded = |number: f64| (number * 100.0).round() / 100.0;
+        let round_trip = |share| rounded(self.round_trips.value_at_quantile(share) as f64 / 1000.0);
+        Tally {
+            bots: self.plan.logins.len(),
+            in_world: self.bots().filter(|bot| bot.game().phase() == Phase::Playing).count(),
+            failed: self.members.iter().filter(|it| it.has_failed).count(),
+            disconnects: self.bots().map(|bot| u64::from(bot.statistics().disconnects)).sum(),
+            metres_walked: self.bots().fold(0.0, |sum, bot| sum + bot.statistics().metres_walked).round(),
+            ticks_late_percent: rounded(100.0 * runner.ticks().late as f64 / runner.ticks().total.max(1) as f64),
+            rtt_ms_p50: round_trip(0.5),
+            rtt_ms_p99: round_trip(0.99),
+            seconds: rounded(runner.pool.now().as_secs_f64()),
+        }
+    }
+
+    /// Stops the tasks, and gives the first of their failures.
+    pub(super) fn finish(self) -> Result<(), ScriptError> {
+        self.first_failure.map_or(Ok(()), Err)
+    }
+}

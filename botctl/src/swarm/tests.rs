@@ -1,0 +1,49 @@
+use super::{Swarm, SwarmPlan, Tally};
+use acdream_engine::driver::Settings;
+use acdream_engine::game::Ending;
+use acdream_engine::script::Script;
+use acdream_tests::bots::{Rig, login};
+use acdream_tests::simulation::sandbox_blocks;
+use std::time::Duration;
+
+fn swarm(rig: &mut Rig, count: usize, script: Option<&str>, seconds: u64) -> Tally {
+    let (logins, script) = (
+        (0..count).map(|it| login(&format!("bot{it}"))).collect(),
+        script.map(|it| Script::new("swarm.lua", it).unwrap()),
+    );
+    let mut swarm = Swarm::new(SwarmPlan { logins, script, ramp: 10.0, duration: Some(Duration::from_secs(seconds)) });
+    while swarm.advance(&mut rig.runner) {}
+    let tally = swarm.tally(&rig.runner);
+    let bots: Vec<_> = swarm.bots().cloned().collect();
+    let landblocks: std::collections::BTreeSet<_> =
+        bots.iter().filter_map(|it| Some(it.position()?.cell.landblock())).collect();
+    assert!(landblocks.len() > 5 || tally.metres_walked < 1000.0);
+    assert_eq!(swarm.finish().is_err(), tally.failed > 0);
+    rig.runner.log_out_all();
+    assert!(bots.iter().all(|bot| bot.ending() == Some(Ending::LoggedOut)));
+    tally
+}
+
+#[test]
+fn a_swarm_spreads_out_and_chats_the_same_on_every_run() {
+    let runs = [(); 2].map(|()| {
+        let mut rig = Rig::new(sandbox_blocks(), Settings { is_predicting: false, ..Settings::default() });
+        (swarm(&mut rig, 24, None, 90), rig.logged("says"))
+    });
+    let (tally, chat) = &runs[0];
+    assert!(
+        tally.in_world == 24 && tally.failed == 0 && tally.metres_walked > 24.0 * 90.0 * 5.0 && !chat.is_empty(),
+        "{tally:?}"
+    );
+    assert_eq!(runs[0], runs[1]);
+}
+
+#[test]
+fn one_bots_failure_does_not_stop_the_others() {
+    let script =
+        "assert(bot.account ~= 'bot1', 'no luck') while bot.account == 'bot2' do end bot:move(5) print('done')";
+    let mut rig = Rig::default();
+    let tally = swarm(&mut rig, 5, Some(script), 60);
+    assert_eq!((tally.failed, tally.in_world, rig.logged("done").len()), (2, 3, 3));
+    assert_eq!(rig.logged("bot1: failed"), ["bot1: failed: swarm.lua:1: no luck"]);
+}

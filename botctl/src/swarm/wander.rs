@@ -1,0 +1,76 @@
+//! What a swarm's bots do with no script: spread out, run about and chat.
+
+use acdream_engine::driver::{Bot, Failure};
+use acdream_engine::game::Command;
+use acdream_engine::land::IndoorCell;
+use acdream_engine::nav::Goal;
+use acdream_engine::space::{Frame, Location, Position};
+use glam::Vec2;
+use rand::{RngExt, seq::IteratorRandom};
+use std::{f32::consts::TAU, time::Duration};
+
+/// Each bot keeps to a haunt of its own, somewhere within this many metres of where it began.
+const SPREAD: f32 = 450.0;
+const HAUNT: f32 = 60.0;
+const LONGEST_OUTING: f32 = 50.0;
+/// Out here there is always somewhere else to go, so a way is not looked for far.
+const DETOUR: f32 = 25.0;
+const CHAT_EVERY: std::ops::Range<u64> = 30..150;
+const LINES: [&str; 4] = ["Hail!", "A fine day for a run.", "Has anyone seen the innkeeper?", "Safe travels."];
+
+fn random_offset(bot: &Bot, farthest: f32) -> Vec2 {
+    let mut random = bot.random();
+    Vec2::from_angle(random.random_range(0.0..TAU)) * farthest * random.random::<f32>().sqrt()
+}
+
+/// `None` unless the bot is in a dungeon.
+fn random_room(bot: &Bot, here: &Position) -> Option<Goal> {
+    let floors: Vec<Position> = {
+        let game = bot.game();
+        let dungeon =
+            game.world().stage().landblock(here.cell.landblock()).filter(|landblock| landblock.is_dungeon())?;
+        let floor_of = |room: &IndoorCell| Position {
+            cell: room.id,
+            frame: Frame::at(room.bounds().centre().with_z(room.bounds().min.z)),
+        };
+        dungeon.rooms().map(floor_of).collect()
+    };
+    let floor = floors.into_iter().choose(&mut *bot.random())?;
+    Some(Goal::near(floor, 2.0))
+}
+
+/// It ends only when the bot is out of the game.
+pub(super) async fn wander(bot: &Bot) -> Result<(), Failure> {
+    let home = bot.in_world().await?;
+    let mut haunt = random_offset(bot, SPREAD);
+    let mut next_chat = None;
+    let mut failures = 0;
+    loop {
+        let here = bot.in_world().await?;
+        if next_chat.is_none_or(|due| bot.now() >= due) {
+            let wait = Duration::from_secs(bot.random().random_range(CHAT_EVERY));
+            let line = LINES[bot.random().random_range(..LINES.len())];
+            if next_chat.replace(bot.now() + wait).is_some() {
+                bot.submit(Command::Say(line.into()));
+            }
+        }
+        let to_haunt = here.offset_to(&home).truncate() + haunt + random_offset(bot, HAUNT);
+        let step =
+            if failures == 0 { to_haunt.clamp_length_max(LONGEST_OUTING) } else { random_offset(bot, LONGEST_OUTING) };
+        let spot = Position { frame: Frame::at(here.frame.origin + step.extend(0.0)), ..here }.outdoors();
+        let outing = || spot.map(|spot| Goal::place(Location::OnGround(spot), 2.0).with_detour(DETOUR));
+        let has_arrived = match random_room(bot, &here).or_else(outing) {
+            Some(goal) => bot.walk(goal).await.is_ok(),
+            None => false,
+        };
+        failures = if has_arrived { 0 } else { failures + 1 };
+        if !has_arrived {
+            haunt = random_offset(bot, SPREAD);
+        }
+        // One that is shut in must not spend the others' time on looking for a way out.
+        let has_moved = bot.position().is_some_and(|there| here.offset_to(&there).length() >= 0.1);
+        if failures > 2 || !has_moved {
+            bot.sleep(Duration::from_millis(100) * (failures * failures).min(100)).await?;
+        }
+    }
+}

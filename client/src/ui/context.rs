@@ -1,0 +1,164 @@
+//! What every panel is handed, and where panels lie on the screen.
+
+use super::{Request, icons::Icons, theme, widgets};
+use crate::settings::{Panel, Settings};
+use acdream_engine::game::{Command, GameState};
+use acdream_engine::space::Guid;
+use egui::{Align2, Area, Context, Id, Rect, Sense, Ui, Vec2, vec2};
+
+const MARGIN: f32 = 8.0;
+/// What a panel's border and title take of its height.
+const TRIM: f32 = 64.0;
+
+/// What the panels share from frame to frame.
+#[derive(Default)]
+pub(super) struct UiState {
+    pub icons: Icons,
+    pub requests: Vec<Request>,
+    /// The stack that the player is splitting.
+    pub splitting: Option<Guid>,
+    /// A player whom the chat box is to begin a tell to.
+    pub telling: Option<String>,
+    dragging: Option<(Panel, Vec2)>,
+    /// The panels that were shown with a button to close them.
+    closable: Vec<Panel>,
+}
+
+pub(super) struct PanelContext<'a> {
+    pub ctx: &'a Context,
+    pub state: GameState<'a>,
+    pub settings: &'a mut Settings,
+    pub ui_state: &'a mut UiState,
+    were_closable: Vec<Panel>,
+    closing: Option<Panel>,
+}
+
+/// The corner or edge that a panel keeps to, and how far from it.
+fn home(panel: Panel) -> (Align2, Vec2) {
+    use Panel::*;
+    let (anchor, [x, y]) = match panel {
+        Vitals => (Align2::LEFT_TOP, [0.0, 0.0]),
+        Target => (Align2::CENTER_TOP, [0.0, 0.0]),
+        Radar => (Align2::RIGHT_TOP, [0.0, 0.0]),
+        Chat => (Align2::LEFT_BOTTOM, [0.0, 0.0]),
+        Combat => (Align2::CENTER_BOTTOM, [26.0, 0.0]),
+        Toolbar => (Align2::RIGHT_BOTTOM, [0.0, 0.0]),
+        Inventory => (Align2::RIGHT_TOP, [0.0, 184.0]),
+        Attributes | Skills | Spells | Components | Fellowship | Allegiance | Friends => {
+            (Align2::LEFT_TOP, [0.0, 108.0])
+        }
+        Map | Options | Help => (Align2::CENTER_TOP, [-4.0, 70.0]),
+        Examine => (Align2::LEFT_TOP, [24.0, 132.0]),
+        Container | Vendor | Trade | Salvage | Book => (Align2::CENTER_TOP, [10.0, 184.0]),
+        Split | Question => (Align2::CENTER_CENTER, [0.0, -40.0]),
+    };
+    (anchor, vec2(x, y) - anchor.to_sign() * MARGIN)
+}
+
+fn id_of(panel: Panel) -> Id {
+    Id::unique(("panel", panel as u8))
+}
+
+impl<'a> PanelContext<'a> {
+    pub(super) fn new(
+        ctx: &'a Context,
+        state: GameState<'a>,
+        settings: &'a mut Settings,
+        ui_state: &'a mut UiState,
+    ) -> Self {
+        Self { ctx, state, settings, were_closable: std::mem::take(&mut ui_state.closable), ui_state, closing: None }
+    }
+
+    pub(super) fn request(&mut self, request: Request) {
+        self.ui_state.requests.push(request);
+    }
+
+    pub(super) fn send(&mut self, command: Command) {
+        self.request(Request::Game(command));
+    }
+
+    /// A button that sends a command.
+    pub(super) fn offer(&mut self, ui: &mut Ui, label: &str, command: Command) {
+        self.offer_if(ui, label, Some(command));
+    }
+
+    /// With no command, the button is greyed.
+    pub(super) fn offer_if(&mut self, ui: &mut Ui, label: &str, command: Option<Command>) {
+        let is_clicked = ui.add_enabled(command.is_some(), egui::Button::new(label)).clicked();
+        command.filter(|_| is_clicked).into_iter().for_each(|command| self.send(command));
+    }
+
+    /// For what cannot be undone: a button that asks first.
+    pub(super) fn confirm_button(&mut self, ui: &mut Ui, label: &str, warning: &str, command: Command) {
+        if widgets::confirm(ui, label, warning) {
+            self.send(command);
+        }
+    }
+
+    pub(super) fn is_open(&self, panel: Panel) -> bool {
+        self.settings.layout.get(&panel).is_some_and(|it| it.open)
+    }
+
+    /// Panels that share a place take turns, until one is dragged elsewhere.
+    pub(super) fn toggle(&mut self, panel: Panel) {
+        let own = self.settings.layout.entry(panel).or_default();
+        let (is_open, place) = (!own.open, (home(panel), own.moved));
+        for (other, placement) in &mut self.settings.layout {
+            if *other == panel || is_open && (home(*other), placement.moved) == place {
+                placement.open = is_open && *other == panel;
+            }
+        }
+    }
+
+    /// What an object has opened goes before any page. Says whether there was one to close.
+    pub(super) fn close_frontmost(&mut self) -> bool {
+        let depth = |panel: &Panel| self.ctx.memory(|it| it.layer_ids().position(|layer| layer.id == id_of(*panel)));
+        self.closing = self.were_closable.iter().copied().max_by_key(|it| (!self.is_open(*it), depth(it)));
+        self.closing.is_some()
+    }
+
+    /// A panel with no title, which can be dragged by any bare part of it.
+    pub(super) fn plate(&mut self, panel: Panel, width: f32, contents: impl FnOnce(&mut Ui, &mut Self)) {
+        self.place(panel, |ui, context| theme::framed(ui, width, 8, |ui| contents(ui, context)));
+    }
+
+    pub(super) fn place(&mut self, panel: Panel, contents: impl FnOnce(&mut Ui, &mut Self)) {
+        let (ctx, (anchor, offset)) = (self.ctx, home(panel));
+        let [x, y] = self.settings.layout.get(&panel).map(|it| it.moved.map(f32::from)).unwrap_or_default();
+        let dragged = self.ui_state.dragging.take_if(|it| it.0 == panel).map_or(Vec2::ZERO, |it| it.1);
+        let area =
+            Area::new(id_of(panel)).anchor(anchor, offset + vec2(x, y) + dragged).sense(Sense::CLICK | Sense::DRAG);
+        let response = area.accessible_name(format!("{panel:?} panel")).show(ctx, |ui| contents(ui, self)).response;
+        if response.dragged() {
+            self.ui_state.dragging = Some((panel, dragged + response.drag_delta()));
+        } else if response.drag_stopped() {
+            let usual: Rect = anchor.align_size_within_rect(response.rect.size(), ctx.content_rect()).translate(offset);
+            let moved = (response.rect.min - usual.min).round();
+            self.settings.layout.entry(panel).or_default().moved = [moved.x as i16, moved.y as i16];
+        }
+    }
+
+    /// A panel with a title. Says whether the player has closed it.
+    pub(super) fn window(
+        &mut self,
+        panel: Panel,
+        title: &str,
+        width: f32,
+        contents: impl FnOnce(&mut Ui, &mut Self),
+    ) -> bool {
+        let mut is_closed = self.closing == Some(panel);
+        self.ui_state.closable.push(panel);
+        self.plate(panel, width, |ui, context| {
+            is_closed |= widgets::title(ui, title);
+            widgets::scroll(ui, "whole", context.ctx.content_rect().height() - TRIM, |ui| contents(ui, context));
+        });
+        is_closed
+    }
+
+    /// A panel that a key or the toolbar opens, and that is open again at the next start.
+    pub(super) fn page(&mut self, panel: Panel, title: &str, width: f32, contents: impl FnOnce(&mut Ui, &mut Self)) {
+        if self.is_open(panel) && self.window(panel, title, width, contents) {
+            self.toggle(panel);
+        }
+    }
+}

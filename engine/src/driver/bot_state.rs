@@ -1,0 +1,228 @@
+//! One bot from login to login: its game, and what it makes of that game's events.
+
+use super::Login;
+use super::inbox::Inbox;
+use super::pool::Shared;
+use super::reconnection::Reconnection;
+use super::throttle::Throttle;
+use crate::game::{CharacterChoice, Command, CommandId, CommandResult, Ending, Event, Game, Phase};
+use crate::space::{Guid, Position};
+use crate::world::ObjectEvent;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use std::rc::Rc;
+use std::time::Duration;
+
+/// After an arrival, the surroundings are taken to be complete once nothing new has come for this long.
+const QUIET: Duration = Duration::from_millis(500);
+const LONGEST_SETTLING: Duration = Duration::from_secs(3);
+/// ACE gives up on a question after 30 s.
+const ANSWER_WITHIN: Duration = Duration::from_secs(25);
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Connection {
+    Open,
+    Waiting { until: Duration },
+    Over(Ending),
+}
+
+pub(super) type Observer = Box<dyn FnMut(&Event)>;
+
+pub(super) struct BotState {
+    pub shared: Rc<Shared>,
+    pub login: Login,
+    pub game: Game,
+    pub connection: Connection,
+    pub reconnection: Reconnection,
+    pub random: Xoshiro256PlusPlus,
+    pub inbox: Inbox,
+    /// The commands that something is waiting for, each with its result once it has ended.
+    pub awaited: Vec<(CommandId, Option<CommandResult>)>,
+    pub observer: Option<Observer>,
+    /// The objects that have died in this tick. A server may take one away in the same breath.
+    pub just_died: Vec<Guid>,
+    /// With the time at which the game ended.
+    pub last_ending: Option<(Ending, Duration)>,
+    pub last_death: Option<Duration>,
+    /// Counts the verbs that have taken the movement keys. Only the latest may steer.
+    pub steering_turn: u32,
+    pub arrived_at: Duration,
+    pub metres_walked: f64,
+    last_position: Option<Position>,
+    /// When the surroundings will count as complete, if they do not yet.
+    settled_at: Option<Duration>,
+    is_logging_out: bool,
+    throttle: Throttle,
+}
+
+fn start_game(shared: &Shared, login: &Login) -> Game {
+    let mut game =
+        Game::new(shared.blocks.clone(), login.credentials.clone(), login.character.clone(), shared.now.get());
+    game.submit(Command::SetProbes(shared.settings.probes));
+    game.submit(Command::SetPrediction(shared.settings.is_predicting));
+    game
+}
+
+impl BotState {
+    pub(super) fn new(shared: Rc<Shared>, login: Login, seat: usize) -> Self {
+        let own_seed = login.account().bytes().fold(seat as u64, |sum, byte| sum.wrapping_mul(257) ^ u64::from(byte));
+        Self {
+            game: start_game(&shared, &login),
+            random: Xoshiro256PlusPlus::seed_from_u64(shared.settings.seed ^ own_seed),
+            shared,
+            login,
+            connection: Connection::Open,
+            reconnection: Reconnection::default(),
+            inbox: Inbox::default(),
+            awaited: Vec::new(),
+            observer: None,
+            just_died: Vec::new(),
+            last_ending: None,
+            last_death: None,
+            steering_turn: 0,
+            arrived_at: Duration::ZERO,
+            metres_walked: 0.0,
+            last_position: None,
+            settled_at: None,
+            is_logging_out: false,
+            throttle: Throttle::default(),
+        }
+    }
+
+    pub(super) fn now(&self) -> Duration {
+        self.shared.now.get()
+    }
+
+    /// Whether the character stands in the world alive, and its surroundings are known.
+    pub(super) fn is_ready(&self) -> bool {
+        self.game.phase() == Phase::Playing && self.settled_at.is_none() && !self.game.state().interactions.is_dead
+    }
+
+    /// Logs out for good.
+    pub(super) fn begin_log_out(&mut self) {
+        match self.connection {
+            Connection::Open if !self.is_logging_out => {
+                self.is_logging_out = true;
+                self.game.submit(Command::LogOut);
+            }
+            Connection::Waiting { .. } => self.connection = Connection::Over(Ending::LoggedOut),
+            Connection::Open | Connection::Over(_) => {}
+        }
+    }
+
+    /// Says whether there is a new game.
+    pub(super) fn reconnect_if_due(&mut self) -> bool {
+        let is_due = matches!(self.connection, Connection::Waiting { until } if until <= self.now());
+        if is_due {
+            self.game = start_game(&self.shared, &self.login);
+            self.connection = Connection::Open;
+        }
+        is_due
+    }
+
+    pub(super) fn tick(&mut self, now: Duration) {
+        self.just_died.clear();
+        self.report_repeats(self.now());
+        if self.connection != Connection::Open {
+            return;
+        }
+        self.game.tick(now);
+        while let Some(event) = self.game.poll_event() {
+            self.take_in(event);
+        }
+        self.settled_at.take_if(|settled_at| *settled_at <= self.shared.now.get());
+
+        let position = self.game.state().position();
+        if let (Some(before), Some(after)) = (self.last_position, position) {
+            self.metres_walked += f64::from(before.offset_to(&after).truncate().length());
+        }
+        self.last_position = position;
+        if self.shared.settings.is_unattended {
+            self.decline_stale_question(now);
+        }
+    }
+
+    fn decline_stale_question(&mut self, now: Duration) {
+        let oldest = self.game.state().interactions.questions.first();
+        if let Some(question) = oldest.filter(|question| now > question.asked_at + ANSWER_WITHIN).cloned() {
+            let note = format!("declined after {ANSWER_WITHIN:?} with no answer: {}", question.text);
+            if self.game.command(Command::Answer(question, false)).is_ok() {
+                self.publish(Event::Note(note));
+            }
+        }
+    }
+
+    fn take_in(&mut self, event: Event) {
+        let now = self.now();
+        match &event {
+            Event::Arrived(_) => {
+                self.arrived_at = now;
+                self.settled_at = Some(now + QUIET);
+                self.last_position = None;
+                self.reconnection.note_arrival(now);
+                if let Some(player) = self.game.state().me() {
+                    self.login.character = CharacterChoice::Named(player.name().into());
+                }
+            }
+            Event::Object(ObjectEvent::Created(_)) => {
+                if let Some(settled_at) = &mut self.settled_at {
+                    *settled_at = (now + QUIET).min(self.arrived_at + LONGEST_SETTLING);
+                }
+            }
+            Event::Object(ObjectEvent::Died(object)) => self.just_died.push(*object),
+            Event::Died => self.last_death = Some(now),
+            Event::Finished { id, result } => {
+                if let Some((_, slot)) = self.awaited.iter_mut().find(|(awaited, _)| awaited == id) {
+                    *slot = Some(result.clone());
+                }
+            }
+            Event::Ended(ending) => {
+                let ending = ending.clone();
+                self.publish(event);
+                return self.note_ending(ending);
+            }
+            _ => {}
+        }
+        self.publish(event);
+    }
+
+    fn note_ending(&mut self, ending: Ending) {
+        let now = self.now();
+        self.last_ending = Some((ending.clone(), now));
+        if self.is_logging_out {
+            self.connection = Connection::Over(Ending::LoggedOut);
+            return;
+        }
+        let retry_in = self.reconnection.after(&ending, now, self.shared.settings.retries, &mut self.random);
+        self.publish(Event::Disconnected { ending: ending.clone(), retry_in });
+        self.connection = match retry_in {
+            Some(wait) => Connection::Waiting { until: now + wait },
+            None => Connection::Over(ending),
+        };
+    }
+
+    /// Tells the listener, unless it is a repeat, and keeps it to be waited for.
+    pub(super) fn publish(&mut self, event: Event) {
+        if let Some(observer) = &mut self.observer {
+            observer(&event);
+        }
+        if !self.shared.settings.is_unattended || self.throttle.admit(&event, self.now()) {
+            self.shared.announce(self.login.account(), &event);
+        }
+        let Some(kind) = event.kind().filter(|kind| kind.is_logged() || self.shared.settings.keeps_all_events) else {
+            return;
+        };
+        let player = self.game.state().player;
+        let is_own_line =
+            matches!(&event, Event::Chat(line) if line.speaker.as_ref().is_some_and(|(id, _)| *id == player));
+        if !is_own_line {
+            self.inbox.push(kind, event);
+        }
+    }
+
+    pub(super) fn report_repeats(&mut self, now: Duration) {
+        for count in self.throttle.take_counts(now) {
+            self.shared.announce(self.login.account(), &count);
+        }
+    }
+}

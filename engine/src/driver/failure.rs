@@ -1,0 +1,49 @@
+//! Why a bot did not do what it was asked.
+
+use crate::game::{CommandError, Ending, Refusal};
+use crate::nav::Unreachable;
+use crate::wire::printable;
+
+/// Why a verb failed. Each prints as one phrase that is safe for a terminal.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    #[error("cannot get there: {0}")]
+    Unreachable(Unreachable),
+    #[error("there is no {} {place}", printable(wanted))]
+    NotFound { wanted: String, place: &'static str },
+    /// The verb's arguments do not make sense together.
+    #[error("{}", printable(.0))]
+    Invalid(String),
+    /// The game or the server would not carry a command out.
+    #[error("{}", printable(&.0.to_string()))]
+    Command(CommandError),
+    #[error("waited {seconds} s for {what}")]
+    TimedOut { seconds: f64, what: &'static str },
+    #[error("another verb has taken over the movement keys")]
+    Superseded,
+    /// The bot is trying to connect again.
+    #[error("{0}")]
+    Interrupted(Ending),
+    /// The bot is out of the game for good.
+    #[error("{0}")]
+    Over(Ending),
+}
+
+impl From<Unreachable> for Failure {
+    fn from(why: Unreachable) -> Self {
+        Self::Unreachable(why)
+    }
+}
+
+impl From<CommandError> for Failure {
+    fn from(error: CommandError) -> Self {
+        Self::Command(error)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self::Command(refusal.into())
+    }
+}

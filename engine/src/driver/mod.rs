@@ -1,0 +1,38 @@
+//! Time and datagrams for games: one runner and one socket loop, for a window, a bot or a swarm.
+//!
+//! A [`Runner`] ticks a [`BotPool`] over a [`Transport`], and polls futures after each tick. So whatever plays a
+//! [`Bot`] is plain sequential code. A [`Session`] is a runner with one seat on a thread of its own, for a window. A
+//! [`Replay`] puts a capture in the place of the server.
+
+mod address;
+mod bot;
+mod bot_state;
+#[cfg(feature = "cli")]
+mod environment;
+mod failure;
+mod inbox;
+mod login;
+mod ping;
+mod pool;
+mod reconnection;
+mod replay;
+mod runner;
+mod session;
+mod sockets;
+mod throttle;
+mod transport;
+
+pub use address::{AddressError, ServerAddress};
+pub use bot::{Bot, BotStatistics, next_tick};
+#[cfg(feature = "cli")]
+pub use environment::{LoginError, live_server, password_for, test_account};
+pub use failure::Failure;
+pub use login::Login;
+pub use ping::ping;
+pub use pool::{BotPool, Settings};
+pub use replay::{Progress, Replay};
+pub use runner::{Runner, Task, TickCounts, poll_once};
+pub use session::{Session, Snapshot};
+pub(crate) use sockets::LARGEST_DATAGRAM;
+pub use sockets::{Sockets, runtime};
+pub use transport::{Delivery, Seat, Transport};

@@ -1,0 +1,105 @@
+//! The bots of one thread, and what they share.
+
+use super::bot_state::BotState;
+use super::{Bot, Login};
+use crate::game::Event;
+use crate::nav::Effort;
+use crate::physics::Blocks;
+use crate::probe::Probes;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// How the bots of a pool behave.
+#[derive(Debug, Clone, Copy)]
+pub struct Settings {
+    /// The probes that are on in each game.
+    pub probes: Probes,
+    /// How many times in a row a bot tries to connect again.
+    pub retries: u32,
+    /// See [`crate::game::Command::SetPrediction`].
+    pub is_predicting: bool,
+    /// With nobody watching, a question is declined before it lapses, and a line that repeats is told as a count.
+    pub is_unattended: bool,
+    /// Whether the events that are too frequent for a log are kept for [`Bot::take_event`] too.
+    pub keeps_all_events: bool,
+    /// For all that the bots do by chance.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            probes: Probes::empty(),
+            retries: 100,
+            is_predicting: true,
+            is_unattended: true,
+            keeps_all_events: true,
+            seed: 0,
+        }
+    }
+}
+
+/// Hears every event, with the account that it happened to.
+type Listener = Box<dyn FnMut(&str, &Event)>;
+
+pub(super) struct Shared {
+    pub blocks: Arc<Blocks>,
+    pub settings: Settings,
+    /// When this tick was due.
+    pub now: Cell<Duration>,
+    /// What is left in this tick for finding ways.
+    pub planning_budget: Cell<Effort>,
+    listener: RefCell<Listener>,
+}
+
+impl Shared {
+    pub(super) fn announce(&self, account: &str, event: &Event) {
+        self.listener.borrow_mut()(account, event);
+    }
+
+    pub(super) fn begin_tick(&self, due: Duration) {
+        self.now.set(due);
+        self.planning_budget.set(Effort::A_TICK);
+    }
+}
+
+/// The bots of one runner. It is a handle, and cheap to clone.
+#[derive(Clone)]
+pub struct BotPool {
+    pub(super) shared: Rc<Shared>,
+    pub(super) bots: Rc<RefCell<Vec<Bot>>>,
+}
+
+impl BotPool {
+    /// `listener` hears every event, with the account that it happened to. It must not use a bot.
+    pub fn new(blocks: Arc<Blocks>, settings: Settings, listener: impl FnMut(&str, &Event) + 'static) -> Self {
+        let shared = Shared {
+            blocks,
+            settings,
+            now: Cell::default(),
+            planning_budget: Cell::new(Effort::A_TICK),
+            listener: RefCell::new(Box::new(listener)),
+        };
+        Self { shared: Rc::new(shared), bots: Rc::default() }
+    }
+
+    /// When the latest tick was due.
+    pub fn now(&self) -> Duration {
+        self.shared.now.get()
+    }
+
+    /// As the pool was made with.
+    pub fn settings(&self) -> Settings {
+        self.shared.settings
+    }
+
+    /// The bot begins to log in with the next tick. Its verbs wait for that.
+    pub fn add(&self, login: Login) -> Bot {
+        let mut bots = self.bots.borrow_mut();
+        let bot = Bot::new(BotState::new(self.shared.clone(), login, bots.len()));
+        bots.push(bot.clone());
+        bot
+    }
+}

@@ -1,0 +1,100 @@
+//! A capture in the place of a socket.
+
+use crate::capture::{Capture, CaptureError, CapturedFrame, Direction, Order, Overheard, Tap};
+use crate::game::{Game, TICK};
+use crate::physics::Blocks;
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+/// A longer silence is cut to this, which is enough for the world to settle.
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// A client that is still there sends something more often than this.
+const GONE_AFTER: Duration = Duration::from_secs(5);
+
+/// How far a replay has come.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    pub frame: u64,
+    pub time: Duration,
+    pub is_over: bool,
+}
+
+/// Plays one player's connection to a game: the first to enter the world, and when it has gone, the next.
+pub struct Replay {
+    pub game: Game,
+    capture: Capture,
+    tap: Tap,
+    last_frame: u64,
+    following: Option<SocketAddr>,
+    /// The next frame, and when it is due on the game's clock.
+    next: Option<(CapturedFrame, Duration)>,
+    progress: Progress,
+}
+
+impl Replay {
+    /// With `until`, it ends right after that frame.
+    pub fn new(blocks: Arc<Blocks>, mut capture: Capture, until: Option<u64>) -> Result<Self, CaptureError> {
+        Ok(Self {
+            game: Game::spectating(blocks),
+            next: capture.next().transpose()?.map(|frame| (frame, Duration::ZERO)),
+            capture,
+            tap: Tap::new(Order::Delivery),
+            last_frame: until.unwrap_or(u64::MAX),
+            following: None,
+            progress: Progress::default(),
+        })
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    /// Plays one [`TICK`] of the capture. Drain the game's events after it.
+    pub fn next_tick(&mut self) -> Result<(), CaptureError> {
+        if self.progress.is_over {
+            return Ok(());
+        }
+        self.progress.time += TICK;
+        self.game.tick(self.progress.time);
+        while self.progress.frame < self.last_frame
+            && let Some((frame, due)) = self.next.take_if(|(_, due)| *due <= self.progress.time)
+        {
+            self.progress.frame = frame.number;
+            let heard = frame.datagram.map(|datagram| self.tap.hear(frame.time, &datagram)).unwrap_or_default();
+            heard.iter().for_each(|message| self.deliver(message, frame.time));
+            if frame.number < self.last_frame {
+                let next = self.capture.next().transpose().inspect_err(|_| self.progress.is_over = true)?;
+                self.next = next.map(|next| {
+                    let pause = next.time.saturating_sub(frame.time).min(LONGEST_PAUSE);
+                    (next, due + pause)
+                });
+            }
+        }
+        let is_cut_short = self.progress.frame >= self.last_frame;
+        self.progress.is_over = is_cut_short || self.next.is_none();
+        if self.progress.is_over && !is_cut_short {
+            let mut left = self.tap.finish();
+            left.retain(|message| self.following.is_none_or(|client| client == message.client));
+            left.iter().for_each(|message| self.deliver(message, Duration::ZERO));
+            self.following.ok_or(CaptureError::NoGame { frames: self.progress.frame })?;
+        }
+        Ok(())
+    }
+
+    fn deliver(&mut self, message: &Overheard, time: Duration) {
+        let following = *self.following.get_or_insert(message.client);
+        if following != message.client {
+            let is_gone = self.tap.last_heard(following).is_none_or(|heard| time.saturating_sub(heard) > GONE_AFTER);
+            let is_entry = message.direction == Direction::ToClient && Game::begins_login(&message.payload);
+            if !is_entry || !is_gone && !self.game.is_between_logins() {
+                return;
+            }
+            self.following = Some(message.client);
+            self.game.overhear_departure();
+        }
+        match message.direction {
+            Direction::ToClient => self.game.overhear_server(&message.payload),
+            Direction::ToServer => self.game.overhear_client(&message.payload),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The loop: take in datagrams, tick every game, send what they have to say, and let the work go on.
+
+use super::sockets::address_of;
+use super::{BotPool, Delivery, Seat, Transport};
+use crate::capture::Recorder;
+use crate::game::{Ending, TICK};
+use crate::net::Transmit;
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Waker};
+use std::time::Duration;
+
+/// Datagrams are taken in after this many bots' ticks too, so that a long tick adds little to their round trips.
+const BOTS_BETWEEN_RECEIVES: usize = 128;
+const RECORDED_SEAT: Seat = Seat(0);
+
+/// Work that goes on a little after each tick.
+pub type Task<T> = Pin<Box<dyn Future<Output = T>>>;
+
+/// Lets work go on until it next waits for a tick. Nothing needs waking, as everything is polled after each tick.
+pub fn poll_once<F: Future + ?Sized>(work: Pin<&mut F>) -> Poll<F::Output> {
+    work.poll(&mut Context::from_waker(Waker::noop()))
+}
+
+/// How well a runner has kept time.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct TickCounts {
+    /// All that have been due.
+    pub total: u64,
+    /// Those that were not done when the next was due, and those that were skipped for it.
+    pub late: u64,
+}
+
+/// Ticks a pool of bots over a transport.
+pub struct Runner<T: Transport + ?Sized> {
+    pub pool: BotPool,
+    pub transport: Box<T>,
+    /// Set it, as on Ctrl+C, to make [`Self::run`] give up.
+    pub interrupt: Arc<AtomicBool>,
+    /// For the first bot's traffic.
+    pub recorder: Option<Recorder>,
+    ticks: TickCounts,
+}
+
+impl<T: Transport + ?Sized> Runner<T> {
+    /// The pool may be empty, as bots can be added at any time.
+    pub fn new(pool: BotPool, transport: Box<T>) -> Self {
+        Self { pool, transport, interrupt: Arc::default(), recorder: None, ticks: TickCounts::default() }
+    }
+
+    /// Whether [`Self::interrupt`] has been set.
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Ordering::Relaxed)
+    }
+
+    /// How well it has kept time so far.
+    pub fn ticks(&self) -> TickCounts {
+        self.ticks
+    }
+
+    /// Ticks until the work is done. `None` if it is interrupted first.
+    pub fn run<R>(&mut self, work: impl Future<Output = R>) -> Option<R> {
+        let mut work = pin!(work);
+        while !self.is_interrupted() {
+            if let Poll::Ready(result) = poll_once(work.as_mut()) {
+                return Some(result);
+            }
+            self.tick();
+        }
+        None
+    }
+
+    /// Logs every bot out, and waits for the server to agree.
+    pub fn log_out_all(&mut self) {
+        let bots = self.pool.bots.borrow().clone();
+        for bot in &bots {
+            bot.begin_log_out();
+        }
+        while bots.iter().any(|bot| bot.ending().is_none()) {
+            self.tick();
+        }
+        self.tick();
+        for bot in &bots {
+            bot.state_mut().report_repeats(Duration::MAX);
+        }
+    }
+
+    /// Waits until a tick is due, and runs it.
+    pub fn tick(&mut self) {
+        self.wait_for_tick();
+        self.tick_games();
+    }
+
+    /// Takes in datagrams until a tick is due.
+    pub(super) fn wait_for_tick(&mut self) {
+        let overdue = self.transport.now().saturating_sub(self.pool.now());
+        let missed = (overdue.as_nanos() / TICK.as_nanos()) as u32;
+        // A tick that is late runs at once, and the games make up for those that were skipped.
+        let due = self.pool.now() + TICK * missed.max(1);
+        self.ticks.total += u64::from(missed.max(1));
+        self.ticks.late += u64::from(missed);
+        self.receive(due);
+        self.pool.shared.begin_tick(due);
+    }
+
+    pub(super) fn tick_games(&mut self) {
+        let count = self.pool.bots.borrow().len();
+        for seat in 0..count {
+            if (seat + 1).is_multiple_of(BOTS_BETWEEN_RECEIVES) {
+                self.receive(self.pool.now());
+            }
+            self.tick_game(Seat(seat));
+        }
+    }
+
+    fn receive(&mut self, until: Duration) {
+        let bots = self.pool.bots.borrow();
+        let addresses = self.recorder.as_ref().and_then(|_| self.transport.addresses(RECORDED_SEAT));
+        self.transport.receive(until, &mut |Delivery { seat, from, datagram, now }| {
+            if let (RECORDED_SEAT, Some(recorder), Some((own, server))) = (seat, &mut self.recorder, addresses) {
+                recorder.record(now, address_of(server, from), own, datagram);
+            }
+            bots[seat.0].state_mut().game.handle_datagram(datagram, now);
+        });
+    }
+
+    fn tick_game(&mut self, seat: Seat) {
+        let bot = self.pool.bots.borrow()[seat.0].clone();
+        let mut state = bot.state_mut();
+        if state.reconnect_if_due() {
+            self.transport.vacate(seat);
+        }
+        state.tick(self.transport.now());
+        while let Some(transmit) = state.game.poll_transmit() {
+            match self.transport.send(seat, &transmit) {
+                Ok(()) => self.record_sent(seat, &transmit),
+                Err(error) => state.game.end(Ending::Network(error.to_string())),
+            }
+        }
+    }
+
+    fn record_sent(&mut self, seat: Seat, transmit: &Transmit) {
+        if let (RECORDED_SEAT, Some(recorder)) = (seat, &mut self.recorder)
+            && let Some((own, server)) = self.transport.addresses(seat)
+        {
+            recorder.record(self.transport.now(), own, address_of(server, transmit.port), &transmit.datagram);
+        }
+    }
+}

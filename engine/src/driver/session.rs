@@ -1,0 +1,262 @@
+//! A runner with one seat, or a replay, on a thread of its own. A slow frame or a dragged window then never starves
+//! the connection.
+
+use super::{Bot, BotPool, Login, Progress, Replay, Runner, Settings, Sockets, Task, poll_once};
+use crate::capture::Recorder;
+use crate::game::{ChatLine, Command, Ending, Event, Game, GameState, Phase, StateSnapshot, TICK};
+use crate::physics::Blocks;
+use crate::world::{Overlay, RenderSnapshot};
+use std::cell::RefCell;
+use std::io;
+use std::net::SocketAddr;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// The game after one of its ticks.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// What there is to draw. `None` until the player is somewhere.
+    pub sight: Option<RenderSnapshot>,
+    /// From 0 to 1, while a jump is being charged.
+    pub jump_charge: Option<f32>,
+    /// Only after [`Command::SetOverlay`].
+    pub overlay: Option<Arc<Overlay>>,
+    /// `None` in live play.
+    pub replay: Option<Progress>,
+    state: Arc<StateSnapshot>,
+}
+
+impl Snapshot {
+    /// Of a game in live play.
+    pub fn of(game: &Game) -> Self {
+        Self {
+            sight: game.sight(),
+            jump_charge: game.jump_charge(),
+            overlay: game.world().overlay().map(Arc::new),
+            replay: None,
+            state: Arc::new(game.state().snapshot()),
+        }
+    }
+
+    fn of_replay(replay: &Replay) -> Self {
+        Self { replay: Some(replay.progress()), ..Self::of(&replay.game) }
+    }
+
+    /// The state as it was after that tick.
+    pub fn state(&self) -> GameState<'_> {
+        self.state.state()
+    }
+}
+
+/// The last two snapshots, when the later one was taken, and how long it is until the next.
+#[derive(Clone)]
+struct Latest {
+    earlier: Arc<Snapshot>,
+    later: Arc<Snapshot>,
+    taken: Instant,
+    period: Duration,
+}
+
+/// Makes a task on the game's thread, where the bot is.
+type TaskMaker = Box<dyn FnOnce(BotPool, Bot) -> Task<()> + Send>;
+
+enum Request {
+    Command(Command),
+    Speed(f32),
+    Task(TaskMaker),
+}
+
+/// The game's thread's ends of the channels.
+struct Mailbox {
+    requests: Receiver<Request>,
+    events: Sender<Event>,
+    latest: Arc<Mutex<Latest>>,
+}
+
+impl Mailbox {
+    /// The snapshot goes first, so that whoever hears an event finds it in the state.
+    fn publish(&self, snapshot: Snapshot, period: Duration, events: impl IntoIterator<Item = Event>) {
+        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        *latest = Latest { earlier: latest.later.clone(), later: Arc::new(snapshot), taken: Instant::now(), period };
+        drop(latest);
+        for event in events {
+            let _ = self.events.send(event);
+        }
+    }
+}
+
+/// A game on its own thread. Dropping it tells the server that we are gone, without waiting for a log-out.
+pub struct Session {
+    requests: Option<Sender<Request>>,
+    events: Receiver<Event>,
+    latest: Arc<Mutex<Latest>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Session {
+    /// The least speed of a replay that is not paused.
+    pub const SLOWEST: f32 = 1.0 / 16.0;
+    /// The greatest speed of a replay.
+    pub const FASTEST: f32 = 64.0;
+
+    /// Logs in to a server. The session ends with its first game.
+    pub fn start(
+        blocks: Arc<Blocks>,
+        login: Login,
+        server: SocketAddr,
+        recorder: Option<Recorder>,
+    ) -> io::Result<Self> {
+        let first = Game::new(blocks.clone(), login.credentials.clone(), login.character.clone(), Duration::ZERO);
+        let sockets = Sockets::new(server)?;
+        Self::spawn_thread(Snapshot::of(&first), move |mailbox| play(blocks, login, sockets, recorder, &mailbox))
+    }
+
+    /// Plays a capture. It stays on the last frame until it is told to log out.
+    pub fn replay(replay: Replay) -> io::Result<Self> {
+        Self::spawn_thread(Snapshot::of_replay(&replay), move |mailbox| play_back(replay, &mailbox))
+    }
+
+    fn spawn_thread(first: Snapshot, run: impl FnOnce(Mailbox) + Send + 'static) -> io::Result<Self> {
+        let first = Arc::new(first);
+        let latest = Latest { earlier: first.clone(), later: first, taken: Instant::now(), period: TICK };
+        let latest = Arc::new(Mutex::new(latest));
+        let (request_sender, requests) = mpsc::channel();
+        let (event_sender, events) = mpsc::channel();
+        let mailbox = Mailbox { requests, events: event_sender.clone(), latest: latest.clone() };
+        let thread = std::thread::Builder::new().name("game".into()).spawn(move || {
+            if catch_unwind(AssertUnwindSafe(|| run(mailbox))).is_err() {
+                let _ = event_sender.send(Event::Ended(Ending::Crashed));
+            }
+        })?;
+        Ok(Self { requests: Some(request_sender), events, latest, thread: Some(thread) })
+    }
+
+    fn request(&self, request: Request) {
+        if let Some(requests) = &self.requests {
+            let _ = requests.send(request);
+        }
+    }
+
+    /// Its result comes as an [`Event::Finished`], unless the game is over.
+    pub fn command(&self, command: Command) {
+        self.request(Request::Command(command));
+    }
+
+    /// Runs a task beside the player, such as a script, until it ends. A replay runs none.
+    pub fn spawn(&self, make_task: impl FnOnce(BotPool, Bot) -> Task<()> + Send + 'static) {
+        self.request(Request::Task(Box::new(make_task)));
+    }
+
+    /// For a replay: 1 is as it was played, and 0 pauses it.
+    pub fn set_speed(&self, speed: f32) {
+        self.request(Request::Speed(speed));
+    }
+
+    /// The next event, if one has come.
+    pub fn poll_event(&self) -> Option<Event> {
+        self.events.try_recv().ok()
+    }
+
+    /// Waits for the next event. `None` comes after the last.
+    pub fn wait_for_event(&self) -> Option<Event> {
+        self.events.recv().ok()
+    }
+
+    /// The game as it was one tick ago, blended between two snapshots so that it moves smoothly at any frame rate.
+    pub fn snapshot(&self) -> Snapshot {
+        let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let mut snapshot = Snapshot::clone(&latest.later);
+        if let (Some(sight), Some(earlier)) = (&mut snapshot.sight, &latest.earlier.sight) {
+            sight.rewind(earlier, latest.taken.elapsed().div_duration_f32(latest.period).min(1.0));
+        }
+        snapshot
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.requests = None;
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
+    }
+}
+
+fn play(blocks: Arc<Blocks>, login: Login, sockets: Sockets, recorder: Option<Recorder>, mailbox: &Mailbox) {
+    let events = Rc::new(RefCell::new(Vec::new()));
+    // What a script prints is shown in the chat, even if it is about another bot that the script has logged in.
+    let script_lines = events.clone();
+    let settings = Settings { retries: 0, is_unattended: false, ..Settings::default() };
+    let pool = BotPool::new(blocks, settings, move |_, event| {
+        if let Event::Printed(text) | Event::Note(text) = event {
+            script_lines.borrow_mut().push(Event::Chat(ChatLine::notice(text.clone())));
+        }
+    });
+    let player = pool.add(login);
+    let own_events = events.clone();
+    player.observe(move |event| {
+        if !matches!(event, Event::Printed(_) | Event::Note(_)) {
+            own_events.borrow_mut().push(event.clone());
+        }
+    });
+    let mut runner = Runner::new(pool.clone(), Box::new(sockets));
+    runner.recorder = recorder;
+
+    let mut tasks: Vec<Task<()>> = Vec::new();
+    while player.ending().is_none() {
+        runner.wait_for_tick();
+        loop {
+            match mailbox.requests.try_recv() {
+                Ok(Request::Command(command)) => _ = player.submit(command),
+                Ok(Request::Task(make_task)) => tasks.push(make_task(pool.clone(), player.clone())),
+                Ok(Request::Speed(_)) => {}
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => break player.state_mut().game.end(Ending::LoggedOut),
+            }
+        }
+        runner.tick_games();
+        tasks.retain_mut(|task| poll_once(task.as_mut()).is_pending());
+        mailbox.publish(Snapshot::of(&player.game()), TICK, events.take());
+    }
+    drop(tasks);
+    for bot in pool.bots.borrow().iter() {
+        bot.state_mut().game.end(Ending::LoggedOut);
+    }
+    runner.tick();
+}
+
+fn play_back(mut replay: Replay, mailbox: &Mailbox) {
+    let mut speed = 1.0_f32;
+    let mut due = Instant::now();
+    let publish = |replay: &mut Replay, period| {
+        let snapshot = Snapshot::of_replay(replay);
+        mailbox.publish(snapshot, period, std::iter::from_fn(|| replay.game.poll_event()));
+    };
+    while replay.game.phase() != Phase::Over {
+        match mailbox.requests.recv_timeout(due.saturating_duration_since(Instant::now())) {
+            Ok(Request::Speed(wanted)) => {
+                speed = if wanted > 0.0 { wanted.clamp(Session::SLOWEST, Session::FASTEST) } else { 0.0 };
+                due = due.min(Instant::now() + TICK);
+            }
+            // Keys fly the camera in a replay, so there is no call to refuse each press aloud.
+            Ok(Request::Command(command)) => _ = replay.game.command(command),
+            Ok(Request::Task(_)) => {}
+            Err(RecvTimeoutError::Disconnected) => return,
+            Err(RecvTimeoutError::Timeout) => {
+                let ticks = speed.ceil();
+                let period = if speed > 0.0 { TICK.mul_f32(ticks / speed) } else { TICK };
+                if let Err(error) = (0..ticks as u32).try_for_each(|_| replay.next_tick()) {
+                    replay.game.end(Ending::BadCapture(error.to_string()));
+                }
+                publish(&mut replay, period);
+                due = (due + period).max(Instant::now());
+            }
+        }
+    }
+    publish(&mut replay, TICK);
+}

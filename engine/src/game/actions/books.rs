@@ -1,0 +1,51 @@
+//! Reading and writing in the open book.
+
+use crate::game::request::{Heard, Lane, Plan, Request, Verdict};
+use crate::game::{BookStep, Game, GameState, Refusal};
+use crate::net::messages::{GameAction, GameEvent};
+
+pub(in crate::game) fn book(state: GameState<'_>, step: &BookStep) -> Plan {
+    let book = state.interactions.book.as_ref().ok_or(Refusal::NoBookOpen)?;
+    let object_id = book.book_id;
+    let number_of = |page: usize| {
+        if page < book.page_data.pages.len() { Ok(page as i32) } else { Err(Refusal::NoSuchPage { page: page + 1 }) }
+    };
+    let limit = book.page_data.max_num_chars_per_page as usize;
+    let action = match step {
+        BookStep::TurnTo(page) => GameAction::BookPageData { object_id, page_num: number_of(*page)? },
+        BookStep::AddPage => GameAction::BookAddPage { object_id },
+        BookStep::TearOut(page) => GameAction::BookDeletePage { object_id, page_num: number_of(*page)? },
+        BookStep::Write(_, text) if text.chars().count() > limit => return Err(Refusal::PageTooLong { limit }),
+        BookStep::Write(page, text) => {
+            GameAction::BookModifyPage { object_id, page_num: number_of(*page)?, page_text: text.clone() }
+        }
+    };
+    let step = step.clone();
+    let watch = move |heard: Heard<'_>, _: GameState<'_>| {
+        let (book_id, success) = match (&step, heard.event()?) {
+            (BookStep::TurnTo(wanted), GameEvent::BookPageDataResponse { object_id, page, .. })
+                if *page as usize == *wanted =>
+            {
+                (*object_id, true)
+            }
+            (BookStep::AddPage, GameEvent::BookAddPageResponse { book_id, success, .. })
+            | (BookStep::TearOut(_), GameEvent::BookDeletePageResponse { book_id, success, .. })
+            | (BookStep::Write(..), GameEvent::BookModifyPageResponse { book_id, success, .. }) => (*book_id, *success),
+            _ => return None,
+        };
+        (book_id == object_id).then_some(if success { Verdict::Done } else { Verdict::UNEXPLAINED })
+    };
+    Request::watched(action, Lane::Parallel, watch).send()
+}
+
+impl Game {
+    /// ACE sends a page only when it is asked for, and does not repeat one that has been written.
+    pub(in crate::game) fn ask_for_missing_page(&mut self, event: &GameEvent) {
+        let (object_id, page_num) = match event {
+            GameEvent::BookDataResponse(book) if !book.page_data.pages.is_empty() => (book.book_id, 0),
+            GameEvent::BookModifyPageResponse { book_id, page_number, .. } => (*book_id, *page_number),
+            _ => return,
+        };
+        self.act(GameAction::BookPageData { object_id, page_num });
+    }
+}

@@ -1,0 +1,71 @@
+//! Counts the room in packs. ACE takes an item from where it was before it looks for room, and may then lose it.
+
+use crate::game::{GameState, Refusal};
+use crate::net::messages::ContainerType;
+use crate::space::Guid;
+use crate::world::WorldObject;
+
+/// One place in a container.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::game) struct Place {
+    container: Guid,
+    /// Packs and foci hang at the side, and are counted apart from items.
+    is_at_side: bool,
+}
+
+#[derive(Default)]
+pub(in crate::game) struct FreePlaces {
+    /// By moves that are waiting or under way.
+    reserved: Vec<Place>,
+    /// By the command that is being planned.
+    taken: Vec<Place>,
+}
+
+fn is_at_side(kind: ContainerType) -> bool {
+    kind != ContainerType::NonContainer
+}
+
+/// The things in a container that take the same kind of place as `item`, in order.
+pub(super) fn neighbours(state: GameState<'_>, container: Guid, item: &WorldObject) -> impl Iterator<Item = Guid> {
+    let wanted = is_at_side(item.weenie.container_type());
+    let contents = state.objects.inventory().contents(container);
+    contents.filter(move |content| is_at_side(content.container_type) == wanted).map(|content| content.object_id)
+}
+
+impl FreePlaces {
+    pub(in crate::game) fn without(reserved: Vec<Place>) -> Self {
+        Self { reserved, taken: Vec::new() }
+    }
+
+    pub(in crate::game) fn into_taken(self) -> Vec<Place> {
+        self.taken
+    }
+
+    /// Takes a place in one container.
+    pub(super) fn take_in(&mut self, state: GameState<'_>, container: Guid, item: &WorldObject) -> Result<(), Refusal> {
+        let place = Place { container, is_at_side: is_at_side(item.weenie.container_type()) };
+        let weenie = &state.object(container).ok_or(Refusal::Gone)?.weenie;
+        let capacity = if place.is_at_side { weenie.container_capacity } else { weenie.items_capacity };
+        let promised = self.reserved.iter().chain(&self.taken).filter(|other| **other == place).count();
+        let used = neighbours(state, container, item).count() + promised;
+        // A server leaves out a capacity of nothing. Someone else's container is for it to judge.
+        let is_ours = container == state.player || state.owns(container);
+        if capacity.map_or(is_ours, |capacity| used >= capacity.into()) {
+            return Err(no_room(item));
+        }
+        self.taken.push(place);
+        Ok(())
+    }
+
+    /// Takes a place in the first of the player's packs that has one, and gives that pack.
+    pub(super) fn take_in_packs(&mut self, state: GameState<'_>, item: &WorldObject) -> Result<Guid, Refusal> {
+        let contents = state.objects.inventory().contents(state.player);
+        let side_packs = contents.filter(|content| content.container_type == ContainerType::Container);
+        let mut packs = [state.player].into_iter().chain(side_packs.map(|pack| pack.object_id));
+        packs.find(|pack| self.take_in(state, *pack, item).is_ok()).ok_or_else(|| no_room(item))
+    }
+}
+
+fn no_room(item: &WorldObject) -> Refusal {
+    Refusal::NoRoom { item: item.full_name() }
+}

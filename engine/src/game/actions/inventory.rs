@@ -1,0 +1,196 @@
+//! Moving items between packs, stacks, chests, people and the ground.
+
+use super::free_places::neighbours;
+use super::{FreePlaces, equipment, may_be_about_the_hands};
+use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
+use crate::game::{Command, Destination, GameState, Refusal};
+use crate::net::messages::{ContainerType, GameAction, GameEvent, ServerMessage};
+use crate::space::Guid;
+use crate::world::{ItemLocation, WorldObject};
+
+/// An item, or some of a stack.
+#[derive(Clone, Copy)]
+pub(super) struct Portion<'a> {
+    pub item: &'a WorldObject,
+    /// `None` for the whole.
+    pub part: Option<u16>,
+}
+
+impl<'a> Portion<'a> {
+    pub(super) fn whole(item: &'a WorldObject) -> Self {
+        Self { item, part: None }
+    }
+
+    fn amount(self) -> i32 {
+        self.part.unwrap_or(self.item.weenie.count()).into()
+    }
+}
+
+pub(in crate::game) fn transfer(
+    state: GameState<'_>,
+    places: &mut FreePlaces,
+    item: Guid,
+    amount: Option<u16>,
+    to: Destination,
+) -> Plan {
+    let item = state.object(item).filter(|item| state.can_reach(item)).ok_or(Refusal::Gone)?;
+    let count = item.weenie.count();
+    if amount.is_some_and(|amount| !(1..=count).contains(&amount)) {
+        return Err(Refusal::BadAmount);
+    }
+    let portion = Portion { item, part: amount.filter(|amount| *amount < count) };
+    match to {
+        Destination::Packs if portion.part.is_none() && is_in_packs(state, item) => Ok(Step::AlreadySo(Lane::Hands)),
+        Destination::Packs => put_in(state, portion, places.take_in_packs(state, item)?, 0).send(),
+        Destination::Inside(container) => {
+            let last = neighbours(state, container, item).filter(|other| *other != item.guid).count();
+            put_in_slot(state, places, portion, container, last)
+        }
+        Destination::Ground => put_on_ground(state, portion),
+        Destination::Body(slots) if slots.is_empty() && state.is_worn(item.guid) => Ok(Step::AlreadySo(Lane::Hands)),
+        Destination::Body(slots) => equipment::wield(state, places, portion, slots)?.send(),
+        Destination::Onto(target) => put_onto(state, places, portion, target),
+    }
+}
+
+/// ACE refuses an item while the player is stooping for another, so they go one at a time.
+pub(in crate::game) fn take_all(state: GameState<'_>, places: &mut FreePlaces) -> Plan {
+    let container = state.interactions.container.ok_or(Refusal::NoContainerOpen)?;
+    // What does not fit is refused in its turn, so that the rest is still taken.
+    let room: Vec<_> = state.contents(container).map(|item| places.take_in_packs(state, item)).collect();
+    if let Some(Err(refusal)) = room.first().filter(|_| room.iter().all(Result::is_err)) {
+        return Err(refusal.clone());
+    }
+    Ok(Step::Each(state.contents(container).map(|item| Command::stow(item.guid)).collect()))
+}
+
+fn is_in_packs(state: GameState<'_>, item: &WorldObject) -> bool {
+    state.owns(item.guid) && !state.is_worn(item.guid)
+}
+
+fn put_onto(state: GameState<'_>, places: &mut FreePlaces, portion: Portion<'_>, target: Guid) -> Plan {
+    let item = portion.item;
+    if target == item.guid {
+        return Err(Refusal::OntoItself);
+    }
+    let target = state.object(target).ok_or(Refusal::Gone)?;
+    if target.guid == state.player {
+        return if is_in_packs(state, item) {
+            put_in_slot(state, places, portion, state.player, 0)
+        } else {
+            put_in(state, portion, places.take_in_packs(state, item)?, 0).send()
+        };
+    }
+    if target.is_creature() {
+        return give(state, portion, target.guid);
+    }
+    let room_in_stack = target.weenie.max_stack_size.unwrap_or(1).saturating_sub(target.weenie.count());
+    if room_in_stack > 0 && target.weenie.weenie_class_id == item.weenie.weenie_class_id {
+        return merge(state, item, target.guid, portion.amount().min(room_in_stack.into()));
+    }
+    let location = state.objects.inventory().location(target.guid);
+    // A pack that is dragged onto a carried pack changes places with it.
+    let fits_inside = location.is_none() || item.weenie.container_type() == ContainerType::NonContainer;
+    if target.weenie.container_type() == ContainerType::Container && fits_inside {
+        return put_in_slot(state, places, portion, target.guid, 0);
+    }
+    match location {
+        Some(ItemLocation::In(pack)) => {
+            let slot = neighbours(state, pack, item).position(|other| other == target.guid).unwrap_or(0);
+            put_in_slot(state, places, portion, pack, slot)
+        }
+        Some(ItemLocation::Wielded { slots, .. }) => equipment::wield(state, places, portion, slots)?.send(),
+        None => put_on_ground(state, portion),
+    }
+}
+
+fn put_in_slot(
+    state: GameState<'_>,
+    places: &mut FreePlaces,
+    portion: Portion<'_>,
+    container: Guid,
+    slot: usize,
+) -> Plan {
+    let is_inside = state.objects.inventory().location(portion.item.guid) == Some(ItemLocation::In(container));
+    if !is_inside || portion.part.is_some() {
+        places.take_in(state, container, portion.item)?;
+    }
+    put_in(state, portion, container, slot).send()
+}
+
+/// The caller has taken a place for it.
+pub(super) fn put_in(state: GameState<'_>, portion: Portion<'_>, container_id: Guid, slot: usize) -> Request {
+    let object_id = portion.item.guid;
+    let slot_index = slot as u32;
+    let is_split = portion.part.is_some();
+    let action = if is_split {
+        GameAction::StackableSplitToContainer { object_id, container_id, slot_index, amount: portion.amount() }
+    } else {
+        GameAction::PutItemInContainer { object_id, container_id, slot_index }
+    };
+    let is_in_place = move |heard: Heard<'_>, _: GameState<'_>| match heard.event() {
+        // What is split off is a new item.
+        Some(GameEvent::InventoryPutObjInContainer { object_id: moved, container_id: holder, .. }) => {
+            *holder == container_id && (is_split || *moved == object_id)
+        }
+        _ => false,
+    };
+    let stays_with_player = state.owns(object_id) && (container_id == state.player || state.owns(container_id));
+    move_request(action, object_id, is_in_place).walking_if(!stays_with_player)
+}
+
+fn merge(state: GameState<'_>, item: &WorldObject, target_id: Guid, amount: i32) -> Plan {
+    let action = GameAction::StackableMerge { object_id: item.guid, target_id, amount };
+    let has_grown = move |heard: Heard<'_>, _: GameState<'_>| matches!(heard, Heard::Message(ServerMessage::SetStackSize { object_id, .. }) if *object_id == target_id);
+    move_request(action, item.guid, has_grown).walking_if(!state.owns(item.guid) || !state.owns(target_id)).send()
+}
+
+fn put_on_ground(state: GameState<'_>, portion: Portion<'_>) -> Plan {
+    let object_id = portion.item.guid;
+    if !state.owns(object_id) {
+        return Err(Refusal::NotCarried);
+    }
+    if portion.part.is_some() {
+        let action = GameAction::StackableSplitTo3D { object_id, amount: portion.amount() };
+        return move_request(action, object_id, has_left(portion.item)).send();
+    }
+    let has_landed = move |_: Heard<'_>, state: GameState<'_>| {
+        !state.owns(object_id) && state.object(object_id).is_none_or(|item| item.position().is_some())
+    };
+    move_request(GameAction::DropItem { object_id }, object_id, has_landed).send()
+}
+
+fn give(state: GameState<'_>, portion: Portion<'_>, target_id: Guid) -> Plan {
+    let object_id = portion.item.guid;
+    if !state.owns(object_id) {
+        return Err(Refusal::NotCarried);
+    }
+    let action = GameAction::GiveObjectRequest { target_id, object_id, amount: portion.amount() };
+    move_request(action, object_id, has_left(portion.item)).walking_if(true).send()
+}
+
+/// Tests whether some of an item is no longer the player's. One who wants a thing for a quest takes one of a stack.
+fn has_left(item: &WorldObject) -> impl Fn(Heard<'_>, GameState<'_>) -> bool + use<> {
+    let guid = item.guid;
+    let count = item.weenie.count();
+    move |heard, state| {
+        // An item that is taken off on its way is nobody's for a moment, so only a tick's end tells.
+        matches!(heard, Heard::Tick)
+            && (!state.owns(guid) || state.object(guid).is_none_or(|item| item.weenie.count() < count))
+    }
+}
+
+/// A move fails by `InventoryServerSaveFailed`, which names the item. ACE mostly gives its reason apart from that.
+pub(super) fn move_request(
+    action: GameAction,
+    item: Guid,
+    has_moved: impl Fn(Heard<'_>, GameState<'_>) -> bool + Send + 'static,
+) -> Request {
+    let watch = move |heard: Heard<'_>, state: GameState<'_>| match heard.event() {
+        Some(&GameEvent::InventoryServerSaveFailed { object_id, reason }) if object_id == item => {
+            Some(Verdict::refused(reason))
+        }
+        _ => has_moved(heard, state).then_some(Verdict::Done),
+    };
+    Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
+}

@@ -1,0 +1,40 @@
+//! What each command sends, a file to a subject.
+//!
+//! The protocol has no request ids. So the file of an action says which replies and refusals can be its own, and in
+//! which lane it runs. An action looks at the state and gives its next step. It keeps nothing between steps.
+
+pub(super) mod advancement;
+pub(super) mod allegiance;
+pub(super) mod books;
+pub(super) mod combat;
+mod equipment;
+pub(super) mod fellowship;
+mod free_places;
+pub(super) mod inventory;
+pub(super) mod magic;
+mod preferences;
+pub(super) mod recall;
+pub(super) mod salvage;
+mod selection;
+pub(super) mod social;
+mod speech;
+pub(super) mod trade;
+pub(super) mod using;
+pub(super) mod vendor;
+
+pub(super) use free_places::{FreePlaces, Place};
+pub use preferences::{SHORTCUTS, SPELL_BARS};
+pub use speech::LONGEST_LINE;
+
+use crate::net::messages::WeenieError;
+use std::time::Duration;
+
+/// ACE gives another player 30 seconds to answer a question.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(35);
+
+/// Quests, portals and recipes can refuse with almost any error. So the hands take all but those of the subjects that
+/// run beside them.
+fn may_be_about_the_hands(error: WeenieError) -> bool {
+    let others = [speech::REFUSALS, fellowship::REFUSALS, allegiance::REFUSALS, trade::REFUSALS, combat::BLOW_REFUSALS];
+    !others.iter().any(|errors| errors.contains(&error))
+}

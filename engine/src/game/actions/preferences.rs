@@ -1,0 +1,58 @@
+//! What the server keeps for a character's interface: options, shortcuts and spell bars. It confirms no change.
+
+use crate::game::request::{Plan, Step};
+use crate::game::{Game, Refusal};
+use crate::net::messages::{CharacterOption, GameAction, Shortcut, SpellId};
+use crate::space::Guid;
+
+/// How many slots the two shortcut bars have together.
+pub const SHORTCUTS: u32 = 18;
+/// How many bars of favourite spells there are.
+pub const SPELL_BARS: u32 = 8;
+
+impl Game {
+    pub(in crate::game) fn set_option(&mut self, option: CharacterOption, value: bool) -> Plan {
+        self.sheet.options.set(option, value);
+        self.send_only(GameAction::SetSingleCharacterOption { option, value })
+    }
+
+    /// An item has one shortcut at most.
+    pub(in crate::game) fn set_shortcut(&mut self, slot: u32, item: Option<Guid>) -> Plan {
+        if slot >= SHORTCUTS {
+            return Err(Refusal::NoSuchShortcut);
+        }
+        let shortcuts = self.sheet.options.shortcuts.get_or_insert_default();
+        let is_replaced = |shortcut: &mut Shortcut| shortcut.index == slot || Some(shortcut.object_id) == item;
+        let replaced: Vec<Shortcut> = shortcuts.extract_if(.., is_replaced).collect();
+        let new = item.map(|object_id| Shortcut { index: slot, object_id, ..Shortcut::default() });
+        shortcuts.extend(new);
+        for shortcut in replaced {
+            self.act(GameAction::RemoveShortCut { index: shortcut.index });
+        }
+        if let Some(shortcut) = new {
+            self.act(GameAction::AddShortCut(shortcut));
+        }
+        Ok(Step::Done)
+    }
+
+    pub(in crate::game) fn set_favourite(&mut self, spell_bar: u32, spell: SpellId, is_on: bool) -> Plan {
+        if is_on && !self.sheet.spells().contains(&spell) {
+            return Err(Refusal::UnknownSpell);
+        }
+        let spell_id = spell.into();
+        let bars = &mut self.sheet.options.spell_bars;
+        bars.resize(SPELL_BARS as usize, Vec::new());
+        let bar = bars.get_mut(spell_bar as usize).ok_or(Refusal::NoSuchSpellBar)?;
+        if bar.contains(&spell_id) == is_on {
+            return Ok(Step::Done);
+        }
+        if is_on {
+            let index = bar.len() as u32;
+            bar.push(spell_id);
+            self.send_only(GameAction::AddSpellFavorite { spell_id, index, spell_bar })
+        } else {
+            bar.retain(|favourite| *favourite != spell_id);
+            self.send_only(GameAction::RemoveSpellFavorite { spell_id, spell_bar })
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Teleports that a player asks for by a command.
+
+use crate::game::request::{Lane, Plan, Request};
+use crate::game::{GameState, RecallDestination};
+use crate::net::messages::{GameAction, WeenieError};
+use std::time::Duration;
+
+/// A recall's gestures take ACE up to a quarter of a minute, and dying takes longer.
+const TELEPORT_TIMEOUT: Duration = Duration::from_secs(60);
+
+const REFUSALS: &[WeenieError] = &[
+    WeenieError::YoureTooBusy,
+    WeenieError::YouHaveBeenInPKBattleTooRecently,
+    WeenieError::ExitTrainingAcademyToUseCommand,
+    WeenieError::YouHaveMovedTooFar,
+    WeenieError::OlthoiCanOnlyRecallToLifestone,
+    WeenieError::YouMustOwnHouseToUseCommand,
+    WeenieError::YouAreNotInAllegiance,
+    WeenieError::YourMonarchDoesNotOwnAMansionOrVilla,
+    WeenieError::YourMonarchsHouseIsNotAMansionOrVilla,
+    WeenieError::YourMonarchHasClosedTheMansion,
+    WeenieError::YourAllegianceDoesNotHaveHometown,
+];
+
+pub(in crate::game) fn recall(state: GameState<'_>, destination: RecallDestination) -> Plan {
+    let action = match destination {
+        RecallDestination::Lifestone => GameAction::TeleToLifestone,
+        RecallDestination::Marketplace => GameAction::TeleToMarketPlace,
+        RecallDestination::House => GameAction::TeleToHouse,
+        RecallDestination::Mansion => GameAction::TeleToMansion,
+        RecallDestination::Hometown => GameAction::RecallAllegianceHometown,
+    };
+    // ACE refuses some recalls in the chat alone, and the hands must not wait a minute to learn of that.
+    until_arrival(state, action, Lane::Hands).holding(Lane::Parallel).refused_by(REFUSALS).send()
+}
+
+pub(in crate::game) fn die(state: GameState<'_>) -> Plan {
+    until_arrival(state, GameAction::Suicide, Lane::Parallel).send()
+}
+
+fn until_arrival(state: GameState<'_>, action: GameAction, lane: Lane) -> Request {
+    let arrivals = state.interactions.arrivals;
+    Request::until(action, lane, move |state| state.interactions.arrivals > arrivals).within(TELEPORT_TIMEOUT)
+}

@@ -1,0 +1,81 @@
+//! The selection, and closing what an object has opened.
+
+use crate::game::request::{Plan, Step};
+use crate::game::{Command, Event, Game, InteractionKind, Refusal};
+use crate::net::messages::GameAction;
+use crate::space::Guid;
+use crate::world::WorldObject;
+
+/// A vendor or a chest is closed on walking this many metres beyond the distance that it is used from.
+const LEEWAY: f32 = 6.0;
+
+impl Game {
+    /// Selects an object, or gives it as the target to an item that waits for one.
+    pub(in crate::game) fn choose(&mut self, object: Option<Guid>) -> Plan {
+        if object.is_some_and(|object| self.state().weenie(object).is_none()) {
+            return Err(Refusal::Gone);
+        }
+        let aiming = self.interactions.aiming;
+        self.dismiss(InteractionKind::Aim);
+        if let (Some(item), Some(target)) = (aiming, object) {
+            return Ok(Step::Instead(Command::UseOn { item, target }));
+        }
+        self.select(object);
+        Ok(Step::Done)
+    }
+
+    /// ACE reports the health of whatever was last asked about, until it is asked about nothing.
+    pub(super) fn select(&mut self, object: Option<Guid>) {
+        let before = std::mem::replace(&mut self.interactions.selected, object);
+        if before == object {
+            return;
+        }
+        self.interactions.selected_before = before.or(self.interactions.selected_before);
+        self.events.push_back(Event::Selected(object));
+        let is_creature = |guid: &Guid| self.world.object(*guid).is_some_and(WorldObject::is_creature);
+        let creature = object.filter(is_creature);
+        if creature.or(before.filter(is_creature)).is_some() {
+            self.act(GameAction::QueryHealth { object_id: creature.unwrap_or_default() });
+        }
+    }
+
+    /// For what opens with no word from the server.
+    pub(super) fn open(&mut self, kind: InteractionKind, item: Guid) {
+        match kind {
+            InteractionKind::Aim => self.interactions.aiming = Some(item),
+            _ => self.interactions.salvaging_with = Some(item),
+        }
+        self.events.push_back(Event::Opened { kind, object: item });
+    }
+
+    pub(in crate::game) fn dismiss(&mut self, kind: InteractionKind) {
+        let Some(object) = self.interactions.close(kind) else { return };
+        self.events.push_back(Event::Closed { kind, object });
+        if kind == InteractionKind::Container {
+            self.cancel_commands(|command| *command == Command::TakeAll);
+            self.act(GameAction::NoLongerViewingContents { object_id: object });
+        }
+    }
+
+    /// Lets go of whatever has gone, or been left behind.
+    pub(in crate::game) fn close_what_is_out_of_reach(&mut self) {
+        for kind in [InteractionKind::Container, InteractionKind::Vendor] {
+            let Some(guid) = self.interactions.open_object(kind) else { continue };
+            let state = self.state();
+            let is_near = state.object(guid).is_some_and(|object| {
+                let reach = LEEWAY + object.weenie.use_radius.unwrap_or(0.0);
+                state.distance_to(object).is_some_and(|distance| distance <= reach)
+            });
+            if !is_near {
+                self.dismiss(kind);
+            }
+        }
+        if self.interactions.aiming.is_some_and(|item| self.world.object(item).is_none()) {
+            self.dismiss(InteractionKind::Aim);
+        }
+        if self.interactions.selected.is_some_and(|object| self.state().weenie(object).is_none()) {
+            self.interactions.selected = None;
+            self.events.push_back(Event::Selected(None));
+        }
+    }
+}

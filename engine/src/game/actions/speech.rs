@@ -1,0 +1,101 @@
+//! Speaking aloud, to one player, and on the channels.
+
+use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
+use crate::game::{Audience, ChatLine, Event, Game, GameState, Information, Refusal, chat_commands};
+use crate::net::messages::*;
+use crate::space::{Guid, MapCoordinates};
+use crate::wire::Wire;
+
+/// The retail chat box holds this many characters.
+pub const LONGEST_LINE: usize = 255;
+/// The numbers that tell our lines in the chat rooms apart go from 1 to this, and round again.
+const LAST_ROOM_CONTEXT: u32 = 0x70;
+
+pub(super) const REFUSALS: &[WeenieError] = &[WeenieError::CharacterNotAvailable, WeenieError::MessageBlocked];
+
+fn check_length(line: &str) -> Result<(), Refusal> {
+    if line.chars().count() <= LONGEST_LINE { Ok(()) } else { Err(Refusal::LineTooLong) }
+}
+
+impl Game {
+    /// Sends a line in an action that has no answer. An empty line has nothing to send.
+    pub(in crate::game) fn send_line(&mut self, text: &str, action: impl FnOnce(String) -> GameAction) -> Plan {
+        let line = text.trim();
+        check_length(line)?;
+        if line.is_empty() { Ok(Step::Done) } else { self.send_only(action(line.into())) }
+    }
+
+    pub(in crate::game) fn speak(&mut self, audience: Audience, text: &str) -> Plan {
+        match (audience.room(), audience.channel()) {
+            (Some(room), _) => self.speak_in_room(room, text.trim()),
+            (None, Some(channel)) => self.send_line(text, |message| GameAction::ChatChannel { channel, message }),
+            (None, None) => self.send_line(text, |message| GameAction::Talk { message }),
+        }
+    }
+
+    fn speak_in_room(&mut self, chat_type: ChatType, text: &str) -> Plan {
+        /// The bytes of the words between the two sizes, and the second.
+        const HEADER_SIZE: u32 = 32;
+        /// The bytes of the words before the speech.
+        const REQUEST_SIZE: u32 = 16;
+        check_length(text)?;
+        let room_id = self.interactions.room_id(chat_type).ok_or(Refusal::NotInChannel)?;
+        if text.is_empty() {
+            return Ok(Step::Done);
+        }
+        let speaker_id = self.state().player;
+        let speech = RoomSpeech { text: text.into(), extra_data_size: 12, speaker_id, h_result: 0, chat_type };
+        let payload_size = REQUEST_SIZE + speech.to_bytes().map_or(0, |bytes| bytes.len() as u32);
+        self.room_context = self.room_context % LAST_ROOM_CONTEXT + 1;
+        self.send(&ClientMessage::TurbineChat(Box::new(RoomMessage {
+            message_size: HEADER_SIZE + payload_size,
+            blob_dispatch_type: 2,
+            target_type: 1,
+            target_id: 0,
+            transport_type: 0,
+            transport_id: 0,
+            cookie: 0,
+            payload_size,
+            body: RoomBody::Say { context_id: self.room_context, response_id: 2, method_id: 2, room_id, speech },
+        })));
+        Ok(Step::Done)
+    }
+
+    pub(in crate::game) fn tell(&mut self, to: &str, text: &str) -> Plan {
+        check_length(to)?;
+        check_length(text)?;
+        if to.trim().is_empty() || text.is_empty() {
+            return Err(Refusal::Usage("/tell NAME, TEXT"));
+        }
+        self.interactions.last_told = Some(to.into());
+        // The server repeats a tell that it has passed on. One to oneself simply arrives.
+        let watch = |heard: Heard<'_>, state: GameState<'_>| {
+            let is_echo = match heard {
+                Heard::Message(ServerMessage::ServerMessage { r#type, .. }) => *r#type == ChatMessageType::OutgoingTell,
+                _ => matches!(heard.event(), Some(GameEvent::Tell(tell)) if tell.sender_id == state.player),
+            };
+            is_echo.then_some(Verdict::Done)
+        };
+        let action = GameAction::Tell { message: text.into(), target_name: to.into() };
+        Request::watched(action, Lane::Tells, watch).refused_by(REFUSALS).send()
+    }
+
+    pub(in crate::game) fn show_information(&mut self, subject: Information) -> Plan {
+        let lines: Vec<String> = match subject {
+            Information::Age => return self.send_only(GameAction::QueryAge { object_id: Guid::default() }),
+            Information::Birth => return self.send_only(GameAction::QueryBirth { object_id: Guid::default() }),
+            Information::Motd => return self.send_only(GameAction::QueryMotd),
+            Information::Help => chat_commands::HELP.lines().map(String::from).collect(),
+            Information::Location => {
+                let position = self.state().position().ok_or(Refusal::NotInWorld)?;
+                let mut lines = vec![format!("Your location is: {position}")];
+                if !position.cell.is_indoors() {
+                    lines.push(format!("On the map, that is {}.", MapCoordinates::of(&position)));
+                }
+                lines
+            }
+        };
+        self.events.extend(lines.into_iter().map(|line| Event::Chat(ChatLine::notice(line))));
+        Ok(Step::Done)
+    }
+}

@@ -1,0 +1,165 @@
+//! Using things, alone or on each other, and looking at them.
+//!
+//! ACE ends every use with `UseDone`, and names no error there for most of its refusals. So wherever a use has an
+//! effect that can be seen, it is done only when that has been seen.
+
+use super::may_be_about_the_hands;
+use crate::dat::records::{ItemType, MotionCommand};
+use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
+use crate::game::{Game, GameState, InteractionKind, Refusal};
+use crate::net::messages::{GameAction, GameEvent, MovementOrder, ObjectDescriptionFlag, ServerMessage, WeenieError};
+use crate::space::Guid;
+use crate::world::{Kind, WorldObject};
+use std::time::Duration;
+
+/// News of objects goes by another queue than `UseDone`, and may come this long after it.
+const EFFECT_TIMEOUT: Duration = Duration::from_millis(1500);
+
+pub(in crate::game) fn examine(object_id: Guid) -> Plan {
+    let is_answer = move |event: &GameEvent| matches!(event, GameEvent::IdentifyObjectResponse(appraisal) if appraisal.object_id == object_id);
+    Request::answered_by(GameAction::IdentifyObject { object_id }, Lane::Parallel, is_answer).send()
+}
+
+impl Game {
+    pub(in crate::game) fn use_object(&mut self, object_id: Guid) -> Plan {
+        let state = self.state();
+        let object = state.object(object_id).ok_or(Refusal::Gone)?;
+        if object.weenie.is_ust() && state.owns(object_id) {
+            self.open(InteractionKind::Salvage, object_id);
+            return Ok(Step::Done);
+        }
+        if object.weenie.needs_target() && state.owns(object_id) {
+            self.open(InteractionKind::Aim, object_id);
+            return Ok(Step::Done);
+        }
+        use_request(state, object).walking_if(object.position().is_some()).send()
+    }
+
+    pub(in crate::game) fn inscribe(&mut self, object_id: Guid, text: &str) -> Plan {
+        if !self.state().owns(object_id) {
+            return Err(Refusal::NotCarried);
+        }
+        self.send_only(GameAction::SetInscription { object_id, inscription: text.into() })
+    }
+}
+
+fn use_request(state: GameState<'_>, object: &WorldObject) -> Request {
+    let object_id = object.guid;
+    let action = GameAction::Use { object_id };
+    match Kind::of(&object.weenie) {
+        Kind::Portal => {
+            with_effect(action, |heard, _| matches!(heard, Heard::Message(ServerMessage::PlayerTeleport { .. })))
+        }
+        Kind::Door => {
+            let was_open = object.is_open();
+            with_effect(action, move |_, state| state.object(object_id).is_some_and(|door| door.is_open() != was_open))
+        }
+        // Using a container that is open closes it.
+        Kind::Container | Kind::Corpse => {
+            let was_open = state.interactions.container == Some(object_id);
+            with_effect(action, move |_, state| (state.interactions.container == Some(object_id)) != was_open)
+        }
+        Kind::Npc if object.weenie.behavior.contains(ObjectDescriptionFlag::VENDOR) => with_effect(
+            action,
+            move |heard, _| matches!(heard.event(), Some(GameEvent::VendorInfoEvent(shop)) if shop.object_id == object_id),
+        ),
+        // A scroll crumbles when its spell is learnt.
+        Kind::Item if is_scroll(object) && state.owns(object_id) => {
+            with_effect(action, move |_, state| !state.owns(object_id))
+        }
+        _ => until_use_done(action),
+    }
+}
+
+fn is_scroll(object: &WorldObject) -> bool {
+    object.weenie.r#type.contains(ItemType::WRITABLE) && object.weenie.spell_id.is_some()
+}
+
+pub(in crate::game) fn use_on(state: GameState<'_>, item: Guid, target: Guid) -> Plan {
+    let target_object = state.object(target).ok_or(Refusal::Gone)?;
+    if !state.owns(item) {
+        return Err(Refusal::NotCarried);
+    }
+    let action = GameAction::UseWithTarget { object_id: item, target_id: target };
+    let has_effect = move |heard: Heard<'_>, state: GameState<'_>| match heard {
+        Heard::Message(message) => shows_use(message, state.player, item, target),
+        Heard::Tick => false,
+    };
+    // A spell from a wand has been cast even when it fizzles, so an objection counts.
+    let watch = watch_for_effect(has_effect, || Verdict::Over);
+    let request = Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands);
+    request.walking_if(target != state.player && target_object.position().is_some()).send()
+}
+
+/// Whether a message shows that the server has taken up a use of one thing on another.
+fn shows_use(message: &ServerMessage, player: Guid, item: Guid, target: Guid) -> bool {
+    // A creature's own news goes on all the time, and tells nothing.
+    let is_involved = |object: Guid| object == item || object == target && target != player;
+    match message {
+        // Crafting, healing and casting each begin with a gesture.
+        ServerMessage::MovementEvent(motion) if motion.object_id == player && !motion.autonomous => {
+            let MovementOrder::State(state) = &motion.data.order else { return false };
+            let is_gesture = state.forward_command.is_some_and(|command| command != MotionCommand::Ready.index());
+            is_gesture || !state.commands.is_empty()
+        }
+        ServerMessage::GameEvent { event: GameEvent::CharacterConfirmationRequest { .. }, .. } => true,
+        ServerMessage::UpdateObject(description) => is_involved(description.object_id),
+        ServerMessage::SetStackSize { object_id, .. }
+        | ServerMessage::InventoryRemoveObject { object_id }
+        | ServerMessage::ObjectDelete { object_id, .. } => is_involved(*object_id),
+        _ => message.property_change().and_then(|(object, _)| object).is_some_and(is_involved),
+    }
+}
+
+/// For a use or a spell whose effect cannot be told. It is done unless the server objects.
+pub(super) fn until_use_done(action: GameAction) -> Request {
+    let watch = |heard: Heard<'_>, _: GameState<'_>| match use_done(heard)? {
+        WeenieError::None => Some(Verdict::Over),
+        error => Some(Verdict::refused(error)),
+    };
+    Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
+}
+
+/// For a use that is done once it has had an effect, whatever else the server says.
+pub(super) fn with_effect(
+    action: GameAction,
+    has_effect: impl Fn(Heard<'_>, GameState<'_>) -> bool + Send + 'static,
+) -> Request {
+    let watch = watch_for_effect(has_effect, || Verdict::Done);
+    Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
+}
+
+/// Waits for `UseDone` even after the effect, so that the next request does not take it for its own.
+fn watch_for_effect(
+    has_effect: impl Fn(Heard<'_>, GameState<'_>) -> bool + Send + 'static,
+    success: fn() -> Verdict,
+) -> impl FnMut(Heard<'_>, GameState<'_>) -> Option<Verdict> + Send + 'static {
+    let mut has_had_effect = false;
+    let mut done_at = None;
+    let mut teleported_at = None;
+    move |heard, state| {
+        has_had_effect |= has_effect(heard, state);
+        if matches!(heard, Heard::Message(ServerMessage::PlayerTeleport { .. })) {
+            teleported_at = Some(state.now);
+        }
+        match use_done(heard) {
+            Some(WeenieError::None) => done_at = Some(state.now),
+            Some(_) if teleported_at.is_some() && has_had_effect => return Some(success()),
+            Some(error) => return Some(Verdict::refused(error)),
+            None => {}
+        }
+        if has_had_effect && done_at.is_some() {
+            return Some(success());
+        }
+        // A player who walks into a portal is taken before the use begins, and may never hear of its end.
+        let is_late = done_at.or(teleported_at).is_some_and(|time| state.now >= time + EFFECT_TIMEOUT);
+        is_late.then(|| if has_had_effect { success() } else { Verdict::UNEXPLAINED })
+    }
+}
+
+pub(super) fn use_done(heard: Heard<'_>) -> Option<WeenieError> {
+    match heard.event()? {
+        GameEvent::UseDone { failure_type } => Some(*failure_type),
+        _ => None,
+    }
+}

@@ -1,0 +1,46 @@
+//! Buying from a vendor, and selling to one.
+
+use super::using::with_effect;
+use crate::game::request::{Heard, Plan};
+use crate::game::{GameState, Refusal};
+use crate::net::messages::{GameAction, GameEvent, Lot, Purchase};
+use crate::space::Guid;
+
+pub(in crate::game) fn buy(state: GameState<'_>, lots: &[Lot]) -> Plan {
+    let shop = state.interactions.shop.as_ref().ok_or(Refusal::NoVendorOpen)?;
+    let items: Vec<Lot> = lots.iter().filter(|lot| lot.amount > 0).copied().collect();
+    if items.is_empty() {
+        return Err(Refusal::NothingChosen);
+    }
+    let mut price = 0_u64;
+    for lot in &items {
+        let ware = shop.items.iter().find(|ware| ware.object_id == lot.object_id).ok_or(Refusal::NotForSale)?;
+        price = price.saturating_add(shop.price(&ware.weenie_description, lot.amount.unsigned_abs()));
+    }
+    // ACE gives no reason when it is this.
+    let (_, funds) = state.purse();
+    if price > funds.into() {
+        return Err(Refusal::TooLittleMoney { price });
+    }
+    let vendor = shop.object_id;
+    let action = GameAction::Buy(Purchase { object_id: vendor, items, alternate_currency_id: Some(shop.currency_id) });
+    // A vendor lists its wares again after a purchase, and not after a refusal.
+    let is_sold = move |heard: Heard<'_>, _: GameState<'_>| matches!(heard.event(), Some(GameEvent::VendorInfoEvent(shop)) if shop.object_id == vendor);
+    with_effect(action, is_sold).send()
+}
+
+pub(in crate::game) fn sell(state: GameState<'_>, items: &[Guid]) -> Plan {
+    let shop = state.interactions.shop.as_ref().ok_or(Refusal::NoVendorOpen)?;
+    if items.is_empty() {
+        return Err(Refusal::NothingChosen);
+    }
+    let mut lots = Vec::new();
+    for &object_id in items {
+        let item = state.object(object_id).filter(|_| state.owns(object_id)).ok_or(Refusal::NotCarried)?;
+        lots.push(Lot { amount: item.weenie.count().into(), object_id });
+    }
+    // ACE takes what it wants of a list, so a sale is done only when all of it has gone.
+    let items = items.to_vec();
+    let have_gone = move |_: Heard<'_>, state: GameState<'_>| !items.iter().any(|item| state.owns(*item));
+    with_effect(GameAction::Sell { object_id: shop.object_id, items: lots }, have_gone).send()
+}

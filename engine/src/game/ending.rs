@@ -1,0 +1,53 @@
+//! Why a game is over.
+
+use super::lobby::LobbyRefusal;
+use crate::net::messages::{CharacterError, CharacterGenerationVerificationResponse};
+use crate::wire::printable;
+
+/// Why a game is over. Each prints as one sentence that is safe for a terminal.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Ending {
+    #[error("logged out")]
+    LoggedOut,
+    #[error("the server did not answer in 40 seconds; check its address and port, and that it is running")]
+    NoAnswer,
+    #[error("the connection is lost: the server has said nothing for 40 seconds")]
+    WentSilent,
+    #[error("the server answers, but has not let us in after 40 seconds")]
+    Stalled,
+    #[error("a teleport has not ended after 40 seconds")]
+    LostInPortal,
+    #[error("the connection is lost: more was sent than could be delivered")]
+    Overflowed,
+    #[error("the server turned us away{}", because(.0))]
+    Booted(String),
+    #[error("this account is banned for another {} minutes{}", seconds_left.div_ceil(60), because(reason))]
+    Banned { seconds_left: u32, reason: String },
+    #[error("the server refused: {}", LobbyRefusal::Character(*.0))]
+    Refused(CharacterError),
+    #[error(
+        "the server wants to patch your dats, which lack {0} of its updates, but acdream never writes to them; use a copy of the server's dats"
+    )]
+    DatsOutOfDate(usize),
+    #[error("the capture cannot be played: {0}")]
+    BadCapture(String),
+    #[error("this account has no characters; any botctl command that logs in to it creates one")]
+    NoCharacters,
+    #[error("the server would not create {}: {}", printable(name), LobbyRefusal::Creation(*verdict))]
+    NotCreated { name: String, verdict: CharacterGenerationVerificationResponse },
+    #[error("these dats have no table to create a character from")]
+    NoCharGen,
+    #[error("this account has no character called {}; it has {}", printable(wanted), printable(&known.join(", ")))]
+    NoSuchCharacter { wanted: String, known: Vec<String> },
+    #[error("acdream met a fault of its own, and has left a crash report")]
+    Crashed,
+    #[error("the network failed: {0}")]
+    Network(String),
+}
+
+/// ACE words its reasons to follow on from the retail client's own sentence, with " because" or " - ".
+fn because(reason: &str) -> String {
+    let reason = printable(reason.trim());
+    if reason.is_empty() { reason } else { format!(" {reason}") }
+}

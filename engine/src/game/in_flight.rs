@@ -1,0 +1,144 @@
+//! A request that has been sent, from then until it has a result.
+
+use super::request::{Heard, Refusals, Request, Verdict};
+use super::{CommandError, CommandResult, GameState, ServerRefusal};
+use crate::net::messages::{ChatMessageType, GameEvent, ServerMessage, WeenieError};
+use crate::space::Guid;
+use std::time::Duration;
+
+/// ACE says where a new item is before it says what it is. A result waits this long for the rest.
+const DESCRIPTION_TIMEOUT: Duration = Duration::from_secs(2);
+/// More new items than this in one answer are not waited for.
+const MOST_UNDESCRIBED: usize = 256;
+
+pub(super) struct InFlight {
+    pub request: Request,
+    deadline: Duration,
+    /// With the time at which it was given.
+    verdict: Option<(Verdict, Duration)>,
+    /// The first refusal that can be its own.
+    objection: Option<ServerRefusal>,
+    /// The last line of the server's own, in which ACE often gives its only reason.
+    remark: Option<String>,
+    undescribed: Vec<Guid>,
+}
+
+impl InFlight {
+    pub(super) fn new(request: Request, now: Duration) -> Self {
+        Self {
+            deadline: now + request.timeout,
+            request,
+            verdict: None,
+            objection: None,
+            remark: None,
+            undescribed: Vec::new(),
+        }
+    }
+
+    /// Says whether the message was its answer, which is then no other request's.
+    pub(super) fn hear(&mut self, message: &ServerMessage, state: GameState<'_>) -> bool {
+        match message {
+            ServerMessage::ServerMessage { text, r#type } if may_explain(*r#type) => {
+                self.remark = Some(text.trim().into());
+            }
+            &ServerMessage::GameEvent { event: GameEvent::InventoryPutObjInContainer { object_id, .. }, .. }
+                if state.owns(object_id) && self.undescribed.len() < MOST_UNDESCRIBED =>
+            {
+                self.undescribed.push(object_id);
+            }
+            _ => {}
+        }
+        self.look(Heard::Message(message), state)
+    }
+
+    fn look(&mut self, heard: Heard<'_>, state: GameState<'_>) -> bool {
+        if self.verdict.is_some() {
+            return false;
+        }
+        self.verdict = (self.request.watch)(heard, state).map(|verdict| (verdict, state.now));
+        self.verdict.is_some()
+    }
+
+    /// Says whether it takes a refusal that names no request for its own.
+    pub(super) fn claim(&mut self, refusal: &ServerRefusal, now: Duration) -> bool {
+        match self.request.refusals {
+            Refusals::Final(errors) => {
+                // ACE may refuse just after it has agreed. That is safe to believe if nothing runs beside this.
+                let is_open = self.verdict.is_none() || self.request.holds.is_exclusive();
+                let is_own = is_open && refusal.error().is_some_and(|error| errors.contains(&error));
+                if is_own {
+                    self.verdict = Some((Verdict::Refused(refusal.clone()), now));
+                }
+                is_own
+            }
+            Refusals::Reasons(is_own) => {
+                let is_own = self.objection.is_none() && refusal.error().is_none_or(is_own);
+                if is_own {
+                    self.objection = Some(refusal.clone());
+                }
+                is_own
+            }
+        }
+    }
+
+    /// Gives the result once there is one. That waits for a tick, as a reason may follow the answer that it explains.
+    pub(super) fn tick(&mut self, state: GameState<'_>) -> Option<CommandResult> {
+        self.look(Heard::Tick, state);
+        let Some((verdict, given_at)) = &self.verdict else {
+            return (state.now >= self.deadline).then(|| Err(self.silence()));
+        };
+        let refusal = match verdict {
+            Verdict::Done => None,
+            Verdict::Over => self.objection.take(),
+            Verdict::Refused(ServerRefusal::Unexplained) => {
+                let remark = self.remark.take().map(ServerRefusal::Message);
+                Some(self.objection.take().or(remark).unwrap_or(ServerRefusal::Unexplained))
+            }
+            Verdict::Refused(refusal) => Some(refusal.clone()),
+        };
+        if let Some(refusal) = refusal {
+            return Some(Err(CommandError::Server(refusal)));
+        }
+        self.undescribed.retain(|item| state.owns(*item) && state.object(*item).is_none());
+        (self.undescribed.is_empty() || state.now >= *given_at + DESCRIPTION_TIMEOUT).then_some(Ok(()))
+    }
+
+    fn silence(&mut self) -> CommandError {
+        match self.objection.take() {
+            Some(objection) => CommandError::Server(objection),
+            None => CommandError::TimedOut { seconds: self.request.timeout.as_secs() },
+        }
+    }
+
+    /// A numbered error that it claimed, but that its result does not give.
+    pub(super) fn take_unused_error(&mut self) -> Option<ServerRefusal> {
+        self.objection.take().filter(|objection| objection.error().is_some())
+    }
+}
+
+fn may_explain(kind: ChatMessageType) -> bool {
+    matches!(kind, ChatMessageType::Broadcast | ChatMessageType::System | ChatMessageType::Craft)
+}
+
+/// The refusal in a message that does not say which request it is about.
+pub(super) fn unaddressed_refusal(event: &GameEvent) -> Option<ServerRefusal> {
+    let (error, subject) = match event {
+        GameEvent::WeenieError { r#type } => (*r#type, ""),
+        GameEvent::WeenieErrorWithString { r#type, text } => (*r#type, text.as_str()),
+        GameEvent::CommunicationTransientString { message } => {
+            return Some(ServerRefusal::Message(message.trim().into()));
+        }
+        _ => return None,
+    };
+    (!error.is_news()).then(|| ServerRefusal::Error { error, subject: subject.into() })
+}
+
+/// The error in an answer to a request.
+pub(super) fn answer_error(event: &GameEvent) -> Option<WeenieError> {
+    match *event {
+        GameEvent::UseDone { failure_type: error }
+        | GameEvent::InventoryServerSaveFailed { reason: error, .. }
+        | GameEvent::TradeFailure { reason: error, .. } => (error != WeenieError::None).then_some(error),
+        _ => None,
+    }
+}

@@ -1,0 +1,206 @@
+//! What the player has selected and open, and whom it has to do with.
+
+use super::Trade;
+use crate::game::Event;
+use crate::net::messages::*;
+use crate::space::Guid;
+use crate::world::Objects;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// More than ACE allows of friends, fellows, pages, or items on one side of a trade. Any beyond are ignored.
+pub(super) const LONGEST_LIST: usize = 1024;
+
+/// What the player has selected and open, and whom it has to do with.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Interactions {
+    pub selected: Option<Guid>,
+    pub(in crate::game) selected_before: Option<Guid>,
+    /// An item that waits to be told what to be used on.
+    pub aiming: Option<Guid>,
+    /// The ust that has been used, while items are chosen for it.
+    pub salvaging_with: Option<Guid>,
+    /// The appraisal that came last, which may be of a ware. Each object keeps its own.
+    pub appraisal: Option<Arc<Appraisal>>,
+    /// The open chest or corpse.
+    pub container: Option<Guid>,
+    /// The open vendor.
+    pub shop: Option<Arc<Shop>>,
+    pub trade: Option<Trade>,
+    /// The open book. A page has no text until it has been turned to.
+    pub book: Option<Arc<Book>>,
+    /// Those that have not been answered, oldest first.
+    pub questions: Vec<Confirmation>,
+    pub fellowship: Option<Fellowship>,
+    pub allegiance: Option<Arc<Allegiance>>,
+    /// Those who are online come first.
+    pub friends: Vec<Friend>,
+    /// Each with its name.
+    pub squelched: Vec<(Guid, String)>,
+    /// How often the player has come out of portal space in this login.
+    pub arrivals: u32,
+    /// From the player's death until it comes back at the lifestone.
+    pub is_dead: bool,
+    pub(super) rooms: Rooms,
+    pub(in crate::game) last_teller: Option<String>,
+    pub(in crate::game) last_told: Option<String>,
+}
+
+/// Something that using or examining an object opens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum InteractionKind {
+    Appraisal,
+    Container,
+    Vendor,
+    Book,
+    Salvage,
+    /// An item's wait for a target.
+    Aim,
+}
+
+/// A question from the server that wants a yes or a no.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Confirmation {
+    pub kind: ConfirmationType,
+    /// The number by which the server knows it.
+    pub context: u32,
+    /// As it was sent. See [`Self::wording`].
+    pub text: String,
+    /// On the game's clock.
+    pub asked_at: Duration,
+}
+
+impl Confirmation {
+    /// The question in full. For two kinds, ACE sends only the asker's name.
+    pub fn wording(&self) -> String {
+        match self.kind {
+            ConfirmationType::Fellowship => format!("{} invites you to a fellowship. Will you join?", self.text),
+            ConfirmationType::SwearAllegiance => {
+                format!("{} offers to swear allegiance to you. Do you accept?", self.text)
+            }
+            _ => self.text.clone(),
+        }
+    }
+}
+
+pub(super) fn push_within_limit<T>(list: &mut Vec<T>, item: T) {
+    if list.len() < LONGEST_LIST {
+        list.push(item);
+    }
+}
+
+impl Interactions {
+    /// The object that something is open for.
+    pub fn open_object(&self, kind: InteractionKind) -> Option<Guid> {
+        match kind {
+            InteractionKind::Appraisal => self.appraisal.as_ref().map(|appraisal| appraisal.object_id),
+            InteractionKind::Container => self.container,
+            InteractionKind::Vendor => self.shop.as_ref().map(|shop| shop.object_id),
+            InteractionKind::Book => self.book.as_ref().map(|book| book.book_id),
+            InteractionKind::Salvage => self.salvaging_with,
+            InteractionKind::Aim => self.aiming,
+        }
+    }
+
+    /// Gives the object that it was open for.
+    pub(in crate::game) fn close(&mut self, kind: InteractionKind) -> Option<Guid> {
+        let object = self.open_object(kind);
+        match kind {
+            InteractionKind::Appraisal => self.appraisal = None,
+            InteractionKind::Container => self.container = None,
+            InteractionKind::Vendor => self.shop = None,
+            InteractionKind::Book => self.book = None,
+            InteractionKind::Salvage => self.salvaging_with = None,
+            InteractionKind::Aim => self.aiming = None,
+        }
+        object
+    }
+
+    pub(in crate::game) fn learn(
+        &mut self,
+        event: &GameEvent,
+        objects: &Objects,
+        now: Duration,
+        events: &mut VecDeque<Event>,
+    ) {
+        let opened = |kind, object| Some(Event::Opened { kind, object });
+        let news = match *event {
+            GameEvent::IdentifyObjectResponse(ref appraisal) => {
+                self.appraisal = Some(Arc::new(Appraisal::clone(appraisal)));
+                Some(Event::Appraised { object: appraisal.object_id, is_success: appraisal.success })
+            }
+            // The contents of packs are listed in the same way.
+            GameEvent::ViewContents { container_id, .. }
+                if objects.get(container_id).is_some_and(|container| container.position().is_some()) =>
+            {
+                self.container = Some(container_id);
+                opened(InteractionKind::Container, container_id)
+            }
+            GameEvent::CloseGroundContainer { object_id } => {
+                let closed = self.container.take_if(|container| *container == object_id);
+                closed.map(|object| Event::Closed { kind: InteractionKind::Container, object })
+            }
+            GameEvent::VendorInfoEvent(ref shop) => {
+                self.shop = Some(Arc::new(Shop::clone(shop)));
+                opened(InteractionKind::Vendor, shop.object_id)
+            }
+            GameEvent::BookDataResponse(ref book) => {
+                self.book = Some(Arc::new(Book::clone(book)));
+                opened(InteractionKind::Book, book.book_id)
+            }
+            GameEvent::CharacterConfirmationRequest { confirmation_type: kind, context_id: context, ref text } => {
+                let question = Confirmation { kind, context, text: text.clone(), asked_at: now };
+                self.questions.retain(|earlier| earlier.kind != kind);
+                push_within_limit(&mut self.questions, question.clone());
+                Some(Event::Question(question))
+            }
+            GameEvent::VictimNotification { .. } => {
+                self.is_dead = true;
+                Some(Event::Died)
+            }
+            GameEvent::CharacterConfirmationDone { confirmation_type, .. } => {
+                self.questions.retain(|question| question.kind != confirmation_type);
+                None
+            }
+            _ => {
+                self.learn_of_pages(event);
+                let trade = super::trade::learn(&mut self.trade, event, objects.player_id());
+                trade.map(Event::Trade).or_else(|| self.learn_of_others(event, objects.player_id()))
+            }
+        };
+        events.extend(news);
+    }
+
+    fn pages_mut(&mut self, book_id: Guid) -> Option<&mut Vec<Page>> {
+        let book = self.book.as_mut().filter(|book| book.book_id == book_id)?;
+        Some(&mut Arc::make_mut(book).page_data.pages)
+    }
+
+    fn learn_of_pages(&mut self, event: &GameEvent) {
+        match *event {
+            GameEvent::BookPageDataResponse { object_id, page, ref page_data } => {
+                if let Some(known) = self.pages_mut(object_id).and_then(|pages| pages.get_mut(page as usize)) {
+                    *known = Page::clone(page_data);
+                    known.page_text.get_or_insert_default();
+                }
+            }
+            GameEvent::BookAddPageResponse { book_id, success: true, .. } => {
+                if let Some(pages) = self.pages_mut(book_id) {
+                    push_within_limit(pages, Page { page_text: Some(String::new()), ..Page::default() });
+                }
+            }
+            GameEvent::BookDeletePageResponse { book_id, page_number, success: true } => {
+                let index = page_number as usize;
+                if let Some(pages) = self.pages_mut(book_id).filter(|pages| index < pages.len()) {
+                    pages.remove(index);
+                }
+            }
+            _ => {}
+        }
+    }
+}

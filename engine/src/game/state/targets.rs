@@ -1,0 +1,145 @@
+//! What can be selected and attacked, and what the usual keys and clicks would do to it.
+
+use super::GameState;
+use crate::dat::records::SpellFlags;
+use crate::game::{Blow, Command, Refusal};
+use crate::net::messages::{CombatMode, PropertyInstanceId, PropertyInt, RadarColor, SpellId};
+use crate::space::Guid;
+use crate::world::{Kind, WorldObject};
+
+/// In metres. Keys select nothing further away.
+pub const RADAR_RANGE: f32 = 75.0;
+
+/// The kinds of object that a key can step through.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Interest {
+    Monster,
+    /// Loose items, corpses and chests.
+    Item,
+    Player,
+    /// Whatever the radar shows.
+    Anything,
+    Fellow,
+    LastAttacker,
+    LastSelected,
+}
+
+/// A step along the objects of interest, in order of distance and round again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SelectionStep {
+    Nearest,
+    Nearer,
+    Farther,
+}
+
+impl<'a> GameState<'a> {
+    /// The selected object.
+    pub fn selected(self) -> Option<&'a WorldObject> {
+        self.object(self.interactions.selected?)
+    }
+
+    /// The selection, if it is another player.
+    pub fn selected_player(self) -> Option<&'a WorldObject> {
+        self.selected().filter(|object| object.is_player() && object.guid != self.player)
+    }
+
+    /// The selection, if it can be given things.
+    pub fn selected_person(self) -> Option<&'a WorldObject> {
+        self.selected_player().or(self.selected().filter(|object| Kind::of(&object.weenie) == Kind::Npc))
+    }
+
+    /// As the server last said.
+    pub fn combat_mode(self) -> CombatMode {
+        let number = self.sheet.properties().int(PropertyInt::CombatMode);
+        number.map_or(CombatMode::NonCombat, |number| number.cast_unsigned().into())
+    }
+
+    /// Whether an object is of a kind to be attacked. Whether another player may be is for the server to say.
+    pub fn can_attack(self, object: &WorldObject) -> bool {
+        object.guid != self.player
+            && matches!(Kind::of(&object.weenie), Kind::Monster | Kind::Player)
+            && !object.is_dead()
+    }
+
+    /// Says why an attack would be refused, with what the player now wields.
+    pub fn check_attack(self, target: Guid) -> Result<(), Refusal> {
+        if !self.can_attack(self.object(target).ok_or(Refusal::Gone)?) {
+            return Err(Refusal::CannotAttack);
+        }
+        if self.fighting_mode() == CombatMode::Magic {
+            return Err(Refusal::CasterCannotStrike);
+        }
+        if self.lacks_ammunition() { Err(Refusal::NoAmmunition) } else { Ok(()) }
+    }
+
+    /// The command that goes from peace to the mode that suits what is wielded, or back.
+    pub fn toggle_combat_mode(self) -> Command {
+        let is_at_peace = self.combat_mode() == CombatMode::NonCombat;
+        Command::SetCombatMode(if is_at_peace { self.fighting_mode() } else { CombatMode::NonCombat })
+    }
+
+    /// The command that casts a spell on the selection, if it is one to be cast on another.
+    pub fn cast_on_selection(self, spell: SpellId) -> Command {
+        let is_aimed = self.tables.spell(spell).is_some_and(|spell| {
+            !spell.non_component_target_type.is_empty() && !spell.bitfield.contains(SpellFlags::SELF_TARGETED)
+        });
+        Command::Cast { spell, target: self.interactions.selected.filter(|_| is_aimed) }
+    }
+
+    /// What the key for "use" does: it puts one's own gear on or away, and uses anything else.
+    pub fn use_command(self, object: Guid) -> Command {
+        if self.owns(object) { Command::Activate(object) } else { Command::Use(object) }
+    }
+
+    /// What a double click does.
+    pub(in crate::game) fn usual_command(self, guid: Guid) -> Result<Command, Refusal> {
+        let weenie = &self.object(guid).ok_or(Refusal::Gone)?.weenie;
+        Ok(match Kind::of(weenie) {
+            Kind::Monster if self.combat_mode() != CombatMode::Magic => Command::Attack(guid, Blow::default()),
+            Kind::Item if !self.owns(guid) || self.is_worn(guid) => Command::stow(guid),
+            Kind::Item if weenie.valid_slots.is_some_and(|slots| !slots.is_empty()) => Command::wield(guid),
+            _ => Command::Use(guid),
+        })
+    }
+
+    /// `None` for what the radar does not show.
+    pub fn blip(self, object: &WorldObject) -> Option<RadarColor> {
+        let color = object.weenie.blip().filter(|_| object.position().is_some() && object.guid != self.player)?;
+        Some(if self.interactions.is_fellow(object.guid) { RadarColor::BrightGreen } else { color })
+    }
+
+    pub(in crate::game) fn next_selection(self, interest: Interest, step: SelectionStep) -> Option<Guid> {
+        let mut candidates: Vec<(f32, Guid)> = Vec::new();
+        for object in self.objects.iter().filter(|object| self.is_of_interest(object, interest)) {
+            let distance = self.distance_to(object).filter(|distance| *distance <= RADAR_RANGE);
+            candidates.extend(distance.map(|distance| (distance, object.guid)));
+        }
+        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let current = candidates.iter().position(|(_, guid)| Some(*guid) == self.interactions.selected);
+        let index = match (step, current) {
+            (SelectionStep::Nearest, _) | (_, None) => 0,
+            (SelectionStep::Nearer, Some(index)) => (index + candidates.len() - 1) % candidates.len(),
+            (SelectionStep::Farther, Some(index)) => (index + 1) % candidates.len(),
+        };
+        candidates.get(index).map(|(_, guid)| *guid)
+    }
+
+    fn is_of_interest(self, object: &WorldObject, interest: Interest) -> bool {
+        if object.guid == self.player || object.weenie.is_hidden() {
+            return false;
+        }
+        let kind = Kind::of(&object.weenie);
+        match interest {
+            Interest::Monster => kind == Kind::Monster && !object.is_dead(),
+            Interest::Item => matches!(kind, Kind::Item | Kind::Corpse | Kind::Container),
+            Interest::Player => kind == Kind::Player,
+            Interest::Anything => object.weenie.blip().is_some(),
+            Interest::Fellow => self.interactions.is_fellow(object.guid),
+            Interest::LastAttacker => {
+                self.sheet.properties().instance(PropertyInstanceId::CurrentAttacker) == Some(object.guid)
+            }
+            Interest::LastSelected => self.interactions.selected_before == Some(object.guid),
+        }
+    }
+}

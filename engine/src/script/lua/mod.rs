@@ -1,0 +1,119 @@
+//! Lua scripts. A verb suspends the script's coroutine, and the engine resumes it with the verb's result.
+
+mod requests;
+mod vm;
+
+pub use vm::Grants;
+
+use crate::driver::{Bot, BotPool, Failure, Session};
+use crate::game::Event;
+use crate::wire::printable;
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+use vm::LuaVm;
+
+const LARGEST_SCRIPT: u64 = 4 << 20;
+
+/// Why a script did not run to its end.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ScriptError {
+    #[error("cannot read {}: {cause}", printable(name))]
+    Unreadable { name: String, cause: std::io::Error },
+    #[error("{} is larger than {} MiB", printable(.0), LARGEST_SCRIPT >> 20)]
+    TooLarge(String),
+    /// This and the next begin with the file and the line.
+    #[error("{}", printable(.0))]
+    Syntax(String),
+    #[error("{}", printable(.0))]
+    Failed(String),
+    #[error(transparent)]
+    Bot(#[from] Failure),
+}
+
+/// A Lua script. It is cheap to clone, and each run has an interpreter of its own.
+#[derive(Clone)]
+pub struct Script {
+    name: Rc<str>,
+    source: Rc<str>,
+    pub grants: Grants,
+    /// The script's `arg` and `...`.
+    pub arguments: Rc<[String]>,
+}
+
+impl Script {
+    /// Reads a script from a file.
+    pub fn open(path: &Path) -> Result<Self, ScriptError> {
+        let (name, mut bytes) = (path.display().to_string(), Vec::new());
+        match File::open(path).and_then(|file| file.take(LARGEST_SCRIPT + 1).read_to_end(&mut bytes)) {
+            Err(cause) => Err(ScriptError::Unreadable { name, cause }),
+            Ok(length) if length as u64 > LARGEST_SCRIPT => Err(ScriptError::TooLarge(name)),
+            Ok(_) => Self::new(&name, &encoding_rs::UTF_8.decode(&bytes).0),
+        }
+    }
+
+    /// It is compiled here, so that a mistake is found before anyone logs in.
+    pub fn new(name: &str, source: &str) -> Result<Self, ScriptError> {
+        let source = if source.starts_with('#') { format!("--{source}") } else { source.into() };
+        let script =
+            Self { name: name.into(), source: source.into(), grants: Grants::default(), arguments: Rc::default() };
+        script.compile(&mlua::Lua::new()).map_err(|error| ScriptError::Syntax(script.explain(&error)))?;
+        Ok(script)
+    }
+
+    fn compile(&self, lua: &mlua::Lua) -> mlua::Result<mlua::Function> {
+        lua.load(&*self.source)
+            .set_name(format!("@{}", self.name))
+            .set_mode(mlua::chunk::ChunkMode::Text)
+            .into_function()
+    }
+
+    /// Lua's own message, with the script's name and line before it if it lacks them.
+    fn explain(&self, error: &mlua::Error) -> String {
+        let text = match error {
+            mlua::Error::CallbackError { cause, .. } => return self.explain(cause),
+            mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => message.clone(),
+            mlua::Error::MemoryError(_) => format!("the script needs more than {} MiB", vm::MOST_MEMORY >> 20),
+            other => other.to_string(),
+        };
+        let (message, trace) = text.split_once("\nstack traceback:").unwrap_or((&text, ""));
+        let is_placed = |line: &str| line.split(':').skip(1).any(|it| it.parse::<u32>().is_ok());
+        let place = trace.lines().map(str::trim).find(|line| is_placed(line) && !line.starts_with(vm::PRELUDE_NAME));
+        match place.and_then(|line| line.split_once(": in ")) {
+            _ if is_placed(message) && !message.starts_with(vm::PRELUDE_NAME) => message.into(),
+            place => format!("{}: {message}", place.map_or(&*self.name, |(place, _)| place)),
+        }
+    }
+
+    /// Runs a script as a window's player, who plays on after it. What it prints, and how it ends, come as chat.
+    pub fn start_in(session: &Session, path: PathBuf) {
+        session.spawn(|pool, bot| {
+            Box::pin(async move {
+                let result = async { Self::open(&path)?.run(&pool, &bot).await }.await;
+                bot.publish(Event::Note(match result {
+                    Ok(()) => "The script has ended.".into(),
+                    Err(error) => format!("The script failed: {error}"),
+                }));
+            })
+        });
+    }
+
+    /// `bot` is the script's global of that name.
+    pub async fn run(&self, pool: &BotPool, bot: &Bot) -> Result<(), ScriptError> {
+        bot.in_world().await?;
+        let failed = |error| ScriptError::Failed(self.explain(&error));
+        let vm = LuaVm::new(pool, bot, self).map_err(failed)?;
+        let main = self.compile(&vm.lua).map_err(failed)?;
+        let arguments =
+            mlua::IntoLuaMulti::into_lua_multi(mlua::Variadic::from_iter(self.arguments.iter().cloned()), &vm.lua);
+        match vm.drive(main, arguments.map_err(failed)?).await {
+            Ok(()) => Ok(()),
+            Err(requests::Halt::Lua(error)) => Err(failed(error)),
+            Err(requests::Halt::Bot(failure)) => Err(failure.into()),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+-- Gives a script its globals, and takes away those that it has not been granted.
+local host = ...
+local marker, yield, pack, unpack = host.marker, coroutine.yield, table.pack, table.unpack
+local error, next, rawget, type = error, next, rawget, type
+
+-- Its callers must not make a tail call of it, or a mistake would be blamed on the wrong line.
+local function request(name, ...)
+  local outcome, value = yield(marker, ...)
+  if outcome == "mistake" then error(name .. ": " .. value, 3) end
+  if outcome == "failed" then return nil, value end
+  return value
+end
+
+local Bot = {}
+Bot.__index = Bot
+
+-- What an object or an event stands for.
+local function plain(value)
+  if type(value) == "table" then return value.id or value.from_id or value.object or value.location or value end
+  return value
+end
+
+local function is_options(value) return type(value) == "table" and plain(value) == value end
+
+for verb, names in next, host.verbs do
+  Bot[verb] = function(self, ...)
+    if getmetatable(self) ~= Bot then error(("write bot:%s(...), with a colon"):format(verb), 2) end
+    local given, details = pack(...), {}
+    if is_options(given[given.n]) then
+      for key, value in next, given[given.n] do details[key] = value end
+      given.n = given.n - 1
+    end
+    if given.n > #names then error(("%s: too many arguments; options go in a table"):format(verb), 2) end
+    for index = 1, given.n do details[names[index]] = plain(given[index]) end
+    details.verb = verb
+    local result, reason = request(verb, "verb", details, self.index)
+    if result == nil then return nil, reason end
+    return result
+  end
+end
+
+bot = setmetatable({ index = 0, account = host.account }, Bot)
+now = host.now
+
+function login(account, options)
+  local details = { account = account }
+  for key, value in next, options or {} do details[key] = value end
+  local index, reason = request("login", "login", details)
+  if not index then return nil, reason end
+  return setmetatable({ index = index, account = account }, Bot)
+end
+
+function together(...)
+  local strands = pack(...)
+  for index = 1, strands.n do
+    if type(strands[index]) ~= "function" then error("together: expected functions", 2) end
+  end
+  request("together", "together", { ... })
+end
+
+function print(...)
+  local words = pack(...)
+  for index = 1, words.n do words[index] = tostring(words[index]) end
+  host.print(table.concat(words, "  ", 1, words.n))
+end
+
+-- Lua's own gives no file and line.
+function assert(value, ...)
+  if value then return value, ... end
+  error((...) or "assertion failed", 2)
+end
+
+-- Nothing may catch the error that stops a script, or run where it cannot be raised.
+local function unless_stopped(ok, ...)
+  if not ok and host.is_stopped() then error((...), 0) end
+  return ok, ...
+end
+
+local raw_pcall, raw_xpcall, raw_setmetatable, raw_load = pcall, xpcall, setmetatable, load
+local raw_resume, raw_close = coroutine.resume, coroutine.close
+
+function pcall(...) return unless_stopped(raw_pcall(...)) end
+
+function xpcall(body, handler, ...)
+  return unless_stopped(raw_xpcall(body, function(problem)
+    if host.is_stopped() then return problem end
+    return handler(problem)
+  end, ...))
+end
+
+function setmetatable(value, metatable)
+  if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then error("scripts cannot use __gc", 2) end
+  return raw_setmetatable(value, metatable)
+end
+
+function load(chunk, name, _, ...) return unless_stopped(raw_load(chunk, name, "t", ...)) end
+
+-- A verb inside a script's own coroutine passes through to the engine.
+local function relay(thread, ok, first, ...)
+  if ok and first == marker then return relay(thread, raw_resume(thread, yield(first, ...))) end
+  return unless_stopped(ok, first, ...)
+end
+
+local function unwrap(ok, ...)
+  if not ok then error((...), 0) end
+  return ...
+end
+
+function coroutine.resume(thread, ...) return relay(thread, raw_resume(thread, ...)) end
+
+function coroutine.close(thread) return unless_stopped(raw_close(thread)) end
+
+function coroutine.wrap(body)
+  local thread = coroutine.create(body)
+  return function(...) return unwrap(relay(thread, raw_resume(thread, ...))) end
+end
+
+-- Lua's order of keys differs from run to run.
+local raw_pairs = pairs
+
+local function before(a, b)
+  if type(a) ~= type(b) then return type(a) < type(b) end
+  if type(a) == "boolean" then return b and not a end
+  return (type(a) == "number" or type(a) == "string") and a < b
+end
+
+function pairs(map)
+  if type(map) ~= "table" then error("pairs: expected a table, got " .. type(map), 2) end
+  local step, state, first = raw_pairs(map)
+  if step ~= next then return step, state, first end
+  local keys, index = {}, 0
+  for key in next, map do keys[#keys + 1] = key end
+  table.sort(keys, before)
+  return function()
+    repeat index = index + 1 until keys[index] == nil or rawget(map, keys[index]) ~= nil
+    local key = keys[index]
+    if key ~= nil then return key, rawget(map, key) end
+  end
+end
+
+math.randomseed(host.seed)
+
+local function needs(flag, name)
+  return function() error(("%s needs %s"):format(name, flag), 2) end
+end
+
+local function withhold(flag, library, prefix, names)
+  for _, name in ipairs(names) do library[name] = needs(flag, prefix .. name) end
+end
+
+os.exit, os.setlocale = nil, nil
+if not host.processes then
+  withhold("--allow-processes", os, "os.", { "execute", "getenv" })
+  withhold("--allow-processes", io, "io.", { "popen" })
+end
+if host.files then
+  package.path = host.folder .. "/?.lua;" .. package.path
+  function loadfile(path, _, ...)
+    local file, problem = io.open(path, "rb")
+    if not file then return nil, problem end
+    local source = file:read("a"):gsub("^\239\187\191", "")
+    file:close()
+    return load(source, "@" .. path, "t", ...)
+  end
+  function dofile(path) return assert(loadfile(path))() end
+else
+  io, package = { popen = io.popen }, nil
+  withhold("--allow-files", io, "io.", { "open", "lines", "input", "output", "read", "write", "tmpfile", "close" })
+  withhold("--allow-files", os, "os.", { "remove", "rename", "tmpname" })
+  withhold("--allow-files", _G, "", { "dofile", "loadfile", "require" })
+end

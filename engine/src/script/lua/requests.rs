@@ -1,0 +1,167 @@
+//! Carries out what a suspended script asks for.
+
+use super::vm::LuaVm;
+use crate::driver::{Failure, Login, next_tick};
+use crate::game::Ending;
+use crate::script::Verb;
+use mlua::serde::SerializeOptions;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaSerdeExt, MultiValue, Value};
+use std::{pin::Pin, task::Poll};
+
+const MOST_BOTS: usize = 4096;
+/// How deeply `together` may be nested.
+const DEEPEST: u32 = 16;
+
+pub(super) enum Halt {
+    Lua(mlua::Error),
+    /// No `pcall` catches a bot's being out of the game.
+    Bot(Failure),
+}
+
+impl From<mlua::Error> for Halt {
+    fn from(error: mlua::Error) -> Self {
+        Self::Lua(error)
+    }
+}
+
+/// As the prelude takes it: a result, a reason for having none, or a mistake to raise.
+enum Reply {
+    Done(Value),
+    Failed(String),
+    Mistake(String),
+}
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Account {
+    account: String,
+    password: Option<String>,
+    character: Option<String>,
+}
+
+type Strand<'a> = Pin<Box<dyn Future<Output = Result<(), Halt>> + 'a>>;
+
+impl LuaVm {
+    pub(super) fn drive(&self, function: Function, arguments: MultiValue) -> Strand<'_> {
+        self.strand(function, arguments, 0)
+    }
+
+    fn strand(&self, function: Function, mut arguments: MultiValue, depth: u32) -> Strand<'_> {
+        Box::pin(async move {
+            let thread = self.lua.create_thread(function)?;
+            loop {
+                self.meter.resume_at(self.pool.now());
+                let mut yielded: MultiValue = thread.resume(arguments)?;
+                if !thread.is_resumable() {
+                    return Ok(());
+                }
+                let reply = match yielded.pop_front() {
+                    Some(Value::Table(first)) if first == self.marker => self.serve(yielded, depth).await?,
+                    _ => return Err(mlua::Error::runtime("coroutine.yield was called outside a coroutine").into()),
+                };
+                arguments = match reply {
+                    Reply::Done(value) => ("done", value).into_lua_multi(&self.lua),
+                    Reply::Failed(reason) => ("failed", reason).into_lua_multi(&self.lua),
+                    Reply::Mistake(message) => ("mistake", message).into_lua_multi(&self.lua),
+                }?;
+            }
+        })
+    }
+
+    async fn serve(&self, request: MultiValue, depth: u32) -> Result<Reply, Halt> {
+        let (kind, details, index): (String, Value, usize) = {
+            let (kind, details, index): (_, _, Option<usize>) = FromLuaMulti::from_lua_multi(request, &self.lua)?;
+            (kind, details, index.unwrap_or_default())
+        };
+        match kind.as_str() {
+            "login" => self.log_in(details).await,
+            "together" if depth >= DEEPEST => Ok(Reply::Mistake(format!("together may be nested {DEEPEST} deep"))),
+            "together" => self.together(self.lua.unpack(details)?, depth + 1).await,
+            _ => self.perform(index, details).await,
+        }
+    }
+
+    /// By way of JSON, so that scripts are read exactly as `botctl stdio` is.
+    fn read<T: serde::de::DeserializeOwned>(&self, details: Value) -> Result<T, String> {
+        let fields = details.as_table().into_iter().flat_map(|table| table.pairs::<Value, Value>()).flatten();
+        if fields.into_iter().any(|(key, value)| key.is_table() || value.is_table()) {
+            return Err("expected a text, a number or an object, but got some other table".into());
+        }
+        let json = self.lua.from_value(details).map_err(|error| error.to_string())?;
+        serde_json::from_value(json).map_err(|error| error.to_string())
+    }
+
+    async fn perform(&self, index: usize, details: Value) -> Result<Reply, Halt> {
+        let bot = self.bots.borrow().get(index).cloned();
+        let (bot, verb) = match (bot, self.read::<Verb>(details)) {
+            (Some(bot), Ok(verb)) => (bot, verb),
+            (None, _) => return Ok(Reply::Mistake("that is no bot".into())),
+            (_, Err(mistake)) => return Ok(Reply::Mistake(mistake)),
+        };
+        let plainly = SerializeOptions::new()
+            .serialize_none_to_null(false)
+            .serialize_unit_to_null(false)
+            .set_array_metatable(false);
+        match bot.perform(verb).await {
+            Ok(result) => Ok(Reply::Done(self.lua.to_value_with(&result, plainly)?)),
+            Err(Failure::Over(Ending::LoggedOut)) => Ok(Reply::Mistake("this bot has logged out".into())),
+            // The script decides what the loss of one of its helpers means.
+            Err(failure @ Failure::Over(_)) if index == 0 => Err(Halt::Bot(failure)),
+            Err(failure) => {
+                self.bots.borrow()[0].check_not_over().or_else(ignore_log_out).map_err(Halt::Bot)?;
+                next_tick().await;
+                Ok(Reply::Failed(failure.to_string()))
+            }
+        }
+    }
+
+    async fn log_in(&self, details: Value) -> Result<Reply, Halt> {
+        // The parser's complaint would quote the value, which may be the password.
+        let Ok(Account { account, password, character }) = self.read(details) else {
+            return Ok(Reply::Mistake(
+                "expected an account's name, and then a table that may have the texts password and character".into(),
+            ));
+        };
+        let login = match password {
+            Some(password) => Login::new(&account, password.into(), character),
+            None => self.bots.borrow()[0].login().beside(&account, character),
+        };
+        let bot = match login {
+            _ if self.bots.borrow().len() >= MOST_BOTS => {
+                return Ok(Reply::Mistake(format!("a script may log in {MOST_BOTS} times")));
+            }
+            Ok(login) => self.pool.add(login),
+            Err(mistake) => return Ok(Reply::Mistake(mistake.to_string())),
+        };
+        self.bots.borrow_mut().push(bot.clone());
+        let index = self.bots.borrow().len() - 1;
+        Ok(match bot.in_world().await {
+            Ok(_) => Reply::Done(Value::Integer(index as i64)),
+            Err(failure) => Reply::Failed(failure.to_string()),
+        })
+    }
+
+    /// An error in one strand ends them all.
+    async fn together(&self, functions: Vec<Function>, depth: u32) -> Result<Reply, Halt> {
+        let mut strands: Vec<_> =
+            functions.into_iter().map(|it| Some(self.strand(it, MultiValue::new(), depth))).collect();
+        std::future::poll_fn(|context| {
+            for slot in &mut strands {
+                if let Some(Poll::Ready(result)) = slot.as_mut().map(|strand| strand.as_mut().poll(context)) {
+                    result?;
+                    *slot = None;
+                }
+            }
+            if strands.iter().any(Option::is_some) {
+                Poll::Pending
+            } else {
+                Poll::Ready(Ok(Reply::Done(Value::Boolean(true))))
+            }
+        })
+        .await
+    }
+}
+
+fn ignore_log_out(failure: Failure) -> Result<(), Failure> {
+    if failure == Failure::Over(Ending::LoggedOut) { Ok(()) } else { Err(failure) }
+}

@@ -1,0 +1,129 @@
+//! An interpreter with only what a script has been granted, and limits to its time and memory.
+
+use super::Script;
+use crate::driver::{Bot, BotPool};
+use crate::game::Event;
+use crate::script::Verb;
+use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
+use rand::RngExt;
+use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
+use std::{path::Path, rc::Rc};
+
+pub(super) const MOST_MEMORY: usize = 256 << 20;
+pub(super) const PRELUDE_NAME: &str = "botctl";
+/// What a script may do before it lets a tick pass. The clock is for loops around slow library functions.
+const MOST_INSTRUCTIONS: u32 = 50_000_000;
+const LONGEST_TURN: Duration = Duration::from_secs(10);
+const CHECK_EVERY: u32 = 1000;
+/// What a verb that takes no time counts as.
+const INSTRUCTIONS_A_VERB: u32 = 5000;
+
+#[derive(Debug, Clone, Copy, Default, clap::Args)]
+pub struct Grants {
+    /// Let the script read and write files, and `require` other scripts
+    #[arg(long)]
+    pub allow_files: bool,
+    /// Let the script run programs and read the environment
+    #[arg(long)]
+    pub allow_processes: bool,
+}
+
+/// What the script has used of its turn.
+#[derive(Clone, Copy)]
+struct Turn {
+    tick: Duration,
+    began: Instant,
+    instructions: u32,
+}
+
+pub(super) struct Meter {
+    turn: Cell<Turn>,
+    is_stopped: Cell<bool>,
+}
+
+impl Meter {
+    fn spend(&self, instructions: u32) {
+        let turn = self.turn.get();
+        self.turn.set(Turn { instructions: turn.instructions.saturating_add(instructions), ..turn });
+        if turn.instructions > MOST_INSTRUCTIONS || turn.began.elapsed() > LONGEST_TURN {
+            self.is_stopped.set(true);
+        }
+    }
+
+    pub(super) fn resume_at(&self, tick: Duration) {
+        if self.turn.get().tick != tick {
+            self.turn.set(Turn { tick, began: Instant::now(), instructions: 0 });
+        }
+        self.spend(INSTRUCTIONS_A_VERB);
+    }
+}
+
+pub(super) struct LuaVm {
+    pub lua: Lua,
+    pub pool: BotPool,
+    /// As the script numbers them.
+    pub bots: RefCell<Vec<Bot>>,
+    pub meter: Rc<Meter>,
+    /// The first value of a yield that is meant for the engine.
+    pub marker: Table,
+}
+
+impl LuaVm {
+    pub(super) fn new(pool: &BotPool, bot: &Bot, script: &Script) -> mlua::Result<Self> {
+        let lua = Lua::new_with(StdLib::ALL_SAFE, LuaOptions::default())?;
+        lua.set_memory_limit(MOST_MEMORY)?;
+        let turn = Turn { tick: pool.now(), began: Instant::now(), instructions: 0 };
+        let meter = Rc::new(Meter { turn: Cell::new(turn), is_stopped: Cell::new(false) });
+
+        let host = lua.create_table()?;
+        let (clock, speaker, watched, marker) = (pool.clone(), bot.clone(), meter.clone(), lua.create_table()?);
+        host.set("marker", &marker)?;
+        host.set("now", lua.create_function(move |_, ()| Ok(clock.now().as_secs_f64()))?)?;
+        host.set("is_stopped", lua.create_function(move |_, ()| Ok(watched.is_stopped.get()))?)?;
+        let print = move |_: &Lua, text: mlua::LuaString| {
+            speaker.publish(Event::Printed(text.to_string_lossy()));
+            Ok(())
+        };
+        host.set("print", lua.create_function(print)?)?;
+        host.set("verbs", verbs(&lua)?)?;
+        host.set("account", bot.account())?;
+        host.set("seed", bot.random().random::<i64>())?;
+        host.set("folder", Path::new(".").join(&*script.name).parent().map(Path::to_string_lossy))?;
+        host.set("files", script.grants.allow_files)?;
+        host.set("processes", script.grants.allow_processes)?;
+        lua.globals().set("arg", &*script.arguments)?;
+        lua.load(include_str!("prelude.lua")).set_name(format!("={PRELUDE_NAME}")).call::<()>(host)?;
+
+        let watched = meter.clone();
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(CHECK_EVERY), move |lua, _| {
+            watched.spend(CHECK_EVERY);
+            if !watched.is_stopped.get() {
+                return Ok(VmState::Continue);
+            }
+            let place = place(lua);
+            Err(mlua::Error::runtime(format!(
+                "{place}stopped, as it never lets time pass; call bot:sleep(0) in long loops"
+            )))
+        })?;
+        Ok(Self { lua, pool: pool.clone(), bots: RefCell::new(vec![bot.clone()]), meter, marker })
+    }
+}
+
+/// The file and line at which the script itself is.
+fn place(lua: &Lua) -> String {
+    let at = |level| {
+        lua.inspect_stack(level, |frame| {
+            let (file, line) = (frame.source().short_src?.into_owned(), frame.current_line()?);
+            (file != PRELUDE_NAME).then(|| format!("{file}:{line}: "))
+        })
+    };
+    (0..).map_while(at).flatten().next().unwrap_or_default()
+}
+
+/// Each verb's name, with the names of its arguments in order.
+fn verbs(lua: &Lua) -> mlua::Result<Table> {
+    let grammar = Verb::grammar();
+    let arguments = |verb: &clap::Command| verb.get_positionals().map(|it| it.get_id().to_string()).collect::<Vec<_>>();
+    lua.create_table_from(grammar.get_subcommands().map(|verb| (verb.get_name(), arguments(verb))))
+}

@@ -1,0 +1,22 @@
+//! What a bot can be asked, in Lua, in a shell or as JSON.
+//!
+//! A [`Verb`] finds its target, walks there, gives the game a command and waits for the result. The rules are the
+//! game's, so a bot and the window never differ. Each verb is an `async` method of a [`crate::driver::Bot`].
+
+mod definitions;
+mod lua;
+mod perform;
+mod route;
+mod summary;
+mod target;
+mod verb;
+mod verbs;
+
+pub use definitions::lua_definitions;
+pub use lua::{Grants, Script, ScriptError};
+pub use route::RouteFailure;
+pub use summary::ObjectSummary;
+pub use target::Target;
+pub use verb::{Seconds, SpellName, Verb};
+
+type Result<T> = std::result::Result<T, crate::driver::Failure>;

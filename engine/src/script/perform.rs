@@ -1,0 +1,242 @@
+//! Hands each verb to the code that does it.
+
+use super::target::Scope;
+use super::verbs::Origins;
+use super::{ObjectSummary, Result, Seconds, Target, Verb, summary};
+use crate::driver::{Bot, Failure, next_tick};
+use crate::game::{AllegianceStep, Blow, Command, Destination, Event, EventKind, SHORTCUTS, SPELL_BARS};
+use crate::motion::Controls;
+use crate::nav::Goal;
+use crate::space::Guid;
+use serde::Serialize;
+use serde_json::{Value, json};
+use std::time::Duration;
+
+const FARTHEST: f32 = 10_000.0;
+/// How near, in metres, a walk comes if the script does not say.
+const NEAR_A_PLACE: f32 = 0.5;
+const NEAR_AN_OBJECT: f32 = 0.6;
+const NEAR_A_LEADER: f32 = 2.0;
+const USUAL_WAIT: Duration = Duration::from_secs(30);
+const USUAL_FIGHT: Duration = Duration::from_secs(120);
+
+/// From a script's count, which begins at 1.
+fn index(number: u32, count: u32) -> Result<u32> {
+    let index = number.checked_sub(1).filter(|index| *index < count);
+    index.ok_or_else(|| Failure::Invalid(format!("expected a number from 1 to {count}")))
+}
+
+fn metres(given: Option<f32>, usual: f32) -> Result<f32> {
+    let metres = given.unwrap_or(usual);
+    if (0.0..=FARTHEST).contains(&metres) {
+        Ok(metres)
+    } else {
+        Err(Failure::Invalid("`within` is metres, from 0 to 10,000".into()))
+    }
+}
+
+fn time(given: Option<Seconds>, usual: Duration) -> Duration {
+    given.map_or(usual, |Seconds(time)| time)
+}
+
+/// A verb with nothing to tell gives `true`.
+fn reply(result: impl Serialize) -> Value {
+    match json!(result) {
+        Value::Null => true.into(),
+        value => value,
+    }
+}
+
+impl Verb {
+    /// Whether it waits for the bot to be in the world first.
+    fn needs_world(&self) -> bool {
+        !matches!(self, Self::WaitFor { .. } | Self::Sleep { .. } | Self::LogOut)
+    }
+
+    fn only_looks(&self) -> bool {
+        use Verb::*;
+        matches!(self, Me | Sheet | Company | Characters | Inventory | Find { .. } | Nearby { .. })
+    }
+}
+
+impl Bot {
+    /// Does a verb, and gives its result. A failure takes a tick, so that a loop of them lets time pass.
+    pub async fn perform(&self, verb: Verb) -> Result<Value> {
+        let result = self.prepare_and_perform(&verb).await;
+        if let Err(failure) = &result {
+            self.check_not_over()?;
+            if !matches!(verb, Verb::Find { .. } | Verb::WaitFor { .. }) {
+                self.publish(Event::VerbFailed { reason: failure.to_string() });
+            }
+            next_tick().await;
+        }
+        result
+    }
+
+    pub(super) fn find(&self, scope: Scope, target: &Target) -> Result<Guid> {
+        self.read(|state| scope.find(state, target).map(|object| object.guid))
+    }
+
+    async fn prepare_and_perform(&self, verb: &Verb) -> Result<Value> {
+        if verb.needs_world() {
+            self.in_world().await?;
+            // Whoever acts and then waits for an arrival means the next one.
+            if !verb.only_looks() {
+                self.forget_events(EventKind::Arrived);
+            }
+        }
+        self.dispatch(verb).await
+    }
+
+    async fn dispatch(&self, verb: &Verb) -> Result<Value> {
+        let around = |target| self.find(Scope::Surroundings, target);
+        let own = |target| self.find(Scope::Possessions, target);
+        let any = |target| self.find(Scope::All, target);
+        let run = async |command| self.run(command).await.map(reply);
+        let change_company = async |command| self.run(command).await.map(|()| self.read(summary::company));
+        match *verb {
+            Verb::Me => Ok(self.read(|state| summary::me(state, &self.account()))),
+            Verb::Sheet => Ok(self.read(summary::sheet)),
+            Verb::Company => Ok(self.read(summary::company)),
+            Verb::Characters => Ok(self.read(summary::characters)),
+            Verb::Inventory => {
+                Ok(self.read(|state| reply(ObjectSummary::of_all(state, Scope::Possessions.objects(state)))))
+            }
+            Verb::Find { ref target } => {
+                self.read(|state| Ok(reply(ObjectSummary::of(state, Scope::All.find(state, target)?))))
+            }
+            Verb::Nearby { kind, within } => Ok(reply(self.nearby(kind, metres(within, FARTHEST)?))),
+            Verb::Select { ref target } => run(Command::Select(target.as_ref().map(any).transpose()?)).await,
+            Verb::Examine { ref target } => self.examine(any(target)?).await.map(reply),
+
+            Verb::WalkTo { target: Target::Place(place), within } => {
+                self.walk(Goal::place(place, metres(within, NEAR_A_PLACE)?)).await.map(reply)
+            }
+            Verb::WalkTo { ref target, within } => {
+                self.approach(around(target)?, metres(within, NEAR_AN_OBJECT)?).await.map(reply)
+            }
+            Verb::Follow { ref target, seconds, within } => {
+                let following = self.follow(around(target)?, metres(within, NEAR_A_LEADER)?);
+                match seconds {
+                    Some(Seconds(time)) => self.within(time, following).await.unwrap_or(Ok(())).map(reply),
+                    None => following.await.map(reply),
+                }
+            }
+            Verb::Face { heading } => run(Command::Face(heading)).await,
+            Verb::Move { seconds, forward, sidestep, turn, walk } => {
+                let forward = forward.unwrap_or(sidestep.or(turn).is_none().into());
+                let controls = Controls { forward, sidestep: sidestep.unwrap_or(0), turn: turn.unwrap_or(0), walk };
+                self.hold_keys(controls, seconds.0).await.map(reply)
+            }
+            Verb::Jump { power, forward } => {
+                let aim = Controls { forward: forward.into(), ..Controls::default() };
+                self.jump(power.unwrap_or(1.0), aim).await.map(reply)
+            }
+            Verb::Pose { posture } => run(Command::Pose(posture)).await,
+            Verb::Recall { to } => run(Command::Recall(to)).await,
+            Verb::Die => run(Command::Die).await,
+
+            Verb::Use { ref target } => self.use_object(any(target)?).await.map(reply),
+            Verb::UseOn { ref item, ref target } => self.use_on(own(item)?, any(target)?).await.map(reply),
+            Verb::Open { ref target } => self.open(around(target)?).await.map(reply),
+            Verb::Close { ref target } => self.close(around(target)?).await.map(reply),
+            Verb::Loot { ref target } => self.loot(around(target)?).await.map(reply),
+            Verb::Read { ref book } => self.read_book(any(book)?).await.map(reply),
+            Verb::Write { ref book, ref text, page } => self.write(any(book)?, page, text).await.map(reply),
+
+            Verb::Equip { ref item } => run(Command::wield(own(item)?)).await,
+            Verb::Unequip { ref item } => run(Command::stow(own(item)?)).await,
+            Verb::Drop { ref item } => run(Command::put(own(item)?, Destination::Ground)).await,
+            Verb::PickUp { ref item } => {
+                let item = around(item)?;
+                self.go_and_run(item, Command::stow(item)).await.map(reply)
+            }
+            Verb::Give { ref item, ref to } => {
+                let item = own(item)?;
+                let taker = around(to)?;
+                self.go_and_run(taker, Command::put(item, Destination::Onto(taker))).await.map(reply)
+            }
+            Verb::Put { ref item, ref onto, amount } => {
+                run(Command::Transfer { item: any(item)?, amount, to: Destination::Onto(any(onto)?) }).await
+            }
+            Verb::Split { ref item, amount } => {
+                run(Command::Transfer { item: own(item)?, amount: Some(amount), to: Destination::Packs }).await
+            }
+            Verb::Inscribe { ref item, ref text } => {
+                run(Command::Inscribe { item: own(item)?, text: text.clone() }).await
+            }
+            Verb::Salvage { ref item } => run(Command::Salvage(vec![own(item)?])).await,
+
+            Verb::Wares { ref vendor } => self.wares(around(vendor)?).await,
+            Verb::Buy { ref vendor, ref ware, amount } => {
+                self.buy(around(vendor)?, ware, amount.unwrap_or(1)).await.map(reply)
+            }
+            Verb::Sell { ref vendor, ref item } => self.sell(around(vendor)?, own(item)?).await.map(reply),
+            Verb::Trade { step, ref target } => {
+                self.trade(step, target.as_ref()).await.map(|()| self.read(summary::trade))
+            }
+
+            Verb::Attack { ref target, height, power, seconds } => {
+                let usual = Blow::default();
+                let blow = Blow { height: height.unwrap_or(usual.height), power: power.unwrap_or(usual.power) };
+                self.attack(around(target)?, blow, time(seconds, USUAL_FIGHT)).await.map(reply)
+            }
+            Verb::Cast { ref spell, ref target } => {
+                self.cast(spell, target.as_ref().map(any).transpose()?).await.map(reply)
+            }
+            Verb::Forget { ref spell } => run(Command::ForgetSpell(self.known_spell(spell)?)).await,
+            Verb::Favourite { ref spell, bar, remove } => {
+                let bar = index(bar, SPELL_BARS)?;
+                run(Command::SetFavourite { bar, spell: self.known_spell(spell)?, is_on: !remove }).await
+            }
+            Verb::Shortcut { slot, ref item } => {
+                let slot = index(slot, SHORTCUTS)?;
+                run(Command::SetShortcut { slot, item: item.as_ref().map(own).transpose()? }).await
+            }
+            Verb::Raise { ref name, ranks } => self.raise(name, ranks.unwrap_or(1)).await.map(reply),
+            Verb::Train { ref skill } => self.train(skill).await.map(reply),
+            Verb::Option { name, on } => run(Command::SetOption(name, on)).await,
+
+            Verb::Say { ref text, channel: None } => run(Command::Say(text.clone())).await,
+            Verb::Say { ref text, channel: Some(audience) } => run(Command::Speak(audience, text.clone())).await,
+            Verb::Tell { ref to, ref text } => run(Command::Tell { to: to.clone(), text: text.clone() }).await,
+            Verb::Emote { gesture } => run(Command::Gesture(gesture)).await,
+            Verb::Answer { yes } => self.answer(yes).await.map(reply),
+            Verb::Fellowship { step, ref name } => {
+                change_company(Command::Fellowship(self.fellowship_step(step, name.as_deref())?)).await
+            }
+            Verb::Swear { ref patron } => self.swear(around(patron)?).await.map(|()| self.read(summary::company)),
+            Verb::Renounce { ref name } => {
+                change_company(Command::Allegiance(AllegianceStep::Break(self.companion(name)?))).await
+            }
+            Verb::Friend { ref name, remove } => {
+                change_company(Command::SetFriend { name: name.clone(), is_on: !remove }).await
+            }
+            Verb::Squelch { ref name, remove } => {
+                change_company(Command::SetSquelch { name: name.clone(), is_on: !remove }).await
+            }
+
+            Verb::WaitFor { event, seconds, ref containing } => {
+                self.wait_for(event, time(seconds, USUAL_WAIT), containing.as_deref()).await.map(reply)
+            }
+            Verb::Sleep { seconds } => self.sleep(seconds.0).await.map(reply),
+
+            Verb::CreateCharacter { ref name, ref heritage, ref gender, ref profession, ref town } => {
+                let origins = Origins {
+                    heritage: heritage.as_deref(),
+                    gender: gender.as_deref(),
+                    profession: profession.as_deref(),
+                    town: town.as_deref(),
+                };
+                self.create_character(name, &origins).await.map(reply)
+            }
+            Verb::SwitchCharacter { ref name } => self.switch_character(name).await.map(reply),
+            Verb::DeleteCharacter { ref name } => self.delete_character(name).await.map(reply),
+            Verb::RestoreCharacter { ref name } => self.restore_character(name).await.map(reply),
+            Verb::LogOut => {
+                self.log_out().await;
+                Ok(true.into())
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+---@meta
+-- What a botctl script can use, for the Lua language server. Keep this file in the folder of your scripts.
+-- A verb that fails gives nil and the reason, so `assert(bot:walk_to(...))` stops the script with it.
+
+---A name or part of one, an id such as "0x7A9B4000", /loc text, map coordinates, an object, or what an event is about.
+---@alias Target string|Object|Event
+
+---As it was when the verb gave it.
+---@class Object
+---@field id string
+---@field name string
+---@field kind Kind
+---@field cell string? For a held item, its holder's.
+---@field location string? As /loc prints it.
+---@field pos number[]? Metres east, north and up in its landblock.
+---@field heading number? Degrees clockwise from north.
+---@field distance number? Metres from the bot.
+---@field health number? From 0 to 1, once it has been attacked.
+---@field open boolean? For a door or a container.
+---@field equipped boolean
+---@field keeper string? The id of who holds it or what contains it.
+---@field count integer
+
+---@class Me: Object
+---@field account string
+---@field indoors boolean
+---@field coordinates string? Such as "42.1N, 33.6E", outdoors.
+---@field vitals table<"health"|"stamina"|"mana", {now: integer, max: integer}>
+---@field spells string[]
+---@field enchantments string[]
+
+---@class Sheet
+---@field level integer
+---@field experience integer
+---@field unspent integer Experience.
+---@field credits integer
+---@field pyreals integer
+---@field traits table<string, integer> Attributes, vitals and skills, by name.
+---@field trained string[]
+---@field shortcuts string[] Names, or "" for an empty slot.
+---@field spell_bars string[][]
+
+---@class Trade
+---@field open boolean
+---@field partner string? An id.
+---@field ours Object[]?
+---@field theirs Object[]?
+---@field accepted boolean?
+---@field partner_accepted boolean?
+
+---@class Company
+---@field fellowship string? Its name.
+---@field leader string?
+---@field open boolean?
+---@field fellows string[]
+---@field monarch string?
+---@field patron string?
+---@field vassals string[]
+---@field friends {name: string, online: boolean}[]
+---@field squelched string[]
+
+---@class Event
+---@field event EventName Speech and tells come as "chat".
+---@field text string?
+---@field line string? As a chat window shows it.
+---@field channel string? Such as "speech", "tell" or "emote".
+---@field from string?
+---@field from_id string?
+---@field location string? Where the bot arrived.
+---@field retry_in number? Seconds until the bot connects again.
+---@field change string? What has happened, such as "created", "opened" or "added".
+---@field object string? The id of what it is about.
+---@field keeper string? The id of who now holds an item, or what contains it.
+---@field old_keeper string?
+---@field equipped boolean?
+---@field health number? From 0 to 1.
+---@field success boolean? For an appraisal.
+---@field kind string? What has been opened or closed, or the kind of damage.
+---@field name string? Of a vital, an attribute or a skill, or of the other party to a blow.
+---@field now integer? A vital's points.
+---@field max integer?
+---@field spell integer?
+---@field layer integer? Tells apart several castings of one spell.
+---@field direction "dealt"|"taken"?
+---@field points integer? Of damage.
+---@field critical boolean?
+---@field partner string? In a trade, an id.
+---@field by string? The id of who took a step in a trade.
+---@field item string? The id of what was offered.
+---@field list "fellowship"|"allegiance"|"friends"|"squelches"?
+
+---@class Bot
+---@field account string
+local Bot = {}
+
+---The script's own bot, which is in the world when the script begins.
+---@type Bot
+bot = Bot
+
+---Bring another bot into the world. With no password it uses that of the first.
+---@param account string
+---@param options {password: string?, character: string?}?
+---@return Bot?, string?
+function login(account, options) end
+
+---Run functions side by side, and wait for them all.
+---@param ... function
+function together(...) end
+
+---Seconds since botctl began, by the game's clock.
+---@return number
+function now() end

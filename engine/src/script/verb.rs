@@ -1,0 +1,350 @@
+//! All that a bot can be asked, declared once for Lua, the shell and JSON.
+
+use super::Target;
+use crate::dat::records::AttackHeight;
+use crate::game::{Audience, EventKind, FellowshipStepName, Gesture, Posture, RecallDestination, TradeStepName};
+use crate::net::messages::CharacterOption;
+use crate::world::Kind;
+use clap::builder::PossibleValue;
+use clap::{Subcommand, ValueEnum};
+use serde::Deserialize;
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+/// From none to a year's.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Seconds(pub Duration);
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| *time <= Duration::from_hours(366 * 24));
+        time.map(Self).ok_or("expected seconds, from 0 to a year's")
+    }
+}
+
+impl FromStr for Seconds {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.trim().parse().unwrap_or(f64::NAN).try_into()
+    }
+}
+
+impl ValueEnum for AttackHeight {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::High, Self::Medium, Self::Low]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::High => Some("high".into()),
+            Self::Medium => Some("medium".into()),
+            Self::Low => Some("low".into()),
+            _ => None,
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for AttackHeight {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let word = String::deserialize(deserializer)?;
+        let height = <Self as ValueEnum>::from_str(&word, false);
+        height.map_err(|_| serde::de::Error::unknown_variant(&word, &["high", "medium", "low"]))
+    }
+}
+
+/// A spell's number, or its name.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(untagged, expecting = "expected a spell's name or number")]
+pub enum SpellName {
+    Number(u16),
+    Name(String),
+}
+
+impl From<&str> for SpellName {
+    fn from(text: &str) -> Self {
+        text.parse().map_or_else(|_| Self::Name(text.into()), Self::Number)
+    }
+}
+
+impl fmt::Display for SpellName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "spell {number}"),
+            Self::Name(name) => write!(f, "\"{name}\""),
+        }
+    }
+}
+
+// A verb's comment is its help, and its `after_help` names the Lua type that it gives if that is not `true`.
+/// One thing that a bot can be asked.
+#[derive(Debug, Clone, PartialEq, Deserialize, Subcommand)]
+#[serde(tag = "verb", rename_all = "snake_case", deny_unknown_fields)]
+#[command(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verb {
+    /// Describe the bot's own character
+    #[command(after_help = "Always gives Me")]
+    Me,
+    /// List what is in sight, nearest first
+    #[command(after_help = "Always gives Object[]")]
+    Nearby {
+        kind: Option<Kind>,
+        /// Metres
+        #[arg(long)]
+        within: Option<f32>,
+    },
+    /// Describe one object
+    #[command(after_help = "Gives Object")]
+    Find { target: Target },
+    /// List what is carried and equipped
+    #[command(after_help = "Always gives Object[]")]
+    Inventory,
+    /// Find a way to a place or an object, and run it
+    WalkTo {
+        target: Target,
+        /// Metres
+        #[arg(long)]
+        within: Option<f32>,
+    },
+    /// Keep up with someone, for a time or until they are gone
+    Follow {
+        target: Target,
+        #[arg(long)]
+        seconds: Option<Seconds>,
+        /// Metres
+        #[arg(long)]
+        within: Option<f32>,
+    },
+    /// Turn to a heading, in degrees clockwise from north
+    #[command(allow_negative_numbers = true)]
+    Face { heading: f32 },
+    /// Hold the movement keys, each -1, 0 or 1. With none given, run forwards
+    #[command(allow_negative_numbers = true)]
+    Move {
+        seconds: Seconds,
+        #[arg(long)]
+        forward: Option<i8>,
+        #[arg(long)]
+        sidestep: Option<i8>,
+        #[arg(long)]
+        turn: Option<i8>,
+        #[arg(long)]
+        #[serde(default)]
+        walk: bool,
+    },
+    /// Jump with a power from 0 to 1, and wait to land
+    Jump {
+        power: Option<f32>,
+        #[arg(long)]
+        #[serde(default)]
+        forward: bool,
+    },
+    /// Go to a portal, a door, a person or a thing, and use it
+    Use { target: Target },
+    /// Open a door, or open a container and list what is in it
+    #[command(after_help = "Gives (Object[]|true)")]
+    Open { target: Target },
+    /// Close a door or a container
+    Close { target: Target },
+    /// Wield or wear an item, putting away whatever is in its place
+    Equip { item: Target },
+    /// Put an item away in the pack
+    Unequip { item: Target },
+    /// Take an item from the ground or the open container
+    PickUp { item: Target },
+    /// Put an item on the ground
+    Drop { item: Target },
+    /// Go to someone, and hand an item over
+    Give { item: Target, to: Target },
+    /// Drag an item onto a pack, the open chest, a like stack or a person
+    Put {
+        item: Target,
+        onto: Target,
+        #[arg(long)]
+        amount: Option<u16>,
+    },
+    /// Make a new stack of some of another
+    Split { item: Target, amount: u16 },
+    /// Use an item on something
+    UseOn { item: Target, target: Target },
+    /// Select an object or, with none, nothing
+    Select { target: Option<Target> },
+    /// Appraise an object
+    #[command(after_help = "Gives {facts: string[][], spells: string[], notes: string[], inscription: string?}")]
+    Examine { target: Target },
+    /// Put words on an item
+    Inscribe { item: Target, text: String },
+    /// Go to a vendor, and list what it sells
+    #[command(after_help = "Gives {name: string, price: integer}[]")]
+    Wares { vendor: Target },
+    /// Go to a vendor, and buy a ware by its name
+    Buy {
+        vendor: Target,
+        ware: String,
+        #[arg(long)]
+        amount: Option<u16>,
+    },
+    /// Go to a vendor, and sell an item
+    Sell { vendor: Target, item: Target },
+    /// Open a trade with a player, offer an item in it, or take another step, and describe it
+    #[command(after_help = "Gives Trade")]
+    Trade { step: TradeStepName, target: Option<Target> },
+    /// Break an item down with the ust that is carried
+    Salvage { item: Target },
+    /// List a book's pages
+    #[command(after_help = "Gives string[]")]
+    Read { book: Target },
+    /// Write on a new page, or over the one named, which an empty text tears out
+    Write {
+        book: Target,
+        text: String,
+        #[arg(long)]
+        page: Option<usize>,
+    },
+    /// Put an item in a slot of the shortcut bars, from 1 to 18, or empty it
+    Shortcut { slot: u32, item: Option<Target> },
+    /// Put a spell on a spell bar, from 1 to 8, or take it off
+    Favourite {
+        spell: SpellName,
+        bar: u32,
+        #[arg(long)]
+        #[serde(default)]
+        remove: bool,
+    },
+    /// Take a spell out of the spell book for good
+    Forget { spell: SpellName },
+    /// Describe the character's level, money, attributes, skills and bars
+    #[command(after_help = "Always gives Sheet")]
+    Sheet,
+    /// Spend experience on an attribute, a vital or a skill, and give its new value
+    #[command(after_help = "Gives integer")]
+    Raise {
+        name: String,
+        #[arg(long)]
+        ranks: Option<u32>,
+    },
+    /// Spend credits on a skill
+    Train { skill: String },
+    /// Set one of the options that the server keeps
+    Option {
+        name: CharacterOption,
+        #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
+        on: bool,
+    },
+    /// Describe the fellowship, the allegiance, the friends and the squelched
+    #[command(after_help = "Always gives Company")]
+    Company,
+    /// Found a fellowship with a name, or take another step with a player's
+    #[command(after_help = "Gives Company")]
+    Fellowship { step: FellowshipStepName, name: Option<String> },
+    /// Go to a player, and offer allegiance
+    #[command(after_help = "Gives Company")]
+    Swear { patron: Target },
+    /// Break with a patron or a vassal
+    #[command(after_help = "Gives Company")]
+    Renounce { name: String },
+    /// Add a friend, or remove one
+    #[command(after_help = "Gives Company")]
+    Friend {
+        name: String,
+        #[arg(long)]
+        #[serde(default)]
+        remove: bool,
+    },
+    /// Stop hearing a player, or hear them again
+    #[command(after_help = "Gives Company")]
+    Squelch {
+        name: String,
+        #[arg(long)]
+        #[serde(default)]
+        remove: bool,
+    },
+    /// Make a gesture
+    Emote { gesture: Gesture },
+    /// Stand, sit, crouch or lie down
+    Pose { posture: Posture },
+    /// Teleport, and wait to arrive
+    Recall { to: RecallDestination },
+    /// Die, and wait to arrive at the lifestone
+    Die,
+    /// Fight until the target is dead, and describe its corpse
+    #[command(after_help = "Gives (Object|true)")]
+    Attack {
+        target: Target,
+        #[arg(long)]
+        height: Option<AttackHeight>,
+        /// Or accuracy, from 0 to 1 [default: 0.5]
+        #[arg(long)]
+        power: Option<f32>,
+        /// Give up after this long [default: 120]
+        #[arg(long)]
+        seconds: Option<Seconds>,
+    },
+    /// Empty a corpse or a chest, and list what was taken
+    #[command(after_help = "Gives Object[]")]
+    Loot { target: Target },
+    /// Take up a wand if need be, and cast a spell
+    Cast { spell: SpellName, target: Option<Target> },
+    /// Speak, or give a command that begins with / or @
+    Say {
+        text: String,
+        #[arg(long)]
+        channel: Option<Audience>,
+    },
+    /// Speak to one player, anywhere
+    Tell { to: String, text: String },
+    /// Answer the server's question
+    Answer {
+        #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
+        yes: bool,
+    },
+    /// Take the oldest such event, or wait for one
+    #[command(after_help = "Gives Event")]
+    WaitFor {
+        event: EventKind,
+        /// [default: 30]
+        seconds: Option<Seconds>,
+        /// Only one with this text in it, in any letter case
+        #[arg(long)]
+        containing: Option<String>,
+    },
+    /// Let time pass
+    #[command(after_help = "Always gives true")]
+    Sleep { seconds: Seconds },
+    /// List the account's characters
+    #[command(after_help = "Always gives {name: string, deleted: boolean}[]")]
+    Characters,
+    /// Leave the world, make a new character on the same account, and enter the world as it
+    CreateCharacter {
+        name: String,
+        #[arg(long)]
+        heritage: Option<String>,
+        #[arg(long)]
+        gender: Option<String>,
+        #[arg(long)]
+        profession: Option<String>,
+        #[arg(long)]
+        town: Option<String>,
+    },
+    /// Leave the world, and come back as another character
+    SwitchCharacter { name: String },
+    /// Leave the world, delete another character, and come back
+    DeleteCharacter { name: String },
+    /// Leave the world, restore a character that was deleted, and come back
+    RestoreCharacter { name: String },
+    /// Leave the game for good
+    #[command(after_help = "Always gives true")]
+    LogOut,
+}
+
+impl Verb {
+    /// For help, completion, and the order of each verb's arguments.
+    pub fn grammar() -> clap::Command {
+        Self::augment_subcommands(clap::Command::new("").no_binary_name(true).subcommand_required(true))
+    }
+}

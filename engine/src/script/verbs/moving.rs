@@ -1,0 +1,123 @@
+//! Walking, following and jumping.
+
+use crate::driver::{Bot, Failure, next_tick};
+use crate::game::{Command, CommandError, GameState, Refusal, TICK};
+use crate::motion::Controls;
+use crate::nav::{Advice, Goal, Unreachable, Walk};
+use crate::script::Result;
+use crate::space::Guid;
+use std::time::Duration;
+
+/// A door that has been opened this often in a row and is still in the way will not open.
+const MOST_TRIES_AT_A_DOOR: u32 = 4;
+/// The power of a jump off a perch.
+const HOP: f32 = 0.3;
+/// How long a follower that has caught up waits before it looks again.
+const FOLLOW_PAUSE: Duration = Duration::from_millis(300);
+const LANDING_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// The right to steer a bot. Dropping it lets go of the keys, so a verb that is cancelled leaves nobody running.
+struct MovementKeys<'a> {
+    bot: &'a Bot,
+    turn: u32,
+}
+
+impl<'a> MovementKeys<'a> {
+    fn take(bot: &'a Bot) -> Self {
+        Self { bot, turn: bot.take_steering() }
+    }
+
+    fn hold(&self, controls: Controls) -> Result<()> {
+        if !self.bot.has_steering(self.turn) {
+            return Err(Failure::Superseded);
+        }
+        self.bot.submit(Command::Move(controls));
+        Ok(())
+    }
+
+    fn go(&self, heading: f32, walk: bool) -> Result<()> {
+        if self.bot.has_steering(self.turn) {
+            self.bot.submit(Command::Face(heading));
+        }
+        self.hold(Controls { forward: 1, walk, ..Controls::default() })
+    }
+}
+
+impl Drop for MovementKeys<'_> {
+    fn drop(&mut self) {
+        let _ = self.hold(Controls::default());
+    }
+}
+
+impl Bot {
+    /// Finds a way to a goal and runs it, opening doors on the way. It goes on after a reconnection.
+    pub async fn walk(&self, goal: Goal) -> Result<()> {
+        self.in_world().await?;
+        let run_step = self.game().run_speed() * TICK.as_secs_f32();
+        let keys = MovementKeys::take(self);
+        let mut walk = Walk::new(goal, run_step);
+        let mut last_door = None;
+        let mut tries = 0;
+        loop {
+            self.in_world().await?;
+            match self.with_planning_budget(|game, budget| walk.advise(game.world(), budget))? {
+                Advice::Arrived => return Ok(()),
+                Advice::Wait => keys.hold(Controls::default())?,
+                Advice::Go { heading, is_careful } => keys.go(heading, is_careful)?,
+                Advice::Hop { heading } => {
+                    keys.go(heading, true)?;
+                    self.submit(Command::Jump(HOP));
+                }
+                Advice::Open(door) => {
+                    keys.hold(Controls::default())?;
+                    tries = if last_door.replace(door) == Some(door) { tries + 1 } else { 1 };
+                    // Boxed, so that a walk without doors stays small.
+                    let opened = Box::pin(self.set_door(door, true)).await;
+                    let is_refused = matches!(opened, Err(Failure::Command(CommandError::Server(_))));
+                    if is_refused && tries > 1 || tries > MOST_TRIES_AT_A_DOOR {
+                        walk.give_up_on(door);
+                    }
+                }
+            }
+            next_tick().await;
+        }
+    }
+
+    /// Walks until there is at most `gap` between the bot and an object.
+    pub(in crate::script) async fn approach(&self, object: Guid, gap: f32) -> Result<()> {
+        let goal = self.read(|state| Goal::object(state.object(object)?, state.me()?, gap));
+        match self.walk(goal.ok_or(Refusal::Gone)?).await {
+            Err(Failure::Unreachable(Unreachable::Gone)) => Err(Refusal::Gone.into()),
+            result => result,
+        }
+    }
+
+    /// It ends only by failing.
+    pub(in crate::script) async fn follow(&self, leader: Guid, gap: f32) -> Result<()> {
+        loop {
+            self.approach(leader, gap).await?;
+            self.sleep(FOLLOW_PAUSE).await?;
+        }
+    }
+
+    pub(in crate::script) async fn hold_keys(&self, controls: Controls, time: Duration) -> Result<()> {
+        let keys = MovementKeys::take(self);
+        keys.hold(controls)?;
+        self.sleep(time).await
+    }
+
+    /// From a standstill, aimed by the keys.
+    pub(in crate::script) async fn jump(&self, power: f32, aim: Controls) -> Result<()> {
+        if !(0.0..=1.0).contains(&power) {
+            return Err(Failure::Invalid("a jump's power is from 0 to 1".into()));
+        }
+        let standing = |state: GameState<'_>| state.me()?.body()?.footing.on_walkable.then_some(());
+        self.wait_until(LANDING_TIMEOUT, "the ground", standing).await?;
+        let keys = MovementKeys::take(self);
+        self.submit(Command::ChargeJump);
+        keys.hold(aim)?;
+        self.submit(Command::Jump(power));
+        drop(keys);
+        self.wait_until(LANDING_TIMEOUT, "the ground", standing).await
+    }
+}

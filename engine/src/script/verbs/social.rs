@@ -1,0 +1,78 @@
+//! Fellows, patrons, questions, and waiting for events.
+
+use super::dealing::ARMS_LENGTH;
+use crate::driver::{Bot, Failure, next_tick};
+use crate::game::{
+    AllegianceStep, Command, Event, EventKind, FellowshipStep, FellowshipStepName, Refusal, is_same_name,
+};
+use crate::script::target::Scope;
+use crate::script::{Result, Target};
+use crate::space::Guid;
+use std::time::Duration;
+
+impl Bot {
+    /// Finds a player among the fellows and the allegiance, wherever they are.
+    pub(in crate::script) fn companion(&self, name: &str) -> Result<Guid> {
+        let found = self.read(|state| {
+            let fellows = state.interactions.fellowship.iter().flat_map(|fellowship| fellowship.members.iter());
+            let members = state.interactions.allegiance.iter().flat_map(|allegiance| allegiance.members());
+            let fellows = fellows.map(|(id, fellow)| (*id, &fellow.name));
+            let members = members.map(|member| (member.character_id, &member.name));
+            fellows.chain(members).find(|(_, known)| is_same_name(known, name)).map(|(id, _)| id)
+        });
+        let place = "in the fellowship or the allegiance";
+        found.ok_or_else(|| Failure::NotFound { wanted: format!("\"{name}\""), place })
+    }
+
+    pub(in crate::script) fn fellowship_step(
+        &self,
+        step: FellowshipStepName,
+        name: Option<&str>,
+    ) -> Result<FellowshipStep> {
+        let name = name.ok_or(Failure::Invalid("that needs a name".into()));
+        Ok(match step {
+            FellowshipStepName::Found => FellowshipStep::Found { name: name?.into(), shares_experience: true },
+            FellowshipStepName::Recruit => {
+                FellowshipStep::Recruit(self.find(Scope::Surroundings, &Target::Name(name?.into()))?)
+            }
+            FellowshipStepName::Dismiss => FellowshipStep::Dismiss(self.companion(name?)?),
+            FellowshipStepName::Promote => FellowshipStep::Promote(self.companion(name?)?),
+            FellowshipStepName::Open => FellowshipStep::Open,
+            FellowshipStepName::Close => FellowshipStep::Close,
+            FellowshipStepName::Quit => FellowshipStep::Quit,
+            FellowshipStepName::Disband => FellowshipStep::Disband,
+        })
+    }
+
+    pub(in crate::script) async fn swear(&self, patron: Guid) -> Result<()> {
+        self.approach(patron, ARMS_LENGTH).await?;
+        self.run(Command::Allegiance(AllegianceStep::Swear(patron))).await
+    }
+
+    /// Answers the latest question.
+    pub(in crate::script) async fn answer(&self, is_yes: bool) -> Result<()> {
+        let question = self.read(|state| state.interactions.questions.last().cloned());
+        self.run(Command::Answer(question.ok_or(Refusal::NoQuestion)?, is_yes)).await
+    }
+
+    pub(in crate::script) async fn wait_for(
+        &self,
+        kind: EventKind,
+        limit: Duration,
+        containing: Option<&str>,
+    ) -> Result<Event> {
+        let until = self.now() + limit;
+        let wanted = containing.map(str::to_lowercase);
+        let fits = |event: &Event| wanted.as_ref().is_none_or(|text| event.to_string().to_lowercase().contains(text));
+        loop {
+            if let Some(event) = self.take_event(kind, fits) {
+                return Ok(event);
+            }
+            self.check_not_over()?;
+            if self.now() >= until {
+                return Err(Failure::TimedOut { seconds: limit.as_secs_f64(), what: "the event" });
+            }
+            next_tick().await;
+        }
+    }
+}

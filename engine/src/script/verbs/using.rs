@@ -1,0 +1,180 @@
+//! Looking at things, and using doors, portals, containers and books.
+
+use crate::driver::{Bot, Failure};
+use crate::game::{BookStep, Command, Examination, GameState, InteractionKind, Phase, Refusal};
+use crate::script::target::Scope;
+use crate::script::{ObjectSummary, Result};
+use crate::space::Guid;
+use crate::world::{Kind, WorldObject};
+use std::time::Duration;
+
+/// For what the server tells after its answer, such as the things in a chest.
+const NEWS_TIMEOUT: Duration = Duration::from_secs(10);
+/// The game itself gives up on a teleport sooner than this.
+const TELEPORT_TIMEOUT: Duration = Duration::from_secs(60);
+/// ACE refuses a portal for 3.5 s after the last.
+const BETWEEN_PORTALS: Duration = Duration::from_secs(4);
+/// ACE's, for an object that names none.
+const USUAL_USE_RADIUS: f32 = 0.6;
+
+fn has_teleported(state: GameState<'_>, earlier_arrivals: u32) -> bool {
+    state.interactions.arrivals > earlier_arrivals || state.phase == Phase::InPortal
+}
+
+fn page_count(state: GameState<'_>, book: Guid) -> Option<usize> {
+    let open = state.interactions.book.as_ref().filter(|open| open.book_id == book)?;
+    Some(open.page_data.pages.len())
+}
+
+impl Bot {
+    pub(super) fn inspect<T>(&self, object: Guid, query: impl FnOnce(&WorldObject) -> T) -> Result<T> {
+        Ok(self.read(|state| state.object(object).map(query)).ok_or(Refusal::Gone)?)
+    }
+
+    pub(in crate::script) fn nearby(&self, kind: Option<Kind>, within: f32) -> Vec<ObjectSummary> {
+        self.read(|state| {
+            let is_wanted = |object: &&WorldObject| {
+                kind.is_none_or(|kind| Kind::of(&object.weenie) == kind)
+                    && state.distance_to(object).is_some_and(|distance| distance <= within)
+            };
+            ObjectSummary::of_all(state, Scope::Surroundings.objects(state).into_iter().filter(is_wanted))
+        })
+    }
+
+    pub(in crate::script) async fn examine(&self, object: Guid) -> Result<Examination> {
+        self.run(Command::Examine(object)).await?;
+        let examination = self.read(|state| Some(Examination::of(state.object(object)?.appraisal()?, state.tables)));
+        Ok(examination.ok_or(Refusal::Gone)?)
+    }
+
+    /// Comes near enough to use an object, unless it is carried or is the bot itself.
+    pub(super) async fn go_to_use(&self, object: Guid) -> Result<()> {
+        let is_elsewhere =
+            self.inspect(object, |object| object.position().is_some())? && self.read(|state| state.player) != object;
+        let radius = self.inspect(object, |object| object.weenie.use_radius)?;
+        let gap = radius.filter(|radius| (0.1..100.0).contains(radius)).unwrap_or(USUAL_USE_RADIUS);
+        if is_elsewhere { self.approach(object, gap).await } else { Ok(()) }
+    }
+
+    pub(in crate::script) async fn go_and_run(&self, object: Guid, command: Command) -> Result<()> {
+        self.go_to_use(object).await?;
+        self.run(command).await
+    }
+
+    pub(in crate::script) async fn use_on(&self, item: Guid, target: Guid) -> Result<()> {
+        self.go_and_run(target, Command::UseOn { item, target }).await
+    }
+
+    pub(in crate::script) async fn use_object(&self, object: Guid) -> Result<()> {
+        if self.inspect(object, |object| object.weenie.needs_target() || object.weenie.is_ust())? {
+            return Err(Failure::Invalid("that is used on something; see use_on and salvage".into()));
+        }
+        match self.inspect(object, |object| Kind::of(&object.weenie))? {
+            Kind::Portal => self.take_portal(object).await,
+            Kind::Container | Kind::Corpse => self.open(object).await.map(drop),
+            _ => self.go_and_run(object, Command::Use(object)).await,
+        }
+    }
+
+    async fn take_portal(&self, portal: Guid) -> Result<()> {
+        let arrivals = self.read(|state| state.interactions.arrivals);
+        // The first arrival is the login.
+        if arrivals > 1 {
+            self.sleep((self.arrived_at() + BETWEEN_PORTALS).saturating_sub(self.now())).await?;
+        }
+        let approach = self.go_to_use(portal).await;
+        // Coming near a portal may be enough.
+        if !self.read(|state| has_teleported(state, arrivals)) {
+            approach?;
+            self.run(Command::Use(portal)).await?;
+        }
+        self.come_out_of_portal(arrivals).await
+    }
+
+    /// Waits for the end of a teleport that was asked for when there had been so many arrivals.
+    pub(super) async fn come_out_of_portal(&self, arrivals: u32) -> Result<()> {
+        self.wait_until(NEWS_TIMEOUT, "a teleport", |state| has_teleported(state, arrivals).then_some(())).await?;
+        let has_arrived = |state: GameState<'_>| (state.interactions.arrivals > arrivals).then_some(());
+        self.wait_until(TELEPORT_TIMEOUT, "a teleport to end", has_arrived).await
+    }
+
+    pub(super) async fn set_door(&self, door: Guid, is_open: bool) -> Result<()> {
+        if self.inspect(door, WorldObject::is_open)? == is_open { Ok(()) } else { self.run(Command::Use(door)).await }
+    }
+
+    /// Gives a container's contents.
+    pub(in crate::script) async fn open(&self, object: Guid) -> Result<Option<Vec<ObjectSummary>>> {
+        let kind = self.inspect(object, |object| Kind::of(&object.weenie))?;
+        if !matches!(kind, Kind::Door | Kind::Container | Kind::Corpse) {
+            return Err(Failure::Invalid("that is neither a door nor a container".into()));
+        }
+        self.go_to_use(object).await?;
+        if kind == Kind::Door {
+            return self.set_door(object, true).await.map(|()| None);
+        }
+        if self.read(|state| state.interactions.container) != Some(object) {
+            self.run(Command::Use(object)).await?;
+        }
+        // The server lists the items first, and describes them after.
+        let contents = |state: GameState<'_>| {
+            if state.object(object).is_none() {
+                return Some(Err(Refusal::Gone));
+            }
+            let listed = state.objects.inventory().contents(object);
+            let items: Vec<&WorldObject> = listed.map(|item| state.object(item.object_id)).collect::<Option<_>>()?;
+            Some(Ok(ObjectSummary::of_all(state, items)))
+        };
+        Ok(Some(self.wait_until(NEWS_TIMEOUT, "the contents", contents).await??))
+    }
+
+    pub(in crate::script) async fn close(&self, object: Guid) -> Result<()> {
+        if self.inspect(object, WorldObject::is_door)? {
+            self.go_to_use(object).await?;
+            return self.set_door(object, false).await;
+        }
+        if self.read(|state| state.interactions.container) == Some(object) {
+            self.run(Command::Dismiss(InteractionKind::Container)).await?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::script) async fn loot(&self, container: Guid) -> Result<Vec<ObjectSummary>> {
+        let contents = self.open(container).await?.ok_or(Failure::Invalid("a door has nothing in it".into()))?;
+        let taken = if contents.is_empty() { Ok(()) } else { self.run(Command::TakeAll).await };
+        // A corpse may go as soon as it is empty.
+        let _ = self.close(container).await;
+        taken.map(|()| contents)
+    }
+
+    /// Gives its number of pages.
+    async fn open_book(&self, book: Guid) -> Result<usize> {
+        self.go_and_run(book, Command::Use(book)).await?;
+        self.read(|state| page_count(state, book)).ok_or(Failure::Invalid("that cannot be read".into()))
+    }
+
+    pub(in crate::script) async fn read_book(&self, book: Guid) -> Result<Vec<String>> {
+        let mut texts = Vec::new();
+        for page in 0..self.open_book(book).await? {
+            self.run(Command::Book(BookStep::TurnTo(page))).await?;
+            let text =
+                self.read(|state| state.interactions.book.as_ref()?.page_data.pages.get(page)?.page_text.clone());
+            texts.push(text.ok_or(Refusal::NoBookOpen)?);
+        }
+        Ok(texts)
+    }
+
+    /// Pages count from 1 here. With none named it adds one, and with no text it tears the named page out.
+    pub(in crate::script) async fn write(&self, book: Guid, page: Option<usize>, text: &str) -> Result<()> {
+        let count = self.open_book(book).await?;
+        let step = match page {
+            Some(0) => return Err(Refusal::NoSuchPage { page: 0 }.into()),
+            Some(page) if text.is_empty() => BookStep::TearOut(page - 1),
+            Some(page) => BookStep::Write(page - 1, text.into()),
+            None => {
+                self.run(Command::Book(BookStep::AddPage)).await?;
+                BookStep::Write(count, text.into())
+            }
+        };
+        self.run(Command::Book(step)).await
+    }
+}
