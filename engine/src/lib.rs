@@ -21,7 +21,8 @@
 //! | [`world`], [`show`], `audio` | the objects that the server has sent; running their effects; mixing sound |
 //! | [`nav`] | finding a way, and following it |
 //! | [`game`] | logging in, commands, events and the player's character |
-//! | `link`, `bot` | sockets and the real clock around a game; Lua scripts that play it |
+//! | `driver` | sockets and the clock around games, for a window, a bot or a swarm |
+//! | `script` | the verbs that bots are told, and Lua scripts that call them |
 //! | `render` | drawing to a window or an image |
 //! | `sandbox` | a generated world, and a small server for it |
 //!
@@ -33,8 +34,8 @@
 //! | feature | adds | with |
 //! |---|---|---|
 //! | `capture` | reading and writing packet captures | pcap-file, etherparse |
-//! | `driver` | sockets, and replaying a capture into a game; turns on `capture` | tokio |
-//! | `bot` | verbs and Lua scripts; turns on `driver` | mlua |
+//! | `driver` | running games over sockets, and replaying a capture into one; turns on `capture` | tokio |
+//! | `script` | verbs and Lua scripts; turns on `driver` | mlua |
 //! | `render` | the renderer | wgpu |
 //! | `audio` | the mixer | kira |
 //! | `sandbox` | the generated world and its server, which listens on a socket if `driver` is on too | |
@@ -75,6 +76,39 @@
 //!         println!("{} {}", decoded.name, serde_json::to_string(&decoded.fields?)?);
 //!     }
 //! }
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Running a bot
+//!
+//! A `Runner` ticks a pool of bots, and polls a future after each tick. So a bot's play is sequential code, in which
+//! each command is awaited for its own result. This logs in and talks to each NPC in sight. It needs the feature
+//! `driver`.
+//!
+//! ```no_run
+//! # #[cfg(feature = "driver")] {
+//! use acdream_engine::driver::{BotPool, Failure, Login, Runner, Settings, Sockets};
+//! use acdream_engine::{dat::Dats, game::Command, land::Assets, net::Password, physics::Blocks, world::Kind};
+//!
+//! let assets = Assets::new(Dats::open("C:/Turbine/Asheron's Call".as_ref())?)?;
+//! let pool = BotPool::new(Blocks::new(assets), Settings::default(), |_account, event| println!("{event}"));
+//! let bot = pool.add(Login::new("ash", Password::from(std::env::var("PASSWORD")?), None)?);
+//! let mut runner = Runner::new(pool, Box::new(Sockets::new("127.0.0.1:9000".parse()?)?));
+//!
+//! let outcome = runner.run(async {
+//!     bot.in_world().await?;
+//!     let townsfolk: Vec<_> = bot.read(|state| {
+//!         let npcs = state.objects.iter().filter(|object| Kind::of(&object.weenie) == Kind::Npc);
+//!         npcs.map(|npc| npc.guid).collect()
+//!     });
+//!     for npc in townsfolk {
+//!         bot.run(Command::Use(npc)).await?;
+//!     }
+//!     Ok::<(), Failure>(())
+//! });
+//! runner.log_out_all();
+//! outcome.transpose()?;
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

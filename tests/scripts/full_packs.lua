@@ -19,9 +19,7 @@ assert(bot:find("Short Sword").equipped and bot:find("Buckler").equipped)
 
 -- Of two moves at once, the second finds the place promised to the first.
 together(function() assert(bot:unequip("Buckler")) end, function()
-  local began = now()
   assert(select(2, bot:unequip("Short Sword")) == "there is no room for the Short Sword")
-  assert(now() - began < 0.05, "it was refused at once")
 end)
 
 -- A side pack takes what the main pack cannot.

@@ -1,7 +1,7 @@
 //! Replays of play on ACE, against what ACE itself held at the time. `truth_gaps.txt` lists every difference.
 
 use acdream_engine::capture::{Capture, Direction, Order, Tap};
-use acdream_engine::link::Replay;
+use acdream_engine::driver::Replay;
 use acdream_engine::net::messages::{Appraisal, ClientMessage, GameEvent, ServerMessage};
 use acdream_engine::space::Guid;
 use acdream_engine::wire::Wire;
@@ -312,7 +312,7 @@ fn an_item_is_named_with_its_material_and_a_bag_has_its_average_workmanship() {
     }
     let bag = replay.game.world().object(BAG).unwrap();
     assert_eq!(bag.workmanship(), Some(8.0));
-    let facts = acdream_engine::game::Examination::of(bag.appraisal().unwrap(), replay.game.tables()).facts;
+    let facts = acdream_engine::game::Examination::of(bag.appraisal().unwrap(), replay.game.state().tables).facts;
     for (name, figure) in [("Material", "Iron"), ("Workmanship", "8.00")] {
         assert!(facts.contains(&(name.into(), figure.into())), "{facts:?}");
     }

@@ -1,7 +1,8 @@
 //! A request that has been sent, from then until it has a result.
 
 use super::request::{Heard, Refusals, Request, Verdict};
-use super::{CommandError, CommandResult, GameState, ServerRefusal};
+use super::{CommandError, CommandResult, GameState, Refusal, ServerRefusal};
+use crate::dat::records::SoundType;
 use crate::net::messages::{ChatMessageType, GameEvent, ServerMessage, WeenieError};
 use crate::space::Guid;
 use std::time::Duration;
@@ -40,6 +41,12 @@ impl InFlight {
         match message {
             ServerMessage::ServerMessage { text, r#type } if may_explain(*r#type) => {
                 self.remark = Some(text.trim().into());
+            }
+            // This sound is all that ACE says of a locked chest.
+            &ServerMessage::Sound { object_id, sound_type: SoundType::OpenFailDueToLock, .. }
+                if self.request.subject == Some(object_id) =>
+            {
+                self.remark = Some("It is locked.".into());
             }
             &ServerMessage::GameEvent { event: GameEvent::InventoryPutObjInContainer { object_id, .. }, .. }
                 if state.owns(object_id) && self.undescribed.len() < MOST_UNDESCRIBED =>
@@ -90,14 +97,17 @@ impl InFlight {
         let refusal = match verdict {
             Verdict::Done => None,
             Verdict::Over => self.objection.take(),
-            Verdict::Refused(ServerRefusal::Unexplained) => {
+            Verdict::Refused(refusal) if says_little(refusal) => {
                 let remark = self.remark.take().map(ServerRefusal::Message);
-                Some(self.objection.take().or(remark).unwrap_or(ServerRefusal::Unexplained))
+                Some(self.objection.take().or(remark).unwrap_or_else(|| refusal.clone()))
             }
             Verdict::Refused(refusal) => Some(refusal.clone()),
         };
-        if let Some(refusal) = refusal {
-            return Some(Err(CommandError::Server(refusal)));
+        let is_gone = self.request.subject.is_some_and(|subject| state.object(subject).is_none());
+        match refusal {
+            Some(ServerRefusal::Unexplained) if is_gone => return Some(Err(Refusal::Gone.into())),
+            Some(refusal) => return Some(Err(CommandError::Server(refusal))),
+            None => {}
         }
         self.undescribed.retain(|item| state.owns(*item) && state.object(*item).is_none());
         (self.undescribed.is_empty() || state.now >= *given_at + DESCRIPTION_TIMEOUT).then_some(Ok(()))
@@ -114,6 +124,10 @@ impl InFlight {
     pub(super) fn take_unused_error(&mut self) -> Option<ServerRefusal> {
         self.objection.take().filter(|objection| objection.error().is_some())
     }
+}
+
+fn says_little(refusal: &ServerRefusal) -> bool {
+    matches!(refusal, ServerRefusal::Unexplained | ServerRefusal::Error { error: WeenieError::ActionCancelled, .. })
 }
 
 fn may_explain(kind: ChatMessageType) -> bool {

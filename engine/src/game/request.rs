@@ -104,6 +104,8 @@ pub(super) struct Request {
     pub watch: Watch,
     pub refusals: Refusals,
     pub timeout: Duration,
+    /// What it is about. If that goes, the server's silence needs no other explanation.
+    pub subject: Option<Guid>,
     /// Whether the server may lead the player somewhere for it.
     pub walks: bool,
     /// Whether it may be sent again when no answer comes.
@@ -126,6 +128,7 @@ impl Request {
             watch: Box::new(watch),
             refusals: Refusals::Final(&[]),
             timeout: USUAL_TIMEOUT,
+            subject: None,
             walks: false,
             is_repeatable: false,
             is_preparation: false,
@@ -162,6 +165,10 @@ impl Request {
 
     pub(super) fn within(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
+    }
+
+    pub(super) fn about(self, subject: Guid) -> Self {
+        Self { subject: Some(subject), ..self }
     }
 
     pub(super) fn holding(self, holds: Lane) -> Self {

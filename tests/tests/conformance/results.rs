@@ -5,7 +5,6 @@ use acdream_engine::driver::Replay;
 use acdream_engine::game::{Blow, Command, CommandError, CommandId, CommandResult, Destination, Event, Refusal};
 use acdream_engine::net::messages::{ClientMessage, GameAction};
 use acdream_engine::wire::Wire;
-use acdream_engine::world::Kind;
 use acdream_engine::{dat::Dats, land::Assets, physics::Blocks};
 use acdream_tests::corpus;
 use std::collections::{BTreeMap, VecDeque};
@@ -68,8 +67,7 @@ struct Played {
     result: CommandResult,
 }
 
-/// Gives each command in the tick before the recorded client sent it. An earlier one that is still waiting for
-/// something is given up first, as the recorded client had done.
+/// Gives each command in the tick before the recorded client sent it.
 fn play(recording: &str) -> Vec<Played> {
     let mut ahead = replay(recording);
     let mut replay = replay(recording);
@@ -98,20 +96,92 @@ fn play(recording: &str) -> Vec<Played> {
     played
 }
 
-#[test]
-#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
-fn explore() {
-    for name in ["crafting", "vendors", "full-packs", "self-bolt", "fighting", "newbie", "magic", "oddments"] {
-        let all = play(name);
-        println!("== {name}: {} ok", all.iter().filter(|p| p.result.is_ok()).count());
-        for p in all.iter().filter(|p| p.result.is_err()) {
-            println!(
-                "{} {} {}",
-                p.frame,
-                format!("{:?}", p.command).chars().take(12).collect::<String>(),
-                p.result.as_ref().unwrap_err()
-            );
+/// The frames of the commands that failed, each with its reason. One that had to wait for its turn is left out, as
+/// the recorded client sent it without waiting.
+fn failures(played: &[Played]) -> Vec<(u64, String)> {
+    let mut failures = Vec::new();
+    for Played { frame, result, .. } in played {
+        match result {
+            Ok(()) | Err(CommandError::Refused(Refusal::Spectating)) => {}
+            Err(error) => failures.push((*frame, error.to_string())),
         }
     }
-    let _ = (Kind::Pet, CommandError::Died, Refusal::Dead);
+    failures
+}
+
+#[track_caller]
+fn assert_failures(played: &[Played], expected: &[(u64, &str)]) {
+    let failures = failures(played);
+    let reasons: Vec<_> =
+        failures.iter().map(|(frame, why)| (*frame, why.trim_start_matches("the server refused: "))).collect();
+    assert_eq!(reasons, expected);
+}
+
+fn count_done(played: &[Played], is_meant: fn(&Command) -> bool) -> usize {
+    played.iter().filter(|played| played.result.is_ok() && is_meant(&played.command)).count()
+}
+
+fn result_at(played: &[Played], frame: u64) -> &CommandResult {
+    &played.iter().find(|played| played.frame == frame).unwrap().result
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_use_that_ace_ends_with_no_error_is_done_only_if_it_had_its_effect() {
+    let played = play("crafting");
+    assert_failures(
+        &played,
+        &[
+            (343, "Cannot use the Apple with the Long Sword"),
+            (485, "+Crafter is at full health."),
+            (788, "You have no items equipped that need mana."),
+            (888, "You have used this item too recently"),
+            (1290, "You are not trained in War Magic!"),
+            (1995, "It is locked."),
+            (2060, "That has no lock."),
+            (3036, "it gave no reason"),
+            (3089, "You have used this item too recently"),
+        ],
+    );
+    assert_eq!(count_done(&played, |_| true), 43);
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_vendor_is_waited_for_while_it_turns_to_face_the_player() {
+    let played = play("vendors");
+    assert_failures(&played, &[(751, "it gave no reason")]);
+    assert_eq!(count_done(&played, |command| matches!(command, Command::Use(_))), 0);
+    assert_eq!(count_done(&played, |command| matches!(command, Command::Buy(_))), 0);
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn the_moves_by_which_ace_lost_items_from_full_packs_are_not_sent() {
+    assert_failures(
+        &play("full-packs"),
+        &[
+            (647, "there is no room for the Buckler"),
+            (1019, "there is no room for the Long Sword"),
+            (1052, "there is no room for the Buckler"),
+            (1448, "You do not have enough pack space to buy that!"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn the_bolt_at_its_own_caster_which_hung_ace_is_not_sent() {
+    assert_eq!(result_at(&play("self-bolt"), 1469), &Err(Refusal::NoTarget.into()));
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn no_attack_is_sent_with_an_empty_quiver_or_at_the_players_own_pet() {
+    let played = play("fighting");
+    assert_eq!(result_at(&played, 438), &Err(Refusal::NoAmmunition.into()));
+    assert_eq!(result_at(&played, 441), &Err(Refusal::NoAmmunition.into()));
+    assert_eq!(result_at(&played, 1752), &Err(Refusal::CannotAttack.into()));
+    let last_arrow = result_at(&played, 831).as_ref().unwrap_err();
+    assert_eq!(last_arrow.to_string(), "the server refused: You are out of ammunition!");
 }

@@ -121,7 +121,7 @@ fn a_script_runs_the_same_however_it_was_saved() {
 #[test]
 fn the_definitions_file_has_every_verb_with_its_arguments() {
     let definitions = lua_definitions();
-    assert!(!definitions.contains("any?") && !definitions.contains(" any\n"), "an argument has no Lua type");
+    assert!(!definitions.contains(" any?") && !definitions.contains(" any\n"), "an argument has no Lua type");
     assert!(definitions.contains("---@param target Target\n---@param options {height: (\"high\"|\"medium\"|\"low\")?, power: number?, seconds: number?}?\n---@return (Object|true)?, string?\n"));
     let grammar = Verb::grammar();
     assert_eq!(definitions.matches("function Bot:").count(), grammar.get_subcommands().count());

@@ -14,6 +14,8 @@ use std::time::Duration;
 
 /// News of objects goes by another queue than `UseDone`, and may come this long after it.
 const EFFECT_TIMEOUT: Duration = Duration::from_millis(1500);
+/// A vendor turns to face the player after `UseDone`, and only then shows its wares. Half a turn takes 2.1 seconds.
+const VENDOR_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(in crate::game) fn examine(object_id: Guid) -> Plan {
     let is_answer = move |event: &GameEvent| matches!(event, GameEvent::IdentifyObjectResponse(appraisal) if appraisal.object_id == object_id);
@@ -32,7 +34,7 @@ impl Game {
             self.open(InteractionKind::Aim, object_id);
             return Ok(Step::Done);
         }
-        use_request(state, object).walking_if(object.position().is_some()).send()
+        use_request(state, object).about(object_id).walking_if(object.position().is_some()).send()
     }
 
     pub(in crate::game) fn inscribe(&mut self, object_id: Guid, text: &str) -> Plan {
@@ -59,10 +61,14 @@ fn use_request(state: GameState<'_>, object: &WorldObject) -> Request {
             let was_open = state.interactions.container == Some(object_id);
             with_effect(action, move |_, state| (state.interactions.container == Some(object_id)) != was_open)
         }
-        Kind::Npc if object.weenie.behavior.contains(ObjectDescriptionFlag::VENDOR) => with_effect(
-            action,
-            move |heard, _| matches!(heard.event(), Some(GameEvent::VendorInfoEvent(shop)) if shop.object_id == object_id),
-        ),
+        Kind::Npc if object.weenie.behavior.contains(ObjectDescriptionFlag::VENDOR) => {
+            let shows_wares = move |heard: Heard<'_>, _: GameState<'_>| match heard.event() {
+                Some(GameEvent::VendorInfoEvent(shop)) => shop.object_id == object_id,
+                _ => false,
+            };
+            let watch = watch_for_effect(shows_wares, VENDOR_TIMEOUT, || Verdict::Done);
+            Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
+        }
         // A scroll crumbles when its spell is learnt.
         Kind::Item if is_scroll(object) && state.owns(object_id) => {
             with_effect(action, move |_, state| !state.owns(object_id))
@@ -86,7 +92,7 @@ pub(in crate::game) fn use_on(state: GameState<'_>, item: Guid, target: Guid) ->
         Heard::Tick => false,
     };
     // A spell from a wand has been cast even when it fizzles, so an objection counts.
-    let watch = watch_for_effect(has_effect, || Verdict::Over);
+    let watch = watch_for_effect(has_effect, EFFECT_TIMEOUT, || Verdict::Over);
     let request = Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands);
     request.walking_if(target != state.player && target_object.position().is_some()).send()
 }
@@ -125,13 +131,14 @@ pub(super) fn with_effect(
     action: GameAction,
     has_effect: impl Fn(Heard<'_>, GameState<'_>) -> bool + Send + 'static,
 ) -> Request {
-    let watch = watch_for_effect(has_effect, || Verdict::Done);
+    let watch = watch_for_effect(has_effect, EFFECT_TIMEOUT, || Verdict::Done);
     Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
 }
 
 /// Waits for `UseDone` even after the effect, so that the next request does not take it for its own.
 fn watch_for_effect(
     has_effect: impl Fn(Heard<'_>, GameState<'_>) -> bool + Send + 'static,
+    timeout: Duration,
     success: fn() -> Verdict,
 ) -> impl FnMut(Heard<'_>, GameState<'_>) -> Option<Verdict> + Send + 'static {
     let mut has_had_effect = false;
@@ -152,7 +159,7 @@ fn watch_for_effect(
             return Some(success());
         }
         // A player who walks into a portal is taken before the use begins, and may never hear of its end.
-        let is_late = done_at.or(teleported_at).is_some_and(|time| state.now >= time + EFFECT_TIMEOUT);
+        let is_late = done_at.or(teleported_at).is_some_and(|time| state.now >= time + timeout);
         is_late.then(|| if has_had_effect { success() } else { Verdict::UNEXPLAINED })
     }
 }
