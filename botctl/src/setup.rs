@@ -10,7 +10,7 @@ use acdream_engine::wire::{printable, printable_json};
 use acdream_engine::{
     cli,
     land::Assets,
-    physics::Blocks,
+    physics::CollisionBlocks,
     probe::{Probes, Record},
     space::Location,
 };
@@ -26,8 +26,8 @@ pub(crate) struct DatOptions {
 }
 
 impl DatOptions {
-    pub(crate) fn open(&self) -> anyhow::Result<Arc<Blocks>> {
-        Ok(Blocks::new(Assets::new(sandbox::dats_or(cli::dat_folder(self.dats.clone()).as_deref())?)?))
+    pub(crate) fn open(&self) -> anyhow::Result<Arc<CollisionBlocks>> {
+        Ok(CollisionBlocks::new(Assets::new(sandbox::dats_or(cli::dat_folder(self.dats.clone()).as_deref())?)?))
     }
 }
 

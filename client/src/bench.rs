@@ -3,12 +3,12 @@
 //! It measures the world, the effects and the renderer. That is less than a window does, and its figures say how.
 
 use crate::options::Options;
+use acdream_engine::effect_system::EffectSystem;
 use acdream_engine::game::TICK;
 use acdream_engine::land::Assets;
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Counts, Gpu, Quality, Renderer, Scene};
 use acdream_engine::sandbox::{Parade, SandboxFiles};
-use acdream_engine::show::EffectSystem;
 use acdream_engine::space::{Frame, Position};
 use acdream_engine::world::RenderSnapshot;
 use glam::Vec3;
@@ -82,7 +82,7 @@ fn camera(snapshot: &RenderSnapshot, seconds: f32) -> Camera {
 }
 
 impl Flight {
-    fn prepare(gpu: &Gpu, blocks: &std::sync::Arc<Blocks>, options: &Options) -> anyhow::Result<Self> {
+    fn prepare(gpu: &Gpu, blocks: &std::sync::Arc<CollisionBlocks>, options: &Options) -> anyhow::Result<Self> {
         let assets = blocks.assets().clone();
         let mut parade = Parade::new(blocks.clone(), options.runners);
         let (snapshot, _) = parade.tick();
@@ -196,7 +196,7 @@ fn peak_megabytes() -> Option<f64> {
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let size = options.size.unwrap_or([1920, 1080]);
     let gpu = Gpu::headless()?;
-    let blocks = Blocks::new(Assets::new(SandboxFiles::dense().into_dats()?)?);
+    let blocks = CollisionBlocks::new(Assets::new(SandboxFiles::dense().into_dats()?)?);
     let mut flight = Flight::prepare(&gpu, &blocks, options)?;
     let mut timed = Ok(Vec::new());
     let last_frame = gpu.picture(Renderer::IMAGE_FORMAT, size, |target, _| timed = flight.time_frames(target))?;

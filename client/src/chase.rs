@@ -1,7 +1,7 @@
 //! The camera behind the player.
 
 use crate::input::Lens;
-use acdream_engine::physics::{Blocks, PhysicsWorld};
+use acdream_engine::physics::{CollisionBlocks, PhysicsWorld};
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Frame, Position};
 use acdream_engine::world::RenderSnapshot;
@@ -46,13 +46,13 @@ impl Boom {
 
 pub(crate) struct Chase {
     pub boom: Boom,
-    blocks: Arc<Blocks>,
+    blocks: Arc<CollisionBlocks>,
     /// Holds no live objects, so passers-by do not shove the camera.
     stage: PhysicsWorld,
 }
 
 impl Chase {
-    pub(crate) fn new(blocks: Arc<Blocks>) -> Self {
+    pub(crate) fn new(blocks: Arc<CollisionBlocks>) -> Self {
         Self { boom: Boom::of(Lens::Usual), blocks, stage: PhysicsWorld::default() }
     }
 
@@ -77,7 +77,7 @@ impl Chase {
     pub(crate) fn locate(&mut self, point: &Position) -> Position {
         self.stage.centre_on(&self.blocks, point.cell.landblock());
         let landblock = self.stage.landblock(point.cell.landblock());
-        let room = landblock.and_then(|it| it.rooms().find(|room| room.contains(point.frame.origin)));
+        let room = landblock.and_then(|it| it.indoor_cells().find(|room| room.contains(point.frame.origin)));
         room.map(|room| Position { cell: room.id, ..*point })
             .or_else(|| self.stage.locate(point, Vec3::ZERO))
             .unwrap_or(*point)
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn the_camera_stays_in_the_room_whichever_way_it_is_swung() {
-        let mut chase = Chase::new(Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
+        let mut chase = Chase::new(CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
         let position = "0xA9B40100 [88.9 38.9 94.105]".parse::<Location>().unwrap().position();
         chase.boom.zoom(-9.0);
         for step in 0..200 {

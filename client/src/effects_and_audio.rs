@@ -1,9 +1,9 @@
 //! The effects and the sound that go with what is drawn.
 
 use acdream_engine::audio::{Speakers, Volumes};
+use acdream_engine::effect_system::EffectSystem;
 use acdream_engine::land::Assets;
 use acdream_engine::render::{Camera, Renderer};
-use acdream_engine::show::EffectSystem;
 use acdream_engine::world::RenderSnapshot;
 use kira::backend::cpal::CpalBackend;
 use std::{io::Write, sync::Arc};
@@ -59,9 +59,9 @@ impl EffectsAndAudio {
         renderer.advance(&mut self.show, sight, camera, seconds);
         sight.time = time;
         if let Some(speakers) = &mut self.speakers {
-            self.show.noises().iter().for_each(|noise| speakers.play(noise, &camera.position()));
+            self.show.sound_events().iter().for_each(|noise| speakers.play(noise, &camera.position()));
         }
-        for note in self.show.effects().notes().iter().filter(|_| self.staging.dumps_scripts) {
+        for note in self.show.effects().log_lines().iter().filter(|_| self.staging.dumps_scripts) {
             let _ = writeln!(std::io::stdout(), "{note}");
         }
     }

@@ -135,7 +135,7 @@ impl Play {
             overlay.map(|(overlay, camera)| devtools::lines(overlay, camera.cell.landblock())).unwrap_or_default();
         let scene = match &preview {
             Some((figure, camera)) => {
-                Some(Scene { extent: Extent::Figures, ..Scene::around(*camera, std::slice::from_ref(figure)) })
+                Some(Scene { extent: Extent::Objects, ..Scene::around(*camera, std::slice::from_ref(figure)) })
             }
             None => view.map(|(sight, camera)| Scene { lines: &lines, ..Scene::of(camera, sight, &self.effects.show) }),
         };

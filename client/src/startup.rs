@@ -7,7 +7,7 @@ use acdream_engine::game::{CharacterChoice, Command};
 use acdream_engine::land::Assets;
 use acdream_engine::net::messages::Character;
 use acdream_engine::net::{Credentials, Password};
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::probe::{Probes, Record};
 use acdream_engine::render::Radii;
 use acdream_engine::sandbox::{self, Hosted, Listener, Server};
@@ -61,7 +61,7 @@ impl Order {
 
 /// All that can be checked before a window opens or a server is spoken to.
 pub(crate) struct Plan {
-    pub blocks: Arc<Blocks>,
+    pub blocks: Arc<CollisionBlocks>,
     pub probes: Probes,
     pub has_devtools: bool,
     pub radii: Option<Radii>,
@@ -83,7 +83,7 @@ impl Plan {
         }
         options.script.as_deref().map(Script::open).transpose()?;
         let (blocks, character) =
-            (Blocks::new(Assets::new(sandbox::dats_or(order.dats.as_deref())?)?), options.character.take());
+            (CollisionBlocks::new(Assets::new(sandbox::dats_or(order.dats.as_deref())?)?), options.character.take());
         let (mut sandbox, mut replay) = (None, None);
         let ticket = match order.venue {
             Venue::Replay(path) => {

@@ -1,5 +1,5 @@
 use acdream_engine::land::Assets;
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{self, Listener, SandboxFiles, Server};
 use acdream_tests::contract::Program;
 use assert_cmd::Command;
@@ -69,7 +69,7 @@ fn a_screenshot_shows_dats_that_another_program_wrote_and_names_what_they_lack_o
 #[test]
 fn the_environment_names_a_server_and_a_wrong_password_is_explained_but_not_shown() {
     let folder = tempfile::tempdir().unwrap();
-    let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
+    let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
     let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
     let live = |password| {
         let mut command = acdream(folder.path());
@@ -115,7 +115,7 @@ fn no_graphics_adapter_is_explained() {
 fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
     let folder = tempfile::tempdir().unwrap();
     let written = SandboxFiles::usual().write_to(folder.path()).unwrap();
-    let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
+    let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
     let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
     let report = |password: &str, code: i32| {
         let mut doctor = bare(folder.path());
@@ -164,7 +164,7 @@ fn completions_and_the_man_page_know_the_options() {
 
 #[test]
 fn the_flags_variables_exit_codes_and_json_of_earlier_releases_are_kept() {
-    let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
+    let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
     let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
     let port = server.address().port().to_string();
     Program::new(env!("CARGO_BIN_EXE_acdream")).with("PORT", &port).assert_keeps("acdream.txt");

@@ -2,7 +2,7 @@
 
 use crate::dat::Id;
 use crate::dat::records::Wave;
-use crate::effects::{Noise, Source};
+use crate::effects::{SoundEvent, Source};
 use crate::land::Assets;
 use crate::space::Position;
 use kira::sound::static_sound::StaticSoundData;
@@ -92,10 +92,10 @@ impl<B: Backend<Settings: Default>> Speakers<B> {
     }
 
     /// Starts a sound, unless it would be too quiet to hear.
-    pub fn play(&mut self, noise: &Noise, listener: &Position) {
-        let master = if noise.source == Source::Ambient { self.volumes.ambience } else { self.volumes.effects };
-        let Some(levels) = noise.levels(listener, master) else { return };
-        let Some(wave) = self.wave(noise.wave) else { return };
+    pub fn play(&mut self, event: &SoundEvent, listener: &Position) {
+        let master = if event.source == Source::Ambient { self.volumes.ambience } else { self.volumes.effects };
+        let Some(levels) = event.levels(listener, master) else { return };
+        let Some(wave) = self.wave(event.wave) else { return };
         // Retail only lowers the far ear. The mixer pans at constant power, so it is given the total and its division.
         let [left, right] = levels.map(|decibels| 10_f32.powf(decibels / 10.0));
         let volume = Decibels(10.0 * left.midpoint(right).log10());

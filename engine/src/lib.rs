@@ -146,7 +146,7 @@ pub mod effects;
 
 pub mod world;
 
-pub mod show;
+pub mod effect_system;
 
 #[cfg(feature = "audio")]
 pub mod audio;

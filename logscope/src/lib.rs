@@ -14,7 +14,7 @@ mod source;
 pub mod triage;
 mod tui;
 
-use acdream_engine::{cli, physics::Blocks};
+use acdream_engine::{cli, physics::CollisionBlocks};
 use arguments::{Action, Arguments};
 use output::Output;
 use source::{Opened, Source};
@@ -54,7 +54,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
 }
 
 /// Prints the report of each log, and the messages of each capture.
-fn print_each(files: &[Source], blocks: Option<&Blocks>, out: &mut Output) -> anyhow::Result<()> {
+fn print_each(files: &[Source], blocks: Option<&CollisionBlocks>, out: &mut Output) -> anyhow::Result<()> {
     for file in files {
         if files.len() > 1 && !out.is_json {
             out.line(&format!("== {file}"))?;

@@ -2,7 +2,7 @@
 
 use crate::output::Output;
 use crate::triage::Entry;
-use acdream_engine::capture::{Capture, CaptureError, Decoded, Direction, Order, Tap};
+use acdream_engine::capture::{Capture, CaptureError, Decoded, Direction, MessageOrder, Tap};
 use acdream_engine::wire::Node;
 use std::{fmt::Write, time::Duration};
 
@@ -26,7 +26,7 @@ pub(crate) struct Message {
 
 /// In order of completion.
 pub(crate) fn each(capture: Capture, mut take: impl FnMut(&Message) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let mut tap = Tap::new(Order::Completion);
+    let mut tap = Tap::new(MessageOrder::Completion);
     let mut start = None;
     let mut frames = 0;
     let mut has_game = false;
@@ -34,7 +34,7 @@ pub(crate) fn each(capture: Capture, mut take: impl FnMut(&Message) -> anyhow::R
         let frame = frame?;
         frames = frame.number;
         let time = frame.time.saturating_sub(*start.get_or_insert(frame.time));
-        for heard in frame.datagram.map(|datagram| tap.hear(time, &datagram)).unwrap_or_default() {
+        for heard in frame.datagram.map(|datagram| tap.handle_datagram(time, &datagram)).unwrap_or_default() {
             let direction = if heard.direction == Direction::ToServer { "c2s" } else { "s2c" };
             take(&Message { frame: frames, time, direction, decoded: heard.decode() })?;
             has_game = true;

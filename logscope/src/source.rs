@@ -2,7 +2,7 @@
 
 use crate::triage::{self, Input, Report};
 use acdream_engine::capture::Capture;
-use acdream_engine::{dat::Dats, land::Assets, physics::Blocks};
+use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use anyhow::{Context, bail};
 use std::path::{Path, PathBuf};
 use std::{ffi::OsString, fmt, fs::File, io::Read, sync::Arc};
@@ -41,7 +41,7 @@ impl Opened {
         })
     }
 
-    pub(crate) fn report(self, blocks: Option<&Blocks>) -> anyhow::Result<Report> {
+    pub(crate) fn report(self, blocks: Option<&CollisionBlocks>) -> anyhow::Result<Report> {
         let Self::Log(text) = self else {
             bail!("it is a binary packet capture, and not a log; `logscope packets` reads it")
         };
@@ -65,11 +65,11 @@ impl Source {
         opened.and_then(work).with_context(|| self.to_string())
     }
 
-    pub(crate) fn report(&self, blocks: Option<&Blocks>) -> anyhow::Result<Report> {
+    pub(crate) fn report(&self, blocks: Option<&CollisionBlocks>) -> anyhow::Result<Report> {
         self.read(|opened| opened.report(blocks))
     }
 }
 
-pub(crate) fn open_dats(folder: &Path) -> anyhow::Result<Arc<Blocks>> {
-    Ok(Blocks::new(Assets::new(Dats::open(folder)?)?))
+pub(crate) fn open_dats(folder: &Path) -> anyhow::Result<Arc<CollisionBlocks>> {
+    Ok(CollisionBlocks::new(Assets::new(Dats::open(folder)?)?))
 }

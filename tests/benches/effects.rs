@@ -1,7 +1,7 @@
 //! What an object with no script costs to activate. Fails above the target.
 
 use acdream_engine::dat::records::Setup;
-use acdream_engine::effects::{Effects, Repertoire};
+use acdream_engine::effects::{EffectTables, Effects};
 use acdream_engine::space::EntityId;
 use acdream_tests::{simulation::sandbox_blocks, timing::median_seconds};
 use std::hint::black_box;
@@ -17,11 +17,11 @@ fn main() {
     let scripted = Setup { default_script: 0x3300_0001.into(), ..Setup::default() };
     // Those with a script have odd ids, and the others even ones.
     for number in 0..SCRIPTED_OBJECTS {
-        effects.activate(EntityId(number * 100 + 1), &scripted, Repertoire::default());
+        effects.activate(EntityId(number * 100 + 1), &scripted, EffectTables::default());
     }
     let activate_all = || {
         for number in 0..OBJECTS {
-            effects.activate(EntityId(number * 2), black_box(&plain), Repertoire::default());
+            effects.activate(EntityId(number * 2), black_box(&plain), EffectTables::default());
         }
     };
     let nanoseconds = median_seconds(PASSES, activate_all) * 1e9 / OBJECTS as f64;

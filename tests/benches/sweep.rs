@@ -3,8 +3,8 @@
 
 use acdream_engine::dat::Dats;
 use acdream_engine::land::Assets;
-use acdream_engine::physics::Blocks;
-use acdream_engine::physics::cases::{Rig, SweepInput};
+use acdream_engine::physics::CollisionBlocks;
+use acdream_engine::physics::cases::{CaseRunner, SweepInput};
 use acdream_engine::sandbox::Parade;
 use acdream_tests::timing::{md5_megabytes_a_second, median_seconds};
 use acdream_tests::{corpus, simulation::sandbox_blocks};
@@ -18,8 +18,8 @@ const TICKS_A_SECOND: u32 = 30;
 const SECONDS_OF_PARADE: usize = 10;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let blocks = Blocks::new(Assets::new(Dats::open(&corpus::path("physics"))?)?);
-    let mut rig = Rig::new(&blocks, &serde_json::from_value(corpus::json("physics/world.json"))?)?;
+    let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("physics"))?)?);
+    let mut rig = CaseRunner::new(&blocks, &serde_json::from_value(corpus::json("physics/world.json"))?)?;
     let mut cases = Vec::new();
     for line in corpus::json_lines("physics/transitions.jsonl") {
         let input: SweepInput = serde_json::from_value(line["in"].clone())?;
@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let sweep_all = || {
         for (body, target) in &cases {
-            black_box(rig.stage.sweep(&body.mover, &body.position, &body.footing, *target));
+            black_box(rig.physics_world.sweep(&body.mover, &body.position, &body.contact_state, *target));
         }
     };
     let rate = cases.len() as f64 / median_seconds(PASSES, sweep_all);

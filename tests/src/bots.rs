@@ -2,7 +2,7 @@
 
 use crate::simulation::sandbox_blocks;
 use acdream_engine::driver::{Bot, BotPool, Failure, Login, Runner, Settings};
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{Server, Simulated};
 use acdream_engine::script::{Script, ScriptError};
 use serde_json::Value;
@@ -33,7 +33,7 @@ impl Drop for Rig {
 }
 
 impl Rig {
-    pub fn new(blocks: Arc<Blocks>, settings: Settings) -> Self {
+    pub fn new(blocks: Arc<CollisionBlocks>, settings: Settings) -> Self {
         let (server, log) =
             (Server::new(&blocks, None, 7).expect("a place to start"), Rc::<RefCell<Vec<_>>>::default());
         let lines = log.clone();

@@ -2,7 +2,7 @@
 
 use crate::corpus;
 use acdream_engine::capture::Capture;
-use acdream_engine::{dat::Dats, land::Assets, physics::Blocks};
+use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use serde_json::Value;
 use std::{sync::Arc, time::Duration};
 
@@ -45,6 +45,8 @@ pub fn messages() -> Vec<Value> {
 }
 
 /// The town in which they were made.
-pub fn blocks() -> Arc<Blocks> {
-    Blocks::new(Assets::new(Dats::open(&corpus::path("physics")).expect("the town's dats")).expect("both dats"))
+pub fn blocks() -> Arc<CollisionBlocks> {
+    CollisionBlocks::new(
+        Assets::new(Dats::open(&corpus::path("physics")).expect("the town's dats")).expect("both dats"),
+    )
 }

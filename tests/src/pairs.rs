@@ -4,7 +4,7 @@
 
 use crate::bots::Rig;
 use acdream_engine::driver::Settings;
-use acdream_engine::physics::{Blocks, Footing, Mover, PhysicsWorld, Swept};
+use acdream_engine::physics::{CollisionBlocks, ContactState, Mover, PhysicsWorld, TransitionResult};
 use acdream_engine::space::{CellId, Location, Position};
 use glam::{Vec2, Vec3};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
@@ -36,14 +36,16 @@ pub fn regions(dungeon: &'static str) -> [Region; 3] {
     ]
 }
 
-fn step(physics: &PhysicsWorld, from: &Swept, offset: Vec2) -> Option<Swept> {
-    let footing = Footing { contact: from.contact, in_contact: true, on_walkable: true, ..Footing::default() };
-    let to = physics.sweep(&Mover::HUMAN, &from.position, &footing, from.position.frame.origin + offset.extend(0.0));
+fn step(physics: &PhysicsWorld, from: &TransitionResult, offset: Vec2) -> Option<TransitionResult> {
+    let contact_state =
+        ContactState { contact: from.contact, in_contact: true, on_walkable: true, ..ContactState::default() };
+    let to =
+        physics.sweep(&Mover::HUMAN, &from.position, &contact_state, from.position.frame.origin + offset.extend(0.0));
     (to.ok && to.is_on_walkable()).then_some(to)
 }
 
 /// By cell, so that a small room is as likely to be drawn as a field.
-fn flood(blocks: &Blocks, region: &Region, taken: &[Position]) -> Vec<Vec<Position>> {
+fn flood(blocks: &CollisionBlocks, region: &Region, taken: &[Position]) -> Vec<Vec<Position>> {
     let middle = region.middle.parse::<Location>().unwrap().position();
     let mut physics = PhysicsWorld::default();
     for block in middle.cell.landblock().surroundings(3).filter_map(|id| blocks.get(id)) {
@@ -81,7 +83,7 @@ fn brief(position: Position) -> String {
 }
 
 /// Gives a line for each pair that was not walked.
-pub fn misses(blocks: Arc<Blocks>, regions: &[Region]) -> Vec<String> {
+pub fn misses(blocks: Arc<CollisionBlocks>, regions: &[Region]) -> Vec<String> {
     let mut rig = Rig::new(blocks.clone(), Settings::default());
     let mut random = Xoshiro256PlusPlus::seed_from_u64(7);
     let bot = rig.hire("ash");

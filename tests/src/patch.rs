@@ -2,7 +2,7 @@
 
 use crate::simulation::sandbox_blocks;
 use acdream_engine::dat::{Archive, ArchiveWriter, DatKind, DataId, Dats, Id, Record};
-use acdream_engine::{land::Assets, physics::Blocks};
+use acdream_engine::{land::Assets, physics::CollisionBlocks};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The payloads that take the place of the sandbox's own.
@@ -45,10 +45,10 @@ impl Patch {
     }
 
     /// The patched world.
-    pub fn blocks(self) -> Arc<Blocks> {
+    pub fn blocks(self) -> Arc<CollisionBlocks> {
         let sandbox = sandbox_blocks();
         let copies = sandbox.assets().dats().archives().map(|(dat, archive)| (dat, self.applied_to(dat, archive)));
         let dats = Dats::from_archives("copies".into(), copies.collect()).expect("our own dats");
-        Blocks::new(Assets::new(dats).expect("both dats"))
+        CollisionBlocks::new(Assets::new(dats).expect("both dats"))
     }
 }

@@ -4,7 +4,7 @@ use acdream_engine::game::{CharacterChoice, Command, Ending, Event, Game, Phase,
 use acdream_engine::land::Assets;
 use acdream_engine::motion::Controls;
 use acdream_engine::net::{Credentials, Port};
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{self, Server};
 use acdream_engine::space::Position;
 use glam::Vec2;
@@ -18,9 +18,10 @@ pub use acdream_engine::capture::Direction;
 pub const FORWARD: Controls = Controls { forward: 1, sidestep: 0, turn: 0, walk: false };
 
 /// The sandbox's world, generated once for all tests of a program.
-pub fn sandbox_blocks() -> Arc<Blocks> {
-    static BLOCKS: LazyLock<Arc<Blocks>> =
-        LazyLock::new(|| Blocks::new(Assets::new(sandbox::dats_or(None).expect("our own dats")).expect("both dats")));
+pub fn sandbox_blocks() -> Arc<CollisionBlocks> {
+    static BLOCKS: LazyLock<Arc<CollisionBlocks>> = LazyLock::new(|| {
+        CollisionBlocks::new(Assets::new(sandbox::dats_or(None).expect("our own dats")).expect("both dats"))
+    });
     BLOCKS.clone()
 }
 

@@ -28,7 +28,7 @@ pub(super) struct Entrance {
 pub(super) fn entrances(stage: &PhysicsWorld, landblock: &Landblock) -> Vec<Entrance> {
     let openings = (0..landblock.buildings.len()).flat_map(|it| landblock.entrances(it).map(move |door| (it, door)));
     let entrance = |(building, (index, room)): (usize, (usize, &acdream_engine::land::IndoorCell))| {
-        let doorway = room.doorways.get(index)?;
+        let doorway = room.portals.get(index)?;
         let opening = Aabb::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)));
         let (sill, outward) = (opening.centre().with_z(opening.min.z), room.frame.orientation * doorway.plane.normal);
         let at = |metres: f32| Position { cell: room.id, frame: Frame::at(sill + outward.with_z(0.0) * metres) };

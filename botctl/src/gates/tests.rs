@@ -3,7 +3,7 @@ use acdream_engine::dat::records::{LandBlockInfo, StaticObject};
 use acdream_engine::dat::{DataId, Dats};
 use acdream_engine::driver::Settings;
 use acdream_engine::land::Assets;
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::TOWN;
 use acdream_engine::space::{Frame, LandblockId};
 use acdream_tests::bots::{Rig, login};
@@ -93,7 +93,7 @@ fn doorways_names_the_building_with_something_solid_in_its_opening() {
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn doorways_passes_in_the_world_of_the_physics_conformance_data() {
-    let blocks = Blocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap());
+    let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap());
     let report = doorways(&mut Rig::new(blocks, Settings::default()), None);
     assert!(report.passed && report.checks.len() >= 3, "{report:#?}");
 }

@@ -33,7 +33,7 @@ fn random_room(bot: &Bot, here: &Position) -> Option<Goal> {
             cell: room.id,
             frame: Frame::at(room.bounds().centre().with_z(room.bounds().min.z)),
         };
-        dungeon.rooms().map(floor_of).collect()
+        dungeon.indoor_cells().map(floor_of).collect()
     };
     let floor = floors.into_iter().choose(&mut *bot.random())?;
     Some(Goal::near(floor, 2.0))

@@ -3,7 +3,7 @@ use acdream_engine::game::Event;
 use acdream_engine::{
     driver::{Login, Session},
     land::Assets,
-    physics::Blocks,
+    physics::CollisionBlocks,
     sandbox,
 };
 
@@ -13,7 +13,7 @@ fn it_says_where_it_listens_lets_a_new_account_in_and_explains_a_taken_port() {
     let address: std::net::SocketAddr = address.parse().unwrap();
     assert!(address.ip().is_loopback());
 
-    let blocks = Blocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
+    let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
     let login = Login::new("ash", String::from("secret").into(), None).unwrap();
     let session = Session::start(blocks, login, address, None).unwrap();
     assert!(std::iter::from_fn(|| session.wait_for_event()).any(|event| matches!(event, Event::Arrived(_))));

@@ -1,11 +1,11 @@
 //! Replays of play on ACE, against what ACE itself held at the time. `truth_gaps.txt` lists every difference.
 
-use acdream_engine::capture::{Capture, Direction, Order, Tap};
+use acdream_engine::capture::{Capture, Direction, MessageOrder, Tap};
 use acdream_engine::driver::Replay;
 use acdream_engine::net::messages::{Appraisal, ClientMessage, GameEvent, ServerMessage};
 use acdream_engine::space::Guid;
 use acdream_engine::wire::Wire;
-use acdream_engine::{dat::Dats, land::Assets, physics::Blocks};
+use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use acdream_tests::corpus::{self, assert_at_most, items, number};
 use serde_json::{Map, Value, json};
 use std::collections::{BTreeMap, BTreeSet};
@@ -67,10 +67,10 @@ struct Traffic {
 impl Traffic {
     fn of(recording: &str, until: Option<u64>) -> Self {
         let mut traffic = Self::default();
-        let mut tap = Tap::new(Order::Delivery);
+        let mut tap = Tap::new(MessageOrder::Delivery);
         let frames = capture(recording).map(Result::unwrap);
         for frame in frames.take_while(|frame| until.is_none_or(|last| frame.number <= last)) {
-            for heard in tap.hear(frame.time, &frame.datagram.unwrap()) {
+            for heard in tap.handle_datagram(frame.time, &frame.datagram.unwrap()) {
                 if heard.direction == Direction::ToClient {
                     traffic.note(ServerMessage::from_bytes(&heard.payload).unwrap());
                 } else if ClientMessage::from_bytes(&heard.payload).unwrap() == ClientMessage::CharacterLogOff {
@@ -241,7 +241,7 @@ impl Comparison {
         let mut waiting: BTreeMap<Guid, &Value> = lines.iter().map(|item| (Guid(number(&item["id"])), item)).collect();
         assert_eq!(waiting.len(), 1599);
         let traffic = Traffic::of("sweep", None);
-        let blocks = Blocks::new(Assets::new(Dats::open(&corpus::path("play/dats")).unwrap()).unwrap());
+        let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("play/dats")).unwrap()).unwrap());
         let mut replay = Replay::new(blocks, capture("sweep"), None).unwrap();
         while !replay.progress().is_over {
             replay.next_tick().unwrap();
@@ -305,7 +305,7 @@ fn an_item_is_named_with_its_material_and_a_bag_has_its_average_workmanship() {
     assert_eq!([&bag["name"], &bag["full_name"]], ["Salvage (100)", "Iron Salvage (100)"]);
     assert_eq!(bag["properties"]["int"]["ItemWorkmanship"], 80);
 
-    let blocks = Blocks::new(Assets::new(Dats::open(&corpus::path("play/dats")).unwrap()).unwrap());
+    let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("play/dats")).unwrap()).unwrap());
     let mut replay = Replay::new(blocks, capture("crafting"), Some(FRAME)).unwrap();
     while !replay.progress().is_over {
         replay.next_tick().unwrap();

@@ -2,7 +2,7 @@
 
 use super::{Finding, with_examples};
 use acdream_engine::dat::{DatKind, Dats, Rigour, Verification};
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Extent, Gpu, Quality, Renderer, Scene};
 use acdream_engine::space::{Frame, LandblockId, Position};
 use acdream_engine::text::counted;
@@ -61,7 +61,7 @@ fn sample(dats: &Dats) -> anyhow::Result<Vec<LandblockId>> {
     Ok(spread(0xFFFE).chain(spread(0xFFFF)).take(SAMPLED_LANDBLOCKS).collect())
 }
 
-pub(super) fn land(blocks: &Blocks, gpu: Option<&Gpu>) -> anyhow::Result<Finding> {
+pub(super) fn land(blocks: &CollisionBlocks, gpu: Option<&Gpu>) -> anyhow::Result<Finding> {
     let (assets, mut drawn) = (blocks.assets(), 0);
     let (sample, renderer) =
         (sample(assets.dats())?, |gpu| Renderer::new(gpu, assets.clone(), Renderer::IMAGE_FORMAT, Quality::FULL));

@@ -7,7 +7,7 @@ mod server;
 use crate::launcher::dat_folder;
 use crate::settings::Store;
 use acdream_engine::driver::{self, ServerAddress};
-use acdream_engine::{cli, land::Assets, physics::Blocks, sandbox, text::counted, wire::printable};
+use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, sandbox, text::counted, wire::printable};
 use std::{io::Write, path::PathBuf};
 
 const MOST_EXAMPLES: usize = 5;
@@ -72,7 +72,7 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     let opened = sandbox::dats_or(folder.as_deref()).and_then(Assets::new).map_err(Into::into);
     let assets =
         report.keep("dats", opened.and_then(|it| Ok((it.clone(), data::versions(it.dats(), folder.is_some())?))))?;
-    let blocks = assets.map(Blocks::new);
+    let blocks = assets.map(CollisionBlocks::new);
     blocks.iter().try_for_each(|it| report.add("records", data::records(it.assets().dats())))?;
     let gpu = report.keep("graphics", devices::graphics())?;
     if let Some(blocks) = &blocks {

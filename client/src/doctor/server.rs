@@ -3,7 +3,7 @@
 use super::Finding;
 use acdream_engine::driver::{self, Login, ServerAddress, Session};
 use acdream_engine::game::{CharacterChoice, Event};
-use acdream_engine::{physics::Blocks, text::counted};
+use acdream_engine::{physics::CollisionBlocks, text::counted};
 use anyhow::{Context, bail};
 use std::{net::SocketAddr, sync::Arc};
 
@@ -14,7 +14,7 @@ pub(super) fn answers(server: &ServerAddress) -> anyhow::Result<(SocketAddr, Fin
     Ok((address, Finding::Fine(format!("it answers in {} ms", took.as_millis()))))
 }
 
-pub(super) fn logs_in(address: SocketAddr, blocks: Arc<Blocks>, account: &str) -> anyhow::Result<Finding> {
+pub(super) fn logs_in(address: SocketAddr, blocks: Arc<CollisionBlocks>, account: &str) -> anyhow::Result<Finding> {
     let login = Login::new(account, driver::password_for(account)?, None)?.choosing(CharacterChoice::Lobby);
     let session = Session::start(blocks, login, address, None)?;
     loop {

@@ -3,8 +3,8 @@
 use crate::export::{self, map::Map};
 use crate::output::Output;
 use crate::source::Source;
-use acdream_engine::physics::cases::{Rig, SweepInput, Tick, Walk, WorldJson};
-use acdream_engine::physics::{Blocks, Trace};
+use acdream_engine::physics::cases::{CaseRunner, SweepInput, Tick, Walk, WorldJson};
+use acdream_engine::physics::{CollisionBlocks, Trace};
 use acdream_engine::space::{Aabb, LandblockId};
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
@@ -39,11 +39,11 @@ fn read(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
-pub(super) fn rig<'a>(blocks: &'a Blocks, world: Option<&Path>) -> Result<Rig<'a>> {
+pub(super) fn runner<'a>(blocks: &'a CollisionBlocks, world: Option<&Path>) -> Result<CaseRunner<'a>> {
     let parse =
         |path: &Path| serde_json::from_str(&read(path)?).with_context(|| format!("{} is no world", path.display()));
     let world: Option<WorldJson> = world.map(parse).transpose()?;
-    Ok(Rig::new(blocks, &world.unwrap_or_default())?)
+    Ok(CaseRunner::new(blocks, &world.unwrap_or_default())?)
 }
 
 /// Answers each line with one. A line that cannot be run is named, and the rest go on.
@@ -91,11 +91,11 @@ pub(super) fn sweep(
     is_traced: bool,
     out: &mut Output,
 ) -> Result<()> {
-    let blocks = Blocks::new(source.assets());
-    let mut rig = rig(&blocks, world)?;
+    let blocks = CollisionBlocks::new(source.assets());
+    let mut runner = runner(&blocks, world)?;
     answer_each(path, out, |SweepCase { id, r#in }| {
         let mut trace = is_traced.then(Trace::default);
-        let out = rig.sweep(&r#in, trace.as_mut())?;
+        let out = runner.sweep(&r#in, trace.as_mut())?;
         Ok(SweepAnswer { id, out, trace: trace.map(|trace| trace.decisions.iter().map(ToString::to_string).collect()) })
     })
 }
@@ -113,11 +113,11 @@ pub(super) fn walk(
     plot: Option<&Path>,
     out: &mut Output,
 ) -> Result<()> {
-    let blocks = Blocks::new(source.assets());
-    let mut rig = rig(&blocks, world)?;
+    let blocks = CollisionBlocks::new(source.assets());
+    let mut runner = runner(&blocks, world)?;
     let mut paths = Vec::new();
     let outcome = answer_each(path, out, |walk: Walk| {
-        let ticks = rig.walk(&walk)?;
+        let ticks = runner.walk(&walk)?;
         if plot.is_some() && !ticks.is_empty() {
             paths.push(ticks.clone());
         }
@@ -130,7 +130,7 @@ pub(super) fn walk(
 }
 
 /// One map cannot show places that lie far apart, so it shows the surroundings of the landblock with the most walks.
-fn draw(blocks: &Blocks, paths: &[Vec<Tick>], plot: &Path) -> Result<()> {
+fn draw(blocks: &CollisionBlocks, paths: &[Vec<Tick>], plot: &Path) -> Result<()> {
     const SHOWN_WITHIN: i32 = 4;
     let start = |path: &Vec<Tick>| path[0].0.landblock();
     let starts: BTreeSet<LandblockId> = paths.iter().map(start).collect();

@@ -23,7 +23,7 @@ pub(super) fn run(source: &Source, id: DataId, out: &mut Output) -> anyhow::Resu
         buildings: fixtures(&[FixtureKind::Building]),
         statics: fixtures(&[FixtureKind::Outdoor, FixtureKind::Indoor]),
         scenery: fixtures(&[FixtureKind::Scenery]),
-        cells: list(landblock.rooms().map(cell_row)),
+        cells: list(landblock.indoor_cells().map(cell_row)),
     })
 }
 
@@ -40,6 +40,6 @@ fn cell_row(indoor_cell: &IndoorCell) -> Node {
         structure: indoor_cell.record.cell_structure,
         origin: rounded(indoor_cell.frame.origin),
         seen_outside: indoor_cell.is_seen_outside(),
-        portals: list(indoor_cell.doorways.iter().map(|portal| portal.leads_to.map_or(text("outdoors"), text))),
+        portals: list(indoor_cell.portals.iter().map(|portal| portal.leads_to.map_or(text("outdoors"), text))),
     }
 }

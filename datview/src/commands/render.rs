@@ -3,7 +3,7 @@
 use crate::arguments::Picture;
 use crate::export::{self, Drawable};
 use crate::source::Source;
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Extent, Gpu, Line, Quality, Renderer, Scene};
 use acdream_engine::space::{CellId, Position, Sphere};
 use acdream_engine::world::RenderObject;
@@ -14,7 +14,7 @@ const FIELD_OF_VIEW: f32 = 30.0;
 
 pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow::Result<()> {
     anyhow::ensure!(export::extension(&picture.output) == "png", "render writes a PNG, so its file must end in .png");
-    let blocks = Blocks::new(source.assets());
+    let blocks = CollisionBlocks::new(source.assets());
     let drawable = Drawable::load(&blocks, &source.find(picture.subject.id)?)?;
     // A model faces north, so it is seen from there. A place is seen from the south, as on a map.
     let (cell, extent, from, objects) = match &drawable {
@@ -22,12 +22,12 @@ pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow:
             let position = Position { cell: CellId(1), ..Position::default() };
             (
                 position.cell,
-                Extent::Figures,
+                Extent::Objects,
                 Vec3::new(0.5, 1.0, 0.4),
                 vec![RenderObject::standing(model.clone(), position)],
             )
         }
-        Drawable::IndoorCell(_, cell) => (*cell, Extent::Room, Vec3::new(0.4, -0.8, 1.0), Vec::new()),
+        Drawable::IndoorCell(_, cell) => (*cell, Extent::IndoorCell, Vec3::new(0.4, -0.8, 1.0), Vec::new()),
         Drawable::Landblock(block) => {
             (block.landblock.id().cell(1), Extent::Landblock, Vec3::new(0.25, -1.0, 0.8), Vec::new())
         }

@@ -3,7 +3,7 @@
 use crate::output::Output;
 use crate::report::{list, rounded, row, text};
 use crate::source::Source;
-use acdream_engine::physics::{Blocks, Body, Decision, Trace};
+use acdream_engine::physics::{Body, CollisionBlocks, Decision, Trace};
 use acdream_engine::space::{Location, Position};
 use anyhow::{Context, ensure};
 use std::{io::Write, path::Path};
@@ -23,17 +23,17 @@ pub(super) fn run(
     is_traced: bool,
     out: &mut Output,
 ) -> anyhow::Result<()> {
-    let blocks = Blocks::new(source.assets());
-    let mut rig = super::cases::rig(&blocks, world)?;
+    let blocks = CollisionBlocks::new(source.assets());
+    let mut runner = super::cases::runner(&blocks, world)?;
     let [from, to] = [from, to].map(|location| {
-        rig.load_around(location.position().cell)?;
-        rig.stage.resolve(location).context("there is no ground there")
+        runner.load_around(location.position().cell)?;
+        runner.physics_world.resolve(location).context("there is no ground there")
     });
     let from: Position = from?;
     let to: Position = to?;
     ensure!(from.offset_to(&to).length() <= FARTHEST, "those places are more than {FARTHEST} m apart");
-    let mut body = Body::new(rig.mover(), from);
-    ensure!(body.place(&rig.stage, &from), "there is no room to stand at or near {from}");
+    let mut body = Body::new(runner.mover(), from);
+    ensure!(body.place(&runner.physics_world, &from), "there is no room to stand at or near {from}");
 
     let way = |body: &Body| body.position.offset_to(&to).with_z(0.0);
     let mut nearest = f32::MAX;
@@ -41,8 +41,8 @@ pub(super) fn run(
     let mut last_obstructed = Trace::default();
     while way(&body).length() > ARRIVED_WITHIN && idle < STUCK_AFTER {
         let mut trace = Trace::default();
-        body.tick(&rig.stage, way(&body).clamp_length_max(SPEED * TICK), TICK, Some(&mut trace));
-        rig.load_around(body.position.cell)?;
+        body.tick(&runner.physics_world, way(&body).clamp_length_max(SPEED * TICK), TICK, Some(&mut trace));
+        runner.load_around(body.position.cell)?;
         // Once it is pressed to a wall, its steps are cancelled with no word of why.
         if trace.hits().next().is_some() || trace.decisions.contains(&Decision::Ledge { is_followed: true }) {
             last_obstructed = trace;

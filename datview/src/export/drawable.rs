@@ -3,7 +3,7 @@
 use crate::source::File;
 use acdream_engine::dat::RecordKind;
 use acdream_engine::land::Model;
-use acdream_engine::physics::{Blocks, CollisionBlock, Outline};
+use acdream_engine::physics::{CollisionBlock, CollisionBlocks, Outline};
 use acdream_engine::space::{Aabb, CellId, Frame, Sphere};
 use anyhow::{Context, bail};
 use std::sync::Arc;
@@ -15,7 +15,7 @@ pub(crate) enum Drawable {
 }
 
 impl Drawable {
-    pub(crate) fn load(blocks: &Blocks, file: &File) -> anyhow::Result<Self> {
+    pub(crate) fn load(blocks: &CollisionBlocks, file: &File) -> anyhow::Result<Self> {
         let id = file.id();
         let cell = CellId(file.id().0);
         let block = || {
@@ -32,7 +32,7 @@ impl Drawable {
                 let block = block()?;
                 block
                     .landblock
-                    .room(cell)
+                    .indoor_cell(cell)
                     .with_context(|| format!("{id} cannot be read, or its landblock does not count it"))?;
                 Self::IndoorCell(block, cell)
             }
@@ -48,7 +48,7 @@ impl Drawable {
             Self::Model(model) => Outline::of_model(model),
             Self::IndoorCell(block, cell) => block
                 .landblock
-                .room(*cell)
+                .indoor_cell(*cell)
                 .map(|indoor_cell| Outline::of_indoor_cell(block, indoor_cell))
                 .unwrap_or_default(),
             Self::Landblock(block) => Outline::of_block(block),
@@ -66,7 +66,7 @@ impl Drawable {
                 mesh.bounds.corners().map(|corner| matrix.transform_point3(corner))
             })),
             Self::IndoorCell(block, cell) => {
-                block.landblock.room(*cell).map(|indoor_cell| indoor_cell.bounds()).unwrap_or_default()
+                block.landblock.indoor_cell(*cell).map(|indoor_cell| indoor_cell.bounds()).unwrap_or_default()
             }
             Self::Landblock(block) => block.landblock.bounds(),
         };

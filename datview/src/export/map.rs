@@ -132,7 +132,7 @@ impl Map {
     fn mark(&mut self, landblock: &Landblock) {
         let id = landblock.id();
         let polygons = || {
-            landblock.rooms().flat_map(|indoor_cell| {
+            landblock.indoor_cells().flat_map(|indoor_cell| {
                 let structure = &indoor_cell.shape.structure;
                 let corners =
                     structure.physics_polygons.values().filter_map(|polygon| structure.vertex_array.corners(polygon));

@@ -11,7 +11,7 @@ use acdream_engine::dat::{AnyRecord, DataId, Id, RecordKind};
 use acdream_engine::land::{
     self, Assets, Blend, DrawnVertex, Dyes, Fixture, FixtureKind, IndoorCell, Model, Paint, Terrain,
 };
-use acdream_engine::physics::{Blocks, Outline};
+use acdream_engine::physics::{CollisionBlocks, Outline};
 use acdream_engine::space::{BLOCK_SIZE, CELLS_PER_SIDE, CellId, Frame, Plane};
 use acdream_engine::wire::Table;
 use anyhow::{Context, Result};
@@ -30,7 +30,7 @@ struct Builder<'a> {
 }
 
 pub(super) fn of(source: &Source, file: &File, setup: Option<DataId>, collision: bool) -> Result<Vec<u8>> {
-    let blocks = Blocks::new(source.assets());
+    let blocks = CollisionBlocks::new(source.assets());
     let mut builder =
         Builder { assets: blocks.assets(), glb: Glb::default(), materials: HashMap::new(), meshes: HashMap::new() };
     let nodes = match source.decode(file)? {
@@ -50,11 +50,13 @@ pub(super) fn of(source: &Source, file: &File, setup: Option<DataId>, collision:
             Drawable::IndoorCell(block, _) | Drawable::Landblock(block) => {
                 let landblock = &block.landblock;
                 let ground = (!landblock.is_dungeon()).then(|| builder.ground(&landblock.terrain, true)).transpose()?;
-                let rooms =
-                    landblock.rooms().map(|indoor_cell| builder.room(indoor_cell)).collect::<Result<Vec<_>>>()?;
+                let indoor_cells = landblock
+                    .indoor_cells()
+                    .map(|indoor_cell| builder.indoor_cell(indoor_cell))
+                    .collect::<Result<Vec<_>>>()?;
                 let fixtures =
                     landblock.all_fixtures().map(|fixture| builder.fixture(fixture)).collect::<Result<Vec<_>>>()?;
-                ground.into_iter().chain(rooms).chain(fixtures).collect()
+                ground.into_iter().chain(indoor_cells).chain(fixtures).collect()
             }
         },
     };
@@ -118,10 +120,9 @@ impl Builder<'_> {
         if let Some(known) = self.meshes.get(&(id, is_architecture)) {
             return Ok(*known);
         }
-        let shown = self
-            .assets
-            .mesh(id)
-            .and_then(|named| Some(self.assets.mesh(self.assets.close_up(&named.record)?).unwrap_or(named)));
+        let shown = self.assets.mesh(id).and_then(|named| {
+            Some(self.assets.mesh(self.assets.nearest_detail_level(&named.record)?).unwrap_or(named))
+        });
         let mesh = match shown.as_ref().and_then(|mesh| Some((&mesh.record, mesh.record.polygons.as_ref()?))) {
             Some((record, polygons)) => {
                 self.mesh(&id.to_string(), &record.vertex_array, polygons, &record.surfaces, is_architecture)?
@@ -152,7 +153,7 @@ impl Builder<'_> {
         ))
     }
 
-    fn room(&mut self, indoor_cell: &IndoorCell) -> Result<Index> {
+    fn indoor_cell(&mut self, indoor_cell: &IndoorCell) -> Result<Index> {
         let name = indoor_cell.id.to_string();
         let structure = &indoor_cell.shape.structure;
         let mesh =
@@ -161,7 +162,7 @@ impl Builder<'_> {
     }
 
     fn furnished(&mut self, indoor_cell: &IndoorCell) -> Result<Vec<Index>> {
-        let mut nodes = vec![self.room(indoor_cell)?];
+        let mut nodes = vec![self.indoor_cell(indoor_cell)?];
         for object in indoor_cell.record.static_objects.iter().flatten() {
             let parts =
                 self.assets.model(object.id).map(|model| self.parts(&model, false)).transpose()?.unwrap_or_default();

@@ -1,6 +1,6 @@
 //! A captured message, named and decoded for people and their tools.
 
-use super::{Direction, Overheard, censor::blank_spoken_password};
+use super::{CapturedMessage, Direction, censor::blank_spoken_password};
 use crate::net::messages::{ClientMessage, ServerMessage};
 use crate::wire::{Describe, Node, Reader, Union, WireError};
 
@@ -21,7 +21,7 @@ pub struct Decoded {
     pub fields: Result<Node, WireError>,
 }
 
-impl Overheard {
+impl CapturedMessage {
     /// Decodes the message. One that cannot be decoded still has its opcode and bytes.
     pub fn decode(self) -> Decoded {
         let mut payload = self.payload;

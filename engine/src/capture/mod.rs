@@ -9,7 +9,7 @@ mod tap;
 pub use decoding::Decoded;
 pub use reader::{Capture, CaptureError, CapturedFrame};
 pub use recorder::{RecordError, Recorder};
-pub use tap::{Direction, Order, Overheard, Tap};
+pub use tap::{CapturedMessage, Direction, MessageOrder, Tap};
 
 use std::net::SocketAddr;
 

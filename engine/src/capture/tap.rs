@@ -38,7 +38,7 @@ pub enum Direction {
 
 /// The order in which a [`Tap`] yields messages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Order {
+pub enum MessageOrder {
     /// As each message's last piece was captured.
     Completion,
     /// As the receiver acts on them.
@@ -47,7 +47,7 @@ pub enum Order {
 
 /// A whole message that was found in a capture.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Overheard {
+pub struct CapturedMessage {
     /// The client's address, which tells connections apart.
     pub client: SocketAddr,
     pub direction: Direction,
@@ -95,7 +95,7 @@ impl Flow {
         self.reassembler.as_ref().map_or(0, Reassembler::held)
     }
 
-    fn handle_packet(&mut self, packet: Packet, seal: Seal, order: Order, elapsed: Duration) -> Vec<Assembled> {
+    fn handle_packet(&mut self, packet: Packet, seal: Seal, order: MessageOrder, elapsed: Duration) -> Vec<Assembled> {
         let mut messages = Vec::new();
         if let (Seal::Keyed(key), Some(keys)) = (seal, &mut self.keys)
             && !keys.contains(key)
@@ -105,7 +105,7 @@ impl Flow {
         for fragment in packet.fragments.into_iter().flatten() {
             let sequence = fragment.sequence;
             let reassembler = self.reassembler.get_or_insert_with(|| Reassembler::new(sequence));
-            if reassembler.add(fragment) && order == Order::Completion {
+            if reassembler.add(fragment) && order == MessageOrder::Completion {
                 messages.extend(reassembler.peek(sequence));
             }
         }
@@ -116,7 +116,7 @@ impl Flow {
         self.stalled_for =
             if is_stalled { self.stalled_for + elapsed.min(Duration::from_secs(1)) } else { Duration::ZERO };
         let overdue = if self.stalled_for > GAP_TIMEOUT { self.flush() } else { Vec::new() };
-        if order == Order::Delivery {
+        if order == MessageOrder::Delivery {
             messages.extend(due.into_iter().chain(overdue));
         }
         messages
@@ -146,13 +146,13 @@ impl TrackedConnection {
 
 /// Turns captured datagrams into messages, for any number of connections.
 pub struct Tap {
-    order: Order,
+    order: MessageOrder,
     connections: BTreeMap<SocketAddr, TrackedConnection>,
     held: usize,
 }
 
 impl Tap {
-    pub fn new(order: Order) -> Self {
+    pub fn new(order: MessageOrder) -> Self {
         Self { order, connections: BTreeMap::new(), held: 0 }
     }
 
@@ -162,7 +162,7 @@ impl Tap {
     }
 
     /// Takes the next datagram of a capture, and returns the messages that it makes due.
-    pub fn hear(&mut self, time: Duration, datagram: &Datagram) -> Vec<Overheard> {
+    pub fn handle_datagram(&mut self, time: Duration, datagram: &Datagram) -> Vec<CapturedMessage> {
         let Ok((packet, seal @ (Seal::Plain | Seal::Keyed(_)))) = Packet::parse(&datagram.bytes) else {
             return Vec::new();
         };
@@ -192,23 +192,23 @@ impl Tap {
         let mut messages = flow.handle_packet(packet, seal, self.order, elapsed);
         if self.held + flow.held() > MOST_HELD {
             let waiting = flow.flush();
-            if self.order == Order::Delivery {
+            if self.order == MessageOrder::Delivery {
                 messages.extend(waiting);
             }
             flow.reassembler = None;
         }
         self.held += connection.held();
-        messages.into_iter().map(|message| Overheard { client, direction, payload: message.payload }).collect()
+        messages.into_iter().map(|message| CapturedMessage { client, direction, payload: message.payload }).collect()
     }
 
     /// What was still waiting, at the end of the capture, for a message that never came.
-    pub fn finish(&mut self) -> Vec<Overheard> {
+    pub fn finish(&mut self) -> Vec<CapturedMessage> {
         let mut left = Vec::new();
         for (client, connection) in std::mem::take(&mut self.connections) {
             for (mut flow, direction) in connection.flows.into_iter().zip([Direction::ToServer, Direction::ToClient]) {
                 let waiting = flow.flush().into_iter();
-                if self.order == Order::Delivery {
-                    left.extend(waiting.map(|message| Overheard { client, direction, payload: message.payload }));
+                if self.order == MessageOrder::Delivery {
+                    left.extend(waiting.map(|message| CapturedMessage { client, direction, payload: message.payload }));
                 }
             }
         }

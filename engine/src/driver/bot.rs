@@ -5,7 +5,7 @@ use super::{Failure, Login, poll_once};
 use crate::game::{
     Command, CommandError, CommandId, CommandResult, Ending, Event, EventKind, Game, GameState, Refusal,
 };
-use crate::nav::Effort;
+use crate::nav::PlanningBudget;
 use crate::space::{Guid, Position};
 use rand::rngs::Xoshiro256PlusPlus;
 use std::cell::{Ref, RefCell, RefMut};
@@ -152,7 +152,7 @@ impl Bot {
     }
 
     /// Lets a planner spend what the pool has left in this tick.
-    pub(crate) fn with_planning_budget<T>(&self, plan: impl FnOnce(&Game, &mut Effort) -> T) -> T {
+    pub(crate) fn with_planning_budget<T>(&self, plan: impl FnOnce(&Game, &mut PlanningBudget) -> T) -> T {
         let state = self.0.borrow();
         let mut budget = state.shared.planning_budget.get();
         let result = plan(&state.game, &mut budget);

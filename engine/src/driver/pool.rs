@@ -3,8 +3,8 @@
 use super::bot_state::BotState;
 use super::{Bot, Login};
 use crate::game::Event;
-use crate::nav::Effort;
-use crate::physics::Blocks;
+use crate::nav::PlanningBudget;
+use crate::physics::CollisionBlocks;
 use crate::probe::Probes;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -45,12 +45,12 @@ impl Default for Settings {
 type Listener = Box<dyn FnMut(&str, &Event)>;
 
 pub(super) struct Shared {
-    pub blocks: Arc<Blocks>,
+    pub blocks: Arc<CollisionBlocks>,
     pub settings: Settings,
     /// When this tick was due.
     pub now: Cell<Duration>,
     /// What is left in this tick for finding ways.
-    pub planning_budget: Cell<Effort>,
+    pub planning_budget: Cell<PlanningBudget>,
     listener: RefCell<Listener>,
 }
 
@@ -61,7 +61,7 @@ impl Shared {
 
     pub(super) fn begin_tick(&self, due: Duration) {
         self.now.set(due);
-        self.planning_budget.set(Effort::A_TICK);
+        self.planning_budget.set(PlanningBudget::A_TICK);
     }
 }
 
@@ -74,12 +74,12 @@ pub struct BotPool {
 
 impl BotPool {
     /// `listener` hears every event, with the account that it happened to. It must not use a bot.
-    pub fn new(blocks: Arc<Blocks>, settings: Settings, listener: impl FnMut(&str, &Event) + 'static) -> Self {
+    pub fn new(blocks: Arc<CollisionBlocks>, settings: Settings, listener: impl FnMut(&str, &Event) + 'static) -> Self {
         let shared = Shared {
             blocks,
             settings,
             now: Cell::default(),
-            planning_budget: Cell::new(Effort::A_TICK),
+            planning_budget: Cell::new(PlanningBudget::A_TICK),
             listener: RefCell::new(Box::new(listener)),
         };
         Self { shared: Rc::new(shared), bots: Rc::default() }

@@ -1,8 +1,8 @@
 //! A capture in the place of a socket.
 
-use crate::capture::{Capture, CaptureError, CapturedFrame, Direction, Order, Overheard, Tap};
+use crate::capture::{Capture, CaptureError, CapturedFrame, CapturedMessage, Direction, MessageOrder, Tap};
 use crate::game::{Game, TICK};
-use crate::physics::Blocks;
+use crate::physics::CollisionBlocks;
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 /// A longer silence is cut to this, which is enough for the world to settle.
@@ -33,12 +33,12 @@ pub struct Replay {
 
 impl Replay {
     /// With `until`, it ends right after that frame.
-    pub fn new(blocks: Arc<Blocks>, mut capture: Capture, until: Option<u64>) -> Result<Self, CaptureError> {
+    pub fn new(blocks: Arc<CollisionBlocks>, mut capture: Capture, until: Option<u64>) -> Result<Self, CaptureError> {
         Ok(Self {
             game: Game::spectating(blocks),
             next: capture.next().transpose()?.map(|frame| (frame, Duration::ZERO)),
             capture,
-            tap: Tap::new(Order::Delivery),
+            tap: Tap::new(MessageOrder::Delivery),
             last_frame: until.unwrap_or(u64::MAX),
             following: None,
             progress: Progress::default(),
@@ -60,7 +60,8 @@ impl Replay {
             && let Some((frame, due)) = self.next.take_if(|(_, due)| *due <= self.progress.time)
         {
             self.progress.frame = frame.number;
-            let heard = frame.datagram.map(|datagram| self.tap.hear(frame.time, &datagram)).unwrap_or_default();
+            let heard =
+                frame.datagram.map(|datagram| self.tap.handle_datagram(frame.time, &datagram)).unwrap_or_default();
             heard.iter().for_each(|message| self.deliver(message, frame.time));
             if frame.number < self.last_frame {
                 let next = self.capture.next().transpose().inspect_err(|_| self.progress.is_over = true)?;
@@ -81,7 +82,7 @@ impl Replay {
         Ok(())
     }
 
-    fn deliver(&mut self, message: &Overheard, time: Duration) {
+    fn deliver(&mut self, message: &CapturedMessage, time: Duration) {
         let following = *self.following.get_or_insert(message.client);
         if following != message.client {
             let is_gone = self.tap.last_heard(following).is_none_or(|heard| time.saturating_sub(heard) > GONE_AFTER);

@@ -4,7 +4,7 @@
 use super::{Bot, BotPool, Login, Progress, Replay, Runner, Settings, Sockets, Task, poll_once};
 use crate::capture::Recorder;
 use crate::game::{ChatLine, Command, Ending, Event, Game, GameState, Phase, StateSnapshot, TICK};
-use crate::physics::Blocks;
+use crate::physics::CollisionBlocks;
 use crate::world::{Overlay, RenderSnapshot};
 use std::cell::RefCell;
 use std::io;
@@ -106,7 +106,7 @@ impl Session {
 
     /// Logs in to a server. The session ends with its first game.
     pub fn start(
-        blocks: Arc<Blocks>,
+        blocks: Arc<CollisionBlocks>,
         login: Login,
         server: SocketAddr,
         recorder: Option<Recorder>,
@@ -187,7 +187,7 @@ impl Drop for Session {
     }
 }
 
-fn play(blocks: Arc<Blocks>, login: Login, sockets: Sockets, recorder: Option<Recorder>, mailbox: &Mailbox) {
+fn play(blocks: Arc<CollisionBlocks>, login: Login, sockets: Sockets, recorder: Option<Recorder>, mailbox: &Mailbox) {
     let events = Rc::new(RefCell::new(Vec::new()));
     // What a script prints is shown in the chat, even if it is about another bot that the script has logged in.
     let script_lines = events.clone();

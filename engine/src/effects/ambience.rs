@@ -1,6 +1,6 @@
 //! The sounds of the land around the listener. Nothing loops; each is fired again on a timer.
 
-use super::{Noise, Source};
+use super::{SoundEvent, Source};
 use crate::dat::records::{Region, TerrainWord};
 use crate::land::Assets;
 use crate::space::{CELLS_PER_SIDE, CellId, Position};
@@ -64,7 +64,7 @@ impl Ambience {
     }
 
     /// Adds the sounds that fall due in the next `seconds`. Call it only for a listener who can see the landscape.
-    pub fn advance(&mut self, assets: &Assets, listener: &Position, seconds: f32, noises: &mut Vec<Noise>) {
+    pub fn advance(&mut self, assets: &Assets, listener: &Position, seconds: f32, sound_events: &mut Vec<SoundEvent>) {
         let Some(region) = assets.region() else { return };
         let Some(sound_info) = &region.sound_info else { return };
         if self.cell.replace(listener.cell) != Some(listener.cell) {
@@ -90,7 +90,11 @@ impl Ambience {
                 *timer = wait.max(SHORTEST_WAIT);
                 let table = (self.random.random::<f32>() < chance).then(|| assets.record(set.stb_id)).flatten();
                 let choice = table.and_then(|table| super::sound::choose(&table, sound.s_type, &mut self.random));
-                noises.extend(choice.map(|choice| Noise { wave: choice.id, volume, source: Source::Ambient }));
+                sound_events.extend(choice.map(|choice| SoundEvent {
+                    wave: choice.id,
+                    volume,
+                    source: Source::Ambient,
+                }));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! A source of particles, which hangs from a part of its owner.
 
-use super::Posed;
-use super::particle::{Particle, Speck};
+use super::PosedObject;
+use super::particle::{Particle, ParticleState};
 use crate::dat::Id;
 use crate::dat::records::{EmitterHook, EmitterType, GfxObj, ParticleEmitter};
 use crate::space::{CellId, Frame, LandblockId, Position};
@@ -37,7 +37,12 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    pub(super) fn new(info: &ParticleEmitter, hook: &EmitterHook, posed: &Posed<'_>, random: &mut impl Rng) -> Self {
+    pub(super) fn new(
+        info: &ParticleEmitter,
+        hook: &EmitterHook,
+        posed: &PosedObject<'_>,
+        random: &mut impl Rng,
+    ) -> Self {
         let mut emitter = Self {
             info: ParticleEmitter { max_particles: info.max_particles.clamp(0, MOST_PARTICLES), ..info.clone() },
             name: hook.emitter_id,
@@ -56,7 +61,7 @@ impl Emitter {
             is_frozen: false,
             reach: 0.0,
         };
-        emitter.advance(&Posed { is_watched: true, ..*posed }, 0.0);
+        emitter.advance(&PosedObject { is_watched: true, ..*posed }, 0.0);
         emitter.last_birth_origin = emitter.anchor.origin;
         for _ in 0..info.initial_particles.min(emitter.info.max_particles) {
             emitter.emit(random);
@@ -72,7 +77,7 @@ impl Emitter {
         self.is_stopped = true;
     }
 
-    pub(super) fn advance(&mut self, posed: &Posed<'_>, seconds: f32) {
+    pub(super) fn advance(&mut self, posed: &PosedObject<'_>, seconds: f32) {
         self.is_frozen = !posed.is_watched && self.is_endless() && !self.is_stopped;
         if !self.is_frozen {
             let root = Frame { origin: posed.position.origin_in(self.home), ..posed.position.frame };
@@ -161,7 +166,7 @@ impl Emitter {
 
     /// Each particle as it is now. One that has died since the last birth tick is still there, with no opacity.
     #[inline]
-    pub fn specks(&self) -> impl Iterator<Item = Speck> {
+    pub fn particle_states(&self) -> impl Iterator<Item = ParticleState> {
         let drag = if self.info.is_parent_local { self.anchor.origin } else { Vec3::ZERO };
         let kind = self.info.particle_type;
         let now = self.clock;

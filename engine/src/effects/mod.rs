@@ -14,9 +14,9 @@ mod sound;
 pub use ambience::Ambience;
 pub use appearance::{Appearance, PartLook};
 pub use emitter::Emitter;
-pub use particle::Speck;
-pub use sky::{Daylight, Heavens, PlacedSkyObject};
-pub use sound::{Noise, Source};
+pub use particle::ParticleState;
+pub use sky::{Daylight, PlacedSkyObject, SkyState};
+pub use sound::{SoundEvent, Source};
 
 use crate::dat::Id;
 use crate::dat::records::{HookAction, PhysicsScript, PhysicsScriptTable, PlayScript, Setup, SoundTable, SoundType};
@@ -32,7 +32,7 @@ const BIRTH_TICK: f32 = 1.0 / 30.0;
 
 /// An object as it stands at this moment.
 #[derive(Clone, Copy)]
-pub struct Posed<'a> {
+pub struct PosedObject<'a> {
     pub model: &'a Model,
     pub position: Position,
     pub scale: f32,
@@ -43,14 +43,14 @@ pub struct Posed<'a> {
 
 /// The tables that give an object's scripts and sounds.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Repertoire {
+pub struct EffectTables {
     pub scripts: Id<PhysicsScriptTable>,
     pub sounds: Id<SoundTable>,
     /// What a hook that asks for the default script plays, with its intensity.
     pub default: Option<(PlayScript, f32)>,
 }
 
-impl Repertoire {
+impl EffectTables {
     /// The tables that a Setup gives by default.
     pub fn of(setup: &Setup) -> Self {
         Self { scripts: setup.default_script_table, sounds: setup.default_sound_table, default: None }
@@ -71,12 +71,12 @@ pub enum Cue {
 
 /// A line of `ACDREAM_DUMP_PLAYSCRIPT`.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Note {
+pub enum ScriptLogLine {
     Started { script: Id<PhysicsScript>, owner: EntityId },
     Failed(ScriptFailure),
 }
 
-impl fmt::Display for Note {
+impl fmt::Display for ScriptLogLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Started { script, owner } => write!(f, "[pes] Play: script={script} owner={:#010X}", owner.0),
@@ -90,8 +90,8 @@ struct Context {
     assets: Arc<Assets>,
     random: Xoshiro256PlusPlus,
     now: f64,
-    notes: Vec<Note>,
-    noises: Vec<Noise>,
+    log_lines: Vec<ScriptLogLine>,
+    sound_events: Vec<SoundEvent>,
 }
 
 /// The scripts, emitters and fades of every object that has any.
@@ -104,15 +104,15 @@ pub struct Effects {
 impl Effects {
     pub fn new(assets: Arc<Assets>) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(0);
-        let context = Context { assets, random, now: 0.0, notes: Vec::new(), noises: Vec::new() };
+        let context = Context { assets, random, now: 0.0, log_lines: Vec::new(), sound_events: Vec::new() };
         Self { context, managers: BTreeMap::new(), until_birth_tick: 0.0 }
     }
 
     /// Starts an object's default script, in the place of all that it was doing.
-    pub fn activate(&mut self, id: EntityId, setup: &Setup, repertoire: Repertoire) {
+    pub fn activate(&mut self, id: EntityId, setup: &Setup, effect_tables: EffectTables) {
         self.remove(id);
         if let Some(script) = setup.default_script.non_zero() {
-            self.cue(id, repertoire, Cue::Script(script));
+            self.cue(id, effect_tables, Cue::Script(script));
         }
     }
 
@@ -122,14 +122,14 @@ impl Effects {
     }
 
     /// Gives an object something to do, which takes effect with the next advance.
-    pub fn cue(&mut self, id: EntityId, repertoire: Repertoire, cue: Cue) {
-        self.managers.entry(id).or_insert_with(|| ScriptManager::new(id)).push_cue(repertoire, cue);
+    pub fn cue(&mut self, id: EntityId, effect_tables: EffectTables, cue: Cue) {
+        self.managers.entry(id).or_insert_with(|| ScriptManager::new(id)).push_cue(effect_tables, cue);
     }
 
     /// Runs every object's effects for `seconds`. An object that `locate` does not know waits as it is.
-    pub fn advance<'a>(&mut self, seconds: f32, mut locate: impl FnMut(EntityId) -> Option<Posed<'a>>) {
-        self.context.notes.clear();
-        self.context.noises.clear();
+    pub fn advance<'a>(&mut self, seconds: f32, mut locate: impl FnMut(EntityId) -> Option<PosedObject<'a>>) {
+        self.context.log_lines.clear();
+        self.context.sound_events.clear();
         self.context.now += f64::from(seconds);
         self.until_birth_tick -= seconds;
         // The margin keeps frames that come at exactly this rate from missing every other turn.
@@ -155,12 +155,12 @@ impl Effects {
     }
 
     /// The scripts that started or failed in the last advance.
-    pub fn notes(&self) -> &[Note] {
-        &self.context.notes
+    pub fn log_lines(&self) -> &[ScriptLogLine] {
+        &self.context.log_lines
     }
 
     /// The sounds that started in the last advance.
-    pub fn noises(&self) -> &[Noise] {
-        &self.context.noises
+    pub fn sound_events(&self) -> &[SoundEvent] {
+        &self.context.sound_events
     }
 }

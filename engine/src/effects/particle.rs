@@ -22,7 +22,7 @@ pub(super) struct Particle {
 
 /// A particle at one moment.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Speck {
+pub struct ParticleState {
     pub point: Vec3,
     /// Its rotation, as an axis that is as long as the angle.
     pub turn: Vec3,
@@ -91,7 +91,7 @@ impl Particle {
     }
 
     #[inline(always)]
-    pub(super) fn at(&self, kind: ParticleType, now: f32, drag: Vec3) -> Speck {
+    pub(super) fn at(&self, kind: ParticleType, now: f32, drag: Vec3) -> ParticleState {
         let &Self { a, b, c, .. } = self;
         let t = now - self.birth;
         let moved = match kind {
@@ -105,7 +105,7 @@ impl Particle {
         let share = (t / self.life).min(1.0);
         let run = |[from, to]: [f32; 2]| from + (to - from) * share;
         let turn = if matches!(kind, ParabolicLvGaGr | ParabolicLvLaLr | ParabolicGvGaGr) { c * t } else { Vec3::ZERO };
-        Speck {
+        ParticleState {
             point: self.start + drag + moved,
             turn,
             scale: run(self.scale),

@@ -1,6 +1,6 @@
 //! One object's queue of scripts, and what their hooks do.
 
-use super::{Appearance, Context, Cue, Emitter, Noise, Note, Posed, Repertoire, Source};
+use super::{Appearance, Context, Cue, EffectTables, Emitter, PosedObject, ScriptLogLine, SoundEvent, Source};
 use crate::dat::records::{EmitterHook, HookAction, PhysicsScript, PlayScript, SoundTable, SoundType, Wave};
 use crate::dat::{DataId, Id};
 use crate::land;
@@ -29,7 +29,7 @@ impl Playing {
 
 pub(super) struct ScriptManager {
     id: EntityId,
-    repertoire: Repertoire,
+    effect_tables: EffectTables,
     /// The sound table is kept, as footsteps come often.
     sounds: Option<land::Shared<SoundTable>>,
     cues: Vec<Cue>,
@@ -44,7 +44,7 @@ impl ScriptManager {
     pub(super) fn new(id: EntityId) -> Self {
         Self {
             id,
-            repertoire: Repertoire::default(),
+            effect_tables: EffectTables::default(),
             sounds: None,
             cues: Vec::new(),
             scripts: VecDeque::new(),
@@ -54,14 +54,20 @@ impl ScriptManager {
         }
     }
 
-    pub(super) fn push_cue(&mut self, repertoire: Repertoire, cue: Cue) {
-        self.repertoire = repertoire;
+    pub(super) fn push_cue(&mut self, effect_tables: EffectTables, cue: Cue) {
+        self.effect_tables = effect_tables;
         if self.cues.len() < MOST_WAITING {
             self.cues.push(cue);
         }
     }
 
-    pub(super) fn advance(&mut self, context: &mut Context, posed: &Posed<'_>, seconds: f32, is_birth_tick: bool) {
+    pub(super) fn advance(
+        &mut self,
+        context: &mut Context,
+        posed: &PosedObject<'_>,
+        seconds: f32,
+        is_birth_tick: bool,
+    ) {
         if let Some(appearance) = &mut self.appearance {
             appearance.advance(seconds);
         }
@@ -92,7 +98,7 @@ impl ScriptManager {
 
     fn enqueue(&mut self, context: &mut Context, id: Id<PhysicsScript>) {
         let Some(script) = context.assets.record(id).filter(|script| !script.script_data.is_empty()) else {
-            context.notes.push(Note::Failed(ScriptFailure::Missing { script: id.0, owner: self.id }));
+            context.log_lines.push(ScriptLogLine::Failed(ScriptFailure::Missing { script: id.0, owner: self.id }));
             return;
         };
         if self.scripts.len() < MOST_WAITING {
@@ -101,10 +107,12 @@ impl ScriptManager {
         }
     }
 
-    fn run_scripts(&mut self, context: &mut Context, posed: &Posed<'_>) {
+    fn run_scripts(&mut self, context: &mut Context, posed: &PosedObject<'_>) {
         while let Some(playing) = self.scripts.front_mut().filter(|playing| playing.start <= context.now) {
             let next = playing.next.get_or_insert_with(|| {
-                context.notes.push(Note::Started { script: DataId::typed(playing.script.id), owner: self.id });
+                context
+                    .log_lines
+                    .push(ScriptLogLine::Started { script: DataId::typed(playing.script.id), owner: self.id });
                 0
             });
             match playing.script.script_data.get(*next) {
@@ -123,13 +131,13 @@ impl ScriptManager {
 
     /// The first entry, in stored order, that is strong enough.
     fn script_of_type(&self, context: &Context, kind: PlayScript, intensity: f32) -> Option<Id<PhysicsScript>> {
-        let table = context.assets.record(self.repertoire.scripts)?;
+        let table = context.assets.record(self.effect_tables.scripts)?;
         table.script_table.get(kind)?.scripts.iter().find(|entry| entry.r#mod >= intensity).map(|entry| entry.script_id)
     }
 
-    fn sound_of_type(&mut self, context: &mut Context, posed: &Posed<'_>, kind: SoundType, volume: Option<f32>) {
-        if self.sounds.as_ref().is_none_or(|table| table.id != self.repertoire.sounds.untyped()) {
-            self.sounds = context.assets.record(self.repertoire.sounds);
+    fn sound_of_type(&mut self, context: &mut Context, posed: &PosedObject<'_>, kind: SoundType, volume: Option<f32>) {
+        if self.sounds.as_ref().is_none_or(|table| table.id != self.effect_tables.sounds.untyped()) {
+            self.sounds = context.assets.record(self.effect_tables.sounds);
         }
         let choice = self.sounds.as_ref().and_then(|table| super::sound::choose(table, kind, &mut context.random));
         if let Some(choice) = choice {
@@ -143,7 +151,7 @@ impl ScriptManager {
         }
     }
 
-    fn fire(&mut self, context: &mut Context, posed: &Posed<'_>, hook: &HookAction) {
+    fn fire(&mut self, context: &mut Context, posed: &PosedObject<'_>, hook: &HookAction) {
         let is_named = |emitter: &Emitter, id: u32| id != 0 && emitter.name == id;
         match *hook {
             HookAction::Sound { id } => sound(context, posed, id, 1.0),
@@ -171,8 +179,10 @@ impl ScriptManager {
                 self.call(context.now + f64::from(pause.max(0.0) * context.random.random::<f32>()), Some(pes))
             }
             HookAction::DefaultScript | HookAction::DefaultScriptPart { .. } => {
-                let script =
-                    self.repertoire.default.and_then(|(kind, intensity)| self.script_of_type(context, kind, intensity));
+                let script = self
+                    .effect_tables
+                    .default
+                    .and_then(|(kind, intensity)| self.script_of_type(context, kind, intensity));
                 self.call(context.now, script);
             }
             // Blows are for the server to judge, and solidity for the world.
@@ -184,12 +194,12 @@ impl ScriptManager {
         }
     }
 
-    fn create_emitter(&mut self, context: &mut Context, posed: &Posed<'_>, hook: &EmitterHook) {
+    fn create_emitter(&mut self, context: &mut Context, posed: &PosedObject<'_>, hook: &EmitterHook) {
         let info = context.assets.record(hook.emitter_info_id).filter(|_| self.emitters.len() < MOST_EMITTERS);
         self.emitters.extend(info.map(|info| Emitter::new(&info, hook, posed, &mut context.random)));
     }
 }
 
-fn sound(context: &mut Context, posed: &Posed<'_>, wave: Id<Wave>, volume: f32) {
-    context.noises.push(Noise { wave, volume, source: Source::At(posed.position) });
+fn sound(context: &mut Context, posed: &PosedObject<'_>, wave: Id<Wave>, volume: f32) {
+    context.sound_events.push(SoundEvent { wave, volume, source: Source::At(posed.position) });
 }

@@ -44,10 +44,10 @@ pub struct PlacedSkyObject {
 
 /// What the sky shows at one moment.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Heavens {
+pub struct SkyState {
     pub daylight: Daylight,
     /// What is in the sky, from the back to the front.
-    pub figures: Vec<PlacedSkyObject>,
+    pub objects: Vec<PlacedSkyObject>,
 }
 
 fn rgb(color: Color) -> Vec3 {
@@ -91,10 +91,10 @@ fn around(group: &DayGroup, time: f32) -> Option<(&SkyKeyframe, &SkyKeyframe, f3
     Some((before, after, if span > 0.0 { (time - before.begin).rem_euclid(1.0) / span } else { 0.0 }))
 }
 
-impl Heavens {
+impl SkyState {
     /// Works out the sky at a time on the server's clock. With no sky in the dats, the daylight stays as it was.
     pub fn update(&mut self, region: Option<&Region>, server_time: f64) {
-        self.figures.clear();
+        self.objects.clear();
         let Some(region) = region else { return };
         let Some(sky_info) = &region.sky_info else { return };
         let days = region.game_time.days(server_time);
@@ -130,7 +130,7 @@ impl Heavens {
             let angle = object.begin_angle + (object.end_angle - object.begin_angle) * progress;
             let heading = changes[0].map_or(0.0, |change| change.rotate);
             let speed = Vec2::new(object.tex_velocity_x, object.tex_velocity_y);
-            self.figures.push(PlacedSkyObject {
+            self.objects.push(PlacedSkyObject {
                 index,
                 model: changes[0]
                     .map(|change| change.gfx_obj_id)

@@ -19,7 +19,7 @@ pub enum Source {
 
 /// A sound that is to start now.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Noise {
+pub struct SoundEvent {
     pub wave: Id<Wave>,
     pub volume: f32,
     pub source: Source,
@@ -32,7 +32,7 @@ pub(super) fn choose(table: &SoundTable, kind: SoundType, random: &mut impl Rng)
     (random.random::<f32>() < entry.probability).then_some(*entry)
 }
 
-impl Noise {
+impl SoundEvent {
     /// Decibels in the left ear and the right, or `None` if it is too quiet to play.
     pub fn levels(&self, listener: &Position, master: f32) -> Option<[f32; 2]> {
         let offset = match self.source {

@@ -3,7 +3,7 @@
 use super::Draft;
 use crate::dat::Id;
 use crate::dat::records::{ObjDesc, PalSet, Palette, PartChange, SubPalette, TextureChange};
-use crate::motion::{Animator, Gait};
+use crate::motion::{Animator, InterpretedMotion};
 use crate::space::{Frame, Position};
 use crate::world::{Look, RenderObject};
 use std::sync::Arc;
@@ -75,7 +75,7 @@ impl Draft {
         let (assets, look, gender) = (&self.tables.assets, self.look(), &self.gender().1);
         let mut figure = RenderObject::standing(assets.model(look.model)?, Position::default());
         figure.pose.resize(figure.model.as_ref()?.meshes.len(), Frame::IDENTITY);
-        Animator::new(assets, gender.motion_table, Gait::default()).pose(&mut figure.pose);
+        Animator::new(assets, gender.motion_table, InterpretedMotion::default()).pose(&mut figure.pose);
         Some(RenderObject { look: Arc::new(look), scale: gender.scale.clamp(10, 1000) as f32 / 100.0, ..figure })
     }
 }

@@ -149,7 +149,7 @@ pub enum Command {
     // For the driver
     /// Switched off, others stand where the server last put them, which saves nearly all of a crowd's cost.
     SetPrediction(bool),
-    /// Switches on the events that a [`crate::show::EffectSystem`] needs.
+    /// Switches on the events that a [`crate::effect_system::EffectSystem`] needs.
     SetCues(bool),
     /// Switches these probes on, and the others off.
     SetProbes(Probes),

@@ -2,14 +2,14 @@
 
 use super::request::{Heard, Lane, Plan, Request, Verdict};
 use super::{CharacterChoice, Draft, Ending, Event, Game, GameState, Phase, Refusal, ServerRefusal, is_same_name};
-use crate::net::PATIENCE;
+use crate::net::CONNECTION_TIMEOUT;
 use crate::net::messages::*;
 use crate::space::Guid;
 use std::fmt;
 use std::time::Duration;
 
 /// A little longer than the game itself waits for a phase to end, which has the better explanation.
-const LOBBY_TIMEOUT: Duration = PATIENCE.saturating_add(Duration::from_secs(5));
+const LOBBY_TIMEOUT: Duration = CONNECTION_TIMEOUT.saturating_add(Duration::from_secs(5));
 
 /// The account's characters, as the server has listed them.
 #[derive(Debug, Clone, Default)]

@@ -1,7 +1,7 @@
 //! From the handshake to the world, and back out.
 
 use super::{CharacterChoice, CommandError, Ending, Event, Game};
-use crate::net::PATIENCE;
+use crate::net::CONNECTION_TIMEOUT;
 use crate::net::messages::{CharacterError, ClientMessage, DatVersion, DatVersions, GameAction, ServerMessage};
 use crate::space::Guid;
 use std::time::Duration;
@@ -33,9 +33,9 @@ impl Game {
         let timeout = match phase {
             // A little longer than the connection's own, which has the better explanation.
             Phase::LoggingIn | Phase::Creating | Phase::Entering(_) | Phase::InPortal => {
-                Some(PATIENCE + Duration::from_secs(1))
+                Some(CONNECTION_TIMEOUT + Duration::from_secs(1))
             }
-            Phase::LoggingOut if self.choice == CharacterChoice::Lobby => Some(PATIENCE),
+            Phase::LoggingOut if self.choice == CharacterChoice::Lobby => Some(CONNECTION_TIMEOUT),
             Phase::LoggingOut => Some(LOG_OUT_TIMEOUT),
             Phase::Choosing | Phase::Playing | Phase::Over => None,
         };

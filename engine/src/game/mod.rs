@@ -46,7 +46,7 @@ pub use tables::GameTables;
 
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, ServerMessage};
 use crate::net::{Connection, Credentials, Incoming, Transmit};
-use crate::physics::Blocks;
+use crate::physics::CollisionBlocks;
 use crate::wire::{Fault, Reader, Wire};
 use crate::world::{Change, RenderSnapshot, World};
 use movement::PlayerMovement;
@@ -107,14 +107,14 @@ pub struct Game {
 
 impl Game {
     /// Begins to log in.
-    pub fn new(blocks: Arc<Blocks>, credentials: Credentials, choice: CharacterChoice, now: Duration) -> Self {
+    pub fn new(blocks: Arc<CollisionBlocks>, credentials: Credentials, choice: CharacterChoice, now: Duration) -> Self {
         let role = Role::Player(Box::new(Connection::new(credentials, now)));
         let mut game = Self { choice, ..Self::with_role(blocks, role, now) };
         game.enter_phase(Phase::LoggingIn);
         game
     }
 
-    fn with_role(blocks: Arc<Blocks>, role: Role, now: Duration) -> Self {
+    fn with_role(blocks: Arc<CollisionBlocks>, role: Role, now: Duration) -> Self {
         Self {
             role,
             phase: Phase::LoggingIn,

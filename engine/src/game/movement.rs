@@ -1,7 +1,7 @@
 //! Moves the player, and tells the server as retail does: when the keys change, and each second on the move.
 
 use super::{Game, Gesture, Phase, Posture, Refusal};
-use crate::motion::{Controls, Gait};
+use crate::motion::{Controls, InterpretedMotion};
 use crate::net::messages::{GameAction, Jump, MotionAction, PositionReport, RawMotion, Stance};
 use crate::physics::Body;
 use crate::space::Position;
@@ -63,7 +63,7 @@ impl Game {
 
     /// Metres a second.
     pub(crate) fn run_speed(&self) -> f32 {
-        Gait::of(Controls { forward: 1, ..Controls::default() }, self.movement.run_rate).velocity().y
+        InterpretedMotion::of(Controls { forward: 1, ..Controls::default() }, self.movement.run_rate).velocity().y
     }
 
     fn player_body(&self) -> Option<&Body> {
@@ -124,7 +124,7 @@ impl Game {
         self.movement.is_standing_jump = false;
         self.movement.posture = Posture::Stand;
         if let Some(player) = self.world.player_mut() {
-            player.set_gait(Gait::default());
+            player.set_motion(InterpretedMotion::default());
         }
     }
 
@@ -152,7 +152,7 @@ impl Game {
 
     pub(super) fn charge_jump(&mut self) {
         if self.movement.charging_since.is_none() {
-            let is_standing = self.player_body().is_some_and(|body| body.footing.on_walkable);
+            let is_standing = self.player_body().is_some_and(|body| body.contact_state.on_walkable);
             self.movement.charging_since = Some(self.now);
             self.movement.is_standing_jump = is_standing && self.movement.controls.is_idle();
         }
@@ -172,9 +172,10 @@ impl Game {
             return Err(Refusal::NotFinite);
         }
         let player = self.world.player().ok_or(Refusal::NotInWorld)?;
-        let body = player.body().filter(|body| body.footing.on_walkable).ok_or(Refusal::InTheAir)?;
+        let body = player.body().filter(|body| body.contact_state.on_walkable).ok_or(Refusal::InTheAir)?;
         let extent = power.clamp(0.0, 1.0);
-        let velocity = player.gait().take_off(self.movement.run_rate).with_z(self.sheet.jump_speed(extent));
+        let velocity =
+            player.interpreted_motion().take_off(self.movement.run_rate).with_z(self.sheet.jump_speed(extent));
         let velocity_in_world = body.position.frame.orientation * velocity;
         let stamps = player.stamps.into();
         // The server launches us from where it last heard that we were.
@@ -190,12 +191,13 @@ impl Game {
 
     fn apply_controls(&mut self) {
         let PlayerMovement { controls, is_standing_jump, run_rate, posture, .. } = self.movement;
-        let mut gait = Gait::of(if is_standing_jump { controls.on_the_spot() } else { controls }, run_rate);
+        let mut interpreted_motion =
+            InterpretedMotion::of(if is_standing_jump { controls.on_the_spot() } else { controls }, run_rate);
         if let Some(motion) = posture.motion() {
-            gait.state = Some(motion.index());
+            interpreted_motion.state = Some(motion.index());
         }
         if let Some(player) = self.world.player_mut() {
-            player.set_gait(gait);
+            player.set_motion(interpreted_motion);
         }
     }
 
@@ -206,7 +208,7 @@ impl Game {
     fn report_motion(&mut self, commands: Vec<MotionAction>) {
         let Some(mut report) = self.make_report() else { return };
         report.contact.set(Stance::CHARGING_JUMP, self.movement.is_standing_jump);
-        let stance = self.world.player().and_then(|player| player.gait().stance);
+        let stance = self.world.player().and_then(|player| player.interpreted_motion().stance);
         let current_style = stance.map(|stance| (STYLE_CLASS | u32::from(stance.0)).into());
         let keys = RawMotion::from(self.movement.controls);
         let forward_command = self.movement.posture.motion().or(keys.forward_command);
@@ -224,11 +226,11 @@ impl Game {
 
     fn is_report_due(&self, body: &Body) -> bool {
         let Some(last) = self.movement.last_report else { return true };
-        let has_landed = body.footing.in_contact && !last.was_in_contact;
+        let has_landed = body.contact_state.in_contact && !last.was_in_contact;
         if has_landed || body.position.cell != last.position.cell {
             return true;
         }
-        let has_changed = body.position != last.position || body.footing.in_contact != last.was_in_contact;
+        let has_changed = body.position != last.position || body.contact_state.in_contact != last.was_in_contact;
         if has_changed && self.now >= last.sent_at + REPORT_EVERY {
             return true;
         }
@@ -239,7 +241,7 @@ impl Game {
     fn make_report(&mut self) -> Option<PositionReport> {
         let player = self.world.player()?;
         let body = player.body()?;
-        let was_in_contact = body.footing.in_contact;
+        let was_in_contact = body.contact_state.in_contact;
         self.movement.last_report = Some(LastReport { position: body.position, was_in_contact, sent_at: self.now });
         let contact = if was_in_contact { Stance::IN_CONTACT } else { Stance::empty() };
         Some(PositionReport { position: body.position, stamps: player.stamps.into(), contact })

@@ -3,7 +3,7 @@
 use super::{Command, CommandId, Game, Phase, Refusal, Role};
 use crate::motion::Controls;
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, Jump, PositionReport, ServerMessage};
-use crate::physics::Blocks;
+use crate::physics::CollisionBlocks;
 use crate::space::Position;
 use crate::wire::Reader;
 use std::collections::VecDeque;
@@ -47,7 +47,7 @@ impl Game {
         Reader::new(payload).read().is_ok_and(|message| begins_login(&message))
     }
 
-    pub(crate) fn spectating(blocks: Arc<Blocks>) -> Self {
+    pub(crate) fn spectating(blocks: Arc<CollisionBlocks>) -> Self {
         let mut game = Self::with_role(blocks, Role::Spectator(Spectator::default()), Duration::ZERO);
         game.enter_phase(Phase::Playing);
         game

@@ -47,7 +47,7 @@ pub struct IndoorCell {
     pub id: CellId,
     pub frame: Frame,
     pub shape: Arc<CellShape>,
-    pub doorways: Vec<Portal>,
+    pub portals: Vec<Portal>,
     pub record: EnvCell,
 }
 
@@ -56,7 +56,7 @@ impl IndoorCell {
     pub fn load(assets: &Assets, id: CellId) -> Option<Self> {
         let record: EnvCell = assets.read(id.0.into())?;
         let shape = assets.cell_shape(record.environment_id, record.cell_structure)?;
-        let doorways = record.cell_portals.iter().map(|portal| {
+        let portals = record.cell_portals.iter().map(|portal| {
             let polygon = shape.structure.polygons.get_numbered(portal.polygon_id);
             let corners = polygon.and_then(|polygon| shape.structure.vertex_array.corners(polygon)).unwrap_or_default();
             let Plane { normal, d } = Plane::of_polygon(&corners);
@@ -64,7 +64,7 @@ impl IndoorCell {
             let leads_to = (portal.other_cell_id != OUTDOORS).then(|| id.landblock().cell(portal.other_cell_id));
             Portal { plane: Plane { normal: normal * sign, d: d * sign }, corners, leads_to }
         });
-        Some(Self { id, frame: record.position.sanitised(), doorways: doorways.collect(), shape, record })
+        Some(Self { id, frame: record.position.sanitised(), portals: portals.collect(), shape, record })
     }
 
     /// Whether the landscape can be seen from here. In a dungeon it cannot.

@@ -65,7 +65,7 @@ pub struct Landblock {
     /// Outdoor statics, then scenery, then indoor statics.
     pub fixtures: Vec<Fixture>,
     /// By cell number from 0x100, with `None` where one cannot be read.
-    rooms: Vec<Option<IndoorCell>>,
+    indoor_cells: Vec<Option<IndoorCell>>,
     /// For each land cell, an index into `buildings`.
     building_in: [Option<u16>; CELL_COUNT],
 }
@@ -92,7 +92,8 @@ impl Landblock {
             buildings.push(Building { shell, entrances: building.portals });
         }
         let numbers = (CellId::FIRST_INDOORS..=CellId::LAST_INDOORS).take(info.num_cells as usize);
-        let rooms: Vec<Option<IndoorCell>> = numbers.map(|number| IndoorCell::load(assets, id.cell(number))).collect();
+        let indoor_cells: Vec<Option<IndoorCell>> =
+            numbers.map(|number| IndoorCell::load(assets, id.cell(number))).collect();
 
         let outdoors = info.objects.into_iter().enumerate();
         let mut fixtures: Vec<_> =
@@ -106,13 +107,13 @@ impl Landblock {
             position: Position { cell: plant.cell, frame: plant.frame },
             scale: plant.scale,
         }));
-        let indoors = rooms.iter().flatten().flat_map(|indoor_cell| {
+        let indoors = indoor_cells.iter().flatten().flat_map(|indoor_cell| {
             indoor_cell.record.static_objects.iter().flatten().map(|object| (*object, indoor_cell.id))
         });
         for (index, (object, cell)) in indoors.enumerate() {
             fixtures.extend(place(FixtureKind::Indoor, index, object, Some(cell)));
         }
-        Self { terrain, buildings, fixtures, rooms, building_in }
+        Self { terrain, buildings, fixtures, indoor_cells, building_in }
     }
 
     #[inline]
@@ -123,27 +124,27 @@ impl Landblock {
     /// Whether it is all indoor cells, none of which shows the landscape.
     pub fn is_dungeon(&self) -> bool {
         self.buildings.is_empty()
-            && self.rooms().next().is_some()
-            && !self.rooms().any(IndoorCell::is_seen_outside)
+            && self.indoor_cells().next().is_some()
+            && !self.indoor_cells().any(IndoorCell::is_seen_outside)
             && self.terrain.is_level()
     }
 
     /// The box around the terrain or, for a dungeon, around its indoor cells.
     pub fn bounds(&self) -> Aabb {
         if self.is_dungeon() {
-            return Aabb::around(self.rooms().flat_map(|indoor_cell| indoor_cell.bounds().corners()));
+            return Aabb::around(self.indoor_cells().flat_map(|indoor_cell| indoor_cell.bounds().corners()));
         }
         Aabb::around(all_vertices().map(|vertex| self.terrain.vertex(vertex)))
     }
 
-    pub fn rooms(&self) -> impl Iterator<Item = &IndoorCell> {
-        self.rooms.iter().flatten()
+    pub fn indoor_cells(&self) -> impl Iterator<Item = &IndoorCell> {
+        self.indoor_cells.iter().flatten()
     }
 
     /// Looks only at the low half of `cell`, so the caller must have the right landblock.
     #[inline]
-    pub fn room(&self, cell: CellId) -> Option<&IndoorCell> {
-        self.rooms.get(usize::from(cell.index().checked_sub(CellId::FIRST_INDOORS)?))?.as_ref()
+    pub fn indoor_cell(&self, cell: CellId) -> Option<&IndoorCell> {
+        self.indoor_cells.get(usize::from(cell.index().checked_sub(CellId::FIRST_INDOORS)?))?.as_ref()
     }
 
     /// The index of the building whose origin is in a land cell. It collides in that cell alone.
@@ -156,11 +157,13 @@ impl Landblock {
     #[inline]
     pub fn entrances(&self, building: usize) -> impl Iterator<Item = (usize, &IndoorCell)> {
         let doors = self.buildings[building].entrances.iter().filter(|door| door.other_portal_id != OUTDOORS);
-        doors.filter_map(|door| Some((door.other_portal_id.into(), self.room(self.id().cell(door.other_cell_id))?)))
+        doors.filter_map(|door| {
+            Some((door.other_portal_id.into(), self.indoor_cell(self.id().cell(door.other_cell_id))?))
+        })
     }
 
     pub(crate) fn has_cell(&self, cell: CellId) -> bool {
-        (1..=CELL_COUNT as u16).contains(&cell.index()) || self.room(cell).is_some()
+        (1..=CELL_COUNT as u16).contains(&cell.index()) || self.indoor_cell(cell).is_some()
     }
 
     /// Buildings' shells, then all other fixtures.

@@ -3,7 +3,6 @@
 mod assets;
 mod blending;
 mod cache;
-mod chart;
 mod indoor_cell;
 mod landblock;
 mod model;
@@ -12,11 +11,11 @@ mod physics_bsp;
 mod scenery;
 mod terrain;
 mod triangles;
+mod world_map;
 
 pub use assets::{Assets, Shared};
 pub use blending::{CellLayers, Mask, Overlay};
 pub(crate) use cache::Cache;
-pub use chart::Chart;
 pub use indoor_cell::{CellShape, IndoorCell, Portal};
 pub use landblock::{Building, Fixture, FixtureKind, Landblock};
 pub use model::{Mesh, Model, PartTransform};
@@ -24,3 +23,4 @@ pub use paint::{Blend, Dyes, Paint};
 pub(crate) use physics_bsp::{Edge, Face, PhysicsBsp, PhysicsBspNode};
 pub use terrain::{Diagonal, Ground, Terrain, Water};
 pub use triangles::{DrawnVertex, Section, drop_doorway_fillers, triangulate};
+pub use world_map::WorldMap;

@@ -182,7 +182,7 @@ impl Assets {
     }
 
     /// The mesh to draw for this one at the nearest level of detail.
-    pub fn close_up(&self, mesh: &GfxObj) -> Option<Id<GfxObj>> {
+    pub fn nearest_detail_level(&self, mesh: &GfxObj) -> Option<Id<GfxObj>> {
         self.detail_levels(mesh).first()?.id.non_zero()
     }
 }

@@ -1,7 +1,7 @@
 //! Follows a motion table from one motion to the next.
 
-use super::Gait;
-use super::gait::TURN_SPEED;
+use super::InterpretedMotion;
+use super::interpreted::TURN_SPEED;
 use super::sequence::{Sequence, SequenceNode};
 use super::table::Cycle;
 use crate::dat::Id;
@@ -18,7 +18,7 @@ pub type Stride = Frame;
 #[doc(alias("MotionInterp", "MotionTableManager"))]
 pub struct Animator {
     table: Option<Shared<MotionTable>>,
-    gait: Gait,
+    interpreted_motion: InterpretedMotion,
     cycle: Option<Cycle>,
     sequence: Sequence,
     /// The velocity of the cycle and its modifiers, on top of what the animation's frames move.
@@ -29,9 +29,9 @@ pub struct Animator {
 
 impl Animator {
     /// Without a table the body keeps one pose, and moves at retail's usual speeds.
-    pub fn new(assets: &Assets, table: Id<MotionTable>, gait: Gait) -> Self {
+    pub fn new(assets: &Assets, table: Id<MotionTable>, interpreted_motion: InterpretedMotion) -> Self {
         let mut animator = Self { table: assets.record(table), ..Self::default() };
-        animator.change(assets, gait);
+        animator.change(assets, interpreted_motion);
         animator
     }
 
@@ -43,30 +43,37 @@ impl Animator {
         animator
     }
 
-    pub fn gait(&self) -> Gait {
-        self.gait
+    pub fn interpreted_motion(&self) -> InterpretedMotion {
+        self.interpreted_motion
     }
 
     /// Changes what the body is doing, by way of any links that the table has.
-    pub fn set_gait(&mut self, assets: &Assets, gait: Gait) {
-        if gait != self.gait {
-            self.change(assets, gait);
+    pub fn set_motion(&mut self, assets: &Assets, interpreted_motion: InterpretedMotion) {
+        if interpreted_motion != self.interpreted_motion {
+            self.change(assets, interpreted_motion);
         }
     }
 
-    fn change(&mut self, assets: &Assets, gait: Gait) {
-        self.gait = gait;
+    fn change(&mut self, assets: &Assets, interpreted_motion: InterpretedMotion) {
+        self.interpreted_motion = interpreted_motion;
         let Some(table) = self.table.clone() else {
-            self.velocity = gait.velocity();
-            self.omega = Vec3::NEG_Z * TURN_SPEED * gait.turn;
+            self.velocity = interpreted_motion.velocity();
+            self.omega = Vec3::NEG_Z * TURN_SPEED * interpreted_motion.turn;
             return;
         };
         // The first motion that has a cycle is shown. The others can only add their velocity and rotation.
-        let stance = gait.stance.unwrap_or(table.default_style.index());
-        let side_motions = [(MotionCommand::SideStepRight, gait.sidestep), (MotionCommand::TurnRight, gait.turn)];
+        let stance = interpreted_motion.stance.unwrap_or(table.default_style.index());
+        let side_motions = [
+            (MotionCommand::SideStepRight, interpreted_motion.sidestep),
+            (MotionCommand::TurnRight, interpreted_motion.turn),
+        ];
         let side_motions =
             side_motions.into_iter().filter(|(_, rate)| *rate != 0.0).map(|(motion, rate)| (motion.index(), rate));
-        let candidates = gait.state.map(|state| (state, gait.rate)).into_iter().chain(side_motions.clone());
+        let candidates = interpreted_motion
+            .state
+            .map(|state| (state, interpreted_motion.rate))
+            .into_iter()
+            .chain(side_motions.clone());
         let mut cycles = candidates
             .chain([(table.rest(stance), 1.0)])
             .filter_map(|(state, rate)| Some((Cycle { stance, state, rate }, table.cycle(stance, state)?)));

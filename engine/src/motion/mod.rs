@@ -1,10 +1,10 @@
 //! Motion tables and animations: how a body is posed, and how far its animations carry it.
 
 mod animator;
-mod gait;
+mod interpreted;
 mod sequence;
 mod table;
 
 pub use animator::{Animator, Stride};
-pub use gait::{Controls, Gait};
-pub(crate) use gait::{jump_speed, run_rate};
+pub use interpreted::{Controls, InterpretedMotion};
+pub(crate) use interpreted::{jump_speed, run_rate};

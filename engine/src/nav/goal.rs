@@ -2,7 +2,7 @@
 
 use super::planning_world::PlanningWorld;
 use crate::land::Water;
-use crate::physics::{Footing, Mover, MoverFlags, PhysicsWorld, WALKABLE_Z};
+use crate::physics::{ContactState, Mover, MoverFlags, PhysicsWorld, WALKABLE_Z};
 use crate::space::{CellId, Frame, Guid, Location, Position};
 use crate::wire::printable;
 use crate::world::WorldObject;
@@ -126,7 +126,7 @@ impl Goal {
             if ahead.length() < NEAR_ENOUGH {
                 return true;
             }
-            let result = physics_world.sweep(&probe, &eye, &Footing::default(), eye.frame.origin + piece);
+            let result = physics_world.sweep(&probe, &eye, &ContactState::default(), eye.frame.origin + piece);
             let left = (result.position.offset_to(&self.position) + EYES).length();
             if !result.ok || left > ahead.length() - 0.95 * piece.length() {
                 return left < NEAR_ENOUGH || result.objects_hit.iter().any(|guid| Some(*guid) == self.object_id());
@@ -192,7 +192,8 @@ impl Goal {
 fn in_its_cell(physics_world: &PhysicsWorld, position: Position) -> Position {
     let landblock = physics_world.landblock(position.cell.landblock());
     let waist = position.frame.origin + Vec3::Z;
-    let indoor_cell = landblock.and_then(|landblock| landblock.rooms().find(|indoor_cell| indoor_cell.contains(waist)));
+    let indoor_cell =
+        landblock.and_then(|landblock| landblock.indoor_cells().find(|indoor_cell| indoor_cell.contains(waist)));
     Position {
         cell: indoor_cell.map_or(position.cell, |indoor_cell| indoor_cell.id),
         frame: Frame::at(position.frame.origin),

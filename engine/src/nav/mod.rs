@@ -10,6 +10,6 @@ mod search;
 mod walk;
 
 pub use goal::{Goal, Unreachable};
-pub use route::{Node, Route, RouteError, RouteKind, Spot, Task};
-pub use search::Effort;
-pub use walk::{Advice, Walk};
+pub use route::{MapPoint, Node, Route, RouteError, RouteKind, Task};
+pub use search::PlanningBudget;
+pub use walk::{Steering, Walk};

@@ -2,7 +2,7 @@
 
 use crate::land::Water;
 use crate::net::messages::ObjectDescriptionFlag;
-use crate::physics::{Blocks, Body, Contact, Footing, Mover, PhysicsWorld, Trace};
+use crate::physics::{Body, CollisionBlocks, Contact, ContactState, Mover, PhysicsWorld, Trace};
 use crate::space::{Guid, LandblockId, Position};
 use crate::world::{World, WorldObject};
 use glam::{IVec2, Vec2, Vec3};
@@ -36,12 +36,12 @@ pub(super) struct Waypoint {
 
 impl Waypoint {
     pub(super) fn of(body: &Body) -> Option<Self> {
-        let contact = body.footing.contact.filter(|_| body.footing.on_walkable)?;
+        let contact = body.contact_state.contact.filter(|_| body.contact_state.on_walkable)?;
         Some(Self { position: body.position, is_careful: false, contact })
     }
 
-    fn footing(&self) -> Footing {
-        Footing { contact: Some(self.contact), in_contact: true, on_walkable: true, ..Footing::default() }
+    fn contact_state(&self) -> ContactState {
+        ContactState { contact: Some(self.contact), in_contact: true, on_walkable: true, ..ContactState::default() }
     }
 }
 
@@ -62,7 +62,7 @@ pub(super) struct PlanningWorld {
     pub metres_swept: f32,
     /// What a run covers in a tick.
     run_step: f32,
-    blocks: Arc<Blocks>,
+    blocks: Arc<CollisionBlocks>,
     home: LandblockId,
     portals: Vec<Vec3>,
     stall_points: Vec<Vec3>,
@@ -76,7 +76,7 @@ impl PlanningWorld {
     pub(super) fn new(world: &World, body: &Body, run_step: f32, shut: &[Guid], stall_points: &[Position]) -> Self {
         let mut physics_world = world.stage().clone();
         let will_yield = |object: &&WorldObject| {
-            object.is_door() && !shut.contains(&object.guid) || object.gait().velocity() != Vec3::ZERO
+            object.is_door() && !shut.contains(&object.guid) || object.interpreted_motion().velocity() != Vec3::ZERO
         };
         for object in world.objects().iter().filter(will_yield) {
             physics_world.remove(object.guid);
@@ -190,11 +190,11 @@ impl PlanningWorld {
             self.metres_swept += piece.length().max(0.5);
             self.load_around(waypoint.position.cell.landblock());
             let aim = waypoint.position.frame.origin + piece.extend(0.0);
-            let result = self.physics_world.sweep(&self.mover, &waypoint.position, &waypoint.footing(), aim);
+            let result = self.physics_world.sweep(&self.mover, &waypoint.position, &waypoint.contact_state(), aim);
             let there = self.point(&result.position);
-            let footing =
+            let contact_state =
                 result.contact.filter(|contact| result.ok && contact.is_walkable() && !self.nears_portal(here, there));
-            let Some(contact) = footing else { return trial };
+            let Some(contact) = contact_state else { return trial };
             let mut end = Waypoint { position: result.position, is_careful: false, contact };
             let is_sliding = result.sliding_normal.is_some();
             let unevenness =
@@ -236,7 +236,7 @@ impl PlanningWorld {
     /// Goes as far towards a point as a body gets, tick by tick.
     fn in_footsteps(&mut self, from: Waypoint, target: Vec2, is_careful: bool) -> Waypoint {
         let step = if is_careful { FOOTSTEP } else { self.run_step };
-        let mut body = Body { footing: from.footing(), ..Body::new(self.mover, from.position) };
+        let mut body = Body { contact_state: from.contact_state(), ..Body::new(self.mover, from.position) };
         let mut end = from;
         let mut nearest = f32::INFINITY;
         let mut idle = 0;
@@ -263,7 +263,7 @@ impl PlanningWorld {
         let mut trace = Trace::default();
         let ahead = target - self.point(&from.position).truncate();
         let aim = from.position.frame.origin + ahead.clamp_length_max(TILE).extend(0.0);
-        self.physics_world.sweep_traced(&self.mover, &from.position, &from.footing(), aim, Some(&mut trace));
+        self.physics_world.sweep_traced(&self.mover, &from.position, &from.contact_state(), aim, Some(&mut trace));
         trace.hits().next().map(|(collider, _)| collider.to_string())
     }
 }

@@ -65,13 +65,13 @@ pub enum RouteKind {
 
 /// A place in map units, of 240 m each.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Spot {
+pub struct MapPoint {
     pub east: f64,
     pub north: f64,
     pub height: f64,
 }
 
-impl Spot {
+impl MapPoint {
     /// The position, in the land cell that it lies over, if that is on the map.
     pub fn position(&self) -> Option<Position> {
         let flat = MapCoordinates { north: self.north, east: self.east }.position()?;
@@ -89,8 +89,8 @@ pub enum Task {
     Pause { milliseconds: f64 },
     Chat { text: String },
     Vendor { id: Guid, name: String },
-    Use { name: String, class: u32, target: Spot },
-    Talk { name: String, class: u32, target: Spot },
+    Use { name: String, class: u32, target: MapPoint },
+    Talk { name: String, class: u32, target: MapPoint },
     Checkpoint,
     Jump { heading: f64, shift: bool, milliseconds: f64 },
 }
@@ -120,7 +120,7 @@ pub struct Node {
     #[serde(flatten)]
     pub task: Task,
     #[serde(flatten)]
-    pub spot: Spot,
+    pub spot: MapPoint,
 }
 
 /// The contents of a `.nav` file.
@@ -207,9 +207,9 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Values<I> {
         text.map_or("", |(_, text)| text).into()
     }
 
-    fn spot(&mut self) -> Result<Spot, RouteError> {
+    fn spot(&mut self) -> Result<MapPoint, RouteError> {
         const MAP: std::ops::RangeInclusive<f64> = -1000.0..=1000.0;
-        Ok(Spot {
+        Ok(MapPoint {
             east: self.real("east, in map units", MAP)?,
             north: self.real("north, in map units", MAP)?,
             height: self.real("a height, in map units", MAP)?,
@@ -266,9 +266,9 @@ mod tests {
     #[test]
     fn every_type_of_node_is_read_with_east_first() {
         let route = parse(ALL_TYPES).unwrap();
-        assert_eq!(route.nodes[0].spot, Spot { east: 33.6, north: 42.0796, height: 2.08333134651184E-05 });
+        assert_eq!(route.nodes[0].spot, MapPoint { east: 33.6, north: 42.0796, height: 2.08333134651184E-05 });
         assert_eq!(route.nodes[0].spot.position().unwrap().cell.0, 0xA9B4_0019);
-        let target = Spot { east: 4.0, north: 5.0, height: 6.0 };
+        let target = MapPoint { east: 4.0, north: 5.0, height: 6.0 };
         let expected = [
             Task::Point,
             Task::Portal { id: Guid(0x8000_0001) },

@@ -25,9 +25,9 @@ const MARGIN: f32 = 0.1;
 
 /// Metres of sweeping that planners may still do in this tick. One is shared by all in a process.
 #[derive(Debug, Clone, Copy)]
-pub struct Effort(f32);
+pub struct PlanningBudget(f32);
 
-impl Effort {
+impl PlanningBudget {
     /// Some 5 ms of work.
     pub(crate) const A_TICK: Self = Self(2000.0);
 }
@@ -80,9 +80,9 @@ impl Search {
         &mut self,
         planning: &mut PlanningWorld,
         goal: &Goal,
-        effort: &mut Effort,
+        budget: &mut PlanningBudget,
     ) -> Result<Option<Vec<Waypoint>>, Unreachable> {
-        while effort.0 > 0.0 {
+        while budget.0 > 0.0 {
             let Some(Reverse((_, index))) = self.open.pop().filter(|_| self.places.len() < MOST_PLACES) else {
                 return Err(self.dead_end(planning));
             };
@@ -95,7 +95,7 @@ impl Search {
                 return Ok(Some(way));
             }
             self.expand(planning, index);
-            effort.0 -= planning.metres_swept;
+            budget.0 -= planning.metres_swept;
         }
         Ok(None)
     }

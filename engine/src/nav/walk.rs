@@ -2,7 +2,7 @@
 
 use super::planning_world::{PlanningWorld, Waypoint};
 use super::search::Search;
-use super::{Effort, Goal, Unreachable};
+use super::{Goal, PlanningBudget, Unreachable};
 use crate::physics::Body;
 use crate::space::{Frame, Guid, Position};
 use crate::world::{World, WorldObject};
@@ -26,7 +26,7 @@ const DOOR_REACH: f32 = 0.6;
 
 /// What the walker should do in this tick.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Advice {
+pub enum Steering {
     Wait,
     /// Head this way, at a walk if `is_careful`.
     Go {
@@ -103,14 +103,14 @@ impl Walk {
     }
 
     /// What to do now. Call it after every tick of the world, and do as it says.
-    pub(crate) fn advise(&mut self, world: &World, effort: &mut Effort) -> Result<Advice, Unreachable> {
-        let Some(body) = world.player().and_then(WorldObject::body) else { return Ok(Advice::Wait) };
+    pub(crate) fn advise(&mut self, world: &World, budget: &mut PlanningBudget) -> Result<Steering, Unreachable> {
+        let Some(body) = world.player().and_then(WorldObject::body) else { return Ok(Steering::Wait) };
         let pace =
             self.last_position.replace(body.position).map_or(0.0, |last| last.offset_to(&body.position).length());
         let Some(waypoint) = Waypoint::of(body) else {
             self.ticks_in_air += 1;
             return if self.ticks_in_air < LONGEST_FALL_TICKS {
-                Ok(Advice::Wait)
+                Ok(Steering::Wait)
             } else {
                 Err(Unreachable::Stuck(body.position))
             };
@@ -121,27 +121,27 @@ impl Walk {
             self.make_plan(world, body, waypoint)?;
         }
         if self.goal.is_met(world.stage(), &body.position, 0.0) {
-            return Ok(Advice::Arrived);
+            return Ok(Steering::Arrived);
         }
         if let Some((planning, plan, _)) = &mut self.plan
             && let Plan::Seeking(search) = plan
         {
             let shut = self.shut.last().and_then(|door| world.object(*door));
-            let way = match (search.advance(planning, &self.goal, effort), shut) {
+            let way = match (search.advance(planning, &self.goal, budget), shut) {
                 (Ok(Some(way)), _) => way,
-                (Ok(None), _) => return Ok(Advice::Wait),
+                (Ok(None), _) => return Ok(Steering::Wait),
                 (Err(_), Some(door)) => return Err(Unreachable::ShutDoor(door.name().into())),
                 (Err(_), None) if search.is_stranded() && self.hops < MOST_HOPS => {
                     let ahead = body.position.offset_to(&self.goal.position);
                     let heading = ahead.x.atan2(ahead.y).to_degrees() + 137.0 * f32::from(self.hops);
                     self.plan = None;
                     self.hops += 1;
-                    return Ok(Advice::Hop { heading });
+                    return Ok(Steering::Hop { heading });
                 }
                 // Some objects are set into walls.
                 (Err(_), None) if std::mem::take(&mut self.goal.needs_sight) => {
                     self.plan = None;
-                    return Ok(Advice::Wait);
+                    return Ok(Steering::Wait);
                 }
                 (Err(why), None) => return Err(why),
             };
@@ -179,8 +179,8 @@ impl Walk {
         Ok(())
     }
 
-    fn follow(&mut self, world: &World, body: &Body, waypoint: Waypoint, pace: f32) -> Result<Advice, Unreachable> {
-        let Some((planning, Plan::Following(leg), _)) = &mut self.plan else { return Ok(Advice::Wait) };
+    fn follow(&mut self, world: &World, body: &Body, waypoint: Waypoint, pace: f32) -> Result<Steering, Unreachable> {
+        let Some((planning, Plan::Following(leg), _)) = &mut self.plan else { return Ok(Steering::Wait) };
         let to_target = |leg: &Leg| body.position.offset_to(&leg.way[leg.target].position).truncate();
         while leg.target + 1 < leg.way.len() && to_target(leg).length() < (0.6 * pace).max(0.15) {
             look_around(planning, &mut self.doors, world, &self.goal);
@@ -191,7 +191,7 @@ impl Walk {
         let heading = ahead.x.atan2(ahead.y).to_degrees();
         if let Some(door) = door_ahead(world, body, &self.doors, ahead).filter(|door| !self.shut.contains(door)) {
             leg.idle = 0;
-            return Ok(Advice::Open(door));
+            return Ok(Steering::Open(door));
         }
         if ahead.length() < leg.nearest - PROGRESS {
             leg.nearest = ahead.length();
@@ -202,7 +202,7 @@ impl Walk {
         if leg.idle > STALLED_AFTER {
             // Whoever is passing will be gone soon.
             if is_blocked_by_passer(world, body) && leg.idle < PUSH_FOR {
-                return Ok(Advice::Go { heading, is_careful: false });
+                return Ok(Steering::Go { heading, is_careful: false });
             }
             let target = leg.way[leg.target].position;
             return self.stall(body, target);
@@ -210,10 +210,10 @@ impl Walk {
         let is_closing_in =
             leg.target + 1 == leg.way.len() && self.goal.is_exact() && ahead.length() < 2.0 * self.run_step;
         let could_overshoot = is_closing_in && self.run_step > Goal::CLOSEST;
-        Ok(Advice::Go { heading, is_careful: leg.way[leg.target].is_careful || could_overshoot })
+        Ok(Steering::Go { heading, is_careful: leg.way[leg.target].is_careful || could_overshoot })
     }
 
-    fn stall(&mut self, body: &Body, target: Position) -> Result<Advice, Unreachable> {
+    fn stall(&mut self, body: &Body, target: Position) -> Result<Steering, Unreachable> {
         let ahead = body.position.offset_to(&target).clamp_length_max(0.5);
         self.stall_points.truncate(MOST_STALL_POINTS);
         self.stall_points.insert(0, Position { frame: Frame::at(body.position.frame.origin + ahead), ..body.position });
@@ -221,13 +221,15 @@ impl Walk {
         self.stalls = if left < self.nearest_stall - HEADWAY { 1 } else { self.stalls + 1 };
         self.plan = None;
         self.nearest_stall = self.nearest_stall.min(left);
-        if self.stalls <= MOST_STALLS { Ok(Advice::Wait) } else { Err(Unreachable::Stuck(body.position)) }
+        if self.stalls <= MOST_STALLS { Ok(Steering::Wait) } else { Err(Unreachable::Stuck(body.position)) }
     }
 }
 
 fn is_blocked_by_passer(world: &World, body: &Body) -> bool {
-    let passers =
-        world.objects().iter().filter(|object| !object.is_player() && object.gait().velocity() != glam::Vec3::ZERO);
+    let passers = world
+        .objects()
+        .iter()
+        .filter(|object| !object.is_player() && object.interpreted_motion().velocity() != glam::Vec3::ZERO);
     passers.filter_map(WorldObject::position).any(|position| body.position.offset_to(&position).length() < 2.0)
 }
 
@@ -263,6 +265,6 @@ fn door_ahead(world: &World, body: &Body, doors: &[Guid], ahead: Vec2) -> Option
     };
     doors.iter().copied().find(is_in_the_way)?;
     let aim = body.position.frame.origin + ahead.clamp_length_max(DOOR_REACH).extend(0.0);
-    let hit = world.stage().sweep(&body.mover, &body.position, &body.footing, aim).objects_hit;
+    let hit = world.stage().sweep(&body.mover, &body.position, &body.contact_state, aim).objects_hit;
     hit.into_iter().find(|guid| doors.contains(guid) && is_in_the_way(guid))
 }

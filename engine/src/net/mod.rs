@@ -12,7 +12,7 @@ mod packet;
 mod reassembly;
 mod receipts;
 
-pub(crate) use connection::PATIENCE;
+pub(crate) use connection::CONNECTION_TIMEOUT;
 pub use connection::{Connection, Incoming, Port, Transmit};
 pub use keys::{KeyStream, KeyWindow};
 pub use login::{Credentials, CredentialsError, LoginRequest, Password};

@@ -48,12 +48,12 @@ impl CollisionBlock {
 }
 
 /// Builds blocks on demand, and shares them across the whole process.
-pub struct Blocks {
+pub struct CollisionBlocks {
     assets: Arc<Assets>,
     cache: Cache<LandblockId, CollisionBlock>,
 }
 
-impl Blocks {
+impl CollisionBlocks {
     pub fn new(assets: Arc<Assets>) -> Arc<Self> {
         Arc::new(Self { assets, cache: Cache::default() })
     }

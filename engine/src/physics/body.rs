@@ -1,6 +1,6 @@
 //! A mover with velocity: gravity, friction, jumps and bounces, one tick at a time.
 
-use super::{Footing, Mover, MoverFlags, PhysicsWorld, Swept, Trace, WEDGED_STEPS};
+use super::{ContactState, Mover, MoverFlags, PhysicsWorld, Trace, TransitionResult, WEDGED_STEPS};
 use crate::space::{EPSILON, Position};
 use glam::Vec3;
 
@@ -20,13 +20,13 @@ pub struct Body {
     pub position: Position,
     /// From falling, jumping and bouncing. Walking is not velocity, so a walker who leaves a ledge drops straight.
     pub velocity: Vec3,
-    pub footing: Footing,
+    pub contact_state: ContactState,
 }
 
 impl Body {
     /// A body in the air, which will fall to whatever is under it.
     pub fn new(mover: Mover, position: Position) -> Self {
-        Self { mover, position, velocity: Vec3::ZERO, footing: Footing::default() }
+        Self { mover, position, velocity: Vec3::ZERO, contact_state: ContactState::default() }
     }
 
     /// Stands the body at or near a position, as at a login or a teleport. Says whether there was room for it; if
@@ -34,28 +34,28 @@ impl Body {
     pub fn place(&mut self, physics_world: &PhysicsWorld, position: &Position) -> bool {
         *self = Self::new(self.mover, *position);
         let Some(placed) = physics_world.place(&self.mover, position) else { return false };
-        self.apply(&Swept { sliding_normal: None, ..placed });
+        self.apply(&TransitionResult { sliding_normal: None, ..placed });
         true
     }
 
     /// Finds out what a body that has been put somewhere stands on, if anything is just under its feet.
-    pub fn find_footing(&mut self, physics_world: &PhysicsWorld) {
+    pub fn find_contact(&mut self, physics_world: &PhysicsWorld) {
         const REACH: f32 = 0.1;
-        if self.footing.in_contact {
+        if self.contact_state.in_contact {
             return;
         }
         let below = self.position.frame.origin - Vec3::Z * REACH;
-        let result = physics_world.sweep(&self.mover, &self.position, &self.footing, below);
+        let result = physics_world.sweep(&self.mover, &self.position, &self.contact_state, below);
         if result.ok && result.contact.is_some() {
             // Landing on a slope counts as sliding along it, which would bar the way straight up.
-            self.apply(&Swept { sliding_normal: None, ..result });
+            self.apply(&TransitionResult { sliding_normal: None, ..result });
         }
     }
 
     /// Leaves the ground with this velocity.
     pub fn jump(&mut self, velocity: Vec3) {
         self.velocity = velocity;
-        self.footing.on_walkable = false;
+        self.contact_state.on_walkable = false;
     }
 
     /// Advances by `seconds`, in which walking would carry the body by `stride`. Returns the sweep's result, if it
@@ -66,18 +66,18 @@ impl Body {
         stride: Vec3,
         seconds: f32,
         trace: Option<&mut Trace>,
-    ) -> Option<Swept> {
+    ) -> Option<TransitionResult> {
         let target = self.integrate(stride, seconds);
         if target.abs_diff_eq(self.position.frame.origin, EPSILON) {
             self.position.frame.origin = target;
             return None;
         }
-        let result = physics_world.sweep_traced(&self.mover, &self.position, &self.footing_for_sweep(), target, trace);
+        let result = physics_world.sweep_traced(&self.mover, &self.position, &self.contact_for_sweep(), target, trace);
         if result.velocity_killed {
             self.velocity = Vec3::ZERO;
         }
         if result.ok {
-            let was_walking = self.footing.on_walkable;
+            let was_walking = self.contact_state.on_walkable;
             self.apply(&result);
             self.bounce(&result, was_walking);
         }
@@ -86,14 +86,14 @@ impl Body {
 
     /// Where the body would be if nothing were in its way. Updates its velocity.
     fn integrate(&mut self, stride: Vec3, seconds: f32) -> Vec3 {
-        let is_walking = self.footing.on_walkable;
+        let is_walking = self.contact_state.on_walkable;
         let falls = !is_walking && self.mover.flags.contains(MoverFlags::GRAVITY);
         let acceleration = if falls { GRAVITY } else { Vec3::ZERO };
         let mut target = self.position.frame.origin + if is_walking { stride } else { Vec3::ZERO };
         if self.velocity != Vec3::ZERO {
             self.velocity = self.velocity.clamp_length_max(MAX_VELOCITY);
             let is_too_slow = self.velocity.length_squared() - SMALL_VELOCITY * SMALL_VELOCITY < EPSILON;
-            if let Some(contact) = self.footing.contact
+            if let Some(contact) = self.contact_state.contact
                 && is_walking
                 && let normal = contact.plane.normal
                 && self.velocity.dot(normal) < SMALL_VELOCITY
@@ -110,22 +110,22 @@ impl Body {
     }
 
     /// A body that is moving away from its contact has lost it.
-    fn footing_for_sweep(&self) -> Footing {
-        match self.footing.contact {
-            Some(contact) if self.velocity.dot(contact.plane.normal) > EPSILON => Footing {
+    fn contact_for_sweep(&self) -> ContactState {
+        match self.contact_state.contact {
+            Some(contact) if self.velocity.dot(contact.plane.normal) > EPSILON => ContactState {
                 contact: None,
                 last_contact: Some(contact),
                 in_contact: false,
                 on_walkable: false,
-                ..self.footing
+                ..self.contact_state
             },
-            _ => self.footing,
+            _ => self.contact_state,
         }
     }
 
-    fn apply(&mut self, result: &Swept) {
+    fn apply(&mut self, result: &TransitionResult) {
         self.position = result.position;
-        self.footing = Footing {
+        self.contact_state = ContactState {
             contact: result.contact,
             last_contact: None,
             in_contact: result.contact.is_some(),
@@ -135,11 +135,11 @@ impl Body {
         };
     }
 
-    fn bounce(&mut self, result: &Swept, was_walking: bool) {
+    fn bounce(&mut self, result: &TransitionResult, was_walking: bool) {
         if result.stationary_fall > 1 {
             self.velocity = Vec3::ZERO;
         } else if let Some(normal) = result.collision_normal
-            && !(was_walking && self.footing.on_walkable)
+            && !(was_walking && self.contact_state.on_walkable)
         {
             self.velocity -= normal * (self.velocity.dot(normal).min(0.0) * (1.0 + ELASTICITY));
         }

@@ -1,7 +1,10 @@
 //! Sweeps and walks as JSON, in the forms of the conformance data's `transitions.jsonl`, `walks.jsonl` and
 //! `world.json`.
 
-use super::{Blocks, Body, Contact, Footing, LiveObject, Mover, MoverFlags, PhysicsWorld, Solidity, Swept, Trace};
+use super::{
+    Body, CollisionBlocks, Contact, ContactState, LiveObject, Mover, MoverFlags, PhysicsWorld, Solidity, Trace,
+    TransitionResult,
+};
 use crate::dat::DataId;
 use crate::space::{CellId, Frame, Guid, LandblockId, Plane, Position};
 use glam::{Quat, Vec3};
@@ -131,8 +134,8 @@ struct EndState {
     stationary_fall: u8,
 }
 
-impl From<Swept> for SweepOutput {
-    fn from(result: Swept) -> Self {
+impl From<TransitionResult> for SweepOutput {
+    fn from(result: TransitionResult) -> Self {
         let to_json = |contact: Contact| PlaneJson {
             n: contact.plane.normal,
             d: contact.plane.d,
@@ -178,7 +181,7 @@ pub struct Tick(pub CellId, pub f32, pub f32, pub f32, pub u8, pub f32, pub f32,
 
 impl From<&Body> for Tick {
     fn from(body: &Body) -> Self {
-        let Footing { contact, in_contact, on_walkable, sliding_normal, .. } = body.footing;
+        let ContactState { contact, in_contact, on_walkable, sliding_normal, .. } = body.contact_state;
         let origin = body.position.frame.origin;
         let bits = [in_contact, on_walkable, sliding_normal.is_some(), contact.is_some_and(|contact| contact.is_water)];
         let flags = bits.into_iter().rev().fold(0, |flags, bit| flags << 1 | u8::from(bit));
@@ -213,23 +216,23 @@ struct LiveObjectJson {
 }
 
 /// Runs cases in a physics world, which it loads with whatever they need.
-pub struct Rig<'a> {
-    blocks: &'a Blocks,
+pub struct CaseRunner<'a> {
+    blocks: &'a CollisionBlocks,
     mover: Mover,
-    pub stage: PhysicsWorld,
+    pub physics_world: PhysicsWorld,
 }
 
-impl<'a> Rig<'a> {
-    pub fn new(blocks: &'a Blocks, world: &WorldJson) -> Result<Self, CaseError> {
+impl<'a> CaseRunner<'a> {
+    pub fn new(blocks: &'a CollisionBlocks, world: &WorldJson) -> Result<Self, CaseError> {
         let model = |id| blocks.assets().model(id).ok_or(CaseError::NoSuchModel(id));
         let mover = world.mover.as_ref().map(|mover| model(mover.setup)).transpose()?;
-        let mut rig = Self {
+        let mut runner = Self {
             blocks,
             mover: mover.map_or(Mover::HUMAN, |model| Mover::of(&model.setup)),
-            stage: PhysicsWorld::default(),
+            physics_world: PhysicsWorld::default(),
         };
         for id in &world.landblocks {
-            rig.load(LandblockId(id.0 as u16));
+            runner.load(LandblockId(id.0 as u16));
         }
         for object in &world.live_objects {
             let model = model(object.setup)?;
@@ -241,17 +244,17 @@ impl<'a> Rig<'a> {
             let position = object.place.position();
             let scale = object.place.scale()?;
             let pose = model.static_pose().to_vec();
-            rig.load_around(position.cell)?;
-            rig.stage.put(&LiveObject { guid: object.id, model: &model, position, scale, pose, solidity });
+            runner.load_around(position.cell)?;
+            runner.physics_world.put(&LiveObject { guid: object.id, model: &model, position, scale, pose, solidity });
         }
-        Ok(rig)
+        Ok(runner)
     }
 
     fn load(&mut self, id: LandblockId) {
-        if self.stage.block(id).is_none()
+        if self.physics_world.block(id).is_none()
             && let Some(block) = self.blocks.get(id)
         {
-            self.stage.add_block(block);
+            self.physics_world.add_block(block);
         }
     }
 
@@ -260,7 +263,7 @@ impl<'a> Rig<'a> {
         for id in cell.landblock().surroundings(1) {
             self.load(id);
         }
-        let is_there = self.stage.landblock(cell.landblock()).is_some_and(|landblock| landblock.has_cell(cell));
+        let is_there = self.physics_world.landblock(cell.landblock()).is_some_and(|landblock| landblock.has_cell(cell));
         if is_there { Ok(()) } else { Err(CaseError::NoSuchCell(cell)) }
     }
 
@@ -272,7 +275,7 @@ impl<'a> Rig<'a> {
         self.load_around(start.place.cell)?;
         let mut mover = self.mover.scaled(start.place.scale()?);
         mover.flags.set(MoverFlags::EDGE_SLIDE, start.edge_slide);
-        let footing = Footing {
+        let contact_state = ContactState {
             contact: start.contact_plane.map(Contact::from),
             last_contact: start.last_plane.map(Contact::from),
             in_contact: start.contact,
@@ -280,7 +283,7 @@ impl<'a> Rig<'a> {
             sliding_normal: start.sliding_normal,
             stationary_fall: start.stationary_fall,
         };
-        Ok(Body { footing, ..Body::new(mover, start.place.position()) })
+        Ok(Body { contact_state, ..Body::new(mover, start.place.position()) })
     }
 
     /// The body that a sweep begins with.
@@ -291,7 +294,10 @@ impl<'a> Rig<'a> {
     /// Runs one sweep, and fills in `trace` if there is one.
     pub fn sweep(&mut self, input: &SweepInput, trace: Option<&mut Trace>) -> Result<SweepOutput, CaseError> {
         let body = self.body(input)?;
-        Ok(self.stage.sweep_traced(&body.mover, &body.position, &body.footing, input.target, trace).into())
+        Ok(self
+            .physics_world
+            .sweep_traced(&body.mover, &body.position, &body.contact_state, input.target, trace)
+            .into())
     }
 
     /// Runs a walk, and returns the state after each tick.
@@ -310,7 +316,7 @@ impl<'a> Rig<'a> {
             }
             for _ in 0..segment.ticks {
                 let landblock = body.position.cell.landblock();
-                body.tick(&self.stage, segment.drive * walk.dt, walk.dt, None);
+                body.tick(&self.physics_world, segment.drive * walk.dt, walk.dt, None);
                 ticks.push(Tick::from(&body));
                 if body.position.cell.landblock() != landblock {
                     self.load_around(body.position.cell)?;

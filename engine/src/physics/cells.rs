@@ -47,13 +47,13 @@ impl CellArray {
             let spheres_here = spheres.iter().map(|sphere| Sphere::new(sphere.origin + shift, sphere.radius));
             let touches = |other: &IndoorCell| spheres_here.clone().any(|sphere| other.touches(&sphere));
 
-            if let Some(indoor_cell) = landblock.room(cell) {
+            if let Some(indoor_cell) = landblock.indoor_cell(cell) {
                 let mut is_leaving = false;
-                for portal in &indoor_cell.doorways {
+                for portal in &indoor_cell.portals {
                     match portal.leads_to {
                         Some(other) if self.cells.contains(&other) => {}
                         Some(other) => {
-                            if landblock.room(other).is_some_and(touches) {
+                            if landblock.indoor_cell(other).is_some_and(touches) {
                                 self.cells.push(other);
                             }
                         }
@@ -122,7 +122,7 @@ impl CellArray {
             let Some(landblock) = find_landblock(cell.landblock()) else { continue };
             let point = point + cell.landblock().offset_to(home);
             if cell.is_indoors() {
-                if landblock.room(cell).is_some_and(|indoor_cell| indoor_cell.contains(point)) {
+                if landblock.indoor_cell(cell).is_some_and(|indoor_cell| indoor_cell.contains(point)) {
                     return Some(cell);
                 }
             } else if landblock.terrain.ground_in(cell.square(), point).is_some() {

@@ -19,13 +19,13 @@ mod transition;
 mod traversal;
 mod world;
 
-pub use block::{Blocks, CollisionBlock};
+pub use block::{CollisionBlock, CollisionBlocks};
 pub use body::Body;
-pub use mover::{Contact, Footing, Mover, MoverFlags};
+pub use mover::{Contact, ContactState, Mover, MoverFlags};
 pub use obstacle::{LiveObject, Solidity};
 pub use outline::Outline;
 pub use trace::{Collider, Decision, Trace};
-pub use transition::Swept;
+pub use transition::TransitionResult;
 pub use traversal::BspTraversal;
 pub use world::{PhysicsWorld, TouchedCells};
 

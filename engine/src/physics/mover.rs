@@ -106,7 +106,7 @@ impl Contact {
 
 /// What a mover was touching when its last sweep ended, which the next one starts from.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Footing {
+pub struct ContactState {
     pub contact: Option<Contact>,
     /// The surface that the mover has just left, when there is no contact.
     pub last_contact: Option<Contact>,

@@ -35,7 +35,7 @@ impl Outline {
     /// Everything in a landblock but its terrain.
     pub fn of_block(block: &CollisionBlock) -> Self {
         let mut outline = Self::default();
-        for indoor_cell in block.landblock.rooms() {
+        for indoor_cell in block.landblock.indoor_cells() {
             outline.add_walls(indoor_cell);
         }
         for obstacle in block.obstacles() {
@@ -61,7 +61,7 @@ impl Outline {
             })
         };
         if let Some(landblock) = physics_world.landblock(home) {
-            for indoor_cell in landblock.rooms().filter(is_near) {
+            for indoor_cell in landblock.indoor_cells().filter(is_near) {
                 outline.add_walls(indoor_cell);
             }
         }

@@ -41,7 +41,7 @@ pub(super) fn cast(
             spheres.map(|sphere| Sphere::new(position.frame.to_global(sphere.origin), sphere.radius)).collect();
         list.find_cell_list(&|id| (id == landblock.id()).then_some(landblock), position.cell, &spheres);
         if caster == Caster::Static
-            && let Some(indoor_cell) = landblock.room(position.cell)
+            && let Some(indoor_cell) = landblock.indoor_cell(position.cell)
         {
             list.keep_visible_from(indoor_cell);
         }
@@ -70,7 +70,7 @@ impl PartBox {
     }
 
     fn against(&self, indoor_cell: &IndoorCell, portal: usize) -> Option<PortalOverlap> {
-        let plane = &indoor_cell.doorways.get(portal)?.plane;
+        let plane = &indoor_cell.portals.get(portal)?.plane;
         let middle = plane.distance(indoor_cell.frame.to_local(self.frame.to_global(self.sphere.origin)));
         let reach = self.sphere.radius + EPSILON;
         let (_, box_far) = self.within(indoor_cell).span_along(plane);
@@ -85,13 +85,13 @@ fn find_bbox_cell_list(list: &mut CellArray, landblock: &Landblock, position: &P
     while let Some(&cell) = list.cells.get(next) {
         next += 1;
         let mut is_outdoors = !cell.is_indoors();
-        if let Some(indoor_cell) = landblock.room(cell) {
-            for (index, portal) in indoor_cell.doorways.iter().enumerate() {
+        if let Some(indoor_cell) = landblock.indoor_cell(cell) {
+            for (index, portal) in indoor_cell.portals.iter().enumerate() {
                 let pokes_out = |part: &&PartBox| {
                     part.against(indoor_cell, index).is_some_and(|overlap| overlap.far >= 0.0 && overlap.box_reaches)
                 };
                 let mut poking = parts.iter().filter(pokes_out);
-                match portal.leads_to.map(|other| landblock.room(other)) {
+                match portal.leads_to.map(|other| landblock.indoor_cell(other)) {
                     None => is_outdoors |= poking.next().is_some(),
                     Some(Some(other)) if poking.any(|part| other.shape.touches_box(&part.within(other))) => {
                         list.add(other.id)

@@ -1,6 +1,6 @@
 //! The record of each decision that a sweep made, from which probes and explanations are drawn.
 
-use super::{Footing, Swept, WALKABLE_Z};
+use super::{ContactState, TransitionResult, WALKABLE_Z};
 use crate::probe::{self, ContactPlane, HitShape, HitSummary, Probes, Record, TreePath};
 use crate::space::{CellId, Guid, LandblockId, Position};
 use glam::Vec3;
@@ -68,9 +68,9 @@ pub struct Trace {
     pub decisions: Vec<Decision>,
     pub(super) mover: Guid,
     pub(super) from: Position,
-    pub(super) footing: Footing,
+    pub(super) contact_state: ContactState,
     pub(super) target: Vec3,
-    pub(super) result: Swept,
+    pub(super) result: TransitionResult,
 }
 
 impl Trace {
@@ -105,7 +105,7 @@ impl Trace {
                 contacts.push(contact);
             }
         }
-        let Self { from, footing, result, .. } = self;
+        let Self { from, contact_state, result, .. } = self;
         let environment = result.collided_with_environment
             || self.hits().any(|(collider, _)| !matches!(collider, Collider::Object(_)));
         let object = contacts.last().map(|contact| contact.source.part);
@@ -116,8 +116,8 @@ impl Trace {
             target: self.target,
             to: (result.position.cell, result.position.frame.origin),
             ok: result.ok,
-            was_grounded: footing.on_walkable,
-            contact_plane: match (result.contact, footing.contact.or(footing.last_contact)) {
+            was_grounded: contact_state.on_walkable,
+            contact_plane: match (result.contact, contact_state.contact.or(contact_state.last_contact)) {
                 (Some(_), _) => ContactPlane::Valid,
                 (_, Some(_)) => ContactPlane::LastKnown,
                 _ => ContactPlane::None,

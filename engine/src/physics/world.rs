@@ -2,7 +2,7 @@
 
 use super::cells::CellArray;
 use super::obstacle::Obstacle;
-use super::{Blocks, CollisionBlock, LiveObject};
+use super::{CollisionBlock, CollisionBlocks, LiveObject};
 use crate::land::{FixtureKind, Landblock};
 use crate::probe::Source;
 use crate::space::{Aabb, CellId, Frame, Guid, LandblockId, Location, Position, Sphere};
@@ -46,7 +46,7 @@ impl PhysicsWorld {
     }
 
     /// Holds the landblocks that a mover in `centre` can reach, and no others. Says whether any came or went.
-    pub fn centre_on(&mut self, blocks: &Blocks, centre: LandblockId) -> bool {
+    pub fn centre_on(&mut self, blocks: &CollisionBlocks, centre: LandblockId) -> bool {
         let far: Vec<_> = self.blocks.keys().copied().filter(|id| id.distance(centre) > 1).collect();
         let wanted = centre.surroundings(1).filter(|id| !self.blocks.contains_key(id));
         let near: Vec<_> = wanted.filter_map(|id| blocks.get(id)).collect();
@@ -157,10 +157,10 @@ impl PhysicsWorld {
     pub fn locate(&self, position: &Position, lift: Vec3) -> Option<Position> {
         if position.cell.is_indoors() {
             let landblock = self.landblock(position.cell.landblock())?;
-            let indoor_cell = landblock.room(position.cell)?;
+            let indoor_cell = landblock.indoor_cell(position.cell)?;
             let point = position.frame.to_global(lift);
-            let mut nearby =
-                std::iter::once(indoor_cell).chain(indoor_cell.visible().filter_map(|cell| landblock.room(cell)));
+            let mut nearby = std::iter::once(indoor_cell)
+                .chain(indoor_cell.visible().filter_map(|cell| landblock.indoor_cell(cell)));
             if let Some(holder) = nearby.find(|indoor_cell| indoor_cell.contains(point)) {
                 return Some(Position { cell: holder.id, ..*position });
             }

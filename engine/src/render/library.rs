@@ -92,7 +92,7 @@ impl Library {
         })
     }
 
-    pub(super) fn room(&self, indoor_cell: &IndoorCell) -> Option<Arc<Part>> {
+    pub(super) fn indoor_cell(&self, indoor_cell: &IndoorCell) -> Option<Arc<Part>> {
         let record = &indoor_cell.record;
         let structure = &indoor_cell.shape.structure;
         let key = PartKey::IndoorCell(record.environment_id, record.cell_structure, record.surfaces.to_vec());

@@ -27,8 +27,8 @@ pub use camera::Camera;
 pub use gpu::{Gpu, RenderError, parse_size};
 pub use tiers::Radii;
 
+use crate::effect_system::EffectSystem;
 use crate::land::Assets;
-use crate::show::EffectSystem;
 use crate::space::Position;
 use crate::world::{RenderObject, RenderSnapshot};
 use appearance_cache::AppearanceCache;
@@ -68,9 +68,9 @@ impl Quality {
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub camera: Camera,
-    pub figures: &'a [RenderObject],
+    pub objects: &'a [RenderObject],
     /// Without one there are no effects, and the daylight is fixed.
-    pub show: Option<&'a EffectSystem>,
+    pub effect_system: Option<&'a EffectSystem>,
     /// Where the player is, who carries a light.
     pub player: Option<Position>,
     pub extent: Extent,
@@ -80,13 +80,17 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// The world as a player sees it.
-    pub fn of(camera: Camera, snapshot: &'a RenderSnapshot, show: &'a EffectSystem) -> Self {
-        Self { show: Some(show), player: Some(snapshot.position), ..Self::around(camera, &snapshot.figures) }
+    pub fn of(camera: Camera, snapshot: &'a RenderSnapshot, effect_system: &'a EffectSystem) -> Self {
+        Self {
+            effect_system: Some(effect_system),
+            player: Some(snapshot.position),
+            ..Self::around(camera, &snapshot.figures)
+        }
     }
 
     /// The world, standing still.
-    pub fn around(camera: Camera, figures: &'a [RenderObject]) -> Self {
-        Self { camera, figures, show: None, player: None, extent: Extent::World, lines: &[] }
+    pub fn around(camera: Camera, objects: &'a [RenderObject]) -> Self {
+        Self { camera, objects, effect_system: None, player: None, extent: Extent::World, lines: &[] }
     }
 }
 
@@ -97,9 +101,9 @@ pub enum Extent {
     /// Only the camera's landblock.
     Landblock,
     /// Only the camera's cell.
-    Room,
+    IndoorCell,
     /// Only the live objects.
-    Figures,
+    Objects,
 }
 
 /// A line to draw, in the frame of the camera's landblock.
@@ -166,9 +170,9 @@ impl Renderer {
     }
 
     /// Tells an effect system which landblocks have loaded, and advances it. Call it before each frame.
-    pub fn advance(&self, show: &mut EffectSystem, snapshot: &RenderSnapshot, camera: &Camera, seconds: f32) {
-        show.set_landblocks(self.streamer.blocks.values().filter_map(|block| block.landblock.as_ref()));
-        show.advance(snapshot, &camera.position(), seconds);
+    pub fn advance(&self, effect_system: &mut EffectSystem, snapshot: &RenderSnapshot, camera: &Camera, seconds: f32) {
+        effect_system.set_landblocks(self.streamer.blocks.values().filter_map(|block| block.landblock.as_ref()));
+        effect_system.advance(snapshot, &camera.position(), seconds);
     }
 
     /// Draws what has loaded so far, and asks for the rest. It never waits.

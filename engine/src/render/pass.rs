@@ -103,7 +103,7 @@ impl<'a> DrawPass<'a, '_> {
 impl Renderer {
     fn write_globals(&self, scene: &Scene<'_>, target: &wgpu::Texture) {
         let view_projection = scene.camera.view_projection(target.width() as f32 / target.height() as f32);
-        let mut light = scene.show.map(|show| show.heavens().daylight).unwrap_or_default();
+        let mut light = scene.effect_system.map(|effect_system| effect_system.sky().daylight).unwrap_or_default();
         let is_preview = scene.extent != Extent::World;
         // The fog must be complete where the terrain ends.
         let mut reach = light.fog[1].max(1.0).min(self.quality.radii.far.max(1) as f32 * BLOCK_SIZE);

@@ -91,9 +91,11 @@ impl Eye {
                 known => known.map_or(rect, |known| known.union(rect)),
             };
             seen.insert(indoor_cell.id, rect);
-            for portal in &indoor_cell.doorways {
+            for portal in &indoor_cell.portals {
                 match (self.through(indoor_cell, portal, rect, true), portal.leads_to) {
-                    (Some(narrower), Some(next)) => open.extend(landblock.room(next).map(|next| (next, narrower))),
+                    (Some(narrower), Some(next)) => {
+                        open.extend(landblock.indoor_cell(next).map(|next| (next, narrower)))
+                    }
                     (Some(narrower), None) => exit(indoor_cell, portal, narrower),
                     (None, _) => {}
                 }
@@ -126,7 +128,7 @@ impl Visibility {
         let Some(outdoors) = self.outdoors else { return };
         for building in 0..landblock.buildings.len() {
             for (index, indoor_cell) in landblock.entrances(building) {
-                let Some(portal) = indoor_cell.doorways.get(index) else { continue };
+                let Some(portal) = indoor_cell.portals.get(index) else { continue };
                 // The exit that the eye is looking out by is no way in.
                 let is_own = self.inner.contains_key(&indoor_cell.id)
                     && portal.plane.distance(indoor_cell.frame.to_local(eye.point)) < THRESHOLD;
@@ -175,8 +177,8 @@ pub(super) fn reached(
     let mut cells: SmallVec<[_; MOST_CELLS_REACHED]> = smallvec::smallvec![Some(own)];
     for index in 0..MOST_CELLS_REACHED {
         let Some(cell) = cells.get(index) else { break };
-        let Some(indoor_cell) = cell.and_then(|cell| landblock.room(cell)) else { continue };
-        for portal in &indoor_cell.doorways {
+        let Some(indoor_cell) = cell.and_then(|cell| landblock.indoor_cell(cell)) else { continue };
+        for portal in &indoor_cell.portals {
             let reaches_plane = portal.plane.distance(indoor_cell.frame.to_local(bounds.origin)) > -bounds.radius;
             if reaches_plane && !cells.contains(&portal.leads_to) && around(indoor_cell, portal).overlaps(&bounds) {
                 cells.push(portal.leads_to);

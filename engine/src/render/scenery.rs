@@ -52,7 +52,7 @@ pub(super) struct DrawnBlock {
     pub from_afar: RefCell<(Layer, Option<Vec3>)>,
     pub indoors: Items,
     /// The indoor items that reach into each indoor cell, and with `None` those that reach outdoors.
-    pub rooms: FxHashMap<Option<CellId>, Vec<u32>>,
+    pub indoor_cells: FxHashMap<Option<CellId>, Vec<u32>>,
     /// The fixtures that have a script or an animation, by their place in the landblock's list.
     pub animated: Vec<(usize, PartList)>,
     /// The lights of the fixtures that stand still.
@@ -75,11 +75,11 @@ impl DrawnBlock {
         };
         let mut block = Self { fixtures: landblock.all_fixtures().count(), ..Self::default() };
         for (indoor_cell, walls) in
-            landblock.rooms().filter_map(|indoor_cell| Some((indoor_cell, library.room(indoor_cell)?)))
+            landblock.indoor_cells().filter_map(|indoor_cell| Some((indoor_cell, library.indoor_cell(indoor_cell)?)))
         {
             let transform = PartTransform { frame: indoor_cell.frame, scale: Vec3::ONE };
             let item = block.indoors.push(walls, &transform, Instance::new(id, Lighting::of(Some(indoor_cell))));
-            block.rooms.entry(Some(indoor_cell.id)).or_default().push(item);
+            block.indoor_cells.entry(Some(indoor_cell.id)).or_default().push(item);
         }
         for building in &landblock.buildings {
             block.add(library, &landblock, &building.shell);
@@ -98,7 +98,7 @@ impl DrawnBlock {
 
     fn add(&mut self, library: &Library, landblock: &Landblock, fixture: &Fixture) {
         let Fixture { position, scale, .. } = *fixture;
-        let indoor_cell = landblock.room(position.cell);
+        let indoor_cell = landblock.indoor_cell(position.cell);
         let model = fixture.model.as_deref();
         if let Some(model) = model {
             self.point_lights.extend(PointLight::all_of(
@@ -118,7 +118,7 @@ impl DrawnBlock {
             let item = items.push(part, &transform, Instance::new(landblock.id(), Lighting::of(indoor_cell)));
             let Some(indoor_cell) = indoor_cell else { continue };
             for cell in super::portals::reached(landblock, indoor_cell.id, self.indoors.bounds[item as usize]) {
-                self.rooms.entry(cell).or_default().push(item);
+                self.indoor_cells.entry(cell).or_default().push(item);
             }
         }
     }
@@ -135,7 +135,7 @@ fn part_list(library: &Library, fixture: &Fixture) -> PartList {
 fn is_sunken(landblock: &Landblock, building: usize) -> bool {
     let cells =
         landblock.entrances(building).flat_map(|(_, indoor_cell)| indoor_cell.visible().chain([indoor_cell.id]));
-    cells.filter_map(|cell| landblock.room(cell)).any(|indoor_cell| {
+    cells.filter_map(|cell| landblock.indoor_cell(cell)).any(|indoor_cell| {
         let bounds = indoor_cell.bounds();
         let middle = bounds.centre().clamp(Vec3::ZERO, Vec3::splat(191.9));
         bounds.min.z < landblock.terrain.height_at(middle) - SUNKEN_BY

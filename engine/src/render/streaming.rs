@@ -104,13 +104,13 @@ impl Streamer {
     }
 
     #[inline]
-    pub(super) fn room(&self, cell: CellId) -> Option<&IndoorCell> {
-        cell.is_indoors().then(|| self.landblock(cell.landblock())?.room(cell))?
+    pub(super) fn indoor_cell(&self, cell: CellId) -> Option<&IndoorCell> {
+        cell.is_indoors().then(|| self.landblock(cell.landblock())?.indoor_cell(cell))?
     }
 
     /// Whether the landscape is out of sight from a cell, or may be for all that we know yet.
     pub(super) fn is_sealed(&self, cell: CellId) -> bool {
-        cell.is_indoors() && !self.room(cell).is_some_and(IndoorCell::is_seen_outside)
+        cell.is_indoors() && !self.indoor_cell(cell).is_some_and(IndoorCell::is_seen_outside)
     }
 
     /// Takes in what is done, and asks for more.
@@ -119,7 +119,7 @@ impl Streamer {
             self.accept(done, appearances);
         }
         let is_sealed = scene.extent != Extent::World || self.is_sealed(scene.camera.cell);
-        let centre = (scene.extent != Extent::Figures).then_some((scene.camera.cell.landblock(), is_sealed));
+        let centre = (scene.extent != Extent::Objects).then_some((scene.camera.cell.landblock(), is_sealed));
         if std::mem::replace(&mut self.centre, centre) != centre {
             match centre {
                 Some((home, is_sealed)) => self.wanted = self.quality.radii.plan(home, is_sealed, &mut self.asked),

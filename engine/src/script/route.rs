@@ -5,7 +5,7 @@ use super::{Result, SpellName, Target};
 use crate::driver::{Bot, Failure};
 use crate::game::{Command, Event};
 use crate::motion::Controls;
-use crate::nav::{Goal, Node, Route, RouteKind, Spot, Task};
+use crate::nav::{Goal, MapPoint, Node, Route, RouteKind, Task};
 use crate::space::{Frame, Guid, Location, Position};
 use std::time::Duration;
 
@@ -65,7 +65,7 @@ impl Bot {
     }
 
     /// A dungeon reaches beyond its landblock, so there a spot is taken to be in the bot's own.
-    fn place(&self, spot: &Spot) -> Result<Position> {
+    fn place(&self, spot: &MapPoint) -> Result<Position> {
         let there = spot.position().ok_or(Failure::Invalid("it is off the map".into()))?;
         let here = self.position().unwrap_or(there);
         let game = self.game();

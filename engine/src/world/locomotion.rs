@@ -3,7 +3,7 @@
 use super::{WorldObject, object::Place};
 use crate::dat::records::{HookAction, MotionCommand};
 use crate::land::Assets;
-use crate::motion::{Controls, Gait};
+use crate::motion::{Controls, InterpretedMotion};
 use crate::net::messages::{Movement, MovementOrder, MovementParams, Origin, PhysicsState};
 use crate::physics::{Body, PhysicsWorld, Trace};
 use crate::space::{Frame, Guid, Position};
@@ -47,7 +47,7 @@ pub(crate) enum Errand {
 #[derive(Clone)]
 pub(super) struct Locomotion {
     pub body: Body,
-    pub gait: Gait,
+    pub interpreted_motion: InterpretedMotion,
     pub errand: Option<Errand>,
     /// Whether it has yet to find its footing where it was put.
     is_unplaced: bool,
@@ -73,7 +73,7 @@ impl WorldObject {
                 velocity: if velocity.is_finite() { velocity } else { Vec3::ZERO },
                 ..Body::new(self.mover(), position)
             },
-            gait: before.map_or(self.animator.gait(), |before| before.gait),
+            interpreted_motion: before.map_or(self.animator.interpreted_motion(), |before| before.interpreted_motion),
             errand: before.and_then(|before| before.errand),
             is_unplaced: true,
             seconds_aloft: before.map_or(0.0, |before| before.seconds_aloft),
@@ -102,9 +102,12 @@ impl WorldObject {
     }
 
     /// Ends any errand. The stance stays as it was unless the gait names one.
-    pub(crate) fn set_gait(&mut self, gait: Gait) {
+    pub(crate) fn set_motion(&mut self, interpreted_motion: InterpretedMotion) {
         if let Some(locomotion) = self.place.locomotion_mut() {
-            locomotion.gait = Gait { stance: gait.stance.or(locomotion.gait.stance), ..gait };
+            locomotion.interpreted_motion = InterpretedMotion {
+                stance: interpreted_motion.stance.or(locomotion.interpreted_motion.stance),
+                ..interpreted_motion
+            };
             locomotion.errand = None;
         }
     }
@@ -133,8 +136,11 @@ impl WorldObject {
         };
         let errand = match &movement.order {
             MovementOrder::State(state) => {
-                let gait = Gait::from(state);
-                self.set_gait(Gait { stance: gait.stance.or(stance), ..gait });
+                let interpreted_motion = InterpretedMotion::from(state);
+                self.set_motion(InterpretedMotion {
+                    stance: interpreted_motion.stance.or(stance),
+                    ..interpreted_motion
+                });
                 for action in &state.commands {
                     self.animator.act(assets, action.command_id, action.speed);
                 }
@@ -153,7 +159,7 @@ impl WorldObject {
                 Errand::Face { target: None, heading: turn_to_params.desired_heading }
             }
         };
-        self.set_gait(Gait { stance, ..Gait::default() });
+        self.set_motion(InterpretedMotion { stance, ..InterpretedMotion::default() });
         if let Some(locomotion) = self.place.locomotion_mut() {
             locomotion.errand = Some(errand);
         }
@@ -166,9 +172,9 @@ impl WorldObject {
     /// Whether a tick would leave it exactly as it is.
     pub(super) fn is_at_rest(&self) -> bool {
         let Some(moving) = self.place.locomotion() else { return true };
-        let stands = moving.body.footing.on_walkable && !moving.is_unplaced && moving.seconds_aloft == 0.0;
+        let stands = moving.body.contact_state.on_walkable && !moving.is_unplaced && moving.seconds_aloft == 0.0;
         self.animator.is_still()
-            && self.animator.gait() == moving.gait
+            && self.animator.interpreted_motion() == moving.interpreted_motion
             && moving.errand.is_none()
             && moving.body.velocity == Vec3::ZERO
             && moving.lag == Frame::IDENTITY
@@ -194,8 +200,14 @@ impl WorldObject {
         }
         let before = moving.body.position;
         moving.run_errand(target, radius, seconds);
-        let falling = Gait { state: Some(MotionCommand::Falling.index()), rate: 1.0, sidestep: 0.0, ..moving.gait };
-        self.animator.set_gait(assets, if moving.seconds_aloft > FALLING_AFTER { falling } else { moving.gait });
+        let falling = InterpretedMotion {
+            state: Some(MotionCommand::Falling.index()),
+            rate: 1.0,
+            sidestep: 0.0,
+            ..moving.interpreted_motion
+        };
+        self.animator
+            .set_motion(assets, if moving.seconds_aloft > FALLING_AFTER { falling } else { moving.interpreted_motion });
         let mut has_new_shape = false;
         let stride = self.animator.advance(seconds, |hook| match hook {
             // A door's parts are where they will stay.
@@ -216,14 +228,15 @@ impl WorldObject {
         let is_moving = step != Vec3::ZERO || body.velocity != Vec3::ZERO;
         if (is_moving || falls) && stage.block(body.position.cell.landblock()).is_some() {
             if std::mem::take(&mut moving.is_unplaced) && body.velocity.z == 0.0 {
-                body.find_footing(stage);
+                body.find_contact(stage);
             }
-            let was_walking = body.footing.on_walkable;
+            let was_walking = body.contact_state.on_walkable;
             body.tick(stage, step, seconds, trace);
-            if was_walking && !body.footing.in_contact && body.velocity == Vec3::ZERO {
+            if was_walking && !body.contact_state.in_contact && body.velocity == Vec3::ZERO {
                 body.velocity = step / seconds;
             }
-            moving.seconds_aloft = if body.footing.in_contact || !falls { 0.0 } else { moving.seconds_aloft + seconds };
+            moving.seconds_aloft =
+                if body.contact_state.in_contact || !falls { 0.0 } else { moving.seconds_aloft + seconds };
         }
         if self.state.contains(PhysicsState::ALIGN_PATH)
             && let Some(course) = body.velocity.try_normalize()
@@ -258,7 +271,10 @@ impl Locomotion {
             walk: pace.flatten().is_none(),
             ..Controls::default()
         };
-        self.gait = Gait { stance: self.gait.stance, ..Gait::of(controls, pace.flatten().unwrap_or(1.0)) };
+        self.interpreted_motion = InterpretedMotion {
+            stance: self.interpreted_motion.stance,
+            ..InterpretedMotion::of(controls, pace.flatten().unwrap_or(1.0))
+        };
         self.errand.take_if(|_| pace.is_none() && turn == off_course);
     }
 }

@@ -34,7 +34,7 @@ use crate::dat::records::HookAction;
 use crate::effects::Cue;
 use crate::land::Assets;
 use crate::net::messages::{ObjectDescriptionFlag, Properties};
-use crate::physics::{Blocks, PhysicsWorld};
+use crate::physics::{CollisionBlocks, PhysicsWorld};
 use crate::probe::{Cause, TransitReason};
 use crate::space::{CellId, Guid, LandblockId};
 use std::{
@@ -47,7 +47,7 @@ const MOST_OBJECTS: usize = 100_000;
 
 /// The live objects, moved by the physics between the server's reports of them.
 pub struct World {
-    blocks: Arc<Blocks>,
+    blocks: Arc<CollisionBlocks>,
     stage: PhysicsWorld,
     /// The landblock around which the stage is loaded.
     centre: Option<LandblockId>,
@@ -69,7 +69,7 @@ pub struct World {
 
 impl World {
     /// An empty world on this land.
-    pub fn new(blocks: Arc<Blocks>) -> Self {
+    pub fn new(blocks: Arc<CollisionBlocks>) -> Self {
         Self {
             blocks,
             stage: PhysicsWorld::default(),
@@ -118,7 +118,7 @@ impl World {
     }
 
     /// The landblocks that the world is made of, shared with all others in the process.
-    pub fn blocks(&self) -> &Arc<Blocks> {
+    pub fn blocks(&self) -> &Arc<CollisionBlocks> {
         &self.blocks
     }
 

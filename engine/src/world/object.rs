@@ -4,9 +4,9 @@ use super::properties::DescribedPhysics;
 use super::{Hold, locomotion::Locomotion};
 use crate::dat::DataId;
 use crate::dat::records::{ItemType, MotionCommand, MotionIndex, ObjDesc, Placement};
-use crate::effects::Repertoire;
+use crate::effects::EffectTables;
 use crate::land::{Assets, Model};
-use crate::motion::{Animator, Gait};
+use crate::motion::{Animator, InterpretedMotion};
 use crate::net::messages::{
     Appraisal, ObjectDescription, ObjectDescriptionFlag, PhysicsState, Properties, Stamps, WeenieDescription,
 };
@@ -54,7 +54,7 @@ pub struct WorldObject {
     pub scale: f32,
     /// From 0 to 1, as of when the server last said.
     pub health: Option<f32>,
-    pub(super) repertoire: Repertoire,
+    pub(super) effect_tables: EffectTables,
     pub(super) placement: Placement,
     pub(super) animator: Animator,
     pub(super) place: Place,
@@ -76,11 +76,11 @@ impl WorldObject {
         let table = physics.motion_id.or_else(|| setup?.default_motion_table.non_zero());
         let animator = match (table, setup.and_then(|setup| setup.default_animation.non_zero())) {
             (None, Some(animation)) => Animator::looping(assets, animation),
-            (table, _) => Animator::new(assets, table.unwrap_or_default(), Gait::default()),
+            (table, _) => Animator::new(assets, table.unwrap_or_default(), InterpretedMotion::default()),
         };
-        let own = setup.map(Repertoire::of).unwrap_or_default();
+        let own = setup.map(EffectTables::of).unwrap_or_default();
         Self {
-            repertoire: Repertoire {
+            effect_tables: EffectTables {
                 scripts: physics.physics_script_id.unwrap_or(own.scripts),
                 sounds: physics.sound_id.unwrap_or(own.sounds),
                 default: physics.default_script.map(|kind| (kind, physics.default_script_intensity.unwrap_or(0.0))),
@@ -127,7 +127,7 @@ impl WorldObject {
     }
 
     pub(super) fn is_in(&self, motion: MotionCommand) -> bool {
-        self.gait().state == Some(motion.index())
+        self.interpreted_motion().state == Some(motion.index())
     }
 
     /// Plays a motion once.
@@ -156,8 +156,8 @@ impl WorldObject {
     }
 
     /// How it stands or moves.
-    pub fn gait(&self) -> Gait {
-        self.place.locomotion().map_or(self.animator.gait(), |locomotion| locomotion.gait)
+    pub fn interpreted_motion(&self) -> InterpretedMotion {
+        self.place.locomotion().map_or(self.animator.interpreted_motion(), |locomotion| locomotion.interpreted_motion)
     }
 
     pub(crate) fn radius(&self) -> f32 {

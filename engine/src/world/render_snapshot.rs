@@ -1,7 +1,7 @@
 //! A copy of what can be seen at one moment, which another thread can draw while the world goes on.
 
 use super::{Look, World, WorldObject};
-use crate::effects::Repertoire;
+use crate::effects::EffectTables;
 use crate::land::Model;
 use crate::net::messages::{PhysicsState, Stamp};
 use crate::space::{Frame, Guid, Position};
@@ -19,7 +19,7 @@ pub struct RenderObject {
     pub is_drawn: bool,
     pub has_lights: bool,
     pub opacity: f32,
-    pub repertoire: Repertoire,
+    pub effect_tables: EffectTables,
     pub look: Arc<Look>,
     /// `None` if it cannot be read.
     pub model: Option<Arc<Model>>,
@@ -42,7 +42,7 @@ impl RenderObject {
             is_drawn: true,
             has_lights: true,
             opacity: 1.0,
-            repertoire: Repertoire::of(&model.setup),
+            effect_tables: EffectTables::of(&model.setup),
             look,
             model: Some(model),
             position,
@@ -82,7 +82,7 @@ impl World {
                 is_drawn: is_drawn(object),
                 has_lights: object.state.contains(PhysicsState::LIGHTING_ON),
                 opacity: object.physics.opacity(),
-                repertoire: object.repertoire,
+                effect_tables: object.effect_tables,
                 name: object.name().into(),
                 is_creature: object.is_creature(),
                 look: object.look.clone(),

@@ -21,8 +21,8 @@ const FAR_AWAY: CellId = CellId(0xA0B4_0019);
 
 /// With the player in the town, on its 437th login.
 fn world() -> World {
-    static BLOCKS: LazyLock<Arc<Blocks>> =
-        LazyLock::new(|| Blocks::new(Assets::new(crate::sandbox::dats_or(None).unwrap()).unwrap()));
+    static BLOCKS: LazyLock<Arc<CollisionBlocks>> =
+        LazyLock::new(|| CollisionBlocks::new(Assets::new(crate::sandbox::dats_or(None).unwrap()).unwrap()));
     let mut world = World::new(BLOCKS.clone());
     world.watch.probes = Probes::CHILD_CELL;
     hear(&mut world, [ServerMessage::PlayerCreate { character_id: PLAYER }, standing(PLAYER, 437, TOWN)]);
@@ -332,10 +332,10 @@ fn one_who_is_sent_into_a_portal_stands_still_beyond_it() {
     let errand = MovementEvent { object_id: GUARD, instance, movement, server_control, autonomous: false, data };
     hear(&mut world, [standing(GUARD, 0, TOWN), ServerMessage::MovementEvent(errand)]);
     wait(&mut world, 1);
-    assert_ne!(world.object(GUARD).unwrap().gait().velocity(), Vec3::ZERO);
+    assert_ne!(world.object(GUARD).unwrap().interpreted_motion().velocity(), Vec3::ZERO);
     hear(&mut world, [teleport(GUARD, 0, 1, TOWN)]);
     wait(&mut world, 1);
-    assert_eq!(world.object(GUARD).unwrap().gait().velocity(), Vec3::ZERO);
+    assert_eq!(world.object(GUARD).unwrap().interpreted_motion().velocity(), Vec3::ZERO);
 }
 
 fn any_message() -> impl Strategy<Value = ServerMessage> {

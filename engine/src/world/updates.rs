@@ -4,7 +4,7 @@ use super::object::Place;
 use super::{Look, ObjectEvent, World, WorldObject};
 use crate::dat::records::MotionCommand;
 use crate::effects::Cue;
-use crate::motion::Gait;
+use crate::motion::InterpretedMotion;
 use crate::net::messages::*;
 use crate::probe::{Cause, TransitReason};
 use crate::space::{Guid, Position};
@@ -218,7 +218,9 @@ impl World {
         match &event.data.order {
             _ if !object.stamps.movement.catch_up(event.movement) => {}
             MovementOrder::State(state) if is_echo => {
-                return Some(Gait::from(state)).filter(Gait::is_running).map(|gait| Change::RunRate(gait.rate));
+                return Some(InterpretedMotion::from(state))
+                    .filter(InterpretedMotion::is_running)
+                    .map(|interpreted_motion| Change::RunRate(interpreted_motion.rate));
             }
             _ => {
                 let was_open = object.is_open();
@@ -252,7 +254,7 @@ impl World {
         object.put_at(update.to_position(), velocity.unwrap_or(Vec3::ZERO));
         // ACE sends a player towards a portal, and never says that it has stopped.
         if is_teleport && object.errand().is_some() {
-            object.set_gait(Gait::default());
+            object.set_motion(InterpretedMotion::default());
         }
         // A player who has died comes back to life at its lifestone.
         if is_teleport && object.is_player() && std::mem::take(&mut object.has_died) {

@@ -94,7 +94,7 @@ impl World {
         for sphere in body.mover.spheres() {
             overlay.mover.add_sphere(Sphere::new(frame.to_global(sphere.origin), sphere.radius));
         }
-        if let Some(contact) = body.footing.contact {
+        if let Some(contact) = body.contact_state.contact {
             let normal = contact.plane.normal.normalize_or(Vec3::Z);
             let height = contact.plane.distance(body.position.origin_in(contact.cell.landblock()));
             let middle = frame.origin - normal * height;

@@ -3,7 +3,7 @@
 use super::doorway::{Doorway, Example};
 use acdream_engine::dat::{DataId, RecordKind};
 use acdream_engine::land::Landblock;
-use acdream_engine::physics::{Blocks, Body, Mover, PhysicsWorld, Trace};
+use acdream_engine::physics::{Body, CollisionBlocks, Mover, PhysicsWorld, Trace};
 use acdream_engine::probe::{Contact, HitShape, Resolve};
 use acdream_engine::space::{CellId, Frame, Plane, Position};
 use glam::Vec3;
@@ -60,7 +60,7 @@ pub struct Examination {
 
 impl Doorway {
     /// Checks a hit on the top object against the dats, if there is one.
-    pub fn examine(&self, blocks: &Blocks) -> Option<Examination> {
+    pub fn examine(&self, blocks: &CollisionBlocks) -> Option<Examination> {
         let Example { step: (line, step), contact } = self.example.as_ref()?;
         let top = self.objects.first()?;
         let contact = contact.as_ref().map(|(_, contact)| contact);
@@ -79,7 +79,7 @@ impl Doorway {
 }
 
 /// A record names either a whole model, or the part's own mesh.
-fn check_model(blocks: &Blocks, contact: &Contact, part: u8) -> Option<ModelCheck> {
+fn check_model(blocks: &CollisionBlocks, contact: &Contact, part: u8) -> Option<ModelCheck> {
     let id = DataId(contact.source.model);
     let model = blocks.assets().model(id)?;
     let index = if RecordKind::by_range(id) == Some(RecordKind::GfxObj) { 0 } else { part.into() };
@@ -95,7 +95,7 @@ fn check_model(blocks: &Blocks, contact: &Contact, part: u8) -> Option<ModelChec
 fn check_door(landblock: &Landblock, contact: &Contact) -> Option<DoorCheck> {
     let HitShape::Polygon { corners, .. } = &contact.shape else { return None };
     let polygon: Vec<Vec3> = corners.iter().map(|[_, world]| *world).collect();
-    let doors = landblock.rooms().flat_map(|room| room.doorways.iter().map(move |door| (room, door)));
+    let doors = landblock.indoor_cells().flat_map(|room| room.portals.iter().map(move |door| (room, door)));
     let checks = doors.filter_map(|(room, door)| {
         let opening: Vec<Vec3> = door.corners.iter().map(|corner| room.frame.to_global(*corner)).collect();
         let metres_away = middle(&opening)?.distance(middle(&polygon)?);
@@ -131,9 +131,9 @@ fn rerun(physics: &PhysicsWorld, step: &Resolve, line: u64) -> Option<Rerun> {
     let mut body = Body::new(Mover::HUMAN, from);
     let mut trace = Trace::default();
     if step.was_grounded {
-        body.find_footing(physics);
+        body.find_contact(physics);
     }
-    let ours = physics.sweep_traced(&body.mover, &from, &body.footing, step.target, Some(&mut trace)).position;
+    let ours = physics.sweep_traced(&body.mover, &from, &body.contact_state, step.target, Some(&mut trace)).position;
     let metres_apart = ours.offset_to(&logged).length();
     let met = trace.hits().next_back().map(|(culprit, _)| culprit.to_string());
     Some(Rerun {

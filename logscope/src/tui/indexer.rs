@@ -5,7 +5,7 @@ use super::follow::Follower;
 use super::store::{Page, Status, Store, Summary};
 use crate::source::{Opened, Source};
 use crate::triage::{Analysis, Entry, Examination, Example, Report, Scanner};
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use anyhow::Context;
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -35,7 +35,7 @@ pub(super) struct Indexer {
     analysis: Analysis,
     /// How many of each message a capture has. It is empty for a log.
     messages: BTreeMap<String, u64>,
-    blocks: Option<Arc<Blocks>>,
+    blocks: Option<Arc<CollisionBlocks>>,
     examined: Option<(Option<Example>, Option<Examination>)>,
 }
 
@@ -48,7 +48,7 @@ fn keep(store: &Store, page: &mut Page, entry: &Entry<'_>) -> anyhow::Result<()>
 }
 
 impl Indexer {
-    pub(super) fn new(store: Store, blocks: Option<Arc<Blocks>>) -> Self {
+    pub(super) fn new(store: Store, blocks: Option<Arc<CollisionBlocks>>) -> Self {
         Self {
             store,
             page: Page::default(),
@@ -175,7 +175,7 @@ fn read(
 }
 
 /// The threads end with the program.
-pub(super) fn start(source: &Source, blocks: Option<Arc<Blocks>>) -> anyhow::Result<Store> {
+pub(super) fn start(source: &Source, blocks: Option<Arc<CollisionBlocks>>) -> anyhow::Result<Store> {
     let file = if let Source::File(path) = source { Some(File::open(path)?) } else { None };
     let length = file.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |metadata| metadata.len());
     let store = Store::new().context("cannot make a temporary file")?;

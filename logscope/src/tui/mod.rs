@@ -16,7 +16,7 @@ mod tests;
 mod view;
 
 use crate::source::Source;
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use anyhow::Context;
 use app::{App, Log};
 use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
@@ -40,7 +40,7 @@ impl Drop for Screen {
     }
 }
 
-pub(crate) fn run(files: Vec<Source>, blocks: Option<Arc<Blocks>>) -> anyhow::Result<()> {
+pub(crate) fn run(files: Vec<Source>, blocks: Option<Arc<CollisionBlocks>>) -> anyhow::Result<()> {
     let open = |file: Source| {
         indexer::start(&file, blocks.clone())
             .map(|store| Log::new(file.to_string(), store))

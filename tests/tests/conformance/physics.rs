@@ -4,8 +4,8 @@
 
 use acdream_engine::dat::Dats;
 use acdream_engine::land::{Assets, Diagonal, Fixture, FixtureKind};
-use acdream_engine::physics::cases::{Rig, Walk};
-use acdream_engine::physics::{Blocks, PhysicsWorld, WALKABLE_Z};
+use acdream_engine::physics::cases::{CaseRunner, Walk};
+use acdream_engine::physics::{CollisionBlocks, PhysicsWorld, WALKABLE_Z};
 use acdream_engine::space::{CellId, Frame, Guid, LandblockId, Position, Sphere};
 use acdream_tests::corpus::{self, assert_at_most, items, number};
 use glam::{Quat, Vec3};
@@ -15,12 +15,12 @@ use std::{collections::BTreeSet, sync::Arc};
 /// The ids of the transitions that we are known to miss. `docs/physics.md` says why.
 const KNOWN_MISSES: [u32; 5] = [1403, 1456, 1665, 1857, 3461];
 
-fn blocks() -> Arc<Blocks> {
-    Blocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap())
+fn blocks() -> Arc<CollisionBlocks> {
+    CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap())
 }
 
-fn rig(blocks: &Blocks) -> Rig<'_> {
-    Rig::new(blocks, &from_value(corpus::json("physics/world.json")).unwrap()).unwrap()
+fn rig(blocks: &CollisionBlocks) -> CaseRunner<'_> {
+    CaseRunner::new(blocks, &from_value(corpus::json("physics/world.json")).unwrap()).unwrap()
 }
 
 fn float(value: &Value) -> f32 {
@@ -86,7 +86,7 @@ fn check_fixture(stage: &PhysicsWorld, fixture: &Fixture, expected: &Value) -> O
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn scenery_statics_and_their_shadows() {
     let blocks = blocks();
-    let stage = rig(&blocks).stage;
+    let stage = rig(&blocks).physics_world;
     let world = corpus::json("physics/world.json");
     let mut failures = Vec::new();
     let mut grown = 0;
@@ -113,7 +113,7 @@ fn scenery_statics_and_their_shadows() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn cell_look_ups() {
     let blocks = blocks();
-    let stage = rig(&blocks).stage;
+    let stage = rig(&blocks).physics_world;
     let samples = corpus::json_lines("physics/cells.jsonl");
     assert_eq!(samples.len(), 1339);
     let failures = samples.iter().filter_map(|sample| {

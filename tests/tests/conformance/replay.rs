@@ -1,4 +1,4 @@
-use acdream_engine::capture::{Capture, Direction, Order, Tap};
+use acdream_engine::capture::{Capture, Direction, MessageOrder, Tap};
 use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Event, Game, Vital};
 use acdream_engine::net::messages::ContainerType;
@@ -132,9 +132,9 @@ fn what_ace_deleted_is_gone_and_each_item_is_announced_before_it_is_attached() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn a_tap_finds_every_message_in_order_of_completion() {
     for name in captures::names() {
-        let (mut tap, mut heard) = (Tap::new(Order::Completion), Vec::new());
+        let (mut tap, mut heard) = (Tap::new(MessageOrder::Completion), Vec::new());
         for frame in captures::open(&name).map(Result::unwrap) {
-            let messages = tap.hear(frame.time, &frame.datagram.unwrap());
+            let messages = tap.handle_datagram(frame.time, &frame.datagram.unwrap());
             heard
                 .extend(messages.into_iter().map(|it| (frame.number, it.direction == Direction::ToClient, it.payload)));
         }

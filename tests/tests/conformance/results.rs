@@ -1,11 +1,11 @@
 //! The results of our commands, when ACE's recorded replies to the same requests are what comes back.
 
-use acdream_engine::capture::{Capture, Direction, Order, Tap};
+use acdream_engine::capture::{Capture, Direction, MessageOrder, Tap};
 use acdream_engine::driver::Replay;
 use acdream_engine::game::{Blow, Command, CommandError, CommandId, CommandResult, Destination, Event, Refusal};
 use acdream_engine::net::messages::{ClientMessage, GameAction};
 use acdream_engine::wire::Wire;
-use acdream_engine::{dat::Dats, land::Assets, physics::Blocks};
+use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use acdream_tests::corpus;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -14,7 +14,7 @@ fn open(recording: &str) -> Capture {
 }
 
 fn replay(recording: &str) -> Replay {
-    let blocks = Blocks::new(Assets::new(Dats::open(&corpus::path("play/dats")).unwrap()).unwrap());
+    let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("play/dats")).unwrap()).unwrap());
     Replay::new(blocks, open(recording), None).unwrap()
 }
 
@@ -48,10 +48,10 @@ fn command_for(action: GameAction) -> Option<Command> {
 
 /// What the recorded client asked for, by frame.
 fn requests(recording: &str) -> VecDeque<(u64, Command)> {
-    let mut tap = Tap::new(Order::Delivery);
+    let mut tap = Tap::new(MessageOrder::Delivery);
     let mut requests = VecDeque::new();
     for frame in open(recording).map(Result::unwrap) {
-        let heard = tap.hear(frame.time, &frame.datagram.unwrap());
+        let heard = tap.handle_datagram(frame.time, &frame.datagram.unwrap());
         for message in heard.iter().filter(|message| message.direction == Direction::ToServer) {
             if let Ok(ClientMessage::GameAction { action, .. }) = ClientMessage::from_bytes(&message.payload) {
                 requests.extend(command_for(action).map(|command| (frame.number, command)));

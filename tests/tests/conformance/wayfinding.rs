@@ -1,9 +1,9 @@
-use acdream_engine::{dat::Dats, land::Assets, physics::Blocks};
+use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use acdream_tests::{corpus, pairs};
 use std::sync::Arc;
 
-fn blocks() -> Arc<Blocks> {
-    Blocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap())
+fn blocks() -> Arc<CollisionBlocks> {
+    CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap())
 }
 
 #[test]

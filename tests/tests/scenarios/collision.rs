@@ -27,7 +27,7 @@ fn standing(stage: &PhysicsWorld, position: Position) -> Body {
 /// Each door to the outdoors: the middle of its sill, and the way out.
 fn doors(landblock: &Landblock, building: usize) -> Vec<(Vec3, Vec3)> {
     let door = |(index, room): (usize, &acdream_engine::land::IndoorCell)| {
-        let doorway = &room.doorways[index];
+        let doorway = &room.portals[index];
         let bounds = Aabb::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)));
         (bounds.centre().with_z(bounds.min.z), room.frame.orientation * doorway.plane.normal)
     };
@@ -64,11 +64,11 @@ fn check(stage: &PhysicsWorld, before: &Position, body: &Body) {
             || landblock.terrain.ground_at(centre).depth > 0.0,
         "in a solid at {position}"
     );
-    match landblock.room(position.cell) {
+    match landblock.indoor_cell(position.cell) {
         Some(room) => assert!(room.contains(centre), "outside its room at {position}"),
         None => assert!(
             centre.z > landblock.terrain.height_at(centre) - 0.5
-                && !landblock.rooms().any(|room| room.contains(centre)),
+                && !landblock.indoor_cells().any(|room| room.contains(centre)),
             "{position}"
         ),
     }
@@ -120,7 +120,7 @@ fn a_random_walk_of_a_million_steps_stays_in_the_world_and_out_of_solids() {
                 stride =
                     Vec2::from_angle(random.random_range(0.0..6.3)).extend(0.0) * random.random_range(1.0..14.0) * TICK;
             }
-            if body.footing.on_walkable && random.random_ratio(1, 90) {
+            if body.contact_state.on_walkable && random.random_ratio(1, 90) {
                 body.jump((stride / TICK).with_z(random.random_range(2.0..10.0)));
             }
             let before = body.position;
@@ -155,7 +155,7 @@ fn a_body_that_is_put_in_a_wall_or_a_well_is_stood_beside_it() {
     let stage = town();
     for at in [Vec3::new(80.0, 29.9, 94.0), Vec3::new(76.5, 21.0, 94.0)] {
         let body = standing(&stage, outdoors(at));
-        assert!(stage.has_room(&body.mover, &body.position) && body.footing.on_walkable, "{}", body.position);
+        assert!(stage.has_room(&body.mover, &body.position) && body.contact_state.on_walkable, "{}", body.position);
         assert!((0.3..2.1).contains(&body.position.frame.origin.distance(at)), "{}", body.position);
     }
 }
@@ -203,7 +203,7 @@ fn a_body_that_is_put_on_a_slope_can_go_straight_up_it() {
     );
     stage.centre_on(&sandbox_blocks(), slope.cell.landblock());
     let [mut found, mut placed] = [(); 2].map(|()| Body::new(Mover::HUMAN, slope));
-    found.find_footing(&stage);
+    found.find_contact(&stage);
     placed.place(&stage, &slope);
     for mut body in [found, placed] {
         body.tick(&stage, Vec3::X * 0.4, 1.0 / 30.0, None);

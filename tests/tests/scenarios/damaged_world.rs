@@ -1,11 +1,11 @@
 //! Records that are damaged and still decode go on to the land, the physics and the renderer, which must cope.
 
 use acdream_engine::dat::{DatKind, DataId, Dats, RecordKind};
+use acdream_engine::effect_system::EffectSystem;
 use acdream_engine::game::TICK;
-use acdream_engine::physics::{Blocks, Body, Mover, Outline, PhysicsWorld};
+use acdream_engine::physics::{Body, CollisionBlocks, Mover, Outline, PhysicsWorld};
 use acdream_engine::render::{Camera, Gpu, Quality, Radii, Renderer, Scene};
 use acdream_engine::sandbox::{DUNGEON, Parade, TOWN};
-use acdream_engine::show::EffectSystem;
 use acdream_engine::space::{Frame, Guid, Position};
 use acdream_engine::world::RenderObject;
 use acdream_tests::{patch::Patch, simulation::sandbox_blocks};
@@ -47,7 +47,7 @@ fn damage(payload: &mut [u8], random: &mut Xoshiro256PlusPlus) {
 }
 
 /// Gives the number of damaged records too.
-fn damaged_world(sound: &Dats, seed: u64) -> (Arc<Blocks>, usize) {
+fn damaged_world(sound: &Dats, seed: u64) -> (Arc<CollisionBlocks>, usize) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let share = DAMAGED_SHARES[seed as usize % DAMAGED_SHARES.len()];
     let mut patch = Patch::default();
@@ -76,12 +76,12 @@ fn damaged_world(sound: &Dats, seed: u64) -> (Arc<Blocks>, usize) {
 }
 
 /// Every room of the sound town and dungeon, and beside every object in them.
-fn places(sound: &Blocks) -> Vec<Position> {
+fn places(sound: &CollisionBlocks) -> Vec<Position> {
     let mut places = Vec::new();
     for id in [TOWN, DUNGEON] {
         let landblock = sound.assets().landblock(id).unwrap();
         let middles =
-            landblock.rooms().map(|room| Position { cell: room.id, frame: Frame::at(room.bounds().centre()) });
+            landblock.indoor_cells().map(|room| Position { cell: room.id, frame: Frame::at(room.bounds().centre()) });
         places.extend(middles);
         places.extend(landblock.all_fixtures().map(|fixture| fixture.position));
     }
@@ -89,7 +89,7 @@ fn places(sound: &Blocks) -> Vec<Position> {
 }
 
 /// Gives the number of steps that were taken.
-fn walk(blocks: &Blocks, places: &[Position]) -> usize {
+fn walk(blocks: &CollisionBlocks, places: &[Position]) -> usize {
     let mut physics = PhysicsWorld::default();
     let mut steps = 0;
     for (index, place) in places.iter().enumerate() {
@@ -109,7 +109,7 @@ fn walk(blocks: &Blocks, places: &[Position]) -> usize {
 }
 
 /// Draws some runners and every model, with their effects, from outdoors, from the inn and from the dungeon.
-fn draw(gpu: &Gpu, blocks: &Arc<Blocks>, models: &[DataId], seed: u64) {
+fn draw(gpu: &Gpu, blocks: &Arc<CollisionBlocks>, models: &[DataId], seed: u64) {
     const SECONDS_A_WORLD: f64 = 1000.0;
     let assets = blocks.assets();
     let quality = Quality::SOFTWARE.reaching(Some(Radii { near: 1, far: 1 }));

@@ -1,9 +1,9 @@
 use acdream_engine::dat::records::{HookAction::*, ParticleType::*, *};
 use acdream_engine::dat::{DataId, Id};
-use acdream_engine::effects::{Cue, Effects, Note, Posed, Repertoire, Speck};
+use acdream_engine::effect_system::EffectSystem;
+use acdream_engine::effects::{Cue, EffectTables, Effects, ParticleState, PosedObject, ScriptLogLine};
 use acdream_engine::land::{Landblock, Model};
 use acdream_engine::sandbox::{DUNGEON, TOWN};
-use acdream_engine::show::EffectSystem;
 use acdream_engine::space::{EntityId, Frame, LandblockId, Position};
 use acdream_engine::world::RenderSnapshot;
 use acdream_tests::patch::{Patch, original};
@@ -58,7 +58,7 @@ struct Stand {
     scale: f32,
     pose: Vec<Frame>,
     is_watched: bool,
-    repertoire: Repertoire,
+    effect_tables: EffectTables,
     started: Vec<u32>,
 }
 
@@ -73,7 +73,7 @@ impl Stand {
             .assets()
             .clone();
         let (model, pose) = (assets.model(DataId(SETUP)).unwrap(), vec![Frame::IDENTITY, Frame::at(Vec3::Z)]);
-        let (frame, repertoire) = (Frame::IDENTITY, Repertoire::default());
+        let (frame, effect_tables) = (Frame::IDENTITY, EffectTables::default());
         Self {
             effects: Effects::new(assets),
             model,
@@ -81,7 +81,7 @@ impl Stand {
             scale: 1.0,
             pose,
             is_watched: true,
-            repertoire,
+            effect_tables,
             started: Vec::new(),
         }
     }
@@ -93,11 +93,12 @@ impl Stand {
     fn step(&mut self, seconds: f32) -> &mut Self {
         let Self { ref model, frame, scale, ref pose, is_watched, .. } = *self;
         self.effects.advance(seconds, |_| {
-            Some(Posed { model, position: Position { cell: TOWN.cell(1), frame }, scale, pose, is_watched })
+            Some(PosedObject { model, position: Position { cell: TOWN.cell(1), frame }, scale, pose, is_watched })
         });
-        let started =
-            |note: &Note| if let Note::Started { script, .. } = note { Some(script.0 - SCRIPT) } else { None };
-        self.started.extend(self.effects.notes().iter().filter_map(started));
+        let started = |note: &ScriptLogLine| {
+            if let ScriptLogLine::Started { script, .. } = note { Some(script.0 - SCRIPT) } else { None }
+        };
+        self.started.extend(self.effects.log_lines().iter().filter_map(started));
         self
     }
 
@@ -106,7 +107,7 @@ impl Stand {
     }
 
     fn cue(&mut self, cue: Cue) -> &mut Self {
-        self.effects.cue(OWNER, self.repertoire, cue);
+        self.effects.cue(OWNER, self.effect_tables, cue);
         self.step(0.0)
     }
 
@@ -114,13 +115,13 @@ impl Stand {
         self.cue(Cue::Hook(hook))
     }
 
-    fn specks(&self) -> Vec<Speck> {
-        self.effects.emitters().flat_map(|(_, emitter)| emitter.specks()).collect()
+    fn particle_states(&self) -> Vec<ParticleState> {
+        self.effects.emitters().flat_map(|(_, emitter)| emitter.particle_states()).collect()
     }
 
     #[track_caller]
     fn assert_last_is_at(&self, expected: impl Into<Vec3>) {
-        let (found, expected) = (self.specks().last().unwrap().point, expected.into());
+        let (found, expected) = (self.particle_states().last().unwrap().point, expected.into());
         assert!(found.abs_diff_eq(expected, 1e-4), "{found} is not {expected}");
     }
 }
@@ -169,7 +170,7 @@ fn each_type_of_particle_follows_its_formula() {
     let aged = |emitter| {
         let mut stand = Stand::new(emitter);
         stand.frame = Frame::facing(Vec3::Y, 90.0);
-        stand.hook(CreateParticle(create(0, 0))).step(t).specks()[0]
+        stand.hook(CreateParticle(create(0, 0))).step(t).particle_states()[0]
     };
     for (particle_type, moved, turn) in cases {
         let speck = aged(ParticleEmitter { particle_type, a, b, c, ..speck() });
@@ -204,17 +205,18 @@ fn a_particle_starts_across_the_offset_direction_and_changes_evenly_through_its_
         lifespan: 4.0,
         ..crowd
     });
-    for speck in stand.hook(CreateParticle(create(0, 0))).step(1.0).specks() {
+    for speck in stand.hook(CreateParticle(create(0, 0))).step(1.0).particle_states() {
         assert!(speck.point.y.abs() < 1e-5 && (2.0..=3.0).contains(&speck.point.distance(Vec3::X)));
         assert!((speck.scale - 2.575).abs() < 1e-4 && (speck.opacity - 0.6).abs() < 1e-4);
     }
-    assert_eq!(stand.specks().len(), 50);
+    assert_eq!(stand.particle_states().len(), 50);
 }
 
 #[test]
 fn a_birthrate_is_an_interval_and_only_an_emitter_with_no_limits_runs_for_ever() {
     let stream = ParticleEmitter { max_particles: 999, initial_particles: 0, birthrate: 0.49, ..speck() };
-    let after = |emitter, seconds| Stand::new(emitter).hook(CreateParticle(create(0, 0))).run(seconds).specks().len();
+    let after =
+        |emitter, seconds| Stand::new(emitter).hook(CreateParticle(create(0, 0))).run(seconds).particle_states().len();
     assert_eq!(after(stream.clone(), 5.1), 10);
     assert_eq!(after(ParticleEmitter { total_particles: 3, ..stream.clone() }, 5.1), 3);
     assert_eq!(after(ParticleEmitter { total_seconds: 2.2, ..stream.clone() }, 5.1), 4);
@@ -226,15 +228,15 @@ fn a_birthrate_is_an_interval_and_only_an_emitter_with_no_limits_runs_for_ever()
 
     let mut eager = Stand::new(ParticleEmitter { birthrate: 0.0, ..stream.clone() });
     (0..1000).fold(eager.hook(CreateParticle(create(0, 0))), |stand, _| stand.step(0.001));
-    assert_eq!(eager.specks().len(), 30, "a fast screen bears no more");
+    assert_eq!(eager.particle_states().len(), 30, "a fast screen bears no more");
     eager.is_watched = false;
-    assert_eq!(eager.run(500.0).specks().len(), 30, "out of view it freezes");
+    assert_eq!(eager.run(500.0).particle_states().len(), 30, "out of view it freezes");
 
     let mut trail =
         Stand::new(ParticleEmitter { emitter_type: EmitterType::BirthratePerMetre, birthrate: 1.95, ..stream });
-    assert_eq!(trail.hook(CreateParticle(create(0, 0))).run(3.0).specks().len(), 0);
+    assert_eq!(trail.hook(CreateParticle(create(0, 0))).run(3.0).particle_states().len(), 0);
     (0..100).for_each(|_| trail.step(TICK).frame.origin.y += 0.1);
-    assert_eq!(trail.step(TICK).specks().len(), 5);
+    assert_eq!(trail.step(TICK).particle_states().len(), 5);
 }
 
 #[test]
@@ -244,18 +246,22 @@ fn named_emitters_are_replaced_blocked_stopped_and_destroyed() {
         .hook(CreateParticle(create(0, 5)))
         .hook(CreateParticle(create(1, 5)))
         .hook(CreateBlockingParticle(create(0, 5)));
-    assert_eq!(stand.specks().iter().map(|it| it.point.z).collect::<Vec<_>>(), [1.0]);
-    assert_eq!(stand.hook(StopParticle { emitter_id: 5 }).run(0.5).specks().len(), 1);
+    assert_eq!(stand.particle_states().iter().map(|it| it.point.z).collect::<Vec<_>>(), [1.0]);
+    assert_eq!(stand.hook(StopParticle { emitter_id: 5 }).run(0.5).particle_states().len(), 1);
     assert_eq!(stand.run(1.0).effects.emitters().count(), 0);
     assert_eq!(
-        stand.hook(CreateBlockingParticle(create(0, 5))).hook(DestroyParticle { emitter_id: 5 }).specks().len(),
+        stand
+            .hook(CreateBlockingParticle(create(0, 5)))
+            .hook(DestroyParticle { emitter_id: 5 })
+            .particle_states()
+            .len(),
         0
     );
     stand
         .hook(CreateParticle(create(0, 0)))
         .hook(CreateBlockingParticle(create(0, 0)))
         .hook(DestroyParticle { emitter_id: 0 });
-    assert_eq!(stand.specks().len(), 2, "0 names none");
+    assert_eq!(stand.particle_states().len(), 2, "0 names none");
 }
 
 #[test]
@@ -263,10 +269,10 @@ fn hooks_fire_at_their_times_and_scripts_queue_behind_one_another() {
     let two = script(0, vec![(0.0, CreateParticle(create(0, 0))), (1.0, CreateParticle(create(1, 0)))]);
     let mut stand = Stand::with(Patch::default().put(SCRIPT, two), speck());
     stand.cue(Cue::Script(Id::new(SCRIPT))).cue(Cue::Script(Id::new(SCRIPT + 9)));
-    assert_eq!(stand.effects.notes()[0].to_string(), "[pes] missing/empty script=0x33000F09 owner=0x00000007");
+    assert_eq!(stand.effects.log_lines()[0].to_string(), "[pes] missing/empty script=0x33000F09 owner=0x00000007");
     stand.cue(Cue::Script(Id::new(SCRIPT)));
     assert_eq!(
-        [0.9, 0.2, 0.8, 0.2].map(|seconds| (stand.run(seconds).specks().len(), stand.started.len())),
+        [0.9, 0.2, 0.8, 0.2].map(|seconds| (stand.run(seconds).particle_states().len(), stand.started.len())),
         [(1, 1), (3, 2), (3, 2), (4, 2)]
     );
 }
@@ -295,10 +301,10 @@ fn a_script_table_gives_the_first_entry_that_is_strong_enough() {
     let patch =
         (0..3).fold(Patch::default(), |patch, number| patch.put(SCRIPT + number, script(number, vec![(0.0, NoOp)])));
     let mut stand = Stand::with(patch.put(0x3400_0F00, table), speck());
-    stand.repertoire = Repertoire {
+    stand.effect_tables = EffectTables {
         scripts: Id::new(0x3400_0F00),
         default: Some((PlayScript::from(3), 0.9)),
-        ..Repertoire::default()
+        ..EffectTables::default()
     };
     [0.1, 0.5, 0.6, 1.1]
         .into_iter()
@@ -343,12 +349,12 @@ fn activating_twice_restarts_and_removing_twice_does_nothing() {
         Stand::with(Patch::default().put(SCRIPT, script(0, vec![(0.0, CreateParticle(create(0, 0)))])), speck());
     let setup = Setup { default_script: Id::new(SCRIPT), ..Setup::default() };
     for _ in 0..2 {
-        stand.effects.activate(OWNER, &setup, Repertoire::default());
-        assert_eq!(stand.step(TICK).specks().len(), 1);
+        stand.effects.activate(OWNER, &setup, EffectTables::default());
+        assert_eq!(stand.step(TICK).particle_states().len(), 1);
     }
-    assert_eq!(stand.effects.notes()[0].to_string(), "[pes] Play: script=0x33000F00 owner=0x00000007");
+    assert_eq!(stand.effects.log_lines()[0].to_string(), "[pes] Play: script=0x33000F00 owner=0x00000007");
     [OWNER, OWNER, EntityId(8)].into_iter().for_each(|id| stand.effects.remove(id));
-    assert_eq!((stand.step(TICK).specks().len(), stand.started.len()), (0, 2));
+    assert_eq!((stand.step(TICK).particle_states().len(), stand.started.len()), (0, 2));
 }
 
 /// The owners of the default scripts that start in the next second.
@@ -358,8 +364,8 @@ fn starts(show: &mut EffectSystem, near: &[Arc<Landblock>], sight: &RenderSnapsh
         show.set_landblocks(near.iter());
         show.advance(sight, &sight.position, TICK);
         let is_crackle = |script: &Id<PhysicsScript>| script.0 == 0x3300_0003;
-        owners.extend(show.effects().notes().iter().filter_map(|note| match note {
-            Note::Started { script, owner } if !is_crackle(script) => Some(owner.0),
+        owners.extend(show.effects().log_lines().iter().filter_map(|note| match note {
+            ScriptLogLine::Started { script, owner } if !is_crackle(script) => Some(owner.0),
             _ => None,
         }));
     }
@@ -416,7 +422,7 @@ fn scenery_runs_its_script_too_under_ids_of_its_own_and_what_cannot_be_read_is_s
 fn the_benchmarks_crowd_keeps_together_for_the_whole_flight() {
     let assets =
         acdream_engine::land::Assets::new(acdream_engine::sandbox::SandboxFiles::dense().into_dats().unwrap()).unwrap();
-    let mut parade = acdream_engine::sandbox::Parade::new(acdream_engine::physics::Blocks::new(assets), 200);
+    let mut parade = acdream_engine::sandbox::Parade::new(acdream_engine::physics::CollisionBlocks::new(assets), 200);
     for tick in 0..1290 {
         let (sight, _) = parade.tick();
         let offsets = sight.figures.iter().filter(|it| it.is_creature).map(|it| sight.position.offset_to(&it.position));
@@ -450,11 +456,14 @@ fn a_damaged_emitter_script_or_sky_is_played_within_bounds() {
         let mut stand = Stand::with(Patch::default().put(SCRIPT, script), damaged(0x3200_0002, &changes));
         stand.hook(CreateParticle(create(1, 0))).cue(Cue::Script(Id::new(SCRIPT))).run(2.0);
         prop_assert!(
-            stand.effects.emitters().all(|(_, it)| it.specks().count() <= 4096 && it.position().cell == TOWN.cell(1))
+            stand
+                .effects
+                .emitters()
+                .all(|(_, it)| it.particle_states().count() <= 4096 && it.position().cell == TOWN.cell(1))
         );
-        let mut heavens = acdream_engine::effects::Heavens::default();
-        heavens.update(Some(&damaged(Region::ID.0, &changes)), 1e4);
-        prop_assert!(heavens.figures.len() <= 5);
+        let mut sky = acdream_engine::effects::SkyState::default();
+        sky.update(Some(&damaged(Region::ID.0, &changes)), 1e4);
+        prop_assert!(sky.objects.len() <= 5);
         Ok(())
     });
 }

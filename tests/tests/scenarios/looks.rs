@@ -194,7 +194,7 @@ fn an_editors_marker_has_nothing_to_draw_and_a_coarse_mesh_leads_to_its_close_up
     assert!(blocks.assets().detail_levels(&original(0x0100_0001)).is_empty());
     let oak: GfxObj = original(original::<Setup>(0x0200_0080).parts[0]);
     assert_eq!(
-        blocks.assets().close_up(&GfxObj { did_degrade: oak.did_degrade, ..original(0x0100_0080) }),
+        blocks.assets().nearest_detail_level(&GfxObj { did_degrade: oak.did_degrade, ..original(0x0100_0080) }),
         Some(oak.id.typed())
     );
 }

@@ -1,7 +1,7 @@
 use acdream_engine::dat::records::{MotionCommand::*, *};
 use acdream_engine::dat::{DataId, Id};
 use acdream_engine::land::Assets;
-use acdream_engine::motion::{Animator, Gait};
+use acdream_engine::motion::{Animator, InterpretedMotion};
 use acdream_engine::space::Frame;
 use acdream_tests::patch::Patch;
 use glam::Vec3;
@@ -56,12 +56,12 @@ fn animator() -> (Arc<Assets>, Animator) {
         .collect(),
     };
     let assets = Patch::default().put(ANIMATION, animation).put(TABLE, table).blocks().assets().clone();
-    let animator = Animator::new(&assets, Id::new(TABLE), Gait::default());
+    let animator = Animator::new(&assets, Id::new(TABLE), InterpretedMotion::default());
     (assets, animator)
 }
 
-fn gait(state: MotionCommand, rate: f32) -> Gait {
-    Gait { state: Some(state.index()), rate, ..Gait::default() }
+fn interpreted_motion(state: MotionCommand, rate: f32) -> InterpretedMotion {
+    InterpretedMotion { state: Some(state.index()), rate, ..InterpretedMotion::default() }
 }
 
 /// The frames whose hooks fire, with a bar for the end of a link; and how far the root moves.
@@ -77,41 +77,49 @@ fn play(animator: &mut Animator, seconds: f32) -> (String, Vec3) {
 #[test]
 fn only_the_last_clip_loops_and_every_frame_that_is_left_fires_its_hooks() {
     let (assets, mut animator) = animator();
-    animator.set_gait(&assets, gait(WalkForward, 1.0));
+    animator.set_motion(&assets, interpreted_motion(WalkForward, 1.0));
     assert_eq!(play(&mut animator, 0.5), ("".into(), Vec3::new(0.0, 0.5, 0.5)));
     assert_eq!(play(&mut animator, 7.0), ("2|45745".into(), Vec3::new(0.0, 7.0, 7.0)));
     // A new rate does not start it again, and scales its velocity too.
-    animator.set_gait(&assets, gait(WalkForward, 2.0));
+    animator.set_motion(&assets, interpreted_motion(WalkForward, 2.0));
     assert_eq!(play(&mut animator, 1.0), ("7".into(), Vec3::new(0.0, 2.0, 2.0)));
 }
 
 #[test]
 fn a_negative_rate_plays_the_opposite_link_and_the_cycle_backwards() {
     let (assets, mut animator) = animator();
-    animator.set_gait(&assets, gait(WalkForward, -1.0));
+    animator.set_motion(&assets, interpreted_motion(WalkForward, -1.0));
     assert_eq!(play(&mut animator, 5.0), ("3|764".into(), Vec3::new(0.0, -5.0, -5.0)));
 }
 
 #[test]
 fn a_missing_link_goes_through_the_default_state_and_an_action_returns_to_the_cycle() {
     let (assets, mut animator) = animator();
-    animator.set_gait(&assets, gait(WalkForward, 1.0));
+    animator.set_motion(&assets, interpreted_motion(WalkForward, 1.0));
     // The stance has no cycles of its own, so those of the default stance are played.
-    animator.set_gait(&assets, gait(Sitting, 1.0));
+    animator.set_motion(&assets, interpreted_motion(Sitting, 1.0));
     assert_eq!(play(&mut animator, 5.0).0, "3|9|ABA");
     animator.act(&assets, SlashHigh.index(), 1.0);
     assert_eq!(play(&mut animator, 3.0).0, "8|AB");
-    let mut fighter =
-        Animator::new(&assets, Id::new(TABLE), Gait { stance: Some(Magic.index()), ..gait(Sitting, 1.0) });
+    let mut fighter = Animator::new(
+        &assets,
+        Id::new(TABLE),
+        InterpretedMotion { stance: Some(Magic.index()), ..interpreted_motion(Sitting, 1.0) },
+    );
     assert_eq!(play(&mut fighter, 2.0).0, "AB");
 }
 
 #[test]
 fn a_modifier_adds_only_velocity_and_a_rate_of_0_holds_a_pose() {
     let (assets, _) = animator();
-    let mut crab = Animator::new(&assets, Id::new(TABLE), Gait { sidestep: -1.0, ..gait(WalkForward, 1.0) });
+    let mut crab = Animator::new(
+        &assets,
+        Id::new(TABLE),
+        InterpretedMotion { sidestep: -1.0, ..interpreted_motion(WalkForward, 1.0) },
+    );
     assert_eq!(play(&mut crab, 1.0), ("4".into(), Vec3::new(-2.0, 1.0, 1.0)));
-    let (mut corpse, mut pose) = (Animator::new(&assets, Id::new(TABLE), gait(Dead, 1.0)), [Frame::at(Vec3::Z); 2]);
+    let (mut corpse, mut pose) =
+        (Animator::new(&assets, Id::new(TABLE), interpreted_motion(Dead, 1.0)), [Frame::at(Vec3::Z); 2]);
     assert_eq!(play(&mut corpse, 9.0), ("".into(), Vec3::ZERO));
     corpse.pose(&mut pose);
     assert_eq!(pose.map(|it| it.origin), [Vec3::X * 3.0, Vec3::Z], "a part that the keyframe lacks stays as it was");

@@ -1,10 +1,10 @@
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{DataId, Id};
+use acdream_engine::effect_system::EffectSystem;
 use acdream_engine::game::{Command, Event, TICK};
-use acdream_engine::physics::Blocks;
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Extent, Gpu, Quality, Radii, Renderer, Scene};
 use acdream_engine::sandbox::TOWN;
-use acdream_engine::show::EffectSystem;
 use acdream_engine::space::{CellId, Frame, Guid, Position};
 use acdream_engine::world::{Look, RenderObject, RenderSnapshot};
 use acdream_tests::patch::{Patch, original};
@@ -20,7 +20,7 @@ const OUTSIDE: u16 = 0x19;
 const INN: u16 = 0x100;
 
 struct Studio {
-    blocks: Arc<Blocks>,
+    blocks: Arc<CollisionBlocks>,
     renderer: Renderer,
     show: EffectSystem,
 }
@@ -49,7 +49,7 @@ fn is_grass([red, green, blue]: [i32; 3]) -> bool {
 }
 
 impl Studio {
-    fn of(blocks: Arc<Blocks>) -> Self {
+    fn of(blocks: Arc<CollisionBlocks>) -> Self {
         static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
         let quality = Quality::FULL.reaching(Some(Radii { near: 1, far: 3 }));
         let renderer = Renderer::new(&GPU, blocks.assets().clone(), Renderer::IMAGE_FORMAT, quality).unwrap();
@@ -94,7 +94,7 @@ impl Studio {
             .effects()
             .emitters()
             .filter(|(id, _)| is_wanted(id.0))
-            .map(|(_, it)| it.specks().map(|it| it.point).collect())
+            .map(|(_, it)| it.particle_states().map(|it| it.point).collect())
             .collect()
     }
 }
@@ -121,15 +121,15 @@ fn the_portals_ten_emitters_rise_through_the_arch_with_none_buried() {
     let emitters = studio.run(&sight, camera, 150).specks_of(|id| id == 0x7A9B_4002);
     let arch = Frame::facing([106.0, 33.0, 94.0].into(), 20.0);
     assert_eq!(emitters.len(), 10);
-    for (index, specks) in emitters.iter().enumerate() {
-        let local = specks.iter().map(|it| arch.to_local(*it));
+    for (index, particle_states) in emitters.iter().enumerate() {
+        let local = particle_states.iter().map(|it| arch.to_local(*it));
         assert!(
             local.clone().all(|it| it.z > 0.0 && (it.x - (0.28 * index as f32 - 1.26)).abs() < 0.3)
                 && local.clone().any(|it| it.z > 2.0)
         );
     }
     let pictures = studio.with_and_without("portal", &sight, camera);
-    emitters.iter().for_each(|specks| assert!(share_changed(&pictures, &camera, specks) > 0.5));
+    emitters.iter().for_each(|particle_states| assert!(share_changed(&pictures, &camera, particle_states) > 0.5));
 }
 
 #[test]
@@ -389,7 +389,7 @@ fn memory_levels_off_as_10_000_dyed_creatures_come_and_go() {
     let mut peaks = [0; 2];
     for wave in 0..2000 {
         let figures: Vec<_> = (0..5).map(|index| dyed(&thigh, colours(wave * 5 + index))).collect();
-        studio.renderer.load(&Scene { extent: Extent::Figures, ..Scene::around(camera, &figures) });
+        studio.renderer.load(&Scene { extent: Extent::Objects, ..Scene::around(camera, &figures) });
         peaks[wave as usize / 1000] = peaks[wave as usize / 1000].max(studio.renderer.texture_bytes());
     }
     // Keeping them all would take 870 MB.
@@ -461,7 +461,7 @@ fn hooks_fade_hide_and_replace_what_is_drawn() {
 #[test]
 fn figures_alone_show_nothing_of_the_world_that_was_drawn_before() {
     let (mut studio, camera) = (Studio::new(), camera(OUTSIDE, [84.0, 0.0, 95.3], [84.0, 4.0, 95.3]));
-    let (town, alone) = (studio.still(camera, &[]), Scene { extent: Extent::Figures, ..Scene::around(camera, &[]) });
+    let (town, alone) = (studio.still(camera, &[]), Scene { extent: Extent::Objects, ..Scene::around(camera, &[]) });
     let blank = studio.renderer.capture(&alone, SIZE).unwrap();
     assert!(blank.pixels().all(|it| *it == blank[(0, 0)]));
     assert!(studio.still(camera, &[]) == town);

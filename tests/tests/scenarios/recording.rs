@@ -1,4 +1,4 @@
-use acdream_engine::capture::{Capture, CaptureError, Order, RecordError, Recorder, Tap};
+use acdream_engine::capture::{Capture, CaptureError, MessageOrder, RecordError, Recorder, Tap};
 use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Game};
 use acdream_engine::net::{Packet, Seal};
@@ -68,11 +68,14 @@ fn no_password_is_recorded_and_every_checksum_still_holds() {
     let (bytes, _) = record(Weather::default());
     let has = |text: &str| bytes.windows(text.len()).any(|window| window == text.as_bytes());
     assert!(!has(PASSWORDS[0]) && !has(PASSWORDS[1]) && has("@Passwd ***"));
-    let (mut tap, mut is_heard) = (Tap::new(Order::Delivery), false);
+    let (mut tap, mut is_heard) = (Tap::new(MessageOrder::Delivery), false);
     for frame in Capture::new(Cursor::new(bytes.clone())).unwrap().map(Result::unwrap) {
         let datagram = frame.datagram.unwrap();
         assert_ne!(Packet::parse(&datagram.bytes).unwrap().1, Seal::Broken);
-        is_heard |= tap.hear(frame.time, &datagram).iter().any(|it| it.payload.windows(7).any(|it| it == b"@Passwd"));
+        is_heard |= tap
+            .handle_datagram(frame.time, &datagram)
+            .iter()
+            .any(|it| it.payload.windows(7).any(|it| it == b"@Passwd"));
     }
     assert!(is_heard, "the tap checks keys, so the blanked packet must carry its own");
 }

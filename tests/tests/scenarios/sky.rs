@@ -1,20 +1,20 @@
 use acdream_engine::dat::DataId;
 use acdream_engine::dat::records::*;
-use acdream_engine::effects::Heavens;
+use acdream_engine::effects::SkyState;
 use acdream_tests::patch::original;
 use glam::{Vec2, Vec3};
 
 /// A day lasts 100 seconds, and the clock starts at the first midnight of the year.
-fn heavens(zero_year: u32, day_groups: Vec<DayGroup>, time: f64) -> Heavens {
+fn sky(zero_year: u32, day_groups: Vec<DayGroup>, time: f64) -> SkyState {
     let game_time = GameTime { zero_year, day_length: 100.0, days_per_year: 360, ..GameTime::default() };
     let region = Region { game_time, sky_info: Some(Sky { day_groups, ..Sky::default() }), ..original(Region::ID) };
-    let mut heavens = Heavens::default();
-    heavens.update(Some(&region), time);
-    heavens
+    let mut sky = SkyState::default();
+    sky.update(Some(&region), time);
+    sky
 }
 
-fn day(sky_objects: Vec<SkyObject>, sky_time: Vec<SkyKeyframe>, time: f64) -> Heavens {
-    heavens(0, vec![DayGroup { sky_objects, sky_time, ..DayGroup::default() }], time)
+fn day(sky_objects: Vec<SkyObject>, sky_time: Vec<SkyKeyframe>, time: f64) -> SkyState {
+    sky(0, vec![DayGroup { sky_objects, sky_time, ..DayGroup::default() }], time)
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn the_weather_follows_from_the_date_and_not_from_the_chances() {
         sky_time: vec![SkyKeyframe { min_world_fog: number.into(), ..SkyKeyframe::default() }],
         ..DayGroup::default()
     };
-    let weather = |year, day: f64| heavens(year, (0..20).map(group).collect(), day * 100.0 + 50.0).daylight.fog[0];
+    let weather = |year, day: f64| sky(year, (0..20).map(group).collect(), day * 100.0 + 50.0).daylight.fog[0];
     assert_eq!([weather(0, 0.0), weather(0, 1.0), weather(10, 0.0), weather(0, 3600.0)], [10.0, 19.0, 16.0, 16.0]);
 }
 
@@ -60,7 +60,7 @@ fn an_object_is_up_for_its_span_and_its_overrides_are_percentages() {
         rotate: 0.0,
     };
     let frames = vec![SkyKeyframe { sky_obj_replace: vec![change(0, 0), change(1, 9)], ..SkyKeyframe::default() }];
-    let at = |time| day(objects.clone(), frames.clone(), time).figures;
+    let at = |time| day(objects.clone(), frames.clone(), time).objects;
     assert_eq!([50.0, 89.0, 91.0, 109.0, 111.0].map(|time| at(time).len()), [1, 1, 2, 2, 1]);
     assert!(at(100.0)[1].model == DataId(9) && (at(100.0)[1].orientation * Vec3::X).abs_diff_eq(Vec3::Z, 1e-4));
     let still = at(50.0)[0];

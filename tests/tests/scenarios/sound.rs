@@ -1,10 +1,10 @@
 use acdream_engine::audio::{Speakers, Volumes};
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{DataId, Id};
-use acdream_engine::effects::{Ambience, Cue, Effects, Noise, Posed, Repertoire, Source};
+use acdream_engine::effect_system::EffectSystem;
+use acdream_engine::effects::{Ambience, Cue, EffectTables, Effects, PosedObject, SoundEvent, Source};
 use acdream_engine::game::{Command, Event, TICK};
 use acdream_engine::sandbox::TOWN;
-use acdream_engine::show::EffectSystem;
 use acdream_engine::space::{EntityId, Frame, Location, Position};
 use acdream_engine::wire::Blob;
 use acdream_tests::patch::Patch;
@@ -53,13 +53,13 @@ fn at(x: f32, y: f32, heading: f32) -> Position {
     Position { cell: TOWN.cell(1), frame: Frame::facing([x, y, 0.0].into(), heading) }
 }
 
-fn noise(volume: f32, x: f32, y: f32) -> Noise {
-    Noise { wave: Id::new(WAVE), volume, source: Source::At(at(x, y, 0.0)) }
+fn noise(volume: f32, x: f32, y: f32) -> SoundEvent {
+    SoundEvent { wave: Id::new(WAVE), volume, source: Source::At(at(x, y, 0.0)) }
 }
 
 #[test]
 fn levels_fall_with_the_square_of_the_distance_and_only_the_far_ear_is_lowered() {
-    let levels = |noise: Noise, heading, master| {
+    let levels = |noise: SoundEvent, heading, master| {
         noise.levels(&at(0.0, 0.0, heading), master).map(|it| it.map(|it| (it * 100.0).round() / 100.0))
     };
     assert_eq!(levels(noise(1.0, 4.0, 0.0), 0.0, 1.0), Some([0.0, 0.0]));
@@ -78,15 +78,15 @@ fn the_mix_has_each_wave_at_its_levels() {
     // A quarter of full scale, in 16 bits and in 8, which are unsigned.
     for (bits, data) in [(16, [0, 0x20].repeat(1200)), (8, vec![0xA0; 1200])] {
         let mut speakers = speakers([1, bits], data, "100,50");
-        let mut play = |noises: &[Noise]| {
-            noises.iter().for_each(|noise| speakers.play(noise, &at(0.0, 0.0, 0.0)));
+        let mut play = |sound_events: &[SoundEvent]| {
+            sound_events.iter().for_each(|noise| speakers.play(noise, &at(0.0, 0.0, 0.0)));
             let heard = mix(&mut speakers);
             assert_eq!(mix(&mut speakers), [0.0; 2], "nothing loops");
             heard
         };
         assert!(is_near(play(&[noise(1.0, 10.0, 0.0)]), [-27.0, -12.0]));
         assert!(is_near(play(&[noise(1.0, 0.0, 0.0); 2]), [6.02; 2]));
-        assert!(is_near(play(&[Noise { source: Source::Ambient, ..noise(1.0, 0.0, 0.0) }]), [-6.0; 2]));
+        assert!(is_near(play(&[SoundEvent { source: Source::Ambient, ..noise(1.0, 0.0, 0.0) }]), [-6.0; 2]));
     }
 }
 
@@ -114,13 +114,13 @@ fn the_last_of_several_variants_never_plays_and_the_others_by_their_probability(
     for _ in 0..2000 {
         effects.cue(
             EntityId(1),
-            Repertoire { sounds: Id::new(0x2000_0F00), ..Repertoire::default() },
+            EffectTables { sounds: Id::new(0x2000_0F00), ..EffectTables::default() },
             Cue::Sound(SoundType::from(4), 1.0),
         );
         effects.advance(0.0, |_| {
-            Some(Posed { model: &model, position: at(0.0, 0.0, 0.0), scale: 1.0, pose: &[], is_watched: true })
+            Some(PosedObject { model: &model, position: at(0.0, 0.0, 0.0), scale: 1.0, pose: &[], is_watched: true })
         });
-        effects.noises().iter().for_each(|noise| counts[noise.wave.0 as usize] += 1);
+        effects.sound_events().iter().for_each(|noise| counts[noise.wave.0 as usize] += 1);
     }
     assert!(matches!(counts, [0, 900..1100, 400..600, 0]), "{counts:?}");
 }
@@ -128,11 +128,11 @@ fn the_last_of_several_variants_never_plays_and_the_others_by_their_probability(
 #[test]
 fn ambience_follows_the_ground_around_the_listener() {
     let minute_at = |place: &str| {
-        let (blocks, mut ambience, mut noises) = (sandbox_blocks(), Ambience::default(), Vec::new());
+        let (blocks, mut ambience, mut sound_events) = (sandbox_blocks(), Ambience::default(), Vec::new());
         (0..6000).for_each(|_| {
-            ambience.advance(blocks.assets(), &place.parse::<Location>().unwrap().position(), 0.1, &mut noises)
+            ambience.advance(blocks.assets(), &place.parse::<Location>().unwrap().position(), 0.1, &mut sound_events)
         });
-        let of = |wave| noises.iter().filter(move |it| it.wave.0 == wave);
+        let of = |wave| sound_events.iter().filter(move |it| it.wave.0 == wave);
         (of(0x0A00_0046).map(|it| it.volume).sum::<f32>() / 300.0, of(0x0A00_0047).count())
     };
     let ((town_wind, town_birds), (wood_wind, wood_birds)) =
@@ -164,7 +164,7 @@ fn a_runner_has_footsteps_and_a_dungeon_has_no_wind() {
                 }
             }
             show.advance(&sight, &sight.position, TICK.as_secs_f32());
-            waves.extend(show.noises().iter().map(|it| it.wave.0));
+            waves.extend(show.sound_events().iter().map(|it| it.wave.0));
         }
         assert_eq!(
             (waves.iter().filter(|it| **it == 0x0A00_0037).count(), waves.contains(&0x0A00_0046)),

@@ -2,7 +2,7 @@
 
 use crate::settings::Panel;
 use crate::ui::{PanelContext, icons, theme, widgets};
-use acdream_engine::land::Chart;
+use acdream_engine::land::WorldMap;
 use acdream_engine::space::{MapCoordinates, Position};
 use egui::{Color32, Rect, Sense, Shape, Stroke, TextureHandle, Ui, Vec2, emath::Rot2, vec2};
 use std::thread::JoinHandle;
@@ -16,8 +16,8 @@ enum State {
     #[default]
     Unasked,
     /// Retail's has 65,000 landblocks to read.
-    Drawing(JoinHandle<Option<Chart>>),
-    Drawn(Chart, TextureHandle),
+    Drawing(JoinHandle<Option<WorldMap>>),
+    Drawn(WorldMap, TextureHandle),
     Blank,
 }
 
@@ -36,7 +36,9 @@ impl Map {
             self.state = match std::mem::take(&mut self.state) {
                 State::Unasked => {
                     let assets = context.state.tables.assets.clone();
-                    std::thread::Builder::new().spawn(move || Chart::draw(&assets)).map_or(State::Blank, State::Drawing)
+                    std::thread::Builder::new()
+                        .spawn(move || WorldMap::draw(&assets))
+                        .map_or(State::Blank, State::Drawing)
                 }
                 State::Drawing(work) if work.is_finished() => {
                     work.join().ok().flatten().map_or(State::Blank, |chart| {

@@ -9,7 +9,7 @@ use super::{
 use std::{collections::VecDeque, time::Duration};
 
 /// How long a login is tried for, and how long a server may say nothing.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(40);
+pub(crate) const CONNECTION_TIMEOUT: Duration = Duration::from_secs(40);
 /// A packet that an ack leaves out is taken for lost once it is this old.
 const RESEND_AFTER: Duration = Duration::from_millis(700);
 /// ACE ends a connection whose packets run 257 ahead of one that it lacks.
@@ -76,7 +76,7 @@ impl Timer {
             Self::Login => Duration::from_secs(4),
             Self::Answer | Self::Request => Duration::from_millis(300),
             Self::Echo | Self::SkipGap => Duration::from_secs(2),
-            Self::GiveUp => PATIENCE,
+            Self::GiveUp => CONNECTION_TIMEOUT,
         }
     }
 }

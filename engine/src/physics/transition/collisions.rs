@@ -68,7 +68,9 @@ impl<'a> Transition<'a> {
         let holder = self.cell_array.cell_containing(&find_landblock, from.landblock(), spheres[0].origin);
         if holder.is_some_and(CellId::is_indoors) {
             self.cell_array.hits_interior_cell = true;
-        } else if let Some(indoor_cell) = find_landblock(from.landblock()).and_then(|landblock| landblock.room(from)) {
+        } else if let Some(indoor_cell) =
+            find_landblock(from.landblock()).and_then(|landblock| landblock.indoor_cell(from))
+        {
             self.cell_array.keep_visible_from(indoor_cell);
         }
         holder
@@ -90,7 +92,7 @@ impl<'a> Transition<'a> {
     #[inline(always)]
     fn find_env_collisions(&mut self, block: &'a CollisionBlock, cell: CellId) -> TransitionState {
         let landblock = &*block.landblock;
-        if let Some(indoor_cell) = landblock.room(cell) {
+        if let Some(indoor_cell) = landblock.indoor_cell(cell) {
             let Some(bsp) = &indoor_cell.shape.bsp else { return TransitionState::Ok };
             let state =
                 self.collide_with_bsp(bsp, LocalSpace::new(&indoor_cell.frame, 1.0), TreeOwner::IndoorCell(cell));

@@ -16,7 +16,7 @@ mod terrain;
 
 use super::cells::CellArray;
 use super::obstacle::LocalSpace;
-use super::{Collider, CollisionBlock, Contact, Decision, Footing, Mover, MoverFlags, PhysicsWorld};
+use super::{Collider, CollisionBlock, Contact, ContactState, Decision, Mover, MoverFlags, PhysicsWorld};
 use crate::land::Face;
 use crate::space::{CellId, EPSILON, Frame, Guid, LandblockId, Position, Sphere};
 use glam::{Quat, Vec3};
@@ -25,7 +25,7 @@ use smallvec::SmallVec;
 /// Where a sweep ended, and what it met.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[doc(alias = "CollisionInfo")]
-pub struct Swept {
+pub struct TransitionResult {
     /// False if the mover could not set out. It then stays as it was, but for `velocity_killed`.
     pub ok: bool,
     pub position: Position,
@@ -44,7 +44,7 @@ pub struct Swept {
     pub velocity_killed: bool,
 }
 
-impl Swept {
+impl TransitionResult {
     pub fn is_on_walkable(&self) -> bool {
         self.contact.is_some_and(|contact| contact.is_walkable())
     }
@@ -142,7 +142,7 @@ struct Transition<'a> {
     last_contact: Option<Contact>,
     /// The normal of the last contact. It outlives `last_contact`, as slides go by it even after a step in the air.
     last_normal: Vec3,
-    result: Swept,
+    result: TransitionResult,
     /// Where decisions are recorded, if the sweep is being traced.
     decisions: Option<&'a mut Vec<Decision>>,
 }
@@ -155,7 +155,12 @@ fn unit(vector: Vec3) -> Option<Vec3> {
 
 impl<'a> Transition<'a> {
     #[inline]
-    fn new(physics_world: &'a PhysicsWorld, mover: &'a Mover, from: &Position, footing: &Footing) -> Option<Self> {
+    fn new(
+        physics_world: &'a PhysicsWorld,
+        mover: &'a Mover,
+        from: &Position,
+        contact_state: &ContactState,
+    ) -> Option<Self> {
         let home = physics_world.block(from.cell.landblock()).filter(|block| block.landblock.has_cell(from.cell))?;
         let Frame { origin, orientation } = from.frame;
         // Most movers stand upright with their spheres on their axis, and turning those would only add rounding.
@@ -164,7 +169,7 @@ impl<'a> Transition<'a> {
             _ => Sphere::new(orientation * sphere.origin, sphere.radius),
         };
         let point = PathPoint { cell: from.cell, origin };
-        let last_contact = footing.contact.or(footing.last_contact);
+        let last_contact = contact_state.contact.or(contact_state.last_contact);
         Some(Self {
             physics_world,
             home,
@@ -176,8 +181,8 @@ impl<'a> Transition<'a> {
             check_pos: point,
             cell_array: CellArray::default(),
             insert_type: InsertType::Transition,
-            in_contact: footing.in_contact,
-            on_walkable: footing.on_walkable,
+            in_contact: contact_state.in_contact,
+            on_walkable: contact_state.on_walkable,
             is_stepping_up: false,
             landing: None,
             neg_poly_hit: None,
@@ -188,19 +193,19 @@ impl<'a> Transition<'a> {
             decisions: None,
             last_contact,
             last_normal: last_contact.map_or(Vec3::ZERO, |contact| contact.plane.normal),
-            result: Swept {
-                contact: footing.contact,
-                sliding_normal: footing.sliding_normal.map(|normal| unit(normal).unwrap_or_default()),
-                stationary_fall: footing.stationary_fall,
-                ..Swept::default()
+            result: TransitionResult {
+                contact: contact_state.contact,
+                sliding_normal: contact_state.sliding_normal.map(|normal| unit(normal).unwrap_or_default()),
+                stationary_fall: contact_state.stationary_fall,
+                ..TransitionResult::default()
             },
         })
     }
 
     #[inline]
-    fn finish(self, ok: bool) -> Swept {
+    fn finish(self, ok: bool) -> TransitionResult {
         let frame = Frame { origin: self.cur_pos.origin, orientation: self.orientation };
-        Swept { ok, position: Position { cell: self.cur_pos.cell, frame }, ..self.result }
+        TransitionResult { ok, position: Position { cell: self.cur_pos.cell, frame }, ..self.result }
     }
 
     /// Records a decision. It costs one branch unless the sweep is being traced.

@@ -1,7 +1,7 @@
 //! Cutting a path into steps, and accepting or undoing each.
 
-use super::{Swept, Transition, TransitionState, unit};
-use crate::physics::{Contact, Decision, Footing, Mover, MoverFlags, PhysicsWorld, Trace, WEDGED_STEPS};
+use super::{Transition, TransitionResult, TransitionState, unit};
+use crate::physics::{Contact, ContactState, Decision, Mover, MoverFlags, PhysicsWorld, Trace, WEDGED_STEPS};
 use crate::space::{EPSILON, Plane, Position};
 use glam::Vec3;
 
@@ -14,8 +14,14 @@ pub(super) const STEP_ATTEMPTS: u32 = 3;
 impl PhysicsWorld {
     /// Carries a mover towards `target`, a point in the frame of the landblock that it starts in.
     #[doc(alias = "transition")]
-    pub fn sweep(&self, mover: &Mover, from: &Position, footing: &Footing, target: Vec3) -> Swept {
-        self.sweep_traced(mover, from, footing, target, None)
+    pub fn sweep(
+        &self,
+        mover: &Mover,
+        from: &Position,
+        contact_state: &ContactState,
+        target: Vec3,
+    ) -> TransitionResult {
+        self.sweep_traced(mover, from, contact_state, target, None)
     }
 
     /// As [`Self::sweep`], and with the same result, but records each decision in `trace`.
@@ -23,20 +29,26 @@ impl PhysicsWorld {
         &self,
         mover: &Mover,
         from: &Position,
-        footing: &Footing,
+        contact_state: &ContactState,
         target: Vec3,
         trace: Option<&mut Trace>,
-    ) -> Swept {
+    ) -> TransitionResult {
         let mut decisions = Vec::new();
-        let Some(mut transition) = Transition::new(self, mover, from, footing) else {
-            return Swept { position: *from, ..Swept::default() };
+        let Some(mut transition) = Transition::new(self, mover, from, contact_state) else {
+            return TransitionResult { position: *from, ..TransitionResult::default() };
         };
         transition.decisions = trace.is_some().then_some(&mut decisions);
         let ok = transition.find_transitional_position(target - from.frame.origin);
         let result = transition.finish(ok);
         if let Some(trace) = trace {
-            *trace =
-                Trace { decisions, mover: mover.id, from: *from, footing: *footing, target, result: result.clone() };
+            *trace = Trace {
+                decisions,
+                mover: mover.id,
+                from: *from,
+                contact_state: *contact_state,
+                target,
+                result: result.clone(),
+            };
         }
         result
     }

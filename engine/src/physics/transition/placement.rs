@@ -1,8 +1,8 @@
 //! Finding space for a mover that has no path, and for a camera.
 
 use super::path::STEP_ATTEMPTS;
-use super::{InsertType, Swept, Transition, TransitionState};
-use crate::physics::{Footing, LANDING_Z, Mover, MoverFlags, PhysicsWorld};
+use super::{InsertType, Transition, TransitionResult, TransitionState};
+use crate::physics::{ContactState, LANDING_Z, Mover, MoverFlags, PhysicsWorld};
 use crate::space::Position;
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
@@ -15,9 +15,9 @@ const LEAST_SPACING: f32 = 0.48;
 impl PhysicsWorld {
     /// Stands a mover at a position, or as near to it as there is room.
     #[doc(alias = "find_placement_position")]
-    pub fn place(&self, mover: &Mover, position: &Position) -> Option<Swept> {
+    pub fn place(&self, mover: &Mover, position: &Position) -> Option<TransitionResult> {
         let position = self.locate(position, mover.lower.origin)?;
-        let mut transition = Transition::new(self, mover, &position, &Footing::default())?;
+        let mut transition = Transition::new(self, mover, &position, &ContactState::default())?;
         let settles = |transition: &mut Transition<'_>| {
             (0..2).any(|_| transition.insert_into_cell(STEP_ATTEMPTS) == TransitionState::Ok)
         };
@@ -41,7 +41,7 @@ impl PhysicsWorld {
 
     /// Whether a mover at exactly this position overlaps nothing.
     pub fn has_room(&self, mover: &Mover, position: &Position) -> bool {
-        Transition::new(self, mover, position, &Footing::default()).is_some_and(|mut transition| {
+        Transition::new(self, mover, position, &ContactState::default()).is_some_and(|mut transition| {
             transition.with_insert_type(InsertType::Placement, |transition| transition.fits_at(Vec3::ZERO))
         })
     }
@@ -50,7 +50,7 @@ impl PhysicsWorld {
     pub fn reach(&self, radius: f32, from: &Position, offset: Vec3) -> Position {
         const REFINEMENTS: u32 = 6;
         let ball = Mover::missile(radius);
-        let Some(mut transition) = Transition::new(self, &ball, from, &Footing::default()) else { return *from };
+        let Some(mut transition) = Transition::new(self, &ball, from, &ContactState::default()) else { return *from };
         transition.insert_type = InsertType::Placement;
         let steps = (offset.length() / radius).ceil().min(1000.0);
         let mut advance = |stride: Vec3| {

@@ -3,11 +3,11 @@
 use super::view::{View, shifted};
 use super::{Contents, INNER, LayerId, OUTER, WORLD};
 use crate::dat::records::SkyObjectFlags;
+use crate::effect_system::EffectSystem;
 use crate::effects::{Appearance, Emitter, PartLook};
 use crate::land::{Model, PartTransform};
 use crate::render::instance::{Instance, Lighting};
 use crate::render::{appearance_cache::AppearanceCache, parts::Part, scenery::bounds_of};
-use crate::show::EffectSystem;
 use crate::space::{EntityId, Frame, Position, Sphere};
 use crate::world::RenderObject;
 use glam::{Affine3A, Mat3, Quat, Vec3};
@@ -64,7 +64,7 @@ impl Contents {
         }
         let reach = object.model.map_or(1.0, |model| model.setup.radius.max(model.setup.height)) * scale;
         let origin = root.origin + shift;
-        let plain = Instance::new(landblock, Lighting::of(view.streamer.room(cell)));
+        let plain = Instance::new(landblock, Lighting::of(view.streamer.indoor_cell(cell)));
         let mut plain = plain.looking(&PartLook { opacity: object.opacity, ..PartLook::PLAIN });
         plain.lights = self.lights.on(&Sphere::new(origin, reach), origin.distance(view.eye), cell.is_indoors());
         for (index, own) in parts() {
@@ -125,21 +125,21 @@ impl Contents {
         let home = emitter.home();
         let axes = level.turned(Mat3::from_quat(position.frame.orientation), view.eye - bounds.origin);
         let rows = [0, 1, 2].map(|row| axes.row(row).extend(0.0));
-        let mut plain = Instance::new(home, Lighting::of(view.streamer.room(cell)));
+        let mut plain = Instance::new(home, Lighting::of(view.streamer.indoor_cell(cell)));
         if cell.is_indoors() {
             plain.lights = self.lights.on(&bounds, distance, true);
         }
         for piece in &level.pieces {
-            let instances = emitter.specks().map(|speck| {
-                let mut instance = if speck.turn == Vec3::ZERO || level.is_billboard() {
-                    plain.placed_evenly(rows, speck.scale, speck.point)
+            let instances = emitter.particle_states().map(|particle| {
+                let mut instance = if particle.turn == Vec3::ZERO || level.is_billboard() {
+                    plain.placed_evenly(rows, particle.scale, particle.point)
                 } else {
                     plain.placed(Affine3A::from_mat3_translation(
-                        Mat3::from_quat(Quat::from_scaled_axis(speck.turn)) * axes * speck.scale,
-                        speck.point,
+                        Mat3::from_quat(Quat::from_scaled_axis(particle.turn)) * axes * particle.scale,
+                        particle.point,
                     ))
                 };
-                instance.opacity = (speck.opacity * 255.0) as u8;
+                instance.opacity = (particle.opacity * 255.0) as u8;
                 instance
             });
             self.counts.particles +=
@@ -147,11 +147,11 @@ impl Contents {
         }
     }
 
-    pub(super) fn add_sky(&mut self, view: &View<'_>, show: &EffectSystem, appearances: &mut AppearanceCache) {
+    pub(super) fn add_sky(&mut self, view: &View<'_>, effect_system: &EffectSystem, appearances: &mut AppearanceCache) {
         if self.visibility.outdoors.is_none() {
             return;
         }
-        for (order, object) in show.heavens().figures.iter().enumerate() {
+        for (order, object) in effect_system.sky().objects.iter().enumerate() {
             let Some(part_list) = appearances.model(object.model) else { continue };
             let appearance = view.appearance(EffectSystem::sky_id(object.index));
             let is_before_all = object.flags.contains(SkyObjectFlags::AFTER_SCENE);

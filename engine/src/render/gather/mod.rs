@@ -71,14 +71,14 @@ impl Contents {
             self.add_block(&view, *id, block, appearances);
         }
         self.terrain_slots.sort_unstable();
-        for object in scene.figures {
+        for object in scene.objects {
             self.add_live_object(&view, object, appearances);
         }
-        if let Some(show) = scene.show {
-            for (id, emitter) in show.effects().emitters().filter(|(_, emitter)| emitter.is_showing()) {
+        if let Some(effect_system) = scene.effect_system {
+            for (id, emitter) in effect_system.effects().emitters().filter(|(_, emitter)| emitter.is_showing()) {
                 self.add_emitter(&view, id, emitter, appearances);
             }
-            self.add_sky(&view, show, appearances);
+            self.add_sky(&view, effect_system, appearances);
         }
         for layer in &mut self.layers {
             layer.finish(&mut self.instances);
@@ -93,18 +93,20 @@ impl Contents {
         match view.scene.extent {
             Extent::World if cell.is_indoors() => {
                 if let Some(landblock) = landblock
-                    && let Some(indoor_cell) = view.streamer.room(cell)
+                    && let Some(indoor_cell) = view.streamer.indoor_cell(cell)
                 {
                     visibility.look_out(&view.eye_in(view.home), landblock, indoor_cell);
                 }
             }
-            Extent::World | Extent::Figures => visibility.outdoors = Some(ScreenRect::WHOLE),
-            Extent::Room => {
+            Extent::World | Extent::Objects => visibility.outdoors = Some(ScreenRect::WHOLE),
+            Extent::IndoorCell => {
                 visibility.outer.insert(cell, ScreenRect::WHOLE);
             }
             Extent::Landblock => {
                 if let Some(landblock) = landblock {
-                    visibility.outer.extend(landblock.rooms().map(|indoor_cell| (indoor_cell.id, ScreenRect::WHOLE)));
+                    visibility
+                        .outer
+                        .extend(landblock.indoor_cells().map(|indoor_cell| (indoor_cell.id, ScreenRect::WHOLE)));
                 }
                 visibility.outdoors =
                     landblock.is_none_or(|landblock| !landblock.is_dungeon()).then_some(ScreenRect::WHOLE);
@@ -137,7 +139,7 @@ impl Contents {
                 point_lights.extend(own.map(|light| light.shifted(shift)));
             }
         }
-        for object in view.scene.figures {
+        for object in view.scene.objects {
             let Some(model) = &object.model else { continue };
             if !model.setup.lights.is_empty() && object.is_drawn && is_on(object.guid.into(), object.has_lights) {
                 let shift = view.home.offset_to(object.position.cell.landblock());

@@ -35,12 +35,12 @@ impl Contents {
                 }
             }
         }
-        if !block.rooms.is_empty() && id.distance(view.home) <= INTERIORS_WITHIN {
+        if !block.indoor_cells.is_empty() && id.distance(view.home) <= INTERIORS_WITHIN {
             for layer in [OUTER, INNER] {
                 let mut picked = std::mem::take(&mut self.picked);
-                let rooms = [&self.visibility.outer, &self.visibility.inner][layer].keys().copied().map(Some);
-                let cells = rooms.chain((layer == OUTER && self.visibility.outdoors.is_some()).then_some(None));
-                picked.extend(cells.filter_map(|cell| block.rooms.get(&cell)).flatten());
+                let indoor_cells = [&self.visibility.outer, &self.visibility.inner][layer].keys().copied().map(Some);
+                let cells = indoor_cells.chain((layer == OUTER && self.visibility.outdoors.is_some()).then_some(None));
+                picked.extend(cells.filter_map(|cell| block.indoor_cells.get(&cell)).flatten());
                 picked.sort_unstable();
                 picked.dedup();
                 for index in picked.drain(..) {
@@ -94,7 +94,7 @@ impl DrawnBlock {
         let fixtures = self.animated.iter().filter_map(|(index, _)| self.landblock.as_ref()?.fixtures.get(*index));
         fixtures.map(|fixture| {
             let model = fixture.model.as_deref();
-            let present_pose = view.scene.show.and_then(|show| show.pose(fixture.id));
+            let present_pose = view.scene.effect_system.and_then(|effect_system| effect_system.pose(fixture.id));
             let pose = present_pose.or(model.map(|model| model.static_pose())).unwrap_or_default();
             DynamicObject {
                 id: fixture.id,

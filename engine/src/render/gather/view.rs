@@ -23,7 +23,7 @@ pub(super) struct View<'a> {
 
 impl View<'_> {
     pub(super) fn appearance(&self, id: EntityId) -> Option<&Appearance> {
-        self.scene.show?.effects().appearance(id)
+        self.scene.effect_system?.effects().appearance(id)
     }
 
     pub(super) fn eye_in(&self, landblock: LandblockId) -> Eye {

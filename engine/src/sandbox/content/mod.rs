@@ -14,6 +14,7 @@ mod icons;
 mod landscape;
 mod nature;
 mod noise;
+mod objects;
 mod paints;
 mod props;
 mod region;
@@ -21,16 +22,15 @@ mod rules;
 mod shape;
 mod sky;
 mod sounds;
-mod things;
 mod town;
 
 pub(super) use effects::STRENGTHENED;
 pub(super) use human::{HUMAN, armoured, dyes, helmet};
 pub(super) use icons::Icon;
 pub(super) use nature::Density;
+pub(super) use objects::{DOOR_MOTIONS, ObjectModel};
 pub(super) use props::Prop;
 pub(super) use rules::{FLAME_BOLT, HEAL_SELF, LIFESTONE_RECALL, SPELL_MANA, SPELLS, STRENGTH_SELF};
-pub(super) use things::{DOOR_MOTIONS, Thing};
 pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT};
 pub use town::{DUNGEON, TOWN};
 
@@ -48,7 +48,7 @@ pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     region::add(&mut catalog, scenes, sky);
     landscape::add(&mut catalog, seed);
     town::add(&mut catalog);
-    things::add(&mut catalog);
+    objects::add(&mut catalog);
     rules::add(&mut catalog);
     effect_textures::add(&mut catalog);
     effects::add(&mut catalog);

@@ -2,10 +2,10 @@
 
 use super::architecture::{Interior, Space};
 use super::catalog::Catalog;
+use super::objects::ObjectModel;
 use super::paints::Paint;
 use super::props::Prop;
 use super::shape::between;
-use super::things::Thing;
 use super::{buildings, nature};
 use crate::dat::records::{BuildingInfo, LandBlockInfo, StaticObject};
 use crate::space::{CellId, Frame, LandblockId};
@@ -67,11 +67,11 @@ fn add_town(catalog: &mut Catalog) {
     let oaks = oaks.map(|site| StaticObject { id: nature::OAK.untyped(), frame: on_ground(site, site[0] * 37.0) });
     let pots =
         sites.iter().filter(|(design, ..)| design.shell == cottage.shell).map(|(_, site, heading)| StaticObject {
-            id: Thing::ChimneyPot.id().untyped(),
+            id: ObjectModel::ChimneyPot.id().untyped(),
             frame: on_ground(*site, *heading).then(&Frame::at(buildings::COTTAGE_CHIMNEY)),
         });
     let vane = StaticObject {
-        id: Thing::Weathervane.id().untyped(),
+        id: ObjectModel::Weathervane.id().untyped(),
         frame: Frame::at(Vec3::new(78.0, 35.0, TOWN_HEIGHT + 8.2)),
     };
     catalog.put(LandBlockInfo::id_of(TOWN), |id| LandBlockInfo {

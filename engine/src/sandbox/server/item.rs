@@ -3,7 +3,7 @@
 use super::cast::weenie;
 use crate::dat::records::{ItemType, ParentLocation, Placement};
 use crate::net::messages::*;
-use crate::sandbox::content::{Icon, Prop, Thing};
+use crate::sandbox::content::{Icon, ObjectModel, Prop};
 use crate::space::{Guid, Position};
 
 const HAND: ParentLocation = ParentLocation::RightHand;
@@ -161,11 +161,11 @@ impl Item {
     pub(super) fn description(&self, keeper: Option<Guid>, at: Position) -> ObjectDescription {
         let setup = match self.kind {
             ItemKind::Sword | ItemKind::LongSword => Prop::Sword.id(),
-            ItemKind::Wand => Thing::Wand.id(),
-            ItemKind::Torch => Thing::Torch.id(),
-            ItemKind::Ruby => Thing::Ruby.id(),
-            ItemKind::Bow => Thing::Bow.id(),
-            _ => Thing::Bundle.id(),
+            ItemKind::Wand => ObjectModel::Wand.id(),
+            ItemKind::Torch => ObjectModel::Torch.id(),
+            ItemKind::Ruby => ObjectModel::Ruby.id(),
+            ItemKind::Bow => ObjectModel::Bow.id(),
+            _ => ObjectModel::Bundle.id(),
         };
         let (wielder_id, container_id) = if self.is_wielded { (keeper, None) } else { (None, self.pack.or(keeper)) };
         ObjectDescription {

@@ -25,7 +25,7 @@ pub use violations::ProtocolViolation;
 
 use crate::net::messages::{ClientMessage, ServerMessage};
 use crate::net::{ConnectRequest, Packet, Port, Seal};
-use crate::physics::Blocks;
+use crate::physics::CollisionBlocks;
 use crate::space::{LandblockId, Location};
 use crate::wire::Wire;
 use accounts::Accounts;
@@ -62,7 +62,7 @@ pub struct Server {
 
 impl Server {
     /// New characters begin at `start`, or else where those of retail's Holtburg did.
-    pub fn new(blocks: &Blocks, start: Option<Location>, seed: u64) -> Result<Self, ServerError> {
+    pub fn new(blocks: &CollisionBlocks, start: Option<Location>, seed: u64) -> Result<Self, ServerError> {
         let tables = crate::game::GameTables::new(blocks.assets().clone());
         Ok(Self {
             peers: BTreeMap::new(),

@@ -4,9 +4,9 @@ use super::cast::{Actor, Role};
 use super::item::{Item, ItemKind};
 use crate::effects::Cue;
 use crate::game::TICK;
-use crate::motion::{Controls, Gait};
+use crate::motion::{Controls, InterpretedMotion};
 use crate::net::messages::ServerMessage;
-use crate::physics::Blocks;
+use crate::physics::CollisionBlocks;
 use crate::sandbox::content::{self, TOWN};
 use crate::space::{Frame, Guid, Position};
 use crate::world::{RenderSnapshot, World};
@@ -27,7 +27,7 @@ impl Parade {
     pub const USUAL_RUNNERS: u32 = 200;
 
     /// The player is in the last rank. More than the usual number spill off the road, and some stick in the woods.
-    pub fn new(blocks: Arc<Blocks>, runners: u32) -> Self {
+    pub fn new(blocks: Arc<CollisionBlocks>, runners: u32) -> Self {
         let (assets, mut world) = (blocks.assets().clone(), World::new(blocks));
         world.cues = Some(VecDeque::new());
         world.apply(&ServerMessage::PlayerCreate { character_id: Guid(1) });
@@ -41,7 +41,7 @@ impl Parade {
             position.frame.origin.z =
                 assets.terrain(position.cell.landblock()).map_or(0.0, |it| it.height_at(position.frame.origin) + 0.05);
             let mut runner = Actor::human(Guid(number + 1), "Runner", Role::Bystander, position, content::dyes(number));
-            runner.motion = Gait::of(Controls { forward: 1, ..Controls::default() }, RUN_RATE).into();
+            runner.motion = InterpretedMotion::of(Controls { forward: 1, ..Controls::default() }, RUN_RATE).into();
             runner.items.push(Item { is_wielded: true, ..Item::new(Guid(0x8000_0000 + number), ItemKind::Torch) });
             runner.creations().for_each(|creation| _ = world.apply(&creation));
         }

@@ -3,7 +3,7 @@
 use super::cast::{Actor, Role, weenie};
 use crate::dat::records::ItemType;
 use crate::net::messages::ObjectDescriptionFlag;
-use crate::sandbox::content::{self, ARCH, CRYPT_ENTRY, CRYPT_EXIT, DOOR_MOTIONS, DUNGEON, Prop, TOWN, Thing};
+use crate::sandbox::content::{self, ARCH, CRYPT_ENTRY, CRYPT_EXIT, DOOR_MOTIONS, DUNGEON, ObjectModel, Prop, TOWN};
 use crate::space::{CellId, Frame, Guid, LandblockId, Position};
 use glam::Vec3;
 
@@ -36,8 +36,13 @@ pub(super) fn all() -> Vec<Actor> {
 
     // The cottage at the town's north end has the door, and the chest behind it.
     let door = weenie("Door", ItemType::MISC, ObjectDescriptionFlag::DOOR | ObjectDescriptionFlag::STUCK);
-    let mut door =
-        Actor::fixture(guid(4), door, Thing::Door.id(), Role::Door, indoors(TOWN, 0x14, [104.85, 84.0, 94.1], 90.0));
+    let mut door = Actor::fixture(
+        guid(4),
+        door,
+        ObjectModel::Door.id(),
+        Role::Door,
+        indoors(TOWN, 0x14, [104.85, 84.0, 94.1], 90.0),
+    );
     door.description.physics_description.motion_id = Some(DOOR_MOTIONS);
     let chest = weenie("Chest", ItemType::CONTAINER, ObjectDescriptionFlag::OPENABLE | ObjectDescriptionFlag::STUCK);
     let lifestone =
@@ -58,7 +63,7 @@ pub(super) fn all() -> Vec<Actor> {
         Actor::fixture(
             CHEST,
             chest,
-            Thing::Chest.id(),
+            ObjectModel::Chest.id(),
             Role::Container,
             indoors(TOWN, 0x13, [110.5, 85.0, 94.1], 90.0),
         ),
@@ -70,7 +75,7 @@ pub(super) fn all() -> Vec<Actor> {
         Actor::fixture(
             guid(11),
             lifestone,
-            Thing::Lifestone.id(),
+            ObjectModel::Lifestone.id(),
             Role::Lifestone,
             in_town(Vec3::new(75.0, 5.0, 0.0), 0.0),
         ),

@@ -3,7 +3,7 @@
 use crate::driver::{Bot, Failure, next_tick};
 use crate::game::{Command, CommandError, GameState, Refusal, TICK};
 use crate::motion::Controls;
-use crate::nav::{Advice, Goal, Unreachable, Walk};
+use crate::nav::{Goal, Steering, Unreachable, Walk};
 use crate::script::Result;
 use crate::space::Guid;
 use std::time::Duration;
@@ -61,14 +61,14 @@ impl Bot {
         loop {
             self.in_world().await?;
             match self.with_planning_budget(|game, budget| walk.advise(game.world(), budget))? {
-                Advice::Arrived => return Ok(()),
-                Advice::Wait => keys.hold(Controls::default())?,
-                Advice::Go { heading, is_careful } => keys.go(heading, is_careful)?,
-                Advice::Hop { heading } => {
+                Steering::Arrived => return Ok(()),
+                Steering::Wait => keys.hold(Controls::default())?,
+                Steering::Go { heading, is_careful } => keys.go(heading, is_careful)?,
+                Steering::Hop { heading } => {
                     keys.go(heading, true)?;
                     self.submit(Command::Jump(HOP));
                 }
-                Advice::Open(door) => {
+                Steering::Open(door) => {
                     keys.hold(Controls::default())?;
                     tries = if last_door.replace(door) == Some(door) { tries + 1 } else { 1 };
                     // Boxed, so that a walk without doors stays small.
@@ -111,7 +111,7 @@ impl Bot {
         if !(0.0..=1.0).contains(&power) {
             return Err(Failure::Invalid("a jump's power is from 0 to 1".into()));
         }
-        let standing = |state: GameState<'_>| state.me()?.body()?.footing.on_walkable.then_some(());
+        let standing = |state: GameState<'_>| state.me()?.body()?.contact_state.on_walkable.then_some(());
         self.wait_until(LANDING_TIMEOUT, "the ground", standing).await?;
         let keys = MovementKeys::take(self);
         self.submit(Command::ChargeJump);

@@ -53,7 +53,7 @@ impl Realm {
             known: [guid].into(),
             in_portal_since: Some(self.now),
             reported_at: self.now,
-            footing: actor.position,
+            contact_state: actor.position,
             jumped_at: Duration::ZERO,
             busy_until: Duration::ZERO,
             portal_ready_at: Duration::ZERO,

@@ -4,7 +4,7 @@ use super::fixtures::REACH;
 use super::{Chore, Presence, ProtocolViolation, Realm};
 use crate::dat::records::{ItemType, MotionCommand};
 use crate::net::messages::*;
-use crate::sandbox::content::Thing;
+use crate::sandbox::content::ObjectModel;
 use crate::sandbox::server::career::HEALTH;
 use crate::sandbox::server::cast::{Actor, Role, weenie};
 use crate::sandbox::server::item::{Item, ItemKind};
@@ -163,7 +163,7 @@ impl Realm {
 
         let behavior = ObjectDescriptionFlag::OPENABLE | ObjectDescriptionFlag::CORPSE | ObjectDescriptionFlag::STUCK;
         let weenie = weenie(&format!("Corpse of {name}"), ItemType::CONTAINER, behavior);
-        let mut corpse = Actor::fixture(guid, weenie, Thing::Bones.id(), Role::Container, monster.position);
+        let mut corpse = Actor::fixture(guid, weenie, ObjectModel::Bones.id(), Role::Container, monster.position);
         corpse.items.push(Item::new(self.fresh_guid(), ItemKind::Ruby));
         self.add(corpse);
         self.schedule(guid, CORPSE_LASTS_SECONDS, Chore::Remove(guid));

@@ -25,7 +25,7 @@ use super::violations::{ProtocolViolation, Slips};
 use crate::game::GameTables;
 use crate::net::Queue;
 use crate::net::messages::*;
-use crate::physics::{Blocks, Mover, PhysicsWorld};
+use crate::physics::{CollisionBlocks, Mover, PhysicsWorld};
 use crate::sandbox::files;
 use crate::space::{CellId, Frame, Guid, Location, Position};
 use crate::wire::Wire;
@@ -54,7 +54,7 @@ struct Presence {
     /// When its client last said where it was.
     reported_at: Duration,
     /// Where it last stood on something.
-    footing: Position,
+    contact_state: Position,
     jumped_at: Duration,
     /// While it straightens up after taking something.
     busy_until: Duration,
@@ -109,7 +109,11 @@ pub(super) struct Realm {
 }
 
 impl Realm {
-    pub(super) fn new(blocks: &Blocks, tables: Arc<GameTables>, start: Option<Location>) -> Result<Self, ServerError> {
+    pub(super) fn new(
+        blocks: &CollisionBlocks,
+        tables: Arc<GameTables>,
+        start: Option<Location>,
+    ) -> Result<Self, ServerError> {
         let location = start.unwrap_or(Location::OnGround(HOLTBURG));
         let (mut stage, landblock) = (PhysicsWorld::default(), location.position().cell.landblock());
         stage.centre_on(blocks, landblock);

@@ -2,7 +2,7 @@
 
 use super::{ProtocolViolation, Realm, injected_faults::InjectedFaults};
 use crate::dat::records::MotionCommand;
-use crate::motion::{self, Controls, Gait};
+use crate::motion::{self, Controls, InterpretedMotion};
 use crate::net::messages::*;
 use crate::sandbox::server::cast::Role;
 use crate::space::{Frame, Guid, Position};
@@ -31,14 +31,14 @@ impl Realm {
             return self.violations.note(ProtocolViolation::Leap);
         }
         let is_flying = !is_grounded
-            && to.frame.origin.z - presence.footing.frame.origin.z > HIGHEST_FLIGHT
+            && to.frame.origin.z - presence.contact_state.frame.origin.z > HIGHEST_FLIGHT
             && now > presence.jumped_at + JUMP_TAKES;
         if is_flying {
             self.violations.note(ProtocolViolation::Flight);
             actor.stamps().force_position.advance();
         }
-        presence.footing = if is_grounded { to } else { presence.footing };
-        (actor.position, presence.reported_at) = (if is_flying { presence.footing } else { to }, now);
+        presence.contact_state = if is_grounded { to } else { presence.contact_state };
+        (actor.position, presence.reported_at) = (if is_flying { presence.contact_state } else { to }, now);
         let update = actor.position_update(is_grounded || is_flying);
         self.broadcast(player, &update);
     }
@@ -47,7 +47,10 @@ impl Realm {
         let Some(actor) = self.actors.get_mut(&player) else { return };
         let controls = Controls::from(keys);
         let controls = if report.contact.contains(Stance::CHARGING_JUMP) { controls.on_the_spot() } else { controls };
-        let mut state = MotionState::from(Gait::of(controls, motion::run_rate(self.careers[&player].run_skill(), 0.0)));
+        let mut state = MotionState::from(InterpretedMotion::of(
+            controls,
+            motion::run_rate(self.careers[&player].run_skill(), 0.0),
+        ));
         let posture = keys
             .forward_command
             .filter(|it| matches!(it, MotionCommand::Sitting | MotionCommand::Crouch | MotionCommand::Sleeping));
@@ -82,7 +85,7 @@ impl Realm {
 
     pub(super) fn teleport(&mut self, player: Guid, to: Position) {
         let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
-        (presence.in_portal_since, presence.footing, actor.position) = (Some(self.now), to, to);
+        (presence.in_portal_since, presence.contact_state, actor.position) = (Some(self.now), to, to);
         presence.errand = None;
         let teleport = PaddedStamp(actor.stamps().teleport.advance());
         if self.injected_faults.strikes(InjectedFaults::LIMBO) {
@@ -116,7 +119,8 @@ impl Realm {
             {
                 let actor = &self.actors[guid];
                 let seconds = self.now.saturating_sub(presence.reported_at).as_secs_f32().min(1.0);
-                let travelled = actor.position.frame.orientation * Gait::from(&actor.motion).velocity() * seconds;
+                let travelled =
+                    actor.position.frame.orientation * InterpretedMotion::from(&actor.motion).velocity() * seconds;
                 if actor.position.offset_to(&portal.position).distance(travelled) < PORTAL_REACH {
                     travellers.push((*guid, leads_to));
                 }
@@ -126,17 +130,20 @@ impl Realm {
     }
 
     pub(super) fn stroll(&mut self, seconds: f32) {
-        let gait = Gait { rate: 0.5, ..Gait::of(Controls { forward: 1, walk: true, ..Controls::default() }, 1.0) };
+        let interpreted_motion = InterpretedMotion {
+            rate: 0.5,
+            ..InterpretedMotion::of(Controls { forward: 1, walk: true, ..Controls::default() }, 1.0)
+        };
         let mut news = Vec::new();
         for actor in self.actors.values_mut() {
             let Role::Stroller { route, next } = &mut actor.role else { continue };
-            let at = actor.position.frame.origin.move_towards(route[*next], gait.velocity().y * seconds);
+            let at = actor.position.frame.origin.move_towards(route[*next], interpreted_motion.velocity().y * seconds);
             *next = if at == route[*next] { (*next + 1) % route.len() } else { *next };
             let ahead = route[*next] - at;
             let moved = Position { frame: Frame::facing(at, ahead.x.atan2(ahead.y).to_degrees()), ..actor.position };
             actor.position = moved.outdoors().unwrap_or(moved);
             if actor.motion == MotionState::default() {
-                news.push((actor.guid(), actor.begin(gait.into(), false)));
+                news.push((actor.guid(), actor.begin(interpreted_motion.into(), false)));
             }
             news.push((actor.guid(), actor.position_update(true)));
         }

@@ -5,7 +5,7 @@
 
 use crate::dat::records::{PhysicsScript, SkyObjectFlags};
 use crate::dat::{DataId, Id};
-use crate::effects::{Ambience, Cue, Effects, Heavens, Noise, Posed, Repertoire};
+use crate::effects::{Ambience, Cue, EffectTables, Effects, PosedObject, SkyState, SoundEvent};
 use crate::land::{Assets, IndoorCell, Landblock, Model};
 use crate::motion::Animator;
 use crate::net::messages::Stamp;
@@ -49,7 +49,7 @@ struct ObjectInstance {
 pub struct EffectSystem {
     assets: Arc<Assets>,
     effects: Effects,
-    heavens: Heavens,
+    sky: SkyState,
     ambience: Ambience,
     landblocks: BTreeMap<LandblockId, Arc<Landblock>>,
     local_objects: FxHashMap<EntityId, LocalObject>,
@@ -58,7 +58,7 @@ pub struct EffectSystem {
     instances: Vec<ObjectInstance>,
     sky_scripts: Vec<(usize, Id<PhysicsScript>, DataId)>,
     cues: Vec<(Guid, Cue)>,
-    noises: Vec<Noise>,
+    sound_events: Vec<SoundEvent>,
 }
 
 impl EffectSystem {
@@ -66,7 +66,7 @@ impl EffectSystem {
         Self {
             effects: Effects::new(assets.clone()),
             assets,
-            heavens: Heavens::default(),
+            sky: SkyState::default(),
             ambience: Ambience::default(),
             landblocks: BTreeMap::new(),
             local_objects: FxHashMap::default(),
@@ -74,7 +74,7 @@ impl EffectSystem {
             instances: Vec::new(),
             sky_scripts: Vec::new(),
             cues: Vec::new(),
-            noises: Vec::new(),
+            sound_events: Vec::new(),
         }
     }
 
@@ -82,13 +82,13 @@ impl EffectSystem {
         &self.effects
     }
 
-    pub fn heavens(&self) -> &Heavens {
-        &self.heavens
+    pub fn sky(&self) -> &SkyState {
+        &self.sky
     }
 
     /// The sounds that started in the last advance.
-    pub fn noises(&self) -> &[Noise] {
-        &self.noises
+    pub fn sound_events(&self) -> &[SoundEvent] {
+        &self.sound_events
     }
 
     pub(crate) fn sky_id(index: usize) -> EntityId {
@@ -127,7 +127,7 @@ impl EffectSystem {
         let fresh = self.landblocks.values().filter(|landblock| !before.contains_key(&landblock.id()));
         for fixture in fresh.flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_animated()) {
             let Some(model) = &fixture.model else { continue };
-            self.effects.activate(fixture.id, &model.setup, Repertoire::of(&model.setup));
+            self.effects.activate(fixture.id, &model.setup, EffectTables::of(&model.setup));
             if let Some(animation) = model.setup.default_animation.non_zero() {
                 self.animators.insert(fixture.id, Animator::looping(&self.assets, animation));
             }
@@ -145,7 +145,8 @@ impl EffectSystem {
     pub fn advance(&mut self, snapshot: &RenderSnapshot, eye: &Position, seconds: f32) {
         let seconds = seconds.clamp(0.0, LONGEST_STEP);
         let is_watched = |position: &Position| eye.offset_to(position).length() < WATCHED_WITHIN;
-        let indoor_cell = self.landblocks.get(&eye.cell.landblock()).and_then(|landblock| landblock.room(eye.cell));
+        let indoor_cell =
+            self.landblocks.get(&eye.cell.landblock()).and_then(|landblock| landblock.indoor_cell(eye.cell));
         let is_under_sky = !eye.cell.is_indoors() || indoor_cell.is_some_and(IndoorCell::is_seen_outside);
         self.follow_objects(snapshot);
         self.follow_sky(snapshot.time, eye, is_under_sky);
@@ -153,8 +154,8 @@ impl EffectSystem {
             let Some(local) = self.local_objects.get_mut(id).filter(|local| is_watched(&local.position)) else {
                 continue;
             };
-            let repertoire = Repertoire::of(&local.model.setup);
-            animator.advance(seconds, |hook| self.effects.cue(*id, repertoire, Cue::Hook(hook.clone())));
+            let effect_tables = EffectTables::of(&local.model.setup);
+            animator.advance(seconds, |hook| self.effects.cue(*id, effect_tables, Cue::Hook(hook.clone())));
             animator.pose(&mut local.pose);
         }
         self.effects.advance(seconds, |id| {
@@ -167,12 +168,12 @@ impl EffectSystem {
                     self.local_objects.get(&id).map(|local| (&local.model, local.position, local.scale, &local.pose))?
                 }
             };
-            Some(Posed { model, position, scale, pose, is_watched: is_watched(&position) })
+            Some(PosedObject { model, position, scale, pose, is_watched: is_watched(&position) })
         });
-        self.noises.clear();
-        self.noises.extend(self.effects.noises());
+        self.sound_events.clear();
+        self.sound_events.extend(self.effects.sound_events());
         if is_under_sky {
-            self.ambience.advance(&self.assets, eye, seconds, &mut self.noises);
+            self.ambience.advance(&self.assets, eye, seconds, &mut self.sound_events);
         }
     }
 
@@ -196,27 +197,27 @@ impl EffectSystem {
                 if !has(&before, instance)
                     && let Some(model) = &object.model
                 {
-                    self.effects.activate(object.guid.into(), &model.setup, object.repertoire);
+                    self.effects.activate(object.guid.into(), &model.setup, object.effect_tables);
                 }
             }
         }
         for (guid, cue) in self.cues.drain(..) {
             if let Some(object) = snapshot.figure(guid) {
-                self.effects.cue(guid.into(), object.repertoire, cue);
+                self.effects.cue(guid.into(), object.effect_tables, cue);
             }
         }
     }
 
     fn follow_sky(&mut self, time: f64, eye: &Position, is_under_sky: bool) {
-        self.heavens.update(self.assets.region(), time);
-        self.heavens.figures.retain(|object| {
+        self.sky.update(self.assets.region(), time);
+        self.sky.objects.retain(|object| {
             is_under_sky
                 && !(eye.cell.is_indoors()
                     && object.flags.contains(SkyObjectFlags::WEATHER | SkyObjectFlags::AFTER_SCENE))
         });
         let scripted = self
-            .heavens
-            .figures
+            .sky
+            .objects
             .iter()
             .filter(|object| object.script != Id::NONE)
             .map(|object| (object.index, object.script, object.model));
@@ -229,13 +230,13 @@ impl EffectSystem {
             for (index, script, model) in self.sky_scripts.iter().filter(|entry| !before.contains(entry)) {
                 let id = Self::sky_id(*index);
                 let Some(model) = self.assets.model(*model) else { continue };
-                self.effects.cue(id, Repertoire::of(&model.setup), Cue::Script(*script));
+                self.effects.cue(id, EffectTables::of(&model.setup), Cue::Script(*script));
                 self.local_objects.insert(id, LocalObject::new(model, *eye, 1.0));
             }
         }
-        for figure in &self.heavens.figures {
-            let position = Position { frame: Frame { orientation: figure.orientation, ..eye.frame }, ..*eye };
-            if let Some(local) = self.local_objects.get_mut(&Self::sky_id(figure.index)) {
+        for object in &self.sky.objects {
+            let position = Position { frame: Frame { orientation: object.orientation, ..eye.frame }, ..*eye };
+            if let Some(local) = self.local_objects.get_mut(&Self::sky_id(object.index)) {
                 local.position = position;
             }
         }

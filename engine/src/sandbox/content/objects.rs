@@ -15,7 +15,7 @@ pub(in crate::sandbox) const DOOR_MOTIONS: Id<MotionTable> = Id::new(0x0900_0002
 const HINGE: Vec3 = Vec3::new(-0.8, 0.0, 0.0);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::sandbox) enum Thing {
+pub(in crate::sandbox) enum ObjectModel {
     Door = 0x40,
     Chest,
     Wand,
@@ -29,7 +29,7 @@ pub(in crate::sandbox) enum Thing {
     Lifestone,
 }
 
-impl Thing {
+impl ObjectModel {
     const ALL: [Self; 11] = [
         Self::Door,
         Self::Chest,
@@ -140,22 +140,22 @@ fn add_veering(catalog: &mut Catalog) -> Id<Animation> {
 }
 
 pub(super) fn add(catalog: &mut Catalog) {
-    for thing in Thing::ALL {
-        let base_setup = match thing {
-            Thing::Torch => Setup {
+    for model in ObjectModel::ALL {
+        let base_setup = match model {
+            ObjectModel::Torch => Setup {
                 default_script: Script::Torch.id(),
                 lights: light([0.0, 0.5, 0.0], 0xFFA850, 3.0, 4.0),
                 ..Setup::default()
             },
-            Thing::Lifestone => {
+            ObjectModel::Lifestone => {
                 Setup { lights: light([0.0, 0.0, 3.0], 0x60A0FF, 4.0, 5.0), ..super::shape::upright(0.6, 2.5) }
             }
-            Thing::ChimneyPot => Setup { default_script: Script::Chimney.id(), ..Setup::default() },
-            Thing::Weathervane => Setup { default_animation: add_veering(catalog), ..Setup::default() },
+            ObjectModel::ChimneyPot => Setup { default_script: Script::Chimney.id(), ..Setup::default() },
+            ObjectModel::Weathervane => Setup { default_animation: add_veering(catalog), ..Setup::default() },
             _ => Setup::default(),
         };
-        let setup = thing.shape().setup(catalog, base_setup);
-        catalog.put(thing.id(), |id| Setup { id, ..setup });
+        let setup = model.shape().setup(catalog, base_setup);
+        catalog.put(model.id(), |id| Setup { id, ..setup });
     }
     add_door_motions(catalog);
 }

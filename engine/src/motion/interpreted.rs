@@ -74,7 +74,7 @@ impl From<&RawMotion> for Controls {
 /// What a body is doing. A rate multiplies a motion's frame rate, velocity and spin alike.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "InterpretedMotionState")]
-pub struct Gait {
+pub struct InterpretedMotion {
     /// `None` is the motion table's default stance.
     pub stance: Option<MotionIndex>,
     /// The forward command, or a held state such as sitting. `None` is the stance's default.
@@ -87,7 +87,7 @@ pub struct Gait {
     pub turn: f32,
 }
 
-impl Gait {
+impl InterpretedMotion {
     /// Interprets the keys that a player holds, for a player who runs at `run_rate`.
     pub fn of(controls: Controls, run_rate: f32) -> Self {
         let (pace, turn) = if controls.walk { (1.0, 1.0) } else { (run_rate, RUNNING_TURN_RATE) };
@@ -125,7 +125,7 @@ impl Gait {
     }
 }
 
-impl From<&MotionState> for Gait {
+impl From<&MotionState> for InterpretedMotion {
     fn from(motion: &MotionState) -> Self {
         let rate = |speed: Option<f32>| speed.filter(|speed| speed.abs() <= FASTEST_RATE).unwrap_or(1.0);
         let signed = |command: Option<MotionIndex>, left: MotionCommand, speed| match command {
@@ -142,17 +142,17 @@ impl From<&MotionState> for Gait {
     }
 }
 
-impl From<Gait> for MotionState {
-    fn from(gait: Gait) -> Self {
+impl From<InterpretedMotion> for MotionState {
+    fn from(interpreted_motion: InterpretedMotion) -> Self {
         let unless_one = |rate: f32| (rate != 1.0 && rate != 0.0).then_some(rate);
         Self {
-            current_style: gait.stance,
-            forward_command: gait.state,
-            sidestep_command: (gait.sidestep != 0.0).then(|| MotionCommand::SideStepRight.index()),
-            turn_command: (gait.turn != 0.0).then(|| MotionCommand::TurnRight.index()),
-            forward_speed: unless_one(gait.rate),
-            sidestep_speed: unless_one(gait.sidestep),
-            turn_speed: unless_one(gait.turn),
+            current_style: interpreted_motion.stance,
+            forward_command: interpreted_motion.state,
+            sidestep_command: (interpreted_motion.sidestep != 0.0).then(|| MotionCommand::SideStepRight.index()),
+            turn_command: (interpreted_motion.turn != 0.0).then(|| MotionCommand::TurnRight.index()),
+            forward_speed: unless_one(interpreted_motion.rate),
+            sidestep_speed: unless_one(interpreted_motion.sidestep),
+            turn_speed: unless_one(interpreted_motion.turn),
             commands: Vec::new(),
         }
     }

@@ -13,12 +13,12 @@ const ROAD_COLOR: [u8; 4] = [196, 176, 136, 255];
 const UNKNOWN_COLOR: [u8; 4] = [128; 4];
 
 /// The terrain from above, in the Region's own map colours, with north at the top and a pixel for each land cell.
-pub struct Chart {
+pub struct WorldMap {
     pub image: RgbaImage,
     south_west: LandblockId,
 }
 
-impl Chart {
+impl WorldMap {
     /// Draws all the land that the dats have. Retail's takes 2,040 pixels a side.
     pub fn draw(assets: &Assets) -> Option<Self> {
         let types = &assets.region()?.terrain_info.terrain_types;
