@@ -201,7 +201,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let mut timed = Ok(Vec::new());
     let last_frame = gpu.picture(Renderer::IMAGE_FORMAT, size, |target, _| timed = flight.time_frames(target))?;
     let samples = timed?;
-    let creatures = flight.snapshots[1].figures.iter().filter(|figure| figure.is_creature).count();
+    let creatures = flight.snapshots[1].objects.iter().filter(|figure| figure.is_creature).count();
     if let Some(path) = &options.screenshot {
         acdream_engine::files::write_png(path, &last_frame)?;
     }

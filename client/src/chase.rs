@@ -68,7 +68,7 @@ impl Chase {
         let eye = self.stage.reach(CLEARANCE, &pivot, forward * -length);
         let camera = Camera::new(&eye, pivot.origin_in(eye.cell.landblock()) + forward * 0.1);
         if camera.eye.distance(camera.target) < INSIDE_HEAD {
-            sight.figures.iter_mut().filter(|figure| figure.guid == sight.player).for_each(|it| it.is_drawn = false);
+            sight.objects.iter_mut().filter(|figure| figure.guid == sight.player).for_each(|it| it.is_drawn = false);
         }
         camera
     }

@@ -27,7 +27,7 @@ pub(crate) fn take(mut plan: Plan, path: &Path, size: [u32; 2]) -> anyhow::Resul
     let mut sight = sight.context("the server did not say where the player is")?;
     let camera = Chase::new(plan.blocks.clone()).follow(&mut sight);
     let mut effects = EffectsAndAudio::silent(plan.blocks.assets().clone(), plan.staging);
-    renderer.load(&Scene::around(camera, &sight.figures));
+    renderer.load(&Scene::around(camera, &sight.objects));
     (0..KINDLING_TICKS).for_each(|_| effects.advance(&renderer, &mut sight, &camera, TICK.as_secs_f32()));
     let picture = renderer.capture(&Scene::of(camera, &sight, &effects.show), size)?;
     acdream_engine::files::write_png(path, &picture).with_context(|| format!("cannot write {}", path.display()))
@@ -50,7 +50,7 @@ fn last_sight(mut replay: Replay) -> anyhow::Result<Option<RenderSnapshot>> {
         replay.next_tick().context("the capture cannot be played")?;
         std::iter::from_fn(|| replay.game.poll_event()).for_each(|event| show(&event));
     }
-    Ok(replay.game.sight())
+    Ok(replay.game.render_snapshot())
 }
 
 fn first_sight(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {

@@ -22,5 +22,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let Ok(mut replay) = open().and_then(|capture| Replay::new(BLOCKS.clone(), capture, None)) else { return };
     while !replay.progress().is_over && replay.progress().time.as_secs() < 30 && replay.next_tick().is_ok() {}
-    replay.game.world().sight();
+    replay.game.world().render_snapshot();
 });

@@ -8,7 +8,7 @@ use crate::dat::{DataId, Id};
 use crate::effects::{Ambience, Cue, EffectTables, Effects, PosedObject, SkyState, SoundEvent};
 use crate::land::{Assets, IndoorCell, Landblock, Model};
 use crate::motion::Animator;
-use crate::net::messages::Stamp;
+use crate::net::messages::SequenceNumber;
 use crate::space::{EntityId, Frame, Guid, LandblockId, Position};
 use crate::world::RenderSnapshot;
 use rustc_hash::FxHashMap;
@@ -41,7 +41,7 @@ impl LocalObject {
 #[derive(Clone, Copy, PartialEq)]
 struct ObjectInstance {
     guid: Guid,
-    instance: Stamp,
+    instance: SequenceNumber,
     model: DataId,
 }
 
@@ -161,7 +161,7 @@ impl EffectSystem {
         self.effects.advance(seconds, |id| {
             let (model, position, scale, pose) = match id.guid() {
                 Some(guid) => {
-                    let object = snapshot.figure(guid)?;
+                    let object = snapshot.object(guid)?;
                     (object.model.as_ref()?, object.position, object.scale, &object.pose)
                 }
                 None => {
@@ -179,7 +179,7 @@ impl EffectSystem {
 
     fn follow_objects(&mut self, snapshot: &RenderSnapshot) {
         let instances = || {
-            snapshot.figures.iter().map(|object| ObjectInstance {
+            snapshot.objects.iter().map(|object| ObjectInstance {
                 guid: object.guid,
                 instance: object.instance,
                 model: object.look.model,
@@ -193,7 +193,7 @@ impl EffectSystem {
             for gone in before.iter().filter(|old| !has(&self.instances, old)) {
                 self.effects.remove(gone.guid.into());
             }
-            for (instance, object) in self.instances.iter().zip(&snapshot.figures) {
+            for (instance, object) in self.instances.iter().zip(&snapshot.objects) {
                 if !has(&before, instance)
                     && let Some(model) = &object.model
                 {
@@ -202,7 +202,7 @@ impl EffectSystem {
             }
         }
         for (guid, cue) in self.cues.drain(..) {
-            if let Some(object) = snapshot.figure(guid) {
+            if let Some(object) = snapshot.object(guid) {
                 self.effects.cue(guid.into(), object.effect_tables, cue);
             }
         }

@@ -131,7 +131,7 @@ impl Pair {
         let here = bot.in_world().await?;
         let mut doorways: Vec<_> = {
             let game = bot.game();
-            let stage = game.world().stage();
+            let stage = game.world().physics();
             here.cell
                 .landblock()
                 .surroundings(1)

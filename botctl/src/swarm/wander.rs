@@ -28,7 +28,7 @@ fn random_room(bot: &Bot, here: &Position) -> Option<Goal> {
     let floors: Vec<Position> = {
         let game = bot.game();
         let dungeon =
-            game.world().stage().landblock(here.cell.landblock()).filter(|landblock| landblock.is_dungeon())?;
+            game.world().physics().landblock(here.cell.landblock()).filter(|landblock| landblock.is_dungeon())?;
         let floor_of = |room: &IndoorCell| Position {
             cell: room.id,
             frame: Frame::at(room.bounds().centre().with_z(room.bounds().min.z)),

@@ -35,7 +35,7 @@ pub(crate) struct Launcher {
     list: String,
     form: Form,
     notice: Option<Result<String, String>>,
-    errand: Option<JoinHandle<anyhow::Result<Answer>>>,
+    move_to: Option<JoinHandle<anyhow::Result<Answer>>>,
 }
 
 impl Launcher {
@@ -56,7 +56,8 @@ impl Launcher {
             None => last.map(|(address, server)| Form::of(address, server, None)).unwrap_or_default(),
         };
         let folder = folder.map(|it| it.display().to_string()).unwrap_or_default();
-        let mut launcher = Self { vault, folder, verdict: None, list: String::new(), form, notice: None, errand: None };
+        let mut launcher =
+            Self { vault, folder, verdict: None, list: String::new(), form, notice: None, move_to: None };
         launcher.judge_folder();
         launcher
     }
@@ -92,7 +93,7 @@ impl Launcher {
         let vault = self.vault.clone();
         self.notice = None;
         match std::thread::Builder::new().spawn(move || work(&*vault)) {
-            Ok(errand) => self.errand = Some(errand),
+            Ok(move_to) => self.move_to = Some(move_to),
             Err(error) => self.complain(&error.into()),
         }
     }
@@ -114,7 +115,7 @@ impl Launcher {
     }
 
     fn take_answer(&mut self, settings: &mut Settings) -> Option<Order> {
-        match self.errand.take_if(|it| it.is_finished())?.join().ok()? {
+        match self.move_to.take_if(|it| it.is_finished())?.join().ok()? {
             Err(error) => self.complain(&error),
             Ok(Answer::Path(Some(path))) => self.take_path(&path, settings),
             Ok(Answer::Path(None)) => {

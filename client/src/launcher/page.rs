@@ -21,11 +21,11 @@ impl Launcher {
         dropped.into_iter().for_each(|path| self.take_path(&path, settings));
         let is_entered = ctx.input(|it| it.key_pressed(Key::Enter))
             && ctx.memory(|it| it.focused().is_none())
-            && self.errand.is_none();
+            && self.move_to.is_none();
         theme::backdrop(ui);
         widgets::card(&ctx, "launcher", Align2::CENTER_CENTER, 680.0, |ui| {
             widgets::scroll(ui, "launcher", ctx.content_rect().height() - 40.0, |ui| {
-                if self.errand.is_some() {
+                if self.move_to.is_some() {
                     ui.disable();
                 }
                 widgets::banner(ui, "acdream", 34.0);
@@ -162,7 +162,7 @@ impl Launcher {
             "Most servers make an account at its first login. The game sends its password unencrypted, so use one of its own.",
         );
         let is_ready = !self.form.address.trim().is_empty() && !matches!(self.verdict, Some(Err(_)));
-        if widgets::main_button(ui, if self.errand.is_some() { "Waiting…" } else { "Play" }, is_ready)
+        if widgets::main_button(ui, if self.move_to.is_some() { "Waiting…" } else { "Play" }, is_ready)
             || is_entered && is_ready
         {
             self.log_in(settings);

@@ -39,7 +39,7 @@ impl Visit {
     fn click(&mut self, name: &str) {
         self.0.get_by_label(name).click();
         self.0.step();
-        while self.0.state().0.errand.is_some() {
+        while self.0.state().0.move_to.is_some() {
             self.0.step();
         }
         self.0.run_steps(3);

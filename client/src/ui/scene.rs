@@ -119,7 +119,7 @@ impl Scene {
 
     fn numbers(&mut self, ui: &Ui, context: &PanelContext<'_>, view: &View<'_>) {
         let now = context.state.now.as_secs_f64();
-        let place_of = |guid| view.sight.figure(guid).map(|it| (it.position, height_of(it) * 0.8));
+        let place_of = |guid| view.sight.object(guid).map(|it| (it.position, height_of(it) * 0.8));
         self.target = context.state.interactions.selected.and_then(place_of).or(self.target);
         self.numbers.retain_mut(|number| {
             let victim = self.target.filter(|_| !number.is_suffered).or(place_of(view.sight.player));
@@ -191,7 +191,7 @@ fn handle_clicks(context: &mut PanelContext<'_>, world: &Response, hovered: Opti
 fn names(ui: &Ui, context: &PanelContext<'_>, view: &View<'_>, hovered: Option<Guid>) {
     let (state, screen) = (context.state, context.ctx.content_rect());
     for figure in
-        view.sight.figures.iter().filter(|it| it.is_drawn && it.guid != view.sight.player && it.holder.is_none())
+        view.sight.objects.iter().filter(|it| it.is_drawn && it.guid != view.sight.player && it.holder.is_none())
     {
         let (is_selected, height) = (state.interactions.selected == Some(figure.guid), height_of(figure));
         let is_named = is_selected

@@ -35,7 +35,7 @@ impl Snapshot {
     /// Of a game in live play.
     pub fn of(game: &Game) -> Self {
         Self {
-            sight: game.sight(),
+            sight: game.render_snapshot(),
             jump_charge: game.jump_charge(),
             overlay: game.world().overlay().map(Arc::new),
             replay: None,

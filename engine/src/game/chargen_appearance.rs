@@ -5,7 +5,7 @@ use crate::dat::Id;
 use crate::dat::records::{ObjDesc, PalSet, Palette, PartChange, SubPalette, TextureChange};
 use crate::motion::{Animator, InterpretedMotion};
 use crate::space::{Frame, Position};
-use crate::world::{Look, RenderObject};
+use crate::world::{ModelAppearance, RenderObject};
 use std::sync::Arc;
 
 /// Where each lies in a body's palette, and how many colours it has, in eights.
@@ -19,7 +19,7 @@ impl Draft {
         palettes.get((palettes.len() as f64 * shade) as usize).or(palettes.last()).copied()
     }
 
-    pub fn look(&self) -> Look {
+    pub fn look(&self) -> ModelAppearance {
         let (gender, face) = (&self.gender().1, &self.features);
         let hair = gender.hair_styles.get(face.hair_style);
         let body = hair.and_then(|it| it.alternate_setup.non_zero()).unwrap_or(gender.setup_id);
@@ -67,7 +67,7 @@ impl Draft {
             .filter_map(|(palette, (offset, num_colors))| Some(SubPalette { sub_id: palette?, offset, num_colors }));
         changes.sub_palettes = dyes.collect();
         changes.palette_id.take_if(|_| changes.sub_palettes.is_empty());
-        Look { model: body.untyped(), changes }
+        ModelAppearance { model: body.untyped(), changes }
     }
 
     /// Standing at ease.

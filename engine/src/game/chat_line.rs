@@ -1,7 +1,7 @@
 //! What is shown in the chat box.
 
 use super::Audience;
-use crate::net::messages::{ChatMessageType, GameEvent, Harm, RoomBody, ServerMessage, Tell};
+use crate::net::messages::{ChatMessageType, DamageReport, GameEvent, RoomBody, ServerMessage, Tell};
 use crate::space::Guid;
 use crate::text::counted;
 use std::fmt;
@@ -31,7 +31,7 @@ pub enum Topic {
     System,
 }
 
-fn harm(harm: &Harm, is_critical: bool) -> String {
+fn harm(harm: &DamageReport, is_critical: bool) -> String {
     let kinds: Vec<String> = harm.r#type.iter_names().map(|(name, _)| name.to_lowercase()).collect();
     let end = if is_critical { ". A critical hit!" } else { "." };
     format!("{} of {} damage{end}", counted(harm.damage, "point"), kinds.join(" and "))

@@ -3,7 +3,7 @@
 use super::{Audience, Confirmation, Gesture, InteractionKind, Interest, Posture, SelectionStep, Trait};
 use crate::dat::records::{AttackHeight, Skill};
 use crate::motion::Controls;
-use crate::net::messages::{CharacterOption, CombatMode, EquipMask, Lot, NewCharacter, SpellId};
+use crate::net::messages::{CharacterOption, CombatMode, EquipMask, ItemProfile, NewCharacter, SpellId};
 use crate::probe::Probes;
 use crate::space::Guid;
 
@@ -71,7 +71,7 @@ pub enum Command {
         text: String,
     },
     /// From the vendor that was last used, like `Sell`.
-    Buy(Vec<Lot>),
+    Buy(Vec<ItemProfile>),
     Sell(Vec<Guid>),
     Trade(TradeStep),
     /// With the ust that the player carries.

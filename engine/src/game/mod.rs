@@ -156,9 +156,9 @@ impl Game {
     }
 
     /// What a renderer needs of this moment. `None` until the player is somewhere.
-    pub fn sight(&self) -> Option<RenderSnapshot> {
+    pub fn render_snapshot(&self) -> Option<RenderSnapshot> {
         let time = self.server_time().unwrap_or(self.now.as_secs_f64());
-        Some(RenderSnapshot { time, ..self.world.sight()? })
+        Some(RenderSnapshot { time, ..self.world.render_snapshot()? })
     }
 
     /// How far the login has come.

@@ -2,10 +2,10 @@
 
 use super::{Game, Gesture, Phase, Posture, Refusal};
 use crate::motion::{Controls, InterpretedMotion};
-use crate::net::messages::{GameAction, Jump, MotionAction, PositionReport, RawMotion, Stance};
+use crate::net::messages::{ContactFlags, GameAction, Jump, MotionAction, PositionReport, RawMotionState};
 use crate::physics::Body;
 use crate::space::Position;
-use crate::world::Errand;
+use crate::world::MoveTo;
 use std::time::Duration;
 
 const REPORT_EVERY: Duration = Duration::from_secs(1);
@@ -111,7 +111,8 @@ impl Game {
 
     /// Takes the player back from a server that is leading it somewhere. Says whether it was being led.
     pub(super) fn stop_being_led(&mut self) -> bool {
-        let is_led = self.world.player().is_some_and(|player| matches!(player.errand(), Some(Errand::Approach { .. })));
+        let is_led =
+            self.world.player().is_some_and(|player| matches!(player.move_to(), Some(MoveTo::Approach { .. })));
         if is_led {
             self.apply_controls();
             self.report_controls();
@@ -137,7 +138,7 @@ impl Game {
 
     pub(super) fn set_run_rate(&mut self, rate: f32) {
         self.movement.run_rate = rate;
-        if self.phase == Phase::Playing && self.world.player().is_some_and(|player| player.errand().is_none()) {
+        if self.phase == Phase::Playing && self.world.player().is_some_and(|player| player.move_to().is_none()) {
             self.apply_controls();
         }
     }
@@ -207,12 +208,12 @@ impl Game {
 
     fn report_motion(&mut self, commands: Vec<MotionAction>) {
         let Some(mut report) = self.make_report() else { return };
-        report.contact.set(Stance::CHARGING_JUMP, self.movement.is_standing_jump);
+        report.contact.set(ContactFlags::CHARGING_JUMP, self.movement.is_standing_jump);
         let stance = self.world.player().and_then(|player| player.interpreted_motion().stance);
         let current_style = stance.map(|stance| (STYLE_CLASS | u32::from(stance.0)).into());
-        let keys = RawMotion::from(self.movement.controls);
+        let keys = RawMotionState::from(self.movement.controls);
         let forward_command = self.movement.posture.motion().or(keys.forward_command);
-        let raw_motion_state = RawMotion { current_style, forward_command, commands, ..keys };
+        let raw_motion_state = RawMotionState { current_style, forward_command, commands, ..keys };
         self.act(GameAction::MoveToState { raw_motion_state, report });
     }
 
@@ -243,7 +244,7 @@ impl Game {
         let body = player.body()?;
         let was_in_contact = body.contact_state.in_contact;
         self.movement.last_report = Some(LastReport { position: body.position, was_in_contact, sent_at: self.now });
-        let contact = if was_in_contact { Stance::IN_CONTACT } else { Stance::empty() };
+        let contact = if was_in_contact { ContactFlags::IN_CONTACT } else { ContactFlags::empty() };
         Some(PositionReport { position: body.position, stamps: player.stamps.into(), contact })
     }
 }

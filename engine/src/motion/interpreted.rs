@@ -1,7 +1,7 @@
 //! From the keys that are held to what the body does, by retail's rules.
 
 use crate::dat::records::{MotionCommand, MotionIndex};
-use crate::net::messages::{HoldKey, MotionState, RawMotion};
+use crate::net::messages::{HoldKey, MotionState, RawMotionState};
 use glam::Vec3;
 
 /// A human's speeds at a rate of 1, in metres a second. Retail also has these outside its motion tables.
@@ -38,7 +38,7 @@ impl Controls {
     }
 }
 
-impl From<Controls> for RawMotion {
+impl From<Controls> for RawMotionState {
     fn from(controls: Controls) -> Self {
         let key = if controls.walk { HoldKey::None } else { HoldKey::Run };
         let pick = |axis: i8, positive, negative| (axis != 0).then_some(if axis > 0 { positive } else { negative });
@@ -58,8 +58,8 @@ impl From<Controls> for RawMotion {
     }
 }
 
-impl From<&RawMotion> for Controls {
-    fn from(raw: &RawMotion) -> Self {
+impl From<&RawMotionState> for Controls {
+    fn from(raw: &RawMotionState) -> Self {
         let axis =
             |command, positive, negative| i8::from(command == Some(positive)) - i8::from(command == Some(negative));
         Self {

@@ -74,7 +74,7 @@ pub(super) struct PlanningWorld {
 impl PlanningWorld {
     /// `shut` are the doors that would not open, and `stall_points` the places where the walker has stalled.
     pub(super) fn new(world: &World, body: &Body, run_step: f32, shut: &[Guid], stall_points: &[Position]) -> Self {
-        let mut physics_world = world.stage().clone();
+        let mut physics_world = world.physics().clone();
         let will_yield = |object: &&WorldObject| {
             object.is_door() && !shut.contains(&object.guid) || object.interpreted_motion().velocity() != Vec3::ZERO
         };

@@ -120,7 +120,7 @@ impl Walk {
         if self.plan.is_none() {
             self.make_plan(world, body, waypoint)?;
         }
-        if self.goal.is_met(world.stage(), &body.position, 0.0) {
+        if self.goal.is_met(world.physics(), &body.position, 0.0) {
             return Ok(Steering::Arrived);
         }
         if let Some((planning, plan, _)) = &mut self.plan
@@ -265,6 +265,6 @@ fn door_ahead(world: &World, body: &Body, doors: &[Guid], ahead: Vec2) -> Option
     };
     doors.iter().copied().find(is_in_the_way)?;
     let aim = body.position.frame.origin + ahead.clamp_length_max(DOOR_REACH).extend(0.0);
-    let hit = world.stage().sweep(&body.mover, &body.position, &body.contact_state, aim).objects_hit;
+    let hit = world.physics().sweep(&body.mover, &body.position, &body.contact_state, aim).objects_hit;
     hit.into_iter().find(|guid| doors.contains(guid) && is_in_the_way(guid))
 }

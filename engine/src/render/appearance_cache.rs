@@ -3,7 +3,7 @@
 use super::library::PartList;
 use crate::dat::DataId;
 use crate::land::Model;
-use crate::world::Look;
+use crate::world::ModelAppearance;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ const KEEP_MODELS_FOR: u64 = 20_000;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key {
     /// A look goes by its address, which its entry keeps from being used again.
-    Look(usize),
+    Appearance(usize),
     Model(DataId),
 }
 
@@ -33,7 +33,7 @@ impl std::ops::Deref for LoadedModel {
 }
 
 struct Entry {
-    look: Arc<Look>,
+    look: Arc<ModelAppearance>,
     loaded: Option<Arc<LoadedModel>>,
     last_frame: u64,
 }
@@ -42,21 +42,21 @@ struct Entry {
 pub(super) struct AppearanceCache {
     entries: FxHashMap<Key, Entry>,
     /// What the worker has yet to be asked to load.
-    pub wanted: Vec<(Key, Arc<Look>)>,
+    pub wanted: Vec<(Key, Arc<ModelAppearance>)>,
     frame: u64,
 }
 
 impl AppearanceCache {
     /// `None` until it has loaded.
-    pub(super) fn look(&mut self, look: &Arc<Look>) -> Option<Arc<LoadedModel>> {
-        self.get(Key::Look(Arc::as_ptr(look).addr()), || look.clone())
+    pub(super) fn look(&mut self, look: &Arc<ModelAppearance>) -> Option<Arc<LoadedModel>> {
+        self.get(Key::Appearance(Arc::as_ptr(look).addr()), || look.clone())
     }
 
     pub(super) fn model(&mut self, model: DataId) -> Option<Arc<LoadedModel>> {
-        self.get(Key::Model(model), || Arc::new(Look { model, ..Look::default() }))
+        self.get(Key::Model(model), || Arc::new(ModelAppearance { model, ..ModelAppearance::default() }))
     }
 
-    fn get(&mut self, key: Key, look: impl FnOnce() -> Arc<Look>) -> Option<Arc<LoadedModel>> {
+    fn get(&mut self, key: Key, look: impl FnOnce() -> Arc<ModelAppearance>) -> Option<Arc<LoadedModel>> {
         let entry = self.entries.entry(key).or_insert_with(|| {
             let look = look();
             self.wanted.push((key, look.clone()));
@@ -78,7 +78,7 @@ impl AppearanceCache {
         if self.frame.is_multiple_of(TIDY_EVERY) {
             self.entries.retain(|key, entry| {
                 let is_in_use = match key {
-                    Key::Look(_) => Arc::strong_count(&entry.look) > 1,
+                    Key::Appearance(_) => Arc::strong_count(&entry.look) > 1,
                     Key::Model(_) => entry.last_frame + KEEP_MODELS_FOR > self.frame,
                 };
                 is_in_use || entry.loaded.is_none()

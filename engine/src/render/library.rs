@@ -7,7 +7,7 @@ use crate::dat::Id;
 use crate::dat::records::{DegradeMode, DetailLevel, Environment, GfxObj, Surface};
 use crate::land::{Assets, Blend, Cache, DrawnVertex, Dyes, IndoorCell, Paint, Section, triangulate};
 use crate::space::{Aabb, Sphere};
-use crate::world::Look;
+use crate::world::ModelAppearance;
 use glam::{Vec2, Vec3};
 use std::{cell::RefCell, sync::Arc};
 
@@ -103,7 +103,7 @@ impl Library {
     }
 
     /// The parts of a live object, after its swaps and dyes. The last swap for a part wins.
-    pub(super) fn parts_of(&self, look: &Look) -> PartList {
+    pub(super) fn parts_of(&self, look: &ModelAppearance) -> PartList {
         let Some(model) = self.assets.model(look.model) else {
             return vec![self.placeholder().filter(|_| look.model.0 != 0)];
         };

@@ -84,7 +84,7 @@ impl<'a> Scene<'a> {
         Self {
             effect_system: Some(effect_system),
             player: Some(snapshot.position),
-            ..Self::around(camera, &snapshot.figures)
+            ..Self::around(camera, &snapshot.objects)
         }
     }
 

@@ -9,7 +9,7 @@ use super::terrain::{TerrainBuffer, TerrainTextures, TerrainVertex};
 use super::{Extent, Gpu, Quality, Scene};
 use crate::land::{Assets, IndoorCell, Landblock};
 use crate::space::{CellId, LandblockId, Sphere};
-use crate::world::Look;
+use crate::world::ModelAppearance;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -20,14 +20,14 @@ const MOST_BLOCKS_WAITING: usize = 6;
 
 enum Job {
     Block(LandblockId, Tier),
-    Look(Key, Arc<Look>),
+    Appearance(Key, Arc<ModelAppearance>),
     /// Letting go of buffers takes time too.
     Discard(Box<DrawnBlock>),
 }
 
 enum Done {
     Block(LandblockId, Box<DrawnBlock>, Vec<TerrainVertex>, wgpu::BindGroup),
-    Look(Key, LoadedModel),
+    Appearance(Key, LoadedModel),
     Nothing,
 }
 
@@ -58,9 +58,10 @@ fn work(library: &Library, inbox: Receiver<Job>, outbox: &Sender<Done>) {
                 let block = Box::new(DrawnBlock { terrain_bounds, ..DrawnBlock::load(library, id, tier) });
                 Done::Block(id, block, vertices, terrain_textures.textures.clone())
             }),
-            Job::Look(key, look) => {
-                Done::Look(key, LoadedModel { parts: library.parts_of(&look), model: library.assets.model(look.model) })
-            }
+            Job::Appearance(key, look) => Done::Appearance(
+                key,
+                LoadedModel { parts: library.parts_of(&look), model: library.assets.model(look.model) },
+            ),
             Job::Discard(block) => {
                 drop(block);
                 Done::Nothing
@@ -134,7 +135,7 @@ impl Streamer {
             }
         }
         for (key, look) in appearances.wanted.drain(..) {
-            self.ask(Job::Look(key, look));
+            self.ask(Job::Appearance(key, look));
         }
         while self.waiting < MOST_BLOCKS_WAITING
             && let Some((id, tier)) = self.wanted.pop()
@@ -172,7 +173,7 @@ impl Streamer {
                     self.ask(Job::Discard(replaced));
                 }
             }
-            Done::Look(key, loaded) => appearances.insert(key, loaded),
+            Done::Appearance(key, loaded) => appearances.insert(key, loaded),
             Done::Block(..) | Done::Nothing => {}
         }
     }

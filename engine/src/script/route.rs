@@ -69,7 +69,8 @@ impl Bot {
         let there = spot.position().ok_or(Failure::Invalid("it is off the map".into()))?;
         let here = self.position().unwrap_or(there);
         let game = self.game();
-        let dungeon = game.world().stage().landblock(here.cell.landblock()).filter(|landblock| landblock.is_dungeon());
+        let dungeon =
+            game.world().physics().landblock(here.cell.landblock()).filter(|landblock| landblock.is_dungeon());
         let origin =
             dungeon.map(|dungeon| there.origin_in(dungeon.id())).filter(|origin| origin.length() < LARGEST_DUNGEON);
         Ok(origin.map_or(there, |origin| Position { cell: here.cell, frame: Frame::at(origin) }))

@@ -5,7 +5,7 @@
 use super::object::Place;
 use super::{MOST_OBJECTS, World, WorldObject};
 use crate::dat::records::{ParentLocation, Placement};
-use crate::net::messages::{Parenting, PhysicsDescription, Stamp};
+use crate::net::messages::{Parenting, PhysicsDescription, SequenceNumber};
 use crate::probe::{Attached, Cause, ChildCell, Probes, Record};
 use crate::space::{CellId, Guid, Position};
 use smallvec::SmallVec;
@@ -30,11 +30,11 @@ pub struct Hold {
 pub(super) struct Claim {
     parent: Guid,
     /// The life of the parent that it is about. A child's own description does not say, and means the live one.
-    parent_instance: Option<Stamp>,
+    parent_instance: Option<SequenceNumber>,
     location: ParentLocation,
     placement: Placement,
     /// `None` for what is left of a hold whose parent has gone, which any news of the child overrules.
-    child_position: Option<Stamp>,
+    child_position: Option<SequenceNumber>,
 }
 
 impl Claim {
@@ -149,7 +149,7 @@ impl World {
     }
 
     /// The server has said where a child is, or that it is nowhere. Claims from before that are void.
-    pub(super) fn overrule_claims(&mut self, child: Guid, stamp: Stamp) {
+    pub(super) fn overrule_claims(&mut self, child: Guid, stamp: SequenceNumber) {
         let mut claims = self.relations.take_claims(child);
         claims.retain(|claim| claim.child_position.is_some_and(|own| own.is_after(stamp)));
         self.relations.keep_claims(child, claims);

@@ -31,7 +31,7 @@ impl ItemLocation {
 pub struct Inventory {
     location: Arc<BTreeMap<Guid, ItemLocation>>,
     /// By keeper, with a container's contents in the order of their slots.
-    kept: Arc<BTreeMap<Guid, Vec<ContentItem>>>,
+    kept: Arc<BTreeMap<Guid, Vec<ContentProfile>>>,
     /// Where each item was before the changes that have yet to be reported.
     origins: BTreeMap<Guid, Option<ItemLocation>>,
 }
@@ -53,7 +53,7 @@ impl Inventory {
     }
 
     /// In the order of their slots.
-    pub fn contents(&self, container: Guid) -> impl Iterator<Item = ContentItem> {
+    pub fn contents(&self, container: Guid) -> impl Iterator<Item = ContentProfile> {
         self.kept_by(container).filter(move |item| self.location(item.object_id) == Some(ItemLocation::In(container)))
     }
 
@@ -65,7 +65,7 @@ impl Inventory {
         })
     }
 
-    pub(super) fn kept_by(&self, keeper: Guid) -> impl Iterator<Item = ContentItem> {
+    pub(super) fn kept_by(&self, keeper: Guid) -> impl Iterator<Item = ContentProfile> {
         self.kept.get(&keeper).into_iter().flatten().copied()
     }
 
@@ -80,7 +80,11 @@ impl Inventory {
             }
             GameEvent::ViewContents { container_id, ref items } => self.fill(container_id, items),
             GameEvent::InventoryPutObjInContainer { object_id, container_id, slot_index, container_type } => {
-                self.put(ContentItem { object_id, container_type }, ItemLocation::In(container_id), Some(slot_index));
+                self.put(
+                    ContentProfile { object_id, container_type },
+                    ItemLocation::In(container_id),
+                    Some(slot_index),
+                );
             }
             GameEvent::WieldObject { object_id, slot } => self.wield(object_id, *player, slot),
             GameEvent::InventoryPutObjectIn3D { object_id } => self.release(object_id),
@@ -147,7 +151,7 @@ impl Inventory {
         }
     }
 
-    fn fill(&mut self, container: Guid, items: &[ContentItem]) {
+    fn fill(&mut self, container: Guid, items: &[ContentProfile]) {
         for item in self.contents(container).collect::<Vec<_>>() {
             self.release(item.object_id);
         }
@@ -159,26 +163,26 @@ impl Inventory {
     /// An item that is there already keeps its slot.
     fn contain(&mut self, object_id: Guid, container: Guid, container_type: ContainerType) {
         if self.location(object_id) != Some(ItemLocation::In(container)) {
-            self.put(ContentItem { object_id, container_type }, ItemLocation::In(container), None);
+            self.put(ContentProfile { object_id, container_type }, ItemLocation::In(container), None);
         }
     }
 
     fn wield(&mut self, object_id: Guid, by: Guid, slots: EquipMask) {
         self.put(
-            ContentItem { object_id, container_type: ContainerType::NonContainer },
+            ContentProfile { object_id, container_type: ContainerType::NonContainer },
             ItemLocation::Wielded { by, slots },
             None,
         );
     }
 
     /// Whatever was in the slot moves up by one. With no slot, the item goes last.
-    fn put(&mut self, item: ContentItem, location: ItemLocation, slot: Option<u32>) {
+    fn put(&mut self, item: ContentProfile, location: ItemLocation, slot: Option<u32>) {
         self.release(item.object_id);
         let keeper = location.keeper();
         if self.location.len() >= MOST_OBJECTS || self.kept.get(&keeper).is_some_and(|kept| kept.len() >= MOST_KEPT) {
             return;
         }
-        let is_alike = |other: &ContentItem| is_at_side(other.container_type) == is_at_side(item.container_type);
+        let is_alike = |other: &ContentProfile| is_at_side(other.container_type) == is_at_side(item.container_type);
         let displaced = slot.and_then(|slot| self.contents(keeper).filter(is_alike).nth(slot as usize));
         let kept = Arc::make_mut(&mut self.kept).entry(keeper).or_default();
         let index = displaced.and_then(|displaced| kept.iter().position(|other| *other == displaced));

@@ -3,7 +3,7 @@
 use super::attachment::{Claim, DEEPEST};
 use super::object::Place;
 use super::{Change, ItemLocation, MOST_OBJECTS, ObjectEvent, World, WorldObject};
-use crate::net::messages::{ObjectDescription, Stamp};
+use crate::net::messages::{ObjectDescription, SequenceNumber};
 use crate::probe::{Cause, TransitReason};
 use crate::space::{Guid, Position};
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,7 +15,7 @@ const REMEMBER_FOR: u32 = 120;
 
 /// An object that has gone. Late news of an earlier life must not bring it back.
 pub(super) struct Tombstone {
-    instance: Stamp,
+    instance: SequenceNumber,
     seconds: u32,
 }
 
@@ -76,7 +76,7 @@ impl World {
     }
 
     /// Whether we have heard of a later life of an object than this one.
-    fn has_later_life(&self, guid: Guid, instance: Stamp) -> bool {
+    fn has_later_life(&self, guid: Guid, instance: SequenceNumber) -> bool {
         let live = self.object(guid).map(|object| object.stamps.instance);
         live.or_else(|| Some(self.tombstones.get(&guid)?.instance)).is_some_and(|latest| latest.is_after(instance))
     }
@@ -118,14 +118,14 @@ impl World {
         object.place = known.place.clone();
     }
 
-    pub(super) fn delete(&mut self, guid: Guid, instance: Stamp) {
+    pub(super) fn delete(&mut self, guid: Guid, instance: SequenceNumber) {
         if self.objects.is_player(guid) || self.has_later_life(guid, instance) {
             return;
         }
         self.orphan_children(guid);
         self.detach(guid, Cause::Delete);
         self.relations.take_claims(guid);
-        self.stage.remove(guid);
+        self.physics.remove(guid);
         self.objects.inventory.release(guid);
         let listed = self.inventory().kept_by(guid).map(|item| item.object_id);
         for item in listed.filter(|item| self.object(*item).is_none()).collect::<Vec<_>>() {

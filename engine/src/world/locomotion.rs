@@ -29,7 +29,7 @@ const RUN_RATES: RangeInclusive<f32> = 0.1..=10.0;
 
 /// Something that the server has told a body to do by itself.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Errand {
+pub(crate) enum MoveTo {
     /// `within` is measured between the two bodies' edges, or else between their middles.
     Approach {
         target: Option<Guid>,
@@ -48,7 +48,7 @@ pub(crate) enum Errand {
 pub(super) struct Locomotion {
     pub body: Body,
     pub interpreted_motion: InterpretedMotion,
-    pub errand: Option<Errand>,
+    pub move_to: Option<MoveTo>,
     /// Whether it has yet to find its footing where it was put.
     is_unplaced: bool,
     seconds_aloft: f32,
@@ -74,7 +74,7 @@ impl WorldObject {
                 ..Body::new(self.mover(), position)
             },
             interpreted_motion: before.map_or(self.animator.interpreted_motion(), |before| before.interpreted_motion),
-            errand: before.and_then(|before| before.errand),
+            move_to: before.and_then(|before| before.move_to),
             is_unplaced: true,
             seconds_aloft: before.map_or(0.0, |before| before.seconds_aloft),
             lag: lag.filter(|lag| lag.origin.length() < LONGEST_GLIDE).unwrap_or_default(),
@@ -91,13 +91,13 @@ impl WorldObject {
         })
     }
 
-    pub(crate) fn errand(&self) -> Option<Errand> {
-        self.place.locomotion()?.errand
+    pub(crate) fn move_to(&self) -> Option<MoveTo> {
+        self.place.locomotion()?.move_to
     }
 
     /// The object that its errand is about.
     pub(super) fn target(&self) -> Option<Guid> {
-        let (Errand::Approach { target, .. } | Errand::Face { target, .. }) = self.errand()?;
+        let (MoveTo::Approach { target, .. } | MoveTo::Face { target, .. }) = self.move_to()?;
         target
     }
 
@@ -108,7 +108,7 @@ impl WorldObject {
                 stance: interpreted_motion.stance.or(locomotion.interpreted_motion.stance),
                 ..interpreted_motion
             };
-            locomotion.errand = None;
+            locomotion.move_to = None;
         }
     }
 
@@ -127,14 +127,14 @@ impl WorldObject {
 
     pub(super) fn obey(&mut self, assets: &Assets, movement: &Movement) {
         let stance = (movement.stance.0 != 0).then_some(movement.stance);
-        let approach = |target, origin: &Origin, flags: MovementParams, within, rate: f32| Errand::Approach {
+        let approach = |target, origin: &Origin, flags: MovementParams, within, rate: f32| MoveTo::Approach {
             target,
             place: Position { cell: origin.cell, frame: Frame::at(origin.location).sanitised() },
             within,
             is_edge_to_edge: flags.contains(MovementParams::USE_SPHERES),
             run_rate: flags.contains(MovementParams::CAN_RUN).then(|| sane_run_rate(rate)),
         };
-        let errand = match &movement.order {
+        let move_to = match &movement.order {
             MovementOrder::State(state) => {
                 let interpreted_motion = InterpretedMotion::from(state);
                 self.set_motion(InterpretedMotion {
@@ -153,15 +153,15 @@ impl WorldObject {
                 approach(None, origin, how.flags, how.distance_to_object, *my_run_rate)
             }
             MovementOrder::TurnToObject { target_id, desired_heading, .. } => {
-                Errand::Face { target: Some(*target_id), heading: *desired_heading }
+                MoveTo::Face { target: Some(*target_id), heading: *desired_heading }
             }
             MovementOrder::TurnToHeading { turn_to_params } => {
-                Errand::Face { target: None, heading: turn_to_params.desired_heading }
+                MoveTo::Face { target: None, heading: turn_to_params.desired_heading }
             }
         };
         self.set_motion(InterpretedMotion { stance, ..InterpretedMotion::default() });
         if let Some(locomotion) = self.place.locomotion_mut() {
-            locomotion.errand = Some(errand);
+            locomotion.move_to = Some(move_to);
         }
     }
 
@@ -175,7 +175,7 @@ impl WorldObject {
         let stands = moving.body.contact_state.on_walkable && !moving.is_unplaced && moving.seconds_aloft == 0.0;
         self.animator.is_still()
             && self.animator.interpreted_motion() == moving.interpreted_motion
-            && moving.errand.is_none()
+            && moving.move_to.is_none()
             && moving.body.velocity == Vec3::ZERO
             && moving.lag == Frame::IDENTITY
             && (stands || !self.falls())
@@ -185,7 +185,7 @@ impl WorldObject {
     pub(super) fn tick(
         &mut self,
         assets: &Assets,
-        stage: &PhysicsWorld,
+        physics: &PhysicsWorld,
         target: Option<(Position, f32)>,
         seconds: f32,
         trace: Option<&mut Trace>,
@@ -226,12 +226,12 @@ impl WorldObject {
         }
         // The server's word on where a resting object lies is final.
         let is_moving = step != Vec3::ZERO || body.velocity != Vec3::ZERO;
-        if (is_moving || falls) && stage.block(body.position.cell.landblock()).is_some() {
+        if (is_moving || falls) && physics.block(body.position.cell.landblock()).is_some() {
             if std::mem::take(&mut moving.is_unplaced) && body.velocity.z == 0.0 {
-                body.find_contact(stage);
+                body.find_contact(physics);
             }
             let was_walking = body.contact_state.on_walkable;
-            body.tick(stage, step, seconds, trace);
+            body.tick(physics, step, seconds, trace);
             if was_walking && !body.contact_state.in_contact && body.velocity == Vec3::ZERO {
                 body.velocity = step / seconds;
             }
@@ -252,10 +252,10 @@ impl Locomotion {
     fn run_errand(&mut self, target: Option<(Position, f32)>, own_radius: f32, seconds: f32) {
         let here = self.body.position;
         let bearing = |place: &Position| here.offset_to(place).x.atan2(here.offset_to(place).y).to_degrees();
-        let (heading, pace) = match self.errand {
+        let (heading, pace) = match self.move_to {
             None => return,
-            Some(Errand::Face { heading, .. }) => (target.map_or(heading, |(place, _)| bearing(&place)), None),
-            Some(Errand::Approach { place, within, is_edge_to_edge, run_rate, .. }) => {
+            Some(MoveTo::Face { heading, .. }) => (target.map_or(heading, |(place, _)| bearing(&place)), None),
+            Some(MoveTo::Approach { place, within, is_edge_to_edge, run_rate, .. }) => {
                 let (place, radius) = target.unwrap_or((place, 0.0));
                 let reach = if is_edge_to_edge { radius + own_radius } else { 0.0 };
                 let is_far = here.offset_to(&place).truncate().length() > reach + within.max(NEAREST_APPROACH);
@@ -275,6 +275,6 @@ impl Locomotion {
             stance: self.interpreted_motion.stance,
             ..InterpretedMotion::of(controls, pace.flatten().unwrap_or(1.0))
         };
-        self.errand.take_if(|_| pace.is_none() && turn == off_course);
+        self.move_to.take_if(|_| pace.is_none() && turn == off_course);
     }
 }

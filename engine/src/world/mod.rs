@@ -22,8 +22,8 @@ pub(crate) use events::EventQueue;
 pub use events::ObjectEvent;
 pub use inventory::{Inventory, ItemLocation};
 pub use kind::Kind;
-pub(crate) use locomotion::Errand;
-pub use object::{Look, WorldObject};
+pub(crate) use locomotion::MoveTo;
+pub use object::{ModelAppearance, WorldObject};
 pub use objects::Objects;
 pub use record::{ObjectRecord, PropertyRecord};
 pub use render_snapshot::{RenderObject, RenderSnapshot};
@@ -48,7 +48,7 @@ const MOST_OBJECTS: usize = 100_000;
 /// The live objects, moved by the physics between the server's reports of them.
 pub struct World {
     blocks: Arc<CollisionBlocks>,
-    stage: PhysicsWorld,
+    physics: PhysicsWorld,
     /// The landblock around which the stage is loaded.
     centre: Option<LandblockId>,
     objects: Objects,
@@ -72,7 +72,7 @@ impl World {
     pub fn new(blocks: Arc<CollisionBlocks>) -> Self {
         Self {
             blocks,
-            stage: PhysicsWorld::default(),
+            physics: PhysicsWorld::default(),
             centre: None,
             objects: Objects::default(),
             early_properties: Arc::default(),
@@ -123,8 +123,8 @@ impl World {
     }
 
     /// All that can be run into.
-    pub fn stage(&self) -> &PhysicsWorld {
-        &self.stage
+    pub fn physics(&self) -> &PhysicsWorld {
+        &self.physics
     }
 
     /// `None` for an object that the server has not described, or that has gone.
@@ -187,7 +187,7 @@ impl World {
             }
         };
         let state = object.state;
-        let has_moved = object.tick(self.blocks.assets(), &self.stage, target, seconds, trace.as_mut(), fire);
+        let has_moved = object.tick(self.blocks.assets(), &self.physics, target, seconds, trace.as_mut(), fire);
         // A door's animation says when it can be passed.
         if object.state != state {
             self.events.push(ObjectEvent::Changed(guid));
@@ -217,7 +217,7 @@ impl World {
         else {
             return;
         };
-        if self.centre.replace(centre) != Some(centre) && self.stage.centre_on(&self.blocks, centre) {
+        if self.centre.replace(centre) != Some(centre) && self.physics.centre_on(&self.blocks, centre) {
             self.recast_all_shadows();
         }
     }
@@ -236,8 +236,8 @@ impl World {
             self.objects.is_player(guid) || object.is_player() && !object.weenie.behavior.intersects(own_kind)
         };
         match self.objects.get(guid).filter(|object| !is_exempt(object)).and_then(WorldObject::obstacle) {
-            Some(obstacle) => _ = self.stage.put(&obstacle),
-            None => self.stage.remove(guid),
+            Some(obstacle) => _ = self.physics.put(&obstacle),
+            None => self.physics.remove(guid),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::effects::EffectTables;
 use crate::land::{Assets, Model};
 use crate::motion::{Animator, InterpretedMotion};
 use crate::net::messages::{
-    Appraisal, ObjectDescription, ObjectDescriptionFlag, PhysicsState, Properties, Stamps, WeenieDescription,
+    Appraisal, ObjectDescription, ObjectDescriptionFlag, ObjectSequences, PhysicsState, Properties, WeenieDescription,
 };
 use crate::physics::{Body, LiveObject, Mover, MoverFlags, Solidity};
 use crate::space::{Frame, Guid, Position};
@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 /// All that decides how an object's meshes are painted.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Look {
+pub struct ModelAppearance {
     pub model: DataId,
     pub changes: ObjDesc,
 }
@@ -47,8 +47,8 @@ pub struct WorldObject {
     /// Its description, kept up to date. Its container, wielder and slot are not here but in [`super::Inventory`].
     pub weenie: WeenieDescription,
     pub state: PhysicsState,
-    pub stamps: Stamps,
-    pub look: Arc<Look>,
+    pub stamps: ObjectSequences,
+    pub look: Arc<ModelAppearance>,
     /// `None` if it cannot be read.
     pub model: Option<Arc<Model>>,
     pub scale: f32,
@@ -69,8 +69,10 @@ pub struct WorldObject {
 impl WorldObject {
     pub(super) fn new(assets: &Assets, description: &ObjectDescription) -> Self {
         let physics = &description.physics_description;
-        let look =
-            Look { model: physics.setup_id.unwrap_or_default(), changes: description.object_description.clone() };
+        let look = ModelAppearance {
+            model: physics.setup_id.unwrap_or_default(),
+            changes: description.object_description.clone(),
+        };
         let model = assets.model(look.model);
         let setup = model.as_ref().map(|model| &model.setup);
         let table = physics.motion_id.or_else(|| setup?.default_motion_table.non_zero());

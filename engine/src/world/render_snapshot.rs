@@ -1,9 +1,9 @@
 //! A copy of what can be seen at one moment, which another thread can draw while the world goes on.
 
-use super::{Look, World, WorldObject};
+use super::{ModelAppearance, World, WorldObject};
 use crate::effects::EffectTables;
 use crate::land::Model;
-use crate::net::messages::{PhysicsState, Stamp};
+use crate::net::messages::{PhysicsState, SequenceNumber};
 use crate::space::{Frame, Guid, Position};
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct RenderObject {
     pub guid: Guid,
-    pub instance: Stamp,
+    pub instance: SequenceNumber,
     pub holder: Option<Guid>,
     pub name: Arc<str>,
     pub is_creature: bool,
@@ -20,7 +20,7 @@ pub struct RenderObject {
     pub has_lights: bool,
     pub opacity: f32,
     pub effect_tables: EffectTables,
-    pub look: Arc<Look>,
+    pub look: Arc<ModelAppearance>,
     /// `None` if it cannot be read.
     pub model: Option<Arc<Model>>,
     pub position: Position,
@@ -31,11 +31,11 @@ pub struct RenderObject {
 impl RenderObject {
     /// A model that belongs to no object, posed as it would stand in the dats.
     pub fn standing(model: Arc<Model>, position: Position) -> Self {
-        let look = Arc::new(Look { model: model.id, ..Look::default() });
+        let look = Arc::new(ModelAppearance { model: model.id, ..ModelAppearance::default() });
         let pose = model.static_pose().to_vec();
         Self {
             guid: Guid(0),
-            instance: Stamp(0),
+            instance: SequenceNumber(0),
             holder: None,
             name: Arc::default(),
             is_creature: false,
@@ -56,7 +56,7 @@ impl RenderObject {
 #[derive(Clone, Default)]
 pub struct RenderSnapshot {
     /// In order of guid.
-    pub figures: Vec<RenderObject>,
+    pub objects: Vec<RenderObject>,
     pub player: Guid,
     /// Where the player is, even while it cannot be seen.
     pub position: Position,
@@ -66,14 +66,14 @@ pub struct RenderSnapshot {
 
 impl World {
     /// `None` until the player is somewhere.
-    pub fn sight(&self) -> Option<RenderSnapshot> {
+    pub fn render_snapshot(&self) -> Option<RenderSnapshot> {
         let player = self.player()?;
         let is_drawn = |object: &WorldObject| {
             self.objects
                 .holders(object.guid)
                 .all(|holder| !holder.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN))
         };
-        let figures = self.objects.iter().filter_map(|object| {
+        let objects = self.objects.iter().filter_map(|object| {
             Some(RenderObject {
                 position: self.shown_position(object.guid)?,
                 guid: object.guid,
@@ -92,7 +92,7 @@ impl World {
             })
         });
         Some(RenderSnapshot {
-            figures: figures.collect(),
+            objects: objects.collect(),
             player: player.guid,
             position: player.shown_position()?,
             time: 0.0,
@@ -112,18 +112,18 @@ fn blend(earlier: &Position, later: &mut Position, share: f32) {
 
 impl RenderSnapshot {
     /// `None` for an object that has no place in the world.
-    pub fn figure(&self, guid: Guid) -> Option<&RenderObject> {
-        self.figures.binary_search_by_key(&guid, |object| object.guid).ok().map(|index| &self.figures[index])
+    pub fn object(&self, guid: Guid) -> Option<&RenderObject> {
+        self.objects.binary_search_by_key(&guid, |object| object.guid).ok().map(|index| &self.objects[index])
     }
 
     /// Takes everything back towards an earlier sight, until only `share` of the way between them is left.
     pub fn rewind(&mut self, earlier: &Self, share: f32) {
         blend(&earlier.position, &mut self.position, share);
         self.time -= (self.time - earlier.time).clamp(0.0, 1.0) * f64::from(1.0 - share);
-        for figure in &mut self.figures {
-            let Some(before) = earlier.figure(figure.guid) else { continue };
-            blend(&before.position, &mut figure.position, share);
-            for (part, before) in figure.pose.iter_mut().zip(&before.pose) {
+        for object in &mut self.objects {
+            let Some(before) = earlier.object(object.guid) else { continue };
+            blend(&before.position, &mut object.position, share);
+            for (part, before) in object.pose.iter_mut().zip(&before.pose) {
                 *part = before.lerp(part, share);
             }
         }

@@ -51,7 +51,7 @@ fn middle_of(cell: CellId) -> Position {
 
 /// Solid, and with a human's shape, so that it casts a shadow if it can.
 fn create(object_id: Guid, instance: u16, change: impl FnOnce(&mut PhysicsDescription)) -> ServerMessage {
-    let stamps = Stamps { instance: Stamp(instance), ..Stamps::default() };
+    let stamps = ObjectSequences { instance: SequenceNumber(instance), ..ObjectSequences::default() };
     let mut physics_description =
         PhysicsDescription { setup_id: Some(crate::dat::DataId(0x0200_0001)), stamps, ..Default::default() };
     change(&mut physics_description);
@@ -74,7 +74,7 @@ fn held(guid: Guid, parent: Guid, stamp: u16) -> ServerMessage {
     create(guid, 0, |physics| {
         physics.parent = Some(Holding { object_id: parent, location: ParentLocation::RightHand });
         physics.position = Some(middle_of(CellId(0xA9B4_0001)));
-        physics.stamps.position = Stamp(stamp);
+        physics.stamps.position = SequenceNumber(stamp);
     })
 }
 
@@ -86,27 +86,31 @@ fn parent(child_id: Guid, parent_id: Guid, instance: u16, stamp: u16) -> ServerM
         child_id,
         location,
         placement,
-        instance: Stamp(instance),
-        child_position: Stamp(stamp),
+        instance: SequenceNumber(instance),
+        child_position: SequenceNumber(stamp),
     })
 }
 
 fn teleport(object_id: Guid, instance: u16, stamp: u16, cell: CellId) -> ServerMessage {
-    let stamps =
-        Stamps { instance: Stamp(instance), position: Stamp(stamp), teleport: Stamp(stamp), ..Stamps::default() };
+    let stamps = ObjectSequences {
+        instance: SequenceNumber(instance),
+        position: SequenceNumber(stamp),
+        teleport: SequenceNumber(stamp),
+        ..ObjectSequences::default()
+    };
     ServerMessage::UpdatePosition { object_id, position: PositionUpdate::new(&middle_of(cell), true, &stamps) }
 }
 
 fn delete(object_id: Guid, instance: u16) -> ServerMessage {
-    ServerMessage::ObjectDelete { object_id, instance: PaddedStamp(Stamp(instance)) }
+    ServerMessage::ObjectDelete { object_id, instance: PaddedSequence(SequenceNumber(instance)) }
 }
 
 fn pick_up(object_id: Guid, instance: u16, stamp: u16) -> ServerMessage {
-    ServerMessage::PickupEvent { object_id, instance: Stamp(instance), position: Stamp(stamp) }
+    ServerMessage::PickupEvent { object_id, instance: SequenceNumber(instance), position: SequenceNumber(stamp) }
 }
 
 fn set_state(object_id: Guid, new_state: PhysicsState, stamp: u16) -> ServerMessage {
-    ServerMessage::SetState { object_id, new_state, instance: Stamp(0), state: Stamp(stamp) }
+    ServerMessage::SetState { object_id, new_state, instance: SequenceNumber(0), state: SequenceNumber(stamp) }
 }
 
 fn whereabouts(world: &World, guid: Guid) -> (Option<Guid>, Option<CellId>) {
@@ -145,7 +149,7 @@ fn create_delete_and_create_again_end_with_the_newest_life_in_any_order() {
             hear(&mut world, order);
             assert_eq!(
                 (world.object(GUARD).unwrap().stamps.instance, world.cell_of(GUARD)),
-                (Stamp(new), Some(NEXT_DOOR))
+                (SequenceNumber(new), Some(NEXT_DOOR))
             );
         }
         lives.push(delete(GUARD, new));
@@ -153,7 +157,7 @@ fn create_delete_and_create_again_end_with_the_newest_life_in_any_order() {
             let mut world = world();
             hear(&mut world, order);
             assert!(
-                world.object(GUARD).is_none_or(|guard| guard.stamps.instance == Stamp(new)),
+                world.object(GUARD).is_none_or(|guard| guard.stamps.instance == SequenceNumber(new)),
                 "the old life came back"
             );
         }
@@ -174,7 +178,7 @@ fn an_item_ends_in_its_wielders_cell_in_any_order_and_despite_a_stale_event() {
         hear(&mut world, order);
         assert_eq!(whereabouts(&world, SWORD), (Some(GUARD), Some(NEXT_DOOR)));
         assert_eq!(whereabouts(&world, GEM), (Some(SWORD), Some(NEXT_DOOR)));
-        assert_eq!(world.object(SWORD).unwrap().stamps.position, Stamp(1));
+        assert_eq!(world.object(SWORD).unwrap().stamps.position, SequenceNumber(1));
         assert_eq!(lines(&mut world).len(), 4, "two lines for each, once");
     }
 }
@@ -220,7 +224,7 @@ fn the_probe_tells_each_step_of_an_items_life() {
 fn a_held_item_casts_no_shadow_even_after_being_hidden_and_shown() {
     let mut world = world();
     hear(&mut world, [standing(SWORD, 0, TOWN)]);
-    assert_eq!(world.stage.shadows_of(SWORD), [TOWN]);
+    assert_eq!(world.physics.shadows_of(SWORD), [TOWN]);
     hear(
         &mut world,
         [
@@ -229,9 +233,9 @@ fn a_held_item_casts_no_shadow_even_after_being_hidden_and_shown() {
             set_state(SWORD, PhysicsState::empty(), 2),
         ],
     );
-    assert_eq!(world.stage.shadows_of(SWORD), []);
+    assert_eq!(world.physics.shadows_of(SWORD), []);
     hear(&mut world, [teleport(SWORD, 0, 2, NEXT_DOOR)]);
-    assert_eq!((whereabouts(&world, SWORD).0, world.stage.shadows_of(SWORD)), (None, &[NEXT_DOOR][..]));
+    assert_eq!((whereabouts(&world, SWORD).0, world.physics.shadows_of(SWORD)), (None, &[NEXT_DOOR][..]));
 }
 
 #[test]
@@ -249,11 +253,11 @@ fn a_hold_survives_repeated_descriptions_and_its_landblock_reloading() {
         ],
     );
     wait(&mut world, 10);
-    assert!(world.stage.block(TOWN.landblock()).is_none());
+    assert!(world.physics.block(TOWN.landblock()).is_none());
     hear(&mut world, [teleport(PLAYER, 437, 2, NEXT_DOOR)]);
     wait(&mut world, 30);
     assert_eq!((whereabouts(&world, SWORD), lines(&mut world)), ((Some(GUARD), Some(TOWN)), Vec::new()));
-    assert_eq!([GUARD, SWORD].map(|guid| world.stage.shadows_of(guid).len()), [1, 0]);
+    assert_eq!([GUARD, SWORD].map(|guid| world.physics.shadows_of(guid).len()), [1, 0]);
 }
 
 #[test]
@@ -301,9 +305,9 @@ fn an_object_waits_for_its_landblock_and_is_forgotten_with_its_things_when_left_
     hear(&mut world, [ServerMessage::GameEvent { object: PLAYER, order: 0, event: put }]);
     let beside = CellId(0xA7B4_0019);
     hear(&mut world, [teleport(GUARD, 0, 1, beside)]);
-    assert_eq!(world.stage.shadows_of(GUARD), []);
+    assert_eq!(world.physics.shadows_of(GUARD), []);
     hear(&mut world, [teleport(PLAYER, 437, 1, CellId(0xA8B4_0019))]);
-    assert_eq!(world.stage.shadows_of(GUARD), [beside]);
+    assert_eq!(world.physics.shadows_of(GUARD), [beside]);
 
     hear(&mut world, [teleport(PLAYER, 437, 2, TOWN), parent(Guid(77), PLAYER, 437, 1)]);
     wait(&mut world, 24);
@@ -324,13 +328,13 @@ fn one_who_is_sent_into_a_portal_stands_still_beyond_it() {
     let location = middle_of(NEXT_DOOR).frame.origin;
     let order = MovementOrder::MoveToPosition {
         origin: Origin { cell: NEXT_DOOR, location },
-        move_to_params: Approach::default(),
+        move_to_params: MoveToParameters::default(),
         my_run_rate: 1.0,
     };
     let data = Movement { order, ..MotionState::default().into() };
-    let [instance, movement, server_control] = [0, 1, 1].map(Stamp);
-    let errand = MovementEvent { object_id: GUARD, instance, movement, server_control, autonomous: false, data };
-    hear(&mut world, [standing(GUARD, 0, TOWN), ServerMessage::MovementEvent(errand)]);
+    let [instance, movement, server_control] = [0, 1, 1].map(SequenceNumber);
+    let move_to = MovementEvent { object_id: GUARD, instance, movement, server_control, autonomous: false, data };
+    hear(&mut world, [standing(GUARD, 0, TOWN), ServerMessage::MovementEvent(move_to)]);
     wait(&mut world, 1);
     assert_ne!(world.object(GUARD).unwrap().interpreted_motion().velocity(), Vec3::ZERO);
     hear(&mut world, [teleport(GUARD, 0, 1, TOWN)]);
@@ -378,7 +382,7 @@ proptest! {
                 let Some(parent) = parent else { continue };
                 prop_assert!(world.object(parent).is_some() && world.children(parent).any(|child| child == object.guid));
                 prop_assert_eq!(world.cell_of(object.guid), world.cell_of(parent));
-                prop_assert!(object.body().is_none() && world.stage.shadows_of(object.guid).is_empty());
+                prop_assert!(object.body().is_none() && world.physics.shadows_of(object.guid).is_empty());
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Applies what the server says about objects, leaving out what later news has overtaken.
 
 use super::object::Place;
-use super::{Look, ObjectEvent, World, WorldObject};
+use super::{ModelAppearance, ObjectEvent, World, WorldObject};
 use crate::dat::records::MotionCommand;
 use crate::effects::Cue;
 use crate::motion::InterpretedMotion;
@@ -65,10 +65,11 @@ impl World {
                     self.recast_shadow(object_id);
                 }
             }
-            ServerMessage::ObjDescEvent(NewLooks { object_id, ref object_description, instance, visual }) => {
+            ServerMessage::ObjDescEvent(ObjDescUpdate { object_id, ref object_description, instance, visual }) => {
                 let object = self.incarnation(object_id, instance)?;
                 if object.stamps.visual.catch_up(visual) {
-                    object.look = Arc::new(Look { model: object.look.model, changes: object_description.clone() });
+                    object.look =
+                        Arc::new(ModelAppearance { model: object.look.model, changes: object_description.clone() });
                     self.events.push(ObjectEvent::Changed(object_id));
                 }
             }
@@ -110,12 +111,12 @@ impl World {
     }
 
     /// The object, unless the news is of another life of it.
-    fn incarnation(&mut self, guid: Guid, instance: Stamp) -> Option<&mut WorldObject> {
+    fn incarnation(&mut self, guid: Guid, instance: SequenceNumber) -> Option<&mut WorldObject> {
         self.objects.get_mut(guid).filter(|object| object.stamps.instance == instance)
     }
 
     /// Takes an object from whatever holds or claims it, as the server is about to say where it is.
-    fn free(&mut self, guid: Guid, position: Stamp) -> Option<&mut WorldObject> {
+    fn free(&mut self, guid: Guid, position: SequenceNumber) -> Option<&mut WorldObject> {
         self.overrule_claims(guid, position);
         self.detach(guid, Cause::Withdraw);
         self.objects.get_mut(guid)
@@ -253,7 +254,7 @@ impl World {
         let velocity = update.velocity.filter(|_| !is_own && !update.flags.contains(PositionFlags::IS_GROUNDED));
         object.put_at(update.to_position(), velocity.unwrap_or(Vec3::ZERO));
         // ACE sends a player towards a portal, and never says that it has stopped.
-        if is_teleport && object.errand().is_some() {
+        if is_teleport && object.move_to().is_some() {
             object.set_motion(InterpretedMotion::default());
         }
         // A player who has died comes back to life at its lifestone.
@@ -281,7 +282,7 @@ impl World {
         let player = self.objects.player.and_then(|guid| self.objects.get_mut(guid));
         if let Some(body) = player.and_then(|player| player.place.locomotion_mut()).map(|moving| &mut moving.body) {
             let position = body.position;
-            body.place(&self.stage, &position);
+            body.place(&self.physics, &position);
         }
         if let Some(guid) = self.objects.player {
             self.note_move(guid, TransitReason::Server);

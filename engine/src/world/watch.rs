@@ -58,7 +58,7 @@ impl World {
         if !self.watch.probes.contains(Probes::BUILDING) {
             return self.watch.announced.clear();
         }
-        let sources = self.stage.sources();
+        let sources = self.physics.sources();
         let fresh = sources.iter().filter(|source| !self.watch.announced.contains(&source.part));
         self.watch.records.extend(fresh.copied().map(Record::Source));
         self.watch.announced = sources.iter().map(|source| source.part).collect();
@@ -88,7 +88,7 @@ impl World {
         let frame = body.position.frame;
         let mut overlay = Overlay {
             landblock,
-            shapes: Outline::near(&self.stage, landblock, Sphere::new(frame.origin, OVERLAY_REACH)),
+            shapes: Outline::near(&self.physics, landblock, Sphere::new(frame.origin, OVERLAY_REACH)),
             ..Overlay::default()
         };
         for sphere in body.mover.spheres() {

@@ -128,13 +128,13 @@ fn draw(gpu: &Gpu, blocks: &Arc<CollisionBlocks>, models: &[DataId], seed: u64) 
         }
         let mut snapshot = parade.tick().0;
         snapshot.time = seed as f64 * SECONDS_A_WORLD;
-        for runner in &mut snapshot.figures {
+        for runner in &mut snapshot.objects {
             runner.position = ahead;
         }
         for (number, model) in (0x9000_0000..).zip(models.iter().filter_map(|id| assets.model(*id))) {
-            snapshot.figures.push(RenderObject { guid: Guid(number), ..RenderObject::standing(model, ahead) });
+            snapshot.objects.push(RenderObject { guid: Guid(number), ..RenderObject::standing(model, ahead) });
         }
-        renderer.load(&Scene::around(camera, &snapshot.figures));
+        renderer.load(&Scene::around(camera, &snapshot.objects));
         for _ in 0..TICKS {
             renderer.advance(&mut effects, &snapshot, &camera, 0.2);
         }

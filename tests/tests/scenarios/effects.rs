@@ -376,7 +376,8 @@ fn starts(show: &mut EffectSystem, near: &[Arc<Landblock>], sight: &RenderSnapsh
 fn a_default_script_starts_once_with_its_landblock_or_its_object_and_stops_with_it() {
     let mut world = Simulation::new(None);
     let player = world.join("ash");
-    let (mut sight, assets) = (world.players[player].game.sight().unwrap(), sandbox_blocks().assets().clone());
+    let (mut sight, assets) =
+        (world.players[player].game.render_snapshot().unwrap(), sandbox_blocks().assets().clone());
     let (mut show, town) = (EffectSystem::new(assets.clone()), || [assets.landblock(TOWN).unwrap()]);
     assert_eq!(starts(&mut show, &[], &sight), [0x7A9B_4002], "the portal does not wait for its landblock");
 
@@ -390,9 +391,9 @@ fn a_default_script_starts_once_with_its_landblock_or_its_object_and_stops_with_
     );
     assert_eq!(starts(&mut show, &town(), &sight), statics);
 
-    sight.figures.iter_mut().for_each(|figure| figure.instance.0 += 1);
+    sight.objects.iter_mut().for_each(|figure| figure.instance.0 += 1);
     assert_eq!(starts(&mut show, &town(), &sight), [0x7A9B_4002]);
-    sight.figures.clear();
+    sight.objects.clear();
     assert_eq!((starts(&mut show, &[], &sight), show.effects().emitters().count()), (vec![], 0));
 }
 
@@ -425,14 +426,14 @@ fn the_benchmarks_crowd_keeps_together_for_the_whole_flight() {
     let mut parade = acdream_engine::sandbox::Parade::new(acdream_engine::physics::CollisionBlocks::new(assets), 200);
     for tick in 0..1290 {
         let (sight, _) = parade.tick();
-        let offsets = sight.figures.iter().filter(|it| it.is_creature).map(|it| sight.position.offset_to(&it.position));
+        let offsets = sight.objects.iter().filter(|it| it.is_creature).map(|it| sight.position.offset_to(&it.position));
         let strays: Vec<_> = offsets.filter(|it| !(-5.0..90.0).contains(&it.x) || it.y.abs() > 10.0).collect();
-        assert!(strays.is_empty() && sight.figures.len() == 400, "at tick {tick} and {}: {strays:?}", sight.position);
+        assert!(strays.is_empty() && sight.objects.len() == 400, "at tick {tick} and {}: {strays:?}", sight.position);
         assert!(
             sight.position.origin_in(TOWN).x > -165.0 + 0.38 * tick as f32,
             "{tick} {:.1?}",
             sight
-                .figures
+                .objects
                 .iter()
                 .step_by(4)
                 .take(50)

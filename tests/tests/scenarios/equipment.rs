@@ -78,8 +78,8 @@ fn a_weapon_is_drawn_in_the_hand_and_swings_with_it() {
     world.command(player, Command::Move(FORWARD));
     let mut reaches = Vec::new();
     world.run_until(1.0, |it| {
-        let sight = it.players[player].game.world().sight().unwrap();
-        let sword = sight.figures.iter().find(|figure| figure.guid == SWORD).unwrap();
+        let sight = it.players[player].game.world().render_snapshot().unwrap();
+        let sword = sight.objects.iter().find(|figure| figure.guid == SWORD).unwrap();
         reaches.push(sight.position.frame.to_local(sword.position.frame.origin));
         false
     });

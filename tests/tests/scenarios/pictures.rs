@@ -6,7 +6,7 @@ use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Extent, Gpu, Quality, Radii, Renderer, Scene};
 use acdream_engine::sandbox::TOWN;
 use acdream_engine::space::{CellId, Frame, Guid, Position};
-use acdream_engine::world::{Look, RenderObject, RenderSnapshot};
+use acdream_engine::world::{ModelAppearance, RenderObject, RenderSnapshot};
 use acdream_tests::patch::{Patch, original};
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
 use glam::{Vec2, Vec3};
@@ -60,16 +60,16 @@ impl Studio {
         Self::of(sandbox_blocks())
     }
 
-    fn figure(&self, model: u32, position: Position, scale: f32) -> RenderObject {
+    fn object(&self, model: u32, position: Position, scale: f32) -> RenderObject {
         RenderObject { scale, ..RenderObject::standing(self.blocks.assets().model(DataId(model)).unwrap(), position) }
     }
 
-    fn still(&mut self, camera: Camera, figures: &[RenderObject]) -> RgbaImage {
-        self.renderer.capture(&Scene::around(camera, figures), SIZE).unwrap()
+    fn still(&mut self, camera: Camera, objects: &[RenderObject]) -> RgbaImage {
+        self.renderer.capture(&Scene::around(camera, objects), SIZE).unwrap()
     }
 
     fn run(&mut self, sight: &RenderSnapshot, camera: Camera, ticks: u32) -> &mut Self {
-        self.renderer.load(&Scene::around(camera, &sight.figures));
+        self.renderer.load(&Scene::around(camera, &sight.objects));
         (0..ticks).for_each(|_| self.renderer.advance(&mut self.show, sight, &camera, TICK.as_secs_f32()));
         self
     }
@@ -85,7 +85,7 @@ impl Studio {
             .iter()
             .for_each(|folder| with.save(std::path::Path::new(folder).join(name).with_extension("png")).unwrap());
         self.show = EffectSystem::new(self.blocks.assets().clone());
-        self.show.advance(&RenderSnapshot { figures: Vec::new(), ..sight.clone() }, &camera.position(), 0.0);
+        self.show.advance(&RenderSnapshot { objects: Vec::new(), ..sight.clone() }, &camera.position(), 0.0);
         [with, self.shoot(sight, camera)]
     }
 
@@ -103,7 +103,7 @@ fn town(day: u32, hour: f64) -> RenderSnapshot {
     let mut world = Simulation::new(None);
     let player = world.join("ash");
     let time = sandbox_blocks().assets().region().unwrap().game_time.server_time(day, hour);
-    RenderSnapshot { time, ..world.players[player].game.sight().unwrap() }
+    RenderSnapshot { time, ..world.players[player].game.render_snapshot().unwrap() }
 }
 
 /// The share of some points at which the first picture is clearly other than the second.
@@ -167,7 +167,7 @@ fn a_spell_trails_sparks_from_the_moving_hands() {
         .for_each(|command| world.command(player, command));
     for _ in 0..27 {
         world.step();
-        sight = RenderSnapshot { time: sight.time, ..world.players[player].game.sight().unwrap() };
+        sight = RenderSnapshot { time: sight.time, ..world.players[player].game.render_snapshot().unwrap() };
         for event in world.players[player].events.drain(..) {
             if let Event::Cue(guid, cue) = event {
                 studio.show.cue(guid, cue);
@@ -175,7 +175,7 @@ fn a_spell_trails_sparks_from_the_moving_hands() {
         }
         studio.run(&sight, camera, 1);
     }
-    let (hands, caster) = (studio.specks_of(|id| id == u64::from(sight.player.0)), sight.figure(sight.player).unwrap());
+    let (hands, caster) = (studio.specks_of(|id| id == u64::from(sight.player.0)), sight.object(sight.player).unwrap());
     assert_eq!(hands.len(), 2);
     for (trail, part) in hands.iter().zip([4, 6]) {
         let hand = caster
@@ -219,8 +219,8 @@ fn a_torch_lights_what_it_is_carried_past() {
     let (mut sight, camera, mut studio) =
         (town(2, 0.0), camera(OUTSIDE, [80.0, 22.0, 96.0], [80.0, 30.0, 96.0]), Studio::new());
     let [near, far] = [76.5, 66.0].map(|x| {
-        sight.figures =
-            vec![RenderObject { guid: Guid(9), ..studio.figure(0x0200_0045, at(0x1A, [x, 28.0, 96.0]), 1.0) }];
+        sight.objects =
+            vec![RenderObject { guid: Guid(9), ..studio.object(0x0200_0045, at(0x1A, [x, 28.0, 96.0]), 1.0) }];
         brightness(color_at(&studio.run(&sight, camera, 1).shoot(&sight, camera), &camera, [76.6, 30.0, 95.2]))
     });
     assert!(near > far + 40, "{near} {far}");
@@ -265,11 +265,11 @@ const RED: [i32; 3] = [255, 0, 0];
 fn what_is_seen_through_is_blended_from_far_to_near_and_stippling_4_is_drawn() {
     let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]));
     let mut through = |stack: &[(u32, f32)]| {
-        let figures: Vec<_> = stack
+        let objects: Vec<_> = stack
             .iter()
-            .map(|(card, y)| studio.figure(0x0100_0F00 + card, at(OUTSIDE, [84.0, *y, 96.0]), 9.0))
+            .map(|(card, y)| studio.object(0x0100_0F00 + card, at(OUTSIDE, [84.0, *y, 96.0]), 9.0))
             .collect();
-        color_at(&studio.still(camera, &figures), &camera, [84.0, 9.0, 96.0]).map(|it| (it + 16) / 32)
+        color_at(&studio.still(camera, &objects), &camera, [84.0, 9.0, 96.0]).map(|it| (it + 16) / 32)
     };
     assert_eq!(through(&[(3, 9.0)]), [8, 0, 0]);
     assert_eq!(
@@ -287,11 +287,11 @@ fn what_is_seen_through_is_blended_from_far_to_near_and_stippling_4_is_drawn() {
 fn fog_is_linear_in_distance_and_additive_surfaces_escape_it() {
     let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 300.0], [84.0, 9.0, 300.0]));
     let mut at_distance = |cards: &[u32], y: f32| {
-        let figures: Vec<_> = cards
+        let objects: Vec<_> = cards
             .iter()
-            .map(|card| studio.figure(0x0100_0F00 + card, at(OUTSIDE, [84.0, y - 3.0 + *card as f32, 300.0]), 60.0))
+            .map(|card| studio.object(0x0100_0F00 + card, at(OUTSIDE, [84.0, y - 3.0 + *card as f32, 300.0]), 60.0))
             .collect();
-        color_at(&studio.still(camera, &figures), &camera, [84.0, y, 300.0])
+        color_at(&studio.still(camera, &objects), &camera, [84.0, y, 300.0])
     };
     // It runs from a tenth of the terrain's reach to all of it, and its blue is 232.
     for (metres, blue) in [(50.0, 0), (187.2, 58), (316.8, 116), (600.0, 232)] {
@@ -306,7 +306,7 @@ fn rooms_and_the_landscape_are_seen_through_their_doors_and_only_so() {
     let mut studio = cards();
     let (outside, inside) =
         (camera(OUTSIDE, [87.5, 22.0, 95.5], [87.5, 30.0, 95.3]), camera(INN, [87.5, 37.0, 96.2], [87.5, 30.0, 95.0]));
-    let in_the_inn = [studio.figure(0x0100_0F03, at(INN, [87.5, 33.0, 95.3]), 14.0)];
+    let in_the_inn = [studio.object(0x0100_0F03, at(INN, [87.5, 33.0, 95.3]), 14.0)];
     let picture = studio.still(outside, &in_the_inn);
     assert!(
         color_at(&picture, &outside, [87.5, 30.0, 95.3]) == RED
@@ -314,7 +314,7 @@ fn rooms_and_the_landscape_are_seen_through_their_doors_and_only_so() {
     );
 
     // This one belongs outdoors, and reaches deep into the room.
-    let mut intruder = studio.figure(0x0100_0F03, at(0x1A, [85.0, 33.0, 95.3]), 5.0);
+    let mut intruder = studio.object(0x0100_0F03, at(0x1A, [85.0, 33.0, 95.3]), 5.0);
     intruder.position.frame = Frame::facing(intruder.position.frame.origin, 180.0);
     let picture = studio.still(inside, &[intruder]);
     assert!(
@@ -346,15 +346,15 @@ fn the_terrain_does_not_run_through_a_sunken_room() {
 fn a_large_object_shows_when_its_origin_is_off_screen_or_in_a_room_that_is_not_seen() {
     let mut studio = cards();
     let outdoors = camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]);
-    let aside = [studio.figure(0x0100_0F03, at(0x21, [104.0, 9.0, 96.0]), 200.0)];
+    let aside = [studio.object(0x0100_0F03, at(0x21, [104.0, 9.0, 96.0]), 200.0)];
     assert_eq!(color_at(&studio.still(outdoors, &aside), &outdoors, [84.0, 9.0, 96.0]), RED);
     let indoors = camera(INN, [85.0, 31.0, 95.8], [87.0, 36.0, 95.8]);
-    let next_door = [studio.figure(0x0100_0F03, at(0x102, [78.0, 36.0, 95.5]), 80.0)];
+    let next_door = [studio.object(0x0100_0F03, at(0x102, [78.0, 36.0, 95.5]), 80.0)];
     assert_eq!(color_at(&studio.still(indoors, &next_door), &indoors, [87.0, 36.0, 95.8]), RED);
 }
 
 fn dyed(figure: &RenderObject, changes: ObjDesc) -> RenderObject {
-    RenderObject { look: Arc::new(Look { model: figure.look.model, changes }), ..figure.clone() }
+    RenderObject { look: Arc::new(ModelAppearance { model: figure.look.model, changes }), ..figure.clone() }
 }
 
 fn ramps(ranges: impl IntoIterator<Item = (u32, u8, u8)>) -> ObjDesc {
@@ -368,7 +368,7 @@ fn ramps(ranges: impl IntoIterator<Item = (u32, u8, u8)>) -> ObjDesc {
 #[test]
 fn a_dye_or_a_swap_changes_one_object_and_not_those_that_share_its_model() {
     let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 95.3], [84.0, 4.0, 95.3]));
-    let [left, middle, right] = [83.0, 84.0, 85.0].map(|x| studio.figure(HUMAN, at(OUTSIDE, [x, 4.0, 94.0]), 1.0));
+    let [left, middle, right] = [83.0, 84.0, 85.0].map(|x| studio.object(HUMAN, at(OUTSIDE, [x, 4.0, 94.0]), 1.0));
     let swap = |part_index, id| PartChange { part_index, part_id: Id::new(id) };
     let swaps = ObjDesc {
         anim_part_changes: vec![swap(1, 0x0100_0F01), swap(99, 0x0100_0F01), swap(1, 0x0100_0F03)],
@@ -384,12 +384,12 @@ fn a_dye_or_a_swap_changes_one_object_and_not_those_that_share_its_model() {
 fn memory_levels_off_as_10_000_dyed_creatures_come_and_go() {
     let (mut studio, camera) = (Studio::new(), Camera { cell: CellId(1), ..camera(1, [0.0, -2.0, 0.0], [0.0; 3]) });
     let thigh =
-        studio.figure(original::<Setup>(HUMAN).parts[7].0, Position { cell: CellId(1), ..Position::default() }, 1.0);
+        studio.object(original::<Setup>(HUMAN).parts[7].0, Position { cell: CellId(1), ..Position::default() }, 1.0);
     let colours = |number: u32| ramps((0..6).map(|digit| (number / 6_u32.pow(digit) % 6, 26 + digit as u8, 1)));
     let mut peaks = [0; 2];
     for wave in 0..2000 {
-        let figures: Vec<_> = (0..5).map(|index| dyed(&thigh, colours(wave * 5 + index))).collect();
-        studio.renderer.load(&Scene { extent: Extent::Objects, ..Scene::around(camera, &figures) });
+        let objects: Vec<_> = (0..5).map(|index| dyed(&thigh, colours(wave * 5 + index))).collect();
+        studio.renderer.load(&Scene { extent: Extent::Objects, ..Scene::around(camera, &objects) });
         peaks[wave as usize / 1000] = peaks[wave as usize / 1000].max(studio.renderer.texture_bytes());
     }
     // Keeping them all would take 870 MB.
@@ -443,11 +443,11 @@ fn a_static_with_an_animation_moves() {
 fn hooks_fade_hide_and_replace_what_is_drawn() {
     use acdream_engine::effects::Cue;
     let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]));
-    let figures = [(1, 3, 9.0), (2, 3, 8.0)].map(|(guid, card, y)| RenderObject {
+    let objects = [(1, 3, 9.0), (2, 3, 8.0)].map(|(guid, card, y)| RenderObject {
         guid: Guid(guid),
-        ..studio.figure(0x0100_0F00 + card, at(OUTSIDE, [84.0, y, 96.0]), 9.0)
+        ..studio.object(0x0100_0F00 + card, at(OUTSIDE, [84.0, y, 96.0]), 9.0)
     });
-    let sight = RenderSnapshot { figures: figures.into(), ..town(0, 12.0) };
+    let sight = RenderSnapshot { objects: objects.into(), ..town(0, 12.0) };
     let mut after = |hook| {
         studio.show.cue(Guid(2), Cue::Hook(hook));
         color_at(&studio.run(&sight, camera, 1).shoot(&sight, camera), &camera, [84.0, 9.0, 96.0])
@@ -459,7 +459,7 @@ fn hooks_fade_hide_and_replace_what_is_drawn() {
 }
 
 #[test]
-fn figures_alone_show_nothing_of_the_world_that_was_drawn_before() {
+fn objects_alone_show_nothing_of_the_world_that_was_drawn_before() {
     let (mut studio, camera) = (Studio::new(), camera(OUTSIDE, [84.0, 0.0, 95.3], [84.0, 4.0, 95.3]));
     let (town, alone) = (studio.still(camera, &[]), Scene { extent: Extent::Objects, ..Scene::around(camera, &[]) });
     let blank = studio.renderer.capture(&alone, SIZE).unwrap();

@@ -155,7 +155,7 @@ fn a_runner_has_footsteps_and_a_dungeon_has_no_wind() {
         [Command::SetCues(true), Command::Move(FORWARD)].into_iter().for_each(|command| world.command(player, command));
         for _ in 0..60 {
             world.step();
-            let sight = world.players[player].game.sight().unwrap();
+            let sight = world.players[player].game.render_snapshot().unwrap();
             for event in world.players[player].events.drain(..) {
                 if let Event::Cue(guid, cue) = event
                     && guid == sight.player

@@ -72,9 +72,13 @@ impl Rogue {
         self.send(&ClientMessage::GameAction { order: 0, action });
     }
 
-    fn report(&mut self, cell: u32, height: f32, contact: Stance) {
+    fn report(&mut self, cell: u32, height: f32, contact: ContactFlags) {
         let position = Position { cell: CellId(cell), frame: Frame::at([84.0, 7.0, height].into()) };
-        self.act(GameAction::AutonomousPosition(PositionReport { position, contact, stamps: MoverStamps::default() }));
+        self.act(GameAction::AutonomousPosition(PositionReport {
+            position,
+            contact,
+            stamps: MoverSequences::default(),
+        }));
     }
 
     fn violations(&mut self) -> Vec<ProtocolViolation> {
@@ -134,21 +138,21 @@ fn a_short_jump_and_an_action_before_entering_are_noted() {
 #[test]
 fn positions_are_ignored_in_a_portal_or_out_of_reach_and_a_flier_is_put_back() {
     let mut rogue = Rogue::entered();
-    rogue.report(0xA9B4_0019, 94.0, Stance::IN_CONTACT);
+    rogue.report(0xA9B4_0019, 94.0, ContactFlags::IN_CONTACT);
     rogue.act(GameAction::LoginComplete);
-    rogue.report(0xABB4_0019, 94.0, Stance::IN_CONTACT);
+    rogue.report(0xABB4_0019, 94.0, ContactFlags::IN_CONTACT);
     assert_eq!((rogue.violations(), rogue.last_position()), (vec![ProtocolViolation::Leap], None));
-    rogue.report(0xA9B4_0019, 105.0, Stance::empty());
+    rogue.report(0xA9B4_0019, 105.0, ContactFlags::empty());
     let forced = rogue.last_position().unwrap();
     assert!(
         rogue.violations() == [ProtocolViolation::Flight]
-            && forced.force_position == Stamp(1)
+            && forced.force_position == SequenceNumber(1)
             && forced.origin.location.z < 95.0
     );
 
     rogue.act(GameAction::Talk { message: "@teleloc 0xA9B40001 [5 5 100]".into() });
     rogue.act(GameAction::LoginComplete);
-    rogue.report(0xA9B4_0019, 94.0, Stance::IN_CONTACT);
+    rogue.report(0xA9B4_0019, 94.0, ContactFlags::IN_CONTACT);
     assert_eq!(rogue.violations(), [ProtocolViolation::StalePosition]);
 }
 

@@ -3,7 +3,7 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, basket::Basket, slot, theme, widgets};
 use acdream_engine::game::{Command, InteractionKind};
-use acdream_engine::net::messages::{Lot, Shop};
+use acdream_engine::net::messages::{ItemProfile, VendorInfo};
 use acdream_engine::space::Guid;
 use egui::{RichText, Ui};
 
@@ -41,7 +41,7 @@ impl Vendor {
         }
     }
 
-    fn buy(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, shop: &Shop) {
+    fn buy(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, shop: &VendorInfo) {
         widgets::scroll(ui, "wares", 220.0, |ui| {
             (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (28.0, 2.0);
             for ware in &shop.items {
@@ -71,7 +71,8 @@ impl Vendor {
         };
         widgets::row(ui, ware.weenie_description.full_name(), |ui| {
             let price = shop.price(&ware.weenie_description, self.amount);
-            let order = Command::Buy(vec![Lot { amount: self.amount.cast_signed(), object_id: ware.object_id }]);
+            let order =
+                Command::Buy(vec![ItemProfile { amount: self.amount.cast_signed(), object_id: ware.object_id }]);
             context.offer_if(
                 ui,
                 &format!("Buy for {}", widgets::figure(price)),
@@ -82,7 +83,7 @@ impl Vendor {
         });
     }
 
-    fn sell(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, shop: &Shop) {
+    fn sell(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, shop: &VendorInfo) {
         let ticked = self.basket.show(
             ui,
             context,

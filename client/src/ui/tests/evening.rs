@@ -29,8 +29,8 @@ fn create(seat: &mut Seat) {
     seat.press(&[Enter]);
     seat.see("Health");
     let table = seat.table();
-    let sight = table.world.players[0].game.sight().unwrap();
-    let me = sight.figure(sight.player).unwrap();
+    let sight = table.world.players[0].game.render_snapshot().unwrap();
+    let me = sight.object(sight.player).unwrap();
     assert_eq!((&*me.name, &me.look.changes.sub_palettes), ("Ash the Younger", &chosen.changes.sub_palettes));
 }
 

@@ -224,9 +224,9 @@ impl Seat {
     /// Where the middle of the nearest such object is on the screen.
     fn spot(&mut self, name: &str) -> Pos2 {
         let (screen, table) = (self.0.ctx.content_rect(), self.0.state_mut());
-        let mut sight = table.world.players[table.player].game.sight().unwrap();
+        let mut sight = table.world.players[table.player].game.render_snapshot().unwrap();
         let camera = table.chase.follow(&mut sight);
-        let named = sight.figures.iter().filter(|it| &*it.name == name);
+        let named = sight.objects.iter().filter(|it| &*it.name == name);
         let figure = named.min_by_key(|it| sight.position.offset_to(&it.position).length() as u32).unwrap();
         let height = figure.model.as_ref().unwrap().setup.height * 0.6;
         View { sight: &sight, camera, chase: &table.chase }.project(screen, &figure.position, height).unwrap()

@@ -3,12 +3,12 @@
 use super::using::with_effect;
 use crate::game::request::{Heard, Plan};
 use crate::game::{GameState, Refusal};
-use crate::net::messages::{GameAction, GameEvent, Lot, Purchase};
+use crate::net::messages::{GameAction, GameEvent, ItemProfile, Purchase};
 use crate::space::Guid;
 
-pub(in crate::game) fn buy(state: GameState<'_>, lots: &[Lot]) -> Plan {
+pub(in crate::game) fn buy(state: GameState<'_>, lots: &[ItemProfile]) -> Plan {
     let shop = state.interactions.shop.as_ref().ok_or(Refusal::NoVendorOpen)?;
-    let items: Vec<Lot> = lots.iter().filter(|lot| lot.amount > 0).copied().collect();
+    let items: Vec<ItemProfile> = lots.iter().filter(|lot| lot.amount > 0).copied().collect();
     if items.is_empty() {
         return Err(Refusal::NothingChosen);
     }
@@ -37,7 +37,7 @@ pub(in crate::game) fn sell(state: GameState<'_>, items: &[Guid]) -> Plan {
     let mut lots = Vec::new();
     for &object_id in items {
         let item = state.object(object_id).filter(|_| state.owns(object_id)).ok_or(Refusal::NotCarried)?;
-        lots.push(Lot { amount: item.weenie.count().into(), object_id });
+        lots.push(ItemProfile { amount: item.weenie.count().into(), object_id });
     }
     // ACE takes what it wants of a list, so a sale is done only when all of it has gone.
     let items = items.to_vec();

@@ -9,7 +9,7 @@ use super::{
     ChatLine, CommandId, CommandResult, Confirmation, Ending, InteractionKind, ServerRefusal, SheetEvent, TradeChange,
 };
 use crate::effects::Cue;
-use crate::net::messages::{Character, DamageType, GameEvent, Harm};
+use crate::net::messages::{Character, DamageReport, DamageType, GameEvent};
 use crate::probe::Record;
 use crate::space::{Guid, Position};
 use crate::text::counted;
@@ -144,7 +144,7 @@ pub enum SocialList {
 
 impl Event {
     pub(super) fn of_combat(event: &GameEvent) -> Option<Self> {
-        let damage = |direction, name: &str, harm: &Harm, is_critical| {
+        let damage = |direction, name: &str, harm: &DamageReport, is_critical| {
             Self::Damage(Damage { direction, name: name.into(), points: harm.damage, kind: harm.r#type, is_critical })
         };
         Some(match event {

@@ -27,7 +27,7 @@ pub struct Interactions {
     /// The open chest or corpse.
     pub container: Option<Guid>,
     /// The open vendor.
-    pub shop: Option<Arc<Shop>>,
+    pub shop: Option<Arc<VendorInfo>>,
     pub trade: Option<Trade>,
     /// The open book. A page has no text until it has been turned to.
     pub book: Option<Arc<Book>>,
@@ -146,7 +146,7 @@ impl Interactions {
                 closed.map(|object| Event::Closed { kind: InteractionKind::Container, object })
             }
             GameEvent::VendorInfoEvent(ref shop) => {
-                self.shop = Some(Arc::new(Shop::clone(shop)));
+                self.shop = Some(Arc::new(VendorInfo::clone(shop)));
                 opened(InteractionKind::Vendor, shop.object_id)
             }
             GameEvent::BookDataResponse(ref book) => {

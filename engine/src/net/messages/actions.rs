@@ -10,7 +10,7 @@ pub enum GameAction {
     // Moving
     LoginComplete = 0x00A1,
     Jump(Jump) = 0xF61B,
-    MoveToState { raw_motion_state: RawMotion, report: PositionReport } = 0xF61C,
+    MoveToState { raw_motion_state: RawMotionState, report: PositionReport } = 0xF61C,
     AutonomousPosition(PositionReport) = 0xF753,
     TeleToLifestone = 0x0063,
     TeleToHouse = 0x0262,
@@ -59,7 +59,7 @@ pub enum GameAction {
     BookDeletePage { object_id: Guid, page_num: i32 } = 0x00AD,
     // Buying and trading
     Buy(Purchase) = 0x005F,
-    Sell { object_id: Guid, items: Vec<Lot> } = 0x0060,
+    Sell { object_id: Guid, items: Vec<ItemProfile> } = 0x0060,
     OpenTradeNegotiations { object_id: Guid } = 0x01F6,
     CloseTradeNegotiations = 0x01F7,
     AddToTrade { object_id: Guid, slot_index: u32 } = 0x01F8,

@@ -64,7 +64,7 @@ flags! {
 
 /// The damage that one attack did.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct Harm {
+pub struct DamageReport {
     pub r#type: DamageType,
     /// Of the victim's full health, from 0 to 1.
     pub damage_percent: f64,
@@ -73,18 +73,18 @@ pub struct Harm {
 
 /// An attack of the player's that hit.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
-pub struct BlowDealt {
+pub struct AttackerNotification {
     pub defender_name: String,
-    pub harm: Harm,
+    pub harm: DamageReport,
     pub critical: bool,
     pub attack_conditions: AttackConditions,
 }
 
 /// An attack that hit the player.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
-pub struct BlowTaken {
+pub struct DefenderNotification {
     pub attacker_name: String,
-    pub harm: Harm,
+    pub harm: DamageReport,
     pub location: DamageLocation,
     pub critical: bool,
     pub attack_conditions: AttackConditions,

@@ -99,7 +99,7 @@ pub enum GameEvent {
     } = 0x00A0,
     ViewContents {
         container_id: Guid,
-        items: Vec<ContentItem>,
+        items: Vec<ContentProfile>,
     } = 0x0196,
     CloseGroundContainer {
         object_id: Guid,
@@ -139,7 +139,7 @@ pub enum GameEvent {
         success: bool,
     } = 0x00B7,
     // Buying and trading
-    VendorInfoEvent(Box<Shop>) = 0x0062,
+    VendorInfoEvent(Box<VendorInfo>) = 0x0062,
     RegisterTrade {
         initiator_id: Guid,
         partner_id: Guid,
@@ -172,8 +172,8 @@ pub enum GameEvent {
     AttackDone {
         reason: WeenieError,
     } = 0x01A7,
-    AttackerNotification(BlowDealt) = 0x01B1,
-    DefenderNotification(BlowTaken) = 0x01B2,
+    AttackerNotification(AttackerNotification) = 0x01B1,
+    DefenderNotification(DefenderNotification) = 0x01B2,
     EvasionAttackerNotification {
         defender_name: String,
     } = 0x01B3,

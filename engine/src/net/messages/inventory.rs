@@ -18,14 +18,14 @@ open_enum! {
 
 /// An item in a container's list.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct ContentItem {
+pub struct ContentProfile {
     pub object_id: Guid,
     pub container_type: ContainerType,
 }
 
 /// An item that the player wears or holds at login.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct WornItem {
+pub struct InventoryPlacement {
     pub object_id: Guid,
     pub location: EquipMask,
     /// The parts of the body that it covers.
@@ -76,7 +76,7 @@ pub struct Inscription {
 
 /// A vendor's terms and what it sells.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
-pub struct Shop {
+pub struct VendorInfo {
     pub object_id: Guid,
     pub categories: ItemType,
     pub min_value: u32,
@@ -89,12 +89,12 @@ pub struct Shop {
     pub currency_id: WeenieClassId,
     pub currency_amount: u32,
     pub currency_name: String,
-    pub items: Vec<Ware>,
+    pub items: Vec<VendorItem>,
 }
 
 /// One kind of item that a vendor sells.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
-pub struct Ware {
+pub struct VendorItem {
     /// -1 for no end.
     #[wire(with = BesideDescription)]
     pub amount: i32,
@@ -103,7 +103,7 @@ pub struct Ware {
     pub weenie_description: WeenieDescription,
 }
 
-impl Shop {
+impl VendorInfo {
     /// What it asks for so many of a ware, whose `value` is that of a whole stack. The sums are ACE's.
     pub fn price(&self, ware: &WeenieDescription, amount: u32) -> u64 {
         let rate = if ware.r#type == ItemType::PROMISSORY_NOTE { TRADE_NOTE_RATE } else { self.sell_price };
@@ -149,7 +149,7 @@ impl Codec<i32> for BesideDescription {
 
 /// So many of an item, to be bought or sold.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct Lot {
+pub struct ItemProfile {
     pub amount: i32,
     pub object_id: Guid,
 }
@@ -158,7 +158,7 @@ pub struct Lot {
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct Purchase {
     pub object_id: Guid,
-    pub items: Vec<Lot>,
+    pub items: Vec<ItemProfile>,
     /// ACE does not read it.
     #[wire(with = IfAny)]
     pub alternate_currency_id: Option<WeenieClassId>,

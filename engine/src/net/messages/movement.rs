@@ -5,9 +5,9 @@ use glam::Quat;
 
 /// A count of one kind of change to an object, which tells late news from fresh. It wraps.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Stamp(pub u16);
+pub struct SequenceNumber(pub u16);
 
-impl Stamp {
+impl SequenceNumber {
     pub(crate) fn is_after(self, other: Self) -> bool {
         self.0.wrapping_sub(other.0).cast_signed() > 0
     }
@@ -30,41 +30,41 @@ impl Stamp {
 
 /// A stamp at the end of a message.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct PaddedStamp(#[wire(pad)] pub Stamp);
+pub struct PaddedSequence(#[wire(pad)] pub SequenceNumber);
 
 /// All nine of an object's stamps. A player's `instance` is its number of logins.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct Stamps {
-    pub position: Stamp,
-    pub movement: Stamp,
-    pub state: Stamp,
-    pub vector: Stamp,
-    pub teleport: Stamp,
-    pub server_control: Stamp,
-    pub force_position: Stamp,
-    pub visual: Stamp,
+pub struct ObjectSequences {
+    pub position: SequenceNumber,
+    pub movement: SequenceNumber,
+    pub state: SequenceNumber,
+    pub vector: SequenceNumber,
+    pub teleport: SequenceNumber,
+    pub server_control: SequenceNumber,
+    pub force_position: SequenceNumber,
+    pub visual: SequenceNumber,
     #[wire(pad)]
-    pub instance: Stamp,
+    pub instance: SequenceNumber,
 }
 
 /// The stamps that a client had seen when it moved.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct MoverStamps {
-    pub instance: Stamp,
-    pub server_control: Stamp,
-    pub teleport: Stamp,
-    pub force_position: Stamp,
+pub struct MoverSequences {
+    pub instance: SequenceNumber,
+    pub server_control: SequenceNumber,
+    pub teleport: SequenceNumber,
+    pub force_position: SequenceNumber,
 }
 
-impl From<Stamps> for MoverStamps {
-    fn from(Stamps { instance, server_control, teleport, force_position, .. }: Stamps) -> Self {
+impl From<ObjectSequences> for MoverSequences {
+    fn from(ObjectSequences { instance, server_control, teleport, force_position, .. }: ObjectSequences) -> Self {
         Self { instance, server_control, teleport, force_position }
     }
 }
 
 flags! {
     /// How a player's feet are placed.
-    Stance: u8 {
+    ContactFlags: u8 {
         IN_CONTACT = 0x1,
         CHARGING_JUMP = 0x2,
     }
@@ -74,9 +74,9 @@ flags! {
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct PositionReport {
     pub position: Position,
-    pub stamps: MoverStamps,
+    pub stamps: MoverSequences,
     #[wire(pad)]
-    pub contact: Stance,
+    pub contact: ContactFlags,
 }
 
 impl PositionReport {
@@ -125,15 +125,15 @@ pub struct PositionUpdate {
     pub velocity: Option<Vec3>,
     #[wire(flag(flags, PositionFlags::HAS_PLACEMENT_ID))]
     pub placement_id: Option<Placement>,
-    pub instance: Stamp,
-    pub position: Stamp,
-    pub teleport: Stamp,
-    pub force_position: Stamp,
+    pub instance: SequenceNumber,
+    pub position: SequenceNumber,
+    pub teleport: SequenceNumber,
+    pub force_position: SequenceNumber,
 }
 
 impl PositionUpdate {
     /// Tells of a position, with the stamps of its object.
-    pub fn new(at: &Position, is_grounded: bool, stamps: &Stamps) -> Self {
+    pub fn new(at: &Position, is_grounded: bool, stamps: &ObjectSequences) -> Self {
         let mut flags = if is_grounded { PositionFlags::IS_GROUNDED } else { PositionFlags::empty() };
         let mut part = |value: f32, absence| {
             flags.set(absence, value == 0.0);
@@ -144,7 +144,7 @@ impl PositionUpdate {
         let x_quat = part(turn.x, PositionFlags::ORIENTATION_HAS_NO_X);
         let y_quat = part(turn.y, PositionFlags::ORIENTATION_HAS_NO_Y);
         let z_quat = part(turn.z, PositionFlags::ORIENTATION_HAS_NO_Z);
-        let Stamps { instance, position, teleport, force_position, .. } = *stamps;
+        let ObjectSequences { instance, position, teleport, force_position, .. } = *stamps;
         let origin = Origin { cell: at.cell, location: at.frame.origin };
         Self {
             flags,
@@ -189,7 +189,7 @@ pub struct MotionAction {
 
 /// The keys that a player holds. Running is `WalkForward` with [`HoldKey::Run`].
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
-pub struct RawMotion {
+pub struct RawMotionState {
     #[wire(before(flags: u32 = commands.len() << 11), flag(flags, 0x1))]
     pub current_hold_key: Option<HoldKey>,
     #[wire(flag(flags, 0x2))]
@@ -263,7 +263,7 @@ flags! {
 
 /// How near a body is to go, and how fast.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct Approach {
+pub struct MoveToParameters {
     pub flags: MovementParams,
     pub distance_to_object: f32,
     pub min_distance: f32,
@@ -275,7 +275,7 @@ pub struct Approach {
 
 /// Which way a body is to face, and how fast it turns.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
-pub struct Turn {
+pub struct TurnToParameters {
     pub flags: MovementParams,
     pub animation_speed: f32,
     pub desired_heading: f32,
@@ -287,10 +287,10 @@ pub struct Turn {
 #[non_exhaustive]
 pub enum MovementOrder {
     State(MotionState) = 0,
-    MoveToObject { target: Guid, origin: Origin, move_to_params: Approach, my_run_rate: f32 } = 6,
-    MoveToPosition { origin: Origin, move_to_params: Approach, my_run_rate: f32 } = 7,
-    TurnToObject { target_id: Guid, desired_heading: f32, turn_to_params: Turn } = 8,
-    TurnToHeading { turn_to_params: Turn } = 9,
+    MoveToObject { target: Guid, origin: Origin, move_to_params: MoveToParameters, my_run_rate: f32 } = 6,
+    MoveToPosition { origin: Origin, move_to_params: MoveToParameters, my_run_rate: f32 } = 7,
+    TurnToObject { target_id: Guid, desired_heading: f32, turn_to_params: TurnToParameters } = 8,
+    TurnToHeading { turn_to_params: TurnToParameters } = 9,
 }
 
 flags! {
@@ -326,9 +326,9 @@ impl From<MotionState> for Movement {
 #[derive(Wire, Debug, Clone, PartialEq)]
 pub struct MovementEvent {
     pub object_id: Guid,
-    pub instance: Stamp,
-    pub movement: Stamp,
-    pub server_control: Stamp,
+    pub instance: SequenceNumber,
+    pub movement: SequenceNumber,
+    pub server_control: SequenceNumber,
     /// Whether the object's own client began it.
     #[wire(with = Byte, pad)]
     pub autonomous: bool,
@@ -341,7 +341,7 @@ pub struct Jump {
     pub extent: f32,
     /// In the jumper's own frame.
     pub velocity: Vec3,
-    pub stamps: MoverStamps,
+    pub stamps: MoverSequences,
     /// ACE drops a jump that lacks these.
     pub unused1: u32,
     pub unused2: u32,

@@ -15,12 +15,12 @@ pub struct ObjectDescription {
 
 /// An object's appearance after a change, as of clothes.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
-pub struct NewLooks {
+pub struct ObjDescUpdate {
     pub object_id: Guid,
     #[wire(with = AsAceWrites)]
     pub object_description: ObjDesc,
-    pub instance: Stamp,
-    pub visual: Stamp,
+    pub instance: SequenceNumber,
+    pub visual: SequenceNumber,
 }
 
 /// The news that an item now hangs from another object.
@@ -31,8 +31,8 @@ pub struct Parenting {
     pub location: ParentLocation,
     pub placement: Placement,
     /// The parent's.
-    pub instance: Stamp,
-    pub child_position: Stamp,
+    pub instance: SequenceNumber,
+    pub child_position: SequenceNumber,
 }
 
 flags! {
@@ -157,5 +157,5 @@ pub struct PhysicsDescription {
     pub default_script: Option<PlayScript>,
     #[wire(flag(flags, 0x4000))]
     pub default_script_intensity: Option<f32>,
-    pub stamps: Stamps,
+    pub stamps: ObjectSequences,
 }

@@ -346,9 +346,12 @@ mod tests {
 
     #[test]
     fn possessions_are_found_behind_any_window_layout() {
-        let item = ContentItem { object_id: Guid(0x8000_0001), container_type: ContainerType::NonContainer };
-        let worn =
-            WornItem { object_id: Guid(0x8000_0002), location: EquipMask::HEAD_WEAR, priority: CoverageMask::HEAD };
+        let item = ContentProfile { object_id: Guid(0x8000_0001), container_type: ContainerType::NonContainer };
+        let worn = InventoryPlacement {
+            object_id: Guid(0x8000_0002),
+            location: EquipMask::HEAD_WEAR,
+            priority: CoverageMask::HEAD,
+        };
         // Small numbers in a layout look like counts, and the last word of all like an empty list.
         for (words, carried) in (0..40).flat_map(|words| (0..4).map(move |carried| (words, carried))) {
             let description = PlayerDescription {

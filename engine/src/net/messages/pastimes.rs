@@ -1,4 +1,4 @@
-//! Chess, contracts, the barber, and questions to the player.
+//! Chess, contracts and the barber.
 
 use super::prelude::*;
 
@@ -115,18 +115,4 @@ pub struct BarberAppearance {
     /// Stops an Empyrean from floating.
     pub is_earthbound: bool,
     pub unused: u32,
-}
-
-open_enum! {
-    /// What a question to the player is about.
-    ConfirmationType: u32 {
-        Undefined = 0,
-        SwearAllegiance = 1,
-        AlterSkill = 2,
-        AlterAttribute = 3,
-        Fellowship = 4,
-        CraftInteraction = 5,
-        Augmentation = 6,
-        YesNo = 7 as "Yes_No",
-    }
 }

@@ -11,8 +11,8 @@ pub struct PlayerDescription {
     #[wire(when = player_module.flags.contains(CharacterOptionDataFlag::GAMEPLAY_OPTIONS), with = BeforePossessions)]
     pub window_layout: Option<Blob>,
     /// What is in the main pack.
-    pub content_profile: Vec<ContentItem>,
-    pub inventory_placement: Vec<WornItem>,
+    pub content_profile: Vec<ContentProfile>,
+    pub inventory_placement: Vec<InventoryPlacement>,
 }
 
 /// The player's attributes, skills, spells and enchantments at login.

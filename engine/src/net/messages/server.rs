@@ -92,23 +92,23 @@ pub enum ServerMessage {
     UpdateObject(Box<ObjectDescription>) = 0xF7DB,
     ObjectDelete {
         object_id: Guid,
-        instance: PaddedStamp,
+        instance: PaddedSequence,
     } = 0xF747,
     InventoryRemoveObject {
         object_id: Guid,
     } = 0x0024,
-    ObjDescEvent(NewLooks) = 0xF625,
+    ObjDescEvent(ObjDescUpdate) = 0xF625,
     ParentEvent(Parenting) = 0xF749,
     PickupEvent {
         object_id: Guid,
-        instance: Stamp,
-        position: Stamp,
+        instance: SequenceNumber,
+        position: SequenceNumber,
     } = 0xF74A,
     SetState {
         object_id: Guid,
         new_state: PhysicsState,
-        instance: Stamp,
-        state: Stamp,
+        instance: SequenceNumber,
+        state: SequenceNumber,
     } = 0xF74B,
     SetStackSize {
         sequence: u8,
@@ -126,16 +126,16 @@ pub enum ServerMessage {
         object_id: Guid,
         velocity: Vec3,
         omega: Vec3,
-        instance: Stamp,
-        vector: Stamp,
+        instance: SequenceNumber,
+        vector: SequenceNumber,
     } = 0xF74E,
     PlayerTeleport {
-        teleport: PaddedStamp,
+        teleport: PaddedSequence,
     } = 0xF751,
     AutonomousPosition {
         object_id: Guid,
         frame: Frame,
-        stamps: MoverStamps,
+        stamps: MoverSequences,
         contact: bool,
     } = 0xF753,
     // Effects

@@ -1,4 +1,4 @@
-//! Friends, fellowships and allegiances.
+//! Friends, fellowships and allegiances, and the questions that a player is asked.
 
 use super::prelude::*;
 
@@ -182,4 +182,18 @@ open_enum! {
 #[expect(non_upper_case_globals)]
 impl AllegianceHouseAction {
     pub const CheckStatus: Self = Self::Help;
+}
+
+open_enum! {
+    /// What a question to the player is about.
+    ConfirmationType: u32 {
+        Undefined = 0,
+        SwearAllegiance = 1,
+        AlterSkill = 2,
+        AlterAttribute = 3,
+        Fellowship = 4,
+        CraftInteraction = 5,
+        Augmentation = 6,
+        YesNo = 7 as "Yes_No",
+    }
 }

@@ -143,7 +143,7 @@ impl Career {
             player_module: self.options.clone(),
             content_profile: items(false).map(Item::listing).collect(),
             inventory_placement: items(true)
-                .map(|it| WornItem {
+                .map(|it| InventoryPlacement {
                     object_id: it.guid,
                     location: it.kind.slot().unwrap_or_default(),
                     priority: Default::default(),

@@ -110,9 +110,9 @@ impl Actor {
 
     /// A login counts in the instance, and every other stamp begins again.
     pub(super) fn begin_afresh(&mut self) {
-        *self.stamps() = Stamps { instance: self.stamps().instance.advance(), ..Stamps::default() };
+        *self.stamps() = ObjectSequences { instance: self.stamps().instance.advance(), ..ObjectSequences::default() };
         self.motion = MotionState::default();
-        self.items.iter_mut().for_each(|item| item.position = Stamp(0));
+        self.items.iter_mut().for_each(|item| item.position = SequenceNumber(0));
     }
 
     /// A player is hidden while it is in portal space.
@@ -141,7 +141,7 @@ impl Actor {
         self.description.weenie_description.name.clone()
     }
 
-    pub(super) fn stamps(&mut self) -> &mut Stamps {
+    pub(super) fn stamps(&mut self) -> &mut ObjectSequences {
         &mut self.description.physics_description.stamps
     }
 
@@ -179,7 +179,7 @@ impl Actor {
     }
 
     pub(super) fn deletions(&self) -> impl Iterator<Item = ServerMessage> {
-        let instance = PaddedStamp(self.description.physics_description.stamps.instance);
+        let instance = PaddedSequence(self.description.physics_description.stamps.instance);
         [ServerMessage::ObjectDelete { object_id: self.guid(), instance }]
             .into_iter()
             .chain(self.wielded().map(Item::deletion))

@@ -101,12 +101,12 @@ pub(super) struct Item {
     pub is_wielded: bool,
     /// The side pack that it is in.
     pub pack: Option<Guid>,
-    pub position: Stamp,
+    pub position: SequenceNumber,
 }
 
 impl Item {
     pub(super) fn new(guid: Guid, kind: ItemKind) -> Self {
-        Self { guid, kind, count: 1, is_wielded: false, pack: None, position: Stamp(0) }
+        Self { guid, kind, count: 1, is_wielded: false, pack: None, position: SequenceNumber(0) }
     }
 
     pub(super) fn is_in_hand(&self) -> bool {
@@ -126,10 +126,10 @@ impl Item {
         Holding { object_id: self.guid, location: HAND }
     }
 
-    pub(super) fn listing(&self) -> ContentItem {
+    pub(super) fn listing(&self) -> ContentProfile {
         let container_type =
             if self.kind == ItemKind::Sack { ContainerType::Container } else { ContainerType::NonContainer };
-        ContentItem { object_id: self.guid, container_type }
+        ContentProfile { object_id: self.guid, container_type }
     }
 
     pub(super) fn weenie(&self) -> WeenieDescription {
@@ -179,7 +179,7 @@ impl Item {
                 placement: Some(if self.is_wielded { POSE } else { Placement::Resting }),
                 position: (keeper.is_none() || self.is_in_hand()).then_some(at),
                 parent: wielder_id.filter(|_| self.is_in_hand()).map(|object_id| Holding { object_id, location: HAND }),
-                stamps: Stamps { position: self.position, ..Stamps::default() },
+                stamps: ObjectSequences { position: self.position, ..ObjectSequences::default() },
                 ..PhysicsDescription::default()
             },
             weenie_description: WeenieDescription {
@@ -192,7 +192,7 @@ impl Item {
         }
     }
 
-    pub(super) fn parenting(&mut self, parent_id: Guid, instance: Stamp) -> ServerMessage {
+    pub(super) fn parenting(&mut self, parent_id: Guid, instance: SequenceNumber) -> ServerMessage {
         let (child_id, child_position) = (self.guid, self.position.advance());
         ServerMessage::ParentEvent(Parenting {
             parent_id,
@@ -205,10 +205,14 @@ impl Item {
     }
 
     pub(super) fn pickup(&mut self) -> ServerMessage {
-        ServerMessage::PickupEvent { object_id: self.guid, instance: Stamp(0), position: self.position.advance() }
+        ServerMessage::PickupEvent {
+            object_id: self.guid,
+            instance: SequenceNumber(0),
+            position: self.position.advance(),
+        }
     }
 
     pub(super) fn deletion(&self) -> ServerMessage {
-        ServerMessage::ObjectDelete { object_id: self.guid, instance: PaddedStamp::default() }
+        ServerMessage::ObjectDelete { object_id: self.guid, instance: PaddedSequence::default() }
     }
 }

@@ -52,6 +52,6 @@ impl Parade {
     /// Runs one of the game's ticks, and gives what a window would be given.
     pub fn tick(&mut self) -> (RenderSnapshot, impl Iterator<Item = (Guid, Cue)>) {
         self.world.tick(TICK.as_secs_f32());
-        (self.world.sight().unwrap_or_default(), self.world.cues.iter_mut().flat_map(|cues| cues.drain(..)))
+        (self.world.render_snapshot().unwrap_or_default(), self.world.cues.iter_mut().flat_map(|cues| cues.drain(..)))
     }
 }

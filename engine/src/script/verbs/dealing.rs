@@ -2,7 +2,7 @@
 
 use crate::driver::{Bot, Failure};
 use crate::game::{Command, Refusal, TradeStep, TradeStepName};
-use crate::net::messages::{Lot, ObjectDescriptionFlag, Shop, Ware};
+use crate::net::messages::{ItemProfile, ObjectDescriptionFlag, VendorInfo, VendorItem};
 use crate::script::target::Scope;
 use crate::script::{Result, Target};
 use crate::space::Guid;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(super) const ARMS_LENGTH: f32 = 1.0;
 
 impl Bot {
-    async fn visit_vendor(&self, vendor: Guid) -> Result<Arc<Shop>> {
+    async fn visit_vendor(&self, vendor: Guid) -> Result<Arc<VendorInfo>> {
         if !self.inspect(vendor, |object| object.weenie.behavior.contains(ObjectDescriptionFlag::VENDOR))? {
             return Err(Failure::Invalid("that is no vendor".into()));
         }
@@ -27,7 +27,7 @@ impl Bot {
 
     pub(in crate::script) async fn wares(&self, vendor: Guid) -> Result<Value> {
         let shop = self.visit_vendor(vendor).await?;
-        let describe = |ware: &Ware| json!({ "name": ware.weenie_description.name, "price": shop.price(&ware.weenie_description, 1) });
+        let describe = |ware: &VendorItem| json!({ "name": ware.weenie_description.name, "price": shop.price(&ware.weenie_description, 1) });
         Ok(shop.items.iter().map(describe).collect())
     }
 
@@ -35,11 +35,11 @@ impl Bot {
     pub(in crate::script) async fn buy(&self, vendor: Guid, name: &str, amount: u16) -> Result<()> {
         let shop = self.visit_vendor(vendor).await?;
         let wanted = name.trim().to_lowercase();
-        let name_of = |ware: &Ware| ware.weenie_description.name.to_lowercase();
+        let name_of = |ware: &VendorItem| ware.weenie_description.name.to_lowercase();
         let fitting = shop.items.iter().filter(|ware| name_of(ware).contains(&wanted));
         let ware = fitting.min_by_key(|ware| name_of(ware) != wanted);
         let ware = ware.ok_or_else(|| Failure::NotFound { wanted: format!("\"{name}\""), place: "for sale" })?;
-        self.run(Command::Buy(vec![Lot { amount: amount.into(), object_id: ware.object_id }])).await
+        self.run(Command::Buy(vec![ItemProfile { amount: amount.into(), object_id: ware.object_id }])).await
     }
 
     pub(in crate::script) async fn sell(&self, vendor: Guid, item: Guid) -> Result<()> {

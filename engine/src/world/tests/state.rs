@@ -31,9 +31,9 @@ fn appraised(appraisal: Appraisal) -> ServerMessage {
 fn motion(object_id: Guid, stamp: u16, command: MotionCommand) -> ServerMessage {
     ServerMessage::MovementEvent(MovementEvent {
         object_id,
-        instance: Stamp(0),
-        movement: Stamp(stamp),
-        server_control: Stamp(stamp),
+        instance: SequenceNumber(0),
+        movement: SequenceNumber(stamp),
+        server_control: SequenceNumber(stamp),
         autonomous: false,
         data: MotionState { forward_command: Some(command.index()), ..MotionState::default() }.into(),
     })
@@ -134,7 +134,7 @@ fn what_happens_to_an_item_is_told_once() {
     assert_eq!(events(&mut world, [resize.clone(), resize]), [Changed(GEM)]);
     assert_eq!(world.object(GEM).unwrap().weenie.burden, Some(15));
 
-    let items = vec![ContentItem { object_id: GEM, container_type: ContainerType::NonContainer }];
+    let items = vec![ContentProfile { object_id: GEM, container_type: ContainerType::NonContainer }];
     let listing = tell(GameEvent::ViewContents { container_id: PLAYER, items });
     assert_eq!(events(&mut world, [listing, appraised(appraisal(GEM, &[]))]), [Appraised(GEM)]);
 

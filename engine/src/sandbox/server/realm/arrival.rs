@@ -11,7 +11,7 @@ use crate::space::Guid;
 use std::{net::SocketAddr, time::Duration};
 
 /// A player's instance is its number of logins. Starting well above 0 shows up a client that takes it to be 0.
-const EARLIER_LOGINS: Stamp = Stamp(436);
+const EARLIER_LOGINS: SequenceNumber = SequenceNumber(436);
 /// Beside a sword in the hand.
 const FIRST_POSSESSIONS: [(ItemKind, u16); 4] =
     [(ItemKind::Wand, 1), (ItemKind::Pyreal, 500), (ItemKind::Scarab, 5), (ItemKind::Taper, 20)];

@@ -107,10 +107,10 @@ impl Realm {
         let Some(Role::Monster { wounds }) = self.actors.get_mut(&foe).map(|it| &mut it.role) else { return false };
         *wounds = (*wounds + damage).min(MONSTER_HEALTH);
         let (lives, defender_name) = (*wounds < MONSTER_HEALTH, self.actors[&foe].name());
-        let harm = Harm { r#type, damage, damage_percent: f64::from(damage) / f64::from(MONSTER_HEALTH) };
+        let harm = DamageReport { r#type, damage, damage_percent: f64::from(damage) / f64::from(MONSTER_HEALTH) };
         self.tell_event(
             player,
-            GameEvent::AttackerNotification(BlowDealt {
+            GameEvent::AttackerNotification(AttackerNotification {
                 defender_name,
                 harm,
                 critical: false,
@@ -129,7 +129,7 @@ impl Realm {
     fn strike_back(&mut self, monster: Guid, player: Guid) {
         let (attacker_name, health) = (self.actors[&monster].name(), self.careers[&player].vitals[HEALTH].current);
         let last_words = format!("{attacker_name} has killed you!");
-        let harm = Harm { r#type: DamageType::BLUDGEON, damage: MONSTER_DAMAGE, damage_percent: 0.1 };
+        let harm = DamageReport { r#type: DamageType::BLUDGEON, damage: MONSTER_DAMAGE, damage_percent: 0.1 };
         self.gesture(monster, MotionCommand::SlashHigh);
         self.tell(
             player,
@@ -139,7 +139,7 @@ impl Realm {
                 value: monster,
             },
         );
-        let blow = BlowTaken {
+        let blow = DefenderNotification {
             attacker_name,
             harm,
             location: DamageLocation::Chest,

@@ -22,7 +22,7 @@ pub(super) struct Deal {
 
 impl Realm {
     pub(super) fn show_wares(&mut self, player: Guid, object_id: Guid) {
-        let wares = (FIRST_WARE..).map(Guid).zip(STOCK).map(|(guid, kind)| Ware {
+        let wares = (FIRST_WARE..).map(Guid).zip(STOCK).map(|(guid, kind)| VendorItem {
             amount: -1,
             object_id: guid,
             weenie_description: Item::new(guid, kind).weenie(),
@@ -31,14 +31,14 @@ impl Realm {
         let (categories, items) = (!ItemType::MONEY, wares.collect());
         self.tell_event(
             player,
-            GameEvent::VendorInfoEvent(Box::new(Shop {
+            GameEvent::VendorInfoEvent(Box::new(VendorInfo {
                 object_id,
                 categories,
                 max_value: 100_000,
                 buy_price,
                 sell_price,
                 items,
-                ..Shop::default()
+                ..VendorInfo::default()
             })),
         );
     }
@@ -61,7 +61,7 @@ impl Realm {
         self.tell_event(player, GameEvent::UseDone { failure_type: WeenieError::None });
     }
 
-    pub(super) fn buy(&mut self, player: Guid, lots: &[Lot]) -> Option<()> {
+    pub(super) fn buy(&mut self, player: Guid, lots: &[ItemProfile]) -> Option<()> {
         let mut stacks = Vec::new();
         for lot in lots {
             let (ware, mut left) = (Self::ware(lot.object_id)?, u16::try_from(lot.amount).ok()?);
@@ -88,7 +88,7 @@ impl Realm {
         Some(())
     }
 
-    pub(super) fn sell(&mut self, player: Guid, vendor: Guid, lots: &[Lot]) -> Option<()> {
+    pub(super) fn sell(&mut self, player: Guid, vendor: Guid, lots: &[ItemProfile]) -> Option<()> {
         for lot in lots {
             let item = self
                 .item(player, lot.object_id)

@@ -51,7 +51,7 @@ impl Realm {
     }
 
     pub(super) fn tell_contained(&mut self, player: Guid, item: &Item, container_id: Guid, slot_index: u32) {
-        let ContentItem { object_id, container_type } = item.listing();
+        let ContentProfile { object_id, container_type } = item.listing();
         self.tell_event(
             player,
             GameEvent::InventoryPutObjInContainer { object_id, container_id, slot_index, container_type },
@@ -140,7 +140,7 @@ impl Realm {
             _ = parts.pop()
         }
         let (object_description, stamps) = (actor.description.object_description.clone(), actor.stamps());
-        let looks = NewLooks {
+        let looks = ObjDescUpdate {
             object_id: player,
             object_description,
             instance: stamps.instance,

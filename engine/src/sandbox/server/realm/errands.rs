@@ -75,7 +75,7 @@ impl Realm {
         let order = MovementOrder::MoveToObject {
             target: errand.goal,
             origin: Origin { cell: place.cell, location: place.frame.origin },
-            move_to_params: Approach { flags, distance_to_object: STOP_WITHIN, ..Approach::default() },
+            move_to_params: MoveToParameters { flags, distance_to_object: STOP_WITHIN, ..MoveToParameters::default() },
             my_run_rate: motion::run_rate(self.careers.get(&player)?.run_skill(), 0.0),
         };
         let mut news = self.actors.get_mut(&player)?.begin(MotionState::default(), false);

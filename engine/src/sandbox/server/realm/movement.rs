@@ -20,7 +20,7 @@ impl Realm {
     pub(super) fn accept_position(&mut self, player: Guid, report: &PositionReport) {
         let now = self.now;
         let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
-        let (to, is_grounded) = (report.position, report.contact.contains(Stance::IN_CONTACT));
+        let (to, is_grounded) = (report.position, report.contact.contains(ContactFlags::IN_CONTACT));
         if presence.in_portal_since.is_some() {
             return;
         }
@@ -43,10 +43,11 @@ impl Realm {
         self.broadcast(player, &update);
     }
 
-    pub(super) fn accept_keys(&mut self, player: Guid, keys: &RawMotion, report: &PositionReport) {
+    pub(super) fn accept_keys(&mut self, player: Guid, keys: &RawMotionState, report: &PositionReport) {
         let Some(actor) = self.actors.get_mut(&player) else { return };
         let controls = Controls::from(keys);
-        let controls = if report.contact.contains(Stance::CHARGING_JUMP) { controls.on_the_spot() } else { controls };
+        let controls =
+            if report.contact.contains(ContactFlags::CHARGING_JUMP) { controls.on_the_spot() } else { controls };
         let mut state = MotionState::from(InterpretedMotion::of(
             controls,
             motion::run_rate(self.careers[&player].run_skill(), 0.0),
@@ -87,7 +88,7 @@ impl Realm {
         let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
         (presence.in_portal_since, presence.contact_state, actor.position) = (Some(self.now), to, to);
         presence.errand = None;
-        let teleport = PaddedStamp(actor.stamps().teleport.advance());
+        let teleport = PaddedSequence(actor.stamps().teleport.advance());
         if self.injected_faults.strikes(InjectedFaults::LIMBO) {
             return self.tell(player, &ServerMessage::PlayerTeleport { teleport });
         }
