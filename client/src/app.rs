@@ -2,11 +2,11 @@
 
 use crate::launcher::{Launcher, SystemKeyring, dat_folder};
 use crate::options::Options;
-use crate::play::{Parting, Play};
+use crate::play::{Play, PlayExit};
 use crate::screen::Screen;
-use crate::settings::{Settings, Store};
-use crate::startup::{Order, Plan};
-use crate::thwarg::Summons;
+use crate::settings::{Settings, SettingsStore};
+use crate::startup::{LaunchPlan, LaunchRequest};
+use crate::thwarg::ThwargLogin;
 use crate::ui::{theme, widgets};
 use acdream_engine::game::{CharacterChoice, Command};
 use std::time::{Duration, Instant};
@@ -27,34 +27,36 @@ pub(crate) struct App {
     pub options: Options,
     pub play: Option<Play>,
     /// It waits for the window.
-    plan: Option<Plan>,
+    plan: Option<LaunchPlan>,
     launcher: Launcher,
     origin: Origin,
-    store: Store,
+    store: SettingsStore,
     saved: Instant,
     is_quitting: bool,
     /// The trouble with the settings that the player has seen.
     acknowledged: Option<String>,
 }
 
-fn usual_dats(options: &Options, settings: &Settings) -> Option<PathBuf> {
+fn default_dats(options: &Options, settings: &Settings) -> Option<PathBuf> {
     options.dats().or(settings.dats.clone()).or_else(dat_folder::find)
 }
 
 impl App {
-    pub(crate) fn new(mut options: Options, mut summons: Option<Summons>) -> anyhow::Result<Self> {
-        let (store, settings) = Store::open(Store::usual_path());
-        let dats = usual_dats(&options, &settings);
-        let (origin, order) = match summons.take_if(|it| dats.is_some() && it.password.is_some()) {
-            Some(summons) => (Origin::AnotherLauncher, Some(summons.order(dats.clone())?)),
-            None if summons.is_none() && options.is_direct()? => {
-                (Origin::Terminal, Some(Order::of(&options, dats.clone())?))
+    pub(crate) fn new(mut options: Options, mut thwarg_login: Option<ThwargLogin>) -> anyhow::Result<Self> {
+        let (store, settings) = SettingsStore::open(SettingsStore::default_path());
+        let dats = default_dats(&options, &settings);
+        let (origin, request) = match thwarg_login.take_if(|login| dats.is_some() && login.password.is_some()) {
+            Some(thwarg_login) => (Origin::AnotherLauncher, Some(thwarg_login.into_request(dats.clone())?)),
+            None if thwarg_login.is_none() && options.is_direct()? => {
+                (Origin::Terminal, Some(LaunchRequest::of(&options, dats.clone())?))
             }
             None => (Origin::OurLauncher, None),
         };
         Ok(Self {
-            plan: order.map(|order| Plan::prepare(&mut options, order, CharacterChoice::Ask)).transpose()?,
-            launcher: Launcher::new(Arc::new(SystemKeyring), &settings, dats.as_deref(), summons),
+            plan: request
+                .map(|request| LaunchPlan::prepare(&mut options, request, CharacterChoice::Ask))
+                .transpose()?,
+            launcher: Launcher::new(Arc::new(SystemKeyring), &settings, dats.as_deref(), thwarg_login),
             settings,
             options,
             play: None,
@@ -71,16 +73,16 @@ impl App {
         Ok(())
     }
 
-    fn set_out(&mut self, order: Order, screen: &Screen) {
-        let is_alone = matches!(order.venue, crate::startup::Venue::Sandbox);
-        let plan = Plan::prepare(
+    fn launch(&mut self, request: LaunchRequest, screen: &Screen) {
+        let is_sandbox = matches!(request.source, crate::startup::GameSource::Sandbox);
+        let plan = LaunchPlan::prepare(
             &mut self.options,
-            order,
-            if is_alone { CharacterChoice::Ask } else { CharacterChoice::Lobby },
+            request,
+            if is_sandbox { CharacterChoice::Ask } else { CharacterChoice::Lobby },
         );
         match plan.and_then(|plan| Play::begin(plan, screen, &self.settings)) {
             Ok(play) => (self.play, self.origin) = (Some(play), Origin::OurLauncher),
-            Err(error) => self.launcher.complain(&error),
+            Err(error) => self.launcher.show_error(&error),
         }
     }
 
@@ -91,18 +93,18 @@ impl App {
     }
 
     /// Gives the program's result when it is to end.
-    pub(crate) fn take_news(&mut self) -> Option<anyhow::Result<()>> {
+    pub(crate) fn poll_events(&mut self) -> Option<anyhow::Result<()>> {
         let Some(play) = &mut self.play else { return self.is_quitting.then_some(Ok(())) };
-        let parting = play.take_news();
+        let exit = play.poll_events();
         let (is_fatal, ending) =
             (self.origin == Origin::Terminal && !play.can_reconnect, play.interface.ending.clone());
-        match (parting, ending) {
+        match (exit, ending) {
             (_, Some(ending)) if self.is_quitting || is_fatal => return Some(Err(ending.into())),
-            (Some(Parting::Quit), _) => self.quit(),
-            (Some(Parting::LoggedOut), _) if self.is_quitting || self.origin != Origin::OurLauncher => {
+            (Some(PlayExit::Quit), _) => self.quit(),
+            (Some(PlayExit::LoggedOut), _) if self.is_quitting || self.origin != Origin::OurLauncher => {
                 return Some(Ok(()));
             }
-            (Some(Parting::LoggedOut | Parting::Launcher), _) => self.play = None,
+            (Some(PlayExit::LoggedOut | PlayExit::Launcher), _) => self.play = None,
             (None, _) => {}
         }
         None
@@ -110,27 +112,25 @@ impl App {
 
     /// Says whether a frame was shown.
     pub(crate) fn draw(&mut self, screen: &mut Screen) -> anyhow::Result<bool> {
-        let (trouble, acknowledged, mut order) = (&self.store.trouble, &mut self.acknowledged, None);
+        let (error, acknowledged, mut request) = (&self.store.error, &mut self.acknowledged, None);
         let mut warn = |ctx: &egui::Context| {
-            if let Some(text) = trouble.as_ref().filter(|_| trouble != acknowledged) {
+            if let Some(text) = error.as_ref().filter(|_| error != acknowledged) {
                 widgets::alert(ctx, |ui| {
                     ui.colored_label(theme::BAD, text);
-                    widgets::row(ui, "", |ui| {
-                        _ = ui.button("Go on").clicked().then(|| acknowledged.clone_from(trouble))
-                    });
+                    widgets::row(ui, "", |ui| _ = ui.button("Go on").clicked().then(|| acknowledged.clone_from(error)));
                 });
             }
         };
         let is_shown = match &mut self.play {
             Some(play) => play.draw(screen, &mut self.settings, warn)?,
             None => screen.present(None, |ui| {
-                order = self.launcher.show(ui, &mut self.settings).or(order.take());
+                request = self.launcher.show(ui, &mut self.settings).or(request.take());
                 warn(ui.ctx());
             })?,
         };
-        order.into_iter().for_each(|order| self.set_out(order, screen));
+        request.into_iter().for_each(|request| self.launch(request, screen));
         // A slider that changed the scale while it was held would run from the pointer.
-        if !screen.context().input(|it| it.pointer.any_down()) {
+        if !screen.context().input(|input| input.pointer.any_down()) {
             screen.apply(&self.settings);
             if self.saved.elapsed() >= SAVE_EVERY {
                 self.save();

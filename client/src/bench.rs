@@ -16,7 +16,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 /// So the flight is as a screen of 120 Hz would show it, and lasts 40 seconds.
-const FRAMES_A_TICK: u32 = 4;
+const FRAMES_PER_TICK: u32 = 4;
 const FRAMES: u32 = 4800;
 /// For the torches to get going.
 const WARM_UP: u32 = 360;
@@ -33,7 +33,7 @@ const NOT_SUBMITTED: &str = "submitting the frames that this device was too slow
 
 /// The names of the fields are those that are printed.
 #[derive(serde::Serialize)]
-struct Figures {
+struct BenchReport {
     adapter: String,
     size: [u32; 2],
     frames: u32,
@@ -103,7 +103,7 @@ impl Flight {
 
     /// In a window the world's tick has a thread of its own. Here it counts towards its frame.
     fn simulate(&mut self, frame: u32) -> (RenderSnapshot, Camera) {
-        if frame.is_multiple_of(FRAMES_A_TICK) {
+        if frame.is_multiple_of(FRAMES_PER_TICK) {
             let (snapshot, cues) = self.parade.tick();
             for (guid, cue) in cues {
                 self.effects.cue(guid, cue);
@@ -111,9 +111,9 @@ impl Flight {
             self.snapshots.swap(0, 1);
             self.snapshots[1] = snapshot;
         }
-        let seconds = TICK.as_secs_f32() / FRAMES_A_TICK as f32;
+        let seconds = TICK.as_secs_f32() / FRAMES_PER_TICK as f32;
         let mut snapshot = self.snapshots[1].clone();
-        snapshot.rewind(&self.snapshots[0], (frame % FRAMES_A_TICK) as f32 / FRAMES_A_TICK as f32);
+        snapshot.rewind(&self.snapshots[0], (frame % FRAMES_PER_TICK) as f32 / FRAMES_PER_TICK as f32);
         let camera = camera(&snapshot, frame as f32 * seconds);
         self.renderer.advance(&mut self.effects, &snapshot, &camera, seconds);
         (snapshot, camera)
@@ -155,14 +155,14 @@ impl Flight {
     }
 
     fn frames_a_second(&mut self, target: &wgpu::Texture) -> anyhow::Result<f64> {
-        const MOST_IN_FLIGHT: usize = 2;
+        const MAX_IN_FLIGHT: usize = 2;
         let start = Instant::now();
         let mut in_flight = std::collections::VecDeque::new();
         let mut frames = 0;
         while frames < FRAMES && start.elapsed() < DEVICE_TIME {
             let commands = self.encode(frames, target);
             in_flight.push_back(self.gpu.queue.submit([commands]));
-            if in_flight.len() > MOST_IN_FLIGHT
+            if in_flight.len() > MAX_IN_FLIGHT
                 && let Some(oldest) = in_flight.pop_front()
             {
                 self.wait_for(oldest)?;
@@ -201,7 +201,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let mut timed = Ok(Vec::new());
     let last_frame = gpu.picture(Renderer::IMAGE_FORMAT, size, |target, _| timed = flight.time_frames(target))?;
     let samples = timed?;
-    let creatures = flight.snapshots[1].objects.iter().filter(|figure| figure.is_creature).count();
+    let creatures = flight.snapshots[1].objects.iter().filter(|object| object.is_creature).count();
     if let Some(path) = &options.screenshot {
         acdream_engine::files::write_png(path, &last_frame)?;
     }
@@ -212,7 +212,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         gpu.picture(Renderer::IMAGE_FORMAT, size, |target, _| rate = Some(flight.frames_a_second(target)))?;
     }
     let drawn: Vec<&Sample> = samples.iter().filter(|sample| sample.gpu_ms.is_some()).collect();
-    let figures = Figures {
+    let report = BenchReport {
         adapter: gpu.adapter.get_info().name,
         size,
         frames: FRAMES,
@@ -229,16 +229,16 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         peak_mb: peak_megabytes(),
         left_out: LEFT_OUT.into_iter().chain((drawn.len() < samples.len()).then_some(NOT_SUBMITTED)).collect(),
     };
-    print(&figures, options.json)
+    print(&report, options.json)
 }
 
-fn print(figures: &Figures, is_json: bool) -> anyhow::Result<()> {
-    let mut fields = serde_json::to_value(figures)?;
+fn print(report: &BenchReport, is_json: bool) -> anyhow::Result<()> {
+    let mut fields = serde_json::to_value(report)?;
     let mut out = std::io::stdout().lock();
     if is_json {
         return Ok(writeln!(out, "{fields}")?);
     }
-    fields["left_out"] = figures.left_out.join("; ").into();
+    fields["left_out"] = report.left_out.join("; ").into();
     for (name, value) in fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
         writeln!(out, "{name:<16} {}", value.to_string().trim_matches('"'))?;
     }

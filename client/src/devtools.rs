@@ -51,8 +51,11 @@ impl Devtools {
             {
                 ui.colored_label(egui::Color32::from_rgb(red, green, blue), meaning);
             }
-            snapshot.sight.iter().for_each(|sight| {
-                _ = ui.monospace(format!("{}\n{:.2}", sight.position.cell, sight.position.frame.origin))
+            snapshot.sight.iter().for_each(|render_snapshot| {
+                _ = ui.monospace(format!(
+                    "{}\n{:.2}",
+                    render_snapshot.position.cell, render_snapshot.position.frame.origin
+                ))
             });
         });
         command

@@ -9,7 +9,7 @@ use kira::backend::cpal::CpalBackend;
 use std::{io::Write, sync::Arc};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Staging {
+pub(crate) struct EffectOptions {
     /// The server's clock is set to this when the first sight comes, and runs on from there.
     pub time: Option<f64>,
     pub volumes: Option<Volumes>,
@@ -17,23 +17,23 @@ pub(crate) struct Staging {
 }
 
 pub(crate) struct EffectsAndAudio {
-    pub show: EffectSystem,
-    staging: Staging,
+    pub system: EffectSystem,
+    effect_options: EffectOptions,
     clock_shift: Option<f64>,
     speakers: Option<Speakers<CpalBackend>>,
     /// Until the sound device has been tried.
-    unopened: Option<Arc<Assets>>,
+    unopened_assets: Option<Arc<Assets>>,
     settings: Option<Volumes>,
 }
 
 impl EffectsAndAudio {
-    pub(crate) fn silent(assets: Arc<Assets>, staging: Staging) -> Self {
+    pub(crate) fn silent(assets: Arc<Assets>, effect_options: EffectOptions) -> Self {
         Self {
-            show: EffectSystem::new(assets.clone()),
-            staging,
+            system: EffectSystem::new(assets.clone()),
+            effect_options,
             clock_shift: None,
             speakers: None,
-            unopened: Some(assets),
+            unopened_assets: Some(assets),
             settings: None,
         }
     }
@@ -44,25 +44,32 @@ impl EffectsAndAudio {
         let volumes = match before {
             Some(before) if before == settings => return,
             Some(_) => settings,
-            None => self.staging.volumes.unwrap_or(settings),
+            None => self.effect_options.volumes.unwrap_or(settings),
         };
-        if let Some(assets) = self.unopened.take_if(|_| volumes.effects + volumes.ambience > 0.0) {
+        if let Some(assets) = self.unopened_assets.take_if(|_| volumes.effects + volumes.ambience > 0.0) {
             self.speakers =
                 Speakers::open(assets, volumes).map_err(|why| tracing::info!("there will be no sound: {why}")).ok();
         }
         self.speakers.iter_mut().for_each(|speakers| speakers.volumes = volumes);
     }
 
-    pub(crate) fn advance(&mut self, renderer: &Renderer, sight: &mut RenderSnapshot, camera: &Camera, seconds: f32) {
-        let time = sight.time;
-        sight.time += *self.clock_shift.get_or_insert_with(|| self.staging.time.map_or(0.0, |wanted| wanted - time));
-        renderer.advance(&mut self.show, sight, camera, seconds);
-        sight.time = time;
+    pub(crate) fn advance(
+        &mut self,
+        renderer: &Renderer,
+        render_snapshot: &mut RenderSnapshot,
+        camera: &Camera,
+        seconds: f32,
+    ) {
+        let time = render_snapshot.time;
+        render_snapshot.time +=
+            *self.clock_shift.get_or_insert_with(|| self.effect_options.time.map_or(0.0, |wanted| wanted - time));
+        renderer.advance(&mut self.system, render_snapshot, camera, seconds);
+        render_snapshot.time = time;
         if let Some(speakers) = &mut self.speakers {
-            self.show.sound_events().iter().for_each(|noise| speakers.play(noise, &camera.position()));
+            self.system.sound_events().iter().for_each(|sound| speakers.play(sound, &camera.position()));
         }
-        for note in self.show.effects().log_lines().iter().filter(|_| self.staging.dumps_scripts) {
-            let _ = writeln!(std::io::stdout(), "{note}");
+        for line in self.system.effects().log_lines().iter().filter(|_| self.effect_options.dumps_scripts) {
+            let _ = writeln!(std::io::stdout(), "{line}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod app;
 mod bench;
-mod chase;
+mod chase_camera;
 mod devtools;
 mod doctor;
 mod effects_and_audio;
@@ -21,7 +21,7 @@ mod window;
 
 use acdream_engine::game::CharacterChoice;
 use options::Options;
-use startup::{Order, Plan};
+use startup::{LaunchPlan, LaunchRequest};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -29,7 +29,7 @@ fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
-    let (summons, arguments) = thwarg::take(std::env::args_os().collect())?;
+    let (thwarg_login, arguments) = thwarg::take(std::env::args_os().collect())?;
     let mut options: Options = acdream_engine::cli::start(arguments);
     if let Some(options::Task::Doctor(options)) = options.task.take() {
         // Its report has all that would be logged.
@@ -39,13 +39,13 @@ fn run() -> anyhow::Result<()> {
     if options.bench {
         return bench::run(&options);
     }
-    let Some(path) = options.screenshot.clone() else { return window::open(app::App::new(options, summons)?) };
-    let order = match summons {
-        Some(summons) => summons.order(options.dats())?,
-        None => Order::of(&options, None)?,
+    let Some(path) = options.screenshot.clone() else { return window::open(app::App::new(options, thwarg_login)?) };
+    let request = match thwarg_login {
+        Some(thwarg_login) => thwarg_login.into_request(options.dats())?,
+        None => LaunchRequest::of(&options, None)?,
     };
     screenshot::take(
-        Plan::prepare(&mut options, order, CharacterChoice::First)?,
+        LaunchPlan::prepare(&mut options, request, CharacterChoice::First)?,
         &path,
         options.size.unwrap_or([1280, 720]),
     )

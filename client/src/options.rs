@@ -1,6 +1,6 @@
 //! The command line and the environment, read once.
 
-use crate::effects_and_audio::Staging;
+use crate::effects_and_audio::EffectOptions;
 use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
@@ -114,7 +114,7 @@ Environment:
 
 fn parse_hour(text: &str) -> Result<f64, &'static str> {
     let (hours, minutes) = text.split_once(':').unwrap_or((text, "0"));
-    let read = |text: &str, limit: u8| text.trim().parse::<u8>().ok().filter(|it| *it < limit).map(f64::from);
+    let read = |text: &str, limit: u8| text.trim().parse::<u8>().ok().filter(|number| *number < limit).map(f64::from);
     read(hours, 24)
         .zip(read(minutes, 60))
         .map(|(hours, minutes)| hours + minutes / 60.0)
@@ -122,9 +122,9 @@ fn parse_hour(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Options {
-    pub(crate) fn staging(&self, assets: &Assets) -> Staging {
+    pub(crate) fn effect_options(&self, assets: &Assets) -> EffectOptions {
         let time = self.time.zip(assets.region()).map(|(hour, region)| region.game_time.server_time(self.day, hour));
-        Staging { time, volumes: self.volume, dumps_scripts: cli::is_on("ACDREAM_DUMP_PLAYSCRIPT") }
+        EffectOptions { time, volumes: self.volume, dumps_scripts: cli::is_on("ACDREAM_DUMP_PLAYSCRIPT") }
     }
 
     pub(crate) fn probes(&self) -> Probes {
@@ -154,7 +154,7 @@ impl Options {
 
     /// Whether they say enough to begin without the launcher.
     pub(crate) fn is_direct(&self) -> anyhow::Result<bool> {
-        let has_file = [&self.replay, &self.record, &self.script].iter().any(|it| it.is_some());
+        let has_file = [&self.replay, &self.record, &self.script].iter().any(|path| path.is_some());
         Ok(has_file || self.sandbox || self.at.is_some() || self.character.is_some() || self.server()?.is_some())
     }
 

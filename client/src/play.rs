@@ -1,13 +1,13 @@
 //! A connection in a window: snapshots become frames, and the interface's requests are carried out.
 
-use crate::chase::{Boom, Chase};
+use crate::chase_camera::{Boom, ChaseCamera};
 use crate::devtools::{self, Devtools};
 use crate::effects_and_audio::EffectsAndAudio;
 use crate::playback::Playback;
 use crate::screen::Screen;
-use crate::settings::{Detail, Settings};
-use crate::startup::{self, Plan};
-use crate::ui::{Interface, Request, View};
+use crate::settings::{QualityPreset, Settings};
+use crate::startup::{self, LaunchPlan};
+use crate::ui::{Interface, UiRequest, WorldView};
 use acdream_engine::driver::Session;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event};
 use acdream_engine::render::{Camera, Extent, Renderer, Scene};
@@ -16,7 +16,7 @@ use acdream_engine::world::RenderSnapshot;
 use std::time::Instant;
 use winit::keyboard::KeyCode;
 
-pub(crate) enum Parting {
+pub(crate) enum PlayExit {
     LoggedOut,
     Launcher,
     Quit,
@@ -27,11 +27,11 @@ pub(crate) struct Play {
     pub interface: Interface,
     /// Whether a server has ever let us in.
     pub can_reconnect: bool,
-    plan: Plan,
+    plan: LaunchPlan,
     renderer: Renderer,
-    detail: Detail,
+    preset: QualityPreset,
     effects: EffectsAndAudio,
-    chase: Chase,
+    chase: ChaseCamera,
     devtools: Option<Devtools>,
     playback: Option<Playback>,
     wants_screenshot: bool,
@@ -40,18 +40,18 @@ pub(crate) struct Play {
 }
 
 impl Play {
-    pub(crate) fn begin(mut plan: Plan, screen: &Screen, settings: &Settings) -> anyhow::Result<Self> {
-        let (detail, assets) = (settings.graphics.quality, plan.blocks.assets().clone());
-        let (renderer, session) = (screen.renderer(&plan, detail)?, plan.connect()?);
+    pub(crate) fn begin(mut plan: LaunchPlan, screen: &Screen, settings: &Settings) -> anyhow::Result<Self> {
+        let (preset, assets) = (settings.graphics.quality, plan.blocks.assets().clone());
+        let (renderer, session) = (screen.renderer(&plan, preset)?, plan.connect()?);
         Ok(Self {
             playback: session.snapshot().replay.map(|_| Playback::default()),
             session,
             interface: Interface::default(),
             can_reconnect: false,
             renderer,
-            detail,
-            effects: EffectsAndAudio::silent(assets, plan.staging),
-            chase: Chase::new(plan.blocks.clone()),
+            preset,
+            effects: EffectsAndAudio::silent(assets, plan.effect_options),
+            chase: ChaseCamera::new(plan.blocks.clone()),
             devtools: plan.has_devtools.then(|| Devtools::new(plan.probes)),
             plan,
             wants_screenshot: false,
@@ -68,45 +68,45 @@ impl Play {
         self.interface.key(ctx, settings, key, is_down)
     }
 
-    pub(crate) fn take_news(&mut self) -> Option<Parting> {
+    pub(crate) fn poll_events(&mut self) -> Option<PlayExit> {
         while let Some(event) = self.session.poll_event() {
-            self.interface.hear(&event);
+            self.interface.handle_event(&event);
             match event {
                 Event::Characters(characters) => {
-                    startup::list(&characters);
+                    startup::log_characters(&characters);
                     self.can_reconnect |=
                         self.playback.is_none() && !matches!(self.plan.choice, CharacterChoice::Named(_));
                 }
                 Event::Arrived(_) => self.can_reconnect |= self.playback.is_none(),
                 Event::Chat(line) => tracing::info!("{}", printable(&line.to_string())),
                 // Nothing is advanced while the window is hidden, so cues would only pile up.
-                Event::Cue(guid, cue) if self.is_showing => self.effects.show.cue(guid, cue),
-                Event::Probe(record) => startup::print(&record),
-                Event::Ended(Ending::LoggedOut) => return Some(Parting::LoggedOut),
+                Event::Cue(guid, cue) if self.is_showing => self.effects.system.cue(guid, cue),
+                Event::Probe(record) => startup::print_probe(&record),
+                Event::Ended(Ending::LoggedOut) => return Some(PlayExit::LoggedOut),
                 _ => {}
             }
         }
-        self.interface.take_requests().into_iter().filter_map(|request| self.carry_out(request)).last()
+        self.interface.take_requests().into_iter().filter_map(|request| self.handle_request(request)).last()
     }
 
-    fn carry_out(&mut self, request: Request) -> Option<Parting> {
+    fn handle_request(&mut self, request: UiRequest) -> Option<PlayExit> {
         match request {
-            Request::Game(Command::LeaveWorld) if self.playback.is_some() => return Some(Parting::Quit),
-            Request::Game(command) => self.session.command(command),
-            Request::Look(by) if self.playback.as_mut().is_some_and(|playback| playback.look(by.x, by.y)) => {}
-            Request::Look(by) => self.chase.boom.orbit(by.x, by.y),
-            Request::Zoom(steps) => self.chase.boom.zoom(steps),
-            Request::Lens(lens) => self.chase.boom = Boom::of(lens),
-            Request::Screenshot => self.wants_screenshot = true,
-            Request::Reconnect(choice) => {
+            UiRequest::Game(Command::LeaveWorld) if self.playback.is_some() => return Some(PlayExit::Quit),
+            UiRequest::Game(command) => self.session.command(command),
+            UiRequest::Look(by) if self.playback.as_mut().is_some_and(|playback| playback.look(by.x, by.y)) => {}
+            UiRequest::Look(by) => self.chase.boom.orbit(by.x, by.y),
+            UiRequest::Zoom(steps) => self.chase.boom.zoom(steps),
+            UiRequest::CameraMode(mode) => self.chase.boom = Boom::of(mode),
+            UiRequest::Screenshot => self.wants_screenshot = true,
+            UiRequest::Reconnect(choice) => {
                 self.plan.choice = choice;
                 match self.plan.connect() {
                     Ok(session) => (self.session, self.interface.ending) = (session, None),
                     Err(error) => self.interface.ending = Some(Ending::Network(format!("{error:#}"))),
                 }
             }
-            Request::Launcher => return Some(Parting::Launcher),
-            Request::Quit => return Some(Parting::Quit),
+            UiRequest::Launcher => return Some(PlayExit::Launcher),
+            UiRequest::Quit => return Some(PlayExit::Quit),
         }
         None
     }
@@ -119,14 +119,14 @@ impl Play {
         mut over: impl FnMut(&egui::Context),
     ) -> anyhow::Result<bool> {
         let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
-        if std::mem::replace(&mut self.detail, settings.graphics.quality) != self.detail {
-            self.renderer = screen.renderer(&self.plan, self.detail)?;
+        if std::mem::replace(&mut self.preset, settings.graphics.quality) != self.preset {
+            self.renderer = screen.renderer(&self.plan, self.preset)?;
         }
         self.effects.set_volumes(settings.sound.volumes());
         let (mut snapshot, field_of_view) = (self.session.snapshot(), settings.graphics.field_of_view.0 as f32);
-        let camera = snapshot.sight.as_mut().map(|sight| {
-            let camera = Camera { field_of_view, ..self.aim(sight, seconds) };
-            self.effects.advance(&self.renderer, sight, &camera, seconds);
+        let camera = snapshot.sight.as_mut().map(|render_snapshot| {
+            let camera = Camera { field_of_view, ..self.aim(render_snapshot, seconds) };
+            self.effects.advance(&self.renderer, render_snapshot, &camera, seconds);
             camera
         });
         let (view, preview) = (snapshot.sight.as_ref().zip(camera), self.interface.preview());
@@ -134,22 +134,25 @@ impl Play {
         let lines =
             overlay.map(|(overlay, camera)| devtools::lines(overlay, camera.cell.landblock())).unwrap_or_default();
         let scene = match &preview {
-            Some((figure, camera)) => {
-                Some(Scene { extent: Extent::Objects, ..Scene::around(*camera, std::slice::from_ref(figure)) })
+            Some((object, camera)) => {
+                Some(Scene { extent: Extent::Objects, ..Scene::around(*camera, std::slice::from_ref(object)) })
             }
-            None => view.map(|(sight, camera)| Scene { lines: &lines, ..Scene::of(camera, sight, &self.effects.show) }),
+            None => view.map(|(render_snapshot, camera)| Scene {
+                lines: &lines,
+                ..Scene::of(camera, render_snapshot, &self.effects.system)
+            }),
         };
         if let Some(scene) = scene.as_ref().filter(|_| std::mem::take(&mut self.wants_screenshot)) {
-            let outcome = crate::screenshot::keep(&mut self.renderer, scene, screen.size());
+            let outcome = crate::screenshot::save_to_pictures(&mut self.renderer, scene, screen.size());
             let words = outcome.map_or_else(|error| format!("{error:#}"), |path| format!("Saved {}", path.display()));
-            self.interface.hear(&Event::Chat(ChatLine::notice(words)));
+            self.interface.handle_event(&Event::Chat(ChatLine::notice(words)));
         }
         self.is_showing = screen.present(scene.map(|scene| (&mut self.renderer, scene)), |ui| {
             self.interface.show(
                 ui,
                 settings,
                 &snapshot,
-                view.map(|(sight, camera)| View { sight, camera, chase: &self.chase }),
+                view.map(|(render_snapshot, camera)| WorldView { render_snapshot, camera, chase: &self.chase }),
             );
             let debugging = self.devtools.as_mut().and_then(|devtools| devtools.show(ui.ctx(), &snapshot));
             debugging.into_iter().for_each(|command| self.session.command(command));
@@ -162,12 +165,12 @@ impl Play {
         Ok(self.is_showing)
     }
 
-    fn aim(&mut self, sight: &mut RenderSnapshot, seconds: f32) -> Camera {
+    fn aim(&mut self, render_snapshot: &mut RenderSnapshot, seconds: f32) -> Camera {
         let flown =
             self.playback.as_mut().and_then(|playback| playback.fly(&mut self.chase, self.interface.keys(), seconds));
         flown.unwrap_or_else(|| {
-            let camera = self.chase.follow(sight);
-            self.playback.iter_mut().for_each(|playback| playback.set_out_from(&camera));
+            let camera = self.chase.follow(render_snapshot);
+            self.playback.iter_mut().for_each(|playback| playback.start_free_camera(&camera));
             camera
         })
     }

@@ -1,6 +1,6 @@
 //! The controls of a replay: pause, speed, and a camera that flies.
 
-use crate::chase::Chase;
+use crate::chase_camera::ChaseCamera;
 use crate::input::Keys;
 use crate::ui::widgets;
 use acdream_engine::driver::{Progress, Session};
@@ -10,15 +10,15 @@ use egui::Align2;
 use glam::{Quat, Vec3};
 use winit::keyboard::KeyCode::{self, *};
 
-const METRES_A_SECOND: f32 = 10.0;
+const METRES_PER_SECOND: f32 = 10.0;
 /// How much faster it flies with Shift.
-const HASTE: f32 = 6.0;
-const TURN_DEGREES_A_SECOND: f32 = 100.0;
+const SHIFT_SPEED_FACTOR: f32 = 6.0;
+const TURN_DEGREES_PER_SECOND: f32 = 100.0;
 const HINT: &str = "Space pauses · [ ] change the speed · F frees the camera";
 const FREE_HINT: &str = "W S A D fly · E Q rise and sink · arrows or a drag look · F follows again";
 
 /// Angles are in degrees.
-struct Flight {
+struct FreeCamera {
     eye: Position,
     heading: f32,
     tilt: f32,
@@ -28,12 +28,12 @@ pub(crate) struct Playback {
     speed: f32,
     is_paused: bool,
     is_free: bool,
-    flight: Option<Flight>,
+    free_camera: Option<FreeCamera>,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { speed: 1.0, is_paused: false, is_free: false, flight: None }
+        Self { speed: 1.0, is_paused: false, is_free: false, free_camera: None }
     }
 }
 
@@ -43,7 +43,7 @@ impl Playback {
             Space => self.is_paused = !self.is_paused,
             BracketLeft => self.speed = (self.speed / 2.0).max(Session::SLOWEST),
             BracketRight => self.speed = (self.speed * 2.0).min(Session::FASTEST),
-            KeyF => (self.is_free, self.flight) = (!self.is_free, None),
+            KeyF => (self.is_free, self.free_camera) = (!self.is_free, None),
             _ => return,
         }
         session.set_speed(if self.is_paused { 0.0 } else { self.speed });
@@ -51,35 +51,37 @@ impl Playback {
 
     /// Says whether the camera is free, and so has turned.
     pub(crate) fn look(&mut self, right: f32, down: f32) -> bool {
-        let Some(flight) = &mut self.flight else { return false };
-        (flight.heading, flight.tilt) = (flight.heading + right, (flight.tilt + down).clamp(-89.0, 89.0));
+        let Some(free_camera) = &mut self.free_camera else { return false };
+        (free_camera.heading, free_camera.tilt) =
+            (free_camera.heading + right, (free_camera.tilt + down).clamp(-89.0, 89.0));
         true
     }
 
     /// Takes over from the chasing camera, if it has just been set free.
-    pub(crate) fn set_out_from(&mut self, chasing: &Camera) {
+    pub(crate) fn start_free_camera(&mut self, chasing: &Camera) {
         let ahead = (chasing.target - chasing.eye).normalize_or(Vec3::Y);
         let (heading, tilt) = (ahead.x.atan2(ahead.y).to_degrees(), -ahead.z.asin().to_degrees());
         let eye = Position { cell: chasing.cell, frame: Frame::at(chasing.eye) };
-        self.flight = self.is_free.then_some(Flight { eye, heading, tilt });
+        self.free_camera = self.is_free.then_some(FreeCamera { eye, heading, tilt });
     }
 
     /// `None` unless the camera is free. It passes through walls.
-    pub(crate) fn fly(&mut self, chase: &mut Chase, keys: &Keys, seconds: f32) -> Option<Camera> {
+    pub(crate) fn fly(&mut self, chase: &mut ChaseCamera, keys: &Keys, seconds: f32) -> Option<Camera> {
         let axis =
             |positive, negative| (f32::from(keys.is_down(positive)) - f32::from(keys.is_down(negative))) * seconds;
         self.look(
-            axis(ArrowRight, ArrowLeft) * TURN_DEGREES_A_SECOND,
-            axis(ArrowDown, ArrowUp) * TURN_DEGREES_A_SECOND,
+            axis(ArrowRight, ArrowLeft) * TURN_DEGREES_PER_SECOND,
+            axis(ArrowDown, ArrowUp) * TURN_DEGREES_PER_SECOND,
         );
-        let flight = self.flight.as_mut()?;
-        let turn =
-            Frame::facing(Vec3::ZERO, flight.heading).orientation * Quat::from_rotation_x(-flight.tilt.to_radians());
-        let stride = turn * Vec3::new(axis(KeyD, KeyA), axis(KeyW, KeyS), 0.0) + Vec3::Z * axis(KeyE, KeyQ);
-        let pace = METRES_A_SECOND * if keys.is_down(ShiftLeft) || keys.is_down(ShiftRight) { HASTE } else { 1.0 };
-        flight.eye.frame.origin += stride * pace;
-        flight.eye = chase.locate(&flight.eye);
-        Some(Camera::new(&flight.eye, flight.eye.frame.origin + turn * Vec3::Y))
+        let free_camera = self.free_camera.as_mut()?;
+        let rotation = Frame::facing(Vec3::ZERO, free_camera.heading).orientation
+            * Quat::from_rotation_x(-free_camera.tilt.to_radians());
+        let movement = rotation * Vec3::new(axis(KeyD, KeyA), axis(KeyW, KeyS), 0.0) + Vec3::Z * axis(KeyE, KeyQ);
+        let pace = METRES_PER_SECOND
+            * if keys.is_down(ShiftLeft) || keys.is_down(ShiftRight) { SHIFT_SPEED_FACTOR } else { 1.0 };
+        free_camera.eye.frame.origin += movement * pace;
+        free_camera.eye = chase.locate(&free_camera.eye);
+        Some(Camera::new(&free_camera.eye, free_camera.eye.frame.origin + rotation * Vec3::Y))
     }
 
     pub(crate) fn show(&self, context: &egui::Context, progress: Progress) {

@@ -1,7 +1,7 @@
 //! The window's surface, with the world drawn on it and the interface over that.
 
-use crate::settings::{Detail, Settings};
-use crate::startup::Plan;
+use crate::settings::{QualityPreset, Settings};
+use crate::startup::LaunchPlan;
 use acdream_engine::render::{Gpu, RenderError, Renderer, Scene};
 use anyhow::Context;
 use std::sync::Arc;
@@ -9,8 +9,8 @@ use wgpu::CurrentSurfaceTexture;
 use winit::{event_loop::ActiveEventLoop, window::Window};
 
 /// The panels are laid out for this many points, and shrink in a smaller window.
-const ROOM: [f32; 2] = [1280.0, 720.0];
-const SMALLEST_FIT: f32 = 0.6;
+const LAYOUT_SIZE: [f32; 2] = [1280.0, 720.0];
+const MIN_FIT: f32 = 0.6;
 
 pub(crate) struct Screen {
     painter: egui_wgpu::Renderer,
@@ -71,19 +71,19 @@ impl Screen {
         !self.is_fullscreen && !self.window.is_maximized()
     }
 
-    pub(crate) fn renderer(&self, plan: &Plan, detail: Detail) -> Result<Renderer, RenderError> {
+    pub(crate) fn renderer(&self, plan: &LaunchPlan, preset: QualityPreset) -> Result<Renderer, RenderError> {
         Renderer::new(
             &self.gpu,
             plan.blocks.assets().clone(),
             self.configuration.format,
-            detail.on(&self.gpu).reaching(plan.radii),
+            preset.on(&self.gpu).reaching(plan.radii),
         )
     }
 
     pub(crate) fn apply(&mut self, Settings { interface, graphics, .. }: &Settings) {
         let size = self.window.inner_size().to_logical::<f32>(self.window.scale_factor());
-        let fit = (size.width / ROOM[0]).min(size.height / ROOM[1]).clamp(SMALLEST_FIT, 1.0);
-        self.context().set_zoom_factor(interface.scale.share() * fit);
+        let fit = (size.width / LAYOUT_SIZE[0]).min(size.height / LAYOUT_SIZE[1]).clamp(MIN_FIT, 1.0);
+        self.context().set_zoom_factor(interface.scale.fraction() * fit);
         let mode = if graphics.no_vsync { wgpu::PresentMode::AutoNoVsync } else { wgpu::PresentMode::AutoVsync };
         self.is_configured &= std::mem::replace(&mut self.configuration.present_mode, mode) == mode;
         if std::mem::replace(&mut self.is_fullscreen, graphics.fullscreen) != graphics.fullscreen {

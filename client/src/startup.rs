@@ -1,6 +1,6 @@
 //! From what was asked for to a running game.
 
-use crate::{effects_and_audio::Staging, options::Options};
+use crate::{effects_and_audio::EffectOptions, options::Options};
 use acdream_engine::capture::{Capture, Recorder};
 use acdream_engine::driver::{self, Login, LoginError, Replay, ServerAddress, Session};
 use acdream_engine::game::{CharacterChoice, Command};
@@ -17,57 +17,58 @@ use anyhow::Context;
 use std::{io::Write, net::SocketAddr, path::PathBuf, sync::Arc};
 
 #[derive(Clone)]
-pub(crate) struct Ticket {
+pub(crate) struct ServerLogin {
     pub address: SocketAddr,
     pub account: String,
     pub password: Password,
 }
 
-impl Ticket {
+impl ServerLogin {
     /// With no password, it is taken from the environment or asked for on the terminal.
-    pub(crate) fn to(server: &ServerAddress, account: String, password: Option<Password>) -> anyhow::Result<Self> {
+    pub(crate) fn resolve(server: &ServerAddress, account: String, password: Option<Password>) -> anyhow::Result<Self> {
         let address = server.resolve()?;
         Ok(Self { address, password: password.map_or_else(|| driver::password_for(&account), Ok)?, account })
     }
 }
 
-pub(crate) enum Venue {
+pub(crate) enum GameSource {
     Sandbox,
-    Server(Ticket),
+    Server(ServerLogin),
     Replay(PathBuf),
 }
 
 /// What the command line or the launcher asks for.
-pub(crate) struct Order {
+pub(crate) struct LaunchRequest {
     /// `None` for the sandbox's.
     pub dats: Option<PathBuf>,
-    pub venue: Venue,
+    pub source: GameSource,
 }
 
-impl Order {
-    /// `usual_dats` are for a server, when none are named.
-    pub(crate) fn of(options: &Options, usual_dats: Option<PathBuf>) -> anyhow::Result<Self> {
+impl LaunchRequest {
+    /// `default_dats` are for a server, when none are named.
+    pub(crate) fn of(options: &Options, default_dats: Option<PathBuf>) -> anyhow::Result<Self> {
         let dats = options.dats();
         Ok(match (&options.replay, options.server()?) {
-            (Some(path), _) => Self { dats, venue: Venue::Replay(path.clone()) },
+            (Some(path), _) => Self { dats, source: GameSource::Replay(path.clone()) },
             (None, Some(server)) => {
-                let ticket = Ticket::to(&server, options.account().ok_or(LoginError::NoAccount)?, None)?;
-                Self { dats: dats.or(usual_dats), venue: Venue::Server(ticket) }
+                let server_login =
+                    ServerLogin::resolve(&server, options.account().ok_or(LoginError::NoAccount)?, None)?;
+                Self { dats: dats.or(default_dats), source: GameSource::Server(server_login) }
             }
-            (None, None) => Self { dats, venue: Venue::Sandbox },
+            (None, None) => Self { dats, source: GameSource::Sandbox },
         })
     }
 }
 
 /// All that can be checked before a window opens or a server is spoken to.
-pub(crate) struct Plan {
+pub(crate) struct LaunchPlan {
     pub blocks: Arc<CollisionBlocks>,
     pub probes: Probes,
     pub has_devtools: bool,
     pub radii: Option<Radii>,
-    pub staging: Staging,
+    pub effect_options: EffectOptions,
     pub choice: CharacterChoice,
-    ticket: Option<Ticket>,
+    server_login: Option<ServerLogin>,
     /// These three are for the first connection only.
     replay: Option<Replay>,
     record: Option<PathBuf>,
@@ -75,24 +76,28 @@ pub(crate) struct Plan {
     _sandbox: Option<Hosted>,
 }
 
-impl Plan {
-    /// Takes out of `options` what must not be done twice. `unnamed` is who plays if no character is named.
-    pub(crate) fn prepare(options: &mut Options, order: Order, unnamed: CharacterChoice) -> anyhow::Result<Self> {
-        if order.dats.is_none() && matches!(order.venue, Venue::Server(_)) {
+impl LaunchPlan {
+    /// Takes out of `options` what must not be done twice. `default_choice` is who plays if no character is named.
+    pub(crate) fn prepare(
+        options: &mut Options,
+        request: LaunchRequest,
+        default_choice: CharacterChoice,
+    ) -> anyhow::Result<Self> {
+        if request.dats.is_none() && matches!(request.source, GameSource::Server(_)) {
             tracing::info!("no --dats given, so using the sandbox's, which only `botctl serve` accepts");
         }
         options.script.as_deref().map(Script::open).transpose()?;
         let (blocks, character) =
-            (CollisionBlocks::new(Assets::new(sandbox::dats_or(order.dats.as_deref())?)?), options.character.take());
+            (CollisionBlocks::new(Assets::new(sandbox::dats_or(request.dats.as_deref())?)?), options.character.take());
         let (mut sandbox, mut replay) = (None, None);
-        let ticket = match order.venue {
-            Venue::Replay(path) => {
+        let server_login = match request.source {
+            GameSource::Replay(path) => {
                 let opened = Capture::open(&path).and_then(|capture| Replay::new(blocks.clone(), capture, None));
                 replay = Some(opened.with_context(|| format!("cannot replay {}", path.display()))?);
                 None
             }
-            Venue::Server(ticket) => Some(ticket),
-            Venue::Sandbox => Some(Ticket {
+            GameSource::Server(server_login) => Some(server_login),
+            GameSource::Sandbox => Some(ServerLogin {
                 address: sandbox
                     .insert(Listener::bind(0)?.host(Server::new(&blocks, options.at.take(), 0)?)?)
                     .address(),
@@ -100,15 +105,15 @@ impl Plan {
                 password: String::from("sandbox").into(),
             }),
         };
-        ticket.iter().try_for_each(|it| Credentials::new(&it.account, it.password.clone()).map(drop))?;
+        server_login.iter().try_for_each(|login| Credentials::new(&login.account, login.password.clone()).map(drop))?;
         Ok(Self {
-            staging: options.staging(blocks.assets()),
+            effect_options: options.effect_options(blocks.assets()),
             blocks,
             probes: options.probes(),
             has_devtools: options.has_devtools(),
             radii: options.radius,
-            choice: character.map_or(unnamed, CharacterChoice::Named),
-            ticket,
+            choice: character.map_or(default_choice, CharacterChoice::Named),
+            server_login,
             replay,
             record: options.record.take(),
             script: options.script.take(),
@@ -128,7 +133,8 @@ impl Plan {
             replay.game.submit(Command::SetCues(true));
             return Ok(Session::replay(replay)?);
         }
-        let Ticket { address, account, password } = self.ticket.clone().context("there is no server to connect to")?;
+        let ServerLogin { address, account, password } =
+            self.server_login.clone().context("there is no server to connect to")?;
         let (blocks, recorder) =
             (self.blocks.clone(), self.record.take().as_deref().map(Recorder::create).transpose()?);
         let mut login = Login::new(&account, password, None)?;
@@ -146,12 +152,12 @@ impl Plan {
     }
 }
 
-pub(crate) fn list(characters: &[Character]) {
+pub(crate) fn log_characters(characters: &[Character]) {
     let names: Vec<String> = characters.iter().map(|character| printable(&character.name)).collect();
     tracing::info!("characters: {}", names.join(", "));
 }
 
 /// Play goes on if nobody is reading.
-pub(crate) fn print(record: &Record) {
+pub(crate) fn print_probe(record: &Record) {
     let _ = writeln!(std::io::stdout(), "{record}");
 }

@@ -1,7 +1,7 @@
 //! The retail client's flags, which ThwargLauncher passes. They are taken out before clap sees the rest, as they clash
 //! with its ways and as it would repeat a stray password in its errors.
 
-use crate::startup::{Order, Ticket, Venue};
+use crate::startup::{GameSource, LaunchRequest, ServerLogin};
 use acdream_engine::driver::ServerAddress;
 use acdream_engine::net::Password;
 use anyhow::{Context, bail};
@@ -10,20 +10,23 @@ use std::{collections::HashMap, ffi::OsString, path::PathBuf};
 const FLAGS: [&str; 6] = ["-a", "-v", "-h", "-p", "-rodat", "-glsticketdirect"];
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Summons {
+pub(crate) struct ThwargLogin {
     pub server: ServerAddress,
     pub account: String,
     pub password: Option<Password>,
 }
 
-impl Summons {
-    pub(crate) fn order(self, dats: Option<PathBuf>) -> anyhow::Result<Order> {
-        Ok(Order { dats, venue: Venue::Server(Ticket::to(&self.server, self.account, self.password)?) })
+impl ThwargLogin {
+    pub(crate) fn into_request(self, dats: Option<PathBuf>) -> anyhow::Result<LaunchRequest> {
+        Ok(LaunchRequest {
+            dats,
+            source: GameSource::Server(ServerLogin::resolve(&self.server, self.account, self.password)?),
+        })
     }
 }
 
 /// Gives the other arguments too. Without `-a`, nothing is taken, so `-h` alone still asks for help.
-pub(crate) fn take(arguments: Vec<OsString>) -> anyhow::Result<(Option<Summons>, Vec<OsString>)> {
+pub(crate) fn take(arguments: Vec<OsString>) -> anyhow::Result<(Option<ThwargLogin>, Vec<OsString>)> {
     let flag_of = |word: &OsString| FLAGS.into_iter().find(|flag| word.eq_ignore_ascii_case(flag));
     if !arguments.iter().filter_map(flag_of).any(|flag| flag != "-h") {
         return Ok((None, arguments));
@@ -50,21 +53,21 @@ pub(crate) fn take(arguments: Vec<OsString>) -> anyhow::Result<(Option<Summons>,
         (password, _) => (account, password),
     };
     let server = values.get("-p").map_or_else(|| host.parse(), |port| ServerAddress::new(&host, Some(port)))?;
-    Ok((Some(Summons { server, account, password: password.map(Password::from) }), others))
+    Ok((Some(ThwargLogin { server, account, password: password.map(Password::from) }), others))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn read(line: &str) -> anyhow::Result<(Option<Summons>, Vec<OsString>)> {
+    fn read(line: &str) -> anyhow::Result<(Option<ThwargLogin>, Vec<OsString>)> {
         take(["acdream"].into_iter().chain(line.split(' ')).map(OsString::from).collect())
     }
 
     #[test]
     fn each_of_the_launchers_forms_names_the_same_login() {
         let password = Some(String::from("-two: words").into());
-        let expected = Summons { server: "example.org:9050".parse().unwrap(), account: "ash".into(), password };
+        let expected = ThwargLogin { server: "example.org:9050".parse().unwrap(), account: "ash".into(), password };
         for line in [
             "-a ash -v -two: words -h example.org:9050 -rodat off --devtools",
             "--devtools -h example.org -p 9050 -a ash:-two: words -rodat on",

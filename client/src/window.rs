@@ -1,6 +1,6 @@
 //! The event loop: hands the window's events to the interface, and asks for frames.
 
-use crate::{app::App, screen::Screen, settings::Within};
+use crate::{app::App, screen::Screen, settings::Bounded};
 use anyhow::Context;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
@@ -66,7 +66,7 @@ impl ApplicationHandler for Window {
                 let (size, graphics) =
                     (size.to_logical::<f32>(screen.window.scale_factor()), &mut app.settings.graphics);
                 (graphics.width, graphics.height) =
-                    (Within::nearest(size.width.round()), Within::nearest(size.height.round()));
+                    (Bounded::clamped(size.width.round()), Bounded::clamped(size.height.round()));
             }
             (
                 &WindowEvent::KeyboardInput {
@@ -95,7 +95,7 @@ impl ApplicationHandler for Window {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(screen) = &self.screen else { return };
-        if let Some(outcome) = self.app.take_news() {
+        if let Some(outcome) = self.app.poll_events() {
             return self.stop(event_loop, outcome);
         }
         if self.is_showing || self.last_frame.elapsed() >= IDLE_WAIT {

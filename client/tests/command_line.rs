@@ -122,7 +122,10 @@ fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
         doctor.args(["doctor", "--account", "hazel", "--server", &server.address().to_string()]);
         let run = doctor.env("ACDREAM_TEST_PASS", password).assert().code(code);
         let text = String::from_utf8(run.get_output().stdout.clone()).unwrap();
-        assert!([password, "azel", folder.path().to_str().unwrap()].iter().all(|it| !text.contains(it)), "{text}");
+        assert!(
+            [password, "azel", folder.path().to_str().unwrap()].iter().all(|secret| !text.contains(secret)),
+            "{text}"
+        );
         text
     };
     let healthy = report("right-one", 0);
@@ -137,7 +140,7 @@ fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
     }
 
     let (mut bytes, name) = (std::fs::read(&written[0]).unwrap(), b"\x06\0Meadow");
-    let at = bytes.windows(name.len()).position(|it| it == name).unwrap();
+    let at = bytes.windows(name.len()).position(|window| window == name).unwrap();
     bytes[at + 1] = 0x7F;
     std::fs::write(&written[0], bytes).unwrap();
     std::fs::create_dir_all(folder.path().join("acdream")).unwrap();

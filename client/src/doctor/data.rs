@@ -24,18 +24,18 @@ fn final_iteration(dat: DatKind) -> u32 {
 }
 
 pub(super) fn versions(dats: &Dats, are_the_players: bool) -> anyhow::Result<Finding> {
-    let (mut words, mut are_final) = (Vec::new(), true);
+    let (mut text, mut are_final) = (Vec::new(), true);
     for (dat, _) in dats.archives() {
         let (own, last) = (dats.iteration(dat)?.total, final_iteration(dat));
-        words.push(if own == last { format!("{dat} {own}") } else { format!("{dat} {own} (retail ended on {last})") });
+        text.push(if own == last { format!("{dat} {own}") } else { format!("{dat} {own} (retail ended on {last})") });
         are_final &= own == last;
     }
     Ok(match are_final {
         _ if !are_the_players => {
-            Finding::Doubtful("none were found, so these are the sandbox's; name yours with --dats".into())
+            Finding::Warning("none were found, so these are the sandbox's; name yours with --dats".into())
         }
-        true => Finding::Fine(words.join(", ")),
-        false => Finding::Doubtful(words.join(", ")),
+        true => Finding::Passed(text.join(", ")),
+        false => Finding::Warning(text.join(", ")),
     })
 }
 
@@ -44,17 +44,17 @@ pub(super) fn records(dats: &Dats) -> anyhow::Result<Finding> {
         Verification::of(dats, None, Rigour::RoundTrip, |_| {});
     let summary = format!("{files} files, {decoded} decoded, {round_trip} written back the same");
     let is_all_read = failed.len() as u64 == decoded - round_trip;
-    let words = with_examples(summary, failed.into_iter().map(|(dat, _, error)| format!("{dat}: {error}")));
-    ensure!(is_all_read, words);
-    Ok(if round_trip == files { Finding::Fine(words) } else { Finding::Doubtful(words) })
+    let text = with_examples(summary, failed.into_iter().map(|(dat, _, error)| format!("{dat}: {error}")));
+    ensure!(is_all_read, text);
+    Ok(if round_trip == files { Finding::Passed(text) } else { Finding::Warning(text) })
 }
 
 /// Spread over the world: landblocks with buildings or rooms first, and then bare ones.
 fn sample(dats: &Dats) -> anyhow::Result<Vec<LandblockId>> {
-    let ids: Vec<u32> = dats.archive(DatKind::Cell)?.entries().flatten().map(|it| it.id.0).collect();
+    let ids: Vec<u32> = dats.archive(DatKind::Cell)?.entries().flatten().map(|entry| entry.id.0).collect();
     let spread = |cell: u32| {
         let all: Vec<_> =
-            ids.iter().filter(|it| *it & 0xFFFF == cell).map(|it| LandblockId((it >> 16) as u16)).collect();
+            ids.iter().filter(|id| *id & 0xFFFF == cell).map(|id| LandblockId((id >> 16) as u16)).collect();
         let stride = all.len().div_ceil(SAMPLED_LANDBLOCKS).max(1);
         all.into_iter().step_by(stride)
     };
@@ -70,15 +70,15 @@ pub(super) fn land(blocks: &CollisionBlocks, gpu: Option<&Gpu>) -> anyhow::Resul
         ensure!(blocks.get(*id).is_some(), with_examples(format!("landblock {id} cannot be built"), assets.problems()));
         let camera = Camera::new(&Position { cell: id.cell(1), frame: Frame::at(EYE) }, EYE.with_z(0.0));
         let scene = Scene { extent: Extent::Landblock, ..Scene::around(camera, &[]) };
-        let picture = renderer.as_mut().map(|it| it.capture(&scene, [256, 256])).transpose()?;
-        drawn += usize::from(picture.is_some_and(|it| it.pixels().any(|pixel| *pixel != it[(0, 0)])));
+        let picture = renderer.as_mut().map(|renderer| renderer.capture(&scene, [256, 256])).transpose()?;
+        drawn += usize::from(picture.is_some_and(|picture| picture.pixels().any(|pixel| *pixel != picture[(0, 0)])));
     }
     ensure!(!sample.is_empty(), "the cell dat has no landblock");
     let (summary, problems) =
         (format!("{} built, {drawn} drawn", counted(sample.len(), "landblock")), assets.problems());
     ensure!(drawn > 0 || gpu.is_none(), summary);
     Ok(match problems.len() {
-        0 => Finding::Fine(summary),
-        count => Finding::Doubtful(with_examples(format!("{summary}, with {}", counted(count, "problem")), problems)),
+        0 => Finding::Passed(summary),
+        count => Finding::Warning(with_examples(format!("{summary}, with {}", counted(count, "problem")), problems)),
     })
 }

@@ -5,12 +5,12 @@ mod devices;
 mod server;
 
 use crate::launcher::dat_folder;
-use crate::settings::Store;
+use crate::settings::SettingsStore;
 use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, sandbox, text::counted, wire::printable};
 use std::{io::Write, path::PathBuf};
 
-const MOST_EXAMPLES: usize = 5;
+const MAX_EXAMPLES: usize = 5;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -27,9 +27,9 @@ pub(crate) struct Options {
 
 /// Of a check that did not fail.
 enum Finding {
-    Fine(String),
+    Passed(String),
     /// Play is possible, but not as it should be.
-    Doubtful(String),
+    Warning(String),
 }
 
 #[derive(Default)]
@@ -40,55 +40,57 @@ struct Report {
 impl Report {
     fn add(&mut self, subject: &str, outcome: anyhow::Result<Finding>) -> std::io::Result<()> {
         self.failures += usize::from(outcome.is_err());
-        let (mark, words) = match outcome {
-            Ok(Finding::Fine(words)) => ("ok", words),
-            Ok(Finding::Doubtful(words)) => ("note", words),
+        let (mark, text) = match outcome {
+            Ok(Finding::Passed(text)) => ("ok", text),
+            Ok(Finding::Warning(text)) => ("note", text),
             Err(error) => ("FAIL", format!("{error:#}")),
         };
-        let lines: Vec<String> = cli::anonymous(&words).lines().map(printable).collect();
+        let lines: Vec<String> = cli::anonymous(&text).lines().map(printable).collect();
         writeln!(std::io::stdout(), "{mark:<5} {subject:<9} {}", lines.join(&format!("\n{:16}", "")))
     }
 
     /// For a check that gives something for later checks to use.
-    fn keep<T>(&mut self, subject: &str, outcome: anyhow::Result<(T, Finding)>) -> std::io::Result<Option<T>> {
+    fn add_and_keep<T>(&mut self, subject: &str, outcome: anyhow::Result<(T, Finding)>) -> std::io::Result<Option<T>> {
         match outcome {
-            Ok((thing, finding)) => self.add(subject, Ok(finding)).map(|()| Some(thing)),
+            Ok((value, finding)) => self.add(subject, Ok(finding)).map(|()| Some(value)),
             Err(error) => self.add(subject, Err(error)).map(|()| None),
         }
     }
 }
 
 fn with_examples(summary: String, examples: impl IntoIterator<Item = String>) -> String {
-    [summary].into_iter().chain(examples.into_iter().take(MOST_EXAMPLES)).collect::<Vec<_>>().join("\n")
+    [summary].into_iter().chain(examples.into_iter().take(MAX_EXAMPLES)).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn run(options: Options) -> anyhow::Result<()> {
-    let (mut report, (store, settings)) = (Report::default(), Store::open(Store::usual_path()));
+    let (mut report, (store, settings)) = (Report::default(), SettingsStore::open(SettingsStore::default_path()));
     writeln!(std::io::stdout(), "acdream {}", cli::build())?;
-    let summary = Finding::Fine(counted(settings.servers.len(), "saved server"));
-    report.add("settings", store.trouble.map_or(Ok(summary), |it| Err(anyhow::anyhow!(it))))?;
+    let summary = Finding::Passed(counted(settings.servers.len(), "saved server"));
+    report.add("settings", store.error.map_or(Ok(summary), |error| Err(anyhow::anyhow!(error))))?;
 
     let folder = cli::dat_folder(options.dats).or(settings.dats).or_else(dat_folder::find);
     let opened = sandbox::dats_or(folder.as_deref()).and_then(Assets::new).map_err(Into::into);
-    let assets =
-        report.keep("dats", opened.and_then(|it| Ok((it.clone(), data::versions(it.dats(), folder.is_some())?))))?;
+    let assets = report.add_and_keep(
+        "dats",
+        opened.and_then(|assets| Ok((assets.clone(), data::versions(assets.dats(), folder.is_some())?))),
+    )?;
     let blocks = assets.map(CollisionBlocks::new);
-    blocks.iter().try_for_each(|it| report.add("records", data::records(it.assets().dats())))?;
-    let gpu = report.keep("graphics", devices::graphics())?;
+    blocks.iter().try_for_each(|blocks| report.add("records", data::records(blocks.assets().dats())))?;
+    let gpu = report.add_and_keep("graphics", devices::graphics())?;
     if let Some(blocks) = &blocks {
         report.add("land", data::land(blocks, gpu.as_ref()))?;
         report.add("sound", Ok(devices::sound(blocks.assets())))?;
     }
-    match options.server.map_or_else(driver::live_server, |it| Ok(Some(it)))? {
+    match options.server.map_or_else(driver::live_server, |server| Ok(Some(server)))? {
         Some(server) => {
-            let address = report.keep("server", server::answers(&server))?;
+            let address = report.add_and_keep("server", server::answers(&server))?;
             if let Some(((address, blocks), account)) =
                 address.zip(blocks).zip(options.account.or_else(driver::test_account))
             {
                 report.add("login", server::logs_in(address, blocks, &account))?;
             }
         }
-        None => report.add("server", Ok(Finding::Doubtful("not tried; name one with --server".into())))?,
+        None => report.add("server", Ok(Finding::Warning("not tried; name one with --server".into())))?,
     }
     anyhow::ensure!(report.failures == 0, "{} failed", counted(report.failures, "check"));
     Ok(())

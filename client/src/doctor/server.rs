@@ -11,7 +11,7 @@ pub(super) fn answers(server: &ServerAddress) -> anyhow::Result<(SocketAddr, Fin
     let address = server.resolve()?;
     let took = driver::ping(address)?
         .context("it does not answer; check its address and port, and that UDP is let through")?;
-    Ok((address, Finding::Fine(format!("it answers in {} ms", took.as_millis()))))
+    Ok((address, Finding::Passed(format!("it answers in {} ms", took.as_millis()))))
 }
 
 pub(super) fn logs_in(address: SocketAddr, blocks: Arc<CollisionBlocks>, account: &str) -> anyhow::Result<Finding> {
@@ -20,7 +20,7 @@ pub(super) fn logs_in(address: SocketAddr, blocks: Arc<CollisionBlocks>, account
     loop {
         match session.wait_for_event().context("the game stopped")? {
             Event::Characters(all) => {
-                return Ok(Finding::Fine(format!(
+                return Ok(Finding::Passed(format!(
                     "it takes the account and these dats, and lists {}",
                     counted(all.len(), "character")
                 )));

@@ -16,14 +16,14 @@ pub(crate) enum Action {
     Examine,
     PickUp,
     Split,
-    Fight(Fight),
+    Combat(CombatAction),
     /// A spell of the bar in magic mode, and otherwise a shortcut.
     Slot(u32),
     Shortcut(u32),
     MakeShortcut,
     Chat,
     Toggle(Panel),
-    Lens(Lens),
+    Camera(CameraMode),
     Screenshot,
     Close,
     LogOut,
@@ -39,7 +39,7 @@ pub(crate) enum Hold {
     StepLeft,
     StepRight,
     /// Makes a turn a sidestep.
-    Sidle,
+    TurnKeysSidestep,
     Walk,
     Jump,
     OrbitLeft,
@@ -52,7 +52,7 @@ pub(crate) enum Hold {
 
 /// In magic mode the last five pick a bar, pick a spell and cast it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fight {
+pub(crate) enum CombatAction {
     Toggle,
     Less,
     More,
@@ -62,8 +62,8 @@ pub(crate) enum Fight {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lens {
-    Usual,
+pub(crate) enum CameraMode {
+    Behind,
     FirstPerson,
     Down,
     Map,
@@ -80,13 +80,13 @@ const MOVING: &[Row] = &[
     ("turn_right", Action::Hold(Hold::TurnRight), &["D", "Right"]),
     ("sidestep_left", Action::Hold(Hold::StepLeft), &["Z"]),
     ("sidestep_right", Action::Hold(Hold::StepRight), &["C"]),
-    ("sidestep_with_turn_keys", Action::Hold(Hold::Sidle), &["AltLeft", "AltRight"]),
+    ("sidestep_with_turn_keys", Action::Hold(Hold::TurnKeysSidestep), &["AltLeft", "AltRight"]),
     ("autorun", Action::Autorun, &["Q"]),
     ("walk", Action::Hold(Hold::Walk), &["ShiftLeft"]),
     ("jump", Action::Hold(Hold::Jump), &["Space"]),
 ];
 
-const MANNERS: &[Row] = &[
+const EMOTES: &[Row] = &[
     ("stand", Action::Pose(Posture::Stand), &["Y"]),
     ("sit", Action::Pose(Posture::Sit), &["G"]),
     ("crouch", Action::Pose(Posture::Crouch), &["H"]),
@@ -123,12 +123,12 @@ const ACTING: &[Row] = &[
     ("examine", Action::Examine, &["E"]),
     ("pick_up", Action::PickUp, &["F"]),
     ("split_stack", Action::Split, &["T"]),
-    ("combat_mode", Action::Fight(Fight::Toggle), &["`"]),
-    ("less_power_or_previous_bar", Action::Fight(Fight::Less), &["Insert"]),
-    ("more_power_or_next_bar", Action::Fight(Fight::More), &["PageUp"]),
-    ("strike_low_or_previous_spell", Action::Fight(Fight::Low), &["Delete"]),
-    ("strike_middle_or_cast", Action::Fight(Fight::Middle), &["End"]),
-    ("strike_high_or_next_spell", Action::Fight(Fight::High), &["PageDown"]),
+    ("combat_mode", Action::Combat(CombatAction::Toggle), &["`"]),
+    ("less_power_or_previous_bar", Action::Combat(CombatAction::Less), &["Insert"]),
+    ("more_power_or_next_bar", Action::Combat(CombatAction::More), &["PageUp"]),
+    ("strike_low_or_previous_spell", Action::Combat(CombatAction::Low), &["Delete"]),
+    ("strike_middle_or_cast", Action::Combat(CombatAction::Middle), &["End"]),
+    ("strike_high_or_next_spell", Action::Combat(CombatAction::High), &["PageDown"]),
 ];
 
 const SLOTS: &[Row] = &[
@@ -177,10 +177,10 @@ const CAMERA: &[Row] = &[
     ("orbit_down", Action::Hold(Hold::OrbitDown), &["Numpad2"]),
     ("closer", Action::Hold(Hold::ZoomIn), &["NumpadSubtract"]),
     ("farther", Action::Hold(Hold::ZoomOut), &["NumpadAdd"]),
-    ("usual_view", Action::Lens(Lens::Usual), &["Numpad0"]),
-    ("first_person", Action::Lens(Lens::FirstPerson), &["NumpadDecimal"]),
-    ("look_down", Action::Lens(Lens::Down), &["Numpad5"]),
-    ("map_view", Action::Lens(Lens::Map), &["NumpadEnter"]),
+    ("usual_view", Action::Camera(CameraMode::Behind), &["Numpad0"]),
+    ("first_person", Action::Camera(CameraMode::FirstPerson), &["NumpadDecimal"]),
+    ("look_down", Action::Camera(CameraMode::Down), &["Numpad5"]),
+    ("map_view", Action::Camera(CameraMode::Map), &["NumpadEnter"]),
     ("screenshot", Action::Screenshot, &["NumpadMultiply"]),
 ];
 
@@ -191,7 +191,7 @@ pub(crate) const SECTIONS: [(&str, &[Row]); 7] = [
     ("Panels", PANELS),
     ("Shortcuts", SLOTS),
     ("Camera", CAMERA),
-    ("Manners", MANNERS),
+    ("Manners", EMOTES),
 ];
 
 /// A row of the table, which the settings know by its name.
@@ -219,11 +219,11 @@ impl ActionId {
         self.row().1
     }
 
-    pub(super) fn usual_keys(self) -> &'static [&'static str] {
+    pub(super) fn default_keys(self) -> &'static [&'static str] {
         self.row().2
     }
 
-    pub(crate) fn meaning(self) -> String {
+    pub(crate) fn label(self) -> String {
         let (initial, rest) = self.row().0.split_at(1);
         initial.to_uppercase() + &rest.replace('_', " ")
     }
@@ -233,7 +233,7 @@ impl TryFrom<String> for ActionId {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        Self::all().find(|it| it.row().0 == name).ok_or_else(|| format!("there is no action called `{name}`"))
+        Self::all().find(|id| id.row().0 == name).ok_or_else(|| format!("there is no action called `{name}`"))
     }
 }
 

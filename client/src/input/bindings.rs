@@ -12,7 +12,7 @@ impl Bindings {
     /// A key that the player has given to one action no longer does its usual one.
     pub(crate) fn keys(&self, id: ActionId) -> Vec<Chord> {
         let is_free = |chord: &Chord| !self.0.values().any(|taken| taken.contains(chord));
-        let usual = || id.usual_keys().iter().filter_map(|it| it.parse().ok()).filter(is_free).collect();
+        let usual = || id.default_keys().iter().filter_map(|key| key.parse().ok()).filter(is_free).collect();
         self.0.get(&id).cloned().unwrap_or_else(usual)
     }
 
@@ -31,13 +31,13 @@ impl Bindings {
 
     /// Takes the key from whatever had it.
     pub(crate) fn bind(&mut self, id: ActionId, chord: Chord) {
-        self.0.values_mut().for_each(|keys| keys.retain(|it| *it != chord));
-        let others = self.keys(id).into_iter().filter(|it| *it != chord);
+        self.0.values_mut().for_each(|keys| keys.retain(|bound| *bound != chord));
+        let others = self.keys(id).into_iter().filter(|bound| *bound != chord);
         self.0.insert(id, others.chain([chord]).collect());
     }
 
     pub(crate) fn unbind(&mut self, id: ActionId, chord: Chord) {
-        self.0.insert(id, self.keys(id).into_iter().filter(|it| *it != chord).collect());
+        self.0.insert(id, self.keys(id).into_iter().filter(|bound| *bound != chord).collect());
     }
 }
 
@@ -53,7 +53,7 @@ mod tests {
     #[test]
     fn each_usual_key_does_its_own_action() {
         for id in ActionId::all() {
-            id.usual_keys().iter().for_each(|it| assert_eq!(action(&Bindings::default(), it), Some(id.action())));
+            id.default_keys().iter().for_each(|key| assert_eq!(action(&Bindings::default(), key), Some(id.action())));
         }
     }
 

@@ -21,12 +21,12 @@ const MODIFIERS: [(Modifiers, &str, &[KeyCode]); 3] = [
 
 impl Modifiers {
     pub(crate) fn of(key: KeyCode) -> Self {
-        MODIFIERS.iter().filter(|(.., keys)| keys.contains(&key)).map(|it| it.0).collect()
+        MODIFIERS.iter().filter(|(.., keys)| keys.contains(&key)).map(|modifier| modifier.0).collect()
     }
 }
 
 #[rustfmt::skip]
-const WORDS: &[KeyCode] = &[
+const NAMED_KEYS: &[KeyCode] = &[
     KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM, KeyN, KeyO, KeyP, KeyQ, KeyR, KeyS,
     KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ, Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8,
     Digit9, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12, F13, F14, F15, F16, F17, F18, F19, F20, F21, F22, F23,
@@ -38,7 +38,7 @@ const WORDS: &[KeyCode] = &[
 ];
 
 #[rustfmt::skip]
-const SIGNS: [(KeyCode, &str); 11] = [
+const PUNCTUATION_KEYS: [(KeyCode, &str); 11] = [
     (Backquote, "`"), (Minus, "-"), (Equal, "="), (BracketLeft, "["), (BracketRight, "]"), (Backslash, "\\"),
     (Semicolon, ";"), (Quote, "'"), (Comma, ","), (Period, "."), (Slash, "/"),
 ];
@@ -46,9 +46,9 @@ const SIGNS: [(KeyCode, &str); 11] = [
 /// The first name of a key is the one that is shown.
 static NAMES: LazyLock<Vec<(KeyCode, String)>> = LazyLock::new(|| {
     let short =
-        |key: &KeyCode| ["Key", "Digit", "Arrow"].iter().fold(format!("{key:?}"), |it, cut| it.replace(cut, ""));
-    let others = SIGNS.into_iter().chain([(Escape, "Esc"), (Enter, "Return"), (Delete, "Del")]);
-    WORDS.iter().map(|key| (*key, short(key))).chain(others.map(|(key, name)| (key, name.into()))).collect()
+        |key: &KeyCode| ["Key", "Digit", "Arrow"].iter().fold(format!("{key:?}"), |name, cut| name.replace(cut, ""));
+    let others = PUNCTUATION_KEYS.into_iter().chain([(Escape, "Esc"), (Enter, "Return"), (Delete, "Del")]);
+    NAMED_KEYS.iter().map(|key| (*key, short(key))).chain(others.map(|(key, name)| (key, name.into()))).collect()
 });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,7 +67,10 @@ impl Chord {
 
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        MODIFIERS.iter().filter(|it| self.modifiers.contains(it.0)).try_for_each(|it| write!(f, "{}+", it.1))?;
+        MODIFIERS
+            .iter()
+            .filter(|modifier| self.modifiers.contains(modifier.0))
+            .try_for_each(|modifier| write!(f, "{}+", modifier.1))?;
         f.write_str(self.name().unwrap_or_default())
     }
 }
@@ -80,7 +83,8 @@ impl FromStr for Chord {
             let mut words = text.rsplit('+').map(|word| word.replace(' ', ""));
             let name = words.next()?;
             let key = NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(&name))?.0;
-            let modifiers = words.map(|word| Some(MODIFIERS.iter().find(|it| it.1.eq_ignore_ascii_case(&word))?.0));
+            let modifiers =
+                words.map(|word| Some(MODIFIERS.iter().find(|modifier| modifier.1.eq_ignore_ascii_case(&word))?.0));
             Some(Self { modifiers: modifiers.collect::<Option<_>>()?, key })
         };
         read().ok_or_else(|| format!("`{text}` is no key; write such as W, F5, PageUp, Numpad4 or Ctrl+1"))

@@ -15,18 +15,22 @@ pub(crate) struct Keys {
 
 impl Keys {
     pub(crate) fn chord(&self, key: KeyCode) -> Chord {
-        Chord { modifiers: self.down.keys().filter(|it| **it != key).map(|it| Modifiers::of(*it)).collect(), key }
+        Chord {
+            modifiers: self.down.keys().filter(|other| **other != key).map(|other| Modifiers::of(*other)).collect(),
+            key,
+        }
     }
 
     pub(crate) fn press(&mut self, key: KeyCode, action: Option<Action>) {
-        let is_a_run = |action: &Option<Action>| matches!(action, Some(Action::Hold(Hold::Forward | Hold::Back)));
+        let moves_forward_or_back =
+            |action: &Option<Action>| matches!(action, Some(Action::Hold(Hold::Forward | Hold::Back)));
         match action {
             Some(Action::Autorun) => self.is_autorunning = !self.is_autorunning,
             Some(Action::Stop) => {
                 self.is_autorunning = false;
-                self.down.retain(|_, action| !is_a_run(action));
+                self.down.retain(|_, action| !moves_forward_or_back(action));
             }
-            _ => self.is_autorunning &= !is_a_run(&action),
+            _ => self.is_autorunning &= !moves_forward_or_back(&action),
         }
         self.down.insert(key, action);
     }
@@ -50,7 +54,7 @@ impl Keys {
     }
 
     pub(crate) fn holds(&self, hold: Hold) -> bool {
-        self.down.values().any(|it| *it == Some(Action::Hold(hold)))
+        self.down.values().any(|action| *action == Some(Action::Hold(hold)))
     }
 
     fn axis(&self, positive: Hold, negative: Hold) -> i8 {
@@ -58,11 +62,12 @@ impl Keys {
     }
 
     pub(crate) fn controls(&self) -> Controls {
-        let (turn, is_sidling) = (self.axis(Hold::TurnRight, Hold::TurnLeft), self.holds(Hold::Sidle));
+        let (turn, turn_keys_sidestep) =
+            (self.axis(Hold::TurnRight, Hold::TurnLeft), self.holds(Hold::TurnKeysSidestep));
         Controls {
             forward: if self.is_autorunning { 1 } else { self.axis(Hold::Forward, Hold::Back) },
-            sidestep: (self.axis(Hold::StepRight, Hold::StepLeft) + turn * i8::from(is_sidling)).signum(),
-            turn: turn * i8::from(!is_sidling),
+            sidestep: (self.axis(Hold::StepRight, Hold::StepLeft) + turn * i8::from(turn_keys_sidestep)).signum(),
+            turn: turn * i8::from(!turn_keys_sidestep),
             walk: self.holds(Hold::Walk),
         }
     }

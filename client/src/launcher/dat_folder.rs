@@ -12,22 +12,22 @@ const WINE_DRIVES: [&str; 2] = [".wine/drive_c", "Games/asherons-call/drive_c"];
 
 /// Looks in the working folder, beside the program, and where the game is usually installed.
 pub(crate) fn find() -> Option<PathBuf> {
-    let beside = std::env::current_exe().ok().and_then(|it| Some(it.parent()?.to_owned()));
-    let wine = dirs::home_dir().into_iter().flat_map(|home| WINE_DRIVES.map(|it| home.join(it)));
+    let beside = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+    let wine = dirs::home_dir().into_iter().flat_map(|home| WINE_DRIVES.map(|drive| home.join(drive)));
     let drives = cfg!(windows).then(|| PathBuf::from("C:\\")).into_iter().chain(wine);
-    let installed = drives.flat_map(|drive| INSTALLED.map(|it| drive.join(it)));
-    std::env::current_dir().into_iter().chain(beside).chain(installed).find(|it| judge(it).is_ok())
+    let installed = drives.flat_map(|drive| INSTALLED.map(|folder| drive.join(folder)));
+    std::env::current_dir().into_iter().chain(beside).chain(installed).find(|folder| check(folder).is_ok())
 }
 
 /// A path as it is pasted or typed: perhaps in quotes, or from `~`.
-pub(super) fn as_typed(text: &str) -> Option<PathBuf> {
+pub(super) fn parse_typed(text: &str) -> Option<PathBuf> {
     let path = Path::new(text.trim().trim_matches('"'));
     let from_home = path.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest)));
     std::path::absolute(from_home.as_deref().unwrap_or(path)).ok()
 }
 
 /// Gives the folder, also when one of its files is named, and a word on what it holds.
-pub(super) fn judge(path: &Path) -> anyhow::Result<(PathBuf, String)> {
+pub(super) fn check(path: &Path) -> anyhow::Result<(PathBuf, String)> {
     let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path);
     let assets = Assets::new(Dats::open(folder)?)?;
     let names: Vec<&str> = assets.dats().archives().map(|(dat, _)| DatKind::file_name(dat)).collect();

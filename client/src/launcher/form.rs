@@ -1,8 +1,8 @@
 //! What is typed to log in, and turning it into a ticket.
 
-use super::vault::{Vault, entry_name};
+use super::password_store::{PasswordStore, entry_name};
 use crate::settings::{Account, Server, Settings};
-use crate::startup::Ticket;
+use crate::startup::ServerLogin;
 use acdream_engine::driver::ServerAddress;
 use acdream_engine::net::{Credentials, Password};
 use anyhow::Context;
@@ -28,16 +28,16 @@ impl Form {
             .get(&self.server()?)?
             .accounts
             .iter()
-            .find(|it| it.name.eq_ignore_ascii_case(self.account.trim()))
+            .find(|account| account.name.eq_ignore_ascii_case(self.account.trim()))
     }
 
     pub(super) fn is_in_keyring(&self, settings: &Settings) -> bool {
-        self.saved(settings).is_some_and(|it| it.in_keyring)
+        self.saved(settings).is_some_and(|account| account.in_keyring)
     }
 
     pub(super) fn given_password(&self) -> Option<Password> {
         let entry = entry_name(&self.server()?, &self.account);
-        self.given.clone().filter(|it| it.0 == entry).map(|it| it.1)
+        self.given.clone().filter(|given| given.0 == entry).map(|given| given.1)
     }
 
     /// With the server's last account, if none is named.
@@ -47,26 +47,30 @@ impl Form {
     }
 
     /// It may wait for the keyring and for the name server. Says too whether the keyring now has the password.
-    pub(super) fn ticket(&self, vault: &dyn Vault, was_kept: bool) -> anyhow::Result<(Ticket, bool)> {
+    pub(super) fn server_login(
+        &self,
+        passwords: &dyn PasswordStore,
+        was_kept: bool,
+    ) -> anyhow::Result<(ServerLogin, bool)> {
         let server: ServerAddress = self.address.parse()?;
         let (entry, is_typed) = (entry_name(&server, &self.account), !self.password.is_empty());
         let password = match self.given_password() {
             Some(given) if !is_typed => given,
             None if !is_typed && was_kept => {
-                vault.get(&entry).context("type the password, as the keyring did not give it")?.into()
+                passwords.get(&entry).context("type the password, as the keyring did not give it")?.into()
             }
             _ => self.password.clone().into(),
         };
         let (credentials, address) = (Credentials::new(&self.account, password.clone())?, server.resolve()?);
         match self.keeps_password {
-            true if is_typed => vault
+            true if is_typed => passwords
                 .set(&entry, &self.password)
                 .context("untick the box to play, as the keyring cannot keep the password")?,
-            false if was_kept => vault.forget(&entry).context("the keyring did not forget the password")?,
+            false if was_kept => passwords.forget(&entry).context("the keyring did not forget the password")?,
             _ => {}
         }
         Ok((
-            Ticket { address, account: credentials.account().into(), password },
+            ServerLogin { address, account: credentials.account().into(), password },
             self.keeps_password && (is_typed || was_kept),
         ))
     }
@@ -75,7 +79,7 @@ impl Form {
         let (Some(address), name) = (self.server(), self.account.trim().to_owned()) else { return };
         let unlisted = || Server { name: address.to_string(), ..Server::default() };
         let accounts = &mut settings.servers.entry(address.clone()).or_insert_with(unlisted).accounts;
-        accounts.retain(|it| !it.name.eq_ignore_ascii_case(&name));
+        accounts.retain(|account| !account.name.eq_ignore_ascii_case(&name));
         accounts.insert(0, Account { name, in_keyring });
         settings.last_server = Some(address);
     }

@@ -3,135 +3,140 @@
 pub(crate) mod dat_folder;
 mod form;
 mod page;
+mod password_store;
 mod server_list;
 #[cfg(test)]
 mod tests;
-mod vault;
 
-pub(crate) use vault::SystemKeyring;
+pub(crate) use password_store::SystemKeyring;
 
 use crate::settings::Settings;
-use crate::startup::{Order, Ticket, Venue};
-use crate::thwarg::Summons;
+use crate::startup::{GameSource, LaunchRequest, ServerLogin};
+use crate::thwarg::ThwargLogin;
 use acdream_engine::driver::ServerAddress;
 use form::Form;
+use password_store::{PasswordStore, entry_name};
 use std::{path::Path, path::PathBuf, sync::Arc, thread::JoinHandle};
-use vault::{Vault, entry_name};
 
 /// What comes back from work that may wait on the system or its user.
-enum Answer {
+enum TaskResult {
     /// From a file dialog.
     Path(Option<PathBuf>),
-    Ticket(Ticket, bool),
+    ServerLogin(ServerLogin, bool),
     /// An account, or with none the whole server.
     Forgotten(ServerAddress, Option<String>),
 }
 
 pub(crate) struct Launcher {
-    vault: Arc<dyn Vault>,
+    passwords: Arc<dyn PasswordStore>,
     folder: String,
     /// `None` while no folder is named.
-    verdict: Option<Result<(PathBuf, String), String>>,
+    folder_check: Option<Result<(PathBuf, String), String>>,
     list: String,
     form: Form,
     notice: Option<Result<String, String>>,
-    move_to: Option<JoinHandle<anyhow::Result<Answer>>>,
+    task: Option<JoinHandle<anyhow::Result<TaskResult>>>,
 }
 
 impl Launcher {
     pub(crate) fn new(
-        vault: Arc<dyn Vault>,
+        passwords: Arc<dyn PasswordStore>,
         settings: &Settings,
         folder: Option<&Path>,
-        summons: Option<Summons>,
+        thwarg_login: Option<ThwargLogin>,
     ) -> Self {
-        let last = settings.last_server.as_ref().and_then(|it| settings.servers.get_key_value(it));
-        let form = match summons {
-            Some(Summons { server, account, password }) => Form {
-                given: password.map(|it| (entry_name(&server, &account), it)),
+        let last = settings.last_server.as_ref().and_then(|address| settings.servers.get_key_value(address));
+        let form = match thwarg_login {
+            Some(ThwargLogin { server, account, password }) => Form {
+                given: password.map(|password| (entry_name(&server, &account), password)),
                 address: server.to_string(),
                 account,
                 ..Form::default()
             },
             None => last.map(|(address, server)| Form::of(address, server, None)).unwrap_or_default(),
         };
-        let folder = folder.map(|it| it.display().to_string()).unwrap_or_default();
+        let folder = folder.map(|path| path.display().to_string()).unwrap_or_default();
         let mut launcher =
-            Self { vault, folder, verdict: None, list: String::new(), form, notice: None, move_to: None };
-        launcher.judge_folder();
+            Self { passwords, folder, folder_check: None, list: String::new(), form, notice: None, task: None };
+        launcher.check_folder();
         launcher
     }
 
-    pub(crate) fn complain(&mut self, error: &anyhow::Error) {
+    pub(crate) fn show_error(&mut self, error: &anyhow::Error) {
         self.notice = Some(Err(format!("{error:#}")));
     }
 
-    fn judge_folder(&mut self) {
-        let judge = |path: PathBuf| dat_folder::judge(&path).map_err(|it| format!("{it:#}"));
-        self.verdict = dat_folder::as_typed(&self.folder).map(judge);
+    fn check_folder(&mut self) {
+        let check = |path: PathBuf| dat_folder::check(&path).map_err(|error| format!("{error:#}"));
+        self.folder_check = dat_folder::parse_typed(&self.folder).map(check);
     }
 
     fn dats(&self) -> Option<PathBuf> {
-        self.verdict.clone()?.ok().map(|it| it.0)
+        self.folder_check.clone()?.ok().map(|checked| checked.0)
     }
 
     fn import(&mut self, path: &Path, settings: &mut Settings) {
-        self.notice = Some(server_list::import(path, settings).map_err(|it| format!("{it:#}")));
+        self.notice = Some(server_list::import(path, settings).map_err(|error| format!("{error:#}")));
     }
 
     /// One that was dropped on the window, or picked in a dialog.
     fn take_path(&mut self, path: &Path, settings: &mut Settings) {
-        if path.is_file() && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("dat")) {
+        if path.is_file() && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dat")) {
             return self.import(path, settings);
         }
         self.folder = path.display().to_string();
-        self.judge_folder();
+        self.check_folder();
         settings.dats = self.dats().or(settings.dats.take());
     }
 
-    fn send_for(&mut self, work: impl FnOnce(&dyn Vault) -> anyhow::Result<Answer> + Send + 'static) {
-        let vault = self.vault.clone();
+    fn spawn_task(&mut self, work: impl FnOnce(&dyn PasswordStore) -> anyhow::Result<TaskResult> + Send + 'static) {
+        let passwords = self.passwords.clone();
         self.notice = None;
-        match std::thread::Builder::new().spawn(move || work(&*vault)) {
-            Ok(move_to) => self.move_to = Some(move_to),
-            Err(error) => self.complain(&error.into()),
+        match std::thread::Builder::new().spawn(move || work(&*passwords)) {
+            Ok(task) => self.task = Some(task),
+            Err(error) => self.show_error(&error.into()),
         }
     }
 
     fn log_in(&mut self, settings: &Settings) {
         let (form, was_kept) = (self.form.clone(), self.form.is_in_keyring(settings));
-        self.send_for(move |vault| {
-            form.ticket(vault, was_kept).map(|(ticket, is_kept)| Answer::Ticket(ticket, is_kept))
+        self.spawn_task(move |passwords| {
+            form.server_login(passwords, was_kept)
+                .map(|(server_login, is_kept)| TaskResult::ServerLogin(server_login, is_kept))
         });
     }
 
     fn forget(&mut self, settings: &Settings, server: ServerAddress, account: Option<String>) {
-        let accounts = settings.servers.get(&server).into_iter().flat_map(|it| &it.accounts);
-        let kept = accounts.filter(|it| it.in_keyring && account.as_ref().is_none_or(|name| *name == it.name));
-        let entries: Vec<String> = kept.map(|it| entry_name(&server, &it.name)).collect();
-        self.send_for(move |vault| {
-            entries.iter().try_for_each(|it| vault.forget(it)).map(|()| Answer::Forgotten(server, account))
+        let accounts = settings.servers.get(&server).into_iter().flat_map(|saved| &saved.accounts);
+        let kept = accounts.filter(|saved| saved.in_keyring && account.as_ref().is_none_or(|name| *name == saved.name));
+        let entries: Vec<String> = kept.map(|saved| entry_name(&server, &saved.name)).collect();
+        self.spawn_task(move |passwords| {
+            entries
+                .iter()
+                .try_for_each(|entry| passwords.forget(entry))
+                .map(|()| TaskResult::Forgotten(server, account))
         });
     }
 
-    fn take_answer(&mut self, settings: &mut Settings) -> Option<Order> {
-        match self.move_to.take_if(|it| it.is_finished())?.join().ok()? {
-            Err(error) => self.complain(&error),
-            Ok(Answer::Path(Some(path))) => self.take_path(&path, settings),
-            Ok(Answer::Path(None)) => {
+    fn poll_task(&mut self, settings: &mut Settings) -> Option<LaunchRequest> {
+        match self.task.take_if(|task| task.is_finished())?.join().ok()? {
+            Err(error) => self.show_error(&error),
+            Ok(TaskResult::Path(Some(path))) => self.take_path(&path, settings),
+            Ok(TaskResult::Path(None)) => {
                 self.notice = Some(Ok("You can also type a path, or drop a file or folder on this window.".into()))
             }
-            Ok(Answer::Ticket(ticket, is_kept)) => {
+            Ok(TaskResult::ServerLogin(server_login, is_kept)) => {
                 self.form.remember(settings, is_kept);
                 settings.dats = self.dats().or(settings.dats.take());
-                return Some(Order { dats: self.dats(), venue: Venue::Server(ticket) });
+                return Some(LaunchRequest { dats: self.dats(), source: GameSource::Server(server_login) });
             }
-            Ok(Answer::Forgotten(server, account)) => {
+            Ok(TaskResult::Forgotten(server, account)) => {
                 match account {
-                    Some(name) => settings.servers.get_mut(&server)?.accounts.retain(|it| it.name != name),
+                    Some(name) => settings.servers.get_mut(&server)?.accounts.retain(|account| account.name != name),
                     None => _ = settings.servers.remove(&server),
                 }
-                self.form = settings.servers.get(&server).map(|it| Form::of(&server, it, None)).unwrap_or_default();
+                self.form =
+                    settings.servers.get(&server).map(|saved| Form::of(&server, saved, None)).unwrap_or_default();
             }
         }
         None

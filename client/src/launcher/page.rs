@@ -1,8 +1,8 @@
 //! How the launcher looks.
 
-use super::{Answer, Form, Launcher, dat_folder};
+use super::{Form, Launcher, TaskResult, dat_folder};
 use crate::settings::Settings;
-use crate::startup::{Order, Venue};
+use crate::startup::{GameSource, LaunchRequest};
 use crate::ui::{theme, widgets};
 use egui::{Align2, Key, TextEdit, Ui, vec2};
 
@@ -10,22 +10,23 @@ const LONGEST_PATH: usize = 4096;
 const LONGEST_FIELD: usize = 255;
 
 fn report(ui: &mut Ui, outcome: Result<&String, &String>) {
-    let (ink, text) = outcome.map_or_else(|it| (theme::BAD, widgets::sentence(it)), |it| (theme::GOOD, it.clone()));
-    ui.colored_label(ink, text);
+    let (color, text) =
+        outcome.map_or_else(|error| (theme::BAD, widgets::sentence(error)), |text| (theme::GOOD, text.clone()));
+    ui.colored_label(color, text);
 }
 
 impl Launcher {
-    pub(crate) fn show(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<Order> {
-        let (mut order, ctx) = (self.take_answer(settings), ui.ctx().clone());
-        let dropped = ctx.input(|it| it.raw.dropped_files.first().map(|file| file.path().to_owned()));
+    pub(crate) fn show(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<LaunchRequest> {
+        let (mut request, ctx) = (self.poll_task(settings), ui.ctx().clone());
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         dropped.into_iter().for_each(|path| self.take_path(&path, settings));
-        let is_entered = ctx.input(|it| it.key_pressed(Key::Enter))
-            && ctx.memory(|it| it.focused().is_none())
-            && self.move_to.is_none();
+        let is_entered = ctx.input(|input| input.key_pressed(Key::Enter))
+            && ctx.memory(|memory| memory.focused().is_none())
+            && self.task.is_none();
         theme::backdrop(ui);
         widgets::card(&ctx, "launcher", Align2::CENTER_CENTER, 680.0, |ui| {
             widgets::scroll(ui, "launcher", ctx.content_rect().height() - 40.0, |ui| {
-                if self.move_to.is_some() {
+                if self.task.is_some() {
                     ui.disable();
                 }
                 widgets::banner(ui, "acdream", 34.0);
@@ -39,12 +40,12 @@ impl Launcher {
                     right.vertical(|ui| self.login(ui, settings, is_entered));
                 });
                 ui.spacing_mut().item_spacing.x = 6.0;
-                self.notice.iter().for_each(|it| report(ui, it.as_ref()));
+                self.notice.iter().for_each(|notice| report(ui, notice.as_ref()));
                 ui.separator();
-                order = self.sandbox(ui, is_entered).or(order.take());
+                request = self.sandbox(ui, is_entered).or(request.take());
             });
         });
-        order
+        request
     }
 
     fn data_files(&mut self, ui: &mut Ui, settings: &mut Settings) {
@@ -53,15 +54,15 @@ impl Launcher {
             let width = ui.available_width() - 84.0;
             if widgets::field(ui, &mut self.folder, "The folder with client_portal.dat", width, LONGEST_PATH).changed()
             {
-                self.judge_folder();
-                settings.dats = self.dats().or(settings.dats.take().filter(|_| self.verdict.is_some()));
+                self.check_folder();
+                settings.dats = self.dats().or(settings.dats.take().filter(|_| self.folder_check.is_some()));
             }
             if ui.button("Browse…").accessible_name("Browse for the folder").clicked() {
-                self.send_for(|_| Ok(Answer::Path(rfd::FileDialog::new().pick_folder())));
+                self.spawn_task(|_| Ok(TaskResult::Path(rfd::FileDialog::new().pick_folder())));
             }
         });
-        match &self.verdict {
-            Some(verdict) => report(ui, verdict.as_ref().map(|it| &it.1)),
+        match &self.folder_check {
+            Some(folder_check) => report(ui, folder_check.as_ref().map(|checked| &checked.1)),
             None => widgets::hint(
                 ui,
                 "None were found. A real server needs them, and the sandbox does not. They are never written to.",
@@ -73,7 +74,7 @@ impl Launcher {
         widgets::section(ui, "Servers");
         let (chosen, mut forgotten) = (self.form.server(), None);
         let mut servers: Vec<_> = settings.servers.iter().collect();
-        servers.sort_by_cached_key(|(_, it)| (it.accounts.is_empty(), it.name.to_lowercase()));
+        servers.sort_by_cached_key(|(_, server)| (server.accounts.is_empty(), server.name.to_lowercase()));
         widgets::scroll(ui, "servers", 152.0, |ui| {
             ui.set_min_height(152.0);
             if servers.is_empty() {
@@ -83,7 +84,7 @@ impl Launcher {
                 );
             }
             for (address, server) in servers {
-                let note = server.accounts.first().map_or("", |it| &it.name);
+                let note = server.accounts.first().map_or("", |account| &account.name);
                 let row = widgets::choice(ui, chosen.as_ref() == Some(address), &server.name, note);
                 row.context_menu(|ui| {
                     forgotten = ui.button("Forget it and its accounts").clicked().then(|| address.clone())
@@ -108,10 +109,10 @@ impl Launcher {
                 LONGEST_PATH,
             );
             if ui.button("Import…").clicked() || widgets::is_entered(&field) {
-                match dat_folder::as_typed(&self.list) {
+                match dat_folder::parse_typed(&self.list) {
                     Some(path) => self.import(&path, settings),
-                    None => self.send_for(|_| {
-                        Ok(Answer::Path(rfd::FileDialog::new().add_filter("Server lists", &["xml"]).pick_file()))
+                    None => self.spawn_task(|_| {
+                        Ok(TaskResult::Path(rfd::FileDialog::new().add_filter("Server lists", &["xml"]).pick_file()))
                     }),
                 }
             }
@@ -126,19 +127,19 @@ impl Launcher {
             let saved = self
                 .form
                 .server()
-                .and_then(|it| settings.servers.get_key_value(&it))
-                .filter(|(_, it)| !it.accounts.is_empty());
+                .and_then(|address| settings.servers.get_key_value(&address))
+                .filter(|(_, server)| !server.accounts.is_empty());
             let width = if saved.is_some() { ui.available_width() - 72.0 } else { f32::INFINITY };
             let account = widgets::field(ui, &mut self.form.account, "Account", width, LONGEST_FIELD);
             is_entered |= widgets::is_entered(&fields) || widgets::is_entered(&account);
             fields |= account;
             let Some((address, server)) = saved else { return };
             ui.menu_button("Saved…", |ui| {
-                for account in server.accounts.iter().filter(|it| ui.button(&it.name).clicked()) {
+                for account in server.accounts.iter().filter(|account| ui.button(&account.name).clicked()) {
                     self.form = Form::of(address, server, Some(account));
                 }
                 if let Some(account) =
-                    self.form.saved(settings).filter(|it| ui.button(format!("Forget {}", it.name)).clicked())
+                    self.form.saved(settings).filter(|account| ui.button(format!("Forget {}", account.name)).clicked())
                 {
                     self.forget(settings, address.clone(), Some(account.name.clone()));
                 }
@@ -161,24 +162,24 @@ impl Launcher {
             ui,
             "Most servers make an account at its first login. The game sends its password unencrypted, so use one of its own.",
         );
-        let is_ready = !self.form.address.trim().is_empty() && !matches!(self.verdict, Some(Err(_)));
-        if widgets::main_button(ui, if self.move_to.is_some() { "Waiting…" } else { "Play" }, is_ready)
+        let is_ready = !self.form.address.trim().is_empty() && !matches!(self.folder_check, Some(Err(_)));
+        if widgets::main_button(ui, if self.task.is_some() { "Waiting…" } else { "Play" }, is_ready)
             || is_entered && is_ready
         {
             self.log_in(settings);
         }
     }
 
-    fn sandbox(&self, ui: &mut Ui, is_entered: bool) -> Option<Order> {
-        let mut order = None;
+    fn sandbox(&self, ui: &mut Ui, is_entered: bool) -> Option<LaunchRequest> {
+        let mut request = None;
         widgets::row(ui, "The sandbox needs no server and no data files.", |ui| {
             if ui.button("Play in the sandbox").clicked() || is_entered && self.form.address.is_empty() {
-                order = Some(Order { dats: None, venue: Venue::Sandbox });
+                request = Some(LaunchRequest { dats: None, source: GameSource::Sandbox });
             }
             if self.dats().is_some() && ui.button("Walk my dats alone").clicked() {
-                order = Some(Order { dats: self.dats(), venue: Venue::Sandbox });
+                request = Some(LaunchRequest { dats: self.dats(), source: GameSource::Sandbox });
             }
         });
-        order
+        request
     }
 }

@@ -7,17 +7,17 @@ use anyhow::{Context, ensure};
 use roxmltree::{Document, Node};
 use std::path::Path;
 
-const LARGEST: u64 = 1 << 20;
-const MOST_SERVERS: usize = 500;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_SERVERS: usize = 500;
 /// The parser recurses for each level. A list has three.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 const LONGEST_DESCRIPTION: usize = 500;
 
 /// Adds the servers to those that are saved, and says what came of it. One that has moved keeps its accounts.
 pub(super) fn import(path: &Path, settings: &mut Settings) -> anyhow::Result<String> {
-    let text = acdream_engine::files::read_text(path, LARGEST).map_err(anyhow::Error::from);
+    let text = acdream_engine::files::read_text(path, MAX_FILE_BYTES).map_err(anyhow::Error::from);
     let (servers, faults) =
-        text.and_then(|it| parse(&it)).with_context(|| format!("cannot import {}", path.display()))?;
+        text.and_then(|text| parse(&text)).with_context(|| format!("cannot import {}", path.display()))?;
     let mut report = format!("Imported {}.", counted(servers.len(), "server"));
     for (address, server) in servers {
         let same = settings.servers.extract_if(.., |at, old| *at == address || old.id.is_some() && old.id == server.id);
@@ -46,14 +46,14 @@ fn depth(text: &str) -> usize {
 type Listed = (ServerAddress, Server);
 
 fn parse(text: &str) -> anyhow::Result<(Vec<Listed>, Vec<String>)> {
-    ensure!(depth(text) <= DEEPEST, "it is nested more than {DEEPEST} deep");
+    ensure!(depth(text) <= MAX_DEPTH, "it is nested more than {MAX_DEPTH} deep");
     // XML allows nothing before its declaration, but a pasted list often has a blank line there.
     let blank_lines = text[..text.len() - text.trim_start().len()].matches('\n').count();
     let document = Document::parse(text.trim_start()).context("it is not XML")?;
     let line_of = |item: Node| blank_lines + document.text_pos_at(item.range().start).row as usize;
-    let items: Vec<Node> = document.descendants().filter(|it| is_called(it, "ServerItem")).collect();
+    let items: Vec<Node> = document.descendants().filter(|node| is_called(node, "ServerItem")).collect();
     ensure!(!items.is_empty(), "it has no ServerItem, so it is not a list of servers");
-    ensure!(items.len() <= MOST_SERVERS, "it has more than {MOST_SERVERS} servers");
+    ensure!(items.len() <= MAX_SERVERS, "it has more than {MAX_SERVERS} servers");
     let (mut servers, mut faults) = (Vec::new(), Vec::new());
     for item in items {
         match read(item) {
@@ -70,26 +70,26 @@ fn is_called(node: &Node, name: &str) -> bool {
 
 fn read(item: Node) -> anyhow::Result<Listed> {
     let field = |name: &str| {
-        let words = item.children().find(|it| is_called(it, name))?.text()?.split_whitespace();
-        Some(words.collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty())
+        let words = item.children().find(|child| is_called(child, name))?.text()?.split_whitespace();
+        Some(words.collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
     };
     let address = match field("server_host") {
         Some(host) => ServerAddress::new(&host, field("server_port").as_deref())?,
         None => field("connect_string").context("a server has no address")?.parse()?,
     };
-    let other_kind = field("emu").filter(|it| !it.eq_ignore_ascii_case("ACE"));
-    let warning = other_kind.map(|it| format!("runs {it}, which acdream was not made for"));
+    let other_kind = field("emu").filter(|emulator| !emulator.eq_ignore_ascii_case("ACE"));
+    let warning = other_kind.map(|emulator| format!("runs {emulator}, which acdream was not made for"));
     let about = [field("type"), field("status"), warning, field("description")].into_iter().flatten();
     let about: String = about.collect::<Vec<_>>().join(" · ").chars().take(LONGEST_DESCRIPTION).collect();
     let name = field("alias").or(field("name")).unwrap_or(address.to_string());
-    let (id, description) = (field("id").map(|it| it.to_lowercase()), Some(about).filter(|it| !it.is_empty()));
+    let (id, description) = (field("id").map(|id| id.to_lowercase()), Some(about).filter(|about| !about.is_empty()));
     Ok((address, Server { name, id, description, accounts: Vec::new() }))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::Store;
+    use crate::settings::SettingsStore;
     use proptest::prelude::*;
 
     const LIST: &str = include_str!("../../tests/data/Servers.xml");
@@ -97,9 +97,11 @@ mod tests {
     #[test]
     fn a_server_that_has_moved_keeps_its_accounts() {
         let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
-        let (_, mut settings) = Store::open(data.join("settings-1.toml"));
+        let (_, mut settings) = SettingsStore::open(data.join("settings-1.toml"));
         assert_eq!(import(&data.join("Servers.xml"), &mut settings).unwrap(), "Imported 2 servers.");
-        let row = |(at, it): (&ServerAddress, &Server)| (at.to_string(), it.description.clone(), it.accounts.len());
+        let row = |(at, server): (&ServerAddress, &Server)| {
+            (at.to_string(), server.description.clone(), server.accounts.len())
+        };
         assert_eq!(
             settings.servers.iter().map(row).collect::<Vec<_>>(),
             [

@@ -4,7 +4,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use store::Store;
+pub(crate) use store::SettingsStore;
 
 use crate::input::Bindings;
 use acdream_engine::audio::Volumes;
@@ -18,7 +18,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive, path::PathBuf};
 pub(crate) struct Settings {
     pub dats: Option<PathBuf>,
     pub last_server: Option<ServerAddress>,
-    pub interface: Looks,
+    pub interface: InterfaceSettings,
     pub mouse: Mouse,
     pub graphics: Graphics,
     pub sound: Sound,
@@ -30,51 +30,51 @@ pub(crate) struct Settings {
 /// A whole number in a range, with the one that is usual.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "i64")]
-pub(crate) struct Within<const LEAST: u32, const MOST: u32, const USUAL: u32>(pub u32);
+pub(crate) struct Bounded<const MIN: u32, const MAX: u32, const DEFAULT: u32>(pub u32);
 
-impl<const LEAST: u32, const MOST: u32, const USUAL: u32> Within<LEAST, MOST, USUAL> {
-    pub(crate) const RANGE: RangeInclusive<u32> = LEAST..=MOST;
+impl<const MIN: u32, const MAX: u32, const DEFAULT: u32> Bounded<MIN, MAX, DEFAULT> {
+    pub(crate) const RANGE: RangeInclusive<u32> = MIN..=MAX;
 
     /// Of a percentage.
-    pub(crate) fn share(self) -> f32 {
+    pub(crate) fn fraction(self) -> f32 {
         self.0 as f32 / 100.0
     }
 
-    pub(crate) fn nearest(number: f32) -> Self {
-        Self((number as u32).clamp(LEAST, MOST))
+    pub(crate) fn clamped(number: f32) -> Self {
+        Self((number as u32).clamp(MIN, MAX))
     }
 }
 
-impl<const LEAST: u32, const MOST: u32, const USUAL: u32> Default for Within<LEAST, MOST, USUAL> {
+impl<const MIN: u32, const MAX: u32, const DEFAULT: u32> Default for Bounded<MIN, MAX, DEFAULT> {
     fn default() -> Self {
-        Self(USUAL)
+        Self(DEFAULT)
     }
 }
 
-impl<const LEAST: u32, const MOST: u32, const USUAL: u32> TryFrom<i64> for Within<LEAST, MOST, USUAL> {
+impl<const MIN: u32, const MAX: u32, const DEFAULT: u32> TryFrom<i64> for Bounded<MIN, MAX, DEFAULT> {
     type Error = String;
 
     fn try_from(number: i64) -> Result<Self, String> {
-        let fit = u32::try_from(number).ok().filter(|it| Self::RANGE.contains(it));
-        fit.map(Self).ok_or_else(|| format!("expected a number from {LEAST} to {MOST}"))
+        let fit = u32::try_from(number).ok().filter(|number| Self::RANGE.contains(number));
+        fit.map(Self).ok_or_else(|| format!("expected a number from {MIN} to {MAX}"))
     }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Looks {
+pub(crate) struct InterfaceSettings {
     /// A percentage, on top of the screen's own density.
-    pub scale: Within<50, 300, 100>,
+    pub scale: Bounded<50, 300, 100>,
     pub hide_names: bool,
     pub hide_damage: bool,
-    pub chat_width: Within<300, 1600, 420>,
-    pub chat_height: Within<40, 1000, 120>,
+    pub chat_width: Bounded<300, 1600, 420>,
+    pub chat_height: Bounded<40, 1000, 120>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Mouse {
-    pub speed: Within<10, 400, 100>,
+    pub speed: Bounded<10, 400, 100>,
     pub invert: bool,
     /// Looking left and right turns the character, and not only the camera.
     pub steers: bool,
@@ -83,17 +83,17 @@ pub(crate) struct Mouse {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Graphics {
-    pub quality: Detail,
-    pub field_of_view: Within<40, 100, 55>,
+    pub quality: QualityPreset,
+    pub field_of_view: Bounded<40, 100, 55>,
     pub fullscreen: bool,
     pub no_vsync: bool,
-    pub width: Within<320, 16384, 1280>,
-    pub height: Within<240, 16384, 720>,
+    pub width: Bounded<320, 16384, 1280>,
+    pub height: Bounded<240, 16384, 720>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", try_from = "String")]
-pub(crate) enum Detail {
+pub(crate) enum QualityPreset {
     #[default]
     Auto,
     Low,
@@ -102,7 +102,7 @@ pub(crate) enum Detail {
     Ultra,
 }
 
-impl Detail {
+impl QualityPreset {
     pub(crate) const ALL: [Self; 5] = [Self::Auto, Self::Low, Self::Medium, Self::High, Self::Ultra];
 
     pub(crate) fn on(self, gpu: &Gpu) -> Quality {
@@ -116,11 +116,11 @@ impl Detail {
     }
 }
 
-impl TryFrom<String> for Detail {
+impl TryFrom<String> for QualityPreset {
     type Error = &'static str;
 
     fn try_from(word: String) -> Result<Self, Self::Error> {
-        let found = Self::ALL.into_iter().find(|it| format!("{it:?}").eq_ignore_ascii_case(word.trim()));
+        let found = Self::ALL.into_iter().find(|preset| format!("{preset:?}").eq_ignore_ascii_case(word.trim()));
         found.ok_or("expected auto, low, medium, high or ultra")
     }
 }
@@ -128,13 +128,13 @@ impl TryFrom<String> for Detail {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Sound {
-    pub effects: Within<0, 100, 100>,
-    pub ambience: Within<0, 100, 100>,
+    pub effects: Bounded<0, 100, 100>,
+    pub ambience: Bounded<0, 100, 100>,
 }
 
 impl Sound {
     pub(crate) fn volumes(&self) -> Volumes {
-        Volumes { effects: self.effects.share(), ambience: self.ambience.share() }
+        Volumes { effects: self.effects.fraction(), ambience: self.ambience.fraction() }
     }
 }
 

@@ -10,24 +10,24 @@ use std::path::{Path, PathBuf};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
 const VERSION: i64 = 1;
-const LARGEST: u64 = 1 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 20;
 
-pub(crate) struct Store {
+pub(crate) struct SettingsStore {
     path: PathBuf,
     /// As they were at the last load or save that worked.
     known: Settings,
     /// Why the file cannot be read or written.
-    pub trouble: Option<String>,
+    pub error: Option<String>,
 }
 
-impl Store {
-    pub(crate) fn usual_path() -> PathBuf {
+impl SettingsStore {
+    pub(crate) fn default_path() -> PathBuf {
         dirs::config_dir().unwrap_or_default().join("acdream").join("settings.toml")
     }
 
-    /// A file with a mistake gives the usual settings, and [`Self::trouble`].
+    /// A file with a mistake gives the usual settings, and [`Self::error`].
     pub(crate) fn open(path: PathBuf) -> (Self, Settings) {
-        let mut store = Self { path, known: Settings::default(), trouble: None };
+        let mut store = Self { path, known: Settings::default(), error: None };
         let outcome = read(&store.path).map(|(_, settings)| store.known = settings);
         store.report(outcome);
         let settings = store.known.clone();
@@ -43,23 +43,23 @@ impl Store {
 
     fn report(&mut self, outcome: anyhow::Result<()>) {
         let word = |error| format!("{}: {error:#}. Until that is mended, no setting is saved.", self.path.display());
-        let trouble = outcome.err().map(word).map(|text| acdream_engine::wire::printable(&text));
-        trouble.iter().filter(|it| Some(*it) != self.trouble.as_ref()).for_each(|it| tracing::warn!("{it}"));
-        self.trouble = trouble;
+        let error = outcome.err().map(word).map(|text| acdream_engine::wire::printable(&text));
+        error.iter().filter(|error| Some(*error) != self.error.as_ref()).for_each(|error| tracing::warn!("{error}"));
+        self.error = error;
     }
 
     fn write(&self, settings: &Settings) -> anyhow::Result<()> {
         // Through a link, as into a folder of dotfiles, it is the real file that is replaced.
         let path = self.path.canonicalize().unwrap_or(self.path.clone());
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        let turn = std::fs::File::create(self.path.with_extension("lock"))?;
-        turn.lock()?;
+        let lock_file = std::fs::File::create(self.path.with_extension("lock"))?;
+        lock_file.lock()?;
         let (mut document, _) = read(&path)?;
         document.entry("version").or_insert(VERSION.into());
         let (before, after) = (toml_edit::ser::to_document(&self.known)?, toml_edit::ser::to_document(settings)?);
         apply(before.as_table(), after.as_table(), document.as_table_mut());
         let text = document.to_string();
-        anyhow::ensure!(text.len() as u64 <= LARGEST, "it would be larger than {LARGEST} bytes");
+        anyhow::ensure!(text.len() as u64 <= MAX_FILE_BYTES, "it would be larger than {MAX_FILE_BYTES} bytes");
         Ok(files::write_whole(&path, |file| file.write_all(text.as_bytes()))?)
     }
 }
@@ -88,7 +88,7 @@ fn apply(before: &dyn TableLike, after: &dyn TableLike, file: &mut dyn TableLike
 }
 
 fn read(path: &Path) -> anyhow::Result<(DocumentMut, Settings)> {
-    match files::read_text(path, LARGEST) {
+    match files::read_text(path, MAX_FILE_BYTES) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Default::default()),
         text => parse(text?),
     }
@@ -100,7 +100,7 @@ pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)>
         let line = span.map_or(0, |span| lines.partition_point(|end| *end < span.start));
         anyhow!("line {}: {}", line + 1, why.trim().replace('\n', "; "))
     };
-    let parse = |text: &str| Document::parse(text.to_owned()).map_err(|it| mistake(it.span(), it.message()));
+    let parse = |text: &str| Document::parse(text.to_owned()).map_err(|error| mistake(error.span(), error.message()));
     // Every name is in lower case, and a person may type it in any.
     let mut names = Vec::new();
     find_names(parse(&text)?.as_item(), &mut names);
@@ -115,13 +115,14 @@ pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)>
             _ => return Err(mistake(Some(span), "expected version = 1")),
         }
     }
-    let settings = toml_edit::de::from_str(&text).map_err(|it| mistake(it.span(), it.message()))?;
+    let settings = toml_edit::de::from_str(&text).map_err(|error| mistake(error.span(), error.message()))?;
     Ok((document.into_mut(), settings))
 }
 
 fn find_names(item: &Item, names: &mut Vec<Range<usize>>) {
-    let values = item.as_array().into_iter().flatten().filter_map(|it| Some(it.as_inline_table()? as &dyn TableLike));
-    let sections = item.as_array_of_tables().into_iter().flatten().map(|it| it as &dyn TableLike);
+    let values =
+        item.as_array().into_iter().flatten().filter_map(|value| Some(value.as_inline_table()? as &dyn TableLike));
+    let sections = item.as_array_of_tables().into_iter().flatten().map(|table| table as &dyn TableLike);
     for table in item.as_table_like().into_iter().chain(values).chain(sections) {
         for (name, item) in table.iter() {
             names.extend(table.key(name).and_then(toml_edit::Key::span));

@@ -13,21 +13,21 @@ fn file(bytes: impl AsRef<[u8]>) -> (tempfile::TempDir, PathBuf) {
 }
 
 fn load(bytes: impl AsRef<[u8]>) -> Settings {
-    let (store, settings) = Store::open(file(bytes).1.clone());
-    assert_eq!(store.trouble, None);
+    let (store, settings) = SettingsStore::open(file(bytes).1.clone());
+    assert_eq!(store.error, None);
     settings
 }
 
 #[test]
 fn version_1_opens_whole_and_is_saved_whole_in_a_new_folder() {
     let settings = load(VERSION_1);
-    assert_eq!((settings.interface.scale.0, settings.graphics.quality), (125, Detail::Ultra));
+    assert_eq!((settings.interface.scale.0, settings.graphics.quality), (125, QualityPreset::Ultra));
     assert_eq!(settings.layout[&Panel::Inventory], Placement { open: true, moved: [-40, 12] });
     assert_eq!(settings.servers[settings.last_server.as_ref().unwrap()].accounts[0].name, "Ash");
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/settings.toml");
-    Store::open(path.clone()).0.save(&settings);
+    SettingsStore::open(path.clone()).0.save(&settings);
     assert_eq!(fs::read_to_string(path).unwrap(), VERSION_1);
 }
 
@@ -52,10 +52,10 @@ fn a_mistake_is_reported_by_its_line_and_the_file_is_left_alone() {
         (b"dats = '\xE9'\n", "UTF-8"),
     ] {
         let (_folder, path) = file(text);
-        let (mut store, mut settings) = Store::open(path.clone());
+        let (mut store, mut settings) = SettingsStore::open(path.clone());
         settings.mouse.invert = true;
         store.save(&settings);
-        assert!(store.trouble.as_ref().unwrap().contains(expected), "{:?}", store.trouble);
+        assert!(store.error.as_ref().unwrap().contains(expected), "{:?}", store.error);
         assert_eq!(fs::read(path).unwrap(), text);
     }
 }
@@ -63,7 +63,8 @@ fn a_mistake_is_reported_by_its_line_and_the_file_is_left_alone() {
 #[test]
 fn a_save_keeps_comments_and_what_another_client_saved_meanwhile() {
     let (_folder, path) = file("version = 1\n\n[sound]\n# Mine\neffects = 10 # quiet\n");
-    let ((mut one, mut first), (mut other, mut second)) = (Store::open(path.clone()), Store::open(path.clone()));
+    let ((mut one, mut first), (mut other, mut second)) =
+        (SettingsStore::open(path.clone()), SettingsStore::open(path.clone()));
     (first.sound.effects.0, second.mouse.invert) = (20, true);
     one.save(&first);
     other.save(&second);
@@ -77,7 +78,7 @@ proptest! {
     #[test]
     fn damage_anywhere_gives_settings_or_a_reason(at in 0..VERSION_1.len(), cut in 0..9usize, new in "[ -~\né]{0,4}") {
         let text = format!("{}{new}{}", &VERSION_1[..at], &VERSION_1[(at + cut).min(VERSION_1.len())..]);
-        if let Err(why) = store::parse(text).map_err(|it| it.to_string()) {
+        if let Err(why) = store::parse(text).map_err(|error| error.to_string()) {
             prop_assert!(why.starts_with("line ") || why.contains("version"), "{why}");
         }
     }
@@ -89,10 +90,10 @@ proptest! {
 fn a_full_disk_or_a_kill_leaves_the_settings_as_they_were() {
     use acdream_tests::disk::DiskFault;
     if let Some(path) = std::env::var_os("SETTINGS_TO_SAVE") {
-        let (mut store, mut settings) = Store::open(path.into());
+        let (mut store, mut settings) = SettingsStore::open(path.into());
         settings.mouse.invert ^= true;
         store.save(&settings);
-        return assert!(store.trouble.unwrap().contains("too large"));
+        return assert!(store.error.unwrap().contains("too large"));
     }
     for fault in DiskFault::ALL {
         let text = format!("{VERSION_1}{}", "# A long comment\n".repeat(40));

@@ -1,6 +1,6 @@
 //! What every panel is handed, and where panels lie on the screen.
 
-use super::{Request, icons::Icons, theme, widgets};
+use super::{UiRequest, icons::Icons, theme, widgets};
 use crate::settings::{Panel, Settings};
 use acdream_engine::game::{Command, GameState};
 use acdream_engine::space::Guid;
@@ -14,7 +14,7 @@ const TRIM: f32 = 64.0;
 #[derive(Default)]
 pub(super) struct UiState {
     pub icons: Icons,
-    pub requests: Vec<Request>,
+    pub requests: Vec<UiRequest>,
     /// The stack that the player is splitting.
     pub splitting: Option<Guid>,
     /// A player whom the chat box is to begin a tell to.
@@ -34,7 +34,7 @@ pub(super) struct PanelContext<'a> {
 }
 
 /// The corner or edge that a panel keeps to, and how far from it.
-fn home(panel: Panel) -> (Align2, Vec2) {
+fn default_place(panel: Panel) -> (Align2, Vec2) {
     use Panel::*;
     let (anchor, [x, y]) = match panel {
         Vitals => (Align2::LEFT_TOP, [0.0, 0.0]),
@@ -69,21 +69,21 @@ impl<'a> PanelContext<'a> {
         Self { ctx, state, settings, were_closable: std::mem::take(&mut ui_state.closable), ui_state, closing: None }
     }
 
-    pub(super) fn request(&mut self, request: Request) {
+    pub(super) fn request(&mut self, request: UiRequest) {
         self.ui_state.requests.push(request);
     }
 
     pub(super) fn send(&mut self, command: Command) {
-        self.request(Request::Game(command));
+        self.request(UiRequest::Game(command));
     }
 
     /// A button that sends a command.
-    pub(super) fn offer(&mut self, ui: &mut Ui, label: &str, command: Command) {
-        self.offer_if(ui, label, Some(command));
+    pub(super) fn command_button(&mut self, ui: &mut Ui, label: &str, command: Command) {
+        self.optional_button(ui, label, Some(command));
     }
 
     /// With no command, the button is greyed.
-    pub(super) fn offer_if(&mut self, ui: &mut Ui, label: &str, command: Option<Command>) {
+    pub(super) fn optional_button(&mut self, ui: &mut Ui, label: &str, command: Option<Command>) {
         let is_clicked = ui.add_enabled(command.is_some(), egui::Button::new(label)).clicked();
         command.filter(|_| is_clicked).into_iter().for_each(|command| self.send(command));
     }
@@ -96,15 +96,15 @@ impl<'a> PanelContext<'a> {
     }
 
     pub(super) fn is_open(&self, panel: Panel) -> bool {
-        self.settings.layout.get(&panel).is_some_and(|it| it.open)
+        self.settings.layout.get(&panel).is_some_and(|placement| placement.open)
     }
 
     /// Panels that share a place take turns, until one is dragged elsewhere.
     pub(super) fn toggle(&mut self, panel: Panel) {
         let own = self.settings.layout.entry(panel).or_default();
-        let (is_open, place) = (!own.open, (home(panel), own.moved));
+        let (is_open, place) = (!own.open, (default_place(panel), own.moved));
         for (other, placement) in &mut self.settings.layout {
-            if *other == panel || is_open && (home(*other), placement.moved) == place {
+            if *other == panel || is_open && (default_place(*other), placement.moved) == place {
                 placement.open = is_open && *other == panel;
             }
         }
@@ -112,20 +112,22 @@ impl<'a> PanelContext<'a> {
 
     /// What an object has opened goes before any page. Says whether there was one to close.
     pub(super) fn close_frontmost(&mut self) -> bool {
-        let depth = |panel: &Panel| self.ctx.memory(|it| it.layer_ids().position(|layer| layer.id == id_of(*panel)));
-        self.closing = self.were_closable.iter().copied().max_by_key(|it| (!self.is_open(*it), depth(it)));
+        let depth =
+            |panel: &Panel| self.ctx.memory(|memory| memory.layer_ids().position(|layer| layer.id == id_of(*panel)));
+        self.closing = self.were_closable.iter().copied().max_by_key(|panel| (!self.is_open(*panel), depth(panel)));
         self.closing.is_some()
     }
 
     /// A panel with no title, which can be dragged by any bare part of it.
-    pub(super) fn plate(&mut self, panel: Panel, width: f32, contents: impl FnOnce(&mut Ui, &mut Self)) {
+    pub(super) fn untitled_panel(&mut self, panel: Panel, width: f32, contents: impl FnOnce(&mut Ui, &mut Self)) {
         self.place(panel, |ui, context| theme::framed(ui, width, 8, |ui| contents(ui, context)));
     }
 
     pub(super) fn place(&mut self, panel: Panel, contents: impl FnOnce(&mut Ui, &mut Self)) {
-        let (ctx, (anchor, offset)) = (self.ctx, home(panel));
-        let [x, y] = self.settings.layout.get(&panel).map(|it| it.moved.map(f32::from)).unwrap_or_default();
-        let dragged = self.ui_state.dragging.take_if(|it| it.0 == panel).map_or(Vec2::ZERO, |it| it.1);
+        let (ctx, (anchor, offset)) = (self.ctx, default_place(panel));
+        let [x, y] =
+            self.settings.layout.get(&panel).map(|placement| placement.moved.map(f32::from)).unwrap_or_default();
+        let dragged = self.ui_state.dragging.take_if(|drag| drag.0 == panel).map_or(Vec2::ZERO, |drag| drag.1);
         let area =
             Area::new(id_of(panel)).anchor(anchor, offset + vec2(x, y) + dragged).sense(Sense::CLICK | Sense::DRAG);
         let response = area.accessible_name(format!("{panel:?} panel")).show(ctx, |ui| contents(ui, self)).response;
@@ -148,7 +150,7 @@ impl<'a> PanelContext<'a> {
     ) -> bool {
         let mut is_closed = self.closing == Some(panel);
         self.ui_state.closable.push(panel);
-        self.plate(panel, width, |ui, context| {
+        self.untitled_panel(panel, width, |ui, context| {
             is_closed |= widgets::title(ui, title);
             widgets::scroll(ui, "whole", context.ctx.content_rect().height() - TRIM, |ui| contents(ui, context));
         });

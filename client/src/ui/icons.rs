@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 /// A server can name any picture as an icon. Retail's are 32 pixels a side.
 const LARGEST_SIDE: u32 = 128;
-const MOST_KEPT: usize = 4096;
+const MAX_CACHED: usize = 4096;
 
 pub(super) type Icon = Id<RenderSurface>;
 
@@ -25,7 +25,7 @@ pub(super) fn texture(ctx: &Context, image: &image::RgbaImage) -> TextureHandle 
 impl PanelContext<'_> {
     fn icon(&mut self, id: Icon) -> Option<TextureId> {
         let kept = &mut self.ui_state.icons.0;
-        if kept.len() > MOST_KEPT {
+        if kept.len() > MAX_CACHED {
             kept.clear();
         }
         let load = || {
@@ -36,9 +36,16 @@ impl PanelContext<'_> {
     }
 
     /// A square with icons laid over one another. If none of them can be read, it shows the name's first letters.
-    pub(super) fn tile(&mut self, ui: &mut Ui, side: f32, name: &str, icons: &[Icon], is_lit: bool) -> Response {
+    pub(super) fn tile(
+        &mut self,
+        ui: &mut Ui,
+        side: f32,
+        name: &str,
+        icons: &[Icon],
+        is_highlighted: bool,
+    ) -> Response {
         let square = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG).1;
-        self.paint_tile(ui, square, name, icons, is_lit)
+        self.paint_tile(ui, square, name, icons, is_highlighted)
     }
 
     pub(super) fn paint_tile(
@@ -47,16 +54,16 @@ impl PanelContext<'_> {
         response: Response,
         name: &str,
         icons: &[Icon],
-        is_lit: bool,
+        is_highlighted: bool,
     ) -> Response {
         let (rect, response) = (response.rect, widgets::named(response, name));
         if !ui.is_rect_visible(rect) {
             return response;
         }
-        let (painter, textures) = (ui.painter(), icons.iter().filter_map(|it| self.icon(*it)).collect::<Vec<_>>());
+        let (painter, textures) = (ui.painter(), icons.iter().filter_map(|icon| self.icon(*icon)).collect::<Vec<_>>());
         let glow = if icons.is_empty() { 0.1 } else { 0.4 };
         painter.add(theme::gradient(rect, theme::WELL, theme::WELL.lerp_to_gamma(theme::BRASS, glow)));
-        textures.iter().for_each(|it| _ = painter.image(*it, rect.shrink(2.0), WHOLE, Color32::WHITE));
+        textures.iter().for_each(|texture| _ = painter.image(*texture, rect.shrink(2.0), WHOLE, Color32::WHITE));
         if textures.is_empty() && !icons.is_empty() {
             let initials: String = name.chars().take(2).collect();
             painter.text(
@@ -67,7 +74,7 @@ impl PanelContext<'_> {
                 theme::FADED,
             );
         }
-        let edge = match (is_lit, response.contains_pointer()) {
+        let edge = match (is_highlighted, response.contains_pointer()) {
             (true, _) => Stroke::new(2.0, theme::GOLD),
             (_, true) => Stroke::new(1.0, theme::GOLD),
             _ => Stroke::new(1.0, theme::BRASS.gamma_multiply(0.6)),
@@ -75,8 +82,8 @@ impl PanelContext<'_> {
         painter.rect_stroke(rect, 0, edge, StrokeKind::Inside);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
             let above = self.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id));
-            textures.iter().for_each(|it| {
-                _ = above.image(*it, Rect::from_center_size(pointer, rect.size()), WHOLE, Color32::WHITE)
+            textures.iter().for_each(|texture| {
+                _ = above.image(*texture, Rect::from_center_size(pointer, rect.size()), WHOLE, Color32::WHITE)
             });
         }
         response

@@ -1,6 +1,6 @@
 //! Decides whether a key is for the game or for the interface's text boxes.
 
-use super::{Interface, PanelContext, Request, panels};
+use super::{Interface, PanelContext, UiRequest, panels};
 use crate::input::{Action, ActionId, Hold, Keys, Modifiers};
 use crate::settings::Settings;
 use acdream_engine::game::Command;
@@ -8,8 +8,8 @@ use acdream_engine::motion::Controls;
 use egui::Context;
 use winit::keyboard::KeyCode;
 
-const ORBIT_DEGREES_A_SECOND: f32 = 100.0;
-const ZOOM_STEPS_A_SECOND: f32 = 8.0;
+const ORBIT_DEGREES_PER_SECOND: f32 = 100.0;
+const ZOOM_STEPS_PER_SECOND: f32 = 8.0;
 
 #[derive(Default)]
 pub(super) struct Keyboard {
@@ -25,21 +25,21 @@ pub(super) struct Keyboard {
 }
 
 impl Keyboard {
-    fn report(&mut self, requests: &mut Vec<Request>) {
+    fn report(&mut self, requests: &mut Vec<UiRequest>) {
         let (controls, is_charging) = (self.keys.controls(), self.keys.holds(Hold::Jump));
         if std::mem::replace(&mut self.controls, controls) != controls {
             self.repeat(requests);
         }
         if std::mem::replace(&mut self.is_charging, is_charging) != is_charging {
-            requests.push(Request::Game(if is_charging { Command::ChargeJump } else { Command::ReleaseJump }));
+            requests.push(UiRequest::Game(if is_charging { Command::ChargeJump } else { Command::ReleaseJump }));
         }
     }
 
-    pub(super) fn repeat(&self, requests: &mut Vec<Request>) {
-        requests.push(Request::Game(Command::Move(self.controls)));
+    pub(super) fn repeat(&self, requests: &mut Vec<UiRequest>) {
+        requests.push(UiRequest::Game(Command::Move(self.controls)));
     }
 
-    pub(super) fn set_in_world(&mut self, is_in_world: bool, requests: &mut Vec<Request>) {
+    pub(super) fn set_in_world(&mut self, is_in_world: bool, requests: &mut Vec<UiRequest>) {
         if std::mem::replace(&mut self.is_in_world, is_in_world) && !is_in_world {
             (self.keys, self.pressed, self.rebinding) = Default::default();
             self.report(requests);
@@ -47,12 +47,12 @@ impl Keyboard {
     }
 
     pub(super) fn move_camera(&self, context: &mut PanelContext<'_>) {
-        let (seconds, orbit, zoom) = (context.ctx.input(|it| it.stable_dt), self.keys.orbit(), self.keys.zoom());
+        let (seconds, orbit, zoom) = (context.ctx.input(|input| input.stable_dt), self.keys.orbit(), self.keys.zoom());
         if orbit != glam::Vec2::ZERO {
-            context.request(Request::Look(orbit * ORBIT_DEGREES_A_SECOND * seconds));
+            context.request(UiRequest::Look(orbit * ORBIT_DEGREES_PER_SECOND * seconds));
         }
         if zoom != 0.0 {
-            context.request(Request::Zoom(zoom * ZOOM_STEPS_A_SECOND * seconds));
+            context.request(UiRequest::Zoom(zoom * ZOOM_STEPS_PER_SECOND * seconds));
         }
     }
 

@@ -3,22 +3,22 @@
 //! It needs no window and no GPU: keys come in through [`Interface::key`], and all else through egui.
 
 mod actions;
-mod basket;
+mod checklist;
 mod context;
 mod icons;
 mod keyboard;
 mod panels;
-mod scene;
 mod screens;
 mod slot;
 #[cfg(test)]
 mod tests;
 pub(crate) mod theme;
 pub(crate) mod widgets;
+mod world_view;
 
-pub(crate) use scene::View;
+pub(crate) use world_view::WorldView;
 
-use crate::input::{Keys, Lens};
+use crate::input::{CameraMode, Keys};
 use crate::settings::Settings;
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, CommandError, Ending, Event, Phase, Refusal};
@@ -29,13 +29,13 @@ use egui::Ui;
 use glam::Vec2;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Request {
+pub(crate) enum UiRequest {
     Game(Command),
     /// Degrees rightwards and downwards.
     Look(Vec2),
     /// Positive steps go nearer.
     Zoom(f32),
-    Lens(Lens),
+    CameraMode(CameraMode),
     Screenshot,
     Reconnect(CharacterChoice),
     Launcher,
@@ -48,7 +48,7 @@ pub(crate) struct Interface {
     ui_state: UiState,
     chat: panels::Chat,
     panels: panels::Panels,
-    scene: scene::Scene,
+    overlay: world_view::WorldOverlay,
     lobby: screens::Lobby,
     /// Why the connection is gone.
     pub ending: Option<Ending>,
@@ -57,31 +57,31 @@ pub(crate) struct Interface {
 }
 
 impl Interface {
-    pub(crate) fn hear(&mut self, event: &Event) {
+    pub(crate) fn handle_event(&mut self, event: &Event) {
         match event {
-            Event::Chat(line) => self.chat.hear(line.clone()),
-            Event::Finished { result: Err(error), .. } => self.complain(error),
-            Event::Refused(refusal) => self.complain(&CommandError::Server(refusal.clone())),
+            Event::Chat(line) => self.chat.push_line(line.clone()),
+            Event::Finished { result: Err(error), .. } => self.show_error(error),
+            Event::Refused(refusal) => self.show_error(&CommandError::Server(refusal.clone())),
             // The game forgets the keys between characters, and the player's fingers do not.
             Event::Arrived(_) => self.keyboard.repeat(&mut self.ui_state.requests),
-            Event::Ended(ending) => self.ending = Some(ending.clone()).filter(|it| *it != Ending::LoggedOut),
-            _ => self.scene.hear(event),
+            Event::Ended(ending) => self.ending = Some(ending.clone()).filter(|ending| *ending != Ending::LoggedOut),
+            _ => self.overlay.handle_event(event),
         }
     }
 
-    fn complain(&mut self, error: &CommandError) {
+    fn show_error(&mut self, error: &CommandError) {
         // The mouse goes on steering through a teleport or a death, which is not worth a line for each frame.
-        let is_plain_to_see =
+        let is_obvious =
             matches!(error, CommandError::Refused(Refusal::InPortal | Refusal::Dead | Refusal::NotInWorld));
         if let Some(text) = error.notice() {
-            self.scene.show_notice(text.clone());
-            if !is_plain_to_see {
-                self.chat.hear(ChatLine::notice(text));
+            self.overlay.show_notice(text.clone());
+            if !is_obvious {
+                self.chat.push_line(ChatLine::notice(text));
             }
         }
     }
 
-    pub(crate) fn take_requests(&mut self) -> Vec<Request> {
+    pub(crate) fn take_requests(&mut self) -> Vec<UiRequest> {
         std::mem::take(&mut self.ui_state.requests)
     }
 
@@ -94,23 +94,29 @@ impl Interface {
         self.lobby.preview().filter(|_| self.ending.is_none())
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, settings: &mut Settings, snapshot: &Snapshot, view: Option<View<'_>>) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        settings: &mut Settings,
+        snapshot: &Snapshot,
+        view: Option<WorldView<'_>>,
+    ) {
         let ctx = ui.ctx().clone();
         let mut context = PanelContext::new(&ctx, snapshot.state(), settings, &mut self.ui_state);
         let view = view
             .filter(|_| self.ending.is_none() && matches!(snapshot.state().phase, Phase::Playing | Phase::InPortal));
         self.keyboard.set_in_world(view.is_some(), &mut context.ui_state.requests);
         match (&self.ending, view) {
-            (Some(ending), _) => screens::farewell(ui, &mut context, ending, self.playing.as_deref()),
+            (Some(ending), _) => screens::disconnected(ui, &mut context, ending, self.playing.as_deref()),
             (_, Some(view)) => {
-                self.playing = context.state.me().map(|it| it.weenie.name.clone());
+                self.playing = context.state.me().map(|player| player.weenie.name.clone());
                 self.keyboard.move_camera(&mut context);
                 for action in std::mem::take(&mut self.keyboard.pressed) {
                     actions::perform(action, &mut context, &mut self.panels.combat);
                 }
-                self.scene.show(ui, &mut context, &view, snapshot);
+                self.overlay.show(ui, &mut context, &view, snapshot);
                 self.chat.show(&mut context);
-                self.panels.show(&mut context, view.sight, &mut self.keyboard.rebinding);
+                self.panels.show(&mut context, view.render_snapshot, &mut self.keyboard.rebinding);
                 self.lobby = screens::Lobby::default();
             }
             _ if matches!(snapshot.state().phase, Phase::Choosing | Phase::Creating) => {

@@ -17,7 +17,7 @@ pub(super) fn icons_of(weenie: &WeenieDescription) -> Vec<Icon> {
 
 /// The item or the spell that has just been let go over a widget. Taking a payload of another kind would lose it.
 pub(super) fn dropped_on<T: Copy + Send + Sync + 'static>(response: &Response) -> Option<T> {
-    response.dnd_hover_payload::<T>().and_then(|_| response.dnd_release_payload().map(|it| *it))
+    response.dnd_hover_payload::<T>().and_then(|_| response.dnd_release_payload().map(|payload| *payload))
 }
 
 /// The same, for anywhere in what has been laid out so far.
@@ -44,12 +44,12 @@ impl PanelContext<'_> {
     }
 
     /// It can be dragged, and has a menu. What a click does is left to the caller.
-    pub(super) fn item_tile(&mut self, ui: &mut Ui, item: &WorldObject, is_lit: bool) -> Response {
+    pub(super) fn item_tile(&mut self, ui: &mut Ui, item: &WorldObject, is_highlighted: bool) -> Response {
         let weenie = &item.weenie;
         // By its guid, so that an open menu stays with its item when others come and go.
         let (id, (_, rect)) = (ui.unique_id().with(item.guid), ui.allocate_space(vec2(SIDE, SIDE)));
         let square = ui.interact(rect, id, egui::Sense::CLICK | egui::Sense::DRAG);
-        let tile = self.paint_tile(ui, square, &weenie.full_name(), &icons_of(weenie), is_lit);
+        let tile = self.paint_tile(ui, square, &weenie.full_name(), &icons_of(weenie), is_highlighted);
         if weenie.count() > 1 {
             mark(ui, &tile, Align2::RIGHT_BOTTOM, &weenie.count().to_string());
         }
@@ -58,7 +58,9 @@ impl PanelContext<'_> {
         tile.on_hover_ui(|ui| {
             ui.colored_label(theme::GOLD, weenie.full_name());
             let figures = [("Value", weenie.value), ("Burden", weenie.burden.map(u32::from))];
-            let known = figures.into_iter().filter_map(|(name, it)| Some(format!("{name} {}", widgets::figure(it?))));
+            let known = figures
+                .into_iter()
+                .filter_map(|(name, number)| Some(format!("{name} {}", widgets::format_number(number?))));
             widgets::hint(ui, known.collect::<Vec<_>>().join(" · "));
         })
     }
@@ -75,47 +77,49 @@ impl PanelContext<'_> {
     }
 
     /// What a container holds, and then empty squares up to `slots`. Items can be dropped on either.
-    pub(super) fn shelves(&mut self, ui: &mut Ui, container: Guid, items: &[&WorldObject], slots: usize) {
+    pub(super) fn container_grid(&mut self, ui: &mut Ui, container: Guid, items: &[&WorldObject], slots: usize) {
         grid(ui, |ui| {
             for slot in 0..slots.max(items.len()) {
                 let (tile, to) = match items.get(slot) {
                     Some(item) => (self.item(ui, item), Destination::Onto(item.guid)),
                     None => (self.empty_slot(ui, "Empty slot"), Destination::Inside(container)),
                 };
-                self.accept(&tile, to);
+                self.accept_drop(&tile, to);
             }
         });
     }
 
-    pub(super) fn accept(&mut self, response: &Response, to: Destination) {
+    pub(super) fn accept_drop(&mut self, response: &Response, to: Destination) {
         dropped_on(response).into_iter().for_each(|item| self.send(Command::put(item, to)));
     }
 
     fn item_menu(&mut self, ui: &mut Ui, item: &WorldObject) {
         let (state, guid) = (self.state, item.guid);
-        self.offer(ui, "Examine", Command::Examine(guid));
+        self.command_button(ui, "Examine", Command::Examine(guid));
         if !state.owns(guid) {
-            return self.offer(ui, "Take", Command::stow(guid));
+            return self.command_button(ui, "Take", Command::stow(guid));
         }
-        match item.weenie.valid_slots.filter(|it| !it.is_empty()) {
-            _ if state.is_worn(guid) => self.offer(ui, "Unequip", Command::stow(guid)),
-            Some(_) => self.offer(ui, "Equip", Command::wield(guid)),
-            None => self.offer(ui, if item.weenie.needs_target() { "Use on…" } else { "Use" }, Command::Use(guid)),
+        match item.weenie.valid_slots.filter(|slots| !slots.is_empty()) {
+            _ if state.is_worn(guid) => self.command_button(ui, "Unequip", Command::stow(guid)),
+            Some(_) => self.command_button(ui, "Equip", Command::wield(guid)),
+            None => {
+                self.command_button(ui, if item.weenie.needs_target() { "Use on…" } else { "Use" }, Command::Use(guid))
+            }
         }
         if item.weenie.count() > 1 && ui.button("Split…").clicked() {
             self.ui_state.splitting = Some(guid);
         }
         if state.interactions.trade.is_some() {
-            self.offer(ui, "Offer in trade", Command::Trade(TradeStep::Offer(guid)));
+            self.command_button(ui, "Offer in trade", Command::Trade(TradeStep::Offer(guid)));
         }
         if let Some(person) = state.selected_person() {
-            self.offer(
+            self.command_button(
                 ui,
                 &format!("Give to {}", person.weenie.name),
                 Command::put(guid, Destination::Onto(person.guid)),
             );
         }
-        self.offer_if(ui, "Make a shortcut", state.new_shortcut(guid));
-        self.offer(ui, "Drop", Command::put(guid, Destination::Ground));
+        self.optional_button(ui, "Make a shortcut", state.new_shortcut(guid));
+        self.command_button(ui, "Drop", Command::put(guid, Destination::Ground));
     }
 }

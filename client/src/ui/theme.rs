@@ -51,7 +51,7 @@ pub(crate) fn install(ctx: &Context) {
         spacing.scroll = egui::style::ScrollStyle::solid();
         let visuals = &mut style.visuals;
         let widgets = &mut visuals.widgets;
-        for (state, [red, green, blue], edge, ink) in [
+        for (state, [red, green, blue], edge, color) in [
             (&mut widgets.noninteractive, [34, 27, 21], BRASS.gamma_multiply(0.5), PARCHMENT),
             (&mut widgets.inactive, [76, 58, 36], BRASS, PARCHMENT),
             (&mut widgets.hovered, [92, 69, 40], GOLD, Color32::WHITE),
@@ -60,7 +60,7 @@ pub(crate) fn install(ctx: &Context) {
         ] {
             let fill = Color32::from_rgb(red, green, blue);
             (state.bg_fill, state.weak_bg_fill, state.corner_radius, state.expansion) = (fill, fill, 2.into(), 0.0);
-            (state.bg_stroke, state.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.3, ink));
+            (state.bg_stroke, state.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.3, color));
         }
         (visuals.selection.bg_fill, visuals.selection.stroke) =
             (Color32::from_rgb(122, 86, 30), Stroke::new(1.0, Color32::WHITE));
@@ -73,7 +73,7 @@ pub(crate) fn install(ctx: &Context) {
 
 pub(crate) fn diamond(centre: Pos2, radius: f32, color: Color32) -> Shape {
     let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)];
-    Shape::convex_polygon(corners.map(|it| centre + it * radius).into(), color, Stroke::NONE)
+    Shape::convex_polygon(corners.map(|corner| centre + corner * radius).into(), color, Stroke::NONE)
 }
 
 /// A leather panel with a brass border and studs.
@@ -97,13 +97,13 @@ pub(crate) fn gradient(rect: Rect, top: Color32, bottom: Color32) -> Shape {
 }
 
 /// Text that can be read over anything.
-pub(crate) fn outlined(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontId, ink: Color32) {
+pub(crate) fn outlined(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32) {
     let galley = painter.layout(text.into(), font, Color32::PLACEHOLDER, painter.clip_rect().width());
-    let (corner, shade) = (anchor.anchor_size(at, galley.size()).min, Color32::from_black_alpha(ink.a()));
+    let (corner, shade) = (anchor.anchor_size(at, galley.size()).min, Color32::from_black_alpha(color.a()));
     for offset in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
         painter.galley(corner + offset, galley.clone(), shade);
     }
-    painter.galley(corner, galley, ink);
+    painter.galley(corner, galley, color);
 }
 
 /// Hills at dusk under two moons, for the screens that have no world behind them.
@@ -114,7 +114,7 @@ pub(crate) fn backdrop(ui: &Ui) {
     let middle = Color32::from_rgb(58, 46, 84);
     painter.add(gradient(Rect::from_min_max(at(0.0, 0.0), at(1.0, 0.45)), night, middle));
     painter.add(gradient(Rect::from_min_max(at(0.0, 0.45), at(1.0, 0.85)), middle, dusk));
-    for star in (1..140).map(|it| it as f32) {
+    for star in (1..140).map(|number| number as f32) {
         let (x, y) = ((star * 0.618_034).fract(), (star * star * 0.137).fract() * 0.55);
         painter.circle_filled(at(x, y), 0.5 + (star * 0.37).fract(), PARCHMENT.gamma_multiply(0.8 - y * 1.4));
     }

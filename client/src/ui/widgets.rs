@@ -5,14 +5,14 @@ use egui::{Align, Align2, Button, Color32, Context, FontId, Label, Layout, Rect,
 use egui::{Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetText, vec2};
 
 /// With commas between the thousands.
-pub(crate) fn figure(number: impl Into<u64>) -> String {
+pub(crate) fn format_number(number: impl Into<u64>) -> String {
     match number.into() {
         small @ ..1000 => small.to_string(),
-        large => format!("{},{:03}", figure(large / 1000), large % 1000),
+        large => format!("{},{:03}", format_number(large / 1000), large % 1000),
     }
 }
 
-pub(crate) fn duration(seconds: f64) -> String {
+pub(crate) fn format_duration(seconds: f64) -> String {
     match seconds.round() as u64 {
         whole @ 3600.. => format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
         whole => format!("{}:{:02}", whole / 60, whole % 60),
@@ -28,7 +28,7 @@ pub(crate) fn row(ui: &mut Ui, caption: impl Into<WidgetText>, from_right: impl 
     });
 }
 
-pub(crate) fn fact(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
+pub(crate) fn labelled_value(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 16.0;
         row(ui, RichText::new(name).color(FADED), |ui| _ = ui.add(Label::new(value).truncate()));
@@ -90,7 +90,7 @@ pub(crate) fn field(ui: &mut Ui, text: &mut String, name: &str, width: f32, long
 }
 
 pub(crate) fn is_entered(field: &Response) -> bool {
-    field.lost_focus() && field.ctx.input(|it| it.key_pressed(egui::Key::Enter))
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 /// A button that asks before it acts. Says whether the player is sure.
@@ -103,12 +103,12 @@ pub(crate) fn confirm(ui: &mut Ui, label: &str, warning: &str) -> bool {
     menu.inner == Some(true)
 }
 
-/// `share` is from 0 to 1.
-pub(crate) fn gauge(ui: &mut Ui, height: f32, share: f32, color: Color32, [left, right]: [&str; 2]) -> Response {
+/// `fraction` is from 0 to 1.
+pub(crate) fn gauge(ui: &mut Ui, height: f32, fraction: f32, color: Color32, [left, right]: [&str; 2]) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{left} {right}").trim()));
-    let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
-    let (painter, filled) = (ui.painter(), Rect::from_min_size(rect.min, vec2(rect.width() * share, height)));
+    let fraction = if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 1.0) };
+    let (painter, filled) = (ui.painter(), Rect::from_min_size(rect.min, vec2(rect.width() * fraction, height)));
     painter.rect_filled(rect, 0, WELL);
     painter.add(theme::gradient(filled, color.lerp_to_gamma(Color32::WHITE, 0.12), color.lerp_to_gamma(WELL, 0.4)));
     painter.rect_stroke(rect, 0, Stroke::new(1.0, BRASS), StrokeKind::Inside);
@@ -160,7 +160,7 @@ pub(crate) fn sentence(text: &str) -> String {
 }
 
 /// A box that is ticked while a setting is off.
-pub(crate) fn unless(ui: &mut Ui, is_off: &mut bool, label: &str) {
+pub(crate) fn inverted_checkbox(ui: &mut Ui, is_off: &mut bool, label: &str) {
     *is_off ^= ui.checkbox(&mut !*is_off, label).changed();
 }
 

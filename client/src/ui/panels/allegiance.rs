@@ -23,9 +23,10 @@ impl Allegiance {
                 Some(allegiance) => tree(ui, context, allegiance),
                 None => widgets::hint(ui, "You have no patron and no vassals. Select a player to swear to."),
             }
-            if allegiance.is_none_or(|it| it.patron_of(state.player).is_none()) {
-                let swear = state.selected_player().map(|it| Command::Allegiance(AllegianceStep::Swear(it.guid)));
-                context.offer_if(ui, "Swear to the selected", swear);
+            if allegiance.is_none_or(|allegiance| allegiance.patron_of(state.player).is_none()) {
+                let swear =
+                    state.selected_player().map(|player| Command::Allegiance(AllegianceStep::Swear(player.guid)));
+                context.optional_button(ui, "Swear to the selected", swear);
             }
         });
     }
@@ -33,10 +34,10 @@ impl Allegiance {
 
 fn tree(ui: &mut Ui, context: &mut PanelContext<'_>, allegiance: &messages::Allegiance) {
     let me = context.state.player;
-    allegiance.monarch_data.iter().for_each(|it| widgets::fact(ui, "Monarch", &it.name));
-    widgets::fact(ui, "Members", widgets::figure(allegiance.total_members));
-    widgets::fact(ui, "Your followers", widgets::figure(allegiance.total_vassals));
-    allegiance.member(me).into_iter().for_each(|it| widgets::fact(ui, "Your rank", it.rank.to_string()));
+    allegiance.monarch_data.iter().for_each(|monarch| widgets::labelled_value(ui, "Monarch", &monarch.name));
+    widgets::labelled_value(ui, "Members", widgets::format_number(allegiance.total_members));
+    widgets::labelled_value(ui, "Your followers", widgets::format_number(allegiance.total_vassals));
+    allegiance.member(me).into_iter().for_each(|own| widgets::labelled_value(ui, "Your rank", own.rank.to_string()));
     if let Some(patron) = allegiance.patron_of(me) {
         widgets::section(ui, "Patron");
         member(ui, context, patron);
@@ -50,8 +51,8 @@ fn tree(ui: &mut Ui, context: &mut PanelContext<'_>, allegiance: &messages::Alle
 }
 
 fn member(ui: &mut Ui, context: &mut PanelContext<'_>, member: &Member) {
-    let ink = if member.flags.contains(AllegianceIndex::LOGGED_IN) { theme::GOOD } else { theme::FADED };
-    widgets::row(ui, RichText::new(&member.name).color(ink), |ui| {
+    let color = if member.flags.contains(AllegianceIndex::LOGGED_IN) { theme::GOOD } else { theme::FADED };
+    widgets::row(ui, RichText::new(&member.name).color(color), |ui| {
         let warning = format!("The oath between you and {} would end.", member.name);
         context.confirm_button(ui, "Break", &warning, Command::Allegiance(AllegianceStep::Break(member.character_id)));
         member.level.into_iter().for_each(|level| _ = ui.weak(format!("level {level}")));

@@ -11,15 +11,15 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         let (gained, needed) = sheet.progress(state.tables).unwrap_or((1, 1));
         let words = [
             format!("Level {}", sheet.level()),
-            format!("{} to the next", widgets::figure(needed.saturating_sub(gained))),
+            format!("{} to the next", widgets::format_number(needed.saturating_sub(gained))),
         ];
         widgets::gauge(ui, 18.0, gained as f32 / needed as f32, theme::VITALS[1], words.each_ref().map(String::as_str));
-        widgets::fact(ui, "Total experience", widgets::figure(sheet.total_experience()));
-        widgets::fact(ui, "Unspent experience", widgets::figure(sheet.unspent_experience()));
+        widgets::labelled_value(ui, "Total experience", widgets::format_number(sheet.total_experience()));
+        widgets::labelled_value(ui, "Unspent experience", widgets::format_number(sheet.unspent_experience()));
         ui.separator();
-        ATTRIBUTES.iter().for_each(|(attribute, name)| raisable(ui, context, name, Trait::Attribute(*attribute)));
+        ATTRIBUTES.iter().for_each(|(attribute, name)| raise_row(ui, context, name, Trait::Attribute(*attribute)));
         ui.separator();
-        VITALS.iter().for_each(|(vital, name)| raisable(ui, context, name, Trait::Vital(*vital)));
+        VITALS.iter().for_each(|(vital, name)| raise_row(ui, context, name, Trait::Vital(*vital)));
     });
 }
 
@@ -28,13 +28,13 @@ pub(super) fn value(ui: &mut Ui, context: &PanelContext<'_>, of: Trait) {
     ui.label(RichText::new(context.state.sheet.value(of).to_string()).font(theme::bold(14.0)));
 }
 
-pub(super) fn raisable(ui: &mut Ui, context: &mut PanelContext<'_>, name: &str, what: Trait) {
+pub(super) fn raise_row(ui: &mut Ui, context: &mut PanelContext<'_>, name: &str, what: Trait) {
     let (sheet, tables) = (context.state.sheet, context.state.tables);
     widgets::row(ui, name, |ui| {
         for ranks in [10, 1] {
             let cost = sheet.cost_to_raise(tables, what, ranks);
-            let is_affordable = cost.is_some_and(|it| u64::from(it) <= sheet.unspent_experience());
-            let tip = cost.map_or("It can go no higher".into(), |it| widgets::figure(it) + " experience");
+            let is_affordable = cost.is_some_and(|cost| u64::from(cost) <= sheet.unspent_experience());
+            let tip = cost.map_or("It can go no higher".into(), |cost| widgets::format_number(cost) + " experience");
             let button =
                 ui.add_enabled(is_affordable, Button::new(format!("+{ranks}")).min_size(egui::vec2(42.0, 22.0)));
             if button

@@ -7,7 +7,7 @@ use acdream_engine::net::messages;
 use acdream_engine::space::Guid;
 use egui::{Button, Color32, TextEdit, Ui};
 
-const INK: Color32 = Color32::from_rgb(48, 32, 18);
+const PAGE_TEXT: Color32 = Color32::from_rgb(48, 32, 18);
 
 #[derive(Default)]
 pub(super) struct Book {
@@ -38,11 +38,12 @@ impl Book {
     fn pages(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, book: &messages::Book) {
         let (pages, longest) = (&book.page_data.pages, book.page_data.max_num_chars_per_page as usize);
         self.page = self.page.min(pages.len().saturating_sub(1));
-        let written = pages.get(self.page).and_then(|it| it.page_text.clone());
+        let written = pages.get(self.page).and_then(|page| page.page_text.clone());
         widgets::scroll(ui, "page", 230.0, |ui| {
             let mut text = self.draft.clone().or(written.clone()).unwrap_or_default();
-            let page = TextEdit::multiline(&mut text).background_color(theme::PARCHMENT).text_color(INK).margin(10.0);
-            ui.visuals_mut().text_cursor.stroke.color = INK;
+            let page =
+                TextEdit::multiline(&mut text).background_color(theme::PARCHMENT).text_color(PAGE_TEXT).margin(10.0);
+            ui.visuals_mut().text_cursor.stroke.color = PAGE_TEXT;
             let page =
                 page.desired_rows(12).desired_width(f32::INFINITY).interactive(written.is_some()).char_limit(longest);
             if ui.add(page).accessible_name("Page").changed() {
@@ -50,7 +51,7 @@ impl Book {
             }
         });
         let page_number = self.page;
-        let author = pages.get(self.page).map(|it| it.author_name.as_str()).unwrap_or_default();
+        let author = pages.get(self.page).map(|page| page.author_name.as_str()).unwrap_or_default();
         let place = format!("Page {} of {}", pages.len().min(self.page + 1), pages.len());
         widgets::row(ui, egui::RichText::new(author).weak(), |ui| {
             let mut turn = |ui: &mut Ui, glyph: &str, name: &str, to: Option<usize>| {
@@ -62,7 +63,8 @@ impl Book {
                     context.send(Command::Book(BookStep::TurnTo(to)));
                 }
             };
-            let (next, previous) = (Some(page_number + 1).filter(|it| *it < pages.len()), page_number.checked_sub(1));
+            let (next, previous) =
+                (Some(page_number + 1).filter(|next| *next < pages.len()), page_number.checked_sub(1));
             turn(ui, "▶", "Next page", next);
             ui.label(place);
             turn(ui, "◀", "Previous page", previous);
@@ -71,7 +73,7 @@ impl Book {
             if ui.add_enabled(self.draft.is_some(), Button::new("Write it")).clicked() {
                 self.save(context);
             }
-            context.offer_if(
+            context.optional_button(
                 ui,
                 "Add a page",
                 (pages.len() < book.max_num_pages as usize).then_some(Command::Book(BookStep::AddPage)),

@@ -2,7 +2,7 @@
 
 use super::transcript::Transcript;
 use crate::input::Action;
-use crate::settings::{Panel, Within};
+use crate::settings::{Bounded, Panel};
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Audience, ChatLine, Command, LONGEST_LINE, Topic};
 use egui::text::{CCursor, CCursorRange};
@@ -38,24 +38,28 @@ fn entry_id() -> Id {
 }
 
 impl Chat {
-    pub(in crate::ui) fn hear(&mut self, line: ChatLine) {
+    pub(in crate::ui) fn push_line(&mut self, line: ChatLine) {
         self.transcript.push(line);
     }
 
     pub(in crate::ui) fn has_focus(ctx: &Context) -> bool {
-        ctx.memory(|it| it.has_focus(entry_id()))
+        ctx.memory(|memory| memory.has_focus(entry_id()))
     }
 
     pub(in crate::ui) fn toggle_focus(ctx: &Context) {
-        ctx.memory_mut(|it| {
-            if it.has_focus(entry_id()) { it.surrender_focus(entry_id()) } else { it.request_focus(entry_id()) }
+        ctx.memory_mut(|memory| {
+            if memory.has_focus(entry_id()) {
+                memory.surrender_focus(entry_id())
+            } else {
+                memory.request_focus(entry_id())
+            }
         });
     }
 
     pub(in crate::ui) fn show(&mut self, context: &mut PanelContext<'_>) {
-        let looks = &context.settings.interface;
-        let size = vec2(looks.chat_width.0 as f32, looks.chat_height.0 as f32);
-        context.plate(Panel::Chat, size.x, |ui, context| {
+        let interface = &context.settings.interface;
+        let size = vec2(interface.chat_width.0 as f32, interface.chat_height.0 as f32);
+        context.untitled_panel(Panel::Chat, size.x, |ui, context| {
             widgets::tabs(ui, &mut self.tab, TABS);
             self.resize(ui, context, size);
             let clicked = self.transcript.show(ui, self.tab, size.y.min(context.ctx.content_rect().height() - 100.0));
@@ -72,12 +76,12 @@ impl Chat {
         let grip =
             ui.interact(corner, Id::unique("chat corner"), Sense::DRAG).on_hover_cursor(egui::CursorIcon::ResizeNeSw);
         for length in [5.0, 10.0] {
-            let ends = [vec2(-length, 0.0), vec2(0.0, length)].map(|it| ui.max_rect().right_top() + it);
+            let ends = [vec2(-length, 0.0), vec2(0.0, length)].map(|offset| ui.max_rect().right_top() + offset);
             ui.painter().line_segment(ends, egui::Stroke::new(1.0, theme::BRASS));
         }
         self.size = grip.dragged().then(|| self.size.unwrap_or(size) + grip.drag_delta() * vec2(1.0, -1.0));
-        if let (Some(size), looks) = (self.size, &mut context.settings.interface) {
-            (looks.chat_width, looks.chat_height) = (Within::nearest(size.x), Within::nearest(size.y));
+        if let (Some(size), interface) = (self.size, &mut context.settings.interface) {
+            (interface.chat_width, interface.chat_height) = (Bounded::clamped(size.x), Bounded::clamped(size.y));
         }
     }
 
@@ -85,16 +89,16 @@ impl Chat {
         let mut state = TextEdit::load_state(ctx, entry_id()).unwrap_or_default();
         state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
         state.store(ctx, entry_id());
-        ctx.memory_mut(|it| it.request_focus(entry_id()));
+        ctx.memory_mut(|memory| memory.request_focus(entry_id()));
         self.draft = text;
     }
 
     fn recall(&mut self, ctx: &Context) {
         let [back, forth] = [Key::ArrowUp, Key::ArrowDown]
-            .map(|key| ctx.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key)));
+            .map(|key| ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         if back != forth {
             self.recalled = (self.recalled + back).saturating_sub(forth).min(self.sent.len());
-            self.set_draft(ctx, self.recalled.checked_sub(1).map(|it| self.sent[it].clone()).unwrap_or_default());
+            self.set_draft(ctx, self.recalled.checked_sub(1).map(|index| self.sent[index].clone()).unwrap_or_default());
         }
     }
 
@@ -104,9 +108,9 @@ impl Chat {
             .height(400.0)
             .selected_text(format!("{:?}", self.audience));
         let list = |ui: &mut Ui| {
-            Audience::SPOKEN_TO
-                .iter()
-                .for_each(|(it, _)| _ = ui.selectable_value(&mut self.audience, *it, format!("{it:?}")))
+            Audience::SPOKEN_TO.iter().for_each(|(audience, _)| {
+                _ = ui.selectable_value(&mut self.audience, *audience, format!("{audience:?}"))
+            })
         };
         channels.show_ui(ui, list).response.accessible_name("Speak to");
         let hint = if Self::has_focus(context.ctx) {
@@ -119,7 +123,7 @@ impl Chat {
         let entry = ui.add(entry.desired_width(f32::INFINITY).margin(vec2(5.0, 3.0))).accessible_name("Chat");
         if widgets::is_entered(&entry) && !self.draft.trim().is_empty() {
             let line = std::mem::take(&mut self.draft);
-            self.sent.retain(|it| *it != line);
+            self.sent.retain(|sent| *sent != line);
             self.sent.insert(0, line.clone());
             self.sent.truncate(REMEMBERED_LINES);
             self.recalled = 0;

@@ -1,6 +1,6 @@
 //! The height and power of blows, or in magic mode the spell bars.
 
-use crate::input::Fight;
+use crate::input::CombatAction;
 use crate::settings::Panel;
 use crate::ui::{PanelContext, slot, widgets};
 use acdream_engine::dat::records::AttackHeight;
@@ -17,7 +17,7 @@ pub(in crate::ui) struct Combat {
     pub blow: Blow,
     pub bar: u32,
     /// In the bar.
-    place: usize,
+    selected_slot: usize,
 }
 
 impl Combat {
@@ -27,38 +27,40 @@ impl Combat {
 
     pub(in crate::ui) fn cast_slot(&mut self, slot: u32, state: GameState<'_>) -> Option<Command> {
         let spell = state.sheet.options().spell_bar(self.bar).nth(slot as usize)?;
-        self.place = slot as usize;
+        self.selected_slot = slot as usize;
         Some(state.cast_on_selection(spell))
     }
 
     fn strike(&mut self, height: AttackHeight, state: GameState<'_>) -> Option<Command> {
         self.blow.height = height;
-        state.selected().filter(|it| state.can_attack(it)).map(|it| Command::Attack(it.guid, self.blow))
+        state.selected().filter(|target| state.can_attack(target)).map(|target| Command::Attack(target.guid, self.blow))
     }
 
-    pub(in crate::ui) fn obey(&mut self, fight: Fight, state: GameState<'_>) -> Option<Command> {
+    pub(in crate::ui) fn handle_key(&mut self, action: CombatAction, state: GameState<'_>) -> Option<Command> {
         let spells = state.sheet.options().spell_bar(self.bar).count().max(1);
-        match (fight, Self::is_casting(state)) {
-            (Fight::Toggle, _) => return Some(state.toggle_combat_mode()),
-            (Fight::Less, true) => (self.bar, self.place) = ((self.bar + SPELL_BARS - 1) % SPELL_BARS, 0),
-            (Fight::More, true) => (self.bar, self.place) = ((self.bar + 1) % SPELL_BARS, 0),
-            (Fight::Low, true) => self.place = (self.place + spells - 1) % spells,
-            (Fight::High, true) => self.place = (self.place + 1) % spells,
-            (Fight::Middle, true) => return self.cast_slot(self.place as u32, state),
-            (Fight::Less, false) => self.blow.power = (self.blow.power - POWER_STEP).max(0.0),
-            (Fight::More, false) => self.blow.power = (self.blow.power + POWER_STEP).min(1.0),
-            (Fight::Low, false) => return self.strike(AttackHeight::Low, state),
-            (Fight::Middle, false) => return self.strike(AttackHeight::Medium, state),
-            (Fight::High, false) => return self.strike(AttackHeight::High, state),
+        match (action, Self::is_casting(state)) {
+            (CombatAction::Toggle, _) => return Some(state.toggle_combat_mode()),
+            (CombatAction::Less, true) => {
+                (self.bar, self.selected_slot) = ((self.bar + SPELL_BARS - 1) % SPELL_BARS, 0)
+            }
+            (CombatAction::More, true) => (self.bar, self.selected_slot) = ((self.bar + 1) % SPELL_BARS, 0),
+            (CombatAction::Low, true) => self.selected_slot = (self.selected_slot + spells - 1) % spells,
+            (CombatAction::High, true) => self.selected_slot = (self.selected_slot + 1) % spells,
+            (CombatAction::Middle, true) => return self.cast_slot(self.selected_slot as u32, state),
+            (CombatAction::Less, false) => self.blow.power = (self.blow.power - POWER_STEP).max(0.0),
+            (CombatAction::More, false) => self.blow.power = (self.blow.power + POWER_STEP).min(1.0),
+            (CombatAction::Low, false) => return self.strike(AttackHeight::Low, state),
+            (CombatAction::Middle, false) => return self.strike(AttackHeight::Medium, state),
+            (CombatAction::High, false) => return self.strike(AttackHeight::High, state),
         }
         None
     }
 
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         if Self::is_casting(context.state) || context.is_open(Panel::Spells) {
-            context.plate(Panel::Combat, WIDTH, |ui, context| self.spell_bars(ui, context));
+            context.untitled_panel(Panel::Combat, WIDTH, |ui, context| self.spell_bars(ui, context));
         } else if context.state.combat_mode() != CombatMode::NonCombat {
-            context.plate(Panel::Combat, WIDTH, |ui, context| self.blows(ui, context));
+            context.untitled_panel(Panel::Combat, WIDTH, |ui, context| self.blows(ui, context));
         }
     }
 
@@ -70,7 +72,7 @@ impl Combat {
         widgets::slider(ui, name, &mut percent, 0..=100, "%");
         self.blow.power = percent as f32 / 100.0;
         widgets::row(ui, "Strike", |ui| {
-            context.offer_if(ui, "Stop", state.attack_target.is_some().then_some(Command::StopAttacking));
+            context.optional_button(ui, "Stop", state.attack_target.is_some().then_some(Command::StopAttacking));
             for (height, name) in
                 [(AttackHeight::High, "High"), (AttackHeight::Medium, "Middle"), (AttackHeight::Low, "Low")]
             {
@@ -78,7 +80,7 @@ impl Combat {
                     .add(Button::new(name).selected(self.blow.height == height).min_size(egui::vec2(74.0, 24.0)))
                     .clicked()
                 {
-                    self.strike(height, state).into_iter().for_each(|it| context.send(it));
+                    self.strike(height, state).into_iter().for_each(|command| context.send(command));
                 }
             }
         });
@@ -87,17 +89,17 @@ impl Combat {
     fn spell_bars(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let (state, bar) = (context.state, self.bar);
         let spells: Vec<SpellId> = state.sheet.options().spell_bar(bar).collect();
-        let chosen = spells.get(self.place).copied();
+        let chosen = spells.get(self.selected_slot).copied();
         widgets::row(
             ui,
-            chosen.map_or("Drag spells here from the book".into(), |it| state.tables.spell_name(it)),
+            chosen.map_or("Drag spells here from the book".into(), |spell| state.tables.spell_name(spell)),
             |ui| {
-                context.offer_if(ui, "Cast", chosen.map(|it| state.cast_on_selection(it)));
+                context.optional_button(ui, "Cast", chosen.map(|spell| state.cast_on_selection(spell)));
             },
         );
         widgets::scroll(ui, "bar", 2.0 * slot::SIDE + slot::GAP, |ui| {
             slot::grid(ui, |ui| {
-                spells.iter().enumerate().for_each(|(place, spell)| self.spell(ui, context, place, *spell));
+                spells.iter().enumerate().for_each(|(index, spell)| self.spell(ui, context, index, *spell));
                 (spells.len()..10).for_each(|_| _ = context.empty_slot(ui, "Empty spell slot"));
             });
         });
@@ -107,22 +109,22 @@ impl Combat {
         }
     }
 
-    fn spell(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, place: usize, spell: SpellId) {
+    fn spell(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, index: usize, spell: SpellId) {
         let (state, name) = (context.state, context.state.tables.spell_name(spell));
-        let icon = state.tables.spell(spell).map(|it| it.icon).unwrap_or_default();
+        let icon = state.tables.spell(spell).map(|spell| spell.icon).unwrap_or_default();
         let tile = context
-            .tile(ui, slot::SIDE, &format!("{name} in the bar"), &[icon], place == self.place)
+            .tile(ui, slot::SIDE, &format!("{name} in the bar"), &[icon], index == self.selected_slot)
             .on_hover_text(name);
-        if place < 9 {
-            slot::mark(ui, &tile, Align2::LEFT_TOP, &(place + 1).to_string());
+        if index < 9 {
+            slot::mark(ui, &tile, Align2::LEFT_TOP, &(index + 1).to_string());
         }
         tile.context_menu(|ui| {
-            context.offer(ui, "Take off the bar", Command::SetFavourite { bar: self.bar, spell, is_on: false })
+            context.command_button(ui, "Take off the bar", Command::SetFavourite { bar: self.bar, spell, is_on: false })
         });
         if tile.double_clicked() {
             context.send(state.cast_on_selection(spell));
         } else if tile.clicked() {
-            self.place = place;
+            self.selected_slot = index;
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::ui::{PanelContext, widgets};
 use acdream_engine::game::{Command, InteractionKind};
 use acdream_engine::world::WorldObject;
 
-const IN_A_ROW: usize = 8;
+const COLUMNS: usize = 8;
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
     let state = context.state;
@@ -15,13 +15,15 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
     let is_closed = context.window(
         Panel::Container,
         &state.name(container),
-        IN_A_ROW as f32 * (SIDE + GAP) + 12.0,
+        COLUMNS as f32 * (SIDE + GAP) + 12.0,
         |ui, context| {
-            let slots = (items.len() + 1).next_multiple_of(IN_A_ROW);
-            widgets::scroll(ui, "contents", 5.0 * (SIDE + GAP), |ui| context.shelves(ui, container, &items, slots));
+            let slots = (items.len() + 1).next_multiple_of(COLUMNS);
+            widgets::scroll(ui, "contents", 5.0 * (SIDE + GAP), |ui| {
+                context.container_grid(ui, container, &items, slots)
+            });
             let hint = if items.is_empty() { "It is empty." } else { "Double-click an item to take it." };
             widgets::row(ui, egui::RichText::new(hint).small().weak(), |ui| {
-                context.offer_if(ui, "Take all", items.first().map(|_| Command::TakeAll));
+                context.optional_button(ui, "Take all", items.first().map(|_| Command::TakeAll));
             });
         },
     );

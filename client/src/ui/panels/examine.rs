@@ -23,7 +23,9 @@ impl Examine {
             widgets::scroll(ui, "findings", 330.0, |ui| {
                 ui.horizontal_top(|ui| {
                     context.tile(ui, 48.0, "What is examined", &slot::icons_of(weenie), false);
-                    ui.vertical(|ui| found.facts.iter().for_each(|(name, figure)| widgets::fact(ui, name, figure)));
+                    ui.vertical(|ui| {
+                        found.facts.iter().for_each(|(name, value)| widgets::labelled_value(ui, name, value))
+                    });
                 });
                 if !found.spells.is_empty() {
                     widgets::section(ui, "Spells");
@@ -33,7 +35,7 @@ impl Examine {
                 found
                     .inscription
                     .iter()
-                    .for_each(|it| _ = ui.label(RichText::new(format!("“{it}”")).color(theme::GOLD)));
+                    .for_each(|inscription| _ = ui.label(RichText::new(format!("“{inscription}”")).color(theme::GOLD)));
             });
             if state.owns(guid) && weenie.behavior.contains(ObjectDescriptionFlag::INSCRIBABLE) {
                 ui.horizontal(|ui| self.inscribe(ui, context, guid));
@@ -45,7 +47,7 @@ impl Examine {
     }
 
     fn inscribe(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, item: Guid) {
-        let mut text = self.draft.take().filter(|it| it.0 == item).unwrap_or_default().1;
+        let mut text = self.draft.take().filter(|draft| draft.0 == item).unwrap_or_default().1;
         let field = widgets::field(ui, &mut text, "A new inscription", 210.0, LONGEST_LINE);
         if ui.button("Inscribe").clicked() || widgets::is_entered(&field) {
             context.send(Command::Inscribe { item, text });

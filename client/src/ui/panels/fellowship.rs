@@ -21,7 +21,7 @@ impl Fellowship {
         if std::mem::replace(&mut self.is_watching, is_watching) != is_watching {
             context.send(Command::WatchFellows(is_watching));
         }
-        let title = fellowship.map_or("Fellowship", |it| &it.name);
+        let title = fellowship.map_or("Fellowship", |fellowship| &fellowship.name);
         context.page(Panel::Fellowship, title, super::SIDE_WIDTH, |ui, context| match fellowship {
             Some(fellowship) => members(ui, context, fellowship),
             None => self.found(ui, context),
@@ -31,9 +31,9 @@ impl Fellowship {
     fn found(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         widgets::hint(ui, "You are in no fellowship. Fellows hunt together, and have a channel of their own.");
         widgets::field(ui, &mut self.name, "Name of the fellowship", f32::INFINITY, 32);
-        widgets::unless(ui, &mut self.keeps_experience, "Share experience");
+        widgets::inverted_checkbox(ui, &mut self.keeps_experience, "Share experience");
         let found = FellowshipStep::Found { name: self.name.trim().into(), shares_experience: !self.keeps_experience };
-        context.offer_if(ui, "Found it", (!self.name.trim().is_empty()).then_some(Command::Fellowship(found)));
+        context.optional_button(ui, "Found it", (!self.name.trim().is_empty()).then_some(Command::Fellowship(found)));
     }
 }
 
@@ -41,9 +41,9 @@ fn members(ui: &mut Ui, context: &mut PanelContext<'_>, fellowship: &messages::F
     let (state, step) = (context.state, Command::Fellowship);
     let is_leader = fellowship.leader_id == state.player;
     let mut fellows: Vec<_> = fellowship.members.iter().collect();
-    fellows.sort_by_key(|(id, it)| (*id != fellowship.leader_id, &it.name));
+    fellows.sort_by_key(|(id, fellow)| (*id != fellowship.leader_id, &fellow.name));
     widgets::scroll(ui, "fellows", 290.0, |ui| {
-        fellows.into_iter().for_each(|(id, it)| fellow(ui, context, *id, it, fellowship.leader_id))
+        fellows.into_iter().for_each(|(id, member)| fellow(ui, context, *id, member, fellowship.leader_id))
     });
     ui.separator();
     widgets::hint(ui, if fellowship.share_xp { "Experience is shared." } else { "Experience is not shared." });
@@ -52,9 +52,13 @@ fn members(ui: &mut Ui, context: &mut PanelContext<'_>, fellowship: &messages::F
         context.send(step(if is_open { FellowshipStep::Open } else { FellowshipStep::Close }));
     }
     ui.horizontal(|ui| {
-        let recruit = state.selected_player().filter(|it| !state.interactions.is_fellow(it.guid));
-        context.offer_if(ui, "Recruit the selected", recruit.map(|it| step(FellowshipStep::Recruit(it.guid))));
-        context.offer(ui, "Leave", step(FellowshipStep::Quit));
+        let recruit = state.selected_player().filter(|player| !state.interactions.is_fellow(player.guid));
+        context.optional_button(
+            ui,
+            "Recruit the selected",
+            recruit.map(|player| step(FellowshipStep::Recruit(player.guid))),
+        );
+        context.command_button(ui, "Leave", step(FellowshipStep::Quit));
         if is_leader {
             context.confirm_button(
                 ui,
@@ -74,8 +78,8 @@ fn fellow(ui: &mut Ui, context: &mut PanelContext<'_>, id: Guid, fellow: &Fellow
     }
     if leader == context.state.player && id != leader {
         row.on_hover_text("Right-click to dismiss or promote").context_menu(|ui| {
-            context.offer(ui, "Dismiss", Command::Fellowship(FellowshipStep::Dismiss(id)));
-            context.offer(ui, "Make the leader", Command::Fellowship(FellowshipStep::Promote(id)));
+            context.command_button(ui, "Dismiss", Command::Fellowship(FellowshipStep::Dismiss(id)));
+            context.command_button(ui, "Make the leader", Command::Fellowship(FellowshipStep::Promote(id)));
         });
     }
     let vitals = [

@@ -17,9 +17,9 @@ impl Friends {
             ui.separator();
             ui.horizontal(|ui| {
                 widgets::field(ui, &mut self.name, "A player's name", 160.0, Draft::LONGEST_NAME + 1);
-                let name = || Some(self.name.trim().to_owned()).filter(|it| !it.is_empty());
-                context.offer_if(ui, "Befriend", name().map(|name| Command::SetFriend { name, is_on: true }));
-                context.offer_if(ui, "Squelch", name().map(|name| Command::SetSquelch { name, is_on: true }));
+                let name = || Some(self.name.trim().to_owned()).filter(|name| !name.is_empty());
+                context.optional_button(ui, "Befriend", name().map(|name| Command::SetFriend { name, is_on: true }));
+                context.optional_button(ui, "Squelch", name().map(|name| Command::SetSquelch { name, is_on: true }));
             });
         });
     }
@@ -35,7 +35,7 @@ fn lists(ui: &mut Ui, context: &mut PanelContext<'_>) {
             ui,
             RichText::new(&friend.name).color(if friend.online { theme::GOOD } else { theme::FADED }),
             |ui| {
-                context.offer(ui, "Remove", Command::SetFriend { name: friend.name.clone(), is_on: false });
+                context.command_button(ui, "Remove", Command::SetFriend { name: friend.name.clone(), is_on: false });
                 if !friend.online {
                     ui.weak("away");
                 } else if ui.button("Tell").clicked() {
@@ -49,7 +49,7 @@ fn lists(ui: &mut Ui, context: &mut PanelContext<'_>) {
     }
     for (_, name) in &interactions.squelched {
         widgets::row(ui, name, |ui| {
-            context.offer(ui, "Hear again", Command::SetSquelch { name: name.clone(), is_on: false })
+            context.command_button(ui, "Hear again", Command::SetSquelch { name: name.clone(), is_on: false })
         });
     }
 }

@@ -1,6 +1,6 @@
 //! What a newcomer needs first, with the keys as they are bound.
 
-use crate::input::{Action, Fight, Hold};
+use crate::input::{Action, CombatAction, Hold};
 use crate::settings::Panel;
 use crate::ui::{PanelContext, widgets};
 use acdream_engine::game::{Interest, SelectionStep};
@@ -14,7 +14,7 @@ const KEYS: [(&str, &[Action]); 9] = [
     ("Select the nearest monster", &[Action::Select(Interest::Monster, SelectionStep::Nearest)]),
     (
         "Strike low, middle, high",
-        &[Action::Fight(Fight::Low), Action::Fight(Fight::Middle), Action::Fight(Fight::High)],
+        &[Action::Combat(CombatAction::Low), Action::Combat(CombatAction::Middle), Action::Combat(CombatAction::High)],
     ),
     ("Chat", &[Action::Chat]),
     ("Change character", &[Action::LogOut]),
@@ -33,12 +33,14 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         widgets::section(ui, "Keys");
         for (purpose, actions) in KEYS {
             widgets::row(ui, egui::RichText::new(purpose).weak(), |ui| {
-                let cap = |it: &Action| egui::Button::new(context.settings.keys.hint(*it)).sense(egui::Sense::hover());
-                actions.iter().rev().for_each(|it| _ = ui.add(cap(it)));
+                let cap = |action: &Action| {
+                    egui::Button::new(context.settings.keys.hint(*action)).sense(egui::Sense::hover())
+                };
+                actions.iter().rev().for_each(|action| _ = ui.add(cap(action)));
             });
         }
         widgets::section(ui, "Mouse");
-        MOUSE.into_iter().for_each(|(purpose, how)| widgets::fact(ui, purpose, how));
+        MOUSE.into_iter().for_each(|(purpose, how)| widgets::labelled_value(ui, purpose, how));
         ui.separator();
         widgets::hint(ui, "The options list every key. In chat, /help lists the commands.");
     });

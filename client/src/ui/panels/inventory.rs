@@ -14,7 +14,7 @@ const ROWS: usize = 7;
 
 /// Laid out as a body is, four to a row.
 #[rustfmt::skip]
-const DOLL: [(&str, EquipMask); 4 * ROWS] = {
+const PAPER_DOLL: [(&str, EquipMask); 4 * ROWS] = {
     use EquipMask as S;
     const NONE: (&str, S) = ("", S::empty());
     [
@@ -34,23 +34,23 @@ pub(super) struct Inventory {
     pack: Option<Guid>,
 }
 
-fn is_at_side(object: &&WorldObject) -> bool {
+fn takes_pack_slot(object: &&WorldObject) -> bool {
     object.weenie.container_type() != ContainerType::NonContainer
 }
 
 impl Inventory {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let state = context.state;
-        let pack = self.pack.filter(|it| state.owns(*it)).unwrap_or(state.player);
+        let pack = self.pack.filter(|pack| state.owns(*pack)).unwrap_or(state.player);
         context.page(Panel::Inventory, "Inventory", 10.0 * PITCH + 30.0, |ui, context| {
-            let items: Vec<&WorldObject> = state.contents(pack).filter(|it| !is_at_side(it)).collect();
-            let slots = state.weenie(pack).and_then(|it| it.items_capacity).unwrap_or(0).into();
+            let items: Vec<&WorldObject> = state.contents(pack).filter(|item| !takes_pack_slot(item)).collect();
+            let slots = state.weenie(pack).and_then(|weenie| weenie.items_capacity).unwrap_or(0).into();
             slot::grid(ui, |ui| self.packs(ui, context, pack));
             ui.horizontal_top(|ui| {
-                doll(ui, context);
+                paper_doll(ui, context);
                 ui.vertical(|ui| {
                     widgets::scroll(ui, "pack", ROWS as f32 * PITCH - GAP, |ui| {
-                        context.shelves(ui, pack, &items, slots)
+                        context.container_grid(ui, pack, &items, slots)
                     });
                 });
             });
@@ -58,8 +58,9 @@ impl Inventory {
                 let burden = state.sheet.burden();
                 let color = theme::VITALS[usize::from(burden <= 1.0)];
                 widgets::gauge(left, 18.0, burden, color, ["Burden", &format!("{:.0}%", burden * 100.0)]);
-                let money = egui::RichText::new(widgets::figure(state.sheet.pyreals()) + " pyreals").color(theme::GOLD);
-                widgets::fact(right, &format!("{} of {slots} slots", items.len()), money);
+                let money =
+                    egui::RichText::new(widgets::format_number(state.sheet.pyreals()) + " pyreals").color(theme::GOLD);
+                widgets::labelled_value(right, &format!("{} of {slots} slots", items.len()), money);
             });
         });
     }
@@ -69,28 +70,29 @@ impl Inventory {
         let Some(me) = state.me() else { return };
         let main =
             ui.add(egui::Button::new("Main pack").selected(open == me.guid).min_size(vec2(2.0 * PITCH + 10.0, SIDE)));
-        context.accept(&main, Destination::Onto(me.guid));
+        context.accept_drop(&main, Destination::Onto(me.guid));
         self.pack.take_if(|_| main.clicked());
-        let sides: Vec<&WorldObject> = state.contents(me.guid).filter(is_at_side).collect();
-        for side in &sides {
-            let tile = context.item_tile(ui, side, open == side.guid);
-            context.accept(&tile, Destination::Onto(side.guid));
+        let side_packs: Vec<&WorldObject> = state.contents(me.guid).filter(takes_pack_slot).collect();
+        for side_pack in &side_packs {
+            let tile = context.item_tile(ui, side_pack, open == side_pack.guid);
+            context.accept_drop(&tile, Destination::Onto(side_pack.guid));
             if tile.clicked() {
-                self.pack =
-                    Some(side.guid).filter(|_| side.weenie.container_type() == ContainerType::Container).or(self.pack);
-                context.send(Command::Select(Some(side.guid)));
+                self.pack = Some(side_pack.guid)
+                    .filter(|_| side_pack.weenie.container_type() == ContainerType::Container)
+                    .or(self.pack);
+                context.send(Command::Select(Some(side_pack.guid)));
             }
         }
-        for _ in sides.len()..me.weenie.container_capacity.unwrap_or(0).into() {
+        for _ in side_packs.len()..me.weenie.container_capacity.unwrap_or(0).into() {
             let tile = context.empty_slot(ui, "Room for a pack").on_hover_text("Room for a pack");
-            context.accept(&tile, Destination::Inside(me.guid));
+            context.accept_drop(&tile, Destination::Inside(me.guid));
         }
     }
 }
 
-fn doll(ui: &mut Ui, context: &mut PanelContext<'_>) {
+fn paper_doll(ui: &mut Ui, context: &mut PanelContext<'_>) {
     let (_, whole) = ui.allocate_space(vec2(4.0 * PITCH + 6.0, ROWS as f32 * PITCH - GAP));
-    for (index, (name, slots)) in DOLL.into_iter().enumerate().filter(|(_, it)| !it.1.is_empty()) {
+    for (index, (name, slots)) in PAPER_DOLL.into_iter().enumerate().filter(|(_, place)| !place.1.is_empty()) {
         let corner = whole.min + vec2((index % 4) as f32, (index / 4) as f32) * PITCH;
         let ui =
             &mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(Rect::from_min_size(corner, vec2(SIDE, SIDE))));
@@ -106,6 +108,6 @@ fn doll(ui: &mut Ui, context: &mut PanelContext<'_>) {
                 tile
             }
         };
-        context.accept(&tile, Destination::Body(slots));
+        context.accept_drop(&tile, Destination::Body(slots));
     }
 }

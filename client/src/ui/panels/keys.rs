@@ -13,12 +13,12 @@ pub(super) fn show(ui: &mut Ui, bindings: &mut Bindings, rebinding: &mut Option<
     for (section, (title, _)) in SECTIONS.iter().enumerate() {
         widgets::section(ui, title);
         for id in ActionId::in_section(section) {
-            widgets::row(ui, id.meaning(), |ui| {
+            widgets::row(ui, id.label(), |ui| {
                 if *rebinding == Some(id) {
                     ui.colored_label(theme::GOLD, "Press a key, or Esc");
                     return;
                 }
-                if ui.button("+").accessible_name(format!("Add a key for {}", id.meaning())).clicked() {
+                if ui.button("+").accessible_name(format!("Add a key for {}", id.label())).clicked() {
                     *rebinding = Some(id);
                 }
                 for chord in bindings.keys(id).into_iter().rev() {

@@ -9,12 +9,12 @@ use std::thread::JoinHandle;
 
 const SIDE: f32 = 400.0;
 /// In points for each pixel of the chart.
-const NEAREST: f32 = 16.0;
+const MAX_SCALE: f32 = 16.0;
 
 #[derive(Default)]
-enum State {
+enum MapState {
     #[default]
-    Unasked,
+    NotStarted,
     /// Retail's has 65,000 landblocks to read.
     Drawing(JoinHandle<Option<WorldMap>>),
     Drawn(WorldMap, TextureHandle),
@@ -23,7 +23,7 @@ enum State {
 
 #[derive(Default)]
 pub(super) struct Map {
-    state: State,
+    state: MapState,
     /// How many times the view has been doubled.
     zoom: f32,
     /// From the player, in pixels of the chart.
@@ -34,38 +34,40 @@ impl Map {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>, here: &Position) {
         context.page(Panel::Map, "Map", SIDE, |ui, context| {
             self.state = match std::mem::take(&mut self.state) {
-                State::Unasked => {
+                MapState::NotStarted => {
                     let assets = context.state.tables.assets.clone();
                     std::thread::Builder::new()
                         .spawn(move || WorldMap::draw(&assets))
-                        .map_or(State::Blank, State::Drawing)
+                        .map_or(MapState::Blank, MapState::Drawing)
                 }
-                State::Drawing(work) if work.is_finished() => {
-                    work.join().ok().flatten().map_or(State::Blank, |chart| {
-                        let texture = icons::texture(context.ctx, &chart.image);
-                        State::Drawn(chart, texture)
+                MapState::Drawing(work) if work.is_finished() => {
+                    work.join().ok().flatten().map_or(MapState::Blank, |world_map| {
+                        let texture = icons::texture(context.ctx, &world_map.image);
+                        MapState::Drawn(world_map, texture)
                     })
                 }
                 state => state,
             };
-            self.chart(ui, here);
+            self.world_map(ui, here);
         });
     }
 
-    fn chart(&mut self, ui: &mut Ui, here: &Position) {
-        let State::Drawn(chart, texture) = &self.state else {
+    fn world_map(&mut self, ui: &mut Ui, here: &Position) {
+        let MapState::Drawn(world_map, texture) = &self.state else {
             return widgets::hint(
                 ui,
-                if matches!(self.state, State::Blank) { "These dats have no land." } else { "Drawing the map…" },
+                if matches!(self.state, MapState::Blank) { "These dats have no land." } else { "Drawing the map…" },
             );
         };
         let (rect, view) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), Sense::DRAG);
-        let (size, wheel) =
-            (texture.resolution_vec2(), if view.hovered() { ui.input(|it| it.smooth_scroll_delta().y) } else { 0.0 });
+        let (size, wheel) = (
+            texture.resolution_vec2(),
+            if view.hovered() { ui.input(|input| input.smooth_scroll_delta().y) } else { 0.0 },
+        );
         let fit = rect.width() / size.max_elem();
-        self.zoom = (self.zoom + wheel / 120.0).clamp(0.0, (NEAREST / fit).log2().max(0.0));
+        self.zoom = (self.zoom + wheel / 120.0).clamp(0.0, (MAX_SCALE / fit).log2().max(0.0));
         let (scale, is_outdoors) = (fit * self.zoom.exp2(), !here.cell.is_indoors());
-        let me = Vec2::from(chart.point_of(here).to_array()).clamp(Vec2::ZERO, size);
+        let me = Vec2::from(world_map.point_of(here).to_array()).clamp(Vec2::ZERO, size);
         let edge = (rect.size() / 2.0 / scale).min(size / 2.0);
         let centre = (me + self.pan - view.drag_delta() / scale).clamp(edge, size - edge);
         if view.dragged() {
@@ -76,13 +78,16 @@ impl Map {
         painter.image(texture.id(), Rect::from_min_size(corner, size * scale), icons::WHOLE, Color32::WHITE);
         if is_outdoors {
             let turn = Rot2::from_angle(here.frame.heading().to_radians());
-            let arrow = [vec2(0.0, -9.0), vec2(5.0, 6.0), vec2(-5.0, 6.0)].map(|it| corner + me * scale + turn * it);
+            let arrow =
+                [vec2(0.0, -9.0), vec2(5.0, 6.0), vec2(-5.0, 6.0)].map(|point| corner + me * scale + turn * point);
             painter.add(Shape::convex_polygon(arrow.into(), theme::GOLD, Stroke::new(1.0, Color32::BLACK)));
         }
-        let pointed = view.hover_pos().and_then(|it| chart.position_at(<[f32; 2]>::from((it - corner) / scale).into()));
+        let pointed = view
+            .hover_pos()
+            .and_then(|pointer| world_map.position_at(<[f32; 2]>::from((pointer - corner) / scale).into()));
         let place = pointed
             .or(is_outdoors.then_some(*here))
-            .map_or("You are indoors".into(), |it| MapCoordinates::of(&it).to_string());
-        widgets::fact(ui, "The wheel zooms, and a drag pans", place);
+            .map_or("You are indoors".into(), |position| MapCoordinates::of(&position).to_string());
+        widgets::labelled_value(ui, "The wheel zooms, and a drag pans", place);
     }
 }

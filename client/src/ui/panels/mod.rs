@@ -61,11 +61,11 @@ impl Panels {
     pub(super) fn show(
         &mut self,
         context: &mut PanelContext<'_>,
-        sight: &RenderSnapshot,
+        render_snapshot: &RenderSnapshot,
         rebinding: &mut Option<ActionId>,
     ) {
         vitals::show(context);
-        radar::show(context, &sight.position);
+        radar::show(context, &render_snapshot.position);
         target::show(context, self.combat.blow);
         toolbar::show(context);
         self.combat.show(context);
@@ -77,7 +77,7 @@ impl Panels {
         self.fellowship.show(context);
         self.allegiance.show(context);
         self.friends.show(context);
-        self.map.show(context, &sight.position);
+        self.map.show(context, &render_snapshot.position);
         self.options.show(context, rebinding);
         help::show(context);
         container::show(context);

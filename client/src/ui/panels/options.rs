@@ -1,8 +1,8 @@
 //! The settings, and the options that the server keeps for a character.
 
 use crate::input::ActionId;
-use crate::settings::{Detail, Graphics, Panel, Settings, Within};
-use crate::ui::{PanelContext, Request, widgets};
+use crate::settings::{Bounded, Graphics, Panel, QualityPreset, Settings};
+use crate::ui::{PanelContext, UiRequest, widgets};
 use acdream_engine::game::Command;
 use acdream_engine::net::messages::CharacterOption;
 use egui::Ui;
@@ -21,13 +21,13 @@ pub(super) struct Options {
     tab: Tab,
 }
 
-fn slider<const LEAST: u32, const MOST: u32, const USUAL: u32>(
+fn slider<const MIN: u32, const MAX: u32, const DEFAULT: u32>(
     ui: &mut Ui,
     name: &str,
-    value: &mut Within<LEAST, MOST, USUAL>,
+    value: &mut Bounded<MIN, MAX, DEFAULT>,
     unit: &str,
 ) {
-    widgets::slider(ui, name, &mut value.0, Within::<LEAST, MOST, USUAL>::RANGE, unit);
+    widgets::slider(ui, name, &mut value.0, Bounded::<MIN, MAX, DEFAULT>::RANGE, unit);
 }
 
 impl Options {
@@ -52,7 +52,7 @@ impl Options {
             ui.separator();
             widgets::row(ui, "", |ui| {
                 for (label, request) in
-                    [("Quit the game", Request::Quit), ("Change character", Request::Game(Command::LeaveWorld))]
+                    [("Quit the game", UiRequest::Quit), ("Change character", UiRequest::Game(Command::LeaveWorld))]
                 {
                     if ui.button(label).clicked() {
                         context.toggle(Panel::Options);
@@ -66,10 +66,10 @@ impl Options {
 
 fn interface(ui: &mut Ui, Settings { interface, mouse, layout, .. }: &mut Settings) {
     slider(ui, "Scale", &mut interface.scale, "%");
-    widgets::unless(ui, &mut interface.hide_names, "Names over heads");
-    widgets::unless(ui, &mut interface.hide_damage, "Damage numbers");
+    widgets::inverted_checkbox(ui, &mut interface.hide_names, "Names over heads");
+    widgets::inverted_checkbox(ui, &mut interface.hide_damage, "Damage numbers");
     if ui.button("Put the panels back").clicked() {
-        layout.values_mut().for_each(|it| it.moved = [0, 0]);
+        layout.values_mut().for_each(|placement| placement.moved = [0, 0]);
         (interface.chat_width, interface.chat_height) = Default::default();
     }
     widgets::section(ui, "Mouse look");
@@ -80,12 +80,12 @@ fn interface(ui: &mut Ui, Settings { interface, mouse, layout, .. }: &mut Settin
 
 fn graphics_and_sound(ui: &mut Ui, Settings { graphics, sound, .. }: &mut Settings) {
     let Graphics { quality, field_of_view, fullscreen, no_vsync, .. } = graphics;
-    let names = Detail::ALL.map(|it| format!("{it:?}"));
+    let names = QualityPreset::ALL.map(|preset| format!("{preset:?}"));
     widgets::section(ui, "Quality");
-    widgets::tabs(ui, quality, Detail::ALL.into_iter().zip(names.iter().map(String::as_str)));
+    widgets::tabs(ui, quality, QualityPreset::ALL.into_iter().zip(names.iter().map(String::as_str)));
     slider(ui, "Field of view", field_of_view, "°");
     ui.checkbox(fullscreen, "Full screen");
-    widgets::unless(ui, no_vsync, "Wait for the screen's refresh");
+    widgets::inverted_checkbox(ui, no_vsync, "Wait for the screen's refresh");
     widgets::section(ui, "Sound");
     slider(ui, "Effects", &mut sound.effects, "%");
     slider(ui, "Ambience", &mut sound.ambience, "%");

@@ -10,8 +10,8 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         ui.label(query.wording());
         widgets::row(ui, "", |ui| {
             ui.spacing_mut().button_padding.x = 24.0;
-            context.offer(ui, "No", Command::Answer(query.clone(), false));
-            context.offer(ui, "Yes", Command::Answer(query.clone(), true));
+            context.command_button(ui, "No", Command::Answer(query.clone(), false));
+            context.command_button(ui, "Yes", Command::Answer(query.clone(), true));
         });
     });
     if is_closed {

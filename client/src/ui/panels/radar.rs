@@ -9,7 +9,7 @@ use egui::{Align2, Color32, Sense, Stroke, Vec2, emath::Rot2, vec2};
 
 const RADIUS: f32 = 68.0;
 /// Indoors it reaches this share as far, as rooms are close together.
-const INDOOR_SHARE: f32 = 1.0 / 3.0;
+const INDOOR_RANGE_FACTOR: f32 = 1.0 / 3.0;
 /// What is this many metres above or below is dimmed.
 const ANOTHER_FLOOR: f32 = 5.0;
 
@@ -31,7 +31,7 @@ pub(in crate::ui) fn blip_color(blip: RadarColor) -> Color32 {
 
 pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
     let (state, is_indoors) = (context.state, here.cell.is_indoors());
-    let range = RADAR_RANGE * if is_indoors { INDOOR_SHARE } else { 1.0 };
+    let range = RADAR_RANGE * if is_indoors { INDOOR_RANGE_FACTOR } else { 1.0 };
     context.place(Panel::Radar, |ui, context| {
         let (rect, dial) = ui.allocate_exact_size(Vec2::splat(2.0 * RADIUS + 16.0), Sense::CLICK);
         let (painter, centre, turn) =
@@ -39,23 +39,26 @@ pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
         painter.circle(centre, RADIUS + 2.0, theme::WELL.gamma_multiply(0.88), Stroke::new(3.0, theme::BRASS));
         painter.circle_stroke(centre, RADIUS / 2.0, Stroke::new(1.0, theme::BRASS.gamma_multiply(0.4)));
         painter.line(
-            [(-4.0, 4.0), (0.0, -4.0), (4.0, 4.0)].map(|it| centre + it.into()).into(),
+            [(-4.0, 4.0), (0.0, -4.0), (4.0, 4.0)].map(|point| centre + point.into()).into(),
             Stroke::new(1.5, theme::GOOD),
         );
         for (letter, way) in [("N", Vec2::UP), ("E", Vec2::RIGHT), ("S", Vec2::DOWN), ("W", Vec2::LEFT)] {
-            let ink = if letter == "N" { theme::GOLD } else { theme::PARCHMENT };
+            let color = if letter == "N" { theme::GOLD } else { theme::PARCHMENT };
             theme::outlined(
                 painter,
                 centre + turn * way * (RADIUS + 2.0),
                 Align2::CENTER_CENTER,
                 letter,
                 theme::bold(13.0),
-                ink,
+                color,
             );
         }
         let mut blips = Vec::new();
         for object in state.objects.iter() {
-            let offset = object.position().map(|it| here.offset_to(&it)).filter(|it| it.truncate().length() < range);
+            let offset = object
+                .position()
+                .map(|position| here.offset_to(&position))
+                .filter(|offset| offset.truncate().length() < range);
             let Some((blip, offset)) = state.blip(object).zip(offset) else { continue };
             let at = centre + turn * vec2(offset.x, -offset.y) * (RADIUS / range);
             painter.circle_filled(
@@ -66,7 +69,9 @@ pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
             if state.interactions.selected == Some(object.guid) {
                 painter.circle_stroke(at, 5.5, Stroke::new(1.0, theme::GOLD));
             }
-            blips.extend(dial.hover_pos().map(|pointer| (pointer.distance(at), object)).filter(|it| it.0 < 7.0));
+            blips.extend(
+                dial.hover_pos().map(|pointer| (pointer.distance(at), object)).filter(|candidate| candidate.0 < 7.0),
+            );
         }
         let dial = widgets::named(dial, "Radar");
         if let Some((_, nearest)) = blips.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))

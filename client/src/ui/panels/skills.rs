@@ -1,6 +1,6 @@
 //! Skills by their training, and spending experience and credits on them.
 
-use super::attributes::{raisable, value};
+use super::attributes::{raise_row, value};
 use crate::settings::Panel;
 use crate::ui::{PanelContext, widgets};
 use acdream_engine::dat::records::{Skill, SkillInfo};
@@ -11,8 +11,8 @@ use egui::Ui;
 pub(super) fn show(context: &mut PanelContext<'_>) {
     let (sheet, tables) = (context.state.sheet, context.state.tables);
     context.page(Panel::Skills, "Skills", super::SIDE_WIDTH, |ui, context| {
-        widgets::fact(ui, "Unspent experience", widgets::figure(sheet.unspent_experience()));
-        widgets::fact(ui, "Skill credits", sheet.skill_credits().to_string());
+        widgets::labelled_value(ui, "Unspent experience", widgets::format_number(sheet.unspent_experience()));
+        widgets::labelled_value(ui, "Skill credits", sheet.skill_credits().to_string());
         let mut skills: Vec<_> = tables.skills().iter().collect();
         skills.sort_by_key(|(_, info)| &info.name);
         widgets::scroll(ui, "skills", 310.0, |ui| {
@@ -35,7 +35,7 @@ fn row(ui: &mut Ui, context: &mut PanelContext<'_>, skill: Skill, info: &SkillIn
     let sheet = context.state.sheet;
     context.tile(ui, 22.0, &format!("About {}", info.name), &[info.icon_id], false).on_hover_text(&info.description);
     let Some(cost) = sheet.cost_to_train(context.state.tables, skill) else {
-        return raisable(ui, context, &info.name, Trait::Skill(skill));
+        return raise_row(ui, context, &info.name, Trait::Skill(skill));
     };
     widgets::row(ui, &info.name, |ui| {
         ui.add_enabled_ui(cost <= sheet.skill_credits(), |ui| {

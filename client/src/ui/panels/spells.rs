@@ -41,12 +41,12 @@ impl Spells {
         context.page(Panel::Spells, "Spell book", super::SIDE_WIDTH + 20.0, |ui, context| {
             widgets::tabs(ui, &mut self.tab, TABS);
             if self.tab == Tab::Active {
-                return widgets::scroll(ui, "active", 330.0, |ui| active(ui, context));
+                return widgets::scroll(ui, "active", 330.0, |ui| active_enchantments(ui, context));
             }
             widgets::field(ui, &mut self.search, "Search", f32::INFINITY, 64);
             self.list(ui, context);
             let state = context.state;
-            let chosen = self.chosen.filter(|it| state.sheet.spells().contains(it));
+            let chosen = self.chosen.filter(|id| state.sheet.spells().contains(id));
             if let Some((id, spell)) = chosen.and_then(|id| Some((id, state.tables.spell(id)?))) {
                 ui.separator();
                 describe(ui, context, id, spell, bar);
@@ -57,12 +57,12 @@ impl Spells {
     fn list(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let (state, search) = (context.state, self.search.trim().to_lowercase());
         let known = state.sheet.spells().iter().filter_map(|id| Some((*id, state.tables.spell(*id)?)));
-        let is_wanted = |it: &Spell| {
-            [Tab::All, Tab::School(it.school)].contains(&self.tab)
-                && (search.is_empty() || it.name.to_lowercase().contains(&search))
+        let is_wanted = |spell: &Spell| {
+            [Tab::All, Tab::School(spell.school)].contains(&self.tab)
+                && (search.is_empty() || spell.name.to_lowercase().contains(&search))
         };
-        let mut spells: Vec<_> = known.filter(|(_, it)| is_wanted(it)).collect();
-        spells.sort_by_key(|(_, it)| &it.name);
+        let mut spells: Vec<_> = known.filter(|(_, spell)| is_wanted(spell)).collect();
+        spells.sort_by_key(|(_, spell)| &spell.name);
         if spells.is_empty() {
             return widgets::hint(ui, "You know no such spell.");
         }
@@ -95,13 +95,16 @@ impl Spells {
 fn describe(ui: &mut Ui, context: &mut PanelContext<'_>, id: SpellId, spell: &Spell, bar: u32) {
     let state = context.state;
     ui.label(&spell.description);
-    let formula: Vec<&str> = state.tables.formula(spell).map(|it| it.name.as_str()).collect();
-    let lasts = spell.duration.filter(|it| *it > 0.0).map(|it| format!("Lasts {}. ", widgets::duration(it)));
+    let formula: Vec<&str> = state.tables.formula(spell).map(|component| component.name.as_str()).collect();
+    let lasts = spell
+        .duration
+        .filter(|seconds| *seconds > 0.0)
+        .map(|seconds| format!("Lasts {}. ", widgets::format_duration(seconds)));
     widgets::hint(ui, lasts.unwrap_or_default() + &formula.join(", "));
     ui.horizontal(|ui| {
-        context.offer(ui, "Cast it", state.cast_on_selection(id));
-        let is_on = state.sheet.options().spell_bar(bar).all(|it| it != id);
-        context.offer(
+        context.command_button(ui, "Cast it", state.cast_on_selection(id));
+        let is_on = state.sheet.options().spell_bar(bar).all(|other| other != id);
+        context.command_button(
             ui,
             if is_on { "Put on the bar" } else { "Take off the bar" },
             Command::SetFavourite { bar, spell: id, is_on },
@@ -115,16 +118,16 @@ fn describe(ui: &mut Ui, context: &mut PanelContext<'_>, id: SpellId, spell: &Sp
     });
 }
 
-fn active(ui: &mut Ui, context: &mut PanelContext<'_>) {
-    let (state, effects) = (context.state, vitals::by_urgency(context));
-    if effects.is_empty() {
+fn active_enchantments(ui: &mut Ui, context: &mut PanelContext<'_>) {
+    let (state, enchantments) = (context.state, vitals::by_urgency(context));
+    if enchantments.is_empty() {
         widgets::hint(ui, "No spell is on you.");
     }
-    for effect in effects {
+    for active in enchantments {
         ui.horizontal(|ui| {
-            vitals::icon(ui, context, effect);
-            let left = effect.seconds_left(state.now).map(widgets::duration).unwrap_or_default();
-            widgets::row(ui, state.tables.spell_name(effect.enchantment.id.id), |ui| {
+            vitals::icon(ui, context, active);
+            let left = active.seconds_left(state.now).map(widgets::format_duration).unwrap_or_default();
+            widgets::row(ui, state.tables.spell_name(active.enchantment.id.id), |ui| {
                 _ = ui.colored_label(theme::FADED, left)
             });
         });

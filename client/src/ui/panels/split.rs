@@ -14,8 +14,12 @@ pub(super) struct Split {
 impl Split {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let state = context.state;
-        let stack =
-            context.ui_state.splitting.take().and_then(|it| state.object(it)).filter(|it| it.weenie.count() > 1);
+        let stack = context
+            .ui_state
+            .splitting
+            .take()
+            .and_then(|guid| state.object(guid))
+            .filter(|stack| stack.weenie.count() > 1);
         let Some(stack) = stack else { return *self = Self::default() };
         let (item, count, mut chosen) = (stack.guid, stack.weenie.count(), None);
         if self.stack != item {
@@ -25,7 +29,7 @@ impl Split {
             ui.spacing_mut().slider_width = 230.0;
             ui.add(egui::Slider::new(&mut self.amount, 1..=count - 1)).accessible_name("How many");
             widgets::row(ui, "", |ui| {
-                let give = state.selected_person().map(|it| ("Give them", Destination::Onto(it.guid)));
+                let give = state.selected_person().map(|person| ("Give them", Destination::Onto(person.guid)));
                 for (label, to) in
                     [("Split", Destination::Packs), ("Drop them", Destination::Ground)].into_iter().chain(give)
                 {

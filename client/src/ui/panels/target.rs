@@ -9,14 +9,14 @@ use egui::{RichText, Ui};
 
 pub(super) fn show(context: &mut PanelContext<'_>, blow: Blow) {
     let Some(object) = context.state.selected() else { return };
-    context.plate(Panel::Target, 400.0, |ui, context| {
+    context.untitled_panel(Panel::Target, 400.0, |ui, context| {
         ui.horizontal(|ui| {
             let tile = context.tile(ui, slot::SIDE, "The selection", &slot::icons_of(&object.weenie), false);
-            context.accept(&tile, Destination::Onto(object.guid));
+            context.accept_drop(&tile, Destination::Onto(object.guid));
             ui.vertical(|ui| {
                 widgets::row(ui, RichText::new(object.full_name()).heading().color(theme::GOLD), |ui| {
-                    context.offer(ui, "Examine", Command::Examine(object.guid));
-                    usual_thing(ui, context, object, blow);
+                    context.command_button(ui, "Examine", Command::Examine(object.guid));
+                    default_action_button(ui, context, object, blow);
                 });
                 if let Some(health) = object.health {
                     widgets::gauge(ui, 14.0, health, theme::VITALS[0], ["", &format!("{:.0}%", health * 100.0)]);
@@ -26,27 +26,31 @@ pub(super) fn show(context: &mut PanelContext<'_>, blow: Blow) {
     });
 }
 
-fn usual_thing(ui: &mut Ui, context: &mut PanelContext<'_>, object: &WorldObject, blow: Blow) {
+fn default_action_button(ui: &mut Ui, context: &mut PanelContext<'_>, object: &WorldObject, blow: Blow) {
     let (state, guid) = (context.state, object.guid);
     match Kind::of(&object.weenie) {
         _ if guid == state.player => {}
         Kind::Player => _ = ui.menu_button("Ask…", |ui| player_menu(ui, context, object, blow)),
-        Kind::Monster => context.offer(ui, "Attack", Command::Attack(guid, blow)),
-        Kind::Npc => context.offer(ui, "Talk", Command::Use(guid)),
-        Kind::Item if !state.owns(guid) => context.offer(ui, "Pick up", Command::stow(guid)),
-        Kind::Corpse | Kind::Container => context.offer(ui, "Open", Command::Use(guid)),
-        _ => context.offer(ui, "Use", state.use_command(guid)),
+        Kind::Monster => context.command_button(ui, "Attack", Command::Attack(guid, blow)),
+        Kind::Npc => context.command_button(ui, "Talk", Command::Use(guid)),
+        Kind::Item if !state.owns(guid) => context.command_button(ui, "Pick up", Command::stow(guid)),
+        Kind::Corpse | Kind::Container => context.command_button(ui, "Open", Command::Use(guid)),
+        _ => context.command_button(ui, "Use", state.use_command(guid)),
     }
 }
 
 fn player_menu(ui: &mut Ui, context: &mut PanelContext<'_>, player: &WorldObject, blow: Blow) {
     let (guid, name) = (player.guid, &player.weenie.name);
-    context.offer(ui, "To trade", Command::Trade(TradeStep::Open(guid)));
+    context.command_button(ui, "To trade", Command::Trade(TradeStep::Open(guid)));
     let recruit = Command::Fellowship(FellowshipStep::Recruit(guid));
-    context.offer_if(ui, "To join the fellowship", context.state.interactions.fellowship.as_ref().map(|_| recruit));
-    context.offer(ui, "To be your patron", Command::Allegiance(AllegianceStep::Swear(guid)));
+    context.optional_button(
+        ui,
+        "To join the fellowship",
+        context.state.interactions.fellowship.as_ref().map(|_| recruit),
+    );
+    context.command_button(ui, "To be your patron", Command::Allegiance(AllegianceStep::Swear(guid)));
     ui.separator();
-    context.offer(ui, "Add as a friend", Command::SetFriend { name: name.clone(), is_on: true });
-    context.offer(ui, "Squelch", Command::SetSquelch { name: name.clone(), is_on: true });
-    context.offer(ui, "Attack", Command::Attack(guid, blow));
+    context.command_button(ui, "Add as a friend", Command::SetFriend { name: name.clone(), is_on: true });
+    context.command_button(ui, "Squelch", Command::SetSquelch { name: name.clone(), is_on: true });
+    context.command_button(ui, "Attack", Command::Attack(guid, blow));
 }

@@ -1,14 +1,14 @@
 //! The buttons that open panels, and the shortcuts to items.
 
-use crate::input::{Action, Fight};
+use crate::input::{Action, CombatAction};
 use crate::settings::Panel;
 use crate::ui::{PanelContext, slot};
 use acdream_engine::game::{Command, SHORTCUTS};
 use acdream_engine::net::messages::CombatMode;
 use egui::{Align2, Button, RichText, Ui, vec2};
 
-const IN_A_ROW: u32 = 9;
-const WIDTH: f32 = IN_A_ROW as f32 * (slot::SIDE + slot::GAP) - slot::GAP;
+const COLUMNS: u32 = 9;
+const WIDTH: f32 = COLUMNS as f32 * (slot::SIDE + slot::GAP) - slot::GAP;
 const PAGES: [(Panel, &str); 11] = [
     (Panel::Inventory, "⛃"),
     (Panel::Attributes, "♟"),
@@ -25,16 +25,16 @@ const PAGES: [(Panel, &str); 11] = [
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
     let state = context.state;
-    context.plate(Panel::Toolbar, WIDTH, |ui, context| {
+    context.untitled_panel(Panel::Toolbar, WIDTH, |ui, context| {
         // The second row is shown when the first is full, or it has something in it.
-        let is_used = |slot: u32| state.sheet.options().shortcut(slot).is_some_and(|it| state.owns(it));
-        let has_more = (0..IN_A_ROW).all(is_used) || (IN_A_ROW..SHORTCUTS).any(is_used);
+        let is_used = |slot: u32| state.sheet.options().shortcut(slot).is_some_and(|guid| state.owns(guid));
+        let has_more = (0..COLUMNS).all(is_used) || (COLUMNS..SHORTCUTS).any(is_used);
         slot::grid(ui, |ui| {
-            (0..if has_more { SHORTCUTS } else { IN_A_ROW }).for_each(|slot| shortcut(ui, context, slot))
+            (0..if has_more { SHORTCUTS } else { COLUMNS }).for_each(|slot| shortcut(ui, context, slot))
         });
         slot::grid(ui, |ui| {
             let is_fighting = state.combat_mode() != CombatMode::NonCombat;
-            if button(ui, context, "⚔", "Combat mode", Action::Fight(Fight::Toggle), is_fighting) {
+            if button(ui, context, "⚔", "Combat mode", Action::Combat(CombatAction::Toggle), is_fighting) {
                 context.send(state.toggle_combat_mode());
             }
             for (panel, glyph) in PAGES {
@@ -57,23 +57,26 @@ fn button(ui: &mut Ui, context: &PanelContext<'_>, glyph: &str, name: &str, acti
 
 fn shortcut(ui: &mut Ui, context: &mut PanelContext<'_>, slot: u32) {
     let state = context.state;
-    let item = state.sheet.options().shortcut(slot).filter(|it| state.owns(*it)).and_then(|it| state.object(it));
+    let item =
+        state.sheet.options().shortcut(slot).filter(|guid| state.owns(*guid)).and_then(|guid| state.object(guid));
     let name = format!("Shortcut {}", slot + 1);
     let tile = match item {
         Some(item) => context.tile(ui, slot::SIDE, &name, &slot::icons_of(&item.weenie), state.is_worn(item.guid)),
         None => context.empty_slot(ui, &name),
     };
-    if slot < IN_A_ROW {
+    if slot < COLUMNS {
         slot::mark(ui, &tile, Align2::LEFT_TOP, &(slot + 1).to_string());
     }
-    if let Some(dropped) = slot::dropped_on(&tile).filter(|it| state.owns(*it)) {
+    if let Some(dropped) = slot::dropped_on(&tile).filter(|guid| state.owns(*guid)) {
         context.send(Command::SetShortcut { slot, item: Some(dropped) });
     }
     let Some(item) = item else {
         tile.on_hover_text("Drag an item here");
         return;
     };
-    tile.context_menu(|ui| context.offer(ui, "Remove the shortcut", Command::SetShortcut { slot, item: None }));
+    tile.context_menu(|ui| {
+        context.command_button(ui, "Remove the shortcut", Command::SetShortcut { slot, item: None })
+    });
     if tile.on_hover_text(item.full_name()).clicked() {
         context.send(Command::Activate(item.guid));
     }

@@ -5,7 +5,7 @@ use crate::ui::{PanelContext, slot, theme, widgets};
 use acdream_engine::game::{Command, Offer, TradeStep};
 use egui::Ui;
 
-const IN_A_ROW: usize = 8;
+const COLUMNS: usize = 8;
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
     let state = context.state;
@@ -14,22 +14,22 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
     let is_closed = context.window(
         Panel::Trade,
         &format!("Trade with {partner}"),
-        IN_A_ROW as f32 * (slot::SIDE + slot::GAP),
+        COLUMNS as f32 * (slot::SIDE + slot::GAP),
         |ui, context| {
             side(ui, context, &format!("{partner} offers"), &trade.theirs);
             side(ui, context, "You offer", &trade.ours);
             widgets::hint(ui, "Drag items here from your packs. Any change takes both acceptances back.");
             widgets::row(ui, "", |ui| {
                 match trade.ours.is_accepted {
-                    true => context.offer(ui, "Take it back", Command::Trade(TradeStep::Decline)),
-                    false => context.offer(ui, "Accept", Command::Trade(TradeStep::Accept)),
+                    true => context.command_button(ui, "Take it back", Command::Trade(TradeStep::Decline)),
+                    false => context.command_button(ui, "Accept", Command::Trade(TradeStep::Accept)),
                 }
-                context.offer(ui, "Clear", Command::Trade(TradeStep::Reset));
+                context.command_button(ui, "Clear", Command::Trade(TradeStep::Reset));
             });
             slot::dropped_in(ui)
-                .filter(|it| state.owns(*it))
+                .filter(|item| state.owns(*item))
                 .into_iter()
-                .for_each(|it| context.send(Command::Trade(TradeStep::Offer(it))));
+                .for_each(|item| context.send(Command::Trade(TradeStep::Offer(item))));
         },
     );
     if is_closed {
@@ -41,8 +41,8 @@ fn side(ui: &mut Ui, context: &mut PanelContext<'_>, title: &str, offer: &Offer)
     let state = context.state;
     widgets::row(ui, title, |ui| _ = offer.is_accepted.then(|| ui.colored_label(theme::GOOD, "✔ Accepted")));
     slot::grid(ui, |ui| {
-        for place in 0..(offer.items.len() + 1).next_multiple_of(IN_A_ROW) {
-            match offer.items.get(place).map(|it| state.object(*it)) {
+        for place in 0..(offer.items.len() + 1).next_multiple_of(COLUMNS) {
+            match offer.items.get(place).map(|guid| state.object(*guid)) {
                 Some(Some(item)) if context.item_tile(ui, item, false).clicked() => {
                     context.send(Command::Examine(item.guid))
                 }

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 
 const KEPT_LINES: usize = 1000;
 /// Old lines are kept up to this many while some are selected or being read.
-const MOST_LINES: usize = 3000;
+const MAX_LINES: usize = 3000;
 /// In characters. ACE's list of its commands is the longest that it sends.
 const LONGEST_SHOWN: usize = 8000;
 
@@ -24,13 +24,13 @@ struct Entry {
 #[derive(Default)]
 pub(super) struct Transcript {
     entries: VecDeque<Entry>,
-    heard: u64,
+    lines_received: u64,
     is_being_read: bool,
     /// Whether it has stopped following new lines, and is to go on when nothing is selected.
     is_behind: bool,
 }
 
-fn ink(line: &ChatLine) -> Color32 {
+fn color(line: &ChatLine) -> Color32 {
     let [red, green, blue] = match (line.topic(), line.kind) {
         (_, ChatMessageType::Emote) => [190, 190, 190],
         (_, ChatMessageType::CombatEnemy) => return theme::BAD,
@@ -52,11 +52,11 @@ fn clear_selection(ctx: &egui::Context) {
 impl Entry {
     /// Gives the speaker's name if it was clicked.
     fn show(&mut self, ui: &mut Ui) -> Option<String> {
-        let (parts, ink, mut job) = (self.line.parts(), ink(&self.line), LayoutJob::default());
+        let (parts, color, mut job) = (self.line.parts(), color(&self.line), LayoutJob::default());
         for (place, text) in parts.iter().enumerate() {
             let is_a_link = place == 1 && self.line.player().is_some();
-            let underline = if is_a_link { Stroke::new(1.0, ink.gamma_multiply(0.5)) } else { Stroke::NONE };
-            job.append(text, 0.0, TextFormat { underline, ..TextFormat::simple(FontId::proportional(14.0), ink) });
+            let underline = if is_a_link { Stroke::new(1.0, color.gamma_multiply(0.5)) } else { Stroke::NONE };
+            job.append(text, 0.0, TextFormat { underline, ..TextFormat::simple(FontId::proportional(14.0), color) });
         }
         job.wrap.max_width = ui.available_width();
         let galley = ui.painter().layout_job(job);
@@ -65,9 +65,9 @@ impl Entry {
         let response = ui.interact(rect, self.id, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, galley.text()));
         let [before, name] = [0, 1].map(|part| parts[part].chars().count());
-        let place = response.hover_pos().map(|it| usize::from(galley.cursor_from_pos(it - rect.min).index));
-        let name = self.line.player().filter(|_| place.is_some_and(|it| (before..=before + name).contains(&it)));
-        LabelSelectionState::label_text_selection(ui, &response, rect.min, galley, ink, Stroke::NONE);
+        let place = response.hover_pos().map(|pointer| usize::from(galley.cursor_from_pos(pointer - rect.min).index));
+        let name = self.line.player().filter(|_| place.is_some_and(|index| (before..=before + name).contains(&index)));
+        LabelSelectionState::label_text_selection(ui, &response, rect.min, galley, color, Stroke::NONE);
         if response.clicked() && !response.double_clicked() && !response.triple_clicked() {
             clear_selection(ui.ctx());
         }
@@ -79,12 +79,16 @@ impl Entry {
 
 impl Transcript {
     pub(super) fn push(&mut self, mut line: ChatLine) {
-        self.heard += 1;
-        for text in [&mut line.text].into_iter().chain(line.speaker.as_mut().map(|it| &mut it.1)) {
-            text.truncate(text.char_indices().nth(LONGEST_SHOWN).map_or(text.len(), |it| it.0));
+        self.lines_received += 1;
+        for text in [&mut line.text].into_iter().chain(line.speaker.as_mut().map(|speaker| &mut speaker.1)) {
+            text.truncate(text.char_indices().nth(LONGEST_SHOWN).map_or(text.len(), |cut| cut.0));
         }
-        self.entries.push_back(Entry { id: Id::unique(("chat line", self.heard)), line, size: egui::Vec2::ZERO });
-        let kept = if self.is_being_read { MOST_LINES } else { KEPT_LINES };
+        self.entries.push_back(Entry {
+            id: Id::unique(("chat line", self.lines_received)),
+            line,
+            size: egui::Vec2::ZERO,
+        });
+        let kept = if self.is_being_read { MAX_LINES } else { KEPT_LINES };
         self.entries.drain(..self.entries.len().saturating_sub(kept));
     }
 
@@ -102,7 +106,7 @@ impl Transcript {
         let shown = egui::Frame::new().fill(theme::WELL.gamma_multiply(0.6)).inner_margin(3).show(ui, |ui| {
             area.stick_to_bottom(!has_selection).animated(false).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
-                for entry in self.entries.iter_mut().filter(|it| tab.is_none_or(|tab| it.line.topic() == tab)) {
+                for entry in self.entries.iter_mut().filter(|entry| tab.is_none_or(|tab| entry.line.topic() == tab)) {
                     let place = egui::Rect::from_min_size(ui.cursor().min, entry.size);
                     if !has_selection && entry.size.x == ui.available_width() && !ui.is_rect_visible(place) {
                         ui.allocate_space(entry.size);

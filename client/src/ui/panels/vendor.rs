@@ -1,21 +1,21 @@
 //! A shop: buying its wares, and selling it things.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, basket::Basket, slot, theme, widgets};
+use crate::ui::{PanelContext, checklist::ItemChecklist, slot, theme, widgets};
 use acdream_engine::game::{Command, InteractionKind};
 use acdream_engine::net::messages::{ItemProfile, VendorInfo};
 use acdream_engine::space::Guid;
 use egui::{RichText, Ui};
 
 /// Of a ware that never runs out.
-const MOST_AT_ONCE: u32 = 10_000;
+const MAX_PURCHASE: u32 = 10_000;
 
 #[derive(Default)]
 pub(super) struct Vendor {
     is_selling: bool,
     chosen: Option<Guid>,
     amount: u32,
-    basket: Basket,
+    checklist: ItemChecklist,
 }
 
 impl Vendor {
@@ -26,7 +26,7 @@ impl Vendor {
             let (currency, funds) = state.purse();
             ui.columns_const(|[left, right]| {
                 widgets::tabs(left, &mut self.is_selling, [(false, "Buy"), (true, "Sell")]);
-                let purse = RichText::new(format!("{} {currency}", widgets::figure(funds))).color(theme::GOLD);
+                let purse = RichText::new(format!("{} {currency}", widgets::format_number(funds))).color(theme::GOLD);
                 widgets::row(right, "", |ui| _ = ui.add(egui::Label::new(purse).truncate()));
             });
             if self.is_selling {
@@ -34,7 +34,7 @@ impl Vendor {
             } else {
                 self.buy(ui, context, shop)
             }
-            self.is_selling |= self.basket.catch(ui);
+            self.is_selling |= self.checklist.tick_dropped(ui);
         });
         if is_closed {
             context.send(Command::Dismiss(InteractionKind::Vendor));
@@ -46,7 +46,7 @@ impl Vendor {
             (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (28.0, 2.0);
             for ware in &shop.items {
                 let (weenie, price) =
-                    (&ware.weenie_description, widgets::figure(shop.price(&ware.weenie_description, 1)));
+                    (&ware.weenie_description, widgets::format_number(shop.price(&ware.weenie_description, 1)));
                 ui.horizontal(|ui| {
                     let tile = context.tile(
                         ui,
@@ -66,34 +66,34 @@ impl Vendor {
             }
         });
         ui.separator();
-        let Some(ware) = shop.items.iter().find(|it| Some(it.object_id) == self.chosen) else {
+        let Some(ware) = shop.items.iter().find(|ware| Some(ware.object_id) == self.chosen) else {
             return widgets::hint(ui, "Choose something to buy. A right-click examines it.");
         };
         widgets::row(ui, ware.weenie_description.full_name(), |ui| {
             let price = shop.price(&ware.weenie_description, self.amount);
             let order =
                 Command::Buy(vec![ItemProfile { amount: self.amount.cast_signed(), object_id: ware.object_id }]);
-            context.offer_if(
+            context.optional_button(
                 ui,
-                &format!("Buy for {}", widgets::figure(price)),
+                &format!("Buy for {}", widgets::format_number(price)),
                 (price <= context.state.purse().1.into()).then_some(order),
             );
-            let most = u32::try_from(ware.amount).map_or(MOST_AT_ONCE, |it| it.max(1));
+            let most = u32::try_from(ware.amount).map_or(MAX_PURCHASE, |stock| stock.max(1));
             ui.add(egui::DragValue::new(&mut self.amount).range(1..=most).prefix("× ")).accessible_name("Amount");
         });
     }
 
     fn sell(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, shop: &VendorInfo) {
-        let ticked = self.basket.show(
+        let ticked = self.checklist.show(
             ui,
             context,
-            |it| shop.offer(it).map(widgets::figure),
+            |weenie| shop.offer(weenie).map(widgets::format_number),
             "You carry nothing that is wanted here.",
         );
-        let total: u64 = ticked.iter().filter_map(|it| shop.offer(&it.weenie)).sum();
-        let sale = ticked.first().map(|_| Command::Sell(ticked.iter().map(|it| it.guid).collect()));
+        let total: u64 = ticked.iter().filter_map(|item| shop.offer(&item.weenie)).sum();
+        let sale = ticked.first().map(|_| Command::Sell(ticked.iter().map(|item| item.guid).collect()));
         widgets::row(ui, RichText::new("Tick what to sell.").small().weak(), |ui| {
-            context.offer_if(ui, &format!("Sell for {}", widgets::figure(total)), sale);
+            context.optional_button(ui, &format!("Sell for {}", widgets::format_number(total)), sale);
         });
     }
 }

@@ -8,11 +8,11 @@ use egui::{Sense, Ui};
 
 const WIDTH: f32 = 236.0;
 /// The spell book lists them all.
-const MOST_ICONS: usize = 10;
+const MAX_ICONS: usize = 10;
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
     let (state, sheet) = (context.state, context.state.sheet);
-    context.plate(Panel::Vitals, WIDTH, |ui, context| {
+    context.untitled_panel(Panel::Vitals, WIDTH, |ui, context| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for ((vital, name), color) in VITALS.into_iter().zip(theme::VITALS) {
             let (now, most) = (sheet.vital(vital), sheet.max_vital(vital));
@@ -22,10 +22,10 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         if bars.clicked() {
             context.send(Command::Select(Some(state.player)));
         }
-        context.accept(&bars, Destination::Onto(state.player));
-        let effects = by_urgency(context);
-        if !effects.is_empty() {
-            slot::grid(ui, |ui| effects.into_iter().take(MOST_ICONS).for_each(|effect| icon(ui, context, effect)));
+        context.accept_drop(&bars, Destination::Onto(state.player));
+        let enchantments = by_urgency(context);
+        if !enchantments.is_empty() {
+            slot::grid(ui, |ui| enchantments.into_iter().take(MAX_ICONS).for_each(|active| icon(ui, context, active)));
         }
     });
 }
@@ -33,21 +33,24 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
 /// Harmful ones come first, and then those that will end soonest.
 pub(super) fn by_urgency<'a>(context: &PanelContext<'a>) -> Vec<&'a ActiveEnchantment> {
     let state = context.state;
-    let ranked = state.sheet.enchantments().filter_map(|it| {
-        let is_good = state.tables.spell(it.enchantment.id.id)?.bitfield.contains(SpellFlags::BENEFICIAL);
-        Some(((is_good, it.seconds_left(state.now).map_or(u64::MAX, |it| it as u64)), it))
+    let ranked = state.sheet.enchantments().filter_map(|active| {
+        let is_good = state.tables.spell(active.enchantment.id.id)?.bitfield.contains(SpellFlags::BENEFICIAL);
+        Some(((is_good, active.seconds_left(state.now).map_or(u64::MAX, |seconds| seconds as u64)), active))
     });
     let mut ranked: Vec<_> = ranked.collect();
-    ranked.sort_by_key(|it| it.0);
-    ranked.into_iter().map(|it| it.1).collect()
+    ranked.sort_by_key(|entry| entry.0);
+    ranked.into_iter().map(|entry| entry.1).collect()
 }
 
-pub(super) fn icon(ui: &mut Ui, context: &mut PanelContext<'_>, effect: &ActiveEnchantment) {
+pub(super) fn icon(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveEnchantment) {
     let state = context.state;
-    let Some(spell) = state.tables.spell(effect.enchantment.id.id) else { return };
+    let Some(spell) = state.tables.spell(active.enchantment.id.id) else { return };
     context.tile(ui, 21.0, &format!("Under {}", spell.name), &[spell.icon], false).on_hover_ui(|ui| {
         ui.colored_label(theme::GOLD, &spell.name);
         ui.label(&spell.description);
-        effect.seconds_left(state.now).into_iter().for_each(|it| widgets::hint(ui, widgets::duration(it) + " left"));
+        active
+            .seconds_left(state.now)
+            .into_iter()
+            .for_each(|seconds| widgets::hint(ui, widgets::format_duration(seconds) + " left"));
     });
 }

@@ -1,6 +1,6 @@
 //! Making a character, with a picture of it beside the choices.
 
-use super::looks;
+use super::appearance;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{ATTRIBUTES, Command, Draft, GameTables};
 use acdream_engine::net::messages::SkillAdvancementClass;
@@ -12,7 +12,7 @@ use glam::Vec3;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Step {
+enum CreationPage {
     Heritage,
     Face,
     Clothes,
@@ -23,8 +23,8 @@ enum Step {
 
 pub(super) struct Creation {
     draft: Draft,
-    step: Step,
-    figure: Option<RenderObject>,
+    page: CreationPage,
+    preview_object: Option<RenderObject>,
     /// In degrees, so that 180 faces the camera.
     heading: f32,
     /// Whether the server's objection, if there is one, is to this character.
@@ -34,67 +34,73 @@ pub(super) struct Creation {
 impl Creation {
     pub(super) fn new(tables: Arc<GameTables>) -> Option<Self> {
         let draft = Draft::new(tables)?;
-        Some(Self { figure: draft.figure(), draft, step: Step::Heritage, heading: 195.0, is_sent: false })
+        Some(Self {
+            preview_object: draft.figure(),
+            draft,
+            page: CreationPage::Heritage,
+            heading: 195.0,
+            is_sent: false,
+        })
     }
 
     pub(super) fn preview(&self) -> Option<(RenderObject, Camera)> {
-        let mut figure = self.figure.clone()?;
-        let height = figure.model.as_ref()?.setup.height.clamp(1.0, 5.0) * figure.scale;
-        figure.position.frame = Frame::facing(Vec3::ZERO, self.heading);
-        let (level, distance) = if self.step == Step::Face { (0.88, 0.5) } else { (0.52, 1.3) };
+        let mut preview_object = self.preview_object.clone()?;
+        let height = preview_object.model.as_ref()?.setup.height.clamp(1.0, 5.0) * preview_object.scale;
+        preview_object.position.frame = Frame::facing(Vec3::ZERO, self.heading);
+        let (level, distance) = if self.page == CreationPage::Face { (0.88, 0.5) } else { (0.52, 1.3) };
         // It stands to the right, clear of the choices.
         let target = Vec3::new(-0.3 * distance, 0.0, level) * height;
-        let eye = Position { frame: Frame::at(target - Vec3::Y * distance * height), ..figure.position };
-        Some((figure, Camera::new(&eye, target)))
+        let eye = Position { frame: Frame::at(target - Vec3::Y * distance * height), ..preview_object.position };
+        Some((preview_object, Camera::new(&eye, target)))
     }
 
     /// Says whether the player has gone back.
     pub(super) fn show(&mut self, ui: &Ui, context: &mut PanelContext<'_>, is_waiting: bool) -> bool {
         self.heading -=
             ui.interact(context.ctx.content_rect(), egui::Id::unique("turntable"), Sense::DRAG).drag_delta().x;
-        let likeness = |it: &Draft| (it.heritage().0, it.gender().0, it.features);
-        let before = likeness(&self.draft);
-        let is_given_up = widgets::card(context.ctx, "creation", Align2::LEFT_TOP, 440.0, |ui| {
+        let appearance_of = |draft: &Draft| (draft.heritage().0, draft.gender().0, draft.features);
+        let before = appearance_of(&self.draft);
+        let went_back = widgets::card(context.ctx, "creation", Align2::LEFT_TOP, 440.0, |ui| {
             if is_waiting {
                 ui.disable();
             }
             widgets::banner(ui, "A new character", 22.0);
-            use Step::*;
+            use CreationPage::*;
             let names = ["Heritage", "Face", "Clothes", "Attributes", "Skills", "Town"];
             widgets::tabs(
                 ui,
-                &mut self.step,
+                &mut self.page,
                 [Heritage, Face, Clothes, Attributes, Skills, Town].into_iter().zip(names),
             );
             ui.separator();
             let height = (context.ctx.content_rect().height() - 260.0).clamp(60.0, 400.0);
-            widgets::scroll(ui, names[self.step as usize], height, |ui| {
+            widgets::scroll(ui, names[self.page as usize], height, |ui| {
                 ui.set_min_height(height);
                 self.choices(ui, context);
             });
             ui.separator();
             self.finish(ui, context)
         });
-        if before != likeness(&self.draft) {
-            self.figure = self.draft.figure();
+        if before != appearance_of(&self.draft) {
+            self.preview_object = self.draft.figure();
         }
-        is_given_up
+        went_back
     }
 
     fn choices(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let draft = &mut self.draft;
-        match self.step {
-            Step::Heritage => heritage(ui, context, draft),
-            Step::Face => looks::face(ui, draft),
-            Step::Clothes => looks::clothes(ui, draft),
-            Step::Attributes => attributes(ui, draft),
-            Step::Skills => skills(ui, draft),
-            Step::Town => {
+        match self.page {
+            CreationPage::Heritage => heritage(ui, context, draft),
+            CreationPage::Face => appearance::face(ui, draft),
+            CreationPage::Clothes => appearance::clothes(ui, draft),
+            CreationPage::Attributes => attributes(ui, draft),
+            CreationPage::Skills => skills(ui, draft),
+            CreationPage::Town => {
                 widgets::section(ui, "Where will you begin?");
                 let picked = draft
                     .towns()
                     .filter(|(place, name)| widgets::choice(ui, draft.town == *place, *name, "").clicked());
-                draft.town = picked.last().map_or(draft.town, |it| it.0);
+                draft.town = picked.last().map_or(draft.town, |town| town.0);
             }
         }
     }
@@ -107,24 +113,24 @@ impl Creation {
         let objection = context.state.lobby.objection.filter(|_| self.is_sent);
         flaw.or(objection.map(|refusal| refusal.to_string()))
             .iter()
-            .for_each(|it| _ = ui.colored_label(theme::BAD, widgets::sentence(it)));
+            .for_each(|problem| _ = ui.colored_label(theme::BAD, widgets::sentence(problem)));
         let is_asked =
             widgets::main_button(ui, "Create and enter the world", finished.is_ok()) || widgets::is_entered(&name);
         if let (true, Ok(character)) = (is_asked, finished) {
             self.is_sent = true;
             context.send(Command::CreateCharacter(Box::new(character)));
         }
-        let mut is_given_up = false;
+        let mut went_back = false;
         widgets::row(ui, egui::RichText::new("Drag the picture to turn it.").small().weak(), |ui| {
-            is_given_up = ui.button("Back").clicked()
+            went_back = ui.button("Back").clicked()
         });
-        is_given_up
+        went_back
     }
 }
 
 fn heritage(ui: &mut Ui, context: &mut PanelContext<'_>, draft: &mut Draft) {
     let (own, heritage) = draft.heritage().clone();
-    let mut genders: Vec<_> = heritage.genders.iter().map(|(number, it)| (*number, it.name.as_str())).collect();
+    let mut genders: Vec<_> = heritage.genders.iter().map(|(number, gender)| (*number, gender.name.as_str())).collect();
     genders.sort();
     let mut gender = draft.gender().0;
     widgets::tabs(ui, &mut gender, genders);
@@ -132,18 +138,18 @@ fn heritage(ui: &mut Ui, context: &mut PanelContext<'_>, draft: &mut Draft) {
         draft.set_gender(gender);
     }
     let mut all: Vec<_> =
-        context.state.tables.creation().into_iter().flat_map(|it| it.heritage_groups.iter()).collect();
+        context.state.tables.creation().into_iter().flat_map(|creation| creation.heritage_groups.iter()).collect();
     all.sort_by_key(|(number, _)| *number);
     ui.columns_const(|[left, right]| {
         widgets::section(left, "Heritage");
-        for (number, it) in all {
-            if widgets::choice(left, *number == own, &it.name, "").clicked() && *number != own {
+        for (number, group) in all {
+            if widgets::choice(left, *number == own, &group.name, "").clicked() && *number != own {
                 draft.set_heritage(*number);
             }
         }
         widgets::section(right, "Profession");
-        for (place, it) in heritage.templates.iter().enumerate() {
-            if widgets::choice(right, place == draft.profession(), &it.name, "").clicked() {
+        for (place, template) in heritage.templates.iter().enumerate() {
+            if widgets::choice(right, place == draft.profession(), &template.name, "").clicked() {
                 draft.set_profession(place);
             }
         }

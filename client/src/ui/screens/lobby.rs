@@ -25,8 +25,8 @@ impl Lobby {
         }
         match &mut self.creation {
             Some(creation) => {
-                let is_given_up = creation.show(ui, context, phase == Phase::Creating);
-                self.creation.take_if(|_| is_given_up);
+                let went_back = creation.show(ui, context, phase == Phase::Creating);
+                self.creation.take_if(|_| went_back);
             }
             None => widgets::card(context.ctx, "lobby", Align2::CENTER_CENTER, 340.0, |ui| self.list(ui, context)),
         }
@@ -34,14 +34,18 @@ impl Lobby {
 
     fn list(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let lobby = context.state.lobby;
-        let chosen =
-            lobby.characters.iter().find(|it| Some(it.character_id) == self.chosen).or(lobby.characters.first());
+        let chosen = lobby
+            .characters
+            .iter()
+            .find(|character| Some(character.character_id) == self.chosen)
+            .or(lobby.characters.first());
         widgets::banner(ui, if lobby.world.is_empty() { "Characters" } else { &lobby.world }, 22.0);
         ui.vertical_centered(|ui| {
             widgets::hint(ui, format!("{} · {} of {} characters", lobby.account, lobby.characters.len(), lobby.slots))
         });
         ui.separator();
-        let mut is_entering = ui.input(|it| it.key_pressed(Key::Enter)) && ui.memory(|it| it.focused().is_none());
+        let mut is_entering =
+            ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
         widgets::scroll(ui, "characters", (context.ctx.content_rect().height() - 220.0).max(60.0), |ui| {
             ui.spacing_mut().interact_size.y = 30.0;
             for character in &lobby.characters {
@@ -56,22 +60,26 @@ impl Lobby {
             }
         });
         ui.separator();
-        lobby.objection.iter().for_each(|it| _ = ui.colored_label(theme::BAD, widgets::sentence(&it.to_string())));
-        let playable = chosen.filter(|it| it.seconds_greyed_out == 0).map(|it| it.character_id);
+        lobby
+            .objection
+            .iter()
+            .for_each(|objection| _ = ui.colored_label(theme::BAD, widgets::sentence(&objection.to_string())));
+        let playable =
+            chosen.filter(|character| character.seconds_greyed_out == 0).map(|character| character.character_id);
         is_entering |= widgets::main_button(ui, "Enter the world", playable.is_some());
-        playable.filter(|_| is_entering).into_iter().for_each(|it| context.send(Command::EnterWorld(it)));
+        playable.filter(|_| is_entering).into_iter().for_each(|guid| context.send(Command::EnterWorld(guid)));
         widgets::row(ui, "", |ui| {
-            context.offer(ui, "Leave", Command::LogOut);
+            context.command_button(ui, "Leave", Command::LogOut);
             match chosen {
-                Some(it) if playable.is_none() => {
-                    context.offer(ui, "Restore", Command::RestoreCharacter(it.character_id))
+                Some(character) if playable.is_none() => {
+                    context.command_button(ui, "Restore", Command::RestoreCharacter(character.character_id))
                 }
-                Some(it) => {
+                Some(character) => {
                     let warning = format!(
                         "{} can be restored for a while, an hour on most servers, and is then gone for good.",
-                        it.name
+                        character.name
                     );
-                    context.confirm_button(ui, "Delete", &warning, Command::DeleteCharacter(it.character_id));
+                    context.confirm_button(ui, "Delete", &warning, Command::DeleteCharacter(character.character_id));
                 }
                 None => {}
             }

@@ -1,12 +1,12 @@
 //! What fills the window between the launcher and the world.
 
+mod appearance;
 mod creation;
 mod lobby;
-mod looks;
 
 pub(super) use lobby::Lobby;
 
-use super::{PanelContext, Request, theme, widgets};
+use super::{PanelContext, UiRequest, theme, widgets};
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{CharacterChoice, Command, Ending, Phase};
 use egui::{Align2, Ui};
@@ -24,12 +24,12 @@ pub(super) fn waiting(ui: &Ui, context: &mut PanelContext<'_>, snapshot: &Snapsh
         widgets::banner(ui, status, 18.0);
         ui.add_space(8.0);
         if snapshot.state().phase == Phase::LoggingIn {
-            ui.vertical_centered(|ui| context.offer(ui, "Cancel", Command::LogOut));
+            ui.vertical_centered(|ui| context.command_button(ui, "Cancel", Command::LogOut));
         }
     });
 }
 
-pub(super) fn farewell(ui: &Ui, context: &mut PanelContext<'_>, ending: &Ending, playing: Option<&str>) {
+pub(super) fn disconnected(ui: &Ui, context: &mut PanelContext<'_>, ending: &Ending, playing: Option<&str>) {
     theme::backdrop(ui);
     widgets::card(context.ctx, "farewell", Align2::CENTER_CENTER, 400.0, |ui| {
         widgets::banner(ui, "Disconnected", 22.0);
@@ -37,13 +37,13 @@ pub(super) fn farewell(ui: &Ui, context: &mut PanelContext<'_>, ending: &Ending,
         widgets::scroll(ui, "reason", 200.0, |ui| _ = ui.label(widgets::sentence(&ending.to_string())));
         ui.add_space(8.0);
         if widgets::main_button(ui, "Reconnect", true) {
-            context.request(Request::Reconnect(
-                playing.map_or(CharacterChoice::Lobby, |it| CharacterChoice::Named(it.into())),
+            context.request(UiRequest::Reconnect(
+                playing.map_or(CharacterChoice::Lobby, |name| CharacterChoice::Named(name.into())),
             ));
         }
         ui.columns(2, |columns| {
             for (ui, (label, request)) in
-                columns.iter_mut().zip([("Choose a server", Request::Launcher), ("Quit", Request::Quit)])
+                columns.iter_mut().zip([("Choose a server", UiRequest::Launcher), ("Quit", UiRequest::Quit)])
             {
                 if ui.add_sized([ui.available_width(), 24.0], egui::Button::new(label)).clicked() {
                     context.request(request);

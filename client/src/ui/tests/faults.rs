@@ -2,102 +2,104 @@
 
 use super::*;
 
-fn draft(seat: &Seat) -> String {
-    seat.0.get_by_label("Chat").value().unwrap_or_default()
+fn draft(client: &TestClient) -> String {
+    client.0.get_by_label("Chat").value().unwrap_or_default()
 }
 
-fn is_moving(seat: &mut Seat) -> bool {
-    seat.wait(0.5);
-    let before = seat.place();
-    seat.wait(0.3);
-    seat.place().distance(before) > 0.1
+fn is_moving(client: &mut TestClient) -> bool {
+    client.wait(0.5);
+    let before = client.position();
+    client.wait(0.3);
+    client.position().distance(before) > 0.1
 }
 
 /// egui-winit turns Ctrl+V into a paste and no text. It is for us to let that through, and to add nothing.
 #[test]
 fn ctrl_v_pastes_and_does_nothing_else() {
-    let seat = &mut Seat::new();
+    let client = &mut TestClient::new();
     let autorun = crate::input::ActionId::try_from("autorun".to_owned()).unwrap();
-    ["V", "Ctrl+V"].iter().for_each(|it| seat.table().settings.keys.bind(autorun, it.parse().unwrap()));
-    seat.press(&[Enter]);
-    seat.hold(ControlLeft, true);
-    seat.key(KeyV, true, vec![egui::Event::Paste("42.1N, 33.6E".into())]);
-    [KeyV, ControlLeft].into_iter().for_each(|it| seat.hold(it, false));
-    assert!(!is_moving(seat));
-    assert_eq!(draft(seat), "42.1N, 33.6E");
+    ["V", "Ctrl+V"].iter().for_each(|chord| client.window().settings.keys.bind(autorun, chord.parse().unwrap()));
+    client.press(&[Enter]);
+    client.hold(ControlLeft, true);
+    client.key(KeyV, true, vec![egui::Event::Paste("42.1N, 33.6E".into())]);
+    [KeyV, ControlLeft].into_iter().for_each(|key| client.hold(key, false));
+    assert!(!is_moving(client));
+    assert_eq!(draft(client), "42.1N, 33.6E");
 }
 
 #[test]
 fn typing_in_chat_moves_nobody() {
-    let seat = &mut Seat::new();
+    let client = &mut TestClient::new();
     // With no frame between, as on a slow machine.
     [(Enter, true), (Enter, false), (KeyW, true), (KeyQ, true)]
         .into_iter()
-        .for_each(|(key, is_down)| seat.hold(key, is_down));
-    assert!(!is_moving(seat));
-    [KeyW, KeyQ].into_iter().for_each(|it| seat.hold(it, false));
-    seat.press(&[Enter]);
-    seat.see("\"wq\"");
-    seat.hold(KeyW, true);
-    assert!(is_moving(seat) && draft(seat).is_empty());
+        .for_each(|(key, is_down)| client.hold(key, is_down));
+    assert!(!is_moving(client));
+    [KeyW, KeyQ].into_iter().for_each(|key| client.hold(key, false));
+    client.press(&[Enter]);
+    client.wait_for_text("\"wq\"");
+    client.hold(KeyW, true);
+    assert!(is_moving(client) && draft(client).is_empty());
 }
 
 #[test]
 fn clicking_chat_does_not_stop_a_run_and_the_held_key_types_nothing() {
-    let seat = &mut Seat::new();
-    seat.hold(KeyX, true);
-    seat.click("Chat");
-    seat.hold(KeyX, true);
-    assert!(is_moving(seat) && draft(seat).is_empty());
-    seat.hold(KeyX, false);
-    assert!(!is_moving(seat));
+    let client = &mut TestClient::new();
+    client.hold(KeyX, true);
+    client.click("Chat");
+    client.hold(KeyX, true);
+    assert!(is_moving(client) && draft(client).is_empty());
+    client.hold(KeyX, false);
+    assert!(!is_moving(client));
 
-    seat.press(&[Tab]);
-    seat.press(&[KeyQ]);
-    seat.click("Chat");
-    seat.press(&[KeyS]);
-    assert!(is_moving(seat) && draft(seat) == "s");
+    client.press(&[Tab]);
+    client.press(&[KeyQ]);
+    client.click("Chat");
+    client.press(&[KeyS]);
+    assert!(is_moving(client) && draft(client) == "s");
 }
 
 #[test]
 fn a_selection_stays_on_its_text_as_lines_arrive() {
-    let seat = &mut Seat::new();
-    let hear = |seat: &mut Seat, lines: std::ops::Range<u32>| {
-        lines.for_each(|it| seat.table().interface.hear(&Event::Chat(ChatLine::notice(format!("Line {it}")))));
-        seat.wait(0.2);
+    let client = &mut TestClient::new();
+    let receive_lines = |client: &mut TestClient, lines: std::ops::Range<u32>| {
+        lines.for_each(|number| {
+            client.window().interface.handle_event(&Event::Chat(ChatLine::notice(format!("Line {number}"))))
+        });
+        client.wait(0.2);
     };
-    hear(seat, 0..1200);
-    let [from, to] = ["Line 1197", "Line 1198"].map(|it| seat.0.get_by_label(it).rect());
-    seat.drag_between(from.left_center() + egui::vec2(1.0, 0.0), to.center());
-    hear(seat, 1200..2400);
-    assert_eq!(seat.0.get_by_label("Line 1197").rect(), from, "it has not scrolled away");
+    receive_lines(client, 0..1200);
+    let [from, to] = ["Line 1197", "Line 1198"].map(|label| client.0.get_by_label(label).rect());
+    client.drag_between(from.left_center() + egui::vec2(1.0, 0.0), to.center());
+    receive_lines(client, 1200..2400);
+    assert_eq!(client.0.get_by_label("Line 1197").rect(), from, "it has not scrolled away");
 
-    seat.hold(ControlLeft, true);
-    seat.key(KeyC, true, vec![egui::Event::Copy]);
-    seat.0.step();
+    client.hold(ControlLeft, true);
+    client.key(KeyC, true, vec![egui::Event::Copy]);
+    client.0.step();
     let copied = egui::OutputCommand::CopyText("Line 1197\nLine 1198".into());
-    assert_eq!(seat.0.output().platform_output.commands, [copied]);
+    assert_eq!(client.0.output().platform_output.commands, [copied]);
 
-    seat.click_at(egui::pos2(640.0, 200.0));
-    assert!(seat.0.get_by_label("Line 2399").rect().top() < from.bottom() + 60.0, "it follows the lines again");
+    client.click_at(egui::pos2(640.0, 200.0));
+    assert!(client.0.get_by_label("Line 2399").rect().top() < from.bottom() + 60.0, "it follows the lines again");
 }
 
 #[test]
 fn losing_focus_releases_held_keys() {
-    let seat = &mut Seat::new();
-    [AltLeft, KeyA].into_iter().for_each(|it| seat.hold(it, true));
-    assert!(is_moving(seat));
-    seat.table().interface.lose_focus();
-    assert!(!is_moving(seat));
-    seat.hold(KeyA, true);
-    assert!(!is_moving(seat), "with Alt up, it only turns");
+    let client = &mut TestClient::new();
+    [AltLeft, KeyA].into_iter().for_each(|key| client.hold(key, true));
+    assert!(is_moving(client));
+    client.window().interface.lose_focus();
+    assert!(!is_moving(client));
+    client.hold(KeyA, true);
+    assert!(!is_moving(client), "with Alt up, it only turns");
 }
 
 #[test]
 fn a_lost_connection_shows_the_reason_and_offers_to_reconnect() {
-    let seat = &mut Seat::new();
-    seat.table().world.link = Box::new(|_, _| false);
-    seat.see("The connection is lost: the server has said nothing for 40 seconds.");
-    seat.click("Reconnect");
-    assert_eq!(seat.table().requests, [Request::Reconnect(CharacterChoice::Named("Ash".into()))]);
+    let client = &mut TestClient::new();
+    client.window().world.link = Box::new(|_, _| false);
+    client.wait_for_text("The connection is lost: the server has said nothing for 40 seconds.");
+    client.click("Reconnect");
+    assert_eq!(client.window().requests, [UiRequest::Reconnect(CharacterChoice::Named("Ash".into()))]);
 }

@@ -5,7 +5,7 @@ mod faults;
 mod panels;
 
 use super::*;
-use crate::chase::Chase;
+use crate::chase_camera::ChaseCamera;
 use acdream_engine::game::GameState;
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
 use egui::{Key, PointerButton, Pos2};
@@ -14,42 +14,45 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use winit::keyboard::KeyCode::{self, *};
 
 /// What a window would own. Each frame is one tick.
-struct Table {
+struct FakeWindow {
     world: Simulation,
     player: usize,
     interface: Interface,
     settings: Settings,
-    chase: Chase,
+    chase: ChaseCamera,
     /// All but commands, which go to the game.
-    requests: Vec<Request>,
+    requests: Vec<UiRequest>,
 }
 
-impl Table {
+impl FakeWindow {
     fn frame(&mut self, ui: &mut Ui) {
         self.world.step();
-        self.world.players[self.player].events.drain(..).for_each(|event| self.interface.hear(&event));
+        self.world.players[self.player].events.drain(..).for_each(|event| self.interface.handle_event(&event));
         let mut snapshot = Snapshot::of(&self.world.players[self.player].game);
-        let camera = snapshot.sight.as_mut().map(|sight| self.chase.follow(sight));
-        let view =
-            snapshot.sight.as_ref().zip(camera).map(|(sight, camera)| View { sight, camera, chase: &self.chase });
+        let camera = snapshot.sight.as_mut().map(|render_snapshot| self.chase.follow(render_snapshot));
+        let view = snapshot.sight.as_ref().zip(camera).map(|(render_snapshot, camera)| WorldView {
+            render_snapshot,
+            camera,
+            chase: &self.chase,
+        });
         self.interface.show(ui, &mut self.settings, &snapshot, view);
         for request in self.interface.take_requests() {
             match request {
-                Request::Game(command) => self.world.command(self.player, command),
+                UiRequest::Game(command) => self.world.command(self.player, command),
                 other => self.requests.push(other),
             }
         }
     }
 }
 
-struct Seat(Harness<'static, Table>);
+struct TestClient(Harness<'static, FakeWindow>);
 
-impl Seat {
+impl TestClient {
     /// Ash, in the town.
     fn new() -> Self {
         let mut world = Simulation::new(None);
-        let (player, chase) = (world.join("ash"), Chase::new(sandbox_blocks()));
-        let table = Table {
+        let (player, chase) = (world.join("ash"), ChaseCamera::new(sandbox_blocks()));
+        let window = FakeWindow {
             world,
             player,
             interface: Interface::default(),
@@ -59,12 +62,12 @@ impl Seat {
         };
         let builder =
             Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0).with_context_setup(theme::install);
-        let mut seat = Self(builder.build_ui_state(|ui, table: &mut Table| table.frame(ui), table));
-        seat.wait(0.3);
-        seat
+        let mut client = Self(builder.build_ui_state(|ui, window: &mut FakeWindow| window.frame(ui), window));
+        client.wait(0.3);
+        client
     }
 
-    fn table(&mut self) -> &mut Table {
+    fn window(&mut self) -> &mut FakeWindow {
         self.0.state_mut()
     }
 
@@ -72,16 +75,16 @@ impl Seat {
         self.0.state().world.players[self.0.state().player].game.state()
     }
 
-    fn place(&self) -> glam::Vec3 {
+    fn position(&self) -> glam::Vec3 {
         self.state().me().unwrap().position().unwrap().frame.origin
     }
 
     fn carried(&self) -> Vec<(String, u16)> {
-        self.state().carried().map(|it| (it.weenie.name.clone(), it.weenie.count())).collect()
+        self.state().carried().map(|item| (item.weenie.name.clone(), item.weenie.count())).collect()
     }
 
     fn has(&self, name: &str) -> bool {
-        self.carried().iter().any(|it| it.0 == name)
+        self.carried().iter().any(|item| item.0 == name)
     }
 
     fn wait(&mut self, seconds: f32) {
@@ -93,22 +96,26 @@ impl Seat {
     }
 
     #[track_caller]
-    fn until(&mut self, is_done: impl std::ops::Fn(&Self) -> bool) {
-        let came_about = (0..30 * 60).any(|_| {
+    fn wait_until(&mut self, is_done: impl std::ops::Fn(&Self) -> bool) {
+        let happened = (0..30 * 60).any(|_| {
             is_done(self) || {
                 self.0.step();
                 false
             }
         });
-        let shown =
-            || self.0.query_all_by_label_contains("").map(|it| it.accesskit_node()).map(|it| it.label().or(it.value()));
-        assert!(came_about, "it did not come about: {:?}", shown().flatten().collect::<Vec<_>>());
+        let shown = || {
+            self.0
+                .query_all_by_label_contains("")
+                .map(|node| node.accesskit_node())
+                .map(|node| node.label().or(node.value()))
+        };
+        assert!(happened, "it did not come about: {:?}", shown().flatten().collect::<Vec<_>>());
         self.wait(0.2);
     }
 
     #[track_caller]
-    fn see(&mut self, words: &str) {
-        self.until(|it| it.shows(words));
+    fn wait_for_text(&mut self, words: &str) {
+        self.wait_until(|client| client.shows(words));
     }
 
     /// The middle of the last widget that has this name, after scrolling to it.
@@ -116,7 +123,7 @@ impl Seat {
     fn find(&mut self, name: &str) -> Pos2 {
         // Away from any tooltip, which may have the same name.
         self.0.hover_at(egui::pos2(400.0, 2.0));
-        self.until(|it| it.0.query_all_by_label(name).next().is_some());
+        self.wait_until(|client| client.0.query_all_by_label(name).next().is_some());
         self.0.get_all_by_label(name).last().unwrap().scroll_to_me();
         self.wait(0.5);
         self.0.get_all_by_label(name).last().unwrap().rect().center()
@@ -162,14 +169,14 @@ impl Seat {
 
     #[track_caller]
     fn drag(&mut self, name: &str, onto: &str) {
-        let [from, to] = [name, onto].map(|it| self.find(it));
+        let [from, to] = [name, onto].map(|label| self.find(label));
         self.drag_between(from, to);
     }
 
     /// As the window does: egui has the key's events only if the interface says so.
     fn key(&mut self, code: KeyCode, is_down: bool, events: Vec<egui::Event>) {
-        let (ctx, table) = (self.0.ctx.clone(), self.0.state_mut());
-        if table.interface.key(&ctx, &mut table.settings, code, is_down) {
+        let (ctx, window) = (self.0.ctx.clone(), self.0.state_mut());
+        if window.interface.key(&ctx, &mut window.settings, code, is_down) {
             self.0.input_mut().events.extend(events);
         }
     }
@@ -184,14 +191,14 @@ impl Seat {
             repeat: false,
             modifiers: Default::default(),
         });
-        let text = name.strip_prefix("Key").filter(|_| pressed).map(|it| egui::Event::Text(it.to_lowercase()));
+        let text = name.strip_prefix("Key").filter(|_| pressed).map(|letter| egui::Event::Text(letter.to_lowercase()));
         self.key(code, pressed, key.into_iter().chain(text).collect());
     }
 
     /// Together.
     fn press(&mut self, codes: &[KeyCode]) {
-        codes.iter().for_each(|it| self.hold(*it, true));
-        codes.iter().rev().for_each(|it| self.hold(*it, false));
+        codes.iter().for_each(|code| self.hold(*code, true));
+        codes.iter().rev().for_each(|code| self.hold(*code, false));
         self.wait(0.2);
     }
 
@@ -216,20 +223,23 @@ impl Seat {
     fn select(&mut self, name: &str) {
         let is_found = (0..20).any(|_| {
             self.press(&[Equal]);
-            self.state().selected().is_some_and(|it| it.weenie.name == name)
+            self.state().selected().is_some_and(|object| object.weenie.name == name)
         });
         assert!(is_found, "{name} is not on the radar");
     }
 
     /// Where the middle of the nearest such object is on the screen.
-    fn spot(&mut self, name: &str) -> Pos2 {
-        let (screen, table) = (self.0.ctx.content_rect(), self.0.state_mut());
-        let mut sight = table.world.players[table.player].game.render_snapshot().unwrap();
-        let camera = table.chase.follow(&mut sight);
-        let named = sight.objects.iter().filter(|it| &*it.name == name);
-        let figure = named.min_by_key(|it| sight.position.offset_to(&it.position).length() as u32).unwrap();
-        let height = figure.model.as_ref().unwrap().setup.height * 0.6;
-        View { sight: &sight, camera, chase: &table.chase }.project(screen, &figure.position, height).unwrap()
+    fn screen_position(&mut self, name: &str) -> Pos2 {
+        let (screen, window) = (self.0.ctx.content_rect(), self.0.state_mut());
+        let mut render_snapshot = window.world.players[window.player].game.render_snapshot().unwrap();
+        let camera = window.chase.follow(&mut render_snapshot);
+        let named = render_snapshot.objects.iter().filter(|object| &*object.name == name);
+        let object =
+            named.min_by_key(|object| render_snapshot.position.offset_to(&object.position).length() as u32).unwrap();
+        let height = object.model.as_ref().unwrap().setup.height * 0.6;
+        WorldView { render_snapshot: &render_snapshot, camera, chase: &window.chase }
+            .project(screen, &object.position, height)
+            .unwrap()
     }
 
     #[track_caller]
@@ -240,19 +250,19 @@ impl Seat {
             self.click(ware);
             let button = self.0.get_by_label_contains("Buy for").rect().center();
             self.click_at(button);
-            self.until(|it| it.has(ware));
+            self.wait_until(|client| client.has(ware));
         }
     }
 
     /// A second player, who is worked by commands.
-    fn bring(&mut self, account: &str) -> usize {
-        let other = self.table().world.join(account);
+    fn add_player(&mut self, account: &str) -> usize {
+        let other = self.window().world.join(account);
         self.wait(1.0);
         other
     }
 
-    fn order(&mut self, player: usize, command: Command) {
-        self.table().world.command(player, command);
+    fn command_as(&mut self, player: usize, command: Command) {
+        self.window().world.command(player, command);
         self.wait(0.3);
     }
 }

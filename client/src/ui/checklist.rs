@@ -8,11 +8,11 @@ use egui::Ui;
 use std::collections::BTreeSet;
 
 #[derive(Default)]
-pub(super) struct Basket(BTreeSet<Guid>);
+pub(super) struct ItemChecklist(BTreeSet<Guid>);
 
-impl Basket {
+impl ItemChecklist {
     /// Ticks an item that is dropped on the panel, and says whether one was.
-    pub(super) fn catch(&mut self, ui: &Ui) -> bool {
+    pub(super) fn tick_dropped(&mut self, ui: &Ui) -> bool {
         slot::dropped_in(ui).map(|item| self.0.insert(item)).is_some()
     }
 
@@ -25,10 +25,11 @@ impl Basket {
         if_none: &str,
     ) -> Vec<&'a WorldObject> {
         let (state, mut ticked) = (context.state, Vec::new());
-        let is_loose = |it: &&WorldObject| {
-            it.weenie.container_type() == ContainerType::NonContainer || state.contents(it.guid).next().is_none()
+        let is_loose = |item: &&WorldObject| {
+            item.weenie.container_type() == ContainerType::NonContainer || state.contents(item.guid).next().is_none()
         };
-        let listed: Vec<_> = state.carried().filter(is_loose).filter_map(|it| Some((it, note(&it.weenie)?))).collect();
+        let listed: Vec<_> =
+            state.carried().filter(is_loose).filter_map(|item| Some((item, note(&item.weenie)?))).collect();
         if listed.is_empty() {
             widgets::hint(ui, if_none);
         }
@@ -55,7 +56,7 @@ impl Basket {
             }
         });
         ui.separator();
-        self.0 = ticked.iter().map(|it| it.guid).collect();
+        self.0 = ticked.iter().map(|item| item.guid).collect();
         ticked
     }
 }

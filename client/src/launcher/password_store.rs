@@ -3,7 +3,7 @@
 use acdream_engine::driver::ServerAddress;
 
 /// Any of these may wait while the system asks its user to unlock it.
-pub(crate) trait Vault: Send + Sync {
+pub(crate) trait PasswordStore: Send + Sync {
     fn get(&self, name: &str) -> anyhow::Result<String>;
     fn set(&self, name: &str, password: &str) -> anyhow::Result<()>;
     fn forget(&self, name: &str) -> anyhow::Result<()>;
@@ -21,7 +21,7 @@ fn entry(name: &str) -> anyhow::Result<keyring::Entry> {
     Ok(keyring::Entry::new("acdream", name)?)
 }
 
-impl Vault for SystemKeyring {
+impl PasswordStore for SystemKeyring {
     fn get(&self, name: &str) -> anyhow::Result<String> {
         Ok(entry(name)?.get_password()?)
     }

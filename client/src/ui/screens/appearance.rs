@@ -49,9 +49,9 @@ pub(super) fn clothes(ui: &mut Ui, draft: &mut Draft) {
         let (styles, mut garment) = (draft.wardrobe()[place], draft.features.garments[place]);
         // Headgear has one more choice, after its styles, which is none.
         let (mut style, count) = (garment.style.unwrap_or(styles.len()), styles.len() + usize::from(place == 0));
-        let label = styles.get(style).map_or("None", |it| &it.name);
+        let label = styles.get(style).map_or("None", |gear| &gear.name);
         stepper(ui, name, &mut style, count, Some(label));
-        garment.style = Some(style).filter(|it| *it < styles.len());
+        garment.style = Some(style).filter(|style| *style < styles.len());
         if garment.style.is_some() {
             tint(ui, name, &mut garment.tint, draft.colors(place).len());
         }

@@ -1,6 +1,6 @@
 //! The camera behind the player.
 
-use crate::input::Lens;
+use crate::input::CameraMode;
 use acdream_engine::physics::{CollisionBlocks, PhysicsWorld};
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Frame, Position};
@@ -24,12 +24,12 @@ pub(crate) struct Boom {
 }
 
 impl Boom {
-    pub(crate) fn of(lens: Lens) -> Self {
-        let (tilt, length) = match lens {
-            Lens::Usual => (11.0, 4.6),
-            Lens::FirstPerson => (0.0, 0.05),
-            Lens::Down => (80.0, 14.0),
-            Lens::Map => (85.0, 120.0),
+    pub(crate) fn of(mode: CameraMode) -> Self {
+        let (tilt, length) = match mode {
+            CameraMode::Behind => (11.0, 4.6),
+            CameraMode::FirstPerson => (0.0, 0.05),
+            CameraMode::Down => (80.0, 14.0),
+            CameraMode::Map => (85.0, 120.0),
         };
         Self { swing: 0.0, tilt, length }
     }
@@ -44,49 +44,54 @@ impl Boom {
     }
 }
 
-pub(crate) struct Chase {
+pub(crate) struct ChaseCamera {
     pub boom: Boom,
     blocks: Arc<CollisionBlocks>,
     /// Holds no live objects, so passers-by do not shove the camera.
-    stage: PhysicsWorld,
+    physics: PhysicsWorld,
 }
 
-impl Chase {
+impl ChaseCamera {
     pub(crate) fn new(blocks: Arc<CollisionBlocks>) -> Self {
-        Self { boom: Boom::of(Lens::Usual), blocks, stage: PhysicsWorld::default() }
+        Self { boom: Boom::of(CameraMode::Behind), blocks, physics: PhysicsWorld::default() }
     }
 
     /// Takes the player out of the picture if the camera is as good as inside it.
-    pub(crate) fn follow(&mut self, sight: &mut RenderSnapshot) -> Camera {
-        let (player, Boom { swing, tilt, length }) = (sight.position, self.boom);
-        self.stage.centre_on(&self.blocks, player.cell.landblock());
+    pub(crate) fn follow(&mut self, render_snapshot: &mut RenderSnapshot) -> Camera {
+        let (player, Boom { swing, tilt, length }) = (render_snapshot.position, self.boom);
+        self.physics.centre_on(&self.blocks, player.cell.landblock());
         let pivot = Position { frame: Frame::at(player.frame.origin + Vec3::Z * PIVOT_HEIGHT), ..player };
-        let pivot = self.stage.locate(&pivot, Vec3::ZERO).unwrap_or(pivot);
-        let turn = Frame::facing(Vec3::ZERO, player.frame.heading() + swing).orientation
+        let pivot = self.physics.locate(&pivot, Vec3::ZERO).unwrap_or(pivot);
+        let rotation = Frame::facing(Vec3::ZERO, player.frame.heading() + swing).orientation
             * Quat::from_rotation_x(-tilt.to_radians());
-        let forward = turn * Vec3::Y;
-        let eye = self.stage.reach(CLEARANCE, &pivot, forward * -length);
+        let forward = rotation * Vec3::Y;
+        let eye = self.physics.reach(CLEARANCE, &pivot, forward * -length);
         let camera = Camera::new(&eye, pivot.origin_in(eye.cell.landblock()) + forward * 0.1);
         if camera.eye.distance(camera.target) < INSIDE_HEAD {
-            sight.objects.iter_mut().filter(|figure| figure.guid == sight.player).for_each(|it| it.is_drawn = false);
+            render_snapshot
+                .objects
+                .iter_mut()
+                .filter(|object| object.guid == render_snapshot.player)
+                .for_each(|object| object.is_drawn = false);
         }
         camera
     }
 
     /// The cell of a point that may be anywhere, such as a free camera's.
     pub(crate) fn locate(&mut self, point: &Position) -> Position {
-        self.stage.centre_on(&self.blocks, point.cell.landblock());
-        let landblock = self.stage.landblock(point.cell.landblock());
-        let room = landblock.and_then(|it| it.indoor_cells().find(|room| room.contains(point.frame.origin)));
-        room.map(|room| Position { cell: room.id, ..*point })
-            .or_else(|| self.stage.locate(point, Vec3::ZERO))
+        self.physics.centre_on(&self.blocks, point.cell.landblock());
+        let landblock = self.physics.landblock(point.cell.landblock());
+        let cell =
+            landblock.and_then(|landblock| landblock.indoor_cells().find(|cell| cell.contains(point.frame.origin)));
+        cell.map(|cell| Position { cell: cell.id, ..*point })
+            .or_else(|| self.physics.locate(point, Vec3::ZERO))
             .unwrap_or(*point)
     }
 
     /// Whether nothing solid is between the camera and a point.
     pub(crate) fn can_see(&self, camera: &Camera, point: Vec3) -> bool {
         let eye = Position { cell: camera.cell, frame: Frame::at(camera.eye) };
-        self.stage.reach(CLEARANCE / 2.0, &eye, point - camera.eye).origin_in(camera.cell.landblock()).distance(point)
+        self.physics.reach(CLEARANCE / 2.0, &eye, point - camera.eye).origin_in(camera.cell.landblock()).distance(point)
             < CLEARANCE
     }
 }
@@ -98,7 +103,7 @@ mod tests {
 
     #[test]
     fn the_camera_stays_in_the_room_whichever_way_it_is_swung() {
-        let mut chase = Chase::new(CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
+        let mut chase = ChaseCamera::new(CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
         let position = "0xA9B40100 [88.9 38.9 94.105]".parse::<Location>().unwrap().position();
         chase.boom.zoom(-9.0);
         for step in 0..200 {

@@ -1,7 +1,7 @@
 //! The world under the panels: what the mouse does there, and the names and numbers that float over it.
 
-use super::{PanelContext, Request, slot, theme};
-use crate::chase::Chase;
+use super::{PanelContext, UiRequest, slot, theme};
+use crate::chase_camera::ChaseCamera;
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{BlowDirection, Command, Destination, Event, Phase};
 use acdream_engine::render::Camera;
@@ -11,19 +11,19 @@ use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, Respo
 use glam::{Vec2, Vec3};
 
 const NAMES_WITHIN: f32 = 30.0;
-const DEGREES_A_POINT: f32 = 0.25;
-const POINTS_A_ZOOM_STEP: f32 = 40.0;
+const DEGREES_PER_POINT: f32 = 0.25;
+const POINTS_PER_ZOOM_STEP: f32 = 40.0;
 const NUMBER_SECONDS: f64 = 1.6;
 const NOTICE_SECONDS: f64 = 4.0;
-const MOST_NUMBERS: usize = 32;
+const MAX_NUMBERS: usize = 32;
 
-pub(crate) struct View<'a> {
-    pub sight: &'a RenderSnapshot,
+pub(crate) struct WorldView<'a> {
+    pub render_snapshot: &'a RenderSnapshot,
     pub camera: Camera,
-    pub chase: &'a Chase,
+    pub chase: &'a ChaseCamera,
 }
 
-impl View<'_> {
+impl WorldView<'_> {
     /// `None` for what is behind the camera.
     pub(super) fn project(&self, screen: Rect, position: &Position, height: f32) -> Option<Pos2> {
         let point = position.origin_in(self.camera.cell.landblock()) + Vec3::Z * height;
@@ -33,32 +33,32 @@ impl View<'_> {
 
     /// What is under the pointer, unless a wall is in the way.
     fn pick(&self, screen: Rect, pointer: Pos2) -> Option<Guid> {
-        let share = (pointer - screen.min) / screen.size();
-        let direction = self.camera.ray(screen.aspect_ratio(), Vec2::new(share.x, share.y));
-        let (figure, distance) = self.sight.pick(&self.camera.position(), direction)?;
-        self.chase.can_see(&self.camera, self.camera.eye + direction * distance).then_some(figure.guid)
+        let fraction = (pointer - screen.min) / screen.size();
+        let direction = self.camera.ray(screen.aspect_ratio(), Vec2::new(fraction.x, fraction.y));
+        let (object, distance) = self.render_snapshot.pick(&self.camera.position(), direction)?;
+        self.chase.can_see(&self.camera, self.camera.eye + direction * distance).then_some(object.guid)
     }
 
-    fn is_plain(&self, figure: &RenderObject) -> bool {
-        let crown = figure.position.origin_in(self.camera.cell.landblock()) + Vec3::Z * height_of(figure);
-        crown.distance(self.camera.eye) < NAMES_WITHIN && self.chase.can_see(&self.camera, crown)
+    fn is_near_and_visible(&self, object: &RenderObject) -> bool {
+        let top = object.position.origin_in(self.camera.cell.landblock()) + Vec3::Z * height_of(object);
+        top.distance(self.camera.eye) < NAMES_WITHIN && self.chase.can_see(&self.camera, top)
     }
 }
 
-fn height_of(figure: &RenderObject) -> f32 {
-    figure.model.as_ref().map_or(0.0, |model| model.setup.height).max(0.3) * figure.scale
+fn height_of(object: &RenderObject) -> f32 {
+    object.model.as_ref().map_or(0.0, |model| model.setup.height).max(0.3) * object.scale
 }
 
-struct Number {
+struct DamageNumber {
     text: String,
-    is_suffered: bool,
+    is_taken: bool,
     /// Where and when it was first shown, with the height that it rises from.
     origin: Option<(Position, f32, f64)>,
 }
 
 #[derive(Default)]
-pub(super) struct Scene {
-    numbers: Vec<Number>,
+pub(super) struct WorldOverlay {
+    numbers: Vec<DamageNumber>,
     /// Where the selection last was, since it may be gone by the time that the killing blow is told of.
     target: Option<(Position, f32)>,
     /// With when it was first shown.
@@ -67,13 +67,17 @@ pub(super) struct Scene {
     heading: Option<f32>,
 }
 
-impl Scene {
-    pub(super) fn hear(&mut self, event: &Event) {
+impl WorldOverlay {
+    pub(super) fn handle_event(&mut self, event: &Event) {
         match event {
             Event::Damage(damage) => {
                 let text = format!("{}{}", damage.points, if damage.is_critical { "!" } else { "" });
-                self.numbers.push(Number { text, is_suffered: damage.direction == BlowDirection::Taken, origin: None });
-                self.numbers.drain(..self.numbers.len().saturating_sub(MOST_NUMBERS));
+                self.numbers.push(DamageNumber {
+                    text,
+                    is_taken: damage.direction == BlowDirection::Taken,
+                    origin: None,
+                });
+                self.numbers.drain(..self.numbers.len().saturating_sub(MAX_NUMBERS));
             }
             Event::Objection(text) => self.show_notice(text.clone()),
             Event::Died => self.show_notice("You have died. Your lifestone calls you back.".into()),
@@ -86,54 +90,62 @@ impl Scene {
         self.notice = Some((text, None));
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, view: &View<'_>, snapshot: &Snapshot) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut PanelContext<'_>,
+        view: &WorldView<'_>,
+        snapshot: &Snapshot,
+    ) {
         let world = ui.interact(context.ctx.content_rect(), egui::Id::unique("world"), Sense::CLICK | Sense::DRAG);
-        let pointer = context.ctx.input(|it| it.pointer.interact_pos()).filter(|_| world.contains_pointer());
+        let pointer = context.ctx.input(|input| input.pointer.interact_pos()).filter(|_| world.contains_pointer());
         let hovered = pointer.and_then(|pointer| view.pick(world.rect, pointer));
         handle_clicks(context, &world, hovered);
-        self.look_around(context, &world, view.sight);
+        self.look_around(context, &world, view.render_snapshot);
         names(ui, context, view, hovered);
         self.numbers(ui, context, view);
         self.notices(ui, context, snapshot);
     }
 
-    fn look_around(&mut self, context: &mut PanelContext<'_>, world: &Response, sight: &RenderSnapshot) {
-        let wheel = context.ctx.input(|it| it.smooth_scroll_delta().y);
+    fn look_around(&mut self, context: &mut PanelContext<'_>, world: &Response, render_snapshot: &RenderSnapshot) {
+        let wheel = context.ctx.input(|input| input.smooth_scroll_delta().y);
         if world.hovered() && wheel != 0.0 {
-            context.request(Request::Zoom(wheel / POINTS_A_ZOOM_STEP));
+            context.request(UiRequest::Zoom(wheel / POINTS_PER_ZOOM_STEP));
         }
         if !world.dragged() {
             return self.heading = None;
         }
         let mouse = &context.settings.mouse;
-        let moved = world.drag_motion() * DEGREES_A_POINT * mouse.speed.share();
+        let moved = world.drag_motion() * DEGREES_PER_POINT * mouse.speed.fraction();
         let mut look = Vec2::new(moved.x, if mouse.invert { -moved.y } else { moved.y });
         if mouse.steers && !world.dragged_by(PointerButton::Primary) && look.x != 0.0 {
-            let heading = self.heading.unwrap_or(sight.position.frame.heading()) + std::mem::take(&mut look.x);
+            let heading =
+                self.heading.unwrap_or(render_snapshot.position.frame.heading()) + std::mem::take(&mut look.x);
             self.heading = Some(heading);
             context.send(Command::Face(heading.rem_euclid(360.0)));
         }
         context.ctx.set_cursor_icon(CursorIcon::None);
-        context.request(Request::Look(look));
+        context.request(UiRequest::Look(look));
     }
 
-    fn numbers(&mut self, ui: &Ui, context: &PanelContext<'_>, view: &View<'_>) {
+    fn numbers(&mut self, ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>) {
         let now = context.state.now.as_secs_f64();
-        let place_of = |guid| view.sight.object(guid).map(|it| (it.position, height_of(it) * 0.8));
+        let place_of =
+            |guid| view.render_snapshot.object(guid).map(|object| (object.position, height_of(object) * 0.8));
         self.target = context.state.interactions.selected.and_then(place_of).or(self.target);
         self.numbers.retain_mut(|number| {
-            let victim = self.target.filter(|_| !number.is_suffered).or(place_of(view.sight.player));
+            let victim = self.target.filter(|_| !number.is_taken).or(place_of(view.render_snapshot.player));
             number.origin = number.origin.or(victim.map(|(position, height)| (position, height, now)));
             let Some((position, height, began)) = number.origin else { return false };
             let age = ((now - began) / NUMBER_SECONDS) as f32;
-            let (ink, drift) = if number.is_suffered { (theme::BAD, -1.0) } else { (theme::GOLD, 1.0) };
+            let (color, drift) = if number.is_taken { (theme::BAD, -1.0) } else { (theme::GOLD, 1.0) };
             if let Some(at) = view.project(context.ctx.content_rect(), &position, height) {
-                let (at, ink) = (
+                let (at, color) = (
                     at + vec2(drift * (24.0 + 20.0 * age), -70.0 * age),
-                    ink.gamma_multiply((3.0 - 3.0 * age).clamp(0.0, 1.0)),
+                    color.gamma_multiply((3.0 - 3.0 * age).clamp(0.0, 1.0)),
                 );
                 if !context.settings.interface.hide_damage {
-                    theme::outlined(ui.painter(), at, Align2::CENTER_CENTER, &number.text, theme::bold(24.0), ink);
+                    theme::outlined(ui.painter(), at, Align2::CENTER_CENTER, &number.text, theme::bold(24.0), color);
                 }
             }
             (0.0..1.0).contains(&age)
@@ -152,7 +164,7 @@ impl Scene {
                 context.ctx.set_cursor_icon(CursorIcon::Crosshair);
                 Some(format!("Use the {} on what? Click it, or your own bars.", context.state.name(item)))
             }
-            None => self.notice.as_ref().map(|it| it.0.clone()),
+            None => self.notice.as_ref().map(|notice| notice.0.clone()),
         };
         if let Some(text) = text {
             let above =
@@ -188,23 +200,27 @@ fn handle_clicks(context: &mut PanelContext<'_>, world: &Response, hovered: Opti
     context.send(command);
 }
 
-fn names(ui: &Ui, context: &PanelContext<'_>, view: &View<'_>, hovered: Option<Guid>) {
+fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Option<Guid>) {
     let (state, screen) = (context.state, context.ctx.content_rect());
-    for figure in
-        view.sight.objects.iter().filter(|it| it.is_drawn && it.guid != view.sight.player && it.holder.is_none())
+    for object in view
+        .render_snapshot
+        .objects
+        .iter()
+        .filter(|object| object.is_drawn && object.guid != view.render_snapshot.player && object.holder.is_none())
     {
-        let (is_selected, height) = (state.interactions.selected == Some(figure.guid), height_of(figure));
+        let (is_selected, height) = (state.interactions.selected == Some(object.guid), height_of(object));
         let is_named = is_selected
-            || hovered == Some(figure.guid)
-            || figure.is_creature && !context.settings.interface.hide_names && view.is_plain(figure);
-        let ends = [0.0, height].map(|height| view.project(screen, &figure.position, height).filter(|_| is_named));
-        let [Some(feet), Some(crown)] = ends else { continue };
-        let blip = state.object(figure.guid).and_then(|it| state.blip(it));
-        let ink = blip.map_or(theme::PARCHMENT, |it| super::panels::blip_color(it).lerp_to_gamma(Color32::WHITE, 0.4));
+            || hovered == Some(object.guid)
+            || object.is_creature && !context.settings.interface.hide_names && view.is_near_and_visible(object);
+        let ends = [0.0, height].map(|height| view.project(screen, &object.position, height).filter(|_| is_named));
+        let [Some(feet), Some(top)] = ends else { continue };
+        let blip = state.object(object.guid).and_then(|object| state.blip(object));
+        let color =
+            blip.map_or(theme::PARCHMENT, |blip| super::panels::blip_color(blip).lerp_to_gamma(Color32::WHITE, 0.4));
         let font = if is_selected { theme::bold(14.0) } else { FontId::proportional(13.0) };
-        theme::outlined(ui.painter(), crown - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &figure.name, font, ink);
+        theme::outlined(ui.painter(), top - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &object.name, font, color);
         if is_selected {
-            let around = Rect::from_two_pos(feet, crown).expand2(vec2((feet.y - crown.y).abs().max(50.0) * 0.25, 4.0));
+            let around = Rect::from_two_pos(feet, top).expand2(vec2((feet.y - top.y).abs().max(50.0) * 0.25, 4.0));
             for corner in [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM] {
                 let (at, inward) = (corner.pos_in_rect(&around), corner.to_sign() * -9.0);
                 ui.painter()
