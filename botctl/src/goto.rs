@@ -29,7 +29,8 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let sandbox = setup::Options { fast: true, at: options.from, dats: options.dats.clone(), ..Default::default() };
     let mut setup = sandbox.start(setup::log_trouble(options.json))?;
-    let (pool, bot) = (setup.runner.pool.clone(), setup.runner.pool.add(setup.login.clone()));
+    let pool = setup.runner.pool.clone();
+    let bot = setup.runner.pool.add(setup.login.clone());
     let walk = async {
         bot.in_world().await?;
         let began = pool.now();

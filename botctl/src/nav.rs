@@ -37,14 +37,17 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let bot = setup.runner.pool.add(setup.login.clone());
     let walked = async {
         bot.run_route(&route, options.laps).await?;
-        bot.position().iter().for_each(|end| tracing::info!("the route ends at {end}"));
+        for end in bot.position().iter() {
+            tracing::info!("the route ends at {end}");
+        }
         anyhow::Ok(())
     };
     setup.complete(walked)?
 }
 
 fn list(route: &Route) -> std::io::Result<()> {
-    let (mut out, nodes) = (std::io::stdout().lock(), counted(route.nodes.len(), "node"));
+    let mut out = std::io::stdout().lock();
+    let nodes = counted(route.nodes.len(), "node");
     match &route.kind {
         RouteKind::Follow { name, id } => writeln!(out, "follows {} ({id})", printable(name)),
         RouteKind::Circular => writeln!(out, "a circular route of {nodes}"),

@@ -41,7 +41,8 @@ pub(crate) fn serve<C: Answerer>(
     orders: &Receiver<(C::Tag, Order)>,
     answerer: &mut C,
 ) -> anyhow::Result<()> {
-    let (mut queue, mut is_open) = (VecDeque::<(C::Tag, Work)>::new(), true);
+    let mut queue = VecDeque::<(C::Tag, Work)>::new();
+    let mut is_open = true;
     while (is_open || !queue.is_empty()) && bot.ending().is_none() && !setup.runner.is_interrupted() {
         let is_idle = is_simulated && queue.is_empty();
         let mut patience = if is_idle { Duration::from_millis(50) } else { Duration::ZERO };
@@ -61,7 +62,9 @@ pub(crate) fn serve<C: Answerer>(
         answerer.after_tick(bot);
     }
     work_through(&mut queue, answerer);
-    queue.into_iter().for_each(|(tag, _)| answerer.answer(tag, Err("stopped".into())));
+    for (tag, _) in queue {
+        answerer.answer(tag, Err("stopped".into()));
+    }
     let ending = bot.ending().filter(|ending| *ending != Ending::LoggedOut);
     setup.complete(async {}).map_err(|_| Stop::Interrupted)?;
     ending.map_or(Ok(()), |ending| Err(Failure::Over(ending).into()))
@@ -71,7 +74,9 @@ fn take<C: Answerer>(tag: C::Tag, order: Order, bot: &Bot, queue: &mut VecDeque<
     let bot = bot.clone();
     match order {
         Order::Stop => {
-            queue.drain(..).for_each(|(tag, _)| answerer.answer(tag, Err("stopped".into())));
+            for (tag, _) in queue.drain(..) {
+                answerer.answer(tag, Err("stopped".into()));
+            }
             answerer.answer(tag, Ok(true.into()));
         }
         Order::Unreadable(why) => queue.push_back((tag, Box::pin(async { Err(why) }))),

@@ -30,8 +30,10 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         return Ok(std::io::stdout().write_all(lua_definitions().as_bytes())?);
     };
     let mut script = Script::open(path)?;
-    (script.grants, script.arguments) = (options.grants, options.arguments.as_slice().into());
+    script.grants = options.grants;
+    script.arguments = options.arguments.as_slice().into();
     let mut setup = options.setup.start(setup::log)?;
-    let (pool, bot) = (setup.runner.pool.clone(), setup.runner.pool.add(setup.login.clone()));
+    let pool = setup.runner.pool.clone();
+    let bot = setup.runner.pool.add(setup.login.clone());
     Ok(setup.complete(script.run(&pool, &bot))??)
 }

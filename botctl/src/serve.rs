@@ -20,7 +20,8 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
-    let (server, listener) = (Server::new(&*options.dats.open()?, options.at, 0)?, Listener::bind(options.port)?);
+    let server = Server::new(&*options.dats.open()?, options.at, 0)?;
+    let listener = Listener::bind(options.port)?;
     writeln!(std::io::stdout(), "listening on {}", listener.address())?;
     Ok(driver::runtime()?.block_on(listener.serve(server))?)
 }

@@ -116,7 +116,8 @@ impl Options {
         settings: Settings,
         mut listener: impl FnMut(&str, &Event) + 'static,
     ) -> anyhow::Result<Setup> {
-        let (server, blocks) = (self.server()?.map(|it| it.resolve()).transpose()?, self.dats.open()?);
+        let server = self.server()?.map(|it| it.resolve()).transpose()?;
+        let blocks = self.dats.open()?;
         let (account, password) = match server {
             None => (self.account.clone().unwrap_or("bot".into()), String::from("sandbox").into()),
             Some(_) => {
@@ -126,7 +127,8 @@ impl Options {
             }
         };
         let login = Login::new(&account, password, self.character.clone())?;
-        let (own, mut hosted) = (|| Server::new(&blocks, self.at, self.seed), None);
+        let own = || Server::new(&blocks, self.at, self.seed);
+        let mut hosted = None;
         let transport: Box<dyn Transport> = match server {
             None if self.fast => Box::new(Simulated::new(own()?)),
             None => Box::new(Sockets::new(hosted.insert(Listener::bind(0)?.host(own()?)?).address())?),

@@ -45,7 +45,8 @@ fn parse(line: &str) -> (Value, Order) {
 }
 
 fn read_orders(incoming: &SyncSender<(Value, Order)>) -> anyhow::Result<()> {
-    let (mut input, mut bytes) = (std::io::stdin().lock(), Vec::new());
+    let mut input = std::io::stdin().lock();
+    let mut bytes = Vec::new();
     while input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut bytes)? > 0 {
         let line = String::from_utf8_lossy(&bytes);
         let order = match line.trim_start_matches('\u{FEFF}').trim() {
@@ -71,7 +72,8 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
             let _ = print_json(event);
         }
     })?;
-    let (bot, (sender, incoming)) = (orders::log_in(&mut setup)?, mpsc::sync_channel(orders::MOST_WAITING));
+    let bot = orders::log_in(&mut setup)?;
+    let (sender, incoming) = mpsc::sync_channel(orders::MOST_WAITING);
     std::thread::spawn(move || read_orders(&sender).unwrap_or_else(|error| tracing::warn!("cannot read on: {error}")));
     orders::serve(&mut setup, &bot, options.setup.fast, &incoming, &mut Json)
 }

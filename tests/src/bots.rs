@@ -34,8 +34,8 @@ impl Drop for Rig {
 
 impl Rig {
     pub fn new(blocks: Arc<CollisionBlocks>, settings: Settings) -> Self {
-        let (server, log) =
-            (Server::new(&blocks, None, 7).expect("a place to start"), Rc::<RefCell<Vec<_>>>::default());
+        let server = Server::new(&blocks, None, 7).expect("a place to start");
+        let log = Rc::<RefCell<Vec<_>>>::default();
         let lines = log.clone();
         let pool = BotPool::new(blocks, settings, move |account, event| {
             if event.is_logged() {
@@ -65,7 +65,8 @@ impl Rig {
 
     /// As the account "ash".
     pub fn play(&mut self, script: &Script) -> Result<(), ScriptError> {
-        let (pool, bot) = (self.pool(), self.pool().add(login("ash")));
+        let pool = self.pool();
+        let bot = self.pool().add(login("ash"));
         self.run(script.run(&pool, &bot))
     }
 

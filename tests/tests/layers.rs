@@ -47,12 +47,14 @@ fn each_file_of_the_engine_says_its_job_and_uses_only_the_layers_before_it() {
     let declarations = std::fs::read_to_string(root.join("lib.rs")).unwrap();
     let layers: Vec<&str> = declarations.split("pub mod ").skip(1).map(first_word).collect();
     let place = |name: &str| layers.iter().position(|it| *it == name);
-    let (files, mut faults) = (sources(&root), Vec::new());
+    let files = sources(&root);
+    let mut faults = Vec::new();
     assert!(layers.len() > 10 && files.len() > 100);
     for path in files.iter().filter(|it| !it.ends_with("tests.rs") && !it.ends_with("lib.rs")) {
-        let (name, source) = (path.strip_prefix(&root).unwrap(), std::fs::read_to_string(path).unwrap());
-        let (own, depth) =
-            (place(first_word(name.to_str().unwrap())), name.iter().filter(|it| *it != "mod.rs").count());
+        let name = path.strip_prefix(&root).unwrap();
+        let source = std::fs::read_to_string(path).unwrap();
+        let own = place(first_word(name.to_str().unwrap()));
+        let depth = name.iter().filter(|it| *it != "mod.rs").count();
         let later = modules_used(&source, depth).into_iter().filter(|it| place(it) > own);
         faults.extend(later.map(|it| format!("{} uses {it}", name.display())));
         faults.extend((!source.starts_with("//!")).then(|| format!("{} does not say its job", name.display())));

@@ -53,7 +53,8 @@ pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
         place.at = place.at.or(landblock.map(corner_of));
     }
     let mut setup = place.start(setup::log_trouble(options.json))?;
-    let (pool, login) = (setup.runner.pool.clone(), setup.login.clone());
+    let pool = setup.runner.pool.clone();
+    let login = setup.login.clone();
     let report = match gate {
         Gate::Doorways { landblock, .. } => setup.complete(super::doorways(&pool.add(login), *landblock))??,
         Gate::EquipCrossing { watcher, .. } => {

@@ -30,7 +30,8 @@ pub(super) fn entrances(stage: &PhysicsWorld, landblock: &Landblock) -> Vec<Entr
     let entrance = |(building, (index, room)): (usize, (usize, &acdream_engine::land::IndoorCell))| {
         let doorway = room.portals.get(index)?;
         let opening = Aabb::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)));
-        let (sill, outward) = (opening.centre().with_z(opening.min.z), room.frame.orientation * doorway.plane.normal);
+        let sill = opening.centre().with_z(opening.min.z);
+        let outward = room.frame.orientation * doorway.plane.normal;
         let at = |metres: f32| Position { cell: room.id, frame: Frame::at(sill + outward.with_z(0.0) * metres) };
         let outside = at(OUTSIDE).outdoors()?;
         let ground = stage.resolve(Location::OnGround(outside))?;
@@ -87,9 +88,11 @@ pub(super) async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Resul
     let Some(landblock) = stage.landblock(id) else {
         return Ok(Report::of(vec![Check::new("evidence", Err(format!("the dats have no landblock {id}")))]));
     };
-    let (all, mut checks) = (entrances(&stage, landblock), Vec::new());
+    let all = entrances(&stage, landblock);
+    let mut checks = Vec::new();
     for (index, building) in landblock.buildings.iter().enumerate() {
-        let (shell, at) = (&building.shell, building.shell.position.frame.origin);
+        let shell = &building.shell;
+        let at = building.shell.position.frame.origin;
         let name =
             format!("building {index} (model {}) at {} [{:.0} {:.0}]", shell.model_id, shell.position.cell, at.x, at.y);
         if all.iter().all(|it| it.building != index) {

@@ -109,10 +109,12 @@ impl Pair {
     /// To the nearest place that can be reached beyond a border of a grid.
     async fn cross(&self, grid: f32, counts: impl Fn(CellId, CellId) -> bool) -> Result<Result<(), String>, Failure> {
         const BEYOND: f32 = 4.0;
-        let (bot, mut fault) = (&self.bots[0], "there is no border to cross here".to_owned());
+        let bot = &self.bots[0];
+        let mut fault = "there is no border to cross here".to_owned();
         let here = bot.in_world().await?;
         let at = here.frame.origin.truncate();
-        let (low, high) = ((at / grid).floor() * grid - BEYOND, (at / grid).floor() * grid + grid + BEYOND);
+        let low = (at / grid).floor() * grid - BEYOND;
+        let high = (at / grid).floor() * grid + grid + BEYOND;
         let mut spots = [low.with_y(at.y), high.with_y(at.y), at.with_y(low.y), at.with_y(high.y)];
         spots.sort_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
         let place = |spot: Vec2| Position { frame: Frame::at(spot.extend(0.0)), ..here }.outdoors();
@@ -127,7 +129,8 @@ impl Pair {
     }
 
     async fn enter_a_building(&self) -> Result<Result<(), String>, Failure> {
-        let (bot, mut result) = (&self.bots[0], Err("there is no doorway within a landblock of here".into()));
+        let bot = &self.bots[0];
+        let mut result = Err("there is no doorway within a landblock of here".into());
         let here = bot.in_world().await?;
         let mut doorways: Vec<_> = {
             let game = bot.game();
@@ -180,7 +183,8 @@ fn add_with_probe(pool: &BotPool, login: Login, lines: &Lines) -> Bot {
 pub(super) async fn equip_crossing(pool: &BotPool, wielder: Login, watcher: Login) -> Result<Report, Failure> {
     let lines = [Lines::default(), Lines::default()];
     let bots = [add_with_probe(pool, wielder, &lines[0]), add_with_probe(pool, watcher, &lines[1])];
-    let (start, _) = (bots[0].in_world().await?, bots[1].in_world().await?);
+    let start = bots[0].in_world().await?;
+    let _ = bots[1].in_world().await?;
     let held = |state: GameState<'_>| {
         let weapon =
             state.objects.iter().find(|object| object.hold().is_some_and(|hold| hold.parent == state.player))?;
@@ -193,7 +197,8 @@ pub(super) async fn equip_crossing(pool: &BotPool, wielder: Login, watcher: Logi
     // If it cannot get there, the first check says what it lacks.
     let _ = bots[1].walk(Goal::near(start, CELL)).await;
 
-    let (pair, mut checks) = (Pair { bots, lines, wielder, weapon }, Vec::new());
+    let pair = Pair { bots, lines, wielder, weapon };
+    let mut checks = Vec::new();
     for (step, name) in [
         (Step::LogIn, "log in"),
         (Step::CrossCell, "cross a cell"),
@@ -218,7 +223,8 @@ mod tests {
 
     #[test]
     fn each_way_of_losing_a_weapon_is_a_failure_and_so_is_silence() {
-        let (old, new) = (CellId(0xA9B4_0019), CellId(0xA9B4_001A));
+        let old = CellId(0xA9B4_0019);
+        let new = CellId(0xA9B4_001A);
         let line = ChildCell { parent: Guid(1), child: Guid(2), old, new, cause: Cause::Propagate };
         let sound = View { is_held: true, wielder_cell: Some(new), weapon_cell: Some(new), lines: vec![line] };
         assert_eq!(judge(Step::CrossCell, new, &sound), Ok(line));

@@ -11,7 +11,8 @@ pub(super) struct Completion {
 impl Completion {
     /// Where the text to replace begins, and what may replace it.
     fn candidates(&self, line: &str) -> (usize, Vec<String>) {
-        let (grammar, last_word) = (super::grammar::grammar(), line.rfind(' ').map_or(0, |space| space + 1));
+        let grammar = super::grammar::grammar();
+        let last_word = line.rfind(' ').map_or(0, |space| space + 1);
         let verbs = || grammar.get_subcommands().map(|it| it.get_name().to_owned()).chain(["help".into()]).collect();
         let (start, all): (usize, Vec<String>) = match line
             .split_once(' ')

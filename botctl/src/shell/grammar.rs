@@ -28,7 +28,8 @@ fn words(line: &str) -> Vec<String> {
 }
 
 pub(super) fn parse(line: &str) -> Line {
-    let (line, grammar) = (line.trim_start_matches('\u{FEFF}').trim(), grammar());
+    let line = line.trim_start_matches('\u{FEFF}').trim();
+    let grammar = grammar();
     let (verb, rest) = match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
         _ if line.is_empty() || line.starts_with('#') => return Line::Blank,
         _ if line.starts_with(['/', '@']) => ("say".into(), line),
@@ -41,8 +42,8 @@ pub(super) fn parse(line: &str) -> Line {
             return Line::Order(Order::Do(Verb::Say { text: rest.into(), channel: Default::default() }));
         }
         _ => {
-            let (mut words, slots) =
-                (words(rest), grammar.find_subcommand(&verb).map_or(0, |it| it.get_positionals().count()));
+            let mut words = words(rest);
+            let slots = grammar.find_subcommand(&verb).map_or(0, |it| it.get_positionals().count());
             let given = words.iter().take_while(|word| !word.starts_with("--")).count();
             if (1..given).contains(&slots) {
                 let last = words.drain(slots - 1..given).collect::<Vec<_>>().join(" ");

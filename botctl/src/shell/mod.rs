@@ -120,7 +120,8 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
             screen.print(&printable(&event.to_string()));
         }
     })?;
-    let (bot, (sender, incoming)) = (orders::log_in(&mut setup)?, mpsc::sync_channel(orders::MOST_WAITING));
+    let bot = orders::log_in(&mut setup)?;
+    let (sender, incoming) = mpsc::sync_channel(orders::MOST_WAITING);
 
     let config = rustyline::Config::builder().bracketed_paste(false).completion_type(rustyline::CompletionType::List);
     let mut editor = Editor::with_config(config.max_history_size(1000)?.build())?;
@@ -129,7 +130,8 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
         shell.screen.print("Type help for the verbs. Tab completes, stop stops, and quit logs out.");
         shell.screen.0.replace(Some(Box::new(printer)));
     }
-    let (restore_terminal, interrupt) = (keep_terminal_mode(), setup.runner.interrupt.clone());
+    let restore_terminal = keep_terminal_mode();
+    let interrupt = setup.runner.interrupt.clone();
     std::thread::spawn(move || read_orders(editor, &sender, &interrupt));
     let result = orders::serve(&mut setup, &bot, options.fast, &incoming, &mut shell);
     restore_terminal();

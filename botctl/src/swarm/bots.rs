@@ -61,7 +61,9 @@ impl Swarm {
     pub(super) fn advance<C: Transport + ?Sized>(&mut self, runner: &mut Runner<C>) -> bool {
         let due = ((runner.pool.now().as_secs_f64() * self.plan.ramp) as usize).saturating_add(1);
         for login in self.plan.logins.iter().take(due).skip(self.members.len()) {
-            let (pool, bot, script) = (runner.pool.clone(), runner.pool.add(login.clone()), self.plan.script.clone());
+            let pool = runner.pool.clone();
+            let bot = runner.pool.add(login.clone());
+            let script = self.plan.script.clone();
             let own = bot.clone();
             let task: Task<_> = match script {
                 Some(script) => Box::pin(async move { script.run(&pool, &own).await }),
@@ -70,8 +72,11 @@ impl Swarm {
             self.members.push(Member { bot, task: Some(task), has_failed: false });
         }
         // Each in turn is first to the effort that planners share.
-        let (count, first) = (self.members.len(), runner.ticks().total as usize * 37);
-        (0..count).for_each(|index| self.poll((first + index) % count));
+        let count = self.members.len();
+        let first = runner.ticks().total as usize * 37;
+        for index in 0..count {
+            self.poll((first + index) % count);
+        }
         runner.tick();
         if runner.pool.now() >= self.next_sample {
             self.next_sample += SAMPLE_EVERY;

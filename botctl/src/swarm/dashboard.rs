@@ -121,7 +121,8 @@ fn draw_map(frame: &mut Frame<'_>, positions: &[Position], area: Rect) {
         let [low, high] = [f64::min, f64::max].map(|pick| coords.iter().map(axis).reduce(pick).unwrap_or(0.0));
         (low.midpoint(high), (high - low).max(50.0) * 0.55)
     };
-    let ((east, half_width), (north, half_height)) = (span(|it| it.0), span(|it| it.1));
+    let (east, half_width) = span(|it| it.0);
+    let (north, half_height) = span(|it| it.1);
     let aspect = f64::from(area.width.max(1)) / f64::from(area.height.max(1)) / 2.0;
     let half_width = half_width.max(half_height * aspect);
     let map = Canvas::default()

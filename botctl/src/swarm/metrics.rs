@@ -10,8 +10,8 @@ pub(super) struct Metrics(Arc<Mutex<Tally>>);
 impl Metrics {
     /// On a thread of its own, until the process ends.
     pub(super) fn serve(address: SocketAddr) -> anyhow::Result<Self> {
-        let (server, latest) =
-            (Server::http(address).map_err(anyhow::Error::from_boxed)?, Arc::<Mutex<Tally>>::default());
+        let server = Server::http(address).map_err(anyhow::Error::from_boxed)?;
+        let latest = Arc::<Mutex<Tally>>::default();
         tracing::info!("metrics are at http://{}/metrics", server.server_addr());
         let shared = latest.clone();
         std::thread::spawn(move || {
@@ -21,9 +21,9 @@ impl Metrics {
                     Some("/metrics") => Response::from_string(exposition(&tally)),
                     _ => Response::from_string("see /metrics\n").with_status_code(404),
                 };
-                Header::from_bytes("Content-Type", "text/plain; version=0.0.4")
-                    .into_iter()
-                    .for_each(|it| response.add_header(it));
+                for it in Header::from_bytes("Content-Type", "text/plain; version=0.0.4") {
+                    response.add_header(it);
+                }
                 let _ = request.respond(response);
             }
         });
@@ -31,7 +31,9 @@ impl Metrics {
     }
 
     pub(super) fn publish(&self, tally: Tally) {
-        self.0.lock().into_iter().for_each(|mut latest| *latest = tally);
+        for mut latest in self.0.lock() {
+            *latest = tally;
+        }
     }
 }
 

@@ -89,14 +89,19 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     ensure!(options.ramp > 0.0, "--ramp must be more than 0");
     ensure!(options.setup.character.is_none(), "--character cannot name the characters of a whole swarm");
     let mut script = options.script.as_deref().map(Script::open).transpose()?;
-    script.iter_mut().for_each(|it| (it.grants, it.arguments) = (options.grants, options.arguments.as_slice().into()));
+    for it in script.iter_mut() {
+        it.grants = options.grants;
+        it.arguments = options.arguments.as_slice().into();
+    }
     let metrics = options
         .metrics
         .map(|address| Metrics::serve(address).with_context(|| format!("cannot listen on {address}")))
         .transpose()?;
 
-    let (has_dashboard, recent) = (!options.json && io::stdout().is_terminal(), Recent::default());
-    let (mut log, shown) = (setup::log_trouble(options.json), recent.clone());
+    let has_dashboard = !options.json && io::stdout().is_terminal();
+    let recent = Recent::default();
+    let mut log = setup::log_trouble(options.json);
+    let shown = recent.clone();
     let settings = Settings { is_predicting: false, keeps_all_events: script.is_some(), ..Settings::default() };
     let mut setup = options.setup.start_with(settings, move |account, event| match event {
         Event::Arrived(_) | Event::Chat(_) => {}
@@ -105,7 +110,8 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         _ => log(account, event),
     })?;
     let logins = numbers.map(|number| setup.login.beside(&format!("{}{number}", setup.login.account()), None));
-    let (logins, duration) = (logins.collect::<Result<_, _>>()?, options.duration.map(|it| it.0));
+    let logins = logins.collect::<Result<_, _>>()?;
+    let duration = options.duration.map(|it| it.0);
     let mut swarm = Swarm::new(SwarmPlan { logins, script, ramp: options.ramp, duration });
 
     let mut dashboard = has_dashboard.then(|| Dashboard::open(recent)).transpose()?;
@@ -114,14 +120,17 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         if refreshed.elapsed() >= REFRESH {
             refreshed = Instant::now();
             let tally = swarm.tally(&setup.runner);
-            metrics.iter().for_each(|metrics| metrics.publish(tally));
+            for metrics in metrics.iter() {
+                metrics.publish(tally);
+            }
             if dashboard.as_mut().is_some_and(|dashboard| !dashboard.refresh(&tally, &swarm)) {
                 break;
             }
         }
     }
     drop(dashboard);
-    let (tally, result) = (swarm.tally(&setup.runner), swarm.finish());
+    let tally = swarm.tally(&setup.runner);
+    let result = swarm.finish();
     setup.runner.log_out_all();
     let _ = if options.json { setup::print_json(&tally) } else { summarise(&tally) };
     result.with_context(|| format!("{} of {} bots failed, the first with", tally.failed, tally.bots))

@@ -7,10 +7,8 @@ use acdream_tests::simulation::sandbox_blocks;
 use std::time::Duration;
 
 fn swarm(rig: &mut Rig, count: usize, script: Option<&str>, seconds: u64) -> Tally {
-    let (logins, script) = (
-        (0..count).map(|it| login(&format!("bot{it}"))).collect(),
-        script.map(|it| Script::new("swarm.lua", it).unwrap()),
-    );
+    let logins = (0..count).map(|it| login(&format!("bot{it}"))).collect();
+    let script = script.map(|it| Script::new("swarm.lua", it).unwrap());
     let mut swarm = Swarm::new(SwarmPlan { logins, script, ramp: 10.0, duration: Some(Duration::from_secs(seconds)) });
     while swarm.advance(&mut rig.runner) {}
     let tally = swarm.tally(&rig.runner);

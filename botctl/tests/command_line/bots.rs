@@ -58,7 +58,8 @@ fn the_variables_name_a_server_and_a_wrong_password_is_refused_and_never_shown()
         command.env_remove("ACDREAM_TEST_HOST");
         finish(command, "print(bot:me().name)")
     };
-    let (first, second) = (log_in("hunter2"), log_in("hunter3"));
+    let first = log_in("hunter2");
+    let second = log_in("hunter3");
     assert_eq!((first.code, first.out.as_str(), second.code), (0, "Ash\n", 3));
     assert!(second.err.contains("password") && !second.err.contains("hunter"), "{}", second.err);
 }
@@ -171,7 +172,8 @@ fn a_swarm_serves_metrics_and_ctrl_c_logs_it_out() {
     assert_eq!(log.by_ref().filter(|line| line.ends_with("walked")).take(3).count(), 3);
 
     let scrape = || {
-        let (mut stream, mut page) = (std::net::TcpStream::connect(&metrics).unwrap(), String::new());
+        let mut stream = std::net::TcpStream::connect(&metrics).unwrap();
+        let mut page = String::new();
         stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").and_then(|()| stream.read_to_string(&mut page)).unwrap();
         page
     };

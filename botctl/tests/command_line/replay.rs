@@ -16,7 +16,8 @@ fn replay(arguments: &[&str]) -> Output {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn it_prints_probes_or_the_objects_after_a_frame() {
     let corpus = std::env::var("ACDREAM_CONFORMANCE_DIR").unwrap();
-    let (capture, dats) = (format!("{corpus}/net/login.pcap"), format!("{corpus}/physics"));
+    let capture = format!("{corpus}/net/login.pcap");
+    let dats = format!("{corpus}/physics");
     let output = replay(&[&capture, "--dats", &dats, "--until", "80", "--json"]);
     let objects = serde_json::from_slice::<Value>(&output.stdout).unwrap()["objects"].take();
     for expected in [

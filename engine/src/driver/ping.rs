@@ -15,7 +15,8 @@ pub fn ping(server: SocketAddr) -> std::io::Result<Option<Duration>> {
     let mut answer = [0; LARGEST_DATAGRAM];
     for _ in 0..TRIES {
         // From a new port each time, as ACE drops a handshake that is begun twice from one.
-        let (socket, sent) = (UdpSocket::bind(local_address_for(server))?, Instant::now());
+        let socket = UdpSocket::bind(local_address_for(server))?;
+        let sent = Instant::now();
         socket.connect(server)?;
         socket.set_read_timeout(Some(TIMEOUT))?;
         socket.send(&datagram)?;

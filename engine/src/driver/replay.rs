@@ -62,7 +62,9 @@ impl Replay {
             self.progress.frame = frame.number;
             let heard =
                 frame.datagram.map(|datagram| self.tap.handle_datagram(frame.time, &datagram)).unwrap_or_default();
-            heard.iter().for_each(|message| self.deliver(message, frame.time));
+            for message in heard.iter() {
+                self.deliver(message, frame.time);
+            }
             if frame.number < self.last_frame {
                 let next = self.capture.next().transpose().inspect_err(|_| self.progress.is_over = true)?;
                 self.next = next.map(|next| {
@@ -76,7 +78,9 @@ impl Replay {
         if self.progress.is_over && !is_cut_short {
             let mut left = self.tap.finish();
             left.retain(|message| self.following.is_none_or(|client| client == message.client));
-            left.iter().for_each(|message| self.deliver(message, Duration::ZERO));
+            for message in left.iter() {
+                self.deliver(message, Duration::ZERO);
+            }
             self.following.ok_or(CaptureError::NoGame { frames: self.progress.frame })?;
         }
         Ok(())

@@ -78,9 +78,13 @@ impl Draft {
         let heritage = tables.creation()?.heritage_groups.get(number)?.clone();
         let gender = heritage.genders.iter().min_by_key(|(it, _)| (Some(*it) != gender, *it))?.clone();
         let mut features = Features { skin_shade: 0.5, ..Features::default() };
-        features.garments[1..].iter_mut().for_each(|garment| garment.style = Some(0));
+        for garment in features.garments[1..].iter_mut() {
+            garment.style = Some(0);
+        }
         let town = heritage.primary_start_areas.first().map_or(0, |it| *it as usize);
-        let (name, attributes, skills) = (String::new(), [0; 6], [SkillAdvancementClass::Inactive; SKILLS]);
+        let name = String::new();
+        let attributes = [0; 6];
+        let skills = [SkillAdvancementClass::Inactive; SKILLS];
         let mut draft = Self {
             tables,
             name,
@@ -118,7 +122,8 @@ impl Draft {
     /// The looks begin afresh.
     pub fn set_gender(&mut self, number: i32) {
         if let Some(fresh) = Self::of(self.tables.clone(), self.heritage.0, Some(number)) {
-            (self.gender, self.features) = (fresh.gender, fresh.features);
+            self.gender = fresh.gender;
+            self.features = fresh.features;
         }
     }
 
@@ -129,13 +134,15 @@ impl Draft {
         self.attributes = [it.strength, it.endurance, it.coordination, it.quickness, it.focus, it.willpower]
             .map(|points| points.clamp(10, 100).cast_unsigned());
         self.skills = [SkillAdvancementClass::Inactive; SKILLS];
-        self.tables
-            .clone()
-            .skills()
-            .iter()
-            .for_each(|(skill, _)| self.set_training(*skill, SkillAdvancementClass::Untrained));
-        it.normal_skills.iter().for_each(|skill| self.set_training(*skill, SkillAdvancementClass::Trained));
-        it.primary_skills.iter().for_each(|skill| self.set_training(*skill, SkillAdvancementClass::Specialized));
+        for (skill, _) in self.tables.clone().skills().iter() {
+            self.set_training(*skill, SkillAdvancementClass::Untrained);
+        }
+        for skill in &it.normal_skills {
+            self.set_training(*skill, SkillAdvancementClass::Trained);
+        }
+        for skill in &it.primary_skills {
+            self.set_training(*skill, SkillAdvancementClass::Specialized);
+        }
     }
 
     /// The towns that the heritage may begin in, as places in the table with their names.
@@ -245,7 +252,8 @@ impl Draft {
     }
 
     fn message(&self) -> NewCharacter {
-        let (face, [strength, endurance, coordination, quickness, focus, willpower]) = (self.features, self.attributes);
+        let face = self.features;
+        let [strength, endurance, coordination, quickness, focus, willpower] = self.attributes;
         let [headgear, shirt, trousers, footwear] = std::array::from_fn(|place| {
             let Garment { style, tint } = face.garments[place];
             let style = style.map_or(if place == 0 { NO_GARMENT } else { 0 }, |it| it as u32);
@@ -320,7 +328,8 @@ impl Draft {
                 Tint { color: draft.colors(place).iter().position(|it| *it == color)?, shade };
         }
         draft.attributes = [new.strength, new.endurance, new.coordination, new.quickness, new.focus, new.willpower];
-        (draft.name, draft.skills) = (new.name.clone(), new.skills.as_slice().try_into().ok()?);
+        draft.name = new.name.clone();
+        draft.skills = new.skills.as_slice().try_into().ok()?;
         draft.profession = within(new.template_num.cast_unsigned(), draft.heritage.1.templates.len())?;
         draft.town = within(new.start_area, draft.tables.creation()?.starting_areas.len())?;
         let is_known =

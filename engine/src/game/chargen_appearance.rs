@@ -20,7 +20,8 @@ impl Draft {
     }
 
     pub fn look(&self) -> ModelAppearance {
-        let (gender, face) = (&self.gender().1, &self.features);
+        let gender = &self.gender().1;
+        let face = &self.features;
         let hair = gender.hair_styles.get(face.hair_style);
         let body = hair.and_then(|it| it.alternate_setup.non_zero()).unwrap_or(gender.setup_id);
         let is_bald = hair.is_some_and(|it| it.bald);
@@ -72,7 +73,9 @@ impl Draft {
 
     /// Standing at ease.
     pub fn figure(&self) -> Option<RenderObject> {
-        let (assets, look, gender) = (&self.tables.assets, self.look(), &self.gender().1);
+        let assets = &self.tables.assets;
+        let look = self.look();
+        let gender = &self.gender().1;
         let mut figure = RenderObject::standing(assets.model(look.model)?, Position::default());
         figure.pose.resize(figure.model.as_ref()?.meshes.len(), Frame::IDENTITY);
         Animator::new(assets, gender.motion_table, InterpretedMotion::default()).pose(&mut figure.pose);

@@ -73,10 +73,8 @@ impl ChatLine {
     }
 
     fn of_event(event: &GameEvent) -> Option<Self> {
-        let (ours, theirs) = (
-            |text| Self::plain(ChatMessageType::CombatSelf, text),
-            |text| Self::plain(ChatMessageType::CombatEnemy, text),
-        );
+        let ours = |text| Self::plain(ChatMessageType::CombatSelf, text);
+        let theirs = |text| Self::plain(ChatMessageType::CombatEnemy, text);
         Some(match event {
             GameEvent::Tell(Tell { message, sender_name, sender_id, r#type, .. }) => {
                 Self::spoken(*r#type, *sender_id, sender_name, message)
@@ -133,7 +131,8 @@ impl ChatLine {
 
     /// What a chat box shows: what comes before the speaker's name, the name, and the rest.
     pub fn parts(&self) -> [String; 3] {
-        let (text, name) = (&self.text, self.speaker.as_ref().map(|(_, name)| name.clone()));
+        let text = &self.text;
+        let name = self.speaker.as_ref().map(|(_, name)| name.clone());
         let rest = match (&name, self.kind) {
             (None, _) if self.channel.is_some() => format!("You say, \"{text}\""),
             (None, _) => text.trim_end().into(),

@@ -32,8 +32,8 @@ const BERRIN: Guid = Guid(1_342_179_891);
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn each_command_sends_the_bytes_that_ace_accepted() {
     let part = |number, amount, to| Transfer { item: item(number), amount: Some(amount), to };
-    let (typed, lot) =
-        (|line: &str| Say(line.into()), |amount, number| ItemProfile { amount, object_id: item(number) });
+    let typed = |line: &str| Say(line.into());
+    let lot = |amount, number| ItemProfile { amount, object_id: item(number) };
     let cases = [
         ("inventory", 34, Examine(item(270))),
         ("inventory", 61, Inscribe { item: item(270), text: "Mine.".into() }),

@@ -21,7 +21,8 @@ fn play(capture: Capture, until: Option<u64>) -> Game {
 
 /// An object in the form of ACE's checkpoints.
 fn describe(game: &Game, guid: Guid) -> Value {
-    let (world, belongings) = (game.world(), game.world().inventory());
+    let world = game.world();
+    let belongings = game.world().inventory();
     let Some(entity) = world.object(guid) else { return Value::Null };
     let mut object = json!({"id": guid.0, "name": entity.name(), "wcid": entity.weenie.weenie_class_id, "instance": entity.stamps.instance.0, "stack": entity.weenie.stack_size});
     if let Some(position) = entity.position() {
@@ -72,16 +73,15 @@ fn compare(game: &Game, state: &Value) -> Vec<String> {
         differences
             .extend(wrong.map(|key| format!("{}: {key} is {} and not {}", theirs["name"], ours[key], theirs[key])));
     }
-    let (belongings, player) = (game.world().inventory(), game.world().player().unwrap().guid);
+    let belongings = game.world().inventory();
+    let player = game.world().player().unwrap().guid;
     let carried = belongings.contents(player).map(|it| 1 + belongings.contents(it.object_id).count()).sum::<usize>();
     if carried + belongings.wielded(player).count() != items(&state["possessions"]).len() {
         differences.push("the player has more than it should".into());
     }
     for (name, vital) in [("health", Vital::Health), ("stamina", Vital::Stamina), ("mana", Vital::Mana)] {
-        let (ours, theirs) = (
-            [game.state().sheet.vital(vital), game.state().sheet.max_vital(vital)],
-            [&state[name], &state[format!("max_{name}")]].map(number),
-        );
+        let ours = [game.state().sheet.vital(vital), game.state().sheet.max_vital(vital)];
+        let theirs = [&state[name], &state[format!("max_{name}")]].map(number);
         differences.extend((ours != theirs).then(|| format!("{name} is {ours:?} and not {theirs:?}")));
     }
     differences
@@ -132,7 +132,8 @@ fn what_ace_deleted_is_gone_and_each_item_is_announced_before_it_is_attached() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn a_tap_finds_every_message_in_order_of_completion() {
     for name in captures::names() {
-        let (mut tap, mut heard) = (Tap::new(MessageOrder::Completion), Vec::new());
+        let mut tap = Tap::new(MessageOrder::Completion);
+        let mut heard = Vec::new();
         for frame in captures::open(&name).map(Result::unwrap) {
             let messages = tap.handle_datagram(frame.time, &frame.datagram.unwrap());
             heard

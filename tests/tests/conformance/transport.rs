@@ -86,7 +86,8 @@ fn our_login_request_is_the_one_that_ace_accepted() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn a_connection_delivers_all_of_aces_messages_once_and_in_order() {
     for name in captures::names() {
-        let (mut connection, mut received) = (Connection::new(credentials(), Duration::ZERO), Vec::new());
+        let mut connection = Connection::new(credentials(), Duration::ZERO);
+        let mut received = Vec::new();
         for frame in captures::frames(&name).iter().filter(|frame| frame.is_from_server) {
             connection.handle_datagram(&frame.datagram, frame.time);
             while let Some(Incoming::Message(payload) | Incoming::Unverified(payload)) = connection.poll_incoming() {

@@ -99,8 +99,9 @@ fn no_wall_can_be_passed_from_any_side_at_any_speed() {
 
 #[test]
 fn a_random_walk_of_a_million_steps_stays_in_the_world_and_out_of_solids() {
-    let (blocks, mut stage, mut random) =
-        (sandbox_blocks(), PhysicsWorld::default(), Xoshiro256PlusPlus::seed_from_u64(4));
+    let blocks = sandbox_blocks();
+    let mut stage = PhysicsWorld::default();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
     let indoors = |cell, at: [f32; 3]| Position { cell, frame: Frame::at(at.into()) };
     let starts = [
         indoors(TOWN.cell(0x100), [86.0, 34.0, 94.2]),
@@ -114,7 +115,8 @@ fn a_random_walk_of_a_million_steps_stays_in_the_world_and_out_of_solids() {
     let mut cells = std::collections::BTreeSet::new();
     for start in starts.iter().cycle().take(200) {
         stage.centre_on(&blocks, start.cell.landblock());
-        let (mut body, mut stride) = (standing(&stage, *start), Vec3::ZERO);
+        let mut body = standing(&stage, *start);
+        let mut stride = Vec3::ZERO;
         for _ in 0..5000 {
             if random.random_ratio(1, 25) {
                 stride =
@@ -162,8 +164,8 @@ fn a_body_that_is_put_in_a_wall_or_a_well_is_stood_beside_it() {
 
 #[test]
 fn a_missile_flies_through_the_ethereal_and_stops_at_the_first_solid_thing() {
-    let (mut stage, human) =
-        (town(), sandbox_blocks().assets().model(acdream_engine::dat::DataId(0x0200_0001)).unwrap());
+    let mut stage = town();
+    let human = sandbox_blocks().assets().model(acdream_engine::dat::DataId(0x0200_0001)).unwrap();
     for (guid, y, solidity) in [(1, 10.0, Solidity::Ethereal), (2, 15.0, Solidity::Creature)] {
         stage.put(&LiveObject {
             guid: Guid(guid),
@@ -197,10 +199,8 @@ fn a_missile_flies_through_the_ethereal_and_stops_at_the_first_solid_thing() {
 
 #[test]
 fn a_body_that_is_put_on_a_slope_can_go_straight_up_it() {
-    let (mut stage, slope) = (
-        PhysicsWorld::default(),
-        "0xA8B40012 [59 45.75 98.28]".parse::<acdream_engine::space::Location>().unwrap().position(),
-    );
+    let mut stage = PhysicsWorld::default();
+    let slope = "0xA8B40012 [59 45.75 98.28]".parse::<acdream_engine::space::Location>().unwrap().position();
     stage.centre_on(&sandbox_blocks(), slope.cell.landblock());
     let [mut found, mut placed] = [(); 2].map(|()| Body::new(Mover::HUMAN, slope));
     found.find_contact(&stage);

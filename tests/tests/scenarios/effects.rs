@@ -19,7 +19,12 @@ const TICK: f32 = 1.0 / 30.0;
 
 /// One particle that stays where it is born.
 fn speck() -> ParticleEmitter {
-    let (min_a, max_a, min_b, max_b, min_c, max_c) = (1.0, 1.0, 1.0, 1.0, 1.0, 1.0);
+    let min_a = 1.0;
+    let max_a = 1.0;
+    let min_b = 1.0;
+    let max_b = 1.0;
+    let min_c = 1.0;
+    let max_c = 1.0;
     let plain = ParticleEmitter {
         min_a,
         max_a,
@@ -64,7 +69,8 @@ struct Stand {
 
 impl Stand {
     fn with(patch: Patch, emitter: ParticleEmitter) -> Self {
-        let (parts, default_scale) = (vec![Id::new(0x0100_0001); 2], Some(vec![Vec3::ONE, Vec3::splat(5.0)]));
+        let parts = vec![Id::new(0x0100_0001); 2];
+        let default_scale = Some(vec![Vec3::ONE, Vec3::splat(5.0)]);
         let setup = Setup { id: DataId(SETUP), parts, default_scale, ..Setup::default() };
         let assets = patch
             .put(SETUP, setup)
@@ -72,8 +78,10 @@ impl Stand {
             .blocks()
             .assets()
             .clone();
-        let (model, pose) = (assets.model(DataId(SETUP)).unwrap(), vec![Frame::IDENTITY, Frame::at(Vec3::Z)]);
-        let (frame, effect_tables) = (Frame::IDENTITY, EffectTables::default());
+        let model = assets.model(DataId(SETUP)).unwrap();
+        let pose = vec![Frame::IDENTITY, Frame::at(Vec3::Z)];
+        let frame = Frame::IDENTITY;
+        let effect_tables = EffectTables::default();
         Self {
             effects: Effects::new(assets),
             model,
@@ -121,7 +129,8 @@ impl Stand {
 
     #[track_caller]
     fn assert_last_is_at(&self, expected: impl Into<Vec3>) {
-        let (found, expected) = (self.particle_states().last().unwrap().point, expected.into());
+        let found = self.particle_states().last().unwrap().point;
+        let expected = expected.into();
         assert!(found.abs_diff_eq(expected, 1e-4), "{found} is not {expected}");
     }
 }
@@ -133,7 +142,8 @@ fn an_emitter_sits_on_its_part_or_else_on_the_root() {
         stand.hook(CreateParticle(create(part, 0))).assert_last_is_at(expected);
     }
     // The object's scale stretches the part's offset, and not the hook's.
-    (stand.frame, stand.scale) = (Frame::facing(Vec3::X * 10.0, 90.0), 2.0);
+    stand.frame = Frame::facing(Vec3::X * 10.0, 90.0);
+    stand.scale = 2.0;
     stand.pose[1].orientation = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
     stand.hook(CreateParticle(create(1, 0))).assert_last_is_at([11.0, 0.0, 2.0]);
     stand.pose.clear();
@@ -152,9 +162,13 @@ fn only_a_parent_local_emitter_drags_its_particles_after_the_current_pose() {
 #[test]
 fn each_type_of_particle_follows_its_formula() {
     // The object faces east, so a local (x, y) is a global (y, -x).
-    let (a, b, c, t) = (Vec3::new(1.0, 2.0, 3.0), Vec3::new(0.4, 0.6, 0.8), Vec3::new(2.0, 0.0, 1.0), 2.0_f32);
+    let a = Vec3::new(1.0, 2.0, 3.0);
+    let b = Vec3::new(0.4, 0.6, 0.8);
+    let c = Vec3::new(2.0, 0.0, 1.0);
+    let t = 2.0_f32;
     let local = |it: Vec3| Vec3::new(it.y, -it.x, it.z);
-    let (arc, none) = (|a: Vec3, b: Vec3| a * t + b * t * t / 2.0, Vec3::ZERO);
+    let arc = |a: Vec3, b: Vec3| a * t + b * t * t / 2.0;
+    let none = Vec3::ZERO;
     let cases = [
         (Still, none, none),
         (LocalVelocity, local(a) * t, none),
@@ -235,7 +249,9 @@ fn a_birthrate_is_an_interval_and_only_an_emitter_with_no_limits_runs_for_ever()
     let mut trail =
         Stand::new(ParticleEmitter { emitter_type: EmitterType::BirthratePerMetre, birthrate: 1.95, ..stream });
     assert_eq!(trail.hook(CreateParticle(create(0, 0))).run(3.0).particle_states().len(), 0);
-    (0..100).for_each(|_| trail.step(TICK).frame.origin.y += 0.1);
+    for _ in 0..100 {
+        trail.step(TICK).frame.origin.y += 0.1;
+    }
     assert_eq!(trail.step(TICK).particle_states().len(), 5);
 }
 
@@ -314,7 +330,8 @@ fn a_script_table_gives_the_first_entry_that_is_strong_enough() {
 
 #[test]
 fn hooks_change_how_an_object_is_drawn() {
-    let (mut stand, ramp) = (Stand::new(speck()), Ramp { start: 0.0, end: 1.0, time: 2.0 });
+    let mut stand = Stand::new(speck());
+    let ramp = Ramp { start: 0.0, end: 1.0, time: 2.0 };
     let hooks = [
         Transparent { ramp },
         LuminousPart { part_index: 1, ramp },
@@ -353,7 +370,9 @@ fn activating_twice_restarts_and_removing_twice_does_nothing() {
         assert_eq!(stand.step(TICK).particle_states().len(), 1);
     }
     assert_eq!(stand.effects.log_lines()[0].to_string(), "[pes] Play: script=0x33000F00 owner=0x00000007");
-    [OWNER, OWNER, EntityId(8)].into_iter().for_each(|id| stand.effects.remove(id));
+    for id in [OWNER, OWNER, EntityId(8)] {
+        stand.effects.remove(id);
+    }
     assert_eq!((stand.step(TICK).particle_states().len(), stand.started.len()), (0, 2));
 }
 
@@ -376,9 +395,10 @@ fn starts(show: &mut EffectSystem, near: &[Arc<Landblock>], sight: &RenderSnapsh
 fn a_default_script_starts_once_with_its_landblock_or_its_object_and_stops_with_it() {
     let mut world = Simulation::new(None);
     let player = world.join("ash");
-    let (mut sight, assets) =
-        (world.players[player].game.render_snapshot().unwrap(), sandbox_blocks().assets().clone());
-    let (mut show, town) = (EffectSystem::new(assets.clone()), || [assets.landblock(TOWN).unwrap()]);
+    let mut sight = world.players[player].game.render_snapshot().unwrap();
+    let assets = sandbox_blocks().assets().clone();
+    let mut show = EffectSystem::new(assets.clone());
+    let town = || [assets.landblock(TOWN).unwrap()];
     assert_eq!(starts(&mut show, &[], &sight), [0x7A9B_4002], "the portal does not wait for its landblock");
 
     let statics = starts(&mut show, &town(), &sight);
@@ -391,7 +411,9 @@ fn a_default_script_starts_once_with_its_landblock_or_its_object_and_stops_with_
     );
     assert_eq!(starts(&mut show, &town(), &sight), statics);
 
-    sight.objects.iter_mut().for_each(|figure| figure.instance.0 += 1);
+    for figure in &mut sight.objects {
+        figure.instance.0 += 1;
+    }
     assert_eq!(starts(&mut show, &town(), &sight), [0x7A9B_4002]);
     sight.objects.clear();
     assert_eq!((starts(&mut show, &[], &sight), show.effects().emitters().count()), (vec![], 0));
@@ -448,7 +470,9 @@ fn a_damaged_emitter_script_or_sky_is_played_within_bounds() {
     use proptest::{prelude::*, sample::Index};
     fn damaged<T: acdream_engine::dat::Record>(id: u32, changes: &[(Index, u8)]) -> T {
         let mut bytes = original::<T>(id).to_bytes().unwrap();
-        changes.iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = *byte);
+        for (at, byte) in changes.iter() {
+            *at.get_mut(&mut bytes) = *byte;
+        }
         T::from_bytes(&bytes).unwrap_or_else(|_| original(id))
     }
     let damage = prop::collection::vec((any::<Index>(), prop_oneof![any::<u8>(), Just(0xFF), Just(0x7F)]), 1..20);

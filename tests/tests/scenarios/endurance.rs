@@ -6,7 +6,8 @@ use std::time::Duration;
 fn a_connection_holds_for_24_hours_with_a_fifth_of_all_datagrams_lost() {
     // Out of sight of the town, whose people would only make the test slower.
     let mut world = Simulation::new(Some("42.1N, 31.6E"));
-    (world.weather, world.stride) = (Weather::FOUL, Duration::from_millis(100));
+    world.weather = Weather::FOUL;
+    world.stride = Duration::from_millis(100);
     let player = world.join("ash");
     world.run(10.0);
     world.players[player].events.clear();
@@ -28,7 +29,8 @@ fn a_connection_holds_for_24_hours_with_a_fifth_of_all_datagrams_lost() {
 #[test]
 fn no_position_from_before_a_teleport_is_sent_after_it() {
     let mut world = Simulation::new(None);
-    let (runner, watcher) = (world.join("ash"), world.join("birch"));
+    let runner = world.join("ash");
+    let watcher = world.join("birch");
     world.weather = Weather::FOUL;
     world
         .command(runner, Command::Move(acdream_engine::motion::Controls { forward: 1, turn: 1, ..Default::default() }));

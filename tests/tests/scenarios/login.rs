@@ -43,7 +43,8 @@ fn a_silent_server_is_given_up_on_after_40_seconds() {
 #[test]
 fn a_login_survives_the_loss_of_any_one_of_its_datagrams() {
     for lost in 0..16 {
-        let (mut world, mut count) = (Simulation::new(None), -1);
+        let mut world = Simulation::new(None);
+        let mut count = -1;
         world.link = Box::new(move |_, _| {
             count += 1;
             count != lost
@@ -70,7 +71,8 @@ fn a_lost_last_packet_still_arrives_once() {
 #[test]
 fn speech_arrives_once_and_in_order_when_a_fifth_of_all_datagrams_are_lost() {
     let mut world = Simulation::new(None);
-    let (speaker, listener) = (world.join("ash"), world.join("birch"));
+    let speaker = world.join("ash");
+    let listener = world.join("birch");
     world.weather = Weather::FOUL;
     for line in 0..2000 {
         world.command(speaker, Command::Say(line.to_string()));
@@ -87,7 +89,8 @@ fn speech_arrives_once_and_in_order_when_a_fifth_of_all_datagrams_are_lost() {
 #[test]
 fn a_character_comes_back_where_it_left_and_others_see_it_go() {
     let mut world = Simulation::new(None);
-    let (walker, watcher) = (world.join("ash"), world.join("birch"));
+    let walker = world.join("ash");
+    let watcher = world.join("birch");
     assert!(world.walk(walker, &[[90.0, 12.0]]));
     let sees_ash =
         |world: &Simulation| world.players[watcher].game.world().objects().iter().any(|entity| entity.name() == "Ash");
@@ -102,7 +105,8 @@ fn a_character_comes_back_where_it_left_and_others_see_it_go() {
 #[test]
 fn a_boot_and_a_ban_come_with_the_servers_reason() {
     let mut world = Simulation::new(None);
-    let (judge, first) = (world.join("ash"), world.join("birch"));
+    let judge = world.join("ash");
+    let first = world.join("birch");
     world.command(judge, Command::Say("@boot Birch too loud".into()));
     world.run(3.0);
     let second = world.join("birch");
@@ -132,7 +136,8 @@ fn a_lost_login_request_or_reply_is_retried_for_40_seconds() {
 /// Two seconds after a refusal, ACE sends a bare ack.
 #[test]
 fn a_refusal_that_is_lost_is_asked_for_again_though_an_ack_follows_it() {
-    let (mut world, (sent, heard)) = (Simulation::new(None), std::sync::mpsc::channel());
+    let mut world = Simulation::new(None);
+    let (sent, heard) = std::sync::mpsc::channel();
     world.join("ash");
     world.command(0, Command::LogOut);
     world.run(2.0);

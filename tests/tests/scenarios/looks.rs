@@ -15,8 +15,8 @@ const TEXTURE: u32 = 0x0500_0F00;
 fn assets() -> Arc<Assets> {
     let add = |patch: Patch, number: u32| {
         let colors = (0..2048).map(|index| Color(0xFF00_0000 | number << 16 | (index / 8) << 8)).collect();
-        let (id, source_data) =
-            (0x0600_0F00 + number, Blob([8 * number as u16, 2040].into_iter().flat_map(u16::to_le_bytes).collect()));
+        let id = 0x0600_0F00 + number;
+        let source_data = Blob([8 * number as u16, 2040].into_iter().flat_map(u16::to_le_bytes).collect());
         let image = RenderSurface {
             id: DataId(id),
             width: 2,
@@ -60,8 +60,8 @@ fn pixels(assets: &Assets, changes: &ObjDesc) -> Vec<[u8; 2]> {
 
 #[test]
 fn a_dye_is_copied_from_the_same_places_and_only_into_the_base_palette() {
-    let (assets, range) =
-        (assets(), |number, offset, num_colors| SubPalette { sub_id: Id::new(PALETTE + number), offset, num_colors });
+    let assets = assets();
+    let range = |number, offset, num_colors| SubPalette { sub_id: Id::new(PALETTE + number), offset, num_colors };
     let dyed = |base, sub_palettes| {
         pixels(&assets, &ObjDesc { palette_id: Some(Id::new(PALETTE + base)), sub_palettes, ..ObjDesc::default() })
     };
@@ -75,11 +75,12 @@ fn a_dye_is_copied_from_the_same_places_and_only_into_the_base_palette() {
 
 #[test]
 fn texture_swaps_name_a_part_and_the_original_and_do_not_chain() {
-    let (assets, swap) = (assets(), |part_index, old, new: u32| TextureChange {
+    let assets = assets();
+    let swap = |part_index, old, new: u32| TextureChange {
         part_index,
         old_texture: Id::new(TEXTURE + old),
         new_texture: Id::new(new),
-    });
+    };
     let shown = |texture_changes| pixels(&assets, &ObjDesc { texture_changes, ..ObjDesc::default() })[0][1];
     assert_eq!(shown(vec![swap(0, 1, TEXTURE + 2), swap(0, 2, TEXTURE + 3)]), 2);
     assert_eq!(shown(vec![swap(1, 1, TEXTURE + 2), swap(0, 1, 0x0500_0000)]), 1);
@@ -87,7 +88,8 @@ fn texture_swaps_name_a_part_and_the_original_and_do_not_chain() {
 
 #[test]
 fn a_surfaces_flags_choose_its_blend_opacity_and_cutoff() {
-    let (assets, image) = (assets(), SurfaceFlags::IMAGE);
+    let assets = assets();
+    let image = SurfaceFlags::IMAGE;
     let paint = |flags, texture| Paint::of(&assets, &textured(flags, texture), &Dyes::default());
     let cases = [
         (image, Blend::Opaque, 1.0),
@@ -98,9 +100,9 @@ fn a_surfaces_flags_choose_its_blend_opacity_and_cutoff() {
         (image | SurfaceFlags::INV_ALPHA | SurfaceFlags::ALPHA, Blend::InverseAlpha, 1.0),
         (SurfaceFlags::CLIP_MAP | SurfaceFlags::ALPHA, Blend::Alpha, 1.0),
     ];
-    cases.into_iter().for_each(|(flags, blend, opacity)| {
+    for (flags, blend, opacity) in cases {
         assert_eq!((paint(flags, TEXTURE).blend, paint(flags, TEXTURE).opacity), (blend, opacity))
-    });
+    }
     assert_eq!(
         [TEXTURE, 0x0500_0012].map(|it| (paint(SurfaceFlags::CLIP_MAP, it).cutoff * 255.0).round()),
         [100.0, 200.0]
@@ -165,7 +167,8 @@ fn a_static_rests_and_a_live_object_takes_the_placement_that_it_was_sent() {
         let pose = |it: &Placement| {
             (*it, Keyframe { frames: vec![Frame::facing(Vec3::Z * u32::from(*it) as f32, 90.0)], hooks: vec![] })
         };
-        let (parts, default_scale) = (vec![Id::new(0x0100_0001)], Some(vec![Vec3::new(2.0, 1.0, 1.0)]));
+        let parts = vec![Id::new(0x0100_0001)];
+        let default_scale = Some(vec![Vec3::new(2.0, 1.0, 1.0)]);
         let setup = Setup {
             id: DataId(0x0200_0F00),
             parts,
@@ -175,7 +178,9 @@ fn a_static_rests_and_a_live_object_takes_the_placement_that_it_was_sent() {
         };
         Patch::default().put(0x0200_0F00, setup).blocks().assets().model(DataId(0x0200_0F00)).unwrap()
     };
-    let (held, usual, resting) = (Placement::RightHandCombat, Placement::Default, Placement::Resting);
+    let held = Placement::RightHandCombat;
+    let usual = Placement::Default;
+    let resting = Placement::Resting;
     let heights = |all: &[Placement]| {
         [model(all).static_pose(), model(all).pose(Placement::from(3))].map(|pose| pose.first().map(|it| it.origin.z))
     };

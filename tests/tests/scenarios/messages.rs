@@ -72,8 +72,10 @@ fn uncaptured_layouts_are_read_as_ace_writes_them() {
 
 /// Logs in, and has the server's next message replaced by these payloads, with a checksum that is right.
 fn deliver_instead(payloads: Vec<Vec<u8>>) -> Simulation {
-    let (mut world, caught) = (Simulation::new(Some("42.1N, 31.6E")), Rc::new(RefCell::new(Vec::new())));
-    let (player, keep) = (world.join("ash"), caught.clone());
+    let mut world = Simulation::new(Some("42.1N, 31.6E"));
+    let caught = Rc::new(RefCell::new(Vec::new()));
+    let player = world.join("ash");
+    let keep = caught.clone();
     world.run(0.2);
     world.link = Box::new(move |direction, datagram| {
         keep.borrow_mut().extend((direction == Direction::ToClient).then(|| Packet::parse(datagram).unwrap()));

@@ -22,7 +22,8 @@ fn animator() -> (Arc<Assets>, Animator) {
         };
         Keyframe { frames: vec![Frame::at(Vec3::X * f32::from(number))], hooks: vec![hook] }
     };
-    let (part_frames, pos_frames) = ((0..12).map(keyframe).collect(), Some(vec![Frame::at(Vec3::Y); 12]));
+    let part_frames = (0..12).map(keyframe).collect();
+    let pos_frames = Some(vec![Frame::at(Vec3::Y); 12]);
     let animation =
         Animation { id: DataId(ANIMATION), flags: AnimationFlags::empty(), num_parts: 1, pos_frames, part_frames };
     let clip = |id, low_frame, high_frame, framerate| Clip { anim_id: Id::new(id), low_frame, high_frame, framerate };
@@ -118,8 +119,8 @@ fn a_modifier_adds_only_velocity_and_a_rate_of_0_holds_a_pose() {
         InterpretedMotion { sidestep: -1.0, ..interpreted_motion(WalkForward, 1.0) },
     );
     assert_eq!(play(&mut crab, 1.0), ("4".into(), Vec3::new(-2.0, 1.0, 1.0)));
-    let (mut corpse, mut pose) =
-        (Animator::new(&assets, Id::new(TABLE), interpreted_motion(Dead, 1.0)), [Frame::at(Vec3::Z); 2]);
+    let mut corpse = Animator::new(&assets, Id::new(TABLE), interpreted_motion(Dead, 1.0));
+    let mut pose = [Frame::at(Vec3::Z); 2];
     assert_eq!(play(&mut corpse, 9.0), ("".into(), Vec3::ZERO));
     corpse.pose(&mut pose);
     assert_eq!(pose.map(|it| it.origin), [Vec3::X * 3.0, Vec3::Z], "a part that the keyframe lacks stays as it was");

@@ -70,7 +70,9 @@ impl Studio {
 
     fn run(&mut self, sight: &RenderSnapshot, camera: Camera, ticks: u32) -> &mut Self {
         self.renderer.load(&Scene::around(camera, &sight.objects));
-        (0..ticks).for_each(|_| self.renderer.advance(&mut self.show, sight, &camera, TICK.as_secs_f32()));
+        for _ in 0..ticks {
+            self.renderer.advance(&mut self.show, sight, &camera, TICK.as_secs_f32());
+        }
         self
     }
 
@@ -81,9 +83,9 @@ impl Studio {
     /// The picture, and the same with no effects. `ACDREAM_PICTURES` names a folder to keep the first in.
     fn with_and_without(&mut self, name: &str, sight: &RenderSnapshot, camera: Camera) -> [RgbaImage; 2] {
         let with = self.shoot(sight, camera);
-        std::env::var_os("ACDREAM_PICTURES")
-            .iter()
-            .for_each(|folder| with.save(std::path::Path::new(folder).join(name).with_extension("png")).unwrap());
+        for folder in std::env::var_os("ACDREAM_PICTURES").iter() {
+            with.save(std::path::Path::new(folder).join(name).with_extension("png")).unwrap();
+        }
         self.show = EffectSystem::new(self.blocks.assets().clone());
         self.show.advance(&RenderSnapshot { objects: Vec::new(), ..sight.clone() }, &camera.position(), 0.0);
         [with, self.shoot(sight, camera)]
@@ -116,8 +118,9 @@ fn share_changed([with, without]: &[RgbaImage; 2], camera: &Camera, points: &[Ve
 
 #[test]
 fn the_portals_ten_emitters_rise_through_the_arch_with_none_buried() {
-    let (sight, camera, mut studio) =
-        (town(0, 17.9), camera(0x22, [103.6, 26.5, 95.8], [106.0, 33.0, 96.0]), Studio::new());
+    let sight = town(0, 17.9);
+    let camera = camera(0x22, [103.6, 26.5, 95.8], [106.0, 33.0, 96.0]);
+    let mut studio = Studio::new();
     let emitters = studio.run(&sight, camera, 150).specks_of(|id| id == 0x7A9B_4002);
     let arch = Frame::facing([106.0, 33.0, 94.0].into(), 20.0);
     assert_eq!(emitters.len(), 10);
@@ -129,17 +132,20 @@ fn the_portals_ten_emitters_rise_through_the_arch_with_none_buried() {
         );
     }
     let pictures = studio.with_and_without("portal", &sight, camera);
-    emitters.iter().for_each(|particle_states| assert!(share_changed(&pictures, &camera, particle_states) > 0.5));
+    for particle_states in emitters.iter() {
+        assert!(share_changed(&pictures, &camera, particle_states) > 0.5);
+    }
 }
 
 #[test]
 fn a_fire_burns_in_the_inns_hearth_and_lights_the_room() {
-    let (sight, camera, mut studio) =
-        (town(0, 23.0), camera(INN, [85.6, 33.4, 95.4], [89.4, 35.0, 95.1]), Studio::new());
+    let sight = town(0, 23.0);
+    let camera = camera(INN, [85.6, 33.4, 95.4], [89.4, 35.0, 95.1]);
+    let mut studio = Studio::new();
     studio.run(&sight, camera, 90);
     let [with, without] = studio.with_and_without("hearth", &sight, camera);
-    let ([red, _, blue], cold) =
-        (color_at(&with, &camera, [89.3, 35.0, 94.55]), color_at(&without, &camera, [89.3, 35.0, 94.55]));
+    let [red, _, blue] = color_at(&with, &camera, [89.3, 35.0, 94.55]);
+    let cold = color_at(&without, &camera, [89.3, 35.0, 94.55]);
     assert!(red > 230 && red > blue + 30 && red > cold[0] + 100, "{red} {blue} {cold:?}");
     let wall = color_at(&with, &camera, [89.7, 36.4, 96.5]);
     assert!(wall[0] > wall[2] + 30, "{wall:?}");
@@ -147,8 +153,9 @@ fn a_fire_burns_in_the_inns_hearth_and_lights_the_room() {
 
 #[test]
 fn smoke_rises_from_a_cottages_chimney() {
-    let (sight, camera, mut studio) =
-        (town(0, 16.0), camera(0x11, [71.0, 17.0, 98.0], [65.0, 34.0, 101.5]), Studio::new());
+    let sight = town(0, 16.0);
+    let camera = camera(0x11, [71.0, 17.0, 98.0], [65.0, 34.0, 101.5]);
+    let mut studio = Studio::new();
     let smoke = studio.run(&sight, camera, 240).specks_of(|id| id >> 40 == 2).remove(0);
     assert!(
         smoke.iter().all(|it| it.z > 102.0 && it.truncate().distance(Vec2::new(65.6, 34.3)) < 7.0)
@@ -159,12 +166,14 @@ fn smoke_rises_from_a_cottages_chimney() {
 
 #[test]
 fn a_spell_trails_sparks_from_the_moving_hands() {
-    let (mut world, mut studio) = (Simulation::new(None), Studio::new());
-    let (player, camera, mut sight) =
-        (world.join("ash"), camera(OUTSIDE, [84.9, 10.2, 95.5], [84.0, 7.1, 95.3]), town(0, 17.3));
-    [Command::SetCues(true), Command::Say("@cast".into())]
-        .into_iter()
-        .for_each(|command| world.command(player, command));
+    let mut world = Simulation::new(None);
+    let mut studio = Studio::new();
+    let player = world.join("ash");
+    let camera = camera(OUTSIDE, [84.9, 10.2, 95.5], [84.0, 7.1, 95.3]);
+    let mut sight = town(0, 17.3);
+    for command in [Command::SetCues(true), Command::Say("@cast".into())] {
+        world.command(player, command);
+    }
     for _ in 0..27 {
         world.step();
         sight = RenderSnapshot { time: sight.time, ..world.players[player].game.render_snapshot().unwrap() };
@@ -175,7 +184,8 @@ fn a_spell_trails_sparks_from_the_moving_hands() {
         }
         studio.run(&sight, camera, 1);
     }
-    let (hands, caster) = (studio.specks_of(|id| id == u64::from(sight.player.0)), sight.object(sight.player).unwrap());
+    let hands = studio.specks_of(|id| id == u64::from(sight.player.0));
+    let caster = sight.object(sight.player).unwrap();
     assert_eq!(hands.len(), 2);
     for (trail, part) in hands.iter().zip([4, 6]) {
         let hand = caster
@@ -195,13 +205,18 @@ fn a_spell_trails_sparks_from_the_moving_hands() {
 
 #[test]
 fn the_sky_has_day_night_an_aurora_and_a_storm_with_lightning() {
-    let (camera, mut studio) = (camera(0x1B, [96.0, 50.0, 110.0], [120.0, 250.0, 150.0]), Studio::new());
+    let camera = camera(0x1B, [96.0, 50.0, 110.0], [120.0, 250.0, 150.0]);
+    let mut studio = Studio::new();
     let mut sky = |day, hour| studio.run(&town(day, hour), camera, 1).shoot(&town(day, hour), camera);
     let count = |picture: &RgbaImage, is_so: fn([i32; 3]) -> bool| {
         picture.pixels().take(480 * 150).filter(|it| is_so([0, 1, 2].map(|c| it[c].into()))).count()
     };
-    let (noon, night, aurora, storm) = (sky(0, 12.0), sky(2, 0.0), sky(0, 0.0), sky(1, 12.0));
-    let (is_blue, is_white) = (|it: [i32; 3]| it[2] > it[0] + 60, |it: [i32; 3]| it.iter().all(|it| *it > 190));
+    let noon = sky(0, 12.0);
+    let night = sky(2, 0.0);
+    let aurora = sky(0, 0.0);
+    let storm = sky(1, 12.0);
+    let is_blue = |it: [i32; 3]| it[2] > it[0] + 60;
+    let is_white = |it: [i32; 3]| it.iter().all(|it| *it > 190);
     assert!(count(&noon, is_blue) > 10_000 && count(&noon, is_white) > 2000, "blue sky and clouds");
     let is_star = |pair: &[image::Rgba<u8>]| i32::from(pair[1][0]) > i32::from(pair[0][0]) + 40;
     let stars = |picture: &RgbaImage| {
@@ -216,8 +231,9 @@ fn the_sky_has_day_night_an_aurora_and_a_storm_with_lightning() {
 
 #[test]
 fn a_torch_lights_what_it_is_carried_past() {
-    let (mut sight, camera, mut studio) =
-        (town(2, 0.0), camera(OUTSIDE, [80.0, 22.0, 96.0], [80.0, 30.0, 96.0]), Studio::new());
+    let mut sight = town(2, 0.0);
+    let camera = camera(OUTSIDE, [80.0, 22.0, 96.0], [80.0, 30.0, 96.0]);
+    let mut studio = Studio::new();
     let [near, far] = [76.5, 66.0].map(|x| {
         sight.objects =
             vec![RenderObject { guid: Guid(9), ..studio.object(0x0200_0045, at(0x1A, [x, 28.0, 96.0]), 1.0) }];
@@ -263,7 +279,8 @@ const RED: [i32; 3] = [255, 0, 0];
 
 #[test]
 fn what_is_seen_through_is_blended_from_far_to_near_and_stippling_4_is_drawn() {
-    let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]));
+    let mut studio = cards();
+    let camera = camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]);
     let mut through = |stack: &[(u32, f32)]| {
         let objects: Vec<_> = stack
             .iter()
@@ -285,7 +302,8 @@ fn what_is_seen_through_is_blended_from_far_to_near_and_stippling_4_is_drawn() {
 
 #[test]
 fn fog_is_linear_in_distance_and_additive_surfaces_escape_it() {
-    let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 300.0], [84.0, 9.0, 300.0]));
+    let mut studio = cards();
+    let camera = camera(OUTSIDE, [84.0, 0.0, 300.0], [84.0, 9.0, 300.0]);
     let mut at_distance = |cards: &[u32], y: f32| {
         let objects: Vec<_> = cards
             .iter()
@@ -304,8 +322,8 @@ fn fog_is_linear_in_distance_and_additive_surfaces_escape_it() {
 #[test]
 fn rooms_and_the_landscape_are_seen_through_their_doors_and_only_so() {
     let mut studio = cards();
-    let (outside, inside) =
-        (camera(OUTSIDE, [87.5, 22.0, 95.5], [87.5, 30.0, 95.3]), camera(INN, [87.5, 37.0, 96.2], [87.5, 30.0, 95.0]));
+    let outside = camera(OUTSIDE, [87.5, 22.0, 95.5], [87.5, 30.0, 95.3]);
+    let inside = camera(INN, [87.5, 37.0, 96.2], [87.5, 30.0, 95.0]);
     let in_the_inn = [studio.object(0x0100_0F03, at(INN, [87.5, 33.0, 95.3]), 14.0)];
     let picture = studio.still(outside, &in_the_inn);
     assert!(
@@ -367,7 +385,8 @@ fn ramps(ranges: impl IntoIterator<Item = (u32, u8, u8)>) -> ObjDesc {
 
 #[test]
 fn a_dye_or_a_swap_changes_one_object_and_not_those_that_share_its_model() {
-    let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 95.3], [84.0, 4.0, 95.3]));
+    let mut studio = cards();
+    let camera = camera(OUTSIDE, [84.0, 0.0, 95.3], [84.0, 4.0, 95.3]);
     let [left, middle, right] = [83.0, 84.0, 85.0].map(|x| studio.object(HUMAN, at(OUTSIDE, [x, 4.0, 94.0]), 1.0));
     let swap = |part_index, id| PartChange { part_index, part_id: Id::new(id) };
     let swaps = ObjDesc {
@@ -382,7 +401,8 @@ fn a_dye_or_a_swap_changes_one_object_and_not_those_that_share_its_model() {
 
 #[test]
 fn memory_levels_off_as_10_000_dyed_creatures_come_and_go() {
-    let (mut studio, camera) = (Studio::new(), Camera { cell: CellId(1), ..camera(1, [0.0, -2.0, 0.0], [0.0; 3]) });
+    let mut studio = Studio::new();
+    let camera = Camera { cell: CellId(1), ..camera(1, [0.0, -2.0, 0.0], [0.0; 3]) };
     let thigh =
         studio.object(original::<Setup>(HUMAN).parts[7].0, Position { cell: CellId(1), ..Position::default() }, 1.0);
     let colours = |number: u32| ramps((0..6).map(|digit| (number / 6_u32.pow(digit) % 6, 26 + digit as u8, 1)));
@@ -398,7 +418,8 @@ fn memory_levels_off_as_10_000_dyed_creatures_come_and_go() {
 
 #[test]
 fn a_picture_may_be_as_small_as_one_pixel() {
-    let (sight, mut studio) = (town(1, 12.0), Studio::new());
+    let sight = town(1, 12.0);
+    let mut studio = Studio::new();
     for (camera, size) in [
         (camera(INN, [87.5, 37.0, 96.0], [87.5, 30.0, 95.0]), [1, 1]),
         (camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]), [1, 300]),
@@ -430,8 +451,9 @@ fn a_click_picks_the_nearest_object_and_never_the_player() {
 
 #[test]
 fn a_static_with_an_animation_moves() {
-    let (sight, camera, mut studio) =
-        (town(0, 12.0), camera(0x1A, [78.0, 32.0, 103.2], [78.0, 35.0, 103.2]), Studio::new());
+    let sight = town(0, 12.0);
+    let camera = camera(0x1A, [78.0, 32.0, 103.2], [78.0, 35.0, 103.2]);
+    let mut studio = Studio::new();
     let [before, after] = [45, 90].map(|ticks| studio.run(&sight, camera, ticks).shoot(&sight, camera));
     let flag = |picture: &RgbaImage| {
         picture.pixels().map(|it| it[0] > it[1].saturating_mul(2) && it[0] > it[2]).collect::<Vec<_>>()
@@ -442,7 +464,8 @@ fn a_static_with_an_animation_moves() {
 #[test]
 fn hooks_fade_hide_and_replace_what_is_drawn() {
     use acdream_engine::effects::Cue;
-    let (mut studio, camera) = (cards(), camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]));
+    let mut studio = cards();
+    let camera = camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]);
     let objects = [(1, 3, 9.0), (2, 3, 8.0)].map(|(guid, card, y)| RenderObject {
         guid: Guid(guid),
         ..studio.object(0x0100_0F00 + card, at(OUTSIDE, [84.0, y, 96.0]), 9.0)
@@ -460,8 +483,10 @@ fn hooks_fade_hide_and_replace_what_is_drawn() {
 
 #[test]
 fn objects_alone_show_nothing_of_the_world_that_was_drawn_before() {
-    let (mut studio, camera) = (Studio::new(), camera(OUTSIDE, [84.0, 0.0, 95.3], [84.0, 4.0, 95.3]));
-    let (town, alone) = (studio.still(camera, &[]), Scene { extent: Extent::Objects, ..Scene::around(camera, &[]) });
+    let mut studio = Studio::new();
+    let camera = camera(OUTSIDE, [84.0, 0.0, 95.3], [84.0, 4.0, 95.3]);
+    let town = studio.still(camera, &[]);
+    let alone = Scene { extent: Extent::Objects, ..Scene::around(camera, &[]) };
     let blank = studio.renderer.capture(&alone, SIZE).unwrap();
     assert!(blank.pixels().all(|it| *it == blank[(0, 0)]));
     assert!(studio.still(camera, &[]) == town);

@@ -11,9 +11,11 @@ const PASSWORDS: [&str; 2] = ["tin-kettle7", "copper-pan8"];
 
 /// A login, a run through the town and a change of password, as a capture; and the game that played it.
 fn record(weather: Weather) -> (Vec<u8>, Game) {
-    let (file, clock) = (tempfile::NamedTempFile::new().unwrap(), Rc::new(Cell::new(Duration::ZERO)));
-    let (mut world, mut recorder, time) =
-        (Simulation::new(None), Recorder::create(file.path()).unwrap(), clock.clone());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let clock = Rc::new(Cell::new(Duration::ZERO));
+    let mut world = Simulation::new(None);
+    let mut recorder = Recorder::create(file.path()).unwrap();
+    let time = clock.clone();
     let [client, server]: [SocketAddr; 2] = ["10.0.0.2:40000", "10.0.0.1:9050"].map(|it| it.parse().unwrap());
     world.link = Box::new(move |direction, datagram| {
         let (from, to) = if direction == Direction::ToServer { (client, server) } else { (server, client) };
@@ -57,7 +59,8 @@ fn a_recording_replays_to_the_state_that_was_played() {
                 world.objects().iter().map(|it| (it.guid, it.hold().map(|hold| hold.parent))).collect();
             (objects, world.player().unwrap().position().unwrap())
         };
-        let ((objects, at), (expected, end)) = (state(&replayed), state(&played));
+        let (objects, at) = state(&replayed);
+        let (expected, end) = state(&played);
         assert!(objects == expected && at.cell == end.cell && at.offset_to(&end).length() < 0.05, "{at} {end}");
         assert_ne!(at.cell.0, 0xA9B4_0019);
     }
@@ -68,7 +71,8 @@ fn no_password_is_recorded_and_every_checksum_still_holds() {
     let (bytes, _) = record(Weather::default());
     let has = |text: &str| bytes.windows(text.len()).any(|window| window == text.as_bytes());
     assert!(!has(PASSWORDS[0]) && !has(PASSWORDS[1]) && has("@Passwd ***"));
-    let (mut tap, mut is_heard) = (Tap::new(MessageOrder::Delivery), false);
+    let mut tap = Tap::new(MessageOrder::Delivery);
+    let mut is_heard = false;
     for frame in Capture::new(Cursor::new(bytes.clone())).unwrap().map(Result::unwrap) {
         let datagram = frame.datagram.unwrap();
         assert_ne!(Packet::parse(&datagram.bytes).unwrap().1, Seal::Broken);
@@ -106,7 +110,9 @@ fn a_damaged_capture_is_played_or_explained() {
     let damage = prop::collection::vec((any::<Index>(), any::<u8>()), 1..30);
     acdream_tests::mutation::check(60, &damage, |changes| {
         let mut bytes = bytes.clone();
-        changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+        for (at, byte) in changes {
+            *at.get_mut(&mut bytes) = byte;
+        }
         match play(&bytes) {
             Ok(game) => prop_assert!(game.world().objects().len() <= whole),
             Err(error) => prop_assert!(!matches!(error, CaptureError::Io(_)), "{error}"),

@@ -53,7 +53,9 @@ fn every_type_of_node_is_carried_out() {
     ];
     let log = rig.log.borrow().clone();
     let mut lines = log.iter();
-    expected.iter().for_each(|text| assert!(lines.any(|line| line.contains(text)), "{text} in {log:#?}"));
+    for text in expected.iter() {
+        assert!(lines.any(|line| line.contains(text)), "{text} in {log:#?}");
+    }
     let landing = bot.position().unwrap().frame.origin;
     assert!(
         (90.0..94.0).contains(&landing.x) && (landing.y - 7.1).abs() < 0.1 && rig.pool().now().as_secs() > 80,
@@ -78,7 +80,8 @@ fn a_circular_route_goes_round_and_a_linear_one_there_and_back_from_the_nearest_
 #[test]
 fn a_follow_route_keeps_up_until_its_leader_leaves_and_a_bad_node_is_named() {
     let mut rig = Rig::default();
-    let (bot, leader) = (rig.hire("ash"), rig.hire("birch"));
+    let bot = rig.hire("ash");
+    let leader = rig.hire("birch");
     let follow = Route::parse(b"uTank2 NAV 1.2\n3\nBirch\n0\n").unwrap();
     let lead = async {
         for verb in [

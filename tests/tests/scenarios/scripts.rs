@@ -22,7 +22,9 @@ fn every_scenario_in_the_scripts_folder_passes() {
 /// Runs an example beside a second script, as the account "birch".
 fn with_visitor(example: &str, visitor: &str) -> Rig {
     let mut rig = Rig::default();
-    let (pool, host, guest) = (rig.pool(), rig.hire("ash"), rig.hire("birch"));
+    let pool = rig.pool();
+    let host = rig.hire("ash");
+    let guest = rig.hire("birch");
     let example = Script::open(&in_repository(&format!("botctl/examples/{example}.lua"))).unwrap();
     let visitor = Script::new("visitor.lua", visitor).unwrap();
     rig.run(async { tokio::try_join!(example.run(&pool, &host), visitor.run(&pool, &guest)) }).unwrap();
@@ -95,8 +97,8 @@ fn a_grant_opens_files_and_nothing_else() {
     let path = folder.path().join("library.lua");
     let source = "local file = assert(io.open(..., 'w')) file:write('return 7') file:close() assert(dofile(...) == 7 and require('library') == 7) assert(not pcall(os.execute))";
     let mut script = Script::new(&folder.path().join("test.lua").to_string_lossy(), source).unwrap();
-    (script.grants, script.arguments) =
-        (Grants { allow_files: true, allow_processes: false }, [path.display().to_string()].into());
+    script.grants = Grants { allow_files: true, allow_processes: false };
+    script.arguments = [path.display().to_string()].into();
     Rig::default().play(&script).unwrap();
 }
 
@@ -111,7 +113,8 @@ fn a_script_runs_the_same_however_it_was_saved() {
         wide,
     ] as [Vec<u8>; 4]
     {
-        let (file, mut rig) = (tempfile::NamedTempFile::new().unwrap(), Rig::default());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut rig = Rig::default();
         std::fs::write(&file, bytes).unwrap();
         assert!(rig.play(&Script::open(file.path()).unwrap()).unwrap_err().to_string().ends_with(":4: here"));
         assert_eq!(rig.logged("é"), ["ash: é"]);

@@ -33,7 +33,8 @@ impl Backend for Tape {
 
 /// The left and the right sample, a tenth of a second from now.
 fn mix(speakers: &mut Speakers<Tape>) -> [f32; 2] {
-    let (renderer, mut samples) = (speakers.backend().0.as_mut().unwrap(), [0.0; RATE as usize / 5]);
+    let renderer = speakers.backend().0.as_mut().unwrap();
+    let mut samples = [0.0; RATE as usize / 5];
     renderer.on_start_processing();
     renderer.process(&mut samples, 2);
     *samples.last_chunk().unwrap()
@@ -79,7 +80,9 @@ fn the_mix_has_each_wave_at_its_levels() {
     for (bits, data) in [(16, [0, 0x20].repeat(1200)), (8, vec![0xA0; 1200])] {
         let mut speakers = speakers([1, bits], data, "100,50");
         let mut play = |sound_events: &[SoundEvent]| {
-            sound_events.iter().for_each(|noise| speakers.play(noise, &at(0.0, 0.0, 0.0)));
+            for noise in sound_events.iter() {
+                speakers.play(noise, &at(0.0, 0.0, 0.0));
+            }
             let heard = mix(&mut speakers);
             assert_eq!(mix(&mut speakers), [0.0; 2], "nothing loops");
             heard
@@ -110,7 +113,9 @@ fn the_last_of_several_variants_never_plays_and_the_others_by_their_probability(
         ..SoundTable::default()
     };
     let assets = Patch::default().put(0x2000_0F00, table).blocks().assets().clone();
-    let (model, mut effects, mut counts) = (assets.model(DataId(0x0200_0001)).unwrap(), Effects::new(assets), [0; 4]);
+    let model = assets.model(DataId(0x0200_0001)).unwrap();
+    let mut effects = Effects::new(assets);
+    let mut counts = [0; 4];
     for _ in 0..2000 {
         effects.cue(
             EntityId(1),
@@ -120,7 +125,9 @@ fn the_last_of_several_variants_never_plays_and_the_others_by_their_probability(
         effects.advance(0.0, |_| {
             Some(PosedObject { model: &model, position: at(0.0, 0.0, 0.0), scale: 1.0, pose: &[], is_watched: true })
         });
-        effects.sound_events().iter().for_each(|noise| counts[noise.wave.0 as usize] += 1);
+        for noise in effects.sound_events().iter() {
+            counts[noise.wave.0 as usize] += 1;
+        }
     }
     assert!(matches!(counts, [0, 900..1100, 400..600, 0]), "{counts:?}");
 }
@@ -128,15 +135,17 @@ fn the_last_of_several_variants_never_plays_and_the_others_by_their_probability(
 #[test]
 fn ambience_follows_the_ground_around_the_listener() {
     let minute_at = |place: &str| {
-        let (blocks, mut ambience, mut sound_events) = (sandbox_blocks(), Ambience::default(), Vec::new());
-        (0..6000).for_each(|_| {
+        let blocks = sandbox_blocks();
+        let mut ambience = Ambience::default();
+        let mut sound_events = Vec::new();
+        for _ in 0..6000 {
             ambience.advance(blocks.assets(), &place.parse::<Location>().unwrap().position(), 0.1, &mut sound_events)
-        });
+        }
         let of = |wave| sound_events.iter().filter(move |it| it.wave.0 == wave);
         (of(0x0A00_0046).map(|it| it.volume).sum::<f32>() / 300.0, of(0x0A00_0047).count())
     };
-    let ((town_wind, town_birds), (wood_wind, wood_birds)) =
-        (minute_at("0xA9B4001B [96 48 94]"), minute_at("42.1N, 35.6E"));
+    let (town_wind, town_birds) = minute_at("0xA9B4001B [96 48 94]");
+    let (wood_wind, wood_birds) = minute_at("42.1N, 35.6E");
     assert!(
         (0.14..0.165).contains(&town_wind)
             && wood_wind < town_wind - 0.02
@@ -150,9 +159,12 @@ fn ambience_follows_the_ground_around_the_listener() {
 fn a_runner_has_footsteps_and_a_dungeon_has_no_wind() {
     for (place, has_wind) in [("0xA9B40019 [84 7 94]", true), ("0x01250100 [30 -29 0]", false)] {
         let mut world = Simulation::new(Some(place));
-        let (player, mut show, mut waves) =
-            (world.join("ash"), EffectSystem::new(sandbox_blocks().assets().clone()), Vec::new());
-        [Command::SetCues(true), Command::Move(FORWARD)].into_iter().for_each(|command| world.command(player, command));
+        let player = world.join("ash");
+        let mut show = EffectSystem::new(sandbox_blocks().assets().clone());
+        let mut waves = Vec::new();
+        for command in [Command::SetCues(true), Command::Move(FORWARD)] {
+            world.command(player, command);
+        }
         for _ in 0..60 {
             world.step();
             let sight = world.players[player].game.render_snapshot().unwrap();

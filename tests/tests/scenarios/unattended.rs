@@ -16,7 +16,9 @@ fn wait(rig: &mut Rig, seconds: u64) {
 #[test]
 fn a_ban_a_wrong_password_and_a_rival_login_are_never_retried() {
     let mut rig = Rig::default();
-    let (banned, rival, admin) = (rig.hire("ash"), rig.hire("birch"), rig.hire("cedar"));
+    let banned = rig.hire("ash");
+    let rival = rig.hire("birch");
+    let admin = rig.hire("cedar");
     rig.ask(&admin, json!({"verb": "say", "text": "@ban ash 1 botting"})).unwrap();
     let guesser = rig.pool().add(Login::new("cedar", String::from("guess").into(), None).unwrap());
     let usurper = rig.pool().add(login("birch"));

@@ -45,7 +45,8 @@ pub(super) fn given_reason(reason: &str) -> Reason {
 
 impl Accounts {
     pub(super) fn new(tables: std::sync::Arc<GameTables>) -> Self {
-        let (dats, roster) = (tables.assets.dats(), Roster::new(tables.clone()));
+        let dats = tables.assets.dats();
+        let roster = Roster::new(tables.clone());
         let dats = dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
         Self { by_name: FxHashMap::default(), roster, dats }
     }
@@ -80,7 +81,9 @@ impl Accounts {
     }
 
     pub(super) fn ban(&mut self, name: &str, until: Duration, reason: &str) {
-        self.by_name.get_mut(name).into_iter().for_each(|account| account.ban = Some((until, reason.into())));
+        for account in self.by_name.get_mut(name) {
+            account.ban = Some((until, reason.into()));
+        }
     }
 
     pub(super) fn welcome(&self, peer: &mut Peer) {
@@ -154,12 +157,15 @@ impl Accounts {
                     realm.violations.note(ProtocolViolation::BadCharacter);
                 }
                 let character = judged.is_ok().then(|| self.roster.enrol(result.name));
-                character.iter().for_each(|new| realm.enrol(new, judged.as_ref().ok()));
+                for new in character.iter() {
+                    realm.enrol(new, judged.as_ref().ok());
+                }
                 owned.extend(character.clone());
                 let answer = ServerMessage::CharacterCreateResponse(Creation { response_type, character });
                 // ACE says this one twice.
-                (0..=u8::from(response_type == CharacterGenerationVerificationResponse::NameInUse))
-                    .for_each(|_| peer.send(&answer));
+                for _ in 0..=u8::from(response_type == CharacterGenerationVerificationResponse::NameInUse) {
+                    peer.send(&answer);
+                }
             }
             (ClientMessage::CharacterDelete { account, slot }, Stage::Choosing) => {
                 let owned = self.by_name.get_mut(&account).filter(|_| account == peer.account);

@@ -86,7 +86,9 @@ impl Career {
             patron: None,
             lifestone: None,
         };
-        (0..3).for_each(|vital| career.vitals[vital].current = career.most(vital));
+        for vital in 0..3 {
+            career.vitals[vital].current = career.most(vital);
+        }
         career
     }
 
@@ -105,8 +107,8 @@ impl Career {
     }
 
     pub(super) fn description(&self, player: &Actor, now: f64) -> GameEvent {
-        let ([strength, endurance, quickness, coordination, focus, willpower], [health, stamina, mana]) =
-            (self.attributes, self.vitals);
+        let [strength, endurance, quickness, coordination, focus, willpower] = self.attributes;
+        let [health, stamina, mana] = self.vitals;
         let ints = [(PropertyInt::Level, self.level), (PropertyInt::AvailableSkillCredits, self.credits)]
             .into_iter()
             .chain(player.load());

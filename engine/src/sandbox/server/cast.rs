@@ -112,7 +112,9 @@ impl Actor {
     pub(super) fn begin_afresh(&mut self) {
         *self.stamps() = ObjectSequences { instance: self.stamps().instance.advance(), ..ObjectSequences::default() };
         self.motion = MotionState::default();
-        self.items.iter_mut().for_each(|item| item.position = SequenceNumber(0));
+        for item in &mut self.items {
+            item.position = SequenceNumber(0);
+        }
     }
 
     /// A player is hidden while it is in portal space.
@@ -194,7 +196,8 @@ impl Actor {
     /// `autonomous` says that the actor's own client began the motion.
     pub(super) fn begin(&mut self, motion: MotionState, autonomous: bool) -> ServerMessage {
         self.motion = motion;
-        let (object_id, data) = (self.guid(), self.motion.clone().into());
+        let object_id = self.guid();
+        let data = self.motion.clone().into();
         let stamps = self.stamps();
         let server_control = if autonomous { stamps.server_control } else { stamps.server_control.advance() };
         ServerMessage::MovementEvent(MovementEvent {

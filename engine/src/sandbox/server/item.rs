@@ -133,7 +133,8 @@ impl Item {
     }
 
     pub(super) fn weenie(&self) -> WeenieDescription {
-        let (kind, (name, r#type, icon, ..)) = (self.kind, self.kind.facts());
+        let kind = self.kind;
+        let (name, r#type, icon, ..) = self.kind.facts();
         let stack = Some(kind.most_in_a_stack()).filter(|most| *most > 1);
         WeenieDescription {
             weenie_class_id: if kind == ItemKind::Ust {
@@ -193,7 +194,8 @@ impl Item {
     }
 
     pub(super) fn parenting(&mut self, parent_id: Guid, instance: SequenceNumber) -> ServerMessage {
-        let (child_id, child_position) = (self.guid, self.position.advance());
+        let child_id = self.guid;
+        let child_position = self.position.advance();
         ServerMessage::ParentEvent(Parenting {
             parent_id,
             child_id,

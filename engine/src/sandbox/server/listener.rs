@@ -40,7 +40,8 @@ impl Listener {
         let [first, second] = self
             .sockets
             .map(|socket| socket.set_nonblocking(true).and_then(|()| tokio::net::UdpSocket::from_std(socket)));
-        let (sockets, started) = ([first?, second?], Instant::now());
+        let sockets = [first?, second?];
+        let started = Instant::now();
         let mut ticker = tokio::time::interval(TICK);
         ticker.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
         let [mut first, mut second] = [[0; LARGEST_DATAGRAM]; 2];
@@ -65,7 +66,9 @@ impl Listener {
 
     /// Serves on a thread of its own.
     pub fn host(self, server: Server) -> io::Result<Hosted> {
-        let (address, runtime, (stop, stopped)) = (self.address, driver::runtime()?, oneshot::channel::<()>());
+        let address = self.address;
+        let runtime = driver::runtime()?;
+        let (stop, stopped) = oneshot::channel::<()>();
         let run = async move {
             tokio::select! {
                 Err(error) = self.serve(server) => tracing::error!("the sandbox server stopped: {error}"),

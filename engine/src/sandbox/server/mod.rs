@@ -117,9 +117,13 @@ impl Server {
 
     pub fn tick(&mut self, now: Duration) {
         self.realm.tick(now);
-        std::mem::take(&mut self.realm.orders).into_iter().for_each(|order| self.obey(order, now));
+        for order in std::mem::take(&mut self.realm.orders) {
+            self.obey(order, now);
+        }
         for (to, payload, queue) in self.realm.drain_mail() {
-            self.peers.get_mut(&to).into_iter().for_each(|peer| peer.send_payload(queue, &payload));
+            for peer in self.peers.get_mut(&to) {
+                peer.send_payload(queue, &payload);
+            }
         }
         self.peers.retain(|address, peer| {
             self.accounts.tick(peer, *address, &mut self.realm, now);
@@ -144,7 +148,9 @@ impl Server {
             }
         };
         let online = self.peers.values_mut().filter(|peer| peer.account == account && peer.is_admitted());
-        online.for_each(|peer| peer.dismiss(&ServerMessage::AccountBoot(accounts::given_reason(&reason)), now));
+        for peer in online {
+            peer.dismiss(&ServerMessage::AccountBoot(accounts::given_reason(&reason)), now);
+        }
     }
 
     /// As with ACE, the handshake begins before the password is checked.

@@ -28,7 +28,8 @@ impl Parade {
 
     /// The player is in the last rank. More than the usual number spill off the road, and some stick in the woods.
     pub fn new(blocks: Arc<CollisionBlocks>, runners: u32) -> Self {
-        let (assets, mut world) = (blocks.assets().clone(), World::new(blocks));
+        let assets = blocks.assets().clone();
+        let mut world = World::new(blocks);
         world.cues = Some(VecDeque::new());
         world.apply(&ServerMessage::PlayerCreate { character_id: Guid(1) });
         let abreast = runners.div_ceil(RANKS);

@@ -92,13 +92,17 @@ impl Peer {
             && cookie == self.handshake.cookie
             && now.as_secs_f64() >= self.handshake.time + PASSWORD_CHECK.as_secs_f64();
         if is_answer {
-            (self.stage, self.is_connected, self.times_out) = (Stage::Choosing, true, now + TIMEOUT);
+            self.stage = Stage::Choosing;
+            self.is_connected = true;
+            self.times_out = now + TIMEOUT;
         }
         is_answer
     }
 
     pub(super) fn send(&mut self, message: &ServerMessage) {
-        message.to_bytes().iter().for_each(|payload| self.send_payload(message.queue(), payload));
+        for payload in message.to_bytes().iter() {
+            self.send_payload(message.queue(), payload);
+        }
     }
 
     pub(super) fn send_payload(&mut self, queue: Queue, payload: &[u8]) {
@@ -167,7 +171,9 @@ impl Peer {
             self.handled = packet.sequence;
         }
         // An ack frees only the copies below its number.
-        packet.ack.into_iter().for_each(|sequence| self.outbox.acknowledge(sequence.wrapping_sub(1)));
+        for sequence in packet.ack {
+            self.outbox.acknowledge(sequence.wrapping_sub(1));
+        }
         if let Some(sent) = packet.echo_request {
             if matches!(self.stage, Stage::InWorld(_)) {
                 self.echoes.hear(sent, now);
@@ -217,7 +223,9 @@ impl Peer {
             self.next_ack = now + ACK_EVERY;
             self.transmits.push(self.outbox.unnumbered(Packet { ack: Some(self.handled), ..Packet::default() }, now));
             let expired = now.checked_sub(KEEP_COPIES_FOR).and_then(|moment| self.outbox.sent_by(moment).last());
-            expired.into_iter().for_each(|sequence| self.outbox.acknowledge(sequence));
+            for sequence in expired {
+                self.outbox.acknowledge(sequence);
+            }
         }
         if now >= self.times_out
             || self.reassembler.is_overflowing()

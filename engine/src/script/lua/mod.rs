@@ -48,7 +48,8 @@ pub struct Script {
 impl Script {
     /// Reads a script from a file.
     pub fn open(path: &Path) -> Result<Self, ScriptError> {
-        let (name, mut bytes) = (path.display().to_string(), Vec::new());
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
         match File::open(path).and_then(|file| file.take(LARGEST_SCRIPT + 1).read_to_end(&mut bytes)) {
             Err(cause) => Err(ScriptError::Unreadable { name, cause }),
             Ok(length) if length as u64 > LARGEST_SCRIPT => Err(ScriptError::TooLarge(name)),

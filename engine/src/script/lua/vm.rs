@@ -77,7 +77,10 @@ impl LuaVm {
         let meter = Rc::new(Meter { turn: Cell::new(turn), is_stopped: Cell::new(false) });
 
         let host = lua.create_table()?;
-        let (clock, speaker, watched, marker) = (pool.clone(), bot.clone(), meter.clone(), lua.create_table()?);
+        let clock = pool.clone();
+        let speaker = bot.clone();
+        let watched = meter.clone();
+        let marker = lua.create_table()?;
         host.set("marker", &marker)?;
         host.set("now", lua.create_function(move |_, ()| Ok(clock.now().as_secs_f64()))?)?;
         host.set("is_stopped", lua.create_function(move |_, ()| Ok(watched.is_stopped.get()))?)?;
@@ -114,7 +117,8 @@ impl LuaVm {
 fn place(lua: &Lua) -> String {
     let at = |level| {
         lua.inspect_stack(level, |frame| {
-            let (file, line) = (frame.source().short_src?.into_owned(), frame.current_line()?);
+            let file = frame.source().short_src?.into_owned();
+            let line = frame.current_line()?;
             (file != PRELUDE_NAME).then(|| format!("{file}:{line}: "))
         })
     };

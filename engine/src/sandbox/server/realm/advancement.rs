@@ -37,7 +37,9 @@ impl Realm {
         };
         let resting = self.presences.iter().filter(|(player, it)| it.foe.is_none() && is_hurt(player));
         for player in resting.map(|(player, _)| *player).collect::<Vec<_>>() {
-            (0..3).for_each(|vital| self.change_vital(player, vital, 1));
+            for vital in 0..3 {
+                self.change_vital(player, vital, 1);
+            }
         }
     }
 
@@ -50,7 +52,9 @@ impl Realm {
         self.end_attack(player);
         self.change_vital(player, HEALTH, i32::MIN);
         self.tell_event(player, GameEvent::VictimNotification { message });
-        self.careers.get_mut(&player).into_iter().for_each(|career| career.enchantments.clear());
+        for career in self.careers.get_mut(&player) {
+            career.enchantments.clear();
+        }
         self.tell_event(player, GameEvent::MagicPurgeEnchantments);
         self.change_combat_mode(player, CombatMode::NonCombat);
         self.recall(player);
@@ -65,16 +69,17 @@ impl Realm {
 
     pub(super) fn earn(&mut self, player: Guid, amount: u64) {
         let Some((career, table)) = self.careers.get_mut(&player).zip(self.tables.experience()) else { return };
-        (career.experience, career.unspent) = (career.experience + amount, career.unspent + amount);
+        career.experience = career.experience + amount;
+        career.unspent = career.unspent + amount;
         let before = career.level;
         while table.levels.get(career.level as usize + 1).is_some_and(|next| *next <= career.experience) {
             career.level += 1;
             career.credits += table.skill_credits[career.level as usize];
         }
         let text = (career.level > before).then(|| format!("You are now level {}!", career.level));
-        text.into_iter().for_each(|text| {
+        for text in text {
             self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Advancement })
-        });
+        }
         self.tell_experience(player);
     }
 
@@ -103,11 +108,14 @@ impl Realm {
     }
 
     fn try_advance(&mut self, player: Guid, action: &GameAction) -> Option<ServerMessage> {
-        let (career, table) = (self.careers.get_mut(&player)?, self.tables.experience()?);
+        let career = self.careers.get_mut(&player)?;
+        let table = self.tables.experience()?;
         let unspent = &mut career.unspent;
         let mut spend = |steps: &[u32], spent: &mut u32, amount: u32| {
-            let (left, rank) = (unspent.checked_sub(amount.into())?, rank(steps, spent.checked_add(amount)?)?);
-            (*unspent, *spent) = (left, *spent + amount);
+            let left = unspent.checked_sub(amount.into())?;
+            let rank = rank(steps, spent.checked_add(amount)?)?;
+            *unspent = left;
+            *spent = *spent + amount;
             Some(rank)
         };
         let place = |key: Skill| career.skills.iter().position(|(skill, _)| *skill == key);

@@ -25,8 +25,8 @@ impl Realm {
     }
 
     fn embody(&mut self, guid: Guid) -> Actor {
-        let (career, usual) =
-            (&self.careers[&guid], if self.is_home { content::dyes(guid.0) } else { Default::default() });
+        let career = &self.careers[&guid];
+        let usual = if self.is_home { content::dyes(guid.0) } else { Default::default() };
         let (looks, scale, town) = career.birth.clone().filter(|_| self.is_home).unwrap_or((usual, 1.0, None));
         let mut actor = Actor::human(guid, &career.name, Role::Player, town.unwrap_or(self.start), looks).armed();
         actor.description.physics_description.scale = Some(scale).filter(|it| *it != 1.0);
@@ -71,7 +71,9 @@ impl Realm {
         self.describe_ties(guid);
         self.inform(guid, "Welcome to the acdream sandbox.".into());
         self.tell(guid, &ServerMessage::PlayerCreate { character_id: guid });
-        creations.iter().for_each(|creation| self.tell(guid, creation));
+        for creation in creations.iter() {
+            self.tell(guid, creation);
+        }
         self.show_surroundings(guid);
     }
 

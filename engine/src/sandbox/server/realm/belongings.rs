@@ -36,9 +36,10 @@ impl Realm {
                 ..Default::default()
             };
             let inscription = self.inscriptions.get(&object_id).map(|text| (PropertyString::Inscription, text.clone()));
-            (appraisal.success, appraisal.weapon_profile) = (true, item.kind.damage().map(weapon));
-            (appraisal.int_properties, appraisal.string_properties) =
-                (Some(numbers.into_iter().collect()), Some(inscription.into_iter().collect()));
+            appraisal.success = true;
+            appraisal.weapon_profile = item.kind.damage().map(weapon);
+            appraisal.int_properties = Some(numbers.into_iter().collect());
+            appraisal.string_properties = Some(inscription.into_iter().collect());
         } else if let Some(Role::Monster { wounds }) = role {
             appraisal.creature_profile = profile(MONSTER_HEALTH - wounds, MONSTER_HEALTH);
         } else if let Some(career) = self.careers.get(&object_id) {
@@ -136,7 +137,8 @@ impl Realm {
                 GameEvent::BookDeletePageResponse { book_id, page_number, success: true }
             }
             _ => {
-                let (page_number, success) = (pages.len() as i32, pages.len() < MOST_PAGES as usize);
+                let page_number = pages.len() as i32;
+                let success = pages.len() < MOST_PAGES as usize;
                 pages.extend(success.then(String::new));
                 GameEvent::BookAddPageResponse { book_id, page_number, success }
             }

@@ -106,7 +106,8 @@ impl Realm {
     pub(super) fn wound(&mut self, player: Guid, foe: Guid, r#type: DamageType, damage: u32) -> bool {
         let Some(Role::Monster { wounds }) = self.actors.get_mut(&foe).map(|it| &mut it.role) else { return false };
         *wounds = (*wounds + damage).min(MONSTER_HEALTH);
-        let (lives, defender_name) = (*wounds < MONSTER_HEALTH, self.actors[&foe].name());
+        let lives = *wounds < MONSTER_HEALTH;
+        let defender_name = self.actors[&foe].name();
         let harm = DamageReport { r#type, damage, damage_percent: f64::from(damage) / f64::from(MONSTER_HEALTH) };
         self.tell_event(
             player,
@@ -127,7 +128,8 @@ impl Realm {
     }
 
     fn strike_back(&mut self, monster: Guid, player: Guid) {
-        let (attacker_name, health) = (self.actors[&monster].name(), self.careers[&player].vitals[HEALTH].current);
+        let attacker_name = self.actors[&monster].name();
+        let health = self.careers[&player].vitals[HEALTH].current;
         let last_words = format!("{attacker_name} has killed you!");
         let harm = DamageReport { r#type: DamageType::BLUDGEON, damage: MONSTER_DAMAGE, damage_percent: 0.1 };
         self.gesture(monster, MotionCommand::SlashHigh);
@@ -156,10 +158,13 @@ impl Realm {
 
     fn slay(&mut self, player: Guid, foe: Guid) {
         let Some(mut monster) = self.remove(foe) else { return };
-        let (name, guid) = (monster.name(), self.fresh_guid());
+        let name = monster.name();
+        let guid = self.fresh_guid();
         self.tell_event(player, GameEvent::KillerNotification { message: format!("You killed {name}!") });
         let sharers = self.sharers(player);
-        sharers.iter().for_each(|sharer| self.earn(*sharer, MONSTER_WORTH / sharers.len() as u64));
+        for sharer in sharers.iter() {
+            self.earn(*sharer, MONSTER_WORTH / sharers.len() as u64);
+        }
 
         let behavior = ObjectDescriptionFlag::OPENABLE | ObjectDescriptionFlag::CORPSE | ObjectDescriptionFlag::STUCK;
         let weenie = weenie(&format!("Corpse of {name}"), ItemType::CONTAINER, behavior);

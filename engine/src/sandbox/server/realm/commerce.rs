@@ -28,7 +28,8 @@ impl Realm {
             weenie_description: Item::new(guid, kind).weenie(),
         });
         let [buy_price, sell_price] = TENTHS.map(|it| it as f32 / 10.0);
-        let (categories, items) = (!ItemType::MONEY, wares.collect());
+        let categories = !ItemType::MONEY;
+        let items = wares.collect();
         self.tell_event(
             player,
             GameEvent::VendorInfoEvent(Box::new(VendorInfo {
@@ -64,7 +65,8 @@ impl Realm {
     pub(super) fn buy(&mut self, player: Guid, lots: &[ItemProfile]) -> Option<()> {
         let mut stacks = Vec::new();
         for lot in lots {
-            let (ware, mut left) = (Self::ware(lot.object_id)?, u16::try_from(lot.amount).ok()?);
+            let ware = Self::ware(lot.object_id)?;
+            let mut left = u16::try_from(lot.amount).ok()?;
             while left > 0 && stacks.len() <= self.room(player, None) {
                 stacks.push(Item { count: left.min(ware.kind.most_in_a_stack()), ..ware });
                 left = left.saturating_sub(ware.kind.most_in_a_stack());
@@ -125,10 +127,9 @@ impl Realm {
         }
         // ACE names the initiator twice to the other side.
         for (one, partner_id) in [(player, partner), (partner, player)] {
-            self.presences
-                .get_mut(&one)
-                .into_iter()
-                .for_each(|it| it.deal = Some(Deal { partner: partner_id, ..Deal::default() }));
+            for it in self.presences.get_mut(&one) {
+                it.deal = Some(Deal { partner: partner_id, ..Deal::default() });
+            }
             self.tell_event(one, GameEvent::RegisterTrade { initiator_id: player, partner_id, stamp: 0 });
         }
     }
@@ -176,7 +177,11 @@ impl Realm {
                 tell_both(self, GameEvent::ResetTrade { object_id: player });
             }
             _ => {
-                both.iter().for_each(|it| self.presences.get_mut(it).into_iter().for_each(|it| it.deal = None));
+                for it in both.iter() {
+                    for it in self.presences.get_mut(it) {
+                        it.deal = None;
+                    }
+                }
                 tell_both(self, GameEvent::CloseTrade { reason: EndTradeReason::Normal });
                 tell_both(self, GameEvent::WeenieError { r#type: WeenieError::TradeClosed });
             }

@@ -37,17 +37,18 @@ impl Realm {
             }
             other => return Some(other),
         };
-        outcome
-            .err()
-            .into_iter()
-            .for_each(|reason| self.tell_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason }));
+        for reason in outcome.err() {
+            self.tell_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason });
+        }
         self.tell_load(player);
         None
     }
 
     pub(super) fn tell_load(&mut self, player: Guid) {
         let load = self.actors.get(&player).map(Actor::load);
-        load.into_iter().flatten().for_each(|(key, value)| self.tell_number(player, key, value));
+        for (key, value) in load.into_iter().flatten() {
+            self.tell_number(player, key, value);
+        }
     }
 
     pub(super) fn tell_contained(&mut self, player: Guid, item: &Item, container_id: Guid, slot_index: u32) {
@@ -139,7 +140,8 @@ impl Realm {
         } else {
             _ = parts.pop()
         }
-        let (object_description, stamps) = (actor.description.object_description.clone(), actor.stamps());
+        let object_description = actor.description.object_description.clone();
+        let stamps = actor.stamps();
         let looks = ObjDescUpdate {
             object_id: player,
             object_description,
@@ -162,7 +164,9 @@ impl Realm {
             .then(|| item.parenting(player, self.actors[&player].description.physics_description.stamps.instance));
         self.keep(player, item, 0);
         let creation = self.actors[&player].item_creation(&item);
-        amount.iter().for_each(|_| self.tell(player, &creation));
+        for _ in amount.iter() {
+            self.tell(player, &creation);
+        }
         self.tell_event(player, GameEvent::WieldObject { object_id: item.guid, slot });
         if let Some(parenting) = parenting {
             self.broadcast(player, &parenting);
@@ -177,7 +181,8 @@ impl Realm {
     pub(super) fn take_from(&mut self, keeper: Guid, object_id: Guid) -> Option<Item> {
         let mut item = self.actors.get_mut(&keeper)?.items.extract_if(.., |it| it.guid == object_id).next()?;
         if item.is_wielded {
-            let (key, sequence) = (PropertyInstanceId::Wielder, item.position.0 as u8);
+            let key = PropertyInstanceId::Wielder;
+            let sequence = item.position.0 as u8;
             self.tell(keeper, &ServerMessage::PublicUpdateInstanceId { sequence, object_id, key, value: Guid(0) });
         }
         if item.is_in_hand() {
@@ -228,8 +233,8 @@ impl Realm {
     }
 
     fn stow(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, container_id: Guid, slot: u32) -> Outcome {
-        let (source, viewing) =
-            (self.keeper_of(player, object_id), self.presences.get(&player).and_then(|it| it.viewing));
+        let source = self.keeper_of(player, object_id);
+        let viewing = self.presences.get(&player).and_then(|it| it.viewing);
         let is_sack = |keeper, guid| self.item(keeper, guid).is_some_and(|it| it.kind == ItemKind::Sack);
         let (keeper, pack) = match container_id {
             _ if container_id == player => (player, None),
@@ -266,7 +271,8 @@ impl Realm {
                 .and_then(|keeper| Some((keeper, self.item(keeper, guid)?)))
                 .ok_or(WeenieError::YouDoNotOwnThatItem)
         };
-        let ((source, taken), (target, stack)) = (find(from)?, find(onto)?);
+        let (source, taken) = find(from)?;
+        let (target, stack) = find(onto)?;
         let fits = |it: &u16| (1..=taken.count.min(stack.kind.most_in_a_stack() - stack.count)).contains(it);
         let amount = u16::try_from(amount)
             .ok()
@@ -279,7 +285,8 @@ impl Realm {
 
     fn drop_item(&mut self, player: Guid, object_id: Guid, amount: Option<i32>) -> Outcome {
         self.check_loose(player, object_id)?;
-        let (mut item, here) = (self.take(player, player, object_id, amount)?, self.actors[&player].position);
+        let mut item = self.take(player, player, object_id, amount)?;
+        let here = self.actors[&player].position;
         item.position.advance();
         if item.guid == object_id {
             self.tell_event(player, GameEvent::InventoryPutObjectIn3D { object_id });

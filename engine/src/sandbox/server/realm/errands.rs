@@ -49,7 +49,9 @@ impl Realm {
     }
 
     pub(super) fn stoop(&mut self, player: Guid) {
-        self.presences.get_mut(&player).into_iter().for_each(|it| it.busy_until = self.now + STRAIGHTENING_TAKES);
+        for it in self.presences.get_mut(&player) {
+            it.busy_until = self.now + STRAIGHTENING_TAKES;
+        }
     }
 
     /// ACE lets one more item be taken meanwhile. It gives its reason apart from the word that an item has not moved.
@@ -70,8 +72,8 @@ impl Realm {
 
     /// Its client does the walking.
     fn lead(&mut self, player: Guid, errand: Errand) -> Option<()> {
-        let (place, flags) =
-            (self.actors.get(&errand.goal)?.position, MovementParams::CAN_RUN | MovementParams::USE_SPHERES);
+        let place = self.actors.get(&errand.goal)?.position;
+        let flags = MovementParams::CAN_RUN | MovementParams::USE_SPHERES;
         let order = MovementOrder::MoveToObject {
             target: errand.goal,
             origin: Origin { cell: place.cell, location: place.frame.origin },
@@ -90,7 +92,9 @@ impl Realm {
     /// If the player has not got there, the action's own rule refuses it.
     fn end_errand(&mut self, player: Guid) {
         let errand = self.presences.get_mut(&player).and_then(|it| it.errand.take());
-        errand.into_iter().for_each(|it| self.carry_out(player, it.action));
+        for it in errand {
+            self.carry_out(player, it.action);
+        }
     }
 
     pub(super) fn watch_errands(&mut self) {
@@ -99,7 +103,9 @@ impl Realm {
             self.presences.iter().filter(|(player, it)| it.errand.as_ref().is_some_and(|it| is_over(**player, it)));
         for player in over.map(|it| *it.0).collect::<Vec<_>>() {
             let halt = self.actors.get_mut(&player).map(|actor| actor.begin(MotionState::default(), false));
-            halt.iter().for_each(|halt| self.broadcast(player, halt));
+            for halt in halt.iter() {
+                self.broadcast(player, halt);
+            }
             self.end_errand(player);
         }
     }

@@ -33,8 +33,8 @@ impl Realm {
 
     fn fellow(&self, player: Guid) -> Fellow {
         let career = &self.careers[&player];
-        let ([max_health, max_stamina, max_mana], [current_health, current_stamina, current_mana]) =
-            ([0, 1, 2].map(|it| career.most(it)), career.vitals.map(|it| it.current));
+        let [max_health, max_stamina, max_mana] = [0, 1, 2].map(|it| career.most(it));
+        let [current_health, current_stamina, current_mana] = career.vitals.map(|it| it.current);
         Fellow {
             name: career.name.clone(),
             level: career.level,
@@ -74,31 +74,38 @@ impl Realm {
             open: *is_open,
             ..Fellowship::default()
         };
-        self.fellows(player)
-            .iter()
-            .for_each(|it| self.tell_event(*it, GameEvent::FellowshipFullUpdate(Box::new(fellowship.clone()))));
+        for it in self.fellows(player).iter() {
+            self.tell_event(*it, GameEvent::FellowshipFullUpdate(Box::new(fellowship.clone())));
+        }
     }
 
     pub(super) fn join_band(&mut self, recruit: Guid, recruiter: Guid) {
         let has_room = |band: &usize| self.bands[*band].members.len() < MOST_FELLOWS && self.band_of(recruit).is_none();
-        self.band_of(recruiter).filter(has_room).into_iter().for_each(|band| self.bands[band].members.push(recruit));
+        for band in self.band_of(recruiter).filter(has_room) {
+            self.bands[band].members.push(recruit);
+        }
         self.describe_band(recruiter);
     }
 
     pub(super) fn leave_band(&mut self, player: Guid, news: &GameEvent) {
         let members = self.fellows(player);
-        members.iter().for_each(|member| self.tell_event(*member, news.clone()));
+        for member in members.iter() {
+            self.tell_event(*member, news.clone());
+        }
         self.bands.retain_mut(|band| {
             band.members.retain(|it| *it != player && !(*news == GameEvent::FellowshipDisband && members.contains(it)));
             !band.members.is_empty()
         });
-        members.iter().find(|it| **it != player).into_iter().for_each(|it| self.describe_band(*it));
+        for it in members.iter().find(|it| **it != player) {
+            self.describe_band(*it);
+        }
     }
 
     /// Gives back an action that is not about a fellowship.
     pub(super) fn manage_band(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
         use GameAction::*;
-        let (band, members) = (self.band_of(player), self.fellows(player));
+        let band = self.band_of(player);
+        let members = self.fellows(player);
         let leads = members.first() == Some(&player);
         match action {
             FellowshipCreate { name, share_xp } if band.is_none() => {

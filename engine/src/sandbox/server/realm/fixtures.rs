@@ -21,7 +21,9 @@ impl Realm {
 
     /// As on ACE, using what is not there or is locked counts as done.
     fn try_use(&mut self, player: Guid, object: Guid) -> Result<(), WeenieError> {
-        self.item(player, object).into_iter().for_each(|item| self.use_item(player, item));
+        for item in self.item(player, object) {
+            self.use_item(player, item);
+        }
         let Some((presence, actor)) = self.presences.get(&player).zip(self.actors.get(&object)) else { return Ok(()) };
         match actor.role {
             _ if presence.question.is_some() => return Err(WeenieError::YoureTooBusy),
@@ -48,7 +50,9 @@ impl Realm {
             ),
             Role::Lifestone => {
                 let here = self.actors[&player].position;
-                self.careers.get_mut(&player).into_iter().for_each(|career| career.lifestone = Some(here));
+                for career in self.careers.get_mut(&player) {
+                    career.lifestone = Some(here);
+                }
                 self.inform(
                     player,
                     "You have attuned yourself to this lifestone. You will come back here when you die.".into(),
@@ -64,7 +68,9 @@ impl Realm {
         let state = if is_open { MotionCommand::On } else { MotionCommand::Off };
         let motion = MotionState { forward_command: Some(state.index()), ..MotionState::default() };
         let news = [door.begin(motion, false), door.set_state(PhysicsState::ETHEREAL, is_open)];
-        news.iter().for_each(|message| self.broadcast(guid, message));
+        for message in news.iter() {
+            self.broadcast(guid, message);
+        }
         if is_open {
             self.schedule(guid, DOOR_STAYS_OPEN_SECONDS, Chore::Shut(guid));
         }
@@ -83,7 +89,9 @@ impl Realm {
         let creations: Vec<_> = container.items.iter().map(|item| container.item_creation(item)).collect();
         let items = container.items.iter().map(Item::listing).collect();
         self.tell_event(player, GameEvent::ViewContents { container_id, items });
-        creations.iter().for_each(|creation| self.tell(player, creation));
+        for creation in creations.iter() {
+            self.tell(player, creation);
+        }
     }
 
     pub(super) fn close_container(&mut self, player: Guid) {
@@ -94,7 +102,9 @@ impl Realm {
 
     pub(super) fn restock(&mut self, guid: Guid) {
         let ruby = Item::new(self.fresh_guid(), ItemKind::Ruby);
-        self.actors.get_mut(&guid).filter(|it| it.items.is_empty()).into_iter().for_each(|it| it.items.push(ruby));
+        for it in self.actors.get_mut(&guid).filter(|it| it.items.is_empty()) {
+            it.items.push(ruby);
+        }
         self.schedule(guid, RESTOCK_EVERY_SECONDS, Chore::Restock(guid));
     }
 }

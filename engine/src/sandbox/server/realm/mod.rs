@@ -115,7 +115,8 @@ impl Realm {
         start: Option<Location>,
     ) -> Result<Self, ServerError> {
         let location = start.unwrap_or(Location::OnGround(HOLTBURG));
-        let (mut stage, landblock) = (PhysicsWorld::default(), location.position().cell.landblock());
+        let mut stage = PhysicsWorld::default();
+        let landblock = location.position().cell.landblock();
         stage.centre_on(blocks, landblock);
         let wanted = stage.resolve(location).ok_or(ServerError::NoSuchLandblock(landblock))?;
         let start = stage.place(&Mover::HUMAN, &wanted).ok_or(ServerError::NoRoom(wanted))?.position;

@@ -20,7 +20,8 @@ impl Realm {
     pub(super) fn accept_position(&mut self, player: Guid, report: &PositionReport) {
         let now = self.now;
         let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
-        let (to, is_grounded) = (report.position, report.contact.contains(ContactFlags::IN_CONTACT));
+        let to = report.position;
+        let is_grounded = report.contact.contains(ContactFlags::IN_CONTACT);
         if presence.in_portal_since.is_some() {
             return;
         }
@@ -38,7 +39,8 @@ impl Realm {
             actor.stamps().force_position.advance();
         }
         presence.contact_state = if is_grounded { to } else { presence.contact_state };
-        (actor.position, presence.reported_at) = (if is_flying { presence.contact_state } else { to }, now);
+        actor.position = if is_flying { presence.contact_state } else { to };
+        presence.reported_at = now;
         let update = actor.position_update(is_grounded || is_flying);
         self.broadcast(player, &update);
     }
@@ -55,8 +57,8 @@ impl Realm {
         let posture = keys
             .forward_command
             .filter(|it| matches!(it, MotionCommand::Sitting | MotionCommand::Crouch | MotionCommand::Sleeping));
-        (state.forward_command, state.commands) =
-            (posture.map(MotionCommand::index).or(state.forward_command), keys.commands.clone());
+        state.forward_command = posture.map(MotionCommand::index).or(state.forward_command);
+        state.commands = keys.commands.clone();
         let motion = actor.begin(state, true);
         actor.motion.commands.clear();
         self.broadcast(player, &motion);
@@ -66,8 +68,10 @@ impl Realm {
     pub(super) fn accept_jump(&mut self, player: Guid, jump: &Jump) {
         let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
         presence.jumped_at = self.now;
-        let (velocity, stamps) = (actor.position.frame.orientation * jump.velocity, actor.stamps());
-        let (instance, vector) = (stamps.instance, stamps.vector.advance());
+        let velocity = actor.position.frame.orientation * jump.velocity;
+        let stamps = actor.stamps();
+        let instance = stamps.instance;
+        let vector = stamps.vector.advance();
         self.broadcast(
             player,
             &ServerMessage::VectorUpdate { object_id: player, velocity, omega: Vec3::ZERO, instance, vector },
@@ -86,7 +90,9 @@ impl Realm {
 
     pub(super) fn teleport(&mut self, player: Guid, to: Position) {
         let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
-        (presence.in_portal_since, presence.contact_state, actor.position) = (Some(self.now), to, to);
+        presence.in_portal_since = Some(self.now);
+        presence.contact_state = to;
+        actor.position = to;
         presence.errand = None;
         let teleport = PaddedSequence(actor.stamps().teleport.advance());
         if self.injected_faults.strikes(InjectedFaults::LIMBO) {
@@ -94,12 +100,16 @@ impl Realm {
         }
         let news = [actor.begin(MotionState::default(), false), actor.position_update(true), actor.set_hidden(true)];
         self.tell(player, &ServerMessage::PlayerTeleport { teleport });
-        news.iter().for_each(|message| self.broadcast(player, message));
+        for message in news.iter() {
+            self.broadcast(player, message);
+        }
         self.show_surroundings(player);
     }
 
     pub(super) fn take_portal(&mut self, player: Guid, to: Position) {
-        self.presences.get_mut(&player).into_iter().for_each(|it| it.portal_ready_at = self.now + BETWEEN_PORTALS);
+        for it in self.presences.get_mut(&player) {
+            it.portal_ready_at = self.now + BETWEEN_PORTALS;
+        }
         self.teleport(player, to);
     }
 
@@ -127,7 +137,9 @@ impl Realm {
                 }
             }
         }
-        travellers.into_iter().for_each(|(player, to)| self.take_portal(player, to));
+        for (player, to) in travellers {
+            self.take_portal(player, to);
+        }
     }
 
     pub(super) fn stroll(&mut self, seconds: f32) {
@@ -148,6 +160,8 @@ impl Realm {
             }
             news.push((actor.guid(), actor.position_update(true)));
         }
-        news.iter().for_each(|(about, message)| self.broadcast(*about, message));
+        for (about, message) in news.iter() {
+            self.broadcast(*about, message);
+        }
     }
 }

@@ -28,16 +28,23 @@ fn has_turn(player: Guid, after: Duration, until: Duration) -> bool {
 
 impl Realm {
     pub(super) fn add(&mut self, actor: Actor) {
-        let (guid, position) = (actor.guid(), actor.position);
+        let guid = actor.guid();
+        let position = actor.position;
         self.actors.insert(guid, actor);
         let viewers = self.presences.keys().filter(|player| can_see(&self.actors[player].position, &position));
-        viewers.copied().collect::<Vec<_>>().into_iter().for_each(|player| self.show(player, guid));
+        for player in viewers.copied().collect::<Vec<_>>() {
+            self.show(player, guid);
+        }
     }
 
     pub(super) fn remove(&mut self, guid: Guid) -> Option<Actor> {
         let deletions: Vec<_> = self.actors.get(&guid)?.deletions().collect();
-        deletions.iter().for_each(|deletion| self.broadcast(guid, deletion));
-        self.actors[&guid].watchers.clone().into_iter().for_each(|player| self.lose_sight(player, guid));
+        for deletion in deletions.iter() {
+            self.broadcast(guid, deletion);
+        }
+        for player in self.actors[&guid].watchers.clone() {
+            self.lose_sight(player, guid);
+        }
         self.actors.remove(&guid)
     }
 
@@ -54,7 +61,8 @@ impl Realm {
             if let ServerMessage::ObjectCreate(description) = &mut creation
                 && self.injected_faults.contains(InjectedFaults::FUMBLE)
             {
-                (description.physics_description.parent, description.physics_description.children) = (None, None);
+                description.physics_description.parent = None;
+                description.physics_description.children = None;
             }
             self.tell(player, &creation);
         }
@@ -69,7 +77,9 @@ impl Realm {
         let due: Vec<Guid> = self.presences.keys().copied().filter(|it| has_turn(*it, before, self.now)).collect();
         if !due.is_empty() {
             let markers = self.markers();
-            due.into_iter().for_each(|player| self.show_among(player, &markers));
+            for player in due {
+                self.show_among(player, &markers);
+            }
         }
     }
 
@@ -80,7 +90,9 @@ impl Realm {
     /// Like ACE, it deletes nothing that goes out of range, and creates it again when it comes back.
     fn show_among(&mut self, player: Guid, markers: &[Marker]) {
         let Some((presence, viewer)) = self.presences.get(&player).zip(self.actors.get(&player)) else { return };
-        let (here, mut wanted, mut others) = (viewer.position, BTreeSet::new(), Vec::new());
+        let here = viewer.position;
+        let mut wanted = BTreeSet::new();
+        let mut others = Vec::new();
         for (guid, position, is_player) in markers.iter().filter(|(_, position, _)| can_see(&here, position)) {
             if *is_player && *guid != player {
                 let favour = if presence.known.contains(guid) { HEAD_START } else { 1.0 };
@@ -101,7 +113,9 @@ impl Realm {
             self.lose_sight(player, guid);
             let crowded_out = self.actors.get(&guid).filter(|actor| can_see(&here, &actor.position));
             let deletions: Vec<_> = crowded_out.into_iter().flat_map(Actor::deletions).collect();
-            deletions.iter().for_each(|deletion| self.tell(player, deletion));
+            for deletion in deletions.iter() {
+                self.tell(player, deletion);
+            }
         }
     }
 }
@@ -112,7 +126,8 @@ mod tests {
 
     #[test]
     fn each_player_has_one_turn_in_a_round_and_few_share_a_tick() {
-        let (tick, players) = (ROUND / 20, || (0x5000_0001..).map(Guid).take(160));
+        let tick = ROUND / 20;
+        let players = || (0x5000_0001..).map(Guid).take(160);
         let has_turn_in = |player, number: u32| has_turn(player, tick * number, tick * (number + 1));
         assert!(players().all(|player| (7..27).filter(|it| has_turn_in(player, *it)).count() == 1));
         assert!((7..27).all(|number| players().filter(|it| has_turn_in(*it, number)).count() <= 10));

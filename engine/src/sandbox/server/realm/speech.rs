@@ -51,8 +51,8 @@ impl Realm {
         let (RoomBody::Say { room_id, speech, .. }, Some(speaker)) = (message.body, self.actors.get(&player)) else {
             return;
         };
-        let (members, deaf) =
-            ((speech.chat_type == ChatType::Allegiance).then(|| self.kin(player, None)), self.deaf_to(player));
+        let members = (speech.chat_type == ChatType::Allegiance).then(|| self.kin(player, None));
+        let deaf = self.deaf_to(player);
         message.body = RoomBody::Heard { room_id, display_name: speaker.name(), speech };
         let hears = |guid, _: &_, _: &_| members.as_ref().is_none_or(|it| it.contains(&guid)) && !deaf.contains(&guid);
         self.post(&ServerMessage::TurbineChat(Box::new(message)), hears);

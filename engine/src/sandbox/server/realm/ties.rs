@@ -79,8 +79,8 @@ impl Realm {
 
     fn describe_allegiance(&mut self, player: Guid) {
         let member = |character_id| {
-            let (career, mut flags) =
-                (&self.careers[&character_id], AllegianceIndex::HAS_ALLEGIANCE_AGE | AllegianceIndex::HAS_PACKED_LEVEL);
+            let career = &self.careers[&character_id];
+            let mut flags = AllegianceIndex::HAS_ALLEGIANCE_AGE | AllegianceIndex::HAS_PACKED_LEVEL;
             flags.set(AllegianceIndex::LOGGED_IN, self.presences.contains_key(&character_id));
             Member {
                 character_id,
@@ -91,11 +91,14 @@ impl Realm {
                 ..Member::default()
             }
         };
-        let (monarch, members, vassals) = (self.monarch(player), self.kin(player, None), self.vassals(player));
+        let monarch = self.monarch(player);
+        let members = self.kin(player, None);
+        let vassals = self.vassals(player);
         let near = self.patron(player).into_iter().chain([player]).chain(vassals.iter().copied());
         let records =
             near.filter_map(|it| Some(Vassal { tree_parent: self.patron(it)?, allegiance_data: member(it) })).collect();
-        let (total_members, total_vassals) = (members.len() as u32, vassals.len() as u32);
+        let total_members = members.len() as u32;
+        let total_vassals = vassals.len() as u32;
         let profile = Allegiance {
             total_members,
             total_vassals,
@@ -147,9 +150,9 @@ impl Realm {
 
     pub(super) fn tell_friends_of(&mut self, player: Guid) {
         let fond = self.presences.keys().copied().filter(|it| self.careers[it].friends.contains(&player));
-        fond.collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|it| self.list_friends(it, vec![player], FriendsUpdateTypeFlag::FriendStatusChanged));
+        for it in fond.collect::<Vec<_>>() {
+            self.list_friends(it, vec![player], FriendsUpdateTypeFlag::FriendStatusChanged);
+        }
     }
 
     /// Gives back an action that is about none of these.
@@ -194,7 +197,8 @@ impl Realm {
                 self.list_friends(player, vec![friend], FriendsUpdateTypeFlag::FriendRemoved);
             }
             GameAction::ModifyCharacterSquelch { add, character_name, .. } => {
-                let (other, squelched) = (named(&character_name)?, &mut self.careers.get_mut(&player)?.squelched);
+                let other = named(&character_name)?;
+                let squelched = &mut self.careers.get_mut(&player)?.squelched;
                 let _ = if add { squelched.insert(other) } else { squelched.remove(&other) };
                 self.list_squelches(player);
             }
