@@ -58,10 +58,10 @@ fn against_server(bots: u32) -> anyhow::Result<(Value, f64, f64)> {
     let duration = SECONDS.to_string();
     let result = swarm(&["-n", &count, "--duration", &duration, "--server", address, "--account", "bot"]);
     server.kill().and_then(|()| server.wait())?;
-    let (tally, samples) = result?;
-    ensure!(tally["in_world"] == bots && tally["disconnects"] == 0, "{tally}");
+    let (stats, samples) = result?;
+    ensure!(stats["in_world"] == bots && stats["disconnects"] == 0, "{tally}");
     let load = (samples[samples.len() * 3 / 4].cpu_seconds - samples[samples.len() / 4].cpu_seconds) / (SECONDS / 2.0);
-    Ok((tally, load, peak_megabytes(&samples)))
+    Ok((stats, load, peak_megabytes(&samples)))
 }
 
 fn main() -> anyhow::Result<()> {
@@ -70,32 +70,32 @@ fn main() -> anyhow::Result<()> {
     println!(" bots  late %  of a core  µs a bot-tick     MB  MB a bot  m/s a bot  rtt p50/p99 ms");
     let mut is_on_target = true;
     for bots in [100, 300, 1000] {
-        let (tally, load, peak) = against_server(bots)?;
+        let (stats, load, peak) = against_server(bots)?;
         let count = f64::from(bots);
-        let figure = |name: &str| tally[name].as_f64().unwrap_or(f64::NAN);
+        let stat = |name: &str| stats[name].as_f64().unwrap_or(f64::NAN);
         // They log in at 100 a second.
-        let pace = figure("metres_walked") / count / (SECONDS - count / 200.0);
+        let pace = stat("metres_walked") / count / (SECONDS - count / 200.0);
         println!(
             "{bots:>5} {:>7.2} {:>9.0}% {:>14.1} {peak:>6.0} {:>9.3} {pace:>10.1} {:>9.1}/{:.1}",
-            figure("ticks_late_percent"),
+            stat("ticks_late_percent"),
             load * 100.0,
             load * 1e6 / 30.0 / count,
             (peak - alone) / (count - 1.0),
-            figure("rtt_ms_p50"),
-            figure("rtt_ms_p99"),
+            stat("rtt_ms_p50"),
+            stat("rtt_ms_p99"),
         );
-        is_on_target &= figure("ticks_late_percent") < 1.0 && (peak - alone) / (count - 1.0) <= 0.5;
+        is_on_target &= stat("ticks_late_percent") < 1.0 && (peak - alone) / (count - 1.0) <= 0.5;
     }
     // No core keeps up with ten times as many, so both sizes run in simulated time.
     for bots in [1000, 10_000] {
-        let (tally, samples) = swarm(&["-n", &bots.to_string(), "--fast", "--ramp", "1000", "--duration", "20"])?;
-        ensure!(tally["in_world"] == bots && tally["disconnects"] == 0, "{tally}");
+        let (stats, samples) = swarm(&["-n", &bots.to_string(), "--fast", "--ramp", "1000", "--duration", "20"])?;
+        ensure!(stats["in_world"] == bots && stats["disconnects"] == 0, "{tally}");
         let seconds = samples.last().context("no sample")?.cpu_seconds;
         let peak = peak_megabytes(&samples);
         let ticks = f64::from(bots) * 30.0 * (20.0 - f64::from(bots) / 2000.0);
         println!("{bots} bots and their server: {:.1} µs a bot-tick, in {peak:.0} MB", seconds * 1e6 / ticks);
     }
-    let (tally, samples) = swarm(&["-n", "20", "--fast", "--duration", "86400"])?;
+    let (stats, samples) = swarm(&["-n", "20", "--fast", "--duration", "86400"])?;
     let megabytes = [1, 6, 12, 18, 24].map(|hour| format!("{:.1}", samples[(samples.len() - 1) * hour / 24].megabytes));
     println!(
         "20 bots and their server after 1, 6, 12, 18 and 24 simulated hours: {} MB\n{tally}",

@@ -28,7 +28,7 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let sandbox = setup::Options { fast: true, at: options.from, dats: options.dats.clone(), ..Default::default() };
-    let mut setup = sandbox.start(setup::log_trouble(options.json))?;
+    let mut setup = sandbox.start(setup::log_problems(options.json))?;
     let pool = setup.runner.pool.clone();
     let bot = setup.runner.pool.add(setup.login.clone());
     let walk = async {

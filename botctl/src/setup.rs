@@ -97,7 +97,7 @@ impl Options {
     }
 
     /// For the commands that nobody watches live: simulated time, unless there is a server.
-    pub(crate) fn hurried(&self) -> anyhow::Result<Self> {
+    pub(crate) fn simulated_unless_live(&self) -> anyhow::Result<Self> {
         Ok(Self { fast: self.server()?.is_none(), ..self.clone() })
     }
 
@@ -173,20 +173,20 @@ pub(crate) fn log(account: &str, event: &Event) {
                 let _ = writeln!(io::stdout(), "{}", printable(line.trim_end()));
             }
         }
-        _ => log_aside(account, event),
+        _ => log_to_stderr(account, event),
     }
 }
 
 /// For when standard output is for JSON.
-pub(crate) fn log_aside(account: &str, event: &Event) {
+pub(crate) fn log_to_stderr(account: &str, event: &Event) {
     let _ = writeln!(io::stderr(), "{}", line(account, event));
 }
 
 /// Only what goes wrong, for the commands that have a report of their own.
-pub(crate) fn log_trouble(is_json: bool) -> impl FnMut(&str, &Event) {
+pub(crate) fn log_problems(is_json: bool) -> impl FnMut(&str, &Event) {
     move |account, event| match event {
         Event::Arrived(_) | Event::Chat(_) => {}
-        _ if is_json => log_aside(account, event),
+        _ if is_json => log_to_stderr(account, event),
         _ => log(account, event),
     }
 }

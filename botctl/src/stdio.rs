@@ -1,6 +1,6 @@
 //! `botctl stdio`.
 
-use crate::orders::{self, Answer, Answerer, Order};
+use crate::requests::{self, Answer, Request, Responder};
 use crate::setup::{self, print_json};
 use acdream_engine::driver::Settings;
 use acdream_engine::game::EventKind;
@@ -21,7 +21,7 @@ pub(crate) struct Options {
 
 struct Json;
 
-impl Answerer for Json {
+impl Responder for Json {
     type Tag = Value;
 
     fn answer(&mut self, id: Value, answer: Answer) {
@@ -32,32 +32,34 @@ impl Answerer for Json {
     }
 }
 
-fn parse(line: &str) -> (Value, Order) {
+fn parse(line: &str) -> (Value, Request) {
     let mut fields: Map<String, Value> = match serde_json::from_str(line) {
         Ok(fields) => fields,
-        Err(error) => return (Value::Null, Order::Unreadable(format!("expected a JSON object on each line: {error}"))),
+        Err(error) => {
+            return (Value::Null, Request::Unreadable(format!("expected a JSON object on each line: {error}")));
+        }
     };
     let id = fields.remove("id").unwrap_or_default();
     if fields.get("verb").is_some_and(|verb| verb == "stop") {
-        return (id, Order::Stop);
+        return (id, Request::Stop);
     }
-    (id, serde_json::from_value(fields.into()).map_or_else(|error| Order::Unreadable(error.to_string()), Order::Do))
+    (id, serde_json::from_value(fields.into()).map_or_else(|error| Request::Unreadable(error.to_string()), Request::Do))
 }
 
-fn read_orders(incoming: &SyncSender<(Value, Order)>) -> anyhow::Result<()> {
+fn read_requests(incoming: &SyncSender<(Value, Request)>) -> anyhow::Result<()> {
     let mut input = std::io::stdin().lock();
     let mut bytes = Vec::new();
     while input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut bytes)? > 0 {
         let line = String::from_utf8_lossy(&bytes);
-        let order = match line.trim_start_matches('\u{FEFF}').trim() {
+        let request = match line.trim_start_matches('\u{FEFF}').trim() {
             _ if bytes.len() as u64 > LONGEST_LINE && !bytes.ends_with(b"\n") => {
                 input.skip_until(b'\n')?;
-                Some((Value::Null, Order::Unreadable(format!("a line may have {} KiB", LONGEST_LINE >> 10))))
+                Some((Value::Null, Request::Unreadable(format!("a line may have {} KiB", LONGEST_LINE >> 10))))
             }
             "" => None,
             line => Some(parse(line)),
         };
-        if order.is_some_and(|order| incoming.send(order).is_err()) {
+        if request.is_some_and(|request| incoming.send(request).is_err()) {
             break;
         }
         bytes.clear();
@@ -72,8 +74,10 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
             let _ = print_json(event);
         }
     })?;
-    let bot = orders::log_in(&mut setup)?;
-    let (sender, incoming) = mpsc::sync_channel(orders::MOST_WAITING);
-    std::thread::spawn(move || read_orders(&sender).unwrap_or_else(|error| tracing::warn!("cannot read on: {error}")));
-    orders::serve(&mut setup, &bot, options.setup.fast, &incoming, &mut Json)
+    let bot = requests::log_in(&mut setup)?;
+    let (sender, incoming) = mpsc::sync_channel(requests::MOST_WAITING);
+    std::thread::spawn(move || {
+        read_requests(&sender).unwrap_or_else(|error| tracing::warn!("cannot read on: {error}"))
+    });
+    requests::serve(&mut setup, &bot, options.setup.fast, &incoming, &mut Json)
 }

@@ -8,7 +8,7 @@ use acdream_engine::game::TICK;
 use acdream_engine::land::Assets;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Counts, Gpu, Quality, Renderer, Scene};
-use acdream_engine::sandbox::{Parade, SandboxFiles};
+use acdream_engine::sandbox::{BenchmarkCrowd, SandboxFiles};
 use acdream_engine::space::{Frame, Position};
 use acdream_engine::world::RenderSnapshot;
 use glam::Vec3;
@@ -67,7 +67,7 @@ struct Sample {
 
 struct Flight {
     gpu: Gpu,
-    parade: Parade,
+    parade: BenchmarkCrowd,
     /// The last two ticks'.
     snapshots: [RenderSnapshot; 2],
     effects: EffectSystem,
@@ -84,7 +84,7 @@ fn camera(snapshot: &RenderSnapshot, seconds: f32) -> Camera {
 impl Flight {
     fn prepare(gpu: &Gpu, blocks: &std::sync::Arc<CollisionBlocks>, options: &Options) -> anyhow::Result<Self> {
         let assets = blocks.assets().clone();
-        let mut parade = Parade::new(blocks.clone(), options.runners);
+        let mut parade = BenchmarkCrowd::new(blocks.clone(), options.runners);
         let (snapshot, _) = parade.tick();
         let quality = Quality::FULL.reaching(options.radius);
         let mut flight = Self {

@@ -4,7 +4,7 @@ use crate::effects_and_audio::EffectOptions;
 use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
-use acdream_engine::{audio::Volumes, cli, land::Assets, sandbox::Parade};
+use acdream_engine::{audio::Volumes, cli, land::Assets, sandbox::BenchmarkCrowd};
 use std::path::PathBuf;
 
 /// A client for Asheron's Call. With no options it opens its launcher.
@@ -77,7 +77,7 @@ pub(crate) struct Options {
     pub bench: bool,
 
     /// How many creatures run in the benchmark
-    #[arg(long, value_name = "N", requires = "bench", default_value_t = Parade::USUAL_RUNNERS, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "N", requires = "bench", default_value_t = BenchmarkCrowd::USUAL_RUNNERS, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     pub runners: u32,
 
     /// Print the benchmark's figures as JSON

@@ -5,7 +5,7 @@ use acdream_engine::dat::Dats;
 use acdream_engine::land::Assets;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::physics::cases::{CaseRunner, SweepInput};
-use acdream_engine::sandbox::Parade;
+use acdream_engine::sandbox::BenchmarkCrowd;
 use acdream_tests::timing::{md5_megabytes_a_second, median_seconds};
 use acdream_tests::{corpus, simulation::sandbox_blocks};
 use std::hint::black_box;
@@ -37,11 +37,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!(
         "{rate:.0} sweeps a second, with md5sum at {md5:.0} MB/s: {scaled:.0} at {REFERENCE_MD5} MB/s (target {TARGET})"
     );
-    for runners in [1, 10].map(|times| times * Parade::USUAL_RUNNERS) {
-        let mut parade = Parade::new(sandbox_blocks(), runners);
+    for runners in [1, 10].map(|times| times * BenchmarkCrowd::USUAL_RUNNERS) {
+        let mut crowd = BenchmarkCrowd::new(sandbox_blocks(), runners);
         let run_a_second = || {
             for _ in 0..TICKS_A_SECOND {
-                black_box(parade.tick().1.count());
+                black_box(crowd.tick().1.count());
             }
         };
         let seconds = median_seconds(SECONDS_OF_PARADE, run_a_second);

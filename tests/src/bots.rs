@@ -53,7 +53,7 @@ impl Rig {
         self.runner.run(work).expect("nothing interrupts a test")
     }
 
-    pub fn hire(&mut self, account: &str) -> Bot {
+    pub fn add_bot(&mut self, account: &str) -> Bot {
         let bot = self.pool().add(login(account));
         self.run(bot.in_world()).expect("a login");
         bot

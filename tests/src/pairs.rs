@@ -86,7 +86,7 @@ fn brief(position: Position) -> String {
 pub fn misses(blocks: Arc<CollisionBlocks>, regions: &[Region]) -> Vec<String> {
     let mut rig = Rig::new(blocks.clone(), Settings::default());
     let mut random = Xoshiro256PlusPlus::seed_from_u64(7);
-    let bot = rig.hire("ash");
+    let bot = rig.add_bot("ash");
     let mut misses = Vec::new();
     let teleport = |rig: &mut Rig, place: String| {
         rig.ask(&bot, json!({"verb": "say", "text": format!("@teleloc {place}")})).unwrap();

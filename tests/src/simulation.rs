@@ -77,7 +77,7 @@ struct Parcel {
     datagram: Vec<u8>,
 }
 
-/// Dropping it fails the test if the server has caught a game in any slip.
+/// Dropping it fails the test if the server has caught a game in any protocol violation.
 pub struct Simulation {
     pub now: Duration,
     pub players: Vec<Player>,

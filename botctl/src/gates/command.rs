@@ -48,11 +48,11 @@ fn corner_of(landblock: LandblockId) -> Location {
 
 pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
     let (Gate::EquipCrossing { options, .. } | Gate::Doorways { options, .. }) = gate;
-    let mut place = options.setup.hurried()?;
+    let mut place = options.setup.simulated_unless_live()?;
     if let (Gate::Doorways { landblock, .. }, true) = (gate, place.fast) {
         place.at = place.at.or(landblock.map(corner_of));
     }
-    let mut setup = place.start(setup::log_trouble(options.json))?;
+    let mut setup = place.start(setup::log_problems(options.json))?;
     let pool = setup.runner.pool.clone();
     let login = setup.login.clone();
     let report = match gate {

@@ -24,8 +24,8 @@ pub(super) struct Entrance {
     inside: Position,
 }
 
-/// The openings that are high enough to walk through, with ground before them. The stage must hold the landblock.
-pub(super) fn entrances(stage: &PhysicsWorld, landblock: &Landblock) -> Vec<Entrance> {
+/// The openings that are high enough to walk through, with ground before them. `physics` must hold the landblock.
+pub(super) fn entrances(physics: &PhysicsWorld, landblock: &Landblock) -> Vec<Entrance> {
     let openings = (0..landblock.buildings.len()).flat_map(|it| landblock.entrances(it).map(move |door| (it, door)));
     let entrance = |(building, (index, room)): (usize, (usize, &acdream_engine::land::IndoorCell))| {
         let doorway = room.portals.get(index)?;
@@ -34,9 +34,9 @@ pub(super) fn entrances(stage: &PhysicsWorld, landblock: &Landblock) -> Vec<Entr
         let outward = room.frame.orientation * doorway.plane.normal;
         let at = |metres: f32| Position { cell: room.id, frame: Frame::at(sill + outward.with_z(0.0) * metres) };
         let outside = at(OUTSIDE).outdoors()?;
-        let ground = stage.resolve(Location::OnGround(outside))?;
+        let ground = physics.resolve(Location::OnGround(outside))?;
         let has_floor = (ground.frame.origin.z - sill.z).abs() < HIGHEST_STEP
-            || stage.place(&Mover::HUMAN, &outside).is_some_and(|it| it.is_on_walkable());
+            || physics.place(&Mover::HUMAN, &outside).is_some_and(|it| it.is_on_walkable());
         let is_doorway = opening.max.z - opening.min.z >= LOWEST_DOORWAY && has_floor;
         is_doorway.then_some(Entrance { building, room: room.id, outside, inside: at(-INSIDE) })
     };
@@ -45,7 +45,7 @@ pub(super) fn entrances(stage: &PhysicsWorld, landblock: &Landblock) -> Vec<Entr
 
 impl Entrance {
     /// The outer error is for a bot that is out of the game.
-    async fn stride(
+    async fn walk_leg(
         bot: &Bot,
         step: &str,
         goal: Goal,
@@ -65,8 +65,8 @@ impl Entrance {
 
     pub(super) async fn go_in(&self, bot: &Bot) -> Result<Result<(), String>, Failure> {
         let [outside, inside] = [self.outside, self.inside].map(|it| Goal::place(Location::Exact(it), 0.4));
-        match Self::stride(bot, "on the way to it", outside, None).await? {
-            Ok(()) => Self::stride(bot, "going in", inside.with_detour(DETOUR), Some(true)).await,
+        match Self::walk_leg(bot, "on the way to it", outside, None).await? {
+            Ok(()) => Self::walk_leg(bot, "going in", inside.with_detour(DETOUR), Some(true)).await,
             fault => Ok(fault),
         }
     }
@@ -74,7 +74,7 @@ impl Entrance {
     async fn go_in_and_out(&self, bot: &Bot) -> Result<Result<(), String>, Failure> {
         let outside = Goal::place(Location::Exact(self.outside), 0.4).with_detour(DETOUR);
         match self.go_in(bot).await? {
-            Ok(()) => Self::stride(bot, "going out", outside, Some(false)).await,
+            Ok(()) => Self::walk_leg(bot, "going out", outside, Some(false)).await,
             fault => Ok(fault),
         }
     }
@@ -83,12 +83,12 @@ impl Entrance {
 /// With no landblock, that in which the bot stands.
 pub(super) async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Result<Report, Failure> {
     let id = landblock.unwrap_or(bot.in_world().await?.cell.landblock());
-    let mut stage = PhysicsWorld::default();
-    stage.centre_on(bot.game().world().blocks(), id);
-    let Some(landblock) = stage.landblock(id) else {
+    let mut physics = PhysicsWorld::default();
+    physics.centre_on(bot.game().world().blocks(), id);
+    let Some(landblock) = physics.landblock(id) else {
         return Ok(Report::of(vec![Check::new("evidence", Err(format!("the dats have no landblock {id}")))]));
     };
-    let all = entrances(&stage, landblock);
+    let all = entrances(&physics, landblock);
     let mut checks = Vec::new();
     for (index, building) in landblock.buildings.iter().enumerate() {
         let shell = &building.shell;

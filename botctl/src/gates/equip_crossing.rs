@@ -18,7 +18,7 @@ const LANDBLOCK: f32 = 192.0;
 const SETTLING: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Step {
+enum CrossingStep {
     LogIn,
     CrossCell,
     CrossLandblock,
@@ -30,7 +30,7 @@ enum Step {
 
 /// What one of the two has of the weapon after a step.
 #[derive(Debug, Clone, PartialEq)]
-struct View {
+struct WeaponView {
     is_held: bool,
     wielder_cell: Option<CellId>,
     weapon_cell: Option<CellId>,
@@ -39,10 +39,10 @@ struct View {
 }
 
 /// Gives the line that is the evidence. `cell` is where the wielder really is.
-fn judge(step: Step, cell: CellId, view: &View) -> Result<ChildCell, String> {
+fn judge(step: CrossingStep, cell: CellId, view: &WeaponView) -> Result<ChildCell, String> {
     let causes: &[Cause] = match step {
-        Step::LogIn | Step::Reequip => &[Cause::Attach],
-        Step::Unequip => &[Cause::Withdraw, Cause::Delete],
+        CrossingStep::LogIn | CrossingStep::Reequip => &[Cause::Attach],
+        CrossingStep::Unequip => &[Cause::Withdraw, Cause::Delete],
         _ => &[Cause::Propagate],
     };
     let named = |cell: Option<CellId>| cell.map_or("no cell".into(), |cell| cell.to_string());
@@ -50,8 +50,8 @@ fn judge(step: Step, cell: CellId, view: &View) -> Result<ChildCell, String> {
     let evidence =
         evidence.ok_or(format!("has no [child-cell] line with cause={}", format!("{:?}", causes[0]).to_lowercase()));
     match view.lines.last() {
-        _ if step == Step::Unequip && view.is_held => Err("still has the weapon in the hand".into()),
-        _ if step == Step::Unequip => evidence,
+        _ if step == CrossingStep::Unequip && view.is_held => Err("still has the weapon in the hand".into()),
+        _ if step == CrossingStep::Unequip => evidence,
         _ if view.wielder_cell != Some(cell) => {
             Err(format!("has the wielder in {}, not {cell}", named(view.wielder_cell)))
         }
@@ -76,10 +76,10 @@ struct Pair {
 }
 
 impl Pair {
-    fn view(&self, side: usize) -> View {
+    fn view(&self, side: usize) -> WeaponView {
         let game = self.bots[side].game();
         let world = game.world();
-        View {
+        WeaponView {
             is_held: world.object(self.weapon).and_then(|it| it.hold()).is_some_and(|it| it.parent == self.wielder),
             wielder_cell: world.cell_of(self.wielder),
             weapon_cell: world.cell_of(self.weapon),
@@ -87,7 +87,7 @@ impl Pair {
         }
     }
 
-    async fn check(&self, step: Step) -> Result<Result<Vec<String>, String>, Failure> {
+    async fn check(&self, step: CrossingStep) -> Result<Result<Vec<String>, String>, Failure> {
         let until = self.bots[0].now() + SETTLING;
         loop {
             let cell = self.bots[0].in_world().await?.cell;
@@ -134,12 +134,12 @@ impl Pair {
         let here = bot.in_world().await?;
         let mut doorways: Vec<_> = {
             let game = bot.game();
-            let stage = game.world().physics();
+            let physics = game.world().physics();
             here.cell
                 .landblock()
                 .surroundings(1)
-                .filter_map(|id| stage.landblock(id))
-                .flat_map(|it| entrances(stage, it))
+                .filter_map(|id| physics.landblock(id))
+                .flat_map(|it| entrances(physics, it))
                 .collect()
         };
         doorways.sort_by_key(|it| here.offset_to(&it.outside).length().to_bits());
@@ -152,16 +152,16 @@ impl Pair {
         Ok(result)
     }
 
-    async fn take(&self, step: Step, start: Position) -> Result<Result<(), String>, Failure> {
+    async fn take(&self, step: CrossingStep, start: Position) -> Result<Result<(), String>, Failure> {
         let bot = &self.bots[0];
         let done = match step {
-            Step::LogIn => Ok(()),
-            Step::CrossCell => return self.cross(CELL, |a, b| a != b && a.landblock() == b.landblock()).await,
-            Step::CrossLandblock => return self.cross(LANDBLOCK, |a, b| a.landblock() != b.landblock()).await,
-            Step::CrossDoorway => return self.enter_a_building().await,
-            Step::Unequip => bot.run(Command::stow(self.weapon)).await,
-            Step::Reequip => bot.run(Command::wield(self.weapon)).await,
-            Step::CrossAgain => bot.walk(Goal::place(Location::Exact(start), 1.0)).await,
+            CrossingStep::LogIn => Ok(()),
+            CrossingStep::CrossCell => return self.cross(CELL, |a, b| a != b && a.landblock() == b.landblock()).await,
+            CrossingStep::CrossLandblock => return self.cross(LANDBLOCK, |a, b| a.landblock() != b.landblock()).await,
+            CrossingStep::CrossDoorway => return self.enter_a_building().await,
+            CrossingStep::Unequip => bot.run(Command::stow(self.weapon)).await,
+            CrossingStep::Reequip => bot.run(Command::wield(self.weapon)).await,
+            CrossingStep::CrossAgain => bot.walk(Goal::place(Location::Exact(start), 1.0)).await,
         };
         Ok(done.map_err(|failure| failure.to_string()))
     }
@@ -200,13 +200,13 @@ pub(super) async fn equip_crossing(pool: &BotPool, wielder: Login, watcher: Logi
     let pair = Pair { bots, lines, wielder, weapon };
     let mut checks = Vec::new();
     for (step, name) in [
-        (Step::LogIn, "log in"),
-        (Step::CrossCell, "cross a cell"),
-        (Step::CrossLandblock, "cross a landblock"),
-        (Step::CrossDoorway, "cross a doorway"),
-        (Step::Unequip, "unequip"),
-        (Step::Reequip, "re-equip"),
-        (Step::CrossAgain, "cross again"),
+        (CrossingStep::LogIn, "log in"),
+        (CrossingStep::CrossCell, "cross a cell"),
+        (CrossingStep::CrossLandblock, "cross a landblock"),
+        (CrossingStep::CrossDoorway, "cross a doorway"),
+        (CrossingStep::Unequip, "unequip"),
+        (CrossingStep::Reequip, "re-equip"),
+        (CrossingStep::CrossAgain, "cross again"),
     ] {
         let result = match pair.take(step, start).await? {
             Ok(()) => pair.check(step).await?,
@@ -226,18 +226,30 @@ mod tests {
         let old = CellId(0xA9B4_0019);
         let new = CellId(0xA9B4_001A);
         let line = ChildCell { parent: Guid(1), child: Guid(2), old, new, cause: Cause::Propagate };
-        let sound = View { is_held: true, wielder_cell: Some(new), weapon_cell: Some(new), lines: vec![line] };
-        assert_eq!(judge(Step::CrossCell, new, &sound), Ok(line));
+        let sound = WeaponView { is_held: true, wielder_cell: Some(new), weapon_cell: Some(new), lines: vec![line] };
+        assert_eq!(judge(CrossingStep::CrossCell, new, &sound), Ok(line));
         let faults = [
-            (Step::CrossCell, View { weapon_cell: Some(old), ..sound.clone() }, "has the weapon in 0xA9B40019"),
-            (Step::CrossCell, View { weapon_cell: None, ..sound.clone() }, "has the weapon in no cell"),
-            (Step::CrossCell, View { wielder_cell: Some(old), ..sound.clone() }, "has the wielder in 0xA9B40019"),
-            (Step::CrossCell, View { is_held: false, ..sound.clone() }, "does not have the weapon"),
-            (Step::CrossCell, View { lines: vec![], ..sound.clone() }, "line with cause=propagate"),
-            (Step::CrossCell, View { lines: vec![ChildCell { new: old, ..line }], ..sound.clone() }, "last logged"),
-            (Step::Reequip, sound.clone(), "line with cause=attach"),
-            (Step::Unequip, sound.clone(), "still has"),
-            (Step::Unequip, View { is_held: false, ..sound.clone() }, "line with cause=withdraw"),
+            (
+                CrossingStep::CrossCell,
+                WeaponView { weapon_cell: Some(old), ..sound.clone() },
+                "has the weapon in 0xA9B40019",
+            ),
+            (CrossingStep::CrossCell, WeaponView { weapon_cell: None, ..sound.clone() }, "has the weapon in no cell"),
+            (
+                CrossingStep::CrossCell,
+                WeaponView { wielder_cell: Some(old), ..sound.clone() },
+                "has the wielder in 0xA9B40019",
+            ),
+            (CrossingStep::CrossCell, WeaponView { is_held: false, ..sound.clone() }, "does not have the weapon"),
+            (CrossingStep::CrossCell, WeaponView { lines: vec![], ..sound.clone() }, "line with cause=propagate"),
+            (
+                CrossingStep::CrossCell,
+                WeaponView { lines: vec![ChildCell { new: old, ..line }], ..sound.clone() },
+                "last logged",
+            ),
+            (CrossingStep::Reequip, sound.clone(), "line with cause=attach"),
+            (CrossingStep::Unequip, sound.clone(), "still has"),
+            (CrossingStep::Unequip, WeaponView { is_held: false, ..sound.clone() }, "line with cause=withdraw"),
         ];
         for (step, view, fault) in faults {
             assert!(judge(step, new, &view).unwrap_err().contains(fault), "{fault}");

@@ -21,7 +21,7 @@ fn equip_crossing(rig: &mut Rig) -> Report {
 }
 
 fn doorways(rig: &mut Rig, landblock: Option<LandblockId>) -> Report {
-    let bot = rig.hire("birch");
+    let bot = rig.add_bot("birch");
     rig.run(gates::doorways(&bot, landblock)).unwrap()
 }
 

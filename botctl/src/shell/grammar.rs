@@ -1,13 +1,13 @@
 //! A typed line as an order. Names and speech need no quotes where they come last.
 
-use crate::orders::Order;
+use crate::requests::Request;
 use acdream_engine::script::Verb;
 use clap::{Command, FromArgMatches};
 
 pub(super) enum Line {
     Blank,
     Quit,
-    Order(Order),
+    Request(Request),
 }
 
 pub(super) fn grammar() -> Command {
@@ -37,9 +37,9 @@ pub(super) fn parse(line: &str) -> Line {
     };
     let arguments = match verb.as_str() {
         "quit" | "exit" => return Line::Quit,
-        "stop" => return Line::Order(Order::Stop),
+        "stop" => return Line::Request(Request::Stop),
         "say" if !rest.is_empty() => {
-            return Line::Order(Order::Do(Verb::Say { text: rest.into(), channel: Default::default() }));
+            return Line::Request(Request::Do(Verb::Say { text: rest.into(), channel: Default::default() }));
         }
         _ => {
             let mut words = words(rest);
@@ -54,7 +54,7 @@ pub(super) fn parse(line: &str) -> Line {
     };
     let verb =
         grammar.try_get_matches_from([verb].into_iter().chain(arguments)).and_then(|it| Verb::from_arg_matches(&it));
-    Line::Order(verb.map_or_else(|error| Order::Unreadable(error.to_string().trim_end().into()), Order::Do))
+    Line::Request(verb.map_or_else(|error| Request::Unreadable(error.to_string().trim_end().into()), Request::Do))
 }
 
 #[cfg(test)]
@@ -77,7 +77,7 @@ mod tests {
             ("cast 1635", json!({"verb": "cast", "spell": 1635})),
         ];
         for (line, json) in lines {
-            let Line::Order(Order::Do(verb)) = parse(line) else { panic!("{line}") };
+            let Line::Request(Request::Do(verb)) = parse(line) else { panic!("{line}") };
             assert_eq!(verb, serde_json::from_value(json).unwrap());
         }
     }

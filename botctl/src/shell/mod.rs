@@ -2,9 +2,9 @@
 
 mod completion;
 mod grammar;
-mod showing;
+mod output;
 
-use crate::orders::{self, Answer, Answerer, Order};
+use crate::requests::{self, Answer, Request, Responder};
 use crate::setup;
 use acdream_engine::driver::Bot;
 use acdream_engine::game::Event;
@@ -39,12 +39,12 @@ struct Shell {
     names: Arc<Mutex<Vec<String>>>,
 }
 
-impl Answerer for Shell {
+impl Responder for Shell {
     type Tag = ();
 
     fn answer(&mut self, (): (), answer: Answer) {
         self.screen.print(&match answer {
-            Ok(result) => showing::show(&result),
+            Ok(result) => output::format_result(&result),
             Err(why) => why.lines().map(printable).collect::<Vec<_>>().join("\n"),
         });
     }
@@ -69,9 +69,9 @@ fn remember(history: &Path, line: &str) -> io::Result<()> {
     options.append(true).create(true).open(history)?.write_all(format!("{line}\n").as_bytes())
 }
 
-fn read_orders(
+fn read_requests(
     mut editor: Editor<Completion, FileHistory>,
-    incoming: &SyncSender<((), Order)>,
+    incoming: &SyncSender<((), Request)>,
     interrupt: &AtomicBool,
 ) {
     let is_typed = io::stdin().is_terminal();
@@ -91,9 +91,9 @@ fn read_orders(
         }
         match grammar::parse(&line) {
             Line::Blank => {}
-            Line::Quit if is_typed => return incoming.send(((), Order::Stop)).unwrap_or_default(),
+            Line::Quit if is_typed => return incoming.send(((), Request::Stop)).unwrap_or_default(),
             Line::Quit => return,
-            Line::Order(order) => _ = incoming.send(((), order)),
+            Line::Request(request) => _ = incoming.send(((), request)),
         }
     }
 }
@@ -120,8 +120,8 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
             screen.print(&printable(&event.to_string()));
         }
     })?;
-    let bot = orders::log_in(&mut setup)?;
-    let (sender, incoming) = mpsc::sync_channel(orders::MOST_WAITING);
+    let bot = requests::log_in(&mut setup)?;
+    let (sender, incoming) = mpsc::sync_channel(requests::MOST_WAITING);
 
     let config = rustyline::Config::builder().bracketed_paste(false).completion_type(rustyline::CompletionType::List);
     let mut editor = Editor::with_config(config.max_history_size(1000)?.build())?;
@@ -132,8 +132,8 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
     }
     let restore_terminal = keep_terminal_mode();
     let interrupt = setup.runner.interrupt.clone();
-    std::thread::spawn(move || read_orders(editor, &sender, &interrupt));
-    let result = orders::serve(&mut setup, &bot, options.fast, &incoming, &mut shell);
+    std::thread::spawn(move || read_requests(editor, &sender, &interrupt));
+    let result = requests::serve(&mut setup, &bot, options.fast, &incoming, &mut shell);
     restore_terminal();
     if result.is_err() && io::stdin().is_terminal() {
         // The prompt may still be on the last line.

@@ -22,7 +22,7 @@ pub(super) struct SwarmPlan {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
-pub(super) struct Tally {
+pub(super) struct SwarmStats {
     pub bots: usize,
     pub in_world: usize,
     /// Out of the game for good, or with a script that has failed.
@@ -108,10 +108,10 @@ impl Swarm {
         self.members.iter().map(|member| &member.bot)
     }
 
-    pub(super) fn tally<C: Transport + ?Sized>(&self, runner: &Runner<C>) -> Tally {
+    pub(super) fn stats<C: Transport + ?Sized>(&self, runner: &Runner<C>) -> SwarmStats {
         let rounded = |number: f64| (number * 100.0).round() / 100.0;
         let round_trip = |share| rounded(self.round_trips.value_at_quantile(share) as f64 / 1000.0);
-        Tally {
+        SwarmStats {
             bots: self.plan.logins.len(),
             in_world: self.bots().filter(|bot| bot.game().phase() == Phase::Playing).count(),
             failed: self.members.iter().filter(|it| it.has_failed).count(),

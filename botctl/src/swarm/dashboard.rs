@@ -1,6 +1,6 @@
 //! The live view of a swarm: its figures, a map of its bots, and what has gone wrong.
 
-use super::{Swarm, Tally};
+use super::{Swarm, SwarmStats};
 use acdream_engine::space::Position;
 use anyhow::Context;
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};
@@ -17,9 +17,9 @@ const SECONDS_KEPT: usize = 400;
 
 /// The latest lines of the log, newest first.
 #[derive(Clone, Default)]
-pub(super) struct Recent(Rc<RefCell<VecDeque<String>>>);
+pub(super) struct RecentLog(Rc<RefCell<VecDeque<String>>>);
 
-impl Recent {
+impl RecentLog {
     pub(super) fn push(&self, line: String) {
         let mut lines = self.0.borrow_mut();
         lines.push_front(line);
@@ -29,40 +29,40 @@ impl Recent {
 
 pub(super) struct Dashboard {
     terminal: DefaultTerminal,
-    recent: Recent,
+    recent: RecentLog,
     /// Metres a second for the whole swarm, newest first.
     paces: VecDeque<u64>,
-    sampled: Tally,
+    sampled: SwarmStats,
 }
 
-pub(super) fn figures(tally: &Tally) -> [(&'static str, String); 7] {
+pub(super) fn labelled_stats(stats: &SwarmStats) -> [(&'static str, String); 7] {
     [
-        ("time", format!("{:.0} s", tally.seconds)),
-        ("in world", format!("{} of {}", tally.in_world, tally.bots)),
-        ("failed", tally.failed.to_string()),
-        ("disconnects", tally.disconnects.to_string()),
-        ("walked", format!("{:.2} km", tally.metres_walked / 1000.0)),
-        ("ticks late", format!("{:.2}%", tally.ticks_late_percent)),
-        ("round trip", format!("{:.1} ms, p99 {:.1} ms", tally.rtt_ms_p50, tally.rtt_ms_p99)),
+        ("time", format!("{:.0} s", stats.seconds)),
+        ("in world", format!("{} of {}", stats.in_world, stats.bots)),
+        ("failed", stats.failed.to_string()),
+        ("disconnects", stats.disconnects.to_string()),
+        ("walked", format!("{:.2} km", stats.metres_walked / 1000.0)),
+        ("ticks late", format!("{:.2}%", stats.ticks_late_percent)),
+        ("round trip", format!("{:.1} ms, p99 {:.1} ms", stats.rtt_ms_p50, stats.rtt_ms_p99)),
     ]
 }
 
 impl Dashboard {
-    pub(super) fn open(recent: Recent) -> anyhow::Result<Self> {
+    pub(super) fn open(recent: RecentLog) -> anyhow::Result<Self> {
         let terminal = ratatui::try_init().context("cannot use the terminal")?;
-        Ok(Self { terminal, recent, paces: VecDeque::new(), sampled: Tally::default() })
+        Ok(Self { terminal, recent, paces: VecDeque::new(), sampled: SwarmStats::default() })
     }
 
     /// Says whether to go on.
-    pub(super) fn refresh(&mut self, tally: &Tally, swarm: &Swarm) -> bool {
-        let seconds = tally.seconds - self.sampled.seconds;
+    pub(super) fn refresh(&mut self, stats: &SwarmStats, swarm: &Swarm) -> bool {
+        let seconds = stats.seconds - self.sampled.seconds;
         if seconds >= 1.0 {
-            self.paces.push_front(((tally.metres_walked - self.sampled.metres_walked) / seconds) as u64);
+            self.paces.push_front(((stats.metres_walked - self.sampled.metres_walked) / seconds) as u64);
             self.paces.truncate(SECONDS_KEPT);
-            self.sampled = *tally;
+            self.sampled = *stats;
         }
         let positions: Vec<Position> = swarm.bots().filter_map(|bot| bot.position()).collect();
-        let is_drawn = self.terminal.draw(|frame| draw(frame, tally, &positions, &self.paces, &self.recent)).is_ok();
+        let is_drawn = self.terminal.draw(|frame| draw(frame, stats, &positions, &self.paces, &self.recent)).is_ok();
         let mut events = std::iter::from_fn(|| event::poll(Duration::ZERO).ok()?.then(event::read)?.ok());
         is_drawn && !events.any(|event| is_quit(&event))
     }
@@ -81,22 +81,22 @@ fn is_quit(event: &Event) -> bool {
     })
 }
 
-fn draw(frame: &mut Frame<'_>, tally: &Tally, positions: &[Position], paces: &VecDeque<u64>, recent: &Recent) {
+fn draw(frame: &mut Frame<'_>, stats: &SwarmStats, positions: &[Position], paces: &VecDeque<u64>, recent: &RecentLog) {
     let [top, middle, bottom] =
         Layout::vertical([Constraint::Length(1), Constraint::Fill(3), Constraint::Fill(1)]).areas(frame.area());
     let [left, map] = Layout::horizontal([Constraint::Length(38), Constraint::Fill(1)]).areas(middle);
     let [table, chart] = Layout::vertical([Constraint::Length(9), Constraint::Fill(1)]).areas(left);
 
-    let share = tally.in_world as f64 / tally.bots.max(1) as f64;
+    let share = stats.in_world as f64 / stats.bots.max(1) as f64;
     frame.render_widget(
         LineGauge::default().label(" botctl swarm ".bold()).ratio(share).filled_style(Color::Green),
         top,
     );
-    let is_bad = [false, false, tally.failed > 0, tally.disconnects > 0, false, tally.ticks_late_percent >= 1.0, false];
-    let row = |((name, figure), is_bad): ((&str, String), bool)| {
-        Line::from(vec![format!(" {name:<12}").dim(), if is_bad { figure.red().bold() } else { figure.into() }])
+    let is_bad = [false, false, stats.failed > 0, stats.disconnects > 0, false, stats.ticks_late_percent >= 1.0, false];
+    let row = |((name, value), is_bad): ((&str, String), bool)| {
+        Line::from(vec![format!(" {name:<12}").dim(), if is_bad { value.red().bold() } else { value.into() }])
     };
-    let rows: Vec<_> = figures(tally).into_iter().zip(is_bad).map(row).collect();
+    let rows: Vec<_> = labelled_stats(stats).into_iter().zip(is_bad).map(row).collect();
     frame.render_widget(Paragraph::new(rows).block(Block::bordered().title(" Figures ")), table);
 
     let pace = Block::bordered().title(format!(" Pace: {} m/s in all ", paces.front().unwrap_or(&0)));

@@ -12,8 +12,8 @@ use acdream_engine::driver::Settings;
 use acdream_engine::game::Event;
 use acdream_engine::script::{Grants, Script, Seconds};
 use anyhow::{Context, ensure};
-use bots::{Swarm, SwarmPlan, Tally};
-use dashboard::{Dashboard, Recent};
+use bots::{Swarm, SwarmPlan, SwarmStats};
+use dashboard::{Dashboard, RecentLog};
 use metrics::Metrics;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
@@ -99,8 +99,8 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         .transpose()?;
 
     let has_dashboard = !options.json && io::stdout().is_terminal();
-    let recent = Recent::default();
-    let mut log = setup::log_trouble(options.json);
+    let recent = RecentLog::default();
+    let mut log = setup::log_problems(options.json);
     let shown = recent.clone();
     let settings = Settings { is_predicting: false, keeps_all_events: script.is_some(), ..Settings::default() };
     let mut setup = options.setup.start_with(settings, move |account, event| match event {
@@ -119,23 +119,23 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     while swarm.advance(&mut setup.runner) {
         if refreshed.elapsed() >= REFRESH {
             refreshed = Instant::now();
-            let tally = swarm.tally(&setup.runner);
+            let stats = swarm.stats(&setup.runner);
             for metrics in metrics.iter() {
-                metrics.publish(tally);
+                metrics.publish(stats);
             }
-            if dashboard.as_mut().is_some_and(|dashboard| !dashboard.refresh(&tally, &swarm)) {
+            if dashboard.as_mut().is_some_and(|dashboard| !dashboard.refresh(&stats, &swarm)) {
                 break;
             }
         }
     }
     drop(dashboard);
-    let tally = swarm.tally(&setup.runner);
+    let stats = swarm.stats(&setup.runner);
     let result = swarm.finish();
     setup.runner.log_out_all();
-    let _ = if options.json { setup::print_json(&tally) } else { summarise(&tally) };
-    result.with_context(|| format!("{} of {} bots failed, the first with", tally.failed, tally.bots))
+    let _ = if options.json { setup::print_json(&stats) } else { summarise(&stats) };
+    result.with_context(|| format!("{} of {} bots failed, the first with", stats.failed, stats.bots))
 }
 
-fn summarise(tally: &Tally) -> io::Result<()> {
-    dashboard::figures(tally).iter().try_for_each(|(name, figure)| writeln!(io::stdout(), "{name:<12} {figure}"))
+fn summarise(stats: &SwarmStats) -> io::Result<()> {
+    dashboard::labelled_stats(stats).iter().try_for_each(|(name, value)| writeln!(io::stdout(), "{name:<12} {figure}"))
 }

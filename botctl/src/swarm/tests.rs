@@ -1,4 +1,4 @@
-use super::{Swarm, SwarmPlan, Tally};
+use super::{Swarm, SwarmPlan, SwarmStats};
 use acdream_engine::driver::Settings;
 use acdream_engine::game::Ending;
 use acdream_engine::script::Script;
@@ -6,20 +6,20 @@ use acdream_tests::bots::{Rig, login};
 use acdream_tests::simulation::sandbox_blocks;
 use std::time::Duration;
 
-fn swarm(rig: &mut Rig, count: usize, script: Option<&str>, seconds: u64) -> Tally {
+fn swarm(rig: &mut Rig, count: usize, script: Option<&str>, seconds: u64) -> SwarmStats {
     let logins = (0..count).map(|it| login(&format!("bot{it}"))).collect();
     let script = script.map(|it| Script::new("swarm.lua", it).unwrap());
     let mut swarm = Swarm::new(SwarmPlan { logins, script, ramp: 10.0, duration: Some(Duration::from_secs(seconds)) });
     while swarm.advance(&mut rig.runner) {}
-    let tally = swarm.tally(&rig.runner);
+    let stats = swarm.stats(&rig.runner);
     let bots: Vec<_> = swarm.bots().cloned().collect();
     let landblocks: std::collections::BTreeSet<_> =
         bots.iter().filter_map(|it| Some(it.position()?.cell.landblock())).collect();
-    assert!(landblocks.len() > 5 || tally.metres_walked < 1000.0);
-    assert_eq!(swarm.finish().is_err(), tally.failed > 0);
+    assert!(landblocks.len() > 5 || stats.metres_walked < 1000.0);
+    assert_eq!(swarm.finish().is_err(), stats.failed > 0);
     rig.runner.log_out_all();
     assert!(bots.iter().all(|bot| bot.ending() == Some(Ending::LoggedOut)));
-    tally
+    stats
 }
 
 #[test]
@@ -28,10 +28,10 @@ fn a_swarm_spreads_out_and_chats_the_same_on_every_run() {
         let mut rig = Rig::new(sandbox_blocks(), Settings { is_predicting: false, ..Settings::default() });
         (swarm(&mut rig, 24, None, 90), rig.logged("says"))
     });
-    let (tally, chat) = &runs[0];
+    let (stats, chat) = &runs[0];
     assert!(
-        tally.in_world == 24 && tally.failed == 0 && tally.metres_walked > 24.0 * 90.0 * 5.0 && !chat.is_empty(),
-        "{tally:?}"
+        stats.in_world == 24 && stats.failed == 0 && stats.metres_walked > 24.0 * 90.0 * 5.0 && !chat.is_empty(),
+        "{stats:?}"
     );
     assert_eq!(runs[0], runs[1]);
 }
@@ -41,7 +41,7 @@ fn one_bots_failure_does_not_stop_the_others() {
     let script =
         "assert(bot.account ~= 'bot1', 'no luck') while bot.account == 'bot2' do end bot:move(5) print('done')";
     let mut rig = Rig::default();
-    let tally = swarm(&mut rig, 5, Some(script), 60);
-    assert_eq!((tally.failed, tally.in_world, rig.logged("done").len()), (2, 3, 3));
+    let stats = swarm(&mut rig, 5, Some(script), 60);
+    assert_eq!((stats.failed, stats.in_world, rig.logged("done").len()), (2, 3, 3));
     assert_eq!(rig.logged("bot1: failed"), ["bot1: failed: swarm.lua:1: no luck"]);
 }

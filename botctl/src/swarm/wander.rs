@@ -11,8 +11,8 @@ use std::{f32::consts::TAU, time::Duration};
 
 /// Each bot keeps to a haunt of its own, somewhere within this many metres of where it began.
 const SPREAD: f32 = 450.0;
-const HAUNT: f32 = 60.0;
-const LONGEST_OUTING: f32 = 50.0;
+const AREA_RADIUS: f32 = 60.0;
+const LONGEST_WALK: f32 = 50.0;
 /// Out here there is always somewhere else to go, so a way is not looked for far.
 const DETOUR: f32 = 25.0;
 const CHAT_EVERY: std::ops::Range<u64> = 30..150;
@@ -42,7 +42,7 @@ fn random_room(bot: &Bot, here: &Position) -> Option<Goal> {
 /// It ends only when the bot is out of the game.
 pub(super) async fn wander(bot: &Bot) -> Result<(), Failure> {
     let home = bot.in_world().await?;
-    let mut haunt = random_offset(bot, SPREAD);
+    let mut area = random_offset(bot, SPREAD);
     let mut next_chat = None;
     let mut failures = 0;
     loop {
@@ -54,18 +54,18 @@ pub(super) async fn wander(bot: &Bot) -> Result<(), Failure> {
                 bot.submit(Command::Say(line.into()));
             }
         }
-        let to_haunt = here.offset_to(&home).truncate() + haunt + random_offset(bot, HAUNT);
+        let to_area = here.offset_to(&home).truncate() + area + random_offset(bot, AREA_RADIUS);
         let step =
-            if failures == 0 { to_haunt.clamp_length_max(LONGEST_OUTING) } else { random_offset(bot, LONGEST_OUTING) };
+            if failures == 0 { to_area.clamp_length_max(LONGEST_WALK) } else { random_offset(bot, LONGEST_WALK) };
         let spot = Position { frame: Frame::at(here.frame.origin + step.extend(0.0)), ..here }.outdoors();
-        let outing = || spot.map(|spot| Goal::place(Location::OnGround(spot), 2.0).with_detour(DETOUR));
-        let has_arrived = match random_room(bot, &here).or_else(outing) {
+        let outdoor_goal = || spot.map(|spot| Goal::place(Location::OnGround(spot), 2.0).with_detour(DETOUR));
+        let has_arrived = match random_room(bot, &here).or_else(outdoor_goal) {
             Some(goal) => bot.walk(goal).await.is_ok(),
             None => false,
         };
         failures = if has_arrived { 0 } else { failures + 1 };
         if !has_arrived {
-            haunt = random_offset(bot, SPREAD);
+            area = random_offset(bot, SPREAD);
         }
         // One that is shut in must not spend the others' time on looking for a way out.
         let has_moved = bot.position().is_some_and(|there| here.offset_to(&there).length() >= 0.1);

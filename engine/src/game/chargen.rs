@@ -202,13 +202,15 @@ impl Draft {
     }
 
     /// The styles of each garment.
-    pub fn wardrobe(&self) -> [&[Gear]; 4] {
+    pub fn garment_styles(&self) -> [&[Gear]; 4] {
         let gender = &self.gender.1;
         [&gender.headgears, &gender.shirts, &gender.pants, &gender.footwear]
     }
 
     pub(super) fn clothing(&self, garment: usize) -> Option<ClothingTable> {
-        self.tables.assets.read(self.wardrobe()[garment].get(self.features.garments[garment].style?)?.clothing_table)
+        self.tables
+            .assets
+            .read(self.garment_styles()[garment].get(self.features.garments[garment].style?)?.clothing_table)
     }
 
     /// The numbers of the colours that a garment comes in.
@@ -323,7 +325,7 @@ impl Draft {
         for (place, (style, color, shade)) in
             garments.into_iter().enumerate().filter(|(place, it)| (*place, it.0) != (0, NO_GARMENT))
         {
-            draft.features.garments[place].style = Some(within(style, draft.wardrobe()[place].len())?);
+            draft.features.garments[place].style = Some(within(style, draft.garment_styles()[place].len())?);
             draft.features.garments[place].tint =
                 Tint { color: draft.colors(place).iter().position(|it| *it == color)?, shade };
         }

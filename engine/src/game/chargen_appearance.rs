@@ -72,13 +72,13 @@ impl Draft {
     }
 
     /// Standing at ease.
-    pub fn figure(&self) -> Option<RenderObject> {
+    pub fn render_object(&self) -> Option<RenderObject> {
         let assets = &self.tables.assets;
         let look = self.look();
         let gender = &self.gender().1;
-        let mut figure = RenderObject::standing(assets.model(look.model)?, Position::default());
-        figure.pose.resize(figure.model.as_ref()?.meshes.len(), Frame::IDENTITY);
-        Animator::new(assets, gender.motion_table, InterpretedMotion::default()).pose(&mut figure.pose);
-        Some(RenderObject { look: Arc::new(look), scale: gender.scale.clamp(10, 1000) as f32 / 100.0, ..figure })
+        let mut object = RenderObject::standing(assets.model(look.model)?, Position::default());
+        object.pose.resize(object.model.as_ref()?.meshes.len(), Frame::IDENTITY);
+        Animator::new(assets, gender.motion_table, InterpretedMotion::default()).pose(&mut object.pose);
+        Some(RenderObject { look: Arc::new(look), scale: gender.scale.clamp(10, 1000) as f32 / 100.0, ..object })
     }
 }

@@ -51,8 +51,8 @@ impl Examination {
         examination
     }
 
-    fn add(&mut self, name: &str, figure: Option<impl ToString>) {
-        self.facts.extend(figure.map(|figure| (name.to_owned(), figure.to_string())));
+    fn add(&mut self, name: &str, value: Option<impl ToString>) {
+        self.facts.extend(value.map(|value| (name.to_owned(), value.to_string())));
     }
 
     fn add_share(&mut self, name: &str, left: impl std::fmt::Display, most: impl std::fmt::Display) {

@@ -95,7 +95,7 @@ impl Game {
         }
     }
 
-    pub(super) fn heed_refusal(&mut self, message: &ServerMessage) {
+    pub(super) fn handle_refusal(&mut self, message: &ServerMessage) {
         let now = self.now;
         let ending = match message.clone() {
             ServerMessage::CharacterError { reason: CharacterError::Logon }
@@ -164,7 +164,7 @@ impl Game {
                 | ServerMessage::AccountBoot(_)
                 | ServerMessage::AccountBanned { .. }),
                 _,
-            ) => self.heed_refusal(&refusal),
+            ) => self.handle_refusal(&refusal),
             _ => {}
         }
     }

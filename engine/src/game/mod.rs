@@ -231,7 +231,7 @@ impl Game {
                 }
                 Incoming::Unverified(payload) => {
                     if let Some(message) = self.decode(&payload) {
-                        self.heed_refusal(&message);
+                        self.handle_refusal(&message);
                     }
                 }
                 Incoming::NoAnswer => self.end(Ending::NoAnswer),

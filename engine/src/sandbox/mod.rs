@@ -9,6 +9,6 @@ mod server;
 
 pub use content::{DUNGEON, TOWN};
 pub use files::{SandboxFiles, WriteError, dats_or};
+pub use server::{BenchmarkCrowd, ProtocolViolation, Server, ServerError};
 #[cfg(feature = "driver")]
 pub use server::{Hosted, Listener, Simulated};
-pub use server::{Parade, ProtocolViolation, Server, ServerError};

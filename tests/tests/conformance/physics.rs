@@ -68,11 +68,11 @@ fn terrain() {
     }
 }
 
-fn check_fixture(stage: &PhysicsWorld, fixture: &Fixture, expected: &Value) -> Option<String> {
+fn check_fixture(physics: &PhysicsWorld, fixture: &Fixture, expected: &Value) -> Option<String> {
     let Position { cell, frame } = fixture.position;
     let [w, x, y, z] = from_value(expected["rot"].clone()).unwrap();
     let turn = Quat::from_xyzw(x, y, z, w);
-    let shadows = stage.block(cell.landblock()).unwrap().shadows_of(fixture.id).unwrap();
+    let shadows = physics.block(cell.landblock()).unwrap().shadows_of(fixture.id).unwrap();
     let is_right = fixture.model_id.0 == number(&expected["model"])
         && cell.0 == number(&expected["cell"])
         && frame.origin.abs_diff_eq(vector(&expected["pos"]), 0.001)
@@ -86,24 +86,24 @@ fn check_fixture(stage: &PhysicsWorld, fixture: &Fixture, expected: &Value) -> O
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn scenery_statics_and_their_shadows() {
     let blocks = blocks();
-    let stage = rig(&blocks).physics_world;
+    let physics = rig(&blocks).physics_world;
     let world = corpus::json("physics/world.json");
     let mut failures = Vec::new();
     let mut grown = 0;
     for line in corpus::json_lines("physics/scenery.jsonl") {
-        let fixtures = &stage.landblock(landblock(&line["landblock"])).unwrap().fixtures;
+        let fixtures = &physics.landblock(landblock(&line["landblock"])).unwrap().fixtures;
         let scenery: Vec<_> = fixtures.iter().filter(|fixture| fixture.kind == FixtureKind::Scenery).collect();
         assert_eq!(scenery.len(), items(&line["objects"]).len(), "{}", line["landblock"]);
-        failures.extend(scenery.iter().zip(items(&line["objects"])).filter_map(|(a, b)| check_fixture(&stage, a, b)));
+        failures.extend(scenery.iter().zip(items(&line["objects"])).filter_map(|(a, b)| check_fixture(&physics, a, b)));
         grown += scenery.len();
     }
     for expected in items(&world["statics"]) {
-        let fixtures = &stage.landblock(CellId(number(&expected["cell"])).landblock()).unwrap().fixtures;
+        let fixtures = &physics.landblock(CellId(number(&expected["cell"])).landblock()).unwrap().fixtures;
         let is_there = |fixture: &&Fixture| fixture.position.frame.origin.abs_diff_eq(vector(&expected["pos"]), 0.001);
-        failures.extend(check_fixture(&stage, fixtures.iter().find(is_there).unwrap(), expected));
+        failures.extend(check_fixture(&physics, fixtures.iter().find(is_there).unwrap(), expected));
     }
     for object in items(&world["live_objects"]) {
-        assert_eq!(cells(stage.shadows_of(Guid(number(&object["id"])))), ids(&object["shadow_cells"]), "{object}");
+        assert_eq!(cells(physics.shadows_of(Guid(number(&object["id"])))), ids(&object["shadow_cells"]), "{object}");
     }
     assert_at_most(0, &failures);
     assert_eq!(grown, 511);
@@ -113,14 +113,14 @@ fn scenery_statics_and_their_shadows() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn cell_look_ups() {
     let blocks = blocks();
-    let stage = rig(&blocks).physics_world;
+    let physics = rig(&blocks).physics_world;
     let samples = corpus::json_lines("physics/cells.jsonl");
     assert_eq!(samples.len(), 1339);
     let failures = samples.iter().filter_map(|sample| {
         let cell = CellId(number(&sample["from_cell"]));
         let point = vector(&sample["point"]);
-        let located = stage.locate(&Position { cell, frame: Frame::at(point) }, Vec3::ZERO);
-        let touched = stage.touched_cells(cell, Sphere::new(point, 0.48));
+        let located = physics.locate(&Position { cell, frame: Frame::at(point) }, Vec3::ZERO);
+        let touched = physics.touched_cells(cell, Sphere::new(point, 0.48));
         let is_right = to_value(located.map(|position| position.cell)).unwrap() == sample["cell"]
             && located.is_none_or(|position| position.frame.origin.abs_diff_eq(vector(&sample["pos"]), 0.001))
             && cells(&touched.cells) == ids(&sample["touched"])

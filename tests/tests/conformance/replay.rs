@@ -22,7 +22,7 @@ fn play(capture: Capture, until: Option<u64>) -> Game {
 /// An object in the form of ACE's checkpoints.
 fn describe(game: &Game, guid: Guid) -> Value {
     let world = game.world();
-    let belongings = game.world().inventory();
+    let inventory = game.world().inventory();
     let Some(entity) = world.object(guid) else { return Value::Null };
     let mut object = json!({"id": guid.0, "name": entity.name(), "wcid": entity.weenie.weenie_class_id, "instance": entity.stamps.instance.0, "stack": entity.weenie.stack_size});
     if let Some(position) = entity.position() {
@@ -31,15 +31,15 @@ fn describe(game: &Game, guid: Guid) -> Value {
     if let Some(hold) = entity.hold() {
         object["parent_location"] = json!(u32::from(hold.location));
         assert!(world.cell_of(guid).is_some() && world.cell_of(guid) == world.cell_of(hold.parent));
-        assert_eq!(belongings.location(guid).map(ItemLocation::keeper), Some(hold.parent));
+        assert_eq!(inventory.location(guid).map(ItemLocation::keeper), Some(hold.parent));
     }
-    match belongings.location(guid) {
+    match inventory.location(guid) {
         Some(ItemLocation::Wielded { by, slots }) => {
             (object["wielder"], object["wielded_at"]) = (json!(by.0), json!(slots.bits()))
         }
         Some(ItemLocation::In(container)) => {
             let is_item = |kind| kind == ContainerType::NonContainer;
-            let mut alike = belongings
+            let mut alike = inventory
                 .contents(container)
                 .filter(|it| is_item(it.container_type) == is_item(entity.weenie.container_type()));
             (object["container"], object["slot"]) =
@@ -73,10 +73,10 @@ fn compare(game: &Game, state: &Value) -> Vec<String> {
         differences
             .extend(wrong.map(|key| format!("{}: {key} is {} and not {}", theirs["name"], ours[key], theirs[key])));
     }
-    let belongings = game.world().inventory();
+    let inventory = game.world().inventory();
     let player = game.world().player().unwrap().guid;
-    let carried = belongings.contents(player).map(|it| 1 + belongings.contents(it.object_id).count()).sum::<usize>();
-    if carried + belongings.wielded(player).count() != items(&state["possessions"]).len() {
+    let carried = inventory.contents(player).map(|it| 1 + inventory.contents(it.object_id).count()).sum::<usize>();
+    if carried + inventory.wielded(player).count() != items(&state["possessions"]).len() {
         differences.push("the player has more than it should".into());
     }
     for (name, vital) in [("health", Vital::Health), ("stamina", Vital::Stamina), ("mana", Vital::Mana)] {

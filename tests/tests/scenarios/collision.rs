@@ -9,18 +9,18 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 const TICK: f32 = 1.0 / 30.0;
 
 fn town() -> PhysicsWorld {
-    let mut stage = PhysicsWorld::default();
-    stage.centre_on(&sandbox_blocks(), TOWN);
-    stage
+    let mut physics = PhysicsWorld::default();
+    physics.centre_on(&sandbox_blocks(), TOWN);
+    physics
 }
 
 fn outdoors(at: Vec3) -> Position {
     Position { cell: TOWN.cell(1), frame: Frame::at(at) }.outdoors().unwrap()
 }
 
-fn standing(stage: &PhysicsWorld, position: Position) -> Body {
+fn standing(physics: &PhysicsWorld, position: Position) -> Body {
     let mut body = Body::new(Mover::HUMAN, position);
-    assert!(body.place(stage, &position), "{position}");
+    assert!(body.place(physics, &position), "{position}");
     body
 }
 
@@ -36,14 +36,14 @@ fn doors(landblock: &Landblock, building: usize) -> Vec<(Vec3, Vec3)> {
 
 #[test]
 fn every_building_is_entered_and_left_through_each_of_its_doors() {
-    let stage = town();
-    let landblock = stage.landblock(TOWN).unwrap();
+    let physics = town();
+    let landblock = physics.landblock(TOWN).unwrap();
     let all: Vec<_> = (0..landblock.buildings.len()).flat_map(|building| doors(landblock, building)).collect();
     assert_eq!(all.len(), 7);
     for (sill, out) in all {
-        let mut body = standing(&stage, outdoors(sill + out * 2.0));
+        let mut body = standing(&physics, outdoors(sill + out * 2.0));
         for (way, ends_indoors) in [(-out, true), (out, false)] {
-            (0..27).for_each(|_| _ = body.tick(&stage, way * 4.0 * TICK, TICK, None));
+            (0..27).for_each(|_| _ = body.tick(&physics, way * 4.0 * TICK, TICK, None));
             assert_eq!(body.position.cell.is_indoors(), ends_indoors, "{}", body.position);
             assert!((body.position.frame.origin - sill).dot(way) > 1.2, "{}", body.position);
         }
@@ -51,16 +51,16 @@ fn every_building_is_entered_and_left_through_each_of_its_doors() {
 }
 
 /// What must hold after every tick, whatever the body does.
-fn check(stage: &PhysicsWorld, before: &Position, body: &Body) {
+fn check(physics: &PhysicsWorld, before: &Position, body: &Body) {
     let position = body.position;
-    let landblock = stage.landblock(position.cell.landblock()).unwrap();
+    let landblock = physics.landblock(position.cell.landblock()).unwrap();
     let centre = position.frame.origin + Vec3::Z * 0.475;
     assert!(
         centre.is_finite() && body.velocity.is_finite() && before.offset_to(&position).length() < 2.5,
         "{before} to {position}"
     );
     assert!(
-        stage.has_room(&Mover::missile(0.25), &Position { frame: Frame::at(centre), ..position })
+        physics.has_room(&Mover::missile(0.25), &Position { frame: Frame::at(centre), ..position })
             || landblock.terrain.ground_at(centre).depth > 0.0,
         "in a solid at {position}"
     );
@@ -83,15 +83,15 @@ fn check(stage: &PhysicsWorld, before: &Position, body: &Body) {
 
 #[test]
 fn no_wall_can_be_passed_from_any_side_at_any_speed() {
-    let stage = town();
-    for building in &stage.landblock(TOWN).unwrap().buildings {
+    let physics = town();
+    for building in &physics.landblock(TOWN).unwrap().buildings {
         for (degrees, speed) in (0..360).step_by(3).zip([2.0, 7.0, 18.0].into_iter().cycle()) {
             let way = Vec2::from_angle((degrees as f32).to_radians()).extend(0.0);
-            let mut body = standing(&stage, outdoors(building.shell.position.frame.origin - way * 10.0));
+            let mut body = standing(&physics, outdoors(building.shell.position.frame.origin - way * 10.0));
             for _ in 0..150 {
                 let before = body.position;
-                body.tick(&stage, way * speed * TICK, TICK, None);
-                check(&stage, &before, &body);
+                body.tick(&physics, way * speed * TICK, TICK, None);
+                check(&physics, &before, &body);
             }
         }
     }
@@ -100,7 +100,7 @@ fn no_wall_can_be_passed_from_any_side_at_any_speed() {
 #[test]
 fn a_random_walk_of_a_million_steps_stays_in_the_world_and_out_of_solids() {
     let blocks = sandbox_blocks();
-    let mut stage = PhysicsWorld::default();
+    let mut physics = PhysicsWorld::default();
     let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
     let indoors = |cell, at: [f32; 3]| Position { cell, frame: Frame::at(at.into()) };
     let starts = [
@@ -114,8 +114,8 @@ fn a_random_walk_of_a_million_steps_stays_in_the_world_and_out_of_solids() {
     ];
     let mut cells = std::collections::BTreeSet::new();
     for start in starts.iter().cycle().take(200) {
-        stage.centre_on(&blocks, start.cell.landblock());
-        let mut body = standing(&stage, *start);
+        physics.centre_on(&blocks, start.cell.landblock());
+        let mut body = standing(&physics, *start);
         let mut stride = Vec3::ZERO;
         for _ in 0..5000 {
             if random.random_ratio(1, 25) {
@@ -126,12 +126,12 @@ fn a_random_walk_of_a_million_steps_stays_in_the_world_and_out_of_solids() {
                 body.jump((stride / TICK).with_z(random.random_range(2.0..10.0)));
             }
             let before = body.position;
-            body.tick(&stage, stride, TICK, None);
+            body.tick(&physics, stride, TICK, None);
             if before.cell != body.position.cell {
-                stage.centre_on(&blocks, body.position.cell.landblock());
+                physics.centre_on(&blocks, body.position.cell.landblock());
                 cells.insert(body.position.cell);
             }
-            check(&stage, &before, &body);
+            check(&physics, &before, &body);
         }
     }
     assert!(cells.iter().filter(|cell| cell.is_indoors()).count() >= 18 && cells.len() > 300, "{}", cells.len());
@@ -139,14 +139,14 @@ fn a_random_walk_of_a_million_steps_stays_in_the_world_and_out_of_solids() {
 
 #[test]
 fn a_step_allocates_nothing() {
-    let stage = town();
-    let mut body = standing(&stage, outdoors(Vec3::new(87.5, 27.0, 94.0)));
+    let physics = town();
+    let mut body = standing(&physics, outdoors(Vec3::new(87.5, 27.0, 94.0)));
     let counted = allocation_counter::measure(|| {
         for tick in 0..2000 {
             if tick % 100 == 99 {
                 body.jump(Vec3::Z * 4.0);
             }
-            body.tick(&stage, Vec2::from_angle(1.57 + (tick / 60) as f32).extend(0.0) * 0.2, TICK, None);
+            body.tick(&physics, Vec2::from_angle(1.57 + (tick / 60) as f32).extend(0.0) * 0.2, TICK, None);
         }
     });
     assert_eq!(counted.count_total, 0);
@@ -154,20 +154,20 @@ fn a_step_allocates_nothing() {
 
 #[test]
 fn a_body_that_is_put_in_a_wall_or_a_well_is_stood_beside_it() {
-    let stage = town();
+    let physics = town();
     for at in [Vec3::new(80.0, 29.9, 94.0), Vec3::new(76.5, 21.0, 94.0)] {
-        let body = standing(&stage, outdoors(at));
-        assert!(stage.has_room(&body.mover, &body.position) && body.contact_state.on_walkable, "{}", body.position);
+        let body = standing(&physics, outdoors(at));
+        assert!(physics.has_room(&body.mover, &body.position) && body.contact_state.on_walkable, "{}", body.position);
         assert!((0.3..2.1).contains(&body.position.frame.origin.distance(at)), "{}", body.position);
     }
 }
 
 #[test]
 fn a_missile_flies_through_the_ethereal_and_stops_at_the_first_solid_thing() {
-    let mut stage = town();
+    let mut physics = town();
     let human = sandbox_blocks().assets().model(acdream_engine::dat::DataId(0x0200_0001)).unwrap();
     for (guid, y, solidity) in [(1, 10.0, Solidity::Ethereal), (2, 15.0, Solidity::Creature)] {
-        stage.put(&LiveObject {
+        physics.put(&LiveObject {
             guid: Guid(guid),
             model: &human,
             position: outdoors(Vec3::new(80.0, y, 94.0)),
@@ -176,21 +176,21 @@ fn a_missile_flies_through_the_ethereal_and_stops_at_the_first_solid_thing() {
             solidity,
         });
     }
-    let fly = |stage: &PhysicsWorld| {
-        stage.sweep(
+    let fly = |physics: &PhysicsWorld| {
+        physics.sweep(
             &Mover::missile(0.1),
             &outdoors(Vec3::new(80.0, 5.0, 95.3)),
             &Default::default(),
             Vec3::new(80.0, 45.0, 95.3),
         )
     };
-    let at_creature = fly(&stage);
+    let at_creature = fly(&physics);
     assert!(
         at_creature.objects_hit[..] == [Guid(2)] && (14.3..14.43).contains(&at_creature.position.frame.origin.y),
         "{at_creature:?}"
     );
-    stage.remove(Guid(2));
-    let at_wall = fly(&stage);
+    physics.remove(Guid(2));
+    let at_wall = fly(&physics);
     assert!(
         at_wall.collided_with_environment && (29.79..29.901).contains(&at_wall.position.frame.origin.y),
         "{at_wall:?}"
@@ -199,14 +199,14 @@ fn a_missile_flies_through_the_ethereal_and_stops_at_the_first_solid_thing() {
 
 #[test]
 fn a_body_that_is_put_on_a_slope_can_go_straight_up_it() {
-    let mut stage = PhysicsWorld::default();
+    let mut physics = PhysicsWorld::default();
     let slope = "0xA8B40012 [59 45.75 98.28]".parse::<acdream_engine::space::Location>().unwrap().position();
-    stage.centre_on(&sandbox_blocks(), slope.cell.landblock());
+    physics.centre_on(&sandbox_blocks(), slope.cell.landblock());
     let [mut found, mut placed] = [(); 2].map(|()| Body::new(Mover::HUMAN, slope));
-    found.find_contact(&stage);
-    placed.place(&stage, &slope);
+    found.find_contact(&physics);
+    placed.place(&physics, &slope);
     for mut body in [found, placed] {
-        body.tick(&stage, Vec3::X * 0.4, 1.0 / 30.0, None);
+        body.tick(&physics, Vec3::X * 0.4, 1.0 / 30.0, None);
         assert!(body.position.frame.origin.x > 59.39);
     }
 }

@@ -5,7 +5,7 @@ use acdream_engine::effect_system::EffectSystem;
 use acdream_engine::game::TICK;
 use acdream_engine::physics::{Body, CollisionBlocks, Mover, Outline, PhysicsWorld};
 use acdream_engine::render::{Camera, Gpu, Quality, Radii, Renderer, Scene};
-use acdream_engine::sandbox::{DUNGEON, Parade, TOWN};
+use acdream_engine::sandbox::{BenchmarkCrowd, DUNGEON, TOWN};
 use acdream_engine::space::{Frame, Guid, Position};
 use acdream_engine::world::RenderObject;
 use acdream_tests::{patch::Patch, simulation::sandbox_blocks};
@@ -115,7 +115,7 @@ fn draw(gpu: &Gpu, blocks: &Arc<CollisionBlocks>, models: &[DataId], seed: u64) 
     let quality = Quality::SOFTWARE.reaching(Some(Radii { near: 1, far: 1 }));
     let mut renderer = Renderer::new(gpu, assets.clone(), Renderer::IMAGE_FORMAT, quality).unwrap();
     let mut effects = EffectSystem::new(assets.clone());
-    let mut parade = Parade::new(blocks.clone(), 2);
+    let mut crowd = BenchmarkCrowd::new(blocks.clone(), 2);
     for (cell, eye) in [
         (TOWN.cell(0x19), Vec3::new(84.0, 7.0, 96.0)),
         (TOWN.cell(0x100), Vec3::new(87.0, 31.0, 95.5)),
@@ -124,9 +124,9 @@ fn draw(gpu: &Gpu, blocks: &Arc<CollisionBlocks>, models: &[DataId], seed: u64) 
         let ahead = Position { cell, frame: Frame::at(eye + Vec3::Y * 3.0) };
         let camera = Camera::new(&Position { cell, frame: Frame::at(eye) }, ahead.frame.origin);
         for _ in 0..TICKS {
-            parade.tick().1.count();
+            crowd.tick().1.count();
         }
-        let mut snapshot = parade.tick().0;
+        let mut snapshot = crowd.tick().0;
         snapshot.time = seed as f64 * SECONDS_A_WORLD;
         for runner in &mut snapshot.objects {
             runner.position = ahead;

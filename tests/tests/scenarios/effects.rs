@@ -377,13 +377,13 @@ fn activating_twice_restarts_and_removing_twice_does_nothing() {
 }
 
 /// The owners of the default scripts that start in the next second.
-fn starts(show: &mut EffectSystem, near: &[Arc<Landblock>], sight: &RenderSnapshot) -> Vec<u64> {
+fn starts(effects: &mut EffectSystem, near: &[Arc<Landblock>], snapshot: &RenderSnapshot) -> Vec<u64> {
     let mut owners = Vec::new();
     for _ in 0..30 {
-        show.set_landblocks(near.iter());
-        show.advance(sight, &sight.position, TICK);
+        effects.set_landblocks(near.iter());
+        effects.advance(snapshot, &snapshot.position, TICK);
         let is_crackle = |script: &Id<PhysicsScript>| script.0 == 0x3300_0003;
-        owners.extend(show.effects().log_lines().iter().filter_map(|note| match note {
+        owners.extend(effects.effects().log_lines().iter().filter_map(|note| match note {
             ScriptLogLine::Started { script, owner } if !is_crackle(script) => Some(owner.0),
             _ => None,
         }));
@@ -395,28 +395,31 @@ fn starts(show: &mut EffectSystem, near: &[Arc<Landblock>], sight: &RenderSnapsh
 fn a_default_script_starts_once_with_its_landblock_or_its_object_and_stops_with_it() {
     let mut world = Simulation::new(None);
     let player = world.join("ash");
-    let mut sight = world.players[player].game.render_snapshot().unwrap();
+    let mut snapshot = world.players[player].game.render_snapshot().unwrap();
     let assets = sandbox_blocks().assets().clone();
-    let mut show = EffectSystem::new(assets.clone());
+    let mut effects = EffectSystem::new(assets.clone());
     let town = || [assets.landblock(TOWN).unwrap()];
-    assert_eq!(starts(&mut show, &[], &sight), [0x7A9B_4002], "the portal does not wait for its landblock");
+    assert_eq!(starts(&mut effects, &[], &snapshot), [0x7A9B_4002], "the portal does not wait for its landblock");
 
-    let statics = starts(&mut show, &town(), &sight);
+    let statics = starts(&mut effects, &town(), &snapshot);
     let kinds: Vec<_> = statics.iter().map(|id| id >> 40).collect();
     assert_eq!(kinds, [2, 2, 2, 2, 4, 4, 4, 4, 4], "four chimneys and five hearths");
-    assert_eq!((starts(&mut show, &town(), &sight), show.effects().emitters().count()), (vec![], 10 + 4 + 5 * 2));
     assert_eq!(
-        (starts(&mut show, &[assets.landblock(DUNGEON).unwrap()], &sight), show.effects().emitters().count()),
+        (starts(&mut effects, &town(), &snapshot), effects.effects().emitters().count()),
+        (vec![], 10 + 4 + 5 * 2)
+    );
+    assert_eq!(
+        (starts(&mut effects, &[assets.landblock(DUNGEON).unwrap()], &snapshot), effects.effects().emitters().count()),
         (vec![], 10)
     );
-    assert_eq!(starts(&mut show, &town(), &sight), statics);
+    assert_eq!(starts(&mut effects, &town(), &snapshot), statics);
 
-    for figure in &mut sight.objects {
-        figure.instance.0 += 1;
+    for object in &mut snapshot.objects {
+        object.instance.0 += 1;
     }
-    assert_eq!(starts(&mut show, &town(), &sight), [0x7A9B_4002]);
-    sight.objects.clear();
-    assert_eq!((starts(&mut show, &[], &sight), show.effects().emitters().count()), (vec![], 0));
+    assert_eq!(starts(&mut effects, &town(), &snapshot), [0x7A9B_4002]);
+    snapshot.objects.clear();
+    assert_eq!((starts(&mut effects, &[], &snapshot), effects.effects().emitters().count()), (vec![], 0));
 }
 
 #[test]
@@ -445,16 +448,22 @@ fn scenery_runs_its_script_too_under_ids_of_its_own_and_what_cannot_be_read_is_s
 fn the_benchmarks_crowd_keeps_together_for_the_whole_flight() {
     let assets =
         acdream_engine::land::Assets::new(acdream_engine::sandbox::SandboxFiles::dense().into_dats().unwrap()).unwrap();
-    let mut parade = acdream_engine::sandbox::Parade::new(acdream_engine::physics::CollisionBlocks::new(assets), 200);
+    let mut crowd =
+        acdream_engine::sandbox::BenchmarkCrowd::new(acdream_engine::physics::CollisionBlocks::new(assets), 200);
     for tick in 0..1290 {
-        let (sight, _) = parade.tick();
-        let offsets = sight.objects.iter().filter(|it| it.is_creature).map(|it| sight.position.offset_to(&it.position));
+        let (snapshot, _) = crowd.tick();
+        let offsets =
+            snapshot.objects.iter().filter(|it| it.is_creature).map(|it| snapshot.position.offset_to(&it.position));
         let strays: Vec<_> = offsets.filter(|it| !(-5.0..90.0).contains(&it.x) || it.y.abs() > 10.0).collect();
-        assert!(strays.is_empty() && sight.objects.len() == 400, "at tick {tick} and {}: {strays:?}", sight.position);
         assert!(
-            sight.position.origin_in(TOWN).x > -165.0 + 0.38 * tick as f32,
+            strays.is_empty() && snapshot.objects.len() == 400,
+            "at tick {tick} and {}: {strays:?}",
+            snapshot.position
+        );
+        assert!(
+            snapshot.position.origin_in(TOWN).x > -165.0 + 0.38 * tick as f32,
             "{tick} {:.1?}",
-            sight
+            snapshot
                 .objects
                 .iter()
                 .step_by(4)

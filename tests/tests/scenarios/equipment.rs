@@ -78,9 +78,9 @@ fn a_weapon_is_drawn_in_the_hand_and_swings_with_it() {
     world.command(player, Command::Move(FORWARD));
     let mut reaches = Vec::new();
     world.run_until(1.0, |it| {
-        let sight = it.players[player].game.world().render_snapshot().unwrap();
-        let sword = sight.objects.iter().find(|figure| figure.guid == SWORD).unwrap();
-        reaches.push(sight.position.frame.to_local(sword.position.frame.origin));
+        let snapshot = it.players[player].game.world().render_snapshot().unwrap();
+        let sword = snapshot.objects.iter().find(|object| object.guid == SWORD).unwrap();
+        reaches.push(snapshot.position.frame.to_local(sword.position.frame.origin));
         false
     });
     assert!(reaches.iter().all(|at| (0.1..0.5).contains(&at.x) && (0.6..1.5).contains(&at.z)), "{reaches:?}");

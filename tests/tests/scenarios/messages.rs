@@ -129,8 +129,10 @@ fn a_game_outlives_any_numbers_in_the_news_of_its_own_objects() {
     });
     mutation::check(100, &prop::collection::vec(message, 100), |payloads| {
         let world = deliver_instead(payloads);
-        let sight = world.players[0].game.world().render_snapshot();
-        prop_assert!(sight.iter().flat_map(|sight| &sight.objects).all(|it| it.position.frame.origin.is_finite()));
+        let snapshot = world.players[0].game.world().render_snapshot();
+        prop_assert!(
+            snapshot.iter().flat_map(|snapshot| &snapshot.objects).all(|it| it.position.frame.origin.is_finite())
+        );
         Ok(())
     });
 }

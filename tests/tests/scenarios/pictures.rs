@@ -22,7 +22,7 @@ const INN: u16 = 0x100;
 struct Studio {
     blocks: Arc<CollisionBlocks>,
     renderer: Renderer,
-    show: EffectSystem,
+    effects: EffectSystem,
 }
 
 fn at(cell: u16, point: [f32; 3]) -> Position {
@@ -53,7 +53,7 @@ impl Studio {
         static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
         let quality = Quality::FULL.reaching(Some(Radii { near: 1, far: 3 }));
         let renderer = Renderer::new(&GPU, blocks.assets().clone(), Renderer::IMAGE_FORMAT, quality).unwrap();
-        Self { show: EffectSystem::new(blocks.assets().clone()), blocks, renderer }
+        Self { effects: EffectSystem::new(blocks.assets().clone()), blocks, renderer }
     }
 
     fn new() -> Self {
@@ -68,31 +68,31 @@ impl Studio {
         self.renderer.capture(&Scene::around(camera, objects), SIZE).unwrap()
     }
 
-    fn run(&mut self, sight: &RenderSnapshot, camera: Camera, ticks: u32) -> &mut Self {
-        self.renderer.load(&Scene::around(camera, &sight.objects));
+    fn run(&mut self, snapshot: &RenderSnapshot, camera: Camera, ticks: u32) -> &mut Self {
+        self.renderer.load(&Scene::around(camera, &snapshot.objects));
         for _ in 0..ticks {
-            self.renderer.advance(&mut self.show, sight, &camera, TICK.as_secs_f32());
+            self.renderer.advance(&mut self.effects, snapshot, &camera, TICK.as_secs_f32());
         }
         self
     }
 
-    fn shoot(&mut self, sight: &RenderSnapshot, camera: Camera) -> RgbaImage {
-        self.renderer.capture(&Scene::of(camera, sight, &self.show), SIZE).unwrap()
+    fn shoot(&mut self, snapshot: &RenderSnapshot, camera: Camera) -> RgbaImage {
+        self.renderer.capture(&Scene::of(camera, snapshot, &self.effects), SIZE).unwrap()
     }
 
     /// The picture, and the same with no effects. `ACDREAM_PICTURES` names a folder to keep the first in.
-    fn with_and_without(&mut self, name: &str, sight: &RenderSnapshot, camera: Camera) -> [RgbaImage; 2] {
-        let with = self.shoot(sight, camera);
+    fn with_and_without(&mut self, name: &str, snapshot: &RenderSnapshot, camera: Camera) -> [RgbaImage; 2] {
+        let with = self.shoot(snapshot, camera);
         for folder in std::env::var_os("ACDREAM_PICTURES").iter() {
             with.save(std::path::Path::new(folder).join(name).with_extension("png")).unwrap();
         }
-        self.show = EffectSystem::new(self.blocks.assets().clone());
-        self.show.advance(&RenderSnapshot { objects: Vec::new(), ..sight.clone() }, &camera.position(), 0.0);
-        [with, self.shoot(sight, camera)]
+        self.effects = EffectSystem::new(self.blocks.assets().clone());
+        self.effects.advance(&RenderSnapshot { objects: Vec::new(), ..snapshot.clone() }, &camera.position(), 0.0);
+        [with, self.shoot(snapshot, camera)]
     }
 
     fn specks_of(&self, is_wanted: impl Fn(u64) -> bool) -> Vec<Vec<Vec3>> {
-        self.show
+        self.effects
             .effects()
             .emitters()
             .filter(|(id, _)| is_wanted(id.0))
@@ -118,10 +118,10 @@ fn share_changed([with, without]: &[RgbaImage; 2], camera: &Camera, points: &[Ve
 
 #[test]
 fn the_portals_ten_emitters_rise_through_the_arch_with_none_buried() {
-    let sight = town(0, 17.9);
+    let snapshot = town(0, 17.9);
     let camera = camera(0x22, [103.6, 26.5, 95.8], [106.0, 33.0, 96.0]);
     let mut studio = Studio::new();
-    let emitters = studio.run(&sight, camera, 150).specks_of(|id| id == 0x7A9B_4002);
+    let emitters = studio.run(&snapshot, camera, 150).specks_of(|id| id == 0x7A9B_4002);
     let arch = Frame::facing([106.0, 33.0, 94.0].into(), 20.0);
     assert_eq!(emitters.len(), 10);
     for (index, particle_states) in emitters.iter().enumerate() {
@@ -131,7 +131,7 @@ fn the_portals_ten_emitters_rise_through_the_arch_with_none_buried() {
                 && local.clone().any(|it| it.z > 2.0)
         );
     }
-    let pictures = studio.with_and_without("portal", &sight, camera);
+    let pictures = studio.with_and_without("portal", &snapshot, camera);
     for particle_states in emitters.iter() {
         assert!(share_changed(&pictures, &camera, particle_states) > 0.5);
     }
@@ -139,11 +139,11 @@ fn the_portals_ten_emitters_rise_through_the_arch_with_none_buried() {
 
 #[test]
 fn a_fire_burns_in_the_inns_hearth_and_lights_the_room() {
-    let sight = town(0, 23.0);
+    let snapshot = town(0, 23.0);
     let camera = camera(INN, [85.6, 33.4, 95.4], [89.4, 35.0, 95.1]);
     let mut studio = Studio::new();
-    studio.run(&sight, camera, 90);
-    let [with, without] = studio.with_and_without("hearth", &sight, camera);
+    studio.run(&snapshot, camera, 90);
+    let [with, without] = studio.with_and_without("hearth", &snapshot, camera);
     let [red, _, blue] = color_at(&with, &camera, [89.3, 35.0, 94.55]);
     let cold = color_at(&without, &camera, [89.3, 35.0, 94.55]);
     assert!(red > 230 && red > blue + 30 && red > cold[0] + 100, "{red} {blue} {cold:?}");
@@ -153,15 +153,15 @@ fn a_fire_burns_in_the_inns_hearth_and_lights_the_room() {
 
 #[test]
 fn smoke_rises_from_a_cottages_chimney() {
-    let sight = town(0, 16.0);
+    let snapshot = town(0, 16.0);
     let camera = camera(0x11, [71.0, 17.0, 98.0], [65.0, 34.0, 101.5]);
     let mut studio = Studio::new();
-    let smoke = studio.run(&sight, camera, 240).specks_of(|id| id >> 40 == 2).remove(0);
+    let smoke = studio.run(&snapshot, camera, 240).specks_of(|id| id >> 40 == 2).remove(0);
     assert!(
         smoke.iter().all(|it| it.z > 102.0 && it.truncate().distance(Vec2::new(65.6, 34.3)) < 7.0)
             && smoke.iter().any(|it| it.z > 105.0)
     );
-    assert!(share_changed(&studio.with_and_without("chimney", &sight, camera), &camera, &smoke) > 0.5);
+    assert!(share_changed(&studio.with_and_without("chimney", &snapshot, camera), &camera, &smoke) > 0.5);
 }
 
 #[test]
@@ -170,22 +170,22 @@ fn a_spell_trails_sparks_from_the_moving_hands() {
     let mut studio = Studio::new();
     let player = world.join("ash");
     let camera = camera(OUTSIDE, [84.9, 10.2, 95.5], [84.0, 7.1, 95.3]);
-    let mut sight = town(0, 17.3);
+    let mut snapshot = town(0, 17.3);
     for command in [Command::SetCues(true), Command::Say("@cast".into())] {
         world.command(player, command);
     }
     for _ in 0..27 {
         world.step();
-        sight = RenderSnapshot { time: sight.time, ..world.players[player].game.render_snapshot().unwrap() };
+        snapshot = RenderSnapshot { time: snapshot.time, ..world.players[player].game.render_snapshot().unwrap() };
         for event in world.players[player].events.drain(..) {
             if let Event::Cue(guid, cue) = event {
-                studio.show.cue(guid, cue);
+                studio.effects.cue(guid, cue);
             }
         }
-        studio.run(&sight, camera, 1);
+        studio.run(&snapshot, camera, 1);
     }
-    let hands = studio.specks_of(|id| id == u64::from(sight.player.0));
-    let caster = sight.object(sight.player).unwrap();
+    let hands = studio.specks_of(|id| id == u64::from(snapshot.player.0));
+    let caster = snapshot.object(snapshot.player).unwrap();
     assert_eq!(hands.len(), 2);
     for (trail, part) in hands.iter().zip([4, 6]) {
         let hand = caster
@@ -200,7 +200,7 @@ fn a_spell_trails_sparks_from_the_moving_hands() {
                 && trail.iter().any(|it| it.z < hand.z - 0.6)
         );
     }
-    assert!(share_changed(&studio.with_and_without("spell", &sight, camera), &camera, &hands.concat()) > 0.7);
+    assert!(share_changed(&studio.with_and_without("spell", &snapshot, camera), &camera, &hands.concat()) > 0.7);
 }
 
 #[test]
@@ -231,13 +231,13 @@ fn the_sky_has_day_night_an_aurora_and_a_storm_with_lightning() {
 
 #[test]
 fn a_torch_lights_what_it_is_carried_past() {
-    let mut sight = town(2, 0.0);
+    let mut snapshot = town(2, 0.0);
     let camera = camera(OUTSIDE, [80.0, 22.0, 96.0], [80.0, 30.0, 96.0]);
     let mut studio = Studio::new();
     let [near, far] = [76.5, 66.0].map(|x| {
-        sight.objects =
+        snapshot.objects =
             vec![RenderObject { guid: Guid(9), ..studio.object(0x0200_0045, at(0x1A, [x, 28.0, 96.0]), 1.0) }];
-        brightness(color_at(&studio.run(&sight, camera, 1).shoot(&sight, camera), &camera, [76.6, 30.0, 95.2]))
+        brightness(color_at(&studio.run(&snapshot, camera, 1).shoot(&snapshot, camera), &camera, [76.6, 30.0, 95.2]))
     });
     assert!(near > far + 40, "{near} {far}");
 }
@@ -371,8 +371,8 @@ fn a_large_object_shows_when_its_origin_is_off_screen_or_in_a_room_that_is_not_s
     assert_eq!(color_at(&studio.still(indoors, &next_door), &indoors, [87.0, 36.0, 95.8]), RED);
 }
 
-fn dyed(figure: &RenderObject, changes: ObjDesc) -> RenderObject {
-    RenderObject { look: Arc::new(ModelAppearance { model: figure.look.model, changes }), ..figure.clone() }
+fn dyed(object: &RenderObject, changes: ObjDesc) -> RenderObject {
+    RenderObject { look: Arc::new(ModelAppearance { model: object.look.model, changes }), ..object.clone() }
 }
 
 fn ramps(ranges: impl IntoIterator<Item = (u32, u8, u8)>) -> ObjDesc {
@@ -418,15 +418,15 @@ fn memory_levels_off_as_10_000_dyed_creatures_come_and_go() {
 
 #[test]
 fn a_picture_may_be_as_small_as_one_pixel() {
-    let sight = town(1, 12.0);
+    let snapshot = town(1, 12.0);
     let mut studio = Studio::new();
     for (camera, size) in [
         (camera(INN, [87.5, 37.0, 96.0], [87.5, 30.0, 95.0]), [1, 1]),
         (camera(OUTSIDE, [84.0, 0.0, 96.0], [84.0, 9.0, 96.0]), [1, 300]),
     ] {
-        studio.run(&sight, camera, 5);
+        studio.run(&snapshot, camera, 5);
         assert_eq!(
-            studio.renderer.capture(&Scene::of(camera, &sight, &studio.show), size).unwrap().dimensions(),
+            studio.renderer.capture(&Scene::of(camera, &snapshot, &studio.effects), size).unwrap().dimensions(),
             size.into()
         );
     }
@@ -434,10 +434,12 @@ fn a_picture_may_be_as_small_as_one_pixel() {
 
 #[test]
 fn a_click_picks_the_nearest_object_and_never_the_player() {
-    let sight = town(0, 12.0);
+    let snapshot = town(0, 12.0);
     let picked = |eye, target| {
         let camera = camera(OUTSIDE, eye, target);
-        sight.pick(&camera.position(), camera.ray(ASPECT, Vec2::splat(0.5))).map(|(figure, _)| figure.name.to_string())
+        snapshot
+            .pick(&camera.position(), camera.ray(ASPECT, Vec2::splat(0.5)))
+            .map(|(object, _)| object.name.to_string())
     };
     assert_eq!(picked([83.9, 0.0, 95.3], [84.6, 38.7, 95.3]).as_deref(), Some("Innkeeper"));
     assert_eq!(picked([90.0, 84.9, 94.4], [110.5, 85.0, 94.4]).as_deref(), Some("Chest"));
@@ -451,10 +453,10 @@ fn a_click_picks_the_nearest_object_and_never_the_player() {
 
 #[test]
 fn a_static_with_an_animation_moves() {
-    let sight = town(0, 12.0);
+    let snapshot = town(0, 12.0);
     let camera = camera(0x1A, [78.0, 32.0, 103.2], [78.0, 35.0, 103.2]);
     let mut studio = Studio::new();
-    let [before, after] = [45, 90].map(|ticks| studio.run(&sight, camera, ticks).shoot(&sight, camera));
+    let [before, after] = [45, 90].map(|ticks| studio.run(&snapshot, camera, ticks).shoot(&snapshot, camera));
     let flag = |picture: &RgbaImage| {
         picture.pixels().map(|it| it[0] > it[1].saturating_mul(2) && it[0] > it[2]).collect::<Vec<_>>()
     };
@@ -470,10 +472,10 @@ fn hooks_fade_hide_and_replace_what_is_drawn() {
         guid: Guid(guid),
         ..studio.object(0x0100_0F00 + card, at(OUTSIDE, [84.0, y, 96.0]), 9.0)
     });
-    let sight = RenderSnapshot { objects: objects.into(), ..town(0, 12.0) };
+    let snapshot = RenderSnapshot { objects: objects.into(), ..town(0, 12.0) };
     let mut after = |hook| {
-        studio.show.cue(Guid(2), Cue::Hook(hook));
-        color_at(&studio.run(&sight, camera, 1).shoot(&sight, camera), &camera, [84.0, 9.0, 96.0])
+        studio.effects.cue(Guid(2), Cue::Hook(hook));
+        color_at(&studio.run(&snapshot, camera, 1).shoot(&snapshot, camera), &camera, [84.0, 9.0, 96.0])
             .map(|it| (it + 16) / 32)
     };
     assert_eq!(after(HookAction::ReplaceObject { part_index: 0, part_id: Id::new(0x0100_0F01) }), [4, 0, 4]);

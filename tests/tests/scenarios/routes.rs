@@ -39,7 +39,7 @@ fn every_type_of_node_is_carried_out() {
         "9|0|0|0|0|90|False|1000".into(),
     ];
     let mut rig = Rig::default();
-    let bot = rig.hire("ash");
+    let bot = rig.add_bot("ash");
     rig.run(bot.run_route(&route(4, &nodes), None)).unwrap();
     let expected = [
         "location is: 0xA9B4010B",
@@ -70,7 +70,7 @@ fn a_circular_route_goes_round_and_a_linear_one_there_and_back_from_the_nearest_
         places.iter().zip(["a", "b", "c"]).flat_map(|(place, name)| [point(place), say(name)]).collect();
     for (kind, expected) in [(1, "bcabca"), (2, "bcbaabcbaa")] {
         let mut rig = Rig::default();
-        let bot = rig.hire("ash");
+        let bot = rig.add_bot("ash");
         rig.run(bot.run_route(&route(kind, &nodes), Some(2))).unwrap();
         let said: String = rig.logged("says").iter().filter_map(|line| line.chars().nth_back(1)).collect();
         assert_eq!(said, expected);
@@ -80,8 +80,8 @@ fn a_circular_route_goes_round_and_a_linear_one_there_and_back_from_the_nearest_
 #[test]
 fn a_follow_route_keeps_up_until_its_leader_leaves_and_a_bad_node_is_named() {
     let mut rig = Rig::default();
-    let bot = rig.hire("ash");
-    let leader = rig.hire("birch");
+    let bot = rig.add_bot("ash");
+    let leader = rig.add_bot("birch");
     let follow = Route::parse(b"uTank2 NAV 1.2\n3\nBirch\n0\n").unwrap();
     let lead = async {
         for verb in [

@@ -23,8 +23,8 @@ fn every_scenario_in_the_scripts_folder_passes() {
 fn with_visitor(example: &str, visitor: &str) -> Rig {
     let mut rig = Rig::default();
     let pool = rig.pool();
-    let host = rig.hire("ash");
-    let guest = rig.hire("birch");
+    let host = rig.add_bot("ash");
+    let guest = rig.add_bot("birch");
     let example = Script::open(&in_repository(&format!("botctl/examples/{example}.lua"))).unwrap();
     let visitor = Script::new("visitor.lua", visitor).unwrap();
     rig.run(async { tokio::try_join!(example.run(&pool, &host), visitor.run(&pool, &guest)) }).unwrap();

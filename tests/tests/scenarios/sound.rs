@@ -160,23 +160,23 @@ fn a_runner_has_footsteps_and_a_dungeon_has_no_wind() {
     for (place, has_wind) in [("0xA9B40019 [84 7 94]", true), ("0x01250100 [30 -29 0]", false)] {
         let mut world = Simulation::new(Some(place));
         let player = world.join("ash");
-        let mut show = EffectSystem::new(sandbox_blocks().assets().clone());
+        let mut effects = EffectSystem::new(sandbox_blocks().assets().clone());
         let mut waves = Vec::new();
         for command in [Command::SetCues(true), Command::Move(FORWARD)] {
             world.command(player, command);
         }
         for _ in 0..60 {
             world.step();
-            let sight = world.players[player].game.render_snapshot().unwrap();
+            let snapshot = world.players[player].game.render_snapshot().unwrap();
             for event in world.players[player].events.drain(..) {
                 if let Event::Cue(guid, cue) = event
-                    && guid == sight.player
+                    && guid == snapshot.player
                 {
-                    show.cue(guid, cue);
+                    effects.cue(guid, cue);
                 }
             }
-            show.advance(&sight, &sight.position, TICK.as_secs_f32());
-            waves.extend(show.sound_events().iter().map(|it| it.wave.0));
+            effects.advance(&snapshot, &snapshot.position, TICK.as_secs_f32());
+            waves.extend(effects.sound_events().iter().map(|it| it.wave.0));
         }
         assert_eq!(
             (waves.iter().filter(|it| **it == 0x0A00_0037).count(), waves.contains(&0x0A00_0046)),

@@ -101,7 +101,7 @@ fn each_kind_of_bad_packet_is_dropped_and_noted() {
     let sealed = |mut packet: Packet, key| packet.seal(key).unwrap();
     let mut flipped = sealed(next.clone(), None);
     flipped[8] ^= 1;
-    for (port, datagram, slip) in [
+    for (port, datagram, violation) in [
         (Port::First, flipped[..19].to_vec(), ProtocolViolation::MalformedPacket),
         (Port::First, flipped, ProtocolViolation::BadChecksum),
         (Port::First, sealed(next.clone(), Some(spent)), ProtocolViolation::BadKey),
@@ -112,14 +112,14 @@ fn each_kind_of_bad_packet_is_dropped_and_noted() {
     ] {
         let mut rogue = Rogue::playing();
         rogue.server.handle_datagram(port, ADDRESS, &datagram, rogue.now);
-        assert_eq!(rogue.violations(), [slip]);
+        assert_eq!(rogue.violations(), [violation]);
         rogue.act(GameAction::PingRequest);
         let is_answered =
             rogue.heard.iter().any(|it| matches!(it, ServerMessage::GameEvent { event: GameEvent::PingResponse, .. }));
         assert_eq!(
             is_answered,
-            !matches!(slip, ProtocolViolation::SecondLogin | ProtocolViolation::TooFarAhead),
-            "{slip:?}"
+            !matches!(violation, ProtocolViolation::SecondLogin | ProtocolViolation::TooFarAhead),
+            "{violation:?}"
         );
     }
 }
@@ -158,12 +158,15 @@ fn positions_are_ignored_in_a_portal_or_out_of_reach_and_a_flier_is_put_back() {
 
 #[test]
 fn a_fast_clock_and_an_endless_teleport_each_log_the_player_off() {
-    for (mut rogue, haste, seconds, slip) in [
+    for (mut rogue, haste, seconds, violation) in [
         (Rogue::playing(), 2, 30, ProtocolViolation::ClockDrift),
         (Rogue::entered(), 1, 301, ProtocolViolation::NeverArrived),
     ] {
         rogue.haste = haste;
         rogue.run(seconds);
-        assert!(rogue.violations() == [slip] && rogue.heard.contains(&ServerMessage::CharacterLogOff), "{slip:?}");
+        assert!(
+            rogue.violations() == [violation] && rogue.heard.contains(&ServerMessage::CharacterLogOff),
+            "{violation:?}"
+        );
     }
 }

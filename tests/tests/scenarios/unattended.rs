@@ -16,9 +16,9 @@ fn wait(rig: &mut Rig, seconds: u64) {
 #[test]
 fn a_ban_a_wrong_password_and_a_rival_login_are_never_retried() {
     let mut rig = Rig::default();
-    let banned = rig.hire("ash");
-    let rival = rig.hire("birch");
-    let admin = rig.hire("cedar");
+    let banned = rig.add_bot("ash");
+    let rival = rig.add_bot("birch");
+    let admin = rig.add_bot("cedar");
     rig.ask(&admin, json!({"verb": "say", "text": "@ban ash 1 botting"})).unwrap();
     let guesser = rig.pool().add(Login::new("cedar", String::from("guess").into(), None).unwrap());
     let usurper = rig.pool().add(login("birch"));
@@ -34,7 +34,7 @@ fn a_ban_a_wrong_password_and_a_rival_login_are_never_retried() {
 #[test]
 fn the_wait_between_tries_doubles_and_the_tries_run_out() {
     let mut rig = Rig::new(sandbox_blocks(), Settings { retries: 3, ..Settings::default() });
-    let bot = rig.hire("ash");
+    let bot = rig.add_bot("ash");
     // A server that forgets everything at every tick never finishes a handshake.
     while bot.ending().is_none() {
         rig.runner.transport.server = Server::new(&sandbox_blocks(), None, 0).unwrap();

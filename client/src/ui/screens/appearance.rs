@@ -46,7 +46,7 @@ pub(super) fn face(ui: &mut Ui, draft: &mut Draft) {
 
 pub(super) fn clothes(ui: &mut Ui, draft: &mut Draft) {
     for (place, name) in ["Headgear", "Shirt", "Trousers", "Footwear"].into_iter().enumerate() {
-        let (styles, mut garment) = (draft.wardrobe()[place], draft.features.garments[place]);
+        let (styles, mut garment) = (draft.garment_styles()[place], draft.features.garments[place]);
         // Headgear has one more choice, after its styles, which is none.
         let (mut style, count) = (garment.style.unwrap_or(styles.len()), styles.len() + usize::from(place == 0));
         let label = styles.get(style).map_or("None", |gear| &gear.name);

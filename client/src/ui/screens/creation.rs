@@ -35,7 +35,7 @@ impl Creation {
     pub(super) fn new(tables: Arc<GameTables>) -> Option<Self> {
         let draft = Draft::new(tables)?;
         Some(Self {
-            preview_object: draft.figure(),
+            preview_object: draft.render_object(),
             draft,
             page: CreationPage::Heritage,
             heading: 195.0,
@@ -82,7 +82,7 @@ impl Creation {
             self.finish(ui, context)
         });
         if before != appearance_of(&self.draft) {
-            self.preview_object = self.draft.figure();
+            self.preview_object = self.draft.render_object();
         }
         went_back
     }

@@ -1,9 +1,9 @@
 //! Accounts, and the conversation that leads from the handshake into the world.
 
-use super::peer::{Peer, Stage};
-use super::realm::Realm;
-use super::roster::Roster;
+use super::peer::{Peer, PeerState};
+use super::registry::CharacterRegistry;
 use super::violations::ProtocolViolation;
+use super::world::ServerWorld;
 use crate::game::GameTables;
 use crate::net::messages::{
     Character, CharacterError, CharacterGenerationVerificationResponse, CharacterList, ClientMessage, Creation,
@@ -30,7 +30,7 @@ struct Account {
 
 pub(super) struct Accounts {
     by_name: FxHashMap<String, Account>,
-    roster: Roster,
+    registry: CharacterRegistry,
     dats: Vec<DatVersion>,
 }
 
@@ -46,9 +46,9 @@ pub(super) fn given_reason(reason: &str) -> Reason {
 impl Accounts {
     pub(super) fn new(tables: std::sync::Arc<GameTables>) -> Self {
         let dats = tables.assets.dats();
-        let roster = Roster::new(tables.clone());
+        let registry = CharacterRegistry::new(tables.clone());
         let dats = dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
-        Self { by_name: FxHashMap::default(), roster, dats }
+        Self { by_name: FxHashMap::default(), registry, dats }
     }
 
     /// The first login to a name creates its account, as on ACE.
@@ -68,7 +68,7 @@ impl Accounts {
         let account = self.by_name.entry(name.into()).or_insert_with(|| {
             let mut letters = name.chars();
             let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-            Account { password: password.clone(), characters: vec![self.roster.enrol(name)], ban: None }
+            Account { password: password.clone(), characters: vec![self.registry.register(name)], ban: None }
         });
         match &account.ban {
             _ if account.password != password => Err(boot("the password entered for this account was not correct")),
@@ -112,12 +112,12 @@ impl Accounts {
         &mut self,
         peer: &mut Peer,
         from: SocketAddr,
-        realm: &mut Realm,
+        world: &mut ServerWorld,
         message: ClientMessage,
         now: Duration,
     ) {
-        match (message, peer.stage) {
-            (ClientMessage::DddInterrogationResponse(versions), Stage::Choosing) => {
+        match (message, peer.state) {
+            (ClientMessage::DddInterrogationResponse(versions), PeerState::Choosing) => {
                 let differs = |theirs: &DatVersion| {
                     self.dats
                         .iter()
@@ -129,10 +129,10 @@ impl Accounts {
                     peer.send(&ServerMessage::DddEndDdd);
                 }
             }
-            (ClientMessage::CharacterEnterWorldRequest, Stage::Choosing) => {
+            (ClientMessage::CharacterEnterWorldRequest, PeerState::Choosing) => {
                 peer.send(&ServerMessage::CharacterEnterWorldServerReady)
             }
-            (ClientMessage::CharacterEnterWorld { character_id, account }, Stage::Choosing) => {
+            (ClientMessage::CharacterEnterWorld { character_id, account }, PeerState::Choosing) => {
                 let owned =
                     self.by_name.get_mut(&account).filter(|_| account == peer.account).map(|it| &mut it.characters);
                 match owned.filter(|owned| {
@@ -140,25 +140,25 @@ impl Accounts {
                 }) {
                     Some(owned) => {
                         owned.sort_by_key(|it| it.character_id != character_id);
-                        peer.stage = Stage::InWorld(character_id);
-                        realm.enter(from, &owned[0]);
+                        peer.state = PeerState::InWorld(character_id);
+                        world.enter(from, &owned[0]);
                     }
                     None => {
                         peer.send(&ServerMessage::CharacterError { reason: CharacterError::EnterGameCharacterNotOwned })
                     }
                 }
             }
-            (ClientMessage::CharacterCreate { account, result }, Stage::Choosing) if account == peer.account => {
+            (ClientMessage::CharacterCreate { account, result }, PeerState::Choosing) if account == peer.account => {
                 let Some(owned) = self.by_name.get_mut(&account).map(|it| &mut it.characters) else { return };
-                let judged = self.roster.judge(&result, owned.len() < MOST_CHARACTERS);
+                let judged = self.registry.judge(&result, owned.len() < MOST_CHARACTERS);
                 let response_type =
                     judged.as_ref().err().copied().unwrap_or(CharacterGenerationVerificationResponse::Ok);
                 if response_type == CharacterGenerationVerificationResponse::Corrupt {
-                    realm.violations.note(ProtocolViolation::BadCharacter);
+                    world.violations.note(ProtocolViolation::BadCharacter);
                 }
-                let character = judged.is_ok().then(|| self.roster.enrol(result.name));
+                let character = judged.is_ok().then(|| self.registry.register(result.name));
                 for new in character.iter() {
-                    realm.enrol(new, judged.as_ref().ok());
+                    world.register(new, judged.as_ref().ok());
                 }
                 owned.extend(character.clone());
                 let answer = ServerMessage::CharacterCreateResponse(Creation { response_type, character });
@@ -167,7 +167,7 @@ impl Accounts {
                     peer.send(&answer);
                 }
             }
-            (ClientMessage::CharacterDelete { account, slot }, Stage::Choosing) => {
+            (ClientMessage::CharacterDelete { account, slot }, PeerState::Choosing) => {
                 let owned = self.by_name.get_mut(&account).filter(|_| account == peer.account);
                 match owned.and_then(|it| it.characters.get_mut(slot as usize)).filter(|it| it.seconds_greyed_out == 0)
                 {
@@ -177,7 +177,7 @@ impl Accounts {
                 peer.send(&ServerMessage::CharacterDelete);
                 self.list_characters(peer);
             }
-            (ClientMessage::CharacterRestore(restoration), Stage::Choosing) => {
+            (ClientMessage::CharacterRestore(restoration), PeerState::Choosing) => {
                 let owned = self.by_name.get_mut(&peer.account).into_iter().flat_map(|it| &mut it.characters);
                 for character in owned.filter(|it| it.character_id == restoration.object_id) {
                     character.seconds_greyed_out = 0;
@@ -188,37 +188,42 @@ impl Accounts {
                     peer.send(&ServerMessage::CharacterCreateResponse(creation));
                 }
             }
-            (ClientMessage::TurbineChat(message), Stage::InWorld(player)) => realm.speak_in_room(player, *message),
-            (ClientMessage::GameAction { action, .. }, Stage::InWorld(player)) => realm.act(player, action),
-            (ClientMessage::CharacterLogOff, Stage::InWorld(_)) => log_off(peer, from, realm, now),
-            (ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff, Stage::Handshake | Stage::Choosing)
+            (ClientMessage::TurbineChat(message), PeerState::InWorld(player)) => world.speak_in_room(player, *message),
+            (ClientMessage::GameAction { action, .. }, PeerState::InWorld(player)) => world.act(player, action),
+            (ClientMessage::CharacterLogOff, PeerState::InWorld(_)) => log_off(peer, from, world, now),
+            (
+                ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff,
+                PeerState::Handshake | PeerState::Choosing,
+            )
             | (
                 ClientMessage::CharacterEnterWorldRequest
                 | ClientMessage::CharacterEnterWorld { .. }
                 | ClientMessage::DddInterrogationResponse(_),
-                Stage::Handshake | Stage::InWorld(_),
-            ) => realm.violations.note(ProtocolViolation::MessageOutOfTurn),
+                PeerState::Handshake | PeerState::InWorld(_),
+            ) => world.violations.note(ProtocolViolation::MessageOutOfTurn),
             _ => {}
         }
     }
 
-    pub(super) fn tick(&self, peer: &mut Peer, address: SocketAddr, realm: &mut Realm, now: Duration) {
-        if let Stage::InWorld(player) = peer.stage {
-            let drift = peer.echoes.has_failed().then_some(ProtocolViolation::ClockDrift);
-            if let Some(slip) = drift.or(realm.is_lost_in_portal(player).then_some(ProtocolViolation::NeverArrived)) {
-                realm.violations.note(slip);
-                log_off(peer, address, realm, now);
+    pub(super) fn tick(&self, peer: &mut Peer, address: SocketAddr, world: &mut ServerWorld, now: Duration) {
+        if let PeerState::InWorld(player) = peer.state {
+            let drift = peer.echo_check.has_failed().then_some(ProtocolViolation::ClockDrift);
+            if let Some(violation) =
+                drift.or(world.is_lost_in_portal(player).then_some(ProtocolViolation::NeverArrived))
+            {
+                world.violations.note(violation);
+                log_off(peer, address, world, now);
             }
         }
-        if matches!(peer.stage, Stage::LeavingWorld { at } if now >= at) {
-            peer.stage = Stage::Choosing;
+        if matches!(peer.state, PeerState::LeavingWorld { at } if now >= at) {
+            peer.state = PeerState::Choosing;
             peer.send(&ServerMessage::CharacterLogOff);
             self.list_characters(peer);
         }
     }
 }
 
-fn log_off(peer: &mut Peer, address: SocketAddr, realm: &mut Realm, now: Duration) {
-    realm.leave(address);
-    peer.stage = Stage::LeavingWorld { at: now + LOG_OFF_TAKES };
+fn log_off(peer: &mut Peer, address: SocketAddr, world: &mut ServerWorld, now: Duration) {
+    world.leave(address);
+    peer.state = PeerState::LeavingWorld { at: now + LOG_OFF_TAKES };
 }

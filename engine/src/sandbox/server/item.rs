@@ -1,6 +1,6 @@
 //! What can be carried.
 
-use super::cast::weenie;
+use super::actor::weenie;
 use crate::dat::records::{ItemType, ParentLocation, Placement};
 use crate::net::messages::*;
 use crate::sandbox::content::{Icon, ObjectModel, Prop};
@@ -10,7 +10,7 @@ const HAND: ParentLocation = ParentLocation::RightHand;
 const POSE: Placement = Placement::RightHandCombat;
 /// The spell on a scroll.
 const NETHER_BOLT: SpellId = SpellId(5349);
-pub(super) const SACK_HOLDS: u8 = 24;
+pub(super) const SACK_CAPACITY: u8 = 24;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
 #[strum(ascii_case_insensitive)]
@@ -50,7 +50,7 @@ impl ItemKind {
         }
     }
 
-    pub(super) fn most_in_a_stack(self) -> u16 {
+    pub(super) fn max_stack_size(self) -> u16 {
         match self {
             Self::Pyreal => 25_000,
             Self::Arrow | Self::Apple | Self::Scarab | Self::Taper => 100,
@@ -126,7 +126,7 @@ impl Item {
         Holding { object_id: self.guid, location: HAND }
     }
 
-    pub(super) fn listing(&self) -> ContentProfile {
+    pub(super) fn content_profile(&self) -> ContentProfile {
         let container_type =
             if self.kind == ItemKind::Sack { ContainerType::Container } else { ContainerType::NonContainer };
         ContentProfile { object_id: self.guid, container_type }
@@ -135,7 +135,7 @@ impl Item {
     pub(super) fn weenie(&self) -> WeenieDescription {
         let kind = self.kind;
         let (name, r#type, icon, ..) = self.kind.facts();
-        let stack = Some(kind.most_in_a_stack()).filter(|most| *most > 1);
+        let stack = Some(kind.max_stack_size()).filter(|most| *most > 1);
         WeenieDescription {
             weenie_class_id: if kind == ItemKind::Ust {
                 WeenieDescription::UST
@@ -148,7 +148,7 @@ impl Item {
             valid_slots: kind.slot(),
             stack_size: stack.and(Some(self.count)),
             max_stack_size: stack,
-            items_capacity: (kind == ItemKind::Sack).then_some(SACK_HOLDS),
+            items_capacity: (kind == ItemKind::Sack).then_some(SACK_CAPACITY),
             ammunition_type: matches!(kind, ItemKind::Bow | ItemKind::Arrow).then_some(AmmoType::ARROW),
             useability: (kind == ItemKind::HealingKit).then_some(Usable::SOURCE_CONTAINED_TARGET_REMOTE_OR_SELF),
             material: (kind == ItemKind::Ruby).then_some(MaterialType::Ruby),

@@ -1,24 +1,24 @@
 //! A server that holds a client to ACE's rules, with just enough of a game behind it to exercise the client.
 
 mod accounts;
-mod career;
-mod cast;
-mod echoes;
+mod actor;
+mod benchmark_crowd;
+mod character;
+mod echo_check;
 mod item;
 #[cfg(feature = "driver")]
 mod listener;
-mod parade;
 mod peer;
-mod realm;
-mod residents;
-mod roster;
+mod registry;
 #[cfg(feature = "driver")]
 mod simulated;
+mod spawns;
 mod violations;
+mod world;
 
+pub use benchmark_crowd::BenchmarkCrowd;
 #[cfg(feature = "driver")]
 pub use listener::{Hosted, Listener};
-pub use parade::Parade;
 #[cfg(feature = "driver")]
 pub use simulated::Simulated;
 pub use violations::ProtocolViolation;
@@ -29,11 +29,11 @@ use crate::physics::CollisionBlocks;
 use crate::space::{LandblockId, Location};
 use crate::wire::Wire;
 use accounts::Accounts;
-use peer::{Peer, Stage};
+use peer::{Peer, PeerState};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use realm::{Order, Realm};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::{net::SocketAddr, time::Duration};
+use world::{AdminCommand, ServerWorld};
 
 /// ACE reads no more of a datagram than this.
 const LARGEST_DATAGRAM: usize = 1024;
@@ -54,7 +54,7 @@ pub enum ServerError {
 pub struct Server {
     peers: BTreeMap<SocketAddr, Peer>,
     accounts: Accounts,
-    realm: Realm,
+    world: ServerWorld,
     random: Xoshiro256PlusPlus,
     next_client_id: u16,
     transmits: VecDeque<(Port, SocketAddr, Vec<u8>)>,
@@ -67,7 +67,7 @@ impl Server {
         Ok(Self {
             peers: BTreeMap::new(),
             accounts: Accounts::new(tables.clone()),
-            realm: Realm::new(blocks, tables, start)?,
+            world: ServerWorld::new(blocks, tables, start)?,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
             next_client_id: 0,
             transmits: VecDeque::new(),
@@ -81,11 +81,11 @@ impl Server {
 
     /// The kinds of mistake that clients have made since this was last called.
     pub fn take_violations(&mut self) -> BTreeSet<ProtocolViolation> {
-        std::mem::take(&mut self.realm.violations.0)
+        std::mem::take(&mut self.world.violations.0)
     }
 
     pub fn handle_datagram(&mut self, port: Port, from: SocketAddr, datagram: &[u8], now: Duration) {
-        let violations = &mut self.realm.violations;
+        let violations = &mut self.world.violations;
         let (packet, seal) = match Packet::parse(&datagram[..datagram.len().min(LARGEST_DATAGRAM)]) {
             Err(_) => return violations.note(ProtocolViolation::MalformedPacket),
             Ok((_, Seal::Broken)) => return violations.note(ProtocolViolation::BadChecksum),
@@ -102,13 +102,13 @@ impl Server {
             (None, Port::First, _) => self.greet(from, &packet, now),
             (Some(peer), Port::First, _) if packet.login_request.is_some() => {
                 violations.note(ProtocolViolation::SecondLogin);
-                peer.stage = Stage::Gone;
+                peer.state = PeerState::Gone;
             }
             (Some(peer), Port::First, _) => {
                 for payload in peer.receive(packet, seal, now, violations) {
                     match ClientMessage::from_bytes(&payload) {
-                        Ok(message) => self.accounts.handle(peer, from, &mut self.realm, message, now),
-                        Err(_) => self.realm.violations.note(ProtocolViolation::UnreadableMessage),
+                        Ok(message) => self.accounts.handle(peer, from, &mut self.world, message, now),
+                        Err(_) => self.world.violations.note(ProtocolViolation::UnreadableMessage),
                     }
                 }
             }
@@ -116,33 +116,33 @@ impl Server {
     }
 
     pub fn tick(&mut self, now: Duration) {
-        self.realm.tick(now);
-        for order in std::mem::take(&mut self.realm.orders) {
-            self.obey(order, now);
+        self.world.tick(now);
+        for command in std::mem::take(&mut self.world.admin_commands) {
+            self.run_admin_command(command, now);
         }
-        for (to, payload, queue) in self.realm.drain_mail() {
+        for (to, payload, queue) in self.world.drain_outgoing() {
             for peer in self.peers.get_mut(&to) {
                 peer.send_payload(queue, &payload);
             }
         }
         self.peers.retain(|address, peer| {
-            self.accounts.tick(peer, *address, &mut self.realm, now);
+            self.accounts.tick(peer, *address, &mut self.world, now);
             peer.tick(now);
             self.transmits.extend(peer.drain_transmits().map(|(port, datagram)| (port, *address, datagram)));
-            if peer.stage == Stage::Gone {
-                self.realm.leave(*address);
+            if peer.state == PeerState::Gone {
+                self.world.leave(*address);
             }
-            peer.stage != Stage::Gone
+            peer.state != PeerState::Gone
         });
     }
 
-    fn obey(&mut self, order: Order, now: Duration) {
-        let (account, reason) = match order {
-            Order::Forget(address) => {
-                return self.peers.get_mut(&address).into_iter().for_each(|it| it.stage = Stage::Gone);
+    fn run_admin_command(&mut self, command: AdminCommand, now: Duration) {
+        let (account, reason) = match command {
+            AdminCommand::Forget(address) => {
+                return self.peers.get_mut(&address).into_iter().for_each(|it| it.state = PeerState::Gone);
             }
-            Order::Boot { account, reason } => (account, reason),
-            Order::Ban { account, until, reason } => {
+            AdminCommand::Boot { account, reason } => (account, reason),
+            AdminCommand::Ban { account, until, reason } => {
                 self.accounts.ban(&account, until, &reason);
                 (account, reason)
             }

@@ -1,7 +1,7 @@
 //! One client's connection, by ACE's rules: whatever ACE drops or ends in silence, this does too.
 
-use super::echoes::EchoCheck;
-use super::violations::{ProtocolViolation, Slips};
+use super::echo_check::EchoCheck;
+use super::violations::{ProtocolViolation, ViolationLog};
 use crate::net::messages::ServerMessage;
 use crate::net::{
     ConnectRequest, FIRST_SEQUENCE, KeyWindow, Outbox, Packet, PacketFlags, Port, Queue, Reassembler, Seal, seal,
@@ -25,7 +25,7 @@ const FARTHEST_AHEAD: u32 = 257;
 const MOST_REQUESTED: usize = 115;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum PeerState {
     Handshake,
     Choosing,
     InWorld(Guid),
@@ -40,10 +40,10 @@ pub(super) enum Stage {
 }
 
 pub(super) struct Peer {
-    pub stage: Stage,
+    pub state: PeerState,
     /// In lower case.
     pub account: String,
-    pub echoes: EchoCheck,
+    pub echo_check: EchoCheck,
     handshake: ConnectRequest,
     is_connected: bool,
     keys: KeyWindow,
@@ -64,10 +64,10 @@ impl Peer {
         let mut greeting =
             Packet { id: SERVER_ID, iteration: 1, connect_request: Some(handshake), ..Packet::default() };
         Self {
-            stage: Stage::Handshake,
+            state: PeerState::Handshake,
             account,
             handshake,
-            echoes: EchoCheck::default(),
+            echo_check: EchoCheck::default(),
             is_connected: false,
             keys: KeyWindow::new(handshake.client_seed, KeyWindow::ACE_WIDTH),
             handled: FIRST_SEQUENCE - 1,
@@ -83,16 +83,16 @@ impl Peer {
     }
 
     pub(super) fn is_admitted(&self) -> bool {
-        !matches!(self.stage, Stage::Dismissed { .. } | Stage::Gone)
+        !matches!(self.state, PeerState::Dismissed { .. } | PeerState::Gone)
     }
 
     /// Says whether this finishes the handshake.
     pub(super) fn confirm(&mut self, cookie: u64, now: Duration) -> bool {
-        let is_answer = self.stage == Stage::Handshake
+        let is_answer = self.state == PeerState::Handshake
             && cookie == self.handshake.cookie
             && now.as_secs_f64() >= self.handshake.time + PASSWORD_CHECK.as_secs_f64();
         if is_answer {
-            self.stage = Stage::Choosing;
+            self.state = PeerState::Choosing;
             self.is_connected = true;
             self.times_out = now + TIMEOUT;
         }
@@ -111,7 +111,7 @@ impl Peer {
 
     pub(super) fn dismiss(&mut self, why: &ServerMessage, now: Duration) {
         self.send(why);
-        self.stage = Stage::Dismissed { until: now + LINGER };
+        self.state = PeerState::Dismissed { until: now + LINGER };
     }
 
     pub(super) fn drain_transmits(&mut self) -> impl Iterator<Item = (Port, Vec<u8>)> {
@@ -125,7 +125,7 @@ impl Peer {
         packet: Packet,
         seal: Seal,
         now: Duration,
-        violations: &mut Slips,
+        violations: &mut ViolationLog,
     ) -> Vec<Vec<u8>> {
         if u32::from(packet.id) != self.handshake.client_id {
             violations.note(ProtocolViolation::WrongId);
@@ -144,7 +144,7 @@ impl Peer {
             return Vec::new();
         }
         if packet.flags.intersects(PacketFlags::DISCONNECT | PacketFlags::NET_ERROR_DISCONNECT) {
-            self.stage = Stage::Gone;
+            self.state = PeerState::Gone;
             return Vec::new();
         }
         if self.is_connected {
@@ -156,7 +156,7 @@ impl Peer {
             1 => self.handle(packet, now),
             ahead if ahead.cast_unsigned() - 1 > FARTHEST_AHEAD => {
                 violations.note(ProtocolViolation::TooFarAhead);
-                self.stage = Stage::Gone;
+                self.state = PeerState::Gone;
             }
             ahead => self.hold(packet, ahead.cast_unsigned() - 1, now),
         }
@@ -175,8 +175,8 @@ impl Peer {
             self.outbox.acknowledge(sequence.wrapping_sub(1));
         }
         if let Some(sent) = packet.echo_request {
-            if matches!(self.stage, Stage::InWorld(_)) {
-                self.echoes.hear(sent, now);
+            if matches!(self.state, PeerState::InWorld(_)) {
+                self.echo_check.hear(sent, now);
             }
             let echo = Packet { echo_response: Some([sent, now.as_secs_f32() - sent]), ..Packet::default() };
             self.transmits.push(self.outbox.numbered(echo, now));
@@ -229,9 +229,9 @@ impl Peer {
         }
         if now >= self.times_out
             || self.reassembler.is_overflowing()
-            || matches!(self.stage, Stage::Dismissed { until } if now >= until)
+            || matches!(self.state, PeerState::Dismissed { until } if now >= until)
         {
-            self.stage = Stage::Gone;
+            self.state = PeerState::Gone;
         }
     }
 }

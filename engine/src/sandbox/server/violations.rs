@@ -44,12 +44,12 @@ pub enum ProtocolViolation {
 }
 
 #[derive(Default)]
-pub(super) struct Slips(pub BTreeSet<ProtocolViolation>);
+pub(super) struct ViolationLog(pub BTreeSet<ProtocolViolation>);
 
-impl Slips {
-    pub(super) fn note(&mut self, slip: ProtocolViolation) {
-        if self.0.insert(slip) {
-            tracing::warn!("a client sent {slip}");
+impl ViolationLog {
+    pub(super) fn note(&mut self, violation: ProtocolViolation) {
+        if self.0.insert(violation) {
+            tracing::warn!("a client sent {violation}");
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Using doors, containers, portals and people.
 
 use super::injected_faults::InjectedFaults;
-use super::{Chore, Realm};
+use super::{DelayedAction, ServerWorld};
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
-use crate::sandbox::server::cast::Role;
+use crate::sandbox::server::actor::Role;
 use crate::sandbox::server::item::{Item, ItemKind};
 use crate::space::Guid;
 
@@ -13,10 +13,10 @@ pub(super) const REACH: f32 = 5.0;
 const DOOR_STAYS_OPEN_SECONDS: u64 = 30;
 const RESTOCK_EVERY_SECONDS: u64 = 60;
 
-impl Realm {
+impl ServerWorld {
     pub(super) fn use_object(&mut self, player: Guid, object: Guid) {
         let failure_type = self.try_use(player, object).err().unwrap_or(WeenieError::None);
-        self.tell_event(player, GameEvent::UseDone { failure_type });
+        self.send_event(player, GameEvent::UseDone { failure_type });
     }
 
     /// As on ACE, using what is not there or is locked counts as done.
@@ -24,41 +24,41 @@ impl Realm {
         for item in self.item(player, object) {
             self.use_item(player, item);
         }
-        let Some((presence, actor)) = self.presences.get(&player).zip(self.actors.get(&object)) else { return Ok(()) };
+        let Some((session, actor)) = self.sessions.get(&player).zip(self.actors.get(&object)) else { return Ok(()) };
         match actor.role {
-            _ if presence.question.is_some() => return Err(WeenieError::YoureTooBusy),
+            _ if session.confirmation.is_some() => return Err(WeenieError::YoureTooBusy),
             _ if !self.is_near(player, object, REACH) => return Err(WeenieError::CantGetThere),
-            Role::Portal { .. } if self.now < presence.portal_ready_at => {
-                self.object(player, WeenieError::YouHaveBeenTeleportedTooRecently)
+            Role::Portal { .. } if self.now < session.portal_ready_at => {
+                self.send_error(player, WeenieError::YouHaveBeenTeleportedTooRecently)
             }
             Role::Portal { leads_to } => self.take_portal(player, leads_to),
             Role::Door if self.injected_faults.contains(InjectedFaults::LOCK) => {
                 let message = format!("The {} is locked!", actor.name());
-                self.tell_event(player, GameEvent::CommunicationTransientString { message });
+                self.send_event(player, GameEvent::CommunicationTransientString { message });
             }
             Role::Door => {
                 self.swing_door(object, !actor.description.physics_description.state.contains(PhysicsState::ETHEREAL))
             }
-            Role::Container if presence.viewing == Some(object) => self.close_container(player),
+            Role::Container if session.viewing == Some(object) => self.close_container(player),
             Role::Container => self.open_container(player, object),
-            Role::Bystander | Role::Stroller { .. } => self.whisper(object, player, "Well met, traveller.".into()),
-            Role::Vendor => self.show_wares(player, object),
-            Role::Warden => self.whisper(
+            Role::Npc | Role::Patrol { .. } => self.send_tell(object, player, "Well met, traveller.".into()),
+            Role::Vendor => self.send_vendor_info(player, object),
+            Role::Warden => self.send_tell(
                 object,
                 player,
                 "Robbers have broken into the crypt, beyond the arch. Bring me a ruby of theirs.".into(),
             ),
             Role::Lifestone => {
                 let here = self.actors[&player].position;
-                for career in self.careers.get_mut(&player) {
-                    career.lifestone = Some(here);
+                for character in self.characters.get_mut(&player) {
+                    character.lifestone = Some(here);
                 }
-                self.inform(
+                self.send_system_chat(
                     player,
                     "You have attuned yourself to this lifestone. You will come back here when you die.".into(),
                 );
             }
-            Role::Player | Role::Monster { .. } | Role::Litter(_) => {}
+            Role::Player | Role::Monster { .. } | Role::GroundItem(_) => {}
         }
         Ok(())
     }
@@ -67,36 +67,36 @@ impl Realm {
         let Some(door) = self.actors.get_mut(&guid) else { return };
         let state = if is_open { MotionCommand::On } else { MotionCommand::Off };
         let motion = MotionState { forward_command: Some(state.index()), ..MotionState::default() };
-        let news = [door.begin(motion, false), door.set_state(PhysicsState::ETHEREAL, is_open)];
-        for message in news.iter() {
+        let update = [door.start_motion(motion, false), door.set_state(PhysicsState::ETHEREAL, is_open)];
+        for message in update.iter() {
             self.broadcast(guid, message);
         }
         if is_open {
-            self.schedule(guid, DOOR_STAYS_OPEN_SECONDS, Chore::Shut(guid));
+            self.schedule(guid, DOOR_STAYS_OPEN_SECONDS, DelayedAction::Shut(guid));
         }
     }
 
     fn open_container(&mut self, player: Guid, container_id: Guid) {
         self.close_container(player);
-        if self.injected_faults.strikes(InjectedFaults::VANISH) {
+        if self.injected_faults.take(InjectedFaults::VANISH) {
             self.remove(container_id);
             return;
         }
-        let Some((presence, container)) = self.presences.get_mut(&player).zip(self.actors.get(&container_id)) else {
+        let Some((session, container)) = self.sessions.get_mut(&player).zip(self.actors.get(&container_id)) else {
             return;
         };
-        presence.viewing = Some(container_id);
+        session.viewing = Some(container_id);
         let creations: Vec<_> = container.items.iter().map(|item| container.item_creation(item)).collect();
-        let items = container.items.iter().map(Item::listing).collect();
-        self.tell_event(player, GameEvent::ViewContents { container_id, items });
+        let items = container.items.iter().map(Item::content_profile).collect();
+        self.send_event(player, GameEvent::ViewContents { container_id, items });
         for creation in creations.iter() {
-            self.tell(player, creation);
+            self.send(player, creation);
         }
     }
 
     pub(super) fn close_container(&mut self, player: Guid) {
-        if let Some(object_id) = self.presences.get_mut(&player).and_then(|presence| presence.viewing.take()) {
-            self.tell_event(player, GameEvent::CloseGroundContainer { object_id });
+        if let Some(object_id) = self.sessions.get_mut(&player).and_then(|session| session.viewing.take()) {
+            self.send_event(player, GameEvent::CloseGroundContainer { object_id });
         }
     }
 
@@ -105,6 +105,6 @@ impl Realm {
         for it in self.actors.get_mut(&guid).filter(|it| it.items.is_empty()) {
             it.items.push(ruby);
         }
-        self.schedule(guid, RESTOCK_EVERY_SECONDS, Chore::Restock(guid));
+        self.schedule(guid, RESTOCK_EVERY_SECONDS, DelayedAction::Restock(guid));
     }
 }

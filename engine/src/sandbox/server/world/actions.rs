@@ -1,12 +1,12 @@
 //! Hands each of a player's actions to its rule.
 
-use super::Realm;
+use super::ServerWorld;
 use crate::net::messages::{CombatMode, GameAction, GameAction::*, GameEvent, ServerMessage};
 use crate::space::Guid;
 
-impl Realm {
-    pub(super) fn carry_out(&mut self, player: Guid, action: GameAction) {
-        if !self.presences.contains_key(&player) {
+impl ServerWorld {
+    pub(super) fn dispatch(&mut self, player: Guid, action: GameAction) {
+        if !self.sessions.contains_key(&player) {
             return;
         }
         match action {
@@ -16,13 +16,17 @@ impl Realm {
             Jump(jump) => self.accept_jump(player, &jump),
             TeleToLifestone => self.recall(player),
             Talk { message } => self.talk(player, message),
-            Emote { message: text } => {
-                self.call_out(player, |sender_name| ServerMessage::EmoteText { sender_id: player, sender_name, text })
-            }
-            SoulEmote { message: text } => {
-                self.call_out(player, |sender_name| ServerMessage::SoulEmote { sender_id: player, sender_name, text })
-            }
-            Tell { message, target_name } => self.pass_on_tell(player, &target_name, message),
+            Emote { message: text } => self.send_in_earshot(player, |sender_name| ServerMessage::EmoteText {
+                sender_id: player,
+                sender_name,
+                text,
+            }),
+            SoulEmote { message: text } => self.send_in_earshot(player, |sender_name| ServerMessage::SoulEmote {
+                sender_id: player,
+                sender_name,
+                text,
+            }),
+            Tell { message, target_name } => self.relay_tell(player, &target_name, message),
             ChatChannel { channel, message } => self.speak_on(player, channel, &message),
             Use { object_id } => self.use_object(player, object_id),
             UseWithTarget { object_id, target_id } => self.use_on(player, object_id, target_id),
@@ -34,14 +38,18 @@ impl Realm {
             | BookModifyPage { object_id, .. }
             | BookAddPage { object_id }
             | BookDeletePage { object_id, .. } => _ = self.handle_book(player, object_id, action),
-            Buy(purchase) => self.haggle(player, purchase.object_id, |realm| realm.buy(player, &purchase.items)),
-            Sell { object_id, items } => self.haggle(player, object_id, |realm| realm.sell(player, object_id, &items)),
+            Buy(purchase) => {
+                self.deal_with_vendor(player, purchase.object_id, |world| world.buy(player, &purchase.items))
+            }
+            Sell { object_id, items } => {
+                self.deal_with_vendor(player, object_id, |world| world.sell(player, object_id, &items))
+            }
             OpenTradeNegotiations { object_id } => self.open_trade(player, object_id),
             AddToTrade { .. } | AcceptTrade(_) | DeclineTrade | ResetTrade | CloseTradeNegotiations => {
-                _ = self.bargain(player, &action)
+                _ = self.handle_trade_action(player, &action)
             }
             ChangeCombatMode { mode } => self.change_combat_mode(player, mode),
-            QueryHealth { object_id } => self.tell_health(player, object_id),
+            QueryHealth { object_id } => self.send_health(player, object_id),
             TargetedMeleeAttack { object_id, power, .. } => self.attack(player, object_id, CombatMode::Melee, power),
             TargetedMissileAttack { object_id, accuracy, .. } => {
                 self.attack(player, object_id, CombatMode::Missile, accuracy)
@@ -54,10 +62,17 @@ impl Realm {
             RaiseAttribute { .. } | RaiseVital { .. } | RaiseSkill { .. } | TrainSkill { .. } => {
                 self.advance(player, &action)
             }
-            ConfirmationResponse { r#type, context, accepted } => self.take_answer(player, r#type, context, accepted),
-            PingRequest => self.tell_event(player, GameEvent::PingResponse),
+            ConfirmationResponse { r#type, context, accepted } => {
+                self.handle_confirmation(player, r#type, context, accepted)
+            }
+            PingRequest => self.send_event(player, GameEvent::PingResponse),
             other => {
-                let rules = [Self::move_item, Self::note_preference, Self::manage_band, Self::manage_ties];
+                let rules = [
+                    Self::handle_inventory_action,
+                    Self::handle_preference_action,
+                    Self::handle_fellowship_action,
+                    Self::handle_social_action,
+                ];
                 rules.iter().try_fold(other, |action: GameAction, rule| rule(self, player, action));
             }
         }

@@ -13,7 +13,7 @@ use std::time::Duration;
 /// Orders that may wait. Whoever sends more is held up.
 pub(crate) const MOST_WAITING: usize = 1024;
 
-pub(crate) enum Order {
+pub(crate) enum Request {
     Do(Verb),
     /// Gives up the verb under way, and those that wait.
     Stop,
@@ -24,7 +24,7 @@ pub(crate) enum Order {
 pub(crate) type Answer = Result<Value, String>;
 type Work = Task<Answer>;
 
-pub(crate) trait Answerer {
+pub(crate) trait Responder {
     /// What an order is known by.
     type Tag;
 
@@ -34,63 +34,69 @@ pub(crate) trait Answerer {
 }
 
 /// Until the orders end and are done. In simulated time, the clock stands still while there is nothing to do.
-pub(crate) fn serve<C: Answerer>(
+pub(crate) fn serve<C: Responder>(
     setup: &mut Setup,
     bot: &Bot,
     is_simulated: bool,
-    orders: &Receiver<(C::Tag, Order)>,
-    answerer: &mut C,
+    requests: &Receiver<(C::Tag, Request)>,
+    responder: &mut C,
 ) -> anyhow::Result<()> {
     let mut queue = VecDeque::<(C::Tag, Work)>::new();
     let mut is_open = true;
     while (is_open || !queue.is_empty()) && bot.ending().is_none() && !setup.runner.is_interrupted() {
         let is_idle = is_simulated && queue.is_empty();
-        let mut patience = if is_idle { Duration::from_millis(50) } else { Duration::ZERO };
+        let mut timeout = if is_idle { Duration::from_millis(50) } else { Duration::ZERO };
         for _ in queue.len()..MOST_WAITING {
-            match orders.recv_timeout(std::mem::take(&mut patience)) {
-                Ok((tag, order)) => take(tag, order, bot, &mut queue, answerer),
+            match requests.recv_timeout(std::mem::take(&mut timeout)) {
+                Ok((tag, request)) => take(tag, request, bot, &mut queue, responder),
                 Err(error) => {
                     is_open = error == RecvTimeoutError::Timeout;
                     break;
                 }
             }
         }
-        work_through(&mut queue, answerer);
+        poll_queue(&mut queue, responder);
         if !is_simulated || !queue.is_empty() {
             setup.runner.tick();
         }
-        answerer.after_tick(bot);
+        responder.after_tick(bot);
     }
-    work_through(&mut queue, answerer);
+    poll_queue(&mut queue, responder);
     for (tag, _) in queue {
-        answerer.answer(tag, Err("stopped".into()));
+        responder.answer(tag, Err("stopped".into()));
     }
     let ending = bot.ending().filter(|ending| *ending != Ending::LoggedOut);
     setup.complete(async {}).map_err(|_| Stop::Interrupted)?;
     ending.map_or(Ok(()), |ending| Err(Failure::Over(ending).into()))
 }
 
-fn take<C: Answerer>(tag: C::Tag, order: Order, bot: &Bot, queue: &mut VecDeque<(C::Tag, Work)>, answerer: &mut C) {
+fn take<C: Responder>(
+    tag: C::Tag,
+    request: Request,
+    bot: &Bot,
+    queue: &mut VecDeque<(C::Tag, Work)>,
+    responder: &mut C,
+) {
     let bot = bot.clone();
-    match order {
-        Order::Stop => {
+    match request {
+        Request::Stop => {
             for (tag, _) in queue.drain(..) {
-                answerer.answer(tag, Err("stopped".into()));
+                responder.answer(tag, Err("stopped".into()));
             }
-            answerer.answer(tag, Ok(true.into()));
+            responder.answer(tag, Ok(true.into()));
         }
-        Order::Unreadable(why) => queue.push_back((tag, Box::pin(async { Err(why) }))),
-        Order::Do(verb) => {
+        Request::Unreadable(why) => queue.push_back((tag, Box::pin(async { Err(why) }))),
+        Request::Do(verb) => {
             queue.push_back((tag, Box::pin(async move { bot.perform(verb).await.map_err(|it| it.to_string()) })))
         }
     }
 }
 
 /// Polls the first order, and the next for as long as they finish.
-fn work_through<C: Answerer>(queue: &mut VecDeque<(C::Tag, Work)>, answerer: &mut C) {
+fn poll_queue<C: Responder>(queue: &mut VecDeque<(C::Tag, Work)>, responder: &mut C) {
     while let Some((tag, mut work)) = queue.pop_front() {
         match poll_once(work.as_mut()) {
-            Poll::Ready(answer) => answerer.answer(tag, answer),
+            Poll::Ready(answer) => responder.answer(tag, answer),
             Poll::Pending => return queue.push_front((tag, work)),
         }
     }

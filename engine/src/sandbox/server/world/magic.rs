@@ -1,35 +1,35 @@
 //! Spells that burn no components and never fizzle.
 
-use super::{ProtocolViolation, Realm};
+use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{MotionCommand, PropertyAttribute};
 use crate::net::messages::*;
 use crate::sandbox::content::{FLAME_BOLT, HEAL_SELF, LIFESTONE_RECALL, SPELL_MANA, STRENGTH_SELF, STRENGTHENED};
-use crate::sandbox::server::career::{HEALTH, MANA};
-use crate::sandbox::server::cast::Role;
+use crate::sandbox::server::actor::Role;
+use crate::sandbox::server::character::{HEALTH, MANA};
 use crate::sandbox::server::item::ItemKind;
 use crate::space::Guid;
 
 const RANGE: f32 = 8.0;
 const BOLT_RANGE: f32 = 30.0;
 
-impl Realm {
+impl ServerWorld {
     pub(super) fn cast(&mut self, player: Guid, spell: SpellId, target: Option<Guid>) {
         let failure_type = self.try_cast(player, spell, target).err().unwrap_or(WeenieError::None);
-        self.tell_event(player, GameEvent::UseDone { failure_type });
+        self.send_event(player, GameEvent::UseDone { failure_type });
     }
 
     fn try_cast(&mut self, player: Guid, spell: SpellId, target: Option<Guid>) -> Result<(), WeenieError> {
         let has_wand = self.actors.get(&player).and_then(|it| it.wielded()?.kind.slot()) == Some(EquipMask::HELD);
-        if !has_wand || self.presences.get(&player).is_none_or(|it| it.combat_mode != CombatMode::Magic) {
+        if !has_wand || self.sessions.get(&player).is_none_or(|it| it.combat_mode != CombatMode::Magic) {
             self.violations.note(ProtocolViolation::WrongCombatMode);
             return Err(WeenieError::ActionCancelled);
         }
         match (spell, target) {
-            _ if !self.careers[&player].spells.contains(&spell) => return Err(WeenieError::YouDontKnowThatSpell),
+            _ if !self.characters[&player].spells.contains(&spell) => return Err(WeenieError::YouDontKnowThatSpell),
             _ if self.carried(player, ItemKind::Scarab).and(self.carried(player, ItemKind::Taper)).is_none() => {
                 return Err(WeenieError::YouDontHaveAllTheComponents);
             }
-            _ if self.careers[&player].vitals[MANA].current < SPELL_MANA => {
+            _ if self.characters[&player].vitals[MANA].current < SPELL_MANA => {
                 return Err(WeenieError::YouDontHaveEnoughManaToCast);
             }
             (LIFESTONE_RECALL, _) => self.recall(player),
@@ -45,14 +45,14 @@ impl Realm {
             // ACE calls this done, and objects only in words.
             (FLAME_BOLT, Some(target)) if !matches!(self.actors[&target].role, Role::Monster { .. }) => {
                 let message = format!("That cannot be cast on {}.", self.actors[&target].name());
-                self.tell_event(player, GameEvent::CommunicationTransientString { message });
+                self.send_event(player, GameEvent::CommunicationTransientString { message });
             }
             (FLAME_BOLT, Some(target)) => {
-                self.conjure(player, target);
+                self.animate_cast(player, target);
                 self.wound(player, target, DamageType::FIRE, 12);
             }
             (HEAL_SELF, _) => {
-                self.conjure(player, player);
+                self.animate_cast(player, player);
                 self.change_vital(player, HEALTH, 20);
             }
             (_, Some(target)) => self.strengthen(player, spell, target),
@@ -62,23 +62,23 @@ impl Realm {
     }
 
     pub(super) fn forget_spell(&mut self, player: Guid, spell_id: LayeredSpell) {
-        if self.careers.get_mut(&player).is_some_and(|career| career.spells.remove(&spell_id.id)) {
-            self.tell_event(player, GameEvent::MagicRemoveSpell { spell_id });
+        if self.characters.get_mut(&player).is_some_and(|character| character.spells.remove(&spell_id.id)) {
+            self.send_event(player, GameEvent::MagicRemoveSpell { spell_id });
         }
     }
 
-    fn conjure(&mut self, caster: Guid, target: Guid) {
-        self.gesture(caster, MotionCommand::MagicBlast);
+    fn animate_cast(&mut self, caster: Guid, target: Guid) {
+        self.play_motion(caster, MotionCommand::MagicBlast);
         self.broadcast(target, &ServerMessage::PlayEffect { object_id: target, script_type: STRENGTHENED, speed: 1.0 });
     }
 
     pub(super) fn strengthen(&mut self, caster: Guid, spell: SpellId, target: Guid) {
-        self.conjure(caster, target);
-        if let Some(career) = self.careers.get_mut(&target) {
-            career.enchantments.retain(|(it, _)| it.id.id != spell);
-            career.enchantments.push((strength(spell, caster), self.now.as_secs_f64()));
+        self.animate_cast(caster, target);
+        if let Some(character) = self.characters.get_mut(&target) {
+            character.enchantments.retain(|(it, _)| it.id.id != spell);
+            character.enchantments.push((strength(spell, caster), self.now.as_secs_f64()));
         }
-        self.tell_event(target, GameEvent::MagicUpdateEnchantment(strength(spell, caster)));
+        self.send_event(target, GameEvent::MagicUpdateEnchantment(strength(spell, caster)));
     }
 }
 

@@ -1,6 +1,6 @@
 //! All that a character has become, which outlasts its logins.
 
-use super::cast::Actor;
+use super::actor::Actor;
 use super::item::Item;
 use crate::dat::records::{ObjDesc, Skill};
 use crate::game::{Draft, GameTables};
@@ -14,7 +14,7 @@ pub(super) const MANA: usize = 2;
 /// ACE's, but that requests to join a fellowship are not ignored.
 const USUAL_OPTIONS: (u32, u32) = (0x50C4_A542, 0x0094_8700);
 
-pub(super) struct Career {
+pub(super) struct SavedCharacter {
     pub name: String,
     /// As it was made, with its scale and its town.
     pub birth: Option<(ObjDesc, f32, Option<Position>)>,
@@ -36,7 +36,7 @@ pub(super) struct Career {
     pub lifestone: Option<Position>,
 }
 
-impl Career {
+impl SavedCharacter {
     /// With no draft, it is one of the gifted characters that accounts come with.
     pub(super) fn new(name: String, draft: Option<&Draft>, tables: Option<&GameTables>) -> Self {
         let [strength, endurance, coordination, quickness, focus, willpower] =
@@ -58,7 +58,7 @@ impl Career {
         };
         let mut spell_bars = vec![Vec::new(); 8];
         spell_bars[0].extend(SPELLS.map(LayeredSpell::from));
-        let mut career = Self {
+        let mut character = Self {
             name,
             birth: draft.map(|it| (it.look().changes, it.gender().1.scale as f32 / 100.0, town(it))),
             attributes: [strength, endurance, quickness, coordination, focus, willpower]
@@ -87,16 +87,16 @@ impl Career {
             lifestone: None,
         };
         for vital in 0..3 {
-            career.vitals[vital].current = career.most(vital);
+            character.vitals[vital].current = character.max_vital(vital);
         }
-        career
+        character
     }
 
     fn attribute(&self, index: usize) -> u32 {
         self.attributes[index].innate_points + self.attributes[index].points_raised
     }
 
-    pub(super) fn most(&self, vital: usize) -> u32 {
+    pub(super) fn max_vital(&self, vital: usize) -> u32 {
         [self.attribute(1).div_ceil(2), self.attribute(1), self.attribute(5)][vital]
             + self.vitals[vital].attribute.points_raised
     }
@@ -111,7 +111,7 @@ impl Career {
         let [health, stamina, mana] = self.vitals;
         let ints = [(PropertyInt::Level, self.level), (PropertyInt::AvailableSkillCredits, self.credits)]
             .into_iter()
-            .chain(player.load());
+            .chain(player.coins_and_burden());
         let longs =
             [(PropertyInt64::TotalExperience, self.experience), (PropertyInt64::AvailableExperience, self.unspent)];
         let enchantments = self.enchantments.iter().map(|(it, cast)| Enchantment { start_time: cast - now, ..*it });
@@ -143,7 +143,7 @@ impl Career {
                 ..Qualities::default()
             },
             player_module: self.options.clone(),
-            content_profile: items(false).map(Item::listing).collect(),
+            content_profile: items(false).map(Item::content_profile).collect(),
             inventory_placement: items(true)
                 .map(|it| InventoryPlacement {
                     object_id: it.guid,

@@ -1,7 +1,7 @@
 //! Speech, and the commands that begin with `@`.
 
 use super::combat::MONSTER_HEALTH;
-use super::{Order, Realm};
+use super::{AdminCommand, ServerWorld};
 use crate::net::messages::*;
 use crate::sandbox::content::STRENGTH_SELF;
 use crate::space::{Guid, Location};
@@ -9,11 +9,11 @@ use std::time::Duration;
 
 const EARSHOT: f32 = 96.0;
 
-impl Realm {
+impl ServerWorld {
     pub(super) fn talk(&mut self, player: Guid, message: String) {
         match message.strip_prefix('@') {
             Some(command) => self.command(player, command),
-            None => self.call_out(player, |sender_name| ServerMessage::HearSpeech {
+            None => self.send_in_earshot(player, |sender_name| ServerMessage::HearSpeech {
                 message,
                 sender_name,
                 sender_id: player,
@@ -23,27 +23,31 @@ impl Realm {
     }
 
     /// Tells all in earshot of a speaker, whose name the message is made from.
-    pub(super) fn call_out(&mut self, speaker: Guid, message: impl FnOnce(String) -> ServerMessage) {
+    pub(super) fn send_in_earshot(&mut self, speaker: Guid, message: impl FnOnce(String) -> ServerMessage) {
         let Some((here, name)) = self.actors.get(&speaker).map(|actor| (actor.position, actor.name())) else { return };
-        let deaf = self.deaf_to(speaker);
-        self.post(&message(name), |guid, _, listener| {
-            here.offset_to(&listener.position).length() <= EARSHOT && !deaf.contains(&guid)
+        let squelchers = self.squelchers_of(speaker);
+        self.send_where(&message(name), |guid, _, listener| {
+            here.offset_to(&listener.position).length() <= EARSHOT && !squelchers.contains(&guid)
         });
     }
 
-    fn deaf_to(&self, speaker: Guid) -> Vec<Guid> {
-        self.careers.iter().filter(|(_, it)| it.squelched.contains(&speaker)).map(|(guid, _)| *guid).collect()
+    fn squelchers_of(&self, speaker: Guid) -> Vec<Guid> {
+        self.characters.iter().filter(|(_, it)| it.squelched.contains(&speaker)).map(|(guid, _)| *guid).collect()
     }
 
     /// The speaker is not named to itself.
     pub(super) fn speak_on(&mut self, player: Guid, channel: Channel, message: &str) {
-        let hearers = if channel == Channel::Fellow { self.fellows(player) } else { self.kin(player, Some(channel)) };
+        let hearers = if channel == Channel::Fellow {
+            self.fellows(player)
+        } else {
+            self.allegiance_members(player, Some(channel))
+        };
         if hearers.is_empty() {
-            return self.inform(player, "There is nobody on that channel.".into());
+            return self.send_system_chat(player, "There is nobody on that channel.".into());
         }
         for hearer in hearers.into_iter().filter(|it| *it != player).chain([player]) {
             let sender_name = if hearer == player { String::new() } else { self.actors[&player].name() };
-            self.tell_event(hearer, GameEvent::ChannelBroadcast { channel, sender_name, message: message.into() });
+            self.send_event(hearer, GameEvent::ChannelBroadcast { channel, sender_name, message: message.into() });
         }
     }
 
@@ -51,29 +55,30 @@ impl Realm {
         let (RoomBody::Say { room_id, speech, .. }, Some(speaker)) = (message.body, self.actors.get(&player)) else {
             return;
         };
-        let members = (speech.chat_type == ChatType::Allegiance).then(|| self.kin(player, None));
-        let deaf = self.deaf_to(player);
+        let members = (speech.chat_type == ChatType::Allegiance).then(|| self.allegiance_members(player, None));
+        let squelchers = self.squelchers_of(player);
         message.body = RoomBody::Heard { room_id, display_name: speaker.name(), speech };
-        let hears = |guid, _: &_, _: &_| members.as_ref().is_none_or(|it| it.contains(&guid)) && !deaf.contains(&guid);
-        self.post(&ServerMessage::TurbineChat(Box::new(message)), hears);
+        let hears =
+            |guid, _: &_, _: &_| members.as_ref().is_none_or(|it| it.contains(&guid)) && !squelchers.contains(&guid);
+        self.send_where(&ServerMessage::TurbineChat(Box::new(message)), hears);
     }
 
-    pub(super) fn pass_on_tell(&mut self, player: Guid, name: &str, message: String) {
+    pub(super) fn relay_tell(&mut self, player: Guid, name: &str, message: String) {
         let is_called = |guid: &Guid| self.actors[guid].name().eq_ignore_ascii_case(name.trim());
         let Some(hearer) =
-            self.presences.keys().copied().find(is_called).filter(|it| !self.deaf_to(player).contains(it))
+            self.sessions.keys().copied().find(is_called).filter(|it| !self.squelchers_of(player).contains(it))
         else {
-            return self.tell_event(player, GameEvent::WeenieError { r#type: WeenieError::CharacterNotAvailable });
+            return self.send_event(player, GameEvent::WeenieError { r#type: WeenieError::CharacterNotAvailable });
         };
         let text = format!("You tell {}, \"{message}\"", self.actors[&hearer].name());
-        self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::OutgoingTell });
-        self.whisper(player, hearer, message);
+        self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::OutgoingTell });
+        self.send_tell(player, hearer, message);
     }
 
-    pub(super) fn whisper(&mut self, sender_id: Guid, target_id: Guid, message: String) {
+    pub(super) fn send_tell(&mut self, sender_id: Guid, target_id: Guid, message: String) {
         let Some(sender_name) = self.actors.get(&sender_id).map(|actor| actor.name()) else { return };
         let tell = Tell { message, sender_name, sender_id, target_id, r#type: ChatMessageType::Tell, secret_flags: 0 };
-        self.tell_event(target_id, GameEvent::Tell(tell));
+        self.send_event(target_id, GameEvent::Tell(tell));
     }
 
     fn command(&mut self, player: Guid, line: &str) {
@@ -97,19 +102,21 @@ impl Realm {
                 Err(_) => "Usage: @smite ID".into(),
             },
             "cast" => return self.strengthen(player, STRENGTH_SELF, player),
-            "boot" if !account.is_empty() => return self.orders.push(Order::Boot { account, reason: reason.into() }),
+            "boot" if !account.is_empty() => {
+                return self.admin_commands.push(AdminCommand::Boot { account, reason: reason.into() });
+            }
             "boot" => "Usage: @boot ACCOUNT [REASON]".into(),
             "ban" => match (first_word(reason).0.parse::<u16>(), first_word(reason).1.into()) {
                 (Ok(minutes), reason) => {
                     let until = self.now + Duration::from_mins(minutes.into());
-                    return self.orders.push(Order::Ban { account, until, reason });
+                    return self.admin_commands.push(AdminCommand::Ban { account, until, reason });
                 }
                 _ => "Usage: @ban ACCOUNT MINUTES [REASON]".into(),
             },
-            other if self.stage_mishap(player, other, rest) => return,
+            other if self.inject_fault(player, other, rest) => return,
             _ => format!("Unknown command: {verb}"),
         };
-        self.inform(player, usage);
+        self.send_system_chat(player, usage);
     }
 }
 

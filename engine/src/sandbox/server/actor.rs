@@ -9,18 +9,18 @@ use crate::space::{Guid, Position};
 use glam::Vec3;
 use std::collections::BTreeSet;
 
-pub(super) const PACK_HOLDS: u8 = 102;
+pub(super) const PACK_CAPACITY: u8 = 102;
 
 pub(super) enum Role {
     Player,
     /// Greets whoever speaks to it, and takes any gift.
-    Bystander,
+    Npc,
     Vendor,
     /// Pays for rubies.
     Warden,
     Lifestone,
     /// Walks from each point to the next, for ever.
-    Stroller {
+    Patrol {
         route: Vec<Vec3>,
         next: usize,
     },
@@ -34,7 +34,7 @@ pub(super) enum Role {
         wounds: u32,
     },
     /// An item that lies on the ground.
-    Litter(Item),
+    GroundItem(Item),
 }
 
 pub(super) struct Actor {
@@ -78,7 +78,7 @@ impl Actor {
                 ..PhysicsDescription::default()
             },
             weenie_description: WeenieDescription {
-                items_capacity: Some(PACK_HOLDS),
+                items_capacity: Some(PACK_CAPACITY),
                 container_capacity: Some(7),
                 ..weenie(name, ItemType::CREATURE, behavior)
             },
@@ -109,7 +109,7 @@ impl Actor {
     }
 
     /// A login counts in the instance, and every other stamp begins again.
-    pub(super) fn begin_afresh(&mut self) {
+    pub(super) fn reset_sequences(&mut self) {
         *self.stamps() = ObjectSequences { instance: self.stamps().instance.advance(), ..ObjectSequences::default() };
         self.motion = MotionState::default();
         for item in &mut self.items {
@@ -163,7 +163,7 @@ impl Actor {
     }
 
     /// What its possessions come to.
-    pub(super) fn load(&self) -> [(PropertyInt, u32); 2] {
+    pub(super) fn coins_and_burden(&self) -> [(PropertyInt, u32); 2] {
         let coins = self.items.iter().filter(|it| it.kind == ItemKind::Pyreal).map(Item::value).sum();
         [
             (PropertyInt::CoinValue, coins),
@@ -194,7 +194,7 @@ impl Actor {
     }
 
     /// `autonomous` says that the actor's own client began the motion.
-    pub(super) fn begin(&mut self, motion: MotionState, autonomous: bool) -> ServerMessage {
+    pub(super) fn start_motion(&mut self, motion: MotionState, autonomous: bool) -> ServerMessage {
         self.motion = motion;
         let object_id = self.guid();
         let data = self.motion.clone().into();

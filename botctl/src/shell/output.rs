@@ -3,7 +3,7 @@
 use acdream_engine::wire::printable;
 use serde_json::Value;
 
-pub(super) fn show(result: &Value) -> String {
+pub(super) fn format_result(result: &Value) -> String {
     match result {
         Value::Array(objects) if objects.is_empty() => "nothing".into(),
         Value::Array(objects) => objects.iter().map(row).collect::<Vec<_>>().join("\n"),

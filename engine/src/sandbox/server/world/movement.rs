@@ -1,10 +1,10 @@
 //! Players' reports of where they are, and teleports.
 
-use super::{ProtocolViolation, Realm, injected_faults::InjectedFaults};
+use super::{ProtocolViolation, ServerWorld, injected_faults::InjectedFaults};
 use crate::dat::records::MotionCommand;
 use crate::motion::{self, Controls, InterpretedMotion};
 use crate::net::messages::*;
-use crate::sandbox::server::cast::Role;
+use crate::sandbox::server::actor::Role;
 use crate::space::{Frame, Guid, Position};
 use glam::Vec3;
 use std::time::Duration;
@@ -15,14 +15,14 @@ const BETWEEN_PORTALS: Duration = Duration::from_millis(3500);
 const HIGHEST_FLIGHT: f32 = 10.0;
 const JUMP_TAKES: Duration = Duration::from_secs(1);
 
-impl Realm {
+impl ServerWorld {
     /// ACE checks neither speed nor walls.
     pub(super) fn accept_position(&mut self, player: Guid, report: &PositionReport) {
         let now = self.now;
-        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
+        let Some((session, actor)) = self.sessions.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
         let to = report.position;
         let is_grounded = report.contact.contains(ContactFlags::IN_CONTACT);
-        if presence.in_portal_since.is_some() {
+        if session.in_portal_since.is_some() {
             return;
         }
         if actor.stamps().teleport.is_after(report.stamps.teleport) {
@@ -32,15 +32,15 @@ impl Realm {
             return self.violations.note(ProtocolViolation::Leap);
         }
         let is_flying = !is_grounded
-            && to.frame.origin.z - presence.contact_state.frame.origin.z > HIGHEST_FLIGHT
-            && now > presence.jumped_at + JUMP_TAKES;
+            && to.frame.origin.z - session.last_grounded.frame.origin.z > HIGHEST_FLIGHT
+            && now > session.jumped_at + JUMP_TAKES;
         if is_flying {
             self.violations.note(ProtocolViolation::Flight);
             actor.stamps().force_position.advance();
         }
-        presence.contact_state = if is_grounded { to } else { presence.contact_state };
-        actor.position = if is_flying { presence.contact_state } else { to };
-        presence.reported_at = now;
+        session.last_grounded = if is_grounded { to } else { session.last_grounded };
+        actor.position = if is_flying { session.last_grounded } else { to };
+        session.reported_at = now;
         let update = actor.position_update(is_grounded || is_flying);
         self.broadcast(player, &update);
     }
@@ -52,22 +52,22 @@ impl Realm {
             if report.contact.contains(ContactFlags::CHARGING_JUMP) { controls.on_the_spot() } else { controls };
         let mut state = MotionState::from(InterpretedMotion::of(
             controls,
-            motion::run_rate(self.careers[&player].run_skill(), 0.0),
+            motion::run_rate(self.characters[&player].run_skill(), 0.0),
         ));
         let posture = keys
             .forward_command
             .filter(|it| matches!(it, MotionCommand::Sitting | MotionCommand::Crouch | MotionCommand::Sleeping));
         state.forward_command = posture.map(MotionCommand::index).or(state.forward_command);
         state.commands = keys.commands.clone();
-        let motion = actor.begin(state, true);
+        let motion = actor.start_motion(state, true);
         actor.motion.commands.clear();
         self.broadcast(player, &motion);
         self.accept_position(player, report);
     }
 
     pub(super) fn accept_jump(&mut self, player: Guid, jump: &Jump) {
-        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
-        presence.jumped_at = self.now;
+        let Some((session, actor)) = self.sessions.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
+        session.jumped_at = self.now;
         let velocity = actor.position.frame.orientation * jump.velocity;
         let stamps = actor.stamps();
         let instance = stamps.instance;
@@ -79,57 +79,58 @@ impl Realm {
     }
 
     /// Has a body do something once.
-    pub(super) fn gesture(&mut self, player: Guid, motion: MotionCommand) {
+    pub(super) fn play_motion(&mut self, player: Guid, motion: MotionCommand) {
         let Some(actor) = self.actors.get_mut(&player) else { return };
         let action =
             MotionAction { command_id: motion.index(), packed_sequence: actor.stamps().movement.0, speed: 1.0 };
-        let news = actor.begin(MotionState { commands: vec![action], ..MotionState::default() }, false);
+        let update = actor.start_motion(MotionState { commands: vec![action], ..MotionState::default() }, false);
         actor.motion.commands.clear();
-        self.broadcast(player, &news);
+        self.broadcast(player, &update);
     }
 
     pub(super) fn teleport(&mut self, player: Guid, to: Position) {
-        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
-        presence.in_portal_since = Some(self.now);
-        presence.contact_state = to;
+        let Some((session, actor)) = self.sessions.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
+        session.in_portal_since = Some(self.now);
+        session.last_grounded = to;
         actor.position = to;
-        presence.errand = None;
+        session.move_to = None;
         let teleport = PaddedSequence(actor.stamps().teleport.advance());
-        if self.injected_faults.strikes(InjectedFaults::LIMBO) {
-            return self.tell(player, &ServerMessage::PlayerTeleport { teleport });
+        if self.injected_faults.take(InjectedFaults::LIMBO) {
+            return self.send(player, &ServerMessage::PlayerTeleport { teleport });
         }
-        let news = [actor.begin(MotionState::default(), false), actor.position_update(true), actor.set_hidden(true)];
-        self.tell(player, &ServerMessage::PlayerTeleport { teleport });
-        for message in news.iter() {
+        let update =
+            [actor.start_motion(MotionState::default(), false), actor.position_update(true), actor.set_hidden(true)];
+        self.send(player, &ServerMessage::PlayerTeleport { teleport });
+        for message in update.iter() {
             self.broadcast(player, message);
         }
-        self.show_surroundings(player);
+        self.send_surroundings(player);
     }
 
     pub(super) fn take_portal(&mut self, player: Guid, to: Position) {
-        for it in self.presences.get_mut(&player) {
+        for it in self.sessions.get_mut(&player) {
             it.portal_ready_at = self.now + BETWEEN_PORTALS;
         }
         self.teleport(player, to);
     }
 
     pub(super) fn finish_teleport(&mut self, player: Guid) {
-        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
-        presence.in_portal_since = None;
+        let Some((session, actor)) = self.sessions.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
+        session.in_portal_since = None;
         let appearance = actor.set_hidden(false);
         self.broadcast(player, &appearance);
     }
 
     /// A client reports only once a second, so a player is taken to have gone straight on since.
-    pub(super) fn work_portals(&mut self) {
+    pub(super) fn check_portals(&mut self) {
         let mut travellers = Vec::new();
         for portal in self.actors.values() {
             let Role::Portal { leads_to } = portal.role else { continue };
-            for (guid, presence) in
-                self.presences.iter().filter(|(_, it)| it.in_portal_since.is_none() && it.portal_ready_at <= self.now)
+            for (guid, session) in
+                self.sessions.iter().filter(|(_, it)| it.in_portal_since.is_none() && it.portal_ready_at <= self.now)
             {
                 let actor = &self.actors[guid];
-                let seconds = self.now.saturating_sub(presence.reported_at).as_secs_f32().min(1.0);
+                let seconds = self.now.saturating_sub(session.reported_at).as_secs_f32().min(1.0);
                 let travelled =
                     actor.position.frame.orientation * InterpretedMotion::from(&actor.motion).velocity() * seconds;
                 if actor.position.offset_to(&portal.position).distance(travelled) < PORTAL_REACH {
@@ -142,25 +143,25 @@ impl Realm {
         }
     }
 
-    pub(super) fn stroll(&mut self, seconds: f32) {
-        let interpreted_motion = InterpretedMotion {
+    pub(super) fn move_patrols(&mut self, seconds: f32) {
+        let walk = InterpretedMotion {
             rate: 0.5,
             ..InterpretedMotion::of(Controls { forward: 1, walk: true, ..Controls::default() }, 1.0)
         };
-        let mut news = Vec::new();
+        let mut update = Vec::new();
         for actor in self.actors.values_mut() {
-            let Role::Stroller { route, next } = &mut actor.role else { continue };
-            let at = actor.position.frame.origin.move_towards(route[*next], interpreted_motion.velocity().y * seconds);
+            let Role::Patrol { route, next } = &mut actor.role else { continue };
+            let at = actor.position.frame.origin.move_towards(route[*next], walk.velocity().y * seconds);
             *next = if at == route[*next] { (*next + 1) % route.len() } else { *next };
             let ahead = route[*next] - at;
             let moved = Position { frame: Frame::facing(at, ahead.x.atan2(ahead.y).to_degrees()), ..actor.position };
             actor.position = moved.outdoors().unwrap_or(moved);
             if actor.motion == MotionState::default() {
-                news.push((actor.guid(), actor.begin(interpreted_motion.into(), false)));
+                update.push((actor.guid(), actor.start_motion(walk.into(), false)));
             }
-            news.push((actor.guid(), actor.position_update(true)));
+            update.push((actor.guid(), actor.position_update(true)));
         }
-        for (about, message) in news.iter() {
+        for (about, message) in update.iter() {
             self.broadcast(*about, message);
         }
     }

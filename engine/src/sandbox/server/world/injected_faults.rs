@@ -1,6 +1,6 @@
 //! Commands that make things go wrong, for trying out how a client or a bot copes.
 
-use super::{Order, Realm};
+use super::{AdminCommand, ServerWorld};
 use crate::net::messages::ConfirmationType;
 use crate::space::Guid;
 
@@ -20,21 +20,21 @@ bitflags::bitflags! {
 
 impl InjectedFaults {
     /// For those that happen once.
-    pub(super) fn strikes(&mut self, mishap: Self) -> bool {
-        let is_due = self.contains(mishap);
-        self.remove(mishap);
+    pub(super) fn take(&mut self, fault: Self) -> bool {
+        let is_due = self.contains(fault);
+        self.remove(fault);
         is_due
     }
 }
 
-impl Realm {
+impl ServerWorld {
     /// Says whether there is such a command.
-    pub(super) fn stage_mishap(&mut self, player: Guid, verb: &str, text: &str) -> bool {
-        let Some(presence) = self.presences.get(&player) else { return false };
+    pub(super) fn inject_fault(&mut self, player: Guid, verb: &str, text: &str) -> bool {
+        let Some(session) = self.sessions.get(&player) else { return false };
         match (verb, InjectedFaults::from_name(&verb.to_uppercase())) {
-            ("drop", _) => self.orders.push(Order::Forget(presence.address)),
+            ("drop", _) => self.admin_commands.push(AdminCommand::Forget(session.address)),
             ("ask", _) => self.ask(player, ConfirmationType::YesNo, player, text.into()),
-            (_, Some(mishap)) => self.injected_faults.toggle(mishap),
+            (_, Some(fault)) => self.injected_faults.toggle(fault),
             _ => return false,
         }
         true

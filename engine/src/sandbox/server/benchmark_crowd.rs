@@ -1,6 +1,6 @@
 //! The benchmark's crowd: torch-bearers in different colours, who run along the east road with full physics.
 
-use super::cast::{Actor, Role};
+use super::actor::{Actor, Role};
 use super::item::{Item, ItemKind};
 use crate::effects::Cue;
 use crate::game::TICK;
@@ -19,11 +19,11 @@ const SPACING: f32 = 1.5;
 const START: Vec3 = Vec3::new(-160.0, 45.75, 0.0);
 const RUN_RATE: f32 = 3.0;
 
-pub struct Parade {
+pub struct BenchmarkCrowd {
     world: World,
 }
 
-impl Parade {
+impl BenchmarkCrowd {
     pub const USUAL_RUNNERS: u32 = 200;
 
     /// The player is in the last rank. More than the usual number spill off the road, and some stick in the woods.
@@ -41,7 +41,7 @@ impl Parade {
             };
             position.frame.origin.z =
                 assets.terrain(position.cell.landblock()).map_or(0.0, |it| it.height_at(position.frame.origin) + 0.05);
-            let mut runner = Actor::human(Guid(number + 1), "Runner", Role::Bystander, position, content::dyes(number));
+            let mut runner = Actor::human(Guid(number + 1), "Runner", Role::Npc, position, content::dyes(number));
             runner.motion = InterpretedMotion::of(Controls { forward: 1, ..Controls::default() }, RUN_RATE).into();
             runner.items.push(Item { is_wielded: true, ..Item::new(Guid(0x8000_0000 + number), ItemKind::Torch) });
             runner.creations().for_each(|creation| _ = world.apply(&creation));

@@ -1,39 +1,39 @@
 //! Questions, allegiances, friends and squelches.
 
-use super::Realm;
+use super::ServerWorld;
 use super::fixtures::REACH;
 use crate::game::is_same_name;
 use crate::net::messages::*;
 use crate::space::Guid;
 
-impl Realm {
+impl ServerWorld {
     /// As with ACE, the text of a request to join or to swear is only the asker's name.
     pub(super) fn ask(&mut self, player: Guid, confirmation_type: ConfirmationType, asker: Guid, text: String) {
-        let Some(presence) = self.presences.get_mut(&player) else { return };
-        let context_id = presence.events_sent;
-        presence.question = Some((confirmation_type, context_id, asker));
-        self.tell_event(player, GameEvent::CharacterConfirmationRequest { confirmation_type, context_id, text });
+        let Some(session) = self.sessions.get_mut(&player) else { return };
+        let context_id = session.events_sent;
+        session.confirmation = Some((confirmation_type, context_id, asker));
+        self.send_event(player, GameEvent::CharacterConfirmationRequest { confirmation_type, context_id, text });
     }
 
-    pub(super) fn take_answer(&mut self, player: Guid, kind: ConfirmationType, context: u32, is_yes: bool) {
+    pub(super) fn handle_confirmation(&mut self, player: Guid, kind: ConfirmationType, context: u32, is_yes: bool) {
         let asked =
-            self.presences.get_mut(&player).and_then(|it| it.question.take_if(|it| (it.0, it.1) == (kind, context)));
+            self.sessions.get_mut(&player).and_then(|it| it.confirmation.take_if(|it| (it.0, it.1) == (kind, context)));
         match (kind, asked) {
             (_, None) => {}
             (ConfirmationType::YesNo, _) => {
-                self.inform(player, format!("You answered {}.", if is_yes { "yes" } else { "no" }))
+                self.send_system_chat(player, format!("You answered {}.", if is_yes { "yes" } else { "no" }))
             }
             (_, Some((.., asker))) if !is_yes => {
-                self.inform(asker, format!("{} declines.", self.actors[&player].name()))
+                self.send_system_chat(asker, format!("{} declines.", self.actors[&player].name()))
             }
-            (ConfirmationType::Fellowship, Some((.., asker))) => self.join_band(player, asker),
+            (ConfirmationType::Fellowship, Some((.., asker))) => self.join_fellowship(player, asker),
             (_, Some((.., asker))) if self.monarch(player) != asker => self.set_patron(asker, Some(player)),
             _ => {}
         }
     }
 
     fn patron(&self, player: Guid) -> Option<Guid> {
-        self.careers.get(&player)?.patron
+        self.characters.get(&player)?.patron
     }
 
     fn monarch(&self, player: Guid) -> Guid {
@@ -41,11 +41,11 @@ impl Realm {
     }
 
     fn vassals(&self, player: Guid) -> Vec<Guid> {
-        self.careers.iter().filter(|(_, it)| it.patron == Some(player)).map(|(guid, _)| *guid).collect()
+        self.characters.iter().filter(|(_, it)| it.patron == Some(player)).map(|(guid, _)| *guid).collect()
     }
 
     /// Those who hear a channel of the player's allegiance. With none named, all its members.
-    pub(super) fn kin(&self, player: Guid, channel: Option<Channel>) -> Vec<Guid> {
+    pub(super) fn allegiance_members(&self, player: Guid, channel: Option<Channel>) -> Vec<Guid> {
         match channel {
             Some(Channel::Vassals) => self.vassals(player),
             Some(Channel::Patron) => self.patron(player).into_iter().collect(),
@@ -53,12 +53,13 @@ impl Realm {
             Some(Channel::CoVassals) => {
                 self.patron(player).into_iter().flat_map(|it| [self.vassals(it), vec![it]].concat()).collect()
             }
-            _ => self.careers.keys().copied().filter(|it| self.monarch(*it) == self.monarch(player)).collect(),
+            _ => self.characters.keys().copied().filter(|it| self.monarch(*it) == self.monarch(player)).collect(),
         }
     }
 
     fn set_patron(&mut self, vassal: Guid, patron: Option<Guid>) {
-        let before = self.careers.get_mut(&vassal).and_then(|career| std::mem::replace(&mut career.patron, patron));
+        let before =
+            self.characters.get_mut(&vassal).and_then(|character| std::mem::replace(&mut character.patron, patron));
         for player in [vassal].into_iter().chain(patron).chain(before) {
             self.describe_allegiance(player);
             if Some(player) != patron {
@@ -71,7 +72,7 @@ impl Realm {
         let is_sworn = self.patron(player).is_some() || !self.vassals(player).is_empty();
         let [general, trade, lfg, roleplay] = [2, 3, 4, 5].map(RoomId);
         let allegiance = RoomId(if is_sworn { self.monarch(player).0 } else { 0 });
-        self.tell_event(
+        self.send_event(
             player,
             GameEvent::SetTurbineChatChannels(Rooms { allegiance, general, trade, lfg, roleplay, ..Rooms::default() }),
         );
@@ -79,20 +80,20 @@ impl Realm {
 
     fn describe_allegiance(&mut self, player: Guid) {
         let member = |character_id| {
-            let career = &self.careers[&character_id];
+            let character = &self.characters[&character_id];
             let mut flags = AllegianceIndex::HAS_ALLEGIANCE_AGE | AllegianceIndex::HAS_PACKED_LEVEL;
-            flags.set(AllegianceIndex::LOGGED_IN, self.presences.contains_key(&character_id));
+            flags.set(AllegianceIndex::LOGGED_IN, self.sessions.contains_key(&character_id));
             Member {
                 character_id,
                 flags,
                 rank: 1,
-                level: Some(career.level),
-                name: career.name.clone(),
+                level: Some(character.level),
+                name: character.name.clone(),
                 ..Member::default()
             }
         };
         let monarch = self.monarch(player);
-        let members = self.kin(player, None);
+        let members = self.allegiance_members(player, None);
         let vassals = self.vassals(player);
         let near = self.patron(player).into_iter().chain([player]).chain(vassals.iter().copied());
         let records =
@@ -107,28 +108,28 @@ impl Realm {
             records,
             ..Default::default()
         };
-        self.tell_event(player, GameEvent::AllegianceUpdate { rank: 1, profile: Box::new(profile) });
+        self.send_event(player, GameEvent::AllegianceUpdate { rank: 1, profile: Box::new(profile) });
     }
 
     fn list_friends(&mut self, player: Guid, friends: Vec<Guid>, r#type: FriendsUpdateTypeFlag) {
         let describe = |friend_id| Friend {
             friend_id,
-            online: self.presences.contains_key(&friend_id),
-            name: self.careers[&friend_id].name.clone(),
+            online: self.sessions.contains_key(&friend_id),
+            name: self.characters[&friend_id].name.clone(),
             ..Friend::default()
         };
-        self.tell_event(
+        self.send_event(
             player,
             GameEvent::FriendsListUpdate { friends: friends.into_iter().map(describe).collect(), r#type },
         );
     }
 
     fn list_squelches(&mut self, player: Guid) {
-        let squelched = self.careers[&player]
+        let squelched = self.characters[&player]
             .squelched
             .iter()
-            .map(|it| (*it, Squelch { name: self.careers[it].name.clone(), ..Squelch::default() }));
-        self.tell_event(
+            .map(|it| (*it, Squelch { name: self.characters[it].name.clone(), ..Squelch::default() }));
+        self.send_event(
             player,
             GameEvent::SetSquelchDb(Box::new(Squelches {
                 character_hash: squelched.collect(),
@@ -137,28 +138,28 @@ impl Realm {
         );
     }
 
-    pub(super) fn describe_ties(&mut self, player: Guid) {
+    pub(super) fn send_social_state(&mut self, player: Guid) {
         self.list_friends(
             player,
-            self.careers[&player].friends.iter().copied().collect(),
+            self.characters[&player].friends.iter().copied().collect(),
             FriendsUpdateTypeFlag::FullList,
         );
         self.list_squelches(player);
         self.list_rooms(player);
-        self.tell_friends_of(player);
+        self.update_friends(player);
     }
 
-    pub(super) fn tell_friends_of(&mut self, player: Guid) {
-        let fond = self.presences.keys().copied().filter(|it| self.careers[it].friends.contains(&player));
-        for it in fond.collect::<Vec<_>>() {
+    pub(super) fn update_friends(&mut self, player: Guid) {
+        let friends = self.sessions.keys().copied().filter(|it| self.characters[it].friends.contains(&player));
+        for it in friends.collect::<Vec<_>>() {
             self.list_friends(it, vec![player], FriendsUpdateTypeFlag::FriendStatusChanged);
         }
     }
 
     /// Gives back an action that is about none of these.
-    pub(super) fn manage_ties(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
+    pub(super) fn handle_social_action(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
         let named = |name: &str| {
-            self.careers
+            self.characters
                 .iter()
                 .find(|(guid, it)| **guid != player && is_same_name(&it.name, name))
                 .map(|(guid, _)| *guid)
@@ -166,11 +167,11 @@ impl Realm {
         match action {
             GameAction::SwearAllegiance { object_id: patron } => match () {
                 () if self.patron(player).is_some() || self.monarch(patron) == player => {
-                    self.object(player, WeenieError::YouveAlreadySwornAllegiance)
+                    self.send_error(player, WeenieError::YouveAlreadySwornAllegiance)
                 }
-                () if !self.is_near(player, patron, REACH) => self.object(player, WeenieError::CantGetThere),
+                () if !self.is_near(player, patron, REACH) => self.send_error(player, WeenieError::CantGetThere),
                 () if self.has_option(patron, CharacterOption::IgnoreAllegianceRequests) => {
-                    self.object(player, WeenieError::CharacterNotAvailable)
+                    self.send_error(player, WeenieError::CharacterNotAvailable)
                 }
                 () => self.ask(patron, ConfirmationType::SwearAllegiance, player, self.actors[&player].name()),
             },
@@ -185,20 +186,20 @@ impl Realm {
             | GameAction::ModifyCharacterSquelch { character_name: name, .. }
                 if named(&name).is_none() =>
             {
-                self.inform(player, "There is no such character.".into())
+                self.send_system_chat(player, "There is no such character.".into())
             }
             GameAction::AddFriend { character_name } => {
                 let friend = named(&character_name)?;
-                self.careers.get_mut(&player)?.friends.insert(friend);
+                self.characters.get_mut(&player)?.friends.insert(friend);
                 self.list_friends(player, vec![friend], FriendsUpdateTypeFlag::FriendAdded);
             }
             GameAction::RemoveFriend { object_id } => {
-                let friend = self.careers.get_mut(&player)?.friends.take(&object_id)?;
+                let friend = self.characters.get_mut(&player)?.friends.take(&object_id)?;
                 self.list_friends(player, vec![friend], FriendsUpdateTypeFlag::FriendRemoved);
             }
             GameAction::ModifyCharacterSquelch { add, character_name, .. } => {
                 let other = named(&character_name)?;
-                let squelched = &mut self.careers.get_mut(&player)?.squelched;
+                let squelched = &mut self.characters.get_mut(&player)?.squelched;
                 let _ = if add { squelched.insert(other) } else { squelched.remove(&other) };
                 self.list_squelches(player);
             }

@@ -1,20 +1,20 @@
 //! Items changing hands, told in ACE's order.
 
 use super::fixtures::REACH;
-use super::{Chore, ProtocolViolation, Realm};
+use super::{DelayedAction, ProtocolViolation, ServerWorld};
 use crate::net::messages::*;
 use crate::sandbox::content;
-use crate::sandbox::server::cast::{Actor, PACK_HOLDS, Role};
-use crate::sandbox::server::item::{Item, ItemKind, SACK_HOLDS};
+use crate::sandbox::server::actor::{Actor, PACK_CAPACITY, Role};
+use crate::sandbox::server::item::{Item, ItemKind, SACK_CAPACITY};
 use crate::space::Guid;
 
-const LITTER_LASTS_SECONDS: u64 = 300;
+const GROUND_ITEM_LASTS_SECONDS: u64 = 300;
 
 type Outcome = Result<(), WeenieError>;
 
-impl Realm {
+impl ServerWorld {
     /// Gives back an action that moves no item.
-    pub(super) fn move_item(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
+    pub(super) fn handle_inventory_action(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
         use GameAction::*;
         let (object_id, outcome) = match action {
             GetAndWieldItem { object_id, slot } => (object_id, self.wield(player, object_id, None, slot)),
@@ -38,22 +38,22 @@ impl Realm {
             other => return Some(other),
         };
         for reason in outcome.err() {
-            self.tell_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason });
+            self.send_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason });
         }
-        self.tell_load(player);
+        self.send_coins_and_burden(player);
         None
     }
 
-    pub(super) fn tell_load(&mut self, player: Guid) {
-        let load = self.actors.get(&player).map(Actor::load);
+    pub(super) fn send_coins_and_burden(&mut self, player: Guid) {
+        let load = self.actors.get(&player).map(Actor::coins_and_burden);
         for (key, value) in load.into_iter().flatten() {
-            self.tell_number(player, key, value);
+            self.send_int_property(player, key, value);
         }
     }
 
-    pub(super) fn tell_contained(&mut self, player: Guid, item: &Item, container_id: Guid, slot_index: u32) {
-        let ContentProfile { object_id, container_type } = item.listing();
-        self.tell_event(
+    pub(super) fn send_put_in_container(&mut self, player: Guid, item: &Item, container_id: Guid, slot_index: u32) {
+        let ContentProfile { object_id, container_type } = item.content_profile();
+        self.send_event(
             player,
             GameEvent::InventoryPutObjInContainer { object_id, container_id, slot_index, container_type },
         );
@@ -68,17 +68,19 @@ impl Realm {
     }
 
     /// The free places for items in the main pack or a side pack. Sacks hang at the side, and take none.
-    pub(super) fn room(&self, keeper: Guid, pack: Option<Guid>) -> usize {
+    pub(super) fn free_places(&self, keeper: Guid, pack: Option<Guid>) -> usize {
         let Some(keeper) = self.actors.get(&keeper) else { return 0 };
         let used =
             keeper.items.iter().filter(|item| item.pack == pack && !item.is_wielded && item.kind != ItemKind::Sack);
-        usize::from(if pack.is_some() { SACK_HOLDS } else { PACK_HOLDS }).saturating_sub(used.count())
+        usize::from(if pack.is_some() { SACK_CAPACITY } else { PACK_CAPACITY }).saturating_sub(used.count())
     }
 
-    pub(super) fn keep(&mut self, keeper: Guid, item: Item, slot: u32) {
+    pub(super) fn insert_item(&mut self, keeper: Guid, item: Item, slot: u32) {
         let Some(Actor { items, .. }) = self.actors.get_mut(&keeper) else { return };
         let is_alike = |it: &Item| {
-            it.pack == item.pack && !it.is_wielded && it.listing().container_type == item.listing().container_type
+            it.pack == item.pack
+                && !it.is_wielded
+                && it.content_profile().container_type == item.content_profile().container_type
         };
         let displaced =
             items.iter().enumerate().filter(|(_, it)| is_alike(it)).nth(slot as usize).map(|(index, _)| index);
@@ -87,23 +89,23 @@ impl Realm {
 
     /// For an item that the player's client may not know.
     pub(super) fn receive(&mut self, player: Guid, item: Item) {
-        self.keep(player, item, 0);
-        self.tell(player, &self.actors[&player].item_creation(&item));
-        self.tell_contained(player, &item, player, 0);
+        self.insert_item(player, item, 0);
+        self.send(player, &self.actors[&player].item_creation(&item));
+        self.send_put_in_container(player, &item, player, 0);
     }
 
     /// Makes separate items in the main pack, as many as there is room for.
     pub(super) fn create_items(&mut self, player: Guid, kind: ItemKind, count: usize) {
-        for _ in 0..count.min(self.room(player, None)) {
+        for _ in 0..count.min(self.free_places(player, None)) {
             let item = Item::new(self.fresh_guid(), kind);
             self.receive(player, item);
         }
-        self.tell_load(player);
+        self.send_coins_and_burden(player);
     }
 
     /// Adds to a stack if there is one with room.
     pub(super) fn grant(&mut self, player: Guid, kind: ItemKind, count: u16) {
-        match self.carried(player, kind).filter(|it| it.count + count <= kind.most_in_a_stack()) {
+        match self.carried(player, kind).filter(|it| it.count + count <= kind.max_stack_size()) {
             Some(stack) => self.set_count(player, player, stack.guid, stack.count + count),
             None => {
                 let item = Item { count, ..Item::new(self.fresh_guid(), kind) };
@@ -120,7 +122,7 @@ impl Realm {
             return;
         };
         item.count = count;
-        let news = ServerMessage::SetStackSize {
+        let update = ServerMessage::SetStackSize {
             sequence: 0,
             object_id,
             amount: count.into(),
@@ -129,7 +131,7 @@ impl Realm {
         if count == 0 {
             self.take_from(keeper, object_id);
         }
-        self.tell(player, &if count == 0 { ServerMessage::InventoryRemoveObject { object_id } } else { news });
+        self.send(player, &if count == 0 { ServerMessage::InventoryRemoveObject { object_id } } else { update });
     }
 
     fn set_helmet(&mut self, player: Guid, is_on: bool) {
@@ -162,15 +164,15 @@ impl Realm {
         let parenting = item
             .is_in_hand()
             .then(|| item.parenting(player, self.actors[&player].description.physics_description.stamps.instance));
-        self.keep(player, item, 0);
+        self.insert_item(player, item, 0);
         let creation = self.actors[&player].item_creation(&item);
         for _ in amount.iter() {
-            self.tell(player, &creation);
+            self.send(player, &creation);
         }
-        self.tell_event(player, GameEvent::WieldObject { object_id: item.guid, slot });
+        self.send_event(player, GameEvent::WieldObject { object_id: item.guid, slot });
         if let Some(parenting) = parenting {
             self.broadcast(player, &parenting);
-            self.tell_watchers(player, Some(player), &creation);
+            self.send_to_watchers(player, Some(player), &creation);
         } else if item.kind == ItemKind::Helm {
             self.set_helmet(player, true);
         }
@@ -183,11 +185,11 @@ impl Realm {
         if item.is_wielded {
             let key = PropertyInstanceId::Wielder;
             let sequence = item.position.0 as u8;
-            self.tell(keeper, &ServerMessage::PublicUpdateInstanceId { sequence, object_id, key, value: Guid(0) });
+            self.send(keeper, &ServerMessage::PublicUpdateInstanceId { sequence, object_id, key, value: Guid(0) });
         }
         if item.is_in_hand() {
-            self.tell(keeper, &item.pickup());
-            self.tell_watchers(keeper, Some(keeper), &item.deletion());
+            self.send(keeper, &item.pickup());
+            self.send_to_watchers(keeper, Some(keeper), &item.deletion());
             self.change_combat_mode(keeper, CombatMode::NonCombat);
         } else if item.is_wielded && item.kind == ItemKind::Helm {
             self.set_helmet(keeper, false);
@@ -208,12 +210,12 @@ impl Realm {
 
     /// The player, or the container that it has open.
     fn keeper_of(&self, player: Guid, item: Guid) -> Option<Guid> {
-        let viewing = self.presences.get(&player).and_then(|presence| presence.viewing);
+        let viewing = self.sessions.get(&player).and_then(|session| session.viewing);
         [player].into_iter().chain(viewing).find(|keeper| self.item(*keeper, item).is_some())
     }
 
     /// Here a sack leaves its owner only when it is empty.
-    pub(super) fn check_loose(&self, player: Guid, item: Guid) -> Outcome {
+    pub(super) fn check_empty(&self, player: Guid, item: Guid) -> Outcome {
         let is_full = self.actors.get(&player).is_some_and(|it| it.items.iter().any(|it| it.pack == Some(item)));
         if is_full { Err(WeenieError::YouAreTooEncumbered) } else { Ok(()) }
     }
@@ -221,11 +223,11 @@ impl Realm {
     fn pick_up(&mut self, player: Guid, object_id: Guid) -> Result<Item, WeenieError> {
         match self.actors.get(&object_id).ok_or(WeenieError::ObjectGone)?.role {
             _ if !self.is_near(player, object_id, REACH) => Err(WeenieError::CantGetThere),
-            Role::Litter(item) => {
-                self.lose_sight(player, object_id);
+            Role::GroundItem(item) => {
+                self.forget_object(player, object_id);
                 let position = self.remove(object_id).ok_or(WeenieError::ObjectGone)?.stamps().position;
                 let mut item = Item { position, ..item };
-                self.tell(player, &item.pickup());
+                self.send(player, &item.pickup());
                 Ok(item)
             }
             _ => Err(WeenieError::Stuck),
@@ -234,34 +236,34 @@ impl Realm {
 
     fn stow(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, container_id: Guid, slot: u32) -> Outcome {
         let source = self.keeper_of(player, object_id);
-        let viewing = self.presences.get(&player).and_then(|it| it.viewing);
+        let viewing = self.sessions.get(&player).and_then(|it| it.viewing);
         let is_sack = |keeper, guid| self.item(keeper, guid).is_some_and(|it| it.kind == ItemKind::Sack);
         let (keeper, pack) = match container_id {
             _ if container_id == player => (player, None),
             _ if is_sack(player, container_id) && !is_sack(source.unwrap_or(player), object_id) => {
                 (player, Some(container_id))
             }
-            _ if Some(container_id) == viewing => self.check_loose(player, object_id).and(Ok((container_id, None)))?,
+            _ if Some(container_id) == viewing => self.check_empty(player, object_id).and(Ok((container_id, None)))?,
             _ => return Err(WeenieError::None),
         };
         let stays =
             amount.is_none() && self.item(keeper, object_id).is_some_and(|it| it.pack == pack && !it.is_wielded);
         let item = match source {
-            _ if !stays && !is_sack(source.unwrap_or(player), object_id) && self.room(keeper, pack) == 0 => {
+            _ if !stays && !is_sack(source.unwrap_or(player), object_id) && self.free_places(keeper, pack) == 0 => {
                 self.violations.note(ProtocolViolation::NoRoom);
                 return Err(WeenieError::YouAreTooEncumbered);
             }
             Some(source) => Item { pack, ..self.take(player, source, object_id, amount)? },
             None => Item { pack, ..self.pick_up(player, object_id)? },
         };
-        self.keep(keeper, item, slot);
+        self.insert_item(keeper, item, slot);
         if source != Some(player) {
-            self.stoop(player);
+            self.start_pickup_delay(player);
         }
         if item.guid != object_id {
-            self.tell(player, &self.actors[&keeper].item_creation(&item));
+            self.send(player, &self.actors[&keeper].item_creation(&item));
         }
-        self.tell_contained(player, &item, container_id, slot);
+        self.send_put_in_container(player, &item, container_id, slot);
         Ok(())
     }
 
@@ -273,7 +275,7 @@ impl Realm {
         };
         let (source, taken) = find(from)?;
         let (target, stack) = find(onto)?;
-        let fits = |it: &u16| (1..=taken.count.min(stack.kind.most_in_a_stack() - stack.count)).contains(it);
+        let fits = |it: &u16| (1..=taken.count.min(stack.kind.max_stack_size() - stack.count)).contains(it);
         let amount = u16::try_from(amount)
             .ok()
             .filter(|it| fits(it) && taken.kind == stack.kind && from != onto)
@@ -284,15 +286,15 @@ impl Realm {
     }
 
     fn drop_item(&mut self, player: Guid, object_id: Guid, amount: Option<i32>) -> Outcome {
-        self.check_loose(player, object_id)?;
+        self.check_empty(player, object_id)?;
         let mut item = self.take(player, player, object_id, amount)?;
         let here = self.actors[&player].position;
         item.position.advance();
         if item.guid == object_id {
-            self.tell_event(player, GameEvent::InventoryPutObjectIn3D { object_id });
+            self.send_event(player, GameEvent::InventoryPutObjectIn3D { object_id });
         }
-        self.add(Actor::new(Role::Litter(item), here, item.description(None, here)));
-        self.schedule(item.guid, LITTER_LASTS_SECONDS, Chore::Remove(item.guid));
+        self.add(Actor::new(Role::GroundItem(item), here, item.description(None, here)));
+        self.schedule(item.guid, GROUND_ITEM_LASTS_SECONDS, DelayedAction::Remove(item.guid));
         Ok(())
     }
 
@@ -303,24 +305,24 @@ impl Realm {
                 taker != player && self.has_option(taker, CharacterOption::LetOtherPlayersGiveYouItems)
             }
             Some(Role::Warden) => offered.kind == ItemKind::Ruby,
-            other => matches!(other, Some(Role::Bystander)),
+            other => matches!(other, Some(Role::Npc)),
         };
-        if !is_willing || !self.is_near(player, taker, REACH) || self.room(taker, None) == 0 {
+        if !is_willing || !self.is_near(player, taker, REACH) || self.free_places(taker, None) == 0 {
             return Err(WeenieError::None);
         }
-        self.check_loose(player, object_id)?;
+        self.check_empty(player, object_id)?;
         let item = self.take(player, player, object_id, Some(amount).filter(|it| *it != i32::from(offered.count)))?;
         if item.guid == object_id {
-            self.tell_contained(player, &item, taker, 0);
-            self.tell(player, &item.deletion());
+            self.send_put_in_container(player, &item, taker, 0);
+            self.send(player, &item.deletion());
         }
         match self.actors[&taker].role {
             Role::Player => {
                 self.receive(taker, item);
-                self.tell_load(taker);
+                self.send_coins_and_burden(taker);
             }
             Role::Warden => self.reward(player, taker),
-            _ => self.whisper(taker, player, "Thank you kindly.".into()),
+            _ => self.send_tell(taker, player, "Thank you kindly.".into()),
         }
         Ok(())
     }

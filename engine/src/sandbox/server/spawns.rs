@@ -1,6 +1,6 @@
 //! Who and what belongs in the sandbox's own dats.
 
-use super::cast::{Actor, Role, weenie};
+use super::actor::{Actor, Role, weenie};
 use crate::dat::records::ItemType;
 use crate::net::messages::ObjectDescriptionFlag;
 use crate::sandbox::content::{self, ARCH, CRYPT_ENTRY, CRYPT_EXIT, DOOR_MOTIONS, DUNGEON, ObjectModel, Prop, TOWN};
@@ -32,7 +32,7 @@ pub(super) fn all() -> Vec<Actor> {
     };
     let bandit =
         |index, room, at| person(index, "Grave Robber", Role::Monster { wounds: 0 }, indoors(DUNGEON, room, at, 200.0));
-    let beat = [[95.0, 22.0], [95.0, 70.0], [97.5, 70.0], [97.5, 22.0]].map(|[x, y]| Vec3::new(x, y, ARCH.z + 0.005));
+    let route = [[95.0, 22.0], [95.0, 70.0], [97.5, 70.0], [97.5, 22.0]].map(|[x, y]| Vec3::new(x, y, ARCH.z + 0.005));
 
     // The cottage at the town's north end has the door, and the chest behind it.
     let door = weenie("Door", ItemType::MISC, ObjectDescriptionFlag::DOOR | ObjectDescriptionFlag::STUCK);
@@ -47,10 +47,10 @@ pub(super) fn all() -> Vec<Actor> {
     let chest = weenie("Chest", ItemType::CONTAINER, ObjectDescriptionFlag::OPENABLE | ObjectDescriptionFlag::STUCK);
     let lifestone =
         weenie("Lifestone", ItemType::LIFE_STONE, ObjectDescriptionFlag::LIFE_STONE | ObjectDescriptionFlag::STUCK);
-    let mut watchman = person(1, "Watchman", Role::Stroller { route: beat.into(), next: 0 }, in_town(beat[0], 0.0));
+    let mut watchman = person(1, "Watchman", Role::Patrol { route: route.into(), next: 0 }, in_town(route[0], 0.0));
     watchman.description.object_description = content::armoured(content::dyes(guid(1).0));
     vec![
-        person(0, "Innkeeper", Role::Bystander, indoors(TOWN, 0, [84.6, 38.7, 94.105], 180.0)),
+        person(0, "Innkeeper", Role::Npc, indoors(TOWN, 0, [84.6, 38.7, 94.105], 180.0)),
         watchman.armed(),
         portal(2, "Portal to the Crypt", in_town(ARCH, 20.0), indoors(DUNGEON, 0, CRYPT_ENTRY, 0.0)),
         portal(

@@ -1,9 +1,9 @@
 //! Who has been told of what.
 
 use super::injected_faults::InjectedFaults;
-use super::{ROUND, Realm};
+use super::{ROUND, ServerWorld};
 use crate::net::messages::ServerMessage;
-use crate::sandbox::server::cast::{Actor, Role};
+use crate::sandbox::server::actor::{Actor, Role};
 use crate::space::{Guid, Position};
 use std::{collections::BTreeSet, time::Duration};
 
@@ -15,7 +15,7 @@ const HEAD_START: f32 = 3.0;
 const TURNS: u32 = 16;
 
 /// An actor, where it is, and whether it is a player.
-type Marker = (Guid, Position, bool);
+type ActorPosition = (Guid, Position, bool);
 
 fn can_see(a: &Position, b: &Position) -> bool {
     a.cell.landblock().distance(b.cell.landblock()) <= 1
@@ -26,14 +26,14 @@ fn has_turn(player: Guid, after: Duration, until: Duration) -> bool {
     rounds(after) < rounds(until)
 }
 
-impl Realm {
+impl ServerWorld {
     pub(super) fn add(&mut self, actor: Actor) {
         let guid = actor.guid();
         let position = actor.position;
         self.actors.insert(guid, actor);
-        let viewers = self.presences.keys().filter(|player| can_see(&self.actors[player].position, &position));
+        let viewers = self.sessions.keys().filter(|player| can_see(&self.actors[player].position, &position));
         for player in viewers.copied().collect::<Vec<_>>() {
-            self.show(player, guid);
+            self.send_object(player, guid);
         }
     }
 
@@ -43,19 +43,19 @@ impl Realm {
             self.broadcast(guid, deletion);
         }
         for player in self.actors[&guid].watchers.clone() {
-            self.lose_sight(player, guid);
+            self.forget_object(player, guid);
         }
         self.actors.remove(&guid)
     }
 
-    pub(super) fn lose_sight(&mut self, player: Guid, object: Guid) {
-        self.presences.get_mut(&player).into_iter().for_each(|presence| _ = presence.known.remove(&object));
+    pub(super) fn forget_object(&mut self, player: Guid, object: Guid) {
+        self.sessions.get_mut(&player).into_iter().for_each(|session| _ = session.known.remove(&object));
         self.actors.get_mut(&object).into_iter().for_each(|actor| _ = actor.watchers.remove(&player));
     }
 
-    fn show(&mut self, player: Guid, object: Guid) {
-        let Some((presence, actor)) = self.presences.get_mut(&player).zip(self.actors.get_mut(&object)) else { return };
-        presence.known.insert(object);
+    fn send_object(&mut self, player: Guid, object: Guid) {
+        let Some((session, actor)) = self.sessions.get_mut(&player).zip(self.actors.get_mut(&object)) else { return };
+        session.known.insert(object);
         actor.watchers.insert(player);
         for mut creation in actor.creations().collect::<Vec<_>>() {
             if let ServerMessage::ObjectCreate(description) = &mut creation
@@ -64,38 +64,38 @@ impl Realm {
                 description.physics_description.parent = None;
                 description.physics_description.children = None;
             }
-            self.tell(player, &creation);
+            self.send(player, &creation);
         }
     }
 
-    fn markers(&self) -> Vec<Marker> {
+    fn actor_positions(&self) -> Vec<ActorPosition> {
         self.actors.iter().map(|(guid, it)| (*guid, it.position, matches!(it.role, Role::Player))).collect()
     }
 
     /// Looks again at the surroundings of those whose turn has come since `before`.
-    pub(super) fn survey(&mut self, before: Duration) {
-        let due: Vec<Guid> = self.presences.keys().copied().filter(|it| has_turn(*it, before, self.now)).collect();
+    pub(super) fn update_visibility(&mut self, before: Duration) {
+        let due: Vec<Guid> = self.sessions.keys().copied().filter(|it| has_turn(*it, before, self.now)).collect();
         if !due.is_empty() {
-            let markers = self.markers();
+            let positions = self.actor_positions();
             for player in due {
-                self.show_among(player, &markers);
+                self.update_known_objects(player, &positions);
             }
         }
     }
 
-    pub(super) fn show_surroundings(&mut self, player: Guid) {
-        self.show_among(player, &self.markers());
+    pub(super) fn send_surroundings(&mut self, player: Guid) {
+        self.update_known_objects(player, &self.actor_positions());
     }
 
     /// Like ACE, it deletes nothing that goes out of range, and creates it again when it comes back.
-    fn show_among(&mut self, player: Guid, markers: &[Marker]) {
-        let Some((presence, viewer)) = self.presences.get(&player).zip(self.actors.get(&player)) else { return };
+    fn update_known_objects(&mut self, player: Guid, positions: &[ActorPosition]) {
+        let Some((session, viewer)) = self.sessions.get(&player).zip(self.actors.get(&player)) else { return };
         let here = viewer.position;
         let mut wanted = BTreeSet::new();
         let mut others = Vec::new();
-        for (guid, position, is_player) in markers.iter().filter(|(_, position, _)| can_see(&here, position)) {
+        for (guid, position, is_player) in positions.iter().filter(|(_, position, _)| can_see(&here, position)) {
             if *is_player && *guid != player {
-                let favour = if presence.known.contains(guid) { HEAD_START } else { 1.0 };
+                let favour = if session.known.contains(guid) { HEAD_START } else { 1.0 };
                 others.push(((here.offset_to(position).length() + 1.0) / favour, *guid));
             } else {
                 wanted.insert(*guid);
@@ -105,16 +105,16 @@ impl Realm {
             others.select_nth_unstable_by(MOST_PLAYERS_SEEN, |a, b| a.0.total_cmp(&b.0));
         }
         wanted.extend(others.iter().take(MOST_PLAYERS_SEEN).map(|(_, guid)| *guid));
-        for guid in presence.known.symmetric_difference(&wanted).copied().collect::<Vec<_>>() {
+        for guid in session.known.symmetric_difference(&wanted).copied().collect::<Vec<_>>() {
             if wanted.contains(&guid) {
-                self.show(player, guid);
+                self.send_object(player, guid);
                 continue;
             }
-            self.lose_sight(player, guid);
+            self.forget_object(player, guid);
             let crowded_out = self.actors.get(&guid).filter(|actor| can_see(&here, &actor.position));
             let deletions: Vec<_> = crowded_out.into_iter().flat_map(Actor::deletions).collect();
             for deletion in deletions.iter() {
-                self.tell(player, deletion);
+                self.send(player, deletion);
             }
         }
     }

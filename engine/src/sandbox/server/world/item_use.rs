@@ -1,12 +1,12 @@
 //! Examining, eating, healing, salvaging and writing.
 
-use super::Realm;
+use super::ServerWorld;
 use super::combat::MONSTER_HEALTH;
 use super::fixtures::REACH;
 use crate::dat::records::{MotionCommand, Skill};
 use crate::net::messages::*;
-use crate::sandbox::server::career::HEALTH;
-use crate::sandbox::server::cast::Role;
+use crate::sandbox::server::actor::Role;
+use crate::sandbox::server::character::HEALTH;
 use crate::sandbox::server::item::{Item, ItemKind};
 use crate::space::Guid;
 
@@ -14,13 +14,13 @@ const MOST_PAGES: u32 = 10;
 const LONGEST_PAGE: u32 = 1000;
 const FIRST_PAGE: &str = "The warden pays for rubies. The robbers in the crypt have them.";
 
-impl Realm {
+impl ServerWorld {
     pub(super) fn appraise(&mut self, player: Guid, object_id: Guid) {
-        let presence = self.presences.get(&player);
+        let session = self.sessions.get(&player);
         let keepers =
-            [Some(player), presence.and_then(|it| it.viewing), presence.and_then(|it| Some(it.deal.as_ref()?.partner))];
+            [Some(player), session.and_then(|it| it.viewing), session.and_then(|it| Some(it.trade.as_ref()?.partner))];
         let role = self.actors.get(&object_id).map(|it| &it.role);
-        let lying = if let Some(Role::Litter(item)) = role { Some(*item) } else { Self::ware(object_id) };
+        let lying = if let Some(Role::GroundItem(item)) = role { Some(*item) } else { Self::vendor_item(object_id) };
         let mut appraisal = Appraisal { object_id, success: role.is_some(), ..Appraisal::default() };
         let profile = |health, health_max| Some(CreatureProfile { health, health_max, ..CreatureProfile::default() });
         if let Some(item) = keepers.into_iter().flatten().find_map(|keeper| self.item(keeper, object_id)).or(lying) {
@@ -42,11 +42,12 @@ impl Realm {
             appraisal.string_properties = Some(inscription.into_iter().collect());
         } else if let Some(Role::Monster { wounds }) = role {
             appraisal.creature_profile = profile(MONSTER_HEALTH - wounds, MONSTER_HEALTH);
-        } else if let Some(career) = self.careers.get(&object_id) {
-            appraisal.creature_profile = profile(career.vitals[HEALTH].current, career.most(HEALTH));
-            appraisal.int_properties = Some([(PropertyInt::Level, career.level.cast_signed())].into_iter().collect());
+        } else if let Some(character) = self.characters.get(&object_id) {
+            appraisal.creature_profile = profile(character.vitals[HEALTH].current, character.max_vital(HEALTH));
+            appraisal.int_properties =
+                Some([(PropertyInt::Level, character.level.cast_signed())].into_iter().collect());
         }
-        self.tell_event(player, GameEvent::IdentifyObjectResponse(Box::new(appraisal)));
+        self.send_event(player, GameEvent::IdentifyObjectResponse(Box::new(appraisal)));
     }
 
     pub(super) fn inscribe(&mut self, player: Guid, item: Guid, text: String) {
@@ -57,16 +58,16 @@ impl Realm {
         if item.kind == ItemKind::Apple {
             self.set_count(player, player, item.guid, item.count - 1);
             self.change_vital(player, HEALTH, 5);
-            self.inform(player, "You eat the apple.".into());
-            self.tell_load(player);
+            self.send_system_chat(player, "You eat the apple.".into());
+            self.send_coins_and_burden(player);
         } else if item.kind == ItemKind::Scroll {
             // ACE calls this done, and objects only in the chat.
-            self.inform(player, "You are not trained in void magic.".into());
+            self.send_system_chat(player, "You are not trained in void magic.".into());
         } else if item.kind == ItemKind::Book {
             let pages =
                 vec![Page::default(); self.books.entry(item.guid).or_insert_with(|| vec![FIRST_PAGE.into()]).len()];
             let page_data = Pages { max_num_pages: MOST_PAGES, max_num_chars_per_page: LONGEST_PAGE, pages };
-            self.tell_event(
+            self.send_event(
                 player,
                 GameEvent::BookDataResponse(Box::new(Book {
                     book_id: item.guid,
@@ -84,20 +85,20 @@ impl Realm {
         if !is_kit {
             // ACE calls this done, and objects only in the chat.
             let text = "Those cannot be used together.".into();
-            self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Craft });
-        } else if self.presences.contains_key(&target) && self.is_near(player, target, REACH) {
-            self.gesture(player, MotionCommand::MagicBlast);
+            self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Craft });
+        } else if self.sessions.contains_key(&target) && self.is_near(player, target, REACH) {
+            self.play_motion(player, MotionCommand::MagicBlast);
             self.change_vital(target, HEALTH, 15);
-            self.inform(player, format!("You heal {}.", self.actors[&target].name()));
+            self.send_system_chat(player, format!("You heal {}.", self.actors[&target].name()));
         } else {
             failure_type = WeenieError::YouCantHealThat;
         }
-        self.tell_event(player, GameEvent::UseDone { failure_type });
+        self.send_event(player, GameEvent::UseDone { failure_type });
     }
 
     pub(super) fn salvage(&mut self, player: Guid, tool: Guid, items: &[Guid]) {
         if self.item(player, tool).is_none_or(|it| it.kind != ItemKind::Ust) {
-            return self.object(player, WeenieError::YouDoNotOwnThatItem);
+            return self.send_error(player, WeenieError::YouDoNotOwnThatItem);
         }
         let mut results = Vec::new();
         for guid in items {
@@ -106,7 +107,7 @@ impl Realm {
             self.grant(player, ItemKind::Salvage, 1);
             results.push(Salvage { material, workmanship: 5.0, units: 4 });
         }
-        self.tell_event(
+        self.send_event(
             player,
             GameEvent::SalvageOperationsResult {
                 skill: Skill::Salvaging,
@@ -115,7 +116,7 @@ impl Realm {
                 bonus_percent: 0,
             },
         );
-        self.tell_load(player);
+        self.send_coins_and_burden(player);
     }
 
     pub(super) fn handle_book(&mut self, player: Guid, book_id: Guid, action: GameAction) -> Option<()> {
@@ -143,7 +144,7 @@ impl Realm {
                 GameEvent::BookAddPageResponse { book_id, page_number, success }
             }
         };
-        self.tell_event(player, event);
+        self.send_event(player, event);
         None
     }
 }

@@ -8,19 +8,19 @@ use std::sync::Arc;
 
 const FIRST_PLAYER: u32 = 0x5000_0001;
 
-pub(super) struct Roster {
+pub(super) struct CharacterRegistry {
     tables: Arc<GameTables>,
     /// In lower case.
     names: FxHashSet<String>,
     count: u32,
 }
 
-impl Roster {
+impl CharacterRegistry {
     pub(super) fn new(tables: Arc<GameTables>) -> Self {
         Self { tables, names: FxHashSet::default(), count: 0 }
     }
 
-    pub(super) fn enrol(&mut self, name: String) -> Character {
+    pub(super) fn register(&mut self, name: String) -> Character {
         self.names.insert(name.to_lowercase());
         self.count += 1;
         Character { character_id: Guid(FIRST_PLAYER + self.count - 1), name, seconds_greyed_out: 0 }

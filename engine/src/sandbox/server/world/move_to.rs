@@ -1,6 +1,6 @@
 //! What comes before an action, as on ACE: the player must not be busy, and is led to what it wants to use or strike.
 
-use super::{Realm, fixtures::REACH};
+use super::{ServerWorld, fixtures::REACH};
 use crate::motion;
 use crate::net::messages::*;
 use crate::space::Guid;
@@ -10,10 +10,10 @@ use std::time::Duration;
 const STOP_WITHIN: f32 = 0.6;
 /// Between their middles.
 const ARRIVED_WITHIN: f32 = 2.5;
-const STRAIGHTENING_TAKES: Duration = Duration::from_millis(600);
+const PICKUP_DELAY: Duration = Duration::from_millis(600);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(15);
 
-pub(super) struct Errand {
+pub(super) struct MoveTo {
     action: GameAction,
     goal: Guid,
     until: Duration,
@@ -32,38 +32,38 @@ fn goal_of(action: &GameAction) -> Option<Guid> {
     }
 }
 
-impl Realm {
+impl ServerWorld {
     pub(in crate::sandbox::server) fn act(&mut self, player: Guid, action: GameAction) {
         if self.refuse_if_busy(player, &action) {
             return;
         }
         let goal = goal_of(&action);
         if goal.is_some() || matches!(action, GameAction::MoveToState { .. } | GameAction::CancelAttack) {
-            self.end_errand(player);
+            self.end_move_to(player);
         }
-        let is_in_sight = |goal: &Guid| self.presences.get(&player).is_some_and(|it| it.known.contains(goal));
+        let is_in_sight = |goal: &Guid| self.sessions.get(&player).is_some_and(|it| it.known.contains(goal));
         match goal.filter(|goal| is_in_sight(goal) && !self.is_near(player, *goal, REACH)) {
-            Some(goal) => _ = self.lead(player, Errand { action, goal, until: self.now + GIVE_UP_AFTER }),
-            None => self.carry_out(player, action),
+            Some(goal) => _ = self.start_move_to(player, MoveTo { action, goal, until: self.now + GIVE_UP_AFTER }),
+            None => self.dispatch(player, action),
         }
     }
 
-    pub(super) fn stoop(&mut self, player: Guid) {
-        for it in self.presences.get_mut(&player) {
-            it.busy_until = self.now + STRAIGHTENING_TAKES;
+    pub(super) fn start_pickup_delay(&mut self, player: Guid) {
+        for it in self.sessions.get_mut(&player) {
+            it.busy_until = self.now + PICKUP_DELAY;
         }
     }
 
     /// ACE lets one more item be taken meanwhile. It gives its reason apart from the word that an item has not moved.
     fn refuse_if_busy(&mut self, player: Guid, action: &GameAction) -> bool {
         match *action {
-            _ if self.presences.get(&player).is_none_or(|it| it.busy_until <= self.now) => return false,
+            _ if self.sessions.get(&player).is_none_or(|it| it.busy_until <= self.now) => return false,
             GameAction::Use { .. } => {
-                self.tell_event(player, GameEvent::UseDone { failure_type: WeenieError::YoureTooBusy })
+                self.send_event(player, GameEvent::UseDone { failure_type: WeenieError::YoureTooBusy })
             }
             GameAction::DropItem { object_id } | GameAction::GiveObjectRequest { object_id, .. } => {
-                self.object(player, WeenieError::YoureTooBusy);
-                self.tell_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason: WeenieError::None });
+                self.send_error(player, WeenieError::YoureTooBusy);
+                self.send_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason: WeenieError::None });
             }
             _ => return false,
         }
@@ -71,42 +71,42 @@ impl Realm {
     }
 
     /// Its client does the walking.
-    fn lead(&mut self, player: Guid, errand: Errand) -> Option<()> {
-        let place = self.actors.get(&errand.goal)?.position;
+    fn start_move_to(&mut self, player: Guid, move_to: MoveTo) -> Option<()> {
+        let place = self.actors.get(&move_to.goal)?.position;
         let flags = MovementParams::CAN_RUN | MovementParams::USE_SPHERES;
         let order = MovementOrder::MoveToObject {
-            target: errand.goal,
+            target: move_to.goal,
             origin: Origin { cell: place.cell, location: place.frame.origin },
             move_to_params: MoveToParameters { flags, distance_to_object: STOP_WITHIN, ..MoveToParameters::default() },
-            my_run_rate: motion::run_rate(self.careers.get(&player)?.run_skill(), 0.0),
+            my_run_rate: motion::run_rate(self.characters.get(&player)?.run_skill(), 0.0),
         };
-        let mut news = self.actors.get_mut(&player)?.begin(MotionState::default(), false);
-        if let ServerMessage::MovementEvent(event) = &mut news {
+        let mut update = self.actors.get_mut(&player)?.start_motion(MotionState::default(), false);
+        if let ServerMessage::MovementEvent(event) = &mut update {
             event.data.order = order;
         }
-        self.broadcast(player, &news);
-        self.presences.get_mut(&player)?.errand = Some(errand);
+        self.broadcast(player, &update);
+        self.sessions.get_mut(&player)?.move_to = Some(move_to);
         None
     }
 
     /// If the player has not got there, the action's own rule refuses it.
-    fn end_errand(&mut self, player: Guid) {
-        let errand = self.presences.get_mut(&player).and_then(|it| it.errand.take());
-        for it in errand {
-            self.carry_out(player, it.action);
+    fn end_move_to(&mut self, player: Guid) {
+        let move_to = self.sessions.get_mut(&player).and_then(|it| it.move_to.take());
+        for it in move_to {
+            self.dispatch(player, it.action);
         }
     }
 
-    pub(super) fn watch_errands(&mut self) {
-        let is_over = |player: Guid, it: &Errand| it.until <= self.now || self.is_near(player, it.goal, ARRIVED_WITHIN);
+    pub(super) fn check_move_tos(&mut self) {
+        let is_over = |player: Guid, it: &MoveTo| it.until <= self.now || self.is_near(player, it.goal, ARRIVED_WITHIN);
         let over =
-            self.presences.iter().filter(|(player, it)| it.errand.as_ref().is_some_and(|it| is_over(**player, it)));
+            self.sessions.iter().filter(|(player, it)| it.move_to.as_ref().is_some_and(|it| is_over(**player, it)));
         for player in over.map(|it| *it.0).collect::<Vec<_>>() {
-            let halt = self.actors.get_mut(&player).map(|actor| actor.begin(MotionState::default(), false));
+            let halt = self.actors.get_mut(&player).map(|actor| actor.start_motion(MotionState::default(), false));
             for halt in halt.iter() {
                 self.broadcast(player, halt);
             }
-            self.end_errand(player);
+            self.end_move_to(player);
         }
     }
 }

@@ -1,28 +1,28 @@
 //! The vendor, and trades between players.
 
 use super::fixtures::REACH;
-use super::{ProtocolViolation, Realm};
+use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::ItemType;
 use crate::net::messages::*;
-use crate::sandbox::server::cast::Role;
+use crate::sandbox::server::actor::Role;
 use crate::sandbox::server::item::{Item, ItemKind, ItemKind::*};
 use crate::space::Guid;
 
 const STOCK: [ItemKind; 12] = [LongSword, Bow, Arrow, Helm, Wand, Sack, Apple, HealingKit, Ust, Book, Scarab, Taper];
-const FIRST_WARE: u32 = 0x80FF_0000;
+const FIRST_VENDOR_ITEM: u32 = 0x80FF_0000;
 /// What it pays and what it asks, in tenths of an item's value.
 const TENTHS: [u32; 2] = [8, 12];
 
 #[derive(Default)]
-pub(super) struct Deal {
+pub(super) struct TradeOffer {
     pub partner: Guid,
     items: Vec<Guid>,
     is_accepted: bool,
 }
 
-impl Realm {
-    pub(super) fn show_wares(&mut self, player: Guid, object_id: Guid) {
-        let wares = (FIRST_WARE..).map(Guid).zip(STOCK).map(|(guid, kind)| VendorItem {
+impl ServerWorld {
+    pub(super) fn send_vendor_info(&mut self, player: Guid, object_id: Guid) {
+        let wares = (FIRST_VENDOR_ITEM..).map(Guid).zip(STOCK).map(|(guid, kind)| VendorItem {
             amount: -1,
             object_id: guid,
             weenie_description: Item::new(guid, kind).weenie(),
@@ -30,7 +30,7 @@ impl Realm {
         let [buy_price, sell_price] = TENTHS.map(|it| it as f32 / 10.0);
         let categories = !ItemType::MONEY;
         let items = wares.collect();
-        self.tell_event(
+        self.send_event(
             player,
             GameEvent::VendorInfoEvent(Box::new(VendorInfo {
                 object_id,
@@ -44,38 +44,43 @@ impl Realm {
         );
     }
 
-    pub(super) fn ware(guid: Guid) -> Option<Item> {
-        Some(Item::new(guid, *STOCK.get(guid.0.checked_sub(FIRST_WARE)? as usize)?))
+    pub(super) fn vendor_item(guid: Guid) -> Option<Item> {
+        Some(Item::new(guid, *STOCK.get(guid.0.checked_sub(FIRST_VENDOR_ITEM)? as usize)?))
     }
 
     /// As with ACE, the wares are listed again after a deal.
-    pub(super) fn haggle(&mut self, player: Guid, vendor: Guid, deal: impl FnOnce(&mut Self) -> Option<()>) {
+    pub(super) fn deal_with_vendor(
+        &mut self,
+        player: Guid,
+        vendor: Guid,
+        transaction: impl FnOnce(&mut Self) -> Option<()>,
+    ) {
         let is_open = self.is_near(player, vendor, REACH + 2.0) && matches!(self.actors[&vendor].role, Role::Vendor);
-        match is_open.then(|| deal(self)).flatten() {
-            Some(()) => self.show_wares(player, vendor),
-            None => self.tell_event(
+        match is_open.then(|| transaction(self)).flatten() {
+            Some(()) => self.send_vendor_info(player, vendor),
+            None => self.send_event(
                 player,
                 GameEvent::InventoryServerSaveFailed { object_id: player, reason: WeenieError::None },
             ),
         }
-        self.tell_load(player);
-        self.tell_event(player, GameEvent::UseDone { failure_type: WeenieError::None });
+        self.send_coins_and_burden(player);
+        self.send_event(player, GameEvent::UseDone { failure_type: WeenieError::None });
     }
 
     pub(super) fn buy(&mut self, player: Guid, lots: &[ItemProfile]) -> Option<()> {
         let mut stacks = Vec::new();
         for lot in lots {
-            let ware = Self::ware(lot.object_id)?;
+            let ware = Self::vendor_item(lot.object_id)?;
             let mut left = u16::try_from(lot.amount).ok()?;
-            while left > 0 && stacks.len() <= self.room(player, None) {
-                stacks.push(Item { count: left.min(ware.kind.most_in_a_stack()), ..ware });
-                left = left.saturating_sub(ware.kind.most_in_a_stack());
+            while left > 0 && stacks.len() <= self.free_places(player, None) {
+                stacks.push(Item { count: left.min(ware.kind.max_stack_size()), ..ware });
+                left = left.saturating_sub(ware.kind.max_stack_size());
             }
         }
         let mut owed: u32 = stacks.iter().map(|it| (it.value() * TENTHS[1] + 8) / 10).sum();
         let coins: Vec<Item> = self.actors[&player].items.iter().filter(|it| it.kind == Pyreal).copied().collect();
-        if owed > coins.iter().map(Item::value).sum() || stacks.len() > self.room(player, None) {
-            self.inform(player, "You have too little money, or too little room.".into());
+        if owed > coins.iter().map(Item::value).sum() || stacks.len() > self.free_places(player, None) {
+            self.send_system_chat(player, "You have too little money, or too little room.".into());
             return None;
         }
         for stack in coins {
@@ -94,96 +99,96 @@ impl Realm {
         for lot in lots {
             let item = self
                 .item(player, lot.object_id)
-                .filter(|it| it.kind != Pyreal && self.check_loose(player, it.guid).is_ok())?;
+                .filter(|it| it.kind != Pyreal && self.check_empty(player, it.guid).is_ok())?;
             self.take_from(player, item.guid);
-            self.tell_contained(player, &item, vendor, 0);
+            self.send_put_in_container(player, &item, vendor, 0);
             self.grant(player, Pyreal, ((item.value() * TENTHS[0] + 1) / 10).max(1) as u16);
         }
         Some(())
     }
 
-    fn deal(&mut self, player: Guid) -> Option<&mut Deal> {
-        self.presences.get_mut(&player)?.deal.as_mut()
+    fn trade(&mut self, player: Guid) -> Option<&mut TradeOffer> {
+        self.sessions.get_mut(&player)?.trade.as_mut()
     }
 
     pub(super) fn open_trade(&mut self, player: Guid, partner: Guid) {
-        let Some(both) = self.presences.get(&player).zip(self.presences.get(&partner)).map(<[_; 2]>::from) else {
+        let Some(both) = self.sessions.get(&player).zip(self.sessions.get(&partner)).map(<[_; 2]>::from) else {
             return;
         };
         match () {
             () if self.has_option(partner, CharacterOption::IgnoreAllTradeRequests) => {
-                return self.object(player, WeenieError::TradeIgnoringRequests);
+                return self.send_error(player, WeenieError::TradeIgnoringRequests);
             }
-            () if player == partner || both.iter().any(|it| it.deal.is_some()) => {
-                return self.object(player, WeenieError::TradeAlreadyTrading);
+            () if player == partner || both.iter().any(|it| it.trade.is_some()) => {
+                return self.send_error(player, WeenieError::TradeAlreadyTrading);
             }
             () if both.iter().any(|it| it.combat_mode != CombatMode::NonCombat) => {
-                return self.object(player, WeenieError::TradeNonCombatMode);
+                return self.send_error(player, WeenieError::TradeNonCombatMode);
             }
             () if !self.is_near(player, partner, REACH) => {
-                return self.object(player, WeenieError::TradeMaxDistanceExceeded);
+                return self.send_error(player, WeenieError::TradeMaxDistanceExceeded);
             }
             () => {}
         }
         // ACE names the initiator twice to the other side.
         for (one, partner_id) in [(player, partner), (partner, player)] {
-            for it in self.presences.get_mut(&one) {
-                it.deal = Some(Deal { partner: partner_id, ..Deal::default() });
+            for it in self.sessions.get_mut(&one) {
+                it.trade = Some(TradeOffer { partner: partner_id, ..TradeOffer::default() });
             }
-            self.tell_event(one, GameEvent::RegisterTrade { initiator_id: player, partner_id, stamp: 0 });
+            self.send_event(one, GameEvent::RegisterTrade { initiator_id: player, partner_id, stamp: 0 });
         }
     }
 
-    pub(super) fn bargain(&mut self, player: Guid, action: &GameAction) -> Option<()> {
-        let both = [player, self.deal(player)?.partner];
-        let tell_both =
-            |realm: &mut Self, event: GameEvent| both.iter().for_each(|it| realm.tell_event(*it, event.clone()));
+    pub(super) fn handle_trade_action(&mut self, player: Guid, action: &GameAction) -> Option<()> {
+        let both = [player, self.trade(player)?.partner];
+        let send_to_both =
+            |world: &mut Self, event: GameEvent| both.iter().for_each(|it| world.send_event(*it, event.clone()));
         match *action {
             GameAction::AddToTrade { object_id, .. } => {
                 let item = self.item(player, object_id)?;
-                if self.deal(player)?.items.contains(&object_id) || self.check_loose(player, object_id).is_err() {
-                    self.tell_event(
+                if self.trade(player)?.items.contains(&object_id) || self.check_empty(player, object_id).is_err() {
+                    self.send_event(
                         player,
                         GameEvent::TradeFailure { object_id, reason: WeenieError::YouAreTooEncumbered },
                     );
                     return None;
                 }
-                self.deal(player)?.items.push(object_id);
-                self.tell(both[1], &self.actors[&player].item_creation(&item));
+                self.trade(player)?.items.push(object_id);
+                self.send(both[1], &self.actors[&player].item_creation(&item));
                 for (one, side) in both.into_iter().zip([TradeSide::Own, TradeSide::Partner]) {
-                    self.deal(one)?.is_accepted = false;
-                    self.tell_event(one, GameEvent::AddToTrade { object_id, side, slot_index: 0 });
+                    self.trade(one)?.is_accepted = false;
+                    self.send_event(one, GameEvent::AddToTrade { object_id, side, slot_index: 0 });
                 }
             }
             GameAction::AcceptTrade(trade) => {
                 if trade.partner_id != both[1] {
                     self.violations.note(ProtocolViolation::BadRequest);
                 }
-                self.deal(player)?.is_accepted = true;
-                tell_both(self, GameEvent::AcceptTrade { object_id: player });
-                if self.deal(both[1])?.is_accepted {
+                self.trade(player)?.is_accepted = true;
+                send_to_both(self, GameEvent::AcceptTrade { object_id: player });
+                if self.trade(both[1])?.is_accepted {
                     self.exchange(both);
-                    self.bargain(player, &GameAction::ResetTrade);
+                    self.handle_trade_action(player, &GameAction::ResetTrade);
                 }
             }
             GameAction::DeclineTrade => {
-                self.deal(player)?.is_accepted = false;
-                tell_both(self, GameEvent::DeclineTrade { object_id: player });
+                self.trade(player)?.is_accepted = false;
+                send_to_both(self, GameEvent::DeclineTrade { object_id: player });
             }
             GameAction::ResetTrade => {
                 for (one, partner) in [both.into(), (both[1], player)] {
-                    *self.deal(one)? = Deal { partner, ..Deal::default() };
+                    *self.trade(one)? = TradeOffer { partner, ..TradeOffer::default() };
                 }
-                tell_both(self, GameEvent::ResetTrade { object_id: player });
+                send_to_both(self, GameEvent::ResetTrade { object_id: player });
             }
             _ => {
                 for it in both.iter() {
-                    for it in self.presences.get_mut(it) {
-                        it.deal = None;
+                    for it in self.sessions.get_mut(it) {
+                        it.trade = None;
                     }
                 }
-                tell_both(self, GameEvent::CloseTrade { reason: EndTradeReason::Normal });
-                tell_both(self, GameEvent::WeenieError { r#type: WeenieError::TradeClosed });
+                send_to_both(self, GameEvent::CloseTrade { reason: EndTradeReason::Normal });
+                send_to_both(self, GameEvent::WeenieError { r#type: WeenieError::TradeClosed });
             }
         }
         None
@@ -191,23 +196,23 @@ impl Realm {
 
     /// Nothing moves unless all that was offered is still there, and has room.
     fn exchange(&mut self, both: [Guid; 2]) {
-        let offers = both.map(|one| self.deal(one).map(|it| it.items.clone()).unwrap_or_default());
+        let offers = both.map(|one| self.trade(one).map(|it| it.items.clone()).unwrap_or_default());
         let sides = [(both[0], &offers[0], both[1]), (both[1], &offers[1], both[0])];
-        let is_there = |giver, item: &Guid| self.item(giver, *item).is_some() && self.check_loose(giver, *item).is_ok();
+        let is_there = |giver, item: &Guid| self.item(giver, *item).is_some() && self.check_empty(giver, *item).is_ok();
         if !sides.iter().all(|(giver, items, taker)| {
-            items.len() <= self.room(*taker, None) && items.iter().all(|it| is_there(*giver, it))
+            items.len() <= self.free_places(*taker, None) && items.iter().all(|it| is_there(*giver, it))
         }) {
-            return both.iter().for_each(|it| self.inform(*it, "The trade could not be made.".into()));
+            return both.iter().for_each(|it| self.send_system_chat(*it, "The trade could not be made.".into()));
         }
         for (giver, items, taker) in sides {
             for item in items.iter().filter_map(|it| self.take_from(giver, *it)).collect::<Vec<_>>() {
-                self.tell(giver, &item.deletion());
+                self.send(giver, &item.deletion());
                 self.receive(taker, item);
             }
         }
         for one in both {
-            self.tell_load(one);
-            self.object(one, WeenieError::TradeComplete);
+            self.send_coins_and_burden(one);
+            self.send_error(one, WeenieError::TradeComplete);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Vitals, death, experience and what it is spent on.
 
-use super::{ProtocolViolation, Realm};
+use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{PropertyAttribute, Skill};
 use crate::net::messages::*;
-use crate::sandbox::server::career::HEALTH;
+use crate::sandbox::server::character::HEALTH;
 use crate::sandbox::server::item::ItemKind;
 use crate::space::Guid;
 
@@ -12,30 +12,32 @@ fn rank(steps: &[u32], spent: u32) -> Option<u32> {
     (spent <= *steps.last()?).then(|| steps.partition_point(|step| *step <= spent) as u32 - 1)
 }
 
-impl Realm {
-    pub(super) fn tell_number(&mut self, player: Guid, key: PropertyInt, value: u32) {
-        self.tell(player, &ServerMessage::PrivateUpdatePropertyInt { sequence: 0, key, value: value.cast_signed() });
+impl ServerWorld {
+    pub(super) fn send_int_property(&mut self, player: Guid, key: PropertyInt, value: u32) {
+        self.send(player, &ServerMessage::PrivateUpdatePropertyInt { sequence: 0, key, value: value.cast_signed() });
     }
 
     pub(super) fn has_option(&self, player: Guid, option: CharacterOption) -> bool {
-        self.careers.get(&player).is_some_and(|career| career.options.has(option))
+        self.characters.get(&player).is_some_and(|character| character.options.has(option))
     }
 
     pub(super) fn change_vital(&mut self, player: Guid, vital: usize, by: i32) {
-        let Some(career) = self.careers.get_mut(&player) else { return };
-        let value = career.vitals[vital].current.saturating_add_signed(by).min(career.most(vital));
-        if std::mem::replace(&mut career.vitals[vital].current, value) != value {
+        let Some(character) = self.characters.get_mut(&player) else { return };
+        let value = character.vitals[vital].current.saturating_add_signed(by).min(character.max_vital(vital));
+        if std::mem::replace(&mut character.vitals[vital].current, value) != value {
             let key = [PropertyAttribute2nd::Health, PropertyAttribute2nd::Stamina, PropertyAttribute2nd::Mana][vital];
-            self.tell(player, &ServerMessage::PrivateUpdateAttribute2ndLevel { sequence: 0, key, value });
-            self.tell_fellows_of(player);
+            self.send(player, &ServerMessage::PrivateUpdateAttribute2ndLevel { sequence: 0, key, value });
+            self.update_fellows(player);
         }
     }
 
-    pub(super) fn recover(&mut self) {
+    pub(super) fn regenerate_vitals(&mut self) {
         let is_hurt = |player: &Guid| {
-            self.careers.get(player).is_some_and(|it| (0..3).any(|vital| it.vitals[vital].current < it.most(vital)))
+            self.characters
+                .get(player)
+                .is_some_and(|it| (0..3).any(|vital| it.vitals[vital].current < it.max_vital(vital)))
         };
-        let resting = self.presences.iter().filter(|(player, it)| it.foe.is_none() && is_hurt(player));
+        let resting = self.sessions.iter().filter(|(player, it)| it.attack.is_none() && is_hurt(player));
         for player in resting.map(|(player, _)| *player).collect::<Vec<_>>() {
             for vital in 0..3 {
                 self.change_vital(player, vital, 1);
@@ -44,54 +46,61 @@ impl Realm {
     }
 
     pub(super) fn recall(&mut self, player: Guid) {
-        self.teleport(player, self.careers.get(&player).and_then(|career| career.lifestone).unwrap_or(self.start));
+        self.teleport(
+            player,
+            self.characters.get(&player).and_then(|character| character.lifestone).unwrap_or(self.start),
+        );
     }
 
     /// It costs nothing here.
     pub(super) fn die(&mut self, player: Guid, message: String) {
         self.end_attack(player);
         self.change_vital(player, HEALTH, i32::MIN);
-        self.tell_event(player, GameEvent::VictimNotification { message });
-        for career in self.careers.get_mut(&player) {
-            career.enchantments.clear();
+        self.send_event(player, GameEvent::VictimNotification { message });
+        for character in self.characters.get_mut(&player) {
+            character.enchantments.clear();
         }
-        self.tell_event(player, GameEvent::MagicPurgeEnchantments);
+        self.send_event(player, GameEvent::MagicPurgeEnchantments);
         self.change_combat_mode(player, CombatMode::NonCombat);
         self.recall(player);
         self.change_vital(player, HEALTH, 10);
     }
 
     pub(super) fn reward(&mut self, player: Guid, warden: Guid) {
-        self.whisper(warden, player, "That is one less for the robbers. Take this for your trouble.".into());
+        self.send_tell(warden, player, "That is one less for the robbers. Take this for your trouble.".into());
         self.grant(player, ItemKind::Pyreal, 200);
         self.earn(player, 1000);
     }
 
     pub(super) fn earn(&mut self, player: Guid, amount: u64) {
-        let Some((career, table)) = self.careers.get_mut(&player).zip(self.tables.experience()) else { return };
-        career.experience = career.experience + amount;
-        career.unspent = career.unspent + amount;
-        let before = career.level;
-        while table.levels.get(career.level as usize + 1).is_some_and(|next| *next <= career.experience) {
-            career.level += 1;
-            career.credits += table.skill_credits[career.level as usize];
+        let Some((character, table)) = self.characters.get_mut(&player).zip(self.tables.experience()) else { return };
+        character.experience = character.experience + amount;
+        character.unspent = character.unspent + amount;
+        let before = character.level;
+        while table.levels.get(character.level as usize + 1).is_some_and(|next| *next <= character.experience) {
+            character.level += 1;
+            character.credits += table.skill_credits[character.level as usize];
         }
-        let text = (career.level > before).then(|| format!("You are now level {}!", career.level));
+        let text = (character.level > before).then(|| format!("You are now level {}!", character.level));
         for text in text {
-            self.tell(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Advancement })
+            self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Advancement })
         }
-        self.tell_experience(player);
+        self.send_experience(player);
     }
 
-    fn tell_experience(&mut self, player: Guid) {
-        let career = &self.careers[&player];
-        let longs =
-            [(PropertyInt64::TotalExperience, career.experience), (PropertyInt64::AvailableExperience, career.unspent)];
-        for (key, value) in [(PropertyInt::Level, career.level), (PropertyInt::AvailableSkillCredits, career.credits)] {
-            self.tell_number(player, key, value);
+    fn send_experience(&mut self, player: Guid) {
+        let character = &self.characters[&player];
+        let longs = [
+            (PropertyInt64::TotalExperience, character.experience),
+            (PropertyInt64::AvailableExperience, character.unspent),
+        ];
+        for (key, value) in
+            [(PropertyInt::Level, character.level), (PropertyInt::AvailableSkillCredits, character.credits)]
+        {
+            self.send_int_property(player, key, value);
         }
         for (key, value) in longs {
-            self.tell(
+            self.send(
                 player,
                 &ServerMessage::PrivateUpdatePropertyInt64 { sequence: 0, key, value: value.cast_signed() },
             );
@@ -101,16 +110,16 @@ impl Realm {
     /// Like ACE, it says nothing to a request that it will not grant.
     pub(super) fn advance(&mut self, player: Guid, action: &GameAction) {
         match self.try_advance(player, action) {
-            Some(news) => self.tell(player, &news),
+            Some(update) => self.send(player, &update),
             None => return self.violations.note(ProtocolViolation::BadRequest),
         }
-        self.tell_experience(player);
+        self.send_experience(player);
     }
 
     fn try_advance(&mut self, player: Guid, action: &GameAction) -> Option<ServerMessage> {
-        let career = self.careers.get_mut(&player)?;
+        let character = self.characters.get_mut(&player)?;
         let table = self.tables.experience()?;
-        let unspent = &mut career.unspent;
+        let unspent = &mut character.unspent;
         let mut spend = |steps: &[u32], spent: &mut u32, amount: u32| {
             let left = unspent.checked_sub(amount.into())?;
             let rank = rank(steps, spent.checked_add(amount)?)?;
@@ -118,10 +127,10 @@ impl Realm {
             *spent = *spent + amount;
             Some(rank)
         };
-        let place = |key: Skill| career.skills.iter().position(|(skill, _)| *skill == key);
+        let place = |key: Skill| character.skills.iter().position(|(skill, _)| *skill == key);
         Some(match *action {
             GameAction::RaiseAttribute { r#type: key, experience } if key != PropertyAttribute::Undef => {
-                let level = career.attributes.get_mut(u32::from(key) as usize - 1)?;
+                let level = character.attributes.get_mut(u32::from(key) as usize - 1)?;
                 level.points_raised = spend(&table.attributes, &mut level.experience_spent, experience)?;
                 ServerMessage::PrivateUpdateAttribute { sequence: 0, key, value: *level }
             }
@@ -132,14 +141,14 @@ impl Realm {
                     | PropertyAttribute2nd::MaxMana),
                 experience,
             } => {
-                let level = &mut career.vitals[u32::from(key) as usize / 2];
+                let level = &mut character.vitals[u32::from(key) as usize / 2];
                 level.attribute.points_raised =
                     spend(&table.vitals, &mut level.attribute.experience_spent, experience)?;
                 ServerMessage::PrivateUpdateVital { sequence: 0, key, value: *level }
             }
             GameAction::RaiseSkill { skill: key, experience } => {
                 let place = place(key)?;
-                let level = &mut career.skills[place].1;
+                let level = &mut character.skills[place].1;
                 let steps = match level.training_level {
                     SkillAdvancementClass::Trained => &table.trained_skills,
                     SkillAdvancementClass::Specialized => &table.specialized_skills,
@@ -152,18 +161,18 @@ impl Realm {
                 if self.tables.skill(key)?.trained_cost == credits.cast_signed() =>
             {
                 let place = place(key)
-                    .filter(|place| career.skills[*place].1.training_level == SkillAdvancementClass::Untrained)?;
-                career.credits = career.credits.checked_sub(credits)?;
-                career.skills[place].1.training_level = SkillAdvancementClass::Trained;
-                ServerMessage::PrivateUpdateSkill { sequence: 0, key, value: career.skills[place].1 }
+                    .filter(|place| character.skills[*place].1.training_level == SkillAdvancementClass::Untrained)?;
+                character.credits = character.credits.checked_sub(credits)?;
+                character.skills[place].1.training_level = SkillAdvancementClass::Trained;
+                ServerMessage::PrivateUpdateSkill { sequence: 0, key, value: character.skills[place].1 }
             }
             _ => return None,
         })
     }
 
     /// Gives back an action that is no preference.
-    pub(super) fn note_preference(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
-        let options = &mut self.careers.get_mut(&player)?.options;
+    pub(super) fn handle_preference_action(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
+        let options = &mut self.characters.get_mut(&player)?.options;
         match action {
             GameAction::SetSingleCharacterOption { option, value } => options.set(option, value),
             GameAction::AddShortCut(new) if new.index < 18 => {

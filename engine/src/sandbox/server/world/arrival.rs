@@ -1,0 +1,95 @@
+//! Players entering the world and leaving it.
+
+use super::{ServerWorld, Session};
+use crate::game::Draft;
+use crate::net::messages::*;
+use crate::sandbox::content;
+use crate::sandbox::server::actor::{Actor, Role};
+use crate::sandbox::server::character::SavedCharacter;
+use crate::sandbox::server::item::{Item, ItemKind};
+use crate::space::Guid;
+use std::{net::SocketAddr, time::Duration};
+
+/// A player's instance is its number of logins. Starting well above 0 shows up a client that takes it to be 0.
+const EARLIER_LOGINS: SequenceNumber = SequenceNumber(436);
+/// Beside a sword in the hand.
+const FIRST_POSSESSIONS: [(ItemKind, u16); 4] =
+    [(ItemKind::Wand, 1), (ItemKind::Pyreal, 500), (ItemKind::Scarab, 5), (ItemKind::Taper, 20)];
+
+impl ServerWorld {
+    pub(in crate::sandbox::server) fn register(&mut self, character: &Character, draft: Option<&Draft>) {
+        let tables = (self.has_sandbox_dats || draft.is_some()).then_some(&*self.tables);
+        self.characters
+            .entry(character.character_id)
+            .or_insert_with(|| SavedCharacter::new(character.name.clone(), draft, tables));
+    }
+
+    fn create_player(&mut self, guid: Guid) -> Actor {
+        let character = &self.characters[&guid];
+        let usual = if self.has_sandbox_dats { content::dyes(guid.0) } else { Default::default() };
+        let (looks, scale, town) =
+            character.birth.clone().filter(|_| self.has_sandbox_dats).unwrap_or((usual, 1.0, None));
+        let mut actor = Actor::human(guid, &character.name, Role::Player, town.unwrap_or(self.start), looks).armed();
+        actor.description.physics_description.scale = Some(scale).filter(|it| *it != 1.0);
+        actor.stamps().instance = EARLIER_LOGINS;
+        actor.items.extend(FIRST_POSSESSIONS.map(|(kind, count)| Item { count, ..Item::new(self.fresh_guid(), kind) }));
+        actor
+    }
+
+    pub(in crate::sandbox::server) fn enter(&mut self, address: SocketAddr, character: &Character) {
+        let guid = character.character_id;
+        if let Some(earlier) = self.sessions.get(&guid) {
+            self.leave(earlier.address);
+        }
+        self.register(character, None);
+        let mut actor = self.offline.remove(&guid).unwrap_or_else(|| self.create_player(guid));
+        actor.set_hidden(true);
+        actor.reset_sequences();
+        actor.watchers = [guid].into();
+        let description = self.characters[&guid].description(&actor, self.now.as_secs_f64());
+        let creations: Vec<_> =
+            [actor.creation()].into_iter().chain(actor.items.iter().map(|item| actor.item_creation(item))).collect();
+        let session = Session {
+            address,
+            known: [guid].into(),
+            in_portal_since: Some(self.now),
+            reported_at: self.now,
+            last_grounded: actor.position,
+            jumped_at: Duration::ZERO,
+            busy_until: Duration::ZERO,
+            portal_ready_at: Duration::ZERO,
+            events_sent: 0,
+            combat_mode: CombatMode::NonCombat,
+            attack: None,
+            move_to: None,
+            viewing: None,
+            trade: None,
+            confirmation: None,
+        };
+        self.actors.insert(guid, actor);
+        self.sessions.insert(guid, session);
+        self.send_event(guid, description);
+        self.send_social_state(guid);
+        self.send_system_chat(guid, "Welcome to the acdream sandbox.".into());
+        self.send(guid, &ServerMessage::PlayerCreate { character_id: guid });
+        for creation in creations.iter() {
+            self.send(guid, creation);
+        }
+        self.send_surroundings(guid);
+    }
+
+    pub(in crate::sandbox::server) fn leave(&mut self, address: SocketAddr) {
+        let Some(guid) = self.sessions.iter().find(|(_, session)| session.address == address).map(|(guid, _)| *guid)
+        else {
+            return;
+        };
+        self.handle_trade_action(guid, &GameAction::CloseTradeNegotiations);
+        self.leave_fellowship(guid, &GameEvent::FellowshipQuit { object_id: guid });
+        for known in self.sessions.remove(&guid).into_iter().flat_map(|session| session.known) {
+            self.actors.get_mut(&known).into_iter().for_each(|actor| _ = actor.watchers.remove(&guid));
+        }
+        let actor = self.remove(guid);
+        self.offline.extend(actor.map(|actor| (guid, actor)));
+        self.update_friends(guid);
+    }
+}

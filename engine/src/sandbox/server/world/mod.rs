@@ -1,0 +1,238 @@
+//! The world as the server knows it: who is where, who can see whom, and what players' actions do.
+
+mod actions;
+mod advancement;
+mod arrival;
+mod combat;
+mod commerce;
+mod fellowships;
+mod fixtures;
+mod injected_faults;
+mod inventory;
+mod item_use;
+mod magic;
+mod move_to;
+mod movement;
+mod social;
+mod speech;
+mod visibility;
+
+use super::ServerError;
+use super::actor::Actor;
+use super::character::SavedCharacter;
+use super::spawns;
+use super::violations::{ProtocolViolation, ViolationLog};
+use crate::game::GameTables;
+use crate::net::Queue;
+use crate::net::messages::*;
+use crate::physics::{CollisionBlocks, Mover, PhysicsWorld};
+use crate::sandbox::files;
+use crate::space::{CellId, Frame, Guid, Location, Position};
+use crate::wire::Wire;
+use glam::{Quat, Vec3};
+use std::collections::{BTreeMap, BTreeSet};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+const HOLTBURG: Position = Position {
+    cell: CellId(0xA9B4_0019),
+    frame: Frame { origin: Vec3::new(84.0, 7.1, 94.0), orientation: Quat::from_xyzw(0.0, 0.0, -0.078_459, 0.996_917) },
+};
+const LONGEST_IN_PORTAL: Duration = Duration::from_mins(5);
+/// How often everyone's surroundings are looked at again, and moving townsfolk reported.
+const ROUND: Duration = Duration::from_millis(500);
+
+/// Items and corpses are numbered from here, above the swords.
+const FIRST_DYNAMIC: u32 = 0x8100_0000;
+
+/// What the server keeps for a player who is in the world.
+struct Session {
+    address: SocketAddr,
+    /// The objects that its client has been sent, itself included.
+    known: BTreeSet<Guid>,
+    /// Until its client says that it has loaded, its positions are ignored.
+    in_portal_since: Option<Duration>,
+    /// When its client last said where it was.
+    reported_at: Duration,
+    /// Where it last stood on something.
+    last_grounded: Position,
+    jumped_at: Duration,
+    /// While it straightens up after taking something.
+    busy_until: Duration,
+    /// No portal takes it before then.
+    portal_ready_at: Duration,
+    events_sent: u32,
+    combat_mode: CombatMode,
+    attack: Option<combat::Attack>,
+    move_to: Option<move_to::MoveTo>,
+    trade: Option<commerce::TradeOffer>,
+    /// The container that it has open.
+    viewing: Option<Guid>,
+    /// With its number and its asker. Until it answers, it is too busy to use anything.
+    confirmation: Option<(ConfirmationType, u32, Guid)>,
+}
+
+/// Something that will happen by itself.
+enum DelayedAction {
+    Remove(Guid),
+    Revive(Box<Actor>),
+    Restock(Guid),
+    Shut(Guid),
+}
+
+/// What a command asks of the server beyond the world.
+pub(super) enum AdminCommand {
+    Boot { account: String, reason: String },
+    Ban { account: String, until: Duration, reason: String },
+    Forget(SocketAddr),
+}
+
+pub(super) struct ServerWorld {
+    start: Position,
+    has_sandbox_dats: bool,
+    actors: BTreeMap<Guid, Actor>,
+    sessions: BTreeMap<Guid, Session>,
+    /// Characters between logins.
+    offline: BTreeMap<Guid, Actor>,
+    characters: BTreeMap<Guid, SavedCharacter>,
+    fellowships: Vec<fellowships::FellowshipState>,
+    books: BTreeMap<Guid, Vec<String>>,
+    inscriptions: BTreeMap<Guid, String>,
+    tables: Arc<GameTables>,
+    delayed_actions: BTreeMap<(Duration, Guid), DelayedAction>,
+    injected_faults: injected_faults::InjectedFaults,
+    last_dynamic: u32,
+    outgoing: Vec<(SocketAddr, Arc<[u8]>, Queue)>,
+    now: Duration,
+    round_began: Duration,
+    pub admin_commands: Vec<AdminCommand>,
+    pub violations: ViolationLog,
+}
+
+impl ServerWorld {
+    pub(super) fn new(
+        blocks: &CollisionBlocks,
+        tables: Arc<GameTables>,
+        start: Option<Location>,
+    ) -> Result<Self, ServerError> {
+        let location = start.unwrap_or(Location::OnGround(HOLTBURG));
+        let mut physics = PhysicsWorld::default();
+        let landblock = location.position().cell.landblock();
+        physics.centre_on(blocks, landblock);
+        let wanted = physics.resolve(location).ok_or(ServerError::NoSuchLandblock(landblock))?;
+        let start = physics.place(&Mover::HUMAN, &wanted).ok_or(ServerError::NoRoom(wanted))?.position;
+
+        let has_sandbox_dats = blocks.assets().dats().archives().all(|(_, archive)| files::is_ours(archive));
+        let spawns = if has_sandbox_dats { spawns::all() } else { Vec::new() };
+        Ok(Self {
+            start,
+            has_sandbox_dats,
+            actors: spawns.into_iter().map(|actor| (actor.guid(), actor)).collect(),
+            sessions: BTreeMap::new(),
+            offline: BTreeMap::new(),
+            characters: BTreeMap::new(),
+            fellowships: Vec::new(),
+            books: BTreeMap::new(),
+            inscriptions: BTreeMap::new(),
+            tables,
+            delayed_actions: [((Duration::ZERO, spawns::CHEST), DelayedAction::Restock(spawns::CHEST))].into(),
+            injected_faults: Default::default(),
+            last_dynamic: FIRST_DYNAMIC,
+            outgoing: Vec::new(),
+            now: Duration::ZERO,
+            round_began: Duration::ZERO,
+            admin_commands: Vec::new(),
+            violations: ViolationLog::default(),
+        })
+    }
+
+    /// ACE empties its queues lowest first, so an effect can come before its cause.
+    pub(super) fn drain_outgoing(&mut self) -> impl Iterator<Item = (SocketAddr, Arc<[u8]>, Queue)> {
+        self.outgoing.sort_by_key(|(_, _, queue)| u16::from(*queue));
+        self.outgoing.drain(..)
+    }
+
+    fn send_where(&mut self, message: &ServerMessage, is_for: impl Fn(Guid, &Session, &Actor) -> bool) {
+        let Ok(payload) = message.to_bytes().map(Arc::<[u8]>::from) else { return };
+        let recipients = self.sessions.iter().filter(|(guid, session)| is_for(**guid, session, &self.actors[guid]));
+        self.outgoing.extend(recipients.map(|(_, session)| (session.address, payload.clone(), message.queue())));
+    }
+
+    fn send(&mut self, player: Guid, message: &ServerMessage) {
+        if let (Some(session), Ok(payload)) = (self.sessions.get(&player), message.to_bytes()) {
+            self.outgoing.push((session.address, payload.into(), message.queue()));
+        }
+    }
+
+    fn send_event(&mut self, player: Guid, event: GameEvent) {
+        let Some(session) = self.sessions.get_mut(&player) else { return };
+        session.events_sent = session.events_sent.wrapping_add(1);
+        let order = session.events_sent;
+        self.send(player, &ServerMessage::GameEvent { object: player, order, event });
+    }
+
+    /// To all who know of an object.
+    fn broadcast(&mut self, about: Guid, message: &ServerMessage) {
+        self.send_to_watchers(about, None, message);
+    }
+
+    /// To all who know of an object but one player.
+    fn send_to_watchers(&mut self, about: Guid, except: Option<Guid>, message: &ServerMessage) {
+        let (Some(actor), Ok(payload)) = (self.actors.get(&about), message.to_bytes().map(Arc::<[u8]>::from)) else {
+            return;
+        };
+        let recipients = actor.watchers.iter().filter(|it| Some(**it) != except).filter_map(|it| self.sessions.get(it));
+        self.outgoing.extend(recipients.map(|session| (session.address, payload.clone(), message.queue())));
+    }
+
+    fn fresh_guid(&mut self) -> Guid {
+        self.last_dynamic = self.last_dynamic.wrapping_add(1).max(FIRST_DYNAMIC);
+        Guid(self.last_dynamic)
+    }
+
+    /// An object has one chore at a time.
+    fn schedule(&mut self, about: Guid, seconds: u64, action: DelayedAction) {
+        self.delayed_actions.retain(|(_, other), _| *other != about);
+        self.delayed_actions.insert((self.now + Duration::from_secs(seconds), about), action);
+    }
+
+    fn is_near(&self, player: Guid, object: Guid, metres: f32) -> bool {
+        let both = self.actors.get(&player).zip(self.actors.get(&object));
+        both.is_some_and(|(player, object)| player.position.offset_to(&object.position).length() <= metres)
+    }
+
+    fn send_system_chat(&mut self, player: Guid, text: String) {
+        self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Broadcast });
+    }
+
+    fn send_error(&mut self, player: Guid, r#type: WeenieError) {
+        self.send_event(player, GameEvent::WeenieError { r#type });
+    }
+
+    pub(super) fn tick(&mut self, now: Duration) {
+        let before = std::mem::replace(&mut self.now, now);
+        self.check_portals();
+        while let Some(action) = self.delayed_actions.first_entry().filter(|action| action.key().0 <= now) {
+            match action.remove() {
+                DelayedAction::Remove(guid) => _ = self.remove(guid),
+                DelayedAction::Revive(actor) => self.add(*actor),
+                DelayedAction::Restock(chest) => self.restock(chest),
+                DelayedAction::Shut(door) => self.swing_door(door, false),
+            }
+        }
+        let elapsed = now.saturating_sub(self.round_began);
+        if elapsed >= ROUND {
+            self.round_began = now;
+            self.move_patrols(elapsed.as_secs_f32());
+            self.check_move_tos();
+            self.resolve_attacks();
+            self.regenerate_vitals();
+        }
+        self.update_visibility(before);
+    }
+
+    /// ACE logs such a player off.
+    pub(super) fn is_lost_in_portal(&self, player: Guid) -> bool {
+        let since = self.sessions.get(&player).and_then(|session| session.in_portal_since);
+        since.is_some_and(|since| self.now > since + LONGEST_IN_PORTAL)
+    }
+}
