@@ -59,7 +59,7 @@ fn against_server(bots: u32) -> anyhow::Result<(Value, f64, f64)> {
     let result = swarm(&["-n", &count, "--duration", &duration, "--server", address, "--account", "bot"]);
     server.kill().and_then(|()| server.wait())?;
     let (stats, samples) = result?;
-    ensure!(stats["in_world"] == bots && stats["disconnects"] == 0, "{tally}");
+    ensure!(stats["in_world"] == bots && stats["disconnects"] == 0, "{stats}");
     let load = (samples[samples.len() * 3 / 4].cpu_seconds - samples[samples.len() / 4].cpu_seconds) / (SECONDS / 2.0);
     Ok((stats, load, peak_megabytes(&samples)))
 }
@@ -89,7 +89,7 @@ fn main() -> anyhow::Result<()> {
     // No core keeps up with ten times as many, so both sizes run in simulated time.
     for bots in [1000, 10_000] {
         let (stats, samples) = swarm(&["-n", &bots.to_string(), "--fast", "--ramp", "1000", "--duration", "20"])?;
-        ensure!(stats["in_world"] == bots && stats["disconnects"] == 0, "{tally}");
+        ensure!(stats["in_world"] == bots && stats["disconnects"] == 0, "{stats}");
         let seconds = samples.last().context("no sample")?.cpu_seconds;
         let peak = peak_megabytes(&samples);
         let ticks = f64::from(bots) * 30.0 * (20.0 - f64::from(bots) / 2000.0);
@@ -98,7 +98,7 @@ fn main() -> anyhow::Result<()> {
     let (stats, samples) = swarm(&["-n", "20", "--fast", "--duration", "86400"])?;
     let megabytes = [1, 6, 12, 18, 24].map(|hour| format!("{:.1}", samples[(samples.len() - 1) * hour / 24].megabytes));
     println!(
-        "20 bots and their server after 1, 6, 12, 18 and 24 simulated hours: {} MB\n{tally}",
+        "20 bots and their server after 1, 6, 12, 18 and 24 simulated hours: {} MB\n{stats}",
         megabytes.join(", ")
     );
     ensure!(is_on_target, "a target was missed");

@@ -14,6 +14,12 @@ Exit codes of the commands that run bots:
   4    the connection was lost, or never made
   130  stopped by Ctrl+C";
 
+const FAILED: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const REFUSED: u8 = 3;
+const CONNECTION_LOST: u8 = 4;
+pub(crate) const INTERRUPTED: u8 = 130;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Stop {
     #[error("stopped, and logged out")]
@@ -25,15 +31,17 @@ pub(crate) enum Stop {
 pub(crate) fn code(error: &anyhow::Error) -> ExitCode {
     use Ending::*;
     let failure = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(Stop::Interrupted), _) => return 130.into(),
-        (Some(Stop::GateFailed), _) | (_, Some(ScriptError::Failed(_))) => return 1.into(),
+        (Some(Stop::Interrupted), _) => return INTERRUPTED.into(),
+        (Some(Stop::GateFailed), _) | (_, Some(ScriptError::Failed(_))) => return FAILED.into(),
         (_, Some(ScriptError::Bot(failure))) => Some(failure),
         _ => error.chain().find_map(|cause| cause.downcast_ref()),
     };
     ExitCode::from(match failure {
-        None => 2,
-        Some(Failure::Over(NoAnswer | WentSilent | Stalled | LostInPortal | Overflowed | Network(_) | LoggedOut)) => 4,
-        Some(Failure::Over(_)) => 3,
-        Some(_) => 1,
+        None => BAD_USAGE,
+        Some(Failure::Over(NoAnswer | WentSilent | Stalled | LostInPortal | Overflowed | Network(_) | LoggedOut)) => {
+            CONNECTION_LOST
+        }
+        Some(Failure::Over(_)) => REFUSED,
+        Some(_) => FAILED,
     })
 }

@@ -5,7 +5,7 @@ use acdream_engine::nav::Goal;
 use acdream_engine::space::Location;
 use std::io::Write;
 
-/// Metres.
+/// The bot has arrived when it is within this many metres of the goal.
 const NEAR_ENOUGH: f32 = 0.4;
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     };
     let (result, end, seconds) = setup.complete(walk)??;
     if options.json {
-        let pos = end.frame.origin.to_array().map(|it| (f64::from(it) * 1000.0).round() / 1000.0);
+        let pos = end.frame.origin.to_array().map(|metres| (f64::from(metres) * 1000.0).round() / 1000.0);
         let reason = result.as_ref().err().map(ToString::to_string);
         setup::print_json(&serde_json::json!({
             "arrived": result.is_ok(), "cell": end.cell, "pos": pos, "seconds": seconds, "reason": reason,

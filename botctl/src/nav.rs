@@ -7,6 +7,8 @@ use acdream_engine::wire::printable;
 use anyhow::Context;
 use std::{io::Write, path::PathBuf};
 
+const METRES_PER_MAP_UNIT: f64 = 240.0;
+
 #[derive(clap::Args)]
 pub(crate) struct Options {
     #[arg(value_name = "ROUTE.nav")]
@@ -37,7 +39,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let bot = setup.runner.pool.add(setup.login.clone());
     let walked = async {
         bot.run_route(&route, options.laps).await?;
-        for end in bot.position().iter() {
+        if let Some(end) = bot.position() {
             tracing::info!("the route ends at {end}");
         }
         anyhow::Ok(())
@@ -61,7 +63,7 @@ fn list(route: &Route) -> std::io::Result<()> {
         writeln!(
             out,
             "{number:>4}  {north:>8} {east:>8} {:>7.1} m  {}",
-            spot.height * 240.0,
+            spot.height * METRES_PER_MAP_UNIT,
             printable(&node.task.to_string())
         )?;
     }

@@ -1,4 +1,4 @@
-//! Takes orders for one bot from another thread, and carries them out one after another.
+//! Takes requests for one bot from another thread, and carries them out one after another.
 
 use crate::{exit::Stop, setup::Setup};
 use acdream_engine::driver::{Bot, Failure, Task, poll_once};
@@ -10,14 +10,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::task::Poll;
 use std::time::Duration;
 
-/// Orders that may wait. Whoever sends more is held up.
+/// At most this many requests may wait. Whoever sends more is held up.
 pub(crate) const MOST_WAITING: usize = 1024;
 
 pub(crate) enum Request {
     Do(Verb),
     /// Gives up the verb under way, and those that wait.
     Stop,
-    /// It is answered in its turn.
+    /// A line that could not be parsed, with the reason. It is answered in its turn, like any other.
     Unreadable(String),
 }
 
@@ -25,7 +25,7 @@ pub(crate) type Answer = Result<Value, String>;
 type Work = Task<Answer>;
 
 pub(crate) trait Responder {
-    /// What an order is known by.
+    /// What matches an answer to its request.
     type Tag;
 
     fn answer(&mut self, tag: Self::Tag, answer: Answer);
@@ -33,7 +33,7 @@ pub(crate) trait Responder {
     fn after_tick(&mut self, _: &Bot) {}
 }
 
-/// Until the orders end and are done. In simulated time, the clock stands still while there is nothing to do.
+/// Carries out requests until there are no more. In simulated time, the clock stands still while the bot is idle.
 pub(crate) fn serve<C: Responder>(
     setup: &mut Setup,
     bot: &Bot,
@@ -87,12 +87,12 @@ fn take<C: Responder>(
         }
         Request::Unreadable(why) => queue.push_back((tag, Box::pin(async { Err(why) }))),
         Request::Do(verb) => {
-            queue.push_back((tag, Box::pin(async move { bot.perform(verb).await.map_err(|it| it.to_string()) })))
+            queue.push_back((tag, Box::pin(async move { bot.perform(verb).await.map_err(|error| error.to_string()) })))
         }
     }
 }
 
-/// Polls the first order, and the next for as long as they finish.
+/// Polls the first request, and the next for as long as they finish.
 fn poll_queue<C: Responder>(queue: &mut VecDeque<(C::Tag, Work)>, responder: &mut C) {
     while let Some((tag, mut work)) = queue.pop_front() {
         match poll_once(work.as_mut()) {
@@ -102,7 +102,7 @@ fn poll_queue<C: Responder>(queue: &mut VecDeque<(C::Tag, Work)>, responder: &mu
     }
 }
 
-/// Logs the bot in before any order is taken.
+/// Logs the bot in before any request is taken.
 pub(crate) fn log_in(setup: &mut Setup) -> anyhow::Result<Bot> {
     let bot = setup.runner.pool.add(setup.login.clone());
     let entered = setup.runner.run(bot.in_world());

@@ -1,6 +1,6 @@
 //! From the options that the commands share to a pool of bots on a server.
 
-use crate::exit::Stop;
+use crate::exit::{self, Stop};
 use acdream_engine::capture::Recorder;
 use acdream_engine::driver::{self, LoginError, ServerAddress, Sockets, Transport};
 use acdream_engine::driver::{BotPool, Login, Runner, Settings};
@@ -86,7 +86,7 @@ pub(crate) struct Setup {
 }
 
 impl Options {
-    /// `None` means a sandbox.
+    /// The server to log in to, or `None` to play in a sandbox.
     pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
         if self.server.is_some() || self.sandbox || self.fast {
             return Ok(self.server.clone());
@@ -96,7 +96,7 @@ impl Options {
         Ok(live)
     }
 
-    /// For the commands that nobody watches live: simulated time, unless there is a server.
+    /// Switches to simulated time unless there is a server. It suits the commands that nobody watches as they run.
     pub(crate) fn simulated_unless_live(&self) -> anyhow::Result<Self> {
         Ok(Self { fast: self.server()?.is_none(), ..self.clone() })
     }
@@ -116,7 +116,7 @@ impl Options {
         settings: Settings,
         mut listener: impl FnMut(&str, &Event) + 'static,
     ) -> anyhow::Result<Setup> {
-        let server = self.server()?.map(|it| it.resolve()).transpose()?;
+        let server = self.server()?.map(|address| address.resolve()).transpose()?;
         let blocks = self.dats.open()?;
         let (account, password) = match server {
             None => (self.account.clone().unwrap_or("bot".into()), String::from("sandbox").into()),
@@ -131,7 +131,12 @@ impl Options {
         let mut hosted = None;
         let transport: Box<dyn Transport> = match server {
             None if self.fast => Box::new(Simulated::new(own()?)),
-            None => Box::new(Sockets::new(hosted.insert(Listener::bind(0)?.host(own()?)?).address())?),
+            None => {
+                let sandbox = Listener::bind(0)?.host(own()?)?;
+                let address = sandbox.address();
+                hosted = Some(sandbox);
+                Box::new(Sockets::new(address)?)
+            }
             Some(address) => Box::new(Sockets::new(address)?),
         };
         let probes: Probes = self.probe.iter().copied().chain([Probes::from_environment()]).collect();
@@ -148,9 +153,13 @@ impl Options {
         runner.recorder = self.record.as_deref().map(Recorder::create).transpose()?;
         for &signal in signal_hook::consts::TERM_SIGNALS {
             // The first signal asks, and a second insists.
-            signal_hook::flag::register_conditional_shutdown(signal, 130, runner.interrupt.clone())
-                .and_then(|_| signal_hook::flag::register(signal, runner.interrupt.clone()))
-                .context("cannot listen for Ctrl+C")?;
+            signal_hook::flag::register_conditional_shutdown(
+                signal,
+                exit::INTERRUPTED.into(),
+                runner.interrupt.clone(),
+            )
+            .and_then(|_| signal_hook::flag::register(signal, runner.interrupt.clone()))
+            .context("cannot listen for Ctrl+C")?;
         }
         Ok(Setup { runner, login, _sandbox: hosted })
     }
@@ -177,12 +186,12 @@ pub(crate) fn log(account: &str, event: &Event) {
     }
 }
 
-/// For when standard output is for JSON.
+/// Logs an event to standard error, which leaves standard output free for JSON.
 pub(crate) fn log_to_stderr(account: &str, event: &Event) {
     let _ = writeln!(io::stderr(), "{}", line(account, event));
 }
 
-/// Only what goes wrong, for the commands that have a report of their own.
+/// Logs only what goes wrong, for the commands that have a report of their own.
 pub(crate) fn log_problems(is_json: bool) -> impl FnMut(&str, &Event) {
     move |account, event| match event {
         Event::Arrived(_) | Event::Chat(_) => {}

@@ -128,7 +128,7 @@ impl Simulation {
     pub fn join(&mut self, account: &str) -> usize {
         let player = self.connect(account, "secret");
         assert!(
-            self.run_until(45.0, |it| it.players[player].game.phase() == Phase::Playing),
+            self.run_until(45.0, |world| world.players[player].game.phase() == Phase::Playing),
             "{:?}",
             self.players[player].events
         );
@@ -173,7 +173,9 @@ impl Simulation {
     }
 
     fn deliver(&mut self) {
-        for Parcel { direction, port, client, datagram, .. } in self.in_flight.extract_if(.., |it| it.due <= self.now) {
+        for Parcel { direction, port, client, datagram, .. } in
+            self.in_flight.extract_if(.., |flight| flight.due <= self.now)
+        {
             match (direction, self.players.iter_mut().find(|player| player.address == client)) {
                 (Direction::ToServer, _) => self.server.handle_datagram(port, client, &datagram, self.now),
                 (Direction::ToClient, Some(player)) => player.game.handle_datagram(&datagram, self.now),
@@ -199,9 +201,9 @@ impl Simulation {
     pub fn walk(&mut self, player: usize, points: &[[f32; 2]]) -> bool {
         self.command(player, Command::Move(FORWARD));
         let has_arrived = points.iter().all(|point| {
-            self.run_until(15.0, |it| {
-                let ahead = Vec2::from(*point) - it.players[player].position().frame.origin.truncate();
-                it.command(player, Command::Face(ahead.x.atan2(ahead.y).to_degrees()));
+            self.run_until(15.0, |world| {
+                let ahead = Vec2::from(*point) - world.players[player].position().frame.origin.truncate();
+                world.command(player, Command::Face(ahead.x.atan2(ahead.y).to_degrees()));
                 ahead.length() < 0.2
             })
         });

@@ -3,20 +3,21 @@
 use std::path::{Path, PathBuf};
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths
-        .flat_map(|it| if it.is_dir() { sources(&it) } else { vec![it] })
-        .filter(|it| it.extension().is_some_and(|it| it == "rs"))
+        .flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] })
+        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
         .collect()
 }
 
 fn first_word(text: &str) -> &str {
-    text.trim_start().split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap()
+    text.trim_start().split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap()
 }
 
 /// The top modules that code names from the crate's root, by `crate::` or by `depth` times `super::`.
 fn modules_used(source: &str, depth: usize) -> Vec<String> {
-    let code = source.lines().take_while(|it| *it != "mod tests {").filter(|it| !it.trim_start().starts_with("//"));
+    let code =
+        source.lines().take_while(|line| *line != "mod tests {").filter(|line| !line.trim_start().starts_with("//"));
     let code = code.collect::<String>().replace(&"super::".repeat(depth), "crate::");
     let mut used = Vec::new();
     for path in code.split("crate::").skip(1) {
@@ -31,7 +32,7 @@ fn modules_used(source: &str, depth: usize) -> Vec<String> {
             }
         }
     }
-    used.into_iter().filter(|it| !it.is_empty()).map(String::from).collect()
+    used.into_iter().filter(|module| !module.is_empty()).map(String::from).collect()
 }
 
 #[test]
@@ -46,17 +47,17 @@ fn each_file_of_the_engine_says_its_job_and_uses_only_the_layers_before_it() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../engine/src");
     let declarations = std::fs::read_to_string(root.join("lib.rs")).unwrap();
     let layers: Vec<&str> = declarations.split("pub mod ").skip(1).map(first_word).collect();
-    let place = |name: &str| layers.iter().position(|it| *it == name);
+    let place = |name: &str| layers.iter().position(|layer| *layer == name);
     let files = sources(&root);
     let mut faults = Vec::new();
     assert!(layers.len() > 10 && files.len() > 100);
-    for path in files.iter().filter(|it| !it.ends_with("tests.rs") && !it.ends_with("lib.rs")) {
+    for path in files.iter().filter(|path| !path.ends_with("tests.rs") && !path.ends_with("lib.rs")) {
         let name = path.strip_prefix(&root).unwrap();
         let source = std::fs::read_to_string(path).unwrap();
         let own = place(first_word(name.to_str().unwrap()));
-        let depth = name.iter().filter(|it| *it != "mod.rs").count();
-        let later = modules_used(&source, depth).into_iter().filter(|it| place(it) > own);
-        faults.extend(later.map(|it| format!("{} uses {it}", name.display())));
+        let depth = name.iter().filter(|part| *part != "mod.rs").count();
+        let later = modules_used(&source, depth).into_iter().filter(|module| place(module) > own);
+        faults.extend(later.map(|module| format!("{} uses {module}", name.display())));
         faults.extend((!source.starts_with("//!")).then(|| format!("{} does not say its job", name.display())));
     }
     assert_eq!(faults, [""; 0]);

@@ -49,7 +49,9 @@ fn corner_of(landblock: LandblockId) -> Location {
 pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
     let (Gate::EquipCrossing { options, .. } | Gate::Doorways { options, .. }) = gate;
     let mut place = options.setup.simulated_unless_live()?;
-    if let (Gate::Doorways { landblock, .. }, true) = (gate, place.fast) {
+    if let Gate::Doorways { landblock, .. } = gate
+        && place.fast
+    {
         place.at = place.at.or(landblock.map(corner_of));
     }
     let mut setup = place.start(setup::log_problems(options.json))?;
@@ -71,7 +73,9 @@ fn print(report: &Report) -> std::io::Result<()> {
     let mut out = std::io::stdout().lock();
     for check in &report.checks {
         writeln!(out, "{}  {}", if check.passed { "pass" } else { "FAIL" }, check.name)?;
-        check.detail.iter().try_for_each(|line| writeln!(out, "      {}", printable(line)))?;
+        for line in &check.detail {
+            writeln!(out, "      {}", printable(line))?;
+        }
     }
-    writeln!(out, "{} of {} passed", report.checks.iter().filter(|it| it.passed).count(), report.checks.len())
+    writeln!(out, "{} of {} passed", report.checks.iter().filter(|check| check.passed).count(), report.checks.len())
 }

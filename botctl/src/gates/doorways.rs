@@ -10,12 +10,14 @@ use acdream_engine::space::{Aabb, CellId, Frame, LandblockId, Location, Position
 
 /// A lower opening is a window.
 const LOWEST_DOORWAY: f32 = 1.75;
-/// Metres from the threshold.
+/// The bot walks between points that are this many metres outside and inside the threshold.
 const OUTSIDE: f32 = 1.5;
 const INSIDE: f32 = 1.2;
-/// Too little to go round by another door.
+/// The detour that a walk may take is too short to go round by another door.
 const DETOUR: f32 = 4.0;
 const HIGHEST_STEP: f32 = 1.5;
+/// The bot has reached a point when it is within this many metres.
+const NEAR_ENOUGH: f32 = 0.4;
 
 pub(super) struct Entrance {
     building: usize,
@@ -26,7 +28,8 @@ pub(super) struct Entrance {
 
 /// The openings that are high enough to walk through, with ground before them. `physics` must hold the landblock.
 pub(super) fn entrances(physics: &PhysicsWorld, landblock: &Landblock) -> Vec<Entrance> {
-    let openings = (0..landblock.buildings.len()).flat_map(|it| landblock.entrances(it).map(move |door| (it, door)));
+    let openings = (0..landblock.buildings.len())
+        .flat_map(|building| landblock.entrances(building).map(move |door| (building, door)));
     let entrance = |(building, (index, room)): (usize, (usize, &acdream_engine::land::IndoorCell))| {
         let doorway = room.portals.get(index)?;
         let opening = Aabb::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)));
@@ -36,7 +39,7 @@ pub(super) fn entrances(physics: &PhysicsWorld, landblock: &Landblock) -> Vec<En
         let outside = at(OUTSIDE).outdoors()?;
         let ground = physics.resolve(Location::OnGround(outside))?;
         let has_floor = (ground.frame.origin.z - sill.z).abs() < HIGHEST_STEP
-            || physics.place(&Mover::HUMAN, &outside).is_some_and(|it| it.is_on_walkable());
+            || physics.place(&Mover::HUMAN, &outside).is_some_and(|placed| placed.is_on_walkable());
         let is_doorway = opening.max.z - opening.min.z >= LOWEST_DOORWAY && has_floor;
         is_doorway.then_some(Entrance { building, room: room.id, outside, inside: at(-INSIDE) })
     };
@@ -56,7 +59,7 @@ impl Entrance {
         Ok(match walked {
             Err(Failure::Unreachable(why)) => Err(format!("{step}: {why}")),
             Err(failure) => Err(format!("{step}: {failure}")),
-            Ok(()) if is_indoors.is_some_and(|it| it != here.cell.is_indoors()) => {
+            Ok(()) if is_indoors.is_some_and(|indoors| indoors != here.cell.is_indoors()) => {
                 Err(format!("{step}: it got only to {here}"))
             }
             Ok(()) => Ok(()),
@@ -64,7 +67,8 @@ impl Entrance {
     }
 
     pub(super) async fn go_in(&self, bot: &Bot) -> Result<Result<(), String>, Failure> {
-        let [outside, inside] = [self.outside, self.inside].map(|it| Goal::place(Location::Exact(it), 0.4));
+        let outside = Goal::place(Location::Exact(self.outside), NEAR_ENOUGH);
+        let inside = Goal::place(Location::Exact(self.inside), NEAR_ENOUGH);
         match Self::walk_leg(bot, "on the way to it", outside, None).await? {
             Ok(()) => Self::walk_leg(bot, "going in", inside.with_detour(DETOUR), Some(true)).await,
             fault => Ok(fault),
@@ -72,7 +76,7 @@ impl Entrance {
     }
 
     async fn go_in_and_out(&self, bot: &Bot) -> Result<Result<(), String>, Failure> {
-        let outside = Goal::place(Location::Exact(self.outside), 0.4).with_detour(DETOUR);
+        let outside = Goal::place(Location::Exact(self.outside), NEAR_ENOUGH).with_detour(DETOUR);
         match self.go_in(bot).await? {
             Ok(()) => Self::walk_leg(bot, "going out", outside, Some(false)).await,
             fault => Ok(fault),
@@ -80,7 +84,7 @@ impl Entrance {
     }
 }
 
-/// With no landblock, that in which the bot stands.
+/// Tries every doorway of a landblock, which by default is the one that the bot stands in.
 pub(super) async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Result<Report, Failure> {
     let id = landblock.unwrap_or(bot.in_world().await?.cell.landblock());
     let mut physics = PhysicsWorld::default();
@@ -95,10 +99,10 @@ pub(super) async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Resul
         let at = building.shell.position.frame.origin;
         let name =
             format!("building {index} (model {}) at {} [{:.0} {:.0}]", shell.model_id, shell.position.cell, at.x, at.y);
-        if all.iter().all(|it| it.building != index) {
+        if all.iter().all(|entrance| entrance.building != index) {
             bot.publish(Event::Note(format!("{name} has no doorway with ground before it")));
         }
-        for entrance in all.iter().filter(|it| it.building == index) {
+        for entrance in all.iter().filter(|entrance| entrance.building == index) {
             let result = entrance.go_in_and_out(bot).await?;
             checks.push(Check::new(format!("{name}, doorway {}", entrance.room), result.map(|()| Vec::new())));
         }

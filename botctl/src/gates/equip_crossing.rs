@@ -80,7 +80,10 @@ impl Pair {
         let game = self.bots[side].game();
         let world = game.world();
         WeaponView {
-            is_held: world.object(self.weapon).and_then(|it| it.hold()).is_some_and(|it| it.parent == self.wielder),
+            is_held: world
+                .object(self.weapon)
+                .and_then(|weapon| weapon.hold())
+                .is_some_and(|hold| hold.parent == self.wielder),
             wielder_cell: world.cell_of(self.wielder),
             weapon_cell: world.cell_of(self.weapon),
             lines: self.lines[side].borrow().iter().filter(|line| line.child == self.weapon).copied().collect(),
@@ -118,7 +121,7 @@ impl Pair {
         let mut spots = [low.with_y(at.y), high.with_y(at.y), at.with_y(low.y), at.with_y(high.y)];
         spots.sort_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
         let place = |spot: Vec2| Position { frame: Frame::at(spot.extend(0.0)), ..here }.outdoors();
-        for spot in spots.into_iter().filter_map(place).filter(|it| counts(here.cell, it.cell)) {
+        for spot in spots.into_iter().filter_map(place).filter(|spot| counts(here.cell, spot.cell)) {
             match bot.walk(Goal::place(Location::OnGround(spot), 1.0)).await {
                 Ok(()) if counts(here.cell, bot.in_world().await?.cell) => return Ok(Ok(())),
                 Ok(()) => {}
@@ -139,10 +142,10 @@ impl Pair {
                 .landblock()
                 .surroundings(1)
                 .filter_map(|id| physics.landblock(id))
-                .flat_map(|it| entrances(physics, it))
+                .flat_map(|landblock| entrances(physics, landblock))
                 .collect()
         };
-        doorways.sort_by_key(|it| here.offset_to(&it.outside).length().to_bits());
+        doorways.sort_by_key(|doorway| here.offset_to(&doorway.outside).length().to_bits());
         for doorway in doorways.iter().take(4) {
             result = doorway.go_in(bot).await?;
             if result.is_ok() {

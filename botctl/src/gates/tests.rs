@@ -11,8 +11,13 @@ use acdream_tests::corpus;
 use acdream_tests::patch::Patch;
 
 fn failures(report: &Report) -> Vec<String> {
-    assert_eq!(report.passed, report.checks.iter().all(|it| it.passed));
-    report.checks.iter().filter(|it| !it.passed).map(|it| format!("{}: {}", it.name, it.detail[0])).collect()
+    assert_eq!(report.passed, report.checks.iter().all(|check| check.passed));
+    report
+        .checks
+        .iter()
+        .filter(|check| !check.passed)
+        .map(|check| format!("{}: {}", check.name, check.detail[0]))
+        .collect()
 }
 
 fn equip_crossing(rig: &mut Rig) -> Report {
@@ -29,7 +34,8 @@ fn doorways(rig: &mut Rig, landblock: Option<LandblockId>) -> Report {
 fn equip_crossing_passes_with_a_line_from_each_bot_at_each_step() {
     let report = equip_crossing(&mut Rig::default());
     assert_eq!(failures(&report), [""; 0]);
-    let causes = |side: usize| report.checks.iter().map(move |it| it.detail[side].split_once("cause=").unwrap().1);
+    let causes =
+        |side: usize| report.checks.iter().map(move |check| check.detail[side].split_once("cause=").unwrap().1);
     assert!(causes(0).eq(["attach", "propagate", "propagate", "propagate", "withdraw", "attach", "propagate"]));
     assert!(causes(1).eq(["attach", "propagate", "propagate", "propagate", "delete", "attach", "propagate"]));
 }
@@ -56,7 +62,9 @@ fn equip_crossing_fails_for_want_of_evidence() {
 
     let mut rig = Rig::default();
     rig.lua("bot:say('@teleloc 0xA6B40019 [84 7 150]') bot:sleep(9) bot:log_out()").unwrap();
-    assert!(failures(&equip_crossing(&mut rig)).iter().any(|it| it.starts_with("cross a doorway: no evidence")));
+    assert!(
+        failures(&equip_crossing(&mut rig)).iter().any(|failure| failure.starts_with("cross a doorway: no evidence"))
+    );
 }
 
 #[test]

@@ -13,31 +13,39 @@ impl Completion {
     fn candidates(&self, line: &str) -> (usize, Vec<String>) {
         let grammar = super::grammar::grammar();
         let last_word = line.rfind(' ').map_or(0, |space| space + 1);
-        let verbs = || grammar.get_subcommands().map(|it| it.get_name().to_owned()).chain(["help".into()]).collect();
-        let (start, all): (usize, Vec<String>) = match line
-            .split_once(' ')
-            .map(|(verb, _)| (verb, grammar.find_subcommand(verb)))
-        {
-            None | Some((_, None)) => (last_word, verbs()),
-            Some((_, Some(verb))) if line[last_word..].starts_with('-') => {
-                (last_word, verb.get_arguments().filter_map(|it| Some(format!("--{}", it.get_long()?))).collect())
-            }
-            Some((name, Some(verb))) => {
-                let choices: Vec<_> = verb
-                    .get_positionals()
-                    .flat_map(|it| it.get_possible_values())
-                    .map(|it| it.get_name().into())
-                    .collect();
-                let names =
-                    self.names.lock().map(|names| names.iter().map(|it| printable(it)).collect()).unwrap_or_default();
-                let all: Vec<String> = if choices.is_empty() { names } else { choices };
-                // A name may have spaces, so the longest ending of the line that begins one is taken.
-                let mut starts =
-                    line.match_indices([' ', '"']).map(|(index, _)| index + 1).filter(|it| *it > name.len());
-                (starts.find(|start| all.iter().any(|it| begins(it, &line[*start..]))).unwrap_or(last_word), all)
-            }
-        };
-        let mut fitting: Vec<_> = all.into_iter().filter(|it| begins(it, &line[start..])).collect();
+        let verbs =
+            || grammar.get_subcommands().map(|verb| verb.get_name().to_owned()).chain(["help".into()]).collect();
+        let (start, all): (usize, Vec<String>) =
+            match line.split_once(' ').map(|(verb, _)| (verb, grammar.find_subcommand(verb))) {
+                None | Some((_, None)) => (last_word, verbs()),
+                Some((_, Some(verb))) if line[last_word..].starts_with('-') => (
+                    last_word,
+                    verb.get_arguments().filter_map(|argument| Some(format!("--{}", argument.get_long()?))).collect(),
+                ),
+                Some((name, Some(verb))) => {
+                    let choices: Vec<_> = verb
+                        .get_positionals()
+                        .flat_map(|argument| argument.get_possible_values())
+                        .map(|choice| choice.get_name().into())
+                        .collect();
+                    let names = self
+                        .names
+                        .lock()
+                        .map(|names| names.iter().map(|name| printable(name)).collect())
+                        .unwrap_or_default();
+                    let all: Vec<String> = if choices.is_empty() { names } else { choices };
+                    // A name may have spaces, so the longest ending of the line that begins one is taken.
+                    let mut starts =
+                        line.match_indices([' ', '"']).map(|(index, _)| index + 1).filter(|start| *start > name.len());
+                    (
+                        starts
+                            .find(|start| all.iter().any(|candidate| begins(candidate, &line[*start..])))
+                            .unwrap_or(last_word),
+                        all,
+                    )
+                }
+            };
+        let mut fitting: Vec<_> = all.into_iter().filter(|candidate| begins(candidate, &line[start..])).collect();
         fitting.sort();
         fitting.dedup();
         (start, fitting)

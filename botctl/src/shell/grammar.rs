@@ -1,4 +1,4 @@
-//! A typed line as an order. Names and speech need no quotes where they come last.
+//! A typed line as a request. Names and speech need no quotes where they come last.
 
 use crate::requests::Request;
 use acdream_engine::script::Verb;
@@ -30,10 +30,14 @@ fn words(line: &str) -> Vec<String> {
 pub(super) fn parse(line: &str) -> Line {
     let line = line.trim_start_matches('\u{FEFF}').trim();
     let grammar = grammar();
-    let (verb, rest) = match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
-        _ if line.is_empty() || line.starts_with('#') => return Line::Blank,
-        _ if line.starts_with(['/', '@']) => ("say".into(), line),
-        (verb, rest) => (verb.to_lowercase().replace('-', "_"), rest.trim()),
+    if line.is_empty() || line.starts_with('#') {
+        return Line::Blank;
+    }
+    let (verb, rest) = if line.starts_with(['/', '@']) {
+        ("say".into(), line)
+    } else {
+        let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        (verb.to_lowercase().replace('-', "_"), rest.trim())
     };
     let arguments = match verb.as_str() {
         "quit" | "exit" => return Line::Quit,
@@ -43,7 +47,7 @@ pub(super) fn parse(line: &str) -> Line {
         }
         _ => {
             let mut words = words(rest);
-            let slots = grammar.find_subcommand(&verb).map_or(0, |it| it.get_positionals().count());
+            let slots = grammar.find_subcommand(&verb).map_or(0, |command| command.get_positionals().count());
             let given = words.iter().take_while(|word| !word.starts_with("--")).count();
             if (1..given).contains(&slots) {
                 let last = words.drain(slots - 1..given).collect::<Vec<_>>().join(" ");
@@ -52,8 +56,9 @@ pub(super) fn parse(line: &str) -> Line {
             words
         }
     };
-    let verb =
-        grammar.try_get_matches_from([verb].into_iter().chain(arguments)).and_then(|it| Verb::from_arg_matches(&it));
+    let verb = grammar
+        .try_get_matches_from([verb].into_iter().chain(arguments))
+        .and_then(|matches| Verb::from_arg_matches(&matches));
     Line::Request(verb.map_or_else(|error| Request::Unreadable(error.to_string().trim_end().into()), Request::Do))
 }
 

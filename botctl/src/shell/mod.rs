@@ -35,7 +35,7 @@ impl Screen {
 
 struct Shell {
     screen: Screen,
-    /// For completion.
+    /// The names of the objects that the bot knows of, for completion.
     names: Arc<Mutex<Vec<String>>>,
 }
 
@@ -76,7 +76,10 @@ fn read_requests(
 ) {
     let is_typed = io::stdin().is_terminal();
     let history = is_typed.then(history_file).flatten();
-    history.iter().for_each(|path| _ = editor.load_history(path));
+    if let Some(path) = &history {
+        // There is no history yet on the first run.
+        let _ = editor.load_history(path);
+    }
     loop {
         let line = match editor.readline(if is_typed { "bot> " } else { "" }) {
             Ok(line) => line,
@@ -85,15 +88,18 @@ fn read_requests(
             Err(_) => return,
         };
         // ACE has commands that change a password.
-        if !line.to_lowercase().contains("passw") && line != "quit" && editor.add_history_entry(&line).unwrap_or(false)
-        {
-            history.iter().for_each(|path| _ = remember(path, &line));
+        let may_hold_password = line.to_lowercase().contains("passw");
+        let is_added = !may_hold_password && line != "quit" && editor.add_history_entry(&line).unwrap_or(false);
+        if is_added && let Some(path) = &history {
+            let _ = remember(path, &line);
         }
         match grammar::parse(&line) {
             Line::Blank => {}
             Line::Quit if is_typed => return incoming.send(((), Request::Stop)).unwrap_or_default(),
             Line::Quit => return,
-            Line::Request(request) => _ = incoming.send(((), request)),
+            Line::Request(request) => {
+                let _ = incoming.send(((), request));
+            }
         }
     }
 }
@@ -103,12 +109,18 @@ fn read_requests(
 fn keep_terminal_mode() -> impl FnOnce() {
     use nix::sys::termios::{SetArg, tcgetattr, tcsetattr};
     let mode = tcgetattr(io::stdin());
-    move || mode.iter().for_each(|mode| _ = tcsetattr(io::stdin(), SetArg::TCSANOW, mode))
+    move || {
+        if let Ok(mode) = &mode {
+            let _ = tcsetattr(io::stdin(), SetArg::TCSANOW, mode);
+        }
+    }
 }
 
 #[cfg(not(unix))]
 fn keep_terminal_mode() -> impl FnOnce() {
-    || _ = crossterm::terminal::disable_raw_mode()
+    || {
+        let _ = crossterm::terminal::disable_raw_mode();
+    }
 }
 
 pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {

@@ -8,12 +8,14 @@ use hdrhistogram::Histogram;
 use std::task::Poll;
 use std::time::Duration;
 
-/// As often as a connection measures its round trip.
+/// Round trips are sampled as often as a connection measures them.
 const SAMPLE_EVERY: Duration = Duration::from_secs(2);
+/// The bot that is polled first moves on by this many places in each tick.
+const POLL_ROTATION: usize = 37;
 
 pub(super) struct SwarmPlan {
     pub logins: Vec<Login>,
-    /// With none, they wander.
+    /// With no script, the bots wander.
     pub script: Option<Script>,
     /// Logins a second.
     pub ramp: f64,
@@ -71,22 +73,22 @@ impl Swarm {
             };
             self.members.push(Member { bot, task: Some(task), has_failed: false });
         }
-        // Each in turn is first to the effort that planners share.
+        // The path planners share one budget for a tick, so the bot that is polled first changes from tick to tick.
         let count = self.members.len();
-        let first = runner.ticks().total as usize * 37;
+        let first = runner.ticks().total as usize * POLL_ROTATION;
         for index in 0..count {
             self.poll((first + index) % count);
         }
         runner.tick();
         if runner.pool.now() >= self.next_sample {
             self.next_sample += SAMPLE_EVERY;
-            let playing = self.members.iter().filter(|it| it.bot.game().phase() == Phase::Playing);
-            for round_trip in playing.filter_map(|it| it.bot.game().round_trip()) {
+            let playing = self.members.iter().filter(|member| member.bot.game().phase() == Phase::Playing);
+            for round_trip in playing.filter_map(|member| member.bot.game().round_trip()) {
                 let _ = self.round_trips.record(round_trip.as_micros() as u64);
             }
         }
-        let has_work = count < self.plan.logins.len() || self.members.iter().any(|it| it.task.is_some());
-        has_work && !runner.is_interrupted() && self.plan.duration.is_none_or(|it| runner.pool.now() < it)
+        let has_work = count < self.plan.logins.len() || self.members.iter().any(|member| member.task.is_some());
+        has_work && !runner.is_interrupted() && self.plan.duration.is_none_or(|duration| runner.pool.now() < duration)
     }
 
     fn poll(&mut self, index: usize) {
@@ -114,7 +116,7 @@ impl Swarm {
         SwarmStats {
             bots: self.plan.logins.len(),
             in_world: self.bots().filter(|bot| bot.game().phase() == Phase::Playing).count(),
-            failed: self.members.iter().filter(|it| it.has_failed).count(),
+            failed: self.members.iter().filter(|member| member.has_failed).count(),
             disconnects: self.bots().map(|bot| u64::from(bot.statistics().disconnects)).sum(),
             metres_walked: self.bots().fold(0.0, |sum, bot| sum + bot.statistics().metres_walked).round(),
             ticks_late_percent: rounded(100.0 * runner.ticks().late as f64 / runner.ticks().total.max(1) as f64),

@@ -108,21 +108,24 @@ fn draw(frame: &mut Frame<'_>, stats: &SwarmStats, positions: &[Position], paces
         Block::bordered().title(" Trouble and output ").title_bottom(Line::from(" q logs all out ").right_aligned());
     let lines = recent.0.borrow();
     let shown: Vec<_> =
-        lines.iter().take(log.inner(bottom).height.into()).rev().map(|it| Line::from(it.as_str())).collect();
+        lines.iter().take(log.inner(bottom).height.into()).rev().map(|line| Line::from(line.as_str())).collect();
     frame.render_widget(Paragraph::new(shown).block(log), bottom);
 }
 
 /// North is up, and a metre is as long across as down.
 fn draw_map(frame: &mut Frame<'_>, positions: &[Position], area: Rect) {
-    let home = positions.first().map(|it| it.cell.landblock()).unwrap_or_default();
-    let coords: Vec<(f64, f64)> =
-        positions.iter().map(|it| it.origin_in(home)).map(|it| (it.x.into(), it.y.into())).collect();
+    let home = positions.first().map(|position| position.cell.landblock()).unwrap_or_default();
+    let coords: Vec<(f64, f64)> = positions
+        .iter()
+        .map(|position| position.origin_in(home))
+        .map(|point| (point.x.into(), point.y.into()))
+        .collect();
     let span = |axis: fn(&(f64, f64)) -> f64| {
         let [low, high] = [f64::min, f64::max].map(|pick| coords.iter().map(axis).reduce(pick).unwrap_or(0.0));
         (low.midpoint(high), (high - low).max(50.0) * 0.55)
     };
-    let (east, half_width) = span(|it| it.0);
-    let (north, half_height) = span(|it| it.1);
+    let (east, half_width) = span(|point| point.0);
+    let (north, half_height) = span(|point| point.1);
     let aspect = f64::from(area.width.max(1)) / f64::from(area.height.max(1)) / 2.0;
     let half_width = half_width.max(half_height * aspect);
     let map = Canvas::default()

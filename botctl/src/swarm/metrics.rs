@@ -8,7 +8,7 @@ use tiny_http::{Header, Response, Server};
 pub(super) struct Metrics(Arc<Mutex<SwarmStats>>);
 
 impl Metrics {
-    /// On a thread of its own, until the process ends.
+    /// Serves on a thread of its own until the process ends.
     pub(super) fn serve(address: SocketAddr) -> anyhow::Result<Self> {
         let server = Server::http(address).map_err(anyhow::Error::from_boxed)?;
         let latest = Arc::<Mutex<SwarmStats>>::default();
@@ -21,8 +21,8 @@ impl Metrics {
                     Some("/metrics") => Response::from_string(exposition(&stats)),
                     _ => Response::from_string("see /metrics\n").with_status_code(404),
                 };
-                for it in Header::from_bytes("Content-Type", "text/plain; version=0.0.4") {
-                    response.add_header(it);
+                if let Ok(header) = Header::from_bytes("Content-Type", "text/plain; version=0.0.4") {
+                    response.add_header(header);
                 }
                 let _ = request.respond(response);
             }
@@ -31,7 +31,7 @@ impl Metrics {
     }
 
     pub(super) fn publish(&self, stats: SwarmStats) {
-        for mut latest in self.0.lock() {
+        if let Ok(mut latest) = self.0.lock() {
             *latest = stats;
         }
     }

@@ -77,7 +77,7 @@ impl FromStr for Shard {
         };
         text.split_once('/')
             .and_then(read)
-            .filter(|it| it.index < it.count)
+            .filter(|shard| shard.index < shard.count)
             .ok_or("expected I/N with I from 0 to N-1, such as 0/4")
     }
 }
@@ -89,9 +89,9 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     ensure!(options.ramp > 0.0, "--ramp must be more than 0");
     ensure!(options.setup.character.is_none(), "--character cannot name the characters of a whole swarm");
     let mut script = options.script.as_deref().map(Script::open).transpose()?;
-    for it in script.iter_mut() {
-        it.grants = options.grants;
-        it.arguments = options.arguments.as_slice().into();
+    if let Some(script) = &mut script {
+        script.grants = options.grants;
+        script.arguments = options.arguments.as_slice().into();
     }
     let metrics = options
         .metrics
@@ -111,7 +111,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     })?;
     let logins = numbers.map(|number| setup.login.beside(&format!("{}{number}", setup.login.account()), None));
     let logins = logins.collect::<Result<_, _>>()?;
-    let duration = options.duration.map(|it| it.0);
+    let duration = options.duration.map(|seconds| seconds.0);
     let mut swarm = Swarm::new(SwarmPlan { logins, script, ramp: options.ramp, duration });
 
     let mut dashboard = has_dashboard.then(|| Dashboard::open(recent)).transpose()?;
@@ -120,7 +120,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         if refreshed.elapsed() >= REFRESH {
             refreshed = Instant::now();
             let stats = swarm.stats(&setup.runner);
-            for metrics in metrics.iter() {
+            if let Some(metrics) = &metrics {
                 metrics.publish(stats);
             }
             if dashboard.as_mut().is_some_and(|dashboard| !dashboard.refresh(&stats, &swarm)) {
@@ -137,5 +137,8 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
 }
 
 fn summarise(stats: &SwarmStats) -> io::Result<()> {
-    dashboard::labelled_stats(stats).iter().try_for_each(|(name, value)| writeln!(io::stdout(), "{name:<12} {figure}"))
+    for (name, value) in dashboard::labelled_stats(stats) {
+        writeln!(io::stdout(), "{name:<12} {value}")?;
+    }
+    Ok(())
 }

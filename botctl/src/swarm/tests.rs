@@ -7,14 +7,14 @@ use acdream_tests::simulation::sandbox_blocks;
 use std::time::Duration;
 
 fn swarm(rig: &mut Rig, count: usize, script: Option<&str>, seconds: u64) -> SwarmStats {
-    let logins = (0..count).map(|it| login(&format!("bot{it}"))).collect();
-    let script = script.map(|it| Script::new("swarm.lua", it).unwrap());
+    let logins = (0..count).map(|number| login(&format!("bot{number}"))).collect();
+    let script = script.map(|source| Script::new("swarm.lua", source).unwrap());
     let mut swarm = Swarm::new(SwarmPlan { logins, script, ramp: 10.0, duration: Some(Duration::from_secs(seconds)) });
     while swarm.advance(&mut rig.runner) {}
     let stats = swarm.stats(&rig.runner);
     let bots: Vec<_> = swarm.bots().cloned().collect();
     let landblocks: std::collections::BTreeSet<_> =
-        bots.iter().filter_map(|it| Some(it.position()?.cell.landblock())).collect();
+        bots.iter().filter_map(|bot| Some(bot.position()?.cell.landblock())).collect();
     assert!(landblocks.len() > 5 || stats.metres_walked < 1000.0);
     assert_eq!(swarm.finish().is_err(), stats.failed > 0);
     rig.runner.log_out_all();

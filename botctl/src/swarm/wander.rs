@@ -9,7 +9,7 @@ use glam::Vec2;
 use rand::{RngExt, seq::IteratorRandom};
 use std::{f32::consts::TAU, time::Duration};
 
-/// Each bot keeps to a haunt of its own, somewhere within this many metres of where it began.
+/// Each bot keeps to an area of its own, somewhere within this many metres of where it began.
 const SPREAD: f32 = 450.0;
 const AREA_RADIUS: f32 = 60.0;
 const LONGEST_WALK: f32 = 50.0;

@@ -108,11 +108,11 @@ fn stdio_answers_each_line_in_turn_and_goes_on_after_a_bad_one() {
     ];
     let outcome = run(&["stdio", "--fast"], &lines.join("\r\n"));
     let all = outcome.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let (events, answers): (Vec<_>, Vec<_>) = all.partition(|it| it.get("event").is_some());
-    let verdicts: Vec<_> = answers.iter().map(|it| json!([it["id"], it["ok"]])).collect();
+    let (events, answers): (Vec<_>, Vec<_>) = all.partition(|line| line.get("event").is_some());
+    let verdicts: Vec<_> = answers.iter().map(|answer| json!([answer["id"], answer["ok"]])).collect();
     assert_eq!(json!(verdicts), json!([[1, true], [null, false], [null, false], ["b", false], [3, true]]));
     assert!(outcome.code == 0 && answers[4]["result"]["indoors"] == true);
-    assert!(events.iter().any(|it| it["channel"] == "tell" && it["from"] == "Innkeeper"));
+    assert!(events.iter().any(|event| event["channel"] == "tell" && event["from"] == "Innkeeper"));
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn shards_split_the_accounts() {
     let shard = |shard| run(&["swarm", "-n", "5", "given", "--fast", "--shard", shard], "print(bot.account)");
     let accounts = |index| {
         let mut printed: Vec<_> =
-            shard(index).out.lines().filter(|it| it.starts_with("bot")).map(String::from).collect();
+            shard(index).out.lines().filter(|line| line.starts_with("bot")).map(String::from).collect();
         printed.sort();
         printed.join(" ")
     };

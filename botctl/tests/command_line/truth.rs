@@ -124,11 +124,15 @@ impl Comparison {
                 let is_left_out = is_among(DESCRIBED, key) && (*value == 0 || *value == false);
                 match held.get(key) {
                     Some(ours) if is_same(ours, value) => {
-                        _ = self.matched.insert((format!("{owner} {table}"), key.clone()))
+                        self.matched.insert((format!("{owner} {table}"), key.clone()));
                     }
-                    Some(_) => _ = self.gaps.insert((format!("differs {table} {key}"), format!("{file}/{id}"))),
+                    Some(_) => {
+                        self.gaps.insert((format!("differs {table} {key}"), format!("{file}/{id}")));
+                    }
                     None if is_left_out || !is_sent(key) => {}
-                    None => _ = self.gaps.insert((format!("lacks {owner} {table}"), key.clone())),
+                    None => {
+                        self.gaps.insert((format!("lacks {owner} {table}"), key.clone()));
+                    }
                 }
             }
             for key in held.keys().filter(|key| theirs[table].get(key).is_none()) {

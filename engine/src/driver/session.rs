@@ -212,7 +212,9 @@ fn play(blocks: Arc<CollisionBlocks>, login: Login, sockets: Sockets, recorder: 
         runner.wait_for_tick();
         loop {
             match mailbox.requests.try_recv() {
-                Ok(Request::Command(command)) => _ = player.submit(command),
+                Ok(Request::Command(command)) => {
+                    player.submit(command);
+                }
                 Ok(Request::Task(make_task)) => tasks.push(make_task(pool.clone(), player.clone())),
                 Ok(Request::Speed(_)) => {}
                 Err(TryRecvError::Empty) => break,
@@ -244,7 +246,9 @@ fn play_back(mut replay: Replay, mailbox: &Mailbox) {
                 due = due.min(Instant::now() + TICK);
             }
             // Keys fly the camera in a replay, so there is no call to refuse each press aloud.
-            Ok(Request::Command(command)) => _ = replay.game.command(command),
+            Ok(Request::Command(command)) => {
+                let _ = replay.game.command(command);
+            }
             Ok(Request::Task(_)) => {}
             Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {

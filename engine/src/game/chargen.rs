@@ -5,10 +5,19 @@ use crate::dat::records::{ClothingTable, Gear, Gender, Heritage, Skill};
 use crate::net::messages::{NewCharacter, SkillAdvancementClass};
 use std::{ops::RangeInclusive, sync::Arc};
 
-/// ACE boots a client that speaks of any other number.
+/// ACE boots a client whose new character has any other number of skills.
 const SKILLS: usize = 55;
 const NO_GARMENT: u32 = u32::MAX;
+const MIN_ATTRIBUTE: u32 = 10;
+const MAX_ATTRIBUTE: u32 = 100;
 
+// These are indices into `Features::garments`.
+pub(super) const HEADGEAR: usize = 0;
+pub(super) const SHIRT: usize = 1;
+pub(super) const TROUSERS: usize = 2;
+pub(super) const FOOTWEAR: usize = 3;
+
+/// A rule of character creation that a [`Draft`] breaks.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Flaw {
@@ -20,22 +29,23 @@ pub enum Flaw {
     Skills(u32),
 }
 
-/// A colour is a place in a list, and a shade goes from 0 to 1.
+/// A colour and its shade. The colour is an index into a list, and a shade goes from 0 to 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Tint {
     pub color: usize,
     pub shade: f64,
 }
 
+/// The choices for one piece of starting clothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Garment {
     /// Only headgear may be left off.
     pub style: Option<usize>,
-    /// Its colour is a place in [`Draft::colors`].
+    /// Its colour is an index into [`Draft::colors`].
     pub tint: Tint,
 }
 
-/// Each number is a place in a list of [`Draft::gender`]'s.
+/// The choices of appearance. Each whole number is an index into one of the lists of [`Draft::gender`].
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Features {
     pub skin_shade: f64,
@@ -49,6 +59,7 @@ pub struct Features {
     pub garments: [Garment; 4],
 }
 
+/// The choices that have been made so far for a new character.
 #[derive(Clone)]
 pub struct Draft {
     pub tables: Arc<GameTables>,
@@ -60,15 +71,15 @@ pub struct Draft {
     /// In the order of [`super::ATTRIBUTES`].
     pub attributes: [u32; 6],
     skills: [SkillAdvancementClass; SKILLS],
-    /// A place in the table's starting areas.
+    /// An index into the table's starting areas.
     pub town: usize,
 }
 
 impl Draft {
     pub const LONGEST_NAME: usize = 32;
-    pub const POINTS: RangeInclusive<u32> = 10..=100;
+    pub const POINTS: RangeInclusive<u32> = MIN_ATTRIBUTE..=MAX_ATTRIBUTE;
 
-    /// Of the first heritage. `None` if the dats offer none.
+    /// Starts a character of the first heritage. Returns `None` if the dats offer none.
     pub fn new(tables: Arc<GameTables>) -> Option<Self> {
         let first = tables.creation()?.heritage_groups.iter().map(|(number, _)| *number).min()?;
         Self::of(tables, first, None)
@@ -76,12 +87,12 @@ impl Draft {
 
     fn of(tables: Arc<GameTables>, number: u32, gender: Option<i32>) -> Option<Self> {
         let heritage = tables.creation()?.heritage_groups.get(number)?.clone();
-        let gender = heritage.genders.iter().min_by_key(|(it, _)| (Some(*it) != gender, *it))?.clone();
+        let gender = heritage.genders.iter().min_by_key(|(key, _)| (Some(*key) != gender, *key))?.clone();
         let mut features = Features { skin_shade: 0.5, ..Features::default() };
-        for garment in features.garments[1..].iter_mut() {
+        for garment in &mut features.garments[SHIRT..] {
             garment.style = Some(0);
         }
-        let town = heritage.primary_start_areas.first().map_or(0, |it| *it as usize);
+        let town = heritage.primary_start_areas.first().map_or(0, |area| *area as usize);
         let name = String::new();
         let attributes = [0; 6];
         let skills = [SkillAdvancementClass::Inactive; SKILLS];
@@ -112,14 +123,14 @@ impl Draft {
         self.profession
     }
 
-    /// All else but the name begins afresh, as each heritage has lists and credits of its own.
+    /// Resets every choice but the name and the gender, as each heritage has lists and credits of its own.
     pub fn set_heritage(&mut self, number: u32) {
         if let Some(fresh) = Self::of(self.tables.clone(), number, Some(self.gender.0)) {
             *self = Self { name: std::mem::take(&mut self.name), ..fresh };
         }
     }
 
-    /// The looks begin afresh.
+    /// Resets the appearance too, as each gender has lists of its own.
     pub fn set_gender(&mut self, number: i32) {
         if let Some(fresh) = Self::of(self.tables.clone(), self.heritage.0, Some(number)) {
             self.gender = fresh.gender;
@@ -127,29 +138,36 @@ impl Draft {
         }
     }
 
-    /// Takes its attributes and skills.
+    /// Replaces the attributes and skills with those of the profession's template.
     pub fn set_profession(&mut self, place: usize) {
-        let it = self.heritage.1.templates.get(place).cloned().unwrap_or_default();
+        let template = self.heritage.1.templates.get(place).cloned().unwrap_or_default();
         self.profession = place.min(self.heritage.1.templates.len().saturating_sub(1));
-        self.attributes = [it.strength, it.endurance, it.coordination, it.quickness, it.focus, it.willpower]
-            .map(|points| points.clamp(10, 100).cast_unsigned());
+        self.attributes = [
+            template.strength,
+            template.endurance,
+            template.coordination,
+            template.quickness,
+            template.focus,
+            template.willpower,
+        ]
+        .map(|points| points.max(0).cast_unsigned().clamp(MIN_ATTRIBUTE, MAX_ATTRIBUTE));
         self.skills = [SkillAdvancementClass::Inactive; SKILLS];
-        for (skill, _) in self.tables.clone().skills().iter() {
+        for (skill, _) in self.tables.clone().skills() {
             self.set_training(*skill, SkillAdvancementClass::Untrained);
         }
-        for skill in &it.normal_skills {
+        for skill in &template.normal_skills {
             self.set_training(*skill, SkillAdvancementClass::Trained);
         }
-        for skill in &it.primary_skills {
+        for skill in &template.primary_skills {
             self.set_training(*skill, SkillAdvancementClass::Specialized);
         }
     }
 
-    /// The towns that the heritage may begin in, as places in the table with their names.
+    /// The towns that the heritage may begin in, as indices into the table with their names.
     pub fn towns(&self) -> impl Iterator<Item = (usize, &str)> {
         let places = self.heritage.1.primary_start_areas.iter().chain(&self.heritage.1.secondary_start_areas);
-        places.filter_map(|it| {
-            Some((*it as usize, self.tables.creation()?.starting_areas.get(*it as usize)?.name.as_str()))
+        places.filter_map(|area| {
+            Some((*area as usize, self.tables.creation()?.starting_areas.get(*area as usize)?.name.as_str()))
         })
     }
 
@@ -157,26 +175,32 @@ impl Draft {
         i64::from(self.heritage.1.attribute_credits) - self.attributes.iter().copied().map(i64::from).sum::<i64>()
     }
 
-    /// As near to `points` as the rules and the points that are left allow.
+    /// Sets an attribute as near to `points` as the rules and the points that are left allow.
     pub fn set_attribute(&mut self, place: usize, points: u32) {
-        let most = (self.points_left() + i64::from(self.attributes[place])).clamp(10, 100);
-        self.attributes[place] = points.clamp(10, most as u32);
+        let affordable = self.points_left() + i64::from(self.attributes[place]);
+        let most = affordable.clamp(MIN_ATTRIBUTE.into(), MAX_ATTRIBUTE.into()) as u32;
+        self.attributes[place] = points.clamp(MIN_ATTRIBUTE, most);
     }
 
     pub fn training(&self, skill: Skill) -> SkillAdvancementClass {
         self.skills.get(u32::from(skill) as usize).copied().unwrap_or(SkillAdvancementClass::Inactive)
     }
 
-    /// In all, from untrained. A heritage's own figure for specializing is on top of that for training.
+    /// The credits that it costs to raise a skill from untrained to `training`.
     pub fn cost(&self, skill: Skill, training: SkillAdvancementClass) -> i64 {
-        let own = self.heritage.1.skills.iter().find(|it| it.id == skill);
-        let own = own.map(|it| (it.normal_cost.into(), i64::from(it.normal_cost) + i64::from(it.primary_cost)));
-        match (
-            own.or_else(|| self.tables.skill(skill).map(|it| (it.trained_cost.into(), it.specialized_cost.into()))),
-            training,
-        ) {
-            (Some((cost, _)), SkillAdvancementClass::Trained)
-            | (Some((_, cost)), SkillAdvancementClass::Specialized) => cost,
+        let (trained, specialized) = if let Some(costs) = self.heritage.1.skills.iter().find(|costs| costs.id == skill)
+        {
+            // A heritage's own cost for specializing is on top of that for training.
+            let trained = i64::from(costs.normal_cost);
+            (trained, trained + i64::from(costs.primary_cost))
+        } else if let Some(info) = self.tables.skill(skill) {
+            (info.trained_cost.into(), info.specialized_cost.into())
+        } else {
+            return 0;
+        };
+        match training {
+            SkillAdvancementClass::Trained => trained,
+            SkillAdvancementClass::Specialized => specialized,
             _ => 0,
         }
     }
@@ -216,7 +240,8 @@ impl Draft {
     /// The numbers of the colours that a garment comes in.
     pub fn colors(&self, garment: usize) -> Vec<u32> {
         let clothing = self.clothing(garment);
-        let has = |color: &u32| clothing.as_ref().is_none_or(|it| it.clothing_sub_pal_effects.get(*color).is_some());
+        let has =
+            |color: &u32| clothing.as_ref().is_none_or(|table| table.clothing_sub_pal_effects.get(*color).is_some());
         self.gender.1.clothing_colors.iter().copied().filter(has).collect()
     }
 
@@ -227,27 +252,30 @@ impl Draft {
     }
 
     fn check_name(name: &str) -> Result<(), Flaw> {
-        let is_fit =
-            name.chars().all(|it| it.is_alphabetic() || " '-".contains(it)) && name.chars().any(char::is_alphabetic);
-        (is_fit && name.trim().chars().count() <= Self::LONGEST_NAME).then_some(()).ok_or(Flaw::Name)
+        let is_allowed = |letter: char| letter.is_alphabetic() || " '-".contains(letter);
+        let is_well_formed = name.chars().all(is_allowed) && name.chars().any(char::is_alphabetic);
+        let is_short_enough = name.trim().chars().count() <= Self::LONGEST_NAME;
+        if is_well_formed && is_short_enough { Ok(()) } else { Err(Flaw::Name) }
     }
 
+    /// Checks the rules, and gives the message that asks a server to create the character.
     pub fn finish(&self) -> Result<NewCharacter, Flaw> {
         Self::check_name(&self.name)?;
-        match self.credits_left() {
-            _ if self.points_left() < 0 || !self.attributes.iter().all(|it| Self::POINTS.contains(it)) => {
-                Err(Flaw::Attributes(self.heritage.1.attribute_credits))
-            }
-            left @ ..0 => Err(Flaw::Skills(left.unsigned_abs() as u32)),
-            _ => Ok(self.message()),
+        if self.points_left() < 0 || !self.attributes.iter().all(|points| Self::POINTS.contains(points)) {
+            return Err(Flaw::Attributes(self.heritage.1.attribute_credits));
         }
+        let credits_left = self.credits_left();
+        if credits_left < 0 {
+            return Err(Flaw::Skills(credits_left.unsigned_abs() as u32));
+        }
+        Ok(self.message())
     }
 
     pub(crate) fn spread_points(&mut self) {
-        self.attributes = [(self.heritage.1.attribute_credits / 6).clamp(10, 100); 6];
+        self.attributes = [(self.heritage.1.attribute_credits / 6).clamp(MIN_ATTRIBUTE, MAX_ATTRIBUTE); 6];
     }
 
-    /// For a bot, whose name is left for the server to judge.
+    /// Makes a character for a bot, with even attributes. The name is left for the server to judge.
     pub(super) fn plain(mut self, name: &str) -> NewCharacter {
         self.spread_points();
         Self { name: name.into(), ..self }.message()
@@ -258,7 +286,7 @@ impl Draft {
         let [strength, endurance, coordination, quickness, focus, willpower] = self.attributes;
         let [headgear, shirt, trousers, footwear] = std::array::from_fn(|place| {
             let Garment { style, tint } = face.garments[place];
-            let style = style.map_or(if place == 0 { NO_GARMENT } else { 0 }, |it| it as u32);
+            let style = style.map_or(if place == HEADGEAR { NO_GARMENT } else { 0 }, |style| style as u32);
             (style, if style == NO_GARMENT { 0 } else { self.color(place) }, tint.shade.clamp(0.0, 1.0))
         });
         NewCharacter {
@@ -300,12 +328,12 @@ impl Draft {
         }
     }
 
-    /// The other way, for a server. `None` if the table has no such choices.
+    /// Turns a client's message back into a draft, for a server. Returns `None` if the table has no such choices.
     #[cfg(feature = "sandbox")]
     pub(crate) fn received(tables: Arc<GameTables>, new: &NewCharacter) -> Option<Self> {
         let mut draft = Self::of(tables, new.heritage_group, Some(new.gender.cast_signed()))?;
         let gender = draft.gender.1.clone();
-        let within = |place: u32, count: usize| Some(place as usize).filter(|it| *it < count.max(1));
+        let within = |place: u32, count: usize| Some(place as usize).filter(|place| *place < count.max(1));
         draft.features = Features {
             skin_shade: new.skin_shade,
             hair_style: within(new.hair_style, gender.hair_styles.len())?,
@@ -322,12 +350,13 @@ impl Draft {
             (new.trousers_style, new.trousers_color, new.trousers_shade),
             (new.footwear_style, new.footwear_color, new.footwear_shade),
         ];
-        for (place, (style, color, shade)) in
-            garments.into_iter().enumerate().filter(|(place, it)| (*place, it.0) != (0, NO_GARMENT))
-        {
+        for (place, (style, color, shade)) in garments.into_iter().enumerate() {
+            if place == HEADGEAR && style == NO_GARMENT {
+                continue;
+            }
             draft.features.garments[place].style = Some(within(style, draft.garment_styles()[place].len())?);
             draft.features.garments[place].tint =
-                Tint { color: draft.colors(place).iter().position(|it| *it == color)?, shade };
+                Tint { color: draft.colors(place).iter().position(|offered| *offered == color)?, shade };
         }
         draft.attributes = [new.strength, new.endurance, new.coordination, new.quickness, new.focus, new.willpower];
         draft.name = new.name.clone();
@@ -336,7 +365,8 @@ impl Draft {
         draft.town = within(new.start_area, draft.tables.creation()?.starting_areas.len())?;
         let is_known =
             |(skill, training)| training == SkillAdvancementClass::Inactive || draft.tables.skill(skill).is_some();
-        ((0..).map(Skill::from).zip(draft.skills).all(is_known) && draft.gender.0 == new.gender.cast_signed())
-            .then_some(draft)
+        let are_skills_known = (0..).map(Skill::from).zip(draft.skills).all(is_known);
+        let is_gender_known = draft.gender.0 == new.gender.cast_signed();
+        (are_skills_known && is_gender_known).then_some(draft)
     }
 }

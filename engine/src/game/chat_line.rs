@@ -6,14 +6,15 @@ use crate::space::Guid;
 use crate::text::counted;
 use std::fmt;
 
+/// One line of chat: speech, a combat report or a notice.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ChatLine {
     pub kind: ChatMessageType,
     pub channel: Option<Audience>,
-    /// A channel gives no id, so that is 0.
+    /// The speaker's id and name. The id is 0 on a channel that gives only the name.
     pub speaker: Option<(Guid, String)>,
-    /// As it was sent, so it may hold anything.
+    /// The text is as the server sent it, so it may hold any characters.
     pub text: String,
 }
 
@@ -31,7 +32,7 @@ pub enum Topic {
     System,
 }
 
-fn harm(harm: &DamageReport, is_critical: bool) -> String {
+fn describe_damage(harm: &DamageReport, is_critical: bool) -> String {
     let kinds: Vec<String> = harm.r#type.iter_names().map(|(name, _)| name.to_lowercase()).collect();
     let end = if is_critical { ". A critical hit!" } else { "." };
     format!("{} of {} damage{end}", counted(harm.damage, "point"), kinds.join(" and "))
@@ -92,15 +93,15 @@ impl ChatLine {
                 ..Self::plain(ChatMessageType::Channel, message.clone())
             },
             GameEvent::AttackerNotification(blow) => {
-                ours(format!("You hit {} for {}", blow.defender_name, harm(&blow.harm, blow.critical)))
+                ours(format!("You hit {} for {}", blow.defender_name, describe_damage(&blow.harm, blow.critical)))
             }
             GameEvent::DefenderNotification(blow) => {
-                theirs(format!("{} hits you for {}", blow.attacker_name, harm(&blow.harm, blow.critical)))
+                theirs(format!("{} hits you for {}", blow.attacker_name, describe_damage(&blow.harm, blow.critical)))
             }
             GameEvent::EvasionAttackerNotification { defender_name } => ours(format!("{defender_name} evades you.")),
             GameEvent::EvasionDefenderNotification { attacker_name } => theirs(format!("You evade {attacker_name}.")),
             GameEvent::SalvageOperationsResult { results, .. } => {
-                let units = counted(results.iter().map(|it| u64::from(it.units)).sum::<u64>(), "unit");
+                let units = counted(results.iter().map(|result| u64::from(result.units)).sum::<u64>(), "unit");
                 Self::plain(ChatMessageType::Salvaging, format!("You obtain {units} of salvage."))
             }
             GameEvent::QueryAgeResponse { age, .. } => Self::notice(format!("You have played for {age}.")),
@@ -140,7 +141,8 @@ impl ChatLine {
             (_, ChatMessageType::Tell) => format!(" tells you, \"{text}\""),
             _ => format!(" says, \"{text}\""),
         };
-        [self.channel.map(|it| format!("[{it:?}] ")).unwrap_or_default(), name.unwrap_or_default(), rest]
+        let label = self.channel.map(|channel| format!("[{}] ", channel.label()));
+        [label.unwrap_or_default(), name.unwrap_or_default(), rest]
     }
 }
 

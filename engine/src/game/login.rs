@@ -31,7 +31,7 @@ pub enum Phase {
 impl Game {
     pub(super) fn enter_phase(&mut self, phase: Phase) {
         let timeout = match phase {
-            // A little longer than the connection's own, which has the better explanation.
+            // This is a little longer than the connection's own timeout, which gives the better explanation.
             Phase::LoggingIn | Phase::Creating | Phase::Entering(_) | Phase::InPortal => {
                 Some(CONNECTION_TIMEOUT + Duration::from_secs(1))
             }
@@ -65,11 +65,13 @@ impl Game {
     }
 
     pub(super) fn log_out(&mut self) {
-        match self.phase {
-            _ if self.is_spectating() => self.end(Ending::LoggedOut),
-            Phase::Playing | Phase::InPortal => self.leave_world(),
-            Phase::LoggingOut if self.choice == CharacterChoice::Lobby => {}
-            _ => self.end(Ending::LoggedOut),
+        let is_leaving_already = self.phase == Phase::LoggingOut && self.choice == CharacterChoice::Lobby;
+        if self.is_spectating() {
+            self.end(Ending::LoggedOut);
+        } else if matches!(self.phase, Phase::Playing | Phase::InPortal) {
+            self.leave_world();
+        } else if !is_leaving_already {
+            self.end(Ending::LoggedOut);
         }
         self.choice = CharacterChoice::Ask;
         self.enter_phase(self.phase);

@@ -11,10 +11,12 @@ use std::sync::{Arc, OnceLock};
 
 type Lazy<T> = OnceLock<Option<Shared<T>>>;
 
+/// The tables of spells, skills, experience and character creation.
 pub struct GameTables {
     pub assets: Arc<Assets>,
     spells: Lazy<SpellTable>,
-    spell_places: OnceLock<FxHashMap<u32, usize>>,
+    /// The index of each spell in the table, by its id.
+    spell_indices: OnceLock<FxHashMap<u32, usize>>,
     components: Lazy<SpellComponentTable>,
     skills: Lazy<SkillTable>,
     experience: Lazy<ExperienceTable>,
@@ -26,7 +28,7 @@ impl GameTables {
         Arc::new(Self {
             assets,
             spells: Lazy::new(),
-            spell_places: OnceLock::new(),
+            spell_indices: OnceLock::new(),
             components: Lazy::new(),
             skills: Lazy::new(),
             experience: Lazy::new(),
@@ -40,15 +42,15 @@ impl GameTables {
 
     pub fn spell(&self, id: SpellId) -> Option<&Spell> {
         let spells = &self.table(&self.spells, SpellTable::ID)?.spells;
-        let places = self.spell_places.get_or_init(|| spells.iter().map(|(id, _)| *id).zip(0..).collect());
-        Some(&spells[*places.get(&id.0)?].1)
+        let indices = self.spell_indices.get_or_init(|| spells.iter().map(|(id, _)| *id).zip(0..).collect());
+        Some(&spells[*indices.get(&id.0)?].1)
     }
 
     pub fn spell_name(&self, id: SpellId) -> String {
         self.spell(id).map_or_else(|| format!("Spell {}", id.0), |spell| spell.name.clone())
     }
 
-    /// As the table has it. A server varies the tapers from account to account.
+    /// A spell's components as the table has them. A server varies the tapers from account to account.
     pub fn formula<'a>(&'a self, spell: &'a Spell) -> impl Iterator<Item = &'a SpellComponent> {
         let table = self.table(&self.components, SpellComponentTable::ID);
         spell.components.components().filter_map(move |key| table?.components.get(key))

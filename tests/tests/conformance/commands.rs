@@ -100,9 +100,9 @@ fn each_command_sends_the_bytes_that_ace_accepted() {
     };
     let difference = |(recording, frame, command): (&str, u64, Command)| {
         let lines = corpus::json_lines(&format!("net/{recording}.jsonl"));
-        let theirs = lines.iter().filter(|it| it["frame"] == frame && it["dir"] == "c2s");
+        let theirs = lines.iter().filter(|line| line["frame"] == frame && line["dir"] == "c2s");
         let theirs: Vec<_> =
-            theirs.map(|it| unnumbered(ClientMessage::from_bytes(&bytes(&it["payload"])).unwrap())).collect();
+            theirs.map(|line| unnumbered(ClientMessage::from_bytes(&bytes(&line["payload"])).unwrap())).collect();
         let ours = before(recording, frame).rehearse(command).map(|(_, mut sent)| sent.pop().map(unnumbered));
         (!matches!(&ours, Ok(Some(message)) if theirs.contains(message)))
             .then(|| format!("{recording} {frame}: {ours:?} for {theirs:?}"))
@@ -126,18 +126,18 @@ fn our_prices_are_what_ace_charged_and_paid() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
     let social = |frame| before("social", frame).state().interactions.clone();
-    let fellows = |frame| social(frame).fellowship.map(|it| (it.members.len(), it.leader_id));
+    let fellows = |frame| social(frame).fellowship.map(|fellowship| (fellowship.members.len(), fellowship.leader_id));
     assert_eq!([79, 92, 95, 101].map(fellows), [Some((2, MARLOWE)), None, Some((2, BERRIN)), None]);
     assert_eq!(social(92).questions[0].wording(), "Berrin invites you to a fellowship. Will you join?");
 
-    let trade = |frame| social(frame).trade.map(|it| (it.ours.items, it.theirs.items, it.ours.is_accepted));
+    let trade = |frame| social(frame).trade.map(|trade| (trade.ours.items, trade.theirs.items, trade.ours.is_accepted));
     assert_eq!(trade(121), Some((vec![item(261)], vec![item(278)], true)));
     assert_eq!(trade(123), Some((vec![item(261)], vec![item(278)], false)));
     assert_eq!([trade(134), trade(140)], [Some(Default::default()), None]);
     assert_eq!(before("social-second", 93).state().interactions.trade.as_ref().unwrap().partner, MARLOWE);
 
     assert_eq!(
-        social(160).allegiance.unwrap().vassals_of(MARLOWE).map(|it| it.character_id).collect::<Vec<_>>(),
+        social(160).allegiance.unwrap().vassals_of(MARLOWE).map(|vassal| vassal.character_id).collect::<Vec<_>>(),
         [BERRIN]
     );
     assert_eq!(

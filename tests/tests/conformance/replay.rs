@@ -26,7 +26,8 @@ fn describe(game: &Game, guid: Guid) -> Value {
     let Some(entity) = world.object(guid) else { return Value::Null };
     let mut object = json!({"id": guid.0, "name": entity.name(), "wcid": entity.weenie.weenie_class_id, "instance": entity.stamps.instance.0, "stack": entity.weenie.stack_size});
     if let Some(position) = entity.position() {
-        (object["cell"], object["pos"]) = (json!(position.cell.0), json!(position.frame.origin));
+        object["cell"] = json!(position.cell.0);
+        object["pos"] = json!(position.frame.origin);
     }
     if let Some(hold) = entity.hold() {
         object["parent_location"] = json!(u32::from(hold.location));
@@ -35,15 +36,16 @@ fn describe(game: &Game, guid: Guid) -> Value {
     }
     match inventory.location(guid) {
         Some(ItemLocation::Wielded { by, slots }) => {
-            (object["wielder"], object["wielded_at"]) = (json!(by.0), json!(slots.bits()))
+            object["wielder"] = json!(by.0);
+            object["wielded_at"] = json!(slots.bits());
         }
         Some(ItemLocation::In(container)) => {
             let is_item = |kind| kind == ContainerType::NonContainer;
             let mut alike = inventory
                 .contents(container)
-                .filter(|it| is_item(it.container_type) == is_item(entity.weenie.container_type()));
-            (object["container"], object["slot"]) =
-                (json!(container.0), json!(alike.position(|it| it.object_id == guid)));
+                .filter(|content| is_item(content.container_type) == is_item(entity.weenie.container_type()));
+            object["container"] = json!(container.0);
+            object["slot"] = json!(alike.position(|content| content.object_id == guid));
         }
         None => {}
     }
@@ -75,7 +77,8 @@ fn compare(game: &Game, state: &Value) -> Vec<String> {
     }
     let inventory = game.world().inventory();
     let player = game.world().player().unwrap().guid;
-    let carried = inventory.contents(player).map(|it| 1 + inventory.contents(it.object_id).count()).sum::<usize>();
+    let carried =
+        inventory.contents(player).map(|content| 1 + inventory.contents(content.object_id).count()).sum::<usize>();
     if carried + inventory.wielded(player).count() != items(&state["possessions"]).len() {
         differences.push("the player has more than it should".into());
     }
@@ -117,7 +120,7 @@ fn what_ace_deleted_is_gone_and_each_item_is_announced_before_it_is_attached() {
         game.world()
             .objects()
             .iter()
-            .all(|it| !["Berrin", "Toll Warden", "Rusty Cleaver", "Oak Buckler"].contains(&it.name()))
+            .all(|object| !["Berrin", "Toll Warden", "Rusty Cleaver", "Oak Buckler"].contains(&object.name()))
     );
     let records: Vec<Record> = std::iter::from_fn(|| game.poll_event())
         .filter_map(|event| if let Event::Probe(record) = event { Some(record) } else { None })
@@ -125,7 +128,10 @@ fn what_ace_deleted_is_gone_and_each_item_is_announced_before_it_is_attached() {
     let announced = records.windows(2).filter(|pair| {
         matches!(pair, [Record::ChildCell(first), Record::Attached(second)] if first.cause == Cause::Attach && first.child == second.child && first.new != CellId(0))
     });
-    assert_eq!([announced.count(), records.iter().filter(|it| matches!(it, Record::Attached(_))).count()], [7, 7]);
+    assert_eq!(
+        [announced.count(), records.iter().filter(|record| matches!(record, Record::Attached(_))).count()],
+        [7, 7]
+    );
 }
 
 #[test]
@@ -136,15 +142,18 @@ fn a_tap_finds_every_message_in_order_of_completion() {
         let mut heard = Vec::new();
         for frame in captures::open(&name).map(Result::unwrap) {
             let messages = tap.handle_datagram(frame.time, &frame.datagram.unwrap());
-            heard
-                .extend(messages.into_iter().map(|it| (frame.number, it.direction == Direction::ToClient, it.payload)));
+            heard.extend(
+                messages
+                    .into_iter()
+                    .map(|message| (frame.number, message.direction == Direction::ToClient, message.payload)),
+            );
         }
         let expected = corpus::json_lines(&format!("net/{name}.jsonl"));
         assert!(
-            heard.into_iter().eq(expected.iter().map(|it| (
-                it["frame"].as_u64().unwrap(),
-                it["dir"] == "s2c",
-                bytes(&it["payload"])
+            heard.into_iter().eq(expected.iter().map(|line| (
+                line["frame"].as_u64().unwrap(),
+                line["dir"] == "s2c",
+                bytes(&line["payload"])
             ))),
             "{name}"
         );
@@ -168,7 +177,8 @@ fn a_capture_that_lacks_its_handshake_or_a_packet_still_replays() {
     let (_, state) = checkpoints().into_iter().find(|(_, state)| state["label"] == "second player back").unwrap();
     // Frame 68 creates the shield that the second player has put away again by this checkpoint.
     for is_kept in [|number| number > 8, |number| number != 68] as [fn(u64) -> bool; 2] {
-        let frames = captures::open("others").map(Result::unwrap).filter(|it| is_kept(it.number) && it.number <= 156);
+        let frames =
+            captures::open("others").map(Result::unwrap).filter(|frame| is_kept(frame.number) && frame.number <= 156);
         let game =
             play(Capture::new(std::io::Cursor::new(recapture::rewrite(frames, CaptureFormat::RawIp))).unwrap(), None);
         assert_eq!(compare(&game, &state), [""; 0]);

@@ -64,7 +64,7 @@ fn every_captured_packet_parses_verifies_and_seals_to_the_same_bytes() {
             if let Some(request) = packet.connect_request {
                 keys = [request.client_seed, request.server_seed]
                     .map(KeyStream::new)
-                    .map(|mut it| (0..2000).map(|_| it.next_key()).collect());
+                    .map(|mut keys| (0..2000).map(|_| keys.next_key()).collect());
             }
             let Some(is_valid) = expected["valid"].as_bool() else { continue };
             let key =
@@ -120,7 +120,7 @@ fn a_game_follows_aces_login_to_the_world_and_out() {
     let arrival = events.iter().find_map(|event| if let Event::Arrived(at) = event { Some(at) } else { None });
     assert_eq!(arrival.unwrap().cell.0, 0xA9B4_0033);
     assert!(events.iter().any(
-        |it| matches!(it, Event::Chat(line) if line.to_string() == "Aldith Crowe says, \"Good morning, Larkmoor.\"")
+        |event| matches!(event, Event::Chat(line) if line.to_string() == "Aldith Crowe says, \"Good morning, Larkmoor.\"")
     ));
     assert_eq!(events.last(), Some(&Event::Ended(Ending::LoggedOut)));
 }

@@ -43,7 +43,9 @@ fn every_building_is_entered_and_left_through_each_of_its_doors() {
     for (sill, out) in all {
         let mut body = standing(&physics, outdoors(sill + out * 2.0));
         for (way, ends_indoors) in [(-out, true), (out, false)] {
-            (0..27).for_each(|_| _ = body.tick(&physics, way * 4.0 * TICK, TICK, None));
+            for _ in 0..27 {
+                body.tick(&physics, way * 4.0 * TICK, TICK, None);
+            }
             assert_eq!(body.position.cell.is_indoors(), ends_indoors, "{}", body.position);
             assert!((body.position.frame.origin - sill).dot(way) > 1.2, "{}", body.position);
         }

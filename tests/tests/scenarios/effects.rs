@@ -166,7 +166,7 @@ fn each_type_of_particle_follows_its_formula() {
     let b = Vec3::new(0.4, 0.6, 0.8);
     let c = Vec3::new(2.0, 0.0, 1.0);
     let t = 2.0_f32;
-    let local = |it: Vec3| Vec3::new(it.y, -it.x, it.z);
+    let local = |point: Vec3| Vec3::new(point.y, -point.x, point.z);
     let arc = |a: Vec3, b: Vec3| a * t + b * t * t / 2.0;
     let none = Vec3::ZERO;
     let cases = [
@@ -262,7 +262,7 @@ fn named_emitters_are_replaced_blocked_stopped_and_destroyed() {
         .hook(CreateParticle(create(0, 5)))
         .hook(CreateParticle(create(1, 5)))
         .hook(CreateBlockingParticle(create(0, 5)));
-    assert_eq!(stand.particle_states().iter().map(|it| it.point.z).collect::<Vec<_>>(), [1.0]);
+    assert_eq!(stand.particle_states().iter().map(|particle| particle.point.z).collect::<Vec<_>>(), [1.0]);
     assert_eq!(stand.hook(StopParticle { emitter_id: 5 }).run(0.5).particle_states().len(), 1);
     assert_eq!(stand.run(1.0).effects.emitters().count(), 0);
     assert_eq!(
@@ -322,9 +322,9 @@ fn a_script_table_gives_the_first_entry_that_is_strong_enough() {
         default: Some((PlayScript::from(3), 0.9)),
         ..EffectTables::default()
     };
-    [0.1, 0.5, 0.6, 1.1]
-        .into_iter()
-        .for_each(|intensity| _ = stand.cue(Cue::ScriptOfType(PlayScript::from(3), intensity)));
+    for intensity in [0.1, 0.5, 0.6, 1.1] {
+        stand.cue(Cue::ScriptOfType(PlayScript::from(3), intensity));
+    }
     assert_eq!(stand.hook(DefaultScript).step(TICK).started, [0, 0, 2, 2]);
 }
 
@@ -344,7 +344,9 @@ fn hooks_change_how_an_object_is_drawn() {
         SetLight { lights_on: false },
         NoDraw { no_draw: true },
     ];
-    hooks.into_iter().for_each(|hook| _ = stand.hook(hook));
+    for hook in hooks {
+        stand.hook(hook);
+    }
     let looks = stand.step(0.5).effects.appearance(OWNER).unwrap();
     let [first, second] = [0, 1].map(|index| looks.part(index));
     assert_eq!(
@@ -431,16 +433,17 @@ fn scenery_runs_its_script_too_under_ids_of_its_own_and_what_cannot_be_read_is_s
         .put(0x0200_0083, smoking(0x0200_0083, 0x3300_0EEE));
     let assets = patch.change(LandBlockInfo::id_of(TOWN), |town| town.objects.push(lost)).blocks().assets().clone();
     let mut near: Vec<_> = TOWN.surroundings(2).filter_map(|id| assets.landblock(id)).collect();
-    near.sort_by_key(|it| it.id());
+    near.sort_by_key(|landblock| landblock.id());
     let owners = starts(&mut EffectSystem::new(assets.clone()), &near, &RenderSnapshot::default());
-    let oaks = near.iter().flat_map(|it| &it.fixtures).filter(|it| it.model_id.0 == 0x0200_0080);
+    let oaks =
+        near.iter().flat_map(|landblock| &landblock.fixtures).filter(|fixture| fixture.model_id.0 == 0x0200_0080);
     assert!(
         oaks.clone().count() > 500 && owners.len() == oaks.clone().count() + 9 && owners.is_sorted_by(|a, b| a < b)
     );
     // The landblock is part of the id, and the ids lie above all guids.
     assert!(
         oaks.into_iter()
-            .all(|it| LandblockId((it.id.0 >> 24) as u16) == it.position.cell.landblock() && it.id.guid().is_none())
+            .all(|oak| LandblockId((oak.id.0 >> 24) as u16) == oak.position.cell.landblock() && oak.id.guid().is_none())
     );
 }
 
@@ -452,9 +455,13 @@ fn the_benchmarks_crowd_keeps_together_for_the_whole_flight() {
         acdream_engine::sandbox::BenchmarkCrowd::new(acdream_engine::physics::CollisionBlocks::new(assets), 200);
     for tick in 0..1290 {
         let (snapshot, _) = crowd.tick();
-        let offsets =
-            snapshot.objects.iter().filter(|it| it.is_creature).map(|it| snapshot.position.offset_to(&it.position));
-        let strays: Vec<_> = offsets.filter(|it| !(-5.0..90.0).contains(&it.x) || it.y.abs() > 10.0).collect();
+        let offsets = snapshot
+            .objects
+            .iter()
+            .filter(|object| object.is_creature)
+            .map(|object| snapshot.position.offset_to(&object.position));
+        let strays: Vec<_> =
+            offsets.filter(|offset| !(-5.0..90.0).contains(&offset.x) || offset.y.abs() > 10.0).collect();
         assert!(
             strays.is_empty() && snapshot.objects.len() == 400,
             "at tick {tick} and {}: {strays:?}",
@@ -468,7 +475,7 @@ fn the_benchmarks_crowd_keeps_together_for_the_whole_flight() {
                 .iter()
                 .step_by(4)
                 .take(50)
-                .map(|it| it.position.origin_in(TOWN).to_array())
+                .map(|object| object.position.origin_in(TOWN).to_array())
                 .collect::<Vec<_>>()
         );
     }
@@ -490,10 +497,9 @@ fn a_damaged_emitter_script_or_sky_is_played_within_bounds() {
         let mut stand = Stand::with(Patch::default().put(SCRIPT, script), damaged(0x3200_0002, &changes));
         stand.hook(CreateParticle(create(1, 0))).cue(Cue::Script(Id::new(SCRIPT))).run(2.0);
         prop_assert!(
-            stand
-                .effects
-                .emitters()
-                .all(|(_, it)| it.particle_states().count() <= 4096 && it.position().cell == TOWN.cell(1))
+            stand.effects.emitters().all(
+                |(_, emitter)| emitter.particle_states().count() <= 4096 && emitter.position().cell == TOWN.cell(1)
+            )
         );
         let mut sky = acdream_engine::effects::SkyState::default();
         sky.update(Some(&damaged(Region::ID.0, &changes)), 1e4);

@@ -37,10 +37,9 @@ fn no_position_from_before_a_teleport_is_sent_after_it() {
     for (x, cell) in [(12.0, "0xA9B40001"), (180.0, "0xA9B40039")].into_iter().cycle().take(30) {
         world.players[runner].events.clear();
         world.command(runner, Command::Say(format!("@teleloc {cell} [{x} 12 100]")));
-        assert!(
-            world
-                .run_until(30.0, |it| it.players[runner].events.iter().any(|event| matches!(event, Event::Arrived(_))))
-        );
+        assert!(world.run_until(30.0, |world| {
+            world.players[runner].events.iter().any(|event| matches!(event, Event::Arrived(_)))
+        }));
         world.run(12.0);
         let guid = world.players[runner].game.world().player().unwrap().guid;
         let seen = world.players[watcher].game.world().object(guid).unwrap().position().unwrap();

@@ -20,10 +20,11 @@ fn causes(world: &Simulation, viewer: usize) -> Vec<Cause> {
 
 /// Runs, and checks at each tick that whoever sees the sword held sees it in Ash's cell.
 fn watch(world: &mut Simulation, seconds: f32) {
-    world.run_until(seconds, |it| {
-        for seen in it.players.iter().map(|player| player.game.world()) {
+    world.run_until(seconds, |world| {
+        for seen in world.players.iter().map(|player| player.game.world()) {
             assert!(
-                seen.object(SWORD).is_none_or(|it| it.hold().is_none()) || seen.cell_of(SWORD) == seen.cell_of(ASH)
+                seen.object(SWORD).is_none_or(|sword| sword.hold().is_none())
+                    || seen.cell_of(SWORD) == seen.cell_of(ASH)
             );
         }
         false
@@ -31,7 +32,7 @@ fn watch(world: &mut Simulation, seconds: f32) {
 }
 
 fn holders(world: &Simulation) -> Vec<Option<Guid>> {
-    world.players.iter().map(|it| Some(it.game.world().object(SWORD)?.hold()?.parent)).collect()
+    world.players.iter().map(|player| Some(player.game.world().object(SWORD)?.hold()?.parent)).collect()
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn a_weapon_follows_its_wielder_through_crossings_a_teleport_and_being_put_away(
         world.command(0, Command::Say("@teleloc 0xA9B40019 [84 7.1 94.005]".into()));
         watch(&mut world, 15.0);
         assert_eq!(holders(&world), [Some(ASH); 2]);
-        assert!(world.players.iter().all(|it| it.game.world().cell_of(SWORD).unwrap().0 == 0xA9B4_0019));
+        assert!(world.players.iter().all(|player| player.game.world().cell_of(SWORD).unwrap().0 == 0xA9B4_0019));
         assert!(world.players[0].game.world().inventory().wielded(ASH).eq([(SWORD, EquipMask::MELEE_WEAPON)]));
         use Cause::*;
         assert_eq!(causes(&world, 0), [Attach, Propagate, Withdraw, Attach, Propagate]);
@@ -77,8 +78,8 @@ fn a_weapon_is_drawn_in_the_hand_and_swings_with_it() {
     let player = world.join("ash");
     world.command(player, Command::Move(FORWARD));
     let mut reaches = Vec::new();
-    world.run_until(1.0, |it| {
-        let snapshot = it.players[player].game.world().render_snapshot().unwrap();
+    world.run_until(1.0, |world| {
+        let snapshot = world.players[player].game.world().render_snapshot().unwrap();
         let sword = snapshot.objects.iter().find(|object| object.guid == SWORD).unwrap();
         reaches.push(snapshot.position.frame.to_local(sword.position.frame.origin));
         false
@@ -92,7 +93,7 @@ fn a_creature_that_was_left_behind_comes_back_armed() {
     let mut world = Simulation::new(None);
     let player = world.join("ash");
     let swords = |world: &Simulation| {
-        world.players[player].game.world().objects().iter().filter(|it| it.hold().is_some()).count()
+        world.players[player].game.world().objects().iter().filter(|object| object.hold().is_some()).count()
     };
     for (place, seconds, expected) in [("0xA5B40019 [84 7.1 150]", 40.0, 1), ("0xA9B40019 [84 7.1 94.005]", 1.0, 2)] {
         world.command(player, Command::Say(format!("@teleloc {place}")));

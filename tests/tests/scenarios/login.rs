@@ -129,7 +129,7 @@ fn a_lost_login_request_or_reply_is_retried_for_40_seconds() {
         world.link = Box::new(move |direction, _| direction != deaf);
         world.run(30.0);
         world.link = Box::new(|_, _| true);
-        assert!(world.run_until(10.0, |it| it.players[player].game.phase() == Phase::Playing), "{deaf:?}");
+        assert!(world.run_until(10.0, |world| world.players[player].game.phase() == Phase::Playing), "{deaf:?}");
     }
 }
 

@@ -54,7 +54,7 @@ fn pixels(assets: &Assets, changes: &ObjDesc) -> Vec<[u8; 2]> {
     Paint::of(assets, &textured(SurfaceFlags::IMAGE, TEXTURE + 1), &Dyes::of(changes, 0))
         .image
         .pixels()
-        .map(|it| [it[0], it[1]])
+        .map(|pixel| [pixel[0], pixel[1]])
         .collect()
 }
 
@@ -104,7 +104,7 @@ fn a_surfaces_flags_choose_its_blend_opacity_and_cutoff() {
         assert_eq!((paint(flags, TEXTURE).blend, paint(flags, TEXTURE).opacity), (blend, opacity))
     }
     assert_eq!(
-        [TEXTURE, 0x0500_0012].map(|it| (paint(SurfaceFlags::CLIP_MAP, it).cutoff * 255.0).round()),
+        [TEXTURE, 0x0500_0012].map(|texture| (paint(SurfaceFlags::CLIP_MAP, texture).cutoff * 255.0).round()),
         [100.0, 200.0]
     );
     assert_eq!(
@@ -149,7 +149,7 @@ fn a_polygon_has_the_sides_that_it_says() {
         };
         sections
             .iter()
-            .flat_map(|section| section.indices.chunks(3).step_by(2).map(|it| facing(section, it)))
+            .flat_map(|section| section.indices.chunks(3).step_by(2).map(|triangle| facing(section, triangle)))
             .collect::<Vec<_>>()
     };
     assert_eq!(
@@ -164,8 +164,11 @@ fn a_polygon_has_the_sides_that_it_says() {
 #[test]
 fn a_static_rests_and_a_live_object_takes_the_placement_that_it_was_sent() {
     let model = |placements: &[Placement]| {
-        let pose = |it: &Placement| {
-            (*it, Keyframe { frames: vec![Frame::facing(Vec3::Z * u32::from(*it) as f32, 90.0)], hooks: vec![] })
+        let pose = |placement: &Placement| {
+            (
+                *placement,
+                Keyframe { frames: vec![Frame::facing(Vec3::Z * u32::from(*placement) as f32, 90.0)], hooks: vec![] },
+            )
         };
         let parts = vec![Id::new(0x0100_0001)];
         let default_scale = Some(vec![Vec3::new(2.0, 1.0, 1.0)]);
@@ -182,7 +185,8 @@ fn a_static_rests_and_a_live_object_takes_the_placement_that_it_was_sent() {
     let usual = Placement::Default;
     let resting = Placement::Resting;
     let heights = |all: &[Placement]| {
-        [model(all).static_pose(), model(all).pose(Placement::from(3))].map(|pose| pose.first().map(|it| it.origin.z))
+        [model(all).static_pose(), model(all).pose(Placement::from(3))]
+            .map(|pose| pose.first().map(|frame| frame.origin.z))
     };
     assert_eq!(
         [heights(&[held, usual, resting]), heights(&[held, usual]), heights(&[held])],

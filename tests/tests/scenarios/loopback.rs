@@ -65,11 +65,12 @@ fn a_script_plays_a_session_and_the_player_plays_on_after_it_fails() {
     let session = Session::start(sandbox_blocks(), login, server.address(), None).unwrap();
     Script::start_in(&session, script.path().into());
     let events = || std::iter::from_fn(|| session.wait_for_event());
-    let hears = |words: &str| events().any(|it| matches!(it, Event::Chat(line) if line.to_string().contains(words)));
+    let hears =
+        |words: &str| events().any(|event| matches!(event, Event::Chat(line) if line.to_string().contains(words)));
     assert!(hears("Ash is ready") && hears(":2: oops"));
-    assert!(session.snapshot().state().carried().any(|it| it.weenie.name == "Short Sword"));
+    assert!(session.snapshot().state().carried().any(|item| item.weenie.name == "Short Sword"));
     session.command(Command::Say("By hand".into()));
     assert!(hears("By hand"));
     session.command(Command::LogOut);
-    assert!(events().any(|it| it == Event::Ended(Ending::LoggedOut)));
+    assert!(events().any(|event| event == Event::Ended(Ending::LoggedOut)));
 }

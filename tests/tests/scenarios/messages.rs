@@ -18,7 +18,7 @@ fn blanks<M: Wire>(header: &[u32], of: &str) -> Vec<Vec<u8>> {
     };
     let is_known = |tag: &u32| {
         !M::from_bytes(&blank(*tag, 0))
-            .is_err_and(|error| matches!(error.fault(), Fault::UnknownTag { of: it, .. } if *it == of))
+            .is_err_and(|error| matches!(error.fault(), Fault::UnknownTag { of: found, .. } if *found == of))
     };
     let shortest = |tag| {
         (0..256).map(|length| blank(tag, length)).find(|bytes| M::from_bytes(bytes).is_ok()).unwrap_or(blank(tag, 256))
@@ -83,7 +83,8 @@ fn deliver_instead(payloads: Vec<Vec<u8>>) -> Simulation {
     });
     world.command(player, acdream_engine::game::Command::Say("hello".into()));
     world.step();
-    let Some((mut packet, Seal::Keyed(key))) = caught.take().into_iter().find(|(it, _)| it.fragments.is_some()) else {
+    let Some((mut packet, Seal::Keyed(key))) = caught.take().into_iter().find(|(packet, _)| packet.fragments.is_some())
+    else {
         panic!("no answer")
     };
     let first = packet.pieces()[0].clone();
@@ -131,7 +132,11 @@ fn a_game_outlives_any_numbers_in_the_news_of_its_own_objects() {
         let world = deliver_instead(payloads);
         let snapshot = world.players[0].game.world().render_snapshot();
         prop_assert!(
-            snapshot.iter().flat_map(|snapshot| &snapshot.objects).all(|it| it.position.frame.origin.is_finite())
+            snapshot.iter().flat_map(|snapshot| &snapshot.objects).all(|object| object
+                .position
+                .frame
+                .origin
+                .is_finite())
         );
         Ok(())
     });

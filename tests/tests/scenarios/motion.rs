@@ -44,7 +44,7 @@ fn animator() -> (Arc<Assets>, Animator) {
         id: DataId(TABLE),
         default_style: NonCombat,
         style_defaults: [(NonCombat, Ready)].into_iter().collect(),
-        cycles: cycles.into_iter().map(|(motion, it)| (key(motion), it)).collect(),
+        cycles: cycles.into_iter().map(|(motion, cycle)| (key(motion), cycle)).collect(),
         modifiers: [(key(SideStepRight), Motion { velocity: Some(Vec3::X * 2.0), ..Motion::default() })]
             .into_iter()
             .collect(),
@@ -123,5 +123,9 @@ fn a_modifier_adds_only_velocity_and_a_rate_of_0_holds_a_pose() {
     let mut pose = [Frame::at(Vec3::Z); 2];
     assert_eq!(play(&mut corpse, 9.0), ("".into(), Vec3::ZERO));
     corpse.pose(&mut pose);
-    assert_eq!(pose.map(|it| it.origin), [Vec3::X * 3.0, Vec3::Z], "a part that the keyframe lacks stays as it was");
+    assert_eq!(
+        pose.map(|frame| frame.origin),
+        [Vec3::X * 3.0, Vec3::Z],
+        "a part that the keyframe lacks stays as it was"
+    );
 }

@@ -96,7 +96,7 @@ impl Studio {
             .effects()
             .emitters()
             .filter(|(id, _)| is_wanted(id.0))
-            .map(|(_, it)| it.particle_states().map(|it| it.point).collect())
+            .map(|(_, emitter)| emitter.particle_states().map(|particle| particle.point).collect())
             .collect()
     }
 }
@@ -111,7 +111,9 @@ fn town(day: u32, hour: f64) -> RenderSnapshot {
 /// The share of some points at which the first picture is clearly other than the second.
 fn share_changed([with, without]: &[RgbaImage; 2], camera: &Camera, points: &[Vec3]) -> f32 {
     let differs = |point: &&Vec3| {
-        (0..3).any(|it: usize| (color_at(with, camera, **point)[it] - color_at(without, camera, **point)[it]).abs() > 8)
+        (0..3).any(|channel: usize| {
+            (color_at(with, camera, **point)[channel] - color_at(without, camera, **point)[channel]).abs() > 8
+        })
     };
     points.iter().filter(differs).count() as f32 / points.len() as f32
 }
@@ -125,10 +127,10 @@ fn the_portals_ten_emitters_rise_through_the_arch_with_none_buried() {
     let arch = Frame::facing([106.0, 33.0, 94.0].into(), 20.0);
     assert_eq!(emitters.len(), 10);
     for (index, particle_states) in emitters.iter().enumerate() {
-        let local = particle_states.iter().map(|it| arch.to_local(*it));
+        let local = particle_states.iter().map(|point| arch.to_local(*point));
         assert!(
-            local.clone().all(|it| it.z > 0.0 && (it.x - (0.28 * index as f32 - 1.26)).abs() < 0.3)
-                && local.clone().any(|it| it.z > 2.0)
+            local.clone().all(|point| point.z > 0.0 && (point.x - (0.28 * index as f32 - 1.26)).abs() < 0.3)
+                && local.clone().any(|point| point.z > 2.0)
         );
     }
     let pictures = studio.with_and_without("portal", &snapshot, camera);
@@ -158,8 +160,8 @@ fn smoke_rises_from_a_cottages_chimney() {
     let mut studio = Studio::new();
     let smoke = studio.run(&snapshot, camera, 240).specks_of(|id| id >> 40 == 2).remove(0);
     assert!(
-        smoke.iter().all(|it| it.z > 102.0 && it.truncate().distance(Vec2::new(65.6, 34.3)) < 7.0)
-            && smoke.iter().any(|it| it.z > 105.0)
+        smoke.iter().all(|point| point.z > 102.0 && point.truncate().distance(Vec2::new(65.6, 34.3)) < 7.0)
+            && smoke.iter().any(|point| point.z > 105.0)
     );
     assert!(share_changed(&studio.with_and_without("chimney", &snapshot, camera), &camera, &smoke) > 0.5);
 }
@@ -196,8 +198,8 @@ fn a_spell_trails_sparks_from_the_moving_hands() {
             .to_global(Vec3::Z * -0.34);
         assert!(
             hand.z > 95.6
-                && trail.iter().any(|it| it.distance(hand) < 0.06)
-                && trail.iter().any(|it| it.z < hand.z - 0.6)
+                && trail.iter().any(|point| point.distance(hand) < 0.06)
+                && trail.iter().any(|point| point.z < hand.z - 0.6)
         );
     }
     assert!(share_changed(&studio.with_and_without("spell", &snapshot, camera), &camera, &hands.concat()) > 0.7);
@@ -209,20 +211,23 @@ fn the_sky_has_day_night_an_aurora_and_a_storm_with_lightning() {
     let mut studio = Studio::new();
     let mut sky = |day, hour| studio.run(&town(day, hour), camera, 1).shoot(&town(day, hour), camera);
     let count = |picture: &RgbaImage, is_so: fn([i32; 3]) -> bool| {
-        picture.pixels().take(480 * 150).filter(|it| is_so([0, 1, 2].map(|c| it[c].into()))).count()
+        picture.pixels().take(480 * 150).filter(|pixel| is_so([0, 1, 2].map(|c| pixel[c].into()))).count()
     };
     let noon = sky(0, 12.0);
     let night = sky(2, 0.0);
     let aurora = sky(0, 0.0);
     let storm = sky(1, 12.0);
-    let is_blue = |it: [i32; 3]| it[2] > it[0] + 60;
-    let is_white = |it: [i32; 3]| it.iter().all(|it| *it > 190);
+    let is_blue = |color: [i32; 3]| color[2] > color[0] + 60;
+    let is_white = |color: [i32; 3]| color.iter().all(|level| *level > 190);
     assert!(count(&noon, is_blue) > 10_000 && count(&noon, is_white) > 2000, "blue sky and clouds");
     let is_star = |pair: &[image::Rgba<u8>]| i32::from(pair[1][0]) > i32::from(pair[0][0]) + 40;
     let stars = |picture: &RgbaImage| {
-        picture.pixels().take(480 * 150).copied().collect::<Vec<_>>().windows(2).filter(|it| is_star(it)).count()
+        picture.pixels().take(480 * 150).copied().collect::<Vec<_>>().windows(2).filter(|pair| is_star(pair)).count()
     };
-    assert!(count(&night, |it| brightness(it) > 330) < 100 && stars(&night) > stars(&noon) + 20, "dark, with stars");
+    assert!(
+        count(&night, |color| brightness(color) > 330) < 100 && stars(&night) > stars(&noon) + 20,
+        "dark, with stars"
+    );
     assert!(count(&aurora, is_grass) > 3000 && count(&night, is_grass) < 300);
     assert_eq!(count(&storm, is_blue), 0);
     let flash = studio.run(&town(1, 12.0), camera, 121).shoot(&town(1, 12.0), camera);
@@ -266,8 +271,8 @@ fn cards() -> Studio {
             did_degrade: None,
             ..original(0x0100_001E)
         };
-        let bare = |(id, it): &(u16, Polygon)| {
-            (*id, Polygon { stippling: Stippling::NO_POS_UVS, pos_uv_indices: None, ..it.clone() })
+        let bare = |(id, polygon): &(u16, Polygon)| {
+            (*id, Polygon { stippling: Stippling::NO_POS_UVS, pos_uv_indices: None, ..polygon.clone() })
         };
         card.polygons = card.polygons.map(|all| if number == 3 { all.iter().map(bare).collect() } else { all });
         patch.put(0x0800_0F00 + number, surface).put(0x0100_0F00 + number, card)
@@ -286,7 +291,7 @@ fn what_is_seen_through_is_blended_from_far_to_near_and_stippling_4_is_drawn() {
             .iter()
             .map(|(card, y)| studio.object(0x0100_0F00 + card, at(OUTSIDE, [84.0, *y, 96.0]), 9.0))
             .collect();
-        color_at(&studio.still(camera, &objects), &camera, [84.0, 9.0, 96.0]).map(|it| (it + 16) / 32)
+        color_at(&studio.still(camera, &objects), &camera, [84.0, 9.0, 96.0]).map(|level| (level + 16) / 32)
     };
     assert_eq!(through(&[(3, 9.0)]), [8, 0, 0]);
     assert_eq!(
@@ -337,7 +342,7 @@ fn rooms_and_the_landscape_are_seen_through_their_doors_and_only_so() {
     let picture = studio.still(inside, &[intruder]);
     assert!(
         is_grass(color_at(&picture, &inside, [87.5, 30.0, 94.7]))
-            && picture.pixels().all(|it| it.0 != [255, 0, 0, 255])
+            && picture.pixels().all(|pixel| pixel.0 != [255, 0, 0, 255])
     );
 }
 
@@ -349,7 +354,7 @@ fn the_terrain_does_not_run_through_a_sunken_room() {
     let patch = [0x113, 0x114]
         .into_iter()
         .fold(Patch::default(), sink)
-        .change(LandBlockInfo::id_of(TOWN), |it| it.buildings[5].frame.origin.z -= 1.0);
+        .change(LandBlockInfo::id_of(TOWN), |town| town.buildings[5].frame.origin.z -= 1.0);
     let mut studio = Studio::of(patch.blocks());
     for camera in [
         camera(0x24, [101.0, 84.0, 95.6], [108.0, 84.0, 94.0]),
@@ -458,7 +463,7 @@ fn a_static_with_an_animation_moves() {
     let mut studio = Studio::new();
     let [before, after] = [45, 90].map(|ticks| studio.run(&snapshot, camera, ticks).shoot(&snapshot, camera));
     let flag = |picture: &RgbaImage| {
-        picture.pixels().map(|it| it[0] > it[1].saturating_mul(2) && it[0] > it[2]).collect::<Vec<_>>()
+        picture.pixels().map(|pixel| pixel[0] > pixel[1].saturating_mul(2) && pixel[0] > pixel[2]).collect::<Vec<_>>()
     };
     assert!(flag(&before).iter().zip(flag(&after)).filter(|(before, after)| **before != *after).count() > 300);
 }
@@ -476,7 +481,7 @@ fn hooks_fade_hide_and_replace_what_is_drawn() {
     let mut after = |hook| {
         studio.effects.cue(Guid(2), Cue::Hook(hook));
         color_at(&studio.run(&snapshot, camera, 1).shoot(&snapshot, camera), &camera, [84.0, 9.0, 96.0])
-            .map(|it| (it + 16) / 32)
+            .map(|level| (level + 16) / 32)
     };
     assert_eq!(after(HookAction::ReplaceObject { part_index: 0, part_id: Id::new(0x0100_0F01) }), [4, 0, 4]);
     assert_eq!(after(HookAction::Transparent { ramp: Ramp { start: 0.5, end: 0.5, time: 0.0 } }), [6, 0, 2]);
@@ -490,6 +495,6 @@ fn objects_alone_show_nothing_of_the_world_that_was_drawn_before() {
     let town = studio.still(camera, &[]);
     let alone = Scene { extent: Extent::Objects, ..Scene::around(camera, &[]) };
     let blank = studio.renderer.capture(&alone, SIZE).unwrap();
-    assert!(blank.pixels().all(|it| *it == blank[(0, 0)]));
+    assert!(blank.pixels().all(|pixel| *pixel == blank[(0, 0)]));
     assert!(studio.still(camera, &[]) == town);
 }

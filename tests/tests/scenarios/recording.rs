@@ -16,7 +16,7 @@ fn record(weather: Weather) -> (Vec<u8>, Game) {
     let mut world = Simulation::new(None);
     let mut recorder = Recorder::create(file.path()).unwrap();
     let time = clock.clone();
-    let [client, server]: [SocketAddr; 2] = ["10.0.0.2:40000", "10.0.0.1:9050"].map(|it| it.parse().unwrap());
+    let [client, server]: [SocketAddr; 2] = ["10.0.0.2:40000", "10.0.0.1:9050"].map(|address| address.parse().unwrap());
     world.link = Box::new(move |direction, datagram| {
         let (from, to) = if direction == Direction::ToServer { (client, server) } else { (server, client) };
         recorder.record(time.get(), from, to, datagram);
@@ -31,8 +31,8 @@ fn record(weather: Weather) -> (Vec<u8>, Game) {
         (Command::Move(Default::default()), 15.0),
     ] {
         world.command(player, command);
-        world.run_until(seconds, |it| {
-            clock.set(it.now);
+        world.run_until(seconds, |world| {
+            clock.set(world.now);
             false
         });
         world.weather = weather;
@@ -56,7 +56,7 @@ fn a_recording_replays_to_the_state_that_was_played() {
         let state = |game: &Game| {
             let world = game.world();
             let objects: Vec<_> =
-                world.objects().iter().map(|it| (it.guid, it.hold().map(|hold| hold.parent))).collect();
+                world.objects().iter().map(|object| (object.guid, object.hold().map(|hold| hold.parent))).collect();
             (objects, world.player().unwrap().position().unwrap())
         };
         let (objects, at) = state(&replayed);
@@ -79,7 +79,7 @@ fn no_password_is_recorded_and_every_checksum_still_holds() {
         is_heard |= tap
             .handle_datagram(frame.time, &datagram)
             .iter()
-            .any(|it| it.payload.windows(7).any(|it| it == b"@Passwd"));
+            .any(|message| message.payload.windows(7).any(|bytes| bytes == b"@Passwd"));
     }
     assert!(is_heard, "the tap checks keys, so the blanked packet must carry its own");
 }

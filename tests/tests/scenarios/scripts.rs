@@ -9,7 +9,7 @@ fn in_repository(path: &str) -> PathBuf {
 #[test]
 fn every_scenario_in_the_scripts_folder_passes() {
     let paths: Vec<_> =
-        std::fs::read_dir(in_repository("tests/scripts")).unwrap().map(|it| it.unwrap().path()).collect();
+        std::fs::read_dir(in_repository("tests/scripts")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(paths.len() >= 10);
     let failure = |path: &PathBuf| {
         let mut rig = Rig::default();
@@ -129,11 +129,14 @@ fn the_definitions_file_has_every_verb_with_its_arguments() {
     let grammar = Verb::grammar();
     assert_eq!(definitions.matches("function Bot:").count(), grammar.get_subcommands().count());
     for verb in grammar.get_subcommands() {
-        let options: Vec<_> = verb.get_arguments().filter_map(|it| it.get_long()).collect();
-        let names: Vec<_> =
-            verb.get_positionals().map(|it| it.get_id().as_str()).chain(options.first().map(|_| "options")).collect();
+        let options: Vec<_> = verb.get_arguments().filter_map(|argument| argument.get_long()).collect();
+        let names: Vec<_> = verb
+            .get_positionals()
+            .map(|argument| argument.get_id().as_str())
+            .chain(options.first().map(|_| "options"))
+            .collect();
         let heading = format!("function Bot:{}({})", verb.get_name(), names.join(", "));
-        let comment = definitions.split("\n\n").find(|it| it.contains(&heading)).expect(&heading);
+        let comment = definitions.split("\n\n").find(|paragraph| paragraph.contains(&heading)).expect(&heading);
         assert!(options.iter().all(|option| comment.contains(&format!("{option}: "))), "{heading}");
     }
 }

@@ -61,7 +61,7 @@ fn noise(volume: f32, x: f32, y: f32) -> SoundEvent {
 #[test]
 fn levels_fall_with_the_square_of_the_distance_and_only_the_far_ear_is_lowered() {
     let levels = |noise: SoundEvent, heading, master| {
-        noise.levels(&at(0.0, 0.0, heading), master).map(|it| it.map(|it| (it * 100.0).round() / 100.0))
+        noise.levels(&at(0.0, 0.0, heading), master).map(|levels| levels.map(|level| (level * 100.0).round() / 100.0))
     };
     assert_eq!(levels(noise(1.0, 4.0, 0.0), 0.0, 1.0), Some([0.0, 0.0]));
     assert_eq!(levels(noise(1.0, 0.0, 10.0), 0.0, 1.0), Some([-12.0, -12.0]));
@@ -74,7 +74,7 @@ fn levels_fall_with_the_square_of_the_distance_and_only_the_far_ear_is_lowered()
 #[test]
 fn the_mix_has_each_wave_at_its_levels() {
     let is_near = |found: [f32; 2], decibels: [f32; 2]| {
-        found.iter().zip(decibels).all(|(it, level)| (it / 0.25 / 10_f32.powf(level / 20.0) - 1.0).abs() < 0.01)
+        found.iter().zip(decibels).all(|(gain, level)| (gain / 0.25 / 10_f32.powf(level / 20.0) - 1.0).abs() < 0.01)
     };
     // A quarter of full scale, in 16 bits and in 8, which are unsigned.
     for (bits, data) in [(16, [0, 0x20].repeat(1200)), (8, vec![0xA0; 1200])] {
@@ -141,8 +141,8 @@ fn ambience_follows_the_ground_around_the_listener() {
         for _ in 0..6000 {
             ambience.advance(blocks.assets(), &place.parse::<Location>().unwrap().position(), 0.1, &mut sound_events)
         }
-        let of = |wave| sound_events.iter().filter(move |it| it.wave.0 == wave);
-        (of(0x0A00_0046).map(|it| it.volume).sum::<f32>() / 300.0, of(0x0A00_0047).count())
+        let of = |wave| sound_events.iter().filter(move |event| event.wave.0 == wave);
+        (of(0x0A00_0046).map(|event| event.volume).sum::<f32>() / 300.0, of(0x0A00_0047).count())
     };
     let (town_wind, town_birds) = minute_at("0xA9B4001B [96 48 94]");
     let (wood_wind, wood_birds) = minute_at("42.1N, 35.6E");
@@ -176,10 +176,10 @@ fn a_runner_has_footsteps_and_a_dungeon_has_no_wind() {
                 }
             }
             effects.advance(&snapshot, &snapshot.position, TICK.as_secs_f32());
-            waves.extend(effects.sound_events().iter().map(|it| it.wave.0));
+            waves.extend(effects.sound_events().iter().map(|event| event.wave.0));
         }
         assert_eq!(
-            (waves.iter().filter(|it| **it == 0x0A00_0037).count(), waves.contains(&0x0A00_0046)),
+            (waves.iter().filter(|wave| **wave == 0x0A00_0037).count(), waves.contains(&0x0A00_0046)),
             (7, has_wind)
         );
     }
@@ -199,7 +199,7 @@ fn a_wave_with_any_header_is_played_or_passed_over() {
             Speakers::<Tape>::open(Patch::default().put(WAVE, wave).blocks().assets().clone(), "100".parse().unwrap())
                 .unwrap();
         speakers.play(&noise(1.0, 0.0, 0.0), &at(0.0, 0.0, 0.0));
-        prop_assert!(mix(&mut speakers).iter().all(|it| it.abs() <= 1.0));
+        prop_assert!(mix(&mut speakers).iter().all(|sample| sample.abs() <= 1.0));
         Ok(())
     });
 }

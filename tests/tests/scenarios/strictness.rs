@@ -114,8 +114,10 @@ fn each_kind_of_bad_packet_is_dropped_and_noted() {
         rogue.server.handle_datagram(port, ADDRESS, &datagram, rogue.now);
         assert_eq!(rogue.violations(), [violation]);
         rogue.act(GameAction::PingRequest);
-        let is_answered =
-            rogue.heard.iter().any(|it| matches!(it, ServerMessage::GameEvent { event: GameEvent::PingResponse, .. }));
+        let is_answered = rogue
+            .heard
+            .iter()
+            .any(|message| matches!(message, ServerMessage::GameEvent { event: GameEvent::PingResponse, .. }));
         assert_eq!(
             is_answered,
             !matches!(violation, ProtocolViolation::SecondLogin | ProtocolViolation::TooFarAhead),

@@ -23,7 +23,7 @@ fn a_ban_a_wrong_password_and_a_rival_login_are_never_retried() {
     let guesser = rig.pool().add(Login::new("cedar", String::from("guess").into(), None).unwrap());
     let usurper = rig.pool().add(login("birch"));
     wait(&mut rig, 600);
-    assert!(matches!([&banned, &guesser].map(|it| it.ending()), [Some(Ending::Booted(_)), Some(Ending::Booted(_))]));
+    assert!(matches!([&banned, &guesser].map(|bot| bot.ending()), [Some(Ending::Booted(_)), Some(Ending::Booted(_))]));
     assert!(
         matches!(rival.ending(), Some(Ending::Refused(_))) && usurper.ending().is_none() && admin.ending().is_none()
     );
@@ -41,7 +41,7 @@ fn the_wait_between_tries_doubles_and_the_tries_run_out() {
         rig.runner.tick();
     }
     let waits: Vec<u32> =
-        rig.logged("trying again").iter().map(|it| it.rsplit(' ').nth(1).unwrap().parse().unwrap()).collect();
+        rig.logged("trying again").iter().map(|line| line.rsplit(' ').nth(1).unwrap().parse().unwrap()).collect();
     assert!(matches!(waits[..], [2..=3, 4..=5, 8..=10]), "{waits:?}");
 }
 

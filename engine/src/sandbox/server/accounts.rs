@@ -16,15 +16,16 @@ use std::{net::SocketAddr, time::Duration};
 pub(super) const IN_USE: ServerMessage = ServerMessage::CharacterError { reason: CharacterError::Logon };
 const MOST_CHARACTERS: usize = 11;
 const MOST_ACCOUNTS: usize = 100_000;
-/// ACE takes 6 s, for its animation.
+const LONGEST_ACCOUNT_NAME: usize = 50;
+/// ACE takes 6 s to log a character off, because it plays an animation first.
 const LOG_OFF_TAKES: Duration = Duration::from_millis(200);
 
-/// Each comes with a character that is named after it. They last as long as the server.
+/// An account starts with one character, which is named after it, and lasts as long as the server.
 struct Account {
     password: Password,
     /// The one last played is first.
     characters: Vec<Character>,
-    /// Until when, and why.
+    /// When the ban ends, and the reason for it.
     ban: Option<(Duration, String)>,
 }
 
@@ -38,7 +39,7 @@ fn boot(reason: &str) -> ServerMessage {
     ServerMessage::AccountBoot(Reason { text: Some(format!(" because {reason}")) })
 }
 
-/// As ACE words an administrator's reason.
+/// Formats an administrator's reason for a boot or a ban as ACE does.
 pub(super) fn given_reason(reason: &str) -> Reason {
     Reason { text: (!reason.is_empty()).then(|| format!(" - {reason}")) }
 }
@@ -57,9 +58,8 @@ impl Accounts {
         if request.client_version != LoginRequest::VERSION {
             return Err(boot("your client is not the correct version for this server"));
         }
-        let Some(password) =
-            request.password.clone().filter(|it| !it.is_empty() && (1..=50).contains(&name.chars().count()))
-        else {
+        let is_name_valid = (1..=LONGEST_ACCOUNT_NAME).contains(&name.chars().count());
+        let Some(password) = request.password.clone().filter(|password| is_name_valid && !password.is_empty()) else {
             return refuse(CharacterError::AccountInvalid);
         };
         if self.by_name.len() >= MOST_ACCOUNTS && !self.by_name.contains_key(name) {
@@ -70,8 +70,10 @@ impl Accounts {
             let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
             Account { password: password.clone(), characters: vec![self.registry.register(name)], ban: None }
         });
+        if account.password != password {
+            return Err(boot("the password entered for this account was not correct"));
+        }
         match &account.ban {
-            _ if account.password != password => Err(boot("the password entered for this account was not correct")),
             Some((until, reason)) if now < *until => Err(ServerMessage::AccountBanned {
                 seconds_left: (*until - now).as_secs() as u32,
                 reason: given_reason(reason),
@@ -81,7 +83,7 @@ impl Accounts {
     }
 
     pub(super) fn ban(&mut self, name: &str, until: Duration, reason: &str) {
-        for account in self.by_name.get_mut(name) {
+        if let Some(account) = self.by_name.get_mut(name) {
             account.ban = Some((until, reason.into()));
         }
     }
@@ -107,7 +109,7 @@ impl Accounts {
         peer.send(&ServerMessage::ServerName { connections: 0, max_connections: -1, world_name: "Sandbox".into() });
     }
 
-    /// A message that does not suit the connection's stage is dropped.
+    /// A message that does not suit the connection's state is dropped.
     pub(super) fn handle(
         &mut self,
         peer: &mut Peer,
@@ -133,13 +135,18 @@ impl Accounts {
                 peer.send(&ServerMessage::CharacterEnterWorldServerReady)
             }
             (ClientMessage::CharacterEnterWorld { character_id, account }, PeerState::Choosing) => {
-                let owned =
-                    self.by_name.get_mut(&account).filter(|_| account == peer.account).map(|it| &mut it.characters);
+                let owned = self
+                    .by_name
+                    .get_mut(&account)
+                    .filter(|_| account == peer.account)
+                    .map(|account| &mut account.characters);
                 match owned.filter(|owned| {
-                    owned.iter().any(|it| it.character_id == character_id && it.seconds_greyed_out == 0)
+                    owned
+                        .iter()
+                        .any(|character| character.character_id == character_id && character.seconds_greyed_out == 0)
                 }) {
                     Some(owned) => {
-                        owned.sort_by_key(|it| it.character_id != character_id);
+                        owned.sort_by_key(|character| character.character_id != character_id);
                         peer.state = PeerState::InWorld(character_id);
                         world.enter(from, &owned[0]);
                     }
@@ -149,7 +156,7 @@ impl Accounts {
                 }
             }
             (ClientMessage::CharacterCreate { account, result }, PeerState::Choosing) if account == peer.account => {
-                let Some(owned) = self.by_name.get_mut(&account).map(|it| &mut it.characters) else { return };
+                let Some(owned) = self.by_name.get_mut(&account).map(|account| &mut account.characters) else { return };
                 let judged = self.registry.judge(&result, owned.len() < MOST_CHARACTERS);
                 let response_type =
                     judged.as_ref().err().copied().unwrap_or(CharacterGenerationVerificationResponse::Ok);
@@ -157,19 +164,22 @@ impl Accounts {
                     world.violations.note(ProtocolViolation::BadCharacter);
                 }
                 let character = judged.is_ok().then(|| self.registry.register(result.name));
-                for new in character.iter() {
+                if let Some(new) = &character {
                     world.register(new, judged.as_ref().ok());
                 }
                 owned.extend(character.clone());
                 let answer = ServerMessage::CharacterCreateResponse(Creation { response_type, character });
-                // ACE says this one twice.
-                for _ in 0..=u8::from(response_type == CharacterGenerationVerificationResponse::NameInUse) {
+                peer.send(&answer);
+                // ACE sends this refusal twice.
+                if response_type == CharacterGenerationVerificationResponse::NameInUse {
                     peer.send(&answer);
                 }
             }
             (ClientMessage::CharacterDelete { account, slot }, PeerState::Choosing) => {
                 let owned = self.by_name.get_mut(&account).filter(|_| account == peer.account);
-                match owned.and_then(|it| it.characters.get_mut(slot as usize)).filter(|it| it.seconds_greyed_out == 0)
+                match owned
+                    .and_then(|account| account.characters.get_mut(slot as usize))
+                    .filter(|character| character.seconds_greyed_out == 0)
                 {
                     Some(character) => character.seconds_greyed_out = 1,
                     None => return peer.send(&ServerMessage::CharacterError { reason: CharacterError::Delete }),
@@ -178,8 +188,8 @@ impl Accounts {
                 self.list_characters(peer);
             }
             (ClientMessage::CharacterRestore(restoration), PeerState::Choosing) => {
-                let owned = self.by_name.get_mut(&peer.account).into_iter().flat_map(|it| &mut it.characters);
-                for character in owned.filter(|it| it.character_id == restoration.object_id) {
+                let owned = self.by_name.get_mut(&peer.account).into_iter().flat_map(|account| &mut account.characters);
+                for character in owned.filter(|character| character.character_id == restoration.object_id) {
                     character.seconds_greyed_out = 0;
                     let creation = Creation {
                         response_type: CharacterGenerationVerificationResponse::Ok,
@@ -208,9 +218,8 @@ impl Accounts {
     pub(super) fn tick(&self, peer: &mut Peer, address: SocketAddr, world: &mut ServerWorld, now: Duration) {
         if let PeerState::InWorld(player) = peer.state {
             let drift = peer.echo_check.has_failed().then_some(ProtocolViolation::ClockDrift);
-            if let Some(violation) =
-                drift.or(world.is_lost_in_portal(player).then_some(ProtocolViolation::NeverArrived))
-            {
+            let lost = world.is_lost_in_portal(player).then_some(ProtocolViolation::NeverArrived);
+            if let Some(violation) = drift.or(lost) {
                 world.violations.note(violation);
                 log_off(peer, address, world, now);
             }

@@ -10,6 +10,8 @@ use glam::Vec3;
 use std::collections::BTreeSet;
 
 pub(super) const PACK_CAPACITY: u8 = 102;
+const SIDE_PACKS: u8 = 7;
+const HUMAN_MOTION_TABLE: u32 = 0x0900_0001;
 
 pub(super) enum Role {
     Player,
@@ -73,13 +75,13 @@ impl Actor {
             object_description: looks,
             physics_description: PhysicsDescription {
                 state: PhysicsState::REPORT_COLLISIONS | PhysicsState::GRAVITY | PhysicsState::EDGE_SLIDE,
-                motion_id: Some(Id::new(0x0900_0001)),
+                motion_id: Some(Id::new(HUMAN_MOTION_TABLE)),
                 setup_id: Some(HUMAN.untyped()),
                 ..PhysicsDescription::default()
             },
             weenie_description: WeenieDescription {
                 items_capacity: Some(PACK_CAPACITY),
-                container_capacity: Some(7),
+                container_capacity: Some(SIDE_PACKS),
                 ..weenie(name, ItemType::CREATURE, behavior)
             },
         };
@@ -108,7 +110,7 @@ impl Actor {
         self
     }
 
-    /// A login counts in the instance, and every other stamp begins again.
+    /// Advances the instance sequence and resets all the others, as a new login does.
     pub(super) fn reset_sequences(&mut self) {
         *self.stamps() = ObjectSequences { instance: self.stamps().instance.advance(), ..ObjectSequences::default() };
         self.motion = MotionState::default();
@@ -154,7 +156,7 @@ impl Actor {
             description.physics_description.movement =
                 Some(InitialMovement { movement: Some(self.motion.clone().into()), autonomous: Some(false) });
         }
-        description.physics_description.children = self.wielded().map(|it| vec![it.holding()]);
+        description.physics_description.children = self.wielded().map(|item| vec![item.holding()]);
         ServerMessage::ObjectCreate(description)
     }
 
@@ -162,12 +164,12 @@ impl Actor {
         self.items.iter().find(|item| item.is_in_hand())
     }
 
-    /// What its possessions come to.
+    /// The total coin value and burden of the actor's items.
     pub(super) fn coins_and_burden(&self) -> [(PropertyInt, u32); 2] {
-        let coins = self.items.iter().filter(|it| it.kind == ItemKind::Pyreal).map(Item::value).sum();
+        let coins = self.items.iter().filter(|item| item.kind == ItemKind::Pyreal).map(Item::value).sum();
         [
             (PropertyInt::CoinValue, coins),
-            (PropertyInt::EncumbranceVal, self.items.iter().map(|it| u32::from(it.burden())).sum()),
+            (PropertyInt::EncumbranceVal, self.items.iter().map(|item| u32::from(item.burden())).sum()),
         ]
     }
 
@@ -212,14 +214,17 @@ impl Actor {
 }
 
 pub(super) fn weenie(name: &str, r#type: ItemType, behavior: ObjectDescriptionFlag) -> WeenieDescription {
+    let icon = if r#type == ItemType::CREATURE {
+        Icon::Person
+    } else if r#type == ItemType::CONTAINER {
+        Icon::Chest
+    } else {
+        Icon::Recall
+    };
     WeenieDescription {
         name: name.into(),
         weenie_class_id: WeenieClassId(1),
-        icon: [(ItemType::CREATURE, Icon::Person), (ItemType::CONTAINER, Icon::Chest)]
-            .iter()
-            .find(|it| it.0 == r#type)
-            .map_or(Icon::Recall, |it| it.1)
-            .id(),
+        icon: icon.id(),
         radar_behavior: r#type
             .intersects(ItemType::CREATURE | ItemType::PORTAL | ItemType::LIFE_STONE)
             .then_some(RadarBehavior::ShowAlways),

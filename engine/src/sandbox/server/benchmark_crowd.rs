@@ -18,6 +18,8 @@ const SPACING: f32 = 1.5;
 /// The last rank's place, in the frame of the town's landblock.
 const START: Vec3 = Vec3::new(-160.0, 45.75, 0.0);
 const RUN_RATE: f32 = 3.0;
+/// Runners start this many metres above the ground.
+const CLEARANCE: f32 = 0.05;
 
 pub struct BenchmarkCrowd {
     world: World,
@@ -39,12 +41,15 @@ impl BenchmarkCrowd {
             else {
                 continue;
             };
+            let terrain = assets.terrain(position.cell.landblock());
             position.frame.origin.z =
-                assets.terrain(position.cell.landblock()).map_or(0.0, |it| it.height_at(position.frame.origin) + 0.05);
+                terrain.map_or(0.0, |terrain| terrain.height_at(position.frame.origin) + CLEARANCE);
             let mut runner = Actor::human(Guid(number + 1), "Runner", Role::Npc, position, content::dyes(number));
             runner.motion = InterpretedMotion::of(Controls { forward: 1, ..Controls::default() }, RUN_RATE).into();
             runner.items.push(Item { is_wielded: true, ..Item::new(Guid(0x8000_0000 + number), ItemKind::Torch) });
-            runner.creations().for_each(|creation| _ = world.apply(&creation));
+            for creation in runner.creations() {
+                world.apply(&creation);
+            }
         }
         while world.poll_event().is_some() {}
         Self { world }

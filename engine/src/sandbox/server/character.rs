@@ -1,4 +1,4 @@
-//! All that a character has become, which outlasts its logins.
+//! What the server saves of a character between logins.
 
 use super::actor::Actor;
 use super::item::Item;
@@ -9,16 +9,30 @@ use crate::sandbox::content::SPELLS;
 use crate::space::{Guid, Position};
 use std::collections::BTreeSet;
 
+// These are indices into `SavedCharacter::vitals`.
 pub(super) const HEALTH: usize = 0;
+pub(super) const STAMINA: usize = 1;
 pub(super) const MANA: usize = 2;
-/// ACE's, but that requests to join a fellowship are not ignored.
-const USUAL_OPTIONS: (u32, u32) = (0x50C4_A542, 0x0094_8700);
+pub(super) const VITALS: [usize; 3] = [HEALTH, STAMINA, MANA];
+
+// These are indices into `SavedCharacter::attributes`.
+const ENDURANCE: usize = 1;
+const QUICKNESS: usize = 2;
+const WILLPOWER: usize = 5;
+
+/// The options are ACE's defaults, except that requests to join a fellowship are not ignored.
+const DEFAULT_OPTIONS: u32 = 0x50C4_A542;
+const DEFAULT_OPTIONS2: u32 = 0x0094_8700;
+const SPELL_BARS: usize = 8;
+/// The attributes of the character that an account starts with, in the order of `Draft::attributes`.
+const STARTER_ATTRIBUTES: [u32; 6] = [100, 100, 100, 75, 100, 100];
+const STARTER_SKILL_CREDITS: u32 = 4;
 
 pub(super) struct SavedCharacter {
     pub name: String,
-    /// As it was made, with its scale and its town.
+    /// The appearance, scale and starting position that were chosen when the character was created.
     pub birth: Option<(ObjDesc, f32, Option<Position>)>,
-    /// In the order of their numbers.
+    /// The attributes are in the order of `PropertyAttribute`.
     pub attributes: [AttributeLevel; 6],
     pub vitals: [VitalLevel; 3],
     pub skills: Vec<(Skill, SkillLevel)>,
@@ -27,7 +41,7 @@ pub(super) struct SavedCharacter {
     pub unspent: u64,
     pub credits: u32,
     pub spells: BTreeSet<SpellId>,
-    /// Each with when it was cast, in seconds.
+    /// Each enchantment is paired with the time at which it was cast, in seconds.
     pub enchantments: Vec<(Enchantment, f64)>,
     pub options: PlayerOptions,
     pub friends: BTreeSet<Guid>,
@@ -37,30 +51,33 @@ pub(super) struct SavedCharacter {
 }
 
 impl SavedCharacter {
-    /// With no draft, it is one of the gifted characters that accounts come with.
+    /// With no draft, this makes the character that an account starts with, which is trained in nearly everything.
     pub(super) fn new(name: String, draft: Option<&Draft>, tables: Option<&GameTables>) -> Self {
         let [strength, endurance, coordination, quickness, focus, willpower] =
-            draft.map_or([100, 100, 100, 75, 100, 100], |it| it.attributes);
-        let gifted = |skill| {
+            draft.map_or(STARTER_ATTRIBUTES, |draft| draft.attributes);
+        let starter_training = |skill| {
             if skill == Skill::Cooking { SkillAdvancementClass::Untrained } else { SkillAdvancementClass::Trained }
         };
         let skills = tables.into_iter().flat_map(GameTables::skills).map(|(skill, _)| {
-            (
-                *skill,
-                SkillLevel {
-                    training_level: draft.map_or(gifted(*skill), |it| it.training(*skill)),
-                    ..SkillLevel::default()
-                },
-            )
+            let training_level = draft.map_or(starter_training(*skill), |draft| draft.training(*skill));
+            (*skill, SkillLevel { training_level, ..SkillLevel::default() })
         });
-        let town = |it: &Draft| {
-            it.tables.creation()?.starting_areas.get(it.town).filter(|_| it.town != 0)?.locations.first().copied()
+        let town = |draft: &Draft| {
+            draft
+                .tables
+                .creation()?
+                .starting_areas
+                .get(draft.town)
+                .filter(|_| draft.town != 0)?
+                .locations
+                .first()
+                .copied()
         };
-        let mut spell_bars = vec![Vec::new(); 8];
+        let mut spell_bars = vec![Vec::new(); SPELL_BARS];
         spell_bars[0].extend(SPELLS.map(LayeredSpell::from));
         let mut character = Self {
             name,
-            birth: draft.map(|it| (it.look().changes, it.gender().1.scale as f32 / 100.0, town(it))),
+            birth: draft.map(|draft| (draft.look().changes, draft.gender().1.scale as f32 / 100.0, town(draft))),
             attributes: [strength, endurance, quickness, coordination, focus, willpower]
                 .map(|innate_points| AttributeLevel { innate_points, ..Default::default() }),
             vitals: Default::default(),
@@ -68,15 +85,15 @@ impl SavedCharacter {
             level: 1,
             experience: 0,
             unspent: 0,
-            credits: draft.map_or(4, |it| it.credits_left() as u32),
+            credits: draft.map_or(STARTER_SKILL_CREDITS, |draft| draft.credits_left() as u32),
             spells: SPELLS.into(),
             enchantments: Vec::new(),
             options: PlayerOptions {
                 flags: CharacterOptionDataFlag::SHORTCUT
                     | CharacterOptionDataFlag::SPELL_LISTS8
                     | CharacterOptionDataFlag::CHARACTER_OPTIONS2,
-                options: USUAL_OPTIONS.0,
-                option_flags: Some(USUAL_OPTIONS.1),
+                options: DEFAULT_OPTIONS,
+                option_flags: Some(DEFAULT_OPTIONS2),
                 shortcuts: Some(Vec::new()),
                 spell_bars,
                 ..PlayerOptions::default()
@@ -86,7 +103,7 @@ impl SavedCharacter {
             patron: None,
             lifestone: None,
         };
-        for vital in 0..3 {
+        for vital in VITALS {
             character.vitals[vital].current = character.max_vital(vital);
         }
         character
@@ -97,13 +114,17 @@ impl SavedCharacter {
     }
 
     pub(super) fn max_vital(&self, vital: usize) -> u32 {
-        [self.attribute(1).div_ceil(2), self.attribute(1), self.attribute(5)][vital]
-            + self.vitals[vital].attribute.points_raised
+        let base = match vital {
+            HEALTH => self.attribute(ENDURANCE).div_ceil(2),
+            STAMINA => self.attribute(ENDURANCE),
+            _ => self.attribute(WILLPOWER),
+        };
+        base + self.vitals[vital].attribute.points_raised
     }
 
     pub(super) fn run_skill(&self) -> u32 {
-        self.attribute(2)
-            + self.skills.iter().find(|(skill, _)| *skill == Skill::Run).map_or(0, |(_, it)| it.points_raised.into())
+        let run = self.skills.iter().find(|(skill, _)| *skill == Skill::Run);
+        self.attribute(QUICKNESS) + run.map_or(0, |(_, level)| level.points_raised.into())
     }
 
     pub(super) fn description(&self, player: &Actor, now: f64) -> GameEvent {
@@ -114,8 +135,10 @@ impl SavedCharacter {
             .chain(player.coins_and_burden());
         let longs =
             [(PropertyInt64::TotalExperience, self.experience), (PropertyInt64::AvailableExperience, self.unspent)];
-        let enchantments = self.enchantments.iter().map(|(it, cast)| Enchantment { start_time: cast - now, ..*it });
-        let items = |is_wielded| player.items.iter().filter(move |it| it.is_wielded == is_wielded && it.pack.is_none());
+        let enchantments =
+            self.enchantments.iter().map(|(enchantment, cast)| Enchantment { start_time: cast - now, ..*enchantment });
+        let items =
+            |is_wielded| player.items.iter().filter(move |item| item.is_wielded == is_wielded && item.pack.is_none());
         GameEvent::PlayerDescription(Box::new(PlayerDescription {
             base_qualities: Properties {
                 int_properties: Some(ints.map(|(key, value)| (key, value.cast_signed())).collect()),
@@ -135,7 +158,7 @@ impl SavedCharacter {
                     mana,
                 }),
                 skills: Some(self.skills.iter().copied().collect()),
-                spell_book: Some(self.spells.iter().map(|it| (*it, 2.0)).collect()),
+                spell_book: Some(self.spells.iter().map(|spell| (*spell, 2.0)).collect()),
                 enchantments: Some(Enchantments {
                     creature_spells: Some(enchantments.collect()),
                     ..Enchantments::default()
@@ -145,9 +168,9 @@ impl SavedCharacter {
             player_module: self.options.clone(),
             content_profile: items(false).map(Item::content_profile).collect(),
             inventory_placement: items(true)
-                .map(|it| InventoryPlacement {
-                    object_id: it.guid,
-                    location: it.kind.slot().unwrap_or_default(),
+                .map(|item| InventoryPlacement {
+                    object_id: item.guid,
+                    location: item.kind.slot().unwrap_or_default(),
                     priority: Default::default(),
                 })
                 .collect(),

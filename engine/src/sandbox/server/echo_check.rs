@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-/// Seconds by which the two clocks may come to differ, and by which that must grow to count as drifting further.
+/// The two clocks may drift apart by this many seconds.
 const TOLERANCE: f64 = 2.0;
+/// The drift must grow by this many seconds to count as getting worse.
 const GROWTH: f64 = 0.01;
+/// A client fails after this many echoes in a row have shown the drift getting worse.
 const STRIKES: u32 = 10;
 
 #[derive(Default)]
@@ -20,10 +22,16 @@ impl EchoCheck {
         let lead = now.as_secs_f64() - f64::from(client_time);
         let drift = (lead - *self.first_lead.get_or_insert(lead)).abs();
         let is_worse = drift > TOLERANCE && drift - self.drift > GROWTH;
-        (self.drift, self.strikes) = if is_worse { (drift, self.strikes + 1) } else { (0.0, 0) };
+        if is_worse {
+            self.drift = drift;
+            self.strikes += 1;
+        } else {
+            self.drift = 0.0;
+            self.strikes = 0;
+        }
     }
 
-    /// Says so once, and starts afresh.
+    /// Reports a failure only once, and then starts the check again.
     pub(super) fn has_failed(&mut self) -> bool {
         let has_failed = self.strikes >= STRIKES;
         if has_failed {

@@ -11,6 +11,7 @@ const POSE: Placement = Placement::RightHandCombat;
 /// The spell on a scroll.
 const NETHER_BOLT: SpellId = SpellId(5349);
 pub(super) const SACK_CAPACITY: u8 = 24;
+const FIRST_WEENIE_CLASS: u32 = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
 #[strum(ascii_case_insensitive)]
@@ -33,7 +34,7 @@ pub(super) enum ItemKind {
     Scarab,
     Taper,
     Buckler,
-    /// Of a school that nobody here is trained in.
+    /// The scroll's spell is of a school that no character here is trained in.
     Scroll,
 }
 
@@ -58,7 +59,7 @@ impl ItemKind {
         }
     }
 
-    /// At middling power.
+    /// The damage of a weapon at half power.
     pub(super) fn damage(self) -> Option<u32> {
         match self {
             Self::Sword | Self::Bow => Some(10),
@@ -67,9 +68,8 @@ impl ItemKind {
         }
     }
 
-    /// Its name, type, icon, value and burden.
-    fn facts(self) -> (&'static str, ItemType, Icon, u32, u16) {
-        match self {
+    fn template(self) -> ItemTemplate {
+        let (name, r#type, icon, value, burden) = match self {
             Self::Sword => ("Short Sword", ItemType::MELEE_WEAPON, Icon::Sword, 40, 350),
             Self::LongSword => ("Long Sword", ItemType::MELEE_WEAPON, Icon::LongSword, 200, 450),
             Self::Wand => ("Wand", ItemType::CASTER, Icon::Wand, 60, 50),
@@ -89,8 +89,18 @@ impl ItemKind {
             Self::Buckler => ("Buckler", ItemType::ARMOR, Icon::Helm, 40, 400),
             Self::Scroll => ("Scroll", ItemType::WRITABLE, Icon::Book, 20, 30),
             Self::Taper => ("Prismatic Taper", ItemType::SPELL_COMPONENTS, Icon::Taper, 3, 1),
-        }
+        };
+        ItemTemplate { name, r#type, icon, value, burden }
     }
+}
+
+/// What all items of one kind have in common. The value and the burden are those of a single item.
+struct ItemTemplate {
+    name: &'static str,
+    r#type: ItemType,
+    icon: Icon,
+    value: u32,
+    burden: u16,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -114,11 +124,11 @@ impl Item {
     }
 
     pub(super) fn value(&self) -> u32 {
-        self.kind.facts().3 * u32::from(self.count)
+        self.kind.template().value * u32::from(self.count)
     }
 
     pub(super) fn burden(&self) -> u16 {
-        self.kind.facts().4 * self.count
+        self.kind.template().burden * self.count
     }
 
     /// How its wielder's description lists it.
@@ -134,13 +144,13 @@ impl Item {
 
     pub(super) fn weenie(&self) -> WeenieDescription {
         let kind = self.kind;
-        let (name, r#type, icon, ..) = self.kind.facts();
+        let ItemTemplate { name, r#type, icon, .. } = kind.template();
         let stack = Some(kind.max_stack_size()).filter(|most| *most > 1);
         WeenieDescription {
             weenie_class_id: if kind == ItemKind::Ust {
                 WeenieDescription::UST
             } else {
-                WeenieClassId(100 + kind as u32)
+                WeenieClassId(FIRST_WEENIE_CLASS + kind as u32)
             },
             icon: icon.id(),
             value: Some(self.value()),
@@ -168,7 +178,8 @@ impl Item {
             ItemKind::Bow => ObjectModel::Bow.id(),
             _ => ObjectModel::Bundle.id(),
         };
-        let (wielder_id, container_id) = if self.is_wielded { (keeper, None) } else { (None, self.pack.or(keeper)) };
+        let wielder_id = keeper.filter(|_| self.is_wielded);
+        let container_id = if self.is_wielded { None } else { self.pack.or(keeper) };
         ObjectDescription {
             object_id: self.guid,
             physics_description: PhysicsDescription {

@@ -26,9 +26,14 @@ impl Listener {
             Ok(Self { address, sockets: [first, UdpSocket::bind((Ipv4Addr::LOCALHOST, next))?] })
         };
         let retries = if port == 0 { PORT_TRIES } else { 0 };
-        (0..retries)
-            .fold(bind(), |result, _| result.or_else(|_| bind()))
-            .map_err(|cause| ServerError::Listen { port, cause })
+        let mut result = bind();
+        for _ in 0..retries {
+            if result.is_ok() {
+                break;
+            }
+            result = bind();
+        }
+        result.map_err(|cause| ServerError::Listen { port, cause })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -44,7 +49,8 @@ impl Listener {
         let started = Instant::now();
         let mut ticker = tokio::time::interval(TICK);
         ticker.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
-        let [mut first, mut second] = [[0; LARGEST_DATAGRAM]; 2];
+        let mut first = [0; LARGEST_DATAGRAM];
+        let mut second = [0; LARGEST_DATAGRAM];
         loop {
             let (port, received, buffer) = tokio::select! {
                 received = sockets[0].recv_from(&mut first) => (Port::First, received, &first),

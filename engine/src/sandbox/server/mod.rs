@@ -74,7 +74,7 @@ impl Server {
         })
     }
 
-    /// The port to send from, where to, and what.
+    /// Takes the next datagram to send, with the port to send it from and the address to send it to.
     pub fn poll_transmit(&mut self) -> Option<(Port, SocketAddr, Vec<u8>)> {
         self.transmits.pop_front()
     }
@@ -121,7 +121,7 @@ impl Server {
             self.run_admin_command(command, now);
         }
         for (to, payload, queue) in self.world.drain_outgoing() {
-            for peer in self.peers.get_mut(&to) {
+            if let Some(peer) = self.peers.get_mut(&to) {
                 peer.send_payload(queue, &payload);
             }
         }
@@ -139,7 +139,10 @@ impl Server {
     fn run_admin_command(&mut self, command: AdminCommand, now: Duration) {
         let (account, reason) = match command {
             AdminCommand::Forget(address) => {
-                return self.peers.get_mut(&address).into_iter().for_each(|it| it.state = PeerState::Gone);
+                if let Some(peer) = self.peers.get_mut(&address) {
+                    peer.state = PeerState::Gone;
+                }
+                return;
             }
             AdminCommand::Boot { account, reason } => (account, reason),
             AdminCommand::Ban { account, until, reason } => {
@@ -179,7 +182,9 @@ impl Server {
             holder.dismiss(&accounts::IN_USE, now);
             Err(accounts::IN_USE)
         });
-        verdict.err().iter().for_each(|refusal: &ServerMessage| peer.dismiss(refusal, now));
+        if let Err(refusal) = verdict {
+            peer.dismiss(&refusal, now);
+        }
         self.peers.insert(from, peer);
     }
 }

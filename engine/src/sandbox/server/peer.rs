@@ -32,7 +32,7 @@ pub(super) enum PeerState {
     LeavingWorld {
         at: Duration,
     },
-    /// It has been told why, and may still ask for that again.
+    /// The client has been told why it must go, and may still ask for that packet to be resent.
     Dismissed {
         until: Duration,
     },
@@ -41,7 +41,7 @@ pub(super) enum PeerState {
 
 pub(super) struct Peer {
     pub state: PeerState,
-    /// In lower case.
+    /// The account's name, in lower case.
     pub account: String,
     pub echo_check: EchoCheck,
     handshake: ConnectRequest,
@@ -100,7 +100,7 @@ impl Peer {
     }
 
     pub(super) fn send(&mut self, message: &ServerMessage) {
-        for payload in message.to_bytes().iter() {
+        if let Ok(payload) = &message.to_bytes() {
             self.send_payload(message.queue(), payload);
         }
     }
@@ -171,7 +171,7 @@ impl Peer {
             self.handled = packet.sequence;
         }
         // An ack frees only the copies below its number.
-        for sequence in packet.ack {
+        if let Some(sequence) = packet.ack {
             self.outbox.acknowledge(sequence.wrapping_sub(1));
         }
         if let Some(sent) = packet.echo_request {
@@ -181,7 +181,9 @@ impl Peer {
             let echo = Packet { echo_response: Some([sent, now.as_secs_f32() - sent]), ..Packet::default() };
             self.transmits.push(self.outbox.numbered(echo, now));
         }
-        packet.fragments.into_iter().flatten().for_each(|fragment| _ = self.reassembler.add(fragment));
+        for fragment in packet.fragments.into_iter().flatten() {
+            self.reassembler.add(fragment);
+        }
     }
 
     /// ACE keeps the first packet that it sees under a number, even a bare ack that only repeats that number.
@@ -189,8 +191,9 @@ impl Peer {
         self.early.entry(packet.sequence).or_insert(packet);
         if past_wanted >= 2 && now >= self.next_request {
             self.next_request = now + REQUEST_EVERY;
-            let missing =
-                (1..=past_wanted).map(|step| self.handled.wrapping_add(step)).filter(|it| !self.early.contains_key(it));
+            let missing = (1..=past_wanted)
+                .map(|step| self.handled.wrapping_add(step))
+                .filter(|sequence| !self.early.contains_key(sequence));
             let request =
                 Packet { request_retransmit: Some(missing.take(MOST_REQUESTED).collect()), ..Packet::default() };
             self.transmits.push(self.outbox.unnumbered(request, now));
@@ -211,7 +214,7 @@ impl Peer {
         }
     }
 
-    /// It never resends unasked.
+    /// Like ACE, this never resends a packet that the client has not asked for.
     pub(super) fn tick(&mut self, now: Duration) {
         if self.is_connected && now >= self.next_sync {
             self.next_sync = now + SYNC_EVERY;
@@ -223,7 +226,7 @@ impl Peer {
             self.next_ack = now + ACK_EVERY;
             self.transmits.push(self.outbox.unnumbered(Packet { ack: Some(self.handled), ..Packet::default() }, now));
             let expired = now.checked_sub(KEEP_COPIES_FOR).and_then(|moment| self.outbox.sent_by(moment).last());
-            for sequence in expired {
+            if let Some(sequence) = expired {
                 self.outbox.acknowledge(sequence);
             }
         }

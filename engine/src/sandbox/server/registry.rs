@@ -10,7 +10,7 @@ const FIRST_PLAYER: u32 = 0x5000_0001;
 
 pub(super) struct CharacterRegistry {
     tables: Arc<GameTables>,
-    /// In lower case.
+    /// The names that are taken, in lower case.
     names: FxHashSet<String>,
     count: u32,
 }
@@ -34,13 +34,16 @@ impl CharacterRegistry {
         let draft =
             Draft::received(self.tables.clone(), new).ok_or(CharacterGenerationVerificationResponse::Corrupt)?;
         match draft.finish() {
-            Err(Flaw::Name) => Err(CharacterGenerationVerificationResponse::NameBanned),
-            Err(_) => Err(CharacterGenerationVerificationResponse::Corrupt),
-            _ if !has_free_slot => Err(CharacterGenerationVerificationResponse::AdminPrivilegeDenied),
-            _ if self.names.contains(&new.name.to_lowercase()) => {
-                Err(CharacterGenerationVerificationResponse::NameInUse)
-            }
-            _ => Ok(draft),
+            Err(Flaw::Name) => return Err(CharacterGenerationVerificationResponse::NameBanned),
+            Err(_) => return Err(CharacterGenerationVerificationResponse::Corrupt),
+            Ok(_) => {}
         }
+        if !has_free_slot {
+            return Err(CharacterGenerationVerificationResponse::AdminPrivilegeDenied);
+        }
+        if self.names.contains(&new.name.to_lowercase()) {
+            return Err(CharacterGenerationVerificationResponse::NameInUse);
+        }
+        Ok(draft)
     }
 }

@@ -44,7 +44,9 @@ impl Transport for Simulated {
     }
 
     fn vacate(&mut self, seat: Seat) {
-        self.addresses.get_mut(seat.0).and_then(Option::take).iter().for_each(|it| _ = self.seats.remove(it));
+        if let Some(address) = self.addresses.get_mut(seat.0).and_then(Option::take) {
+            self.seats.remove(&address);
+        }
     }
 
     fn receive(&mut self, until: Duration, deliver: &mut dyn FnMut(Delivery<'_>)) {

@@ -1,4 +1,4 @@
-//! Who and what belongs in the sandbox's own dats.
+//! The creatures and objects that the server spawns when it runs on the sandbox's own dats.
 
 use super::actor::{Actor, Role, weenie};
 use crate::dat::records::ItemType;

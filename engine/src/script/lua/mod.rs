@@ -82,7 +82,7 @@ impl Script {
             other => other.to_string(),
         };
         let (message, trace) = text.split_once("\nstack traceback:").unwrap_or((&text, ""));
-        let is_placed = |line: &str| line.split(':').skip(1).any(|it| it.parse::<u32>().is_ok());
+        let is_placed = |line: &str| line.split(':').skip(1).any(|part| part.parse::<u32>().is_ok());
         let place = trace.lines().map(str::trim).find(|line| is_placed(line) && !line.starts_with(vm::PRELUDE_NAME));
         match place.and_then(|line| line.split_once(": in ")) {
             _ if is_placed(message) && !message.starts_with(vm::PRELUDE_NAME) => message.into(),

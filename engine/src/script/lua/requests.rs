@@ -144,7 +144,7 @@ impl LuaVm {
     /// An error in one strand ends them all.
     async fn together(&self, functions: Vec<Function>, depth: u32) -> Result<Reply, Halt> {
         let mut strands: Vec<_> =
-            functions.into_iter().map(|it| Some(self.strand(it, MultiValue::new(), depth))).collect();
+            functions.into_iter().map(|function| Some(self.strand(function, MultiValue::new(), depth))).collect();
         std::future::poll_fn(|context| {
             for slot in &mut strands {
                 if let Some(Poll::Ready(result)) = slot.as_mut().map(|strand| strand.as_mut().poll(context)) {

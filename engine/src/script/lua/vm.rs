@@ -128,6 +128,7 @@ fn place(lua: &Lua) -> String {
 /// Each verb's name, with the names of its arguments in order.
 fn verbs(lua: &Lua) -> mlua::Result<Table> {
     let grammar = Verb::grammar();
-    let arguments = |verb: &clap::Command| verb.get_positionals().map(|it| it.get_id().to_string()).collect::<Vec<_>>();
+    let arguments =
+        |verb: &clap::Command| verb.get_positionals().map(|argument| argument.get_id().to_string()).collect::<Vec<_>>();
     lua.create_table_from(grammar.get_subcommands().map(|verb| (verb.get_name(), arguments(verb))))
 }

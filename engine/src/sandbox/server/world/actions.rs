@@ -1,4 +1,4 @@
-//! Hands each of a player's actions to its rule.
+//! Hands each of a player's actions to its handler.
 
 use super::ServerWorld;
 use crate::net::messages::{CombatMode, GameAction, GameAction::*, GameEvent, ServerMessage};
@@ -37,7 +37,9 @@ impl ServerWorld {
             BookPageData { object_id, .. }
             | BookModifyPage { object_id, .. }
             | BookAddPage { object_id }
-            | BookDeletePage { object_id, .. } => _ = self.handle_book(player, object_id, action),
+            | BookDeletePage { object_id, .. } => {
+                self.handle_book(player, object_id, action);
+            }
             Buy(purchase) => {
                 self.deal_with_vendor(player, purchase.object_id, |world| world.buy(player, &purchase.items))
             }
@@ -46,7 +48,7 @@ impl ServerWorld {
             }
             OpenTradeNegotiations { object_id } => self.open_trade(player, object_id),
             AddToTrade { .. } | AcceptTrade(_) | DeclineTrade | ResetTrade | CloseTradeNegotiations => {
-                _ = self.handle_trade_action(player, &action)
+                self.handle_trade_action(player, &action);
             }
             ChangeCombatMode { mode } => self.change_combat_mode(player, mode),
             QueryHealth { object_id } => self.send_health(player, object_id),
@@ -67,13 +69,11 @@ impl ServerWorld {
             }
             PingRequest => self.send_event(player, GameEvent::PingResponse),
             other => {
-                let rules = [
-                    Self::handle_inventory_action,
-                    Self::handle_preference_action,
-                    Self::handle_fellowship_action,
-                    Self::handle_social_action,
-                ];
-                rules.iter().try_fold(other, |action: GameAction, rule| rule(self, player, action));
+                // Each handler gives back an action that is not its own, and the next one tries it.
+                self.handle_inventory_action(player, other)
+                    .and_then(|action| self.handle_preference_action(player, action))
+                    .and_then(|action| self.handle_fellowship_action(player, action))
+                    .and_then(|action| self.handle_social_action(player, action));
             }
         }
     }

@@ -3,11 +3,16 @@
 use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{PropertyAttribute, Skill};
 use crate::net::messages::*;
-use crate::sandbox::server::character::HEALTH;
+use crate::sandbox::server::character::{HEALTH, VITALS};
 use crate::sandbox::server::item::ItemKind;
 use crate::space::Guid;
 
-/// The rank that experience comes to. `None` beyond the last.
+const HEALTH_AFTER_DEATH: i32 = 10;
+const REWARD_PYREALS: u16 = 200;
+const REWARD_EXPERIENCE: u64 = 1000;
+const SHORTCUT_SLOTS: u32 = 18;
+
+/// The rank that the experience spent has bought, or `None` if it is more than the last rank costs.
 fn rank(steps: &[u32], spent: u32) -> Option<u32> {
     (spent <= *steps.last()?).then(|| steps.partition_point(|step| *step <= spent) as u32 - 1)
 }
@@ -33,13 +38,13 @@ impl ServerWorld {
 
     pub(super) fn regenerate_vitals(&mut self) {
         let is_hurt = |player: &Guid| {
-            self.characters
-                .get(player)
-                .is_some_and(|it| (0..3).any(|vital| it.vitals[vital].current < it.max_vital(vital)))
+            self.characters.get(player).is_some_and(|character| {
+                VITALS.into_iter().any(|vital| character.vitals[vital].current < character.max_vital(vital))
+            })
         };
-        let resting = self.sessions.iter().filter(|(player, it)| it.attack.is_none() && is_hurt(player));
+        let resting = self.sessions.iter().filter(|(player, session)| session.attack.is_none() && is_hurt(player));
         for player in resting.map(|(player, _)| *player).collect::<Vec<_>>() {
-            for vital in 0..3 {
+            for vital in VITALS {
                 self.change_vital(player, vital, 1);
             }
         }
@@ -52,37 +57,37 @@ impl ServerWorld {
         );
     }
 
-    /// It costs nothing here.
+    /// Death costs a player no items and no vitae here.
     pub(super) fn die(&mut self, player: Guid, message: String) {
         self.end_attack(player);
         self.change_vital(player, HEALTH, i32::MIN);
         self.send_event(player, GameEvent::VictimNotification { message });
-        for character in self.characters.get_mut(&player) {
+        if let Some(character) = self.characters.get_mut(&player) {
             character.enchantments.clear();
         }
         self.send_event(player, GameEvent::MagicPurgeEnchantments);
         self.change_combat_mode(player, CombatMode::NonCombat);
         self.recall(player);
-        self.change_vital(player, HEALTH, 10);
+        self.change_vital(player, HEALTH, HEALTH_AFTER_DEATH);
     }
 
     pub(super) fn reward(&mut self, player: Guid, warden: Guid) {
         self.send_tell(warden, player, "That is one less for the robbers. Take this for your trouble.".into());
-        self.grant(player, ItemKind::Pyreal, 200);
-        self.earn(player, 1000);
+        self.grant(player, ItemKind::Pyreal, REWARD_PYREALS);
+        self.earn(player, REWARD_EXPERIENCE);
     }
 
     pub(super) fn earn(&mut self, player: Guid, amount: u64) {
         let Some((character, table)) = self.characters.get_mut(&player).zip(self.tables.experience()) else { return };
-        character.experience = character.experience + amount;
-        character.unspent = character.unspent + amount;
+        character.experience += amount;
+        character.unspent += amount;
         let before = character.level;
         while table.levels.get(character.level as usize + 1).is_some_and(|next| *next <= character.experience) {
             character.level += 1;
             character.credits += table.skill_credits[character.level as usize];
         }
-        let text = (character.level > before).then(|| format!("You are now level {}!", character.level));
-        for text in text {
+        if character.level > before {
+            let text = format!("You are now level {}!", character.level);
             self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Advancement })
         }
         self.send_experience(player);
@@ -124,7 +129,7 @@ impl ServerWorld {
             let left = unspent.checked_sub(amount.into())?;
             let rank = rank(steps, spent.checked_add(amount)?)?;
             *unspent = left;
-            *spent = *spent + amount;
+            *spent += amount;
             Some(rank)
         };
         let place = |key: Skill| character.skills.iter().position(|(skill, _)| *skill == key);
@@ -170,16 +175,18 @@ impl ServerWorld {
         })
     }
 
-    /// Gives back an action that is no preference.
+    /// Gives back an action that does not set a preference.
     pub(super) fn handle_preference_action(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
         let options = &mut self.characters.get_mut(&player)?.options;
         match action {
             GameAction::SetSingleCharacterOption { option, value } => options.set(option, value),
-            GameAction::AddShortCut(new) if new.index < 18 => {
-                options.shortcuts.as_mut()?.retain(|it| it.index != new.index);
+            GameAction::AddShortCut(new) if new.index < SHORTCUT_SLOTS => {
+                options.shortcuts.as_mut()?.retain(|shortcut| shortcut.index != new.index);
                 options.shortcuts.as_mut()?.push(new);
             }
-            GameAction::RemoveShortCut { index } => options.shortcuts.as_mut()?.retain(|it| it.index != index),
+            GameAction::RemoveShortCut { index } => {
+                options.shortcuts.as_mut()?.retain(|shortcut| shortcut.index != index)
+            }
             GameAction::AddSpellFavorite { spell_id, index, spell_bar }
                 if crate::sandbox::content::SPELLS.contains(&spell_id.id) =>
             {
@@ -187,7 +194,7 @@ impl ServerWorld {
                 bar.insert(bar.len().min(index as usize), spell_id);
             }
             GameAction::RemoveSpellFavorite { spell_id, spell_bar } => {
-                options.spell_bars.get_mut(spell_bar as usize)?.retain(|it| *it != spell_id)
+                options.spell_bars.get_mut(spell_bar as usize)?.retain(|favorite| *favorite != spell_id)
             }
             other => return Some(other),
         }

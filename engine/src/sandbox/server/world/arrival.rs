@@ -12,7 +12,7 @@ use std::{net::SocketAddr, time::Duration};
 
 /// A player's instance is its number of logins. Starting well above 0 shows up a client that takes it to be 0.
 const EARLIER_LOGINS: SequenceNumber = SequenceNumber(436);
-/// Beside a sword in the hand.
+/// A new player carries these, and also wields a sword.
 const FIRST_POSSESSIONS: [(ItemKind, u16); 4] =
     [(ItemKind::Wand, 1), (ItemKind::Pyreal, 500), (ItemKind::Scarab, 5), (ItemKind::Taper, 20)];
 
@@ -30,7 +30,7 @@ impl ServerWorld {
         let (looks, scale, town) =
             character.birth.clone().filter(|_| self.has_sandbox_dats).unwrap_or((usual, 1.0, None));
         let mut actor = Actor::human(guid, &character.name, Role::Player, town.unwrap_or(self.start), looks).armed();
-        actor.description.physics_description.scale = Some(scale).filter(|it| *it != 1.0);
+        actor.description.physics_description.scale = Some(scale).filter(|scale| *scale != 1.0);
         actor.stamps().instance = EARLIER_LOGINS;
         actor.items.extend(FIRST_POSSESSIONS.map(|(kind, count)| Item { count, ..Item::new(self.fresh_guid(), kind) }));
         actor
@@ -72,7 +72,7 @@ impl ServerWorld {
         self.send_social_state(guid);
         self.send_system_chat(guid, "Welcome to the acdream sandbox.".into());
         self.send(guid, &ServerMessage::PlayerCreate { character_id: guid });
-        for creation in creations.iter() {
+        for creation in &creations {
             self.send(guid, creation);
         }
         self.send_surroundings(guid);
@@ -86,10 +86,13 @@ impl ServerWorld {
         self.handle_trade_action(guid, &GameAction::CloseTradeNegotiations);
         self.leave_fellowship(guid, &GameEvent::FellowshipQuit { object_id: guid });
         for known in self.sessions.remove(&guid).into_iter().flat_map(|session| session.known) {
-            self.actors.get_mut(&known).into_iter().for_each(|actor| _ = actor.watchers.remove(&guid));
+            if let Some(actor) = self.actors.get_mut(&known) {
+                actor.watchers.remove(&guid);
+            }
         }
-        let actor = self.remove(guid);
-        self.offline.extend(actor.map(|actor| (guid, actor)));
+        if let Some(actor) = self.remove(guid) {
+            self.offline.insert(guid, actor);
+        }
         self.update_friends(guid);
     }
 }

@@ -1,7 +1,7 @@
 //! Blows that never miss, at monsters that strike back, leave a ruby and come again.
 
 use super::fixtures::REACH;
-use super::{DelayedAction, ProtocolViolation, ServerWorld, Session};
+use super::{DelayedAction, ProtocolViolation, ServerWorld};
 use crate::dat::records::{ItemType, MotionCommand};
 use crate::net::messages::*;
 use crate::sandbox::content::ObjectModel;
@@ -13,6 +13,7 @@ use std::time::Duration;
 
 pub(super) const MONSTER_HEALTH: u32 = 30;
 const MONSTER_DAMAGE: u32 = 4;
+const UNARMED_DAMAGE: u32 = 6;
 const MONSTER_EXPERIENCE: u64 = 300;
 const ATTACK_TAKES: Duration = Duration::from_secs(1);
 const BOW_RANGE: f32 = 40.0;
@@ -28,7 +29,9 @@ pub(super) struct Attack {
 
 impl ServerWorld {
     pub(super) fn change_combat_mode(&mut self, player: Guid, mode: CombatMode) {
-        let Some(session) = self.sessions.get_mut(&player).filter(|it| it.combat_mode != mode) else { return };
+        let Some(session) = self.sessions.get_mut(&player).filter(|session| session.combat_mode != mode) else {
+            return;
+        };
         session.combat_mode = mode;
         self.send_int_property(player, PropertyInt::CombatMode, mode.into());
         self.end_attack(player);
@@ -46,12 +49,19 @@ impl ServerWorld {
     }
 
     pub(super) fn attack(&mut self, player: Guid, target: Guid, mode: CombatMode, power: f32) {
-        match self.sessions.get_mut(&player).filter(|session| session.combat_mode == mode) {
-            Some(_) if !(0.0..=1.0).contains(&power) => return self.violations.note(ProtocolViolation::BadRequest),
-            Some(Session { attack: Some(attack), .. }) => return *attack = Attack { target, power, ..*attack },
-            Some(session) => session.attack = Some(Attack { target, power, lands_at: self.now + ATTACK_TAKES }),
-            None => return self.violations.note(ProtocolViolation::WrongCombatMode),
+        let Some(session) = self.sessions.get_mut(&player).filter(|session| session.combat_mode == mode) else {
+            return self.violations.note(ProtocolViolation::WrongCombatMode);
+        };
+        if !(0.0..=1.0).contains(&power) {
+            return self.violations.note(ProtocolViolation::BadRequest);
         }
+        // An attack that is under way takes the new target and power, but lands no sooner or later.
+        if let Some(attack) = &mut session.attack {
+            attack.target = target;
+            attack.power = power;
+            return;
+        }
+        session.attack = Some(Attack { target, power, lands_at: self.now + ATTACK_TAKES });
         self.play_motion(player, MotionCommand::SlashHigh);
     }
 
@@ -63,13 +73,13 @@ impl ServerWorld {
     }
 
     pub(super) fn resolve_attacks(&mut self) {
-        let due = self.sessions.iter().filter_map(|(player, it)| {
-            Some((*player, it.combat_mode, it.attack.filter(|it| it.lands_at <= self.now)?))
+        let due = self.sessions.iter().filter_map(|(player, session)| {
+            Some((*player, session.combat_mode, session.attack.filter(|attack| attack.lands_at <= self.now)?))
         });
         for (player, mode, Attack { target, power, .. }) in due.collect::<Vec<_>>() {
             let goes_on =
                 self.strike(player, target, mode, power) && self.has_option(player, CharacterOption::AutoRepeatAttacks);
-            if goes_on && self.sessions.get_mut(&player).and_then(|it| it.attack.take()).is_some() {
+            if goes_on && self.sessions.get_mut(&player).and_then(|session| session.attack.take()).is_some() {
                 self.send_event(player, GameEvent::AttackDone { reason: WeenieError::None });
                 self.send_event(player, GameEvent::CombatCommenceAttack);
                 self.attack(player, target, mode, power);
@@ -79,14 +89,17 @@ impl ServerWorld {
         }
     }
 
-    /// Says whether there is more to do.
+    /// Lands one attack, and says whether the target is still there to be attacked again.
     fn strike(&mut self, player: Guid, target: Guid, mode: CombatMode, power: f32) -> bool {
-        let arrows = self.actors[&player].items.iter().find(|it| it.is_wielded && it.kind == ItemKind::Arrow).copied();
+        if !self.actors.contains_key(&target) {
+            return false;
+        }
+        let arrows =
+            self.actors[&player].items.iter().find(|item| item.is_wielded && item.kind == ItemKind::Arrow).copied();
         match (mode, arrows) {
-            _ if !self.actors.contains_key(&target) => return false,
             (CombatMode::Melee, _) if self.is_near(player, target, REACH) => {}
-            (CombatMode::Missile, Some(it)) if self.is_near(player, target, BOW_RANGE) => {
-                self.set_count(player, player, it.guid, it.count - 1)
+            (CombatMode::Missile, Some(arrows)) if self.is_near(player, target, BOW_RANGE) => {
+                self.set_count(player, player, arrows.guid, arrows.count - 1)
             }
             (CombatMode::Missile, None) => {
                 self.send_system_chat(player, "You have no ammunition.".into());
@@ -97,13 +110,15 @@ impl ServerWorld {
                 return false;
             }
         }
-        let usual = self.actors[&player].wielded().and_then(|it| it.kind.damage()).unwrap_or(6);
+        let usual = self.actors[&player].wielded().and_then(|weapon| weapon.kind.damage()).unwrap_or(UNARMED_DAMAGE);
         self.wound(player, target, DamageType::SLASH, (usual as f32 * (0.75 + power / 2.0)).round() as u32)
     }
 
-    /// Says whether the foe is a monster that lives on.
+    /// Says whether the target is a monster that lives on.
     pub(super) fn wound(&mut self, player: Guid, target: Guid, r#type: DamageType, damage: u32) -> bool {
-        let Some(Role::Monster { wounds }) = self.actors.get_mut(&target).map(|it| &mut it.role) else { return false };
+        let Some(Role::Monster { wounds }) = self.actors.get_mut(&target).map(|actor| &mut actor.role) else {
+            return false;
+        };
         *wounds = (*wounds + damage).min(MONSTER_HEALTH);
         let lives = *wounds < MONSTER_HEALTH;
         let defender_name = self.actors[&target].name();

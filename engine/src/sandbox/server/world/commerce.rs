@@ -10,8 +10,11 @@ use crate::space::Guid;
 
 const STOCK: [ItemKind; 12] = [LongSword, Bow, Arrow, Helm, Wand, Sack, Apple, HealingKit, Ust, Book, Scarab, Taper];
 const FIRST_VENDOR_ITEM: u32 = 0x80FF_0000;
-/// What it pays and what it asks, in tenths of an item's value.
-const TENTHS: [u32; 2] = [8, 12];
+/// The vendor pays this many tenths of an item's value.
+const BUY_TENTHS: u32 = 8;
+/// The vendor charges this many tenths of an item's value.
+const SELL_TENTHS: u32 = 12;
+const VENDOR_REACH: f32 = REACH + 2.0;
 
 #[derive(Default)]
 pub(super) struct TradeOffer {
@@ -27,7 +30,8 @@ impl ServerWorld {
             object_id: guid,
             weenie_description: Item::new(guid, kind).weenie(),
         });
-        let [buy_price, sell_price] = TENTHS.map(|it| it as f32 / 10.0);
+        let buy_price = BUY_TENTHS as f32 / 10.0;
+        let sell_price = SELL_TENTHS as f32 / 10.0;
         let categories = !ItemType::MONEY;
         let items = wares.collect();
         self.send_event(
@@ -55,7 +59,7 @@ impl ServerWorld {
         vendor: Guid,
         transaction: impl FnOnce(&mut Self) -> Option<()>,
     ) {
-        let is_open = self.is_near(player, vendor, REACH + 2.0) && matches!(self.actors[&vendor].role, Role::Vendor);
+        let is_open = self.is_near(player, vendor, VENDOR_REACH) && matches!(self.actors[&vendor].role, Role::Vendor);
         match is_open.then(|| transaction(self)).flatten() {
             Some(()) => self.send_vendor_info(player, vendor),
             None => self.send_event(
@@ -77,8 +81,8 @@ impl ServerWorld {
                 left = left.saturating_sub(ware.kind.max_stack_size());
             }
         }
-        let mut owed: u32 = stacks.iter().map(|it| (it.value() * TENTHS[1] + 8) / 10).sum();
-        let coins: Vec<Item> = self.actors[&player].items.iter().filter(|it| it.kind == Pyreal).copied().collect();
+        let mut owed: u32 = stacks.iter().map(|stack| (stack.value() * SELL_TENTHS + 8) / 10).sum();
+        let coins: Vec<Item> = self.actors[&player].items.iter().filter(|item| item.kind == Pyreal).copied().collect();
         if owed > coins.iter().map(Item::value).sum() || stacks.len() > self.free_places(player, None) {
             self.send_system_chat(player, "You have too little money, or too little room.".into());
             return None;
@@ -99,10 +103,11 @@ impl ServerWorld {
         for lot in lots {
             let item = self
                 .item(player, lot.object_id)
-                .filter(|it| it.kind != Pyreal && self.check_empty(player, it.guid).is_ok())?;
+                .filter(|item| item.kind != Pyreal && self.check_empty(player, item.guid).is_ok())?;
             self.take_from(player, item.guid);
             self.send_put_in_container(player, &item, vendor, 0);
-            self.grant(player, Pyreal, ((item.value() * TENTHS[0] + 1) / 10).max(1) as u16);
+            let price = ((item.value() * BUY_TENTHS + 1) / 10).max(1);
+            self.grant(player, Pyreal, price as u16);
         }
         Some(())
     }
@@ -115,34 +120,36 @@ impl ServerWorld {
         let Some(both) = self.sessions.get(&player).zip(self.sessions.get(&partner)).map(<[_; 2]>::from) else {
             return;
         };
-        match () {
-            () if self.has_option(partner, CharacterOption::IgnoreAllTradeRequests) => {
-                return self.send_error(player, WeenieError::TradeIgnoringRequests);
-            }
-            () if player == partner || both.iter().any(|it| it.trade.is_some()) => {
-                return self.send_error(player, WeenieError::TradeAlreadyTrading);
-            }
-            () if both.iter().any(|it| it.combat_mode != CombatMode::NonCombat) => {
-                return self.send_error(player, WeenieError::TradeNonCombatMode);
-            }
-            () if !self.is_near(player, partner, REACH) => {
-                return self.send_error(player, WeenieError::TradeMaxDistanceExceeded);
-            }
-            () => {}
+        if self.has_option(partner, CharacterOption::IgnoreAllTradeRequests) {
+            return self.send_error(player, WeenieError::TradeIgnoringRequests);
+        }
+        if player == partner || both.iter().any(|session| session.trade.is_some()) {
+            return self.send_error(player, WeenieError::TradeAlreadyTrading);
+        }
+        if both.iter().any(|session| session.combat_mode != CombatMode::NonCombat) {
+            return self.send_error(player, WeenieError::TradeNonCombatMode);
+        }
+        if !self.is_near(player, partner, REACH) {
+            return self.send_error(player, WeenieError::TradeMaxDistanceExceeded);
         }
         // ACE names the initiator twice to the other side.
         for (one, partner_id) in [(player, partner), (partner, player)] {
-            for it in self.sessions.get_mut(&one) {
-                it.trade = Some(TradeOffer { partner: partner_id, ..TradeOffer::default() });
+            if let Some(session) = self.sessions.get_mut(&one) {
+                session.trade = Some(TradeOffer { partner: partner_id, ..TradeOffer::default() });
             }
             self.send_event(one, GameEvent::RegisterTrade { initiator_id: player, partner_id, stamp: 0 });
         }
     }
 
+    /// Returns `None` if the player is not trading, or offers an item that cannot be traded.
     pub(super) fn handle_trade_action(&mut self, player: Guid, action: &GameAction) -> Option<()> {
-        let both = [player, self.trade(player)?.partner];
-        let send_to_both =
-            |world: &mut Self, event: GameEvent| both.iter().for_each(|it| world.send_event(*it, event.clone()));
+        let partner = self.trade(player)?.partner;
+        let both = [player, partner];
+        let send_to_both = |world: &mut Self, event: GameEvent| {
+            for trader in both {
+                world.send_event(trader, event.clone());
+            }
+        };
         match *action {
             GameAction::AddToTrade { object_id, .. } => {
                 let item = self.item(player, object_id)?;
@@ -154,19 +161,19 @@ impl ServerWorld {
                     return None;
                 }
                 self.trade(player)?.items.push(object_id);
-                self.send(both[1], &self.actors[&player].item_creation(&item));
+                self.send(partner, &self.actors[&player].item_creation(&item));
                 for (one, side) in both.into_iter().zip([TradeSide::Own, TradeSide::Partner]) {
                     self.trade(one)?.is_accepted = false;
                     self.send_event(one, GameEvent::AddToTrade { object_id, side, slot_index: 0 });
                 }
             }
             GameAction::AcceptTrade(trade) => {
-                if trade.partner_id != both[1] {
+                if trade.partner_id != partner {
                     self.violations.note(ProtocolViolation::BadRequest);
                 }
                 self.trade(player)?.is_accepted = true;
                 send_to_both(self, GameEvent::AcceptTrade { object_id: player });
-                if self.trade(both[1])?.is_accepted {
+                if self.trade(partner)?.is_accepted {
                     self.exchange(both);
                     self.handle_trade_action(player, &GameAction::ResetTrade);
                 }
@@ -176,36 +183,39 @@ impl ServerWorld {
                 send_to_both(self, GameEvent::DeclineTrade { object_id: player });
             }
             GameAction::ResetTrade => {
-                for (one, partner) in [both.into(), (both[1], player)] {
-                    *self.trade(one)? = TradeOffer { partner, ..TradeOffer::default() };
-                }
+                *self.trade(player)? = TradeOffer { partner, ..TradeOffer::default() };
+                *self.trade(partner)? = TradeOffer { partner: player, ..TradeOffer::default() };
                 send_to_both(self, GameEvent::ResetTrade { object_id: player });
             }
             _ => {
-                for it in both.iter() {
-                    for it in self.sessions.get_mut(it) {
-                        it.trade = None;
+                for trader in both {
+                    if let Some(session) = self.sessions.get_mut(&trader) {
+                        session.trade = None;
                     }
                 }
                 send_to_both(self, GameEvent::CloseTrade { reason: EndTradeReason::Normal });
                 send_to_both(self, GameEvent::WeenieError { r#type: WeenieError::TradeClosed });
             }
         }
-        None
+        Some(())
     }
 
     /// Nothing moves unless all that was offered is still there, and has room.
     fn exchange(&mut self, both: [Guid; 2]) {
-        let offers = both.map(|one| self.trade(one).map(|it| it.items.clone()).unwrap_or_default());
+        let offers = both.map(|one| self.trade(one).map(|offer| offer.items.clone()).unwrap_or_default());
         let sides = [(both[0], &offers[0], both[1]), (both[1], &offers[1], both[0])];
         let is_there = |giver, item: &Guid| self.item(giver, *item).is_some() && self.check_empty(giver, *item).is_ok();
-        if !sides.iter().all(|(giver, items, taker)| {
-            items.len() <= self.free_places(*taker, None) && items.iter().all(|it| is_there(*giver, it))
-        }) {
-            return both.iter().for_each(|it| self.send_system_chat(*it, "The trade could not be made.".into()));
+        let is_possible = sides.iter().all(|(giver, items, taker)| {
+            items.len() <= self.free_places(*taker, None) && items.iter().all(|item| is_there(*giver, item))
+        });
+        if !is_possible {
+            for trader in both {
+                self.send_system_chat(trader, "The trade could not be made.".into());
+            }
+            return;
         }
         for (giver, items, taker) in sides {
-            for item in items.iter().filter_map(|it| self.take_from(giver, *it)).collect::<Vec<_>>() {
+            for item in items.iter().filter_map(|item| self.take_from(giver, *item)).collect::<Vec<_>>() {
                 self.send(giver, &item.deletion());
                 self.receive(taker, item);
             }

@@ -1,7 +1,8 @@
-//! Bands of players who share experience and a channel.
+//! Fellowships, whose members share experience and a channel.
 
 use super::ServerWorld;
 use crate::net::messages::*;
+use crate::sandbox::server::character::VITALS;
 use crate::space::Guid;
 
 const MOST_FELLOWS: usize = 9;
@@ -33,8 +34,8 @@ impl ServerWorld {
 
     fn fellow(&self, player: Guid) -> Fellow {
         let character = &self.characters[&player];
-        let [max_health, max_stamina, max_mana] = [0, 1, 2].map(|it| character.max_vital(it));
-        let [current_health, current_stamina, current_mana] = character.vitals.map(|it| it.current);
+        let [max_health, max_stamina, max_mana] = VITALS.map(|vital| character.max_vital(vital));
+        let [current_health, current_stamina, current_mana] = character.vitals.map(|vital| vital.current);
         Fellow {
             name: character.name.clone(),
             level: character.level,
@@ -63,20 +64,20 @@ impl ServerWorld {
 
     fn describe_fellowship(&mut self, player: Guid) {
         let Some(FellowshipState { name, members, shares_experience, is_open }) =
-            self.fellowship_of(player).map(|it| &self.fellowships[it])
+            self.fellowship_of(player).map(|index| &self.fellowships[index])
         else {
             return;
         };
         let fellowship = Fellowship {
-            members: members.iter().map(|it| (*it, self.fellow(*it))).collect(),
+            members: members.iter().map(|member| (*member, self.fellow(*member))).collect(),
             name: name.clone(),
             leader_id: members[0],
             share_xp: *shares_experience,
             open: *is_open,
             ..Fellowship::default()
         };
-        for it in self.fellows(player).iter() {
-            self.send_event(*it, GameEvent::FellowshipFullUpdate(Box::new(fellowship.clone())));
+        for member in self.fellows(player) {
+            self.send_event(member, GameEvent::FellowshipFullUpdate(Box::new(fellowship.clone())));
         }
     }
 
@@ -84,7 +85,7 @@ impl ServerWorld {
         let has_room = |fellowship: &usize| {
             self.fellowships[*fellowship].members.len() < MOST_FELLOWS && self.fellowship_of(recruit).is_none()
         };
-        for fellowship in self.fellowship_of(recruiter).filter(has_room) {
+        if let Some(fellowship) = self.fellowship_of(recruiter).filter(has_room) {
             self.fellowships[fellowship].members.push(recruit);
         }
         self.describe_fellowship(recruiter);
@@ -95,14 +96,26 @@ impl ServerWorld {
         for member in members.iter() {
             self.send_event(*member, update.clone());
         }
+        let is_disbanded = *update == GameEvent::FellowshipDisband;
+        let is_leaving = |member: &Guid| *member == player || (is_disbanded && members.contains(member));
         self.fellowships.retain_mut(|fellowship| {
-            fellowship
-                .members
-                .retain(|it| *it != player && !(*update == GameEvent::FellowshipDisband && members.contains(it)));
+            fellowship.members.retain(|member| !is_leaving(member));
             !fellowship.members.is_empty()
         });
-        for it in members.iter().find(|it| **it != player) {
-            self.describe_fellowship(*it);
+        if let Some(member) = members.iter().find(|member| **member != player) {
+            self.describe_fellowship(*member);
+        }
+    }
+
+    fn recruit(&mut self, recruiter: Guid, recruit: Guid) {
+        if !self.sessions.contains_key(&recruit) || self.fellowship_of(recruit).is_some() {
+            self.send_error(recruiter, WeenieError::CharacterNotAvailable);
+        } else if self.has_option(recruit, CharacterOption::IgnoreFellowshipRequests) {
+            self.send_error(recruiter, WeenieError::FellowshipIgnoringRequests);
+        } else if self.has_option(recruit, CharacterOption::AutomaticallyAcceptFellowshipRequests) {
+            self.join_fellowship(recruit, recruiter);
+        } else {
+            self.ask(recruit, ConfirmationType::Fellowship, recruiter, self.actors[&recruiter].name());
         }
     }
 
@@ -122,26 +135,15 @@ impl ServerWorld {
             FellowshipQuit { disband: true } if leads => self.leave_fellowship(player, &GameEvent::FellowshipDisband),
             FellowshipQuit { .. } => self.leave_fellowship(player, &GameEvent::FellowshipQuit { object_id: player }),
             FellowshipRecruit { object_id: recruit }
-                if leads || fellowship.is_some_and(|it| self.fellowships[it].is_open) =>
+                if leads || fellowship.is_some_and(|index| self.fellowships[index].is_open) =>
             {
-                match () {
-                    () if !self.sessions.contains_key(&recruit) || self.fellowship_of(recruit).is_some() => {
-                        self.send_error(player, WeenieError::CharacterNotAvailable)
-                    }
-                    () if self.has_option(recruit, CharacterOption::IgnoreFellowshipRequests) => {
-                        self.send_error(player, WeenieError::FellowshipIgnoringRequests)
-                    }
-                    () if self.has_option(recruit, CharacterOption::AutomaticallyAcceptFellowshipRequests) => {
-                        self.join_fellowship(recruit, player)
-                    }
-                    () => self.ask(recruit, ConfirmationType::Fellowship, player, self.actors[&player].name()),
-                }
+                self.recruit(player, recruit)
             }
             FellowshipDismiss { object_id } if leads && members.contains(&object_id) => {
                 self.leave_fellowship(object_id, &GameEvent::FellowshipDismiss { object_id })
             }
             FellowshipAssignNewLeader { object_id } if leads => {
-                self.fellowships[fellowship?].members.sort_by_key(|it| *it != object_id)
+                self.fellowships[fellowship?].members.sort_by_key(|member| *member != object_id)
             }
             FellowshipChangeOpenness { open } if leads => self.fellowships[fellowship?].is_open = open,
             FellowshipRecruit { .. }

@@ -8,7 +8,7 @@ use crate::sandbox::server::actor::Role;
 use crate::sandbox::server::item::{Item, ItemKind};
 use crate::space::Guid;
 
-/// Between the middles of a player and what it uses.
+/// A player can use what is within this many metres, measured between their centres.
 pub(super) const REACH: f32 = 5.0;
 const DOOR_STAYS_OPEN_SECONDS: u64 = 30;
 const RESTOCK_EVERY_SECONDS: u64 = 60;
@@ -21,13 +21,17 @@ impl ServerWorld {
 
     /// As on ACE, using what is not there or is locked counts as done.
     fn try_use(&mut self, player: Guid, object: Guid) -> Result<(), WeenieError> {
-        for item in self.item(player, object) {
+        if let Some(item) = self.item(player, object) {
             self.use_item(player, item);
         }
         let Some((session, actor)) = self.sessions.get(&player).zip(self.actors.get(&object)) else { return Ok(()) };
+        if session.confirmation.is_some() {
+            return Err(WeenieError::YoureTooBusy);
+        }
+        if !self.is_near(player, object, REACH) {
+            return Err(WeenieError::CantGetThere);
+        }
         match actor.role {
-            _ if session.confirmation.is_some() => return Err(WeenieError::YoureTooBusy),
-            _ if !self.is_near(player, object, REACH) => return Err(WeenieError::CantGetThere),
             Role::Portal { .. } if self.now < session.portal_ready_at => {
                 self.send_error(player, WeenieError::YouHaveBeenTeleportedTooRecently)
             }
@@ -50,7 +54,7 @@ impl ServerWorld {
             ),
             Role::Lifestone => {
                 let here = self.actors[&player].position;
-                for character in self.characters.get_mut(&player) {
+                if let Some(character) = self.characters.get_mut(&player) {
                     character.lifestone = Some(here);
                 }
                 self.send_system_chat(
@@ -67,8 +71,8 @@ impl ServerWorld {
         let Some(door) = self.actors.get_mut(&guid) else { return };
         let state = if is_open { MotionCommand::On } else { MotionCommand::Off };
         let motion = MotionState { forward_command: Some(state.index()), ..MotionState::default() };
-        let update = [door.start_motion(motion, false), door.set_state(PhysicsState::ETHEREAL, is_open)];
-        for message in update.iter() {
+        let updates = [door.start_motion(motion, false), door.set_state(PhysicsState::ETHEREAL, is_open)];
+        for message in &updates {
             self.broadcast(guid, message);
         }
         if is_open {
@@ -89,7 +93,7 @@ impl ServerWorld {
         let creations: Vec<_> = container.items.iter().map(|item| container.item_creation(item)).collect();
         let items = container.items.iter().map(Item::content_profile).collect();
         self.send_event(player, GameEvent::ViewContents { container_id, items });
-        for creation in creations.iter() {
+        for creation in &creations {
             self.send(player, creation);
         }
     }
@@ -102,8 +106,8 @@ impl ServerWorld {
 
     pub(super) fn restock(&mut self, guid: Guid) {
         let ruby = Item::new(self.fresh_guid(), ItemKind::Ruby);
-        for it in self.actors.get_mut(&guid).filter(|it| it.items.is_empty()) {
-            it.items.push(ruby);
+        if let Some(chest) = self.actors.get_mut(&guid).filter(|chest| chest.items.is_empty()) {
+            chest.items.push(ruby);
         }
         self.schedule(guid, RESTOCK_EVERY_SECONDS, DelayedAction::Restock(guid));
     }

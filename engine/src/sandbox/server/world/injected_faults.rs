@@ -19,7 +19,7 @@ bitflags::bitflags! {
 }
 
 impl InjectedFaults {
-    /// For those that happen once.
+    /// Says whether a fault is set, and clears it, so that it happens only once.
     pub(super) fn take(&mut self, fault: Self) -> bool {
         let is_due = self.contains(fault);
         self.remove(fault);

@@ -37,7 +37,7 @@ impl ServerWorld {
             }
             other => return Some(other),
         };
-        for reason in outcome.err() {
+        if let Err(reason) = outcome {
             self.send_event(player, GameEvent::InventoryServerSaveFailed { object_id, reason });
         }
         self.send_coins_and_burden(player);
@@ -60,11 +60,11 @@ impl ServerWorld {
     }
 
     pub(super) fn item(&self, keeper: Guid, guid: Guid) -> Option<Item> {
-        self.actors.get(&keeper)?.items.iter().find(|it| it.guid == guid).copied()
+        self.actors.get(&keeper)?.items.iter().find(|item| item.guid == guid).copied()
     }
 
     pub(super) fn carried(&self, keeper: Guid, kind: ItemKind) -> Option<Item> {
-        self.actors.get(&keeper)?.items.iter().find(|it| it.kind == kind).copied()
+        self.actors.get(&keeper)?.items.iter().find(|item| item.kind == kind).copied()
     }
 
     /// The free places for items in the main pack or a side pack. Sacks hang at the side, and take none.
@@ -77,17 +77,17 @@ impl ServerWorld {
 
     pub(super) fn insert_item(&mut self, keeper: Guid, item: Item, slot: u32) {
         let Some(Actor { items, .. }) = self.actors.get_mut(&keeper) else { return };
-        let is_alike = |it: &Item| {
-            it.pack == item.pack
-                && !it.is_wielded
-                && it.content_profile().container_type == item.content_profile().container_type
+        let is_alike = |other: &Item| {
+            other.pack == item.pack
+                && !other.is_wielded
+                && other.content_profile().container_type == item.content_profile().container_type
         };
         let displaced =
-            items.iter().enumerate().filter(|(_, it)| is_alike(it)).nth(slot as usize).map(|(index, _)| index);
+            items.iter().enumerate().filter(|(_, other)| is_alike(other)).nth(slot as usize).map(|(index, _)| index);
         items.insert(displaced.unwrap_or(items.len()), item);
     }
 
-    /// For an item that the player's client may not know.
+    /// Puts an item in the player's main pack, and describes it first, as the client may not know it.
     pub(super) fn receive(&mut self, player: Guid, item: Item) {
         self.insert_item(player, item, 0);
         self.send(player, &self.actors[&player].item_creation(&item));
@@ -105,7 +105,7 @@ impl ServerWorld {
 
     /// Adds to a stack if there is one with room.
     pub(super) fn grant(&mut self, player: Guid, kind: ItemKind, count: u16) {
-        match self.carried(player, kind).filter(|it| it.count + count <= kind.max_stack_size()) {
+        match self.carried(player, kind).filter(|stack| stack.count + count <= kind.max_stack_size()) {
             Some(stack) => self.set_count(player, player, stack.guid, stack.count + count),
             None => {
                 let item = Item { count, ..Item::new(self.fresh_guid(), kind) };
@@ -114,10 +114,10 @@ impl ServerWorld {
         }
     }
 
-    /// With 0 the item is destroyed.
+    /// Sets the size of a stack. A size of 0 destroys the item.
     pub(super) fn set_count(&mut self, player: Guid, keeper: Guid, object_id: Guid, count: u16) {
         let Some(item) =
-            self.actors.get_mut(&keeper).and_then(|it| it.items.iter_mut().find(|it| it.guid == object_id))
+            self.actors.get_mut(&keeper).and_then(|actor| actor.items.iter_mut().find(|item| item.guid == object_id))
         else {
             return;
         };
@@ -130,17 +130,19 @@ impl ServerWorld {
         };
         if count == 0 {
             self.take_from(keeper, object_id);
+            self.send(player, &ServerMessage::InventoryRemoveObject { object_id });
+        } else {
+            self.send(player, &update);
         }
-        self.send(player, &if count == 0 { ServerMessage::InventoryRemoveObject { object_id } } else { update });
     }
 
     fn set_helmet(&mut self, player: Guid, is_on: bool) {
         let Some(actor) = self.actors.get_mut(&player) else { return };
         let parts = &mut actor.description.object_description.anim_part_changes;
         if is_on {
-            parts.push(content::helmet())
+            parts.push(content::helmet());
         } else {
-            _ = parts.pop()
+            parts.pop();
         }
         let object_description = actor.description.object_description.clone();
         let stamps = actor.stamps();
@@ -156,9 +158,10 @@ impl ServerWorld {
     /// Onlookers hear whose it is before they hear what it is.
     fn wield(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, slot: EquipMask) -> Outcome {
         let needed = if slot.intersects(EquipMask::MAIN_HAND) { EquipMask::MAIN_HAND } else { slot };
-        let is_in_the_way = |it: &Item| it.is_wielded && it.kind.slot().is_some_and(|it| it.intersects(needed));
+        let is_in_the_way =
+            |item: &Item| item.is_wielded && item.kind.slot().is_some_and(|occupied| occupied.intersects(needed));
         self.item(player, object_id)
-            .filter(|it| it.kind.slot() == Some(slot) && !self.actors[&player].items.iter().any(is_in_the_way))
+            .filter(|item| item.kind.slot() == Some(slot) && !self.actors[&player].items.iter().any(is_in_the_way))
             .ok_or(WeenieError::None)?;
         let mut item = Item { is_wielded: true, ..self.take(player, player, object_id, amount)? };
         let parenting = item
@@ -166,7 +169,7 @@ impl ServerWorld {
             .then(|| item.parenting(player, self.actors[&player].description.physics_description.stamps.instance));
         self.insert_item(player, item, 0);
         let creation = self.actors[&player].item_creation(&item);
-        for _ in amount.iter() {
+        if amount.is_some() {
             self.send(player, &creation);
         }
         self.send_event(player, GameEvent::WieldObject { object_id: item.guid, slot });
@@ -181,7 +184,7 @@ impl ServerWorld {
 
     /// For onlookers an item in the hand is deleted, and it comes back with the same id and instance.
     pub(super) fn take_from(&mut self, keeper: Guid, object_id: Guid) -> Option<Item> {
-        let mut item = self.actors.get_mut(&keeper)?.items.extract_if(.., |it| it.guid == object_id).next()?;
+        let mut item = self.actors.get_mut(&keeper)?.items.extract_if(.., |item| item.guid == object_id).next()?;
         if item.is_wielded {
             let key = PropertyInstanceId::Wielder;
             let sequence = item.position.0 as u8;
@@ -197,18 +200,19 @@ impl ServerWorld {
         Some(Item { is_wielded: false, pack: None, ..item })
     }
 
-    /// An item, or a new one that is split off it.
+    /// Takes the whole item or, given an amount, a new stack that is split off it.
     fn take(&mut self, player: Guid, keeper: Guid, object_id: Guid, amount: Option<i32>) -> Result<Item, WeenieError> {
         let Some(amount) = amount else {
             return self.take_from(keeper, object_id).ok_or(WeenieError::YouDoNotOwnThatItem);
         };
         let stack = self.item(keeper, object_id).ok_or(WeenieError::YouDoNotOwnThatItem)?;
-        let count = u16::try_from(amount).ok().filter(|it| (1..stack.count).contains(it)).ok_or(WeenieError::None)?;
+        let count =
+            u16::try_from(amount).ok().filter(|count| (1..stack.count).contains(count)).ok_or(WeenieError::None)?;
         self.set_count(player, keeper, object_id, stack.count - count);
         Ok(Item { count, ..Item::new(self.fresh_guid(), stack.kind) })
     }
 
-    /// The player, or the container that it has open.
+    /// Finds who has an item: either the player, or the container that the player has open.
     fn keeper_of(&self, player: Guid, item: Guid) -> Option<Guid> {
         let viewing = self.sessions.get(&player).and_then(|session| session.viewing);
         [player].into_iter().chain(viewing).find(|keeper| self.item(*keeper, item).is_some())
@@ -216,43 +220,45 @@ impl ServerWorld {
 
     /// Here a sack leaves its owner only when it is empty.
     pub(super) fn check_empty(&self, player: Guid, item: Guid) -> Outcome {
-        let is_full = self.actors.get(&player).is_some_and(|it| it.items.iter().any(|it| it.pack == Some(item)));
+        let is_full =
+            self.actors.get(&player).is_some_and(|actor| actor.items.iter().any(|content| content.pack == Some(item)));
         if is_full { Err(WeenieError::YouAreTooEncumbered) } else { Ok(()) }
     }
 
     fn pick_up(&mut self, player: Guid, object_id: Guid) -> Result<Item, WeenieError> {
-        match self.actors.get(&object_id).ok_or(WeenieError::ObjectGone)?.role {
-            _ if !self.is_near(player, object_id, REACH) => Err(WeenieError::CantGetThere),
-            Role::GroundItem(item) => {
-                self.forget_object(player, object_id);
-                let position = self.remove(object_id).ok_or(WeenieError::ObjectGone)?.stamps().position;
-                let mut item = Item { position, ..item };
-                self.send(player, &item.pickup());
-                Ok(item)
-            }
-            _ => Err(WeenieError::Stuck),
+        let actor = self.actors.get(&object_id).ok_or(WeenieError::ObjectGone)?;
+        if !self.is_near(player, object_id, REACH) {
+            return Err(WeenieError::CantGetThere);
         }
+        let Role::GroundItem(mut item) = actor.role else { return Err(WeenieError::Stuck) };
+        self.forget_object(player, object_id);
+        item.position = self.remove(object_id).ok_or(WeenieError::ObjectGone)?.stamps().position;
+        self.send(player, &item.pickup());
+        Ok(item)
     }
 
     fn stow(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, container_id: Guid, slot: u32) -> Outcome {
         let source = self.keeper_of(player, object_id);
-        let viewing = self.sessions.get(&player).and_then(|it| it.viewing);
-        let is_sack = |keeper, guid| self.item(keeper, guid).is_some_and(|it| it.kind == ItemKind::Sack);
-        let (keeper, pack) = match container_id {
-            _ if container_id == player => (player, None),
-            _ if is_sack(player, container_id) && !is_sack(source.unwrap_or(player), object_id) => {
-                (player, Some(container_id))
-            }
-            _ if Some(container_id) == viewing => self.check_empty(player, object_id).and(Ok((container_id, None)))?,
-            _ => return Err(WeenieError::None),
+        let viewing = self.sessions.get(&player).and_then(|session| session.viewing);
+        let is_sack = |keeper, guid| self.item(keeper, guid).is_some_and(|item| item.kind == ItemKind::Sack);
+        let is_moving_sack = is_sack(source.unwrap_or(player), object_id);
+        let (keeper, pack) = if container_id == player {
+            (player, None)
+        } else if is_sack(player, container_id) && !is_moving_sack {
+            (player, Some(container_id))
+        } else if Some(container_id) == viewing {
+            self.check_empty(player, object_id)?;
+            (container_id, None)
+        } else {
+            return Err(WeenieError::None);
         };
         let stays =
-            amount.is_none() && self.item(keeper, object_id).is_some_and(|it| it.pack == pack && !it.is_wielded);
+            amount.is_none() && self.item(keeper, object_id).is_some_and(|item| item.pack == pack && !item.is_wielded);
+        if !stays && !is_moving_sack && self.free_places(keeper, pack) == 0 {
+            self.violations.note(ProtocolViolation::NoRoom);
+            return Err(WeenieError::YouAreTooEncumbered);
+        }
         let item = match source {
-            _ if !stays && !is_sack(source.unwrap_or(player), object_id) && self.free_places(keeper, pack) == 0 => {
-                self.violations.note(ProtocolViolation::NoRoom);
-                return Err(WeenieError::YouAreTooEncumbered);
-            }
             Some(source) => Item { pack, ..self.take(player, source, object_id, amount)? },
             None => Item { pack, ..self.pick_up(player, object_id)? },
         };
@@ -275,10 +281,10 @@ impl ServerWorld {
         };
         let (source, taken) = find(from)?;
         let (target, stack) = find(onto)?;
-        let fits = |it: &u16| (1..=taken.count.min(stack.kind.max_stack_size() - stack.count)).contains(it);
+        let fits = |amount: &u16| (1..=taken.count.min(stack.kind.max_stack_size() - stack.count)).contains(amount);
         let amount = u16::try_from(amount)
             .ok()
-            .filter(|it| fits(it) && taken.kind == stack.kind && from != onto)
+            .filter(|amount| fits(amount) && taken.kind == stack.kind && from != onto)
             .ok_or(WeenieError::YouCannotMergeDifferentStacks)?;
         self.set_count(player, source, from, taken.count - amount);
         self.set_count(player, target, onto, stack.count + amount);
@@ -300,7 +306,7 @@ impl ServerWorld {
 
     fn give(&mut self, player: Guid, object_id: Guid, amount: i32, taker: Guid) -> Outcome {
         let offered = self.item(player, object_id).ok_or(WeenieError::YouDoNotOwnThatItem)?;
-        let is_willing = match self.actors.get(&taker).map(|it| &it.role) {
+        let is_willing = match self.actors.get(&taker).map(|actor| &actor.role) {
             Some(Role::Player) => {
                 taker != player && self.has_option(taker, CharacterOption::LetOtherPlayersGiveYouItems)
             }
@@ -311,7 +317,8 @@ impl ServerWorld {
             return Err(WeenieError::None);
         }
         self.check_empty(player, object_id)?;
-        let item = self.take(player, player, object_id, Some(amount).filter(|it| *it != i32::from(offered.count)))?;
+        let split = (amount != i32::from(offered.count)).then_some(amount);
+        let item = self.take(player, player, object_id, split)?;
         if item.guid == object_id {
             self.send_put_in_container(player, &item, taker, 0);
             self.send(player, &item.deletion());

@@ -10,6 +10,8 @@ use crate::sandbox::server::character::HEALTH;
 use crate::sandbox::server::item::{Item, ItemKind};
 use crate::space::Guid;
 
+const APPLE_HEALS: i32 = 5;
+const KIT_HEALS: i32 = 15;
 const MOST_PAGES: u32 = 10;
 const LONGEST_PAGE: u32 = 1000;
 const FIRST_PAGE: &str = "The warden pays for rubies. The robbers in the crypt have them.";
@@ -17,9 +19,12 @@ const FIRST_PAGE: &str = "The warden pays for rubies. The robbers in the crypt h
 impl ServerWorld {
     pub(super) fn appraise(&mut self, player: Guid, object_id: Guid) {
         let session = self.sessions.get(&player);
-        let keepers =
-            [Some(player), session.and_then(|it| it.viewing), session.and_then(|it| Some(it.trade.as_ref()?.partner))];
-        let role = self.actors.get(&object_id).map(|it| &it.role);
+        let keepers = [
+            Some(player),
+            session.and_then(|session| session.viewing),
+            session.and_then(|session| Some(session.trade.as_ref()?.partner)),
+        ];
+        let role = self.actors.get(&object_id).map(|actor| &actor.role);
         let lying = if let Some(Role::GroundItem(item)) = role { Some(*item) } else { Self::vendor_item(object_id) };
         let mut appraisal = Appraisal { object_id, success: role.is_some(), ..Appraisal::default() };
         let profile = |health, health_max| Some(CreatureProfile { health, health_max, ..CreatureProfile::default() });
@@ -51,21 +56,23 @@ impl ServerWorld {
     }
 
     pub(super) fn inscribe(&mut self, player: Guid, item: Guid, text: String) {
-        self.inscriptions.extend(self.item(player, item).map(|it| (it.guid, text)));
+        if self.item(player, item).is_some() {
+            self.inscriptions.insert(item, text);
+        }
     }
 
     pub(super) fn use_item(&mut self, player: Guid, item: Item) {
         if item.kind == ItemKind::Apple {
             self.set_count(player, player, item.guid, item.count - 1);
-            self.change_vital(player, HEALTH, 5);
+            self.change_vital(player, HEALTH, APPLE_HEALS);
             self.send_system_chat(player, "You eat the apple.".into());
             self.send_coins_and_burden(player);
         } else if item.kind == ItemKind::Scroll {
             // ACE calls this done, and objects only in the chat.
             self.send_system_chat(player, "You are not trained in void magic.".into());
         } else if item.kind == ItemKind::Book {
-            let pages =
-                vec![Page::default(); self.books.entry(item.guid).or_insert_with(|| vec![FIRST_PAGE.into()]).len()];
+            let texts = self.books.entry(item.guid).or_insert_with(|| vec![FIRST_PAGE.into()]);
+            let pages = vec![Page::default(); texts.len()];
             let page_data = Pages { max_num_pages: MOST_PAGES, max_num_chars_per_page: LONGEST_PAGE, pages };
             self.send_event(
                 player,
@@ -88,7 +95,7 @@ impl ServerWorld {
             self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Craft });
         } else if self.sessions.contains_key(&target) && self.is_near(player, target, REACH) {
             self.play_motion(player, MotionCommand::MagicBlast);
-            self.change_vital(target, HEALTH, 15);
+            self.change_vital(target, HEALTH, KIT_HEALS);
             self.send_system_chat(player, format!("You heal {}.", self.actors[&target].name()));
         } else {
             failure_type = WeenieError::YouCantHealThat;
@@ -97,12 +104,12 @@ impl ServerWorld {
     }
 
     pub(super) fn salvage(&mut self, player: Guid, tool: Guid, items: &[Guid]) {
-        if self.item(player, tool).is_none_or(|it| it.kind != ItemKind::Ust) {
+        if self.item(player, tool).is_none_or(|tool| tool.kind != ItemKind::Ust) {
             return self.send_error(player, WeenieError::YouDoNotOwnThatItem);
         }
         let mut results = Vec::new();
         for guid in items {
-            let Some(material) = self.item(player, *guid).and_then(|it| it.weenie().material) else { continue };
+            let Some(material) = self.item(player, *guid).and_then(|item| item.weenie().material) else { continue };
             self.set_count(player, player, *guid, 0);
             self.grant(player, ItemKind::Salvage, 1);
             results.push(Salvage { material, workmanship: 5.0, units: 4 });
@@ -119,6 +126,7 @@ impl ServerWorld {
         self.send_coins_and_burden(player);
     }
 
+    /// Does nothing, and returns `None`, if the player has no such book or the book has no such page.
     pub(super) fn handle_book(&mut self, player: Guid, book_id: Guid, action: GameAction) -> Option<()> {
         self.item(player, book_id)?;
         let pages = self.books.get_mut(&book_id)?;
@@ -140,11 +148,13 @@ impl ServerWorld {
             _ => {
                 let page_number = pages.len() as i32;
                 let success = pages.len() < MOST_PAGES as usize;
-                pages.extend(success.then(String::new));
+                if success {
+                    pages.push(String::new());
+                }
                 GameEvent::BookAddPageResponse { book_id, page_number, success }
             }
         };
         self.send_event(player, event);
-        None
+        Some(())
     }
 }

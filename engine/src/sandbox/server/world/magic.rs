@@ -11,6 +11,8 @@ use crate::space::Guid;
 
 const RANGE: f32 = 8.0;
 const BOLT_RANGE: f32 = 30.0;
+const BOLT_DAMAGE: u32 = 12;
+const HEAL_SELF_HEALS: i32 = 20;
 
 impl ServerWorld {
     pub(super) fn cast(&mut self, player: Guid, spell: SpellId, target: Option<Guid>) {
@@ -19,27 +21,29 @@ impl ServerWorld {
     }
 
     fn try_cast(&mut self, player: Guid, spell: SpellId, target: Option<Guid>) -> Result<(), WeenieError> {
-        let has_wand = self.actors.get(&player).and_then(|it| it.wielded()?.kind.slot()) == Some(EquipMask::HELD);
-        if !has_wand || self.sessions.get(&player).is_none_or(|it| it.combat_mode != CombatMode::Magic) {
+        let has_wand = self.actors.get(&player).and_then(|actor| actor.wielded()?.kind.slot()) == Some(EquipMask::HELD);
+        if !has_wand || self.sessions.get(&player).is_none_or(|session| session.combat_mode != CombatMode::Magic) {
             self.violations.note(ProtocolViolation::WrongCombatMode);
             return Err(WeenieError::ActionCancelled);
         }
+        let character = &self.characters[&player];
+        if !character.spells.contains(&spell) {
+            return Err(WeenieError::YouDontKnowThatSpell);
+        }
+        if self.carried(player, ItemKind::Scarab).is_none() || self.carried(player, ItemKind::Taper).is_none() {
+            return Err(WeenieError::YouDontHaveAllTheComponents);
+        }
+        if character.vitals[MANA].current < SPELL_MANA {
+            return Err(WeenieError::YouDontHaveEnoughManaToCast);
+        }
+        let range = if spell == FLAME_BOLT { BOLT_RANGE } else { RANGE };
         match (spell, target) {
-            _ if !self.characters[&player].spells.contains(&spell) => return Err(WeenieError::YouDontKnowThatSpell),
-            _ if self.carried(player, ItemKind::Scarab).and(self.carried(player, ItemKind::Taper)).is_none() => {
-                return Err(WeenieError::YouDontHaveAllTheComponents);
-            }
-            _ if self.characters[&player].vitals[MANA].current < SPELL_MANA => {
-                return Err(WeenieError::YouDontHaveEnoughManaToCast);
-            }
             (LIFESTONE_RECALL, _) => self.recall(player),
             (_, None) => return Err(WeenieError::TargetNotAcquired),
             (_, Some(target)) if matches!(spell, STRENGTH_SELF | HEAL_SELF) != (target == player) => {
                 return Err(WeenieError::IncorrectTargetType);
             }
-            (_, Some(target))
-                if !self.is_near(player, target, if spell == FLAME_BOLT { BOLT_RANGE } else { RANGE }) =>
-            {
+            (_, Some(target)) if !self.is_near(player, target, range) => {
                 return Err(WeenieError::MissileOutOfRange);
             }
             // ACE calls this done, and objects only in words.
@@ -49,11 +53,11 @@ impl ServerWorld {
             }
             (FLAME_BOLT, Some(target)) => {
                 self.animate_cast(player, target);
-                self.wound(player, target, DamageType::FIRE, 12);
+                self.wound(player, target, DamageType::FIRE, BOLT_DAMAGE);
             }
             (HEAL_SELF, _) => {
                 self.animate_cast(player, player);
-                self.change_vital(player, HEALTH, 20);
+                self.change_vital(player, HEALTH, HEAL_SELF_HEALS);
             }
             (_, Some(target)) => self.strengthen(player, spell, target),
         }
@@ -75,7 +79,7 @@ impl ServerWorld {
     pub(super) fn strengthen(&mut self, caster: Guid, spell: SpellId, target: Guid) {
         self.animate_cast(caster, target);
         if let Some(character) = self.characters.get_mut(&target) {
-            character.enchantments.retain(|(it, _)| it.id.id != spell);
+            character.enchantments.retain(|(enchantment, _)| enchantment.id.id != spell);
             character.enchantments.push((strength(spell, caster), self.now.as_secs_f64()));
         }
         self.send_event(target, GameEvent::MagicUpdateEnchantment(strength(spell, caster)));

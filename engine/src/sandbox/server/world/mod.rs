@@ -56,7 +56,7 @@ struct Session {
     /// Where it last stood on something.
     last_grounded: Position,
     jumped_at: Duration,
-    /// While it straightens up after taking something.
+    /// The player is busy until this time, while it straightens up after picking something up.
     busy_until: Duration,
     /// No portal takes it before then.
     portal_ready_at: Duration,
@@ -67,7 +67,7 @@ struct Session {
     trade: Option<commerce::TradeOffer>,
     /// The container that it has open.
     viewing: Option<Guid>,
-    /// With its number and its asker. Until it answers, it is too busy to use anything.
+    /// The open question's type, its context id and who asked it. The player can use nothing until it has answered.
     confirmation: Option<(ConfirmationType, u32, Guid)>,
 }
 
@@ -79,7 +79,7 @@ enum DelayedAction {
     Shut(Guid),
 }
 
-/// What a command asks of the server beyond the world.
+/// An `@` command that acts on accounts or connections, which the `Server` must carry out.
 pub(super) enum AdminCommand {
     Boot { account: String, reason: String },
     Ban { account: String, until: Duration, reason: String },
@@ -91,7 +91,7 @@ pub(super) struct ServerWorld {
     has_sandbox_dats: bool,
     actors: BTreeMap<Guid, Actor>,
     sessions: BTreeMap<Guid, Session>,
-    /// Characters between logins.
+    /// The actors of the characters that are logged out.
     offline: BTreeMap<Guid, Actor>,
     characters: BTreeMap<Guid, SavedCharacter>,
     fellowships: Vec<fellowships::FellowshipState>,
@@ -170,17 +170,21 @@ impl ServerWorld {
         self.send(player, &ServerMessage::GameEvent { object: player, order, event });
     }
 
-    /// To all who know of an object.
+    /// Sends a message to all the players who know of an object.
     fn broadcast(&mut self, about: Guid, message: &ServerMessage) {
         self.send_to_watchers(about, None, message);
     }
 
-    /// To all who know of an object but one player.
+    /// Sends a message to all the players who know of an object, except for one.
     fn send_to_watchers(&mut self, about: Guid, except: Option<Guid>, message: &ServerMessage) {
         let (Some(actor), Ok(payload)) = (self.actors.get(&about), message.to_bytes().map(Arc::<[u8]>::from)) else {
             return;
         };
-        let recipients = actor.watchers.iter().filter(|it| Some(**it) != except).filter_map(|it| self.sessions.get(it));
+        let recipients = actor
+            .watchers
+            .iter()
+            .filter(|watcher| Some(**watcher) != except)
+            .filter_map(|watcher| self.sessions.get(watcher));
         self.outgoing.extend(recipients.map(|session| (session.address, payload.clone(), message.queue())));
     }
 
@@ -189,7 +193,7 @@ impl ServerWorld {
         Guid(self.last_dynamic)
     }
 
-    /// An object has one chore at a time.
+    /// An object has one delayed action at a time, so this replaces any earlier one.
     fn schedule(&mut self, about: Guid, seconds: u64, action: DelayedAction) {
         self.delayed_actions.retain(|(_, other), _| *other != about);
         self.delayed_actions.insert((self.now + Duration::from_secs(seconds), about), action);
@@ -213,7 +217,9 @@ impl ServerWorld {
         self.check_portals();
         while let Some(action) = self.delayed_actions.first_entry().filter(|action| action.key().0 <= now) {
             match action.remove() {
-                DelayedAction::Remove(guid) => _ = self.remove(guid),
+                DelayedAction::Remove(guid) => {
+                    self.remove(guid);
+                }
                 DelayedAction::Revive(actor) => self.add(*actor),
                 DelayedAction::Restock(chest) => self.restock(chest),
                 DelayedAction::Shut(door) => self.swing_door(door, false),
@@ -230,7 +236,7 @@ impl ServerWorld {
         self.update_visibility(before);
     }
 
-    /// ACE logs such a player off.
+    /// Says whether a player has been in portal space for so long that ACE would log it off.
     pub(super) fn is_lost_in_portal(&self, player: Guid) -> bool {
         let since = self.sessions.get(&player).and_then(|session| session.in_portal_since);
         since.is_some_and(|since| self.now > since + LONGEST_IN_PORTAL)

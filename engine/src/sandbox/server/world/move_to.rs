@@ -6,9 +6,9 @@ use crate::net::messages::*;
 use crate::space::Guid;
 use std::time::Duration;
 
-/// Between the two bodies' edges.
+/// The client is told to stop when the edges of the two bodies are this close.
 const STOP_WITHIN: f32 = 0.6;
-/// Between their middles.
+/// The server counts the player as having arrived when the centres of the two bodies are this close.
 const ARRIVED_WITHIN: f32 = 2.5;
 const PICKUP_DELAY: Duration = Duration::from_millis(600);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(15);
@@ -41,23 +41,27 @@ impl ServerWorld {
         if goal.is_some() || matches!(action, GameAction::MoveToState { .. } | GameAction::CancelAttack) {
             self.end_move_to(player);
         }
-        let is_in_sight = |goal: &Guid| self.sessions.get(&player).is_some_and(|it| it.known.contains(goal));
+        let is_in_sight = |goal: &Guid| self.sessions.get(&player).is_some_and(|session| session.known.contains(goal));
         match goal.filter(|goal| is_in_sight(goal) && !self.is_near(player, *goal, REACH)) {
-            Some(goal) => _ = self.start_move_to(player, MoveTo { action, goal, until: self.now + GIVE_UP_AFTER }),
+            Some(goal) => {
+                self.start_move_to(player, MoveTo { action, goal, until: self.now + GIVE_UP_AFTER });
+            }
             None => self.dispatch(player, action),
         }
     }
 
     pub(super) fn start_pickup_delay(&mut self, player: Guid) {
-        for it in self.sessions.get_mut(&player) {
-            it.busy_until = self.now + PICKUP_DELAY;
+        if let Some(session) = self.sessions.get_mut(&player) {
+            session.busy_until = self.now + PICKUP_DELAY;
         }
     }
 
     /// ACE lets one more item be taken meanwhile. It gives its reason apart from the word that an item has not moved.
     fn refuse_if_busy(&mut self, player: Guid, action: &GameAction) -> bool {
+        if self.sessions.get(&player).is_none_or(|session| session.busy_until <= self.now) {
+            return false;
+        }
         match *action {
-            _ if self.sessions.get(&player).is_none_or(|it| it.busy_until <= self.now) => return false,
             GameAction::Use { .. } => {
                 self.send_event(player, GameEvent::UseDone { failure_type: WeenieError::YoureTooBusy })
             }
@@ -70,7 +74,7 @@ impl ServerWorld {
         true
     }
 
-    /// Its client does the walking.
+    /// Orders the player to the goal. The client does the walking, and the action waits until it has arrived.
     fn start_move_to(&mut self, player: Guid, move_to: MoveTo) -> Option<()> {
         let place = self.actors.get(&move_to.goal)?.position;
         let flags = MovementParams::CAN_RUN | MovementParams::USE_SPHERES;
@@ -86,25 +90,29 @@ impl ServerWorld {
         }
         self.broadcast(player, &update);
         self.sessions.get_mut(&player)?.move_to = Some(move_to);
-        None
+        Some(())
     }
 
-    /// If the player has not got there, the action's own rule refuses it.
+    /// If the player has not got there, the action's own handler refuses it.
     fn end_move_to(&mut self, player: Guid) {
-        let move_to = self.sessions.get_mut(&player).and_then(|it| it.move_to.take());
-        for it in move_to {
-            self.dispatch(player, it.action);
+        let move_to = self.sessions.get_mut(&player).and_then(|session| session.move_to.take());
+        if let Some(move_to) = move_to {
+            self.dispatch(player, move_to.action);
         }
     }
 
     pub(super) fn check_move_tos(&mut self) {
-        let is_over = |player: Guid, it: &MoveTo| it.until <= self.now || self.is_near(player, it.goal, ARRIVED_WITHIN);
-        let over =
-            self.sessions.iter().filter(|(player, it)| it.move_to.as_ref().is_some_and(|it| is_over(**player, it)));
-        for player in over.map(|it| *it.0).collect::<Vec<_>>() {
-            let halt = self.actors.get_mut(&player).map(|actor| actor.start_motion(MotionState::default(), false));
-            for halt in halt.iter() {
-                self.broadcast(player, halt);
+        let is_over = |player: Guid, move_to: &MoveTo| {
+            move_to.until <= self.now || self.is_near(player, move_to.goal, ARRIVED_WITHIN)
+        };
+        let over = self
+            .sessions
+            .iter()
+            .filter(|(player, session)| session.move_to.as_ref().is_some_and(|move_to| is_over(**player, move_to)));
+        for player in over.map(|(player, _)| *player).collect::<Vec<_>>() {
+            if let Some(actor) = self.actors.get_mut(&player) {
+                let halt = actor.start_motion(MotionState::default(), false);
+                self.broadcast(player, &halt);
             }
             self.end_move_to(player);
         }

@@ -38,7 +38,9 @@ impl ServerWorld {
             self.violations.note(ProtocolViolation::Flight);
             actor.stamps().force_position.advance();
         }
-        session.last_grounded = if is_grounded { to } else { session.last_grounded };
+        if is_grounded {
+            session.last_grounded = to;
+        }
         actor.position = if is_flying { session.last_grounded } else { to };
         session.reported_at = now;
         let update = actor.position_update(is_grounded || is_flying);
@@ -54,9 +56,9 @@ impl ServerWorld {
             controls,
             motion::run_rate(self.characters[&player].run_skill(), 0.0),
         ));
-        let posture = keys
-            .forward_command
-            .filter(|it| matches!(it, MotionCommand::Sitting | MotionCommand::Crouch | MotionCommand::Sleeping));
+        let posture = keys.forward_command.filter(|command| {
+            matches!(command, MotionCommand::Sitting | MotionCommand::Crouch | MotionCommand::Sleeping)
+        });
         state.forward_command = posture.map(MotionCommand::index).or(state.forward_command);
         state.commands = keys.commands.clone();
         let motion = actor.start_motion(state, true);
@@ -78,7 +80,7 @@ impl ServerWorld {
         );
     }
 
-    /// Has a body do something once.
+    /// Makes an actor play a motion once.
     pub(super) fn play_motion(&mut self, player: Guid, motion: MotionCommand) {
         let Some(actor) = self.actors.get_mut(&player) else { return };
         let action =
@@ -98,18 +100,18 @@ impl ServerWorld {
         if self.injected_faults.take(InjectedFaults::LIMBO) {
             return self.send(player, &ServerMessage::PlayerTeleport { teleport });
         }
-        let update =
+        let updates =
             [actor.start_motion(MotionState::default(), false), actor.position_update(true), actor.set_hidden(true)];
         self.send(player, &ServerMessage::PlayerTeleport { teleport });
-        for message in update.iter() {
+        for message in &updates {
             self.broadcast(player, message);
         }
         self.send_surroundings(player);
     }
 
     pub(super) fn take_portal(&mut self, player: Guid, to: Position) {
-        for it in self.sessions.get_mut(&player) {
-            it.portal_ready_at = self.now + BETWEEN_PORTALS;
+        if let Some(session) = self.sessions.get_mut(&player) {
+            session.portal_ready_at = self.now + BETWEEN_PORTALS;
         }
         self.teleport(player, to);
     }
@@ -126,8 +128,10 @@ impl ServerWorld {
         let mut travellers = Vec::new();
         for portal in self.actors.values() {
             let Role::Portal { leads_to } = portal.role else { continue };
-            for (guid, session) in
-                self.sessions.iter().filter(|(_, it)| it.in_portal_since.is_none() && it.portal_ready_at <= self.now)
+            for (guid, session) in self
+                .sessions
+                .iter()
+                .filter(|(_, session)| session.in_portal_since.is_none() && session.portal_ready_at <= self.now)
             {
                 let actor = &self.actors[guid];
                 let seconds = self.now.saturating_sub(session.reported_at).as_secs_f32().min(1.0);
@@ -148,20 +152,22 @@ impl ServerWorld {
             rate: 0.5,
             ..InterpretedMotion::of(Controls { forward: 1, walk: true, ..Controls::default() }, 1.0)
         };
-        let mut update = Vec::new();
+        let mut updates = Vec::new();
         for actor in self.actors.values_mut() {
             let Role::Patrol { route, next } = &mut actor.role else { continue };
             let at = actor.position.frame.origin.move_towards(route[*next], walk.velocity().y * seconds);
-            *next = if at == route[*next] { (*next + 1) % route.len() } else { *next };
+            if at == route[*next] {
+                *next = (*next + 1) % route.len();
+            }
             let ahead = route[*next] - at;
             let moved = Position { frame: Frame::facing(at, ahead.x.atan2(ahead.y).to_degrees()), ..actor.position };
             actor.position = moved.outdoors().unwrap_or(moved);
             if actor.motion == MotionState::default() {
-                update.push((actor.guid(), actor.start_motion(walk.into(), false)));
+                updates.push((actor.guid(), actor.start_motion(walk.into(), false)));
             }
-            update.push((actor.guid(), actor.position_update(true)));
+            updates.push((actor.guid(), actor.position_update(true)));
         }
-        for (about, message) in update.iter() {
+        for (about, message) in &updates {
             self.broadcast(*about, message);
         }
     }

@@ -16,8 +16,11 @@ impl ServerWorld {
     }
 
     pub(super) fn handle_confirmation(&mut self, player: Guid, kind: ConfirmationType, context: u32, is_yes: bool) {
-        let asked =
-            self.sessions.get_mut(&player).and_then(|it| it.confirmation.take_if(|it| (it.0, it.1) == (kind, context)));
+        let asked = self.sessions.get_mut(&player).and_then(|session| {
+            session
+                .confirmation
+                .take_if(|(asked_kind, asked_context, _)| *asked_kind == kind && *asked_context == context)
+        });
         match (kind, asked) {
             (_, None) => {}
             (ConfirmationType::YesNo, _) => {
@@ -37,11 +40,15 @@ impl ServerWorld {
     }
 
     fn monarch(&self, player: Guid) -> Guid {
-        std::iter::successors(Some(player), |it| self.patron(*it)).last().unwrap_or(player)
+        std::iter::successors(Some(player), |member| self.patron(*member)).last().unwrap_or(player)
     }
 
     fn vassals(&self, player: Guid) -> Vec<Guid> {
-        self.characters.iter().filter(|(_, it)| it.patron == Some(player)).map(|(guid, _)| *guid).collect()
+        self.characters
+            .iter()
+            .filter(|(_, character)| character.patron == Some(player))
+            .map(|(guid, _)| *guid)
+            .collect()
     }
 
     /// Those who hear a channel of the player's allegiance. With none named, all its members.
@@ -49,11 +56,15 @@ impl ServerWorld {
         match channel {
             Some(Channel::Vassals) => self.vassals(player),
             Some(Channel::Patron) => self.patron(player).into_iter().collect(),
-            Some(Channel::Monarch) => self.patron(player).map(|it| self.monarch(it)).into_iter().collect(),
-            Some(Channel::CoVassals) => {
-                self.patron(player).into_iter().flat_map(|it| [self.vassals(it), vec![it]].concat()).collect()
+            Some(Channel::Monarch) => self.patron(player).map(|patron| self.monarch(patron)).into_iter().collect(),
+            Some(Channel::CoVassals) => self
+                .patron(player)
+                .into_iter()
+                .flat_map(|patron| [self.vassals(patron), vec![patron]].concat())
+                .collect(),
+            _ => {
+                self.characters.keys().copied().filter(|member| self.monarch(*member) == self.monarch(player)).collect()
             }
-            _ => self.characters.keys().copied().filter(|it| self.monarch(*it) == self.monarch(player)).collect(),
         }
     }
 
@@ -96,8 +107,9 @@ impl ServerWorld {
         let members = self.allegiance_members(player, None);
         let vassals = self.vassals(player);
         let near = self.patron(player).into_iter().chain([player]).chain(vassals.iter().copied());
-        let records =
-            near.filter_map(|it| Some(Vassal { tree_parent: self.patron(it)?, allegiance_data: member(it) })).collect();
+        let records = near
+            .filter_map(|guid| Some(Vassal { tree_parent: self.patron(guid)?, allegiance_data: member(guid) }))
+            .collect();
         let total_members = members.len() as u32;
         let total_vassals = vassals.len() as u32;
         let profile = Allegiance {
@@ -128,7 +140,7 @@ impl ServerWorld {
         let squelched = self.characters[&player]
             .squelched
             .iter()
-            .map(|it| (*it, Squelch { name: self.characters[it].name.clone(), ..Squelch::default() }));
+            .map(|guid| (*guid, Squelch { name: self.characters[guid].name.clone(), ..Squelch::default() }));
         self.send_event(
             player,
             GameEvent::SetSquelchDb(Box::new(Squelches {
@@ -150,31 +162,34 @@ impl ServerWorld {
     }
 
     pub(super) fn update_friends(&mut self, player: Guid) {
-        let friends = self.sessions.keys().copied().filter(|it| self.characters[it].friends.contains(&player));
-        for it in friends.collect::<Vec<_>>() {
-            self.list_friends(it, vec![player], FriendsUpdateTypeFlag::FriendStatusChanged);
+        let friends = self.sessions.keys().copied().filter(|friend| self.characters[friend].friends.contains(&player));
+        for friend in friends.collect::<Vec<_>>() {
+            self.list_friends(friend, vec![player], FriendsUpdateTypeFlag::FriendStatusChanged);
         }
     }
 
-    /// Gives back an action that is about none of these.
+    fn swear_allegiance(&mut self, player: Guid, patron: Guid) {
+        if self.patron(player).is_some() || self.monarch(patron) == player {
+            self.send_error(player, WeenieError::YouveAlreadySwornAllegiance);
+        } else if !self.is_near(player, patron, REACH) {
+            self.send_error(player, WeenieError::CantGetThere);
+        } else if self.has_option(patron, CharacterOption::IgnoreAllegianceRequests) {
+            self.send_error(player, WeenieError::CharacterNotAvailable);
+        } else {
+            self.ask(patron, ConfirmationType::SwearAllegiance, player, self.actors[&player].name());
+        }
+    }
+
+    /// Gives back an action that is not about an allegiance, a friend or a squelch.
     pub(super) fn handle_social_action(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
         let named = |name: &str| {
             self.characters
                 .iter()
-                .find(|(guid, it)| **guid != player && is_same_name(&it.name, name))
+                .find(|(guid, character)| **guid != player && is_same_name(&character.name, name))
                 .map(|(guid, _)| *guid)
         };
         match action {
-            GameAction::SwearAllegiance { object_id: patron } => match () {
-                () if self.patron(player).is_some() || self.monarch(patron) == player => {
-                    self.send_error(player, WeenieError::YouveAlreadySwornAllegiance)
-                }
-                () if !self.is_near(player, patron, REACH) => self.send_error(player, WeenieError::CantGetThere),
-                () if self.has_option(patron, CharacterOption::IgnoreAllegianceRequests) => {
-                    self.send_error(player, WeenieError::CharacterNotAvailable)
-                }
-                () => self.ask(patron, ConfirmationType::SwearAllegiance, player, self.actors[&player].name()),
-            },
+            GameAction::SwearAllegiance { object_id: patron } => self.swear_allegiance(player, patron),
             GameAction::BreakAllegiance { object_id } if self.patron(player) == Some(object_id) => {
                 self.set_patron(player, None)
             }
@@ -200,7 +215,11 @@ impl ServerWorld {
             GameAction::ModifyCharacterSquelch { add, character_name, .. } => {
                 let other = named(&character_name)?;
                 let squelched = &mut self.characters.get_mut(&player)?.squelched;
-                let _ = if add { squelched.insert(other) } else { squelched.remove(&other) };
+                if add {
+                    squelched.insert(other);
+                } else {
+                    squelched.remove(&other);
+                }
                 self.list_squelches(player);
             }
             other => return Some(other),

@@ -32,7 +32,11 @@ impl ServerWorld {
     }
 
     fn squelchers_of(&self, speaker: Guid) -> Vec<Guid> {
-        self.characters.iter().filter(|(_, it)| it.squelched.contains(&speaker)).map(|(guid, _)| *guid).collect()
+        self.characters
+            .iter()
+            .filter(|(_, character)| character.squelched.contains(&speaker))
+            .map(|(guid, _)| *guid)
+            .collect()
     }
 
     /// The speaker is not named to itself.
@@ -45,7 +49,7 @@ impl ServerWorld {
         if hearers.is_empty() {
             return self.send_system_chat(player, "There is nobody on that channel.".into());
         }
-        for hearer in hearers.into_iter().filter(|it| *it != player).chain([player]) {
+        for hearer in hearers.into_iter().filter(|hearer| *hearer != player).chain([player]) {
             let sender_name = if hearer == player { String::new() } else { self.actors[&player].name() };
             self.send_event(hearer, GameEvent::ChannelBroadcast { channel, sender_name, message: message.into() });
         }
@@ -58,15 +62,16 @@ impl ServerWorld {
         let members = (speech.chat_type == ChatType::Allegiance).then(|| self.allegiance_members(player, None));
         let squelchers = self.squelchers_of(player);
         message.body = RoomBody::Heard { room_id, display_name: speaker.name(), speech };
-        let hears =
-            |guid, _: &_, _: &_| members.as_ref().is_none_or(|it| it.contains(&guid)) && !squelchers.contains(&guid);
+        let hears = |guid, _: &_, _: &_| {
+            members.as_ref().is_none_or(|members| members.contains(&guid)) && !squelchers.contains(&guid)
+        };
         self.send_where(&ServerMessage::TurbineChat(Box::new(message)), hears);
     }
 
     pub(super) fn relay_tell(&mut self, player: Guid, name: &str, message: String) {
         let is_called = |guid: &Guid| self.actors[guid].name().eq_ignore_ascii_case(name.trim());
         let Some(hearer) =
-            self.sessions.keys().copied().find(is_called).filter(|it| !self.squelchers_of(player).contains(it))
+            self.sessions.keys().copied().find(is_called).filter(|hearer| !self.squelchers_of(player).contains(hearer))
         else {
             return self.send_event(player, GameEvent::WeenieError { r#type: WeenieError::CharacterNotAvailable });
         };
@@ -90,10 +95,13 @@ impl ServerWorld {
                 Ok(Location::Exact(position)) => return self.teleport(player, position),
                 _ => "Usage: @teleloc followed by the text that /loc prints".into(),
             },
-            "ci" => match (first_word(rest).0.parse(), first_word(rest).1.parse().unwrap_or(1)) {
-                (Ok(kind), count) => return self.create_items(player, kind, count),
-                _ => "Usage: @ci KIND [COUNT], with a kind such as ruby, buckler or scroll".into(),
-            },
+            "ci" => {
+                let (kind, count) = first_word(rest);
+                match kind.parse() {
+                    Ok(kind) => return self.create_items(player, kind, count.parse().unwrap_or(1)),
+                    Err(_) => "Usage: @ci KIND [COUNT], with a kind such as ruby, buckler or scroll".into(),
+                }
+            }
             "smite" => match rest.parse() {
                 Ok(monster) => {
                     self.wound(player, monster, DamageType::FIRE, MONSTER_HEALTH);
@@ -106,13 +114,16 @@ impl ServerWorld {
                 return self.admin_commands.push(AdminCommand::Boot { account, reason: reason.into() });
             }
             "boot" => "Usage: @boot ACCOUNT [REASON]".into(),
-            "ban" => match (first_word(reason).0.parse::<u16>(), first_word(reason).1.into()) {
-                (Ok(minutes), reason) => {
-                    let until = self.now + Duration::from_mins(minutes.into());
-                    return self.admin_commands.push(AdminCommand::Ban { account, until, reason });
+            "ban" => {
+                let (minutes, reason) = first_word(reason);
+                match minutes.parse::<u16>() {
+                    Ok(minutes) => {
+                        let until = self.now + Duration::from_mins(minutes.into());
+                        return self.admin_commands.push(AdminCommand::Ban { account, until, reason: reason.into() });
+                    }
+                    Err(_) => "Usage: @ban ACCOUNT MINUTES [REASON]".into(),
                 }
-                _ => "Usage: @ban ACCOUNT MINUTES [REASON]".into(),
-            },
+            }
             other if self.inject_fault(player, other, rest) => return,
             _ => format!("Unknown command: {verb}"),
         };

@@ -1,4 +1,4 @@
-//! Who has been told of what.
+//! Which objects each player's client has been told of.
 
 use super::injected_faults::InjectedFaults;
 use super::{ROUND, ServerWorld};
@@ -39,7 +39,7 @@ impl ServerWorld {
 
     pub(super) fn remove(&mut self, guid: Guid) -> Option<Actor> {
         let deletions: Vec<_> = self.actors.get(&guid)?.deletions().collect();
-        for deletion in deletions.iter() {
+        for deletion in &deletions {
             self.broadcast(guid, deletion);
         }
         for player in self.actors[&guid].watchers.clone() {
@@ -49,8 +49,12 @@ impl ServerWorld {
     }
 
     pub(super) fn forget_object(&mut self, player: Guid, object: Guid) {
-        self.sessions.get_mut(&player).into_iter().for_each(|session| _ = session.known.remove(&object));
-        self.actors.get_mut(&object).into_iter().for_each(|actor| _ = actor.watchers.remove(&player));
+        if let Some(session) = self.sessions.get_mut(&player) {
+            session.known.remove(&object);
+        }
+        if let Some(actor) = self.actors.get_mut(&object) {
+            actor.watchers.remove(&player);
+        }
     }
 
     fn send_object(&mut self, player: Guid, object: Guid) {
@@ -69,12 +73,13 @@ impl ServerWorld {
     }
 
     fn actor_positions(&self) -> Vec<ActorPosition> {
-        self.actors.iter().map(|(guid, it)| (*guid, it.position, matches!(it.role, Role::Player))).collect()
+        self.actors.iter().map(|(guid, actor)| (*guid, actor.position, matches!(actor.role, Role::Player))).collect()
     }
 
     /// Looks again at the surroundings of those whose turn has come since `before`.
     pub(super) fn update_visibility(&mut self, before: Duration) {
-        let due: Vec<Guid> = self.sessions.keys().copied().filter(|it| has_turn(*it, before, self.now)).collect();
+        let due: Vec<Guid> =
+            self.sessions.keys().copied().filter(|player| has_turn(*player, before, self.now)).collect();
         if !due.is_empty() {
             let positions = self.actor_positions();
             for player in due {
@@ -113,7 +118,7 @@ impl ServerWorld {
             self.forget_object(player, guid);
             let crowded_out = self.actors.get(&guid).filter(|actor| can_see(&here, &actor.position));
             let deletions: Vec<_> = crowded_out.into_iter().flat_map(Actor::deletions).collect();
-            for deletion in deletions.iter() {
+            for deletion in &deletions {
                 self.send(player, deletion);
             }
         }
@@ -129,7 +134,7 @@ mod tests {
         let tick = ROUND / 20;
         let players = || (0x5000_0001..).map(Guid).take(160);
         let has_turn_in = |player, number: u32| has_turn(player, tick * number, tick * (number + 1));
-        assert!(players().all(|player| (7..27).filter(|it| has_turn_in(player, *it)).count() == 1));
-        assert!((7..27).all(|number| players().filter(|it| has_turn_in(*it, number)).count() <= 10));
+        assert!(players().all(|player| (7..27).filter(|number| has_turn_in(player, *number)).count() == 1));
+        assert!((7..27).all(|number| players().filter(|player| has_turn_in(*player, number)).count() <= 10));
     }
 }
