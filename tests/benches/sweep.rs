@@ -15,7 +15,7 @@ const REFERENCE_MD5: f64 = 500.0;
 const TARGET: f64 = 500_000.0;
 const PASSES: usize = 300;
 const TICKS_A_SECOND: u32 = 30;
-const SECONDS_OF_PARADE: usize = 10;
+const SECONDS_OF_CROWD: usize = 10;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("physics"))?)?);
@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 black_box(crowd.tick().1.count());
             }
         };
-        let seconds = median_seconds(SECONDS_OF_PARADE, run_a_second);
+        let seconds = median_seconds(SECONDS_OF_CROWD, run_a_second);
         println!(
             "{runners} runners in one world: {:.2} µs for each and tick",
             seconds * 1e6 / f64::from(TICKS_A_SECOND * runners)

@@ -13,42 +13,37 @@ impl Completion {
     fn candidates(&self, line: &str) -> (usize, Vec<String>) {
         let grammar = super::grammar::grammar();
         let last_word = line.rfind(' ').map_or(0, |space| space + 1);
-        let verbs =
-            || grammar.get_subcommands().map(|verb| verb.get_name().to_owned()).chain(["help".into()]).collect();
-        let (start, all): (usize, Vec<String>) =
-            match line.split_once(' ').map(|(verb, _)| (verb, grammar.find_subcommand(verb))) {
-                None | Some((_, None)) => (last_word, verbs()),
-                Some((_, Some(verb))) if line[last_word..].starts_with('-') => (
-                    last_word,
-                    verb.get_arguments().filter_map(|argument| Some(format!("--{}", argument.get_long()?))).collect(),
-                ),
-                Some((name, Some(verb))) => {
-                    let choices: Vec<_> = verb
-                        .get_positionals()
-                        .flat_map(|argument| argument.get_possible_values())
-                        .map(|choice| choice.get_name().into())
-                        .collect();
-                    let names = self
-                        .names
-                        .lock()
-                        .map(|names| names.iter().map(|name| printable(name)).collect())
-                        .unwrap_or_default();
-                    let all: Vec<String> = if choices.is_empty() { names } else { choices };
-                    // A name may have spaces, so the longest ending of the line that begins one is taken.
-                    let mut starts =
-                        line.match_indices([' ', '"']).map(|(index, _)| index + 1).filter(|start| *start > name.len());
-                    (
-                        starts
-                            .find(|start| all.iter().any(|candidate| begins(candidate, &line[*start..])))
-                            .unwrap_or(last_word),
-                        all,
-                    )
-                }
-            };
+        let typed_verb = line.split_once(' ').and_then(|(name, _)| Some((name, grammar.find_subcommand(name)?)));
+        let mut start = last_word;
+        let all: Vec<String> = match typed_verb {
+            None => grammar.get_subcommands().map(|verb| verb.get_name().to_owned()).chain(["help".into()]).collect(),
+            Some((_, verb)) if line[last_word..].starts_with('-') => {
+                verb.get_arguments().filter_map(|argument| Some(format!("--{}", argument.get_long()?))).collect()
+            }
+            Some((name, verb)) => {
+                let values = self.values_for(verb);
+                // A name may have spaces, so the longest ending of the line that begins one is taken.
+                let begins_a_value = |start: usize| values.iter().any(|value| begins(value, &line[start..]));
+                let mut word_starts = line.match_indices([' ', '"']).map(|(index, _)| index + 1);
+                start = word_starts.find(|start| *start > name.len() && begins_a_value(*start)).unwrap_or(last_word);
+                values
+            }
+        };
         let mut fitting: Vec<_> = all.into_iter().filter(|candidate| begins(candidate, &line[start..])).collect();
         fitting.sort();
         fitting.dedup();
         (start, fitting)
+    }
+
+    /// The verb's own choices or, if it has none, the names of the objects that the bot knows of.
+    fn values_for(&self, verb: &clap::Command) -> Vec<String> {
+        let choices = verb.get_positionals().flat_map(|argument| argument.get_possible_values());
+        let choices: Vec<String> = choices.map(|choice| choice.get_name().into()).collect();
+        if !choices.is_empty() {
+            return choices;
+        }
+        let Ok(names) = self.names.lock() else { return Vec::new() };
+        names.iter().map(|name| printable(name)).collect()
     }
 }
 

@@ -135,16 +135,11 @@ impl Accounts {
                 peer.send(&ServerMessage::CharacterEnterWorldServerReady)
             }
             (ClientMessage::CharacterEnterWorld { character_id, account }, PeerState::Choosing) => {
-                let owned = self
-                    .by_name
-                    .get_mut(&account)
-                    .filter(|_| account == peer.account)
-                    .map(|account| &mut account.characters);
-                match owned.filter(|owned| {
-                    owned
-                        .iter()
-                        .any(|character| character.character_id == character_id && character.seconds_greyed_out == 0)
-                }) {
+                let account = self.by_name.get_mut(&account).filter(|_| account == peer.account);
+                let is_chosen =
+                    |character: &Character| character.character_id == character_id && character.seconds_greyed_out == 0;
+                let owned = account.map(|account| &mut account.characters);
+                match owned.filter(|owned| owned.iter().any(is_chosen)) {
                     Some(owned) => {
                         owned.sort_by_key(|character| character.character_id != character_id);
                         peer.state = PeerState::InWorld(character_id);
@@ -177,10 +172,8 @@ impl Accounts {
             }
             (ClientMessage::CharacterDelete { account, slot }, PeerState::Choosing) => {
                 let owned = self.by_name.get_mut(&account).filter(|_| account == peer.account);
-                match owned
-                    .and_then(|account| account.characters.get_mut(slot as usize))
-                    .filter(|character| character.seconds_greyed_out == 0)
-                {
+                let character = owned.and_then(|account| account.characters.get_mut(slot as usize));
+                match character.filter(|character| character.seconds_greyed_out == 0) {
                     Some(character) => character.seconds_greyed_out = 1,
                     None => return peer.send(&ServerMessage::CharacterError { reason: CharacterError::Delete }),
                 }

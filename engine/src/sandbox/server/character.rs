@@ -28,10 +28,19 @@ const SPELL_BARS: usize = 8;
 const STARTER_ATTRIBUTES: [u32; 6] = [100, 100, 100, 75, 100, 100];
 const STARTER_SKILL_CREDITS: u32 = 4;
 
+/// What was chosen when a character was created.
+#[derive(Clone)]
+pub(super) struct CreationChoices {
+    pub looks: ObjDesc,
+    pub scale: f32,
+    /// With no town, the character starts at the server's own starting position.
+    pub town: Option<Position>,
+}
+
 pub(super) struct SavedCharacter {
     pub name: String,
-    /// The appearance, scale and starting position that were chosen when the character was created.
-    pub birth: Option<(ObjDesc, f32, Option<Position>)>,
+    /// The character that an account starts with has none.
+    pub choices: Option<CreationChoices>,
     /// The attributes are in the order of `PropertyAttribute`.
     pub attributes: [AttributeLevel; 6],
     pub vitals: [VitalLevel; 3],
@@ -77,7 +86,11 @@ impl SavedCharacter {
         spell_bars[0].extend(SPELLS.map(LayeredSpell::from));
         let mut character = Self {
             name,
-            birth: draft.map(|draft| (draft.look().changes, draft.gender().1.scale as f32 / 100.0, town(draft))),
+            choices: draft.map(|draft| CreationChoices {
+                looks: draft.look().changes,
+                scale: draft.gender().1.scale as f32 / 100.0,
+                town: town(draft),
+            }),
             attributes: [strength, endurance, quickness, coordination, focus, willpower]
                 .map(|innate_points| AttributeLevel { innate_points, ..Default::default() }),
             vitals: Default::default(),

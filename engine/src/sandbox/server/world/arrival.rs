@@ -5,7 +5,7 @@ use crate::game::Draft;
 use crate::net::messages::*;
 use crate::sandbox::content;
 use crate::sandbox::server::actor::{Actor, Role};
-use crate::sandbox::server::character::SavedCharacter;
+use crate::sandbox::server::character::{CreationChoices, SavedCharacter};
 use crate::sandbox::server::item::{Item, ItemKind};
 use crate::space::Guid;
 use std::{net::SocketAddr, time::Duration};
@@ -27,8 +27,9 @@ impl ServerWorld {
     fn create_player(&mut self, guid: Guid) -> Actor {
         let character = &self.characters[&guid];
         let usual = if self.has_sandbox_dats { content::dyes(guid.0) } else { Default::default() };
-        let (looks, scale, town) =
-            character.birth.clone().filter(|_| self.has_sandbox_dats).unwrap_or((usual, 1.0, None));
+        let choices = character.choices.clone().filter(|_| self.has_sandbox_dats);
+        let CreationChoices { looks, scale, town } =
+            choices.unwrap_or(CreationChoices { looks: usual, scale: 1.0, town: None });
         let mut actor = Actor::human(guid, &character.name, Role::Player, town.unwrap_or(self.start), looks).armed();
         actor.description.physics_description.scale = Some(scale).filter(|scale| *scale != 1.0);
         actor.stamps().instance = EARLIER_LOGINS;
