@@ -81,7 +81,10 @@ impl App {
             if is_sandbox { CharacterChoice::Ask } else { CharacterChoice::Lobby },
         );
         match plan.and_then(|plan| Play::begin(plan, screen, &self.settings)) {
-            Ok(play) => (self.play, self.origin) = (Some(play), Origin::OurLauncher),
+            Ok(play) => {
+                self.play = Some(play);
+                self.origin = Origin::OurLauncher;
+            }
             Err(error) => self.launcher.show_error(&error),
         }
     }
@@ -89,15 +92,17 @@ impl App {
     /// Logs out first. Asked again, it does not wait for that.
     pub(crate) fn quit(&mut self) {
         self.is_quitting = true;
-        self.play.iter().for_each(|play| play.session.command(Command::LogOut));
+        for play in &self.play {
+            play.session.command(Command::LogOut);
+        }
     }
 
     /// Gives the program's result when it is to end.
     pub(crate) fn poll_events(&mut self) -> Option<anyhow::Result<()>> {
         let Some(play) = &mut self.play else { return self.is_quitting.then_some(Ok(())) };
         let exit = play.poll_events();
-        let (is_fatal, ending) =
-            (self.origin == Origin::Terminal && !play.can_reconnect, play.interface.ending.clone());
+        let is_fatal = self.origin == Origin::Terminal && !play.can_reconnect;
+        let ending = play.interface.ending.clone();
         match (exit, ending) {
             (_, Some(ending)) if self.is_quitting || is_fatal => return Some(Err(ending.into())),
             (Some(PlayExit::Quit), _) => self.quit(),
@@ -112,7 +117,9 @@ impl App {
 
     /// Says whether a frame was shown.
     pub(crate) fn draw(&mut self, screen: &mut Screen) -> anyhow::Result<bool> {
-        let (error, acknowledged, mut request) = (&self.store.error, &mut self.acknowledged, None);
+        let error = &self.store.error;
+        let acknowledged = &mut self.acknowledged;
+        let mut request = None;
         let mut warn = |ctx: &egui::Context| {
             if let Some(text) = error.as_ref().filter(|_| error != acknowledged) {
                 widgets::alert(ctx, |ui| {
@@ -128,7 +135,9 @@ impl App {
                 warn(ui.ctx());
             })?,
         };
-        request.into_iter().for_each(|request| self.launch(request, screen));
+        for request in request {
+            self.launch(request, screen);
+        }
         // A slider that changed the scale while it was held would run from the pointer.
         if !screen.context().input(|input| input.pointer.any_down()) {
             screen.apply(&self.settings);

@@ -35,7 +35,8 @@ impl Boom {
     }
 
     pub(crate) fn orbit(&mut self, swing: f32, tilt: f32) {
-        (self.swing, self.tilt) = (self.swing + swing, (self.tilt + tilt).clamp(-60.0, 85.0));
+        self.swing = self.swing + swing;
+        self.tilt = (self.tilt + tilt).clamp(-60.0, 85.0);
     }
 
     /// Positive steps go nearer.
@@ -58,7 +59,8 @@ impl ChaseCamera {
 
     /// Takes the player out of the picture if the camera is as good as inside it.
     pub(crate) fn follow(&mut self, render_snapshot: &mut RenderSnapshot) -> Camera {
-        let (player, Boom { swing, tilt, length }) = (render_snapshot.position, self.boom);
+        let player = render_snapshot.position;
+        let Boom { swing, tilt, length } = self.boom;
         self.physics.centre_on(&self.blocks, player.cell.landblock());
         let pivot = Position { frame: Frame::at(player.frame.origin + Vec3::Z * PIVOT_HEIGHT), ..player };
         let pivot = self.physics.locate(&pivot, Vec3::ZERO).unwrap_or(pivot);
@@ -68,11 +70,9 @@ impl ChaseCamera {
         let eye = self.physics.reach(CLEARANCE, &pivot, forward * -length);
         let camera = Camera::new(&eye, pivot.origin_in(eye.cell.landblock()) + forward * 0.1);
         if camera.eye.distance(camera.target) < INSIDE_HEAD {
-            render_snapshot
-                .objects
-                .iter_mut()
-                .filter(|object| object.guid == render_snapshot.player)
-                .for_each(|object| object.is_drawn = false);
+            for object in render_snapshot.objects.iter_mut().filter(|object| object.guid == render_snapshot.player) {
+                object.is_drawn = false;
+            }
         }
         camera
     }

@@ -51,12 +51,12 @@ impl Devtools {
             {
                 ui.colored_label(egui::Color32::from_rgb(red, green, blue), meaning);
             }
-            snapshot.sight.iter().for_each(|render_snapshot| {
+            for render_snapshot in &snapshot.sight {
                 _ = ui.monospace(format!(
                     "{}\n{:.2}",
                     render_snapshot.position.cell, render_snapshot.position.frame.origin
                 ))
-            });
+            }
         });
         command
     }

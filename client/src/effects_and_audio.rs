@@ -50,7 +50,9 @@ impl EffectsAndAudio {
             self.speakers =
                 Speakers::open(assets, volumes).map_err(|why| tracing::info!("there will be no sound: {why}")).ok();
         }
-        self.speakers.iter_mut().for_each(|speakers| speakers.volumes = volumes);
+        for speakers in &mut self.speakers {
+            speakers.volumes = volumes;
+        }
     }
 
     pub(crate) fn advance(
@@ -66,7 +68,9 @@ impl EffectsAndAudio {
         renderer.advance(&mut self.system, render_snapshot, camera, seconds);
         render_snapshot.time = time;
         if let Some(speakers) = &mut self.speakers {
-            self.system.sound_events().iter().for_each(|sound| speakers.play(sound, &camera.position()));
+            for sound in self.system.sound_events().iter() {
+                speakers.play(sound, &camera.position());
+            }
         }
         for line in self.system.effects().log_lines().iter().filter(|_| self.effect_options.dumps_scripts) {
             let _ = writeln!(std::io::stdout(), "{line}");

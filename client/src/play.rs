@@ -41,8 +41,10 @@ pub(crate) struct Play {
 
 impl Play {
     pub(crate) fn begin(mut plan: LaunchPlan, screen: &Screen, settings: &Settings) -> anyhow::Result<Self> {
-        let (preset, assets) = (settings.graphics.quality, plan.blocks.assets().clone());
-        let (renderer, session) = (screen.renderer(&plan, preset)?, plan.connect()?);
+        let preset = settings.graphics.quality;
+        let assets = plan.blocks.assets().clone();
+        let renderer = screen.renderer(&plan, preset)?;
+        let session = plan.connect()?;
         Ok(Self {
             playback: session.snapshot().replay.map(|_| Playback::default()),
             session,
@@ -63,7 +65,9 @@ impl Play {
     /// Says whether egui should have the key.
     pub(crate) fn key(&mut self, ctx: &egui::Context, settings: &mut Settings, key: KeyCode, is_down: bool) -> bool {
         if is_down && !self.interface.keys().is_down(key) && !ctx.text_edit_focused() {
-            self.playback.iter_mut().for_each(|playback| playback.press(key, &self.session));
+            for playback in &mut self.playback {
+                playback.press(key, &self.session);
+            }
         }
         self.interface.key(ctx, settings, key, is_down)
     }
@@ -101,7 +105,10 @@ impl Play {
             UiRequest::Reconnect(choice) => {
                 self.plan.choice = choice;
                 match self.plan.connect() {
-                    Ok(session) => (self.session, self.interface.ending) = (session, None),
+                    Ok(session) => {
+                        self.session = session;
+                        self.interface.ending = None;
+                    }
                     Err(error) => self.interface.ending = Some(Ending::Network(format!("{error:#}"))),
                 }
             }
@@ -123,13 +130,15 @@ impl Play {
             self.renderer = screen.renderer(&self.plan, self.preset)?;
         }
         self.effects.set_volumes(settings.sound.volumes());
-        let (mut snapshot, field_of_view) = (self.session.snapshot(), settings.graphics.field_of_view.0 as f32);
+        let mut snapshot = self.session.snapshot();
+        let field_of_view = settings.graphics.field_of_view.0 as f32;
         let camera = snapshot.sight.as_mut().map(|render_snapshot| {
             let camera = Camera { field_of_view, ..self.aim(render_snapshot, seconds) };
             self.effects.advance(&self.renderer, render_snapshot, &camera, seconds);
             camera
         });
-        let (view, preview) = (snapshot.sight.as_ref().zip(camera), self.interface.preview());
+        let view = snapshot.sight.as_ref().zip(camera);
+        let preview = self.interface.preview();
         let overlay = snapshot.overlay.as_ref().zip(camera);
         let lines =
             overlay.map(|(overlay, camera)| devtools::lines(overlay, camera.cell.landblock())).unwrap_or_default();
@@ -155,11 +164,12 @@ impl Play {
                 view.map(|(render_snapshot, camera)| WorldView { render_snapshot, camera, chase: &self.chase }),
             );
             let debugging = self.devtools.as_mut().and_then(|devtools| devtools.show(ui.ctx(), &snapshot));
-            debugging.into_iter().for_each(|command| self.session.command(command));
-            self.playback
-                .iter()
-                .zip(snapshot.replay)
-                .for_each(|(playback, progress)| playback.show(ui.ctx(), progress));
+            for command in debugging {
+                self.session.command(command);
+            }
+            for (playback, progress) in self.playback.iter().zip(snapshot.replay) {
+                playback.show(ui.ctx(), progress);
+            }
             over(ui.ctx());
         })?;
         Ok(self.is_showing)
@@ -170,7 +180,9 @@ impl Play {
             self.playback.as_mut().and_then(|playback| playback.fly(&mut self.chase, self.interface.keys(), seconds));
         flown.unwrap_or_else(|| {
             let camera = self.chase.follow(render_snapshot);
-            self.playback.iter_mut().for_each(|playback| playback.start_free_camera(&camera));
+            for playback in &mut self.playback {
+                playback.start_free_camera(&camera);
+            }
             camera
         })
     }

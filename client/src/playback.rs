@@ -43,7 +43,10 @@ impl Playback {
             Space => self.is_paused = !self.is_paused,
             BracketLeft => self.speed = (self.speed / 2.0).max(Session::SLOWEST),
             BracketRight => self.speed = (self.speed * 2.0).min(Session::FASTEST),
-            KeyF => (self.is_free, self.free_camera) = (!self.is_free, None),
+            KeyF => {
+                self.is_free = !self.is_free;
+                self.free_camera = None;
+            }
             _ => return,
         }
         session.set_speed(if self.is_paused { 0.0 } else { self.speed });
@@ -52,15 +55,16 @@ impl Playback {
     /// Says whether the camera is free, and so has turned.
     pub(crate) fn look(&mut self, right: f32, down: f32) -> bool {
         let Some(free_camera) = &mut self.free_camera else { return false };
-        (free_camera.heading, free_camera.tilt) =
-            (free_camera.heading + right, (free_camera.tilt + down).clamp(-89.0, 89.0));
+        free_camera.heading = free_camera.heading + right;
+        free_camera.tilt = (free_camera.tilt + down).clamp(-89.0, 89.0);
         true
     }
 
     /// Takes over from the chasing camera, if it has just been set free.
     pub(crate) fn start_free_camera(&mut self, chasing: &Camera) {
         let ahead = (chasing.target - chasing.eye).normalize_or(Vec3::Y);
-        let (heading, tilt) = (ahead.x.atan2(ahead.y).to_degrees(), -ahead.z.asin().to_degrees());
+        let heading = ahead.x.atan2(ahead.y).to_degrees();
+        let tilt = -ahead.z.asin().to_degrees();
         let eye = Position { cell: chasing.cell, frame: Frame::at(chasing.eye) };
         self.free_camera = self.is_free.then_some(FreeCamera { eye, heading, tilt });
     }

@@ -120,14 +120,18 @@ impl Screen {
         let Some(frame) = self.acquire() else { return self.gpu.check().map(|()| false) };
         let Gpu { device, queue, .. } = &self.gpu;
         let mut encoder = device.create_command_encoder(&Default::default());
-        world.iter_mut().for_each(|(renderer, scene)| renderer.draw(scene, &frame.texture, &mut encoder));
+        for (renderer, scene) in world.iter_mut() {
+            renderer.draw(scene, &frame.texture, &mut encoder);
+        }
 
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), interface);
         self.input.handle_platform_output(&self.window, output.platform_output);
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+            for delta in deltas.iter() {
+                self.painter.update_texture(device, queue, id, delta);
+            }
         }
         let size_in_pixels = self.size();
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
@@ -146,7 +150,9 @@ impl Screen {
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(frame);
-        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            self.painter.free_texture(&id);
+        }
         self.gpu.check().map(|()| true)
     }
 }

@@ -28,7 +28,9 @@ pub(crate) fn take(mut plan: LaunchPlan, path: &Path, size: [u32; 2]) -> anyhow:
     let camera = ChaseCamera::new(plan.blocks.clone()).follow(&mut render_snapshot);
     let mut effects = EffectsAndAudio::silent(plan.blocks.assets().clone(), plan.effect_options);
     renderer.load(&Scene::around(camera, &render_snapshot.objects));
-    (0..WARM_UP_TICKS).for_each(|_| effects.advance(&renderer, &mut render_snapshot, &camera, TICK.as_secs_f32()));
+    for _ in 0..WARM_UP_TICKS {
+        effects.advance(&renderer, &mut render_snapshot, &camera, TICK.as_secs_f32());
+    }
     let picture = renderer.capture(&Scene::of(camera, &render_snapshot, &effects.system), size)?;
     acdream_engine::files::write_png(path, &picture).with_context(|| format!("cannot write {}", path.display()))
 }
@@ -48,7 +50,9 @@ pub(crate) fn save_to_pictures(renderer: &mut Renderer, scene: &Scene<'_>, size:
 fn last_snapshot(mut replay: Replay) -> anyhow::Result<Option<RenderSnapshot>> {
     while !replay.progress().is_over {
         replay.next_tick().context("the capture cannot be played")?;
-        std::iter::from_fn(|| replay.game.poll_event()).for_each(|event| report_event(&event));
+        for event in std::iter::from_fn(|| replay.game.poll_event()) {
+            report_event(&event);
+        }
     }
     Ok(replay.game.render_snapshot())
 }
@@ -64,7 +68,9 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
     std::thread::sleep(SETTLE_TIME);
     let render_snapshot = session.snapshot().sight;
     session.command(Command::LogOut);
-    std::iter::from_fn(|| session.wait_for_event()).for_each(|event| report_event(&event));
+    for event in std::iter::from_fn(|| session.wait_for_event()) {
+        report_event(&event);
+    }
     Ok(render_snapshot)
 }
 

@@ -87,9 +87,10 @@ impl LaunchPlan {
             tracing::info!("no --dats given, so using the sandbox's, which only `botctl serve` accepts");
         }
         options.script.as_deref().map(Script::open).transpose()?;
-        let (blocks, character) =
-            (CollisionBlocks::new(Assets::new(sandbox::dats_or(request.dats.as_deref())?)?), options.character.take());
-        let (mut sandbox, mut replay) = (None, None);
+        let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(request.dats.as_deref())?)?);
+        let character = options.character.take();
+        let mut sandbox = None;
+        let mut replay = None;
         let server_login = match request.source {
             GameSource::Replay(path) => {
                 let opened = Capture::open(&path).and_then(|capture| Replay::new(blocks.clone(), capture, None));
@@ -135,8 +136,8 @@ impl LaunchPlan {
         }
         let ServerLogin { address, account, password } =
             self.server_login.clone().context("there is no server to connect to")?;
-        let (blocks, recorder) =
-            (self.blocks.clone(), self.record.take().as_deref().map(Recorder::create).transpose()?);
+        let blocks = self.blocks.clone();
+        let recorder = self.record.take().as_deref().map(Recorder::create).transpose()?;
         let mut login = Login::new(&account, password, None)?;
         // A script cannot choose from a list, so it plays as a bot would unless a character is named.
         if self.script.is_none() || matches!(self.choice, CharacterChoice::Named(_)) {

@@ -31,7 +31,9 @@ pub(crate) fn take(arguments: Vec<OsString>) -> anyhow::Result<(Option<ThwargLog
     if !arguments.iter().filter_map(flag_of).any(|flag| flag != "-h") {
         return Ok((None, arguments));
     }
-    let (mut words, mut others, mut values) = (arguments.into_iter().peekable(), Vec::new(), HashMap::new());
+    let mut words = arguments.into_iter().peekable();
+    let mut others = Vec::new();
+    let mut values = HashMap::new();
     while let Some(word) = words.next() {
         let Some(flag) = flag_of(&word) else {
             others.push(word);

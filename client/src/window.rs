@@ -30,7 +30,9 @@ struct Window {
 impl Window {
     fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: anyhow::Result<()>) {
         self.app.save();
-        (self.app.play, self.screen, self.outcome) = (None, None, outcome);
+        self.app.play = None;
+        self.screen = None;
+        self.outcome = outcome;
         event_loop.exit();
     }
 }
@@ -63,10 +65,10 @@ impl ApplicationHandler for Window {
             (WindowEvent::Resized(size), _)
                 if app.options.size.is_none() && screen.is_plain_window() && size.width > 0 =>
             {
-                let (size, graphics) =
-                    (size.to_logical::<f32>(screen.window.scale_factor()), &mut app.settings.graphics);
-                (graphics.width, graphics.height) =
-                    (Bounded::clamped(size.width.round()), Bounded::clamped(size.height.round()));
+                let size = size.to_logical::<f32>(screen.window.scale_factor());
+                let graphics = &mut app.settings.graphics;
+                graphics.width = Bounded::clamped(size.width.round());
+                graphics.height = Bounded::clamped(size.height.round());
             }
             (
                 &WindowEvent::KeyboardInput {

@@ -36,7 +36,8 @@ fn last_line(command: &mut Command) -> String {
 fn look_at_landscape(folder: &Path) -> usize {
     let picture = image::open(folder.join("out.png")).unwrap().into_rgb8();
     assert_eq!(picture.dimensions(), (320, 180));
-    let ([red, green, blue], [dust, grass, water]) = (picture.get_pixel(250, 0).0, picture.get_pixel(20, 178).0);
+    let [red, green, blue] = picture.get_pixel(250, 0).0;
+    let [dust, grass, water] = picture.get_pixel(20, 178).0;
     assert!(blue > green && green > red && grass > dust && grass > water);
     assert_ne!(picture.get_pixel(160, 102), picture.get_pixel(130, 102), "the player's back is in the middle");
     picture.pixels().collect::<HashSet<_>>().len()
@@ -139,7 +140,8 @@ fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
         assert!(healthy.contains(line), "{healthy}");
     }
 
-    let (mut bytes, name) = (std::fs::read(&written[0]).unwrap(), b"\x06\0Meadow");
+    let mut bytes = std::fs::read(&written[0]).unwrap();
+    let name = b"\x06\0Meadow";
     let at = bytes.windows(name.len()).position(|window| window == name).unwrap();
     bytes[at + 1] = 0x7F;
     std::fs::write(&written[0], bytes).unwrap();

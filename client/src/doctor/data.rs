@@ -24,9 +24,11 @@ fn final_iteration(dat: DatKind) -> u32 {
 }
 
 pub(super) fn versions(dats: &Dats, are_the_players: bool) -> anyhow::Result<Finding> {
-    let (mut text, mut are_final) = (Vec::new(), true);
+    let mut text = Vec::new();
+    let mut are_final = true;
     for (dat, _) in dats.archives() {
-        let (own, last) = (dats.iteration(dat)?.total, final_iteration(dat));
+        let own = dats.iteration(dat)?.total;
+        let last = final_iteration(dat);
         text.push(if own == last { format!("{dat} {own}") } else { format!("{dat} {own} (retail ended on {last})") });
         are_final &= own == last;
     }
@@ -62,9 +64,10 @@ fn sample(dats: &Dats) -> anyhow::Result<Vec<LandblockId>> {
 }
 
 pub(super) fn land(blocks: &CollisionBlocks, gpu: Option<&Gpu>) -> anyhow::Result<Finding> {
-    let (assets, mut drawn) = (blocks.assets(), 0);
-    let (sample, renderer) =
-        (sample(assets.dats())?, |gpu| Renderer::new(gpu, assets.clone(), Renderer::IMAGE_FORMAT, Quality::FULL));
+    let assets = blocks.assets();
+    let mut drawn = 0;
+    let sample = sample(assets.dats())?;
+    let renderer = |gpu| Renderer::new(gpu, assets.clone(), Renderer::IMAGE_FORMAT, Quality::FULL);
     let mut renderer = gpu.map(renderer).transpose()?;
     for id in &sample {
         ensure!(blocks.get(*id).is_some(), with_examples(format!("landblock {id} cannot be built"), assets.problems()));
@@ -74,8 +77,8 @@ pub(super) fn land(blocks: &CollisionBlocks, gpu: Option<&Gpu>) -> anyhow::Resul
         drawn += usize::from(picture.is_some_and(|picture| picture.pixels().any(|pixel| *pixel != picture[(0, 0)])));
     }
     ensure!(!sample.is_empty(), "the cell dat has no landblock");
-    let (summary, problems) =
-        (format!("{} built, {drawn} drawn", counted(sample.len(), "landblock")), assets.problems());
+    let summary = format!("{} built, {drawn} drawn", counted(sample.len(), "landblock"));
+    let problems = assets.problems();
     ensure!(drawn > 0 || gpu.is_none(), summary);
     Ok(match problems.len() {
         0 => Finding::Passed(summary),

@@ -63,7 +63,8 @@ fn with_examples(summary: String, examples: impl IntoIterator<Item = String>) ->
 }
 
 pub(crate) fn run(options: Options) -> anyhow::Result<()> {
-    let (mut report, (store, settings)) = (Report::default(), SettingsStore::open(SettingsStore::default_path()));
+    let mut report = Report::default();
+    let (store, settings) = SettingsStore::open(SettingsStore::default_path());
     writeln!(std::io::stdout(), "acdream {}", cli::build())?;
     let summary = Finding::Passed(counted(settings.servers.len(), "saved server"));
     report.add("settings", store.error.map_or(Ok(summary), |error| Err(anyhow::anyhow!(error))))?;

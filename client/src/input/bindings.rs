@@ -31,7 +31,9 @@ impl Bindings {
 
     /// Takes the key from whatever had it.
     pub(crate) fn bind(&mut self, id: ActionId, chord: Chord) {
-        self.0.values_mut().for_each(|keys| keys.retain(|bound| *bound != chord));
+        for keys in self.0.values_mut() {
+            keys.retain(|bound| *bound != chord);
+        }
         let others = self.keys(id).into_iter().filter(|bound| *bound != chord);
         self.0.insert(id, others.chain([chord]).collect());
     }
@@ -53,7 +55,9 @@ mod tests {
     #[test]
     fn each_usual_key_does_its_own_action() {
         for id in ActionId::all() {
-            id.default_keys().iter().for_each(|key| assert_eq!(action(&Bindings::default(), key), Some(id.action())));
+            for key in id.default_keys().iter() {
+                assert_eq!(action(&Bindings::default(), key), Some(id.action()));
+            }
         }
     }
 
@@ -67,7 +71,8 @@ mod tests {
 
     #[test]
     fn a_key_that_is_given_away_leaves_its_old_action() {
-        let (mut bindings, id) = (Bindings::default(), |name: &str| ActionId::try_from(name.to_owned()).unwrap());
+        let mut bindings = Bindings::default();
+        let id = |name: &str| ActionId::try_from(name.to_owned()).unwrap();
         bindings.bind(id("back"), "S".parse().unwrap());
         assert_eq!((action(&bindings, "S"), bindings.keys(id("stop"))), (Some(Action::Hold(Hold::Back)), vec![]));
         bindings.bind(id("jump"), "X".parse().unwrap());

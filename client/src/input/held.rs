@@ -62,8 +62,8 @@ impl Keys {
     }
 
     pub(crate) fn controls(&self) -> Controls {
-        let (turn, turn_keys_sidestep) =
-            (self.axis(Hold::TurnRight, Hold::TurnLeft), self.holds(Hold::TurnKeysSidestep));
+        let turn = self.axis(Hold::TurnRight, Hold::TurnLeft);
+        let turn_keys_sidestep = self.holds(Hold::TurnKeysSidestep);
         Controls {
             forward: if self.is_autorunning { 1 } else { self.axis(Hold::Forward, Hold::Back) },
             sidestep: (self.axis(Hold::StepRight, Hold::StepLeft) + turn * i8::from(turn_keys_sidestep)).signum(),
@@ -73,7 +73,8 @@ impl Keys {
     }
 
     pub(crate) fn orbit(&self) -> Vec2 {
-        let (swing, tilt) = (self.axis(Hold::OrbitLeft, Hold::OrbitRight), self.axis(Hold::OrbitUp, Hold::OrbitDown));
+        let swing = self.axis(Hold::OrbitLeft, Hold::OrbitRight);
+        let tilt = self.axis(Hold::OrbitUp, Hold::OrbitDown);
         Vec2::new(swing.into(), tilt.into())
     }
 
@@ -90,7 +91,9 @@ mod tests {
 
     fn after(presses: &[KeyCode]) -> Keys {
         let mut keys = Keys::default();
-        presses.iter().for_each(|key| keys.press(*key, Bindings::default().action(keys.chord(*key))));
+        for key in presses.iter() {
+            keys.press(*key, Bindings::default().action(keys.chord(*key)));
+        }
         keys
     }
 

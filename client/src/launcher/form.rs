@@ -53,7 +53,8 @@ impl Form {
         was_kept: bool,
     ) -> anyhow::Result<(ServerLogin, bool)> {
         let server: ServerAddress = self.address.parse()?;
-        let (entry, is_typed) = (entry_name(&server, &self.account), !self.password.is_empty());
+        let entry = entry_name(&server, &self.account);
+        let is_typed = !self.password.is_empty();
         let password = match self.given_password() {
             Some(given) if !is_typed => given,
             None if !is_typed && was_kept => {
@@ -61,7 +62,8 @@ impl Form {
             }
             _ => self.password.clone().into(),
         };
-        let (credentials, address) = (Credentials::new(&self.account, password.clone())?, server.resolve()?);
+        let credentials = Credentials::new(&self.account, password.clone())?;
+        let address = server.resolve()?;
         match self.keeps_password {
             true if is_typed => passwords
                 .set(&entry, &self.password)

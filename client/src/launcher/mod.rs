@@ -99,7 +99,8 @@ impl Launcher {
     }
 
     fn log_in(&mut self, settings: &Settings) {
-        let (form, was_kept) = (self.form.clone(), self.form.is_in_keyring(settings));
+        let form = self.form.clone();
+        let was_kept = self.form.is_in_keyring(settings);
         self.spawn_task(move |passwords| {
             form.server_login(passwords, was_kept)
                 .map(|(server_login, is_kept)| TaskResult::ServerLogin(server_login, is_kept))

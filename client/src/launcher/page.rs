@@ -17,9 +17,12 @@ fn report(ui: &mut Ui, outcome: Result<&String, &String>) {
 
 impl Launcher {
     pub(crate) fn show(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<LaunchRequest> {
-        let (mut request, ctx) = (self.poll_task(settings), ui.ctx().clone());
+        let mut request = self.poll_task(settings);
+        let ctx = ui.ctx().clone();
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        dropped.into_iter().for_each(|path| self.take_path(&path, settings));
+        for path in dropped {
+            self.take_path(&path, settings);
+        }
         let is_entered = ctx.input(|input| input.key_pressed(Key::Enter))
             && ctx.memory(|memory| memory.focused().is_none())
             && self.task.is_none();
@@ -35,12 +38,15 @@ impl Launcher {
                 ui.separator();
                 ui.spacing_mut().item_spacing.x = 24.0;
                 ui.columns_const(|[left, right]| {
-                    (left.spacing_mut().item_spacing.x, right.spacing_mut().item_spacing.x) = (6.0, 6.0);
+                    left.spacing_mut().item_spacing.x = 6.0;
+                    right.spacing_mut().item_spacing.x = 6.0;
                     left.vertical(|ui| self.servers(ui, settings));
                     right.vertical(|ui| self.login(ui, settings, is_entered));
                 });
                 ui.spacing_mut().item_spacing.x = 6.0;
-                self.notice.iter().for_each(|notice| report(ui, notice.as_ref()));
+                for notice in &self.notice {
+                    report(ui, notice.as_ref());
+                }
                 ui.separator();
                 request = self.sandbox(ui, is_entered).or(request.take());
             });
@@ -72,7 +78,8 @@ impl Launcher {
 
     fn servers(&mut self, ui: &mut Ui, settings: &mut Settings) {
         widgets::section(ui, "Servers");
-        let (chosen, mut forgotten) = (self.form.server(), None);
+        let chosen = self.form.server();
+        let mut forgotten = None;
         let mut servers: Vec<_> = settings.servers.iter().collect();
         servers.sort_by_cached_key(|(_, server)| (server.accounts.is_empty(), server.name.to_lowercase()));
         widgets::scroll(ui, "servers", 152.0, |ui| {
@@ -99,7 +106,9 @@ impl Launcher {
                 }
             }
         });
-        forgotten.into_iter().for_each(|server| self.forget(settings, server, None));
+        for server in forgotten {
+            self.forget(settings, server, None);
+        }
         ui.horizontal(|ui| {
             let field = widgets::field(
                 ui,

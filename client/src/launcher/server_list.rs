@@ -54,7 +54,8 @@ fn parse(text: &str) -> anyhow::Result<(Vec<Listed>, Vec<String>)> {
     let items: Vec<Node> = document.descendants().filter(|node| is_called(node, "ServerItem")).collect();
     ensure!(!items.is_empty(), "it has no ServerItem, so it is not a list of servers");
     ensure!(items.len() <= MAX_SERVERS, "it has more than {MAX_SERVERS} servers");
-    let (mut servers, mut faults) = (Vec::new(), Vec::new());
+    let mut servers = Vec::new();
+    let mut faults = Vec::new();
     for item in items {
         match read(item) {
             Ok(server) => servers.push(server),
@@ -82,7 +83,8 @@ fn read(item: Node) -> anyhow::Result<Listed> {
     let about = [field("type"), field("status"), warning, field("description")].into_iter().flatten();
     let about: String = about.collect::<Vec<_>>().join(" · ").chars().take(LONGEST_DESCRIPTION).collect();
     let name = field("alias").or(field("name")).unwrap_or(address.to_string());
-    let (id, description) = (field("id").map(|id| id.to_lowercase()), Some(about).filter(|about| !about.is_empty()));
+    let id = field("id").map(|id| id.to_lowercase());
+    let description = Some(about).filter(|about| !about.is_empty());
     Ok((address, Server { name, id, description, accounts: Vec::new() }))
 }
 
@@ -115,7 +117,8 @@ mod tests {
     fn a_list_reads_the_same_however_it_was_saved() {
         let folder = tempfile::Builder::new().prefix("mes données ").tempdir().unwrap();
         let imported = |text: &str| {
-            let (path, mut settings) = (folder.path().join("Servers.XML"), Settings::default());
+            let path = folder.path().join("Servers.XML");
+            let mut settings = Settings::default();
             std::fs::write(&path, text).unwrap();
             (import(&path, &mut settings).unwrap(), settings)
         };

@@ -71,7 +71,8 @@ impl TestLauncher {
 
 #[test]
 fn a_first_run_takes_a_folder_and_a_login_and_the_next_needs_one_click() {
-    let (folder, passwords) = (tempfile::tempdir().unwrap(), Arc::new(FakeKeyring(Mutex::new(Some(HashMap::new())))));
+    let folder = tempfile::tempdir().unwrap();
+    let passwords = Arc::new(FakeKeyring(Mutex::new(Some(HashMap::new()))));
     let dats = folder.path().join("Asheron's Cäll");
     let written = SandboxFiles::usual().write_to(&dats).unwrap();
     let mut first = TestLauncher::new(&passwords, Settings::default(), None);

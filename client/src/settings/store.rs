@@ -44,7 +44,9 @@ impl SettingsStore {
     fn report(&mut self, outcome: anyhow::Result<()>) {
         let word = |error| format!("{}: {error:#}. Until that is mended, no setting is saved.", self.path.display());
         let error = outcome.err().map(word).map(|text| acdream_engine::wire::printable(&text));
-        error.iter().filter(|error| Some(*error) != self.error.as_ref()).for_each(|error| tracing::warn!("{error}"));
+        for error in error.iter().filter(|error| Some(*error) != self.error.as_ref()) {
+            tracing::warn!("{error}");
+        }
         self.error = error;
     }
 
@@ -56,7 +58,8 @@ impl SettingsStore {
         lock_file.lock()?;
         let (mut document, _) = read(&path)?;
         document.entry("version").or_insert(VERSION.into());
-        let (before, after) = (toml_edit::ser::to_document(&self.known)?, toml_edit::ser::to_document(settings)?);
+        let before = toml_edit::ser::to_document(&self.known)?;
+        let after = toml_edit::ser::to_document(settings)?;
         apply(before.as_table(), after.as_table(), document.as_table_mut());
         let text = document.to_string();
         anyhow::ensure!(text.len() as u64 <= MAX_FILE_BYTES, "it would be larger than {MAX_FILE_BYTES} bytes");
@@ -73,7 +76,9 @@ fn apply(before: &dyn TableLike, after: &dyn TableLike, file: &mut dyn TableLike
             let decor = file.get(key).and_then(Item::as_value).map(|old| old.decor().clone());
             let item = file.entry(key).or_insert(Item::None);
             *item = new.clone();
-            item.as_value_mut().into_iter().zip(decor).for_each(|(value, decor)| *value.decor_mut() = decor);
+            for (value, decor) in item.as_value_mut().into_iter().zip(decor) {
+                *value.decor_mut() = decor;
+            }
             continue;
         };
         if !file.contains_key(key) {
@@ -104,7 +109,9 @@ pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)>
     // Every name is in lower case, and a person may type it in any.
     let mut names = Vec::new();
     find_names(parse(&text)?.as_item(), &mut names);
-    names.into_iter().for_each(|span| text.get_mut(span).into_iter().for_each(str::make_ascii_lowercase));
+    for span in names {
+        text.get_mut(span).into_iter().for_each(str::make_ascii_lowercase);
+    }
 
     let document = parse(&text)?;
     if let Some((key, version)) = document.get_key_value("version") {

@@ -63,9 +63,10 @@ fn a_mistake_is_reported_by_its_line_and_the_file_is_left_alone() {
 #[test]
 fn a_save_keeps_comments_and_what_another_client_saved_meanwhile() {
     let (_folder, path) = file("version = 1\n\n[sound]\n# Mine\neffects = 10 # quiet\n");
-    let ((mut one, mut first), (mut other, mut second)) =
-        (SettingsStore::open(path.clone()), SettingsStore::open(path.clone()));
-    (first.sound.effects.0, second.mouse.invert) = (20, true);
+    let (mut one, mut first) = SettingsStore::open(path.clone());
+    let (mut other, mut second) = SettingsStore::open(path.clone());
+    first.sound.effects.0 = 20;
+    second.mouse.invert = true;
     one.save(&first);
     other.save(&second);
     let expected = "version = 1\n\n[sound]\n# Mine\neffects = 20 # quiet\n\n[mouse]\ninvert = true\n";

@@ -5,7 +5,8 @@ use crate::input::Action;
 use acdream_engine::game::{Command, InteractionKind};
 
 pub(super) fn perform(action: Action, context: &mut PanelContext<'_>, combat: &mut Combat) {
-    let (interactions, options) = (context.state.interactions, context.state.sheet.options());
+    let interactions = context.state.interactions;
+    let options = context.state.sheet.options();
     let command = match action {
         Action::Pose(posture) => Some(Command::Pose(posture)),
         Action::Gesture(gesture) => Some(Command::Gesture(gesture)),
@@ -28,5 +29,7 @@ pub(super) fn perform(action: Action, context: &mut PanelContext<'_>, combat: &m
         Action::LogOut => Some(Command::LeaveWorld),
         Action::Hold(_) | Action::Stop | Action::Autorun | Action::Chat => None,
     };
-    command.into_iter().for_each(|command| context.send(command));
+    for command in command {
+        context.send(command);
+    }
 }

@@ -24,7 +24,8 @@ impl ItemChecklist {
         note: impl Fn(&WeenieDescription) -> Option<String>,
         if_none: &str,
     ) -> Vec<&'a WorldObject> {
-        let (state, mut ticked) = (context.state, Vec::new());
+        let state = context.state;
+        let mut ticked = Vec::new();
         let is_loose = |item: &&WorldObject| {
             item.weenie.container_type() == ContainerType::NonContainer || state.contents(item.guid).next().is_none()
         };
@@ -35,7 +36,8 @@ impl ItemChecklist {
         }
         widgets::scroll(ui, "basket", 220.0, |ui| {
             for (item, note) in listed {
-                let (weenie, mut is_ticked) = (&item.weenie, self.0.contains(&item.guid));
+                let weenie = &item.weenie;
+                let mut is_ticked = self.0.contains(&item.guid);
                 ui.horizontal(|ui| {
                     let tile = context.tile(
                         ui,

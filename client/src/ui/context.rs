@@ -85,7 +85,9 @@ impl<'a> PanelContext<'a> {
     /// With no command, the button is greyed.
     pub(super) fn optional_button(&mut self, ui: &mut Ui, label: &str, command: Option<Command>) {
         let is_clicked = ui.add_enabled(command.is_some(), egui::Button::new(label)).clicked();
-        command.filter(|_| is_clicked).into_iter().for_each(|command| self.send(command));
+        for command in command.filter(|_| is_clicked) {
+            self.send(command);
+        }
     }
 
     /// For what cannot be undone: a button that asks first.
@@ -102,7 +104,8 @@ impl<'a> PanelContext<'a> {
     /// Panels that share a place take turns, until one is dragged elsewhere.
     pub(super) fn toggle(&mut self, panel: Panel) {
         let own = self.settings.layout.entry(panel).or_default();
-        let (is_open, place) = (!own.open, (default_place(panel), own.moved));
+        let is_open = !own.open;
+        let place = (default_place(panel), own.moved);
         for (other, placement) in &mut self.settings.layout {
             if *other == panel || is_open && (default_place(*other), placement.moved) == place {
                 placement.open = is_open && *other == panel;
@@ -124,7 +127,8 @@ impl<'a> PanelContext<'a> {
     }
 
     pub(super) fn place(&mut self, panel: Panel, contents: impl FnOnce(&mut Ui, &mut Self)) {
-        let (ctx, (anchor, offset)) = (self.ctx, default_place(panel));
+        let ctx = self.ctx;
+        let (anchor, offset) = default_place(panel);
         let [x, y] =
             self.settings.layout.get(&panel).map(|placement| placement.moved.map(f32::from)).unwrap_or_default();
         let dragged = self.ui_state.dragging.take_if(|drag| drag.0 == panel).map_or(Vec2::ZERO, |drag| drag.1);

@@ -56,11 +56,13 @@ impl PanelContext<'_> {
         icons: &[Icon],
         is_highlighted: bool,
     ) -> Response {
-        let (rect, response) = (response.rect, widgets::named(response, name));
+        let rect = response.rect;
+        let response = widgets::named(response, name);
         if !ui.is_rect_visible(rect) {
             return response;
         }
-        let (painter, textures) = (ui.painter(), icons.iter().filter_map(|icon| self.icon(*icon)).collect::<Vec<_>>());
+        let painter = ui.painter();
+        let textures = icons.iter().filter_map(|icon| self.icon(*icon)).collect::<Vec<_>>();
         let glow = if icons.is_empty() { 0.1 } else { 0.4 };
         painter.add(theme::gradient(rect, theme::WELL, theme::WELL.lerp_to_gamma(theme::BRASS, glow)));
         textures.iter().for_each(|texture| _ = painter.image(*texture, rect.shrink(2.0), WHOLE, Color32::WHITE));
@@ -82,9 +84,9 @@ impl PanelContext<'_> {
         painter.rect_stroke(rect, 0, edge, StrokeKind::Inside);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
             let above = self.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id));
-            textures.iter().for_each(|texture| {
+            for texture in textures.iter() {
                 _ = above.image(*texture, Rect::from_center_size(pointer, rect.size()), WHOLE, Color32::WHITE)
-            });
+            }
         }
         response
     }

@@ -26,7 +26,8 @@ pub(super) struct Keyboard {
 
 impl Keyboard {
     fn report(&mut self, requests: &mut Vec<UiRequest>) {
-        let (controls, is_charging) = (self.keys.controls(), self.keys.holds(Hold::Jump));
+        let controls = self.keys.controls();
+        let is_charging = self.keys.holds(Hold::Jump);
         if std::mem::replace(&mut self.controls, controls) != controls {
             self.repeat(requests);
         }
@@ -47,7 +48,9 @@ impl Keyboard {
     }
 
     pub(super) fn move_camera(&self, context: &mut PanelContext<'_>) {
-        let (seconds, orbit, zoom) = (context.ctx.input(|input| input.stable_dt), self.keys.orbit(), self.keys.zoom());
+        let seconds = context.ctx.input(|input| input.stable_dt);
+        let orbit = self.keys.orbit();
+        let zoom = self.keys.zoom();
         if orbit != glam::Vec2::ZERO {
             context.request(UiRequest::Look(orbit * ORBIT_DEGREES_PER_SECOND * seconds));
         }
@@ -71,13 +74,16 @@ impl Keyboard {
 impl Interface {
     /// Says whether egui should have the key.
     pub(crate) fn key(&mut self, ctx: &Context, settings: &mut Settings, key: KeyCode, is_down: bool) -> bool {
-        let (keyboard, is_typing) = (&mut self.keyboard, ctx.text_edit_focused());
+        let keyboard = &mut self.keyboard;
+        let is_typing = ctx.text_edit_focused();
         if is_down && keyboard.keys.is_down(key) {
             // A key that is held for a run repeats, and must not type when the chat box is clicked.
             return !keyboard.keys.is_acting(key);
         }
         let rebinding = keyboard.rebinding;
-        rebinding.into_iter().for_each(|id| keyboard.rebind(settings, id, key, is_down));
+        for id in rebinding {
+            keyboard.rebind(settings, id, key, is_down);
+        }
         let action = match settings.keys.action(keyboard.keys.chord(key)) {
             _ if !keyboard.is_in_world || rebinding.is_some() => None,
             Some(Action::Chat) if key == KeyCode::Tab && panels::Chat::has_focus(ctx) => Some(Action::Chat),

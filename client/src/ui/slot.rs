@@ -47,7 +47,8 @@ impl PanelContext<'_> {
     pub(super) fn item_tile(&mut self, ui: &mut Ui, item: &WorldObject, is_highlighted: bool) -> Response {
         let weenie = &item.weenie;
         // By its guid, so that an open menu stays with its item when others come and go.
-        let (id, (_, rect)) = (ui.unique_id().with(item.guid), ui.allocate_space(vec2(SIDE, SIDE)));
+        let id = ui.unique_id().with(item.guid);
+        let (_, rect) = ui.allocate_space(vec2(SIDE, SIDE));
         let square = ui.interact(rect, id, egui::Sense::CLICK | egui::Sense::DRAG);
         let tile = self.paint_tile(ui, square, &weenie.full_name(), &icons_of(weenie), is_highlighted);
         if weenie.count() > 1 {
@@ -90,11 +91,14 @@ impl PanelContext<'_> {
     }
 
     pub(super) fn accept_drop(&mut self, response: &Response, to: Destination) {
-        dropped_on(response).into_iter().for_each(|item| self.send(Command::put(item, to)));
+        for item in dropped_on(response) {
+            self.send(Command::put(item, to));
+        }
     }
 
     fn item_menu(&mut self, ui: &mut Ui, item: &WorldObject) {
-        let (state, guid) = (self.state, item.guid);
+        let state = self.state;
+        let guid = item.guid;
         self.command_button(ui, "Examine", Command::Examine(guid));
         if !state.owns(guid) {
             return self.command_button(ui, "Take", Command::stow(guid));

@@ -45,9 +45,11 @@ pub(crate) fn install(ctx: &Context) {
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.25;
         let spacing = &mut style.spacing;
-        (spacing.item_spacing, spacing.button_padding, spacing.interact_size.y) =
-            (vec2(6.0, 4.0), vec2(8.0, 2.0), 22.0);
-        (spacing.slider_width, spacing.tooltip_width) = (150.0, 280.0);
+        spacing.item_spacing = vec2(6.0, 4.0);
+        spacing.button_padding = vec2(8.0, 2.0);
+        spacing.interact_size.y = 22.0;
+        spacing.slider_width = 150.0;
+        spacing.tooltip_width = 280.0;
         spacing.scroll = egui::style::ScrollStyle::solid();
         let visuals = &mut style.visuals;
         let widgets = &mut visuals.widgets;
@@ -59,14 +61,22 @@ pub(crate) fn install(ctx: &Context) {
             (&mut widgets.open, [92, 69, 40], BRASS, GOLD),
         ] {
             let fill = Color32::from_rgb(red, green, blue);
-            (state.bg_fill, state.weak_bg_fill, state.corner_radius, state.expansion) = (fill, fill, 2.into(), 0.0);
-            (state.bg_stroke, state.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.3, color));
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.corner_radius = 2.into();
+            state.expansion = 0.0;
+            state.bg_stroke = Stroke::new(1.0, edge);
+            state.fg_stroke = Stroke::new(1.3, color);
         }
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (Color32::from_rgb(122, 86, 30), Stroke::new(1.0, Color32::WHITE));
-        (visuals.window_fill, visuals.window_stroke) = (LEATHER, Stroke::new(1.0, BRASS));
-        (visuals.window_corner_radius, visuals.menu_corner_radius) = (2.into(), 2.into());
-        (visuals.extreme_bg_color, visuals.weak_text_color, visuals.slider_trailing_fill) = (WELL, Some(FADED), true);
+        visuals.selection.bg_fill = Color32::from_rgb(122, 86, 30);
+        visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+        visuals.window_fill = LEATHER;
+        visuals.window_stroke = Stroke::new(1.0, BRASS);
+        visuals.window_corner_radius = 2.into();
+        visuals.menu_corner_radius = 2.into();
+        visuals.extreme_bg_color = WELL;
+        visuals.weak_text_color = Some(FADED);
+        visuals.slider_trailing_fill = true;
         visuals.text_cursor.stroke.color = GOLD;
     });
 }
@@ -99,7 +109,8 @@ pub(crate) fn gradient(rect: Rect, top: Color32, bottom: Color32) -> Shape {
 /// Text that can be read over anything.
 pub(crate) fn outlined(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32) {
     let galley = painter.layout(text.into(), font, Color32::PLACEHOLDER, painter.clip_rect().width());
-    let (corner, shade) = (anchor.anchor_size(at, galley.size()).min, Color32::from_black_alpha(color.a()));
+    let corner = anchor.anchor_size(at, galley.size()).min;
+    let shade = Color32::from_black_alpha(color.a());
     for offset in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
         painter.galley(corner + offset, galley.clone(), shade);
     }
@@ -108,14 +119,17 @@ pub(crate) fn outlined(painter: &Painter, at: Pos2, anchor: Align2, text: &str, 
 
 /// Hills at dusk under two moons, for the screens that have no world behind them.
 pub(crate) fn backdrop(ui: &Ui) {
-    let (screen, painter) = (ui.ctx().content_rect(), ui.painter());
+    let screen = ui.ctx().content_rect();
+    let painter = ui.painter();
     let at = |x: f32, y: f32| screen.lerp_inside(vec2(x, y));
-    let (night, dusk) = (Color32::from_rgb(10, 14, 38), Color32::from_rgb(186, 108, 66));
+    let night = Color32::from_rgb(10, 14, 38);
+    let dusk = Color32::from_rgb(186, 108, 66);
     let middle = Color32::from_rgb(58, 46, 84);
     painter.add(gradient(Rect::from_min_max(at(0.0, 0.0), at(1.0, 0.45)), night, middle));
     painter.add(gradient(Rect::from_min_max(at(0.0, 0.45), at(1.0, 0.85)), middle, dusk));
     for star in (1..140).map(|number| number as f32) {
-        let (x, y) = ((star * 0.618_034).fract(), (star * star * 0.137).fract() * 0.55);
+        let x = (star * 0.618_034).fract();
+        let y = (star * star * 0.137).fract() * 0.55;
         painter.circle_filled(at(x, y), 0.5 + (star * 0.37).fract(), PARCHMENT.gamma_multiply(0.8 - y * 1.4));
     }
     painter.circle_filled(at(0.87, 0.2), screen.height() * 0.06, Color32::from_rgb(226, 214, 186));
@@ -130,7 +144,9 @@ pub(crate) fn backdrop(ui: &Ui) {
                 ridge.colored_vertex(point, Color32::from_rgb(red, green, blue));
             }
         }
-        (0..256).for_each(|first| ridge.add_triangle(first, first + 1, first + 2));
+        for first in 0..256 {
+            ridge.add_triangle(first, first + 1, first + 2);
+        }
         painter.add(ridge);
     }
 }

@@ -70,14 +70,16 @@ pub(crate) fn scroll(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce
 
 pub(crate) fn tabs<'a, T: PartialEq>(ui: &mut Ui, current: &mut T, all: impl IntoIterator<Item = (T, &'a str)>) {
     ui.horizontal_wrapped(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 6.0;
         all.into_iter().for_each(|(tab, name)| _ = ui.selectable_value(current, tab, name));
     });
 }
 
 /// One of a list, as wide as there is room for.
 pub(crate) fn choice(ui: &mut Ui, is_chosen: bool, text: impl Into<WidgetText>, note: &str) -> Response {
-    let (text, size) = (text.into(), vec2(ui.available_width(), ui.spacing().interact_size.y));
+    let text = text.into();
+    let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
     let name = text.text().to_owned();
     let button = Button::selectable(is_chosen, text).right_text(RichText::new(note).small());
     ui.add(button.truncate().min_size(size)).accessible_name(name)
@@ -108,7 +110,8 @@ pub(crate) fn gauge(ui: &mut Ui, height: f32, fraction: f32, color: Color32, [le
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{left} {right}").trim()));
     let fraction = if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 1.0) };
-    let (painter, filled) = (ui.painter(), Rect::from_min_size(rect.min, vec2(rect.width() * fraction, height)));
+    let painter = ui.painter();
+    let filled = Rect::from_min_size(rect.min, vec2(rect.width() * fraction, height));
     painter.rect_filled(rect, 0, WELL);
     painter.add(theme::gradient(filled, color.lerp_to_gamma(Color32::WHITE, 0.12), color.lerp_to_gamma(WELL, 0.4)));
     painter.rect_stroke(rect, 0, Stroke::new(1.0, BRASS), StrokeKind::Inside);

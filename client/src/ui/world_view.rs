@@ -140,10 +140,8 @@ impl WorldOverlay {
             let age = ((now - began) / NUMBER_SECONDS) as f32;
             let (color, drift) = if number.is_taken { (theme::BAD, -1.0) } else { (theme::GOLD, 1.0) };
             if let Some(at) = view.project(context.ctx.content_rect(), &position, height) {
-                let (at, color) = (
-                    at + vec2(drift * (24.0 + 20.0 * age), -70.0 * age),
-                    color.gamma_multiply((3.0 - 3.0 * age).clamp(0.0, 1.0)),
-                );
+                let at = at + vec2(drift * (24.0 + 20.0 * age), -70.0 * age);
+                let color = color.gamma_multiply((3.0 - 3.0 * age).clamp(0.0, 1.0));
                 if !context.settings.interface.hide_damage {
                     theme::outlined(ui.painter(), at, Align2::CENTER_CENTER, &number.text, theme::bold(24.0), color);
                 }
@@ -153,7 +151,8 @@ impl WorldOverlay {
     }
 
     fn notices(&mut self, ui: &mut Ui, context: &PanelContext<'_>, snapshot: &Snapshot) {
-        let (now, screen) = (context.state.now.as_secs_f64(), context.ctx.content_rect());
+        let now = context.state.now.as_secs_f64();
+        let screen = context.ctx.content_rect();
         self.notice.take_if(|(_, since)| !(0.0..NOTICE_SECONDS).contains(&(now - *since.get_or_insert(now))));
         let text = match context.state.interactions.aiming {
             _ if snapshot.state().phase == Phase::InPortal => {
@@ -201,14 +200,16 @@ fn handle_clicks(context: &mut PanelContext<'_>, world: &Response, hovered: Opti
 }
 
 fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Option<Guid>) {
-    let (state, screen) = (context.state, context.ctx.content_rect());
+    let state = context.state;
+    let screen = context.ctx.content_rect();
     for object in view
         .render_snapshot
         .objects
         .iter()
         .filter(|object| object.is_drawn && object.guid != view.render_snapshot.player && object.holder.is_none())
     {
-        let (is_selected, height) = (state.interactions.selected == Some(object.guid), height_of(object));
+        let is_selected = state.interactions.selected == Some(object.guid);
+        let height = height_of(object);
         let is_named = is_selected
             || hovered == Some(object.guid)
             || object.is_creature && !context.settings.interface.hide_names && view.is_near_and_visible(object);
@@ -222,7 +223,8 @@ fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Opt
         if is_selected {
             let around = Rect::from_two_pos(feet, top).expand2(vec2((feet.y - top.y).abs().max(50.0) * 0.25, 4.0));
             for corner in [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM] {
-                let (at, inward) = (corner.pos_in_rect(&around), corner.to_sign() * -9.0);
+                let at = corner.pos_in_rect(&around);
+                let inward = corner.to_sign() * -9.0;
                 ui.painter()
                     .line(vec![at + vec2(inward.x, 0.0), at, at + vec2(0.0, inward.y)], Stroke::new(2.0, theme::GOLD));
             }

@@ -34,10 +34,14 @@ impl Allegiance {
 
 fn tree(ui: &mut Ui, context: &mut PanelContext<'_>, allegiance: &messages::Allegiance) {
     let me = context.state.player;
-    allegiance.monarch_data.iter().for_each(|monarch| widgets::labelled_value(ui, "Monarch", &monarch.name));
+    for monarch in &allegiance.monarch_data {
+        widgets::labelled_value(ui, "Monarch", &monarch.name);
+    }
     widgets::labelled_value(ui, "Members", widgets::format_number(allegiance.total_members));
     widgets::labelled_value(ui, "Your followers", widgets::format_number(allegiance.total_vassals));
-    allegiance.member(me).into_iter().for_each(|own| widgets::labelled_value(ui, "Your rank", own.rank.to_string()));
+    for own in allegiance.member(me) {
+        widgets::labelled_value(ui, "Your rank", own.rank.to_string());
+    }
     if let Some(patron) = allegiance.patron_of(me) {
         widgets::section(ui, "Patron");
         member(ui, context, patron);

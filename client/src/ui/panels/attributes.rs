@@ -6,7 +6,8 @@ use acdream_engine::game::{ATTRIBUTES, Command, Trait, VITALS};
 use egui::{Button, RichText, Ui};
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
-    let (state, sheet) = (context.state, context.state.sheet);
+    let state = context.state;
+    let sheet = context.state.sheet;
     context.page(Panel::Attributes, &state.name(state.player), super::SIDE_WIDTH, |ui, context| {
         let (gained, needed) = sheet.progress(state.tables).unwrap_or((1, 1));
         let words = [
@@ -17,9 +18,13 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         widgets::labelled_value(ui, "Total experience", widgets::format_number(sheet.total_experience()));
         widgets::labelled_value(ui, "Unspent experience", widgets::format_number(sheet.unspent_experience()));
         ui.separator();
-        ATTRIBUTES.iter().for_each(|(attribute, name)| raise_row(ui, context, name, Trait::Attribute(*attribute)));
+        for (attribute, name) in ATTRIBUTES.iter() {
+            raise_row(ui, context, name, Trait::Attribute(*attribute));
+        }
         ui.separator();
-        VITALS.iter().for_each(|(vital, name)| raise_row(ui, context, name, Trait::Vital(*vital)));
+        for (vital, name) in VITALS.iter() {
+            raise_row(ui, context, name, Trait::Vital(*vital));
+        }
     });
 }
 
@@ -29,7 +34,8 @@ pub(super) fn value(ui: &mut Ui, context: &PanelContext<'_>, of: Trait) {
 }
 
 pub(super) fn raise_row(ui: &mut Ui, context: &mut PanelContext<'_>, name: &str, what: Trait) {
-    let (sheet, tables) = (context.state.sheet, context.state.tables);
+    let sheet = context.state.sheet;
+    let tables = context.state.tables;
     widgets::row(ui, name, |ui| {
         for ranks in [10, 1] {
             let cost = sheet.cost_to_raise(tables, what, ranks);

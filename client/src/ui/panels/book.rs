@@ -32,11 +32,14 @@ impl Book {
     }
 
     fn save(&mut self, context: &mut PanelContext<'_>) {
-        self.draft.take().into_iter().for_each(|text| context.send(Command::Book(BookStep::Write(self.page, text))));
+        for text in self.draft.take() {
+            context.send(Command::Book(BookStep::Write(self.page, text)));
+        }
     }
 
     fn pages(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, book: &messages::Book) {
-        let (pages, longest) = (&book.page_data.pages, book.page_data.max_num_chars_per_page as usize);
+        let pages = &book.page_data.pages;
+        let longest = book.page_data.max_num_chars_per_page as usize;
         self.page = self.page.min(pages.len().saturating_sub(1));
         let written = pages.get(self.page).and_then(|page| page.page_text.clone());
         widgets::scroll(ui, "page", 230.0, |ui| {
@@ -63,8 +66,8 @@ impl Book {
                     context.send(Command::Book(BookStep::TurnTo(to)));
                 }
             };
-            let (next, previous) =
-                (Some(page_number + 1).filter(|next| *next < pages.len()), page_number.checked_sub(1));
+            let next = Some(page_number + 1).filter(|next| *next < pages.len());
+            let previous = page_number.checked_sub(1);
             turn(ui, "▶", "Next page", next);
             ui.label(place);
             turn(ui, "◀", "Previous page", previous);

@@ -81,7 +81,8 @@ impl Chat {
         }
         self.size = grip.dragged().then(|| self.size.unwrap_or(size) + grip.drag_delta() * vec2(1.0, -1.0));
         if let (Some(size), interface) = (self.size, &mut context.settings.interface) {
-            (interface.chat_width, interface.chat_height) = (Bounded::clamped(size.x), Bounded::clamped(size.y));
+            interface.chat_width = Bounded::clamped(size.x);
+            interface.chat_height = Bounded::clamped(size.y);
         }
     }
 
@@ -108,9 +109,9 @@ impl Chat {
             .height(400.0)
             .selected_text(format!("{:?}", self.audience));
         let list = |ui: &mut Ui| {
-            Audience::SPOKEN_TO.iter().for_each(|(audience, _)| {
+            for (audience, _) in Audience::SPOKEN_TO.iter() {
                 _ = ui.selectable_value(&mut self.audience, *audience, format!("{audience:?}"))
-            })
+            }
         };
         channels.show_ui(ui, list).response.accessible_name("Speak to");
         let hint = if Self::has_focus(context.ctx) {

@@ -41,9 +41,13 @@ impl Combat {
         match (action, Self::is_casting(state)) {
             (CombatAction::Toggle, _) => return Some(state.toggle_combat_mode()),
             (CombatAction::Less, true) => {
-                (self.bar, self.selected_slot) = ((self.bar + SPELL_BARS - 1) % SPELL_BARS, 0)
+                self.bar = (self.bar + SPELL_BARS - 1) % SPELL_BARS;
+                self.selected_slot = 0;
             }
-            (CombatAction::More, true) => (self.bar, self.selected_slot) = ((self.bar + 1) % SPELL_BARS, 0),
+            (CombatAction::More, true) => {
+                self.bar = (self.bar + 1) % SPELL_BARS;
+                self.selected_slot = 0;
+            }
             (CombatAction::Low, true) => self.selected_slot = (self.selected_slot + spells - 1) % spells,
             (CombatAction::High, true) => self.selected_slot = (self.selected_slot + 1) % spells,
             (CombatAction::Middle, true) => return self.cast_slot(self.selected_slot as u32, state),
@@ -65,9 +69,10 @@ impl Combat {
     }
 
     fn blows(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let (state, before) = (context.state, (self.blow.power * 100.0).round() as u32);
-        let (name, mut percent) =
-            (if state.combat_mode() == CombatMode::Missile { "Accuracy" } else { "Power" }, before);
+        let state = context.state;
+        let before = (self.blow.power * 100.0).round() as u32;
+        let name = if state.combat_mode() == CombatMode::Missile { "Accuracy" } else { "Power" };
+        let mut percent = before;
         ui.spacing_mut().slider_width = 240.0;
         widgets::slider(ui, name, &mut percent, 0..=100, "%");
         self.blow.power = percent as f32 / 100.0;
@@ -80,14 +85,17 @@ impl Combat {
                     .add(Button::new(name).selected(self.blow.height == height).min_size(egui::vec2(74.0, 24.0)))
                     .clicked()
                 {
-                    self.strike(height, state).into_iter().for_each(|command| context.send(command));
+                    for command in self.strike(height, state) {
+                        context.send(command);
+                    }
                 }
             }
         });
     }
 
     fn spell_bars(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let (state, bar) = (context.state, self.bar);
+        let state = context.state;
+        let bar = self.bar;
         let spells: Vec<SpellId> = state.sheet.options().spell_bar(bar).collect();
         let chosen = spells.get(self.selected_slot).copied();
         widgets::row(
@@ -99,7 +107,9 @@ impl Combat {
         );
         widgets::scroll(ui, "bar", 2.0 * slot::SIDE + slot::GAP, |ui| {
             slot::grid(ui, |ui| {
-                spells.iter().enumerate().for_each(|(index, spell)| self.spell(ui, context, index, *spell));
+                for (index, spell) in spells.iter().enumerate() {
+                    self.spell(ui, context, index, *spell);
+                }
                 (spells.len()..10).for_each(|_| _ = context.empty_slot(ui, "Empty spell slot"));
             });
         });
@@ -110,7 +120,8 @@ impl Combat {
     }
 
     fn spell(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, index: usize, spell: SpellId) {
-        let (state, name) = (context.state, context.state.tables.spell_name(spell));
+        let state = context.state;
+        let name = context.state.tables.spell_name(spell);
         let icon = state.tables.spell(spell).map(|spell| spell.icon).unwrap_or_default();
         let tile = context
             .tile(ui, slot::SIDE, &format!("{name} in the bar"), &[icon], index == self.selected_slot)

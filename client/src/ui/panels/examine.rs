@@ -17,14 +17,17 @@ impl Examine {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let state = context.state;
         let Some(appraisal) = &state.interactions.appraisal else { return self.draft = None };
-        let (guid, found) = (appraisal.object_id, Examination::of(appraisal, state.tables));
+        let guid = appraisal.object_id;
+        let found = Examination::of(appraisal, state.tables);
         let Some(weenie) = state.weenie(guid) else { return };
         let is_closed = context.window(Panel::Examine, &weenie.full_name(), 300.0, |ui, context| {
             widgets::scroll(ui, "findings", 330.0, |ui| {
                 ui.horizontal_top(|ui| {
                     context.tile(ui, 48.0, "What is examined", &slot::icons_of(weenie), false);
                     ui.vertical(|ui| {
-                        found.facts.iter().for_each(|(name, value)| widgets::labelled_value(ui, name, value))
+                        for (name, value) in &found.facts {
+                            widgets::labelled_value(ui, name, value);
+                        }
                     });
                 });
                 if !found.spells.is_empty() {

@@ -38,12 +38,15 @@ impl Fellowship {
 }
 
 fn members(ui: &mut Ui, context: &mut PanelContext<'_>, fellowship: &messages::Fellowship) {
-    let (state, step) = (context.state, Command::Fellowship);
+    let state = context.state;
+    let step = Command::Fellowship;
     let is_leader = fellowship.leader_id == state.player;
     let mut fellows: Vec<_> = fellowship.members.iter().collect();
     fellows.sort_by_key(|(id, fellow)| (*id != fellowship.leader_id, &fellow.name));
     widgets::scroll(ui, "fellows", 290.0, |ui| {
-        fellows.into_iter().for_each(|(id, member)| fellow(ui, context, *id, member, fellowship.leader_id))
+        for (id, member) in fellows {
+            fellow(ui, context, *id, member, fellowship.leader_id);
+        }
     });
     ui.separator();
     widgets::hint(ui, if fellowship.share_xp { "Experience is shared." } else { "Experience is not shared." });

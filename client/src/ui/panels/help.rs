@@ -40,7 +40,9 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
             });
         }
         widgets::section(ui, "Mouse");
-        MOUSE.into_iter().for_each(|(purpose, how)| widgets::labelled_value(ui, purpose, how));
+        for (purpose, how) in MOUSE {
+            widgets::labelled_value(ui, purpose, how);
+        }
         ui.separator();
         widgets::hint(ui, "The options list every key. In chat, /help lists the commands.");
     });

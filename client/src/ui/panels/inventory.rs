@@ -99,7 +99,8 @@ fn paper_doll(ui: &mut Ui, context: &mut PanelContext<'_>) {
         let tile = match context.state.worn_in(slots) {
             Some(item) => context.item(ui, item),
             None => {
-                let (tile, font) = (context.empty_slot(ui, name), egui::FontId::proportional(9.5));
+                let tile = context.empty_slot(ui, name);
+                let font = egui::FontId::proportional(9.5);
                 let words: Vec<&str> = name.split(' ').collect();
                 for (line, word) in words.iter().enumerate() {
                     let at = tile.rect.center() + vec2(0.0, 10.0 * line as f32 - 5.0 * (words.len() - 1) as f32);

@@ -60,20 +60,20 @@ impl Map {
             );
         };
         let (rect, view) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), Sense::DRAG);
-        let (size, wheel) = (
-            texture.resolution_vec2(),
-            if view.hovered() { ui.input(|input| input.smooth_scroll_delta().y) } else { 0.0 },
-        );
+        let size = texture.resolution_vec2();
+        let wheel = if view.hovered() { ui.input(|input| input.smooth_scroll_delta().y) } else { 0.0 };
         let fit = rect.width() / size.max_elem();
         self.zoom = (self.zoom + wheel / 120.0).clamp(0.0, (MAX_SCALE / fit).log2().max(0.0));
-        let (scale, is_outdoors) = (fit * self.zoom.exp2(), !here.cell.is_indoors());
+        let scale = fit * self.zoom.exp2();
+        let is_outdoors = !here.cell.is_indoors();
         let me = Vec2::from(world_map.point_of(here).to_array()).clamp(Vec2::ZERO, size);
         let edge = (rect.size() / 2.0 / scale).min(size / 2.0);
         let centre = (me + self.pan - view.drag_delta() / scale).clamp(edge, size - edge);
         if view.dragged() {
             self.pan = centre - me;
         }
-        let (painter, corner) = (ui.painter_at(rect), rect.center() - centre * scale);
+        let painter = ui.painter_at(rect);
+        let corner = rect.center() - centre * scale;
         painter.rect_filled(rect, 0, theme::WELL);
         painter.image(texture.id(), Rect::from_min_size(corner, size * scale), icons::WHOLE, Color32::WHITE);
         if is_outdoors {

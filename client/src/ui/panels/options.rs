@@ -69,7 +69,9 @@ fn interface(ui: &mut Ui, Settings { interface, mouse, layout, .. }: &mut Settin
     widgets::inverted_checkbox(ui, &mut interface.hide_names, "Names over heads");
     widgets::inverted_checkbox(ui, &mut interface.hide_damage, "Damage numbers");
     if ui.button("Put the panels back").clicked() {
-        layout.values_mut().for_each(|placement| placement.moved = [0, 0]);
+        for placement in layout.values_mut() {
+            placement.moved = [0, 0];
+        }
         (interface.chat_width, interface.chat_height) = Default::default();
     }
     widgets::section(ui, "Mouse look");

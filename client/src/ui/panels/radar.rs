@@ -30,12 +30,14 @@ pub(in crate::ui) fn blip_color(blip: RadarColor) -> Color32 {
 }
 
 pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
-    let (state, is_indoors) = (context.state, here.cell.is_indoors());
+    let state = context.state;
+    let is_indoors = here.cell.is_indoors();
     let range = RADAR_RANGE * if is_indoors { INDOOR_RANGE_FACTOR } else { 1.0 };
     context.place(Panel::Radar, |ui, context| {
         let (rect, dial) = ui.allocate_exact_size(Vec2::splat(2.0 * RADIUS + 16.0), Sense::CLICK);
-        let (painter, centre, turn) =
-            (ui.painter(), rect.center(), Rot2::from_angle(-here.frame.heading().to_radians()));
+        let painter = ui.painter();
+        let centre = rect.center();
+        let turn = Rot2::from_angle(-here.frame.heading().to_radians());
         painter.circle(centre, RADIUS + 2.0, theme::WELL.gamma_multiply(0.88), Stroke::new(3.0, theme::BRASS));
         painter.circle_stroke(centre, RADIUS / 2.0, Stroke::new(1.0, theme::BRASS.gamma_multiply(0.4)));
         painter.line(

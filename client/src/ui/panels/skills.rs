@@ -9,7 +9,8 @@ use acdream_engine::net::messages::SkillAdvancementClass;
 use egui::Ui;
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
-    let (sheet, tables) = (context.state.sheet, context.state.tables);
+    let sheet = context.state.sheet;
+    let tables = context.state.tables;
     context.page(Panel::Skills, "Skills", super::SIDE_WIDTH, |ui, context| {
         widgets::labelled_value(ui, "Unspent experience", widgets::format_number(sheet.unspent_experience()));
         widgets::labelled_value(ui, "Skill credits", sheet.skill_credits().to_string());

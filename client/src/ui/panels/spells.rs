@@ -55,7 +55,8 @@ impl Spells {
     }
 
     fn list(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let (state, search) = (context.state, self.search.trim().to_lowercase());
+        let state = context.state;
+        let search = self.search.trim().to_lowercase();
         let known = state.sheet.spells().iter().filter_map(|id| Some((*id, state.tables.spell(*id)?)));
         let is_wanted = |spell: &Spell| {
             [Tab::All, Tab::School(spell.school)].contains(&self.tab)
@@ -119,7 +120,8 @@ fn describe(ui: &mut Ui, context: &mut PanelContext<'_>, id: SpellId, spell: &Sp
 }
 
 fn active_enchantments(ui: &mut Ui, context: &mut PanelContext<'_>) {
-    let (state, enchantments) = (context.state, vitals::by_urgency(context));
+    let state = context.state;
+    let enchantments = vitals::by_urgency(context);
     if enchantments.is_empty() {
         widgets::hint(ui, "No spell is on you.");
     }

@@ -21,7 +21,9 @@ impl Split {
             .and_then(|guid| state.object(guid))
             .filter(|stack| stack.weenie.count() > 1);
         let Some(stack) = stack else { return *self = Self::default() };
-        let (item, count, mut chosen) = (stack.guid, stack.weenie.count(), None);
+        let item = stack.guid;
+        let count = stack.weenie.count();
+        let mut chosen = None;
         if self.stack != item {
             *self = Self { stack: item, amount: count / 2 };
         }
@@ -37,7 +39,9 @@ impl Split {
                 }
             });
         });
-        chosen.into_iter().for_each(|to| context.send(Command::Transfer { item, amount: Some(self.amount), to }));
+        for to in chosen {
+            context.send(Command::Transfer { item, amount: Some(self.amount), to });
+        }
         context.ui_state.splitting = Some(item).filter(|_| !is_closed && chosen.is_none());
     }
 }

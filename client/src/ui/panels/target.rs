@@ -27,7 +27,8 @@ pub(super) fn show(context: &mut PanelContext<'_>, blow: Blow) {
 }
 
 fn default_action_button(ui: &mut Ui, context: &mut PanelContext<'_>, object: &WorldObject, blow: Blow) {
-    let (state, guid) = (context.state, object.guid);
+    let state = context.state;
+    let guid = object.guid;
     match Kind::of(&object.weenie) {
         _ if guid == state.player => {}
         Kind::Player => _ = ui.menu_button("Ask…", |ui| player_menu(ui, context, object, blow)),
@@ -40,7 +41,8 @@ fn default_action_button(ui: &mut Ui, context: &mut PanelContext<'_>, object: &W
 }
 
 fn player_menu(ui: &mut Ui, context: &mut PanelContext<'_>, player: &WorldObject, blow: Blow) {
-    let (guid, name) = (player.guid, &player.weenie.name);
+    let guid = player.guid;
+    let name = &player.weenie.name;
     context.command_button(ui, "To trade", Command::Trade(TradeStep::Open(guid)));
     let recruit = Command::Fellowship(FellowshipStep::Recruit(guid));
     context.optional_button(

@@ -30,7 +30,9 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         let is_used = |slot: u32| state.sheet.options().shortcut(slot).is_some_and(|guid| state.owns(guid));
         let has_more = (0..COLUMNS).all(is_used) || (COLUMNS..SHORTCUTS).any(is_used);
         slot::grid(ui, |ui| {
-            (0..if has_more { SHORTCUTS } else { COLUMNS }).for_each(|slot| shortcut(ui, context, slot))
+            for slot in 0..if has_more { SHORTCUTS } else { COLUMNS } {
+                shortcut(ui, context, slot);
+            }
         });
         slot::grid(ui, |ui| {
             let is_fighting = state.combat_mode() != CombatMode::NonCombat;

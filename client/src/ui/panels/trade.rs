@@ -20,16 +20,16 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
             side(ui, context, "You offer", &trade.ours);
             widgets::hint(ui, "Drag items here from your packs. Any change takes both acceptances back.");
             widgets::row(ui, "", |ui| {
-                match trade.ours.is_accepted {
-                    true => context.command_button(ui, "Take it back", Command::Trade(TradeStep::Decline)),
-                    false => context.command_button(ui, "Accept", Command::Trade(TradeStep::Accept)),
+                if trade.ours.is_accepted {
+                    context.command_button(ui, "Take it back", Command::Trade(TradeStep::Decline))
+                } else {
+                    context.command_button(ui, "Accept", Command::Trade(TradeStep::Accept))
                 }
                 context.command_button(ui, "Clear", Command::Trade(TradeStep::Reset));
             });
-            slot::dropped_in(ui)
-                .filter(|item| state.owns(*item))
-                .into_iter()
-                .for_each(|item| context.send(Command::Trade(TradeStep::Offer(item))));
+            for item in slot::dropped_in(ui).filter(|item| state.owns(*item)) {
+                context.send(Command::Trade(TradeStep::Offer(item)));
+            }
         },
     );
     if is_closed {

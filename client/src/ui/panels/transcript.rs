@@ -52,7 +52,9 @@ fn clear_selection(ctx: &egui::Context) {
 impl Entry {
     /// Gives the speaker's name if it was clicked.
     fn show(&mut self, ui: &mut Ui) -> Option<String> {
-        let (parts, color, mut job) = (self.line.parts(), color(&self.line), LayoutJob::default());
+        let parts = self.line.parts();
+        let color = color(&self.line);
+        let mut job = LayoutJob::default();
         for (place, text) in parts.iter().enumerate() {
             let is_a_link = place == 1 && self.line.player().is_some();
             let underline = if is_a_link { Stroke::new(1.0, color.gamma_multiply(0.5)) } else { Stroke::NONE };
@@ -99,7 +101,8 @@ impl Transcript {
 
     /// Gives the name of a player that was clicked.
     pub(super) fn show(&mut self, ui: &mut Ui, tab: Option<Topic>, height: f32) -> Option<String> {
-        let (has_selection, mut clicked) = (ui.ctx().plugin::<LabelSelectionState>().lock().has_selection(), None);
+        let has_selection = ui.ctx().plugin::<LabelSelectionState>().lock().has_selection();
+        let mut clicked = None;
         let area = ScrollArea::vertical().id_salt(format!("{tab:?}")).max_height(height).min_scrolled_height(height);
         let area = area.auto_shrink(false).scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible);
         let is_catching_up = std::mem::replace(&mut self.is_behind, has_selection) && !has_selection;

@@ -43,10 +43,11 @@ impl Vendor {
 
     fn buy(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, shop: &VendorInfo) {
         widgets::scroll(ui, "wares", 220.0, |ui| {
-            (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (28.0, 2.0);
+            ui.spacing_mut().interact_size.y = 28.0;
+            ui.spacing_mut().item_spacing.y = 2.0;
             for ware in &shop.items {
-                let (weenie, price) =
-                    (&ware.weenie_description, widgets::format_number(shop.price(&ware.weenie_description, 1)));
+                let weenie = &ware.weenie_description;
+                let price = widgets::format_number(shop.price(&ware.weenie_description, 1));
                 ui.horizontal(|ui| {
                     let tile = context.tile(
                         ui,
@@ -58,7 +59,8 @@ impl Vendor {
                     let row =
                         tile | widgets::choice(ui, self.chosen == Some(ware.object_id), weenie.full_name(), &price);
                     if row.clicked() {
-                        (self.chosen, self.amount) = (Some(ware.object_id), 1);
+                        self.chosen = Some(ware.object_id);
+                        self.amount = 1;
                     } else if row.secondary_clicked() {
                         context.send(Command::Examine(ware.object_id));
                     }

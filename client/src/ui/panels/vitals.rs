@@ -11,11 +11,13 @@ const WIDTH: f32 = 236.0;
 const MAX_ICONS: usize = 10;
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
-    let (state, sheet) = (context.state, context.state.sheet);
+    let state = context.state;
+    let sheet = context.state.sheet;
     context.untitled_panel(Panel::Vitals, WIDTH, |ui, context| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for ((vital, name), color) in VITALS.into_iter().zip(theme::VITALS) {
-            let (now, most) = (sheet.vital(vital), sheet.max_vital(vital));
+            let now = sheet.vital(vital);
+            let most = sheet.max_vital(vital);
             widgets::gauge(ui, 17.0, now as f32 / most as f32, color, [name, &format!("{now} / {most}")]);
         }
         let bars = widgets::named(ui.interact(ui.min_rect(), ui.auto_id_with("bars"), Sense::CLICK), "Yourself");
@@ -48,9 +50,8 @@ pub(super) fn icon(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveE
     context.tile(ui, 21.0, &format!("Under {}", spell.name), &[spell.icon], false).on_hover_ui(|ui| {
         ui.colored_label(theme::GOLD, &spell.name);
         ui.label(&spell.description);
-        active
-            .seconds_left(state.now)
-            .into_iter()
-            .for_each(|seconds| widgets::hint(ui, widgets::format_duration(seconds) + " left"));
+        for seconds in active.seconds_left(state.now) {
+            widgets::hint(ui, widgets::format_duration(seconds) + " left");
+        }
     });
 }

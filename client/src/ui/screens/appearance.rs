@@ -33,7 +33,8 @@ fn tint(ui: &mut Ui, name: &str, tint: &mut Tint, colors: usize) {
 }
 
 pub(super) fn face(ui: &mut Ui, draft: &mut Draft) {
-    let (gender, mut face) = (&draft.gender().1, draft.features);
+    let gender = &draft.gender().1;
+    let mut face = draft.features;
     shade(ui, "Skin", &mut face.skin_shade);
     stepper(ui, "Hair", &mut face.hair_style, gender.hair_styles.len(), None);
     tint(ui, "Hair", &mut face.hair, gender.hair_colors.len());
@@ -46,9 +47,11 @@ pub(super) fn face(ui: &mut Ui, draft: &mut Draft) {
 
 pub(super) fn clothes(ui: &mut Ui, draft: &mut Draft) {
     for (place, name) in ["Headgear", "Shirt", "Trousers", "Footwear"].into_iter().enumerate() {
-        let (styles, mut garment) = (draft.garment_styles()[place], draft.features.garments[place]);
+        let styles = draft.garment_styles()[place];
+        let mut garment = draft.features.garments[place];
         // Headgear has one more choice, after its styles, which is none.
-        let (mut style, count) = (garment.style.unwrap_or(styles.len()), styles.len() + usize::from(place == 0));
+        let mut style = garment.style.unwrap_or(styles.len());
+        let count = styles.len() + usize::from(place == 0);
         let label = styles.get(style).map_or("None", |gear| &gear.name);
         stepper(ui, name, &mut style, count, Some(label));
         garment.style = Some(style).filter(|style| *style < styles.len());

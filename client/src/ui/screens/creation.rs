@@ -180,7 +180,8 @@ fn skills(ui: &mut Ui, draft: &mut Draft) {
                 (SkillAdvancementClass::Trained, "Train"),
                 (SkillAdvancementClass::Untrained, "None"),
             ] {
-                let (cost, is_chosen) = (draft.cost(*skill, training), draft.training(*skill) == training);
+                let cost = draft.cost(*skill, training);
+                let is_chosen = draft.training(*skill) == training;
                 let has_price =
                     training != SkillAdvancementClass::Untrained && cost <= draft.heritage().1.skill_credits.into();
                 let label = if has_price { format!("{word} {cost}") } else { word.into() };

@@ -67,7 +67,9 @@ impl Lobby {
         let playable =
             chosen.filter(|character| character.seconds_greyed_out == 0).map(|character| character.character_id);
         is_entering |= widgets::main_button(ui, "Enter the world", playable.is_some());
-        playable.filter(|_| is_entering).into_iter().for_each(|guid| context.send(Command::EnterWorld(guid)));
+        for guid in playable.filter(|_| is_entering) {
+            context.send(Command::EnterWorld(guid));
+        }
         widgets::row(ui, "", |ui| {
             context.command_button(ui, "Leave", Command::LogOut);
             match chosen {

@@ -126,7 +126,8 @@ fn an_evening_from_a_new_character_to_finding_it_all_kept() {
     client.wait(2.0);
     let window = client.window();
     assert_eq!(window.world.players[0].game.phase(), Phase::Over);
-    (window.player, window.interface) = (window.world.connect("ash", "secret"), Interface::default());
+    window.player = window.world.connect("ash", "secret");
+    window.interface = Interface::default();
     client.click("Ash the Younger");
     client.click("Enter the world");
     client.wait_for_text("Raise Run by 1");

@@ -18,11 +18,15 @@ fn is_moving(client: &mut TestClient) -> bool {
 fn ctrl_v_pastes_and_does_nothing_else() {
     let client = &mut TestClient::new();
     let autorun = crate::input::ActionId::try_from("autorun".to_owned()).unwrap();
-    ["V", "Ctrl+V"].iter().for_each(|chord| client.window().settings.keys.bind(autorun, chord.parse().unwrap()));
+    for chord in ["V", "Ctrl+V"].iter() {
+        client.window().settings.keys.bind(autorun, chord.parse().unwrap());
+    }
     client.press(&[Enter]);
     client.hold(ControlLeft, true);
     client.key(KeyV, true, vec![egui::Event::Paste("42.1N, 33.6E".into())]);
-    [KeyV, ControlLeft].into_iter().for_each(|key| client.hold(key, false));
+    for key in [KeyV, ControlLeft] {
+        client.hold(key, false);
+    }
     assert!(!is_moving(client));
     assert_eq!(draft(client), "42.1N, 33.6E");
 }
@@ -31,11 +35,13 @@ fn ctrl_v_pastes_and_does_nothing_else() {
 fn typing_in_chat_moves_nobody() {
     let client = &mut TestClient::new();
     // With no frame between, as on a slow machine.
-    [(Enter, true), (Enter, false), (KeyW, true), (KeyQ, true)]
-        .into_iter()
-        .for_each(|(key, is_down)| client.hold(key, is_down));
+    for (key, is_down) in [(Enter, true), (Enter, false), (KeyW, true), (KeyQ, true)] {
+        client.hold(key, is_down);
+    }
     assert!(!is_moving(client));
-    [KeyW, KeyQ].into_iter().for_each(|key| client.hold(key, false));
+    for key in [KeyW, KeyQ] {
+        client.hold(key, false);
+    }
     client.press(&[Enter]);
     client.wait_for_text("\"wq\"");
     client.hold(KeyW, true);
@@ -63,9 +69,9 @@ fn clicking_chat_does_not_stop_a_run_and_the_held_key_types_nothing() {
 fn a_selection_stays_on_its_text_as_lines_arrive() {
     let client = &mut TestClient::new();
     let receive_lines = |client: &mut TestClient, lines: std::ops::Range<u32>| {
-        lines.for_each(|number| {
+        for number in lines {
             client.window().interface.handle_event(&Event::Chat(ChatLine::notice(format!("Line {number}"))))
-        });
+        }
         client.wait(0.2);
     };
     receive_lines(client, 0..1200);
@@ -87,7 +93,9 @@ fn a_selection_stays_on_its_text_as_lines_arrive() {
 #[test]
 fn losing_focus_releases_held_keys() {
     let client = &mut TestClient::new();
-    [AltLeft, KeyA].into_iter().for_each(|key| client.hold(key, true));
+    for key in [AltLeft, KeyA] {
+        client.hold(key, true);
+    }
     assert!(is_moving(client));
     client.window().interface.lose_focus();
     assert!(!is_moving(client));

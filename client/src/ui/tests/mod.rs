@@ -27,7 +27,9 @@ struct FakeWindow {
 impl FakeWindow {
     fn frame(&mut self, ui: &mut Ui) {
         self.world.step();
-        self.world.players[self.player].events.drain(..).for_each(|event| self.interface.handle_event(&event));
+        for event in self.world.players[self.player].events.drain(..) {
+            self.interface.handle_event(&event);
+        }
         let mut snapshot = Snapshot::of(&self.world.players[self.player].game);
         let camera = snapshot.sight.as_mut().map(|render_snapshot| self.chase.follow(render_snapshot));
         let view = snapshot.sight.as_ref().zip(camera).map(|(render_snapshot, camera)| WorldView {
@@ -51,7 +53,8 @@ impl TestClient {
     /// Ash, in the town.
     fn new() -> Self {
         let mut world = Simulation::new(None);
-        let (player, chase) = (world.join("ash"), ChaseCamera::new(sandbox_blocks()));
+        let player = world.join("ash");
+        let chase = ChaseCamera::new(sandbox_blocks());
         let window = FakeWindow {
             world,
             player,
@@ -175,7 +178,8 @@ impl TestClient {
 
     /// As the window does: egui has the key's events only if the interface says so.
     fn key(&mut self, code: KeyCode, is_down: bool, events: Vec<egui::Event>) {
-        let (ctx, window) = (self.0.ctx.clone(), self.0.state_mut());
+        let ctx = self.0.ctx.clone();
+        let window = self.0.state_mut();
         if window.interface.key(&ctx, &mut window.settings, code, is_down) {
             self.0.input_mut().events.extend(events);
         }
@@ -197,8 +201,12 @@ impl TestClient {
 
     /// Together.
     fn press(&mut self, codes: &[KeyCode]) {
-        codes.iter().for_each(|code| self.hold(*code, true));
-        codes.iter().rev().for_each(|code| self.hold(*code, false));
+        for code in codes.iter() {
+            self.hold(*code, true);
+        }
+        for code in codes.iter().rev() {
+            self.hold(*code, false);
+        }
         self.wait(0.2);
     }
 
@@ -230,7 +238,8 @@ impl TestClient {
 
     /// Where the middle of the nearest such object is on the screen.
     fn screen_position(&mut self, name: &str) -> Pos2 {
-        let (screen, window) = (self.0.ctx.content_rect(), self.0.state_mut());
+        let screen = self.0.ctx.content_rect();
+        let window = self.0.state_mut();
         let mut render_snapshot = window.world.players[window.player].game.render_snapshot().unwrap();
         let camera = window.chase.follow(&mut render_snapshot);
         let named = render_snapshot.objects.iter().filter(|object| &*object.name == name);

@@ -128,7 +128,9 @@ fn others_are_told_recruited_sworn_befriended_and_squelched() {
 
     client.press(&[F2]);
     client.fill("A player's name", "birch");
-    ["Befriend", "Squelch"].into_iter().for_each(|label| client.click(label));
+    for label in ["Befriend", "Squelch"] {
+        client.click(label);
+    }
     client.command_as(birch, Command::Speak(Audience::General, "Psst".into()));
     assert!(client.shows("Hear again") && client.state().interactions.friends[0].online && !client.shows("Psst"));
 }
