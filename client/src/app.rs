@@ -5,7 +5,7 @@ use crate::options::Options;
 use crate::play::{Play, PlayExit};
 use crate::screen::Screen;
 use crate::settings::{Settings, SettingsStore};
-use crate::startup::{LaunchPlan, LaunchRequest};
+use crate::startup::{GameSource, LaunchPlan, LaunchRequest};
 use crate::thwarg::ThwargLogin;
 use crate::ui::{theme, widgets};
 use acdream_engine::game::{CharacterChoice, Command};
@@ -14,6 +14,7 @@ use std::{path::PathBuf, sync::Arc};
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
+/// What started the session, which decides what happens when it ends.
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
     /// Whoever typed the command reads the terminal, so a login that fails ends the program.
@@ -26,19 +27,35 @@ pub(crate) struct App {
     pub settings: Settings,
     pub options: Options,
     pub play: Option<Play>,
-    /// It waits for the window.
+    /// The session that the command line asked for, which starts once the window is open.
     plan: Option<LaunchPlan>,
     launcher: Launcher,
     origin: Origin,
     store: SettingsStore,
-    saved: Instant,
+    last_save: Instant,
     is_quitting: bool,
-    /// The trouble with the settings that the player has seen.
+    /// The last settings error that the player dismissed.
     acknowledged: Option<String>,
 }
 
 fn default_dats(options: &Options, settings: &Settings) -> Option<PathBuf> {
     options.dats().or(settings.dats.clone()).or_else(dat_folder::find)
+}
+
+/// Shows why the settings cannot be read or saved, until the player dismisses it.
+fn settings_alert(ctx: &egui::Context, error: &Option<String>, acknowledged: &mut Option<String>) {
+    let Some(text) = error else { return };
+    if error == acknowledged {
+        return;
+    }
+    widgets::alert(ctx, |ui| {
+        ui.colored_label(theme::BAD, text);
+        widgets::row(ui, "", |ui| {
+            if ui.button("Go on").clicked() {
+                acknowledged.clone_from(error);
+            }
+        });
+    });
 }
 
 impl App {
@@ -52,34 +69,35 @@ impl App {
             }
             None => (Origin::OurLauncher, None),
         };
+        let plan =
+            request.map(|request| LaunchPlan::prepare(&mut options, request, CharacterChoice::Ask)).transpose()?;
         Ok(Self {
-            plan: request
-                .map(|request| LaunchPlan::prepare(&mut options, request, CharacterChoice::Ask))
-                .transpose()?,
+            plan,
             launcher: Launcher::new(Arc::new(SystemKeyring), &settings, dats.as_deref(), thwarg_login),
             settings,
             options,
             play: None,
             origin,
             store,
-            saved: Instant::now(),
+            last_save: Instant::now(),
             is_quitting: false,
             acknowledged: None,
         })
     }
 
+    /// Starts the session that the command line asked for, if it asked for one.
     pub(crate) fn begin(&mut self, screen: &Screen) -> anyhow::Result<()> {
         self.play = self.plan.take().map(|plan| Play::begin(plan, screen, &self.settings)).transpose()?;
         Ok(())
     }
 
+    /// Starts the session that the player chose in the launcher.
     fn launch(&mut self, request: LaunchRequest, screen: &Screen) {
-        let is_sandbox = matches!(request.source, crate::startup::GameSource::Sandbox);
-        let plan = LaunchPlan::prepare(
-            &mut self.options,
-            request,
-            if is_sandbox { CharacterChoice::Ask } else { CharacterChoice::Lobby },
-        );
+        let choice = match request.source {
+            GameSource::Sandbox => CharacterChoice::Ask,
+            _ => CharacterChoice::Lobby,
+        };
+        let plan = LaunchPlan::prepare(&mut self.options, request, choice);
         match plan.and_then(|plan| Play::begin(plan, screen, &self.settings)) {
             Ok(play) => {
                 self.play = Some(play);
@@ -89,15 +107,15 @@ impl App {
         }
     }
 
-    /// Logs out first. Asked again, it does not wait for that.
+    /// Logs out, and ends the program afterwards. A second call does not wait for the logout.
     pub(crate) fn quit(&mut self) {
         self.is_quitting = true;
-        for play in &self.play {
+        if let Some(play) = &self.play {
             play.session.command(Command::LogOut);
         }
     }
 
-    /// Gives the program's result when it is to end.
+    /// Handles the session's events. Returns the program's result if the program is to end.
     pub(crate) fn poll_events(&mut self) -> Option<anyhow::Result<()>> {
         let Some(play) = &mut self.play else { return self.is_quitting.then_some(Ok(())) };
         let exit = play.poll_events();
@@ -115,19 +133,10 @@ impl App {
         None
     }
 
-    /// Says whether a frame was shown.
+    /// Draws the game or the launcher. Returns whether a frame was shown.
     pub(crate) fn draw(&mut self, screen: &mut Screen) -> anyhow::Result<bool> {
-        let error = &self.store.error;
-        let acknowledged = &mut self.acknowledged;
         let mut request = None;
-        let mut warn = |ctx: &egui::Context| {
-            if let Some(text) = error.as_ref().filter(|_| error != acknowledged) {
-                widgets::alert(ctx, |ui| {
-                    ui.colored_label(theme::BAD, text);
-                    widgets::row(ui, "", |ui| _ = ui.button("Go on").clicked().then(|| acknowledged.clone_from(error)));
-                });
-            }
-        };
+        let mut warn = |ctx: &egui::Context| settings_alert(ctx, &self.store.error, &mut self.acknowledged);
         let is_shown = match &mut self.play {
             Some(play) => play.draw(screen, &mut self.settings, warn)?,
             None => screen.present(None, |ui| {
@@ -135,13 +144,13 @@ impl App {
                 warn(ui.ctx());
             })?,
         };
-        for request in request {
+        if let Some(request) = request {
             self.launch(request, screen);
         }
-        // A slider that changed the scale while it was held would run from the pointer.
+        // Settings wait for the mouse's release, or the scale slider would move from under the pointer.
         if !screen.context().input(|input| input.pointer.any_down()) {
             screen.apply(&self.settings);
-            if self.saved.elapsed() >= SAVE_EVERY {
+            if self.last_save.elapsed() >= SAVE_EVERY {
                 self.save();
             }
         }
@@ -150,6 +159,6 @@ impl App {
 
     pub(crate) fn save(&mut self) {
         self.store.save(&self.settings);
-        self.saved = Instant::now();
+        self.last_save = Instant::now();
     }
 }

@@ -15,10 +15,11 @@ use glam::Vec3;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-/// So the flight is as a screen of 120 Hz would show it, and lasts 40 seconds.
+/// Frames come at 120 Hz, so the flight lasts 40 seconds.
 const FRAMES_PER_TICK: u32 = 4;
 const FRAMES: u32 = 4800;
-/// For the torches to get going.
+const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
+/// This many frames run before the timing starts, so that the torches are burning.
 const WARM_UP: u32 = 360;
 /// A slow device is given only as many of a flight's frames as it draws in this time.
 const DEVICE_TIME: Duration = Duration::from_secs(10);
@@ -43,13 +44,13 @@ struct BenchReport {
     creatures: usize,
     /// The median of those that were drawn.
     particles: usize,
-    /// Of all frames, whether they were submitted or not.
+    /// This covers all frames, whether they were submitted or not.
     cpu_ms_p50: f64,
     cpu_ms_p99: f64,
-    /// Of only the frames that were submitted and drawn.
+    /// This covers only the frames that were submitted and drawn.
     cpu_ms_drawn_p50: f64,
     gpu_ms_p50: f64,
-    /// Of a second flight, in which the device works while the next frame is made.
+    /// This is measured in a second flight, in which the device works while the next frame is made.
     frames_a_second: Option<f64>,
     /// The most in any frame.
     draw_calls: usize,
@@ -68,7 +69,7 @@ struct Sample {
 struct Flight {
     gpu: Gpu,
     parade: BenchmarkCrowd,
-    /// The last two ticks'.
+    /// The snapshots of the last two ticks, with the older first.
     snapshots: [RenderSnapshot; 2],
     effects: EffectSystem,
     renderer: Renderer,
@@ -185,7 +186,8 @@ fn percentile(values: impl Iterator<Item = f64>, percent: usize) -> f64 {
 #[cfg(unix)]
 fn peak_megabytes() -> Option<f64> {
     let peak = nix::sys::resource::getrusage(nix::sys::resource::UsageWho::RUSAGE_SELF).ok()?.max_rss() as f64;
-    Some((peak * if cfg!(target_os = "macos") { 1.0 } else { 1024.0 } / 1e6).round())
+    let bytes_per_unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+    Some((peak * bytes_per_unit / 1e6).round())
 }
 
 #[cfg(not(unix))]
@@ -194,7 +196,7 @@ fn peak_megabytes() -> Option<f64> {
 }
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
-    let size = options.size.unwrap_or([1920, 1080]);
+    let size = options.size.unwrap_or(DEFAULT_SIZE);
     let gpu = Gpu::headless()?;
     let blocks = CollisionBlocks::new(Assets::new(SandboxFiles::dense().into_dats()?)?);
     let mut flight = Flight::prepare(&gpu, &blocks, options)?;

@@ -10,10 +10,16 @@ use std::sync::Arc;
 
 /// The camera looks at, and swings about, a point this far above the player's feet.
 const PIVOT_HEIGHT: f32 = 1.55;
-/// It keeps this far from walls, which is more than its near plane needs.
+/// The camera keeps this far from walls, which is more than its near plane needs.
 const CLEARANCE: f32 = 0.25;
 /// From nearer than this, the player's own body is only in the way.
 const INSIDE_HEAD: f32 = 0.6;
+const MIN_TILT: f32 = -60.0;
+const MAX_TILT: f32 = 85.0;
+const MIN_BOOM_LENGTH: f32 = 1.0;
+const MAX_BOOM_LENGTH: f32 = 40.0;
+/// One step of zooming in multiplies the boom's length by this.
+const ZOOM_FACTOR: f32 = 0.85;
 
 /// Where the camera would be if nothing were in the way. Angles are in degrees.
 #[derive(Clone, Copy)]
@@ -35,20 +41,21 @@ impl Boom {
     }
 
     pub(crate) fn orbit(&mut self, swing: f32, tilt: f32) {
-        self.swing = self.swing + swing;
-        self.tilt = (self.tilt + tilt).clamp(-60.0, 85.0);
+        self.swing += swing;
+        self.tilt = (self.tilt + tilt).clamp(MIN_TILT, MAX_TILT);
     }
 
     /// Positive steps go nearer.
     pub(crate) fn zoom(&mut self, steps: f32) {
-        self.length = (self.length.max(1.0) * 0.85_f32.powf(steps)).clamp(1.0, 40.0);
+        let length = self.length.max(MIN_BOOM_LENGTH) * ZOOM_FACTOR.powf(steps);
+        self.length = length.clamp(MIN_BOOM_LENGTH, MAX_BOOM_LENGTH);
     }
 }
 
 pub(crate) struct ChaseCamera {
     pub boom: Boom,
     blocks: Arc<CollisionBlocks>,
-    /// Holds no live objects, so passers-by do not shove the camera.
+    /// This world holds no live objects, so passers-by do not shove the camera.
     physics: PhysicsWorld,
 }
 
@@ -57,7 +64,7 @@ impl ChaseCamera {
         Self { boom: Boom::of(CameraMode::Behind), blocks, physics: PhysicsWorld::default() }
     }
 
-    /// Takes the player out of the picture if the camera is as good as inside it.
+    /// Places the camera behind the player, and hides the player if the camera is nearly inside its head.
     pub(crate) fn follow(&mut self, render_snapshot: &mut RenderSnapshot) -> Camera {
         let player = render_snapshot.position;
         let Boom { swing, tilt, length } = self.boom;
@@ -77,7 +84,7 @@ impl ChaseCamera {
         camera
     }
 
-    /// The cell of a point that may be anywhere, such as a free camera's.
+    /// Finds the cell of a point that may be anywhere, such as a free camera's position.
     pub(crate) fn locate(&mut self, point: &Position) -> Position {
         self.physics.centre_on(&self.blocks, point.cell.landblock());
         let landblock = self.physics.landblock(point.cell.landblock());
@@ -91,8 +98,8 @@ impl ChaseCamera {
     /// Whether nothing solid is between the camera and a point.
     pub(crate) fn can_see(&self, camera: &Camera, point: Vec3) -> bool {
         let eye = Position { cell: camera.cell, frame: Frame::at(camera.eye) };
-        self.physics.reach(CLEARANCE / 2.0, &eye, point - camera.eye).origin_in(camera.cell.landblock()).distance(point)
-            < CLEARANCE
+        let reached = self.physics.reach(CLEARANCE / 2.0, &eye, point - camera.eye);
+        reached.origin_in(camera.cell.landblock()).distance(point) < CLEARANCE
     }
 }
 

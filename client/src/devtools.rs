@@ -11,11 +11,13 @@ const SHAPES: [u8; 4] = [255, 255, 255, 110];
 const MOVER: [u8; 4] = [80, 200, 255, 130];
 const CONTACT_PLANE: [u8; 4] = [60, 255, 60, 255];
 const LAST_POLYGON: [u8; 4] = [255, 30, 30, 255];
+/// The weight of the latest frame in the average frame time.
+const SMOOTHING: f32 = 0.05;
 
 pub(crate) struct Devtools {
     probes: Probes,
     has_overlay: bool,
-    /// Seconds, smoothed.
+    /// The time of a frame in seconds, as a moving average.
     frame_time: f32,
 }
 
@@ -26,7 +28,8 @@ impl Devtools {
 
     pub(crate) fn show(&mut self, context: &egui::Context, snapshot: &Snapshot) -> Option<Command> {
         let mut command = None;
-        self.frame_time += 0.05 * (context.input(|input| input.unstable_dt) - self.frame_time);
+        let latest = context.input(|input| input.unstable_dt);
+        self.frame_time += SMOOTHING * (latest - self.frame_time);
         // A box that kept the focus would take the movement keys.
         let toggled = |ui: &mut egui::Ui, is_on: &mut bool, label: &str| {
             let response = ui.checkbox(is_on, label);
@@ -51,18 +54,16 @@ impl Devtools {
             {
                 ui.colored_label(egui::Color32::from_rgb(red, green, blue), meaning);
             }
-            for render_snapshot in &snapshot.sight {
-                _ = ui.monospace(format!(
-                    "{}\n{:.2}",
-                    render_snapshot.position.cell, render_snapshot.position.frame.origin
-                ))
+            if let Some(render_snapshot) = &snapshot.sight {
+                let position = render_snapshot.position;
+                ui.monospace(format!("{}\n{:.2}", position.cell, position.frame.origin));
             }
         });
         command
     }
 }
 
-/// In the frame of the camera's landblock.
+/// Returns the overlay's lines in the coordinates of `home`, which is the camera's landblock.
 pub(crate) fn lines(overlay: &Overlay, home: LandblockId) -> Vec<Line> {
     let shift = home.offset_to(overlay.landblock);
     let layers = [

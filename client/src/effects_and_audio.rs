@@ -10,7 +10,7 @@ use std::{io::Write, sync::Arc};
 
 #[derive(Clone, Copy)]
 pub(crate) struct EffectOptions {
-    /// The server's clock is set to this when the first sight comes, and runs on from there.
+    /// The sky's clock starts at this time with the first snapshot, and runs on from there.
     pub time: Option<f64>,
     pub volumes: Option<Volumes>,
     pub dumps_scripts: bool,
@@ -19,10 +19,12 @@ pub(crate) struct EffectOptions {
 pub(crate) struct EffectsAndAudio {
     pub system: EffectSystem,
     effect_options: EffectOptions,
+    /// What is added to the server's time to get the time that `--time` asked for.
     clock_shift: Option<f64>,
     speakers: Option<Speakers<CpalBackend>>,
-    /// Until the sound device has been tried.
+    /// These are held until the sound device has been tried, which is done only once.
     unopened_assets: Option<Arc<Assets>>,
+    /// The volumes that the settings had when they were last applied.
     settings: Option<Volumes>,
 }
 
@@ -47,10 +49,12 @@ impl EffectsAndAudio {
             None => self.effect_options.volumes.unwrap_or(settings),
         };
         if let Some(assets) = self.unopened_assets.take_if(|_| volumes.effects + volumes.ambience > 0.0) {
-            self.speakers =
-                Speakers::open(assets, volumes).map_err(|why| tracing::info!("there will be no sound: {why}")).ok();
+            match Speakers::open(assets, volumes) {
+                Ok(speakers) => self.speakers = Some(speakers),
+                Err(why) => tracing::info!("there will be no sound: {why}"),
+            }
         }
-        for speakers in &mut self.speakers {
+        if let Some(speakers) = &mut self.speakers {
             speakers.volumes = volumes;
         }
     }
@@ -72,8 +76,10 @@ impl EffectsAndAudio {
                 speakers.play(sound, &camera.position());
             }
         }
-        for line in self.system.effects().log_lines().iter().filter(|_| self.effect_options.dumps_scripts) {
-            let _ = writeln!(std::io::stdout(), "{line}");
+        if self.effect_options.dumps_scripts {
+            for line in self.system.effects().log_lines() {
+                let _ = writeln!(std::io::stdout(), "{line}");
+            }
         }
     }
 }

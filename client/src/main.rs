@@ -24,6 +24,8 @@ use options::Options;
 use startup::{LaunchPlan, LaunchRequest};
 use std::process::ExitCode;
 
+const DEFAULT_SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
+
 fn main() -> ExitCode {
     acdream_engine::cli::finish("acdream", run())
 }
@@ -32,7 +34,7 @@ fn run() -> anyhow::Result<()> {
     let (thwarg_login, arguments) = thwarg::take(std::env::args_os().collect())?;
     let mut options: Options = acdream_engine::cli::start(arguments);
     if let Some(options::Task::Doctor(options)) = options.task.take() {
-        // Its report has all that would be logged.
+        // The doctor's report has all that would be logged, so logging stays off.
         return doctor::run(options);
     }
     acdream_engine::cli::log_to_stderr();
@@ -44,9 +46,6 @@ fn run() -> anyhow::Result<()> {
         Some(thwarg_login) => thwarg_login.into_request(options.dats())?,
         None => LaunchRequest::of(&options, None)?,
     };
-    screenshot::take(
-        LaunchPlan::prepare(&mut options, request, CharacterChoice::First)?,
-        &path,
-        options.size.unwrap_or([1280, 720]),
-    )
+    let plan = LaunchPlan::prepare(&mut options, request, CharacterChoice::First)?;
+    screenshot::take(plan, &path, options.size.unwrap_or(DEFAULT_SCREENSHOT_SIZE))
 }

@@ -13,7 +13,8 @@ use std::path::PathBuf;
 pub(crate) struct Options {
     #[command(subcommand)]
     pub task: Option<Task>,
-    /// The folder with client_portal.dat and client_cell_1.dat [default: for a server, the launcher's; else the sandbox's own]
+    /// The folder with client_portal.dat and client_cell_1.dat [default: for a server, the launcher's; else the
+    /// sandbox's own]
     #[arg(long, value_name = "DIR")]
     dats: Option<PathBuf>,
 
@@ -56,7 +57,8 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NEAR,FAR")]
     pub radius: Option<acdream_engine::render::Radii>,
 
-    /// The size of the window or the screenshot [default: as it last was, 1280x720 for a screenshot, or 1920x1080 with --bench]
+    /// The size of the window or the screenshot [default: as it last was, 1280x720 for a screenshot, or 1920x1080 with
+    /// --bench]
     #[arg(long, value_name = "WxH", value_parser = acdream_engine::render::parse_size)]
     pub size: Option<[u32; 2]>,
 
@@ -115,10 +117,10 @@ Environment:
 fn parse_hour(text: &str) -> Result<f64, &'static str> {
     let (hours, minutes) = text.split_once(':').unwrap_or((text, "0"));
     let read = |text: &str, limit: u8| text.trim().parse::<u8>().ok().filter(|number| *number < limit).map(f64::from);
-    read(hours, 24)
-        .zip(read(minutes, 60))
-        .map(|(hours, minutes)| hours + minutes / 60.0)
-        .ok_or("expected a time such as 21:30")
+    match (read(hours, 24), read(minutes, 60)) {
+        (Some(hours), Some(minutes)) => Ok(hours + minutes / 60.0),
+        _ => Err("expected a time such as 21:30"),
+    }
 }
 
 impl Options {
@@ -139,7 +141,7 @@ impl Options {
         cli::dat_folder(self.dats.clone())
     }
 
-    /// `None` means the sandbox.
+    /// Returns the server that the options or the environment name. `None` means the sandbox.
     pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
         if self.server.is_some() || self.sandbox || self.replay.is_some() {
             return Ok(self.server.clone());
@@ -152,7 +154,7 @@ impl Options {
         Ok(live)
     }
 
-    /// Whether they say enough to begin without the launcher.
+    /// Whether the options say enough to begin without the launcher.
     pub(crate) fn is_direct(&self) -> anyhow::Result<bool> {
         let has_file = [&self.replay, &self.record, &self.script].iter().any(|path| path.is_some());
         Ok(has_file || self.sandbox || self.at.is_some() || self.character.is_some() || self.server()?.is_some())

@@ -16,6 +16,7 @@ use acdream_engine::world::RenderSnapshot;
 use std::time::Instant;
 use winit::keyboard::KeyCode;
 
+/// Why a session in the window is over.
 pub(crate) enum PlayExit {
     LoggedOut,
     Launcher,
@@ -35,6 +36,7 @@ pub(crate) struct Play {
     devtools: Option<Devtools>,
     playback: Option<Playback>,
     wants_screenshot: bool,
+    /// Whether the last frame reached the screen, which it does not while the window is minimised.
     is_showing: bool,
     last_frame: Instant,
 }
@@ -62,12 +64,14 @@ impl Play {
         })
     }
 
-    /// Says whether egui should have the key.
+    /// Handles a key. Returns whether egui should have it too.
     pub(crate) fn key(&mut self, ctx: &egui::Context, settings: &mut Settings, key: KeyCode, is_down: bool) -> bool {
-        if is_down && !self.interface.keys().is_down(key) && !ctx.text_edit_focused() {
-            for playback in &mut self.playback {
-                playback.press(key, &self.session);
-            }
+        let is_new_press = is_down && !self.interface.keys().is_down(key);
+        if is_new_press
+            && !ctx.text_edit_focused()
+            && let Some(playback) = &mut self.playback
+        {
+            playback.press(key, &self.session);
         }
         self.interface.key(ctx, settings, key, is_down)
     }
@@ -90,46 +94,63 @@ impl Play {
                 _ => {}
             }
         }
-        self.interface.take_requests().into_iter().filter_map(|request| self.handle_request(request)).last()
+        let mut exit = None;
+        for request in self.interface.take_requests() {
+            exit = self.handle_request(request).or(exit);
+        }
+        exit
     }
 
     fn handle_request(&mut self, request: UiRequest) -> Option<PlayExit> {
         match request {
             UiRequest::Game(Command::LeaveWorld) if self.playback.is_some() => return Some(PlayExit::Quit),
             UiRequest::Game(command) => self.session.command(command),
-            UiRequest::Look(by) if self.playback.as_mut().is_some_and(|playback| playback.look(by.x, by.y)) => {}
-            UiRequest::Look(by) => self.chase.boom.orbit(by.x, by.y),
+            UiRequest::Look(by) => {
+                let turned_free_camera = self.playback.as_mut().is_some_and(|playback| playback.look(by.x, by.y));
+                if !turned_free_camera {
+                    self.chase.boom.orbit(by.x, by.y);
+                }
+            }
             UiRequest::Zoom(steps) => self.chase.boom.zoom(steps),
             UiRequest::CameraMode(mode) => self.chase.boom = Boom::of(mode),
             UiRequest::Screenshot => self.wants_screenshot = true,
-            UiRequest::Reconnect(choice) => {
-                self.plan.choice = choice;
-                match self.plan.connect() {
-                    Ok(session) => {
-                        self.session = session;
-                        self.interface.ending = None;
-                    }
-                    Err(error) => self.interface.ending = Some(Ending::Network(format!("{error:#}"))),
-                }
-            }
+            UiRequest::Reconnect(choice) => self.reconnect(choice),
             UiRequest::Launcher => return Some(PlayExit::Launcher),
             UiRequest::Quit => return Some(PlayExit::Quit),
         }
         None
     }
 
-    /// `over` adds to the interface. Says whether a frame was shown.
+    fn reconnect(&mut self, choice: CharacterChoice) {
+        self.plan.choice = choice;
+        match self.plan.connect() {
+            Ok(session) => {
+                self.session = session;
+                self.interface.ending = None;
+            }
+            Err(error) => self.interface.ending = Some(Ending::Network(format!("{error:#}"))),
+        }
+    }
+
+    fn apply_settings(&mut self, screen: &Screen, settings: &Settings) -> anyhow::Result<()> {
+        if self.preset != settings.graphics.quality {
+            self.preset = settings.graphics.quality;
+            self.renderer = screen.renderer(&self.plan, self.preset)?;
+        }
+        self.effects.set_volumes(settings.sound.volumes());
+        Ok(())
+    }
+
+    /// Draws the world and the interface, and then lets `over` draw on top. Returns whether a frame was shown.
     pub(crate) fn draw(
         &mut self,
         screen: &mut Screen,
         settings: &mut Settings,
         mut over: impl FnMut(&egui::Context),
     ) -> anyhow::Result<bool> {
-        let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
-        if std::mem::replace(&mut self.preset, settings.graphics.quality) != self.preset {
-            self.renderer = screen.renderer(&self.plan, self.preset)?;
-        }
-        self.effects.set_volumes(settings.sound.volumes());
+        let seconds = self.last_frame.elapsed().as_secs_f32();
+        self.last_frame = Instant::now();
+        self.apply_settings(screen, settings)?;
         let mut snapshot = self.session.snapshot();
         let field_of_view = settings.graphics.field_of_view.0 as f32;
         let camera = snapshot.sight.as_mut().map(|render_snapshot| {
@@ -151,23 +172,25 @@ impl Play {
                 ..Scene::of(camera, render_snapshot, &self.effects.system)
             }),
         };
-        if let Some(scene) = scene.as_ref().filter(|_| std::mem::take(&mut self.wants_screenshot)) {
-            let outcome = crate::screenshot::save_to_pictures(&mut self.renderer, scene, screen.size());
-            let words = outcome.map_or_else(|error| format!("{error:#}"), |path| format!("Saved {}", path.display()));
-            self.interface.handle_event(&Event::Chat(ChatLine::notice(words)));
+        if self.wants_screenshot
+            && let Some(scene) = &scene
+        {
+            self.wants_screenshot = false;
+            let notice = match crate::screenshot::save_to_pictures(&mut self.renderer, scene, screen.size()) {
+                Ok(path) => format!("Saved {}", path.display()),
+                Err(error) => format!("{error:#}"),
+            };
+            self.interface.handle_event(&Event::Chat(ChatLine::notice(notice)));
         }
         self.is_showing = screen.present(scene.map(|scene| (&mut self.renderer, scene)), |ui| {
-            self.interface.show(
-                ui,
-                settings,
-                &snapshot,
-                view.map(|(render_snapshot, camera)| WorldView { render_snapshot, camera, chase: &self.chase }),
-            );
-            let debugging = self.devtools.as_mut().and_then(|devtools| devtools.show(ui.ctx(), &snapshot));
-            for command in debugging {
+            let view = view.map(|(render_snapshot, camera)| WorldView { render_snapshot, camera, chase: &self.chase });
+            self.interface.show(ui, settings, &snapshot, view);
+            if let Some(devtools) = &mut self.devtools
+                && let Some(command) = devtools.show(ui.ctx(), &snapshot)
+            {
                 self.session.command(command);
             }
-            for (playback, progress) in self.playback.iter().zip(snapshot.replay) {
+            if let (Some(playback), Some(progress)) = (&self.playback, snapshot.replay) {
                 playback.show(ui.ctx(), progress);
             }
             over(ui.ctx());
@@ -175,15 +198,14 @@ impl Play {
         Ok(self.is_showing)
     }
 
+    /// Returns this frame's camera: a replay's free camera if that is in use, and otherwise the chase camera.
     fn aim(&mut self, render_snapshot: &mut RenderSnapshot, seconds: f32) -> Camera {
-        let flown =
-            self.playback.as_mut().and_then(|playback| playback.fly(&mut self.chase, self.interface.keys(), seconds));
-        flown.unwrap_or_else(|| {
-            let camera = self.chase.follow(render_snapshot);
-            for playback in &mut self.playback {
-                playback.start_free_camera(&camera);
-            }
-            camera
-        })
+        let Some(playback) = &mut self.playback else { return self.chase.follow(render_snapshot) };
+        if let Some(camera) = playback.fly(&mut self.chase, self.interface.keys(), seconds) {
+            return camera;
+        }
+        let camera = self.chase.follow(render_snapshot);
+        playback.start_free_camera(&camera);
+        camera
     }
 }

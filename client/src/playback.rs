@@ -11,13 +11,14 @@ use glam::{Quat, Vec3};
 use winit::keyboard::KeyCode::{self, *};
 
 const METRES_PER_SECOND: f32 = 10.0;
-/// How much faster it flies with Shift.
+/// The free camera flies this many times faster while Shift is held.
 const SHIFT_SPEED_FACTOR: f32 = 6.0;
 const TURN_DEGREES_PER_SECOND: f32 = 100.0;
+const MAX_TILT: f32 = 89.0;
 const HINT: &str = "Space pauses · [ ] change the speed · F frees the camera";
 const FREE_HINT: &str = "W S A D fly · E Q rise and sink · arrows or a drag look · F follows again";
 
-/// Angles are in degrees.
+/// A camera that flies through walls. Its angles are in degrees.
 struct FreeCamera {
     eye: Position,
     heading: f32,
@@ -52,15 +53,15 @@ impl Playback {
         session.set_speed(if self.is_paused { 0.0 } else { self.speed });
     }
 
-    /// Says whether the camera is free, and so has turned.
+    /// Turns the free camera. Returns false if there is none.
     pub(crate) fn look(&mut self, right: f32, down: f32) -> bool {
         let Some(free_camera) = &mut self.free_camera else { return false };
-        free_camera.heading = free_camera.heading + right;
-        free_camera.tilt = (free_camera.tilt + down).clamp(-89.0, 89.0);
+        free_camera.heading += right;
+        free_camera.tilt = (free_camera.tilt + down).clamp(-MAX_TILT, MAX_TILT);
         true
     }
 
-    /// Takes over from the chasing camera, if it has just been set free.
+    /// Puts the free camera where the chase camera is, if the player has just asked for it.
     pub(crate) fn start_free_camera(&mut self, chasing: &Camera) {
         let ahead = (chasing.target - chasing.eye).normalize_or(Vec3::Y);
         let heading = ahead.x.atan2(ahead.y).to_degrees();
@@ -69,7 +70,7 @@ impl Playback {
         self.free_camera = self.is_free.then_some(FreeCamera { eye, heading, tilt });
     }
 
-    /// `None` unless the camera is free. It passes through walls.
+    /// Moves the free camera by the keys that are held. Returns `None` if there is none.
     pub(crate) fn fly(&mut self, chase: &mut ChaseCamera, keys: &Keys, seconds: f32) -> Option<Camera> {
         let axis =
             |positive, negative| (f32::from(keys.is_down(positive)) - f32::from(keys.is_down(negative))) * seconds;
@@ -81,18 +82,20 @@ impl Playback {
         let rotation = Frame::facing(Vec3::ZERO, free_camera.heading).orientation
             * Quat::from_rotation_x(-free_camera.tilt.to_radians());
         let movement = rotation * Vec3::new(axis(KeyD, KeyA), axis(KeyW, KeyS), 0.0) + Vec3::Z * axis(KeyE, KeyQ);
-        let pace = METRES_PER_SECOND
-            * if keys.is_down(ShiftLeft) || keys.is_down(ShiftRight) { SHIFT_SPEED_FACTOR } else { 1.0 };
+        let is_fast = keys.is_down(ShiftLeft) || keys.is_down(ShiftRight);
+        let pace = if is_fast { METRES_PER_SECOND * SHIFT_SPEED_FACTOR } else { METRES_PER_SECOND };
         free_camera.eye.frame.origin += movement * pace;
         free_camera.eye = chase.locate(&free_camera.eye);
         Some(Camera::new(&free_camera.eye, free_camera.eye.frame.origin + rotation * Vec3::Y))
     }
 
     pub(crate) fn show(&self, context: &egui::Context, progress: Progress) {
-        let pace = match (progress.is_over, self.is_paused) {
-            (true, _) => "the end".into(),
-            (_, true) => "paused".into(),
-            _ => format!("{}×", self.speed),
+        let pace = if progress.is_over {
+            "the end".into()
+        } else if self.is_paused {
+            "paused".into()
+        } else {
+            format!("{}×", self.speed)
         };
         let seconds = progress.time.as_secs();
         let status = format!("Replay · {}:{:02} · frame {} · {pace}", seconds / 60, seconds % 60, progress.frame);

@@ -72,12 +72,8 @@ impl Screen {
     }
 
     pub(crate) fn renderer(&self, plan: &LaunchPlan, preset: QualityPreset) -> Result<Renderer, RenderError> {
-        Renderer::new(
-            &self.gpu,
-            plan.blocks.assets().clone(),
-            self.configuration.format,
-            preset.on(&self.gpu).reaching(plan.radii),
-        )
+        let quality = preset.on(&self.gpu).reaching(plan.radii);
+        Renderer::new(&self.gpu, plan.blocks.assets().clone(), self.configuration.format, quality)
     }
 
     pub(crate) fn apply(&mut self, Settings { interface, graphics, .. }: &Settings) {
@@ -85,13 +81,17 @@ impl Screen {
         let fit = (size.width / LAYOUT_SIZE[0]).min(size.height / LAYOUT_SIZE[1]).clamp(MIN_FIT, 1.0);
         self.context().set_zoom_factor(interface.scale.fraction() * fit);
         let mode = if graphics.no_vsync { wgpu::PresentMode::AutoNoVsync } else { wgpu::PresentMode::AutoVsync };
-        self.is_configured &= std::mem::replace(&mut self.configuration.present_mode, mode) == mode;
-        if std::mem::replace(&mut self.is_fullscreen, graphics.fullscreen) != graphics.fullscreen {
+        if self.configuration.present_mode != mode {
+            self.configuration.present_mode = mode;
+            self.is_configured = false;
+        }
+        if self.is_fullscreen != graphics.fullscreen {
+            self.is_fullscreen = graphics.fullscreen;
             self.window.set_fullscreen(graphics.fullscreen.then_some(winit::window::Fullscreen::Borderless(None)));
         }
     }
 
-    /// `None` while there is nothing to draw on, as when the window is minimised.
+    /// Returns the next frame's texture, or `None` while there is nothing to draw on, as when the window is minimised.
     fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
         let size = self.window.inner_size();
         let longest = self.gpu.device.limits().max_texture_dimension_2d;
@@ -111,7 +111,7 @@ impl Screen {
         }
     }
 
-    /// Says whether a frame was shown.
+    /// Draws the world, if there is one, and the interface over it. Returns whether a frame was shown.
     pub(crate) fn present(
         &mut self,
         mut world: Option<(&mut Renderer, Scene<'_>)>,
@@ -120,7 +120,7 @@ impl Screen {
         let Some(frame) = self.acquire() else { return self.gpu.check().map(|()| false) };
         let Gpu { device, queue, .. } = &self.gpu;
         let mut encoder = device.create_command_encoder(&Default::default());
-        for (renderer, scene) in world.iter_mut() {
+        if let Some((renderer, scene)) = &mut world {
             renderer.draw(scene, &frame.texture, &mut encoder);
         }
 

@@ -35,7 +35,7 @@ pub(crate) fn take(mut plan: LaunchPlan, path: &Path, size: [u32; 2]) -> anyhow:
     acdream_engine::files::write_png(path, &picture).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// For the screenshot key: saves the world without the interface, in the player's pictures.
+/// Saves the world, without the interface, in the player's folder of pictures.
 pub(crate) fn save_to_pictures(renderer: &mut Renderer, scene: &Scene<'_>, size: [u32; 2]) -> anyhow::Result<PathBuf> {
     let folder = dirs::picture_dir().filter(|folder| folder.is_dir()).or_else(dirs::home_dir).unwrap_or_default();
     let path = (1..)
@@ -50,7 +50,7 @@ pub(crate) fn save_to_pictures(renderer: &mut Renderer, scene: &Scene<'_>, size:
 fn last_snapshot(mut replay: Replay) -> anyhow::Result<Option<RenderSnapshot>> {
     while !replay.progress().is_over {
         replay.next_tick().context("the capture cannot be played")?;
-        for event in std::iter::from_fn(|| replay.game.poll_event()) {
+        while let Some(event) = replay.game.poll_event() {
             report_event(&event);
         }
     }
@@ -68,7 +68,7 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
     std::thread::sleep(SETTLE_TIME);
     let render_snapshot = session.snapshot().sight;
     session.command(Command::LogOut);
-    for event in std::iter::from_fn(|| session.wait_for_event()) {
+    while let Some(event) = session.wait_for_event() {
         report_event(&event);
     }
     Ok(render_snapshot)

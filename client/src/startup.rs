@@ -16,6 +16,7 @@ use acdream_engine::wire::printable;
 use anyhow::Context;
 use std::{io::Write, net::SocketAddr, path::PathBuf, sync::Arc};
 
+/// All that is needed to log in to a server.
 #[derive(Clone)]
 pub(crate) struct ServerLogin {
     pub address: SocketAddr,
@@ -24,10 +25,14 @@ pub(crate) struct ServerLogin {
 }
 
 impl ServerLogin {
-    /// With no password, it is taken from the environment or asked for on the terminal.
+    /// Looks up the server's address. A missing password is taken from the environment or asked for on the terminal.
     pub(crate) fn resolve(server: &ServerAddress, account: String, password: Option<Password>) -> anyhow::Result<Self> {
         let address = server.resolve()?;
-        Ok(Self { address, password: password.map_or_else(|| driver::password_for(&account), Ok)?, account })
+        let password = match password {
+            Some(password) => password,
+            None => driver::password_for(&account)?,
+        };
+        Ok(Self { address, account, password })
     }
 }
 
@@ -39,20 +44,20 @@ pub(crate) enum GameSource {
 
 /// What the command line or the launcher asks for.
 pub(crate) struct LaunchRequest {
-    /// `None` for the sandbox's.
+    /// The folder of dats, or `None` for the sandbox's own.
     pub dats: Option<PathBuf>,
     pub source: GameSource,
 }
 
 impl LaunchRequest {
-    /// `default_dats` are for a server, when none are named.
+    /// Reads the request from the options. `default_dats` are used with a server if the options name none.
     pub(crate) fn of(options: &Options, default_dats: Option<PathBuf>) -> anyhow::Result<Self> {
         let dats = options.dats();
         Ok(match (&options.replay, options.server()?) {
             (Some(path), _) => Self { dats, source: GameSource::Replay(path.clone()) },
             (None, Some(server)) => {
-                let server_login =
-                    ServerLogin::resolve(&server, options.account().ok_or(LoginError::NoAccount)?, None)?;
+                let account = options.account().ok_or(LoginError::NoAccount)?;
+                let server_login = ServerLogin::resolve(&server, account, None)?;
                 Self { dats: dats.or(default_dats), source: GameSource::Server(server_login) }
             }
             (None, None) => Self { dats, source: GameSource::Sandbox },
@@ -69,10 +74,11 @@ pub(crate) struct LaunchPlan {
     pub effect_options: EffectOptions,
     pub choice: CharacterChoice,
     server_login: Option<ServerLogin>,
-    /// These three are for the first connection only.
+    /// The replay, the recording and the script are for the first connection only.
     replay: Option<Replay>,
     record: Option<PathBuf>,
     script: Option<PathBuf>,
+    /// The sandbox's server, which runs for as long as this is held.
     _sandbox: Option<Hosted>,
 }
 
@@ -86,7 +92,10 @@ impl LaunchPlan {
         if request.dats.is_none() && matches!(request.source, GameSource::Server(_)) {
             tracing::info!("no --dats given, so using the sandbox's, which only `botctl serve` accepts");
         }
-        options.script.as_deref().map(Script::open).transpose()?;
+        // The script is opened only to report a mistake in it before the window opens.
+        if let Some(script) = &options.script {
+            Script::open(script)?;
+        }
         let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(request.dats.as_deref())?)?);
         let character = options.character.take();
         let mut sandbox = None;
@@ -98,15 +107,18 @@ impl LaunchPlan {
                 None
             }
             GameSource::Server(server_login) => Some(server_login),
-            GameSource::Sandbox => Some(ServerLogin {
-                address: sandbox
-                    .insert(Listener::bind(0)?.host(Server::new(&blocks, options.at.take(), 0)?)?)
-                    .address(),
-                account: character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into()),
-                password: String::from("sandbox").into(),
-            }),
+            GameSource::Sandbox => {
+                let hosted = Listener::bind(0)?.host(Server::new(&blocks, options.at.take(), 0)?)?;
+                let address = hosted.address();
+                sandbox = Some(hosted);
+                let account = character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into());
+                Some(ServerLogin { address, account, password: String::from("sandbox").into() })
+            }
         };
-        server_login.iter().try_for_each(|login| Credentials::new(&login.account, login.password.clone()).map(drop))?;
+        // An account or a password that cannot be sent is also reported before the window opens.
+        if let Some(login) = &server_login {
+            Credentials::new(&login.account, login.password.clone())?;
+        }
         Ok(Self {
             effect_options: options.effect_options(blocks.assets()),
             blocks,
@@ -122,7 +134,7 @@ impl LaunchPlan {
         })
     }
 
-    /// The replay, if that is what is planned.
+    /// Takes the replay out of the plan, if it has one.
     pub(crate) fn take_replay(&mut self) -> Option<Replay> {
         let mut replay = self.replay.take()?;
         replay.game.submit(Command::SetProbes(self.probes));
@@ -158,7 +170,7 @@ pub(crate) fn log_characters(characters: &[Character]) {
     tracing::info!("characters: {}", names.join(", "));
 }
 
-/// Play goes on if nobody is reading.
+/// Prints a probe's line. A closed pipe is ignored, so that play goes on if nobody is reading.
 pub(crate) fn print_probe(record: &Record) {
     let _ = writeln!(std::io::stdout(), "{record}");
 }

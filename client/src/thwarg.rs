@@ -9,6 +9,7 @@ use std::{collections::HashMap, ffi::OsString, path::PathBuf};
 
 const FLAGS: [&str; 6] = ["-a", "-v", "-h", "-p", "-rodat", "-glsticketdirect"];
 
+/// The login that another launcher names on the command line.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct ThwargLogin {
     pub server: ServerAddress,
@@ -18,14 +19,12 @@ pub(crate) struct ThwargLogin {
 
 impl ThwargLogin {
     pub(crate) fn into_request(self, dats: Option<PathBuf>) -> anyhow::Result<LaunchRequest> {
-        Ok(LaunchRequest {
-            dats,
-            source: GameSource::Server(ServerLogin::resolve(&self.server, self.account, self.password)?),
-        })
+        let login = ServerLogin::resolve(&self.server, self.account, self.password)?;
+        Ok(LaunchRequest { dats, source: GameSource::Server(login) })
     }
 }
 
-/// Gives the other arguments too. Without `-a`, nothing is taken, so `-h` alone still asks for help.
+/// Splits the arguments into a launcher's login and all the others. `-h` alone is left, so that it still asks for help.
 pub(crate) fn take(arguments: Vec<OsString>) -> anyhow::Result<(Option<ThwargLogin>, Vec<OsString>)> {
     let flag_of = |word: &OsString| FLAGS.into_iter().find(|flag| word.eq_ignore_ascii_case(flag));
     if !arguments.iter().filter_map(flag_of).any(|flag| flag != "-h") {
@@ -49,12 +48,16 @@ pub(crate) fn take(arguments: Vec<OsString>) -> anyhow::Result<(Option<ThwargLog
     let (Some(account), Some(host)) = (values.remove("-a"), values.remove("-h")) else {
         bail!("a launcher's flags are -a ACCOUNT -v PASSWORD -h HOST:PORT");
     };
-    let (account, password) = match (values.remove("-v").or(values.remove("-glsticketdirect")), account.split_once(':'))
-    {
+    let password = values.remove("-v").or(values.remove("-glsticketdirect"));
+    // Without a flag of its own, the password may follow the account, as in `-a ACCOUNT:PASSWORD`.
+    let (account, password) = match (password, account.split_once(':')) {
         (None, Some((account, password))) => (account.to_owned(), Some(password.to_owned())),
         (password, _) => (account, password),
     };
-    let server = values.get("-p").map_or_else(|| host.parse(), |port| ServerAddress::new(&host, Some(port)))?;
+    let server = match values.get("-p") {
+        Some(port) => ServerAddress::new(&host, Some(port))?,
+        None => host.parse()?,
+    };
     Ok((Some(ThwargLogin { server, account, password: password.map(Password::from) }), others))
 }
 

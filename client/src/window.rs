@@ -8,7 +8,7 @@ use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::{keyboard::PhysicalKey, window::WindowId};
 
-/// How often a window that shows nothing looks for news.
+/// A window that shows nothing polls the session this often.
 const IDLE_WAIT: Duration = Duration::from_millis(50);
 
 pub(crate) fn open(app: App) -> anyhow::Result<()> {
@@ -41,8 +41,8 @@ impl ApplicationHandler for Window {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
             let graphics = &self.app.settings.graphics;
-            let screen =
-                Screen::open(event_loop, self.app.options.size.unwrap_or([graphics.width.0, graphics.height.0]));
+            let size = self.app.options.size.unwrap_or([graphics.width.0, graphics.height.0]);
+            let screen = Screen::open(event_loop, size);
             if let Err(error) = screen.and_then(|screen| self.app.begin(self.screen.insert(screen))) {
                 self.stop(event_loop, Err(error));
             }
@@ -50,15 +50,17 @@ impl ApplicationHandler for Window {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let (Some(screen), app) = (&mut self.screen, &mut self.app) else { return };
+        let Some(screen) = &mut self.screen else { return };
+        let app = &mut self.app;
         let mut is_for_egui = true;
         match (&event, &mut app.play) {
             (WindowEvent::RedrawRequested, _) => {
                 self.last_frame = Instant::now();
-                return match app.draw(screen) {
+                match app.draw(screen) {
                     Ok(is_showing) => self.is_showing = is_showing,
                     Err(error) => self.stop(event_loop, Err(error)),
-                };
+                }
+                return;
             }
             (WindowEvent::CloseRequested, _) => app.quit(),
             (WindowEvent::Focused(false), Some(play)) => play.interface.lose_focus(),
@@ -85,7 +87,8 @@ impl ApplicationHandler for Window {
             _ => {}
         }
         if is_for_egui {
-            _ = screen.input.on_window_event(&screen.window, &event);
+            // The response asks for a repaint, which happens every frame anyway.
+            let _ = screen.input.on_window_event(&screen.window, &event);
         }
     }
 
@@ -98,7 +101,8 @@ impl ApplicationHandler for Window {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(screen) = &self.screen else { return };
         if let Some(outcome) = self.app.poll_events() {
-            return self.stop(event_loop, outcome);
+            self.stop(event_loop, outcome);
+            return;
         }
         if self.is_showing || self.last_frame.elapsed() >= IDLE_WAIT {
             screen.window.request_redraw();

@@ -1,3 +1,5 @@
+//! The `acdream` program, run as a user runs it but with no display.
+
 use acdream_engine::land::Assets;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{self, Listener, SandboxFiles, Server};
@@ -5,7 +7,7 @@ use acdream_tests::contract::Program;
 use assert_cmd::Command;
 use std::{collections::HashSet, path::Path};
 
-/// With no display, and none of the user's own settings.
+/// Makes a command that has no display, and none of the user's own settings.
 fn bare(folder: &Path) -> Command {
     let mut command = assert_cmd::cargo::cargo_bin_cmd!("acdream");
     let is_unwanted =

@@ -10,10 +10,14 @@ use anyhow::ensure;
 use glam::Vec3;
 
 const SAMPLED_LANDBLOCKS: usize = 16;
-/// Above retail's highest peak.
+/// The low half of the id of a landblock's terrain record.
+const TERRAIN_RECORD: u32 = 0xFFFF;
+/// The low half of the id of the record that lists a landblock's buildings and rooms.
+const INFO_RECORD: u32 = 0xFFFE;
+/// Landblocks are drawn from this point, which is above retail's highest peak.
 const EYE: Vec3 = Vec3::new(96.0, 0.0, 900.0);
 
-/// Those of the game's last day, which ACE expects unless a server has changed them.
+/// Returns a dat's iteration on the game's last day, which ACE expects unless a server has changed it.
 fn final_iteration(dat: DatKind) -> u32 {
     match dat {
         DatKind::Portal => 2072,
@@ -32,13 +36,11 @@ pub(super) fn versions(dats: &Dats, are_the_players: bool) -> anyhow::Result<Fin
         text.push(if own == last { format!("{dat} {own}") } else { format!("{dat} {own} (retail ended on {last})") });
         are_final &= own == last;
     }
-    Ok(match are_final {
-        _ if !are_the_players => {
-            Finding::Warning("none were found, so these are the sandbox's; name yours with --dats".into())
-        }
-        true => Finding::Passed(text.join(", ")),
-        false => Finding::Warning(text.join(", ")),
-    })
+    if !are_the_players {
+        return Ok(Finding::Warning("none were found, so these are the sandbox's; name yours with --dats".into()));
+    }
+    let text = text.join(", ");
+    Ok(if are_final { Finding::Passed(text) } else { Finding::Warning(text) })
 }
 
 pub(super) fn records(dats: &Dats) -> anyhow::Result<Finding> {
@@ -51,7 +53,7 @@ pub(super) fn records(dats: &Dats) -> anyhow::Result<Finding> {
     Ok(if round_trip == files { Finding::Passed(text) } else { Finding::Warning(text) })
 }
 
-/// Spread over the world: landblocks with buildings or rooms first, and then bare ones.
+/// Picks landblocks from all over the world: those with buildings or rooms first, and then bare ones.
 fn sample(dats: &Dats) -> anyhow::Result<Vec<LandblockId>> {
     let ids: Vec<u32> = dats.archive(DatKind::Cell)?.entries().flatten().map(|entry| entry.id.0).collect();
     let spread = |cell: u32| {
@@ -60,7 +62,7 @@ fn sample(dats: &Dats) -> anyhow::Result<Vec<LandblockId>> {
         let stride = all.len().div_ceil(SAMPLED_LANDBLOCKS).max(1);
         all.into_iter().step_by(stride)
     };
-    Ok(spread(0xFFFE).chain(spread(0xFFFF)).take(SAMPLED_LANDBLOCKS).collect())
+    Ok(spread(INFO_RECORD).chain(spread(TERRAIN_RECORD)).take(SAMPLED_LANDBLOCKS).collect())
 }
 
 pub(super) fn land(blocks: &CollisionBlocks, gpu: Option<&Gpu>) -> anyhow::Result<Finding> {
@@ -73,8 +75,13 @@ pub(super) fn land(blocks: &CollisionBlocks, gpu: Option<&Gpu>) -> anyhow::Resul
         ensure!(blocks.get(*id).is_some(), with_examples(format!("landblock {id} cannot be built"), assets.problems()));
         let camera = Camera::new(&Position { cell: id.cell(1), frame: Frame::at(EYE) }, EYE.with_z(0.0));
         let scene = Scene { extent: Extent::Landblock, ..Scene::around(camera, &[]) };
-        let picture = renderer.as_mut().map(|renderer| renderer.capture(&scene, [256, 256])).transpose()?;
-        drawn += usize::from(picture.is_some_and(|picture| picture.pixels().any(|pixel| *pixel != picture[(0, 0)])));
+        if let Some(renderer) = &mut renderer {
+            let picture = renderer.capture(&scene, [256, 256])?;
+            let is_blank = picture.pixels().all(|pixel| *pixel == picture[(0, 0)]);
+            if !is_blank {
+                drawn += 1;
+            }
+        }
     }
     ensure!(!sample.is_empty(), "the cell dat has no landblock");
     let summary = format!("{} built, {drawn} drawn", counted(sample.len(), "landblock"));

@@ -8,7 +8,8 @@ use crate::launcher::dat_folder;
 use crate::settings::SettingsStore;
 use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, sandbox, text::counted, wire::printable};
-use std::{io::Write, path::PathBuf};
+use std::path::{Path, PathBuf};
+use std::{io::Write, sync::Arc};
 
 const MAX_EXAMPLES: usize = 5;
 
@@ -25,7 +26,7 @@ pub(crate) struct Options {
     account: Option<String>,
 }
 
-/// Of a check that did not fail.
+/// The result of a check that did not fail.
 enum Finding {
     Passed(String),
     /// Play is possible, but not as it should be.
@@ -49,7 +50,7 @@ impl Report {
         writeln!(std::io::stdout(), "{mark:<5} {subject:<9} {}", lines.join(&format!("\n{:16}", "")))
     }
 
-    /// For a check that gives something for later checks to use.
+    /// Reports a check, and returns what it made for later checks to use.
     fn add_and_keep<T>(&mut self, subject: &str, outcome: anyhow::Result<(T, Finding)>) -> std::io::Result<Option<T>> {
         match outcome {
             Ok((value, finding)) => self.add(subject, Ok(finding)).map(|()| Some(value)),
@@ -62,6 +63,13 @@ fn with_examples(summary: String, examples: impl IntoIterator<Item = String>) ->
     [summary].into_iter().chain(examples.into_iter().take(MAX_EXAMPLES)).collect::<Vec<_>>().join("\n")
 }
 
+/// Opens the dats in `folder`, or else the sandbox's, and checks their versions.
+fn open_dats(folder: Option<&Path>) -> anyhow::Result<(Arc<Assets>, Finding)> {
+    let assets = Assets::new(sandbox::dats_or(folder)?)?;
+    let finding = data::versions(assets.dats(), folder.is_some())?;
+    Ok((assets, finding))
+}
+
 pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     let mut report = Report::default();
     let (store, settings) = SettingsStore::open(SettingsStore::default_path());
@@ -70,24 +78,25 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     report.add("settings", store.error.map_or(Ok(summary), |error| Err(anyhow::anyhow!(error))))?;
 
     let folder = cli::dat_folder(options.dats).or(settings.dats).or_else(dat_folder::find);
-    let opened = sandbox::dats_or(folder.as_deref()).and_then(Assets::new).map_err(Into::into);
-    let assets = report.add_and_keep(
-        "dats",
-        opened.and_then(|assets| Ok((assets.clone(), data::versions(assets.dats(), folder.is_some())?))),
-    )?;
+    let assets = report.add_and_keep("dats", open_dats(folder.as_deref()))?;
     let blocks = assets.map(CollisionBlocks::new);
-    blocks.iter().try_for_each(|blocks| report.add("records", data::records(blocks.assets().dats())))?;
+    if let Some(blocks) = &blocks {
+        report.add("records", data::records(blocks.assets().dats()))?;
+    }
     let gpu = report.add_and_keep("graphics", devices::graphics())?;
     if let Some(blocks) = &blocks {
         report.add("land", data::land(blocks, gpu.as_ref()))?;
         report.add("sound", Ok(devices::sound(blocks.assets())))?;
     }
-    match options.server.map_or_else(driver::live_server, |server| Ok(Some(server)))? {
+    let server = match options.server {
+        Some(server) => Some(server),
+        None => driver::live_server()?,
+    };
+    match server {
         Some(server) => {
             let address = report.add_and_keep("server", server::answers(&server))?;
-            if let Some(((address, blocks), account)) =
-                address.zip(blocks).zip(options.account.or_else(driver::test_account))
-            {
+            let account = options.account.or_else(driver::test_account);
+            if let (Some(address), Some(blocks), Some(account)) = (address, blocks, account) {
                 report.add("login", server::logs_in(address, blocks, &account))?;
             }
         }

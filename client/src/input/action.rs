@@ -17,7 +17,7 @@ pub(crate) enum Action {
     PickUp,
     Split,
     Combat(CombatAction),
-    /// A spell of the bar in magic mode, and otherwise a shortcut.
+    /// Casts a spell of the bar in magic mode, and otherwise uses a shortcut.
     Slot(u32),
     Shortcut(u32),
     MakeShortcut,
@@ -29,7 +29,7 @@ pub(crate) enum Action {
     LogOut,
 }
 
-/// What lasts while its key is down.
+/// An action that lasts while its key is down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Hold {
     Forward,
@@ -50,7 +50,7 @@ pub(crate) enum Hold {
     ZoomOut,
 }
 
-/// In magic mode the last five pick a bar, pick a spell and cast it.
+/// A combat key. In magic mode `Less` and `More` pick a bar, `Low` and `High` pick a spell, and `Middle` casts it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CombatAction {
     Toggle,
@@ -69,7 +69,7 @@ pub(crate) enum CameraMode {
     Map,
 }
 
-/// A name, what it does, and its usual keys.
+/// An action's name in the settings, the action, and its default keys.
 type Row = (&'static str, Action, &'static [&'static str]);
 
 const MOVING: &[Row] = &[
@@ -204,7 +204,8 @@ pub(crate) struct ActionId {
 
 impl ActionId {
     pub(crate) fn in_section(section: usize) -> impl Iterator<Item = Self> {
-        (0..SECTIONS[section].1.len()).map(move |row| Self { section, row })
+        let (_, rows) = SECTIONS[section];
+        (0..rows.len()).map(move |row| Self { section, row })
     }
 
     pub(super) fn all() -> impl Iterator<Item = Self> {
@@ -212,7 +213,12 @@ impl ActionId {
     }
 
     fn row(self) -> &'static Row {
-        &SECTIONS[self.section].1[self.row]
+        let (_, rows) = SECTIONS[self.section];
+        &rows[self.row]
+    }
+
+    fn name(self) -> &'static str {
+        self.row().0
     }
 
     pub(super) fn action(self) -> Action {
@@ -224,7 +230,7 @@ impl ActionId {
     }
 
     pub(crate) fn label(self) -> String {
-        let (initial, rest) = self.row().0.split_at(1);
+        let (initial, rest) = self.name().split_at(1);
         initial.to_uppercase() + &rest.replace('_', " ")
     }
 }
@@ -233,12 +239,12 @@ impl TryFrom<String> for ActionId {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        Self::all().find(|id| id.row().0 == name).ok_or_else(|| format!("there is no action called `{name}`"))
+        Self::all().find(|id| id.name() == name).ok_or_else(|| format!("there is no action called `{name}`"))
     }
 }
 
 impl From<ActionId> for String {
     fn from(id: ActionId) -> Self {
-        id.row().0.into()
+        id.name().into()
     }
 }

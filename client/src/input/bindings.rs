@@ -4,32 +4,35 @@ use super::{Action, ActionId, Chord, Modifiers};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// Only the actions that have been changed.
+/// The keys of the actions that the player has rebound. All other actions have their default keys.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bindings(BTreeMap<ActionId, Vec<Chord>>);
 
 impl Bindings {
     /// A key that the player has given to one action no longer does its usual one.
     pub(crate) fn keys(&self, id: ActionId) -> Vec<Chord> {
+        if let Some(keys) = self.0.get(&id) {
+            return keys.clone();
+        }
         let is_free = |chord: &Chord| !self.0.values().any(|taken| taken.contains(chord));
-        let usual = || id.default_keys().iter().filter_map(|key| key.parse().ok()).filter(is_free).collect();
-        self.0.get(&id).cloned().unwrap_or_else(usual)
+        id.default_keys().iter().filter_map(|key| key.parse().ok()).filter(is_free).collect()
     }
 
     /// Shift and Alt are held to walk and to sidestep, so a key works under them unless it has a meaning with them.
     pub(crate) fn action(&self, chord: Chord) -> Option<Action> {
         let find = |chord: Chord| ActionId::all().find(|id| self.keys(*id).contains(&chord));
-        let modifiers = if Modifiers::of(chord.key).is_empty() { Modifiers::CTRL } else { Modifiers::empty() };
-        find(chord).or_else(|| find(Chord { modifiers: chord.modifiers & modifiers, ..chord })).map(ActionId::action)
+        let significant = if Modifiers::of(chord.key).is_empty() { Modifiers::CTRL } else { Modifiers::empty() };
+        let fallback = Chord { modifiers: chord.modifiers & significant, ..chord };
+        find(chord).or_else(|| find(fallback)).map(ActionId::action)
     }
 
-    /// Its first key, to be shown beside an action.
+    /// Returns the name of an action's first key, to be shown beside the action.
     pub(crate) fn hint(&self, action: Action) -> String {
         let keys = ActionId::all().filter(|id| id.action() == action).flat_map(|id| self.keys(id));
         keys.map(String::from).next().unwrap_or("no key".into())
     }
 
-    /// Takes the key from whatever had it.
+    /// Binds a key to an action, and takes it from any action that had it.
     pub(crate) fn bind(&mut self, id: ActionId, chord: Chord) {
         for keys in self.0.values_mut() {
             keys.retain(|bound| *bound != chord);
@@ -55,7 +58,7 @@ mod tests {
     #[test]
     fn each_usual_key_does_its_own_action() {
         for id in ActionId::all() {
-            for key in id.default_keys().iter() {
+            for key in id.default_keys() {
                 assert_eq!(action(&Bindings::default(), key), Some(id.action()));
             }
         }

@@ -21,7 +21,7 @@ const MODIFIERS: [(Modifiers, &str, &[KeyCode]); 3] = [
 
 impl Modifiers {
     pub(crate) fn of(key: KeyCode) -> Self {
-        MODIFIERS.iter().filter(|(.., keys)| keys.contains(&key)).map(|modifier| modifier.0).collect()
+        MODIFIERS.iter().filter(|(.., keys)| keys.contains(&key)).map(|(modifier, ..)| *modifier).collect()
     }
 }
 
@@ -59,7 +59,7 @@ pub(crate) struct Chord {
 }
 
 impl Chord {
-    /// One that has no name could not be saved.
+    /// Returns the key's name. A key that has none cannot be bound, since it could not be saved.
     pub(crate) fn name(self) -> Option<&'static str> {
         NAMES.iter().find(|(key, _)| *key == self.key).map(|(_, name)| name.as_str())
     }
@@ -67,10 +67,11 @@ impl Chord {
 
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        MODIFIERS
-            .iter()
-            .filter(|modifier| self.modifiers.contains(modifier.0))
-            .try_for_each(|modifier| write!(f, "{}+", modifier.1))?;
+        for (modifier, name, _) in MODIFIERS {
+            if self.modifiers.contains(modifier) {
+                write!(f, "{name}+")?;
+            }
+        }
         f.write_str(self.name().unwrap_or_default())
     }
 }
@@ -82,10 +83,13 @@ impl FromStr for Chord {
         let read = || {
             let mut words = text.rsplit('+').map(|word| word.replace(' ', ""));
             let name = words.next()?;
-            let key = NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(&name))?.0;
-            let modifiers =
-                words.map(|word| Some(MODIFIERS.iter().find(|modifier| modifier.1.eq_ignore_ascii_case(&word))?.0));
-            Some(Self { modifiers: modifiers.collect::<Option<_>>()?, key })
+            let (key, _) = NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(&name))?;
+            let mut modifiers = Modifiers::empty();
+            for word in words {
+                let (modifier, ..) = MODIFIERS.iter().find(|(_, known, _)| known.eq_ignore_ascii_case(&word))?;
+                modifiers |= *modifier;
+            }
+            Some(Self { modifiers, key: *key })
         };
         read().ok_or_else(|| format!("`{text}` is no key; write such as W, F5, PageUp, Numpad4 or Ctrl+1"))
     }

@@ -1,4 +1,4 @@
-//! The keys that are down, and the movement that they come to.
+//! The keys that are down, and the movement that they ask for.
 
 use super::{Action, Chord, Hold, Modifiers};
 use acdream_engine::motion::Controls;
@@ -8,17 +8,16 @@ use winit::keyboard::KeyCode;
 
 #[derive(Default)]
 pub(crate) struct Keys {
-    /// Each with what it began, which it ends whatever has been rebound since.
+    /// Each key is kept with the action that it began, so that its release ends that action even after a rebinding.
     down: HashMap<KeyCode, Option<Action>>,
     is_autorunning: bool,
 }
 
 impl Keys {
+    /// Returns `key` with the modifiers that are held now.
     pub(crate) fn chord(&self, key: KeyCode) -> Chord {
-        Chord {
-            modifiers: self.down.keys().filter(|other| **other != key).map(|other| Modifiers::of(*other)).collect(),
-            key,
-        }
+        let others = self.down.keys().copied().filter(|other| *other != key);
+        Chord { modifiers: others.map(Modifiers::of).collect(), key }
     }
 
     pub(crate) fn press(&mut self, key: KeyCode, action: Option<Action>) {
@@ -30,7 +29,8 @@ impl Keys {
                 self.is_autorunning = false;
                 self.down.retain(|_, action| !moves_forward_or_back(action));
             }
-            _ => self.is_autorunning &= !moves_forward_or_back(&action),
+            _ if moves_forward_or_back(&action) => self.is_autorunning = false,
+            _ => {}
         }
         self.down.insert(key, action);
     }
@@ -39,7 +39,7 @@ impl Keys {
         self.down.remove(&key);
     }
 
-    /// For when the window loses the keyboard, and so will hear of no release. An autorun goes on.
+    /// Releases every key, for when the window loses focus and will hear of no release. An autorun goes on.
     pub(crate) fn release_all(&mut self) {
         self.down.clear();
     }
@@ -48,7 +48,7 @@ impl Keys {
         self.down.contains_key(&key)
     }
 
-    /// Whether it is down, and began an action.
+    /// Whether the key is down and began an action.
     pub(crate) fn is_acting(&self, key: KeyCode) -> bool {
         self.down.get(&key).is_some_and(Option::is_some)
     }
@@ -62,12 +62,16 @@ impl Keys {
     }
 
     pub(crate) fn controls(&self) -> Controls {
-        let turn = self.axis(Hold::TurnRight, Hold::TurnLeft);
-        let turn_keys_sidestep = self.holds(Hold::TurnKeysSidestep);
+        let mut turn = self.axis(Hold::TurnRight, Hold::TurnLeft);
+        let mut sidestep = self.axis(Hold::StepRight, Hold::StepLeft);
+        if self.holds(Hold::TurnKeysSidestep) {
+            sidestep = (sidestep + turn).signum();
+            turn = 0;
+        }
         Controls {
             forward: if self.is_autorunning { 1 } else { self.axis(Hold::Forward, Hold::Back) },
-            sidestep: (self.axis(Hold::StepRight, Hold::StepLeft) + turn * i8::from(turn_keys_sidestep)).signum(),
-            turn: turn * i8::from(!turn_keys_sidestep),
+            sidestep,
+            turn,
             walk: self.holds(Hold::Walk),
         }
     }
@@ -91,7 +95,7 @@ mod tests {
 
     fn after(presses: &[KeyCode]) -> Keys {
         let mut keys = Keys::default();
-        for key in presses.iter() {
+        for key in presses {
             keys.press(*key, Bindings::default().action(keys.chord(*key)));
         }
         keys

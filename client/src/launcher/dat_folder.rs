@@ -1,14 +1,21 @@
-//! Finding the player's dats, and judging a folder that has been named.
+//! Finding the player's dats, and checking a folder that has been named.
 
 use acdream_engine::dat::{DatKind, Dats};
 use acdream_engine::land::Assets;
 use std::path::{Path, PathBuf};
 
-/// Where the game's installer puts it, under a Windows drive.
+/// The folders where the game's installer puts the dats, under a Windows drive.
 const INSTALLED: [&str; 3] =
     ["Turbine/Asheron's Call", "Program Files (x86)/Turbine/Asheron's Call", "Program Files/Turbine/Asheron's Call"];
 /// The drives of Wine and of Lutris, under the home folder.
 const WINE_DRIVES: [&str; 2] = [".wine/drive_c", "Games/asherons-call/drive_c"];
+
+/// A folder whose dats can be opened.
+pub(super) struct DatFolder {
+    pub path: PathBuf,
+    /// A sentence that lists the dats that were found.
+    pub summary: String,
+}
 
 /// Looks in the working folder, beside the program, and where the game is usually installed.
 pub(crate) fn find() -> Option<PathBuf> {
@@ -19,17 +26,17 @@ pub(crate) fn find() -> Option<PathBuf> {
     std::env::current_dir().into_iter().chain(beside).chain(installed).find(|folder| check(folder).is_ok())
 }
 
-/// A path as it is pasted or typed: perhaps in quotes, or from `~`.
+/// Reads a path as it is pasted or typed, which may be in quotes or begin with `~`.
 pub(super) fn parse_typed(text: &str) -> Option<PathBuf> {
     let path = Path::new(text.trim().trim_matches('"'));
     let from_home = path.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest)));
     std::path::absolute(from_home.as_deref().unwrap_or(path)).ok()
 }
 
-/// Gives the folder, also when one of its files is named, and a word on what it holds.
-pub(super) fn check(path: &Path) -> anyhow::Result<(PathBuf, String)> {
+/// Opens the dats in a folder. `path` may also name one of the folder's files.
+pub(super) fn check(path: &Path) -> anyhow::Result<DatFolder> {
     let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path);
     let assets = Assets::new(Dats::open(folder)?)?;
     let names: Vec<&str> = assets.dats().archives().map(|(dat, _)| DatKind::file_name(dat)).collect();
-    Ok((folder.into(), format!("Found {}.", names.join(", "))))
+    Ok(DatFolder { path: folder.into(), summary: format!("Found {}.", names.join(", ")) })
 }

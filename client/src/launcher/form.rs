@@ -1,4 +1,4 @@
-//! What is typed to log in, and turning it into a ticket.
+//! The login form: what is typed in it, and how that becomes a login.
 
 use super::password_store::{PasswordStore, entry_name};
 use crate::settings::{Account, Server, Settings};
@@ -13,7 +13,7 @@ pub(super) struct Form {
     pub account: String,
     pub password: String,
     pub keeps_password: bool,
-    /// What another launcher passed, for the address and the account that it named.
+    /// The password that another launcher passed, after the entry name of the account and server that it is for.
     pub given: Option<(String, Password)>,
 }
 
@@ -22,13 +22,10 @@ impl Form {
         self.address.parse().ok()
     }
 
+    /// Returns the saved account that the form names, if there is one.
     pub(super) fn saved<'a>(&self, settings: &'a Settings) -> Option<&'a Account> {
-        settings
-            .servers
-            .get(&self.server()?)?
-            .accounts
-            .iter()
-            .find(|account| account.name.eq_ignore_ascii_case(self.account.trim()))
+        let server = settings.servers.get(&self.server()?)?;
+        server.accounts.iter().find(|account| account.name.eq_ignore_ascii_case(self.account.trim()))
     }
 
     pub(super) fn is_in_keyring(&self, settings: &Settings) -> bool {
@@ -37,16 +34,18 @@ impl Form {
 
     pub(super) fn given_password(&self) -> Option<Password> {
         let entry = entry_name(&self.server()?, &self.account);
-        self.given.clone().filter(|given| given.0 == entry).map(|given| given.1)
+        let (given_for, password) = self.given.as_ref()?;
+        (*given_for == entry).then(|| password.clone())
     }
 
-    /// With the server's last account, if none is named.
+    /// Fills in the form for a saved server. With no `account`, it takes the one that was used last.
     pub(super) fn of(address: &ServerAddress, server: &Server, account: Option<&Account>) -> Self {
         let Account { name, in_keyring } = account.or(server.accounts.first()).cloned().unwrap_or_default();
         Self { address: address.to_string(), account: name, keeps_password: in_keyring, ..Self::default() }
     }
 
-    /// It may wait for the keyring and for the name server. Says too whether the keyring now has the password.
+    /// Returns the login, and whether the keyring now has its password. This may wait for the keyring and for the name
+    /// server.
     pub(super) fn server_login(
         &self,
         passwords: &dyn PasswordStore,
@@ -64,21 +63,22 @@ impl Form {
         };
         let credentials = Credentials::new(&self.account, password.clone())?;
         let address = server.resolve()?;
-        match self.keeps_password {
-            true if is_typed => passwords
+        if self.keeps_password && is_typed {
+            passwords
                 .set(&entry, &self.password)
-                .context("untick the box to play, as the keyring cannot keep the password")?,
-            false if was_kept => passwords.forget(&entry).context("the keyring did not forget the password")?,
-            _ => {}
+                .context("untick the box to play, as the keyring cannot keep the password")?;
+        } else if !self.keeps_password && was_kept {
+            passwords.forget(&entry).context("the keyring did not forget the password")?;
         }
-        Ok((
-            ServerLogin { address, account: credentials.account().into(), password },
-            self.keeps_password && (is_typed || was_kept),
-        ))
+        let login = ServerLogin { address, account: credentials.account().into(), password };
+        let is_kept = self.keeps_password && (is_typed || was_kept);
+        Ok((login, is_kept))
     }
 
+    /// Saves the server and the account as those that were used last.
     pub(super) fn remember(&self, settings: &mut Settings, in_keyring: bool) {
-        let (Some(address), name) = (self.server(), self.account.trim().to_owned()) else { return };
+        let Some(address) = self.server() else { return };
+        let name = self.account.trim().to_owned();
         let unlisted = || Server { name: address.to_string(), ..Server::default() };
         let accounts = &mut settings.servers.entry(address.clone()).or_insert_with(unlisted).accounts;
         accounts.retain(|account| !account.name.eq_ignore_ascii_case(&name));

@@ -14,26 +14,30 @@ use crate::settings::Settings;
 use crate::startup::{GameSource, LaunchRequest, ServerLogin};
 use crate::thwarg::ThwargLogin;
 use acdream_engine::driver::ServerAddress;
+use dat_folder::DatFolder;
 use form::Form;
 use password_store::{PasswordStore, entry_name};
 use std::{path::Path, path::PathBuf, sync::Arc, thread::JoinHandle};
 
-/// What comes back from work that may wait on the system or its user.
+/// The result of work that may wait on the system or its user, and so runs on a thread of its own.
 enum TaskResult {
-    /// From a file dialog.
+    /// What was picked in a file dialog.
     Path(Option<PathBuf>),
+    /// A login that is ready, and whether the keyring has its password.
     ServerLogin(ServerLogin, bool),
-    /// An account, or with none the whole server.
+    /// The keyring has forgotten an account, or all of the server's accounts if none is named.
     Forgotten(ServerAddress, Option<String>),
 }
 
 pub(crate) struct Launcher {
     passwords: Arc<dyn PasswordStore>,
     folder: String,
-    /// `None` while no folder is named.
-    folder_check: Option<Result<(PathBuf, String), String>>,
+    /// The result of opening `folder`, or `None` while no folder is named.
+    folder_check: Option<Result<DatFolder, String>>,
+    /// The path of a server list, as it is typed.
     list: String,
     form: Form,
+    /// The last success or error, which is shown under the form.
     notice: Option<Result<String, String>>,
     task: Option<JoinHandle<anyhow::Result<TaskResult>>>,
 }
@@ -72,21 +76,30 @@ impl Launcher {
     }
 
     fn dats(&self) -> Option<PathBuf> {
-        self.folder_check.clone()?.ok().map(|checked| checked.0)
+        let folder = self.folder_check.as_ref()?.as_ref().ok()?;
+        Some(folder.path.clone())
+    }
+
+    /// Saves the folder of dats in the settings, if it is a good one.
+    fn remember_dats(&self, settings: &mut Settings) {
+        if let Some(dats) = self.dats() {
+            settings.dats = Some(dats);
+        }
     }
 
     fn import(&mut self, path: &Path, settings: &mut Settings) {
         self.notice = Some(server_list::import(path, settings).map_err(|error| format!("{error:#}")));
     }
 
-    /// One that was dropped on the window, or picked in a dialog.
+    /// Takes a dropped or picked path as a server list, or else as the folder of dats.
     fn take_path(&mut self, path: &Path, settings: &mut Settings) {
         if path.is_file() && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dat")) {
-            return self.import(path, settings);
+            self.import(path, settings);
+            return;
         }
         self.folder = path.display().to_string();
         self.check_folder();
-        settings.dats = self.dats().or(settings.dats.take());
+        self.remember_dats(settings);
     }
 
     fn spawn_task(&mut self, work: impl FnOnce(&dyn PasswordStore) -> anyhow::Result<TaskResult> + Send + 'static) {
@@ -102,8 +115,8 @@ impl Launcher {
         let form = self.form.clone();
         let was_kept = self.form.is_in_keyring(settings);
         self.spawn_task(move |passwords| {
-            form.server_login(passwords, was_kept)
-                .map(|(server_login, is_kept)| TaskResult::ServerLogin(server_login, is_kept))
+            let (login, is_kept) = form.server_login(passwords, was_kept)?;
+            Ok(TaskResult::ServerLogin(login, is_kept))
         });
     }
 
@@ -112,15 +125,16 @@ impl Launcher {
         let kept = accounts.filter(|saved| saved.in_keyring && account.as_ref().is_none_or(|name| *name == saved.name));
         let entries: Vec<String> = kept.map(|saved| entry_name(&server, &saved.name)).collect();
         self.spawn_task(move |passwords| {
-            entries
-                .iter()
-                .try_for_each(|entry| passwords.forget(entry))
-                .map(|()| TaskResult::Forgotten(server, account))
+            for entry in &entries {
+                passwords.forget(entry)?;
+            }
+            Ok(TaskResult::Forgotten(server, account))
         });
     }
 
     fn poll_task(&mut self, settings: &mut Settings) -> Option<LaunchRequest> {
-        match self.task.take_if(|task| task.is_finished())?.join().ok()? {
+        let task = self.task.take_if(|task| task.is_finished())?;
+        match task.join().ok()? {
             Err(error) => self.show_error(&error),
             Ok(TaskResult::Path(Some(path))) => self.take_path(&path, settings),
             Ok(TaskResult::Path(None)) => {
@@ -128,13 +142,15 @@ impl Launcher {
             }
             Ok(TaskResult::ServerLogin(server_login, is_kept)) => {
                 self.form.remember(settings, is_kept);
-                settings.dats = self.dats().or(settings.dats.take());
+                self.remember_dats(settings);
                 return Some(LaunchRequest { dats: self.dats(), source: GameSource::Server(server_login) });
             }
             Ok(TaskResult::Forgotten(server, account)) => {
                 match account {
                     Some(name) => settings.servers.get_mut(&server)?.accounts.retain(|account| account.name != name),
-                    None => _ = settings.servers.remove(&server),
+                    None => {
+                        settings.servers.remove(&server);
+                    }
                 }
                 self.form =
                     settings.servers.get(&server).map(|saved| Form::of(&server, saved, None)).unwrap_or_default();

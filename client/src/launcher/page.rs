@@ -1,18 +1,21 @@
 //! How the launcher looks.
 
 use super::{Form, Launcher, TaskResult, dat_folder};
-use crate::settings::Settings;
+use crate::settings::{Server, Settings};
 use crate::startup::{GameSource, LaunchRequest};
 use crate::ui::{theme, widgets};
+use acdream_engine::driver::ServerAddress;
 use egui::{Align2, Key, TextEdit, Ui, vec2};
 
 const LONGEST_PATH: usize = 4096;
 const LONGEST_FIELD: usize = 255;
+const SERVER_LIST_HEIGHT: f32 = 152.0;
 
 fn report(ui: &mut Ui, outcome: Result<&String, &String>) {
-    let (color, text) =
-        outcome.map_or_else(|error| (theme::BAD, widgets::sentence(error)), |text| (theme::GOOD, text.clone()));
-    ui.colored_label(color, text);
+    match outcome {
+        Ok(text) => ui.colored_label(theme::GOOD, text),
+        Err(error) => ui.colored_label(theme::BAD, widgets::sentence(error)),
+    };
 }
 
 impl Launcher {
@@ -20,7 +23,7 @@ impl Launcher {
         let mut request = self.poll_task(settings);
         let ctx = ui.ctx().clone();
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        for path in dropped {
+        if let Some(path) = dropped {
             self.take_path(&path, settings);
         }
         let is_entered = ctx.input(|input| input.key_pressed(Key::Enter))
@@ -44,7 +47,7 @@ impl Launcher {
                     right.vertical(|ui| self.login(ui, settings, is_entered));
                 });
                 ui.spacing_mut().item_spacing.x = 6.0;
-                for notice in &self.notice {
+                if let Some(notice) = &self.notice {
                     report(ui, notice.as_ref());
                 }
                 ui.separator();
@@ -58,17 +61,20 @@ impl Launcher {
         widgets::section(ui, "Your data files");
         ui.horizontal(|ui| {
             let width = ui.available_width() - 84.0;
-            if widgets::field(ui, &mut self.folder, "The folder with client_portal.dat", width, LONGEST_PATH).changed()
-            {
+            let field = widgets::field(ui, &mut self.folder, "The folder with client_portal.dat", width, LONGEST_PATH);
+            if field.changed() {
                 self.check_folder();
-                settings.dats = self.dats().or(settings.dats.take().filter(|_| self.folder_check.is_some()));
+                self.remember_dats(settings);
+                if self.folder_check.is_none() {
+                    settings.dats = None;
+                }
             }
             if ui.button("Browse…").accessible_name("Browse for the folder").clicked() {
                 self.spawn_task(|_| Ok(TaskResult::Path(rfd::FileDialog::new().pick_folder())));
             }
         });
         match &self.folder_check {
-            Some(folder_check) => report(ui, folder_check.as_ref().map(|checked| &checked.1)),
+            Some(folder_check) => report(ui, folder_check.as_ref().map(|folder| &folder.summary)),
             None => widgets::hint(
                 ui,
                 "None were found. A real server needs them, and the sandbox does not. They are never written to.",
@@ -82,8 +88,8 @@ impl Launcher {
         let mut forgotten = None;
         let mut servers: Vec<_> = settings.servers.iter().collect();
         servers.sort_by_cached_key(|(_, server)| (server.accounts.is_empty(), server.name.to_lowercase()));
-        widgets::scroll(ui, "servers", 152.0, |ui| {
-            ui.set_min_height(152.0);
+        widgets::scroll(ui, "servers", SERVER_LIST_HEIGHT, |ui| {
+            ui.set_min_height(SERVER_LIST_HEIGHT);
             if servers.is_empty() {
                 widgets::hint(
                     ui,
@@ -96,36 +102,43 @@ impl Launcher {
                 row.context_menu(|ui| {
                     forgotten = ui.button("Forget it and its accounts").clicked().then(|| address.clone())
                 });
-                if row
-                    .on_hover_text(
-                        format!("{address}\n{}", server.description.as_deref().unwrap_or_default()).trim_end(),
-                    )
-                    .clicked()
-                {
+                let tooltip = format!("{address}\n{}", server.description.as_deref().unwrap_or_default());
+                if row.on_hover_text(tooltip.trim_end()).clicked() {
                     self.form = Form::of(address, server, None);
                 }
             }
         });
-        for server in forgotten {
+        if let Some(server) = forgotten {
             self.forget(settings, server, None);
         }
-        ui.horizontal(|ui| {
-            let field = widgets::field(
-                ui,
-                &mut self.list,
-                "The path of Servers.xml",
-                ui.available_width() - 80.0,
-                LONGEST_PATH,
-            );
-            if ui.button("Import…").clicked() || widgets::is_entered(&field) {
-                match dat_folder::parse_typed(&self.list) {
-                    Some(path) => self.import(&path, settings),
-                    None => self.spawn_task(|_| {
-                        Ok(TaskResult::Path(rfd::FileDialog::new().add_filter("Server lists", &["xml"]).pick_file()))
-                    }),
-                }
+        ui.horizontal(|ui| self.import_row(ui, settings));
+    }
+
+    fn import_row(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        let width = ui.available_width() - 80.0;
+        let field = widgets::field(ui, &mut self.list, "The path of Servers.xml", width, LONGEST_PATH);
+        if ui.button("Import…").clicked() || widgets::is_entered(&field) {
+            match dat_folder::parse_typed(&self.list) {
+                Some(path) => self.import(&path, settings),
+                None => self.spawn_task(|_| {
+                    let dialog = rfd::FileDialog::new().add_filter("Server lists", &["xml"]);
+                    Ok(TaskResult::Path(dialog.pick_file()))
+                }),
             }
-        });
+        }
+    }
+
+    fn saved_accounts_menu(&mut self, ui: &mut Ui, settings: &Settings, address: &ServerAddress, server: &Server) {
+        for account in &server.accounts {
+            if ui.button(&account.name).clicked() {
+                self.form = Form::of(address, server, Some(account));
+            }
+        }
+        if let Some(account) = self.form.saved(settings)
+            && ui.button(format!("Forget {}", account.name)).clicked()
+        {
+            self.forget(settings, address.clone(), Some(account.name.clone()));
+        }
     }
 
     fn login(&mut self, ui: &mut Ui, settings: &Settings, mut is_entered: bool) {
@@ -142,20 +155,14 @@ impl Launcher {
             let account = widgets::field(ui, &mut self.form.account, "Account", width, LONGEST_FIELD);
             is_entered |= widgets::is_entered(&fields) || widgets::is_entered(&account);
             fields |= account;
-            let Some((address, server)) = saved else { return };
-            ui.menu_button("Saved…", |ui| {
-                for account in server.accounts.iter().filter(|account| ui.button(&account.name).clicked()) {
-                    self.form = Form::of(address, server, Some(account));
-                }
-                if let Some(account) =
-                    self.form.saved(settings).filter(|account| ui.button(format!("Forget {}", account.name)).clicked())
-                {
-                    self.forget(settings, address.clone(), Some(account.name.clone()));
-                }
-            });
+            if let Some((address, server)) = saved {
+                ui.menu_button("Saved…", |ui| self.saved_accounts_menu(ui, settings, address, server));
+            }
         });
         let is_kept = self.form.is_in_keyring(settings);
-        self.form.keeps_password |= is_kept && fields.changed();
+        if is_kept && fields.changed() {
+            self.form.keeps_password = true;
+        }
         let hint = match self.form.given_password() {
             Some(_) => "The password that your launcher gave",
             None if is_kept => "The password in the keyring",
@@ -163,18 +170,16 @@ impl Launcher {
         };
         let password =
             TextEdit::singleline(&mut self.form.password).password(true).hint_text(hint).char_limit(LONGEST_FIELD);
-        is_entered |= widgets::is_entered(
-            &ui.add(password.desired_width(f32::INFINITY).margin(vec2(5.0, 3.0))).accessible_name("Password"),
-        );
+        let password = ui.add(password.desired_width(f32::INFINITY).margin(vec2(5.0, 3.0))).accessible_name("Password");
+        is_entered |= widgets::is_entered(&password);
         ui.checkbox(&mut self.form.keeps_password, "Keep the password in the system's keyring");
         widgets::hint(
             ui,
             "Most servers make an account at its first login. The game sends its password unencrypted, so use one of its own.",
         );
         let is_ready = !self.form.address.trim().is_empty() && !matches!(self.folder_check, Some(Err(_)));
-        if widgets::main_button(ui, if self.task.is_some() { "Waiting…" } else { "Play" }, is_ready)
-            || is_entered && is_ready
-        {
+        let label = if self.task.is_some() { "Waiting…" } else { "Play" };
+        if widgets::main_button(ui, label, is_ready) || (is_entered && is_ready) {
             self.log_in(settings);
         }
     }

@@ -2,14 +2,15 @@
 
 use acdream_engine::driver::ServerAddress;
 
-/// Any of these may wait while the system asks its user to unlock it.
+/// A place to keep passwords. Any of its methods may wait while the system asks its user to unlock it.
 pub(crate) trait PasswordStore: Send + Sync {
     fn get(&self, name: &str) -> anyhow::Result<String>;
     fn set(&self, name: &str, password: &str) -> anyhow::Result<()>;
     fn forget(&self, name: &str) -> anyhow::Result<()>;
 }
 
-/// It names the host, so that a server list which gives a server a new address is handed no password.
+/// Names a password's entry. The name includes the host, so that a server list which gives a server a new address is
+/// handed no password.
 pub(super) fn entry_name(server: &ServerAddress, account: &str) -> String {
     format!("{}@{server}", account.trim().to_lowercase())
 }

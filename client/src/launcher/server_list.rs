@@ -13,7 +13,7 @@ const MAX_SERVERS: usize = 500;
 const MAX_DEPTH: usize = 32;
 const LONGEST_DESCRIPTION: usize = 500;
 
-/// Adds the servers to those that are saved, and says what came of it. One that has moved keeps its accounts.
+/// Adds a list's servers to the saved ones, and returns a summary. A server that has moved keeps its accounts.
 pub(super) fn import(path: &Path, settings: &mut Settings) -> anyhow::Result<String> {
     let text = acdream_engine::files::read_text(path, MAX_FILE_BYTES).map_err(anyhow::Error::from);
     let (servers, faults) =
@@ -24,27 +24,33 @@ pub(super) fn import(path: &Path, settings: &mut Settings) -> anyhow::Result<Str
         let accounts = same.flat_map(|(_, old)| old.accounts).collect();
         settings.servers.insert(address, Server { accounts, ..server });
     }
-    report.extend(faults.first().map(|first| format!(" Left out {}, as on {first}.", faults.len())));
+    if let Some(first) = faults.first() {
+        report += &format!(" Left out {}, as on {first}.", faults.len());
+    }
     Ok(report)
 }
 
-/// An upper bound, since any tag but a closing or an empty one is taken to open a level.
+/// Returns an upper bound on how deeply the XML is nested. Any tag but a closing or an empty one counts as a level.
 fn depth(text: &str) -> usize {
-    let levels = text.split('<').skip(1).scan(0_usize, |level, tag| {
+    let mut level = 0_usize;
+    let mut deepest = 0;
+    for tag in text.split('<').skip(1) {
         let is_empty =
             tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/') && !inside.contains(['"', '\'']));
         match tag.as_bytes().first() {
-            Some(b'/') => *level = level.saturating_sub(1),
+            Some(b'/') => level = level.saturating_sub(1),
             Some(b'!' | b'?') => {}
-            _ => *level += usize::from(!is_empty),
+            _ if is_empty => {}
+            _ => level += 1,
         }
-        Some(*level)
-    });
-    levels.max().unwrap_or(0)
+        deepest = deepest.max(level);
+    }
+    deepest
 }
 
 type Listed = (ServerAddress, Server);
 
+/// Returns the servers that can be read, and a description of each one that cannot.
 fn parse(text: &str) -> anyhow::Result<(Vec<Listed>, Vec<String>)> {
     ensure!(depth(text) <= MAX_DEPTH, "it is nested more than {MAX_DEPTH} deep");
     // XML allows nothing before its declaration, but a pasted list often has a blank line there.

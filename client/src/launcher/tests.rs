@@ -1,3 +1,5 @@
+//! The launcher, worked by mouse and keys, with a keyring in memory.
+
 use super::*;
 use crate::settings::SettingsStore;
 use acdream_engine::sandbox::SandboxFiles;
@@ -19,7 +21,10 @@ impl PasswordStore for FakeKeyring {
     }
 
     fn set(&self, name: &str, password: &str) -> anyhow::Result<()> {
-        self.with(|entries| Some(_ = entries.insert(name.into(), password.into())))
+        self.with(|entries| {
+            entries.insert(name.into(), password.into());
+            Some(())
+        })
     }
 
     fn forget(&self, name: &str) -> anyhow::Result<()> {
@@ -27,20 +32,35 @@ impl PasswordStore for FakeKeyring {
     }
 }
 
-struct TestLauncher(Harness<'static, (Launcher, Settings, Option<LaunchRequest>)>);
+/// What the application would own while its launcher is shown.
+struct FakeApp {
+    launcher: Launcher,
+    settings: Settings,
+    request: Option<LaunchRequest>,
+}
+
+impl FakeApp {
+    fn frame(&mut self, ui: &mut egui::Ui) {
+        if let Some(request) = self.launcher.show(ui, &mut self.settings) {
+            self.request = Some(request);
+        }
+    }
+}
+
+struct TestLauncher(Harness<'static, FakeApp>);
 
 impl TestLauncher {
     fn new(passwords: &Arc<FakeKeyring>, settings: Settings, thwarg_login: Option<ThwargLogin>) -> Self {
-        let state =
-            (Launcher::new(passwords.clone(), &settings, settings.dats.as_deref(), thwarg_login), settings, None);
+        let launcher = Launcher::new(passwords.clone(), &settings, settings.dats.as_deref(), thwarg_login);
+        let app = FakeApp { launcher, settings, request: None };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_context_setup(crate::ui::theme::install);
-        Self(builder.build_ui_state(|ui, state| state.2 = state.0.show(ui, &mut state.1).or(state.2.take()), state))
+        Self(builder.build_ui_state(|ui, app: &mut FakeApp| app.frame(ui), app))
     }
 
     fn click(&mut self, name: &str) {
         self.0.get_by_label(name).click();
         self.0.step();
-        while self.0.state().0.task.is_some() {
+        while self.0.state().launcher.task.is_some() {
             self.0.step();
         }
         self.0.run_steps(3);
@@ -61,10 +81,9 @@ impl TestLauncher {
 
     fn play(&mut self) -> Option<ServerLogin> {
         self.click("Play");
-        if let GameSource::Server(server_login) = self.0.state_mut().2.take()?.source {
-            Some(server_login)
-        } else {
-            None
+        match self.0.state_mut().request.take()?.source {
+            GameSource::Server(login) => Some(login),
+            _ => None,
         }
     }
 }
@@ -86,7 +105,7 @@ fn a_first_run_takes_a_folder_and_a_login_and_the_next_needs_one_click() {
     assert_eq!(first.play().unwrap().address.port(), 9050);
 
     let path = folder.path().join("settings.toml");
-    SettingsStore::open(path.clone()).0.save(&first.0.state().1);
+    SettingsStore::open(path.clone()).0.save(&first.0.state().settings);
     assert!(!std::fs::read_to_string(&path).unwrap().contains("hunter2"));
     let settings = SettingsStore::open(path).1;
     assert_eq!(settings.dats, Some(dats));
@@ -105,7 +124,7 @@ fn without_a_keyring_the_password_is_kept_nowhere_and_the_player_is_told() {
     launcher.0.get_by_label_contains("the keyring cannot keep the password");
     launcher.click("Keep the password in the system's keyring");
     assert!(launcher.play().is_some());
-    assert!(!launcher.0.state().1.servers.values().next().unwrap().accounts[0].in_keyring);
+    assert!(!launcher.0.state().settings.servers.values().next().unwrap().accounts[0].in_keyring);
 }
 
 #[test]
@@ -123,9 +142,9 @@ fn a_list_is_imported_and_the_sandbox_is_offered() {
     let mut launcher = TestLauncher::new(&Arc::new(FakeKeyring(Mutex::new(None))), Settings::default(), None);
     launcher.fill("The path of Servers.xml", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/Servers.xml"));
     launcher.click("Import…");
-    let name = launcher.0.state().1.servers.values().next().unwrap().name.clone();
+    let name = launcher.0.state().settings.servers.values().next().unwrap().name.clone();
     launcher.click(&name);
-    assert_eq!(launcher.0.state().0.form.address, "elder.example.org:9050");
+    assert_eq!(launcher.0.state().launcher.form.address, "elder.example.org:9050");
     launcher.click("Play in the sandbox");
-    assert!(matches!(launcher.0.state().2, Some(LaunchRequest { dats: None, source: GameSource::Sandbox })));
+    assert!(matches!(launcher.0.state().request, Some(LaunchRequest { dats: None, source: GameSource::Sandbox })));
 }

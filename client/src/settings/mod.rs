@@ -27,7 +27,7 @@ pub(crate) struct Settings {
     pub servers: BTreeMap<ServerAddress, Server>,
 }
 
-/// A whole number in a range, with the one that is usual.
+/// A whole number from `MIN` to `MAX`, which is `DEFAULT` if the file does not give it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "i64")]
 pub(crate) struct Bounded<const MIN: u32, const MAX: u32, const DEFAULT: u32>(pub u32);
@@ -35,7 +35,7 @@ pub(crate) struct Bounded<const MIN: u32, const MAX: u32, const DEFAULT: u32>(pu
 impl<const MIN: u32, const MAX: u32, const DEFAULT: u32> Bounded<MIN, MAX, DEFAULT> {
     pub(crate) const RANGE: RangeInclusive<u32> = MIN..=MAX;
 
-    /// Of a percentage.
+    /// Reads the number as a percentage, so that 100 gives 1.
     pub(crate) fn fraction(self) -> f32 {
         self.0 as f32 / 100.0
     }
@@ -172,7 +172,7 @@ pub(crate) enum Panel {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Placement {
     pub open: bool,
-    /// From its usual place, in points rightwards and downwards.
+    /// How far the panel is from its default place, in points rightwards and downwards.
     pub moved: [i16; 2],
 }
 
@@ -180,10 +180,10 @@ pub(crate) struct Placement {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Server {
     pub name: String,
-    /// In the community's list, where it outlasts changes of name and address.
+    /// The server's id in the community's list, which outlasts changes of name and address.
     pub id: Option<String>,
     pub description: Option<String>,
-    /// The last used is first.
+    /// The account that was used last is first.
     pub accounts: Vec<Account>,
 }
 

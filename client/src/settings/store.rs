@@ -14,7 +14,7 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub(crate) struct SettingsStore {
     path: PathBuf,
-    /// As they were at the last load or save that worked.
+    /// The settings as they were at the last load or save that worked.
     known: Settings,
     /// Why the file cannot be read or written.
     pub error: Option<String>,
@@ -25,7 +25,7 @@ impl SettingsStore {
         dirs::config_dir().unwrap_or_default().join("acdream").join("settings.toml")
     }
 
-    /// A file with a mistake gives the usual settings, and [`Self::error`].
+    /// Reads the settings. A file with a mistake gives the default settings, and sets [`Self::error`].
     pub(crate) fn open(path: PathBuf) -> (Self, Settings) {
         let mut store = Self { path, known: Settings::default(), error: None };
         let outcome = read(&store.path).map(|(_, settings)| store.known = settings);
@@ -36,24 +36,34 @@ impl SettingsStore {
 
     pub(crate) fn save(&mut self, settings: &Settings) {
         if *settings != self.known {
-            let outcome = self.write(settings).map(|()| self.known = settings.clone());
+            let outcome = self.write(settings);
+            if outcome.is_ok() {
+                self.known = settings.clone();
+            }
             self.report(outcome);
         }
     }
 
+    /// Keeps the error of a load or a save, and logs it unless it repeats the last one.
     fn report(&mut self, outcome: anyhow::Result<()>) {
-        let word = |error| format!("{}: {error:#}. Until that is mended, no setting is saved.", self.path.display());
-        let error = outcome.err().map(word).map(|text| acdream_engine::wire::printable(&text));
-        for error in error.iter().filter(|error| Some(*error) != self.error.as_ref()) {
-            tracing::warn!("{error}");
+        let Err(error) = outcome else {
+            self.error = None;
+            return;
+        };
+        let text = format!("{}: {error:#}. Until that is mended, no setting is saved.", self.path.display());
+        let text = acdream_engine::wire::printable(&text);
+        if self.error.as_ref() != Some(&text) {
+            tracing::warn!("{text}");
         }
-        self.error = error;
+        self.error = Some(text);
     }
 
     fn write(&self, settings: &Settings) -> anyhow::Result<()> {
-        // Through a link, as into a folder of dotfiles, it is the real file that is replaced.
+        // If the path is a link, as into a folder of dotfiles, the real file is replaced and the link stays.
         let path = self.path.canonicalize().unwrap_or(self.path.clone());
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        if let Some(folder) = path.parent() {
+            std::fs::create_dir_all(folder)?;
+        }
         let lock_file = std::fs::File::create(self.path.with_extension("lock"))?;
         lock_file.lock()?;
         let (mut document, _) = read(&path)?;
@@ -69,16 +79,18 @@ impl SettingsStore {
 
 /// Makes in `file` the changes that lead from `before` to `after`.
 fn apply(before: &dyn TableLike, after: &dyn TableLike, file: &mut dyn TableLike) {
-    before.iter().filter(|(key, _)| !after.contains_key(key)).for_each(|(key, _)| _ = file.remove(key));
+    for (key, _) in before.iter() {
+        if !after.contains_key(key) {
+            file.remove(key);
+        }
+    }
     let nothing = Table::new();
-    for (key, new) in after.iter().filter(|(key, new)| before.get(key).map(Item::to_string) != Some(new.to_string())) {
+    for (key, new) in after.iter() {
+        if before.get(key).map(Item::to_string) == Some(new.to_string()) {
+            continue;
+        }
         let Some(table) = new.as_table_like() else {
-            let decor = file.get(key).and_then(Item::as_value).map(|old| old.decor().clone());
-            let item = file.entry(key).or_insert(Item::None);
-            *item = new.clone();
-            for (value, decor) in item.as_value_mut().into_iter().zip(decor) {
-                *value.decor_mut() = decor;
-            }
+            set_value(file, key, new);
             continue;
         };
         if !file.contains_key(key) {
@@ -89,6 +101,16 @@ fn apply(before: &dyn TableLike, after: &dyn TableLike, file: &mut dyn TableLike
         if let Some(section) = file.get_mut(key).and_then(Item::as_table_like_mut) {
             apply(before.get(key).and_then(Item::as_table_like).unwrap_or(&nothing), table, section);
         }
+    }
+}
+
+/// Sets a value, and keeps the comment and the spacing around the old one.
+fn set_value(file: &mut dyn TableLike, key: &str, new: &Item) {
+    let decor = file.get(key).and_then(Item::as_value).map(|old| old.decor().clone());
+    let item = file.entry(key).or_insert(Item::None);
+    *item = new.clone();
+    if let (Some(value), Some(decor)) = (item.as_value_mut(), decor) {
+        *value.decor_mut() = decor;
     }
 }
 
@@ -110,13 +132,16 @@ pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)>
     let mut names = Vec::new();
     find_names(parse(&text)?.as_item(), &mut names);
     for span in names {
-        text.get_mut(span).into_iter().for_each(str::make_ascii_lowercase);
+        if let Some(name) = text.get_mut(span) {
+            name.make_ascii_lowercase();
+        }
     }
 
     let document = parse(&text)?;
     if let Some((key, version)) = document.get_key_value("version") {
         let span = key.span().zip(version.span()).map(|(key, value)| key.start..value.end).context("no place")?;
         match version.as_integer() {
+            // `Settings` has no such field. Spaces take its place, so that errors keep their positions.
             Some(VERSION) => text.replace_range(span.clone(), &" ".repeat(span.len())),
             Some(later @ 2..) => bail!("it is of version {later}, which a later acdream wrote"),
             _ => return Err(mistake(Some(span), "expected version = 1")),
@@ -126,6 +151,7 @@ pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)>
     Ok((document.into_mut(), settings))
 }
 
+/// Collects the position in the text of every key, at any depth.
 fn find_names(item: &Item, names: &mut Vec<Range<usize>>) {
     let values =
         item.as_array().into_iter().flatten().filter_map(|value| Some(value.as_inline_table()? as &dyn TableLike));

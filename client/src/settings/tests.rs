@@ -1,3 +1,5 @@
+//! Reading and saving the settings file.
+
 use super::*;
 use proptest::prelude::*;
 use std::fs;

@@ -14,22 +14,45 @@ pub(super) fn perform(action: Action, context: &mut PanelContext<'_>, combat: &m
         Action::Use => interactions.selected.map(|guid| context.state.use_command(guid)),
         Action::Examine => interactions.selected.map(Command::Examine),
         Action::PickUp => interactions.selected.map(Command::stow),
-        Action::Split => return context.ui_state.splitting = interactions.selected,
+        Action::Split => {
+            context.ui_state.splitting = interactions.selected;
+            None
+        }
         Action::Combat(combat_action) => combat.handle_key(combat_action, context.state),
         Action::Slot(slot) if Combat::is_casting(context.state) => combat.cast_slot(slot, context.state),
         Action::Slot(slot) | Action::Shortcut(slot) => options.shortcut(slot).map(Command::Activate),
         Action::MakeShortcut => interactions.selected.and_then(|guid| context.state.new_shortcut(guid)),
-        Action::Toggle(panel) => return context.toggle(panel),
-        Action::Camera(mode) => return context.request(UiRequest::CameraMode(mode)),
-        Action::Screenshot => return context.request(UiRequest::Screenshot),
-        Action::Close if interactions.aiming.is_some() => Some(Command::Dismiss(InteractionKind::Aim)),
-        Action::Close if context.close_frontmost() => None,
-        Action::Close if context.state.attack_target.is_some() => Some(Command::StopAttacking),
-        Action::Close => Some(Command::Select(None)),
+        Action::Toggle(panel) => {
+            context.toggle(panel);
+            None
+        }
+        Action::Camera(mode) => {
+            context.request(UiRequest::CameraMode(mode));
+            None
+        }
+        Action::Screenshot => {
+            context.request(UiRequest::Screenshot);
+            None
+        }
+        Action::Close => close(context),
         Action::LogOut => Some(Command::LeaveWorld),
         Action::Hold(_) | Action::Stop | Action::Autorun | Action::Chat => None,
     };
-    for command in command {
+    if let Some(command) = command {
         context.send(command);
     }
+}
+
+/// Ends the first of these that there is: aiming an item, an open panel, an attack, the selection.
+fn close(context: &mut PanelContext<'_>) -> Option<Command> {
+    if context.state.interactions.aiming.is_some() {
+        return Some(Command::Dismiss(InteractionKind::Aim));
+    }
+    if context.close_frontmost() {
+        return None;
+    }
+    if context.state.attack_target.is_some() {
+        return Some(Command::StopAttacking);
+    }
+    Some(Command::Select(None))
 }

@@ -13,10 +13,13 @@ pub(super) struct ItemChecklist(BTreeSet<Guid>);
 impl ItemChecklist {
     /// Ticks an item that is dropped on the panel, and says whether one was.
     pub(super) fn tick_dropped(&mut self, ui: &Ui) -> bool {
-        slot::dropped_in(ui).map(|item| self.0.insert(item)).is_some()
+        let Some(item) = slot::dropped_in(ui) else { return false };
+        self.0.insert(item);
+        true
     }
 
-    /// Lists the items that `note` has a word for, and gives those that are ticked.
+    /// Lists the items for which `note` gives a text, and returns those that are ticked. A pack is listed only if it is
+    /// empty.
     pub(super) fn show<'a>(
         &mut self,
         ui: &mut Ui,
@@ -39,22 +42,22 @@ impl ItemChecklist {
                 let weenie = &item.weenie;
                 let mut is_ticked = self.0.contains(&item.guid);
                 ui.horizontal(|ui| {
-                    let tile = context.tile(
-                        ui,
-                        28.0,
-                        &format!("Icon of {}", weenie.full_name()),
-                        &slot::icons_of(weenie),
-                        is_ticked,
-                    );
+                    let label = format!("Icon of {}", weenie.full_name());
+                    let tile = context.tile(ui, 28.0, &label, &slot::icons_of(weenie), is_ticked);
                     let name = if weenie.count() > 1 {
                         format!("{} × {}", weenie.full_name(), weenie.count())
                     } else {
                         weenie.full_name()
                     };
                     ui.checkbox(&mut is_ticked, "").accessible_name(format!("Tick {name}"));
-                    is_ticked ^= (tile | widgets::choice(ui, false, name, &note)).clicked();
+                    let row = tile | widgets::choice(ui, false, name, &note);
+                    if row.clicked() {
+                        is_ticked = !is_ticked;
+                    }
                 });
-                ticked.extend(is_ticked.then_some(item));
+                if is_ticked {
+                    ticked.push(item);
+                }
             }
         });
         ui.separator();

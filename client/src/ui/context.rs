@@ -19,17 +19,21 @@ pub(super) struct UiState {
     pub splitting: Option<Guid>,
     /// A player whom the chat box is to begin a tell to.
     pub telling: Option<String>,
+    /// The panel that is being dragged, and how far it has come.
     dragging: Option<(Panel, Vec2)>,
     /// The panels that were shown with a button to close them.
     closable: Vec<Panel>,
 }
 
+/// What a panel needs for one frame: the game's state to read, and a way to send commands.
 pub(super) struct PanelContext<'a> {
     pub ctx: &'a Context,
     pub state: GameState<'a>,
     pub settings: &'a mut Settings,
     pub ui_state: &'a mut UiState,
+    /// The panels that could be closed in the last frame.
     were_closable: Vec<Panel>,
+    /// The panel that the close key closes in this frame.
     closing: Option<Panel>,
 }
 
@@ -82,15 +86,15 @@ impl<'a> PanelContext<'a> {
         self.optional_button(ui, label, Some(command));
     }
 
-    /// With no command, the button is greyed.
+    /// A button that sends a command, and is disabled if there is none.
     pub(super) fn optional_button(&mut self, ui: &mut Ui, label: &str, command: Option<Command>) {
         let is_clicked = ui.add_enabled(command.is_some(), egui::Button::new(label)).clicked();
-        for command in command.filter(|_| is_clicked) {
+        if is_clicked && let Some(command) = command {
             self.send(command);
         }
     }
 
-    /// For what cannot be undone: a button that asks first.
+    /// A button that asks before it sends its command, for what cannot be undone.
     pub(super) fn confirm_button(&mut self, ui: &mut Ui, label: &str, warning: &str, command: Command) {
         if widgets::confirm(ui, label, warning) {
             self.send(command);
@@ -101,19 +105,23 @@ impl<'a> PanelContext<'a> {
         self.settings.layout.get(&panel).is_some_and(|placement| placement.open)
     }
 
-    /// Panels that share a place take turns, until one is dragged elsewhere.
+    /// Opens or closes a panel. Opening one closes any other that is in the same place.
     pub(super) fn toggle(&mut self, panel: Panel) {
         let own = self.settings.layout.entry(panel).or_default();
-        let is_open = !own.open;
+        own.open = !own.open;
+        if !own.open {
+            return;
+        }
         let place = (default_place(panel), own.moved);
         for (other, placement) in &mut self.settings.layout {
-            if *other == panel || is_open && (default_place(*other), placement.moved) == place {
-                placement.open = is_open && *other == panel;
+            if *other != panel && (default_place(*other), placement.moved) == place {
+                placement.open = false;
             }
         }
     }
 
-    /// What an object has opened goes before any page. Says whether there was one to close.
+    /// Closes the frontmost panel, and returns whether there was one. Panels that an object opened, such as a shop, go
+    /// before those that the player opened.
     pub(super) fn close_frontmost(&mut self) -> bool {
         let depth =
             |panel: &Panel| self.ctx.memory(|memory| memory.layer_ids().position(|layer| layer.id == id_of(*panel)));
@@ -126,12 +134,14 @@ impl<'a> PanelContext<'a> {
         self.place(panel, |ui, context| theme::framed(ui, width, 8, |ui| contents(ui, context)));
     }
 
+    /// Shows `contents` where the panel lies, with no frame, and lets the player drag it.
     pub(super) fn place(&mut self, panel: Panel, contents: impl FnOnce(&mut Ui, &mut Self)) {
         let ctx = self.ctx;
         let (anchor, offset) = default_place(panel);
         let [x, y] =
             self.settings.layout.get(&panel).map(|placement| placement.moved.map(f32::from)).unwrap_or_default();
-        let dragged = self.ui_state.dragging.take_if(|drag| drag.0 == panel).map_or(Vec2::ZERO, |drag| drag.1);
+        let drag = self.ui_state.dragging.take_if(|(dragged_panel, _)| *dragged_panel == panel);
+        let dragged = drag.map_or(Vec2::ZERO, |(_, distance)| distance);
         let area =
             Area::new(id_of(panel)).anchor(anchor, offset + vec2(x, y) + dragged).sense(Sense::CLICK | Sense::DRAG);
         let response = area.accessible_name(format!("{panel:?} panel")).show(ctx, |ui| contents(ui, self)).response;
@@ -144,7 +154,7 @@ impl<'a> PanelContext<'a> {
         }
     }
 
-    /// A panel with a title. Says whether the player has closed it.
+    /// A panel with a title. Returns whether the player has closed it.
     pub(super) fn window(
         &mut self,
         panel: Panel,

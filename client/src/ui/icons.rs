@@ -15,6 +15,7 @@ pub(super) type Icon = Id<RenderSurface>;
 #[derive(Default)]
 pub(super) struct Icons(HashMap<Icon, Option<TextureHandle>>);
 
+/// The texture coordinates of a whole picture.
 pub(super) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
 pub(super) fn texture(ctx: &Context, image: &image::RgbaImage) -> TextureHandle {
@@ -44,7 +45,7 @@ impl PanelContext<'_> {
         icons: &[Icon],
         is_highlighted: bool,
     ) -> Response {
-        let square = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG).1;
+        let (_, square) = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG);
         self.paint_tile(ui, square, name, icons, is_highlighted)
     }
 
@@ -65,27 +66,28 @@ impl PanelContext<'_> {
         let textures = icons.iter().filter_map(|icon| self.icon(*icon)).collect::<Vec<_>>();
         let glow = if icons.is_empty() { 0.1 } else { 0.4 };
         painter.add(theme::gradient(rect, theme::WELL, theme::WELL.lerp_to_gamma(theme::BRASS, glow)));
-        textures.iter().for_each(|texture| _ = painter.image(*texture, rect.shrink(2.0), WHOLE, Color32::WHITE));
+        for texture in &textures {
+            painter.image(*texture, rect.shrink(2.0), WHOLE, Color32::WHITE);
+        }
         if textures.is_empty() && !icons.is_empty() {
             let initials: String = name.chars().take(2).collect();
-            painter.text(
-                rect.center(),
-                egui::Align2::CENTER_CENTER,
-                initials,
-                theme::bold(rect.height() * 0.4),
-                theme::FADED,
-            );
+            let font = theme::bold(rect.height() * 0.4);
+            painter.text(rect.center(), egui::Align2::CENTER_CENTER, initials, font, theme::FADED);
         }
-        let edge = match (is_highlighted, response.contains_pointer()) {
-            (true, _) => Stroke::new(2.0, theme::GOLD),
-            (_, true) => Stroke::new(1.0, theme::GOLD),
-            _ => Stroke::new(1.0, theme::BRASS.gamma_multiply(0.6)),
+        let edge = if is_highlighted {
+            Stroke::new(2.0, theme::GOLD)
+        } else if response.contains_pointer() {
+            Stroke::new(1.0, theme::GOLD)
+        } else {
+            Stroke::new(1.0, theme::BRASS.gamma_multiply(0.6))
         };
         painter.rect_stroke(rect, 0, edge, StrokeKind::Inside);
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+        if response.dragged()
+            && let Some(pointer) = response.interact_pointer_pos()
+        {
             let above = self.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id));
-            for texture in textures.iter() {
-                _ = above.image(*texture, Rect::from_center_size(pointer, rect.size()), WHOLE, Color32::WHITE)
+            for texture in &textures {
+                above.image(*texture, Rect::from_center_size(pointer, rect.size()), WHOLE, Color32::WHITE);
             }
         }
         response

@@ -14,35 +14,43 @@ const ZOOM_STEPS_PER_SECOND: f32 = 8.0;
 #[derive(Default)]
 pub(super) struct Keyboard {
     pub keys: Keys,
-    /// For the next frame to carry out.
+    /// The actions that the next frame is to carry out.
     pub pressed: Vec<Action>,
     /// The action that the next key is to be given to.
     pub rebinding: Option<ActionId>,
     is_in_world: bool,
-    /// What the game was last told.
+    /// The movement that the game was last told of.
     controls: Controls,
     is_charging: bool,
 }
 
 impl Keyboard {
+    /// Tells the game of any change in the movement or in the jump key.
     fn report(&mut self, requests: &mut Vec<UiRequest>) {
         let controls = self.keys.controls();
-        let is_charging = self.keys.holds(Hold::Jump);
-        if std::mem::replace(&mut self.controls, controls) != controls {
+        if self.controls != controls {
+            self.controls = controls;
             self.repeat(requests);
         }
-        if std::mem::replace(&mut self.is_charging, is_charging) != is_charging {
+        let is_charging = self.keys.holds(Hold::Jump);
+        if self.is_charging != is_charging {
+            self.is_charging = is_charging;
             requests.push(UiRequest::Game(if is_charging { Command::ChargeJump } else { Command::ReleaseJump }));
         }
     }
 
+    /// Tells the game of the movement, whether or not it has changed.
     pub(super) fn repeat(&self, requests: &mut Vec<UiRequest>) {
         requests.push(UiRequest::Game(Command::Move(self.controls)));
     }
 
     pub(super) fn set_in_world(&mut self, is_in_world: bool, requests: &mut Vec<UiRequest>) {
-        if std::mem::replace(&mut self.is_in_world, is_in_world) && !is_in_world {
-            (self.keys, self.pressed, self.rebinding) = Default::default();
+        let has_left = self.is_in_world && !is_in_world;
+        self.is_in_world = is_in_world;
+        if has_left {
+            self.keys = Keys::default();
+            self.pressed.clear();
+            self.rebinding = None;
             self.report(requests);
         }
     }
@@ -59,20 +67,25 @@ impl Keyboard {
         }
     }
 
-    /// Shift, Alt or Ctrl is bound when it comes up with no other key pressed under it.
+    /// Binds a key to an action. Escape alone cancels the rebinding.
     fn rebind(&mut self, settings: &mut Settings, id: ActionId, key: KeyCode, is_down: bool) {
         let chord = self.keys.chord(key);
-        if Modifiers::of(key).is_empty() == is_down && chord.name().is_some() {
-            self.rebinding = None;
-            if key != KeyCode::Escape || !chord.modifiers.is_empty() {
-                settings.keys.bind(id, chord);
-            }
+        // Shift, Alt or Ctrl may be the start of a chord, so it is bound only when it comes up.
+        let is_modifier = !Modifiers::of(key).is_empty();
+        let is_complete = if is_modifier { !is_down } else { is_down };
+        if !is_complete || chord.name().is_none() {
+            return;
+        }
+        self.rebinding = None;
+        let is_cancelled = key == KeyCode::Escape && chord.modifiers.is_empty();
+        if !is_cancelled {
+            settings.keys.bind(id, chord);
         }
     }
 }
 
 impl Interface {
-    /// Says whether egui should have the key.
+    /// Handles a key. Returns whether egui should have it too.
     pub(crate) fn key(&mut self, ctx: &Context, settings: &mut Settings, key: KeyCode, is_down: bool) -> bool {
         let keyboard = &mut self.keyboard;
         let is_typing = ctx.text_edit_focused();
@@ -81,7 +94,7 @@ impl Interface {
             return !keyboard.keys.is_acting(key);
         }
         let rebinding = keyboard.rebinding;
-        for id in rebinding {
+        if let Some(id) = rebinding {
             keyboard.rebind(settings, id, key, is_down);
         }
         let action = match settings.keys.action(keyboard.keys.chord(key)) {
@@ -90,20 +103,23 @@ impl Interface {
             Some(Action::Close) if egui::Popup::is_any_open(ctx) => None,
             action => action.filter(|_| !is_typing),
         };
-        match (is_down, action) {
-            (false, _) => keyboard.keys.release(key),
-            (true, action) => keyboard.keys.press(key, action),
-        }
-        match action.filter(|_| is_down) {
-            // At once, since the next key may come before the next frame.
-            Some(Action::Chat) => panels::Chat::toggle_focus(ctx),
-            action => keyboard.pressed.extend(action),
+        if is_down {
+            keyboard.keys.press(key, action);
+            match action {
+                // The focus moves at once, since the next key may come before the next frame.
+                Some(Action::Chat) => panels::Chat::toggle_focus(ctx),
+                Some(action) => keyboard.pressed.push(action),
+                None => {}
+            }
+        } else {
+            keyboard.keys.release(key);
         }
         keyboard.report(&mut self.ui_state.requests);
-        !is_down || action.is_none() && rebinding.is_none()
+        let is_consumed = is_down && (action.is_some() || rebinding.is_some());
+        !is_consumed
     }
 
-    /// The window will hear of no key that comes up from now on.
+    /// Releases every key, since a window without the focus hears of no key that comes up.
     pub(crate) fn lose_focus(&mut self) {
         self.keyboard.keys.release_all();
         self.keyboard.report(&mut self.ui_state.requests);

@@ -28,12 +28,13 @@ use context::{PanelContext, UiState};
 use egui::Ui;
 use glam::Vec2;
 
+/// What the interface asks its window to do.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum UiRequest {
     Game(Command),
-    /// Degrees rightwards and downwards.
+    /// Turns the camera by these degrees rightwards and downwards.
     Look(Vec2),
-    /// Positive steps go nearer.
+    /// Moves the camera. Positive steps go nearer.
     Zoom(f32),
     CameraMode(CameraMode),
     Screenshot,
@@ -52,7 +53,7 @@ pub(crate) struct Interface {
     lobby: screens::Lobby,
     /// Why the connection is gone.
     pub ending: Option<Ending>,
-    /// The character to come back as.
+    /// The name of the character that a reconnection logs in as.
     playing: Option<String>,
 }
 
@@ -62,7 +63,7 @@ impl Interface {
             Event::Chat(line) => self.chat.push_line(line.clone()),
             Event::Finished { result: Err(error), .. } => self.show_error(error),
             Event::Refused(refusal) => self.show_error(&CommandError::Server(refusal.clone())),
-            // The game forgets the keys between characters, and the player's fingers do not.
+            // The game forgets the movement between characters, but the player may still be holding the keys.
             Event::Arrived(_) => self.keyboard.repeat(&mut self.ui_state.requests),
             Event::Ended(ending) => self.ending = Some(ending.clone()).filter(|ending| *ending != Ending::LoggedOut),
             _ => self.overlay.handle_event(event),
@@ -89,7 +90,7 @@ impl Interface {
         &self.keyboard.keys
     }
 
-    /// A character in the making, which is drawn in the place of the world.
+    /// Returns the character that is being created, which is drawn in place of the world.
     pub(crate) fn preview(&self) -> Option<(RenderObject, Camera)> {
         self.lobby.preview().filter(|_| self.ending.is_none())
     }
@@ -103,30 +104,29 @@ impl Interface {
     ) {
         let ctx = ui.ctx().clone();
         let mut context = PanelContext::new(&ctx, snapshot.state(), settings, &mut self.ui_state);
-        let view = view
-            .filter(|_| self.ending.is_none() && matches!(snapshot.state().phase, Phase::Playing | Phase::InPortal));
+        let phase = snapshot.state().phase;
+        let is_in_world = self.ending.is_none() && matches!(phase, Phase::Playing | Phase::InPortal);
+        let view = view.filter(|_| is_in_world);
         self.keyboard.set_in_world(view.is_some(), &mut context.ui_state.requests);
-        match (&self.ending, view) {
-            (Some(ending), _) => screens::disconnected(ui, &mut context, ending, self.playing.as_deref()),
-            (_, Some(view)) => {
-                self.playing = context.state.me().map(|player| player.weenie.name.clone());
-                self.keyboard.move_camera(&mut context);
-                for action in std::mem::take(&mut self.keyboard.pressed) {
-                    actions::perform(action, &mut context, &mut self.panels.combat);
-                }
-                self.overlay.show(ui, &mut context, &view, snapshot);
-                self.chat.show(&mut context);
-                self.panels.show(&mut context, view.render_snapshot, &mut self.keyboard.rebinding);
-                self.lobby = screens::Lobby::default();
+        if let Some(ending) = &self.ending {
+            screens::disconnected(ui, &mut context, ending, self.playing.as_deref());
+        } else if let Some(view) = view {
+            self.playing = context.state.me().map(|player| player.weenie.name.clone());
+            self.keyboard.move_camera(&mut context);
+            for action in std::mem::take(&mut self.keyboard.pressed) {
+                actions::perform(action, &mut context, &mut self.panels.combat);
             }
-            _ if matches!(snapshot.state().phase, Phase::Choosing | Phase::Creating) => {
-                (self.panels, self.playing) = Default::default();
-                self.lobby.show(ui, &mut context, snapshot.state().phase);
-            }
-            _ => {
-                self.lobby = screens::Lobby::default();
-                screens::waiting(ui, &mut context, snapshot);
-            }
+            self.overlay.show(ui, &mut context, &view, snapshot);
+            self.chat.show(&mut context);
+            self.panels.show(&mut context, view.render_snapshot, &mut self.keyboard.rebinding);
+            self.lobby = screens::Lobby::default();
+        } else if matches!(phase, Phase::Choosing | Phase::Creating) {
+            self.panels = panels::Panels::default();
+            self.playing = None;
+            self.lobby.show(ui, &mut context, phase);
+        } else {
+            self.lobby = screens::Lobby::default();
+            screens::waiting(ui, &mut context, snapshot);
         }
     }
 }

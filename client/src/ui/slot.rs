@@ -15,16 +15,19 @@ pub(super) fn icons_of(weenie: &WeenieDescription) -> Vec<Icon> {
     [weenie.icon_underlay, Some(weenie.icon), weenie.icon_overlay].into_iter().flatten().collect()
 }
 
-/// The item or the spell that has just been let go over a widget. Taking a payload of another kind would lose it.
+/// Returns the item or the spell that has just been dropped on a widget.
 pub(super) fn dropped_on<T: Copy + Send + Sync + 'static>(response: &Response) -> Option<T> {
-    response.dnd_hover_payload::<T>().and_then(|_| response.dnd_release_payload().map(|payload| *payload))
+    // The payload's type is checked first, since releasing one of another type would lose it.
+    response.dnd_hover_payload::<T>()?;
+    response.dnd_release_payload().map(|payload| *payload)
 }
 
-/// The same, for anywhere in what has been laid out so far.
+/// Returns what has just been dropped anywhere in what has been laid out so far.
 pub(super) fn dropped_in<T: Copy + Send + Sync + 'static>(ui: &Ui) -> Option<T> {
     dropped_on(&ui.interact(ui.min_rect(), ui.auto_id_with("drop"), egui::Sense::hover()))
 }
 
+/// Writes a small text in a corner of a tile.
 pub(super) fn mark(ui: &Ui, tile: &Response, corner: Align2, text: &str) {
     let at = corner.pos_in_rect(&tile.rect.shrink2(vec2(3.0, 1.0)));
     theme::outlined(ui.painter(), at, corner, text, FontId::proportional(10.0), theme::PARCHMENT);
@@ -43,10 +46,10 @@ impl PanelContext<'_> {
         self.tile(ui, SIDE, name, &[], false)
     }
 
-    /// It can be dragged, and has a menu. What a click does is left to the caller.
+    /// Shows an item that can be dragged and has a menu. What a click does is left to the caller.
     pub(super) fn item_tile(&mut self, ui: &mut Ui, item: &WorldObject, is_highlighted: bool) -> Response {
         let weenie = &item.weenie;
-        // By its guid, so that an open menu stays with its item when others come and go.
+        // The id comes from the guid, so that an open menu stays with its item when others come and go.
         let id = ui.unique_id().with(item.guid);
         let (_, rect) = ui.allocate_space(vec2(SIDE, SIDE));
         let square = ui.interact(rect, id, egui::Sense::CLICK | egui::Sense::DRAG);
@@ -66,7 +69,7 @@ impl PanelContext<'_> {
         })
     }
 
-    /// A click selects it, and a double click does the usual thing with it.
+    /// Shows an item that a click selects and a double click activates.
     pub(super) fn item(&mut self, ui: &mut Ui, item: &WorldObject) -> Response {
         let tile = self.item_tile(ui, item, self.state.interactions.selected == Some(item.guid));
         if tile.double_clicked() {
@@ -77,7 +80,7 @@ impl PanelContext<'_> {
         tile
     }
 
-    /// What a container holds, and then empty squares up to `slots`. Items can be dropped on either.
+    /// Shows what a container holds, and then empty squares up to `slots`. Items can be dropped on either.
     pub(super) fn container_grid(&mut self, ui: &mut Ui, container: Guid, items: &[&WorldObject], slots: usize) {
         grid(ui, |ui| {
             for slot in 0..slots.max(items.len()) {
@@ -90,8 +93,9 @@ impl PanelContext<'_> {
         });
     }
 
+    /// Moves an item that is dropped on the widget to `to`.
     pub(super) fn accept_drop(&mut self, response: &Response, to: Destination) {
-        for item in dropped_on(response) {
+        if let Some(item) = dropped_on(response) {
             self.send(Command::put(item, to));
         }
     }
@@ -101,14 +105,16 @@ impl PanelContext<'_> {
         let guid = item.guid;
         self.command_button(ui, "Examine", Command::Examine(guid));
         if !state.owns(guid) {
-            return self.command_button(ui, "Take", Command::stow(guid));
+            self.command_button(ui, "Take", Command::stow(guid));
+            return;
         }
-        match item.weenie.valid_slots.filter(|slots| !slots.is_empty()) {
-            _ if state.is_worn(guid) => self.command_button(ui, "Unequip", Command::stow(guid)),
-            Some(_) => self.command_button(ui, "Equip", Command::wield(guid)),
-            None => {
-                self.command_button(ui, if item.weenie.needs_target() { "Use on…" } else { "Use" }, Command::Use(guid))
-            }
+        if state.is_worn(guid) {
+            self.command_button(ui, "Unequip", Command::stow(guid));
+        } else if item.weenie.valid_slots.is_some_and(|slots| !slots.is_empty()) {
+            self.command_button(ui, "Equip", Command::wield(guid));
+        } else {
+            let label = if item.weenie.needs_target() { "Use on…" } else { "Use" };
+            self.command_button(ui, label, Command::Use(guid));
         }
         if item.weenie.count() > 1 && ui.button("Split…").clicked() {
             self.ui_state.splitting = Some(guid);
@@ -117,11 +123,8 @@ impl PanelContext<'_> {
             self.command_button(ui, "Offer in trade", Command::Trade(TradeStep::Offer(guid)));
         }
         if let Some(person) = state.selected_person() {
-            self.command_button(
-                ui,
-                &format!("Give to {}", person.weenie.name),
-                Command::put(guid, Destination::Onto(person.guid)),
-            );
+            let label = format!("Give to {}", person.weenie.name);
+            self.command_button(ui, &label, Command::put(guid, Destination::Onto(person.guid)));
         }
         self.optional_button(ui, "Make a shortcut", state.new_shortcut(guid));
         self.command_button(ui, "Drop", Command::put(guid, Destination::Ground));

@@ -4,7 +4,7 @@ use super::theme::{self, BRASS, FADED, GOLD, PARCHMENT, WELL};
 use egui::{Align, Align2, Button, Color32, Context, FontId, Label, Layout, Rect, Response, RichText, Role, Sense};
 use egui::{Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetText, vec2};
 
-/// With commas between the thousands.
+/// Writes a number with commas between the thousands.
 pub(crate) fn format_number(number: impl Into<u64>) -> String {
     match number.into() {
         small @ ..1000 => small.to_string(),
@@ -31,11 +31,13 @@ pub(crate) fn row(ui: &mut Ui, caption: impl Into<WidgetText>, from_right: impl 
 pub(crate) fn labelled_value(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 16.0;
-        row(ui, RichText::new(name).color(FADED), |ui| _ = ui.add(Label::new(value).truncate()));
+        row(ui, RichText::new(name).color(FADED), |ui| {
+            ui.add(Label::new(value).truncate());
+        });
     });
 }
 
-/// Says whether its cross was clicked.
+/// Shows a panel's title. Returns whether its close button was clicked.
 pub(crate) fn title(ui: &mut Ui, text: &str) -> bool {
     let mut is_closed = false;
     row(ui, RichText::new(text).heading().color(GOLD), |ui| {
@@ -72,11 +74,13 @@ pub(crate) fn tabs<'a, T: PartialEq>(ui: &mut Ui, current: &mut T, all: impl Int
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 6.0;
-        all.into_iter().for_each(|(tab, name)| _ = ui.selectable_value(current, tab, name));
+        for (tab, name) in all {
+            ui.selectable_value(current, tab, name);
+        }
     });
 }
 
-/// One of a list, as wide as there is room for.
+/// A selectable row of a list, as wide as there is room for.
 pub(crate) fn choice(ui: &mut Ui, is_chosen: bool, text: impl Into<WidgetText>, note: &str) -> Response {
     let text = text.into();
     let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
@@ -91,6 +95,7 @@ pub(crate) fn field(ui: &mut Ui, text: &mut String, name: &str, width: f32, long
     ui.add(entry.margin(vec2(5.0, 3.0))).accessible_name(name)
 }
 
+/// Whether the player has just pressed Enter in a text field.
 pub(crate) fn is_entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
@@ -105,7 +110,7 @@ pub(crate) fn confirm(ui: &mut Ui, label: &str, warning: &str) -> bool {
     menu.inner == Some(true)
 }
 
-/// `fraction` is from 0 to 1.
+/// A bar that is filled to `fraction`, from 0 to 1, with a text at each end.
 pub(crate) fn gauge(ui: &mut Ui, height: f32, fraction: f32, color: Color32, [left, right]: [&str; 2]) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{left} {right}").trim()));
@@ -116,13 +121,8 @@ pub(crate) fn gauge(ui: &mut Ui, height: f32, fraction: f32, color: Color32, [le
     painter.add(theme::gradient(filled, color.lerp_to_gamma(Color32::WHITE, 0.12), color.lerp_to_gamma(WELL, 0.4)));
     painter.rect_stroke(rect, 0, Stroke::new(1.0, BRASS), StrokeKind::Inside);
     for (text, anchor) in [(left, Align2::LEFT_CENTER), (right, Align2::RIGHT_CENTER)] {
-        painter.text(
-            anchor.pos_in_rect(&rect.shrink2(vec2(5.0, 0.0))),
-            anchor,
-            text,
-            FontId::proportional(12.0),
-            PARCHMENT,
-        );
+        let at = anchor.pos_in_rect(&rect.shrink2(vec2(5.0, 0.0)));
+        painter.text(at, anchor, text, FontId::proportional(12.0), PARCHMENT);
     }
     response
 }
@@ -156,7 +156,7 @@ pub(crate) fn slider(ui: &mut Ui, name: &str, value: &mut u32, range: std::ops::
     });
 }
 
-/// An error's words, as a sentence of their own.
+/// Makes a sentence of an error's text, with a capital and a full stop.
 pub(crate) fn sentence(text: &str) -> String {
     let mut letters = text.trim_end_matches('.').chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
@@ -164,7 +164,9 @@ pub(crate) fn sentence(text: &str) -> String {
 
 /// A box that is ticked while a setting is off.
 pub(crate) fn inverted_checkbox(ui: &mut Ui, is_off: &mut bool, label: &str) {
-    *is_off ^= ui.checkbox(&mut !*is_off, label).changed();
+    let mut is_on = !*is_off;
+    ui.checkbox(&mut is_on, label);
+    *is_off = !is_on;
 }
 
 /// Names a part of the screen that can be clicked, for screen readers.

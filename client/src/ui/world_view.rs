@@ -10,6 +10,7 @@ use acdream_engine::world::{RenderObject, RenderSnapshot};
 use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
 use glam::{Vec2, Vec3};
 
+/// Creatures within this many metres of the camera have their names shown.
 const NAMES_WITHIN: f32 = 30.0;
 const DEGREES_PER_POINT: f32 = 0.25;
 const POINTS_PER_ZOOM_STEP: f32 = 40.0;
@@ -17,6 +18,7 @@ const NUMBER_SECONDS: f64 = 1.6;
 const NOTICE_SECONDS: f64 = 4.0;
 const MAX_NUMBERS: usize = 32;
 
+/// The world as it is drawn in this frame, for going between the world and the screen.
 pub(crate) struct WorldView<'a> {
     pub render_snapshot: &'a RenderSnapshot,
     pub camera: Camera,
@@ -24,7 +26,7 @@ pub(crate) struct WorldView<'a> {
 }
 
 impl WorldView<'_> {
-    /// `None` for what is behind the camera.
+    /// Returns where a point `height` above `position` is on the screen, or `None` if it is behind the camera.
     pub(super) fn project(&self, screen: Rect, position: &Position, height: f32) -> Option<Pos2> {
         let point = position.origin_in(self.camera.cell.landblock()) + Vec3::Z * height;
         let clip = self.camera.view_projection(screen.aspect_ratio()) * point.extend(1.0);
@@ -56,14 +58,15 @@ struct DamageNumber {
     origin: Option<(Position, f32, f64)>,
 }
 
+/// What is drawn over the world and under the panels.
 #[derive(Default)]
 pub(super) struct WorldOverlay {
     numbers: Vec<DamageNumber>,
     /// Where the selection last was, since it may be gone by the time that the killing blow is told of.
     target: Option<(Position, f32)>,
-    /// With when it was first shown.
+    /// The notice that is shown, and the time at which it first was.
     notice: Option<(String, Option<f64>)>,
-    /// While the mouse steers. The game's own heading is a tick behind.
+    /// The heading that the mouse is steering to. It is kept here, since the game's own is a tick behind.
     heading: Option<f32>,
 }
 
@@ -105,6 +108,9 @@ impl WorldOverlay {
         names(ui, context, view, hovered);
         self.numbers(ui, context, view);
         self.notices(ui, context, snapshot);
+        if let Some(charge) = snapshot.jump_charge {
+            jump_gauge(ui, context.ctx.content_rect(), charge);
+        }
     }
 
     fn look_around(&mut self, context: &mut PanelContext<'_>, world: &Response, render_snapshot: &RenderSnapshot) {
@@ -113,14 +119,16 @@ impl WorldOverlay {
             context.request(UiRequest::Zoom(wheel / POINTS_PER_ZOOM_STEP));
         }
         if !world.dragged() {
-            return self.heading = None;
+            self.heading = None;
+            return;
         }
         let mouse = &context.settings.mouse;
         let moved = world.drag_motion() * DEGREES_PER_POINT * mouse.speed.fraction();
         let mut look = Vec2::new(moved.x, if mouse.invert { -moved.y } else { moved.y });
         if mouse.steers && !world.dragged_by(PointerButton::Primary) && look.x != 0.0 {
-            let heading =
-                self.heading.unwrap_or(render_snapshot.position.frame.heading()) + std::mem::take(&mut look.x);
+            let heading = self.heading.unwrap_or(render_snapshot.position.frame.heading()) + look.x;
+            // The character turns, and the camera follows it, so the camera must not turn as well.
+            look.x = 0.0;
             self.heading = Some(heading);
             context.send(Command::Face(heading.rem_euclid(360.0)));
         }
@@ -153,36 +161,34 @@ impl WorldOverlay {
     fn notices(&mut self, ui: &mut Ui, context: &PanelContext<'_>, snapshot: &Snapshot) {
         let now = context.state.now.as_secs_f64();
         let screen = context.ctx.content_rect();
-        self.notice.take_if(|(_, since)| !(0.0..NOTICE_SECONDS).contains(&(now - *since.get_or_insert(now))));
-        let text = match context.state.interactions.aiming {
-            _ if snapshot.state().phase == Phase::InPortal => {
-                ui.painter().add(theme::gradient(screen, Color32::from_rgb(16, 6, 40), Color32::from_rgb(84, 40, 140)));
-                Some("In portal space…".into())
+        if let Some((_, since)) = &mut self.notice {
+            let age = now - *since.get_or_insert(now);
+            if !(0.0..NOTICE_SECONDS).contains(&age) {
+                self.notice = None;
             }
-            Some(item) => {
-                context.ctx.set_cursor_icon(CursorIcon::Crosshair);
-                Some(format!("Use the {} on what? Click it, or your own bars.", context.state.name(item)))
-            }
-            None => self.notice.as_ref().map(|notice| notice.0.clone()),
+        }
+        let text = if snapshot.state().phase == Phase::InPortal {
+            ui.painter().add(theme::gradient(screen, Color32::from_rgb(16, 6, 40), Color32::from_rgb(84, 40, 140)));
+            Some("In portal space…".into())
+        } else if let Some(item) = context.state.interactions.aiming {
+            context.ctx.set_cursor_icon(CursorIcon::Crosshair);
+            Some(format!("Use the {} on what? Click it, or your own bars.", context.state.name(item)))
+        } else {
+            self.notice.as_ref().map(|(text, _)| text.clone())
         };
         if let Some(text) = text {
             let above =
                 context.ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("notice")));
-            theme::outlined(
-                &above,
-                screen.center_top() + vec2(0.0, 120.0),
-                Align2::CENTER_TOP,
-                &text,
-                theme::bold(17.0),
-                theme::GOLD,
-            );
-        }
-        if let Some(charge) = snapshot.jump_charge {
-            let place = Rect::from_center_size(screen.lerp_inside(vec2(0.5, 0.76)), vec2(160.0, 16.0));
-            let mut corner = ui.new_child(egui::UiBuilder::new().max_rect(place));
-            super::widgets::gauge(&mut corner, 16.0, charge, theme::VITALS[1], ["Jump", ""]);
+            let at = screen.center_top() + vec2(0.0, 120.0);
+            theme::outlined(&above, at, Align2::CENTER_TOP, &text, theme::bold(17.0), theme::GOLD);
         }
     }
+}
+
+fn jump_gauge(ui: &mut Ui, screen: Rect, charge: f32) {
+    let place = Rect::from_center_size(screen.lerp_inside(vec2(0.5, 0.76)), vec2(160.0, 16.0));
+    let mut child = ui.new_child(egui::UiBuilder::new().max_rect(place));
+    super::widgets::gauge(&mut child, 16.0, charge, theme::AMBER, ["Jump", ""]);
 }
 
 fn handle_clicks(context: &mut PanelContext<'_>, world: &Response, hovered: Option<Guid>) {
@@ -202,18 +208,19 @@ fn handle_clicks(context: &mut PanelContext<'_>, world: &Response, hovered: Opti
 fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Option<Guid>) {
     let state = context.state;
     let screen = context.ctx.content_rect();
-    for object in view
-        .render_snapshot
-        .objects
-        .iter()
-        .filter(|object| object.is_drawn && object.guid != view.render_snapshot.player && object.holder.is_none())
-    {
+    for object in &view.render_snapshot.objects {
+        if !object.is_drawn || object.guid == view.render_snapshot.player || object.holder.is_some() {
+            continue;
+        }
         let is_selected = state.interactions.selected == Some(object.guid);
         let height = height_of(object);
         let is_named = is_selected
             || hovered == Some(object.guid)
             || object.is_creature && !context.settings.interface.hide_names && view.is_near_and_visible(object);
-        let ends = [0.0, height].map(|height| view.project(screen, &object.position, height).filter(|_| is_named));
+        if !is_named {
+            continue;
+        }
+        let ends = [0.0, height].map(|height| view.project(screen, &object.position, height));
         let [Some(feet), Some(top)] = ends else { continue };
         let blip = state.object(object.guid).and_then(|object| state.blip(object));
         let color =
@@ -221,13 +228,19 @@ fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Opt
         let font = if is_selected { theme::bold(14.0) } else { FontId::proportional(13.0) };
         theme::outlined(ui.painter(), top - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &object.name, font, color);
         if is_selected {
-            let around = Rect::from_two_pos(feet, top).expand2(vec2((feet.y - top.y).abs().max(50.0) * 0.25, 4.0));
-            for corner in [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM] {
-                let at = corner.pos_in_rect(&around);
-                let inward = corner.to_sign() * -9.0;
-                ui.painter()
-                    .line(vec![at + vec2(inward.x, 0.0), at, at + vec2(0.0, inward.y)], Stroke::new(2.0, theme::GOLD));
-            }
+            selection_brackets(ui, feet, top);
         }
+    }
+}
+
+/// Marks the four corners of a box around the selected object.
+fn selection_brackets(ui: &Ui, feet: Pos2, top: Pos2) {
+    let half_width = (feet.y - top.y).abs().max(50.0) * 0.25;
+    let around = Rect::from_two_pos(feet, top).expand2(vec2(half_width, 4.0));
+    for corner in [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM] {
+        let at = corner.pos_in_rect(&around);
+        let inward = corner.to_sign() * -9.0;
+        let bracket = vec![at + vec2(inward.x, 0.0), at, at + vec2(0.0, inward.y)];
+        ui.painter().line(bracket, Stroke::new(2.0, theme::GOLD));
     }
 }

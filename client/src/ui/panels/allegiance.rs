@@ -14,7 +14,9 @@ pub(super) struct Allegiance {
 impl Allegiance {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let state = context.state;
-        if !std::mem::replace(&mut self.is_open, context.is_open(Panel::Allegiance)) && self.is_open {
+        let was_open = self.is_open;
+        self.is_open = context.is_open(Panel::Allegiance);
+        if self.is_open && !was_open {
             context.send(Command::Allegiance(AllegianceStep::Refresh));
         }
         context.page(Panel::Allegiance, "Allegiance", super::SIDE_WIDTH, |ui, context| {
@@ -34,12 +36,12 @@ impl Allegiance {
 
 fn tree(ui: &mut Ui, context: &mut PanelContext<'_>, allegiance: &messages::Allegiance) {
     let me = context.state.player;
-    for monarch in &allegiance.monarch_data {
+    if let Some(monarch) = &allegiance.monarch_data {
         widgets::labelled_value(ui, "Monarch", &monarch.name);
     }
     widgets::labelled_value(ui, "Members", widgets::format_number(allegiance.total_members));
     widgets::labelled_value(ui, "Your followers", widgets::format_number(allegiance.total_vassals));
-    for own in allegiance.member(me) {
+    if let Some(own) = allegiance.member(me) {
         widgets::labelled_value(ui, "Your rank", own.rank.to_string());
     }
     if let Some(patron) = allegiance.patron_of(me) {
@@ -59,6 +61,8 @@ fn member(ui: &mut Ui, context: &mut PanelContext<'_>, member: &Member) {
     widgets::row(ui, RichText::new(&member.name).color(color), |ui| {
         let warning = format!("The oath between you and {} would end.", member.name);
         context.confirm_button(ui, "Break", &warning, Command::Allegiance(AllegianceStep::Break(member.character_id)));
-        member.level.into_iter().for_each(|level| _ = ui.weak(format!("level {level}")));
+        if let Some(level) = member.level {
+            ui.weak(format!("level {level}"));
+        }
     });
 }

@@ -19,20 +19,23 @@ pub(super) struct Book {
 
 impl Book {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
-        let Some(book) = &context.state.interactions.book else { return *self = Self::default() };
+        let Some(book) = &context.state.interactions.book else {
+            *self = Self::default();
+            return;
+        };
         if self.open != book.book_id {
             *self = Self { open: book.book_id, ..Self::default() };
         }
-        if context
-            .window(Panel::Book, &context.state.name(book.book_id), 360.0, |ui, context| self.pages(ui, context, book))
-        {
+        let title = context.state.name(book.book_id);
+        let is_closed = context.window(Panel::Book, &title, 360.0, |ui, context| self.pages(ui, context, book));
+        if is_closed {
             self.save(context);
             context.send(Command::Dismiss(InteractionKind::Book));
         }
     }
 
     fn save(&mut self, context: &mut PanelContext<'_>) {
-        for text in self.draft.take() {
+        if let Some(text) = self.draft.take() {
             context.send(Command::Book(BookStep::Write(self.page, text)));
         }
     }
@@ -58,8 +61,9 @@ impl Book {
         let place = format!("Page {} of {}", pages.len().min(self.page + 1), pages.len());
         widgets::row(ui, egui::RichText::new(author).weak(), |ui| {
             let mut turn = |ui: &mut Ui, glyph: &str, name: &str, to: Option<usize>| {
-                if let (true, Some(to)) =
-                    (ui.add_enabled(to.is_some(), Button::new(glyph)).accessible_name(name).clicked(), to)
+                let button = ui.add_enabled(to.is_some(), Button::new(glyph)).accessible_name(name);
+                if button.clicked()
+                    && let Some(to) = to
                 {
                     self.save(context);
                     self.page = to;
@@ -76,11 +80,8 @@ impl Book {
             if ui.add_enabled(self.draft.is_some(), Button::new("Write it")).clicked() {
                 self.save(context);
             }
-            context.optional_button(
-                ui,
-                "Add a page",
-                (pages.len() < book.max_num_pages as usize).then_some(Command::Book(BookStep::AddPage)),
-            );
+            let has_room = pages.len() < book.max_num_pages as usize;
+            context.optional_button(ui, "Add a page", has_room.then_some(Command::Book(BookStep::AddPage)));
             if !pages.is_empty() && widgets::confirm(ui, "Tear out", "What is on this page would be lost.") {
                 self.draft = None;
                 context.send(Command::Book(BookStep::TearOut(self.page)));

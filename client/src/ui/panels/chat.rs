@@ -25,11 +25,11 @@ pub(in crate::ui) struct Chat {
     tab: Option<Topic>,
     audience: Audience,
     draft: String,
-    /// The latest is first.
+    /// The lines that the player has sent, with the latest first.
     sent: Vec<String>,
     /// How far the arrow keys have gone back in `sent`, counting from 1.
     recalled: usize,
-    /// While its corner is dragged.
+    /// The box's size while its corner is being dragged.
     size: Option<egui::Vec2>,
 }
 
@@ -63,7 +63,7 @@ impl Chat {
             widgets::tabs(ui, &mut self.tab, TABS);
             self.resize(ui, context, size);
             let clicked = self.transcript.show(ui, self.tab, size.y.min(context.ctx.content_rect().height() - 100.0));
-            // A frame later, since the click that asks for it would take the focus away again.
+            // The tell begins a frame after the click, since the click would take the focus away again.
             if let Some(name) = std::mem::replace(&mut context.ui_state.telling, clicked) {
                 self.set_draft(context.ctx, format!("/tell {name}, "));
             }
@@ -80,7 +80,8 @@ impl Chat {
             ui.painter().line_segment(ends, egui::Stroke::new(1.0, theme::BRASS));
         }
         self.size = grip.dragged().then(|| self.size.unwrap_or(size) + grip.drag_delta() * vec2(1.0, -1.0));
-        if let (Some(size), interface) = (self.size, &mut context.settings.interface) {
+        if let Some(size) = self.size {
+            let interface = &mut context.settings.interface;
             interface.chat_width = Bounded::clamped(size.x);
             interface.chat_height = Bounded::clamped(size.y);
         }
@@ -94,26 +95,32 @@ impl Chat {
         self.draft = text;
     }
 
+    /// Lets the up and down arrows bring back lines that were sent.
     fn recall(&mut self, ctx: &Context) {
         let [back, forth] = [Key::ArrowUp, Key::ArrowDown]
             .map(|key| ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         if back != forth {
             self.recalled = (self.recalled + back).saturating_sub(forth).min(self.sent.len());
-            self.set_draft(ctx, self.recalled.checked_sub(1).map(|index| self.sent[index].clone()).unwrap_or_default());
+            let line = self.recalled.checked_sub(1).map(|index| self.sent[index].clone());
+            self.set_draft(ctx, line.unwrap_or_default());
         }
     }
 
-    fn entry(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let channels = egui::ComboBox::from_id_salt("audience")
+    fn audience_menu(&mut self, ui: &mut Ui) {
+        let menu = egui::ComboBox::from_id_salt("audience")
             .width(70.0)
             .height(400.0)
             .selected_text(format!("{:?}", self.audience));
-        let list = |ui: &mut Ui| {
+        let shown = menu.show_ui(ui, |ui| {
             for (audience, _) in Audience::SPOKEN_TO.iter() {
-                _ = ui.selectable_value(&mut self.audience, *audience, format!("{audience:?}"))
+                ui.selectable_value(&mut self.audience, *audience, format!("{audience:?}"));
             }
-        };
-        channels.show_ui(ui, list).response.accessible_name("Speak to");
+        });
+        shown.response.accessible_name("Speak to");
+    }
+
+    fn entry(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        self.audience_menu(ui);
         let hint = if Self::has_focus(context.ctx) {
             self.recall(context.ctx);
             "/help lists the commands".into()
@@ -123,13 +130,17 @@ impl Chat {
         let entry = TextEdit::singleline(&mut self.draft).id(entry_id()).hint_text(hint).char_limit(LONGEST_LINE);
         let entry = ui.add(entry.desired_width(f32::INFINITY).margin(vec2(5.0, 3.0))).accessible_name("Chat");
         if widgets::is_entered(&entry) && !self.draft.trim().is_empty() {
-            let line = std::mem::take(&mut self.draft);
-            self.sent.retain(|sent| *sent != line);
-            self.sent.insert(0, line.clone());
-            self.sent.truncate(REMEMBERED_LINES);
-            self.recalled = 0;
-            self.transcript.catch_up(context.ctx);
-            context.send(Command::typed(self.audience, line));
+            self.send_draft(context);
         }
+    }
+
+    fn send_draft(&mut self, context: &mut PanelContext<'_>) {
+        let line = std::mem::take(&mut self.draft);
+        self.sent.retain(|sent| *sent != line);
+        self.sent.insert(0, line.clone());
+        self.sent.truncate(REMEMBERED_LINES);
+        self.recalled = 0;
+        self.transcript.catch_up(context.ctx);
+        context.send(Command::typed(self.audience, line));
     }
 }

@@ -8,7 +8,12 @@ use acdream_engine::game::{Blow, Command, GameState, SPELL_BARS};
 use acdream_engine::net::messages::{CombatMode, SpellId};
 use egui::{Align2, Button, Ui};
 
-const WIDTH: f32 = 10.0 * (slot::SIDE + slot::GAP) - slot::GAP;
+const COLUMNS: usize = 10;
+/// This many of a bar's slots have a number key.
+const NUMBERED_SLOTS: usize = 9;
+const HEIGHTS: [(AttackHeight, &str); 3] =
+    [(AttackHeight::High, "High"), (AttackHeight::Medium, "Middle"), (AttackHeight::Low, "Low")];
+const WIDTH: f32 = COLUMNS as f32 * (slot::SIDE + slot::GAP) - slot::GAP;
 const POWER_STEP: f32 = 0.25;
 const NUMERALS: [&str; SPELL_BARS as usize] = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII"];
 
@@ -16,7 +21,7 @@ const NUMERALS: [&str; SPELL_BARS as usize] = ["I", "II", "III", "IV", "V", "VI"
 pub(in crate::ui) struct Combat {
     pub blow: Blow,
     pub bar: u32,
-    /// In the bar.
+    /// The index of the selected spell in the bar.
     selected_slot: usize,
 }
 
@@ -70,24 +75,19 @@ impl Combat {
 
     fn blows(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let state = context.state;
-        let before = (self.blow.power * 100.0).round() as u32;
         let name = if state.combat_mode() == CombatMode::Missile { "Accuracy" } else { "Power" };
-        let mut percent = before;
+        let mut percent = (self.blow.power * 100.0).round() as u32;
         ui.spacing_mut().slider_width = 240.0;
         widgets::slider(ui, name, &mut percent, 0..=100, "%");
         self.blow.power = percent as f32 / 100.0;
         widgets::row(ui, "Strike", |ui| {
             context.optional_button(ui, "Stop", state.attack_target.is_some().then_some(Command::StopAttacking));
-            for (height, name) in
-                [(AttackHeight::High, "High"), (AttackHeight::Medium, "Middle"), (AttackHeight::Low, "Low")]
-            {
-                if ui
-                    .add(Button::new(name).selected(self.blow.height == height).min_size(egui::vec2(74.0, 24.0)))
-                    .clicked()
+            for (height, name) in HEIGHTS {
+                let button = Button::new(name).selected(self.blow.height == height).min_size(egui::vec2(74.0, 24.0));
+                if ui.add(button).clicked()
+                    && let Some(command) = self.strike(height, state)
                 {
-                    for command in self.strike(height, state) {
-                        context.send(command);
-                    }
+                    context.send(command);
                 }
             }
         });
@@ -98,19 +98,17 @@ impl Combat {
         let bar = self.bar;
         let spells: Vec<SpellId> = state.sheet.options().spell_bar(bar).collect();
         let chosen = spells.get(self.selected_slot).copied();
-        widgets::row(
-            ui,
-            chosen.map_or("Drag spells here from the book".into(), |spell| state.tables.spell_name(spell)),
-            |ui| {
-                context.optional_button(ui, "Cast", chosen.map(|spell| state.cast_on_selection(spell)));
-            },
-        );
+        let caption = chosen.map_or("Drag spells here from the book".into(), |spell| state.tables.spell_name(spell));
+        let cast = chosen.map(|spell| state.cast_on_selection(spell));
+        widgets::row(ui, caption, |ui| context.optional_button(ui, "Cast", cast));
         widgets::scroll(ui, "bar", 2.0 * slot::SIDE + slot::GAP, |ui| {
             slot::grid(ui, |ui| {
                 for (index, spell) in spells.iter().enumerate() {
                     self.spell(ui, context, index, *spell);
                 }
-                (spells.len()..10).for_each(|_| _ = context.empty_slot(ui, "Empty spell slot"));
+                for _ in spells.len()..COLUMNS {
+                    context.empty_slot(ui, "Empty spell slot");
+                }
             });
         });
         widgets::tabs(ui, &mut self.bar, (0..).zip(NUMERALS));
@@ -126,7 +124,7 @@ impl Combat {
         let tile = context
             .tile(ui, slot::SIDE, &format!("{name} in the bar"), &[icon], index == self.selected_slot)
             .on_hover_text(name);
-        if index < 9 {
+        if index < NUMBERED_SLOTS {
             slot::mark(ui, &tile, Align2::LEFT_TOP, &(index + 1).to_string());
         }
         tile.context_menu(|ui| {

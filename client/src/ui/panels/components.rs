@@ -13,7 +13,9 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
             for (name, (item, count)) in components {
                 ui.horizontal(|ui| {
                     context.tile(ui, 26.0, &format!("Icon of {name}"), &[item.weenie.icon], false);
-                    widgets::row(ui, name, |ui| _ = ui.label(widgets::format_number(count)));
+                    widgets::row(ui, name, |ui| {
+                        ui.label(widgets::format_number(count));
+                    });
                 });
             }
         });

@@ -16,7 +16,10 @@ pub(super) struct Examine {
 impl Examine {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let state = context.state;
-        let Some(appraisal) = &state.interactions.appraisal else { return self.draft = None };
+        let Some(appraisal) = &state.interactions.appraisal else {
+            self.draft = None;
+            return;
+        };
         let guid = appraisal.object_id;
         let found = Examination::of(appraisal, state.tables);
         let Some(weenie) = state.weenie(guid) else { return };
@@ -34,11 +37,12 @@ impl Examine {
                     widgets::section(ui, "Spells");
                     ui.label(found.spells.join(", "));
                 }
-                found.notes.iter().for_each(|note| _ = ui.label(note));
-                found
-                    .inscription
-                    .iter()
-                    .for_each(|inscription| _ = ui.label(RichText::new(format!("“{inscription}”")).color(theme::GOLD)));
+                for note in &found.notes {
+                    ui.label(note);
+                }
+                if let Some(inscription) = &found.inscription {
+                    ui.label(RichText::new(format!("“{inscription}”")).color(theme::GOLD));
+                }
             });
             if state.owns(guid) && weenie.behavior.contains(ObjectDescriptionFlag::INSCRIBABLE) {
                 ui.horizontal(|ui| self.inscribe(ui, context, guid));
@@ -50,12 +54,16 @@ impl Examine {
     }
 
     fn inscribe(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, item: Guid) {
-        let mut text = self.draft.take().filter(|draft| draft.0 == item).unwrap_or_default().1;
+        let mut text = match self.draft.take() {
+            Some((guid, text)) if guid == item => text,
+            _ => String::new(),
+        };
         let field = widgets::field(ui, &mut text, "A new inscription", 210.0, LONGEST_LINE);
         if ui.button("Inscribe").clicked() || widgets::is_entered(&field) {
             context.send(Command::Inscribe { item, text });
-            return context.send(Command::Examine(item));
+            context.send(Command::Examine(item));
+        } else {
+            self.draft = Some((item, text));
         }
-        self.draft = Some((item, text));
     }
 }

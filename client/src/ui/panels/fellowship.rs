@@ -7,10 +7,13 @@ use acdream_engine::net::messages::{self, Fellow};
 use acdream_engine::space::Guid;
 use egui::Ui;
 
+const LONGEST_NAME: usize = 32;
+
 #[derive(Default)]
 pub(super) struct Fellowship {
     name: String,
     keeps_experience: bool,
+    /// Whether the server has been asked to send the fellows' vitals.
     is_watching: bool,
 }
 
@@ -18,7 +21,8 @@ impl Fellowship {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let fellowship = context.state.interactions.fellowship.as_ref();
         let is_watching = fellowship.is_some() && context.is_open(Panel::Fellowship);
-        if std::mem::replace(&mut self.is_watching, is_watching) != is_watching {
+        if self.is_watching != is_watching {
+            self.is_watching = is_watching;
             context.send(Command::WatchFellows(is_watching));
         }
         let title = fellowship.map_or("Fellowship", |fellowship| &fellowship.name);
@@ -30,7 +34,7 @@ impl Fellowship {
 
     fn found(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         widgets::hint(ui, "You are in no fellowship. Fellows hunt together, and have a channel of their own.");
-        widgets::field(ui, &mut self.name, "Name of the fellowship", f32::INFINITY, 32);
+        widgets::field(ui, &mut self.name, "Name of the fellowship", f32::INFINITY, LONGEST_NAME);
         widgets::inverted_checkbox(ui, &mut self.keeps_experience, "Share experience");
         let found = FellowshipStep::Found { name: self.name.trim().into(), shares_experience: !self.keeps_experience };
         context.optional_button(ui, "Found it", (!self.name.trim().is_empty()).then_some(Command::Fellowship(found)));
@@ -39,7 +43,7 @@ impl Fellowship {
 
 fn members(ui: &mut Ui, context: &mut PanelContext<'_>, fellowship: &messages::Fellowship) {
     let state = context.state;
-    let step = Command::Fellowship;
+
     let is_leader = fellowship.leader_id == state.player;
     let mut fellows: Vec<_> = fellowship.members.iter().collect();
     fellows.sort_by_key(|(id, fellow)| (*id != fellowship.leader_id, &fellow.name));
@@ -52,23 +56,16 @@ fn members(ui: &mut Ui, context: &mut PanelContext<'_>, fellowship: &messages::F
     widgets::hint(ui, if fellowship.share_xp { "Experience is shared." } else { "Experience is not shared." });
     let mut is_open = fellowship.open;
     if ui.add_enabled(is_leader, egui::Checkbox::new(&mut is_open, "Any fellow may recruit")).changed() {
-        context.send(step(if is_open { FellowshipStep::Open } else { FellowshipStep::Close }));
+        context.send(Command::Fellowship(if is_open { FellowshipStep::Open } else { FellowshipStep::Close }));
     }
     ui.horizontal(|ui| {
         let recruit = state.selected_player().filter(|player| !state.interactions.is_fellow(player.guid));
-        context.optional_button(
-            ui,
-            "Recruit the selected",
-            recruit.map(|player| step(FellowshipStep::Recruit(player.guid))),
-        );
-        context.command_button(ui, "Leave", step(FellowshipStep::Quit));
+        let recruit = recruit.map(|player| Command::Fellowship(FellowshipStep::Recruit(player.guid)));
+        context.optional_button(ui, "Recruit the selected", recruit);
+        context.command_button(ui, "Leave", Command::Fellowship(FellowshipStep::Quit));
         if is_leader {
-            context.confirm_button(
-                ui,
-                "Disband",
-                "The fellowship would end for everyone.",
-                step(FellowshipStep::Disband),
-            );
+            let warning = "The fellowship would end for everyone.";
+            context.confirm_button(ui, "Disband", warning, Command::Fellowship(FellowshipStep::Disband));
         }
     });
 }

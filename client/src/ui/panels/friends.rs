@@ -31,18 +31,15 @@ fn lists(ui: &mut Ui, context: &mut PanelContext<'_>) {
         widgets::hint(ui, "Add a friend to see when they are in the world.");
     }
     for friend in &interactions.friends {
-        widgets::row(
-            ui,
-            RichText::new(&friend.name).color(if friend.online { theme::GOOD } else { theme::FADED }),
-            |ui| {
-                context.command_button(ui, "Remove", Command::SetFriend { name: friend.name.clone(), is_on: false });
-                if !friend.online {
-                    ui.weak("away");
-                } else if ui.button("Tell").clicked() {
-                    context.ui_state.telling = Some(friend.name.clone());
-                }
-            },
-        );
+        let color = if friend.online { theme::GOOD } else { theme::FADED };
+        widgets::row(ui, RichText::new(&friend.name).color(color), |ui| {
+            context.command_button(ui, "Remove", Command::SetFriend { name: friend.name.clone(), is_on: false });
+            if !friend.online {
+                ui.weak("away");
+            } else if ui.button("Tell").clicked() {
+                context.ui_state.telling = Some(friend.name.clone());
+            }
+        });
     }
     if !interactions.squelched.is_empty() {
         widgets::section(ui, "Squelched");

@@ -33,10 +33,11 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         widgets::section(ui, "Keys");
         for (purpose, actions) in KEYS {
             widgets::row(ui, egui::RichText::new(purpose).weak(), |ui| {
-                let cap = |action: &Action| {
-                    egui::Button::new(context.settings.keys.hint(*action)).sense(egui::Sense::hover())
-                };
-                actions.iter().rev().for_each(|action| _ = ui.add(cap(action)));
+                // A row is filled from the right.
+                for action in actions.iter().rev() {
+                    let key = context.settings.keys.hint(*action);
+                    ui.add(egui::Button::new(key).sense(egui::Sense::hover()));
+                }
             });
         }
         widgets::section(ui, "Mouse");

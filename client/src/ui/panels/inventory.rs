@@ -11,10 +11,11 @@ use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 
 const PITCH: f32 = SIDE + GAP;
 const ROWS: usize = 7;
+const DOLL_COLUMNS: usize = 4;
 
-/// Laid out as a body is, four to a row.
+/// The equipment slots, row by row, laid out as a body is.
 #[rustfmt::skip]
-const PAPER_DOLL: [(&str, EquipMask); 4 * ROWS] = {
+const PAPER_DOLL: [(&str, EquipMask); DOLL_COLUMNS * ROWS] = {
     use EquipMask as S;
     const NONE: (&str, S) = ("", S::empty());
     [
@@ -30,7 +31,7 @@ const PAPER_DOLL: [(&str, EquipMask); 4 * ROWS] = {
 
 #[derive(Default)]
 pub(super) struct Inventory {
-    /// `None` for the main pack.
+    /// The open side pack, or `None` for the main pack.
     pack: Option<Guid>,
 }
 
@@ -56,7 +57,7 @@ impl Inventory {
             });
             ui.columns_const(|[left, right]| {
                 let burden = state.sheet.burden();
-                let color = theme::VITALS[usize::from(burden <= 1.0)];
+                let color = if burden <= 1.0 { theme::AMBER } else { theme::RED };
                 widgets::gauge(left, 18.0, burden, color, ["Burden", &format!("{:.0}%", burden * 100.0)]);
                 let money =
                     egui::RichText::new(widgets::format_number(state.sheet.pyreals()) + " pyreals").color(theme::GOLD);
@@ -71,15 +72,18 @@ impl Inventory {
         let main =
             ui.add(egui::Button::new("Main pack").selected(open == me.guid).min_size(vec2(2.0 * PITCH + 10.0, SIDE)));
         context.accept_drop(&main, Destination::Onto(me.guid));
-        self.pack.take_if(|_| main.clicked());
+        if main.clicked() {
+            self.pack = None;
+        }
         let side_packs: Vec<&WorldObject> = state.contents(me.guid).filter(takes_pack_slot).collect();
         for side_pack in &side_packs {
             let tile = context.item_tile(ui, side_pack, open == side_pack.guid);
             context.accept_drop(&tile, Destination::Onto(side_pack.guid));
             if tile.clicked() {
-                self.pack = Some(side_pack.guid)
-                    .filter(|_| side_pack.weenie.container_type() == ContainerType::Container)
-                    .or(self.pack);
+                // A focus takes a pack's slot too, but cannot be opened.
+                if side_pack.weenie.container_type() == ContainerType::Container {
+                    self.pack = Some(side_pack.guid);
+                }
                 context.send(Command::Select(Some(side_pack.guid)));
             }
         }
@@ -91,24 +95,30 @@ impl Inventory {
 }
 
 fn paper_doll(ui: &mut Ui, context: &mut PanelContext<'_>) {
-    let (_, whole) = ui.allocate_space(vec2(4.0 * PITCH + 6.0, ROWS as f32 * PITCH - GAP));
-    for (index, (name, slots)) in PAPER_DOLL.into_iter().enumerate().filter(|(_, place)| !place.1.is_empty()) {
-        let corner = whole.min + vec2((index % 4) as f32, (index / 4) as f32) * PITCH;
-        let ui =
-            &mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(Rect::from_min_size(corner, vec2(SIDE, SIDE))));
+    let (_, whole) = ui.allocate_space(vec2(DOLL_COLUMNS as f32 * PITCH + 6.0, ROWS as f32 * PITCH - GAP));
+    for (index, (name, slots)) in PAPER_DOLL.into_iter().enumerate() {
+        if slots.is_empty() {
+            continue;
+        }
+        let corner = whole.min + vec2((index % DOLL_COLUMNS) as f32, (index / DOLL_COLUMNS) as f32) * PITCH;
+        let square = Rect::from_min_size(corner, vec2(SIDE, SIDE));
+        let ui = &mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(square));
         let tile = match context.state.worn_in(slots) {
             Some(item) => context.item(ui, item),
-            None => {
-                let tile = context.empty_slot(ui, name);
-                let font = egui::FontId::proportional(9.5);
-                let words: Vec<&str> = name.split(' ').collect();
-                for (line, word) in words.iter().enumerate() {
-                    let at = tile.rect.center() + vec2(0.0, 10.0 * line as f32 - 5.0 * (words.len() - 1) as f32);
-                    ui.painter().text(at, Align2::CENTER_CENTER, word, font.clone(), theme::FADED.gamma_multiply(0.8));
-                }
-                tile
-            }
+            None => labelled_slot(ui, context, name),
         };
         context.accept_drop(&tile, Destination::Body(slots));
     }
+}
+
+/// An empty slot with its name written in it, a word to a line.
+fn labelled_slot(ui: &mut Ui, context: &mut PanelContext<'_>, name: &str) -> egui::Response {
+    let tile = context.empty_slot(ui, name);
+    let font = egui::FontId::proportional(9.5);
+    let words: Vec<&str> = name.split(' ').collect();
+    for (line, word) in words.iter().enumerate() {
+        let at = tile.rect.center() + vec2(0.0, 10.0 * line as f32 - 5.0 * (words.len() - 1) as f32);
+        ui.painter().text(at, Align2::CENTER_CENTER, word, font.clone(), theme::FADED.gamma_multiply(0.8));
+    }
+    tile
 }

@@ -8,14 +8,16 @@ use egui::{Color32, Rect, Sense, Shape, Stroke, TextureHandle, Ui, Vec2, emath::
 use std::thread::JoinHandle;
 
 const SIDE: f32 = 400.0;
-/// In points for each pixel of the chart.
+/// The closest zoom, in points for each pixel of the map.
 const MAX_SCALE: f32 = 16.0;
+/// Scrolling by this many points doubles the scale.
+const SCROLL_PER_DOUBLING: f32 = 120.0;
 
 #[derive(Default)]
 enum MapState {
     #[default]
     NotStarted,
-    /// Retail's has 65,000 landblocks to read.
+    /// The map is drawn on a thread of its own, since retail's has 65,000 landblocks to read.
     Drawing(JoinHandle<Option<WorldMap>>),
     Drawn(WorldMap, TextureHandle),
     Blank,
@@ -26,44 +28,48 @@ pub(super) struct Map {
     state: MapState,
     /// How many times the view has been doubled.
     zoom: f32,
-    /// From the player, in pixels of the chart.
+    /// How far the view's centre is from the player, in pixels of the map.
     pan: Vec2,
 }
 
 impl Map {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>, here: &Position) {
         context.page(Panel::Map, "Map", SIDE, |ui, context| {
-            self.state = match std::mem::take(&mut self.state) {
-                MapState::NotStarted => {
-                    let assets = context.state.tables.assets.clone();
-                    std::thread::Builder::new()
-                        .spawn(move || WorldMap::draw(&assets))
-                        .map_or(MapState::Blank, MapState::Drawing)
-                }
-                MapState::Drawing(work) if work.is_finished() => {
-                    work.join().ok().flatten().map_or(MapState::Blank, |world_map| {
-                        let texture = icons::texture(context.ctx, &world_map.image);
-                        MapState::Drawn(world_map, texture)
-                    })
-                }
-                state => state,
-            };
+            self.advance_drawing(context);
             self.world_map(ui, here);
         });
     }
 
+    /// Starts drawing the map, or collects it once it is drawn.
+    fn advance_drawing(&mut self, context: &PanelContext<'_>) {
+        self.state = match std::mem::take(&mut self.state) {
+            MapState::NotStarted => {
+                let assets = context.state.tables.assets.clone();
+                let thread = std::thread::Builder::new().spawn(move || WorldMap::draw(&assets));
+                thread.map_or(MapState::Blank, MapState::Drawing)
+            }
+            MapState::Drawing(thread) if thread.is_finished() => match thread.join() {
+                Ok(Some(world_map)) => {
+                    let texture = icons::texture(context.ctx, &world_map.image);
+                    MapState::Drawn(world_map, texture)
+                }
+                _ => MapState::Blank,
+            },
+            state => state,
+        };
+    }
+
     fn world_map(&mut self, ui: &mut Ui, here: &Position) {
         let MapState::Drawn(world_map, texture) = &self.state else {
-            return widgets::hint(
-                ui,
-                if matches!(self.state, MapState::Blank) { "These dats have no land." } else { "Drawing the map…" },
-            );
+            let is_blank = matches!(self.state, MapState::Blank);
+            widgets::hint(ui, if is_blank { "These dats have no land." } else { "Drawing the map…" });
+            return;
         };
         let (rect, view) = ui.allocate_exact_size(Vec2::splat(ui.available_width()), Sense::DRAG);
         let size = texture.resolution_vec2();
         let wheel = if view.hovered() { ui.input(|input| input.smooth_scroll_delta().y) } else { 0.0 };
         let fit = rect.width() / size.max_elem();
-        self.zoom = (self.zoom + wheel / 120.0).clamp(0.0, (MAX_SCALE / fit).log2().max(0.0));
+        self.zoom = (self.zoom + wheel / SCROLL_PER_DOUBLING).clamp(0.0, (MAX_SCALE / fit).log2().max(0.0));
         let scale = fit * self.zoom.exp2();
         let is_outdoors = !here.cell.is_indoors();
         let me = Vec2::from(world_map.point_of(here).to_array()).clamp(Vec2::ZERO, size);

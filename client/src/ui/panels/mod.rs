@@ -1,4 +1,4 @@
-//! The panels over the world, one to a file. Each draws what the outlook holds and sends commands.
+//! The panels over the world, one to a file. Each draws a part of the game's state and sends commands.
 
 mod allegiance;
 mod attributes;
@@ -36,10 +36,10 @@ use super::PanelContext;
 use crate::input::ActionId;
 use acdream_engine::world::RenderSnapshot;
 
-/// The width of those that lie down the left side.
+/// The width of the panels that lie down the left side.
 const SIDE_WIDTH: f32 = 330.0;
 
-/// What each remembers while a character is played.
+/// What the panels remember while a character is played.
 #[derive(Default)]
 pub(super) struct Panels {
     pub combat: Combat,

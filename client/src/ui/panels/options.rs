@@ -32,7 +32,9 @@ fn slider<const MIN: u32, const MAX: u32, const DEFAULT: u32>(
 
 impl Options {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>, rebinding: &mut Option<ActionId>) {
-        rebinding.take_if(|_| self.tab != Tab::Keys || !context.is_open(Panel::Options));
+        if self.tab != Tab::Keys || !context.is_open(Panel::Options) {
+            *rebinding = None;
+        }
         context.page(Panel::Options, "Options", 400.0, |ui, context| {
             let tabs = [
                 (Tab::Interface, "Interface"),
@@ -51,9 +53,9 @@ impl Options {
             });
             ui.separator();
             widgets::row(ui, "", |ui| {
-                for (label, request) in
-                    [("Quit the game", UiRequest::Quit), ("Change character", UiRequest::Game(Command::LeaveWorld))]
-                {
+                let exits =
+                    [("Quit the game", UiRequest::Quit), ("Change character", UiRequest::Game(Command::LeaveWorld))];
+                for (label, request) in exits {
                     if ui.button(label).clicked() {
                         context.toggle(Panel::Options);
                         context.request(request);
@@ -72,7 +74,8 @@ fn interface(ui: &mut Ui, Settings { interface, mouse, layout, .. }: &mut Settin
         for placement in layout.values_mut() {
             placement.moved = [0, 0];
         }
-        (interface.chat_width, interface.chat_height) = Default::default();
+        interface.chat_width = Bounded::default();
+        interface.chat_height = Bounded::default();
     }
     widgets::section(ui, "Mouse look");
     slider(ui, "Speed", &mut mouse.speed, "%");

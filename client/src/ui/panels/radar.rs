@@ -5,13 +5,15 @@ use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, RADAR_RANGE};
 use acdream_engine::net::messages::RadarColor;
 use acdream_engine::space::{MapCoordinates, Position};
-use egui::{Align2, Color32, Sense, Stroke, Vec2, emath::Rot2, vec2};
+use egui::{Align2, Color32, Painter, Pos2, Sense, Stroke, Vec2, emath::Rot2, vec2};
 
 const RADIUS: f32 = 68.0;
-/// Indoors it reaches this share as far, as rooms are close together.
+/// Indoors the radar's range is multiplied by this, as rooms are close together.
 const INDOOR_RANGE_FACTOR: f32 = 1.0 / 3.0;
 /// What is this many metres above or below is dimmed.
 const ANOTHER_FLOOR: f32 = 5.0;
+/// The pointer picks a blip that is within this many points.
+const PICK_DISTANCE: f32 = 7.0;
 
 pub(in crate::ui) fn blip_color(blip: RadarColor) -> Color32 {
     let [red, green, blue] = match blip {
@@ -29,6 +31,19 @@ pub(in crate::ui) fn blip_color(blip: RadarColor) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// Paints the radar's face, the player's arrow and the points of the compass.
+fn paint_dial(painter: &Painter, centre: Pos2, turn: Rot2) {
+    painter.circle(centre, RADIUS + 2.0, theme::WELL.gamma_multiply(0.88), Stroke::new(3.0, theme::BRASS));
+    painter.circle_stroke(centre, RADIUS / 2.0, Stroke::new(1.0, theme::BRASS.gamma_multiply(0.4)));
+    let arrow = [vec2(-4.0, 4.0), vec2(0.0, -4.0), vec2(4.0, 4.0)].map(|point| centre + point);
+    painter.line(arrow.into(), Stroke::new(1.5, theme::GOOD));
+    for (letter, direction) in [("N", Vec2::UP), ("E", Vec2::RIGHT), ("S", Vec2::DOWN), ("W", Vec2::LEFT)] {
+        let color = if letter == "N" { theme::GOLD } else { theme::PARCHMENT };
+        let at = centre + turn * direction * (RADIUS + 2.0);
+        theme::outlined(painter, at, Align2::CENTER_CENTER, letter, theme::bold(13.0), color);
+    }
+}
+
 pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
     let state = context.state;
     let is_indoors = here.cell.is_indoors();
@@ -38,45 +53,30 @@ pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
         let painter = ui.painter();
         let centre = rect.center();
         let turn = Rot2::from_angle(-here.frame.heading().to_radians());
-        painter.circle(centre, RADIUS + 2.0, theme::WELL.gamma_multiply(0.88), Stroke::new(3.0, theme::BRASS));
-        painter.circle_stroke(centre, RADIUS / 2.0, Stroke::new(1.0, theme::BRASS.gamma_multiply(0.4)));
-        painter.line(
-            [(-4.0, 4.0), (0.0, -4.0), (4.0, 4.0)].map(|point| centre + point.into()).into(),
-            Stroke::new(1.5, theme::GOOD),
-        );
-        for (letter, way) in [("N", Vec2::UP), ("E", Vec2::RIGHT), ("S", Vec2::DOWN), ("W", Vec2::LEFT)] {
-            let color = if letter == "N" { theme::GOLD } else { theme::PARCHMENT };
-            theme::outlined(
-                painter,
-                centre + turn * way * (RADIUS + 2.0),
-                Align2::CENTER_CENTER,
-                letter,
-                theme::bold(13.0),
-                color,
-            );
-        }
-        let mut blips = Vec::new();
+        paint_dial(painter, centre, turn);
+        let mut near_pointer = Vec::new();
         for object in state.objects.iter() {
-            let offset = object
-                .position()
-                .map(|position| here.offset_to(&position))
-                .filter(|offset| offset.truncate().length() < range);
-            let Some((blip, offset)) = state.blip(object).zip(offset) else { continue };
+            let Some(position) = object.position() else { continue };
+            let offset = here.offset_to(&position);
+            let is_in_range = offset.truncate().length() < range;
+            if !is_in_range {
+                continue;
+            }
+            let Some(blip) = state.blip(object) else { continue };
             let at = centre + turn * vec2(offset.x, -offset.y) * (RADIUS / range);
-            painter.circle_filled(
-                at,
-                2.5,
-                blip_color(blip).gamma_multiply(if offset.z.abs() > ANOTHER_FLOOR { 0.45 } else { 1.0 }),
-            );
+            let brightness = if offset.z.abs() > ANOTHER_FLOOR { 0.45 } else { 1.0 };
+            painter.circle_filled(at, 2.5, blip_color(blip).gamma_multiply(brightness));
             if state.interactions.selected == Some(object.guid) {
                 painter.circle_stroke(at, 5.5, Stroke::new(1.0, theme::GOLD));
             }
-            blips.extend(
-                dial.hover_pos().map(|pointer| (pointer.distance(at), object)).filter(|candidate| candidate.0 < 7.0),
-            );
+            if let Some(pointer) = dial.hover_pos()
+                && pointer.distance(at) < PICK_DISTANCE
+            {
+                near_pointer.push((pointer.distance(at), object));
+            }
         }
         let dial = widgets::named(dial, "Radar");
-        if let Some((_, nearest)) = blips.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
+        if let Some((_, nearest)) = near_pointer.into_iter().min_by(|(left, _), (right, _)| left.total_cmp(right))
             && dial.on_hover_text_at_pointer(&nearest.weenie.name).clicked()
         {
             context.send(Command::Select(Some(nearest.guid)));

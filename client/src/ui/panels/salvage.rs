@@ -13,18 +13,19 @@ pub(super) struct Salvage {
 impl Salvage {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         if context.state.interactions.salvaging_with.is_none() {
-            return *self = Self::default();
+            *self = Self::default();
+            return;
         }
         let is_closed = context.window(Panel::Salvage, "Salvage", 340.0, |ui, context| {
             let note = |item: &WeenieDescription| {
-                item.workmanship
-                    .filter(|_| item.is_salvageable())
-                    .map(|workmanship| format!("workmanship {workmanship:.0}"))
+                let workmanship = item.workmanship?;
+                item.is_salvageable().then(|| format!("workmanship {workmanship:.0}"))
             };
             let ticked = self.checklist.show(ui, context, note, "You carry nothing that can be salvaged.");
-            let order = ticked.first().map(|_| Command::Salvage(ticked.iter().map(|item| item.guid).collect()));
+            let items: Vec<_> = ticked.iter().map(|item| item.guid).collect();
+            let salvage = (!items.is_empty()).then_some(Command::Salvage(items));
             widgets::row(ui, egui::RichText::new("What is ticked is destroyed.").small().weak(), |ui| {
-                context.optional_button(ui, "Salvage them", order)
+                context.optional_button(ui, "Salvage them", salvage)
             });
             self.checklist.tick_dropped(ui);
         });

@@ -36,7 +36,8 @@ fn row(ui: &mut Ui, context: &mut PanelContext<'_>, skill: Skill, info: &SkillIn
     let sheet = context.state.sheet;
     context.tile(ui, 22.0, &format!("About {}", info.name), &[info.icon_id], false).on_hover_text(&info.description);
     let Some(cost) = sheet.cost_to_train(context.state.tables, skill) else {
-        return raise_row(ui, context, &info.name, Trait::Skill(skill));
+        raise_row(ui, context, &info.name, Trait::Skill(skill));
+        return;
     };
     widgets::row(ui, &info.name, |ui| {
         ui.add_enabled_ui(cost <= sheet.skill_credits(), |ui| {

@@ -10,6 +10,7 @@ use egui::{ScrollArea, Ui};
 
 const ROW: f32 = 26.0;
 const LIST_HEIGHT: f32 = 178.0;
+const LONGEST_SEARCH: usize = 64;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -41,13 +42,16 @@ impl Spells {
         context.page(Panel::Spells, "Spell book", super::SIDE_WIDTH + 20.0, |ui, context| {
             widgets::tabs(ui, &mut self.tab, TABS);
             if self.tab == Tab::Active {
-                return widgets::scroll(ui, "active", 330.0, |ui| active_enchantments(ui, context));
+                widgets::scroll(ui, "active", 330.0, |ui| active_enchantments(ui, context));
+                return;
             }
-            widgets::field(ui, &mut self.search, "Search", f32::INFINITY, 64);
+            widgets::field(ui, &mut self.search, "Search", f32::INFINITY, LONGEST_SEARCH);
             self.list(ui, context);
             let state = context.state;
             let chosen = self.chosen.filter(|id| state.sheet.spells().contains(id));
-            if let Some((id, spell)) = chosen.and_then(|id| Some((id, state.tables.spell(id)?))) {
+            if let Some(id) = chosen
+                && let Some(spell) = state.tables.spell(id)
+            {
                 ui.separator();
                 describe(ui, context, id, spell, bar);
             }
@@ -65,7 +69,8 @@ impl Spells {
         let mut spells: Vec<_> = known.filter(|(_, spell)| is_wanted(spell)).collect();
         spells.sort_by_key(|(_, spell)| &spell.name);
         if spells.is_empty() {
-            return widgets::hint(ui, "You know no such spell.");
+            widgets::hint(ui, "You know no such spell.");
+            return;
         }
         let area =
             ScrollArea::vertical().max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT).auto_shrink([false, true]);
@@ -73,23 +78,22 @@ impl Spells {
         area.show_rows(ui, ROW, spells.len(), |ui, rows| {
             ui.spacing_mut().interact_size.y = ROW;
             for (id, spell) in &spells[rows] {
-                ui.horizontal(|ui| {
-                    let tile = context.tile(ui, ROW, &format!("Icon of {}", spell.name), &[spell.icon], false);
-                    tile.dnd_set_drag_payload(*id);
-                    let row = tile
-                        | widgets::choice(
-                            ui,
-                            self.chosen == Some(*id),
-                            &spell.name,
-                            &format!("{} mana", spell.base_mana),
-                        );
-                    self.chosen = row.clicked().then_some(*id).or(self.chosen);
-                    if row.double_clicked() {
-                        context.send(state.cast_on_selection(*id));
-                    }
-                });
+                ui.horizontal(|ui| self.row(ui, context, *id, spell));
             }
         });
+    }
+
+    fn row(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, id: SpellId, spell: &Spell) {
+        let tile = context.tile(ui, ROW, &format!("Icon of {}", spell.name), &[spell.icon], false);
+        tile.dnd_set_drag_payload(id);
+        let cost = format!("{} mana", spell.base_mana);
+        let row = tile | widgets::choice(ui, self.chosen == Some(id), &spell.name, &cost);
+        if row.clicked() {
+            self.chosen = Some(id);
+        }
+        if row.double_clicked() {
+            context.send(context.state.cast_on_selection(id));
+        }
     }
 }
 
@@ -104,18 +108,11 @@ fn describe(ui: &mut Ui, context: &mut PanelContext<'_>, id: SpellId, spell: &Sp
     widgets::hint(ui, lasts.unwrap_or_default() + &formula.join(", "));
     ui.horizontal(|ui| {
         context.command_button(ui, "Cast it", state.cast_on_selection(id));
-        let is_on = state.sheet.options().spell_bar(bar).all(|other| other != id);
-        context.command_button(
-            ui,
-            if is_on { "Put on the bar" } else { "Take off the bar" },
-            Command::SetFavourite { bar, spell: id, is_on },
-        );
-        context.confirm_button(
-            ui,
-            "Forget",
-            "You would have to learn it again from a scroll.",
-            Command::ForgetSpell(id),
-        );
+        let is_on_bar = state.sheet.options().spell_bar(bar).any(|other| other == id);
+        let label = if is_on_bar { "Take off the bar" } else { "Put on the bar" };
+        context.command_button(ui, label, Command::SetFavourite { bar, spell: id, is_on: !is_on_bar });
+        let warning = "You would have to learn it again from a scroll.";
+        context.confirm_button(ui, "Forget", warning, Command::ForgetSpell(id));
     });
 }
 
@@ -130,7 +127,7 @@ fn active_enchantments(ui: &mut Ui, context: &mut PanelContext<'_>) {
             vitals::icon(ui, context, active);
             let left = active.seconds_left(state.now).map(widgets::format_duration).unwrap_or_default();
             widgets::row(ui, state.tables.spell_name(active.enchantment.id.id), |ui| {
-                _ = ui.colored_label(theme::FADED, left)
+                ui.colored_label(theme::FADED, left);
             });
         });
     }

@@ -14,13 +14,12 @@ pub(super) struct Split {
 impl Split {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let state = context.state;
-        let stack = context
-            .ui_state
-            .splitting
-            .take()
-            .and_then(|guid| state.object(guid))
-            .filter(|stack| stack.weenie.count() > 1);
-        let Some(stack) = stack else { return *self = Self::default() };
+        let splitting = context.ui_state.splitting.take();
+        let stack = splitting.and_then(|guid| state.object(guid)).filter(|stack| stack.weenie.count() > 1);
+        let Some(stack) = stack else {
+            *self = Self::default();
+            return;
+        };
         let item = stack.guid;
         let count = stack.weenie.count();
         let mut chosen = None;
@@ -32,16 +31,18 @@ impl Split {
             ui.add(egui::Slider::new(&mut self.amount, 1..=count - 1)).accessible_name("How many");
             widgets::row(ui, "", |ui| {
                 let give = state.selected_person().map(|person| ("Give them", Destination::Onto(person.guid)));
-                for (label, to) in
-                    [("Split", Destination::Packs), ("Drop them", Destination::Ground)].into_iter().chain(give)
-                {
-                    chosen = ui.button(label).clicked().then_some(to).or(chosen);
+                let always = [("Split", Destination::Packs), ("Drop them", Destination::Ground)];
+                for (label, to) in always.into_iter().chain(give) {
+                    if ui.button(label).clicked() {
+                        chosen = Some(to);
+                    }
                 }
             });
         });
-        for to in chosen {
+        if let Some(to) = chosen {
             context.send(Command::Transfer { item, amount: Some(self.amount), to });
+        } else if !is_closed {
+            context.ui_state.splitting = Some(item);
         }
-        context.ui_state.splitting = Some(item).filter(|_| !is_closed && chosen.is_none());
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn show(context: &mut PanelContext<'_>, blow: Blow) {
                     default_action_button(ui, context, object, blow);
                 });
                 if let Some(health) = object.health {
-                    widgets::gauge(ui, 14.0, health, theme::VITALS[0], ["", &format!("{:.0}%", health * 100.0)]);
+                    widgets::gauge(ui, 14.0, health, theme::RED, ["", &format!("{:.0}%", health * 100.0)]);
                 }
             });
         });
@@ -29,9 +29,13 @@ pub(super) fn show(context: &mut PanelContext<'_>, blow: Blow) {
 fn default_action_button(ui: &mut Ui, context: &mut PanelContext<'_>, object: &WorldObject, blow: Blow) {
     let state = context.state;
     let guid = object.guid;
+    if guid == state.player {
+        return;
+    }
     match Kind::of(&object.weenie) {
-        _ if guid == state.player => {}
-        Kind::Player => _ = ui.menu_button("Ask…", |ui| player_menu(ui, context, object, blow)),
+        Kind::Player => {
+            ui.menu_button("Ask…", |ui| player_menu(ui, context, object, blow));
+        }
         Kind::Monster => context.command_button(ui, "Attack", Command::Attack(guid, blow)),
         Kind::Npc => context.command_button(ui, "Talk", Command::Use(guid)),
         Kind::Item if !state.owns(guid) => context.command_button(ui, "Pick up", Command::stow(guid)),
@@ -45,11 +49,8 @@ fn player_menu(ui: &mut Ui, context: &mut PanelContext<'_>, player: &WorldObject
     let name = &player.weenie.name;
     context.command_button(ui, "To trade", Command::Trade(TradeStep::Open(guid)));
     let recruit = Command::Fellowship(FellowshipStep::Recruit(guid));
-    context.optional_button(
-        ui,
-        "To join the fellowship",
-        context.state.interactions.fellowship.as_ref().map(|_| recruit),
-    );
+    let has_fellowship = context.state.interactions.fellowship.is_some();
+    context.optional_button(ui, "To join the fellowship", has_fellowship.then_some(recruit));
     context.command_button(ui, "To be your patron", Command::Allegiance(AllegianceStep::Swear(guid)));
     ui.separator();
     context.command_button(ui, "Add as a friend", Command::SetFriend { name: name.clone(), is_on: true });

@@ -29,8 +29,9 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         // The second row is shown when the first is full, or it has something in it.
         let is_used = |slot: u32| state.sheet.options().shortcut(slot).is_some_and(|guid| state.owns(guid));
         let has_more = (0..COLUMNS).all(is_used) || (COLUMNS..SHORTCUTS).any(is_used);
+        let shown = if has_more { SHORTCUTS } else { COLUMNS };
         slot::grid(ui, |ui| {
-            for slot in 0..if has_more { SHORTCUTS } else { COLUMNS } {
+            for slot in 0..shown {
                 shortcut(ui, context, slot);
             }
         });
@@ -51,10 +52,10 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
 fn button(ui: &mut Ui, context: &PanelContext<'_>, glyph: &str, name: &str, action: Action, is_on: bool) -> bool {
     ui.spacing_mut().button_padding = vec2(0.0, 0.0);
     let button = ui.add(Button::new(RichText::new(glyph).size(16.0)).selected(is_on).min_size(vec2(26.4, 26.0)));
-    button
-        .accessible_name(name)
-        .on_hover_ui(|ui| _ = ui.label(format!("{name} ({})", context.settings.keys.hint(action))))
-        .clicked()
+    let tooltip = |ui: &mut Ui| {
+        ui.label(format!("{name} ({})", context.settings.keys.hint(action)));
+    };
+    button.accessible_name(name).on_hover_ui(tooltip).clicked()
 }
 
 fn shortcut(ui: &mut Ui, context: &mut PanelContext<'_>, slot: u32) {

@@ -11,13 +11,13 @@ use std::collections::VecDeque;
 const KEPT_LINES: usize = 1000;
 /// Old lines are kept up to this many while some are selected or being read.
 const MAX_LINES: usize = 3000;
-/// In characters. ACE's list of its commands is the longest that it sends.
+/// A line is cut after this many characters. ACE's list of its commands is the longest that it sends.
 const LONGEST_SHOWN: usize = 8000;
 
 struct Entry {
     id: Id,
     line: ChatLine,
-    /// As it was last laid out, so that it need not be again while it is out of view.
+    /// The line's size when it was last laid out, which saves laying it out while it is out of view.
     size: egui::Vec2,
 }
 
@@ -26,7 +26,7 @@ pub(super) struct Transcript {
     entries: VecDeque<Entry>,
     lines_received: u64,
     is_being_read: bool,
-    /// Whether it has stopped following new lines, and is to go on when nothing is selected.
+    /// Whether the view has stopped following new lines. It follows them again once nothing is selected.
     is_behind: bool,
 }
 
@@ -45,12 +45,18 @@ fn color(line: &ChatLine) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+fn shorten(text: &mut String) {
+    if let Some((end, _)) = text.char_indices().nth(LONGEST_SHOWN) {
+        text.truncate(end);
+    }
+}
+
 fn clear_selection(ctx: &egui::Context) {
     ctx.plugin::<LabelSelectionState>().lock().clear_selection();
 }
 
 impl Entry {
-    /// Gives the speaker's name if it was clicked.
+    /// Shows the line. Returns the speaker's name if that was clicked.
     fn show(&mut self, ui: &mut Ui) -> Option<String> {
         let parts = self.line.parts();
         let color = color(&self.line);
@@ -66,24 +72,25 @@ impl Entry {
         let (_, rect) = ui.allocate_space(self.size);
         let response = ui.interact(rect, self.id, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, galley.text()));
-        let [before, name] = [0, 1].map(|part| parts[part].chars().count());
-        let place = response.hover_pos().map(|pointer| usize::from(galley.cursor_from_pos(pointer - rect.min).index));
-        let name = self.line.player().filter(|_| place.is_some_and(|index| (before..=before + name).contains(&index)));
+        let [before_name, name_length] = [0, 1].map(|part| parts[part].chars().count());
+        let hovered = response.hover_pos().map(|pointer| usize::from(galley.cursor_from_pos(pointer - rect.min).index));
+        let is_over_name = hovered.is_some_and(|index| (before_name..=before_name + name_length).contains(&index));
         LabelSelectionState::label_text_selection(ui, &response, rect.min, galley, color, Stroke::NONE);
         if response.clicked() && !response.double_clicked() && !response.triple_clicked() {
             clear_selection(ui.ctx());
         }
-        name.inspect(|_| ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand))
-            .filter(|_| response.clicked())
-            .map(String::from)
+        let name = self.line.player().filter(|_| is_over_name)?;
+        ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
+        response.clicked().then(|| name.into())
     }
 }
 
 impl Transcript {
     pub(super) fn push(&mut self, mut line: ChatLine) {
         self.lines_received += 1;
-        for text in [&mut line.text].into_iter().chain(line.speaker.as_mut().map(|speaker| &mut speaker.1)) {
-            text.truncate(text.char_indices().nth(LONGEST_SHOWN).map_or(text.len(), |cut| cut.0));
+        shorten(&mut line.text);
+        if let Some((_, name)) = &mut line.speaker {
+            shorten(name);
         }
         self.entries.push_back(Entry {
             id: Id::unique(("chat line", self.lines_received)),
@@ -99,13 +106,14 @@ impl Transcript {
         self.is_behind = true;
     }
 
-    /// Gives the name of a player that was clicked.
+    /// Shows the lines of a tab. Returns the name of a player that was clicked.
     pub(super) fn show(&mut self, ui: &mut Ui, tab: Option<Topic>, height: f32) -> Option<String> {
         let has_selection = ui.ctx().plugin::<LabelSelectionState>().lock().has_selection();
         let mut clicked = None;
         let area = ScrollArea::vertical().id_salt(format!("{tab:?}")).max_height(height).min_scrolled_height(height);
         let area = area.auto_shrink(false).scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible);
-        let is_catching_up = std::mem::replace(&mut self.is_behind, has_selection) && !has_selection;
+        let is_catching_up = self.is_behind && !has_selection;
+        self.is_behind = has_selection;
         let shown = egui::Frame::new().fill(theme::WELL.gamma_multiply(0.6)).inner_margin(3).show(ui, |ui| {
             area.stick_to_bottom(!has_selection).animated(false).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
@@ -113,8 +121,8 @@ impl Transcript {
                     let place = egui::Rect::from_min_size(ui.cursor().min, entry.size);
                     if !has_selection && entry.size.x == ui.available_width() && !ui.is_rect_visible(place) {
                         ui.allocate_space(entry.size);
-                    } else {
-                        clicked = entry.show(ui).or(clicked.take());
+                    } else if let Some(name) = entry.show(ui) {
+                        clicked = Some(name);
                     }
                 }
                 if is_catching_up {

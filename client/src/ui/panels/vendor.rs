@@ -7,7 +7,7 @@ use acdream_engine::net::messages::{ItemProfile, VendorInfo};
 use acdream_engine::space::Guid;
 use egui::{RichText, Ui};
 
-/// Of a ware that never runs out.
+/// The most that can be bought at once of a ware that never runs out.
 const MAX_PURCHASE: u32 = 10_000;
 
 #[derive(Default)]
@@ -21,13 +21,18 @@ pub(super) struct Vendor {
 impl Vendor {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let state = context.state;
-        let Some(shop) = &state.interactions.shop else { return *self = Self::default() };
+        let Some(shop) = &state.interactions.shop else {
+            *self = Self::default();
+            return;
+        };
         let is_closed = context.window(Panel::Vendor, &state.name(shop.object_id), 340.0, |ui, context| {
             let (currency, funds) = state.purse();
             ui.columns_const(|[left, right]| {
                 widgets::tabs(left, &mut self.is_selling, [(false, "Buy"), (true, "Sell")]);
                 let purse = RichText::new(format!("{} {currency}", widgets::format_number(funds))).color(theme::GOLD);
-                widgets::row(right, "", |ui| _ = ui.add(egui::Label::new(purse).truncate()));
+                widgets::row(right, "", |ui| {
+                    ui.add(egui::Label::new(purse).truncate());
+                });
             });
             if self.is_selling {
                 self.sell(ui, context, shop)
@@ -49,13 +54,8 @@ impl Vendor {
                 let weenie = &ware.weenie_description;
                 let price = widgets::format_number(shop.price(&ware.weenie_description, 1));
                 ui.horizontal(|ui| {
-                    let tile = context.tile(
-                        ui,
-                        28.0,
-                        &format!("Icon of {}", weenie.full_name()),
-                        &slot::icons_of(weenie),
-                        false,
-                    );
+                    let label = format!("Icon of {}", weenie.full_name());
+                    let tile = context.tile(ui, 28.0, &label, &slot::icons_of(weenie), false);
                     let row =
                         tile | widgets::choice(ui, self.chosen == Some(ware.object_id), weenie.full_name(), &price);
                     if row.clicked() {
@@ -69,17 +69,16 @@ impl Vendor {
         });
         ui.separator();
         let Some(ware) = shop.items.iter().find(|ware| Some(ware.object_id) == self.chosen) else {
-            return widgets::hint(ui, "Choose something to buy. A right-click examines it.");
+            widgets::hint(ui, "Choose something to buy. A right-click examines it.");
+            return;
         };
         widgets::row(ui, ware.weenie_description.full_name(), |ui| {
             let price = shop.price(&ware.weenie_description, self.amount);
-            let order =
-                Command::Buy(vec![ItemProfile { amount: self.amount.cast_signed(), object_id: ware.object_id }]);
-            context.optional_button(
-                ui,
-                &format!("Buy for {}", widgets::format_number(price)),
-                (price <= context.state.purse().1.into()).then_some(order),
-            );
+            let buy = Command::Buy(vec![ItemProfile { amount: self.amount.cast_signed(), object_id: ware.object_id }]);
+            let (_, funds) = context.state.purse();
+            let is_affordable = price <= funds.into();
+            let label = format!("Buy for {}", widgets::format_number(price));
+            context.optional_button(ui, &label, is_affordable.then_some(buy));
             let most = u32::try_from(ware.amount).map_or(MAX_PURCHASE, |stock| stock.max(1));
             ui.add(egui::DragValue::new(&mut self.amount).range(1..=most).prefix("× ")).accessible_name("Amount");
         });
@@ -93,7 +92,8 @@ impl Vendor {
             "You carry nothing that is wanted here.",
         );
         let total: u64 = ticked.iter().filter_map(|item| shop.offer(&item.weenie)).sum();
-        let sale = ticked.first().map(|_| Command::Sell(ticked.iter().map(|item| item.guid).collect()));
+        let items: Vec<_> = ticked.iter().map(|item| item.guid).collect();
+        let sale = (!items.is_empty()).then_some(Command::Sell(items));
         widgets::row(ui, RichText::new("Tick what to sell.").small().weak(), |ui| {
             context.optional_button(ui, &format!("Sell for {}", widgets::format_number(total)), sale);
         });

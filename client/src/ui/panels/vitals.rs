@@ -7,7 +7,7 @@ use acdream_engine::game::{ActiveEnchantment, Command, Destination, VITALS};
 use egui::{Sense, Ui};
 
 const WIDTH: f32 = 236.0;
-/// The spell book lists them all.
+/// Only this many enchantments get an icon here. The spell book lists them all.
 const MAX_ICONS: usize = 10;
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
@@ -27,21 +27,27 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         context.accept_drop(&bars, Destination::Onto(state.player));
         let enchantments = by_urgency(context);
         if !enchantments.is_empty() {
-            slot::grid(ui, |ui| enchantments.into_iter().take(MAX_ICONS).for_each(|active| icon(ui, context, active)));
+            slot::grid(ui, |ui| {
+                for active in enchantments.into_iter().take(MAX_ICONS) {
+                    icon(ui, context, active);
+                }
+            });
         }
     });
 }
 
-/// Harmful ones come first, and then those that will end soonest.
+/// Returns the player's enchantments, with the harmful ones first and then those that will end soonest.
 pub(super) fn by_urgency<'a>(context: &PanelContext<'a>) -> Vec<&'a ActiveEnchantment> {
     let state = context.state;
-    let ranked = state.sheet.enchantments().filter_map(|active| {
-        let is_good = state.tables.spell(active.enchantment.id.id)?.bitfield.contains(SpellFlags::BENEFICIAL);
-        Some(((is_good, active.seconds_left(state.now).map_or(u64::MAX, |seconds| seconds as u64)), active))
-    });
-    let mut ranked: Vec<_> = ranked.collect();
-    ranked.sort_by_key(|entry| entry.0);
-    ranked.into_iter().map(|entry| entry.1).collect()
+    let mut ranked = Vec::new();
+    for active in state.sheet.enchantments() {
+        let Some(spell) = state.tables.spell(active.enchantment.id.id) else { continue };
+        let is_beneficial = spell.bitfield.contains(SpellFlags::BENEFICIAL);
+        let seconds_left = active.seconds_left(state.now).map_or(u64::MAX, |seconds| seconds as u64);
+        ranked.push(((is_beneficial, seconds_left), active));
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, active)| active).collect()
 }
 
 pub(super) fn icon(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveEnchantment) {
@@ -50,7 +56,7 @@ pub(super) fn icon(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveE
     context.tile(ui, 21.0, &format!("Under {}", spell.name), &[spell.icon], false).on_hover_ui(|ui| {
         ui.colored_label(theme::GOLD, &spell.name);
         ui.label(&spell.description);
-        for seconds in active.seconds_left(state.now) {
+        if let Some(seconds) = active.seconds_left(state.now) {
             widgets::hint(ui, widgets::format_duration(seconds) + " left");
         }
     });

@@ -16,14 +16,15 @@ fn stepper(ui: &mut Ui, name: &str, place: &mut usize, count: usize, label: Opti
         let forth = usize::from(arrow(ui, "▶", "Next"));
         let label = label.map_or_else(|| format!("{} of {count}", (*place).min(count - 1) + 1), String::from);
         ui.add_sized([150.0, 22.0], egui::Label::new(label).truncate());
-        *place = (*place + count + forth - usize::from(arrow(ui, "◀", "Previous"))) % count;
+        let back = usize::from(arrow(ui, "◀", "Previous"));
+        *place = (*place + count + forth - back) % count;
     });
 }
 
 fn shade(ui: &mut Ui, name: &str, shade: &mut f64) {
     ui.spacing_mut().slider_width = 216.0;
     widgets::row(ui, name, |ui| {
-        _ = ui.add(egui::Slider::new(shade, 0.0..=1.0).show_value(false)).accessible_name(name)
+        ui.add(egui::Slider::new(shade, 0.0..=1.0).show_value(false)).accessible_name(name);
     });
 }
 
@@ -49,9 +50,10 @@ pub(super) fn clothes(ui: &mut Ui, draft: &mut Draft) {
     for (place, name) in ["Headgear", "Shirt", "Trousers", "Footwear"].into_iter().enumerate() {
         let styles = draft.garment_styles()[place];
         let mut garment = draft.features.garments[place];
-        // Headgear has one more choice, after its styles, which is none.
         let mut style = garment.style.unwrap_or(styles.len());
-        let count = styles.len() + usize::from(place == 0);
+        // Headgear has one more choice, after its styles, which is none.
+        let is_headgear = place == 0;
+        let count = styles.len() + usize::from(is_headgear);
         let label = styles.get(style).map_or("None", |gear| &gear.name);
         stepper(ui, name, &mut style, count, Some(label));
         garment.style = Some(style).filter(|style| *style < styles.len());

@@ -25,7 +25,7 @@ pub(super) struct Creation {
     draft: Draft,
     page: CreationPage,
     preview_object: Option<RenderObject>,
-    /// In degrees, so that 180 faces the camera.
+    /// The preview's heading in degrees. At 180 it faces the camera.
     heading: f32,
     /// Whether the server's objection, if there is one, is to this character.
     is_sent: bool,
@@ -48,16 +48,16 @@ impl Creation {
         let height = preview_object.model.as_ref()?.setup.height.clamp(1.0, 5.0) * preview_object.scale;
         preview_object.position.frame = Frame::facing(Vec3::ZERO, self.heading);
         let (level, distance) = if self.page == CreationPage::Face { (0.88, 0.5) } else { (0.52, 1.3) };
-        // It stands to the right, clear of the choices.
+        // The character stands to the right, clear of the choices.
         let target = Vec3::new(-0.3 * distance, 0.0, level) * height;
         let eye = Position { frame: Frame::at(target - Vec3::Y * distance * height), ..preview_object.position };
         Some((preview_object, Camera::new(&eye, target)))
     }
 
-    /// Says whether the player has gone back.
+    /// Returns whether the player has gone back to the list of characters.
     pub(super) fn show(&mut self, ui: &Ui, context: &mut PanelContext<'_>, is_waiting: bool) -> bool {
-        self.heading -=
-            ui.interact(context.ctx.content_rect(), egui::Id::unique("turntable"), Sense::DRAG).drag_delta().x;
+        let background = ui.interact(context.ctx.content_rect(), egui::Id::unique("turntable"), Sense::DRAG);
+        self.heading -= background.drag_delta().x;
         let appearance_of = |draft: &Draft| (draft.heritage().0, draft.gender().0, draft.features);
         let before = appearance_of(&self.draft);
         let went_back = widgets::card(context.ctx, "creation", Align2::LEFT_TOP, 440.0, |ui| {
@@ -95,28 +95,25 @@ impl Creation {
             CreationPage::Clothes => appearance::clothes(ui, draft),
             CreationPage::Attributes => attributes(ui, draft),
             CreationPage::Skills => skills(ui, draft),
-            CreationPage::Town => {
-                widgets::section(ui, "Where will you begin?");
-                let picked = draft
-                    .towns()
-                    .filter(|(place, name)| widgets::choice(ui, draft.town == *place, *name, "").clicked());
-                draft.town = picked.last().map_or(draft.town, |town| town.0);
-            }
+            CreationPage::Town => town(ui, draft),
         }
     }
 
+    /// Shows the name and the buttons under the pages. Returns whether the player has gone back.
     fn finish(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) -> bool {
         let name = widgets::field(ui, &mut self.draft.name, "Name", f32::INFINITY, Draft::LONGEST_NAME);
-        self.is_sent &= !name.changed();
+        if name.changed() {
+            self.is_sent = false;
+        }
         let finished = self.draft.finish();
         let flaw = finished.as_ref().err().filter(|_| !self.draft.name.is_empty()).map(ToString::to_string);
         let objection = context.state.lobby.objection.filter(|_| self.is_sent);
-        flaw.or(objection.map(|refusal| refusal.to_string()))
-            .iter()
-            .for_each(|problem| _ = ui.colored_label(theme::BAD, widgets::sentence(problem)));
+        if let Some(problem) = flaw.or(objection.map(|refusal| refusal.to_string())) {
+            ui.colored_label(theme::BAD, widgets::sentence(&problem));
+        }
         let is_asked =
             widgets::main_button(ui, "Create and enter the world", finished.is_ok()) || widgets::is_entered(&name);
-        if let (true, Ok(character)) = (is_asked, finished) {
+        if is_asked && let Ok(character) = finished {
             self.is_sent = true;
             context.send(Command::CreateCharacter(Box::new(character)));
         }
@@ -155,6 +152,17 @@ fn heritage(ui: &mut Ui, context: &mut PanelContext<'_>, draft: &mut Draft) {
         }
         widgets::hint(right, "A profession sets attributes and skills, which you can then change.");
     });
+}
+
+fn town(ui: &mut Ui, draft: &mut Draft) {
+    widgets::section(ui, "Where will you begin?");
+    let mut chosen = draft.town;
+    for (town, name) in draft.towns() {
+        if widgets::choice(ui, draft.town == town, name, "").clicked() {
+            chosen = town;
+        }
+    }
+    draft.town = chosen;
 }
 
 fn attributes(ui: &mut Ui, draft: &mut Draft) {

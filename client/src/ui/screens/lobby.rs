@@ -26,7 +26,9 @@ impl Lobby {
         match &mut self.creation {
             Some(creation) => {
                 let went_back = creation.show(ui, context, phase == Phase::Creating);
-                self.creation.take_if(|_| went_back);
+                if went_back {
+                    self.creation = None;
+                }
             }
             None => widgets::card(context.ctx, "lobby", Align2::CENTER_CENTER, 340.0, |ui| self.list(ui, context)),
         }
@@ -52,7 +54,9 @@ impl Lobby {
                 let note = if character.seconds_greyed_out == 0 { "" } else { "being deleted" };
                 let name = RichText::new(&character.name).size(16.0);
                 let row = widgets::choice(ui, chosen == Some(character), name, note);
-                self.chosen = row.clicked().then_some(character.character_id).or(self.chosen);
+                if row.clicked() {
+                    self.chosen = Some(character.character_id);
+                }
                 is_entering |= row.double_clicked() && chosen == Some(character);
             }
             if lobby.characters.is_empty() {
@@ -60,14 +64,13 @@ impl Lobby {
             }
         });
         ui.separator();
-        lobby
-            .objection
-            .iter()
-            .for_each(|objection| _ = ui.colored_label(theme::BAD, widgets::sentence(&objection.to_string())));
+        if let Some(objection) = &lobby.objection {
+            ui.colored_label(theme::BAD, widgets::sentence(&objection.to_string()));
+        }
         let playable =
             chosen.filter(|character| character.seconds_greyed_out == 0).map(|character| character.character_id);
         is_entering |= widgets::main_button(ui, "Enter the world", playable.is_some());
-        for guid in playable.filter(|_| is_entering) {
+        if is_entering && let Some(guid) = playable {
             context.send(Command::EnterWorld(guid));
         }
         widgets::row(ui, "", |ui| {

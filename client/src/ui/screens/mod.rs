@@ -34,17 +34,17 @@ pub(super) fn disconnected(ui: &Ui, context: &mut PanelContext<'_>, ending: &End
     widgets::card(context.ctx, "farewell", Align2::CENTER_CENTER, 400.0, |ui| {
         widgets::banner(ui, "Disconnected", 22.0);
         ui.separator();
-        widgets::scroll(ui, "reason", 200.0, |ui| _ = ui.label(widgets::sentence(&ending.to_string())));
+        widgets::scroll(ui, "reason", 200.0, |ui| {
+            ui.label(widgets::sentence(&ending.to_string()));
+        });
         ui.add_space(8.0);
         if widgets::main_button(ui, "Reconnect", true) {
-            context.request(UiRequest::Reconnect(
-                playing.map_or(CharacterChoice::Lobby, |name| CharacterChoice::Named(name.into())),
-            ));
+            let choice = playing.map_or(CharacterChoice::Lobby, |name| CharacterChoice::Named(name.into()));
+            context.request(UiRequest::Reconnect(choice));
         }
         ui.columns(2, |columns| {
-            for (ui, (label, request)) in
-                columns.iter_mut().zip([("Choose a server", UiRequest::Launcher), ("Quit", UiRequest::Quit)])
-            {
+            let exits = [("Choose a server", UiRequest::Launcher), ("Quit", UiRequest::Quit)];
+            for (ui, (label, request)) in columns.iter_mut().zip(exits) {
                 if ui.add_sized([ui.available_width(), 24.0], egui::Button::new(label)).clicked() {
                     context.request(request);
                 }

@@ -1,3 +1,5 @@
+//! One long session, from a new character to logging in again.
+
 use super::*;
 use acdream_engine::dat::records::Skill;
 use acdream_engine::game::TradeStep;

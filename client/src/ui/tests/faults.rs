@@ -18,7 +18,7 @@ fn is_moving(client: &mut TestClient) -> bool {
 fn ctrl_v_pastes_and_does_nothing_else() {
     let client = &mut TestClient::new();
     let autorun = crate::input::ActionId::try_from("autorun".to_owned()).unwrap();
-    for chord in ["V", "Ctrl+V"].iter() {
+    for chord in ["V", "Ctrl+V"] {
         client.window().settings.keys.bind(autorun, chord.parse().unwrap());
     }
     client.press(&[Enter]);

@@ -13,6 +13,10 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use winit::keyboard::KeyCode::{self, *};
 
+const FRAMES_PER_SECOND: f32 = 30.0;
+/// A test fails if it waits for longer than this, in simulated time.
+const MAX_WAIT_SECONDS: f32 = 60.0;
+
 /// What a window would own. Each frame is one tick.
 struct FakeWindow {
     world: Simulation,
@@ -20,7 +24,7 @@ struct FakeWindow {
     interface: Interface,
     settings: Settings,
     chase: ChaseCamera,
-    /// All but commands, which go to the game.
+    /// The interface's requests, apart from commands, which go to the game.
     requests: Vec<UiRequest>,
 }
 
@@ -50,7 +54,7 @@ impl FakeWindow {
 struct TestClient(Harness<'static, FakeWindow>);
 
 impl TestClient {
-    /// Ash, in the town.
+    /// Starts with a character called Ash, who stands in the town.
     fn new() -> Self {
         let mut world = Simulation::new(None);
         let player = world.join("ash");
@@ -63,8 +67,10 @@ impl TestClient {
             chase,
             requests: Vec::new(),
         };
-        let builder =
-            Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0).with_context_setup(theme::install);
+        let builder = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_step_dt(1.0 / FRAMES_PER_SECOND)
+            .with_context_setup(theme::install);
         let mut client = Self(builder.build_ui_state(|ui, window: &mut FakeWindow| window.frame(ui), window));
         client.wait(0.3);
         client
@@ -87,11 +93,11 @@ impl TestClient {
     }
 
     fn has(&self, name: &str) -> bool {
-        self.carried().iter().any(|item| item.0 == name)
+        self.carried().iter().any(|(carried, _)| carried == name)
     }
 
     fn wait(&mut self, seconds: f32) {
-        self.0.run_steps((seconds * 30.0) as usize);
+        self.0.run_steps((seconds * FRAMES_PER_SECOND) as usize);
     }
 
     fn shows(&self, words: &str) -> bool {
@@ -100,20 +106,16 @@ impl TestClient {
 
     #[track_caller]
     fn wait_until(&mut self, is_done: impl std::ops::Fn(&Self) -> bool) {
-        let happened = (0..30 * 60).any(|_| {
-            is_done(self) || {
-                self.0.step();
-                false
+        for _ in 0..(MAX_WAIT_SECONDS * FRAMES_PER_SECOND) as usize {
+            if is_done(self) {
+                self.wait(0.2);
+                return;
             }
-        });
-        let shown = || {
-            self.0
-                .query_all_by_label_contains("")
-                .map(|node| node.accesskit_node())
-                .map(|node| node.label().or(node.value()))
-        };
-        assert!(happened, "it did not come about: {:?}", shown().flatten().collect::<Vec<_>>());
-        self.wait(0.2);
+            self.0.step();
+        }
+        let nodes = self.0.query_all_by_label_contains("").map(|node| node.accesskit_node());
+        let shown: Vec<_> = nodes.filter_map(|node| node.label().or(node.value())).collect();
+        panic!("it did not come about: {shown:?}");
     }
 
     #[track_caller]
@@ -124,7 +126,7 @@ impl TestClient {
     /// The middle of the last widget that has this name, after scrolling to it.
     #[track_caller]
     fn find(&mut self, name: &str) -> Pos2 {
-        // Away from any tooltip, which may have the same name.
+        // The pointer moves away first, since a tooltip may have the same name.
         self.0.hover_at(egui::pos2(400.0, 2.0));
         self.wait_until(|client| client.0.query_all_by_label(name).next().is_some());
         self.0.get_all_by_label(name).last().unwrap().scroll_to_me();
@@ -176,7 +178,7 @@ impl TestClient {
         self.drag_between(from, to);
     }
 
-    /// As the window does: egui has the key's events only if the interface says so.
+    /// Sends a key as the window does: egui has the key's events only if the interface says so.
     fn key(&mut self, code: KeyCode, is_down: bool, events: Vec<egui::Event>) {
         let ctx = self.0.ctx.clone();
         let window = self.0.state_mut();
@@ -199,9 +201,9 @@ impl TestClient {
         self.key(code, pressed, key.into_iter().chain(text).collect());
     }
 
-    /// Together.
+    /// Presses the keys together, and releases them.
     fn press(&mut self, codes: &[KeyCode]) {
-        for code in codes.iter() {
+        for code in codes {
             self.hold(*code, true);
         }
         for code in codes.iter().rev() {
@@ -226,14 +228,16 @@ impl TestClient {
         self.press(&[Enter]);
     }
 
-    /// With the key that goes round all that the radar shows.
+    /// Selects an object with the key that goes round all that the radar shows.
     #[track_caller]
     fn select(&mut self, name: &str) {
-        let is_found = (0..20).any(|_| {
+        for _ in 0..20 {
             self.press(&[Equal]);
-            self.state().selected().is_some_and(|object| object.weenie.name == name)
-        });
-        assert!(is_found, "{name} is not on the radar");
+            if self.state().selected().is_some_and(|object| object.weenie.name == name) {
+                return;
+            }
+        }
+        panic!("{name} is not on the radar");
     }
 
     /// Where the middle of the nearest such object is on the screen.
@@ -263,7 +267,7 @@ impl TestClient {
         }
     }
 
-    /// A second player, who is worked by commands.
+    /// Adds a second player, who is worked by commands.
     fn add_player(&mut self, account: &str) -> usize {
         let other = self.window().world.join(account);
         self.wait(1.0);

@@ -17,7 +17,8 @@ fn things_are_split_merged_packed_dropped_used_and_sold() {
 
     client.press(&[F12]);
     let stacks = |client: &TestClient| {
-        client.carried().into_iter().filter(|stack| stack.0 == "Lead Scarab").map(|stack| stack.1).collect::<Vec<_>>()
+        let scarabs = client.carried().into_iter().filter(|(name, _)| name == "Lead Scarab");
+        scarabs.map(|(_, count)| count).collect::<Vec<_>>()
     };
     let whole = stacks(client)[0];
     client.menu("Lead Scarab", "Split…");
