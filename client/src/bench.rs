@@ -68,7 +68,7 @@ struct Sample {
 
 struct Flight {
     gpu: Gpu,
-    parade: BenchmarkCrowd,
+    crowd: BenchmarkCrowd,
     /// The snapshots of the last two ticks, with the older first.
     snapshots: [RenderSnapshot; 2],
     effects: EffectSystem,
@@ -85,12 +85,12 @@ fn camera(snapshot: &RenderSnapshot, seconds: f32) -> Camera {
 impl Flight {
     fn prepare(gpu: &Gpu, blocks: &std::sync::Arc<CollisionBlocks>, options: &Options) -> anyhow::Result<Self> {
         let assets = blocks.assets().clone();
-        let mut parade = BenchmarkCrowd::new(blocks.clone(), options.runners);
-        let (snapshot, _) = parade.tick();
+        let mut crowd = BenchmarkCrowd::new(blocks.clone(), options.runners);
+        let (snapshot, _) = crowd.tick();
         let quality = Quality::FULL.reaching(options.radius);
         let mut flight = Self {
             gpu: gpu.clone(),
-            parade,
+            crowd,
             snapshots: [snapshot.clone(), snapshot],
             renderer: Renderer::new(gpu, assets.clone(), Renderer::IMAGE_FORMAT, quality)?,
             effects: EffectSystem::new(assets),
@@ -105,7 +105,7 @@ impl Flight {
     /// In a window the world's tick has a thread of its own. Here it counts towards its frame.
     fn simulate(&mut self, frame: u32) -> (RenderSnapshot, Camera) {
         if frame.is_multiple_of(FRAMES_PER_TICK) {
-            let (snapshot, cues) = self.parade.tick();
+            let (snapshot, cues) = self.crowd.tick();
             for (guid, cue) in cues {
                 self.effects.cue(guid, cue);
             }

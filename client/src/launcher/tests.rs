@@ -47,29 +47,31 @@ impl FakeApp {
     }
 }
 
-struct TestLauncher(Harness<'static, FakeApp>);
+struct TestLauncher {
+    harness: Harness<'static, FakeApp>,
+}
 
 impl TestLauncher {
     fn new(passwords: &Arc<FakeKeyring>, settings: Settings, thwarg_login: Option<ThwargLogin>) -> Self {
         let launcher = Launcher::new(passwords.clone(), &settings, settings.dats.as_deref(), thwarg_login);
         let app = FakeApp { launcher, settings, request: None };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_context_setup(crate::ui::theme::install);
-        Self(builder.build_ui_state(|ui, app: &mut FakeApp| app.frame(ui), app))
+        Self { harness: builder.build_ui_state(|ui, app: &mut FakeApp| app.frame(ui), app) }
     }
 
     fn click(&mut self, name: &str) {
-        self.0.get_by_label(name).click();
-        self.0.step();
-        while self.0.state().launcher.task.is_some() {
-            self.0.step();
+        self.harness.get_by_label(name).click();
+        self.harness.step();
+        while self.harness.state().launcher.task.is_some() {
+            self.harness.step();
         }
-        self.0.run_steps(3);
+        self.harness.run_steps(3);
     }
 
     fn fill(&mut self, name: &str, text: &str) {
         self.click(name);
-        self.0.get_by_label(name).type_text(text);
-        self.0.run_steps(3);
+        self.harness.get_by_label(name).type_text(text);
+        self.harness.run_steps(3);
     }
 
     fn log_in(&mut self, password: &str) {
@@ -81,7 +83,7 @@ impl TestLauncher {
 
     fn play(&mut self) -> Option<ServerLogin> {
         self.click("Play");
-        match self.0.state_mut().request.take()?.source {
+        match self.harness.state_mut().request.take()?.source {
             GameSource::Server(login) => Some(login),
             _ => None,
         }
@@ -98,14 +100,14 @@ fn a_first_run_takes_a_folder_and_a_login_and_the_next_needs_one_click() {
     first.fill("The folder with client_portal.dat", &format!("\"{}", dats.display()));
     first.fill("The folder with client_portal.dat", "/");
     first.fill("The folder with client_portal.dat", "client");
-    first.0.get_by_label_contains("No such file");
+    first.harness.get_by_label_contains("No such file");
     first.fill("The folder with client_portal.dat", "_portal.dat\"");
     assert!(written[0].ends_with("client_portal.dat"));
     first.log_in("hunter2");
     assert_eq!(first.play().unwrap().address.port(), 9050);
 
     let path = folder.path().join("settings.toml");
-    SettingsStore::open(path.clone()).0.save(&first.0.state().settings);
+    SettingsStore::open(path.clone()).0.save(&first.harness.state().settings);
     assert!(!std::fs::read_to_string(&path).unwrap().contains("hunter2"));
     let settings = SettingsStore::open(path).1;
     assert_eq!(settings.dats, Some(dats));
@@ -121,10 +123,10 @@ fn without_a_keyring_the_password_is_kept_nowhere_and_the_player_is_told() {
     let mut launcher = TestLauncher::new(&Arc::new(FakeKeyring(Mutex::new(None))), Settings::default(), None);
     launcher.log_in("hunter2");
     assert!(launcher.play().is_none());
-    launcher.0.get_by_label_contains("the keyring cannot keep the password");
+    launcher.harness.get_by_label_contains("the keyring cannot keep the password");
     launcher.click("Keep the password in the system's keyring");
     assert!(launcher.play().is_some());
-    assert!(!launcher.0.state().settings.servers.values().next().unwrap().accounts[0].in_keyring);
+    assert!(!launcher.harness.state().settings.servers.values().next().unwrap().accounts[0].in_keyring);
 }
 
 #[test]
@@ -142,9 +144,12 @@ fn a_list_is_imported_and_the_sandbox_is_offered() {
     let mut launcher = TestLauncher::new(&Arc::new(FakeKeyring(Mutex::new(None))), Settings::default(), None);
     launcher.fill("The path of Servers.xml", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/Servers.xml"));
     launcher.click("Import…");
-    let name = launcher.0.state().settings.servers.values().next().unwrap().name.clone();
+    let name = launcher.harness.state().settings.servers.values().next().unwrap().name.clone();
     launcher.click(&name);
-    assert_eq!(launcher.0.state().launcher.form.address, "elder.example.org:9050");
+    assert_eq!(launcher.harness.state().launcher.form.address, "elder.example.org:9050");
     launcher.click("Play in the sandbox");
-    assert!(matches!(launcher.0.state().request, Some(LaunchRequest { dats: None, source: GameSource::Sandbox })));
+    assert!(matches!(
+        launcher.harness.state().request,
+        Some(LaunchRequest { dats: None, source: GameSource::Sandbox })
+    ));
 }

@@ -65,7 +65,7 @@ impl PanelContext<'_> {
         let painter = ui.painter();
         let textures = icons.iter().filter_map(|icon| self.icon(*icon)).collect::<Vec<_>>();
         let glow = if icons.is_empty() { 0.1 } else { 0.4 };
-        painter.add(theme::gradient(rect, theme::WELL, theme::WELL.lerp_to_gamma(theme::BRASS, glow)));
+        painter.add(theme::gradient(rect, theme::INSET, theme::INSET.lerp_to_gamma(theme::BRASS, glow)));
         for texture in &textures {
             painter.image(*texture, rect.shrink(2.0), WHOLE, Color32::WHITE);
         }

@@ -61,8 +61,8 @@ impl PanelContext<'_> {
         tile.context_menu(|ui| self.item_menu(ui, item));
         tile.on_hover_ui(|ui| {
             ui.colored_label(theme::GOLD, weenie.full_name());
-            let figures = [("Value", weenie.value), ("Burden", weenie.burden.map(u32::from))];
-            let known = figures
+            let numbers = [("Value", weenie.value), ("Burden", weenie.burden.map(u32::from))];
+            let known = numbers
                 .into_iter()
                 .filter_map(|(name, number)| Some(format!("{name} {}", widgets::format_number(number?))));
             widgets::hint(ui, known.collect::<Vec<_>>().join(" · "));

@@ -8,7 +8,7 @@ pub(crate) const FADED: Color32 = Color32::from_rgb(170, 156, 128);
 pub(crate) const GOLD: Color32 = Color32::from_rgb(238, 196, 98);
 pub(crate) const BRASS: Color32 = Color32::from_rgb(134, 104, 52);
 /// The dark background of slots, gauges and text boxes.
-pub(crate) const WELL: Color32 = Color32::from_rgb(14, 11, 9);
+pub(crate) const INSET: Color32 = Color32::from_rgb(14, 11, 9);
 pub(crate) const GOOD: Color32 = Color32::from_rgb(140, 214, 120);
 pub(crate) const BAD: Color32 = Color32::from_rgb(250, 128, 108);
 pub(crate) const RED: Color32 = Color32::from_rgb(172, 40, 34);
@@ -84,7 +84,7 @@ fn set_colors(visuals: &mut egui::Visuals) {
     visuals.window_stroke = Stroke::new(1.0, BRASS);
     visuals.window_corner_radius = 2.into();
     visuals.menu_corner_radius = 2.into();
-    visuals.extreme_bg_color = WELL;
+    visuals.extreme_bg_color = INSET;
     visuals.weak_text_color = Some(FADED);
     visuals.slider_trailing_fill = true;
     visuals.text_cursor.stroke.color = GOLD;

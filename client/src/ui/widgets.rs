@@ -1,6 +1,6 @@
 //! Small pieces that many panels use.
 
-use super::theme::{self, BRASS, FADED, GOLD, PARCHMENT, WELL};
+use super::theme::{self, BRASS, FADED, GOLD, INSET, PARCHMENT};
 use egui::{Align, Align2, Button, Color32, Context, FontId, Label, Layout, Rect, Response, RichText, Role, Sense};
 use egui::{Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetText, vec2};
 
@@ -117,8 +117,8 @@ pub(crate) fn gauge(ui: &mut Ui, height: f32, fraction: f32, color: Color32, [le
     let fraction = if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 1.0) };
     let painter = ui.painter();
     let filled = Rect::from_min_size(rect.min, vec2(rect.width() * fraction, height));
-    painter.rect_filled(rect, 0, WELL);
-    painter.add(theme::gradient(filled, color.lerp_to_gamma(Color32::WHITE, 0.12), color.lerp_to_gamma(WELL, 0.4)));
+    painter.rect_filled(rect, 0, INSET);
+    painter.add(theme::gradient(filled, color.lerp_to_gamma(Color32::WHITE, 0.12), color.lerp_to_gamma(INSET, 0.4)));
     painter.rect_stroke(rect, 0, Stroke::new(1.0, BRASS), StrokeKind::Inside);
     for (text, anchor) in [(left, Align2::LEFT_CENTER), (right, Align2::RIGHT_CENTER)] {
         let at = anchor.pos_in_rect(&rect.shrink2(vec2(5.0, 0.0)));

@@ -88,8 +88,8 @@ fn fellow(ui: &mut Ui, context: &mut PanelContext<'_>, id: Guid, fellow: &Fellow
         (fellow.current_mana, fellow.max_mana),
     ];
     ui.columns(3, |columns| {
-        for ((ui, (now, most)), color) in columns.iter_mut().zip(vitals).zip(theme::VITALS) {
-            widgets::gauge(ui, 14.0, now as f32 / most as f32, color, ["", &format!("{now} / {most}")]);
+        for ((ui, (now, max)), color) in columns.iter_mut().zip(vitals).zip(theme::VITALS) {
+            widgets::gauge(ui, 14.0, now as f32 / max as f32, color, ["", &format!("{now} / {max}")]);
         }
     });
 }

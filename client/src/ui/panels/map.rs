@@ -80,7 +80,7 @@ impl Map {
         }
         let painter = ui.painter_at(rect);
         let corner = rect.center() - centre * scale;
-        painter.rect_filled(rect, 0, theme::WELL);
+        painter.rect_filled(rect, 0, theme::INSET);
         painter.image(texture.id(), Rect::from_min_size(corner, size * scale), icons::WHOLE, Color32::WHITE);
         if is_outdoors {
             let turn = Rot2::from_angle(here.frame.heading().to_radians());

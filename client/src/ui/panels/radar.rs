@@ -33,7 +33,7 @@ pub(in crate::ui) fn blip_color(blip: RadarColor) -> Color32 {
 
 /// Paints the radar's face, the player's arrow and the points of the compass.
 fn paint_dial(painter: &Painter, centre: Pos2, turn: Rot2) {
-    painter.circle(centre, RADIUS + 2.0, theme::WELL.gamma_multiply(0.88), Stroke::new(3.0, theme::BRASS));
+    painter.circle(centre, RADIUS + 2.0, theme::INSET.gamma_multiply(0.88), Stroke::new(3.0, theme::BRASS));
     painter.circle_stroke(centre, RADIUS / 2.0, Stroke::new(1.0, theme::BRASS.gamma_multiply(0.4)));
     let arrow = [vec2(-4.0, 4.0), vec2(0.0, -4.0), vec2(4.0, 4.0)].map(|point| centre + point);
     painter.line(arrow.into(), Stroke::new(1.5, theme::GOOD));

@@ -114,7 +114,7 @@ impl Transcript {
         let area = area.auto_shrink(false).scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible);
         let is_catching_up = self.is_behind && !has_selection;
         self.is_behind = has_selection;
-        let shown = egui::Frame::new().fill(theme::WELL.gamma_multiply(0.6)).inner_margin(3).show(ui, |ui| {
+        let shown = egui::Frame::new().fill(theme::INSET.gamma_multiply(0.6)).inner_margin(3).show(ui, |ui| {
             area.stick_to_bottom(!has_selection).animated(false).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
                 for entry in self.entries.iter_mut().filter(|entry| tab.is_none_or(|tab| entry.line.topic() == tab)) {

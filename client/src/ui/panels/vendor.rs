@@ -79,8 +79,8 @@ impl Vendor {
             let is_affordable = price <= funds.into();
             let label = format!("Buy for {}", widgets::format_number(price));
             context.optional_button(ui, &label, is_affordable.then_some(buy));
-            let most = u32::try_from(ware.amount).map_or(MAX_PURCHASE, |stock| stock.max(1));
-            ui.add(egui::DragValue::new(&mut self.amount).range(1..=most).prefix("× ")).accessible_name("Amount");
+            let max = u32::try_from(ware.amount).map_or(MAX_PURCHASE, |stock| stock.max(1));
+            ui.add(egui::DragValue::new(&mut self.amount).range(1..=max).prefix("× ")).accessible_name("Amount");
         });
     }
 

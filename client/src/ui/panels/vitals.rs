@@ -17,8 +17,8 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
         ui.spacing_mut().item_spacing.y = 2.0;
         for ((vital, name), color) in VITALS.into_iter().zip(theme::VITALS) {
             let now = sheet.vital(vital);
-            let most = sheet.max_vital(vital);
-            widgets::gauge(ui, 17.0, now as f32 / most as f32, color, [name, &format!("{now} / {most}")]);
+            let max = sheet.max_vital(vital);
+            widgets::gauge(ui, 17.0, now as f32 / max as f32, color, [name, &format!("{now} / {max}")]);
         }
         let bars = widgets::named(ui.interact(ui.min_rect(), ui.auto_id_with("bars"), Sense::CLICK), "Yourself");
         if bars.clicked() {

@@ -3,7 +3,7 @@
 use super::*;
 
 fn draft(client: &TestClient) -> String {
-    client.0.get_by_label("Chat").value().unwrap_or_default()
+    client.harness.get_by_label("Chat").value().unwrap_or_default()
 }
 
 fn is_moving(client: &mut TestClient) -> bool {
@@ -75,19 +75,19 @@ fn a_selection_stays_on_its_text_as_lines_arrive() {
         client.wait(0.2);
     };
     receive_lines(client, 0..1200);
-    let [from, to] = ["Line 1197", "Line 1198"].map(|label| client.0.get_by_label(label).rect());
+    let [from, to] = ["Line 1197", "Line 1198"].map(|label| client.harness.get_by_label(label).rect());
     client.drag_between(from.left_center() + egui::vec2(1.0, 0.0), to.center());
     receive_lines(client, 1200..2400);
-    assert_eq!(client.0.get_by_label("Line 1197").rect(), from, "it has not scrolled away");
+    assert_eq!(client.harness.get_by_label("Line 1197").rect(), from, "it has not scrolled away");
 
     client.hold(ControlLeft, true);
     client.key(KeyC, true, vec![egui::Event::Copy]);
-    client.0.step();
+    client.harness.step();
     let copied = egui::OutputCommand::CopyText("Line 1197\nLine 1198".into());
-    assert_eq!(client.0.output().platform_output.commands, [copied]);
+    assert_eq!(client.harness.output().platform_output.commands, [copied]);
 
     client.click_at(egui::pos2(640.0, 200.0));
-    assert!(client.0.get_by_label("Line 2399").rect().top() < from.bottom() + 60.0, "it follows the lines again");
+    assert!(client.harness.get_by_label("Line 2399").rect().top() < from.bottom() + 60.0, "it follows the lines again");
 }
 
 #[test]

@@ -51,7 +51,9 @@ impl FakeWindow {
     }
 }
 
-struct TestClient(Harness<'static, FakeWindow>);
+struct TestClient {
+    harness: Harness<'static, FakeWindow>,
+}
 
 impl TestClient {
     /// Starts with a character called Ash, who stands in the town.
@@ -71,17 +73,18 @@ impl TestClient {
             .with_size([1280.0, 720.0])
             .with_step_dt(1.0 / FRAMES_PER_SECOND)
             .with_context_setup(theme::install);
-        let mut client = Self(builder.build_ui_state(|ui, window: &mut FakeWindow| window.frame(ui), window));
+        let mut client =
+            Self { harness: builder.build_ui_state(|ui, window: &mut FakeWindow| window.frame(ui), window) };
         client.wait(0.3);
         client
     }
 
     fn window(&mut self) -> &mut FakeWindow {
-        self.0.state_mut()
+        self.harness.state_mut()
     }
 
     fn state(&self) -> GameState<'_> {
-        self.0.state().world.players[self.0.state().player].game.state()
+        self.harness.state().world.players[self.harness.state().player].game.state()
     }
 
     fn position(&self) -> glam::Vec3 {
@@ -97,11 +100,11 @@ impl TestClient {
     }
 
     fn wait(&mut self, seconds: f32) {
-        self.0.run_steps((seconds * FRAMES_PER_SECOND) as usize);
+        self.harness.run_steps((seconds * FRAMES_PER_SECOND) as usize);
     }
 
     fn shows(&self, words: &str) -> bool {
-        self.0.query_all_by_label_contains(words).next().is_some()
+        self.harness.query_all_by_label_contains(words).next().is_some()
     }
 
     #[track_caller]
@@ -111,9 +114,9 @@ impl TestClient {
                 self.wait(0.2);
                 return;
             }
-            self.0.step();
+            self.harness.step();
         }
-        let nodes = self.0.query_all_by_label_contains("").map(|node| node.accesskit_node());
+        let nodes = self.harness.query_all_by_label_contains("").map(|node| node.accesskit_node());
         let shown: Vec<_> = nodes.filter_map(|node| node.label().or(node.value())).collect();
         panic!("it did not come about: {shown:?}");
     }
@@ -127,18 +130,18 @@ impl TestClient {
     #[track_caller]
     fn find(&mut self, name: &str) -> Pos2 {
         // The pointer moves away first, since a tooltip may have the same name.
-        self.0.hover_at(egui::pos2(400.0, 2.0));
-        self.wait_until(|client| client.0.query_all_by_label(name).next().is_some());
-        self.0.get_all_by_label(name).last().unwrap().scroll_to_me();
+        self.harness.hover_at(egui::pos2(400.0, 2.0));
+        self.wait_until(|client| client.harness.query_all_by_label(name).next().is_some());
+        self.harness.get_all_by_label(name).last().unwrap().scroll_to_me();
         self.wait(0.5);
-        self.0.get_all_by_label(name).last().unwrap().rect().center()
+        self.harness.get_all_by_label(name).last().unwrap().rect().center()
     }
 
     fn button(&mut self, pos: Pos2, button: PointerButton, states: &[bool]) {
-        self.0.hover_at(pos);
-        self.0.step();
+        self.harness.hover_at(pos);
+        self.harness.step();
         for &pressed in states {
-            self.0.event(egui::Event::PointerButton { pos, button, pressed, modifiers: Default::default() });
+            self.harness.event(egui::Event::PointerButton { pos, button, pressed, modifiers: Default::default() });
         }
         self.wait(0.2);
     }
@@ -168,7 +171,7 @@ impl TestClient {
 
     fn drag_between(&mut self, from: Pos2, to: Pos2) {
         self.button(from, PointerButton::Primary, &[true]);
-        self.0.hover_at(from.lerp(to, 0.5));
+        self.harness.hover_at(from.lerp(to, 0.5));
         self.button(to, PointerButton::Primary, &[false]);
     }
 
@@ -180,10 +183,10 @@ impl TestClient {
 
     /// Sends a key as the window does: egui has the key's events only if the interface says so.
     fn key(&mut self, code: KeyCode, is_down: bool, events: Vec<egui::Event>) {
-        let ctx = self.0.ctx.clone();
-        let window = self.0.state_mut();
+        let ctx = self.harness.ctx.clone();
+        let window = self.harness.state_mut();
         if window.interface.key(&ctx, &mut window.settings, code, is_down) {
-            self.0.input_mut().events.extend(events);
+            self.harness.input_mut().events.extend(events);
         }
     }
 
@@ -213,7 +216,7 @@ impl TestClient {
     }
 
     fn write(&mut self, text: &str) {
-        self.0.event(egui::Event::Text(text.into()));
+        self.harness.event(egui::Event::Text(text.into()));
         self.wait(0.1);
     }
 
@@ -242,8 +245,8 @@ impl TestClient {
 
     /// Where the middle of the nearest such object is on the screen.
     fn screen_position(&mut self, name: &str) -> Pos2 {
-        let screen = self.0.ctx.content_rect();
-        let window = self.0.state_mut();
+        let screen = self.harness.ctx.content_rect();
+        let window = self.harness.state_mut();
         let mut render_snapshot = window.world.players[window.player].game.render_snapshot().unwrap();
         let camera = window.chase.follow(&mut render_snapshot);
         let named = render_snapshot.objects.iter().filter(|object| &*object.name == name);
@@ -261,7 +264,7 @@ impl TestClient {
         self.press(&[KeyR]);
         for ware in wares {
             self.click(ware);
-            let button = self.0.get_by_label_contains("Buy for").rect().center();
+            let button = self.harness.get_by_label_contains("Buy for").rect().center();
             self.click_at(button);
             self.wait_until(|client| client.has(ware));
         }

@@ -24,7 +24,7 @@ fn things_are_split_merged_packed_dropped_used_and_sold() {
     client.menu("Lead Scarab", "Split…");
     client.click("Split");
     client.wait_until(|client| stacks(client) == [whole / 2, whole - whole / 2]);
-    let halves: Vec<Pos2> = client.0.get_all_by_label("Lead Scarab").map(|node| node.rect().center()).collect();
+    let halves: Vec<Pos2> = client.harness.get_all_by_label("Lead Scarab").map(|node| node.rect().center()).collect();
     client.drag_between(halves[0], halves[1]);
     client.wait_until(|client| stacks(client) == [whole]);
     client.drag("Lead Scarab", "Sack");
@@ -74,7 +74,7 @@ fn a_book_is_written_in_and_a_gem_salvaged() {
     client.click("Close Journal");
     client.double_click("Journal");
     client.click("Next page");
-    assert_eq!(client.0.get_by_label("Page").value().unwrap(), "Dear diary");
+    assert_eq!(client.harness.get_by_label("Page").value().unwrap(), "Dear diary");
     client.click("Close Journal");
 
     client.menu("Helm", "Examine");
@@ -99,7 +99,7 @@ fn others_are_told_recruited_sworn_befriended_and_squelched() {
     let client = &mut TestClient::new();
     let birch = client.add_player("birch");
     client.command_as(birch, Command::Speak(Audience::Local, "Hail".into()));
-    let line = client.0.get_by_label("Birch says, \"Hail\"").rect();
+    let line = client.harness.get_by_label("Birch says, \"Hail\"").rect();
     client.click_at(line.left_center() + egui::vec2(12.0, 0.0));
     client.write("Well met");
     client.press(&[Enter]);
@@ -173,11 +173,11 @@ fn a_key_is_rebound_and_a_panel_stays_where_it_is_dragged() {
 fn every_page_opens_and_closes_in_a_window_of_any_size() {
     let client = &mut TestClient::new();
     for size in [[1280.0, 720.0], [480.0, 300.0], [3840.0, 2160.0], [1.0, 1.0]] {
-        client.0.set_size(size.into());
+        client.harness.set_size(size.into());
         for key in [F1, F2, F3, F4, F5, F6, F8, F9, F10, F11, F12] {
             client.press(&[key]);
-            let cross = client.0.get_by_label_contains("Close ").rect();
-            assert!(size[0] == 1.0 || client.0.ctx.content_rect().contains_rect(cross), "{key:?} at {size:?}");
+            let cross = client.harness.get_by_label_contains("Close ").rect();
+            assert!(size[0] == 1.0 || client.harness.ctx.content_rect().contains_rect(cross), "{key:?} at {size:?}");
             client.press(&[Escape]);
             assert!(!client.shows("Close "), "{key:?} at {size:?}");
         }
