@@ -18,7 +18,7 @@
 //! | [`net`], `capture` | packets and messages; pcap files |
 //! | [`land`], [`physics`] | terrain, scenery, buildings and dungeons; colliding with them |
 //! | [`motion`], [`effects`] | animation; scripts, particles and the sky |
-//! | [`world`], [`show`], `audio` | the objects that the server has sent; running their effects; mixing sound |
+//! | [`world`], [`effect_system`], `audio` | the objects that the server has sent; running their effects; mixing sound |
 //! | [`nav`] | finding a way, and following it |
 //! | [`game`] | logging in, commands, events and the player's character |
 //! | `driver` | sockets and the clock around games, for a window, a bot or a swarm |
@@ -65,13 +65,13 @@
 //!
 //! ```no_run
 //! # #[cfg(feature = "capture")] {
-//! use acdream_engine::capture::{Capture, Order, Tap};
+//! use acdream_engine::capture::{Capture, MessageOrder, Tap};
 //!
-//! let mut tap = Tap::new(Order::Completion);
+//! let mut tap = Tap::new(MessageOrder::Completion);
 //! for frame in Capture::open("play.pcap".as_ref())? {
 //!     let frame = frame?;
 //!     let Some(datagram) = frame.datagram else { continue };
-//!     for message in tap.hear(frame.time, &datagram) {
+//!     for message in tap.handle_datagram(frame.time, &datagram) {
 //!         let decoded = message.decode();
 //!         println!("{} {}", decoded.name, serde_json::to_string(&decoded.fields?)?);
 //!     }
@@ -89,10 +89,12 @@
 //! ```no_run
 //! # #[cfg(feature = "driver")] {
 //! use acdream_engine::driver::{BotPool, Failure, Login, Runner, Settings, Sockets};
-//! use acdream_engine::{dat::Dats, game::Command, land::Assets, net::Password, physics::Blocks, world::Kind};
+//! use acdream_engine::physics::CollisionBlocks;
+//! use acdream_engine::{dat::Dats, game::Command, game::Event, land::Assets, net::Password, world::Kind};
 //!
 //! let assets = Assets::new(Dats::open("C:/Turbine/Asheron's Call".as_ref())?)?;
-//! let pool = BotPool::new(Blocks::new(assets), Settings::default(), |_account, event| println!("{event}"));
+//! let print = |_account: &str, event: &Event| println!("{event}");
+//! let pool = BotPool::new(CollisionBlocks::new(assets), Settings::default(), print);
 //! let bot = pool.add(Login::new("ash", Password::from(std::env::var("PASSWORD")?), None)?);
 //! let mut runner = Runner::new(pool, Box::new(Sockets::new("127.0.0.1:9000".parse()?)?));
 //!

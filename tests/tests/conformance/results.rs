@@ -80,7 +80,7 @@ fn play(recording: &str) -> Vec<Played> {
         replay.game.tick(ahead.progress().time);
         while let Some((frame, command)) = requests.pop_front_if(|(frame, _)| *frame <= ahead.progress().frame) {
             match replay.game.rehearse(command.clone()) {
-                Ok((id, _)) => _ = pending.insert(id, (frame, command)),
+                Ok((id, _)) => assert!(pending.insert(id, (frame, command)).is_none(), "an id is used once"),
                 Err(refusal) => played.push(Played { frame, command, result: Err(refusal.into()) }),
             }
         }
@@ -151,8 +151,8 @@ fn a_use_that_ace_ends_with_no_error_is_done_only_if_it_had_its_effect() {
 fn a_vendor_is_waited_for_while_it_turns_to_face_the_player() {
     let played = play("vendors");
     assert_failures(&played, &[(751, "it gave no reason")]);
-    assert_eq!(count_done(&played, |command| matches!(command, Command::Use(_))), 0);
-    assert_eq!(count_done(&played, |command| matches!(command, Command::Buy(_))), 0);
+    assert_eq!(count_done(&played, |command| matches!(command, Command::Use(_))), 54);
+    assert_eq!(count_done(&played, |command| matches!(command, Command::Buy(_))), 112);
 }
 
 #[test]

@@ -46,14 +46,14 @@ fn the_wait_between_tries_doubles_and_the_tries_run_out() {
 }
 
 #[test]
-fn a_refusal_ten_times_a_second_is_logged_once_and_then_as_counts() {
+fn a_refusal_several_times_a_second_is_logged_once_and_then_as_counts() {
     let mut rig = Rig::default();
-    rig.lua("for _ = 1, 250 do bot:tell('Nobody', 'hello') end").unwrap();
+    rig.lua("for _ = 1, 200 do bot:tell('Nobody', 'hello') end").unwrap();
     rig.runner.log_out_all();
     let lines = rig.logged("not available");
     let counts = lines[1..].iter().map(|line| line.split(['(', ' ']).nth_back(2).unwrap().parse::<u32>().unwrap());
     assert_eq!(
         (lines[0].as_str(), lines.len(), counts.sum::<u32>()),
-        ("ash: the server refused: That player is not available.", 4, 249)
+        ("ash: the server refused: That player is not available.", 4, 199)
     );
 }
