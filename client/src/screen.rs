@@ -147,7 +147,7 @@ impl Screen {
             ..Default::default()
         });
         self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.gpu.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(frame);
         for id in output.textures_delta.free.drain() {

@@ -1,6 +1,6 @@
 //! The graphics device, and reading a picture back from it.
 
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 
 /// Why nothing can be drawn.
 #[derive(Debug, thiserror::Error)]
@@ -21,9 +21,13 @@ pub enum RenderError {
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
+    /// Commands go to it only through [`Self::submit`].
     pub queue: wgpu::Queue,
     /// The first thing that went wrong on the device, where wgpu would panic.
     failure: Arc<OnceLock<String>>,
+    /// wgpu 30 takes two of its locks in one order to write a texture, and in the other to submit commands that use
+    /// it. So the thread that loads scenery and the one that draws take turns, or they could hang each other.
+    turn: Arc<Mutex<()>>,
 }
 
 impl Gpu {
@@ -49,7 +53,23 @@ impl Gpu {
         let on_loss = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("it was lost ({why})")));
-        Ok(Self { adapter, device, queue, failure })
+        Ok(Self { adapter, device, queue, failure, turn: Arc::default() })
+    }
+
+    /// Hands commands to the device.
+    #[expect(clippy::disallowed_methods)]
+    pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        self.queue.submit(commands)
+    }
+
+    #[expect(clippy::disallowed_methods)]
+    pub(super) fn write_texture(&self, place: wgpu::TexelCopyTextureInfo<'_>, image: &image::RgbaImage) {
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(image.width() * 4), rows_per_image: None };
+        let size = wgpu::Extent3d { width: image.width(), height: image.height(), depth_or_array_layers: 1 };
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        self.queue.write_texture(place, image, layout, size);
     }
 
     /// Whether the driver draws on the CPU.
@@ -103,7 +123,7 @@ impl Gpu {
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             target.size(),
         );
-        self.queue.submit([encoder.finish()]);
+        self.submit([encoder.finish()]);
         self.check()?;
 
         // Any thread that polls the device may be the one that runs this.
@@ -125,4 +145,51 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| *side > 0);
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("expected a width and a height, such as 1280x720")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::textures;
+    use std::sync::atomic::{AtomicBool, Ordering};
+    use std::time::Duration;
+
+    /// Submits commands that read a new texture, again and again, while another thread writes to it.
+    fn draw_while_loading(gpu: &Gpu) {
+        let usage = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;
+        let descriptor = textures::describe([4, 4], wgpu::TextureFormat::Rgba8Unorm, usage);
+        let copy = gpu.device.create_texture(&descriptor);
+        for _ in 0..20 {
+            let texture = gpu.device.create_texture(&descriptor);
+            let record = |_| {
+                let mut encoder = gpu.device.create_command_encoder(&Default::default());
+                encoder.copy_texture_to_texture(texture.as_image_copy(), copy.as_image_copy(), texture.size());
+                encoder.finish()
+            };
+            let frames: Vec<_> = (0..100).map(record).collect();
+            let is_drawn = AtomicBool::new(false);
+            std::thread::scope(|scope| {
+                scope.spawn(|| {
+                    while !is_drawn.load(Ordering::Relaxed) {
+                        gpu.write_texture(texture.as_image_copy(), &image::RgbaImage::new(4, 4));
+                    }
+                });
+                for frame in frames {
+                    gpu.submit([frame]);
+                }
+                is_drawn.store(true, Ordering::Relaxed);
+            });
+        }
+    }
+
+    #[test]
+    fn loading_a_texture_and_drawing_with_it_do_not_hang_each_other() {
+        let (done, outcome) = mpsc::channel();
+        std::thread::spawn(move || {
+            let gpu = Gpu::headless().unwrap();
+            draw_while_loading(&gpu);
+            done.send(gpu.check())
+        });
+        outcome.recv_timeout(Duration::from_secs(120)).expect("the threads are stuck").unwrap();
+    }
 }

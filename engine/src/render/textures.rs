@@ -70,10 +70,7 @@ pub(super) fn fill(gpu: &Gpu, texture: &wgpu::Texture, layer: u32, image: &RgbaI
             origin: wgpu::Origin3d { x: 0, y: 0, z: layer },
             ..texture.as_image_copy()
         };
-        let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(level.width() * 4), rows_per_image: None };
-        let size = wgpu::Extent3d { width: level.width(), height: level.height(), depth_or_array_layers: 1 };
-        gpu.queue.write_texture(place, &level, layout, size);
+        gpu.write_texture(place, &level);
     }
 }
 
