@@ -54,7 +54,7 @@ impl Devtools {
             {
                 ui.colored_label(egui::Color32::from_rgb(red, green, blue), meaning);
             }
-            if let Some(render_snapshot) = &snapshot.sight {
+            if let Some(render_snapshot) = &snapshot.scene {
                 let position = render_snapshot.position;
                 ui.monospace(format!("{}\n{:.2}", position.cell, position.frame.origin));
             }

@@ -153,12 +153,12 @@ impl Play {
         self.apply_settings(screen, settings)?;
         let mut snapshot = self.session.snapshot();
         let field_of_view = settings.graphics.field_of_view.0 as f32;
-        let camera = snapshot.sight.as_mut().map(|render_snapshot| {
+        let camera = snapshot.scene.as_mut().map(|render_snapshot| {
             let camera = Camera { field_of_view, ..self.aim(render_snapshot, seconds) };
             self.effects.advance(&self.renderer, render_snapshot, &camera, seconds);
             camera
         });
-        let view = snapshot.sight.as_ref().zip(camera);
+        let view = snapshot.scene.as_ref().zip(camera);
         let preview = self.interface.preview();
         let overlay = snapshot.overlay.as_ref().zip(camera);
         let lines =

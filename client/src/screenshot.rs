@@ -66,7 +66,7 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
         }
     }
     std::thread::sleep(SETTLE_TIME);
-    let render_snapshot = session.snapshot().sight;
+    let render_snapshot = session.snapshot().scene;
     session.command(Command::LogOut);
     while let Some(event) = session.wait_for_event() {
         report_event(&event);

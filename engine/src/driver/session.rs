@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 #[non_exhaustive]
 pub struct Snapshot {
     /// What there is to draw. `None` until the player is somewhere.
-    pub sight: Option<RenderSnapshot>,
+    pub scene: Option<RenderSnapshot>,
     /// From 0 to 1, while a jump is being charged.
     pub jump_charge: Option<f32>,
     /// Only after [`Command::SetOverlay`].
@@ -35,7 +35,7 @@ impl Snapshot {
     /// Of a game in live play.
     pub fn of(game: &Game) -> Self {
         Self {
-            sight: game.render_snapshot(),
+            scene: game.render_snapshot(),
             jump_charge: game.jump_charge(),
             overlay: game.world().overlay().map(Arc::new),
             replay: None,
@@ -171,8 +171,8 @@ impl Session {
     pub fn snapshot(&self) -> Snapshot {
         let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let mut snapshot = Snapshot::clone(&latest.later);
-        if let (Some(sight), Some(earlier)) = (&mut snapshot.sight, &latest.earlier.sight) {
-            sight.rewind(earlier, latest.taken.elapsed().div_duration_f32(latest.period).min(1.0));
+        if let (Some(scene), Some(earlier)) = (&mut snapshot.scene, &latest.earlier.scene) {
+            scene.rewind(earlier, latest.taken.elapsed().div_duration_f32(latest.period).min(1.0));
         }
         snapshot
     }

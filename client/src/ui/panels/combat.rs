@@ -36,9 +36,10 @@ impl Combat {
         Some(state.cast_on_selection(spell))
     }
 
+    /// With nothing selected it only chooses the height.
     fn strike(&mut self, height: AttackHeight, state: GameState<'_>) -> Option<Command> {
         self.blow.height = height;
-        state.selected().filter(|target| state.can_attack(target)).map(|target| Command::Attack(target.guid, self.blow))
+        Some(Command::Attack(state.selected()?.guid, self.blow))
     }
 
     pub(in crate::ui) fn handle_key(&mut self, action: CombatAction, state: GameState<'_>) -> Option<Command> {

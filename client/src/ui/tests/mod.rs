@@ -35,8 +35,8 @@ impl FakeWindow {
             self.interface.handle_event(&event);
         }
         let mut snapshot = Snapshot::of(&self.world.players[self.player].game);
-        let camera = snapshot.sight.as_mut().map(|render_snapshot| self.chase.follow(render_snapshot));
-        let view = snapshot.sight.as_ref().zip(camera).map(|(render_snapshot, camera)| WorldView {
+        let camera = snapshot.scene.as_mut().map(|render_snapshot| self.chase.follow(render_snapshot));
+        let view = snapshot.scene.as_ref().zip(camera).map(|(render_snapshot, camera)| WorldView {
             render_snapshot,
             camera,
             chase: &self.chase,
