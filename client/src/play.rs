@@ -11,7 +11,6 @@ use crate::ui::{Interface, UiRequest, WorldView};
 use acdream_engine::driver::Session;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event};
 use acdream_engine::render::{Camera, Extent, Renderer, Scene};
-use acdream_engine::wire::printable;
 use acdream_engine::world::RenderSnapshot;
 use std::time::Instant;
 use winit::keyboard::KeyCode;
@@ -86,7 +85,6 @@ impl Play {
                         self.playback.is_none() && !matches!(self.plan.choice, CharacterChoice::Named(_));
                 }
                 Event::Arrived(_) => self.can_reconnect |= self.playback.is_none(),
-                Event::Chat(line) => tracing::info!("{}", printable(&line.to_string())),
                 // Nothing is advanced while the window is hidden, so cues would only pile up.
                 Event::Cue(guid, cue) if self.is_showing => self.effects.system.cue(guid, cue),
                 Event::Probe(record) => startup::print_probe(&record),

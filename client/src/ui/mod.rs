@@ -23,6 +23,7 @@ use crate::settings::Settings;
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, CommandError, Ending, Event, Phase, Refusal};
 use acdream_engine::render::Camera;
+use acdream_engine::wire::printable;
 use acdream_engine::world::RenderObject;
 use context::{PanelContext, UiState};
 use egui::Ui;
@@ -60,7 +61,7 @@ pub(crate) struct Interface {
 impl Interface {
     pub(crate) fn handle_event(&mut self, event: &Event) {
         match event {
-            Event::Chat(line) => self.chat.push_line(line.clone()),
+            Event::Chat(line) => self.add_to_chat(line.clone()),
             Event::Finished { result: Err(error), .. } => self.show_error(error),
             Event::Refused(refusal) => self.show_error(&CommandError::Server(refusal.clone())),
             // The game forgets the movement between characters, but the player may still be holding the keys.
@@ -70,6 +71,12 @@ impl Interface {
         }
     }
 
+    /// The terminal gets each line too.
+    fn add_to_chat(&mut self, line: ChatLine) {
+        tracing::info!("{}", printable(&line.to_string()));
+        self.chat.push_line(line);
+    }
+
     fn show_error(&mut self, error: &CommandError) {
         // The mouse goes on steering through a teleport or a death, which is not worth a line for each frame.
         let is_obvious =
@@ -77,7 +84,7 @@ impl Interface {
         if let Some(text) = error.notice() {
             self.overlay.show_notice(text.clone());
             if !is_obvious {
-                self.chat.push_line(ChatLine::notice(text));
+                self.add_to_chat(ChatLine::notice(text));
             }
         }
     }

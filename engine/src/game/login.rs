@@ -153,6 +153,7 @@ impl Game {
                 if self.world.player().is_some_and(|player| teleport.0.is_after(player.stamps.teleport)) =>
             {
                 self.halt();
+                self.deselect_what_stays_behind();
                 self.enter_phase(Phase::InPortal);
             }
             (ServerMessage::CharacterLogOff, _) if self.choice == CharacterChoice::Lobby => {

@@ -53,6 +53,18 @@ fn a_command_at_the_wrong_time_is_refused_with_the_reason() {
 }
 
 #[test]
+fn a_teleport_keeps_the_selection_only_if_it_comes_along() {
+    for (name, is_kept) in [("Wand", true), ("Smith", false)] {
+        let mut simulation = playing();
+        let object = named(&simulation, name);
+        give(&mut simulation, Command::Select(Some(object))).unwrap();
+        simulation.command(0, Command::Say("@teleloc 0x01250100 [30 -29 0.005]".into()));
+        simulation.run(2.0);
+        assert_eq!(simulation.players[0].game.state().interactions.selected, is_kept.then_some(object), "{name}");
+    }
+}
+
+#[test]
 fn commands_that_must_wait_are_neither_replaced_nor_lost() {
     let mut simulation = playing();
     let wand = named(&simulation, "Wand");

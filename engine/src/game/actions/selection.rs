@@ -39,6 +39,14 @@ impl Game {
         }
     }
 
+    /// Objects are kept for a while after a teleport, and a spell must not be aimed at one of them.
+    pub(in crate::game) fn deselect_what_stays_behind(&mut self) {
+        let state = self.state();
+        if state.interactions.selected.is_some_and(|object| object != state.player && !state.owns(object)) {
+            self.select(None);
+        }
+    }
+
     /// For what opens with no word from the server.
     pub(super) fn open(&mut self, kind: InteractionKind, item: Guid) {
         match kind {
