@@ -9,6 +9,8 @@ use std::time::Duration;
 
 /// ACE says where a new item is before it says what it is. A result waits this long for the rest.
 const DESCRIPTION_TIMEOUT: Duration = Duration::from_secs(2);
+/// A line of chat is taken for a refusal only if nothing has come of the request this long after it.
+const CHAT_TIMEOUT: Duration = Duration::from_millis(1500);
 /// More new items than this in one answer are not waited for.
 const MOST_UNDESCRIBED: usize = 256;
 
@@ -41,6 +43,10 @@ impl InFlight {
         match message {
             ServerMessage::ServerMessage { text, r#type } if may_explain(*r#type) => {
                 self.remark = Some(text.trim().into());
+                if self.request.refused_in_chat.as_ref().is_some_and(|name| text.contains(name)) {
+                    self.objection = Some(ServerRefusal::Message(text.trim().into()));
+                    self.deadline = self.deadline.min(state.now + CHAT_TIMEOUT);
+                }
             }
             // This sound is all that ACE says of a locked chest.
             &ServerMessage::Sound { object_id, sound_type: SoundType::OpenFailDueToLock, .. }

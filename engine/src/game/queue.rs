@@ -57,7 +57,9 @@ impl Attempts {
             Err(CommandError::Server(refusal)) if refusal.error() == Some(WeenieError::YoureTooBusy) => {
                 (&mut self.busy_retries, MOST_BUSY_RETRIES, BUSY_PAUSE)
             }
-            Err(CommandError::TimedOut { .. }) if request.is_repeatable => {
+            Err(CommandError::TimedOut { .. } | CommandError::Server(ServerRefusal::Unexplained))
+                if request.is_repeatable =>
+            {
                 (&mut self.repeats, MOST_REPEATS, Duration::ZERO)
             }
             Ok(()) | Err(_) => return None,

@@ -106,9 +106,11 @@ pub(super) struct Request {
     pub timeout: Duration,
     /// What it is about. If that goes, the server's silence needs no other explanation.
     pub subject: Option<Guid>,
+    /// For a request that ACE refuses only with a line of chat: the name that such a line has in it, if any.
+    pub refused_in_chat: Option<String>,
     /// Whether the server may lead the player somewhere for it.
     pub walks: bool,
-    /// Whether it may be sent again when no answer comes.
+    /// Whether it may be sent again when the server ignores it.
     pub is_repeatable: bool,
     /// Whether the command is planned again after it, as when a sword is put away to make room for a bow.
     pub is_preparation: bool,
@@ -129,6 +131,7 @@ impl Request {
             refusals: Refusals::Final(&[]),
             timeout: USUAL_TIMEOUT,
             subject: None,
+            refused_in_chat: None,
             walks: false,
             is_repeatable: false,
             is_preparation: false,
@@ -169,6 +172,15 @@ impl Request {
 
     pub(super) fn about(self, subject: Guid) -> Self {
         Self { subject: Some(subject), ..self }
+    }
+
+    pub(super) fn refused_in_chat_about(self, name: &str) -> Self {
+        Self { refused_in_chat: Some(name.into()), ..self }
+    }
+
+    /// Any line of the server's own is its refusal, so this is only for what is answered at once.
+    pub(super) fn refused_in_chat(self) -> Self {
+        self.refused_in_chat_about("")
     }
 
     pub(super) fn holding(self, holds: Lane) -> Self {

@@ -73,6 +73,10 @@ pub enum Refusal {
     Gone,
     #[error("that is not carried")]
     NotCarried,
+    #[error("that cannot be used")]
+    NotUsable,
+    #[error("that cannot be inscribed")]
+    NotInscribable,
     #[error("there is no room for the {item}")]
     NoRoom { item: String },
     #[error("the stack does not have that amount")]
@@ -89,6 +93,8 @@ pub enum Refusal {
     CannotSalvage,
     #[error("no book is open")]
     NoBookOpen,
+    #[error("the book has no room for another page")]
+    BookFull,
     #[error("the book has no page {page}")]
     NoSuchPage { page: usize },
     #[error("a page may have {limit} characters")]

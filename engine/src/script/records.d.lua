@@ -28,6 +28,7 @@
 ---@field vitals table<"health"|"stamina"|"mana", {now: integer, max: integer}>
 ---@field spells string[]
 ---@field enchantments string[]
+---@field vitae number What dying has left of skills and vitals. It is 1 with no penalty.
 
 ---@class Sheet
 ---@field level integer

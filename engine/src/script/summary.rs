@@ -89,6 +89,7 @@ pub(super) fn me(state: GameState<'_>, account: &str) -> Value {
     me["coordinates"] = json!((!is_indoors).then(|| MapCoordinates::of(&position).to_string()));
     me["vitals"] =
         json!({ "health": vital(Vital::Health), "stamina": vital(Vital::Stamina), "mana": vital(Vital::Mana) });
+    me["vitae"] = sheet.vitae().into();
     me["spells"] = sheet.spells().iter().map(|spell| state.tables.spell_name(*spell)).collect();
     me["enchantments"] = sheet.enchantments().map(|active| state.tables.spell_name(active.enchantment.id.id)).collect();
     me

@@ -180,7 +180,7 @@ pub enum Verb {
     /// Put words on an item
     Inscribe { item: Target, text: String },
     /// Go to a vendor, and list what it sells
-    #[command(after_help = "Gives {name: string, price: integer}[]")]
+    #[command(after_help = "Gives {name: string, full_name: string, price: integer}[]")]
     Wares { vendor: Target },
     /// Go to a vendor, and buy a ware by its name
     Buy {

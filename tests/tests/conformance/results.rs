@@ -136,6 +136,8 @@ fn a_use_that_ace_ends_with_no_error_is_done_only_if_it_had_its_effect() {
             (485, "+Crafter is at full health."),
             (788, "You have no items equipped that need mana."),
             (888, "You have used this item too recently"),
+            // The recorded client used a Pack Drudge, which has no use, and ACE destroyed it.
+            (1210, "that cannot be used"),
             (1290, "You are not trained in War Magic!"),
             (1995, "It is locked."),
             (2060, "That has no lock."),
@@ -143,7 +145,7 @@ fn a_use_that_ace_ends_with_no_error_is_done_only_if_it_had_its_effect() {
             (3089, "You have used this item too recently"),
         ],
     );
-    assert_eq!(count_done(&played, |_| true), 43);
+    assert_eq!(count_done(&played, |_| true), 42);
 }
 
 #[test]

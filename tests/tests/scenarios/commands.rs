@@ -86,7 +86,8 @@ fn a_command_that_is_never_answered_times_out_and_frees_its_lane() {
     simulation.link = Box::new(|direction, _| direction == Direction::ToServer);
     let first = give(&mut simulation, Command::put(wand, Destination::Ground)).unwrap();
     let cancelled = give(&mut simulation, Command::SetCombatMode(CombatMode::Melee)).unwrap();
-    let last = give(&mut simulation, Command::Use(wand)).unwrap();
+    let smith = named(&simulation, "Smith");
+    let last = give(&mut simulation, Command::Use(smith)).unwrap();
     simulation.players[0].game.cancel(cancelled);
     simulation.run(11.0);
     assert_eq!(results(&simulation, first), [Err(CommandError::TimedOut { seconds: 10 })]);

@@ -22,7 +22,7 @@ pub(in crate::game) fn allegiance(state: GameState<'_>, step: AllegianceStep) ->
             let action = GameAction::SwearAllegiance { object_id: patron };
             let request =
                 Request::until(action, Lane::Parallel, move |state| patron_of(state, state.player) == Some(patron));
-            request.refused_by(REFUSALS).within(ANSWER_TIMEOUT).send()
+            request.refused_by(REFUSALS).refused_in_chat_about(&state.name(patron)).within(ANSWER_TIMEOUT).send()
         }
         AllegianceStep::Break(other) if !are_bound(state, other) => Err(Refusal::NotPatronOrVassal),
         AllegianceStep::Break(other) => {

@@ -13,6 +13,9 @@ pub(in crate::game) fn book(state: GameState<'_>, step: &BookStep) -> Plan {
     let limit = book.page_data.max_num_chars_per_page as usize;
     let action = match step {
         BookStep::TurnTo(page) => GameAction::BookPageData { object_id, page_num: number_of(*page)? },
+        BookStep::AddPage if book.page_data.pages.len() >= book.page_data.max_num_pages as usize => {
+            return Err(Refusal::BookFull);
+        }
         BookStep::AddPage => GameAction::BookAddPage { object_id },
         BookStep::TearOut(page) => GameAction::BookDeletePage { object_id, page_num: number_of(*page)? },
         BookStep::Write(_, text) if text.chars().count() > limit => return Err(Refusal::PageTooLong { limit }),

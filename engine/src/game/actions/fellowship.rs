@@ -37,7 +37,8 @@ pub(in crate::game) fn fellowship(state: GameState<'_>, step: &FellowshipStep) -
             let has_joined = move |fellowship: Option<&Fellowship>| {
                 fellowship.is_some_and(|fellowship| fellowship.members.get(object_id).is_some())
             };
-            until(GameAction::FellowshipRecruit { object_id }, has_joined).within(ANSWER_TIMEOUT).send()
+            let request = until(GameAction::FellowshipRecruit { object_id }, has_joined);
+            request.refused_in_chat_about(&state.name(object_id)).within(ANSWER_TIMEOUT).send()
         }
         FellowshipStep::Dismiss(fellow) | FellowshipStep::Promote(fellow)
             if fellow == state.player || !state.interactions.is_fellow(fellow) =>

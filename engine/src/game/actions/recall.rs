@@ -1,7 +1,7 @@
 //! Teleports that a player asks for by a command.
 
 use crate::game::request::{Lane, Plan, Request};
-use crate::game::{GameState, RecallDestination};
+use crate::game::{GameState, RecallDestination, Vital};
 use crate::net::messages::{GameAction, WeenieError};
 use std::time::Duration;
 
@@ -35,7 +35,11 @@ pub(in crate::game) fn recall(state: GameState<'_>, destination: RecallDestinati
 }
 
 pub(in crate::game) fn die(state: GameState<'_>) -> Plan {
-    until_arrival(state, GameAction::Suicide, Lane::Parallel).send()
+    let arrivals = state.interactions.arrivals;
+    // ACE gives the player its health back three seconds after it has arrived.
+    let lives_again =
+        move |state: GameState<'_>| state.interactions.arrivals > arrivals && state.sheet.vital(Vital::Health) > 0;
+    Request::until(GameAction::Suicide, Lane::Parallel, lives_again).within(TELEPORT_TIMEOUT).send()
 }
 
 fn until_arrival(state: GameState<'_>, action: GameAction, lane: Lane) -> Request {

@@ -26,7 +26,9 @@ pub(in crate::game) fn set_friend(state: GameState<'_>, name: &str, is_on: bool)
         (Some(_), true) => return Ok(Step::Done),
         (None, false) => return Err(Refusal::NotFriend { name }),
     };
-    Request::until(action, Lane::Parallel, move |state| friend_named(state, &name).is_some() == is_on).send()
+    Request::until(action, Lane::Parallel, move |state| friend_named(state, &name).is_some() == is_on)
+        .refused_in_chat()
+        .send()
 }
 
 pub(in crate::game) fn set_squelch(state: GameState<'_>, name: &str, add: bool) -> Plan {
@@ -42,7 +44,7 @@ pub(in crate::game) fn set_squelch(state: GameState<'_>, name: &str, add: bool) 
     let is_so = move |state: GameState<'_>| {
         state.interactions.squelched.iter().any(|(_, squelched)| is_same_name(squelched, &name)) == add
     };
-    Request::until(action, Lane::Parallel, is_so).send()
+    Request::until(action, Lane::Parallel, is_so).refused_in_chat().send()
 }
 
 pub(in crate::game) fn corpse_permit(name: &str, is_on: bool) -> GameAction {

@@ -11,10 +11,31 @@ pub const LONGEST_LINE: usize = 255;
 /// The numbers that tell our lines in the chat rooms apart go from 1 to this, and round again.
 const LAST_ROOM_CONTEXT: u32 = 0x70;
 
-pub(super) const REFUSALS: &[WeenieError] = &[WeenieError::CharacterNotAvailable, WeenieError::MessageBlocked];
+pub(super) const REFUSALS: &[WeenieError] = &[
+    WeenieError::CharacterNotAvailable,
+    WeenieError::MessageBlocked,
+    WeenieError::YouCantUseThatChannel,
+    WeenieError::YouDoNotBelongToAFellowship,
+];
+const CHANNEL_REFUSALS: &[WeenieError] =
+    &[WeenieError::YouCantUseThatChannel, WeenieError::YouDoNotBelongToAFellowship, WeenieError::YouAreNotInAllegiance];
 
 fn check_length(line: &str) -> Result<(), Refusal> {
     if line.chars().count() <= LONGEST_LINE { Ok(()) } else { Err(Refusal::LineTooLong) }
+}
+
+/// The server repeats a line that it has passed on, with no sender.
+fn speak_on(channel: Channel, line: &str) -> Plan {
+    check_length(line)?;
+    if line.is_empty() {
+        return Ok(Step::Done);
+    }
+    let is_echo = move |event: &GameEvent| match event {
+        GameEvent::ChannelBroadcast { sender_name, .. } => sender_name.is_empty(),
+        _ => false,
+    };
+    let action = GameAction::ChatChannel { channel, message: line.into() };
+    Request::answered_by(action, Lane::Tells, is_echo).refused_by(CHANNEL_REFUSALS).send()
 }
 
 impl Game {
@@ -28,7 +49,7 @@ impl Game {
     pub(in crate::game) fn speak(&mut self, audience: Audience, text: &str) -> Plan {
         match (audience.room(), audience.channel()) {
             (Some(room), _) => self.speak_in_room(room, text.trim()),
-            (None, Some(channel)) => self.send_line(text, |message| GameAction::ChatChannel { channel, message }),
+            (None, Some(channel)) => speak_on(channel, text.trim()),
             (None, None) => self.send_line(text, |message| GameAction::Talk { message }),
         }
     }

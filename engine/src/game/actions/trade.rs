@@ -47,6 +47,9 @@ pub(in crate::game) fn trade(state: GameState<'_>, step: TradeStep) -> Plan {
                 partner_accepted: trade.theirs.is_accepted,
                 ..messages::Trade::default()
             });
+            if trade.theirs.is_accepted {
+                return until_exchanged(action);
+            }
             answered_by(action, |event, player| *event == GameEvent::AcceptTrade { object_id: player })
         }
         TradeStep::Decline if !trade.ours.is_accepted => Ok(Step::Done),
@@ -60,6 +63,19 @@ pub(in crate::game) fn trade(state: GameState<'_>, step: TradeStep) -> Plan {
             answered_by(GameAction::CloseTradeNegotiations, |event, _| matches!(event, GameEvent::CloseTrade { .. }))
         }
     }
+}
+
+/// The second to accept waits for the items, which ACE holds for half a second.
+fn until_exchanged(action: GameAction) -> Plan {
+    let watch = |heard: Heard<'_>, _: GameState<'_>| match heard.event()? {
+        GameEvent::WeenieError { r#type: WeenieError::TradeComplete } => Some(Verdict::Done),
+        GameEvent::CloseTrade { .. } => Some(Verdict::refused(WeenieError::TradeClosed)),
+        GameEvent::ResetTrade { .. } | GameEvent::ClearTradeAcceptance => Some(Verdict::UNEXPLAINED),
+        // The partner has thought again meanwhile. Our acceptance stands.
+        GameEvent::DeclineTrade { .. } => Some(Verdict::Done),
+        _ => None,
+    };
+    Request::watched(action, Lane::Parallel, watch).send()
 }
 
 fn open(state: GameState<'_>, partner: Guid) -> Plan {

@@ -7,7 +7,9 @@ use super::may_be_about_the_hands;
 use crate::dat::records::{ItemType, MotionCommand};
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
 use crate::game::{Game, GameState, InteractionKind, Refusal};
-use crate::net::messages::{GameAction, GameEvent, MovementOrder, ObjectDescriptionFlag, ServerMessage, WeenieError};
+use crate::net::messages::{
+    GameAction, GameEvent, MovementOrder, ObjectDescriptionFlag, ServerMessage, Usable, WeenieDescription, WeenieError,
+};
 use crate::space::Guid;
 use crate::world::{Kind, WorldObject};
 use std::time::Duration;
@@ -34,6 +36,9 @@ impl Game {
             self.open(InteractionKind::Aim, object_id);
             return Ok(Step::Done);
         }
+        if !is_usable(&object.weenie) {
+            return Err(Refusal::NotUsable);
+        }
         use_request(state, object).about(object_id).walking_if(object.position().is_some()).send()
     }
 
@@ -41,7 +46,22 @@ impl Game {
         if !self.state().owns(object_id) {
             return Err(Refusal::NotCarried);
         }
+        let weenie = self.state().weenie(object_id).ok_or(Refusal::Gone)?;
+        if !weenie.behavior.contains(ObjectDescriptionFlag::INSCRIBABLE) {
+            return Err(Refusal::NotInscribable);
+        }
         self.send_only(GameAction::SetInscription { object_id, inscription: text.into() })
+    }
+}
+
+/// ACE leaves this to the client, and logs an error when a weapon or a garment is used.
+fn is_usable(weenie: &WeenieDescription) -> bool {
+    if Kind::of(weenie) != Kind::Item {
+        return true;
+    }
+    match weenie.useability {
+        Some(useability) => useability != Usable::NO,
+        None => weenie.valid_slots.is_none_or(|slots| slots.is_empty()),
     }
 }
 
@@ -52,14 +72,17 @@ fn use_request(state: GameState<'_>, object: &WorldObject) -> Request {
         Kind::Portal => {
             with_effect(action, |heard, _| matches!(heard, Heard::Message(ServerMessage::PlayerTeleport { .. })))
         }
+        // A door that is still swinging ignores a use, and so does a chest that is still closing.
         Kind::Door => {
             let was_open = object.is_open();
             with_effect(action, move |_, state| state.object(object_id).is_some_and(|door| door.is_open() != was_open))
+                .repeatable()
         }
         // Using a container that is open closes it.
         Kind::Container | Kind::Corpse => {
             let was_open = state.interactions.container == Some(object_id);
             with_effect(action, move |_, state| (state.interactions.container == Some(object_id)) != was_open)
+                .repeatable()
         }
         Kind::Npc if object.weenie.behavior.contains(ObjectDescriptionFlag::VENDOR) => {
             let shows_wares = move |heard: Heard<'_>, _: GameState<'_>| match heard.event() {

@@ -159,9 +159,11 @@ impl Interactions {
                 push_within_limit(&mut self.questions, question.clone());
                 Some(Event::Question(question))
             }
-            GameEvent::VictimNotification { .. } => {
-                self.is_dead = true;
-                Some(Event::Died)
+            // ACE tells of a suicide with this error alone, and of a fatal fall in both ways.
+            GameEvent::VictimNotification { .. }
+            | GameEvent::WeenieError { r#type: WeenieError::YouKilledYourself } => {
+                let was_dead = std::mem::replace(&mut self.is_dead, true);
+                (!was_dead).then_some(Event::Died)
             }
             GameEvent::CharacterConfirmationDone { confirmation_type, .. } => {
                 self.questions.retain(|question| question.kind != confirmation_type);

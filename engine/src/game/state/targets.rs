@@ -87,9 +87,10 @@ impl<'a> GameState<'a> {
         Command::Cast { spell, target: self.interactions.selected.filter(|_| is_aimed) }
     }
 
-    /// What the key for "use" does: it puts one's own gear on or away, and uses anything else.
+    /// What the key for "use" does: it picks an item up, puts one's own gear on or away, and uses anything else.
     pub fn use_command(self, object: Guid) -> Command {
-        if self.owns(object) { Command::Activate(object) } else { Command::Use(object) }
+        let is_item = self.weenie(object).is_some_and(|weenie| Kind::of(weenie) == Kind::Item);
+        if self.owns(object) || is_item { Command::Activate(object) } else { Command::Use(object) }
     }
 
     /// What a double click does.

@@ -1,7 +1,7 @@
 //! The open trade with another player.
 
 use super::interactions::push_within_limit;
-use crate::net::messages::{GameEvent, TradeSide};
+use crate::net::messages::{GameEvent, TradeSide, WeenieError};
 use crate::space::Guid;
 
 /// One side of a trade.
@@ -39,7 +39,9 @@ pub enum TradeChange {
     Declined {
         by: Guid,
     },
-    /// Both sides are empty again, as after the items have changed hands.
+    /// The items have changed hands. A reset follows.
+    Completed,
+    /// Both sides are empty again.
     Reset,
     Closed,
 }
@@ -76,6 +78,7 @@ pub(super) fn learn(open: &mut Option<Trade>, event: &GameEvent, player: Guid) -
             trade.offer_of(by).is_accepted = false;
             TradeChange::Declined { by }
         }
+        GameEvent::WeenieError { r#type: WeenieError::TradeComplete } => TradeChange::Completed,
         GameEvent::ResetTrade { .. } | GameEvent::ClearTradeAcceptance => {
             trade.ours = Offer::default();
             trade.theirs = Offer::default();

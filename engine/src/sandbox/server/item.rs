@@ -146,6 +146,9 @@ impl Item {
         let kind = self.kind;
         let ItemTemplate { name, r#type, icon, .. } = kind.template();
         let stack = Some(kind.max_stack_size()).filter(|most| *most > 1);
+        let mut behavior = ObjectDescriptionFlag::empty();
+        behavior.set(ObjectDescriptionFlag::INSCRIBABLE, kind != ItemKind::Pyreal);
+        behavior.set(ObjectDescriptionFlag::BOOK, kind == ItemKind::Book);
         WeenieDescription {
             weenie_class_id: if kind == ItemKind::Ust {
                 WeenieDescription::UST
@@ -164,7 +167,7 @@ impl Item {
             material: (kind == ItemKind::Ruby).then_some(MaterialType::Ruby),
             spell_id: (kind == ItemKind::Scroll).then_some(NETHER_BOLT),
             workmanship: (kind == ItemKind::Ruby).then_some(5.0),
-            ..weenie(name, r#type, ObjectDescriptionFlag::INSCRIBABLE)
+            ..weenie(name, r#type, behavior)
         }
     }
 

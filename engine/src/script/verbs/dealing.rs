@@ -27,7 +27,10 @@ impl Bot {
 
     pub(in crate::script) async fn wares(&self, vendor: Guid) -> Result<Value> {
         let shop = self.visit_vendor(vendor).await?;
-        let describe = |ware: &VendorItem| json!({ "name": ware.weenie_description.name, "price": shop.price(&ware.weenie_description, 1) });
+        let describe = |ware: &VendorItem| {
+            let weenie = &ware.weenie_description;
+            json!({ "name": weenie.name, "full_name": weenie.full_name(), "price": shop.price(weenie, 1) })
+        };
         Ok(shop.items.iter().map(describe).collect())
     }
 
@@ -35,7 +38,7 @@ impl Bot {
     pub(in crate::script) async fn buy(&self, vendor: Guid, name: &str, amount: u16) -> Result<()> {
         let shop = self.visit_vendor(vendor).await?;
         let wanted = name.trim().to_lowercase();
-        let name_of = |ware: &VendorItem| ware.weenie_description.name.to_lowercase();
+        let name_of = |ware: &VendorItem| ware.weenie_description.full_name().to_lowercase();
         let fitting = shop.items.iter().filter(|ware| name_of(ware).contains(&wanted));
         let ware = fitting.min_by_key(|ware| name_of(ware) != wanted);
         let ware = ware.ok_or_else(|| Failure::NotFound { wanted: format!("\"{name}\""), place: "for sale" })?;

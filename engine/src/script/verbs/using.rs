@@ -2,6 +2,7 @@
 
 use crate::driver::{Bot, Failure};
 use crate::game::{BookStep, Command, Examination, GameState, InteractionKind, Phase, Refusal};
+use crate::net::messages::ObjectDescriptionFlag;
 use crate::script::target::Scope;
 use crate::script::{ObjectSummary, Result};
 use crate::space::Guid;
@@ -148,6 +149,10 @@ impl Bot {
 
     /// Gives its number of pages.
     async fn open_book(&self, book: Guid) -> Result<usize> {
+        // To use anything else might eat it.
+        if !self.inspect(book, |object| object.weenie.behavior.contains(ObjectDescriptionFlag::BOOK))? {
+            return Err(Failure::Invalid("that cannot be read".into()));
+        }
         self.go_and_run(book, Command::Use(book)).await?;
         self.read(|state| page_count(state, book)).ok_or(Failure::Invalid("that cannot be read".into()))
     }

@@ -1,7 +1,7 @@
 //! Hands each of a player's actions to its handler.
 
 use super::ServerWorld;
-use crate::net::messages::{CombatMode, GameAction, GameAction::*, GameEvent, ServerMessage};
+use crate::net::messages::{CombatMode, GameAction, GameAction::*, GameEvent, ServerMessage, WeenieError};
 use crate::space::Guid;
 
 impl ServerWorld {
@@ -60,7 +60,7 @@ impl ServerWorld {
             CastTargetedSpell { object_id, spell_id } => self.cast(player, spell_id.id, Some(object_id)),
             CastUntargetedSpell { spell_id } => self.cast(player, spell_id.id, None),
             RemoveSpell { spell_id } => self.forget_spell(player, spell_id),
-            Suicide => self.die(player, "You have died.".into()),
+            Suicide => self.die(player, GameEvent::WeenieError { r#type: WeenieError::YouKilledYourself }),
             RaiseAttribute { .. } | RaiseVital { .. } | RaiseSkill { .. } | TrainSkill { .. } => {
                 self.advance(player, &action)
             }

@@ -58,10 +58,10 @@ impl ServerWorld {
     }
 
     /// Death costs a player no items and no vitae here.
-    pub(super) fn die(&mut self, player: Guid, message: String) {
+    pub(super) fn die(&mut self, player: Guid, notice: GameEvent) {
         self.end_attack(player);
         self.change_vital(player, HEALTH, i32::MIN);
-        self.send_event(player, GameEvent::VictimNotification { message });
+        self.send_event(player, notice);
         if let Some(character) = self.characters.get_mut(&player) {
             character.enchantments.clear();
         }

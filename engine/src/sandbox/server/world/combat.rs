@@ -166,7 +166,7 @@ impl ServerWorld {
         if health > MONSTER_DAMAGE {
             self.change_vital(player, HEALTH, -MONSTER_DAMAGE.cast_signed())
         } else {
-            self.die(player, last_words)
+            self.die(player, GameEvent::VictimNotification { message: last_words })
         }
     }
 

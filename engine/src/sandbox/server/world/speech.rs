@@ -47,7 +47,13 @@ impl ServerWorld {
             self.allegiance_members(player, Some(channel))
         };
         if hearers.is_empty() {
-            return self.send_system_chat(player, "There is nobody on that channel.".into());
+            let is_for_fellows = channel == Channel::Fellow;
+            let error = if is_for_fellows {
+                WeenieError::YouDoNotBelongToAFellowship
+            } else {
+                WeenieError::YouCantUseThatChannel
+            };
+            return self.send_error(player, error);
         }
         for hearer in hearers.into_iter().filter(|hearer| *hearer != player).chain([player]) {
             let sender_name = if hearer == player { String::new() } else { self.actors[&player].name() };
