@@ -76,6 +76,9 @@ impl InFlight {
     pub(super) fn claim(&mut self, refusal: &ServerRefusal, now: Duration) -> bool {
         match self.request.refusals {
             Refusals::Final(errors) => {
+                if let ServerRefusal::Message(text) = refusal {
+                    self.remark = Some(text.clone());
+                }
                 // ACE may refuse just after it has agreed. That is safe to believe if nothing runs beside this.
                 let is_open = self.verdict.is_none() || self.request.holds.is_exclusive();
                 let is_own = is_open && refusal.error().is_some_and(|error| errors.contains(&error));

@@ -210,7 +210,8 @@ impl ServerWorld {
         });
         if !is_possible {
             for trader in both {
-                self.send_system_chat(trader, "The trade could not be made.".into());
+                let message = "The trade could not be made.".into();
+                self.send_event(trader, GameEvent::CommunicationTransientString { message });
             }
             return;
         }
