@@ -1,4 +1,4 @@
-//! How an object in a cell gets about: its gait drives its animation, and its animation drives its body.
+//! How an object in a cell gets about: its interpreted motion drives its animation, and its animation drives its body.
 
 use super::{WorldObject, object::Place};
 use crate::dat::records::{HookAction, MotionCommand};
@@ -18,7 +18,7 @@ const GLIDE_TIME: f32 = 0.15;
 const SHORTEST_GLIDE: f32 = 1e-4;
 /// Seconds in the air before a body looks as if it is falling, so that a small drop does not break its stride.
 const FALLING_AFTER: f32 = 0.1;
-/// How far off its course, in degrees, a body on an errand turns on the spot.
+/// How far off its course, in degrees, a body that the server leads turns on the spot.
 const WIDEST_SWERVE: f32 = 20.0;
 /// In degrees a second.
 const ERRAND_TURN_SPEED: f32 = 270.0;
@@ -95,13 +95,13 @@ impl WorldObject {
         self.place.locomotion()?.move_to
     }
 
-    /// The object that its errand is about.
+    /// The object that it is being led or turned to.
     pub(super) fn target(&self) -> Option<Guid> {
         let (MoveTo::Approach { target, .. } | MoveTo::Face { target, .. }) = self.move_to()?;
         target
     }
 
-    /// Ends any errand. The stance stays as it was unless the gait names one.
+    /// Ends any move-to. The stance stays as it was unless the motion names one.
     pub(crate) fn set_motion(&mut self, interpreted_motion: InterpretedMotion) {
         if let Some(locomotion) = self.place.locomotion_mut() {
             locomotion.interpreted_motion = InterpretedMotion {
@@ -181,7 +181,7 @@ impl WorldObject {
             && (stands || !self.falls())
     }
 
-    /// `target` is the position and radius of what its errand is about. Says whether its shape may have moved.
+    /// `target` is the position and radius of what it is being led to. Says whether its shape may have moved.
     pub(super) fn tick(
         &mut self,
         assets: &Assets,

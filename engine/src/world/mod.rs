@@ -1,4 +1,4 @@
-//! The live objects that a server has told us of, and the stage that they move on.
+//! The live objects that a server has told us of, and the physics that they move in.
 
 mod attachment;
 mod events;
@@ -49,7 +49,7 @@ const MOST_OBJECTS: usize = 100_000;
 pub struct World {
     blocks: Arc<CollisionBlocks>,
     physics: PhysicsWorld,
-    /// The landblock around which the stage is loaded.
+    /// The landblock around which the physics is loaded.
     centre: Option<LandblockId>,
     objects: Objects,
     /// The player's properties, from when the server tells of them until it describes the player's body.
@@ -211,7 +211,7 @@ impl World {
         }
     }
 
-    /// Keeps the stage loaded around the player. Objects that came before their landblock take their place now.
+    /// Keeps the land loaded around the player. Objects that came before their landblock take their place now.
     fn follow_player(&mut self) {
         let Some(centre) = self.player().and_then(WorldObject::position).map(|position| position.cell.landblock())
         else {

@@ -53,7 +53,7 @@ impl Watch {
 }
 
 impl World {
-    /// Announces each shape once while it is on the stage, whenever it came and whenever the probe was switched on.
+    /// Announces each shape once while it is loaded, whenever it came and whenever the probe was switched on.
     pub(super) fn announce_shapes(&mut self) {
         if !self.watch.probes.contains(Probes::BUILDING) {
             return self.watch.announced.clear();
