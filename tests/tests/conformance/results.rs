@@ -5,6 +5,7 @@ use acdream_engine::driver::Replay;
 use acdream_engine::game::{Blow, Command, CommandError, CommandId, CommandResult, Destination, Event, Refusal};
 use acdream_engine::net::messages::{ClientMessage, GameAction};
 use acdream_engine::wire::Wire;
+use acdream_engine::world::Kind;
 use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use acdream_tests::corpus;
 use std::collections::{BTreeMap, VecDeque};
@@ -186,4 +187,18 @@ fn no_attack_is_sent_with_an_empty_quiver_or_at_the_players_own_pet() {
     assert_eq!(result_at(&played, 1752), &Err(Refusal::CannotAttack.into()));
     let last_arrow = result_at(&played, 831).as_ref().unwrap_err();
     assert_eq!(last_arrow.to_string(), "the server refused: You are out of ammunition!");
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_summoned_golem_is_a_pet_and_no_monster() {
+    let attack = requests("fighting").into_iter().find(|(frame, _)| *frame == 1752);
+    let Some((frame, Command::Attack(target, _))) = attack else { panic!("the recorded client attacks there") };
+    let mut replay = replay("fighting");
+    while replay.progress().frame < frame {
+        replay.next_tick().unwrap();
+    }
+    let golem = replay.game.state().object(target).unwrap();
+    assert!(golem.name().contains("Golem"), "{}", golem.name());
+    assert_eq!(Kind::of(&golem.weenie), Kind::Pet);
 }
