@@ -110,7 +110,7 @@ impl PanelContext<'_> {
         }
         if state.is_worn(guid) {
             self.command_button(ui, "Unequip", Command::stow(guid));
-        } else if item.weenie.valid_slots.is_some_and(|slots| !slots.is_empty()) {
+        } else if item.weenie.equip_slots().is_some() {
             self.command_button(ui, "Equip", Command::wield(guid));
         } else {
             let label = if item.weenie.needs_target() { "Use on…" } else { "Use" };

@@ -162,7 +162,12 @@ impl Command {
             Face(_) | ChargeJump | Jump(_) | Pose(_) | Gesture(_) | Recall(_) | Die | LeaveWorld => Needs::Body,
             Activate(_) | Use(_) | UseOn { .. } | Transfer { .. } | TakeAll | Buy(_) | Sell(_) => Needs::Body,
             Salvage(_) | Trade(_) | SetCombatMode(_) | Attack(..) | Cast { .. } | EnterPkLite => Needs::Body,
-            _ => Needs::Character,
+            Select(_) | SelectNext(..) | Examine(_) | Dismiss(_) | Inscribe { .. } | Book(_) => Needs::Character,
+            ReleaseJump | StopAttacking | ForgetSpell(_) | Raise(..) | Train(_) => Needs::Character,
+            SetOption(..) | SetShortcut { .. } | SetFavourite { .. } | Show(_) | Answer(..) => Needs::Character,
+            Say(_) | Speak(..) | Tell { .. } | Emote(_) | ServerCommand(_) => Needs::Character,
+            SetAfk(_) | SetAfkMessage(_) | Fellowship(_) | WatchFellows(_) | Allegiance(_) => Needs::Character,
+            SetMotd(_) | SetFriend { .. } | SetSquelch { .. } | SetCorpsePermit { .. } => Needs::Character,
         }
     }
 }

@@ -46,7 +46,7 @@ impl Worn<'_> {
 }
 
 fn choose_slots(state: GameState<'_>, item: &WeenieDescription, wanted: EquipMask) -> Option<EquipMask> {
-    let valid = item.valid_slots.filter(|slots| !slots.is_empty())?;
+    let valid = item.equip_slots()?;
     if valid == EquipMask::MELEE_WEAPON && wanted == EquipMask::SHIELD {
         return Some(wanted);
     }

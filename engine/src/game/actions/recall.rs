@@ -30,8 +30,10 @@ pub(in crate::game) fn recall(state: GameState<'_>, destination: RecallDestinati
         RecallDestination::Mansion => GameAction::TeleToMansion,
         RecallDestination::Hometown => GameAction::RecallAllegianceHometown,
     };
+    let arrivals = state.interactions.arrivals;
+    let request = Request::until(action, Lane::Hands, move |state| state.interactions.arrivals > arrivals);
     // ACE refuses some recalls in the chat alone, and the hands must not wait a minute to learn of that.
-    until_arrival(state, action, Lane::Hands).holding(Lane::Parallel).refused_by(REFUSALS).send()
+    request.within(TELEPORT_TIMEOUT).holding(Lane::Parallel).refused_by(REFUSALS).send()
 }
 
 pub(in crate::game) fn die(state: GameState<'_>) -> Plan {
@@ -40,9 +42,4 @@ pub(in crate::game) fn die(state: GameState<'_>) -> Plan {
     let lives_again =
         move |state: GameState<'_>| state.interactions.arrivals > arrivals && state.sheet.vital(Vital::Health) > 0;
     Request::until(GameAction::Suicide, Lane::Parallel, lives_again).within(TELEPORT_TIMEOUT).send()
-}
-
-fn until_arrival(state: GameState<'_>, action: GameAction, lane: Lane) -> Request {
-    let arrivals = state.interactions.arrivals;
-    Request::until(action, lane, move |state| state.interactions.arrivals > arrivals).within(TELEPORT_TIMEOUT)
 }

@@ -61,7 +61,7 @@ fn is_usable(weenie: &WeenieDescription) -> bool {
     }
     match weenie.useability {
         Some(useability) => useability != Usable::NO,
-        None => weenie.valid_slots.is_none_or(|slots| slots.is_empty()),
+        None => weenie.equip_slots().is_none(),
     }
 }
 
@@ -85,11 +85,7 @@ fn use_request(state: GameState<'_>, object: &WorldObject) -> Request {
                 .repeatable()
         }
         Kind::Npc if object.weenie.behavior.contains(ObjectDescriptionFlag::VENDOR) => {
-            let shows_wares = move |heard: Heard<'_>, _: GameState<'_>| match heard.event() {
-                Some(GameEvent::VendorInfoEvent(shop)) => shop.object_id == object_id,
-                _ => false,
-            };
-            let watch = watch_for_effect(shows_wares, VENDOR_TIMEOUT, || Verdict::Done);
+            let watch = watch_for_effect(shows_wares(object_id), VENDOR_TIMEOUT, || Verdict::Done);
             Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
         }
         // A scroll crumbles when its spell is learnt.
@@ -98,6 +94,10 @@ fn use_request(state: GameState<'_>, object: &WorldObject) -> Request {
         }
         _ => until_use_done(action),
     }
+}
+
+pub(super) fn shows_wares(vendor: Guid) -> impl Fn(Heard<'_>, GameState<'_>) -> bool {
+    move |heard, _| matches!(heard.event(), Some(GameEvent::VendorInfoEvent(shop)) if shop.object_id == vendor)
 }
 
 fn is_scroll(object: &WorldObject) -> bool {

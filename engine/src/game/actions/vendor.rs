@@ -1,9 +1,9 @@
 //! Buying from a vendor, and selling to one.
 
-use super::using::with_effect;
+use super::using::{shows_wares, with_effect};
 use crate::game::request::{Heard, Plan};
 use crate::game::{GameState, Refusal};
-use crate::net::messages::{GameAction, GameEvent, ItemProfile, Purchase};
+use crate::net::messages::{GameAction, ItemProfile, Purchase};
 use crate::space::Guid;
 
 pub(in crate::game) fn buy(state: GameState<'_>, lots: &[ItemProfile]) -> Plan {
@@ -25,8 +25,7 @@ pub(in crate::game) fn buy(state: GameState<'_>, lots: &[ItemProfile]) -> Plan {
     let vendor = shop.object_id;
     let action = GameAction::Buy(Purchase { object_id: vendor, items, alternate_currency_id: Some(shop.currency_id) });
     // A vendor lists its wares again after a purchase, and not after a refusal.
-    let is_sold = move |heard: Heard<'_>, _: GameState<'_>| matches!(heard.event(), Some(GameEvent::VendorInfoEvent(shop)) if shop.object_id == vendor);
-    with_effect(action, is_sold).send()
+    with_effect(action, shows_wares(vendor)).send()
 }
 
 pub(in crate::game) fn sell(state: GameState<'_>, items: &[Guid]) -> Plan {

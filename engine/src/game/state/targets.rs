@@ -99,7 +99,7 @@ impl<'a> GameState<'a> {
         Ok(match Kind::of(weenie) {
             Kind::Monster if self.combat_mode() != CombatMode::Magic => Command::Attack(guid, Blow::default()),
             Kind::Item if !self.owns(guid) || self.is_worn(guid) => Command::stow(guid),
-            Kind::Item if weenie.valid_slots.is_some_and(|slots| !slots.is_empty()) => Command::wield(guid),
+            Kind::Item if weenie.equip_slots().is_some() => Command::wield(guid),
             _ => Command::Use(guid),
         })
     }

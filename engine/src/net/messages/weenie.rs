@@ -298,6 +298,11 @@ impl WeenieDescription {
             && !self.behavior.contains(ObjectDescriptionFlag::RETAINED)
     }
 
+    /// Where it can be worn or wielded. `None` if nowhere, which a server may also say with an empty mask.
+    pub fn equip_slots(&self) -> Option<EquipMask> {
+        self.valid_slots.filter(|slots| !slots.is_empty())
+    }
+
     /// Whether it is used on something else, as a key or a healing kit is.
     pub fn needs_target(&self) -> bool {
         self.useability.is_some_and(|usable| usable.intersects(Usable::TARGET_MASK))
