@@ -4,6 +4,7 @@
 
 use crate::options::Options;
 use acdream_engine::effect_system::EffectSystem;
+use acdream_engine::files::{FileKind, Output};
 use acdream_engine::game::TICK;
 use acdream_engine::land::Assets;
 use acdream_engine::physics::CollisionBlocks;
@@ -205,7 +206,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let samples = timed?;
     let creatures = flight.snapshots[1].objects.iter().filter(|object| object.is_creature).count();
     if let Some(path) = &options.screenshot {
-        acdream_engine::files::write_png(path, &last_frame)?;
+        Output::new(path, FileKind::Png).write_png(&last_frame)?;
     }
     drop(flight);
     let mut rate = None;

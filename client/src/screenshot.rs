@@ -4,6 +4,7 @@ use crate::chase_camera::ChaseCamera;
 use crate::effects_and_audio::EffectsAndAudio;
 use crate::startup::{self, LaunchPlan};
 use acdream_engine::driver::{Replay, Session};
+use acdream_engine::files::{FileKind, Output};
 use acdream_engine::game::{Command, Event, TICK};
 use acdream_engine::render::{Gpu, Quality, Renderer, Scene};
 use acdream_engine::world::RenderSnapshot;
@@ -16,6 +17,8 @@ const SETTLE_TIME: Duration = Duration::from_millis(500);
 const WARM_UP_TICKS: u32 = 215;
 
 pub(crate) fn take(mut plan: LaunchPlan, path: &Path, size: [u32; 2]) -> anyhow::Result<()> {
+    let output = Output::new(path, FileKind::Png);
+    output.check()?;
     let gpu = Gpu::headless()?;
     gpu.check_size(size)?;
     let quality = Quality::FULL.reaching(plan.radii);
@@ -32,7 +35,7 @@ pub(crate) fn take(mut plan: LaunchPlan, path: &Path, size: [u32; 2]) -> anyhow:
         effects.advance(&renderer, &mut render_snapshot, &camera, TICK.as_secs_f32());
     }
     let picture = renderer.capture(&Scene::of(camera, &render_snapshot, &effects.system), size)?;
-    acdream_engine::files::write_png(path, &picture).with_context(|| format!("cannot write {}", path.display()))
+    Ok(output.write_png(&picture)?)
 }
 
 /// Saves the world, without the interface, in the player's folder of pictures.
@@ -43,7 +46,7 @@ pub(crate) fn save_to_pictures(renderer: &mut Renderer, scene: &Scene<'_>, size:
         .find(|path| !path.exists())
         .unwrap_or_default();
     let picture = renderer.capture(scene, size)?;
-    acdream_engine::files::write_png(&path, &picture).with_context(|| format!("Cannot write {}", path.display()))?;
+    Output::new(&path, FileKind::Png).write_png(&picture)?;
     Ok(path)
 }
 

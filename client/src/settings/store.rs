@@ -4,7 +4,7 @@
 use super::Settings;
 use acdream_engine::files;
 use anyhow::{Context, anyhow, bail};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
@@ -73,7 +73,7 @@ impl SettingsStore {
         apply(before.as_table(), after.as_table(), document.as_table_mut());
         let text = document.to_string();
         anyhow::ensure!(text.len() as u64 <= MAX_FILE_BYTES, "it would be larger than {MAX_FILE_BYTES} bytes");
-        Ok(files::write_whole(&path, |file| file.write_all(text.as_bytes()))?)
+        Ok(files::Output::new(path, files::FileKind::Text).private().write(text.as_bytes())?)
     }
 }
 
@@ -116,7 +116,7 @@ fn set_value(file: &mut dyn TableLike, key: &str, new: &Item) {
 
 fn read(path: &Path) -> anyhow::Result<(DocumentMut, Settings)> {
     match files::read_text(path, MAX_FILE_BYTES) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Default::default()),
+        Err(files::TextError::Io(error)) if error.kind() == ErrorKind::NotFound => Ok(Default::default()),
         text => parse(text?),
     }
 }

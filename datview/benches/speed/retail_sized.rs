@@ -4,11 +4,12 @@
 
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{ArchiveWriter, DatKind, DataId, Dats, Id, RecordKind};
+use acdream_engine::files::{FileKind, Output};
 use acdream_engine::sandbox::{self, TOWN};
 use acdream_engine::space::{CellId, LandblockId};
 use acdream_engine::wire::{Blob, Wire};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 type Files = Vec<(DataId, Vec<u8>)>;
 
@@ -25,7 +26,7 @@ pub(crate) fn generate(folder: &Path, times: u16) -> anyhow::Result<()> {
             writer.add_payload(id, &payload);
         }
         let bytes = writer.finish()?;
-        acdream_engine::files::write_whole(&folder.join(dat.file_name()), |file| file.write_all(&bytes))?;
+        Output::new(folder.join(dat.file_name()), FileKind::OurDat).write(&bytes)?;
     }
     Ok(())
 }

@@ -12,9 +12,9 @@ pub(crate) use drawable::Drawable;
 use crate::arguments::Picture;
 use crate::source::Source;
 use acdream_engine::dat::{AnyRecord, DataId};
-use acdream_engine::files;
+use acdream_engine::files::{FileKind, Output};
 use anyhow::{Context, bail};
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 /// A file's extension, in lower case.
 pub(crate) fn extension(path: &Path) -> String {
@@ -22,7 +22,7 @@ pub(crate) fn extension(path: &Path) -> String {
 }
 
 pub(crate) fn save_png(path: &Path, image: &image::RgbaImage) -> anyhow::Result<()> {
-    files::write_png(path, image).with_context(|| format!("cannot write {}", path.display()))
+    Ok(Output::new(path, FileKind::Png).write_png(image)?)
 }
 
 pub(crate) fn run(
@@ -47,6 +47,5 @@ pub(crate) fn run(
         }
         _ => bail!("the file must end in .png, .glb, .wav, .mp3, .json or .bin"),
     };
-    files::write_whole(output, |file| file.write_all(&bytes))
-        .with_context(|| format!("cannot write {}", output.display()))
+    Ok(Output::new(output, FileKind::of(&bytes)).write(&bytes)?)
 }

@@ -8,7 +8,7 @@ mod tap;
 
 pub use decoding::Decoded;
 pub use reader::{Capture, CaptureError, CapturedFrame};
-pub use recorder::{RecordError, Recorder};
+pub use recorder::Recorder;
 pub use tap::{CapturedMessage, Direction, MessageOrder, Tap};
 
 use std::net::SocketAddr;

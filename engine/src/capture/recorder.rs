@@ -1,25 +1,16 @@
 //! Saves traffic as a pcap file.
 
-use super::{Capture, censor::censor};
+use super::censor::censor;
+use crate::files::{FileKind, Output, WriteError};
 use etherparse::PacketBuilder;
 use pcap_file::pcap::{PcapPacket, PcapWriter};
-use std::io::{self, Write};
+use std::io::Write;
 use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{error::Error, fs::File};
 
 const HOP_LIMIT: u8 = 64;
-
-/// Why a recording cannot be started.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum RecordError {
-    #[error("{} exists and is not a capture, so it will not be overwritten", .0.display())]
-    WouldDestroy(PathBuf),
-    #[error("cannot record to {}: {}", .0.display(), .1)]
-    Write(PathBuf, io::Error),
-}
 
 /// Writes a capture. Each packet goes to the file in one write as it happens, so a kill loses nothing.
 pub struct Recorder {
@@ -32,16 +23,13 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Starts a recording. It may replace an earlier capture, and nothing else.
-    pub fn create(path: &Path) -> Result<Self, RecordError> {
-        let has_contents = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
-        if has_contents && Capture::open(path).is_err() {
-            return Err(RecordError::WouldDestroy(path.into()));
+    /// Starts a recording, which its owner alone can read. An earlier capture of that name is moved aside.
+    pub fn create(path: &Path) -> Result<Self, WriteError> {
+        let header = PcapWriter::new(Vec::new()).map(PcapWriter::into_inner).unwrap_or_default();
+        let (file, earlier) = Output::new(path, FileKind::Capture).private().start(&header)?;
+        if let Some(earlier) = earlier {
+            tracing::info!("moved the earlier {} to {}", path.display(), earlier.display());
         }
-        let failed = |error| RecordError::Write(path.into(), error);
-        let header = PcapWriter::new(Vec::new()).map_err(io::Error::other).map_err(failed)?.into_inner();
-        let mut file = File::create(path).map_err(failed)?;
-        file.write_all(&header).map_err(failed)?;
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         Ok(Self { path: path.into(), file: Some(file), whole_length: header.len() as u64, started })
     }

@@ -1,5 +1,6 @@
 //! Leaves a report when a program panics. It has neither the arguments nor the environment, which may hold a password.
 
+use crate::files::{FileKind, Output};
 use std::io::{self, Write};
 use std::{backtrace::Backtrace, panic::PanicHookInfo, path::PathBuf, time::SystemTime};
 
@@ -30,7 +31,7 @@ pub(super) fn install_hook(program: String) {
     }));
 }
 
-fn write(program: &str, panic: &PanicHookInfo<'_>) -> io::Result<PathBuf> {
+fn write(program: &str, panic: &PanicHookInfo<'_>) -> anyhow::Result<PathBuf> {
     let folder = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("acdream");
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let path = folder.join(format!("crash-{program}-{seconds}.txt"));
@@ -39,7 +40,8 @@ fn write(program: &str, panic: &PanicHookInfo<'_>) -> io::Result<PathBuf> {
     let stack = Backtrace::force_capture();
     let report = anonymous(&format!("{program} {}\nThread {thread} {panic}\n\n{stack}", build()));
     std::fs::create_dir_all(folder)?;
-    crate::files::write_whole(&path, |file| file.write_all(report.as_bytes())).map(|()| path)
+    Output::new(&path, FileKind::Text).private().write(report.as_bytes())?;
+    Ok(path)
 }
 
 #[cfg(all(test, target_os = "linux"))]
@@ -58,6 +60,7 @@ mod tests {
             String::from_utf8(again.env("HOME", home.path()).env_remove("XDG_STATE_HOME").output().unwrap().stderr);
         let path = said.unwrap().split_once("the report in ").unwrap().1.lines().next().unwrap().to_owned();
         assert!(std::path::Path::new(&path).starts_with(home.path().join(".local/state/acdream")));
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&std::fs::metadata(&path).unwrap()) & 0o777, 0o600);
         let report = std::fs::read_to_string(path).unwrap();
         assert!(
             report.contains("out of 7 cheese in ~\n") && report.contains("crash::tests::a_panic_leaves"),

@@ -4,9 +4,9 @@
 //! saves time, so whatever goes wrong with it, the dats are generated and nobody is told.
 
 use crate::dat::DatKind;
-use crate::files::{DRAFT_PREFIX, write_whole};
+use crate::files::{DRAFT_PREFIX, FileKind, Output};
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
@@ -88,7 +88,9 @@ impl Cache {
         }
         fs::create_dir_all(&self.folder)?;
         self.prune()?;
-        write_whole(&self.path(), |file| file.write_all(&copy))
+        // A damaged copy could look like any kind of file.
+        let _ = fs::remove_file(self.path());
+        Output::new(self.path(), FileKind::Raw).write(&copy).map_err(io::Error::other)
     }
 
     /// Makes room for one more copy. The folder may be shared, so only files with our own names are removed.

@@ -2,11 +2,9 @@
 
 use super::{cache::Cache, content};
 use crate::dat::{Archive, DatError, DatKind, Dats};
-use std::io::{self, Write};
+use crate::files::{self, FileKind, Output};
+use std::io;
 use std::path::{Path, PathBuf};
-
-/// In the header of each of our dats, where retail has a GUID.
-pub(super) const MARK: [u8; 16] = *b"acdream sandbox\0";
 
 /// Why the dats could not be saved.
 #[derive(Debug, thiserror::Error)]
@@ -16,6 +14,8 @@ pub enum WriteError {
     NotOurs(PathBuf),
     #[error("cannot write {}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    File(#[from] files::WriteError),
 }
 
 /// The bytes of the portal, cell and language dats.
@@ -27,7 +27,7 @@ pub fn dats_or(folder: Option<&Path>) -> Result<Dats, DatError> {
 }
 
 pub(super) fn is_ours(archive: &Archive) -> bool {
-    archive.header().version_guid == MARK
+    archive.header().version_guid == FileKind::OUR_MARK
 }
 
 impl SandboxFiles {
@@ -78,7 +78,8 @@ impl SandboxFiles {
         let write = |(dat, bytes): &(DatKind, Vec<u8>)| {
             let known = existing.iter().find(|(other, _)| other == dat);
             let path = known.map_or_else(|| folder.join(dat.file_name()), |(_, path)| path.clone());
-            crate::files::write_whole(&path, |file| file.write_all(bytes)).map_err(failed(&path)).map(|()| path)
+            Output::new(&path, FileKind::OurDat).write(bytes)?;
+            Ok(path)
         };
         self.0.iter().map(write).collect()
     }

@@ -1,4 +1,4 @@
-use acdream_engine::capture::{Capture, CaptureError, MessageOrder, RecordError, Recorder, Tap};
+use acdream_engine::capture::{Capture, CaptureError, MessageOrder, Recorder, Tap};
 use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Game};
 use acdream_engine::net::{Packet, Seal};
@@ -95,11 +95,16 @@ fn a_recording_that_was_cut_off_anywhere_plays_up_to_there() {
 }
 
 #[test]
-fn recording_replaces_a_capture_and_nothing_else() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    assert!(Recorder::create(file.path()).is_ok() && Recorder::create(file.path()).is_ok());
+fn recording_moves_an_earlier_capture_aside_and_replaces_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("old.pcap");
+    let address = "127.0.0.1:9000".parse().unwrap();
+    Recorder::create(&file).unwrap().record(Default::default(), address, address, b"a datagram");
+    let earlier = std::fs::read(&file).unwrap();
+    Recorder::create(&file).unwrap();
+    assert_eq!(std::fs::read(folder.path().join("old.1.pcap")).unwrap(), earlier);
     std::fs::write(&file, "a dat, say").unwrap();
-    assert!(matches!(Recorder::create(file.path()), Err(RecordError::WouldDestroy(_))));
+    assert!(Recorder::create(&file).is_err_and(|error| error.to_string().contains("it is text")));
     assert_eq!(std::fs::read(&file).unwrap(), b"a dat, say");
 }
 

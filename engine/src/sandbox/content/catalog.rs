@@ -2,7 +2,7 @@
 
 use crate::dat::records::Iteration;
 use crate::dat::{ArchiveWriter, DatKind, DataId, Id, Record, RecordKind};
-use crate::sandbox::files::MARK;
+use crate::files::FileKind;
 use rustc_hash::FxHashMap;
 
 /// Ids below this, within a type, are chosen by name.
@@ -16,7 +16,7 @@ pub(super) struct Catalog {
 
 impl Catalog {
     pub(super) fn new() -> Self {
-        let writer = |dat| (dat, ArchiveWriter::new(dat).with_version_guid(MARK));
+        let writer = |dat| (dat, ArchiveWriter::new(dat).with_version_guid(FileKind::OUR_MARK));
         Self { writers: [DatKind::Portal, DatKind::Cell, DatKind::Local].map(writer), issued: FxHashMap::default() }
     }
 

@@ -1,0 +1,11 @@
+//! Reading text as people save it, and the one way in which every program writes a file.
+
+mod kind;
+mod output;
+mod text;
+
+pub use kind::FileKind;
+#[cfg(feature = "sandbox")]
+pub(crate) use output::DRAFT_PREFIX;
+pub use output::{Output, WriteError};
+pub use text::{TextError, TextLines, decode_text, read_text};
