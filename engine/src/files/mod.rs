@@ -1,9 +1,11 @@
 //! Reading text as people save it, and the one way in which every program writes a file.
 
+mod input;
 mod kind;
 mod output;
 mod text;
 
+pub use input::{Input, open_input};
 pub use kind::FileKind;
 #[cfg(feature = "sandbox")]
 pub(crate) use output::DRAFT_PREFIX;
