@@ -13,7 +13,7 @@
 //! | modules | job |
 //! |---|---|
 //! | [`files`], [`text`], [`wire`], [`space`] | saving files, binary formats, ids and geometry |
-//! | `cli`, [`probe`] | a program's arguments and logging; lines that explain what the physics did |
+//! | `cli`, `terminal`, [`probe`] | a program's arguments and logging; its full screen; lines that explain what the physics did |
 //! | [`dat`] | archives, and every type of record in them |
 //! | [`net`], `capture` | packets and messages; pcap files |
 //! | [`land`], [`physics`] | terrain, scenery, buildings and dungeons; colliding with them |
@@ -40,6 +40,7 @@
 //! | `audio` | the mixer | kira |
 //! | `sandbox` | the generated world and its server, which listens on a socket if `driver` is on too | |
 //! | `cli` | arguments, logging, crash reports and the `ACDREAM_*` variables | clap |
+//! | `terminal` | taking over the terminal for a full-screen interface | ratatui, crossterm |
 //!
 //! # Reading a dat
 //!
@@ -128,6 +129,9 @@ pub mod space;
 
 #[cfg(feature = "cli")]
 pub mod cli;
+
+#[cfg(feature = "terminal")]
+pub mod terminal;
 
 pub mod probe;
 

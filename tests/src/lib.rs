@@ -14,4 +14,6 @@ pub mod pairs;
 pub mod patch;
 pub mod recapture;
 pub mod simulation;
+#[cfg(target_os = "linux")]
+pub mod terminal;
 pub mod timing;

@@ -2,14 +2,15 @@
 
 use super::{Swarm, SwarmStats};
 use acdream_engine::space::Position;
+use acdream_engine::terminal::Screen;
 use anyhow::Context;
-use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyModifiers};
+use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::canvas::{Canvas, Points};
 use ratatui::widgets::{Block, LineGauge, Paragraph, Sparkline};
-use ratatui::{DefaultTerminal, Frame};
 use std::{cell::RefCell, collections::VecDeque, rc::Rc, time::Duration};
 
 const LINES_KEPT: usize = 50;
@@ -28,7 +29,7 @@ impl RecentLog {
 }
 
 pub(super) struct Dashboard {
-    terminal: DefaultTerminal,
+    screen: Screen,
     recent: RecentLog,
     /// Metres a second for the whole swarm, newest first.
     paces: VecDeque<u64>,
@@ -49,8 +50,8 @@ pub(super) fn labelled_stats(stats: &SwarmStats) -> [(&'static str, String); 7] 
 
 impl Dashboard {
     pub(super) fn open(recent: RecentLog) -> anyhow::Result<Self> {
-        let terminal = ratatui::try_init().context("cannot use the terminal")?;
-        Ok(Self { terminal, recent, paces: VecDeque::new(), sampled: SwarmStats::default() })
+        let screen = Screen::open().context("cannot use the terminal")?;
+        Ok(Self { screen, recent, paces: VecDeque::new(), sampled: SwarmStats::default() })
     }
 
     /// Says whether to go on.
@@ -62,15 +63,9 @@ impl Dashboard {
             self.sampled = *stats;
         }
         let positions: Vec<Position> = swarm.bots().filter_map(|bot| bot.position()).collect();
-        let is_drawn = self.terminal.draw(|frame| draw(frame, stats, &positions, &self.paces, &self.recent)).is_ok();
-        let mut events = std::iter::from_fn(|| event::poll(Duration::ZERO).ok()?.then(event::read)?.ok());
-        is_drawn && !events.any(|event| is_quit(&event))
-    }
-}
-
-impl Drop for Dashboard {
-    fn drop(&mut self) {
-        ratatui::restore();
+        let is_drawn = self.screen.draw(|frame| draw(frame, stats, &positions, &self.paces, &self.recent)).is_ok();
+        let mut events = std::iter::from_fn(|| self.screen.next_event(Duration::ZERO).ok()?);
+        is_drawn && !events.any(|event| is_quit(&event)) && !self.screen.is_over()
     }
 }
 

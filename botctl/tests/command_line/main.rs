@@ -4,6 +4,8 @@ mod bots;
 mod contract;
 mod replay;
 mod serve;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod truth;
 
 use std::io::{BufRead, BufReader};

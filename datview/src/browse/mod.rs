@@ -6,9 +6,15 @@ mod view;
 
 use crate::source::Source;
 use acdream_engine::dat::DataId;
-use crossterm::event::{self, Event};
+use acdream_engine::terminal::Screen;
+use anyhow::Context;
+use crossterm::event::Event;
 use state::Browser;
 use std::io::IsTerminal;
+use std::time::Duration;
+
+/// How soon a signal, or the closing of the terminal, is noticed.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
 pub(crate) fn run(source: &Source, id: Option<DataId>) -> anyhow::Result<()> {
     anyhow::ensure!(
@@ -21,24 +27,23 @@ pub(crate) fn run(source: &Source, id: Option<DataId>) -> anyhow::Result<()> {
     }
     // A warning would be written over the screen.
     let _quiet = tracing::subscriber::set_default(tracing::subscriber::NoSubscriber::new());
-    let mut terminal = ratatui::try_init()?;
-    let outcome = run_until_done(&mut terminal, &mut browser);
-    ratatui::restore();
-    outcome
-}
-
-fn run_until_done(terminal: &mut ratatui::DefaultTerminal, browser: &mut Browser<'_>) -> anyhow::Result<()> {
-    while !browser.is_done {
-        terminal.draw(|frame| view::draw(frame, browser))?;
-        // Keys that are held down come faster than records are drawn.
-        loop {
-            if let Event::Key(key) = event::read()?
-                && !key.is_release()
-            {
-                browser.press(key);
+    let mut screen = Screen::open().context("cannot use the terminal")?;
+    let mut is_drawn = false;
+    while !browser.is_done && !screen.is_over() {
+        // Keys that are held down come faster than records are drawn, so all that wait are taken first.
+        match screen.next_event(if is_drawn { LONGEST_WAIT } else { Duration::ZERO })? {
+            Some(event) => {
+                if let Event::Key(key) = event
+                    && !key.is_release()
+                {
+                    browser.press(key);
+                }
+                is_drawn = false;
             }
-            if browser.is_done || !event::poll(std::time::Duration::ZERO)? {
-                break;
+            None if is_drawn => {}
+            None => {
+                screen.draw(|frame| view::draw(frame, &mut browser))?;
+                is_drawn = true;
             }
         }
     }

@@ -5,6 +5,8 @@ mod exporting;
 mod physics;
 mod reading;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{ArchiveWriter, DatKind, DataId, Id, Record};

@@ -17,28 +17,16 @@ mod view;
 
 use crate::source::Source;
 use acdream_engine::physics::CollisionBlocks;
+use acdream_engine::terminal::Screen;
 use anyhow::Context;
 use app::{App, Log};
-use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// The longest that a key press waits for filtering or searching.
 const SLICE: Duration = Duration::from_millis(10);
 /// How often the screen takes in news of a file.
 const REFRESH: Duration = Duration::from_millis(50);
-
-/// Puts the terminal back when it is dropped, by a return or by a panic.
-struct Screen(ratatui::DefaultTerminal);
-
-impl Drop for Screen {
-    fn drop(&mut self) {
-        let _ = crossterm::execute!(std::io::stdout(), DisableMouseCapture);
-        let _ = self.0.show_cursor();
-        let _ = ratatui::try_restore();
-    }
-}
 
 pub(crate) fn run(files: Vec<Source>, blocks: Option<Arc<CollisionBlocks>>) -> anyhow::Result<()> {
     let open = |file: Source| {
@@ -49,16 +37,12 @@ pub(crate) fn run(files: Vec<Source>, blocks: Option<Arc<CollisionBlocks>>) -> a
     let has_color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let mut app = App::new(files.into_iter().map(open).collect::<anyhow::Result<_>>()?, has_color);
 
-    let is_told_to_stop = Arc::new(AtomicBool::new(false));
-    for signal in signal_hook::consts::TERM_SIGNALS {
-        signal_hook::flag::register(*signal, is_told_to_stop.clone())?;
-    }
-    let mut screen = Screen(ratatui::try_init().context("cannot use the terminal")?);
-    crossterm::execute!(std::io::stdout(), EnableMouseCapture)?;
+    let mut screen = Screen::open().context("cannot use the terminal")?;
+    screen.capture_mouse()?;
     let mut drawn_at = None::<Instant>;
-    while !app.is_done && !is_told_to_stop.load(Ordering::Relaxed) {
+    while !app.is_done && !screen.is_over() {
         if app.catch_up()? && drawn_at.is_some_and(|at| at.elapsed() >= REFRESH) || drawn_at.is_none() {
-            screen.0.draw(|frame| view::draw(frame, &mut app))?;
+            screen.draw(|frame| view::draw(frame, &mut app))?;
             drawn_at = Some(Instant::now());
             app.has_news = false;
         }
@@ -66,8 +50,11 @@ pub(crate) fn run(files: Vec<Source>, blocks: Option<Arc<CollisionBlocks>>) -> a
         let is_busy = app.work(|| start.elapsed() < SLICE);
         let mut wait = if is_busy { Duration::ZERO } else { REFRESH / 2 };
         // Keys that are held down come faster than screens are drawn.
-        while !app.is_done && start.elapsed() < 2 * REFRESH && event::poll(std::mem::take(&mut wait))? {
-            if app.handle(&event::read()?) {
+        while !app.is_done
+            && start.elapsed() < 2 * REFRESH
+            && let Some(event) = screen.next_event(std::mem::take(&mut wait))?
+        {
+            if app.handle(&event) {
                 drawn_at = None;
             }
         }
