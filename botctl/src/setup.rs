@@ -7,13 +7,7 @@ use acdream_engine::driver::{BotPool, Login, Runner, Settings};
 use acdream_engine::game::Event;
 use acdream_engine::sandbox::{self, Hosted, Listener, Server, Simulated};
 use acdream_engine::wire::{printable, printable_json};
-use acdream_engine::{
-    cli,
-    land::Assets,
-    physics::CollisionBlocks,
-    probe::{Probes, Record},
-    space::Location,
-};
+use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, probe::Probes, space::Location};
 use anyhow::{Context, ensure};
 use std::io::{self, Write};
 use std::{path::PathBuf, sync::Arc};
@@ -143,8 +137,7 @@ impl Options {
         let settings = Settings { probes, retries: self.retries, seed: self.seed, ..settings };
         // A gate switches this probe on for itself, and its lines are printed only if they were asked for.
         let listener = move |account: &str, event: &Event| {
-            let is_of_children =
-                matches!(event, Event::Probe(Record::ChildCell(_) | Record::Attached(_) | Record::LocalPlayer(_)));
+            let is_of_children = matches!(event, Event::Probe(record) if record.is_of_children());
             if !is_of_children || probes.contains(Probes::CHILD_CELL) {
                 listener(account, event);
             }

@@ -6,6 +6,7 @@ use super::pool::Shared;
 use super::reconnection::Reconnection;
 use super::throttle::Throttle;
 use crate::game::{CharacterChoice, Command, CommandId, CommandResult, Ending, Event, Game, Phase};
+use crate::probe::BotNumber;
 use crate::space::{Guid, Position};
 use crate::world::ObjectEvent;
 use rand::SeedableRng;
@@ -48,6 +49,7 @@ pub(super) struct BotState {
     pub steering_turn: u32,
     pub arrived_at: Duration,
     pub metres_walked: f64,
+    number: BotNumber,
     last_position: Option<Position>,
     /// When the surroundings will count as complete, if they do not yet.
     settled_at: Option<Duration>,
@@ -82,6 +84,7 @@ impl BotState {
             steering_turn: 0,
             arrived_at: Duration::ZERO,
             metres_walked: 0.0,
+            number: BotNumber(u16::try_from(seat + 1).unwrap_or(u16::MAX)),
             last_position: None,
             settled_at: None,
             is_logging_out: false,
@@ -207,7 +210,7 @@ impl BotState {
             observer(&event);
         }
         if !self.shared.settings.is_unattended || self.throttle.admit(&event, self.now()) {
-            self.shared.announce(self.login.account(), &event);
+            self.shared.announce(self.number, self.login.account(), &event);
         }
         let Some(kind) = event.kind().filter(|kind| kind.is_logged() || self.shared.settings.keeps_all_events) else {
             return;
@@ -222,7 +225,7 @@ impl BotState {
 
     pub(super) fn report_repeats(&mut self, now: Duration) {
         for count in self.throttle.take_counts(now) {
-            self.shared.announce(self.login.account(), &count);
+            self.shared.announce(self.number, self.login.account(), &count);
         }
     }
 }

@@ -5,7 +5,7 @@ use super::{Bot, Login};
 use crate::game::Event;
 use crate::nav::PlanningBudget;
 use crate::physics::CollisionBlocks;
-use crate::probe::Probes;
+use crate::probe::{BotNumber, OfBot, Probes, Record};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -51,12 +51,20 @@ pub(super) struct Shared {
     pub now: Cell<Duration>,
     /// What is left in this tick for finding ways.
     pub planning_budget: Cell<PlanningBudget>,
+    has_several_bots: Cell<bool>,
     listener: RefCell<Listener>,
 }
 
 impl Shared {
-    pub(super) fn announce(&self, account: &str, event: &Event) {
-        self.listener.borrow_mut()(account, event);
+    /// Bots share the listener, so a probe's line says whose it is once there are several.
+    pub(super) fn announce(&self, bot: BotNumber, account: &str, event: &Event) {
+        let mut listener = self.listener.borrow_mut();
+        match event {
+            Event::Probe(record) if self.has_several_bots.get() => {
+                listener(account, &Event::Probe(Record::OfBot(OfBot { bot, record: Box::new(record.clone()) })));
+            }
+            _ => listener(account, event),
+        }
     }
 
     pub(super) fn begin_tick(&self, due: Duration) {
@@ -80,6 +88,7 @@ impl BotPool {
             settings,
             now: Cell::default(),
             planning_budget: Cell::new(PlanningBudget::A_TICK),
+            has_several_bots: Cell::new(false),
             listener: RefCell::new(Box::new(listener)),
         };
         Self { shared: Rc::new(shared), bots: Rc::default() }
@@ -100,6 +109,7 @@ impl BotPool {
         let mut bots = self.bots.borrow_mut();
         let bot = Bot::new(BotState::new(self.shared.clone(), login, bots.len()));
         bots.push(bot.clone());
+        self.shared.has_several_bots.set(bots.len() > 1);
         bot
     }
 }

@@ -99,7 +99,7 @@ impl Game {
             Command::SetCorpsePermit { ref name, is_on } => self.send_only(actions::social::corpse_permit(name, is_on)),
 
             Command::SetProbes(probes) => {
-                self.world.watch.probes = probes;
+                self.world.set_probes(probes);
                 Ok(Step::Done)
             }
             Command::SetOverlay(is_on) => {

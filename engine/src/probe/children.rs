@@ -88,3 +88,21 @@ impl Display for Attached {
         write!(f, "equipment: attached child={child} parent={parent} location={location} placement={placement}")
     }
 }
+
+/// The probe of held items has been switched during play: `[child-probe]`. No `[child-cell]` is due while it is off.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ChildProbeSwitch {
+    pub is_on: bool,
+}
+
+impl ChildProbeSwitch {
+    pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
+        Self { is_on: cursor.field("on=", Cursor::truth) }
+    }
+}
+
+impl Display for ChildProbeSwitch {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "[child-probe] on={}", self.is_on)
+    }
+}

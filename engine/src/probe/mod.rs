@@ -9,12 +9,14 @@ mod fields;
 mod movement;
 mod numbers;
 mod scripts;
+mod sharing;
 mod switches;
 #[cfg(test)]
 mod tests;
 mod trees;
 
-pub use fields::{Field, fields};
+pub use fields::{Field, fields, is_printed_key};
+pub use sharing::{BotNumber, OfBot};
 pub use switches::Probes;
 pub use {children::*, collision::*, movement::*, scripts::*, trees::*};
 
@@ -40,6 +42,9 @@ pub enum Record {
     Attached(Attached),
     LocalPlayer(LocalPlayer),
     ScriptFailure(ScriptFailure),
+    ChildProbeSwitch(ChildProbeSwitch),
+    /// Parsing gives the record inside, and [`BotNumber::of_line`] the bot.
+    OfBot(OfBot),
 }
 
 /// A record as far as it could be read. What is missing or garbled is 0, or NaN if it is a measure.
@@ -50,6 +55,15 @@ pub struct Reading {
 }
 
 impl Record {
+    /// Whether it belongs to the probe of held items.
+    pub fn is_of_children(&self) -> bool {
+        match self {
+            Self::ChildCell(_) | Self::Attached(_) | Self::LocalPlayer(_) | Self::ChildProbeSwitch(_) => true,
+            Self::OfBot(shared) => shared.record.is_of_children(),
+            _ => false,
+        }
+    }
+
     /// Reads a record's text, which begins with its tag. `None` for one that has no type here.
     pub fn parse(text: &[u8]) -> Option<Reading> {
         Self::read(&mut Cursor::new(text))
@@ -85,6 +99,8 @@ impl Record {
             Self::Visit(Visit::parse(cursor))
         } else if cursor.take("[pes]") {
             Self::ScriptFailure(ScriptFailure::parse(cursor)?)
+        } else if cursor.take("[child-probe]") {
+            Self::ChildProbeSwitch(ChildProbeSwitch::parse(cursor))
         } else {
             return None;
         };
@@ -105,6 +121,8 @@ impl Display for Record {
             Self::Attached(record) => record.fmt(f),
             Self::LocalPlayer(record) => record.fmt(f),
             Self::ScriptFailure(record) => record.fmt(f),
+            Self::ChildProbeSwitch(record) => record.fmt(f),
+            Self::OfBot(record) => record.fmt(f),
         }
     }
 }

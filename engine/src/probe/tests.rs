@@ -35,7 +35,7 @@ fn an_entity_source_line_has_the_published_form() {
     );
 }
 
-const OURS: [&str; 12] = [
+const OURS: [&str; 13] = [
     "[resolve] ent=0x50000001 in=(85.500,29.333,94.005) cell=0xA9B4001A tgt=(85.500,29.567,94.005) out=(85.500,29.333,-4.005) cell=0xA9B40103 ok=True groundedIn=False cp=lastKnown hit=yes n=(0.00,-1.00,0.00) obj=0x1A9B400000000 env nObj=2 walkable=True",
     "[resolve] ent=0x50000001 in=(1.000,2.000,3.000) cell=0xA9B40001 tgt=(NaN,inf,3.000) out=(1.000,2.000,3.000) cell=0xA9B40001 ok=False groundedIn=True cp=none hit=no walkable=False",
     "[resolve-bldg] obj=0x7D646302 entityId=0x7D6463 partIdx=2\n               src=0x02000A14 hasPhys=true bspR=7.20 vAabbR=7.14\n               entOrigin_lb=(108.0,132.0,12.0)\n               hitPoly: numVerts=1 plane=(0.000,-1.000,0.000,-4.500)\n                        v0_local=(-0.90,-4.50, 0.00)  v0_world=(107.10,127.50, 12.00)",
@@ -46,6 +46,7 @@ const OURS: [&str; 12] = [
     "[child-cell] parent=0x50000031 child=0x80012B07 old=0x8B930014 new=0x8C930009 cause=propagate",
     "equipment: attached child=0x80012A40 parent=0x78B93012 location=RightHand placement=RightHandCombat",
     "[local-player] id=0x50000001",
+    "[child-probe] on=true",
     "[pes] missing/empty script=0x33000FFF owner=0x000F4290",
     "[pes] load failed script=0x33000FFE: some error text",
 ];
@@ -58,6 +59,31 @@ fn whole(text: &str) -> Record {
 fn each_record_parses_to_what_prints_it_again() {
     for text in OURS {
         assert_eq!(whole(text).to_string(), text);
+    }
+}
+
+#[test]
+fn every_key_that_is_printed_is_known() {
+    for field in OURS.iter().flat_map(|text| fields(text.as_bytes())).filter(|field| !field.key.is_empty()) {
+        assert!(is_printed_key(str::from_utf8(field.key).unwrap()), "{field:?}");
+    }
+    assert!(!is_printed_key("hti") && !is_printed_key(""));
+}
+
+#[test]
+fn a_bots_line_keeps_its_fields_and_says_whose_it_is() {
+    for text in OURS.iter().filter(|text| !text.starts_with("[pes]")) {
+        let shared = OfBot { bot: BotNumber(12), record: Box::new(whole(text)) }.to_string();
+        assert_eq!(shared.replace(" bot=12", ""), *text);
+        for (plain, shared) in text.lines().zip(shared.lines()).filter(|(plain, _)| !plain.starts_with(' ')) {
+            assert_eq!(BotNumber::of_line(shared.as_bytes()), BotNumber(12));
+            assert_eq!(BotNumber::of_line(plain.as_bytes()), BotNumber::FIRST);
+        }
+        // A log's reader takes the lines of a tree's path one by one.
+        let records = if text.starts_with("[bsp-query]") { shared.lines().collect() } else { vec![&shared[..]] };
+        for record in records {
+            assert_eq!(whole(record).to_string(), whole(&record.replace(" bot=12", "")).to_string());
+        }
     }
 }
 

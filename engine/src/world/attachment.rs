@@ -249,6 +249,16 @@ impl World {
         }
     }
 
+    /// Tells the probe of each item that is held in a cell, as if it had just been attached.
+    pub(super) fn announce_holds(&mut self) {
+        for (parent, child) in self.relations.held.clone() {
+            let cell = self.object(child).and_then(WorldObject::hold).and_then(|hold| hold.announced);
+            if let Some(new) = cell.filter(|cell| *cell != CellId(0)) {
+                self.print(ChildCell { parent, child, old: CellId(0), new, cause: Cause::Attach });
+            }
+        }
+    }
+
     fn print(&mut self, line: ChildCell) {
         if self.watch.probes.contains(Probes::CHILD_CELL) {
             self.watch.records.push_back(Record::ChildCell(line));

@@ -2,7 +2,7 @@
 
 use super::{World, WorldObject};
 use crate::physics::{Outline, Trace};
-use crate::probe::{CellTransit, LocalPlayer, PartId, Probes, Record, TransitReason};
+use crate::probe::{CellTransit, ChildProbeSwitch, LocalPlayer, PartId, Probes, Record, TransitReason};
 use crate::space::{CellId, Guid, LandblockId, Sphere};
 use glam::Vec3;
 use std::collections::{BTreeSet, VecDeque};
@@ -22,6 +22,8 @@ pub(crate) struct Watch {
     cell: CellId,
     /// Who the log has been told is the player.
     introduced: Option<Guid>,
+    /// A log that names two players may be that of two programs, so each crossing must then say whose it is.
+    has_changed_player: bool,
     last_polygon: Option<(LandblockId, Vec<Vec3>)>,
 }
 
@@ -53,6 +55,17 @@ impl Watch {
 }
 
 impl World {
+    /// If the probe of held items is switched during play, the log is told so, and of what is held already.
+    pub(crate) fn set_probes(&mut self, probes: Probes) {
+        let earlier = std::mem::replace(&mut self.watch.probes, probes);
+        let has_played = self.watch.cell != CellId(0);
+        if has_played && (earlier ^ probes).contains(Probes::CHILD_CELL) {
+            let is_on = probes.contains(Probes::CHILD_CELL);
+            self.watch.records.push_back(Record::ChildProbeSwitch(ChildProbeSwitch { is_on }));
+            self.announce_holds();
+        }
+    }
+
     /// Announces each shape once while it is loaded, whenever it came and whenever the probe was switched on.
     pub(super) fn announce_shapes(&mut self) {
         if !self.watch.probes.contains(Probes::BUILDING) {
@@ -68,9 +81,8 @@ impl World {
         let Some(position) = self.player().and_then(WorldObject::position) else { return };
         let from = std::mem::replace(&mut self.watch.cell, position.cell);
         if from != position.cell && self.watch.probes.contains(Probes::CELL) {
-            if self.watch.probes.contains(Probes::CHILD_CELL) && self.watch.introduced != self.objects.player {
-                self.watch.introduced = self.objects.player;
-                self.watch.records.extend(self.objects.player.map(LocalPlayer).map(Record::LocalPlayer));
+            if self.watch.probes.contains(Probes::CHILD_CELL) {
+                self.introduce_player();
             }
             self.watch.records.push_back(Record::CellTransit(CellTransit {
                 from,
@@ -78,6 +90,15 @@ impl World {
                 origin: position.frame.origin,
                 reason,
             }));
+        }
+    }
+
+    fn introduce_player(&mut self) {
+        let Some(player) = self.objects.player else { return };
+        let earlier = self.watch.introduced.replace(player);
+        self.watch.has_changed_player |= earlier.is_some_and(|earlier| earlier != player);
+        if earlier.is_none() || self.watch.has_changed_player {
+            self.watch.records.push_back(Record::LocalPlayer(LocalPlayer(player)));
         }
     }
 
