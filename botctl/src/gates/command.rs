@@ -65,8 +65,8 @@ pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
         }
     };
     // The verdict stands even if nobody reads the report.
-    let _ = if options.json { setup::print_json(&report) } else { print(&report) };
-    if report.passed { Ok(()) } else { Err(Stop::GateFailed.into()) }
+    let printed = if options.json { setup::print_json(&report) } else { print(&report) };
+    if report.passed { Ok(printed?) } else { Err(Stop::GateFailed.into()) }
 }
 
 fn print(report: &Report) -> std::io::Result<()> {
