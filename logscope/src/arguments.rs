@@ -32,7 +32,7 @@ pub(crate) enum Action {
     /// Print the memo. The exit code is 0 whatever it finds
     Report { file: Source },
 
-    /// A gate for CI: exit 1 on a finding, or on missing evidence
+    /// A gate for CI: exit 1 on a finding, on missing evidence, or if part of the log cannot be read
     Check {
         file: Source,
 
@@ -40,7 +40,7 @@ pub(crate) enum Action {
         #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = evidence)]
         require: Vec<String>,
 
-        /// Kinds of finding to let pass: doorway, child, crossing, probe-off, stuck, flipping, script, unmatched
+        /// Kinds of finding to let pass: doorway, child, crossing, probe-off, stuck, flipping, script, unmatched, unreadable
         #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = kind)]
         allow: Vec<FindingKind>,
     },

@@ -3,7 +3,9 @@
 use crate::output::Output;
 use crate::triage::{Finding, FindingKind, Report};
 use acdream_engine::text::counted;
+use std::collections::BTreeMap;
 
+/// Of each kind, so that a flood of one hides no other.
 const MOST_SHOWN: usize = 50;
 
 /// Fails on any finding that is not allowed, and on any required evidence that the log lacks.
@@ -20,32 +22,40 @@ pub(crate) fn run(
     if required.is_empty() && report.tags.is_empty() {
         missing.push("any probe");
     }
+    let counts = FindingKind::ALL.into_iter().map(|kind| (kind, report.count_of(kind)));
+    let counts: BTreeMap<_, _> = counts.filter(|(kind, count)| *count > 0 && !allowed.contains(kind)).collect();
     let has_passed = findings.is_empty() && missing.is_empty();
 
     // The verdict stands even if nobody reads what is printed.
     let printed = if out.is_json {
-        out.json(&serde_json::json!({ "passed": has_passed, "missing_evidence": missing, "findings": findings }))
+        out.json(&serde_json::json!({ "passed": has_passed, "missing_evidence": missing, "findings": findings, "counts": counts }))
     } else if has_passed {
-        let counts: String = required.iter().map(|name| format!(", {} {name}", report.evidence_of(name))).collect();
-        out.line(&format!("passed: no findings{counts}"))
+        let evidence: String = required.iter().map(|name| format!(", {} {name}", report.evidence_of(name))).collect();
+        out.line(&format!("passed: no findings{evidence}"))
     } else {
-        print_failures(&missing, &findings, out)
+        print_failures(report, &missing, &findings, out)
     };
     anyhow::ensure!(
         has_passed,
         "the check failed: {}, and {} of evidence missing",
-        counted(findings.len(), "finding"),
+        counted(counts.values().sum::<u64>(), "finding"),
         counted(missing.len(), "kind")
     );
     Ok(printed?)
 }
 
-fn print_failures(missing: &[&str], findings: &[Finding], out: &mut Output) -> std::io::Result<()> {
+fn print_failures(report: &Report, missing: &[&str], findings: &[Finding], out: &mut Output) -> std::io::Result<()> {
     for name in missing {
         out.line(&format!("missing evidence: {name}"))?;
     }
-    for finding in findings.iter().take(MOST_SHOWN) {
-        out.line(&format!("line {}: {}: {}", finding.line, finding.kind.name(), finding.summary))?;
+    for of_kind in findings.chunk_by(|one, other| one.kind == other.kind) {
+        let kind = of_kind[0].kind;
+        for finding in of_kind.iter().take(MOST_SHOWN) {
+            out.line(&format!("line {}: {}: {}", finding.line, kind.name(), finding.summary))?;
+        }
+        if of_kind.len() > MOST_SHOWN {
+            out.line(&format!("{}: {} more", kind.name(), report.count_of(kind) - MOST_SHOWN as u64))?;
+        }
     }
     Ok(())
 }

@@ -43,8 +43,12 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     let outcome = match action {
         Some(Action::Report { file }) => memo::print(&file.report(blocks)?, out),
         Some(Action::Check { file, require, allow }) => check::run(&file.report(blocks)?, &require, &allow, out),
-        Some(Action::Query { file, expression }) => query::run(&file, &expression.join(" ").parse()?, out),
-        Some(Action::Diff { before, after }) => diff::run(&before.report(blocks)?, &after.report(blocks)?, out),
+        Some(Action::Query { file, expression }) => query::run(&file, &expression, out),
+        Some(Action::Diff { before, after }) => {
+            let earlier = before.report(blocks)?;
+            source::warn_of_damage(&before, &earlier);
+            diff::run(&earlier, &after.report(blocks)?, out)
+        }
         Some(Action::Packets { file }) => file.read(|opened| packets::print(opened.into_capture()?, out)),
         None => print_each(&files, blocks, out),
     };

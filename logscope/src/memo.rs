@@ -1,7 +1,7 @@
 //! `report`: the findings as a memo, of at most five lines for each diagnosis.
 
 use crate::output::Output;
-use crate::triage::{ChildVerdict, Children, Finding, FindingKind, Report};
+use crate::triage::{ChildVerdict, Children, Finding, FindingKind, Misplaced, Report};
 use acdream_engine::text::counted;
 use std::collections::BTreeMap;
 
@@ -35,6 +35,13 @@ fn lines(report: &Report) -> Vec<String> {
     if !report.children.children_missing_line.is_empty() {
         lines.extend(missing_lines(&report.children));
     }
+    if let Some(first) = report.children.children_in_no_cell.first.first() {
+        let count = counted(report.children.children_in_no_cell.count, "[child-cell] line");
+        let Misplaced { line, parent, child, .. } = first;
+        lines.push(format!(
+            "Equipped children: failing. Cell 0 is given by {count}, first for {child} on {parent} (line {line})."
+        ));
+    }
     if report.children.crossings_not_followed.count > 0 {
         lines.push(missed_crossings(&report.children));
     }
@@ -46,14 +53,15 @@ fn lines(report: &Report) -> Vec<String> {
         (FindingKind::ProbeOff, 1),
         (FindingKind::Stuck, report.stuck_movers.count),
         (FindingKind::Flipping, report.flipping_cells.count),
-        (FindingKind::Script, report.failed_scripts.len() as u64),
+        (FindingKind::Script, report.failed_script_count),
         (FindingKind::Unmatched, 1),
     ];
     let rest = lesser.into_iter().filter_map(|(kind, count)| {
         let more = if count > 1 { format!(", and {} more like it", count - 1) } else { String::new() };
         first_of(kind).map(|first| format!("{} (line {}{more})", first.summary, first.line))
     });
-    let rest = rest.chain(remarks(report)).collect::<Vec<_>>().join("; ");
+    let damage = report.damage().into_iter().map(|damage| format!("{} (line {})", damage.summary, damage.line));
+    let rest = rest.chain(damage).chain(remarks(report)).collect::<Vec<_>>().join("; ");
     let records = counted(report.tags.values().sum::<u64>(), "record");
     let length = counted(report.lines, "line");
     match (lines.is_empty(), findings.is_empty(), rest.is_empty()) {
@@ -95,23 +103,26 @@ fn missed_crossings(children: &Children) -> String {
         let lines: Vec<String> = missed.iter().map(|crossing| crossing.line.to_string()).collect();
         sentences.push(format!("{child} stayed behind {parent}{guess} at line {}", first_few(&lines)));
     }
-    format!("Crossings not followed: {}. {}.", crossings.count, first_few(&sentences))
+    let listed = crossings.first.len();
+    let which = if crossings.count > listed as u64 { format!(" Of the first {listed}:") } else { String::new() };
+    format!("Crossings not followed: {}.{which} {}.", crossings.count, first_few(&sentences))
 }
 
 /// What is worth knowing, and is no finding.
 pub(crate) fn remarks(report: &Report) -> Vec<String> {
     let children = &report.children;
     let doorway = &report.doorway;
-    let unreadable = &report.unreadable_records;
     let is_healthy =
         children.child_verdict == Some(ChildVerdict::Healthy) && children.crossings_not_followed.count == 0;
     let remarks = [
         is_healthy.then(|| {
             format!(
                 "equipped children are healthy, with no line missing for {}",
-                counted(children.attachments, "attachment")
+                counted(children.attachments - children.attachments_not_judged, "attachment")
             )
         }),
+        (children.attachments_not_judged > 0)
+            .then(|| format!("the child probe was off for {}", counted(children.attachments_not_judged, "attachment"))),
         doorway.top_object.filter(|_| doorway.building_verdict.is_none()).map(|top| {
             format!(
                 "{top} took {} but has no [resolve-bldg] to judge by; set ACDREAM_PROBE_BUILDING=1",
@@ -121,11 +132,6 @@ pub(crate) fn remarks(report: &Report) -> Vec<String> {
         (report.evidence_of("resolve-bldg") > 0 && report.evidence_of("resolve") == 0).then(|| {
             "there are [resolve-bldg] records but no steps to rank them by; set ACDREAM_PROBE_RESOLVE=1".into()
         }),
-        unreadable
-            .first
-            .first()
-            .map(|line| format!("{} could not be read whole, from line {line}", counted(unreadable.count, "record"))),
-        report.truncated_last_record.then(|| "the last record is cut off".into()),
         report.tags.is_empty().then(|| "no probe was on".into()),
     ];
     remarks.into_iter().flatten().collect()

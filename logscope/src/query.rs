@@ -1,24 +1,64 @@
 //! `query`: the records that match.
 
-use crate::filter::Filter;
+use crate::filter::{Filter, Unseen};
 use crate::output::Output;
 use crate::packets::{Numbers, is_message, name_and_number};
-use crate::source::{Opened, Source};
-use crate::triage::{Entry, Scanner};
-use acdream_engine::probe::fields;
+use crate::source::{Opened, Source, warn_of_damage};
+use crate::triage::{Analysis, Entry, Scanner};
+use acdream_engine::probe::{fields, is_printed_key};
+use anyhow::bail;
 use serde_json::{Map, Value, json};
+use std::io::{Read, Write};
+use std::path::Path;
 
-pub(crate) fn run(file: &Source, filter: &Filter, out: &mut Output) -> anyhow::Result<()> {
-    file.read(|opened| match opened {
-        Opened::Log(text) => Scanner::default().read_all(text, |entry: Entry<'_>| {
-            if filter.matches(&entry) { print(&entry, &String::from_utf8_lossy(entry.text), out) } else { Ok(()) }
-        }),
-        Opened::Capture(capture) => crate::packets::each(capture, |message| {
-            let searched = message.text(Numbers::Shown);
-            let entry = message.entry(&searched);
-            if filter.matches(&entry) { print(&entry, &message.text(Numbers::Hidden), out) } else { Ok(()) }
-        }),
+pub(crate) fn run(file: &Source, expression: &[String], out: &mut Output) -> anyhow::Result<()> {
+    if let Some(other) = expression.iter().find(|word| Path::new(word).is_file()) {
+        bail!("query reads one file, and {other} is a second; to search for that text, write '\"{other}\"'");
+    }
+    let filter: Filter = expression.join(" ").parse()?;
+    let mut unseen = Unseen::of(&filter);
+    file.read(|opened| {
+        match opened {
+            Opened::Log(text) => {
+                // A healthy log has no `obj=`, for one, and to ask for that is no mistake.
+                unseen.keys.retain(|key| !is_printed_key(key));
+                let scanner = search_log(text, &filter, &mut unseen, out)?;
+                warn_of_damage(file, &Analysis::default().report(&scanner));
+            }
+            Opened::Capture(capture) => crate::packets::each(capture, |message| {
+                let searched = message.text(Numbers::Shown);
+                let entry = message.entry(&searched);
+                unseen.look_at(&entry);
+                if filter.matches(&entry) {
+                    print(&entry, &message.text(Numbers::Hidden), out)?;
+                    out.flush()?;
+                }
+                Ok(())
+            })?,
+        }
+        for tag in &unseen.tags {
+            tracing::warn!("no record has the tag [{}]", acdream_engine::wire::printable(tag));
+        }
+        match unseen.keys.first() {
+            Some(key) => bail!("no record has a field `{key}`; to search for text, put it in double quotes"),
+            None => Ok(()),
+        }
     })
+}
+
+fn search_log(mut text: impl Read, filter: &Filter, unseen: &mut Unseen, out: &mut Output) -> anyhow::Result<Scanner> {
+    let mut scanner = Scanner::default();
+    let mut buffer = Vec::new();
+    let mut has_more = true;
+    while has_more {
+        has_more = scanner.read_piece(&mut text, &mut buffer, &mut |entry: Entry<'_>| {
+            unseen.look_at(&entry);
+            if filter.matches(&entry) { print(&entry, &String::from_utf8_lossy(entry.text), out) } else { Ok(()) }
+        })?;
+        // The next piece of a pipe may be long in coming.
+        out.flush()?;
+    }
+    Ok(scanner)
 }
 
 /// `text` is the entry as it is to be shown.

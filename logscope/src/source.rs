@@ -2,7 +2,7 @@
 
 use crate::triage::{self, Input, Report};
 use acdream_engine::capture::Capture;
-use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
+use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks, wire::printable};
 use anyhow::{Context, bail};
 use std::path::{Path, PathBuf};
 use std::{ffi::OsString, fmt, fs::File, io::Read, sync::Arc};
@@ -67,6 +67,13 @@ impl Source {
 
     pub(crate) fn report(&self, blocks: Option<&CollisionBlocks>) -> anyhow::Result<Report> {
         self.read(|opened| opened.report(blocks))
+    }
+}
+
+/// For the commands whose own output does not say what could not be read.
+pub(crate) fn warn_of_damage(file: &Source, report: &Report) {
+    for damage in report.damage() {
+        tracing::warn!("{}", printable(&format!("{file}: line {}: {}", damage.line, damage.summary)));
     }
 }
 

@@ -3,12 +3,15 @@
 use super::children::{ChildTracker, Children};
 use super::doorway::{Doorway, HitTracker};
 use super::movers::{Flipping, MoverTracker, Stuck};
-use super::{Entry, LogError, MOST_EXAMPLES, Sample, Scanner};
+use super::{Entry, LogError, MOST_EXAMPLES, Sample, Scanner, check_room};
 use acdream_engine::dat::DataId;
-use acdream_engine::probe::{Record, ScriptFailure};
+use acdream_engine::probe::{BotNumber, Record, ScriptFailure};
 use acdream_engine::space::CellId;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+
+const MOST_SCRIPTS: usize = 1_500_000;
 
 /// A physics script that a `[pes]` line says could not be loaded.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -32,10 +35,15 @@ pub struct Report {
     pub children: Children,
     pub stuck_movers: Sample<Stuck>,
     pub flipping_cells: Sample<Flipping>,
+    /// At most a thousand of them.
     pub failed_scripts: Vec<FailedScript>,
+    pub failed_script_count: u64,
+    /// The lines that have bytes which are not text.
+    pub unreadable_lines: Sample<u64>,
     /// The lines of records that have a type, but lack a field of it or have one garbled.
     pub unreadable_records: Sample<u64>,
     pub truncated_last_record: bool,
+    pub truncated_compressed_data: bool,
     /// Where anything was seen to move.
     #[serde(skip)]
     pub cells_visited: BTreeSet<CellId>,
@@ -48,15 +56,14 @@ pub struct Analysis {
     families: ChildTracker,
     movers: MoverTracker,
     scripts: BTreeMap<u32, FailedScript>,
+    failed_script_ids: FxHashSet<u32>,
     unreadable: Sample<u64>,
-    is_cut: bool,
 }
 
 impl Analysis {
     /// Takes the log's next entry. Fails if the log has more of something than can be kept.
     #[inline]
     pub fn take(&mut self, entry: Entry<'_>) -> Result<(), LogError> {
-        self.is_cut |= entry.is_cut;
         if entry.tag.is_empty() || entry.is_cut {
             return Ok(());
         }
@@ -70,28 +77,30 @@ impl Analysis {
         if !reading.is_whole {
             self.unreadable.extend([line]);
         }
+        let bot = BotNumber::of_line(entry.text);
         match reading.record {
             Record::Resolve(ref step) => {
-                self.movers.step(step, line);
-                self.families.step(step, line);
+                self.movers.step(bot, step, line);
+                self.families.step(bot, step, line);
                 self.hits.step(step, line)?;
             }
             Record::Contact(contact) => self.hits.contact(&contact, entry.text, line)?,
             Record::Source(source) => self.hits.source(&source, line),
             Record::CellTransit(transit) => {
-                self.movers.transit(&transit, line);
-                self.families.transit(&transit, line);
+                self.movers.transit(bot, &transit, line);
+                self.families.transit(bot, &transit, line);
             }
-            Record::ChildCell(change) => self.families.child_cell(&change, reading.is_whole, line)?,
-            Record::Attached(attached) if reading.is_whole => self.families.attached(attached, line)?,
-            Record::LocalPlayer(player) => self.families.set_local_player(player.0),
-            Record::ScriptFailure(failure) => self.fail_script(failure, line),
+            Record::ChildCell(change) => self.families.child_cell(bot, &change, reading.is_whole, line)?,
+            Record::Attached(attached) if reading.is_whole => self.families.attached(bot, attached, line)?,
+            Record::LocalPlayer(player) => self.families.name_local_player(bot, player.0),
+            Record::ChildProbeSwitch(switch) if reading.is_whole => self.families.switch(bot, switch.is_on),
+            Record::ScriptFailure(failure) => self.fail_script(failure, line)?,
             _ => {}
         }
         Ok(())
     }
 
-    fn fail_script(&mut self, failure: ScriptFailure, line: u64) {
+    fn fail_script(&mut self, failure: ScriptFailure, line: u64) -> Result<(), LogError> {
         const LONGEST_ERROR: usize = 200;
         let (script, error) = match failure {
             ScriptFailure::Missing { script, .. } => (script, "it is missing or empty".into()),
@@ -101,6 +110,8 @@ impl Analysis {
             let first = FailedScript { script: DataId(script), line, times: 0, error };
             self.scripts.entry(script).or_insert(first).times += 1;
         }
+        self.failed_script_ids.insert(script);
+        check_room(self.failed_script_ids.len(), MOST_SCRIPTS, "different scripts that failed", line)
     }
 
     /// The report on all that has been taken so far from `scanner`.
@@ -110,12 +121,15 @@ impl Analysis {
             lines: scanner.lines(),
             tags: scanner.tags(),
             doorway: self.hits.report(),
-            children: self.families.report(self.is_cut),
+            children: self.families.report(scanner.is_last_record_cut || scanner.is_compressed_data_cut),
             stuck_movers,
             flipping_cells,
             failed_scripts: self.scripts.values().cloned().collect(),
+            failed_script_count: self.failed_script_ids.len() as u64,
+            unreadable_lines: scanner.unreadable_lines.clone(),
             unreadable_records: self.unreadable.clone(),
-            truncated_last_record: self.is_cut,
+            truncated_last_record: scanner.is_last_record_cut,
+            truncated_compressed_data: scanner.is_compressed_data_cut,
             cells_visited: self.movers.visited.iter().copied().collect(),
         }
     }

@@ -27,8 +27,8 @@ impl Outcome {
 pub struct Change {
     pub kind: FindingKind,
     pub outcome: Outcome,
-    pub before: usize,
-    pub after: usize,
+    pub before: u64,
+    pub after: u64,
     pub note: String,
 }
 
@@ -42,13 +42,18 @@ impl Change {
             let new: Vec<&Finding> = later.iter().filter(|finding| finding.kind == kind).collect();
             let lack = old.iter().find_map(|finding| after.lacks_proof_against(finding));
             let (outcome, note) = match (old.first(), new.first(), lack) {
+                // Damage is no fault of the client's, but it may hide one.
+                (_, Some(new), _) if kind == FindingKind::Unreadable => {
+                    (Outcome::Unproven, format!("Line {}: {}", new.line, new.summary))
+                }
+                _ if kind == FindingKind::Unreadable => return None,
                 (None, None, _) => return None,
                 (None, Some(new), _) => (Outcome::New, format!("Line {}: {}", new.line, new.summary)),
                 (Some(_), Some(new), _) => (Outcome::Remains, format!("Line {}: {}", new.line, new.summary)),
                 (Some(_), None, Some(lack)) => (Outcome::Unproven, format!("The second log has {lack}.")),
                 (Some(old), None, None) => (Outcome::Fixed, format!("Was: {}", old.summary)),
             };
-            Some(Self { kind, outcome, before: old.len(), after: new.len(), note })
+            Some(Self { kind, outcome, before: before.count_of(kind), after: after.count_of(kind), note })
         };
         FindingKind::ALL.into_iter().filter_map(change).collect()
     }
@@ -64,7 +69,11 @@ impl Report {
             FindingKind::Flipping => &["resolve", "cell-transit"],
             FindingKind::Script => &["pes"],
             FindingKind::Unmatched => &["resolve-bldg"],
+            FindingKind::Unreadable => return None,
         };
+        if self.unreadable_count() > 0 {
+            return Some("a part that could not be read".into());
+        }
         if any_of.iter().all(|name| self.evidence_of(name) == 0) {
             return Some(format!("no {} lines", any_of.join(" or ")));
         }

@@ -1,8 +1,8 @@
 //! A report in words.
 
-use super::children::{ChildVerdict, Children, MissedCrossing, ParentKind, Unannounced};
+use super::children::{ChildVerdict, Children, Misplaced, ParentKind, Unannounced};
 use super::doorway::{Doorway, Example, Verdict};
-use super::{Examination, MOST_EXAMPLES, Report};
+use super::{Examination, MOST_EXAMPLES, MissedCrossing, Report};
 use acdream_engine::probe::{HitShape, Triple};
 use acdream_engine::space::CellId;
 use acdream_engine::text::counted;
@@ -17,7 +17,7 @@ const RUNNERS_UP: usize = 2;
 #[non_exhaustive]
 pub enum FindingKind {
     Doorway,
-    /// An attachment with no `[child-cell]` line.
+    /// An attachment with no `[child-cell]` line, or a child in cell 0.
     Child,
     /// A parent's crossing that its child did not follow.
     Crossing,
@@ -27,11 +27,13 @@ pub enum FindingKind {
     Script,
     /// Hits with no `[resolve-bldg]`.
     Unmatched,
+    /// Part of the log is cut off, garbled or not text.
+    Unreadable,
 }
 
 impl FindingKind {
     /// The gravest comes first.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Doorway,
         Self::Child,
         Self::Crossing,
@@ -40,11 +42,13 @@ impl FindingKind {
         Self::Flipping,
         Self::Script,
         Self::Unmatched,
+        Self::Unreadable,
     ];
 
     /// As it is printed, and as `--allow` takes it.
     pub fn name(self) -> &'static str {
-        ["doorway", "child", "crossing", "probe-off", "stuck", "flipping", "script", "unmatched"][self as usize]
+        ["doorway", "child", "crossing", "probe-off", "stuck", "flipping", "script", "unmatched", "unreadable"]
+            [self as usize]
     }
 }
 
@@ -63,13 +67,29 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn new(kind: FindingKind, line: u64, summary: String) -> Self {
+    pub(super) fn new(kind: FindingKind, line: u64, summary: String) -> Self {
         Self { kind, line, summary, details: Vec::new(), cell: None }
     }
 }
 
 impl Report {
-    /// Every fault that the report shows, with the gravest kinds first.
+    /// How many faults of a kind the log has, which may be more than [`Self::findings`] lists.
+    pub fn count_of(&self, kind: FindingKind) -> u64 {
+        let children = &self.children;
+        match kind {
+            FindingKind::Doorway => self.doorway.finding().is_some().into(),
+            FindingKind::Child => children.children_missing_line.len() as u64 + children.children_in_no_cell.count,
+            FindingKind::Crossing => children.crossings_not_followed.count,
+            FindingKind::ProbeOff => (children.child_verdict == Some(ChildVerdict::ProbeOff)).into(),
+            FindingKind::Stuck => self.stuck_movers.count,
+            FindingKind::Flipping => self.flipping_cells.count,
+            FindingKind::Script => self.failed_script_count,
+            FindingKind::Unmatched => self.doorway.hits_without_record.count,
+            FindingKind::Unreadable => self.unreadable_count(),
+        }
+    }
+
+    /// The faults that the report shows, with the gravest kinds first. Only the first thousand of a sort are listed.
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings = Vec::from_iter(self.doorway.finding());
         findings.extend(self.children.findings());
@@ -94,6 +114,7 @@ impl Report {
             let summary = format!("there is no [resolve-bldg] for {} on an object", counted(unmatched.count, "hit"));
             findings.push(Finding::new(FindingKind::Unmatched, *line, summary));
         }
+        findings.extend(self.damage());
         findings
     }
 }
@@ -104,6 +125,11 @@ impl Children {
         for Unannounced { child, parent, parent_kind, line } in self.children_missing_line.iter().take(MOST_EXAMPLES) {
             let summary = format!("{child} was attached to {parent_kind} {parent} with no [child-cell] line");
             let details = vec![child_fix(*parent_kind).into()];
+            findings.push(Finding { details, ..Finding::new(FindingKind::Child, *line, summary) });
+        }
+        for Misplaced { line, parent, child, cause } in &self.children_in_no_cell.first {
+            let summary = format!("{child}, held by {parent}, was put in cell 0 by cause={cause}");
+            let details = vec!["Likely fix: take the child's cell from its parent, once the parent has one.".into()];
             findings.push(Finding { details, ..Finding::new(FindingKind::Child, *line, summary) });
         }
         for MissedCrossing { line, parent, child, cell, is_parent_inferred } in &self.crossings_not_followed.first {

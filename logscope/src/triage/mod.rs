@@ -6,6 +6,8 @@
 mod analysis;
 mod children;
 mod comparison;
+mod crossings;
+mod damage;
 mod doorway;
 mod examination;
 mod findings;
@@ -16,8 +18,9 @@ mod scanner;
 mod tests;
 
 pub use analysis::{Analysis, FailedScript, Report};
-pub use children::{Attachment, ChildVerdict, Children, MissedCrossing, ParentKind, Unannounced};
+pub use children::{Attachment, ChildVerdict, Children, Misplaced, ParentKind, Unannounced};
 pub use comparison::{Change, Outcome};
+pub use crossings::MissedCrossing;
 pub use doorway::{Doorway, Example, HitObject, Origin, Records, Verdict};
 pub use examination::{DoorCheck, Examination, ModelCheck, Rerun};
 pub use findings::{Finding, FindingKind};
@@ -37,6 +40,8 @@ pub enum LogError {
     CarriageReturns,
     #[error("by line {line} it has more than {limit} {what}; split it")]
     TooMany { what: &'static str, limit: usize, line: u64 },
+    #[error(transparent)]
+    Text(#[from] acdream_engine::files::TextError),
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }

@@ -1,11 +1,12 @@
 //! Movers that get nowhere, and those that flip between two cells.
 
 use super::Sample;
-use acdream_engine::probe::{CellTransit, Resolve, fields};
+use acdream_engine::probe::{BotNumber, CellTransit, Resolve, fields};
 use acdream_engine::space::{CellId, Guid, parse_hex};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// A step is blocked if it asks for this many metres over the ground, and gets less than this share of them.
 const LEAST_STEP: f32 = 0.01;
@@ -76,9 +77,9 @@ impl Found {
         }
     }
 
-    fn end_all(&mut self, movers: &FxHashMap<Guid, Mover>) {
+    fn end_all(&mut self, movers: &FxHashMap<(BotNumber, Guid), Mover>) {
         let mut movers: Vec<_> = movers.iter().collect();
-        movers.sort_by_key(|(guid, _)| **guid);
+        movers.sort_by_key(|(seen, _)| **seen);
         for (_, mover) in movers {
             self.end_run(mover.stuck);
             self.stuck.extend(mover.reported_stuck);
@@ -89,8 +90,8 @@ impl Found {
 
 #[derive(Clone, Default)]
 pub(super) struct MoverTracker {
-    movers: FxHashMap<Guid, Mover>,
-    transits: Option<Flipping>,
+    movers: FxHashMap<(BotNumber, Guid), Mover>,
+    transits: BTreeMap<BotNumber, Option<Flipping>>,
     /// The latest crossing by a step, which a `[cell-transit]` may only repeat.
     last_crossing: [CellId; 2],
     found: Found,
@@ -105,9 +106,9 @@ impl MoverTracker {
     }
 
     #[inline]
-    pub(super) fn step(&mut self, step: &Resolve, line: u64) {
+    pub(super) fn step(&mut self, bot: BotNumber, step: &Resolve, line: u64) {
         self.make_room();
-        let mover = self.movers.entry(step.mover).or_default();
+        let mover = self.movers.entry((bot, step.mover)).or_default();
         let (from, start) = step.from;
         let (to, end) = step.to;
         if std::mem::replace(&mut mover.cell, to) != to && self.visited.len() < MOST_CELLS {
@@ -135,10 +136,14 @@ impl MoverTracker {
         }
     }
 
-    pub(super) fn transit(&mut self, transit: &CellTransit, line: u64) {
+    pub(super) fn transit(&mut self, bot: BotNumber, transit: &CellTransit, line: u64) {
         let cells = [transit.from, transit.to];
         if std::mem::take(&mut self.last_crossing) != cells {
-            self.found.cross(&mut self.transits, Flipping { line, mover: None, cells, times: 1 }, true);
+            self.found.cross(
+                self.transits.entry(bot).or_default(),
+                Flipping { line, mover: None, cells, times: 1 },
+                true,
+            );
         }
     }
 
@@ -149,13 +154,15 @@ impl MoverTracker {
             .and_then(|field| parse_hex(str::from_utf8(field.value).ok()?));
         let mover = Guid(named.unwrap_or(0));
         let first = Stuck { line, mover, steps: 0, cell: CellId(0), position: Vec3::ZERO };
-        self.movers.entry(mover).or_default().reported_stuck.get_or_insert(first).steps += 1;
+        self.movers.entry((BotNumber::FIRST, mover)).or_default().reported_stuck.get_or_insert(first).steps += 1;
     }
 
     pub(super) fn report(&self) -> (Sample<Stuck>, Sample<Flipping>) {
         let mut found = self.found.clone();
         found.end_all(&self.movers);
-        found.end_flips(self.transits);
+        for run in self.transits.values() {
+            found.end_flips(*run);
+        }
         found.stuck.first.sort_by_key(|run| run.line);
         found.flipping.first.sort_by_key(|run| run.line);
         (found.stuck, found.flipping)

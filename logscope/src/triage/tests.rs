@@ -78,13 +78,13 @@ fn the_first_verdict_that_fits_wins() {
 }
 
 #[test]
-fn a_tag_counts_only_at_the_start_of_a_line_or_of_a_powershell_error() {
+fn a_tag_counts_in_a_powershell_error_and_not_in_the_midst_of_words() {
     let wrapped = hit(0x1100).replace("cp=valid ", "cp=valid \r\n");
     let block = format!(
         "client.exe : {wrapped}In Zeile:1 Zeichen:1\n+ client 2>&1\n+ ~~~~\n    + CategoryInfo : NotSpecified: ([resolve] ent:String)\n"
     );
     let report = report(format!(
-        "[new-tag2]\n[Loud] a\n[1st] b\n[a]b\n [resolve] c\nAsh : [say] hello\n{block}equipment: attachedness\n"
+        "[new-tag2]\n[Loud] a\n[1st] b\n[a]b\nsee [resolve] c\nAsh : [say] hello\n{block}equipment: attachedness\n"
     ));
     assert_eq!(Vec::from_iter(report.tags), [("new-tag2".into(), 1), ("resolve".into(), 1)]);
     assert_eq!((report.doorway.objects[0].first_line, report.unreadable_records.count), (7, 0));
@@ -251,11 +251,145 @@ fn every_way_of_saving_a_log_gives_the_same_report() {
         &wide(u16::to_be_bytes),
         &zip(&wide(u16::to_le_bytes)),
         &in_parts,
-        &zipped[..zipped.len() - 4],
+        &[&zipped[..], &[0; 512]].concat(),
+        &[&vec![0; 5 << 20], log.as_bytes()].concat(),
+        log.replace("\nequipment", "\n\u{FEFF}equipment").as_bytes(),
     ] {
         assert_eq!(report(saved), report(&log));
     }
     assert_eq!(report([wide(u16::to_le_bytes), vec![b'[']].concat()).doorway, report(&log).doorway);
+}
+
+#[test]
+fn colours_times_and_indentation_make_no_difference() {
+    let log = busy_log();
+    for prefix in [
+        "\x1b[0m",
+        "    ",
+        "\t",
+        "> ",
+        "2027-01-02T14:12:53.1234567Z ",
+        "[14:12:53 INF] ",
+        "[  12.345678] ",
+        "1/2/2027 2:12:53 PM - ",
+        "\x1b[2m2027-01-02T14:12:53Z\x1b[0m \x1b[32m INFO\x1b[0m acdream::probe: ",
+        "[2027-01-02 14:12:53.123] [info] ",
+        "Jan 02 14:12:53 desk acdream[4242]: ",
+        "client  | ",
+        "gate\tRun the client\t2027-01-02T14:12:53.1234567Z ",
+        "client: ",
+    ] {
+        let dressed: String = log.lines().map(|line| format!("{prefix}{line}\n")).collect();
+        assert_eq!(report(dressed), report(&log), "{prefix}");
+    }
+    let coloured = log.replace('[', "\x1b[1;32m[").replace(']', "]\x1b(B\x1b[m").replace('\n', "\x1b[0m\x1b[K\r\n");
+    assert_eq!(report(coloured), report(&log));
+    assert_eq!(report(format!("[info] {}", transit(1, 2))), report(transit(1, 2)));
+}
+
+#[test]
+fn a_record_that_is_only_quoted_does_not_count() {
+    for before in [
+        "chat: ",
+        "14:12:53 chat: Birch 1:00 ",
+        "ash: Birch 1:00 ",
+        "Birch says, \"1:00 ",
+        "1:00 Birch waves ",
+        "      wielder: ",
+    ] {
+        assert!(report(format!("{before}{}", transit(1, 2))).tags.is_empty(), "{before}");
+    }
+    assert_eq!(Vec::from_iter(report(format!("[say] {}", transit(1, 2))).tags), [("say".into(), 1)]);
+}
+
+#[test]
+fn what_cannot_be_read_is_counted_and_is_a_finding() {
+    let healthy = armed(ASH, 7).repeat(40);
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let after = |more: &[u8]| [healthy.as_bytes(), more].concat();
+    let mut zipper = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    let zipped = zipper.write_all(healthy.as_bytes()).and_then(|()| zipper.finish()).unwrap();
+    for (log, line, count, words) in [
+        (after(&wide(&attached(ASH, 8).repeat(2))), 81, 3, "3 lines could not be read as text"),
+        (after(b"chat: caf\xE9\n"), 81, 1, "as text"),
+        (after(b"\0\0\0\0[a] b\n"), 81, 1, "as text"),
+        ([wide(&format!("\u{FEFF}{healthy}")), armed(ASH, 8).into()].concat(), 81, 1, "as text"),
+        (after(b"equipment: attached child=0x\n"), 81, 1, "1 record could not be read whole"),
+        (after(b"equipment: attached child=0x"), 81, 1, "the last record is cut off"),
+        (after(b"[child-ce"), 81, 1, "the last record is cut off"),
+        (zipped[..zipped.len() - 4].into(), 80, 1, "the compressed data is cut off"),
+    ] {
+        let report = report(log);
+        let findings = report.findings();
+        assert!(findings.len() == 1 && findings[0].summary.contains(words), "{words}: {findings:?}");
+        assert_eq!((findings[0].line, report.count_of(FindingKind::Unreadable)), (line, count), "{words}");
+        assert_eq!(report.children.attachments, 40);
+    }
+    let short = [armed(ASH, 7).into(), wide(&healthy)].concat();
+    assert!(try_report(short).unwrap_err().to_string().starts_with("line 3 has NUL bytes"));
+}
+
+#[test]
+fn a_child_in_cell_zero_is_a_finding() {
+    let log = child_cell(ASH, 7, [0, 0], "attach") + &attached(ASH, 7) + &child_cell(ASH, 7, [0, 0], "propagate");
+    assert_eq!(kinds(&log), ["child", "child"]);
+    assert_eq!(report(&log).children.child_verdict, Some(ChildVerdict::Failing));
+    assert_eq!(kinds(&(armed(ASH, 7) + &child_cell(ASH, 7, [1, 0], "withdraw"))), [""; 0]);
+}
+
+#[test]
+fn each_attachment_needs_a_line_of_its_own() {
+    let attach = child_cell(ASH, 7, [0, 1], "attach");
+    let delete = child_cell(ASH, 7, [1, 0], "delete");
+    assert_eq!(kinds(&(armed(ASH, 7) + &delete + &attached(ASH, 7))), ["child"]);
+    assert_eq!(kinds(&(armed(ASH, 7) + &attached(ASH, 7))), ["child"]);
+    assert_eq!(kinds(&(attach.clone() + &delete + &attached(ASH, 7))), ["child"]);
+    assert_eq!(kinds(&(attach.repeat(2) + &attached(ASH, 7).repeat(2) + &delete + &armed(ASH, 7))), [""; 0]);
+}
+
+#[test]
+fn what_happens_while_the_probe_is_off_is_not_judged() {
+    let early = attached(ASH, 7) + &attached(BIRCH, 9) + &transit(1, 2) + &transit(2, 3);
+    let follow = child_cell(ASH, 7, [3, 4], "propagate");
+    let switched_on = "[child-probe] on=true\n".to_owned() + &child_cell(ASH, 7, [0, 3], "attach");
+    for log in [
+        early.clone() + &transit(3, 4) + &follow,
+        early.clone() + &switched_on + &transit(3, 4) + &follow,
+        armed(ASH, 7) + "[child-probe] on=false\n" + &early + &switched_on,
+    ] {
+        assert_eq!((kinds(&log), report(&log).children.attachments_not_judged), (vec![], 2), "{log}");
+        assert_eq!(kinds(&(log + &attached(ASH, 8))), ["child"]);
+    }
+    // Nothing here shows that the probe was off at first.
+    assert_eq!(kinds(&(attached(ASH, 7) + &armed(BIRCH, 9))), ["child"]);
+}
+
+#[test]
+fn bots_that_share_a_log_are_judged_apart() {
+    let named = |player: u32| format!("[local-player] id={player:#X}\n");
+    let of = |bot: u16, lines: String| lines.replace('\n', &format!(" bot={bot}\n"));
+    let walk = |cells: [u32; 2]| transit(cells[0], cells[1]) + &child_cell(ASH, 7, cells, "propagate");
+    let arrive = |player, item| named(player) + &transit(0, 1) + &armed(player, item);
+
+    let start = arrive(ASH, 7) + &of(2, arrive(BIRCH, 9) + &armed(ASH, 7));
+    assert_eq!(kinds(&(start.clone() + &of(1, walk([1, 2]) + &walk([2, 3])))), [""; 0]);
+    assert_eq!(kinds(&(start.clone() + &of(1, transit(1, 2)))), ["crossing"]);
+    assert_eq!(kinds(&(start + &of(2, transit(1, 2)))), ["crossing"]);
+    assert_eq!(kinds(&(of(1, child_cell(ASH, 7, [0, 1], "attach")) + &of(2, attached(ASH, 7)))), ["child"]);
+    let passing: String = (1..9).map(|bot| of(bot, if bot % 2 == 0 { transit(1, 2) } else { transit(2, 1) })).collect();
+    assert_eq!(kinds(&passing), [""; 0]);
+
+    // With no `bot=`, a crossing is put down only to a player who has just been named.
+    let start = arrive(ASH, 7) + &arrive(BIRCH, 9);
+    assert_eq!(kinds(&(start.clone() + &walk([1, 2]) + &walk([2, 3]))), [""; 0]);
+    assert_eq!(kinds(&(start + &named(BIRCH) + &transit(1, 2))), ["crossing"]);
+}
+
+#[test]
+fn a_damaged_second_log_proves_no_fix() {
+    let before = report(armed(BIRCH, 9) + &attached(ASH, 7));
+    let changes = Change::between(&before, &report(armed(ASH, 7) + "equipment: attached chi"));
+    assert_eq!(Vec::from_iter(changes.iter().map(|change| change.outcome)), [Outcome::Unproven; 2]);
 }
 
 proptest! {

@@ -8,7 +8,7 @@ use crate::triage::{Analysis, Entry, Examination, Example, Report, Scanner};
 use acdream_engine::physics::CollisionBlocks;
 use anyhow::Context;
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -23,6 +23,7 @@ pub(super) enum ReaderEvent {
     Text(Vec<u8>),
     /// A capture's message: its frame, its name and its text.
     Message(u64, Vec<u8>, String),
+    CompressedDataCut,
     Replaced,
     Ended,
     Failed(anyhow::Error),
@@ -68,6 +69,10 @@ impl Indexer {
             ReaderEvent::Message(line, name, text) => {
                 *self.messages.entry(String::from_utf8_lossy(&name).into()).or_default() += 1;
                 keep(store, page, &Entry { line, tag: &name, text: text.as_bytes(), is_cut: false })
+            }
+            ReaderEvent::CompressedDataCut => {
+                scanner.note_compressed_data_cut();
+                Ok(())
             }
             ReaderEvent::Replaced => {
                 scanner.finish(&mut take)?;
@@ -150,10 +155,16 @@ pub(super) fn forward(
         }),
         Opened::Log(mut text) => {
             let mut buffer = vec![0; CHUNK_SIZE];
-            while let length @ 1.. = text.read(&mut buffer)? {
-                send(ReaderEvent::Text(buffer[..length].into()))?;
+            loop {
+                match text.read(&mut buffer) {
+                    Ok(0) => return Ok(()),
+                    Ok(length) => send(ReaderEvent::Text(buffer[..length].into()))?,
+                    Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                        return send(ReaderEvent::CompressedDataCut);
+                    }
+                    Err(error) => return Err(error.into()),
+                }
             }
-            Ok(())
         }
     }
 }

@@ -2,8 +2,11 @@
 
 mod captures;
 mod contract;
+mod honesty;
 mod our_logs;
 mod samples;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use serde_json::Value;
 use std::process::Output;

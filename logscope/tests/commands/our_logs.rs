@@ -1,11 +1,13 @@
 //! Logs that our own engine prints.
 
 use super::{json_lines, text};
+use acdream_engine::driver::Settings;
 use acdream_engine::game::{Command, Event};
 use acdream_engine::probe::{Probes, Record};
 use acdream_engine::sandbox::SandboxFiles;
 use acdream_engine::space::Guid;
-use acdream_tests::simulation::{FORWARD, Simulation};
+use acdream_tests::bots::Rig;
+use acdream_tests::simulation::{FORWARD, Simulation, sandbox_blocks};
 use serde_json::Value;
 
 /// What Ash's client prints with every probe on, while Birch stands by.
@@ -72,6 +74,39 @@ fn our_own_log_parses_with_nothing_left_over_and_its_children_are_healthy() {
     };
     assert!(text(&["report", "-"], without("=attach")).contains("Of player parents: 0x80000001 on 0x50000001"));
     assert!(text(&["report", "-"], without("=propagate")).contains("0x80000001 stayed behind 0x50000001 at line"));
+}
+
+#[test]
+fn a_probe_that_is_switched_during_play_announces_what_is_held_and_passes_the_check() {
+    let sword = Guid(0x8000_0001);
+    let both = Probes::CELL | Probes::CHILD_CELL;
+    let mut world = Simulation::new(Some("42.75N, 33.6E"));
+    let ash = world.join("ash");
+    let switches = [Command::SetProbes(both), Command::Move(FORWARD), Command::SetProbes(Probes::CELL)];
+    let changes = [Command::stow(sword), Command::wield(sword), Command::SetProbes(both)];
+    for command in switches.into_iter().chain(changes) {
+        world.command(ash, command);
+        world.run(4.0);
+    }
+    let probes = world.players[ash].events.iter().filter(|event| matches!(event, Event::Probe(_)));
+    let log: String = probes.map(|event| format!("{event}\n")).collect();
+    let announcement =
+        "[child-probe] on=true\n[child-cell] parent=0x50000001 child=0x80000001 old=0x00000000 new=0xA9B";
+    assert_eq!((log.matches(announcement).count(), log.matches("[child-probe] on=false").count()), (2, 1), "{log}");
+    assert!(text(&["check", "-", "--require", "attach,propagate"], log).starts_with("passed"));
+}
+
+#[test]
+fn two_bots_say_whose_each_line_is_and_pass_the_check() {
+    let settings = Settings { probes: Probes::CELL | Probes::CHILD_CELL, ..Settings::default() };
+    let mut rig = Rig::new(sandbox_blocks(), settings);
+    rig.lua("login('birch') bot:say('@teleloc 0xA9B4001A [85.5 26 94]') bot:sleep(5)").unwrap();
+    let lines = rig.log.borrow();
+    let log: String = lines.iter().map(|line| format!("{}\n", line.split_once(": ").unwrap().1)).collect();
+    for bot in ["bot=1", "bot=2"] {
+        assert_eq!(json_lines(&["query", "-", "cause=propagate child=0x80000001", bot], log.clone()).len(), 1, "{log}");
+    }
+    assert!(text(&["check", "-", "--require", "attach,propagate"], log).starts_with("passed"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Gathers the lines of a `[resolve-bldg]`, between which any others may fall.
 
-use super::Entry;
+use super::{Entry, prefix};
 use acdream_engine::probe::Record;
 
 pub(super) const TAG: &[u8] = b"resolve-bldg";
@@ -60,6 +60,16 @@ impl OpenContact {
         self.text.push(b'\n');
         self.text.extend_from_slice(line);
         true
+    }
+
+    /// As [`Self::continue_with`], for a line that has a time or the like before its indentation.
+    pub(super) fn continue_behind_prefix(&mut self, line: &[u8]) -> bool {
+        const STARTS: [&[u8]; 5] = [b"src=", b"gfxObj=", b"entOrigin_lb=", b"hitPoly:", b"... ("];
+        let is_start =
+            |rest: &[u8]| matches!(rest, [b'v', b'0'..=b'9', ..]) || STARTS.iter().any(|start| rest.starts_with(start));
+        self.is_open()
+            && prefix::length(line, is_start)
+                .is_some_and(|start| self.continue_with(&line[line[..start].trim_ascii_end().len()..]))
     }
 
     pub(super) fn close<E>(

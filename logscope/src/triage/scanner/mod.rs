@@ -1,21 +1,21 @@
 //! Cuts text into lines, and gathers the lines into records.
 
+mod cleaning;
 mod contact;
 mod powershell;
+mod prefix;
+mod start;
 mod tags;
 
-use super::LogError;
+use super::{LogError, Sample};
 use contact::OpenContact;
 use powershell::ErrorBlock;
+use start::Start;
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
 use tags::Tags;
 
 pub(super) const LONGEST_LINE: usize = 4 << 20;
-/// A file is binary if over a twentieth of this many first bytes are control characters that text does not have.
-const SNIFFED: u64 = 4096;
-/// A shorter file is judged as if it were this long, so that one stray byte does not make it binary.
-const LEAST_SNIFFED: u64 = 40;
 const CHUNK_SIZE: usize = 128 << 10;
 
 /// A record, or a line that is part of none.
@@ -25,7 +25,7 @@ pub struct Entry<'a> {
     pub line: u64,
     /// Empty if it is no record.
     pub tag: &'a [u8],
-    /// With the tag, and with a line feed between lines. It may hold any bytes.
+    /// From the tag on, with no colours, and with a line feed between lines. It may hold any bytes.
     pub text: &'a [u8],
     /// Whether the file ends part-way through it.
     pub is_cut: bool,
@@ -36,9 +36,13 @@ pub struct Entry<'a> {
 #[derive(Clone, Default)]
 pub struct Scanner {
     lines: u64,
-    bytes: u64,
-    control_bytes: u64,
+    start: Start,
     unfinished: Vec<u8>,
+    /// Room for a line that has to be cleaned.
+    clean: Vec<u8>,
+    pub(super) unreadable_lines: Sample<u64>,
+    pub(super) is_last_record_cut: bool,
+    pub(super) is_compressed_data_cut: bool,
     contact: OpenContact,
     error_block: Option<ErrorBlock>,
     tags: Tags,
@@ -66,15 +70,34 @@ impl Scanner {
         mut text: impl Read,
         mut take: impl FnMut(Entry<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut buffer = vec![0; CHUNK_SIZE];
-        loop {
-            match text.read(&mut buffer) {
-                Ok(0) => return self.finish(&mut take),
-                Ok(length) => self.feed(&buffer[..length], &mut take)?,
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(LogError::from(error).into()),
+        let mut buffer = Vec::new();
+        while self.read_piece(&mut text, &mut buffer, &mut take)? {}
+        Ok(())
+    }
+
+    /// Feeds what one read of `text` gives, or finishes it at its end. Says whether there may be more.
+    pub fn read_piece<E: From<LogError>>(
+        &mut self,
+        text: &mut impl Read,
+        buffer: &mut Vec<u8>,
+        take: &mut impl FnMut(Entry<'_>) -> Result<(), E>,
+    ) -> Result<bool, E> {
+        buffer.resize(CHUNK_SIZE, 0);
+        match text.read(buffer) {
+            Ok(0) => self.finish(take).map(|()| false),
+            Ok(length) => self.feed(&buffer[..length], take).map(|()| true),
+            Err(error) if error.kind() == ErrorKind::Interrupted => Ok(true),
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                self.note_compressed_data_cut();
+                self.finish(take).map(|()| false)
             }
+            Err(error) => Err(LogError::from(error).into()),
         }
+    }
+
+    /// A compressed log whose writer was killed is good up to where it stops, and its report says that it stops.
+    pub fn note_compressed_data_cut(&mut self) {
+        self.is_compressed_data_cut = true;
     }
 
     /// Takes the next piece of the text, and hands each entry that it completes to `take`.
@@ -83,18 +106,20 @@ impl Scanner {
         chunk: &[u8],
         take: &mut impl FnMut(Entry<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let sniffed = chunk.iter().take(SNIFFED.saturating_sub(self.bytes) as usize);
-        self.control_bytes += sniffed.filter(|byte| matches!(byte, 0..=6 | 14..=26 | 28..=31)).count() as u64;
-        self.bytes += chunk.len() as u64;
-        self.check_for_binary(SNIFFED)?;
-
+        let chunk = self.start.take(chunk)?;
         let mut start = 0;
+        let mut plain_until = cleaning::plain_length(chunk);
         for end in memchr::memchr_iter(b'\n', chunk) {
-            if self.unfinished.is_empty() {
-                self.take_line(&chunk[start..end], true, take)?;
-            } else {
+            if !self.unfinished.is_empty() {
                 self.unfinished.extend(&chunk[start..end]);
                 self.take_unfinished(true, take)?;
+            } else if end < plain_until {
+                self.take_line(&chunk[start..end], true, take)?;
+            } else {
+                self.take_odd_line(&chunk[start..end], true, take)?;
+            }
+            if end > plain_until {
+                plain_until = end + cleaning::plain_length(&chunk[end..]);
             }
             start = end + 1;
         }
@@ -104,18 +129,21 @@ impl Scanner {
 
     /// Ends the text. More may be fed after it, as when a file has been replaced.
     pub fn finish<E: From<LogError>>(&mut self, take: &mut impl FnMut(Entry<'_>) -> Result<(), E>) -> Result<(), E> {
-        self.check_for_binary(self.bytes.clamp(LEAST_SNIFFED, SNIFFED))?;
+        std::mem::take(&mut self.start).finish()?;
         if self.lines == 0 && self.unfinished.trim_ascii().contains(&b'\r') {
             return Err(LogError::CarriageReturns.into());
         }
+        let mut is_cut = false;
+        let mut take = |entry: Entry<'_>| {
+            is_cut |= entry.is_cut;
+            take(entry)
+        };
         if !self.unfinished.is_empty() {
-            self.take_unfinished(false, take)?;
+            self.take_unfinished(false, &mut take)?;
         }
-        self.contact.close_at_end(take)
-    }
-
-    fn check_for_binary(&self, of_bytes: u64) -> Result<(), LogError> {
-        if self.control_bytes * 20 > of_bytes { Err(LogError::Binary) } else { Ok(()) }
+        self.contact.close_at_end(&mut take)?;
+        self.is_last_record_cut |= is_cut;
+        Ok(())
     }
 
     fn check_length(&self, line: &[u8]) -> Result<(), LogError> {
@@ -132,7 +160,25 @@ impl Scanner {
         take: &mut impl FnMut(Entry<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let line = std::mem::take(&mut self.unfinished);
-        self.take_line(&line, is_ended, take)
+        self.take_odd_line(&line, is_ended, take)
+    }
+
+    /// Takes a line that may have more than plain ASCII in it.
+    fn take_odd_line<E: From<LogError>>(
+        &mut self,
+        line: &[u8],
+        is_ended: bool,
+        take: &mut impl FnMut(Entry<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.check_length(line)?;
+        if !cleaning::is_text(line) {
+            self.unreadable_lines.extend([self.lines + 1]);
+        }
+        let mut clean = std::mem::take(&mut self.clean);
+        cleaning::clean_into(&mut clean, line);
+        let outcome = self.take_line(&clean, is_ended, take);
+        self.clean = clean;
+        outcome
     }
 
     #[inline]
@@ -145,11 +191,13 @@ impl Scanner {
         self.check_length(text)?;
         self.lines += 1;
         let text = text.strip_suffix(b"\r").unwrap_or(text);
-        if let Some(tag) = tags::tag_of(text) {
+        let mut is_continued = self.contact.continue_with(text);
+        if !is_continued && let Some((tag, text)) = prefix::record_in(text) {
             self.error_block = None;
             return self.take_record(Entry { line: self.lines, tag, text, is_cut: false }, is_ended, take);
         }
-        if self.contact.continue_with(text) {
+        is_continued = is_continued || self.contact.continue_behind_prefix(text);
+        if is_continued {
             return if is_ended && self.contact.is_complete() { self.contact.close(false, take) } else { Ok(()) };
         }
         if let Some((line, text)) = ErrorBlock::follow(&mut self.error_block, self.lines, text) {
@@ -159,7 +207,7 @@ impl Scanner {
         if text.trim_ascii().is_empty() {
             Ok(())
         } else {
-            take(Entry { line: self.lines, tag: b"", text, is_cut: false })
+            take(Entry { line: self.lines, tag: b"", text, is_cut: !is_ended && tags::is_cut_tag(text) })
         }
     }
 

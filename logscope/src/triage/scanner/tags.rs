@@ -26,6 +26,11 @@ pub(super) fn tag_of(line: &[u8]) -> Option<&[u8]> {
     matches!(rest.first(), None | Some(b' ')).then_some(tag)
 }
 
+/// Whether a last line is the beginning of a tag, and no more.
+pub(super) fn is_cut_tag(line: &[u8]) -> bool {
+    tag_of(&[line, b"]"].concat()).is_some() || ATTACHED_TAG.as_bytes().starts_with(line)
+}
+
 #[derive(Clone)]
 struct Tally {
     records: u64,

@@ -1,9 +1,15 @@
 //! The language of `query` and of the interface's filter.
 
+mod parsing;
+#[cfg(test)]
+mod tests;
+mod unseen;
+
+pub(crate) use unseen::Unseen;
+
 use crate::packets::{is_message, name_and_number};
 use crate::triage::Entry;
 use acdream_engine::probe::fields;
-use anyhow::{Context, ensure};
 use std::cmp::Ordering;
 
 pub(crate) const HELP: &str = "\
@@ -15,9 +21,8 @@ Filters (all terms must hold; letter case does not matter):
   note~multipart            a field that contains some text
   door  \"two words\"         text anywhere
   !TERM                     the opposite
-  TERMS or TERMS            either side";
-
-const LONGEST: usize = 4096;
+  TERMS or TERMS            either side
+  (TERMS or TERMS) TERM     a group";
 
 #[derive(Debug, Clone, PartialEq)]
 enum Value {
@@ -40,6 +45,7 @@ enum Term {
     Text(String),
     Field(String, Test),
     Not(Box<Term>),
+    Group(Filter),
 }
 
 /// Alternatives, each of terms that must all hold. The default lets everything through.
@@ -87,12 +93,18 @@ fn without_underscores(name: &[u8]) -> Vec<u8> {
     name.iter().filter(|letter| **letter != b'_').map(u8::to_ascii_lowercase).collect()
 }
 
-/// In a message, a key that has a name is known by its number too.
+/// In a message, a key that has a name is known by its number too, and `dir` as `packets --json` spells it.
 fn is_key_in_message(key: &[u8], wanted: &str) -> bool {
     match name_and_number(key) {
         Some((name, number)) => name.eq_ignore_ascii_case(wanted.as_bytes()) || number == wanted.as_bytes(),
-        None => key.eq_ignore_ascii_case(wanted.as_bytes()),
+        None => key.eq_ignore_ascii_case(wanted.as_bytes()) || key == b"dir" && wanted == "direction",
     }
+}
+
+/// `equipment` does for the one tag that has a space in it.
+fn is_tag(tag: &[u8], wanted: &str) -> bool {
+    let short = tag.split(|byte| *byte == b':').next().unwrap_or_default();
+    [tag, short].iter().any(|form| form.eq_ignore_ascii_case(wanted.as_bytes()))
 }
 
 impl Test {
@@ -134,61 +146,11 @@ impl Test {
 }
 
 impl Term {
-    fn parse(word: &str) -> anyhow::Result<Self> {
-        use Ordering::*;
-        const OPERATORS: [(&str, &[Ordering]); 8] = [
-            ("==", &[Equal]),
-            ("!=", &[Less, Greater]),
-            ("<=", &[Less, Equal]),
-            (">=", &[Greater, Equal]),
-            ("=", &[Equal]),
-            ("<", &[Less]),
-            (">", &[Greater]),
-            ("~", &[]),
-        ];
-        let plain = |text: &str| String::from_utf8_lossy(unquoted(text.as_bytes())).into_owned();
-        if let Some(rest) = word.strip_prefix('!').filter(|rest| !rest.starts_with(['=', '!'])) {
-            ensure!(!rest.is_empty(), "`!` goes directly before a term");
-            return Ok(Self::Not(Box::new(Self::parse(rest)?)));
-        }
-        if let Some(tag) = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            return Ok(Self::Tags(vec![tag.into()]));
-        }
-        let (key, rest) = word.split_at(word.find(['=', '!', '<', '>', '~', '"']).unwrap_or(word.len()));
-        let Some((sign, ways)) = OPERATORS.into_iter().find(|(sign, _)| rest.starts_with(sign) && word != "->") else {
-            return Ok(id(word.as_bytes()).map_or_else(|| Self::Text(plain(word)), Self::Id));
-        };
-        let value = &rest[sign.len()..];
-        ensure!(
-            !key.is_empty() && !value.is_empty(),
-            "`{word}` needs a field before `{sign}` and a value after it, with no spaces"
-        );
-        let tags = || Self::Tags(plain(value).split(',').map(|tag| tag.trim_matches(['[', ']']).into()).collect());
-        let typed = id(value.as_bytes())
-            .map(Value::Id)
-            .or_else(|| number(value.as_bytes()).filter(|number| !number.is_nan()).map(Value::Number));
-        Ok(match (key, sign) {
-            ("tag", "=" | "==") => tags(),
-            ("tag", "!=") => Self::Not(Box::new(tags())),
-            (_, "~") => Self::Field(key.into(), Test::Contains(plain(value))),
-            (_, "=" | "==" | "!=") => {
-                Self::Field(key.into(), Test::Compare(ways, typed.unwrap_or_else(|| Value::Text(plain(value)))))
-            }
-            _ => Self::Field(
-                key.into(),
-                Test::Compare(ways, typed.with_context(|| format!("`{word}` needs a number after `{sign}`"))?),
-            ),
-        })
-    }
-
     fn holds(&self, entry: &Entry<'_>) -> bool {
         match self {
             Self::Not(term) => !term.holds(entry),
-            Self::Tags(tags) => {
-                // `equipment` does for the one tag that has a space in it.
-                let short = entry.tag.split(|byte| *byte == b':').next().unwrap_or_default();
-                tags.iter().any(|tag| [entry.tag, short].iter().any(|form| form.eq_ignore_ascii_case(tag.as_bytes())))
-            }
+            Self::Group(filter) => filter.matches(entry),
+            Self::Tags(tags) => tags.iter().any(|tag| is_tag(entry.tag, tag)),
             Self::Id(wanted) => ids(entry.text).any(|id| id == *wanted || id >> 8 == *wanted && *wanted > 0xFFFF),
             Self::Text(text) => contains(entry.text, text),
             Self::Field(key, test) if key == "line" => test.holds(entry.line.to_string().as_bytes()),
@@ -226,116 +188,5 @@ impl Filter {
 
     pub(crate) fn matches(&self, entry: &Entry<'_>) -> bool {
         self.is_empty() || self.alternatives.iter().any(|terms| terms.iter().all(|term| term.holds(entry)))
-    }
-}
-
-impl std::str::FromStr for Filter {
-    type Err = anyhow::Error;
-    fn from_str(text: &str) -> anyhow::Result<Self> {
-        ensure!(text.len() <= LONGEST, "a filter may have {LONGEST} bytes");
-        ensure!(text.matches('"').count().is_multiple_of(2), "a quote in the filter is not closed");
-        let lower = text.to_lowercase();
-        let words = fields(lower.as_bytes())
-            .map(|field| [field.key, if field.key.is_empty() { b"" } else { b"=" }, field.value].concat());
-        let words: Vec<String> =
-            words.map(|word| String::from_utf8_lossy(&word).into()).filter(|word| word != "and").collect();
-        ensure!(
-            !lower.split_whitespace().any(|word| word == "="),
-            "`=` goes between a field and a value, with no spaces"
-        );
-        let alternative = |words: &[String]| {
-            ensure!(!words.is_empty(), "`or` needs terms on both sides");
-            words.iter().map(|word| Term::parse(word)).collect()
-        };
-        let alternatives = words.split(|word| word == "or").filter(|_| !words.is_empty()).map(alternative);
-        Ok(Self { text: text.trim().into(), alternatives: alternatives.collect::<anyhow::Result<_>>()? })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const TEXT: &str = "[resolve-bldg] obj=0xA9B47902 cell=0x1 cell=0x2 hit=yes start=412,5\n  bspR=0.00 at=(1, 2) \"Déjà obj=0x7\" name=\"Mud Rat\"";
-
-    fn holds(filter: &str) -> bool {
-        filter.parse::<Filter>().unwrap().matches(&Entry {
-            line: 9,
-            tag: b"resolve-bldg",
-            text: TEXT.as_bytes(),
-            is_cut: false,
-        })
-    }
-
-    #[test]
-    fn terms_hold_as_the_help_says() {
-        for filter in [
-            "",
-            "HIT=Yes obj=0xa9b47902",
-            "bspR<0.05",
-            "bspr=0",
-            "cell=0x00000002",
-            "0xA9B479",
-            "[resolve-bldg]",
-            "tag=pes,resolve-bldg",
-            "line>=9",
-            "start>412.4",
-            "DÉJÀ",
-            "name=\"mud rat\"",
-            "at~2",
-            "!hit=no",
-            "hit!=no",
-            "hit=no or line=9",
-            "\"(1, 2)\"",
-            "hit=yes and line<10",
-        ] {
-            assert!(holds(filter), "{filter}");
-        }
-        for filter in [
-            "hit=ye",
-            "hit=yes bspR>0",
-            "obj=0x7",
-            "0xA9B4",
-            "[resolve]",
-            "tag!=resolve-bldg",
-            "absent!=1",
-            "spR=0",
-            "!rat",
-            "hit<3",
-        ] {
-            assert!(!holds(filter), "{filter}");
-        }
-    }
-
-    #[test]
-    fn a_named_field_of_a_message_matches_its_name_and_its_number() {
-        let text = b"[Update] dir=s2c key=Level(25) slot=HeadWear|Shield(2097153) at=(1,2)\n  ints: Value(19)=7 999=1";
-        let entry = Entry { line: 1, tag: b"Update", text, is_cut: false };
-        let holds = |filter: &str| filter.parse::<Filter>().unwrap().matches(&entry);
-        for filter in [
-            "key=25 key=level key=0x19 key>24 key!=26 key!=Value key=Level(25)",
-            "slot=HeadWear|Shield slot=0x200001 slot~HEAD_WEAR",
-            "value=7 19=7 999=1 at=(1,2)",
-        ] {
-            assert!(holds(filter), "{filter}");
-        }
-        for filter in ["key=2", "key!=25", "key!=Level", "key=Lev", "slot=Shield", "19=8", "1=7"] {
-            assert!(!holds(filter), "{filter}");
-        }
-    }
-
-    #[test]
-    fn a_mistake_is_named() {
-        for (filter, words) in [
-            ("bspR<small", "needs a number"),
-            ("bspR < 1", "no spaces"),
-            ("hit = yes", "no spaces"),
-            ("hit=", "a value"),
-            ("\"open", "not closed"),
-            ("a or", "both sides"),
-            ("! a", "directly before"),
-        ] {
-            assert!(filter.parse::<Filter>().unwrap_err().to_string().contains(words), "{filter}");
-        }
     }
 }
