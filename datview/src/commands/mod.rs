@@ -56,7 +56,8 @@ pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::R
             cases::sweep(source, &file.unwrap_or_default(), world.as_deref(), trace, out)
         }
         Action::Walk { file, world, plot } => cases::walk(source, &file, world.as_deref(), plot.as_deref(), out),
-        Action::Browse { id } => browse::run(source, id),
+        // It leaves nothing to flush, and its terminal may have closed.
+        Action::Browse { id } => return browse::run(source, id).and_then(|()| source.finish()),
         Action::Sandbox { .. } => Ok(()),
     };
     let flushed = out.flush();
