@@ -1,9 +1,12 @@
 //! A folder of dats, and typed access to the records in it.
 
-use super::records::{Iteration, MasterProperty, PropertyTypes};
+use super::records::{Iteration, MasterProperty, PropertyTypes, SpellTable};
 use super::{AnyRecord, Archive, DatError, DataId, Id, Record, RecordKind};
-use crate::wire::{Reader, Wire};
+use crate::wire::{Reader, Wire, WireError};
 use std::{borrow::Cow, fmt, path::Path, path::PathBuf, sync::OnceLock};
+
+/// The names of the dats until June 2005.
+const OLD_FILE_NAMES: [&str; 2] = ["portal.dat", "cell.dat"];
 
 /// Which of the game's four dat files is meant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
@@ -73,6 +76,13 @@ impl Dats {
             }
         }
         if archives.is_empty() {
+            for file in &files {
+                if OLD_FILE_NAMES.iter().any(|name| file.file_name().eq_ignore_ascii_case(name))
+                    && let Err(error @ DatError::OldFormat { .. }) = Archive::open(&file.path())
+                {
+                    return Err(error);
+                }
+            }
             return Err(DatError::NoSuchDat { dat: DatKind::Portal, folder: folder.into() });
         }
         Self::from_archives(folder.into(), archives)
@@ -118,13 +128,13 @@ impl Dats {
             _ => None,
         };
         let payload = in_highres.map_or_else(|| self.payload(kind.dat(), id), Ok)?;
-        self.reader(kind, &payload).read_to_end().map_err(|cause| DatError::BadRecord { kind, id, cause })
+        self.reader(kind, &payload).read_to_end().map_err(|cause| bad_record(kind, id, &payload, cause))
     }
 
     /// Decodes a payload as whatever type its id has in that dat.
     pub fn decode(&self, dat: DatKind, id: DataId, payload: &[u8]) -> Result<AnyRecord, DatError> {
         let Some(kind) = RecordKind::of(dat, id) else { return Err(DatError::UnknownKind { dat, id }) };
-        AnyRecord::read(kind, self.reader(kind, payload)).map_err(|cause| DatError::BadRecord { kind, id, cause })
+        AnyRecord::read(kind, self.reader(kind, payload)).map_err(|cause| bad_record(kind, id, payload, cause))
     }
 
     /// Reads and decodes a record of any type.
@@ -148,4 +158,14 @@ impl Dats {
         let load = || self.get(MasterProperty::ID).map(|master| master.types()).unwrap_or_default();
         reader.with_context(self.property_types.get_or_init(load))
     }
+}
+
+/// Tells a record that an early version of the game wrote from one that is damaged.
+#[cold]
+fn bad_record(kind: RecordKind, id: DataId, payload: &[u8], cause: WireError) -> DatError {
+    const NO_SPELL_SETS: &[u8] = &[0; 4];
+    if kind == RecordKind::SpellTable && SpellTable::from_bytes(&[payload, NO_SPELL_SETS].concat()).is_ok() {
+        return DatError::OldSpellTable { id };
+    }
+    DatError::BadRecord { kind, id, cause }
 }

@@ -4,6 +4,8 @@ use super::{DatKind, DataId, RecordKind};
 use crate::wire::WireError;
 use std::{io, path::PathBuf};
 
+const USE_FINAL_DATS: &str = "use the dats from the end of retail, in 2017";
+
 /// Why a dat or a record cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -16,6 +18,10 @@ pub enum DatError {
     Ambiguous { dat: DatKind, folder: PathBuf },
     #[error("{name} is damaged: {why}")]
     Damaged { name: String, why: String },
+    #[error("{name} is from before Throne of Destiny (June 2005), whose format is not read; {USE_FINAL_DATS}")]
+    OldFormat { name: String },
+    #[error("SpellTable {id} ends before its spell sets, as in early dats such as those of 2005; {USE_FINAL_DATS}")]
+    OldSpellTable { id: DataId },
     #[error("there is no record {id} in {}", dat.file_name())]
     NoSuchRecord { dat: DatKind, id: DataId },
     #[error("{id} is of no known type in {}", dat.file_name())]

@@ -4,6 +4,8 @@ use crate::dat::DataId;
 use crate::wire::{Wire, flags};
 
 pub(super) const HEADER_OFFSET: usize = 0x140;
+/// Where the header was until June 2005.
+pub(super) const OLD_HEADER_OFFSET: usize = 0x12C;
 pub(super) const MAGIC: u32 = 0x5442;
 /// Each block begins with the offset of the next.
 pub(super) const LINK_SIZE: usize = 4;

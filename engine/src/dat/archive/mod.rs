@@ -4,6 +4,7 @@
 
 mod directory;
 mod layout;
+mod mapping;
 mod writer;
 
 pub use layout::{Entry, EntryFlags, Header};
@@ -11,7 +12,7 @@ pub use writer::ArchiveWriter;
 
 use super::{DatError, DataId};
 use crate::wire::Reader;
-use layout::{HEADER_OFFSET, LINK_SIZE, MAGIC};
+use layout::{HEADER_OFFSET, LINK_SIZE, MAGIC, OLD_HEADER_OFFSET};
 use std::{borrow::Cow, fs::File, io::Read, path::Path};
 
 /// The largest file that we read, stored or inflated. Retail's largest is under a tenth of this.
@@ -26,20 +27,24 @@ pub struct Archive {
 }
 
 impl Archive {
-    /// Maps the file read-only.
+    /// Maps the file read-only. If another program cuts it short meanwhile, this one ends with a message and code 1.
     pub fn open(path: &Path) -> Result<Self, DatError> {
         let failed = |cause| DatError::Io { path: path.into(), cause };
         let file = File::open(path).map_err(failed)?;
-        #[allow(unsafe_code)]
-        // SAFETY: sound as long as no other program shortens or rewrites the dat while we run, which the manual asks.
-        let map = unsafe { memmap2::Mmap::map(&file) }.map_err(failed)?;
-        Self::new(path.display().to_string(), map)
+        let name = path.display().to_string();
+        let mapping = mapping::Mapping::new(&file, &name).map_err(failed)?;
+        Self::new(name, mapping)
     }
 
     /// An archive over the bytes of a dat file. `name` is what errors call it.
     pub fn new(name: String, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, DatError> {
         let length = bytes.as_ref().len();
         let header = Reader::new(bytes.as_ref().get(HEADER_OFFSET..).unwrap_or_default()).read::<Header>();
+        let has_magic_at =
+            |offset: usize| bytes.as_ref().get(offset..).is_some_and(|rest| rest.starts_with(&MAGIC.to_le_bytes()));
+        if has_magic_at(OLD_HEADER_OFFSET) && !has_magic_at(HEADER_OFFSET) {
+            return Err(DatError::OldFormat { name });
+        }
         let why = match header {
             Err(_) => format!("at {length} bytes it is too short to be a dat"),
             Ok(header) if header.magic != MAGIC => "it does not have the header of a dat".into(),
