@@ -1,8 +1,8 @@
 //! Places as players write them: `/loc` text and map coordinates.
 
-use super::{BLOCK_SIZE, CellId, Frame, LandblockId, Position, parse_hex};
-use glam::{DVec2, Quat, Vec3};
-use std::{fmt, str::FromStr};
+use super::{BLOCK_SIZE, CellId, Frame, LandblockId, Position};
+use glam::DVec2;
+use std::fmt;
 
 const METRES_PER_LANDBLOCK: f64 = BLOCK_SIZE as f64;
 const METRES_PER_MAP_UNIT: f64 = 240.0;
@@ -70,80 +70,18 @@ pub enum LocationError {
     WrongCount(usize),
     #[error("write decimals with a point, not a comma")]
     DecimalComma,
+    #[error("there is more than one location in that; give just one")]
+    Several,
     #[error("{0} is no cell: its low half must be 1 to 0x40 outdoors, or 0x100 to 0xFFFD indoors")]
     NoSuchCell(CellId),
     #[error("that is off the map, which reaches about 102 units in each direction")]
     OffTheMap,
 }
 
-impl FromStr for Location {
-    type Err = LocationError;
-
-    fn from_str(text: &str) -> Result<Self, LocationError> {
-        let text = text.trim_start_matches('\u{FEFF}').to_ascii_lowercase();
-        if !text.contains('.') && text.as_bytes().windows(3).any(is_decimal_comma) && text.contains(' ') {
-            return Err(LocationError::DecimalComma);
-        }
-        // Drop what a paste brings along: a time stamp, "Your location is:", or a command such as "@teleloc".
-        let text = text.rsplit(':').next().unwrap_or_default().trim();
-        let text = match text.strip_prefix(['/', '@']) {
-            Some(command) => command.trim_start_matches(|letter: char| letter.is_ascii_alphabetic()),
-            None => text,
-        };
-        let words: Vec<&str> = text.split(|sign: char| sign.is_whitespace() || ",[]()".contains(sign)).collect();
-        let words: Vec<&str> = words.into_iter().filter(|word| !word.is_empty()).collect();
-        if words.iter().any(|word| word.contains(['n', 's'])) {
-            let coordinates = parse_map(&words).ok_or(LocationError::Unrecognised)?;
-            return coordinates.position().map(Self::OnGround).ok_or(LocationError::OffTheMap);
-        }
-        parse_loc(&words).map(Self::Exact)
-    }
-}
-
-fn is_decimal_comma(three: &[u8]) -> bool {
-    three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit()
-}
-
-fn parse_map(words: &[&str]) -> Option<MapCoordinates> {
-    let mut north = None;
-    let mut east = None;
-    for part in words.join(" ").split_inclusive(['n', 's', 'e', 'w']) {
-        let (number, letter) = part.split_at_checked(part.len() - 1)?;
-        let value = number.trim().parse::<f64>().ok().filter(|value| value.is_finite() && *value >= 0.0)?;
-        let earlier = match letter {
-            "n" => north.replace(value),
-            "s" => north.replace(-value),
-            "e" => east.replace(value),
-            "w" => east.replace(-value),
-            _ => return None,
-        };
-        if earlier.is_some() {
-            return None;
-        }
-    }
-    Some(MapCoordinates { north: north?, east: east? })
-}
-
-fn parse_loc(words: &[&str]) -> Result<Position, LocationError> {
-    let (cell, numbers) = words.split_first().ok_or(LocationError::Unrecognised)?;
-    let cell = parse_hex(cell).map(CellId).ok_or(LocationError::Unrecognised)?;
-    let numbers = numbers.iter().map(|word| word.parse::<f32>().ok().filter(|number| number.abs() < 1e6));
-    let frame = match *numbers.collect::<Option<Vec<_>>>().ok_or(LocationError::Unrecognised)? {
-        [x, y, z] => Frame::at(Vec3::new(x, y, z)),
-        [x, y, z, w, i, j, k] => Frame { origin: Vec3::new(x, y, z), orientation: Quat::from_xyzw(i, j, k, w) },
-        ref others => return Err(LocationError::WrongCount(others.len())),
-    };
-    let position = Position { cell, frame: frame.sanitised() };
-    match cell.index() {
-        1..=0x40 => position.outdoors().ok_or(LocationError::OffTheMap),
-        CellId::FIRST_INDOORS..=CellId::LAST_INDOORS => Ok(position),
-        _ => Err(LocationError::NoSuchCell(cell)),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use glam::Vec3;
     use proptest::prelude::*;
 
     const LOC: &str = "0xA9B40019 [84.000000 7.100000 94.000000] 0.996917 0.000000 0.000000 -0.078459";
@@ -154,6 +92,11 @@ mod tests {
             format!("Your location is: {LOC}"),
             format!("\u{FEFF}12:03:44 Your location is: {LOC}\r\n"),
             format!("@teleloc {LOC}"),
+            format!("12:03:44 Your location is: {LOC}\r\n12:03:44 On the map, that is 42.1N, 33.6E."),
+            format!("Ash tells you, \"stuck at {LOC}.\""),
+            format!("{LOC} (Holtburg)"),
+            format!("{LOC} 42.1N, 33.6E"),
+            format!("loc:{}", LOC.replace(' ', "\u{A0}").replace('-', "\u{2212}")),
             format!("/TELELOC {}", LOC.to_uppercase()),
             "a9b40019 84 7.1 94 0.996917 0 0 -0.078459".into(),
         ] {
@@ -165,7 +108,22 @@ mod tests {
 
     #[test]
     fn map_coordinates_name_the_middle_of_a_cell() {
-        for text in ["42.1N, 33.6E", "42.1n33.6e", "33.6E 42.1N", " 42.1 N , 33.6 E", "/tele 42.1n,33.6e"] {
+        for text in [
+            "42.1N, 33.6E",
+            "42.1n33.6e",
+            "33.6E 42.1N",
+            " 42.1 N , 33.6 E",
+            "/tele 42.1n,33.6e",
+            "42.1N x 33.6E",
+            "42.1Nx33.6E",
+            "On the map, that is 42.1N, 33.6E.",
+            "42.1N, 33.6E Holtburg",
+            "42.1N, 33.6E - Holtburg: 2nd house",
+            "Holtburg (42.1N / 33.6E)",
+            "[12:03:44] Ash says, “meet at 42.1n 33.6e!”",
+            "42.1° North, 33.6° East",
+            "42.1N\t33.6E\r\n",
+        ] {
             let Ok(Location::OnGround(position)) = text.parse() else { panic!("{text}") };
             assert_eq!(position.cell, CellId(0xA9B4_0019));
             assert!(position.frame.origin.abs_diff_eq(Vec3::new(84.0, 12.0, 0.0), 1e-3));
@@ -178,7 +136,20 @@ mod tests {
     fn mistakes_are_named() {
         let error = |text: &str| text.parse::<Location>().unwrap_err();
         assert_eq!(error("42,1N 33,6E"), LocationError::DecimalComma);
-        assert_eq!(error("42,1N,33,6E"), LocationError::Unrecognised);
+        assert_eq!(error("42,1N,33,6E"), LocationError::DecimalComma);
+        assert_eq!(error("It is at 42,1N, 33.6E."), LocationError::DecimalComma);
+        assert_eq!(error("from 42.1N, 33.6E to 40.0N, 30.0E"), LocationError::Several);
+        assert_eq!(error(&format!("{LOC}\n{LOC}")), LocationError::Several);
+        for mistyped in [
+            "-42.1N 33.6E",
+            "42.1N, -33.6E",
+            "42. 1N 33.6E",
+            "4o.1N 33.6E",
+            "42.1N 33 6E",
+            "0xA9B40019 84 7 94 1x 0 0 0",
+        ] {
+            assert_eq!(error(mistyped), LocationError::Unrecognised, "{mistyped}");
+        }
         assert_eq!(error("142N 3E"), LocationError::OffTheMap);
         assert_eq!(error("4N 3S"), LocationError::Unrecognised);
         assert_eq!(error("0xA9B40019 1 2"), LocationError::WrongCount(2));

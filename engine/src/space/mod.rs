@@ -3,6 +3,7 @@
 mod frame;
 mod ids;
 mod location;
+mod pasted;
 mod shapes;
 
 pub use frame::{Frame, Position};
