@@ -14,7 +14,15 @@ use tracing_subscriber::{filter::Targets, layer::SubscriberExt, registry::Lookup
 
 /// The folder that `--dats` named, or else `ACDREAM_DAT_DIR`.
 pub fn dat_folder(named: Option<PathBuf>) -> Option<PathBuf> {
-    named.or_else(|| std::env::var_os("ACDREAM_DAT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from))
+    named
+        .or_else(|| std::env::var_os("ACDREAM_DAT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from))
+        .map(expand_home)
+}
+
+/// Puts the home folder in place of a leading `~`, for a path that no shell has read.
+pub fn expand_home(path: PathBuf) -> PathBuf {
+    let from_home = path.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+    from_home.unwrap_or(path)
 }
 
 /// A variable's value. One that is set to nothing counts as not set.
