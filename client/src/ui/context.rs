@@ -96,7 +96,7 @@ impl<'a> PanelContext<'a> {
 
     /// A button that asks before it sends its command, for what cannot be undone.
     pub(super) fn confirm_button(&mut self, ui: &mut Ui, label: &str, warning: &str, command: Command) {
-        if widgets::confirm(ui, label, warning) {
+        if widgets::confirm(ui, label, warning, &command) {
             self.send(command);
         }
     }

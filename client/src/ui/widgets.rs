@@ -101,13 +101,16 @@ pub(crate) fn is_entered(field: &Response) -> bool {
 }
 
 /// A button that asks before it acts. Says whether the player is sure.
-pub(crate) fn confirm(ui: &mut Ui, label: &str, warning: &str) -> bool {
-    let menu = ui.menu_button(label, |ui| {
+///
+/// The question closes if its `subject` changes, so that a yes is never taken for something else.
+pub(crate) fn confirm(ui: &mut Ui, label: &str, warning: &str, subject: impl std::fmt::Debug) -> bool {
+    let button = ui.button(label);
+    let menu = egui::Popup::menu(&button).id(button.id.with(format!("{subject:?}"))).show(|ui| {
         ui.set_width(210.0);
         ui.add(Label::new(warning).wrap());
         ui.button(RichText::new("Yes, I am sure").color(theme::BAD)).clicked()
     });
-    menu.inner == Some(true)
+    menu.is_some_and(|menu| menu.inner)
 }
 
 /// A bar that is filled to `fraction`, from 0 to 1, with a text at each end.

@@ -82,7 +82,9 @@ impl Book {
             }
             let has_room = pages.len() < book.max_num_pages as usize;
             context.optional_button(ui, "Add a page", has_room.then_some(Command::Book(BookStep::AddPage)));
-            if !pages.is_empty() && widgets::confirm(ui, "Tear out", "What is on this page would be lost.") {
+            if !pages.is_empty()
+                && widgets::confirm(ui, "Tear out", "What is on this page would be lost.", (self.open, self.page))
+            {
                 self.draft = None;
                 context.send(Command::Book(BookStep::TearOut(self.page)));
             }

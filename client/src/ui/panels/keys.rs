@@ -6,7 +6,7 @@ use egui::Ui;
 
 pub(super) fn show(ui: &mut Ui, bindings: &mut Bindings, rebinding: &mut Option<ActionId>) {
     widgets::row(ui, egui::RichText::new("+ adds a key, and a click on a key removes it.").small().weak(), |ui| {
-        if widgets::confirm(ui, "Retail's keys", "All your own keys would be forgotten.") {
+        if widgets::confirm(ui, "Retail's keys", "All your own keys would be forgotten.", ()) {
             *bindings = Bindings::default();
         }
     });

@@ -137,6 +137,31 @@ fn others_are_told_recruited_sworn_befriended_and_squelched() {
 }
 
 #[test]
+fn a_question_closes_when_what_it_asks_about_changes() {
+    let ask = |ui: &mut Ui, subject: &mut u32| _ = crate::ui::widgets::confirm(ui, "Delete", "It is lost.", *subject);
+    let mut harness = Harness::new_ui_state(ask, 1);
+    harness.get_by_label("Delete").click();
+    harness.run_steps(3);
+    harness.get_by_label("Yes, I am sure");
+    *harness.state_mut() = 2;
+    harness.run_steps(3);
+    assert!(harness.query_by_label("Yes, I am sure").is_none());
+}
+
+#[test]
+fn what_is_equipped_leaves_a_sale_even_if_it_was_ticked() {
+    let client = &mut TestClient::new();
+    client.shop(&[]);
+    client.click("Sell");
+    client.click("Tick Wand");
+    assert!(client.shows("Sell for 48"));
+    let wand = client.state().carried().find(|item| item.weenie.name == "Wand").unwrap().guid;
+    let player = client.window().player;
+    client.command_as(player, Command::wield(wand));
+    client.wait_until(|client| client.state().is_worn(wand) && client.shows("Sell for 0"));
+}
+
+#[test]
 fn a_character_is_deleted_and_restored() {
     let client = &mut TestClient::new();
     client.press(&[ShiftLeft, Escape]);
