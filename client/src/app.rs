@@ -39,7 +39,7 @@ pub(crate) struct App {
 }
 
 fn default_dats(options: &Options, settings: &Settings) -> Option<PathBuf> {
-    options.dats().or(settings.dats.clone()).or_else(dat_folder::find)
+    options.dats().or(settings.dat_folder()).or_else(dat_folder::find)
 }
 
 /// Shows why the settings cannot be read or saved, until the player dismisses it.

@@ -4,7 +4,6 @@
 
 use crate::options::Options;
 use acdream_engine::effect_system::EffectSystem;
-use acdream_engine::files::{FileKind, Output};
 use acdream_engine::game::TICK;
 use acdream_engine::land::Assets;
 use acdream_engine::physics::CollisionBlocks;
@@ -205,8 +204,8 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let last_frame = gpu.picture(Renderer::IMAGE_FORMAT, size, |target, _| timed = flight.time_frames(target))?;
     let samples = timed?;
     let creatures = flight.snapshots[1].objects.iter().filter(|object| object.is_creature).count();
-    if let Some(path) = &options.screenshot {
-        Output::new(path, FileKind::Png).write_png(&last_frame)?;
+    if let Some(output) = options.screenshot_output() {
+        output.write_png(&last_frame)?;
     }
     drop(flight);
     let mut rate = None;

@@ -6,7 +6,7 @@ use acdream_engine::land::Assets;
 use acdream_engine::render::{Camera, Renderer};
 use acdream_engine::world::RenderSnapshot;
 use kira::backend::cpal::CpalBackend;
-use std::{io::Write, sync::Arc};
+use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub(crate) struct EffectOptions {
@@ -78,7 +78,7 @@ impl EffectsAndAudio {
         }
         if self.effect_options.dumps_scripts {
             for line in self.system.effects().log_lines() {
-                let _ = writeln!(std::io::stdout(), "{line}");
+                crate::stdout::print_line(line);
             }
         }
     }

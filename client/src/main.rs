@@ -15,6 +15,7 @@ mod screen;
 mod screenshot;
 mod settings;
 mod startup;
+mod stdout;
 mod thwarg;
 mod ui;
 mod window;
@@ -27,7 +28,7 @@ use std::process::ExitCode;
 const DEFAULT_SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
 
 fn main() -> ExitCode {
-    acdream_engine::cli::finish("acdream", run())
+    acdream_engine::cli::finish("acdream", run().and_then(|()| stdout::finish()))
 }
 
 fn run() -> anyhow::Result<()> {
@@ -38,14 +39,15 @@ fn run() -> anyhow::Result<()> {
         return doctor::run(options);
     }
     acdream_engine::cli::log_to_stderr();
+    options.check_outputs()?;
     if options.bench {
         return bench::run(&options);
     }
-    let Some(path) = options.screenshot.clone() else { return window::open(app::App::new(options, thwarg_login)?) };
+    let Some(output) = options.screenshot_output() else { return window::open(app::App::new(options, thwarg_login)?) };
     let request = match thwarg_login {
         Some(thwarg_login) => thwarg_login.into_request(options.dats())?,
         None => LaunchRequest::of(&options, None)?,
     };
     let plan = LaunchPlan::prepare(&mut options, request, CharacterChoice::First)?;
-    screenshot::take(plan, &path, options.size.unwrap_or(DEFAULT_SCREENSHOT_SIZE))
+    screenshot::take(plan, &output, options.size.unwrap_or(DEFAULT_SCREENSHOT_SIZE))
 }

@@ -2,6 +2,7 @@
 
 use crate::effects_and_audio::EffectOptions;
 use acdream_engine::driver::{self, ServerAddress};
+use acdream_engine::files::{FileKind, Output};
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
 use acdream_engine::{audio::Volumes, cli, land::Assets, sandbox::BenchmarkCrowd};
@@ -40,12 +41,12 @@ pub(crate) struct Options {
 
     /// Open no window: save one frame once the surroundings have loaded, and log out
     #[arg(long, value_name = "OUT.png")]
-    pub screenshot: Option<PathBuf>,
+    screenshot: Option<PathBuf>,
 
     /// Let a botctl script play the character, while you watch and can join in
     #[arg(long, value_name = "FILE.lua", conflicts_with_all = ["replay", "screenshot", "bench"])]
     pub script: Option<PathBuf>,
-    /// Save the traffic as a capture that Wireshark opens, with the password blanked
+    /// Save the traffic as a capture that Wireshark opens, with the password blanked. An earlier one is moved aside
     #[arg(long, value_name = "FILE.pcap")]
     pub record: Option<PathBuf>,
 
@@ -127,6 +128,27 @@ impl Options {
     pub(crate) fn effect_options(&self, assets: &Assets) -> EffectOptions {
         let time = self.time.zip(assets.region()).map(|(hour, region)| region.game_time.server_time(self.day, hour));
         EffectOptions { time, volumes: self.volume, dumps_scripts: cli::is_on("ACDREAM_DUMP_PLAYSCRIPT") }
+    }
+
+    fn output(&self, path: Option<&PathBuf>, kind: FileKind) -> Option<Output> {
+        Some(Output::new(path?, kind).apart_from(self.replay.iter().chain(&self.script)))
+    }
+
+    pub(crate) fn screenshot_output(&self) -> Option<Output> {
+        self.output(self.screenshot.as_ref(), FileKind::Png)
+    }
+
+    /// Refuses a file that could not be written, before a password is asked for or any work is done.
+    pub(crate) fn check_outputs(&self) -> anyhow::Result<()> {
+        let recording = self.output(self.record.as_ref(), FileKind::Capture);
+        let mut paths = Vec::new();
+        for output in self.screenshot_output().into_iter().chain(recording) {
+            output.check()?;
+            let path = std::path::absolute(output.path())?;
+            anyhow::ensure!(!paths.contains(&path), "--screenshot and --record name the same file");
+            paths.push(path);
+        }
+        Ok(())
     }
 
     pub(crate) fn probes(&self) -> Probes {

@@ -5,20 +5,18 @@ use crate::effects_and_audio::EffectsAndAudio;
 use crate::startup::{self, LaunchPlan};
 use acdream_engine::driver::{Replay, Session};
 use acdream_engine::files::{FileKind, Output};
-use acdream_engine::game::{Command, Event, TICK};
+use acdream_engine::game::{Command, Ending, Event, TICK};
 use acdream_engine::render::{Gpu, Quality, Renderer, Scene};
 use acdream_engine::world::RenderSnapshot;
 use anyhow::{Context, bail};
-use std::{path::Path, path::PathBuf, time::Duration};
+use std::{fs::File, io::ErrorKind, path::Path, path::PathBuf, time::Duration};
 
 /// A server says nothing when it has sent all that is around, so it is given this long.
 const SETTLE_TIME: Duration = Duration::from_millis(500);
 /// Effects run for this long first, so that fires burn and smoke has risen.
 const WARM_UP_TICKS: u32 = 215;
 
-pub(crate) fn take(mut plan: LaunchPlan, path: &Path, size: [u32; 2]) -> anyhow::Result<()> {
-    let output = Output::new(path, FileKind::Png);
-    output.check()?;
+pub(crate) fn take(mut plan: LaunchPlan, output: &Output, size: [u32; 2]) -> anyhow::Result<()> {
     let gpu = Gpu::headless()?;
     gpu.check_size(size)?;
     let quality = Quality::FULL.reaching(plan.radii);
@@ -41,13 +39,24 @@ pub(crate) fn take(mut plan: LaunchPlan, path: &Path, size: [u32; 2]) -> anyhow:
 /// Saves the world, without the interface, in the player's folder of pictures.
 pub(crate) fn save_to_pictures(renderer: &mut Renderer, scene: &Scene<'_>, size: [u32; 2]) -> anyhow::Result<PathBuf> {
     let folder = dirs::picture_dir().filter(|folder| folder.is_dir()).or_else(dirs::home_dir).unwrap_or_default();
-    let path = (1..)
-        .map(|number: u32| folder.join(format!("acdream-{number:04}.png")))
-        .find(|path| !path.exists())
-        .unwrap_or_default();
-    let picture = renderer.capture(scene, size)?;
-    Output::new(&path, FileKind::Png).write_png(&picture)?;
-    Ok(path)
+    save_numbered(&folder, &renderer.capture(scene, size)?)
+}
+
+/// Saves a picture under the first free name. Creating the name claims it, so that two clients cannot choose the same.
+fn save_numbered(folder: &Path, picture: &image::RgbaImage) -> anyhow::Result<PathBuf> {
+    for number in 1..u32::MAX {
+        let path = folder.join(format!("acdream-{number:04}.png"));
+        match File::create_new(&path).map(drop) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
+            claim => claim.with_context(|| format!("cannot write {}", path.display()))?,
+        }
+        if let Err(error) = Output::new(&path, FileKind::Png).write_png(picture) {
+            let _ = std::fs::remove_file(&path);
+            return Err(error.into());
+        }
+        return Ok(path);
+    }
+    bail!("{} has no free name for a picture", folder.display())
 }
 
 fn last_snapshot(mut replay: Replay) -> anyhow::Result<Option<RenderSnapshot>> {
@@ -72,7 +81,10 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
     let render_snapshot = session.snapshot().scene;
     session.command(Command::LogOut);
     while let Some(event) = session.wait_for_event() {
-        report_event(&event);
+        match event {
+            Event::Ended(ending) if !matches!(ending, Ending::LoggedOut) => bail!(ending),
+            event => report_event(&event),
+        }
     }
     Ok(render_snapshot)
 }
@@ -80,7 +92,23 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
 fn report_event(event: &Event) {
     match event {
         Event::Characters(characters) => startup::log_characters(characters),
-        Event::Probe(record) => startup::print_probe(record),
+        Event::Probe(record) => crate::stdout::print_line(record),
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pictures_that_are_saved_at_once_each_get_a_name() {
+        let folder = tempfile::tempdir().unwrap();
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| save_numbered(folder.path(), &image::RgbaImage::new(4, 4)).unwrap());
+            }
+        });
+        assert!((1..=8).all(|number| image::open(folder.path().join(format!("acdream-000{number}.png"))).is_ok()));
     }
 }

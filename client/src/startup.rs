@@ -8,13 +8,13 @@ use acdream_engine::land::Assets;
 use acdream_engine::net::messages::Character;
 use acdream_engine::net::{Credentials, Password};
 use acdream_engine::physics::CollisionBlocks;
-use acdream_engine::probe::{Probes, Record};
+use acdream_engine::probe::Probes;
 use acdream_engine::render::Radii;
 use acdream_engine::sandbox::{self, Hosted, Listener, Server};
 use acdream_engine::script::Script;
 use acdream_engine::wire::printable;
 use anyhow::Context;
-use std::{io::Write, net::SocketAddr, path::PathBuf, sync::Arc};
+use std::{net::SocketAddr, path::PathBuf, sync::Arc};
 
 /// All that is needed to log in to a server.
 #[derive(Clone)]
@@ -168,9 +168,4 @@ impl LaunchPlan {
 pub(crate) fn log_characters(characters: &[Character]) {
     let names: Vec<String> = characters.iter().map(|character| printable(&character.name)).collect();
     tracing::info!("characters: {}", names.join(", "));
-}
-
-/// Prints a probe's line. A closed pipe is ignored, so that play goes on if nobody is reading.
-pub(crate) fn print_probe(record: &Record) {
-    let _ = writeln!(std::io::stdout(), "{record}");
 }

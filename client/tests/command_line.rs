@@ -161,6 +161,84 @@ fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
 }
 
 #[test]
+fn no_flag_replaces_a_dat_an_input_or_a_file_of_another_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let dat = SandboxFiles::usual().write_to(&folder.path().join("d")).unwrap().remove(1);
+    let before = std::fs::read(&dat).unwrap();
+    std::fs::write(folder.path().join("notes"), "kept").unwrap();
+    for (line, cause) in [
+        ("--sandbox --dats d --screenshot d/client_cell_1.dat", "it is a dat"),
+        ("--sandbox --dats d --record d/client_cell_1.dat", "it is a dat"),
+        ("--bench --screenshot d/client_cell_1.dat", "it is a dat"),
+        ("--screenshot d/client_highres.dat", "take it for a dat"),
+        ("--screenshot notes", "it is text"),
+        ("--replay notes --screenshot notes", "this command reads it"),
+        ("--script notes --record notes", "this command reads it"),
+        ("--screenshot new --record ./new", "the same file"),
+        ("--server 127.0.0.1 --account ash --screenshot nowhere/out.png", "folder does not exist"),
+    ] {
+        // With no graphics, only a refusal that comes before any work can give the cause.
+        let said = last_line(bare(folder.path()).args(line.split(' ')).env("WGPU_BACKEND", "webgpu"));
+        assert!(said.contains(cause), "{line}: {said}");
+    }
+    assert!(std::fs::read(dat).unwrap() == before);
+    assert_eq!(std::fs::read(folder.path().join("notes")).unwrap(), b"kept");
+}
+
+#[cfg(target_os = "linux")]
+fn report_on_settings(folder: &Path, settings: &str) -> String {
+    std::fs::create_dir_all(folder.join("acdream")).unwrap();
+    std::fs::write(folder.join("acdream/settings.toml"), settings).unwrap();
+    let output = bare(folder).arg("doctor").env("WGPU_BACKEND", "webgpu").output().unwrap();
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_doctor_quotes_nothing_from_settings_with_a_mistake() {
+    let folder = tempfile::tempdir().unwrap();
+    for mistake in [
+        "[servers.a]\naccounts = ['hunter2']",
+        "[servers.a]\naccounts = [{ hunter2 = true }]",
+        "[servers.a]\naccounts = [{ name = hunter2 }]",
+        "\nlast_server = 'ash:hunter2'",
+        "[keys]\njump = ['hunter2']",
+    ] {
+        let report = report_on_settings(folder.path(), &format!("{mistake}\n"));
+        assert!(report.contains("settings.toml: line 2 has a mistake") && !report.contains("hunter2"), "{report}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_settings_may_name_the_dats_from_the_home_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    SandboxFiles::usual().write_to(&folder.path().join("ac")).unwrap();
+    let report = report_on_settings(folder.path(), "dats = \"~/ac\"\r\n");
+    assert!(report.contains("note  dats      portal 1"), "{report}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_check_or_lost_output_fails_the_program_whoever_reads_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let complaint = |line: &str, stdout: std::process::Stdio| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_acdream"));
+        command.args(line.split(' ')).current_dir(folder.path()).env("XDG_CONFIG_HOME", folder.path());
+        let output = command.env_remove("ACDREAM_LIVE").env_remove("ACDREAM_DAT_DIR").stdout(stdout).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{line}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let (reader, closed_pipe) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(complaint("doctor --dats absent", closed_pipe.into()).contains("1 check failed"));
+    for line in ["doctor", "--probe building --screenshot out.png --size 16x16 --radius 1,1"] {
+        let full_disk = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        assert!(complaint(line, full_disk.into()).contains("cannot write to standard output"), "{line}");
+    }
+}
+
+#[test]
 fn completions_and_the_man_page_know_the_options() {
     let folder = tempfile::tempdir().unwrap();
     for (kind, words) in [("bash", "--screenshot"), ("fish", "-l account"), ("man", ".SH \"ACDREAM DOCTOR\"")] {

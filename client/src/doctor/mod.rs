@@ -5,11 +5,12 @@ mod devices;
 mod server;
 
 use crate::launcher::dat_folder;
-use crate::settings::SettingsStore;
+use crate::settings::{Settings, SettingsStore};
+use crate::stdout::print_line;
 use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, sandbox, text::counted, wire::printable};
 use std::path::{Path, PathBuf};
-use std::{io::Write, sync::Arc};
+use std::sync::Arc;
 
 const MAX_EXAMPLES: usize = 5;
 
@@ -39,7 +40,7 @@ struct Report {
 }
 
 impl Report {
-    fn add(&mut self, subject: &str, outcome: anyhow::Result<Finding>) -> std::io::Result<()> {
+    fn add(&mut self, subject: &str, outcome: anyhow::Result<Finding>) {
         self.failures += usize::from(outcome.is_err());
         let (mark, text) = match outcome {
             Ok(Finding::Passed(text)) => ("ok", text),
@@ -47,14 +48,20 @@ impl Report {
             Err(error) => ("FAIL", format!("{error:#}")),
         };
         let lines: Vec<String> = cli::anonymous(&text).lines().map(printable).collect();
-        writeln!(std::io::stdout(), "{mark:<5} {subject:<9} {}", lines.join(&format!("\n{:16}", "")))
+        print_line(format_args!("{mark:<5} {subject:<9} {}", lines.join(&format!("\n{:16}", ""))));
     }
 
     /// Reports a check, and returns what it made for later checks to use.
-    fn add_and_keep<T>(&mut self, subject: &str, outcome: anyhow::Result<(T, Finding)>) -> std::io::Result<Option<T>> {
+    fn add_and_keep<T>(&mut self, subject: &str, outcome: anyhow::Result<(T, Finding)>) -> Option<T> {
         match outcome {
-            Ok((value, finding)) => self.add(subject, Ok(finding)).map(|()| Some(value)),
-            Err(error) => self.add(subject, Err(error)).map(|()| None),
+            Ok((value, finding)) => {
+                self.add(subject, Ok(finding));
+                Some(value)
+            }
+            Err(error) => {
+                self.add(subject, Err(error));
+                None
+            }
         }
     }
 }
@@ -70,23 +77,28 @@ fn open_dats(folder: Option<&Path>) -> anyhow::Result<(Arc<Assets>, Finding)> {
     Ok((assets, finding))
 }
 
+fn open_settings() -> anyhow::Result<(Settings, Finding)> {
+    let settings = SettingsStore::read_discreetly(&SettingsStore::default_path())?;
+    let finding = Finding::Passed(counted(settings.servers.len(), "saved server"));
+    Ok((settings, finding))
+}
+
+/// Runs every check even if nobody reads the report, so that the exit code is always the verdict.
 pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     let mut report = Report::default();
-    let (store, settings) = SettingsStore::open(SettingsStore::default_path());
-    writeln!(std::io::stdout(), "acdream {}", cli::build())?;
-    let summary = Finding::Passed(counted(settings.servers.len(), "saved server"));
-    report.add("settings", store.error.map_or(Ok(summary), |error| Err(anyhow::anyhow!(error))))?;
+    print_line(format_args!("acdream {}", cli::build()));
+    let settings = report.add_and_keep("settings", open_settings());
 
-    let folder = cli::dat_folder(options.dats).or(settings.dats).or_else(dat_folder::find);
-    let assets = report.add_and_keep("dats", open_dats(folder.as_deref()))?;
+    let folder = cli::dat_folder(options.dats).or(settings.unwrap_or_default().dat_folder()).or_else(dat_folder::find);
+    let assets = report.add_and_keep("dats", open_dats(folder.as_deref()));
     let blocks = assets.map(CollisionBlocks::new);
     if let Some(blocks) = &blocks {
-        report.add("records", data::records(blocks.assets().dats()))?;
+        report.add("records", data::records(blocks.assets().dats()));
     }
-    let gpu = report.add_and_keep("graphics", devices::graphics())?;
+    let gpu = report.add_and_keep("graphics", devices::graphics());
     if let Some(blocks) = &blocks {
-        report.add("land", data::land(blocks, gpu.as_ref()))?;
-        report.add("sound", Ok(devices::sound(blocks.assets())))?;
+        report.add("land", data::land(blocks, gpu.as_ref()));
+        report.add("sound", Ok(devices::sound(blocks.assets())));
     }
     let server = match options.server {
         Some(server) => Some(server),
@@ -94,13 +106,13 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     };
     match server {
         Some(server) => {
-            let address = report.add_and_keep("server", server::answers(&server))?;
+            let address = report.add_and_keep("server", server::answers(&server));
             let account = options.account.or_else(driver::test_account);
             if let (Some(address), Some(blocks), Some(account)) = (address, blocks, account) {
-                report.add("login", server::logs_in(address, blocks, &account))?;
+                report.add("login", server::logs_in(address, blocks, &account));
             }
         }
-        None => report.add("server", Ok(Finding::Warning("not tried; name one with --server".into())))?,
+        None => report.add("server", Ok(Finding::Warning("not tried; name one with --server".into()))),
     }
     anyhow::ensure!(report.failures == 0, "{} failed", counted(report.failures, "check"));
     Ok(())

@@ -15,7 +15,8 @@ pub(super) fn answers(server: &ServerAddress) -> anyhow::Result<(SocketAddr, Fin
 }
 
 pub(super) fn logs_in(address: SocketAddr, blocks: Arc<CollisionBlocks>, account: &str) -> anyhow::Result<Finding> {
-    let login = Login::new(account, driver::password_for(account)?, None)?.choosing(CharacterChoice::Lobby);
+    // The prompt is copied from the terminal with the report, so it does not name the account either.
+    let login = Login::new(account, driver::password_for("the account")?, None)?.choosing(CharacterChoice::Lobby);
     let session = Session::start(blocks, login, address, None)?;
     loop {
         match session.wait_for_event().context("the game stopped")? {
@@ -25,8 +26,30 @@ pub(super) fn logs_in(address: SocketAddr, blocks: Arc<CollisionBlocks>, account
                     counted(all.len(), "character")
                 )));
             }
-            Event::Ended(ending) => bail!(ending),
+            Event::Ended(ending) => bail!(without_account(&ending.to_string(), account.trim())),
             _ => {}
         }
+    }
+}
+
+/// A server may name the account when it turns one away.
+fn without_account(text: &str, account: &str) -> String {
+    let mut kept = String::new();
+    let mut end = 0;
+    for (start, name) in text.to_ascii_lowercase().match_indices(&account.to_ascii_lowercase()) {
+        let after = start + name.len();
+        if !text[..start].ends_with(char::is_alphanumeric) && !text[after..].starts_with(char::is_alphanumeric) {
+            kept.extend([&text[end..start], "ACCOUNT"]);
+            end = after;
+        }
+    }
+    kept + &text[end..]
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_servers_reason_does_not_name_the_account() {
+        assert_eq!(super::without_account("Ash crashed us (ash)", "ASH"), "ACCOUNT crashed us (ACCOUNT)");
     }
 }

@@ -29,8 +29,7 @@ pub(crate) fn find() -> Option<PathBuf> {
 /// Reads a path as it is pasted or typed, which may be in quotes or begin with `~`.
 pub(super) fn parse_typed(text: &str) -> Option<PathBuf> {
     let path = Path::new(text.trim().trim_matches('"'));
-    let from_home = path.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest)));
-    std::path::absolute(from_home.as_deref().unwrap_or(path)).ok()
+    std::path::absolute(acdream_engine::cli::expand_home(path.into())).ok()
 }
 
 /// Opens the dats in a folder. `path` may also name one of the folder's files.

@@ -14,10 +14,11 @@ use crate::settings::Settings;
 use crate::startup::{GameSource, LaunchRequest, ServerLogin};
 use crate::thwarg::ThwargLogin;
 use acdream_engine::driver::ServerAddress;
+use anyhow::Context;
 use dat_folder::DatFolder;
 use form::Form;
 use password_store::{PasswordStore, entry_name};
-use std::{path::Path, path::PathBuf, sync::Arc, thread::JoinHandle};
+use std::{collections::BTreeSet, path::Path, path::PathBuf, sync::Arc, thread::JoinHandle};
 
 /// The result of work that may wait on the system or its user, and so runs on a thread of its own.
 enum TaskResult {
@@ -27,6 +28,8 @@ enum TaskResult {
     ServerLogin(ServerLogin, bool),
     /// The keyring has forgotten an account, or all of the server's accounts if none is named.
     Forgotten(ServerAddress, Option<String>),
+    /// The report of an import, after which the keyring has forgotten the passwords for old addresses.
+    Imported(String),
 }
 
 pub(crate) struct Launcher {
@@ -40,6 +43,16 @@ pub(crate) struct Launcher {
     /// The last success or error, which is shown under the form.
     notice: Option<Result<String, String>>,
     task: Option<JoinHandle<anyhow::Result<TaskResult>>>,
+}
+
+/// The names under which the keyring has passwords.
+fn keyring_entries(settings: &Settings) -> BTreeSet<String> {
+    let mut entries = BTreeSet::new();
+    for (address, server) in &settings.servers {
+        let kept = server.accounts.iter().filter(|account| account.in_keyring);
+        entries.extend(kept.map(|account| entry_name(address, &account.name)));
+    }
+    entries
 }
 
 impl Launcher {
@@ -82,13 +95,31 @@ impl Launcher {
 
     /// Saves the folder of dats in the settings, if it is a good one.
     fn remember_dats(&self, settings: &mut Settings) {
-        if let Some(dats) = self.dats() {
+        if let Some(dats) = self.dats()
+            && settings.dat_folder().as_ref() != Some(&dats)
+        {
             settings.dats = Some(dats);
         }
     }
 
     fn import(&mut self, path: &Path, settings: &mut Settings) {
-        self.notice = Some(server_list::import(path, settings).map_err(|error| format!("{error:#}")));
+        let kept_before = keyring_entries(settings);
+        let report = match server_list::import(path, settings) {
+            Ok(report) => report,
+            Err(error) => return self.show_error(&error),
+        };
+        // A list must not be able to send a password elsewhere, so a server that moves leaves its passwords behind.
+        let left_behind = &kept_before - &keyring_entries(settings);
+        if left_behind.is_empty() {
+            self.notice = Some(Ok(report));
+            return;
+        }
+        self.spawn_task(move |passwords| {
+            for entry in &left_behind {
+                passwords.forget(entry).with_context(|| format!("{report} The keyring still has {entry}"))?;
+            }
+            Ok(TaskResult::Imported(report))
+        });
     }
 
     /// Takes a dropped or picked path as a server list, or else as the folder of dats.
@@ -137,6 +168,7 @@ impl Launcher {
         match task.join().ok()? {
             Err(error) => self.show_error(&error),
             Ok(TaskResult::Path(Some(path))) => self.take_path(&path, settings),
+            Ok(TaskResult::Imported(report)) => self.notice = Some(Ok(report)),
             Ok(TaskResult::Path(None)) => {
                 self.notice = Some(Ok("You can also type a path, or drop a file or folder on this window.".into()))
             }

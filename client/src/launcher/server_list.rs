@@ -1,6 +1,6 @@
 //! The community's list of servers, and ThwargLauncher's own lists.
 
-use crate::settings::{Server, Settings};
+use crate::settings::{Account, Server, Servers, Settings};
 use acdream_engine::driver::ServerAddress;
 use acdream_engine::text::counted;
 use anyhow::{Context, ensure};
@@ -19,10 +19,15 @@ pub(super) fn import(path: &Path, settings: &mut Settings) -> anyhow::Result<Str
     let (servers, faults) =
         text.and_then(|text| parse(&text)).with_context(|| format!("cannot import {}", path.display()))?;
     let mut report = format!("Imported {}.", counted(servers.len(), "server"));
-    for (address, server) in servers {
-        let same = settings.servers.extract_if(.., |at, old| *at == address || old.id.is_some() && old.id == server.id);
-        let accounts = same.flat_map(|(_, old)| old.accounts).collect();
-        settings.servers.insert(address, Server { accounts, ..server });
+    let earlier = settings.servers.clone();
+    for (address, listed) in &servers {
+        let mut server = listed.clone();
+        server.accounts = earlier.get(address).map(|old| old.accounts.clone()).unwrap_or_default();
+        for old_address in earlier_addresses(listed, &servers, &earlier) {
+            let accounts = settings.servers.remove(old_address).into_iter().flat_map(|old| old.accounts);
+            server.add_accounts(accounts.map(|account| Account { in_keyring: false, ..account }));
+        }
+        settings.servers.insert(address.clone(), server);
     }
     if let Some(first) = faults.first() {
         report += &format!(" Left out {}, as on {first}.", faults.len());
@@ -30,22 +35,52 @@ pub(super) fn import(path: &Path, settings: &mut Settings) -> anyhow::Result<Str
     Ok(report)
 }
 
-/// Returns an upper bound on how deeply the XML is nested. Any tag but a closing or an empty one counts as a level.
-fn depth(text: &str) -> usize {
+/// The saved addresses that a listed server has moved from. Lists do repeat ids, and then the name must agree too.
+fn earlier_addresses<'a>(server: &Server, list: &[Listed], saved: &'a Servers) -> Vec<&'a ServerAddress> {
+    let has_same_id = |other: &Server| other.id.is_some() && other.id == server.id;
+    let is_id_unique = list.iter().filter(|(_, other)| has_same_id(other)).count() == 1
+        && saved.values().filter(|other| has_same_id(other)).count() == 1;
+    let is_same =
+        |other: &Server| has_same_id(other) && (is_id_unique || other.name.eq_ignore_ascii_case(&server.name));
+    let is_listed = |address: &ServerAddress| list.iter().any(|(listed, _)| listed == address);
+    saved.iter().filter(|(address, old)| is_same(old) && !is_listed(address)).map(|(address, _)| address).collect()
+}
+
+/// Returns how deeply the XML's elements are nested.
+fn depth(mut text: &str) -> usize {
+    const NOT_ELEMENTS: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
     let mut level = 0_usize;
     let mut deepest = 0;
-    for tag in text.split('<').skip(1) {
-        let is_empty =
-            tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/') && !inside.contains(['"', '\'']));
-        match tag.as_bytes().first() {
-            Some(b'/') => level = level.saturating_sub(1),
-            Some(b'!' | b'?') => {}
-            _ if is_empty => {}
-            _ => level += 1,
+    while let Some((_, tag)) = text.split_once('<') {
+        if let Some((inside, end)) = NOT_ELEMENTS.iter().find_map(|(start, end)| Some((tag.strip_prefix(start)?, end)))
+        {
+            text = inside.split_once(end).map_or("", |(_, rest)| rest);
+            continue;
+        }
+        let (inside, rest) = tag.split_at(tag_length(tag));
+        text = rest;
+        if inside.starts_with('/') {
+            level = level.saturating_sub(1);
+        } else if !inside.ends_with('/') {
+            level += 1;
         }
         deepest = deepest.max(level);
     }
     deepest
+}
+
+/// The number of bytes before the first `>` that is not in the quotes of an attribute.
+fn tag_length(tag: &str) -> usize {
+    let mut quote = None;
+    for (offset, byte) in tag.bytes().enumerate() {
+        match (quote, byte) {
+            (None, b'>') => return offset,
+            (None, b'"' | b'\'') => quote = Some(byte),
+            _ if quote == Some(byte) => quote = None,
+            _ => {}
+        }
+    }
+    tag.len()
 }
 
 type Listed = (ServerAddress, Server);
@@ -60,10 +95,13 @@ fn parse(text: &str) -> anyhow::Result<(Vec<Listed>, Vec<String>)> {
     let items: Vec<Node> = document.descendants().filter(|node| is_called(node, "ServerItem")).collect();
     ensure!(!items.is_empty(), "it has no ServerItem, so it is not a list of servers");
     ensure!(items.len() <= MAX_SERVERS, "it has more than {MAX_SERVERS} servers");
-    let mut servers = Vec::new();
+    let mut servers: Vec<Listed> = Vec::new();
     let mut faults = Vec::new();
     for item in items {
         match read(item) {
+            Ok((address, _)) if servers.iter().any(|(earlier, _)| *earlier == address) => {
+                faults.push(format!("line {}: an earlier server has the address {address} too", line_of(item)));
+            }
             Ok(server) => servers.push(server),
             Err(why) => faults.push(format!("line {}: {why}", line_of(item))),
         }
@@ -139,6 +177,47 @@ mod tests {
         assert!(imported(&format!("\n{}", LIST.replace("9010", "none"))).0.contains("line 4:"));
     }
 
+    fn item(id: &str, name: &str, host: &str) -> String {
+        format!("<ServerItem><id>{id}</id><name>{name}</name><server_host>{host}</server_host></ServerItem>")
+    }
+
+    fn import_items(items: &[String], settings: &mut Settings) -> String {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(file.path(), format!("<List>{}</List>", items.concat())).unwrap();
+        import(file.path(), settings).unwrap()
+    }
+
+    #[test]
+    fn servers_that_share_an_id_stay_apart_and_keep_their_own_accounts() {
+        let mut settings = Settings::default();
+        let list = [item("1", "Alder", "alder.test"), item("1", "Birch", "birch.test")];
+        assert_eq!(import_items(&list, &mut settings), "Imported 2 servers.");
+        for server in settings.servers.values_mut() {
+            server.accounts.push(Account { name: format!("of {}", server.name), in_keyring: true });
+        }
+        let moved = [item("1", "Birch", "moved.test"), item("2", "Twin", "moved.test")];
+        assert!(import_items(&moved, &mut settings).starts_with("Imported 1 server. Left out 1, as on line 1"));
+        let row = |(address, server): (&ServerAddress, &Server)| {
+            let [account] = &server.accounts[..] else { panic!("{server:?}") };
+            format!("{address} {} {}", account.name, account.in_keyring)
+        };
+        let rows: Vec<String> = settings.servers.iter().map(row).collect();
+        assert_eq!(rows, ["alder.test:9000 of Alder true", "moved.test:9000 of Birch false"]);
+    }
+
+    #[test]
+    fn empty_elements_comments_and_ports_in_hosts_are_read() {
+        let extras = "<url nil=\"true\" /><!-- <old> --><notes><![CDATA[<br>]]></notes><name>";
+        let listed = |number| item("", "Elm", &format!("host{number}.test:9010")).replace("<name>", extras);
+        let mut settings = Settings::default();
+        assert_eq!(import_items(&(0..42).map(listed).collect::<Vec<_>>(), &mut settings), "Imported 42 servers.");
+        assert_eq!(settings.servers.len(), 42);
+        assert_eq!(settings.servers.keys().next().unwrap().to_string(), "host0.test:9010");
+        for host in ["new.example.org:9010", "new.example.org:"] {
+            assert_eq!(parse(&LIST.replace("new.example.org", host)).unwrap(), parse(LIST).unwrap());
+        }
+    }
+
     #[test]
     fn what_is_wrong_with_a_list_is_named() {
         let (servers, faults) = parse(&LIST.replace("9010", "none")).unwrap();
@@ -146,7 +225,11 @@ mod tests {
         let refusal = |text: &str| parse(text).unwrap_err().to_string();
         assert!(refusal("<html/>").contains("not a list of servers"));
         assert!(refusal(&LIST[..300]).contains("not XML"));
-        assert!(["<a>", "<a b='/>'>"].iter().all(|tag| refusal(&tag.repeat(99_999)).contains("nested")));
+        assert!(
+            ["<a>", "<a b='/>'>", "<a><!--</a>-->", "<a><!--></a>-->"]
+                .iter()
+                .all(|tag| refusal(&tag.repeat(99_999)).contains("nested"))
+        );
     }
 
     proptest! {

@@ -140,6 +140,18 @@ fn another_launchers_password_goes_only_to_the_server_that_it_named() {
 }
 
 #[test]
+fn a_server_that_moves_leaves_no_password_in_the_keyring() {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
+    let entry = "ash@play.example.org:9000";
+    let passwords = Arc::new(FakeKeyring(Mutex::new(Some([(entry.into(), "hunter2".into())].into()))));
+    let mut launcher = TestLauncher::new(&passwords, SettingsStore::open(data.join("settings-1.toml")).1, None);
+    launcher.fill("The path of Servers.xml", data.join("Servers.xml").to_str().unwrap());
+    launcher.click("Import…");
+    launcher.harness.get_by_label("Imported 2 servers.");
+    assert!(passwords.get(entry).is_err());
+}
+
+#[test]
 fn a_list_is_imported_and_the_sandbox_is_offered() {
     let mut launcher = TestLauncher::new(&Arc::new(FakeKeyring(Mutex::new(None))), Settings::default(), None);
     launcher.fill("The path of Servers.xml", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/Servers.xml"));

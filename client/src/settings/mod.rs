@@ -1,9 +1,11 @@
 //! What a player has chosen, in the shape of `settings.toml`. It holds no password.
 
+mod servers;
 mod store;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use servers::{Account, Server, Servers};
 pub(crate) use store::SettingsStore;
 
 use crate::input::Bindings;
@@ -24,7 +26,15 @@ pub(crate) struct Settings {
     pub sound: Sound,
     pub keys: Bindings,
     pub layout: BTreeMap<Panel, Placement>,
-    pub servers: BTreeMap<ServerAddress, Server>,
+    #[serde(deserialize_with = "servers::deserialize")]
+    pub servers: Servers,
+}
+
+impl Settings {
+    /// The folder of dats, which the file may give from `~`.
+    pub(crate) fn dat_folder(&self) -> Option<PathBuf> {
+        self.dats.clone().filter(|folder| !folder.as_os_str().is_empty()).map(acdream_engine::cli::expand_home)
+    }
 }
 
 /// A whole number from `MIN` to `MAX`, which is `DEFAULT` if the file does not give it.
@@ -174,22 +184,4 @@ pub(crate) struct Placement {
     pub open: bool,
     /// How far the panel is from its default place, in points rightwards and downwards.
     pub moved: [i16; 2],
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Server {
-    pub name: String,
-    /// The server's id in the community's list, which outlasts changes of name and address.
-    pub id: Option<String>,
-    pub description: Option<String>,
-    /// The account that was used last is first.
-    pub accounts: Vec<Account>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Account {
-    pub name: String,
-    pub in_keyring: bool,
 }

@@ -1,9 +1,10 @@
 //! The settings file. A save changes only what this client changed, so comments, edits by hand and the saves of
 //! another client that runs beside it all stay.
 
-use super::Settings;
-use acdream_engine::files;
-use anyhow::{Context, anyhow, bail};
+use super::{Settings, servers};
+use acdream_engine::driver::ServerAddress;
+use acdream_engine::files::{self, FileKind, Output};
+use anyhow::{Context, bail};
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,23 @@ use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
 const VERSION: i64 = 1;
 const MAX_FILE_BYTES: u64 = 1 << 20;
+
+const PATH_ADVICE: &str = r#"write the path in single quotes, as in 'C:\Turbine', or with forward slashes in double quotes, as in "C:/Turbine/Asheron's Call""#;
+
+/// Something wrong on a line of the file.
+#[derive(Debug)]
+struct Mistake {
+    line: usize,
+    why: String,
+}
+
+impl std::fmt::Display for Mistake {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "line {}: {}", self.line, self.why)
+    }
+}
+
+impl std::error::Error for Mistake {}
 
 pub(crate) struct SettingsStore {
     path: PathBuf,
@@ -32,6 +50,18 @@ impl SettingsStore {
         store.report(outcome);
         let settings = store.known.clone();
         (store, settings)
+    }
+
+    /// Reads the settings for a report that may be made public, so the error quotes nothing from the file.
+    pub(crate) fn read_discreetly(path: &Path) -> anyhow::Result<Settings> {
+        let hide = |error: anyhow::Error| match error.downcast_ref::<Mistake>() {
+            Some(Mistake { line, why }) if why != PATH_ADVICE => {
+                anyhow::anyhow!("line {line} has a mistake, which acdream explains when it starts")
+            }
+            _ => error,
+        };
+        let (_, settings) = read(path).map_err(hide).with_context(|| path.display().to_string())?;
+        Ok(settings)
     }
 
     pub(crate) fn save(&mut self, settings: &Settings) {
@@ -59,21 +89,36 @@ impl SettingsStore {
     }
 
     fn write(&self, settings: &Settings) -> anyhow::Result<()> {
-        // If the path is a link, as into a folder of dotfiles, the real file is replaced and the link stays.
-        let path = self.path.canonicalize().unwrap_or(self.path.clone());
-        if let Some(folder) = path.parent() {
+        if let Some(folder) = self.path.parent() {
             std::fs::create_dir_all(folder)?;
         }
-        let lock_file = std::fs::File::create(self.path.with_extension("lock"))?;
+        let lock_file = Output::new(self.path.with_extension("lock"), FileKind::Text).private().append()?;
         lock_file.lock()?;
-        let (mut document, _) = read(&path)?;
+        let (mut document, saved) = read(&self.path)?;
+        respell_servers(&mut document);
+        let (_, respelled) = parse(document.to_string())?;
+        let merged = servers::merge(&self.known.servers, &settings.servers, saved.servers);
         document.entry("version").or_insert(VERSION.into());
-        let before = toml_edit::ser::to_document(&self.known)?;
-        let after = toml_edit::ser::to_document(settings)?;
+        let before = toml_edit::ser::to_document(&Settings { servers: respelled.servers, ..self.known.clone() })?;
+        let after = toml_edit::ser::to_document(&Settings { servers: merged, ..settings.clone() })?;
         apply(before.as_table(), after.as_table(), document.as_table_mut());
         let text = document.to_string();
         anyhow::ensure!(text.len() as u64 <= MAX_FILE_BYTES, "it would be larger than {MAX_FILE_BYTES} bytes");
-        Ok(files::Output::new(path, files::FileKind::Text).private().write(text.as_bytes())?)
+        Ok(Output::new(&self.path, FileKind::Text).private().write(text.as_bytes())?)
+    }
+}
+
+/// Gives each server's section the name that a save uses, where a person has left out the port, say.
+fn respell_servers(document: &mut DocumentMut) {
+    let Some(sections) = document.get_mut("servers").and_then(Item::as_table_like_mut) else { return };
+    let names: Vec<String> = sections.iter().map(|(name, _)| name.into()).collect();
+    for name in names {
+        if let Ok(usual) = ServerAddress::try_from(name.clone()).map(String::from)
+            && usual != name
+            && let Some(section) = sections.remove(&name)
+        {
+            sections.entry(&usual).or_insert(section);
+        }
     }
 }
 
@@ -123,11 +168,18 @@ fn read(path: &Path) -> anyhow::Result<(DocumentMut, Settings)> {
 
 pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)> {
     let lines: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let line_of = |span: Option<Range<usize>>| span.map_or(0, |span| lines.partition_point(|end| *end < span.start));
     let mistake = |span: Option<Range<usize>>, why: &str| {
-        let line = span.map_or(0, |span| lines.partition_point(|end| *end < span.start));
-        anyhow!("line {}: {}", line + 1, why.trim().replace('\n', "; "))
+        anyhow::Error::new(Mistake { line: line_of(span) + 1, why: why.trim().replace('\n', "; ") })
     };
-    let parse = |text: &str| Document::parse(text.to_owned()).map_err(|error| mistake(error.span(), error.message()));
+    let parse = |text: &str| {
+        Document::parse(text.to_owned()).map_err(|error| {
+            let line = text.lines().nth(line_of(error.span())).unwrap_or_default();
+            let is_path = line.trim_start().to_ascii_lowercase().starts_with("dats");
+            let is_quoting = is_path && !error.message().contains("duplicate");
+            mistake(error.span(), if is_quoting { PATH_ADVICE } else { error.message() })
+        })
+    };
     // Every name is in lower case, and a person may type it in any.
     let mut names = Vec::new();
     find_names(parse(&text)?.as_item(), &mut names);
@@ -138,6 +190,12 @@ pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)>
     }
 
     let document = parse(&text)?;
+    // In double quotes, the backslashes of `C:\temp\new` are read as a tab and a line end.
+    if let Some(dats) = document.get("dats")
+        && dats.as_str().is_some_and(|path| path.contains(char::is_control))
+    {
+        return Err(mistake(dats.span(), PATH_ADVICE));
+    }
     if let Some((key, version)) = document.get_key_value("version") {
         let span = key.span().zip(version.span()).map(|(key, value)| key.start..value.end).context("no place")?;
         match version.as_integer() {
@@ -147,8 +205,15 @@ pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)>
             _ => return Err(mistake(Some(span), "expected version = 1")),
         }
     }
-    let settings = toml_edit::de::from_str(&text).map_err(|error| mistake(error.span(), error.message()))?;
+    let settings =
+        toml_edit::de::from_str(&text).map_err(|error| mistake(error.span(), without_value(error.message())))?;
     Ok((document.into_mut(), settings))
+}
+
+/// Cuts the value out of serde's complaint about its type, since a misplaced value may be a password.
+fn without_value(message: &str) -> &str {
+    let expectation = message.rfind("expected ").filter(|_| message.starts_with("invalid "));
+    &message[expectation.unwrap_or(0)..]
 }
 
 /// Collects the position in the text of every key, at any depth.

@@ -48,7 +48,10 @@ fn a_mistake_is_reported_by_its_line_and_the_file_is_left_alone() {
         (b"[sound]\n\nefects = 1\n", "line 3: unknown field `efects`"),
         (b"[keys]\njump = [\"Spcae\"]\n", "line 2: `Spcae` is no key"),
         (b"[keys]\nfly = []\n", "line 2: there is no action called `fly`"),
-        (b"\ndats = \"C:\\Turbine\"\n", "line 2: "),
+        (b"\ndats = \"C:\\Turbine\"\n", "line 2: write the path in single quotes"),
+        (br#"dats = "C:\temp\new""#, "line 1: write the path in single quotes"),
+        (br"dats = 'C:\Asheron's Call'", "or with forward slashes"),
+        (b"[servers.a]\naccounts = ['ash:hunter2']", "line 2: expected an account in the form { name = \"NAME\" }."),
         (b"[mouse]\nspeed = 20\nSpeed = 30\n", "line 3: duplicate key"),
         (b"version = 2\nnovelty = 1\n", "it is of version 2"),
         (b"dats = '\xE9'\n", "UTF-8"),
@@ -73,6 +76,78 @@ fn a_save_keeps_comments_and_what_another_client_saved_meanwhile() {
     other.save(&second);
     let expected = "version = 1\n\n[sound]\n# Mine\neffects = 20 # quiet\n\n[mouse]\ninvert = true\n";
     assert_eq!(fs::read_to_string(path).unwrap(), expected);
+}
+
+fn accounts(settings: &Settings) -> Vec<String> {
+    let line = |(address, server): (&ServerAddress, &Server)| {
+        let names: Vec<&str> = server.accounts.iter().map(|account| account.name.as_str()).collect();
+        format!("{address} {}: {}", server.name, names.join(" "))
+    };
+    settings.servers.iter().map(line).collect()
+}
+
+fn log_in(settings: &mut Settings, address: &str, name: &str) {
+    let address: ServerAddress = address.parse().unwrap();
+    let unlisted = Server { name: address.to_string(), ..Server::default() };
+    let accounts = &mut settings.servers.entry(address).or_insert(unlisted).accounts;
+    accounts.retain(|account| account.name != name);
+    accounts.insert(0, Account { name: name.into(), in_keyring: false });
+}
+
+#[test]
+fn the_servers_and_accounts_of_several_clients_are_merged() {
+    let (_folder, path) = file("[servers.old]\r\nname = 'Old'\r\naccounts = [{ name = 'a' }, { name = 'b' }]\r\n");
+    let saved = || accounts(&load(fs::read(&path).unwrap()));
+    let (mut one, mut first) = SettingsStore::open(path.clone());
+    let (mut other, mut second) = SettingsStore::open(path.clone());
+    log_in(&mut first, "new", "ash");
+    log_in(&mut first, "old", "c");
+    first.servers.values_mut().next().unwrap().name = "Named".into();
+    log_in(&mut second, "new", "birch");
+    log_in(&mut second, "old", "b");
+    one.save(&first);
+    other.save(&second);
+    assert_eq!(saved(), ["new:9000 Named: birch ash", "old:9000 Old: b c a"]);
+
+    // What one client forgets is not brought back by the other, and takes nothing of the other's with it.
+    second.servers.clear();
+    other.save(&second);
+    log_in(&mut first, "old", "d");
+    one.save(&first);
+    assert_eq!(saved(), ["new:9000 Named: ash", "old:9000 Old: d c"]);
+    first.servers.clear();
+    one.save(&first);
+    assert_eq!(saved(), [""; 0]);
+}
+
+#[test]
+fn addresses_that_the_first_release_saved_wrongly_open_and_lose_no_account() {
+    let section = |address: &str, name: &str| format!("[servers.'{address}']\naccounts = [{{ name = '{name}' }}]\n");
+    let sections = [section("[a:9010]:9010", "ash"), section("a:9010", "birch"), section("[b:9010]:9000", "elm")];
+    let (_folder, path) = file(sections.concat());
+    let (mut store, mut settings) = SettingsStore::open(path.clone());
+    settings.mouse.invert = true;
+    store.save(&settings);
+    assert_eq!(accounts(&load(fs::read(path).unwrap())), ["a:9010 : birch ash", "[b:9010]:9000 : elm"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn new_settings_and_their_lock_are_private_and_a_link_and_a_mode_are_kept() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let mode = |name: &str| fs::metadata(at(name)).unwrap().permissions().mode() & 0o777;
+    symlink("real.toml", at("settings.toml")).unwrap();
+    let (mut store, mut settings) = SettingsStore::open(at("settings.toml"));
+    settings.mouse.invert = true;
+    store.save(&settings);
+    assert_eq!([mode("real.toml"), mode("settings.lock")], [0o600; 2]);
+    fs::set_permissions(at("real.toml"), fs::Permissions::from_mode(0o640)).unwrap();
+    settings.mouse.steers = true;
+    store.save(&settings);
+    assert!(at("settings.toml").is_symlink() && load(fs::read(at("real.toml")).unwrap()).mouse.steers);
+    assert_eq!(mode("real.toml"), 0o640);
 }
 
 proptest! {
