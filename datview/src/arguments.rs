@@ -155,7 +155,7 @@ pub(crate) struct Selection {
     /// Only records of this type, such as Setup
     #[arg(long = "type", value_name = "T", value_parser = record_kind)]
     pub kind: Option<RecordKind>,
-    /// FIRST-LAST, FIRST..LAST, or the digits that ids begin with
+    /// The digits that ids begin with, or FIRST-LAST, of whole ids or of such digits
     #[arg(value_parser = id_range)]
     pub range: Option<RangeInclusive<DataId>>,
 }
@@ -189,14 +189,28 @@ pub(crate) fn record_id(text: &str) -> Result<DataId, String> {
     Ok(if digits(text).len() <= 4 { DataId(id.0 << 16 | 0xFFFF) } else { id })
 }
 
+/// The ids that begin with some digits.
+fn ids_beginning(text: &str) -> Result<RangeInclusive<DataId>, String> {
+    let start = text.parse::<DataId>()?.0;
+    let open_bits = 4 * 8_usize.saturating_sub(digits(text).len());
+    Ok(DataId(start << open_bits)..=DataId(start << open_bits | ((1 << open_bits) - 1)))
+}
+
 fn id_range(text: &str) -> Result<RangeInclusive<DataId>, String> {
-    let Some((first, last)) = text.split_once("..").or_else(|| text.split_once('-')) else {
-        let start = text.parse::<DataId>()?.0;
-        let open_bits = 4 * 8_usize.saturating_sub(digits(text).len());
-        return Ok(DataId(start << open_bits)..=DataId(start << open_bits | ((1 << open_bits) - 1)));
+    /// An id is often written without its leading zero.
+    const WHOLE_ID_DIGITS: usize = 7;
+    const LANDBLOCK_DIGITS: usize = 4;
+    let Some((first, last)) = text.split_once("..").or_else(|| text.split_once(['-', '–'])) else {
+        return ids_beginning(text);
     };
-    let end = |text: &str, open| if text.trim().is_empty() { Ok(DataId(open)) } else { text.parse() };
-    let range = end(first, 0)?..=end(last.trim_start_matches('='), u32::MAX)?;
+    let last = last.trim_start_matches('=');
+    let has_whole_id = [first, last].iter().any(|end| digits(end).len() >= WHOLE_ID_DIGITS);
+    let ids_of = |end: &str| match digits(end).len() {
+        0 if end.trim().is_empty() => Ok(DataId(0)..=DataId(u32::MAX)),
+        length if length == LANDBLOCK_DIGITS || !has_whole_id => ids_beginning(end),
+        _ => end.parse().map(|id| id..=id),
+    };
+    let range = *ids_of(first)?.start()..=*ids_of(last)?.end();
     if range.is_empty() { Err("the range ends before it begins".into()) } else { Ok(range) }
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod browse;
+mod budget;
 mod commands;
 mod export;
 mod output;

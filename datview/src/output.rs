@@ -1,7 +1,7 @@
 //! Prints a tree as JSON, or as text for people: nested fields, with lists of like things as tables.
 
 use crate::report::children;
-use acdream_engine::wire::{Node, printable};
+use acdream_engine::wire::{Node, printable, printable_json};
 use anstyle::{AnsiColor, Style};
 use std::io::{self, BufWriter, Write};
 
@@ -62,6 +62,12 @@ pub(crate) fn plain(node: &Node) -> String {
     inline(node, usize::MAX).unwrap_or_default()
 }
 
+/// JSON with no control character in it. Nearly all has none, and is not copied.
+pub(crate) fn safe_json(json: String) -> String {
+    const DELETE: u8 = 0x7F;
+    if json.is_ascii() && memchr::memchr(DELETE, json.as_bytes()).is_none() { json } else { printable_json(&json) }
+}
+
 pub(crate) struct Output {
     pub is_json: bool,
     has_color: bool,
@@ -86,8 +92,7 @@ impl Output {
         if !self.is_json {
             return Ok(self.block(node, 0)?);
         }
-        serde_json::to_writer(&mut self.out, node).map_err(io::Error::from)?;
-        Ok(writeln!(self.out)?)
+        Ok(writeln!(self.out, "{}", safe_json(serde_json::to_string(node)?))?)
     }
 
     fn block(&mut self, node: &Node, indent: usize) -> io::Result<()> {

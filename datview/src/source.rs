@@ -139,12 +139,26 @@ impl Source {
         let mut files: Vec<File> =
             listed.filter(|file| selection.kind.is_none() || file.kind() == selection.kind).collect();
         files.sort_by_key(File::id);
+        if files.is_empty() && selection.range.is_some() {
+            tracing::info!("there is no such record from {} to {}", range.start(), range.end());
+        }
         files
     }
 
     /// Works on the files in parallel, and hands on the results in order. A file that fails is passed over.
     pub(crate) fn scan<T: Send>(
         &self,
+        files: &[File],
+        work: impl Fn(&File) -> anyhow::Result<T> + Sync,
+        deliver: impl FnMut(T) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        self.scan_on(None, files, work, deliver)
+    }
+
+    /// As [`Self::scan`], on the threads of `pool` if there is one.
+    pub(crate) fn scan_on<T: Send>(
+        &self,
+        pool: Option<&rayon::ThreadPool>,
         mut files: &[File],
         work: impl Fn(&File) -> anyhow::Result<T> + Sync,
         mut deliver: impl FnMut(T) -> anyhow::Result<()>,
@@ -156,7 +170,8 @@ impl Source {
             let count = totals.take_while(|before| *before < BATCH_BYTES).count();
             let (batch, rest) = files.split_at(count);
             files = rest;
-            for result in batch.par_iter().map(&work).collect::<Vec<_>>() {
+            let run = || batch.par_iter().map(&work).collect::<Vec<_>>();
+            for result in pool.map_or_else(run, |pool| pool.install(run)) {
                 match result {
                     Ok(result) => deliver(result)?,
                     Err(fault) => self.pass_over(fault),

@@ -1,8 +1,9 @@
 //! `sweep` and `walk`: the engine's physics, run on cases from a file.
 
-use crate::export::{self, map::Map};
-use crate::output::Output;
+use crate::export::map::Map;
+use crate::output::{Output, safe_json};
 use crate::source::Source;
+use acdream_engine::files::{self, FileKind, TextError, TextLines};
 use acdream_engine::physics::cases::{CaseRunner, SweepInput, Tick, Walk, WorldJson};
 use acdream_engine::physics::{CollisionBlocks, Trace};
 use acdream_engine::space::{Aabb, LandblockId};
@@ -10,40 +11,52 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::io::{Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
-const LARGEST_INPUT: u64 = 256 << 20;
+const LARGEST_WORLD: u64 = 256 << 20;
+const LONGEST_LINE: usize = 64 << 20;
+const READ_SIZE: usize = 64 << 10;
 const PLOT_SIDE: u32 = 1400;
 const PLOT_MARGIN: f32 = 8.0;
 const PATH_COLORS: [[u8; 4]; 5] =
     [[230, 25, 45, 255], [20, 60, 230, 255], [255, 140, 0, 255], [170, 30, 200, 255], [0, 190, 200, 255]];
 
-/// Reads a text file, or standard input if the path is `-`.
-fn read(path: &Path) -> Result<String> {
-    let failed = || format!("cannot read {}", path.display());
-    let input: Box<dyn Read> = if path == "-" {
-        Box::new(std::io::stdin())
-    } else {
-        Box::new(std::fs::File::open(path).with_context(failed)?)
-    };
+/// Opens a file, or standard input if the path is `-`.
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) })
+}
+
+fn read_world(path: &Path) -> Result<WorldJson> {
     let mut bytes = Vec::new();
-    input.take(LARGEST_INPUT + 1).read_to_end(&mut bytes).with_context(failed)?;
-    ensure!(
-        bytes.len() as u64 <= LARGEST_INPUT,
-        "{} is larger than the limit of {} MiB",
-        path.display(),
-        LARGEST_INPUT >> 20
-    );
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    open(path)?.take(LARGEST_WORLD + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= LARGEST_WORLD, TextError::TooLarge(LARGEST_WORLD));
+    serde_json::from_str(&files::decode_text(&bytes)?).context("it is no world")
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
 }
 
 pub(super) fn runner<'a>(blocks: &'a CollisionBlocks, world: Option<&Path>) -> Result<CaseRunner<'a>> {
-    let parse =
-        |path: &Path| serde_json::from_str(&read(path)?).with_context(|| format!("{} is no world", path.display()));
-    let world: Option<WorldJson> = world.map(parse).transpose()?;
+    let world = world.map(|path| read_world(path).with_context(|| cannot_read(path))).transpose()?;
     Ok(CaseRunner::new(blocks, &world.unwrap_or_default())?)
+}
+
+/// Sends the answers so far before it waits for more cases, so that another program can take turns with this one.
+struct FlushingReader<'a, 'b> {
+    input: Box<dyn Read>,
+    out: &'a RefCell<&'b mut Output>,
+}
+
+impl Read for FlushingReader<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // What cannot be written stays in the buffer, and a later write or the last flush reports it.
+        let _ = self.out.borrow_mut().flush();
+        self.input.read(buffer)
+    }
 }
 
 /// Answers each line with one. A line that cannot be run is named, and the rest go on.
@@ -53,10 +66,19 @@ fn answer_each<C: DeserializeOwned, A: serde::Serialize>(
     mut answer: impl FnMut(C) -> Result<A>,
 ) -> Result<()> {
     const MOST_COMPLAINTS: usize = 20;
+    let out = RefCell::new(out);
+    let input = FlushingReader { input: open(path).with_context(|| cannot_read(path))?, out: &out };
     let mut bad = 0;
-    for (number, line) in (1..).zip(read(path)?.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-        match serde_json::from_str(line).map_err(Into::into).and_then(&mut answer) {
-            Ok(answer) => writeln!(out, "{}", serde_json::to_string(&answer)?)?,
+    let mut is_empty = true;
+    let mut written = Ok(());
+    for (number, line) in (1..).zip(TextLines::new(BufReader::with_capacity(READ_SIZE, input), LONGEST_LINE)) {
+        let line = line.with_context(|| cannot_read(path))?;
+        if line.trim().is_empty() {
+            continue;
+        }
+        is_empty = false;
+        match serde_json::from_str(&line).map_err(Into::into).and_then(&mut answer) {
+            Ok(answer) => written = writeln!(out.borrow_mut(), "{}", safe_json(serde_json::to_string(&answer)?)),
             Err(why) => {
                 bad += 1;
                 let why = acdream_engine::wire::printable(&why.to_string().replace(" at line 1 ", " at "));
@@ -64,9 +86,13 @@ fn answer_each<C: DeserializeOwned, A: serde::Serialize>(
                 ensure!(bad < MOST_COMPLAINTS, "gave up after {bad} bad lines");
             }
         }
+        if written.is_err() {
+            break;
+        }
     }
     ensure!(bad == 0, "{bad} of the lines could not be run");
-    Ok(())
+    ensure!(!is_empty || path == "-", "{} has no cases", path.display());
+    Ok(written?)
 }
 
 #[derive(serde::Deserialize)]
@@ -113,6 +139,10 @@ pub(super) fn walk(
     plot: Option<&Path>,
     out: &mut Output,
 ) -> Result<()> {
+    let plot = plot.map(|plot| files::Output::new(plot, FileKind::Png).apart_from([path].into_iter().chain(world)));
+    if let Some(plot) = &plot {
+        plot.check()?;
+    }
     let blocks = CollisionBlocks::new(source.assets());
     let mut runner = runner(&blocks, world)?;
     let mut paths = Vec::new();
@@ -123,14 +153,16 @@ pub(super) fn walk(
         }
         Ok(WalkAnswer { name: walk.name, ticks })
     });
-    if let Some(plot) = plot {
-        draw(&blocks, &paths, plot)?;
+    let Some(plot) = plot else { return outcome };
+    if let Err(error) = &outcome {
+        ensure!(!super::is_closed_pipe(error), "the output was closed before the last walk, so there is no plot");
     }
-    outcome
+    let drawn = draw(&blocks, &paths, &plot);
+    outcome.and(drawn)
 }
 
 /// One map cannot show places that lie far apart, so it shows the surroundings of the landblock with the most walks.
-fn draw(blocks: &CollisionBlocks, paths: &[Vec<Tick>], plot: &Path) -> Result<()> {
+fn draw(blocks: &CollisionBlocks, paths: &[Vec<Tick>], plot: &files::Output) -> Result<()> {
     const SHOWN_WITHIN: i32 = 4;
     let start = |path: &Vec<Tick>| path[0].0.landblock();
     let starts: BTreeSet<LandblockId> = paths.iter().map(start).collect();
@@ -152,5 +184,5 @@ fn draw(blocks: &CollisionBlocks, paths: &[Vec<Tick>], plot: &Path) -> Result<()
         map.trace(home, line, color, 2.0);
         map.dot(home, line[0], 3.5, color);
     }
-    export::save_png(plot, &map.into_image())
+    Ok(plot.write_png(&map.into_image())?)
 }

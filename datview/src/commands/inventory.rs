@@ -4,11 +4,16 @@ use crate::arguments::Selection;
 use crate::output::Output;
 use crate::report::{list as list_of, row, text};
 use crate::source::Source;
+use acdream_engine::dat::DatError;
 use acdream_engine::wire::{Describe, Node};
 use std::{collections::BTreeMap, io::Write};
 
 pub(super) fn info(source: &Source, out: &mut Output) -> anyhow::Result<()> {
     let files = source.files(&Selection::default());
+    let report = |why: DatError| match why {
+        DatError::NoSuchRecord { .. } => tracing::warn!("{why}"),
+        _ => source.pass_over(why),
+    };
     let dats = source.archives().map(|(dat, archive)| {
         let mut by_type = BTreeMap::<_, [u64; 2]>::new();
         for file in files.iter().filter(|file| file.dat == dat) {
@@ -17,7 +22,7 @@ pub(super) fn info(source: &Source, out: &mut Output) -> anyhow::Result<()> {
             *bytes += u64::from(file.entry.size);
         }
         let header = archive.header();
-let iteration = source.dats.iteration(dat).map_err(|why| tracing::warn!("{why}")).ok();
+        let iteration = source.dats.iteration(dat).map_err(report).ok();
         let summary = row! {
             file: text(dat.file_name()),
             iteration: iteration.map(|iteration| iteration.total),

@@ -18,7 +18,11 @@ pub(crate) use refs::direct_uses;
 use crate::arguments::{Action, Arguments};
 use crate::{browse, export, output::Output, source::Source};
 use acdream_engine::{cli, sandbox::SandboxFiles};
-use std::io::Write;
+use std::io::{self, Write};
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
 
 pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::Result<()> {
     let out = &mut Output::new(json);
@@ -61,7 +65,9 @@ pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::R
         Action::Sandbox { .. } => Ok(()),
     };
     let flushed = out.flush();
-    outcome?;
-    flushed?;
-    source.finish()
+    // Damage comes first, since a closed pipe counts as success and must not hide it.
+    match outcome.and(flushed.map_err(Into::into)) {
+        Err(error) if !is_closed_pipe(&error) => Err(error),
+        _ => source.finish(),
+    }
 }

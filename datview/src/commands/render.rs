@@ -3,6 +3,7 @@
 use crate::arguments::Picture;
 use crate::export::{self, Drawable};
 use crate::source::Source;
+use acdream_engine::files::{FileKind, Output};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Extent, Gpu, Line, Quality, Renderer, Scene};
 use acdream_engine::space::{CellId, Position, Sphere};
@@ -14,6 +15,8 @@ const FIELD_OF_VIEW: f32 = 30.0;
 
 pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow::Result<()> {
     anyhow::ensure!(export::extension(&picture.output) == "png", "render writes a PNG, so its file must end in .png");
+    let output = Output::new(&picture.output, FileKind::Png);
+    output.check()?;
     let blocks = CollisionBlocks::new(source.assets());
     let drawable = Drawable::load(&blocks, &source.find(picture.subject.id)?)?;
     // A model faces north, so it is seen from there. A place is seen from the south, as on a map.
@@ -42,5 +45,5 @@ pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow:
     let mut renderer =
         Renderer::new(&Gpu::headless()?, blocks.assets().clone(), Renderer::IMAGE_FORMAT, Quality::FULL)?;
     let image = renderer.capture(&Scene { extent, lines: &lines, ..Scene::around(camera, &objects) }, size)?;
-    export::save_png(&picture.output, &image)
+    Ok(output.write_png(&image)?)
 }

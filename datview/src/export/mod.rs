@@ -10,6 +10,7 @@ mod sound;
 pub(crate) use drawable::Drawable;
 
 use crate::arguments::Picture;
+use crate::output::safe_json;
 use crate::source::Source;
 use acdream_engine::dat::{AnyRecord, DataId};
 use acdream_engine::files::{FileKind, Output};
@@ -21,9 +22,15 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub(crate) fn save_png(path: &Path, image: &image::RgbaImage) -> anyhow::Result<()> {
-    Ok(Output::new(path, FileKind::Png).write_png(image)?)
-}
+/// Each extension that can be exported to, with the kind of file that it may replace.
+const FORMATS: [(&str, FileKind); 6] = [
+    ("png", FileKind::Png),
+    ("glb", FileKind::Glb),
+    ("wav", FileKind::Wav),
+    ("mp3", FileKind::Mp3),
+    ("json", FileKind::Json),
+    ("bin", FileKind::Raw),
+];
 
 pub(crate) fn run(
     source: &Source,
@@ -34,18 +41,22 @@ pub(crate) fn run(
     let format = extension(output);
     anyhow::ensure!(!collision || format == "glb", "--collision is for .glb files");
     let unfit = || format!("{} is of type {}, which cannot be saved as .{format}", file.id(), file.kind_name());
-    let bytes = match format.as_str() {
-        "bin" => source.payload(&file)?.into_owned(),
-        "json" => [serde_json::to_vec_pretty(&source.line(&file)?)?, b"\n".into()].concat(),
-        "png" => {
-            return save_png(output, &pictures::of(&source.assets(), &source.decode(&file)?)?.with_context(unfit)?);
+    let known = FORMATS.into_iter().find(|(name, _)| *name == format);
+    let (_, kind) = known.context("the file must end in .png, .glb, .wav, .mp3, .json or .bin")?;
+    let output = Output::new(output, kind);
+    output.check()?;
+    let bytes = match kind {
+        FileKind::Json => (safe_json(serde_json::to_string_pretty(&source.line(&file)?)?) + "\n").into_bytes(),
+        FileKind::Png => {
+            let picture = pictures::of(&source.assets(), &source.decode(&file)?)?.with_context(unfit)?;
+            return Ok(output.write_png(&picture)?);
         }
-        "glb" => scene::of(source, &file, setup, *collision)?,
-        "wav" | "mp3" => {
+        FileKind::Glb => scene::of(source, &file, setup, *collision)?,
+        FileKind::Wav | FileKind::Mp3 => {
             let AnyRecord::Wave(wave) = source.decode(&file)? else { bail!(unfit()) };
-            if format == "wav" { sound::riff(&wave) } else { sound::mp3(wave)? }
+            if kind == FileKind::Wav { sound::riff(&wave) } else { sound::mp3(wave)? }
         }
-        _ => bail!("the file must end in .png, .glb, .wav, .mp3, .json or .bin"),
+        _ => source.payload(&file)?.into_owned(),
     };
-    Ok(Output::new(output, FileKind::of(&bytes)).write(&bytes)?)
+    Ok(output.write(&bytes)?)
 }

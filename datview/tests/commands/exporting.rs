@@ -101,7 +101,11 @@ fn a_full_disk_or_a_kill_leaves_the_earlier_file_as_it_was() {
     ] {
         for fault in DiskFault::ALL {
             let folder = tempfile::tempdir().unwrap();
-            let earlier = std::fs::read(town().join("client_portal.dat")).unwrap();
+            let earlier = match name {
+                "client_portal.dat" => std::fs::read(town().join(name)).unwrap(),
+                "out.png" => saved(town(), "export 04000001", name).0,
+                _ => saved(town(), "export 02000016", name).0,
+            };
             std::fs::write(folder.path().join(name), &earlier).unwrap();
             let mut command = fault.command(env!("CARGO_BIN_EXE_datview"), folder.path(), 1);
             let output = command.args(line.split(' ')).env("ACDREAM_DAT_DIR", town()).output().unwrap();

@@ -4,6 +4,7 @@ mod contract;
 mod exporting;
 mod physics;
 mod reading;
+mod safety;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -12,7 +12,7 @@ const DAT_MAGIC: &[u8] = b"BT\0\0";
 /// Where a dat's header begins, since June 2005 and before.
 const DAT_HEADER_OFFSETS: [usize; 2] = [0x140, 0x12C];
 
-const SIGNATURES: [(&[u8], FileKind); 10] = [
+const SIGNATURES: [(&[u8], FileKind); 8] = [
     (b"\x89PNG\r\n\x1A\n", FileKind::Png),
     (b"glTF", FileKind::Glb),
     (b"ID3", FileKind::Mp3),
@@ -21,8 +21,6 @@ const SIGNATURES: [(&[u8], FileKind); 10] = [
     (b"\x4D\x3C\xB2\xA1", FileKind::Capture),
     (b"\xA1\xB2\x3C\x4D", FileKind::Capture),
     (b"\x0A\x0D\x0D\x0A", FileKind::Capture),
-    (b"\xFF\xFE", FileKind::Text),
-    (b"\xFE\xFF", FileKind::Text),
 ];
 
 /// The kinds of file that the programs write, or must keep clear of.
@@ -58,14 +56,18 @@ impl FileKind {
         if DAT_HEADER_OFFSETS.iter().any(|offset| has(*offset, DAT_MAGIC)) {
             return if has(OUR_MARK_OFFSET, &OUR_MARK) { Self::OurDat } else { Self::PlayersDat };
         }
+        // A raw record begins with its id, which can look like a byte order mark. Text has no NUL, though.
+        if (has(0, b"\xFF\xFE") || has(0, b"\xFE\xFF")) && !start.as_chunks().0.contains(&[0, 0]) {
+            return Self::Text;
+        }
         let is_text = start.iter().all(|byte| !byte.is_ascii_control() || b"\t\n\r\x0C\x1B".contains(byte));
         let text = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(start).trim_ascii_start();
         match text {
             _ if has(0, b"RIFF") && has(8, b"WAVE") => Self::Wav,
             [b'{' | b'[', ..] if is_text => Self::Json,
             _ if is_text => Self::Text,
-            // Each frame of an MP3 begins with eleven ones.
-            [0xFF, 0xE0..=0xFF, ..] => Self::Mp3,
+            // Each frame of an MP3 begins with eleven ones, its version, and 01 for layer III.
+            [0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..] => Self::Mp3,
             _ => Self::Raw,
         }
     }

@@ -100,8 +100,15 @@ struct Start {
     contact_plane: Option<PlaneJson>,
     last_plane: Option<PlaneJson>,
     sliding_normal: Option<Vec3>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole_number")]
     stationary_fall: u8,
+}
+
+/// Reads a count, which programs that know only floats write as `3.0`.
+fn whole_number<'de, D: serde::Deserializer<'de>, T: TryFrom<u64>>(deserializer: D) -> Result<T, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    let whole = T::try_from(number as u64).ok().filter(|_| number >= 0.0 && number.fract() == 0.0);
+    whole.ok_or_else(|| serde::de::Error::custom(format!("{number} is not a whole number, or is out of range")))
 }
 
 /// What a sweep begins with.
@@ -168,6 +175,7 @@ pub struct Walk {
 
 #[derive(Debug, Clone, Copy, Deserialize)]
 struct Segment {
+    #[serde(deserialize_with = "whole_number")]
     ticks: u32,
     #[serde(default)]
     drive: Vec3,
