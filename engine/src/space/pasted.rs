@@ -62,6 +62,7 @@ fn find_loc(text: &str) -> Result<Option<Position>, LocationError> {
         let is_mistyped = |word: &&str| {
             word.trim_start_matches('-').starts_with(|sign: char| sign.is_ascii_digit())
                 && !word.contains(':')
+                && cell_in(word).is_none()
                 && !word.trim_end_matches('.').ends_with(['n', 's'])
         };
         if words.peek().is_some_and(is_mistyped) {
