@@ -16,7 +16,8 @@ assert(bot:cast("Strength Self I"))
 bot:say('Tell me "buff", and I will make you stronger.')
 while now() < stop_at do
   local request = bot:wait_for("tell", 5, { containing = "buff" })
-  if request then
+  -- Only the word itself counts, or two buff bots would answer each other for ever.
+  if request and request.text:lower():find("%f[%a]buffs?%f[%A]") then
     bot:tell(request.from, serve(request))
     bot:walk_to(post)
   end

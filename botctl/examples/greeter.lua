@@ -11,6 +11,7 @@ while now() < stop_at do
       bot:say("Welcome, " .. player.name .. "!")
     end
   end
+  -- Only the word itself counts, or two greeters would welcome Othello for ever.
   local heard = bot:wait_for("speech", 1, { containing = "hello" })
-  if heard then bot:say("Well met, " .. heard.from .. ".") end
+  if heard and heard.text:lower():find("%f[%a]hello%f[%A]") then bot:say("Well met, " .. heard.from .. ".") end
 end

@@ -1,5 +1,6 @@
 //! The exit code that each kind of failure has.
 
+use acdream_engine::cli::INTERRUPTED;
 use acdream_engine::driver::Failure;
 use acdream_engine::game::Ending;
 use acdream_engine::script::ScriptError;
@@ -9,21 +10,22 @@ pub(crate) const HELP: &str = "\
 Exit codes of the commands that run bots:
   0    done
   1    a script, a route, a walk or a gate failed
-  2    bad usage: a wrong option, or a file that cannot be used
+  2    bad usage: a wrong option, or a file that cannot be read or written
   3    the server refused the login, or turned the bot out
-  4    the connection was lost, or never made
-  130  stopped by Ctrl+C";
+  4    the connection was lost or never made, or the server did not confirm the logout
+  130  stopped by Ctrl+C, SIGTERM or a hang-up";
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 const REFUSED: u8 = 3;
 const CONNECTION_LOST: u8 = 4;
-pub(crate) const INTERRUPTED: u8 = 130;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Stop {
     #[error("stopped, and logged out")]
     Interrupted,
+    #[error("stopped, but {0}")]
+    InterruptedAndLost(Failure),
     #[error("the gate failed")]
     GateFailed,
 }
@@ -31,16 +33,15 @@ pub(crate) enum Stop {
 pub(crate) fn code(error: &anyhow::Error) -> ExitCode {
     use Ending::*;
     let failure = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(Stop::Interrupted), _) => return INTERRUPTED.into(),
+        (Some(Stop::Interrupted | Stop::InterruptedAndLost(_)), _) => return INTERRUPTED.into(),
         (Some(Stop::GateFailed), _) | (_, Some(ScriptError::Failed(_))) => return FAILED.into(),
         (_, Some(ScriptError::Bot(failure))) => Some(failure),
         _ => error.chain().find_map(|cause| cause.downcast_ref()),
     };
     ExitCode::from(match failure {
         None => BAD_USAGE,
-        Some(Failure::Over(NoAnswer | WentSilent | Stalled | LostInPortal | Overflowed | Network(_) | LoggedOut)) => {
-            CONNECTION_LOST
-        }
+        Some(Failure::Over(NoAnswer | NeverAnswered | WentSilent | Stalled | LostInPortal)) => CONNECTION_LOST,
+        Some(Failure::Over(Overflowed | Network(_) | LoggedOut | LogOutUnconfirmed)) => CONNECTION_LOST,
         Some(Failure::Over(_)) => REFUSED,
         Some(_) => FAILED,
     })

@@ -1,9 +1,9 @@
 //! `botctl goto`.
 
-use crate::setup::{self, DatOptions};
+use crate::output;
+use crate::setup::{self, DatOptions, Evidence};
 use acdream_engine::nav::Goal;
 use acdream_engine::space::Location;
-use std::io::Write;
 
 /// The bot has arrived when it is within this many metres of the goal.
 const NEAR_ENOUGH: f32 = 0.4;
@@ -21,14 +21,23 @@ pub(crate) struct Options {
     #[command(flatten)]
     dats: DatOptions,
 
+    #[command(flatten)]
+    evidence: Evidence,
+
     /// Print {arrived, cell, pos, seconds, reason}
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
-    let sandbox = setup::Options { fast: true, at: options.from, dats: options.dats.clone(), ..Default::default() };
-    let mut setup = sandbox.start(setup::log_problems(options.json))?;
+    let sandbox = setup::Options {
+        fast: true,
+        at: options.from,
+        dats: options.dats.clone(),
+        evidence: options.evidence.clone(),
+        ..Default::default()
+    };
+    let mut setup = sandbox.start(output::log_problems(options.json))?;
     let pool = setup.runner.pool.clone();
     let bot = setup.runner.pool.add(setup.login.clone());
     let walk = async {
@@ -37,19 +46,16 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         let result = bot.walk(Goal::place(options.to, NEAR_ENOUGH)).await;
         anyhow::Ok((result, bot.position().unwrap_or_default(), (pool.now() - began).as_millis() as f64 / 1000.0))
     };
-    let (result, end, seconds) = setup.complete(walk)??;
+    let (result, end, seconds) = setup.complete(walk)?;
     if options.json {
         let pos = end.frame.origin.to_array().map(|metres| (f64::from(metres) * 1000.0).round() / 1000.0);
         let reason = result.as_ref().err().map(ToString::to_string);
-        setup::print_json(&serde_json::json!({
+        output::print_json(&serde_json::json!({
             "arrived": result.is_ok(), "cell": end.cell, "pos": pos, "seconds": seconds, "reason": reason,
-        }))?;
+        }));
     } else {
-        writeln!(
-            std::io::stdout(),
-            "{} at {end} after {seconds:.1} s",
-            if result.is_ok() { "arrived" } else { "stopped" }
-        )?;
+        let verdict = if result.is_ok() { "arrived" } else { "stopped" };
+        output::print(format_args!("{verdict} at {end} after {seconds:.1} s"));
     }
     Ok(result?)
 }

@@ -4,6 +4,7 @@ mod exit;
 mod gates;
 mod goto;
 mod nav;
+mod output;
 mod replay;
 mod requests;
 mod run;
@@ -57,6 +58,7 @@ fn main() -> ExitCode {
         Action::Serve(options) => serve::run(&options),
         Action::Replay(options) => replay::run(&options),
     };
+    let outcome = outcome.and_then(|()| output::check());
     let code = outcome.as_ref().err().filter(|_| has_bots).map_or(ExitCode::FAILURE, exit::code);
     if cli::finish("botctl", outcome) == ExitCode::SUCCESS { ExitCode::SUCCESS } else { code }
 }

@@ -1,11 +1,12 @@
 //! `botctl nav`.
 
+use crate::output::{self, print};
 use crate::setup;
 use acdream_engine::nav::{Route, RouteKind};
 use acdream_engine::text::counted;
 use acdream_engine::wire::printable;
 use anyhow::Context;
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 const METRES_PER_MAP_UNIT: f64 = 240.0;
 
@@ -33,9 +34,14 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let route = Route::open(&options.route).with_context(|| format!("cannot read {}", options.route.display()))?;
     if options.check {
-        return Ok(if options.json { setup::print_json(&route) } else { list(&route) }?);
+        if options.json {
+            output::print_json(&route)
+        } else {
+            list(&route)
+        }
+        return Ok(());
     }
-    let mut setup = options.setup.start(setup::log)?;
+    let mut setup = options.setup.start(output::log)?;
     let bot = setup.runner.pool.add(setup.login.clone());
     let walked = async {
         bot.run_route(&route, options.laps).await?;
@@ -44,28 +50,25 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         }
         anyhow::Ok(())
     };
-    setup.complete(walked)?
+    setup.complete(walked)
 }
 
-fn list(route: &Route) -> std::io::Result<()> {
-    let mut out = std::io::stdout().lock();
+fn list(route: &Route) {
     let nodes = counted(route.nodes.len(), "node");
-    match &route.kind {
-        RouteKind::Follow { name, id } => writeln!(out, "follows {} ({id})", printable(name)),
-        RouteKind::Circular => writeln!(out, "a circular route of {nodes}"),
-        RouteKind::Linear => writeln!(out, "a route of {nodes}, there and back"),
-        RouteKind::Once => writeln!(out, "a route of {nodes}, run once"),
-    }?;
+    print(match &route.kind {
+        RouteKind::Follow { name, id } => format!("follows {} ({id})", printable(name)),
+        RouteKind::Circular => format!("a circular route of {nodes}"),
+        RouteKind::Linear => format!("a route of {nodes}, there and back"),
+        RouteKind::Once => format!("a route of {nodes}, run once"),
+    });
     for (number, node) in (1..).zip(&route.nodes) {
         let spot = node.spot;
         let [north, east] = [(spot.north, ['N', 'S']), (spot.east, ['E', 'W'])]
             .map(|(units, letters)| format!("{:.3}{}", units.abs(), letters[usize::from(units < 0.0)]));
-        writeln!(
-            out,
+        print(format_args!(
             "{number:>4}  {north:>8} {east:>8} {:>7.1} m  {}",
             spot.height * METRES_PER_MAP_UNIT,
             printable(&node.task.to_string())
-        )?;
+        ));
     }
-    Ok(())
 }

@@ -1,17 +1,20 @@
 //! Takes requests for one bot from another thread, and carries them out one after another.
 
 use crate::{exit::Stop, setup::Setup};
-use acdream_engine::driver::{Bot, Failure, Task, poll_once};
-use acdream_engine::game::Ending;
+use acdream_engine::driver::{Bot, Task, poll_once};
+use acdream_engine::files::{TextError, TextLines};
 use acdream_engine::script::Verb;
+use anyhow::Context;
 use serde_json::Value;
 use std::collections::VecDeque;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::io::{self, StdinLock};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::task::Poll;
 use std::time::Duration;
 
 /// At most this many requests may wait. Whoever sends more is held up.
-pub(crate) const MOST_WAITING: usize = 1024;
+const MOST_WAITING: usize = 1024;
+const LONGEST_LINE: usize = 64 << 10;
 
 pub(crate) enum Request {
     Do(Verb),
@@ -33,8 +36,29 @@ pub(crate) trait Responder {
     fn after_tick(&mut self, _: &Bot) {}
 }
 
-/// Carries out requests until there are no more. In simulated time, the clock stands still while the bot is idle.
-pub(crate) fn serve<C: Responder>(
+/// The lines of standard input.
+pub(crate) fn input_lines() -> TextLines<StdinLock<'static>> {
+    TextLines::new(io::stdin().lock(), LONGEST_LINE)
+}
+
+/// Carries out the requests that `read` sends from a thread of its own, and fails if that could not read them all.
+pub(crate) fn serve<C: Responder<Tag: Send + 'static>>(
+    setup: &mut Setup,
+    bot: &Bot,
+    is_simulated: bool,
+    read: impl FnOnce(&SyncSender<(C::Tag, Request)>) -> Result<(), TextError> + Send + 'static,
+    responder: &mut C,
+) -> anyhow::Result<()> {
+    let (sender, requests) = mpsc::sync_channel(MOST_WAITING);
+    let (report, outcome) = mpsc::channel();
+    // The outcome is sent before `sender` is dropped, so it is there when the requests run out.
+    std::thread::spawn(move || report.send(read(&sender)));
+    carry_out(setup, bot, is_simulated, &requests, responder)?;
+    outcome.try_recv().unwrap_or(Ok(())).context("cannot read standard input")
+}
+
+/// In simulated time, the clock stands still while the bot is idle.
+fn carry_out<C: Responder>(
     setup: &mut Setup,
     bot: &Bot,
     is_simulated: bool,
@@ -65,9 +89,7 @@ pub(crate) fn serve<C: Responder>(
     for (tag, _) in queue {
         responder.answer(tag, Err("stopped".into()));
     }
-    let ending = bot.ending().filter(|ending| *ending != Ending::LoggedOut);
-    setup.complete(async {}).map_err(|_| Stop::Interrupted)?;
-    ending.map_or(Ok(()), |ending| Err(Failure::Over(ending).into()))
+    setup.complete(async { bot.check_not_lost() })
 }
 
 fn take<C: Responder>(
@@ -107,7 +129,8 @@ pub(crate) fn log_in(setup: &mut Setup) -> anyhow::Result<Bot> {
     let bot = setup.runner.pool.add(setup.login.clone());
     let entered = setup.runner.run(bot.in_world());
     if !matches!(entered, Some(Ok(_))) {
-        setup.runner.log_out_all();
+        // What stopped the login matters more.
+        let _ = setup.runner.log_out_all();
     }
     entered.ok_or(Stop::Interrupted)??;
     Ok(bot)

@@ -1,8 +1,7 @@
 //! `botctl run`.
 
-use crate::setup;
-use acdream_engine::script::{Grants, Script, lua_definitions};
-use std::io::Write;
+use crate::{output, setup};
+use acdream_engine::script::{Grants, Script, ScriptError, lua_definitions};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -27,13 +26,17 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let Some(path) = &options.script else {
-        return Ok(std::io::stdout().write_all(lua_definitions().as_bytes())?);
+        output::print(lua_definitions().trim_end());
+        return Ok(());
     };
     let mut script = Script::open(path)?;
     script.grants = options.grants;
     script.arguments = options.arguments.as_slice().into();
-    let mut setup = options.setup.start(setup::log)?;
+    let mut setup = options.setup.start(output::log)?;
     let pool = setup.runner.pool.clone();
     let bot = setup.runner.pool.add(setup.login.clone());
-    Ok(setup.complete(script.run(&pool, &bot))??)
+    setup.complete(async {
+        script.run(&pool, &bot).await?;
+        bot.check_not_lost().map_err(ScriptError::from)
+    })
 }

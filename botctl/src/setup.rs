@@ -1,15 +1,14 @@
 //! From the options that the commands share to a pool of bots on a server.
 
-use crate::exit::{self, Stop};
+use crate::exit::Stop;
 use acdream_engine::capture::Recorder;
 use acdream_engine::driver::{self, LoginError, ServerAddress, Sockets, Transport};
 use acdream_engine::driver::{BotPool, Login, Runner, Settings};
 use acdream_engine::game::Event;
 use acdream_engine::sandbox::{self, Hosted, Listener, Server, Simulated};
-use acdream_engine::wire::{printable, printable_json};
+use acdream_engine::wire::printable;
 use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, probe::Probes, space::Location};
 use anyhow::{Context, ensure};
-use std::io::{self, Write};
 use std::{path::PathBuf, sync::Arc};
 
 #[derive(clap::Args, Clone, Default)]
@@ -64,13 +63,19 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", default_value_t = Settings::default().retries)]
     pub retries: u32,
 
+    #[command(flatten)]
+    pub evidence: Evidence,
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct Evidence {
     /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell
     #[arg(long, value_name = "NAME,...")]
-    pub probe: Vec<Probes>,
+    probe: Vec<Probes>,
 
-    /// Save the first bot's traffic as a capture, with the password blanked
+    /// Save the first bot's traffic as a capture, with the password blanked. An earlier one is moved aside
     #[arg(long, value_name = "FILE.pcap")]
-    pub record: Option<PathBuf>,
+    record: Option<PathBuf>,
 }
 
 pub(crate) struct Setup {
@@ -110,7 +115,8 @@ impl Options {
         settings: Settings,
         mut listener: impl FnMut(&str, &Event) + 'static,
     ) -> anyhow::Result<Setup> {
-        let server = self.server()?.map(|address| address.resolve()).transpose()?;
+        let named = self.server()?;
+        let server = named.as_ref().map(ServerAddress::resolve).transpose()?;
         let blocks = self.dats.open()?;
         let (account, password) = match server {
             None => (self.account.clone().unwrap_or("bot".into()), String::from("sandbox").into()),
@@ -121,6 +127,9 @@ impl Options {
             }
         };
         let login = Login::new(&account, password, self.character.clone())?;
+        if let Some(named) = named {
+            tracing::info!("{}", printable(&format!("using the server {named}")));
+        }
         let own = || Server::new(&blocks, self.at, self.seed);
         let mut hosted = None;
         let transport: Box<dyn Transport> = match server {
@@ -133,7 +142,7 @@ impl Options {
             }
             Some(address) => Box::new(Sockets::new(address)?),
         };
-        let probes: Probes = self.probe.iter().copied().chain([Probes::from_environment()]).collect();
+        let probes: Probes = self.evidence.probe.iter().copied().chain([Probes::from_environment()]).collect();
         let settings = Settings { probes, retries: self.retries, seed: self.seed, ..settings };
         // A gate switches this probe on for itself, and its lines are printed only if they were asked for.
         let listener = move |account: &str, event: &Event| {
@@ -143,63 +152,30 @@ impl Options {
             }
         };
         let mut runner = Runner::new(BotPool::new(blocks, settings, listener), transport);
-        runner.recorder = self.record.as_deref().map(Recorder::create).transpose()?;
-        for &signal in signal_hook::consts::TERM_SIGNALS {
-            // The first signal asks, and a second insists.
-            signal_hook::flag::register_conditional_shutdown(
-                signal,
-                exit::INTERRUPTED.into(),
-                runner.interrupt.clone(),
-            )
-            .and_then(|_| signal_hook::flag::register(signal, runner.interrupt.clone()))
-            .context("cannot listen for Ctrl+C")?;
-        }
+        runner.recorder = self.evidence.record.as_deref().map(Recorder::create).transpose()?;
+        cli::stop_on_signals(&runner.interrupt).context("cannot listen for Ctrl+C")?;
         Ok(Setup { runner, login, _sandbox: hosted })
     }
 }
 
 impl Setup {
-    /// Does the work, and logs everyone out however it ends.
-    pub(crate) fn complete<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Stop> {
+    /// Does the work, and logs everyone out however it ends. Its own failure comes before any of the logout.
+    pub(crate) fn complete<T, E: Into<anyhow::Error>>(
+        &mut self,
+        work: impl Future<Output = Result<T, E>>,
+    ) -> anyhow::Result<T> {
         let result = self.runner.run(work);
-        self.runner.log_out_all();
-        result.ok_or(Stop::Interrupted)
+        let logout = self.runner.log_out_all();
+        let Some(result) = result else {
+            return Err(logout.map_or_else(Stop::InterruptedAndLost, |()| Stop::Interrupted).into());
+        };
+        let result = result.map_err(Into::into)?;
+        logout?;
+        self.finish_recording()?;
+        Ok(result)
     }
-}
 
-/// What scripts and probes print goes to standard output, and the rest to standard error. Play goes on if nobody reads.
-pub(crate) fn log(account: &str, event: &Event) {
-    match event {
-        Event::Printed(_) | Event::Probe(_) => {
-            for line in event.to_string().split('\n') {
-                let _ = writeln!(io::stdout(), "{}", printable(line.trim_end()));
-            }
-        }
-        _ => log_to_stderr(account, event),
+    pub(crate) fn finish_recording(&mut self) -> std::io::Result<()> {
+        self.runner.recorder.take().map_or(Ok(()), Recorder::finish)
     }
-}
-
-/// Logs an event to standard error, which leaves standard output free for JSON.
-pub(crate) fn log_to_stderr(account: &str, event: &Event) {
-    let _ = writeln!(io::stderr(), "{}", line(account, event));
-}
-
-/// Logs only what goes wrong, for the commands that have a report of their own.
-pub(crate) fn log_problems(is_json: bool) -> impl FnMut(&str, &Event) {
-    move |account, event| match event {
-        Event::Arrived(_) | Event::Chat(_) => {}
-        _ if is_json => log_to_stderr(account, event),
-        _ => log(account, event),
-    }
-}
-
-pub(crate) fn line(account: &str, event: &Event) -> String {
-    printable(&match event {
-        Event::Probe(record) => record.to_string().replace('\n', " "),
-        other => format!("{account}: {other}"),
-    })
-}
-
-pub(crate) fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", printable_json(&serde_json::to_string(value)?))
 }

@@ -1,14 +1,13 @@
 //! `botctl stdio`.
 
 use crate::requests::{self, Answer, Request, Responder};
-use crate::setup::{self, print_json};
+use crate::{output::print_json, setup};
 use acdream_engine::driver::Settings;
+use acdream_engine::files::TextError;
 use acdream_engine::game::EventKind;
+use acdream_engine::script::Verb;
 use serde_json::{Map, Value, json};
-use std::io::{BufRead, Read};
-use std::sync::mpsc::{self, SyncSender};
-
-const LONGEST_LINE: u64 = 64 << 10;
+use std::sync::mpsc::SyncSender;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -25,7 +24,7 @@ impl Responder for Json {
     type Tag = Value;
 
     fn answer(&mut self, id: Value, answer: Answer) {
-        let _ = print_json(&match answer {
+        print_json(&match answer {
             Ok(result) => json!({ "id": id, "ok": true, "result": result }),
             Err(error) => json!({ "id": id, "ok": false, "error": error }),
         });
@@ -43,26 +42,22 @@ fn parse(line: &str) -> (Value, Request) {
     if fields.get("verb").is_some_and(|verb| verb == "stop") {
         return (id, Request::Stop);
     }
-    (id, serde_json::from_value(fields.into()).map_or_else(|error| Request::Unreadable(error.to_string()), Request::Do))
+    (id, Verb::from_json(fields).map_or_else(Request::Unreadable, Request::Do))
 }
 
-fn read_requests(incoming: &SyncSender<(Value, Request)>) -> anyhow::Result<()> {
-    let mut input = std::io::stdin().lock();
-    let mut bytes = Vec::new();
-    while input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut bytes)? > 0 {
-        let line = String::from_utf8_lossy(&bytes);
-        let request = match line.trim_start_matches('\u{FEFF}').trim() {
-            _ if bytes.len() as u64 > LONGEST_LINE && !bytes.ends_with(b"\n") => {
-                input.skip_until(b'\n')?;
-                Some((Value::Null, Request::Unreadable(format!("a line may have {} KiB", LONGEST_LINE >> 10))))
+fn read_requests(incoming: &SyncSender<(Value, Request)>) -> Result<(), TextError> {
+    for line in requests::input_lines() {
+        let request = match line {
+            Ok(line) if line.trim().is_empty() => continue,
+            Ok(line) => parse(line.trim_start_matches('\u{FEFF}')),
+            Err(error @ (TextError::Malformed { .. } | TextError::LongLine { .. })) => {
+                (Value::Null, Request::Unreadable(error.to_string()))
             }
-            "" => None,
-            line => Some(parse(line)),
+            Err(error) => return Err(error),
         };
-        if request.is_some_and(|request| incoming.send(request).is_err()) {
+        if incoming.send(request).is_err() {
             break;
         }
-        bytes.clear();
     }
     Ok(())
 }
@@ -71,13 +66,9 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let wanted = options.events.clone();
     let mut setup = options.setup.start_with(Settings::default(), move |_, event| {
         if event.is_logged() || event.kind().is_some_and(|kind| wanted.contains(&kind)) {
-            let _ = print_json(event);
+            print_json(event);
         }
     })?;
     let bot = requests::log_in(&mut setup)?;
-    let (sender, incoming) = mpsc::sync_channel(requests::MOST_WAITING);
-    std::thread::spawn(move || {
-        read_requests(&sender).unwrap_or_else(|error| tracing::warn!("cannot read on: {error}"))
-    });
-    requests::serve(&mut setup, &bot, options.setup.fast, &incoming, &mut Json)
+    requests::serve(&mut setup, &bot, options.setup.fast, read_requests, &mut Json)
 }

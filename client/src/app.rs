@@ -33,7 +33,7 @@ pub(crate) struct App {
     origin: Origin,
     store: SettingsStore,
     last_save: Instant,
-    is_quitting: bool,
+    pub is_quitting: bool,
     /// The last settings error that the player dismissed.
     acknowledged: Option<String>,
 }

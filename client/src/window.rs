@@ -1,7 +1,10 @@
 //! The event loop: hands the window's events to the interface, and asks for frames.
 
 use crate::{app::App, screen::Screen, settings::Bounded};
+use acdream_engine::cli;
 use anyhow::Context;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
@@ -14,13 +17,18 @@ const IDLE_WAIT: Duration = Duration::from_millis(50);
 pub(crate) fn open(app: App) -> anyhow::Result<()> {
     let event_loop =
         EventLoop::new().ok().context("there is no display to open a window on; --screenshot needs none")?;
-    let mut window = Window { app, screen: None, is_showing: true, last_frame: Instant::now(), outcome: Ok(()) };
+    let is_stopping = Arc::default();
+    cli::stop_on_signals(&is_stopping).context("cannot listen for Ctrl+C")?;
+    let mut window =
+        Window { app, is_stopping, screen: None, is_showing: true, last_frame: Instant::now(), outcome: Ok(()) };
     event_loop.run_app(&mut window)?;
     window.outcome
 }
 
 struct Window {
     app: App,
+    /// A signal sets this, which does as closing the window does.
+    is_stopping: Arc<AtomicBool>,
     screen: Option<Screen>,
     is_showing: bool,
     last_frame: Instant,
@@ -100,6 +108,9 @@ impl ApplicationHandler for Window {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(screen) = &self.screen else { return };
+        if self.is_stopping.swap(false, Ordering::Relaxed) && !self.app.is_quitting {
+            self.app.quit();
+        }
         if let Some(outcome) = self.app.poll_events() {
             self.stop(event_loop, outcome);
             return;

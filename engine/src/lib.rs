@@ -110,7 +110,7 @@
 //!     }
 //!     Ok::<(), Failure>(())
 //! });
-//! runner.log_out_all();
+//! runner.log_out_all()?;
 //! outcome.transpose()?;
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())

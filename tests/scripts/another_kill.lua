@@ -5,7 +5,7 @@ assert(bot:walk_to(target))
 local corpse
 together(function() corpse = assert(bot:attack(target)) end, function()
   assert(bot:wait_for("damage").direction == "dealt")
-  bot:say("@smite " .. other.id)
+  bot:command("@smite " .. other.id)
   assert(bot:wait_for("kill", 1))
   assert(bot:find(target), "the target is still standing")
 end)

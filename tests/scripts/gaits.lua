@@ -8,7 +8,7 @@ for _, gait in ipairs {
   { 3.12 * 0.65, { forward = -1, walk = true } },
   { 1.56, { sidestep = -1, walk = true } },
 } do
-  bot:say("@teleloc 0xA9B40019 [80 4 94]")
+  bot:command("@teleloc 0xA9B40019 [80 4 94]")
   bot:sleep(1)
   together(function() bot:move(2, gait[2]) end, function()
     bot:sleep(0.5)

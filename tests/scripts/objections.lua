@@ -1,7 +1,7 @@
 -- ACE calls a use or a spell done even when it has refused it, and says why apart from that, or only in the chat.
 assert(select(2, bot:cast("Flame Bolt I", "Smith")) == "the server refused: That cannot be cast on Smith.")
 assert(select(2, bot:use_on("Lead Scarab", "Short Sword")) == "the server refused: Those cannot be used together.")
-bot:say("@ci scroll")
+bot:command("@ci scroll")
 bot:sleep(0.2)
 assert(select(2, bot:use("Scroll")) == "the server refused: You are not trained in void magic.")
 

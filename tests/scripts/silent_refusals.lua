@@ -32,10 +32,11 @@ assert(bot:trade("open", "Birch") and bot:trade("offer", "Apple") and bot:trade(
 assert(birch:trade("accept") and birch:find("Apple").keeper == birch:me().id)
 assert(bot:wait_for("trade", 1, { containing = "completed" }))
 
-bot:say("@ci ruby 200")
+bot:command("@ci ruby 200")
 assert(birch:trade("offer", "Apple") and birch:trade("accept"))
 fails("could not be made", function() return bot:trade("accept") end)
 
 -- A suicide has no killer to tell of it.
 assert(bot:die() and bot:wait_for("died", 0) and bot:me().vitals.health.now > 0)
 assert(not bot:wait_for("died", 0), "it is told once")
+fails("cannot be used", function() return bot:use("Wand") end)

@@ -4,6 +4,6 @@ assert(math.abs(bot:me().pos[3] - 97.205) < 0.01, bot:me().location)
 assert(bot:walk_to("0xA9B40023 [108 53 94]"))
 assert(not bot:me().indoors)
 
-bot:say("@teleloc 0x01250102 [30 -7.85 0.905]")
+bot:command("@teleloc 0x01250102 [30 -7.85 0.905]")
 assert(bot:wait_for("arrived"))
 assert(bot:walk_to("0x01250100 [30 -28 0]"))

@@ -89,7 +89,7 @@ pub fn misses(blocks: Arc<CollisionBlocks>, regions: &[Region]) -> Vec<String> {
     let bot = rig.add_bot("ash");
     let mut misses = Vec::new();
     let teleport = |rig: &mut Rig, place: String| {
-        rig.ask(&bot, json!({"verb": "say", "text": format!("@teleloc {place}")})).unwrap();
+        rig.ask(&bot, json!({"verb": "command", "line": format!("@teleloc {place}")})).unwrap();
         rig.ask(&bot, json!({"verb": "wait_for", "event": "arrived"})).unwrap();
     };
     for region in regions {

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 /// The payloads that take the place of the sandbox's own.
 #[derive(Default)]
-pub struct Patch(BTreeMap<(DatKind, DataId), Vec<u8>>);
+pub struct Patch(BTreeMap<(DatKind, DataId), Option<Vec<u8>>>);
 
 /// One of the sandbox's own records.
 pub fn original<T: Record>(id: impl Into<Id<T>>) -> T {
@@ -22,7 +22,13 @@ impl Patch {
 
     /// As [`Self::put`], for bytes that need not be a sound record.
     pub fn put_payload(mut self, dat: DatKind, id: DataId, payload: Vec<u8>) -> Self {
-        self.0.insert((dat, id), payload);
+        self.0.insert((dat, id), Some(payload));
+        self
+    }
+
+    /// Leaves a record out.
+    pub fn without(mut self, dat: DatKind, id: DataId) -> Self {
+        self.0.insert((dat, id), None);
         self
     }
 
@@ -39,7 +45,9 @@ impl Patch {
             writer.add_payload(entry.id, &archive.read(&entry).expect("our own file"));
         }
         for ((_, id), payload) in self.0.iter().filter(|((home, _), _)| *home == dat) {
-            writer.add_payload(*id, payload);
+            if let Some(payload) = payload {
+                writer.add_payload(*id, payload);
+            }
         }
         Archive::new("a copy".into(), writer.finish().expect("a dat that fits")).expect("our own dat")
     }

@@ -1,10 +1,9 @@
 //! `botctl gate`.
 
 use super::Report;
-use crate::{exit::Stop, setup};
+use crate::{exit::Stop, output, setup};
 use acdream_engine::space::{CellId, Frame, LandblockId, Location, Position, parse_hex};
 use acdream_engine::wire::printable;
-use std::io::Write;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Gate {
@@ -54,28 +53,31 @@ pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
     {
         place.at = place.at.or(landblock.map(corner_of));
     }
-    let mut setup = place.start(setup::log_problems(options.json))?;
+    let mut setup = place.start(output::log_problems(options.json))?;
     let pool = setup.runner.pool.clone();
     let login = setup.login.clone();
     let report = match gate {
-        Gate::Doorways { landblock, .. } => setup.complete(super::doorways(&pool.add(login), *landblock))??,
+        Gate::Doorways { landblock, .. } => setup.complete(super::doorways(&pool.add(login), *landblock))?,
         Gate::EquipCrossing { watcher, .. } => {
             let watcher = login.beside(&watcher.clone().unwrap_or(format!("{}watcher", login.account())), None)?;
-            setup.complete(super::equip_crossing(&pool, login, watcher))??
+            setup.complete(super::equip_crossing(&pool, login, watcher))?
         }
     };
-    // The verdict stands even if nobody reads the report.
-    let printed = if options.json { setup::print_json(&report) } else { print(&report) };
-    if report.passed { Ok(printed?) } else { Err(Stop::GateFailed.into()) }
+    if options.json {
+        output::print_json(&report)
+    } else {
+        print(&report)
+    }
+    if report.passed { Ok(()) } else { Err(Stop::GateFailed.into()) }
 }
 
-fn print(report: &Report) -> std::io::Result<()> {
-    let mut out = std::io::stdout().lock();
+fn print(report: &Report) {
     for check in &report.checks {
-        writeln!(out, "{}  {}", if check.passed { "pass" } else { "FAIL" }, check.name)?;
+        output::print(format_args!("{}  {}", if check.passed { "pass" } else { "FAIL" }, check.name));
         for line in &check.detail {
-            writeln!(out, "      {}", printable(line))?;
+            output::print(format_args!("      {}", printable(line)));
         }
     }
-    writeln!(out, "{} of {} passed", report.checks.iter().filter(|check| check.passed).count(), report.checks.len())
+    let passed = report.checks.iter().filter(|check| check.passed).count();
+    output::print(format_args!("{passed} of {} passed", report.checks.len()));
 }

@@ -43,7 +43,7 @@ fn equip_crossing_passes_with_a_line_from_each_bot_at_each_step() {
 #[test]
 fn equip_crossing_fails_if_the_watcher_never_learns_whose_the_weapon_is() {
     let mut rig = Rig::default();
-    rig.lua("bot:say('@fumble') bot:log_out()").unwrap();
+    rig.lua("bot:command('@fumble') bot:log_out()").unwrap();
     assert_eq!(
         failures(&equip_crossing(&mut rig))[0],
         "log in: the watcher does not have the weapon in the wielder's hand"
@@ -61,7 +61,7 @@ fn equip_crossing_fails_for_want_of_evidence() {
     assert!(failures(&equip_crossing(&mut rig))[0].starts_with("log in: the watcher has the wielder in no cell"));
 
     let mut rig = Rig::default();
-    rig.lua("bot:say('@teleloc 0xA6B40019 [84 7 150]') bot:sleep(9) bot:log_out()").unwrap();
+    rig.lua("bot:command('@teleloc 0xA6B40019 [84 7 150]') bot:sleep(9) bot:log_out()").unwrap();
     assert!(
         failures(&equip_crossing(&mut rig)).iter().any(|failure| failure.starts_with("cross a doorway: no evidence"))
     );
@@ -78,7 +78,7 @@ fn doorways_passes_in_the_town_and_fails_where_there_are_none() {
 #[test]
 fn doorways_names_the_building_whose_door_is_locked() {
     let mut rig = Rig::default();
-    rig.lua("bot:say('@lock')").unwrap();
+    rig.lua("bot:command('@lock')").unwrap();
     let failures = failures(&doorways(&mut rig, None));
     assert!(
         failures.len() == 1 && failures[0].starts_with("building 5 ") && failures[0].contains("will not open"),

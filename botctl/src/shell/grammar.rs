@@ -34,7 +34,7 @@ pub(super) fn parse(line: &str) -> Line {
         return Line::Blank;
     }
     let (verb, rest) = if line.starts_with(['/', '@']) {
-        ("say".into(), line)
+        ("command".into(), line)
     } else {
         let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         (verb.to_lowercase().replace('-', "_"), rest.trim())
@@ -45,6 +45,7 @@ pub(super) fn parse(line: &str) -> Line {
         "say" if !rest.is_empty() => {
             return Line::Request(Request::Do(Verb::Say { text: rest.into(), channel: Default::default() }));
         }
+        "command" if !rest.is_empty() => return Line::Request(Request::Do(Verb::Command { line: rest.into() })),
         _ => {
             let mut words = words(rest);
             let slots = grammar.find_subcommand(&verb).map_or(0, |command| command.get_positionals().count());
@@ -75,7 +76,9 @@ mod tests {
             ("give \"Short Sword\" Town Crier", json!({"verb": "give", "item": "Short Sword", "to": "Town Crier"})),
             ("say I'm \"here\" --now", json!({"verb": "say", "text": "I'm \"here\" --now"})),
             ("tell Ash it's me", json!({"verb": "tell", "to": "Ash", "text": "it's me"})),
-            ("@teleloc 0x01250100 [30 -29 0]", json!({"verb": "say", "text": "@teleloc 0x01250100 [30 -29 0]"})),
+            ("@teleloc 0x01250100 [30 -29 0]", json!({"verb": "command", "line": "@teleloc 0x01250100 [30 -29 0]"})),
+            ("say /die now", json!({"verb": "say", "text": "/die now"})),
+            ("command /t Ash, \"hi\"", json!({"verb": "command", "line": "/t Ash, \"hi\""})),
             ("walk-to 0x01250100 30 -29 0", json!({"verb": "walk_to", "target": "0x01250100 30 -29 0"})),
             ("move 2 --turn -1", json!({"verb": "move", "seconds": 2, "turn": -1})),
             ("answer no", json!({"verb": "answer", "yes": false})),

@@ -1,23 +1,26 @@
 //! `botctl shell`.
 
 mod completion;
+mod format;
 mod grammar;
-mod output;
 
 use crate::requests::{self, Answer, Request, Responder};
-use crate::setup;
+use crate::{output, setup};
 use acdream_engine::driver::Bot;
+use acdream_engine::files::{FileKind, Output, TextError};
 use acdream_engine::game::Event;
+use acdream_engine::net::conceal;
 use acdream_engine::wire::printable;
 use completion::Completion;
 use grammar::Line;
 use rustyline::{Editor, ExternalPrinter, error::ReadlineError, history::FileHistory};
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex};
 use std::{cell::RefCell, rc::Rc};
+
+type Requests = SyncSender<((), Request)>;
 
 /// Prints above the line that is being typed.
 #[derive(Clone, Default)]
@@ -28,7 +31,7 @@ impl Screen {
         let above_prompt =
             self.0.borrow_mut().as_mut().is_some_and(|printer| printer.print(format!("{text}\n")).is_ok());
         if !above_prompt {
-            let _ = writeln!(io::stdout(), "{text}");
+            output::print(text);
         }
     }
 }
@@ -44,7 +47,7 @@ impl Responder for Shell {
 
     fn answer(&mut self, (): (), answer: Answer) {
         self.screen.print(&match answer {
-            Ok(result) => output::format_result(&result),
+            Ok(result) => format::format_result(&result),
             Err(why) => why.lines().map(printable).collect::<Vec<_>>().join("\n"),
         });
     }
@@ -56,52 +59,57 @@ impl Responder for Shell {
     }
 }
 
-fn history_file() -> Option<PathBuf> {
+fn history_file() -> Option<Output> {
     let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join("acdream");
-    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("botctl-history"))
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(Output::new(folder.join("botctl-history"), FileKind::Text).private())
 }
 
 /// Only ever appends. rustyline rewrites a full history in place, where a kill or a full disk would lose it.
-fn remember(history: &Path, line: &str) -> io::Result<()> {
-    let mut options = std::fs::File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.append(true).create(true).open(history)?.write_all(format!("{line}\n").as_bytes())
+fn remember(history: &Output, line: &str) -> anyhow::Result<()> {
+    Ok(history.append()?.write_all(format!("{line}\n").as_bytes())?)
 }
 
-fn read_requests(
-    mut editor: Editor<Completion, FileHistory>,
-    incoming: &SyncSender<((), Request)>,
-    interrupt: &AtomicBool,
-) {
-    let is_typed = io::stdin().is_terminal();
-    let history = is_typed.then(history_file).flatten();
-    if let Some(path) = &history {
+fn read_typed(mut editor: Editor<Completion, FileHistory>, incoming: &Requests, interrupt: &AtomicBool) {
+    let mut history = history_file();
+    if let Some(history) = &history {
         // There is no history yet on the first run.
-        let _ = editor.load_history(path);
+        let _ = editor.load_history(history.path());
     }
     loop {
-        let line = match editor.readline(if is_typed { "bot> " } else { "" }) {
+        let line = match editor.readline("bot> ") {
             Ok(line) => line,
             Err(ReadlineError::Interrupted) => return interrupt.store(true, Ordering::Relaxed),
-            Err(_) if is_typed => "quit".into(),
-            Err(_) => return,
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                let _ = incoming.send(((), Request::Unreadable("the terminal must be set to UTF-8".into())));
+                continue;
+            }
+            Err(_) => "quit".into(),
         };
-        // ACE has commands that change a password.
-        let may_hold_password = line.to_lowercase().contains("passw");
-        let is_added = !may_hold_password && line != "quit" && editor.add_history_entry(&line).unwrap_or(false);
-        if is_added && let Some(path) = &history {
-            let _ = remember(path, &line);
+        let kept = conceal(&line);
+        let is_added = line != "quit" && editor.add_history_entry(&*kept).unwrap_or(false);
+        if let Some(Err(error)) = history.as_ref().filter(|_| is_added).map(|history| remember(history, &kept)) {
+            tracing::warn!("the history will not be kept: {error}");
+            history = None;
         }
         match grammar::parse(&line) {
             Line::Blank => {}
-            Line::Quit if is_typed => return incoming.send(((), Request::Stop)).unwrap_or_default(),
-            Line::Quit => return,
-            Line::Request(request) => {
-                let _ = incoming.send(((), request));
-            }
+            Line::Quit => return incoming.send(((), Request::Stop)).unwrap_or_default(),
+            Line::Request(request) => _ = incoming.send(((), request)),
         }
     }
+}
+
+/// Stops at a line that cannot be read, as those after it may count on it.
+fn read_piped(incoming: &Requests) -> Result<(), TextError> {
+    for line in requests::input_lines() {
+        match grammar::parse(&line?) {
+            Line::Blank => {}
+            Line::Quit => break,
+            Line::Request(request) => _ = incoming.send(((), request)),
+        }
+    }
+    Ok(())
 }
 
 /// The editor's thread may still be waiting for a key when the game ends.
@@ -133,7 +141,9 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
         }
     })?;
     let bot = requests::log_in(&mut setup)?;
-    let (sender, incoming) = mpsc::sync_channel(requests::MOST_WAITING);
+    if !io::stdin().is_terminal() {
+        return requests::serve(&mut setup, &bot, options.fast, read_piped, &mut shell);
+    }
 
     let config = rustyline::Config::builder().bracketed_paste(false).completion_type(rustyline::CompletionType::List);
     let mut editor = Editor::with_config(config.max_history_size(1000)?.build())?;
@@ -144,12 +154,15 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
     }
     let restore_terminal = keep_terminal_mode();
     let interrupt = setup.runner.interrupt.clone();
-    std::thread::spawn(move || read_requests(editor, &sender, &interrupt));
-    let result = requests::serve(&mut setup, &bot, options.fast, &incoming, &mut shell);
+    let read = move |incoming: &Requests| {
+        read_typed(editor, incoming, &interrupt);
+        Ok(())
+    };
+    let result = requests::serve(&mut setup, &bot, options.fast, read, &mut shell);
     restore_terminal();
-    if result.is_err() && io::stdin().is_terminal() {
+    if result.is_err() {
         // The prompt may still be on the last line.
-        let _ = writeln!(io::stdout());
+        output::print("");
     }
     result
 }

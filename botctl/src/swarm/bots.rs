@@ -4,6 +4,7 @@ use super::wander::wander;
 use acdream_engine::driver::{Bot, Failure, Login, Runner, Task, Transport, poll_once};
 use acdream_engine::game::{Event, Phase};
 use acdream_engine::script::{Script, ScriptError};
+use anyhow::Context;
 use hdrhistogram::Histogram;
 use std::task::Poll;
 use std::time::Duration;
@@ -115,7 +116,7 @@ impl Swarm {
         let round_trip = |share| rounded(self.round_trips.value_at_quantile(share) as f64 / 1000.0);
         SwarmStats {
             bots: self.plan.logins.len(),
-            in_world: self.bots().filter(|bot| bot.game().phase() == Phase::Playing).count(),
+            in_world: self.bots().filter(|bot| is_in_world(bot)).count(),
             failed: self.members.iter().filter(|member| member.has_failed).count(),
             disconnects: self.bots().map(|bot| u64::from(bot.statistics().disconnects)).sum(),
             metres_walked: self.bots().fold(0.0, |sum, bot| sum + bot.statistics().metres_walked).round(),
@@ -126,8 +127,36 @@ impl Swarm {
         }
     }
 
-    /// Stops the tasks, and gives the first of their failures.
-    pub(super) fn finish(self) -> Result<(), ScriptError> {
-        self.first_failure.map_or(Ok(()), Err)
+    /// Stops the tasks and logs everyone out. A bot whose logout the server does not confirm was not in the world.
+    pub(super) fn finish<C: Transport + ?Sized>(mut self, runner: &mut Runner<C>) -> (SwarmStats, anyhow::Result<()>) {
+        let mut stats = self.stats(runner);
+        let playing: Vec<Bot> = self.bots().filter(|bot| is_in_world(bot)).cloned().collect();
+        let has_played = self.bots().any(|bot| bot.statistics().has_entered_world);
+        for member in &mut self.members {
+            member.task = None;
+        }
+        // Each bot's own ending is looked at below.
+        let _ = runner.log_out_all();
+        for member in &mut self.members {
+            if let Err(failure) = member.bot.check_not_lost() {
+                member.has_failed = true;
+                self.first_failure.get_or_insert(failure.into());
+            }
+        }
+        stats.in_world = playing.iter().filter(|bot| bot.check_not_lost().is_ok()).count();
+        stats.failed = self.members.iter().filter(|member| member.has_failed).count();
+        let result = match self.first_failure {
+            Some(failure) => {
+                Err(failure).context(format!("{} of {} bots failed, the first with", stats.failed, stats.bots))
+            }
+            None if has_played || runner.is_interrupted() || self.members.is_empty() => Ok(()),
+            None => Err(Failure::TimedOut { seconds: stats.seconds, what: "any bot to enter the world" }.into()),
+        };
+        (stats, result)
     }
+}
+
+fn is_in_world(bot: &Bot) -> bool {
+    let game = bot.game();
+    game.phase() == Phase::Playing && !game.is_server_silent()
 }

@@ -1,7 +1,6 @@
 //! The swarm's figures in Prometheus's text format.
 
 use super::SwarmStats;
-use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use tiny_http::{Header, Response, Server};
 
@@ -9,7 +8,7 @@ pub(super) struct Metrics(Arc<Mutex<SwarmStats>>);
 
 impl Metrics {
     /// Serves on a thread of its own until the process ends.
-    pub(super) fn serve(address: SocketAddr) -> anyhow::Result<Self> {
+    pub(super) fn serve(address: &str) -> anyhow::Result<Self> {
         let server = Server::http(address).map_err(anyhow::Error::from_boxed)?;
         let latest = Arc::<Mutex<SwarmStats>>::default();
         tracing::info!("metrics are at http://{}/metrics", server.server_addr());

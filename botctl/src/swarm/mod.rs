@@ -7,17 +7,17 @@ mod metrics;
 mod tests;
 mod wander;
 
-use crate::setup;
+use crate::{output, setup};
 use acdream_engine::driver::Settings;
 use acdream_engine::game::Event;
 use acdream_engine::script::{Grants, Script, Seconds};
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use bots::{Swarm, SwarmPlan, SwarmStats};
 use dashboard::{Dashboard, RecentLog};
 use metrics::Metrics;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
-use std::{net::SocketAddr, path::PathBuf, str::FromStr};
+use std::{path::PathBuf, str::FromStr};
 
 const REFRESH: Duration = Duration::from_millis(250);
 
@@ -47,9 +47,9 @@ pub(crate) struct Options {
     #[arg(long, value_name = "I/N", default_value = "0/1")]
     shard: Shard,
 
-    /// Serve Prometheus metrics at http://ADDR/metrics
+    /// Serve Prometheus metrics at http://ADDR/metrics, such as localhost:9100
     #[arg(long, value_name = "ADDR")]
-    metrics: Option<SocketAddr>,
+    metrics: Option<String>,
 
     /// Print the figures at the end as JSON, and show no dashboard
     #[arg(long)]
@@ -88,6 +88,10 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     ensure!(numbers.len() <= MOST_BOTS, "one process runs at most {MOST_BOTS} bots; split them with --shard");
     ensure!(options.ramp > 0.0, "--ramp must be more than 0");
     ensure!(options.setup.character.is_none(), "--character cannot name the characters of a whole swarm");
+    // A swarm makes accounts by the hundred, which a variable that was left set must not bring about.
+    if let (None, Some(server)) = (&options.setup.server, options.setup.server()?) {
+        bail!("ACDREAM_LIVE=1 is not enough for a swarm; add --server {server} to use that server, or --sandbox");
+    }
     let mut script = options.script.as_deref().map(Script::open).transpose()?;
     if let Some(script) = &mut script {
         script.grants = options.grants;
@@ -95,18 +99,19 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     }
     let metrics = options
         .metrics
+        .as_deref()
         .map(|address| Metrics::serve(address).with_context(|| format!("cannot listen on {address}")))
         .transpose()?;
 
     let has_dashboard = !options.json && io::stdout().is_terminal();
     let recent = RecentLog::default();
-    let mut log = setup::log_problems(options.json);
+    let mut log = output::log_problems(options.json);
     let shown = recent.clone();
     let settings = Settings { is_predicting: false, keeps_all_events: script.is_some(), ..Settings::default() };
     let mut setup = options.setup.start_with(settings, move |account, event| match event {
         Event::Arrived(_) | Event::Chat(_) => {}
         _ if !event.is_logged() => {}
-        _ if has_dashboard => shown.push(setup::line(account, event)),
+        _ if has_dashboard => shown.push(output::line(account, event)),
         _ => log(account, event),
     })?;
     let logins = numbers.map(|number| setup.login.beside(&format!("{}{number}", setup.login.account()), None));
@@ -129,16 +134,14 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         }
     }
     drop(dashboard);
-    let stats = swarm.stats(&setup.runner);
-    let result = swarm.finish();
-    setup.runner.log_out_all();
-    let _ = if options.json { setup::print_json(&stats) } else { summarise(&stats) };
-    result.with_context(|| format!("{} of {} bots failed, the first with", stats.failed, stats.bots))
-}
-
-fn summarise(stats: &SwarmStats) -> io::Result<()> {
-    for (name, value) in dashboard::labelled_stats(stats) {
-        writeln!(io::stdout(), "{name:<12} {value}")?;
+    let (stats, result) = swarm.finish(&mut setup.runner);
+    if options.json {
+        output::print_json(&stats);
+    } else {
+        for (name, value) in dashboard::labelled_stats(&stats) {
+            output::print(format_args!("{name:<12} {value}"));
+        }
     }
-    Ok(())
+    result?;
+    Ok(setup.finish_recording()?)
 }

@@ -11,13 +11,12 @@ fn swarm(rig: &mut Rig, count: usize, script: Option<&str>, seconds: u64) -> Swa
     let script = script.map(|source| Script::new("swarm.lua", source).unwrap());
     let mut swarm = Swarm::new(SwarmPlan { logins, script, ramp: 10.0, duration: Some(Duration::from_secs(seconds)) });
     while swarm.advance(&mut rig.runner) {}
-    let stats = swarm.stats(&rig.runner);
     let bots: Vec<_> = swarm.bots().cloned().collect();
     let landblocks: std::collections::BTreeSet<_> =
         bots.iter().filter_map(|bot| Some(bot.position()?.cell.landblock())).collect();
+    let (stats, result) = swarm.finish(&mut rig.runner);
     assert!(landblocks.len() > 5 || stats.metres_walked < 1000.0);
-    assert_eq!(swarm.finish().is_err(), stats.failed > 0);
-    rig.runner.log_out_all();
+    assert_eq!(result.is_err(), stats.failed > 0);
     assert!(bots.iter().all(|bot| bot.ending() == Some(Ending::LoggedOut)));
     stats
 }

@@ -1,7 +1,7 @@
 //! What a swarm's bots do with no script: spread out, run about and chat.
 
 use acdream_engine::driver::{Bot, Failure};
-use acdream_engine::game::Command;
+use acdream_engine::game::{Audience, Command};
 use acdream_engine::land::IndoorCell;
 use acdream_engine::nav::Goal;
 use acdream_engine::space::{Frame, Location, Position};
@@ -51,7 +51,7 @@ pub(super) async fn wander(bot: &Bot) -> Result<(), Failure> {
             let wait = Duration::from_secs(bot.random().random_range(CHAT_EVERY));
             let line = LINES[bot.random().random_range(..LINES.len())];
             if next_chat.replace(bot.now() + wait).is_some() {
-                bot.submit(Command::Say(line.into()));
+                bot.submit(Command::Speak(Audience::Local, line.into()));
             }
         }
         let to_area = here.offset_to(&home).truncate() + area + random_offset(bot, AREA_RADIUS);

@@ -2,29 +2,29 @@ use crate::{botctl, serve};
 use serde_json::{Value, json};
 use std::process::Command;
 
-struct Outcome {
-    code: i32,
-    out: String,
-    err: String,
+pub(crate) struct Outcome {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
 }
 
 impl Outcome {
-    fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
     }
 }
 
 /// In a folder that has `input` as the file "given", and with it on standard input.
-fn finish(mut command: Command, input: &str) -> Outcome {
+pub(crate) fn finish(mut command: Command, input: impl AsRef<[u8]>) -> Outcome {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("given"), input).unwrap();
+    std::fs::write(folder.path().join("given"), &input).unwrap();
     command.current_dir(&folder);
-    let output = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
+    let output = assert_cmd::Command::from_std(command).write_stdin(input.as_ref()).output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Outcome { code: output.status.code().unwrap(), out, err }
 }
 
-fn run(arguments: &[&str], input: &str) -> Outcome {
+pub(crate) fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
     finish(botctl(arguments), input)
 }
 
@@ -39,8 +39,8 @@ fn exit_codes_tell_failures_apart() {
         [script("if").code, run(&["run", "absent.lua"], "").code, run(&["run", "given", "--fats"], "").code],
         [2; 3]
     );
-    assert_eq!(script("bot:say('@ban bot 5') pcall(bot.sleep, bot, 9)").code, 3);
-    assert_eq!(script("bot:say('@drop') bot:sleep(60)").code, 4);
+    assert_eq!(script("bot:command('@ban bot 5') pcall(bot.sleep, bot, 9)").code, 3);
+    assert_eq!(script("bot:command('@drop') bot:sleep(60)").code, 4);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn nav_checks_a_route_and_runs_it() {
         (&json!("once"), &spot, &json!("pause"))
     );
     assert_eq!(run(&["nav", "given", "--fast"], &route).code, 0);
-    let astray = run(&["nav", "given", "--fast"], &route.replace("33.6", "3.6"));
+    let astray = run(&["nav", "given", "--fast"], route.replace("33.6", "3.6"));
     assert!(astray.code == 1 && astray.err.contains("node 1: cannot get there"), "{}", astray.err);
     assert_eq!(run(&["nav", "given", "--check"], "uTank2 NAV 1.2\n9").code, 2);
 }
@@ -106,7 +106,7 @@ fn stdio_answers_each_line_in_turn_and_goes_on_after_a_bad_one() {
         "{\"id\": \"b\", \"verb\": \"fly\"}",
         "{\"id\": 3, \"verb\": \"me\"}",
     ];
-    let outcome = run(&["stdio", "--fast"], &lines.join("\r\n"));
+    let outcome = run(&["stdio", "--fast"], lines.join("\r\n"));
     let all = outcome.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let (events, answers): (Vec<_>, Vec<_>) = all.partition(|line| line.get("event").is_some());
     let verdicts: Vec<_> = answers.iter().map(|answer| json!([answer["id"], answer["ok"]])).collect();

@@ -3,6 +3,8 @@
 mod bots;
 mod contract;
 mod replay;
+#[cfg(unix)]
+mod safety;
 mod serve;
 #[cfg(target_os = "linux")]
 mod terminal;

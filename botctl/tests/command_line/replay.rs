@@ -57,8 +57,9 @@ fn a_recording_that_a_full_disk_or_a_kill_cuts_short_still_replays() {
         std::fs::write(folder.path().join("talk.lua"), "for _ = 1, 500 do bot:say('hello') end print('done')").unwrap();
         let mut command = fault.command(env!("CARGO_BIN_EXE_botctl"), folder.path(), 64);
         let output = command.args(["run", "talk.lua", "--fast", "--record", "cut.pcap"]).output().unwrap();
-        assert_eq!(output.status.code(), (fault == DiskFault::Full).then_some(0));
-        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("stopped recording"), fault == DiskFault::Full);
+        assert_eq!(output.status.code(), (fault == DiskFault::Full).then_some(2));
+        assert_eq!(output.stdout == b"done\n", fault == DiskFault::Full);
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("cut.pcap is cut short"), fault == DiskFault::Full);
         let replayed = replay(&[folder.path().join("cut.pcap").to_str().unwrap()]);
         let text = String::from_utf8_lossy(&replayed.stdout);
         assert!((5..500).contains(&text.matches("hello").count()), "{fault:?}: {replayed:?}");

@@ -1,26 +1,18 @@
 //! Takes passwords out of what a client sends.
 
-use crate::net::{Packet, Password, Seal};
+use crate::net::{Packet, Password, Seal, secret_start};
 use std::borrow::Cow;
 
-/// ACE's chat commands that take a password.
-const SECRET_COMMANDS: [&str; 3] = ["passwd", "accountcreate", "set-accountpassword"];
-
-/// If a client's message is one of those commands, writes stars over all that follows its name and returns true.
+/// If a client's message is a command with a secret, writes stars over that and returns true.
 pub(super) fn blank_spoken_password(payload: &mut [u8]) -> bool {
     // This is the GameAction opcode, a sequence number, the Talk action and a string's length. It may be only the first
     // piece of a long message.
     let [0xB1, 0xF7, 0, 0, _, _, _, _, 0x15, 0, 0, 0, _, _, b'@', line @ ..] = payload else { return false };
-    let start = line.len() - line.trim_ascii_start().len();
-    let Some(length) = line[start..].iter().position(u8::is_ascii_whitespace) else { return false };
-    let (verb, arguments) = line[start..].split_at_mut(length);
-    let is_secret = SECRET_COMMANDS.iter().any(|secret| verb.eq_ignore_ascii_case(secret.as_bytes()));
-    if is_secret {
-        for byte in arguments[1..].iter_mut().filter(|byte| **byte != 0) {
-            *byte = b'*';
-        }
+    let Some(start) = secret_start(line) else { return false };
+    for byte in line[start..].iter_mut().filter(|byte| **byte != 0) {
+        *byte = b'*';
     }
-    is_secret
+    true
 }
 
 /// The datagram with no password in it, and a checksum that is still right.

@@ -18,9 +18,17 @@ pub fn start<T: Parser>(arguments: impl IntoIterator<Item = OsString>) -> T {
     let lenient = command.clone().subcommand_required(false).try_get_matches_from(&arguments).ok();
     if let Some(kind) = lenient.as_ref().and_then(|matches| matches.get_one::<String>(GENERATE)) {
         let outcome = describe(&mut command, kind).and_then(|text| std::io::stdout().write_all(&text));
-        std::process::exit(outcome.is_err().into());
+        exit_after(command.get_name(), outcome);
     }
-    T::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit())
+    let name = command.get_name().to_owned();
+    let parsed = command.try_get_matches_from(arguments).and_then(|matches| T::from_arg_matches(&matches));
+    parsed.unwrap_or_else(|error| if error.use_stderr() { error.exit() } else { exit_after(&name, error.print()) })
+}
+
+/// Help that could not be written is a failure too.
+fn exit_after(program: &str, printing: std::io::Result<()>) -> ! {
+    let code = super::finish(program, printing.map_err(Into::into));
+    std::process::exit((code != std::process::ExitCode::SUCCESS).into())
 }
 
 fn describe(command: &mut clap::Command, kind: &str) -> std::io::Result<Vec<u8>> {

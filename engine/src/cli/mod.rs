@@ -2,9 +2,11 @@
 
 mod arguments;
 mod crash;
+mod signals;
 
 pub use arguments::start;
 pub use crash::{anonymous, build};
+pub use signals::{INTERRUPTED, stop_on_signals};
 
 use crate::wire::printable;
 use std::{fmt, io::Write, path::PathBuf, process::ExitCode};

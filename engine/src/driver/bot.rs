@@ -25,6 +25,7 @@ pub struct Bot(Rc<RefCell<BotState>>);
 pub struct BotStatistics {
     /// Connections that were lost with the character in the world.
     pub disconnects: u32,
+    pub has_entered_world: bool,
     pub metres_walked: f64,
 }
 
@@ -104,7 +105,11 @@ impl Bot {
     /// What it has done since it was added.
     pub fn statistics(&self) -> BotStatistics {
         let state = self.0.borrow();
-        BotStatistics { disconnects: state.reconnection.disconnects, metres_walked: state.metres_walked }
+        BotStatistics {
+            disconnects: state.reconnection.disconnects,
+            has_entered_world: state.reconnection.has_ever_arrived,
+            metres_walked: state.metres_walked,
+        }
     }
 
     /// Its own source of chance, which the pool's seed decides.
@@ -192,11 +197,17 @@ impl Bot {
     }
 
     /// Logs out for good, and waits for the server to agree.
-    pub async fn log_out(&self) {
+    pub async fn log_out(&self) -> Result<(), Failure> {
         self.begin_log_out();
         while self.ending().is_none() {
             next_tick().await;
         }
+        self.check_not_lost()
+    }
+
+    /// Fails if the bot is out of the game for any reason but a logout that the server has agreed to.
+    pub fn check_not_lost(&self) -> Result<(), Failure> {
+        if self.ending() == Some(Ending::LoggedOut) { Ok(()) } else { self.check_not_over() }
     }
 
     /// Fails if the bot is out of the game for good.

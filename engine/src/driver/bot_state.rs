@@ -17,6 +17,8 @@ use std::time::Duration;
 /// After an arrival, the surroundings are taken to be complete once nothing new has come for this long.
 const QUIET: Duration = Duration::from_millis(500);
 const LONGEST_SETTLING: Duration = Duration::from_secs(3);
+/// A bot that is stopped before any answer has come gives the server this long, from its first try.
+const FIRST_ANSWER_WITHIN: Duration = Duration::from_secs(5);
 /// ACE gives up on a question after 30 s.
 const ANSWER_WITHIN: Duration = Duration::from_secs(25);
 
@@ -25,6 +27,14 @@ pub(super) enum Connection {
     Open,
     Waiting { until: Duration },
     Over(Ending),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LogOut {
+    NotAsked,
+    /// It has been asked for before the server has shown that it is there.
+    AwaitingServer,
+    Sent,
 }
 
 pub(super) type Observer = Box<dyn FnMut(&Event)>;
@@ -53,7 +63,8 @@ pub(super) struct BotState {
     last_position: Option<Position>,
     /// When the surroundings will count as complete, if they do not yet.
     settled_at: Option<Duration>,
-    is_logging_out: bool,
+    started_at: Duration,
+    log_out: LogOut,
     throttle: Throttle,
 }
 
@@ -71,6 +82,7 @@ impl BotState {
         Self {
             game: start_game(&shared, &login),
             random: Xoshiro256PlusPlus::seed_from_u64(shared.settings.seed ^ own_seed),
+            started_at: shared.now.get(),
             shared,
             login,
             connection: Connection::Open,
@@ -87,7 +99,7 @@ impl BotState {
             number: BotNumber(u16::try_from(seat + 1).unwrap_or(u16::MAX)),
             last_position: None,
             settled_at: None,
-            is_logging_out: false,
+            log_out: LogOut::NotAsked,
             throttle: Throttle::default(),
         }
     }
@@ -103,13 +115,26 @@ impl BotState {
 
     /// Logs out for good.
     pub(super) fn begin_log_out(&mut self) {
-        match self.connection {
-            Connection::Open if !self.is_logging_out => {
-                self.is_logging_out = true;
-                self.game.submit(Command::LogOut);
+        match (&self.connection, &self.last_ending) {
+            (Connection::Open, _) if self.log_out == LogOut::NotAsked => {
+                self.log_out = LogOut::AwaitingServer;
+                self.advance_log_out();
             }
-            Connection::Waiting { .. } => self.connection = Connection::Over(Ending::LoggedOut),
-            Connection::Open | Connection::Over(_) => {}
+            (Connection::Waiting { .. }, Some((ending, _))) => self.connection = Connection::Over(ending.clone()),
+            _ => {}
+        }
+    }
+
+    fn advance_log_out(&mut self) {
+        if self.log_out != LogOut::AwaitingServer {
+            return;
+        }
+        if self.game.has_heard_from_server() {
+            self.log_out = LogOut::Sent;
+            self.game.submit(Command::LogOut);
+        } else if self.now() >= self.started_at + FIRST_ANSWER_WITHIN {
+            let earlier = self.last_ending.as_ref().map(|(ending, _)| ending.clone());
+            self.game.end(earlier.unwrap_or(Ending::NeverAnswered));
         }
     }
 
@@ -118,6 +143,7 @@ impl BotState {
         let is_due = matches!(self.connection, Connection::Waiting { until } if until <= self.now());
         if is_due {
             self.game = start_game(&self.shared, &self.login);
+            self.started_at = self.now();
             self.connection = Connection::Open;
         }
         is_due
@@ -129,6 +155,7 @@ impl BotState {
         if self.connection != Connection::Open {
             return;
         }
+        self.advance_log_out();
         self.game.tick(now);
         while let Some(event) = self.game.poll_event() {
             self.take_in(event);
@@ -192,8 +219,8 @@ impl BotState {
     fn note_ending(&mut self, ending: Ending) {
         let now = self.now();
         self.last_ending = Some((ending.clone(), now));
-        if self.is_logging_out {
-            self.connection = Connection::Over(Ending::LoggedOut);
+        if self.log_out != LogOut::NotAsked {
+            self.connection = Connection::Over(ending);
             return;
         }
         let retry_in = self.reconnection.after(&ending, now, self.shared.settings.retries, &mut self.random);

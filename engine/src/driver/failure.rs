@@ -12,6 +12,9 @@ pub enum Failure {
     Unreachable(Unreachable),
     #[error("there is no {} {place}", printable(wanted))]
     NotFound { wanted: String, place: &'static str },
+    /// A name fits different things, and a mistake would lose one. Each is given with its id.
+    #[error("\"{}\" fits different things, so name one by its id: {}", printable(wanted), printable(&matches.join(", ")))]
+    Ambiguous { wanted: String, matches: Vec<String> },
     /// The verb's arguments do not make sense together.
     #[error("{}", printable(.0))]
     Invalid(String),

@@ -13,7 +13,7 @@ const STEADY_AFTER: Duration = Duration::from_mins(1);
 #[derive(Default)]
 pub(super) struct Reconnection {
     in_world_since: Option<Duration>,
-    has_ever_arrived: bool,
+    pub has_ever_arrived: bool,
     /// Logins in a row that have failed, or not lasted.
     failures: u32,
     /// How many games have ended with the character in the world.

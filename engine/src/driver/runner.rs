@@ -1,7 +1,7 @@
 //! The loop: take in datagrams, tick every game, send what they have to say, and let the work go on.
 
 use super::sockets::address_of;
-use super::{BotPool, Delivery, Seat, Transport};
+use super::{Bot, BotPool, Delivery, Failure, Seat, Transport};
 use crate::capture::Recorder;
 use crate::game::{Ending, TICK};
 use crate::net::Transmit;
@@ -72,9 +72,11 @@ impl<T: Transport + ?Sized> Runner<T> {
         None
     }
 
-    /// Logs every bot out, and waits for the server to agree.
-    pub fn log_out_all(&mut self) {
+    /// Logs every bot out, and waits for the server to agree. Fails as the first does that was still in the game, and
+    /// did not leave it so.
+    pub fn log_out_all(&mut self) -> Result<(), Failure> {
         let bots = self.pool.bots.borrow().clone();
+        let leaving: Vec<&Bot> = bots.iter().filter(|bot| bot.ending().is_none()).collect();
         for bot in &bots {
             bot.begin_log_out();
         }
@@ -85,6 +87,7 @@ impl<T: Transport + ?Sized> Runner<T> {
         for bot in &bots {
             bot.state_mut().report_repeats(Duration::MAX);
         }
+        leaving.into_iter().try_for_each(Bot::check_not_lost)
     }
 
     /// Waits until a tick is due, and runs it.

@@ -21,7 +21,7 @@ pub(super) const FOOTWEAR: usize = 3;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Flaw {
-    #[error("a name is up to {} letters, spaces, hyphens and apostrophes", Draft::LONGEST_NAME)]
+    #[error("a name is up to {} letters from A to Z, spaces, hyphens and apostrophes", Draft::LONGEST_NAME)]
     Name,
     #[error("each attribute is from 10 to 100, and together they are at most {0}")]
     Attributes(u32),
@@ -252,8 +252,8 @@ impl Draft {
     }
 
     fn check_name(name: &str) -> Result<(), Flaw> {
-        let is_allowed = |letter: char| letter.is_alphabetic() || " '-".contains(letter);
-        let is_well_formed = name.chars().all(is_allowed) && name.chars().any(char::is_alphabetic);
+        let is_allowed = |letter: char| letter.is_ascii_alphabetic() || " '-".contains(letter);
+        let is_well_formed = name.chars().all(is_allowed) && name.contains(|letter: char| letter.is_ascii_alphabetic());
         let is_short_enough = name.trim().chars().count() <= Self::LONGEST_NAME;
         if is_well_formed && is_short_enough { Ok(()) } else { Err(Flaw::Name) }
     }

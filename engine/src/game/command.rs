@@ -113,6 +113,7 @@ pub enum Command {
     // Others
     /// A line as typed in the chat box: speech, or a command that begins with `/` or `@`.
     Say(String),
+    /// Only speaks, whatever the text begins with.
     Speak(Audience, String),
     Tell {
         to: String,

@@ -2,8 +2,9 @@
 
 use super::actions::{self, FreePlaces};
 use super::request::{Plan, Step};
-use super::{Command, Game, Phase, Refusal, chat_commands};
+use super::{BookStep, Command, FellowshipStep, Game, Phase, Refusal, chat_commands};
 use crate::net::messages::GameAction;
+use crate::wire::to_windows_1252;
 use std::collections::VecDeque;
 
 impl Game {
@@ -11,6 +12,7 @@ impl Game {
     /// for its turn is planned again then, so planning a request changes nothing that matters.
     pub(super) fn plan(&mut self, command: &Command, places: &mut FreePlaces) -> Plan {
         self.check_phase(command)?;
+        command.check_text()?;
         let state = self.state();
         match *command {
             Command::EnterWorld(character) => self.choose_character(character),
@@ -154,6 +156,25 @@ enum Needs {
 }
 
 impl Command {
+    /// Refuses text that would not reach the server as it is. Only the chat rooms take all of Unicode.
+    fn check_text(&self) -> Result<(), Refusal> {
+        use Command::*;
+        let texts: &[&String] = match self {
+            Speak(audience, _) if audience.room().is_some() => &[],
+            Speak(_, text) | Emote(text) | ServerCommand(text) | SetAfkMessage(text) | SetMotd(text) => &[text],
+            Inscribe { text, .. } | Book(BookStep::Write(_, text)) => &[text],
+            Tell { to, text } => &[to, text],
+            SetFriend { name, .. } | SetSquelch { name, .. } | SetCorpsePermit { name, .. } => &[name],
+            Fellowship(FellowshipStep::Found { name, .. }) => &[name],
+            CreateCharacter(character) => &[&character.name],
+            _ => &[],
+        };
+        for text in texts {
+            to_windows_1252(text)?;
+        }
+        Ok(())
+    }
+
     fn needs(&self) -> Needs {
         use Command::*;
         match self {

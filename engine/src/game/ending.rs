@@ -12,6 +12,10 @@ pub enum Ending {
     LoggedOut,
     #[error("the server did not answer in 40 seconds; check its address and port, and that it is running")]
     NoAnswer,
+    #[error("the server has never answered; check its address and port, and that it is running")]
+    NeverAnswered,
+    #[error("the server did not confirm the logout, so the character may still be in the world")]
+    LogOutUnconfirmed,
     #[error("the connection is lost: the server has said nothing for 40 seconds")]
     WentSilent,
     #[error("the server answers, but has not let us in after 40 seconds")]

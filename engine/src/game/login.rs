@@ -6,8 +6,8 @@ use crate::net::messages::{CharacterError, ClientMessage, DatVersion, DatVersion
 use crate::space::Guid;
 use std::time::Duration;
 
-/// ACE takes some 6 s to log a character off, and 20 more for a player killer who has just fought.
-const LOG_OUT_TIMEOUT: Duration = Duration::from_secs(10);
+/// A server that is there answers our echoes every 2 s.
+const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 const ENGLISH: u32 = 1;
 
 /// How far a game has come.
@@ -35,17 +35,33 @@ impl Game {
             Phase::LoggingIn | Phase::Creating | Phase::Entering(_) | Phase::InPortal => {
                 Some(CONNECTION_TIMEOUT + Duration::from_secs(1))
             }
-            Phase::LoggingOut if self.choice == CharacterChoice::Lobby => Some(CONNECTION_TIMEOUT),
-            Phase::LoggingOut => Some(LOG_OUT_TIMEOUT),
+            // ACE takes some 6 s to log a character off, and 20 more for a player killer who has just fought.
+            Phase::LoggingOut => Some(CONNECTION_TIMEOUT),
             Phase::Choosing | Phase::Playing | Phase::Over => None,
         };
         self.phase = phase;
         self.deadline = timeout.map(|timeout| self.now + timeout);
     }
 
-    pub(super) fn time_out(&mut self) {
+    /// Whether the server has sent anything at all.
+    pub fn has_heard_from_server(&self) -> bool {
+        self.last_heard.is_some()
+    }
+
+    /// Whether the server has said nothing for longer than one that is there would.
+    pub fn is_server_silent(&self) -> bool {
+        self.last_heard.is_none_or(|heard_at| self.now > heard_at + LONGEST_SILENCE)
+    }
+
+    pub(super) fn check_deadline(&mut self) {
+        // Nobody who is leaving for good should be kept waiting by a server that has gone.
+        let is_left_waiting =
+            self.phase == Phase::LoggingOut && self.choice != CharacterChoice::Lobby && self.is_server_silent();
+        if !is_left_waiting && self.deadline.is_none_or(|deadline| self.now < deadline) {
+            return;
+        }
         self.end(match self.phase {
-            Phase::LoggingOut => Ending::LoggedOut,
+            Phase::LoggingOut => Ending::LogOutUnconfirmed,
             Phase::InPortal => Ending::LostInPortal,
             _ => Ending::Stalled,
         });
@@ -65,12 +81,13 @@ impl Game {
     }
 
     pub(super) fn log_out(&mut self) {
-        let is_leaving_already = self.phase == Phase::LoggingOut && self.choice == CharacterChoice::Lobby;
+        // Whoever asks a second time will not wait.
+        let is_impatient = self.phase == Phase::LoggingOut && self.choice != CharacterChoice::Lobby;
         if self.is_spectating() {
             self.end(Ending::LoggedOut);
         } else if matches!(self.phase, Phase::Playing | Phase::InPortal) {
             self.leave_world();
-        } else if !is_leaving_already {
+        } else if is_impatient || self.phase != Phase::LoggingOut {
             self.end(Ending::LoggedOut);
         }
         self.choice = CharacterChoice::Ask;

@@ -86,6 +86,8 @@ pub struct Game {
     phase: Phase,
     /// When the server must have brought this phase to an end.
     deadline: Option<Duration>,
+    /// When the latest datagram came.
+    last_heard: Option<Duration>,
     choice: CharacterChoice,
     lobby: Lobby,
     /// Whether the server has accepted the versions of our dats.
@@ -119,6 +121,7 @@ impl Game {
             role,
             phase: Phase::LoggingIn,
             deadline: None,
+            last_heard: None,
             choice: CharacterChoice::Ask,
             lobby: Lobby::default(),
             has_good_dats: false,
@@ -192,6 +195,7 @@ impl Game {
     /// Takes in a datagram from the server.
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
         self.now = now;
+        self.last_heard = Some(now);
         if let Some(connection) = self.connection_mut() {
             connection.handle_datagram(datagram, now);
         }
@@ -207,6 +211,7 @@ impl Game {
             self.world.tick(TICK.as_secs_f32());
             self.report_position();
         }
+        self.report_missing_land();
         self.collect_events();
         // What the commands send goes out with this tick of the connection.
         self.advance_commands();
@@ -215,9 +220,7 @@ impl Game {
             connection.tick(now);
         }
         self.drain_connection();
-        if self.deadline.take_if(|deadline| *deadline <= now).is_some() {
-            self.time_out();
-        }
+        self.check_deadline();
     }
 
     fn drain_connection(&mut self) {

@@ -1,11 +1,11 @@
 //! Moves the player, and tells the server as retail does: when the keys change, and each second on the move.
 
-use super::{Game, Gesture, Phase, Posture, Refusal};
+use super::{ChatLine, Event, Game, Gesture, Phase, Posture, Refusal};
 use crate::motion::{Controls, InterpretedMotion};
 use crate::net::messages::{ContactFlags, GameAction, Jump, MotionAction, PositionReport, RawMotionState};
 use crate::physics::Body;
 use crate::space::Position;
-use crate::world::MoveTo;
+use crate::world::{MissingLand, MoveTo};
 use std::time::Duration;
 
 const REPORT_EVERY: Duration = Duration::from_secs(1);
@@ -29,6 +29,8 @@ pub(super) struct PlayerMovement {
     /// A jump that is charged from a standstill holds the player there, and the keys only aim it.
     is_standing_jump: bool,
     last_report: Option<LastReport>,
+    /// The latest that the player has been told of.
+    missing_land: Option<MissingLand>,
 }
 
 /// What the server was last told.
@@ -50,6 +52,7 @@ impl Default for PlayerMovement {
             charging_since: None,
             is_standing_jump: false,
             last_report: None,
+            missing_land: None,
         }
     }
 }
@@ -215,6 +218,15 @@ impl Game {
         let forward_command = self.movement.posture.motion().or(keys.forward_command);
         let raw_motion_state = RawMotionState { current_style, forward_command, commands, ..keys };
         self.act(GameAction::MoveToState { raw_motion_state, report });
+    }
+
+    /// Says why the player cannot go on, where it would otherwise seem to meet an unseen wall.
+    pub(super) fn report_missing_land(&mut self) {
+        if let Some(missing) = self.world.missing_land().filter(|_| self.phase == Phase::Playing)
+            && self.movement.missing_land.replace(missing) != Some(missing)
+        {
+            self.events.push_back(Event::Chat(ChatLine::notice(format!("You cannot move on: {missing}."))));
+        }
     }
 
     /// Reports the position if it has changed, at once for a new cell or a landing and otherwise once a second.

@@ -3,6 +3,7 @@
 use super::lobby::LobbyRefusal;
 use super::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
 use crate::net::messages::WeenieError;
+use crate::wire::ForeignCharacter;
 use std::fmt;
 
 /// Names one accepted command, until its [`super::Event::Finished`].
@@ -147,6 +148,10 @@ pub enum Refusal {
     // Others
     #[error("a line may have {LONGEST_LINE} characters")]
     LineTooLong,
+    #[error(transparent)]
+    Foreign(#[from] ForeignCharacter),
+    #[error("that is a command with a password in it, so it will not be said to others")]
+    WouldTellPassword,
     #[error("you are not in that channel")]
     NotInChannel,
     #[error("there has been no tell to follow up")]

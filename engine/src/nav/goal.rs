@@ -5,7 +5,7 @@ use crate::land::Water;
 use crate::physics::{ContactState, Mover, MoverFlags, PhysicsWorld, WALKABLE_Z};
 use crate::space::{CellId, Frame, Guid, Location, Position};
 use crate::wire::printable;
-use crate::world::WorldObject;
+use crate::world::{MissingLand, WorldObject};
 use glam::Vec3;
 
 /// The longest walk, in metres.
@@ -14,6 +14,8 @@ const FARTHEST: f32 = 10_000.0;
 const USUAL_DETOUR: f32 = 400.0;
 /// How far from an exact place a walker may stand instead, to be clear of a wall.
 const NUDGE: f32 = 1.0;
+/// How far an exact place may be from the floor, as one that was noted during a jump is.
+const HEIGHT_SLACK: f32 = 3.0;
 
 /// Why a walk cannot get to its goal.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -21,6 +23,10 @@ const NUDGE: f32 = 1.0;
 pub enum Unreachable {
     #[error("the dats have no cell {0}")]
     NoSuchCell(CellId),
+    #[error(transparent)]
+    MissingLand(#[from] MissingLand),
+    #[error("it is {:.1} m {} the floor there, which is at a height of {floor:.1}", above.abs(), if *above > 0.0 { "above" } else { "below" })]
+    WrongHeight { above: f32, floor: f32 },
     #[error("only a portal leads into or out of a dungeon")]
     NeedsPortal,
     #[error("it is {:.1} km away, and a walk may be {} km at most", .0 / 1000.0, FARTHEST / 1000.0)]
@@ -155,6 +161,10 @@ impl Goal {
         }
         if let GoalKind::Place(location) = self.kind {
             self.position = self.standing_place(planning, location)?;
+            let above = self.position.offset_to(&location.position()).z;
+            if matches!(location, Location::Exact(_)) && above.abs() > HEIGHT_SLACK.max(self.within) {
+                return Err(Unreachable::WrongHeight { above, floor: self.position.frame.origin.z });
+            }
             self.kind = GoalKind::Point;
         }
         Ok(())

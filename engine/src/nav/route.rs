@@ -1,10 +1,11 @@
 //! VirindiTank's `.nav` files: one value to a line.
 
-use crate::net::messages::SpellId;
+use crate::files::{TextError, decode_text, read_text};
+use crate::net::{conceal, messages::SpellId};
 use crate::space::{Frame, Guid, MapCoordinates, Position};
 use crate::wire::printable;
 use serde::Serialize;
-use std::{fmt, fs::File, io::Read, path::Path, time::Duration};
+use std::{fmt, path::Path, time::Duration};
 
 const HEADER: &str = "uTank2 NAV 1.2";
 const LARGEST_FILE: u64 = 16 << 20;
@@ -38,9 +39,7 @@ mod node_type {
 #[non_exhaustive]
 pub enum RouteError {
     #[error(transparent)]
-    Io(#[from] std::io::Error),
-    #[error("it is larger than {} MiB", LARGEST_FILE >> 20)]
-    TooLarge,
+    Text(#[from] TextError),
     #[error("it is no VirindiTank route, which begins with \"{HEADER}\"")]
     NoHeader,
     #[error("line {line}: expected {expected}, but found \"{}\"", printable(found))]
@@ -102,7 +101,7 @@ impl fmt::Display for Task {
             Self::Portal { id } => write!(f, "portal {id}"),
             Self::Recall { spell } => write!(f, "recall by spell {}", spell.0),
             Self::Pause { milliseconds } => write!(f, "pause for {} s", milliseconds / 1000.0),
-            Self::Chat { text } => write!(f, "chat: {text}"),
+            Self::Chat { text } => write!(f, "chat: {}", conceal(text)),
             Self::Vendor { name, .. } => write!(f, "open the vendor {name}"),
             Self::Use { name, .. } => write!(f, "use {name}"),
             Self::Talk { name, .. } => write!(f, "talk to {name}"),
@@ -134,15 +133,16 @@ pub struct Route {
 impl Route {
     /// Reads a file of at most 16 MiB.
     pub fn open(path: &Path) -> Result<Self, RouteError> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > LARGEST_FILE { Err(RouteError::TooLarge) } else { Self::parse(&bytes) }
+        Self::from_text(&read_text(path, LARGEST_FILE)?)
     }
 
     /// Reads UTF-8, or UTF-16 that has a byte order mark.
     pub fn parse(bytes: &[u8]) -> Result<Self, RouteError> {
-        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
-        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim)).filter(|(_, line)| !line.is_empty());
+        Self::from_text(&decode_text(bytes)?)
+    }
+
+    fn from_text(text: &str) -> Result<Self, RouteError> {
+        let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
         let mut values = Values { lines: lines.peekable(), line: 0 };
         let is_header = |(_, line): (usize, &str)| line.eq_ignore_ascii_case(HEADER);
         if !values.lines.by_ref().take(LONGEST_TITLE + 1).any(is_header) {

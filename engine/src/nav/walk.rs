@@ -105,6 +105,9 @@ impl Walk {
     /// What to do now. Call it after every tick of the world, and do as it says.
     pub(crate) fn advise(&mut self, world: &World, budget: &mut PlanningBudget) -> Result<Steering, Unreachable> {
         let Some(body) = world.player().and_then(WorldObject::body) else { return Ok(Steering::Wait) };
+        if let Some(missing) = world.missing_land_underfoot() {
+            return Err(missing.into());
+        }
         let pace =
             self.last_position.replace(body.position).map_or(0.0, |last| last.offset_to(&body.position).length());
         let Some(waypoint) = Waypoint::of(body) else {

@@ -1,6 +1,8 @@
 //! The first packet's body, and keeping its password out of everything else.
 
-use crate::wire::{self, Blob, Codec, Describe, Node, Reader, Rest, Wire, Writer, from_windows_1252, to_windows_1252};
+use crate::wire::{
+    self, Blob, Codec, Describe, ForeignCharacter, Node, Reader, Rest, Wire, Writer, from_windows_1252, to_windows_1252,
+};
 use std::fmt;
 
 const MASK: &str = "********";
@@ -49,7 +51,7 @@ impl Wire for Password {
         Ok(Self(from_windows_1252(bytes.get(1 + usize::from(bytes.len() > 256)..).unwrap_or_default())))
     }
     fn write(&self, writer: &mut Writer) {
-        let mut bytes = to_windows_1252(&self.0);
+        let mut bytes = writer.windows_1252(&self.0);
         bytes.insert(0, writer.narrow(bytes.len()));
         writer.write(&Blob(bytes));
     }
@@ -95,6 +97,10 @@ pub enum CredentialsError {
     Account,
     #[error("a password has 1 to {LONGEST_PASSWORD} characters")]
     Password,
+    #[error("in the {0}, {1}")]
+    Foreign(&'static str, ForeignCharacter),
+    #[error("the {0} has a line end or another control character in it")]
+    Control(&'static str),
 }
 
 /// An account name and a password that fit in a login request.
@@ -105,7 +111,7 @@ pub struct Credentials {
 }
 
 impl Credentials {
-    /// Trims the name, and checks the lengths of both.
+    /// Trims the name, and checks that both can be sent as they are.
     pub fn new(account: &str, password: Password) -> Result<Self, CredentialsError> {
         let account = account.trim();
         if !(1..=LONGEST_ACCOUNT).contains(&account.chars().count()) {
@@ -113,6 +119,12 @@ impl Credentials {
         }
         if !(1..=LONGEST_PASSWORD).contains(&password.0.chars().count()) {
             return Err(CredentialsError::Password);
+        }
+        for (what, text) in [("account name", account), ("password", &password.0)] {
+            to_windows_1252(text).map_err(|foreign| CredentialsError::Foreign(what, foreign))?;
+            if text.contains(char::is_control) {
+                return Err(CredentialsError::Control(what));
+            }
         }
         Ok(Self { account: account.into(), password })
     }

@@ -11,6 +11,7 @@ mod outbox;
 mod packet;
 mod reassembly;
 mod receipts;
+mod secrets;
 
 pub(crate) use connection::CONNECTION_TIMEOUT;
 pub use connection::{Connection, Incoming, Port, Transmit};
@@ -21,3 +22,4 @@ pub(crate) use outbox::Outbox;
 pub(crate) use outbox::{FIRST_SEQUENCE, seal};
 pub use packet::{ConnectRequest, Fragment, Packet, PacketFlags, Queue, Seal, hash32};
 pub use reassembly::{Assembled, Reassembler};
+pub use secrets::{conceal, secret_start};

@@ -5,6 +5,7 @@
 
 mod definitions;
 mod lua;
+mod matching;
 mod perform;
 mod route;
 mod summary;

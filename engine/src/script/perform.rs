@@ -4,7 +4,7 @@ use super::target::Scope;
 use super::verbs::Origins;
 use super::{ObjectSummary, Result, Seconds, Target, Verb, summary};
 use crate::driver::{Bot, Failure, next_tick};
-use crate::game::{AllegianceStep, Blow, Command, Destination, Event, EventKind, SHORTCUTS, SPELL_BARS};
+use crate::game::{AllegianceStep, Audience, Blow, Command, Destination, Event, EventKind, SHORTCUTS, SPELL_BARS};
 use crate::motion::Controls;
 use crate::nav::Goal;
 use crate::space::Guid;
@@ -28,11 +28,7 @@ fn index(number: u32, count: u32) -> Result<u32> {
 
 fn metres(given: Option<f32>, usual: f32) -> Result<f32> {
     let metres = given.unwrap_or(usual);
-    if (0.0..=FARTHEST).contains(&metres) {
-        Ok(metres)
-    } else {
-        Err(Failure::Invalid("`within` is metres, from 0 to 10,000".into()))
-    }
+    if metres >= 0.0 { Ok(metres.min(FARTHEST)) } else { Err(Failure::Invalid("`within` is metres, from 0 up".into())) }
 }
 
 fn time(given: Option<Seconds>, usual: Duration) -> Duration {
@@ -77,6 +73,20 @@ impl Bot {
         self.read(|state| scope.find(state, target).map(|object| object.guid))
     }
 
+    /// For what is to be parted with, and for whoever is to have it.
+    pub(super) fn find_exactly(&self, scope: Scope, target: &Target) -> Result<Guid> {
+        self.read(|state| scope.find_exactly(state, target))
+    }
+
+    /// A move within the player's own packs loses nothing, so only there may names be loose.
+    async fn put(&self, item: &Target, onto: &Target, amount: Option<u16>) -> Result<()> {
+        let likely = self.find(Scope::All, onto)?;
+        let stays = self.read(|state| likely == state.player || state.owns(likely));
+        let find = if stays { Self::find } else { Self::find_exactly };
+        let item = find(self, Scope::All, item)?;
+        self.run(Command::Transfer { item, amount, to: Destination::Onto(find(self, Scope::All, onto)?) }).await
+    }
+
     async fn prepare_and_perform(&self, verb: &Verb) -> Result<Value> {
         if verb.needs_world() {
             self.in_world().await?;
@@ -92,6 +102,8 @@ impl Bot {
         let around = |target| self.find(Scope::Surroundings, target);
         let own = |target| self.find(Scope::Possessions, target);
         let any = |target| self.find(Scope::All, target);
+        let to_part_with = |target| self.find_exactly(Scope::Possessions, target);
+        let receiver = |target| self.find_exactly(Scope::Surroundings, target);
         let run = async |command| self.run(command).await.map(reply);
         let change_company = async |command| self.run(command).await.map(|()| self.read(summary::company));
         match *verb {
@@ -137,7 +149,12 @@ impl Bot {
             Verb::Die => run(Command::Die).await,
 
             Verb::Use { ref target } => self.use_object(any(target)?).await.map(reply),
-            Verb::UseOn { ref item, ref target } => self.use_on(own(item)?, any(target)?).await.map(reply),
+            Verb::UseOn { ref item, ref target } => {
+                // Tinkering and mana stones can destroy what they are used on.
+                let likely = any(target)?;
+                let target = if self.read(|state| state.owns(likely)) { to_part_with(target)? } else { likely };
+                self.use_on(own(item)?, target).await.map(reply)
+            }
             Verb::Open { ref target } => self.open(around(target)?).await.map(reply),
             Verb::Close { ref target } => self.close(around(target)?).await.map(reply),
             Verb::Loot { ref target } => self.loot(around(target)?).await.map(reply),
@@ -146,32 +163,30 @@ impl Bot {
 
             Verb::Equip { ref item } => run(Command::wield(own(item)?)).await,
             Verb::Unequip { ref item } => run(Command::stow(own(item)?)).await,
-            Verb::Drop { ref item } => run(Command::put(own(item)?, Destination::Ground)).await,
+            Verb::Drop { ref item } => run(Command::put(to_part_with(item)?, Destination::Ground)).await,
             Verb::PickUp { ref item } => {
                 let item = around(item)?;
                 self.go_and_run(item, Command::stow(item)).await.map(reply)
             }
             Verb::Give { ref item, ref to } => {
-                let item = own(item)?;
-                let taker = around(to)?;
+                let item = to_part_with(item)?;
+                let taker = receiver(to)?;
                 self.go_and_run(taker, Command::put(item, Destination::Onto(taker))).await.map(reply)
             }
-            Verb::Put { ref item, ref onto, amount } => {
-                run(Command::Transfer { item: any(item)?, amount, to: Destination::Onto(any(onto)?) }).await
-            }
+            Verb::Put { ref item, ref onto, amount } => self.put(item, onto, amount).await.map(reply),
             Verb::Split { ref item, amount } => {
                 run(Command::Transfer { item: own(item)?, amount: Some(amount), to: Destination::Packs }).await
             }
             Verb::Inscribe { ref item, ref text } => {
                 run(Command::Inscribe { item: own(item)?, text: text.clone() }).await
             }
-            Verb::Salvage { ref item } => run(Command::Salvage(vec![own(item)?])).await,
+            Verb::Salvage { ref item } => run(Command::Salvage(vec![to_part_with(item)?])).await,
 
             Verb::Wares { ref vendor } => self.wares(around(vendor)?).await,
             Verb::Buy { ref vendor, ref ware, amount } => {
                 self.buy(around(vendor)?, ware, amount.unwrap_or(1)).await.map(reply)
             }
-            Verb::Sell { ref vendor, ref item } => self.sell(around(vendor)?, own(item)?).await.map(reply),
+            Verb::Sell { ref vendor, ref item } => self.sell(receiver(vendor)?, to_part_with(item)?).await.map(reply),
             Verb::Trade { step, ref target } => {
                 self.trade(step, target.as_ref()).await.map(|()| self.read(summary::trade))
             }
@@ -184,7 +199,7 @@ impl Bot {
             Verb::Cast { ref spell, ref target } => {
                 self.cast(spell, target.as_ref().map(any).transpose()?).await.map(reply)
             }
-            Verb::Forget { ref spell } => run(Command::ForgetSpell(self.known_spell(spell)?)).await,
+            Verb::Forget { ref spell } => run(Command::ForgetSpell(self.only_known_spell(spell)?)).await,
             Verb::Favourite { ref spell, bar, remove } => {
                 let bar = index(bar, SPELL_BARS)?;
                 run(Command::SetFavourite { bar, spell: self.known_spell(spell)?, is_on: !remove }).await
@@ -197,15 +212,20 @@ impl Bot {
             Verb::Train { ref skill } => self.train(skill).await.map(reply),
             Verb::Option { name, on } => run(Command::SetOption(name, on)).await,
 
-            Verb::Say { ref text, channel: None } => run(Command::Say(text.clone())).await,
-            Verb::Say { ref text, channel: Some(audience) } => run(Command::Speak(audience, text.clone())).await,
+            Verb::Say { ref text, channel } => {
+                run(Command::Speak(channel.unwrap_or(Audience::Local), text.clone())).await
+            }
+            Verb::Command { ref line } if line.trim_start().starts_with(['/', '@']) => {
+                run(Command::Say(line.clone())).await
+            }
+            Verb::Command { .. } => Err(Failure::Invalid("a command begins with / or @; to speak, use say".into())),
             Verb::Tell { ref to, ref text } => run(Command::Tell { to: to.clone(), text: text.clone() }).await,
             Verb::Emote { gesture } => run(Command::Gesture(gesture)).await,
             Verb::Answer { yes } => self.answer(yes).await.map(reply),
             Verb::Fellowship { step, ref name } => {
                 change_company(Command::Fellowship(self.fellowship_step(step, name.as_deref())?)).await
             }
-            Verb::Swear { ref patron } => self.swear(around(patron)?).await.map(|()| self.read(summary::company)),
+            Verb::Swear { ref patron } => self.swear(receiver(patron)?).await.map(|()| self.read(summary::company)),
             Verb::Renounce { ref name } => {
                 change_company(Command::Allegiance(AllegianceStep::Break(self.companion(name)?))).await
             }
@@ -233,10 +253,7 @@ impl Bot {
             Verb::SwitchCharacter { ref name } => self.switch_character(name).await.map(reply),
             Verb::DeleteCharacter { ref name } => self.delete_character(name).await.map(reply),
             Verb::RestoreCharacter { ref name } => self.restore_character(name).await.map(reply),
-            Verb::LogOut => {
-                self.log_out().await;
-                Ok(true.into())
-            }
+            Verb::LogOut => self.log_out().await.map(reply),
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::driver::{Bot, Failure};
 use crate::game::{Command, Event};
 use crate::motion::Controls;
 use crate::nav::{Goal, MapPoint, Node, Route, RouteKind, Task};
+use crate::net::conceal;
 use crate::space::{Frame, Guid, Location, Position};
 use std::time::Duration;
 
@@ -96,7 +97,10 @@ impl Bot {
     /// Only points and checkpoints are walked to. The other nodes act where the bot stands.
     async fn visit(&self, node: &Node) -> Result<()> {
         self.in_world().await?;
-        let near = |spot, within| self.place(spot).map(|place| Goal::place(Location::Exact(place), within));
+        // A route that was made from map coordinates has no heights.
+        let has_height = node.spot.height != 0.0 || self.position().is_some_and(|here| here.cell.is_indoors());
+        let locate = if has_height { Location::Exact } else { Location::OnGround };
+        let near = |spot, within| self.place(spot).map(|place| Goal::place(locate(place), within));
         match &node.task {
             Task::Point => self.walk(near(&node.spot, NEAR_A_POINT)?).await?,
             Task::Checkpoint => self.walk(near(&node.spot, NEAR_A_CHECKPOINT)?).await?,
@@ -127,7 +131,7 @@ impl Bot {
     async fn say_for_route(&self, text: &str) -> Result<()> {
         let first_word = text.split(' ').next().unwrap_or_default().to_lowercase();
         if PLUGINS.contains(&first_word.as_str()) {
-            self.publish(Event::Note(format!("skipped a plugin's command: {text}")));
+            self.publish(Event::Note(format!("skipped a plugin's command: {}", conceal(text))));
             return Ok(());
         }
         match self.run(Command::Say(text.into())).await {

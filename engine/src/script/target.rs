@@ -1,6 +1,7 @@
 //! How a verb names what it is about.
 
 use super::Result;
+use super::matching::{Candidate, only_match};
 use crate::driver::Failure;
 use crate::game::GameState;
 use crate::space::{Guid, Location};
@@ -8,6 +9,7 @@ use crate::world::WorldObject;
 use serde::Deserialize;
 use std::fmt;
 use std::str::FromStr;
+use unicode_normalization::UnicodeNormalization;
 
 /// The length of an id such as `0x7A9B4000`. Longer text that begins so is a location.
 const ID_LENGTH: usize = 10;
@@ -37,7 +39,7 @@ impl FromStr for Target {
         match text.parse() {
             Ok(location) => Ok(Self::Place(location)),
             Err(error) if is_hex || looks_like_coordinates => Err(error.to_string()),
-            Err(_) => Ok(Self::Name(text.into())),
+            Err(_) => Ok(Self::Name(text.nfc().collect())),
         }
     }
 }
@@ -96,8 +98,23 @@ impl Scope {
             Target::Place(_) => return Err(Failure::Invalid("this needs an object, and not a place".into())),
             Target::Name(name) => best_match(self.objects(state), &name.to_lowercase()),
         };
+        found.ok_or_else(|| self.not_found(target))
+    }
+
+    /// For what is to be parted with, and for whoever is to have it. See [`only_match`].
+    pub(super) fn find_exactly(self, state: GameState<'_>, target: &Target) -> Result<Guid> {
+        let Target::Name(name) = target else { return self.find(state, target).map(|object| object.guid) };
+        let candidates = self.objects(state).into_iter().map(|object| Candidate {
+            id: object.guid,
+            weenie: &object.weenie,
+            is_equipped: state.is_worn(object.guid),
+        });
+        only_match(candidates, name)?.ok_or_else(|| self.not_found(target))
+    }
+
+    fn not_found(self, target: &Target) -> Failure {
         let place = if self == Self::Possessions { "in the inventory" } else { "in sight" };
-        found.ok_or_else(|| Failure::NotFound { wanted: target.to_string(), place })
+        Failure::NotFound { wanted: target.to_string(), place }
     }
 }
 

@@ -8,11 +8,12 @@ use crate::world::Kind;
 use clap::builder::PossibleValue;
 use clap::{Subcommand, ValueEnum};
 use serde::Deserialize;
+use serde_json::{Map, Value};
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-/// From none to a year's.
+/// A time. One too long to come to an end, such as Lua's `math.huge`, means for ever.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Seconds(pub Duration);
@@ -21,8 +22,9 @@ impl TryFrom<f64> for Seconds {
     type Error = &'static str;
 
     fn try_from(seconds: f64) -> Result<Self, Self::Error> {
-        let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| *time <= Duration::from_hours(366 * 24));
-        time.map(Self).ok_or("expected seconds, from 0 to a year's")
+        const A_CENTURY: f64 = 100.0 * 365.25 * 24.0 * 3600.0;
+        let time = Duration::try_from_secs_f64(seconds.clamp(f64::MIN, A_CENTURY));
+        time.map(Self).map_err(|_| "expected seconds, from 0 up")
     }
 }
 
@@ -180,9 +182,9 @@ pub enum Verb {
     /// Put words on an item
     Inscribe { item: Target, text: String },
     /// Go to a vendor, and list what it sells
-    #[command(after_help = "Gives {name: string, full_name: string, price: integer}[]")]
+    #[command(after_help = "Gives {id: string, name: string, full_name: string, price: integer}[]")]
     Wares { vendor: Target },
-    /// Go to a vendor, and buy a ware by its name
+    /// Go to a vendor, and buy a ware by its name or its id
     Buy {
         vendor: Target,
         ware: String,
@@ -290,12 +292,14 @@ pub enum Verb {
     Loot { target: Target },
     /// Take up a wand if need be, and cast a spell
     Cast { spell: SpellName, target: Option<Target> },
-    /// Speak, or give a command that begins with / or @
+    /// Speak. The text is never taken for a command
     Say {
         text: String,
         #[arg(long)]
         channel: Option<Audience>,
     },
+    /// Run a line that begins with / or @, as the chat box does
+    Command { line: String },
     /// Speak to one player, anywhere
     Tell { to: String, text: String },
     /// Answer the server's question
@@ -338,11 +342,28 @@ pub enum Verb {
     /// Leave the world, restore a character that was deleted, and come back
     RestoreCharacter { name: String },
     /// Leave the game for good
-    #[command(after_help = "Always gives true")]
     LogOut,
 }
 
 impl Verb {
+    /// Reads a verb and its arguments by name. A whole number may be written as a float, as Lua's `/` gives it.
+    pub fn from_json(mut fields: Map<String, Value>) -> Result<Self, String> {
+        for value in fields.values_mut() {
+            let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX);
+            if let Some(number) = value.as_f64().filter(is_whole) {
+                *value = (number as i64).into();
+            }
+        }
+        serde_json::from_value(fields.into()).map_err(|error| {
+            let ranges =
+                [("i8", "from -1 to 1"), ("u16", "from 0 to 65,535"), ("u32", "from 0 up"), ("usize", "from 0 up")];
+            let reword = |text: String, (name, range)| {
+                text.replace(&format!("expected {name}"), &format!("expected a whole number {range}"))
+            };
+            ranges.into_iter().fold(error.to_string(), reword)
+        })
+    }
+
     /// For help, completion, and the order of each verb's arguments.
     pub fn grammar() -> clap::Command {
         Self::augment_subcommands(clap::Command::new("").no_binary_name(true).subcommand_required(true))

@@ -57,6 +57,6 @@ proptest! {
 
     #[test]
     fn every_byte_survives_as_text(bytes: Vec<u8>) {
-        prop_assert_eq!(to_windows_1252(&from_windows_1252(&bytes)), bytes);
+        prop_assert_eq!(to_windows_1252(&from_windows_1252(&bytes)), Ok(bytes));
     }
 }

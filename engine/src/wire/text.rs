@@ -2,18 +2,36 @@
 
 use super::{COMPRESSED, Codec, Compressed, Count, List, Plain, Reader, Result, Wire, Writer};
 use encoding_rs::WINDOWS_1252;
+use unicode_normalization::UnicodeNormalization;
 
 pub(crate) fn from_windows_1252(bytes: &[u8]) -> String {
     WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
 }
 
-/// Characters that the code page lacks become `?`, as they do in the retail client.
-pub(crate) fn to_windows_1252(text: &str) -> Vec<u8> {
-    let encode = |character: char| match *WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])).0 {
-        [byte] => byte,
-        _ => b'?',
+/// A character that Windows-1252, in which the game keeps its text, does not have.
+///
+/// It is named by its place, counting from 1, as the text may be a password.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("character {0} cannot be sent, as the game has only Western European letters (Windows-1252)")]
+pub struct ForeignCharacter(pub usize);
+
+/// An accent that was typed apart from its letter, as macOS does in file names, is joined to it.
+pub(crate) fn to_windows_1252(text: &str) -> std::result::Result<Vec<u8>, ForeignCharacter> {
+    let encode = |(place, character): (usize, char)| match *WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])).0 {
+        [byte] => Ok(byte),
+        _ => Err(ForeignCharacter(place)),
     };
-    if text.is_ascii() { text.into() } else { text.chars().map(encode).collect() }
+    if text.is_ascii() { Ok(text.into()) } else { (1..).zip(text.nfc()).map(encode).collect() }
+}
+
+impl Writer {
+    /// The bytes of a text. One that has none fails the writing.
+    pub(crate) fn windows_1252(&mut self, text: &str) -> Vec<u8> {
+        to_windows_1252(text).unwrap_or_else(|error| {
+            self.fail(error.to_string());
+            Vec::new()
+        })
+    }
 }
 
 /// Makes text from a file or a server safe to show on one line of a terminal.
@@ -69,7 +87,7 @@ impl Wire for String {
         read_padded(reader).map(from_windows_1252)
     }
     fn write(&self, writer: &mut Writer) {
-        write_padded(&to_windows_1252(self), writer);
+        write_padded(&writer.windows_1252(self), writer);
     }
 }
 
@@ -86,7 +104,7 @@ impl Codec<String> for Obfuscated {
         read_padded(reader).map(|bytes| from_windows_1252(&swap_nibbles(bytes)))
     }
     fn encode(&self, text: &String, writer: &mut Writer) {
-        write_padded(&swap_nibbles(&to_windows_1252(text)), writer);
+        write_padded(&swap_nibbles(&writer.windows_1252(text)), writer);
     }
 }
 
@@ -100,7 +118,7 @@ impl Codec<String> for Narrow {
         reader.take(length.get()).map(from_windows_1252)
     }
     fn encode(&self, text: &String, writer: &mut Writer) {
-        List(COMPRESSED, Plain).encode(&to_windows_1252(text), writer);
+        List(COMPRESSED, Plain).encode(&writer.windows_1252(text), writer);
     }
 }
 

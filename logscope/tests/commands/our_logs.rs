@@ -100,7 +100,7 @@ fn a_probe_that_is_switched_during_play_announces_what_is_held_and_passes_the_ch
 fn two_bots_say_whose_each_line_is_and_pass_the_check() {
     let settings = Settings { probes: Probes::CELL | Probes::CHILD_CELL, ..Settings::default() };
     let mut rig = Rig::new(sandbox_blocks(), settings);
-    rig.lua("login('birch') bot:say('@teleloc 0xA9B4001A [85.5 26 94]') bot:sleep(5)").unwrap();
+    rig.lua("login('birch') bot:command('@teleloc 0xA9B4001A [85.5 26 94]') bot:sleep(5)").unwrap();
     let lines = rig.log.borrow();
     let log: String = lines.iter().map(|line| format!("{}\n", line.split_once(": ").unwrap().1)).collect();
     for bot in ["bot=1", "bot=2"] {

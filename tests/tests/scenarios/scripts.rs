@@ -47,6 +47,17 @@ fn the_examples_do_their_jobs() {
 }
 
 #[test]
+fn two_greeters_do_not_talk_for_ever() {
+    let mut rig = Rig::default();
+    let pool = rig.pool();
+    let bots = ["othello", "rothello"].map(|account| rig.add_bot(account));
+    let greeter = Script::open(&in_repository("botctl/examples/greeter.lua")).unwrap();
+    rig.run(async { tokio::try_join!(greeter.run(&pool, &bots[0]), greeter.run(&pool, &bots[1])) }).unwrap();
+    // Each answers the other's opening line, and both hear both answers.
+    assert_eq!(rig.logged("Well met").len(), 4);
+}
+
+#[test]
 fn an_error_gives_its_file_and_line() {
     let cases = [
         ("x = = 1", "unexpected symbol"),

@@ -1,7 +1,9 @@
-use acdream_engine::driver::{Login, Settings};
+use acdream_engine::dat::{DatKind, DataId};
+use acdream_engine::driver::{Failure, Login, Settings};
 use acdream_engine::game::Ending;
 use acdream_engine::sandbox::Server;
 use acdream_tests::bots::{Rig, login};
+use acdream_tests::patch::Patch;
 use acdream_tests::simulation::sandbox_blocks;
 use serde_json::json;
 use std::time::Duration;
@@ -19,7 +21,7 @@ fn a_ban_a_wrong_password_and_a_rival_login_are_never_retried() {
     let banned = rig.add_bot("ash");
     let rival = rig.add_bot("birch");
     let admin = rig.add_bot("cedar");
-    rig.ask(&admin, json!({"verb": "say", "text": "@ban ash 1 botting"})).unwrap();
+    rig.ask(&admin, json!({"verb": "command", "line": "@ban ash 1 botting"})).unwrap();
     let guesser = rig.pool().add(Login::new("cedar", String::from("guess").into(), None).unwrap());
     let usurper = rig.pool().add(login("birch"));
     wait(&mut rig, 600);
@@ -49,11 +51,42 @@ fn the_wait_between_tries_doubles_and_the_tries_run_out() {
 fn a_refusal_several_times_a_second_is_logged_once_and_then_as_counts() {
     let mut rig = Rig::default();
     rig.lua("for _ = 1, 200 do bot:tell('Nobody', 'hello') end").unwrap();
-    rig.runner.log_out_all();
+    rig.runner.log_out_all().unwrap();
     let lines = rig.logged("not available");
     let counts = lines[1..].iter().map(|line| line.split(['(', ' ']).nth_back(2).unwrap().parse::<u32>().unwrap());
     assert_eq!(
         (lines[0].as_str(), lines.len(), counts.sum::<u32>()),
         ("ash: the server refused: That player is not available.", 4, 199)
     );
+}
+
+#[test]
+fn a_logout_that_the_server_does_not_confirm_fails() {
+    // After 10 seconds the bot has not noticed yet, and after 41 it is waiting to try again.
+    for (seconds, ending) in [(10, Ending::LogOutUnconfirmed), (41, Ending::WentSilent)] {
+        let mut rig = Rig::default();
+        let bot = rig.add_bot("ash");
+        rig.runner.transport.server = Server::new(&sandbox_blocks(), None, 0).unwrap();
+        wait(&mut rig, seconds);
+        assert_eq!(rig.runner.log_out_all(), Err(Failure::Over(ending.clone())));
+        assert_eq!(bot.ending(), Some(ending));
+        rig.runner.transport.server.take_violations();
+    }
+}
+
+#[test]
+fn land_that_the_dats_lack_is_named_and_stops_a_move() {
+    let blocks = Patch::default().without(DatKind::Cell, DataId(0xA9B3_FFFF)).blocks();
+    let mut rig = Rig::new(blocks, Settings::default());
+    let script = r#"
+        local function fails(done, why) assert(not done and why:find("the dats have no landblock 0xA9B3"), why) end
+        assert(bot:face(180))
+        fails(bot:move(4))
+        assert(bot:face(0) and bot:move(1))
+        assert(bot:command("@teleloc 0xA9B30020 [84 170 94]") and bot:sleep(3))
+        fails(bot:move(2))
+        fails(bot:jump())
+        fails(bot:walk_to("0xA9B40019 [84 7 94]"))"#;
+    rig.lua(script).unwrap();
+    assert_eq!(rig.logged("You cannot move on"), ["ash: You cannot move on: the dats have no landblock 0xA9B3."]);
 }

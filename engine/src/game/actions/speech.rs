@@ -3,6 +3,7 @@
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
 use crate::game::{Audience, ChatLine, Event, Game, GameState, Information, Refusal, chat_commands};
 use crate::net::messages::*;
+use crate::net::secret_start;
 use crate::space::{Guid, MapCoordinates};
 use crate::wire::Wire;
 
@@ -22,6 +23,17 @@ const CHANNEL_REFUSALS: &[WeenieError] =
 
 fn check_length(line: &str) -> Result<(), Refusal> {
     if line.chars().count() <= LONGEST_LINE { Ok(()) } else { Err(Refusal::LineTooLong) }
+}
+
+fn check_no_password(text: &str) -> Result<(), Refusal> {
+    let is_secret_command = text.trim_start().starts_with(['/', '@']) && secret_start(text.as_bytes()).is_some();
+    if is_secret_command { Err(Refusal::WouldTellPassword) } else { Ok(()) }
+}
+
+/// ACE runs a line that begins with `@`, and .NET's test for that passes over unseen characters. A space stops it.
+fn only_words(line: String) -> String {
+    let would_run = line.trim_start_matches(|letter: char| !letter.is_ascii_graphic()).starts_with('@');
+    if would_run { format!(" {line}") } else { line }
 }
 
 /// The server repeats a line that it has passed on, with no sender.
@@ -47,10 +59,11 @@ impl Game {
     }
 
     pub(in crate::game) fn speak(&mut self, audience: Audience, text: &str) -> Plan {
+        check_no_password(text)?;
         match (audience.room(), audience.channel()) {
             (Some(room), _) => self.speak_in_room(room, text.trim()),
             (None, Some(channel)) => speak_on(channel, text.trim()),
-            (None, None) => self.send_line(text, |message| GameAction::Talk { message }),
+            (None, None) => self.send_line(text, |line| GameAction::Talk { message: only_words(line) }),
         }
     }
 
@@ -83,6 +96,7 @@ impl Game {
     }
 
     pub(in crate::game) fn tell(&mut self, to: &str, text: &str) -> Plan {
+        check_no_password(text)?;
         check_length(to)?;
         check_length(text)?;
         if to.trim().is_empty() || text.is_empty() {

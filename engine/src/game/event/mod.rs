@@ -143,6 +143,16 @@ pub enum SocialList {
 }
 
 impl Event {
+    /// What was said, without who said it or how. An event that has no words of its own gives its whole line.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Chat(line) => line.text.clone(),
+            Self::Question(question) => question.wording(),
+            Self::Disconnected { ending, .. } => ending.to_string(),
+            _ => self.to_string(),
+        }
+    }
+
     pub(super) fn of_combat(event: &GameEvent) -> Option<Self> {
         let damage = |direction, name: &str, harm: &DamageReport, is_critical| {
             Self::Damage(Damage { direction, name: name.into(), points: harm.damage, kind: harm.r#type, is_critical })

@@ -6,14 +6,11 @@ mod vm;
 pub use vm::Grants;
 
 use crate::driver::{Bot, BotPool, Failure, Session};
+use crate::files::{TextError, read_text};
 use crate::game::Event;
 use crate::wire::printable;
-use std::{
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use vm::LuaVm;
 
 const LARGEST_SCRIPT: u64 = 4 << 20;
@@ -23,9 +20,7 @@ const LARGEST_SCRIPT: u64 = 4 << 20;
 #[non_exhaustive]
 pub enum ScriptError {
     #[error("cannot read {}: {cause}", printable(name))]
-    Unreadable { name: String, cause: std::io::Error },
-    #[error("{} is larger than {} MiB", printable(.0), LARGEST_SCRIPT >> 20)]
-    TooLarge(String),
+    Unreadable { name: String, cause: TextError },
     /// This and the next begin with the file and the line.
     #[error("{}", printable(.0))]
     Syntax(String),
@@ -33,6 +28,11 @@ pub enum ScriptError {
     Failed(String),
     #[error(transparent)]
     Bot(#[from] Failure),
+}
+
+/// Makes a comment of a first line such as `#!/usr/bin/env botctl`.
+fn without_shebang(source: &str) -> String {
+    if source.starts_with('#') { format!("--{source}") } else { source.into() }
 }
 
 /// A Lua script. It is cheap to clone, and each run has an interpreter of its own.
@@ -49,17 +49,15 @@ impl Script {
     /// Reads a script from a file.
     pub fn open(path: &Path) -> Result<Self, ScriptError> {
         let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        match File::open(path).and_then(|file| file.take(LARGEST_SCRIPT + 1).read_to_end(&mut bytes)) {
+        match read_text(path, LARGEST_SCRIPT) {
+            Ok(source) => Self::new(&name, &source),
             Err(cause) => Err(ScriptError::Unreadable { name, cause }),
-            Ok(length) if length as u64 > LARGEST_SCRIPT => Err(ScriptError::TooLarge(name)),
-            Ok(_) => Self::new(&name, &encoding_rs::UTF_8.decode(&bytes).0),
         }
     }
 
     /// It is compiled here, so that a mistake is found before anyone logs in.
     pub fn new(name: &str, source: &str) -> Result<Self, ScriptError> {
-        let source = if source.starts_with('#') { format!("--{source}") } else { source.into() };
+        let source = without_shebang(source);
         let script =
             Self { name: name.into(), source: source.into(), grants: Grants::default(), arguments: Rc::default() };
         script.compile(&mlua::Lua::new()).map_err(|error| ScriptError::Syntax(script.explain(&error)))?;

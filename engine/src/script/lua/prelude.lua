@@ -118,19 +118,37 @@ end
 -- Lua's order of keys differs from run to run.
 local raw_pairs = pairs
 
-local function before(a, b)
-  if type(a) ~= type(b) then return type(a) < type(b) end
-  if type(a) == "boolean" then return b and not a end
-  return (type(a) == "number" or type(a) == "string") and a < b
+local sort, move = table.sort, table.move
+
+-- Numbers and strings are sorted apart, with no comparison in Lua, which would count against the script.
+local function sorted_keys(map)
+  local numbers, strings, others, is_ascending = {}, {}, {}, true
+  for key in next, map do
+    local kind = type(key)
+    if kind == "number" then
+      if is_ascending and #numbers > 0 and key < numbers[#numbers] then is_ascending = false end
+      numbers[#numbers + 1] = key
+    elseif kind == "string" then
+      strings[#strings + 1] = key
+    elseif kind ~= "boolean" then
+      others[#others + 1] = key
+    end
+  end
+  if not is_ascending then sort(numbers) end
+  sort(strings)
+  local keys = {}
+  if rawget(map, false) ~= nil then keys[1] = false end
+  if rawget(map, true) ~= nil then keys[#keys + 1] = true end
+  move(numbers, 1, #numbers, #keys + 1, keys)
+  move(strings, 1, #strings, #keys + 1, keys)
+  return move(others, 1, #others, #keys + 1, keys)
 end
 
 function pairs(map)
   if type(map) ~= "table" then error("pairs: expected a table, got " .. type(map), 2) end
   local step, state, first = raw_pairs(map)
   if step ~= next then return step, state, first end
-  local keys, index = {}, 0
-  for key in next, map do keys[#keys + 1] = key end
-  table.sort(keys, before)
+  local keys, index = sorted_keys(map), 0
   return function()
     repeat index = index + 1 until keys[index] == nil or rawget(map, keys[index]) ~= nil
     local key = keys[index]
@@ -156,13 +174,18 @@ end
 if host.files then
   package.path = host.folder .. "/?.lua;" .. package.path
   function loadfile(path, _, ...)
-    local file, problem = io.open(path, "rb")
-    if not file then return nil, problem end
-    local source = file:read("a"):gsub("^\239\187\191", "")
-    file:close()
+    local source, problem = host.read(path)
+    if not source then return nil, problem end
     return load(source, "@" .. path, "t", ...)
   end
   function dofile(path) return assert(loadfile(path))() end
+  -- A library is read as a script is, however it was saved.
+  package.searchers[2] = function(name)
+    local path, tried = package.searchpath(name, package.path)
+    if not path then return tried end
+    local library, problem = loadfile(path)
+    return library or error(problem, 0), path
+  end
 else
   io, package = { popen = io.popen }, nil
   withhold("--allow-files", io, "io.", { "open", "lines", "input", "output", "read", "write", "tmpfile", "close" })

@@ -81,19 +81,9 @@ impl LuaVm {
         }
     }
 
-    /// By way of JSON, so that scripts are read exactly as `botctl stdio` is.
-    fn read<T: serde::de::DeserializeOwned>(&self, details: Value) -> Result<T, String> {
-        let fields = details.as_table().into_iter().flat_map(|table| table.pairs::<Value, Value>()).flatten();
-        if fields.into_iter().any(|(key, value)| key.is_table() || value.is_table()) {
-            return Err("expected a text, a number or an object, but got some other table".into());
-        }
-        let json = self.lua.from_value(details).map_err(|error| error.to_string())?;
-        serde_json::from_value(json).map_err(|error| error.to_string())
-    }
-
     async fn perform(&self, index: usize, details: Value) -> Result<Reply, Halt> {
         let bot = self.bots.borrow().get(index).cloned();
-        let (bot, verb) = match (bot, self.read::<Verb>(details)) {
+        let (bot, verb) = match (bot, to_json(&details).and_then(Verb::from_json)) {
             (Some(bot), Ok(verb)) => (bot, verb),
             (None, _) => return Ok(Reply::Mistake("that is no bot".into())),
             (_, Err(mistake)) => return Ok(Reply::Mistake(mistake)),
@@ -108,7 +98,7 @@ impl LuaVm {
             // The script decides what the loss of one of its helpers means.
             Err(failure @ Failure::Over(_)) if index == 0 => Err(Halt::Bot(failure)),
             Err(failure) => {
-                self.bots.borrow()[0].check_not_over().or_else(ignore_log_out).map_err(Halt::Bot)?;
+                self.bots.borrow()[0].check_not_lost().map_err(Halt::Bot)?;
                 next_tick().await;
                 Ok(Reply::Failed(failure.to_string()))
             }
@@ -117,7 +107,8 @@ impl LuaVm {
 
     async fn log_in(&self, details: Value) -> Result<Reply, Halt> {
         // The parser's complaint would quote the value, which may be the password.
-        let Ok(Account { account, password, character }) = self.read(details) else {
+        let fields = to_json(&details).ok().and_then(|fields| serde_json::from_value(fields.into()).ok());
+        let Some(Account { account, password, character }) = fields else {
             return Ok(Reply::Mistake(
                 "expected an account's name, and then a table that may have the texts password and character".into(),
             ));
@@ -162,6 +153,26 @@ impl LuaVm {
     }
 }
 
-fn ignore_log_out(failure: Failure) -> Result<(), Failure> {
-    if failure == Failure::Over(Ending::LoggedOut) { Ok(()) } else { Err(failure) }
+/// A request's arguments go by way of JSON, so that scripts are read exactly as `botctl stdio` is.
+fn to_json(details: &Value) -> Result<serde_json::Map<String, serde_json::Value>, String> {
+    let fields = details.as_table().into_iter().flat_map(|table| table.pairs::<String, Value>());
+    let convert = |field: mlua::Result<(String, Value)>| {
+        let (name, value) = field.map_err(|_| "options go by name")?;
+        let json = match value {
+            Value::Boolean(flag) => flag.into(),
+            Value::Integer(number) => number.into(),
+            Value::Number(number) if number.is_nan() => return Err(format!("`{name}` is not a number")),
+            // JSON has no infinity.
+            Value::Number(number) => number.clamp(f64::MIN, f64::MAX).into(),
+            Value::String(text) => text.to_str().map_err(|_| format!("`{name}` is not in UTF-8"))?.to_string().into(),
+            other => {
+                return Err(format!(
+                    "expected a text, a number or an object, but got some other {}",
+                    other.type_name()
+                ));
+            }
+        };
+        Ok((name, json))
+    };
+    fields.map(convert).collect()
 }

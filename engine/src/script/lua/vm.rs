@@ -1,14 +1,15 @@
 //! An interpreter with only what a script has been granted, and limits to its time and memory.
 
-use super::Script;
+use super::{LARGEST_SCRIPT, Script, without_shebang};
 use crate::driver::{Bot, BotPool};
+use crate::files::read_text;
 use crate::game::Event;
 use crate::script::Verb;
 use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
 use rand::RngExt;
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
-use std::{path::Path, rc::Rc};
+use std::{path::Path, path::PathBuf, rc::Rc};
 
 pub(super) const MOST_MEMORY: usize = 256 << 20;
 pub(super) const PRELUDE_NAME: &str = "botctl";
@@ -89,6 +90,12 @@ impl LuaVm {
             Ok(())
         };
         host.set("print", lua.create_function(print)?)?;
+        let read = |_: &Lua, path: PathBuf| {
+            let source = read_text(&path, LARGEST_SCRIPT).map(|source| without_shebang(&source));
+            let problem = source.as_ref().err().map(|cause| format!("cannot read {}: {cause}", path.display()));
+            Ok((source.ok(), problem))
+        };
+        host.set("read", lua.create_function(read)?)?;
         host.set("verbs", verbs(&lua)?)?;
         host.set("account", bot.account())?;
         host.set("seed", bot.random().random::<i64>())?;

@@ -3,6 +3,7 @@
 use crate::driver::{Bot, Failure};
 use crate::game::{Command, Refusal, TradeStep, TradeStepName};
 use crate::net::messages::{ItemProfile, ObjectDescriptionFlag, VendorInfo, VendorItem};
+use crate::script::matching::{Candidate, only_match};
 use crate::script::target::Scope;
 use crate::script::{Result, Target};
 use crate::space::Guid;
@@ -29,20 +30,24 @@ impl Bot {
         let shop = self.visit_vendor(vendor).await?;
         let describe = |ware: &VendorItem| {
             let weenie = &ware.weenie_description;
-            json!({ "name": weenie.name, "full_name": weenie.full_name(), "price": shop.price(weenie, 1) })
+            json!({ "id": ware.object_id, "name": weenie.name, "full_name": weenie.full_name(), "price": shop.price(weenie, 1) })
         };
         Ok(shop.items.iter().map(describe).collect())
     }
 
-    /// A whole name wins over a part of one.
     pub(in crate::script) async fn buy(&self, vendor: Guid, name: &str, amount: u16) -> Result<()> {
         let shop = self.visit_vendor(vendor).await?;
-        let wanted = name.trim().to_lowercase();
-        let name_of = |ware: &VendorItem| ware.weenie_description.full_name().to_lowercase();
-        let fitting = shop.items.iter().filter(|ware| name_of(ware).contains(&wanted));
-        let ware = fitting.min_by_key(|ware| name_of(ware) != wanted);
-        let ware = ware.ok_or_else(|| Failure::NotFound { wanted: format!("\"{name}\""), place: "for sale" })?;
-        self.run(Command::Buy(vec![ItemProfile { amount: amount.into(), object_id: ware.object_id }])).await
+        let mut wares = shop.items.iter().map(|ware| Candidate {
+            id: ware.object_id,
+            weenie: &ware.weenie_description,
+            is_equipped: false,
+        });
+        let found = match name.parse() {
+            Ok(Target::Id(id)) => wares.any(|ware| ware.id == id).then_some(id),
+            _ => only_match(wares, name)?,
+        };
+        let object_id = found.ok_or_else(|| Failure::NotFound { wanted: format!("\"{name}\""), place: "for sale" })?;
+        self.run(Command::Buy(vec![ItemProfile { amount: amount.into(), object_id }])).await
     }
 
     pub(in crate::script) async fn sell(&self, vendor: Guid, item: Guid) -> Result<()> {
@@ -51,7 +56,7 @@ impl Bot {
     }
 
     pub(in crate::script) async fn trade(&self, name: TradeStepName, target: Option<&Target>) -> Result<()> {
-        let find = |scope| self.find(scope, target.ok_or(Failure::Invalid("say with whom, or what".into()))?);
+        let find = |scope| self.find_exactly(scope, target.ok_or(Failure::Invalid("say with whom, or what".into()))?);
         let is_open = self.read(|state| state.interactions.trade.is_some());
         let step = match name {
             TradeStepName::Open if is_open && target.is_none() => TradeStep::Show,

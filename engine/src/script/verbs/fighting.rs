@@ -106,17 +106,35 @@ impl Bot {
         }
     }
 
-    pub(in crate::script) fn known_spell(&self, name: &SpellName) -> Result<SpellId> {
-        let found = self.read(|state| {
+    /// There is at least one. Some spells share their names.
+    fn known_spells(&self, name: &SpellName) -> Result<Vec<SpellId>> {
+        let found: Vec<SpellId> = self.read(|state| {
             let is_meant = |id: &SpellId| match name {
                 SpellName::Number(number) => id.0 == u32::from(*number),
                 SpellName::Name(name) => {
                     state.tables.spell(*id).is_some_and(|spell| spell.name.eq_ignore_ascii_case(name.trim()))
                 }
             };
-            state.sheet.spells().iter().copied().find(is_meant)
+            state.sheet.spells().iter().copied().filter(is_meant).collect()
         });
-        found.ok_or_else(|| Failure::NotFound { wanted: name.to_string(), place: "in the spell book" })
+        if found.is_empty() {
+            return Err(Failure::NotFound { wanted: name.to_string(), place: "in the spell book" });
+        }
+        Ok(found)
+    }
+
+    pub(in crate::script) fn known_spell(&self, name: &SpellName) -> Result<SpellId> {
+        Ok(self.known_spells(name)?[0])
+    }
+
+    pub(in crate::script) fn only_known_spell(&self, name: &SpellName) -> Result<SpellId> {
+        match (self.known_spells(name)?.as_slice(), name) {
+            (several @ [_, _, ..], SpellName::Name(name)) => {
+                let matches = several.iter().map(|spell| spell.0.to_string()).collect();
+                Err(Failure::Ambiguous { wanted: name.clone(), matches })
+            }
+            (found, _) => Ok(found[0]),
+        }
     }
 
     pub(in crate::script) async fn cast(&self, name: &SpellName, target: Option<Guid>) -> Result<()> {

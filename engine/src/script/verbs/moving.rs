@@ -102,8 +102,19 @@ impl Bot {
 
     pub(in crate::script) async fn hold_keys(&self, controls: Controls, time: Duration) -> Result<()> {
         let keys = MovementKeys::take(self);
+        let until = self.now() + time;
         keys.hold(controls)?;
-        self.sleep(time).await
+        loop {
+            self.sleep(Duration::ZERO).await?;
+            self.check_land()?;
+            if self.now() >= until {
+                return Ok(());
+            }
+        }
+    }
+
+    fn check_land(&self) -> Result<()> {
+        self.game().world().missing_land().map_or(Ok(()), |missing| Err(Unreachable::from(missing).into()))
     }
 
     /// From a standstill, aimed by the keys.
@@ -111,6 +122,7 @@ impl Bot {
         if !(0.0..=1.0).contains(&power) {
             return Err(Failure::Invalid("a jump's power is from 0 to 1".into()));
         }
+        self.check_land()?;
         let standing = |state: GameState<'_>| state.me()?.body()?.contact_state.on_walkable.then_some(());
         self.wait_until(LANDING_TIMEOUT, "the ground", standing).await?;
         let keys = MovementKeys::take(self);

@@ -63,7 +63,7 @@ impl Bot {
     ) -> Result<Event> {
         let until = self.now() + limit;
         let wanted = containing.map(str::to_lowercase);
-        let fits = |event: &Event| wanted.as_ref().is_none_or(|text| event.to_string().to_lowercase().contains(text));
+        let fits = |event: &Event| wanted.as_ref().is_none_or(|text| event.text().to_lowercase().contains(text));
         loop {
             if let Some(event) = self.take_event(kind, fits) {
                 return Ok(event);

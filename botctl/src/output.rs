@@ -1,0 +1,63 @@
+//! Standard output, and what is logged of events. Play goes on if a line cannot be written, and the command then fails.
+
+use acdream_engine::game::Event;
+use acdream_engine::wire::{printable, printable_json};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::OnceLock;
+
+static FIRST_FAULT: OnceLock<io::Error> = OnceLock::new();
+
+pub(crate) fn print(line: impl Display) {
+    // Whoever closed the pipe has had all that they wanted.
+    if let Err(error) = writeln!(io::stdout(), "{line}")
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        FIRST_FAULT.get_or_init(|| error);
+    }
+}
+
+pub(crate) fn print_json(value: &impl serde::Serialize) {
+    match serde_json::to_string(value) {
+        Ok(json) => print(printable_json(&json)),
+        Err(error) => _ = FIRST_FAULT.set(error.into()),
+    }
+}
+
+/// Fails if anything that was printed has been lost.
+pub(crate) fn check() -> anyhow::Result<()> {
+    FIRST_FAULT.get().map_or(Ok(()), |error| Err(anyhow::anyhow!("cannot write to standard output: {error}")))
+}
+
+/// What scripts and probes print goes to standard output, and the rest to standard error.
+pub(crate) fn log(account: &str, event: &Event) {
+    match event {
+        Event::Printed(_) | Event::Probe(_) => {
+            for line in event.to_string().split('\n') {
+                print(printable(line.trim_end()));
+            }
+        }
+        _ => log_to_stderr(account, event),
+    }
+}
+
+/// Logs an event to standard error, which leaves standard output free for JSON.
+fn log_to_stderr(account: &str, event: &Event) {
+    let _ = writeln!(io::stderr(), "{}", line(account, event));
+}
+
+/// Logs only what goes wrong, for the commands that have a report of their own.
+pub(crate) fn log_problems(is_json: bool) -> impl FnMut(&str, &Event) {
+    move |account, event| match event {
+        Event::Arrived(_) | Event::Chat(_) => {}
+        _ if is_json => log_to_stderr(account, event),
+        _ => log(account, event),
+    }
+}
+
+pub(crate) fn line(account: &str, event: &Event) -> String {
+    printable(&match event {
+        Event::Probe(record) => record.to_string().replace('\n', " "),
+        other => format!("{account}: {other}"),
+    })
+}
