@@ -2,7 +2,7 @@
 
 use acdream_engine::capture::Capture;
 use acdream_engine::driver::Replay;
-use acdream_engine::game::{Command, Event, PlayerRecord};
+use acdream_engine::game::{Command, Event, PlayerRecord, Skipped};
 use acdream_engine::probe::Probes;
 use acdream_engine::wire::{printable, printable_json};
 use acdream_engine::world::ObjectRecord;
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A pcap or pcapng capture, from --record or any other tool
+    /// A pcap or pcapng capture, from --record or any other tool. It may be gzipped, and - is standard input
     #[arg(value_name = "FILE.pcap")]
     file: PathBuf,
 
@@ -63,15 +63,23 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
 
     let progress = replay.progress();
     let objects = replay.game.world().objects();
+    let skipped = replay.game.skipped();
+    let others = progress.messages_of_others;
+    let skipped_text = format!("skipped {} unknown and {} malformed messages", skipped.unknown, skipped.malformed);
+    if others > 0 {
+        tracing::info!("a replay follows one player, so {others} messages of other connections were passed over");
+    }
     if options.json {
+        if skipped != Skipped::default() {
+            tracing::warn!("{skipped_text}");
+        }
         let state =
             State { objects: objects.records().collect(), player: replay.game.state().sheet.record(progress.time) };
         return Ok(writeln!(io::stdout(), "{}", printable_json(&serde_json::to_string_pretty(&state)?))?);
     }
     let frames = progress.frame;
     let seconds = progress.time.as_secs_f32();
-    let skipped = replay.game.skipped();
-    write!(log, "replayed {frames} frames ({seconds:.1} s), leaving {} objects; ", objects.len())?;
-    writeln!(log, "skipped {} unknown and {} malformed messages", skipped.unknown, skipped.malformed)?;
+    writeln!(log, "read {} messages", progress.messages + others)?;
+    writeln!(log, "replayed {frames} frames ({seconds:.1} s), leaving {} objects; {skipped_text}", objects.len())?;
     Ok(log.flush()?)
 }

@@ -101,6 +101,9 @@ impl Playback {
         let status = format!("Replay · {}:{:02} · frame {} · {pace}", seconds / 60, seconds % 60, progress.frame);
         widgets::card(context, "playback", Align2::CENTER_BOTTOM, 330.0, |ui| {
             ui.label(status);
+            if !progress.losses.is_empty() {
+                ui.colored_label(ui.visuals().warn_fg_color, format!("Not whole: {}", progress.losses));
+            }
             widgets::hint(ui, if self.is_free { FREE_HINT } else { HINT });
         });
     }

@@ -2,7 +2,7 @@
 
 use crate::output::Output;
 use crate::triage::Entry;
-use acdream_engine::capture::{Capture, CaptureError, Decoded, Direction, MessageOrder, Tap};
+use acdream_engine::capture::{Capture, Decoded, Direction, Losses, MessageOrder, Tap};
 use acdream_engine::wire::Node;
 use std::{fmt::Write, time::Duration};
 
@@ -24,34 +24,56 @@ pub(crate) struct Message {
     decoded: Decoded,
 }
 
-/// In order of completion.
-pub(crate) fn each(capture: Capture, mut take: impl FnMut(&Message) -> anyhow::Result<()>) -> anyhow::Result<()> {
+/// What comes of reading a capture.
+pub(crate) enum Step<'a> {
+    Message(&'a Message),
+    /// The next frame may be long in coming, or there is none. The function counts what the capture lacks so far.
+    Pause(&'a dyn Fn() -> Losses),
+}
+
+/// Goes through a capture in order of completion.
+pub(crate) fn read(mut capture: Capture, mut take: impl FnMut(Step<'_>) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let mut tap = Tap::new(MessageOrder::Completion);
     let mut start = None;
-    let mut frames = 0;
     let mut has_game = false;
-    for frame in capture {
+    while let Some(frame) = capture.next() {
         let frame = frame?;
-        frames = frame.number;
         let time = frame.time.saturating_sub(*start.get_or_insert(frame.time));
         for heard in frame.datagram.map(|datagram| tap.handle_datagram(time, &datagram)).unwrap_or_default() {
             let direction = if heard.direction == Direction::ToServer { "c2s" } else { "s2c" };
-            take(&Message { frame: frames, time, direction, decoded: heard.decode() })?;
+            take(Step::Message(&Message { frame: frame.number, time, direction, decoded: heard.decode() }))?;
             has_game = true;
         }
+        if !capture.is_frame_at_hand() {
+            take(Step::Pause(&|| Losses::of(&capture, &tap)))?;
+        }
     }
-    if has_game { Ok(()) } else { Err(CaptureError::NoGame { frames }.into()) }
+    if !has_game {
+        return Err(capture.why_no_messages(&tap).into());
+    }
+    let losses = Losses::of(&capture, &tap);
+    take(Step::Pause(&|| losses))?;
+    if let Some(warning) = losses.warning() {
+        tracing::warn!("{warning}");
+    }
+    Ok(())
+}
+
+/// Lets `print` write of each message, and flushes that before any wait for input.
+pub(crate) fn print_each(
+    capture: Capture,
+    out: &mut Output,
+    mut print: impl FnMut(&Message, &mut Output) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    read(capture, |step| match step {
+        Step::Message(message) => print(message, out),
+        Step::Pause(_) => Ok(std::io::Write::flush(out)?),
+    })
 }
 
 pub(crate) fn print(capture: Capture, out: &mut Output) -> anyhow::Result<()> {
-    each(capture, |message| {
-        if out.is_json {
-            return Ok(out.json(&message.json())?);
-        }
-        for line in message.text(Numbers::Hidden).split('\n') {
-            out.line(line)?;
-        }
-        Ok(())
+    print_each(capture, out, |message, out| {
+        Ok(if out.is_json { out.json(&message.json()) } else { out.lines(&message.text(Numbers::Hidden)) }?)
     })
 }
 

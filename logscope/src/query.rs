@@ -25,13 +25,12 @@ pub(crate) fn run(file: &Source, expression: &[String], out: &mut Output) -> any
                 let scanner = search_log(text, &filter, &mut unseen, out)?;
                 warn_of_damage(file, &Analysis::default().report(&scanner));
             }
-            Opened::Capture(capture) => crate::packets::each(capture, |message| {
+            Opened::Capture(capture) => crate::packets::print_each(capture, out, |message, out| {
                 let searched = message.text(Numbers::Shown);
                 let entry = message.entry(&searched);
                 unseen.look_at(&entry);
                 if filter.matches(&entry) {
                     print(&entry, &message.text(Numbers::Hidden), out)?;
-                    out.flush()?;
                 }
                 Ok(())
             })?,

@@ -17,3 +17,4 @@ pub mod simulation;
 #[cfg(target_os = "linux")]
 pub mod terminal;
 pub mod timing;
+pub mod traffic;

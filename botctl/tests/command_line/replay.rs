@@ -1,3 +1,4 @@
+use acdream_tests::traffic;
 use serde_json::{Value, json};
 use std::process::{Command, Output};
 
@@ -64,4 +65,17 @@ fn a_recording_that_a_full_disk_or_a_kill_cuts_short_still_replays() {
         let text = String::from_utf8_lossy(&replayed.stdout);
         assert!((5..500).contains(&text.matches("hello").count()), "{fault:?}: {replayed:?}");
     }
+}
+
+#[test]
+fn a_packed_capture_is_read_from_a_pipe_and_what_it_lacks_is_said() {
+    let output = assert_cmd::cargo::cargo_bin_cmd!("botctl")
+        .args(["replay", "-"])
+        .env_remove("ACDREAM_DAT_DIR")
+        .write_stdin(traffic::padded_gzip(&traffic::capture_with_losses()))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert!(output.stdout.starts_with(b"chat: line 1\nchat: line 3\nchat: line 5\nread 3 messages\n"), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains(traffic::LOSSES), "{output:?}");
 }

@@ -1,17 +1,14 @@
 //! Reads the UDP datagrams of a pcap or pcapng file.
 
-use super::Datagram;
-use etherparse::{LaxNetSlice, LaxSlicedPacket, TransportSlice};
+use super::file::{self, CaptureFile};
+use super::ip::UdpReader;
+use super::link::Link;
+use super::{Datagram, Losses, Tap};
+use crate::files::{Input, open_input};
+use etherparse::TransportSlice;
 use pcap_file::DataLink;
-use pcap_file::pcap::{PcapReadError, PcapReader, PcapTsResolution};
-use pcap_file::pcapng::{Block, PcapNgReadError, PcapNgReader};
-use std::io::{self, Read};
-use std::net::IpAddr;
-use std::{fs::File, path::Path, time::Duration};
-
-const PCAPNG: [u8; 4] = [0x0A, 0x0D, 0x0D, 0x0A];
-/// The magic numbers for times in microseconds and in nanoseconds. Either may be stored backwards.
-const PCAP: [u32; 2] = [0xA1B2_C3D4, 0xA1B2_3C4D];
+use std::io::{self, ErrorKind, Read};
+use std::{path::Path, time::Duration};
 
 /// Why a capture cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +22,8 @@ pub enum CaptureError {
     Damaged { frames: u64, cause: String },
     #[error("none of its {frames} frames holds a message of Asheron's Call")]
     NoGame { frames: u64 },
+    #[error("no whole message of Asheron's Call can be read from its {frames} frames: {losses}")]
+    NothingWhole { frames: u64, losses: Losses },
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -36,95 +35,109 @@ pub struct CapturedFrame {
     pub number: u64,
     /// The time since 1970.
     pub time: Duration,
-    /// `None` for traffic other than UDP.
+    /// `None` for traffic other than UDP. A datagram that IP has split is with the frame that completes it.
     pub datagram: Option<Datagram>,
 }
 
-type Source = Box<dyn Read + Send>;
-
-enum Format {
-    Pcap(PcapReader<Source>),
-    PcapNg(Box<PcapNgReader<Source>>),
-}
-
-/// A capture file, which yields each frame in turn. A file that stops part-way through a frame ends before it, with a
-/// warning.
+/// A capture file, which yields each frame in turn. A file that stops part-way through a frame ends before it, and
+/// [`Losses`] says so.
 pub struct Capture {
     /// `None` after the end.
-    format: Option<Format>,
+    file: Option<Box<CaptureFile>>,
+    udp: UdpReader,
     frames: u64,
     time: Duration,
+    is_cut_off: bool,
+    unreadable_frames: u64,
+    /// Of any protocol over UDP.
+    cut_datagrams: u64,
+    unknown_link: Option<DataLink>,
 }
 
 impl Capture {
+    /// Opens a file, or standard input if the path is `-`. It may be compressed with gzip.
     pub fn open(path: &Path) -> Result<Self, CaptureError> {
-        Self::new(File::open(path)?)
+        Self::of(open_input(path)?)
     }
 
     /// Whether a file that begins with these bytes is a capture.
     pub fn is_recognised(start: &[u8]) -> bool {
-        start.first_chunk().is_some_and(|magic| {
-            *magic == PCAPNG || PCAP.iter().any(|known| [known.to_le_bytes(), known.to_be_bytes()].contains(magic))
+        file::is_recognised(start)
+    }
+
+    /// Reads the header of a stream, which may be compressed with gzip.
+    pub fn new(source: impl Read + Send + 'static) -> Result<Self, CaptureError> {
+        Self::of(Input::new(source)?)
+    }
+
+    fn of(input: Input) -> Result<Self, CaptureError> {
+        if !Self::is_recognised(input.start()) {
+            return Err(CaptureError::NotACapture);
+        }
+        let file = CaptureFile::new(input).map_err(|error| explain(error, 0))?;
+        if let Some(link) = file.link().filter(|link| Link::of(*link).is_none()) {
+            return Err(CaptureError::UnknownLink(format!("{link:?}")));
+        }
+        Ok(Self {
+            file: Some(Box::new(file)),
+            udp: UdpReader::default(),
+            frames: 0,
+            time: Duration::ZERO,
+            is_cut_off: false,
+            unreadable_frames: 0,
+            cut_datagrams: 0,
+            unknown_link: None,
         })
     }
 
-    /// Reads the header, which says whether it is pcap or pcapng.
-    pub fn new(mut source: impl Read + Send + 'static) -> Result<Self, CaptureError> {
-        let mut magic = Vec::new();
-        source.by_ref().take(4).read_to_end(&mut magic)?;
-        if !Self::is_recognised(&magic) {
-            return Err(CaptureError::NotACapture);
-        }
-        let is_ng = magic == PCAPNG;
-        let source = Box::new(io::Cursor::new(magic).chain(source)) as Source;
-        let format = if is_ng {
-            PcapNgReader::new(source).ok().map(|reader| Format::PcapNg(Box::new(reader)))
-        } else {
-            PcapReader::new(source).ok().map(Format::Pcap)
-        };
-        let format = format.ok_or(CaptureError::Damaged { frames: 0, cause: "its header cannot be read".into() })?;
-        if let Format::Pcap(reader) = &format
-            && link_header(reader.header().datalink).is_none()
-        {
-            return Err(CaptureError::UnknownLink(format!("{:?}", reader.header().datalink)));
-        }
-        Ok(Self { format: Some(format), frames: 0, time: Duration::ZERO })
+    /// Whether the next frame can be read with no wait for input. If not, it is time to flush any output.
+    pub fn is_frame_at_hand(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.is_frame_at_hand())
     }
 
-    fn read(&mut self) -> Option<io::Result<Option<Datagram>>> {
-        match self.format.as_mut()? {
-            Format::Pcap(reader) => {
-                let header = reader.header();
-                let unit = if header.ts_resolution == PcapTsResolution::MicroSecond { 1000 } else { 1 };
-                // Raw, as tools disagree with the checked reader about lengths and fractions of a second.
-                let packet = reader.next_raw_packet()?.map_err(|error| match error {
-                    PcapReadError::Io(error) => error,
-                    other => io::Error::other(other),
-                });
-                Some(packet.map(|packet| {
-                    self.time = Duration::from_secs(packet.ts_sec.into())
-                        + Duration::from_nanos(u64::from(packet.ts_frac) * unit);
-                    udp_datagram(header.datalink, &packet.data)
-                }))
-            }
-            Format::PcapNg(reader) => loop {
-                let (block, state) = match reader.next_block()? {
-                    Ok(next) => next,
-                    Err(PcapNgReadError::Io(error)) => return Some(Err(error)),
-                    Err(other) => return Some(Err(io::Error::other(other))),
-                };
-                let (interface, data) = match &block {
-                    Block::EnhancedPacket(packet) => {
-                        self.time = packet.timestamp;
-                        (packet.interface_id as usize, &packet.data)
-                    }
-                    Block::SimplePacket(packet) => (0, &packet.data),
-                    _ => continue,
-                };
-                let link = state.interfaces().get(interface).map(|description| description.linktype);
-                return Some(Ok(link.and_then(|link| udp_datagram(link, data))));
-            },
+    /// Why a tap that was given the whole capture found no message.
+    pub fn why_no_messages(&self, tap: &Tap) -> CaptureError {
+        let mut losses = Losses::of(self, tap);
+        // With a short enough snap length, nothing is left by which to know the game's packets.
+        losses.cut_packets = losses.cut_packets.max(self.cut_datagrams);
+        match self.unknown_link {
+            Some(link) => CaptureError::UnknownLink(format!("{link:?}")),
+            None if losses.is_empty() => CaptureError::NoGame { frames: self.frames },
+            None => CaptureError::NothingWhole { frames: self.frames, losses },
         }
+    }
+
+    /// The losses of the file and of IP that no later frame can make good.
+    pub(super) fn losses(&self) -> Losses {
+        let Self { is_cut_off, unreadable_frames, .. } = *self;
+        Losses { is_cut_off, unreadable_frames, partial_datagrams: self.udp.abandoned(), ..Losses::default() }
+    }
+
+    /// How many datagrams are waiting for an IP fragment.
+    pub(super) fn open_datagrams(&self) -> u64 {
+        self.udp.waiting()
+    }
+
+    fn read(&mut self) -> io::Result<Option<CapturedFrame>> {
+        let Some(file) = &mut self.file else { return Ok(None) };
+        let Some(record) = file.next_record()? else { return Ok(None) };
+        self.frames += 1;
+        self.time = record.time.unwrap_or(self.time);
+        let mut frame = CapturedFrame { number: self.frames, time: self.time, datagram: None };
+        let Some(link) = record.link.and_then(Link::of) else {
+            self.unreadable_frames += 1;
+            self.unknown_link = self.unknown_link.or(record.link);
+            return Ok(Some(frame));
+        };
+        if let Some(packet) = link.packet(record.bytes) {
+            frame.datagram = self.udp.read(&packet, self.time);
+            if let Some(TransportSlice::Udp(udp)) = &packet.transport {
+                self.cut_datagrams += u64::from(usize::from(udp.length()) > udp.slice().len());
+            }
+        } else if link.is_encrypted(record.bytes) {
+            self.unreadable_frames += 1;
+        }
+        Ok(Some(frame))
     }
 }
 
@@ -132,50 +145,24 @@ impl Iterator for Capture {
     type Item = Result<CapturedFrame, CaptureError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let error = match self.read()? {
-            Ok(datagram) => {
-                self.frames += 1;
-                return Some(Ok(CapturedFrame { number: self.frames, time: self.time, datagram }));
+        let error = match self.read() {
+            Ok(Some(frame)) => return Some(Ok(frame)),
+            Ok(None) => None,
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                self.is_cut_off = true;
+                None
             }
-            Err(error) => error,
+            Err(error) => Some(Err(explain(error, self.frames))),
         };
-        self.format = None;
-        if error.kind() == io::ErrorKind::UnexpectedEof {
-            tracing::warn!("the capture is cut off after frame {}", self.frames);
-            return None;
-        }
-        Some(Err(CaptureError::Damaged { frames: self.frames, cause: error.to_string() }))
+        self.file = None;
+        error
     }
 }
 
-/// How many bytes come before the IP header. Ethernet's may be longer, by its VLAN tags.
-fn link_header(link: DataLink) -> Option<usize> {
-    match link {
-        DataLink::RAW | DataLink::IPV4 | DataLink::IPV6 => Some(0),
-        DataLink::NULL | DataLink::LOOP => Some(4),
-        DataLink::ETHERNET => Some(14),
-        DataLink::LINUX_SLL => Some(16),
-        DataLink::LINUX_SLL2 => Some(20),
-        _ => None,
+fn explain(error: io::Error, frames: u64) -> CaptureError {
+    match error.kind() {
+        ErrorKind::UnexpectedEof => CaptureError::Damaged { frames, cause: "its header is cut off".into() },
+        ErrorKind::InvalidData => CaptureError::Damaged { frames, cause: error.to_string() },
+        _ => error.into(),
     }
-}
-
-/// The UDP datagram in a frame. The parsing is lax, as the lengths in headers that a tool made up are often wrong, and
-/// the game's own packets say how long they are.
-fn udp_datagram(link: DataLink, frame: &[u8]) -> Option<Datagram> {
-    let packet = match link {
-        DataLink::ETHERNET => LaxSlicedPacket::from_ethernet(frame).ok()?,
-        _ => LaxSlicedPacket::from_ip(frame.get(link_header(link)?..)?).ok()?,
-    };
-    let (from, to): (IpAddr, IpAddr) = match packet.net? {
-        LaxNetSlice::Ipv4(ip) => (ip.header().source_addr().into(), ip.header().destination_addr().into()),
-        LaxNetSlice::Ipv6(ip) => (ip.header().source_addr().into(), ip.header().destination_addr().into()),
-        LaxNetSlice::Arp(_) => return None,
-    };
-    let TransportSlice::Udp(udp) = packet.transport? else { return None };
-    Some(Datagram {
-        from: (from, udp.source_port()).into(),
-        to: (to, udp.destination_port()).into(),
-        bytes: udp.payload().into(),
-    })
 }

@@ -1,35 +1,25 @@
-//! Follows the connections in a capture, and puts their messages together.
+//! Finds the game's clients in a capture, and the messages that each sent and was sent.
 //!
 //! Who is the client is learnt from what is said, never from a port.
 
-use super::Datagram;
-use super::decoding::{GAME_ACTION, GAME_EVENT};
-use crate::net::{Assembled, KeyStream, Packet, Reassembler, Seal};
+use super::client::{Client, Findings};
+use super::{Datagram, Losses};
+use crate::net::messages::{ClientMessage, ServerMessage};
+use crate::net::{Packet, PacketFlags, Seal};
+use crate::wire::{Fault, Wire};
 use std::collections::{BTreeMap, VecDeque};
 use std::{net::SocketAddr, time::Duration};
 
-/// Past this many connections, the one that has been quiet for longest is dropped.
-const MOST_CONNECTIONS: usize = 4096;
-/// The most bytes of all connections together that may wait for earlier fragments.
-const MOST_HELD: usize = 32 << 20;
-/// A message that is still missing after this much more traffic is taken to have escaped the capture.
-const GAP_TIMEOUT: Duration = Duration::from_secs(10);
-/// How many keys are known on each side of the latest.
-const KEY_REACH: usize = 1024;
+/// Past this many clients, the quieter half is forgotten. One that speaks again is then recognised anew.
+const MOST_CLIENTS: usize = 1 << 16;
+/// The most bytes of all clients together that may wait for earlier fragments.
+const MOST_HELD: usize = 512 << 20;
+/// How many packets may wait for one that shows which end is the client.
+const MOST_STRAYS: usize = 4096;
+/// No sender is known to put more than this behind a packet's header.
+const LARGEST_BODY: usize = 1500;
 
-// Opcodes that only one side sends, by which a connection is recognised without its handshake.
-const CHARACTER_ENTER_WORLD: u32 = 0xF657;
-const CHARACTER_ENTER_WORLD_REQUEST: u32 = 0xF7C8;
-const DDD_INTERROGATION_RESPONSE: u32 = 0xF7E6;
-const HEAR_SPEECH: u32 = 0x02BB;
-const PRIVATE_UPDATE_ATTRIBUTE_2ND_LEVEL: u32 = 0x02E9;
-const CHARACTER_LIST: u32 = 0xF658;
-const OBJECT_CREATE: u32 = 0xF745;
-const PLAYER_TELEPORT: u32 = 0xF751;
-const CHARACTER_ENTER_WORLD_SERVER_READY: u32 = 0xF7DF;
-const SERVER_NAME: u32 = 0xF7E1;
-const DDD_INTERROGATION: u32 = 0xF7E5;
-
+/// Which way a message went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
     ToServer,
@@ -41,7 +31,8 @@ pub enum Direction {
 pub enum MessageOrder {
     /// As each message's last piece was captured.
     Completion,
-    /// As the receiver acts on them.
+    /// As the receiver acts on them: by their numbers, or from retail's servers as they come but for events, which go
+    /// by their stamps.
     Delivery,
 }
 
@@ -54,179 +45,127 @@ pub struct CapturedMessage {
     pub payload: Vec<u8>,
 }
 
-/// The keys around the latest that was seen. Unlike a receiver's window, this moves on past keys that the capture
-/// lacks.
-struct RecentKeys {
-    stream: KeyStream,
-    keys: VecDeque<u32>,
-    latest: usize,
-}
-
-impl RecentKeys {
-    fn new(seed: u32) -> Self {
-        Self { stream: KeyStream::new(seed), keys: VecDeque::new(), latest: 0 }
-    }
-
-    fn contains(&mut self, key: u32) -> bool {
-        let spent = self.latest.saturating_sub(KEY_REACH);
-        self.keys.drain(..spent);
-        self.latest -= spent;
-        self.keys.resize_with(self.latest + KEY_REACH, || self.stream.next_key());
-        let found = (self.latest..self.keys.len()).chain(0..self.latest).find(|index| self.keys[*index] == key);
-        self.latest = self.latest.max(found.unwrap_or(0));
-        found.is_some()
-    }
-}
-
-/// One direction of a connection. Without the handshake, neither its keys nor its first message are known.
-#[derive(Default)]
-struct Flow {
-    keys: Option<RecentKeys>,
-    reassembler: Option<Reassembler>,
-    stalled_for: Duration,
-}
-
-impl Flow {
-    fn from_start(first_message: u32, seed: Option<u32>) -> Self {
-        Self { keys: seed.map(RecentKeys::new), reassembler: Some(Reassembler::new(first_message)), ..Self::default() }
-    }
-
-    fn held(&self) -> usize {
-        self.reassembler.as_ref().map_or(0, Reassembler::held)
-    }
-
-    fn handle_packet(&mut self, packet: Packet, seal: Seal, order: MessageOrder, elapsed: Duration) -> Vec<Assembled> {
-        let mut messages = Vec::new();
-        if let (Seal::Keyed(key), Some(keys)) = (seal, &mut self.keys)
-            && !keys.contains(key)
-        {
-            return messages;
-        }
-        for fragment in packet.fragments.into_iter().flatten() {
-            let sequence = fragment.sequence;
-            let reassembler = self.reassembler.get_or_insert_with(|| Reassembler::new(sequence));
-            if reassembler.add(fragment) && order == MessageOrder::Completion {
-                messages.extend(reassembler.peek(sequence));
-            }
-        }
-        let Some(reassembler) = &mut self.reassembler else { return messages };
-        let due: Vec<Assembled> = std::iter::from_fn(|| reassembler.pop()).collect();
-        // Silence does not count for much, as nothing can be resent while the link is down.
-        let is_stalled = due.is_empty() && reassembler.held() > 0;
-        self.stalled_for =
-            if is_stalled { self.stalled_for + elapsed.min(Duration::from_secs(1)) } else { Duration::ZERO };
-        let overdue = if self.stalled_for > GAP_TIMEOUT { self.flush() } else { Vec::new() };
-        if order == MessageOrder::Delivery {
-            messages.extend(due.into_iter().chain(overdue));
-        }
-        messages
-    }
-
-    /// Gives up on what is missing.
-    fn flush(&mut self) -> Vec<Assembled> {
-        self.stalled_for = Duration::ZERO;
-        let Some(reassembler) = &mut self.reassembler else { return Vec::new() };
-        std::iter::from_fn(|| reassembler.skip_gap().then(|| reassembler.pop())?).collect()
-    }
-}
-
-#[derive(Default)]
-struct TrackedConnection {
-    cookie: Option<u64>,
-    /// By [`Direction`].
-    flows: [Flow; 2],
-    heard_at: [Duration; 2],
-}
-
-impl TrackedConnection {
-    fn held(&self) -> usize {
-        self.flows.iter().map(Flow::held).sum()
-    }
-}
-
 /// Turns captured datagrams into messages, for any number of connections.
 pub struct Tap {
     order: MessageOrder,
-    connections: BTreeMap<SocketAddr, TrackedConnection>,
+    clients: BTreeMap<SocketAddr, Client>,
+    /// What looks like the game's traffic, between addresses of which neither is yet known as a client.
+    strays: VecDeque<Datagram>,
     held: usize,
+    findings: Findings,
 }
 
 impl Tap {
     pub fn new(order: MessageOrder) -> Self {
-        Self { order, connections: BTreeMap::new(), held: 0 }
+        Self { order, clients: BTreeMap::new(), strays: VecDeque::new(), held: 0, findings: Findings::default() }
     }
 
     /// When a client last sent anything.
     pub(crate) fn last_heard(&self, client: SocketAddr) -> Option<Duration> {
-        Some(self.connections.get(&client)?.heard_at[Direction::ToServer as usize])
+        Some(self.clients.get(&client)?.heard_at[Direction::ToServer as usize])
     }
 
     /// Takes the next datagram of a capture, and returns the messages that it makes due.
     pub fn handle_datagram(&mut self, time: Duration, datagram: &Datagram) -> Vec<CapturedMessage> {
-        let Ok((packet, seal @ (Seal::Plain | Seal::Keyed(_)))) = Packet::parse(&datagram.bytes) else {
-            return Vec::new();
-        };
-        let direction = match [datagram.from, datagram.to].map(|address| self.connections.contains_key(&address)) {
-            [true, _] => Direction::ToServer,
-            [_, true] => Direction::ToClient,
-            _ => match recognise(&packet, seal) {
-                Some(direction) => direction,
-                None => return Vec::new(),
-            },
-        };
-        let client = if direction == Direction::ToServer { datagram.from } else { datagram.to };
-        self.make_room(client);
-
-        let connection = self.connections.entry(client).or_default();
-        self.held -= connection.held();
-        let request = packet.connect_request.filter(|request| connection.cookie != Some(request.cookie));
-        if request.is_some() || packet.login_request.is_some() && connection.cookie.is_none() {
-            connection.cookie = request.map(|request| request.cookie);
-            connection.flows = [
-                Flow::from_start(1, request.map(|request| request.client_seed)),
-                Flow::from_start(0, request.map(|request| request.server_seed)),
-            ];
+        if !self.pass_to_client(time, datagram) {
+            self.meet(time, datagram);
         }
-        let elapsed = time.saturating_sub(std::mem::replace(&mut connection.heard_at[direction as usize], time));
-        let flow = &mut connection.flows[direction as usize];
-        let mut messages = flow.handle_packet(packet, seal, self.order, elapsed);
-        if self.held + flow.held() > MOST_HELD {
-            let waiting = flow.flush();
-            if self.order == MessageOrder::Delivery {
-                messages.extend(waiting);
-            }
-            flow.reassembler = None;
-        }
-        self.held += connection.held();
-        messages.into_iter().map(|message| CapturedMessage { client, direction, payload: message.payload }).collect()
+        std::mem::take(&mut self.findings.due)
     }
 
     /// What was still waiting, at the end of the capture, for a message that never came.
     pub fn finish(&mut self) -> Vec<CapturedMessage> {
-        let mut left = Vec::new();
-        for (client, connection) in std::mem::take(&mut self.connections) {
-            for (mut flow, direction) in connection.flows.into_iter().zip([Direction::ToServer, Direction::ToClient]) {
-                let waiting = flow.flush().into_iter();
-                if self.order == MessageOrder::Delivery {
-                    left.extend(waiting.map(|message| CapturedMessage { client, direction, payload: message.payload }));
-                }
-            }
+        for client in std::mem::take(&mut self.clients).into_values() {
+            client.close(&mut self.findings);
         }
         self.held = 0;
-        left
+        std::mem::take(&mut self.findings.due)
     }
 
-    fn make_room(&mut self, client: SocketAddr) {
-        if self.connections.len() < MOST_CONNECTIONS || self.connections.contains_key(&client) {
-            return;
-        }
-        let quietest = self.connections.iter().min_by_key(|(_, connection)| connection.heard_at.iter().max());
-        if let Some((&address, _)) = quietest
-            && let Some(dropped) = self.connections.remove(&address)
-        {
-            self.held -= dropped.held();
+    /// The losses that no later frame can make good.
+    pub(super) fn losses(&self) -> Losses {
+        self.findings.losses
+    }
+
+    /// Adds what is missing so far.
+    pub(super) fn count_gaps(&self, losses: &mut Losses) {
+        losses.stray_packets += self.strays.iter().filter(|stray| parse(stray).is_some()).count() as u64;
+        for client in self.clients.values() {
+            client.count_gaps(losses);
         }
     }
+
+    /// Returns false if neither end is a known client.
+    fn pass_to_client(&mut self, time: Duration, datagram: &Datagram) -> bool {
+        let (direction, address, server) = if self.clients.contains_key(&datagram.from) {
+            (Direction::ToServer, datagram.from, datagram.to)
+        } else {
+            (Direction::ToClient, datagram.to, datagram.from)
+        };
+        let Some(client) = self.clients.get_mut(&address) else { return false };
+        self.held -= client.held();
+        if let Some(packet) = parse(datagram) {
+            client.handle_packet(server, direction, packet, time, &mut self.findings);
+        } else if let Some(header) = Packet::peek(&datagram.bytes).filter(|header| header.is_cut) {
+            client.note_cut(server, direction, header.sequence, &mut self.findings);
+        } else {
+            self.findings.losses.damaged_packets += 1;
+        }
+        if self.held + client.held() > MOST_HELD {
+            std::mem::replace(client, Client::new(address, self.order, time)).close(&mut self.findings);
+        }
+        self.held += client.held();
+        true
+    }
+
+    /// Takes a datagram between two addresses of which nothing is known.
+    fn meet(&mut self, time: Duration, datagram: &Datagram) {
+        let address = match parse(datagram).and_then(|(packet, seal)| recognise(&packet, seal)) {
+            Some(Direction::ToServer) => datagram.from,
+            Some(Direction::ToClient) => datagram.to,
+            None => return self.keep_stray(datagram),
+        };
+        self.make_room();
+        self.clients.insert(address, Client::new(address, self.order, time));
+        let is_its_own = |stray: &Datagram| stray.from == address || stray.to == address;
+        let earlier: Vec<Datagram> = self.strays.iter().filter(|stray| is_its_own(stray)).cloned().collect();
+        self.strays.retain(|stray| !is_its_own(stray));
+        for datagram in earlier.iter().chain([datagram]) {
+            self.pass_to_client(time, datagram);
+        }
+    }
+
+    fn keep_stray(&mut self, datagram: &Datagram) {
+        let Some(header) = Packet::peek(&datagram.bytes) else { return };
+        let has_only_known_flags = PacketFlags::from_bits(header.flags.bits()).is_some();
+        if !has_only_known_flags || !header.flags.contains(PacketFlags::FRAGMENTS) || header.size > LARGEST_BODY {
+            return;
+        }
+        if self.strays.len() == MOST_STRAYS && self.strays.pop_front().is_some_and(|stray| parse(&stray).is_some()) {
+            self.findings.losses.stray_packets += 1;
+        }
+        self.strays.push_back(datagram.clone());
+    }
+
+    fn make_room(&mut self) {
+        if self.clients.len() < MOST_CLIENTS {
+            return;
+        }
+        let last_heard = |(address, client): (&SocketAddr, &Client)| (client.heard_at.into_iter().max(), *address);
+        let mut by_last_heard: Vec<_> = self.clients.iter().map(last_heard).collect();
+        by_last_heard.sort_unstable();
+        for (_, address) in &by_last_heard[..MOST_CLIENTS / 2] {
+            if let Some(client) = self.clients.remove(address) {
+                self.held -= client.held();
+                client.close(&mut self.findings);
+            }
+        }
+    }
+}
+
+/// `None` unless it is a whole packet, whose checksum is right as far as can be told with no keys.
+fn parse(datagram: &Datagram) -> Option<(Packet, Seal)> {
+    Packet::parse(&datagram.bytes).ok().filter(|(_, seal)| *seal != Seal::Broken)
 }
 
 /// Which way a packet of an unknown connection is going, if it holds something that only one side sends.
@@ -236,17 +175,16 @@ fn recognise(packet: &Packet, seal: Seal) -> Option<Direction> {
     match seal {
         Seal::Plain if packet.login_request.is_some() => Some(Direction::ToServer),
         Seal::Plain if packet.connect_request.is_some() => Some(Direction::ToClient),
-        _ => opcodes.find_map(|opcode| match u32::from_le_bytes(*opcode) {
-            GAME_ACTION | CHARACTER_ENTER_WORLD_REQUEST | CHARACTER_ENTER_WORLD | DDD_INTERROGATION_RESPONSE => {
-                Some(Direction::ToServer)
+        _ => opcodes.find_map(|opcode| {
+            match (has_opcode::<ClientMessage>(opcode), has_opcode::<ServerMessage>(opcode)) {
+                (true, false) => Some(Direction::ToServer),
+                (false, true) => Some(Direction::ToClient),
+                _ => None,
             }
-            GAME_EVENT
-            | OBJECT_CREATE..=PLAYER_TELEPORT
-            | CHARACTER_LIST
-            | CHARACTER_ENTER_WORLD_SERVER_READY..=SERVER_NAME
-            | DDD_INTERROGATION
-            | HEAR_SPEECH..=PRIVATE_UPDATE_ATTRIBUTE_2ND_LEVEL => Some(Direction::ToClient),
-            _ => None,
         }),
     }
+}
+
+fn has_opcode<M: Wire>(opcode: &[u8; 4]) -> bool {
+    !M::from_bytes(opcode).is_err_and(|error| matches!(error.fault(), Fault::UnknownTag { .. }))
 }

@@ -1,6 +1,6 @@
 //! A capture in the place of a socket.
 
-use crate::capture::{Capture, CaptureError, CapturedFrame, CapturedMessage, Direction, MessageOrder, Tap};
+use crate::capture::{Capture, CaptureError, CapturedFrame, CapturedMessage, Direction, Losses, MessageOrder, Tap};
 use crate::game::{Game, TICK};
 use crate::physics::CollisionBlocks;
 use std::{net::SocketAddr, sync::Arc, time::Duration};
@@ -17,6 +17,12 @@ pub struct Progress {
     pub frame: u64,
     pub time: Duration,
     pub is_over: bool,
+    /// How many messages the game has been given.
+    pub messages: u64,
+    /// How many messages were passed over, as they are of connections other than the one that is followed.
+    pub messages_of_others: u64,
+    /// What the capture lacks. Gaps that a later frame might fill are counted only at the end.
+    pub losses: Losses,
 }
 
 /// Plays one player's connection to a game: the first to enter the world, and when it has gone, the next.
@@ -49,7 +55,8 @@ impl Replay {
         self.progress
     }
 
-    /// Plays one [`TICK`] of the capture. Drain the game's events after it.
+    /// Plays one [`TICK`] of the capture. Drain the game's events after it. The last logs a warning if the capture is not
+    /// whole.
     pub fn next_tick(&mut self) -> Result<(), CaptureError> {
         if self.progress.is_over {
             return Ok(());
@@ -75,15 +82,33 @@ impl Replay {
         }
         let is_cut_short = self.progress.frame >= self.last_frame;
         self.progress.is_over = is_cut_short || self.next.is_none();
+        self.progress.losses = Losses::settled(&self.capture, &self.tap);
         if self.progress.is_over && !is_cut_short {
-            let mut left = self.tap.finish();
-            left.retain(|message| self.following.is_none_or(|client| client == message.client));
-            for message in left.iter() {
-                self.deliver(message, Duration::ZERO);
-            }
-            self.following.ok_or(CaptureError::NoGame { frames: self.progress.frame })?;
+            self.deliver_the_rest()?;
+        }
+        if self.progress.is_over {
+            self.count_losses();
         }
         Ok(())
+    }
+
+    /// Delivers what was waiting for a message that never came.
+    fn deliver_the_rest(&mut self) -> Result<(), CaptureError> {
+        for message in self.tap.finish() {
+            if self.following.is_none_or(|client| client == message.client) {
+                self.deliver(&message, Duration::ZERO);
+            } else {
+                self.progress.messages_of_others += 1;
+            }
+        }
+        if self.following.is_some() { Ok(()) } else { Err(self.capture.why_no_messages(&self.tap)) }
+    }
+
+    fn count_losses(&mut self) {
+        self.progress.losses = Losses::of(&self.capture, &self.tap);
+        if let Some(warning) = self.progress.losses.warning() {
+            tracing::warn!("{warning}");
+        }
     }
 
     fn deliver(&mut self, message: &CapturedMessage, time: Duration) {
@@ -92,11 +117,13 @@ impl Replay {
             let is_gone = self.tap.last_heard(following).is_none_or(|heard| time.saturating_sub(heard) > GONE_AFTER);
             let is_entry = message.direction == Direction::ToClient && Game::begins_login(&message.payload);
             if !is_entry || !is_gone && !self.game.is_between_logins() {
+                self.progress.messages_of_others += 1;
                 return;
             }
             self.following = Some(message.client);
             self.game.overhear_departure();
         }
+        self.progress.messages += 1;
         match message.direction {
             Direction::ToClient => self.game.overhear_server(&message.payload),
             Direction::ToServer => self.game.overhear_client(&message.payload),

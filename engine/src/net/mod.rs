@@ -20,6 +20,6 @@ pub use login::{Credentials, CredentialsError, LoginRequest, Password};
 pub(crate) use outbox::Outbox;
 #[cfg(feature = "sandbox")]
 pub(crate) use outbox::{FIRST_SEQUENCE, seal};
-pub use packet::{ConnectRequest, Fragment, Packet, PacketFlags, Queue, Seal, hash32};
+pub use packet::{ConnectRequest, Fragment, Packet, PacketFlags, PacketStart, Queue, Seal, hash32};
 pub use reassembly::{Assembled, Reassembler};
 pub use secrets::{conceal, secret_start};

@@ -19,6 +19,8 @@ flags! {
         ENCRYPTED_CHECKSUM = 0x2,
         FRAGMENTS = 0x4,
         SERVER_SWITCH = 0x100,
+        LOGON_SERVER_ADDRESS = 0x200,
+        REFERRAL = 0x800,
         REQUEST_RETRANSMIT = 0x1000,
         REJECT_RETRANSMIT = 0x2000,
         ACK = 0x4000,
@@ -89,6 +91,12 @@ pub struct Packet {
     pub iteration: u16,
     #[wire(flag(flags, PacketFlags::SERVER_SWITCH))]
     pub server_switch: Option<u64>,
+    /// The socket address of another server to log in to. Only retail's servers sent it.
+    #[wire(flag(flags, PacketFlags::LOGON_SERVER_ADDRESS))]
+    pub logon_server_address: Option<[u8; 16]>,
+    /// A cookie, a socket address and an id for another world server. Only retail's servers sent it.
+    #[wire(flag(flags, PacketFlags::REFERRAL))]
+    pub referral: Option<[u8; 32]>,
     #[wire(flag(flags, PacketFlags::REQUEST_RETRANSMIT))]
     pub request_retransmit: Option<Vec<u32>>,
     #[wire(flag(flags, PacketFlags::REJECT_RETRANSMIT))]
@@ -106,6 +114,12 @@ pub struct Packet {
     /// The cookie of the connect request that this answers.
     #[wire(flag(flags, PacketFlags::CONNECT_RESPONSE))]
     pub connect_response: Option<u64>,
+    /// The ids of an error's string and of its string table.
+    #[wire(flag(flags, PacketFlags::NET_ERROR))]
+    pub net_error: Option<[u32; 2]>,
+    /// The same, for an error that ends the connection.
+    #[wire(flag(flags, PacketFlags::NET_ERROR_DISCONNECT))]
+    pub net_error_disconnect: Option<[u32; 2]>,
     #[wire(flag(flags, PacketFlags::COMMAND))]
     pub command: Option<u64>,
     #[wire(flag(flags, PacketFlags::TIME_SYNC))]
@@ -120,6 +134,17 @@ pub struct Packet {
     pub flow: Option<[u8; 6]>,
     #[wire(flag(flags, PacketFlags::FRAGMENTS), with = ToTheEnd)]
     pub fragments: Option<Vec<Fragment>>,
+}
+
+/// What the first bytes of a datagram say, whether or not the rest is there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PacketStart {
+    pub sequence: u32,
+    pub flags: PacketFlags,
+    /// How many bytes should follow the header.
+    pub size: usize,
+    /// Whether fewer do.
+    pub is_cut: bool,
 }
 
 struct ToTheEnd;
@@ -181,6 +206,14 @@ impl Packet {
             _ => Seal::Broken,
         };
         Ok((packet, seal))
+    }
+
+    /// Reads only the header, and checks nothing.
+    pub fn peek(datagram: &[u8]) -> Option<PacketStart> {
+        let (header, body) = datagram.split_at_checked(HEADER_SIZE)?;
+        let mut reader = Reader::new(header);
+        let size = u16::from_le_bytes(*header[SIZE_OFFSET..].first_chunk()?).into();
+        Some(PacketStart { sequence: reader.read().ok()?, flags: reader.read().ok()?, size, is_cut: body.len() < size })
     }
 
     /// The datagram, with its size and checksum filled in.

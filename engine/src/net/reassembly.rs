@@ -72,6 +72,7 @@ impl Reassembler {
     }
 
     /// The bytes that are waiting.
+    #[cfg(test)]
     pub(crate) fn held(&self) -> usize {
         self.held
     }
@@ -82,7 +83,7 @@ impl Reassembler {
     }
 
     /// A whole message that is still waiting for its turn.
-    pub(crate) fn peek(&self, sequence: u32) -> Option<Assembled> {
+    fn peek(&self, sequence: u32) -> Option<Assembled> {
         let partial = self.waiting.get(&self.turn_of(sequence)?)?;
         partial.is_whole().then(|| partial.assemble(sequence))
     }

@@ -3,8 +3,10 @@
 use super::REFRESH;
 use super::follow::Follower;
 use super::store::{Page, Status, Store, Summary};
+use crate::packets::Step;
 use crate::source::{Opened, Source};
 use crate::triage::{Analysis, Entry, Examination, Example, Report, Scanner};
+use acdream_engine::capture::Losses;
 use acdream_engine::physics::CollisionBlocks;
 use anyhow::Context;
 use std::collections::BTreeMap;
@@ -24,6 +26,8 @@ pub(super) enum ReaderEvent {
     /// A capture's message: its frame, its name and its text.
     Message(u64, Vec<u8>, String),
     CompressedDataCut,
+    /// What a capture lacks so far.
+    Losses(Losses),
     Replaced,
     Ended,
     Failed(anyhow::Error),
@@ -36,6 +40,7 @@ pub(super) struct Indexer {
     analysis: Analysis,
     /// How many of each message a capture has. It is empty for a log.
     messages: BTreeMap<String, u64>,
+    losses: Losses,
     blocks: Option<Arc<CollisionBlocks>>,
     examined: Option<(Option<Example>, Option<Examination>)>,
 }
@@ -56,6 +61,7 @@ impl Indexer {
             scanner: Scanner::default(),
             analysis: Analysis::default(),
             messages: BTreeMap::new(),
+            losses: Losses::default(),
             blocks,
             examined: None,
         }
@@ -72,6 +78,10 @@ impl Indexer {
             }
             ReaderEvent::CompressedDataCut => {
                 scanner.note_compressed_data_cut();
+                Ok(())
+            }
+            ReaderEvent::Losses(losses) => {
+                self.losses = losses;
                 Ok(())
             }
             ReaderEvent::Replaced => {
@@ -110,7 +120,7 @@ impl Indexer {
         report.tags.extend(self.messages.clone());
         let findings = report.findings();
         let is_capture = !self.messages.is_empty();
-        self.store.publish(Summary { status, is_capture, report, findings, full_pages: 0, tail });
+        self.store.publish(Summary { status, is_capture, losses: self.losses, report, findings, full_pages: 0, tail });
     }
 
     fn run(mut self, inbox: &Receiver<ReaderEvent>, percent: impl Fn() -> Option<u8>) {
@@ -148,10 +158,13 @@ pub(super) fn forward(
     mut send: impl FnMut(ReaderEvent) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     match Opened::new(stream)? {
-        Opened::Capture(capture) => crate::packets::each(capture, |message| {
-            let text = message.text(crate::packets::Numbers::Shown);
-            let Entry { line, tag, .. } = message.entry(&text);
-            send(ReaderEvent::Message(line, tag.into(), text))
+        Opened::Capture(capture) => crate::packets::read(capture, |step| match step {
+            Step::Pause(losses) => send(ReaderEvent::Losses(losses())),
+            Step::Message(message) => {
+                let text = message.text(crate::packets::Numbers::Shown);
+                let Entry { line, tag, .. } = message.entry(&text);
+                send(ReaderEvent::Message(line, tag.into(), text))
+            }
         }),
         Opened::Log(mut text) => {
             let mut buffer = vec![0; CHUNK_SIZE];

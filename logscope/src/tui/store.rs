@@ -85,6 +85,8 @@ pub(super) enum Status {
 pub(super) struct Summary {
     pub status: Status,
     pub is_capture: bool,
+    /// What a capture lacks.
+    pub losses: acdream_engine::capture::Losses,
     pub report: Report,
     pub findings: Vec<Finding>,
     /// How many pages are in the temporary file. The tail is the page after them.

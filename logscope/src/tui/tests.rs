@@ -185,3 +185,13 @@ fn no_escape_reaches_the_screen_and_no_color_means_none() {
         }
     }
 }
+
+#[test]
+fn the_status_line_says_what_a_capture_lacks() {
+    use acdream_tests::traffic;
+    let mut harness = Harness::new("", [160, 12]);
+    let capture = std::io::Cursor::new(traffic::capture_with_losses());
+    super::indexer::forward(capture, |event| harness.indexer.take(event)).unwrap();
+    let screen = harness.hear(ReaderEvent::Ended);
+    assert!(screen.contains(&format!("3 messages · {}", traffic::LOSSES)), "{screen}");
+}

@@ -215,6 +215,7 @@ fn draw_status(frame: &mut Frame<'_>, area: Rect, app: &mut App) {
     } else {
         format!("{} · {}", counted(records, "record"), counted(summary.findings.len(), "finding"))
     });
+    parts.extend(summary.losses.warning());
     if log.tab.is_of_entries() {
         let (listing, pages) = log.listing();
         let (percent, count) = listing.progress(pages);

@@ -1,8 +1,11 @@
-//! Captures of the real ACE server.
+//! Captures: those of the real ACE server, and made-up ones.
 
-use super::{failure, json_lines, text};
+use super::{failure, json_lines, run, text};
 use acdream_tests::recapture::{self, CaptureFormat};
-use acdream_tests::{captures, corpus};
+use acdream_tests::{captures, corpus, traffic};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::{sync::mpsc, time::Duration};
 
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
@@ -54,4 +57,34 @@ fn a_named_field_is_found_by_its_name_or_its_number_and_json_keeps_the_number() 
     assert!(expected > 0 && by_name.len() == expected);
     assert_eq!(by_name, json_lines(&["query", &capture, "tag=ObjectCreate,UpdateObject material=61"], ""));
     assert!(by_name[0]["fields"]["material"] == "Iron" && by_name[0]["numbers"]["material"] == 61);
+}
+
+#[test]
+fn what_a_capture_lacks_is_said_after_the_messages_that_it_has() {
+    for arguments in [&["packets", "-"][..], &["packets", "-", "--json"], &["query", "-", "[ServerMessage]"], &["-"]] {
+        let output = run(arguments, traffic::padded_gzip(&traffic::capture_with_losses()));
+        assert!(output.status.success(), "{output:?}");
+        assert_eq!(String::from_utf8(output.stdout).unwrap().lines().count(), 3);
+        assert_eq!(String::from_utf8(output.stderr).unwrap(), format!("warning: {}\n", traffic::LOSSES));
+    }
+}
+
+#[test]
+fn a_message_from_a_pipe_is_printed_while_the_pipe_is_open() {
+    let mut logscope = Command::new(env!("CARGO_BIN_EXE_logscope"))
+        .args(["packets", "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = logscope.stdin.take().unwrap();
+    let capture = traffic::raw_pcap([1, 2].map(traffic::ace_line));
+    input.write_all(&capture[..capture.len() - 5]).unwrap();
+    let lines = BufReader::new(logscope.stdout.take().unwrap()).lines();
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || lines.map(Result::unwrap).try_for_each(|line| sender.send(line)));
+    // The limit is reached only if the test fails.
+    let first = receiver.recv_timeout(Duration::from_secs(60));
+    drop(input);
+    assert!(logscope.wait().unwrap().success() && first.unwrap().contains("line 1"));
 }

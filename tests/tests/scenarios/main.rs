@@ -1,5 +1,6 @@
 //! The whole engine at play in the sandbox.
 
+mod captures;
 mod collision;
 mod commands;
 mod damage;

@@ -32,8 +32,8 @@ fn every_type_that_ace_has_is_known_and_survives_damage() {
         [blanks::<ServerMessage>(&[], "ServerMessage"), blanks::<ServerMessage>(&[0xF7B0, 0, 0], "GameEvent")];
     let from_client =
         [blanks::<ClientMessage>(&[], "ClientMessage"), blanks::<ClientMessage>(&[0xF7B1, 0], "GameAction")];
-    // The numbers of opcodes in ACE's own classes and handlers, and PlayScript, which only retail's servers sent.
-    assert_eq!([&from_server, &from_client].map(|lists| lists.each_ref().map(Vec::len)), [[62, 94], [14, 149]]);
+    // The numbers of opcodes in ACE's own classes and handlers, with PlayScript and 9 events that ACE never sends.
+    assert_eq!([&from_server, &from_client].map(|lists| lists.each_ref().map(Vec::len)), [[62, 103], [14, 149]]);
     check_damaged_messages::<ServerMessage>(from_server.concat(), 20_000);
     check_damaged_messages::<ClientMessage>(from_client.concat(), 20_000);
 }

@@ -90,7 +90,8 @@ fn a_recording_that_was_cut_off_anywhere_plays_up_to_there() {
     for length in (bytes.len() / 2..bytes.len()).step_by(bytes.len() / 23) {
         assert!(play(&bytes[..length]).unwrap().world().player().is_some());
     }
-    assert!(matches!(play(&bytes[..30]), Err(CaptureError::NoGame { frames: 0 })));
+    assert!(matches!(play(&bytes[..30]), Err(CaptureError::NothingWhole { frames: 0, losses }) if losses.is_cut_off));
+    assert!(matches!(play(&bytes[..24]), Err(CaptureError::NoGame { frames: 0 })));
     assert!(matches!(play(b"[resolve] ent=1"), Err(CaptureError::NotACapture)));
 }
 

@@ -64,8 +64,23 @@ pub enum GameEvent {
     } = 0x02CA,
     MiscPortalStorm = 0x02CB,
     MiscPortalStormSubsided = 0x02CC,
+    // An administrator's questions about a player's plugins, which ACE only names
+    AdminQueryPluginList {
+        context_id: u32,
+    } = 0x02AE,
+    AdminQueryPlugin {
+        context_id: u32,
+        plugin_name: String,
+    } = 0x02B1,
+    AdminQueryPluginResponse(Box<PluginReport>) = 0x02B3,
     // Speech
     Tell(Tell) = 0x02BD,
+    /// [`ServerMessage::SoulEmote`] as an event. ACE only names it.
+    Emote {
+        sender_id: Guid,
+        sender_name: String,
+        text: String,
+    } = 0x01E2,
     ChannelBroadcast {
         channel: Channel,
         sender_name: String,
@@ -105,6 +120,10 @@ pub enum GameEvent {
         object_id: Guid,
     } = 0x0052,
     IdentifyObjectResponse(Box<Appraisal>) = 0x00C9,
+    /// Retail's servers sent this. ACE only names it.
+    ItemAppraiseDone {
+        unknown: u32,
+    } = 0x01CB,
     QueryItemManaResponse {
         object_id: Guid,
         mana: f32,
@@ -145,6 +164,10 @@ pub enum GameEvent {
         partner_id: Guid,
         stamp: u64,
     } = 0x01FD,
+    /// ACE only names this.
+    OpenTrade {
+        object_id: Guid,
+    } = 0x01FE,
     CloseTrade {
         reason: EndTradeReason,
     } = 0x01FF,
@@ -153,6 +176,11 @@ pub enum GameEvent {
         side: TradeSide,
         slot_index: u32,
     } = 0x0200,
+    /// ACE only names this.
+    RemoveFromTrade {
+        object_id: Guid,
+        side: TradeSide,
+    } = 0x0201,
     AcceptTrade {
         object_id: Guid,
     } = 0x0202,
@@ -227,6 +255,8 @@ pub enum GameEvent {
         update_type: FellowUpdateType,
     } = 0x02C0,
     FellowshipFellowUpdateDone = 0x01C9,
+    /// ACE only names this.
+    FellowshipFellowStatsDone = 0x01CA,
     FellowshipQuit {
         object_id: Guid,
     } = 0x00A3,
@@ -241,6 +271,10 @@ pub enum GameEvent {
     AllegianceAllegianceUpdateDone {
         failure_type: WeenieError,
     } = 0x01C8,
+    /// ACE only names this.
+    AllegianceUpdateAborted {
+        failure_type: WeenieError,
+    } = 0x0003,
     AllegianceInfoResponse {
         target_id: Guid,
         profile: Box<Allegiance>,
@@ -305,4 +339,15 @@ pub enum GameEvent {
         board_id: Guid,
         winner: ChessColor,
     } = 0x028C,
+}
+
+/// What an administrator is told of a player's plugin. The retail client uses none of it, so what each string means is
+/// not known.
+#[derive(Wire, Debug, Clone, Default, PartialEq)]
+pub struct PluginReport {
+    pub first: String,
+    pub second: String,
+    pub third: String,
+    pub fourth: String,
+    pub fifth: String,
 }
