@@ -14,7 +14,7 @@ mod shell;
 mod stdio;
 mod swarm;
 
-use acdream_engine::cli;
+use acdream_engine::{cli, files};
 use clap::Parser;
 use std::process::ExitCode;
 
@@ -58,7 +58,7 @@ fn main() -> ExitCode {
         Action::Serve(options) => serve::run(&options),
         Action::Replay(options) => replay::run(&options),
     };
-    let outcome = outcome.and_then(|()| output::check());
+    let outcome = outcome.and_then(|()| Ok(files::check_for_losses()?));
     let code = outcome.as_ref().err().filter(|_| has_bots).map_or(ExitCode::FAILURE, exit::code);
     if cli::finish("botctl", outcome) == ExitCode::SUCCESS { ExitCode::SUCCESS } else { code }
 }

@@ -1,32 +1,16 @@
 //! Standard output, and what is logged of events. Play goes on if a line cannot be written, and the command then fails.
 
-use acdream_engine::game::Event;
 use acdream_engine::wire::{printable, printable_json};
-use std::fmt::Display;
+use acdream_engine::{files::note_loss, game::Event};
 use std::io::{self, Write};
-use std::sync::OnceLock;
 
-static FIRST_FAULT: OnceLock<io::Error> = OnceLock::new();
-
-pub(crate) fn print(line: impl Display) {
-    // Whoever closed the pipe has had all that they wanted.
-    if let Err(error) = writeln!(io::stdout(), "{line}")
-        && error.kind() != io::ErrorKind::BrokenPipe
-    {
-        FIRST_FAULT.get_or_init(|| error);
-    }
-}
+pub(crate) use acdream_engine::files::print_line as print;
 
 pub(crate) fn print_json(value: &impl serde::Serialize) {
     match serde_json::to_string(value) {
         Ok(json) => print(printable_json(&json)),
-        Err(error) => _ = FIRST_FAULT.set(error.into()),
+        Err(error) => note_loss(error),
     }
-}
-
-/// Fails if anything that was printed has been lost.
-pub(crate) fn check() -> anyhow::Result<()> {
-    FIRST_FAULT.get().map_or(Ok(()), |error| Err(anyhow::anyhow!("cannot write to standard output: {error}")))
 }
 
 /// What scripts and probes print goes to standard output, and the rest to standard error.

@@ -171,11 +171,6 @@ impl Setup {
         };
         let result = result.map_err(Into::into)?;
         logout?;
-        self.finish_recording()?;
         Ok(result)
-    }
-
-    pub(crate) fn finish_recording(&mut self) -> std::io::Result<()> {
-        self.runner.recorder.take().map_or(Ok(()), Recorder::finish)
     }
 }

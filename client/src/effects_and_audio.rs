@@ -78,7 +78,7 @@ impl EffectsAndAudio {
         }
         if self.effect_options.dumps_scripts {
             for line in self.system.effects().log_lines() {
-                crate::stdout::print_line(line);
+                acdream_engine::files::print_line(line);
             }
         }
     }

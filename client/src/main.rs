@@ -15,7 +15,6 @@ mod screen;
 mod screenshot;
 mod settings;
 mod startup;
-mod stdout;
 mod thwarg;
 mod ui;
 mod window;
@@ -28,7 +27,7 @@ use std::process::ExitCode;
 const DEFAULT_SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
 
 fn main() -> ExitCode {
-    acdream_engine::cli::finish("acdream", run().and_then(|()| stdout::finish()))
+    acdream_engine::cli::finish("acdream", run())
 }
 
 fn run() -> anyhow::Result<()> {

@@ -87,7 +87,7 @@ impl Play {
                 Event::Arrived(_) => self.can_reconnect |= self.playback.is_none(),
                 // Nothing is advanced while the window is hidden, so cues would only pile up.
                 Event::Cue(guid, cue) if self.is_showing => self.effects.system.cue(guid, cue),
-                Event::Probe(record) => crate::stdout::print_line(record),
+                Event::Probe(record) => acdream_engine::files::print_line(record),
                 Event::Ended(Ending::LoggedOut) => return Some(PlayExit::LoggedOut),
                 _ => {}
             }

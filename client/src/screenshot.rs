@@ -92,7 +92,7 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
 fn report_event(event: &Event) {
     match event {
         Event::Characters(characters) => startup::log_characters(characters),
-        Event::Probe(record) => crate::stdout::print_line(record),
+        Event::Probe(record) => acdream_engine::files::print_line(record),
         _ => {}
     }
 }

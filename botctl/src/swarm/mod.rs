@@ -142,6 +142,5 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
             output::print(format_args!("{name:<12} {value}"));
         }
     }
-    result?;
-    Ok(setup.finish_recording()?)
+    result
 }

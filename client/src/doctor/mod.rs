@@ -6,8 +6,8 @@ mod server;
 
 use crate::launcher::dat_folder;
 use crate::settings::{Settings, SettingsStore};
-use crate::stdout::print_line;
 use acdream_engine::driver::{self, ServerAddress};
+use acdream_engine::files::print_line;
 use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, sandbox, text::counted, wire::printable};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,10 +1,10 @@
 //! Saves traffic as a pcap file.
 
 use super::censor::censor;
-use crate::files::{FileKind, Output, WriteError};
+use crate::files::{FileKind, Output, WriteError, note_loss};
 use etherparse::PacketBuilder;
 use pcap_file::pcap::{PcapPacket, PcapWriter};
-use std::io::{self, Write};
+use std::io::Write;
 use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -15,8 +15,8 @@ const HOP_LIMIT: u8 = 64;
 /// Writes a capture. Each packet goes to the file in one write as it happens, so a kill loses nothing.
 pub struct Recorder {
     path: PathBuf,
-    /// The fault, once writing has failed.
-    file: io::Result<File>,
+    /// `None` once writing has failed.
+    file: Option<File>,
     /// The length of the file up to the end of its last whole entry.
     whole_length: u64,
     started: Duration,
@@ -31,26 +31,21 @@ impl Recorder {
             tracing::info!("moved the earlier {} to {}", path.display(), earlier.display());
         }
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        Ok(Self { path: path.into(), file: Ok(file), whole_length: header.len() as u64, started })
-    }
-
-    /// Fails if the recording has ended early.
-    pub fn finish(self) -> io::Result<()> {
-        self.file.map(drop)
+        Ok(Self { path: path.into(), file: Some(file), whole_length: header.len() as u64, started })
     }
 
     /// Adds a datagram, without any password. `now` counts from the recorder's creation. If the disk fills, the
     /// recording ends there and play goes on.
     pub fn record(&mut self, now: Duration, from: SocketAddr, to: SocketAddr, datagram: &[u8]) {
-        let Ok(file) = &mut self.file else { return };
+        let Some(file) = &mut self.file else { return };
         let written = entry(self.started + now, from, to, &censor(datagram));
         match written.and_then(|entry| Ok(file.write_all(&entry).map(|()| entry.len())?)) {
             Ok(length) => self.whole_length += length as u64,
             Err(error) => {
                 tracing::warn!("stopped recording to {}: {error}", self.path.display());
                 let _ = file.set_len(self.whole_length);
-                self.file =
-                    Err(io::Error::other(format!("the recording {} is cut short: {error}", self.path.display())));
+                note_loss(format_args!("the recording {} is cut short: {error}", self.path.display()));
+                self.file = None;
             }
         }
     }

@@ -65,7 +65,10 @@ pub fn finish(program: &str, result: anyhow::Result<()>) -> ExitCode {
     let is_closed_pipe = |error: &anyhow::Error| {
         error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
     };
-    let Some(error) = result.err().filter(|error| !is_closed_pipe(error)) else { return ExitCode::SUCCESS };
+    let error = result.err().filter(|error| !is_closed_pipe(error));
+    let Some(error) = error.or_else(|| crate::files::check_for_losses().err().map(Into::into)) else {
+        return ExitCode::SUCCESS;
+    };
     let _ = writeln!(std::io::stderr(), "{program}: {}", printable(&format!("{error:#}")));
     ExitCode::FAILURE
 }

@@ -2,11 +2,13 @@
 
 mod input;
 mod kind;
+mod losses;
 mod output;
 mod text;
 
 pub use input::{Input, open_input};
 pub use kind::FileKind;
+pub use losses::{check_for_losses, note_loss, print_line};
 #[cfg(feature = "sandbox")]
 pub(crate) use output::DRAFT_PREFIX;
 pub use output::{Output, WriteError};

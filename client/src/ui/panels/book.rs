@@ -6,6 +6,7 @@ use acdream_engine::game::{BookStep, Command, InteractionKind};
 use acdream_engine::net::messages;
 use acdream_engine::space::Guid;
 use egui::{Button, Color32, TextEdit, Ui};
+use std::collections::BTreeMap;
 
 const PAGE_TEXT: Color32 = Color32::from_rgb(48, 32, 18);
 
@@ -13,18 +14,19 @@ const PAGE_TEXT: Color32 = Color32::from_rgb(48, 32, 18);
 pub(super) struct Book {
     open: Guid,
     page: usize,
-    /// What has been typed on the page, and not yet sent.
-    draft: Option<String>,
+    /// What has been typed and not yet sent, by book and page. It outlasts a book that the game closes.
+    drafts: BTreeMap<(Guid, usize), String>,
 }
 
 impl Book {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let Some(book) = &context.state.interactions.book else {
-            *self = Self::default();
+            self.open = Guid::default();
             return;
         };
         if self.open != book.book_id {
-            *self = Self { open: book.book_id, ..Self::default() };
+            self.open = book.book_id;
+            self.page = 0;
         }
         let title = context.state.name(book.book_id);
         let is_closed = context.window(Panel::Book, &title, 360.0, |ui, context| self.pages(ui, context, book));
@@ -35,7 +37,7 @@ impl Book {
     }
 
     fn save(&mut self, context: &mut PanelContext<'_>) {
-        if let Some(text) = self.draft.take() {
+        if let Some(text) = self.drafts.remove(&(self.open, self.page)) {
             context.send(Command::Book(BookStep::Write(self.page, text)));
         }
     }
@@ -46,14 +48,14 @@ impl Book {
         self.page = self.page.min(pages.len().saturating_sub(1));
         let written = pages.get(self.page).and_then(|page| page.page_text.clone());
         widgets::scroll(ui, "page", 230.0, |ui| {
-            let mut text = self.draft.clone().or(written.clone()).unwrap_or_default();
+            let mut text = self.drafts.get(&(self.open, self.page)).cloned().or(written.clone()).unwrap_or_default();
             let page =
                 TextEdit::multiline(&mut text).background_color(theme::PARCHMENT).text_color(PAGE_TEXT).margin(10.0);
             ui.visuals_mut().text_cursor.stroke.color = PAGE_TEXT;
             let page =
                 page.desired_rows(12).desired_width(f32::INFINITY).interactive(written.is_some()).char_limit(longest);
             if ui.add(page).accessible_name("Page").changed() {
-                self.draft = Some(text);
+                self.drafts.insert((self.open, self.page), text);
             }
         });
         let page_number = self.page;
@@ -77,7 +79,7 @@ impl Book {
             turn(ui, "◀", "Previous page", previous);
         });
         ui.horizontal(|ui| {
-            if ui.add_enabled(self.draft.is_some(), Button::new("Write it")).clicked() {
+            if ui.add_enabled(self.drafts.contains_key(&(self.open, self.page)), Button::new("Write it")).clicked() {
                 self.save(context);
             }
             let has_room = pages.len() < book.max_num_pages as usize;
@@ -85,7 +87,7 @@ impl Book {
             if !pages.is_empty()
                 && widgets::confirm(ui, "Tear out", "What is on this page would be lost.", (self.open, self.page))
             {
-                self.draft = None;
+                self.drafts.retain(|(book, _), _| *book != self.open);
                 context.send(Command::Book(BookStep::TearOut(self.page)));
             }
         });
