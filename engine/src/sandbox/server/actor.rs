@@ -1,6 +1,7 @@
 //! An object in the server's world, and the messages that tell of it.
 
 use super::item::{Item, ItemKind};
+use super::world::ActionId;
 use crate::dat::Id;
 use crate::dat::records::{ItemType, ObjDesc, Setup};
 use crate::net::messages::*;
@@ -48,6 +49,8 @@ pub(super) struct Actor {
     pub items: Vec<Item>,
     /// The players whose clients have been sent it.
     pub watchers: BTreeSet<Guid>,
+    /// What will shut it, fill it again or take it away.
+    pub reset: Option<ActionId>,
 }
 
 impl Actor {
@@ -59,6 +62,7 @@ impl Actor {
             description,
             items: Vec::new(),
             watchers: BTreeSet::new(),
+            reset: None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Blows that never miss, at monsters that strike back, leave a ruby and come again.
 
 use super::fixtures::REACH;
-use super::{DelayedAction, ProtocolViolation, ServerWorld};
+use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{ItemType, MotionCommand};
 use crate::net::messages::*;
 use crate::sandbox::content::ObjectModel;
@@ -17,8 +17,8 @@ const UNARMED_DAMAGE: u32 = 6;
 const MONSTER_EXPERIENCE: u64 = 300;
 const ATTACK_TAKES: Duration = Duration::from_secs(1);
 const BOW_RANGE: f32 = 40.0;
-const REVIVAL_SECONDS: u64 = 45;
-const CORPSE_LASTS_SECONDS: u64 = 40;
+const REVIVAL_TAKES: Duration = Duration::from_secs(45);
+const CORPSE_LASTS: Duration = Duration::from_secs(40);
 
 #[derive(Clone, Copy)]
 pub(super) struct Attack {
@@ -185,10 +185,10 @@ impl ServerWorld {
         let mut corpse = Actor::fixture(guid, weenie, ObjectModel::Bones.id(), Role::Container, monster.position);
         corpse.items.push(Item::new(self.fresh_guid(), ItemKind::Ruby));
         self.add(corpse);
-        self.schedule(guid, CORPSE_LASTS_SECONDS, DelayedAction::Remove(guid));
+        self.reset_after(CORPSE_LASTS, guid, move |world| drop(world.remove(guid)));
 
         monster.reset_sequences();
         monster.role = Role::Monster { wounds: 0 };
-        self.schedule(target, REVIVAL_SECONDS, DelayedAction::Revive(Box::new(monster)));
+        self.after(REVIVAL_TAKES, None, |world| world.add(monster));
     }
 }

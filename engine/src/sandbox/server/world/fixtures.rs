@@ -1,17 +1,18 @@
 //! Using doors, containers, portals and people.
 
+use super::ServerWorld;
 use super::injected_faults::InjectedFaults;
-use super::{DelayedAction, ServerWorld};
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
 use crate::sandbox::server::actor::Role;
 use crate::sandbox::server::item::{Item, ItemKind};
 use crate::space::Guid;
+use std::time::Duration;
 
 /// A player can use what is within this many metres, measured between their centres.
 pub(super) const REACH: f32 = 5.0;
-const DOOR_STAYS_OPEN_SECONDS: u64 = 30;
-const RESTOCK_EVERY_SECONDS: u64 = 60;
+const DOOR_STAYS_OPEN: Duration = Duration::from_secs(30);
+const RESTOCK_EVERY: Duration = Duration::from_secs(60);
 
 impl ServerWorld {
     pub(super) fn use_object(&mut self, player: Guid, object: Guid) {
@@ -76,7 +77,7 @@ impl ServerWorld {
             self.broadcast(guid, message);
         }
         if is_open {
-            self.schedule(guid, DOOR_STAYS_OPEN_SECONDS, DelayedAction::Shut(guid));
+            self.reset_after(DOOR_STAYS_OPEN, guid, move |world| world.swing_door(guid, false));
         }
     }
 
@@ -109,6 +110,6 @@ impl ServerWorld {
         if let Some(chest) = self.actors.get_mut(&guid).filter(|chest| chest.items.is_empty()) {
             chest.items.push(ruby);
         }
-        self.schedule(guid, RESTOCK_EVERY_SECONDS, DelayedAction::Restock(guid));
+        self.reset_after(RESTOCK_EVERY, guid, move |world| world.restock(guid));
     }
 }

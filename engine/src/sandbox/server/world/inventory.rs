@@ -1,14 +1,15 @@
 //! Items changing hands, told in ACE's order.
 
 use super::fixtures::REACH;
-use super::{DelayedAction, ProtocolViolation, ServerWorld};
+use super::{ProtocolViolation, ServerWorld};
 use crate::net::messages::*;
 use crate::sandbox::content;
 use crate::sandbox::server::actor::{Actor, PACK_CAPACITY, Role};
 use crate::sandbox::server::item::{Item, ItemKind, SACK_CAPACITY};
 use crate::space::Guid;
+use std::time::Duration;
 
-const GROUND_ITEM_LASTS_SECONDS: u64 = 300;
+const GROUND_ITEM_LASTS: Duration = Duration::from_secs(300);
 
 type Outcome = Result<(), WeenieError>;
 
@@ -300,7 +301,7 @@ impl ServerWorld {
             self.send_event(player, GameEvent::InventoryPutObjectIn3D { object_id });
         }
         self.add(Actor::new(Role::GroundItem(item), here, item.description(None, here)));
-        self.schedule(item.guid, GROUND_ITEM_LASTS_SECONDS, DelayedAction::Remove(item.guid));
+        self.reset_after(GROUND_ITEM_LASTS, item.guid, move |world| drop(world.remove(item.guid)));
         Ok(())
     }
 

@@ -5,6 +5,7 @@ mod advancement;
 mod arrival;
 mod combat;
 mod commerce;
+mod delayed;
 mod fellowships;
 mod fixtures;
 mod injected_faults;
@@ -16,6 +17,8 @@ mod movement;
 mod social;
 mod speech;
 mod visibility;
+
+pub(super) use delayed::ActionId;
 
 use super::ServerError;
 use super::actor::Actor;
@@ -71,14 +74,6 @@ struct Session {
     confirmation: Option<(ConfirmationType, u32, Guid)>,
 }
 
-/// Something that will happen by itself.
-enum DelayedAction {
-    Remove(Guid),
-    Revive(Box<Actor>),
-    Restock(Guid),
-    Shut(Guid),
-}
-
 /// An `@` command that acts on accounts or connections, which the `Server` must carry out.
 pub(super) enum AdminCommand {
     Boot { account: String, reason: String },
@@ -98,7 +93,7 @@ pub(super) struct ServerWorld {
     books: BTreeMap<Guid, Vec<String>>,
     inscriptions: BTreeMap<Guid, String>,
     tables: Arc<GameTables>,
-    delayed_actions: BTreeMap<(Duration, Guid), DelayedAction>,
+    delayed: delayed::DelayedActions,
     injected_faults: injected_faults::InjectedFaults,
     last_dynamic: u32,
     outgoing: Vec<(SocketAddr, Arc<[u8]>, Queue)>,
@@ -123,7 +118,7 @@ impl ServerWorld {
 
         let has_sandbox_dats = blocks.assets().dats().archives().all(|(_, archive)| files::is_ours(archive));
         let spawns = if has_sandbox_dats { spawns::all() } else { Vec::new() };
-        Ok(Self {
+        let mut world = Self {
             start,
             has_sandbox_dats,
             actors: spawns.into_iter().map(|actor| (actor.guid(), actor)).collect(),
@@ -134,7 +129,7 @@ impl ServerWorld {
             books: BTreeMap::new(),
             inscriptions: BTreeMap::new(),
             tables,
-            delayed_actions: [((Duration::ZERO, spawns::CHEST), DelayedAction::Restock(spawns::CHEST))].into(),
+            delayed: Default::default(),
             injected_faults: Default::default(),
             last_dynamic: FIRST_DYNAMIC,
             outgoing: Vec::new(),
@@ -142,7 +137,9 @@ impl ServerWorld {
             round_began: Duration::ZERO,
             admin_commands: Vec::new(),
             violations: ViolationLog::default(),
-        })
+        };
+        world.restock(spawns::CHEST);
+        Ok(world)
     }
 
     /// ACE empties its queues lowest first, so an effect can come before its cause.
@@ -193,12 +190,6 @@ impl ServerWorld {
         Guid(self.last_dynamic)
     }
 
-    /// An object has one delayed action at a time, so this replaces any earlier one.
-    fn schedule(&mut self, about: Guid, seconds: u64, action: DelayedAction) {
-        self.delayed_actions.retain(|(_, other), _| *other != about);
-        self.delayed_actions.insert((self.now + Duration::from_secs(seconds), about), action);
-    }
-
     fn is_near(&self, player: Guid, object: Guid, metres: f32) -> bool {
         let both = self.actors.get(&player).zip(self.actors.get(&object));
         both.is_some_and(|(player, object)| player.position.offset_to(&object.position).length() <= metres)
@@ -215,16 +206,7 @@ impl ServerWorld {
     pub(super) fn tick(&mut self, now: Duration) {
         let before = std::mem::replace(&mut self.now, now);
         self.check_portals();
-        while let Some(action) = self.delayed_actions.first_entry().filter(|action| action.key().0 <= now) {
-            match action.remove() {
-                DelayedAction::Remove(guid) => {
-                    self.remove(guid);
-                }
-                DelayedAction::Revive(actor) => self.add(*actor),
-                DelayedAction::Restock(chest) => self.restock(chest),
-                DelayedAction::Shut(door) => self.swing_door(door, false),
-            }
-        }
+        self.run_delayed_actions();
         let elapsed = now.saturating_sub(self.round_began);
         if elapsed >= ROUND {
             self.round_began = now;
