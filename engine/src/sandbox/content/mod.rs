@@ -30,7 +30,7 @@ pub(super) use icons::Icon;
 pub(super) use nature::Density;
 pub(super) use objects::{DOOR_MOTIONS, ObjectModel};
 pub(super) use props::Prop;
-pub(super) use rules::{FLAME_BOLT, HEAL_SELF, LIFESTONE_RECALL, SPELL_MANA, SPELLS, STRENGTH_SELF};
+pub(super) use rules::{FLAME_BOLT, HEAL_SELF, SPELLS, STRENGTH_SELF};
 pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT};
 pub use town::{DUNGEON, TOWN};
 

@@ -9,13 +9,19 @@ const STRENGTH_OTHER: SpellId = SpellId(1);
 pub(in crate::sandbox) const STRENGTH_SELF: SpellId = SpellId(2);
 pub(in crate::sandbox) const HEAL_SELF: SpellId = SpellId(6);
 pub(in crate::sandbox) const FLAME_BOLT: SpellId = SpellId(27);
-pub(in crate::sandbox) const LIFESTONE_RECALL: SpellId = SpellId(1635);
+const LIFESTONE_RECALL: SpellId = SpellId(1635);
 pub(in crate::sandbox) const SPELLS: [SpellId; 5] =
     [STRENGTH_OTHER, STRENGTH_SELF, HEAL_SELF, FLAME_BOLT, LIFESTONE_RECALL];
-pub(in crate::sandbox) const SPELL_MANA: u32 = 5;
-/// Retail's keys for two spell components.
+const SPELL_MANA: u32 = 5;
+/// Retail's keys for these spell components.
 const LEAD_SCARAB: u32 = 1;
+const HYSSOP: u32 = 7;
+const POWDERED_AGATE: u32 = 25;
+const BRIMSTONE: u32 = 37;
+const POPLAR_TALISMAN: u32 = 49;
 const PRISMATIC_TAPER: u32 = 188;
+/// As in retail's table, this is the long formula, which those with a focus or an infusion do not need.
+const FORMULA: [u32; 5] = [LEAD_SCARAB, HYSSOP, POWDERED_AGATE, BRIMSTONE, POPLAR_TALISMAN];
 
 pub(super) fn add(catalog: &mut Catalog) {
     add_spells(catalog);
@@ -42,7 +48,8 @@ fn add_spells(catalog: &mut Catalog) {
         base_mana: SPELL_MANA,
         bitfield: SpellFlags::BENEFICIAL | SpellFlags::SELF_TARGETED,
         non_component_target_type: ItemType::CREATURE,
-        components: SpellFormula([Some(LEAD_SCARAB), Some(PRISMATIC_TAPER), None, None, None, None, None, None]),
+        components: SpellFormula(std::array::from_fn(|slot| FORMULA.get(slot).copied())),
+        formula_version: 1,
         ..Spell::default()
     };
     let strength = |name, icon| Spell {
@@ -74,7 +81,7 @@ fn add_spells(catalog: &mut Catalog) {
         strength("Strength Self I", Icon::Strength),
         spell("Heal Self I", "Restores some of your health.", MagicSchool::Life, Icon::Heal, SpellType::Boost),
         Spell { bitfield: SpellFlags::RESISTABLE, base_range_constant: 25.0, ..bolt },
-        Spell { non_component_target_type: ItemType::empty(), ..recall },
+        recall,
     ];
     let spells = SPELLS
         .map(u32::from)
@@ -86,6 +93,10 @@ fn add_spells(catalog: &mut Catalog) {
 
     let components = [
         (LEAD_SCARAB, "Lead Scarab", Icon::Scarab, ComponentType::Scarab),
+        (HYSSOP, "Hyssop", Icon::Apple, ComponentType::Herb),
+        (POWDERED_AGATE, "Powdered Agate", Icon::Ruby, ComponentType::Powder),
+        (BRIMSTONE, "Brimstone", Icon::Bolt, ComponentType::Potion),
+        (POPLAR_TALISMAN, "Poplar Talisman", Icon::Wand, ComponentType::Talisman),
         (PRISMATIC_TAPER, "Prismatic Taper", Icon::Taper, ComponentType::Taper),
     ];
     let components = components.map(|(key, name, icon, r#type)| {

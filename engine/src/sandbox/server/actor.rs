@@ -1,26 +1,20 @@
 //! An object in the server's world, and the messages that tell of it.
 
-use super::item::{Item, ItemKind};
+use super::item::Item;
+use super::weenie::{DestinationType, Weenie};
 use super::world::ActionId;
-use crate::dat::Id;
-use crate::dat::records::{ItemType, ObjDesc, Setup};
 use crate::net::messages::*;
-use crate::sandbox::content::{HUMAN, Icon};
+use crate::sandbox::content;
 use crate::space::{Guid, Position};
 use glam::Vec3;
 use std::collections::BTreeSet;
 
-pub(super) const PACK_CAPACITY: u8 = 102;
-const SIDE_PACKS: u8 = 7;
-const HUMAN_MOTION_TABLE: u32 = 0x0900_0001;
-
+/// What an actor is to the server's rules, with what they keep track of.
 pub(super) enum Role {
     Player,
-    /// Greets whoever speaks to it, and takes any gift.
+    /// It does what its emotes say.
     Npc,
     Vendor,
-    /// Pays for rubies.
-    Warden,
     Lifestone,
     /// Walks from each point to the next, for ever.
     Patrol {
@@ -34,13 +28,34 @@ pub(super) enum Role {
     /// A chest or a corpse.
     Container,
     Monster {
-        wounds: u32,
+        health: u32,
     },
     /// An item that lies on the ground.
     GroundItem(Item),
+    /// Using it does nothing.
+    Inert,
+}
+
+impl Role {
+    fn of(guid: Guid, weenie: &'static Weenie) -> Self {
+        if let Some(leads_to) = weenie.properties.position(PositionType::Destination) {
+            return Self::Portal { leads_to };
+        }
+        match weenie.properties.weenie_type {
+            WeenieType::Creature if weenie.has(PropertyBool::Attackable) => Self::Monster { health: weenie.max_health },
+            WeenieType::Creature => Self::Npc,
+            WeenieType::Vendor => Self::Vendor,
+            WeenieType::LifeStone => Self::Lifestone,
+            WeenieType::Door => Self::Door,
+            WeenieType::Chest | WeenieType::Corpse => Self::Container,
+            _ if weenie.has(PropertyBool::Stuck) => Self::Inert,
+            _ => Self::GroundItem(Item::new(guid, weenie)),
+        }
+    }
 }
 
 pub(super) struct Actor {
+    pub weenie: &'static Weenie,
     pub role: Role,
     pub position: Position,
     pub motion: MotionState,
@@ -54,63 +69,38 @@ pub(super) struct Actor {
 }
 
 impl Actor {
-    pub(super) fn new(role: Role, position: Position, description: ObjectDescription) -> Self {
+    /// An object of a class, with what it wields.
+    pub(super) fn spawn(guid: Guid, weenie: &'static Weenie, position: Position) -> Self {
+        let is_clothed = matches!(weenie.properties.weenie_type, WeenieType::Creature | WeenieType::Vendor);
+        let looks = weenie.looks.clone().or_else(|| is_clothed.then(|| content::dyes(guid.0)));
+        let description = ObjectDescription {
+            object_id: guid,
+            object_description: looks.unwrap_or_default(),
+            physics_description: weenie.physics(),
+            weenie_description: weenie.description(),
+        };
+        // The weapon's id is in the range of ACE's dynamic objects, below those that are given out in play.
+        let weapon = weenie.created(DestinationType::Wield).next();
+        let weapon = weapon.map(|(weapon, _)| Item::new(Guid(0x8000_0000 | guid.0 & 0x00FF_FFFF), weapon));
         Self {
-            role,
+            weenie,
+            role: Role::of(guid, weenie),
             position,
             motion: MotionState::default(),
             description,
-            items: Vec::new(),
+            items: weapon.map(|weapon| Item { is_wielded: true, ..weapon }).into_iter().collect(),
             watchers: BTreeSet::new(),
             reset: None,
         }
     }
 
-    /// Uses retail's ids for a human, which the sandbox's dats share.
-    pub(super) fn human(guid: Guid, name: &str, role: Role, position: Position, looks: ObjDesc) -> Self {
-        let behavior = match role {
-            Role::Player => ObjectDescriptionFlag::PLAYER | ObjectDescriptionFlag::STUCK,
-            Role::Vendor => ObjectDescriptionFlag::VENDOR | ObjectDescriptionFlag::STUCK,
-            Role::Monster { .. } => ObjectDescriptionFlag::ATTACKABLE | ObjectDescriptionFlag::STUCK,
-            _ => ObjectDescriptionFlag::STUCK,
-        };
-        let description = ObjectDescription {
-            object_id: guid,
-            object_description: looks,
-            physics_description: PhysicsDescription {
-                state: PhysicsState::REPORT_COLLISIONS | PhysicsState::GRAVITY | PhysicsState::EDGE_SLIDE,
-                motion_id: Some(Id::new(HUMAN_MOTION_TABLE)),
-                setup_id: Some(HUMAN.untyped()),
-                ..PhysicsDescription::default()
-            },
-            weenie_description: WeenieDescription {
-                items_capacity: Some(PACK_CAPACITY),
-                container_capacity: Some(SIDE_PACKS),
-                ..weenie(name, ItemType::CREATURE, behavior)
-            },
-        };
-        Self::new(role, position, description)
+    pub(super) fn on_the_ground(item: Item, position: Position) -> Self {
+        let description = item.description(None, position);
+        Self { role: Role::GroundItem(item), description, ..Self::spawn(item.guid, item.weenie, position) }
     }
 
-    /// Something that stays where it is. Only doors and chests are solid.
-    pub(super) fn fixture(guid: Guid, weenie: WeenieDescription, setup: Id<Setup>, role: Role, at: Position) -> Self {
-        let is_ethereal = weenie.behavior.intersects(ObjectDescriptionFlag::PORTAL | ObjectDescriptionFlag::CORPSE);
-        let mut state = PhysicsState::REPORT_COLLISIONS | PhysicsState::LIGHTING_ON;
-        state.set(PhysicsState::ETHEREAL, is_ethereal);
-        let physics_description = PhysicsDescription { state, setup_id: Some(setup.untyped()), ..Default::default() };
-        let description = ObjectDescription {
-            object_id: guid,
-            physics_description,
-            weenie_description: weenie,
-            ..Default::default()
-        };
-        Self::new(role, at, description)
-    }
-
-    /// The sword's id is in the range of ACE's dynamic objects.
-    pub(super) fn armed(mut self) -> Self {
-        let sword = Item::new(Guid(0x8000_0000 | self.guid().0 & 0x00FF_FFFF), ItemKind::Sword);
-        self.items.push(Item { is_wielded: true, ..sword });
+    pub(super) fn named(mut self, name: &str) -> Self {
+        self.description.weenie_description.name = name.into();
         self
     }
 
@@ -170,11 +160,9 @@ impl Actor {
 
     /// The total coin value and burden of the actor's items.
     pub(super) fn coins_and_burden(&self) -> [(PropertyInt, u32); 2] {
-        let coins = self.items.iter().filter(|item| item.kind == ItemKind::Pyreal).map(Item::value).sum();
-        [
-            (PropertyInt::CoinValue, coins),
-            (PropertyInt::EncumbranceVal, self.items.iter().map(|item| u32::from(item.burden())).sum()),
-        ]
+        let coins = self.items.iter().filter(|item| item.weenie.is(WeenieType::Coin)).map(Item::value).sum();
+        let burden = self.items.iter().map(|item| u32::from(item.burden())).sum();
+        [(PropertyInt::EncumbranceVal, burden), (PropertyInt::CoinValue, coins)]
     }
 
     pub(super) fn item_creation(&self, item: &Item) -> ServerMessage {
@@ -214,26 +202,5 @@ impl Actor {
             autonomous,
             data,
         })
-    }
-}
-
-pub(super) fn weenie(name: &str, r#type: ItemType, behavior: ObjectDescriptionFlag) -> WeenieDescription {
-    let icon = if r#type == ItemType::CREATURE {
-        Icon::Person
-    } else if r#type == ItemType::CONTAINER {
-        Icon::Chest
-    } else {
-        Icon::Recall
-    };
-    WeenieDescription {
-        name: name.into(),
-        weenie_class_id: WeenieClassId(1),
-        icon: icon.id(),
-        radar_behavior: r#type
-            .intersects(ItemType::CREATURE | ItemType::PORTAL | ItemType::LIFE_STONE)
-            .then_some(RadarBehavior::ShowAlways),
-        r#type,
-        behavior,
-        ..Default::default()
     }
 }

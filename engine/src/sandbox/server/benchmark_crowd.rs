@@ -1,7 +1,8 @@
 //! The benchmark's crowd: torch-bearers in different colours, who run along the east road with full physics.
 
-use super::actor::{Actor, Role};
-use super::item::{Item, ItemKind};
+use super::actor::Actor;
+use super::item::Item;
+use super::weenie::Weenie;
 use crate::effects::Cue;
 use crate::game::TICK;
 use crate::motion::{Controls, InterpretedMotion};
@@ -44,9 +45,11 @@ impl BenchmarkCrowd {
             let terrain = assets.terrain(position.cell.landblock());
             position.frame.origin.z =
                 terrain.map_or(0.0, |terrain| terrain.height_at(position.frame.origin) + CLEARANCE);
-            let mut runner = Actor::human(Guid(number + 1), "Runner", Role::Npc, position, content::dyes(number));
+            let mut runner = Actor::spawn(Guid(number + 1), Weenie::known("human"), position).named("Runner");
+            runner.description.object_description = content::dyes(number);
             runner.motion = InterpretedMotion::of(Controls { forward: 1, ..Controls::default() }, RUN_RATE).into();
-            runner.items.push(Item { is_wielded: true, ..Item::new(Guid(0x8000_0000 + number), ItemKind::Torch) });
+            let torch = Item::new(Guid(0x8000_0000 + number), Weenie::known("torch"));
+            runner.items = vec![Item { is_wielded: true, ..torch }];
             for creation in runner.creations() {
                 world.apply(&creation);
             }

@@ -28,6 +28,14 @@ const SPELL_BARS: usize = 8;
 const STARTER_ATTRIBUTES: [u32; 6] = [100, 100, 100, 75, 100, 100];
 const STARTER_SKILL_CREDITS: u32 = 4;
 
+/// With these, spells take only scarabs and prismatic tapers, which are all the components that there are here.
+const INFUSIONS: [PropertyInt; 4] = [
+    PropertyInt::AugmentationInfusedCreatureMagic,
+    PropertyInt::AugmentationInfusedItemMagic,
+    PropertyInt::AugmentationInfusedLifeMagic,
+    PropertyInt::AugmentationInfusedWarMagic,
+];
+
 /// What was chosen when a character was created.
 #[derive(Clone)]
 pub(super) struct CreationChoices {
@@ -57,6 +65,8 @@ pub(super) struct SavedCharacter {
     pub squelched: BTreeSet<Guid>,
     pub patron: Option<Guid>,
     pub lifestone: Option<Position>,
+    /// The quests that it has done, by name.
+    pub quests: BTreeSet<String>,
 }
 
 impl SavedCharacter {
@@ -115,6 +125,7 @@ impl SavedCharacter {
             squelched: BTreeSet::new(),
             patron: None,
             lifestone: None,
+            quests: BTreeSet::new(),
         };
         for vital in VITALS {
             character.vitals[vital].current = character.max_vital(vital);
@@ -145,7 +156,8 @@ impl SavedCharacter {
         let [health, stamina, mana] = self.vitals;
         let ints = [(PropertyInt::Level, self.level), (PropertyInt::AvailableSkillCredits, self.credits)]
             .into_iter()
-            .chain(player.coins_and_burden());
+            .chain(player.coins_and_burden())
+            .chain(INFUSIONS.map(|infusion| (infusion, 1)));
         let longs =
             [(PropertyInt64::TotalExperience, self.experience), (PropertyInt64::AvailableExperience, self.unspent)];
         let enchantments =
@@ -183,7 +195,7 @@ impl SavedCharacter {
             inventory_placement: items(true)
                 .map(|item| InventoryPlacement {
                     object_id: item.guid,
-                    location: item.kind.slot().unwrap_or_default(),
+                    location: item.weenie.slot().unwrap_or_default(),
                     priority: Default::default(),
                 })
                 .collect(),

@@ -14,6 +14,8 @@ mod registry;
 mod simulated;
 mod spawns;
 mod violations;
+mod weenie;
+mod weenies;
 mod world;
 
 pub use benchmark_crowd::BenchmarkCrowd;

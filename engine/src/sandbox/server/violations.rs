@@ -31,6 +31,12 @@ pub enum ProtocolViolation {
     BadRequest,
     #[error("an attack or a spell in the wrong combat mode")]
     WrongCombatMode,
+    #[error("a sale that the vendor's terms do not allow, which ACE leaves to the client")]
+    ForbiddenSale,
+    #[error("a motion that is not one of the emotes that a player may make")]
+    UnknownEmote,
+    #[error("an answer to a question that is not open")]
+    StaleAnswer,
     #[error("a move into a pack that is full, by which ACE can lose the item")]
     NoRoom,
     #[error("a position from before a teleport, after arriving")]

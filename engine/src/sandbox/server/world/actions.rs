@@ -40,12 +40,8 @@ impl ServerWorld {
             | BookDeletePage { object_id, .. } => {
                 self.handle_book(player, object_id, action);
             }
-            Buy(purchase) => {
-                self.deal_with_vendor(player, purchase.object_id, |world| world.buy(player, &purchase.items))
-            }
-            Sell { object_id, items } => {
-                self.deal_with_vendor(player, object_id, |world| world.sell(player, object_id, &items))
-            }
+            Buy(purchase) => self.buy(player, purchase.object_id, &purchase.items),
+            Sell { object_id, items } => self.sell(player, object_id, &items),
             OpenTradeNegotiations { object_id } => self.open_trade(player, object_id),
             AddToTrade { .. } | AcceptTrade(_) | DeclineTrade | ResetTrade | CloseTradeNegotiations => {
                 self.handle_trade_action(player, &action);
@@ -56,9 +52,9 @@ impl ServerWorld {
             TargetedMissileAttack { object_id, accuracy, .. } => {
                 self.attack(player, object_id, CombatMode::Missile, accuracy)
             }
-            CancelAttack => self.end_attack(player),
-            CastTargetedSpell { object_id, spell_id } => self.cast(player, spell_id.id, Some(object_id)),
-            CastUntargetedSpell { spell_id } => self.cast(player, spell_id.id, None),
+            CancelAttack => self.cancel_attack(player),
+            CastTargetedSpell { object_id, spell_id } => self.cast(player, spell_id.id, Some(object_id), None),
+            CastUntargetedSpell { spell_id } => self.cast(player, spell_id.id, None, None),
             RemoveSpell { spell_id } => self.forget_spell(player, spell_id),
             Suicide => self.die(player, GameEvent::WeenieError { r#type: WeenieError::YouKilledYourself }),
             RaiseAttribute { .. } | RaiseVital { .. } | RaiseSkill { .. } | TrainSkill { .. } => {

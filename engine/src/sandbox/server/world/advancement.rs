@@ -4,12 +4,9 @@ use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{PropertyAttribute, Skill};
 use crate::net::messages::*;
 use crate::sandbox::server::character::{HEALTH, VITALS};
-use crate::sandbox::server::item::ItemKind;
 use crate::space::Guid;
 
 const HEALTH_AFTER_DEATH: i32 = 10;
-const REWARD_PYREALS: u16 = 200;
-const REWARD_EXPERIENCE: u64 = 1000;
 const SHORTCUT_SLOTS: u32 = 18;
 
 /// The rank that the experience spent has bought, or `None` if it is more than the last rank costs.
@@ -62,6 +59,9 @@ impl ServerWorld {
         self.end_attack(player);
         self.change_vital(player, HEALTH, i32::MIN);
         self.send_event(player, notice);
+        // ACE tells the victim too what it tells the onlookers.
+        let message = format!("{} has died.", self.actors[&player].name());
+        self.broadcast(player, &ServerMessage::PlayerKilled { message, killed_id: player, killer_id: player });
         if let Some(character) = self.characters.get_mut(&player) {
             character.enchantments.clear();
         }
@@ -69,12 +69,6 @@ impl ServerWorld {
         self.change_combat_mode(player, CombatMode::NonCombat);
         self.recall(player);
         self.change_vital(player, HEALTH, HEALTH_AFTER_DEATH);
-    }
-
-    pub(super) fn reward(&mut self, player: Guid, warden: Guid) {
-        self.send_tell(warden, player, "That is one less for the robbers. Take this for your trouble.".into());
-        self.grant(player, ItemKind::Pyreal, REWARD_PYREALS);
-        self.earn(player, REWARD_EXPERIENCE);
     }
 
     pub(super) fn earn(&mut self, player: Guid, amount: u64) {
@@ -88,7 +82,12 @@ impl ServerWorld {
         }
         if character.level > before {
             let text = format!("You are now level {}!", character.level);
-            self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Advancement })
+            let credits = character.credits;
+            let level = character.level;
+            self.send_experience(player);
+            self.send_int_property(player, PropertyInt::Level, level);
+            self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Advancement });
+            return self.send_int_property(player, PropertyInt::AvailableSkillCredits, credits);
         }
         self.send_experience(player);
     }
@@ -99,11 +98,6 @@ impl ServerWorld {
             (PropertyInt64::TotalExperience, character.experience),
             (PropertyInt64::AvailableExperience, character.unspent),
         ];
-        for (key, value) in
-            [(PropertyInt::Level, character.level), (PropertyInt::AvailableSkillCredits, character.credits)]
-        {
-            self.send_int_property(player, key, value);
-        }
         for (key, value) in longs {
             self.send(
                 player,
@@ -118,7 +112,11 @@ impl ServerWorld {
             Some(update) => self.send(player, &update),
             None => return self.violations.note(ProtocolViolation::BadRequest),
         }
-        self.send_experience(player);
+        if matches!(action, GameAction::TrainSkill { .. }) {
+            self.send_int_property(player, PropertyInt::AvailableSkillCredits, self.characters[&player].credits);
+        } else {
+            self.send_experience(player);
+        }
     }
 
     fn try_advance(&mut self, player: Guid, action: &GameAction) -> Option<ServerMessage> {

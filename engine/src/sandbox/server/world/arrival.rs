@@ -6,15 +6,12 @@ use crate::net::messages::*;
 use crate::sandbox::content;
 use crate::sandbox::server::actor::{Actor, Role};
 use crate::sandbox::server::character::{CreationChoices, SavedCharacter};
-use crate::sandbox::server::item::{Item, ItemKind};
+use crate::sandbox::server::weenie::{DestinationType, Weenie};
 use crate::space::Guid;
 use std::{net::SocketAddr, time::Duration};
 
 /// A player's instance is its number of logins. Starting well above 0 shows up a client that takes it to be 0.
 const EARLIER_LOGINS: SequenceNumber = SequenceNumber(436);
-/// A new player carries these, and also wields a sword.
-const FIRST_POSSESSIONS: [(ItemKind, u16); 4] =
-    [(ItemKind::Wand, 1), (ItemKind::Pyreal, 500), (ItemKind::Scarab, 5), (ItemKind::Taper, 20)];
 
 impl ServerWorld {
     pub(in crate::sandbox::server) fn register(&mut self, character: &Character, draft: Option<&Draft>) {
@@ -30,10 +27,13 @@ impl ServerWorld {
         let choices = character.choices.clone().filter(|_| self.has_sandbox_dats);
         let CreationChoices { looks, scale, town } =
             choices.unwrap_or(CreationChoices { looks: usual, scale: 1.0, town: None });
-        let mut actor = Actor::human(guid, &character.name, Role::Player, town.unwrap_or(self.start), looks).armed();
+        let mut actor = Actor::spawn(guid, Weenie::known("human"), town.unwrap_or(self.start)).named(&character.name);
+        actor.role = Role::Player;
+        actor.description.object_description = looks;
+        actor.description.weenie_description.behavior |= ObjectDescriptionFlag::PLAYER;
         actor.description.physics_description.scale = Some(scale).filter(|scale| *scale != 1.0);
         actor.stamps().instance = EARLIER_LOGINS;
-        actor.items.extend(FIRST_POSSESSIONS.map(|(kind, count)| Item { count, ..Item::new(self.fresh_guid(), kind) }));
+        actor.items.extend(self.create_list(actor.weenie, DestinationType::Contain));
         actor
     }
 
@@ -62,6 +62,7 @@ impl ServerWorld {
             events_sent: 0,
             combat_mode: CombatMode::NonCombat,
             attack: None,
+            reported_load: actor.coins_and_burden(),
             move_to: None,
             viewing: None,
             trade: None,

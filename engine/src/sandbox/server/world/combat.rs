@@ -1,194 +1,161 @@
-//! Blows that never miss, at monsters that strike back, leave a ruby and come again.
+//! Combat modes, and a player's blows, which never miss. Their order and their pace are ACE's.
 
 use super::fixtures::REACH;
-use super::{ProtocolViolation, ServerWorld};
-use crate::dat::records::{ItemType, MotionCommand};
+use super::{ActionId, ProtocolViolation, ServerWorld};
+use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
-use crate::sandbox::content::ObjectModel;
-use crate::sandbox::server::actor::{Actor, Role, weenie};
-use crate::sandbox::server::character::HEALTH;
-use crate::sandbox::server::item::{Item, ItemKind};
+use crate::sandbox::server::character::STAMINA;
+use crate::sandbox::server::item::Item;
 use crate::space::Guid;
 use std::time::Duration;
 
-pub(super) const MONSTER_HEALTH: u32 = 30;
-const MONSTER_DAMAGE: u32 = 4;
 const UNARMED_DAMAGE: u32 = 6;
-const MONSTER_EXPERIENCE: u64 = 300;
-const ATTACK_TAKES: Duration = Duration::from_secs(1);
+/// From the start of a swing to its blow, and from there to its end.
+pub(super) const HALF_A_SWING: Duration = Duration::from_millis(450);
 const BOW_RANGE: f32 = 40.0;
-const REVIVAL_TAKES: Duration = Duration::from_secs(45);
-const CORPSE_LASTS: Duration = Duration::from_secs(40);
 
+/// A run of blows at one target.
 #[derive(Clone, Copy)]
 pub(super) struct Attack {
     target: Guid,
     power: f32,
-    lands_at: Duration,
+    next_step: ActionId,
+    is_swinging: bool,
+    /// A swing cannot be stopped, so the attack then ends after it.
+    is_cancelled: bool,
 }
 
 impl ServerWorld {
     pub(super) fn change_combat_mode(&mut self, player: Guid, mode: CombatMode) {
+        if self.actors.get(&player).and_then(|actor| actor.wielded()).is_some_and(Item::hinders_combat) {
+            self.violations.note(ProtocolViolation::WrongCombatMode);
+            return self.send_error(player, WeenieError::ActionCancelled);
+        }
         let Some(session) = self.sessions.get_mut(&player).filter(|session| session.combat_mode != mode) else {
             return;
         };
         session.combat_mode = mode;
         self.send_int_property(player, PropertyInt::CombatMode, mode.into());
         self.end_attack(player);
+        let is_armed = self.actors[&player].wielded().is_some();
+        let stance = match mode {
+            CombatMode::Melee if is_armed => MotionCommand::SwordCombat,
+            CombatMode::Melee => MotionCommand::HandCombat,
+            CombatMode::Missile => MotionCommand::BowCombat,
+            CombatMode::Magic => MotionCommand::Magic,
+            _ => MotionCommand::NonCombat,
+        };
+        self.take_stance(player, stance);
         self.handle_trade_action(player, &GameAction::CloseTradeNegotiations);
     }
 
-    pub(super) fn send_health(&mut self, player: Guid, object_id: Guid) {
-        let (health, most) =
-            match (self.actors.get(&object_id).map(|actor| &actor.role), self.characters.get(&object_id)) {
-                (Some(Role::Monster { wounds }), _) => (MONSTER_HEALTH - wounds, MONSTER_HEALTH),
-                (_, Some(character)) => (character.vitals[HEALTH].current, character.max_vital(HEALTH)),
-                _ => return,
-            };
-        self.send_event(player, GameEvent::UpdateHealth { object_id, health: health as f32 / most as f32 });
+    fn attack_of(&mut self, player: Guid) -> Option<&mut Attack> {
+        self.sessions.get_mut(&player)?.attack.as_mut()
     }
 
+    /// Like ACE, it keeps to its first target for as long as that lives, and takes only the new power.
     pub(super) fn attack(&mut self, player: Guid, target: Guid, mode: CombatMode, power: f32) {
-        let Some(session) = self.sessions.get_mut(&player).filter(|session| session.combat_mode == mode) else {
+        if self.sessions.get(&player).is_none_or(|session| session.combat_mode != mode) {
             return self.violations.note(ProtocolViolation::WrongCombatMode);
-        };
+        }
         if !(0.0..=1.0).contains(&power) {
             return self.violations.note(ProtocolViolation::BadRequest);
         }
-        // An attack that is under way takes the new target and power, but lands no sooner or later.
-        if let Some(attack) = &mut session.attack {
-            attack.target = target;
+        if let Some(attack) = self.attack_of(player) {
             attack.power = power;
             return;
         }
-        session.attack = Some(Attack { target, power, lands_at: self.now + ATTACK_TAKES });
-        self.play_motion(player, MotionCommand::SlashHigh);
+        let next_step = self.after(Duration::ZERO, player, move |world| world.swing(player, false));
+        if let Some(session) = self.sessions.get_mut(&player) {
+            session.attack = Some(Attack { target, power, next_step, is_swinging: false, is_cancelled: false });
+        }
+    }
+
+    pub(super) fn cancel_attack(&mut self, player: Guid) {
+        match self.attack_of(player) {
+            Some(attack) if attack.is_swinging => attack.is_cancelled = true,
+            _ => self.end_attack(player),
+        }
     }
 
     /// ACE ends every run of blows with this reason.
     pub(super) fn end_attack(&mut self, player: Guid) {
-        if self.sessions.get_mut(&player).and_then(|session| session.attack.take()).is_some() {
+        if let Some(attack) = self.sessions.get_mut(&player).and_then(|session| session.attack.take()) {
+            self.cancel(attack.next_step);
             self.send_event(player, GameEvent::AttackDone { reason: WeenieError::ActionCancelled });
         }
     }
 
-    pub(super) fn resolve_attacks(&mut self) {
-        let due = self.sessions.iter().filter_map(|(player, session)| {
-            Some((*player, session.combat_mode, session.attack.filter(|attack| attack.lands_at <= self.now)?))
-        });
-        for (player, mode, Attack { target, power, .. }) in due.collect::<Vec<_>>() {
-            let goes_on =
-                self.strike(player, target, mode, power) && self.has_option(player, CharacterOption::AutoRepeatAttacks);
-            if goes_on && self.sessions.get_mut(&player).and_then(|session| session.attack.take()).is_some() {
-                self.send_event(player, GameEvent::AttackDone { reason: WeenieError::None });
-                self.send_event(player, GameEvent::CombatCommenceAttack);
-                self.attack(player, target, mode, power);
-            } else {
-                self.end_attack(player);
-            }
+    fn continue_attack(&mut self, player: Guid, delay: Duration, is_swinging: bool, step: fn(&mut Self, Guid)) {
+        let next_step = self.after(delay, player, move |world| step(world, player));
+        if let Some(attack) = self.attack_of(player) {
+            attack.next_step = next_step;
+            attack.is_swinging = is_swinging;
         }
     }
 
-    /// Lands one attack, and says whether the target is still there to be attacked again.
-    fn strike(&mut self, player: Guid, target: Guid, mode: CombatMode, power: f32) -> bool {
-        if !self.actors.contains_key(&target) {
-            return false;
+    fn swing(&mut self, player: Guid, is_repeat: bool) {
+        let Some(&mut Attack { target, .. }) = self.attack_of(player) else { return };
+        let is_shot = self.sessions[&player].combat_mode == CombatMode::Missile;
+        if !self.is_living_monster(target) || !self.check_reach(player, target, is_shot) {
+            return self.end_attack(player);
         }
-        let arrows =
-            self.actors[&player].items.iter().find(|item| item.is_wielded && item.kind == ItemKind::Arrow).copied();
-        match (mode, arrows) {
-            (CombatMode::Melee, _) if self.is_near(player, target, REACH) => {}
-            (CombatMode::Missile, Some(arrows)) if self.is_near(player, target, BOW_RANGE) => {
-                self.set_count(player, player, arrows.guid, arrows.count - 1)
-            }
-            (CombatMode::Missile, None) => {
-                self.send_system_chat(player, "You have no ammunition.".into());
-                return false;
-            }
-            _ => {
-                self.send_error(player, WeenieError::MissileOutOfRange);
-                return false;
-            }
+        if is_repeat {
+            self.send_event(player, GameEvent::CombatCommenceAttack);
         }
-        let usual = self.actors[&player].wielded().and_then(|weapon| weapon.kind.damage()).unwrap_or(UNARMED_DAMAGE);
-        self.wound(player, target, DamageType::SLASH, (usual as f32 * (0.75 + power / 2.0)).round() as u32)
-    }
-
-    /// Says whether the target is a monster that lives on.
-    pub(super) fn wound(&mut self, player: Guid, target: Guid, r#type: DamageType, damage: u32) -> bool {
-        let Some(Role::Monster { wounds }) = self.actors.get_mut(&target).map(|actor| &mut actor.role) else {
-            return false;
-        };
-        *wounds = (*wounds + damage).min(MONSTER_HEALTH);
-        let lives = *wounds < MONSTER_HEALTH;
-        let defender_name = self.actors[&target].name();
-        let harm = DamageReport { r#type, damage, damage_percent: f64::from(damage) / f64::from(MONSTER_HEALTH) };
-        self.send_event(
-            player,
-            GameEvent::AttackerNotification(AttackerNotification {
-                defender_name,
-                harm,
-                critical: false,
-                attack_conditions: Default::default(),
-            }),
-        );
-        self.send_health(player, target);
-        if !lives {
-            self.kill(player, target);
-        } else if self.is_near(player, target, REACH) {
-            self.strike_back(target, player);
-        }
-        lives
-    }
-
-    fn strike_back(&mut self, monster: Guid, player: Guid) {
-        let attacker_name = self.actors[&monster].name();
-        let health = self.characters[&player].vitals[HEALTH].current;
-        let last_words = format!("{attacker_name} has killed you!");
-        let harm = DamageReport { r#type: DamageType::BLUDGEON, damage: MONSTER_DAMAGE, damage_percent: 0.1 };
-        self.play_motion(monster, MotionCommand::SlashHigh);
-        self.send(
-            player,
-            &ServerMessage::PrivateUpdatePropertyInstanceId {
-                sequence: 0,
-                key: PropertyInstanceId::CurrentAttacker,
-                value: monster,
-            },
-        );
-        let blow = DefenderNotification {
-            attacker_name,
-            harm,
-            location: DamageLocation::Chest,
-            critical: false,
-            attack_conditions: Default::default(),
-        };
-        self.send_event(player, GameEvent::DefenderNotification(blow));
-        if health > MONSTER_DAMAGE {
-            self.change_vital(player, HEALTH, -MONSTER_DAMAGE.cast_signed())
+        self.change_vital(player, STAMINA, -1);
+        if is_shot {
+            self.turn_to(player, target);
+            self.hold_motion(player, MotionCommand::AimLevel, 1.0);
         } else {
-            self.die(player, GameEvent::VictimNotification { message: last_words })
+            self.swing_at(player, target);
         }
+        self.continue_attack(player, HALF_A_SWING, true, Self::land_blow);
     }
 
-    fn kill(&mut self, player: Guid, target: Guid) {
-        let Some(mut monster) = self.remove(target) else { return };
-        let name = monster.name();
-        let guid = self.fresh_guid();
-        self.send_event(player, GameEvent::KillerNotification { message: format!("You killed {name}!") });
-        let sharers = self.sharers(player);
-        for sharer in sharers.iter() {
-            self.earn(*sharer, MONSTER_EXPERIENCE / sharers.len() as u64);
+    fn ammunition(&self, player: Guid) -> Option<Item> {
+        let items = &self.actors.get(&player)?.items;
+        items.iter().find(|item| item.is_wielded && item.weenie.is(WeenieType::Ammunition)).copied()
+    }
+
+    /// Tells the player why it cannot strike, if it cannot.
+    fn check_reach(&mut self, player: Guid, target: Guid, is_shot: bool) -> bool {
+        if is_shot && self.ammunition(player).is_none() {
+            self.send_transient(player, "You are out of ammunition!".into());
+            return false;
         }
+        let is_near = self.is_near(player, target, if is_shot { BOW_RANGE } else { REACH });
+        if !is_near {
+            self.send_error(player, WeenieError::MissileOutOfRange);
+        }
+        is_near
+    }
 
-        let behavior = ObjectDescriptionFlag::OPENABLE | ObjectDescriptionFlag::CORPSE | ObjectDescriptionFlag::STUCK;
-        let weenie = weenie(&format!("Corpse of {name}"), ItemType::CONTAINER, behavior);
-        let mut corpse = Actor::fixture(guid, weenie, ObjectModel::Bones.id(), Role::Container, monster.position);
-        corpse.items.push(Item::new(self.fresh_guid(), ItemKind::Ruby));
-        self.add(corpse);
-        self.reset_after(CORPSE_LASTS, guid, move |world| drop(world.remove(guid)));
+    fn land_blow(&mut self, player: Guid) {
+        let Some(&mut Attack { target, power, .. }) = self.attack_of(player) else { return };
+        if self.sessions[&player].combat_mode == CombatMode::Missile {
+            if let Some(arrows) = self.ammunition(player) {
+                self.set_count(player, player, arrows.guid, arrows.count - 1);
+                self.send_coins_and_burden(player);
+            }
+            self.hold_motion(player, MotionCommand::Ready, 1.0);
+        }
+        let usual =
+            self.actors[&player].wielded().map_or(UNARMED_DAMAGE, |weapon| weapon.weenie.number(PropertyInt::Damage));
+        self.continue_attack(player, HALF_A_SWING, true, Self::finish_swing);
+        self.wound(player, target, DamageType::SLASH, (usual as f32 * (0.75 + power / 2.0)).round() as u32);
+    }
 
-        monster.reset_sequences();
-        monster.role = Role::Monster { wounds: 0 };
-        self.after(REVIVAL_TAKES, None, |world| world.add(monster));
+    /// Between blows, ACE waits for the power bar to fill again.
+    fn finish_swing(&mut self, player: Guid) {
+        let Some(&mut Attack { target, power, is_cancelled, .. }) = self.attack_of(player) else { return };
+        if is_cancelled
+            || !self.is_living_monster(target)
+            || !self.has_option(player, CharacterOption::AutoRepeatAttacks)
+        {
+            return self.end_attack(player);
+        }
+        self.send_event(player, GameEvent::AttackDone { reason: WeenieError::None });
+        self.continue_attack(player, Duration::from_secs_f32(power), false, |world, player| world.swing(player, true));
     }
 }

@@ -1,229 +1,146 @@
-//! The vendor, and trades between players.
+//! Vendors.
 
 use super::fixtures::REACH;
 use super::{ProtocolViolation, ServerWorld};
-use crate::dat::records::ItemType;
+use crate::dat::records::SoundType;
 use crate::net::messages::*;
 use crate::sandbox::server::actor::Role;
-use crate::sandbox::server::item::{Item, ItemKind, ItemKind::*};
+use crate::sandbox::server::item::Item;
+use crate::sandbox::server::weenie::{DestinationType, Weenie};
 use crate::space::Guid;
+use std::time::Duration;
 
-const STOCK: [ItemKind; 12] = [LongSword, Bow, Arrow, Helm, Wand, Sack, Apple, HealingKit, Ust, Book, Scarab, Taper];
-const FIRST_VENDOR_ITEM: u32 = 0x80FF_0000;
-/// The vendor pays this many tenths of an item's value.
-const BUY_TENTHS: u32 = 8;
-/// The vendor charges this many tenths of an item's value.
-const SELL_TENTHS: u32 = 12;
+/// A ware's id is its class's number above this.
+const FIRST_WARE: u32 = 0x80FF_0000;
 const VENDOR_REACH: f32 = REACH + 2.0;
+/// A vendor turns to its customer before it shows its wares.
+const TURNING_TAKES: Duration = Duration::from_millis(200);
 
-#[derive(Default)]
-pub(super) struct TradeOffer {
-    pub partner: Guid,
-    items: Vec<Guid>,
-    is_accepted: bool,
+fn currency_of(vendor: &Weenie) -> &'static Weenie {
+    let other = vendor.properties.data_id(PropertyDataId::AlternateCurrency);
+    other.and_then(|class| Weenie::of_class(WeenieClassId(class.0))).unwrap_or(Weenie::known("pyreal"))
+}
+
+fn rate(vendor: &Weenie, key: PropertyFloat) -> f64 {
+    vendor.properties.float(key).unwrap_or(1.0)
 }
 
 impl ServerWorld {
-    pub(super) fn send_vendor_info(&mut self, player: Guid, object_id: Guid) {
-        let wares = (FIRST_VENDOR_ITEM..).map(Guid).zip(STOCK).map(|(guid, kind)| VendorItem {
-            amount: -1,
-            object_id: guid,
-            weenie_description: Item::new(guid, kind).weenie(),
-        });
-        let buy_price = BUY_TENTHS as f32 / 10.0;
-        let sell_price = SELL_TENTHS as f32 / 10.0;
-        let categories = !ItemType::MONEY;
-        let items = wares.collect();
-        self.send_event(
-            player,
-            GameEvent::VendorInfoEvent(Box::new(VendorInfo {
-                object_id,
-                categories,
-                max_value: 100_000,
-                buy_price,
-                sell_price,
-                items,
-                ..VendorInfo::default()
-            })),
-        );
+    pub(super) fn approach_vendor(&mut self, player: Guid, vendor: Guid) {
+        self.turn_to(vendor, player);
+        self.after(TURNING_TAKES, vendor, move |world| world.send_vendor_info(player, vendor, 0));
     }
 
-    pub(super) fn vendor_item(guid: Guid) -> Option<Item> {
-        Some(Item::new(guid, *STOCK.get(guid.0.checked_sub(FIRST_VENDOR_ITEM)? as usize)?))
+    fn funds(&self, player: Guid, currency: &Weenie) -> u32 {
+        self.carried(player, currency).map(|stack| u32::from(stack.count)).sum()
     }
 
-    /// As with ACE, the wares are listed again after a deal.
-    pub(super) fn deal_with_vendor(
-        &mut self,
-        player: Guid,
-        vendor: Guid,
-        transaction: impl FnOnce(&mut Self) -> Option<()>,
-    ) {
+    /// Of another currency, ACE names what the player has plus what it has just `spent`.
+    fn send_vendor_info(&mut self, player: Guid, object_id: Guid, spent: u32) {
+        let vendor = self.actors[&object_id].weenie;
+        let describe = |(ware, _): (&'static Weenie, u16)| {
+            let ware = Item::new(Guid(FIRST_WARE + ware.class.0), ware);
+            VendorItem { amount: -1, object_id: ware.guid, weenie_description: ware.weenie_description() }
+        };
+        let mut info = VendorInfo {
+            object_id,
+            categories: vendor.number(PropertyInt::MerchandiseItemTypes).into(),
+            min_value: vendor.number(PropertyInt::MerchandiseMinValue),
+            max_value: vendor.number(PropertyInt::MerchandiseMaxValue),
+            buy_price: rate(vendor, PropertyFloat::BuyPrice) as f32,
+            sell_price: rate(vendor, PropertyFloat::SellPrice) as f32,
+            items: vendor.created(DestinationType::Shop).map(describe).collect(),
+            ..VendorInfo::default()
+        };
+        let currency = currency_of(vendor);
+        if !currency.is(WeenieType::Coin) {
+            info.currency_id = currency.class;
+            info.currency_amount = self.funds(player, currency) + spent;
+            info.currency_name = currency.properties.string(PropertyString::PluralName).unwrap_or_default().into();
+        }
+        self.send_event(player, GameEvent::VendorInfoEvent(Box::new(info)));
+    }
+
+    pub(super) fn ware(guid: Guid) -> Option<Item> {
+        Some(Item::new(guid, Weenie::of_class(WeenieClassId(guid.0.checked_sub(FIRST_WARE)?))?))
+    }
+
+    /// `deal` gives what the player has spent. As with ACE, the wares are listed again after it.
+    fn deal(&mut self, player: Guid, vendor: Guid, deal: impl FnOnce(&mut Self, &'static Weenie) -> Option<u32>) {
         let is_open = self.is_near(player, vendor, VENDOR_REACH) && matches!(self.actors[&vendor].role, Role::Vendor);
-        match is_open.then(|| transaction(self)).flatten() {
-            Some(()) => self.send_vendor_info(player, vendor),
+        match is_open.then(|| self.actors[&vendor].weenie).and_then(|terms| deal(self, terms)) {
+            Some(spent) => {
+                self.send_vendor_info(player, vendor, spent);
+                self.play_sound(player, SoundType::PickUpItem);
+                self.turn_to(vendor, player);
+            }
             None => self.send_event(
                 player,
                 GameEvent::InventoryServerSaveFailed { object_id: player, reason: WeenieError::None },
             ),
         }
-        self.send_coins_and_burden(player);
         self.send_event(player, GameEvent::UseDone { failure_type: WeenieError::None });
     }
 
-    pub(super) fn buy(&mut self, player: Guid, lots: &[ItemProfile]) -> Option<()> {
+    pub(super) fn buy(&mut self, player: Guid, vendor: Guid, lots: &[ItemProfile]) {
+        self.deal(player, vendor, |world, terms| world.try_buy(player, terms, lots));
+    }
+
+    fn try_buy(&mut self, player: Guid, vendor: &Weenie, lots: &[ItemProfile]) -> Option<u32> {
         let mut stacks = Vec::new();
         for lot in lots {
-            let ware = Self::vendor_item(lot.object_id)?;
+            let is_stocked = |ware: &Item| vendor.created(DestinationType::Shop).any(|(own, _)| own == ware.weenie);
+            let ware = Self::ware(lot.object_id).filter(is_stocked)?;
             let mut left = u16::try_from(lot.amount).ok()?;
             while left > 0 && stacks.len() <= self.free_places(player, None) {
-                stacks.push(Item { count: left.min(ware.kind.max_stack_size()), ..ware });
-                left = left.saturating_sub(ware.kind.max_stack_size());
+                stacks.push(Item { count: left.min(ware.weenie.max_stack_size()), ..ware });
+                left = left.saturating_sub(ware.weenie.max_stack_size());
             }
         }
-        let mut owed: u32 = stacks.iter().map(|stack| (stack.value() * SELL_TENTHS + 8) / 10).sum();
-        let coins: Vec<Item> = self.actors[&player].items.iter().filter(|item| item.kind == Pyreal).copied().collect();
-        if owed > coins.iter().map(Item::value).sum() || stacks.len() > self.free_places(player, None) {
+        let price_of = |stack: &Item| (f64::from(stack.value()) * rate(vendor, PropertyFloat::SellPrice) - 0.1).ceil();
+        let price = stacks.iter().map(price_of).sum::<f64>() as u32;
+        let currency = currency_of(vendor);
+        if price > self.funds(player, currency) || stacks.len() > self.free_places(player, None) {
             self.send_system_chat(player, "You have too little money, or too little room.".into());
             return None;
         }
-        for stack in coins {
-            let paid = owed.min(stack.value());
+        let mut owed = price;
+        for stack in self.carried(player, currency).collect::<Vec<_>>() {
+            let paid = owed.min(stack.count.into());
             owed -= paid;
-            self.set_count(player, player, stack.guid, stack.count - paid as u16);
+            if paid > 0 {
+                self.set_count(player, player, stack.guid, stack.count - paid as u16);
+            }
         }
+        self.send_coins_and_burden(player);
         for stack in stacks {
-            let guid = self.fresh_guid();
-            self.receive(player, Item { guid, ..stack });
+            self.create_items(player, stack.weenie, stack.count.into());
         }
-        Some(())
+        Some(price)
     }
 
-    pub(super) fn sell(&mut self, player: Guid, vendor: Guid, lots: &[ItemProfile]) -> Option<()> {
-        for lot in lots {
-            let item = self
-                .item(player, lot.object_id)
-                .filter(|item| item.kind != Pyreal && self.check_empty(player, item.guid).is_ok())?;
-            self.take_from(player, item.guid);
-            self.send_put_in_container(player, &item, vendor, 0);
-            let price = ((item.value() * BUY_TENTHS + 1) / 10).max(1);
-            self.grant(player, Pyreal, price as u16);
-        }
-        Some(())
-    }
-
-    fn trade(&mut self, player: Guid) -> Option<&mut TradeOffer> {
-        self.sessions.get_mut(&player)?.trade.as_mut()
-    }
-
-    pub(super) fn open_trade(&mut self, player: Guid, partner: Guid) {
-        let Some(both) = self.sessions.get(&player).zip(self.sessions.get(&partner)).map(<[_; 2]>::from) else {
-            return;
-        };
-        if self.has_option(partner, CharacterOption::IgnoreAllTradeRequests) {
-            return self.send_error(player, WeenieError::TradeIgnoringRequests);
-        }
-        if player == partner || both.iter().any(|session| session.trade.is_some()) {
-            return self.send_error(player, WeenieError::TradeAlreadyTrading);
-        }
-        if both.iter().any(|session| session.combat_mode != CombatMode::NonCombat) {
-            return self.send_error(player, WeenieError::TradeNonCombatMode);
-        }
-        if !self.is_near(player, partner, REACH) {
-            return self.send_error(player, WeenieError::TradeMaxDistanceExceeded);
-        }
-        // ACE names the initiator twice to the other side.
-        for (one, partner_id) in [(player, partner), (partner, player)] {
-            if let Some(session) = self.sessions.get_mut(&one) {
-                session.trade = Some(TradeOffer { partner: partner_id, ..TradeOffer::default() });
-            }
-            self.send_event(one, GameEvent::RegisterTrade { initiator_id: player, partner_id, stamp: 0 });
-        }
-    }
-
-    /// Returns `None` if the player is not trading, or offers an item that cannot be traded.
-    pub(super) fn handle_trade_action(&mut self, player: Guid, action: &GameAction) -> Option<()> {
-        let partner = self.trade(player)?.partner;
-        let both = [player, partner];
-        let send_to_both = |world: &mut Self, event: GameEvent| {
-            for trader in both {
-                world.send_event(trader, event.clone());
-            }
-        };
-        match *action {
-            GameAction::AddToTrade { object_id, .. } => {
-                let item = self.item(player, object_id)?;
-                if self.trade(player)?.items.contains(&object_id) || self.check_empty(player, object_id).is_err() {
-                    self.send_event(
-                        player,
-                        GameEvent::TradeFailure { object_id, reason: WeenieError::YouAreTooEncumbered },
-                    );
-                    return None;
+    /// As with ACE, the pay comes as a new stack.
+    pub(super) fn sell(&mut self, player: Guid, vendor: Guid, lots: &[ItemProfile]) {
+        self.deal(player, vendor, |world, terms| {
+            let wanted = |lot: &ItemProfile| {
+                let item =
+                    world.item(player, lot.object_id).filter(|item| world.check_empty(player, item.guid).is_ok())?;
+                let is_dealt_in =
+                    terms.number(PropertyInt::MerchandiseItemTypes) & u32::from(item.weenie.item_type()) != 0;
+                is_dealt_in.then_some(item)
+            };
+            let mut pay = 0;
+            for item in lots.iter().map(wanted).collect::<Option<Vec<_>>>()? {
+                if item.weenie.number(PropertyInt::Value) > terms.number(PropertyInt::MerchandiseMaxValue) {
+                    world.violations.note(ProtocolViolation::ForbiddenSale);
                 }
-                self.trade(player)?.items.push(object_id);
-                self.send(partner, &self.actors[&player].item_creation(&item));
-                for (one, side) in both.into_iter().zip([TradeSide::Own, TradeSide::Partner]) {
-                    self.trade(one)?.is_accepted = false;
-                    self.send_event(one, GameEvent::AddToTrade { object_id, side, slot_index: 0 });
-                }
+                world.take_from(player, item.guid)?;
+                world.send_coins_and_burden(player);
+                world.send_put_in_container(player, &item, vendor, 0);
+                pay += ((f64::from(item.value()) * rate(terms, PropertyFloat::BuyPrice) + 0.1) as u32).max(1);
             }
-            GameAction::AcceptTrade(trade) => {
-                if trade.partner_id != partner {
-                    self.violations.note(ProtocolViolation::BadRequest);
-                }
-                self.trade(player)?.is_accepted = true;
-                send_to_both(self, GameEvent::AcceptTrade { object_id: player });
-                if self.trade(partner)?.is_accepted {
-                    self.exchange(both);
-                    self.handle_trade_action(player, &GameAction::ResetTrade);
-                }
-            }
-            GameAction::DeclineTrade => {
-                self.trade(player)?.is_accepted = false;
-                send_to_both(self, GameEvent::DeclineTrade { object_id: player });
-            }
-            GameAction::ResetTrade => {
-                *self.trade(player)? = TradeOffer { partner, ..TradeOffer::default() };
-                *self.trade(partner)? = TradeOffer { partner: player, ..TradeOffer::default() };
-                send_to_both(self, GameEvent::ResetTrade { object_id: player });
-            }
-            _ => {
-                for trader in both {
-                    if let Some(session) = self.sessions.get_mut(&trader) {
-                        session.trade = None;
-                    }
-                }
-                send_to_both(self, GameEvent::CloseTrade { reason: EndTradeReason::Normal });
-                send_to_both(self, GameEvent::WeenieError { r#type: WeenieError::TradeClosed });
-            }
-        }
-        Some(())
-    }
-
-    /// Nothing moves unless all that was offered is still there, and has room.
-    fn exchange(&mut self, both: [Guid; 2]) {
-        let offers = both.map(|one| self.trade(one).map(|offer| offer.items.clone()).unwrap_or_default());
-        let sides = [(both[0], &offers[0], both[1]), (both[1], &offers[1], both[0])];
-        let is_there = |giver, item: &Guid| self.item(giver, *item).is_some() && self.check_empty(giver, *item).is_ok();
-        let is_possible = sides.iter().all(|(giver, items, taker)| {
-            items.len() <= self.free_places(*taker, None) && items.iter().all(|item| is_there(*giver, item))
+            world.create_items(player, Weenie::known("pyreal"), pay);
+            Some(0)
         });
-        if !is_possible {
-            for trader in both {
-                let message = "The trade could not be made.".into();
-                self.send_event(trader, GameEvent::CommunicationTransientString { message });
-            }
-            return;
-        }
-        for (giver, items, taker) in sides {
-            for item in items.iter().filter_map(|item| self.take_from(giver, *item)).collect::<Vec<_>>() {
-                self.send(giver, &item.deletion());
-                self.receive(taker, item);
-            }
-        }
-        for one in both {
-            self.send_coins_and_burden(one);
-            self.send_error(one, WeenieError::TradeComplete);
-        }
     }
 }

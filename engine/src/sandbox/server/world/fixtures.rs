@@ -4,8 +4,9 @@ use super::ServerWorld;
 use super::injected_faults::InjectedFaults;
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
-use crate::sandbox::server::actor::Role;
-use crate::sandbox::server::item::{Item, ItemKind};
+use crate::sandbox::server::actor::{Actor, Role};
+use crate::sandbox::server::item::Item;
+use crate::sandbox::server::weenie::{DestinationType, EmoteCategory};
 use crate::space::Guid;
 use std::time::Duration;
 
@@ -46,13 +47,8 @@ impl ServerWorld {
             }
             Role::Container if session.viewing == Some(object) => self.close_container(player),
             Role::Container => self.open_container(player, object),
-            Role::Npc | Role::Patrol { .. } => self.send_tell(object, player, "Well met, traveller.".into()),
-            Role::Vendor => self.send_vendor_info(player, object),
-            Role::Warden => self.send_tell(
-                object,
-                player,
-                "Robbers have broken into the crypt, beyond the arch. Bring me a ruby of theirs.".into(),
-            ),
+            Role::Npc | Role::Patrol { .. } => self.run_emotes(object, EmoteCategory::Use, player),
+            Role::Vendor => self.approach_vendor(player, object),
             Role::Lifestone => {
                 let here = self.actors[&player].position;
                 if let Some(character) = self.characters.get_mut(&player) {
@@ -63,7 +59,7 @@ impl ServerWorld {
                     "You have attuned yourself to this lifestone. You will come back here when you die.".into(),
                 );
             }
-            Role::Player | Role::Monster { .. } | Role::GroundItem(_) => {}
+            Role::Player | Role::Monster { .. } | Role::GroundItem(_) | Role::Inert => {}
         }
         Ok(())
     }
@@ -105,10 +101,21 @@ impl ServerWorld {
         }
     }
 
-    pub(super) fn restock(&mut self, guid: Guid) {
-        let ruby = Item::new(self.fresh_guid(), ItemKind::Ruby);
-        if let Some(chest) = self.actors.get_mut(&guid).filter(|chest| chest.items.is_empty()) {
-            chest.items.push(ruby);
+    /// Adds an object, with what it contains.
+    pub(super) fn spawn(&mut self, actor: Actor) {
+        let guid = actor.guid();
+        let is_chest = actor.weenie.is(WeenieType::Chest);
+        self.add(actor);
+        if is_chest {
+            self.restock(guid);
+        }
+    }
+
+    fn restock(&mut self, guid: Guid) {
+        if let Some(weenie) = self.actors.get(&guid).filter(|chest| chest.items.is_empty()).map(|chest| chest.weenie) {
+            for item in self.create_list(weenie, DestinationType::Contain) {
+                self.insert_item(guid, item, u32::MAX);
+            }
         }
         self.reset_after(RESTOCK_EVERY, guid, move |world| world.restock(guid));
     }

@@ -1,20 +1,17 @@
 //! Examining, eating, healing, salvaging and writing.
 
 use super::ServerWorld;
-use super::combat::MONSTER_HEALTH;
 use super::fixtures::REACH;
 use crate::dat::records::{MotionCommand, Skill};
 use crate::net::messages::*;
 use crate::sandbox::server::actor::Role;
 use crate::sandbox::server::character::HEALTH;
-use crate::sandbox::server::item::{Item, ItemKind};
+use crate::sandbox::server::item::Item;
+use crate::sandbox::server::weenie::Weenie;
 use crate::space::Guid;
 
-const APPLE_HEALS: i32 = 5;
-const KIT_HEALS: i32 = 15;
 const MOST_PAGES: u32 = 10;
 const LONGEST_PAGE: u32 = 1000;
-const FIRST_PAGE: &str = "The warden pays for rubies. The robbers in the crypt have them.";
 
 impl ServerWorld {
     pub(super) fn appraise(&mut self, player: Guid, object_id: Guid) {
@@ -25,13 +22,13 @@ impl ServerWorld {
             session.and_then(|session| Some(session.trade.as_ref()?.partner)),
         ];
         let role = self.actors.get(&object_id).map(|actor| &actor.role);
-        let lying = if let Some(Role::GroundItem(item)) = role { Some(*item) } else { Self::vendor_item(object_id) };
+        let lying = if let Some(Role::GroundItem(item)) = role { Some(*item) } else { Self::ware(object_id) };
         let mut appraisal = Appraisal { object_id, success: role.is_some(), ..Appraisal::default() };
         let profile = |health, health_max| Some(CreatureProfile { health, health_max, ..CreatureProfile::default() });
         if let Some(item) = keepers.into_iter().flatten().find_map(|keeper| self.item(keeper, object_id)).or(lying) {
             let numbers =
                 [(PropertyInt::Value, item.value().cast_signed()), (PropertyInt::EncumbranceVal, item.burden().into())];
-            let skill = if item.kind == ItemKind::Bow { Skill::MissileWeapons } else { Skill::HeavyWeapons };
+            let skill = item.weenie.number(PropertyInt::WeaponSkill).into();
             let weapon = |damage: u32| WeaponProfile {
                 damage_type: DamageType::SLASH,
                 speed: 30,
@@ -42,11 +39,12 @@ impl ServerWorld {
             };
             let inscription = self.inscriptions.get(&object_id).map(|text| (PropertyString::Inscription, text.clone()));
             appraisal.success = true;
-            appraisal.weapon_profile = item.kind.damage().map(weapon);
+            appraisal.weapon_profile =
+                Some(item.weenie.number(PropertyInt::Damage)).filter(|damage| *damage > 0).map(weapon);
             appraisal.int_properties = Some(numbers.into_iter().collect());
             appraisal.string_properties = Some(inscription.into_iter().collect());
-        } else if let Some(Role::Monster { wounds }) = role {
-            appraisal.creature_profile = profile(MONSTER_HEALTH - wounds, MONSTER_HEALTH);
+        } else if let Some(Role::Monster { health }) = role {
+            appraisal.creature_profile = profile(*health, self.actors[&object_id].weenie.max_health);
         } else if let Some(character) = self.characters.get(&object_id) {
             appraisal.creature_profile = profile(character.vitals[HEALTH].current, character.max_vital(HEALTH));
             appraisal.int_properties =
@@ -62,16 +60,17 @@ impl ServerWorld {
     }
 
     pub(super) fn use_item(&mut self, player: Guid, item: Item) {
-        if item.kind == ItemKind::Apple {
+        if item.weenie.is(WeenieType::Food) {
             self.set_count(player, player, item.guid, item.count - 1);
-            self.change_vital(player, HEALTH, APPLE_HEALS);
-            self.send_system_chat(player, "You eat the apple.".into());
+            self.change_vital(player, HEALTH, item.weenie.number(PropertyInt::BoostValue).cast_signed());
+            self.send_system_chat(player, format!("You eat the {}.", item.weenie.name().to_lowercase()));
             self.send_coins_and_burden(player);
-        } else if item.kind == ItemKind::Scroll {
+        } else if item.weenie.is(WeenieType::Scroll) {
             // ACE calls this done, and objects only in the chat.
             self.send_system_chat(player, "You are not trained in void magic.".into());
-        } else if item.kind == ItemKind::Book {
-            let texts = self.books.entry(item.guid).or_insert_with(|| vec![FIRST_PAGE.into()]);
+        } else if item.weenie.is(WeenieType::Book) {
+            let first_page = item.weenie.properties.string(PropertyString::LongDesc).unwrap_or_default();
+            let texts = self.books.entry(item.guid).or_insert_with(|| vec![first_page.into()]);
             let pages = vec![Page::default(); texts.len()];
             let page_data = Pages { max_num_pages: MOST_PAGES, max_num_chars_per_page: LONGEST_PAGE, pages };
             self.send_event(
@@ -87,15 +86,24 @@ impl ServerWorld {
     }
 
     pub(super) fn use_on(&mut self, player: Guid, item: Guid, target: Guid) {
-        let is_kit = self.item(player, item).is_some_and(|item| item.kind == ItemKind::HealingKit);
+        let tool = self.item(player, item);
+        if let Some(caster) = tool.filter(|tool| tool.weenie.is(WeenieType::Caster))
+            && let Some(spell) = caster.weenie.spell()
+        {
+            return self.cast(player, spell, Some(target), Some(caster));
+        }
+        let kit = tool.filter(|tool| tool.weenie.is(WeenieType::Healer));
         let mut failure_type = WeenieError::None;
-        if !is_kit {
+        if kit.is_none() {
             // ACE calls this done, and objects only in the chat.
             let text = "Those cannot be used together.".into();
             self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Craft });
-        } else if self.sessions.contains_key(&target) && self.is_near(player, target, REACH) {
+        } else if let Some(kit) = kit
+            && self.sessions.contains_key(&target)
+            && self.is_near(player, target, REACH)
+        {
             self.play_motion(player, MotionCommand::MagicBlast);
-            self.change_vital(target, HEALTH, KIT_HEALS);
+            self.change_vital(target, HEALTH, kit.weenie.number(PropertyInt::BoostValue).cast_signed());
             self.send_system_chat(player, format!("You heal {}.", self.actors[&target].name()));
         } else {
             failure_type = WeenieError::YouCantHealThat;
@@ -104,14 +112,16 @@ impl ServerWorld {
     }
 
     pub(super) fn salvage(&mut self, player: Guid, tool: Guid, items: &[Guid]) {
-        if self.item(player, tool).is_none_or(|tool| tool.kind != ItemKind::Ust) {
+        if self.item(player, tool).is_none_or(|tool| tool.weenie.class != WeenieDescription::UST) {
             return self.send_error(player, WeenieError::YouDoNotOwnThatItem);
         }
         let mut results = Vec::new();
         for guid in items {
-            let Some(material) = self.item(player, *guid).and_then(|item| item.weenie().material) else { continue };
+            let Some(material) = self.item(player, *guid).and_then(|item| item.weenie_description().material) else {
+                continue;
+            };
             self.set_count(player, player, *guid, 0);
-            self.grant(player, ItemKind::Salvage, 1);
+            self.create_items(player, Weenie::known("salvage"), 1);
             results.push(Salvage { material, workmanship: 5.0, units: 4 });
         }
         self.send_event(

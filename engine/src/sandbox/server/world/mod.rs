@@ -6,16 +6,21 @@ mod arrival;
 mod combat;
 mod commerce;
 mod delayed;
+mod emotes;
 mod fellowships;
 mod fixtures;
+mod gestures;
 mod injected_faults;
 mod inventory;
+mod item_moves;
 mod item_use;
 mod magic;
+mod monsters;
 mod move_to;
 mod movement;
 mod social;
 mod speech;
+mod trading;
 mod visibility;
 
 pub(super) use delayed::ActionId;
@@ -25,6 +30,7 @@ use super::actor::Actor;
 use super::character::SavedCharacter;
 use super::spawns;
 use super::violations::{ProtocolViolation, ViolationLog};
+use crate::dat::records::SoundType;
 use crate::game::GameTables;
 use crate::net::Queue;
 use crate::net::messages::*;
@@ -66,8 +72,10 @@ struct Session {
     events_sent: u32,
     combat_mode: CombatMode,
     attack: Option<combat::Attack>,
+    /// The burden and the coins that its client was last told of.
+    reported_load: [(PropertyInt, u32); 2],
     move_to: Option<move_to::MoveTo>,
-    trade: Option<commerce::TradeOffer>,
+    trade: Option<trading::TradeOffer>,
     /// The container that it has open.
     viewing: Option<Guid>,
     /// The open question's type, its context id and who asked it. The player can use nothing until it has answered.
@@ -121,7 +129,7 @@ impl ServerWorld {
         let mut world = Self {
             start,
             has_sandbox_dats,
-            actors: spawns.into_iter().map(|actor| (actor.guid(), actor)).collect(),
+            actors: BTreeMap::new(),
             sessions: BTreeMap::new(),
             offline: BTreeMap::new(),
             characters: BTreeMap::new(),
@@ -138,7 +146,9 @@ impl ServerWorld {
             admin_commands: Vec::new(),
             violations: ViolationLog::default(),
         };
-        world.restock(spawns::CHEST);
+        for actor in spawns {
+            world.spawn(actor);
+        }
         Ok(world)
     }
 
@@ -199,6 +209,14 @@ impl ServerWorld {
         self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Broadcast });
     }
 
+    fn play_sound(&mut self, object_id: Guid, sound_type: SoundType) {
+        self.broadcast(object_id, &ServerMessage::Sound { object_id, sound_type, volume: 1.0 });
+    }
+
+    fn send_transient(&mut self, player: Guid, message: String) {
+        self.send_event(player, GameEvent::CommunicationTransientString { message });
+    }
+
     fn send_error(&mut self, player: Guid, r#type: WeenieError) {
         self.send_event(player, GameEvent::WeenieError { r#type });
     }
@@ -212,8 +230,8 @@ impl ServerWorld {
             self.round_began = now;
             self.move_patrols(elapsed.as_secs_f32());
             self.check_move_tos();
-            self.resolve_attacks();
             self.regenerate_vitals();
+            self.expire_enchantments();
         }
         self.update_visibility(before);
     }

@@ -1,10 +1,13 @@
 //! Questions, allegiances, friends and squelches.
 
-use super::ServerWorld;
 use super::fixtures::REACH;
+use super::{ProtocolViolation, ServerWorld};
 use crate::game::is_same_name;
 use crate::net::messages::*;
 use crate::space::Guid;
+use std::time::Duration;
+
+const QUESTION_LASTS: Duration = Duration::from_secs(30);
 
 impl ServerWorld {
     /// As with ACE, the text of a request to join or to swear is only the asker's name.
@@ -13,6 +16,21 @@ impl ServerWorld {
         let context_id = session.events_sent;
         session.confirmation = Some((confirmation_type, context_id, asker));
         self.send_event(player, GameEvent::CharacterConfirmationRequest { confirmation_type, context_id, text });
+        self.after(QUESTION_LASTS, player, move |world| world.time_question_out(player, confirmation_type, context_id));
+    }
+
+    /// ACE closes an offer by itself. It keeps any other question, and counts on the client to answer no.
+    fn time_question_out(&mut self, player: Guid, confirmation_type: ConfirmationType, context_id: u32) {
+        let open = self.sessions.get(&player).and_then(|session| session.confirmation);
+        if open.is_none_or(|(kind, context, _)| kind != confirmation_type || context != context_id) {
+            return;
+        }
+        self.send_event(player, GameEvent::CharacterConfirmationDone { confirmation_type, context_id });
+        if confirmation_type == ConfirmationType::YesNo {
+            self.send_system_chat(player, "You waited too long to answer.".into());
+        } else {
+            self.handle_confirmation(player, confirmation_type, context_id, false);
+        }
     }
 
     pub(super) fn handle_confirmation(&mut self, player: Guid, kind: ConfirmationType, context: u32, is_yes: bool) {
@@ -22,6 +40,7 @@ impl ServerWorld {
                 .take_if(|(asked_kind, asked_context, _)| *asked_kind == kind && *asked_context == context)
         });
         match (kind, asked) {
+            (ConfirmationType::YesNo, None) => self.violations.note(ProtocolViolation::StaleAnswer),
             (_, None) => {}
             (ConfirmationType::YesNo, _) => {
                 self.send_system_chat(player, format!("You answered {}.", if is_yes { "yes" } else { "no" }))

@@ -1,10 +1,10 @@
 //! Speech, and the commands that begin with `@`.
 
-use super::combat::MONSTER_HEALTH;
 use super::{AdminCommand, ServerWorld};
 use crate::net::messages::*;
 use crate::sandbox::content::STRENGTH_SELF;
-use crate::space::{Guid, Location};
+use crate::sandbox::server::{actor::Actor, weenie::Weenie};
+use crate::space::{Frame, Guid, Location, Position};
 use std::time::Duration;
 
 const EARSHOT: f32 = 96.0;
@@ -92,6 +92,14 @@ impl ServerWorld {
         self.send_event(target_id, GameEvent::Tell(tell));
     }
 
+    /// Puts a new object a few steps before a player, facing it.
+    fn create_before(&mut self, player: Guid, weenie: &'static Weenie) {
+        let here = self.actors[&player].position;
+        let frame = Frame::facing(here.frame.to_global(glam::Vec3::Y * 2.0), here.frame.heading() + 180.0);
+        let guid = self.fresh_guid();
+        self.spawn(Actor::spawn(guid, weenie, Position { frame, ..here }));
+    }
+
     fn command(&mut self, player: Guid, line: &str) {
         let (verb, rest) = first_word(line);
         let (account, reason) = first_word(rest);
@@ -102,20 +110,21 @@ impl ServerWorld {
                 _ => "Usage: @teleloc followed by the text that /loc prints".into(),
             },
             "ci" => {
-                let (kind, count) = first_word(rest);
-                match kind.parse() {
-                    Ok(kind) => return self.create_items(player, kind, count.parse().unwrap_or(1)),
-                    Err(_) => "Usage: @ci KIND [COUNT], with a kind such as ruby, buckler or scroll".into(),
+                let (class_name, count) = first_word(rest);
+                match Weenie::named(class_name).filter(|weenie| !weenie.has(PropertyBool::Stuck)) {
+                    Some(weenie) => return self.create_items(player, weenie, count.parse().unwrap_or(1)),
+                    None => "Usage: @ci CLASS [COUNT], with a class such as ruby, buckler or scroll".into(),
                 }
             }
+            "create" => match Weenie::named(rest) {
+                Some(weenie) => return self.create_before(player, weenie),
+                None => "Usage: @create CLASS, with a class such as robber, bones or quartermaster".into(),
+            },
             "smite" => match rest.parse() {
-                Ok(monster) => {
-                    self.wound(player, monster, DamageType::FIRE, MONSTER_HEALTH);
-                    return;
-                }
+                Ok(monster) => return self.wound(player, monster, DamageType::FIRE, u32::MAX),
                 Err(_) => "Usage: @smite ID".into(),
             },
-            "cast" => return self.strengthen(player, STRENGTH_SELF, player),
+            "cast" => return self.enchant(player, STRENGTH_SELF, player),
             "boot" if !account.is_empty() => {
                 return self.admin_commands.push(AdminCommand::Boot { account, reason: reason.into() });
             }

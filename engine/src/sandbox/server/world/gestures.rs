@@ -1,0 +1,56 @@
+//! The motions by which the server shows what an actor is doing, in the forms that ACE sends.
+
+use super::ServerWorld;
+use crate::dat::records::MotionCommand;
+use crate::net::messages::*;
+use crate::space::{Frame, Guid};
+
+/// ACE names this speed of turning with each swing, and no turn.
+const SWING_TURN_SPEED: f32 = 2.25;
+
+impl ServerWorld {
+    /// `change` may put another order in the place of the state.
+    fn send_motion(&mut self, guid: Guid, state: MotionState, change: impl FnOnce(&mut Movement)) {
+        let Some(actor) = self.actors.get_mut(&guid) else { return };
+        let stance = state.current_style.or(actor.motion.current_style).unwrap_or(MotionCommand::NonCombat.index());
+        let mut update = actor.start_motion(MotionState { current_style: Some(stance), ..state }, false);
+        if let ServerMessage::MovementEvent(event) = &mut update {
+            change(&mut event.data);
+        }
+        self.broadcast(guid, &update);
+    }
+
+    pub(super) fn take_stance(&mut self, actor: Guid, stance: MotionCommand) {
+        let forward_command = Some(MotionCommand::Ready.index());
+        let state = MotionState { current_style: Some(stance.index()), forward_command, ..MotionState::default() };
+        self.send_motion(actor, state, |_| {});
+    }
+
+    /// Puts an actor in a state, such as stooping, until it is given another.
+    pub(super) fn hold_motion(&mut self, actor: Guid, motion: MotionCommand, speed: f32) {
+        let forward_speed = Some(speed).filter(|speed| *speed != 1.0);
+        let state = MotionState { forward_command: Some(motion.index()), forward_speed, ..MotionState::default() };
+        self.send_motion(actor, state, |_| {});
+    }
+
+    /// A swing is sent as the forward command, and sticks its maker to the target.
+    pub(super) fn swing_at(&mut self, actor: Guid, target: Guid) {
+        let forward_command = Some(MotionCommand::SlashHigh.index());
+        let state = MotionState { forward_command, turn_speed: Some(SWING_TURN_SPEED), ..MotionState::default() };
+        self.send_motion(actor, state, |movement| {
+            movement.option_flags = MotionFlags::STICK_TO_OBJECT;
+            movement.sticky_object = Some(target);
+        });
+    }
+
+    pub(super) fn turn_to(&mut self, guid: Guid, target_id: Guid) {
+        let Some(there) = self.actors.get(&target_id).map(|target| target.position) else { return };
+        let Some(actor) = self.actors.get_mut(&guid) else { return };
+        let way = actor.position.offset_to(&there);
+        actor.position.frame = Frame::facing(actor.position.frame.origin, way.x.atan2(way.y).to_degrees());
+        let turn_to_params = TurnToParameters { animation_speed: 1.0, ..TurnToParameters::default() };
+        self.send_motion(guid, MotionState::default(), |movement| {
+            movement.order = MovementOrder::TurnToObject { target_id, desired_heading: 0.0, turn_to_params };
+        });
+    }
+}
