@@ -84,9 +84,12 @@ pub struct Simulation {
     /// Says whether a datagram gets through.
     pub link: Filter,
     pub weather: Weather,
+    /// Puts the clients behind a router, which lets a port of the server in for this long after they have sent to it.
+    pub router_memory: Option<Duration>,
     /// How far the clock moves in a step.
     pub stride: Duration,
     pub server: Server,
+    last_sent_to: [Duration; 2],
     in_flight: Vec<Parcel>,
     random: Xoshiro256PlusPlus,
     next_port: u16,
@@ -110,6 +113,8 @@ impl Simulation {
             weather: Weather::default(),
             stride: TICK,
             server,
+            router_memory: None,
+            last_sent_to: Default::default(),
             in_flight: Vec::new(),
             random: Xoshiro256PlusPlus::seed_from_u64(1),
             next_port: 1024,
@@ -163,6 +168,12 @@ impl Simulation {
     }
 
     fn post(&mut self, direction: Direction, port: Port, client: SocketAddr, datagram: Vec<u8>) {
+        let last_sent = &mut self.last_sent_to[port as usize];
+        if direction == Direction::ToServer {
+            *last_sent = self.now;
+        } else if self.router_memory.is_some_and(|memory| self.now > *last_sent + memory) {
+            return;
+        }
         let Weather { loss, duplication, longest_delay } = self.weather;
         if (self.link)(direction, &datagram) && !self.random.random_bool(loss) {
             for _ in 0..=usize::from(self.random.random_bool(duplication)) {

@@ -1,6 +1,7 @@
 //! Whether a bot connects again when its game ends, and when.
 
 use crate::game::Ending;
+use crate::net::NetError;
 use crate::net::messages::CharacterError;
 use rand::{Rng, RngExt};
 use std::time::Duration;
@@ -50,8 +51,10 @@ impl Reconnection {
     fn may_pass(&self, ending: &Ending, was_in_world: bool) -> bool {
         use CharacterError::*;
         match ending {
-            // In the world, this means that someone else has taken the account.
-            Ending::Refused(Logon) => !was_in_world,
+            Ending::LoggedInElsewhere => !was_in_world,
+            Ending::Refused(Logon) | Ending::NetError(NetError::NoLogonServer | NetError::ServerClosedConnection) => {
+                true
+            }
             Ending::Refused(EnterGameCharacterInWorld | EnterGameCharacterInWorldServer) => true,
             Ending::Refused(LogonServerFull | ServerCrash1 | ServerCrash2) => true,
             // A server that has never let us in is more likely a wrong address than a passing fault.

@@ -18,6 +18,8 @@ use tokio::time::Instant;
 pub(crate) const LARGEST_DATAGRAM: usize = 2048;
 /// More than a socket's buffer holds, so that only a flood is cut short.
 const MOST_AT_ONCE: usize = 4096;
+/// A server sends a whole town at once, and we load models between reads. The system may grant less.
+const RECEIVE_BUFFER: usize = 2 << 20;
 /// The usual limit of 1,024 open files is only a default. Past the real one, a send says so.
 const FILES_WANTED: u64 = 1 << 16;
 
@@ -69,6 +71,9 @@ impl Sockets {
             vacant => {
                 let socket = self.runtime.block_on(async {
                     let socket = UdpSocket::bind(local_address_for(self.server)).await?;
+                    if let Err(error) = socket2::SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER) {
+                        tracing::debug!("the receive buffer was not enlarged: {error}");
+                    }
                     // Until tokio has seen this, it would not even try to send.
                     socket.writable().await.map(|()| socket)
                 })?;
@@ -180,4 +185,13 @@ pub(super) fn local_address_for(server: SocketAddr) -> SocketAddr {
         (false, false) => Ipv6Addr::UNSPECIFIED.into(),
     };
     SocketAddr::new(local, 0)
+}
+
+#[test]
+fn a_seat_has_a_larger_receive_buffer_than_a_socket_is_given() {
+    let plain = std::net::UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let usual = socket2::SockRef::from(&plain).recv_buffer_size().unwrap();
+    let mut sockets = Sockets::new(plain.local_addr().unwrap()).unwrap();
+    let ours = socket2::SockRef::from(sockets.socket(Seat(0)).unwrap()).recv_buffer_size().unwrap();
+    assert!(ours > usual || ours >= RECEIVE_BUFFER, "{ours} against {usual}");
 }

@@ -107,7 +107,9 @@ impl Draft {
             skills,
             town,
         };
-        draft.set_profession(0);
+        // Retail's first profession is a blank one, for those who want to choose everything.
+        let is_ready_made = |place: &usize| !draft.heritage.1.templates[*place].primary_skills.is_empty();
+        draft.set_profession((0..draft.heritage.1.templates.len()).find(is_ready_made).unwrap_or(0));
         Some(draft)
     }
 
@@ -138,7 +140,7 @@ impl Draft {
         }
     }
 
-    /// Replaces the attributes and skills with those of the profession's template.
+    /// Replaces the attributes and skills with those of the profession's template, and spreads any points that it leaves.
     pub fn set_profession(&mut self, place: usize) {
         let template = self.heritage.1.templates.get(place).cloned().unwrap_or_default();
         self.profession = place.min(self.heritage.1.templates.len().saturating_sub(1));
@@ -151,6 +153,7 @@ impl Draft {
             template.willpower,
         ]
         .map(|points| points.max(0).cast_unsigned().clamp(MIN_ATTRIBUTE, MAX_ATTRIBUTE));
+        self.spread_points();
         self.skills = [SkillAdvancementClass::Inactive; SKILLS];
         for (skill, _) in self.tables.clone().skills() {
             self.set_training(*skill, SkillAdvancementClass::Untrained);
@@ -271,13 +274,25 @@ impl Draft {
         Ok(self.message())
     }
 
-    pub(crate) fn spread_points(&mut self) {
-        self.attributes = [(self.heritage.1.attribute_credits / 6).clamp(MIN_ATTRIBUTE, MAX_ATTRIBUTE); 6];
+    /// Gives the points that are left to the lowest attributes. A server keeps none for later.
+    pub fn spread_points(&mut self) {
+        while self.points_left() > 0
+            && let Some(lowest) = self.attributes.iter_mut().min().filter(|lowest| **lowest < MAX_ATTRIBUTE)
+        {
+            *lowest += 1;
+        }
+    }
+
+    /// Takes the first profession's skills, and even attributes.
+    pub(crate) fn make_plain(&mut self) {
+        self.set_profession(0);
+        self.attributes = [MIN_ATTRIBUTE; 6];
+        self.spread_points();
     }
 
     /// Makes a character for a bot, with even attributes. The name is left for the server to judge.
     pub(super) fn plain(mut self, name: &str) -> NewCharacter {
-        self.spread_points();
+        self.make_plain();
         Self { name: name.into(), ..self }.message()
     }
 

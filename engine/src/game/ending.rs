@@ -1,8 +1,10 @@
 //! Why a game is over.
 
 use super::lobby::LobbyRefusal;
+use crate::net::NetError;
 use crate::net::messages::{CharacterError, CharacterGenerationVerificationResponse};
 use crate::wire::printable;
+use std::net::SocketAddrV4;
 
 /// Why a game is over. Each prints as one sentence that is safe for a terminal.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -16,9 +18,9 @@ pub enum Ending {
     NeverAnswered,
     #[error("the server did not confirm the logout, so the character may still be in the world")]
     LogOutUnconfirmed,
-    #[error("the connection is lost: the server has said nothing for 40 seconds")]
+    #[error("the connection is lost: the server has said nothing for 60 seconds")]
     WentSilent,
-    #[error("the server answers, but has not let us in after 40 seconds")]
+    #[error("the server answers, but has not let us in")]
     Stalled,
     #[error("a teleport has not ended after 40 seconds")]
     LostInPortal,
@@ -30,6 +32,12 @@ pub enum Ending {
     Banned { seconds_left: u32, reason: String },
     #[error("the server refused: {}", LobbyRefusal::Character(*.0))]
     Refused(CharacterError),
+    #[error("someone else has logged in to this account")]
+    LoggedInElsewhere,
+    #[error("the server ended the connection: {}", .0.explanation())]
+    NetError(NetError),
+    #[error("the server sends us on to another at {0}, and acdream stays with the server that it was given")]
+    Referred(SocketAddrV4),
     #[error(
         "the server wants to patch your dats, which lack {0} of its updates, but acdream never writes to them; use a copy of the server's dats"
     )]

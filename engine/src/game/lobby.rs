@@ -1,15 +1,18 @@
 //! An account's characters: choosing, making, deleting and restoring one.
 
+use super::login::ENTERING_TIMEOUT;
 use super::request::{Heard, Lane, Plan, Request, Verdict};
 use super::{CharacterChoice, Draft, Ending, Event, Game, GameState, Phase, Refusal, ServerRefusal, is_same_name};
-use crate::net::CONNECTION_TIMEOUT;
 use crate::net::messages::*;
+use crate::net::{CONNECTION_TIMEOUT, SILENCE_TIMEOUT};
 use crate::space::Guid;
 use std::fmt;
 use std::time::Duration;
 
-/// A little longer than the game itself waits for a phase to end, which has the better explanation.
-const LOBBY_TIMEOUT: Duration = CONNECTION_TIMEOUT.saturating_add(Duration::from_secs(5));
+/// Longer than the game itself waits for a phase to end, which has the better explanation.
+const LOBBY_TIMEOUT: Duration = ENTERING_TIMEOUT.saturating_add(SILENCE_TIMEOUT);
+/// How often we ask again for a character that is still leaving the world.
+const ENTER_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
 /// The account's characters, as the server has listed them.
 #[derive(Debug, Clone, Default)]
@@ -25,6 +28,11 @@ pub struct Lobby {
     pub slots: usize,
     /// Why the server would not do what was last asked here.
     pub objection: Option<LobbyRefusal>,
+    /// A refusal that should pass by itself, which the game is waiting out.
+    pub retrying: Option<CharacterError>,
+    /// When a character was first asked for.
+    entering_since: Duration,
+    enter_again_at: Option<Duration>,
     pub(super) is_listed: bool,
     /// The server names a character to delete by its place in the list, so nothing is asked while that may change.
     is_awaiting_list: bool,
@@ -40,7 +48,9 @@ pub enum LobbyRefusal {
 impl fmt::Display for LobbyRefusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use CharacterError::*;
-        use CharacterGenerationVerificationResponse::{AdminPrivilegeDenied, Corrupt, NameBanned, NameInUse};
+        use CharacterGenerationVerificationResponse::{
+            AdminPrivilegeDenied, Corrupt, DatabaseDown, NameBanned, NameInUse, Pending,
+        };
         f.write_str(match self {
             Self::Character(Logon) => "this account is logged in already",
             Self::Character(AccountDoesntExist | AccountInvalid) => "the account name or password is not valid",
@@ -49,14 +59,31 @@ impl fmt::Display for LobbyRefusal {
             }
             Self::Character(EnterGameCharacterNotOwned) => "that character belongs to another account",
             Self::Character(Delete) => "that character cannot be deleted",
-            Self::Character(LogonServerFull) => "it is full, or closed to players",
+            Self::Character(LogonServerFull) => {
+                "it is full, is closed to players, or takes no more connections from your address"
+            }
+            Self::Character(AccountLogin) => "it could not save the character",
+            Self::Character(Logoff) => "it could not log the character off",
+            Self::Character(EnterGameCouldntPlaceCharacter) => {
+                "it has no place for that character, or does not allow Olthoi"
+            }
+            Self::Character(EnterGameGeneric | EnterGameOldCharacter | EnterGameCorruptCharacter) => {
+                "it could not load that character"
+            }
+            Self::Character(EnterGameStressAccount | EnterGamePlayerAccountMissing | SubscriptionExpired) => {
+                "this account may not play"
+            }
+            Self::Character(EnterGameStartServerDown) => "that character's part of the world is down",
+            Self::Character(EnterGameCharacterLocked) => "that character is still being saved; try again in a minute",
             Self::Character(ServerCrash1 | ServerCrash2) => "it is shutting down",
-            Self::Character(other) => return other.fmt(f),
+            Self::Character(other) => return write!(f, "it gave the unknown reason {other}"),
             Self::Creation(NameInUse) => "the name is taken",
             Self::Creation(Corrupt) => "the character breaks the server's rules",
             Self::Creation(AdminPrivilegeDenied) => "this account may not make that character",
             Self::Creation(NameBanned) => "the name is not allowed",
-            Self::Creation(other) => return other.fmt(f),
+            Self::Creation(Pending) => "it is busy, or does not allow Olthoi",
+            Self::Creation(DatabaseDown) => "it could not save the character",
+            Self::Creation(other) => return write!(f, "it gave the unknown reason {other}"),
         })
     }
 }
@@ -126,6 +153,7 @@ impl Game {
 
     fn enter_world(&mut self, character: Guid) {
         self.lobby.objection = None;
+        self.lobby.entering_since = self.now;
         self.send(&ClientMessage::CharacterEnterWorldRequest);
         self.enter_phase(Phase::Entering(character));
     }
@@ -169,9 +197,28 @@ impl Game {
         }
     }
 
-    /// Says whether it is a refusal that leaves the connection standing.
-    pub(super) fn take_objection(&mut self, error: CharacterError) -> bool {
+    pub(super) fn enter_again_if_due(&mut self) {
+        let is_due = self.lobby.enter_again_at.take_if(|due| *due <= self.now).is_some();
+        if is_due && matches!(self.phase, Phase::Entering(_)) {
+            self.send(&ClientMessage::CharacterEnterWorldRequest);
+        }
+    }
+
+    /// Waits a refusal out, goes back to the list of characters, or else ends the game.
+    pub(super) fn take_objection(&mut self, error: CharacterError) {
         use CharacterError::*;
+        // After its connection has ended, a character takes some 6 s to leave, or longer if it has just fought.
+        let is_leaving =
+            matches!(error, EnterGameCharacterInWorld | EnterGameCharacterInWorldServer | EnterGameCharacterLocked);
+        if is_leaving
+            && matches!(self.phase, Phase::Entering(_))
+            && self.now < self.lobby.entering_since + CONNECTION_TIMEOUT
+        {
+            self.lobby.retrying = Some(error);
+            self.lobby.enter_again_at = Some(self.now + ENTER_AGAIN_AFTER);
+            return;
+        }
+        self.lobby.retrying = None;
         let is_about_a_character = matches!(
             error,
             Delete
@@ -179,16 +226,17 @@ impl Game {
                 | EnterGameCharacterInWorldServer
                 | EnterGameCharacterNotOwned
                 | EnterGameCharacterLocked
+                | EnterGameCouldntPlaceCharacter
+                | EnterGameGeneric
         );
         let can_choose_again =
             self.choice == CharacterChoice::Lobby && matches!(self.phase, Phase::Choosing | Phase::Entering(_));
         if !is_about_a_character || !can_choose_again {
-            return false;
+            return self.end(Ending::Refused(error));
         }
         self.lobby.objection = Some(LobbyRefusal::Character(error));
         self.lobby.is_awaiting_list = false;
         self.enter_phase(Phase::Choosing);
-        true
     }
 
     pub(super) fn choose_when_ready(&mut self) {

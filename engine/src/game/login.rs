@@ -1,13 +1,15 @@
 //! From the handshake to the world, and back out.
 
 use super::{CharacterChoice, CommandError, Ending, Event, Game};
-use crate::net::CONNECTION_TIMEOUT;
 use crate::net::messages::{CharacterError, ClientMessage, DatVersion, DatVersions, GameAction, ServerMessage};
+use crate::net::{CONNECTION_TIMEOUT, Connection, NetError, excuse_stall};
 use crate::space::Guid;
 use std::time::Duration;
 
 /// A server that is there answers our echoes every 2 s.
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
+/// As long as retail waits, since a busy server can be slow to load a character.
+pub(super) const ENTERING_TIMEOUT: Duration = Duration::from_secs(110);
 const ENGLISH: u32 = 1;
 
 /// How far a game has come.
@@ -32,9 +34,8 @@ impl Game {
     pub(super) fn enter_phase(&mut self, phase: Phase) {
         let timeout = match phase {
             // This is a little longer than the connection's own timeout, which gives the better explanation.
-            Phase::LoggingIn | Phase::Creating | Phase::Entering(_) | Phase::InPortal => {
-                Some(CONNECTION_TIMEOUT + Duration::from_secs(1))
-            }
+            Phase::LoggingIn | Phase::Creating | Phase::InPortal => Some(CONNECTION_TIMEOUT + Duration::from_secs(1)),
+            Phase::Entering(_) => Some(ENTERING_TIMEOUT),
             // ACE takes some 6 s to log a character off, and 20 more for a player killer who has just fought.
             Phase::LoggingOut => Some(CONNECTION_TIMEOUT),
             Phase::Choosing | Phase::Playing | Phase::Over => None,
@@ -51,6 +52,15 @@ impl Game {
     /// Whether the server has said nothing for longer than one that is there would.
     pub fn is_server_silent(&self) -> bool {
         self.last_heard.is_none_or(|heard_at| self.now > heard_at + LONGEST_SILENCE)
+    }
+
+    /// Neither an outage nor a stall of our own counts against a phase. The connection judges how long an outage may be.
+    pub(super) fn extend_deadline(&mut self) {
+        let last_tick = std::mem::replace(&mut self.last_tick, self.now);
+        excuse_stall(&mut self.deadline, last_tick, self.now);
+        if self.is_server_silent() && self.connection().is_some_and(Connection::is_confirmed) {
+            self.deadline = self.deadline.map(|deadline| deadline + self.now.saturating_sub(last_tick));
+        }
     }
 
     pub(super) fn check_deadline(&mut self) {
@@ -107,6 +117,7 @@ impl Game {
         if matches!(self.phase, Phase::Entering(_) | Phase::InPortal | Phase::Playing) {
             self.act(GameAction::LoginComplete);
             self.enter_phase(Phase::Playing);
+            self.lobby.retrying = None;
             self.interactions.arrivals += 1;
             self.interactions.is_dead = false;
             self.resume_steering();
@@ -114,16 +125,33 @@ impl Game {
         }
     }
 
-    pub(super) fn handle_refusal(&mut self, message: &ServerMessage) {
+    pub(super) fn handle_net_error(&mut self, error: NetError) {
+        match error {
+            NetError::PlayerAlreadyLoggedOn => self.handle_character_error(CharacterError::Logon),
+            NetError::ServerFull => self.handle_character_error(CharacterError::LogonServerFull),
+            _ => self.end(Ending::NetError(error)),
+        }
+    }
+
+    fn handle_character_error(&mut self, reason: CharacterError) {
         let now = self.now;
-        let ending = match message.clone() {
-            ServerMessage::CharacterError { reason: CharacterError::Logon }
-                if self.connection_mut().is_some_and(|connection| connection.retry_if_self_inflicted(now)) =>
-            {
-                return;
+        let in_handshake = self.connection_mut().filter(|connection| !connection.is_confirmed());
+        match (reason, in_handshake) {
+            // ACE refuses a login to an account in use, but throws the other session out, so the next try gets in.
+            (CharacterError::Logon, Some(connection)) => connection.retry_login(now),
+            (CharacterError::Logon, None) => return self.end(Ending::LoggedInElsewhere),
+            // Our own earlier tries count against ACE's limit of sessions from one address until they lapse.
+            (CharacterError::LogonServerFull, Some(connection)) if connection.has_repeated_login() => {
+                connection.retry_login(now);
             }
-            ServerMessage::CharacterError { reason } if self.take_objection(reason) => return,
-            ServerMessage::CharacterError { reason } => Ending::Refused(reason),
+            _ => return self.take_objection(reason),
+        }
+        self.lobby.retrying = Some(reason);
+    }
+
+    pub(super) fn handle_refusal(&mut self, message: &ServerMessage) {
+        let ending = match message.clone() {
+            ServerMessage::CharacterError { reason } => return self.handle_character_error(reason),
             ServerMessage::AccountBoot(reason) => Ending::Booted(reason.text.unwrap_or_default()),
             ServerMessage::AccountBanned { seconds_left, reason } => {
                 Ending::Banned { seconds_left, reason: reason.text.unwrap_or_default() }

@@ -86,6 +86,7 @@ pub struct Game {
     phase: Phase,
     /// When the server must have brought this phase to an end.
     deadline: Option<Duration>,
+    last_tick: Duration,
     /// When the latest datagram came.
     last_heard: Option<Duration>,
     choice: CharacterChoice,
@@ -121,6 +122,7 @@ impl Game {
             role,
             phase: Phase::LoggingIn,
             deadline: None,
+            last_tick: now,
             last_heard: None,
             choice: CharacterChoice::Ask,
             lobby: Lobby::default(),
@@ -205,6 +207,8 @@ impl Game {
     /// Brings the physics, the connection and the commands up to a time.
     pub fn tick(&mut self, now: Duration) {
         self.now = now;
+        self.extend_deadline();
+        self.enter_again_if_due();
         self.next_tick = self.next_tick.max(now.saturating_sub(TICK * MOST_TICKS_AT_ONCE));
         while self.next_tick <= now {
             self.next_tick += TICK;
@@ -237,7 +241,9 @@ impl Game {
                         self.handle_refusal(&message);
                     }
                 }
-                Incoming::NoAnswer => self.end(Ending::NoAnswer),
+                Incoming::Error(error) => self.handle_net_error(error),
+                Incoming::Referred(address) => self.end(Ending::Referred(address)),
+                Incoming::NoAnswer => self.end(self.lobby.retrying.map_or(Ending::NoAnswer, Ending::Refused)),
                 Incoming::WentSilent => self.end(Ending::WentSilent),
                 Incoming::Overflowed => self.end(Ending::Overflowed),
             }

@@ -7,16 +7,18 @@ mod connection;
 mod keys;
 mod login;
 pub mod messages;
+mod net_error;
 mod outbox;
 mod packet;
 mod reassembly;
 mod receipts;
 mod secrets;
 
-pub(crate) use connection::CONNECTION_TIMEOUT;
+pub(crate) use connection::{CONNECTION_TIMEOUT, SILENCE_TIMEOUT, excuse_stall};
 pub use connection::{Connection, Incoming, Port, Transmit};
 pub use keys::{KeyStream, KeyWindow};
 pub use login::{Credentials, CredentialsError, LoginRequest, Password};
+pub use net_error::NetError;
 pub(crate) use outbox::Outbox;
 #[cfg(feature = "sandbox")]
 pub(crate) use outbox::{FIRST_SEQUENCE, seal};

@@ -116,6 +116,10 @@ impl Outbox {
         let index = sequence.wrapping_sub(self.unacknowledged.front()?.packet.sequence);
         let sent = self.unacknowledged.get_mut(index as usize)?;
         sent.packet.flags |= PacketFlags::RETRANSMISSION;
+        // ACE takes a run of stale echoes for a clock that has been sped up, and logs the player off.
+        if let Some(time) = &mut sent.packet.echo_request {
+            *time = now.as_secs_f32();
+        }
         sent.at = now;
         Some(seal(&mut sent.packet, sent.key))
     }

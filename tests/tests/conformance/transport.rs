@@ -105,9 +105,14 @@ fn a_connection_delivers_all_of_aces_messages_once_and_in_order() {
 /// Our game's events when it is fed all that ACE sent in a recording.
 fn events(name: &str) -> Vec<Event> {
     let mut game = Game::new(captures::blocks(), credentials(), CharacterChoice::First, Duration::ZERO);
+    let end = captures::frames(name).last().unwrap().time;
     for frame in captures::frames(name).iter().filter(|frame| frame.is_from_server) {
         game.handle_datagram(&frame.datagram, frame.time);
         game.tick(frame.time);
+    }
+    // A refusal that may pass is tried again, until the time for a login is up.
+    for second in 0..45 {
+        game.tick(end + Duration::from_secs(second));
     }
     assert_eq!(game.skipped().malformed, 0, "{name}");
     std::iter::from_fn(|| game.poll_event()).collect()

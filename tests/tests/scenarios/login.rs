@@ -1,7 +1,8 @@
 use acdream_engine::game::{Command, Ending, Phase};
-use acdream_engine::net::Packet;
 use acdream_engine::net::messages::CharacterError;
+use acdream_engine::net::{NetError, Packet};
 use acdream_tests::simulation::{Direction, Simulation, Weather};
+use std::time::Duration;
 
 #[test]
 fn the_first_login_creates_the_account_and_a_wrong_password_is_then_refused() {
@@ -9,28 +10,93 @@ fn the_first_login_creates_the_account_and_a_wrong_password_is_then_refused() {
     let first = world.join("Ash");
     world.command(first, Command::LogOut);
     let second = world.connect("ash", "not-the-secret");
-    world.run(3.0);
+    world.run(7.0);
     assert_eq!(world.players[first].ending(), Some(&Ending::LoggedOut));
     let refusal = world.players[second].ending().unwrap().to_string();
     assert_eq!(refusal, "the server turned us away because the password entered for this account was not correct");
 }
 
 #[test]
-fn logging_in_to_an_account_in_use_ends_both_connections() {
+fn one_login_gets_past_an_account_in_use_and_a_character_that_is_still_leaving() {
     let mut world = Simulation::new(None);
-    world.join("ash");
-    world.connect("ash", "secret");
-    world.run(3.0);
-    assert!(world.players.iter().all(|player| player.ending() == Some(&Ending::Refused(CharacterError::Logon))));
+    let first = world.join("ash");
+    let second = world.connect("ash", "secret");
+    let mut refusals = Vec::new();
+    assert!(world.run_until(10.0, |world| {
+        refusals.extend(world.players[second].game.state().lobby.retrying);
+        world.players[second].game.phase() == Phase::Playing
+    }));
+    refusals.dedup();
+    assert_eq!(refusals, [CharacterError::Logon, CharacterError::EnterGameCharacterInWorld]);
+    assert_eq!(world.players[first].ending(), Some(&Ending::LoggedInElsewhere));
 }
 
 #[test]
-fn a_silent_server_is_given_up_on_after_40_seconds() {
+fn a_refusal_in_a_header_is_explained_and_one_that_may_pass_is_tried_until_the_time_is_up() {
+    for (error, seconds, words) in [
+        (NetError::ClientLogOnFailed, 0..1, "account name or password is not valid"),
+        (NetError::ServerFull, 0..1, "no more connections from your address"),
+        (NetError::PlayerAlreadyLoggedOn, 39..41, "logged in already"),
+    ] {
+        let mut world = Simulation::new(None);
+        world.link = Box::new(|_, _| false);
+        let player = world.connect("ash", "secret");
+        let refusal = Packet { net_error: Some([error.into(), 8]), ..Packet::default() }.seal(None).unwrap();
+        world.players[player].game.handle_datagram(&refusal, world.now);
+        world.run_until(60.0, |world| world.players[player].ending().is_some());
+        assert!(seconds.contains(&world.now.as_secs()), "{error}");
+        assert!(world.players[player].ending().unwrap().to_string().contains(words), "{error}");
+    }
+}
+
+fn is_heard(world: &mut Simulation, player: usize) -> bool {
+    world.command(player, Command::Say("still here".into()));
+    world.run_until(15.0, |world| world.players[player].heard().iter().any(|line| line.contains("still here")))
+}
+
+#[test]
+fn a_router_that_forgets_keeps_letting_the_second_port_in() {
+    let mut world = Simulation::new(None);
+    world.router_memory = Some(Duration::from_secs(30));
+    let player = world.join("ash");
+    world.run(45.0);
+    assert!(is_heard(&mut world, player));
+}
+
+#[test]
+fn an_outage_that_the_server_survives_is_waited_out_even_in_a_portal() {
+    for is_in_portal in [false, true] {
+        let mut world = Simulation::new(None);
+        let player = world.join("ash");
+        if is_in_portal {
+            world.command(player, Command::Say("@teleloc 0xA9B40001 [5 5 100]".into()));
+            assert!(world.run_until(5.0, |world| world.players[player].game.phase() != Phase::Playing
+                || world.players[player].position().cell.0 == 0xA9B4_0001));
+        }
+        world.link = Box::new(|_, _| false);
+        world.run(55.0);
+        world.link = Box::new(|_, _| true);
+        world.run(15.0);
+        assert!(is_heard(&mut world, player), "{is_in_portal}: {:?}", world.players[player].ending());
+        assert_eq!(world.players[player].game.phase(), Phase::Playing);
+    }
+}
+
+#[test]
+fn a_stall_of_our_own_is_not_held_against_the_server() {
+    let mut world = Simulation::new(None);
+    let player = world.connect("ash", "secret");
+    world.now += Duration::from_secs(100);
+    assert!(world.run_until(10.0, |world| world.players[player].game.phase() == Phase::Playing));
+}
+
+#[test]
+fn a_silent_server_is_given_up_on_after_40_seconds_at_login_and_60_in_play() {
     for is_silent_from_the_start in [true, false] {
         let mut world = Simulation::new(None);
         let player = if is_silent_from_the_start { world.connect("ash", "secret") } else { world.join("ash") };
         world.link = Box::new(|_, _| false);
-        world.run(39.5);
+        world.run(if is_silent_from_the_start { 39.5 } else { 59.5 });
         assert_eq!(world.players[player].ending(), None);
         world.run(1.0);
         assert_eq!(
@@ -96,6 +162,8 @@ fn a_character_comes_back_where_it_left_and_others_see_it_go() {
         |world: &Simulation| world.players[watcher].game.world().objects().iter().any(|entity| entity.name() == "Ash");
     assert!(sees_ash(&world));
     world.command(walker, Command::LogOut);
+    world.run(5.0);
+    assert!(sees_ash(&world) && world.players[walker].ending().is_none(), "logging off takes 6 s");
     world.run(2.0);
     assert!(!sees_ash(&world));
     let again = world.join("ash");
@@ -140,7 +208,7 @@ fn a_refusal_that_is_lost_is_asked_for_again_though_an_ack_follows_it() {
     let (sent, heard) = std::sync::mpsc::channel();
     world.join("ash");
     world.command(0, Command::LogOut);
-    world.run(2.0);
+    world.run(7.0);
     let player = world.connect("ash", "not-the-secret");
     world.link = Box::new(move |direction, datagram| {
         let packet = Packet::parse(datagram).unwrap().0;

@@ -161,8 +161,8 @@ fn positions_are_ignored_in_a_portal_or_out_of_reach_and_a_flier_is_put_back() {
 #[test]
 fn a_fast_clock_and_an_endless_teleport_each_log_the_player_off() {
     for (mut rogue, haste, seconds, violation) in [
-        (Rogue::playing(), 2, 30, ProtocolViolation::ClockDrift),
-        (Rogue::entered(), 1, 301, ProtocolViolation::NeverArrived),
+        (Rogue::playing(), 2, 36, ProtocolViolation::ClockDrift),
+        (Rogue::entered(), 1, 307, ProtocolViolation::NeverArrived),
     ] {
         rogue.haste = haste;
         rogue.run(seconds);

@@ -27,7 +27,7 @@ fn a_ban_a_wrong_password_and_a_rival_login_are_never_retried() {
     wait(&mut rig, 600);
     assert!(matches!([&banned, &guesser].map(|bot| bot.ending()), [Some(Ending::Booted(_)), Some(Ending::Booted(_))]));
     assert!(
-        matches!(rival.ending(), Some(Ending::Refused(_))) && usurper.ending().is_none() && admin.ending().is_none()
+        rival.ending() == Some(Ending::LoggedInElsewhere) && usurper.ending().is_none() && admin.ending().is_none()
     );
     assert_eq!(rig.logged("ash: arrived").len(), 1);
     assert_eq!(rig.logged("guess"), [""; 0]);
@@ -62,8 +62,8 @@ fn a_refusal_several_times_a_second_is_logged_once_and_then_as_counts() {
 
 #[test]
 fn a_logout_that_the_server_does_not_confirm_fails() {
-    // After 10 seconds the bot has not noticed yet, and after 41 it is waiting to try again.
-    for (seconds, ending) in [(10, Ending::LogOutUnconfirmed), (41, Ending::WentSilent)] {
+    // After 10 seconds the bot has not noticed yet, and after 61 it is waiting to try again.
+    for (seconds, ending) in [(10, Ending::LogOutUnconfirmed), (61, Ending::WentSilent)] {
         let mut rig = Rig::default();
         let bot = rig.add_bot("ash");
         rig.runner.transport.server = Server::new(&sandbox_blocks(), None, 0).unwrap();

@@ -29,6 +29,8 @@ pub(super) struct Creation {
     heading: f32,
     /// Whether the server's objection, if there is one, is to this character.
     is_sent: bool,
+    /// How many attribute points the player has agreed to do without.
+    points_given_up: i64,
 }
 
 impl Creation {
@@ -40,6 +42,7 @@ impl Creation {
             page: CreationPage::Heritage,
             heading: 195.0,
             is_sent: false,
+            points_given_up: 0,
         })
     }
 
@@ -73,7 +76,7 @@ impl Creation {
                 [Heritage, Face, Clothes, Attributes, Skills, Town].into_iter().zip(names),
             );
             ui.separator();
-            let height = (context.ctx.content_rect().height() - 260.0).clamp(60.0, 400.0);
+            let height = (context.ctx.content_rect().height() - 300.0).clamp(60.0, 400.0);
             widgets::scroll(ui, names[self.page as usize], height, |ui| {
                 ui.set_min_height(height);
                 self.choices(ui, context);
@@ -99,6 +102,24 @@ impl Creation {
         }
     }
 
+    /// Asks what is to become of unspent attribute points. Returns whether there is nothing to ask.
+    fn settle_points(&mut self, ui: &mut Ui) -> bool {
+        let left = self.draft.points_left();
+        if left <= 0 || left == self.points_given_up {
+            return true;
+        }
+        ui.colored_label(theme::BAD, format!("Unspent attribute points are lost for good, and you have {left}."));
+        ui.horizontal(|ui| {
+            if ui.button("Spread them").clicked() {
+                self.draft.spread_points();
+            }
+            if ui.button("Give them up").clicked() {
+                self.points_given_up = left;
+            }
+        });
+        false
+    }
+
     /// Shows the name and the buttons under the pages. Returns whether the player has gone back.
     fn finish(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) -> bool {
         let name = widgets::field(ui, &mut self.draft.name, "Name", f32::INFINITY, Draft::LONGEST_NAME);
@@ -111,9 +132,13 @@ impl Creation {
         if let Some(problem) = flaw.or(objection.map(|refusal| refusal.to_string())) {
             ui.colored_label(theme::BAD, widgets::sentence(&problem));
         }
-        let is_asked =
-            widgets::main_button(ui, "Create and enter the world", finished.is_ok()) || widgets::is_entered(&name);
-        if is_asked && let Ok(character) = finished {
+        let are_points_settled = self.settle_points(ui);
+        let is_asked = widgets::main_button(ui, "Create and enter the world", finished.is_ok() && are_points_settled)
+            || widgets::is_entered(&name);
+        if is_asked
+            && are_points_settled
+            && let Ok(character) = finished
+        {
             self.is_sent = true;
             context.send(Command::CreateCharacter(Box::new(character)));
         }

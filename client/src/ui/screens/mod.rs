@@ -8,7 +8,7 @@ pub(super) use lobby::Lobby;
 
 use super::{PanelContext, UiRequest, theme, widgets};
 use acdream_engine::driver::Snapshot;
-use acdream_engine::game::{CharacterChoice, Command, Ending, Phase};
+use acdream_engine::game::{CharacterChoice, Command, Ending, LobbyRefusal, Phase};
 use egui::{Align2, Ui};
 
 pub(super) fn waiting(ui: &Ui, context: &mut PanelContext<'_>, snapshot: &Snapshot) {
@@ -23,7 +23,13 @@ pub(super) fn waiting(ui: &Ui, context: &mut PanelContext<'_>, snapshot: &Snapsh
         ui.add_space(8.0);
         widgets::banner(ui, status, 18.0);
         ui.add_space(8.0);
-        if snapshot.state().phase == Phase::LoggingIn {
+        let retrying = snapshot.state().lobby.retrying;
+        if let Some(reason) = retrying {
+            let reason = LobbyRefusal::Character(reason).to_string();
+            let cause = reason.split_once(';').map_or(reason.as_str(), |(cause, _advice)| cause);
+            widgets::hint(ui, format!("Trying again, as the server says that {cause}."));
+        }
+        if snapshot.state().phase == Phase::LoggingIn || retrying.is_some() {
             ui.vertical_centered(|ui| context.command_button(ui, "Cancel", Command::LogOut));
         }
     });

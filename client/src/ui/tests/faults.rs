@@ -104,10 +104,33 @@ fn losing_focus_releases_held_keys() {
 }
 
 #[test]
+fn a_new_character_loses_no_points_unasked() {
+    let client = &mut TestClient::new();
+    client.press(&[ShiftLeft, Escape]);
+    client.click("New character");
+    client.click("Attributes");
+    assert!(client.shows("Points left: 0"));
+    // The first ready-made profession has 100 Strength, and the middle of the slider is less.
+    let slider = client.harness.get_by_role_and_label(egui::accesskit::Role::Slider, "Strength").rect();
+    client.click_at(slider.center());
+    client.fill("Name", "Rowan");
+    client.press(&[Enter]);
+    client.wait_for_text("lost for good");
+    assert_eq!(client.state().lobby.characters.len(), 1);
+    client.click("Spread them");
+    client.click("Create and enter the world");
+    client.wait_for_text("Health");
+    let sheet = client.state().sheet;
+    let points = acdream_engine::game::ATTRIBUTES.iter().map(|(attribute, _)| sheet.attribute(*attribute));
+    assert_eq!(points.sum::<u32>(), 330);
+}
+
+#[test]
 fn a_lost_connection_shows_the_reason_and_offers_to_reconnect() {
     let client = &mut TestClient::new();
     client.window().world.link = Box::new(|_, _| false);
-    client.wait_for_text("The connection is lost: the server has said nothing for 40 seconds.");
+    client.wait(30.0);
+    client.wait_for_text("The connection is lost: the server has said nothing for 60 seconds.");
     client.click("Reconnect");
     assert_eq!(client.window().requests, [UiRequest::Reconnect(CharacterChoice::Named("Ash".into()))]);
 }

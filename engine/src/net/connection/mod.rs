@@ -4,12 +4,21 @@ use super::clock::Clock;
 use super::outbox::{FIRST_SEQUENCE, seal};
 use super::receipts::{Receipts, WINDOW};
 use super::{
-    ConnectRequest, Credentials, KeyWindow, LoginRequest, Outbox, Packet, PacketFlags, Queue, Reassembler, Seal,
+    ConnectRequest, Credentials, KeyWindow, LoginRequest, NetError, Outbox, Packet, PacketFlags, Queue, Reassembler,
+    Seal,
 };
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, net::SocketAddrV4, time::Duration};
 
-/// How long a login is tried for, and how long a server may say nothing.
+/// How long a login is tried for.
 pub(crate) const CONNECTION_TIMEOUT: Duration = Duration::from_secs(40);
+/// How long a server may say nothing. ACE keeps a silent connection for as long, so any outage that it survives can pass.
+pub(crate) const SILENCE_TIMEOUT: Duration = Duration::from_secs(60);
+/// A gap this long between two ticks is a stall of our own.
+const STALL: Duration = Duration::from_secs(5);
+/// After such a stall, the server has this long to show that it is still there.
+const GRACE_AFTER_STALL: Duration = Duration::from_secs(10);
+/// The command that asks for nothing.
+const NO_OPERATION: u64 = 1;
 /// A packet that an ack leaves out is taken for lost once it is this old.
 const RESEND_AFTER: Duration = Duration::from_millis(700);
 /// ACE ends a connection whose packets run 257 ahead of one that it lacks.
@@ -19,6 +28,13 @@ const LONGEST_BACKLOG: usize = 10_000;
 /// As many numbers as fit in one request.
 const MOST_REQUESTED: usize = 115;
 const MOST_RESENT_AT_ONCE: usize = 32;
+
+/// Puts a deadline off if this process has stood still since its last tick, which is no fault of the server's.
+pub(crate) fn excuse_stall(deadline: &mut Option<Duration>, last_tick: Duration, now: Duration) {
+    if now > last_tick + STALL {
+        *deadline = deadline.map(|deadline| deadline.max(now + GRACE_AFTER_STALL));
+    }
+}
 
 /// ACE listens on two ports in a row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +59,11 @@ pub enum Incoming {
     Message(Vec<u8>),
     /// A message that came before the handshake was done. Nothing vouches for it, so trust it only to refuse us.
     Unverified(Vec<u8>),
+    /// The server has refused or ended the connection in a packet's header.
+    Error(NetError),
+    /// The server sends us on to another. We never go, as the password or the play would go to a host that the player
+    /// did not name. Neither ACE nor GDLE asks it.
+    Referred(SocketAddrV4),
     /// The server never answered the login.
     NoAnswer,
     /// The server has stopped sending.
@@ -65,18 +86,23 @@ enum Timer {
     Echo,
     /// The server could not resend a packet. If that held part of a message, stop waiting for it.
     SkipGap,
+    /// ACE sends all play from its second port. A home router stops letting that in unless we send there too.
+    KeepAlive,
     GiveUp,
 }
 
 impl Timer {
-    const ALL: [Self; 6] = [Self::GiveUp, Self::SkipGap, Self::Login, Self::Answer, Self::Request, Self::Echo];
+    const ALL: [Self; 7] =
+        [Self::GiveUp, Self::SkipGap, Self::Login, Self::Answer, Self::Request, Self::Echo, Self::KeepAlive];
 
     fn period(self) -> Duration {
         match self {
             Self::Login => Duration::from_secs(4),
             Self::Answer | Self::Request => Duration::from_millis(300),
             Self::Echo | Self::SkipGap => Duration::from_secs(2),
-            Self::GiveUp => CONNECTION_TIMEOUT,
+            // Retail waits 110 s, but some routers forget in 30, and the way must reopen soon after an outage.
+            Self::KeepAlive => Duration::from_secs(10),
+            Self::GiveUp => SILENCE_TIMEOUT,
         }
     }
 }
@@ -107,6 +133,7 @@ pub struct Connection {
     credentials: Credentials,
     channel: Option<Channel>,
     attempts: u32,
+    last_tick: Duration,
     deadlines: [Option<Duration>; Timer::ALL.len()],
     transmits: VecDeque<Transmit>,
     incoming: VecDeque<Incoming>,
@@ -120,12 +147,13 @@ impl Connection {
             credentials,
             channel: None,
             attempts: 0,
+            last_tick: now,
             deadlines: Default::default(),
             transmits: VecDeque::new(),
             incoming: VecDeque::new(),
             clock: Clock::default(),
         };
-        connection.arm(Timer::GiveUp, now);
+        connection.deadlines[Timer::GiveUp as usize] = Some(now + CONNECTION_TIMEOUT);
         connection.request_login(now);
         connection
     }
@@ -150,14 +178,15 @@ impl Connection {
         self.clock.server_time(now)
     }
 
-    /// Takes "account in use" as the trace of an earlier attempt of our own, if there was one, and tries again.
-    pub(crate) fn retry_if_self_inflicted(&mut self, now: Duration) -> bool {
-        let may_be_ours = self.attempts > 1 && !self.is_confirmed();
-        if may_be_ours {
-            self.channel = None;
-            self.arm(Timer::Login, now);
-        }
-        may_be_ours
+    /// Whether the login has been asked for more than once, so that the server may still hold an earlier attempt.
+    pub(crate) fn has_repeated_login(&self) -> bool {
+        self.attempts > 1
+    }
+
+    /// Drops a handshake that was refused, and begins another shortly. The time allowed for the login runs on.
+    pub(crate) fn retry_login(&mut self, now: Duration) {
+        self.channel = None;
+        self.arm(Timer::Login, now);
     }
 
     /// Queues a message. It goes out at the next tick, with whatever else is queued by then.
@@ -192,6 +221,7 @@ impl Connection {
                 self.accept(&request, packet.id, now);
             }
             (None, None) => {
+                self.heed_header(&packet);
                 let whole = packet.fragments.into_iter().flatten().filter(|fragment| fragment.count == 1);
                 self.incoming.extend(whole.map(|fragment| Incoming::Unverified(fragment.data.0)));
             }
@@ -203,6 +233,10 @@ impl Connection {
                 };
                 if is_genuine {
                     self.receive(packet, now);
+                } else if !is_news {
+                    // After an outage, all that comes may be beyond the window. It still shows what to ask for.
+                    channel.receipts.expect(packet.sequence);
+                    self.request_soon(now);
                 }
             }
             (Some(_), _) => {}
@@ -211,6 +245,8 @@ impl Connection {
 
     /// Acts on the deadlines that have passed, and turns queued messages into datagrams.
     pub fn tick(&mut self, now: Duration) {
+        excuse_stall(&mut self.deadlines[Timer::GiveUp as usize], self.last_tick, now);
+        self.last_tick = now;
         for timer in Timer::ALL {
             if self.deadlines[timer as usize].take_if(|deadline| *deadline <= now).is_some() {
                 self.expire(timer, now);
@@ -230,7 +266,8 @@ impl Connection {
         }
     }
 
-    fn is_confirmed(&self) -> bool {
+    /// Whether the handshake is done.
+    pub(crate) fn is_confirmed(&self) -> bool {
         self.channel.as_ref().is_some_and(|channel| channel.is_confirmed)
     }
 
@@ -245,6 +282,20 @@ impl Connection {
     fn give_up(&mut self, why: Incoming, now: Duration) {
         self.close(now);
         self.incoming.push_back(why);
+    }
+
+    /// A server switch needs no heed: it names the connection that it comes on, and we have only the one.
+    fn heed_header(&mut self, packet: &Packet) {
+        self.incoming.extend(packet.error().map(Incoming::Error));
+        self.incoming.extend(packet.other_server().map(Incoming::Referred));
+    }
+
+    fn request_soon(&mut self, now: Duration) {
+        /// A short wait lets a packet that is only late arrive by itself.
+        const WAIT: Duration = Duration::from_millis(30);
+        if self.channel.as_ref().is_some_and(|channel| channel.receipts.missing().next().is_some()) {
+            self.deadlines[Timer::Request as usize].get_or_insert(now + WAIT);
+        }
     }
 
     fn request_login(&mut self, now: Duration) {
@@ -293,6 +344,10 @@ impl Connection {
                 Port::Second,
                 channel.outbox.unnumbered(Packet { connect_response: Some(channel.cookie), ..blank }, now),
             ),
+            // ACE knows this by its id of 0, and logs an error for any other.
+            (Timer::KeepAlive, Some(_)) => {
+                (Port::Second, seal(&mut Packet { command: Some(NO_OPERATION), ..blank }, None))
+            }
             (Timer::Request, Some(channel)) => {
                 let missing: Vec<u32> = channel.receipts.missing().take(MOST_REQUESTED).collect();
                 if missing.is_empty() {
@@ -313,7 +368,7 @@ impl Connection {
         self.arm(timer, now);
     }
 
-    fn receive(&mut self, packet: Packet, now: Duration) {
+    fn receive(&mut self, mut packet: Packet, now: Duration) {
         let Some(channel) = &mut self.channel else { return };
         self.clock.handle_packet(&packet, now);
         if packet.is_numbered() {
@@ -329,7 +384,7 @@ impl Connection {
         }
 
         // ACE asks only when two later packets have come, so its acks are all that show a lost last packet.
-        let mut wanted = packet.request_retransmit.unwrap_or_default();
+        let mut wanted = packet.request_retransmit.take().unwrap_or_default();
         if let Some(sequence) = packet.ack {
             channel.outbox.acknowledge(sequence);
             wanted.extend(channel.outbox.sent_by(now.saturating_sub(RESEND_AFTER)).take(MOST_RESENT_AT_ONCE));
@@ -340,20 +395,19 @@ impl Connection {
         // A refusal comes sealed like any message, before the server has taken our answer, and only acks follow it.
         let is_first_sign = !channel.is_confirmed && (packet.time_sync.is_some() || packet.sequence > FIRST_SEQUENCE);
         channel.is_confirmed |= is_first_sign;
-        for fragment in packet.fragments.into_iter().flatten() {
+        for fragment in packet.fragments.take().into_iter().flatten() {
             channel.reassembler.add(fragment);
         }
-        let lacks_packets = channel.receipts.missing().next().is_some();
+
         self.incoming.extend(channel.whole_messages());
 
-        if lacks_packets {
-            // A short wait lets a packet that is only late arrive by itself.
-            self.deadlines[Timer::Request as usize].get_or_insert(now + Duration::from_millis(30));
-        }
+        self.heed_header(&packet);
+        self.request_soon(now);
         if is_first_sign {
             self.deadlines[Timer::Login as usize] = None;
             self.deadlines[Timer::Answer as usize] = None;
             self.arm(Timer::Echo, now);
+            self.arm(Timer::KeepAlive, now);
         }
         if self.is_confirmed() {
             self.arm(Timer::GiveUp, now);

@@ -79,3 +79,50 @@ fn a_peer_that_never_acknowledges_ends_the_connection_before_memory_does() {
     ours.tick(STEP);
     assert_eq!(ours.poll_incoming(), Some(Incoming::Overflowed));
 }
+
+#[test]
+fn a_gap_wider_than_the_window_is_asked_for_and_filled() {
+    let mut ours = end(1, 2, FIRST_SEQUENCE);
+    let mut theirs = end(2, 1, FIRST_SEQUENCE);
+    let outbox = &mut theirs.channel.as_mut().unwrap().outbox;
+    let mut latest = Vec::new();
+    for _ in 0..2 * WINDOW {
+        outbox.queue(Queue::Interface, b"news");
+        latest = outbox.next_datagram(STEP).unwrap();
+    }
+    for step in 1..200 {
+        ours.handle_datagram(&latest, STEP * step);
+        ours.tick(STEP * step);
+        while let Some(request) = ours.poll_transmit() {
+            theirs.handle_datagram(&request.datagram, STEP);
+        }
+        while let Some(copy) = theirs.poll_transmit() {
+            ours.handle_datagram(&copy.datagram, STEP * step);
+        }
+    }
+    assert_eq!(std::iter::from_fn(|| ours.poll_incoming()).count(), 2 * WINDOW);
+}
+
+#[test]
+fn errors_and_referrals_in_a_header_are_passed_on_and_a_switch_changes_nothing() {
+    let referral_to = |id| {
+        let mut referral = [0; 32];
+        referral[8..16].copy_from_slice(&[2, 0, 0x23, 0x2C, 192, 0, 2, 7]);
+        referral[24] = id;
+        Packet { referral: Some(referral), ..Packet::default() }
+    };
+    let error = Some([NetError::ServerClosedConnection.into(), 8]);
+    for (packet, expected) in [
+        (
+            Packet { net_error_disconnect: error, ..Packet::default() },
+            Some(Incoming::Error(NetError::ServerClosedConnection)),
+        ),
+        (referral_to(6), Some(Incoming::Referred("192.0.2.7:9004".parse().unwrap()))),
+        (referral_to(5), None),
+        (Packet { server_switch: Some(1), ..Packet::default() }, None),
+    ] {
+        let mut ours = end(1, 2, FIRST_SEQUENCE);
+        ours.handle_datagram(&Outbox::new(5, 2, 0).numbered(packet, STEP), STEP);
+        assert_eq!(ours.poll_incoming(), expected);
+    }
+}

@@ -10,6 +10,7 @@ use crate::net::messages::{
     DatVersion, Reason, ServerMessage,
 };
 use crate::net::{LoginRequest, Password};
+use crate::space::Guid;
 use rustc_hash::FxHashMap;
 use std::{net::SocketAddr, time::Duration};
 
@@ -17,8 +18,15 @@ pub(super) const IN_USE: ServerMessage = ServerMessage::CharacterError { reason:
 const MOST_CHARACTERS: usize = 11;
 const MOST_ACCOUNTS: usize = 100_000;
 const LONGEST_ACCOUNT_NAME: usize = 50;
-/// ACE takes 6 s to log a character off, because it plays an animation first.
-const LOG_OFF_TAKES: Duration = Duration::from_millis(200);
+/// ACE takes this long to log a character off, because it plays an animation first.
+const LOG_OFF_TAKES: Duration = Duration::from_secs(6);
+
+/// A character that is logging off. It stays in the world meanwhile, even if its connection has gone.
+struct Departure {
+    character: Guid,
+    address: SocketAddr,
+    at: Duration,
+}
 
 /// An account starts with one character, which is named after it, and lasts as long as the server.
 struct Account {
@@ -33,6 +41,8 @@ pub(super) struct Accounts {
     by_name: FxHashMap<String, Account>,
     registry: CharacterRegistry,
     dats: Vec<DatVersion>,
+    departures: Vec<Departure>,
+    pub log_off_takes: Duration,
 }
 
 fn boot(reason: &str) -> ServerMessage {
@@ -49,7 +59,7 @@ impl Accounts {
         let dats = tables.assets.dats();
         let registry = CharacterRegistry::new(tables.clone());
         let dats = dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
-        Self { by_name: FxHashMap::default(), registry, dats }
+        Self { by_name: FxHashMap::default(), registry, dats, departures: Vec::new(), log_off_takes: LOG_OFF_TAKES }
     }
 
     /// The first login to a name creates its account, as on ACE.
@@ -134,6 +144,11 @@ impl Accounts {
             (ClientMessage::CharacterEnterWorldRequest, PeerState::Choosing) => {
                 peer.send(&ServerMessage::CharacterEnterWorldServerReady)
             }
+            (ClientMessage::CharacterEnterWorld { character_id, .. }, PeerState::Choosing)
+                if self.departures.iter().any(|departure| departure.character == character_id) =>
+            {
+                peer.send(&ServerMessage::CharacterError { reason: CharacterError::EnterGameCharacterInWorld })
+            }
             (ClientMessage::CharacterEnterWorld { character_id, account }, PeerState::Choosing) => {
                 let account = self.by_name.get_mut(&account).filter(|_| account == peer.account);
                 let is_chosen =
@@ -143,6 +158,7 @@ impl Accounts {
                     Some(owned) => {
                         owned.sort_by_key(|character| character.character_id != character_id);
                         peer.state = PeerState::InWorld(character_id);
+                        peer.character = Some(character_id);
                         world.enter(from, &owned[0]);
                     }
                     None => {
@@ -193,7 +209,7 @@ impl Accounts {
             }
             (ClientMessage::TurbineChat(message), PeerState::InWorld(player)) => world.speak_in_room(player, *message),
             (ClientMessage::GameAction { action, .. }, PeerState::InWorld(player)) => world.act(player, action),
-            (ClientMessage::CharacterLogOff, PeerState::InWorld(_)) => log_off(peer, from, world, now),
+            (ClientMessage::CharacterLogOff, PeerState::InWorld(_)) => self.log_off(peer, from, now),
             (
                 ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff,
                 PeerState::Handshake | PeerState::Choosing,
@@ -208,13 +224,13 @@ impl Accounts {
         }
     }
 
-    pub(super) fn tick(&self, peer: &mut Peer, address: SocketAddr, world: &mut ServerWorld, now: Duration) {
+    pub(super) fn tick(&mut self, peer: &mut Peer, address: SocketAddr, world: &mut ServerWorld, now: Duration) {
         if let PeerState::InWorld(player) = peer.state {
             let drift = peer.echo_check.has_failed().then_some(ProtocolViolation::ClockDrift);
             let lost = world.is_lost_in_portal(player).then_some(ProtocolViolation::NeverArrived);
             if let Some(violation) = drift.or(lost) {
                 world.violations.note(violation);
-                log_off(peer, address, world, now);
+                self.log_off(peer, address, now);
             }
         }
         if matches!(peer.state, PeerState::LeavingWorld { at } if now >= at) {
@@ -223,9 +239,25 @@ impl Accounts {
             self.list_characters(peer);
         }
     }
-}
 
-fn log_off(peer: &mut Peer, address: SocketAddr, world: &mut ServerWorld, now: Duration) {
-    world.leave(address);
-    peer.state = PeerState::LeavingWorld { at: now + LOG_OFF_TAKES };
+    fn log_off(&mut self, peer: &mut Peer, address: SocketAddr, now: Duration) {
+        self.begin_departure(peer, address, now);
+        peer.state = PeerState::LeavingWorld { at: now + self.log_off_takes };
+    }
+
+    /// Begins to take a connection's character out of the world, if it has one there.
+    pub(super) fn begin_departure(&mut self, peer: &mut Peer, address: SocketAddr, now: Duration) {
+        if let Some(character) = peer.character.take() {
+            self.departures.push(Departure { character, address, at: now + self.log_off_takes });
+        }
+    }
+
+    /// Takes out the characters whose time has come, and any whose address a new connection has taken.
+    pub(super) fn finish_departures(&mut self, world: &mut ServerWorld, taken: Option<SocketAddr>, now: Duration) {
+        for departure in
+            self.departures.extract_if(.., |departure| departure.at <= now || Some(departure.address) == taken)
+        {
+            world.leave(departure.address);
+        }
+    }
 }

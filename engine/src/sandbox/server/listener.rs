@@ -8,6 +8,8 @@ use std::{io, thread::JoinHandle, time::Duration};
 use tokio::{sync::oneshot, time::Instant};
 
 const TICK: Duration = Duration::from_millis(10);
+/// A program that hosts its own sandbox waits for the log-off before it quits, and should not take 6 s over that.
+const HOSTED_LOG_OFF_TAKES: Duration = Duration::from_millis(200);
 /// How many free ports are tried for one with a free neighbour.
 const PORT_TRIES: usize = 100;
 
@@ -71,7 +73,8 @@ impl Listener {
     }
 
     /// Serves on a thread of its own.
-    pub fn host(self, server: Server) -> io::Result<Hosted> {
+    pub fn host(self, mut server: Server) -> io::Result<Hosted> {
+        server.accounts.log_off_takes = HOSTED_LOG_OFF_TAKES;
         let address = self.address;
         let runtime = driver::runtime()?;
         let (stop, stopped) = oneshot::channel::<()>();

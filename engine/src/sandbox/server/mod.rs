@@ -94,6 +94,7 @@ impl Server {
             Ok(parsed) => parsed,
         };
         match (self.peers.get_mut(&from), port, packet.connect_response) {
+            (_, Port::Second, None) if packet.id == 0 && packet.command.is_some() => {}
             (_, Port::Second, None) => violations.note(ProtocolViolation::WrongPort),
             (Some(peer), Port::Second, Some(cookie)) => {
                 if peer.confirm(cookie, now) {
@@ -119,6 +120,7 @@ impl Server {
 
     pub fn tick(&mut self, now: Duration) {
         self.world.tick(now);
+        self.accounts.finish_departures(&mut self.world, None, now);
         for command in std::mem::take(&mut self.world.admin_commands) {
             self.run_admin_command(command, now);
         }
@@ -132,7 +134,7 @@ impl Server {
             peer.tick(now);
             self.transmits.extend(peer.drain_transmits().map(|(port, datagram)| (port, *address, datagram)));
             if peer.state == PeerState::Gone {
-                self.world.leave(*address);
+                self.accounts.begin_departure(peer, *address, now);
             }
             peer.state != PeerState::Gone
         });
@@ -164,6 +166,7 @@ impl Server {
         if self.peers.len() >= MOST_PEERS {
             return;
         }
+        self.accounts.finish_departures(&mut self.world, Some(from), now);
         let handshake = ConnectRequest {
             time: now.as_secs_f64(),
             cookie: self.random.random(),

@@ -43,6 +43,8 @@ pub(super) struct Peer {
     pub state: PeerState,
     /// The account's name, in lower case.
     pub account: String,
+    /// The character that it has in the world, until that begins to leave.
+    pub character: Option<Guid>,
     pub echo_check: EchoCheck,
     handshake: ConnectRequest,
     is_connected: bool,
@@ -67,6 +69,7 @@ impl Peer {
             state: PeerState::Handshake,
             account,
             handshake,
+            character: None,
             echo_check: EchoCheck::default(),
             is_connected: false,
             keys: KeyWindow::new(handshake.client_seed, KeyWindow::ACE_WIDTH),

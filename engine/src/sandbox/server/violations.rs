@@ -13,7 +13,7 @@ pub enum ProtocolViolation {
     BadKey,
     #[error("a packet with another connection's id")]
     WrongId,
-    #[error("something other than the handshake's answer to the second port")]
+    #[error("something other than the handshake's answer or a keep-alive to the second port")]
     WrongPort,
     #[error("a second login request from one port")]
     SecondLogin,

@@ -35,7 +35,7 @@ fn draft(tables: &Arc<GameTables>, name: &str, origins: &Origins<'_>) -> Result<
         let professions = draft.heritage().1.templates.iter().map(|template| &template.name).enumerate();
         draft.set_profession(pick(professions, wanted, "among the professions")?);
     } else {
-        draft.spread_points();
+        draft.make_plain();
     }
     if let Some(wanted) = origins.town {
         draft.town = pick(draft.towns(), wanted, "among the towns")?;
