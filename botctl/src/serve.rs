@@ -1,6 +1,7 @@
 //! `botctl serve`.
 
 use acdream_engine::driver;
+use acdream_engine::net::Emulator;
 use acdream_engine::sandbox::{Listener, Server};
 use acdream_engine::space::Location;
 use std::io::Write;
@@ -11,6 +12,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", default_value_t = driver::ServerAddress::USUAL_PORT)]
     port: u16,
 
+    /// Which server to talk as
+    #[arg(long, value_name = "ace|gdle", default_value_t)]
+    emulator: Emulator,
+
     #[command(flatten)]
     dats: crate::setup::DatOptions,
 
@@ -20,7 +25,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
-    let server = Server::new(&*options.dats.open()?, options.at, 0)?;
+    let server = Server::new(&*options.dats.open()?, options.at, 0)?.talking_as(options.emulator);
     let listener = Listener::bind(options.port)?;
     writeln!(std::io::stdout(), "listening on {}", listener.address())?;
     Ok(driver::runtime()?.block_on(listener.serve(server))?)

@@ -5,6 +5,7 @@ use acdream_engine::capture::Recorder;
 use acdream_engine::driver::{self, LoginError, ServerAddress, Sockets, Transport};
 use acdream_engine::driver::{BotPool, Login, Runner, Settings};
 use acdream_engine::game::Event;
+use acdream_engine::net::Emulator;
 use acdream_engine::sandbox::{self, Hosted, Listener, Server, Simulated};
 use acdream_engine::wire::printable;
 use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, probe::Probes, space::Location};
@@ -31,6 +32,10 @@ pub(crate) struct Options {
     /// Log in to this server [default: ACDREAM_TEST_HOST and _PORT if ACDREAM_LIVE=1, or else a sandbox]
     #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["sandbox", "fast", "at"])]
     pub server: Option<ServerAddress>,
+
+    /// What the server runs, or what the sandbox talks as
+    #[arg(long, value_name = "ace|gdle", default_value_t)]
+    pub emulator: Emulator,
 
     /// The account [default: ACDREAM_TEST_USER]. Its password is asked for, unless ACDREAM_TEST_PASS holds it
     #[arg(long, value_name = "NAME")]
@@ -126,11 +131,11 @@ impl Options {
                 (account, password)
             }
         };
-        let login = Login::new(&account, password, self.character.clone())?;
+        let login = Login::new(&account, password, self.character.clone())?.on(self.emulator)?;
         if let Some(named) = named {
             tracing::info!("{}", printable(&format!("using the server {named}")));
         }
-        let own = || Server::new(&blocks, self.at, self.seed);
+        let own = || Server::new(&blocks, self.at, self.seed).map(|server| server.talking_as(self.emulator));
         let mut hosted = None;
         let transport: Box<dyn Transport> = match server {
             None if self.fast => Box::new(Simulated::new(own()?)),

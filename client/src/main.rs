@@ -31,8 +31,11 @@ fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
-    let (thwarg_login, arguments) = thwarg::take(std::env::args_os().collect())?;
+    let (mut thwarg_login, arguments) = thwarg::take(std::env::args_os().collect())?;
     let mut options: Options = acdream_engine::cli::start(arguments);
+    if let (Some(login), Some(emulator)) = (&mut thwarg_login, options.emulator) {
+        login.emulator = emulator;
+    }
     if let Some(options::Task::Doctor(options)) = options.task.take() {
         // The doctor's report has all that would be logged, so logging stays off.
         return doctor::run(options);

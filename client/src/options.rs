@@ -3,6 +3,7 @@
 use crate::effects_and_audio::EffectOptions;
 use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::files::{FileKind, Output};
+use acdream_engine::net::Emulator;
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Location;
 use acdream_engine::{audio::Volumes, cli, land::Assets, sandbox::BenchmarkCrowd};
@@ -19,9 +20,13 @@ pub(crate) struct Options {
     #[arg(long, value_name = "DIR")]
     dats: Option<PathBuf>,
 
-    /// Log in to this ACE server
+    /// Log in to this server
     #[arg(long, value_name = "HOST:PORT", conflicts_with = "sandbox")]
     server: Option<ServerAddress>,
+
+    /// What the server runs, or what the sandbox talks as [default: ace]
+    #[arg(long, value_name = "ace|gdle", conflicts_with_all = ["replay", "bench"])]
+    pub emulator: Option<Emulator>,
 
     /// The account. Its password is asked for, unless ACDREAM_TEST_PASS holds it
     #[arg(long, value_name = "NAME")]
@@ -105,6 +110,7 @@ pub(crate) enum Task {
 const ENVIRONMENT: &str = "\
 As ThwargLauncher starts the retail client:
   -a ACCOUNT -v PASSWORD -h HOST:PORT [-rodat on|off]
+  -a ACCOUNT:PASSWORD -h HOST -p PORT  for GDLE
 
 Environment:
   ACDREAM_DAT_DIR    as --dats
@@ -179,7 +185,8 @@ impl Options {
     /// Whether the options say enough to begin without the launcher.
     pub(crate) fn is_direct(&self) -> anyhow::Result<bool> {
         let has_file = [&self.replay, &self.record, &self.script].iter().any(|path| path.is_some());
-        Ok(has_file || self.sandbox || self.at.is_some() || self.character.is_some() || self.server()?.is_some())
+        let is_sandbox = self.sandbox || self.at.is_some();
+        Ok(has_file || is_sandbox || self.emulator.is_some() || self.character.is_some() || self.server()?.is_some())
     }
 
     pub(crate) fn account(&self) -> Option<String> {

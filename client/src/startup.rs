@@ -6,7 +6,7 @@ use acdream_engine::driver::{self, Login, LoginError, Replay, ServerAddress, Ses
 use acdream_engine::game::{CharacterChoice, Command};
 use acdream_engine::land::Assets;
 use acdream_engine::net::messages::Character;
-use acdream_engine::net::{Credentials, Password};
+use acdream_engine::net::{Credentials, Emulator, Password};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::probe::Probes;
 use acdream_engine::render::Radii;
@@ -20,19 +20,25 @@ use std::{net::SocketAddr, path::PathBuf, sync::Arc};
 #[derive(Clone)]
 pub(crate) struct ServerLogin {
     pub address: SocketAddr,
+    pub emulator: Emulator,
     pub account: String,
     pub password: Password,
 }
 
 impl ServerLogin {
     /// Looks up the server's address. A missing password is taken from the environment or asked for on the terminal.
-    pub(crate) fn resolve(server: &ServerAddress, account: String, password: Option<Password>) -> anyhow::Result<Self> {
+    pub(crate) fn resolve(
+        server: &ServerAddress,
+        emulator: Emulator,
+        account: String,
+        password: Option<Password>,
+    ) -> anyhow::Result<Self> {
         let address = server.resolve()?;
         let password = match password {
             Some(password) => password,
             None => driver::password_for(&account)?,
         };
-        Ok(Self { address, account, password })
+        Ok(Self { address, emulator, account, password })
     }
 }
 
@@ -57,7 +63,7 @@ impl LaunchRequest {
             (Some(path), _) => Self { dats, source: GameSource::Replay(path.clone()) },
             (None, Some(server)) => {
                 let account = options.account().ok_or(LoginError::NoAccount)?;
-                let server_login = ServerLogin::resolve(&server, account, None)?;
+                let server_login = ServerLogin::resolve(&server, options.emulator.unwrap_or_default(), account, None)?;
                 Self { dats: dats.or(default_dats), source: GameSource::Server(server_login) }
             }
             (None, None) => Self { dats, source: GameSource::Sandbox },
@@ -108,16 +114,18 @@ impl LaunchPlan {
             }
             GameSource::Server(server_login) => Some(server_login),
             GameSource::Sandbox => {
-                let hosted = Listener::bind(0)?.host(Server::new(&blocks, options.at.take(), 0)?)?;
+                let emulator = options.emulator.unwrap_or_default();
+                let hosted =
+                    Listener::bind(0)?.host(Server::new(&blocks, options.at.take(), 0)?.talking_as(emulator))?;
                 let address = hosted.address();
                 sandbox = Some(hosted);
                 let account = character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into());
-                Some(ServerLogin { address, account, password: String::from("sandbox").into() })
+                Some(ServerLogin { address, emulator, account, password: String::from("sandbox").into() })
             }
         };
         // An account or a password that cannot be sent is also reported before the window opens.
         if let Some(login) = &server_login {
-            Credentials::new(&login.account, login.password.clone())?;
+            Credentials::new(&login.account, login.password.clone())?.on(login.emulator)?;
         }
         Ok(Self {
             effect_options: options.effect_options(blocks.assets()),
@@ -146,11 +154,11 @@ impl LaunchPlan {
             replay.game.submit(Command::SetCues(true));
             return Ok(Session::replay(replay)?);
         }
-        let ServerLogin { address, account, password } =
+        let ServerLogin { address, emulator, account, password } =
             self.server_login.clone().context("there is no server to connect to")?;
         let blocks = self.blocks.clone();
         let recorder = self.record.take().as_deref().map(Recorder::create).transpose()?;
-        let mut login = Login::new(&account, password, None)?;
+        let mut login = Login::new(&account, password, None)?.on(emulator)?;
         // A script cannot choose from a list, so it plays as a bot would unless a character is named.
         if self.script.is_none() || matches!(self.choice, CharacterChoice::Named(_)) {
             login = login.choosing(self.choice.clone());

@@ -3,7 +3,7 @@
 
 use crate::startup::{GameSource, LaunchRequest, ServerLogin};
 use acdream_engine::driver::ServerAddress;
-use acdream_engine::net::Password;
+use acdream_engine::net::{Emulator, Password};
 use anyhow::{Context, bail};
 use std::{collections::HashMap, ffi::OsString, path::PathBuf};
 
@@ -13,13 +13,14 @@ const FLAGS: [&str; 6] = ["-a", "-v", "-h", "-p", "-rodat", "-glsticketdirect"];
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct ThwargLogin {
     pub server: ServerAddress,
+    pub emulator: Emulator,
     pub account: String,
     pub password: Option<Password>,
 }
 
 impl ThwargLogin {
     pub(crate) fn into_request(self, dats: Option<PathBuf>) -> anyhow::Result<LaunchRequest> {
-        let login = ServerLogin::resolve(&self.server, self.account, self.password)?;
+        let login = ServerLogin::resolve(&self.server, self.emulator, self.account, self.password)?;
         Ok(LaunchRequest { dats, source: GameSource::Server(login) })
     }
 }
@@ -49,16 +50,16 @@ pub(crate) fn take(arguments: Vec<OsString>) -> anyhow::Result<(Option<ThwargLog
         bail!("a launcher's flags are -a ACCOUNT -v PASSWORD -h HOST:PORT");
     };
     let password = values.remove("-v").or(values.remove("-glsticketdirect"));
-    // Without a flag of its own, the password may follow the account, as in `-a ACCOUNT:PASSWORD`.
-    let (account, password) = match (password, account.split_once(':')) {
-        (None, Some((account, password))) => (account.to_owned(), Some(password.to_owned())),
-        (password, _) => (account, password),
+    // Without a flag of its own, the password may follow the account, as in `-a ACCOUNT:PASSWORD`. That is for GDLE.
+    let (emulator, account, password) = match (password, account.split_once(':')) {
+        (None, Some((account, password))) => (Emulator::Gdle, account.to_owned(), Some(password.to_owned())),
+        (password, _) => (Emulator::Ace, account, password),
     };
     let server = match values.get("-p") {
         Some(port) => ServerAddress::new(&host, Some(port))?,
         None => host.parse()?,
     };
-    Ok((Some(ThwargLogin { server, account, password: password.map(Password::from) }), others))
+    Ok((Some(ThwargLogin { server, emulator, account, password: password.map(Password::from) }), others))
 }
 
 #[cfg(test)]
@@ -72,13 +73,21 @@ mod tests {
     #[test]
     fn each_of_the_launchers_forms_names_the_same_login() {
         let password = Some(String::from("-two: words").into());
-        let expected = ThwargLogin { server: "example.org:9050".parse().unwrap(), account: "ash".into(), password };
-        for line in [
-            "-a ash -v -two: words -h example.org:9050 -rodat off --devtools",
-            "--devtools -h example.org -p 9050 -a ash:-two: words -rodat on",
-            "-A ash -h example.org:9050 -glsticketdirect -two: words --devtools",
+        let expected = ThwargLogin {
+            server: "example.org:9050".parse().unwrap(),
+            emulator: Emulator::Ace,
+            account: "ash".into(),
+            password,
+        };
+        for (emulator, line) in [
+            (Emulator::Ace, "-a ash -v -two: words -h example.org:9050 -rodat off --devtools"),
+            (Emulator::Gdle, "--devtools -h example.org -p 9050 -a ash:-two: words -rodat on"),
+            (Emulator::Ace, "-A ash -h example.org:9050 -glsticketdirect -two: words --devtools"),
         ] {
-            assert_eq!(read(line).unwrap(), (Some(expected.clone()), vec!["acdream".into(), "--devtools".into()]));
+            assert_eq!(
+                read(line).unwrap(),
+                (Some(ThwargLogin { emulator, ..expected.clone() }), vec!["acdream".into(), "--devtools".into()])
+            );
         }
     }
 

@@ -3,7 +3,7 @@
 use acdream_engine::game::{CharacterChoice, Command, Ending, Event, Game, Phase, TICK};
 use acdream_engine::land::Assets;
 use acdream_engine::motion::Controls;
-use acdream_engine::net::{Credentials, Port};
+use acdream_engine::net::{Credentials, Emulator, Port};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{self, Server};
 use acdream_engine::space::Position;
@@ -25,8 +25,10 @@ pub fn sandbox_blocks() -> Arc<CollisionBlocks> {
     BLOCKS.clone()
 }
 
-pub fn game(account: &str, password: &str, now: Duration) -> Game {
-    let credentials = Credentials::new(account, String::from(password).into()).expect("valid credentials");
+pub fn game(account: &str, password: &str, emulator: Emulator, now: Duration) -> Game {
+    let credentials = Credentials::new(account, String::from(password).into())
+        .and_then(|credentials| credentials.on(emulator))
+        .expect("valid credentials");
     Game::new(sandbox_blocks(), credentials, CharacterChoice::Ask, now)
 }
 
@@ -89,6 +91,8 @@ pub struct Simulation {
     /// How far the clock moves in a step.
     pub stride: Duration,
     pub server: Server,
+    /// The kind of server that new players expect.
+    pub emulator: Emulator,
     last_sent_to: [Duration; 2],
     in_flight: Vec<Parcel>,
     random: Xoshiro256PlusPlus,
@@ -104,6 +108,10 @@ impl Drop for Simulation {
 
 impl Simulation {
     pub fn new(start: Option<&str>) -> Self {
+        Self::talking_as(Emulator::Ace, start)
+    }
+
+    pub fn talking_as(emulator: Emulator, start: Option<&str>) -> Self {
         let server = Server::new(&sandbox_blocks(), start.map(|text| text.parse().expect("a location")), 7)
             .expect("a place to start");
         Self {
@@ -112,7 +120,8 @@ impl Simulation {
             link: Box::new(|_, _| true),
             weather: Weather::default(),
             stride: TICK,
-            server,
+            server: server.talking_as(emulator),
+            emulator,
             router_memory: None,
             last_sent_to: Default::default(),
             in_flight: Vec::new(),
@@ -125,7 +134,11 @@ impl Simulation {
     pub fn connect(&mut self, account: &str, password: &str) -> usize {
         self.next_port += 1;
         let address = (Ipv4Addr::LOCALHOST, self.next_port).into();
-        self.players.push(Player { game: game(account, password, self.now), events: Vec::new(), address });
+        self.players.push(Player {
+            game: game(account, password, self.emulator, self.now),
+            events: Vec::new(),
+            address,
+        });
         self.players.len() - 1
     }
 

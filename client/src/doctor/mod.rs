@@ -22,6 +22,9 @@ pub(crate) struct Options {
     /// See whether this server answers
     #[arg(long, value_name = "HOST:PORT")]
     server: Option<ServerAddress>,
+    /// What the server runs
+    #[arg(long, value_name = "ace|gdle", default_value_t)]
+    emulator: acdream_engine::net::Emulator,
     /// Also log in as far as the list of characters, which shows whether the server takes these dats
     #[arg(long, value_name = "NAME")]
     account: Option<String>,
@@ -109,7 +112,7 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
             let address = report.add_and_keep("server", server::answers(&server));
             let account = options.account.or_else(driver::test_account);
             if let (Some(address), Some(blocks), Some(account)) = (address, blocks, account) {
-                report.add("login", server::logs_in(address, blocks, &account));
+                report.add("login", server::logs_in(address, options.emulator, blocks, &account));
             }
         }
         None => report.add("server", Ok(Finding::Warning("not tried; name one with --server".into()))),

@@ -3,7 +3,7 @@
 use super::Finding;
 use acdream_engine::driver::{self, Login, ServerAddress, Session};
 use acdream_engine::game::{CharacterChoice, Event};
-use acdream_engine::{physics::CollisionBlocks, text::counted};
+use acdream_engine::{net::Emulator, physics::CollisionBlocks, text::counted};
 use anyhow::{Context, bail};
 use std::{net::SocketAddr, sync::Arc};
 
@@ -14,9 +14,15 @@ pub(super) fn answers(server: &ServerAddress) -> anyhow::Result<(SocketAddr, Fin
     Ok((address, Finding::Passed(format!("it answers in {} ms", took.as_millis()))))
 }
 
-pub(super) fn logs_in(address: SocketAddr, blocks: Arc<CollisionBlocks>, account: &str) -> anyhow::Result<Finding> {
+pub(super) fn logs_in(
+    address: SocketAddr,
+    emulator: Emulator,
+    blocks: Arc<CollisionBlocks>,
+    account: &str,
+) -> anyhow::Result<Finding> {
     // The prompt is copied from the terminal with the report, so it does not name the account either.
-    let login = Login::new(account, driver::password_for("the account")?, None)?.choosing(CharacterChoice::Lobby);
+    let login =
+        Login::new(account, driver::password_for("the account")?, None)?.on(emulator)?.choosing(CharacterChoice::Lobby);
     let session = Session::start(blocks, login, address, None)?;
     loop {
         match session.wait_for_event().context("the game stopped")? {

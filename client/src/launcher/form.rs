@@ -4,12 +4,13 @@ use super::password_store::{PasswordStore, entry_name};
 use crate::settings::{Account, Server, Settings};
 use crate::startup::ServerLogin;
 use acdream_engine::driver::ServerAddress;
-use acdream_engine::net::{Credentials, Password};
+use acdream_engine::net::{Credentials, Emulator, Password};
 use anyhow::Context;
 
 #[derive(Clone, Default)]
 pub(super) struct Form {
     pub address: String,
+    pub emulator: Emulator,
     pub account: String,
     pub password: String,
     pub keeps_password: bool,
@@ -41,7 +42,13 @@ impl Form {
     /// Fills in the form for a saved server. With no `account`, it takes the one that was used last.
     pub(super) fn of(address: &ServerAddress, server: &Server, account: Option<&Account>) -> Self {
         let Account { name, in_keyring } = account.or(server.accounts.first()).cloned().unwrap_or_default();
-        Self { address: address.to_string(), account: name, keeps_password: in_keyring, ..Self::default() }
+        Self {
+            address: address.to_string(),
+            emulator: server.emulator(),
+            account: name,
+            keeps_password: in_keyring,
+            ..Self::default()
+        }
     }
 
     /// Returns the login, and whether the keyring now has its password. This may wait for the keyring and for the name
@@ -61,7 +68,7 @@ impl Form {
             }
             _ => self.password.clone().into(),
         };
-        let credentials = Credentials::new(&self.account, password.clone())?;
+        let credentials = Credentials::new(&self.account, password.clone())?.on(self.emulator)?;
         let address = server.resolve()?;
         if self.keeps_password && is_typed {
             passwords
@@ -70,7 +77,7 @@ impl Form {
         } else if !self.keeps_password && was_kept {
             passwords.forget(&entry).context("the keyring did not forget the password")?;
         }
-        let login = ServerLogin { address, account: credentials.account().into(), password };
+        let login = ServerLogin { address, emulator: self.emulator, account: credentials.account().into(), password };
         let is_kept = self.keeps_password && (is_typed || was_kept);
         Ok((login, is_kept))
     }
@@ -80,7 +87,11 @@ impl Form {
         let Some(address) = self.server() else { return };
         let name = self.account.trim().to_owned();
         let unlisted = || Server { name: address.to_string(), ..Server::default() };
-        let accounts = &mut settings.servers.entry(address.clone()).or_insert_with(unlisted).accounts;
+        let server = settings.servers.entry(address.clone()).or_insert_with(unlisted);
+        if server.emulator() != self.emulator {
+            server.emulator = Some(self.emulator);
+        }
+        let accounts = &mut server.accounts;
         accounts.retain(|account| !account.name.eq_ignore_ascii_case(&name));
         accounts.insert(0, Account { name, in_keyring });
         settings.last_server = Some(address);

@@ -64,7 +64,8 @@ impl Launcher {
     ) -> Self {
         let last = settings.last_server.as_ref().and_then(|address| settings.servers.get_key_value(address));
         let form = match thwarg_login {
-            Some(ThwargLogin { server, account, password }) => Form {
+            Some(ThwargLogin { server, emulator, account, password }) => Form {
+                emulator,
                 given: password.map(|password| (entry_name(&server, &account), password)),
                 address: server.to_string(),
                 account,

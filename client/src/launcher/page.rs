@@ -5,6 +5,7 @@ use crate::settings::{Server, Settings};
 use crate::startup::{GameSource, LaunchRequest};
 use crate::ui::{theme, widgets};
 use acdream_engine::driver::ServerAddress;
+use acdream_engine::net::Emulator;
 use egui::{Align2, Key, TextEdit, Ui, vec2};
 
 const LONGEST_PATH: usize = 4096;
@@ -141,10 +142,26 @@ impl Launcher {
         }
     }
 
+    /// Shows the address and what runs there. Returns the response of the address's field.
+    fn server_fields(&mut self, ui: &mut Ui, settings: &Settings) -> egui::Response {
+        let width = ui.available_width() - 72.0;
+        let address = widgets::field(ui, &mut self.form.address, "Server, as host:port", width, LONGEST_FIELD);
+        if address.changed()
+            && let Some(saved) = self.form.server().and_then(|server| settings.servers.get(&server))
+        {
+            self.form.emulator = saved.emulator();
+        }
+        let mut is_gdle = self.form.emulator == Emulator::Gdle;
+        if ui.checkbox(&mut is_gdle, "GDLE").on_hover_text("Tick this if the server runs GDLE, and not ACE.").changed()
+        {
+            self.form.emulator = if is_gdle { Emulator::Gdle } else { Emulator::Ace };
+        }
+        address
+    }
+
     fn login(&mut self, ui: &mut Ui, settings: &Settings, mut is_entered: bool) {
         widgets::section(ui, "Log in");
-        let mut fields =
-            widgets::field(ui, &mut self.form.address, "Server, as host:port", f32::INFINITY, LONGEST_FIELD);
+        let mut fields = ui.horizontal(|ui| self.server_fields(ui, settings)).inner;
         ui.horizontal(|ui| {
             let saved = self
                 .form

@@ -2,6 +2,7 @@
 
 use crate::settings::{Account, Server, Servers, Settings};
 use acdream_engine::driver::ServerAddress;
+use acdream_engine::net::Emulator;
 use acdream_engine::text::counted;
 use anyhow::{Context, ensure};
 use roxmltree::{Document, Node};
@@ -122,14 +123,16 @@ fn read(item: Node) -> anyhow::Result<Listed> {
         Some(host) => ServerAddress::new(&host, field("server_port").as_deref())?,
         None => field("connect_string").context("a server has no address")?.parse()?,
     };
-    let other_kind = field("emu").filter(|emulator| !emulator.eq_ignore_ascii_case("ACE"));
+    let emulator = field("emu").and_then(|name| name.parse().ok());
+    let other_kind = field("emu").filter(|_| emulator.is_none());
     let warning = other_kind.map(|emulator| format!("runs {emulator}, which acdream was not made for"));
     let about = [field("type"), field("status"), warning, field("description")].into_iter().flatten();
     let about: String = about.collect::<Vec<_>>().join(" · ").chars().take(LONGEST_DESCRIPTION).collect();
     let name = field("alias").or(field("name")).unwrap_or(address.to_string());
     let id = field("id").map(|id| id.to_lowercase());
     let description = Some(about).filter(|about| !about.is_empty());
-    Ok((address, Server { name, id, description, accounts: Vec::new() }))
+    let emulator = emulator.filter(|emulator| *emulator != Emulator::Ace);
+    Ok((address, Server { name, id, description, emulator, accounts: Vec::new() }))
 }
 
 #[cfg(test)]
@@ -146,15 +149,29 @@ mod tests {
         let (_, mut settings) = SettingsStore::open(data.join("settings-1.toml"));
         assert_eq!(import(&data.join("Servers.xml"), &mut settings).unwrap(), "Imported 2 servers.");
         let row = |(at, server): (&ServerAddress, &Server)| {
-            (at.to_string(), server.description.clone(), server.accounts.len())
+            (at.to_string(), server.description.clone(), server.emulator(), server.accounts.len())
         };
         assert_eq!(
             settings.servers.iter().map(row).collect::<Vec<_>>(),
             [
-                ("elder.example.org:9050".into(), Some("runs GDLE, which acdream was not made for".into()), 0),
-                ("new.example.org:9010".into(), Some("PvE · Stable · Hunting & fishing.".into()), 1),
+                ("elder.example.org:9050".into(), None, Emulator::Gdle, 0),
+                ("new.example.org:9010".into(), Some("PvE · Stable · Hunting & fishing.".into()), Emulator::Ace, 1),
             ]
         );
+    }
+
+    #[test]
+    fn the_emulator_is_saved_and_is_known_from_what_the_first_release_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        let released = "version = 1\n[servers.\"old.example.org:9000\"]\ndescription = \"PvE · runs GDL, which acdream was not made for\"\n";
+        std::fs::write(&path, released).unwrap();
+        let (mut store, mut settings) = SettingsStore::open(path.clone());
+        import(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/Servers.xml"), &mut settings).unwrap();
+        store.save(&settings);
+        let (_, reopened) = SettingsStore::open(path);
+        let emulators: Vec<Emulator> = reopened.servers.values().map(Server::emulator).collect();
+        assert_eq!(emulators, [Emulator::Gdle, Emulator::Ace, Emulator::Gdle]);
     }
 
     #[test]

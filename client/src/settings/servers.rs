@@ -1,6 +1,7 @@
 //! The saved servers and accounts, and how the lists of several clients are merged.
 
 use acdream_engine::driver::ServerAddress;
+use acdream_engine::net::Emulator;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::{collections::BTreeMap, fmt};
@@ -14,6 +15,8 @@ pub(crate) struct Server {
     /// The server's id in the community's list, which outlasts changes of name and address.
     pub id: Option<String>,
     pub description: Option<String>,
+    /// Left out for ACE. Ask [`Self::emulator`].
+    pub emulator: Option<Emulator>,
     /// The account that was used last is first.
     pub accounts: Vec<Account>,
 }
@@ -26,6 +29,12 @@ pub(crate) struct Account {
 }
 
 impl Server {
+    /// The first release had no such setting, but noted GDLE in the description of a server that it imported.
+    pub(crate) fn emulator(&self) -> Emulator {
+        let was_noted = self.description.as_ref().is_some_and(|description| description.contains("runs GDL"));
+        self.emulator.unwrap_or(if was_noted { Emulator::Gdle } else { Emulator::Ace })
+    }
+
     fn account(&self, name: &str) -> Option<&Account> {
         self.accounts.iter().find(|account| account.name.eq_ignore_ascii_case(name))
     }
@@ -99,6 +108,9 @@ fn update(server: &mut Server, old: &Server, new: &Server) {
     }
     if new.description != old.description {
         server.description.clone_from(&new.description);
+    }
+    if new.emulator != old.emulator {
+        server.emulator = new.emulator;
     }
     let earlier_first = old.accounts.iter().find(|account| new.account(&account.name).is_some());
     let was_used = |account: &Account| new.accounts.first() == Some(account) && earlier_first != Some(account);

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 pub(super) fn blank_spoken_password(payload: &mut [u8]) -> bool {
     // This is the GameAction opcode, a sequence number, the Talk action and a string's length. It may be only the first
     // piece of a long message.
-    let [0xB1, 0xF7, 0, 0, _, _, _, _, 0x15, 0, 0, 0, _, _, b'@', line @ ..] = payload else { return false };
+    let [0xB1, 0xF7, 0, 0, _, _, _, _, 0x15, 0, 0, 0, _, _, b'@' | b'/', line @ ..] = payload else { return false };
     let Some(start) = secret_start(line) else { return false };
     for byte in line[start..].iter_mut().filter(|byte| **byte != 0) {
         *byte = b'*';

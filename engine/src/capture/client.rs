@@ -6,14 +6,15 @@ use super::decoding::GAME_EVENT;
 use super::flow::{Flow, is_counted};
 use super::sequencer::Sequencer;
 use super::{CapturedMessage, Direction, Losses, MessageOrder};
-use crate::net::{Fragment, Packet, Seal};
+use crate::net::{Emulator, Fragment, Packet, Seal};
 use std::net::SocketAddr;
 use std::time::Duration;
 
 /// Past this many servers, the first that the client spoke to is forgotten.
 const MOST_SERVERS: usize = 64;
 const FIRST_CLIENT_MESSAGE: u32 = 1;
-const FIRST_SERVER_MESSAGE: u32 = 0;
+const FIRST_ACE_MESSAGE: u32 = 0;
+const FIRST_GDLE_MESSAGE: u32 = 2;
 /// The stamp of the first event after a login.
 const FIRST_STAMP: u32 = 1;
 /// If the first stamp that is seen is no higher than this, it has overtaken the first events of a login.
@@ -61,6 +62,8 @@ pub(super) struct Client {
     events: Sequencer,
     /// The object that those events are for.
     events_object: Option<u32>,
+    /// The kind of server that its latest login was for.
+    emulator: Emulator,
     /// By [`Direction`].
     pub(super) heard_at: [Duration; 2],
 }
@@ -74,6 +77,7 @@ impl Client {
             requests: Sequencer::default(),
             events: Sequencer::default(),
             events_object: None,
+            emulator: Emulator::Ace,
             heard_at: [time; 2],
         }
     }
@@ -146,7 +150,8 @@ impl Client {
         if packet.login_request.is_none() && packet.connect_request.is_none() {
             return;
         }
-        if packet.login_request.is_some() {
+        if let Some(body) = &packet.login_request {
+            self.emulator = body.open().map(|request| request.emulator()).unwrap_or_default();
             self.requests.restart(&mut findings.due);
             self.requests.begin_at(FIRST_CLIENT_MESSAGE);
         }
@@ -158,13 +163,17 @@ impl Client {
         if self.connections.iter().any(is_repeat) {
             return;
         }
+        let first_server_message = match self.emulator {
+            Emulator::Ace => FIRST_ACE_MESSAGE,
+            Emulator::Gdle => FIRST_GDLE_MESSAGE,
+        };
         let new = Connection {
             server,
             has_handshake: true,
             cookie: request.map(|request| request.cookie),
             flows: [
                 Flow::from_start(FIRST_CLIENT_MESSAGE, request.map(|request| request.client_seed)),
-                Flow::from_start(FIRST_SERVER_MESSAGE, request.map(|request| request.server_seed)),
+                Flow::from_start(first_server_message, request.map(|request| request.server_seed)),
             ],
         };
         for earlier in self.connections.extract_if(.., |old| old.server == server || new.has_second_port(old.server)) {

@@ -2,6 +2,7 @@
 
 use super::{CapturedMessage, Direction, censor::blank_spoken_password};
 use crate::net::messages::{ClientMessage, ServerMessage};
+use crate::space::Guid;
 use crate::wire::{Describe, Node, Reader, Union, WireError};
 
 pub(super) const GAME_EVENT: u32 = 0xF7B0;
@@ -34,7 +35,7 @@ impl CapturedMessage {
             _ => None,
         };
         let body = match self.direction {
-            Direction::ToClient => Reader::new(&payload).read().map(|message| match message {
+            Direction::ToClient => ServerMessage::receive(&payload, Guid::default()).map(|message| match message {
                 ServerMessage::GameEvent { event, .. } => named(&event),
                 other => named(&other),
             }),

@@ -3,7 +3,7 @@
 use super::Losses;
 use super::number_set::NumberSet;
 use super::sequencer::{OVERHEAD, Sequencer};
-use crate::net::{Fragment, KeyStream, Packet, PacketFlags, Seal};
+use crate::net::{Fragment, KeyStream, Packet, Seal};
 use std::collections::{BTreeMap, VecDeque};
 
 /// How many keys are tried on each side of the latest.
@@ -113,8 +113,7 @@ impl Flow {
     }
 
     fn open(&mut self, packet: Packet, losses: &mut Losses) -> Vec<Fragment> {
-        // Retail's requests to resend ride on packets that are sealed, and those all use up their numbers.
-        if packet.is_numbered() || packet.flags.contains(PacketFlags::ENCRYPTED_CHECKSUM) {
+        if packet.is_numbered() {
             self.note_packet(packet.sequence, losses);
         }
         // Retail's servers keep no packet that held nothing of worth, and say so when they are asked for it again.

@@ -1,7 +1,7 @@
 //! Whom a bot logs in as.
 
 use crate::game::CharacterChoice;
-use crate::net::{Credentials, CredentialsError, Password};
+use crate::net::{Credentials, CredentialsError, Emulator, Password};
 
 /// An account, its password, and which of its characters to play.
 #[derive(Debug, Clone)]
@@ -27,9 +27,19 @@ impl Login {
         Self { character, ..self }
     }
 
+    /// The same, for a server of this kind. It is for ACE until this is called.
+    pub fn on(self, emulator: Emulator) -> Result<Self, CredentialsError> {
+        Ok(Self { credentials: self.credentials.on(emulator)?, ..self })
+    }
+
+    /// The kind of server that it is for.
+    pub fn emulator(&self) -> Emulator {
+        self.credentials.emulator()
+    }
+
     /// Another account with the same password.
     pub fn beside(&self, account: &str, character: Option<String>) -> Result<Self, CredentialsError> {
-        Self::new(account, self.password.clone(), character)
+        Self::new(account, self.password.clone(), character)?.on(self.emulator())
     }
 
     /// The account's name.

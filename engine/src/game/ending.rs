@@ -12,7 +12,9 @@ use std::net::SocketAddrV4;
 pub enum Ending {
     #[error("logged out")]
     LoggedOut,
-    #[error("the server did not answer in 40 seconds; check its address and port, and that it is running")]
+    #[error(
+        "the server did not answer in 40 seconds; check its address and port, and that it is running (GDLE answers only if it is named as the emulator)"
+    )]
     NoAnswer,
     #[error("the server has never answered; check its address and port, and that it is running")]
     NeverAnswered,

@@ -33,6 +33,8 @@ pub struct Lobby {
     /// When a character was first asked for.
     entering_since: Duration,
     enter_again_at: Option<Duration>,
+    /// GDLE says that it is ready only once for each list, even if the character is then refused.
+    pub(super) is_server_ready: bool,
     pub(super) is_listed: bool,
     /// The server names a character to delete by its place in the list, so nothing is asked while that may change.
     is_awaiting_list: bool,
@@ -154,8 +156,17 @@ impl Game {
     fn enter_world(&mut self, character: Guid) {
         self.lobby.objection = None;
         self.lobby.entering_since = self.now;
-        self.send(&ClientMessage::CharacterEnterWorldRequest);
+        self.ask_to_enter(character);
         self.enter_phase(Phase::Entering(character));
+    }
+
+    /// Asks whether the server is ready, or if it has said so, asks for the character.
+    pub(super) fn ask_to_enter(&mut self, character_id: Guid) {
+        if self.lobby.is_server_ready {
+            self.send(&ClientMessage::CharacterEnterWorld { character_id, account: self.lobby.account.clone() });
+        } else {
+            self.send(&ClientMessage::CharacterEnterWorldRequest);
+        }
     }
 
     fn create_character(&mut self, character: NewCharacter) {
@@ -199,8 +210,8 @@ impl Game {
 
     pub(super) fn enter_again_if_due(&mut self) {
         let is_due = self.lobby.enter_again_at.take_if(|due| *due <= self.now).is_some();
-        if is_due && matches!(self.phase, Phase::Entering(_)) {
-            self.send(&ClientMessage::CharacterEnterWorldRequest);
+        if is_due && let Phase::Entering(character) = self.phase {
+            self.ask_to_enter(character);
         }
     }
 

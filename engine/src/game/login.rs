@@ -190,8 +190,8 @@ impl Game {
                 self.take_verdict(creation)
             }
             (ServerMessage::CharacterEnterWorldServerReady, Phase::Entering(character_id)) => {
-                let account = self.lobby.account.clone();
-                self.send(&ClientMessage::CharacterEnterWorld { character_id, account });
+                self.lobby.is_server_ready = true;
+                self.ask_to_enter(character_id);
             }
             // If the new position has come first, the teleport is over already.
             (ServerMessage::PlayerTeleport { teleport }, Phase::Playing)

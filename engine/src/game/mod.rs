@@ -45,9 +45,9 @@ pub use state::*;
 pub use tables::GameTables;
 
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, ServerMessage};
-use crate::net::{Connection, Credentials, Incoming, Transmit};
+use crate::net::{Connection, Credentials, Emulator, Incoming, Transmit};
 use crate::physics::CollisionBlocks;
-use crate::wire::{Fault, Reader, Wire};
+use crate::wire::{self, Fault, Wire};
 use crate::world::{Change, RenderSnapshot, World};
 use movement::PlayerMovement;
 use queue::CommandQueue;
@@ -148,6 +148,10 @@ impl Game {
 
     fn connection_mut(&mut self) -> Option<&mut Connection> {
         if let Role::Player(connection) = &mut self.role { Some(connection) } else { None }
+    }
+
+    fn emulator(&self) -> Emulator {
+        self.connection().map(Connection::emulator).unwrap_or_default()
     }
 
     /// The server's clock, in seconds.
@@ -251,8 +255,17 @@ impl Game {
     }
 
     /// Bytes after a message's last field are ignored, as other servers may add some.
-    fn decode<M: Wire>(&mut self, payload: &[u8]) -> Option<M> {
-        let error = match Reader::new(payload).read() {
+    fn decode(&mut self, payload: &[u8]) -> Option<ServerMessage> {
+        if self.emulator() == Emulator::Gdle
+            && let Some(update) = ServerMessage::gdle_string_update(payload)
+        {
+            return Some(update);
+        }
+        self.count_if_skipped(ServerMessage::receive(payload, self.state().player))
+    }
+
+    fn count_if_skipped<M>(&mut self, decoded: wire::Result<M>) -> Option<M> {
+        let error = match decoded {
             Ok(message) => return Some(message),
             Err(error) => error,
         };

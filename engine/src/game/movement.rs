@@ -181,6 +181,7 @@ impl Game {
         let velocity =
             player.interpreted_motion().take_off(self.movement.run_rate).with_z(self.sheet.jump_speed(extent));
         let velocity_in_world = body.position.frame.orientation * velocity;
+        let position = Some(body.position);
         let stamps = player.stamps.into();
         // The server launches us from where it last heard that we were.
         if let Some(report) = self.make_report() {
@@ -189,7 +190,7 @@ impl Game {
         if let Some(player) = self.world.player_mut() {
             player.launch(velocity_in_world);
         }
-        self.act(GameAction::Jump(Jump { extent, velocity, stamps, unused1: 0, unused2: 0 }));
+        self.act(GameAction::Jump(Jump { extent, velocity, position, stamps, unused1: None, unused2: None }));
         Ok(())
     }
 

@@ -108,7 +108,9 @@ impl Game {
     }
 
     pub(crate) fn overhear_client(&mut self, payload: &[u8]) {
-        let Some(ClientMessage::GameAction { action, .. }) = self.decode(payload) else { return };
+        let Some(ClientMessage::GameAction { action, .. }) = self.count_if_skipped(Reader::new(payload).read()) else {
+            return;
+        };
         let Some(spectator) = self.spectator_mut() else { return };
         match action {
             GameAction::LoginComplete => spectator.is_in_portal = false,

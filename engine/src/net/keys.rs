@@ -69,6 +69,8 @@ fn stir(lanes: &mut [u32; 8]) {
 pub struct KeyWindow {
     stream: KeyStream,
     unused: VecDeque<u32>,
+    /// How many of those come before a key that has been used.
+    skipped: usize,
 }
 
 impl KeyWindow {
@@ -78,7 +80,7 @@ impl KeyWindow {
     /// Holds `width` keys at a time.
     pub fn new(seed: u32, width: usize) -> Self {
         let mut stream = KeyStream::new(seed);
-        Self { unused: (0..width).map(|_| stream.next_key()).collect(), stream }
+        Self { unused: (0..width).map(|_| stream.next_key()).collect(), stream, skipped: 0 }
     }
 
     /// Whether this key is in the window. If so, it is used up.
@@ -86,6 +88,15 @@ impl KeyWindow {
         let Some(index) = self.unused.iter().position(|unused| *unused == key) else { return false };
         self.unused.remove(index);
         self.unused.push_back(self.stream.next_key());
+        self.skipped = index.max(self.skipped.saturating_sub(1));
         true
+    }
+
+    /// Gives up the keys that were passed over, once their packets are known never to come.
+    pub(super) fn forget_skipped(&mut self) {
+        for _ in 0..std::mem::take(&mut self.skipped) {
+            self.unused.pop_front();
+            self.unused.push_back(self.stream.next_key());
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The first packet's body, and keeping its password out of everything else.
 
+use super::Emulator;
 use crate::wire::{
     self, Blob, Codec, Describe, ForeignCharacter, Node, Reader, Rest, Wire, Writer, from_windows_1252, to_windows_1252,
 };
@@ -85,7 +86,15 @@ impl Wire for LoginBody {
 impl LoginBody {
     /// Decodes the request, password and all.
     pub fn open(&self) -> wire::Result<LoginRequest> {
-        Reader::new(&self.0.0).read()
+        let mut request: LoginRequest = Reader::new(&self.0.0).read()?;
+        // GDLE's form has the password in the account's name. It is taken out at once, so that nothing prints it.
+        if request.password.is_none()
+            && let Some((account, password)) = request.account.split_once(':')
+        {
+            request.password = Some(Password(password.into()));
+            request.account = account.into();
+        }
+        Ok(request)
     }
 }
 
@@ -101,6 +110,8 @@ pub enum CredentialsError {
     Foreign(&'static str, ForeignCharacter),
     #[error("the {0} has a line end or another control character in it")]
     Control(&'static str),
+    #[error("on GDLE an account name has no colon; give the password apart from it")]
+    Colon,
 }
 
 /// An account name and a password that fit in a login request.
@@ -108,6 +119,7 @@ pub enum CredentialsError {
 pub struct Credentials {
     account: String,
     password: Password,
+    emulator: Emulator,
 }
 
 impl Credentials {
@@ -126,7 +138,20 @@ impl Credentials {
                 return Err(CredentialsError::Control(what));
             }
         }
-        Ok(Self { account: account.into(), password })
+        Ok(Self { account: account.into(), password, emulator: Emulator::Ace })
+    }
+
+    /// The same, for a server of this kind. They are for ACE until this is called.
+    pub fn on(self, emulator: Emulator) -> Result<Self, CredentialsError> {
+        if emulator == Emulator::Gdle && self.account.contains(':') {
+            return Err(CredentialsError::Colon);
+        }
+        Ok(Self { emulator, ..self })
+    }
+
+    /// The kind of server that they are for.
+    pub fn emulator(&self) -> Emulator {
+        self.emulator
     }
 
     pub fn account(&self) -> &str {
@@ -146,6 +171,7 @@ pub struct LoginRequest {
     pub account: String,
     /// For administrators only.
     pub log_in_as: String,
+    /// With any other method it travels in `account`, behind a colon.
     #[wire(when = *method == Self::BY_PASSWORD)]
     pub password: Option<Password>,
 }
@@ -156,18 +182,29 @@ impl LoginRequest {
     const BY_ACCOUNT: u32 = 1;
     const BY_PASSWORD: u32 = 2;
 
+    /// The request in the form that the credentials' server takes.
     pub fn new(credentials: &Credentials, timestamp: u32) -> Self {
-        Self {
-            client_version: Self::VERSION.into(),
-            method: Self::BY_PASSWORD,
-            timestamp,
-            account: credentials.account.clone(),
-            password: Some(credentials.password.clone()),
-            ..Self::default()
+        let Credentials { account, password, emulator } = credentials.clone();
+        let request = Self { client_version: Self::VERSION.into(), timestamp, ..Self::default() };
+        match emulator {
+            Emulator::Ace => Self { method: Self::BY_PASSWORD, account, password: Some(password), ..request },
+            // The retail client puts its account's name in lower case, and with it the password. So that is the form
+            // in which GDLE has stored the password of anyone who has played there.
+            Emulator::Gdle => Self {
+                method: Self::BY_ACCOUNT,
+                account: account.to_ascii_lowercase(),
+                password: Some(Password(password.0.to_ascii_lowercase())),
+                ..request
+            },
         }
     }
 
-    /// What launchers send to see whether a server is up. ACE knows the name, answers, and makes no account.
+    /// The kind of server that takes a request of this form.
+    pub fn emulator(&self) -> Emulator {
+        if self.method == Self::BY_ACCOUNT { Emulator::Gdle } else { Emulator::Ace }
+    }
+
+    /// What launchers send to see whether a server is up. ACE and GDLE know the name, answer, and make no account.
     pub(crate) fn status_check() -> Self {
         Self {
             client_version: Self::VERSION.into(),
@@ -179,7 +216,15 @@ impl LoginRequest {
 
     /// The body for a packet, with its length filled in.
     pub fn hide(mut self) -> wire::Result<LoginBody> {
-        self.length = (self.to_bytes()?.len() - self.client_version.to_bytes()?.len() - 4) as u32;
-        Ok(LoginBody(Blob(self.to_bytes()?)))
+        let mut ending: &[u8] = &[];
+        if self.method != Self::BY_PASSWORD {
+            if let Some(Password(password)) = self.password.take() {
+                self.account = format!("{}:{password}", self.account);
+            }
+            // This is the length of the password that is not there. GDLE drops a request without it.
+            ending = &[0; 4];
+        }
+        self.length = (self.to_bytes()?.len() + ending.len() - self.client_version.to_bytes()?.len() - 4) as u32;
+        Ok(LoginBody(Blob([&self.to_bytes()?, ending].concat())))
     }
 }

@@ -4,6 +4,7 @@
 
 mod clock;
 mod connection;
+mod emulator;
 mod keys;
 mod login;
 pub mod messages;
@@ -16,6 +17,7 @@ mod secrets;
 
 pub(crate) use connection::{CONNECTION_TIMEOUT, SILENCE_TIMEOUT, excuse_stall};
 pub use connection::{Connection, Incoming, Port, Transmit};
+pub use emulator::Emulator;
 pub use keys::{KeyStream, KeyWindow};
 pub use login::{Credentials, CredentialsError, LoginRequest, Password};
 pub use net_error::NetError;

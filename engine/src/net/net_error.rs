@@ -38,7 +38,12 @@ const REFERRED_ID: usize = 24;
 impl Packet {
     /// The error in the header, in any of its forms.
     pub(super) fn error(&self) -> Option<NetError> {
-        self.net_error.or(self.net_error_disconnect).map(|[string_id, _table]| string_id.into())
+        const GDLE_IS_FULL: u32 = 5;
+        match self.gdle_error {
+            Some(GDLE_IS_FULL) => Some(NetError::ServerFull),
+            Some(_) => Some(NetError::ClientLogOnFailed),
+            None => self.net_error.or(self.net_error_disconnect).map(|[string_id, _table]| string_id.into()),
+        }
     }
 
     /// The other server that the header sends us to. A referral to the sender itself only renews a cookie.

@@ -32,7 +32,8 @@ flags! {
         NET_ERROR = 0x100000,
         NET_ERROR_DISCONNECT = 0x200000,
         COMMAND = 0x400000,
-        TIME_SYNC = 0x1000000,
+        GDLE_ERROR = 0x800000,
+ TIME_SYNC = 0x1000000,
         ECHO_REQUEST = 0x2000000,
         ECHO_RESPONSE = 0x4000000,
         FLOW = 0x8000000,
@@ -122,6 +123,9 @@ pub struct Packet {
     pub net_error_disconnect: Option<[u32; 2]>,
     #[wire(flag(flags, PacketFlags::COMMAND))]
     pub command: Option<u64>,
+    /// How the GDLE of 2019 refuses a login. The retail client does not know it, and waits in vain.
+    #[wire(flag(flags, PacketFlags::GDLE_ERROR))]
+    pub gdle_error: Option<u32>,
     #[wire(flag(flags, PacketFlags::TIME_SYNC))]
     pub time_sync: Option<f64>,
     /// The client's clock.
@@ -233,9 +237,10 @@ impl Packet {
         self.fragments.as_deref().unwrap_or_default()
     }
 
-    /// Whether it uses up its sequence number. A bare ack and a request to resend repeat the sender's latest.
+    /// Whether it uses up its sequence number. Those with a key do. Of the others only ACE's rejection does, as GDLE's
+    /// has the number 0, and the rest have that too or repeat the sender's latest.
     pub(crate) fn is_numbered(&self) -> bool {
-        self.flags != PacketFlags::ACK && self.request_retransmit.is_none()
+        self.flags.contains(PacketFlags::ENCRYPTED_CHECKSUM) || self.reject_retransmit.is_some() && self.sequence != 0
     }
 
     /// The optional headers are hashed as one, and each fragment's header and data apart.

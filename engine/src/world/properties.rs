@@ -163,6 +163,16 @@ impl WorldObject {
         }
     }
 
+    /// Forgets a property, but for its field in the description.
+    pub(super) fn remove(&mut self, property: &PropertyChange) {
+        if let Some(updates) = &mut self.updates {
+            Arc::make_mut(updates).remove(property);
+        }
+        if let Some(appraisal) = &mut self.appraisal {
+            Arc::make_mut(appraisal).remove(property);
+        }
+    }
+
     pub(super) fn take_appraisal(&mut self, appraisal: &Appraisal) {
         if appraisal.success || self.appraisal.is_none() {
             self.appraisal = Some(Arc::new(appraisal.clone()));

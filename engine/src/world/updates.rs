@@ -38,6 +38,10 @@ impl World {
             }
             ServerMessage::UpdatePosition { object_id, ref position } => return self.reposition(object_id, position),
             ServerMessage::MovementEvent(ref event) => return self.set_in_motion(event),
+            ServerMessage::PositionAndMovement(ref news) => {
+                let arrival = self.reposition(news.object_id, &news.position);
+                return arrival.or(self.set_in_motion(&news.movement_event()));
+            }
             ServerMessage::ObjectDelete { object_id, instance } => self.delete(object_id, instance.0),
             ServerMessage::InventoryRemoveObject { object_id } => {
                 self.delete(object_id, self.object(object_id).map(|object| object.stamps.instance).unwrap_or_default());
@@ -102,6 +106,7 @@ impl World {
                 }
                 _ => {}
             },
+            _ if let Some((object, property)) = message.property_removal() => self.remove_property(object, &property),
             _ => match message.property_change()? {
                 (Some(object), change) if !self.objects.is_player(object) => self.change_property(object, change),
                 (_, change) => self.change_own_property(change),
@@ -142,6 +147,15 @@ impl World {
         if self.set_property(guid, change) {
             self.events.push(ObjectEvent::Changed(guid));
         }
+    }
+
+    /// A field of the description is set to nothing, as it is on retail. With no object, the property is the player's.
+    fn remove_property(&mut self, object: Option<Guid>, property: &PropertyChange) {
+        let Some(guid) = object.or(self.player().map(|player| player.guid)) else {
+            return Arc::make_mut(&mut self.early_properties).remove(property);
+        };
+        self.change_property(guid, property.clone());
+        self.edit_properties(guid, |object| object.remove(property));
     }
 
     /// Says whether it changed the object.

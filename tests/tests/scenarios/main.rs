@@ -8,6 +8,7 @@ mod damaged_world;
 mod effects;
 mod endurance;
 mod equipment;
+mod gdle;
 mod login;
 mod looks;
 mod loopback;

@@ -2,7 +2,7 @@
 
 use acdream_engine::game::Skipped;
 use acdream_engine::net::messages::*;
-use acdream_engine::net::{Fragment, Packet, Seal};
+use acdream_engine::net::{Emulator, Fragment, Packet, Seal};
 use acdream_engine::space::Guid;
 use acdream_engine::wire::{Blob, Describe, Fault, Wire};
 use acdream_tests::mutation::{self, check_damaged_messages};
@@ -32,8 +32,9 @@ fn every_type_that_ace_has_is_known_and_survives_damage() {
         [blanks::<ServerMessage>(&[], "ServerMessage"), blanks::<ServerMessage>(&[0xF7B0, 0, 0], "GameEvent")];
     let from_client =
         [blanks::<ClientMessage>(&[], "ClientMessage"), blanks::<ClientMessage>(&[0xF7B1, 0], "GameAction")];
-    // The numbers of opcodes in ACE's own classes and handlers, with PlayScript and 9 events that ACE never sends.
-    assert_eq!([&from_server, &from_client].map(|lists| lists.each_ref().map(Vec::len)), [[62, 103], [14, 149]]);
+    // The numbers of opcodes in ACE's own classes and handlers, with PlayScript, 18 messages of GDLE's, and 9 events
+    // that ACE never sends.
+    assert_eq!([&from_server, &from_client].map(|lists| lists.each_ref().map(Vec::len)), [[80, 103], [14, 149]]);
     check_damaged_messages::<ServerMessage>(from_server.concat(), 20_000);
     check_damaged_messages::<ClientMessage>(from_client.concat(), 20_000);
 }
@@ -71,8 +72,8 @@ fn uncaptured_layouts_are_read_as_ace_writes_them() {
 }
 
 /// Logs in, and has the server's next message replaced by these payloads, with a checksum that is right.
-fn deliver_instead(payloads: Vec<Vec<u8>>) -> Simulation {
-    let mut world = Simulation::new(Some("42.1N, 31.6E"));
+fn deliver_instead(emulator: Emulator, payloads: Vec<Vec<u8>>) -> Simulation {
+    let mut world = Simulation::talking_as(emulator, Some("42.1N, 31.6E"));
     let caught = Rc::new(RefCell::new(Vec::new()));
     let player = world.join("ash");
     let keep = caught.clone();
@@ -105,9 +106,34 @@ fn unknown_and_malformed_messages_are_counted_and_skipped() {
     let speech =
         ServerMessage::ServerMessage { text: "still here".into(), r#type: ChatMessageType::System }.to_bytes().unwrap();
     let unknown_event = [0xF7B0_u32, 1, 1, 0x9999].iter().flat_map(|word| word.to_le_bytes()).collect();
-    let world = deliver_instead(vec![vec![0xAB, 0xF7, 0, 0], unknown_event, speech[..9].to_vec(), speech]);
+    let world =
+        deliver_instead(Emulator::Ace, vec![vec![0xAB, 0xF7, 0, 0], unknown_event, speech[..9].to_vec(), speech]);
     let Skipped { unknown, malformed, .. } = world.players[0].game.skipped();
     assert_eq!((unknown, malformed, world.players[0].heard().last().unwrap().as_str()), (2, 1, "still here"));
+}
+
+/// The bytes follow GDLE's writers.
+#[test]
+fn gdles_removals_texts_and_position_with_movement_take_effect() {
+    let payloads = [
+        // Two numbers are set, and one of them and the level are removed.
+        "cd020000 01 2b000000 05000000",
+        "cd020000 01 7d000000 06000000",
+        "d1010000 02 2b000000",
+        "d2010000 02 01000050 19000000",
+        "d6020000 01 01000050 01000000 0500 526f77616e",
+        "d5020000 01 05000000 0200 4869 000000",
+        // The player is teleported, and stands.
+        "19f60000 01000050 74000000 0100b4a9 0000a040 0000a040 0000c842 0000803f b501 6300 0500 0000 6300 0000 00000000 00 00 3d00 00000000",
+    ];
+    let world =
+        deliver_instead(Emulator::Gdle, payloads.map(|text| hex::decode(text.replace(' ', "")).unwrap()).into());
+    let game = &world.players[0].game;
+    let me = game.world().player().unwrap();
+    assert_eq!(game.skipped(), Skipped::default());
+    assert_eq!([0x2B, 0x7D, 0x19].map(|key: u32| me.int(key.into())), [None, Some(6), None]);
+    assert_eq!((me.name(), me.string(PropertyString::Template)), ("Rowan", Some("Hi")));
+    assert_eq!(me.position().unwrap().cell.0, 0xA9B4_0001);
 }
 
 #[test]
@@ -129,7 +155,7 @@ fn a_game_outlives_any_numbers_in_the_news_of_its_own_objects() {
         header(opcode, guid).into_iter().chain(words.into_iter().flat_map(u32::to_le_bytes)).collect()
     });
     mutation::check(100, &prop::collection::vec(message, 100), |payloads| {
-        let world = deliver_instead(payloads);
+        let world = deliver_instead(Emulator::Ace, payloads);
         let snapshot = world.players[0].game.world().render_snapshot();
         prop_assert!(
             snapshot.iter().flat_map(|snapshot| &snapshot.objects).all(|object| object

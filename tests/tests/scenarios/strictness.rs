@@ -131,7 +131,8 @@ fn a_short_jump_and_an_action_before_entering_are_noted() {
     let mut rogue = Rogue::connected();
     rogue.act(GameAction::LoginComplete);
     assert_eq!(rogue.violations(), [ProtocolViolation::MessageOutOfTurn]);
-    let jump = ClientMessage::GameAction { order: 0, action: GameAction::Jump(Jump::default()) }.to_bytes().unwrap();
+    let jump = Jump { unused1: Some(0), unused2: Some(0), ..Jump::default() };
+    let jump = ClientMessage::GameAction { order: 0, action: GameAction::Jump(jump) }.to_bytes().unwrap();
     rogue.connection.send(Queue::Weenie, &jump[..jump.len() - 8]);
     rogue.run(1);
     assert_eq!(rogue.violations(), [ProtocolViolation::UnreadableMessage]);

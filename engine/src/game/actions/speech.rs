@@ -3,7 +3,7 @@
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
 use crate::game::{Audience, ChatLine, Event, Game, GameState, Information, Refusal, chat_commands};
 use crate::net::messages::*;
-use crate::net::secret_start;
+use crate::net::{Emulator, secret_start};
 use crate::space::{Guid, MapCoordinates};
 use crate::wire::Wire;
 
@@ -31,9 +31,14 @@ fn check_no_password(text: &str) -> Result<(), Refusal> {
 }
 
 /// ACE runs a line that begins with `@`, and .NET's test for that passes over unseen characters. A space stops it.
-fn only_words(line: String) -> String {
-    let would_run = line.trim_start_matches(|letter: char| !letter.is_ascii_graphic()).starts_with('@');
-    if would_run { format!(" {line}") } else { line }
+/// GDLE runs one that begins with `@`, `/` or `!`, in the chat rooms too, and passes over spaces. A quote stops that.
+fn only_words(line: String, emulator: Emulator) -> String {
+    let visible = line.trim_start_matches(|letter: char| !letter.is_ascii_graphic());
+    match emulator {
+        Emulator::Ace if visible.starts_with('@') => format!(" {line}"),
+        Emulator::Gdle if visible.starts_with(['@', '/', '!']) => format!("'{line}"),
+        _ => line,
+    }
 }
 
 /// The server repeats a line that it has passed on, with no sender.
@@ -60,10 +65,11 @@ impl Game {
 
     pub(in crate::game) fn speak(&mut self, audience: Audience, text: &str) -> Plan {
         check_no_password(text)?;
+        let emulator = self.emulator();
         match (audience.room(), audience.channel()) {
             (Some(room), _) => self.speak_in_room(room, text.trim()),
             (None, Some(channel)) => speak_on(channel, text.trim()),
-            (None, None) => self.send_line(text, |line| GameAction::Talk { message: only_words(line) }),
+            (None, None) => self.send_line(text, |line| GameAction::Talk { message: only_words(line, emulator) }),
         }
     }
 
@@ -78,7 +84,11 @@ impl Game {
             return Ok(Step::Done);
         }
         let speaker_id = self.state().player;
-        let speech = RoomSpeech { text: text.into(), extra_data_size: 12, speaker_id, h_result: 0, chat_type };
+        let text = match self.emulator() {
+            Emulator::Ace => text.into(),
+            Emulator::Gdle => only_words(text.into(), Emulator::Gdle),
+        };
+        let speech = RoomSpeech { text, extra_data_size: 12, speaker_id, h_result: 0, chat_type };
         let payload_size = REQUEST_SIZE + speech.to_bytes().map_or(0, |bytes| bytes.len() as u32);
         self.room_context = self.room_context % LAST_ROOM_CONTEXT + 1;
         self.send(&ClientMessage::TurbineChat(Box::new(RoomMessage {

@@ -203,6 +203,11 @@ impl Sheet {
                 Arc::make_mut(&mut self.skills).insert(key, value);
                 self.recount(Some(Trait::Skill(key)));
             }
+            ServerMessage::PrivateUpdateSkillAdvancementClass { key, value, .. } => {
+                let Some(level) = Arc::make_mut(&mut self.skills).get_mut(&key) else { return false };
+                level.training_level = value;
+                self.recount(Some(Trait::Skill(key)));
+            }
             ServerMessage::PrivateUpdateVital { key, value, .. } => self.change_vital(key, |level| *level = value),
             ServerMessage::PublicUpdateVital { object_id, key, value, .. } if object_id == self.owner => {
                 self.change_vital(key, |level| *level = value);

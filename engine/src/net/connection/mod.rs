@@ -4,8 +4,8 @@ use super::clock::Clock;
 use super::outbox::{FIRST_SEQUENCE, seal};
 use super::receipts::{Receipts, WINDOW};
 use super::{
-    ConnectRequest, Credentials, KeyWindow, LoginRequest, NetError, Outbox, Packet, PacketFlags, Queue, Reassembler,
-    Seal,
+    ConnectRequest, Credentials, Emulator, KeyWindow, LoginRequest, NetError, Outbox, Packet, PacketFlags, Queue,
+    Reassembler, Seal,
 };
 use std::{collections::VecDeque, net::SocketAddrV4, time::Duration};
 
@@ -166,6 +166,11 @@ impl Connection {
     /// The next message or notice.
     pub fn poll_incoming(&mut self) -> Option<Incoming> {
         self.incoming.pop_front()
+    }
+
+    /// The kind of server that it was told to expect.
+    pub fn emulator(&self) -> Emulator {
+        self.credentials.emulator()
     }
 
     /// The time that the latest echo took.
@@ -373,7 +378,7 @@ impl Connection {
         self.clock.handle_packet(&packet, now);
         if packet.is_numbered() {
             channel.receipts.record(packet.sequence);
-        } else {
+        } else if packet.sequence != 0 {
             channel.receipts.expect(packet.sequence);
         }
         for sequence in packet.reject_retransmit.iter().flatten() {
@@ -400,6 +405,13 @@ impl Connection {
         }
 
         self.incoming.extend(channel.whole_messages());
+        if channel.receipts.missing().next().is_none() {
+            channel.keys.forget_skipped();
+            // GDLE numbers its messages from 2, and sends them in order. With no packet missing, no earlier one can come.
+            while self.credentials.emulator() == Emulator::Gdle && channel.reassembler.skip_gap() {
+                self.incoming.extend(channel.whole_messages());
+            }
+        }
 
         self.heed_header(&packet);
         self.request_soon(now);

@@ -126,3 +126,21 @@ fn errors_and_referrals_in_a_header_are_passed_on_and_a_switch_changes_nothing()
         assert_eq!(ours.poll_incoming(), expected);
     }
 }
+
+/// GDLE answers an echo under its latest number, and rejects under the number 0. Neither has a key.
+#[test]
+fn gdles_plain_packets_hide_no_loss_and_rejections_never_use_up_the_keys() {
+    let mut ours = end(1, 2, FIRST_SEQUENCE);
+    let mut theirs = Outbox::new(5, 2, FIRST_SEQUENCE);
+    for lost in (FIRST_SEQUENCE..).step_by(2).take(2 * WINDOW) {
+        theirs.numbered(Packet { time_sync: Some(1.0), ..Packet::default() }, STEP);
+        let echo = theirs.unnumbered(Packet { echo_response: Some([0.0; 2]), ..Packet::default() }, STEP);
+        ours.handle_datagram(&echo, STEP);
+        assert!(ours.channel.as_ref().unwrap().receipts.missing().eq([lost]));
+        let mut rejection = Packet { id: 5, reject_retransmit: Some(vec![lost]), ..Packet::default() };
+        ours.handle_datagram(&seal(&mut rejection, None), STEP);
+        theirs.queue(Queue::Interface, b"news");
+        ours.handle_datagram(&theirs.next_datagram(STEP).unwrap(), STEP);
+        assert_eq!(ours.poll_incoming(), Some(Incoming::Message(b"news".into())));
+    }
+}

@@ -48,6 +48,19 @@ const CAST_ON_OBJECT: u16 = 0x8000;
 /// The figures of its profiles count as the properties that they were made from. ACE sends them, and a few others,
 /// with the item's enchantments applied.
 impl Appraisal {
+    /// Forgets the property that a change is to.
+    pub(crate) fn remove(&mut self, property: &PropertyChange) {
+        match *property {
+            PropertyChange::Int(key, _) => remove(&mut self.int_properties, key),
+            PropertyChange::Int64(key, _) => remove(&mut self.int64_properties, key),
+            PropertyChange::Bool(key, _) => remove(&mut self.bool_properties, key),
+            PropertyChange::Float(key, _) => remove(&mut self.float_properties, key),
+            PropertyChange::String(key, _) => remove(&mut self.string_properties, key),
+            PropertyChange::Data(key, _) => remove(&mut self.data_id_properties, key),
+            PropertyChange::Instance(..) | PropertyChange::Position(..) => {}
+        }
+    }
+
     /// A whole number, an enum or a set of flags.
     pub fn int(&self, key: PropertyInt) -> Option<i32> {
         let listed = self.int_properties.as_ref().and_then(|table| table.get(key).copied());

@@ -335,14 +335,51 @@ pub struct MovementEvent {
     pub data: Movement,
 }
 
+/// A [`PositionUpdate`] and a [`MovementEvent`] in one.
+#[derive(Wire, Debug, Clone, PartialEq)]
+pub struct PositionAndMovement {
+    pub object_id: Guid,
+    pub position: PositionUpdate,
+    pub movement: SequenceNumber,
+    pub server_control: SequenceNumber,
+    #[wire(with = Byte, pad)]
+    pub autonomous: bool,
+    pub data: Movement,
+}
+
+impl PositionAndMovement {
+    pub(crate) fn movement_event(&self) -> MovementEvent {
+        let Self { object_id, position, movement, server_control, autonomous, data } = self.clone();
+        MovementEvent { object_id, instance: position.instance, movement, server_control, autonomous, data }
+    }
+}
+
+/// A position, if the rest of a jump is long enough for one and the stamps.
+struct IfRetailForm;
+
+impl Codec<Option<Position>> for IfRetailForm {
+    fn decode(&self, reader: &mut Reader<'_>) -> Result<Option<Position>> {
+        const POSITION_AND_STAMPS: usize = 40;
+        (reader.rest().len() >= POSITION_AND_STAMPS).then(|| reader.read()).transpose()
+    }
+    fn encode(&self, position: &Option<Position>, writer: &mut Writer) {
+        IfAny.encode(position, writer);
+    }
+}
+
 /// A jump, as its player reports it.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Jump {
     pub extent: f32,
     /// In the jumper's own frame.
     pub velocity: Vec3,
+    /// Retail sends it, and GDLE drops a jump that lacks it. ACE takes either form, and recordings have both.
+    #[wire(with = IfRetailForm)]
+    pub position: Option<Position>,
     pub stamps: MoverSequences,
-    /// ACE drops a jump that lacks these.
-    pub unused1: u32,
-    pub unused2: u32,
+    /// ACE drops a jump that has neither the position nor these.
+    #[wire(when = position.is_none())]
+    pub unused1: Option<u32>,
+    #[wire(when = position.is_none())]
+    pub unused2: Option<u32>,
 }

@@ -46,6 +46,13 @@ pub(super) fn changes<K: Copy, V: Clone>(
     table.iter().flat_map(|table| table.iter()).map(move |(key, value)| change(*key, value.clone()))
 }
 
+/// Takes a key out of a table, if there is one.
+pub(super) fn remove<K: PartialEq, V>(table: &mut Option<Table<K, V>>, key: K) {
+    if let Some(table) = table {
+        table.remove(key);
+    }
+}
+
 impl Properties {
     /// New keys beyond this many of one type are ignored. The game has about 400.
     const MOST_OF_A_TYPE: usize = 1024;
@@ -102,6 +109,20 @@ impl Properties {
             .chain(changes(&self.position_properties, PropertyChange::Position))
     }
 
+    /// Forgets the property that a change is to.
+    pub(crate) fn remove(&mut self, property: &PropertyChange) {
+        match *property {
+            PropertyChange::Int(key, _) => remove(&mut self.int_properties, key),
+            PropertyChange::Int64(key, _) => remove(&mut self.int64_properties, key),
+            PropertyChange::Bool(key, _) => remove(&mut self.bool_properties, key),
+            PropertyChange::Float(key, _) => remove(&mut self.float_properties, key),
+            PropertyChange::String(key, _) => remove(&mut self.string_properties, key),
+            PropertyChange::Data(key, _) => remove(&mut self.data_properties, key),
+            PropertyChange::Instance(key, _) => remove(&mut self.instance_properties, key),
+            PropertyChange::Position(key, _) => remove(&mut self.position_properties, key),
+        }
+    }
+
     pub(crate) fn set(&mut self, change: PropertyChange) {
         fn put<K: PartialEq, V>(table: &mut Option<Table<K, V>>, key: K, value: V) {
             table.get_or_insert_default().insert_within(Properties::MOST_OF_A_TYPE, key, value);
@@ -120,6 +141,44 @@ impl Properties {
 }
 
 impl ServerMessage {
+    /// The property that this removes, as a change to nothing, and its object. With none, it is the player's.
+    pub(crate) fn property_removal(&self) -> Option<(Option<Guid>, PropertyChange)> {
+        use ServerMessage as Message;
+        Some(match *self {
+            Message::PrivateRemovePropertyInt { key, .. } => (None, PropertyChange::Int(key, 0)),
+            Message::PublicRemovePropertyInt { object_id, key, .. } => (Some(object_id), PropertyChange::Int(key, 0)),
+            Message::PrivateRemovePropertyInt64 { key, .. } => (None, PropertyChange::Int64(key, 0)),
+            Message::PublicRemovePropertyInt64 { object_id, key, .. } => {
+                (Some(object_id), PropertyChange::Int64(key, 0))
+            }
+            Message::PrivateRemovePropertyBool { key, .. } => (None, PropertyChange::Bool(key, false)),
+            Message::PublicRemovePropertyBool { object_id, key, .. } => {
+                (Some(object_id), PropertyChange::Bool(key, false))
+            }
+            Message::PrivateRemovePropertyFloat { key, .. } => (None, PropertyChange::Float(key, 0.0)),
+            Message::PublicRemovePropertyFloat { object_id, key, .. } => {
+                (Some(object_id), PropertyChange::Float(key, 0.0))
+            }
+            Message::PrivateRemovePropertyString { key, .. } => (None, PropertyChange::String(key, String::new())),
+            Message::PublicRemovePropertyString { object_id, key, .. } => {
+                (Some(object_id), PropertyChange::String(key, String::new()))
+            }
+            Message::PrivateRemovePropertyDataId { key, .. } => (None, PropertyChange::Data(key, DataId(0))),
+            Message::PublicRemovePropertyDataId { object_id, key, .. } => {
+                (Some(object_id), PropertyChange::Data(key, DataId(0)))
+            }
+            Message::PrivateRemovePropertyInstanceId { key, .. } => (None, PropertyChange::Instance(key, Guid(0))),
+            Message::PublicRemovePropertyInstanceId { object_id, key, .. } => {
+                (Some(object_id), PropertyChange::Instance(key, Guid(0)))
+            }
+            Message::PrivateRemovePosition { key, .. } => (None, PropertyChange::Position(key, Position::default())),
+            Message::PublicRemovePosition { object_id, key, .. } => {
+                (Some(object_id), PropertyChange::Position(key, Position::default()))
+            }
+            _ => return None,
+        })
+    }
+
     /// The property that this changes, and its object. With none, it is the player's.
     ///
     /// Their one-byte sequence numbers are not checked: they share one queue, which is delivered in order.

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::net::Queue;
+use std::any::TypeId;
 
 /// Any message from a server.
 #[derive(Wire, Debug, Clone, PartialEq)]
@@ -122,6 +123,8 @@ pub enum ServerMessage {
         position: PositionUpdate,
     } = 0xF748,
     MovementEvent(MovementEvent) = 0xF74C,
+    /// GDLE sends this where a player has died, as it takes the player away. ACE does not.
+    PositionAndMovement(Box<PositionAndMovement>) = 0xF619,
     VectorUpdate {
         object_id: Guid,
         velocity: Vec3,
@@ -178,6 +181,12 @@ pub enum ServerMessage {
         key: Skill,
         value: SkillLevel,
     } = 0x02DD,
+    /// GDLE has this. ACE does not.
+    PrivateUpdateSkillAdvancementClass {
+        sequence: u8,
+        key: Skill,
+        value: SkillAdvancementClass,
+    } = 0x02E1,
     PrivateUpdatePropertyInt {
         sequence: u8,
         key: PropertyInt,
@@ -264,15 +273,133 @@ pub enum ServerMessage {
         key: PositionType,
         value: Position,
     } = 0x02DC,
+    // Removals of a property, which GDLE sends and ACE does not
+    PrivateRemovePropertyInt {
+        sequence: u8,
+        key: PropertyInt,
+    } = 0x01D1,
+    PublicRemovePropertyInt {
+        sequence: u8,
+        object_id: Guid,
+        key: PropertyInt,
+    } = 0x01D2,
+    PrivateRemovePropertyInt64 {
+        sequence: u8,
+        key: PropertyInt64,
+    } = 0x02B8,
+    PublicRemovePropertyInt64 {
+        sequence: u8,
+        object_id: Guid,
+        key: PropertyInt64,
+    } = 0x02B9,
+    PrivateRemovePropertyBool {
+        sequence: u8,
+        key: PropertyBool,
+    } = 0x01D3,
+    PublicRemovePropertyBool {
+        sequence: u8,
+        object_id: Guid,
+        key: PropertyBool,
+    } = 0x01D4,
+    PrivateRemovePropertyFloat {
+        sequence: u8,
+        key: PropertyFloat,
+    } = 0x01D5,
+    PublicRemovePropertyFloat {
+        sequence: u8,
+        object_id: Guid,
+        key: PropertyFloat,
+    } = 0x01D6,
+    PrivateRemovePropertyString {
+        sequence: u8,
+        key: PropertyString,
+    } = 0x01D7,
+    PublicRemovePropertyString {
+        sequence: u8,
+        object_id: Guid,
+        key: PropertyString,
+    } = 0x01D8,
+    PrivateRemovePropertyDataId {
+        sequence: u8,
+        key: PropertyDataId,
+    } = 0x01D9,
+    PublicRemovePropertyDataId {
+        sequence: u8,
+        object_id: Guid,
+        key: PropertyDataId,
+    } = 0x01DA,
+    PrivateRemovePropertyInstanceId {
+        sequence: u8,
+        key: PropertyInstanceId,
+    } = 0x01DB,
+    PublicRemovePropertyInstanceId {
+        sequence: u8,
+        object_id: Guid,
+        key: PropertyInstanceId,
+    } = 0x01DC,
+    PrivateRemovePosition {
+        sequence: u8,
+        key: PositionType,
+    } = 0x01DD,
+    PublicRemovePosition {
+        sequence: u8,
+        object_id: Guid,
+        key: PositionType,
+    } = 0x01DE,
 }
 
+/// The opcode, the object and the stamp that come before an event.
+const EVENT_HEADER_SIZE: usize = 12;
+
 impl ServerMessage {
+    /// Decodes a message as retail does. The sender chooses what to wrap as an event, so a bare event is taken as one
+    /// for `player`, and any other message is taken out of its wrapper. Bytes after the last field are ignored.
+    pub fn receive(payload: &[u8], player: Guid) -> Result<Self> {
+        let is_unknown_to = |error: &WireError, union: TypeId| matches!(error.fault(), Fault::UnknownTag { type_id, .. } if *type_id == union);
+        match Reader::new(payload).read() {
+            Err(error) if is_unknown_to(&error, TypeId::of::<Self>()) => match Reader::new(payload).read() {
+                Err(second) if is_unknown_to(&second, TypeId::of::<GameEvent>()) => Err(error),
+                event => event.map(|event| Self::GameEvent { object: player, order: 0, event }),
+            },
+            Err(error) if is_unknown_to(&error, TypeId::of::<GameEvent>()) => {
+                match Reader::new(payload.get(EVENT_HEADER_SIZE..).unwrap_or_default()).read() {
+                    Err(second) if is_unknown_to(&second, TypeId::of::<Self>()) => Err(error),
+                    message => message,
+                }
+            }
+            message => message,
+        }
+    }
+
+    /// Decodes an update of a text in GDLE's form, which has no padding before the text and has the object first.
+    /// `None` for any other message, and for one that has the padding.
+    pub(crate) fn gdle_string_update(payload: &[u8]) -> Option<Self> {
+        let mut reader = Reader::new(payload);
+        let is_public = match reader.read().ok()? {
+            0x02D5_u32 => false,
+            0x02D6 => true,
+            _ => return None,
+        };
+        let sequence = reader.read().ok()?;
+        let object_id = is_public.then(|| reader.read()).transpose().ok()?;
+        let key = reader.read().ok()?;
+        let length: u16 = reader.read().ok()?;
+        if length == 0 && reader.rest().len() > 1 {
+            return None;
+        }
+        let value = from_windows_1252(reader.take(length.into()).ok()?);
+        Some(match object_id {
+            Some(object_id) => Self::PublicUpdatePropertyString(StringUpdate { sequence, key, object_id, value }),
+            None => Self::PrivateUpdatePropertyString(OwnStringUpdate { sequence, key, value }),
+        })
+    }
+
     /// The queue that it travels in.
     pub fn queue(&self) -> Queue {
         match self.tag() {
             0xF7DE => Queue::Login,
             0xF7E2..=0xF7EA => Queue::Database,
-            0xF625 | 0xF745..=0xF755 | 0xF7DB => Queue::Objects,
+            0xF619 | 0xF625 | 0xF745..=0xF755 | 0xF7DB => Queue::Objects,
             _ => Queue::Interface,
         }
     }

@@ -9,7 +9,7 @@ use crate::net::messages::{
     Character, CharacterError, CharacterGenerationVerificationResponse, CharacterList, ClientMessage, Creation,
     DatVersion, Reason, ServerMessage,
 };
-use crate::net::{LoginRequest, Password};
+use crate::net::{Emulator, LoginRequest, Password};
 use crate::space::Guid;
 use rustc_hash::FxHashMap;
 use std::{net::SocketAddr, time::Duration};
@@ -109,6 +109,7 @@ impl Accounts {
     }
 
     fn list_characters(&self, peer: &mut Peer) {
+        peer.has_asked_to_enter = false;
         peer.send(&ServerMessage::CharacterList(Box::new(CharacterList {
             characters: self.by_name.get(&peer.account).map(|account| account.characters.clone()).unwrap_or_default(),
             num_allowed_characters: MOST_CHARACTERS as u32,
@@ -141,8 +142,12 @@ impl Accounts {
                     peer.send(&ServerMessage::DddEndDdd);
                 }
             }
-            (ClientMessage::CharacterEnterWorldRequest, PeerState::Choosing) => {
-                peer.send(&ServerMessage::CharacterEnterWorldServerReady)
+            // GDLE answers only the first of these.
+            (ClientMessage::CharacterEnterWorldRequest, PeerState::Choosing)
+                if peer.emulator == Emulator::Ace || !peer.has_asked_to_enter =>
+            {
+                peer.has_asked_to_enter = true;
+                peer.send(&ServerMessage::CharacterEnterWorldServerReady);
             }
             (ClientMessage::CharacterEnterWorld { character_id, .. }, PeerState::Choosing)
                 if self.departures.iter().any(|departure| departure.character == character_id) =>

@@ -5,6 +5,7 @@ mod actor;
 mod benchmark_crowd;
 mod character;
 mod echo_check;
+mod gdle;
 mod item;
 #[cfg(feature = "driver")]
 mod listener;
@@ -25,8 +26,8 @@ pub use listener::{Hosted, Listener};
 pub use simulated::Simulated;
 pub use violations::ProtocolViolation;
 
-use crate::net::messages::{ClientMessage, ServerMessage};
-use crate::net::{ConnectRequest, Packet, Port, Seal};
+use crate::net::messages::{CharacterError, ClientMessage, ServerMessage};
+use crate::net::{ConnectRequest, Emulator, LoginRequest, Packet, Port, Seal, seal};
 use crate::physics::CollisionBlocks;
 use crate::space::{LandblockId, Location};
 use crate::wire::Wire;
@@ -54,6 +55,7 @@ pub enum ServerError {
 
 /// Like a `Game`, it owns no socket and no clock.
 pub struct Server {
+    emulator: Emulator,
     peers: BTreeMap<SocketAddr, Peer>,
     accounts: Accounts,
     world: ServerWorld,
@@ -67,6 +69,7 @@ impl Server {
     pub fn new(blocks: &CollisionBlocks, start: Option<Location>, seed: u64) -> Result<Self, ServerError> {
         let tables = crate::game::GameTables::new(blocks.assets().clone());
         Ok(Self {
+            emulator: Emulator::Ace,
             peers: BTreeMap::new(),
             accounts: Accounts::new(tables.clone()),
             world: ServerWorld::new(blocks, tables, start)?,
@@ -74,6 +77,12 @@ impl Server {
             next_client_id: 0,
             transmits: VecDeque::new(),
         })
+    }
+
+    /// The same server, which talks to its clients as this one does. The game behind it stays as it is.
+    pub fn talking_as(self, emulator: Emulator) -> Self {
+        // GDLE takes a packet with the id 0 for a login.
+        Self { emulator, next_client_id: u16::from(emulator == Emulator::Gdle), ..self }
     }
 
     /// Takes the next datagram to send, with the port to send it from and the address to send it to.
@@ -109,9 +118,16 @@ impl Server {
             }
             (Some(peer), Port::First, _) => {
                 for payload in peer.receive(packet, seal, now, violations) {
-                    match ClientMessage::from_bytes(&payload) {
-                        Ok(message) => self.accounts.handle(peer, from, &mut self.world, message, now),
-                        Err(_) => self.world.violations.note(ProtocolViolation::UnreadableMessage),
+                    let Ok(message) = ClientMessage::from_bytes(&payload) else {
+                        self.world.violations.note(ProtocolViolation::UnreadableMessage);
+                        continue;
+                    };
+                    let meant = match self.emulator {
+                        Emulator::Ace => Some(message),
+                        Emulator::Gdle => gdle::interpret(message, &mut self.world.violations),
+                    };
+                    if let Some(message) = meant {
+                        self.accounts.handle(peer, from, &mut self.world, message, now);
                     }
                 }
             }
@@ -160,7 +176,6 @@ impl Server {
         }
     }
 
-    /// As with ACE, the handshake begins before the password is checked.
     fn greet(&mut self, from: SocketAddr, packet: &Packet, now: Duration) {
         let Some(Ok(request)) = packet.login_request.as_ref().map(|hidden| hidden.open()) else { return };
         if self.peers.len() >= MOST_PEERS {
@@ -176,8 +191,46 @@ impl Server {
             padding: 0,
         };
         self.next_client_id = self.next_client_id.wrapping_add(1);
-        let mut peer = Peer::new(handshake, request.account.trim().to_lowercase(), now);
-        let verdict = self.accounts.check(&peer.account, &request, now).and_then(|()| {
+        let peer = Peer::new(handshake, request.account.trim().to_lowercase(), self.emulator, now);
+        match self.emulator {
+            Emulator::Ace => self.admit_as_ace(from, peer, &request, now),
+            Emulator::Gdle => self.admit_as_gdle(from, peer, &request, now),
+        }
+    }
+
+    /// GDLE ignores a login in ACE's form, checks the password before it greets, and lets the later of two logins in.
+    fn admit_as_gdle(&mut self, from: SocketAddr, mut peer: Peer, request: &LoginRequest, now: Duration) {
+        /// The account by which launchers ask whether a server is up.
+        const STATUS_CHECK: &str = "acservertracker";
+        if request.emulator() != Emulator::Gdle || request.password.is_none() {
+            return;
+        }
+        let verdict = (peer.account != STATUS_CHECK).then(|| self.accounts.check(&peer.account, request, now));
+        match verdict {
+            Some(Ok(())) => {
+                for holder in
+                    self.peers.values_mut().filter(|other| other.account == peer.account && other.is_admitted())
+                {
+                    holder.dismiss(&ServerMessage::AccountBoot(accounts::given_reason("")), now);
+                }
+                self.accounts.welcome(&mut peer);
+            }
+            Some(Err(ban @ ServerMessage::AccountBanned { .. })) => peer.dismiss(&ban, now),
+            _ => {
+                let refusal = seal(&mut Packet { gdle_error: Some(0), ..Packet::default() }, None);
+                return self.transmits.push_back((Port::First, from, refusal));
+            }
+        }
+        self.peers.insert(from, peer);
+    }
+
+    /// ACE begins the handshake before it checks the password.
+    fn admit_as_ace(&mut self, from: SocketAddr, mut peer: Peer, request: &LoginRequest, now: Duration) {
+        let checked = match request.emulator() {
+            Emulator::Ace => self.accounts.check(&peer.account, request, now),
+            Emulator::Gdle => Err(ServerMessage::CharacterError { reason: CharacterError::AccountInvalid }),
+        };
+        let verdict = checked.and_then(|()| {
             // Logging in to an account that is in use ends both connections.
             let Some(holder) =
                 self.peers.values_mut().find(|other| other.account == peer.account && other.is_admitted())

@@ -1,10 +1,12 @@
-//! One client's connection, by ACE's rules: whatever ACE drops or ends in silence, this does too.
+//! One client's connection, by the rules of ACE or GDLE: whatever that drops or ends in silence, this does too.
 
 use super::echo_check::EchoCheck;
+use super::gdle;
 use super::violations::{ProtocolViolation, ViolationLog};
 use crate::net::messages::ServerMessage;
 use crate::net::{
-    ConnectRequest, FIRST_SEQUENCE, KeyWindow, Outbox, Packet, PacketFlags, Port, Queue, Reassembler, Seal, seal,
+    ConnectRequest, Emulator, FIRST_SEQUENCE, KeyWindow, Outbox, Packet, PacketFlags, Port, Queue, Reassembler, Seal,
+    seal,
 };
 use crate::space::Guid;
 use crate::wire::Wire;
@@ -16,6 +18,8 @@ const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
 /// ACE ignores the answer to its greeting until it has checked the password.
 const PASSWORD_CHECK: Duration = Duration::from_millis(50);
 const TIMEOUT: Duration = Duration::from_secs(60);
+const GDLE_TIMEOUT: Duration = Duration::from_secs(30);
+const GDLE_FIRST_MESSAGE: u32 = 2;
 const LINGER: Duration = Duration::from_secs(2);
 const ACK_EVERY: Duration = Duration::from_secs(2);
 const SYNC_EVERY: Duration = Duration::from_secs(20);
@@ -46,6 +50,9 @@ pub(super) struct Peer {
     /// The character that it has in the world, until that begins to leave.
     pub character: Option<Guid>,
     pub echo_check: EchoCheck,
+    pub emulator: Emulator,
+    /// Whether it has asked to enter since the characters were last listed.
+    pub has_asked_to_enter: bool,
     handshake: ConnectRequest,
     is_connected: bool,
     keys: KeyWindow,
@@ -54,6 +61,7 @@ pub(super) struct Peer {
     early: FxHashMap<u32, Packet>,
     reassembler: Reassembler,
     outbox: Outbox,
+    greeting: Option<Vec<u8>>,
     transmits: Vec<Vec<u8>>,
     times_out: Duration,
     next_ack: Duration,
@@ -62,22 +70,27 @@ pub(super) struct Peer {
 }
 
 impl Peer {
-    pub(super) fn new(handshake: ConnectRequest, account: String, now: Duration) -> Self {
+    pub(super) fn new(handshake: ConnectRequest, account: String, emulator: Emulator, now: Duration) -> Self {
+        let is_gdle = emulator == Emulator::Gdle;
         let mut greeting =
             Packet { id: SERVER_ID, iteration: 1, connect_request: Some(handshake), ..Packet::default() };
         Self {
-            state: PeerState::Handshake,
+            // GDLE does not wait for an answer to its greeting.
+            state: if is_gdle { PeerState::Choosing } else { PeerState::Handshake },
+            emulator,
+            has_asked_to_enter: false,
             account,
             handshake,
             character: None,
             echo_check: EchoCheck::default(),
-            is_connected: false,
+            is_connected: is_gdle,
             keys: KeyWindow::new(handshake.client_seed, KeyWindow::ACE_WIDTH),
             handled: FIRST_SEQUENCE - 1,
             early: FxHashMap::default(),
             reassembler: Reassembler::new(1),
-            outbox: Outbox::new(SERVER_ID, handshake.server_seed, 0),
-            transmits: vec![seal(&mut greeting, None)],
+            outbox: Outbox::new(SERVER_ID, handshake.server_seed, if is_gdle { GDLE_FIRST_MESSAGE } else { 0 }),
+            greeting: Some(seal(&mut greeting, None)),
+            transmits: Vec::new(),
             times_out: now + HANDSHAKE_TIMEOUT,
             next_ack: now + ACK_EVERY,
             next_sync: now,
@@ -109,7 +122,13 @@ impl Peer {
     }
 
     pub(super) fn send_payload(&mut self, queue: Queue, payload: &[u8]) {
-        self.outbox.queue(queue, payload);
+        if self.emulator == Emulator::Ace {
+            return self.outbox.queue(queue, payload);
+        }
+        let player = self.character.unwrap_or_default();
+        if let Ok(payload) = ServerMessage::from_bytes(payload).and_then(|message| gdle::encode(message, player)) {
+            self.outbox.queue(queue, &payload);
+        }
     }
 
     pub(super) fn dismiss(&mut self, why: &ServerMessage, now: Duration) {
@@ -119,7 +138,8 @@ impl Peer {
 
     pub(super) fn drain_transmits(&mut self) -> impl Iterator<Item = (Port, Vec<u8>)> {
         let port = if self.is_connected { Port::Second } else { Port::First };
-        self.transmits.drain(..).map(move |datagram| (port, datagram))
+        let greeting = self.greeting.take().map(|datagram| (Port::First, datagram));
+        greeting.into_iter().chain(self.transmits.drain(..).map(move |datagram| (port, datagram)))
     }
 
     /// Gives the messages that this packet completes.
@@ -151,7 +171,7 @@ impl Peer {
             return Vec::new();
         }
         if self.is_connected {
-            self.times_out = now + TIMEOUT;
+            self.times_out = now + if self.emulator == Emulator::Gdle { GDLE_TIMEOUT } else { TIMEOUT };
         }
         match ahead {
             ..=0 if packet.sequence == 0 || ahead == 0 && packet.flags == PacketFlags::ACK => self.handle(packet, now),
@@ -182,7 +202,10 @@ impl Peer {
                 self.echo_check.hear(sent, now);
             }
             let echo = Packet { echo_response: Some([sent, now.as_secs_f32() - sent]), ..Packet::default() };
-            self.transmits.push(self.outbox.numbered(echo, now));
+            self.transmits.push(match self.emulator {
+                Emulator::Ace => self.outbox.numbered(echo, now),
+                Emulator::Gdle => self.outbox.unnumbered(echo, now),
+            });
         }
         for fragment in packet.fragments.into_iter().flatten() {
             self.reassembler.add(fragment);
@@ -212,8 +235,11 @@ impl Peer {
             }
         }
         if !gone.is_empty() {
-            self.transmits
-                .push(self.outbox.numbered(Packet { reject_retransmit: Some(gone), ..Packet::default() }, now));
+            let mut rejection = Packet { id: SERVER_ID, reject_retransmit: Some(gone), ..Packet::default() };
+            self.transmits.push(match self.emulator {
+                Emulator::Ace => self.outbox.numbered(rejection, now),
+                Emulator::Gdle => seal(&mut rejection, None),
+            });
         }
     }
 

@@ -113,9 +113,12 @@ impl LuaVm {
                 "expected an account's name, and then a table that may have the texts password and character".into(),
             ));
         };
+        let first = self.bots.borrow()[0].login();
         let login = match password {
-            Some(password) => Login::new(&account, password.into(), character),
-            None => self.bots.borrow()[0].login().beside(&account, character),
+            Some(password) => {
+                Login::new(&account, password.into(), character).and_then(|login| login.on(first.emulator()))
+            }
+            None => first.beside(&account, character),
         };
         let bot = match login {
             _ if self.bots.borrow().len() >= MOST_BOTS => {
