@@ -25,8 +25,10 @@ const RESEND_AFTER: Duration = Duration::from_millis(700);
 const MOST_IN_FLIGHT: usize = 200;
 /// The most fragments that may wait to be sent.
 const LONGEST_BACKLOG: usize = 10_000;
-/// As many numbers as fit in one request.
-const MOST_REQUESTED: usize = 115;
+/// As many numbers as retail's protocol allows in one request.
+const MOST_REQUESTED: usize = 114;
+/// GDLE takes a client for hostile if it has to reject more than this many at once.
+const MOST_REQUESTED_OF_GDLE: usize = 80;
 const MOST_RESENT_AT_ONCE: usize = 32;
 
 /// Puts a deadline off if this process has stood still since its last tick, which is no fault of the server's.
@@ -354,7 +356,11 @@ impl Connection {
                 (Port::Second, seal(&mut Packet { command: Some(NO_OPERATION), ..blank }, None))
             }
             (Timer::Request, Some(channel)) => {
-                let missing: Vec<u32> = channel.receipts.missing().take(MOST_REQUESTED).collect();
+                let most = match self.credentials.emulator() {
+                    Emulator::Ace => MOST_REQUESTED,
+                    Emulator::Gdle => MOST_REQUESTED_OF_GDLE,
+                };
+                let missing: Vec<u32> = channel.receipts.missing().take(most).collect();
                 if missing.is_empty() {
                     return;
                 }

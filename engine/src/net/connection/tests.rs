@@ -144,3 +144,18 @@ fn gdles_plain_packets_hide_no_loss_and_rejections_never_use_up_the_keys() {
         assert_eq!(ours.poll_incoming(), Some(Incoming::Message(b"news".into())));
     }
 }
+
+#[test]
+fn a_request_names_no_more_packets_than_the_server_allows() {
+    for (emulator, most) in [(Emulator::Ace, 114), (Emulator::Gdle, 80)] {
+        let mut ours = end(1, 2, FIRST_SEQUENCE);
+        ours.credentials = ours.credentials.clone().on(emulator).unwrap();
+        ours.handle_datagram(
+            &seal(&mut Packet { sequence: 500, id: 5, ack: Some(1), ..Packet::default() }, None),
+            STEP,
+        );
+        ours.tick(STEP * 2);
+        let (request, _) = Packet::parse(&ours.poll_transmit().unwrap().datagram).unwrap();
+        assert_eq!(request.request_retransmit.unwrap().len(), most);
+    }
+}
