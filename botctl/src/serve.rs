@@ -22,10 +22,15 @@ pub(crate) struct Options {
     /// Where new characters begin: /loc text, or map coordinates such as "42.1N, 33.6E"
     #[arg(long, value_name = "LOCATION")]
     at: Option<Location>,
+
+    /// Patch clients whose dats are older, and send cells on request, as ACE does with EnableDATPatching
+    #[arg(long)]
+    patch: bool,
 }
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
-    let server = Server::new(&*options.dats.open()?, options.at, 0)?.talking_as(options.emulator);
+    let mut server = Server::new(&*options.dats.open()?, options.at, 0)?.talking_as(options.emulator);
+    server.set_patching(options.patch);
     let listener = Listener::bind(options.port)?;
     writeln!(std::io::stdout(), "listening on {}", listener.address())?;
     Ok(driver::runtime()?.block_on(listener.serve(server))?)

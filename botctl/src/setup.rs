@@ -132,7 +132,7 @@ impl Options {
             }
         };
         let login = Login::new(&account, password, self.character.clone())?.on(self.emulator)?;
-        if let Some(named) = named {
+        if let Some(named) = &named {
             tracing::info!("{}", printable(&format!("using the server {named}")));
         }
         let own = || Server::new(&blocks, self.at, self.seed).map(|server| server.talking_as(self.emulator));
@@ -156,7 +156,11 @@ impl Options {
                 listener(account, event);
             }
         };
-        let mut runner = Runner::new(BotPool::new(blocks, settings, listener), transport);
+        let dats = match &named {
+            Some(named) => driver::dats_for(named, blocks),
+            None => blocks.into(),
+        };
+        let mut runner = Runner::new(BotPool::new(dats, settings, listener), transport);
         runner.recorder = self.evidence.record.as_deref().map(Recorder::create).transpose()?;
         cli::stop_on_signals(&runner.interrupt).context("cannot listen for Ctrl+C")?;
         Ok(Setup { runner, login, _sandbox: hosted })

@@ -60,6 +60,12 @@ pub(crate) struct ChaseCamera {
 }
 
 impl ChaseCamera {
+    /// Stays as it is aimed, but collides with land that has been patched.
+    pub(crate) fn reload(&mut self, blocks: Arc<CollisionBlocks>) {
+        self.blocks = blocks;
+        self.physics = PhysicsWorld::default();
+    }
+
     pub(crate) fn new(blocks: Arc<CollisionBlocks>) -> Self {
         Self { boom: Boom::of(CameraMode::Behind), blocks, physics: PhysicsWorld::default() }
     }

@@ -40,6 +40,17 @@ impl EffectsAndAudio {
         }
     }
 
+    /// Starts the effects afresh from assets that have been patched. The sound device stays open.
+    pub(crate) fn reload(&mut self, assets: &Arc<Assets>) {
+        self.system = EffectSystem::new(assets.clone());
+        if let Some(unopened) = &mut self.unopened_assets {
+            *unopened = assets.clone();
+        }
+        if let Some(speakers) = &mut self.speakers {
+            speakers.reload(assets.clone());
+        }
+    }
+
     /// The device is opened when there is first something to hear. `--volume` holds until the settings are changed.
     pub(crate) fn set_volumes(&mut self, settings: Volumes) {
         let before = self.settings.replace(settings);

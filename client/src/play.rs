@@ -10,8 +10,10 @@ use crate::startup::{self, LaunchPlan};
 use crate::ui::{Interface, UiRequest, WorldView};
 use acdream_engine::driver::Session;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event};
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Extent, Renderer, Scene};
 use acdream_engine::world::RenderSnapshot;
+use std::sync::Arc;
 use std::time::Instant;
 use winit::keyboard::KeyCode;
 
@@ -28,6 +30,8 @@ pub(crate) struct Play {
     /// Whether a server has ever let us in.
     pub can_reconnect: bool,
     plan: LaunchPlan,
+    /// What the renderer, the effects and the camera were built from.
+    blocks: Arc<CollisionBlocks>,
     renderer: Renderer,
     preset: QualityPreset,
     effects: EffectsAndAudio,
@@ -43,8 +47,9 @@ pub(crate) struct Play {
 impl Play {
     pub(crate) fn begin(mut plan: LaunchPlan, screen: &Screen, settings: &Settings) -> anyhow::Result<Self> {
         let preset = settings.graphics.quality;
-        let assets = plan.blocks.assets().clone();
-        let renderer = screen.renderer(&plan, preset)?;
+        let blocks = plan.dats.blocks();
+        let assets = blocks.assets().clone();
+        let renderer = screen.renderer(assets.clone(), preset, plan.radii)?;
         let session = plan.connect()?;
         Ok(Self {
             playback: session.snapshot().replay.map(|_| Playback::default()),
@@ -54,7 +59,8 @@ impl Play {
             renderer,
             preset,
             effects: EffectsAndAudio::silent(assets, plan.effect_options),
-            chase: ChaseCamera::new(plan.blocks.clone()),
+            chase: ChaseCamera::new(blocks.clone()),
+            blocks,
             devtools: plan.has_devtools.then(|| Devtools::new(plan.probes)),
             plan,
             wants_screenshot: false,
@@ -133,9 +139,19 @@ impl Play {
     fn apply_settings(&mut self, screen: &Screen, settings: &Settings) -> anyhow::Result<()> {
         if self.preset != settings.graphics.quality {
             self.preset = settings.graphics.quality;
-            self.renderer = screen.renderer(&self.plan, self.preset)?;
+            self.renderer = screen.renderer(self.blocks.assets().clone(), self.preset, self.plan.radii)?;
         }
         self.effects.set_volumes(settings.sound.volumes());
+        Ok(())
+    }
+
+    /// Builds all that came of the dats again, after the server has patched them.
+    fn reload(&mut self, screen: &Screen, blocks: Arc<CollisionBlocks>) -> anyhow::Result<()> {
+        self.renderer = screen.renderer(blocks.assets().clone(), self.preset, self.plan.radii)?;
+        self.effects.reload(blocks.assets());
+        self.chase.reload(blocks.clone());
+        self.interface.forget_pictures();
+        self.blocks = blocks;
         Ok(())
     }
 
@@ -150,6 +166,9 @@ impl Play {
         self.last_frame = Instant::now();
         self.apply_settings(screen, settings)?;
         let mut snapshot = self.session.snapshot();
+        if !Arc::ptr_eq(&self.blocks, &snapshot.blocks) {
+            self.reload(screen, snapshot.blocks.clone())?;
+        }
         let field_of_view = settings.graphics.field_of_view.0 as f32;
         let camera = snapshot.scene.as_mut().map(|render_snapshot| {
             let camera = Camera { field_of_view, ..self.aim(render_snapshot, seconds) };

@@ -1,8 +1,8 @@
 //! The window's surface, with the world drawn on it and the interface over that.
 
 use crate::settings::{QualityPreset, Settings};
-use crate::startup::LaunchPlan;
-use acdream_engine::render::{Gpu, RenderError, Renderer, Scene};
+use acdream_engine::land::Assets;
+use acdream_engine::render::{Gpu, Radii, RenderError, Renderer, Scene};
 use anyhow::Context;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
@@ -71,9 +71,14 @@ impl Screen {
         !self.is_fullscreen && !self.window.is_maximized()
     }
 
-    pub(crate) fn renderer(&self, plan: &LaunchPlan, preset: QualityPreset) -> Result<Renderer, RenderError> {
-        let quality = preset.on(&self.gpu).reaching(plan.radii);
-        Renderer::new(&self.gpu, plan.blocks.assets().clone(), self.configuration.format, quality)
+    pub(crate) fn renderer(
+        &self,
+        assets: Arc<Assets>,
+        preset: QualityPreset,
+        radii: Option<Radii>,
+    ) -> Result<Renderer, RenderError> {
+        let quality = preset.on(&self.gpu).reaching(radii);
+        Renderer::new(&self.gpu, assets, self.configuration.format, quality)
     }
 
     pub(crate) fn apply(&mut self, Settings { interface, graphics, .. }: &Settings) {

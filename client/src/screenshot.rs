@@ -3,11 +3,10 @@
 use crate::chase_camera::ChaseCamera;
 use crate::effects_and_audio::EffectsAndAudio;
 use crate::startup::{self, LaunchPlan};
-use acdream_engine::driver::{Replay, Session};
+use acdream_engine::driver::{Replay, Session, Snapshot};
 use acdream_engine::files::{FileKind, Output};
 use acdream_engine::game::{Command, Ending, Event, TICK};
 use acdream_engine::render::{Gpu, Quality, Renderer, Scene};
-use acdream_engine::world::RenderSnapshot;
 use anyhow::{Context, bail};
 use std::{fs::File, io::ErrorKind, path::Path, path::PathBuf, time::Duration};
 
@@ -20,14 +19,15 @@ pub(crate) fn take(mut plan: LaunchPlan, output: &Output, size: [u32; 2]) -> any
     let gpu = Gpu::headless()?;
     gpu.check_size(size)?;
     let quality = Quality::FULL.reaching(plan.radii);
-    let mut renderer = Renderer::new(&gpu, plan.blocks.assets().clone(), Renderer::IMAGE_FORMAT, quality)?;
-    let render_snapshot = match plan.take_replay() {
+    let snapshot = match plan.take_replay() {
         Some(replay) => last_snapshot(replay)?,
         None => first_snapshot(&plan.connect()?)?,
     };
-    let mut render_snapshot = render_snapshot.context("the server did not say where the player is")?;
-    let camera = ChaseCamera::new(plan.blocks.clone()).follow(&mut render_snapshot);
-    let mut effects = EffectsAndAudio::silent(plan.blocks.assets().clone(), plan.effect_options);
+    let mut render_snapshot = snapshot.scene.context("the server did not say where the player is")?;
+    let assets = snapshot.blocks.assets();
+    let mut renderer = Renderer::new(&gpu, assets.clone(), Renderer::IMAGE_FORMAT, quality)?;
+    let camera = ChaseCamera::new(snapshot.blocks.clone()).follow(&mut render_snapshot);
+    let mut effects = EffectsAndAudio::silent(assets.clone(), plan.effect_options);
     renderer.load(&Scene::around(camera, &render_snapshot.objects));
     for _ in 0..WARM_UP_TICKS {
         effects.advance(&renderer, &mut render_snapshot, &camera, TICK.as_secs_f32());
@@ -59,17 +59,17 @@ fn save_numbered(folder: &Path, picture: &image::RgbaImage) -> anyhow::Result<Pa
     bail!("{} has no free name for a picture", folder.display())
 }
 
-fn last_snapshot(mut replay: Replay) -> anyhow::Result<Option<RenderSnapshot>> {
+fn last_snapshot(mut replay: Replay) -> anyhow::Result<Snapshot> {
     while !replay.progress().is_over {
         replay.next_tick().context("the capture cannot be played")?;
         while let Some(event) = replay.game.poll_event() {
             report_event(&event);
         }
     }
-    Ok(replay.game.render_snapshot())
+    Ok(Snapshot::of(&replay.game))
 }
 
-fn first_snapshot(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
+fn first_snapshot(session: &Session) -> anyhow::Result<Snapshot> {
     loop {
         match session.wait_for_event().context("the game stopped")? {
             Event::Arrived(_) => break,
@@ -78,7 +78,10 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
         }
     }
     std::thread::sleep(SETTLE_TIME);
-    let render_snapshot = session.snapshot().scene;
+    while session.snapshot().patching.is_some() {
+        std::thread::sleep(SETTLE_TIME);
+    }
+    let snapshot = session.snapshot();
     session.command(Command::LogOut);
     while let Some(event) = session.wait_for_event() {
         match event {
@@ -86,7 +89,7 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Option<RenderSnapshot>> {
             event => report_event(&event),
         }
     }
-    Ok(render_snapshot)
+    Ok(snapshot)
 }
 
 fn report_event(event: &Event) {

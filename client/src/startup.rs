@@ -3,7 +3,7 @@
 use crate::{effects_and_audio::EffectOptions, options::Options};
 use acdream_engine::capture::{Capture, Recorder};
 use acdream_engine::driver::{self, Login, LoginError, Replay, ServerAddress, Session};
-use acdream_engine::game::{CharacterChoice, Command};
+use acdream_engine::game::{CharacterChoice, Command, PatchedDats};
 use acdream_engine::land::Assets;
 use acdream_engine::net::messages::Character;
 use acdream_engine::net::{Credentials, Emulator, Password};
@@ -14,12 +14,17 @@ use acdream_engine::sandbox::{self, Hosted, Listener, Server};
 use acdream_engine::script::Script;
 use acdream_engine::wire::printable;
 use anyhow::Context;
-use std::{net::SocketAddr, path::PathBuf, sync::Arc};
+use std::{net::SocketAddr, path::PathBuf};
+
+/// For how many landblocks around the player a server is asked for land that the dats lack.
+const FETCHED_LANDBLOCKS: i32 = 4;
 
 /// All that is needed to log in to a server.
 #[derive(Clone)]
 pub(crate) struct ServerLogin {
     pub address: SocketAddr,
+    /// The address as the player gave it, which its patches are kept under. Our own sandbox has none.
+    pub name: Option<ServerAddress>,
     pub emulator: Emulator,
     pub account: String,
     pub password: Password,
@@ -38,7 +43,7 @@ impl ServerLogin {
             Some(password) => password,
             None => driver::password_for(&account)?,
         };
-        Ok(Self { address, emulator, account, password })
+        Ok(Self { address, name: Some(server.clone()), emulator, account, password })
     }
 }
 
@@ -73,7 +78,7 @@ impl LaunchRequest {
 
 /// All that can be checked before a window opens or a server is spoken to.
 pub(crate) struct LaunchPlan {
-    pub blocks: Arc<CollisionBlocks>,
+    pub dats: PatchedDats,
     pub probes: Probes,
     pub has_devtools: bool,
     pub radii: Option<Radii>,
@@ -120,16 +125,21 @@ impl LaunchPlan {
                 let address = hosted.address();
                 sandbox = Some(hosted);
                 let account = character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into());
-                Some(ServerLogin { address, emulator, account, password: String::from("sandbox").into() })
+                Some(ServerLogin { address, name: None, emulator, account, password: String::from("sandbox").into() })
             }
         };
         // An account or a password that cannot be sent is also reported before the window opens.
         if let Some(login) = &server_login {
             Credentials::new(&login.account, login.password.clone())?.on(login.emulator)?;
         }
+        let dats = match server_login.as_ref().and_then(|login| login.name.as_ref()) {
+            Some(server) => driver::dats_for(server, blocks),
+            None => blocks.into(),
+        };
+        dats.set_reach(FETCHED_LANDBLOCKS);
         Ok(Self {
-            effect_options: options.effect_options(blocks.assets()),
-            blocks,
+            effect_options: options.effect_options(dats.blocks().assets()),
+            dats,
             probes: options.probes(),
             has_devtools: options.has_devtools(),
             radii: options.radius,
@@ -154,16 +164,16 @@ impl LaunchPlan {
             replay.game.submit(Command::SetCues(true));
             return Ok(Session::replay(replay)?);
         }
-        let ServerLogin { address, emulator, account, password } =
+        let ServerLogin { address, emulator, account, password, .. } =
             self.server_login.clone().context("there is no server to connect to")?;
-        let blocks = self.blocks.clone();
         let recorder = self.record.take().as_deref().map(Recorder::create).transpose()?;
         let mut login = Login::new(&account, password, None)?.on(emulator)?;
         // A script cannot choose from a list, so it plays as a bot would unless a character is named.
         if self.script.is_none() || matches!(self.choice, CharacterChoice::Named(_)) {
             login = login.choosing(self.choice.clone());
         }
-        let session = Session::start(blocks, login, address, recorder).context("cannot open a network socket")?;
+        let session =
+            Session::start(self.dats.clone(), login, address, recorder).context("cannot open a network socket")?;
         session.command(Command::SetProbes(self.probes));
         session.command(Command::SetCues(true));
         if let Some(script) = self.script.take() {

@@ -72,6 +72,12 @@ impl<B: Backend<Settings: Default>> Speakers<B> {
         Ok(Self { volumes, manager, assets, waves: FxHashMap::default() })
     }
 
+    /// Takes later sounds from assets that have been patched.
+    pub fn reload(&mut self, assets: Arc<Assets>) {
+        self.assets = assets;
+        self.waves.clear();
+    }
+
     pub fn backend(&mut self) -> &mut B {
         self.manager.backend_mut()
     }

@@ -2,6 +2,7 @@
 
 use crate::simulation::sandbox_blocks;
 use acdream_engine::driver::{Bot, BotPool, Failure, Login, Runner, Settings};
+use acdream_engine::game::PatchedDats;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{Server, Simulated};
 use acdream_engine::script::{Script, ScriptError};
@@ -34,10 +35,14 @@ impl Drop for Rig {
 
 impl Rig {
     pub fn new(blocks: Arc<CollisionBlocks>, settings: Settings) -> Self {
-        let server = Server::new(&blocks, None, 7).expect("a place to start");
+        Self::against(Server::new(&blocks, None, 7).expect("a place to start"), blocks.into(), settings)
+    }
+
+    /// The bots' dats need not be the server's.
+    pub fn against(server: Server, dats: PatchedDats, settings: Settings) -> Self {
         let log = Rc::<RefCell<Vec<_>>>::default();
         let lines = log.clone();
-        let pool = BotPool::new(blocks, settings, move |account, event| {
+        let pool = BotPool::new(dats, settings, move |account, event| {
             if event.is_logged() {
                 lines.borrow_mut().push(format!("{account}: {event}"));
             }

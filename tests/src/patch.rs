@@ -1,9 +1,11 @@
 //! The sandbox's dats, with some records changed or added.
 
 use crate::simulation::sandbox_blocks;
+use acdream_engine::dat::records::{Iteration, LandBlock};
 use acdream_engine::dat::{Archive, ArchiveWriter, DatKind, DataId, Dats, Id, Record};
+use acdream_engine::sandbox::{Server, TOWN};
 use acdream_engine::{land::Assets, physics::CollisionBlocks};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 /// The payloads that take the place of the sandbox's own.
 #[derive(Default)]
@@ -39,24 +41,83 @@ impl Patch {
         self.put(id.0, record)
     }
 
-    fn applied_to(&self, dat: DatKind, archive: &Archive) -> Archive {
+    fn changes(&self, dat: DatKind) -> bool {
+        self.0.keys().any(|(home, _)| *home == dat)
+    }
+
+    /// One dat's file. If this is an update, the changes make up its next iteration.
+    fn applied_to(&self, dats: &Dats, dat: DatKind, is_update: bool) -> Vec<u8> {
+        let archive = dats.archive(dat).ok();
         let mut writer = ArchiveWriter::new(dat);
-        for entry in archive.entries().flatten().filter(|entry| !self.0.contains_key(&(dat, entry.id))) {
-            writer.add_payload(entry.id, &archive.read(&entry).expect("our own file"));
+        if let Some(archive) = archive.filter(|_| is_update) {
+            writer = writer.with_version_guid(archive.header().version_guid);
+        }
+        let entries = archive.into_iter().flat_map(|archive| archive.entries().flatten());
+        for entry in entries.filter(|entry| !self.0.contains_key(&(dat, entry.id))) {
+            writer.set_iteration(entry.iteration);
+            writer.add_payload(entry.id, &dats.payload(dat, entry.id).expect("our own file"));
+        }
+        writer.set_iteration(1);
+        if is_update && self.changes(dat) {
+            let next = dats.iteration(dat).expect("an iteration").total + 1;
+            writer.set_iteration(next);
+            writer.add(Iteration::ID, &Iteration::up_to(next)).expect("a small record");
         }
         for ((_, id), payload) in self.0.iter().filter(|((home, _), _)| *home == dat) {
             if let Some(payload) = payload {
                 writer.add_payload(*id, payload);
             }
         }
-        Archive::new("a copy".into(), writer.finish().expect("a dat that fits")).expect("our own dat")
+        writer.finish().expect("a dat that fits")
+    }
+
+    fn copy(&self, base: &CollisionBlocks, is_update: bool) -> Arc<CollisionBlocks> {
+        let base = base.assets().dats();
+        let open = |dat| Archive::new("a copy".into(), self.applied_to(base, dat, is_update)).expect("our own dat");
+        let kinds = DatKind::ALL.into_iter().filter(|dat| base.archive(*dat).is_ok() || self.changes(*dat));
+        let copies = kinds.map(|dat| (dat, open(dat)));
+        let dats = Dats::from_archives("copies".into(), copies.collect()).expect("our own dats");
+        CollisionBlocks::new(Assets::new(dats).expect("both dats"))
     }
 
     /// The patched world.
     pub fn blocks(self) -> Arc<CollisionBlocks> {
-        let sandbox = sandbox_blocks();
-        let copies = sandbox.assets().dats().archives().map(|(dat, archive)| (dat, self.applied_to(dat, archive)));
-        let dats = Dats::from_archives("copies".into(), copies.collect()).expect("our own dats");
-        CollisionBlocks::new(Assets::new(dats).expect("both dats"))
+        self.over(&sandbox_blocks())
     }
+
+    /// As [`Self::blocks`], for dats other than the sandbox's.
+    pub fn over(self, base: &CollisionBlocks) -> Arc<CollisionBlocks> {
+        self.copy(base, false)
+    }
+
+    /// A server's dats, in which each dat that has changes is one iteration past `base`.
+    pub fn update_of(self, base: &CollisionBlocks) -> Arc<CollisionBlocks> {
+        self.copy(base, true)
+    }
+
+    /// Saves dats that are one iteration past the sandbox's.
+    pub fn write_update(self, folder: &Path) {
+        let sandbox = sandbox_blocks();
+        let dats = sandbox.assets().dats();
+        for (dat, _) in dats.archives() {
+            std::fs::write(folder.join(dat.file_name()), self.applied_to(dats, dat, true))
+                .expect("a folder to write in");
+        }
+    }
+}
+
+/// How far [`raised_town`] lifts the ground, in steps of the Region's table of heights.
+const RAISED_BY: u8 = 2;
+
+/// The town's terrain lifted, so that only whoever has the patch stands on it.
+pub fn raised_town() -> Patch {
+    Patch::default()
+        .change(LandBlock::id_of(TOWN), |terrain| terrain.height = terrain.height.map(|step| step + RAISED_BY))
+}
+
+/// A sandbox server that patches its clients' dats to match `blocks`.
+pub fn patching_server(blocks: &CollisionBlocks) -> Server {
+    let mut server = Server::new(blocks, None, 7).expect("a place to start");
+    server.set_patching(true);
+    server
 }

@@ -2,6 +2,7 @@
 
 mod bots;
 mod contract;
+mod patching;
 mod replay;
 #[cfg(unix)]
 mod safety;
@@ -34,7 +35,11 @@ fn botctl(arguments: &[&str]) -> Command {
 
 /// With the address that it listens on.
 fn serve() -> (Running, String) {
-    let mut server = Running(botctl(&["serve", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap());
+    serve_with(&[])
+}
+
+fn serve_with(options: &[&str]) -> (Running, String) {
+    let mut server = Running(botctl(&["serve", "--port", "0"]).args(options).stdout(Stdio::piped()).spawn().unwrap());
     let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     (server, line.strip_prefix("listening on ").unwrap().into())
 }

@@ -77,7 +77,13 @@ impl Form {
         } else if !self.keeps_password && was_kept {
             passwords.forget(&entry).context("the keyring did not forget the password")?;
         }
-        let login = ServerLogin { address, emulator: self.emulator, account: credentials.account().into(), password };
+        let login = ServerLogin {
+            address,
+            name: Some(server),
+            emulator: self.emulator,
+            account: credentials.account().into(),
+            password,
+        };
         let is_kept = self.keeps_password && (is_typed || was_kept);
         Ok((login, is_kept))
     }

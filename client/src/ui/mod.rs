@@ -89,6 +89,12 @@ impl Interface {
         }
     }
 
+    /// Has the icons and the map drawn again, from dats that have been patched.
+    pub(crate) fn forget_pictures(&mut self) {
+        self.ui_state.icons = Default::default();
+        self.panels.redraw_map();
+    }
+
     pub(crate) fn take_requests(&mut self) -> Vec<UiRequest> {
         std::mem::take(&mut self.ui_state.requests)
     }
@@ -124,6 +130,9 @@ impl Interface {
                 actions::perform(action, &mut context, &mut self.panels.combat);
             }
             self.overlay.show(ui, &mut context, &view, snapshot);
+            if let Some(progress) = snapshot.patching {
+                screens::waiting_for_land(&ctx, progress);
+            }
             self.chat.show(&mut context);
             self.panels.show(&mut context, view.render_snapshot, &mut self.keyboard.rebinding);
             self.lobby = screens::Lobby::default();

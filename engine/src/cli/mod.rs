@@ -21,6 +21,12 @@ pub fn dat_folder(named: Option<PathBuf>) -> Option<PathBuf> {
         .map(expand_home)
 }
 
+/// Where we keep what we have fetched or made for the user: `ACDREAM_DATA_DIR`, or else under the user's data folder.
+pub fn data_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("ACDREAM_DATA_DIR").filter(|folder| !folder.is_empty());
+    named.map(|folder| expand_home(folder.into())).or_else(|| Some(dirs::data_local_dir()?.join("acdream")))
+}
+
 /// Puts the home folder in place of a leading `~`, for a path that no shell has read.
 pub fn expand_home(path: PathBuf) -> PathBuf {
     let from_home = path.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest)));

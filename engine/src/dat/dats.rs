@@ -1,9 +1,9 @@
-//! A folder of dats, and typed access to the records in it.
+//! A folder of dats with the overlays on it, and typed access to the records in them.
 
 use super::records::{Iteration, MasterProperty, PropertyTypes, SpellTable};
-use super::{AnyRecord, Archive, DatError, DataId, Id, Record, RecordKind};
+use super::{AnyRecord, Archive, DatError, DataId, FileChange, Id, Overlay, Record, RecordKind};
 use crate::wire::{Reader, Wire, WireError};
-use std::{borrow::Cow, fmt, path::Path, path::PathBuf, sync::OnceLock};
+use std::{borrow::Cow, fmt, path::Path, path::PathBuf, sync::Arc, sync::OnceLock};
 
 /// The names of the dats until June 2005.
 const OLD_FILE_NAMES: [&str; 2] = ["portal.dat", "cell.dat"];
@@ -36,6 +36,17 @@ impl DatKind {
         ["portal", "cell", "local", "highres"][self as usize]
     }
 
+    /// The type and the id that a server's messages give it.
+    pub fn wire_ids(self) -> (u32, u32) {
+        let (data_set, subset) = self.data_set();
+        (subset, data_set)
+    }
+
+    /// The reverse of [`Self::wire_ids`].
+    pub fn of_wire_ids(dat_type: u32, dat_id: u32) -> Option<Self> {
+        Self::ALL.into_iter().find(|dat| dat.wire_ids() == (dat_type, dat_id))
+    }
+
     /// The data set and subset that its header holds.
     pub(super) fn data_set(self) -> (u32, u32) {
         match self {
@@ -53,11 +64,14 @@ impl fmt::Display for DatKind {
     }
 }
 
-/// Whichever of the four dats a folder holds.
+/// Whichever of the four dats a folder holds, under a server's patches if there are any.
+///
+/// Records are read through the layers. Only [`Self::archive`] and [`Self::archives`] give the player's files as they are.
 #[doc(alias = "DatManager")]
 pub struct Dats {
     folder: PathBuf,
-    archives: [Option<Archive>; 4],
+    archives: Arc<[Option<Archive>; 4]>,
+    patches: Arc<Overlay>,
     property_types: OnceLock<PropertyTypes>,
 }
 
@@ -90,30 +104,80 @@ impl Dats {
 
     /// A set of dats that are already open. `folder` is what errors call the set.
     pub fn from_archives(folder: PathBuf, archives: Vec<(DatKind, Archive)>) -> Result<Self, DatError> {
-        let mut dats = Self { folder, archives: Default::default(), property_types: OnceLock::new() };
+        let mut by_kind: [Option<Archive>; 4] = Default::default();
         for (dat, archive) in archives {
             if archive.header().data_set != dat.data_set().0 {
-                let name = dats.folder.join(dat.file_name()).display().to_string();
+                let name = folder.join(dat.file_name()).display().to_string();
                 return Err(DatError::Damaged { name, why: format!("its header is not that of a {dat} dat") });
             }
-            dats.archives[dat as usize] = Some(archive);
+            by_kind[dat as usize] = Some(archive);
         }
-        Ok(dats)
+        Ok(Self { folder, archives: Arc::new(by_kind), patches: Arc::default(), property_types: OnceLock::new() })
+    }
+
+    /// The same files of the player's, with these patches over them in place of any others.
+    pub fn with_patches(&self, patches: Arc<Overlay>) -> Self {
+        Self { folder: self.folder.clone(), archives: self.archives.clone(), patches, property_types: OnceLock::new() }
+    }
+
+    /// What the server has changed.
+    pub fn patches(&self) -> &Overlay {
+        &self.patches
+    }
+
+    /// What the topmost overlay that speaks of a file says of it.
+    fn change(&self, dat: DatKind, id: DataId) -> Option<&FileChange> {
+        self.patches.get(dat, id)
+    }
+
+    /// Whether there is such a file, sound or not.
+    pub fn contains(&self, dat: DatKind, id: DataId) -> bool {
+        match self.change(dat, id) {
+            Some(change) => matches!(change, FileChange::Stored(_)),
+            None => self.own_archive(dat).is_some_and(|archive| matches!(archive.find(id), Ok(Some(_)))),
+        }
+    }
+
+    fn own_archive(&self, dat: DatKind) -> Option<&Archive> {
+        self.archives[dat as usize].as_ref()
     }
 
     /// One of the dats. Fails if the folder does not have it.
     pub fn archive(&self, dat: DatKind) -> Result<&Archive, DatError> {
-        self.archives[dat as usize].as_ref().ok_or_else(|| DatError::NoSuchDat { dat, folder: self.folder.clone() })
+        self.own_archive(dat).ok_or_else(|| DatError::NoSuchDat { dat, folder: self.folder.clone() })
     }
 
     /// The dats that are there.
     pub fn archives(&self) -> impl Iterator<Item = (DatKind, &Archive)> {
-        DatKind::ALL.into_iter().filter_map(|dat| Some((dat, self.archives[dat as usize].as_ref()?)))
+        DatKind::ALL.into_iter().filter_map(|dat| Some((dat, self.own_archive(dat)?)))
     }
 
     /// The bytes of a file, inflated if need be.
     pub fn payload(&self, dat: DatKind, id: DataId) -> Result<Cow<'_, [u8]>, DatError> {
-        self.archive(dat)?.read_id(id)?.ok_or(DatError::NoSuchRecord { dat, id })
+        self.read_under(self.change(dat, id), dat, id)
+    }
+
+    fn read_under<'a>(
+        &'a self,
+        change: Option<&'a FileChange>,
+        dat: DatKind,
+        id: DataId,
+    ) -> Result<Cow<'a, [u8]>, DatError> {
+        match change {
+            None => self.archive(dat)?.read_id(id)?.ok_or(DatError::NoSuchRecord { dat, id }),
+            Some(FileChange::Stored(payload)) => Ok(Cow::Borrowed(payload)),
+            Some(FileChange::Awaited) => Err(DatError::Awaited { dat, id }),
+            Some(FileChange::Removed) => Err(DatError::NoSuchRecord { dat, id }),
+        }
+    }
+
+    /// The player's own high-resolution image must not hide one that an overlay has changed in the portal dat.
+    fn high_resolution_image(&self, id: DataId) -> Result<Option<Cow<'_, [u8]>>, DatError> {
+        match (self.change(DatKind::HighRes, id), self.own_archive(DatKind::HighRes)) {
+            (Some(FileChange::Stored(payload)), _) => Ok(Some(Cow::Borrowed(payload))),
+            (None, Some(highres)) if self.change(DatKind::Portal, id).is_none() => highres.read_id(id),
+            _ => Ok(None),
+        }
     }
 
     /// Reads a record from the dat where its type lives. An image may be in the high-resolution dat instead.
@@ -123,10 +187,7 @@ impl Dats {
         if RecordKind::of(kind.dat(), id) != Some(kind) {
             return Err(DatError::WrongKind { expected: kind, id });
         }
-        let in_highres = match self.archive(DatKind::HighRes) {
-            Ok(highres) if kind == RecordKind::RenderSurface => highres.read_id(id)?,
-            _ => None,
-        };
+        let in_highres = if kind == RecordKind::RenderSurface { self.high_resolution_image(id)? } else { None };
         let payload = in_highres.map_or_else(|| self.payload(kind.dat(), id), Ok)?;
         self.reader(kind, &payload).read_to_end().map_err(|cause| bad_record(kind, id, &payload, cause))
     }
@@ -142,11 +203,12 @@ impl Dats {
         self.decode(dat, id, &self.payload(dat, id)?)
     }
 
-    /// Which of the game's updates a dat holds.
+    /// Which of the game's updates a dat holds, with those that the server has sent. No other overlay counts.
     pub fn iteration(&self, dat: DatKind) -> Result<Iteration, DatError> {
         let kind = RecordKind::Iteration;
         let id = Iteration::ID;
-        Iteration::from_bytes(&self.payload(dat, id)?).map_err(|cause| DatError::BadRecord { kind, id, cause })
+        let payload = self.read_under(self.patches.get(dat, id), dat, id)?;
+        Iteration::from_bytes(&payload).map_err(|cause| DatError::BadRecord { kind, id, cause })
     }
 
     fn reader<'a>(&'a self, kind: RecordKind, payload: &'a [u8]) -> Reader<'a> {

@@ -24,6 +24,8 @@ pub enum DatError {
     OldSpellTable { id: DataId },
     #[error("there is no record {id} in {}", dat.file_name())]
     NoSuchRecord { dat: DatKind, id: DataId },
+    #[error("the server has changed the record {id} of {}, and has not sent it yet", dat.file_name())]
+    Awaited { dat: DatKind, id: DataId },
     #[error("{id} is of no known type in {}", dat.file_name())]
     UnknownKind { dat: DatKind, id: DataId },
     #[error("{id} is not the id of any {expected}")]

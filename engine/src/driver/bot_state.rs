@@ -69,8 +69,7 @@ pub(super) struct BotState {
 }
 
 fn start_game(shared: &Shared, login: &Login) -> Game {
-    let mut game =
-        Game::new(shared.blocks.clone(), login.credentials.clone(), login.character.clone(), shared.now.get());
+    let mut game = Game::new(shared.dats.clone(), login.credentials.clone(), login.character.clone(), shared.now.get());
     game.submit(Command::SetProbes(shared.settings.probes));
     game.submit(Command::SetPrediction(shared.settings.is_predicting));
     game
@@ -110,7 +109,10 @@ impl BotState {
 
     /// Whether the character stands in the world alive, and its surroundings are known.
     pub(super) fn is_ready(&self) -> bool {
-        self.game.phase() == Phase::Playing && self.settled_at.is_none() && !self.game.state().interactions.is_dead
+        self.game.phase() == Phase::Playing
+            && self.settled_at.is_none()
+            && !self.game.is_waiting_for_land()
+            && !self.game.state().interactions.is_dead
     }
 
     /// Logs out for good.

@@ -1,9 +1,12 @@
-//! The server, account and password that the `ACDREAM_*` variables name.
+//! The server, account and password that the `ACDREAM_*` variables name, and where a server's patches are kept.
 
 use super::{AddressError, ServerAddress};
-use crate::cli::{is_on, variable};
+use crate::cli::{data_folder, is_on, variable};
+use crate::game::PatchedDats;
 use crate::net::Password;
+use crate::physics::CollisionBlocks;
 use crate::wire::printable;
+use std::sync::Arc;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -18,6 +21,14 @@ pub enum LoginError {
 pub fn live_server() -> Result<Option<ServerAddress>, AddressError> {
     let host = variable("ACDREAM_TEST_HOST").unwrap_or("127.0.0.1".into());
     is_on("ACDREAM_LIVE").then(|| ServerAddress::new(&host, variable("ACDREAM_TEST_PORT").as_deref())).transpose()
+}
+
+/// The player's dats under the patches that a server has sent. They are kept in the data folder, if there is one.
+pub fn dats_for(server: &ServerAddress, own: Arc<CollisionBlocks>) -> PatchedDats {
+    match data_folder() {
+        Some(folder) => PatchedDats::open(own, &folder, &server.to_string()),
+        None => own.into(),
+    }
 }
 
 pub fn test_account() -> Option<String> {

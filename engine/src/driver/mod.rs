@@ -25,7 +25,7 @@ mod transport;
 pub use address::{AddressError, ServerAddress};
 pub use bot::{Bot, BotStatistics, next_tick};
 #[cfg(feature = "cli")]
-pub use environment::{LoginError, live_server, password_for, test_account};
+pub use environment::{LoginError, dats_for, live_server, password_for, test_account};
 pub use failure::Failure;
 pub use login::Login;
 pub use ping::ping;

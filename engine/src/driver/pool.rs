@@ -2,13 +2,11 @@
 
 use super::bot_state::BotState;
 use super::{Bot, Login};
-use crate::game::Event;
+use crate::game::{Event, PatchedDats};
 use crate::nav::PlanningBudget;
-use crate::physics::CollisionBlocks;
 use crate::probe::{BotNumber, OfBot, Probes, Record};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// How the bots of a pool behave.
@@ -45,7 +43,7 @@ impl Default for Settings {
 type Listener = Box<dyn FnMut(&str, &Event)>;
 
 pub(super) struct Shared {
-    pub blocks: Arc<CollisionBlocks>,
+    pub dats: PatchedDats,
     pub settings: Settings,
     /// When this tick was due.
     pub now: Cell<Duration>,
@@ -82,9 +80,9 @@ pub struct BotPool {
 
 impl BotPool {
     /// `listener` hears every event, with the account that it happened to. It must not use a bot.
-    pub fn new(blocks: Arc<CollisionBlocks>, settings: Settings, listener: impl FnMut(&str, &Event) + 'static) -> Self {
+    pub fn new(dats: impl Into<PatchedDats>, settings: Settings, listener: impl FnMut(&str, &Event) + 'static) -> Self {
         let shared = Shared {
-            blocks,
+            dats: dats.into(),
             settings,
             now: Cell::default(),
             planning_budget: Cell::new(PlanningBudget::A_TICK),

@@ -60,6 +60,7 @@ impl Reconnection {
             // A server that has never let us in is more likely a wrong address than a passing fault.
             Ending::NoAnswer | Ending::Stalled | Ending::Network(_) => self.has_ever_arrived,
             Ending::WentSilent | Ending::Overflowed | Ending::LostInPortal | Ending::LoggedOut => true,
+            Ending::PatchesRefused(_) => true,
             _ => false,
         }
     }

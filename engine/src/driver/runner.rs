@@ -87,6 +87,7 @@ impl<T: Transport + ?Sized> Runner<T> {
         for bot in &bots {
             bot.state_mut().report_repeats(Duration::MAX);
         }
+        self.pool.shared.dats.flush();
         leaving.into_iter().try_for_each(Bot::check_not_lost)
     }
 

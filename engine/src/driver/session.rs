@@ -3,7 +3,9 @@
 
 use super::{Bot, BotPool, Login, Progress, Replay, Runner, Settings, Sockets, Task, poll_once};
 use crate::capture::Recorder;
-use crate::game::{ChatLine, Command, Ending, Event, Game, GameState, Phase, StateSnapshot, TICK};
+use crate::game::{
+    ChatLine, Command, Ending, Event, Game, GameState, PatchProgress, PatchedDats, Phase, StateSnapshot, TICK,
+};
 use crate::physics::CollisionBlocks;
 use crate::world::{Overlay, RenderSnapshot};
 use std::cell::RefCell;
@@ -28,6 +30,10 @@ pub struct Snapshot {
     pub overlay: Option<Arc<Overlay>>,
     /// `None` in live play.
     pub replay: Option<Progress>,
+    /// What the player is waiting for the server to send.
+    pub patching: Option<PatchProgress>,
+    /// The land and the assets. After a patch these are new ones, and all that was built from the old must be again.
+    pub blocks: Arc<CollisionBlocks>,
     state: Arc<StateSnapshot>,
 }
 
@@ -39,6 +45,8 @@ impl Snapshot {
             jump_charge: game.jump_charge(),
             overlay: game.world().overlay().map(Arc::new),
             replay: None,
+            patching: game.patch_progress(),
+            blocks: game.world().blocks().clone(),
             state: Arc::new(game.state().snapshot()),
         }
     }
@@ -106,14 +114,15 @@ impl Session {
 
     /// Logs in to a server. The session ends with its first game.
     pub fn start(
-        blocks: Arc<CollisionBlocks>,
+        dats: impl Into<PatchedDats>,
         login: Login,
         server: SocketAddr,
         recorder: Option<Recorder>,
     ) -> io::Result<Self> {
-        let first = Game::new(blocks.clone(), login.credentials.clone(), login.character.clone(), Duration::ZERO);
+        let dats = dats.into();
+        let first = Game::new(dats.clone(), login.credentials.clone(), login.character.clone(), Duration::ZERO);
         let sockets = Sockets::new(server)?;
-        Self::spawn_thread(Snapshot::of(&first), move |mailbox| play(blocks, login, sockets, recorder, &mailbox))
+        Self::spawn_thread(Snapshot::of(&first), move |mailbox| play(dats, login, sockets, recorder, &mailbox))
     }
 
     /// Plays a capture. It stays on the last frame until it is told to log out.
@@ -187,12 +196,12 @@ impl Drop for Session {
     }
 }
 
-fn play(blocks: Arc<CollisionBlocks>, login: Login, sockets: Sockets, recorder: Option<Recorder>, mailbox: &Mailbox) {
+fn play(dats: PatchedDats, login: Login, sockets: Sockets, recorder: Option<Recorder>, mailbox: &Mailbox) {
     let events = Rc::new(RefCell::new(Vec::new()));
     // What a script prints is shown in the chat, even if it is about another bot that the script has logged in.
     let script_lines = events.clone();
     let settings = Settings { retries: 0, is_unattended: false, ..Settings::default() };
-    let pool = BotPool::new(blocks, settings, move |_, event| {
+    let pool = BotPool::new(dats.clone(), settings, move |_, event| {
         if let Event::Printed(text) | Event::Note(text) = event {
             script_lines.borrow_mut().push(Event::Chat(ChatLine::notice(text.clone())));
         }
@@ -230,6 +239,7 @@ fn play(blocks: Arc<CollisionBlocks>, login: Login, sockets: Sockets, recorder: 
         bot.state_mut().game.end(Ending::LoggedOut);
     }
     runner.tick();
+    dats.flush();
 }
 
 fn play_back(mut replay: Replay, mailbox: &Mailbox) {

@@ -1,5 +1,6 @@
 //! Why a game is over.
 
+use super::PatchError;
 use super::lobby::LobbyRefusal;
 use crate::net::NetError;
 use crate::net::messages::{CharacterError, CharacterGenerationVerificationResponse};
@@ -40,10 +41,10 @@ pub enum Ending {
     NetError(NetError),
     #[error("the server sends us on to another at {0}, and acdream stays with the server that it was given")]
     Referred(SocketAddrV4),
-    #[error(
-        "the server wants to patch your dats, which lack {0} of its updates, but acdream never writes to them; use a copy of the server's dats"
-    )]
-    DatsOutOfDate(usize),
+    #[error("cannot take the server's patches: {0}")]
+    PatchFailed(PatchError),
+    #[error("the server no longer accepts the patches that it sent before, so they have been dropped; log in again (it turned us away{})", because(.0))]
+    PatchesRefused(String),
     #[error("the capture cannot be played: {0}")]
     BadCapture(String),
     #[error("this account has no characters; any botctl command that logs in to it creates one")]

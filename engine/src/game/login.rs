@@ -1,7 +1,7 @@
 //! From the handshake to the world, and back out.
 
 use super::{CharacterChoice, CommandError, Ending, Event, Game};
-use crate::net::messages::{CharacterError, ClientMessage, DatVersion, DatVersions, GameAction, ServerMessage};
+use crate::net::messages::{CharacterError, ClientMessage, GameAction, ServerMessage};
 use crate::net::{CONNECTION_TIMEOUT, Connection, NetError, excuse_stall};
 use crate::space::Guid;
 use std::time::Duration;
@@ -10,7 +10,6 @@ use std::time::Duration;
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 /// As long as retail waits, since a busy server can be slow to load a character.
 pub(super) const ENTERING_TIMEOUT: Duration = Duration::from_secs(110);
-const ENGLISH: u32 = 1;
 
 /// How far a game has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,6 +79,7 @@ impl Game {
     /// Ends the game for a reason that its driver has found, such as a broken socket.
     pub fn end(&mut self, ending: Ending) {
         if self.phase != Phase::Over {
+            let ending = self.end_patching(ending);
             self.enter_phase(Phase::Over);
             let now = self.now;
             if let Some(connection) = self.connection_mut() {
@@ -169,23 +169,6 @@ impl Game {
             }
             (ServerMessage::CharacterList(list), Phase::Choosing) => self.take_list(*list),
             (ServerMessage::ServerName { world_name, .. }, _) => self.lobby.world = world_name,
-            (ServerMessage::DddInterrogation { .. }, _) => {
-                let dats = self.world.assets().dats();
-                let files =
-                    dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
-                self.send(&ClientMessage::DddInterrogationResponse(DatVersions {
-                    language: ENGLISH,
-                    files,
-                    files_without_keys: Vec::new(),
-                    flags: 0,
-                }));
-            }
-            (ServerMessage::DddBeginDdd { revisions, .. }, _) => self.end(Ending::DatsOutOfDate(revisions.len())),
-            (ServerMessage::DddEndDdd, Phase::LoggingIn) => {
-                self.send(&ClientMessage::DddEndDdd);
-                self.has_good_dats = true;
-                self.choose_when_ready();
-            }
             (ServerMessage::CharacterCreateResponse(creation), Phase::Creating | Phase::Choosing) => {
                 self.take_verdict(creation)
             }

@@ -19,6 +19,7 @@ mod in_flight;
 mod lobby;
 mod login;
 mod movement;
+mod patching;
 mod queue;
 mod request;
 mod result;
@@ -39,6 +40,7 @@ pub use event::{BlowDirection, Damage, Event, EventKind, SocialList};
 pub use examination::Examination;
 pub use lobby::{Lobby, LobbyRefusal};
 pub use login::Phase;
+pub use patching::{PatchError, PatchProgress, PatchedDats};
 pub use result::{CommandError, CommandId, CommandResult, Refusal, ServerRefusal};
 pub use sheet::*;
 pub use state::*;
@@ -46,10 +48,10 @@ pub use tables::GameTables;
 
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, ServerMessage};
 use crate::net::{Connection, Credentials, Emulator, Incoming, Transmit};
-use crate::physics::CollisionBlocks;
 use crate::wire::{self, Fault, Wire};
 use crate::world::{Change, RenderSnapshot, World};
 use movement::PlayerMovement;
+use patching::Patching;
 use queue::CommandQueue;
 use request::Lane;
 use std::any::TypeId;
@@ -93,6 +95,7 @@ pub struct Game {
     lobby: Lobby,
     /// Whether the server has accepted the versions of our dats.
     has_good_dats: bool,
+    patching: Patching,
     world: World,
     movement: PlayerMovement,
     sheet: Sheet,
@@ -110,14 +113,15 @@ pub struct Game {
 
 impl Game {
     /// Begins to log in.
-    pub fn new(blocks: Arc<CollisionBlocks>, credentials: Credentials, choice: CharacterChoice, now: Duration) -> Self {
+    pub fn new(dats: impl Into<PatchedDats>, credentials: Credentials, choice: CharacterChoice, now: Duration) -> Self {
         let role = Role::Player(Box::new(Connection::new(credentials, now)));
-        let mut game = Self { choice, ..Self::with_role(blocks, role, now) };
+        let mut game = Self { choice, ..Self::with_role(dats.into(), role, now) };
         game.enter_phase(Phase::LoggingIn);
         game
     }
 
-    fn with_role(blocks: Arc<CollisionBlocks>, role: Role, now: Duration) -> Self {
+    fn with_role(dats: PatchedDats, role: Role, now: Duration) -> Self {
+        let (patching, blocks) = Patching::new(dats);
         Self {
             role,
             phase: Phase::LoggingIn,
@@ -127,6 +131,7 @@ impl Game {
             choice: CharacterChoice::Ask,
             lobby: Lobby::default(),
             has_good_dats: false,
+            patching,
             movement: PlayerMovement::default(),
             sheet: Sheet::new(blocks.assets().dats()),
             interactions: Interactions::default(),
@@ -219,6 +224,7 @@ impl Game {
             self.world.tick(TICK.as_secs_f32());
             self.report_position();
         }
+        self.advance_patching();
         self.report_missing_land();
         self.collect_events();
         // What the commands send goes out with this tick of the connection.
@@ -280,6 +286,7 @@ impl Game {
 
     /// All that a message means to a player and to a spectator alike.
     fn take_in(&mut self, message: &ServerMessage) {
+        self.take_in_patching(message);
         let change = self.world.apply(message);
         if self.sheet.learn(message, self.world.player_properties(), self.now) {
             self.recompute_run_rate();

@@ -223,7 +223,8 @@ impl Game {
 
     /// Says why the player cannot go on, where it would otherwise seem to meet an unseen wall.
     pub(super) fn report_missing_land(&mut self) {
-        if let Some(missing) = self.world.missing_land().filter(|_| self.phase == Phase::Playing)
+        if let Some(missing) =
+            self.world.missing_land().filter(|_| self.phase == Phase::Playing && !self.is_waiting_for_land())
             && self.movement.missing_land.replace(missing) != Some(missing)
         {
             self.events.push_back(Event::Chat(ChatLine::notice(format!("You cannot move on: {missing}."))));

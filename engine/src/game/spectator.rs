@@ -48,7 +48,7 @@ impl Game {
     }
 
     pub(crate) fn spectating(blocks: Arc<CollisionBlocks>) -> Self {
-        let mut game = Self::with_role(blocks, Role::Spectator(Spectator::default()), Duration::ZERO);
+        let mut game = Self::with_role(blocks.into(), Role::Spectator(Spectator::default()), Duration::ZERO);
         game.enter_phase(Phase::Playing);
         game
     }

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 /// The most distinct problems to log. More would tell nobody anything.
 const MOST_REPORTS: usize = 1000;
 
-/// The dats, with caches of what has been built from them. One is shared by the whole process.
+/// The dats, with caches of what has been built from them. It never changes: a patch makes a new one.
 pub struct Assets {
     dats: Arc<Dats>,
     region: OnceLock<Option<Region>>,
@@ -134,7 +134,7 @@ impl Assets {
     pub fn terrain(&self, id: LandblockId) -> Option<Terrain> {
         match self.dats.record(DatKind::Cell, LandBlock::id_of(id).untyped()) {
             Ok(AnyRecord::LandBlock(record)) => Some(Terrain::new(id, &record, self.region())),
-            Ok(_) | Err(DatError::NoSuchRecord { .. }) => None,
+            Ok(_) | Err(DatError::NoSuchRecord { .. } | DatError::Awaited { .. }) => None,
             Err(error) => {
                 self.report(error);
                 None
@@ -143,7 +143,12 @@ impl Assets {
     }
 
     /// A landblock with all that stands in it, or `None` where the dats have no such landblock.
+    ///
+    /// One that awaits any file from the server counts as missing, so that nobody walks through walls that are to come.
     pub fn landblock(&self, id: LandblockId) -> Option<Arc<Landblock>> {
-        self.landblocks.get_or_build(id, || self.terrain(id).map(|terrain| Landblock::load(self, terrain)))
+        self.landblocks.get_or_build(id, || {
+            let is_whole = self.dats.patches().awaited_in(id).next().is_none();
+            self.terrain(id).filter(|_| is_whole).map(|terrain| Landblock::load(self, terrain))
+        })
     }
 }

@@ -22,8 +22,7 @@ impl WorldMap {
     /// Draws all the land that the dats have. Retail's takes 2,040 pixels a side.
     pub fn draw(assets: &Assets) -> Option<Self> {
         let types = &assets.region()?.terrain_info.terrain_types;
-        let cells = assets.dats().archive(DatKind::Cell).ok()?;
-        let is_there = |id: LandblockId| cells.find(LandBlock::id_of(id).untyped()).is_ok_and(|entry| entry.is_some());
+        let is_there = |id: LandblockId| assets.dats().contains(DatKind::Cell, LandBlock::id_of(id).untyped());
         let all = (0..=u16::MAX).map(LandblockId).filter(|id| is_there(*id));
         // A dungeon has a landblock too, which may lie far from any land.
         let land: Vec<LandblockId> =

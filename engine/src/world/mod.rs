@@ -89,6 +89,14 @@ impl World {
         }
     }
 
+    /// Builds the physics again on land that has been patched. The objects stay as they are.
+    pub(crate) fn reload(&mut self, blocks: Arc<CollisionBlocks>) {
+        self.blocks = blocks;
+        self.physics = PhysicsWorld::default();
+        self.centre = None;
+        self.follow_player();
+    }
+
     /// Empties it for another login.
     pub(crate) fn clear(&mut self) {
         for guid in self.guids() {

@@ -4,6 +4,7 @@ mod commands;
 mod damage;
 mod dat;
 mod messages;
+mod patching;
 mod physics;
 mod replay;
 mod results;

@@ -144,7 +144,6 @@ fn each_of_aces_refusals_is_explained() {
         // This client first asked for a character that was not its own.
         ("refuse-in-use-first", "belongs to another account"),
         ("refuse-in-use-second", "logged in already"),
-        ("patch", "never writes to them"),
         ("refuse-boot", "turned us away"),
     ] {
         let Some(Event::Ended(ending)) = events(name).pop() else { panic!("{name} did not end") };

@@ -14,6 +14,7 @@ mod looks;
 mod loopback;
 mod messages;
 mod motion;
+mod patching;
 mod pictures;
 mod probes;
 mod recording;

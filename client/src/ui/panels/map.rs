@@ -40,6 +40,11 @@ impl Map {
         });
     }
 
+    /// Has the map drawn again when it is next shown.
+    pub(super) fn redraw(&mut self) {
+        self.state = MapState::NotStarted;
+    }
+
     /// Starts drawing the map, or collects it once it is drawn.
     fn advance_drawing(&mut self, context: &PanelContext<'_>) {
         self.state = match std::mem::take(&mut self.state) {

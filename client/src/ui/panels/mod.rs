@@ -58,6 +58,10 @@ pub(super) struct Panels {
 }
 
 impl Panels {
+    pub(super) fn redraw_map(&mut self) {
+        self.map.redraw();
+    }
+
     pub(super) fn show(
         &mut self,
         context: &mut PanelContext<'_>,

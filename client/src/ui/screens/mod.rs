@@ -8,12 +8,13 @@ pub(super) use lobby::Lobby;
 
 use super::{PanelContext, UiRequest, theme, widgets};
 use acdream_engine::driver::Snapshot;
-use acdream_engine::game::{CharacterChoice, Command, Ending, LobbyRefusal, Phase};
+use acdream_engine::game::{CharacterChoice, Command, Ending, LobbyRefusal, PatchProgress, Phase};
 use egui::{Align2, Ui};
 
 pub(super) fn waiting(ui: &Ui, context: &mut PanelContext<'_>, snapshot: &Snapshot) {
     let status = match snapshot.state().phase {
         _ if snapshot.replay.is_some() => "The recorded player has not entered the world",
+        Phase::LoggingIn if snapshot.patching.is_some() => "Downloading patches…",
         Phase::LoggingIn => "Logging in…",
         Phase::LoggingOut | Phase::Over => "Logging out…",
         _ => "Entering the world…",
@@ -23,6 +24,10 @@ pub(super) fn waiting(ui: &Ui, context: &mut PanelContext<'_>, snapshot: &Snapsh
         ui.add_space(8.0);
         widgets::banner(ui, status, 18.0);
         ui.add_space(8.0);
+        if let Some(progress) = snapshot.patching {
+            progress_bar(ui, progress);
+            ui.add_space(8.0);
+        }
         let retrying = snapshot.state().lobby.retrying;
         if let Some(reason) = retrying {
             let reason = LobbyRefusal::Character(reason).to_string();
@@ -33,6 +38,19 @@ pub(super) fn waiting(ui: &Ui, context: &mut PanelContext<'_>, snapshot: &Snapsh
             ui.vertical_centered(|ui| context.command_button(ui, "Cancel", Command::LogOut));
         }
     });
+}
+
+/// Shows, over the world, that the land around the player is still on its way.
+pub(super) fn waiting_for_land(ctx: &egui::Context, progress: PatchProgress) {
+    widgets::card(ctx, "land", Align2::CENTER_CENTER, 280.0, |ui| {
+        widgets::banner(ui, "Downloading the land…", 18.0);
+        ui.add_space(8.0);
+        progress_bar(ui, progress);
+    });
+}
+
+fn progress_bar(ui: &mut Ui, progress: PatchProgress) {
+    widgets::gauge(ui, 20.0, progress.fraction(), theme::AMBER, [&progress.to_string(), ""]);
 }
 
 pub(super) fn disconnected(ui: &Ui, context: &mut PanelContext<'_>, ending: &Ending, playing: Option<&str>) {

@@ -3,6 +3,7 @@
 mod evening;
 mod faults;
 mod panels;
+mod patching;
 
 use super::*;
 use crate::chase_camera::ChaseCamera;

@@ -154,7 +154,7 @@ impl Archive {
 }
 
 /// Unpacks a `u32` plain size and a zlib stream. Memory follows what really comes out, not what is claimed.
-fn inflate(stored: &[u8]) -> Result<Vec<u8>, String> {
+pub(crate) fn inflate(stored: &[u8]) -> Result<Vec<u8>, String> {
     let (size, stream) = stored.split_first_chunk().ok_or("it is too short to be compressed")?;
     let claimed = u32::from_le_bytes(*size) as usize;
     if claimed > LARGEST_FILE {
@@ -167,6 +167,14 @@ fn inflate(stored: &[u8]) -> Result<Vec<u8>, String> {
         return Err(format!("it does not inflate to the {claimed} bytes that it claims"));
     }
     Ok(plain)
+}
+
+/// The reverse of [`inflate`].
+pub(crate) fn deflate(plain: &[u8]) -> std::io::Result<Vec<u8>> {
+    let size = u32::try_from(plain.len()).map_err(std::io::Error::other)?;
+    let mut encoder = flate2::write::ZlibEncoder::new(size.to_le_bytes().into(), flate2::Compression::default());
+    std::io::Write::write_all(&mut encoder, plain)?;
+    encoder.finish()
 }
 
 #[cfg(test)]

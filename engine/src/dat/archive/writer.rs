@@ -15,6 +15,7 @@ pub struct ArchiveWriter {
     header: Header,
     bytes: Vec<u8>,
     entries: BTreeMap<DataId, Entry>,
+    iteration: u32,
 }
 
 impl ArchiveWriter {
@@ -32,13 +33,18 @@ impl ArchiveWriter {
         };
         let mut bytes = vec![0; FIRST_BLOCK];
         bytes[TRANSACTION_OFFSET..][..4].copy_from_slice(&NO_TRANSACTION);
-        Self { header, bytes, entries: BTreeMap::new() }
+        Self { header, bytes, entries: BTreeMap::new(), iteration: 1 }
     }
 
     /// Sets the 16 bytes of the header that tell one line of dats from another.
-    pub(crate) fn with_version_guid(mut self, guid: [u8; 16]) -> Self {
+    pub fn with_version_guid(mut self, guid: [u8; 16]) -> Self {
         self.header.version_guid = guid;
         self
+    }
+
+    /// Sets the update that the files added from now on belong to. It is 1 at first.
+    pub fn set_iteration(&mut self, iteration: u32) {
+        self.iteration = iteration;
     }
 
     /// Adds a record, in place of any earlier one with that id.
@@ -54,11 +60,7 @@ impl ArchiveWriter {
     /// Adds a payload compressed, as players' patches may be. ACE cannot read such a file.
     #[cfg(test)]
     pub(super) fn add_compressed(&mut self, id: DataId, payload: &[u8]) -> std::io::Result<()> {
-        let size = u32::try_from(payload.len()).map_err(std::io::Error::other)?;
-        let mut encoder = flate2::write::ZlibEncoder::new(size.to_le_bytes().into(), flate2::Compression::default());
-        std::io::Write::write_all(&mut encoder, payload)?;
-        let stored: Vec<u8> = encoder.finish()?;
-        self.store(id, &stored, EntryFlags::COMPRESSED);
+        self.store(id, &super::deflate(payload)?, EntryFlags::COMPRESSED);
         Ok(())
     }
 
@@ -77,8 +79,8 @@ impl ArchiveWriter {
 
     fn store(&mut self, id: DataId, stored: &[u8], flags: EntryFlags) {
         let offset = self.store_chain(stored);
-        self.entries
-            .insert(id, Entry { flags, version: 2, id, offset, size: stored.len() as u32, date: 0, iteration: 1 });
+        let size = stored.len() as u32;
+        self.entries.insert(id, Entry { flags, version: 2, id, offset, size, date: 0, iteration: self.iteration });
     }
 
     fn store_chain(&mut self, mut data: &[u8]) -> u32 {

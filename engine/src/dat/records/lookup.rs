@@ -63,9 +63,38 @@ pub struct Iteration {
 impl Iteration {
     pub const ID: DataId = DataId(0xFFFF_0001);
 
+    /// The numbers that an update can have. A negative one would be read as the length of a run.
+    pub const NUMBERS: std::ops::RangeInclusive<u32> = 1..=i32::MAX as u32;
+
     /// All of the first `total` updates.
-    pub(crate) fn up_to(total: u32) -> Self {
+    pub fn up_to(total: u32) -> Self {
         Self { total, runs: vec![IterationRun { first: 1, length: Some(total) }] }
+    }
+
+    /// Whether it holds an update.
+    pub fn contains(&self, number: u32) -> bool {
+        self.runs.iter().any(|run| run.numbers().contains(&number))
+    }
+
+    /// These updates and some more, in as few runs as can be.
+    pub fn with(&self, added: &[u32]) -> Self {
+        let added = added.iter().map(|number| IterationRun { first: *number, length: None });
+        let mut ranges: Vec<_> = self.runs.iter().copied().chain(added).map(IterationRun::numbers).collect();
+        ranges.sort_by_key(|range| range.start);
+        ranges.dedup_by(|later, earlier| {
+            let touches = later.start <= earlier.end;
+            if touches {
+                earlier.end = earlier.end.max(later.end);
+            }
+            touches
+        });
+        Self {
+            total: ranges.iter().map(|range| range.end - range.start).sum(),
+            runs: ranges
+                .iter()
+                .map(|range| IterationRun { first: range.start, length: Some(range.end - range.start) })
+                .collect(),
+        }
     }
 }
 
@@ -74,6 +103,12 @@ pub struct IterationRun {
     pub first: u32,
     /// `None` for one update that is stored alone.
     pub length: Option<u32>,
+}
+
+impl IterationRun {
+    fn numbers(self) -> std::ops::Range<u32> {
+        self.first..self.first.saturating_add(self.length.unwrap_or(1))
+    }
 }
 
 impl Describe for IterationRun {

@@ -1,7 +1,9 @@
 //! Comparing a client's dats with a server's, and the files that a server offers to make up the difference.
 
+use super::ClientMessage;
 use super::prelude::*;
-use crate::dat::DatKind;
+use crate::dat::{DatKind, Dats, RecordKind, inflate};
+use std::borrow::Cow;
 
 /// Which updates one of the client's dats holds.
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
@@ -12,15 +14,13 @@ pub struct DatVersion {
 }
 
 impl DatVersion {
-    /// `None` for the high-resolution dat, which servers do not ask about.
-    pub fn new(dat: DatKind, iteration: Iteration) -> Option<Self> {
-        let (dat_type, dat_id) = match dat {
-            DatKind::Portal => (0, 1),
-            DatKind::Cell => (1, 2),
-            DatKind::Local => (1, 3),
-            DatKind::HighRes => return None,
+    /// Those of all the dats but the high-resolution one. It is optional, and a server patches it only if it is listed.
+    pub fn all_of(dats: &Dats) -> Vec<Self> {
+        let version = |dat: DatKind| {
+            let (dat_type, dat_id) = dat.wire_ids();
+            Some(Self { dat_type, dat_id, iteration: dats.iteration(dat).ok()? })
         };
-        Some(Self { dat_type, dat_id, iteration })
+        [DatKind::Portal, DatKind::Cell, DatKind::Local].into_iter().filter_map(version).collect()
     }
 }
 
@@ -57,4 +57,30 @@ pub struct PatchFile {
     pub version: u32,
     #[wire(before(data_size: u32 = data.0.len() + 4), with = Bytes(data_size.wrapping_sub(4)))]
     pub data: Blob,
+}
+
+impl PatchFile {
+    /// The file's bytes, inflated if need be, or why they cannot be.
+    pub fn payload(&self) -> std::result::Result<Cow<'_, [u8]>, String> {
+        if self.compression { inflate(&self.data.0).map(Cow::Owned) } else { Ok(Cow::Borrowed(&self.data.0)) }
+    }
+}
+
+/// ACE's `DatFileType` for a file of the cell dat.
+pub(crate) fn cell_resource_type(id: DataId) -> u32 {
+    const LAND_BLOCK: u32 = 1;
+    const LAND_BLOCK_INFO: u32 = 2;
+    const ENV_CELL: u32 = 3;
+    match RecordKind::of(DatKind::Cell, id) {
+        Some(RecordKind::LandBlock) => LAND_BLOCK,
+        Some(RecordKind::LandBlockInfo) => LAND_BLOCK_INFO,
+        _ => ENV_CELL,
+    }
+}
+
+impl ClientMessage {
+    /// Asks the server for a file of the cell dat.
+    pub fn request_for_cell(id: DataId) -> Self {
+        Self::DddRequestDataMessage { resource_type: cell_resource_type(id), resource_id: id }
+    }
 }

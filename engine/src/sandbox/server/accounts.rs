@@ -6,8 +6,8 @@ use super::violations::ProtocolViolation;
 use super::world::ServerWorld;
 use crate::game::GameTables;
 use crate::net::messages::{
-    Character, CharacterError, CharacterGenerationVerificationResponse, CharacterList, ClientMessage, Creation,
-    DatVersion, Reason, ServerMessage,
+    Character, CharacterError, CharacterGenerationVerificationResponse, CharacterList, ClientMessage, Creation, Reason,
+    ServerMessage,
 };
 use crate::net::{Emulator, LoginRequest, Password};
 use crate::space::Guid;
@@ -40,12 +40,11 @@ struct Account {
 pub(super) struct Accounts {
     by_name: FxHashMap<String, Account>,
     registry: CharacterRegistry,
-    dats: Vec<DatVersion>,
     departures: Vec<Departure>,
     pub log_off_takes: Duration,
 }
 
-fn boot(reason: &str) -> ServerMessage {
+pub(super) fn boot(reason: &str) -> ServerMessage {
     ServerMessage::AccountBoot(Reason { text: Some(format!(" because {reason}")) })
 }
 
@@ -56,10 +55,8 @@ pub(super) fn given_reason(reason: &str) -> Reason {
 
 impl Accounts {
     pub(super) fn new(tables: std::sync::Arc<GameTables>) -> Self {
-        let dats = tables.assets.dats();
-        let registry = CharacterRegistry::new(tables.clone());
-        let dats = dats.archives().filter_map(|(dat, _)| DatVersion::new(dat, dats.iteration(dat).ok()?)).collect();
-        Self { by_name: FxHashMap::default(), registry, dats, departures: Vec::new(), log_off_takes: LOG_OFF_TAKES }
+        let registry = CharacterRegistry::new(tables);
+        Self { by_name: FxHashMap::default(), registry, departures: Vec::new(), log_off_takes: LOG_OFF_TAKES }
     }
 
     /// The first login to a name creates its account, as on ACE.
@@ -130,18 +127,6 @@ impl Accounts {
         now: Duration,
     ) {
         match (message, peer.state) {
-            (ClientMessage::DddInterrogationResponse(versions), PeerState::Choosing) => {
-                let differs = |theirs: &DatVersion| {
-                    self.dats
-                        .iter()
-                        .any(|ours| ours.dat_id == theirs.dat_id && ours.iteration.total != theirs.iteration.total)
-                };
-                if versions.files.iter().any(differs) {
-                    peer.dismiss(&boot("your dat files are not the version that this server has"), now);
-                } else {
-                    peer.send(&ServerMessage::DddEndDdd);
-                }
-            }
             // GDLE answers only the first of these.
             (ClientMessage::CharacterEnterWorldRequest, PeerState::Choosing)
                 if peer.emulator == Emulator::Ace || !peer.has_asked_to_enter =>

@@ -9,6 +9,7 @@ mod gdle;
 mod item;
 #[cfg(feature = "driver")]
 mod listener;
+mod patching;
 mod peer;
 mod registry;
 #[cfg(feature = "driver")]
@@ -32,6 +33,7 @@ use crate::physics::CollisionBlocks;
 use crate::space::{LandblockId, Location};
 use crate::wire::Wire;
 use accounts::Accounts;
+use patching::Patcher;
 use peer::{Peer, PeerState};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -58,6 +60,7 @@ pub struct Server {
     emulator: Emulator,
     peers: BTreeMap<SocketAddr, Peer>,
     accounts: Accounts,
+    patcher: Patcher,
     world: ServerWorld,
     random: Xoshiro256PlusPlus,
     next_client_id: u16,
@@ -71,6 +74,7 @@ impl Server {
         Ok(Self {
             emulator: Emulator::Ace,
             peers: BTreeMap::new(),
+            patcher: Patcher::new(blocks.assets().clone()),
             accounts: Accounts::new(tables.clone()),
             world: ServerWorld::new(blocks, tables, start)?,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -83,6 +87,16 @@ impl Server {
     pub fn talking_as(self, emulator: Emulator) -> Self {
         // GDLE takes a packet with the id 0 for a login.
         Self { emulator, next_client_id: u16::from(emulator == Emulator::Gdle), ..self }
+    }
+
+    /// Whether older dats are patched and cells are sent on request, as with ACE's `EnableDATPatching`. At first not.
+    pub fn set_patching(&mut self, is_enabled: bool) {
+        self.patcher.is_enabled = is_enabled;
+    }
+
+    /// How many files of its dats it has sent, to all clients together.
+    pub fn files_sent(&self) -> u64 {
+        self.patcher.files_sent
     }
 
     /// Takes the next datagram to send, with the port to send it from and the address to send it to.
@@ -126,7 +140,9 @@ impl Server {
                         Emulator::Ace => Some(message),
                         Emulator::Gdle => gdle::interpret(message, &mut self.world.violations),
                     };
-                    if let Some(message) = meant {
+                    if let Some(message) = meant
+                        && !self.patcher.handle(peer, &message, now)
+                    {
                         self.accounts.handle(peer, from, &mut self.world, message, now);
                     }
                 }
@@ -147,6 +163,7 @@ impl Server {
         }
         self.peers.retain(|address, peer| {
             self.accounts.tick(peer, *address, &mut self.world, now);
+            self.patcher.tick(peer, now);
             peer.tick(now);
             self.transmits.extend(peer.drain_transmits().map(|(port, datagram)| (port, *address, datagram)));
             if peer.state == PeerState::Gone {

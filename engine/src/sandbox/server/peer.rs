@@ -2,6 +2,7 @@
 
 use super::echo_check::EchoCheck;
 use super::gdle;
+use super::patching::Transfer;
 use super::violations::{ProtocolViolation, ViolationLog};
 use crate::net::messages::ServerMessage;
 use crate::net::{
@@ -50,6 +51,7 @@ pub(super) struct Peer {
     /// The character that it has in the world, until that begins to leave.
     pub character: Option<Guid>,
     pub echo_check: EchoCheck,
+    pub transfer: Transfer,
     pub emulator: Emulator,
     /// Whether it has asked to enter since the characters were last listed.
     pub has_asked_to_enter: bool,
@@ -83,6 +85,7 @@ impl Peer {
             handshake,
             character: None,
             echo_check: EchoCheck::default(),
+            transfer: Transfer::default(),
             is_connected: is_gdle,
             keys: KeyWindow::new(handshake.client_seed, KeyWindow::ACE_WIDTH),
             handled: FIRST_SEQUENCE - 1,
