@@ -288,6 +288,28 @@ fn colours_times_and_indentation_make_no_difference() {
 }
 
 #[test]
+fn a_name_in_brackets_is_not_taken_for_the_tag() {
+    let log = busy_log();
+    let plain = report(&log);
+    for (prefix, name) in [
+        ("12:00:01.123 [main] INFO ", "main"),
+        ("[acdream] ", "acdream"),
+        ("2027-01-02 12:00:01 [INFO] [client] ", "client"),
+        ("[acdream] [worker-2] 12:00:01 [info] probe: ", "acdream"),
+    ] {
+        let dressed: String = log.lines().map(|line| format!("{prefix}{line}\n")).collect();
+        let mut found = report(dressed);
+        // A line with no tag of its own cannot be told from a record under that name.
+        found.tags.remove(name);
+        assert_eq!(found, plain, "{prefix}");
+    }
+    for chat in ["Birch 1:00 ", "Birch: ", "chat: ", "Birch says, \"", "\"1:00 ", "text=1 ", "[say] ", "[chat] 1:00 "] {
+        let tags = report(format!("[main] {chat}{}", transit(1, 2))).tags;
+        assert!(!tags.contains_key("cell-transit"), "{chat}");
+    }
+}
+
+#[test]
 fn a_record_that_is_only_quoted_does_not_count() {
     for before in [
         "chat: ",

@@ -192,11 +192,15 @@ impl Scanner {
         self.lines += 1;
         let text = text.strip_suffix(b"\r").unwrap_or(text);
         let mut is_continued = self.contact.continue_with(text);
-        if !is_continued && let Some((tag, text)) = prefix::record_in(text) {
+        let record = if is_continued { None } else { prefix::record_in(text) };
+        // What looks like a tag may be a logger's name before one of a contact's further lines.
+        if !is_continued && record.is_none_or(|(tag, _)| !prefix::is_known(tag)) {
+            is_continued = self.contact.continue_behind_prefix(text);
+        }
+        if !is_continued && let Some((tag, text)) = record {
             self.error_block = None;
             return self.take_record(Entry { line: self.lines, tag, text, is_cut: false }, is_ended, take);
         }
-        is_continued = is_continued || self.contact.continue_behind_prefix(text);
         if is_continued {
             return if is_ended && self.contact.is_complete() { self.contact.close(false, take) } else { Ok(()) };
         }
