@@ -8,6 +8,8 @@ use std::{fmt::Write, time::Duration};
 
 /// Of a field of raw bytes, in text.
 const BYTES_SHOWN: usize = 32;
+/// The key of the opcode that wraps an event or an action. `packets --json` calls that one `opcode`.
+pub(crate) const OUTER_OPCODE: &str = "outer_opcode";
 
 /// Whether a name in a message's text is followed by its number, as in `Level(25)`. A filter needs to see both.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,6 +128,9 @@ impl Message {
             decoded.name,
             time.as_secs_f64()
         );
+        if numbers == Numbers::Shown && decoded.inner_opcode.is_some() {
+            _ = write!(text, " {OUTER_OPCODE}={:#06X}", decoded.opcode);
+        }
         match &decoded.fields {
             Ok(fields) => write_group(&mut text, "", fields, numbers),
             Err(error) => text += &format!(" error={:?} payload={}", error.to_string(), short_hex(&decoded.payload)),

@@ -30,6 +30,7 @@ pub(crate) fn run(file: &Source, expression: &[String], out: &mut Output) -> any
                 let entry = message.entry(&searched);
                 unseen.look_at(&entry);
                 if filter.matches(&entry) {
+                    unseen.has_matched = true;
                     print(&entry, &message.text(Numbers::Hidden), out)?;
                 }
                 Ok(())
@@ -37,6 +38,9 @@ pub(crate) fn run(file: &Source, expression: &[String], out: &mut Output) -> any
         }
         for tag in &unseen.tags {
             tracing::warn!("no record has the tag [{}]", acdream_engine::wire::printable(tag));
+        }
+        if let Some(mistake) = unseen.mistake.as_ref().filter(|_| !unseen.has_matched) {
+            bail!("nothing matches: {mistake}");
         }
         match unseen.keys.first() {
             Some(key) => bail!("no record has a field `{key}`; to search for text, put it in double quotes"),
@@ -52,7 +56,11 @@ fn search_log(mut text: impl Read, filter: &Filter, unseen: &mut Unseen, out: &m
     while has_more {
         has_more = scanner.read_piece(&mut text, &mut buffer, &mut |entry: Entry<'_>| {
             unseen.look_at(&entry);
-            if filter.matches(&entry) { print(&entry, &String::from_utf8_lossy(entry.text), out) } else { Ok(()) }
+            if !filter.matches(&entry) {
+                return Ok(());
+            }
+            unseen.has_matched = true;
+            print(&entry, &String::from_utf8_lossy(entry.text), out)
         })?;
         // The next piece of a pipe may be long in coming.
         out.flush()?;

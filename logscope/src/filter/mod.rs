@@ -7,7 +7,7 @@ mod unseen;
 
 pub(crate) use unseen::Unseen;
 
-use crate::packets::{is_message, name_and_number};
+use crate::packets::{OUTER_OPCODE, is_message, name_and_number};
 use crate::triage::Entry;
 use acdream_engine::probe::fields;
 use std::cmp::Ordering;
@@ -23,6 +23,9 @@ Filters (all terms must hold; letter case does not matter):
   !TERM                     the opposite
   TERMS or TERMS            either side
   (TERMS or TERMS) TERM     a group";
+
+/// The opcodes of `GameEvent` and `GameAction`.
+const OUTER_OPCODES: [u64; 2] = [0xF7B0, 0xF7B1];
 
 #[derive(Debug, Clone, PartialEq)]
 enum Value {
@@ -84,6 +87,12 @@ fn contains(text: &[u8], wanted: &str) -> bool {
     memchr::memchr2_iter(*first, first.to_ascii_uppercase(), text).any(is_at)
 }
 
+/// Probes print some answers as `yes` and `no`, and others as `True` and `False`.
+fn truth(text: &[u8]) -> Option<bool> {
+    let is = |word: &[u8]| text.eq_ignore_ascii_case(word);
+    if is(b"yes") || is(b"true") { Some(true) } else { (is(b"no") || is(b"false")).then_some(false) }
+}
+
 fn unquoted(text: &[u8]) -> &[u8] {
     if let [b'"', inner @ .., b'"'] = text { inner } else { text }
 }
@@ -137,7 +146,9 @@ impl Test {
                 number(field).or_else(|| Some(id(field)? as f64)).and_then(|number| number.partial_cmp(wanted))
             }
             Value::Text(wanted) => {
-                (unquoted(field).len() == wanted.len() && contains(field, wanted)).then_some(Ordering::Equal)
+                let is_same = unquoted(field).len() == wanted.len() && contains(field, wanted);
+                let means_same = || truth(wanted.as_bytes()).is_some_and(|wanted| truth(field) == Some(wanted));
+                (is_same || means_same()).then_some(Ordering::Equal)
             }
         };
         // What cannot be compared is only unequal.
@@ -155,6 +166,12 @@ impl Term {
             Self::Text(text) => contains(entry.text, text),
             Self::Field(key, test) if key == "line" => test.holds(entry.line.to_string().as_bytes()),
             Self::Field(key, test) if key == "tag" => test.holds(entry.tag),
+            Self::Field(key, test @ Test::Compare(_, Value::Id(opcode)))
+                if key == "opcode" && OUTER_OPCODES.contains(opcode) && is_message(entry) =>
+            {
+                let field = |key: &str| fields(entry.text).find(|field| field.key == key.as_bytes());
+                field(OUTER_OPCODE).or_else(|| field("opcode")).is_some_and(|field| test.holds(field.value))
+            }
             Self::Field(key, test) if is_message(entry) => {
                 fields(entry.text).any(|field| is_key_in_message(field.key, key) && test.holds_in_message(field.value))
             }

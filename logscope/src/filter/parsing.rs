@@ -81,7 +81,50 @@ fn parse_bracketed(word: &str) -> anyhow::Result<Term> {
     Ok(Term::Group(Filter { text: String::new(), alternatives }))
 }
 
+/// `None` for text.
+fn typed(value: &str) -> Option<Value> {
+    let as_number = || number(value.as_bytes()).filter(|number| !number.is_nan()).map(Value::Number);
+    id(value.as_bytes()).map(Value::Id).or_else(as_number)
+}
+
+/// Refuses a value with no quotes that is meant as more than one value, and would be compared as text.
+fn check_value(key: &str, value: &str) -> anyhow::Result<()> {
+    ensure!(!value.contains('='), "`{key}={value}` is not one term; join terms with a space or with `or`");
+    let ends = value.split_once("..").or_else(|| value.split_once('-'));
+    if let Some((least, most)) = ends.filter(|(least, most)| typed(least).is_some() && typed(most).is_some()) {
+        bail!("for a range, write `{key}>={least} {key}<={most}`; put text in double quotes");
+    }
+    Ok(())
+}
+
 impl Term {
+    /// A field with `=` or `!=`. Commas part a list of values, unless the whole is a number, a vector or quoted.
+    fn equality(key: &str, ways: &'static [Ordering], value: &str) -> anyhow::Result<Self> {
+        let is_enclosed = value.starts_with(['"', '(', '[']);
+        let compare = |value: &str| {
+            let text = || Value::Text(String::from_utf8_lossy(unquoted(value.as_bytes())).into_owned());
+            Self::Field(key.into(), Test::Compare(ways, typed(value).unwrap_or_else(text)))
+        };
+        if key == "line" {
+            check_value(key, value)?;
+            ensure!(value.split(',').all(|line| line.parse::<u64>().is_ok()), "`line={value}` needs a line's number");
+        } else if is_enclosed || typed(value).is_some() {
+            return Ok(compare(value));
+        }
+        let mut terms = Vec::new();
+        for part in value.split(',') {
+            ensure!(!part.is_empty(), "`{key}={value}` needs a value on both sides of each comma, with no spaces");
+            check_value(key, part)?;
+            terms.push(compare(part));
+        }
+        if terms.len() == 1 {
+            return Ok(compare(value));
+        }
+        let is_any = ways.contains(&Ordering::Equal);
+        let alternatives = if is_any { terms.into_iter().map(|term| vec![term]).collect() } else { vec![terms] };
+        Ok(Self::Group(Filter { text: String::new(), alternatives }))
+    }
+
     fn parse(word: &str) -> anyhow::Result<Self> {
         use Ordering::*;
         const OPERATORS: [(&str, &[Ordering]); 8] = [
@@ -117,19 +160,14 @@ impl Term {
             "`{word}` has no such sign; there are =, !=, <, <=, >, >= and ~"
         );
         let tags = || Self::Tags(plain(value).split(',').map(|tag| tag.trim_matches(['[', ']']).into()).collect());
-        let typed = id(value.as_bytes())
-            .map(Value::Id)
-            .or_else(|| number(value.as_bytes()).filter(|number| !number.is_nan()).map(Value::Number));
         Ok(match (key, sign) {
             ("tag", "=" | "==") => tags(),
             ("tag", "!=") => Self::Not(Box::new(tags())),
             (_, "~") => Self::Field(key.into(), Test::Contains(plain(value))),
-            (_, "=" | "==" | "!=") => {
-                Self::Field(key.into(), Test::Compare(ways, typed.unwrap_or_else(|| Value::Text(plain(value)))))
-            }
+            (_, "=" | "==" | "!=") => Self::equality(key, ways, value)?,
             _ => Self::Field(
                 key.into(),
-                Test::Compare(ways, typed.with_context(|| format!("`{word}` needs a number after `{sign}`"))?),
+                Test::Compare(ways, typed(value).with_context(|| format!("`{word}` needs a number after `{sign}`"))?),
             ),
         })
     }

@@ -105,3 +105,36 @@ fn output_that_cannot_be_written_is_a_failure() {
         assert_eq!(logscope(command).stdout(full).output().unwrap().status.code(), Some(1), "{command:?}");
     }
 }
+
+#[test]
+fn a_value_gives_its_matches_or_an_error() {
+    let found = |filter| json_lines(&["query", "-", filter], BLOCKED).len();
+    assert!(found("hit=yes") > 0);
+    assert_eq!(found("hit=true"), found("hit=yes"));
+    assert_eq!(found("hit=yes,no"), found("hit=yes or hit=no"));
+    assert_eq!(found("hit!=yes,no"), 0);
+    assert_eq!(found("line=1,2"), 2);
+    for (filter, words) in [
+        ("line=1-5", "line>=1 line<=5"),
+        ("bspR=1..5", "for a range"),
+        ("line=first", "a line's number"),
+        ("hit=yes|hit=no", "not one term"),
+        ("hit=yes|no", "yes or no"),
+        ("hit=1", "yes or no"),
+        ("cell=11220002z", "is a number"),
+    ] {
+        assert!(failure(&["query", "-", filter], BLOCKED).contains(words), "{filter}");
+    }
+
+    let capture = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/contract/files/walk.pcap");
+    let messages = json_lines(&["packets", capture], "");
+    let found = |filter| json_lines(&["query", capture, filter], "").len();
+    let actions = messages.iter().filter(|message| message["opcode"] == "0xF7B1").count();
+    assert!(actions > 0);
+    assert_eq!(found("opcode=0xF7B1"), actions);
+    assert_eq!(found("opcode!=0xF7B1"), messages.len() - actions);
+    assert_eq!(found("dir=c2s,s2c"), messages.len());
+    for filter in ["dir=cs2", "direction=in"] {
+        assert!(failure(&["query", capture, filter], "").contains("c2s or s2c"));
+    }
+}
