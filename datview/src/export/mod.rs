@@ -15,6 +15,7 @@ use crate::source::Source;
 use acdream_engine::dat::{AnyRecord, DataId};
 use acdream_engine::files::{FileKind, Output};
 use anyhow::{Context, bail};
+use std::io::Read;
 use std::path::Path;
 
 /// A file's extension, in lower case.
@@ -28,7 +29,7 @@ const FORMATS: [(&str, FileKind); 6] = [
     ("glb", FileKind::Glb),
     ("wav", FileKind::Wav),
     ("mp3", FileKind::Mp3),
-    ("json", FileKind::Json),
+    ("json", FileKind::RecordJson),
     ("bin", FileKind::Raw),
 ];
 
@@ -46,7 +47,7 @@ pub(crate) fn run(
     let output = Output::new(output, kind);
     output.check()?;
     let bytes = match kind {
-        FileKind::Json => (safe_json(serde_json::to_string_pretty(&source.line(&file)?)?) + "\n").into_bytes(),
+        FileKind::RecordJson => (safe_json(serde_json::to_string_pretty(&source.line(&file)?)?) + "\n").into_bytes(),
         FileKind::Png => {
             let picture = pictures::of(&source.assets(), &source.decode(&file)?)?.with_context(unfit)?;
             return Ok(output.write_png(&picture)?);
@@ -56,7 +57,31 @@ pub(crate) fn run(
             let AnyRecord::Wave(wave) = source.decode(&file)? else { bail!(unfit()) };
             if kind == FileKind::Wav { sound::riff(&wave) } else { sound::mp3(wave)? }
         }
-        _ => source.payload(&file)?.into_owned(),
+        _ => {
+            let payload = source.payload(&file)?.into_owned();
+            check_earlier_is_a_record(source, output.path(), &payload)?;
+            payload
+        }
     };
     Ok(output.write(&bytes)?)
+}
+
+/// Raw bytes have no signature, so a file is taken for an earlier export only if the dats have the same bytes: as the
+/// record that is to be written, or as the one whose id the file begins with.
+fn check_earlier_is_a_record(source: &Source, path: &Path, payload: &[u8]) -> anyhow::Result<()> {
+    let length = std::fs::metadata(path).map_or(0, |earlier| earlier.len());
+    let holds =
+        |bytes: &[u8]| length == bytes.len() as u64 && std::fs::read(path).is_ok_and(|earlier| earlier == bytes);
+    let holds_record_of_its_id = || -> anyhow::Result<bool> {
+        let mut id = [0; 4];
+        std::fs::File::open(path)?.read_exact(&mut id)?;
+        let file = source.find(DataId(u32::from_le_bytes(id)))?;
+        Ok(holds(&source.payload(&file)?))
+    };
+    anyhow::ensure!(
+        length == 0 || holds(payload) || holds_record_of_its_id().unwrap_or(false),
+        "cannot write {}: it is not a record of these dats, and will not be replaced; choose another name",
+        path.display()
+    );
+    Ok(())
 }

@@ -167,3 +167,24 @@ fn damage_and_lost_output_fail_the_program_whoever_reads_it() {
         assert_eq!(exit_code(spawn(town(), line, full_disk)), Some(1), "{line}");
     }
 }
+
+#[test]
+fn json_and_raw_bytes_replace_only_an_earlier_export() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |id: &str, name: &str, code| {
+        run(datview(town(), &format!("export {id} -o {name}")).current_dir(folder.path()), code).1
+    };
+    for (name, theirs) in [
+        ("package.json", &b"{\n  \"name\": \"mine\"\n}\n"[..]),
+        ("ids.json", b"{\n  \"id\": \"0x02000001\",\n  \"note\": 1\n}\n"),
+        ("firmware.bin", b"\x7FELF\x02\x01\0\0"),
+        ("edited.bin", b"\x01\0\0\x02\0\0"),
+    ] {
+        let path = folder.path().join(name);
+        export("02000016", name, 0);
+        export("02000001", name, 0);
+        std::fs::write(&path, theirs).unwrap();
+        assert!(export("02000001", name, 1).contains("will not be replaced"), "{name}");
+        assert_eq!(std::fs::read(&path).unwrap(), theirs);
+    }
+}

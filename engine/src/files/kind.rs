@@ -12,6 +12,11 @@ const DAT_MAGIC: &[u8] = b"BT\0\0";
 /// Where a dat's header begins, since June 2005 and before.
 const DAT_HEADER_OFFSETS: [usize; 2] = [0x140, 0x12C];
 
+/// What comes before and after the id's digits at the start of an exported record.
+const RECORD_JSON_ID: &[u8] = b"{\n  \"id\": \"0x";
+const RECORD_JSON_DAT: &[u8] = b"\",\n  \"dat\": \"";
+const ID_DIGITS: usize = 8;
+
 const SIGNATURES: [(&[u8], FileKind); 8] = [
     (b"\x89PNG\r\n\x1A\n", FileKind::Png),
     (b"glTF", FileKind::Glb),
@@ -38,6 +43,8 @@ pub enum FileKind {
     Mp3,
     /// Text that begins with a brace or a square bracket.
     Json,
+    /// A record as `datview export` writes it in JSON.
+    RecordJson,
     Text,
     /// Bytes that have no signature of their own, such as a raw record.
     Raw,
@@ -64,6 +71,9 @@ impl FileKind {
         let text = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(start).trim_ascii_start();
         match text {
             _ if has(0, b"RIFF") && has(8, b"WAVE") => Self::Wav,
+            _ if is_text && has(0, RECORD_JSON_ID) && has(RECORD_JSON_ID.len() + ID_DIGITS, RECORD_JSON_DAT) => {
+                Self::RecordJson
+            }
             [b'{' | b'[', ..] if is_text => Self::Json,
             _ if is_text => Self::Text,
             // Each frame of an MP3 begins with eleven ones, its version, and 01 for layer III.
@@ -94,6 +104,7 @@ impl fmt::Display for FileKind {
             Self::Wav => "a WAV sound",
             Self::Mp3 => "an MP3 sound",
             Self::Json => "JSON",
+            Self::RecordJson => "an exported record",
             Self::Text => "text",
             Self::Raw => "binary data",
         })
