@@ -196,10 +196,11 @@ impl Output {
     }
 
     fn start_anew(&self, header: &[u8]) -> Result<(File, Option<PathBuf>), Reason> {
-        let place = self.place()?;
+        let mut place = self.place()?;
+        // A file that is moved aside takes its mode and its owner with it.
+        let has_contents = place.existing.take_if(|existing| existing.len() > 0).is_some();
         let mut draft = self.draft(&place)?;
         draft.write_all(header)?;
-        let has_contents = place.existing.is_some_and(|existing| existing.len() > 0);
         let earlier = has_contents.then(|| move_aside(&place.path)).transpose()?;
         let file = draft.persist(&place.path).map_err(|error| error.error)?;
         Ok((file, earlier))
@@ -341,6 +342,16 @@ mod tests {
         assert!(at("link").is_symlink());
         assert_eq!((mode(&at("real")), fs::read(at("other")).unwrap()), (0o640, b"third".into()));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
+
+    #[test]
+    fn a_new_start_is_private_whatever_the_mode_of_the_file_that_is_moved_aside() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.pcap");
+        fs::write(&path, PCAP).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o644)).unwrap();
+        let (_, earlier) = Output::new(&path, FileKind::Capture).private().start(PCAP).unwrap();
+        assert_eq!((mode(&path), mode(&earlier.unwrap())), (0o600, 0o644));
     }
 
     #[test]
