@@ -7,7 +7,10 @@ use std::borrow::Cow;
 pub(super) fn blank_spoken_password(payload: &mut [u8]) -> bool {
     // This is the GameAction opcode, a sequence number, the Talk action and a string's length. It may be only the first
     // piece of a long message.
-    let [0xB1, 0xF7, 0, 0, _, _, _, _, 0x15, 0, 0, 0, _, _, b'@' | b'/', line @ ..] = payload else { return false };
+    let [0xB1, 0xF7, 0, 0, _, _, _, _, 0x15, 0, 0, 0, _, _, line @ ..] = payload else { return false };
+    if !matches!(line.first(), Some(b'@' | b'/')) {
+        return false;
+    }
     let Some(start) = secret_start(line) else { return false };
     for byte in line[start..].iter_mut().filter(|byte| **byte != 0) {
         *byte = b'*';
@@ -30,4 +33,14 @@ pub(super) fn censor(datagram: &[u8]) -> Cow<'_, [u8]> {
     }
     let key = if let Seal::Keyed(key) = seal { Some(key) } else { None };
     if is_changed { packet.seal(key).unwrap_or_default().into() } else { datagram.into() }
+}
+
+#[test]
+fn a_mistyped_command_is_blanked_and_speech_is_kept() {
+    let talk = |line: &str| [b"\xB1\xF7\0\0\x01\0\0\0\x15\0\0\0\x12\0", line.as_bytes()].concat();
+    for (line, kept) in [("@pasword a SecretA", "@pasword *********"), ("the password is ox", "the password is ox")] {
+        let mut payload = talk(line);
+        blank_spoken_password(&mut payload);
+        assert_eq!(payload, talk(kept));
+    }
 }
