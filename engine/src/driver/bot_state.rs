@@ -247,8 +247,9 @@ impl BotState {
         let player = self.game.state().player;
         let is_own_line =
             matches!(&event, Event::Chat(line) if line.speaker.as_ref().is_some_and(|(id, _)| *id == player));
-        if !is_own_line {
-            self.inbox.push(kind, event);
+        let now = self.now();
+        if !is_own_line && let Some(note) = self.inbox.push(kind, event, self.shared.settings.keeps_all_events, now) {
+            self.publish(note);
         }
     }
 

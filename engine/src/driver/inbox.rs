@@ -2,31 +2,58 @@
 
 use crate::game::{Event, EventKind};
 use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
 
 /// Of each kind. Beyond this the oldest is dropped, so a flood of one kind pushes out no other.
 const MOST_LOGGED: usize = 256;
 /// Of each of the kinds that come too often for a log.
 const MOST_OTHERS: usize = 64;
+/// Of tells and of questions, which someone expects an answer to. Room is taken only as they come.
+const MOST_ADDRESSED: usize = 10_000;
+/// The least time between two notes of dropped events.
+const NOTE_EVERY: Duration = Duration::from_mins(1);
 
 #[derive(Default)]
 pub(super) struct Inbox {
     /// Each event with its number in the order of arrival.
     by_kind: BTreeMap<EventKind, VecDeque<(u64, Event)>>,
     received: u64,
+    /// The kinds that have been asked for.
+    wanted: Vec<EventKind>,
+    next_note: Duration,
 }
 
 impl Inbox {
-    pub(super) fn push(&mut self, kind: EventKind, event: Event) {
+    /// Keeps an event. `keeps_all` is false for a bot that has no script to answer tells. Now and then, it gives a note
+    /// for the log when it has dropped an event of a kind that has been asked for.
+    pub(super) fn push(&mut self, kind: EventKind, event: Event, keeps_all: bool, now: Duration) -> Option<Event> {
+        let most = match kind {
+            EventKind::Tell | EventKind::Question if keeps_all => MOST_ADDRESSED,
+            _ if kind.is_logged() => MOST_LOGGED,
+            _ => MOST_OTHERS,
+        };
         let events = self.by_kind.entry(kind).or_default();
-        if events.len() == if kind.is_logged() { MOST_LOGGED } else { MOST_OTHERS } {
+        let is_full = events.len() >= most;
+        if is_full {
             events.pop_front();
         }
         self.received += 1;
         events.push_back((self.received, event));
+        if !is_full || now < self.next_note || !self.wanted.iter().any(|wanted| wanted.covers(kind)) {
+            return None;
+        }
+        self.next_note = now + NOTE_EVERY;
+        let kind = format!("{kind:?}").to_lowercase();
+        Some(Event::Note(format!(
+            "{most} {kind} events have not been taken by wait_for, so the oldest are being dropped"
+        )))
     }
 
     /// Takes the oldest event of a kind that passes a test.
     pub(super) fn take(&mut self, wanted: EventKind, fits: impl Fn(&Event) -> bool) -> Option<Event> {
+        if !self.wanted.contains(&wanted) {
+            self.wanted.push(wanted);
+        }
         let queues = self.by_kind.iter_mut().filter(|(kind, _)| wanted.covers(**kind));
         let candidates = queues.filter_map(|(_, events)| {
             let index = events.iter().position(|(_, event)| fits(event))?;
@@ -39,4 +66,22 @@ impl Inbox {
     pub(super) fn forget(&mut self, kind: EventKind) {
         self.by_kind.remove(&kind);
     }
+}
+
+#[test]
+fn tells_outlast_a_flood_and_a_loss_is_noted_once_in_a_while() {
+    let flood = |inbox: &mut Inbox, count: usize, keeps_all, seconds| {
+        let now = Duration::from_secs(seconds);
+        (0..count)
+            .filter_map(|number| inbox.push(EventKind::Tell, Event::Note(number.to_string()), keeps_all, now))
+            .count()
+    };
+    let mut scripted = Inbox::default();
+    assert_eq!(flood(&mut scripted, MOST_ADDRESSED, true, 0), 0);
+    assert_eq!(scripted.take(EventKind::Chat, |_| true).unwrap().to_string(), "0");
+    assert_eq!([0, 59, 60].map(|seconds| flood(&mut scripted, 9, true, seconds)), [1, 0, 1]);
+
+    let mut wanderer = Inbox::default();
+    assert_eq!(flood(&mut wanderer, 1000, false, 0), 0);
+    assert_eq!(wanderer.by_kind[&EventKind::Tell].len(), MOST_LOGGED);
 }
