@@ -84,9 +84,7 @@ impl Game {
             Command::Speak(audience, ref text) => self.speak(audience, text),
             Command::Tell { ref to, ref text } => self.tell(to, text),
             Command::Emote(ref text) => self.send_line(text, |message| GameAction::Emote { message }),
-            Command::ServerCommand(ref line) => {
-                self.send_line(&format!("@{line}"), |message| GameAction::Talk { message })
-            }
+            Command::ServerCommand(ref line) => actions::speech::server_command(line),
             Command::SetAfk(afk) => self.send_only(GameAction::SetAfkMode { afk }),
             Command::SetAfkMessage(ref text) => self.send_only(GameAction::SetAfkMessage { message: text.clone() }),
             Command::Show(subject) => self.show_information(subject),

@@ -4,7 +4,7 @@ use super::actions::{FreePlaces, Place};
 use super::in_flight::{InFlight, answer_error, unaddressed_refusal};
 use super::request::{Lane, Plan, Request, Step};
 use super::{Command, CommandError, CommandId, CommandResult, Event, Game, Refusal, ServerRefusal};
-use crate::net::messages::{ServerMessage, WeenieError};
+use crate::net::messages::{GameAction, ServerMessage, WeenieError};
 use crate::space::Guid;
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -165,7 +165,10 @@ impl Game {
     /// Ends the commands of some lanes at once, whatever has been sent for them.
     pub(super) fn abandon_commands(&mut self, error: CommandError, is_meant: impl Fn(Lane) -> bool) {
         for pending in self.commands.pending.extract_if(.., |pending| is_meant(pending.lane)) {
-            self.events.push_back(Event::Finished { id: pending.id, result: Err(error.clone()) });
+            // A line for the server may itself be what has ended the session.
+            let is_done = pending.lane == Lane::ServerCommands && pending.in_flight.is_some();
+            let result = if is_done { Ok(()) } else { Err(error.clone()) };
+            self.events.push_back(Event::Finished { id: pending.id, result });
         }
     }
 
@@ -203,6 +206,9 @@ impl Game {
     fn send_request(&mut self, index: usize, mut request: Request) {
         if let Some(action) = request.action.take() {
             self.act(action);
+        }
+        if request.is_followed_by_ping {
+            self.act(GameAction::PingRequest);
         }
         let lane = request.holds;
         let id = self.commands.pending[index].id;

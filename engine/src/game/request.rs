@@ -33,6 +33,8 @@ pub(super) enum Lane {
     /// Moving and using things, dealing with vendors, changing combat mode and casting.
     Hands,
     Tells,
+    /// Lines that begin with `@`.
+    ServerCommands,
     /// What a rank costs depends on the ranks bought before it.
     Advancement,
     /// A run of blows at a target. It leaves the hands free, and a later attack takes its place.
@@ -45,7 +47,7 @@ pub(super) enum Lane {
 
 impl Lane {
     pub(super) fn is_exclusive(self) -> bool {
-        matches!(self, Self::Hands | Self::Tells | Self::Advancement)
+        matches!(self, Self::Hands | Self::Tells | Self::ServerCommands | Self::Advancement)
     }
 }
 
@@ -114,6 +116,8 @@ pub(super) struct Request {
     pub is_repeatable: bool,
     /// Whether the command is planned again after it, as when a sword is put away to make room for a bow.
     pub is_preparation: bool,
+    /// Whether a ping follows it, whose answer shows that the server has dealt with it.
+    pub is_followed_by_ping: bool,
 }
 
 impl Request {
@@ -135,6 +139,7 @@ impl Request {
             walks: false,
             is_repeatable: false,
             is_preparation: false,
+            is_followed_by_ping: false,
         }
     }
 

@@ -17,7 +17,7 @@ pub(super) mod recall;
 pub(super) mod salvage;
 mod selection;
 pub(super) mod social;
-mod speech;
+pub(super) mod speech;
 pub(super) mod trade;
 pub(super) mod using;
 pub(super) mod vendor;

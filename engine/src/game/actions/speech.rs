@@ -1,16 +1,19 @@
 //! Speaking aloud, to one player, and on the channels.
 
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
-use crate::game::{Audience, ChatLine, Event, Game, GameState, Information, Refusal, chat_commands};
+use crate::game::{Audience, ChatLine, Event, Game, GameState, Information, Refusal, ServerRefusal, chat_commands};
 use crate::net::messages::*;
 use crate::net::{Emulator, secret_start};
 use crate::space::{Guid, MapCoordinates};
 use crate::wire::Wire;
+use std::time::Duration;
 
 /// The retail chat box holds this many characters.
 pub const LONGEST_LINE: usize = 255;
 /// The numbers that tell our lines in the chat rooms apart go from 1 to this, and round again.
 const LAST_ROOM_CONTEXT: u32 = 0x70;
+/// A command for the server that has met with no objection for this long is done, as it may have silenced the server.
+const COMMAND_PATIENCE: Duration = Duration::from_secs(3);
 
 pub(super) const REFUSALS: &[WeenieError] = &[
     WeenieError::CharacterNotAvailable,
@@ -53,6 +56,25 @@ fn speak_on(channel: Channel, line: &str) -> Plan {
     };
     let action = GameAction::ChatChannel { channel, message: line.into() };
     Request::answered_by(action, Lane::Tells, is_echo).refused_by(CHANNEL_REFUSALS).send()
+}
+
+/// ACE refuses an unknown command, or one with too few parameters, in a line of the kind `Help`. It acknowledges no
+/// command, but it answers a ping only after it has dealt with what came before.
+pub(in crate::game) fn server_command(line: &str) -> Plan {
+    let message = format!("@{}", line.trim_end());
+    check_length(&message)?;
+    let mut objection = None;
+    let mut sent_at = None;
+    let watch = move |heard: Heard<'_>, state: GameState<'_>| {
+        if let Heard::Message(ServerMessage::ServerMessage { text, r#type: ChatMessageType::Help }) = heard {
+            objection.get_or_insert_with(|| ServerRefusal::Message(text.trim().into()));
+        }
+        let is_late = matches!(heard, Heard::Tick) && state.now >= *sent_at.get_or_insert(state.now) + COMMAND_PATIENCE;
+        let is_over = is_late || matches!(heard.event(), Some(GameEvent::PingResponse));
+        is_over.then(|| objection.take().map_or(Verdict::Done, Verdict::Refused))
+    };
+    let request = Request::watched(GameAction::Talk { message }, Lane::ServerCommands, watch);
+    Request { is_followed_by_ping: true, ..request }.send()
 }
 
 impl Game {

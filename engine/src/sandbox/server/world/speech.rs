@@ -8,6 +8,8 @@ use crate::space::{Frame, Guid, Location, Position};
 use std::time::Duration;
 
 const EARSHOT: f32 = 96.0;
+/// With fewer parameters than these a command is refused, and then its usage is shown.
+const LEAST_PARAMETERS: [(&str, usize); 5] = [("teleloc", 4), ("ci", 1), ("create", 1), ("boot", 1), ("ban", 2)];
 
 impl ServerWorld {
     pub(super) fn talk(&mut self, player: Guid, message: String) {
@@ -100,11 +102,20 @@ impl ServerWorld {
         self.spawn(Actor::spawn(guid, weenie, Position { frame, ..here }));
     }
 
+    fn refuse_command(&mut self, player: Guid, text: String) {
+        self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Help });
+    }
+
     fn command(&mut self, player: Guid, line: &str) {
         let (verb, rest) = first_word(line);
         let (account, reason) = first_word(rest);
         let account = account.to_lowercase();
-        let usage = match verb.to_lowercase().as_str() {
+        let name = verb.to_lowercase();
+        let given = rest.split_whitespace().count();
+        if let Some((_, least)) = LEAST_PARAMETERS.iter().find(|(command, least)| *command == name && given < *least) {
+            self.refuse_command(player, format!("Invalid parameter count, got {given}, expected {least}!"));
+        }
+        let usage = match name.as_str() {
             "teleloc" => match rest.parse() {
                 Ok(Location::Exact(position)) => return self.teleport(player, position),
                 _ => "Usage: @teleloc followed by the text that /loc prints".into(),
@@ -140,7 +151,7 @@ impl ServerWorld {
                 }
             }
             other if self.inject_fault(player, other, rest) => return,
-            _ => format!("Unknown command: {verb}"),
+            _ => return self.refuse_command(player, format!("Unknown command: {verb}")),
         };
         self.send_system_chat(player, usage);
     }
