@@ -21,7 +21,7 @@ const LARGEST_DUNGEON: f32 = 2000.0;
 /// Chat that begins so is meant for a Decal plugin.
 const PLUGINS: [&str; 3] = ["/vt", "/ub", "/mt"];
 
-/// Why a route was not run to its end.
+/// Why a route was not run to its end, or the first of its lines of chat that failed.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", node.map_or("the route".into(), |node| format!("node {node}")))]
 pub struct RouteFailure {
@@ -51,10 +51,21 @@ impl Bot {
         // A lap ends where it began.
         let closing = usize::from(nearest.is_some());
         let steps = laps.map_or(usize::MAX, |laps| lap.len() * laps as usize + closing);
+        let mut failed_chat = None;
         for index in lap.iter().copied().cycle().skip(first).take(steps) {
-            self.visit(&route.nodes[index]).await.map_err(|failure| RouteFailure { node: Some(index + 1), failure })?;
+            let node = &route.nodes[index];
+            let at_node = |failure| RouteFailure { node: Some(index + 1), failure };
+            match self.visit(node).await {
+                // As with VirindiTank, a route goes on whatever comes of a line of chat.
+                Err(failure @ Failure::Command(_)) if matches!(node.task, Task::Chat { .. }) => {
+                    self.publish(Event::VerbFailed { reason: failure.to_string() });
+                    failed_chat.get_or_insert(at_node(failure));
+                    self.sleep(Duration::ZERO).await.map_err(at_node)?;
+                }
+                result => result.map_err(at_node)?,
+            }
         }
-        Ok(())
+        failed_chat.map_or(Ok(()), Err)
     }
 
     fn nearest_point(&self, route: &Route) -> Option<usize> {
@@ -127,17 +138,12 @@ impl Bot {
         self.sleep(Duration::ZERO).await
     }
 
-    /// As with VirindiTank, a route goes on whatever comes of a line of chat.
     async fn say_for_route(&self, text: &str) -> Result<()> {
         let first_word = text.split(' ').next().unwrap_or_default().to_lowercase();
         if PLUGINS.contains(&first_word.as_str()) {
             self.publish(Event::Note(format!("skipped a plugin's command: {}", conceal(text))));
             return Ok(());
         }
-        match self.run(Command::Say(text.into())).await {
-            Err(Failure::Command(error)) => self.publish(Event::VerbFailed { reason: error.to_string() }),
-            result => result?,
-        }
-        Ok(())
+        self.run(Command::Say(text.into())).await
     }
 }

@@ -99,3 +99,14 @@ fn a_follow_route_keeps_up_until_its_leader_leaves_and_a_bad_node_is_named() {
     let error = rig.run(bot.run_route(&route(4, &[say("hi"), point("0x01250100 [30 29 0]")]), None)).unwrap_err();
     assert_eq!(error.node, Some(2));
 }
+
+#[test]
+fn a_route_goes_on_after_failed_chat_and_fails_at_its_end() {
+    let mut rig = Rig::default();
+    let bot = rig.add_bot("ash");
+    let nodes = ["/vt start", "/nosuch", "/t Nobody, hello", "still here"].map(say);
+    let error = rig.run(bot.run_route(&route(4, &nodes), None)).unwrap_err();
+    assert_eq!(error.node, Some(2));
+    rig.run(bot.sleep(std::time::Duration::from_secs(1))).unwrap();
+    assert_eq!(rig.logged("still here").len(), 1);
+}
