@@ -1,6 +1,6 @@
 //! Hands each verb to the code that does it.
 
-use super::target::Scope;
+use super::target::{Scope, find_to_use};
 use super::verbs::Origins;
 use super::{ObjectSummary, Result, Seconds, Target, Verb, summary};
 use crate::driver::{Bot, Failure, next_tick};
@@ -148,7 +148,9 @@ impl Bot {
             Verb::Recall { to } => run(Command::Recall(to)).await,
             Verb::Die => run(Command::Die).await,
 
-            Verb::Use { ref target } => self.use_object(any(target)?).await.map(reply),
+            Verb::Use { ref target } => {
+                self.use_object(self.read(|state| find_to_use(state, target))?).await.map(reply)
+            }
             Verb::UseOn { ref item, ref target } => {
                 // Tinkering and mana stones can destroy what they are used on.
                 let likely = any(target)?;
@@ -159,7 +161,9 @@ impl Bot {
             Verb::Close { ref target } => self.close(around(target)?).await.map(reply),
             Verb::Loot { ref target } => self.loot(around(target)?).await.map(reply),
             Verb::Read { ref book } => self.read_book(any(book)?).await.map(reply),
-            Verb::Write { ref book, ref text, page } => self.write(any(book)?, page, text).await.map(reply),
+            Verb::Write { ref book, ref text, page } => {
+                self.write(self.find_exactly(Scope::All, book)?, page, text).await.map(reply)
+            }
 
             Verb::Equip { ref item } => run(Command::wield(own(item)?)).await,
             Verb::Unequip { ref item } => run(Command::stow(own(item)?)).await,
@@ -178,7 +182,7 @@ impl Bot {
                 run(Command::Transfer { item: own(item)?, amount: Some(amount), to: Destination::Packs }).await
             }
             Verb::Inscribe { ref item, ref text } => {
-                run(Command::Inscribe { item: own(item)?, text: text.clone() }).await
+                run(Command::Inscribe { item: to_part_with(item)?, text: text.clone() }).await
             }
             Verb::Salvage { ref item } => run(Command::Salvage(vec![to_part_with(item)?])).await,
 

@@ -118,6 +118,20 @@ impl Scope {
     }
 }
 
+/// Using an item can use it up, so the player's own fit only by whole words. Being equipped makes no difference.
+pub(super) fn find_to_use(state: GameState<'_>, target: &Target) -> Result<Guid> {
+    let likely = Scope::All.find(state, target)?.guid;
+    let Target::Name(name) = target else { return Ok(likely) };
+    if !state.owns(likely) {
+        return Ok(likely);
+    }
+    let (own, others): (Vec<_>, Vec<_>) =
+        Scope::All.objects(state).into_iter().partition(|object| state.owns(object.guid));
+    let candidates = own.iter().map(|object| Candidate { id: object.guid, weenie: &object.weenie, is_equipped: false });
+    let other = || best_match(others, &name.to_lowercase()).map(|object| object.guid);
+    only_match(candidates, name)?.or_else(other).ok_or_else(|| Scope::All.not_found(target))
+}
+
 fn best_match<'a>(candidates: Vec<&'a WorldObject>, wanted: &str) -> Option<&'a WorldObject> {
     let rank = |object: &WorldObject| {
         let name = object.name().to_lowercase();
