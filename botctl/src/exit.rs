@@ -4,12 +4,13 @@ use acdream_engine::cli::INTERRUPTED;
 use acdream_engine::driver::Failure;
 use acdream_engine::game::Ending;
 use acdream_engine::script::ScriptError;
+use acdream_engine::text::counted;
 use std::process::ExitCode;
 
 pub(crate) const HELP: &str = "\
 Exit codes of the commands that run bots:
   0    done
-  1    a script, a route, a walk or a gate failed
+  1    a script, a route, a walk, a gate or a line piped to the shell failed
   2    bad usage: a wrong option, or a file that cannot be read or written
   3    the server refused the login, or turned the bot out
   4    the connection was lost or never made, or the server did not confirm the logout
@@ -28,13 +29,15 @@ pub(crate) enum Stop {
     InterruptedAndLost(Failure),
     #[error("the gate failed")]
     GateFailed,
+    #[error("{} failed", counted(*.0, "line"))]
+    LinesFailed(usize),
 }
 
 pub(crate) fn code(error: &anyhow::Error) -> ExitCode {
     use Ending::*;
     let failure = match (error.downcast_ref(), error.downcast_ref()) {
         (Some(Stop::Interrupted | Stop::InterruptedAndLost(_)), _) => return INTERRUPTED.into(),
-        (Some(Stop::GateFailed), _) | (_, Some(ScriptError::Failed(_))) => return FAILED.into(),
+        (Some(Stop::GateFailed | Stop::LinesFailed(_)), _) | (_, Some(ScriptError::Failed(_))) => return FAILED.into(),
         (_, Some(ScriptError::Bot(failure))) => Some(failure),
         _ => error.chain().find_map(|cause| cause.downcast_ref()),
     };

@@ -15,6 +15,8 @@ use std::time::Duration;
 /// At most this many requests may wait. Whoever sends more is held up.
 const MOST_WAITING: usize = 1024;
 const LONGEST_LINE: usize = 64 << 10;
+/// The answer to a request that was given up.
+pub(crate) const STOPPED: &str = "stopped";
 
 pub(crate) enum Request {
     Do(Verb),
@@ -22,6 +24,8 @@ pub(crate) enum Request {
     Stop,
     /// A line that could not be parsed, with the reason. It is answered in its turn, like any other.
     Unreadable(String),
+    /// Help that was asked for, which is given in its turn.
+    Help(String),
 }
 
 pub(crate) type Answer = Result<Value, String>;
@@ -87,7 +91,7 @@ fn carry_out<C: Responder>(
     }
     poll_queue(&mut queue, responder);
     for (tag, _) in queue {
-        responder.answer(tag, Err("stopped".into()));
+        responder.answer(tag, Err(STOPPED.into()));
     }
     setup.complete(async { bot.check_not_lost() })
 }
@@ -103,11 +107,12 @@ fn take<C: Responder>(
     match request {
         Request::Stop => {
             for (tag, _) in queue.drain(..) {
-                responder.answer(tag, Err("stopped".into()));
+                responder.answer(tag, Err(STOPPED.into()));
             }
             responder.answer(tag, Ok(true.into()));
         }
         Request::Unreadable(why) => queue.push_back((tag, Box::pin(async { Err(why) }))),
+        Request::Help(text) => queue.push_back((tag, Box::pin(async { Ok(text.into()) }))),
         Request::Do(verb) => {
             queue.push_back((tag, Box::pin(async move { bot.perform(verb).await.map_err(|error| error.to_string()) })))
         }

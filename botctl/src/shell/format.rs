@@ -11,6 +11,7 @@ pub(super) fn format_result(result: &Value) -> String {
             let given = fields.iter().filter(|(_, value)| !value.is_null());
             given.map(|(key, value)| format!("{key:>13}  {}", plain(value))).collect::<Vec<_>>().join("\n")
         }
+        Value::String(text) => text.lines().map(printable).collect::<Vec<_>>().join("\n"),
         _ => "done".into(),
     }
 }

@@ -60,7 +60,11 @@ pub(super) fn parse(line: &str) -> Line {
     let verb = grammar
         .try_get_matches_from([verb].into_iter().chain(arguments))
         .and_then(|matches| Verb::from_arg_matches(&matches));
-    Line::Request(verb.map_or_else(|error| Request::Unreadable(error.to_string().trim_end().into()), Request::Do))
+    Line::Request(match verb {
+        Ok(verb) => Request::Do(verb),
+        Err(error) if error.use_stderr() => Request::Unreadable(error.to_string().trim_end().into()),
+        Err(help) => Request::Help(help.to_string().trim_end().into()),
+    })
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ mod format;
 mod grammar;
 
 use crate::requests::{self, Answer, Request, Responder};
-use crate::{output, setup};
+use crate::{exit::Stop, output, setup};
 use acdream_engine::driver::Bot;
 use acdream_engine::files::{FileKind, Output, TextError};
 use acdream_engine::game::Event;
@@ -40,12 +40,15 @@ struct Shell {
     screen: Screen,
     /// The names of the objects that the bot knows of, for completion.
     names: Arc<Mutex<Vec<String>>>,
+    /// How many lines have failed, leaving out those that `stop` gave up.
+    failures: usize,
 }
 
 impl Responder for Shell {
     type Tag = ();
 
     fn answer(&mut self, (): (), answer: Answer) {
+        self.failures += usize::from(answer.as_ref().is_err_and(|why| why != requests::STOPPED));
         self.screen.print(&match answer {
             Ok(result) => format::format_result(&result),
             Err(why) => why.lines().map(printable).collect::<Vec<_>>().join("\n"),
@@ -132,7 +135,7 @@ fn keep_terminal_mode() -> impl FnOnce() {
 }
 
 pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
-    let mut shell = Shell { screen: Screen::default(), names: Arc::default() };
+    let mut shell = Shell { screen: Screen::default(), names: Arc::default(), failures: 0 };
     let screen = shell.screen.clone();
     let mut setup = options.start(move |_, event| {
         // A verb's failure is shown as its answer.
@@ -142,7 +145,8 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
     })?;
     let bot = requests::log_in(&mut setup)?;
     if !io::stdin().is_terminal() {
-        return requests::serve(&mut setup, &bot, options.fast, read_piped, &mut shell);
+        requests::serve(&mut setup, &bot, options.fast, read_piped, &mut shell)?;
+        return if shell.failures == 0 { Ok(()) } else { Err(Stop::LinesFailed(shell.failures).into()) };
     }
 
     let config = rustyline::Config::builder().bracketed_paste(false).completion_type(rustyline::CompletionType::List);

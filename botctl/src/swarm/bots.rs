@@ -130,6 +130,7 @@ impl Swarm {
     /// Stops the tasks and logs everyone out. A bot whose logout the server does not confirm was not in the world.
     pub(super) fn finish<C: Transport + ?Sized>(mut self, runner: &mut Runner<C>) -> (SwarmStats, anyhow::Result<()>) {
         let mut stats = self.stats(runner);
+        let is_time_up = self.plan.duration.is_some_and(|duration| runner.pool.now() >= duration);
         let playing: Vec<Bot> = self.bots().filter(|bot| is_in_world(bot)).cloned().collect();
         let has_played = self.bots().any(|bot| bot.statistics().has_entered_world);
         for member in &mut self.members {
@@ -148,6 +149,9 @@ impl Swarm {
         let result = match self.first_failure {
             Some(failure) => {
                 Err(failure).context(format!("{} of {} bots failed, the first with", stats.failed, stats.bots))
+            }
+            None if is_time_up && self.members.len() < stats.bots => {
+                Err(Failure::TimedOut { seconds: stats.seconds, what: "every bot to start" }.into())
             }
             None if has_played || runner.is_interrupted() || self.members.is_empty() => Ok(()),
             None => Err(Failure::TimedOut { seconds: stats.seconds, what: "any bot to enter the world" }.into()),

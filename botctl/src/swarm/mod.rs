@@ -11,6 +11,7 @@ use crate::{output, setup};
 use acdream_engine::driver::Settings;
 use acdream_engine::game::Event;
 use acdream_engine::script::{Grants, Script, Seconds};
+use acdream_engine::text::counted;
 use anyhow::{Context, bail, ensure};
 use bots::{Swarm, SwarmPlan, SwarmStats};
 use dashboard::{Dashboard, RecentLog};
@@ -82,11 +83,31 @@ impl FromStr for Shard {
     }
 }
 
+/// Refuses a run that would be over before its last bot logs in.
+fn check_all_start(bots: usize, ramp: f64, duration: Duration) -> anyhow::Result<()> {
+    let later_bots = (bots - 1) as f64;
+    let seconds = duration.as_secs_f64();
+    ensure!(seconds > 0.0, "--duration must be more than 0");
+    // The advice leaves half of the run for playing.
+    ensure!(
+        later_bots / ramp < seconds,
+        "at --ramp {ramp}, not all of {bots} bots would start within {seconds} s; use --ramp {} or --duration {}",
+        (2.0 * later_bots / seconds).ceil(),
+        (2.0 * later_bots / ramp).ceil()
+    );
+    Ok(())
+}
+
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     const MOST_BOTS: usize = 20_000;
     let numbers = (options.shard.index..options.count).step_by(options.shard.count as usize);
     ensure!(numbers.len() <= MOST_BOTS, "one process runs at most {MOST_BOTS} bots; split them with --shard");
     ensure!(options.ramp > 0.0, "--ramp must be more than 0");
+    let Shard { index, count } = options.shard;
+    ensure!(numbers.len() > 0, "shard {index}/{count} has none of the {}", counted(options.count as usize, "bot"));
+    if let Some(duration) = options.duration {
+        check_all_start(numbers.len(), options.ramp, duration.0)?;
+    }
     ensure!(options.setup.character.is_none(), "--character cannot name the characters of a whole swarm");
     // A swarm makes accounts by the hundred, which a variable that was left set must not bring about.
     if let (None, Some(server)) = (&options.setup.server, options.setup.server()?) {

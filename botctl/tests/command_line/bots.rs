@@ -126,7 +126,7 @@ fn stop_gives_up_the_verb_under_way() {
 fn the_shell_takes_lines_from_a_pipe() {
     let outcome = run(&["shell", "--fast"], "loot chest\r\n\r\nfrobnicate\r\ninventory\r\n");
     assert!(
-        outcome.code == 0 && outcome.out.contains("frobnicate") && outcome.out.matches("Ruby").count() == 2,
+        outcome.code == 1 && outcome.out.contains("frobnicate") && outcome.out.matches("Ruby").count() == 2,
         "{}",
         outcome.out
     );

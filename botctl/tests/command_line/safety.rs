@@ -97,7 +97,9 @@ fn output_that_cannot_be_written_fails_every_command() {
         let mut command = botctl(&line.split(' ').collect::<Vec<_>>());
         let output = command.current_dir(&folder).stdout(File::create("/dev/full").unwrap()).output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
-        assert!(!output.status.success() && said.contains("No space left"), "{line}: {said}");
+        let has_no_bots = line.starts_with("replay") || line.starts_with("--");
+        assert_eq!(output.status.code(), Some(if has_no_bots { 1 } else { 2 }), "{line}: {said}");
+        assert!(said.contains("No space left"), "{line}: {said}");
     }
 }
 
@@ -156,4 +158,26 @@ fn goto_takes_probes_and_fails_for_a_place_in_the_air() {
     let outcome = run(&["goto", "0xA9B40019 [84 10 110]", "--json"], "");
     assert_eq!((outcome.code, &outcome.json()["arrived"]), (1, &Value::Bool(false)));
     assert!(outcome.err.contains("16.0 m above the floor"), "{}", outcome.err);
+}
+
+#[test]
+fn a_piped_shell_goes_on_after_a_failed_line_and_fails_at_its_end() {
+    let failed = run(&["shell", "--fast"], "use Dragon\n/nosuch\nsay still here\n");
+    assert!(failed.code == 1 && failed.err.contains("2 lines failed"), "{}", failed.err);
+    assert!(failed.out.contains("still here"), "{}", failed.out);
+    assert_eq!(run(&["shell", "--fast"], "help\nhelp use\nuse --help\nsleep 99\nstop\n").code, 0);
+    assert_eq!(run(&["stdio", "--fast"], r#"{"verb": "use", "target": "Dragon"}"#).code, 0);
+}
+
+#[test]
+fn a_swarm_whose_bots_would_not_all_start_is_refused() {
+    let swarm = |line: &str| run(&format!("swarm --fast {line}").split(' ').collect::<Vec<_>>(), "");
+    let slow = swarm("-n 5 --ramp 1 --duration 2");
+    assert!(slow.code == 2 && slow.err.contains("--ramp 4 or --duration 8"), "{}", slow.err);
+    for line in ["-n 5 --ramp 4 --duration 2", "-n 5 --ramp 1 --duration 8"] {
+        assert_eq!(swarm(&format!("{line} --json")).json()["in_world"], 5);
+    }
+    assert_eq!(swarm("-n 2 --ramp 0.997 --duration 1.01").code, 1);
+    let empty = swarm("-n 2 --shard 3/4");
+    assert!(empty.code == 2 && empty.err.contains("has none of the 2 bots"), "{}", empty.err);
 }
