@@ -35,6 +35,10 @@ impl Keys {
         self.down.insert(key, action);
     }
 
+    pub(crate) fn end_autorun(&mut self) {
+        self.is_autorunning = false;
+    }
+
     pub(crate) fn release(&mut self, key: KeyCode) {
         self.down.remove(&key);
     }

@@ -39,6 +39,12 @@ impl Keyboard {
         }
     }
 
+    /// As in retail, an autorun does not outlast a motion from the server, though keys that are held do.
+    pub(super) fn end_autorun(&mut self, requests: &mut Vec<UiRequest>) {
+        self.keys.end_autorun();
+        self.report(requests);
+    }
+
     /// Tells the game of the movement, whether or not it has changed.
     pub(super) fn repeat(&self, requests: &mut Vec<UiRequest>) {
         requests.push(UiRequest::Game(Command::Move(self.controls)));

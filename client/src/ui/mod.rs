@@ -66,6 +66,7 @@ impl Interface {
             Event::Refused(refusal) => self.show_error(&CommandError::Server(refusal.clone())),
             // The game forgets the movement between characters, but the player may still be holding the keys.
             Event::Arrived(_) => self.keyboard.repeat(&mut self.ui_state.requests),
+            Event::Interrupted => self.keyboard.end_autorun(&mut self.ui_state.requests),
             Event::Ended(ending) => self.ending = Some(ending.clone()).filter(|ending| *ending != Ending::LoggedOut),
             _ => self.overlay.handle_event(event),
         }

@@ -216,7 +216,7 @@ fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Opt
         let height = height_of(object);
         let is_named = is_selected
             || hovered == Some(object.guid)
-            || object.is_creature && !context.settings.interface.hide_names && view.is_near_and_visible(object);
+            || object.has_name_tag && !context.settings.interface.hide_names && view.is_near_and_visible(object);
         if !is_named {
             continue;
         }

@@ -1,7 +1,7 @@
 //! From the handshake to the world, and back out.
 
 use super::{CharacterChoice, CommandError, Ending, Event, Game};
-use crate::net::messages::{CharacterError, ClientMessage, GameAction, ServerMessage};
+use crate::net::messages::{CharacterError, ClientMessage, ServerMessage};
 use crate::net::{CONNECTION_TIMEOUT, Connection, NetError, excuse_stall};
 use crate::space::Guid;
 use std::time::Duration;
@@ -23,7 +23,7 @@ pub enum Phase {
     /// Asking to bring this character in, and waiting for its surroundings.
     Entering(Guid),
     Playing,
-    /// Between a teleport's announcement and the new position. No position is reported meanwhile.
+    /// From a teleport's announcement until the server shows the player in its new surroundings. No position is reported meanwhile.
     InPortal,
     LoggingOut,
     Over,
@@ -111,20 +111,6 @@ impl Game {
         self.enter_phase(Phase::LoggingOut);
     }
 
-    /// ACE ignores our positions until it hears this, after the login and after every teleport.
-    pub(super) fn arrive(&mut self) {
-        let Some(position) = self.world.player().and_then(|player| player.position()) else { return };
-        if matches!(self.phase, Phase::Entering(_) | Phase::InPortal | Phase::Playing) {
-            self.act(GameAction::LoginComplete);
-            self.enter_phase(Phase::Playing);
-            self.lobby.retrying = None;
-            self.interactions.arrivals += 1;
-            self.interactions.is_dead = false;
-            self.resume_steering();
-            self.events.push_back(Event::Arrived(position));
-        }
-    }
-
     pub(super) fn handle_net_error(&mut self, error: NetError) {
         match error {
             NetError::PlayerAlreadyLoggedOn => self.handle_character_error(CharacterError::Logon),
@@ -176,13 +162,11 @@ impl Game {
                 self.lobby.is_server_ready = true;
                 self.ask_to_enter(character_id);
             }
-            // If the new position has come first, the teleport is over already.
-            (ServerMessage::PlayerTeleport { teleport }, Phase::Playing)
+            // If the new position has come first, the teleport has begun already.
+            (ServerMessage::PlayerTeleport { teleport }, Phase::Playing | Phase::InPortal)
                 if self.world.player().is_some_and(|player| teleport.0.is_after(player.stamps.teleport)) =>
             {
-                self.halt();
-                self.deselect_what_stays_behind();
-                self.enter_phase(Phase::InPortal);
+                self.enter_portal_space();
             }
             (ServerMessage::CharacterLogOff, _) if self.choice == CharacterChoice::Lobby => {
                 self.forget_character();

@@ -20,9 +20,11 @@ mod lobby;
 mod login;
 mod movement;
 mod patching;
+mod portal_space;
 mod queue;
 mod request;
 mod result;
+mod server_control;
 mod sheet;
 mod spectator;
 mod state;
@@ -46,7 +48,7 @@ pub use sheet::*;
 pub use state::*;
 pub use tables::GameTables;
 
-use crate::net::messages::{ClientMessage, GameAction, GameEvent, ServerMessage};
+use crate::net::messages::{ClientMessage, GameAction, GameEvent, ServerMessage, WeenieError};
 use crate::net::{Connection, Credentials, Emulator, Incoming, Transmit};
 use crate::wire::{self, Fault, Wire};
 use crate::world::{Change, RenderSnapshot, World};
@@ -98,6 +100,7 @@ pub struct Game {
     patching: Patching,
     world: World,
     movement: PlayerMovement,
+    arrival: Option<portal_space::Arrival>,
     sheet: Sheet,
     interactions: Interactions,
     tables: Arc<GameTables>,
@@ -133,6 +136,7 @@ impl Game {
             has_good_dats: false,
             patching,
             movement: PlayerMovement::default(),
+            arrival: None,
             sheet: Sheet::new(blocks.assets().dats()),
             interactions: Interactions::default(),
             tables: GameTables::new(blocks.assets().clone()),
@@ -222,9 +226,12 @@ impl Game {
         while self.next_tick <= now {
             self.next_tick += TICK;
             self.world.tick(TICK.as_secs_f32());
+            self.watch_server_control();
             self.report_position();
         }
+        self.advance_arrival();
         self.advance_patching();
+        self.ask_about_doubtful_objects();
         self.report_missing_land();
         self.collect_events();
         // What the commands send goes out with this tick of the connection.
@@ -235,6 +242,15 @@ impl Game {
         }
         self.drain_connection();
         self.check_deadline();
+    }
+
+    /// The server answers with an object's looks, if it still has the object.
+    fn ask_about_doubtful_objects(&mut self) {
+        if self.phase == Phase::Playing && !self.is_spectating() {
+            for object_id in self.world.take_questions() {
+                self.send(&ClientMessage::ForceObjectDescSend { object_id });
+            }
+        }
     }
 
     fn drain_connection(&mut self) {
@@ -292,7 +308,8 @@ impl Game {
             self.recompute_run_rate();
         }
         match change {
-            Some(Change::PlayerArrived) => self.arrive(),
+            Some(Change::PlayerArrived) => self.begin_arrival(),
+            Some(Change::PlayerMoved) => self.yield_to_server(),
             Some(Change::PlayerEchoed(position)) => self.follow_echo(position),
             Some(Change::RunRate(rate)) => self.set_run_rate(rate),
             None => {}
@@ -303,7 +320,11 @@ impl Game {
             self.interactions.learn(event, self.world.objects(), self.now, &mut self.events);
             self.events.extend(Event::of_combat(event));
             self.ask_for_missing_page(event);
+            if matches!(event, GameEvent::WeenieError { r#type: WeenieError::YouChargedTooFar }) {
+                self.end_approach();
+            }
             if matches!(event, GameEvent::VictimNotification { .. }) {
+                self.stop_at_death();
                 self.abandon_commands(CommandError::Died, |lane| matches!(lane, Lane::Hands | Lane::Attack(_)));
             }
         }

@@ -1,7 +1,9 @@
 //! Moves the player, and tells the server as retail does: when the keys change, and each second on the move.
 
-use super::{ChatLine, Event, Game, Gesture, Phase, Posture, Refusal};
-use crate::motion::{Controls, InterpretedMotion};
+use super::server_control::ServerControl;
+use super::{ChatLine, Event, Game, GameState, Gesture, Phase, Posture, Refusal};
+use crate::dat::records::MotionCommand;
+use crate::motion::{self, Controls, InterpretedMotion};
 use crate::net::messages::{ContactFlags, GameAction, Jump, MotionAction, PositionReport, RawMotionState};
 use crate::physics::Body;
 use crate::space::Position;
@@ -20,6 +22,10 @@ const STYLE_CLASS: u32 = 0x8000_0000;
 
 pub(super) struct PlayerMovement {
     controls: Controls,
+    /// The keys that the server was last told of.
+    reported_controls: Controls,
+    /// While this is set, the keys wait.
+    pub server_control: Option<ServerControl>,
     posture: Posture,
     gestures_made: u16,
     run_rate: f32,
@@ -45,6 +51,8 @@ impl Default for PlayerMovement {
     fn default() -> Self {
         Self {
             controls: Controls::default(),
+            reported_controls: Controls::default(),
+            server_control: None,
             posture: Posture::Stand,
             gestures_made: 0,
             run_rate: 1.0,
@@ -54,6 +62,38 @@ impl Default for PlayerMovement {
             last_report: None,
             missing_land: None,
         }
+    }
+}
+
+impl PlayerMovement {
+    pub(super) fn is_idle(&self) -> bool {
+        self.controls.is_idle()
+    }
+
+    pub(super) fn yield_to(&mut self, control: ServerControl) {
+        self.server_control = Some(control);
+        self.posture = Posture::Stand;
+    }
+}
+
+/// Whether some movement key has gone down.
+fn is_press(before: Controls, after: Controls) -> bool {
+    let axes = [(before.forward, after.forward), (before.sidestep, after.sidestep), (before.turn, after.turn)];
+    axes.into_iter().any(|(before, after)| after != 0 && after != before)
+}
+
+impl GameState<'_> {
+    /// Says why the player cannot jump, even from firm ground. ACE refuses no jump, so these rules are the client's.
+    pub fn check_jump(self) -> Result<(), Refusal> {
+        let player = self.me().ok_or(Refusal::NotInWorld)?;
+        if self.interactions.is_dead || player.is_dead() {
+            return Err(Refusal::Dead);
+        }
+        if self.sheet.burden() >= motion::OVERLOADED {
+            return Err(Refusal::Overloaded);
+        }
+        let mut motions = player.interpreted_motion().state.into_iter().chain(player.actions());
+        if motions.all(|motion| motion.allows_jump()) { Ok(()) } else { Err(Refusal::NoJumpFromHere) }
     }
 }
 
@@ -75,10 +115,24 @@ impl Game {
 
     pub(super) fn steer(&mut self, controls: Controls) {
         let before = std::mem::replace(&mut self.movement.controls, controls);
-        if before != controls && self.phase == Phase::Playing {
+        // Letting go of a key does not call off what the server is doing.
+        let is_overruled = self.movement.server_control.is_some() && !is_press(before, controls) || self.is_dying();
+        if before != controls && self.phase == Phase::Playing && (!is_overruled || self.is_spectating()) {
             self.movement.posture = Posture::Stand;
             self.apply_controls();
             self.report_controls();
+        }
+    }
+
+    /// The server's word that the player has died, and the motion of dying, may come in either order.
+    fn is_dying(&self) -> bool {
+        self.interactions.is_dead || self.world.player().is_some_and(|player| player.is_in(MotionCommand::Dead))
+    }
+
+    /// ACE goes on taking the positions of a player who has died.
+    pub(super) fn stop_at_death(&mut self) {
+        if self.world.player().is_some_and(|player| !player.is_in(MotionCommand::Dead)) {
+            self.halt();
         }
     }
 
@@ -104,18 +158,17 @@ impl Game {
         self.act(GameAction::SoulEmote { message: words.into() });
     }
 
-    /// Keys that were held through a login or a teleport take effect now.
+    /// Keys that were held through a login, a teleport or the server's motion take effect now.
     pub(super) fn resume_steering(&mut self) {
         self.apply_controls();
-        if !self.movement.controls.is_idle() {
+        if !self.movement.controls.is_idle() || !self.movement.reported_controls.is_idle() {
             self.report_controls();
         }
     }
 
     /// Takes the player back from a server that is leading it somewhere. Says whether it was being led.
     pub(super) fn stop_being_led(&mut self) -> bool {
-        let is_led =
-            self.world.player().is_some_and(|player| matches!(player.move_to(), Some(MoveTo::Approach { .. })));
+        let is_led = self.world.player().is_some_and(|player| matches!(player.move_to(), Some(MoveTo::Approach(_))));
         if is_led {
             self.apply_controls();
             self.report_controls();
@@ -126,6 +179,7 @@ impl Game {
     pub(super) fn halt(&mut self) {
         self.movement.charging_since = None;
         self.movement.is_standing_jump = false;
+        self.movement.server_control = None;
         self.movement.posture = Posture::Stand;
         if let Some(player) = self.world.player_mut() {
             player.set_motion(InterpretedMotion::default());
@@ -141,7 +195,8 @@ impl Game {
 
     pub(super) fn set_run_rate(&mut self, rate: f32) {
         self.movement.run_rate = rate;
-        if self.phase == Phase::Playing && self.world.player().is_some_and(|player| player.move_to().is_none()) {
+        let is_steered = self.movement.server_control.is_none() && !self.movement.is_idle() && !self.is_dying();
+        if self.phase == Phase::Playing && is_steered {
             self.apply_controls();
         }
     }
@@ -169,9 +224,11 @@ impl Game {
 
     pub(super) fn jump(&mut self, power: f32) -> Result<(), Refusal> {
         self.movement.charging_since = None;
-        if std::mem::take(&mut self.movement.is_standing_jump) {
+        let allowed = self.state().check_jump();
+        if std::mem::take(&mut self.movement.is_standing_jump) && allowed.is_ok() {
             self.resume_steering();
         }
+        allowed?;
         if !power.is_finite() {
             return Err(Refusal::NotFinite);
         }
@@ -184,9 +241,7 @@ impl Game {
         let position = Some(body.position);
         let stamps = player.stamps.into();
         // The server launches us from where it last heard that we were.
-        if let Some(report) = self.make_report() {
-            self.act(GameAction::AutonomousPosition(report));
-        }
+        self.report_position_now();
         if let Some(player) = self.world.player_mut() {
             player.launch(velocity_in_world);
         }
@@ -195,6 +250,7 @@ impl Game {
     }
 
     fn apply_controls(&mut self) {
+        self.movement.server_control = None;
         let PlayerMovement { controls, is_standing_jump, run_rate, posture, .. } = self.movement;
         let mut interpreted_motion =
             InterpretedMotion::of(if is_standing_jump { controls.on_the_spot() } else { controls }, run_rate);
@@ -215,6 +271,7 @@ impl Game {
         report.contact.set(ContactFlags::CHARGING_JUMP, self.movement.is_standing_jump);
         let stance = self.world.player().and_then(|player| player.interpreted_motion().stance);
         let current_style = stance.map(|stance| (STYLE_CLASS | u32::from(stance.0)).into());
+        self.movement.reported_controls = self.movement.controls;
         let keys = RawMotionState::from(self.movement.controls);
         let forward_command = self.movement.posture.motion().or(keys.forward_command);
         let raw_motion_state = RawMotionState { current_style, forward_command, commands, ..keys };
@@ -234,7 +291,13 @@ impl Game {
     /// Reports the position if it has changed, at once for a new cell or a landing and otherwise once a second.
     pub(super) fn report_position(&mut self) {
         let is_due = self.phase == Phase::Playing && self.player_body().is_some_and(|body| self.is_report_due(body));
-        if is_due && let Some(report) = self.make_report() {
+        if is_due {
+            self.report_position_now();
+        }
+    }
+
+    pub(super) fn report_position_now(&mut self) {
+        if let Some(report) = self.make_report() {
             self.act(GameAction::AutonomousPosition(report));
         }
     }

@@ -64,6 +64,10 @@ pub enum Refusal {
     // Moving
     #[error("that cannot be done in the air")]
     InTheAir,
+    #[error("you are too heavily loaded to jump")]
+    Overloaded,
+    #[error("you cannot jump from this position")]
+    NoJumpFromHere,
     #[error("that cannot be done on the move")]
     Moving,
     #[error("that is not a number")]

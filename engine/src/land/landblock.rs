@@ -4,7 +4,7 @@ use super::terrain::{CELL_COUNT, all_vertices};
 use super::{Assets, IndoorCell, Model, Terrain, scenery};
 use crate::dat::DataId;
 use crate::dat::records::{BuildingPortal, LandBlockInfo, OUTDOORS, StaticObject};
-use crate::space::{Aabb, CellId, EntityId, Frame, LandblockId, Position};
+use crate::space::{Aabb, CellId, EntityId, Frame, Guid, LandblockId, Position};
 use std::sync::Arc;
 
 /// Which of a landblock's lists a fixture comes from.
@@ -64,6 +64,8 @@ pub struct Landblock {
     pub buildings: Vec<Building>,
     /// Outdoor statics, then scenery, then indoor statics.
     pub fixtures: Vec<Fixture>,
+    /// The cells that belong to houses, each with its house.
+    pub restrictions: Vec<(CellId, Guid)>,
     /// By cell number from 0x100, with `None` where one cannot be read.
     indoor_cells: Vec<Option<IndoorCell>>,
     /// For each land cell, an index into `buildings`.
@@ -113,7 +115,10 @@ impl Landblock {
         for (index, (object, cell)) in indoors.enumerate() {
             fixtures.extend(place(FixtureKind::Indoor, index, object, Some(cell)));
         }
-        Self { terrain, buildings, fixtures, indoor_cells, building_in }
+        let grounds = info.restriction_table.iter().flat_map(|table| table.iter()).map(|(cell, house)| (*cell, *house));
+        let rooms = indoor_cells.iter().flatten().filter_map(|room| Some((room.id, room.record.restriction_obj?)));
+        let restrictions = grounds.chain(rooms).collect();
+        Self { terrain, buildings, fixtures, restrictions, indoor_cells, building_in }
     }
 
     #[inline]

@@ -2,13 +2,14 @@
 
 use super::InterpretedMotion;
 use super::interpreted::TURN_SPEED;
-use super::sequence::{Sequence, SequenceNode};
+use super::sequence::{Purpose, Sequence, SequenceNode};
 use super::table::Cycle;
 use crate::dat::Id;
 use crate::dat::records::{Animation, Clip, HookAction, Motion, MotionCommand, MotionIndex, MotionTable};
 use crate::land::{Assets, Shared};
 use crate::space::Frame;
 use glam::{Quat, Vec3};
+use smallvec::SmallVec;
 
 /// How a body moves in one update, in its own frame.
 pub type Stride = Frame;
@@ -39,7 +40,7 @@ impl Animator {
     pub(crate) fn looping(assets: &Assets, animation: Id<Animation>) -> Self {
         let mut animator = Self::default();
         let clip = Clip { anim_id: animation, low_frame: 0, high_frame: -1, framerate: 30.0 };
-        animator.sequence.play(SequenceNode::load(assets, &clip, 1.0));
+        animator.sequence.set_cycle(SequenceNode::load(assets, &clip, 1.0));
         animator
     }
 
@@ -92,21 +93,54 @@ impl Animator {
                 self.sequence.scale_cycle(next.rate / last.rate);
             }
             last => {
-                let links = last.map(|last| table.route(last, next)).unwrap_or_default();
-                let motions = links.into_iter().chain([(motion, next.rate)]);
-                self.sequence.play(motions.flat_map(|(motion, rate)| nodes(assets, motion, rate)));
+                let purpose = match last {
+                    Some(last) if last.stance != stance => Purpose::Stance,
+                    _ => Purpose::State { state: next.state, is_backwards: next.rate < 0.0 },
+                };
+                let mut own_nodes: SmallVec<[SequenceNode; 2]> = nodes(assets, motion, next.rate).collect();
+                let looping = own_nodes.pop();
+                if !self.sequence.cut_back_to(purpose) {
+                    let links = last.map(|last| table.route(last, next)).unwrap_or_default();
+                    let links = links.into_iter().flat_map(|(link, rate)| nodes(assets, link, rate));
+                    self.sequence.add_links(links.chain(own_nodes), purpose);
+                }
+                self.sequence.set_cycle(looping);
             }
         }
     }
 
-    /// Plays a one-shot action, and then returns to the cycle.
+    /// Plays a one-shot action after whatever is queued, and then returns to the cycle.
     pub fn act(&mut self, assets: &Assets, action: MotionIndex, rate: f32) {
-        let (Some(table), Some(Cycle { stance, state, .. })) = (&self.table, self.cycle) else { return };
-        if let Some(motion) =
-            table.link(stance, state, action).or_else(|| table.link(stance, table.rest(stance), action))
-        {
-            self.sequence.insert_links(nodes(assets, motion, rate));
-        }
+        let Some((table, cycle)) = self.table.as_ref().zip(self.cycle) else { return };
+        let links = table.action(cycle, action, rate).into_iter().flatten();
+        self.sequence.add_links(links.flat_map(|(link, rate)| nodes(assets, link, rate)), Purpose::Action(action));
+    }
+
+    /// Whether a command is played once in a stance: it is an action, or the table has a link to it but no cycle.
+    pub(crate) fn is_one_shot(&self, stance: Option<MotionIndex>, command: MotionIndex) -> bool {
+        let is_only_linked = self.table.as_ref().is_some_and(|table| {
+            let stance = stance.unwrap_or(table.default_style.index());
+            table.cycle(stance, command).is_none() && table.link(stance, table.rest(stance), command).is_some()
+        });
+        command.is_action() || is_only_linked && command != MotionCommand::Dead.index()
+    }
+
+    /// Goes straight to the cycle, as for an object that enters the world or is teleported.
+    #[doc(alias = "HandleEnterWorld")]
+    pub fn drop_links(&mut self) {
+        self.sequence.drop_links();
+    }
+
+    /// Whether it has links to play before its cycle.
+    pub fn is_animating(&self) -> bool {
+        self.sequence.purposes().next().is_some()
+    }
+
+    /// The actions that it is playing and has yet to play. One may be given several times in a row.
+    pub fn actions(&self) -> impl Iterator<Item = MotionIndex> {
+        self.sequence
+            .purposes()
+            .filter_map(|purpose| if let Purpose::Action(action) = purpose { Some(action) } else { None })
     }
 
     /// Moves the animation on, and calls `fire` for each hook that it passes. Returns how far the body moves.

@@ -125,9 +125,14 @@ impl InterpretedMotion {
     }
 }
 
+/// A rate from a server, or 1 if it cannot be right.
+pub(crate) fn sane_rate(rate: f32) -> f32 {
+    if rate.abs() <= FASTEST_RATE { rate } else { 1.0 }
+}
+
 impl From<&MotionState> for InterpretedMotion {
     fn from(motion: &MotionState) -> Self {
-        let rate = |speed: Option<f32>| speed.filter(|speed| speed.abs() <= FASTEST_RATE).unwrap_or(1.0);
+        let rate = |speed: Option<f32>| speed.map_or(1.0, sane_rate);
         let signed = |command: Option<MotionIndex>, left: MotionCommand, speed| match command {
             None | Some(MotionIndex(0)) => 0.0,
             Some(command) => rate(speed) * if command == left.index() { -1.0 } else { 1.0 },
@@ -158,9 +163,37 @@ impl From<InterpretedMotion> for MotionState {
     }
 }
 
+impl MotionIndex {
+    /// Whether it is played once, as against a state that is held.
+    pub fn is_action(self) -> bool {
+        /// The high bytes of the commands that are actions. The last two are emotes.
+        const CLASSES: [u32; 3] = [0x1000_0000, 0x1200_0000, 0x1300_0000];
+        CLASSES.into_iter().any(|class| MotionCommand::from(class | u32::from(self.0)).name().is_some())
+    }
+
+    /// Whether a body may jump from this state or action. It may not while it lies, sits, stoops, aims or casts.
+    pub(crate) fn allows_jump(self) -> bool {
+        use MotionCommand::*;
+        let forbidding = [
+            [Dead, Sleeping],
+            [Reload, Pickup],
+            [Pickup5, Pickup20],
+            [AimLevel, MagicPray],
+            [CastSpell, CastSpell],
+            [UseMagicStaff, UseMagicWand],
+            [MagicPowerUp01, MagicPowerUp10],
+            [MagicPowerUp01Purple, MagicPowerUp10Purple],
+        ];
+        !forbidding.into_iter().any(|[first, last]| (first.index().0..=last.index().0).contains(&self.0))
+    }
+}
+
+/// Under this burden a body cannot jump, and runs no faster than one with no skill.
+pub(crate) const OVERLOADED: f32 = 2.0;
+
 /// How much of its strength a body keeps under a burden, where 1 is all that it can carry with ease.
 fn load_factor(burden: f32) -> f32 {
-    (2.0 - burden).clamp(0.0, 1.0)
+    (OVERLOADED - burden).clamp(0.0, 1.0)
 }
 
 /// The rate at which a player with this Run skill runs.

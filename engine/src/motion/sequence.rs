@@ -1,6 +1,6 @@
 //! Plays a queue of clips, of which the last loops.
 
-use crate::dat::records::{Animation, Clip, HookAction, HookDirection};
+use crate::dat::records::{Animation, Clip, HookAction, HookDirection, MotionIndex};
 use crate::land::{Assets, Shared};
 use crate::space::Frame;
 use std::collections::VecDeque;
@@ -32,36 +32,78 @@ impl SequenceNode {
         Some(Self { animation, low, length: high - low + 1, rate })
     }
 
+    /// How long it takes as a link. A held pose is passed over.
+    pub(super) fn seconds(&self) -> f32 {
+        if self.rate == 0.0 { 0.0 } else { self.length as f32 / self.rate.abs() }
+    }
+
     /// The frame that is shown after this many have been passed.
     fn frame(&self, passed: usize) -> usize {
         self.low + if self.rate < 0.0 { self.length - 1 - passed } else { passed }
     }
 }
 
+/// Why a link is played.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Action(MotionIndex),
+    Stance,
+    /// It leads to a state of the same stance.
+    State {
+        state: MotionIndex,
+        is_backwards: bool,
+    },
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Sequence {
     /// The nodes that are played once each, before the cycle.
-    links: VecDeque<SequenceNode>,
+    links: VecDeque<(SequenceNode, Purpose)>,
     cycle: Option<SequenceNode>,
     /// How many frames of the first node have been passed.
     passed: f32,
 }
 
 impl Sequence {
-    /// Starts over with these nodes. The last is the cycle.
-    pub(super) fn play(&mut self, nodes: impl IntoIterator<Item = SequenceNode>) {
-        self.links = nodes.into_iter().collect();
-        self.cycle = self.links.pop_back();
-        self.passed = 0.0;
+    /// Loops this node once the links that are queued have finished.
+    pub(super) fn set_cycle(&mut self, cycle: Option<SequenceNode>) {
+        self.cycle = cycle;
+        if self.links.is_empty() {
+            self.passed = 0.0;
+        }
     }
 
-    /// Plays these before going back to the cycle.
-    pub(super) fn insert_links(&mut self, nodes: impl IntoIterator<Item = SequenceNode>) {
+    /// Plays these after the other links, before going back to the cycle.
+    pub(super) fn add_links(&mut self, nodes: impl IntoIterator<Item = SequenceNode>, purpose: Purpose) {
         let was_cycling = self.links.is_empty();
-        self.links.extend(nodes.into_iter().take(LONGEST_QUEUE.saturating_sub(self.links.len())));
+        let room = LONGEST_QUEUE.saturating_sub(self.links.len());
+        self.links.extend(nodes.into_iter().take(room).map(|node| (node, purpose)));
         if was_cycling && !self.links.is_empty() {
             self.passed = 0.0;
         }
+    }
+
+    /// If queued links lead to this state already, drops the changes of state after them and says so. This keeps a key
+    /// that is tapped from piling links up.
+    #[doc(alias = "remove_redundant_links")]
+    pub(super) fn cut_back_to(&mut self, state: Purpose) -> bool {
+        let purposes = self.links.iter().rev().map(|(_, purpose)| *purpose);
+        let mut changes_of_state = purposes.take_while(|purpose| matches!(purpose, Purpose::State { .. }));
+        let Some(later) = changes_of_state.position(|purpose| purpose == state) else { return false };
+        self.links.truncate(self.links.len() - later);
+        true
+    }
+
+    pub(super) fn drop_links(&mut self) {
+        if !self.links.is_empty() {
+            self.links.clear();
+            self.passed = 0.0;
+        }
+    }
+
+    /// Why each of the queued links is played.
+    pub(super) fn purposes(&self) -> impl Iterator<Item = Purpose> {
+        self.links.iter().map(|(_, purpose)| *purpose)
     }
 
     pub(super) fn scale_cycle(&mut self, factor: f32) {
@@ -85,7 +127,7 @@ impl Sequence {
     pub(super) fn advance(&mut self, mut seconds: f32, mut fire: impl FnMut(&HookAction)) -> Frame {
         let mut moved = Frame::IDENTITY;
         for _ in 0..MOST_FRAMES_AT_ONCE {
-            let Some(node) = self.links.front().or(self.cycle.as_ref()) else { break };
+            let Some(node) = self.links.front().map(|(link, _)| link).or(self.cycle.as_ref()) else { break };
             if node.rate == 0.0 {
                 // A held pose never ends, so as a link it is passed over.
                 if self.links.pop_front().is_none() {
@@ -124,7 +166,7 @@ impl Sequence {
 
     /// Writes the present pose over `parts`. A keyframe with too few parts leaves the rest as they were.
     pub(super) fn pose(&self, parts: &mut [Frame]) {
-        let Some(node) = self.links.front().or(self.cycle.as_ref()) else { return };
+        let Some(node) = self.links.front().map(|(link, _)| link).or(self.cycle.as_ref()) else { return };
         let whole = self.passed as usize;
         let next = if self.links.is_empty() { (whole + 1) % node.length } else { (whole + 1).min(node.length - 1) };
         let [from, to] = [whole, next].map(|passed| &node.animation.part_frames[node.frame(passed)].frames);

@@ -1,6 +1,8 @@
 //! Looks up cycles in a motion table, and the links that lead from one to another.
 
+use super::sequence::SequenceNode;
 use crate::dat::records::{Motion, MotionCommand, MotionIndex, MotionRules, MotionTable};
+use crate::land::Assets;
 
 /// The one looping motion that a body shows.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,19 +31,44 @@ impl MotionTable {
         self.modifiers.get(key(stance, motion)).or_else(|| self.modifiers.get(motion.0.into()))
     }
 
-    /// The way from a state to another state, stance or action. One for the whole stance will do.
-    pub(super) fn link(&self, stance: MotionIndex, from: MotionIndex, to: MotionIndex) -> Option<&Motion> {
-        let ways = [from, MotionIndex(0)].into_iter().filter_map(|from| self.links.get(key(stance, from)));
-        ways.flat_map(|ways| ways.motion_data.iter()).find(|(target, _)| target.index() == to).map(|(_, link)| link)
+    fn own_link(&self, stance: MotionIndex, from: MotionIndex, to: MotionIndex) -> Option<&Motion> {
+        let ways = &self.links.get(key(stance, from))?.motion_data;
+        ways.iter().find(|(target, _)| target.index() == to).map(|(_, link)| link)
     }
 
-    /// A link within one stance, with its rate. For a backwards motion it is the opposite link, played backwards.
+    /// The way from a state to another state, stance or action. One for the whole stance will do.
+    pub(super) fn link(&self, stance: MotionIndex, from: MotionIndex, to: MotionIndex) -> Option<&Motion> {
+        self.own_link(stance, from, to).or_else(|| self.own_link(stance, MotionIndex(0), to))
+    }
+
+    /// A link within one stance, with its rate. For a backwards motion it is the opposite link, or else the way to rest,
+    /// played backwards.
     fn step(&self, from: Cycle, to: Cycle) -> Option<(&Motion, f32)> {
         if from.rate < 0.0 || to.rate < 0.0 {
-            self.link(to.stance, to.state, from.state).map(|link| (link, from.rate.min(to.rate)))
+            let opposite = self.own_link(to.stance, to.state, from.state);
+            let link = opposite.or_else(|| self.own_link(to.stance, from.state, self.rest(to.stance)))?;
+            Some((link, from.rate.min(to.rate)))
         } else {
             self.link(to.stance, from.state, to.state).map(|link| (link, to.rate))
         }
+    }
+
+    /// The links that play an action and lead back to a cycle: straight if there is a way, else by way of rest.
+    pub(super) fn action(&self, from: Cycle, action: MotionIndex, rate: f32) -> [Option<(&Motion, f32)>; 3] {
+        if let Some(straight) = self.link(from.stance, from.state, action) {
+            return [None, Some((straight, rate)), None];
+        }
+        let rest = Cycle { stance: from.stance, state: self.rest(from.stance), rate: 1.0 };
+        match self.link(rest.stance, rest.state, action) {
+            Some(link) => [self.step(from, rest), Some((link, rate)), self.step(rest, from)],
+            None => [None; 3],
+        }
+    }
+
+    /// In seconds, how long it takes to play an action or to go from rest to a state.
+    pub fn animation_length(&self, assets: &Assets, stance: MotionIndex, motion: MotionIndex) -> f32 {
+        let clips = self.link(stance, self.rest(stance), motion).into_iter().flat_map(|link| &link.anims);
+        clips.filter_map(|clip| SequenceNode::load(assets, clip, 1.0)).map(|node| node.seconds()).sum()
     }
 
     /// The links to play between two cycles: straight if there is a way, else by way of rest.
@@ -133,6 +160,12 @@ mod tests {
     fn a_reversal_stops_first_and_then_plays_the_opposite_link_backwards() {
         assert_eq!(route((NonCombat, WalkForward, 1.0), (NonCombat, WalkForward, -0.65)), [(1, 1.0), (1, -0.65)]);
         assert_eq!(route((NonCombat, WalkForward, -0.65), (NonCombat, Ready, 1.0)), [(0, -0.65)]);
+    }
+
+    #[test]
+    fn a_backwards_motion_with_no_opposite_link_takes_the_way_to_rest() {
+        assert_eq!(route((NonCombat, Crouch, -1.0), (NonCombat, Ready, 1.0)), [(8, -1.0)]);
+        assert_eq!(route((NonCombat, WalkForward, -1.0), (NonCombat, Crouch, -1.0)), [(1, -1.0)]);
     }
 
     #[test]

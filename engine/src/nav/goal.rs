@@ -3,7 +3,7 @@
 use super::planning_world::PlanningWorld;
 use crate::land::Water;
 use crate::physics::{ContactState, Mover, MoverFlags, PhysicsWorld, WALKABLE_Z};
-use crate::space::{CellId, Frame, Guid, Location, Position};
+use crate::space::{CellId, Dimensions, Frame, Guid, Location, Position};
 use crate::wire::printable;
 use crate::world::{MissingLand, WorldObject};
 use glam::Vec3;
@@ -55,6 +55,14 @@ enum GoalKind {
     Object(Guid),
 }
 
+/// ACE's rule for being near enough to use an object.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct UseRadius {
+    metres: f32,
+    walker: Dimensions,
+    object: Dimensions,
+}
+
 /// Where a walk should end, and how near is near enough.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Goal {
@@ -64,6 +72,8 @@ pub struct Goal {
     within: f32,
     /// How near it must come in height.
     rise: f32,
+    /// If there is one, it counts in place of `within` and `rise`.
+    use_radius: Option<UseRadius>,
     pub(super) detour: f32,
     /// Whether a wall between the walker and the goal keeps it from being met.
     pub(super) needs_sight: bool,
@@ -86,6 +96,7 @@ impl Goal {
             position,
             within,
             rise: within.max(1.0),
+            use_radius: None,
             detour: USUAL_DETOUR,
             needs_sight: false,
         }
@@ -95,6 +106,12 @@ impl Goal {
     pub fn object(object: &WorldObject, walker: &WorldObject, gap: f32) -> Option<Self> {
         let near = Self::near(object.position()?, object.radius() + walker.radius() + gap);
         Some(Self { kind: GoalKind::Object(object.guid), rise: gap.max(2.0), needs_sight: true, ..near })
+    }
+
+    /// Within `metres` of an object as ACE measures it, in which a difference in height counts.
+    pub fn use_of(object: &WorldObject, walker: &WorldObject, metres: f32) -> Option<Self> {
+        let use_radius = Some(UseRadius { metres, walker: walker.dimensions(), object: object.dimensions() });
+        Some(Self { use_radius, ..Self::object(object, walker, metres)? })
     }
 
     /// Refuses ways that stray more than about half of `metres` from the straight line.
@@ -114,9 +131,13 @@ impl Goal {
     /// did.
     pub(super) fn is_met(&self, physics_world: &PhysicsWorld, walker: &Position, margin: f32) -> bool {
         let offset = walker.offset_to(&self.position);
-        offset.truncate().length() <= self.within - margin
-            && offset.z.abs() <= self.rise
-            && (!self.needs_sight || self.is_in_sight(physics_world, walker))
+        let is_near = match self.use_radius {
+            Some(radius) => {
+                walker.cylinder_distance(radius.walker, &self.position, radius.object) <= radius.metres - margin
+            }
+            None => offset.truncate().length() <= self.within - margin && offset.z.abs() <= self.rise,
+        };
+        is_near && (!self.needs_sight || self.is_in_sight(physics_world, walker))
     }
 
     /// Carries a small body from eye to eye, over counters and fences.

@@ -126,6 +126,10 @@ impl Walk {
         if self.goal.is_met(world.physics(), &body.position, 0.0) {
             return Ok(Steering::Arrived);
         }
+        // A body goes nowhere until its swing or its gesture is over, and that is no stall.
+        if world.player().is_some_and(|player| player.actions().next().is_some()) {
+            return Ok(Steering::Wait);
+        }
         if let Some((planning, plan, _)) = &mut self.plan
             && let Plan::Seeking(search) = plan
         {

@@ -19,6 +19,8 @@ bitflags::bitflags! {
         const MISSILE = 0x8;
         /// May back out of a creature that it is inside. Retail's rules would hold it there.
         const BACKS_OUT = 0x10;
+        /// Is stopped by the barriers of houses.
+        const HEEDS_BARRIERS = 0x20;
     }
 }
 

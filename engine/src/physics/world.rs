@@ -7,7 +7,7 @@ use crate::land::{FixtureKind, Landblock};
 use crate::probe::Source;
 use crate::space::{Aabb, CellId, Frame, Guid, LandblockId, Location, Position, Sphere};
 use glam::Vec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// The landblocks and live objects that a mover can run into.
@@ -17,6 +17,8 @@ pub struct PhysicsWorld {
     live: FxHashMap<Guid, Arc<Obstacle>>,
     /// What collides in a cell without being a fixture of its landblock: live objects, and neighbours' fixtures.
     shadow_objects: FxHashMap<CellId, Vec<Arc<Obstacle>>>,
+    /// The cells of the houses that the player may not enter.
+    barred: FxHashSet<CellId>,
 }
 
 /// The cells that a sphere touches.
@@ -67,6 +69,19 @@ impl PhysicsWorld {
 
     pub fn landblock(&self, id: LandblockId) -> Option<&Landblock> {
         self.block(id).map(|block| &*block.landblock)
+    }
+
+    /// Bars the cells of these houses, and no others, to movers that heed barriers.
+    pub(crate) fn bar_houses(&mut self, is_shut: impl Fn(Guid) -> bool) {
+        let restricted = self.blocks.values().flat_map(|block| &block.landblock.restrictions);
+        self.barred.clear();
+        self.barred.extend(restricted.filter(|(_, house)| is_shut(*house)).map(|(cell, _)| *cell));
+    }
+
+    /// Whether a barrier lies between two cells. Whoever is inside one may move about, and leave.
+    #[inline]
+    pub(super) fn is_barred(&self, from: CellId, to: CellId) -> bool {
+        from != to && self.barred.contains(&to) && !self.barred.contains(&from)
     }
 
     /// Adds a live object, or moves it. Says whether its landblock is there to hold it.

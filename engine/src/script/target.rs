@@ -77,7 +77,8 @@ impl Scope {
     /// Nearest first, and without the player itself.
     pub(super) fn objects(self, state: GameState<'_>) -> Vec<&WorldObject> {
         let is_around = |object: &WorldObject| {
-            object.position().is_some() && !object.weenie.is_hidden() || state.is_in_open_container(object.guid)
+            let is_at_hand = !object.weenie.is_hidden() && !state.objects.is_left_behind(object);
+            object.position().is_some() && is_at_hand || state.is_in_open_container(object.guid)
         };
         let is_wanted = |object: &&WorldObject| match self {
             Self::Surroundings => is_around(object),

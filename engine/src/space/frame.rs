@@ -68,6 +68,13 @@ impl Frame {
     }
 }
 
+/// The upright cylinder that stands for an object when distances are measured.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Dimensions {
+    pub radius: f32,
+    pub height: f32,
+}
+
 /// A frame within a cell. Indoors too, it is relative to the cell's landblock.
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Position {
@@ -84,6 +91,15 @@ impl Position {
     /// The vector from here to `other`, which may be in another landblock.
     pub fn offset_to(&self, other: &Self) -> Vec3 {
         other.origin_in(self.cell.landblock()) - self.frame.origin
+    }
+
+    /// How far apart two objects are by ACE's measure, which is negative if they overlap. It takes both radii from the
+    /// distance in three dimensions, so a difference in height counts even between objects that stand side by side.
+    pub fn cylinder_distance(&self, own: Dimensions, other: &Self, others: Dimensions) -> f32 {
+        let offset = self.offset_to(other);
+        let reach = offset.length() - own.radius - others.radius;
+        let headroom = offset.z.abs() - if offset.z >= 0.0 { own.height } else { others.height };
+        if headroom * reach > 0.0 { headroom.hypot(reach).copysign(reach) } else { reach }
     }
 
     /// The same place as part of the land cell under it, if that is on the map.

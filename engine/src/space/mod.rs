@@ -6,7 +6,7 @@ mod location;
 mod pasted;
 mod shapes;
 
-pub use frame::{Frame, Position};
+pub use frame::{Dimensions, Frame, Position};
 pub(crate) use ids::hex_id;
 pub use ids::{CellId, EntityId, Guid, LandblockId, parse_hex};
 pub use location::{Location, LocationError, MapCoordinates};

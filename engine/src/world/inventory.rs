@@ -70,6 +70,17 @@ impl Inventory {
     }
 
     pub(super) fn apply(&mut self, message: &ServerMessage) {
+        // Retail builds such an item anew, which puts it first in its pack, and ACE moves it there without a word.
+        if let ServerMessage::UpdateObject(item) = message
+            && let Some(container) = item.weenie_description.container_id.filter(|container| container.0 != 0)
+        {
+            let container_type = item.weenie_description.container_type();
+            self.put(
+                ContentProfile { object_id: item.object_id, container_type },
+                ItemLocation::In(container),
+                Some(0),
+            );
+        }
         let ServerMessage::GameEvent { object: player, event, .. } = message else { return };
         match *event {
             GameEvent::PlayerDescription(ref description) => {

@@ -1,15 +1,13 @@
 //! How objects come into the world and leave it.
 
-use super::attachment::{Claim, DEEPEST};
+use super::attachment::Claim;
 use super::object::Place;
-use super::{Change, ItemLocation, MOST_OBJECTS, ObjectEvent, World, WorldObject};
-use crate::net::messages::{ObjectDescription, SequenceNumber};
+use super::{Change, MOST_OBJECTS, ObjectEvent, World, WorldObject};
+use crate::net::messages::{ObjectDescription, PhysicsState, SequenceNumber};
 use crate::probe::{Cause, TransitReason};
 use crate::space::{Guid, Position};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-/// ACE deletes nothing that is left behind. It counts on a client forgetting it after this many seconds.
-const FORGET_AFTER: u32 = 25;
 /// For how many seconds a departure is remembered, and at the least a claim on an object that never came.
 const REMEMBER_FOR: u32 = 120;
 
@@ -24,14 +22,44 @@ pub(super) struct Tombstone {
 pub(super) struct Survey {
     since_last: f32,
     count: u32,
-    /// For how many seconds each object that is out of range has been so.
-    strays: BTreeMap<Guid, u32>,
     /// Children that were claimed, but unknown, at the last look.
     overdue: BTreeSet<Guid>,
 }
 
+impl WorldObject {
+    /// Keeps its health, and whatever the stamps of a repeated description show to be no newer than what was known.
+    fn merge(&mut self, known: &Self) {
+        if known.weenie.weenie_class_id != self.weenie.weenie_class_id || known.look.model != self.look.model {
+            return;
+        }
+        self.health = known.health;
+        if self.stamps.state.catch_up(known.stamps.state) {
+            self.state = known.state;
+        }
+        if self.stamps.visual.catch_up(known.stamps.visual) || self.look == known.look {
+            self.look = known.look.clone();
+        }
+        let (Place::Free(moving), Place::Free(before)) = (&mut self.place, &known.place) else { return };
+        if self.stamps.position.catch_up(known.stamps.position) {
+            moving.body = before.body.clone();
+            self.reported_cell = known.reported_cell;
+        }
+        if !self.stamps.movement.is_after(known.stamps.movement) {
+            self.stamps.movement = known.stamps.movement;
+            moving.interpreted_motion = before.interpreted_motion;
+            moving.move_to = before.move_to;
+            self.animator = known.animator.clone();
+        }
+        self.stamps.vector.catch_up(known.stamps.vector);
+        self.stamps.teleport.catch_up(known.stamps.teleport);
+        self.stamps.server_control.catch_up(known.stamps.server_control);
+        self.stamps.force_position.catch_up(known.stamps.force_position);
+    }
+}
+
 impl World {
-    pub(super) fn create(&mut self, description: &ObjectDescription) -> Option<Change> {
+    /// With `may_merge`, an object that we have keeps whatever we know of it that is as new as the description.
+    pub(super) fn create(&mut self, description: &ObjectDescription, may_merge: bool) -> Option<Change> {
         let guid = description.object_id;
         let physics = &description.physics_description;
         let known = self.object(guid).map(|known| known.stamps.instance);
@@ -45,7 +73,8 @@ impl World {
             self.events.push(ObjectEvent::Removed(guid));
         }
         self.tombstones.remove(&guid);
-        self.survey.strays.remove(&guid);
+        self.note_answer(guid);
+        let was_forgotten = self.forgetting.settle(guid);
 
         let mut object = WorldObject::new(self.assets(), description);
         self.objects.inventory.take_from(guid, &mut object.weenie);
@@ -56,10 +85,18 @@ impl World {
         if let Some(position) = physics.position.filter(|_| is_unplaced) {
             let frame = position.frame.sanitised();
             object.put_at(Position { frame, ..position }, physics.velocity.unwrap_or_default());
+            object.spin(physics.omega.unwrap_or_default());
             if let Some(movement) = physics.movement.as_ref().and_then(|initial| initial.movement.as_ref()) {
                 object.obey(self.assets(), movement);
+                object.skip_links(self.assets());
             }
         }
+        let earlier = self.objects.get(guid).filter(|_| is_same_life);
+        if let Some(earlier) = earlier.filter(|_| may_merge && !was_forgotten) {
+            object.merge(earlier);
+        }
+        let old_state = earlier.map_or(PhysicsState::empty(), |earlier| earlier.state);
+        let is_house = object.weenie.restrictions.is_some();
         object.has_died = object.is_dead();
         let is_death = is_same_life && object.has_died && self.object(guid).is_some_and(|known| !known.has_died);
         self.objects.insert(object);
@@ -67,11 +104,17 @@ impl World {
         if is_death {
             self.events.push(ObjectEvent::Died(guid));
         }
+        self.cue_hiding(guid, old_state);
         self.overrule_claims(guid, physics.stamps.position);
         self.consider(guid, Claim::in_description(physics));
         let arrival = is_arrival.then(|| self.welcome_player());
         self.note_move(guid, TransitReason::Server);
         self.adopt(guid, physics);
+        self.judge_sight(guid);
+        if is_house || self.objects.is_player(guid) {
+            self.raise_barriers();
+        }
+        self.apply_early_news(guid);
         arrival
     }
 
@@ -116,6 +159,7 @@ impl World {
             }
         }
         object.place = known.place.clone();
+        object.reported_cell = known.reported_cell;
     }
 
     pub(super) fn delete(&mut self, guid: Guid, instance: SequenceNumber) {
@@ -126,6 +170,7 @@ impl World {
         self.detach(guid, Cause::Delete);
         self.relations.take_claims(guid);
         self.physics.remove(guid);
+        self.forgetting.settle(guid);
         self.objects.inventory.release(guid);
         let listed = self.inventory().kept_by(guid).map(|item| item.object_id);
         for item in listed.filter(|item| self.object(*item).is_none()).collect::<Vec<_>>() {
@@ -140,27 +185,16 @@ impl World {
         }
     }
 
-    /// Once a second, lets go of what the server takes us to have forgotten.
-    pub(super) fn forget_strays(&mut self, seconds: f32) {
+    /// Once a second, lets go of all that has grown too old.
+    pub(super) fn survey(&mut self, seconds: f32) {
         self.survey.since_last += seconds;
         if self.survey.since_last < 1.0 {
             return;
         }
         self.survey.since_last -= 1.0;
         self.survey.count = self.survey.count.wrapping_add(1);
-        let mut strays = BTreeMap::new();
-        let mut forgotten = Vec::new();
-        for object in self.objects.iter().filter(|object| self.is_astray(object.guid)) {
-            let seconds_astray = self.survey.strays.get(&object.guid).unwrap_or(&0) + 1;
-            strays.insert(object.guid, seconds_astray);
-            if seconds_astray > FORGET_AFTER {
-                forgotten.push((object.guid, object.stamps.instance));
-            }
-        }
-        self.survey.strays = strays;
-        for (guid, instance) in forgotten {
-            self.delete(guid, instance);
-        }
+        self.forget_strays();
+        self.early_news.age();
         self.tombstones.retain(|_, tombstone| {
             tombstone.seconds += 1;
             tombstone.seconds < REMEMBER_FOR
@@ -173,21 +207,5 @@ impl World {
             }
             self.survey.overdue = unknown;
         }
-    }
-
-    /// Whether an object, or whatever it goes about with, is out of range or gone.
-    fn is_astray(&self, mut guid: Guid) -> bool {
-        for _ in 0..2 * DEEPEST {
-            let Some(object) = self.object(guid) else { return self.tombstones.contains_key(&guid) };
-            if let Some(position) = object.position() {
-                return self.centre.is_some_and(|centre| centre.distance(position.cell.landblock()) > 1);
-            }
-            let holder = object.hold().map(|hold| hold.parent).or_else(|| self.relations.awaited_parent(guid));
-            match holder.or_else(|| self.inventory().location(guid).map(ItemLocation::keeper)) {
-                Some(next) => guid = next,
-                None => return !self.objects.is_player(guid),
-            }
-        }
-        true
     }
 }

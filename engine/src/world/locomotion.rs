@@ -1,14 +1,14 @@
 //! How an object in a cell gets about: its interpreted motion drives its animation, and its animation drives its body.
 
+use super::move_to::{MoveTo, Placed};
 use super::{WorldObject, object::Place};
-use crate::dat::records::{HookAction, MotionCommand};
+use crate::dat::records::{HookAction, MotionCommand, MotionIndex};
 use crate::land::Assets;
-use crate::motion::{Controls, InterpretedMotion};
-use crate::net::messages::{Movement, MovementOrder, MovementParams, Origin, PhysicsState};
+use crate::motion::{self, InterpretedMotion};
+use crate::net::messages::{MotionState, Movement, MovementOrder, PhysicsState};
 use crate::physics::{Body, PhysicsWorld, Trace};
-use crate::space::{Frame, Guid, Position};
+use crate::space::{Dimensions, Frame, Guid, Position};
 use glam::{Quat, Vec3};
-use std::ops::RangeInclusive;
 
 /// A correction from the server larger than this is a jump to be shown as one.
 const LONGEST_GLIDE: f32 = 8.0;
@@ -18,46 +18,20 @@ const GLIDE_TIME: f32 = 0.15;
 const SHORTEST_GLIDE: f32 = 1e-4;
 /// Seconds in the air before a body looks as if it is falling, so that a small drop does not break its stride.
 const FALLING_AFTER: f32 = 0.1;
-/// How far off its course, in degrees, a body that the server leads turns on the spot.
-const WIDEST_SWERVE: f32 = 20.0;
-/// In degrees a second.
-const ERRAND_TURN_SPEED: f32 = 270.0;
-/// A body that is sent somewhere stops at least this many metres short.
-const NEAREST_APPROACH: f32 = 0.2;
-/// A rate outside these is taken to be damaged.
-const RUN_RATES: RangeInclusive<f32> = 0.1..=10.0;
-
-/// Something that the server has told a body to do by itself.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum MoveTo {
-    /// `within` is measured between the two bodies' edges, or else between their middles.
-    Approach {
-        target: Option<Guid>,
-        place: Position,
-        within: f32,
-        is_edge_to_edge: bool,
-        run_rate: Option<f32>,
-    },
-    Face {
-        target: Option<Guid>,
-        heading: f32,
-    },
-}
+/// In radians a second. A faster spin is taken to be damaged.
+const FASTEST_SPIN: f32 = 1000.0;
 
 #[derive(Clone)]
 pub(super) struct Locomotion {
     pub body: Body,
     pub interpreted_motion: InterpretedMotion,
     pub move_to: Option<MoveTo>,
+    omega: Vec3,
     /// Whether it has yet to find its footing where it was put.
     is_unplaced: bool,
     seconds_aloft: f32,
     /// Where it is shown, relative to where it is. This fades, which smooths the server's corrections.
     lag: Frame,
-}
-
-fn sane_run_rate(rate: f32) -> f32 {
-    if RUN_RATES.contains(&rate) { rate } else { 1.0 }
 }
 
 impl WorldObject {
@@ -75,6 +49,7 @@ impl WorldObject {
             },
             interpreted_motion: before.map_or(self.animator.interpreted_motion(), |before| before.interpreted_motion),
             move_to: before.and_then(|before| before.move_to),
+            omega: before.map_or(Vec3::ZERO, |before| before.omega),
             is_unplaced: true,
             seconds_aloft: before.map_or(0.0, |before| before.seconds_aloft),
             lag: lag.filter(|lag| lag.origin.length() < LONGEST_GLIDE).unwrap_or_default(),
@@ -97,8 +72,7 @@ impl WorldObject {
 
     /// The object that it is being led or turned to.
     pub(super) fn target(&self) -> Option<Guid> {
-        let (MoveTo::Approach { target, .. } | MoveTo::Face { target, .. }) = self.move_to()?;
-        target
+        self.move_to()?.target()
     }
 
     /// Ends any move-to. The stance stays as it was unless the motion names one.
@@ -125,44 +99,56 @@ impl WorldObject {
         }
     }
 
+    /// `omega` is in radians a second about the world's axes.
+    pub(super) fn spin(&mut self, omega: Vec3) {
+        if let Some(locomotion) = self.place.locomotion_mut() {
+            locomotion.omega = if omega.length() <= FASTEST_SPIN { omega } else { Vec3::ZERO };
+        }
+    }
+
     pub(super) fn obey(&mut self, assets: &Assets, movement: &Movement) {
         let stance = (movement.stance.0 != 0).then_some(movement.stance);
-        let approach = |target, origin: &Origin, flags: MovementParams, within, rate: f32| MoveTo::Approach {
-            target,
-            place: Position { cell: origin.cell, frame: Frame::at(origin.location).sanitised() },
-            within,
-            is_edge_to_edge: flags.contains(MovementParams::USE_SPHERES),
-            run_rate: flags.contains(MovementParams::CAN_RUN).then(|| sane_run_rate(rate)),
-        };
-        let move_to = match &movement.order {
-            MovementOrder::State(state) => {
-                let interpreted_motion = InterpretedMotion::from(state);
-                self.set_motion(InterpretedMotion {
-                    stance: interpreted_motion.stance.or(stance),
-                    ..interpreted_motion
-                });
-                for action in &state.commands {
-                    self.animator.act(assets, action.command_id, action.speed);
-                }
-                return;
-            }
-            MovementOrder::MoveToObject { target, origin, move_to_params: how, my_run_rate } => {
-                approach(Some(*target), origin, how.flags, how.distance_to_object, *my_run_rate)
-            }
-            MovementOrder::MoveToPosition { origin, move_to_params: how, my_run_rate } => {
-                approach(None, origin, how.flags, how.distance_to_object, *my_run_rate)
-            }
-            MovementOrder::TurnToObject { target_id, desired_heading, .. } => {
-                MoveTo::Face { target: Some(*target_id), heading: *desired_heading }
-            }
-            MovementOrder::TurnToHeading { turn_to_params } => {
-                MoveTo::Face { target: None, heading: turn_to_params.desired_heading }
-            }
-        };
-        self.set_motion(InterpretedMotion { stance, ..InterpretedMotion::default() });
-        if let Some(locomotion) = self.place.locomotion_mut() {
-            locomotion.move_to = Some(move_to);
+        match &movement.order {
+            MovementOrder::State(state) => self.take_state(assets, state, stance),
+            _ => self.set_motion(InterpretedMotion { stance, ..InterpretedMotion::default() }),
         }
+        if let Some(locomotion) = self.place.locomotion_mut() {
+            locomotion.move_to = MoveTo::of(&movement.order).or(movement.sticky_object.map(MoveTo::stick_to));
+        }
+    }
+
+    /// ACE sends most actions as the forward command, and only a few in the list.
+    fn take_state(&mut self, assets: &Assets, state: &MotionState, stance: Option<MotionIndex>) {
+        let described = InterpretedMotion::from(state);
+        let stance = described.stance.or(stance).or(self.interpreted_motion().stance);
+        match described.state.filter(|command| self.animator.is_one_shot(stance, *command)) {
+            Some(action) => {
+                self.set_motion(InterpretedMotion { stance, state: None, rate: 1.0, ..described });
+                self.perform(assets, action, described.rate);
+            }
+            None => self.set_motion(InterpretedMotion { stance, ..described }),
+        }
+        for listed in &state.commands {
+            self.perform(assets, listed.command_id, motion::sane_rate(listed.speed));
+        }
+    }
+
+    /// Plays an action once, or takes up a state, such as an emote that is held.
+    pub(super) fn perform(&mut self, assets: &Assets, command: MotionIndex, rate: f32) {
+        let motion = self.interpreted_motion();
+        if self.animator.is_one_shot(motion.stance, command) {
+            // The action is looked up in the stance that came with it.
+            self.animator.set_motion(assets, motion);
+            self.animator.act(assets, command, rate);
+        } else if motion.velocity() == Vec3::ZERO && command != MotionCommand::Ready.index() {
+            self.set_motion(InterpretedMotion { state: Some(command), rate, ..motion });
+        }
+    }
+
+    /// Takes up its present state at once, with no way into it and no action.
+    pub(super) fn skip_links(&mut self, assets: &Assets) {
+        self.animator.set_motion(assets, self.interpreted_motion());
+        self.animator.drop_links();
     }
 
     fn falls(&self) -> bool {
@@ -177,21 +163,22 @@ impl WorldObject {
             && self.animator.interpreted_motion() == moving.interpreted_motion
             && moving.move_to.is_none()
             && moving.body.velocity == Vec3::ZERO
+            && moving.omega == Vec3::ZERO
             && moving.lag == Frame::IDENTITY
             && (stands || !self.falls())
     }
 
-    /// `target` is the position and radius of what it is being led to. Says whether its shape may have moved.
+    /// `target` is what it is being led to. Says whether its shape may have moved.
     pub(super) fn tick(
         &mut self,
         assets: &Assets,
         physics: &PhysicsWorld,
-        target: Option<(Position, f32)>,
+        target: Option<Placed>,
         seconds: f32,
         trace: Option<&mut Trace>,
         mut fire: impl FnMut(&HookAction),
     ) -> bool {
-        let radius = self.radius();
+        let dimensions = self.dimensions();
         let falls = self.falls();
         let Some(moving) = self.place.locomotion_mut() else { return false };
         moving.lag = Frame::IDENTITY.lerp(&moving.lag, (-seconds / GLIDE_TIME).exp());
@@ -199,7 +186,7 @@ impl WorldObject {
             moving.lag = Frame::IDENTITY;
         }
         let before = moving.body.position;
-        moving.run_errand(target, radius, seconds);
+        let pull = moving.follow_order(dimensions, target.as_ref(), seconds);
         let falling = InterpretedMotion {
             state: Some(MotionCommand::Falling.index()),
             rate: 1.0,
@@ -224,14 +211,18 @@ impl WorldObject {
         if stride.orientation != Quat::IDENTITY {
             body.position.frame.orientation = (body.position.frame.orientation * stride.orientation).normalize();
         }
+        if moving.omega != Vec3::ZERO {
+            let turn = Quat::from_scaled_axis(moving.omega * seconds);
+            body.position.frame.orientation = (turn * body.position.frame.orientation).normalize();
+        }
         // The server's word on where a resting object lies is final.
-        let is_moving = step != Vec3::ZERO || body.velocity != Vec3::ZERO;
+        let is_moving = step + pull != Vec3::ZERO || body.velocity != Vec3::ZERO;
         if (is_moving || falls) && physics.block(body.position.cell.landblock()).is_some() {
             if std::mem::take(&mut moving.is_unplaced) && body.velocity.z == 0.0 {
                 body.find_contact(physics);
             }
             let was_walking = body.contact_state.on_walkable;
-            body.tick(physics, step, seconds, trace);
+            body.tick(physics, step + pull, seconds, trace);
             if was_walking && !body.contact_state.in_contact && body.velocity == Vec3::ZERO {
                 body.velocity = step / seconds;
             }
@@ -249,32 +240,16 @@ impl WorldObject {
 }
 
 impl Locomotion {
-    fn run_errand(&mut self, target: Option<(Position, f32)>, own_radius: f32, seconds: f32) {
-        let here = self.body.position;
-        let bearing = |place: &Position| here.offset_to(place).x.atan2(here.offset_to(place).y).to_degrees();
-        let (heading, pace) = match self.move_to {
-            None => return,
-            Some(MoveTo::Face { heading, .. }) => (target.map_or(heading, |(place, _)| bearing(&place)), None),
-            Some(MoveTo::Approach { place, within, is_edge_to_edge, run_rate, .. }) => {
-                let (place, radius) = target.unwrap_or((place, 0.0));
-                let reach = if is_edge_to_edge { radius + own_radius } else { 0.0 };
-                let is_far = here.offset_to(&place).truncate().length() > reach + within.max(NEAREST_APPROACH);
-                (bearing(&place), is_far.then_some(run_rate))
-            }
-        };
-        let off_course =
-            if heading.is_finite() { (heading - here.frame.heading() + 180.0).rem_euclid(360.0) - 180.0 } else { 0.0 };
-        let turn = off_course.clamp(-ERRAND_TURN_SPEED * seconds, ERRAND_TURN_SPEED * seconds);
-        self.body.position.frame = Frame::facing(here.frame.origin, here.frame.heading() + turn);
-        let controls = Controls {
-            forward: i8::from(pace.is_some() && off_course.abs() < WIDEST_SWERVE),
-            walk: pace.flatten().is_none(),
-            ..Controls::default()
-        };
-        self.interpreted_motion = InterpretedMotion {
-            stance: self.interpreted_motion.stance,
-            ..InterpretedMotion::of(controls, pace.flatten().unwrap_or(1.0))
-        };
-        self.move_to.take_if(|_| pace.is_none() && turn == off_course);
+    /// Does one tick's worth of what the server has ordered. Returns how far sticking draws the body.
+    fn follow_order(&mut self, dimensions: Dimensions, target: Option<&Placed>, seconds: f32) -> Vec3 {
+        let Some(move_to) = self.move_to else { return Vec3::ZERO };
+        let position = self.body.position;
+        let step = move_to.step(&Placed { position, dimensions }, target, seconds);
+        self.body.position.frame = Frame::facing(position.frame.origin, step.heading);
+        if let Some(motion) = step.motion {
+            self.interpreted_motion = InterpretedMotion { stance: self.interpreted_motion.stance, ..motion };
+        }
+        self.move_to = step.next;
+        step.pull
     }
 }

@@ -1,30 +1,37 @@
 //! The live objects that a server has told us of, and the physics that they move in.
 
 mod attachment;
+mod barriers;
+mod early_news;
 mod events;
+mod forgetting;
 mod inventory;
 mod kind;
 mod lifetime;
 mod locomotion;
 mod missing_land;
+mod move_to;
 mod object;
 mod objects;
 mod picking;
 mod properties;
 mod record;
 mod render_snapshot;
+pub(crate) mod sight;
 #[cfg(all(test, feature = "sandbox"))]
 mod tests;
 mod updates;
 mod watch;
 
 pub use attachment::Hold;
+#[cfg(feature = "sandbox")]
+pub(crate) use barriers::admits;
 pub(crate) use events::EventQueue;
 pub use events::ObjectEvent;
 pub use inventory::{Inventory, ItemLocation};
 pub use kind::Kind;
-pub(crate) use locomotion::MoveTo;
 pub use missing_land::MissingLand;
+pub(crate) use move_to::MoveTo;
 pub use object::{ModelAppearance, WorldObject};
 pub use objects::Objects;
 pub use record::{ObjectRecord, PropertyRecord};
@@ -59,6 +66,8 @@ pub struct World {
     relations: attachment::Relations,
     tombstones: BTreeMap<Guid, lifetime::Tombstone>,
     survey: lifetime::Survey,
+    forgetting: forgetting::Forgetting,
+    early_news: early_news::EarlyNews,
     events: EventQueue<ObjectEvent>,
     /// The objects that a tick moves. It is kept only for its memory.
     moving: Vec<Guid>,
@@ -81,6 +90,8 @@ impl World {
             relations: Default::default(),
             tombstones: BTreeMap::new(),
             survey: Default::default(),
+            forgetting: Default::default(),
+            early_news: Default::default(),
             events: EventQueue::default(),
             moving: Vec::new(),
             watch: Default::default(),
@@ -183,12 +194,13 @@ impl World {
             self.tick_object(player, seconds);
         }
         self.follow_player();
-        self.forget_strays(seconds);
+        self.survey(seconds);
     }
 
     fn tick_object(&mut self, guid: Guid, seconds: f32) {
         let target = self.object(guid).and_then(WorldObject::target).and_then(|target| self.object(target));
-        let target = target.and_then(|target| Some((target.position()?, target.radius())));
+        let target = target
+            .and_then(|target| Some(move_to::Placed { position: target.position()?, dimensions: target.dimensions() }));
         let Some(object) = self.objects.get_mut(guid) else { return };
         let mut trace = self.watch.trace();
         let fire = |hook: &HookAction| {
@@ -229,7 +241,10 @@ impl World {
         };
         if self.centre.replace(centre) != Some(centre) && self.physics.centre_on(&self.blocks, centre) {
             self.recast_all_shadows();
+            self.raise_barriers();
+            self.forgetting.note_new_land();
         }
+        self.look_around();
     }
 
     fn recast_all_shadows(&mut self) {

@@ -11,7 +11,7 @@ use crate::net::messages::{
     Appraisal, ObjectDescription, ObjectDescriptionFlag, ObjectSequences, PhysicsState, Properties, WeenieDescription,
 };
 use crate::physics::{Body, LiveObject, Mover, MoverFlags, Solidity};
-use crate::space::{Frame, Guid, Position};
+use crate::space::{CellId, Dimensions, Frame, Guid, Position};
 use std::sync::Arc;
 
 /// All that decides how an object's meshes are painted.
@@ -64,6 +64,9 @@ pub struct WorldObject {
     pub(super) appraisal: Option<Arc<Appraisal>>,
     /// Whether its death has been told, or came before we saw it.
     pub(super) has_died: bool,
+    /// Where the server last had it, which may not be where our physics does.
+    pub(super) reported_cell: CellId,
+    pub(super) is_out_of_sight: bool,
 }
 
 impl WorldObject {
@@ -101,6 +104,8 @@ impl WorldObject {
             updates: None,
             appraisal: None,
             has_died: false,
+            reported_cell: physics.position.map(|position| position.cell).unwrap_or_default(),
+            is_out_of_sight: false,
             health: None,
         }
     }
@@ -119,6 +124,10 @@ impl WorldObject {
         self.weenie.r#type.contains(ItemType::CREATURE)
     }
 
+    pub(super) fn has_name_tag(&self) -> bool {
+        self.is_creature() && !self.weenie.is_hidden() && (self.is_player() || self.weenie.blip().is_some())
+    }
+
     pub(crate) fn is_door(&self) -> bool {
         self.weenie.behavior.contains(ObjectDescriptionFlag::DOOR)
     }
@@ -128,13 +137,23 @@ impl WorldObject {
         self.health == Some(0.0) || self.is_in(MotionCommand::Dead)
     }
 
-    pub(super) fn is_in(&self, motion: MotionCommand) -> bool {
+    pub(crate) fn is_in(&self, motion: MotionCommand) -> bool {
         self.interpreted_motion().state == Some(motion.index())
     }
 
-    /// Plays a motion once.
-    pub(crate) fn act(&mut self, assets: &Assets, action: MotionIndex) {
-        self.animator.act(assets, action, 1.0);
+    /// Plays an action once, or takes up a state until the next motion.
+    pub(crate) fn act(&mut self, assets: &Assets, command: MotionIndex) {
+        self.perform(assets, command, 1.0);
+    }
+
+    /// The actions, such as swings, that it is playing and has yet to play.
+    pub fn actions(&self) -> impl Iterator<Item = MotionIndex> {
+        self.animator.actions()
+    }
+
+    /// Whether it is in an action, or on the way from one state to another.
+    pub(crate) fn is_animating(&self) -> bool {
+        self.animator.is_animating()
     }
 
     /// Whether a door can be passed, or the lid of a chest is up.
@@ -166,6 +185,14 @@ impl WorldObject {
         self.model.as_ref().map_or(0.0, |model| model.setup.radius * self.scale)
     }
 
+    /// Its size, as the server measures distances by it.
+    pub fn dimensions(&self) -> Dimensions {
+        Dimensions {
+            radius: self.radius(),
+            height: self.model.as_ref().map_or(0.0, |model| model.setup.height * self.scale),
+        }
+    }
+
     /// Each part's frame at this moment, relative to the root.
     pub fn pose(&self) -> Vec<Frame> {
         let Some(model) = &self.model else { return Vec::new() };
@@ -184,6 +211,7 @@ impl WorldObject {
         mover.flags.set(MoverFlags::MISSILE, self.state.contains(PhysicsState::MISSILE));
         // The server's word puts a creature that gives chase wherever it likes, which may be where another stands.
         mover.flags.set(MoverFlags::BACKS_OUT, self.is_creature());
+        mover.flags.set(MoverFlags::HEEDS_BARRIERS, self.is_player());
         mover
     }
 

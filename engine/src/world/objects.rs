@@ -61,6 +61,12 @@ impl Objects {
         Some(self.holders(guid).last()?.position()?.cell)
     }
 
+    /// Whether an object lies out of sight in another landblock, as what a teleport has left behind does for a while.
+    pub fn is_left_behind(&self, object: &WorldObject) -> bool {
+        object.is_out_of_sight
+            && self.player().is_some_and(|player| player.reported_cell.landblock() != object.reported_cell.landblock())
+    }
+
     /// The object, its holder, and so on up.
     pub(super) fn holders(&self, guid: Guid) -> impl Iterator<Item = &WorldObject> {
         std::iter::successors(self.get(guid), |object| self.get(object.hold()?.parent))

@@ -32,7 +32,7 @@ impl RenderSnapshot {
     /// The nearest object that a ray meets in its present pose, and how far away. A held item stands for its holder.
     pub fn pick(&self, eye: &Position, direction: Vec3) -> Option<(&RenderObject, f32)> {
         let direction = direction.normalize();
-        let drawn = self.objects.iter().filter(|object| object.is_drawn);
+        let drawn = self.objects.iter().filter(|object| object.is_drawn && object.is_selectable);
         let hits = drawn.filter_map(|object| {
             let distance = object.hit_by(eye, direction)?;
             let holder = object.holder.and_then(|holder| self.object(holder));

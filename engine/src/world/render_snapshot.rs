@@ -15,6 +15,10 @@ pub struct RenderObject {
     pub holder: Option<Guid>,
     pub name: Arc<str>,
     pub is_creature: bool,
+    /// Whether the interface may name it and the mouse pick it. Hazards and some doors are hidden from both.
+    pub is_selectable: bool,
+    /// Whether its name floats over it unasked. Many "creatures" are levers or walls, which the radar leaves out too.
+    pub has_name_tag: bool,
     /// An object that is not drawn still has its effects.
     pub is_drawn: bool,
     pub has_lights: bool,
@@ -39,6 +43,8 @@ impl RenderObject {
             holder: None,
             name: Arc::default(),
             is_creature: false,
+            is_selectable: true,
+            has_name_tag: false,
             is_drawn: true,
             has_lights: true,
             opacity: 1.0,
@@ -85,6 +91,8 @@ impl World {
                 effect_tables: object.effect_tables,
                 name: object.name().into(),
                 is_creature: object.is_creature(),
+                is_selectable: !object.weenie.is_hidden(),
+                has_name_tag: object.has_name_tag(),
                 look: object.look.clone(),
                 model: object.model.clone(),
                 scale: object.scale,

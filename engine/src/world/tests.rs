@@ -1,5 +1,6 @@
 //! Messages applied in chosen and in random orders.
 
+mod motion;
 mod state;
 
 use super::*;
@@ -328,7 +329,7 @@ fn one_who_is_sent_into_a_portal_stands_still_beyond_it() {
     let location = middle_of(NEXT_DOOR).frame.origin;
     let order = MovementOrder::MoveToPosition {
         origin: Origin { cell: NEXT_DOOR, location },
-        move_to_params: MoveToParameters::default(),
+        move_to_params: MoveToParameters { fail_distance: f32::MAX, ..MoveToParameters::default() },
         my_run_rate: 1.0,
     };
     let data = Movement { order, ..MotionState::default().into() };

@@ -2,7 +2,7 @@
 
 use super::object::Place;
 use super::{ModelAppearance, ObjectEvent, World, WorldObject};
-use crate::dat::records::MotionCommand;
+use crate::dat::records::{MotionCommand, PlayScript};
 use crate::effects::Cue;
 use crate::motion::InterpretedMotion;
 use crate::net::messages::*;
@@ -20,22 +20,24 @@ pub(crate) enum Change {
     PlayerEchoed(Position),
     /// The server has echoed the player's run, and so told us its rate.
     RunRate(f32),
+    /// The server has given the player a motion of its own.
+    PlayerMoved,
 }
 
 impl World {
     pub(crate) fn apply(&mut self, message: &ServerMessage) -> Option<Change> {
+        self.keep_if_early(message);
         self.objects.inventory.apply(message);
         let change = self.apply_to_objects(message);
         self.objects.inventory.report_moves(&mut self.events);
         change
     }
 
-    fn apply_to_objects(&mut self, message: &ServerMessage) -> Option<Change> {
+    pub(super) fn apply_to_objects(&mut self, message: &ServerMessage) -> Option<Change> {
         match *message {
             ServerMessage::PlayerCreate { character_id } => return self.identify_player(character_id),
-            ServerMessage::ObjectCreate(ref description) | ServerMessage::UpdateObject(ref description) => {
-                return self.create(description);
-            }
+            ServerMessage::ObjectCreate(ref description) => return self.create(description, true),
+            ServerMessage::UpdateObject(ref description) => return self.create(description, false),
             ServerMessage::UpdatePosition { object_id, ref position } => return self.reposition(object_id, position),
             ServerMessage::MovementEvent(ref event) => return self.set_in_motion(event),
             ServerMessage::PositionAndMovement(ref news) => {
@@ -67,31 +69,32 @@ impl World {
                         self.events.push(ObjectEvent::Changed(object_id));
                     }
                     self.recast_shadow(object_id);
+                    self.cue_hiding(object_id, old_state);
                 }
             }
             ServerMessage::ObjDescEvent(ObjDescUpdate { object_id, ref object_description, instance, visual }) => {
+                self.note_answer(object_id);
                 let object = self.incarnation(object_id, instance)?;
-                if object.stamps.visual.catch_up(visual) {
+                if object.stamps.visual.catch_up(visual) && object.look.changes != *object_description {
                     object.look =
                         Arc::new(ModelAppearance { model: object.look.model, changes: object_description.clone() });
                     self.events.push(ObjectEvent::Changed(object_id));
                 }
             }
-            ServerMessage::VectorUpdate { object_id, velocity, instance, vector, .. } => {
+            ServerMessage::VectorUpdate { object_id, velocity, omega, instance, vector } => {
                 let is_own = self.objects.is_player(object_id);
                 let object = self.incarnation(object_id, instance)?;
                 if object.stamps.vector.catch_up(vector) && !is_own {
                     object.launch(velocity);
+                    object.spin(omega);
                 }
             }
             ServerMessage::PlayEffect { object_id, script_type, speed } => {
-                self.cues.as_mut()?.push_back((object_id, Cue::ScriptOfType(script_type, speed)))
+                self.cue(object_id, Cue::ScriptOfType(script_type, speed))
             }
-            ServerMessage::PlayScript { object_id, script_id } => {
-                self.cues.as_mut()?.push_back((object_id, Cue::Script(script_id)))
-            }
+            ServerMessage::PlayScript { object_id, script_id } => self.cue(object_id, Cue::Script(script_id)),
             ServerMessage::Sound { object_id, sound_type, volume } => {
-                self.cues.as_mut()?.push_back((object_id, Cue::Sound(sound_type, volume)))
+                self.cue(object_id, Cue::Sound(sound_type, volume))
             }
             ServerMessage::SetStackSize { object_id, amount, new_value, .. } => {
                 self.resize_stack(object_id, amount, new_value);
@@ -99,6 +102,9 @@ impl World {
             ServerMessage::GameEvent { ref event, .. } => match *event {
                 GameEvent::UpdateHealth { object_id, health } => self.set_health(object_id, health),
                 GameEvent::IdentifyObjectResponse(ref appraisal) => self.appraise(appraisal),
+                GameEvent::HouseUpdateRestrictions { object_id, ref restrictions, .. } => {
+                    self.set_restrictions(object_id, restrictions)
+                }
                 GameEvent::PlayerDescription(ref description) => {
                     for property in description.base_qualities.iter() {
                         self.change_own_property(property);
@@ -113,6 +119,21 @@ impl World {
             },
         }
         None
+    }
+
+    fn cue(&mut self, guid: Guid, cue: Cue) {
+        if let Some(cues) = self.cues.as_mut().filter(|_| self.objects.get(guid).is_some()) {
+            cues.push_back((guid, cue));
+        }
+    }
+
+    /// The server plays the script that hides one who recalls, and counts on the client for the one that undoes it.
+    pub(super) fn cue_hiding(&mut self, guid: Guid, old_state: PhysicsState) {
+        let Some(state) = self.object(guid).map(|object| object.state) else { return };
+        if (state ^ old_state).contains(PhysicsState::HIDDEN) {
+            let script = if state.contains(PhysicsState::HIDDEN) { PlayScript::Hidden } else { PlayScript::UnHide };
+            self.cue(guid, Cue::ScriptOfType(script, 1.0));
+        }
     }
 
     /// The object, unless the news is of another life of it.
@@ -170,12 +191,17 @@ impl World {
         is_news
     }
 
-    /// Who collides with whom depends on who may kill whom, which is a property.
+    /// Who collides with whom, and who may enter a house, depend on properties.
     fn edit_properties(&mut self, guid: Guid, edit: impl FnOnce(&mut WorldObject)) {
         let Some(object) = self.objects.get_mut(guid) else { return };
         let behavior = object.weenie.behavior;
+        let allegiances = [object.weenie.monarch_id, object.weenie.owner_id];
         edit(object);
-        match object.weenie.behavior != behavior {
+        let has_new_behavior = object.weenie.behavior != behavior;
+        if has_new_behavior || allegiances != [object.weenie.monarch_id, object.weenie.owner_id] {
+            self.raise_barriers();
+        }
+        match has_new_behavior {
             true if self.objects.is_player(guid) => self.recast_all_shadows(),
             true => self.recast_shadow(guid),
             false => {}
@@ -227,7 +253,9 @@ impl World {
 
     fn set_in_motion(&mut self, event: &MovementEvent) -> Option<Change> {
         let assets = self.assets().clone();
-        let is_echo = self.objects.is_player(event.object_id) && event.autonomous;
+        let is_own = self.objects.is_player(event.object_id);
+        let is_echo = is_own && event.autonomous;
+        self.forgetting.note_news(event.object_id);
         let object = self.incarnation(event.object_id, event.instance)?;
         object.stamps.server_control.catch_up(event.server_control);
         match &event.data.order {
@@ -246,6 +274,7 @@ impl World {
                 if self.object(event.object_id)?.is_in(MotionCommand::Dead) {
                     self.note_death(event.object_id);
                 }
+                return is_own.then_some(Change::PlayerMoved);
             }
         }
         None
@@ -253,15 +282,18 @@ impl World {
 
     fn reposition(&mut self, guid: Guid, update: &PositionUpdate) -> Option<Change> {
         let is_own = self.objects.is_player(guid);
-        let stamps = &mut self.incarnation(guid, update.instance)?.stamps;
+        self.forgetting.note_news(guid);
+        let WorldObject { stamps, reported_cell, .. } = self.incarnation(guid, update.instance)?;
         if !stamps.position.catch_up(update.position) {
             return None;
         }
+        *reported_cell = update.origin.cell;
         let is_teleport = stamps.teleport.catch_up(update.teleport);
         let is_forced = stamps.force_position.catch_up(update.force_position);
         if is_own && !is_teleport && !is_forced {
             return Some(Change::PlayerEchoed(update.to_position()));
         }
+        let assets = is_teleport.then(|| self.assets().clone());
         let object = self.free(guid, update.position)?;
         object.placement = update.placement_id.unwrap_or(object.placement);
         // ACE goes on sending the velocity of a jump after the landing.
@@ -271,12 +303,16 @@ impl World {
         if is_teleport && object.move_to().is_some() {
             object.set_motion(InterpretedMotion::default());
         }
+        if let Some(assets) = assets {
+            object.skip_links(&assets);
+        }
         // A player who has died comes back to life at its lifestone.
         if is_teleport && object.is_player() && std::mem::take(&mut object.has_died) {
             object.health = None;
         }
         let arrival = is_own.then(|| self.welcome_player());
         self.note_move(guid, TransitReason::Server);
+        self.judge_sight(guid);
         arrival.filter(|_| is_teleport)
     }
 

@@ -134,3 +134,16 @@ fn a_lost_connection_shows_the_reason_and_offers_to_reconnect() {
     client.click("Reconnect");
     assert_eq!(client.window().requests, [UiRequest::Reconnect(CharacterChoice::Named("Ash".into()))]);
 }
+
+#[test]
+fn a_held_key_outlasts_the_servers_motion_and_an_autorun_does_not() {
+    for (key, goes_on) in [(KeyW, true), (KeyQ, false)] {
+        let client = &mut TestClient::new();
+        client.hold(ShiftLeft, true);
+        client.hold(key, true);
+        assert!(is_moving(client));
+        client.command_as(0, Command::SetCombatMode(acdream_engine::net::messages::CombatMode::Melee));
+        client.wait(0.5);
+        assert_eq!(is_moving(client), goes_on, "{key:?}");
+    }
+}

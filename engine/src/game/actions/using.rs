@@ -92,8 +92,25 @@ fn use_request(state: GameState<'_>, object: &WorldObject) -> Request {
         Kind::Item if is_scroll(object) && state.owns(object_id) => {
             with_effect(action, move |_, state| !state.owns(object_id))
         }
+        _ if object.position().is_some() => until_used_from_near(action, object_id),
         _ => until_use_done(action),
     }
+}
+
+/// ACE says that a use is done even when it has given up on leading the player there.
+fn until_used_from_near(action: GameAction, object: Guid) -> Request {
+    /// Metres by which the server's idea of where the two are may differ from ours.
+    const SLACK: f32 = 1.0;
+    let mut has_come_near = false;
+    let watch = move |heard: Heard<'_>, state: GameState<'_>| {
+        has_come_near |= state.beyond_use_radius(object).is_none_or(|metres| metres <= SLACK);
+        Some(match use_done(heard)? {
+            WeenieError::None if has_come_near => Verdict::Over,
+            WeenieError::None => Verdict::refused(WeenieError::CantGetThere),
+            error => Verdict::refused(error),
+        })
+    };
+    Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
 }
 
 pub(super) fn shows_wares(vendor: Guid) -> impl Fn(Heard<'_>, GameState<'_>) -> bool {

@@ -26,6 +26,7 @@ impl Event {
                 json!({ "event": "finished", "command": id, "error": error })
             }
             Self::Refused(_) | Self::VerbFailed { .. } => json!({ "event": "refused", "text": self.to_string() }),
+            Self::Interrupted => json!({ "event": "interrupted" }),
             Self::Objection(text) => json!({ "event": "objection", "text": text }),
             Self::Question(question) => json!({ "event": "question", "text": question.wording() }),
             Self::Object(event) => object_json(event),

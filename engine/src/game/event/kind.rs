@@ -82,6 +82,7 @@ impl Event {
             | Self::Ended(_)
             | Self::Finished { .. }
             | Self::Objection(_)
+            | Self::Interrupted
             | Self::Cue(..)
             | Self::Probe(_)
             | Self::Repeated { .. }

@@ -75,6 +75,8 @@ pub enum Event {
     },
     /// The player has died.
     Died,
+    /// The server has taken over the player's motion. Keys that are held take effect again when it has finished.
+    Interrupted,
 
     // Others
     Chat(ChatLine),

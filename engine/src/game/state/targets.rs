@@ -9,6 +9,12 @@ use crate::world::{Kind, WorldObject};
 
 /// In metres. Keys select nothing further away.
 pub const RADAR_RANGE: f32 = 75.0;
+/// ACE's, for an object that names none.
+const USUAL_USE_RADIUS: f32 = 0.6;
+/// A radius beyond this is taken to be damaged.
+const LARGEST_USE_RADIUS: f32 = 100.0;
+/// ACE takes this much off the radius for a player in magic mode.
+const MAGIC_MODE_ALLOWANCE: f32 = 0.2;
 
 /// The kinds of object that a key can step through.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,6 +79,21 @@ impl<'a> GameState<'a> {
         if self.lacks_ammunition() { Err(Refusal::NoAmmunition) } else { Ok(()) }
     }
 
+    /// How near the player must be to use an object, in metres by [`crate::space::Position::cylinder_distance`].
+    pub fn use_radius(self, object: &WorldObject) -> f32 {
+        let own = object.weenie.use_radius.filter(|radius| radius.abs() < LARGEST_USE_RADIUS);
+        let radius = own.unwrap_or(USUAL_USE_RADIUS);
+        if self.combat_mode() == CombatMode::Magic { (radius - MAGIC_MODE_ALLOWANCE).max(0.0) } else { radius }
+    }
+
+    /// By how many metres the player is too far away to use an object. `None` for one that does not stand in the world.
+    pub(in crate::game) fn beyond_use_radius(self, object: Guid) -> Option<f32> {
+        let (player, object) = self.me().zip(self.object(object))?;
+        let distance =
+            player.position()?.cylinder_distance(player.dimensions(), &object.position()?, object.dimensions());
+        Some(distance - self.use_radius(object))
+    }
+
     /// The command that goes from peace to the mode that suits what is wielded, or back.
     pub fn toggle_combat_mode(self) -> Command {
         let is_at_peace = self.combat_mode() == CombatMode::NonCombat;
@@ -127,7 +148,7 @@ impl<'a> GameState<'a> {
     }
 
     fn is_of_interest(self, object: &WorldObject, interest: Interest) -> bool {
-        if object.guid == self.player || object.weenie.is_hidden() {
+        if object.guid == self.player || object.weenie.is_hidden() || self.objects.is_left_behind(object) {
             return false;
         }
         let kind = Kind::of(&object.weenie);

@@ -52,6 +52,9 @@ impl<'a> Transition<'a> {
             self.record_hit(|| Collider::Void);
             return TransitionState::Collided;
         };
+        if self.has_flag(MoverFlags::HEEDS_BARRIERS) && self.physics_world.is_barred(self.cur_pos.cell, holder) {
+            return TransitionState::Collided;
+        }
         self.check_pos.origin += holder.landblock().offset_to(self.check_pos.cell.landblock());
         self.check_pos.cell = holder;
         TransitionState::Ok

@@ -125,6 +125,7 @@ impl Bot {
         self.check_land()?;
         let standing = |state: GameState<'_>| state.me()?.body()?.contact_state.on_walkable.then_some(());
         self.wait_until(LANDING_TIMEOUT, "the ground", standing).await?;
+        self.read(|state| state.check_jump())?;
         let keys = MovementKeys::take(self);
         self.submit(Command::ChargeJump);
         keys.hold(aim)?;

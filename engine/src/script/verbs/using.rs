@@ -2,6 +2,7 @@
 
 use crate::driver::{Bot, Failure};
 use crate::game::{BookStep, Command, Examination, GameState, InteractionKind, Phase, Refusal};
+use crate::nav::Goal;
 use crate::net::messages::ObjectDescriptionFlag;
 use crate::script::target::Scope;
 use crate::script::{ObjectSummary, Result};
@@ -15,8 +16,10 @@ const NEWS_TIMEOUT: Duration = Duration::from_secs(10);
 const TELEPORT_TIMEOUT: Duration = Duration::from_secs(60);
 /// ACE refuses a portal for 3.5 s after the last.
 const BETWEEN_PORTALS: Duration = Duration::from_secs(4);
-/// ACE's, for an object that names none.
-const USUAL_USE_RADIUS: f32 = 0.6;
+/// Metres from edge to edge. Any walker can come this near, unless something is in the way.
+const BESIDE: f32 = 0.6;
+/// The longest detour, in metres, from beside an object to within its radius.
+const LAST_STEPS: f32 = 12.0;
 
 fn has_teleported(state: GameState<'_>, earlier_arrivals: u32) -> bool {
     state.interactions.arrivals > earlier_arrivals || state.phase == Phase::InPortal
@@ -52,9 +55,21 @@ impl Bot {
     pub(super) async fn go_to_use(&self, object: Guid) -> Result<()> {
         let is_elsewhere =
             self.inspect(object, |object| object.position().is_some())? && self.read(|state| state.player) != object;
-        let radius = self.inspect(object, |object| object.weenie.use_radius)?;
-        let gap = radius.filter(|radius| (0.1..100.0).contains(radius)).unwrap_or(USUAL_USE_RADIUS);
-        if is_elsewhere { self.approach(object, gap).await } else { Ok(()) }
+        if !is_elsewhere {
+            return Ok(());
+        }
+        let radius = self.read(|state| Some(state.use_radius(state.object(object)?))).ok_or(Refusal::Gone)?;
+        self.approach(object, radius.max(BESIDE)).await?;
+        // To come any nearer to a portal would be to take it.
+        if self.inspect(object, |object| Kind::of(&object.weenie))? == Kind::Portal {
+            return Ok(());
+        }
+        let goal = self.read(|state| Goal::use_of(state.object(object)?, state.me()?, radius));
+        match self.walk(goal.ok_or(Refusal::Gone)?.with_detour(LAST_STEPS)).await {
+            // The server leads the player the rest of the way if there is one, and refuses if there is not.
+            Err(Failure::Unreachable(_)) => Ok(()),
+            result => result,
+        }
     }
 
     pub(in crate::script) async fn go_and_run(&self, object: Guid, command: Command) -> Result<()> {
