@@ -26,10 +26,16 @@ pub(crate) struct Options {
     /// Patch clients whose dats are older, and send cells on request, as ACE does with EnableDATPatching
     #[arg(long)]
     patch: bool,
+
+    /// How many other players each one sees, the nearest [default: 16]
+    #[arg(long, value_name = "N")]
+    sees: Option<usize>,
 }
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
-    let mut server = Server::new(&*options.dats.open()?, options.at, 0)?.talking_as(options.emulator);
+    let mut server = Server::new(&*options.dats.open()?, options.at, 0)?
+        .talking_as(options.emulator)
+        .with_players_seen(options.sees);
     server.set_patching(options.patch);
     let listener = Listener::bind(options.port)?;
     writeln!(std::io::stdout(), "listening on {}", listener.address())?;

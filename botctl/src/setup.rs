@@ -30,7 +30,7 @@ impl DatOptions {
 #[group(id = "setup")]
 pub(crate) struct Options {
     /// Log in to this server [default: ACDREAM_TEST_HOST and _PORT if ACDREAM_LIVE=1, or else a sandbox]
-    #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["sandbox", "fast", "at"])]
+    #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["sandbox", "fast", "at", "sees"])]
     pub server: Option<ServerAddress>,
 
     /// What the server runs, or what the sandbox talks as
@@ -59,6 +59,10 @@ pub(crate) struct Options {
     /// Where to begin in the sandbox: /loc text, or map coordinates such as "42.1N, 33.6E"
     #[arg(long, value_name = "LOCATION")]
     pub at: Option<Location>,
+
+    /// In the sandbox, how many other players each one sees [default: 16]
+    #[arg(long, value_name = "N")]
+    pub sees: Option<usize>,
 
     /// For math.random and for wandering
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -97,6 +101,10 @@ impl Options {
         }
         let live = driver::live_server()?;
         ensure!(live.is_none() || self.at.is_none(), "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE");
+        ensure!(
+            live.is_none() || self.sees.is_none(),
+            "--sees is for the sandbox; add --sandbox, or unset ACDREAM_LIVE"
+        );
         Ok(live)
     }
 
@@ -135,7 +143,10 @@ impl Options {
         if let Some(named) = &named {
             tracing::info!("{}", printable(&format!("using the server {named}")));
         }
-        let own = || Server::new(&blocks, self.at, self.seed).map(|server| server.talking_as(self.emulator));
+        let own = || {
+            Server::new(&blocks, self.at, self.seed)
+                .map(|server| server.talking_as(self.emulator).with_players_seen(self.sees))
+        };
         let mut hosted = None;
         let transport: Box<dyn Transport> = match server {
             None if self.fast => Box::new(Simulated::new(own()?)),

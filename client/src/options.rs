@@ -44,6 +44,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "LOCATION", conflicts_with = "server")]
     pub at: Option<Location>,
 
+    /// In the sandbox, how many other players each one sees [default: 16]
+    #[arg(long, value_name = "N", conflicts_with = "server")]
+    pub sees: Option<usize>,
+
     /// Open no window: save one frame once the surroundings have loaded, and log out
     #[arg(long, value_name = "OUT.png")]
     screenshot: Option<PathBuf>,

@@ -120,8 +120,9 @@ impl LaunchPlan {
             GameSource::Server(server_login) => Some(server_login),
             GameSource::Sandbox => {
                 let emulator = options.emulator.unwrap_or_default();
-                let hosted =
-                    Listener::bind(0)?.host(Server::new(&blocks, options.at.take(), 0)?.talking_as(emulator))?;
+                let server =
+                    Server::new(&blocks, options.at.take(), 0)?.talking_as(emulator).with_players_seen(options.sees);
+                let hosted = Listener::bind(0)?.host(server)?;
                 let address = hosted.address();
                 sandbox = Some(hosted);
                 let account = character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into());

@@ -1,5 +1,6 @@
 //! The engine against data that other implementations wrote. See "Tests" in `docs/architecture.md`.
 
+mod animation;
 mod commands;
 mod damage;
 mod dat;

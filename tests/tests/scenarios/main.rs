@@ -20,6 +20,8 @@ mod probes;
 mod recording;
 mod routes;
 mod scripts;
+mod server_motions;
+mod sight;
 mod sky;
 mod sound;
 mod strictness;

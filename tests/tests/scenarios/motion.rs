@@ -49,7 +49,7 @@ fn animator() -> (Arc<Assets>, Animator) {
             .into_iter()
             .collect(),
         links: [
-            (key(Ready), links(vec![(WalkForward, of(2, 2)), (Sitting, of(9, 9))])),
+            (key(Ready), links(vec![(WalkForward, of(2, 2)), (Sitting, of(9, 9)), (Wave, of(11, 11))])),
             (key(WalkForward), links(vec![(Ready, of(3, 3))])),
             (key(MotionCommand::Invalid), links(vec![(SlashHigh, of(8, 8))])),
         ]
@@ -97,17 +97,34 @@ fn a_negative_rate_plays_the_opposite_link_and_the_cycle_backwards() {
 fn a_missing_link_goes_through_the_default_state_and_an_action_returns_to_the_cycle() {
     let (assets, mut animator) = animator();
     animator.set_motion(&assets, interpreted_motion(WalkForward, 1.0));
-    // The stance has no cycles of its own, so those of the default stance are played.
     animator.set_motion(&assets, interpreted_motion(Sitting, 1.0));
-    assert_eq!(play(&mut animator, 5.0).0, "3|9|ABA");
+    assert_eq!(play(&mut animator, 6.0).0, "2|3|9|ABA", "the link that had begun is finished");
     animator.act(&assets, SlashHigh.index(), 1.0);
     assert_eq!(play(&mut animator, 3.0).0, "8|AB");
+    // The stance has no cycles of its own, so those of the default stance are played.
     let mut fighter = Animator::new(
         &assets,
         Id::new(TABLE),
         InterpretedMotion { stance: Some(Magic.index()), ..interpreted_motion(Sitting, 1.0) },
     );
     assert_eq!(play(&mut fighter, 2.0).0, "AB");
+}
+
+#[test]
+fn an_action_begun_on_the_move_has_a_way_in_and_a_way_out() {
+    let (assets, _) = animator();
+    let mut walker = Animator::new(&assets, Id::new(TABLE), interpreted_motion(WalkForward, 1.0));
+    walker.act(&assets, Wave.index(), 1.0);
+    assert_eq!(play(&mut walker, 4.0).0, "3|B|2|4");
+}
+
+#[test]
+fn a_key_that_is_tapped_piles_up_no_links() {
+    let (assets, mut animator) = animator();
+    for state in [WalkForward, Ready].repeat(10) {
+        animator.set_motion(&assets, interpreted_motion(state, 1.0));
+    }
+    assert_eq!(play(&mut animator, 3.0).0, "2|3|0");
 }
 
 #[test]

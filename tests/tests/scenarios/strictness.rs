@@ -1,5 +1,6 @@
 //! Each of ACE's checks, tripped on purpose, so that the sandbox is known to catch what it claims to.
 
+use acdream_engine::dat::records::MotionCommand;
 use acdream_engine::net::messages::*;
 use acdream_engine::net::{Connection, Credentials, Incoming, Packet, Port, Queue, Seal};
 use acdream_engine::sandbox::{ProtocolViolation, Server};
@@ -171,5 +172,48 @@ fn a_fast_clock_and_an_endless_teleport_each_log_the_player_off() {
             rogue.violations() == [violation] && rogue.heard.contains(&ServerMessage::CharacterLogOff),
             "{violation:?}"
         );
+    }
+}
+
+#[test]
+fn a_trespass_and_a_jump_from_sitting_or_overloaded_are_noted() {
+    let mut rogue = Rogue::playing();
+    rogue.act(GameAction::Talk { message: "@house shut".into() });
+    rogue.report(0xA9B4_0021, 94.0, ContactFlags::IN_CONTACT);
+    assert_eq!(rogue.violations(), [ProtocolViolation::Trespass]);
+
+    for (forward_command, violations) in
+        [(Some(MotionCommand::Sitting), &[ProtocolViolation::ForbiddenJump][..]), (None, &[])]
+    {
+        let raw_motion_state = RawMotionState { forward_command, ..RawMotionState::default() };
+        let position = Position { cell: CellId(0xA9B4_0019), frame: Frame::at([84.0, 7.0, 94.0].into()) };
+        rogue.act(GameAction::MoveToState {
+            raw_motion_state,
+            report: PositionReport { position, ..Default::default() },
+        });
+        rogue.act(GameAction::Jump(Jump::default()));
+        assert_eq!(rogue.violations(), violations);
+    }
+    for _ in 0..80 {
+        rogue.act(GameAction::Talk { message: "@ci buckler".into() });
+    }
+    rogue.act(GameAction::Jump(Jump::default()));
+    assert_eq!(rogue.violations(), [ProtocolViolation::OverloadedJump]);
+}
+
+#[test]
+fn steps_of_the_dead_are_noted_once_the_client_knows_of_the_death() {
+    for (is_known, violations) in [(false, &[][..]), (true, &[ProtocolViolation::MovedWhileDead])] {
+        let mut rogue = Rogue::playing();
+        rogue.act(GameAction::Suicide);
+        let stamps = MoverSequences { server_control: SequenceNumber(is_known.into()), ..MoverSequences::default() };
+        let position = Position { cell: CellId(0xA9B4_0019), frame: Frame::at([84.0, 7.0, 94.0].into()) };
+        let raw_motion_state =
+            RawMotionState { forward_command: Some(MotionCommand::WalkForward), ..RawMotionState::default() };
+        rogue.act(GameAction::MoveToState {
+            raw_motion_state,
+            report: PositionReport { position, stamps, ..Default::default() },
+        });
+        assert_eq!(rogue.violations(), violations);
     }
 }

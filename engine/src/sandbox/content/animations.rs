@@ -1,7 +1,8 @@
 //! The human's skeleton, animations and motion table.
 
 use super::catalog::Catalog;
-use super::effects::{EmitterKind, hook};
+use super::effects::hook;
+use super::gestures::{self, Gestures};
 use super::sounds::Sound;
 use crate::dat::Id;
 use crate::dat::records::*;
@@ -14,15 +15,15 @@ const FRAME_RATE: f32 = 30.0;
 /// Angles in radians, for the left side and then the right. Swings are positive forwards.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pose {
-    rise: f32,
-    lean: f32,
-    twist: f32,
-    arms: [f32; 2],
-    arms_out: f32,
-    elbows: [f32; 2],
-    legs: [f32; 2],
-    legs_out: f32,
-    knees: [f32; 2],
+    pub rise: f32,
+    pub lean: f32,
+    pub twist: f32,
+    pub arms: [f32; 2],
+    pub arms_out: f32,
+    pub elbows: [f32; 2],
+    pub legs: [f32; 2],
+    pub legs_out: f32,
+    pub knees: [f32; 2],
 }
 
 impl Pose {
@@ -59,6 +60,22 @@ impl Pose {
         Keyframe { frames: self.frames(), hooks: Vec::new() }
     }
 
+    /// This share of the way from standing straight to this pose.
+    pub(super) fn partly(&self, share: f32) -> Self {
+        let both = |angles: [f32; 2]| angles.map(|angle| angle * share);
+        Self {
+            rise: self.rise * share,
+            lean: self.lean * share,
+            twist: self.twist * share,
+            arms: both(self.arms),
+            arms_out: self.arms_out * share,
+            elbows: both(self.elbows),
+            legs: both(self.legs),
+            legs_out: self.legs_out * share,
+            knees: both(self.knees),
+        }
+    }
+
     /// A step of a walk or, with more `vigour`, of a run.
     fn stepping(phase: f32, vigour: f32) -> Self {
         let (swing, lift) = phase.sin_cos();
@@ -75,12 +92,12 @@ impl Pose {
     }
 }
 
-fn looped(catalog: &mut Catalog, frames: u32, speed: f32, pose: impl Fn(f32) -> Pose) -> Motion {
+pub(super) fn looped(catalog: &mut Catalog, frames: u32, speed: f32, pose: impl Fn(f32) -> Pose) -> Motion {
     hooked(catalog, frames, speed, pose, &[])
 }
 
 /// Each hook comes with its frame.
-fn hooked(
+pub(super) fn hooked(
     catalog: &mut Catalog,
     frames: u32,
     speed: f32,
@@ -101,51 +118,11 @@ fn hooked(
 
 /// As a motion table files a motion of the peaceful stance.
 pub(super) fn key((motion, data): (MotionCommand, Motion)) -> (u32, Motion) {
-    (u32::from(MotionCommand::NonCombat) << 16 | u32::from(motion) & 0xFF_FFFF, data)
+    (key_in(MotionCommand::NonCombat, motion), data)
 }
 
-/// A spell, with sparks from both hands as they sweep up and out, a blow, and the emotes.
-fn gestures(catalog: &mut Catalog) -> MotionLinks {
-    const FOREARMS: [u32; 2] = [4, 6];
-    let casting = |phase: f32| {
-        let lift = (phase / 2.0).sin();
-        Pose { arms: [2.3 * lift; 2], arms_out: 0.9 * lift * phase / TAU, lean: -0.1 * lift, ..Pose::default() }
-    };
-    let sparks = FOREARMS.into_iter().flat_map(|part| {
-        [
-            (1, EmitterKind::HandSparks.on(part, [0.0, 0.0, -0.34], part)),
-            (46, HookAction::StopParticle { emitter_id: part }),
-        ]
-    });
-    let spell: Vec<_> = sparks.chain([(20, Sound::Chime.by_table())]).collect();
-    let striking =
-        |phase: f32| Pose { arms: [0.0, 1.2 - 1.2 * phase.cos()], twist: -0.4 * phase.sin(), ..Pose::default() };
-    let motions = [
-        (MotionCommand::MagicBlast, hooked(catalog, 50, 0.0, casting, &spell)),
-        (MotionCommand::SlashHigh, hooked(catalog, 24, 0.0, striking, &[(12, Sound::Swoosh.by_table())])),
-    ];
-    // Each emote rises to one pose, quivers there, and sinks back.
-    let emotes = [
-        (MotionCommand::Wave, [0.0, 2.6], [0.0, 0.5], 0.0),
-        (MotionCommand::Cheer, [2.8; 2], [0.2; 2], -0.1),
-        (MotionCommand::Point, [0.0, 1.5], [0.0; 2], 0.0),
-        (MotionCommand::Cry, [0.9; 2], [2.0; 2], 0.3),
-        (MotionCommand::Laugh, [0.2; 2], [1.4; 2], -0.25),
-        (MotionCommand::BowDeep, [0.3; 2], [0.0; 2], 0.9),
-    ];
-    let emotes = emotes.map(|(motion, arms, elbows, lean): (_, [f32; 2], [f32; 2], f32)| {
-        let pose = |phase: f32| {
-            let share = (2.0 * (phase / 2.0).sin()).min(1.0) * (0.94 + 0.06 * (5.0 * phase).sin());
-            Pose {
-                arms: arms.map(|angle| angle * share),
-                elbows: elbows.map(|angle| angle * share),
-                lean: lean * share,
-                ..Pose::default()
-            }
-        };
-        (motion, looped(catalog, 45, 0.0, pose))
-    });
-    MotionLinks { motion_data: motions.into_iter().chain(emotes).collect() }
+pub(super) fn key_in(stance: MotionCommand, motion: MotionCommand) -> u32 {
+    u32::from(stance) << 16 | u32::from(motion) & 0xFF_FFFF
 }
 
 /// Walking and running move by their animations' frames, and sidestepping and turning by the table, as in retail.
@@ -183,16 +160,20 @@ pub(super) fn add(catalog: &mut Catalog) -> Id<MotionTable> {
         (MotionCommand::Sitting, looped(catalog, 1, 0.0, |_| lowered(0.85, 2.0, 1.0, 0.1))),
         (MotionCommand::Sleeping, looped(catalog, 1, 0.0, |_| lowered(0.87, 1.55, 0.0, -1.5))),
     ];
-    let gestures = gestures(catalog);
+    let Gestures { cycles: poses, links } = gestures::add(catalog);
     catalog.put(Id::new(0x0900_0001), |id| MotionTable {
         id,
         default_style: MotionCommand::NonCombat,
-        style_defaults: [(MotionCommand::NonCombat, MotionCommand::Ready)].into_iter().collect(),
-        cycles: cycles.into_iter().map(key).collect(),
+        style_defaults: gestures::STANCES.into_iter().map(|stance| (stance, MotionCommand::Ready)).collect(),
+        cycles: cycles.into_iter().map(key).chain(poses).collect(),
+        // Filed under no stance, they serve for all.
         modifiers: [(MotionCommand::SideStepRight, sidestep), (MotionCommand::TurnRight, turn)]
             .into_iter()
-            .map(key)
+            .map(|(motion, data)| (u32::from(motion.index().0), data))
             .collect(),
-        links: [(key((MotionCommand::Ready, Motion::default())).0, gestures)].into_iter().collect(),
+        links: links
+            .into_iter()
+            .map(|(from, ways)| (from, MotionLinks { motion_data: ways.into_iter().collect() }))
+            .collect(),
     })
 }

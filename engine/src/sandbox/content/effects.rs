@@ -19,6 +19,10 @@ pub(super) const PORTAL_EMITTERS: u32 = 10;
 /// The portal's emitters hang this far under their parts, so from its root they would be buried.
 pub(super) const PORTAL_HANG: f32 = 1.2;
 
+/// As in retail, one who is hidden has fourteen endless emitters with these names, which only `UnHide` stops.
+const BUBBLES: std::ops::Range<u32> = 1000..1014;
+const FADE_SECONDS: f32 = 0.75;
+
 #[derive(Clone, Copy)]
 pub(super) enum EmitterKind {
     PortalMotes = 1,
@@ -28,6 +32,7 @@ pub(super) enum EmitterKind {
     HandSparks,
     Blessing,
     TorchFlame,
+    Bubbles,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +44,9 @@ pub(super) enum Script {
     Blessing,
     Torch,
     Lightning,
+    Hide,
+    Hidden,
+    UnHide,
 }
 
 fn sprite(paint: Paint) -> Id<GfxObj> {
@@ -129,6 +137,7 @@ impl EmitterKind {
                 c: Vec3::new(1.0, 1.0, 0.6),
                 ..of(Paint::Flame, Explode, 0.0, 1.2, [0.9, 0.3], 0.1, [0.9, 0.0, 0.2])
             },
+            Self::Bubbles => of(Paint::Mote, LocalVelocity, 0.12, 0.8, [0.9, 0.4], 0.15, [0.0, 0.0, 0.3]),
             Self::TorchFlame => of(Paint::Flame, GlobalVelocity, 0.0, 1.8, [0.9, 0.2], 0.03, [0.0, 0.0, 0.4]),
         }
     }
@@ -142,6 +151,9 @@ impl Script {
     fn hooks(self) -> Vec<(f64, HookAction)> {
         let call = |script: Self, pause| HookAction::CallPES { pes: script.id(), pause };
         let fade = |start, time| HookAction::Transparent { ramp: Ramp { start, end: 1.0, time } };
+        let bubbles = BUBBLES
+            .zip([ROOT].into_iter().chain(0..))
+            .map(|(name, part)| (0.0, EmitterKind::Bubbles.on(part, [0.0; 3], name)));
         match self {
             Self::Portal => (1..=PORTAL_EMITTERS)
                 .map(|part| (0.0, EmitterKind::PortalMotes.on(part, [0.0, 0.0, -PORTAL_HANG], 0)))
@@ -158,6 +170,16 @@ impl Script {
                 (0.9, HookAction::Luminous { ramp: Ramp { start: 1.0, end: 0.0, time: 1.0 } }),
             ],
             Self::Torch => vec![(0.0, EmitterKind::TorchFlame.on(0, [0.0, 0.5, 0.0], 0))],
+            Self::Hide => bubbles.chain([(0.0, fade(0.0, FADE_SECONDS))]).collect(),
+            Self::Hidden => bubbles.chain([(0.0, fade(1.0, 0.0))]).collect(),
+            Self::UnHide => {
+                let fade_in = HookAction::Transparent { ramp: Ramp { start: 1.0, end: 0.0, time: FADE_SECONDS } };
+                BUBBLES
+                    .map(|emitter_id| HookAction::StopParticle { emitter_id })
+                    .chain([fade_in])
+                    .map(|action| (0.0, action))
+                    .collect()
+            }
             Self::Lightning => vec![
                 (0.0, fade(1.0, 0.0)),
                 (4.0, fade(0.0, 0.5)),
@@ -183,10 +205,10 @@ fn add_sprites(catalog: &mut Catalog) {
 pub(super) fn add(catalog: &mut Catalog) {
     use {EmitterKind::*, Script::*};
     add_sprites(catalog);
-    for emitter in [PortalMotes, Fire, Embers, ChimneySmoke, HandSparks, EmitterKind::Blessing, TorchFlame] {
+    for emitter in [PortalMotes, Fire, Embers, ChimneySmoke, HandSparks, EmitterKind::Blessing, TorchFlame, Bubbles] {
         catalog.put(Id::new(0x3200_0000 + emitter as u32), |id| ParticleEmitter { id, ..emitter.record() });
     }
-    for script in [Portal, Hearth, Crackle, Chimney, Script::Blessing, Torch, Lightning] {
+    for script in [Portal, Hearth, Crackle, Chimney, Script::Blessing, Torch, Lightning, Hide, Hidden, UnHide] {
         let script_data = script
             .hooks()
             .into_iter()
@@ -194,9 +216,15 @@ pub(super) fn add(catalog: &mut Catalog) {
             .collect();
         catalog.put(script.id(), |id| PhysicsScript { id, script_data });
     }
-    let scripts = vec![ScriptChoice { r#mod: 1.0, script_id: Script::Blessing.id() }];
+    let by_type = [
+        (STRENGTHENED, Script::Blessing),
+        (PlayScript::Hide, Hide),
+        (PlayScript::UnHide, UnHide),
+        (PlayScript::Hidden, Hidden),
+    ];
+    let only = |script: Script| ScriptChoices { scripts: vec![ScriptChoice { r#mod: 1.0, script_id: script.id() }] };
     catalog.put(SCRIPT_TABLE, |id| PhysicsScriptTable {
         id,
-        script_table: [(STRENGTHENED, ScriptChoices { scripts })].into_iter().collect(),
+        script_table: by_type.into_iter().map(|(kind, script)| (kind, only(script))).collect(),
     });
 }

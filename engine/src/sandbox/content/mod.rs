@@ -8,6 +8,7 @@ mod catalog;
 mod compression;
 mod effect_textures;
 mod effects;
+mod gestures;
 mod heritages;
 mod human;
 mod icons;
@@ -31,7 +32,7 @@ pub(super) use nature::Density;
 pub(super) use objects::{DOOR_MOTIONS, ObjectModel};
 pub(super) use props::Prop;
 pub(super) use rules::{FLAME_BOLT, HEAL_SELF, SPELLS, STRENGTH_SELF};
-pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT};
+pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT, HOUSE, HOUSE_PLOT};
 pub use town::{DUNGEON, TOWN};
 
 use crate::dat::DatKind;

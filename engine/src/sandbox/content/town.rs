@@ -8,13 +8,19 @@ use super::props::Prop;
 use super::shape::between;
 use super::{buildings, nature};
 use crate::dat::records::{BuildingInfo, LandBlockInfo, StaticObject};
-use crate::space::{CellId, Frame, LandblockId};
+use crate::space::{CellId, Frame, Guid, LandblockId, Position};
 use glam::Vec3;
 
 /// Where retail has Holtburg.
 pub const TOWN: LandblockId = LandblockId(0xA9B4);
 pub const DUNGEON: LandblockId = LandblockId(0x0125);
 pub(super) const TOWN_HEIGHT: f32 = 94.0;
+/// The house that owns the land cell east of where players begin. It is not there until someone asks for it.
+pub(in crate::sandbox) const HOUSE: Guid = Guid(0x7A9B_4F00);
+pub(in crate::sandbox) const HOUSE_PLOT: Position = Position {
+    cell: CellId(0xA9B4_0021),
+    frame: Frame { origin: Vec3::new(108.0, 12.0, TOWN_HEIGHT), orientation: glam::Quat::IDENTITY },
+};
 
 /// Where the portal's arch stands in the town.
 pub(in crate::sandbox) const ARCH: Vec3 = Vec3::new(106.0, 33.0, TOWN_HEIGHT);
@@ -79,7 +85,7 @@ fn add_town(catalog: &mut Catalog) {
         num_cells: (next - CellId::FIRST_INDOORS).into(),
         objects: props.chain(oaks).chain(pots).chain([vane]).collect(),
         buildings: buildings.into(),
-        restriction_table: None,
+        restriction_table: Some([(HOUSE_PLOT.cell, HOUSE)].into_iter().collect()),
     });
 }
 

@@ -199,6 +199,9 @@ impl Accounts {
             }
             (ClientMessage::TurbineChat(message), PeerState::InWorld(player)) => world.speak_in_room(player, *message),
             (ClientMessage::GameAction { action, .. }, PeerState::InWorld(player)) => world.act(player, action),
+            (ClientMessage::ForceObjectDescSend { object_id }, PeerState::InWorld(player)) => {
+                world.send_looks(player, object_id)
+            }
             (ClientMessage::CharacterLogOff, PeerState::InWorld(_)) => self.log_off(peer, from, now),
             (
                 ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff,

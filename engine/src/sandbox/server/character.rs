@@ -146,6 +146,14 @@ impl SavedCharacter {
         base + self.vitals[vital].attribute.points_raised
     }
 
+    /// The burden that it can carry at full speed.
+    pub(super) fn capacity(&self) -> u32 {
+        const STRENGTH: usize = 0;
+        const BURDEN_A_POINT: u32 = 150;
+        let spells: f32 = self.enchantments.iter().map(|(enchantment, _)| enchantment.stat_mod.value).sum();
+        (self.attribute(STRENGTH) + spells as u32) * BURDEN_A_POINT
+    }
+
     pub(super) fn run_skill(&self) -> u32 {
         let run = self.skills.iter().find(|(skill, _)| *skill == Skill::Run);
         self.attribute(QUICKNESS) + run.map_or(0, |(_, level)| level.points_raised.into())

@@ -68,6 +68,9 @@ pub struct Server {
 }
 
 impl Server {
+    /// How many other players each one is told of, unless [`Self::with_players_seen`] says otherwise.
+    pub const USUAL_PLAYERS_SEEN: usize = 16;
+
     /// New characters begin at `start`, or else where those of retail's Holtburg did.
     pub fn new(blocks: &CollisionBlocks, start: Option<Location>, seed: u64) -> Result<Self, ServerError> {
         let tables = crate::game::GameTables::new(blocks.assets().clone());
@@ -87,6 +90,14 @@ impl Server {
     pub fn talking_as(self, emulator: Emulator) -> Self {
         // GDLE takes a packet with the id 0 for a login.
         Self { emulator, next_client_id: u16::from(emulator == Emulator::Gdle), ..self }
+    }
+
+    /// Tells each player of only so many others, the nearest. ACE has no such limit. `None` leaves it as it is.
+    pub fn with_players_seen(mut self, most: Option<usize>) -> Self {
+        if let Some(most) = most {
+            self.world.set_most_players_seen(most);
+        }
+        self
     }
 
     /// Whether older dats are patched and cells are sent on request, as with ACE's `EnableDATPatching`. At first not.

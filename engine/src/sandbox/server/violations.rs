@@ -45,6 +45,14 @@ pub enum ProtocolViolation {
     Leap,
     #[error("a position high in the air, with no jump")]
     Flight,
+    #[error("a position behind the barrier of a house that does not let the player in")]
+    Trespass,
+    #[error("a jump under twice the burden that the player can carry")]
+    OverloadedJump,
+    #[error("a jump while dying, casting, aiming or sitting")]
+    ForbiddenJump,
+    #[error("steps of a player who is dead")]
+    MovedWhileDead,
     #[error("no word of its arrival for five minutes after a teleport")]
     NeverArrived,
 }

@@ -229,7 +229,7 @@ fn creatures() -> Vec<Weenie> {
 }
 
 fn fixtures() -> Vec<Weenie> {
-    use WeenieType::{Chest, Corpse, Door, LifeStone, Portal, ProjectileSpell};
+    use WeenieType::{Chest, Corpse, Door, House, LifeStone, Portal, ProjectileSpell};
     let portal = |class, class_name, name, destination| {
         let portal =
             Weenie::new(class, class_name, name, Portal).fixture(ItemType::PORTAL, Icon::Recall, Prop::Portal.id().0);
@@ -252,6 +252,13 @@ fn fixtures() -> Vec<Weenie> {
         Weenie::new(305, "lifestone", "Lifestone", LifeStone)
             .fixture(ItemType::LIFE_STONE, Icon::Recall, ObjectModel::Lifestone.id().0)
             .on_radar(),
+        Weenie::new(307, "house", "Cottage", House)
+            .fixture(ItemType::MISC, Icon::Chest, ObjectModel::Lifestone.id().0)
+            .int(
+                PropertyInt::PhysicsState,
+                PhysicsState::ETHEREAL | PhysicsState::IGNORE_COLLISIONS | PhysicsState::NO_DRAW,
+            )
+            .flag(PropertyBool::UiHidden),
         Weenie::new(21, "corpse", "Corpse", Corpse).fixture(ItemType::CONTAINER, Icon::Chest, HUMAN.0).ethereal(),
         Weenie::new(306, "flamebolt", "Flame Bolt", ProjectileSpell)
             .fixture(ItemType::empty(), Icon::Bolt, ObjectModel::Ruby.id().0)

@@ -1,12 +1,15 @@
 //! Vitals, death, experience and what it is spent on.
 
 use super::{ProtocolViolation, ServerWorld};
-use crate::dat::records::{PropertyAttribute, Skill};
+use crate::dat::records::{MotionCommand, PropertyAttribute, Skill};
 use crate::net::messages::*;
 use crate::sandbox::server::character::{HEALTH, VITALS};
 use crate::space::Guid;
+use std::time::Duration;
 
 const HEALTH_AFTER_DEATH: i32 = 10;
+/// From the end of the fall to the teleport.
+const LIES_DEAD_FOR: Duration = Duration::from_secs(1);
 const SHORTCUT_SLOTS: u32 = 18;
 
 /// The rank that the experience spent has bought, or `None` if it is more than the last rank costs.
@@ -39,7 +42,10 @@ impl ServerWorld {
                 VITALS.into_iter().any(|vital| character.vitals[vital].current < character.max_vital(vital))
             })
         };
-        let resting = self.sessions.iter().filter(|(player, session)| session.attack.is_none() && is_hurt(player));
+        let resting = self
+            .sessions
+            .iter()
+            .filter(|(player, session)| session.attack.is_none() && !session.is_dying && is_hurt(player));
         for player in resting.map(|(player, _)| *player).collect::<Vec<_>>() {
             for vital in VITALS {
                 self.change_vital(player, vital, 1);
@@ -47,15 +53,12 @@ impl ServerWorld {
         }
     }
 
-    pub(super) fn recall(&mut self, player: Guid) {
-        self.teleport(
-            player,
-            self.characters.get(&player).and_then(|character| character.lifestone).unwrap_or(self.start),
-        );
-    }
-
     /// Death costs a player no items and no vitae here.
     pub(super) fn die(&mut self, player: Guid, notice: GameEvent) {
+        if self.is_dying(player) {
+            return;
+        }
+        self.fail_move_to(player);
         self.end_attack(player);
         self.change_vital(player, HEALTH, i32::MIN);
         self.send_event(player, notice);
@@ -67,8 +70,22 @@ impl ServerWorld {
         }
         self.send_event(player, GameEvent::MagicPurgeEnchantments);
         self.change_combat_mode(player, CombatMode::NonCombat);
-        self.recall(player);
-        self.change_vital(player, HEALTH, HEALTH_AFTER_DEATH);
+        let falling = self.play_motion(player, MotionCommand::Dead);
+        if let Some(session) = self.sessions.get_mut(&player) {
+            session.is_dying = true;
+        }
+        self.after(falling + LIES_DEAD_FOR, player, move |world| {
+            if let Some(session) = world.sessions.get_mut(&player) {
+                session.is_dying = false;
+            }
+            world.teleport(player, world.sanctuary(player));
+            world.take_stance(player, MotionCommand::NonCombat);
+            world.change_vital(player, HEALTH, HEALTH_AFTER_DEATH);
+        });
+    }
+
+    fn is_dying(&self, player: Guid) -> bool {
+        self.sessions.get(&player).is_some_and(|session| session.is_dying)
     }
 
     pub(super) fn earn(&mut self, player: Guid, amount: u64) {

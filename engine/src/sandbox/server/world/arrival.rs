@@ -53,10 +53,13 @@ impl ServerWorld {
         let session = Session {
             address,
             known: [guid].into(),
+            sight: Default::default(),
             in_portal_since: Some(self.now),
             reported_at: self.now,
             last_grounded: actor.position,
             jumped_at: Duration::ZERO,
+            is_dying: false,
+            died_at: None,
             busy_until: Duration::ZERO,
             portal_ready_at: Duration::ZERO,
             events_sent: 0,

@@ -4,9 +4,10 @@ use super::ServerWorld;
 use super::injected_faults::InjectedFaults;
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
+use crate::sandbox::content::{HOUSE, HOUSE_PLOT};
 use crate::sandbox::server::actor::{Actor, Role};
 use crate::sandbox::server::item::Item;
-use crate::sandbox::server::weenie::{DestinationType, EmoteCategory};
+use crate::sandbox::server::weenie::{DestinationType, EmoteCategory, Weenie};
 use crate::space::Guid;
 use std::time::Duration;
 
@@ -62,6 +63,28 @@ impl ServerWorld {
             Role::Player | Role::Monster { .. } | Role::GroundItem(_) | Role::Inert => {}
         }
         Ok(())
+    }
+
+    /// Gives the house plot to a stranger, if that has not been done, and opens it to all or shuts it.
+    pub(super) fn set_house_open(&mut self, is_open: bool) {
+        const VERSION: u32 = 0x1000_0002;
+        const STRANGER: Guid = Guid(0x5FFF_FFFF);
+        let restrictions = Restrictions { version: VERSION, flags: is_open.into(), ..Restrictions::default() };
+        if let Some(house) = self.actors.get_mut(&HOUSE) {
+            house.description.weenie_description.restrictions = Some(restrictions.clone());
+            for player in house.watchers.clone() {
+                let restrictions = restrictions.clone();
+                self.send_event(
+                    player,
+                    GameEvent::HouseUpdateRestrictions { sequence: 0, object_id: HOUSE, restrictions },
+                );
+            }
+            return;
+        }
+        let mut house = Actor::spawn(HOUSE, Weenie::known("house"), HOUSE_PLOT);
+        house.description.weenie_description.owner_id = Some(STRANGER);
+        house.description.weenie_description.restrictions = Some(restrictions);
+        self.add(house);
     }
 
     pub(super) fn swing_door(&mut self, guid: Guid, is_open: bool) {

@@ -4,6 +4,7 @@ use super::ServerWorld;
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
 use crate::space::{Frame, Guid};
+use std::time::Duration;
 
 /// ACE names this speed of turning with each swing, and no turn.
 const SWING_TURN_SPEED: f32 = 2.25;
@@ -14,6 +15,7 @@ impl ServerWorld {
         let Some(actor) = self.actors.get_mut(&guid) else { return };
         let stance = state.current_style.or(actor.motion.current_style).unwrap_or(MotionCommand::NonCombat.index());
         let mut update = actor.start_motion(MotionState { current_style: Some(stance), ..state }, false);
+        actor.motion.commands.clear();
         if let ServerMessage::MovementEvent(event) = &mut update {
             change(&mut event.data);
         }
@@ -33,6 +35,51 @@ impl ServerWorld {
         self.send_motion(actor, state, |_| {});
     }
 
+    /// How long an actor's table takes to play an action, or to go from rest to a state.
+    fn motion_length(&self, guid: Guid, motion: MotionCommand) -> Duration {
+        let Some(actor) = self.actors.get(&guid) else { return Duration::ZERO };
+        let assets = &self.visibility.assets;
+        let stance = actor.motion.current_style.unwrap_or(MotionCommand::NonCombat.index());
+        let table = actor.description.physics_description.motion_id.and_then(|table| assets.record(table));
+        let seconds = table.map_or(0.0, |table| table.animation_length(assets, stance, motion.index()));
+        Duration::try_from_secs_f32(seconds).unwrap_or_default()
+    }
+
+    /// Makes an actor play a motion once, and says how long that takes. From a state it is then sent back to rest, unless
+    /// it is dead.
+    pub(super) fn play_motion(&mut self, actor: Guid, motion: MotionCommand) -> Duration {
+        self.hold_motion(actor, motion, 1.0);
+        let length = self.motion_length(actor, motion);
+        if !motion.index().is_action() && motion != MotionCommand::Dead {
+            self.after(length, actor, move |world| {
+                if world.actors[&actor].motion.forward_command == Some(motion.index()) {
+                    world.hold_motion(actor, MotionCommand::Ready, 1.0);
+                }
+            });
+        }
+        length
+    }
+
+    /// A recall is one of the few actions that ACE sends in the list of commands. It comes with the peaceful stance.
+    pub(super) fn play_recall(&mut self, player: Guid, motion: MotionCommand) -> Duration {
+        let Some(actor) = self.actors.get_mut(&player) else { return Duration::ZERO };
+        let action =
+            MotionAction { command_id: motion.index(), packed_sequence: actor.stamps().movement.0, speed: 1.0 };
+        let state = MotionState {
+            current_style: Some(MotionCommand::NonCombat.index()),
+            forward_command: Some(MotionCommand::Ready.index()),
+            commands: vec![action],
+            ..MotionState::default()
+        };
+        self.send_motion(player, state, |_| {});
+        self.motion_length(player, motion)
+    }
+
+    /// Tells an actor to go or to turn somewhere. A player's client does the moving.
+    pub(super) fn send_order(&mut self, actor: Guid, order: MovementOrder) {
+        self.send_motion(actor, MotionState::default(), |movement| movement.order = order);
+    }
+
     /// A swing is sent as the forward command, and sticks its maker to the target.
     pub(super) fn swing_at(&mut self, actor: Guid, target: Guid) {
         let forward_command = Some(MotionCommand::SlashHigh.index());
@@ -49,8 +96,6 @@ impl ServerWorld {
         let way = actor.position.offset_to(&there);
         actor.position.frame = Frame::facing(actor.position.frame.origin, way.x.atan2(way.y).to_degrees());
         let turn_to_params = TurnToParameters { animation_speed: 1.0, ..TurnToParameters::default() };
-        self.send_motion(guid, MotionState::default(), |movement| {
-            movement.order = MovementOrder::TurnToObject { target_id, desired_heading: 0.0, turn_to_params };
-        });
+        self.send_order(guid, MovementOrder::TurnToObject { target_id, desired_heading: 0.0, turn_to_params });
     }
 }

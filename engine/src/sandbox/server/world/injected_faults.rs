@@ -33,6 +33,7 @@ impl ServerWorld {
         let Some(session) = self.sessions.get(&player) else { return false };
         match (verb, InjectedFaults::from_name(&verb.to_uppercase())) {
             ("drop", _) => self.admin_commands.push(AdminCommand::Forget(session.address)),
+            ("house", _) => self.set_house_open(text == "open"),
             ("ask", _) => self.ask(player, ConfirmationType::YesNo, player, text.into()),
             (_, Some(fault)) => self.injected_faults.toggle(fault),
             _ => return false,

@@ -98,7 +98,7 @@ impl ServerWorld {
     fn take_effect(&mut self, caster: Guid, spell: SpellId, target: Guid) {
         match self.tables.spell(spell).map(|spell| spell.meta_spell_type) {
             Some(SpellType::Projectile) => self.launch_bolt(caster, target),
-            Some(SpellType::PortalRecall) => self.recall(caster),
+            Some(SpellType::PortalRecall) => self.teleport_by_spell(caster, self.sanctuary(caster)),
             Some(SpellType::Boost) => {
                 self.change_vital(target, HEALTH, HEALS);
                 self.show_spell(caster, spell, target);
@@ -114,7 +114,7 @@ impl ServerWorld {
         self.play_effect(target, STRENGTHENED);
     }
 
-    fn play_effect(&mut self, object_id: Guid, script_type: PlayScript) {
+    pub(super) fn play_effect(&mut self, object_id: Guid, script_type: PlayScript) {
         self.broadcast(object_id, &ServerMessage::PlayEffect { object_id, script_type, speed: 1.0 });
     }
 

@@ -19,7 +19,9 @@ mod monsters;
 mod move_to;
 mod movement;
 mod social;
+mod spatial_index;
 mod speech;
+mod teleports;
 mod trading;
 mod visibility;
 
@@ -58,6 +60,7 @@ struct Session {
     address: SocketAddr,
     /// The objects that its client has been sent, itself included.
     known: BTreeSet<Guid>,
+    sight: visibility::Sight,
     /// Until its client says that it has loaded, its positions are ignored.
     in_portal_since: Option<Duration>,
     /// When its client last said where it was.
@@ -65,6 +68,10 @@ struct Session {
     /// Where it last stood on something.
     last_grounded: Position,
     jumped_at: Duration,
+    /// From its death until it is taken to its lifestone.
+    is_dying: bool,
+    /// Where its client first had it after hearing of its death, for as long as it lies dead.
+    died_at: Option<Position>,
     /// The player is busy until this time, while it straightens up after picking something up.
     busy_until: Duration,
     /// No portal takes it before then.
@@ -101,6 +108,7 @@ pub(super) struct ServerWorld {
     books: BTreeMap<Guid, Vec<String>>,
     inscriptions: BTreeMap<Guid, String>,
     tables: Arc<GameTables>,
+    visibility: visibility::Visibility,
     delayed: delayed::DelayedActions,
     injected_faults: injected_faults::InjectedFaults,
     last_dynamic: u32,
@@ -137,6 +145,7 @@ impl ServerWorld {
             books: BTreeMap::new(),
             inscriptions: BTreeMap::new(),
             tables,
+            visibility: visibility::Visibility::new(blocks.assets().clone(), super::Server::USUAL_PLAYERS_SEEN),
             delayed: Default::default(),
             injected_faults: Default::default(),
             last_dynamic: FIRST_DYNAMIC,
@@ -229,7 +238,6 @@ impl ServerWorld {
         if elapsed >= ROUND {
             self.round_began = now;
             self.move_patrols(elapsed.as_secs_f32());
-            self.check_move_tos();
             self.regenerate_vitals();
             self.expire_enchantments();
         }

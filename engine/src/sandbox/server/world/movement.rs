@@ -1,19 +1,27 @@
-//! Players' reports of where they are, and teleports.
+//! Players' reports of where they are and how they move, and the townsfolk's rounds.
 
-use super::{ProtocolViolation, ServerWorld, injected_faults::InjectedFaults};
-use crate::dat::records::MotionCommand;
+use super::{ProtocolViolation, ServerWorld};
+use crate::dat::records::{MotionCommand, MotionIndex};
 use crate::motion::{self, Controls, InterpretedMotion};
 use crate::net::messages::*;
-use crate::sandbox::server::actor::Role;
-use crate::space::{Frame, Guid, Position};
+use crate::sandbox::server::actor::{Actor, Role};
+use crate::space::{CellId, Frame, Guid, Position};
+use crate::world;
 use glam::Vec3;
 use std::time::Duration;
 
-const PORTAL_REACH: f32 = 1.2;
-const BETWEEN_PORTALS: Duration = Duration::from_millis(3500);
 /// A player in the air this far above its last footing is put back there, unless it has just jumped.
 const HIGHEST_FLIGHT: f32 = 10.0;
 const JUMP_TAKES: Duration = Duration::from_secs(1);
+
+/// Metres that a dead player may slide or be pushed.
+const DEAD_DRIFT: f32 = 2.0;
+
+/// The state that an actor is held in, if its client had heard of that when it sent these stamps.
+fn known_state(actor: &Actor, stamps: &MoverSequences) -> Option<MotionIndex> {
+    let is_known = actor.description.physics_description.stamps.server_control == stamps.server_control;
+    actor.motion.forward_command.filter(|command| is_known && !command.is_action())
+}
 
 impl ServerWorld {
     /// ACE checks neither speed nor walls.
@@ -31,6 +39,12 @@ impl ServerWorld {
         if !report.is_in_reach_of(actor.position.cell) || to.frame.sanitised().origin != to.frame.origin {
             return self.violations.note(ProtocolViolation::Leap);
         }
+        let is_dead = known_state(actor, &report.stamps) == Some(MotionCommand::Dead.index());
+        session.died_at = is_dead.then(|| session.died_at.unwrap_or(to));
+        if session.died_at.is_some_and(|fallen| fallen.offset_to(&to).truncate().length() > DEAD_DRIFT) {
+            self.violations.note(ProtocolViolation::MovedWhileDead);
+        }
+        let from = actor.position.cell;
         let is_flying = !is_grounded
             && to.frame.origin.z - session.last_grounded.frame.origin.z > HIGHEST_FLIGHT
             && now > session.jumped_at + JUMP_TAKES;
@@ -45,11 +59,17 @@ impl ServerWorld {
         session.reported_at = now;
         let update = actor.position_update(is_grounded || is_flying);
         self.broadcast(player, &update);
+        if from != to.cell && self.is_trespass(player, from, to.cell) {
+            self.violations.note(ProtocolViolation::Trespass);
+        }
     }
 
     pub(super) fn accept_keys(&mut self, player: Guid, keys: &RawMotionState, report: &PositionReport) {
         let Some(actor) = self.actors.get_mut(&player) else { return };
         let controls = Controls::from(keys);
+        if !controls.is_idle() && known_state(actor, &report.stamps) == Some(MotionCommand::Dead.index()) {
+            self.violations.note(ProtocolViolation::MovedWhileDead);
+        }
         let controls =
             if report.contact.contains(ContactFlags::CHARGING_JUMP) { controls.on_the_spot() } else { controls };
         let mut state = MotionState::from(InterpretedMotion::of(
@@ -60,6 +80,7 @@ impl ServerWorld {
             matches!(command, MotionCommand::Sitting | MotionCommand::Crouch | MotionCommand::Sleeping)
         });
         state.forward_command = posture.map(MotionCommand::index).or(state.forward_command);
+        state.current_style = actor.motion.current_style;
         state.commands = keys.commands.clone();
         let motion = actor.start_motion(state, true);
         actor.motion.commands.clear();
@@ -70,6 +91,13 @@ impl ServerWorld {
     pub(super) fn accept_jump(&mut self, player: Guid, jump: &Jump) {
         let Some((session, actor)) = self.sessions.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
         session.jumped_at = self.now;
+        if known_state(actor, &jump.stamps).is_some_and(|state| !state.allows_jump()) {
+            self.violations.note(ProtocolViolation::ForbiddenJump);
+        }
+        let [(_, encumbrance), _] = actor.coins_and_burden();
+        if encumbrance as f32 >= motion::OVERLOADED * self.characters[&player].capacity() as f32 {
+            self.violations.note(ProtocolViolation::OverloadedJump);
+        }
         let velocity = actor.position.frame.orientation * jump.velocity;
         let stamps = actor.stamps();
         let instance = stamps.instance;
@@ -80,71 +108,14 @@ impl ServerWorld {
         );
     }
 
-    /// Makes an actor play a motion once.
-    pub(super) fn play_motion(&mut self, player: Guid, motion: MotionCommand) {
-        let Some(actor) = self.actors.get_mut(&player) else { return };
-        let action =
-            MotionAction { command_id: motion.index(), packed_sequence: actor.stamps().movement.0, speed: 1.0 };
-        let update = actor.start_motion(MotionState { commands: vec![action], ..MotionState::default() }, false);
-        actor.motion.commands.clear();
-        self.broadcast(player, &update);
-    }
-
-    pub(super) fn teleport(&mut self, player: Guid, to: Position) {
-        let Some((session, actor)) = self.sessions.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
-        session.in_portal_since = Some(self.now);
-        session.last_grounded = to;
-        actor.position = to;
-        session.move_to = None;
-        let teleport = PaddedSequence(actor.stamps().teleport.advance());
-        if self.injected_faults.take(InjectedFaults::LIMBO) {
-            return self.send(player, &ServerMessage::PlayerTeleport { teleport });
-        }
-        let updates =
-            [actor.start_motion(MotionState::default(), false), actor.position_update(true), actor.set_hidden(true)];
-        self.send(player, &ServerMessage::PlayerTeleport { teleport });
-        for message in &updates {
-            self.broadcast(player, message);
-        }
-        self.send_surroundings(player);
-    }
-
-    pub(super) fn take_portal(&mut self, player: Guid, to: Position) {
-        if let Some(session) = self.sessions.get_mut(&player) {
-            session.portal_ready_at = self.now + BETWEEN_PORTALS;
-        }
-        self.teleport(player, to);
-    }
-
-    pub(super) fn finish_teleport(&mut self, player: Guid) {
-        let Some((session, actor)) = self.sessions.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
-        session.in_portal_since = None;
-        let appearance = actor.set_hidden(false);
-        self.broadcast(player, &appearance);
-    }
-
-    /// A client reports only once a second, so a player is taken to have gone straight on since.
-    pub(super) fn check_portals(&mut self) {
-        let mut travellers = Vec::new();
-        for portal in self.actors.values() {
-            let Role::Portal { leads_to } = portal.role else { continue };
-            for (guid, session) in self
-                .sessions
-                .iter()
-                .filter(|(_, session)| session.in_portal_since.is_none() && session.portal_ready_at <= self.now)
-            {
-                let actor = &self.actors[guid];
-                let seconds = self.now.saturating_sub(session.reported_at).as_secs_f32().min(1.0);
-                let travelled =
-                    actor.position.frame.orientation * InterpretedMotion::from(&actor.motion).velocity() * seconds;
-                if actor.position.offset_to(&portal.position).distance(travelled) < PORTAL_REACH {
-                    travellers.push((*guid, leads_to));
-                }
-            }
-        }
-        for (player, to) in travellers {
-            self.take_portal(player, to);
-        }
+    /// ACE works out whether a house lets a player in, and then takes the client's word all the same.
+    fn is_trespass(&mut self, player: Guid, from: CellId, to: CellId) -> bool {
+        let Some(landblock) = self.visibility.landblock(to.landblock()) else { return false };
+        let house_of = |cell| landblock.restrictions.iter().find(|(own, _)| *own == cell).map(|(_, house)| *house);
+        let entered = house_of(to).filter(|house| house_of(from) != Some(*house));
+        let guest = &self.actors[&player].description.weenie_description;
+        let house = entered.and_then(|house| self.actors.get(&house));
+        house.is_some_and(|house| !world::admits(&house.description.weenie_description, player, guest))
     }
 
     pub(super) fn move_patrols(&mut self, seconds: f32) {
