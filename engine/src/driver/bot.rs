@@ -264,6 +264,7 @@ impl Bot {
     }
 
     /// Looks at the state after each tick, from the next, until `find` has found something. `what` names that.
+    /// The timeout counts from the end of any wait for the server to send land.
     pub async fn wait_until<T>(
         &self,
         timeout: Duration,
@@ -271,6 +272,7 @@ impl Bot {
         mut find: impl FnMut(GameState<'_>) -> Option<T>,
     ) -> Result<T, Failure> {
         let began = self.now();
+        let mut deadline = began + timeout;
         loop {
             self.next_tick_since(began).await?;
             if let Some(found) = self.read(&mut find) {
@@ -279,7 +281,9 @@ impl Bot {
             if self.0.borrow().last_death.is_some_and(|died_at| died_at > began) {
                 return Err(CommandError::Died.into());
             }
-            if self.now() >= began + timeout {
+            if self.game().is_waiting_for_land() {
+                deadline = self.now() + timeout;
+            } else if self.now() >= deadline {
                 return Err(Failure::TimedOut { seconds: timeout.as_secs_f64(), what });
             }
         }

@@ -38,6 +38,11 @@ impl InFlight {
         }
     }
 
+    /// Leaves it at least until then before it times out.
+    pub(super) fn allow_until(&mut self, time: Duration) {
+        self.deadline = self.deadline.max(time);
+    }
+
     /// Says whether the message was its answer, which is then no other request's.
     pub(super) fn hear(&mut self, message: &ServerMessage, state: GameState<'_>) -> bool {
         match message {

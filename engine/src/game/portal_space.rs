@@ -6,6 +6,9 @@ use std::time::Duration;
 
 /// ACE holds the surroundings back for a second after a teleport. Nothing can attack a player who has not come out.
 const IN_PORTAL_FOR: Duration = Duration::from_millis(1500);
+/// A player could not move on land that is still coming from the server.
+/// ACE logs off one who stays in a portal for five minutes.
+const LONGEST_WAIT_FOR_LAND: Duration = Duration::from_mins(4);
 
 /// What a player whose new position has come is still waiting for.
 #[derive(Clone, Copy)]
@@ -46,7 +49,8 @@ impl Game {
         if !matches!(self.phase, Phase::Entering(_) | Phase::InPortal) {
             self.arrival = None;
         }
-        if matches!(self.arrival, Some(Arrival::Surroundings { until }) if until <= self.now) {
+        let land_wait = if self.is_waiting_for_land() { LONGEST_WAIT_FOR_LAND } else { Duration::ZERO };
+        if matches!(self.arrival, Some(Arrival::Surroundings { until }) if until + land_wait <= self.now) {
             self.act(GameAction::LoginComplete);
             self.arrival = Some(Arrival::BeingShown);
         }

@@ -3,7 +3,7 @@
 use super::actions::{FreePlaces, Place};
 use super::in_flight::{InFlight, answer_error, unaddressed_refusal};
 use super::request::{Lane, Plan, Request, Step};
-use super::{Command, CommandError, CommandId, CommandResult, Event, Game, Refusal, ServerRefusal};
+use super::{Command, CommandError, CommandId, CommandResult, Event, Game, Phase, Refusal, ServerRefusal};
 use crate::net::messages::{GameAction, ServerMessage, WeenieError};
 use crate::space::Guid;
 use std::collections::VecDeque;
@@ -17,6 +17,8 @@ const MOST_BUSY_RETRIES: u32 = 8;
 const MOST_REPEATS: u32 = 2;
 /// A suit of armour can displace a piece from each part of the body. A server that undoes our work gets no more.
 const MOST_PREPARATIONS: u32 = 24;
+/// What a request is left once the server has sent the land that a teleport waited for.
+const TIME_AFTER_LAND: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub(super) struct CommandQueue {
@@ -251,6 +253,10 @@ impl Game {
     /// Says whether it made progress, and so should be looked at again.
     fn advance_command(&mut self, index: usize) -> bool {
         if let Some(mut sent) = self.commands.pending[index].in_flight.take() {
+            // A recall ends only with the arrival, which waits for the land.
+            if self.phase == Phase::InPortal && self.is_waiting_for_land() {
+                sent.allow_until(self.now + TIME_AFTER_LAND);
+            }
             let Some(result) = sent.tick(self.state()) else {
                 self.commands.pending[index].in_flight = Some(sent);
                 return false;

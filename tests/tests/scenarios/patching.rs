@@ -1,12 +1,13 @@
 //! Servers that patch dats.
 
-use acdream_engine::dat::records::{Iteration, LandBlock, LandBlockInfo, SpellTable};
-use acdream_engine::dat::{DatKind, DataId};
+use acdream_engine::dat::records::{EnvCell, Iteration, LandBlock, LandBlockInfo, SpellTable};
+use acdream_engine::dat::{DatKind, DataId, Id};
 use acdream_engine::driver::{Bot, Failure, Settings};
-use acdream_engine::game::{Command, Ending, PatchedDats, Phase};
+use acdream_engine::game::{Command, Ending, Event, PatchedDats, Phase, RecallDestination};
 use acdream_engine::net::messages::SpellId;
 use acdream_engine::physics::CollisionBlocks;
-use acdream_engine::sandbox::{Server, TOWN};
+use acdream_engine::sandbox::{DUNGEON, Server, TOWN};
+use acdream_engine::space::LandblockId;
 use acdream_engine::wire::Wire;
 use acdream_tests::bots::{Rig, login};
 use acdream_tests::patch::{Patch, original, patching_server, raised_town};
@@ -226,11 +227,61 @@ fn a_landblock_is_not_walked_in_until_its_changed_rooms_have_come() {
     let mut world = Simulation::new(None);
     world.server =
         patching_server(&Patch::default().put_payload(DatKind::Cell, room, payload).update_of(&sandbox_blocks()));
-    let player = world.join("ash");
+    let player = world.connect("ash", "secret");
     let has_town = |world: &mut Simulation| world.players[player].game.world().physics().landblock(TOWN).is_some();
-    assert!(!has_town(&mut world) && world.players[player].game.is_waiting_for_land());
+    assert!(world.run_until(10.0, |world| world.players[player].game.is_waiting_for_land()));
+    assert!(!has_town(&mut world));
     assert!(world.run_until(10.0, has_town));
     assert_eq!(world.server.files_sent(), 1);
+}
+
+/// At ACE's rate these take longer to come than a teleport, a recall or a verb may otherwise take.
+const MANY_ROOMS: u16 = 2500;
+
+fn with_many_rooms(landblock: LandblockId) -> Arc<CollisionBlocks> {
+    let room: EnvCell = original(Id::new(landblock.cell(0x100).0));
+    let own_rooms = original::<LandBlockInfo>(LandBlockInfo::id_of(landblock)).num_cells as u16;
+    let mut larger =
+        Patch::default().change(LandBlockInfo::id_of(landblock), |info| info.num_cells = MANY_ROOMS.into());
+    for number in own_rooms..MANY_ROOMS {
+        larger = larger.put(landblock.cell(0x100 + number).0, room.clone());
+    }
+    larger.update_of(&sandbox_blocks())
+}
+
+#[test]
+fn a_bot_stays_in_portal_space_until_a_large_dungeon_has_come() {
+    let server = patching_server(&with_many_rooms(DUNGEON));
+    let mut rig = Rig::against(server, sandbox_blocks().into(), Settings::default());
+    let bot = rig.add_bot("ash");
+    bot.submit(Command::Say(format!("@teleloc {} [30 -29 0]", DUNGEON.cell(0x100))));
+    let arrival =
+        bot.wait_until(Duration::from_secs(10), "an arrival", |state| (state.interactions.arrivals > 1).then_some(()));
+    rig.run(arrival).unwrap();
+    assert!(rig.pool().now() > Duration::from_secs(100));
+    let rooms = bot.game().world().physics().landblock(DUNGEON).unwrap().indoor_cells().count();
+    assert_eq!(rooms, usize::from(MANY_ROOMS));
+}
+
+#[test]
+fn a_login_and_a_recall_outlast_the_wait_for_land() {
+    let mut world = Simulation::new(None);
+    world.server = patching_server(&with_many_rooms(TOWN));
+    let first = world.connect("ash", "secret");
+    assert!(world.run_until(200.0, |world| world.players[first].game.phase() == Phase::Playing));
+    for command in [Command::Say(format!("@teleloc {} [30 -29 0]", DUNGEON.cell(0x100))), Command::LogOut] {
+        world.command(first, command);
+        world.run(15.0);
+    }
+
+    // This game shares nothing with the first, and so lacks the town again.
+    let second = world.join("ash");
+    assert_eq!(world.players[second].position().cell.landblock(), DUNGEON);
+    let recall = world.players[second].game.submit(Command::Recall(RecallDestination::Lifestone));
+    let began = world.now;
+    let done = Event::Finished { id: recall, result: Ok(()) };
+    assert!(world.run_until(250.0, |world| world.players[second].events.contains(&done)));
+    assert!(world.now - began > Duration::from_secs(100));
 }
 
 #[test]

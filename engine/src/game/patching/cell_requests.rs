@@ -149,8 +149,8 @@ impl Game {
     }
 
     pub(super) fn request_cells(&mut self) {
-        // ACE takes these requests only from a player who is in the world.
-        if !matches!(self.phase, Phase::Playing | Phase::InPortal) {
+        // ACE takes these requests only from a player who is in the world, as one with a position is.
+        if !matches!(self.phase, Phase::Entering(_) | Phase::Playing | Phase::InPortal) {
             return self.patching.cells.abandon();
         }
         self.advance_batch();
@@ -168,8 +168,8 @@ impl Game {
                 for id in batch.unasked.drain(..) {
                     batch.wanted.remove(&id);
                 }
-                cells.is_waiting |= self.world.missing_land_underfoot().is_some();
             }
+            cells.is_waiting |= self.world.missing_land_underfoot().is_some();
             return;
         }
         // A server that does not patch may boot whoever asks, so we risk that only for a player who cannot move at all.

@@ -107,11 +107,13 @@ impl Game {
             }
             _ => {}
         }
-        // The time that a login may take counts from the end of a download.
-        if self.phase == Phase::LoggingIn && self.patch_progress().is_some() {
-            self.enter_phase(Phase::LoggingIn);
-        }
         self.request_cells();
+        // The time that a login or a teleport may take counts from the end of a download.
+        if matches!(self.phase, Phase::LoggingIn | Phase::Entering(_) | Phase::InPortal)
+            && self.patch_progress().is_some()
+        {
+            self.enter_phase(self.phase);
+        }
     }
 
     /// Lets other games take over, and gives the ending as it is in the light of our patches.
