@@ -44,7 +44,7 @@ fn hunt(client: &mut TestClient) {
     client.select("Portal to the Crypt");
     client.click("Use");
     client.wait_until(|client| is_in(client, DUNGEON));
-    client.wait(1.0);
+    client.wait_until(|client| client.state().phase == Phase::Playing);
     client.hold(KeyW, true);
     client.wait_until(|client| client.position().y > -12.0);
     client.hold(KeyW, false);
@@ -54,6 +54,7 @@ fn hunt(client: &mut TestClient) {
     client.press(&[Delete]);
     client.wait_for_text("You hit Grave Robber for");
     client.wait_until(|client| client.state().sheet.unspent_experience() == 300);
+    client.wait_until(|client| client.state().objects.iter().any(|object| object.name().starts_with("Corpse")));
     client.press(&[Backslash]);
     client.click("Open");
     client.click("Take all");
@@ -61,7 +62,7 @@ fn hunt(client: &mut TestClient) {
     client.select("Portal to the Town");
     client.say("/ls");
     client.wait_until(|client| is_in(client, TOWN));
-    client.wait(1.0);
+    client.wait_until(|client| client.state().phase == Phase::Playing);
 }
 
 fn trade(client: &mut TestClient) {

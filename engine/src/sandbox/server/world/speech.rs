@@ -1,6 +1,7 @@
 //! Speech, and the commands that begin with `@`.
 
 use super::{AdminCommand, ServerWorld};
+use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
 use crate::sandbox::content::STRENGTH_SELF;
 use crate::sandbox::server::{actor::Actor, weenie::Weenie};
@@ -135,7 +136,10 @@ impl ServerWorld {
                 Ok(monster) => return self.wound(player, monster, DamageType::FIRE, u32::MAX),
                 Err(_) => "Usage: @smite ID".into(),
             },
-            "cast" => return self.enchant(player, STRENGTH_SELF, player),
+            "cast" => {
+                self.play_motion(player, MotionCommand::MagicBlast);
+                return self.enchant(player, STRENGTH_SELF, player);
+            }
             "boot" if !account.is_empty() => {
                 return self.admin_commands.push(AdminCommand::Boot { account, reason: reason.into() });
             }
