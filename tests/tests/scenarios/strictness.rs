@@ -191,13 +191,13 @@ fn a_trespass_and_a_jump_from_sitting_or_overloaded_are_noted() {
             raw_motion_state,
             report: PositionReport { position, ..Default::default() },
         });
-        rogue.act(GameAction::Jump(Jump::default()));
+        rogue.act(GameAction::Jump(Jump { position: Some(Position::default()), ..Jump::default() }));
         assert_eq!(rogue.violations(), violations);
     }
     for _ in 0..80 {
         rogue.act(GameAction::Talk { message: "@ci buckler".into() });
     }
-    rogue.act(GameAction::Jump(Jump::default()));
+    rogue.act(GameAction::Jump(Jump { position: Some(Position::default()), ..Jump::default() }));
     assert_eq!(rogue.violations(), [ProtocolViolation::OverloadedJump]);
 }
 
