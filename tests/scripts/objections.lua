@@ -17,4 +17,4 @@ assert(bot:use("Portal to the Crypt") and bot:walk_to("Grave Robber", { within =
 local began = now()
 assert(select(2, bot:attack("Grave Robber")) == "that weapon needs ammunition" and now() - began < 0.1)
 assert(bot:equip("Arrow"))
-assert(select(2, bot:attack("Grave Robber")) == "that weapon needs ammunition" and now() - began < 10)
+assert(select(2, bot:attack("Grave Robber")) == "the server refused: You are out of ammunition!" and now() - began < 10)

@@ -12,6 +12,7 @@ pub(super) fn format_result(result: &Value) -> String {
             given.map(|(key, value)| format!("{key:>13}  {}", plain(value))).collect::<Vec<_>>().join("\n")
         }
         Value::String(text) => text.lines().map(printable).collect::<Vec<_>>().join("\n"),
+        Value::Number(_) => plain(result),
         _ => "done".into(),
     }
 }
@@ -28,6 +29,13 @@ fn plain(value: &Value) -> String {
 }
 
 fn row(object: &Value) -> String {
+    if object.get("price").is_some() {
+        return format!("{}  {:>9}  {}", plain(&object["id"]), plain(&object["price"]), plain(&object["full_name"]));
+    }
+    // The pages of a book and an account's characters are no objects.
+    if object.get("id").is_none() {
+        return plain(object);
+    }
     let place = match object["distance"].as_f64() {
         Some(metres) => format!("{metres:.1} m"),
         None if object["equipped"] == true => "equipped".into(),

@@ -51,7 +51,7 @@ fn close(context: &mut PanelContext<'_>) -> Option<Command> {
     if context.close_frontmost() {
         return None;
     }
-    if context.state.attack_target.is_some() {
+    if context.state.is_attacking() {
         return Some(Command::StopAttacking);
     }
     Some(Command::Select(None))

@@ -108,6 +108,9 @@ impl PanelContext<'_> {
             self.command_button(ui, "Take", Command::stow(guid));
             return;
         }
+        if let Some(spell) = item.weenie.caster_spell() {
+            self.command_button(ui, if state.is_aimed(spell) { "Use on…" } else { "Use" }, Command::Use(guid));
+        }
         if state.is_worn(guid) {
             self.command_button(ui, "Unequip", Command::stow(guid));
         } else if item.weenie.equip_slots().is_some() {

@@ -3,7 +3,7 @@
 use super::{Audience, Command, GameState, Gesture, Information, LONGEST_LINE, RecallDestination, Refusal};
 
 pub(super) const HELP: &str = "\
-/t NAME, TEXT tells. /r replies, and /rt tells the same player again. /e emotes, as do *wave*, *bow* and their like.
+/t NAME, TEXT tells. /r replies, and /rt tells the same player again. /e emotes, as do *wave*, *dance* and the others that /emotes lists.
 Channels: /f fellowship, /a allegiance, /p patron, /v vassals, /c covassals, /m monarch, /cg general, /ct trade, /clfg, /crp, /soc.
 Recalls: /ls lifestone, /mp marketplace, /hr house, /hom mansion, /ah allegiance hometown.
 Also /loc, /age, /birth, /afk [off], /friends add|remove NAME, /squelch NAME, /unsquelch NAME, /permit add|remove NAME, /motd [TEXT], /pklite and /die.
@@ -18,7 +18,7 @@ pub(super) fn parse(state: GameState<'_>, line: &str) -> Result<Command, Refusal
         return parse_command(state, command);
     }
     let starred = line.strip_prefix('*').and_then(|rest| rest.strip_suffix('*'));
-    Ok(match starred.and_then(Gesture::named) {
+    Ok(match starred.and_then(|text| Gesture::typed(text, state.tables)) {
         Some(gesture) => Command::Gesture(gesture),
         None => Command::Speak(Audience::Local, line.into()),
     })
@@ -36,6 +36,7 @@ fn parse_command(state: GameState<'_>, line: &str) -> Result<Command, Refusal> {
     };
     Ok(match (verb.as_str(), choice.as_str()) {
         ("help" | "?", "") => Command::Show(Information::Help),
+        ("emotes", _) => Command::Show(Information::Emotes),
         ("loc", _) => Command::Show(Information::Location),
         ("age", _) => Command::Show(Information::Age),
         ("birth", _) => Command::Show(Information::Birth),

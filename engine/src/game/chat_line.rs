@@ -1,10 +1,10 @@
 //! What is shown in the chat box.
 
-use super::Audience;
+use super::{Audience, GameState};
 use crate::net::messages::{ChatMessageType, DamageReport, GameEvent, RoomBody, ServerMessage, Tell};
 use crate::space::Guid;
 use crate::text::counted;
-use std::fmt;
+use std::{fmt, slice};
 
 /// One line of chat: speech, a combat report or a notice.
 #[derive(Debug, Clone, PartialEq)]
@@ -51,7 +51,30 @@ impl ChatLine {
         Self { speaker: Some((id, name.into())), ..Self::plain(kind, text.into()) }
     }
 
-    pub(super) fn of(message: &ServerMessage) -> Option<Self> {
+    /// The lines that a message makes for this player, from the state before it.
+    pub(super) fn all_of(message: &ServerMessage, state: GameState<'_>) -> Vec<Self> {
+        let expired = match message {
+            // The player's own death and its own kills are told by other messages.
+            ServerMessage::PlayerKilled { killed_id, killer_id, .. }
+                if [*killed_id, *killer_id].contains(&state.player) =>
+            {
+                return Vec::new();
+            }
+            // The server has no words for a spell that has run out. It does for one that is dispelled.
+            ServerMessage::GameEvent { event: GameEvent::MagicRemoveEnchantment { spell_id }, .. } => {
+                slice::from_ref(spell_id)
+            }
+            ServerMessage::GameEvent { event: GameEvent::MagicRemoveMultipleEnchantments { spells }, .. } => spells,
+            _ => return Self::of(message).into_iter().collect(),
+        };
+        let ended =
+            state.sheet.enchantments().map(|active| active.enchantment).filter(|active| expired.contains(&active.id));
+        // What an item gives goes when the item is taken off, which is no news.
+        let names = ended.filter(|active| active.duration >= 0.0).map(|active| state.tables.spell_name(active.id.id));
+        names.map(|name| Self::plain(ChatMessageType::Magic, format!("{name} has expired."))).collect()
+    }
+
+    fn of(message: &ServerMessage) -> Option<Self> {
         Some(match message {
             ServerMessage::GameEvent { event, .. } => Self::of_event(event)?,
             ServerMessage::HearSpeech { message, sender_name, sender_id, r#type }

@@ -85,7 +85,8 @@ pub enum Command {
 
     // Fighting
     SetCombatMode(CombatMode),
-    /// With whatever is wielded, after going into the mode that suits it. It is done when the blows stop.
+    /// With whatever is wielded, after going into the mode that suits it. The first blow waits for the power
+    /// bar to fill. It is done when the blows stop, and a movement key gives it up.
     Attack(Guid, Blow),
     StopAttacking,
     /// Takes up a wand first if need be. With no target, a helpful spell is cast on the player, and a harmful one
@@ -185,7 +186,7 @@ impl Command {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Destination {
-    /// The first of the player's packs that has room.
+    /// The first of the player's packs that has room. What is picked up joins a like stack, as far as that has room.
     Packs,
     /// The end of a pack, a chest, or the player's main pack.
     Inside(Guid),
@@ -216,6 +217,8 @@ impl Default for Blow {
 pub enum Information {
     /// The list of chat commands.
     Help,
+    /// The list of gestures.
+    Emotes,
     Location,
     /// How long the character has been played.
     Age,

@@ -26,6 +26,9 @@ impl Game {
             }
 
             Command::Move(controls) => {
+                if !controls.is_idle() {
+                    self.break_off_attack();
+                }
                 self.steer(controls);
                 Ok(Step::Done)
             }
@@ -37,10 +40,7 @@ impl Game {
             Command::ReleaseJump => self.release_jump().map(|()| Step::Done),
             Command::Jump(power) => self.jump(power).map(|()| Step::Done),
             Command::Pose(posture) => self.take_posture(posture).map(|()| Step::Done),
-            Command::Gesture(gesture) => {
-                self.gesture(gesture);
-                Ok(Step::Done)
-            }
+            Command::Gesture(gesture) => self.gesture(gesture).map(|()| Step::Done),
             Command::Recall(destination) => actions::recall::recall(state, destination),
             Command::Die => actions::recall::die(state),
 
@@ -57,7 +57,7 @@ impl Game {
 
             Command::Activate(object) => state.usual_command(object).map(Step::Instead),
             Command::Use(object) => self.use_object(object),
-            Command::UseOn { item, target } => actions::using::use_on(state, item, target),
+            Command::UseOn { item, target } => actions::using::use_on(state, places, item, target),
             Command::Transfer { item, amount, to } => actions::inventory::transfer(state, places, item, amount, to),
             Command::TakeAll => actions::inventory::take_all(state, places),
             Command::Inscribe { item, ref text } => self.inscribe(item, text),

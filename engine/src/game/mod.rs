@@ -27,6 +27,7 @@ mod result;
 mod server_control;
 mod sheet;
 mod spectator;
+mod spell_formula;
 mod state;
 mod tables;
 mod weenie_errors;
@@ -45,6 +46,7 @@ pub use login::Phase;
 pub use patching::{PatchError, PatchProgress, PatchedDats};
 pub use result::{CommandError, CommandId, CommandResult, Refusal, ServerRefusal};
 pub use sheet::*;
+pub use spell_formula::SpellTarget;
 pub use state::*;
 pub use tables::GameTables;
 
@@ -303,6 +305,8 @@ impl Game {
     /// All that a message means to a player and to a spectator alike.
     fn take_in(&mut self, message: &ServerMessage) {
         self.take_in_patching(message);
+        // An enchantment is named before it is forgotten.
+        let lines = ChatLine::all_of(message, self.state());
         let change = self.world.apply(message);
         if self.sheet.learn(message, self.world.player_properties(), self.now) {
             self.recompute_run_rate();
@@ -315,8 +319,9 @@ impl Game {
             None => {}
         }
         self.collect_events();
-        self.events.extend(ChatLine::of(message).map(Event::Chat));
+        self.events.extend(lines.into_iter().map(Event::Chat));
         if let ServerMessage::GameEvent { event, .. } = message {
+            self.decline_lapsed_question(event);
             self.interactions.learn(event, self.world.objects(), self.now, &mut self.events);
             self.events.extend(Event::of_combat(event));
             self.ask_for_missing_page(event);

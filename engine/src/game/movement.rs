@@ -146,8 +146,18 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn gesture(&mut self, gesture: Gesture) {
+    pub(super) fn gesture(&mut self, gesture: Gesture) -> Result<(), Refusal> {
         let (motion, words) = gesture.motion_and_words();
+        if gesture.is_held() {
+            self.take_posture(Posture::Gesture(gesture))?;
+        } else {
+            self.make_motion(motion);
+        }
+        self.act(GameAction::SoulEmote { message: words.into() });
+        Ok(())
+    }
+
+    fn make_motion(&mut self, motion: crate::dat::records::MotionCommand) {
         let assets = self.world.assets().clone();
         if let Some(player) = self.world.player_mut() {
             player.act(&assets, motion.index());
@@ -155,7 +165,6 @@ impl Game {
         self.movement.gestures_made = self.movement.gestures_made.wrapping_add(1);
         let packed_sequence = self.movement.gestures_made | AUTONOMOUS;
         self.report_motion(vec![MotionAction { command_id: motion.index(), packed_sequence, speed: 1.0 }]);
-        self.act(GameAction::SoulEmote { message: words.into() });
     }
 
     /// Keys that were held through a login, a teleport or the server's motion take effect now.

@@ -7,6 +7,7 @@ use super::{Command, CommandError, CommandId, CommandResult, Event, Game, Phase,
 use crate::net::messages::{GameAction, ServerMessage, WeenieError};
 use crate::space::Guid;
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::time::Duration;
 
 /// Further commands are refused. A main pack holds 102 items.
@@ -40,6 +41,8 @@ struct Pending {
     reserved: Vec<Place>,
     in_flight: Option<InFlight>,
     not_before: Duration,
+    /// From when until when it has had to wait for its request's wind-up.
+    wind_up: Option<Range<Duration>>,
     attempts: Attempts,
     is_cancelled: bool,
 }
@@ -78,6 +81,13 @@ impl CommandQueue {
             Lane::Attack(target) => Some(target),
             _ => None,
         })
+    }
+
+    /// How far the power bar has filled for an attack that waits for it, as a share of what that needs.
+    pub(super) fn wind_up(&self, now: Duration) -> Option<f32> {
+        let mut waiting = self.pending.iter().filter(|pending| pending.in_flight.is_none() && !pending.is_cancelled);
+        let wait = waiting.find_map(|pending| pending.wind_up.clone())?;
+        Some(now.saturating_sub(wait.start).div_duration_f32(wait.end - wait.start).min(1.0))
     }
 
     fn next_id(&mut self) -> CommandId {
@@ -129,6 +139,7 @@ impl Game {
             reserved: places.into_taken(),
             in_flight: None,
             not_before: self.now,
+            wind_up: None,
             attempts: Attempts::default(),
             is_cancelled: false,
         });
@@ -154,14 +165,20 @@ impl Game {
         self.cancel_each(|pending| pending.id == id);
     }
 
-    pub(super) fn cancel_commands(&mut self, is_meant: impl Fn(&Command) -> bool) {
-        self.cancel_each(|pending| is_meant(&pending.original) || is_meant(&pending.current));
+    /// Returns whether any such command was still going.
+    pub(super) fn cancel_commands(&mut self, is_meant: impl Fn(&Command) -> bool) -> bool {
+        self.cancel_each(|pending| is_meant(&pending.original) || is_meant(&pending.current))
     }
 
-    fn cancel_each(&mut self, is_meant: impl Fn(&Pending) -> bool) {
+    fn cancel_each(&mut self, is_meant: impl Fn(&Pending) -> bool) -> bool {
+        let mut any = false;
         for pending in &mut self.commands.pending {
-            pending.is_cancelled |= is_meant(pending);
+            if !pending.is_cancelled && is_meant(pending) {
+                pending.is_cancelled = true;
+                any = true;
+            }
         }
+        any
     }
 
     /// Ends the commands of some lanes at once, whatever has been sent for them.
@@ -195,6 +212,10 @@ impl Game {
     fn take_step(&mut self, index: usize, plan: Plan) {
         let pending = &mut self.commands.pending[index];
         match plan {
+            Ok(Step::Send(request)) if pending.wind_up.is_none() && !request.wind_up.is_zero() => {
+                pending.not_before = self.now + request.wind_up;
+                pending.wind_up = Some(self.now..pending.not_before);
+            }
             Ok(Step::Send(request)) => self.send_request(index, request),
             Ok(Step::Each(commands)) => {
                 pending.rest.extend(commands);

@@ -106,6 +106,8 @@ pub(super) struct Request {
     pub watch: Watch,
     pub refusals: Refusals,
     pub timeout: Duration,
+    /// How long the command waits, once its turn has come, before it is planned again and this is sent.
+    pub wind_up: Duration,
     /// What it is about. If that goes, the server's silence needs no other explanation.
     pub subject: Option<Guid>,
     /// For a request that ACE refuses only with a line of chat: the name that such a line has in it, if any.
@@ -134,6 +136,7 @@ impl Request {
             watch: Box::new(watch),
             refusals: Refusals::Final(&[]),
             timeout: USUAL_TIMEOUT,
+            wind_up: Duration::ZERO,
             subject: None,
             refused_in_chat: None,
             walks: false,

@@ -82,6 +82,8 @@ pub enum Refusal {
     NotUsable,
     #[error("that cannot be inscribed")]
     NotInscribable,
+    #[error("only {scribe} can change that inscription")]
+    InscribedByAnother { scribe: String },
     #[error("there is no room for the {item}")]
     NoRoom { item: String },
     #[error("the stack does not have that amount")]
@@ -112,6 +114,8 @@ pub enum Refusal {
     NoVendorOpen,
     #[error("that is not for sale")]
     NotForSale,
+    #[error("this vendor will not buy the {item}")]
+    NotWanted { item: String },
     #[error("nothing has been chosen")]
     NothingChosen,
     #[error("that costs {price}, and you have too little money")]
@@ -126,6 +130,8 @@ pub enum Refusal {
     CannotAttack,
     #[error("a wand cannot strike; equip a weapon")]
     CasterCannotStrike,
+    #[error("nobody can fight while holding the {item}")]
+    NoWeapon { item: String },
     #[error("that weapon needs ammunition")]
     NoAmmunition,
     #[error("that combat mode does not suit what is wielded")]
@@ -136,6 +142,8 @@ pub enum Refusal {
     UnknownSpell,
     #[error("that spell needs a target other than its caster")]
     NoTarget,
+    #[error("that spell can be cast only on its caster")]
+    OnlyOnCaster,
     #[error("the spell bars are numbered from 1 to {SPELL_BARS}")]
     NoSuchSpellBar,
 

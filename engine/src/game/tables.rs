@@ -2,7 +2,8 @@
 
 use crate::dat::Id;
 use crate::dat::records::{
-    CharGen, ExperienceTable, Skill, SkillInfo, SkillTable, Spell, SpellComponent, SpellComponentTable, SpellTable,
+    CharGen, ChatPoseTable, ExperienceTable, Skill, SkillInfo, SkillTable, Spell, SpellComponent, SpellComponentTable,
+    SpellTable,
 };
 use crate::land::{Assets, Shared};
 use crate::net::messages::SpellId;
@@ -18,6 +19,7 @@ pub struct GameTables {
     /// The index of each spell in the table, by its id.
     spell_indices: OnceLock<FxHashMap<u32, usize>>,
     components: Lazy<SpellComponentTable>,
+    chat_poses: Lazy<ChatPoseTable>,
     skills: Lazy<SkillTable>,
     experience: Lazy<ExperienceTable>,
     creation: Lazy<CharGen>,
@@ -30,6 +32,7 @@ impl GameTables {
             spells: Lazy::new(),
             spell_indices: OnceLock::new(),
             components: Lazy::new(),
+            chat_poses: Lazy::new(),
             skills: Lazy::new(),
             experience: Lazy::new(),
             creation: Lazy::new(),
@@ -50,10 +53,14 @@ impl GameTables {
         self.spell(id).map_or_else(|| format!("Spell {}", id.0), |spell| spell.name.clone())
     }
 
-    /// A spell's components as the table has them. A server varies the tapers from account to account.
-    pub fn formula<'a>(&'a self, spell: &'a Spell) -> impl Iterator<Item = &'a SpellComponent> {
-        let table = self.table(&self.components, SpellComponentTable::ID);
-        spell.components.components().filter_map(move |key| table?.components.get(key))
+    pub(super) fn component(&self, key: u32) -> Option<&SpellComponent> {
+        self.table(&self.components, SpellComponentTable::ID)?.components.get(key)
+    }
+
+    /// The name of the motion that retail makes of a word between stars.
+    pub(super) fn chat_pose(&self, typed: &str) -> Option<&str> {
+        let poses = &self.table(&self.chat_poses, ChatPoseTable::ID)?.chat_poses;
+        poses.iter().find(|(word, _)| word.eq_ignore_ascii_case(typed)).map(|(_, motion)| motion.as_str())
     }
 
     pub fn skills(&self) -> &[(Skill, SkillInfo)] {

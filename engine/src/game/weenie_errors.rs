@@ -27,6 +27,7 @@ impl WeenieError {
         matches!(
             self,
             Self::None
+                | Self::CraftGeneralErrorNoUiMsg
                 | Self::ITeleported
                 | Self::YouHaveEnteredTheChannel
                 | Self::YouHaveLeftTheChannel
@@ -173,7 +174,9 @@ impl WeenieError {
             Self::CraftGeneralErrorUiMsg => "Those cannot be crafted together.",
             Self::YouDoNotPassCraftingRequirements => "You do not meet the recipe's requirements.",
             Self::NotAllTheItemsAreAvailable => "Some of what that needs is missing.",
-            Self::YouMustBeInPeaceModeToTrade => "You must be at peace to trade.",
+            // ACE sends this only for crafting.
+            Self::YouMustBeInPeaceModeToTrade => "You must be at peace to craft.",
+            Self::ThatIsNotAValidCommand => "There is no such command.",
             Self::YouAreNotTrainedInThatTradeSkill => "You are not trained in that craft.",
             Self::YouCannotLinkToThatPortal => "That portal cannot be tied to.",
             Self::YouHaveSolvedThisQuestTooRecently => "It is too soon to do that quest again.",

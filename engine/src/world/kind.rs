@@ -56,3 +56,11 @@ impl Kind {
         }
     }
 }
+
+impl super::WorldObject {
+    /// Whether it stands in the world and can be looked into: a chest, a corpse, or a pack that someone has dropped.
+    pub fn is_ground_container(&self) -> bool {
+        let is_corpse = Kind::of(&self.weenie) == Kind::Corpse;
+        (is_corpse || self.weenie.r#type.contains(ItemType::CONTAINER)) && self.position().is_some()
+    }
+}

@@ -14,6 +14,7 @@ const NUMBERED_SLOTS: usize = 9;
 const HEIGHTS: [(AttackHeight, &str); 3] =
     [(AttackHeight::High, "High"), (AttackHeight::Medium, "Middle"), (AttackHeight::Low, "Low")];
 const WIDTH: f32 = COLUMNS as f32 * (slot::SIDE + slot::GAP) - slot::GAP;
+const POWER_BAR_HEIGHT: f32 = 4.0;
 const POWER_STEP: f32 = 0.25;
 const NUMERALS: [&str; SPELL_BARS as usize] = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII"];
 
@@ -81,8 +82,10 @@ impl Combat {
         ui.spacing_mut().slider_width = 240.0;
         widgets::slider(ui, name, &mut percent, 0..=100, "%");
         self.blow.power = percent as f32 / 100.0;
+        let filled = state.wind_up.map_or(0.0, |share| share * self.blow.power);
+        ui.add(egui::ProgressBar::new(filled).desired_height(POWER_BAR_HEIGHT));
         widgets::row(ui, "Strike", |ui| {
-            context.optional_button(ui, "Stop", state.attack_target.is_some().then_some(Command::StopAttacking));
+            context.optional_button(ui, "Stop", state.is_attacking().then_some(Command::StopAttacking));
             for (height, name) in HEIGHTS {
                 let button = Button::new(name).selected(self.blow.height == height).min_size(egui::vec2(74.0, 24.0));
                 if ui.add(button).clicked()
@@ -104,10 +107,11 @@ impl Combat {
         widgets::row(ui, caption, |ui| context.optional_button(ui, "Cast", cast));
         widgets::scroll(ui, "bar", 2.0 * slot::SIDE + slot::GAP, |ui| {
             slot::grid(ui, |ui| {
+                let wands_own = usize::from(wand_spell(ui, context).is_some());
                 for (index, spell) in spells.iter().enumerate() {
                     self.spell(ui, context, index, *spell);
                 }
-                for _ in spells.len()..COLUMNS {
+                for _ in wands_own + spells.len()..COLUMNS {
                     context.empty_slot(ui, "Empty spell slot");
                 }
             });
@@ -137,4 +141,15 @@ impl Combat {
             self.selected_slot = index;
         }
     }
+}
+
+/// As in retail, the spell of the wand in hand comes before those of the bar. `None` if it has none.
+fn wand_spell(ui: &mut Ui, context: &mut PanelContext<'_>) -> Option<()> {
+    let state = context.state;
+    let wand = state.caster()?;
+    let name = format!("{} from the {}", state.tables.spell_name(wand.weenie.caster_spell()?), wand.full_name());
+    if context.tile(ui, slot::SIDE, &name, &slot::icons_of(&wand.weenie), false).on_hover_text(name).clicked() {
+        context.send(state.cast_from(wand));
+    }
+    Some(())
 }

@@ -100,7 +100,7 @@ impl Spells {
 fn describe(ui: &mut Ui, context: &mut PanelContext<'_>, id: SpellId, spell: &Spell, bar: u32) {
     let state = context.state;
     ui.label(&spell.description);
-    let formula: Vec<&str> = state.tables.formula(spell).map(|component| component.name.as_str()).collect();
+    let formula: Vec<&str> = state.components_of(spell).map(|component| component.name.as_str()).collect();
     let lasts = spell
         .duration
         .filter(|seconds| *seconds > 0.0)

@@ -124,6 +124,10 @@ pub struct ChatPoseTable {
     pub chat_emotes: Table<String, ChatEmote>,
 }
 
+impl ChatPoseTable {
+    pub const ID: Id<Self> = Id::new(0x0E00_0007);
+}
+
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct ChatEmote {
     pub my_emote: String,

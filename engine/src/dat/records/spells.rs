@@ -190,7 +190,7 @@ impl Enciphered {
 }
 
 /// The PJW hash, over bytes taken as signed.
-fn text_hash(text: &str) -> u32 {
+pub(crate) fn text_hash(text: &str) -> u32 {
     to_windows_1252(text).unwrap_or_default().into_iter().fold(0, |hash, byte| {
         let hash = (hash << 4).wrapping_add_signed(byte.cast_signed().into());
         (hash ^ (hash & 0xF000_0000) >> 24) & 0x0FFF_FFFF

@@ -12,6 +12,8 @@ const MODE_TIMEOUT: Duration = Duration::from_secs(4);
 const LONGEST_FIGHT: Duration = Duration::from_hours(1);
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
+const POWER_BAR_FILLS: Duration = Duration::from_secs(1);
+
 /// The errors that only an attack can have.
 pub(super) const BLOW_REFUSALS: &[WeenieError] = &[WeenieError::YouChargedTooFar, WeenieError::YourAttackMisfired];
 
@@ -28,6 +30,7 @@ pub(in crate::game) fn set_combat_mode(state: GameState<'_>, mode: CombatMode) -
     if mode == state.combat_mode() {
         return Ok(Step::AlreadySo(Lane::Hands));
     }
+    state.check_hand()?;
     if mode != CombatMode::NonCombat && mode != state.fighting_mode() {
         return Err(Refusal::WrongWeapon);
     }
@@ -69,7 +72,22 @@ impl Game {
             _ => GameAction::TargetedMeleeAttack { object_id: target, height: blow.height, power },
         };
         let request = Request::watched(action, Lane::Hands, watch_attack(state, target));
-        request.holding(Lane::Attack(target)).explained_by(may_be_about_an_attack).within(LONGEST_FIGHT).send()
+        // ACE makes only the later blows wait for the power bar.
+        let wind_up = if state.attack_target.is_some() { Duration::ZERO } else { POWER_BAR_FILLS.mul_f32(power) };
+        Request { wind_up, ..request }
+            .holding(Lane::Attack(target))
+            .explained_by(may_be_about_an_attack)
+            .within(LONGEST_FIGHT)
+            .send()
+    }
+
+    /// Left to itself, ACE would stop a player who runs away, and turn it round for each blow.
+    pub(in crate::game) fn break_off_attack(&mut self) {
+        if self.cancel_commands(|command| matches!(command, Command::Attack(..)))
+            && self.state().attack_target.is_some()
+        {
+            self.act(GameAction::CancelAttack);
+        }
     }
 
     pub(in crate::game) fn stop_attacking(&mut self) -> Plan {

@@ -1,10 +1,11 @@
 //! Wearing and wielding. ACE refuses an item that clashes with another, and leaves the client to make room.
 
 use super::FreePlaces;
+use super::combat::change_mode;
 use super::inventory::{Portion, move_request, put_in};
 use crate::game::request::{Heard, Request};
 use crate::game::{GameState, Refusal};
-use crate::net::messages::{EquipMask, GameAction, GameEvent, WeenieDescription};
+use crate::net::messages::{CombatMode, EquipMask, GameAction, GameEvent, WeenieDescription};
 
 /// Each is one kind of item's two places.
 const PAIRS: [EquipMask; 2] = [
@@ -38,7 +39,7 @@ impl Worn<'_> {
     fn rules_out(self, other: Self) -> bool {
         let is_launcher = self.slots == EquipMask::MISSILE_WEAPON && self.item.ammunition().is_some();
         match other.slots {
-            EquipMask::SHIELD => is_launcher || self.slots.intersects(EquipMask::TWO_HANDED | EquipMask::HELD),
+            EquipMask::SHIELD => is_launcher || self.slots.intersects(EquipMask::TWO_HANDED) || self.item.is_caster(),
             EquipMask::MISSILE_AMMO => is_launcher && other.item.ammunition() != self.item.ammunition(),
             _ => false,
         }
@@ -83,6 +84,11 @@ pub(super) fn wield(
         return Ok(Request { is_preparation: true, ..put_in(state, Portion::whole(other), pack, 0) });
     }
 
+    // ACE puts what is no weapon in the hand only at peace.
+    if slot == EquipMask::HELD && !item.weenie.is_caster() && state.combat_mode() != CombatMode::NonCombat {
+        return Ok(Request { is_preparation: true, ..change_mode(CombatMode::NonCombat) });
+    }
+
     let object_id = item.guid;
     let action = match portion.part {
         Some(amount) => GameAction::StackableSplitToWield { object_id, slot, amount: amount.into() },
@@ -104,6 +110,7 @@ mod tests {
         let firing = |kind| WeenieDescription { ammunition_type: Some(kind), ..Default::default() };
         let covering =
             |bits| WeenieDescription { priority: Some(CoverageMask::from_bits_retain(bits)), ..Default::default() };
+        let wand = WeenieDescription { r#type: crate::dat::records::ItemType::CASTER, ..Default::default() };
         let arrows = firing(AmmoType::ARROW);
         let bolts = firing(AmmoType::BOLT);
         let underwear = covering(0x2);
@@ -116,7 +123,8 @@ mod tests {
             (bow, shield, true),
             (worn(&plain, EquipMask::MISSILE_WEAPON), shield, false),
             (worn(&plain, EquipMask::MELEE_WEAPON), shield, false),
-            (worn(&plain, EquipMask::HELD), shield, true),
+            (worn(&wand, EquipMask::HELD), shield, true),
+            (worn(&plain, EquipMask::HELD), shield, false),
             (worn(&plain, EquipMask::MELEE_WEAPON), bow, true),
             (worn(&arrows, EquipMask::MISSILE_AMMO), bow, false),
             (worn(&bolts, EquipMask::MISSILE_AMMO), bow, true),

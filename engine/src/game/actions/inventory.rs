@@ -41,7 +41,7 @@ pub(in crate::game) fn transfer(
     let portion = Portion { item, part: amount.filter(|amount| *amount < count) };
     match to {
         Destination::Packs if portion.part.is_none() && is_in_packs(state, item) => Ok(Step::AlreadySo(Lane::Hands)),
-        Destination::Packs => put_in(state, portion, places.take_in_packs(state, item)?, 0).send(),
+        Destination::Packs => put_in_packs(state, places, portion),
         Destination::Inside(container) => {
             let last = neighbours(state, container, item).filter(|other| *other != item.guid).count();
             put_in_slot(state, places, portion, container, last)
@@ -57,11 +57,30 @@ pub(in crate::game) fn transfer(
 pub(in crate::game) fn take_all(state: GameState<'_>, places: &mut FreePlaces) -> Plan {
     let container = state.interactions.container.ok_or(Refusal::NoContainerOpen)?;
     // What does not fit is refused in its turn, so that the rest is still taken.
-    let room: Vec<_> = state.contents(container).map(|item| places.take_in_packs(state, item)).collect();
+    let mut find_room = |item| match state.stack_with_room(item) {
+        Some(_) => Ok(()),
+        None => places.take_in_packs(state, item).map(drop),
+    };
+    let room: Vec<_> = state.contents(container).map(&mut find_room).collect();
     if let Some(Err(refusal)) = room.first().filter(|_| room.iter().all(Result::is_err)) {
         return Err(refusal.clone());
     }
     Ok(Step::Each(state.contents(container).map(|item| Command::stow(item.guid)).collect()))
+}
+
+/// ACE merges stacks only when it is asked to, as retail's client did by itself.
+fn put_in_packs(state: GameState<'_>, places: &mut FreePlaces, portion: Portion<'_>) -> Plan {
+    let item = portion.item;
+    let Some(stack) = state.stack_with_room(item).filter(|_| !state.owns(item.guid)) else {
+        return put_in(state, portion, places.take_in_packs(state, item)?, 0).send();
+    };
+    let room = i32::from(stack.weenie.room_for(&item.weenie));
+    match portion.part {
+        _ if room >= portion.amount() => merge(state, item, stack.guid, portion.amount()).send(),
+        // The command is planned again for what is left.
+        None => merge(state, item, stack.guid, room).send_first(Lane::Hands),
+        Some(_) => put_in(state, portion, places.take_in_packs(state, item)?, 0).send(),
+    }
 }
 
 fn is_in_packs(state: GameState<'_>, item: &WorldObject) -> bool {
@@ -78,15 +97,15 @@ fn put_onto(state: GameState<'_>, places: &mut FreePlaces, portion: Portion<'_>,
         return if is_in_packs(state, item) {
             put_in_slot(state, places, portion, state.player, 0)
         } else {
-            put_in(state, portion, places.take_in_packs(state, item)?, 0).send()
+            put_in_packs(state, places, portion)
         };
     }
     if target.is_creature() {
         return give(state, portion, target.guid);
     }
-    let room_in_stack = target.weenie.max_stack_size.unwrap_or(1).saturating_sub(target.weenie.count());
-    if room_in_stack > 0 && target.weenie.weenie_class_id == item.weenie.weenie_class_id {
-        return merge(state, item, target.guid, portion.amount().min(room_in_stack.into()));
+    let room_in_stack = target.weenie.room_for(&item.weenie);
+    if room_in_stack > 0 {
+        return merge(state, item, target.guid, portion.amount().min(room_in_stack.into())).send();
     }
     let location = state.objects.inventory().location(target.guid);
     // A pack that is dragged onto a carried pack changes places with it.
@@ -139,10 +158,10 @@ pub(super) fn put_in(state: GameState<'_>, portion: Portion<'_>, container_id: G
     move_request(action, object_id, is_in_place).walking_if(!stays_with_player)
 }
 
-fn merge(state: GameState<'_>, item: &WorldObject, target_id: Guid, amount: i32) -> Plan {
+fn merge(state: GameState<'_>, item: &WorldObject, target_id: Guid, amount: i32) -> Request {
     let action = GameAction::StackableMerge { object_id: item.guid, target_id, amount };
     let has_grown = move |heard: Heard<'_>, _: GameState<'_>| matches!(heard, Heard::Message(ServerMessage::SetStackSize { object_id, .. }) if *object_id == target_id);
-    move_request(action, item.guid, has_grown).walking_if(!state.owns(item.guid) || !state.owns(target_id)).send()
+    move_request(action, item.guid, has_grown).walking_if(!state.owns(item.guid) || !state.owns(target_id))
 }
 
 fn put_on_ground(state: GameState<'_>, portion: Portion<'_>) -> Plan {

@@ -3,11 +3,12 @@
 use super::inventory::Portion;
 use super::using::until_use_done;
 use super::{FreePlaces, combat, equipment};
-use crate::dat::records::{ItemType, SpellFlags};
+use crate::dat::records::SpellFlags;
 use crate::game::request::{Lane, Plan, Request};
-use crate::game::{GameState, Refusal};
+use crate::game::{GameState, Refusal, SpellTarget};
 use crate::net::messages::{CombatMode, EquipMask, GameAction, SpellId};
 use crate::space::Guid;
+use crate::world::WorldObject;
 use std::time::Duration;
 
 /// The longest spells take several seconds to wind up, and the caster turns first.
@@ -20,19 +21,42 @@ pub(in crate::game) fn cast(
     target: Option<Guid>,
 ) -> Plan {
     let target = state.spell_target(spell, target)?;
-    if state.fighting_mode() != CombatMode::Magic {
-        let caster = state.carried().find(|item| item.weenie.r#type.contains(ItemType::CASTER));
-        let caster = Portion::whole(caster.ok_or(Refusal::NoCaster)?);
-        return equipment::wield(state, places, caster, EquipMask::empty())?.send_first(Lane::Hands);
-    }
-    if state.combat_mode() != CombatMode::Magic {
-        return combat::change_mode(CombatMode::Magic).send_first(Lane::Hands);
+    let is_caster = |item: &&WorldObject| item.weenie.is_caster();
+    let caster = state.caster().or_else(|| state.carried().find(is_caster)).ok_or(Refusal::NoCaster)?;
+    if let Some(preparation) = prepare(state, places, caster)? {
+        return preparation.send_first(Lane::Hands);
     }
     let action = match target {
         Some(object_id) => GameAction::CastTargetedSpell { object_id, spell_id: spell.into() },
         None => GameAction::CastUntargetedSpell { spell_id: spell.into() },
     };
     until_use_done(action).within(CAST_TIMEOUT).send()
+}
+
+/// Casts a wand's own spell, which ACE does when the wand is wielded and used on a target.
+pub(super) fn cast_from(
+    state: GameState<'_>,
+    places: &mut FreePlaces,
+    wand: &WorldObject,
+    spell: SpellId,
+    target: Guid,
+) -> Plan {
+    state.aim(spell, Some(target))?;
+    match prepare(state, places, wand)? {
+        Some(preparation) => preparation.send_first(Lane::Hands),
+        None => {
+            let action = GameAction::UseWithTarget { object_id: wand.guid, target_id: target };
+            until_use_done(action).within(CAST_TIMEOUT).send()
+        }
+    }
+}
+
+/// The next request towards standing in magic mode with this caster in hand. `None` if that is so already.
+fn prepare(state: GameState<'_>, places: &mut FreePlaces, caster: &WorldObject) -> Result<Option<Request>, Refusal> {
+    if !state.is_worn(caster.guid) {
+        return equipment::wield(state, places, Portion::whole(caster), EquipMask::empty()).map(Some);
+    }
+    Ok((state.combat_mode() != CombatMode::Magic).then(|| combat::change_mode(CombatMode::Magic)))
 }
 
 pub(in crate::game) fn forget(state: GameState<'_>, spell: SpellId) -> Plan {
@@ -49,15 +73,23 @@ impl GameState<'_> {
         if !self.sheet.spells().contains(&spell) {
             return Err(Refusal::UnknownSpell);
         }
+        self.aim(spell, asked)
+    }
+
+    fn aim(self, spell: SpellId, asked: Option<Guid>) -> Result<Option<Guid>, Refusal> {
         if asked.is_some_and(|target| self.object(target).is_none()) {
             return Err(Refusal::Gone);
         }
-        let Some(spell) = self.tables.spell(spell).filter(|spell| !spell.non_component_target_type.is_empty()) else {
-            return Ok(asked);
-        };
+        let Some(spell) = self.tables.spell(spell) else { return Ok(asked) };
         let target = asked.unwrap_or(self.player);
-        // ACE lets a player cast Harm Other on itself.
-        let suits_caster = spell.bitfield.intersects(SpellFlags::BENEFICIAL | SpellFlags::SELF_TARGETED);
-        if target == self.player && !suits_caster { Err(Refusal::NoTarget) } else { Ok(Some(target)) }
+        match SpellTarget::of(spell) {
+            SpellTarget::Nothing => Ok(None),
+            SpellTarget::Caster if target != self.player => Err(Refusal::OnlyOnCaster),
+            // ACE lets a player cast Harm Other on itself.
+            SpellTarget::Chosen if target == self.player && !spell.bitfield.contains(SpellFlags::BENEFICIAL) => {
+                Err(Refusal::NoTarget)
+            }
+            SpellTarget::Caster | SpellTarget::Chosen => Ok(Some(target)),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::game::request::{Lane, Plan, Request, Step};
 use crate::game::{Confirmation, Game, GameState, Refusal, is_same_name};
-use crate::net::messages::{ChatMessageType, GameAction};
+use crate::net::messages::{ChatMessageType, ConfirmationType, GameAction, GameEvent};
 use crate::space::Guid;
 
 impl Game {
@@ -11,6 +11,17 @@ impl Game {
         let index = questions.iter().position(|open| open == question).ok_or(Refusal::NoQuestion)?;
         questions.remove(index);
         self.send_only(GameAction::ConfirmationResponse { r#type: question.kind, context: question.context, accepted })
+    }
+
+    /// ACE says that a question has lapsed, but for these kinds keeps it, and asks no other until it is answered.
+    pub(in crate::game) fn decline_lapsed_question(&mut self, event: &GameEvent) {
+        use ConfirmationType::{AlterAttribute, AlterSkill, Augmentation, CraftInteraction, YesNo};
+        if let &GameEvent::CharacterConfirmationDone { confirmation_type: r#type, context_id: context } = event
+            && matches!(r#type, AlterAttribute | AlterSkill | Augmentation | CraftInteraction | YesNo)
+            && self.interactions.questions.iter().any(|open| open.kind == r#type && open.context == context)
+        {
+            self.act(GameAction::ConfirmationResponse { r#type, context, accepted: false });
+        }
     }
 }
 

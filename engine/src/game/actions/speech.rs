@@ -1,7 +1,9 @@
 //! Speaking aloud, to one player, and on the channels.
 
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
-use crate::game::{Audience, ChatLine, Event, Game, GameState, Information, Refusal, ServerRefusal, chat_commands};
+use crate::game::{
+    Audience, ChatLine, Event, Game, GameState, Gesture, Information, Refusal, ServerRefusal, chat_commands,
+};
 use crate::net::messages::*;
 use crate::net::{Emulator, secret_start};
 use crate::space::{Guid, MapCoordinates};
@@ -153,6 +155,7 @@ impl Game {
             Information::Birth => return self.send_only(GameAction::QueryBirth { object_id: Guid::default() }),
             Information::Motd => return self.send_only(GameAction::QueryMotd),
             Information::Help => chat_commands::HELP.lines().map(String::from).collect(),
+            Information::Emotes => vec![Gesture::names().map(|name| format!("*{name}*")).collect::<Vec<_>>().join(" ")],
             Information::Location => {
                 let position = self.state().position().ok_or(Refusal::NotInWorld)?;
                 let mut lines = vec![format!("Your location is: {position}")];

@@ -3,12 +3,13 @@
 //! ACE ends every use with `UseDone`, and names no error there for most of its refusals. So wherever a use has an
 //! effect that can be seen, it is done only when that has been seen.
 
-use super::may_be_about_the_hands;
+use super::{FreePlaces, magic, may_be_about_the_hands};
 use crate::dat::records::{ItemType, MotionCommand};
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
-use crate::game::{Game, GameState, InteractionKind, Refusal};
+use crate::game::{Command, Game, GameState, InteractionKind, Refusal, is_same_name};
 use crate::net::messages::{
-    GameAction, GameEvent, MovementOrder, ObjectDescriptionFlag, ServerMessage, Usable, WeenieDescription, WeenieError,
+    GameAction, GameEvent, MovementOrder, ObjectDescriptionFlag, PropertyString, ServerMessage, Usable,
+    WeenieDescription, WeenieError,
 };
 use crate::space::Guid;
 use crate::world::{Kind, WorldObject};
@@ -32,7 +33,11 @@ impl Game {
             self.open(InteractionKind::Salvage, object_id);
             return Ok(Step::Done);
         }
-        if object.weenie.needs_target() && state.owns(object_id) {
+        let own_spell = object.weenie.caster_spell().filter(|_| state.owns(object_id));
+        if own_spell.is_some_and(|spell| !state.is_aimed(spell)) {
+            return Ok(Step::Instead(Command::UseOn { item: object_id, target: state.player }));
+        }
+        if own_spell.is_some() || object.weenie.needs_target() && state.owns(object_id) {
             self.open(InteractionKind::Aim, object_id);
             return Ok(Step::Done);
         }
@@ -49,6 +54,14 @@ impl Game {
         let weenie = self.state().weenie(object_id).ok_or(Refusal::Gone)?;
         if !weenie.behavior.contains(ObjectDescriptionFlag::INSCRIBABLE) {
             return Err(Refusal::NotInscribable);
+        }
+        // ACE ignores in silence one who writes over another's words. An appraisal tells whose they are.
+        let state = self.state();
+        let scribe = state.object(object_id).and_then(|item| item.string(PropertyString::ScribeName));
+        if let Some(scribe) =
+            scribe.filter(|scribe| !scribe.is_empty() && !is_same_name(scribe, &state.name(state.player)))
+        {
+            return Err(Refusal::InscribedByAnother { scribe: scribe.into() });
         }
         self.send_only(GameAction::SetInscription { object_id, inscription: text.into() })
     }
@@ -79,7 +92,7 @@ fn use_request(state: GameState<'_>, object: &WorldObject) -> Request {
                 .repeatable()
         }
         // Using a container that is open closes it.
-        Kind::Container | Kind::Corpse => {
+        _ if object.is_ground_container() => {
             let was_open = state.interactions.container == Some(object_id);
             with_effect(action, move |_, state| (state.interactions.container == Some(object_id)) != was_open)
                 .repeatable()
@@ -121,17 +134,22 @@ fn is_scroll(object: &WorldObject) -> bool {
     object.weenie.r#type.contains(ItemType::WRITABLE) && object.weenie.spell_id.is_some()
 }
 
-pub(in crate::game) fn use_on(state: GameState<'_>, item: Guid, target: Guid) -> Plan {
+pub(in crate::game) fn use_on(state: GameState<'_>, places: &mut FreePlaces, item: Guid, target: Guid) -> Plan {
     let target_object = state.object(target).ok_or(Refusal::Gone)?;
     if !state.owns(item) {
         return Err(Refusal::NotCarried);
+    }
+    if let Some(wand) = state.object(item)
+        && let Some(spell) = wand.weenie.caster_spell()
+    {
+        return magic::cast_from(state, places, wand, spell, target);
     }
     let action = GameAction::UseWithTarget { object_id: item, target_id: target };
     let has_effect = move |heard: Heard<'_>, state: GameState<'_>| match heard {
         Heard::Message(message) => shows_use(message, state.player, item, target),
         Heard::Tick => false,
     };
-    // A spell from a wand has been cast even when it fizzles, so an objection counts.
+    // A recipe has been tried even when it fails, so an objection counts.
     let watch = watch_for_effect(has_effect, EFFECT_TIMEOUT, || Verdict::Over);
     let request = Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands);
     request.walking_if(target != state.player && target_object.position().is_some()).send()

@@ -36,6 +36,7 @@ pub(in crate::game) fn sell(state: GameState<'_>, items: &[Guid]) -> Plan {
     let mut lots = Vec::new();
     for &object_id in items {
         let item = state.object(object_id).filter(|_| state.owns(object_id)).ok_or(Refusal::NotCarried)?;
+        shop.offer(&item.weenie).ok_or_else(|| Refusal::NotWanted { item: item.full_name() })?;
         lots.push(ItemProfile { amount: item.weenie.count().into(), object_id });
     }
     // ACE takes what it wants of a list, so a sale is done only when all of it has gone.

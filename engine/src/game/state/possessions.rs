@@ -2,8 +2,8 @@
 
 use super::GameState;
 use crate::dat::records::ItemType;
-use crate::game::{Command, SHORTCUTS};
-use crate::net::messages::{CombatMode, EquipMask};
+use crate::game::{Command, Refusal, SHORTCUTS};
+use crate::net::messages::{CombatMode, EquipMask, WeenieClassId};
 use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
 use std::collections::BTreeMap;
@@ -66,6 +66,26 @@ impl<'a> GameState<'a> {
         }
     }
 
+    /// The wand, staff or orb in the player's hand.
+    pub fn caster(self) -> Option<&'a WorldObject> {
+        self.worn_in(EquipMask::HELD).filter(|held| held.weenie.is_caster())
+    }
+
+    /// ACE allows no combat mode to a player who holds something else, such as a torch or a fishing pole.
+    pub(in crate::game) fn check_hand(self) -> Result<(), Refusal> {
+        let held = self.worn_in(EquipMask::HELD).filter(|held| !held.weenie.is_caster());
+        held.map_or(Ok(()), |held| Err(Refusal::NoWeapon { item: held.full_name() }))
+    }
+
+    /// A stack of the player's that has room for more of an item.
+    pub(in crate::game) fn stack_with_room(self, item: &WorldObject) -> Option<&'a WorldObject> {
+        let is_offered = |stack: &WorldObject| {
+            self.interactions.trade.as_ref().is_some_and(|trade| trade.ours.items.contains(&stack.guid))
+        };
+        let mut stacks = self.worn().map(|(stack, _)| stack).chain(self.carried());
+        stacks.find(|stack| stack.weenie.room_for(&item.weenie) > 0 && !is_offered(stack))
+    }
+
     /// Whether the player holds a bow, a crossbow or an atlatl, and has nothing to shoot from it.
     pub fn lacks_ammunition(self) -> bool {
         let needs_some =
@@ -75,8 +95,12 @@ impl<'a> GameState<'a> {
 
     /// What the open vendor is paid in, and how much of it the player has.
     pub fn purse(self) -> (&'a str, u32) {
-        let pyreals = self.sheet.pyreals();
-        self.interactions.shop.as_ref().map_or(("pyreals", pyreals), |shop| shop.purse(pyreals))
+        let Some(shop) = self.interactions.shop.as_ref().filter(|shop| shop.currency_id != WeenieClassId(0)) else {
+            return ("pyreals", self.sheet.pyreals());
+        };
+        // After a purchase, ACE's own figure is that from before it.
+        let stacks = self.carried().filter(|item| item.weenie.weenie_class_id == shop.currency_id);
+        (&shop.currency_name, stacks.map(|stack| u32::from(stack.weenie.count())).sum())
     }
 
     /// Each kind of spell component that is carried, by name, with how many there are.

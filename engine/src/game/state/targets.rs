@@ -1,8 +1,7 @@
 //! What can be selected and attacked, and what the usual keys and clicks would do to it.
 
 use super::GameState;
-use crate::dat::records::SpellFlags;
-use crate::game::{Blow, Command, Refusal};
+use crate::game::{Blow, Command, Refusal, SpellTarget};
 use crate::net::messages::{CombatMode, PropertyInstanceId, PropertyInt, RadarColor, SpellId};
 use crate::space::Guid;
 use crate::world::{Kind, WorldObject};
@@ -68,11 +67,17 @@ impl<'a> GameState<'a> {
             && !object.is_dead()
     }
 
+    /// Whether blows are falling, or the first is waiting for the power bar.
+    pub fn is_attacking(self) -> bool {
+        self.attack_target.is_some() || self.wind_up.is_some()
+    }
+
     /// Says why an attack would be refused, with what the player now wields.
     pub fn check_attack(self, target: Guid) -> Result<(), Refusal> {
         if !self.can_attack(self.object(target).ok_or(Refusal::Gone)?) {
             return Err(Refusal::CannotAttack);
         }
+        self.check_hand()?;
         if self.fighting_mode() == CombatMode::Magic {
             return Err(Refusal::CasterCannotStrike);
         }
@@ -102,10 +107,22 @@ impl<'a> GameState<'a> {
 
     /// The command that casts a spell on the selection, if it is one to be cast on another.
     pub fn cast_on_selection(self, spell: SpellId) -> Command {
-        let is_aimed = self.tables.spell(spell).is_some_and(|spell| {
-            !spell.non_component_target_type.is_empty() && !spell.bitfield.contains(SpellFlags::SELF_TARGETED)
-        });
-        Command::Cast { spell, target: self.interactions.selected.filter(|_| is_aimed) }
+        Command::Cast { spell, target: self.interactions.selected.filter(|_| self.is_aimed(spell)) }
+    }
+
+    /// The command that casts a wand's own spell, on the selection if it is one to be cast on another.
+    pub fn cast_from(self, wand: &WorldObject) -> Command {
+        match self.interactions.selected {
+            Some(target) if wand.weenie.caster_spell().is_some_and(|spell| self.is_aimed(spell)) => {
+                Command::UseOn { item: wand.guid, target }
+            }
+            _ => Command::Use(wand.guid),
+        }
+    }
+
+    /// Whether a spell is cast on something that its caster chooses.
+    pub fn is_aimed(self, spell: SpellId) -> bool {
+        self.tables.spell(spell).is_some_and(|spell| SpellTarget::of(spell) == SpellTarget::Chosen)
     }
 
     /// What the key for "use" does: it picks an item up, puts one's own gear on or away, and uses anything else.

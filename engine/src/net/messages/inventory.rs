@@ -116,21 +116,20 @@ impl VendorInfo {
         price_of(stack).saturating_mul((amount / stack).into()).saturating_add(price_of(amount % stack))
     }
 
-    /// What it is paid in, and how much of that a player with so many pyreals has.
-    pub(crate) fn purse(&self, pyreals: u32) -> (&str, u32) {
-        if self.currency_id == WeenieClassId(0) {
-            ("pyreals", pyreals)
-        } else {
-            (&self.currency_name, self.currency_amount)
-        }
-    }
-
     /// What it pays for the whole of an item. `None` if it will not take it.
+    ///
+    /// ACE leaves the limits on value to the client. As in retail, they are for one of a stack, -1 is no limit, and a
+    /// trade note may be worth any amount.
     pub fn offer(&self, item: &WeenieDescription) -> Option<u64> {
         let rate = if item.r#type == ItemType::PROMISSORY_NOTE { 1.0 } else { self.buy_price };
         let is_wanted =
             self.categories.intersects(item.r#type) && !item.behavior.contains(ObjectDescriptionFlag::RETAINED);
-        let value = item.value.filter(|value| is_wanted && *value > 0)?;
+        let value = item.value.filter(|_| is_wanted)?;
+        let each = value / u32::from(item.count().max(1));
+        let least = self.min_value.cast_signed().max(1).cast_unsigned();
+        if each < least || each > self.max_value && !item.r#type.contains(ItemType::PROMISSORY_NOTE) {
+            return None;
+        }
         Some(((f64::from(rate * value as f32) + ROUNDING_SLACK) as u64).max(1))
     }
 }

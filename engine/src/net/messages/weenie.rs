@@ -280,6 +280,22 @@ impl WeenieDescription {
         self.stack_size.unwrap_or(1)
     }
 
+    /// How many more of an item this stack could take in.
+    pub(crate) fn room_for(&self, item: &Self) -> u16 {
+        let room = self.max_stack_size.unwrap_or(1).saturating_sub(self.count());
+        if self.weenie_class_id == item.weenie_class_id { room } else { 0 }
+    }
+
+    /// Whether it is a wand, a staff or an orb.
+    pub fn is_caster(&self) -> bool {
+        self.r#type.contains(ItemType::CASTER)
+    }
+
+    /// The spell that a wand, a staff or an orb casts by itself.
+    pub fn caster_spell(&self) -> Option<SpellId> {
+        self.spell_id.filter(|_| self.is_caster())
+    }
+
     pub(crate) fn is_ust(&self) -> bool {
         self.weenie_class_id == Self::UST
     }

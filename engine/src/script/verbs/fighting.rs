@@ -140,6 +140,11 @@ impl Bot {
     pub(in crate::script) async fn cast(&self, name: &SpellName, target: Option<Guid>) -> Result<()> {
         let spell = self.known_spell(name)?;
         let aimed_at = self.read(|state| state.spell_target(spell, target))?;
+        self.cast_by(Command::Cast { spell, target }, spell, aimed_at).await
+    }
+
+    /// Comes within a spell's range, gives the command that casts it, and waits for any teleport.
+    pub(super) async fn cast_by(&self, command: Command, spell: SpellId, aimed_at: Option<Guid>) -> Result<()> {
         let facts = self
             .read(|state| state.tables.spell(spell).map(|spell| (spell.base_range_constant, spell.meta_spell_type)));
         let (range, spell_type) = facts.ok_or(Refusal::UnknownSpell)?;
@@ -152,7 +157,7 @@ impl Bot {
             self.approach(target, (range * SHARE_OF_RANGE).clamp(MELEE_REACH, MISSILE_REACH)).await?;
         }
         let arrivals = self.read(|state| state.interactions.arrivals);
-        self.run(Command::Cast { spell, target }).await?;
+        self.run(command).await?;
         if spell_type == SpellType::PortalRecall { self.come_out_of_portal(arrivals).await } else { Ok(()) }
     }
 }

@@ -78,11 +78,22 @@ impl Bot {
     }
 
     pub(in crate::script) async fn use_on(&self, item: Guid, target: Guid) -> Result<()> {
-        self.go_and_run(target, Command::UseOn { item, target }).await
+        let command = Command::UseOn { item, target };
+        match self.inspect(item, |item| item.weenie.caster_spell())? {
+            Some(spell) => self.cast_by(command, spell, Some(target)).await,
+            None => self.go_and_run(target, command).await,
+        }
     }
 
     pub(in crate::script) async fn use_object(&self, object: Guid) -> Result<()> {
-        if self.inspect(object, |object| object.weenie.needs_target() || object.weenie.is_ust())? {
+        let own_spell = self.inspect(object, |object| object.weenie.caster_spell())?;
+        if let Some(spell) = own_spell.filter(|spell| self.read(|state| state.owns(object) && !state.is_aimed(*spell)))
+        {
+            return self.cast_by(Command::Use(object), spell, None).await;
+        }
+        if own_spell.is_some()
+            || self.inspect(object, |object| object.weenie.needs_target() || object.weenie.is_ust())?
+        {
             return Err(Failure::Invalid("that is used on something; see use_on and salvage".into()));
         }
         match self.inspect(object, |object| Kind::of(&object.weenie))? {
@@ -121,7 +132,7 @@ impl Bot {
     /// Gives a container's contents.
     pub(in crate::script) async fn open(&self, object: Guid) -> Result<Option<Vec<ObjectSummary>>> {
         let kind = self.inspect(object, |object| Kind::of(&object.weenie))?;
-        if !matches!(kind, Kind::Door | Kind::Container | Kind::Corpse) {
+        if kind != Kind::Door && !self.inspect(object, WorldObject::is_ground_container)? {
             return Err(Failure::Invalid("that is neither a door nor a container".into()));
         }
         self.go_to_use(object).await?;
