@@ -151,7 +151,7 @@ impl Options {
         let transport: Box<dyn Transport> = match server {
             None if self.fast => Box::new(Simulated::new(own()?)),
             None => {
-                let sandbox = Listener::bind(0)?.host(own()?)?;
+                let sandbox = Listener::bind(0)?.host(own()?, None)?;
                 let address = sandbox.address();
                 hosted = Some(sandbox);
                 Box::new(Sockets::new(address)?)

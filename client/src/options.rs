@@ -40,6 +40,10 @@ pub(crate) struct Options {
     #[arg(long)]
     sandbox: bool,
 
+    /// Play in the sandbox with new characters, and keep nothing of them
+    #[arg(long, conflicts_with_all = ["server", "replay"])]
+    fresh: bool,
+
     /// Where to begin in the sandbox: /loc text, or map coordinates such as "42.1N, 33.6E"
     #[arg(long, value_name = "LOCATION", conflicts_with = "server")]
     pub at: Option<Location>,
@@ -118,6 +122,7 @@ As ThwargLauncher starts the retail client:
 
 Environment:
   ACDREAM_DAT_DIR    as --dats
+  ACDREAM_DATA_DIR   where the sandbox's characters and servers' patches are kept
   ACDREAM_LIVE=1     log in to ACDREAM_TEST_HOST (127.0.0.1) on ACDREAM_TEST_PORT (9000)
   ACDREAM_TEST_USER  as --account
   ACDREAM_TEST_PASS  the account's password
@@ -175,7 +180,7 @@ impl Options {
 
     /// Returns the server that the options or the environment name. `None` means the sandbox.
     pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
-        if self.server.is_some() || self.sandbox || self.replay.is_some() {
+        if self.server.is_some() || self.sandbox || self.fresh || self.replay.is_some() {
             return Ok(self.server.clone());
         }
         let live = driver::live_server()?;
@@ -189,8 +194,14 @@ impl Options {
     /// Whether the options say enough to begin without the launcher.
     pub(crate) fn is_direct(&self) -> anyhow::Result<bool> {
         let has_file = [&self.replay, &self.record, &self.script].iter().any(|path| path.is_some());
-        let is_sandbox = self.sandbox || self.at.is_some();
+        let is_sandbox = self.sandbox || self.fresh || self.at.is_some();
         Ok(has_file || is_sandbox || self.emulator.is_some() || self.character.is_some() || self.server()?.is_some())
+    }
+
+    /// Where the sandbox keeps its characters, if it does. Those of the player's own dats are kept apart.
+    pub(crate) fn character_file(&self, has_own_dats: bool) -> Option<PathBuf> {
+        let name = if has_own_dats { "own-dats.characters" } else { "sandbox.characters" };
+        cli::data_folder().filter(|_| !self.fresh && self.screenshot.is_none()).map(|folder| folder.join(name))
     }
 
     pub(crate) fn account(&self) -> Option<String> {

@@ -10,7 +10,7 @@ use acdream_engine::net::{Credentials, Emulator, Password};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::probe::Probes;
 use acdream_engine::render::Radii;
-use acdream_engine::sandbox::{self, Hosted, Listener, Server};
+use acdream_engine::sandbox::{self, CharacterFile, Hosted, Listener, Server};
 use acdream_engine::script::Script;
 use acdream_engine::wire::printable;
 use anyhow::Context;
@@ -120,12 +120,20 @@ impl LaunchPlan {
             GameSource::Server(server_login) => Some(server_login),
             GameSource::Sandbox => {
                 let emulator = options.emulator.unwrap_or_default();
-                let server =
+                let mut server =
                     Server::new(&blocks, options.at.take(), 0)?.talking_as(emulator).with_players_seen(options.sees);
-                let hosted = Listener::bind(0)?.host(server)?;
+                let mut file = options.character_file(request.dats.is_some()).map(CharacterFile::open).transpose()?;
+                if let Some(file) = &mut file {
+                    server.restore(file, &blocks)?;
+                }
+                // A character that is not kept yet is the one that a new account of its name starts with.
+                let owner = character
+                    .as_deref()
+                    .map(|name| file.as_ref().and_then(|file| file.account_of(name)).unwrap_or(name));
+                let account = owner.map(String::from).or_else(|| options.account()).unwrap_or("Wanderer".into());
+                let hosted = Listener::bind(0)?.host(server, file)?;
                 let address = hosted.address();
                 sandbox = Some(hosted);
-                let account = character.clone().or_else(|| options.account()).unwrap_or("Wanderer".into());
                 Some(ServerLogin { address, name: None, emulator, account, password: String::from("sandbox").into() })
             }
         };

@@ -73,7 +73,7 @@ fn a_screenshot_shows_dats_that_another_program_wrote_and_names_what_they_lack_o
 fn the_environment_names_a_server_and_a_wrong_password_is_explained_but_not_shown() {
     let folder = tempfile::tempdir().unwrap();
     let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
-    let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
+    let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap(), None).unwrap();
     let live = |password| {
         let mut command = acdream(folder.path());
         command.envs([("ACDREAM_LIVE", "1"), ("ACDREAM_TEST_USER", "ash"), ("ACDREAM_TEST_PASS", password)]);
@@ -119,7 +119,7 @@ fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
     let folder = tempfile::tempdir().unwrap();
     let written = SandboxFiles::usual().write_to(folder.path()).unwrap();
     let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
-    let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
+    let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap(), None).unwrap();
     let report = |password: &str, code: i32| {
         let mut doctor = bare(folder.path());
         doctor.args(["doctor", "--account", "hazel", "--server", &server.address().to_string()]);
@@ -250,7 +250,7 @@ fn completions_and_the_man_page_know_the_options() {
 #[test]
 fn the_flags_variables_exit_codes_and_json_of_earlier_releases_are_kept() {
     let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap());
-    let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap()).unwrap();
+    let server = Listener::bind(0).unwrap().host(Server::new(&blocks, None, 0).unwrap(), None).unwrap();
     let port = server.address().port().to_string();
     Program::new(env!("CARGO_BIN_EXE_acdream")).with("PORT", &port).assert_keeps("acdream.txt");
 }

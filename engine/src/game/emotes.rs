@@ -1,7 +1,7 @@
 //! Postures and gestures.
 
 use super::GameTables;
-use crate::dat::records::MotionCommand;
+use crate::dat::records::{MotionCommand, MotionIndex};
 use crate::wire::camel_case_words;
 
 /// How the player rests.
@@ -152,6 +152,11 @@ impl Gesture {
         found.map(|(gesture, _)| *gesture)
     }
 
+    /// Whether any gesture is made with this motion.
+    pub(crate) fn has_motion(motion: MotionIndex) -> bool {
+        Self::ALL.iter().any(|(gesture, _)| gesture.motion_and_words().0.index() == motion)
+    }
+
     /// Whether it is a state that is held, and not a motion that is made once.
     pub(super) fn is_held(self) -> bool {
         const SUB_STATE: u32 = 0x4000_0000;
@@ -159,7 +164,7 @@ impl Gesture {
     }
 
     /// What can be typed between stars.
-    pub(super) fn names() -> impl Iterator<Item = String> {
+    pub fn names() -> impl Iterator<Item = String> {
         Self::ALL.iter().map(|(_, name)| camel_case_words(name).collect::<Vec<_>>().join(" ").to_lowercase())
     }
 }

@@ -9,6 +9,6 @@ mod server;
 
 pub use content::{DUNGEON, TOWN};
 pub use files::{SandboxFiles, WriteError, dats_or};
-pub use server::{BenchmarkCrowd, ProtocolViolation, Server, ServerError};
+pub use server::{BenchmarkCrowd, CharacterFile, CharacterFileError, ProtocolViolation, Server, ServerError};
 #[cfg(feature = "driver")]
 pub use server::{Hosted, Listener, Simulated};

@@ -29,7 +29,7 @@ fn where_is(bot: &Bot, name: &str) -> Option<Vec3> {
 #[test]
 fn two_players_on_real_sockets_see_each_other_move_and_hear_each_other_speak() {
     const NAMES: [&str; 2] = ["Ash", "Birch"];
-    let server = Listener::bind(0).unwrap().host(Server::new(&sandbox_blocks(), None, 0).unwrap()).unwrap();
+    let server = Listener::bind(0).unwrap().host(Server::new(&sandbox_blocks(), None, 0).unwrap(), None).unwrap();
     let pool = BotPool::new(sandbox_blocks(), Settings::default(), |_, _| {});
     let bots = NAMES.map(|name| pool.add(login(name)));
     let mut runner = Runner::new(pool, Box::new(Sockets::new(server.address()).unwrap()));
@@ -58,7 +58,7 @@ fn two_players_on_real_sockets_see_each_other_move_and_hear_each_other_speak() {
 
 #[test]
 fn a_script_plays_a_session_and_the_player_plays_on_after_it_fails() {
-    let server = Listener::bind(0).unwrap().host(Server::new(&sandbox_blocks(), None, 0).unwrap()).unwrap();
+    let server = Listener::bind(0).unwrap().host(Server::new(&sandbox_blocks(), None, 0).unwrap(), None).unwrap();
     let script = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&script, "assert(bot:equip('Wand')) print(bot:me().name .. ' is ready')\nerror('oops')").unwrap();
     let login = Login::new("ash", String::from("secret").into(), None).unwrap();

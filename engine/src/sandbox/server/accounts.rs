@@ -1,5 +1,6 @@
 //! Accounts, and the conversation that leads from the handshake into the world.
 
+use super::character_file::{CharacterRecord, Entry};
 use super::peer::{Peer, PeerState};
 use super::registry::CharacterRegistry;
 use super::violations::ProtocolViolation;
@@ -12,7 +13,7 @@ use crate::net::messages::{
 use crate::net::{Emulator, LoginRequest, Password};
 use crate::space::Guid;
 use rustc_hash::FxHashMap;
-use std::{net::SocketAddr, time::Duration};
+use std::{cmp::Reverse, net::SocketAddr, time::Duration};
 
 pub(super) const IN_USE: ServerMessage = ServerMessage::CharacterError { reason: CharacterError::Logon };
 const MOST_CHARACTERS: usize = 11;
@@ -28,9 +29,11 @@ struct Departure {
     at: Duration,
 }
 
-/// An account starts with one character, which is named after it, and lasts as long as the server.
+/// An account starts with one character, which is named after it.
+#[derive(Default)]
 struct Account {
-    password: Password,
+    /// The first login of each run sets it.
+    password: Option<Password>,
     /// The one last played is first.
     characters: Vec<Character>,
     /// When the ban ends, and the reason for it.
@@ -75,9 +78,9 @@ impl Accounts {
         let account = self.by_name.entry(name.into()).or_insert_with(|| {
             let mut letters = name.chars();
             let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-            Account { password: password.clone(), characters: vec![self.registry.register(name)], ban: None }
+            Account { characters: vec![self.registry.register(name)], ..Account::default() }
         });
-        if account.password != password {
+        if *account.password.get_or_insert_with(|| password.clone()) != password {
             return Err(boot("the password entered for this account was not correct"));
         }
         match &account.ban {
@@ -89,13 +92,40 @@ impl Accounts {
         }
     }
 
+    /// Lists kept characters under their accounts, and gives each its id.
+    pub(super) fn restore<'file>(&mut self, entries: &'file [Entry]) -> Vec<(Character, &'file CharacterRecord)> {
+        let mut listed = Vec::new();
+        for entry in entries {
+            let character = self.registry.register(entry.record.name.clone());
+            listed.push((Character { seconds_greyed_out: entry.record.is_deleted.into(), ..character }, entry));
+        }
+        listed.sort_by_key(|(_, entry)| Reverse(entry.changed_at));
+        for (character, entry) in &listed {
+            self.by_name.entry(entry.record.account.clone()).or_default().characters.push(character.clone());
+        }
+        listed.into_iter().map(|(character, entry)| (character, &entry.record)).collect()
+    }
+
+    /// What is to be kept of every character, oldest first.
+    pub(super) fn records(&self, world: &ServerWorld) -> Vec<CharacterRecord> {
+        let mut owned = Vec::new();
+        for (name, account) in &self.by_name {
+            owned.extend(account.characters.iter().map(|character| (name, character)));
+        }
+        owned.sort_by_key(|(_, character)| character.character_id);
+        owned.into_iter().filter_map(|(account, character)| world.record_of(account, character)).collect()
+    }
+
     pub(super) fn ban(&mut self, name: &str, until: Duration, reason: &str) {
         if let Some(account) = self.by_name.get_mut(name) {
             account.ban = Some((until, reason.into()));
         }
     }
 
-    pub(super) fn welcome(&self, peer: &mut Peer) {
+    pub(super) fn welcome(&self, peer: &mut Peer, world: &mut ServerWorld) {
+        for character in self.by_name.get(&peer.account).iter().flat_map(|account| &account.characters) {
+            world.register(character, None);
+        }
         peer.send(&ServerMessage::DddInterrogation {
             servers_region: 1,
             name_rule_language: 1,

@@ -47,7 +47,9 @@ pub(super) struct CreationChoices {
 
 pub(super) struct SavedCharacter {
     pub name: String,
-    /// The character that an account starts with has none.
+    /// What its player sent to make it. The character that an account starts with has none.
+    pub creation: Option<NewCharacter>,
+    /// What that comes to with these dats.
     pub choices: Option<CreationChoices>,
     /// The attributes are in the order of `PropertyAttribute`.
     pub attributes: [AttributeLevel; 6],
@@ -58,7 +60,8 @@ pub(super) struct SavedCharacter {
     pub unspent: u64,
     pub credits: u32,
     pub spells: BTreeSet<SpellId>,
-    /// Each enchantment is paired with the time at which it was cast, in seconds.
+    /// Each enchantment is paired with the time at which it was cast, in seconds. Out of the world, that counts from when
+    /// the character left it.
     pub enchantments: Vec<(Enchantment, f64)>,
     pub options: PlayerOptions,
     pub friends: BTreeSet<Guid>,
@@ -96,6 +99,7 @@ impl SavedCharacter {
         spell_bars[0].extend(SPELLS.map(LayeredSpell::from));
         let mut character = Self {
             name,
+            creation: draft.and_then(|draft| draft.finish().ok()),
             choices: draft.map(|draft| CreationChoices {
                 looks: draft.look().changes,
                 scale: draft.gender().1.scale as f32 / 100.0,
@@ -159,6 +163,17 @@ impl SavedCharacter {
         self.attribute(QUICKNESS) + run.map_or(0, |(_, level)| level.points_raised.into())
     }
 
+    pub(super) fn enchantments_at(&self, now: f64) -> impl Iterator<Item = Enchantment> {
+        self.enchantments.iter().map(move |(enchantment, cast)| Enchantment { start_time: cast - now, ..*enchantment })
+    }
+
+    /// Enchantments do not run out while their bearer is away.
+    pub(super) fn shift_enchantments(&mut self, seconds: f64) {
+        for (_, cast) in &mut self.enchantments {
+            *cast += seconds;
+        }
+    }
+
     pub(super) fn description(&self, player: &Actor, now: f64) -> GameEvent {
         let [strength, endurance, quickness, coordination, focus, willpower] = self.attributes;
         let [health, stamina, mana] = self.vitals;
@@ -168,8 +183,6 @@ impl SavedCharacter {
             .chain(INFUSIONS.map(|infusion| (infusion, 1)));
         let longs =
             [(PropertyInt64::TotalExperience, self.experience), (PropertyInt64::AvailableExperience, self.unspent)];
-        let enchantments =
-            self.enchantments.iter().map(|(enchantment, cast)| Enchantment { start_time: cast - now, ..*enchantment });
         let items =
             |is_wielded| player.items.iter().filter(move |item| item.is_wielded == is_wielded && item.pack.is_none());
         GameEvent::PlayerDescription(Box::new(PlayerDescription {
@@ -193,7 +206,7 @@ impl SavedCharacter {
                 skills: Some(self.skills.iter().copied().collect()),
                 spell_book: Some(self.spells.iter().map(|spell| (*spell, 2.0)).collect()),
                 enchantments: Some(Enchantments {
-                    creature_spells: Some(enchantments.collect()),
+                    creature_spells: Some(self.enchantments_at(now).collect()),
                     ..Enchantments::default()
                 }),
                 ..Qualities::default()

@@ -4,6 +4,7 @@ mod accounts;
 mod actor;
 mod benchmark_crowd;
 mod character;
+mod character_file;
 mod echo_check;
 mod gdle;
 mod item;
@@ -21,6 +22,7 @@ mod weenies;
 mod world;
 
 pub use benchmark_crowd::BenchmarkCrowd;
+pub use character_file::{CharacterFile, CharacterFileError};
 #[cfg(feature = "driver")]
 pub use listener::{Hosted, Listener};
 #[cfg(feature = "driver")]
@@ -37,7 +39,8 @@ use patching::Patcher;
 use peer::{Peer, PeerState};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::{net::SocketAddr, time::Duration};
+use std::net::SocketAddr;
+use std::time::{Duration, SystemTime};
 use world::{AdminCommand, ServerWorld};
 
 /// ACE reads no more of a datagram than this.
@@ -100,6 +103,19 @@ impl Server {
         self
     }
 
+    /// Takes in the characters that a file keeps. Call it before anyone logs in.
+    pub fn restore(&mut self, file: &mut CharacterFile, blocks: &CollisionBlocks) -> Result<(), CharacterFileError> {
+        let kept = self.accounts.restore(&file.entries);
+        self.world.restore(&kept, blocks).map_err(|cause| file.error(cause))?;
+        file.unchanged = self.accounts.records(&self.world);
+        Ok(())
+    }
+
+    /// Writes the characters that have changed to the file that they were restored from.
+    pub fn save(&self, file: &mut CharacterFile, now: SystemTime) -> Result<(), CharacterFileError> {
+        file.save(self.accounts.records(&self.world), now)
+    }
+
     /// Whether older dats are patched and cells are sent on request, as with ACE's `EnableDATPatching`. At first not.
     pub fn set_patching(&mut self, is_enabled: bool) {
         self.patcher.is_enabled = is_enabled;
@@ -132,7 +148,7 @@ impl Server {
             (_, Port::Second, None) => violations.note(ProtocolViolation::WrongPort),
             (Some(peer), Port::Second, Some(cookie)) => {
                 if peer.confirm(cookie, now) {
-                    self.accounts.welcome(peer);
+                    self.accounts.welcome(peer, &mut self.world);
                 }
             }
             (None, Port::Second, _) => {}
@@ -241,7 +257,7 @@ impl Server {
                 {
                     holder.dismiss(&ServerMessage::AccountBoot(accounts::given_reason("")), now);
                 }
-                self.accounts.welcome(&mut peer);
+                self.accounts.welcome(&mut peer, &mut self.world);
             }
             Some(Err(ban @ ServerMessage::AccountBanned { .. })) => peer.dismiss(&ban, now),
             _ => {

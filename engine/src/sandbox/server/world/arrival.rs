@@ -5,7 +5,7 @@ use crate::game::Draft;
 use crate::net::messages::*;
 use crate::sandbox::content;
 use crate::sandbox::server::actor::{Actor, Role};
-use crate::sandbox::server::character::{CreationChoices, SavedCharacter};
+use crate::sandbox::server::character::{CreationChoices, HEALTH, SavedCharacter};
 use crate::sandbox::server::weenie::{DestinationType, Weenie};
 use crate::space::Guid;
 use std::{net::SocketAddr, time::Duration};
@@ -21,7 +21,7 @@ impl ServerWorld {
             .or_insert_with(|| SavedCharacter::new(character.name.clone(), draft, tables));
     }
 
-    fn create_player(&mut self, guid: Guid) -> Actor {
+    pub(super) fn create_player(&mut self, guid: Guid) -> Actor {
         let character = &self.characters[&guid];
         let usual = if self.has_sandbox_dats { content::dyes(guid.0) } else { Default::default() };
         let choices = character.choices.clone().filter(|_| self.has_sandbox_dats);
@@ -42,8 +42,15 @@ impl ServerWorld {
         if let Some(earlier) = self.sessions.get(&guid) {
             self.leave(earlier.address);
         }
-        self.register(character, None);
         let mut actor = self.offline.remove(&guid).unwrap_or_else(|| self.create_player(guid));
+        let sanctuary = self.sanctuary(guid);
+        let Some(saved) = self.characters.get_mut(&guid) else { return };
+        saved.shift_enchantments(self.now.as_secs_f64());
+        // As on ACE, one who left while dying comes back at the lifestone.
+        if saved.vitals[HEALTH].current == 0 {
+            saved.vitals[HEALTH].current = saved.max_vital(HEALTH);
+            actor.position = sanctuary;
+        }
         actor.set_hidden(true);
         actor.reset_sequences();
         actor.watchers = [guid].into();
@@ -97,6 +104,9 @@ impl ServerWorld {
         }
         if let Some(actor) = self.remove(guid) {
             self.offline.insert(guid, actor);
+        }
+        if let Some(character) = self.characters.get_mut(&guid) {
+            character.shift_enchantments(-self.now.as_secs_f64());
         }
         self.update_friends(guid);
     }

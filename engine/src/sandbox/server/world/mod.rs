@@ -18,6 +18,7 @@ mod magic;
 mod monsters;
 mod move_to;
 mod movement;
+mod records;
 mod social;
 mod spatial_index;
 mod speech;
@@ -98,6 +99,8 @@ pub(super) enum AdminCommand {
 
 pub(super) struct ServerWorld {
     start: Position,
+    /// Whether the start was asked for. Kept characters then begin there too.
+    is_start_chosen: bool,
     has_sandbox_dats: bool,
     actors: BTreeMap<Guid, Actor>,
     sessions: BTreeMap<Guid, Session>,
@@ -119,23 +122,26 @@ pub(super) struct ServerWorld {
     pub violations: ViolationLog,
 }
 
+/// Where a player who is put at a location comes to stand.
+fn standing_place(blocks: &CollisionBlocks, location: Location) -> Result<Position, ServerError> {
+    let mut physics = PhysicsWorld::default();
+    let landblock = location.position().cell.landblock();
+    physics.centre_on(blocks, landblock);
+    let wanted = physics.resolve(location).ok_or(ServerError::NoSuchLandblock(landblock))?;
+    Ok(physics.place(&Mover::HUMAN, &wanted).ok_or(ServerError::NoRoom(wanted))?.position)
+}
+
 impl ServerWorld {
     pub(super) fn new(
         blocks: &CollisionBlocks,
         tables: Arc<GameTables>,
         start: Option<Location>,
     ) -> Result<Self, ServerError> {
-        let location = start.unwrap_or(Location::OnGround(HOLTBURG));
-        let mut physics = PhysicsWorld::default();
-        let landblock = location.position().cell.landblock();
-        physics.centre_on(blocks, landblock);
-        let wanted = physics.resolve(location).ok_or(ServerError::NoSuchLandblock(landblock))?;
-        let start = physics.place(&Mover::HUMAN, &wanted).ok_or(ServerError::NoRoom(wanted))?.position;
-
         let has_sandbox_dats = blocks.assets().dats().archives().all(|(_, archive)| files::is_ours(archive));
         let spawns = if has_sandbox_dats { spawns::all() } else { Vec::new() };
         let mut world = Self {
-            start,
+            start: standing_place(blocks, start.unwrap_or(Location::OnGround(HOLTBURG)))?,
+            is_start_chosen: start.is_some(),
             has_sandbox_dats,
             actors: BTreeMap::new(),
             sessions: BTreeMap::new(),
@@ -216,6 +222,13 @@ impl ServerWorld {
 
     fn send_system_chat(&mut self, player: Guid, text: String) {
         self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Broadcast });
+    }
+
+    /// Tells every player.
+    pub(super) fn announce(&mut self, text: String) {
+        self.send_where(&ServerMessage::ServerMessage { text, r#type: ChatMessageType::WorldBroadcast }, |_, _, _| {
+            true
+        });
     }
 
     fn play_sound(&mut self, object_id: Guid, sound_type: SoundType) {

@@ -2,6 +2,7 @@
 
 use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{MotionCommand, MotionIndex};
+use crate::game::Gesture;
 use crate::motion::{self, Controls, InterpretedMotion};
 use crate::net::messages::*;
 use crate::sandbox::server::actor::{Actor, Role};
@@ -78,7 +79,11 @@ impl ServerWorld {
         ));
         let posture = keys.forward_command.filter(|command| {
             matches!(command, MotionCommand::Sitting | MotionCommand::Crouch | MotionCommand::Sleeping)
+                || Gesture::has_motion(command.index())
         });
+        if keys.commands.iter().any(|action| !Gesture::has_motion(action.command_id)) {
+            self.violations.note(ProtocolViolation::UnknownEmote);
+        }
         state.forward_command = posture.map(MotionCommand::index).or(state.forward_command);
         state.current_style = actor.motion.current_style;
         state.commands = keys.commands.clone();

@@ -58,7 +58,7 @@ impl ServerWorld {
         self.characters.get(&player)?.patron
     }
 
-    fn monarch(&self, player: Guid) -> Guid {
+    pub(super) fn monarch(&self, player: Guid) -> Guid {
         std::iter::successors(Some(player), |member| self.patron(*member)).last().unwrap_or(player)
     }
 
