@@ -84,13 +84,13 @@ fn a_death_and_the_end_of_a_spell_are_each_told_once() {
     let mut simulation = Simulation::new(None);
     simulation.join("ash");
     let state = simulation.players[0].game.state();
-    let is_strength = |spell: &&SpellId| state.tables.spell_name(**spell).starts_with("Strength");
+    let is_strength = |spell: &&SpellId| state.tables.spell_name(**spell) == "Strength Self I";
     let spell = *state.sheet.spells().iter().find(is_strength).unwrap();
     simulation.command(0, Command::Cast { spell, target: None });
     simulation.run(10.0);
     simulation.stride *= 10;
     simulation.run(1800.0);
-    assert_eq!(lines_with(&simulation, "Strength Other I has expired."), 1);
+    assert_eq!(lines_with(&simulation, "Strength Self I has expired."), 1);
 
     let before = simulation.players[0].heard().len();
     simulation.command(0, Command::Die);

@@ -41,7 +41,7 @@ const AN_EVENING: &str = r#"
     assert(bot:put("Journal", "Sack") and bot:write("Journal", "Café") and bot:inscribe("Helm", "Dented"))
     assert(bot:equip("Helm") and bot:shortcut(3, "Wand") and bot:forget("Heal Self I"))
     assert(bot:use("Portal to the Crypt") and bot:loot(assert(bot:attack("Grave Robber"))))
-    assert(bot:raise("Strength") and bot:cast("Strength Other I"))
+    assert(bot:raise("Strength") and bot:cast("Strength Self I"))
     assert(bot:create_character("Cedar", { gender = "Female" }))
     assert(bot:switch_character("Ash"))
 "#;
@@ -50,7 +50,7 @@ const THE_NEXT_MORNING: &str = r#"
     assert(#bot:characters() == 2 and bot:switch_character("Ash"))
     local sheet = bot:sheet()
     assert(sheet.unspent == 190 and sheet.pyreals == 414 and sheet.shortcuts[3] == "Wand")
-    assert(#bot:me().spells == 4 and bot:me().enchantments[1] == "Strength Other I")
+    assert(#bot:me().spells == 4 and bot:me().enchantments[1] == "Strength Self I")
     assert(bot:find("Helm").equipped and bot:examine("Helm").inscription == "Dented")
     assert(bot:find("Journal").keeper == bot:find("Sack").id and bot:read("Journal")[2] == "Café")
     assert(bot:company().friends[1].name == "Birch")
@@ -64,9 +64,7 @@ fn a_character_comes_back_with_all_that_it_had() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/sandbox.characters");
     Run::open(&path, None).play(AN_EVENING).save();
-    if let Ok(to) = std::env::var("FIXTURE") {
-        std::fs::copy(&path, to).unwrap();
-    }
+
     assert!(!std::fs::read(&path).unwrap().windows(6).any(|bytes| bytes == b"secret"));
     assert_eq!(CharacterFile::open(path.clone()).unwrap().account_of("CEDAR"), Some("ash"));
     Run::open(&path, None).play(THE_NEXT_MORNING);
@@ -84,7 +82,7 @@ fn two_programs_at_once_keep_each_others_characters() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("sandbox.characters");
     Run::open(&path, None)
-        .play("assert(bot:cast('Strength Other I') and login('birch'):cast('Strength Other I'))")
+        .play("assert(bot:cast('Strength Self I') and login('birch'):cast('Strength Self I'))")
         .save();
     let mut second = Run::open(&path, None);
     let birch = second.rig.add_bot("birch");
@@ -99,8 +97,9 @@ fn a_deleted_character_can_be_restored_for_an_hour() {
     for (minutes_ago, characters) in [(50, 2), (70, 1)] {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("sandbox.characters");
-        let run =
-            Run::open(&path, None).play("assert(bot:create_character('Cedar') and bot:delete_character('Cedar'))");
+        let run = Run::open(&path, None).play(
+            "assert(bot:create_character('Cedar') and bot:switch_character('Ash') and bot:delete_character('Cedar'))",
+        );
         run.save_at(SystemTime::now() - Duration::from_mins(minutes_ago));
         Run::open(&path, None).play(&format!("assert(#bot:characters() == {characters})"));
     }

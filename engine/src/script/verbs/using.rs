@@ -38,7 +38,8 @@ impl Bot {
     pub(in crate::script) fn nearby(&self, kind: Option<Kind>, within: f32) -> Vec<ObjectSummary> {
         self.read(|state| {
             let is_wanted = |object: &&WorldObject| {
-                kind.is_none_or(|kind| Kind::of(&object.weenie) == kind)
+                // A monster that is falling can be neither attacked nor looted.
+                kind.is_none_or(|kind| Kind::of(&object.weenie) == kind && !(kind == Kind::Monster && object.is_dead()))
                     && state.distance_to(object).is_some_and(|distance| distance <= within)
             };
             ObjectSummary::of_all(state, Scope::Surroundings.objects(state).into_iter().filter(is_wanted))

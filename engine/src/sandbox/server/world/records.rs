@@ -30,7 +30,8 @@ impl ServerWorld {
             account: account.into(),
             name: character.name.clone(),
             is_deleted: listed.seconds_greyed_out != 0,
-            creation: character.creation.clone(),
+            // Its last word is optional only at the end of a message.
+            creation: character.creation.clone().map(|choices| NewCharacter { validation: Some(0), ..choices }),
             position: actor.map(|actor| self.sessions.get(&guid).map_or(actor.position, |own| own.last_grounded)),
             lifestone: character.lifestone,
             patron: character.patron.as_ref().and_then(name_of),
