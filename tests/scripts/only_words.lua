@@ -23,6 +23,8 @@ assert(bot:sleep(1) and bot:wait_for("tell", 0).text == "good morning")
 
 -- Text arrives as it was written, or is refused.
 assert(bot:say("cafe\u{301}") and birch:wait_for("speech", 1, { containing = "café" }))
+assert(bot:tell("Birch", "It’s 5 €, olé") and birch:wait_for("tell", 1).text == "It’s 5 €, olé")
+assert(select(2, bot:say(("😀"):rep(128), { channel = "general" })) == "a line may have 255 characters")
 assert(bot:say("привет", { channel = "general" }) and birch:wait_for("chat", 1, { containing = "привет" }))
 for _, try in ipairs({
   function(text) return bot:say(text) end,

@@ -3,7 +3,7 @@
 use super::{CapturedMessage, Direction, censor::blank_spoken_password};
 use crate::net::messages::{ClientMessage, ServerMessage};
 use crate::space::Guid;
-use crate::wire::{Describe, Node, Reader, Union, WireError};
+use crate::wire::{Describe, Node, Union, WireError};
 
 pub(super) const GAME_EVENT: u32 = 0xF7B0;
 pub(super) const GAME_ACTION: u32 = 0xF7B1;
@@ -39,7 +39,7 @@ impl CapturedMessage {
                 ServerMessage::GameEvent { event, .. } => named(&event),
                 other => named(&other),
             }),
-            Direction::ToServer => Reader::new(&payload).read().map(|message| match message {
+            Direction::ToServer => ClientMessage::overhear(&payload).map(|message| match message {
                 ClientMessage::GameAction { action, .. } => named(&action),
                 other => named(&other),
             }),

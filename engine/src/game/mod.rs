@@ -52,7 +52,7 @@ pub use tables::GameTables;
 
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, ServerMessage, WeenieError};
 use crate::net::{Connection, Credentials, Emulator, Incoming, Transmit};
-use crate::wire::{self, Fault, Wire};
+use crate::wire::{self, Fault};
 use crate::world::{Change, RenderSnapshot, World};
 use movement::PlayerMovement;
 use patching::Patching;
@@ -357,7 +357,7 @@ impl Game {
     fn send(&mut self, message: &ClientMessage) {
         match &mut self.role {
             Role::Spectator(spectator) => spectator.note_unsent(message),
-            Role::Player(connection) => match message.to_bytes() {
+            Role::Player(connection) => match message.to_bytes_for(connection.emulator()) {
                 Ok(payload) => connection.send(message.queue(), &payload),
                 Err(error) => tracing::warn!("could not send a message: {error}"),
             },

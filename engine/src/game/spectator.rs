@@ -108,7 +108,8 @@ impl Game {
     }
 
     pub(crate) fn overhear_client(&mut self, payload: &[u8]) {
-        let Some(ClientMessage::GameAction { action, .. }) = self.count_if_skipped(Reader::new(payload).read()) else {
+        let Some(ClientMessage::GameAction { action, .. }) = self.count_if_skipped(ClientMessage::overhear(payload))
+        else {
             return;
         };
         let Some(spectator) = self.spectator_mut() else { return };

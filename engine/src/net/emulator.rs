@@ -1,5 +1,6 @@
 //! Which program a server runs.
 
+use crate::wire::StringForm;
 use std::{fmt, str::FromStr};
 
 /// The two servers that people run. They take different logins, and neither answers the other's usefully.
@@ -9,6 +10,17 @@ pub enum Emulator {
     #[default]
     Ace,
     Gdle,
+}
+
+impl Emulator {
+    /// ACE reads a client's text as UTF-8, though it writes Windows-1252. Given retail's form, it makes a question mark
+    /// of an accent, and drops the whole message with an error if the accent comes last.
+    pub(crate) fn string_form(self) -> StringForm {
+        match self {
+            Self::Ace => StringForm::Utf8,
+            Self::Gdle => StringForm::Windows1252,
+        }
+    }
 }
 
 impl FromStr for Emulator {

@@ -86,7 +86,8 @@ impl Wire for LoginBody {
 impl LoginBody {
     /// Decodes the request, password and all.
     pub fn open(&self) -> wire::Result<LoginRequest> {
-        let mut request: LoginRequest = Reader::new(&self.0.0).read()?;
+        let as_sent_to_ace = Reader::new(&self.0.0).with_strings(Emulator::Ace.string_form()).read_to_end();
+        let mut request: LoginRequest = as_sent_to_ace.or_else(|_| Reader::new(&self.0.0).read())?;
         // GDLE's form has the password in the account's name. It is taken out at once, so that nothing prints it.
         if request.password.is_none()
             && let Some((account, password)) = request.account.split_once(':')
@@ -224,7 +225,24 @@ impl LoginRequest {
             // This is the length of the password that is not there. GDLE drops a request without it.
             ending = &[0; 4];
         }
-        self.length = (self.to_bytes()?.len() + ending.len() - self.client_version.to_bytes()?.len() - 4) as u32;
-        Ok(LoginBody(Blob([&self.to_bytes()?, ending].concat())))
+        self.length = (self.encode()?.len() + ending.len() - self.client_version.to_bytes()?.len() - 4) as u32;
+        Ok(LoginBody(Blob([&self.encode()?, ending].concat())))
+    }
+
+    /// The account's name is in the form that the server reads. The password keeps retail's, as ACE has stored it so.
+    fn encode(&self) -> wire::Result<Vec<u8>> {
+        let mut writer = Writer::with_strings(self.emulator().string_form());
+        writer.write(self);
+        writer.finish()
+    }
+}
+
+#[test]
+fn an_accent_goes_to_ace_as_utf_8_in_the_account_and_as_retail_sends_it_in_the_password() {
+    let request = LoginRequest::new(&Credentials::new("José", String::from("olé").into()).unwrap(), 0);
+    let body = request.clone().hide().unwrap();
+    assert!(body.0.0.ends_with(b"\x04\0Jos\xC3\xA9\0\0\0\0\0\0\x04\0\0\0\x03ol\xE9"));
+    for body in [body, LoginBody(Blob(request.to_bytes().unwrap()))] {
+        assert_eq!(LoginRequest { length: 0, ..body.open().unwrap() }, request);
     }
 }

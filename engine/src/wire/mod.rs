@@ -38,7 +38,7 @@ pub use stream::{Reader, Writer};
 pub use table::Table;
 pub(crate) use table::{Bucketed, Indexed, Keyed};
 pub use text::{ForeignCharacter, printable, printable_json};
-pub(crate) use text::{Narrow, Obfuscated, Wide, from_windows_1252, to_windows_1252};
+pub(crate) use text::{Narrow, Obfuscated, StringForm, Wide, from_windows_1252, to_windows_1252};
 
 pub type Result<T> = std::result::Result<T, WireError>;
 

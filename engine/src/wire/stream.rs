@@ -1,6 +1,6 @@
 //! The cursor that formats read from, and the buffer that they write to.
 
-use super::{Fault, Result, Wire, WireError};
+use super::{Fault, Result, StringForm, Wire, WireError};
 use std::any::Any;
 
 /// A place in a payload that is being decoded.
@@ -9,16 +9,21 @@ pub struct Reader<'a> {
     rest: &'a [u8],
     depth: usize,
     context: Option<&'a dyn Any>,
+    pub(super) string_form: StringForm,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, rest: bytes, depth: 0, context: None }
+        Self { bytes, rest: bytes, depth: 0, context: None, string_form: StringForm::default() }
     }
 
     /// Adds outside knowledge that some formats cannot be read without.
     pub(crate) fn with_context(self, context: &'a dyn Any) -> Self {
         Self { context: Some(context), ..self }
+    }
+
+    pub(crate) fn with_strings(self, string_form: StringForm) -> Self {
+        Self { string_form, ..self }
     }
 
     pub(crate) fn context<T: Any>(&self) -> Option<&'a T> {
@@ -115,9 +120,14 @@ pub struct Writer {
     error: Option<WireError>,
     /// See [`super::AsAceWrites`].
     pub(super) packs_as_ace: bool,
+    pub(super) string_form: StringForm,
 }
 
 impl Writer {
+    pub(crate) fn with_strings(string_form: StringForm) -> Self {
+        Self { string_form, ..Self::default() }
+    }
+
     #[inline]
     pub(crate) fn put(&mut self, bytes: &[u8]) {
         self.bytes.extend_from_slice(bytes);

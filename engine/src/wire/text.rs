@@ -1,4 +1,4 @@
-//! The four stored forms of a string.
+//! The stored forms of a string.
 
 use super::{COMPRESSED, Codec, Compressed, Count, List, Plain, Reader, Result, Wire, Writer};
 use encoding_rs::WINDOWS_1252;
@@ -82,12 +82,52 @@ fn write_padded(bytes: &[u8], writer: &mut Writer) {
     writer.align();
 }
 
+/// How the strings of a payload that name no codec are stored. Both forms have only the characters of Windows-1252, and
+/// ASCII is the same in both.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum StringForm {
+    #[default]
+    Windows1252,
+    /// As ACE reads a client's strings: in UTF-8, but with the length and the padding of one byte to each character.
+    Utf8,
+}
+
+/// The bytes that follow a string of so many characters in [`StringForm::Utf8`].
+fn utf_8_padding(length: u16) -> usize {
+    (size_of::<u16>() + usize::from(length)).wrapping_neg() % 4
+}
+
+fn read_utf_8(reader: &mut Reader<'_>) -> Result<String> {
+    let length: u16 = reader.read()?;
+    let valid = reader.rest().utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let text: String = valid.chars().take(length.into()).collect();
+    if !to_windows_1252(&text).is_ok_and(|bytes| bytes.len() == usize::from(length)) {
+        return Err(reader.invalid(format!("expected {length} of the game's characters in UTF-8")));
+    }
+    reader.take(text.len() + utf_8_padding(length))?;
+    Ok(text)
+}
+
+fn write_utf_8(text: &str, writer: &mut Writer) {
+    let characters = writer.windows_1252(text);
+    let length: u16 = writer.narrow(characters.len());
+    writer.write(&length);
+    writer.put(from_windows_1252(&characters).as_bytes());
+    writer.put(&[0; 3][..utf_8_padding(length)]);
+}
+
 impl Wire for String {
     fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        read_padded(reader).map(from_windows_1252)
+        match reader.string_form {
+            StringForm::Windows1252 => read_padded(reader).map(from_windows_1252),
+            StringForm::Utf8 => read_utf_8(reader),
+        }
     }
     fn write(&self, writer: &mut Writer) {
-        write_padded(&writer.windows_1252(self), writer);
+        match writer.string_form {
+            StringForm::Windows1252 => write_padded(&writer.windows_1252(self), writer),
+            StringForm::Utf8 => write_utf_8(self, writer),
+        }
     }
 }
 

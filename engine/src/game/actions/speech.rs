@@ -26,8 +26,9 @@ pub(super) const REFUSALS: &[WeenieError] = &[
 const CHANNEL_REFUSALS: &[WeenieError] =
     &[WeenieError::YouCantUseThatChannel, WeenieError::YouDoNotBelongToAFellowship, WeenieError::YouAreNotInAllegiance];
 
+/// A room's text is counted in UTF-16, and ACE passes on a longer line with a length that no client can read.
 fn check_length(line: &str) -> Result<(), Refusal> {
-    if line.chars().count() <= LONGEST_LINE { Ok(()) } else { Err(Refusal::LineTooLong) }
+    if line.encode_utf16().count() <= LONGEST_LINE { Ok(()) } else { Err(Refusal::LineTooLong) }
 }
 
 fn check_no_password(text: &str) -> Result<(), Refusal> {

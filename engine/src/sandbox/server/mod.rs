@@ -33,7 +33,6 @@ use crate::net::messages::{CharacterError, ClientMessage, ServerMessage};
 use crate::net::{ConnectRequest, Emulator, LoginRequest, Packet, Port, Seal, seal};
 use crate::physics::CollisionBlocks;
 use crate::space::{LandblockId, Location};
-use crate::wire::Wire;
 use accounts::Accounts;
 use patching::Patcher;
 use peer::{Peer, PeerState};
@@ -159,7 +158,7 @@ impl Server {
             }
             (Some(peer), Port::First, _) => {
                 for payload in peer.receive(packet, seal, now, violations) {
-                    let Ok(message) = ClientMessage::from_bytes(&payload) else {
+                    let Ok(message) = ClientMessage::from_bytes_for(&payload, self.emulator) else {
                         self.world.violations.note(ProtocolViolation::UnreadableMessage);
                         continue;
                     };
