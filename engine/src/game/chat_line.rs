@@ -1,7 +1,7 @@
 //! What is shown in the chat box.
 
 use super::{Audience, GameState};
-use crate::net::messages::{ChatMessageType, DamageReport, GameEvent, RoomBody, ServerMessage, Tell};
+use crate::net::messages::{ChatMessageType, DamageReport, GameEvent, RoomBody, Salvage, ServerMessage, Tell};
 use crate::space::Guid;
 use crate::text::counted;
 use std::{fmt, slice};
@@ -36,6 +36,11 @@ fn describe_damage(harm: &DamageReport, is_critical: bool) -> String {
     let kinds: Vec<String> = harm.r#type.iter_names().map(|(name, _)| name.to_lowercase()).collect();
     let end = if is_critical { ". A critical hit!" } else { "." };
     format!("{} of {} damage{end}", counted(harm.damage, "point"), kinds.join(" and "))
+}
+
+fn describe_salvage(salvage: &Salvage) -> String {
+    let material = salvage.material.words().unwrap_or_else(|| "salvage".into());
+    format!("{} of {material} (workmanship {:.2})", counted(salvage.units, "unit"), salvage.workmanship)
 }
 
 impl ChatLine {
@@ -124,8 +129,9 @@ impl ChatLine {
             GameEvent::EvasionAttackerNotification { defender_name } => ours(format!("{defender_name} evades you.")),
             GameEvent::EvasionDefenderNotification { attacker_name } => theirs(format!("You evade {attacker_name}.")),
             GameEvent::SalvageOperationsResult { results, .. } => {
-                let units = counted(results.iter().map(|result| u64::from(result.units)).sum::<u64>(), "unit");
-                Self::plain(ChatMessageType::Salvaging, format!("You obtain {units} of salvage."))
+                let gains: Vec<String> = results.iter().map(describe_salvage).collect();
+                let gains = if gains.is_empty() { "no salvage".into() } else { gains.join(" and ") };
+                Self::plain(ChatMessageType::Salvaging, format!("You obtain {gains}."))
             }
             GameEvent::QueryAgeResponse { age, .. } => Self::notice(format!("You have played for {age}.")),
             GameEvent::WeenieError { r#type } if r#type.is_news() => Self::notice(r#type.sentence("")?),

@@ -217,7 +217,7 @@ impl WeenieError {
             Self::YouCannotRecallPortal => "That portal cannot be recalled to.",
             Self::YouCannotSummonPortal => "That portal cannot be summoned.",
             Self::LockAlreadyUnlocked => "It is unlocked already.",
-            Self::YouCannotLockOrUnlockThat => "That has no lock.",
+            Self::YouCannotLockOrUnlockThat => "That cannot be unlocked in that way.",
             Self::YouCannotLockWhatIsOpen => "Close it before you lock it.",
             Self::KeyDoesntFitThisLock => "The key does not fit.",
             Self::YouArentTrainedInLockpicking => "You are not trained in lockpicking.",

@@ -141,7 +141,7 @@ fn a_use_that_ace_ends_with_no_error_is_done_only_if_it_had_its_effect() {
             (1210, "that cannot be used"),
             (1290, "You are not trained in War Magic!"),
             (1995, "It is locked."),
-            (2060, "That has no lock."),
+            (2060, "That cannot be unlocked in that way."),
             (3036, "it gave no reason"),
             (3089, "You have used this item too recently"),
         ],
@@ -153,7 +153,8 @@ fn a_use_that_ace_ends_with_no_error_is_done_only_if_it_had_its_effect() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn a_vendor_is_waited_for_while_it_turns_to_face_the_player() {
     let played = play("vendors");
-    assert_failures(&played, &[(751, "it gave no reason")]);
+    // ACE refused this purchase in silence, as it does when the money is short.
+    assert_failures(&played, &[(751, "that costs 1, and you have too little money")]);
     assert_eq!(count_done(&played, |command| matches!(command, Command::Use(_))), 54);
     assert_eq!(count_done(&played, |command| matches!(command, Command::Buy(_))), 112);
 }

@@ -72,8 +72,9 @@ impl Game {
             _ => GameAction::TargetedMeleeAttack { object_id: target, height: blow.height, power },
         };
         let request = Request::watched(action, Lane::Hands, watch_attack(state, target));
-        // ACE makes only the later blows wait for the power bar.
-        let wind_up = if state.attack_target.is_some() { Duration::ZERO } else { POWER_BAR_FILLS.mul_f32(power) };
+        // ACE makes only the later blows wait for the power bar. A recorded blow has waited already.
+        let has_waited = state.attack_target.is_some() || self.is_spectating();
+        let wind_up = if has_waited { Duration::ZERO } else { POWER_BAR_FILLS.mul_f32(power) };
         Request { wind_up, ..request }
             .holding(Lane::Attack(target))
             .explained_by(may_be_about_an_attack)
