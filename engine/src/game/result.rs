@@ -78,6 +78,8 @@ pub enum Refusal {
     Gone,
     #[error("that is not carried")]
     NotCarried,
+    #[error("that cannot be picked up")]
+    Stuck,
     #[error("that cannot be used")]
     NotUsable,
     #[error("that cannot be inscribed")]
@@ -104,6 +106,8 @@ pub enum Refusal {
     BookFull,
     #[error("the book has no page {page}")]
     NoSuchPage { page: usize },
+    #[error("only its author can change that page")]
+    WrittenByAnother,
     #[error("a page may have {limit} characters")]
     PageTooLong { limit: usize },
     #[error("the shortcuts are numbered from 1 to {SHORTCUTS}")]
@@ -114,6 +118,8 @@ pub enum Refusal {
     NoVendorOpen,
     #[error("that is not for sale")]
     NotForSale,
+    #[error("this vendor has only {stock} of that")]
+    TooFewInStock { stock: u32 },
     #[error("this vendor will not buy the {item}")]
     NotWanted { item: String },
     #[error("nothing has been chosen")]
@@ -172,6 +178,8 @@ pub enum Refusal {
     Usage(&'static str),
     #[error("you would lose vitae, and perhaps items. If you mean it, type /die now")]
     DeathNotConfirmed,
+    #[error("that needs another player")]
+    NotAnotherPlayer,
     #[error("nothing has been asked")]
     NoQuestion,
     #[error("you are in no fellowship")]

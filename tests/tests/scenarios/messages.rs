@@ -1,6 +1,6 @@
 //! The messages that no capture holds, and damage to any message.
 
-use acdream_engine::game::Skipped;
+use acdream_engine::game::{BookStep, Command, Event, Refusal, Skipped};
 use acdream_engine::net::messages::*;
 use acdream_engine::net::{Emulator, Fragment, Packet, Seal};
 use acdream_engine::space::Guid;
@@ -74,15 +74,22 @@ fn uncaptured_layouts_are_read_as_ace_writes_them() {
 /// Logs in, and has the server's next message replaced by these payloads, with a checksum that is right.
 fn deliver_instead(emulator: Emulator, payloads: Vec<Vec<u8>>) -> Simulation {
     let mut world = Simulation::talking_as(emulator, Some("42.1N, 31.6E"));
+    world.join("ash");
+    deliver_to(&mut world, payloads);
+    world
+}
+
+/// The first player hears these messages, and nothing more from the server.
+fn deliver_to(world: &mut Simulation, payloads: Vec<Vec<u8>>) {
     let caught = Rc::new(RefCell::new(Vec::new()));
-    let player = world.join("ash");
+    let player = 0;
     let keep = caught.clone();
     world.run(0.2);
     world.link = Box::new(move |direction, datagram| {
         keep.borrow_mut().extend((direction == Direction::ToClient).then(|| Packet::parse(datagram).unwrap()));
         direction == Direction::ToServer
     });
-    world.command(player, acdream_engine::game::Command::Say("hello".into()));
+    world.command(player, Command::Say("hello".into()));
     world.step();
     let Some((mut packet, Seal::Keyed(key))) = caught.take().into_iter().find(|(packet, _)| packet.fragments.is_some())
     else {
@@ -98,7 +105,6 @@ fn deliver_instead(emulator: Emulator, payloads: Vec<Vec<u8>>) -> Simulation {
     world.players[player].game.handle_datagram(&packet.seal(Some(key)).unwrap(), world.now);
     world.link = Box::new(|_, _| false);
     world.run(0.2);
-    world
 }
 
 #[test]
@@ -110,6 +116,65 @@ fn unknown_and_malformed_messages_are_counted_and_skipped() {
         deliver_instead(Emulator::Ace, vec![vec![0xAB, 0xF7, 0, 0], unknown_event, speech[..9].to_vec(), speech]);
     let Skipped { unknown, malformed, .. } = world.players[0].game.skipped();
     assert_eq!((unknown, malformed, world.players[0].heard().last().unwrap().as_str()), (2, 1, "still here"));
+}
+
+fn deliver_event(world: &mut Simulation, event: GameEvent) {
+    deliver_to(world, vec![event.to_bytes().unwrap()]);
+}
+
+/// A player in the town, and the Smith's id.
+fn near_the_smith() -> (Simulation, Guid) {
+    let mut world = Simulation::new(None);
+    world.join("ash");
+    world.run(2.0);
+    let smith = world.players[0].game.state().objects.iter().find(|object| object.name() == "Smith").unwrap().guid;
+    (world, smith)
+}
+
+#[test]
+fn a_page_is_changed_only_by_its_author_unless_it_is_open_to_all() {
+    let (mut world, _) = near_the_smith();
+    let state = world.players[0].game.state();
+    let stranger = Guid(0x5000_0099);
+    let authors = [(state.player, false), (stranger, true), (stranger, false)];
+    let pages = authors.map(|(author_id, ignore_author)| Page { author_id, ignore_author, ..Page::default() });
+    let page_data = Pages { max_num_pages: 9, max_num_chars_per_page: 99, pages: pages.into() };
+    let book = Book { book_id: state.carried().next().unwrap().guid, page_data, ..Book::default() };
+    deliver_event(&mut world, GameEvent::BookDataResponse(Box::new(book)));
+    for (page, refusal) in [None, None, Some(Refusal::WrittenByAnother)].into_iter().enumerate() {
+        for step in [BookStep::Write(page, "Mine".into()), BookStep::TearOut(page)] {
+            assert_eq!(world.players[0].game.command(Command::Book(step)).err(), refusal);
+        }
+    }
+}
+
+#[test]
+fn a_book_that_stands_in_the_world_is_read_without_asking_and_is_not_written_in() {
+    let (mut world, book_id) = near_the_smith();
+    let page = Page { page_text: Some("Here lies".into()), ignore_author: true, ..Page::default() };
+    let page_data = Pages { max_num_pages: 9, max_num_chars_per_page: 99, pages: vec![page; 2] };
+    deliver_event(&mut world, GameEvent::BookDataResponse(Box::new(Book { book_id, page_data, ..Book::default() })));
+    let id = world.players[0].game.command(Command::Book(BookStep::TurnTo(1))).unwrap();
+    world.step();
+    assert!(world.players[0].events.contains(&Event::Finished { id, result: Ok(()) }));
+    for step in [BookStep::Write(0, "Mine".into()), BookStep::AddPage, BookStep::TearOut(0)] {
+        assert_eq!(world.players[0].game.command(Command::Book(step)), Err(Refusal::NotCarried));
+    }
+}
+
+#[test]
+fn no_more_is_bought_than_a_vendor_has() {
+    let (mut world, smith) = near_the_smith();
+    world.command(0, Command::Use(smith));
+    assert!(world.run_until(20.0, |world| world.players[0].game.state().interactions.shop.is_some()));
+    world.run(2.0);
+    let mut shop = VendorInfo::clone(world.players[0].game.state().interactions.shop.as_ref().unwrap());
+    shop.items.truncate(1);
+    shop.items[0].amount = 1;
+    let object_id = shop.items[0].object_id;
+    deliver_event(&mut world, GameEvent::VendorInfoEvent(Box::new(shop)));
+    let mut buy = |amount| world.players[0].game.command(Command::Buy(vec![ItemProfile { amount, object_id }])).err();
+    assert_eq!([buy(2), buy(1)], [Some(Refusal::TooFewInStock { stock: 1 }), None]);
 }
 
 /// The bytes follow GDLE's writers.

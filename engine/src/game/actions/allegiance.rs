@@ -19,6 +19,7 @@ pub(in crate::game) fn allegiance(state: GameState<'_>, step: AllegianceStep) ->
     match step {
         AllegianceStep::Swear(patron) => {
             state.object(patron).ok_or(Refusal::Gone)?;
+            state.check_other_player(patron)?;
             let action = GameAction::SwearAllegiance { object_id: patron };
             let request =
                 Request::until(action, Lane::Parallel, move |state| patron_of(state, state.player) == Some(patron));

@@ -1,8 +1,9 @@
 //! Reading and writing in the open book.
 
-use crate::game::request::{Heard, Lane, Plan, Request, Verdict};
+use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
 use crate::game::{BookStep, Game, GameState, Refusal};
-use crate::net::messages::{GameAction, GameEvent};
+use crate::net::messages::{Book, GameAction, GameEvent};
+use crate::space::Guid;
 
 pub(in crate::game) fn book(state: GameState<'_>, step: &BookStep) -> Plan {
     let book = state.interactions.book.as_ref().ok_or(Refusal::NoBookOpen)?;
@@ -10,6 +11,15 @@ pub(in crate::game) fn book(state: GameState<'_>, step: &BookStep) -> Plan {
     let number_of = |page: usize| {
         if page < book.page_data.pages.len() { Ok(page as i32) } else { Err(Refusal::NoSuchPage { page: page + 1 }) }
     };
+    // ACE sends the text of a plaque or any other book that is not carried all at once, and ignores requests about it.
+    let has_text = |page: usize| book.page_data.pages.get(page).is_some_and(|page| page.page_text.is_some());
+    match *step {
+        BookStep::TurnTo(page) if has_text(page) && !state.owns(object_id) => return Ok(Step::Done),
+        BookStep::TurnTo(_) => {}
+        _ if state.object(object_id).is_some_and(|book| book.position().is_some()) => return Err(Refusal::NotCarried),
+        BookStep::Write(page, _) | BookStep::TearOut(page) => check_author(state, book, page)?,
+        BookStep::AddPage => {}
+    }
     let limit = book.page_data.max_num_chars_per_page as usize;
     let action = match step {
         BookStep::TurnTo(page) => GameAction::BookPageData { object_id, page_num: number_of(*page)? },
@@ -39,6 +49,16 @@ pub(in crate::game) fn book(state: GameState<'_>, step: &BookStep) -> Plan {
         (book_id == object_id).then_some(if success { Verdict::Done } else { Verdict::UNEXPLAINED })
     };
     Request::watched(action, Lane::Parallel, watch).send()
+}
+
+/// ACE leaves another's page as it was, and says that it has been written.
+fn check_author(state: GameState<'_>, book: &Book, page: usize) -> Result<(), Refusal> {
+    // A page that has just been added names nobody.
+    let is_own = |author: Guid| author == state.player || author == Guid::default();
+    match book.page_data.pages.get(page) {
+        Some(page) if !page.ignore_author && !is_own(page.author_id) => Err(Refusal::WrittenByAnother),
+        _ => Ok(()),
+    }
 }
 
 impl Game {

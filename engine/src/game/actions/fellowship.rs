@@ -34,6 +34,7 @@ pub(in crate::game) fn fellowship(state: GameState<'_>, step: &FellowshipStep) -
         FellowshipStep::Found { .. } => Err(Refusal::AlreadyInFellowship),
         FellowshipStep::Recruit(fellow) if state.interactions.is_fellow(fellow) => Ok(Step::Done),
         FellowshipStep::Recruit(object_id) => {
+            state.check_other_player(object_id)?;
             let has_joined = move |fellowship: Option<&Fellowship>| {
                 fellowship.is_some_and(|fellowship| fellowship.members.get(object_id).is_some())
             };

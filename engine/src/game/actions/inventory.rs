@@ -4,7 +4,7 @@ use super::free_places::neighbours;
 use super::{FreePlaces, equipment, may_be_about_the_hands};
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
 use crate::game::{Command, Destination, GameState, Refusal};
-use crate::net::messages::{ContainerType, GameAction, GameEvent, ServerMessage};
+use crate::net::messages::{ContainerType, GameAction, GameEvent, ObjectDescriptionFlag, ServerMessage};
 use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
 
@@ -34,6 +34,11 @@ pub(in crate::game) fn transfer(
     to: Destination,
 ) -> Plan {
     let item = state.object(item).filter(|item| state.can_reach(item)).ok_or(Refusal::Gone)?;
+    // ACE notes in its log who has tried to move a fixture or a creature.
+    let is_fixed = item.is_creature() || item.weenie.behavior.contains(ObjectDescriptionFlag::STUCK);
+    if is_fixed && item.position().is_some() {
+        return Err(Refusal::Stuck);
+    }
     let count = item.weenie.count();
     if amount.is_some_and(|amount| !(1..=count).contains(&amount)) {
         return Err(Refusal::BadAmount);

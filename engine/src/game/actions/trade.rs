@@ -80,6 +80,7 @@ fn until_exchanged(action: GameAction) -> Plan {
 
 fn open(state: GameState<'_>, partner: Guid) -> Plan {
     state.object(partner).ok_or(Refusal::Gone)?;
+    state.check_other_player(partner)?;
     if state.combat_mode() != CombatMode::NonCombat {
         return combat::change_mode(CombatMode::NonCombat).send_first(Lane::Hands);
     }

@@ -44,6 +44,7 @@ impl Game {
         if !is_usable(&object.weenie) {
             return Err(Refusal::NotUsable);
         }
+        check_at_hand(state, object)?;
         use_request(state, object).about(object_id).walking_if(object.position().is_some()).send()
     }
 
@@ -65,6 +66,11 @@ impl Game {
         }
         self.send_only(GameAction::SetInscription { object_id, inscription: text.into() })
     }
+}
+
+/// For a use, ACE finds nothing that is in a chest or in another's hands. It calls the use done, or throws in a trade.
+fn check_at_hand(state: GameState<'_>, object: &WorldObject) -> Result<(), Refusal> {
+    if object.position().is_some() || state.owns(object.guid) { Ok(()) } else { Err(Refusal::NotCarried) }
 }
 
 /// ACE leaves this to the client, and logs an error when a weapon or a garment is used.
@@ -139,6 +145,7 @@ pub(in crate::game) fn use_on(state: GameState<'_>, places: &mut FreePlaces, ite
     if !state.owns(item) {
         return Err(Refusal::NotCarried);
     }
+    check_at_hand(state, target_object)?;
     if let Some(wand) = state.object(item)
         && let Some(spell) = wand.weenie.caster_spell()
     {

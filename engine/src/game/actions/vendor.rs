@@ -15,6 +15,10 @@ pub(in crate::game) fn buy(state: GameState<'_>, lots: &[ItemProfile]) -> Plan {
     let mut price = 0_u64;
     for lot in &items {
         let ware = shop.items.iter().find(|ware| ware.object_id == lot.object_id).ok_or(Refusal::NotForSale)?;
+        // ACE sells a second-hand item once, however many are asked for.
+        if ware.amount > 0 && lot.amount > ware.amount {
+            return Err(Refusal::TooFewInStock { stock: ware.amount.unsigned_abs() });
+        }
         price = price.saturating_add(shop.price(&ware.weenie_description, lot.amount.unsigned_abs()));
     }
     // ACE gives no reason when it is this.

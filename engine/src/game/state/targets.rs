@@ -49,6 +49,11 @@ impl<'a> GameState<'a> {
         self.selected().filter(|object| object.is_player() && object.guid != self.player)
     }
 
+    /// ACE ignores an offer to anyone but a player, and lets a player open a trade with itself.
+    pub(in crate::game) fn check_other_player(self, other: Guid) -> Result<(), Refusal> {
+        if other.is_player() && other != self.player { Ok(()) } else { Err(Refusal::NotAnotherPlayer) }
+    }
+
     /// The selection, if it can be given things.
     pub fn selected_person(self) -> Option<&'a WorldObject> {
         self.selected_player().or(self.selected().filter(|object| Kind::of(&object.weenie) == Kind::Npc))
