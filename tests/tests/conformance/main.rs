@@ -9,5 +9,6 @@ mod patching;
 mod physics;
 mod replay;
 mod results;
+mod sandbox;
 mod transport;
 mod wayfinding;

@@ -232,7 +232,7 @@ impl Accounts {
             (ClientMessage::ForceObjectDescSend { object_id }, PeerState::InWorld(player)) => {
                 world.send_looks(player, object_id)
             }
-            (ClientMessage::CharacterLogOff, PeerState::InWorld(_)) => self.log_off(peer, from, now),
+            (ClientMessage::CharacterLogOff, PeerState::InWorld(_)) => self.log_off(peer, from, world, now),
             (
                 ClientMessage::GameAction { .. } | ClientMessage::CharacterLogOff,
                 PeerState::Handshake | PeerState::Choosing,
@@ -253,7 +253,7 @@ impl Accounts {
             let lost = world.is_lost_in_portal(player).then_some(ProtocolViolation::NeverArrived);
             if let Some(violation) = drift.or(lost) {
                 world.violations.note(violation);
-                self.log_off(peer, address, now);
+                self.log_off(peer, address, world, now);
             }
         }
         if matches!(peer.state, PeerState::LeavingWorld { at } if now >= at) {
@@ -263,7 +263,10 @@ impl Accounts {
         }
     }
 
-    fn log_off(&mut self, peer: &mut Peer, address: SocketAddr, now: Duration) {
+    fn log_off(&mut self, peer: &mut Peer, address: SocketAddr, world: &mut ServerWorld, now: Duration) {
+        if let Some(character) = peer.character {
+            world.begin_log_off(character);
+        }
         self.begin_departure(peer, address, now);
         peer.state = PeerState::LeavingWorld { at: now + self.log_off_takes };
     }

@@ -1,11 +1,13 @@
 //! Players entering the world and leaving it.
 
 use super::{ServerWorld, Session};
+use crate::dat::records::MotionCommand;
 use crate::game::Draft;
 use crate::net::messages::*;
 use crate::sandbox::content;
 use crate::sandbox::server::actor::{Actor, Role};
 use crate::sandbox::server::character::{CreationChoices, HEALTH, SavedCharacter};
+use crate::sandbox::server::item::Item;
 use crate::sandbox::server::weenie::{DestinationType, Weenie};
 use crate::space::Guid;
 use std::{net::SocketAddr, time::Duration};
@@ -82,12 +84,34 @@ impl ServerWorld {
         self.sessions.insert(guid, session);
         self.send_event(guid, description);
         self.send_social_state(guid);
+        self.list_packs(guid);
+        self.send_error(guid, WeenieError::TurbineChatIsEnabled);
+        self.change_rooms(guid, WeenieError::YouHaveEnteredTheChannel);
         self.send_system_chat(guid, "Welcome to the acdream sandbox.".into());
         self.send(guid, &ServerMessage::PlayerCreate { character_id: guid });
         for creation in &creations {
             self.send(guid, creation);
         }
         self.send_surroundings(guid);
+    }
+
+    /// ACE shows the contents of each side pack as it does those of a chest.
+    fn list_packs(&mut self, player: Guid) {
+        let carried = self.actors[&player].items.clone();
+        for pack in carried.iter().filter(|item| item.is_pack()) {
+            let items = carried.iter().filter(|item| item.pack == Some(pack.guid)).map(Item::content_profile).collect();
+            self.send_event(player, GameEvent::ViewContents { container_id: pack.guid, items });
+        }
+    }
+
+    /// The player stays in the world until [`Self::leave`].
+    pub(in crate::sandbox::server) fn begin_log_off(&mut self, player: Guid) {
+        self.change_rooms(player, WeenieError::YouHaveLeftTheChannel);
+        let Some(actor) = self.actors.get_mut(&player) else { return };
+        // ACE sends the state again, though it has not changed.
+        let state = actor.set_state(PhysicsState::empty(), true);
+        self.broadcast(player, &state);
+        self.play_listed(player, MotionCommand::LogOut);
     }
 
     pub(in crate::sandbox::server) fn leave(&mut self, address: SocketAddr) {

@@ -16,6 +16,12 @@ const VENDOR_REACH: f32 = REACH + 2.0;
 /// A vendor turns to its customer before it shows its wares.
 const TURNING_TAKES: Duration = Duration::from_millis(200);
 
+/// What a deal means to the player's purse.
+enum Payment {
+    Spent(u32),
+    Earned(u32),
+}
+
 fn currency_of(vendor: &Weenie) -> &'static Weenie {
     let other = vendor.properties.data_id(PropertyDataId::AlternateCurrency);
     other.and_then(|class| Weenie::of_class(WeenieClassId(class.0))).unwrap_or(Weenie::known("pyreal"))
@@ -65,14 +71,20 @@ impl ServerWorld {
         Some(Item::new(guid, Weenie::of_class(WeenieClassId(guid.0.checked_sub(FIRST_WARE)?))?))
     }
 
-    /// `deal` gives what the player has spent. As with ACE, the wares are listed again after it.
-    fn deal(&mut self, player: Guid, vendor: Guid, deal: impl FnOnce(&mut Self, &'static Weenie) -> Option<u32>) {
+    /// As with ACE, the wares are listed again after a deal, and only then is the player paid, with a new stack.
+    fn deal(&mut self, player: Guid, vendor: Guid, deal: impl FnOnce(&mut Self, &'static Weenie) -> Option<Payment>) {
         let is_open = self.is_near(player, vendor, VENDOR_REACH) && matches!(self.actors[&vendor].role, Role::Vendor);
         match is_open.then(|| self.actors[&vendor].weenie).and_then(|terms| deal(self, terms)) {
-            Some(spent) => {
-                self.send_vendor_info(player, vendor, spent);
+            Some(Payment::Spent(amount)) => {
+                self.send_vendor_info(player, vendor, amount);
                 self.play_sound(player, SoundType::PickUpItem);
                 self.turn_to(vendor, player);
+            }
+            Some(Payment::Earned(amount)) => {
+                self.send_vendor_info(player, vendor, 0);
+                self.turn_to(vendor, player);
+                self.create_items(player, Weenie::known("pyreal"), amount);
+                self.play_sound(player, SoundType::PickUpItem);
             }
             None => self.send_event(
                 player,
@@ -83,7 +95,7 @@ impl ServerWorld {
     }
 
     pub(super) fn buy(&mut self, player: Guid, vendor: Guid, lots: &[ItemProfile]) {
-        self.deal(player, vendor, |world, terms| world.try_buy(player, terms, lots));
+        self.deal(player, vendor, |world, terms| world.try_buy(player, terms, lots).map(Payment::Spent));
     }
 
     fn try_buy(&mut self, player: Guid, vendor: &Weenie, lots: &[ItemProfile]) -> Option<u32> {
@@ -119,7 +131,6 @@ impl ServerWorld {
         Some(price)
     }
 
-    /// As with ACE, the pay comes as a new stack.
     pub(super) fn sell(&mut self, player: Guid, vendor: Guid, lots: &[ItemProfile]) {
         self.deal(player, vendor, |world, terms| {
             let wanted = |lot: &ItemProfile| {
@@ -139,8 +150,7 @@ impl ServerWorld {
                 world.send_put_in_container(player, &item, vendor, 0);
                 pay += ((f64::from(item.value()) * rate(terms, PropertyFloat::BuyPrice) + 0.1) as u32).max(1);
             }
-            world.create_items(player, Weenie::known("pyreal"), pay);
-            Some(0)
+            Some(Payment::Earned(pay))
         });
     }
 }

@@ -6,8 +6,10 @@ use crate::net::messages::*;
 use crate::space::{Frame, Guid};
 use std::time::Duration;
 
-/// ACE names this speed of turning with each swing, and no turn.
-const SWING_TURN_SPEED: f32 = 2.25;
+/// ACE names this speed of turning with each swing and each gesture of a spell, and no turn.
+const TURN_SPEED: f32 = 2.25;
+/// On ACE it follows from the weapon and the striker's quickness.
+const SWING_SPEED: f32 = 1.05;
 
 impl ServerWorld {
     /// `change` may put another order in the place of the state.
@@ -31,7 +33,9 @@ impl ServerWorld {
     /// Puts an actor in a state, such as stooping, until it is given another.
     pub(super) fn hold_motion(&mut self, actor: Guid, motion: MotionCommand, speed: f32) {
         let forward_speed = Some(speed).filter(|speed| *speed != 1.0);
-        let state = MotionState { forward_command: Some(motion.index()), forward_speed, ..MotionState::default() };
+        let turn_speed = forward_speed.and(Some(TURN_SPEED));
+        let state =
+            MotionState { forward_command: Some(motion.index()), forward_speed, turn_speed, ..MotionState::default() };
         self.send_motion(actor, state, |_| {});
     }
 
@@ -60,8 +64,8 @@ impl ServerWorld {
         length
     }
 
-    /// A recall is one of the few actions that ACE sends in the list of commands. It comes with the peaceful stance.
-    pub(super) fn play_recall(&mut self, player: Guid, motion: MotionCommand) -> Duration {
+    /// Recalls and logging off are the few actions that ACE sends in the list of commands, with the peaceful stance.
+    pub(super) fn play_listed(&mut self, player: Guid, motion: MotionCommand) -> Duration {
         let Some(actor) = self.actors.get_mut(&player) else { return Duration::ZERO };
         let action =
             MotionAction { command_id: motion.index(), packed_sequence: actor.stamps().movement.0, speed: 1.0 };
@@ -83,7 +87,12 @@ impl ServerWorld {
     /// A swing is sent as the forward command, and sticks its maker to the target.
     pub(super) fn swing_at(&mut self, actor: Guid, target: Guid) {
         let forward_command = Some(MotionCommand::SlashHigh.index());
-        let state = MotionState { forward_command, turn_speed: Some(SWING_TURN_SPEED), ..MotionState::default() };
+        let state = MotionState {
+            forward_command,
+            forward_speed: Some(SWING_SPEED),
+            turn_speed: Some(TURN_SPEED),
+            ..MotionState::default()
+        };
         self.send_motion(actor, state, |movement| {
             movement.option_flags = MotionFlags::STICK_TO_OBJECT;
             movement.sticky_object = Some(target);

@@ -170,14 +170,24 @@ impl ServerWorld {
     }
 
     pub(super) fn send_social_state(&mut self, player: Guid) {
+        self.send_event(player, GameEvent::CharacterTitle { version: 1, display_title: 0, titles: Vec::new() });
         self.list_friends(
             player,
             self.characters[&player].friends.iter().copied().collect(),
             FriendsUpdateTypeFlag::FullList,
         );
-        self.list_squelches(player);
-        self.list_rooms(player);
+        if !self.characters[&player].squelched.is_empty() {
+            self.list_squelches(player);
+        }
         self.update_friends(player);
+    }
+
+    /// ACE tells of each room that a player enters or leaves by an error that is none, and lists the rooms each time.
+    pub(super) fn change_rooms(&mut self, player: Guid, r#type: WeenieError) {
+        for room in ["General", "Trade", "LFG"] {
+            self.send_event(player, GameEvent::WeenieErrorWithString { r#type, text: room.into() });
+            self.list_rooms(player);
+        }
     }
 
     pub(super) fn update_friends(&mut self, player: Guid) {

@@ -69,7 +69,7 @@ impl ServerWorld {
         self.change_combat_mode(player, CombatMode::NonCombat);
         let text = format!("{} is recalling to the lifestone.", self.actors[&player].name());
         self.broadcast(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Recall });
-        let length = self.play_recall(player, MotionCommand::LifestoneRecall);
+        let length = self.play_listed(player, MotionCommand::LifestoneRecall);
         if let Some(session) = self.sessions.get_mut(&player) {
             session.busy_until = self.now + length;
         }
@@ -88,6 +88,7 @@ impl ServerWorld {
             session.portal_ready_at = self.now + BETWEEN_PORTALS;
         }
         self.teleport(player, to);
+        self.send_error(player, WeenieError::ITeleported);
     }
 
     /// A client reports only once a second, so a player is taken to have gone straight on since.
