@@ -19,10 +19,13 @@ pub const FORWARD: Controls = Controls { forward: 1, sidestep: 0, turn: 0, walk:
 
 /// The sandbox's world, generated once for all tests of a program.
 pub fn sandbox_blocks() -> Arc<CollisionBlocks> {
-    static BLOCKS: LazyLock<Arc<CollisionBlocks>> = LazyLock::new(|| {
-        CollisionBlocks::new(Assets::new(sandbox::dats_or(None).expect("our own dats")).expect("both dats"))
-    });
+    static BLOCKS: LazyLock<Arc<CollisionBlocks>> = LazyLock::new(own_sandbox_blocks);
     BLOCKS.clone()
+}
+
+/// The same world, in which no other test has asked for a record that is missing.
+pub fn own_sandbox_blocks() -> Arc<CollisionBlocks> {
+    CollisionBlocks::new(Assets::new(sandbox::dats_or(None).expect("our own dats")).expect("both dats"))
 }
 
 pub fn game(account: &str, password: &str, emulator: Emulator, now: Duration) -> Game {

@@ -1,6 +1,6 @@
 //! From the start of a teleport, or the end of a login, until the player stands in the world.
 
-use super::{Event, Game, Phase};
+use super::{Event, Game, Phase, Vital};
 use crate::net::messages::{GameAction, PhysicsState};
 use std::time::Duration;
 
@@ -9,6 +9,9 @@ const IN_PORTAL_FOR: Duration = Duration::from_millis(1500);
 /// A player could not move on land that is still coming from the server.
 /// ACE logs off one who stays in a portal for five minutes.
 const LONGEST_WAIT_FOR_LAND: Duration = Duration::from_mins(4);
+
+/// ACE revives a dead player 3 s after the teleport, and until then passes over its attacks in silence.
+const LONGEST_WAIT_FOR_LIFE: Duration = Duration::from_secs(5);
 
 /// What a player whose new position has come is still waiting for.
 #[derive(Clone, Copy)]
@@ -49,8 +52,7 @@ impl Game {
         if !matches!(self.phase, Phase::Entering(_) | Phase::InPortal) {
             self.arrival = None;
         }
-        let land_wait = if self.is_waiting_for_land() { LONGEST_WAIT_FOR_LAND } else { Duration::ZERO };
-        if matches!(self.arrival, Some(Arrival::Surroundings { until }) if until + land_wait <= self.now) {
+        if matches!(self.arrival, Some(Arrival::Surroundings { until }) if until + self.further_wait() <= self.now) {
             self.act(GameAction::LoginComplete);
             self.arrival = Some(Arrival::BeingShown);
         }
@@ -58,6 +60,17 @@ impl Game {
             && self.world.player().is_some_and(|player| !player.state.contains(PhysicsState::HIDDEN))
         {
             self.arrive();
+        }
+    }
+
+    /// How much longer than usual the player may have to stay in portal space.
+    fn further_wait(&self) -> Duration {
+        if self.is_waiting_for_land() {
+            LONGEST_WAIT_FOR_LAND
+        } else if self.interactions.is_dead && self.sheet.vital(Vital::Health) == 0 {
+            LONGEST_WAIT_FOR_LIFE
+        } else {
+            Duration::ZERO
         }
     }
 

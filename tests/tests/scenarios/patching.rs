@@ -11,7 +11,7 @@ use acdream_engine::space::LandblockId;
 use acdream_engine::wire::Wire;
 use acdream_tests::bots::{Rig, login};
 use acdream_tests::patch::{Patch, original, patching_server, raised_town};
-use acdream_tests::simulation::{FORWARD, Simulation, Weather, sandbox_blocks};
+use acdream_tests::simulation::{FORWARD, Simulation, Weather, own_sandbox_blocks, sandbox_blocks};
 use std::{fs, path::Path, path::PathBuf, sync::Arc, time::Duration};
 
 const SERVER: &str = "a.test:9000";
@@ -39,7 +39,7 @@ fn with_new_files(count: u32) -> Arc<CollisionBlocks> {
 fn start(servers: &CollisionBlocks, data_folder: &Path, server: &str) -> Rig {
     Rig::against(
         patching_server(servers),
-        PatchedDats::open(sandbox_blocks(), data_folder, server),
+        PatchedDats::open(own_sandbox_blocks(), data_folder, server),
         Settings::default(),
     )
 }
@@ -77,7 +77,7 @@ fn assert_has_the_town_of(bot: &Bot, servers: &CollisionBlocks) {
 #[test]
 fn every_iteration_reaches_the_tables_and_the_physics() {
     let servers = updated();
-    let mut rig = Rig::against(patching_server(&servers), sandbox_blocks().into(), Settings::default());
+    let mut rig = Rig::against(patching_server(&servers), own_sandbox_blocks().into(), Settings::default());
     let bot = rig.add_bot("ash");
     let spell = SpellId(original::<SpellTable>(SpellTable::ID).spells[0].0);
     assert_eq!(bot.read(|state| state.tables.spell_name(spell)), "Custom Bolt");
@@ -157,7 +157,7 @@ fn a_server_that_has_gone_back_to_older_dats_does_not_lock_us_out() {
 #[test]
 fn a_server_that_does_not_patch_refuses_older_dats() {
     let server = Server::new(&updated(), None, 7).unwrap();
-    let mut rig = Rig::against(server, sandbox_blocks().into(), Settings::default());
+    let mut rig = Rig::against(server, own_sandbox_blocks().into(), Settings::default());
     let bot = rig.pool().add(login("ash"));
     let outcome = rig.run(bot.in_world());
     assert!(matches!(&outcome, Err(Failure::Over(Ending::Booted(reason))) if reason.contains("older")), "{outcome:?}");
@@ -167,7 +167,7 @@ fn a_server_that_does_not_patch_refuses_older_dats() {
 fn a_swarm_waits_out_one_long_download_and_shares_it() {
     const FILES: u32 = 1200;
     let servers = with_new_files(FILES);
-    let mut rig = Rig::against(patching_server(&servers), sandbox_blocks().into(), Settings::default());
+    let mut rig = Rig::against(patching_server(&servers), own_sandbox_blocks().into(), Settings::default());
     let bots: Vec<Bot> = (0..12).map(|number| rig.pool().add(login(&format!("bot{number}")))).collect();
     for bot in &bots {
         rig.run(bot.in_world()).unwrap();
@@ -252,7 +252,7 @@ fn with_many_rooms(landblock: LandblockId) -> Arc<CollisionBlocks> {
 #[test]
 fn a_bot_stays_in_portal_space_until_a_large_dungeon_has_come() {
     let server = patching_server(&with_many_rooms(DUNGEON));
-    let mut rig = Rig::against(server, sandbox_blocks().into(), Settings::default());
+    let mut rig = Rig::against(server, own_sandbox_blocks().into(), Settings::default());
     let bot = rig.add_bot("ash");
     bot.submit(Command::Say(format!("@teleloc {} [30 -29 0]", DUNGEON.cell(0x100))));
     let arrival =

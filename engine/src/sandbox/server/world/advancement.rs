@@ -7,6 +7,8 @@ use crate::sandbox::server::character::{HEALTH, VITALS};
 use crate::space::Guid;
 use std::time::Duration;
 
+/// From the teleport to the lifestone until the player has any health again.
+const REVIVAL_TAKES: Duration = Duration::from_secs(3);
 const HEALTH_AFTER_DEATH: i32 = 10;
 /// From the end of the fall to the teleport.
 const LIES_DEAD_FOR: Duration = Duration::from_secs(1);
@@ -75,16 +77,20 @@ impl ServerWorld {
             session.is_dying = true;
         }
         self.after(falling + LIES_DEAD_FOR, player, move |world| {
-            if let Some(session) = world.sessions.get_mut(&player) {
-                session.is_dying = false;
-            }
             world.teleport(player, world.sanctuary(player));
             world.take_stance(player, MotionCommand::NonCombat);
-            world.change_vital(player, HEALTH, HEALTH_AFTER_DEATH);
+            world.after(REVIVAL_TAKES, player, move |world| world.revive(player));
         });
     }
 
-    fn is_dying(&self, player: Guid) -> bool {
+    fn revive(&mut self, player: Guid) {
+        if let Some(session) = self.sessions.get_mut(&player) {
+            session.is_dying = false;
+        }
+        self.change_vital(player, HEALTH, HEALTH_AFTER_DEATH);
+    }
+
+    pub(super) fn is_dying(&self, player: Guid) -> bool {
         self.sessions.get(&player).is_some_and(|session| session.is_dying)
     }
 

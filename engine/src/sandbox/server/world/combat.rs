@@ -97,7 +97,7 @@ impl ServerWorld {
     fn swing(&mut self, player: Guid, is_repeat: bool) {
         let Some(&mut Attack { target, .. }) = self.attack_of(player) else { return };
         let is_shot = self.sessions[&player].combat_mode == CombatMode::Missile;
-        if !self.is_living_monster(target) || !self.check_reach(player, target, is_shot) {
+        if self.is_dying(player) || !self.is_living_monster(target) || !self.check_reach(player, target, is_shot) {
             return self.end_attack(player);
         }
         if is_repeat {

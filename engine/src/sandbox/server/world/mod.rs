@@ -69,7 +69,7 @@ struct Session {
     /// Where it last stood on something.
     last_grounded: Position,
     jumped_at: Duration,
-    /// From its death until it is taken to its lifestone.
+    /// From its death until it has health again, at its lifestone.
     is_dying: bool,
     /// Where its client first had it after hearing of its death, for as long as it lies dead.
     died_at: Option<Position>,
