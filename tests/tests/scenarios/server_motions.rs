@@ -150,7 +150,7 @@ fn the_dead_neither_walk_nor_jump_and_a_key_held_meanwhile_counts_at_the_lifesto
     simulation.command(0, Command::Move(FORWARD));
     assert_eq!(simulation.players[0].game.command(Command::ReleaseJump), Err(Refusal::Dead));
     assert_eq!(metres_in(&mut simulation, 1.5), 0.0);
-    simulation.run(2.5);
+    assert!(simulation.run_until(5.0, |simulation| !simulation.players[0].game.state().interactions.is_dead));
     assert!(metres_in(&mut simulation, 0.5) > 1.0);
 }
 
