@@ -66,8 +66,6 @@ pub(super) struct WorldOverlay {
     target: Option<(Position, f32)>,
     /// The notice that is shown, and the time at which it first was.
     notice: Option<(String, Option<f64>)>,
-    /// The heading that the mouse is steering to. It is kept here, since the game's own is a tick behind.
-    heading: Option<f32>,
 }
 
 impl WorldOverlay {
@@ -104,7 +102,7 @@ impl WorldOverlay {
         let pointer = context.ctx.input(|input| input.pointer.interact_pos()).filter(|_| world.contains_pointer());
         let hovered = pointer.and_then(|pointer| view.pick(world.rect, pointer));
         handle_clicks(context, &world, hovered);
-        self.look_around(context, &world, view.render_snapshot);
+        Self::look_around(context, &world);
         names(ui, context, view, hovered);
         self.numbers(ui, context, view);
         self.notices(ui, context, snapshot);
@@ -113,24 +111,21 @@ impl WorldOverlay {
         }
     }
 
-    fn look_around(&mut self, context: &mut PanelContext<'_>, world: &Response, render_snapshot: &RenderSnapshot) {
+    fn look_around(context: &mut PanelContext<'_>, world: &Response) {
         let wheel = context.ctx.input(|input| input.smooth_scroll_delta().y);
         if world.hovered() && wheel != 0.0 {
             context.request(UiRequest::Zoom(wheel / POINTS_PER_ZOOM_STEP));
         }
         if !world.dragged() {
-            self.heading = None;
             return;
         }
         let mouse = &context.settings.mouse;
         let moved = world.drag_motion() * DEGREES_PER_POINT * mouse.speed.fraction();
         let mut look = Vec2::new(moved.x, if mouse.invert { -moved.y } else { moved.y });
         if mouse.steers && !world.dragged_by(PointerButton::Primary) && look.x != 0.0 {
-            let heading = self.heading.unwrap_or(render_snapshot.position.frame.heading()) + look.x;
+            context.send(Command::Turn(look.x));
             // The character turns, and the camera follows it, so the camera must not turn as well.
             look.x = 0.0;
-            self.heading = Some(heading);
-            context.send(Command::Face(heading.rem_euclid(360.0)));
         }
         context.ctx.set_cursor_icon(CursorIcon::None);
         context.request(UiRequest::Look(look));

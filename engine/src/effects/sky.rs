@@ -105,7 +105,7 @@ impl SkyState {
         let blend = |read: fn(&SkyKeyframe) -> f32| mix(read(before), read(after));
         let tint = |read: fn(&SkyKeyframe) -> Color| rgb(read(before)).lerp(rgb(read(after)), share);
 
-        let swing = (after.dir_heading - before.dir_heading + 180.0).rem_euclid(360.0) - 180.0;
+        let swing = crate::space::shortest_turn(after.dir_heading - before.dir_heading);
         let heading = (before.dir_heading + swing * share).to_radians();
         let pitch = blend(|frame| frame.dir_pitch).to_radians();
         let brightness = blend(|frame| frame.dir_bright);

@@ -28,7 +28,9 @@ pub enum Command {
     Move(Controls),
     /// Turns at once to a heading, in degrees clockwise from north.
     Face(f32),
-    /// Begins to gather power, which is full after a second.
+    /// Turns by so many degrees more to the right, as the mouse does: at up to 193 a second, and in sight of others.
+    Turn(f32),
+    /// Begins to gather power, which is full after a second, or after 0.8 s with two weapons.
     ChargeJump,
     ReleaseJump,
     /// Jumps at once with a power from 0 to 1.

@@ -26,17 +26,15 @@ impl Game {
             }
 
             Command::Move(controls) => {
-                if !controls.is_idle() {
+                if !controls.is_idle() && self.would_take_over(controls) {
                     self.break_off_attack();
                 }
                 self.steer(controls);
                 Ok(Step::Done)
             }
             Command::Face(heading) => self.face(heading).map(|()| Step::Done),
-            Command::ChargeJump => {
-                self.charge_jump();
-                Ok(Step::Done)
-            }
+            Command::Turn(degrees) => self.turn_by(degrees).map(|()| Step::Done),
+            Command::ChargeJump => self.charge_jump().map(|()| Step::Done),
             Command::ReleaseJump => self.release_jump().map(|()| Step::Done),
             Command::Jump(power) => self.jump(power).map(|()| Step::Done),
             Command::Pose(posture) => self.take_posture(posture).map(|()| Step::Done),
@@ -178,7 +176,8 @@ impl Command {
         match self {
             LogOut | Move(_) | SetProbes(_) | SetOverlay(_) | SetCues(_) | SetPrediction(_) => Needs::Nothing,
             EnterWorld(_) | CreateCharacter(_) | DeleteCharacter(_) | RestoreCharacter(_) => Needs::Lobby,
-            Face(_) | ChargeJump | Jump(_) | Pose(_) | Gesture(_) | Recall(_) | Die | LeaveWorld => Needs::Body,
+            Face(_) | Turn(_) | ChargeJump | Jump(_) => Needs::Body,
+            Pose(_) | Gesture(_) | Recall(_) | Die | LeaveWorld => Needs::Body,
             Activate(_) | Use(_) | UseOn { .. } | Transfer { .. } | TakeAll | Buy(_) | Sell(_) => Needs::Body,
             Salvage(_) | Trade(_) | SetCombatMode(_) | Attack(..) | Cast { .. } | EnterPkLite => Needs::Body,
             Select(_) | SelectNext(..) | Examine(_) | Dismiss(_) | Inscribe { .. } | Book(_) => Needs::Character,

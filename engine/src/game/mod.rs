@@ -18,9 +18,11 @@ mod examination;
 mod in_flight;
 mod lobby;
 mod login;
+mod mouse_turn;
 mod movement;
 mod patching;
 mod portal_space;
+mod position_reports;
 mod queue;
 mod request;
 mod result;
@@ -178,7 +180,8 @@ impl Game {
     /// What a renderer needs of this moment. `None` until the player is somewhere.
     pub fn render_snapshot(&self) -> Option<RenderSnapshot> {
         let time = self.server_time().unwrap_or(self.now.as_secs_f64());
-        Some(RenderSnapshot { time, ..self.world.render_snapshot()? })
+        let turning_to = self.movement.mouse_turn.map(|turn| turn.goal());
+        Some(RenderSnapshot { time, turning_to, ..self.world.render_snapshot()? })
     }
 
     /// How far the login has come.
@@ -229,6 +232,8 @@ impl Game {
             self.next_tick += TICK;
             self.world.tick(TICK.as_secs_f32());
             self.watch_server_control();
+            self.advance_mouse_turn();
+            self.watch_silence();
             self.report_position();
         }
         self.advance_arrival();
@@ -315,8 +320,9 @@ impl Game {
             Some(Change::PlayerArrived) => self.begin_arrival(),
             Some(Change::PlayerMoved) => self.yield_to_server(),
             Some(Change::PlayerEchoed(position)) => self.follow_echo(position),
-            Some(Change::RunRate(rate)) => self.set_run_rate(rate),
-            None => {}
+            Some(Change::RunRate(rate)) => self.heed_run_rate(rate),
+            Some(Change::PlayerForced) if self.phase == Phase::Playing => self.report_position_now(),
+            Some(Change::PlayerForced) | None => {}
         }
         self.collect_events();
         self.events.extend(lines.into_iter().map(Event::Chat));

@@ -70,6 +70,8 @@ pub enum Refusal {
     NoJumpFromHere,
     #[error("that cannot be done on the move")]
     Moving,
+    #[error("that cannot be done in a combat stance")]
+    InCombat,
     #[error("that is not a number")]
     NotFinite,
 

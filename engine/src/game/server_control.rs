@@ -35,7 +35,7 @@ impl Game {
         self.events.push_back(Event::Interrupted);
     }
 
-    fn is_led(&self) -> bool {
+    pub(super) fn is_led(&self) -> bool {
         let move_to = self.world.player().and_then(|player| player.move_to());
         matches!(move_to, Some(MoveTo::Approach(_) | MoveTo::Face { .. }))
     }

@@ -89,7 +89,7 @@ impl Game {
         if let Some(spectator) = self.spectator_mut() {
             spectator.has_left = true;
         }
-        self.steer(Controls::default());
+        self.follow_keys(&Controls::default().into());
     }
 
     pub(crate) fn overhear_server(&mut self, payload: &[u8]) {
@@ -117,7 +117,7 @@ impl Game {
             GameAction::LoginComplete => spectator.is_in_portal = false,
             GameAction::AutonomousPosition(report) => self.follow_report(&report),
             GameAction::MoveToState { raw_motion_state, report } => {
-                self.steer((&raw_motion_state).into());
+                self.follow_keys(&raw_motion_state);
                 self.follow_report(&report);
             }
             GameAction::Jump(Jump { velocity, .. }) => {

@@ -8,10 +8,13 @@ use glam::Vec3;
 const WALK_SPEED: f32 = 3.12;
 const RUN_SPEED: f32 = 4.0;
 const SIDESTEP_SPEED: f32 = 1.25;
-/// Radians a second, for a body with no motion table.
-pub(super) const TURN_SPEED: f32 = 1.5;
+/// Radians a second.
+pub(crate) const TURN_SPEED: f32 = 1.5;
 const BACKWARDS_RATE: f32 = 0.65;
 const RUNNING_TURN_RATE: f32 = 1.5;
+/// The largest speed that retail sends for a turn by the mouse.
+const FASTEST_MOUSE_SPEED: f32 = 1.5;
+pub(crate) const FASTEST_MOUSE_TURN_RATE: f32 = FASTEST_MOUSE_SPEED * RUNNING_TURN_RATE;
 const FASTEST_SIDESTEP_RATE: f32 = 3.0;
 /// No rate from a server is taken to be larger than this.
 const FASTEST_RATE: f32 = 100.0;
@@ -40,21 +43,39 @@ impl Controls {
 
 impl From<Controls> for RawMotionState {
     fn from(controls: Controls) -> Self {
-        let key = if controls.walk { HoldKey::None } else { HoldKey::Run };
         let pick = |axis: i8, positive, negative| (axis != 0).then_some(if axis > 0 { positive } else { negative });
-        let forward_command = pick(controls.forward, MotionCommand::WalkForward, MotionCommand::WalkBackwards);
-        let sidestep_command = pick(controls.sidestep, MotionCommand::SideStepRight, MotionCommand::SideStepLeft);
-        let turn_command = pick(controls.turn, MotionCommand::TurnRight, MotionCommand::TurnLeft);
         Self {
-            current_hold_key: (!controls.walk).then_some(key),
-            forward_command,
-            forward_hold_key: forward_command.and(Some(key)),
-            sidestep_command,
-            sidestep_hold_key: sidestep_command.and(Some(key)),
-            turn_command,
-            turn_hold_key: turn_command.and(Some(key)),
+            current_hold_key: (!controls.walk).then_some(HoldKey::Run),
+            forward_command: pick(controls.forward, MotionCommand::WalkForward, MotionCommand::WalkBackwards),
+            sidestep_command: pick(controls.sidestep, MotionCommand::SideStepRight, MotionCommand::SideStepLeft),
+            turn_command: pick(controls.turn, MotionCommand::TurnRight, MotionCommand::TurnLeft),
             ..Self::default()
         }
+    }
+}
+
+impl RawMotionState {
+    /// Adds a turn at this rate, with rightwards positive, unless a key is turning already.
+    ///
+    /// The run key makes a turn half as fast again, but ACE passes the speed on without that. So the key is named only
+    /// for a rate that cannot be sent without it, and others see every slower turn as it is.
+    pub(crate) fn with_mouse_turn(self, rate: f32) -> Self {
+        if rate == 0.0 || self.turn_command.is_some() {
+            return self;
+        }
+        Self {
+            turn_command: Some(if rate > 0.0 { MotionCommand::TurnRight } else { MotionCommand::TurnLeft }),
+            turn_hold_key: Some(if rate.abs() > FASTEST_MOUSE_SPEED { HoldKey::Run } else { HoldKey::None }),
+            turn_speed: Some(rate.abs().min(FASTEST_MOUSE_SPEED)),
+            ..self
+        }
+    }
+
+    /// The rate of a turn that names its speed, as one by the mouse does.
+    pub(crate) fn mouse_turn_rate(&self) -> Option<f32> {
+        let is_running = self.turn_hold_key.or(self.current_hold_key) == Some(HoldKey::Run);
+        let rate = sane_rate(self.turn_speed?) * if is_running { RUNNING_TURN_RATE } else { 1.0 };
+        Some(rate * f32::from(Controls::from(self).turn))
     }
 }
 
@@ -198,11 +219,12 @@ fn load_factor(burden: f32) -> f32 {
 
 /// The rate at which a player with this Run skill runs.
 pub(crate) fn run_rate(skill: u32, burden: f32) -> f32 {
-    if skill >= 800 {
+    // Retail has this for exactly 800. ACE gives it to every skill above, too, which would outrun retail's players.
+    if skill == 800 {
         return 4.5;
     }
     // In this order the rounding is the same as ACE's.
-    let share_of_best = skill as f32 / (skill + 200) as f32;
+    let share_of_best = skill as f32 / (skill as f32 + 200.0);
     1.0 + load_factor(burden) * (share_of_best * 2.75)
 }
 
@@ -211,4 +233,16 @@ pub(crate) fn jump_speed(skill: u32, burden: f32, power: f32) -> f32 {
     let best = skill as f32 / (skill as f32 + 1300.0) * 22.2 + 0.05;
     let height = (load_factor(burden) * best * power.clamp(0.0, 1.0)).max(0.35);
     (2.0 * 9.8 * height).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_run_skill_of_exactly_800_has_the_highest_rate() {
+        assert_eq!(run_rate(800, 0.0), 4.5);
+        assert!((run_rate(801, 0.0) - 3.2).abs() < 0.001);
+        assert!(run_rate(u32::MAX, 0.0) <= 3.75);
+    }
 }

@@ -7,4 +7,4 @@ mod table;
 
 pub use animator::{Animator, Stride};
 pub use interpreted::{Controls, InterpretedMotion};
-pub(crate) use interpreted::{OVERLOADED, jump_speed, run_rate, sane_rate};
+pub(crate) use interpreted::{FASTEST_MOUSE_TURN_RATE, OVERLOADED, TURN_SPEED, jump_speed, run_rate, sane_rate};

@@ -20,3 +20,8 @@ pub const CELL_SIZE: f32 = 24.0;
 pub const CELLS_PER_SIDE: i32 = 8;
 /// Lengths below this are nothing, as in the retail physics.
 pub(crate) const EPSILON: f32 = 0.0002;
+
+/// The same turn by the shorter way round, from -180 to 180 degrees.
+pub fn shortest_turn(degrees: f32) -> f32 {
+    (degrees + 180.0).rem_euclid(360.0) - 180.0
+}

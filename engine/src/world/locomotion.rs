@@ -223,8 +223,14 @@ impl WorldObject {
             }
             let was_walking = body.contact_state.on_walkable;
             body.tick(physics, step + pull, seconds, trace);
-            if was_walking && !body.contact_state.in_contact && body.velocity == Vec3::ZERO {
-                body.velocity = step / seconds;
+            if was_walking && !body.contact_state.in_contact {
+                let keys = moving.interpreted_motion.velocity();
+                if body.velocity == Vec3::ZERO {
+                    body.velocity = step / seconds;
+                } else if keys != Vec3::ZERO {
+                    // A hard landing hops, and the hop goes the way of the keys, no faster than the faster of them.
+                    body.velocity = body.position.frame.orientation * keys.clamp_length_max(keys.abs().max_element());
+                }
             }
             moving.seconds_aloft =
                 if body.contact_state.in_contact || !falls { 0.0 } else { moving.seconds_aloft + seconds };

@@ -15,6 +15,8 @@ pub struct RenderObject {
     pub holder: Option<Guid>,
     pub name: Arc<str>,
     pub is_creature: bool,
+    /// Whether it is in the way of a camera, as a shut door is. No creature is.
+    pub blocks_camera: bool,
     /// Whether the interface may name it and the mouse pick it. Hazards and some doors are hidden from both.
     pub is_selectable: bool,
     /// Whether its name floats over it unasked. Many "creatures" are levers or walls, which the radar leaves out too.
@@ -43,6 +45,7 @@ impl RenderObject {
             holder: None,
             name: Arc::default(),
             is_creature: false,
+            blocks_camera: false,
             is_selectable: true,
             has_name_tag: false,
             is_drawn: true,
@@ -66,6 +69,8 @@ pub struct RenderSnapshot {
     pub player: Guid,
     /// Where the player is, even while it cannot be seen.
     pub position: Position,
+    /// The heading that the mouse is turning the player to, which may take a moment to reach.
+    pub turning_to: Option<f32>,
     /// The server's clock, which decides the time of day and the weather.
     pub time: f64,
 }
@@ -79,6 +84,11 @@ impl World {
                 .holders(object.guid)
                 .all(|holder| !holder.state.intersects(PhysicsState::NO_DRAW | PhysicsState::HIDDEN))
         };
+        let blocks_camera = |object: &WorldObject| {
+            let is_passable =
+                object.state.intersects(PhysicsState::ETHEREAL | PhysicsState::HIDDEN | PhysicsState::MISSILE);
+            !is_passable && !object.is_creature() && object.body().is_some()
+        };
         let objects = self.objects.iter().filter_map(|object| {
             Some(RenderObject {
                 position: self.shown_position(object.guid)?,
@@ -91,6 +101,7 @@ impl World {
                 effect_tables: object.effect_tables,
                 name: object.name().into(),
                 is_creature: object.is_creature(),
+                blocks_camera: blocks_camera(object),
                 is_selectable: !object.weenie.is_hidden(),
                 has_name_tag: object.has_name_tag(),
                 look: object.look.clone(),
@@ -103,6 +114,7 @@ impl World {
             objects: objects.collect(),
             player: player.guid,
             position: player.shown_position()?,
+            turning_to: None,
             time: 0.0,
         })
     }

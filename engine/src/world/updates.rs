@@ -7,7 +7,7 @@ use crate::effects::Cue;
 use crate::motion::InterpretedMotion;
 use crate::net::messages::*;
 use crate::probe::{Cause, TransitReason};
-use crate::space::{Guid, Position};
+use crate::space::{Frame, Guid, Position};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ pub(crate) enum Change {
     PlayerArrived,
     /// The server has repeated where it has the player. That is old news to whoever steers it.
     PlayerEchoed(Position),
+    /// The server has put the player back where it should be.
+    PlayerForced,
     /// The server has echoed the player's run, and so told us its rate.
     RunRate(f32),
     /// The server has given the player a motion of its own.
@@ -293,6 +295,9 @@ impl World {
         if is_own && !is_teleport && !is_forced {
             return Some(Change::PlayerEchoed(update.to_position()));
         }
+        if is_own && !is_teleport && self.force_player(update.to_position()) {
+            return Some(Change::PlayerForced);
+        }
         let assets = is_teleport.then(|| self.assets().clone());
         let object = self.free(guid, update.position)?;
         object.placement = update.placement_id.unwrap_or(object.placement);
@@ -314,6 +319,20 @@ impl World {
         self.note_move(guid, TransitReason::Server);
         self.judge_sight(guid);
         arrival.filter(|_| is_teleport)
+    }
+
+    /// Moves the player, and leaves it its heading and its velocity. Says whether it had any.
+    fn force_player(&mut self, position: Position) -> bool {
+        let Some(player) = self.player_mut() else { return false };
+        let Some(body) = player.body() else { return false };
+        let velocity = body.velocity;
+        let frame = Frame { orientation: body.position.frame.orientation, ..position.frame };
+        player.put_at(Position { frame, ..position }, Vec3::ZERO);
+        self.welcome_player();
+        if let Some(moving) = self.player_mut().and_then(|player| player.place.locomotion_mut()) {
+            moving.body.velocity = velocity;
+        }
+        true
     }
 
     /// For a player that is steered elsewhere, as in a recording.

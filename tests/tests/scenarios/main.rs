@@ -16,6 +16,7 @@ mod looks;
 mod loopback;
 mod messages;
 mod motion;
+mod own_movement;
 mod patching;
 mod pictures;
 mod probes;

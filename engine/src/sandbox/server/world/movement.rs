@@ -15,6 +15,8 @@ use std::time::Duration;
 const HIGHEST_FLIGHT: f32 = 10.0;
 const JUMP_TAKES: Duration = Duration::from_secs(1);
 
+const FASTEST_RELAYED_TURN: f32 = 1.5;
+
 /// Metres that a dead player may slide or be pushed.
 const DEAD_DRIFT: f32 = 2.0;
 
@@ -77,6 +79,10 @@ impl ServerWorld {
             controls,
             motion::run_rate(self.characters[&player].run_skill(), 0.0),
         ));
+        // ACE passes on the speed of a turn by the mouse as it came, whatever the run key says.
+        if let Some(speed) = keys.turn_speed.filter(|speed| *speed != 0.0 && *speed <= FASTEST_RELAYED_TURN) {
+            state.turn_speed = Some(speed * f32::from(controls.turn));
+        }
         let posture = keys.forward_command.filter(|command| {
             matches!(command, MotionCommand::Sitting | MotionCommand::Crouch | MotionCommand::Sleeping)
                 || Gesture::has_motion(command.index())

@@ -1,57 +1,64 @@
-//! Moves the player, and tells the server as retail does: when the keys change, and each second on the move.
+//! Moves the player by its keys, jumps and postures, and tells the server of each as retail does.
 
+use super::mouse_turn::MouseTurn;
+use super::position_reports::PositionReports;
 use super::server_control::ServerControl;
 use super::{ChatLine, Event, Game, GameState, Gesture, Phase, Posture, Refusal};
-use crate::dat::records::MotionCommand;
+use crate::dat::records::{MotionCommand, MotionIndex};
 use crate::motion::{self, Controls, InterpretedMotion};
-use crate::net::messages::{ContactFlags, GameAction, Jump, MotionAction, PositionReport, RawMotionState};
+use crate::net::messages::{ContactFlags, GameAction, Jump, MotionAction, RawMotionState};
 use crate::physics::Body;
 use crate::space::Position;
 use crate::world::{MissingLand, MoveTo};
 use std::time::Duration;
 
-const REPORT_EVERY: Duration = Duration::from_secs(1);
-/// Others take a runner to go straight on, so a sharper turn than this many degrees is reported sooner.
-const SHARP_TURN: f32 = 15.0;
-const REPORT_TURNS_EVERY: Duration = Duration::from_millis(250);
 const FULL_CHARGE: Duration = Duration::from_secs(1);
+const FULL_CHARGE_WITH_TWO_WEAPONS: Duration = Duration::from_millis(800);
+/// In metres. ACE refuses a position that is more than a landblock from the last that it took, and never corrects it.
+const LONGEST_UNHEARD_RUN: f32 = 150.0;
 /// In a motion's sequence number, this says that the client began it.
 const AUTONOMOUS: u16 = 0x8000;
 /// A stance's command is its index with this class.
 const STYLE_CLASS: u32 = 0x8000_0000;
 
 pub(super) struct PlayerMovement {
-    controls: Controls,
-    /// The keys that the server was last told of.
-    reported_controls: Controls,
+    pub controls: Controls,
+    /// Whether the server was last told that a key is down.
+    has_reported_moving: bool,
+    pub mouse_turn: Option<MouseTurn>,
+    /// The rate at which others have been told that the mouse is turning the player, with rightwards positive.
+    pub mouse_turn_rate: f32,
     /// While this is set, the keys wait.
     pub server_control: Option<ServerControl>,
     posture: Posture,
     gestures_made: u16,
     run_rate: f32,
-    /// What our own sums last gave. The server's word overrules it until they give something else.
+    /// What our own sums last gave.
     computed_run_rate: Option<f32>,
     charging_since: Option<Duration>,
     /// A jump that is charged from a standstill holds the player there, and the keys only aim it.
     is_standing_jump: bool,
-    last_report: Option<LastReport>,
+    pub reports: PositionReports,
+    anchor: Option<Anchor>,
+    is_held_by_silence: bool,
     /// The latest that the player has been told of.
     missing_land: Option<MissingLand>,
 }
 
-/// What the server was last told.
+/// Where the player was when the server was last heard.
 #[derive(Clone, Copy)]
-struct LastReport {
+struct Anchor {
     position: Position,
-    was_in_contact: bool,
-    sent_at: Duration,
+    heard_at: Duration,
 }
 
 impl Default for PlayerMovement {
     fn default() -> Self {
         Self {
             controls: Controls::default(),
-            reported_controls: Controls::default(),
+            has_reported_moving: false,
+            mouse_turn: None,
+            mouse_turn_rate: 0.0,
             server_control: None,
             posture: Posture::Stand,
             gestures_made: 0,
@@ -59,7 +66,9 @@ impl Default for PlayerMovement {
             computed_run_rate: None,
             charging_since: None,
             is_standing_jump: false,
-            last_report: None,
+            reports: PositionReports::default(),
+            anchor: None,
+            is_held_by_silence: false,
             missing_land: None,
         }
     }
@@ -72,6 +81,7 @@ impl PlayerMovement {
 
     pub(super) fn yield_to(&mut self, control: ServerControl) {
         self.server_control = Some(control);
+        self.mouse_turn_rate = 0.0;
         self.posture = Posture::Stand;
     }
 }
@@ -101,7 +111,9 @@ impl Game {
     /// How far a jump is charged, from 0 to 1.
     pub fn jump_charge(&self) -> Option<f32> {
         let charging_for = self.now.saturating_sub(self.movement.charging_since?);
-        Some(charging_for.div_duration_f32(FULL_CHARGE).min(1.0))
+        let has_two_weapons = self.combat_stance() == Some(MotionCommand::DualWieldCombat.index());
+        let full_charge = if has_two_weapons { FULL_CHARGE_WITH_TWO_WEAPONS } else { FULL_CHARGE };
+        Some(charging_for.div_duration_f32(full_charge).min(1.0))
     }
 
     /// Metres a second.
@@ -109,19 +121,48 @@ impl Game {
         InterpretedMotion::of(Controls { forward: 1, ..Controls::default() }, self.movement.run_rate).velocity().y
     }
 
-    fn player_body(&self) -> Option<&Body> {
+    pub(super) fn player_body(&self) -> Option<&Body> {
         self.world.player()?.body()
     }
 
+    /// `None` at peace.
+    fn combat_stance(&self) -> Option<MotionIndex> {
+        self.world.player()?.interpreted_motion().stance.filter(|stance| *stance != MotionCommand::NonCombat.index())
+    }
+
+    /// Whether these keys would take the player over. Letting go of one does not call off what the server is doing.
+    pub(super) fn would_take_over(&self, controls: Controls) -> bool {
+        self.movement.server_control.is_none() || is_press(self.movement.controls, controls)
+    }
+
     pub(super) fn steer(&mut self, controls: Controls) {
+        let is_heeded = self.would_take_over(controls) && !self.is_dying();
         let before = std::mem::replace(&mut self.movement.controls, controls);
-        // Letting go of a key does not call off what the server is doing.
-        let is_overruled = self.movement.server_control.is_some() && !is_press(before, controls) || self.is_dying();
-        if before != controls && self.phase == Phase::Playing && (!is_overruled || self.is_spectating()) {
-            self.movement.posture = Posture::Stand;
-            self.apply_controls();
-            self.report_controls();
+        // The walk key is no news by itself, and a report of it would call off a use that is on its way.
+        let is_news = before != controls && !(before.is_idle() && controls.is_idle());
+        if is_news && is_heeded && self.phase == Phase::Playing {
+            self.take_up_keys();
         }
+    }
+
+    /// Moves as a recorded client said that it did.
+    pub(super) fn follow_keys(&mut self, keys: &RawMotionState) {
+        let mut controls = Controls::from(keys);
+        let mouse_turn_rate = keys.mouse_turn_rate().unwrap_or(0.0);
+        if mouse_turn_rate != 0.0 {
+            controls.turn = 0;
+        }
+        let is_new_turn = std::mem::replace(&mut self.movement.mouse_turn_rate, mouse_turn_rate) != mouse_turn_rate;
+        if std::mem::replace(&mut self.movement.controls, controls) != controls || is_new_turn {
+            self.take_up_keys();
+        }
+    }
+
+    /// Stands up, moves as the keys say, and reports them.
+    pub(super) fn take_up_keys(&mut self) {
+        self.movement.posture = Posture::Stand;
+        self.apply_controls();
+        self.report_controls();
     }
 
     /// The server's word that the player has died, and the motion of dying, may come in either order.
@@ -140,6 +181,9 @@ impl Game {
         if !self.movement.controls.is_idle() {
             return Err(Refusal::Moving);
         }
+        if posture != Posture::Stand && self.combat_stance().is_some() {
+            return Err(Refusal::InCombat);
+        }
         self.movement.posture = posture;
         self.apply_controls();
         self.report_controls();
@@ -150,6 +194,8 @@ impl Game {
         let (motion, words) = gesture.motion_and_words();
         if gesture.is_held() {
             self.take_posture(Posture::Gesture(gesture))?;
+        } else if self.combat_stance().is_some() {
+            return Err(Refusal::InCombat);
         } else {
             self.make_motion(motion);
         }
@@ -157,20 +203,26 @@ impl Game {
         Ok(())
     }
 
-    fn make_motion(&mut self, motion: crate::dat::records::MotionCommand) {
+    /// A player on the move stops for it. The keys wait, as they do for a motion from the server.
+    fn make_motion(&mut self, motion: MotionCommand) {
+        if !self.movement.is_idle() || self.is_led() {
+            self.halt();
+            self.yield_to_server();
+        }
         let assets = self.world.assets().clone();
         if let Some(player) = self.world.player_mut() {
             player.act(&assets, motion.index());
         }
         self.movement.gestures_made = self.movement.gestures_made.wrapping_add(1);
         let packed_sequence = self.movement.gestures_made | AUTONOMOUS;
-        self.report_motion(vec![MotionAction { command_id: motion.index(), packed_sequence, speed: 1.0 }]);
+        let action = MotionAction { command_id: motion.index(), packed_sequence, speed: 1.0 };
+        self.report_motion(Controls { walk: self.movement.controls.walk, ..Controls::default() }, vec![action]);
     }
 
     /// Keys that were held through a login, a teleport or the server's motion take effect now.
     pub(super) fn resume_steering(&mut self) {
         self.apply_controls();
-        if !self.movement.controls.is_idle() || !self.movement.reported_controls.is_idle() {
+        if !self.movement.controls.is_idle() || self.movement.has_reported_moving {
             self.report_controls();
         }
     }
@@ -189,6 +241,8 @@ impl Game {
         self.movement.charging_since = None;
         self.movement.is_standing_jump = false;
         self.movement.server_control = None;
+        self.movement.mouse_turn = None;
+        self.movement.mouse_turn_rate = 0.0;
         self.movement.posture = Posture::Stand;
         if let Some(player) = self.world.player_mut() {
             player.set_motion(InterpretedMotion::default());
@@ -198,12 +252,20 @@ impl Game {
     pub(super) fn recompute_run_rate(&mut self) {
         let rate = self.sheet.run_rate();
         if self.movement.computed_run_rate.replace(rate) != Some(rate) {
-            self.set_run_rate(rate);
+            self.movement.run_rate = rate;
+            self.refresh_motion();
         }
     }
 
-    pub(super) fn set_run_rate(&mut self, rate: f32) {
-        self.movement.run_rate = rate;
+    /// Retail goes by its own sums alone, so the server's word may slow the player but never speeds it up.
+    pub(super) fn heed_run_rate(&mut self, rate: f32) {
+        let own_rate = self.movement.computed_run_rate.filter(|_| !self.is_spectating());
+        self.movement.run_rate = own_rate.map_or(rate, |own_rate| own_rate.min(rate));
+        self.refresh_motion();
+    }
+
+    /// Works out again what the keys do, if they are moving the player.
+    fn refresh_motion(&mut self) {
         let is_steered = self.movement.server_control.is_none() && !self.movement.is_idle() && !self.is_dying();
         if self.phase == Phase::Playing && is_steered {
             self.apply_controls();
@@ -215,15 +277,24 @@ impl Game {
             return Err(Refusal::NotFinite);
         }
         self.world.player_mut().ok_or(Refusal::NotInWorld)?.face(heading);
+        if self.movement.mouse_turn.take().is_some() {
+            self.show_mouse_turn(0.0);
+        }
+        self.report_heading_if_sharp();
         Ok(())
     }
 
-    pub(super) fn charge_jump(&mut self) {
+    pub(super) fn charge_jump(&mut self) -> Result<(), Refusal> {
+        self.state().check_jump()?;
         if self.movement.charging_since.is_none() {
             let is_standing = self.player_body().is_some_and(|body| body.contact_state.on_walkable);
             self.movement.charging_since = Some(self.now);
             self.movement.is_standing_jump = is_standing && self.movement.controls.is_idle();
+            if self.movement.server_control.is_none() {
+                self.report_controls();
+            }
         }
+        Ok(())
     }
 
     /// A charge is lost in a teleport, and letting go of the key then does nothing.
@@ -241,16 +312,23 @@ impl Game {
         if !power.is_finite() {
             return Err(Refusal::NotFinite);
         }
+        let body = self.player_body().filter(|body| body.contact_state.on_walkable).ok_or(Refusal::InTheAir)?;
+        let position = body.position;
+        // A jump ends the server's errand.
+        if self.world.player().is_some_and(|player| player.move_to().is_some()) {
+            self.take_up_keys();
+        }
         let player = self.world.player().ok_or(Refusal::NotInWorld)?;
-        let body = player.body().filter(|body| body.contact_state.on_walkable).ok_or(Refusal::InTheAir)?;
         let extent = power.clamp(0.0, 1.0);
         let velocity =
             player.interpreted_motion().take_off(self.movement.run_rate).with_z(self.sheet.jump_speed(extent));
-        let velocity_in_world = body.position.frame.orientation * velocity;
-        let position = Some(body.position);
+        let velocity_in_world = position.frame.orientation * velocity;
         let stamps = player.stamps.into();
-        // The server launches us from where it last heard that we were.
-        self.report_position_now();
+        // ACE launches us along the heading that it last heard of.
+        if !self.movement.reports.has_told_heading(position.frame.heading()) {
+            self.report_position_now();
+        }
+        let position = Some(position);
         if let Some(player) = self.world.player_mut() {
             player.launch(velocity_in_world);
         }
@@ -261,8 +339,12 @@ impl Game {
     fn apply_controls(&mut self) {
         self.movement.server_control = None;
         let PlayerMovement { controls, is_standing_jump, run_rate, posture, .. } = self.movement;
+        let stays = is_standing_jump || self.movement.is_held_by_silence;
         let mut interpreted_motion =
-            InterpretedMotion::of(if is_standing_jump { controls.on_the_spot() } else { controls }, run_rate);
+            InterpretedMotion::of(if stays { controls.on_the_spot() } else { controls }, run_rate);
+        if controls.turn == 0 {
+            interpreted_motion.turn = self.movement.mouse_turn_rate;
+        }
         if let Some(motion) = posture.motion() {
             interpreted_motion.state = Some(motion.index());
         }
@@ -272,16 +354,16 @@ impl Game {
     }
 
     fn report_controls(&mut self) {
-        self.report_motion(Vec::new());
+        self.report_motion(self.movement.controls, Vec::new());
     }
 
-    fn report_motion(&mut self, commands: Vec<MotionAction>) {
+    fn report_motion(&mut self, controls: Controls, commands: Vec<MotionAction>) {
         let Some(mut report) = self.make_report() else { return };
         report.contact.set(ContactFlags::CHARGING_JUMP, self.movement.is_standing_jump);
-        let stance = self.world.player().and_then(|player| player.interpreted_motion().stance);
-        let current_style = stance.map(|stance| (STYLE_CLASS | u32::from(stance.0)).into());
-        self.movement.reported_controls = self.movement.controls;
-        let keys = RawMotionState::from(self.movement.controls);
+        // Retail leaves out each field that has its usual value.
+        let current_style = self.combat_stance().map(|stance| (STYLE_CLASS | u32::from(stance.0)).into());
+        let keys = RawMotionState::from(controls).with_mouse_turn(self.movement.mouse_turn_rate);
+        self.movement.has_reported_moving = !controls.is_idle() || keys.turn_command.is_some();
         let forward_command = self.movement.posture.motion().or(keys.forward_command);
         let raw_motion_state = RawMotionState { current_style, forward_command, commands, ..keys };
         self.act(GameAction::MoveToState { raw_motion_state, report });
@@ -297,40 +379,17 @@ impl Game {
         }
     }
 
-    /// Reports the position if it has changed, at once for a new cell or a landing and otherwise once a second.
-    pub(super) fn report_position(&mut self) {
-        let is_due = self.phase == Phase::Playing && self.player_body().is_some_and(|body| self.is_report_due(body));
-        if is_due {
-            self.report_position_now();
+    /// Holds a player who has run far while the server was silent. Call this after each step of the physics.
+    pub(super) fn watch_silence(&mut self) {
+        let Some((heard_at, here)) = self.last_heard.zip(self.state().position()) else { return };
+        let anchor = self.movement.anchor.filter(|anchor| anchor.heard_at == heard_at);
+        let anchor = *self.movement.anchor.insert(anchor.unwrap_or(Anchor { heard_at, position: here }));
+        let is_held = anchor.position.offset_to(&here).truncate().length() > LONGEST_UNHEARD_RUN;
+        if std::mem::replace(&mut self.movement.is_held_by_silence, is_held) != is_held {
+            self.refresh_motion();
         }
-    }
-
-    pub(super) fn report_position_now(&mut self) {
-        if let Some(report) = self.make_report() {
-            self.act(GameAction::AutonomousPosition(report));
-        }
-    }
-
-    fn is_report_due(&self, body: &Body) -> bool {
-        let Some(last) = self.movement.last_report else { return true };
-        let has_landed = body.contact_state.in_contact && !last.was_in_contact;
-        if has_landed || body.position.cell != last.position.cell {
-            return true;
-        }
-        let has_changed = body.position != last.position || body.contact_state.in_contact != last.was_in_contact;
-        if has_changed && self.now >= last.sent_at + REPORT_EVERY {
-            return true;
-        }
-        let turn = last.position.frame.orientation.angle_between(body.position.frame.orientation).to_degrees();
-        self.movement.controls.turn == 0 && turn > SHARP_TURN && self.now >= last.sent_at + REPORT_TURNS_EVERY
-    }
-
-    fn make_report(&mut self) -> Option<PositionReport> {
-        let player = self.world.player()?;
-        let body = player.body()?;
-        let was_in_contact = body.contact_state.in_contact;
-        self.movement.last_report = Some(LastReport { position: body.position, was_in_contact, sent_at: self.now });
-        let contact = if was_in_contact { ContactFlags::IN_CONTACT } else { ContactFlags::empty() };
-        Some(PositionReport { position: body.position, stamps: player.stamps.into(), contact })
     }
 }
+
+#[cfg(all(test, feature = "sandbox"))]
+mod tests;
