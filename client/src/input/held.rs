@@ -3,20 +3,20 @@
 use super::{Action, Chord, Hold, Modifiers};
 use acdream_engine::motion::Controls;
 use glam::Vec2;
-use std::collections::HashMap;
 use winit::keyboard::KeyCode;
 
 #[derive(Default)]
 pub(crate) struct Keys {
     /// Each key is kept with the action that it began, so that its release ends that action even after a rebinding.
-    down: HashMap<KeyCode, Option<Action>>,
+    /// The newest is last.
+    down: Vec<(KeyCode, Option<Action>)>,
     is_autorunning: bool,
 }
 
 impl Keys {
     /// Returns `key` with the modifiers that are held now.
     pub(crate) fn chord(&self, key: KeyCode) -> Chord {
-        let others = self.down.keys().copied().filter(|other| *other != key);
+        let others = self.down.iter().map(|(down, _)| *down).filter(|other| *other != key);
         Chord { modifiers: others.map(Modifiers::of).collect(), key }
     }
 
@@ -27,12 +27,13 @@ impl Keys {
             Some(Action::Autorun) => self.is_autorunning = !self.is_autorunning,
             Some(Action::Stop) => {
                 self.is_autorunning = false;
-                self.down.retain(|_, action| !moves_forward_or_back(action));
+                self.down.retain(|(_, action)| !moves_forward_or_back(action));
             }
             _ if moves_forward_or_back(&action) => self.is_autorunning = false,
             _ => {}
         }
-        self.down.insert(key, action);
+        self.release(key);
+        self.down.push((key, action));
     }
 
     pub(crate) fn end_autorun(&mut self) {
@@ -40,7 +41,7 @@ impl Keys {
     }
 
     pub(crate) fn release(&mut self, key: KeyCode) {
-        self.down.remove(&key);
+        self.down.retain(|(down, _)| *down != key);
     }
 
     /// Releases every key, for when the window loses focus and will hear of no release. An autorun goes on.
@@ -49,45 +50,50 @@ impl Keys {
     }
 
     pub(crate) fn is_down(&self, key: KeyCode) -> bool {
-        self.down.contains_key(&key)
+        self.down.iter().any(|(down, _)| *down == key)
     }
 
     /// Whether the key is down and began an action.
     pub(crate) fn is_acting(&self, key: KeyCode) -> bool {
-        self.down.get(&key).is_some_and(Option::is_some)
+        self.down.iter().any(|(down, action)| *down == key && action.is_some())
     }
 
     pub(crate) fn holds(&self, hold: Hold) -> bool {
-        self.down.values().any(|action| *action == Some(Action::Hold(hold)))
+        self.down.iter().any(|(_, action)| *action == Some(Action::Hold(hold)))
     }
 
-    fn axis(&self, positive: Hold, negative: Hold) -> i8 {
-        i8::from(self.holds(positive)) - i8::from(self.holds(negative))
+    /// Of the keys that are down for either direction, the newest wins.
+    fn axis(&self, positive: &[Hold], negative: &[Hold]) -> i8 {
+        let direction = |(_, action): &(KeyCode, Option<Action>)| match action {
+            Some(Action::Hold(hold)) if positive.contains(hold) => Some(1),
+            Some(Action::Hold(hold)) if negative.contains(hold) => Some(-1),
+            _ => None,
+        };
+        self.down.iter().rev().find_map(direction).unwrap_or(0)
     }
 
     pub(crate) fn controls(&self) -> Controls {
-        let mut turn = self.axis(Hold::TurnRight, Hold::TurnLeft);
-        let mut sidestep = self.axis(Hold::StepRight, Hold::StepLeft);
-        if self.holds(Hold::TurnKeysSidestep) {
-            sidestep = (sidestep + turn).signum();
-            turn = 0;
-        }
+        let (sidestep, turn) = if self.holds(Hold::TurnKeysSidestep) {
+            (self.axis(&[Hold::StepRight, Hold::TurnRight], &[Hold::StepLeft, Hold::TurnLeft]), 0)
+        } else {
+            (self.axis(&[Hold::StepRight], &[Hold::StepLeft]), self.axis(&[Hold::TurnRight], &[Hold::TurnLeft]))
+        };
         Controls {
-            forward: if self.is_autorunning { 1 } else { self.axis(Hold::Forward, Hold::Back) },
+            forward: if self.is_autorunning { 1 } else { self.axis(&[Hold::Forward], &[Hold::Back]) },
             sidestep,
             turn,
-            walk: self.holds(Hold::Walk),
+            walk: self.holds(Hold::Walk) && !self.is_autorunning,
         }
     }
 
     pub(crate) fn orbit(&self) -> Vec2 {
-        let swing = self.axis(Hold::OrbitLeft, Hold::OrbitRight);
-        let tilt = self.axis(Hold::OrbitUp, Hold::OrbitDown);
+        let swing = self.axis(&[Hold::OrbitLeft], &[Hold::OrbitRight]);
+        let tilt = self.axis(&[Hold::OrbitUp], &[Hold::OrbitDown]);
         Vec2::new(swing.into(), tilt.into())
     }
 
     pub(crate) fn zoom(&self) -> f32 {
-        self.axis(Hold::ZoomIn, Hold::ZoomOut).into()
+        self.axis(&[Hold::ZoomIn], &[Hold::ZoomOut]).into()
     }
 }
 
@@ -110,6 +116,22 @@ mod tests {
         assert_eq!(after(&[KeyX]).controls().forward, -1);
         assert!(after(&[KeyW, KeyS]).controls().is_idle());
         assert!(after(&[KeyQ, KeyS]).controls().is_idle());
+    }
+
+    #[test]
+    fn of_opposite_keys_the_newest_wins_and_the_older_returns() {
+        let mut keys = after(&[KeyA, KeyD, KeyX, KeyW, KeyC, KeyZ]);
+        assert_eq!(keys.controls(), Controls { forward: 1, sidestep: -1, turn: 1, walk: false });
+        for key in [KeyD, KeyW, KeyZ] {
+            keys.release(key);
+        }
+        assert_eq!(keys.controls(), Controls { forward: -1, sidestep: 1, turn: -1, walk: false });
+        assert_eq!(after(&[KeyC, AltLeft, ArrowLeft]).controls().sidestep, -1);
+    }
+
+    #[test]
+    fn an_autorun_runs_whatever_the_walk_key_says() {
+        assert_eq!(after(&[KeyQ, ShiftLeft]).controls(), Controls { forward: 1, ..Controls::default() });
     }
 
     #[test]

@@ -39,7 +39,7 @@ impl Keyboard {
         }
     }
 
-    /// As in retail, an autorun does not outlast a motion from the server, though keys that are held do.
+    /// As in retail, an autorun does not outlast a teleport or a motion from the server, though keys that are held do.
     pub(super) fn end_autorun(&mut self, requests: &mut Vec<UiRequest>) {
         self.keys.end_autorun();
         self.report(requests);

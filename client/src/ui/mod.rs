@@ -65,7 +65,10 @@ impl Interface {
             Event::Finished { result: Err(error), .. } => self.show_error(error),
             Event::Refused(refusal) => self.show_error(&CommandError::Server(refusal.clone())),
             // The game forgets the movement between characters, but the player may still be holding the keys.
-            Event::Arrived(_) => self.keyboard.repeat(&mut self.ui_state.requests),
+            Event::Arrived(_) => {
+                self.keyboard.end_autorun(&mut self.ui_state.requests);
+                self.keyboard.repeat(&mut self.ui_state.requests);
+            }
             Event::Interrupted => self.keyboard.end_autorun(&mut self.ui_state.requests),
             Event::Ended(ending) => self.ending = Some(ending.clone()).filter(|ending| *ending != Ending::LoggedOut),
             _ => self.overlay.handle_event(event),
@@ -122,6 +125,9 @@ impl Interface {
         let is_in_world = self.ending.is_none() && matches!(phase, Phase::Playing | Phase::InPortal);
         let view = view.filter(|_| is_in_world);
         self.keyboard.set_in_world(view.is_some(), &mut context.ui_state.requests);
+        if phase == Phase::InPortal {
+            self.keyboard.end_autorun(&mut context.ui_state.requests);
+        }
         if let Some(ending) = &self.ending {
             screens::disconnected(ui, &mut context, ending, self.playing.as_deref());
         } else if let Some(view) = view {

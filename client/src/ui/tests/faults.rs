@@ -136,6 +136,19 @@ fn a_lost_connection_shows_the_reason_and_offers_to_reconnect() {
 }
 
 #[test]
+fn a_held_key_outlasts_a_teleport_and_an_autorun_does_not() {
+    for (key, goes_on) in [(KeyW, true), (KeyQ, false)] {
+        let client = &mut TestClient::new();
+        client.hold(key, true);
+        assert!(is_moving(client));
+        client.command_as(0, Command::ServerCommand("teleloc 0xA9B40001 [5 5 94]".into()));
+        client.wait(0.5);
+        client.wait_until(|client| client.state().phase == acdream_engine::game::Phase::Playing);
+        assert_eq!(is_moving(client), goes_on, "{key:?}");
+    }
+}
+
+#[test]
 fn a_held_key_outlasts_the_servers_motion_and_an_autorun_does_not() {
     for (key, goes_on) in [(KeyW, true), (KeyQ, false)] {
         let client = &mut TestClient::new();
