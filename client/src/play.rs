@@ -1,6 +1,6 @@
 //! A connection in a window: snapshots become frames, and the interface's requests are carried out.
 
-use crate::chase_camera::{Boom, ChaseCamera};
+use crate::chase_camera::{self, Boom, ChaseCamera};
 use crate::devtools::{self, Devtools};
 use crate::effects_and_audio::EffectsAndAudio;
 use crate::playback::Playback;
@@ -12,6 +12,7 @@ use acdream_engine::driver::Session;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Extent, Renderer, Scene};
+use acdream_engine::space::Guid;
 use acdream_engine::world::RenderSnapshot;
 use std::sync::Arc;
 use std::time::Instant;
@@ -170,8 +171,9 @@ impl Play {
             self.reload(screen, snapshot.blocks.clone())?;
         }
         let field_of_view = settings.graphics.field_of_view.0 as f32;
+        let opponent = chase_camera::opponent(snapshot.state());
         let camera = snapshot.scene.as_mut().map(|render_snapshot| {
-            let camera = Camera { field_of_view, ..self.aim(render_snapshot, seconds) };
+            let camera = Camera { field_of_view, ..self.aim(render_snapshot, opponent, seconds) };
             self.effects.advance(&self.renderer, render_snapshot, &camera, seconds);
             camera
         });
@@ -216,12 +218,12 @@ impl Play {
     }
 
     /// Returns this frame's camera: a replay's free camera if that is in use, and otherwise the chase camera.
-    fn aim(&mut self, render_snapshot: &mut RenderSnapshot, seconds: f32) -> Camera {
-        let Some(playback) = &mut self.playback else { return self.chase.follow(render_snapshot) };
+    fn aim(&mut self, render_snapshot: &mut RenderSnapshot, opponent: Option<Guid>, seconds: f32) -> Camera {
+        let Some(playback) = &mut self.playback else { return self.chase.follow(render_snapshot, opponent, seconds) };
         if let Some(camera) = playback.fly(&mut self.chase, self.interface.keys(), seconds) {
             return camera;
         }
-        let camera = self.chase.follow(render_snapshot);
+        let camera = self.chase.follow(render_snapshot, opponent, seconds);
         playback.start_free_camera(&camera);
         camera
     }

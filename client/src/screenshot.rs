@@ -26,7 +26,7 @@ pub(crate) fn take(mut plan: LaunchPlan, output: &Output, size: [u32; 2]) -> any
     let mut render_snapshot = snapshot.scene.context("the server did not say where the player is")?;
     let assets = snapshot.blocks.assets();
     let mut renderer = Renderer::new(&gpu, assets.clone(), Renderer::IMAGE_FORMAT, quality)?;
-    let camera = ChaseCamera::new(snapshot.blocks.clone()).follow(&mut render_snapshot);
+    let camera = ChaseCamera::new(snapshot.blocks.clone()).follow(&mut render_snapshot, None, 0.0);
     let mut effects = EffectsAndAudio::silent(assets.clone(), plan.effect_options);
     renderer.load(&Scene::around(camera, &render_snapshot.objects));
     for _ in 0..WARM_UP_TICKS {

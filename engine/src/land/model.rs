@@ -115,7 +115,8 @@ impl Model {
         self.meshes.iter().enumerate().filter_map(|(index, mesh)| Some((index, mesh.as_ref()?)))
     }
 
-    pub(crate) fn has_physics_tree(&self) -> bool {
+    /// Whether it collides by its parts' trees, and so by its pose.
+    pub fn has_physics_tree(&self) -> bool {
         self.parts().any(|(_, mesh)| mesh.bsp.is_some())
     }
 }

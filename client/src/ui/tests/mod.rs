@@ -36,7 +36,11 @@ impl FakeWindow {
             self.interface.handle_event(&event);
         }
         let mut snapshot = Snapshot::of(&self.world.players[self.player].game);
-        let camera = snapshot.scene.as_mut().map(|render_snapshot| self.chase.follow(render_snapshot));
+        let opponent = crate::chase_camera::opponent(snapshot.state());
+        let camera = snapshot
+            .scene
+            .as_mut()
+            .map(|render_snapshot| self.chase.follow(render_snapshot, opponent, 1.0 / FRAMES_PER_SECOND));
         let view = snapshot.scene.as_ref().zip(camera).map(|(render_snapshot, camera)| WorldView {
             render_snapshot,
             camera,
@@ -249,7 +253,7 @@ impl TestClient {
         let screen = self.harness.ctx.content_rect();
         let window = self.harness.state_mut();
         let mut render_snapshot = window.world.players[window.player].game.render_snapshot().unwrap();
-        let camera = window.chase.follow(&mut render_snapshot);
+        let camera = window.chase.follow(&mut render_snapshot, None, 0.0);
         let named = render_snapshot.objects.iter().filter(|object| &*object.name == name);
         let object =
             named.min_by_key(|object| render_snapshot.position.offset_to(&object.position).length() as u32).unwrap();
