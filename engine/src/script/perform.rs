@@ -144,7 +144,7 @@ impl Bot {
                 let aim = Controls { forward: forward.into(), ..Controls::default() };
                 self.jump(power.unwrap_or(1.0), aim).await.map(reply)
             }
-            Verb::Pose { posture } => run(Command::Pose(posture)).await,
+            Verb::Pose { posture } => self.pose(Command::Pose(posture)).await.map(reply),
             Verb::Recall { to } => run(Command::Recall(to)).await,
             Verb::Die => run(Command::Die).await,
 
@@ -224,7 +224,7 @@ impl Bot {
             }
             Verb::Command { .. } => Err(Failure::Invalid("a command begins with / or @; to speak, use say".into())),
             Verb::Tell { ref to, ref text } => run(Command::Tell { to: to.clone(), text: text.clone() }).await,
-            Verb::Emote { gesture } => run(Command::Gesture(gesture)).await,
+            Verb::Emote { gesture } => self.pose(Command::Gesture(gesture)).await.map(reply),
             Verb::Answer { yes } => self.answer(yes).await.map(reply),
             Verb::Fellowship { step, ref name } => {
                 change_company(Command::Fellowship(self.fellowship_step(step, name.as_deref())?)).await

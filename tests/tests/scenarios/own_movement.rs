@@ -10,7 +10,9 @@ use acdream_engine::net::messages::{
 use acdream_engine::space::{Guid, shortest_turn};
 use acdream_engine::wire::Wire;
 use acdream_engine::world::WorldObject;
+use acdream_tests::bots::Rig;
 use acdream_tests::simulation::{Direction, FORWARD, Simulation};
+use serde_json::json;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -75,11 +77,13 @@ impl Watched {
 }
 
 fn keys(actions: &[GameAction]) -> Vec<&RawMotionState> {
-    let keys_of = |action| match action {
-        &GameAction::MoveToState { ref raw_motion_state, .. } => Some(raw_motion_state),
-        _ => None,
-    };
-    actions.iter().filter_map(keys_of).collect()
+    let mut all = Vec::new();
+    for action in actions {
+        if let GameAction::MoveToState { raw_motion_state, .. } = action {
+            all.push(raw_motion_state);
+        }
+    }
+    all
 }
 
 fn positions(actions: &[GameAction]) -> Vec<PositionReport> {
@@ -221,6 +225,18 @@ fn nobody_sits_or_gestures_in_a_combat_stance() {
         assert_eq!(ash.world.players[0].game.command(command), Err(Refusal::InCombat));
     }
     assert!(ash.world.players[0].game.command(Command::Pose(Posture::Stand)).is_ok());
+}
+
+#[test]
+fn a_bot_makes_peace_to_sit_or_to_gesture() {
+    for verb in [json!({ "verb": "pose", "posture": "sit" }), json!({ "verb": "emote", "gesture": "wave" })] {
+        let mut rig = Rig::default();
+        let bot = rig.add_bot("ash");
+        rig.run(bot.run(Command::SetCombatMode(CombatMode::Melee))).unwrap();
+        rig.ask(&bot, json!({ "verb": "sleep", "seconds": 2 })).unwrap();
+        rig.ask(&bot, verb).unwrap();
+        assert_eq!(bot.read(|state| state.combat_mode()), CombatMode::NonCombat);
+    }
 }
 
 #[test]

@@ -93,6 +93,11 @@ fn is_press(before: Controls, after: Controls) -> bool {
 }
 
 impl GameState<'_> {
+    /// `None` at peace.
+    pub(crate) fn combat_stance(self) -> Option<MotionIndex> {
+        self.me()?.interpreted_motion().stance.filter(|stance| *stance != MotionCommand::NonCombat.index())
+    }
+
     /// Says why the player cannot jump, even from firm ground. ACE refuses no jump, so these rules are the client's.
     pub fn check_jump(self) -> Result<(), Refusal> {
         let player = self.me().ok_or(Refusal::NotInWorld)?;
@@ -111,9 +116,14 @@ impl Game {
     /// How far a jump is charged, from 0 to 1.
     pub fn jump_charge(&self) -> Option<f32> {
         let charging_for = self.now.saturating_sub(self.movement.charging_since?);
-        let has_two_weapons = self.combat_stance() == Some(MotionCommand::DualWieldCombat.index());
+        let has_two_weapons = self.state().combat_stance() == Some(MotionCommand::DualWieldCombat.index());
         let full_charge = if has_two_weapons { FULL_CHARGE_WITH_TWO_WEAPONS } else { FULL_CHARGE };
         Some(charging_for.div_duration_f32(full_charge).min(1.0))
+    }
+
+    /// Whether the player has run as far as it may until the server is heard again.
+    pub(crate) fn is_held_by_silence(&self) -> bool {
+        self.movement.is_held_by_silence
     }
 
     /// Metres a second.
@@ -123,11 +133,6 @@ impl Game {
 
     pub(super) fn player_body(&self) -> Option<&Body> {
         self.world.player()?.body()
-    }
-
-    /// `None` at peace.
-    fn combat_stance(&self) -> Option<MotionIndex> {
-        self.world.player()?.interpreted_motion().stance.filter(|stance| *stance != MotionCommand::NonCombat.index())
     }
 
     /// Whether these keys would take the player over. Letting go of one does not call off what the server is doing.
@@ -181,7 +186,7 @@ impl Game {
         if !self.movement.controls.is_idle() {
             return Err(Refusal::Moving);
         }
-        if posture != Posture::Stand && self.combat_stance().is_some() {
+        if posture != Posture::Stand && self.state().combat_stance().is_some() {
             return Err(Refusal::InCombat);
         }
         self.movement.posture = posture;
@@ -194,7 +199,7 @@ impl Game {
         let (motion, words) = gesture.motion_and_words();
         if gesture.is_held() {
             self.take_posture(Posture::Gesture(gesture))?;
-        } else if self.combat_stance().is_some() {
+        } else if self.state().combat_stance().is_some() {
             return Err(Refusal::InCombat);
         } else {
             self.make_motion(motion);
@@ -361,7 +366,7 @@ impl Game {
         let Some(mut report) = self.make_report() else { return };
         report.contact.set(ContactFlags::CHARGING_JUMP, self.movement.is_standing_jump);
         // Retail leaves out each field that has its usual value.
-        let current_style = self.combat_stance().map(|stance| (STYLE_CLASS | u32::from(stance.0)).into());
+        let current_style = self.state().combat_stance().map(|stance| (STYLE_CLASS | u32::from(stance.0)).into());
         let keys = RawMotionState::from(controls).with_mouse_turn(self.movement.mouse_turn_rate);
         self.movement.has_reported_moving = !controls.is_idle() || keys.turn_command.is_some();
         let forward_command = self.movement.posture.motion().or(keys.forward_command);

@@ -1,9 +1,10 @@
-//! Walking, following and jumping.
+//! Walking, following, jumping and posing.
 
 use crate::driver::{Bot, Failure, next_tick};
 use crate::game::{Command, CommandError, GameState, Refusal, TICK};
 use crate::motion::Controls;
 use crate::nav::{Goal, Steering, Unreachable, Walk};
+use crate::net::messages::CombatMode;
 use crate::script::Result;
 use crate::space::Guid;
 use std::time::Duration;
@@ -14,6 +15,7 @@ const MOST_TRIES_AT_A_DOOR: u32 = 4;
 const HOP: f32 = 0.3;
 /// How long a follower that has caught up waits before it looks again.
 const FOLLOW_PAUSE: Duration = Duration::from_millis(300);
+const STANCE_TIMEOUT: Duration = Duration::from_secs(5);
 const LANDING_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The right to steer a bot. Dropping it lets go of the keys, so a verb that is cancelled leaves nobody running.
@@ -60,6 +62,11 @@ impl Bot {
         let mut tries = 0;
         loop {
             self.in_world().await?;
+            // The walk goes on when the server is heard again, or after a reconnection.
+            if self.game().is_held_by_silence() {
+                next_tick().await;
+                continue;
+            }
             match self.with_planning_budget(|game, budget| walk.advise(game.world(), budget))? {
                 Steering::Arrived => return Ok(()),
                 Steering::Wait => keys.hold(Controls::default())?,
@@ -111,6 +118,18 @@ impl Bot {
                 return Ok(());
             }
         }
+    }
+
+    /// Gives a command for a posture or a gesture, after leaving a combat stance that forbids it.
+    pub(in crate::script) async fn pose(&self, command: Command) -> Result<()> {
+        match self.run(command.clone()).await {
+            Err(Failure::Command(CommandError::Refused(Refusal::InCombat))) => {}
+            result => return result,
+        }
+        self.run(Command::SetCombatMode(CombatMode::NonCombat)).await?;
+        let at_peace = |state: GameState<'_>| state.combat_stance().is_none().then_some(());
+        self.wait_until(STANCE_TIMEOUT, "a peaceful stance", at_peace).await?;
+        self.run(command).await
     }
 
     fn check_land(&self) -> Result<()> {
