@@ -16,6 +16,7 @@ const RUNNING_TURN_RATE: f32 = 1.5;
 const FASTEST_MOUSE_SPEED: f32 = 1.5;
 pub(crate) const FASTEST_MOUSE_TURN_RATE: f32 = FASTEST_MOUSE_SPEED * RUNNING_TURN_RATE;
 const FASTEST_SIDESTEP_RATE: f32 = 3.0;
+const FASTEST_RUN_SKILL: u32 = 800;
 /// No rate from a server is taken to be larger than this.
 const FASTEST_RATE: f32 = 100.0;
 
@@ -217,10 +218,14 @@ fn load_factor(burden: f32) -> f32 {
     (OVERLOADED - burden).clamp(0.0, 1.0)
 }
 
-/// The rate at which a player with this Run skill runs.
+/// The rate at which ACE takes a player with this Run skill to run.
 pub(crate) fn run_rate(skill: u32, burden: f32) -> f32 {
-    // Retail has this for exactly 800. ACE gives it to every skill above, too, which would outrun retail's players.
-    if skill == 800 {
+    retail_run_rate(skill.min(FASTEST_RUN_SKILL), burden)
+}
+
+/// The rate at which a retail client runs. It is ACE's, except that a skill above 800 is not as fast as 800 itself.
+pub(crate) fn retail_run_rate(skill: u32, burden: f32) -> f32 {
+    if skill == FASTEST_RUN_SKILL {
         return 4.5;
     }
     // In this order the rounding is the same as ACE's.
@@ -240,9 +245,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_run_skill_of_exactly_800_has_the_highest_rate() {
-        assert_eq!(run_rate(800, 0.0), 4.5);
-        assert!((run_rate(801, 0.0) - 3.2).abs() < 0.001);
-        assert!(run_rate(u32::MAX, 0.0) <= 3.75);
+    fn in_retail_only_a_run_skill_of_exactly_800_has_the_highest_rate() {
+        assert_eq!([retail_run_rate(800, 0.0), run_rate(800, 0.0), run_rate(801, 0.0)], [4.5; 3]);
+        assert!((retail_run_rate(801, 0.0) - 3.2).abs() < 0.001);
+        assert!(retail_run_rate(u32::MAX, 0.0) <= 3.75);
     }
 }

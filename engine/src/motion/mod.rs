@@ -7,4 +7,6 @@ mod table;
 
 pub use animator::{Animator, Stride};
 pub use interpreted::{Controls, InterpretedMotion};
-pub(crate) use interpreted::{FASTEST_MOUSE_TURN_RATE, OVERLOADED, TURN_SPEED, jump_speed, run_rate, sane_rate};
+pub(crate) use interpreted::{
+    FASTEST_MOUSE_TURN_RATE, OVERLOADED, TURN_SPEED, jump_speed, retail_run_rate, run_rate, sane_rate,
+};

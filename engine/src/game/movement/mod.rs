@@ -255,7 +255,7 @@ impl Game {
     }
 
     pub(super) fn recompute_run_rate(&mut self) {
-        let rate = self.sheet.run_rate();
+        let rate = self.sheet.retail_run_rate();
         if self.movement.computed_run_rate.replace(rate) != Some(rate) {
             self.movement.run_rate = rate;
             self.refresh_motion();

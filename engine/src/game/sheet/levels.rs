@@ -189,7 +189,16 @@ impl Sheet {
 
     /// How fast the player runs, as a multiple of its animation's own speed.
     pub fn run_rate(&self) -> f32 {
-        motion::run_rate(self.skill(Skill::Run), if self.is_exhausted() { EXHAUSTED_BURDEN } else { self.burden() })
+        motion::run_rate(self.skill(Skill::Run), self.running_burden())
+    }
+
+    /// The rate at which the player does run. Above a skill of 800 it is less than the server's.
+    pub fn retail_run_rate(&self) -> f32 {
+        motion::retail_run_rate(self.skill(Skill::Run), self.running_burden())
+    }
+
+    fn running_burden(&self) -> f32 {
+        if self.is_exhausted() { EXHAUSTED_BURDEN } else { self.burden() }
     }
 
     pub(in crate::game) fn jump_speed(&self, power: f32) -> f32 {
