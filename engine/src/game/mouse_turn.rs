@@ -3,11 +3,12 @@
 use super::{Game, Refusal, TICK};
 use crate::motion::{FASTEST_MOUSE_TURN_RATE, TURN_SPEED};
 use crate::space::shortest_turn;
+use std::time::Duration;
 
 /// A mouse moves in fits and starts, so its speed is averaged over this many ticks.
 const TICKS_PER_SAMPLE: u8 = 3;
-/// Retail repeats the speed of a mouse turn twice a second.
-const SAMPLES_PER_REPORT: u8 = 5;
+/// Retail sends the speed of a mouse turn twice a second. This is a little less, so that every fifth sample is sent.
+const REPORT_SPEED_EVERY: Duration = Duration::from_millis(450);
 /// A slower turn than this is none.
 const SLOWEST_RATE: f32 = 0.02;
 
@@ -19,7 +20,6 @@ pub(super) struct MouseTurn {
     /// How far it has turned in this sample, which has lasted for `ticks`.
     turned: f32,
     ticks: u8,
-    samples_since_report: u8,
 }
 
 impl MouseTurn {
@@ -68,11 +68,13 @@ impl Game {
             if rate.abs() < SLOWEST_RATE && turn.remaining == 0.0 {
                 return self.show_mouse_turn(0.0);
             }
-            turn = MouseTurn { turned: 0.0, ticks: 0, samples_since_report: turn.samples_since_report + 1, ..turn };
-            let is_new_direction = rate * self.movement.mouse_turn_rate <= 0.0;
-            if is_new_direction || turn.samples_since_report == SAMPLES_PER_REPORT {
-                turn.samples_since_report = 0;
+            turn = MouseTurn { turned: 0.0, ticks: 0, ..turn };
+            if self.now >= self.movement.next_mouse_speed_at {
+                self.movement.next_mouse_speed_at = self.now + REPORT_SPEED_EVERY;
                 self.show_mouse_turn(rate);
+            } else if rate * self.movement.mouse_turn_rate <= 0.0 {
+                // Others must not see it go on the wrong way until its speed may be sent.
+                self.show_mouse_turn(0.0);
             }
         }
         self.movement.mouse_turn = Some(turn);
@@ -80,16 +82,15 @@ impl Game {
 
     /// Plays a turn at this rate, and reports it.
     pub(super) fn show_mouse_turn(&mut self, rate: f32) {
+        let is_news = rate != 0.0 || self.movement.mouse_turn_rate != 0.0;
         // A report of the keys would call off what the server is doing, so then only positions tell of the turn.
-        if self.movement.server_control.is_some() {
+        if !is_news || self.movement.server_control.is_some() {
             return self.report_heading_if_sharp();
         }
-        if rate != self.movement.mouse_turn_rate || rate != 0.0 {
-            self.movement.mouse_turn_rate = rate;
-            self.take_up_keys();
-            if rate == 0.0 {
-                self.movement.reports.owe_position();
-            }
+        self.movement.mouse_turn_rate = rate;
+        self.take_up_keys();
+        if rate == 0.0 {
+            self.movement.reports.owe_position();
         }
     }
 }

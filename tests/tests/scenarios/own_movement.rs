@@ -194,6 +194,21 @@ fn others_see_a_turn_by_the_mouse_as_a_turn_at_its_speed() {
 }
 
 #[test]
+fn a_mouse_that_moves_in_jerks_sends_its_speed_no_more_often() {
+    for (pause, degrees) in [(0.22, [6.0, 6.0]), (0.09, [9.0, -9.0])] {
+        let mut ash = Watched::at(Some(FIELD));
+        let began = ash.world.now;
+        let mut sent = Vec::new();
+        for degrees in degrees.repeat(10) {
+            sent.extend(ash.after(Command::Turn(degrees), pause));
+        }
+        let speeds = keys(&sent).iter().filter(|keys| keys.turn_speed.is_some()).count();
+        let most = (ash.world.now - began).as_millis() as usize / 450 + 1;
+        assert!((2..=most).contains(&speeds) && keys(&sent).len() <= 2 * speeds, "{speeds} of {most}");
+    }
+}
+
+#[test]
 fn the_mouse_and_the_walk_key_leave_an_errand_alone_and_a_jump_ends_it() {
     let mut ash = Watched::at(None);
     ash.after(Command::Use(ash.named("Warden")), 0.5);

@@ -28,6 +28,8 @@ pub(super) struct PlayerMovement {
     pub mouse_turn: Option<MouseTurn>,
     /// The rate at which others have been told that the mouse is turning the player, with rightwards positive.
     pub mouse_turn_rate: f32,
+    /// No other rate but 0 is reported before this.
+    pub next_mouse_speed_at: Duration,
     /// While this is set, the keys wait.
     pub server_control: Option<ServerControl>,
     posture: Posture,
@@ -59,6 +61,7 @@ impl Default for PlayerMovement {
             has_reported_moving: false,
             mouse_turn: None,
             mouse_turn_rate: 0.0,
+            next_mouse_speed_at: Duration::ZERO,
             server_control: None,
             posture: Posture::Stand,
             gestures_made: 0,
