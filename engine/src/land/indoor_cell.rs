@@ -3,7 +3,8 @@
 use super::{Assets, PhysicsBsp};
 use crate::dat::records::{CellStructure, EnvCell, EnvCellFlags, OUTDOORS, PortalFlags};
 use crate::space::{Aabb, CellId, EPSILON, Frame, Plane, Sphere};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// A shape that many indoor cells may share.
@@ -30,6 +31,29 @@ impl CellShape {
     }
 }
 
+/// Four of a cell's bounding planes, which are tested at once. They are turned as the cell is, but not moved.
+struct FourPlanes {
+    x: Vec4,
+    y: Vec4,
+    z: Vec4,
+    d: Vec4,
+}
+
+impl FourPlanes {
+    /// Takes one to four planes, and repeats them to make four.
+    fn new(planes: &[Plane], frame: &Frame) -> Self {
+        let planes: [Plane; 4] = std::array::from_fn(|index| planes[index % planes.len()]);
+        let normals = planes.map(|plane| frame.orientation * plane.normal);
+        let [x, y, z] = [0, 1, 2].map(|axis| Vec4::from(normals.map(|normal| normal[axis])));
+        Self { x, y, z, d: planes.map(|plane| plane.d).into() }
+    }
+
+    #[inline(always)]
+    fn distances(&self, offset: Vec3) -> Vec4 {
+        self.x * offset.x + self.y * offset.y + self.z * offset.z + self.d
+    }
+}
+
 /// An opening from an indoor cell to another, or to the outdoors.
 #[doc(alias = "CellPortal")]
 pub struct Portal {
@@ -49,6 +73,7 @@ pub struct IndoorCell {
     pub shape: Arc<CellShape>,
     pub portals: Vec<Portal>,
     pub record: EnvCell,
+    planes: SmallVec<[FourPlanes; 2]>,
 }
 
 impl IndoorCell {
@@ -64,7 +89,9 @@ impl IndoorCell {
             let leads_to = (portal.other_cell_id != OUTDOORS).then(|| id.landblock().cell(portal.other_cell_id));
             Portal { plane: Plane { normal: normal * sign, d: d * sign }, corners, leads_to }
         });
-        Some(Self { id, frame: record.position.sanitised(), portals: portals.collect(), shape, record })
+        let frame = record.position.sanitised();
+        let planes = shape.bounds.chunks(4).map(|planes| FourPlanes::new(planes, &frame)).collect();
+        Some(Self { id, frame, portals: portals.collect(), shape, record, planes })
     }
 
     /// Whether the landscape can be seen from here. In a dungeon it cannot.
@@ -87,14 +114,19 @@ impl IndoorCell {
     /// Whether a point in the landblock's frame is inside the cell.
     #[inline]
     pub fn contains(&self, point: Vec3) -> bool {
-        let local = self.frame.to_local(point);
-        self.shape.bounds.iter().all(|plane| plane.distance(local) >= -EPSILON)
+        self.distances(point).cmpge(Vec4::splat(-EPSILON)).all()
     }
 
     #[inline]
     pub(crate) fn touches(&self, sphere: &Sphere) -> bool {
         const MARGIN: f32 = 0.01;
-        let local = self.frame.to_local(sphere.origin);
-        self.shape.bounds.iter().all(|plane| plane.distance(local) > -(sphere.radius + MARGIN))
+        self.distances(sphere.origin).cmpgt(Vec4::splat(-(sphere.radius + MARGIN))).all()
+    }
+
+    /// Four distances, of which the least is how far a point is in front of the nearest plane.
+    #[inline(always)]
+    fn distances(&self, point: Vec3) -> Vec4 {
+        let offset = point - self.frame.origin;
+        self.planes.iter().fold(Vec4::INFINITY, |least, planes| least.min(planes.distances(offset)))
     }
 }

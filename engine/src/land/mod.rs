@@ -3,6 +3,7 @@
 mod assets;
 mod blending;
 mod cache;
+mod face_index;
 mod indoor_cell;
 mod landblock;
 mod model;
@@ -16,6 +17,7 @@ mod world_map;
 pub use assets::{Assets, Shared};
 pub use blending::{CellLayers, Mask, Overlay};
 pub(crate) use cache::Cache;
+pub(crate) use face_index::FaceSet;
 pub use indoor_cell::{CellShape, IndoorCell, Portal};
 pub use landblock::{Building, Fixture, FixtureKind, Landblock};
 pub use model::{Mesh, Model, PartTransform};

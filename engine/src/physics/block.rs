@@ -1,8 +1,8 @@
 //! A landblock made ready to collide with. It is immutable, and shared by every physics world that holds it.
 
-use super::obstacle::Obstacle;
-use crate::land::{Assets, Cache, Landblock};
-use crate::space::{CellId, EntityId, LandblockId};
+use super::obstacle::{LocalSpace, Obstacle, Shadow};
+use crate::land::{Assets, Cache, IndoorCell, Landblock};
+use crate::space::{CellId, EntityId, Frame, LandblockId};
 use std::sync::Arc;
 
 /// A landblock with the collision shapes of its buildings and fixtures.
@@ -12,7 +12,9 @@ pub struct CollisionBlock {
     pub(super) shells: Vec<Option<Obstacle>>,
     pub(super) fixtures: Vec<Arc<Obstacle>>,
     /// By cell number, the fixtures that collide in each of this landblock's own cells, oldest first.
-    shadows: Vec<Vec<Arc<Obstacle>>>,
+    shadows: Vec<Vec<Shadow>>,
+    /// Where the tree of each indoor cell is, by cell number from 0x100.
+    spaces: Vec<LocalSpace>,
 }
 
 impl CollisionBlock {
@@ -26,14 +28,26 @@ impl CollisionBlock {
             for cell in fixture.shadows.iter().filter(|cell| cell.landblock() == landblock.id()) {
                 let number = usize::from(cell.index());
                 shadows.resize_with(shadows.len().max(number + 1), Vec::new);
-                shadows[number].push(fixture.clone());
+                shadows[number].push(Shadow::new(fixture.clone(), *cell));
             }
         }
-        Self { landblock, shells, fixtures, shadows }
+        let last = landblock.indoor_cells().last().map_or(0, |indoor_cell| indoor_cell.id.index());
+        let space_of = |number| {
+            let indoor_cell = landblock.indoor_cell(landblock.id().cell(number));
+            LocalSpace::new(&indoor_cell.map_or(Frame::IDENTITY, |indoor_cell| indoor_cell.frame), 1.0)
+        };
+        let spaces = (CellId::FIRST_INDOORS..=last).map(space_of).collect();
+        Self { landblock, shells, fixtures, shadows, spaces }
+    }
+
+    /// The cell must be one of this landblock's.
+    #[inline]
+    pub(super) fn space_of(&self, indoor_cell: &IndoorCell) -> &LocalSpace {
+        &self.spaces[usize::from(indoor_cell.id.index() - CellId::FIRST_INDOORS)]
     }
 
     #[inline]
-    pub(super) fn fixtures_in(&self, cell: CellId) -> &[Arc<Obstacle>] {
+    pub(super) fn fixtures_in(&self, cell: CellId) -> &[Shadow] {
         self.shadows.get(usize::from(cell.index())).map_or(&[], Vec::as_slice)
     }
 

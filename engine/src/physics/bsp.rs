@@ -1,6 +1,6 @@
 //! Queries of a sphere against a physics BSP tree. All are in the tree's own frame.
 
-use crate::land::{Face, PhysicsBsp, PhysicsBspNode};
+use crate::land::{Face, FaceSet, PhysicsBsp, PhysicsBspNode};
 use crate::space::{EPSILON, Sphere};
 use glam::Vec3;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -24,63 +24,78 @@ pub(super) struct StepDown {
     pub walk_interp: f32,
 }
 
+/// A sphere on its way down a tree.
+struct Query {
+    sphere: Sphere,
+    /// The polygons that it may touch. The tree is still walked to reach them, since that decides their order, and
+    /// whether they count at all.
+    faces: FaceSet,
+}
+
 impl PhysicsBsp {
-    /// Calls `visit` for each leaf that the sphere reaches, front sides first. The visitor may move the sphere. It is
-    /// also told whether the sphere's centre is in the leaf.
-    #[inline]
+    /// Prepares to look for the polygons that a sphere touches and that `counts` accepts.
+    #[inline(always)]
+    fn query(&self, sphere: Sphere, counts: impl Fn(&Face) -> bool) -> Query {
+        let mut faces = self.face_index.near(&sphere);
+        if self.has_bit_for_each_face() {
+            faces = faces.filter(|bit| counts(&self.faces()[bit]) && self.faces()[bit].touches(&sphere));
+        }
+        Query { sphere, faces }
+    }
+
+    /// Whether a polygon is one of those that a query looks for. `counts` must be the same as for the query.
+    #[inline(always)]
+    fn is_touched(&self, face: &Face, query: &Query, counts: impl Fn(&Face) -> bool) -> bool {
+        query.faces.overlaps(face.bit) && (self.has_bit_for_each_face() || counts(face) && face.touches(&query.sphere))
+    }
+
+    /// Calls `visit` for each leaf that the sphere reaches and that may have a polygon of the query, front sides first.
+    /// The visitor may replace the query. It is also told whether the sphere's centre is in the leaf.
+    #[inline(always)]
     fn walk<'a, B>(
         &'a self,
-        sphere: &mut Sphere,
-        visit: &mut impl FnMut(&'a PhysicsBspNode, &mut Sphere, bool) -> ControlFlow<B>,
+        query: &mut Query,
+        visit: &mut impl FnMut(&'a PhysicsBspNode, &mut Query, bool) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        self.walk_from(0, true, sphere, visit)
+        if query.faces.is_empty() { Continue(()) } else { self.walk_from(0, true, query, visit) }
     }
 
     fn walk_from<'a, B>(
         &'a self,
-        mut index: u32,
+        index: u32,
         mut holds_centre: bool,
-        sphere: &mut Sphere,
-        visit: &mut impl FnMut(&'a PhysicsBspNode, &mut Sphere, bool) -> ControlFlow<B>,
+        query: &mut Query,
+        visit: &mut impl FnMut(&'a PhysicsBspNode, &mut Query, bool) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        loop {
-            let node = &self.nodes[index as usize];
+        let mut node = &self.nodes[index as usize];
+        while node.faces_below.overlaps(query.faces) && node.sphere.overlaps(&query.sphere) {
             let [front, back] = node.children;
             if front | back == 0 {
-                return visit(node, sphere, holds_centre);
+                return visit(node, query, holds_centre);
             }
-            if !node.sphere.overlaps(sphere) {
-                return Continue(());
-            }
-            let distance = node.plane.distance(sphere.origin);
-            let reach = sphere.radius - EPSILON;
-            index = if distance >= reach { front } else { back };
+            let distance = node.plane.distance(query.sphere.origin);
+            let reach = query.sphere.radius - EPSILON;
             if distance.abs() < reach {
-                if front != 0 {
-                    self.walk_from(front, holds_centre && distance >= 0.0, sphere, visit)?;
+                if front != 0 && self.nodes[front as usize].faces_below.overlaps(query.faces) {
+                    self.walk_from(front, holds_centre && distance >= 0.0, query, visit)?;
                 }
                 holds_centre &= distance < 0.0;
             }
-            if index == 0 {
-                return Continue(());
+            match if distance >= reach { front } else { back } {
+                0 => break,
+                next => node = &self.nodes[next as usize],
             }
         }
-    }
-
-    /// The leaf's polygons, unless the sphere is clear of them all.
-    #[inline]
-    fn faces_near<'a>(&'a self, leaf: &PhysicsBspNode, sphere: &Sphere) -> impl Iterator<Item = &'a Face> + use<'a> {
-        let faces = self.faces_of(leaf);
-        let count = if faces.len() > 0 && leaf.sphere.overlaps(sphere) { faces.len() } else { 0 };
-        faces.take(count)
+        Continue(())
     }
 
     /// The first polygon that the sphere runs into, or else the last that it touches.
-    pub(super) fn sphere_intersects_poly(&self, mut sphere: Sphere, movement: Vec3) -> Option<PolygonHit<'_>> {
+    #[inline(always)]
+    pub(super) fn sphere_intersects_poly(&self, sphere: Sphere, movement: impl Fn() -> Vec3) -> Option<PolygonHit<'_>> {
         let mut last = None;
-        let _ = self.walk(&mut sphere, &mut |leaf, sphere, _| {
-            for face in self.faces_near(leaf, sphere).filter(|face| face.touches(sphere)) {
-                let is_head_on = movement.dot(face.plane.normal) < 0.0;
+        let _ = self.walk(&mut self.query(sphere, any_face), &mut |leaf, query, _| {
+            for face in self.faces_of(leaf).filter(|face| self.is_touched(face, query, any_face)) {
+                let is_head_on = movement().dot(face.plane.normal) < 0.0;
                 last = Some(PolygonHit { face, is_head_on });
                 if is_head_on {
                     return Break(());
@@ -92,50 +107,69 @@ impl PhysicsBsp {
     }
 
     /// Whether a leaf counts as solid. One with no polygons does not, whatever its flag says.
+    #[inline]
     pub(super) fn is_filled(&self, leaf: &PhysicsBspNode) -> bool {
         leaf.is_solid && self.faces_of(leaf).len() > 0
     }
 
-    /// Whether the sphere touches a polygon or, if `check_centre`, has its centre in a solid leaf.
-    pub(super) fn sphere_intersects_solid(&self, mut sphere: Sphere, check_centre: bool) -> bool {
-        let search = self.walk(&mut sphere, &mut |leaf, sphere, holds_centre| {
-            let is_buried = check_centre && holds_centre && self.is_filled(leaf);
-            if is_buried || self.faces_near(leaf, sphere).any(|face| face.touches(sphere)) {
-                Break(())
-            } else {
-                Continue(())
-            }
+    /// The nodes from the root to the one that holds a point.
+    #[inline(always)]
+    fn path_to(&self, point: Vec3) -> impl Iterator<Item = &PhysicsBspNode> {
+        std::iter::successors(self.nodes.first(), move |node| {
+            let child = node.children[if node.plane.distance(point) >= 0.0 { 0 } else { 1 }];
+            self.nodes.get(child as usize).filter(|_| child != 0)
+        })
+    }
+
+    /// Whether the sphere has its centre in a solid leaf, and is within the bounds of every node above that.
+    #[inline]
+    fn is_buried(&self, sphere: &Sphere) -> bool {
+        self.path_to(sphere.origin).last().is_some_and(|leaf| self.is_filled(leaf))
+            && self.path_to(sphere.origin).all(|node| node.children == [0; 2] || node.sphere.overlaps(sphere))
+    }
+
+    /// Whether the sphere touches any polygon that `counts` accepts.
+    #[inline(always)]
+    fn touches_any(&self, sphere: Sphere, counts: impl Fn(&Face) -> bool + Copy) -> bool {
+        let search = self.walk(&mut self.query(sphere, counts), &mut |leaf, query, _| {
+            if self.faces_of(leaf).any(|face| self.is_touched(face, query, counts)) { Break(()) } else { Continue(()) }
         });
         search.is_break()
     }
 
+    /// Whether the sphere touches a polygon or, if `check_centre`, has its centre in a solid leaf.
+    #[inline]
+    pub(super) fn sphere_intersects_solid(&self, sphere: Sphere, check_centre: bool) -> bool {
+        self.touches_any(sphere, any_face) || check_centre && self.is_buried(&sphere)
+    }
+
     /// A polygon that the sphere touches, preferring the leaf that holds its centre, and whether that leaf is solid.
-    pub(super) fn sphere_intersects_solid_poly(&self, mut sphere: Sphere, check_centre: bool) -> (Option<&Face>, bool) {
+    pub(super) fn sphere_intersects_solid_poly(&self, sphere: Sphere, check_centre: bool) -> (Option<&Face>, bool) {
         let mut nearest = None;
-        let mut is_buried = false;
-        let _: ControlFlow<()> = self.walk(&mut sphere, &mut |leaf, sphere, holds_centre| {
-            is_buried |= check_centre && holds_centre && self.is_filled(leaf);
-            let touched = self.faces_near(leaf, sphere).find(|face| face.touches(sphere));
+        let _: ControlFlow<()> = self.walk(&mut self.query(sphere, any_face), &mut |leaf, query, holds_centre| {
+            let touched = self.faces_of(leaf).find(|face| self.is_touched(face, query, any_face));
             nearest = if holds_centre { touched.or(nearest) } else { nearest.or(touched) };
             Continue(())
         });
-        (nearest, is_buried)
+        (nearest, check_centre && self.is_buried(&sphere))
     }
 
     /// Takes the sphere back along its movement until it rests on the highest floor that it has sunk into.
+    #[inline]
     pub(super) fn find_walkable(&self, step: &mut StepDown) -> Option<&Face> {
         let mut floor = None;
-        let StepDown { sphere, movement, up, walkable_allowance, walk_interp } = step;
-        let _: ControlFlow<()> = self.walk(sphere, &mut |leaf, sphere, _| {
-            for face in self.faces_near(leaf, sphere) {
-                if up.dot(face.plane.normal) > *walkable_allowance
-                    && face.touches(sphere)
-                    && let Some(overshoot) = face.overshoot(sphere, *movement)
-                    && (-0.5..*walk_interp).contains(&((1.0 - overshoot) * *walk_interp))
+        let StepDown { movement, up, walkable_allowance, .. } = *step;
+        let is_floor = |face: &Face| up.dot(face.plane.normal) > walkable_allowance;
+        let _: ControlFlow<()> = self.walk(&mut self.query(step.sphere, is_floor), &mut |leaf, query, _| {
+            for face in self.faces_of(leaf) {
+                if self.is_touched(face, query, is_floor)
+                    && let Some(overshoot) = face.overshoot(&step.sphere, movement)
+                    && (-0.5..step.walk_interp).contains(&((1.0 - overshoot) * step.walk_interp))
                 {
-                    sphere.origin -= *movement * overshoot;
-                    *walk_interp *= 1.0 - overshoot;
+                    step.sphere.origin -= movement * overshoot;
+                    step.walk_interp *= 1.0 - overshoot;
                     floor = Some(face);
+                    *query = self.query(step.sphere, is_floor);
                 }
             }
             Continue(())
@@ -144,13 +178,11 @@ impl PhysicsBsp {
     }
 
     /// Whether the sphere has sunk into a floor that is under its middle.
-    pub(super) fn hits_walkable(&self, mut sphere: Sphere, up: Vec3, walkable_allowance: f32) -> bool {
-        let search = self.walk(&mut sphere, &mut |leaf, sphere, _| {
-            let holds = |face: &Face| {
-                up.dot(face.plane.normal) > walkable_allowance && face.touches(sphere) && face.supports(sphere, up)
-            };
-            if self.faces_near(leaf, sphere).any(holds) { Break(()) } else { Continue(()) }
-        });
-        search.is_break()
+    pub(super) fn hits_walkable(&self, sphere: Sphere, up: Vec3, walkable_allowance: f32) -> bool {
+        self.touches_any(sphere, |face| up.dot(face.plane.normal) > walkable_allowance && face.supports(&sphere, up))
     }
+}
+
+fn any_face(_: &Face) -> bool {
+    true
 }

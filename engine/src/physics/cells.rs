@@ -13,6 +13,14 @@ pub(super) struct CellArray {
     pub hits_interior_cell: bool,
 }
 
+/// Whether a sphere is over a land cell, and clear of all its edges.
+#[inline]
+fn is_well_inside(cell: CellId, sphere: &Sphere) -> bool {
+    let within = sphere.origin.xy() - cell.square().as_vec2() * CELL_SIZE;
+    let is_clear = |along: f32| along > sphere.radius && along < CELL_SIZE - sphere.radius;
+    is_clear(within.x) && is_clear(within.y) && (1..=CELLS_PER_SIDE.pow(2)).contains(&cell.index().into())
+}
+
 impl CellArray {
     #[inline]
     pub(super) fn add(&mut self, cell: CellId) {
@@ -33,10 +41,10 @@ impl CellArray {
         self.cells.clear();
         self.hits_interior_cell = from.is_indoors();
         let mut is_outdoors = !from.is_indoors();
-        if is_outdoors {
+        if is_outdoors && !spheres.iter().all(|sphere| is_well_inside(from, sphere)) {
             self.add_all_outside_cells(home, spheres);
         } else {
-            self.add(from);
+            self.cells.push(from);
         }
 
         let mut next = 0;

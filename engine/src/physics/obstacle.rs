@@ -4,7 +4,7 @@ use super::shadows::{self, Caster};
 use crate::land::{Fixture, FixtureKind, Landblock, Mesh, Model, PhysicsBsp};
 use crate::probe::{self, HitShape, PartId, Source};
 use crate::space::{Aabb, CellId, Cylinder, EntityId, Frame, Guid, Position, Sphere};
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Mat3A, Vec3, Vec3A};
 use std::sync::Arc;
 
 /// How an object treats a mover that runs into it.
@@ -31,26 +31,30 @@ pub struct LiveObject<'a> {
 }
 
 /// Where a BSP tree is in its landblock. Collision knows only one scale for all three axes.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug)]
 pub(super) struct LocalSpace {
     pub origin: Vec3,
     pub rotation: Mat3,
     pub scale: f32,
+    inverse_rotation: Mat3A,
+    pub inverse_scale: f32,
 }
 
 impl LocalSpace {
     #[inline]
     pub(super) fn new(frame: &Frame, scale: f32) -> Self {
-        Self { origin: frame.origin, rotation: Mat3::from_quat(frame.orientation), scale }
+        let rotation = Mat3::from_quat(frame.orientation);
+        let inverse_rotation = rotation.transpose().into();
+        Self { origin: frame.origin, rotation, scale, inverse_rotation, inverse_scale: scale.recip() }
     }
 
     #[inline]
-    pub(super) fn to_local(self, point: Vec3) -> Vec3 {
-        self.rotation.transpose() * (point - self.origin) * self.scale.recip()
+    pub(super) fn to_local(&self, point: Vec3) -> Vec3 {
+        (self.inverse_rotation * Vec3A::from(point - self.origin) * self.inverse_scale).into()
     }
 
     #[inline]
-    pub(super) fn to_global(self, point: Vec3) -> Vec3 {
+    pub(super) fn to_global(&self, point: Vec3) -> Vec3 {
         self.origin + self.rotation * point * self.scale
     }
 
@@ -91,6 +95,28 @@ pub(super) struct Obstacle {
     pub position: Position,
     /// The cells in which the object collides.
     pub shadows: Vec<CellId>,
+}
+
+/// An obstacle in the list of a cell. Its box is kept in the list, so that one out of reach costs little.
+#[derive(Clone)]
+#[doc(alias = "ShadowObj")]
+pub(super) struct Shadow {
+    /// The corners of the box, in the frame of the cell's landblock.
+    min: Vec3A,
+    max: Vec3A,
+    pub obstacle: Arc<Obstacle>,
+}
+
+impl Shadow {
+    pub(super) fn new(obstacle: Arc<Obstacle>, cell: CellId) -> Self {
+        let shift = cell.landblock().offset_to(obstacle.position.cell.landblock());
+        Self { min: (obstacle.bounds.min + shift).into(), max: (obstacle.bounds.max + shift).into(), obstacle }
+    }
+
+    #[inline(always)]
+    pub(super) fn overlaps_box(&self, [min, max]: [Vec3A; 2]) -> bool {
+        (self.min.cmplt(max) & min.cmplt(self.max)).all()
+    }
 }
 
 impl Obstacle {

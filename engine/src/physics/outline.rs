@@ -82,11 +82,11 @@ impl Outline {
 
     fn add_walls(&mut self, indoor_cell: &IndoorCell) {
         if let Some(bsp) = &indoor_cell.shape.bsp {
-            self.add_bsp(bsp, LocalSpace::new(&indoor_cell.frame, 1.0), Vec3::ZERO);
+            self.add_bsp(bsp, &LocalSpace::new(&indoor_cell.frame, 1.0), Vec3::ZERO);
         }
     }
 
-    fn add_bsp(&mut self, bsp: &PhysicsBsp, space: LocalSpace, shift: Vec3) {
+    fn add_bsp(&mut self, bsp: &PhysicsBsp, space: &LocalSpace, shift: Vec3) {
         let placed = |face: &Face| face.corners().map(|corner| space.to_global(corner) + shift).collect();
         self.0.extend(bsp.faces().iter().map(placed));
     }
@@ -95,7 +95,7 @@ impl Outline {
         match shapes {
             Shapes::Trees(parts) => {
                 for part in parts {
-                    self.add_bsp(part.bsp(), part.space, shift);
+                    self.add_bsp(part.bsp(), &part.space, shift);
                 }
             }
             Shapes::Spheres(spheres) => {

@@ -1,7 +1,7 @@
 //! The part of the world that one player's physics knows: some landblocks, and the live objects in them.
 
 use super::cells::CellArray;
-use super::obstacle::Obstacle;
+use super::obstacle::{Obstacle, Shadow};
 use super::{CollisionBlock, CollisionBlocks, LiveObject};
 use crate::land::{FixtureKind, Landblock};
 use crate::probe::Source;
@@ -16,7 +16,7 @@ pub struct PhysicsWorld {
     blocks: FxHashMap<LandblockId, Arc<CollisionBlock>>,
     live: FxHashMap<Guid, Arc<Obstacle>>,
     /// What collides in a cell without being a fixture of its landblock: live objects, and neighbours' fixtures.
-    shadow_objects: FxHashMap<CellId, Vec<Arc<Obstacle>>>,
+    shadow_objects: FxHashMap<CellId, Vec<Shadow>>,
     /// The cells of the houses that the player may not enter.
     barred: FxHashSet<CellId>,
 }
@@ -134,14 +134,14 @@ impl PhysicsWorld {
             return;
         }
         for cell in obstacle.shadows.iter().filter(|cell| Some(cell.landblock()) != home) {
-            self.shadow_objects.entry(*cell).or_default().push(obstacle.clone());
+            self.shadow_objects.entry(*cell).or_default().push(Shadow::new(obstacle.clone(), *cell));
         }
     }
 
     fn remove_shadows(&mut self, obstacle: &Obstacle) {
         for cell in &obstacle.shadows {
             if let Some(shadow_objects) = self.shadow_objects.get_mut(cell) {
-                shadow_objects.retain(|other| other.id != obstacle.id);
+                shadow_objects.retain(|other| other.obstacle.id != obstacle.id);
                 if shadow_objects.is_empty() {
                     self.shadow_objects.remove(cell);
                 }
@@ -150,7 +150,7 @@ impl PhysicsWorld {
     }
 
     #[inline]
-    pub(super) fn shadow_objects_in(&self, cell: CellId) -> &[Arc<Obstacle>] {
+    pub(super) fn shadow_objects_in(&self, cell: CellId) -> &[Shadow] {
         self.shadow_objects.get(&cell).map_or(&[], Vec::as_slice)
     }
 

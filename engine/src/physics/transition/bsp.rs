@@ -21,7 +21,7 @@ pub(super) enum TreeOwner<'a> {
 struct LocalTree<'a> {
     owner: TreeOwner<'a>,
     bsp: &'a PhysicsBsp,
-    space: LocalSpace,
+    space: &'a LocalSpace,
     landblock: LandblockId,
     lower: Sphere,
     upper: Option<Sphere>,
@@ -52,7 +52,7 @@ impl<'a> Transition<'a> {
     pub(super) fn collide_with_bsp(
         &mut self,
         bsp: &'a PhysicsBsp,
-        space: LocalSpace,
+        space: &'a LocalSpace,
         owner: TreeOwner<'a>,
     ) -> TransitionState {
         let (landblock, is_building) = match owner {
@@ -61,7 +61,7 @@ impl<'a> Transition<'a> {
         };
         let local = |index| {
             let sphere = self.sphere_at(&self.check_pos, index, landblock);
-            Sphere::new(space.to_local(sphere.origin), sphere.radius * space.scale.recip())
+            Sphere::new(space.to_local(sphere.origin), sphere.radius * space.inverse_scale)
         };
         let tree = LocalTree {
             owner,
@@ -79,7 +79,7 @@ impl<'a> Transition<'a> {
         // cell.
         let check_centre = !is_building || !self.cell_array.hits_interior_cell;
         let collided_if = |is_hit| if is_hit { TransitionState::Collided } else { TransitionState::Ok };
-        let movement = || tree.lower.origin - space.to_local(self.sphere_at(&self.cur_pos, 0, landblock).origin);
+
         match self.insert_type {
             InsertType::InitialPlacement => self.placement_insert(&tree, check_centre),
             InsertType::Placement => collided_if(
@@ -91,12 +91,18 @@ impl<'a> Transition<'a> {
             }
             InsertType::StepDown => self.step_sphere_down(
                 &tree,
-                space.up() * -(self.step_down_amount * self.walk_interp) * space.scale.recip(),
+                space.up() * -(self.step_down_amount * self.walk_interp) * space.inverse_scale,
             ),
-            InsertType::Transition if self.landing.is_some() => self.step_sphere_down(&tree, movement()),
-            InsertType::Transition if self.in_contact => self.walk_into(&tree, movement()),
-            InsertType::Transition => self.fly_into(&tree, movement()),
+            InsertType::Transition if self.landing.is_some() => self.step_sphere_down(&tree, self.movement_in(&tree)),
+            InsertType::Transition if self.in_contact => self.walk_into(&tree),
+            InsertType::Transition => self.fly_into(&tree),
         }
+    }
+
+    /// The step from the current position to the check position, in a tree's frame.
+    #[inline]
+    fn movement_in(&self, tree: &LocalTree<'a>) -> Vec3 {
+        tree.lower.origin - tree.space.to_local(self.sphere_at(&self.cur_pos, 0, tree.landblock).origin)
     }
 
     /// Raises the mover onto the highest floor that `movement` has sunk it into.
@@ -121,7 +127,8 @@ impl<'a> Transition<'a> {
     }
 
     /// A mover on the ground steps up onto what its lower sphere meets, and slides along what its upper one meets.
-    fn walk_into(&mut self, tree: &LocalTree<'a>, movement: Vec3) -> TransitionState {
+    fn walk_into(&mut self, tree: &LocalTree<'a>) -> TransitionState {
+        let movement = || self.movement_in(tree);
         let low = tree.bsp.sphere_intersects_poly(tree.lower, movement);
         if let Some(PolygonHit { face, is_head_on: true }) = low {
             self.record(|| tree.hit(face, tree.lower));
@@ -139,7 +146,8 @@ impl<'a> Transition<'a> {
     }
 
     /// A mover in the air tries to land on what its lower sphere meets, and is stopped by anything else.
-    fn fly_into(&mut self, tree: &LocalTree<'a>, movement: Vec3) -> TransitionState {
+    fn fly_into(&mut self, tree: &LocalTree<'a>) -> TransitionState {
+        let movement = || self.movement_in(tree);
         let mut spheres = std::iter::once(tree.lower).chain(tree.upper);
         let Some((sphere, touch)) =
             spheres.find_map(|sphere| Some((sphere, tree.bsp.sphere_intersects_poly(sphere, movement)?)))

@@ -2,13 +2,10 @@
 
 use super::bsp::TreeOwner;
 use super::{InsertType, Transition, TransitionState};
-use crate::physics::obstacle::{LocalSpace, Obstacle, Shapes};
+use crate::physics::obstacle::{Obstacle, Shapes};
 use crate::physics::{Collider, CollisionBlock, MoverFlags, Solidity};
 use crate::space::CellId;
 use glam::Vec3A;
-
-/// Covers the tolerances of the exact tests, so that skipping by boxes changes no result.
-const BOX_MARGIN: f32 = 0.05;
 
 impl<'a> Transition<'a> {
     /// Tests the check position's own cell, which may move it `attempts` times, and then each other cell once.
@@ -62,6 +59,12 @@ impl<'a> Transition<'a> {
 
     /// Lists the cells that the check position touches, and returns the one that holds it.
     fn build_cell_array(&mut self) -> Option<CellId> {
+        // A step down tests the same position twice: for a floor, and then for room.
+        if let Some((point, holder)) = self.listed_at
+            && point == self.check_pos
+        {
+            return holder;
+        }
         let physics_world = self.physics_world;
         let home = &*self.home.landblock;
         let from = self.check_pos.cell;
@@ -76,6 +79,7 @@ impl<'a> Transition<'a> {
         {
             self.cell_array.keep_visible_from(indoor_cell);
         }
+        self.listed_at = Some((self.check_pos, holder));
         holder
     }
 
@@ -97,8 +101,7 @@ impl<'a> Transition<'a> {
         let landblock = &*block.landblock;
         if let Some(indoor_cell) = landblock.indoor_cell(cell) {
             let Some(bsp) = &indoor_cell.shape.bsp else { return TransitionState::Ok };
-            let state =
-                self.collide_with_bsp(bsp, LocalSpace::new(&indoor_cell.frame, 1.0), TreeOwner::IndoorCell(cell));
+            let state = self.collide_with_bsp(bsp, block.space_of(indoor_cell), TreeOwner::IndoorCell(cell));
             self.mark_environment_hit(state);
             return state;
         }
@@ -116,11 +119,15 @@ impl<'a> Transition<'a> {
     /// Tests the objects that have a shadow in a cell, until one is in the way.
     #[inline(always)]
     fn find_obj_collisions(&mut self, block: &'a CollisionBlock, cell: CellId) -> TransitionState {
-        for obstacle in block.fixtures_in(cell).iter().chain(self.physics_world.shadow_objects_in(cell)) {
-            if self.is_near(obstacle) && obstacle.id != self.mover.id.into() {
-                let state = self.collide_with_obstacle(obstacle);
-                if state != TransitionState::Ok {
-                    return state;
+        let feet = Vec3A::from(self.check_pos.origin + cell.landblock().offset_to(self.check_pos.cell.landblock()));
+        let bounds = self.bounds.map(|corner| feet + corner);
+        for shadows in [block.fixtures_in(cell), self.physics_world.shadow_objects_in(cell)] {
+            for shadow in shadows {
+                if shadow.overlaps_box(bounds) && shadow.obstacle.id != self.mover.id.into() {
+                    let state = self.collide_with_obstacle(&shadow.obstacle);
+                    if state != TransitionState::Ok {
+                        return state;
+                    }
                 }
             }
         }
@@ -129,19 +136,6 @@ impl<'a> Transition<'a> {
 
     fn mark_environment_hit(&mut self, state: TransitionState) {
         self.result.collided_with_environment |= state != TransitionState::Ok && !self.in_contact;
-    }
-
-    #[inline]
-    fn is_near(&self, obstacle: &Obstacle) -> bool {
-        let min = Vec3A::from(obstacle.bounds.min);
-        let max = Vec3A::from(obstacle.bounds.max);
-        let feet = Vec3A::from(
-            self.check_pos.origin + obstacle.position.cell.landblock().offset_to(self.check_pos.cell.landblock()),
-        );
-        self.spheres.iter().any(|sphere| {
-            let centre = feet + Vec3A::from(sphere.origin);
-            (min - centre).max(centre - max).cmplt(Vec3A::splat(sphere.radius + BOX_MARGIN)).all()
-        })
     }
 
     fn collide_with_obstacle(&mut self, obstacle: &'a Obstacle) -> TransitionState {
@@ -175,7 +169,7 @@ impl<'a> Transition<'a> {
             Shapes::Trees(parts) => parts
                 .iter()
                 .map(|part| {
-                    self.collide_with_bsp(part.bsp(), part.space, TreeOwner::Part { obstacle, part, is_building })
+                    self.collide_with_bsp(part.bsp(), &part.space, TreeOwner::Part { obstacle, part, is_building })
                 })
                 .find(is_in_the_way),
             Shapes::Cylinders(cylinders) => {

@@ -19,8 +19,11 @@ use super::obstacle::LocalSpace;
 use super::{Collider, CollisionBlock, Contact, ContactState, Decision, Mover, MoverFlags, PhysicsWorld};
 use crate::land::Face;
 use crate::space::{CellId, EPSILON, Frame, Guid, LandblockId, Position, Sphere};
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 use smallvec::SmallVec;
+
+/// Covers the tolerances of the exact tests, so that skipping by boxes changes no result.
+const BOX_MARGIN: f32 = 0.05;
 
 /// Where a sweep ended, and what it met.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -77,7 +80,7 @@ enum TransitionState {
 }
 
 /// A position on the path. The orientation is the same all along it.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 struct PathPoint {
     cell: CellId,
     origin: Vec3,
@@ -94,7 +97,7 @@ struct Landing {
 #[derive(Clone, Copy)]
 struct Walkable<'a> {
     face: &'a Face,
-    space: LocalSpace,
+    space: &'a LocalSpace,
     landblock: LandblockId,
     /// The lower sphere at that time, in the polygon's frame.
     sphere: Sphere,
@@ -119,12 +122,16 @@ struct Transition<'a> {
     /// The mover's spheres, turned to its orientation. Only the first `sphere_count` are in use.
     spheres: [Sphere; 2],
     sphere_count: usize,
+    /// The corners of a box around the spheres, relative to the mover's origin.
+    bounds: [Vec3A; 2],
 
     /// The last position that was accepted.
     cur_pos: PathPoint,
     /// The position that is being tested.
     check_pos: PathPoint,
     cell_array: CellArray,
+    /// The position that `cell_array` was built for, and the cell that holds it.
+    listed_at: Option<(PathPoint, Option<CellId>)>,
     insert_type: InsertType,
     in_contact: bool,
     on_walkable: bool,
@@ -168,6 +175,9 @@ impl<'a> Transition<'a> {
             [0.0, 0.0, 0.0, 0.0] => sphere,
             _ => Sphere::new(orientation * sphere.origin, sphere.radius),
         };
+        let spheres = [turned(mover.lower), turned(mover.upper.unwrap_or(mover.lower))];
+        let [lower, upper] = spheres.map(|sphere| Vec3A::from(sphere.origin));
+        let reach = spheres[0].radius.max(spheres[1].radius) + BOX_MARGIN;
         let point = PathPoint { cell: from.cell, origin };
         let last_contact = contact_state.contact.or(contact_state.last_contact);
         Some(Self {
@@ -175,11 +185,13 @@ impl<'a> Transition<'a> {
             home,
             mover,
             orientation,
-            spheres: [mover.lower, mover.upper.unwrap_or(mover.lower)].map(turned),
+            spheres,
+            bounds: [lower.min(upper) - reach, lower.max(upper) + reach],
             sphere_count: 1 + usize::from(mover.upper.is_some()),
             cur_pos: point,
             check_pos: point,
             cell_array: CellArray::default(),
+            listed_at: None,
             insert_type: InsertType::Transition,
             in_contact: contact_state.in_contact,
             on_walkable: contact_state.on_walkable,
