@@ -13,6 +13,7 @@ pub mod mutation;
 pub mod pairs;
 pub mod patch;
 pub mod recapture;
+pub mod rooms;
 pub mod simulation;
 #[cfg(target_os = "linux")]
 pub mod terminal;

@@ -118,11 +118,10 @@ fn find_bbox_cell_list(list: &mut CellArray, landblock: &Landblock, position: &P
     }
 }
 
+/// Adds the rectangle of land cells from the object's own to its parts' boxes. ACE measures from each part's origin.
 fn add_land_under(list: &mut CellArray, position: &Position, parts: &[PartBox]) {
-    let corners = parts.iter().flat_map(|part| {
-        part.bounds.corners().map(|corner| part.frame.to_global(corner)).into_iter().chain([part.frame.origin])
-    });
-    let whole = Aabb::around(corners.chain(parts.is_empty().then_some(position.frame.origin)));
+    let corners = parts.iter().flat_map(|part| part.bounds.corners().map(|corner| part.frame.to_global(corner)));
+    let whole = Aabb::around(corners.chain([position.frame.origin]));
     let square = |point: Vec2| (point / CELL_SIZE).floor().as_ivec2();
     let own = square(position.frame.origin.xy());
     let [low, high] =

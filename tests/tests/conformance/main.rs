@@ -2,6 +2,7 @@
 
 mod animation;
 mod commands;
+mod corrections;
 mod damage;
 mod dat;
 mod messages;
