@@ -136,6 +136,7 @@ fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
         "note  dats      portal 1 (retail ended on 2072)",
         "ok    records",
         "ok    land      16 landblocks built, 16 drawn",
+        "note  doorways  22 of 22 clear in Holtburg, none found in Yaraq, none found in Arwic",
         "ok    server",
         "ok    login",
     ] {

@@ -1,21 +1,35 @@
 //! Sweeps a second on one core, over the conformance data's transitions, beside `md5sum`. Fails below the target.
-//! Then what a crowd costs, at two sizes.
+//! Then what the doorways of a whole world cost, and what a crowd costs, at two sizes.
 
 use acdream_engine::dat::Dats;
 use acdream_engine::land::Assets;
-use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::physics::cases::{CaseRunner, SweepInput};
-use acdream_engine::sandbox::BenchmarkCrowd;
+use acdream_engine::physics::{CollisionBlocks, DoorwaySurvey};
+use acdream_engine::sandbox::{BenchmarkCrowd, TOWN};
 use acdream_tests::timing::{md5_megabytes_a_second, median_seconds};
-use acdream_tests::{corpus, simulation::sandbox_blocks};
-use std::hint::black_box;
+use acdream_tests::{corpus, patch::Patch, simulation::sandbox_blocks};
+use std::{hint::black_box, time::Instant};
 
 /// On a core where `md5sum` does this many megabytes a second, ACE does about 88,000.
 const REFERENCE_MD5: f64 = 500.0;
-const TARGET: f64 = 500_000.0;
+const TARGET: f64 = 1_500_000.0;
 const PASSES: usize = 300;
+/// Retail's buildings have this many openings, which one core must try in so many seconds.
+const RETAIL_DOORWAYS: usize = 16_937;
+const DOORWAY_SECONDS: f64 = 30.0;
 const TICKS_A_SECOND: u32 = 30;
 const SECONDS_OF_CROWD: usize = 10;
+
+/// Surveys the sandbox's town again and again. Nothing holds it in between, so each survey reads it and its neighbours.
+fn seconds_for_retails_doorways() -> f64 {
+    let blocks = Patch::default().blocks();
+    let start = Instant::now();
+    let mut tried = 0;
+    while tried < RETAIL_DOORWAYS {
+        tried += DoorwaySurvey::of_each(&blocks, &[TOWN])[0].tried.filter(|count| *count > 0).expect("doorways");
+    }
+    start.elapsed().as_secs_f64()
+}
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("physics"))?)?);
@@ -37,6 +51,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!(
         "{rate:.0} sweeps a second, with md5sum at {md5:.0} MB/s: {scaled:.0} at {REFERENCE_MD5} MB/s (target {TARGET})"
     );
+    let doorway_seconds = seconds_for_retails_doorways();
+    println!("{RETAIL_DOORWAYS} doorways in {doorway_seconds:.1} s on one core (target {DOORWAY_SECONDS})");
     for runners in [1, 10].map(|times| times * BenchmarkCrowd::USUAL_RUNNERS) {
         let mut crowd = BenchmarkCrowd::new(sandbox_blocks(), runners);
         let run_a_second = || {
@@ -50,5 +66,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             seconds * 1e6 / f64::from(TICKS_A_SECOND * runners)
         );
     }
-    if scaled >= TARGET { Ok(()) } else { Err("the target was missed".into()) }
+    if scaled >= TARGET && doorway_seconds < DOORWAY_SECONDS { Ok(()) } else { Err("a target was missed".into()) }
 }

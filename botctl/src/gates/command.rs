@@ -15,11 +15,14 @@ pub(crate) enum Gate {
         #[command(flatten)]
         options: Options,
     },
-    /// Walk in and out of every building in a landblock
+    /// Walk through every doorway of a landblock or a dungeon, in both directions
     Doorways {
         /// Such as 0xA9B4 [default: the one that the bot is in]
         #[arg(value_parser = parse_landblock)]
         landblock: Option<LandblockId>,
+        /// Try every doorway in the dats, on all cores and with no server
+        #[arg(long, conflicts_with_all = ["landblock", "server", "at", "probe", "record"])]
+        all: bool,
         #[command(flatten)]
         options: Options,
     },
@@ -47,21 +50,9 @@ fn corner_of(landblock: LandblockId) -> Location {
 
 pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
     let (Gate::EquipCrossing { options, .. } | Gate::Doorways { options, .. }) = gate;
-    let mut place = options.setup.simulated_unless_live()?;
-    if let Gate::Doorways { landblock, .. } = gate
-        && place.fast
-    {
-        place.at = place.at.or(landblock.map(corner_of));
-    }
-    let mut setup = place.start(output::log_problems(options.json))?;
-    let pool = setup.runner.pool.clone();
-    let login = setup.login.clone();
     let report = match gate {
-        Gate::Doorways { landblock, .. } => setup.complete(super::doorways(&pool.add(login), *landblock))?,
-        Gate::EquipCrossing { watcher, .. } => {
-            let watcher = login.beside(&watcher.clone().unwrap_or(format!("{}watcher", login.account())), None)?;
-            setup.complete(super::equip_crossing(&pool, login, watcher))?
-        }
+        Gate::Doorways { all: true, .. } => super::all_doorways(&*options.setup.dats.open()?)?,
+        _ => with_bots(gate, options)?,
     };
     if options.json {
         output::print_json(&report)
@@ -69,6 +60,28 @@ pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
         print(&report)
     }
     if report.passed { Ok(()) } else { Err(Stop::GateFailed.into()) }
+}
+
+fn with_bots(gate: &Gate, options: &Options) -> anyhow::Result<Report> {
+    let mut place = options.setup.simulated_unless_live()?;
+    if let Gate::Doorways { landblock: Some(id), .. } = *gate
+        && place.fast
+        && place.at.is_none()
+    {
+        // A bot has no door to walk through in a dungeon, whose ground may be under water.
+        let is_dungeon = place.dats.open()?.get(id).is_some_and(|block| block.landblock.is_dungeon());
+        place.at = (!is_dungeon).then(|| corner_of(id));
+    }
+    let mut setup = place.start(output::log_problems(options.json))?;
+    let pool = setup.runner.pool.clone();
+    let login = setup.login.clone();
+    match gate {
+        Gate::Doorways { landblock, .. } => setup.complete(super::doorways(&pool.add(login), *landblock)),
+        Gate::EquipCrossing { watcher, .. } => {
+            let watcher = login.beside(&watcher.clone().unwrap_or(format!("{}watcher", login.account())), None)?;
+            setup.complete(super::equip_crossing(&pool, login, watcher))
+        }
+    }
 }
 
 fn print(report: &Report) {

@@ -1,52 +1,36 @@
-//! Walks in and out of every building in a landblock.
+//! Tries the doorways of a landblock or of the whole world, and has a bot walk in and out by the outer ones.
 
 use super::{Check, Report};
+use acdream_engine::dat::DatError;
 use acdream_engine::driver::{Bot, Failure};
 use acdream_engine::game::Event;
 use acdream_engine::land::Landblock;
 use acdream_engine::nav::Goal;
-use acdream_engine::physics::{Mover, PhysicsWorld};
-use acdream_engine::space::{Aabb, CellId, Frame, LandblockId, Location, Position};
+use acdream_engine::physics::{CollisionBlocks, Doorway, DoorwaySurvey, PhysicsWorld};
+use acdream_engine::space::{LandblockId, Location, Position};
+use acdream_engine::text::counted;
 
-/// A lower opening is a window.
-const LOWEST_DOORWAY: f32 = 1.75;
 /// The bot walks between points that are this many metres outside and inside the threshold.
 const OUTSIDE: f32 = 1.5;
 const INSIDE: f32 = 1.2;
 /// The detour that a walk may take is too short to go round by another door.
 const DETOUR: f32 = 4.0;
-const HIGHEST_STEP: f32 = 1.5;
 /// The bot has reached a point when it is within this many metres.
 const NEAR_ENOUGH: f32 = 0.4;
 
+/// The points between which a bot walks to pass a building's outer doorway.
 pub(super) struct Entrance {
-    building: usize,
-    room: CellId,
     pub outside: Position,
     inside: Position,
 }
 
-/// The openings that are high enough to walk through, with ground before them. `physics` must hold the landblock.
-pub(super) fn entrances(physics: &PhysicsWorld, landblock: &Landblock) -> Vec<Entrance> {
-    let openings = (0..landblock.buildings.len())
-        .flat_map(|building| landblock.entrances(building).map(move |door| (building, door)));
-    let entrance = |(building, (index, room)): (usize, (usize, &acdream_engine::land::IndoorCell))| {
-        let doorway = room.portals.get(index)?;
-        let opening = Aabb::around(doorway.corners.iter().map(|corner| room.frame.to_global(*corner)));
-        let sill = opening.centre().with_z(opening.min.z);
-        let outward = room.frame.orientation * doorway.plane.normal;
-        let at = |metres: f32| Position { cell: room.id, frame: Frame::at(sill + outward.with_z(0.0) * metres) };
-        let outside = at(OUTSIDE).outdoors()?;
-        let ground = physics.resolve(Location::OnGround(outside))?;
-        let has_floor = (ground.frame.origin.z - sill.z).abs() < HIGHEST_STEP
-            || physics.place(&Mover::HUMAN, &outside).is_some_and(|placed| placed.is_on_walkable());
-        let is_doorway = opening.max.z - opening.min.z >= LOWEST_DOORWAY && has_floor;
-        is_doorway.then_some(Entrance { building, room: room.id, outside, inside: at(-INSIDE) })
-    };
-    openings.filter_map(entrance).collect()
-}
-
 impl Entrance {
+    /// `None` for a doorway between two indoor cells.
+    pub(super) fn of(doorway: &Doorway) -> Option<Self> {
+        let outside = doorway.past_threshold(OUTSIDE).outdoors()?;
+        doorway.other.is_none().then(|| Self { outside, inside: doorway.past_threshold(-INSIDE) })
+    }
+
     /// The outer error is for a bot that is out of the game.
     async fn walk_leg(
         bot: &Bot,
@@ -84,7 +68,20 @@ impl Entrance {
     }
 }
 
-/// Tries every doorway of a landblock, which by default is the one that the bot stands in.
+fn building_name(landblock: &Landblock, index: usize) -> String {
+    let shell = &landblock.buildings[index].shell;
+    let at = shell.position.frame.origin;
+    format!("building {index} (model {}) at {} [{:.0} {:.0}]", shell.model_id, shell.position.cell, at.x, at.y)
+}
+
+/// The building that a doorway leads into from outdoors.
+fn building_entered(landblock: &Landblock, doorway: &Doorway) -> Option<usize> {
+    let is_entered = |building: &usize| landblock.entrances(*building).any(|(_, room)| room.id == doorway.cell);
+    (0..landblock.buildings.len()).find(is_entered).filter(|_| doorway.other.is_none())
+}
+
+/// Tries every doorway of a landblock, which by default is the one that the bot stands in. The bot itself walks through
+/// the outer ones that the dats leave clear, so that the server's doors are tried too.
 pub(super) async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Result<Report, Failure> {
     let id = landblock.unwrap_or(bot.in_world().await?.cell.landblock());
     let mut physics = PhysicsWorld::default();
@@ -92,23 +89,52 @@ pub(super) async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Resul
     let Some(landblock) = physics.landblock(id) else {
         return Ok(Report::of(vec![Check::new("evidence", Err(format!("the dats have no landblock {id}")))]));
     };
-    let all = entrances(&physics, landblock);
-    let mut checks = Vec::new();
-    for (index, building) in landblock.buildings.iter().enumerate() {
-        let shell = &building.shell;
-        let at = building.shell.position.frame.origin;
-        let name =
-            format!("building {index} (model {}) at {} [{:.0} {:.0}]", shell.model_id, shell.position.cell, at.x, at.y);
-        if all.iter().all(|entrance| entrance.building != index) {
+    let all = Doorway::all_in(&physics, id);
+    for index in 0..landblock.buildings.len() {
+        if all.iter().all(|doorway| building_entered(landblock, doorway) != Some(index)) {
+            let name = building_name(landblock, index);
             bot.publish(Event::Note(format!("{name} has no doorway with ground before it")));
         }
-        for entrance in all.iter().filter(|entrance| entrance.building == index) {
-            let result = entrance.go_in_and_out(bot).await?;
-            checks.push(Check::new(format!("{name}, doorway {}", entrance.room), result.map(|()| Vec::new())));
+    }
+    let mut checks = Vec::new();
+    for doorway in &all {
+        let mut result = doorway.try_out(&physics).map_err(|blockage| blockage.to_string());
+        let mut name = doorway.to_string();
+        if let Some(building) = building_entered(landblock, doorway) {
+            name = format!("{}, doorway {}", building_name(landblock, building), doorway.cell);
+            if let Some(entrance) = Entrance::of(doorway).filter(|_| result.is_ok()) {
+                result = entrance.go_in_and_out(bot).await?;
+            }
         }
+        checks.push(Check::new(name, result.map(|()| Vec::new())));
     }
     if checks.is_empty() {
         checks.push(Check::new("evidence", Err(format!("landblock {id} has no doorway to try"))));
+    }
+    Ok(Report::of(checks))
+}
+
+/// Tries every doorway in the dats, with no bot. There is a check for each blocked doorway, and one for each landblock
+/// whose doorways are all clear.
+pub(super) fn all_doorways(blocks: &CollisionBlocks) -> Result<Report, DatError> {
+    let mut checks = Vec::new();
+    for DoorwaySurvey { landblock, tried, blocked } in
+        DoorwaySurvey::of_each(blocks, &blocks.assets().built_landblocks()?)
+    {
+        let name = format!("landblock {landblock}");
+        match tried {
+            None => checks.push(Check::new(name, Err("it cannot be read".into()))),
+            Some(tried) if tried > 0 && blocked.is_empty() => {
+                checks.push(Check::new(name, Ok(vec![counted(tried, "doorway")])));
+            }
+            Some(_) => {}
+        }
+        for (doorway, blockage) in blocked {
+            checks.push(Check::new(doorway.to_string(), Err(blockage.to_string())));
+        }
+    }
+    if checks.is_empty() {
+        checks.push(Check::new("evidence", Err("the dats have no doorway to try".into())));
     }
     Ok(Report::of(checks))
 }

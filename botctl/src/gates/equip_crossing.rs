@@ -1,10 +1,11 @@
 //! Carries a weapon over every kind of border, and checks that both its wielder and an onlooker keep track of it.
 
-use super::doorways::entrances;
+use super::doorways::Entrance;
 use super::{Check, Report};
 use acdream_engine::driver::{Bot, BotPool, Failure, Login};
 use acdream_engine::game::{Command, Event, GameState};
 use acdream_engine::nav::Goal;
+use acdream_engine::physics::Doorway;
 use acdream_engine::probe::{Cause, ChildCell, Probes, Record};
 use acdream_engine::space::{CellId, Frame, Guid, Location, Position};
 use glam::Vec2;
@@ -141,8 +142,8 @@ impl Pair {
             here.cell
                 .landblock()
                 .surroundings(1)
-                .filter_map(|id| physics.landblock(id))
-                .flat_map(|landblock| entrances(physics, landblock))
+                .flat_map(|id| Doorway::all_in(physics, id))
+                .filter_map(|doorway| Entrance::of(&doorway))
                 .collect()
         };
         doorways.sort_by_key(|doorway| here.offset_to(&doorway.outside).length().to_bits());

@@ -7,7 +7,7 @@ mod equip_crossing;
 mod tests;
 
 pub(crate) use command::{Gate, run};
-use doorways::doorways;
+use doorways::{all_doorways, doorways};
 use equip_crossing::equip_crossing;
 
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]

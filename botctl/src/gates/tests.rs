@@ -1,10 +1,10 @@
 use crate::gates::{self, Report};
-use acdream_engine::dat::records::{LandBlockInfo, StaticObject};
-use acdream_engine::dat::{DataId, Dats};
+use acdream_engine::dat::records::{EnvCell, LandBlockInfo, StaticObject};
+use acdream_engine::dat::{DataId, Dats, Id};
 use acdream_engine::driver::Settings;
 use acdream_engine::land::Assets;
 use acdream_engine::physics::CollisionBlocks;
-use acdream_engine::sandbox::TOWN;
+use acdream_engine::sandbox::{DUNGEON, TOWN};
 use acdream_engine::space::{Frame, LandblockId};
 use acdream_tests::bots::{Rig, login};
 use acdream_tests::corpus;
@@ -70,7 +70,9 @@ fn equip_crossing_fails_for_want_of_evidence() {
 #[test]
 fn doorways_passes_in_the_town_and_fails_where_there_are_none() {
     let report = doorways(&mut Rig::default(), None);
-    assert_eq!((failures(&report), report.checks.len()), (vec![], 7));
+    assert_eq!((failures(&report), report.checks.len()), (vec![], 7 + 7 + 8));
+    let report = doorways(&mut Rig::default(), Some(DUNGEON));
+    assert!(report.passed && report.checks.len() > 3, "{report:#?}");
     let report = doorways(&mut Rig::default(), Some(LandblockId(0xA8B4)));
     assert_eq!(failures(&report), ["evidence: landblock 0xA8B4 has no doorway to try"]);
 }
@@ -93,9 +95,25 @@ fn doorways_names_the_building_with_something_solid_in_its_opening() {
     let blocks = Patch::default().change(LandBlockInfo::id_of(TOWN), |town| town.objects.push(fence)).blocks();
     let failures = failures(&doorways(&mut Rig::new(blocks, Settings::default()), None));
     assert!(
-        failures.len() == 1 && failures[0].starts_with("building 0 ") && failures[0].contains("going in: no way"),
+        failures.iter().any(|failure| failure.starts_with("building 0 "))
+            && failures.iter().all(|failure| failure.contains("doorway 0xA9B40103") && failure.contains("0x02000018")),
         "{failures:?}"
     );
+}
+
+#[test]
+fn doorways_names_a_bedrooms_doorway_and_the_crate_in_it_with_and_without_a_bot() {
+    let in_doorway = StaticObject { id: DataId(0x0200_0017), frame: Frame::at([80.0, 33.8, 94.1].into()) };
+    let block = |doorway: &mut EnvCell| doorway.static_objects = Some(vec![in_doorway]);
+    let blocks = Patch::default().change(Id::new(0xA9B4_0104), block).blocks();
+    let of_world = gates::all_doorways(&blocks).unwrap();
+    let of_town = doorways(&mut Rig::new(blocks, Settings::default()), None);
+    assert!(of_world.checks.iter().any(|check| check.passed && check.name == format!("landblock {DUNGEON}")));
+    assert_eq!(failures(&of_world), failures(&of_town));
+    let failures = failures(&of_town);
+    let is_right =
+        |failure: &String| failure.starts_with("doorway 0xA9B40104 ") && failure.contains("model 0x02000017");
+    assert!(failures.len() == 2 && failures.iter().all(is_right), "{failures:?}");
 }
 
 #[test]

@@ -91,6 +91,9 @@ fn nav_checks_a_route_and_runs_it() {
 #[test]
 fn a_gate_exits_1_when_it_fails() {
     assert_eq!([run(&["gate", "equip-crossing"], "").code, run(&["gate", "doorways"], "").code], [0; 2]);
+    let world = run(&["gate", "doorways", "--all", "--json"], "");
+    assert_eq!((world.code, &world.json()["checks"][0]["name"]), (0, &json!("landblock 0x0125")));
+    assert_eq!(run(&["gate", "doorways", "0xA9B4", "--all"], "").code, 2);
     let empty = run(&["gate", "doorways", "0xA8B4", "--json"], "");
     assert_eq!((empty.code, &empty.json()["passed"]), (1, &json!(false)));
 }

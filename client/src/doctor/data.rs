@@ -2,7 +2,7 @@
 
 use super::{Finding, with_examples};
 use acdream_engine::dat::{DatKind, Dats, Rigour, Verification};
-use acdream_engine::physics::CollisionBlocks;
+use acdream_engine::physics::{CollisionBlocks, DoorwaySurvey};
 use acdream_engine::render::{Camera, Extent, Gpu, Quality, Renderer, Scene};
 use acdream_engine::space::{Frame, LandblockId, Position};
 use acdream_engine::text::counted;
@@ -14,6 +14,9 @@ const SAMPLED_LANDBLOCKS: usize = 16;
 const TERRAIN_RECORD: u32 = 0xFFFF;
 /// The low half of the id of the record that lists a landblock's buildings and rooms.
 const INFO_RECORD: u32 = 0xFFFE;
+/// The towns whose doorways are tried.
+const TOWNS: [(&str, LandblockId); 3] =
+    [("Holtburg", LandblockId(0xA9B4)), ("Yaraq", LandblockId(0x7D64)), ("Arwic", LandblockId(0xC6A9))];
 /// Landblocks are drawn from this point, which is above retail's highest peak.
 const EYE: Vec3 = Vec3::new(96.0, 0.0, 900.0);
 
@@ -91,4 +94,22 @@ pub(super) fn land(blocks: &CollisionBlocks, gpu: Option<&Gpu>) -> anyhow::Resul
         0 => Finding::Passed(summary),
         count => Finding::Warning(with_examples(format!("{summary}, with {}", counted(count, "problem")), problems)),
     })
+}
+
+/// A blocked doorway does not prevent play, so it is no failure.
+pub(super) fn doorways(blocks: &CollisionBlocks) -> Finding {
+    let surveys = DoorwaySurvey::of_each(blocks, &TOWNS.map(|(_, landblock)| landblock));
+    let mut counts = Vec::new();
+    let mut are_all_clear = true;
+    for ((town, _), survey) in TOWNS.iter().zip(&surveys) {
+        let tried = survey.tried.unwrap_or(0);
+        are_all_clear &= tried > 0 && survey.blocked.is_empty();
+        counts.push(match tried {
+            0 => format!("none found in {town}"),
+            _ => format!("{} of {tried} clear in {town}", tried - survey.blocked.len()),
+        });
+    }
+    let blocked = surveys.iter().flat_map(|survey| &survey.blocked);
+    let text = with_examples(counts.join(", "), blocked.map(|(doorway, blockage)| format!("{doorway}: {blockage}")));
+    if are_all_clear { Finding::Passed(text) } else { Finding::Warning(text) }
 }

@@ -101,6 +101,9 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     let gpu = report.add_and_keep("graphics", devices::graphics());
     if let Some(blocks) = &blocks {
         report.add("land", data::land(blocks, gpu.as_ref()));
+        if folder.is_some() {
+            report.add("doorways", Ok(data::doorways(blocks)));
+        }
         report.add("sound", Ok(devices::sound(blocks.assets())));
     }
     let server = match options.server {

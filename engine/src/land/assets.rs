@@ -1,9 +1,9 @@
 //! The dats as a game sees them: a record that is missing or damaged is reported once, and play goes on.
 
 use super::{Cache, CellShape, Landblock, Mesh, Model, Terrain};
-use crate::dat::records::{Environment, GfxObj, LandBlock, Region, Scene};
+use crate::dat::records::{Environment, GfxObj, LandBlock, LandBlockInfo, Region, Scene};
 use crate::dat::{AnyRecord, DatError, DatKind, DataId, Dats, Id, Record};
-use crate::space::LandblockId;
+use crate::space::{CellId, LandblockId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -140,6 +140,19 @@ impl Assets {
                 None
             }
         }
+    }
+
+    /// The landblocks that have buildings, indoor cells or static objects, in order.
+    pub fn built_landblocks(&self) -> Result<Vec<LandblockId>, DatError> {
+        let mut landblocks = Vec::new();
+        for entry in self.dats.archive(DatKind::Cell)?.entries() {
+            let id = entry?.id;
+            let landblock = CellId(id.0).landblock();
+            if id == LandBlockInfo::id_of(landblock).untyped() {
+                landblocks.push(landblock);
+            }
+        }
+        Ok(landblocks)
     }
 
     /// A landblock with all that stands in it, or `None` where the dats have no such landblock.

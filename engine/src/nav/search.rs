@@ -5,6 +5,7 @@
 
 use super::planning_world::{PlanningWorld, TILE, Waypoint};
 use super::{Goal, Unreachable};
+use crate::physics::{Blockage, Doorway};
 use glam::{IVec2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -84,7 +85,7 @@ impl Search {
     ) -> Result<Option<Vec<Waypoint>>, Unreachable> {
         while budget.0 > 0.0 {
             let Some(Reverse((_, index))) = self.open.pop().filter(|_| self.places.len() < MOST_PLACES) else {
-                return Err(self.dead_end(planning));
+                return Err(self.dead_end(planning, goal));
             };
             planning.metres_swept = STEP;
             if let Some(last) = self.finish(planning, goal, index) {
@@ -180,7 +181,31 @@ impl Search {
         self.start.truncate() + square.as_vec2() * STEP
     }
 
-    fn dead_end(&self, planning: &PlanningWorld) -> Unreachable {
+    /// What blocks the doorway nearest to an indoor goal, of those that the search has come to. The place nearest to such
+    /// a goal is usually at a wall, which is not to blame.
+    fn blocked_doorway(&self, planning: &PlanningWorld, goal: &Goal) -> Option<String> {
+        const BESIDE: f32 = 2.0;
+        /// Two places are in one room, or in neighbouring ones, if they are no further apart.
+        const NEARBY: f32 = 15.0;
+        let is_reached = |place: &Place| place.waypoint.position.cell == goal.position.cell;
+        if !goal.position.cell.is_indoors() || self.places.iter().any(is_reached) {
+            return None;
+        }
+        let point_of = |doorway: &Doorway| planning.point(&doorway.past_threshold(0.0));
+        let mut doorways = Doorway::all_in(&planning.physics_world, goal.position.cell.landblock());
+        doorways.retain(|doorway| {
+            let point = point_of(doorway);
+            let is_beside = |place: &Place| planning.point(&place.waypoint.position).distance(point) < BESIDE;
+            point.distance(self.end) < NEARBY && self.places.iter().any(is_beside)
+        });
+        doorways.sort_by_key(|doorway| point_of(doorway).distance(self.end).to_bits());
+        doorways.iter().find_map(|doorway| match doorway.try_out(&planning.physics_world) {
+            Err(Blockage::By(collider)) => Some(format!("{collider}, in {doorway}")),
+            _ => None,
+        })
+    }
+
+    fn dead_end(&self, planning: &PlanningWorld, goal: &Goal) -> Unreachable {
         let gaps = self
             .places
             .iter()
@@ -188,7 +213,9 @@ impl Search {
         let nearest = gaps.min_by(|a, b| a.0.total_cmp(&b.0));
         Unreachable::NoWay {
             short_by: nearest.map_or(self.start.distance(self.end), |(gap, _)| gap),
-            obstacle: nearest.and_then(|(_, waypoint)| planning.obstacle(waypoint, self.end.truncate())),
+            obstacle: self
+                .blocked_doorway(planning, goal)
+                .or_else(|| planning.obstacle(nearest?.1, self.end.truncate())),
         }
     }
 }

@@ -15,7 +15,7 @@ impl Edge {
 impl Face {
     /// Whether a disc in the polygon's plane overlaps the polygon.
     #[inline]
-    fn overlaps_disc(&self, centre: Vec3, radius_squared: f32) -> bool {
+    pub(super) fn overlaps_disc(&self, centre: Vec3, radius_squared: f32) -> bool {
         let mut is_inside = true;
         for edge in &self.edges {
             let from_start = centre - edge.start;

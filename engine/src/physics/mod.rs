@@ -9,6 +9,7 @@ mod body;
 mod bsp;
 pub mod cases;
 mod cells;
+mod doorways;
 mod face;
 mod mover;
 mod obstacle;
@@ -21,6 +22,7 @@ mod world;
 
 pub use block::{CollisionBlock, CollisionBlocks};
 pub use body::Body;
+pub use doorways::{Blockage, Doorway, DoorwaySurvey};
 pub use mover::{Contact, ContactState, Mover, MoverFlags};
 pub use obstacle::{LiveObject, Solidity};
 pub use outline::Outline;

@@ -5,6 +5,7 @@ mod collision;
 mod commands;
 mod damage;
 mod damaged_world;
+mod doorways;
 mod effects;
 mod endurance;
 mod equipment;
