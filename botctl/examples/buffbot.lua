@@ -1,7 +1,7 @@
--- Buffs whoever tells it "buff", in the order that they asked.
---   botctl run buffbot.lua [SECONDS]
+-- Buffs whoever tells it "buff", in the order that they asked. The usual spell is one that the sandbox gives.
+--   botctl run buffbot.lua [SECONDS [SPELL...]]
 local stop_at = now() + (tonumber(arg[1]) or 60)
-local spells = { "Strength Other I" }
+local spells = arg[2] and { table.unpack(arg, 2) } or { "Strength Other I" }
 local post = bot:me().location
 
 local function serve(request)
@@ -12,7 +12,15 @@ local function serve(request)
   return "You are buffed. Safe travels!"
 end
 
-assert(bot:cast("Strength Self I"))
+-- It begins with itself, if it knows those forms of the spells.
+local known = {}
+for _, spell in ipairs(bot:me().spells) do known[spell:lower()] = true end
+for _, spell in ipairs(spells) do
+  assert(known[spell:lower()], 'there is no "' .. spell .. '" in the spell book')
+  local for_self = spell:lower():gsub(" other", " self")
+  if for_self ~= spell:lower() and known[for_self] then assert(bot:cast(for_self)) end
+end
+
 bot:say('Tell me "buff", and I will make you stronger.')
 while now() < stop_at do
   local request = bot:wait_for("tell", 5, { containing = "buff" })

@@ -1,9 +1,13 @@
--- Takes the portal to the crypt, hunts there, loots each corpse, and comes home.
---   botctl run hunter.lua [KILLS]
-local wanted, kills = tonumber(arg[1]) or 3, 0
+-- Takes a portal to a dungeon, hunts there, loots each corpse, and comes home. The usual names are the sandbox's.
+--   botctl run hunter.lua [KILLS [WEAPON [PORTAL_THERE [PORTAL_HOME]]]]
+local wanted = tonumber(arg[1]) or 3
+local weapon = arg[2] or "Sword"
+local portal_there = arg[3] or "Portal to the Crypt"
+local portal_home = arg[4] or "Portal to the Town"
+local kills = 0
 
-assert(bot:equip("Sword"))
-assert(bot:use("Portal to the Crypt"))
+assert(bot:equip(weapon))
+assert(bot:use(portal_there))
 
 while kills < wanted do
   local monster = bot:nearby("monster")[1]
@@ -14,7 +18,9 @@ while kills < wanted do
       print("looted " .. item.name .. " from " .. corpse.name)
     end
   end
+  -- Each death can cost items and skill, so one is enough.
+  assert(not bot:wait_for("died", 0), "the hunter has died")
 end
 
-assert(bot:use("Portal to the Town"))
+assert(bot:use(portal_home))
 print(("home with %d items after %.0f s"):format(#bot:inventory(), now()))

@@ -19,13 +19,19 @@ fn every_scenario_in_the_scripts_folder_passes() {
     acdream_tests::corpus::assert_at_most(0, &paths.iter().filter_map(failure).collect::<Vec<_>>());
 }
 
+fn example(name: &str, arguments: &[&str]) -> Script {
+    let mut script = Script::open(&in_repository(&format!("botctl/examples/{name}.lua"))).unwrap();
+    script.arguments = arguments.iter().map(ToString::to_string).collect();
+    script
+}
+
 /// Runs an example beside a second script, as the account "birch".
-fn with_visitor(example: &str, visitor: &str) -> Rig {
+fn with_visitor(name: &str, visitor: &str) -> Rig {
     let mut rig = Rig::default();
     let pool = rig.pool();
     let host = rig.add_bot("ash");
     let guest = rig.add_bot("birch");
-    let example = Script::open(&in_repository(&format!("botctl/examples/{example}.lua"))).unwrap();
+    let example = example(name, &[]);
     let visitor = Script::new("visitor.lua", visitor).unwrap();
     rig.run(async { tokio::try_join!(example.run(&pool, &host), visitor.run(&pool, &guest)) }).unwrap();
     rig
@@ -44,6 +50,47 @@ fn the_examples_do_their_jobs() {
     assert_eq!(with_visitor("patrol", "").logged("ash: Ash says, \"All is well").len(), 4);
     let hunt = with_visitor("hunter", "");
     assert_eq!((hunt.logged("looted Ruby").len(), hunt.logged("home with 8 items").len()), (3, 1));
+}
+
+#[test]
+fn the_examples_take_another_worlds_names() {
+    let play = |name, arguments| {
+        let mut rig = Rig::default();
+        rig.play(&example(name, arguments)).map(|()| rig).map_err(|error| error.to_string())
+    };
+    let patrol = play("patrol", &["2", "Smith", "0xA9B40019 [79 19 94]"]).unwrap();
+    assert_eq!(patrol.logged("All is well at Smith").len(), 2);
+    assert_eq!(patrol.logged("All is well at 0xA9B40019").len(), 2);
+    assert!(patrol.logged("the inn").is_empty());
+
+    assert_eq!(play("buffbot", &["1", "strength other i"]).unwrap().logged("You cast Strength Self I").len(), 1);
+    assert!(play("buffbot", &["1", "Flame Bolt I"]).unwrap().logged("You cast").is_empty());
+
+    for (name, arguments) in [
+        ("buffbot", &["1", "Strength Other I", "Unheard Of"][..]),
+        ("hunter", &["0", "Unheard Of"]),
+        ("hunter", &["0", "Sword", "Unheard Of"]),
+        ("hunter", &["0", "Sword", "Crypt", "Unheard Of"]),
+    ] {
+        let error = play(name, arguments).err().unwrap();
+        assert!(error.contains("there is no \"Unheard Of\""), "{error}");
+    }
+}
+
+#[test]
+fn a_hunter_that_has_died_hunts_no_more() {
+    let mut rig = Rig::default();
+    let pool = rig.pool();
+    let bot = rig.add_bot("ash");
+    let hunter = example("hunter", &["100"]);
+    let mishap = Script::new("mishap.lua", "assert(bot:wait_for('kill', 60)) bot:die() bot:sleep(60)").unwrap();
+    let error = rig.run(async {
+        tokio::select! {
+            result = hunter.run(&pool, &bot) => result.unwrap_err(),
+            _ = mishap.run(&pool, &bot) => panic!("it should have stopped"),
+        }
+    });
+    assert!(error.to_string().contains("the hunter has died"), "{error}");
 }
 
 #[test]
