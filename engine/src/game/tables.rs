@@ -1,10 +1,10 @@
 //! The dats' tables of rules, each read when it is first wanted.
 
-use crate::dat::Id;
 use crate::dat::records::{
     CharGen, ChatPoseTable, ExperienceTable, Skill, SkillInfo, SkillTable, Spell, SpellComponent, SpellComponentTable,
     SpellTable,
 };
+use crate::dat::{DatKind, Id};
 use crate::land::{Assets, Shared};
 use crate::net::messages::SpellId;
 use rustc_hash::FxHashMap;
@@ -59,6 +59,10 @@ impl GameTables {
 
     /// The name of the motion that retail makes of a word between stars.
     pub(super) fn chat_pose(&self, typed: &str) -> Option<&str> {
+        // Every gesture has a name of ours too, so dats without this table are no cause for a warning.
+        if !self.assets.dats().contains(DatKind::Portal, ChatPoseTable::ID.untyped()) {
+            return None;
+        }
         let poses = &self.table(&self.chat_poses, ChatPoseTable::ID)?.chat_poses;
         poses.iter().find(|(word, _)| word.eq_ignore_ascii_case(typed)).map(|(_, motion)| motion.as_str())
     }

@@ -1,9 +1,10 @@
 //! How an attack begins and ends, and what a player is told, on a server that keeps ACE's pace.
 
+use acdream_engine::dat::records::ChatPoseTable;
 use acdream_engine::game::{Blow, Command, Event, Gesture, Phase};
 use acdream_engine::net::messages::SpellId;
 use acdream_engine::space::Guid;
-use acdream_tests::simulation::{FORWARD, Simulation};
+use acdream_tests::simulation::{FORWARD, Simulation, sandbox_blocks};
 
 fn type_line(simulation: &mut Simulation, line: &str) {
     simulation.command(0, Command::Say(line.into()));
@@ -115,4 +116,6 @@ fn each_of_aces_emotes_is_seen_by_others() {
         assert!(simulation.players[1].events.iter().any(is_emote), "{name}");
         assert!(!simulation.players[1].heard().concat().contains("says"), "{name}");
     }
+    let problems = sandbox_blocks().assets().problems();
+    assert!(!problems.concat().contains(&ChatPoseTable::ID.untyped().to_string()), "{problems:?}");
 }
