@@ -18,6 +18,8 @@ use std::{net::SocketAddr, path::PathBuf};
 
 /// For how many landblocks around the player a server is asked for land that the dats lack.
 const FETCHED_LANDBLOCKS: i32 = 4;
+/// Who plays in our own sandbox, unless an account is named.
+const SANDBOX_ACCOUNT: &str = "Wanderer";
 
 /// All that is needed to log in to a server.
 #[derive(Clone)]
@@ -126,11 +128,11 @@ impl LaunchPlan {
                 if let Some(file) = &mut file {
                     server.restore(file, &blocks)?;
                 }
-                // A character that is not kept yet is the one that a new account of its name starts with.
-                let owner = character
-                    .as_deref()
-                    .map(|name| file.as_ref().and_then(|file| file.account_of(name)).unwrap_or(name));
-                let account = owner.map(String::from).or_else(|| options.account()).unwrap_or("Wanderer".into());
+                let usual_account = options.account().unwrap_or(SANDBOX_ACCOUNT.into());
+                let account = match &character {
+                    Some(name) => server.provide_character(name, &usual_account)?,
+                    None => usual_account,
+                };
                 let hosted = Listener::bind(0)?.host(server, file)?;
                 let address = hosted.address();
                 sandbox = Some(hosted);

@@ -1,6 +1,6 @@
 //! The sandbox's characters from one run to the next.
 
-use acdream_engine::sandbox::{CharacterFile, Server};
+use acdream_engine::sandbox::{CharacterFile, Server, ServerError};
 use acdream_tests::bots::Rig;
 use acdream_tests::simulation::sandbox_blocks;
 use std::path::Path;
@@ -19,6 +19,10 @@ impl Run {
         let mut file = CharacterFile::open(path.into()).unwrap();
         server.restore(&mut file, &blocks).unwrap();
         Self { rig: Rig::against(server, blocks.into(), Default::default()), file }
+    }
+
+    fn server(&mut self) -> &mut Server {
+        &mut self.rig.runner.transport.server
     }
 
     fn play(mut self, script: &str) -> Self {
@@ -66,9 +70,39 @@ fn a_character_comes_back_with_all_that_it_had() {
     Run::open(&path, None).play(AN_EVENING).save();
 
     assert!(!std::fs::read(&path).unwrap().windows(6).any(|bytes| bytes == b"secret"));
-    assert_eq!(CharacterFile::open(path.clone()).unwrap().account_of("CEDAR"), Some("ash"));
+    assert_eq!(Run::open(&path, None).server().provide_character("CEDAR", "birch").unwrap(), "ash");
     Run::open(&path, None).play(THE_NEXT_MORNING);
     Run::open(&path, Some("0xA9B40019 [80 4 94]")).play("assert(bot:me().cell == '0xA9B40019')");
+}
+
+#[test]
+fn a_character_that_was_asked_for_by_name_is_listed_with_the_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sandbox.characters");
+    Run::open(&path, None).play("assert(bot:me().name == 'Ash')").save();
+    let mut run = Run::open(&path, None);
+    assert_eq!(run.server().provide_character(" mcDuff the Red", "Ash").unwrap(), "Ash");
+    run.play("assert(bot:switch_character('McDuff the Red') and bot:buy('Smith', 'Helm'))").save();
+
+    let mut run = Run::open(&path, None);
+    run.server().provide_character("mcduff the red", "Ash").unwrap();
+    run.play(
+        "assert(#bot:characters() == 2 and bot:switch_character('McDuff the Red'))
+         assert(bot:me().name == 'McDuff the Red' and bot:find('Helm').keeper == bot:me().id)",
+    );
+}
+
+#[test]
+fn a_character_is_not_made_with_a_bad_name_or_in_a_full_account() {
+    let mut server = Server::new(&sandbox_blocks(), None, 7).unwrap();
+    for name in [" ", "李", "A\nB", &"a".repeat(51)] {
+        assert!(matches!(server.provide_character(name, "ash"), Err(ServerError::CharacterName)), "{name}");
+    }
+    for number in 1..=11 {
+        server.provide_character(&format!("Ash{number}"), "ash").unwrap();
+    }
+    assert!(matches!(server.provide_character("Elm", "ash"), Err(ServerError::NoFreeSlot(_))));
+    assert_eq!(server.provide_character("Ash11", "ash").unwrap(), "ash");
 }
 
 #[test]

@@ -1,24 +1,26 @@
 //! Accounts, and the conversation that leads from the handshake into the world.
 
+use super::ServerError;
 use super::character_file::{CharacterRecord, Entry};
 use super::peer::{Peer, PeerState};
 use super::registry::CharacterRegistry;
 use super::violations::ProtocolViolation;
 use super::world::ServerWorld;
-use crate::game::GameTables;
+use crate::game::{GameTables, is_same_name};
 use crate::net::messages::{
     Character, CharacterError, CharacterGenerationVerificationResponse, CharacterList, ClientMessage, Creation, Reason,
     ServerMessage,
 };
 use crate::net::{Emulator, LoginRequest, Password};
 use crate::space::Guid;
+use crate::wire::to_windows_1252;
 use rustc_hash::FxHashMap;
 use std::{cmp::Reverse, net::SocketAddr, time::Duration};
 
 pub(super) const IN_USE: ServerMessage = ServerMessage::CharacterError { reason: CharacterError::Logon };
-const MOST_CHARACTERS: usize = 11;
+pub(super) const MOST_CHARACTERS: usize = 11;
 const MOST_ACCOUNTS: usize = 100_000;
-const LONGEST_ACCOUNT_NAME: usize = 50;
+pub(super) const LONGEST_ACCOUNT_NAME: usize = 50;
 /// ACE takes this long to log a character off, because it plays an animation first.
 const LOG_OFF_TAKES: Duration = Duration::from_secs(6);
 
@@ -56,6 +58,11 @@ pub(super) fn given_reason(reason: &str) -> Reason {
     Reason { text: (!reason.is_empty()).then(|| format!(" - {reason}")) }
 }
 
+fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 impl Accounts {
     pub(super) fn new(tables: std::sync::Arc<GameTables>) -> Self {
         let registry = CharacterRegistry::new(tables);
@@ -75,10 +82,9 @@ impl Accounts {
         if self.by_name.len() >= MOST_ACCOUNTS && !self.by_name.contains_key(name) {
             return refuse(CharacterError::LogonServerFull);
         }
-        let account = self.by_name.entry(name.into()).or_insert_with(|| {
-            let mut letters = name.chars();
-            let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-            Account { characters: vec![self.registry.register(name)], ..Account::default() }
+        let account = self.by_name.entry(name.into()).or_insert_with(|| Account {
+            characters: vec![self.registry.register(capitalised(name))],
+            ..Account::default()
         });
         if *account.password.get_or_insert_with(|| password.clone()) != password {
             return Err(boot("the password entered for this account was not correct"));
@@ -90,6 +96,31 @@ impl Accounts {
             }),
             _ => Ok(()),
         }
+    }
+
+    /// The account that has a character of this name. Of two that have one, it is that of the older character.
+    pub(super) fn owner_of(&self, name: &str) -> Option<&str> {
+        let id_in = |account: &Account| {
+            let named = account.characters.iter().find(|character| is_same_name(&character.name, name));
+            named.map(|character| character.character_id)
+        };
+        let owners = self.by_name.iter().filter_map(|(owner, account)| Some((id_in(account)?, owner.as_str())));
+        owners.min().map(|(_, owner)| owner)
+    }
+
+    /// Gives an account one more character of the kind that it starts with, under any name that an account could have.
+    pub(super) fn add_character(&mut self, account: &str, name: &str) -> Result<(), ServerError> {
+        let name = capitalised(name.trim());
+        let can_be_sent = to_windows_1252(&name).is_ok() && !name.contains(char::is_control);
+        if !can_be_sent || !(1..=LONGEST_ACCOUNT_NAME).contains(&name.chars().count()) {
+            return Err(ServerError::CharacterName);
+        }
+        let characters = &mut self.by_name.entry(account.trim().to_lowercase()).or_default().characters;
+        if characters.len() >= MOST_CHARACTERS {
+            return Err(ServerError::NoFreeSlot(name));
+        }
+        characters.push(self.registry.register(name));
+        Ok(())
     }
 
     /// Lists kept characters under their accounts, and gives each its id.

@@ -129,13 +129,6 @@ impl CharacterFile {
         }
     }
 
-    /// The account that has a character of this name, in any letter case.
-    pub fn account_of(&self, name: &str) -> Option<&str> {
-        let mut records = self.entries.iter().map(|entry| &entry.record);
-        let named = records.find(|record| record.name.to_lowercase() == name.to_lowercase());
-        named.map(|record| record.account.as_str())
-    }
-
     pub(super) fn error(&self, cause: Cause) -> CharacterFileError {
         CharacterFileError { path: self.path.clone(), cause }
     }

@@ -55,6 +55,10 @@ pub enum ServerError {
     NoRoom(crate::space::Position),
     #[error("cannot listen on UDP ports {port} and {}: {cause}", u32::from(*port) + 1)]
     Listen { port: u16, cause: std::io::Error },
+    #[error("a character's name has 1 to {} Western European letters (Windows-1252)", accounts::LONGEST_ACCOUNT_NAME)]
+    CharacterName,
+    #[error("there is no character called {0}, and no room for one among {most}; add --fresh, or another --account", most = accounts::MOST_CHARACTERS)]
+    NoFreeSlot(String),
 }
 
 /// Like a `Game`, it owns no socket and no clock.
@@ -108,6 +112,15 @@ impl Server {
         self.world.restore(&kept, blocks).map_err(|cause| file.error(cause))?;
         file.unchanged = self.accounts.records(&self.world);
         Ok(())
+    }
+
+    /// Finds the account that has the character of this name. If none has, `usual_account` is given a new one.
+    pub fn provide_character(&mut self, name: &str, usual_account: &str) -> Result<String, ServerError> {
+        if let Some(owner) = self.accounts.owner_of(name) {
+            return Ok(owner.into());
+        }
+        self.accounts.add_character(usual_account, name)?;
+        Ok(usual_account.into())
     }
 
     /// Writes the characters that have changed to the file that they were restored from.
