@@ -137,7 +137,9 @@ impl Interface {
                 actions::perform(action, &mut context, &mut self.panels.combat);
             }
             self.overlay.show(ui, &mut context, &view, snapshot);
-            if let Some(progress) = snapshot.patching {
+            if snapshot.is_server_silent && snapshot.replay.is_none() {
+                screens::waiting_for_server(&ctx);
+            } else if let Some(progress) = snapshot.patching {
                 screens::waiting_for_land(&ctx, progress);
             }
             self.chat.show(&mut context);

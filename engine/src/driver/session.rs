@@ -32,6 +32,8 @@ pub struct Snapshot {
     pub replay: Option<Progress>,
     /// What the player is waiting for the server to send.
     pub patching: Option<PatchProgress>,
+    /// Whether the server has said nothing for longer than one that is there would.
+    pub is_server_silent: bool,
     /// The land and the assets. After a patch these are new ones, and all that was built from the old must be again.
     pub blocks: Arc<CollisionBlocks>,
     state: Arc<StateSnapshot>,
@@ -46,6 +48,7 @@ impl Snapshot {
             overlay: game.world().overlay().map(Arc::new),
             replay: None,
             patching: game.patch_progress(),
+            is_server_silent: game.is_server_silent(),
             blocks: game.world().blocks().clone(),
             state: Arc::new(game.state().snapshot()),
         }

@@ -49,6 +49,14 @@ pub(super) fn waiting_for_land(ctx: &egui::Context, progress: PatchProgress) {
     });
 }
 
+/// Shows, over the world, why nothing in it answers.
+pub(super) fn waiting_for_server(ctx: &egui::Context) {
+    widgets::card(ctx, "outage", Align2::CENTER_CENTER, 280.0, |ui| {
+        widgets::banner(ui, "Waiting for the server…", 18.0);
+        ui.vertical_centered(|ui| ui.label("Play goes on as soon as it answers."));
+    });
+}
+
 fn progress_bar(ui: &mut Ui, progress: PatchProgress) {
     widgets::gauge(ui, 20.0, progress.fraction(), theme::AMBER, [&progress.to_string(), ""]);
 }

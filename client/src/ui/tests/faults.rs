@@ -160,3 +160,22 @@ fn a_held_key_outlasts_the_servers_motion_and_an_autorun_does_not() {
         assert_eq!(is_moving(client), goes_on, "{key:?}");
     }
 }
+
+#[test]
+fn an_outage_is_shown_for_as_long_as_it_lasts() {
+    const WAITING: &str = "Waiting for the server";
+    let client = &mut TestClient::new();
+    client.window().world.run(15.0);
+    client.wait(0.2);
+    assert!(!client.shows(WAITING));
+
+    client.window().world.link = Box::new(|_, _| false);
+    client.window().world.run(11.0);
+    client.wait(0.2);
+    assert!(client.shows(WAITING));
+
+    client.window().world.link = Box::new(|_, _| true);
+    client.window().world.run(5.0);
+    client.wait(0.2);
+    assert!(!client.shows(WAITING) && client.state().phase == Phase::Playing);
+}
