@@ -34,15 +34,15 @@ pub struct Element {
     pub base_layout_id: Id<LayoutDesc>,
     pub default_state: u32,
     #[wire(when = state_desc.incorporation_flags.contains(Incorporation::X))]
-    pub x: Option<u32>,
+    pub x: Option<i32>,
     #[wire(when = state_desc.incorporation_flags.contains(Incorporation::Y))]
-    pub y: Option<u32>,
+    pub y: Option<i32>,
     #[wire(when = state_desc.incorporation_flags.contains(Incorporation::WIDTH))]
-    pub width: Option<u32>,
+    pub width: Option<i32>,
     #[wire(when = state_desc.incorporation_flags.contains(Incorporation::HEIGHT))]
-    pub height: Option<u32>,
+    pub height: Option<i32>,
     #[wire(when = state_desc.incorporation_flags.contains(Incorporation::Z_LEVEL))]
-    pub z_level: Option<u32>,
+    pub z_level: Option<i32>,
     pub left_edge: u32,
     pub top_edge: u32,
     pub right_edge: u32,
@@ -142,5 +142,17 @@ impl Codec<Media> for TaggedTwice {
     fn encode(&self, media: &Media, writer: &mut Writer) {
         writer.write(&media.tag());
         writer.write(media);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_elements_place_may_be_negative() {
+        let state_desc = ElementState { incorporation_flags: Incorporation::X, ..ElementState::default() };
+        let element = Element { state_desc, x: Some(-3), ..Element::default() };
+        assert_eq!(Element::from_bytes(&element.to_bytes().unwrap()).unwrap().x, Some(-3));
     }
 }

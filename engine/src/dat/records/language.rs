@@ -20,6 +20,8 @@ pub struct StringTemplate {
     pub variables: Vec<u32>,
     #[wire(with = Byte)]
     pub is_var_name_table_worth_packing: bool,
+    #[wire(when = *is_var_name_table_worth_packing, with = List(0u32, Wide))]
+    pub variable_names: Option<Vec<String>>,
 }
 
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
@@ -168,4 +170,18 @@ pub struct NameRules {
     pub extra_allowed_characters: String,
     #[wire(with = List(0u32, Wide))]
     pub compound_letter_groups: Vec<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_template_with_its_flag_set_ends_in_the_names_of_its_variables() {
+        let counts = [0u32, 0, 1, 0x1234].map(u32::to_le_bytes).concat();
+        let bytes = [&counts[..], &[1, 1, 0, 0, 0, 2, b'H', 0, b'P', 0]].concat();
+        let template = StringTemplate::from_bytes(&bytes).unwrap();
+        assert_eq!(template.variable_names, Some(vec!["HP".into()]));
+        assert_eq!(template.to_bytes().unwrap(), bytes);
+    }
 }
