@@ -80,9 +80,9 @@ impl MotionTable {
         if from.stance == to.stance
             && (from.rate < 0.0) == (to.rate < 0.0)
             && !needs_rest
-            && let Some(straight) = self.step(from, to)
+            && let Some((straight, _)) = self.step(from, to)
         {
-            return vec![straight];
+            return vec![(straight, to.rate)];
         }
         let change =
             |from: MotionIndex, to| self.link(from, self.rest(from), to).filter(|_| from != to).map(|link| (link, 1.0));
@@ -93,6 +93,9 @@ impl MotionTable {
         };
         let leaving = self.step(from, rest(from.stance)).filter(|_| from.state != self.rest(from.stance));
         let entering = self.step(rest(to.stance), to).filter(|_| to.state != self.rest(to.stance));
+        // Within a stance, the way to rest keeps the old rate only if another link follows it.
+        let rate = if entering.is_some() { from.rate } else { to.rate.abs().copysign(from.rate) };
+        let leaving = leaving.map(|(link, usual)| (link, if from.stance == to.stance { rate } else { usual }));
         [leaving].into_iter().chain(stances).chain([entering]).flatten().collect()
     }
 }
@@ -159,7 +162,14 @@ mod tests {
     #[test]
     fn a_reversal_stops_first_and_then_plays_the_opposite_link_backwards() {
         assert_eq!(route((NonCombat, WalkForward, 1.0), (NonCombat, WalkForward, -0.65)), [(1, 1.0), (1, -0.65)]);
-        assert_eq!(route((NonCombat, WalkForward, -0.65), (NonCombat, Ready, 1.0)), [(0, -0.65)]);
+    }
+
+    #[test]
+    fn the_stop_before_a_reversal_is_at_the_old_rate_and_a_plain_stop_at_the_usual_one() {
+        assert_eq!(route((NonCombat, WalkForward, 3.0), (NonCombat, WalkForward, -1.95)), [(1, 3.0), (1, -1.95)]);
+        assert_eq!(route((NonCombat, WalkForward, -1.95), (NonCombat, WalkForward, 3.0)), [(0, -1.95), (0, 3.0)]);
+        assert_eq!(route((NonCombat, WalkForward, -1.95), (NonCombat, Ready, 1.0)), [(0, -1.0)]);
+        assert_eq!(route((NonCombat, WalkForward, 3.0), (NonCombat, Ready, 1.0)), [(1, 1.0)]);
     }
 
     #[test]
