@@ -216,6 +216,7 @@ impl ChaseCamera {
             let RenderObject { guid, position, scale, ref pose, .. } = *object;
             if let Some(model) = object.model.as_ref().filter(|_| !self.solids.contains_key(&guid)) {
                 physics.put(&LiveObject {
+                    killer_status: None,
                     guid,
                     model,
                     position,

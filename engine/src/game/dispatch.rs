@@ -109,7 +109,7 @@ impl Game {
                 Ok(Step::Done)
             }
             Command::SetPrediction(is_on) => {
-                self.world.is_predicting = is_on;
+                self.world.set_predicting(is_on);
                 Ok(Step::Done)
             }
         }

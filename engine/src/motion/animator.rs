@@ -125,6 +125,16 @@ impl Animator {
         command.is_action() || is_only_linked && command != MotionCommand::Dead.index()
     }
 
+    /// How fast its turning motion turns it at a rate of 1, in radians a second. With none, it turns as a human does.
+    pub(crate) fn turn_speed(&self) -> f32 {
+        let turn = MotionCommand::TurnRight.index();
+        let own = self.table.as_ref().zip(self.cycle).and_then(|(table, Cycle { stance, .. })| {
+            let motions = table.cycle(stance, turn).into_iter().chain(table.modifier(stance, turn));
+            motions.filter_map(|motion| Some(motion.omega?.z.abs())).find(|speed| speed.is_normal())
+        });
+        own.unwrap_or(TURN_SPEED)
+    }
+
     /// Goes straight to the cycle, as for an object that enters the world or is teleported.
     #[doc(alias = "HandleEnterWorld")]
     pub fn drop_links(&mut self) {

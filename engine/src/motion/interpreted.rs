@@ -6,12 +6,12 @@ use glam::Vec3;
 
 /// A human's speeds at a rate of 1, in metres a second. Retail also has these outside its motion tables.
 const WALK_SPEED: f32 = 3.12;
-const RUN_SPEED: f32 = 4.0;
+pub(crate) const RUN_SPEED: f32 = 4.0;
 const SIDESTEP_SPEED: f32 = 1.25;
 /// Radians a second.
 pub(crate) const TURN_SPEED: f32 = 1.5;
 const BACKWARDS_RATE: f32 = 0.65;
-const RUNNING_TURN_RATE: f32 = 1.5;
+pub(crate) const RUNNING_TURN_RATE: f32 = 1.5;
 /// The largest speed that retail sends for a turn by the mouse.
 const FASTEST_MOUSE_SPEED: f32 = 1.5;
 pub(crate) const FASTEST_MOUSE_TURN_RATE: f32 = FASTEST_MOUSE_SPEED * RUNNING_TURN_RATE;

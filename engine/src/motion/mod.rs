@@ -8,5 +8,6 @@ mod table;
 pub use animator::{Animator, Stride};
 pub use interpreted::{Controls, InterpretedMotion};
 pub(crate) use interpreted::{
-    FASTEST_MOUSE_TURN_RATE, OVERLOADED, TURN_SPEED, jump_speed, retail_run_rate, run_rate, sane_rate,
+    FASTEST_MOUSE_TURN_RATE, OVERLOADED, RUN_SPEED, RUNNING_TURN_RATE, TURN_SPEED, jump_speed, retail_run_rate,
+    run_rate, sane_rate,
 };

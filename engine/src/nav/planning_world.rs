@@ -75,6 +75,7 @@ impl PlanningWorld {
     /// `shut` are the doors that would not open, and `stall_points` the places where the walker has stalled.
     pub(super) fn new(world: &World, body: &Body, run_step: f32, shut: &[Guid], stall_points: &[Position]) -> Self {
         let mut physics_world = world.physics().clone();
+        physics_world.remove(body.mover.id);
         let will_yield = |object: &&WorldObject| {
             object.is_door() && !shut.contains(&object.guid) || object.interpreted_motion().velocity() != Vec3::ZERO
         };

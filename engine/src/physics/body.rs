@@ -8,9 +8,6 @@ const GRAVITY: Vec3 = Vec3::new(0.0, 0.0, -9.8);
 const MAX_VELOCITY: f32 = 50.0;
 /// Below this speed a body comes to rest.
 const SMALL_VELOCITY: f32 = 0.25;
-/// The share of its speed that a body on the ground loses in a second.
-const FRICTION: f32 = 0.95;
-const ELASTICITY: f32 = 0.05;
 
 /// A moving object: its shape, where it is, and how fast it is going.
 #[derive(Debug, Clone)]
@@ -58,6 +55,11 @@ impl Body {
         self.contact_state.on_walkable = false;
     }
 
+    /// Whether it has landed so hard that it will leave the ground again.
+    pub(crate) fn is_bouncing(&self) -> bool {
+        self.contact_state.contact.is_some_and(|contact| self.velocity.dot(contact.plane.normal) >= SMALL_VELOCITY)
+    }
+
     /// Advances by `seconds`, in which walking would carry the body by `stride`. Returns the sweep's result, if it
     /// moved.
     pub fn tick(
@@ -98,7 +100,8 @@ impl Body {
                 && let normal = contact.plane.normal
                 && self.velocity.dot(normal) < SMALL_VELOCITY
             {
-                self.velocity = self.velocity.reject_from_normalized(normal) * (1.0 - FRICTION).powf(seconds);
+                self.velocity =
+                    self.velocity.reject_from_normalized(normal) * (1.0 - self.mover.friction).powf(seconds);
             }
             if is_too_slow {
                 self.velocity = Vec3::ZERO;
@@ -141,7 +144,11 @@ impl Body {
         } else if let Some(normal) = result.collision_normal
             && !(was_walking && self.contact_state.on_walkable)
         {
-            self.velocity -= normal * (self.velocity.dot(normal).min(0.0) * (1.0 + ELASTICITY));
+            if self.mover.flags.contains(MoverFlags::INELASTIC) {
+                self.velocity = Vec3::ZERO;
+            } else {
+                self.velocity -= normal * (self.velocity.dot(normal).min(0.0) * (1.0 + self.mover.elasticity));
+            }
         }
     }
 }

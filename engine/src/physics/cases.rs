@@ -253,7 +253,15 @@ impl<'a> CaseRunner<'a> {
             let scale = object.place.scale()?;
             let pose = model.static_pose().to_vec();
             runner.load_around(position.cell)?;
-            runner.physics_world.put(&LiveObject { guid: object.id, model: &model, position, scale, pose, solidity });
+            runner.physics_world.put(&LiveObject {
+                guid: object.id,
+                model: &model,
+                position,
+                scale,
+                pose,
+                solidity,
+                killer_status: None,
+            });
         }
         Ok(runner)
     }

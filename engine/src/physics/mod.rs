@@ -23,7 +23,7 @@ mod world;
 pub use block::{CollisionBlock, CollisionBlocks};
 pub use body::Body;
 pub use doorways::{Blockage, Doorway, DoorwaySurvey};
-pub use mover::{Contact, ContactState, Mover, MoverFlags};
+pub use mover::{Contact, ContactState, KillerStatus, Mover, MoverFlags};
 pub use obstacle::{LiveObject, Solidity};
 pub use outline::Outline;
 pub use trace::{Collider, Decision, Trace};

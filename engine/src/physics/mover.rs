@@ -21,6 +21,26 @@ bitflags::bitflags! {
         const BACKS_OUT = 0x10;
         /// Is stopped by the barriers of houses.
         const HEEDS_BARRIERS = 0x20;
+        /// Stops dead at whatever it hits.
+        const INELASTIC = 0x80;
+    }
+}
+
+bitflags::bitflags! {
+    /// What decides whether two players collide. A peaceful player has none of these.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub struct KillerStatus: u8 {
+        const PLAYER_KILLER = 0x1;
+        const PK_LITE = 0x2;
+        #[doc(alias = "IsImpenetrable")]
+        const FREE = 0x4;
+    }
+}
+
+impl KillerStatus {
+    /// Players pass through each other unless both are killers of one kind, or either is free.
+    pub fn collides_with(self, other: Self) -> bool {
+        self.intersects(other) || (self | other).contains(Self::FREE)
     }
 }
 
@@ -35,6 +55,12 @@ pub struct Mover {
     pub flags: MoverFlags,
     /// The live object that this is, which it must not run into.
     pub id: Guid,
+    /// `None` unless it is a player.
+    pub killer_status: Option<KillerStatus>,
+    /// The share of its speed that it loses in a second on the ground.
+    pub friction: f32,
+    /// The share of its speed into a surface with which it comes back.
+    pub elasticity: f32,
 }
 
 impl Mover {
@@ -46,6 +72,9 @@ impl Mover {
         step_down: 1.5,
         flags: MoverFlags::EDGE_SLIDE.union(MoverFlags::GRAVITY),
         id: Guid(0),
+        killer_status: None,
+        friction: 0.95,
+        elasticity: 0.05,
     };
 
     /// A walker. A Setup with no spheres gets a small one at its feet.
@@ -68,7 +97,7 @@ impl Mover {
             step_up: 0.0,
             step_down: 0.0,
             flags: MoverFlags::MISSILE,
-            id: Guid(0),
+            ..Self::HUMAN
         }
     }
 
@@ -81,6 +110,11 @@ impl Mover {
             step_down: self.step_down * scale,
             ..self
         }
+    }
+
+    /// Whether it passes through a player. One that is no live object, such as a line of sight, always does.
+    pub(super) fn passes_player(&self, other: KillerStatus) -> bool {
+        self.id == Guid(0) || self.killer_status.is_some_and(|own| !own.collides_with(other))
     }
 
     /// Relative to the mover's origin.

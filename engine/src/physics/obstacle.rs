@@ -1,5 +1,6 @@
 //! An object as something to run into.
 
+use super::KillerStatus;
 use super::shadows::{self, Caster};
 use crate::land::{Fixture, FixtureKind, Landblock, Mesh, Model, PhysicsBsp};
 use crate::probe::{self, HitShape, PartId, Source};
@@ -28,6 +29,8 @@ pub struct LiveObject<'a> {
     /// The frame of each part, relative to the object.
     pub pose: Vec<Frame>,
     pub solidity: Solidity,
+    /// `None` unless it is a player.
+    pub killer_status: Option<KillerStatus>,
 }
 
 /// Where a BSP tree is in its landblock. Collision knows only one scale for all three axes.
@@ -90,6 +93,7 @@ pub(super) struct Obstacle {
     pub bounds: Aabb,
     pub id: EntityId,
     pub solidity: Solidity,
+    pub killer_status: Option<KillerStatus>,
     pub shapes: Shapes,
     pub model: Arc<Model>,
     pub position: Position,
@@ -138,6 +142,7 @@ impl Obstacle {
             bounds: shapes.bounds(),
             id: fixture.id,
             solidity: Solidity::Fixed,
+            killer_status: None,
             shapes,
             model: model.clone(),
             position,
@@ -146,11 +151,20 @@ impl Obstacle {
     }
 
     pub(super) fn of_live(landblock: &Landblock, object: &LiveObject<'_>) -> Self {
-        let LiveObject { guid, model, position, scale, ref pose, solidity } = *object;
+        let LiveObject { guid, model, position, scale, ref pose, solidity, killer_status } = *object;
         let shapes = Shapes::of(model, &position.frame, scale, pose);
         let parts = part_frames(model, &position.frame, scale, pose);
         let shadows = shadows::cast(landblock, model, &position, &parts, Caster::Live);
-        Self { bounds: shapes.bounds(), id: guid.into(), solidity, shapes, model: model.clone(), position, shadows }
+        Self {
+            bounds: shapes.bounds(),
+            id: guid.into(),
+            solidity,
+            killer_status,
+            shapes,
+            model: model.clone(),
+            position,
+            shadows,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::obstacle::{LocalSpace, Shapes};
 use super::{CollisionBlock, PhysicsWorld};
 use crate::land::{Face, IndoorCell, Model, PhysicsBsp};
-use crate::space::{Cylinder, Frame, LandblockId, Sphere};
+use crate::space::{Cylinder, Frame, Guid, LandblockId, Sphere};
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
 
@@ -44,10 +44,10 @@ impl Outline {
         outline
     }
 
-    /// Everything in a physics world that reaches into a sphere, in the frame of the sphere's landblock.
-    pub fn near(physics_world: &PhysicsWorld, home: LandblockId, area: Sphere) -> Self {
+    /// All but the viewer that reaches into a sphere, in the frame of the sphere's landblock.
+    pub fn near(physics_world: &PhysicsWorld, home: LandblockId, area: Sphere, viewer: Guid) -> Self {
         let mut outline = Self::default();
-        for obstacle in physics_world.obstacles() {
+        for obstacle in physics_world.obstacles().filter(|obstacle| obstacle.id != viewer.into()) {
             let shift = home.offset_to(obstacle.position.cell.landblock());
             let point = area.origin - shift;
             let nearest = point.clamp(obstacle.bounds.min, obstacle.bounds.max.max(obstacle.bounds.min));

@@ -101,6 +101,10 @@ impl PhysicsWorld {
         }
     }
 
+    pub(super) fn live_object(&self, guid: Guid) -> Option<&Obstacle> {
+        self.live.get(&guid).map(Arc::as_ref)
+    }
+
     /// The cells in which a live object collides.
     pub fn shadows_of(&self, guid: Guid) -> &[CellId] {
         self.live.get(&guid).map_or(&[], |obstacle| &obstacle.shadows)

@@ -95,6 +95,11 @@ impl World {
         if let Some(earlier) = earlier.filter(|_| may_merge && !was_forgotten) {
             object.merge(earlier);
         }
+        object.refresh_mover();
+        if let Some(earlier) = earlier.filter(|_| !self.objects.is_player(guid) && self.is_simulated(&object)) {
+            object.interpolate_from(earlier.interpolation());
+        }
+        let has_new_status = self.object(guid).map(WorldObject::killer_status) != Some(object.killer_status());
         let old_state = earlier.map_or(PhysicsState::empty(), |earlier| earlier.state);
         let is_house = object.weenie.restrictions.is_some();
         object.has_died = object.is_dead();
@@ -105,6 +110,10 @@ impl World {
             self.events.push(ObjectEvent::Died(guid));
         }
         self.cue_hiding(guid, old_state);
+        self.note_closing(guid, old_state);
+        if has_new_status && self.objects.is_player(guid) {
+            self.recast_all_shadows();
+        }
         self.overrule_claims(guid, physics.stamps.position);
         self.consider(guid, Claim::in_description(physics));
         let arrival = is_arrival.then(|| self.welcome_player());

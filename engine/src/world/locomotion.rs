@@ -1,6 +1,7 @@
 //! How an object in a cell gets about: its interpreted motion drives its animation, and its animation drives its body.
 
-use super::move_to::{MoveTo, Placed};
+use super::interpolation::Interpolation;
+use super::move_to::{MoveTo, Placed, Turning};
 use super::{WorldObject, object::Place};
 use crate::dat::records::{HookAction, MotionCommand, MotionIndex};
 use crate::land::Assets;
@@ -10,14 +11,12 @@ use crate::physics::{Body, PhysicsWorld, Trace};
 use crate::space::{Dimensions, Frame, Guid, Position};
 use glam::{Quat, Vec3};
 
-/// A correction from the server larger than this is a jump to be shown as one.
-const LONGEST_GLIDE: f32 = 8.0;
-/// Seconds in which a correction fades to a third.
-const GLIDE_TIME: f32 = 0.15;
-/// What is left of a correction is dropped once it is smaller than this, in metres and in parts of a quaternion.
-const SHORTEST_GLIDE: f32 = 1e-4;
-/// Seconds in the air before a body looks as if it is falling, so that a small drop does not break its stride.
-const FALLING_AFTER: f32 = 0.1;
+/// How many metres a body goes on from the server's last report of it. Retail also brakes from a fifth of the way or so,
+/// but reports are a second apart, and that would make a fast runner surge.
+const FARTHEST_OUTDOORS: f32 = 50.0;
+const FARTHEST_INDOORS: f32 = 20.0;
+/// A body that rises at fewer metres a second than this is only bouncing.
+const LEAST_JUMP: f32 = 1.0;
 /// In radians a second. A faster spin is taken to be damaged.
 const FASTEST_SPIN: f32 = 1000.0;
 
@@ -29,19 +28,19 @@ pub(super) struct Locomotion {
     omega: Vec3,
     /// Whether it has yet to find its footing where it was put.
     is_unplaced: bool,
-    seconds_aloft: f32,
-    /// Where it is shown, relative to where it is. This fades, which smooths the server's corrections.
-    lag: Frame,
+    /// Whether it is in the air, or on ground that is too steep to stand on.
+    is_falling: bool,
+    /// Whether what it last slid along was a live object, which may have gone since.
+    leans_on_object: bool,
+    /// How much farther it may go without news from the server.
+    metres_left: f32,
+    interpolation: Option<Interpolation>,
 }
 
 impl WorldObject {
     /// Moves it at once. It stays exactly there until it next moves by itself.
     pub(super) fn put_at(&mut self, position: Position, velocity: Vec3) {
         let before = self.place.locomotion();
-        let lag = self.shown_position().map(|shown| Frame {
-            origin: position.offset_to(&shown),
-            orientation: shown.frame.orientation * position.frame.orientation.conjugate(),
-        });
         self.place = Place::Free(Box::new(Locomotion {
             body: Body {
                 velocity: if velocity.is_finite() { velocity } else { Vec3::ZERO },
@@ -51,19 +50,55 @@ impl WorldObject {
             move_to: before.and_then(|before| before.move_to),
             omega: before.map_or(Vec3::ZERO, |before| before.omega),
             is_unplaced: true,
-            seconds_aloft: before.map_or(0.0, |before| before.seconds_aloft),
-            lag: lag.filter(|lag| lag.origin.length() < LONGEST_GLIDE).unwrap_or_default(),
+            is_falling: before.is_some_and(|before| before.is_falling),
+            leans_on_object: false,
+            metres_left: f32::INFINITY,
+            interpolation: None,
         }));
     }
 
-    /// Where to draw it.
+    /// Moves its body at once, and has it seen to go there. One that is being led or turned keeps its heading.
+    pub(super) fn correct_to(&mut self, mut position: Position, velocity: Vec3) {
+        let shown = self.interpolation();
+        if let Some(own) = self.position().filter(|_| self.move_to().is_some()) {
+            position.frame.orientation = own.frame.orientation;
+        }
+        self.put_at(position, velocity);
+        self.interpolate_from(shown);
+    }
+
+    /// A report from the air, or from the ground that it has just jumped off, would only break the arc of a jump.
+    pub(super) fn ignores_report(&self, is_grounded: bool) -> bool {
+        let is_rising = |moving: &Locomotion| moving.is_falling && moving.body.velocity.z > LEAST_JUMP;
+        self.falls() && (!is_grounded || self.place.locomotion().is_some_and(is_rising))
+    }
+
+    /// Limits how far it goes from here, in case the server falls silent.
+    #[doc(alias = "ConstrainTo")]
+    pub(super) fn constrain(&mut self) {
+        if let Some(moving) = self.place.locomotion_mut() {
+            let is_indoors = moving.body.position.cell.is_indoors();
+            moving.metres_left = if is_indoors { FARTHEST_INDOORS } else { FARTHEST_OUTDOORS };
+        }
+    }
+
+    /// Where it is seen now, for [`Self::interpolate_from`].
+    pub(super) fn interpolation(&self) -> Option<Interpolation> {
+        let moving = self.place.locomotion()?;
+        Some(moving.interpolation.unwrap_or_else(|| Interpolation::from_body(&moving.body)))
+    }
+
+    /// Has it seen to come from where it was, unless that is far away.
+    pub(super) fn interpolate_from(&mut self, shown: Option<Interpolation>) {
+        if let Some(moving) = self.place.locomotion_mut() {
+            moving.interpolation = shown.filter(|shown| shown.can_reach(&moving.body.position));
+        }
+    }
+
+    /// Where it is drawn, and where others run into it.
     pub(super) fn shown_position(&self) -> Option<Position> {
-        let Locomotion { body, lag, .. } = self.place.locomotion()?;
-        let Frame { origin, orientation } = body.position.frame;
-        Some(Position {
-            frame: Frame { origin: origin + lag.origin, orientation: lag.orientation * orientation },
-            ..body.position
-        })
+        let moving = self.place.locomotion()?;
+        Some(moving.interpolation.as_ref().map_or(moving.body.position, |shown| shown.position))
     }
 
     pub(crate) fn move_to(&self) -> Option<MoveTo> {
@@ -94,8 +129,10 @@ impl WorldObject {
 
     /// `velocity` is in the world's frame.
     pub(crate) fn launch(&mut self, velocity: Vec3) {
+        let falls = self.falls();
         if let Some(locomotion) = self.place.locomotion_mut().filter(|_| velocity.is_finite()) {
             locomotion.body.jump(velocity);
+            locomotion.is_falling |= falls && velocity.z > 0.0;
         }
     }
 
@@ -112,8 +149,10 @@ impl WorldObject {
             MovementOrder::State(state) => self.take_state(assets, state, stance),
             _ => self.set_motion(InterpretedMotion { stance, ..InterpretedMotion::default() }),
         }
-        if let Some(locomotion) = self.place.locomotion_mut() {
-            locomotion.move_to = MoveTo::of(&movement.order).or(movement.sticky_object.map(MoveTo::stick_to));
+        let Some(locomotion) = self.place.locomotion_mut() else { return };
+        locomotion.move_to = MoveTo::of(&movement.order).or(movement.sticky_object.map(MoveTo::stick_to));
+        if locomotion.metres_left.is_finite() {
+            self.constrain();
         }
     }
 
@@ -158,13 +197,13 @@ impl WorldObject {
     /// Whether a tick would leave it exactly as it is.
     pub(super) fn is_at_rest(&self) -> bool {
         let Some(moving) = self.place.locomotion() else { return true };
-        let stands = moving.body.contact_state.on_walkable && !moving.is_unplaced && moving.seconds_aloft == 0.0;
+        let stands = moving.body.contact_state.on_walkable && !moving.is_unplaced && !moving.is_falling;
         self.animator.is_still()
             && self.animator.interpreted_motion() == moving.interpreted_motion
             && moving.move_to.is_none()
             && moving.body.velocity == Vec3::ZERO
             && moving.omega == Vec3::ZERO
-            && moving.lag == Frame::IDENTITY
+            && moving.interpolation.is_none()
             && (stands || !self.falls())
     }
 
@@ -180,21 +219,16 @@ impl WorldObject {
     ) -> bool {
         let dimensions = self.dimensions();
         let falls = self.falls();
+        let is_player = self.is_player();
         let Some(moving) = self.place.locomotion_mut() else { return false };
-        moving.lag = Frame::IDENTITY.lerp(&moving.lag, (-seconds / GLIDE_TIME).exp());
-        if moving.lag.origin.abs().max(moving.lag.orientation.xyz().abs()).max_element() < SHORTEST_GLIDE {
-            moving.lag = Frame::IDENTITY;
-        }
         let before = moving.body.position;
-        let pull = moving.follow_order(dimensions, target.as_ref(), seconds);
-        let falling = InterpretedMotion {
-            state: Some(MotionCommand::Falling.index()),
-            rate: 1.0,
-            sidestep: 0.0,
-            ..moving.interpreted_motion
-        };
-        self.animator
-            .set_motion(assets, if moving.seconds_aloft > FALLING_AFTER { falling } else { moving.interpreted_motion });
+        let mut pull = Vec3::ZERO;
+        let is_led = matches!(moving.move_to, Some(MoveTo::Approach(_) | MoveTo::Face { .. }));
+        if moving.move_to.is_some() {
+            let turning = Turning { speed: self.animator.turn_speed(), is_hurried: is_player };
+            pull = moving.follow_order(dimensions, turning, target.as_ref(), seconds);
+        }
+        self.animator.set_motion(assets, moving.shown_motion());
         let mut has_new_shape = false;
         let stride = self.animator.advance(seconds, |hook| match hook {
             // A door's parts are where they will stay.
@@ -208,7 +242,8 @@ impl WorldObject {
 
         let body = &mut moving.body;
         let step = body.position.frame.orientation * stride.origin * self.scale;
-        if stride.orientation != Quat::IDENTITY {
+        // An order sets the heading exactly, and its turning motion is only for show.
+        if stride.orientation != Quat::IDENTITY && !is_led {
             body.position.frame.orientation = (body.position.frame.orientation * stride.orientation).normalize();
         }
         if moving.omega != Vec3::ZERO {
@@ -222,7 +257,15 @@ impl WorldObject {
                 body.find_contact(physics);
             }
             let was_walking = body.contact_state.on_walkable;
-            body.tick(physics, step + pull, seconds, trace);
+            match body.tick(physics, step + pull, seconds, trace) {
+                Some(result) if result.ok => moving.leans_on_object = !result.objects_hit.is_empty(),
+                // A step straight at what it slid along is not even tried, so retail stays stuck on a door that has opened.
+                Some(_) if moving.leans_on_object => body.contact_state.sliding_normal = None,
+                _ => {}
+            }
+            if moving.metres_left.is_finite() {
+                moving.metres_left -= step.length();
+            }
             if was_walking && !body.contact_state.in_contact {
                 let keys = moving.interpreted_motion.velocity();
                 if body.velocity == Vec3::ZERO {
@@ -232,8 +275,7 @@ impl WorldObject {
                     body.velocity = body.position.frame.orientation * keys.clamp_length_max(keys.abs().max_element());
                 }
             }
-            moving.seconds_aloft =
-                if body.contact_state.in_contact || !falls { 0.0 } else { moving.seconds_aloft + seconds };
+            moving.is_falling = falls && (!body.contact_state.on_walkable || moving.is_falling && body.is_bouncing());
         }
         if self.state.contains(PhysicsState::ALIGN_PATH)
             && let Some(course) = body.velocity.try_normalize()
@@ -241,16 +283,37 @@ impl WorldObject {
             let level = Frame::facing(Vec3::ZERO, course.x.atan2(course.y).to_degrees()).orientation;
             body.position.frame.orientation = level * Quat::from_rotation_x(course.z.asin());
         }
-        body.position != before || has_new_shape
+        let Some(interpolation) = moving.interpolation else { return body.position != before || has_new_shape };
+        let run_speed = moving.interpreted_motion.velocity().length().max(motion::RUN_SPEED * self.scale);
+        moving.interpolation = interpolation.follow(physics, &before, body, run_speed, seconds);
+        true
     }
 }
 
 impl Locomotion {
+    fn shown_motion(&self) -> InterpretedMotion {
+        let motion = self.interpreted_motion;
+        let on_the_spot = |state| InterpretedMotion { state, rate: 1.0, sidestep: 0.0, ..motion };
+        if self.is_falling {
+            on_the_spot(Some(MotionCommand::Falling.index()))
+        } else if self.metres_left <= 0.0 && motion.velocity() != Vec3::ZERO {
+            on_the_spot(None)
+        } else {
+            motion
+        }
+    }
+
     /// Does one tick's worth of what the server has ordered. Returns how far sticking draws the body.
-    fn follow_order(&mut self, dimensions: Dimensions, target: Option<&Placed>, seconds: f32) -> Vec3 {
+    fn follow_order(
+        &mut self,
+        dimensions: Dimensions,
+        turning: Turning,
+        target: Option<&Placed>,
+        seconds: f32,
+    ) -> Vec3 {
         let Some(move_to) = self.move_to else { return Vec3::ZERO };
         let position = self.body.position;
-        let step = move_to.step(&Placed { position, dimensions }, target, seconds);
+        let step = move_to.step(&Placed { position, dimensions }, turning, target, seconds);
         self.body.position.frame = Frame::facing(position.frame.origin, step.heading);
         if let Some(motion) = step.motion {
             self.interpreted_motion = InterpretedMotion { stance: self.interpreted_motion.stance, ..motion };

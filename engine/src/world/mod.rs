@@ -5,6 +5,7 @@ mod barriers;
 mod early_news;
 mod events;
 mod forgetting;
+mod interpolation;
 mod inventory;
 mod kind;
 mod lifetime;
@@ -18,6 +19,7 @@ mod properties;
 mod record;
 mod render_snapshot;
 pub(crate) mod sight;
+mod solidity;
 #[cfg(all(test, feature = "sandbox"))]
 mod tests;
 mod updates;
@@ -42,7 +44,7 @@ pub use watch::Overlay;
 use crate::dat::records::HookAction;
 use crate::effects::Cue;
 use crate::land::Assets;
-use crate::net::messages::{ObjectDescriptionFlag, Properties};
+use crate::net::messages::Properties;
 use crate::physics::{CollisionBlocks, PhysicsWorld};
 use crate::probe::{Cause, TransitReason};
 use crate::space::{CellId, Guid, LandblockId};
@@ -71,9 +73,11 @@ pub struct World {
     events: EventQueue<ObjectEvent>,
     /// The objects that a tick moves. It is kept only for its memory.
     moving: Vec<Guid>,
+    /// The doors that are swinging shut, or that someone is holding open.
+    closing: Vec<Guid>,
     pub(crate) watch: watch::Watch,
     /// Whether others move on between the server's reports of them.
-    pub(crate) is_predicting: bool,
+    is_predicting: bool,
     /// `None` unless someone is there to show them.
     pub(crate) cues: Option<VecDeque<(Guid, Cue)>>,
 }
@@ -94,6 +98,7 @@ impl World {
             early_news: Default::default(),
             events: EventQueue::default(),
             moving: Vec::new(),
+            closing: Vec::new(),
             watch: Default::default(),
             is_predicting: true,
             cues: None,
@@ -121,6 +126,12 @@ impl World {
             cues: self.cues.take(),
             ..Self::new(self.blocks.clone())
         };
+    }
+
+    /// Sets whether others move on between the server's reports of them.
+    pub(crate) fn set_predicting(&mut self, is_predicting: bool) {
+        self.is_predicting = is_predicting;
+        self.recast_all_shadows();
     }
 
     /// The oldest event that has not been taken. Take them after each message and each tick, as only so many are kept.
@@ -193,6 +204,7 @@ impl World {
         } else if let Some(player) = self.objects.player {
             self.tick_object(player, seconds);
         }
+        self.finish_closing();
         self.follow_player();
         self.survey(seconds);
     }
@@ -212,6 +224,7 @@ impl World {
         let has_moved = object.tick(self.blocks.assets(), &self.physics, target, seconds, trace.as_mut(), fire);
         // A door's animation says when it can be passed.
         if object.state != state {
+            self.note_closing(guid, state);
             self.events.push(ObjectEvent::Changed(guid));
         }
         if let Some(trace) = &trace {
@@ -245,24 +258,5 @@ impl World {
             self.forgetting.note_new_land();
         }
         self.look_around();
-    }
-
-    fn recast_all_shadows(&mut self) {
-        for guid in self.guids() {
-            self.recast_shadow(guid);
-        }
-    }
-
-    fn recast_shadow(&mut self, guid: Guid) {
-        // Players pass through each other unless both are player killers of one kind.
-        let killers = ObjectDescriptionFlag::PLAYER_KILLER | ObjectDescriptionFlag::PK_LITE_STATUS;
-        let own_kind = self.player().map_or(ObjectDescriptionFlag::empty(), |player| player.weenie.behavior & killers);
-        let is_exempt = |object: &&WorldObject| {
-            self.objects.is_player(guid) || object.is_player() && !object.weenie.behavior.intersects(own_kind)
-        };
-        match self.objects.get(guid).filter(|object| !is_exempt(object)).and_then(WorldObject::obstacle) {
-            Some(obstacle) => _ = self.physics.put(&obstacle),
-            None => self.physics.remove(guid),
-        }
     }
 }

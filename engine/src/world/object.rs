@@ -10,7 +10,7 @@ use crate::motion::{Animator, InterpretedMotion};
 use crate::net::messages::{
     Appraisal, ObjectDescription, ObjectDescriptionFlag, ObjectSequences, PhysicsState, Properties, WeenieDescription,
 };
-use crate::physics::{Body, LiveObject, Mover, MoverFlags, Solidity};
+use crate::physics::{Body, KillerStatus, LiveObject, Mover, MoverFlags, Solidity};
 use crate::space::{CellId, Dimensions, Frame, Guid, Position};
 use std::sync::Arc;
 
@@ -202,15 +202,38 @@ impl WorldObject {
         pose
     }
 
+    /// `None` unless it is a player.
+    pub(super) fn killer_status(&self) -> Option<KillerStatus> {
+        let behavior = self.weenie.behavior;
+        let mut status = KillerStatus::empty();
+        status.set(KillerStatus::PLAYER_KILLER, behavior.contains(ObjectDescriptionFlag::PLAYER_KILLER));
+        status.set(KillerStatus::PK_LITE, behavior.contains(ObjectDescriptionFlag::PK_LITE_STATUS));
+        status.set(KillerStatus::FREE, behavior.contains(ObjectDescriptionFlag::FREE_PK_STATUS));
+        self.is_player().then_some(status)
+    }
+
+    /// Brings its body up to date with its state and description.
+    pub(super) fn refresh_mover(&mut self) {
+        let mover = self.mover();
+        if let Some(locomotion) = self.place.locomotion_mut() {
+            locomotion.body.mover = mover;
+        }
+    }
+
     pub(super) fn mover(&self) -> Mover {
         let mut mover = self.model.as_ref().map_or(Mover::HUMAN, |model| Mover::of(&model.setup)).scaled(self.scale);
         mover.id = self.guid;
+        mover.killer_status = self.killer_status();
+        mover.friction = self.physics.friction().unwrap_or(mover.friction);
+        mover.elasticity = self.physics.elasticity().unwrap_or(mover.elasticity);
+        mover.flags.set(MoverFlags::INELASTIC, self.state.contains(PhysicsState::INELASTIC));
         mover.flags.set(MoverFlags::EDGE_SLIDE, self.state.contains(PhysicsState::EDGE_SLIDE));
         mover.flags.set(MoverFlags::GRAVITY, self.state.contains(PhysicsState::GRAVITY));
         mover.flags.set(MoverFlags::ETHEREAL, self.state.contains(PhysicsState::ETHEREAL));
         mover.flags.set(MoverFlags::MISSILE, self.state.contains(PhysicsState::MISSILE));
         // The server's word puts a creature that gives chase wherever it likes, which may be where another stands.
-        mover.flags.set(MoverFlags::BACKS_OUT, self.is_creature());
+        // A missile may begin inside the one who shot it, if that one has moved.
+        mover.flags.set(MoverFlags::BACKS_OUT, self.is_creature() || self.state.contains(PhysicsState::MISSILE));
         mover.flags.set(MoverFlags::HEEDS_BARRIERS, self.is_player());
         mover
     }
@@ -227,6 +250,8 @@ impl WorldObject {
         };
         let model = self.model.as_ref()?;
         let pose = if model.has_physics_tree() { self.pose() } else { Vec::new() };
-        Some(LiveObject { guid: self.guid, model, position: self.position()?, scale: self.scale, pose, solidity })
+        let position = self.shown_position()?;
+        let killer_status = self.killer_status();
+        Some(LiveObject { guid: self.guid, model, position, scale: self.scale, pose, solidity, killer_status })
     }
 }

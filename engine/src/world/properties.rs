@@ -14,6 +14,7 @@ use crate::space::Guid;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+const MOST_ELASTICITY: f32 = 0.1;
 const WORKMANSHIPS: RangeInclusive<f32> = 1.0..=10.0;
 
 /// The properties of an object's body as they were described, before the model filled in what was left out.
@@ -39,6 +40,16 @@ impl DescribedPhysics {
             elasticity: physics.elasticity,
             translucency: physics.translucency,
         }
+    }
+
+    /// `None` unless it is from 0 to 1.
+    pub(super) fn friction(&self) -> Option<f32> {
+        self.friction.filter(|share| (0.0..=1.0).contains(share))
+    }
+
+    /// Retail lets nothing bounce much.
+    pub(super) fn elasticity(&self) -> Option<f32> {
+        self.elasticity.filter(|share| share.is_finite()).map(|share| share.clamp(0.0, MOST_ELASTICITY))
     }
 
     /// From 0 to 1.

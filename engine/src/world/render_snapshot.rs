@@ -87,7 +87,7 @@ impl World {
         let blocks_camera = |object: &WorldObject| {
             let is_passable =
                 object.state.intersects(PhysicsState::ETHEREAL | PhysicsState::HIDDEN | PhysicsState::MISSILE);
-            !is_passable && !object.is_creature() && object.body().is_some()
+            !is_passable && !object.is_creature() && object.body().is_some() && !self.closing.contains(&object.guid)
         };
         let objects = self.objects.iter().filter_map(|object| {
             Some(RenderObject {

@@ -1,6 +1,8 @@
 //! Messages applied in chosen and in random orders.
 
+mod contact;
 mod motion;
+mod reports;
 mod state;
 
 use super::*;
@@ -336,7 +338,7 @@ fn one_who_is_sent_into_a_portal_stands_still_beyond_it() {
     let [instance, movement, server_control] = [0, 1, 1].map(SequenceNumber);
     let move_to = MovementEvent { object_id: GUARD, instance, movement, server_control, autonomous: false, data };
     hear(&mut world, [standing(GUARD, 0, TOWN), ServerMessage::MovementEvent(move_to)]);
-    wait(&mut world, 1);
+    wait(&mut world, 2);
     assert_ne!(world.object(GUARD).unwrap().interpreted_motion().velocity(), Vec3::ZERO);
     hear(&mut world, [teleport(GUARD, 0, 1, TOWN)]);
     wait(&mut world, 1);

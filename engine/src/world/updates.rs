@@ -63,13 +63,11 @@ impl World {
                 let object = self.incarnation(object_id, instance)?;
                 if object.stamps.state.catch_up(state) {
                     let old_state = std::mem::replace(&mut object.state, new_state);
-                    let mover = object.mover();
-                    if let Some(locomotion) = object.place.locomotion_mut() {
-                        locomotion.body.mover = mover;
-                    }
+                    object.refresh_mover();
                     if new_state != old_state {
                         self.events.push(ObjectEvent::Changed(object_id));
                     }
+                    self.note_closing(object_id, old_state);
                     self.recast_shadow(object_id);
                     self.cue_hiding(object_id, old_state);
                 }
@@ -200,6 +198,9 @@ impl World {
         let allegiances = [object.weenie.monarch_id, object.weenie.owner_id];
         edit(object);
         let has_new_behavior = object.weenie.behavior != behavior;
+        if has_new_behavior {
+            object.refresh_mover();
+        }
         if has_new_behavior || allegiances != [object.weenie.monarch_id, object.weenie.owner_id] {
             self.raise_barriers();
         }
@@ -298,12 +299,28 @@ impl World {
         if is_own && !is_teleport && self.force_player(update.to_position()) {
             return Some(Change::PlayerForced);
         }
+        let is_grounded = update.flags.contains(PositionFlags::IS_GROUNDED);
+        let object = self.object(guid)?;
+        let is_simulated = !is_own && self.is_simulated(object);
+        if is_simulated && !is_teleport && object.ignores_report(is_grounded) {
+            self.judge_sight(guid);
+            return None;
+        }
+        // ACE calls it a teleport when a monster takes its place for a first swing.
+        let is_correction = is_simulated && !(is_teleport && object.is_player());
         let assets = is_teleport.then(|| self.assets().clone());
         let object = self.free(guid, update.position)?;
         object.placement = update.placement_id.unwrap_or(object.placement);
         // ACE goes on sending the velocity of a jump after the landing.
-        let velocity = update.velocity.filter(|_| !is_own && !update.flags.contains(PositionFlags::IS_GROUNDED));
-        object.put_at(update.to_position(), velocity.unwrap_or(Vec3::ZERO));
+        let velocity = update.velocity.filter(|_| !is_own && !is_grounded);
+        if is_correction {
+            object.correct_to(update.to_position(), velocity.unwrap_or(Vec3::ZERO));
+        } else {
+            object.put_at(update.to_position(), velocity.unwrap_or(Vec3::ZERO));
+        }
+        if !is_own {
+            object.constrain();
+        }
         // ACE sends a player towards a portal, and never says that it has stopped.
         if is_teleport && object.move_to().is_some() {
             object.set_motion(InterpretedMotion::default());
@@ -335,12 +352,20 @@ impl World {
         true
     }
 
+    /// Whether it is a creature that we move between the server's reports.
+    pub(super) fn is_simulated(&self, object: &WorldObject) -> bool {
+        let is_on_our_land = |position: Position| self.physics.block(position.cell.landblock()).is_some();
+        self.is_predicting && object.is_creature() && object.position().is_some_and(is_on_our_land)
+    }
+
     /// For a player that is steered elsewhere, as in a recording.
     pub(crate) fn put_player(&mut self, position: Position) {
         let Some(player) = self.player_mut() else { return };
         let guid = player.guid;
         let velocity = player.body().map(|body| body.velocity).unwrap_or_default();
+        let shown = player.interpolation();
         player.put_at(Position { frame: position.frame.sanitised(), ..position }, velocity);
+        player.interpolate_from(shown);
         self.follow_player();
         self.note_move(guid, TransitReason::Resolver);
     }

@@ -71,7 +71,8 @@ impl World {
         if !self.watch.probes.contains(Probes::BUILDING) {
             return self.watch.announced.clear();
         }
-        let sources = self.physics.sources();
+        let mut sources = self.physics.sources();
+        sources.retain(|source| source.part.object() != self.objects.player_id().into());
         let fresh = sources.iter().filter(|source| !self.watch.announced.contains(&source.part));
         self.watch.records.extend(fresh.copied().map(Record::Source));
         self.watch.announced = sources.iter().map(|source| source.part).collect();
@@ -109,7 +110,12 @@ impl World {
         let frame = body.position.frame;
         let mut overlay = Overlay {
             landblock,
-            shapes: Outline::near(&self.physics, landblock, Sphere::new(frame.origin, OVERLAY_REACH)),
+            shapes: Outline::near(
+                &self.physics,
+                landblock,
+                Sphere::new(frame.origin, OVERLAY_REACH),
+                self.objects.player_id(),
+            ),
             ..Overlay::default()
         };
         for sphere in body.mover.spheres() {

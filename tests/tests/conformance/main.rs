@@ -6,6 +6,7 @@ mod corrections;
 mod damage;
 mod dat;
 mod messages;
+mod others;
 mod patching;
 mod physics;
 mod replay;

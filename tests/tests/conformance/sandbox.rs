@@ -189,7 +189,8 @@ const DEEDS: &[Deed] = &[
         until: Some("LoginComplete"),
         play: |simulation| {
             carry_out(simulation, Command::SetCombatMode(CombatMode::NonCombat));
-            carry_out(simulation, Command::ServerCommand("teleloc 0xA9B40022 [104.5 29 94]".into()));
+            // With no turn to make, the position after a second is inside the portal, as the recorded one was.
+            carry_out(simulation, Command::ServerCommand("teleloc 0xA9B40022 [106 28.8 94]".into()));
             simulation.run(4.0);
             carry_out(simulation, Command::Use(named(simulation, "Portal to the Crypt")));
             simulation.run(4.0);

@@ -170,6 +170,7 @@ fn a_missile_flies_through_the_ethereal_and_stops_at_the_first_solid_thing() {
     let human = sandbox_blocks().assets().model(acdream_engine::dat::DataId(0x0200_0001)).unwrap();
     for (guid, y, solidity) in [(1, 10.0, Solidity::Ethereal), (2, 15.0, Solidity::Creature)] {
         physics.put(&LiveObject {
+            killer_status: None,
             guid: Guid(guid),
             model: &human,
             position: outdoors(Vec3::new(80.0, y, 94.0)),

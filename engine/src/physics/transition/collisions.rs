@@ -139,6 +139,9 @@ impl<'a> Transition<'a> {
     }
 
     fn collide_with_obstacle(&mut self, obstacle: &'a Obstacle) -> TransitionState {
+        if obstacle.killer_status.is_some_and(|status| self.mover.passes_player(status)) {
+            return TransitionState::Ok;
+        }
         let is_stepping = self.insert_type == InsertType::StepDown;
         let guid = obstacle.id.guid();
         let is_ethereal =
@@ -163,7 +166,7 @@ impl<'a> Transition<'a> {
         state
     }
 
-    fn collide_with_shapes(&mut self, obstacle: &'a Obstacle, is_building: bool) -> TransitionState {
+    pub(super) fn collide_with_shapes(&mut self, obstacle: &'a Obstacle, is_building: bool) -> TransitionState {
         let is_in_the_way = |state: &TransitionState| *state != TransitionState::Ok;
         let first = match &obstacle.shapes {
             Shapes::Trees(parts) => parts

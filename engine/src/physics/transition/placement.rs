@@ -3,7 +3,7 @@
 use super::path::STEP_ATTEMPTS;
 use super::{InsertType, Transition, TransitionResult, TransitionState};
 use crate::physics::{ContactState, LANDING_Z, Mover, MoverFlags, PhysicsWorld};
-use crate::space::Position;
+use crate::space::{Guid, Position};
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
 
@@ -44,6 +44,17 @@ impl PhysicsWorld {
         Transition::new(self, mover, position, &ContactState::default()).is_some_and(|mut transition| {
             transition.with_insert_type(InsertType::Placement, |transition| transition.fits_at(Vec3::ZERO))
         })
+    }
+
+    /// Whether a mover at exactly this position is inside one live object, solid or not.
+    #[doc(alias = "check_collision")]
+    pub(crate) fn overlaps(&self, mover: &Mover, position: &Position, guid: Guid) -> bool {
+        let Some(obstacle) = self.live_object(guid) else { return false };
+        let Some(mut transition) = Transition::new(self, mover, position, &ContactState::default()) else {
+            return false;
+        };
+        transition.insert_type = InsertType::Placement;
+        transition.collide_with_shapes(obstacle, false) != TransitionState::Ok
     }
 
     /// How far a ball can go in a straight line before it touches anything, as a camera on its boom does.

@@ -238,7 +238,8 @@ fn fixtures() -> Vec<Weenie> {
     let chest = |class, class_name, name| {
         Weenie::new(class, class_name, name, Chest).fixture(ItemType::CONTAINER, Icon::Chest, ObjectModel::Chest.id().0)
     };
-    let flying = PhysicsState::MISSILE | PhysicsState::REPORT_COLLISIONS | PhysicsState::LIGHTING_ON;
+    let flying =
+        PhysicsState::MISSILE | PhysicsState::INELASTIC | PhysicsState::REPORT_COLLISIONS | PhysicsState::LIGHTING_ON;
     vec![
         portal(300, "portalcrypt", "Portal to the Crypt", crypt_entrance()),
         portal(301, "portaltown", "Portal to the Town", town_entrance()),

@@ -6,9 +6,9 @@ use crate::motion::InterpretedMotion;
 use crate::space::Dimensions;
 use MotionCommand::{BowDeepState, Dead, LifestoneRecall, SlashHigh, SwordCombat, TurnRight};
 
-const TICK: f32 = 1.0 / 30.0;
+pub(super) const TICK: f32 = 1.0 / 30.0;
 
-fn movement(stamp: u16, data: impl Into<Movement>) -> ServerMessage {
+pub(super) fn movement(stamp: u16, data: impl Into<Movement>) -> ServerMessage {
     let movement = SequenceNumber(stamp);
     let instance = SequenceNumber(0);
     let data = data.into();
@@ -22,7 +22,7 @@ fn movement(stamp: u16, data: impl Into<Movement>) -> ServerMessage {
     })
 }
 
-fn forward(command: MotionCommand) -> MotionState {
+pub(super) fn forward(command: MotionCommand) -> MotionState {
     MotionState { forward_command: Some(command.index()), ..MotionState::default() }
 }
 
@@ -45,11 +45,11 @@ fn with_guard() -> World {
     world
 }
 
-fn guard(world: &World) -> &WorldObject {
+pub(super) fn guard(world: &World) -> &WorldObject {
     world.object(GUARD).unwrap()
 }
 
-fn run(world: &mut World, seconds: f32) {
+pub(super) fn run(world: &mut World, seconds: f32) {
     for _ in 0..(seconds / TICK).round() as u32 {
         world.tick(TICK);
     }
@@ -76,7 +76,7 @@ fn send_north(metres: f32, move_to_params: MoveToParameters) -> (World, f32, Int
     (world, come, motion)
 }
 
-fn usual_parameters() -> MoveToParameters {
+pub(super) fn usual_parameters() -> MoveToParameters {
     MoveToParameters {
         flags: MovementParams::CAN_WALK | MovementParams::CAN_RUN,
         distance_to_object: 0.6,
