@@ -119,3 +119,33 @@ fn a_walk_to_a_blocked_bedroom_blames_the_crate_and_not_a_wall() {
     let reason = rig.run(walk).unwrap_err().to_string();
     assert!(reason.contains("model 0x02000017") && reason.contains("in doorway 0xA9B40104"), "{reason}");
 }
+
+/// A tree's index has 64 bits, which the polygons of a larger tree share.
+#[test]
+fn a_hundred_polygons_out_of_reach_change_no_step() {
+    let path = |extra_polygons: u8| {
+        let mut rooms = cellar(true);
+        let tile = |x: u8| {
+            [Vec3::ZERO, Vec3::X, Vec3::new(1.0, 1.0, 0.0), Vec3::Y]
+                .map(|corner| corner + Vec3::new(x.into(), 0.0, 9.0))
+        };
+        for room in &mut rooms {
+            room.polygons.extend((0..extra_polygons).map(tile));
+        }
+        let mut physics = PhysicsWorld::default();
+        physics.centre_on(&dungeon_of(&rooms, true), DUNGEON);
+        let mut body =
+            Body::new(Mover::HUMAN, Position { cell: cell_of(0), frame: Frame::at(Vec3::new(0.9, 1.0, 0.5)) });
+        let mut positions = Vec::new();
+        for stride in [Vec3::new(-0.02, 0.2, 0.0), Vec3::new(-0.02, -0.2, 0.0)] {
+            for _ in 0..80 {
+                body.tick(&physics, stride, TICK, None);
+                positions.push(body.position);
+            }
+        }
+        positions
+    };
+    let plain = path(0);
+    assert!(plain.iter().any(|position| position.cell == cell_of(2)));
+    assert_eq!(path(100), plain);
+}
