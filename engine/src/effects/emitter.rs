@@ -131,9 +131,9 @@ impl Emitter {
         !self.is_stopped || !self.particles.is_empty()
     }
 
-    /// What each particle looks like.
+    /// What each particle looks like. The other model is for retail's software renderer, and never stands in for it.
     pub fn model(&self) -> Id<GfxObj> {
-        self.info.hw_gfx_obj_id.non_zero().unwrap_or(self.info.gfx_obj_id)
+        self.info.hw_gfx_obj_id
     }
 
     /// Where the emitter is, in its owner's cell.

@@ -10,6 +10,7 @@ use rand::RngExt;
 use std::collections::VecDeque;
 
 /// Cues, scripts and calls beyond this many of each, on one object, are dropped.
+const STATIC_STEPS_A_SECOND: f32 = 30.0;
 const MOST_WAITING: usize = 256;
 const MOST_EMITTERS: usize = 256;
 
@@ -156,7 +157,8 @@ impl ScriptManager {
         match *hook {
             HookAction::Sound { id } => sound(context, posed, id, 1.0),
             HookAction::SoundTable { sound_type } => self.sound_of_type(context, posed, sound_type, None),
-            HookAction::SoundTweaked { sound_id, probability, volume, .. } => {
+            // Retail takes the first number for the probability, whatever other readers call it.
+            HookAction::SoundTweaked { sound_id, priority: probability, volume, .. } => {
                 if context.random.random::<f32>() < probability {
                     sound(context, posed, sound_id, volume);
                 }
@@ -185,13 +187,19 @@ impl ScriptManager {
                     .and_then(|(kind, intensity)| self.script_of_type(context, kind, intensity));
                 self.call(context.now, script);
             }
+            // Retail turns an object of the dats by the whole of this in each of its steps.
+            HookAction::SetOmega { axis } if self.id.guid().is_none() => {
+                self.change_appearance(posed, &HookAction::SetOmega { axis: axis * STATIC_STEPS_A_SECOND })
+            }
             // Blows are for the server to judge, and solidity for the world.
             HookAction::NoOp | HookAction::AnimationDone | HookAction::Attack { .. } | HookAction::Ethereal { .. } => {}
-            _ => self
-                .appearance
-                .get_or_insert_with(|| Box::new(Appearance::new(posed.model.meshes.len())))
-                .apply(hook, posed.scale),
+            _ => self.change_appearance(posed, hook),
         }
+    }
+
+    fn change_appearance(&mut self, posed: &PosedObject<'_>, hook: &HookAction) {
+        let plain = || Box::new(Appearance::new(posed.model.meshes.len()));
+        self.appearance.get_or_insert_with(plain).apply(hook, posed.scale);
     }
 
     fn create_emitter(&mut self, context: &mut Context, posed: &PosedObject<'_>, hook: &EmitterHook) {

@@ -1,9 +1,16 @@
 //! The sky and the daylight at a moment of the server's clock.
 
 use super::PartLook;
-use crate::dat::records::{Color, DayGroup, GameTime, PhysicsScript, Region, SkyKeyframe, SkyObject, SkyObjectFlags};
+use crate::dat::records::{
+    Color, DayGroup, GameTime, PhysicsScript, Region, SkyKeyframe, SkyObject, SkyObjectFlags, SkyOverride,
+};
 use crate::dat::{DataId, Id};
 use glam::{Quat, Vec2, Vec3};
+
+const SUN_IN_AMBIENT: f32 = 0.2;
+const LEAST_GROUND_AMBIENT: f32 = 0.2;
+/// Metres by which weather is lowered, so that rain reaches the ground below a player on a height.
+const WEATHER_DROP: f32 = 120.0;
 
 /// The sun, the ambient light and the fog at one moment.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -11,7 +18,9 @@ pub struct Daylight {
     /// The direction of the sun, as long as the sun is bright.
     pub to_sun: Vec3,
     pub sun_color: Vec3,
+    /// For objects, with a share of the sun's brightness.
     pub ambient: Vec3,
+    pub ground_ambient: Vec3,
     pub fog_color: Vec3,
     /// Metres at which fog begins, and is complete.
     pub fog: [f32; 2],
@@ -24,6 +33,7 @@ impl Default for Daylight {
             to_sun: Vec3::new(-0.42, -0.62, 0.66),
             sun_color: Vec3::new(0.66, 0.61, 0.5),
             ambient: Vec3::new(0.52, 0.55, 0.62),
+            ground_ambient: Vec3::new(0.52, 0.55, 0.62),
             fog_color: Vec3::new(0.76, 0.84, 0.91),
             fog: [150.0, 1500.0],
         }
@@ -37,6 +47,8 @@ pub struct PlacedSkyObject {
     pub index: usize,
     pub model: DataId,
     pub script: Id<PhysicsScript>,
+    /// From the eye.
+    pub offset: Vec3,
     pub orientation: Quat,
     pub look: PartLook,
     pub flags: SkyObjectFlags,
@@ -112,7 +124,8 @@ impl SkyState {
         self.daylight = Daylight {
             to_sun: brightness * Vec3::new(pitch.cos() * heading.sin(), pitch.cos() * heading.cos(), pitch.sin()),
             sun_color: tint(|frame| frame.dir_color),
-            ambient: tint(|frame| frame.amb_color) * (blend(|frame| frame.amb_bright) + 0.2 * brightness),
+            ambient: tint(|frame| frame.amb_color) * (blend(|frame| frame.amb_bright) + SUN_IN_AMBIENT * brightness),
+            ground_ambient: tint(|frame| frame.amb_color) * blend(|frame| frame.amb_bright).max(LEAST_GROUND_AMBIENT),
             fog_color: tint(|frame| frame.world_fog_color),
             fog: [blend(|frame| frame.min_world_fog), blend(|frame| frame.max_world_fog)],
         };
@@ -121,15 +134,17 @@ impl SkyState {
             let Some(progress) = progress(object, time) else { continue };
             let changes = [before, after]
                 .map(|frame| frame.sky_obj_replace.iter().find(|change| change.object_index as usize == index));
-            // A negative percentage leaves the value alone.
-            let percent = |read: fn(&crate::dat::records::SkyOverride) -> f32, usual: f32| {
+            // A negative percentage leaves the value alone. So does 0, for the two that are about light.
+            let percent = |read: fn(&SkyOverride) -> f32, least: f32, usual: f32| {
                 let [from, to] =
-                    changes.map(|change| change.map(read).filter(|value| *value >= 0.0).map(|value| value / 100.0));
+                    changes.map(|change| change.map(read).filter(|value| *value >= least).map(|value| value / 100.0));
                 from.map_or(usual, |from| mix(from, to.unwrap_or(from))).min(1.0)
             };
             let angle = object.begin_angle + (object.end_angle - object.begin_angle) * progress;
             let heading = changes[0].map_or(0.0, |change| change.rotate);
             let speed = Vec2::new(object.tex_velocity_x, object.tex_velocity_y);
+            let is_lowered = object.properties.contains(SkyObjectFlags::WEATHER)
+                && !object.properties.contains(SkyObjectFlags::AT_EYE_LEVEL);
             self.objects.push(PlacedSkyObject {
                 index,
                 model: changes[0]
@@ -137,11 +152,12 @@ impl SkyState {
                     .filter(|id| id.0 != 0)
                     .unwrap_or(object.default_gfx_object_id),
                 script: object.default_pes_object_id,
+                offset: if is_lowered { Vec3::NEG_Z * WEATHER_DROP } else { Vec3::ZERO },
                 orientation: Quat::from_rotation_y(-angle.to_radians()) * Quat::from_rotation_z(-heading.to_radians()),
                 look: PartLook {
-                    opacity: 1.0 - percent(|change| change.transparent, 0.0),
-                    luminosity: percent(|change| change.luminosity, 0.0),
-                    diffuse: percent(|change| change.max_bright, 1.0),
+                    opacity: 1.0 - percent(|change| change.transparent, 0.0, 0.0),
+                    luminosity: percent(|change| change.luminosity, f32::MIN_POSITIVE, 0.0),
+                    diffuse: percent(|change| change.max_bright, f32::MIN_POSITIVE, 1.0),
                     scroll: (speed != Vec2::ZERO).then(|| (speed.as_dvec2() * server_time).fract_gl().as_vec2()),
                     swap: None,
                 },

@@ -3,7 +3,7 @@
 use super::Draft;
 use super::chargen::{FOOTWEAR, HEADGEAR, SHIRT, TROUSERS};
 use crate::dat::Id;
-use crate::dat::records::{ObjDesc, PalSet, Palette, PartChange, SubPalette, TextureChange};
+use crate::dat::records::{ObjDesc, PalSet, Palette, PartChange, Setup, SubPalette, TextureChange};
 use crate::motion::{Animator, InterpretedMotion};
 use crate::space::{Frame, Position};
 use crate::world::{ModelAppearance, RenderObject};
@@ -14,10 +14,31 @@ const SKIN: (u8, u8) = (0, 24);
 const HAIR: (u8, u8) = (24, 8);
 const EYES: (u8, u8) = (32, 8);
 
+/// Each Setup that clothing is made for, with the others that wear the same, as in ACE.
+const TAILORED_ALIKE: [(u32, &[u32]); 8] = [
+    (0x0200_0001, &[0x0200_1AA3]),
+    (0x0200_004E, &[0x0200_1AA4]),
+    (0x0200_196D, &[0x0200_1A5C, 0x0200_1A71]),
+    (0x0200_196E, &[0x0200_1971, 0x0200_1A5D, 0x0200_1A70]),
+    (0x0200_196F, &[0x0200_1972, 0x0200_1A5F, 0x0200_1A6F]),
+    (0x0200_1970, &[0x0200_1A5E, 0x0200_1A6E]),
+    (0x0200_1A0C, &[0x0200_1A0D, 0x0200_1A9F, 0x0200_1AA0, 0x0200_1AA1, 0x0200_1AA2]),
+    (0x0200_1A0E, &[0x0200_1A0F, 0x0200_1A96, 0x0200_1A9C, 0x0200_1A9D, 0x0200_1A9E]),
+];
+
+fn tailored_as(body: Id<Setup>) -> Id<Setup> {
+    TAILORED_ALIKE.iter().find(|(_, others)| others.contains(&body.0)).map_or(body, |(tailored, _)| Id::new(*tailored))
+}
+
+/// A shade that lies just between two palettes takes the earlier.
+fn index_of_shade(count: usize, shade: f64) -> usize {
+    ((count as f64 - 0.000_001) * shade.clamp(0.0, 1.0)) as usize
+}
+
 impl Draft {
     fn shade(&self, set: Id<PalSet>, shade: f64) -> Option<Id<Palette>> {
         let palettes = self.tables.assets.read(set)?.palettes;
-        palettes.get((palettes.len() as f64 * shade) as usize).or(palettes.last()).copied()
+        palettes.get(index_of_shade(palettes.len(), shade)).copied()
     }
 
     /// The body's model, with the changes that the chosen features and clothing make to it.
@@ -47,7 +68,10 @@ impl Draft {
         // Trousers go on under the shirt and the footwear.
         for place in [TROUSERS, SHIRT, FOOTWEAR, HEADGEAR] {
             let Some(clothing) = self.clothing(place) else { continue };
-            let fit = clothing.clothing_base_effects.get(body).or(clothing.clothing_base_effects.get(gender.setup_id));
+            let fit = clothing
+                .clothing_base_effects
+                .get(tailored_as(body))
+                .or(clothing.clothing_base_effects.get(gender.setup_id));
             for part in fit.into_iter().flat_map(|fit| &fit.clo_object_effects) {
                 let part_index = part.index as u8;
                 changes.anim_part_changes.retain(|change| change.part_index != part_index);
@@ -86,5 +110,21 @@ impl Draft {
         object.pose.resize(object.model.as_ref()?.meshes.len(), Frame::IDENTITY);
         Animator::new(assets, gender.motion_table, InterpretedMotion::default()).pose(&mut object.pose);
         Some(RenderObject { look: Arc::new(look), scale: gender.scale.clamp(10, 1000) as f32 / 100.0, ..object })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shade_on_a_boundary_takes_the_earlier_palette() {
+        assert_eq!([0.0, 0.25, 0.5, 0.51, 1.0].map(|shade| index_of_shade(4, shade)), [0, 0, 1, 2, 3]);
+    }
+
+    #[test]
+    fn an_umbraen_and_a_skeleton_wear_what_is_made_for_their_kind() {
+        let tailored = [0x0200_1972, 0x0200_1A9C, 0x0200_0001].map(|body| tailored_as(Id::new(body)).0);
+        assert_eq!(tailored, [0x0200_196F, 0x0200_1A0E, 0x0200_0001]);
     }
 }

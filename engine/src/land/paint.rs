@@ -43,21 +43,24 @@ impl Blend {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Dyes {
     swaps: Vec<(Id<SurfaceTexture>, Id<SurfaceTexture>)>,
-    base: Id<Palette>,
+    /// Takes the place of each texture's own palette.
+    base: Option<Id<Palette>>,
     ranges: Vec<SubPalette>,
 }
 
 impl Dyes {
-    /// Picks out what an object's description says of one part.
-    pub fn of(changes: &ObjDesc, part: usize) -> Self {
+    /// Picks out what an object's description says of one part. The part is dyed, on all its surfaces, only if
+    /// [its palette](Assets::palette_of) is the description's.
+    pub fn of(changes: &ObjDesc, part: usize, palette_of_part: impl FnOnce() -> Option<Id<Palette>>) -> Self {
+        let base = changes.palette_id.filter(|base| palette_of_part() == Some(*base));
         let own = changes
             .texture_changes
             .iter()
             .filter(|change| usize::from(change.part_index) == part && change.new_texture.0 & 0xFF_FFFF != 0);
         Self {
             swaps: own.map(|change| (change.old_texture, change.new_texture)).collect(),
-            base: changes.palette_id.unwrap_or_default(),
-            ranges: changes.sub_palettes.clone(),
+            base,
+            ranges: base.map(|_| changes.sub_palettes.clone()).unwrap_or_default(),
         }
     }
 
@@ -66,9 +69,9 @@ impl Dyes {
         self.swaps.iter().rfind(|(old, _)| *old == original).map_or(original, |(_, new)| *new)
     }
 
-    /// Recolours a copy, and only of the base palette. One bad range cancels the whole change.
+    /// Recolours a copy. One bad range cancels the whole change.
     fn colors(&self, assets: &Assets, palette: Id<Palette>) -> Option<Vec<Color>> {
-        let plain = assets.record(palette)?.colors.clone();
+        let plain = assets.record(self.base.unwrap_or(palette))?.colors.clone();
         let dye = |mut colors: Vec<Color>, range: &SubPalette| {
             let start = usize::from(range.offset) * COLORS_PER_GROUP;
             let length =
@@ -77,8 +80,7 @@ impl Dyes {
             colors.get_mut(places.clone())?.copy_from_slice(assets.record(range.sub_id)?.colors.get(places)?);
             Some(colors)
         };
-        let mut ranges = self.ranges.iter().filter(|_| palette == self.base);
-        Some(ranges.try_fold(plain.clone(), dye).unwrap_or(plain))
+        Some(self.ranges.iter().try_fold(plain.clone(), dye).unwrap_or(plain))
     }
 }
 
@@ -155,6 +157,13 @@ impl Assets {
         let (last, better) = images.split_last()?;
         let is_there = |id: &&Id<RenderSurface>| !matches!(self.dats().get(**id), Err(DatError::NoSuchRecord { .. }));
         better.iter().filter(is_there).chain([last]).find_map(|id| self.read(*id))
+    }
+
+    /// A mesh's palette, which is that of the first paletted surface at its nearest level of detail, before any swap.
+    pub fn palette_of(&self, mesh: Id<GfxObj>) -> Option<Id<Palette>> {
+        let nearest = self.mesh(self.nearest_detail_level(&self.mesh(mesh)?.record)?)?;
+        let textures = nearest.record.surfaces.iter().filter_map(|surface| self.read(*surface)?.orig_texture_id);
+        textures.filter_map(|texture| self.stored_image(texture)).find_map(|image| image.default_palette_id)
     }
 
     /// Decodes an image, and reports one that is damaged.

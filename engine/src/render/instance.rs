@@ -49,12 +49,19 @@ fn byte(share: f32) -> u8 {
 
 impl Instance {
     const NO_LAYER: u8 = 255;
+    /// A bit beside its `Lighting`.
+    const WALLS: u8 = 8;
 
     #[inline]
     pub(super) fn new(landblock: LandblockId, lighting: Lighting) -> Self {
         let landblock = landblock.0.to_be_bytes();
         let lighting = lighting as u8;
         Self { landblock, layer: Self::NO_LAYER, lighting, opacity: 255, diffuse: 255, ..bytemuck::Zeroable::zeroed() }
+    }
+
+    /// Marks it as a room's own walls, on which static lights fall in their own way.
+    pub(super) fn for_walls(self) -> Self {
+        Self { lighting: self.lighting | Self::WALLS, ..self }
     }
 
     #[inline]
@@ -91,7 +98,8 @@ impl Instance {
 
     #[inline]
     pub(super) fn is_indoors(&self) -> bool {
-        self.lighting == Lighting::Indoors as u8 || self.lighting == Lighting::Underground as u8
+        let lighting = self.lighting & !Self::WALLS;
+        lighting == Lighting::Indoors as u8 || lighting == Lighting::Underground as u8
     }
 
     #[inline]

@@ -85,7 +85,7 @@ impl Library {
                 let painted = self.paint(sections.unwrap_or_default(), surfaces, usage, dyes);
                 corners.extend(painted.iter().flat_map(|(section, _)| &section.vertices).map(|vertex| vertex.position));
                 let dyed = (*dyes != Dyes::default()).then_some(detail.id);
-                Level { until: detail.ideal_dist, mode: detail.degrade_mode, ..self.level(painted, dyed) }
+                Level { until: detail.max_dist, mode: detail.degrade_mode, ..self.level(painted, dyed) }
             };
             let levels = self.assets.detail_levels(&named.record).into_iter().map(&mut level).collect();
             assemble(levels, corners, named.record.sort_center)
@@ -102,14 +102,17 @@ impl Library {
         })
     }
 
-    /// The parts of a live object, after its swaps and dyes. The last swap for a part wins.
+    /// The parts of a live object, after its swaps and dyes. Of a part's swaps, the last that has a mesh wins.
     pub(super) fn parts_of(&self, look: &ModelAppearance) -> PartList {
         let Some(model) = self.assets.model(look.model) else {
             return vec![self.placeholder().filter(|_| look.model.0 != 0)];
         };
         let part_at = |(index, own): (usize, &Id<GfxObj>)| {
-            let swap = look.changes.anim_part_changes.iter().rfind(|swap| usize::from(swap.part_index) == index);
-            self.part(swap.map_or(*own, |swap| swap.part_id), Usage::Object, &Dyes::of(&look.changes, index))
+            let swaps = look.changes.anim_part_changes.iter().filter(|swap| usize::from(swap.part_index) == index);
+            // A packed id of 0 is read as the first id of its type.
+            let has_mesh = |id: &Id<GfxObj>| id.0 & 0xFF_FFFF != 0 && self.assets.mesh(*id).is_some();
+            let mesh = swaps.map(|swap| swap.part_id).rfind(has_mesh).unwrap_or(*own);
+            self.part(mesh, Usage::Object, &Dyes::of(&look.changes, index, || self.assets.palette_of(mesh)))
         };
         model.setup.parts.iter().enumerate().map(part_at).collect()
     }

@@ -1,58 +1,60 @@
 //! The point lights of a frame, and which of them shine on an object.
 
-use crate::land::Model;
-use crate::space::{Frame, Position, Sphere};
+use crate::dat::records::Setup;
+use crate::space::{Position, Sphere};
 use glam::{Vec3, Vec4};
 
 /// As many as an instance has bits for.
 pub(super) const MOST_LIGHTS: usize = 32;
 const MOST_ON_AN_OBJECT: usize = 8;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum LightKind {
+    /// Of an object in the dats. Retail bakes these into the walls of rooms, by a formula of their own.
+    Static,
+    Moving,
+}
+
+impl LightKind {
+    fn reach(self, falloff: f32) -> f32 {
+        let stretch = match self {
+            Self::Static => 1.3,
+            Self::Moving => 1.5,
+        };
+        (falloff * stretch).max(0.01)
+    }
+}
+
+/// A light in a room. It shines only on what is indoors.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct PointLight {
     pub point: Vec3,
     reach: f32,
     color: Vec3,
     intensity: f32,
-    /// A light indoors shines only on what is indoors, and one outdoors on what is outdoors.
-    is_indoors: bool,
+    kind: LightKind,
 }
 
 impl PointLight {
-    /// A light's reach is its falloff times one of these.
-    pub(super) const STATIC: f32 = 1.3;
-    pub(super) const MOVING: f32 = 1.5;
-
-    pub(super) fn all_of(
-        model: &Model,
-        position: Position,
-        scale: f32,
-        pose: &[Frame],
-        stretch: f32,
-    ) -> impl Iterator<Item = Self> {
-        model.setup.lights.iter().map(move |(part, light)| {
+    /// An object's lights, which hang on its own frame. As in retail, it has none outdoors.
+    pub(super) fn all_of(setup: &Setup, position: Position, kind: LightKind) -> impl Iterator<Item = Self> {
+        let lights = setup.lights.values().filter(move |_| position.cell.is_indoors());
+        lights.map(move |light| {
             let [r, g, b, _] = light.color.rgba();
             Self {
-                point: model
-                    .anchor(&position.frame, scale, pose, part.cast_unsigned())
-                    .to_global(light.view_space_location.sanitised().origin),
-                reach: (light.falloff * stretch).max(0.01),
+                point: position.frame.to_global(light.view_space_location.sanitised().origin),
+                reach: kind.reach(light.falloff),
                 color: Vec3::new(r.into(), g.into(), b.into()) / 255.0,
                 intensity: light.intensity,
-                is_indoors: position.cell.is_indoors(),
+                kind,
             }
         })
     }
 
     /// The light that the player carries.
     pub(super) fn of_player(feet: Vec3) -> Self {
-        Self {
-            point: feet + Vec3::Z * 2.0,
-            reach: 10.0 * Self::MOVING,
-            color: Vec3::ONE,
-            intensity: 2.25,
-            is_indoors: true,
-        }
+        let kind = LightKind::Moving;
+        Self { point: feet + Vec3::Z * 2.0, reach: kind.reach(10.0), color: Vec3::ONE, intensity: 2.25, kind }
     }
 
     pub(super) fn shifted(self, by: Vec3) -> Self {
@@ -84,15 +86,15 @@ impl Lights {
     /// A bit for each of the nearest that reach an object, which is `distance` from the eye.
     #[inline]
     pub(super) fn on(&self, bounds: &Sphere, distance: f32, is_indoors: bool) -> u32 {
-        if distance - bounds.radius < self.farthest { self.nearest(bounds, is_indoors) } else { 0 }
+        if is_indoors && distance - bounds.radius < self.farthest { self.nearest(bounds) } else { 0 }
     }
 
-    fn nearest(&self, bounds: &Sphere, is_indoors: bool) -> u32 {
+    fn nearest(&self, bounds: &Sphere) -> u32 {
         let mut found = [0_u32; MOST_LIGHTS];
         let mut count = 0;
         for (index, light) in (0..).zip(&self.point_lights) {
             let squared = light.point.distance_squared(bounds.origin);
-            if light.is_indoors == is_indoors && squared < (light.reach + bounds.radius).powi(2) {
+            if squared < (light.reach + bounds.radius).powi(2) {
                 // A float's bits sort as it does, and the lowest five can be spared for the index.
                 found[count] = squared.to_bits() & !31 | index;
                 count += 1;
@@ -106,7 +108,10 @@ impl Lights {
 
     /// As `lights` in the shader.
     pub(super) fn packed(&self) -> [[Vec4; 2]; MOST_LIGHTS] {
-        let pack = |light: &PointLight| [light.point.extend(light.reach), light.color.extend(light.intensity)];
+        let pack = |light: &PointLight| {
+            let signed_reach = if light.kind == LightKind::Static { -light.reach } else { light.reach };
+            [light.point.extend(signed_reach), light.color.extend(light.intensity)]
+        };
         std::array::from_fn(|index| self.point_lights.get(index).map(pack).unwrap_or_default())
     }
 }
@@ -116,7 +121,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_object_takes_the_eight_nearest_lights_of_its_own_side_of_the_door() {
+    fn a_light_hangs_on_its_objects_own_frame_and_is_dark_outdoors() {
+        use crate::dat::records::Light;
+        use crate::space::{CellId, Frame};
+        let light = Light { view_space_location: Frame::at(Vec3::Z), ..Light::default() };
+        let setup = Setup { lights: [(0, light)].into_iter().collect(), ..Setup::default() };
+        let points = |cell| {
+            let position = Position { cell: CellId(cell), frame: Frame::at(Vec3::X) };
+            PointLight::all_of(&setup, position, LightKind::Static).map(|light| light.point).collect::<Vec<_>>()
+        };
+        assert_eq!([points(0x100), points(1)], [vec![Vec3::X + Vec3::Z], vec![]]);
+    }
+
+    #[test]
+    fn an_object_takes_the_eight_nearest_lights_and_only_indoors() {
         let mut lights = Lights {
             point_lights: (0..12).map(|index| PointLight::of_player(Vec3::X * (11 - index) as f32)).collect(),
             farthest: 0.0,

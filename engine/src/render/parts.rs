@@ -96,12 +96,12 @@ impl Level {
                 Mat3::from_cols(x, y, x.cross(y))
             }
             DegradeMode::KeepX => {
-                let y = about(own.x_axis, own.y_axis);
-                Mat3::from_cols(own.x_axis, y, own.x_axis.cross(y))
+                let z = about(own.x_axis, own.z_axis);
+                Mat3::from_cols(own.x_axis, z.cross(own.x_axis), z)
             }
             DegradeMode::KeepY => {
-                let z = about(own.y_axis, own.z_axis);
-                Mat3::from_cols(own.y_axis.cross(z), own.y_axis, z)
+                let x = about(own.y_axis, own.x_axis);
+                Mat3::from_cols(x, own.y_axis, x.cross(own.y_axis))
             }
             DegradeMode::KeepZ => {
                 let y = about(own.z_axis, own.y_axis);
@@ -131,7 +131,7 @@ mod tests {
         let to_eye = Vec3::new(3.0, 4.0, 12.0);
         let level = |mode| Level { mode, front: 1.0, ..Level::default() };
         assert!(level(DegradeMode::Billboard).turned(Mat3::IDENTITY, to_eye).y_axis.abs_diff_eq(to_eye / 13.0, 1e-6));
-        for (mode, kept, facing) in [(DegradeMode::KeepX, 0, 1), (DegradeMode::KeepY, 1, 2), (DegradeMode::KeepZ, 2, 1)]
+        for (mode, kept, facing) in [(DegradeMode::KeepX, 0, 2), (DegradeMode::KeepY, 1, 0), (DegradeMode::KeepZ, 2, 1)]
         {
             let axes = level(mode).turned(Mat3::IDENTITY, to_eye);
             assert!(axes.col(kept) == Vec3::AXES[kept] && (axes.determinant() - 1.0).abs() < 1e-5);

@@ -118,6 +118,7 @@ impl Renderer {
             eye: scene.camera.eye.extend(f32::from(is_preview)),
             home: scene.camera.cell.landblock().grid().as_vec2().extend(0.0).extend(0.0),
             to_sun: light.to_sun.extend(0.0),
+            ground_ambient: light.ground_ambient.extend(0.0),
             sun_color: light.sun_color.extend(0.0),
             ambient: light.ambient.extend(reach * (light.fog[0] / light.fog[1].max(1.0)).clamp(0.0, 0.9)),
             fog: (light.fog_color * f32::from(!self.streamer.is_sealed(scene.camera.cell))).extend(reach),

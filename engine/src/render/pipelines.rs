@@ -20,6 +20,7 @@ pub(super) struct Globals {
     /// The column and row of the camera's landblock.
     pub home: Vec4,
     pub to_sun: Vec4,
+    pub ground_ambient: Vec4,
     pub sun_color: Vec4,
     /// `w` is the distance at which the fog begins.
     pub ambient: Vec4,

@@ -3,7 +3,7 @@
 use super::draw_list::Layer;
 use super::instance::{Instance, Lighting};
 use super::library::{Library, PartList, Usage};
-use super::lights::PointLight;
+use super::lights::{LightKind, PointLight};
 use super::parts::Part;
 use crate::land::{Dyes, Fixture, FixtureKind, Landblock, PartTransform};
 use crate::space::{CellId, LandblockId, Sphere};
@@ -78,7 +78,8 @@ impl DrawnBlock {
             landblock.indoor_cells().filter_map(|indoor_cell| Some((indoor_cell, library.indoor_cell(indoor_cell)?)))
         {
             let transform = PartTransform { frame: indoor_cell.frame, scale: Vec3::ONE };
-            let item = block.indoors.push(walls, &transform, Instance::new(id, Lighting::of(Some(indoor_cell))));
+            let item =
+                block.indoors.push(walls, &transform, Instance::new(id, Lighting::of(Some(indoor_cell))).for_walls());
             block.indoor_cells.entry(Some(indoor_cell.id)).or_default().push(item);
         }
         for building in &landblock.buildings {
@@ -101,13 +102,7 @@ impl DrawnBlock {
         let indoor_cell = landblock.indoor_cell(position.cell);
         let model = fixture.model.as_deref();
         if let Some(model) = model {
-            self.point_lights.extend(PointLight::all_of(
-                model,
-                position,
-                scale,
-                model.static_pose(),
-                PointLight::STATIC,
-            ));
+            self.point_lights.extend(PointLight::all_of(&model.setup, position, LightKind::Static));
         }
         for (index, part) in part_list(library, fixture).into_iter().enumerate() {
             let Some(part) = part else { continue };

@@ -1,7 +1,7 @@
 // Colours are in gamma space throughout, and light is worked out for each vertex, as in retail.
 
 struct Light {
-    // With its reach.
+    // With its reach, which is negative for a static light.
     point: vec4f,
     // With its intensity.
     color: vec4f,
@@ -13,6 +13,7 @@ struct Globals {
     eye: vec4f,
     home: vec4f,
     to_sun: vec4f,
+    ground_ambient: vec4f,
     sun_color: vec4f,
     ambient: vec4f,
     fog: vec4f,
@@ -25,6 +26,7 @@ const OUTDOORS = 0u;
 const UNDERGROUND = 2u;
 const SKY = 3u;
 const WEATHER = 4u;
+const WALLS = 8u;
 const UNDERGROUND_AMBIENT = vec3f(0.2);
 
 // From the frame of a landblock to that of the camera's.
@@ -32,22 +34,29 @@ fn shift(landblock: vec2u) -> vec3f {
     return vec3f((vec2f(landblock) - globals.home.xy) * 192.0, 0.0);
 }
 
-fn daylight(normal: vec3f, lighting: u32) -> vec3f {
-    let place = select(lighting, OUTDOORS, globals.eye.w > 0.0);
-    let sun = globals.sun_color.rgb * saturate(dot(normal, globals.to_sun.xyz));
-    return select(globals.ambient.rgb, UNDERGROUND_AMBIENT, place == UNDERGROUND) + sun * f32(place == OUTDOORS || place >= SKY);
+fn sunlight(normal: vec3f) -> vec3f {
+    return globals.sun_color.rgb * saturate(dot(normal, globals.to_sun.xyz));
 }
 
-// Each light is capped at its own colour.
-fn point_light(position: vec3f, normal: vec3f, lights: u32) -> vec3f {
+fn daylight(normal: vec3f, lighting: u32) -> vec3f {
+    let place = select(lighting, OUTDOORS, globals.eye.w > 0.0);
+    return select(globals.ambient.rgb, UNDERGROUND_AMBIENT, place == UNDERGROUND) + sunlight(normal) * f32(place == OUTDOORS);
+}
+
+// A static light on a room's walls falls with the square of the distance, and wraps a little round corners. All other light
+// falls with the distance alone, and ends at its reach. A static light is capped at its own colour.
+fn point_light(position: vec3f, normal: vec3f, lights: u32, is_wall: bool) -> vec3f {
     var sum = vec3f(0.0);
     for (var left = lights; left != 0u; left &= left - 1u) {
         // The lowest bit's number is its exponent as a float. OpenGL ES 3.0 cannot count bits.
         let light = globals.lights[(bitcast<u32>(f32(left & (~left + 1u))) >> 23u) - 127u];
+        let reach = abs(light.point.w);
         let to_light = light.point.xyz - position;
         let d = max(length(to_light), 0.001);
-        let facing = (dot(normal, to_light) + 0.5 * d) / 1.5;
-        sum += light.color.rgb * saturate(light.color.w * saturate(1.0 - d / light.point.w) * facing / select(d, d * d * d, d > 1.0));
+        let facing = dot(normal, to_light);
+        let baked = saturate(light.color.w * saturate(1.0 - d / reach) * (facing + 0.5 * d) / 1.5 / select(d, d * d * d, d > 1.0));
+        let direct = light.color.w * max(facing, 0.0) / (d * d) * f32(d < reach);
+        sum += light.color.rgb * select(direct, select(saturate(direct), baked, is_wall), light.point.w < 0.0);
     }
     return sum;
 }
@@ -144,9 +153,12 @@ fn place_mesh(
 ) -> MeshPoint {
     let position = transform(instance, vec4f(local, 1.0)) + shift(instance.place.xy);
     let normal = normalize(transform(instance, vec4f(local_normal, 0.0)));
-    let lighting = instance.place.w;
+    let lighting = instance.place.w & ~WALLS;
     let surface = vec3f(paint.yzw) / 255.0;
-    let light = (daylight(normal, lighting) + point_light(position, normal, instance.lights)) * instance.look.z;
+    let lamps = point_light(position, normal, instance.lights, (instance.place.w & WALLS) != 0u);
+    // In the sky, the diffuse factor scales the sun alone.
+    let sky_light = globals.ambient.rgb + sunlight(normal) * instance.look.z;
+    let light = select((daylight(normal, lighting) + lamps) * instance.look.z, sky_light, lighting >= SKY);
     let shading = vec4f(saturate(light + surface.y + instance.look.y), fog_before(position) * f32(lighting < SKY));
     var clip = globals.view_projection * vec4f(position, 1.0);
     clip.z = select(clip.z, select(0.0, clip.w * 0.999, lighting == WEATHER), lighting >= SKY);
@@ -214,7 +226,7 @@ fn place_terrain(
     @location(5) road: vec4u,
 ) -> TerrainPoint {
     let position = local + shift(vec2u(mask.w, road.w));
-    let shading = vec4f(saturate(daylight(normal, OUTDOORS)), fog_before(position));
+    let shading = vec4f(saturate(globals.ground_ambient.rgb + sunlight(normal)), fog_before(position));
     let tiling = vec4f(tilings[layers.x].x, tilings[layers.y].x, tilings[layers.z].x, tilings[layers.w].x);
     let clip = globals.view_projection * vec4f(position, 1.0);
     return TerrainPoint(clip, uv, shading, layers, mask, road, tiling, tilings[road.x].x);

@@ -507,3 +507,19 @@ fn a_damaged_emitter_script_or_sky_is_played_within_bounds() {
         Ok(())
     });
 }
+
+#[test]
+fn a_bird_of_the_dats_circles_in_eight_seconds() {
+    const BIRD: EntityId = EntityId(1 << 40);
+    let mut stand = Stand::new(speck());
+    stand.effects.cue(BIRD, EffectTables::default(), Cue::Hook(SetOmega { axis: Vec3::Z * -0.0268 }));
+    let turn = stand.step(0.0).run(3.9).effects.appearance(BIRD).unwrap().turn;
+    assert!((turn * Vec3::X).abs_diff_eq(Vec3::NEG_X, 0.05), "{turn}");
+}
+
+#[test]
+fn an_emitter_with_only_a_software_model_shows_nothing() {
+    let mut stand = Stand::new(ParticleEmitter { gfx_obj_id: Id::new(0x0100_0001), ..speck() });
+    let (_, emitter) = stand.hook(CreateParticle(create(0, 0))).effects.emitters().next().unwrap();
+    assert_eq!(emitter.model(), Id::NONE);
+}

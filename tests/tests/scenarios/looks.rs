@@ -51,7 +51,7 @@ fn textured(flags: SurfaceFlags, texture: u32) -> Surface {
 }
 
 fn pixels(assets: &Assets, changes: &ObjDesc) -> Vec<[u8; 2]> {
-    Paint::of(assets, &textured(SurfaceFlags::IMAGE, TEXTURE + 1), &Dyes::of(changes, 0))
+    Paint::of(assets, &textured(SurfaceFlags::IMAGE, TEXTURE + 1), &Dyes::of(changes, 0, || Some(Id::new(PALETTE))))
         .image
         .pixels()
         .map(|pixel| [pixel[0], pixel[1]])
@@ -71,6 +71,17 @@ fn a_dye_is_copied_from_the_same_places_and_only_into_the_base_palette() {
     assert_eq!(dyed(0, vec![range(2, 1, 1), range(2, 255, 2)]), plain, "a bad range cancels all");
     assert_eq!(dyed(1, vec![range(2, 0, 0)]), plain);
     assert_eq!(pixels(&assets, &ObjDesc::default()), plain);
+}
+
+#[test]
+fn a_dyed_part_takes_its_colours_on_every_texture_whatever_palette_that_names() {
+    let assets = assets();
+    let base = Some(Id::new(PALETTE + 1));
+    let sub_palettes = vec![SubPalette { sub_id: Id::new(PALETTE + 2), offset: 255, num_colors: 1 }];
+    let dyes = Dyes::of(&ObjDesc { palette_id: base, sub_palettes, ..ObjDesc::default() }, 0, || base);
+    let image = Paint::of(&assets, &textured(SurfaceFlags::IMAGE, TEXTURE + 1), &dyes).image;
+    assert_eq!(image.pixels().map(|pixel| pixel[0]).collect::<Vec<_>>(), [1, 2]);
+    assert_eq!(assets.palette_of(original::<Setup>(0x0200_0001).parts[1]), Some(Id::new(0x0400_0001)));
 }
 
 #[test]

@@ -235,16 +235,20 @@ fn the_sky_has_day_night_an_aurora_and_a_storm_with_lightning() {
 }
 
 #[test]
-fn a_torch_lights_what_it_is_carried_past() {
+fn a_torch_lights_what_it_is_carried_past_but_only_indoors() {
     let mut snapshot = town(2, 0.0);
-    let camera = camera(OUTSIDE, [80.0, 22.0, 96.0], [80.0, 30.0, 96.0]);
     let mut studio = Studio::new();
-    let [near, far] = [76.5, 66.0].map(|x| {
-        snapshot.objects =
-            vec![RenderObject { guid: Guid(9), ..studio.object(0x0200_0045, at(0x1A, [x, 28.0, 96.0]), 1.0) }];
-        brightness(color_at(&studio.run(&snapshot, camera, 1).shoot(&snapshot, camera), &camera, [76.6, 30.0, 95.2]))
-    });
-    assert!(near > far + 40, "{near} {far}");
+    let mut gain = |camera: Camera, torch: Position, wall: [f32; 3]| {
+        let [with, without] = [1, 0].map(|torches| {
+            snapshot.objects = vec![RenderObject { guid: Guid(9), ..studio.object(0x0200_0045, torch, 1.0) }; torches];
+            brightness(color_at(&studio.run(&snapshot, camera, 1).shoot(&snapshot, camera), &camera, wall))
+        });
+        with - without
+    };
+    let inside = camera(INN, [85.0, 36.0, 95.8], [83.0, 30.3, 95.8]);
+    assert!(gain(inside, at(INN, [84.5, 32.0, 95.5]), [83.0, 30.3, 95.8]) > 40);
+    let outside = camera(OUTSIDE, [80.0, 22.0, 96.0], [80.0, 30.0, 96.0]);
+    assert_eq!(gain(outside, at(0x1A, [76.5, 28.0, 96.0]), [76.6, 30.0, 95.2]), 0);
 }
 
 /// Square cards that face south, each of one colour: 0 is red and 1 blue, both half clear; 2 is green and additive;
@@ -395,7 +399,12 @@ fn a_dye_or_a_swap_changes_one_object_and_not_those_that_share_its_model() {
     let [left, middle, right] = [83.0, 84.0, 85.0].map(|x| studio.object(HUMAN, at(OUTSIDE, [x, 4.0, 94.0]), 1.0));
     let swap = |part_index, id| PartChange { part_index, part_id: Id::new(id) };
     let swaps = ObjDesc {
-        anim_part_changes: vec![swap(1, 0x0100_0F01), swap(99, 0x0100_0F01), swap(1, 0x0100_0F03)],
+        anim_part_changes: vec![
+            swap(1, 0x0100_0F01),
+            swap(99, 0x0100_0F01),
+            swap(1, 0x0100_0F03),
+            swap(1, 0x0100_0000),
+        ],
         ..ObjDesc::default()
     };
     let picture = studio.still(camera, &[dyed(&left, ramps([(1, 40, 8)])), middle, dyed(&right, swaps)]);
@@ -497,4 +506,18 @@ fn objects_alone_show_nothing_of_the_world_that_was_drawn_before() {
     let blank = studio.renderer.capture(&alone, SIZE).unwrap();
     assert!(blank.pixels().all(|pixel| *pixel == blank[(0, 0)]));
     assert!(studio.still(camera, &[]) == town);
+}
+
+#[test]
+fn the_players_light_reaches_a_wall_five_metres_away() {
+    let camera = camera(INN, [85.0, 36.0, 95.8], [83.0, 30.3, 95.8]);
+    let mut studio = Studio::new();
+    let snapshot = RenderSnapshot { objects: Vec::new(), ..town(2, 0.0) };
+    studio.run(&snapshot, camera, 1);
+    let [lit, unlit] = [Some(at(INN, [83.5, 35.0, 94.1])), None].map(|player| {
+        let scene = Scene { player, ..Scene::of(camera, &snapshot, &studio.effects) };
+        brightness(color_at(&studio.renderer.capture(&scene, SIZE).unwrap(), &camera, [83.0, 30.3, 95.8]))
+    });
+    // It adds 0.4 of the plaster's colour. With the square of the distance it would add 0.06.
+    assert!(lit > unlit + 130, "{lit} {unlit}");
 }

@@ -42,6 +42,7 @@ fn keyframes_blend_over_midnight_with_the_heading_going_the_short_way() {
     let light = day(vec![], vec![frame(0.2, 30.0, 3.0, 0x0000FF), frame(0.8, 330.0, 1.0, 0xFF0000)], 100.0).daylight;
     assert!(light.to_sun.abs_diff_eq(Vec3::new(0.0, 3_f32.sqrt(), 1.0), 1e-4), "{light:?}");
     assert!(light.ambient.abs_diff_eq(Vec3::new(0.45, 0.0, 0.45), 1e-4), "{light:?}");
+    assert!(light.ground_ambient.abs_diff_eq(Vec3::new(0.25, 0.0, 0.25), 1e-4), "{light:?}");
 }
 
 #[test]
@@ -69,4 +70,18 @@ fn an_object_is_up_for_its_span_and_its_overrides_are_percentages() {
         (DataId(1), 0.75, 0.5, 0.1)
     );
     assert!(still.look.scroll.unwrap().abs_diff_eq(Vec2::X * 0.5, 1e-5));
+}
+
+#[test]
+fn an_override_of_0_leaves_the_stars_their_light() {
+    let frames = vec![SkyKeyframe { sky_obj_replace: vec![SkyOverride::default()], ..SkyKeyframe::default() }];
+    assert_eq!(day(vec![SkyObject::default()], frames, 0.0).objects[0].look.diffuse, 1.0);
+}
+
+#[test]
+fn weather_is_lowered_unless_it_is_to_stay_at_the_eye() {
+    let objects = [0, 4, 5, 12]
+        .map(|bits: u32| SkyObject { properties: SkyObjectFlags::from_bits_retain(bits), ..SkyObject::default() });
+    let placed = day(objects.into(), vec![SkyKeyframe::default()], 0.0).objects;
+    assert_eq!(placed.iter().map(|object| object.offset.z).collect::<Vec<_>>(), [0.0, -120.0, -120.0, 0.0]);
 }

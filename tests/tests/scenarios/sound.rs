@@ -203,3 +203,20 @@ fn a_wave_with_any_header_is_played_or_passed_over() {
         Ok(())
     });
 }
+
+#[test]
+fn the_first_number_of_a_tweaked_sound_is_its_probability() {
+    let assets = sandbox_blocks().assets().clone();
+    let model = assets.model(DataId(0x0200_0001)).unwrap();
+    let mut effects = Effects::new(assets);
+    // Retail's sound for a new level holds 1, 0 and 1.
+    let heard = [[1.0, 0.0], [0.0, 1.0]].map(|[priority, probability]| {
+        let hook = HookAction::SoundTweaked { sound_id: Id::new(1), priority, probability, volume: 1.0 };
+        effects.cue(EntityId(1), EffectTables::default(), Cue::Hook(hook));
+        effects.advance(0.0, |_| {
+            Some(PosedObject { model: &model, position: at(0.0, 0.0, 0.0), scale: 1.0, pose: &[], is_watched: true })
+        });
+        effects.sound_events().len()
+    });
+    assert_eq!(heard, [1, 0]);
+}

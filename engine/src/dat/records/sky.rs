@@ -49,6 +49,7 @@ flags! {
     SkyObjectFlags: u32 {
         AFTER_SCENE = 0x1,
         WEATHER = 0x4,
+        AT_EYE_LEVEL = 0x8,
     }
 }
 

@@ -7,7 +7,7 @@ mod view;
 use super::appearance_cache::AppearanceCache;
 use super::camera::{Frustum, ScreenRect};
 use super::draw_list::Layer;
-use super::lights::{Lights, PointLight};
+use super::lights::{LightKind, Lights, PointLight};
 use super::portals::Visibility;
 use super::streaming::Streamer;
 use super::{Counts, Extent, Scene};
@@ -135,7 +135,7 @@ impl Contents {
             point_lights.extend(block.point_lights.iter().map(|light| light.shifted(shift)));
             for object in block.dynamic_objects(view).filter(|object| is_on(object.id, true)) {
                 let Some(model) = object.model else { continue };
-                let own = PointLight::all_of(model, object.position, object.scale, object.pose, PointLight::STATIC);
+                let own = PointLight::all_of(&model.setup, object.position, LightKind::Static);
                 point_lights.extend(own.map(|light| light.shifted(shift)));
             }
         }
@@ -143,7 +143,7 @@ impl Contents {
             let Some(model) = &object.model else { continue };
             if !model.setup.lights.is_empty() && object.is_drawn && is_on(object.guid.into(), object.has_lights) {
                 let shift = view.home.offset_to(object.position.cell.landblock());
-                let own = PointLight::all_of(model, object.position, object.scale, &object.pose, PointLight::MOVING);
+                let own = PointLight::all_of(&model.setup, object.position, LightKind::Moving);
                 point_lights.extend(own.map(|light| light.shifted(shift)));
             }
         }

@@ -135,7 +135,8 @@ fn add_kinds(catalog: &mut Catalog, set: u32) -> [DataId; 4] {
         let mut levels = vec![level(mesh, fixed)];
         for (from, shape, mode) in further {
             if let Some(nearer) = levels.last_mut() {
-                nearer.ideal_dist = from;
+                nearer.ideal_dist = from / 2.0;
+                nearer.max_dist = from;
             }
             let id = shape.map(|shape| catalog.put(Id::new(coarse.next().unwrap_or_default()), |id| shape.gfx_obj(id)));
             levels.push(level(id.unwrap_or_default(), mode));

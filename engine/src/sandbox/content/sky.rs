@@ -60,7 +60,8 @@ fn shape(paint: Paint) -> Shape {
         Aurora => around(paint, &[[1000.0, 90.0], [800.0, 600.0]], |point, turn| {
             Vec2::new(turn * 3.0, (600.0 - point.z) / 510.0)
         }),
-        Rain => around(paint, &[[5.0, -12.0], [5.0, 12.0]], |point, turn| Vec2::new(turn * 9.0, point.z / -3.0)),
+        // As in retail, it is made to be lowered by 120 m.
+        Rain => around(paint, &[[5.0, 108.0], [5.0, 132.0]], |point, turn| Vec2::new(turn * 9.0, point.z / -3.0)),
         _ => around(paint, &dome, |point, _| point.truncate() / (point.z + 230.0) * 0.45),
     }
 }
@@ -86,13 +87,16 @@ fn objects(weather: Weather) -> Vec<SkyObject> {
     if weather == Weather::Storm {
         let bolt = SkyObject {
             default_pes_object_id: Script::Lightning.id(),
-            properties: SkyObjectFlags::WEATHER,
+            properties: SkyObjectFlags::WEATHER | SkyObjectFlags::AT_EYE_LEVEL,
             ..still(Bolt)
         };
         return vec![
             drifting(Overcast, [0.012, 0.004]),
             bolt,
-            SkyObject { properties: SkyObjectFlags::all(), ..drifting(Rain, [0.0, -3.0]) },
+            SkyObject {
+                properties: SkyObjectFlags::WEATHER | SkyObjectFlags::AFTER_SCENE,
+                ..drifting(Rain, [0.0, -3.0])
+            },
         ];
     }
     let mut all = vec![still(Stars), rising(Sun, 0.22, 0.78), rising(Moon, 0.74, 0.26)];
@@ -132,7 +136,7 @@ fn keyframes(weather: Weather) -> Vec<SkyKeyframe> {
         world_fog_color: Color(if is_storm { (ambient >> 1 & 0x7F7F7F) + (ambient >> 3 & 0x1F1F1F) } else { fog }),
         world_fog: 1,
         sky_obj_replace: (!is_storm)
-            .then(|| SkyOverride { transparent: 100.0 - stars, max_bright: 100.0, ..SkyOverride::default() })
+            .then(|| SkyOverride { transparent: 100.0 - stars, ..SkyOverride::default() })
             .into_iter()
             .collect(),
     };

@@ -36,7 +36,7 @@ impl Sound {
     }
 
     pub(super) fn hook(self, volume: f32) -> HookAction {
-        HookAction::SoundTweaked { sound_id: self.wave(), priority: 0.5, probability: 1.0, volume }
+        HookAction::SoundTweaked { sound_id: self.wave(), priority: 1.0, probability: 0.0, volume }
     }
 
     pub(super) fn by_table(self) -> HookAction {
