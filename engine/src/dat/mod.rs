@@ -11,8 +11,10 @@ mod pixels;
 pub mod records;
 mod verify;
 
+#[cfg(feature = "sandbox")]
+pub(crate) use archive::deflate;
+pub(crate) use archive::inflate;
 pub use archive::{Archive, ArchiveWriter, Entry, EntryFlags, Header};
-pub(crate) use archive::{deflate, inflate};
 pub use dats::{DatKind, Dats};
 pub use error::DatError;
 pub use id::{DataId, Id};
