@@ -13,10 +13,6 @@ use crate::world::RenderObject;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use std::sync::Arc;
 
-/// Each particle faces the eye. Those of an emitter that reaches less than this share of its distance can share one
-/// facing, as none is then narrowed by more than 5%.
-const SHARED_FACING_WITHIN: f32 = 0.3;
-
 /// An object that is drawn afresh in each frame.
 pub(super) struct DynamicObject<'a> {
     pub id: EntityId,
@@ -127,25 +123,15 @@ impl Contents {
 
         let level = part.level(distance);
         let home = emitter.home();
-        let own_axes = Mat3::from_quat(position.frame.orientation);
-        let axes = level.turned(own_axes, view.eye - bounds.origin);
-        let rows_of = |axes: Mat3| [0, 1, 2].map(|row| axes.row(row).extend(0.0));
-        let rows = rows_of(axes);
-        let is_wide = level.is_billboard() && reach > distance * SHARED_FACING_WITHIN;
-        let eye = view.eye - view.home.offset_to(home);
+        let axes = level.turned(Mat3::from_quat(position.frame.orientation), view.eye - bounds.origin);
+        let rows = [0, 1, 2].map(|row| axes.row(row).extend(0.0));
         let mut plain = Instance::new(home, Lighting::of(view.streamer.indoor_cell(cell)));
         if cell.is_indoors() {
             plain.lights = self.lights.on(&bounds, distance, true);
         }
         for piece in &level.pieces {
             let instances = emitter.particle_states().map(|particle| {
-                let mut instance = if is_wide {
-                    plain.placed_evenly(
-                        rows_of(level.turned(own_axes, eye - particle.point)),
-                        particle.scale,
-                        particle.point,
-                    )
-                } else if particle.turn == Vec3::ZERO || level.is_billboard() {
+                let mut instance = if particle.turn == Vec3::ZERO || level.is_billboard() {
                     plain.placed_evenly(rows, particle.scale, particle.point)
                 } else {
                     plain.placed(Affine3A::from_mat3_translation(
