@@ -62,18 +62,18 @@ impl Listener {
         let mut second = [0; LARGEST_DATAGRAM];
         loop {
             let (port, received, buffer) = tokio::select! {
-                           received = sockets[0].recv_from(&mut first) => (Port::First, received, &first),
-                           received = sockets[1].recv_from(&mut second) => (Port::Second, received, &second),
-                           _ = ticker.tick() => {
-                               server.tick(started.elapsed());
-            after_tick(server);
-                               while let Some((port, to, datagram)) = server.poll_transmit() {
-                                   // A datagram that cannot be sent is lost, like any other.
-                                   let _ = sockets[port as usize].send_to(&datagram, to).await;
-                               }
-                               continue;
-                           }
-                       };
+                received = sockets[0].recv_from(&mut first) => (Port::First, received, &first),
+                received = sockets[1].recv_from(&mut second) => (Port::Second, received, &second),
+                _ = ticker.tick() => {
+                    server.tick(started.elapsed());
+                    after_tick(server);
+                    while let Some((port, to, datagram)) = server.poll_transmit() {
+                        // A datagram that cannot be sent is lost, like any other.
+                        let _ = sockets[port as usize].send_to(&datagram, to).await;
+                    }
+                    continue;
+                }
+            };
             if let Ok((length, from)) = received {
                 server.handle_datagram(port, from, &buffer[..length], started.elapsed());
             }
