@@ -23,6 +23,7 @@ struct Field {
     before: Vec<Implied>,
     presence: Presence,
     codec: Expr,
+    has_codec: bool,
     pad: bool,
 }
 
@@ -31,6 +32,7 @@ impl Field {
         let inner;
         if meta.path.is_ident("with") {
             self.codec = meta.value()?.parse()?;
+            self.has_codec = true;
         } else if meta.path.is_ident("when") {
             self.presence = Presence::When(meta.value()?.parse()?);
         } else if meta.path.is_ident("pad") {
@@ -58,6 +60,30 @@ impl Field {
     fn owner(&self) -> Ident {
         format_ident!("owned_{}", self.name)
     }
+
+    /// Whether it may hold a value that cannot be written. Most fields are plain numbers, which need no check.
+    fn can_fail(&self) -> bool {
+        const PLAIN: [&str; 14] =
+            ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "f32", "f64", "Vec3", "Quat", "Frame", "DataId", "Guid"];
+        let is_plain = matches!(&self.ty, Type::Path(ty) if PLAIN.iter().any(|name| ty.path.is_ident(name)));
+        self.has_codec || !is_plain
+    }
+}
+
+/// An expression that does a read, and gives its name both to the observer and to any error.
+fn read_field(label: &str, read: &TokenStream) -> TokenStream {
+    quote!({
+        reader.open_field(#label);
+        match #read {
+            Ok(value) => { reader.close(); value }
+            Err(error) => return Err(error.in_field(#label)),
+        }
+    })
+}
+
+/// Writing stops at its first failure, and each struct on the way out adds its field's name.
+fn stop_if_failed(label: &str) -> TokenStream {
+    quote!(if writer.has_failed() { return writer.blame(crate::wire::PathSegment::Field(#label)); })
 }
 
 /// The fields of one struct or variant, in stored order.
@@ -76,6 +102,7 @@ impl Layout {
                 before: Vec::new(),
                 presence: Presence::Always,
                 codec: syn::parse_quote!(crate::wire::Plain),
+                has_codec: false,
                 pad: false,
             };
             for attribute in declaration.attrs.iter().filter(|attribute| attribute.path().is_ident("wire")) {
@@ -98,12 +125,12 @@ impl Layout {
             let Field { name, ty, codec, .. } = field;
             let owner = field.owner();
             let label = name.unraw().to_string();
-            let add_path = (!self.is_tuple).then(|| quote!(.map_err(|error| error.in_field(#label))));
             let before = field.before.iter().map(|Implied { name, ty, .. }| {
-                let label = name.to_string();
-                quote!(let #name: #ty = reader.read().map_err(|error| error.in_field(#label))?;)
+                let read = read_field(&name.to_string(), &quote!(reader.read()));
+                quote!(let #name: #ty = #read;)
             });
-            let value = quote!(crate::wire::Codec::decode(&#codec, reader) #add_path?);
+            let decode = quote!(crate::wire::Codec::decode(&#codec, reader));
+            let value = if self.is_tuple { quote!(#decode?) } else { read_field(&label, &decode) };
             let value = match &field.presence {
                 Presence::Always => value,
                 Presence::When(test) => quote!(if #test { Some(#value) } else { None }),
@@ -111,6 +138,7 @@ impl Layout {
                     quote!(if crate::wire::has_bits(#word.clone(), #mask) { Some(#value) } else { None })
                 }
             };
+            let add_path = (!self.is_tuple).then(|| quote!(.map_err(|error| error.in_field(#label))));
             let pad = field.pad.then(|| quote!(reader.align() #add_path?;));
             quote!(#(#before)* let #owner: #ty = #value; let #name = &#owner; #pad)
         });
@@ -128,7 +156,8 @@ impl Layout {
             let Field { name, codec, .. } = field;
             let before = field.before.iter().map(|Implied { name, ty, value }| {
                 let flags = self.flags_in(name);
-                quote!(let #name: #ty = writer.narrow(#value); #flags writer.write(&#name);)
+                let blame = stop_if_failed(&name.to_string());
+                quote!(let #name: #ty = writer.narrow(#value); #blame #flags writer.write(&#name);)
             });
             let flags = self.flags_in(name);
             let flags = (!flags.is_empty()).then(|| quote!(let #name = *#name; #flags let #name = &#name;));
@@ -143,7 +172,8 @@ impl Layout {
                 },
             };
             let pad = field.pad.then(|| quote!(writer.align();));
-            quote!(#(#before)* #flags #put #pad)
+            let blame = (!self.is_tuple && field.can_fail()).then(|| stop_if_failed(&label));
+            quote!(#(#before)* #flags #put #blame #pad)
         });
         quote!(#(#steps)*)
     }
@@ -172,5 +202,31 @@ impl Layout {
             quote!((#label, #name as &dyn crate::wire::Describe))
         });
         quote!(crate::wire::Node::of_fields(&[#(#entries),*]))
+    }
+
+    /// Statements that end in the value that `json` describes, made by `constructor`.
+    pub(crate) fn rebuild(&self, constructor: &TokenStream) -> TokenStream {
+        if self.is_tuple {
+            return quote!(crate::wire::RecordPart::rebuild(json).map(#constructor));
+        }
+        let names = self.fields.iter().map(|field| &field.name);
+        let labels: Vec<String> = self.fields.iter().map(|field| field.name.unraw().to_string()).collect();
+        quote! {
+            let mut fields = crate::wire::JsonFields::of(json, &[#(#labels),*])?;
+            Ok(#constructor { #(#names: fields.take(#labels)?),* })
+        }
+    }
+
+    /// Statements that look for a reference in the variable of each field.
+    pub(crate) fn find_reference(&self) -> TokenStream {
+        let steps = self.fields.iter().map(|Field { name, .. }| {
+            let label = name.unraw().to_string();
+            if self.is_tuple {
+                quote!(crate::wire::RecordPart::find_reference(#name, is_wanted)?;)
+            } else {
+                quote!(crate::wire::find_in_field(#label, #name, is_wanted)?;)
+            }
+        });
+        quote!(#(#steps)* std::ops::ControlFlow::Continue(()))
     }
 }

@@ -1,8 +1,10 @@
-//! `#[derive(Wire)]`: one declaration that reads, writes and describes a binary format.
+//! `#[derive(Wire)]`: one declaration that reads, writes and describes a binary format. `#[derive(RecordPart)]`
+//! rebuilds it from that description.
 //!
 //! The attributes are documented on the engine's `wire` module, the only place where the derive can be used.
 
 mod fields;
+mod record_part;
 
 use fields::Layout;
 use proc_macro2::TokenStream;
@@ -21,6 +23,13 @@ pub fn derive_wire(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expanded.unwrap_or_else(Error::into_compile_error).into()
 }
 
+/// Derives `RecordPart`.
+#[proc_macro_derive(RecordPart, attributes(wire))]
+pub fn derive_record_part(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    record_part::expand(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
 fn for_struct(input: &DeriveInput, fields: &Fields) -> Result<TokenStream> {
     let name = &input.ident;
     let layout = Layout::parse(fields)?;
@@ -33,7 +42,7 @@ fn for_struct(input: &DeriveInput, fields: &Fields) -> Result<TokenStream> {
         #[allow(unused_variables)]
         impl crate::wire::Wire for #name {
             #[inline]
-            fn read(reader: &mut crate::wire::Reader<'_>) -> crate::wire::Result<Self> {
+            fn read(reader: &mut crate::wire::Reader<'_, impl crate::wire::Observer>) -> crate::wire::Result<Self> {
                 #read
                 Ok(Self #shape)
             }
@@ -90,7 +99,7 @@ fn for_enum(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
             fn name(&self) -> &'static str {
                 match self { #(#labels,)* }
             }
-            fn read_body(tag: #tag_type, reader: &mut crate::wire::Reader<'_>) -> crate::wire::Result<Self> {
+            fn read_body(tag: #tag_type, reader: &mut crate::wire::Reader<'_, impl crate::wire::Observer>) -> crate::wire::Result<Self> {
                 match tag {
                     #(#reads)*
                     _ => Err(reader.error(crate::wire::Fault::UnknownTag {
@@ -106,8 +115,8 @@ fn for_enum(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
         }
         #[automatically_derived]
         impl crate::wire::Wire for #name {
-            fn read(reader: &mut crate::wire::Reader<'_>) -> crate::wire::Result<Self> {
-                let tag = reader.read()?;
+            fn read(reader: &mut crate::wire::Reader<'_, impl crate::wire::Observer>) -> crate::wire::Result<Self> {
+                let tag = reader.read_word("kind")?;
                 crate::wire::Union::read_body(tag, reader)
             }
             fn write(&self, writer: &mut crate::wire::Writer) {

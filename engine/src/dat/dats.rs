@@ -2,7 +2,7 @@
 
 use super::records::{Iteration, MasterProperty, PropertyTypes, SpellTable};
 use super::{AnyRecord, Archive, DatError, DataId, FileChange, Id, Overlay, Record, RecordKind};
-use crate::wire::{Reader, Wire, WireError};
+use crate::wire::{Observer, Reader, Span, Wire, WireError};
 use std::{borrow::Cow, fmt, path::Path, path::PathBuf, sync::Arc, sync::OnceLock};
 
 /// The names of the dats until June 2005.
@@ -189,13 +189,32 @@ impl Dats {
         }
         let in_highres = if kind == RecordKind::RenderSurface { self.high_resolution_image(id)? } else { None };
         let payload = in_highres.map_or_else(|| self.payload(kind.dat(), id), Ok)?;
-        self.reader(kind, &payload).read_to_end().map_err(|cause| bad_record(kind, id, &payload, cause))
+        self.reader(kind, &payload, ()).read_to_end().map_err(|cause| bad_record(kind, id, &payload, cause))
     }
 
     /// Decodes a payload as whatever type its id has in that dat.
     pub fn decode(&self, dat: DatKind, id: DataId, payload: &[u8]) -> Result<AnyRecord, DatError> {
+        self.decode_observed(dat, id, payload, ())
+    }
+
+    /// As [`Self::decode`], with the bytes of each field. After an error, those go as far as it does.
+    // Being inline, it is compiled only by the programs that call it.
+    #[inline]
+    pub fn decode_with_spans(&self, dat: DatKind, id: DataId, payload: &[u8]) -> (Result<AnyRecord, DatError>, Span) {
+        Span::record(payload, |observer| self.decode_observed(dat, id, payload, observer))
+    }
+
+    #[inline]
+    fn decode_observed(
+        &self,
+        dat: DatKind,
+        id: DataId,
+        payload: &[u8],
+        observer: impl Observer,
+    ) -> Result<AnyRecord, DatError> {
         let Some(kind) = RecordKind::of(dat, id) else { return Err(DatError::UnknownKind { dat, id }) };
-        AnyRecord::read(kind, self.reader(kind, payload)).map_err(|cause| bad_record(kind, id, payload, cause))
+        AnyRecord::read(kind, self.reader(kind, payload, observer))
+            .map_err(|cause| bad_record(kind, id, payload, cause))
     }
 
     /// Reads and decodes a record of any type.
@@ -211,8 +230,8 @@ impl Dats {
         Iteration::from_bytes(&payload).map_err(|cause| DatError::BadRecord { kind, id, cause })
     }
 
-    fn reader<'a>(&'a self, kind: RecordKind, payload: &'a [u8]) -> Reader<'a> {
-        let reader = Reader::new(payload);
+    fn reader<'a, O: Observer>(&'a self, kind: RecordKind, payload: &'a [u8], observer: O) -> Reader<'a, O> {
+        let reader = Reader::observed(payload, observer);
         if !matches!(kind, RecordKind::LayoutDesc | RecordKind::DBProperties) {
             return reader;
         }

@@ -1,8 +1,8 @@
 //! The ids of records.
 
 use crate::space::hex_id;
-use crate::wire::{self, Describe, Node, Reader, Wire, Writer};
-use std::{fmt, hash::Hash, marker::PhantomData};
+use crate::wire::{self, Describe, FieldPath, Json, Node, Observer, Reader, RebuildError, RecordPart, Wire, Writer};
+use std::{fmt, hash::Hash, marker::PhantomData, ops::ControlFlow};
 
 hex_id! {
     /// The id of a record of any type. 0 means none.
@@ -90,11 +90,22 @@ impl<T> From<Id<T>> for u32 {
 
 impl<T> Wire for Id<T> {
     #[inline(always)]
-    fn read(reader: &mut Reader<'_>) -> wire::Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> wire::Result<Self> {
         reader.read().map(Self::new)
     }
     fn write(&self, writer: &mut Writer) {
         writer.write(&self.0);
+    }
+}
+
+impl<T> RecordPart for Id<T> {
+    fn rebuild(json: Json<'_>) -> Result<Self, RebuildError> {
+        wire::rebuild_id(json).map(Self::new)
+    }
+
+    #[inline(always)]
+    fn find_reference(&self, is_wanted: &mut impl FnMut(u32) -> bool) -> ControlFlow<FieldPath> {
+        wire::offer_reference(self.0, is_wanted)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The 53 types of record, and which ids they have.
 
 use super::{DatKind, DataId, records};
-use crate::wire::{self, Describe, Node, Reader, Wire};
+use crate::wire::{self, Describe, FieldPath, Json, Node, Observer, Reader, RebuildError, RecordPart, Wire, Writer};
 use std::fmt;
 
 /// A type that a whole file decodes to.
@@ -52,18 +52,43 @@ macro_rules! kinds {
         }
 
         impl AnyRecord {
-            pub(super) fn read(kind: RecordKind, reader: Reader<'_>) -> wire::Result<Self> {
+            pub(super) fn read(kind: RecordKind, reader: Reader<'_, impl Observer>) -> wire::Result<Self> {
                 match kind {
                     RecordKind::LandBlock if reader.rest().is_empty() => Ok(Self::Empty),
                     $(RecordKind::$name => reader.read_to_end().map(Self::$name)),*
                 }
             }
 
+            pub(super) fn write(&self, writer: &mut Writer) {
+                match self {
+                    $(Self::$name(record) => record.write(writer),)*
+                    Self::Empty => {}
+                }
+            }
+
             /// Encodes the record as it would be stored.
             pub fn to_bytes(&self) -> wire::Result<Vec<u8>> {
+                let mut writer = Writer::default();
+                self.write(&mut writer);
+                writer.finish()
+            }
+
+            /// The record that the JSON of a description stands for.
+            #[inline]
+            pub fn rebuild(kind: RecordKind, json: Json<'_>) -> Result<Self, RebuildError> {
+                match kind {
+                    RecordKind::LandBlock if matches!(json, Json::Null) => Ok(Self::Empty),
+                    $(RecordKind::$name => RecordPart::rebuild(json).map(Self::$name)),*
+                }
+            }
+
+            /// Shows `is_wanted` each id that the record holds, its own included, until one is wanted. It gives that
+            /// one's field. This is many times faster than a description.
+            pub fn find_reference(&self, mut is_wanted: impl FnMut(DataId) -> bool) -> Option<FieldPath> {
+                let is_wanted = &mut |id| is_wanted(DataId(id));
                 match self {
-                    $(Self::$name(record) => record.to_bytes(),)*
-                    Self::Empty => Ok(Vec::new()),
+                    $(Self::$name(record) => record.find_reference(is_wanted).break_value(),)*
+                    Self::Empty => None,
                 }
             }
         }
@@ -140,6 +165,11 @@ kinds! {
 }
 
 impl RecordKind {
+    /// Whether such a record begins with its own id.
+    pub fn begins_with_id(self) -> bool {
+        !matches!(self, Self::Surface | Self::LanguageInfo | Self::Iteration)
+    }
+
     /// The type of an id in a dat. Cell ids begin with any byte, so the dat matters.
     pub fn of(dat: DatKind, id: DataId) -> Option<Self> {
         match (dat, id.0 & 0xFFFF) {

@@ -9,6 +9,7 @@ mod overlay;
 mod overlay_file;
 mod pixels;
 pub mod records;
+mod storage;
 mod verify;
 
 #[cfg(feature = "sandbox")]
@@ -22,4 +23,5 @@ pub use kinds::{AnyRecord, Record, RecordKind};
 pub use overlay::{FileChange, Overlay, OverlayTooLarge};
 pub use overlay_file::OverlayFile;
 pub use pixels::{PixelError, PixelOptions};
+pub use storage::StorageDetails;
 pub use verify::{Rigour, Verification};

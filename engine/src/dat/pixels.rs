@@ -2,6 +2,7 @@
 
 use super::records::{Color, PixelFormat, RenderSurface};
 use image::{ImageFormat, ImageReader, Limits, RgbaImage};
+use std::borrow::Cow;
 
 /// The longest side that we decode. Retail's longest is 2,048.
 const LONGEST_SIDE: u32 = 8192;
@@ -99,13 +100,27 @@ impl RenderSurface {
         Ok(image)
     }
 
+    /// The bytes of a compressed image, when each pixel is counted as a sixteenth of a block.
+    fn size_by_pixels(&self, block_size: usize) -> usize {
+        self.width as usize * self.height as usize * block_size / 16
+    }
+
     fn decompress(
         &self,
         block_size: usize,
         unpack: fn(&[u8], &mut [u8], usize),
         clip_map: bool,
     ) -> Result<RgbaImage, PixelError> {
-        let blocks = self.data(4, block_size)?.chunks_exact(block_size);
+        let whole_blocks = match self.data(4, block_size) {
+            // Retail sizes an image by its pixels, so one whose sides are not multiples of 4 ends within a block.
+            Err(PixelError::Short { needed, found }) if found >= self.size_by_pixels(block_size) => {
+                let mut padded = self.source_data.0.clone();
+                padded.resize(needed, 0);
+                Cow::Owned(padded)
+            }
+            stored => Cow::Borrowed(stored?),
+        };
+        let blocks = whole_blocks.chunks_exact(block_size);
         let mut image = RgbaImage::new(self.width, self.height);
         let across = self.width.div_ceil(4);
         for (index, block) in (0..).zip(blocks) {
@@ -120,5 +135,20 @@ impl RenderSurface {
             }
         }
         Ok(image)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wire::Blob;
+
+    #[test]
+    fn a_compressed_image_may_be_smaller_than_a_block() {
+        let red = Blob(vec![0x00, 0xF8]);
+        let image =
+            RenderSurface { width: 2, height: 2, format: PixelFormat::Dxt1, source_data: red, ..Default::default() };
+        assert_eq!(image.decode(PixelOptions::default()).unwrap().into_raw(), [255, 0, 0, 255].repeat(4));
+        assert!(RenderSurface { width: 4, ..image }.decode(PixelOptions::default()).is_err());
     }
 }

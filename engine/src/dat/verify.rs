@@ -1,6 +1,7 @@
 //! Whether we read every record, and write each back as it was.
 
 use super::{Archive, DatKind, DataId, Dats, Entry, RecordKind};
+use crate::wire::Span;
 use rayon::prelude::*;
 
 const FILES_AT_A_TIME: usize = 256;
@@ -30,6 +31,9 @@ impl Verification {
     pub fn of(dats: &Dats, only: Option<DatKind>, rigour: Rigour, progress: impl Fn(u64) + Sync) -> Self {
         let mut whole = Self::default();
         for (dat, archive) in dats.archives().filter(|(dat, _)| only.is_none_or(|only| only == *dat)) {
+            if let Err(error) = archive.check_journal() {
+                whole.failed.push((dat, None, error.to_string()));
+            }
             let mut entries = archive.entries();
             let block = u64::from(archive.header().block_size);
             let batches = std::iter::from_fn(move || {
@@ -55,6 +59,8 @@ impl Verification {
         whole
     }
 
+    // Being inline, it and the reading of spans are compiled only by the programs that verify.
+    #[inline]
     fn check(
         &mut self,
         dats: &Dats,
@@ -65,15 +71,29 @@ impl Verification {
         self.files += 1;
         let payload = archive.read(entry)?;
         let record = dats.decode(dat, entry.id, &payload)?;
+        let kind = RecordKind::of(dat, entry.id);
+        if let Some(kind) = kind.filter(|kind| kind.begins_with_id())
+            && let Some(own_id) = payload.first_chunk().map(|word| DataId(u32::from_le_bytes(*word)))
+        {
+            anyhow::ensure!(
+                own_id == entry.id,
+                "{kind} {} gives its own id as {own_id}, which retail refuses",
+                entry.id
+            );
+        }
         self.decoded += 1;
         if rigour == Rigour::RoundTrip {
             let encoded = record.to_bytes()?;
             let same = || encoded.iter().zip(payload.iter()).take_while(|(ours, theirs)| ours == theirs).count();
-            let kind = || RecordKind::of(dat, entry.id).map_or("unknown", RecordKind::name);
+            let means_the_same = || {
+                let [stored, ours] =
+                    [&*payload, &encoded].map(|bytes| (bytes, dats.decode_with_spans(dat, entry.id, bytes).1));
+                differs_only_where_irregular((stored.0, &stored.1), (ours.0, &ours.1))
+            };
             anyhow::ensure!(
-                encoded == *payload,
+                encoded == *payload || means_the_same(),
                 "{} {} encodes to other bytes from offset {}",
-                kind(),
+                kind.map_or("unknown", RecordKind::name),
                 entry.id,
                 same()
             );
@@ -90,5 +110,63 @@ impl Verification {
             round_trip: self.round_trip + other.round_trip,
             ..self
         }
+    }
+}
+
+/// Whether two encodings of a value are the same bytes, but for fields that the first has in another accepted form.
+fn differs_only_where_irregular((stored, stored_span): (&[u8], &Span), (ours, our_span): (&[u8], &Span)) -> bool {
+    if stored_span.is_irregular {
+        return true;
+    }
+    let mut stored_at = stored_span.bytes.start;
+    let mut our_at = our_span.bytes.start;
+    for ((_, stored_child), (_, our_child)) in stored_span.children.iter().zip(&our_span.children) {
+        let is_gap_same = stored[stored_at..stored_child.bytes.start] == ours[our_at..our_child.bytes.start];
+        if !is_gap_same || !differs_only_where_irregular((stored, stored_child), (ours, our_child)) {
+            return false;
+        }
+        stored_at = stored_child.bytes.end;
+        our_at = our_child.bytes.end;
+    }
+    stored[stored_at..stored_span.bytes.end] == ours[our_at..our_span.bytes.end]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dat::ArchiveWriter;
+
+    const LANDBLOCK: DataId = DataId(0xA9B4_FFFF);
+
+    /// The failures of a cell dat with one landblock, whose payload and then whose file have been changed.
+    fn failures(change_payload: impl FnOnce(&mut [u8]), change_file: impl FnOnce(&mut [u8])) -> Vec<String> {
+        let mut payload = [0; 252];
+        payload[..4].copy_from_slice(&LANDBLOCK.0.to_le_bytes());
+        change_payload(&mut payload);
+        let mut writer = ArchiveWriter::new(DatKind::Cell);
+        writer.add_payload(LANDBLOCK, &payload);
+        let mut file = writer.finish().unwrap();
+        change_file(&mut file);
+        let archives = vec![(DatKind::Cell, Archive::new("cells".into(), file).unwrap())];
+        let dats = Dats::from_archives(Default::default(), archives).unwrap();
+        Verification::of(&dats, None, Rigour::RoundTrip, |_| {}).failed.into_iter().map(|(.., why)| why).collect()
+    }
+
+    #[test]
+    fn damage_that_retail_refuses_is_found() {
+        assert!(failures(|_| {}, |_| {}).is_empty());
+        assert!(failures(|payload| payload[3] = 1, |_| {})[0].contains("gives its own id as 0x01B4FFFF"));
+        assert!(failures(|_| {}, |file| file[0x403] = 0x80)[0].contains("marked as free"));
+        assert!(failures(|_| {}, |file| file[0x100] = 1)[0].contains("a patch to it was cut short"));
+    }
+
+    #[test]
+    fn a_boolean_may_be_any_word_but_other_differences_still_count() {
+        assert!(failures(|payload| payload[4] = 2, |_| {}).is_empty());
+        let with_odd_padding = |payload: &mut [u8]| {
+            payload[4] = 2;
+            payload[251] = 1;
+        };
+        assert!(failures(with_odd_padding, |_| {})[0].contains("encodes to other bytes"));
     }
 }

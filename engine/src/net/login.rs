@@ -2,7 +2,8 @@
 
 use super::Emulator;
 use crate::wire::{
-    self, Blob, Codec, Describe, ForeignCharacter, Node, Reader, Rest, Wire, Writer, from_windows_1252, to_windows_1252,
+    self, Blob, Codec, Describe, ForeignCharacter, Node, Observer, Reader, Rest, Wire, Writer, from_windows_1252,
+    to_windows_1252,
 };
 use std::fmt;
 
@@ -47,7 +48,7 @@ impl Describe for Password {
 
 /// A `u32` count of bytes, of which the first is the length. ACE expects a second only past 256.
 impl Wire for Password {
-    fn read(reader: &mut Reader<'_>) -> wire::Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> wire::Result<Self> {
         let Blob(bytes) = reader.read()?;
         Ok(Self(from_windows_1252(bytes.get(1 + usize::from(bytes.len() > 256)..).unwrap_or_default())))
     }
@@ -75,7 +76,7 @@ impl Describe for LoginBody {
 }
 
 impl Wire for LoginBody {
-    fn read(reader: &mut Reader<'_>) -> wire::Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> wire::Result<Self> {
         Rest.decode(reader).map(Self)
     }
     fn write(&self, writer: &mut Writer) {

@@ -154,7 +154,7 @@ pub struct PacketStart {
 struct ToTheEnd;
 
 impl Codec<Vec<Fragment>> for ToTheEnd {
-    fn decode(&self, reader: &mut Reader<'_>) -> wire::Result<Vec<Fragment>> {
+    fn decode(&self, reader: &mut Reader<'_, impl wire::Observer>) -> wire::Result<Vec<Fragment>> {
         std::iter::from_fn(|| (!reader.rest().is_empty()).then(|| reader.read())).collect()
     }
     fn encode(&self, fragments: &Vec<Fragment>, writer: &mut Writer) {

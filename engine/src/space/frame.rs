@@ -1,12 +1,12 @@
 //! Where a thing is and which way it faces.
 
 use super::{CellId, LandblockId};
-use crate::wire::Wire;
+use crate::wire::{RecordPart, Wire};
 use glam::{Quat, Vec3};
 use std::fmt;
 
 /// An origin and an orientation.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "AFrame")]
 pub struct Frame {
     pub origin: Vec3,
@@ -76,7 +76,7 @@ pub struct Dimensions {
 }
 
 /// A frame within a cell. Indoors too, it is relative to the cell's landblock.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Position {
     pub cell: CellId,
     pub frame: Frame,

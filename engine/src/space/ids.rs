@@ -13,6 +13,8 @@ pub fn parse_hex(text: &str) -> Option<u32> {
 
 /// Declares a 32-bit id that prints in hex.
 macro_rules! hex_id {
+    (@record Reference $id:expr) => { $id };
+    (@record Id $id:expr) => { 0 };
     ($(#[$doc:meta])* $name:ident => $node:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,7 +54,7 @@ macro_rules! hex_id {
 
         impl $crate::wire::Wire for $name {
             #[inline(always)]
-            fn read(reader: &mut $crate::wire::Reader<'_>) -> $crate::wire::Result<Self> {
+            fn read(reader: &mut $crate::wire::Reader<'_, impl $crate::wire::Observer>) -> $crate::wire::Result<Self> {
                 reader.read().map(Self)
             }
             fn write(&self, writer: &mut $crate::wire::Writer) {
@@ -63,6 +65,21 @@ macro_rules! hex_id {
         impl $crate::wire::Describe for $name {
             fn describe(&self) -> $crate::wire::Node {
                 $crate::wire::Node::$node(self.0)
+            }
+        }
+
+        impl $crate::wire::RecordPart for $name {
+            #[inline]
+            fn rebuild(json: $crate::wire::Json<'_>) -> std::result::Result<Self, $crate::wire::RebuildError> {
+                $crate::wire::rebuild_id(json).map(Self)
+            }
+
+            #[inline(always)]
+            fn find_reference(
+                &self,
+                is_wanted: &mut impl FnMut(u32) -> bool,
+            ) -> std::ops::ControlFlow<$crate::wire::FieldPath> {
+                $crate::wire::offer_reference($crate::space::hex_id!(@record $node self.0), is_wanted)
             }
         }
     };

@@ -1,6 +1,6 @@
 //! Planes, spheres, cylinders and boxes.
 
-use crate::wire::{self, Describe, Node, Reader, Wire, Writer};
+use crate::wire::{self, Describe, Node, Observer, Reader, RecordPart, Wire, Writer};
 use glam::Vec3;
 
 /// The points `p` with `normal · p + d = 0`.
@@ -37,12 +37,19 @@ impl Plane {
 
 impl Wire for Plane {
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> wire::Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> wire::Result<Self> {
         Ok(Self { normal: reader.read()?, d: reader.read()? })
     }
     fn write(&self, writer: &mut Writer) {
         writer.write(&self.normal);
         writer.write(&self.d);
+    }
+}
+
+impl RecordPart for Plane {
+    fn rebuild(json: wire::Json<'_>) -> Result<Self, wire::RebuildError> {
+        let [x, y, z, d] = RecordPart::rebuild(json)?;
+        Ok(Self { normal: Vec3::new(x, y, z), d })
     }
 }
 
@@ -52,7 +59,7 @@ impl Describe for Plane {
     }
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Sphere {
     pub origin: Vec3,
     pub radius: f32,
@@ -78,7 +85,7 @@ impl Sphere {
 }
 
 /// An upright cylinder that stands on `origin`.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "CylSphere")]
 pub struct Cylinder {
     pub origin: Vec3,

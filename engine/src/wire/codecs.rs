@@ -1,11 +1,11 @@
 //! Stored forms other than a type's default: counts, lists, packed numbers and narrow booleans.
 
-use super::{Blob, Reader, Result, Union, Wire, Writer};
+use super::{Blob, Observer, PathSegment, Reader, Result, Union, Wire, Writer};
 use smallvec::{Array, SmallVec};
 
 /// One way to store a `T`.
 pub(crate) trait Codec<T> {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<T>;
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<T>;
     fn encode(&self, value: &T, writer: &mut Writer);
 }
 
@@ -15,7 +15,7 @@ pub(crate) struct Plain;
 
 impl<T: Wire> Codec<T> for Plain {
     #[inline(always)]
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<T> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<T> {
         T::read(reader)
     }
     #[inline]
@@ -29,7 +29,7 @@ impl<T: Wire> Codec<T> for Plain {
 pub(crate) struct Nested;
 
 impl<T: Wire> Codec<T> for Nested {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<T> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<T> {
         const DEEPEST: usize = 64;
         reader.nested(DEEPEST, T::read)
     }
@@ -77,7 +77,7 @@ impl TryFrom<usize> for Compressed {
 
 impl Wire for Compressed {
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         let first = u32::from(reader.read::<u8>()?);
         if first < 0x80 {
             return Ok(Self(first));
@@ -139,11 +139,13 @@ pub(crate) struct Exactly<N, C>(pub N, pub C);
 
 impl<S: Sequence, N: Count, C: Codec<S::Item>> Codec<S> for Exactly<N, C> {
     #[inline(always)]
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<S> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<S> {
         let count = self.0.get();
         let mut items = S::with_capacity(reader.capacity_for::<S::Item>(count)?);
         for index in 0..count {
+            reader.open_item(index);
             items.push(self.1.decode(reader).map_err(|error| error.at_index(index))?);
+            reader.close();
         }
         Ok(items)
     }
@@ -151,10 +153,13 @@ impl<S: Sequence, N: Count, C: Codec<S::Item>> Codec<S> for Exactly<N, C> {
         let found = value.items().len();
         let expected = self.0.get();
         if found != expected {
-            writer.fail(format!("a list has {found} items where {expected} belong"));
+            return writer.fail(format!("a list has {found} items where {expected} belong"));
         }
-        for item in value.items() {
+        for (index, item) in value.items().iter().enumerate() {
             self.1.encode(item, writer);
+            if writer.has_failed() {
+                return writer.blame(PathSegment::Index(index));
+            }
         }
     }
 }
@@ -165,7 +170,7 @@ pub(crate) struct List<N, C>(pub N, pub C);
 
 impl<S: Sequence, N: Count + Wire + TryFrom<usize> + Default, C: Codec<S::Item> + Copy> Codec<S> for List<N, C> {
     #[inline(always)]
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<S> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<S> {
         Exactly(reader.read::<N>()?, self.1).decode(reader)
     }
     fn encode(&self, value: &S, writer: &mut Writer) {
@@ -179,11 +184,16 @@ impl<S: Sequence, N: Count + Wire + TryFrom<usize> + Default, C: Codec<S::Item> 
 pub(crate) struct Bytes<N>(pub N);
 
 impl<N: Count> Codec<Blob> for Bytes<N> {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Blob> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Blob> {
         Ok(Blob(reader.take(self.0.get())?.to_vec()))
     }
     fn encode(&self, value: &Blob, writer: &mut Writer) {
-        Exactly(self.0, Plain).encode(&value.0, writer);
+        let found = value.0.len();
+        let expected = self.0.get();
+        if found != expected {
+            writer.fail(format!("there are {found} bytes where {expected} belong"));
+        }
+        writer.put(&value.0);
     }
 }
 
@@ -191,7 +201,7 @@ impl<N: Count> Codec<Blob> for Bytes<N> {
 pub(crate) struct Rest;
 
 impl Codec<Blob> for Rest {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Blob> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Blob> {
         Bytes(reader.rest().len()).decode(reader)
     }
     fn encode(&self, value: &Blob, writer: &mut Writer) {
@@ -203,7 +213,7 @@ impl Codec<Blob> for Rest {
 pub(crate) struct IfAny;
 
 impl<T: Wire> Codec<Option<T>> for IfAny {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Option<T>> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Option<T>> {
         (!reader.rest().is_empty()).then(|| reader.read()).transpose()
     }
     fn encode(&self, value: &Option<T>, writer: &mut Writer) {
@@ -217,10 +227,10 @@ impl<T: Wire> Codec<Option<T>> for IfAny {
 pub(crate) struct Measured;
 
 impl<T: Wire> Codec<Option<T>> for Measured {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Option<T>> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Option<T>> {
         let length: u32 = reader.read()?;
-        let bytes = reader.take(length.get())?;
-        (length > 0).then(|| T::from_bytes(bytes)).transpose()
+        let part = reader.take_part(length.get())?;
+        (length > 0).then(|| part.read_to_end()).transpose()
     }
     fn encode(&self, value: &Option<T>, writer: &mut Writer) {
         match value.as_ref().map(T::to_bytes).transpose() {
@@ -234,10 +244,13 @@ impl<T: Wire> Codec<Option<T>> for Measured {
 pub(crate) struct Tagged<T>(pub T);
 
 impl<U: Union> Codec<U> for Tagged<U::Tag> {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<U> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<U> {
         U::read_body(self.0, reader)
     }
     fn encode(&self, value: &U, writer: &mut Writer) {
+        if value.tag() != self.0 {
+            return writer.fail(format!("its kind, {}, is not the one that an earlier field gives", value.name()));
+        }
         value.write_body(writer);
     }
 }
@@ -247,8 +260,10 @@ impl<U: Union> Codec<U> for Tagged<U::Tag> {
 pub(crate) struct Byte;
 
 impl Codec<bool> for Byte {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<bool> {
-        Ok(reader.read::<u8>()? != 0)
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<bool> {
+        let stored: u8 = reader.read()?;
+        reader.note_irregular_if(stored > 1);
+        Ok(stored != 0)
     }
     fn encode(&self, value: &bool, writer: &mut Writer) {
         writer.write(&u8::from(*value));
@@ -260,7 +275,7 @@ impl Codec<bool> for Byte {
 pub(crate) struct Packed(pub u32);
 
 impl<T: From<u32> + Into<u32> + Copy> Codec<T> for Packed {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<T> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<T> {
         let first = u32::from(reader.read::<u16>()?);
         let distance = if first < 0x8000 { first } else { (first & 0x3FFF) << 16 | u32::from(reader.read::<u16>()?) };
         Ok(self.0.wrapping_add(distance).into())
@@ -280,7 +295,7 @@ impl<T: From<u32> + Into<u32> + Copy> Codec<T> for Packed {
 pub(crate) struct AsAceWrites;
 
 impl<T: Wire> Codec<T> for AsAceWrites {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<T> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<T> {
         reader.read()
     }
     fn encode(&self, value: &T, writer: &mut Writer) {
@@ -296,11 +311,14 @@ pub(crate) struct LowHalf(pub u32);
 
 impl<T: From<u32> + Into<u32> + Copy> Codec<T> for LowHalf {
     #[inline(always)]
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<T> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<T> {
         Ok((self.0 | u32::from(reader.read::<u16>()?)).into())
     }
     fn encode(&self, value: &T, writer: &mut Writer) {
-        let low: u16 = writer.narrow((*value).into() ^ self.0);
-        writer.write(&low);
+        let id: u32 = (*value).into();
+        match u16::try_from(id ^ self.0) {
+            Ok(low) => writer.write(&low),
+            Err(_) => writer.fail(format!("{id:#010X} is not from {:#010X} to {:#010X}", self.0, self.0 | 0xFFFF)),
+        }
     }
 }

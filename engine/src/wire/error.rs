@@ -1,5 +1,6 @@
 //! What went wrong in a payload, and where.
 
+use super::{FieldPath, PathSegment};
 use std::fmt;
 
 /// Why a payload cannot be read or written.
@@ -21,17 +22,10 @@ pub enum Fault {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum PathSegment {
-    Field(&'static str),
-    Index(usize),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
 struct Details {
     fault: Fault,
     offset: usize,
-    /// The way to the fault, innermost first.
-    path: Vec<PathSegment>,
+    path: FieldPath,
 }
 
 /// A fault with its offset and the path of fields that leads to it. Boxed, so that results stay small.
@@ -39,12 +33,9 @@ struct Details {
 pub struct WireError(Box<Details>);
 
 impl WireError {
-    /// A path keeps its innermost segments only, so that a tree nested without end gives a readable message.
-    const LONGEST_PATH: usize = 16;
-
     #[cold]
     pub(super) fn new(fault: Fault, offset: usize) -> Self {
-        Self(Box::new(Details { fault, offset, path: Vec::new() }))
+        Self(Box::new(Details { fault, offset, path: FieldPath::default() }))
     }
 
     pub fn fault(&self) -> &Fault {
@@ -61,25 +52,23 @@ impl WireError {
         self.within(PathSegment::Index(index))
     }
 
-    fn within(mut self, segment: PathSegment) -> Self {
-        if self.0.path.len() < Self::LONGEST_PATH {
-            self.0.path.push(segment);
-        }
+    pub(super) fn within(mut self, segment: PathSegment) -> Self {
+        self.0.path.prepend(segment);
         self
+    }
+
+    /// The field where it is, and the fault. An offset says nothing to someone who is editing values.
+    pub fn without_offset(&self) -> String {
+        let Details { fault, path, .. } = &*self.0;
+        if path.is_empty() { fault.to_string() } else { format!("{path}: {fault}") }
     }
 }
 
 impl fmt::Display for WireError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (depth, segment) in self.0.path.iter().rev().enumerate() {
-            match segment {
-                PathSegment::Field(name) if depth == 0 => write!(f, "{name}")?,
-                PathSegment::Field(name) => write!(f, ".{name}")?,
-                PathSegment::Index(index) => write!(f, "[{index}]")?,
-            }
-        }
-        let gap = if self.0.path.is_empty() { "" } else { " " };
-        write!(f, "{gap}at offset {}: {}", self.0.offset, self.0.fault)
+        let Details { fault, offset, path } = &*self.0;
+        let gap = if path.is_empty() { "" } else { " " };
+        write!(f, "{path}{gap}at offset {offset}: {fault}")
     }
 }
 

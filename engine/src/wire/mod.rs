@@ -15,28 +15,41 @@
 //!
 //! An enum is a tagged union: its `repr` is the tag's type and its discriminants are the tags.
 //!
+//! The same reader gives each field's bytes, as a [`Span`] tree, when it is handed an [`Observer`]. The types of dat
+//! records also derive [`RecordPart`](trait@RecordPart), which rebuilds them from their JSON.
+//!
 //! This is not `binrw` because the same declaration must also give the tree, refuse a count before allocating for
 //! it, and keep presence flags true to their fields.
 
 mod codecs;
 mod error;
+mod json;
 mod names;
 mod node;
+mod path;
 mod primitives;
+mod record_part;
+mod spans;
 mod stream;
 mod table;
 mod text;
 
-pub(crate) use acdream_derive::Wire;
+pub(crate) use acdream_derive::{RecordPart, Wire};
 pub(crate) use codecs::*;
 pub use error::{Fault, WireError};
+pub(crate) use json::unknown_name;
+pub use json::{Json, JsonFields, JsonSyntaxError, RebuildError, parse_json};
 pub use names::camel_case_words;
 pub(crate) use names::{flags, has_bits, name_of_flags, open_enum, with_bits};
 pub use node::{Describe, Node};
+pub use path::{FieldPath, PathSegment};
 pub use primitives::Blob;
+pub use record_part::RecordPart;
+pub(crate) use record_part::{find_in_field, offer_reference, rebuild_enum, rebuild_id};
+pub use spans::{Observer, Span};
 pub use stream::{Reader, Writer};
-pub use table::Table;
 pub(crate) use table::{Bucketed, Indexed, Keyed};
+pub use table::{Table, USUAL_BUCKETS};
 pub use text::{ForeignCharacter, printable, printable_json};
 pub(crate) use text::{Narrow, Obfuscated, StringForm, Wide, from_windows_1252, to_windows_1252};
 
@@ -44,12 +57,17 @@ pub type Result<T> = std::result::Result<T, WireError>;
 
 /// A value with one stored form.
 pub trait Wire: Sized {
-    fn read(reader: &mut Reader<'_>) -> Result<Self>;
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self>;
     fn write(&self, writer: &mut Writer);
 
     /// Decodes a whole payload. Bytes left over are an error.
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Reader::new(bytes).read_to_end()
+    }
+
+    /// As [`Self::from_bytes`], with the bytes of each field. After an error, those go as far as it does.
+    fn from_bytes_with_spans(bytes: &[u8]) -> (Result<Self>, Span) {
+        Span::record(bytes, |observer| Reader::observed(bytes, observer).read_to_end())
     }
 
     /// Encodes a whole payload. Fails if a value does not fit its field.
@@ -62,11 +80,11 @@ pub trait Wire: Sized {
 
 /// A tagged union, whose tag may be stored apart from its body.
 pub trait Union: Sized {
-    type Tag: Copy;
+    type Tag: Copy + PartialEq;
     fn tag(&self) -> Self::Tag;
     /// The name of the variant.
     fn name(&self) -> &'static str;
-    fn read_body(tag: Self::Tag, reader: &mut Reader<'_>) -> Result<Self>;
+    fn read_body(tag: Self::Tag, reader: &mut Reader<'_, impl Observer>) -> Result<Self>;
     fn write_body(&self, writer: &mut Writer);
 }
 

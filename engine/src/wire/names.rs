@@ -129,11 +129,18 @@ macro_rules! open_enum {
 
         impl $crate::wire::Wire for $name {
             #[inline]
-            fn read(reader: &mut $crate::wire::Reader<'_>) -> $crate::wire::Result<Self> {
+            fn read(reader: &mut $crate::wire::Reader<'_, impl $crate::wire::Observer>) -> $crate::wire::Result<Self> {
                 reader.read::<$repr>().map(Self::from)
             }
             fn write(&self, writer: &mut $crate::wire::Writer) {
                 writer.write(&<$repr>::from(*self));
+            }
+        }
+
+        impl $crate::wire::RecordPart for $name {
+            #[inline]
+            fn rebuild(json: $crate::wire::Json<'_>) -> std::result::Result<Self, $crate::wire::RebuildError> {
+                $crate::wire::rebuild_enum::<Self, $repr>(json, Self::NAMED, Self::name)
             }
         }
 
@@ -165,11 +172,18 @@ macro_rules! flags {
 
         impl $crate::wire::Wire for $name {
             #[inline]
-            fn read(reader: &mut $crate::wire::Reader<'_>) -> $crate::wire::Result<Self> {
+            fn read(reader: &mut $crate::wire::Reader<'_, impl $crate::wire::Observer>) -> $crate::wire::Result<Self> {
                 reader.read().map(Self::from_bits_retain)
             }
             fn write(&self, writer: &mut $crate::wire::Writer) {
                 writer.write(&self.bits());
+            }
+        }
+
+        impl $crate::wire::RecordPart for $name {
+            #[inline]
+            fn rebuild(json: $crate::wire::Json<'_>) -> std::result::Result<Self, $crate::wire::RebuildError> {
+                $crate::wire::RecordPart::rebuild(json).map(Self::from_bits_retain)
             }
         }
     };

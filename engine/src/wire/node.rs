@@ -39,6 +39,18 @@ impl Node {
         Self::Struct(described.filter(|(_, node)| *node != Self::Absent).collect())
     }
 
+    /// A map's key, as people read it.
+    pub(crate) fn as_key(&self) -> String {
+        match self {
+            Self::Unsigned(number) => number.to_string(),
+            Self::Signed(number) => number.to_string(),
+            Self::Reference(id) | Self::Id(id) => format!("{id:#010X}"),
+            Self::Named(_, name) => name.to_string(),
+            Self::Text(text) => super::printable(text),
+            other => format!("{other:?}"),
+        }
+    }
+
     /// Marks the body of a union with the name of its variant.
     pub(crate) fn of_kind(self, name: &'static str) -> Self {
         let mut fields = match self {
@@ -50,6 +62,16 @@ impl Node {
     }
 }
 
+/// JSON has no such numbers, so they are strings. A NaN other than the usual one keeps its bits.
+fn not_finite(value: f64, bits: u64, usual_nan: u64) -> String {
+    match value {
+        f64::INFINITY => "Infinity".into(),
+        f64::NEG_INFINITY => "-Infinity".into(),
+        _ if bits == usual_nan => "NaN".into(),
+        _ => format!("NaN({bits:#X})"),
+    }
+}
+
 impl Serialize for Node {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
@@ -57,6 +79,14 @@ impl Serialize for Node {
             Self::Bool(value) => serializer.serialize_bool(*value),
             Self::Unsigned(value) => serializer.serialize_u64(*value),
             Self::Signed(value) | Self::Named(value, _) => serializer.serialize_i64(*value),
+            Self::Single(value) if !value.is_finite() => serializer.serialize_str(&not_finite(
+                (*value).into(),
+                value.to_bits().into(),
+                f32::NAN.to_bits().into(),
+            )),
+            Self::Double(value) if !value.is_finite() => {
+                serializer.serialize_str(&not_finite(*value, value.to_bits(), f64::NAN.to_bits()))
+            }
             Self::Single(value) => serializer.serialize_f32(*value),
             Self::Double(value) => serializer.serialize_f64(*value),
             Self::Text(text) => serializer.serialize_str(text),

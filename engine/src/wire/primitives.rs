@@ -1,13 +1,13 @@
 //! The default stored forms of numbers, vectors, arrays and lists.
 
-use super::{Codec, Describe, List, Node, Plain, Reader, Result, Wire, Writer};
+use super::{Codec, Describe, List, Node, Observer, Plain, Reader, Result, Wire, Writer};
 use glam::{Quat, Vec2, Vec3};
 
 macro_rules! numbers {
     ($($number:ty => $node:ident),*) => {$(
         impl Wire for $number {
             #[inline(always)]
-            fn read(reader: &mut Reader<'_>) -> Result<Self> {
+            fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
                 reader.take_array().map(|bytes| Self::from_le_bytes(*bytes))
             }
             #[inline]
@@ -29,7 +29,7 @@ macro_rules! vectors {
     ($($vector:ty: [$($part:ident),*] => $build:expr;)*) => {$(
         impl Wire for $vector {
             #[inline(always)]
-            fn read(reader: &mut Reader<'_>) -> Result<Self> {
+            fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
                 const LENGTH: usize = [$(stringify!($part)),*].len();
                 let (words, _) = reader.take_array::<{ LENGTH * 4 }>()?.as_chunks();
                 let [$($part),*] = std::array::from_fn(|index| f32::from_le_bytes(words[index]));
@@ -54,8 +54,10 @@ vectors! {
 
 impl Wire for bool {
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        Ok(reader.read::<u32>()? != 0)
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
+        let stored: u32 = reader.read()?;
+        reader.note_irregular_if(stored > 1);
+        Ok(stored != 0)
     }
     fn write(&self, writer: &mut Writer) {
         writer.write(&u32::from(*self));
@@ -64,10 +66,12 @@ impl Wire for bool {
 
 impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         let mut items = [T::default(); N];
         for (index, item) in items.iter_mut().enumerate() {
+            reader.open_item(index);
             *item = reader.read().map_err(|error| error.at_index(index))?;
+            reader.close();
         }
         Ok(items)
     }
@@ -80,7 +84,7 @@ impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
 
 impl<T: Wire> Wire for Vec<T> {
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         List(0u32, Plain).decode(reader)
     }
     fn write(&self, writer: &mut Writer) {
@@ -89,7 +93,7 @@ impl<T: Wire> Wire for Vec<T> {
 }
 
 impl<T: Wire> Wire for Box<T> {
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         reader.read().map(Box::new)
     }
     fn write(&self, writer: &mut Writer) {
@@ -102,7 +106,7 @@ impl<T: Wire> Wire for Box<T> {
 pub struct Blob(pub Vec<u8>);
 
 impl Wire for Blob {
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         let length: u32 = reader.read()?;
         Ok(Self(reader.take(length as usize)?.to_vec()))
     }

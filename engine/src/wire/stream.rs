@@ -1,20 +1,76 @@
 //! The cursor that formats read from, and the buffer that they write to.
 
-use super::{Fault, Result, StringForm, Wire, WireError};
+use super::{Fault, Observer, PathSegment, Result, StringForm, Wire, WireError};
 use std::any::Any;
 
 /// A place in a payload that is being decoded.
-pub struct Reader<'a> {
+pub struct Reader<'a, O = ()> {
     bytes: &'a [u8],
     rest: &'a [u8],
     depth: usize,
     context: Option<&'a dyn Any>,
+    observer: O,
     pub(super) string_form: StringForm,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, rest: bytes, depth: 0, context: None, string_form: StringForm::default() }
+        Self::observed(bytes, ())
+    }
+}
+
+impl<'a, O: Observer> Reader<'a, O> {
+    /// A reader that tells `observer` where each field is, in place of what any earlier one told it.
+    pub(crate) fn observed(bytes: &'a [u8], observer: O) -> Self {
+        observer.restart();
+        Self { bytes, rest: bytes, depth: 0, context: None, observer, string_form: StringForm::default() }
+    }
+
+    /// Takes some bytes, and gives a reader of only those. Its offsets and padding count from their start.
+    pub(crate) fn take_part(&mut self, length: usize) -> Result<Self> {
+        let bytes = self.take(length)?;
+        Ok(Self { bytes, rest: bytes, string_form: StringForm::default(), ..*self })
+    }
+
+    #[inline(always)]
+    pub(crate) fn open_field(&self, name: &'static str) {
+        self.observer.open_field(name, self.rest);
+    }
+
+    #[inline(always)]
+    pub(crate) fn open_item(&self, index: usize) {
+        self.observer.open_item(index, self.rest);
+    }
+
+    #[inline(always)]
+    pub(crate) fn close(&self) {
+        self.observer.close(self.rest);
+    }
+
+    /// See [`Observer::note_irregular`].
+    #[inline(always)]
+    pub(crate) fn note_irregular_if(&self, is_irregular: bool) {
+        if is_irregular {
+            self.observer.note_irregular();
+        }
+    }
+
+    /// Reads a field of a format that is written by hand, and names it to the observer and in any error.
+    #[inline(always)]
+    pub(crate) fn field<T>(&mut self, name: &'static str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.open_field(name);
+        let value = read(self).map_err(|error| error.in_field(name))?;
+        self.close();
+        Ok(value)
+    }
+
+    /// Reads a tag or a count, and names it to the observer only.
+    #[inline(always)]
+    pub(crate) fn read_word<T: Wire>(&mut self, name: &'static str) -> Result<T> {
+        self.open_field(name);
+        let word = self.read()?;
+        self.close();
+        Ok(word)
     }
 
     /// Adds outside knowledge that some formats cannot be read without.
@@ -121,9 +177,43 @@ pub struct Writer {
     /// See [`super::AsAceWrites`].
     pub(super) packs_as_ace: bool,
     pub(super) string_form: StringForm,
+    /// The number of buckets in each table that has been written, if someone has asked for those.
+    buckets_written: Option<Vec<u16>>,
+    /// Numbers of buckets to write in place of the tables' own.
+    buckets_given: std::vec::IntoIter<u16>,
 }
 
 impl Writer {
+    /// A writer whose tables take their numbers of buckets from a list, in stored order, for as long as it lasts.
+    pub(crate) fn with_buckets(buckets: Vec<u16>) -> Self {
+        Self { buckets_written: Some(Vec::new()), buckets_given: buckets.into_iter(), ..Self::default() }
+    }
+
+    /// The number of buckets to write for the next table.
+    pub(super) fn next_buckets(&mut self, own: u16) -> u16 {
+        let buckets = self.buckets_given.next().unwrap_or(own);
+        if let Some(written) = &mut self.buckets_written {
+            written.push(buckets);
+        }
+        buckets
+    }
+
+    /// The numbers of buckets that a writer from [`Self::with_buckets`] has written.
+    pub(crate) fn take_buckets(&mut self) -> Vec<u16> {
+        self.buckets_written.take().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
+    /// Says which field or item the failure was in.
+    #[cold]
+    pub(crate) fn blame(&mut self, segment: PathSegment) {
+        self.error = self.error.take().map(|error| error.within(segment));
+    }
+
     pub(crate) fn with_strings(string_form: StringForm) -> Self {
         Self { string_form, ..Self::default() }
     }

@@ -1,6 +1,11 @@
 //! Maps that keep their stored order, and the three headers that they come behind.
 
-use super::{COMPRESSED, Codec, Count, Describe, Exactly, List, Node, Plain, Reader, Result, Wire, Writer};
+use super::{COMPRESSED, Codec, Count, Describe, Exactly, List, Node, Observer, Plain, Reader, Result, Wire, Writer};
+use super::{FieldPath, Json, PathSegment, RebuildError, RecordPart, printable};
+use std::ops::ControlFlow;
+
+/// The buckets of a table that was not read from anywhere.
+pub const USUAL_BUCKETS: u16 = 8;
 
 /// A map in stored order. Look-ups are linear: index it where they are hot.
 #[derive(Debug, Clone, PartialEq)]
@@ -67,7 +72,7 @@ impl<K, V> Default for Table<K, V> {
 
 impl<K, V> FromIterator<(K, V)> for Table<K, V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
-        Self { entries: entries.into_iter().collect(), buckets: 8 }
+        Self { entries: entries.into_iter().collect(), buckets: USUAL_BUCKETS }
     }
 }
 
@@ -77,8 +82,34 @@ impl<K: Describe, V: Describe> Describe for Table<K, V> {
     }
 }
 
+impl<K: RecordPart + Describe, V: RecordPart> RecordPart for Table<K, V> {
+    fn rebuild(json: Json<'_>) -> std::result::Result<Self, RebuildError> {
+        let Json::Object(entries) = json else { return Err(RebuildError::expected("an object", &json)) };
+        let mut table = Self::default();
+        for (key, value) in entries {
+            let in_entry = |error: RebuildError| error.within(PathSegment::Key(printable(&key)));
+            let rebuilt_key = K::rebuild(Json::String(key.clone())).map_err(in_entry)?;
+            table.entries.push((rebuilt_key, V::rebuild(value).map_err(in_entry)?));
+        }
+        Ok(table)
+    }
+
+    #[inline]
+    fn find_reference(&self, is_wanted: &mut impl FnMut(u32) -> bool) -> ControlFlow<FieldPath> {
+        for (key, value) in &self.entries {
+            let in_key = key.find_reference(is_wanted);
+            let found = if in_key.is_break() { in_key } else { value.find_reference(is_wanted) };
+            if let ControlFlow::Break(mut path) = found {
+                path.prepend(PathSegment::Key(key.describe().as_key()));
+                return ControlFlow::Break(path);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
 impl<K: Wire, V: Wire> Wire for Table<K, V> {
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         Keyed(List(0u32, (Plain, Plain))).decode(reader)
     }
     fn write(&self, writer: &mut Writer) {
@@ -89,12 +120,20 @@ impl<K: Wire, V: Wire> Wire for Table<K, V> {
 /// A key's codec and a value's.
 impl<K, V, A: Codec<K>, B: Codec<V>> Codec<(K, V)> for (A, B) {
     #[inline(always)]
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<(K, V)> {
-        Ok((self.0.decode(reader)?, self.1.decode(reader)?))
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<(K, V)> {
+        reader.open_field("key");
+        let key = self.0.decode(reader)?;
+        reader.close();
+        reader.open_field("value");
+        let value = self.1.decode(reader)?;
+        reader.close();
+        Ok((key, value))
     }
     fn encode(&self, (key, value): &(K, V), writer: &mut Writer) {
         self.0.encode(key, writer);
-        self.1.encode(value, writer);
+        if !writer.has_failed() {
+            self.1.encode(value, writer);
+        }
     }
 }
 
@@ -104,7 +143,7 @@ pub(crate) struct Keyed<C>(pub C);
 
 impl<K, V, C: Codec<Vec<(K, V)>>> Codec<Table<K, V>> for Keyed<C> {
     #[inline]
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Table<K, V>> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Table<K, V>> {
         Ok(Table { entries: self.0.decode(reader)?, ..Table::default() })
     }
     fn encode(&self, table: &Table<K, V>, writer: &mut Writer) {
@@ -117,13 +156,15 @@ impl<K, V, C: Codec<Vec<(K, V)>>> Codec<Table<K, V>> for Keyed<C> {
 pub(crate) struct Bucketed<C>(pub C);
 
 impl<K: Wire, V, C: Codec<V> + Copy> Codec<Table<K, V>> for Bucketed<C> {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Table<K, V>> {
-        let [count, buckets]: [u16; 2] = reader.read()?;
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Table<K, V>> {
+        let count: u16 = reader.read_word("count")?;
+        let buckets = reader.read_word("buckets")?;
         Ok(Table { entries: Exactly(count, (Plain, self.0)).decode(reader)?, buckets })
     }
     fn encode(&self, table: &Table<K, V>, writer: &mut Writer) {
         let count: u16 = writer.narrow(table.len());
-        writer.write(&[count, table.buckets]);
+        let buckets = writer.next_buckets(table.buckets);
+        writer.write(&[count, buckets]);
         Exactly(count.get(), (Plain, self.0)).encode(&table.entries, writer);
     }
 }
@@ -133,12 +174,13 @@ impl<K: Wire, V, C: Codec<V> + Copy> Codec<Table<K, V>> for Bucketed<C> {
 pub(crate) struct Indexed<C>(pub C);
 
 impl<K: Wire, V, C: Codec<V> + Copy> Codec<Table<K, V>> for Indexed<C> {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Table<K, V>> {
-        let buckets = reader.read::<u8>()?.into();
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Table<K, V>> {
+        let buckets = reader.read_word::<u8>("buckets")?.into();
         Ok(Table { entries: List(COMPRESSED, (Plain, self.0)).decode(reader)?, buckets })
     }
     fn encode(&self, table: &Table<K, V>, writer: &mut Writer) {
-        let buckets: u8 = writer.narrow(table.buckets);
+        let buckets = writer.next_buckets(table.buckets);
+        let buckets: u8 = writer.narrow(buckets);
         writer.write(&buckets);
         List(COMPRESSED, (Plain, self.0)).encode(&table.entries, writer);
     }

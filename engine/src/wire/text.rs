@@ -1,6 +1,6 @@
 //! The stored forms of a string.
 
-use super::{COMPRESSED, Codec, Compressed, Count, List, Plain, Reader, Result, Wire, Writer};
+use super::{COMPRESSED, Codec, Compressed, Count, List, Observer, Plain, Reader, Result, Wire, Writer};
 use encoding_rs::WINDOWS_1252;
 use unicode_normalization::UnicodeNormalization;
 
@@ -62,23 +62,29 @@ pub fn printable_json(json: &str) -> String {
 /// The `u16` length that says a `u32` length follows.
 const LONG_STRING: u16 = 0xFFFF;
 
-fn read_padded<'a>(reader: &mut Reader<'a>) -> Result<&'a [u8]> {
+fn read_padded<'a>(reader: &mut Reader<'a, impl Observer>) -> Result<&'a [u8]> {
     let length = match reader.read::<u16>()? {
         LONG_STRING => reader.read::<u32>()?.get(),
         length => length.get(),
     };
     let bytes = reader.take(length)?;
-    reader.align().map(|()| bytes)
+    // Retail drops one NUL from the end. A text that still ends in one is written with a second.
+    let text = bytes.strip_suffix(&[0]).unwrap_or(bytes);
+    reader.note_irregular_if(text.len() < length && !text.ends_with(&[0]));
+    reader.align().map(|()| text)
 }
 
 fn write_padded(bytes: &[u8], writer: &mut Writer) {
-    let length = u16::try_from(bytes.len()).unwrap_or(LONG_STRING);
+    let terminator: &[u8] = if bytes.ends_with(&[0]) { &[0] } else { &[] };
+    let whole_length = bytes.len() + terminator.len();
+    let length = u16::try_from(whole_length).unwrap_or(LONG_STRING);
     writer.write(&length);
     if length == LONG_STRING {
-        let length: u32 = writer.narrow(bytes.len());
+        let length: u32 = writer.narrow(whole_length);
         writer.write(&length);
     }
     writer.put(bytes);
+    writer.put(terminator);
     writer.align();
 }
 
@@ -97,7 +103,7 @@ fn utf_8_padding(length: u16) -> usize {
     (size_of::<u16>() + usize::from(length)).wrapping_neg() % 4
 }
 
-fn read_utf_8(reader: &mut Reader<'_>) -> Result<String> {
+fn read_utf_8(reader: &mut Reader<'_, impl Observer>) -> Result<String> {
     let length: u16 = reader.read()?;
     let valid = reader.rest().utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let text: String = valid.chars().take(length.into()).collect();
@@ -117,7 +123,7 @@ fn write_utf_8(text: &str, writer: &mut Writer) {
 }
 
 impl Wire for String {
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         match reader.string_form {
             StringForm::Windows1252 => read_padded(reader).map(from_windows_1252),
             StringForm::Utf8 => read_utf_8(reader),
@@ -140,7 +146,7 @@ fn swap_nibbles(bytes: &[u8]) -> Vec<u8> {
 }
 
 impl Codec<String> for Obfuscated {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<String> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<String> {
         read_padded(reader).map(|bytes| from_windows_1252(&swap_nibbles(bytes)))
     }
     fn encode(&self, text: &String, writer: &mut Writer) {
@@ -153,7 +159,7 @@ impl Codec<String> for Obfuscated {
 pub(crate) struct Narrow;
 
 impl Codec<String> for Narrow {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<String> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<String> {
         let length: Compressed = reader.read()?;
         reader.take(length.get()).map(from_windows_1252)
     }
@@ -167,7 +173,7 @@ impl Codec<String> for Narrow {
 pub(crate) struct Wide;
 
 impl Codec<String> for Wide {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<String> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<String> {
         let units: Vec<u16> = List(COMPRESSED, Plain).decode(reader)?;
         Ok(String::from_utf16_lossy(&units))
     }

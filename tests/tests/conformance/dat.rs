@@ -1,6 +1,8 @@
 use acdream_engine::dat::records::PixelFormat;
-use acdream_engine::dat::{AnyRecord, Archive, ArchiveWriter, DatKind, DataId, Dats, PixelOptions, RecordKind};
-use acdream_engine::wire::Describe;
+use acdream_engine::dat::{
+    AnyRecord, Archive, ArchiveWriter, DatKind, DataId, Dats, PixelOptions, RecordKind, StorageDetails,
+};
+use acdream_engine::wire::{Describe, Node, Span, parse_json};
 use acdream_tests::corpus::{self, assert_at_most, items, number};
 use acdream_tests::dialect::Dialect;
 use serde_json::Value;
@@ -47,6 +49,19 @@ fn adapt(value: &mut Value) {
             let run = |(first, length): (&String, &Value)| serde_json::json!({"first": first, "length": -length.as_i64().unwrap()});
             fields.insert("Runs".into(), runs.iter().map(run).collect());
         }
+        // The peers misread the header and the key of an audience's one list as two numbers.
+        if let (Some(first), Some(second)) = (fields.get("Key").cloned(), fields.remove("Unknown2")) {
+            let key = number(&first) >> 16 | number(&second) << 16;
+            fields.remove("Key");
+            let list = std::mem::take(fields);
+            fields.insert(key.to_string(), list.into());
+        }
+        // They know only one form of a StringInfo, and misname its flags and the header of its empty map.
+        if let Some(is_literal) = fields.remove("Token") {
+            assert_eq!([&fields["Override"], &fields["Comment"]], [0, 0]);
+            fields.retain(|name, _| !["English", "Comment"].contains(&name.as_str()));
+            fields["Override"] = is_literal;
+        }
         if let Some(environment) = fields.get_mut("EnvironmentId") {
             *environment = (number(environment) | 0x0D00_0000).into();
             fields["Surfaces"] = items(&fields["Surfaces"]).iter().map(|low| number(low) | 0x0800_0000).collect();
@@ -60,6 +75,43 @@ fn adapt(value: &mut Value) {
     }
 }
 
+fn rebuilt(dats: &Dats, dat: DatKind, id: DataId, record: &AnyRecord, payload: &[u8]) -> anyhow::Result<Vec<u8>> {
+    let text = serde_json::to_string(&record.describe())?;
+    let (json, _) = parse_json(&text)?.unwrap();
+    let details = StorageDetails::of(record, payload);
+    let rebuilt = AnyRecord::rebuild(RecordKind::of(dat, id).unwrap(), json)?;
+    Ok(details.encode(&rebuilt, |payload| dats.decode(dat, id, payload).ok())?)
+}
+
+/// Gathers the references in a description, and checks that each field has a span, which for a float holds its bytes.
+fn check_node(node: &Node, span: Option<&Span>, payload: &[u8], references: &mut Vec<u32>) {
+    match node {
+        Node::Reference(id @ 1..) => references.push(*id),
+        Node::Single(value) => assert!(span.is_none_or(|span| payload[span.bytes.clone()] == value.to_le_bytes())),
+        Node::Struct(fields) => {
+            for (name, value) in fields {
+                let field = span.and_then(|span| span.field(name));
+                // A tag may be stored before its union, and a run of iterations is read in one piece.
+                assert!(field.is_some() || ["kind", "first", "length", "alone"].contains(name), "{name} has no span");
+                check_node(value, field, payload, references);
+            }
+        }
+        Node::List(items) => {
+            for (index, item) in items.iter().enumerate() {
+                check_node(item, span.and_then(|span| span.item(index)), payload, references);
+            }
+        }
+        Node::Map(entries) => {
+            for (index, (key, value)) in entries.iter().enumerate() {
+                let entry = span.and_then(|span| span.item(index)).unwrap();
+                check_node(key, entry.field("key"), payload, references);
+                check_node(value, entry.field("value"), payload, references);
+            }
+        }
+        _ => {}
+    }
+}
+
 fn check_file(dats: &Dats, dat: DatKind, mut expected: Value) -> Result<(), Box<dyn std::error::Error>> {
     let id = DataId(number(&expected["id"]));
     let payload = dats.payload(dat, id)?;
@@ -69,6 +121,16 @@ fn check_file(dats: &Dats, dat: DatKind, mut expected: Value) -> Result<(), Box<
     let record = dats.decode(dat, id, &payload)?;
     adapt(&mut expected["value"]);
     DAT_READER_WRITER.compare(kind, &expected["value"], &serde_json::to_value(record.describe())?)?;
+    assert_eq!(rebuilt(dats, dat, id, &record, &payload)?, *payload, "{id} was not rebuilt from its JSON");
+    let mut found = Vec::new();
+    record.find_reference(|id| {
+        found.push(id.0);
+        false
+    });
+    let mut described = Vec::new();
+    let (_, span) = dats.decode_with_spans(dat, id, &payload);
+    check_node(&record.describe(), Some(&span), &payload, &mut described);
+    assert_eq!(found, described, "{id}");
     let encoded = record.to_bytes()?;
     let same = encoded.iter().zip(payload.iter()).take_while(|(a, b)| a == b).count();
     let around = |bytes: &[u8]| hex::encode(&bytes[same.saturating_sub(8)..bytes.len().min(same + 8)]);

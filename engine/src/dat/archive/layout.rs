@@ -9,6 +9,13 @@ pub(super) const OLD_HEADER_OFFSET: usize = 0x12C;
 pub(super) const MAGIC: u32 = 0x5442;
 /// Each block begins with the offset of the next.
 pub(super) const LINK_SIZE: usize = 4;
+/// Set in the link of a block that belongs to no file.
+pub(super) const FREE_BIT: u32 = 1 << 31;
+
+/// Where the client notes a change to the directory before it makes it. The first byte is the kind of change.
+pub(super) const TRANSACTION_OFFSET: usize = 0x100;
+/// The transaction record, as a client leaves it when nothing is pending.
+pub(super) const NO_TRANSACTION: [u8; 4] = [0x00, 0x50, 0x4C, 0x00];
 
 /// A directory node is its branches, a count, and its entries.
 pub(super) const BRANCHES: usize = 62;

@@ -12,7 +12,7 @@ pub use writer::ArchiveWriter;
 
 use super::{DatError, DataId};
 use crate::wire::Reader;
-use layout::{HEADER_OFFSET, LINK_SIZE, MAGIC, OLD_HEADER_OFFSET};
+use layout::{FREE_BIT, HEADER_OFFSET, LINK_SIZE, MAGIC, NO_TRANSACTION, OLD_HEADER_OFFSET, TRANSACTION_OFFSET};
 use std::{borrow::Cow, fs::File, io::Read, path::Path};
 
 /// The largest file that we read, stored or inflated. Retail's largest is under a tenth of this.
@@ -67,6 +67,17 @@ impl Archive {
         &self.header
     }
 
+    /// Fails if the retail client was stopped in the middle of patching it.
+    pub(crate) fn check_journal(&self) -> Result<(), DatError> {
+        let journal = (*self.bytes).as_ref().get(TRANSACTION_OFFSET..).and_then(<[u8]>::first_chunk::<4>);
+        match journal {
+            Some([1..=u8::MAX, magic @ ..]) if *magic == NO_TRANSACTION[1..] => {
+                Err(self.damaged("a patch to it was cut short; start the retail client once to finish that".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// A file's payload, inflated if need be. Files of one block are not copied.
     pub fn read(&self, entry: &Entry) -> Result<Cow<'_, [u8]>, DatError> {
         let damaged = |why: String| self.damaged(format!("file {}: {why}", entry.id));
@@ -109,6 +120,9 @@ impl Archive {
             }
             let block = bytes.get(offset as usize..).and_then(|rest| rest.get(..LINK_SIZE + wanted.min(capacity)));
             match block.and_then(<[u8]>::split_first_chunk) {
+                Some((next, _)) if u32::from_le_bytes(*next) & FREE_BIT != 0 => {
+                    Err(format!("its block at {offset:#X} is marked as free"))
+                }
                 Some((next, data)) => Ok((u32::from_le_bytes(*next), data)),
                 None => Err(format!("a block at {offset:#X} lies outside the dat")),
             }

@@ -1,13 +1,12 @@
 //! Builds a dat in the form that retail's have.
 
-use super::layout::{BRANCHES, Entry, EntryFlags, HEADER_OFFSET, Header, LINK_SIZE, MAGIC, NODE_SIZE};
+use super::layout::{
+    BRANCHES, Entry, EntryFlags, HEADER_OFFSET, Header, LINK_SIZE, MAGIC, NO_TRANSACTION, NODE_SIZE, TRANSACTION_OFFSET,
+};
 use crate::dat::{DatKind, DataId, Record};
 use crate::wire::{self, Wire, Writer};
 use std::collections::BTreeMap;
 
-/// The transaction record, as a client leaves it when nothing is pending.
-const NO_TRANSACTION: [u8; 4] = [0x00, 0x50, 0x4C, 0x00];
-const TRANSACTION_OFFSET: usize = 0x100;
 const FIRST_BLOCK: usize = 0x400;
 
 /// Builds a dat file in memory.

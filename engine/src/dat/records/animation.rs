@@ -9,7 +9,7 @@ flags! {
 }
 
 /// A pose of every part for each frame, with the hooks that fire along the way.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Animation {
     pub id: DataId,
     pub flags: AnimationFlags,
@@ -24,7 +24,7 @@ pub struct Animation {
 }
 
 /// A frame for each part, and what happens as playback leaves them.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "AnimationFrame")]
 pub struct Keyframe {
     pub frames: Vec<Frame>,
@@ -42,15 +42,21 @@ impl Describe for Keyframe {
 pub(super) struct OfParts(pub usize);
 
 impl Codec<Keyframe> for OfParts {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Keyframe> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Keyframe> {
         Ok(Keyframe {
-            frames: Exactly(self.0, Plain).decode(reader).map_err(|error| error.in_field("frames"))?,
-            hooks: reader.read().map_err(|error| error.in_field("hooks"))?,
+            frames: reader.field("frames", |reader| Exactly(self.0, Plain).decode(reader))?,
+            hooks: reader.field("hooks", Reader::read)?,
         })
     }
     fn encode(&self, keyframe: &Keyframe, writer: &mut Writer) {
         Exactly(self.0, Plain).encode(&keyframe.frames, writer);
+        if writer.has_failed() {
+            return writer.blame(PathSegment::Field("frames"));
+        }
         writer.write(&keyframe.hooks);
+        if writer.has_failed() {
+            writer.blame(PathSegment::Field("hooks"));
+        }
     }
 }
 
@@ -62,13 +68,13 @@ impl MotionCommand {
 }
 
 /// See [`MotionCommand::index`].
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct MotionIndex(pub u16);
 
 /// Which animations play for each stance and motion.
 ///
 /// Cycles, modifiers and the outer level of links are keyed `(stance << 16) | (motion & 0xFFFFFF)`.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct MotionTable {
     pub id: DataId,
     pub default_style: MotionCommand,
@@ -79,7 +85,7 @@ pub struct MotionTable {
 }
 
 /// The ways out of one state, by their target.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct MotionLinks {
     pub motion_data: Table<MotionCommand, Motion>,
 }
@@ -99,7 +105,7 @@ flags! {
 }
 
 /// The clips of one cycle, modifier or link, and the movement that goes with them.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "MotionData")]
 pub struct Motion {
     #[wire(before(count: u8 = anims.len()))]
@@ -115,7 +121,7 @@ pub struct Motion {
 }
 
 /// A range of an animation's frames.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "AnimData")]
 pub struct Clip {
     pub anim_id: Id<Animation>,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// Swapped parts, swapped textures and recolouring. The server sends the same structure.
-#[derive(Wire, Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct ObjDesc {
     #[wire(before(version: u8 = 0x11_u8))]
     #[wire(before(palettes: u8 = sub_palettes.len()))]
@@ -20,7 +20,7 @@ pub struct ObjDesc {
 }
 
 /// A range of colours to take from the same places in another palette.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct SubPalette {
     #[wire(with = Packed(0x0400_0000))]
     pub sub_id: Id<Palette>,
@@ -30,7 +30,7 @@ pub struct SubPalette {
     pub num_colors: u8,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[doc(alias = "TextureMapChange")]
 pub struct TextureChange {
     pub part_index: u8,
@@ -40,7 +40,7 @@ pub struct TextureChange {
     pub new_texture: Id<SurfaceTexture>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[doc(alias = "AnimationPartChange")]
 pub struct PartChange {
     pub part_index: u8,
@@ -49,7 +49,7 @@ pub struct PartChange {
 }
 
 /// What a garment does to each kind of body, and the colours that it comes in.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ClothingTable {
     pub id: DataId,
     #[wire(with = Bucketed(Plain))]
@@ -59,40 +59,40 @@ pub struct ClothingTable {
 }
 
 /// What a garment does to one kind of body.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "ClothingBaseEffect")]
 pub struct ClothingFit {
     pub clo_object_effects: Vec<ClothingPart>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ClothingPart {
     pub index: u32,
     pub model_id: Id<GfxObj>,
     pub clo_texture_effects: Vec<ClothingTexture>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct ClothingTexture {
     pub old_texture: Id<SurfaceTexture>,
     pub new_texture: Id<SurfaceTexture>,
 }
 
 /// One of the colours that a garment comes in.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "CloSubPalEffect")]
 pub struct ClothingDye {
     pub icon: Id<RenderSurface>,
     pub clo_sub_palettes: Vec<ClothingPalette>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ClothingPalette {
     pub ranges: Vec<ColorRange>,
     pub palette_set: Id<PalSet>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct ColorRange {
     pub offset: u32,
     pub num_colors: u32,

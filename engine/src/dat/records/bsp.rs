@@ -5,6 +5,7 @@ use crate::space::{Plane, Sphere};
 
 /// How deep a tree may be. A convex solid gives one level for each face, so this is far above other formats' limit.
 const DEEPEST: usize = 1024;
+const CHILD_NAMES: [&str; 2] = ["pos_node", "neg_node"];
 
 /// What a BSP tree is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -12,6 +13,18 @@ pub enum BspKind {
     Physics,
     Drawing,
     Cell,
+}
+
+impl BspKind {
+    /// A description does not name its kind, but its root's fields tell it. A lone leaf that is not for physics is
+    /// stored alike in both other kinds.
+    fn of_root(root: &BspNode, fields: &JsonFields<'_>) -> Self {
+        match (fields.contains("bounding_sphere"), fields.contains("polygons")) {
+            (false, _) => Self::Cell,
+            (true, true) if !root.is_leaf() => Self::Drawing,
+            (true, _) => Self::Physics,
+        }
+    }
 }
 
 /// The four letters that say which children a node has.
@@ -39,7 +52,7 @@ impl BspTag {
     }
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct PortalPolygon {
     pub poly_id: u16,
     pub portal_index: u16,
@@ -109,39 +122,88 @@ impl BspTree {
         self.nodes.first().filter(|root| root.has_sphere(self.kind)).map(|root| root.bounding_sphere)
     }
 
-    fn read_node(&mut self, reader: &mut Reader<'_>) -> Result<()> {
-        let tag = BspTag(reader.read::<u32>()?.to_be_bytes());
+    fn read_node(&mut self, reader: &mut Reader<'_, impl Observer>) -> Result<()> {
+        let tag = BspTag(reader.read_word::<u32>("type")?.to_be_bytes());
         let index = self.nodes.len();
         self.nodes.push(BspNode::new(tag));
         if tag != BspTag::LEAF {
-            self.nodes[index].splitting_plane = reader.read()?;
+            self.nodes[index].splitting_plane = reader.read_word("splitting_plane")?;
         }
         for (side, present) in tag.has_children().into_iter().enumerate() {
             if present {
                 self.nodes[index].children[side] = std::num::NonZeroU32::new(self.nodes.len() as u32);
+                reader.open_field(CHILD_NAMES[side]);
                 let child = reader.nested(DEEPEST, |reader| self.read_node(reader));
-                child.map_err(|error| error.in_field(["pos_node", "neg_node"][side]))?;
+                child.map_err(|error| error.in_field(CHILD_NAMES[side]))?;
+                reader.close();
             }
         }
         Self::read_contents(&mut self.nodes[index], self.kind, reader)
     }
 
     #[inline(never)]
-    fn read_contents(node: &mut BspNode, kind: BspKind, reader: &mut Reader<'_>) -> Result<()> {
+    fn read_contents(node: &mut BspNode, kind: BspKind, reader: &mut Reader<'_, impl Observer>) -> Result<()> {
         if node.is_leaf() {
-            node.leaf_index = reader.read()?;
+            node.leaf_index = reader.read_word("leaf_index")?;
             if kind == BspKind::Physics {
-                node.solid = reader.read()?;
+                node.solid = reader.read_word("solid")?;
             }
         }
         if node.has_sphere(kind) {
-            node.bounding_sphere = reader.read()?;
+            node.bounding_sphere = reader.read_word("bounding_sphere")?;
         }
         if node.has_polygons(kind) {
-            let polygons: u32 = reader.read()?;
-            let portals: u32 = if node.has_portals(kind) { reader.read()? } else { 0 };
-            node.polygons = Exactly(polygons, Plain).decode(reader).map_err(|error| error.in_field("polygons"))?;
-            node.portals = Exactly(portals, Plain).decode(reader).map_err(|error| error.in_field("portals"))?;
+            let polygons: u32 = reader.read_word("polygon_count")?;
+            let portals: u32 = if node.has_portals(kind) { reader.read_word("portal_count")? } else { 0 };
+            node.polygons = reader.field("polygons", |reader| Exactly(polygons, Plain).decode(reader))?;
+            node.portals = reader.field("portals", |reader| Exactly(portals, Plain).decode(reader))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the node that `json` describes, and gives the descriptions of its children.
+    fn rebuild_node<'a>(&mut self, json: Json<'a>) -> std::result::Result<[Option<Json<'a>>; 2], RebuildError> {
+        let mut fields = JsonFields::of_any(json)?;
+        let name: String = fields.take("type")?;
+        let tag = to_windows_1252(&name).ok().and_then(|letters| letters.try_into().ok());
+        let tag = tag.ok_or_else(|| RebuildError::new("expected four letters, such as LEAF").in_field("type"))?;
+        let mut node = BspNode::new(BspTag(tag));
+        if self.nodes.is_empty() {
+            self.kind = BspKind::of_root(&node, &fields);
+        }
+        if !node.is_leaf() {
+            node.splitting_plane = fields.take("splitting_plane")?;
+        } else {
+            node.leaf_index = fields.take("leaf_index")?;
+            if self.kind == BspKind::Physics {
+                node.solid = fields.take("solid")?;
+            }
+        }
+        if node.has_sphere(self.kind) {
+            node.bounding_sphere = fields.take("bounding_sphere")?;
+        }
+        if node.has_polygons(self.kind) {
+            node.polygons = fields.take("polygons")?;
+        }
+        if node.has_portals(self.kind) {
+            node.portals = fields.take("portals")?;
+        }
+        let children = CHILD_NAMES.map(|name| fields.take_json(name));
+        if children.each_ref().map(Option::is_some) != node.tag.has_children() {
+            return Err(RebuildError::new(format!("it does not have the children that a node of type {name} has")));
+        }
+        JsonFields::of(fields.into_rest(), &[])?;
+        self.nodes.push(node);
+        Ok(children)
+    }
+
+    fn rebuild_subtree(&mut self, json: Json<'_>) -> std::result::Result<(), RebuildError> {
+        let index = self.nodes.len();
+        for (side, child) in self.rebuild_node(json)?.into_iter().enumerate() {
+            if let Some(child) = child {
+                self.nodes[index].children[side] = std::num::NonZeroU32::new(self.nodes.len() as u32);
+                self.rebuild_subtree(child).map_err(|error| error.in_field(CHILD_NAMES[side]))?;
+            }
         }
         Ok(())
     }
@@ -197,15 +259,28 @@ impl BspTree {
 }
 
 impl Codec<BspTree> for BspKind {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<BspTree> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<BspTree> {
         let mut tree = BspTree { kind: *self, nodes: Vec::with_capacity(8) };
-        tree.read_node(reader).map(|()| tree)
+        reader.open_field("root");
+        tree.read_node(reader)?;
+        reader.close();
+        Ok(tree)
     }
     fn encode(&self, tree: &BspTree, writer: &mut Writer) {
+        let is_stored_alike = |root: &BspNode| root.is_leaf() && ![tree.kind, *self].contains(&Self::Physics);
         match tree.nodes.first() {
-            Some(root) if tree.kind == *self => tree.write_node(root, writer),
+            Some(root) if tree.kind == *self || is_stored_alike(root) => tree.write_node(root, writer),
             _ => writer.fail(format!("a {self:?} tree with a root belongs here")),
         }
+    }
+}
+
+impl RecordPart for BspTree {
+    fn rebuild(json: Json<'_>) -> std::result::Result<Self, RebuildError> {
+        let root = JsonFields::of(json, &["root"])?.take_json("root").unwrap_or(Json::Null);
+        let mut tree = Self { kind: BspKind::Cell, nodes: Vec::new() };
+        tree.rebuild_subtree(root).map_err(|error| error.in_field("root"))?;
+        Ok(tree)
     }
 }
 

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::space::{CellId, Guid, LandblockId};
 
 /// One terrain vertex: its road in bits 0-1, its type in bits 2-6, and its scenery in bits 11-15.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct TerrainWord(pub u16);
 
 impl TerrainWord {
@@ -33,7 +33,7 @@ impl TerrainWord {
 }
 
 /// Terrain: 9 by 9 vertices, indexed `x * 9 + y`.
-#[derive(Wire, Debug, Clone, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, PartialEq)]
 #[doc(alias = "CellLandblock")]
 pub struct LandBlock {
     pub id: DataId,
@@ -52,7 +52,7 @@ impl LandBlock {
 }
 
 /// What stands in a landblock: its static objects, its buildings, and how many indoor cells it has.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct LandBlockInfo {
     pub id: DataId,
     pub num_cells: u32,
@@ -72,7 +72,7 @@ impl LandBlockInfo {
 }
 
 /// A model that the dats place.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "Stab")]
 pub struct StaticObject {
     /// A GfxObj or a Setup.
@@ -82,7 +82,7 @@ pub struct StaticObject {
 }
 
 /// A building's outer model, and the ways into it.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "BuildInfo")]
 pub struct BuildingInfo {
     pub model_id: DataId,
@@ -103,7 +103,7 @@ flags! {
 pub(crate) const OUTDOORS: u16 = 0xFFFF;
 
 /// An opening from the outdoors into one of a building's cells.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "CBldPortal")]
 pub struct BuildingPortal {
     pub flags: PortalFlags,
@@ -123,7 +123,7 @@ flags! {
 }
 
 /// An indoor cell.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct EnvCell {
     pub id: DataId,
     pub flags: EnvCellFlags,
@@ -148,7 +148,7 @@ pub struct EnvCell {
 }
 
 /// An opening from an indoor cell to another, or to the outdoors.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct CellPortal {
     pub flags: PortalFlags,
     pub polygon_id: u16,
@@ -157,14 +157,14 @@ pub struct CellPortal {
 }
 
 /// A set of shapes for indoor cells.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Environment {
     pub id: DataId,
     pub cells: Table<u32, CellStructure>,
 }
 
 /// The shape of an indoor cell.
-#[derive(Wire, Debug, Clone, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, PartialEq)]
 #[doc(alias = "CellStruct")]
 pub struct CellStructure {
     #[wire(before(drawn: u32 = polygons.len()))]

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// The heritages and starting areas that a new character may have.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct CharGen {
     pub id: DataId,
     pub data_id: DataId,
@@ -17,7 +17,7 @@ impl CharGen {
     pub const ID: Id<Self> = Id::new(0x0E00_0002);
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct StartingArea {
     #[wire(with = Narrow)]
     pub name: String,
@@ -25,7 +25,7 @@ pub struct StartingArea {
     pub locations: Vec<Position>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "HeritageGroupCG")]
 pub struct Heritage {
     #[wire(with = Narrow)]
@@ -48,7 +48,7 @@ pub struct Heritage {
 }
 
 /// A heritage's own price for a skill, to train it and to specialise it.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct SkillCost {
     pub id: Skill,
     pub normal_cost: i32,
@@ -56,7 +56,7 @@ pub struct SkillCost {
 }
 
 /// A ready-made choice of attributes and skills.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "TemplateCG")]
 pub struct Profession {
     #[wire(with = Narrow)]
@@ -76,7 +76,7 @@ pub struct Profession {
 }
 
 /// The body of one sex of a heritage, and the looks that it may choose from.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "SexCG")]
 pub struct Gender {
     #[wire(with = Narrow)]
@@ -116,7 +116,7 @@ pub struct Gender {
     pub clothing_colors: Vec<u32>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct HairStyle {
     pub icon_id: Id<RenderSurface>,
     #[wire(with = Byte)]
@@ -126,7 +126,7 @@ pub struct HairStyle {
     pub obj_desc: ObjDesc,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct EyeStrip {
     pub icon_id: Id<RenderSurface>,
     #[wire(pad)]
@@ -135,7 +135,7 @@ pub struct EyeStrip {
     pub bald_obj_desc: ObjDesc,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct FaceStrip {
     #[wire(pad)]
     pub icon_id: Id<RenderSurface>,
@@ -143,7 +143,7 @@ pub struct FaceStrip {
 }
 
 /// A starting garment.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "GearCG")]
 pub struct Gear {
     #[wire(with = Narrow)]

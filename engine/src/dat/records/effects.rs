@@ -3,31 +3,31 @@
 use super::prelude::*;
 
 /// Hooks to fire at set times, such as those that make a spell's particles and sound.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct PhysicsScript {
     pub id: DataId,
     pub script_data: Vec<TimedHook>,
 }
 
-#[derive(Wire, Debug, Clone, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, PartialEq)]
 pub struct TimedHook {
     pub start_time: f64,
     pub hook: Hook,
 }
 
 /// The script that an object plays for each occasion.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct PhysicsScriptTable {
     pub id: DataId,
     pub script_table: Table<PlayScript, ScriptChoices>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ScriptChoices {
     pub scripts: Vec<ScriptChoice>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct ScriptChoice {
     /// The greatest intensity that it is played for.
     pub r#mod: f32,
@@ -60,7 +60,7 @@ open_enum! {
 }
 
 /// How particles are born, move and fade.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "ParticleEmitterInfo")]
 pub struct ParticleEmitter {
     pub id: DataId,
@@ -99,7 +99,7 @@ pub struct ParticleEmitter {
 }
 
 /// A sound.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Wave {
     pub id: DataId,
     /// A `WAVEFORMATEX`.
@@ -112,7 +112,7 @@ pub struct Wave {
 }
 
 /// The sounds that an object makes for each occasion.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SoundTable {
     pub id: DataId,
     pub hash_key: i32,
@@ -120,20 +120,20 @@ pub struct SoundTable {
     pub sounds: Table<SoundType, SoundChoices>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct SoundDefaults {
     pub priority: f32,
     pub probability: f32,
     pub volume: f32,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SoundChoices {
     pub entries: Vec<SoundChoice>,
     pub unknown: i32,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct SoundChoice {
     pub id: Id<Wave>,
     pub priority: f32,

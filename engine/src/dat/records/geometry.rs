@@ -2,13 +2,13 @@
 
 use super::prelude::*;
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct VertexArray {
     pub vertex_type: u32,
     pub vertices: Table<u16, Vertex>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Vertex {
     #[wire(before(uv_count: u16 = uvs.len()))]
     pub origin: Vec3,
@@ -18,7 +18,7 @@ pub struct Vertex {
     pub uvs: SmallVec<[Uv; 2]>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Uv {
     pub u: f32,
     pub v: f32,
@@ -44,7 +44,7 @@ open_enum! {
 }
 
 /// A fan from its first corner, counter-clockwise when seen from the front.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Polygon {
     #[wire(before(corners: u8 = vertex_ids.len()))]
     pub stippling: Stippling,

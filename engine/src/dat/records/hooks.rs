@@ -11,7 +11,7 @@ open_enum! {
 }
 
 /// An action, and the direction of play in which it fires.
-#[derive(Wire, Debug, Clone, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, PartialEq)]
 #[doc(alias = "AnimationHook")]
 pub struct Hook {
     #[wire(before(tag: u32 = action.tag()))]
@@ -21,7 +21,7 @@ pub struct Hook {
 }
 
 /// A value that goes from `start` to `end` in `time` seconds.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Ramp {
     pub start: f32,
     pub end: f32,
@@ -29,7 +29,7 @@ pub struct Ramp {
 }
 
 /// Which emitter to create, and where it hangs.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct EmitterHook {
     pub emitter_info_id: Id<ParticleEmitter>,
     /// The part that it hangs from, or 0xFFFFFFFF for the root.
@@ -39,7 +39,7 @@ pub struct EmitterHook {
     pub emitter_id: u32,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct AttackCone {
     pub part_index: u32,
     pub left_x: f32,
@@ -51,7 +51,7 @@ pub struct AttackCone {
 }
 
 /// What a hook does.
-#[derive(Wire, Debug, Clone, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]
 pub enum HookAction {

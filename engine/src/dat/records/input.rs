@@ -13,7 +13,7 @@ open_enum! {
 }
 
 /// A set of default key bindings.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct MasterInputMap {
     pub id: DataId,
     #[wire(with = Narrow)]
@@ -25,25 +25,25 @@ pub struct MasterInputMap {
     pub input_maps: Table<u32, InputMap>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct InputDevice {
     pub r#type: DeviceType,
     #[wire(with = Bytes(16_usize))]
     pub guid: Blob,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Control {
     pub key: u32,
     pub modifier: u32,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct InputMap {
     pub mappings: Vec<Binding>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Binding {
     pub key: Control,
     pub activation: u32,
@@ -51,7 +51,7 @@ pub struct Binding {
 }
 
 /// The actions that keys can be bound to.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ActionMap {
     pub id: DataId,
     #[wire(with = Indexed(Indexed(Plain)))]
@@ -61,7 +61,7 @@ pub struct ActionMap {
     pub conflicting_maps: Table<u32, InputConflicts>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct InputAction {
     pub magic: u32,
     pub unknown: u8,
@@ -70,14 +70,14 @@ pub struct InputAction {
     pub user_binding: ActionLabel,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct ActionLabel {
     pub action_class: u32,
     pub action_name: u32,
     pub action_description: u32,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct InputConflicts {
     pub input_map: u32,
     pub conflicting_input_maps: Vec<u32>,

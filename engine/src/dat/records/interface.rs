@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// The layout of one panel.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct LayoutDesc {
     pub id: DataId,
     pub width: u32,
@@ -24,7 +24,7 @@ flags! {
     }
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Element {
     pub state_desc: ElementState,
     pub read_order: u32,
@@ -53,7 +53,7 @@ pub struct Element {
     pub children: Table<u32, Element>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ElementState {
     pub state_id: u32,
     #[wire(with = Byte)]
@@ -75,7 +75,7 @@ open_enum! {
 }
 
 /// One step of what an element shows or plays in a state.
-#[derive(Wire, Debug, Clone, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]
 pub enum Media {
@@ -133,8 +133,8 @@ pub enum Media {
 struct TaggedTwice;
 
 impl Codec<Media> for TaggedTwice {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Media> {
-        match reader.read::<[u32; 2]>()? {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Media> {
+        match reader.read_word::<[u32; 2]>("kind")? {
             [tag, again] if tag == again => Media::read_body(tag, reader),
             [tag, again] => Err(reader.invalid(format!("a medium gives its type as {tag} and as {again}"))),
         }

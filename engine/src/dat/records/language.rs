@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// The interface's text in one language, by a hash of each string's name.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct StringTable {
     pub id: DataId,
     pub language: u32,
@@ -12,7 +12,7 @@ pub struct StringTable {
 }
 
 /// Pieces of text, with a variable between each two.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct StringTemplate {
     pub data_id: Id<StringTable>,
     #[wire(with = List(0u32, Wide))]
@@ -24,7 +24,7 @@ pub struct StringTemplate {
     pub variable_names: Option<Vec<String>>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct LanguageString {
     pub id: DataId,
     #[wire(with = Narrow)]
@@ -32,7 +32,7 @@ pub struct LanguageString {
 }
 
 /// How a language writes numbers and names.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct LanguageInfo {
     pub version: i32,
     pub base: u16,
@@ -91,7 +91,7 @@ pub struct LanguageInfo {
     pub additional_flags: u32,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Font {
     pub id: DataId,
     pub max_char_height: u32,
@@ -104,7 +104,7 @@ pub struct Font {
     pub background_surface_data_id: Id<RenderSurface>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Glyph {
     pub unicode: u16,
     pub offset_x: u16,
@@ -117,7 +117,7 @@ pub struct Glyph {
 }
 
 /// The poses that can be struck from chat, and their text.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ChatPoseTable {
     pub id: DataId,
     #[wire(with = Bucketed(Plain))]
@@ -130,37 +130,36 @@ impl ChatPoseTable {
     pub const ID: Id<Self> = Id::new(0x0E00_0007);
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ChatEmote {
     pub my_emote: String,
     pub other_emote: String,
 }
 
 /// Patterns of words that are banned.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct TabooTable {
     pub id: DataId,
-    #[wire(with = Indexed(Plain))]
-    pub audience_to_banned_patterns: Table<u32, Taboos>,
+    /// Each audience has lists of its own, by their number.
+    #[wire(with = Indexed(Indexed(Plain)))]
+    pub audience_to_banned_patterns: Table<u32, Table<u32, Taboos>>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Taboos {
-    pub key: u32,
-    pub unknown2: u16,
     #[wire(with = List(0u32, Narrow))]
     pub banned_patterns: Vec<String>,
 }
 
 /// The rules for characters' names.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct NameFilterTable {
     pub id: DataId,
     #[wire(with = Indexed(Plain))]
     pub language_data: Table<u32, NameRules>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct NameRules {
     pub maximum_same_characters_in_a_row: u32,
     pub maximum_vowels_in_a_row: u32,
@@ -175,6 +174,17 @@ pub struct NameRules {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_audience_may_have_several_lists_of_taboos() {
+        let list = |key: u8, letter: u8| [key, 0, 0, 0, 1, 0, 0, 0, 1, letter];
+        let bytes = [&[0x1E, 0, 0, 0x0E, 1, 1, 4, 0, 0, 0, 1, 2][..], &list(5, b'a'), &list(6, b'b')].concat();
+        let table = TabooTable::from_bytes(&bytes).unwrap();
+        let lists = table.audience_to_banned_patterns.get(4).unwrap();
+        assert_eq!(lists.get(5).unwrap().banned_patterns, ["a"]);
+        assert_eq!(lists.get(6).unwrap().banned_patterns, ["b"]);
+        assert_eq!(table.to_bytes().unwrap(), bytes);
+    }
 
     #[test]
     fn a_template_with_its_flag_set_ends_in_the_names_of_its_variables() {

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// The names of an enum's values.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct EnumMapper {
     pub id: DataId,
     pub base_enum_map: Id<EnumMapper>,
@@ -12,7 +12,7 @@ pub struct EnumMapper {
 }
 
 /// The record that each value of an enum stands for.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct EnumIDMap {
     pub id: DataId,
     #[wire(with = Indexed(Plain))]
@@ -26,10 +26,10 @@ pub struct EnumIDMap {
 }
 
 /// Laid out as an [`EnumIDMap`], and meant to be read in both directions.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct DualEnumIDMap(pub EnumIDMap);
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct BadDataTable {
     pub id: DataId,
     #[wire(with = Bucketed(Plain))]
@@ -37,13 +37,13 @@ pub struct BadDataTable {
 }
 
 /// The menu from which administrators created objects.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ObjectHierarchy {
     pub id: DataId,
     pub root_node: MenuNode,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct MenuNode {
     #[wire(with = Obfuscated)]
     pub menu_name: String,
@@ -53,7 +53,7 @@ pub struct MenuNode {
 }
 
 /// Which of the game's numbered updates a dat holds. The server asks for the same structure at login.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Iteration {
     pub total: u32,
     #[wire(with = RunsOf(*total))]
@@ -113,7 +113,17 @@ impl IterationRun {
 
 impl Describe for IterationRun {
     fn describe(&self) -> Node {
-        Node::of_fields(&[("first", &self.first), ("length", &self.length.unwrap_or(1))])
+        let alone = self.length.is_none().then_some(true);
+        Node::of_fields(&[("first", &self.first), ("length", &self.length.unwrap_or(1)), ("alone", &alone)])
+    }
+}
+
+impl RecordPart for IterationRun {
+    fn rebuild(json: Json<'_>) -> std::result::Result<Self, RebuildError> {
+        let mut fields = JsonFields::of(json, &["first", "length", "alone"])?;
+        let length = fields.take("length")?;
+        let is_alone = fields.take::<Option<bool>>("alone")? == Some(true) && length == 1;
+        Ok(Self { first: fields.take("first")?, length: (!is_alone).then_some(length) })
     }
 }
 
@@ -121,14 +131,16 @@ impl Describe for IterationRun {
 struct RunsOf(u32);
 
 impl Codec<Vec<IterationRun>> for RunsOf {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Vec<IterationRun>> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Vec<IterationRun>> {
         let mut runs = Vec::new();
         let mut left = self.0;
         while left > 0 {
+            reader.open_item(runs.len());
             let run = match reader.read::<i32>()? {
                 length @ ..0 => IterationRun { first: reader.read()?, length: Some(length.unsigned_abs()) },
                 alone => IterationRun { first: alone.cast_unsigned(), length: None },
             };
+            reader.close();
             left = left.saturating_sub(run.length.unwrap_or(1));
             runs.push(run);
         }

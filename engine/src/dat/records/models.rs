@@ -12,7 +12,7 @@ flags! {
 }
 
 /// One rigid mesh, with separate polygons for collision.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct GfxObj {
     pub id: DataId,
     pub flags: GfxObjFlags,
@@ -88,7 +88,7 @@ open_enum! {
 }
 
 /// A model of several meshes. Parts are not chained: each one's frame is relative to the model's root.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "SetupModel")]
 pub struct Setup {
     pub id: DataId,
@@ -133,7 +133,7 @@ impl Setup {
 }
 
 /// Where on a model something is held.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "LocationType")]
 pub struct Attachment {
     /// The part that holds it, or -1 for the root.
@@ -141,7 +141,7 @@ pub struct Attachment {
     pub frame: Frame,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Light {
     pub view_space_location: Frame,
     pub color: Color,
@@ -151,7 +151,7 @@ pub struct Light {
 }
 
 /// The meshes that stand in for one mesh, from near to far.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct GfxObjDegradeInfo {
     pub id: DataId,
     pub degrades: Vec<DetailLevel>,
@@ -169,7 +169,7 @@ open_enum! {
 }
 
 /// One of the meshes that stand in for a mesh, and the distances at which it does.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "GfxObjInfo")]
 pub struct DetailLevel {
     pub id: Id<GfxObj>,

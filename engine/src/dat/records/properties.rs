@@ -5,7 +5,7 @@ use crate::space::Guid;
 use rustc_hash::FxHashMap;
 
 /// The name and type of every property that layouts and other records may hold.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct MasterProperty {
     pub id: DataId,
     pub enum_mapper: PropertyNames,
@@ -43,7 +43,7 @@ open_enum! {
     }
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct PropertyNames {
     pub base_enum_map: Id<EnumMapper>,
     pub unknown: u32,
@@ -51,7 +51,7 @@ pub struct PropertyNames {
     pub id_to_string_map: Table<u32, String>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct PropertyInfo {
     pub name: u32,
     pub r#type: PropertyType,
@@ -90,7 +90,7 @@ pub struct PropertyInfo {
     pub available_properties: Table<u32, u32>,
 }
 
-#[derive(Wire, Debug, Clone, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, PartialEq)]
 #[repr(u32)]
 #[non_exhaustive]
 pub enum PropertyValue {
@@ -138,14 +138,35 @@ pub enum PropertyValue {
     } = 18,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+/// A text of the interface: either the text itself, or its place in a string table.
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct StringInfo {
-    pub token: u8,
-    pub string_id: u32,
-    pub table_id: Id<StringTable>,
     pub r#override: u8,
-    pub english: u8,
-    pub comment: u8,
+    #[wire(when = *r#override == Self::LITERAL, with = Wide)]
+    pub literal: Option<String>,
+    #[wire(when = *r#override != Self::LITERAL)]
+    pub string_id: Option<u32>,
+    #[wire(when = *r#override != Self::LITERAL)]
+    pub table_id: Option<Id<StringTable>>,
+    #[wire(before(has_source: u8 = 0), flag(has_source, 1))]
+    pub source: Option<StringSource>,
+    #[wire(with = Indexed(Nested))]
+    pub variables: Table<u32, StringInfo>,
+}
+
+impl StringInfo {
+    const LITERAL: u8 = 1;
+}
+
+/// What the game's own tools knew of a text. The retail dats have none.
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
+pub struct StringSource {
+    #[wire(with = Narrow)]
+    pub token: String,
+    #[wire(with = Narrow)]
+    pub english: String,
+    #[wire(with = Narrow)]
+    pub comment: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -155,8 +176,8 @@ pub struct Property {
 }
 
 impl Wire for Property {
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let id = reader.read()?;
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
+        let id = reader.read_word("master_property_id")?;
         let Some(stored_as) = reader.context::<PropertyTypes>().and_then(|types| types.0.get(&id)) else {
             return Err(reader.invalid(format!("property {id:#X} has no type in the portal dat's MasterProperty")));
         };
@@ -165,6 +186,19 @@ impl Wire for Property {
     fn write(&self, writer: &mut Writer) {
         writer.write(&self.master_property_id);
         self.value.write_body(writer);
+    }
+}
+
+impl RecordPart for Property {
+    #[inline]
+    fn rebuild(json: Json<'_>) -> std::result::Result<Self, RebuildError> {
+        let mut fields = JsonFields::of_any(json)?;
+        let master_property_id = fields.take("master_property_id")?;
+        Ok(Self { master_property_id, value: PropertyValue::rebuild(fields.into_rest())? })
+    }
+
+    fn find_reference(&self, is_wanted: &mut impl FnMut(u32) -> bool) -> std::ops::ControlFlow<FieldPath> {
+        self.value.find_reference(is_wanted)
     }
 }
 
@@ -178,9 +212,24 @@ impl Describe for Property {
     }
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct DBProperties {
     pub id: DataId,
     #[wire(with = Indexed(Plain))]
     pub properties: Table<u32, Property>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_may_be_literal_and_have_variables() {
+        let from_table = [0, 9, 0, 0, 0, 1, 0, 0, 0x23, 0, 1, 0];
+        let bytes = [&[1, 2, b'H', 0, b'i', 0, 0, 1, 1, 7, 0, 0, 0][..], &from_table].concat();
+        let info = StringInfo::from_bytes(&bytes).unwrap();
+        assert_eq!(info.literal.as_deref(), Some("Hi"));
+        assert_eq!(info.variables.get(7).unwrap().string_id, Some(9));
+        assert_eq!(info.to_bytes().unwrap(), bytes);
+    }
 }

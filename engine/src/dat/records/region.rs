@@ -12,7 +12,7 @@ flags! {
 }
 
 /// What holds for the whole world: its measures, calendar, sky, terrain types and scenery.
-#[derive(Wire, Debug, Clone, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, PartialEq)]
 #[doc(alias = "RegionDesc")]
 pub struct Region {
     pub id: DataId,
@@ -38,7 +38,7 @@ impl Region {
 }
 
 /// The world's measures, and the height that each of a landblock's height bytes stands for.
-#[derive(Wire, Debug, Clone, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, PartialEq)]
 pub struct LandDefs {
     pub num_block_length: i32,
     pub num_block_width: i32,
@@ -51,18 +51,18 @@ pub struct LandDefs {
     pub land_height_table: Box<[f32; 256]>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct AmbientSounds {
     pub stb_desc: Vec<AmbientSoundSet>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct AmbientSoundSet {
     pub stb_id: Id<SoundTable>,
     pub ambient_sounds: Vec<AmbientSound>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct AmbientSound {
     pub s_type: SoundType,
     pub volume: f32,
@@ -72,24 +72,24 @@ pub struct AmbientSound {
     pub max_rate: f32,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SceneInfo {
     pub scene_types: Vec<SceneType>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SceneType {
     pub stb_index: u32,
     pub scenes: Vec<Id<Scene>>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct TerrainInfo {
     pub terrain_types: Vec<TerrainType>,
     pub land_surfaces: LandSurfaces,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct TerrainType {
     pub terrain_name: String,
     pub terrain_color: Color,
@@ -97,14 +97,14 @@ pub struct TerrainType {
     pub scene_types: Vec<u32>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct LandSurfaces {
     pub r#type: u32,
     pub tex_merge: TexMerge,
 }
 
 /// The terrain's textures, and the masks that blend them.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct TexMerge {
     pub base_tex_size: u32,
     pub corner_terrain_maps: Vec<AlphaMap>,
@@ -114,14 +114,14 @@ pub struct TexMerge {
 }
 
 /// A mask through which one terrain texture shows over another.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct AlphaMap {
     /// The corners that it covers: 1 south-west, 2 south-east, 4 north-east, 8 north-west.
     pub code: u32,
     pub texture_id: Id<SurfaceTexture>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct TerrainDesc {
     pub terrain_type: u32,
     pub terrain_tex: TerrainTexture,
@@ -132,7 +132,7 @@ impl TerrainDesc {
     pub const ROAD: u32 = 32;
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct TerrainTexture {
     pub texture_id: Id<SurfaceTexture>,
     pub tex_tiling: u32,
@@ -146,7 +146,7 @@ pub struct TerrainTexture {
     pub detail_texture_id: Id<SurfaceTexture>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct RegionMisc {
     pub version: u32,
     pub game_map_id: DataId,
@@ -157,14 +157,14 @@ pub struct RegionMisc {
 }
 
 /// Things that may grow or lie around one terrain vertex.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Scene {
     pub id: DataId,
     pub objects: Vec<SceneObject>,
 }
 
 /// One thing that a scene may place, and how chance varies it.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "ObjectDesc")]
 pub struct SceneObject {
     pub object_id: DataId,

@@ -86,7 +86,7 @@ open_enum! {
 }
 
 /// How a skill or a vital follows from one or two attributes.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "SkillFormula")]
 pub struct Formula {
     pub additive_bonus: i32,
@@ -98,7 +98,7 @@ pub struct Formula {
 }
 
 /// How health, stamina and mana follow from the attributes.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "SecondaryAttributeTable")]
 pub struct VitalTable {
     pub id: DataId,
@@ -111,7 +111,7 @@ impl VitalTable {
     pub const ID: Id<Self> = Id::new(0x0E00_0003);
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SkillTable {
     pub id: DataId,
     #[wire(with = Bucketed(Plain))]
@@ -122,7 +122,7 @@ impl SkillTable {
     pub const ID: Id<Self> = Id::new(0x0E00_0004);
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "SkillBase")]
 pub struct SkillInfo {
     pub description: String,
@@ -140,7 +140,7 @@ pub struct SkillInfo {
 }
 
 /// The experience that each rank takes in all. What is stored is the highest rank, one less than a list's length.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "XpTable")]
 pub struct ExperienceTable {
     pub id: DataId,
@@ -206,14 +206,14 @@ flags! {
 }
 
 /// The attack motions for each stance, height and kind of blow.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "CombatManeuverTable")]
 pub struct CombatTable {
     pub id: DataId,
     pub combat_maneuvers: Vec<Maneuver>,
 }
 
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Maneuver {
     pub style: MotionCommand,
     pub attack_height: AttackHeight,
@@ -223,14 +223,14 @@ pub struct Maneuver {
 }
 
 /// The quests that the contract tracker knows.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct ContractTable {
     pub id: DataId,
     #[wire(with = Bucketed(Plain))]
     pub contracts: Table<u32, Contract>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Contract {
     pub version: u32,
     pub contract_id: u32,
@@ -251,7 +251,7 @@ pub struct Contract {
 }
 
 /// Lists of property keys, by the type of their values.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct QualityFilter {
     pub id: DataId,
     #[wire(before(ints: u32 = int_stat_filter.len()))]

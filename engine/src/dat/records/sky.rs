@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// The calendar.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct GameTime {
     pub zero_time_of_year: f64,
     pub zero_year: u32,
@@ -15,20 +15,20 @@ pub struct GameTime {
     pub seasons: Vec<Season>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct TimeOfDay {
     pub start: f32,
     pub is_night: bool,
     pub name: String,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Season {
     pub start: u32,
     pub name: String,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "SkyDesc")]
 pub struct Sky {
     pub tick_size: f64,
@@ -37,7 +37,7 @@ pub struct Sky {
 }
 
 /// One kind of weather, for a whole day.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct DayGroup {
     pub chance_of_occur: f32,
     pub day_name: String,
@@ -54,7 +54,7 @@ flags! {
 }
 
 /// Something that crosses the sky between two times of day.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 pub struct SkyObject {
     pub begin_time: f32,
     pub end_time: f32,
@@ -68,7 +68,7 @@ pub struct SkyObject {
 }
 
 /// The light and fog at one time of day.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "SkyTimeOfDay")]
 pub struct SkyKeyframe {
     /// A share of the day, from midnight.
@@ -87,7 +87,7 @@ pub struct SkyKeyframe {
 }
 
 /// A keyframe's changes to one of the sky's objects. The last three fields are percentages.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq)]
 #[doc(alias = "SkyObjectReplace")]
 pub struct SkyOverride {
     pub object_index: u32,

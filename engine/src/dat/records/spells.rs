@@ -110,7 +110,7 @@ flags! {
     }
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SpellTable {
     pub id: DataId,
     #[wire(with = Bucketed(Plain))]
@@ -123,7 +123,7 @@ impl SpellTable {
     pub const ID: Id<Self> = Id::new(0x0E00_000E);
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "SpellBase")]
 pub struct Spell {
     #[wire(with = Obfuscated)]
@@ -172,11 +172,28 @@ impl SpellFormula {
     pub fn components(&self) -> impl Iterator<Item = u32> {
         self.0.into_iter().flatten().map(|slot| slot & 0xFF).filter(|component| *component != 0)
     }
+
+    /// Whether its description, which is the list of components, says all that the slots hold.
+    pub(in crate::dat) fn is_described_in_full(&self) -> bool {
+        let described = self.components().map(Some).chain(std::iter::repeat(None));
+        described.take(self.0.len()).eq(self.0)
+    }
 }
 
 impl Describe for SpellFormula {
     fn describe(&self) -> Node {
         self.components().collect::<Vec<_>>().describe()
+    }
+}
+
+impl RecordPart for SpellFormula {
+    fn rebuild(json: Json<'_>) -> std::result::Result<Self, RebuildError> {
+        let components = Vec::<u8>::rebuild(json)?;
+        let formula = Self(std::array::from_fn(|slot| components.get(slot).copied().map(u32::from)));
+        if components.len() > formula.0.len() {
+            return Err(RebuildError::new(format!("a spell has at most {} components", formula.0.len())));
+        }
+        Ok(formula)
     }
 }
 
@@ -198,7 +215,7 @@ pub(crate) fn text_hash(text: &str) -> u32 {
 }
 
 impl Codec<SpellFormula> for Enciphered {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<SpellFormula> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<SpellFormula> {
         Ok(SpellFormula(reader.read::<[u32; 8]>()?.map(|slot| (slot != 0).then(|| slot.wrapping_sub(self.0)))))
     }
     fn encode(&self, formula: &SpellFormula, writer: &mut Writer) {
@@ -207,13 +224,13 @@ impl Codec<SpellFormula> for Enciphered {
 }
 
 /// The spells that a set of equipment gives, by the number of pieces worn.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SpellSet {
     #[wire(with = Bucketed(Plain))]
     pub spell_set_tiers: Table<u32, SpellSetTier>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SpellSetTier {
     pub spells: Vec<u32>,
 }
@@ -231,14 +248,14 @@ open_enum! {
     }
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SpellComponentTable {
     pub id: DataId,
     #[wire(with = Bucketed(Plain))]
     pub components: Table<u32, SpellComponent>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SpellComponent {
     #[wire(with = Obfuscated)]
     pub name: String,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// A colour, as `0xAARRGGBB`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(RecordPart, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Color(pub u32);
 
 impl Color {
@@ -14,7 +14,7 @@ impl Color {
 
 impl Wire for Color {
     #[inline(always)]
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         reader.read().map(Self)
     }
     fn write(&self, writer: &mut Writer) {
@@ -54,7 +54,7 @@ impl SurfaceFlags {
 }
 
 /// What a polygon is painted with: a texture or a colour, and how it blends and glows.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Surface {
     pub r#type: SurfaceFlags,
     #[wire(when = r#type.is_textured())]
@@ -80,7 +80,7 @@ open_enum! {
 }
 
 /// A texture, as the images that it comes in.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct SurfaceTexture {
     pub id: DataId,
     pub data_category: u32,
@@ -108,7 +108,7 @@ open_enum! {
 }
 
 /// An image. A JPEG says 0 by 0, and carries its own size.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 #[doc(alias = "Texture")]
 pub struct RenderSurface {
     pub id: DataId,
@@ -121,20 +121,20 @@ pub struct RenderSurface {
     pub default_palette_id: Option<Id<Palette>>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Palette {
     pub id: DataId,
     pub colors: Vec<Color>,
 }
 
 /// Shades of one colour.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct PalSet {
     pub id: DataId,
     pub palettes: Vec<Id<Palette>>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct RenderTexture {
     pub id: DataId,
     pub data_category: u32,
@@ -143,20 +143,20 @@ pub struct RenderTexture {
 }
 
 /// No public source knows this layout. Retail has one such record.
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct RenderMaterial {
     pub id: DataId,
     #[wire(with = Rest)]
     pub unknown: Blob,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct MaterialModifier {
     pub id: DataId,
     pub material_properties: Vec<MaterialProperty>,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct MaterialProperty {
     pub name_id: u32,
     #[wire(pad)]
@@ -167,7 +167,7 @@ pub struct MaterialProperty {
     pub data_length4: u8,
 }
 
-#[derive(Wire, Debug, Clone, Default, PartialEq)]
+#[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct MaterialInstance {
     pub id: DataId,
     pub material_id: Id<RenderMaterial>,

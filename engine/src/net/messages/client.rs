@@ -49,7 +49,20 @@ impl ClientMessage {
     /// Decodes a captured message, which may be ours to ACE or in retail's form. The lengths tell the two apart. In
     /// retail's form, bytes after the last field are ignored.
     pub fn overhear(payload: &[u8]) -> Result<Self> {
-        Self::from_bytes_for(payload, Emulator::Ace).or_else(|_| Reader::new(payload).read())
+        Self::overhear_observed(payload, ())
+    }
+
+    /// As [`Self::overhear`], with the bytes of each field.
+    // Being inline, it is compiled only by the programs that call it.
+    #[inline]
+    pub fn overhear_with_spans(payload: &[u8]) -> (Result<Self>, Span) {
+        Span::record(payload, |observer| Self::overhear_observed(payload, observer))
+    }
+
+    fn overhear_observed(payload: &[u8], observer: impl Observer) -> Result<Self> {
+        let as_sent_to_ace =
+            Reader::observed(payload, observer).with_strings(Emulator::Ace.string_form()).read_to_end();
+        as_sent_to_ace.or_else(|_| Reader::observed(payload, observer).read())
     }
 
     /// The queue that it travels in.

@@ -138,7 +138,7 @@ impl VendorInfo {
 struct BesideDescription;
 
 impl Codec<i32> for BesideDescription {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<i32> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<i32> {
         Ok(reader.read::<i32>()? << 8 >> 8)
     }
     fn encode(&self, amount: &i32, writer: &mut Writer) {

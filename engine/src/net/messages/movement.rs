@@ -358,7 +358,7 @@ impl PositionAndMovement {
 struct IfRetailForm;
 
 impl Codec<Option<Position>> for IfRetailForm {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Option<Position>> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Option<Position>> {
         const POSITION_AND_STAMPS: usize = 40;
         (reader.rest().len() >= POSITION_AND_STAMPS).then(|| reader.read()).transpose()
     }

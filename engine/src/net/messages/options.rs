@@ -330,7 +330,7 @@ impl BeforePossessions {
 }
 
 impl Codec<Blob> for BeforePossessions {
-    fn decode(&self, reader: &mut Reader<'_>) -> Result<Blob> {
+    fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<Blob> {
         let rest = reader.rest();
         let length = (0..rest.len().min(Self::LONGEST)).find(|at| Self::are_possessions(&rest[*at..]) == Some(true));
         Bytes(length.ok_or_else(|| reader.invalid("no possessions follow the window layout"))?).decode(reader)

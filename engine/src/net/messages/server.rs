@@ -355,14 +355,27 @@ impl ServerMessage {
     /// Decodes a message as retail does. The sender chooses what to wrap as an event, so a bare event is taken as one
     /// for `player`, and any other message is taken out of its wrapper. Bytes after the last field are ignored.
     pub fn receive(payload: &[u8], player: Guid) -> Result<Self> {
+        Self::receive_observed(payload, player, ())
+    }
+
+    /// As [`Self::receive`], with the bytes of each field. An event's fields are under `event`.
+    // Being inline, it is compiled only by the programs that call it.
+    #[inline]
+    pub fn receive_with_spans(payload: &[u8], player: Guid) -> (Result<Self>, Span) {
+        Span::record(payload, |observer| Self::receive_observed(payload, player, observer))
+    }
+
+    fn receive_observed(payload: &[u8], player: Guid, observer: impl Observer) -> Result<Self> {
         let is_unknown_to = |error: &WireError, union: TypeId| matches!(error.fault(), Fault::UnknownTag { type_id, .. } if *type_id == union);
-        match Reader::new(payload).read() {
-            Err(error) if is_unknown_to(&error, TypeId::of::<Self>()) => match Reader::new(payload).read() {
-                Err(second) if is_unknown_to(&second, TypeId::of::<GameEvent>()) => Err(error),
-                event => event.map(|event| Self::GameEvent { object: player, order: 0, event }),
-            },
+        match Reader::observed(payload, observer).read() {
+            Err(error) if is_unknown_to(&error, TypeId::of::<Self>()) => {
+                match Reader::observed(payload, observer).read_word("event") {
+                    Err(second) if is_unknown_to(&second, TypeId::of::<GameEvent>()) => Err(error),
+                    event => event.map(|event| Self::GameEvent { object: player, order: 0, event }),
+                }
+            }
             Err(error) if is_unknown_to(&error, TypeId::of::<GameEvent>()) => {
-                match Reader::new(payload.get(EVENT_HEADER_SIZE..).unwrap_or_default()).read() {
+                match Reader::observed(payload.get(EVENT_HEADER_SIZE..).unwrap_or_default(), observer).read() {
                     Err(second) if is_unknown_to(&second, TypeId::of::<Self>()) => Err(error),
                     message => message,
                 }
@@ -401,6 +414,23 @@ impl ServerMessage {
             0xF7E2..=0xF7EA => Queue::Database,
             0xF619 | 0xF625 | 0xF745..=0xF755 | 0xF7DB => Queue::Objects,
             _ => Queue::Interface,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_events_fields_have_their_bytes_whether_or_not_it_is_wrapped() {
+        let wrapped = [0xF7B0_u32, 1, 2, 0x01C7, 0].map(u32::to_le_bytes).concat();
+        for payload in [&wrapped[..], &wrapped[EVENT_HEADER_SIZE..]] {
+            let (message, span) = ServerMessage::receive_with_spans(payload, Guid(1));
+            assert!(message.is_ok());
+            let event = span.field("event").unwrap();
+            assert_eq!(payload[event.field("kind").unwrap().bytes.clone()], 0x01C7_u32.to_le_bytes());
+            assert_eq!(event.bytes.end, payload.len());
         }
     }
 }
