@@ -22,6 +22,7 @@ mod patching;
 mod pictures;
 mod probes;
 mod recording;
+mod retail_shapes;
 mod routes;
 mod scripts;
 mod server_motions;

@@ -136,7 +136,8 @@ impl Interior {
                     self.openings[other].iter().take_while(|opening| opening.leads_to != Some(index)).count() as u16
                 };
                 if opening.leads_to.is_none() {
-                    let flags = PortalFlags::EXACT_MATCH;
+                    // The cell is behind the shell's polygon, which faces outwards.
+                    let flags = PortalFlags::EXACT_MATCH | PortalFlags::PORTAL_SIDE;
                     let stab_list = all().collect();
                     entrances.push(BuildingPortal {
                         flags,
@@ -167,6 +168,12 @@ impl Interior {
             });
         }
         entrances
+    }
+
+    /// The corners of each opening to the outdoors, facing outwards, in the order of the portals of [`Self::build`].
+    pub(super) fn entrances(&self) -> impl Iterator<Item = [Vec3; 4]> {
+        let outer = self.openings.iter().flatten().filter(|opening| opening.leads_to.is_none());
+        outer.map(|Opening { side, flat, .. }| side.corners(*flat, side.outward()))
     }
 
     pub(super) fn cell_count(&self) -> u16 {

@@ -3,12 +3,13 @@
 use super::architecture::{Interior, Side, Space};
 use super::brushes::Brush;
 use super::catalog::Catalog;
+use super::detail_levels::ExtraMesh;
 use super::paints::Paint::{self, *};
 use super::props::Prop;
 use super::shape::{Shape, between};
-use crate::dat::DataId;
-use crate::dat::records::{Sides, StaticObject};
-use crate::space::Aabb;
+use crate::dat::records::{DegradeMode, GfxObj, Keyframe, Placement, Setup, Sides, StaticObject};
+use crate::dat::{DataId, Id};
+use crate::space::{Aabb, Frame};
 use glam::Vec3;
 
 const FLOOR: f32 = 0.1;
@@ -19,6 +20,11 @@ const WALL: f32 = 0.3;
 const PLINTH: f32 = 0.75;
 /// About how far apart the posts of the frame stand.
 const BAY: f32 = 2.3;
+const ROOF_PITCH: f32 = 0.85;
+const OVERHANG: f32 = 0.6;
+/// The greatest distances of a shell's three levels: whole, plain and flat.
+const SHELL_DISTANCES: [f32; 3] = [48.0, 150.0, 390.0];
+const HOUSE_SETUP: Id<Setup> = Id::new(0x0200_0060);
 
 pub(super) const COTTAGE_CHIMNEY: Vec3 = Vec3::new(3.8, 0.0, 7.55);
 
@@ -64,7 +70,7 @@ pub(super) fn inn(catalog: &mut Catalog) -> Design {
         doorway([-3.0, 0.4], [-2.7, 1.9], FLOOR),
         doorway([-6.2, 4.7], [-4.7, 5.0], FLOOR),
     ];
-    design(catalog, [7.0, 5.0, 3.8], Tiles, spaces)
+    design(catalog, [7.0, 5.0, 3.8], Tiles, spaces, [ExtraMesh::FarInn, ExtraMesh::InnCard])
 }
 
 pub(super) fn cottage(catalog: &mut Catalog) -> Design {
@@ -75,7 +81,7 @@ pub(super) fn cottage(catalog: &mut Catalog) -> Design {
     ];
     let spaces =
         vec![room([-4.2, -3.0, FLOOR], [4.2, 3.0, 2.9], &furniture), doorway([-0.8, -3.3], [0.8, -3.0], FLOOR)];
-    design(catalog, [4.5, 3.3, 3.1], Thatch, spaces)
+    design(catalog, [4.5, 3.3, 3.1], Thatch, spaces, [ExtraMesh::FarCottage, ExtraMesh::CottageCard])
 }
 
 pub(super) fn house(catalog: &mut Catalog) -> Design {
@@ -96,11 +102,29 @@ pub(super) fn house(catalog: &mut Catalog) -> Design {
         doorway([2.2, -3.6], [2.5, -2.1], FLOOR),
         doorway([2.2, 2.2], [2.5, 3.7], upstairs),
     ];
-    design(catalog, [4.5, 4.0, 6.3], Tiles, spaces)
+    let house = design(catalog, [4.5, 4.0, 6.3], Tiles, spaces, [ExtraMesh::FarHouse, ExtraMesh::HouseCard]);
+    Design { shell: with_washing(catalog, house.shell.typed(), Vec3::X * 4.5), ..house }
+}
+
+/// A building of two parts. The washing has a physics tree, and yet only a building's first part collides.
+fn with_washing(catalog: &mut Catalog, shell: Id<GfxObj>, wall: Vec3) -> DataId {
+    let mut washing = Shape::default();
+    washing.beam(Timber, Vec3::Z * 2.3, Vec3::new(2.6, 0.0, 2.3), 0.08);
+    washing.solid_cuboid(Plaster, [0.5, -0.02, 0.6], [2.3, 0.02, 2.3]);
+    let parts = vec![shell, catalog.put(ExtraMesh::Washing.id(), |id| washing.gfx_obj(id))];
+    let pose = Keyframe { frames: vec![Frame::IDENTITY, Frame::at(wall)], hooks: Vec::new() };
+    let placement_frames = [(Placement::Default, pose)].into_iter().collect();
+    catalog.put(HOUSE_SETUP, |id| Setup { id, parts, placement_frames, ..Setup::default() }).untyped()
 }
 
 /// `reach` is half the width, half the depth, and the height of the eaves.
-fn design(catalog: &mut Catalog, reach: [f32; 3], roofing: Paint, spaces: Vec<Space>) -> Design {
+fn design(
+    catalog: &mut Catalog,
+    reach: [f32; 3],
+    roofing: Paint,
+    spaces: Vec<Space>,
+    [far_id, card_id]: [ExtraMesh; 2],
+) -> Design {
     let outer = between([-reach[0], -reach[1], -0.3], reach);
     let mut shell = Shape::default();
     let mut windows = Vec::new();
@@ -130,7 +154,55 @@ fn design(catalog: &mut Catalog, reach: [f32; 3], roofing: Paint, spaces: Vec<Sp
         }
     };
     let interior = Interior::new(catalog, spaces, Some(outer), decorate);
-    Design { shell: catalog.add(|id| shell.gfx_obj(id)).untyped(), interior }
+    for corners in interior.entrances() {
+        shell.portal(&corners);
+    }
+    let mesh = catalog.next_id();
+    let far = far_id.put_level(catalog, far_shell(outer, roofing, &interior, &windows), &shell);
+    let card = card_id.put_level(catalog, flat_shell(reach.into(), roofing), &shell);
+    let [whole, plain, flat] = SHELL_DISTANCES;
+    let levels =
+        [(mesh, DegradeMode::Fixed, whole), (far, DegradeMode::Fixed, plain), (card, DegradeMode::KeepZ, flat)];
+    Design { shell: shell.put_with_levels(catalog, mesh, &levels).untyped(), interior }
+}
+
+/// Has no frame and no doorways. Its doors are painted on.
+fn far_shell(outer: Aabb, roofing: Paint, interior: &Interior, windows: &[(Vec3, Vec3)]) -> Shape {
+    const PROUD: f32 = 0.1;
+    let mut shell = Shape::default();
+    for side in Side::all().filter(|side| side.axis < 2) {
+        walls(&mut shell, side, side.of(outer), &[]);
+    }
+    for corners in interior.entrances() {
+        let outward = crate::space::Plane::of_polygon(&corners).normal;
+        shell.polygon(Timber, &corners.map(|corner| corner + outward * PROUD));
+    }
+    for &(middle, outward) in windows {
+        shell.card(
+            Window,
+            Sides::Single,
+            middle + outward * PROUD,
+            Vec3::Z.cross(outward) * 0.5,
+            Vec3::Z * 0.55,
+            outward,
+        );
+    }
+    roof(&mut shell, outer.max, roofing);
+    shell.brushes.clear();
+    shell
+}
+
+/// A wall under a roof, to be turned to the eye.
+fn flat_shell(reach: Vec3, roofing: Paint) -> Shape {
+    let half = reach.x.midpoint(reach.y);
+    let ridge = reach.z + reach.y * ROOF_PITCH;
+    let upright = |low: [f32; 2], high: [f32; 2]| {
+        [[-low[0], low[1]], low, high, [-high[0], high[1]]].map(|[x, z]| Vec3::new(x, 0.0, z))
+    };
+    let mut shell = Shape::default();
+    shell.polygon(Plaster, &upright([half, -0.3], [half, reach.z]));
+    shell.polygon(roofing, &upright([half + OVERHANG, reach.z], [half * 0.6, ridge]));
+    shell
 }
 
 /// The doorway is a gap in the shell's tree, as in retail's buildings.
@@ -201,9 +273,7 @@ fn window(shape: &mut Shape, middle: Vec3, facing: Vec3) {
 }
 
 fn roof(shell: &mut Shape, reach: Vec3, roofing: Paint) {
-    const PITCH: f32 = 0.85;
-    const OVERHANG: f32 = 0.6;
-    let ridge = reach.z + reach.y * PITCH;
+    let ridge = reach.z + reach.y * ROOF_PITCH;
     let thickness = if roofing == Thatch { 0.4 } else { 0.18 };
     for sign in [1.0, -1.0] {
         let turned = |x: f32, y: f32, z: f32| Vec3::new(x * sign, y * sign, z);
@@ -217,7 +287,7 @@ fn roof(shell: &mut Shape, reach: Vec3, roofing: Paint) {
         );
         let x = reach.x + OVERHANG;
         let y = reach.y + OVERHANG;
-        let eaves = reach.z - OVERHANG * PITCH + thickness;
+        let eaves = reach.z - OVERHANG * ROOF_PITCH + thickness;
         let slope = [
             turned(-x, -y, eaves),
             turned(x, -y, eaves),

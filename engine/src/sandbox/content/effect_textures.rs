@@ -23,7 +23,7 @@ fn color(paint: Paint, point: Vec2) -> Vec4 {
         Moon => (rgb(0xDDE3F0) * (0.65 + 0.5 * cloud)).extend(smoothstep(0.9, 0.85, radius)),
         Cloud => Vec3::splat(1.0 - 0.3 * smoothstep(0.58, 0.8, cloud)).extend(smoothstep(0.5, 0.68, cloud)),
         Overcast => Vec3::splat(0.35 + 0.5 * cloud).extend(0.1),
-        Stars => Vec3::splat(smoothstep(0.995, 1.0, hash((point * 128.0).as_ivec2(), 5))).extend(1.0),
+        Stars => Vec3::splat(smoothstep(0.993, 0.995, hash((point * 128.0).as_ivec2(), 5))).extend(1.0),
         Rain => rgb(0xC8D4E0).extend(smoothstep(0.84, 1.0, blotches(point, [128, 5], 9))),
         Aurora => {
             let hem = 0.7 + 0.25 * blotches(point.with_y(0.0), [3, 1], 4);
@@ -64,7 +64,8 @@ fn picture(paint: Paint) -> RenderSurface {
 pub(super) fn add(catalog: &mut Catalog) {
     for paint in [Flame, Mote, Spark, Smoke, Sun, Moon, Cloud, Overcast, Stars, Rain, Aurora, Bolt] {
         let (blend, luminosity) = match paint {
-            Smoke | Cloud => (SurfaceFlags::ALPHA, 0.0),
+            // As in retail, the stars are an opaque black layer with no light of its own.
+            Smoke | Cloud | Stars => (SurfaceFlags::ALPHA, 0.0),
             Overcast => (SurfaceFlags::INV_ALPHA, 0.0),
             Rain => (SurfaceFlags::ALPHA | SurfaceFlags::TRANSLUCENT, 0.2),
             Moon => (SurfaceFlags::ALPHA, 1.0),

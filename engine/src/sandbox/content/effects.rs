@@ -57,6 +57,7 @@ pub(super) fn hook(action: HookAction) -> Hook {
     Hook { direction: HookDirection::Both, action }
 }
 
+/// As in retail, its key is its type and no part's index, and `intensity` should be from 20 to 100.
 pub(super) fn light(origin: [f32; 3], color: u32, intensity: f32, falloff: f32) -> crate::wire::Table<i32, Light> {
     let light = Light {
         view_space_location: Frame::at(origin.into()),
@@ -191,15 +192,15 @@ impl Script {
 }
 
 fn add_sprites(catalog: &mut Catalog) {
-    let level =
-        |id, degrade_mode, max_dist| DetailLevel { id, degrade_mode, min_dist: 0.0, ideal_dist: max_dist, max_dist };
+    const SPRITES_END: f32 = 128.0;
     for paint in [Paint::Flame, Paint::Mote, Paint::Spark, Paint::Smoke] {
         let mut card = Shape::default();
         card.card(paint, Sides::Single, Vec3::ZERO, Vec3::X * 0.13, Vec3::Z * 0.13, Vec3::NEG_Y);
-        card.put_with_levels(catalog, sprite(paint), vec![level(sprite(paint), DegradeMode::Billboard, 1000.0)]);
+        card.put_with_levels(catalog, sprite(paint), &[(sprite(paint), DegradeMode::Billboard, SPRITES_END)]);
     }
-    let levels = vec![level(MARKER, DegradeMode::Fixed, 0.0), level(Id::NONE, DegradeMode::Fixed, 1000.0)];
-    Shape::default().cuboid(Paint::Cloth, [-0.1; 3], [0.1; 3]).put_with_levels(catalog, MARKER, levels);
+    let mut marker = Shape::default();
+    marker.cuboid(Paint::Cloth, [-0.1; 3], [0.1; 3]);
+    marker.put_with_levels(catalog, MARKER, &[(MARKER, DegradeMode::Fixed, 0.0)]);
 }
 
 pub(super) fn add(catalog: &mut Catalog) {

@@ -2,6 +2,7 @@
 
 use super::animations::{self, Pose};
 use super::catalog::Catalog;
+use super::detail_levels::ExtraMesh;
 use super::noise::{blotches, clouds, hash};
 use super::paints::{Paint, add_surface, image, rgb};
 use super::shape::Shape;
@@ -13,6 +14,9 @@ use glam::{IVec2, Quat, Vec2, Vec3};
 
 pub(in crate::sandbox) const HUMAN: Id<Setup> = Id::new(0x0200_0001);
 pub(super) const BASE_PALETTE: u32 = 0x0400_0001;
+/// The palette that mail names. It is bright green, and is never seen, since the part that wears mail is dyed.
+const STOCK_PALETTE: Id<Palette> = Id::new(0x0400_0010);
+const STEEL: u32 = 0xA8B0BC;
 pub(super) const HELMET: Id<GfxObj> = Id::new(0x0100_0002);
 pub(super) const LONG_HAIR: Id<GfxObj> = Id::new(0x0100_0003);
 pub(super) const HEAD: u8 = 2;
@@ -31,6 +35,8 @@ pub(super) enum Ramp {
     Shirt,
     Trousers,
     Leather,
+    /// The same in every outfit.
+    Steel,
 }
 
 impl Ramp {
@@ -67,9 +73,9 @@ pub(in crate::sandbox) fn helmet() -> PartChange {
     PartChange { part_index: HEAD, part_id: HELMET }
 }
 
-/// Swaps the head for a helmet, and the shirt's cloth for iron.
+/// Swaps the head for a helmet, and the shirt's cloth for mail.
 pub(in crate::sandbox) fn armoured(looks: ObjDesc) -> ObjDesc {
-    let mail = TextureChange { part_index: 1, old_texture: Paint::Shirt.texture(), new_texture: Paint::Iron.texture() };
+    let mail = TextureChange { part_index: 1, old_texture: Paint::Shirt.texture(), new_texture: Paint::Mail.texture() };
     ObjDesc { texture_changes: vec![mail], anim_part_changes: vec![helmet()], ..looks }
 }
 
@@ -101,14 +107,17 @@ fn face(point: Vec2) -> (Ramp, f32) {
 fn add_paints(catalog: &mut Catalog) {
     for (id, outfit) in (BASE_PALETTE..).zip(OUTFITS) {
         let color = |index: usize| {
-            let lit = rgb(outfit[[0, 0, 0, 1, 5, 2, 3, 4][index / RAMP % 8]])
-                * (0.3 + 0.7 * (index % RAMP) as f32 / RAMP as f32)
-                * 255.0;
+            let ramp = index / RAMP;
+            let lit =
+                rgb(if ramp == Ramp::Steel as usize { STEEL } else { outfit[[0, 0, 0, 1, 5, 2, 3, 4][ramp % 8]] })
+                    * (0.3 + 0.7 * (index % RAMP) as f32 / RAMP as f32)
+                    * 255.0;
             Color(u32::from_be_bytes([255, lit.x as u8, lit.y as u8, lit.z as u8]))
         };
         catalog.put(Id::new(id), |id| Palette { id, colors: (0..2048).map(color).collect() });
     }
-    for paint in [Paint::Face, Paint::Hair, Paint::Skin, Paint::Shirt, Paint::Trousers, Paint::Leather] {
+    catalog.put(STOCK_PALETTE, |id| Palette { id, colors: vec![Color(0xFF00_FF00); 2048] });
+    for paint in [Paint::Face, Paint::Hair, Paint::Skin, Paint::Shirt, Paint::Trousers, Paint::Leather, Paint::Mail] {
         let picture = image(128, PixelFormat::Index16, |point| {
             let folds = 0.55 + 0.3 * blotches(point, [14, 2], 2) + 0.15 * clouds(point, 8, 3);
             let (ramp, lightness) = match paint {
@@ -117,6 +126,7 @@ fn add_paints(catalog: &mut Catalog) {
                 Paint::Hair => (Ramp::Hair, 0.5 + 0.5 * blotches(point, [48, 4], 1)),
                 Paint::Shirt => (Ramp::Shirt, folds),
                 Paint::Trousers => (Ramp::Trousers, folds),
+                Paint::Mail => (Ramp::Steel, 0.15 + 0.7 * ((point * 32.0).fract() - 0.5).length()),
                 _ => (Ramp::Leather, folds),
             };
             ((ramp as usize * RAMP + (lightness * (RAMP - 1) as f32) as usize) as u16).to_le_bytes()
@@ -128,7 +138,8 @@ fn add_paints(catalog: &mut Catalog) {
         } else {
             picture
         };
-        add_surface(catalog, paint, RenderSurface { default_palette_id: Some(Id::new(BASE_PALETTE)), ..picture });
+        let palette = if paint == Paint::Mail { STOCK_PALETTE } else { Id::new(BASE_PALETTE) };
+        add_surface(catalog, paint, RenderSurface { default_palette_id: Some(palette), ..picture });
     }
 }
 
@@ -175,9 +186,21 @@ fn limbs() -> [Shape; 8] {
     shapes
 }
 
+/// As in retail, the upper arm that the Setup names is a coarse one, and only its chain leads to the close-up.
+fn add_arm(catalog: &mut Catalog, close_up: Shape) -> Id<GfxObj> {
+    let mut coarse = Shape::default();
+    coarse.revolve(Paint::Shirt, 4, &[[0.05, -0.33], [0.07, 0.0], [0.0, 0.06]], std::convert::identity);
+    let close_up = ExtraMesh::CloseUpArm.put_level(catalog, close_up, &coarse);
+    let named = catalog.next_id();
+    coarse.put_with_levels(catalog, named, &[(close_up, DegradeMode::Fixed, 10.0), (named, DegradeMode::Fixed, 2000.0)])
+}
+
 pub(super) fn add(catalog: &mut Catalog) {
     add_paints(catalog);
-    let [hips, chest, head, arm, forearm, thigh, shin, foot] = limbs().map(|shape| catalog.add(|id| shape.gfx_obj(id)));
+    let [hips, chest, head, arm, forearm, thigh, shin, foot] = limbs();
+    let [hips, chest, head] = [hips, chest, head].map(|shape| catalog.add(|id| shape.gfx_obj(id)));
+    let arm = add_arm(catalog, arm);
+    let [forearm, thigh, shin, foot] = [forearm, thigh, shin, foot].map(|shape| catalog.add(|id| shape.gfx_obj(id)));
     let mut helmet = limbs()[2].clone();
     helmet.revolve(Paint::Iron, 10, &[[0.17, 0.15], [0.118, 0.18], [0.1, 0.25], [0.0, 0.32]], std::convert::identity);
     catalog.put(HELMET, |id| helmet.gfx_obj(id));

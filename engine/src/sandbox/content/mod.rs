@@ -6,6 +6,7 @@ mod brushes;
 mod buildings;
 mod catalog;
 mod compression;
+mod detail_levels;
 mod effect_textures;
 mod effects;
 mod gestures;

@@ -4,13 +4,15 @@ use super::catalog::Catalog;
 use super::noise::hash;
 use super::paints::Paint;
 use super::shape::{Shape, upright};
-use crate::dat::records::{DegradeMode, DetailLevel, Scene, SceneObject, Setup, Sides};
+use crate::dat::records::{DegradeMode, Scene, SceneObject, Setup, Sides};
 use crate::dat::{DataId, Id};
 use crate::space::Sphere;
 use glam::{IVec2, Quat, Vec3};
 use std::convert::identity;
 
 pub(super) const OAK: Id<Setup> = Id::new(0x0200_0080);
+/// The distance in metres beyond which no tree is drawn.
+const TREES_END: f32 = 2000.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::sandbox) enum Density {
@@ -114,7 +116,7 @@ fn far_pine() -> Shape {
         .clone()
 }
 
-/// An oak, a pine, a boulder and a bush. Each level of detail comes with the distance at which it takes over.
+/// An oak, a pine, a boulder and a bush. Each comes with how far it is drawn whole, and then its further levels.
 fn add_kinds(catalog: &mut Catalog, set: u32) -> [DataId; 4] {
     let mut bush = Shape::default();
     foliage(&mut bush, Vec3::Z * 0.5, Vec3::new(1.0, 1.0, 0.8), 9);
@@ -122,26 +124,21 @@ fn add_kinds(catalog: &mut Catalog, set: u32) -> [DataId; 4] {
     let fixed = DegradeMode::Fixed;
     let turning = DegradeMode::KeepZ;
     let kinds = [
-        (oak(), upright(0.42, 5.0), vec![(90.0, Some(far_oak()), fixed), (280.0, Some(flat_oak()), turning)]),
-        (pine(), upright(0.3, 8.0), vec![(150.0, Some(far_pine()), fixed)]),
-        (boulder(), round, vec![(350.0, None, fixed)]),
-        (bush, Setup::default(), vec![(200.0, None, fixed)]),
+        (oak(), upright(0.42, 5.0), 90.0, vec![(far_oak(), fixed, 280.0), (flat_oak(), turning, TREES_END)]),
+        (pine(), upright(0.3, 8.0), 150.0, vec![(far_pine(), fixed, TREES_END)]),
+        (boulder(), round, 350.0, Vec::new()),
+        (bush, Setup::default(), 200.0, Vec::new()),
     ];
     let mut setups = OAK.0 + 4 * set..;
     let mut coarse = 0x0100_0080 + 4 * set..;
-    kinds.map(|(shape, collider, further)| {
+    kinds.map(|(shape, collider, whole_until, further)| {
         let mesh = catalog.next_id();
-        let level = |id, degrade_mode| DetailLevel { id, degrade_mode, min_dist: 0.0, ideal_dist: 1e4, max_dist: 1e4 };
-        let mut levels = vec![level(mesh, fixed)];
-        for (from, shape, mode) in further {
-            if let Some(nearer) = levels.last_mut() {
-                nearer.ideal_dist = from / 2.0;
-                nearer.max_dist = from;
-            }
-            let id = shape.map(|shape| catalog.put(Id::new(coarse.next().unwrap_or_default()), |id| shape.gfx_obj(id)));
-            levels.push(level(id.unwrap_or_default(), mode));
+        let mut levels = vec![(mesh, fixed, whole_until)];
+        for (far_shape, mode, until) in further {
+            let far_id = Id::new(coarse.next().unwrap_or_default());
+            levels.push((catalog.put(far_id, |id| far_shape.with_paints_of(&shape).gfx_obj(id)), mode, until));
         }
-        shape.put_with_levels(catalog, mesh, levels);
+        shape.put_with_levels(catalog, mesh, &levels);
         catalog
             .put(Id::new(setups.next().unwrap_or_default()), |id| Setup { id, ..shape.setup_of(mesh, collider) })
             .untyped()

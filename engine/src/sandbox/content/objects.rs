@@ -144,11 +144,11 @@ pub(super) fn add(catalog: &mut Catalog) {
         let base_setup = match model {
             ObjectModel::Torch => Setup {
                 default_script: Script::Torch.id(),
-                lights: light([0.0, 0.5, 0.0], 0xFFA850, 3.0, 4.0),
+                lights: light([0.0, 0.5, 0.0], 0x3C2410, 20.0, 4.0),
                 ..Setup::default()
             },
             ObjectModel::Lifestone => {
-                Setup { lights: light([0.0, 0.0, 3.0], 0x60A0FF, 4.0, 5.0), ..super::shape::upright(0.6, 2.5) }
+                Setup { lights: light([0.0, 0.0, 3.0], 0x060C18, 100.0, 5.0), ..super::shape::upright(0.6, 2.5) }
             }
             ObjectModel::ChimneyPot => Setup { default_script: Script::Chimney.id(), ..Setup::default() },
             ObjectModel::Weathervane => Setup { default_animation: add_veering(catalog), ..Setup::default() },

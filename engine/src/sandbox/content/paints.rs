@@ -57,8 +57,9 @@ pub(super) enum Paint {
     Rain,
     Aurora,
     Bolt,
-    /// Takes its colours from the human's palette.
+    // These take their colours from the human's palette.
     Hair,
+    Mail,
 }
 
 use Paint::*;

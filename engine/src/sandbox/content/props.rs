@@ -2,14 +2,18 @@
 
 use super::brushes::Brush;
 use super::catalog::Catalog;
+use super::detail_levels::ExtraMesh;
 use super::effects::{MARKER, PORTAL_EMITTERS, PORTAL_HANG, Script, light};
 use super::paints::Paint::*;
 use super::shape::{Shape, upright};
 use crate::dat::Id;
-use crate::dat::records::{Keyframe, Placement, Setup, Sides, StaticObject};
+use crate::dat::records::{DegradeMode, Keyframe, Placement, Setup, Sides, StaticObject};
 use crate::space::Frame;
 use glam::{Affine3A, Vec2, Vec3};
 use std::{convert::identity, f32::consts::PI};
+
+/// Where a lamp's light is.
+const LANTERN: Vec3 = Vec3::new(0.0, 0.0, 2.9);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::sandbox) enum Prop {
@@ -139,7 +143,7 @@ impl Prop {
     fn base_setup(self) -> Setup {
         match self {
             Self::Barrel => upright(0.42, 1.0),
-            Self::Lamp => Setup { lights: light([0.0, 0.0, 2.9], 0xFFC880, 9.0, 8.0), ..upright(0.12, 3.0) },
+            Self::Lamp => Setup { lights: light(LANTERN.into(), 0xC08C50, 100.0, 6.0), ..upright(0.12, 3.0) },
             Self::Hearth => Setup {
                 default_script: Script::Hearth.id(),
                 lights: light([0.0, 1.0, 0.9], 0x8C5A26, 100.0, 5.5),
@@ -201,9 +205,25 @@ fn arch(shape: &mut Shape) -> &mut Shape {
     shape
 }
 
+/// Its mesh is modelled about the lantern, so a light that wrongly hung on the part would be twice as high.
+fn lamp(catalog: &mut Catalog) -> Setup {
+    let standing = Prop::Lamp.shape();
+    let mut shape = Shape::default();
+    shape.include(&standing, Affine3A::from_translation(-LANTERN));
+    let mut card = Shape::default();
+    card.card(Iron, Sides::Single, Vec3::Z * -1.55, Vec3::X * 0.06, Vec3::Z * 1.35, Vec3::NEG_Y);
+    card.card(Lamplight, Sides::Single, Vec3::ZERO, Vec3::X * 0.16, Vec3::Z * 0.2, Vec3::NEG_Y);
+    let card = ExtraMesh::LampCard.put_level(catalog, card, &shape);
+    let mesh = catalog.next_id();
+    shape.put_with_levels(catalog, mesh, &[(mesh, DegradeMode::Fixed, 12.0), (card, DegradeMode::KeepZ, 45.0)]);
+    let pose = Keyframe { frames: vec![Frame::at(LANTERN)], hooks: Vec::new() };
+    let placement_frames = [(Placement::Default, pose)].into_iter().collect();
+    Setup { placement_frames, ..standing.setup_of(mesh, Prop::Lamp.base_setup()) }
+}
+
 pub(super) fn add(catalog: &mut Catalog) {
     for prop in Prop::ALL {
-        let mut setup = prop.shape().setup(catalog, prop.base_setup());
+        let mut setup = if prop == Prop::Lamp { lamp(catalog) } else { prop.shape().setup(catalog, prop.base_setup()) };
         if prop == Prop::Portal {
             let foot = |index: u32| Frame::at(Vec3::new(0.28 * index as f32 - 1.26, 0.0, PORTAL_HANG + 0.2));
             let frames = [Frame::IDENTITY].into_iter().chain((0..PORTAL_EMITTERS).map(foot)).collect();

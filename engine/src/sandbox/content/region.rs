@@ -2,7 +2,7 @@
 
 use super::catalog::Catalog;
 use super::nature::SceneryKind;
-use super::noise::{clouds, smoothstep};
+use super::noise::{blotches, clouds, smoothstep};
 use super::paints::{Paint, add_texture, image};
 use super::sky::{DAY_LENGTH, FIRST_HOUR};
 use crate::dat::Id;
@@ -17,6 +17,7 @@ pub(super) const HEIGHT_STEP: f32 = 0.5;
 pub(super) enum TerrainKind {
     Rock = 0,
     Grass = 1,
+    Ice = 2,
     Earth = 7,
     Meadow = 9,
     Sand = 10,
@@ -24,20 +25,27 @@ pub(super) enum TerrainKind {
     Water = 18,
 }
 
-const MAP_COLORS: [(TerrainKind, u32); 7] = [
-    (TerrainKind::Rock, 0x84807A),
-    (TerrainKind::Grass, 0x5E8A40),
-    (TerrainKind::Earth, 0x86683F),
-    (TerrainKind::Meadow, 0x7A9A48),
-    (TerrainKind::Sand, 0xD2C08A),
-    (TerrainKind::Snow, 0xEEF0F4),
-    (TerrainKind::Water, 0x36648E),
-];
+/// As in retail, the colour that the Region gives a terrain type is not that of its ground. This is barren rock's.
+const TERRAIN_COLOR: Color = Color(0xFF64_9664);
+/// These two have retail's ids.
+const GROUND_DETAIL: Id<SurfaceTexture> = Id::new(0x0500_1786);
+const WALL_DETAIL: Id<SurfaceTexture> = Id::new(0x0500_1787);
+const DETAIL_TILING: u32 = 4;
+
+/// As in retail, a colour of about 42 and an alpha of about 34, which give what is under them a grain and no tint.
+fn add_detail_texture(catalog: &mut Catalog, id: Id<SurfaceTexture>) {
+    let picture = image(128, PixelFormat::A8R8G8B8, |point| {
+        let grain = (12.0 + 60.0 * blotches(point, [64, 64], id.0 & 0xFF)) as u8;
+        [grain, grain, grain, (24.0 + 20.0 * blotches(point, [16, 16], 1)) as u8]
+    });
+    add_texture(catalog, id, picture);
+}
 
 pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) {
     let paints = [
         (TerrainKind::Rock as u32, Paint::Rock, 2),
         (TerrainKind::Grass as u32, Paint::Grass, 4),
+        (TerrainKind::Ice as u32, Paint::Snow, 2),
         (TerrainKind::Earth as u32, Paint::Earth, 3),
         (TerrainKind::Meadow as u32, Paint::Meadow, 4),
         (TerrainKind::Sand as u32, Paint::Sand, 3),
@@ -45,16 +53,26 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) 
         (TerrainKind::Water as u32, Paint::Water, 1),
         (TerrainDesc::ROAD, Paint::Cobbles, 5),
     ];
-    let terrain_desc = paints.map(|(terrain_type, paint, tex_tiling)| TerrainDesc {
-        terrain_type,
-        terrain_tex: TerrainTexture { texture_id: paint.texture(), tex_tiling, ..TerrainTexture::default() },
+    for texture in [GROUND_DETAIL, WALL_DETAIL] {
+        add_detail_texture(catalog, texture);
+    }
+    let terrain_desc = paints.map(|(terrain_type, paint, tex_tiling)| {
+        // Retail takes the detail of buildings from the second description, and that of rooms from the third.
+        let detail_texture_id = if matches!(terrain_type, 1 | 2) { WALL_DETAIL } else { GROUND_DETAIL };
+        let terrain_tex = TerrainTexture {
+            texture_id: paint.texture(),
+            tex_tiling,
+            detail_tex_tiling: DETAIL_TILING,
+            detail_texture_id,
+            ..TerrainTexture::default()
+        };
+        TerrainDesc { terrain_type, terrain_tex }
     });
     let terrain_types = (0..TerrainDesc::ROAD).map(|number| {
         let paint = paints.iter().find(|(terrain_type, ..)| *terrain_type == number);
-        let color = MAP_COLORS.iter().find(|(terrain_kind, _)| *terrain_kind as u32 == number);
         TerrainType {
             terrain_name: paint.map_or("Unused".into(), |(_, paint, _)| format!("{paint:?}")),
-            terrain_color: Color(0xFF00_0000 | color.map_or(0, |(_, color)| *color)),
+            terrain_color: TERRAIN_COLOR,
             scene_types: (0..32).map(|scenery| if scenery < scenes.len() as u32 { scenery } else { 0 }).collect(),
         }
     });

@@ -8,6 +8,7 @@ use crate::space::{Aabb, Plane, Sphere};
 use crate::wire::Table;
 use glam::{Affine3A, Vec2, Vec3};
 use std::f32::consts::TAU;
+use std::num::NonZeroU32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
@@ -20,6 +21,10 @@ pub(super) struct Corner {
 pub(super) struct Shape {
     faces: Vec<(Paint, Sides, Vec<Corner>)>,
     pub brushes: Vec<Brush>,
+    /// The faces that close a building's doorways, in the order of the building's portals.
+    portals: Vec<u16>,
+    /// The paints that come first in its list of surfaces, whether or not a face has them.
+    listed_paints: Vec<Paint>,
 }
 
 /// A shape as the parts that models and cells both store.
@@ -165,6 +170,52 @@ impl Shape {
         self
     }
 
+    /// Closes a building's next doorway with a polygon that has no texture.
+    pub(super) fn portal(&mut self, corners: &[Vec3]) -> &mut Self {
+        self.portals.push(self.next_polygon());
+        self.polygon(Paint::Opening, corners)
+    }
+
+    pub(super) fn with_paints_of(self, other: &Self) -> Self {
+        Self { listed_paints: other.paints(), ..self }
+    }
+
+    /// Its list of surfaces.
+    fn paints(&self) -> Vec<Paint> {
+        let mut paints = self.listed_paints.clone();
+        for (paint, ..) in &self.faces {
+            if !paints.contains(paint) {
+                paints.push(*paint);
+            }
+        }
+        paints
+    }
+
+    /// A node for each doorway, with nothing in front of it, and behind the last a node with all other polygons.
+    fn drawing_tree(&self) -> BspTree {
+        let bounding_sphere = self.bounds();
+        let mut nodes = Vec::new();
+        for (portal_index, &poly_id) in (0..).zip(&self.portals) {
+            let (.., corners) = &self.faces[usize::from(poly_id)];
+            let own = nodes.len() as u32;
+            nodes.push(BspNode {
+                splitting_plane: Plane::through(corners[0].position, corners[0].normal),
+                children: [own + 1, own + 2].map(NonZeroU32::new),
+                bounding_sphere,
+                portals: [PortalPolygon { poly_id, portal_index }].into_iter().collect(),
+                ..BspNode::new(BspTag::PORTAL)
+            });
+            nodes.push(BspNode { leaf_index: portal_index.into(), ..BspNode::new(BspTag::LEAF) });
+        }
+        nodes.push(BspNode {
+            splitting_plane: Plane::through(Vec3::ZERO, Vec3::Z),
+            bounding_sphere,
+            polygons: (0..self.next_polygon()).filter(|polygon| !self.portals.contains(polygon)).collect(),
+            ..BspNode::new(BspTag::CHILDLESS)
+        });
+        BspTree { kind: BspKind::Drawing, nodes }
+    }
+
     /// The id that the next polygon will have.
     pub(super) fn next_polygon(&self) -> u16 {
         self.faces.len() as u16
@@ -175,7 +226,7 @@ impl Shape {
     }
 
     pub(super) fn store(&self) -> Stored {
-        let mut paints = Vec::new();
+        let paints = self.paints();
         let mut vertices = Vec::new();
         let mut polygon = |corners: &[Corner], sides_type, pos_surface| {
             let first = vertices.len() as u16;
@@ -190,9 +241,6 @@ impl Shape {
             Polygon { sides_type, pos_surface, neg_surface: -1, vertex_ids, pos_uv_indices, ..Polygon::default() }
         };
         let drawn = self.faces.iter().map(|(paint, sides, corners)| {
-            if !paints.contains(paint) {
-                paints.push(*paint);
-            }
             polygon(corners, *sides, paints.iter().take_while(|other| *other != paint).count() as i16)
         });
         let polygons: Table<u16, Polygon> = (0..).zip(drawn).collect();
@@ -202,17 +250,11 @@ impl Shape {
             Polygon { stippling: Stippling::NO_POS_UVS, pos_uv_indices: None, ..polygon(&corners, Sides::Single, 0) }
         });
         let physics_polygons = (0..).zip(solid).collect();
-        let root = BspNode {
-            splitting_plane: Plane::through(Vec3::ZERO, Vec3::Z),
-            bounding_sphere: self.bounds(),
-            polygons: (0..self.next_polygon()).collect(),
-            ..BspNode::new(BspTag::CHILDLESS)
-        };
         Stored {
             paints,
             vertex_array: VertexArray { vertex_type: 1, vertices: (0..).zip(vertices).collect() },
             polygons,
-            drawing_bsp: BspTree { kind: BspKind::Drawing, nodes: vec![root] },
+            drawing_bsp: self.drawing_tree(),
             physics_polygons,
             physics_bsp: physics_tree(&self.brushes),
         }
@@ -232,12 +274,6 @@ impl Shape {
             drawing_bsp: Some(stored.drawing_bsp),
             ..GfxObj::default()
         }
-    }
-
-    /// Adds it as a mesh with levels of detail, whose list has the same number as the mesh.
-    pub(super) fn put_with_levels(&self, catalog: &mut super::Catalog, mesh: Id<GfxObj>, degrades: Vec<DetailLevel>) {
-        let levels = catalog.put(Id::new(0x1100_0000 | mesh.0 & 0xFF_FFFF), |id| GfxObjDegradeInfo { id, degrades });
-        catalog.put(mesh, |id| GfxObj { did_degrade: Some(levels), ..self.gfx_obj(id) });
     }
 
     /// A Setup with this shape as its only part. `collider` gives it cylinders or spheres.

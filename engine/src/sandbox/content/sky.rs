@@ -111,9 +111,18 @@ fn objects(weather: Weather) -> Vec<SkyObject> {
 /// and how much of the stars shows, in percent.
 type Lighting = (f32, f32, f32, f32, u32, u32, u32, f32);
 
+/// As in retail, a light of 0 and a transparency of -1 both leave an object as it is.
+fn overrides(weather: Weather, stars: f32) -> Vec<SkyOverride> {
+    let clouds = objects(weather).len() as u32 - 1;
+    vec![
+        SkyOverride { transparent: 100.0 - stars, ..SkyOverride::default() },
+        SkyOverride { object_index: clouds, transparent: -1.0, ..SkyOverride::default() },
+    ]
+}
+
 fn keyframes(weather: Weather) -> Vec<SkyKeyframe> {
     let frames = [
-        (0.0, 180.0, 60.0, 0.2, 0x8CA0E0, 0x30385A, 0x0C1226, 100.0),
+        (0.0, 180.0, 60.0, 0.2, 0xC0C8E0, 0x44446C, 0x0C1226, 100.0),
         (0.21, 250.0, 20.0, 0.1, 0x8CA0E0, 0x30385A, 0x141A34, 100.0),
         (0.27, 115.0, 10.0, 0.7, 0xFFA060, 0x66607A, 0xE0A888, 0.0),
         (0.36, 150.0, 38.0, 0.68, 0xFFEBC4, 0x747A8A, 0xC2D6E8, 0.0),
@@ -135,10 +144,7 @@ fn keyframes(weather: Weather) -> Vec<SkyKeyframe> {
         max_world_fog: if is_storm { 320.0 } else { 1500.0 },
         world_fog_color: Color(if is_storm { (ambient >> 1 & 0x7F7F7F) + (ambient >> 3 & 0x1F1F1F) } else { fog }),
         world_fog: 1,
-        sky_obj_replace: (!is_storm)
-            .then(|| SkyOverride { transparent: 100.0 - stars, ..SkyOverride::default() })
-            .into_iter()
-            .collect(),
+        sky_obj_replace: if is_storm { Vec::new() } else { overrides(weather, stars) },
     };
     frames.map(keyframe).into()
 }
