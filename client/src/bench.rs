@@ -141,7 +141,7 @@ impl Flight {
             let is_drawn = waited <= DEVICE_TIME * frame / FRAMES || frame + 1 == FRAMES;
             let start = Instant::now();
             let commands = self.encode(frame, target);
-            let submission = self.gpu.submit(is_drawn.then_some(commands));
+            let submission = self.gpu.queue.submit(is_drawn.then_some(commands));
             let submitted = Instant::now();
             self.wait_for(submission)?;
             let wait = submitted.elapsed();
@@ -162,7 +162,7 @@ impl Flight {
         let mut frames = 0;
         while frames < FRAMES && start.elapsed() < DEVICE_TIME {
             let commands = self.encode(frames, target);
-            in_flight.push_back(self.gpu.submit([commands]));
+            in_flight.push_back(self.gpu.queue.submit([commands]));
             if in_flight.len() > MAX_IN_FLIGHT
                 && let Some(oldest) = in_flight.pop_front()
             {

@@ -30,7 +30,7 @@ impl Screen {
             .with_inner_size(winit::dpi::LogicalSize::new(width, height));
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let display = Box::new(event_loop.owned_display_handle());
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let surface = instance.create_surface(window.clone()).map_err(|_| RenderError::NoAdapter)?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
 
@@ -152,7 +152,7 @@ impl Screen {
             ..Default::default()
         });
         self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
-        self.gpu.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(frame);
         for id in output.textures_delta.free.drain() {

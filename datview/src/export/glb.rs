@@ -84,7 +84,8 @@ impl Glb {
     pub(super) fn primitive(&mut self, vertices: &[DrawnVertex], indices: &[u32], material: Option<Index>) -> Value {
         let Aabb { min, max } = Aabb::around(vertices.iter().map(|vertex| vertex.position));
         let positions: Vec<[f32; 3]> = vertices.iter().map(|vertex| vertex.position.into()).collect();
-        let normals: Vec<[f32; 3]> = vertices.iter().map(|vertex| vertex.normal.into()).collect();
+        // glTF allows no normal of zero length.
+        let normals: Vec<[f32; 3]> = vertices.iter().map(|vertex| vertex.normal.normalize_or(Vec3::Z).into()).collect();
         let view = self.view(bytemuck::cast_slice(indices), Some(INDICES));
         let mut primitive = json!({
             "attributes": {

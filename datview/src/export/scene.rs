@@ -107,7 +107,7 @@ impl Builder<'_> {
             }
         }
         if is_architecture {
-            land::drop_doorway_fillers(&mut painted, |(.., is_textured)| *is_textured);
+            painted.retain(|(.., is_textured)| *is_textured);
         }
         let primitives = painted
             .iter()

@@ -27,6 +27,11 @@ impl<T> Id<T> {
     pub fn non_zero(self) -> Option<Self> {
         (self.0 != 0).then_some(self)
     }
+
+    /// Whether it was packed as 0, for none. Such an id is read as the first of its type.
+    pub(crate) fn is_packed_none(self) -> bool {
+        self.0 & 0xFF_FFFF == 0
+    }
 }
 
 impl DataId {

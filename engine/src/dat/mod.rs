@@ -1,6 +1,8 @@
 //! The game's data files: archives, and the typed records that are read from and written to them.
 
 mod archive;
+#[cfg(any(feature = "render", feature = "sandbox"))]
+pub(crate) mod block_compression;
 mod dats;
 mod error;
 mod id;

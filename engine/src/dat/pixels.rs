@@ -30,7 +30,7 @@ pub enum PixelError {
 pub struct PixelOptions<'a> {
     /// The colours of the two indexed formats.
     pub palette: &'a [Color],
-    /// Makes holes of palette indices 0 to 7, and of black in compressed images.
+    /// Makes holes of palette indices 0 to 7. Other images have their own alpha.
     pub clip_map: bool,
     /// Spreads an alpha-only image over all four channels, where it would be white with that alpha.
     pub additive: bool,
@@ -64,9 +64,9 @@ impl RenderSurface {
             }
             PixelFormat::P8 => self.convert(|[index]| paletted(index.into())),
             PixelFormat::Index16 => self.convert(|bytes| paletted(u16::from_le_bytes(bytes).into())),
-            PixelFormat::Dxt1 => self.decompress(8, bcdec_rs::bc1, options.clip_map),
-            PixelFormat::Dxt3 => self.decompress(16, bcdec_rs::bc2, options.clip_map),
-            PixelFormat::Dxt5 => self.decompress(16, bcdec_rs::bc3, options.clip_map),
+            PixelFormat::Dxt1 => self.decompress(8, bcdec_rs::bc1),
+            PixelFormat::Dxt3 => self.decompress(16, bcdec_rs::bc2),
+            PixelFormat::Dxt5 => self.decompress(16, bcdec_rs::bc3),
             PixelFormat::Jpeg => {
                 let mut reader = ImageReader::with_format(std::io::Cursor::new(&self.source_data.0), ImageFormat::Jpeg);
                 let mut limits = Limits::default();
@@ -105,13 +105,8 @@ impl RenderSurface {
         self.width as usize * self.height as usize * block_size / 16
     }
 
-    fn decompress(
-        &self,
-        block_size: usize,
-        unpack: fn(&[u8], &mut [u8], usize),
-        clip_map: bool,
-    ) -> Result<RgbaImage, PixelError> {
-        let whole_blocks = match self.data(4, block_size) {
+    fn decompress(&self, block_size: usize, unpack: fn(&[u8], &mut [u8], usize)) -> Result<RgbaImage, PixelError> {
+        let blocks = match self.data(4, block_size) {
             // Retail sizes an image by its pixels, so one whose sides are not multiples of 4 ends within a block.
             Err(PixelError::Short { needed, found }) if found >= self.size_by_pixels(block_size) => {
                 let mut padded = self.source_data.0.clone();
@@ -120,19 +115,16 @@ impl RenderSurface {
             }
             stored => Cow::Borrowed(stored?),
         };
-        let blocks = whole_blocks.chunks_exact(block_size);
-        let mut image = RgbaImage::new(self.width, self.height);
-        let across = self.width.div_ceil(4);
-        for (index, block) in (0..).zip(blocks) {
-            let mut square = [[0; 4]; 16];
-            unpack(block, square.as_flattened_mut(), 16);
-            for (place, rgba) in (0..).zip(square) {
-                if let Some(pixel) =
-                    image.get_pixel_mut_checked(index % across * 4 + place % 4, index / across * 4 + place / 4)
-                {
-                    pixel.0 = if clip_map && rgba[..3] == [0; 3] { [0; 4] } else { rgba };
-                }
+        let across = self.width.div_ceil(4) as usize;
+        let mut image = RgbaImage::new(self.width.next_multiple_of(4), self.height.next_multiple_of(4));
+        let pitch = across * 16;
+        for (band, blocks) in image.chunks_exact_mut(4 * pitch).zip(blocks.chunks_exact(across * block_size)) {
+            for (column, block) in blocks.chunks_exact(block_size).enumerate() {
+                unpack(block, &mut band[column * 16..], pitch);
             }
+        }
+        if image.dimensions() != (self.width, self.height) {
+            image = image::imageops::crop_imm(&image, 0, 0, self.width, self.height).to_image();
         }
         Ok(image)
     }

@@ -1,7 +1,9 @@
 //! The dats as a game sees them: a record that is missing or damaged is reported once, and play goes on.
 
+use super::cache::Memo;
+use super::picture::PaletteUse;
 use super::{Cache, CellShape, Landblock, Mesh, Model, Terrain};
-use crate::dat::records::{Environment, GfxObj, LandBlock, LandBlockInfo, Region, Scene};
+use crate::dat::records::{Environment, GfxObj, LandBlock, LandBlockInfo, Palette, Region, Scene, SurfaceTexture};
 use crate::dat::{AnyRecord, DatError, DatKind, DataId, Dats, Id, Record};
 use crate::space::{CellId, LandblockId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,6 +23,8 @@ pub struct Assets {
     models: Cache<DataId, Model>,
     cell_shapes: Cache<(Id<Environment>, u16), CellShape>,
     landblocks: Cache<LandblockId, Landblock>,
+    pub(super) palette_uses: Memo<Id<SurfaceTexture>, Option<PaletteUse>>,
+    pub(super) mesh_palettes: Memo<Id<GfxObj>, Option<Id<Palette>>>,
     reported: Mutex<FxHashSet<String>>,
 }
 
@@ -59,6 +63,8 @@ impl Assets {
             models: Cache::default(),
             cell_shapes: Cache::default(),
             landblocks: Cache::default(),
+            palette_uses: Memo::default(),
+            mesh_palettes: Memo::default(),
             reported: Mutex::default(),
         })
     }

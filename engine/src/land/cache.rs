@@ -1,10 +1,10 @@
-//! Shares values for as long as anyone uses them.
+//! Saves building or finding the same thing twice.
 
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-/// A map of weak references.
+/// Shares values for as long as anyone uses them.
 pub(crate) struct Cache<K, V>(Mutex<FxHashMap<K, Weak<V>>>);
 
 impl<K, V> Default for Cache<K, V> {
@@ -36,6 +36,34 @@ impl<K: Hash + Eq, V> Cache<K, V> {
 
     fn lock(&self) -> MutexGuard<'_, FxHashMap<K, Weak<V>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Small facts that are slow to find out, kept for good.
+pub(super) struct Memo<K, V>(Mutex<FxHashMap<K, V>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Copy> Memo<K, V> {
+    /// More than retail has of any record that is a key. A server can name any id, so there must be a limit.
+    const MOST_FACTS: usize = 1 << 16;
+
+    /// `find` runs unlocked.
+    pub(super) fn get_or_find(&self, key: K, find: impl FnOnce() -> V) -> V {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().get(&key).copied();
+        known.unwrap_or_else(|| {
+            let found = find();
+            let mut facts = lock();
+            if facts.len() < Self::MOST_FACTS {
+                facts.insert(key, found);
+            }
+            found
+        })
     }
 }
 

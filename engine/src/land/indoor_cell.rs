@@ -10,6 +10,8 @@ use std::sync::Arc;
 /// A shape that many indoor cells may share.
 pub struct CellShape {
     pub structure: CellStructure,
+    /// The box around its vertices.
+    extent: Aabb,
     /// The cell is what lies in front of all of these planes.
     bounds: Vec<Plane>,
     pub(crate) bsp: Option<PhysicsBsp>,
@@ -22,6 +24,7 @@ impl CellShape {
         Self {
             bounds: fronts.filter(|node| !node.is_leaf()).map(|node| node.splitting_plane).collect(),
             bsp: PhysicsBsp::new(&structure.physics_bsp, &structure.physics_polygons, &structure.vertex_array),
+            extent: Aabb::around(structure.vertex_array.vertices.values().map(|vertex| vertex.origin)),
             structure,
         }
     }
@@ -61,6 +64,8 @@ pub struct Portal {
     pub plane: Plane,
     /// The polygon's corners in the cell's frame.
     pub corners: Vec<Vec3>,
+    /// The sphere around those corners.
+    pub bounds: Sphere,
     /// `None` is the outdoors.
     pub leads_to: Option<CellId>,
 }
@@ -87,7 +92,8 @@ impl IndoorCell {
             let Plane { normal, d } = Plane::of_polygon(&corners);
             let sign = if portal.flags.contains(PortalFlags::PORTAL_SIDE) { -1.0 } else { 1.0 };
             let leads_to = (portal.other_cell_id != OUTDOORS).then(|| id.landblock().cell(portal.other_cell_id));
-            Portal { plane: Plane { normal: normal * sign, d: d * sign }, corners, leads_to }
+            let bounds = Sphere::around(corners.iter().copied());
+            Portal { plane: Plane { normal: normal * sign, d: d * sign }, corners, bounds, leads_to }
         });
         let frame = record.position.sanitised();
         let planes = shape.bounds.chunks(4).map(|planes| FourPlanes::new(planes, &frame)).collect();
@@ -104,6 +110,11 @@ impl IndoorCell {
         Aabb::around(
             self.shape.structure.vertex_array.vertices.values().map(|vertex| self.frame.to_global(vertex.origin)),
         )
+    }
+
+    /// A box around the cell that is quick to find, but larger than it need be if the cell stands askew.
+    pub fn rough_bounds(&self) -> Aabb {
+        self.shape.extent.mapped(|corner| self.frame.to_global(corner))
     }
 
     /// The other indoor cells that can be seen from here.

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 #[repr(C)]
 pub struct DrawnVertex {
     pub position: Vec3,
+    /// Zero where the dats have it so. No light from any one direction falls there.
     pub normal: Vec3,
     pub uv: Vec2,
 }
@@ -22,16 +23,13 @@ pub struct Section {
     pub surface: usize,
     pub vertices: Vec<DrawnVertex>,
     pub indices: Vec<u32>,
+    /// Whether its texture repeats, as it does if any polygon with this surface on its front has a stippling bit.
+    pub is_tiled: bool,
     /// The index of each vertex that has been added, by its id, UV slot and side.
     pub(crate) known: FxHashMap<(u16, u8, bool), u32>,
 }
 
 impl Section {
-    /// Whether its texture repeats. One that need not is clamped, which keeps its edges clean.
-    pub fn is_tiled(&self) -> bool {
-        self.vertices.iter().any(|vertex| vertex.uv.min_element() < -0.001 || vertex.uv.max_element() > 1.001)
-    }
-
     /// A polygon with no UV indices is still drawn, with each vertex's first UV.
     fn add(&mut self, array: &VertexArray, polygon: &Polygon, uv_slots: Option<&[u8]>, is_back: bool) -> Option<()> {
         let stored: Vec<_> = polygon
@@ -43,7 +41,7 @@ impl Section {
             let slot = uv_slots.and_then(|slots| slots.get(corner)).copied().unwrap_or(0);
             *self.known.entry((*id, slot, is_back)).or_insert_with(|| {
                 let uv = vertex.uvs.get(usize::from(slot)).map(|uv| Vec2::new(uv.u, uv.v)).filter(|uv| uv.is_finite());
-                let normal = vertex.normal.normalize_or(Vec3::Z) * if is_back { -1.0 } else { 1.0 };
+                let normal = vertex.normal.normalize_or_zero() * if is_back { -1.0 } else { 1.0 };
                 self.vertices.push(DrawnVertex { position: vertex.origin, normal, uv: uv.unwrap_or_default() });
                 self.vertices.len() as u32 - 1
             })
@@ -68,9 +66,10 @@ pub fn triangulate(array: &VertexArray, polygons: &Table<u16, Polygon>) -> Vec<S
             Sides::Distinct => Some((polygon.neg_surface, polygon.neg_uv_indices.as_deref())),
             _ => None,
         };
-        let mut add_side = |(surface, uv_slots), is_back| {
+        let mut add_side = |(surface, uv_slots), is_back: bool| {
             if let Ok(surface) = usize::try_from(surface) {
                 let section = sections.entry(surface).or_insert_with(|| Section { surface, ..Section::default() });
+                section.is_tiled |= !is_back && !polygon.stippling.is_empty();
                 section.add(array, polygon, uv_slots, is_back);
             }
         };
@@ -80,12 +79,4 @@ pub fn triangulate(array: &VertexArray, polygons: &Table<u16, Polygon>) -> Vec<S
         }
     }
     sections.into_values().filter(|section| !section.indices.is_empty()).collect()
-}
-
-/// Indoor cells and buildings close their portals with untextured polygons, which are not shown. In a world of flat
-/// colours every wall is untextured, so they stay if there is nothing else.
-pub fn drop_doorway_fillers<T>(sections: &mut Vec<T>, is_textured: impl Fn(&T) -> bool) {
-    if sections.iter().any(&is_textured) {
-        sections.retain(is_textured);
-    }
 }

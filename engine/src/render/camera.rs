@@ -106,7 +106,7 @@ impl Frustum {
         Self(Mat4::from_cols(a, b, c, d).transpose())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn sees(&self, sphere: &Sphere) -> bool {
         (self.0 * sphere.origin.extend(1.0)).cmpgt(Vec4::splat(-sphere.radius)).all()
     }

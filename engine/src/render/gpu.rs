@@ -1,9 +1,9 @@
 //! The graphics device, and reading a picture back from it.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 
 /// Why nothing can be drawn.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
     #[error("no graphics adapter was found; install your GPU's driver, or a software one such as mesa-vulkan-drivers")]
@@ -12,8 +12,39 @@ pub enum RenderError {
     Device(String),
     #[error("a picture of {0} x {1} is not possible: on this device a side may be 1 to {2}")]
     Size(u32, u32, u32),
-    #[error("cannot start the thread that loads scenery: {0}")]
-    Thread(std::io::Error),
+    #[error("the graphics device was lost")]
+    Lost,
+    #[error("the graphics device ran out of memory")]
+    OutOfMemory,
+}
+
+/// What a device can do beyond OpenGL ES 3.0, which is all that we need of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Abilities {
+    /// Whether one call can make many draws, from a list in a buffer.
+    pub can_multi_draw: bool,
+    /// Whether DXT textures can stay as they are.
+    pub can_keep_compressed: bool,
+    pub can_copy_texture_arrays: bool,
+}
+
+impl Abilities {
+    pub const NONE: Self = Self { can_multi_draw: false, can_keep_compressed: false, can_copy_texture_arrays: false };
+
+    /// On OpenGL, wgpu makes a multi-draw one call at a time, cannot upload compressed rows that are padded, and copies
+    /// textures through a framebuffer.
+    fn of(adapter: &wgpu::Adapter) -> Self {
+        if adapter.get_info().backend == wgpu::Backend::Gl {
+            return Self::NONE;
+        }
+        let has_indirect =
+            adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::INDIRECT_EXECUTION);
+        Self {
+            can_multi_draw: has_indirect && adapter.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE),
+            can_keep_compressed: adapter.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC),
+            can_copy_texture_arrays: true,
+        }
+    }
 }
 
 /// An open graphics device. Clones share it.
@@ -21,55 +52,57 @@ pub enum RenderError {
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
-    /// Commands go to it only through [`Self::submit`].
     pub queue: wgpu::Queue,
+    /// Those that a renderer will use. Any may be turned off.
+    pub abilities: Abilities,
     /// The first thing that went wrong on the device, where wgpu would panic.
-    failure: Arc<OnceLock<String>>,
-    /// wgpu 30 takes two of its locks in one order to write a texture, and in the other to submit commands that use
-    /// it. So the thread that loads scenery and the one that draws take turns, or they could hang each other.
-    turn: Arc<Mutex<()>>,
+    failure: Arc<OnceLock<RenderError>>,
 }
 
 impl Gpu {
-    /// Opens a device for pictures only, which needs no display.
-    pub fn headless() -> Result<Self, RenderError> {
-        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    /// An instance for our devices. wgpu would check each draw of a multi-draw, which costs more than making it.
+    pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        wgpu::Instance::new(descriptor)
     }
 
-    /// Asks for no optional feature, and for no more than OpenGL ES 3.0 can do.
+    /// Opens a device for pictures only, which needs no display.
+    pub fn headless() -> Result<Self, RenderError> {
+        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    }
+
+    /// Opens the best device that can draw to a surface.
     pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, RenderError> {
+        const MOST_LAYERS: u32 = 2048;
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| RenderError::NoAdapter)?;
-        let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-        let opened = pollster::block_on(
-            adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
-        );
+        let useful = wgpu::Features::INDIRECT_FIRST_INSTANCE | wgpu::Features::TEXTURE_COMPRESSION_BC;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & useful,
+            required_limits: wgpu::Limits {
+                max_texture_array_layers: adapter.limits().max_texture_array_layers.min(MOST_LAYERS),
+                ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits())
+            },
+            ..Default::default()
+        };
+        let opened = pollster::block_on(adapter.request_device(&descriptor));
         let (device, queue) = opened.map_err(|error| RenderError::Device(error.to_string()))?;
 
-        let failure = Arc::new(OnceLock::new());
-        let on_error = failure.clone();
-        let on_loss = failure.clone();
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
-        device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("it was lost ({why})")));
-        Ok(Self { adapter, device, queue, failure, turn: Arc::default() })
-    }
-
-    /// Hands commands to the device.
-    #[expect(clippy::disallowed_methods)]
-    pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
-        self.queue.submit(commands)
-    }
-
-    #[expect(clippy::disallowed_methods)]
-    pub(super) fn write_texture(&self, place: wgpu::TexelCopyTextureInfo<'_>, image: &image::RgbaImage) {
-        let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(image.width() * 4), rows_per_image: None };
-        let size = wgpu::Extent3d { width: image.width(), height: image.height(), depth_or_array_layers: 1 };
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
-        self.queue.write_texture(place, image, layout, size);
+        let gpu = Self { abilities: Abilities::of(&adapter), adapter, device, queue, failure: Arc::default() };
+        let on_error = gpu.failure.clone();
+        gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| match error {
+                wgpu::Error::OutOfMemory { .. } => RenderError::OutOfMemory,
+                other => RenderError::Device(other.to_string().split_whitespace().collect::<Vec<_>>().join(" ")),
+            });
+        }));
+        let on_loss = gpu.failure.clone();
+        gpu.device.set_device_lost_callback(move |_, _| {
+            on_loss.get_or_init(|| RenderError::Lost);
+        });
+        Ok(gpu)
     }
 
     /// Whether the driver draws on the CPU.
@@ -77,11 +110,47 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// Fails if anything has gone wrong on the device.
+    /// Whether it is a graphics card, or one of Apple's chips.
+    pub fn is_fast(&self) -> bool {
+        let info = self.adapter.get_info();
+        info.device_type == wgpu::DeviceType::DiscreteGpu || info.name.starts_with("Apple")
+    }
+
+    /// Fails if anything has gone wrong on the device. It then stays broken, and another must be opened.
     pub fn check(&self) -> Result<(), RenderError> {
-        match self.failure.get() {
-            Some(why) => Err(RenderError::Device(why.split_whitespace().collect::<Vec<_>>().join(" "))),
-            None => Ok(()),
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Waits until the device has done all that it was given, or has failed.
+    pub fn wait(&self) {
+        if self.check().is_ok()
+            && let Err(error) = self.device.poll(wgpu::PollType::wait_indefinitely())
+        {
+            self.failure.get_or_init(|| RenderError::Device(error.to_string()));
+        }
+    }
+
+    /// A buffer that can be written to.
+    pub(super) fn buffer(&self, usage: wgpu::BufferUsages, size: u64) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    /// A flat texture of one level and one sample.
+    pub fn describe_texture(
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureDescriptor<'static> {
+        wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
         }
     }
 
@@ -107,14 +176,9 @@ impl Gpu {
             _ => return Err(RenderError::Device(format!("no picture can be saved from {format:?}"))),
         };
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target = self.device.create_texture(&super::textures::describe([width, height], format, usage));
+        let target = self.device.create_texture(&Self::describe_texture([width, height], format, usage));
         let row = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("picture"),
-            size: u64::from(row) * u64::from(height),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
+        let buffer = self.buffer(wgpu::BufferUsages::MAP_READ, u64::from(row) * u64::from(height));
         let mut encoder = self.device.create_command_encoder(&Default::default());
         draw(&target, &mut encoder);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
@@ -123,14 +187,15 @@ impl Gpu {
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             target.size(),
         );
-        self.submit([encoder.finish()]);
+        self.queue.submit([encoder.finish()]);
         self.check()?;
 
         // Any thread that polls the device may be the one that runs this.
         let (mapped, wait) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.send(result));
         let failed = |error: &dyn std::error::Error| RenderError::Device(error.to_string());
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
+        self.wait();
+        self.check()?;
         wait.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
         let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
         Ok(image::RgbaImage::from_fn(width, height, |x, y| {
@@ -145,51 +210,4 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| *side > 0);
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("expected a width and a height, such as 1280x720")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::render::textures;
-    use std::sync::atomic::{AtomicBool, Ordering};
-    use std::time::Duration;
-
-    /// Submits commands that read a new texture, again and again, while another thread writes to it.
-    fn draw_while_loading(gpu: &Gpu) {
-        let usage = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;
-        let descriptor = textures::describe([4, 4], wgpu::TextureFormat::Rgba8Unorm, usage);
-        let copy = gpu.device.create_texture(&descriptor);
-        for _ in 0..20 {
-            let texture = gpu.device.create_texture(&descriptor);
-            let record = |_| {
-                let mut encoder = gpu.device.create_command_encoder(&Default::default());
-                encoder.copy_texture_to_texture(texture.as_image_copy(), copy.as_image_copy(), texture.size());
-                encoder.finish()
-            };
-            let frames: Vec<_> = (0..100).map(record).collect();
-            let is_drawn = AtomicBool::new(false);
-            std::thread::scope(|scope| {
-                scope.spawn(|| {
-                    while !is_drawn.load(Ordering::Relaxed) {
-                        gpu.write_texture(texture.as_image_copy(), &image::RgbaImage::new(4, 4));
-                    }
-                });
-                for frame in frames {
-                    gpu.submit([frame]);
-                }
-                is_drawn.store(true, Ordering::Relaxed);
-            });
-        }
-    }
-
-    #[test]
-    fn loading_a_texture_and_drawing_with_it_do_not_hang_each_other() {
-        let (done, outcome) = mpsc::channel();
-        std::thread::spawn(move || {
-            let gpu = Gpu::headless().unwrap();
-            draw_while_loading(&gpu);
-            done.send(gpu.check())
-        });
-        outcome.recv_timeout(Duration::from_secs(120)).expect("the threads are stuck").unwrap();
-    }
 }

@@ -1,11 +1,11 @@
-//! One drawing of a shape, as the shader is given it.
+//! One drawing of some triangles, as the shader is given it. The shader has the same numbers for each choice and flag.
 
+use crate::dat::records::DegradeMode;
 use crate::effects::PartLook;
-use crate::land::IndoorCell;
-use crate::space::LandblockId;
-use glam::{Affine3A, Mat3, Mat4, Vec3, Vec4};
+use crate::land::{Blend, IndoorCell};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
 
-/// Where an instance stands, as far as light goes. The shader has the same numbers.
+/// Where an instance stands, as far as light goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Lighting {
     Outdoors = 0,
@@ -25,43 +25,64 @@ impl Lighting {
     }
 }
 
+bitflags::bitflags! {
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub(super) struct FinishFlags: u8 {
+        /// Its texture repeats.
+        const TILED = 1;
+        /// It is a room's own walls, on which static lights fall in their own way.
+        const ROOM = 2;
+        /// It is a building's shell. This and the last have detail textures.
+        const SHELL = 4;
+    }
+}
+
+/// How some triangles are painted.
+#[derive(Clone, Copy)]
+pub(super) struct Finish {
+    /// Its picture's place in its page.
+    pub layer: u16,
+    pub blend: Blend,
+    pub flags: FinishFlags,
+    /// This and the next two are out of 255.
+    pub opacity: u8,
+    pub luminosity: u8,
+    pub cutoff: u8,
+}
+
+/// Where a list of point lights begins, among those of a frame. The first list is empty.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(super) struct LightList(pub u16);
+
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Instance {
-    /// The transform into the frame of its landblock.
+    /// The transform into the frame of a landblock.
     rows: [Vec4; 3],
-    landblock: [u8; 2],
-    /// The texture layer to use in place of its vertices' own, unless it is `NO_LAYER`.
-    pub layer: u8,
     lighting: u8,
-    /// A bit for each of the frame's lights that shines on it.
-    pub lights: u32,
-    pub opacity: u8,
+    /// How it turns to the eye, as a `DegradeMode`.
+    turn: u8,
+    blend: u8,
+    flags: u8,
+    layer: u16,
+    pub lights: LightList,
+    opacity: u8,
     luminosity: u8,
     diffuse: u8,
-    is_scrolling: u8,
+    cutoff: u8,
     scroll: [u16; 2],
 }
 
-fn byte(share: f32) -> u8 {
+/// A share of 1, out of 255.
+pub(super) fn byte(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
 }
 
 impl Instance {
-    const NO_LAYER: u8 = 255;
-    /// A bit beside its `Lighting`.
-    const WALLS: u8 = 8;
-
     #[inline]
-    pub(super) fn new(landblock: LandblockId, lighting: Lighting) -> Self {
-        let landblock = landblock.0.to_be_bytes();
-        let lighting = lighting as u8;
-        Self { landblock, layer: Self::NO_LAYER, lighting, opacity: 255, diffuse: 255, ..bytemuck::Zeroable::zeroed() }
-    }
-
-    /// Marks it as a room's own walls, on which static lights fall in their own way.
-    pub(super) fn for_walls(self) -> Self {
-        Self { lighting: self.lighting | Self::WALLS, ..self }
+    pub(super) fn new(lighting: Lighting) -> Self {
+        Self { lighting: lighting as u8, opacity: u8::MAX, diffuse: u8::MAX, ..bytemuck::Zeroable::zeroed() }
     }
 
     #[inline]
@@ -79,45 +100,57 @@ impl Instance {
         }
     }
 
+    /// Moves it into the frame of another landblock, which is at the same height.
+    #[inline]
+    pub(super) fn shifted(self, by: Vec3) -> Self {
+        let [x, y, z] = self.rows;
+        Self { rows: [x + Vec4::W * by.x, y + Vec4::W * by.y, z], ..self }
+    }
+
+    #[inline]
+    pub(super) fn turning(self, mode: DegradeMode) -> Self {
+        Self { turn: u8::try_from(u32::from(mode)).unwrap_or(0), ..self }
+    }
+
     #[inline]
     pub(super) fn looking(self, look: &PartLook) -> Self {
+        let tiled = if look.scroll.is_some() { FinishFlags::TILED } else { FinishFlags::empty() };
         Self {
             opacity: byte(look.opacity),
             luminosity: byte(look.luminosity),
             diffuse: byte(look.diffuse),
-            is_scrolling: look.scroll.is_some().into(),
+            flags: tiled.bits(),
             scroll: look.scroll.unwrap_or_default().to_array().map(|share| (share * 65535.0) as u16),
             ..self
         }
     }
 
+    /// Adds a surface's finish to its part's look.
     #[inline]
-    pub(super) fn is_scrolling(&self) -> bool {
-        self.is_scrolling != 0
+    pub(super) fn finished(self, finish: &Finish) -> Self {
+        Self {
+            layer: finish.layer,
+            blend: finish.blend as u8,
+            flags: self.flags | finish.flags.bits(),
+            luminosity: self.luminosity.saturating_add(finish.luminosity),
+            cutoff: finish.cutoff,
+            ..self.faded(finish.opacity)
+        }
+    }
+
+    /// Multiplies its opacity by another, out of 255.
+    #[inline]
+    pub(super) fn faded(self, opacity: u8) -> Self {
+        Self { opacity: (u16::from(self.opacity) * u16::from(opacity) / 255) as u8, ..self }
     }
 
     #[inline]
-    pub(super) fn is_indoors(&self) -> bool {
-        let lighting = self.lighting & !Self::WALLS;
-        lighting == Lighting::Indoors as u8 || lighting == Lighting::Underground as u8
+    pub(super) fn opacity(&self) -> u8 {
+        self.opacity
     }
 
     #[inline]
     pub(super) fn point(&self, local: Vec3) -> Vec3 {
         Vec3::from_array(self.rows.map(|row| row.dot(local.extend(1.0))))
-    }
-
-    #[inline]
-    pub(super) fn z_scale(&self) -> f32 {
-        Vec3::from_array(self.rows.map(|row| row.z)).length()
-    }
-
-    /// With its size kept, and its axes as `turn` makes them.
-    pub(super) fn turned(self, turn: impl FnOnce(Mat3) -> Mat3) -> Self {
-        let axes =
-            Mat3::from_cols(self.rows[0].truncate(), self.rows[1].truncate(), self.rows[2].truncate()).transpose();
-        let scale = Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
-        let turned = turn(axes * Mat3::from_diagonal(scale.recip())) * Mat3::from_diagonal(scale);
-        self.placed(Affine3A::from_mat3_translation(turned, self.point(Vec3::ZERO)))
     }
 }

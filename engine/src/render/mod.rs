@@ -1,140 +1,38 @@
 //! Draws a world with wgpu, to a window or to an image.
 //!
-//! A worker thread turns landblocks and looks into GPU resources (`streaming`, `library`, `pages`). Each frame finds
-//! the indoor cells in view (`portals`), gathers what is visible into lists of instances (`gather`, `draw_list`), and
-//! draws each shape once for all of its instances (`pass`).
+//! There are three parts. `resources` are the meshes and textures that all pictures share. `world` is the land around
+//! the camera. A [`View`] is one picture, with buffers of its own: it finds what its camera sees, draws what has
+//! loaded, and lists what it lacks. That is then built on all cores, and reaches the device between frames.
 
-mod appearance_cache;
 mod camera;
-mod draw_list;
-mod gather;
 mod gpu;
 mod instance;
-mod library;
-mod lights;
-mod pages;
-mod parts;
-mod pass;
-mod pipelines;
-mod portals;
-mod scenery;
-mod streaming;
-mod terrain;
-mod textures;
-mod tiers;
+mod quality;
+mod resources;
+mod scene;
+mod view;
+mod wanted;
+mod world;
 
 pub use camera::Camera;
-pub use gpu::{Gpu, RenderError, parse_size};
-pub use tiers::Radii;
+pub use gpu::{Abilities, Gpu, RenderError, parse_size};
+pub use quality::{Quality, Radii};
+pub use scene::{Extent, Line, Scene};
+pub use view::{Counts, View};
 
 use crate::effect_system::EffectSystem;
 use crate::land::Assets;
-use crate::space::Position;
-use crate::world::{RenderObject, RenderSnapshot};
-use appearance_cache::AppearanceCache;
-use gather::Contents;
-use pass::Targets;
-use pipelines::Pipelines;
+use crate::world::RenderSnapshot;
+use resources::Resources;
 use std::sync::Arc;
-use streaming::Streamer;
+use wanted::Wanted;
+use world::World;
 
-/// How much work a picture is worth.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Quality {
-    pub radii: Radii,
-    /// Samples for each pixel: 1 or 4.
-    pub samples: u32,
-    pub anisotropy: u16,
-}
-
-impl Quality {
-    pub const FULL: Self = Self { radii: Radii { near: 4, far: 8 }, samples: 4, anisotropy: 8 };
-    /// Keeps a driver that draws on the CPU playable.
-    pub const SOFTWARE: Self = Self { radii: Radii { near: 1, far: 4 }, samples: 1, anisotropy: 1 };
-
-    /// The same quality, with other radii if there are any.
-    pub fn reaching(self, radii: Option<Radii>) -> Self {
-        Self { radii: radii.unwrap_or(self.radii), ..self }
-    }
-
-    /// The best quality that the device can keep up with.
-    pub fn for_play(gpu: &Gpu) -> Self {
-        if gpu.is_software() { Self::SOFTWARE } else { Self::FULL }
-    }
-}
-
-/// What one frame shows.
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub camera: Camera,
-    pub objects: &'a [RenderObject],
-    /// Without one there are no effects, and the daylight is fixed.
-    pub effect_system: Option<&'a EffectSystem>,
-    /// Where the player is, who carries a light.
-    pub player: Option<Position>,
-    pub extent: Extent,
-    /// Drawn over everything.
-    pub lines: &'a [Line],
-}
-
-impl<'a> Scene<'a> {
-    /// The world as a player sees it.
-    pub fn of(camera: Camera, snapshot: &'a RenderSnapshot, effect_system: &'a EffectSystem) -> Self {
-        Self {
-            effect_system: Some(effect_system),
-            player: Some(snapshot.position),
-            ..Self::around(camera, &snapshot.objects)
-        }
-    }
-
-    /// The world, standing still.
-    pub fn around(camera: Camera, objects: &'a [RenderObject]) -> Self {
-        Self { camera, objects, effect_system: None, player: None, extent: Extent::World, lines: &[] }
-    }
-}
-
-/// How much of what stands still is drawn. All but `World` are shown in daylight on a plain ground, with no fog.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Extent {
-    World,
-    /// Only the camera's landblock.
-    Landblock,
-    /// Only the camera's cell.
-    IndoorCell,
-    /// Only the live objects.
-    Objects,
-}
-
-/// A line to draw, in the frame of the camera's landblock.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Line {
-    pub ends: [glam::Vec3; 2],
-    pub color: [u8; 4],
-}
-
-/// What the last frame took.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counts {
-    pub draw_calls: usize,
-    /// Objects of the dats that are loaded, in view or not.
-    pub statics: usize,
-    /// The particles that were drawn.
-    pub particles: usize,
-}
-
-/// Draws scenes, and loads what they need on a thread of its own.
+/// Draws scenes, and loads what they need on other threads.
 pub struct Renderer {
-    gpu: Gpu,
-    format: wgpu::TextureFormat,
-    quality: Quality,
-    pipelines: Arc<Pipelines>,
-    streamer: Streamer,
-    appearances: AppearanceCache,
-    contents: Contents,
-    targets: Option<Targets>,
-    buffers: pass::Buffers,
+    resources: Resources,
+    world: World,
+    main_view: View,
 }
 
 impl Renderer {
@@ -148,71 +46,106 @@ impl Renderer {
         format: wgpu::TextureFormat,
         quality: Quality,
     ) -> Result<Self, RenderError> {
-        let can_sample = gpu.adapter.get_texture_format_features(format).flags.sample_count_supported(quality.samples);
-        // Mesa's software driver takes minutes over one frame of anisotropic filtering.
-        let anisotropy = if gpu.is_software() { 1 } else { quality.anisotropy };
-        let quality = Quality { samples: if can_sample { quality.samples } else { 1 }, anisotropy, ..quality };
-        let pipelines = Arc::new(Pipelines::new(&gpu.device, format, quality));
-        let streamer = Streamer::start(gpu.clone(), assets, pipelines.clone(), quality).map_err(RenderError::Thread)?;
-        let buffers = pass::Buffers::new(&gpu.device, &pipelines);
+        let quality = quality.within(gpu, format);
+        let resources = Resources::new(gpu, assets, format, quality);
         gpu.check()?;
-        Ok(Self {
-            gpu: gpu.clone(),
-            format,
-            quality,
-            pipelines,
-            streamer,
-            appearances: AppearanceCache::default(),
-            contents: Contents::default(),
-            targets: None,
-            buffers,
-        })
+        Ok(Self { resources, world: World::new(quality.radii), main_view: View::default() })
     }
 
     /// Tells an effect system which landblocks have loaded, and advances it. Call it before each frame.
     pub fn advance(&self, effect_system: &mut EffectSystem, snapshot: &RenderSnapshot, camera: &Camera, seconds: f32) {
-        effect_system.set_landblocks(self.streamer.blocks.values().filter_map(|block| block.landblock.as_ref()));
+        effect_system.set_landblocks(self.world.landblocks_around(camera.cell.landblock()));
         effect_system.advance(snapshot, &camera.position(), seconds);
     }
 
-    /// Draws what has loaded so far, and asks for the rest. It never waits.
+    /// Draws the main view: what has loaded so far, while it asks for the rest. It never waits.
     pub fn draw(&mut self, scene: &Scene<'_>, target: &wgpu::Texture, encoder: &mut wgpu::CommandEncoder) {
-        self.streamer.update(scene, &mut self.appearances);
-        self.gather(scene, target.width() as f32 / target.height() as f32);
-        self.encode(scene, target, encoder);
+        self.prepare(scene, [target.width(), target.height()]);
+        self.main_view.encode(&self.resources, &self.world, scene, target, encoder);
     }
 
-    fn gather(&mut self, scene: &Scene<'_>, aspect: f32) {
-        self.appearances.begin_frame();
-        self.contents.gather(scene, aspect, &self.streamer, &mut self.appearances);
+    /// As [`Self::draw`], for another view. Any number of views may be drawn between two submissions, each once.
+    pub fn draw_view(
+        &mut self,
+        view: &mut View,
+        scene: &Scene<'_>,
+        target: &wgpu::Texture,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        gather(&mut self.resources, &mut self.world, view, scene, [target.width(), target.height()]);
+        view.encode(&self.resources, &self.world, scene, target, encoder);
     }
 
-    /// Waits until all of the scene has loaded.
+    /// Goes on loading what the main view would show, and draws nothing.
+    pub fn prepare(&mut self, scene: &Scene<'_>, size: [u32; 2]) {
+        gather(&mut self.resources, &mut self.world, &mut self.main_view, scene, size);
+    }
+
+    /// Waits until all that a picture of any usual shape would show has loaded.
     pub fn load(&mut self, scene: &Scene<'_>) {
-        const WIDE_ASPECT: f32 = 4.0;
-        self.streamer.finish(scene, &mut self.appearances);
-        // Models are asked for as they are met, and one may lead to another.
+        const WIDE: [u32; 2] = [4, 1];
+        self.load_view(&mut View::default(), scene, WIDE);
+    }
+
+    fn load_view(&mut self, view: &mut View, scene: &Scene<'_>, size: [u32; 2]) {
+        // One thing leads to another: a landblock to its buildings, and those to their rooms.
         loop {
-            self.gather(scene, WIDE_ASPECT);
-            if self.appearances.wanted.is_empty() {
-                break;
+            self.resources.receive_all();
+            self.world.update(&self.resources, scene);
+            view.gather(&mut self.resources.figures, &self.world, scene, size, self.resources.quality);
+            if view.wants().now.is_empty() || self.resources.gpu.check().is_err() {
+                return;
             }
-            self.streamer.finish(scene, &mut self.appearances);
+            ask_for(&mut self.resources, &mut self.world, &view.wants().now);
         }
     }
 
-    /// Waits until all of the scene has loaded, and draws it.
+    /// Waits until all of the scene has loaded, and draws it. The main view is left as it was.
     pub fn capture(&mut self, scene: &Scene<'_>, size: [u32; 2]) -> Result<image::RgbaImage, RenderError> {
-        self.load(scene);
-        self.gpu.clone().picture(self.format, size, |target, encoder| self.draw(scene, target, encoder))
+        let Resources { gpu, pipelines, .. } = &self.resources;
+        let format = pipelines.format;
+        gpu.check_size(size)?;
+        let mut view = View::default();
+        self.load_view(&mut view, scene, size);
+        let draw = |target: &_, encoder: &mut _| view.encode(&self.resources, &self.world, scene, target, encoder);
+        self.resources.gpu.picture(format, size, draw)
     }
 
+    /// What the main view's last frame took.
     pub fn counts(&self) -> Counts {
-        self.contents.counts
+        self.main_view.counts()
     }
 
-    /// What the pictures of all but the terrain take on the device.
+    /// Whether nothing is being loaded, in view or out of it.
+    pub fn is_idle(&self) -> bool {
+        self.resources.loader.is_idle()
+    }
+
+    /// What the textures take on the device.
     pub fn texture_bytes(&self) -> u64 {
-        self.streamer.texture_bytes.load(std::sync::atomic::Ordering::Relaxed)
+        self.resources.store.texture_bytes()
+    }
+}
+
+/// Takes in what has loaded, finds what a view shows, and asks for what it lacks.
+fn gather(resources: &mut Resources, world: &mut World, view: &mut View, scene: &Scene<'_>, size: [u32; 2]) {
+    /// What is out of view is asked for only while fewer jobs than this are waiting, so that a turn is soon served.
+    const MOST_JOBS_AHEAD: usize = 32;
+    resources.receive_some();
+    world.update(resources, scene);
+    view.gather(&mut resources.figures, world, scene, size, resources.quality);
+    ask_for(resources, world, &view.wants().now);
+    if view.counts().missing == 0 {
+        let room = MOST_JOBS_AHEAD.saturating_sub(resources.loader.jobs());
+        ask_for(resources, world, view.nearest_for_later(room));
+    }
+}
+
+fn ask_for(resources: &mut Resources, world: &mut World, wants: &[wanted::Want]) {
+    for want in wants {
+        match &want.wanted {
+            Wanted::Figure(key) => resources.figures.ask_for(key, want.priority, &mut resources.loader),
+            Wanted::Land(land) => world.ask_for(*land, want.priority, &mut resources.loader),
+        }
     }
 }

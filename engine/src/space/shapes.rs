@@ -77,6 +77,26 @@ impl Sphere {
         Self { origin, radius: points.map(|point| point.distance(origin)).fold(0.0, f32::max) }
     }
 
+    /// The smallest sphere that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        let apart = self.origin.distance(other.origin);
+        let radius = (apart + self.radius + other.radius) / 2.0;
+        if radius <= self.radius {
+            self
+        } else if radius <= other.radius {
+            other
+        } else {
+            Self { origin: self.origin.lerp(other.origin, (radius - self.radius) / apart), radius }
+        }
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn shifted(self, by: Vec3) -> Self {
+        Self { origin: self.origin + by, ..self }
+    }
+
     #[inline]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         let reach = self.radius + other.radius;

@@ -1,6 +1,6 @@
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{DataId, Id};
-use acdream_engine::land::{Assets, Blend, Dyes, Paint, drop_doorway_fillers, triangulate};
+use acdream_engine::land::{Assets, Blend, Dyes, Paint, triangulate};
 use acdream_engine::space::Frame;
 use acdream_engine::wire::Blob;
 use acdream_tests::patch::{Patch, original};
@@ -45,7 +45,7 @@ fn textured(flags: SurfaceFlags, texture: u32) -> Surface {
         r#type: flags,
         orig_texture_id: Some(Id::new(texture)),
         orig_palette_id: Some(Id::NONE),
-        translucency: 0.25,
+        translucency: if flags.contains(SurfaceFlags::TRANSLUCENT) { 0.25 } else { 0.0 },
         ..Surface::default()
     }
 }
@@ -107,9 +107,11 @@ fn a_surfaces_flags_choose_its_blend_opacity_and_cutoff() {
         (SurfaceFlags::CLIP_MAP, Blend::Cutout, 1.0),
         (image | SurfaceFlags::TRANSLUCENT, Blend::Alpha, 0.75),
         (SurfaceFlags::CLIP_MAP | SurfaceFlags::TRANSLUCENT | SurfaceFlags::ADDITIVE, Blend::Alpha, 0.75),
-        (image | SurfaceFlags::ADDITIVE | SurfaceFlags::INV_ALPHA | SurfaceFlags::TRANSLUCENT, Blend::Additive, 0.75),
-        (image | SurfaceFlags::INV_ALPHA | SurfaceFlags::ALPHA, Blend::InverseAlpha, 1.0),
-        (SurfaceFlags::CLIP_MAP | SurfaceFlags::ALPHA, Blend::Alpha, 1.0),
+        (image | SurfaceFlags::ADDITIVE | SurfaceFlags::ALPHA | SurfaceFlags::TRANSLUCENT, Blend::Additive, 0.75),
+        (image | SurfaceFlags::ADDITIVE, Blend::AdditiveInFull, 1.0),
+        (image | SurfaceFlags::INV_ALPHA | SurfaceFlags::ALPHA, Blend::Alpha, 1.0),
+        (image | SurfaceFlags::INV_ALPHA, Blend::InverseAlpha, 1.0),
+        (SurfaceFlags::CLIP_MAP | SurfaceFlags::ALPHA, Blend::Cutout, 1.0),
     ];
     for (flags, blend, opacity) in cases {
         assert_eq!((paint(flags, TEXTURE).blend, paint(flags, TEXTURE).opacity), (blend, opacity))
@@ -129,6 +131,34 @@ fn a_surfaces_flags_choose_its_blend_opacity_and_cutoff() {
         plain == [255, 255, 255, plain[3]] && glowing == [plain[3]; 4] && plain[3] < 200,
         "an image of alpha alone"
     );
+}
+
+#[test]
+fn translucency_counts_without_its_flag() {
+    let surface = Surface { translucency: 0.75, ..textured(SurfaceFlags::IMAGE, TEXTURE) };
+    let paint = Paint::of(&assets(), &surface, &Dyes::default());
+    assert_eq!((paint.blend, paint.opacity), (Blend::Alpha, 0.25));
+}
+
+#[test]
+fn black_is_no_hole_in_a_compressed_clip_map() {
+    // The first colour is black and the second white, so code 3 is a hole. The first four pixels have the codes 0 to 3.
+    let source_data = Blob(vec![0, 0, 0xFF, 0xFF, 0b1110_0100, 0, 0, 0]);
+    let stored = RenderSurface { width: 4, height: 4, format: PixelFormat::Dxt1, source_data, ..Default::default() };
+    let image = stored.decode(acdream_engine::dat::PixelOptions { clip_map: true, ..Default::default() }).unwrap();
+    assert_eq!([image[(0, 0)].0, image[(3, 0)].0], [[0, 0, 0, 255], [0; 4]]);
+}
+
+#[test]
+fn dyes_that_a_texture_does_not_use_leave_it_the_same_picture() {
+    let assets = assets();
+    let picture = |offset| {
+        let sub_palettes = vec![SubPalette { sub_id: Id::new(PALETTE + 2), offset, num_colors: 1 }];
+        let base = Some(Id::new(PALETTE));
+        let dyes = Dyes::of(&ObjDesc { palette_id: base, sub_palettes, ..ObjDesc::default() }, 0, || base);
+        Paint::describe(&assets, &textured(SurfaceFlags::IMAGE, TEXTURE + 1), &dyes).image
+    };
+    assert!(picture(40) == picture(80) && picture(40) != picture(1));
 }
 
 #[test]
@@ -154,7 +184,7 @@ fn a_polygon_has_the_sides_that_it_says() {
             assert!(
                 (b.position - a.position).cross(c.position - a.position).dot(a.normal) > 0.0
                     && a.uv == Vec2::Y
-                    && !section.is_tiled()
+                    && !section.is_tiled
             );
             (section.surface, a.normal.y)
         };
@@ -167,9 +197,6 @@ fn a_polygon_has_the_sides_that_it_says() {
         [Sides::Single, Sides::Mirrored, Sides::Distinct].map(sides),
         [vec![(0, -1.0)], vec![(0, -1.0), (0, 1.0)], vec![(0, -1.0), (1, 1.0)]]
     );
-    let mut walls = vec![true, false];
-    drop_doorway_fillers(&mut walls, |is_textured| *is_textured);
-    assert_eq!(walls, [true]);
 }
 
 #[test]

@@ -1,3 +1,8 @@
+mod light;
+mod loading;
+mod rooms;
+mod surfaces;
+
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{DataId, Id};
 use acdream_engine::effect_system::EffectSystem;
@@ -18,6 +23,8 @@ const ASPECT: f32 = 16.0 / 9.0;
 const HUMAN: u32 = 0x0200_0001;
 const OUTSIDE: u16 = 0x19;
 const INN: u16 = 0x100;
+
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 
 struct Studio {
     blocks: Arc<CollisionBlocks>,
@@ -50,9 +57,11 @@ fn is_grass([red, green, blue]: [i32; 3]) -> bool {
 
 impl Studio {
     fn of(blocks: Arc<CollisionBlocks>) -> Self {
-        static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
-        let quality = Quality::FULL.reaching(Some(Radii { near: 1, far: 3 }));
-        let renderer = Renderer::new(&GPU, blocks.assets().clone(), Renderer::IMAGE_FORMAT, quality).unwrap();
+        Self::on(&GPU, blocks, Quality::RETAIL.reaching(Some(Radii { near: 1, far: 3 })))
+    }
+
+    fn on(gpu: &Gpu, blocks: Arc<CollisionBlocks>, quality: Quality) -> Self {
+        let renderer = Renderer::new(gpu, blocks.assets().clone(), Renderer::IMAGE_FORMAT, quality).unwrap();
         Self { effects: EffectSystem::new(blocks.assets().clone()), blocks, renderer }
     }
 
@@ -251,6 +260,29 @@ fn a_torch_lights_what_it_is_carried_past_but_only_indoors() {
     assert_eq!(gain(outside, at(0x1A, [76.5, 28.0, 96.0]), [76.6, 30.0, 95.2]), 0);
 }
 
+/// A square card that faces south, with the surface of its own number.
+fn card_mesh(number: u32) -> GfxObj {
+    let surfaces = vec![Id::new(0x0800_0F00 + number)];
+    GfxObj { id: DataId(0x0100_0F00 + number), surfaces, did_degrade: None, ..original(0x0100_001E) }
+}
+
+/// Adds a card that shows an image by its own light.
+fn with_card(patch: Patch, number: u32, r#type: SurfaceFlags, image: RenderSurface) -> Patch {
+    let [image_id, texture_id] = [0x0600_0F00, 0x0500_0F00].map(|first| first + number);
+    let textures = vec![Id::new(image_id)];
+    let orig_texture_id = Some(Id::new(texture_id));
+    let surface =
+        Surface { r#type, orig_texture_id, orig_palette_id: Some(Id::NONE), luminosity: 1.0, ..Surface::default() };
+    patch
+        .put(image_id, RenderSurface { id: DataId(image_id), ..image })
+        .put(
+            texture_id,
+            SurfaceTexture { id: DataId(texture_id), data_category: 0, r#type: TextureType::Flat, textures },
+        )
+        .put(0x0800_0F00 + number, surface)
+        .put(0x0100_0F00 + number, card_mesh(number))
+}
+
 /// Square cards that face south, each of one colour: 0 is red and 1 blue, both half clear; 2 is green and additive;
 /// and 3 is red, solid, and has no UV indices.
 fn cards() -> Studio {
@@ -265,16 +297,11 @@ fn cards() -> Studio {
         let surface = Surface {
             r#type,
             color_value: Some(Color(color)),
-            translucency: 0.5,
+            translucency: if r#type == translucent { 0.5 } else { 0.0 },
             luminosity: 1.0,
             ..Surface::default()
         };
-        let mut card = GfxObj {
-            id: DataId(0x0100_0F00 + number),
-            surfaces: vec![Id::new(0x0800_0F00 + number)],
-            did_degrade: None,
-            ..original(0x0100_001E)
-        };
+        let mut card = card_mesh(number);
         let bare = |(id, polygon): &(u16, Polygon)| {
             (*id, Polygon { stippling: Stippling::NO_POS_UVS, pos_uv_indices: None, ..polygon.clone() })
         };
@@ -340,7 +367,7 @@ fn rooms_and_the_landscape_are_seen_through_their_doors_and_only_so() {
             && color_at(&picture, &outside, [86.2, 33.0, 95.3]) != RED
     );
 
-    // This one belongs outdoors, and reaches deep into the room.
+    // This one belongs outdoors, and stands in the room without having come by a door.
     let mut intruder = studio.object(0x0100_0F03, at(0x1A, [85.0, 33.0, 95.3]), 5.0);
     intruder.position.frame = Frame::facing(intruder.position.frame.origin, 180.0);
     let picture = studio.still(inside, &[intruder]);

@@ -25,6 +25,7 @@ pub struct Uv {
 }
 
 flags! {
+    /// Any of them makes the front's texture repeat.
     /// The two `NO_` flags say that UV indices are absent from the file, not that the side is invisible.
     Stippling: u8 {
         POSITIVE = 0x1,

@@ -63,7 +63,7 @@ pub struct Surface {
     pub orig_palette_id: Option<Id<Palette>>,
     #[wire(when = !r#type.is_textured())]
     pub color_value: Option<Color>,
-    /// 0 is solid and 1 invisible. It counts only with the `TRANSLUCENT` flag.
+    /// 0 is solid and 1 invisible. Above 0 it implies the `TRANSLUCENT` flag.
     pub translucency: f32,
     pub luminosity: f32,
     pub diffuse: f32,

@@ -69,7 +69,7 @@ pub(super) fn add(catalog: &mut Catalog) {
             Overcast => (SurfaceFlags::INV_ALPHA, 0.0),
             Rain => (SurfaceFlags::ALPHA | SurfaceFlags::TRANSLUCENT, 0.2),
             Moon => (SurfaceFlags::ALPHA, 1.0),
-            _ => (SurfaceFlags::ADDITIVE, 1.0),
+            _ => (SurfaceFlags::ADDITIVE | SurfaceFlags::ALPHA, 1.0),
         };
         let image = catalog.add(|id| RenderSurface { id, ..picture(paint) });
         let textures = (paint == Moon).then_some(ABSENT_IMAGE).into_iter().chain([image]).collect();
@@ -78,7 +78,7 @@ pub(super) fn add(catalog: &mut Catalog) {
             r#type: SurfaceFlags::IMAGE | blend,
             orig_texture_id: Some(paint.texture()),
             orig_palette_id: Some(Id::NONE),
-            translucency: 0.55,
+            translucency: if paint == Rain { 0.55 } else { 0.0 },
             luminosity,
             diffuse: 1.0,
             ..Surface::default()

@@ -238,7 +238,18 @@ impl Shape {
             vertices.extend(corners.iter().map(vertex));
             let vertex_ids = (first..vertices.len() as u16).collect();
             let pos_uv_indices = Some(corners.iter().map(|_| 0).collect());
-            Polygon { sides_type, pos_surface, neg_surface: -1, vertex_ids, pos_uv_indices, ..Polygon::default() }
+            let is_tiled =
+                corners.iter().any(|corner| corner.uv.min_element() < -0.001 || corner.uv.max_element() > 1.001);
+            let stippling = if is_tiled { Stippling::POSITIVE } else { Stippling::empty() };
+            Polygon {
+                stippling,
+                sides_type,
+                pos_surface,
+                neg_surface: -1,
+                vertex_ids,
+                pos_uv_indices,
+                neg_uv_indices: None,
+            }
         };
         let drawn = self.faces.iter().map(|(paint, sides, corners)| {
             polygon(corners, *sides, paints.iter().take_while(|other| *other != paint).count() as i16)
