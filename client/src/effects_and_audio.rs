@@ -1,9 +1,13 @@
 //! The effects and the sound that go with what is drawn.
 
 use acdream_engine::audio::{Speakers, Volumes};
+use acdream_engine::dat::records::SoundType;
 use acdream_engine::effect_system::EffectSystem;
+use acdream_engine::effects::{InterfaceSounds, Source};
 use acdream_engine::land::Assets;
+use acdream_engine::portal_tunnel::PortalTunnel;
 use acdream_engine::render::{Camera, Renderer};
+use acdream_engine::space::Position;
 use acdream_engine::world::RenderSnapshot;
 use kira::backend::cpal::CpalBackend;
 use std::sync::Arc;
@@ -18,6 +22,9 @@ pub(crate) struct EffectOptions {
 
 pub(crate) struct EffectsAndAudio {
     pub system: EffectSystem,
+    pub tunnel: PortalTunnel,
+    interface_sounds: InterfaceSounds,
+    is_in_portal_space: bool,
     effect_options: EffectOptions,
     /// What is added to the server's time to get the time that `--time` asked for.
     clock_shift: Option<f64>,
@@ -32,6 +39,9 @@ impl EffectsAndAudio {
     pub(crate) fn silent(assets: Arc<Assets>, effect_options: EffectOptions) -> Self {
         Self {
             system: EffectSystem::new(assets.clone()),
+            tunnel: PortalTunnel::new(assets.clone()),
+            interface_sounds: InterfaceSounds::new(&assets),
+            is_in_portal_space: false,
             effect_options,
             clock_shift: None,
             speakers: None,
@@ -43,6 +53,8 @@ impl EffectsAndAudio {
     /// Starts the effects afresh from assets that have been patched. The sound device stays open.
     pub(crate) fn reload(&mut self, assets: &Arc<Assets>) {
         self.system = EffectSystem::new(assets.clone());
+        self.tunnel.reload(assets.clone());
+        self.interface_sounds = InterfaceSounds::new(assets);
         if let Some(unopened) = &mut self.unopened_assets {
             *unopened = assets.clone();
         }
@@ -70,6 +82,18 @@ impl EffectsAndAudio {
         }
     }
 
+    /// Runs the tunnel of portal space, and plays its sounds and the interface's. None of it needs a world.
+    pub(crate) fn advance_interface(&mut self, is_in_portal_space: bool, sounds: &[SoundType], seconds: f32) {
+        self.is_in_portal_space = is_in_portal_space;
+        self.tunnel.advance(is_in_portal_space, seconds);
+        if let Some(speakers) = &mut self.speakers {
+            let chosen = sounds.iter().filter_map(|sound| self.interface_sounds.choose(*sound));
+            for sound in self.tunnel.sound_events().chain(chosen) {
+                speakers.play(&sound, &Position::default());
+            }
+        }
+    }
+
     pub(crate) fn advance(
         &mut self,
         renderer: &Renderer,
@@ -83,7 +107,13 @@ impl EffectsAndAudio {
         renderer.advance(&mut self.system, render_snapshot, camera, seconds);
         render_snapshot.time = time;
         if let Some(speakers) = &mut self.speakers {
-            for sound in self.system.sound_events().iter() {
+            // The world is not heard in portal space.
+            for sound in self
+                .system
+                .sound_events()
+                .iter()
+                .filter(|sound| !self.is_in_portal_space || sound.source == Source::Interface)
+            {
                 speakers.play(sound, &camera.position());
             }
         }

@@ -9,7 +9,8 @@ use crate::settings::{QualityPreset, Settings};
 use crate::startup::{self, LaunchPlan};
 use crate::ui::{Interface, UiRequest, WorldView};
 use acdream_engine::driver::Session;
-use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event};
+use acdream_engine::effects::Cue;
+use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event, Phase};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Camera, Extent, Renderer, Scene};
 use acdream_engine::space::Guid;
@@ -94,6 +95,7 @@ impl Play {
                 Event::Arrived(_) => self.can_reconnect |= self.playback.is_none(),
                 // Nothing is advanced while the window is hidden, so cues would only pile up.
                 Event::Cue(guid, cue) if self.is_showing => self.effects.system.cue(guid, cue),
+                Event::Selected(Some(guid)) if self.is_showing => self.effects.system.cue(guid, Cue::Flash),
                 Event::Probe(record) => acdream_engine::files::print_line(record),
                 Event::Ended(Ending::LoggedOut) => return Some(PlayExit::LoggedOut),
                 _ => {}
@@ -170,7 +172,10 @@ impl Play {
         if !Arc::ptr_eq(&self.blocks, &snapshot.blocks) {
             self.reload(screen, snapshot.blocks.clone())?;
         }
-        let field_of_view = settings.graphics.field_of_view.0 as f32;
+        let is_in_portal_space = snapshot.state().phase == Phase::InPortal;
+        self.effects.advance_interface(is_in_portal_space, &self.interface.take_sounds(), seconds);
+        let usual_field_of_view = settings.graphics.field_of_view.0 as f32;
+        let field_of_view = self.effects.tunnel.field_of_view(usual_field_of_view);
         let opponent = chase_camera::opponent(snapshot.state());
         let camera = snapshot.scene.as_mut().map(|render_snapshot| {
             let camera = Camera { field_of_view, ..self.aim(render_snapshot, opponent, seconds) };
@@ -191,6 +196,9 @@ impl Play {
                 ..Scene::of(camera, render_snapshot, &self.effects.system)
             }),
         };
+        let tunnel = self.effects.tunnel.scene(usual_field_of_view);
+        self.interface.set_has_tunnel(tunnel.is_some());
+        let scene = tunnel.or(scene);
         if self.wants_screenshot
             && let Some(scene) = &scene
         {

@@ -99,7 +99,10 @@ impl<B: Backend<Settings: Default>> Speakers<B> {
 
     /// Starts a sound, unless it would be too quiet to hear.
     pub fn play(&mut self, event: &SoundEvent, listener: &Position) {
-        let master = if event.source == Source::Ambient { self.volumes.ambience } else { self.volumes.effects };
+        let master = match event.source {
+            Source::Ambient | Source::AmbientAt(_) => self.volumes.ambience,
+            Source::At(_) | Source::Interface => self.volumes.effects,
+        };
         let Some(levels) = event.levels(listener, master) else { return };
         let Some(wave) = self.wave(event.wave) else { return };
         // Retail only lowers the far ear. The mixer pans at constant power, so it is given the total and its division.

@@ -4,7 +4,7 @@
 //! it.
 
 use crate::dat::records::{PhysicsScript, SkyObjectFlags};
-use crate::dat::{DataId, Id};
+use crate::dat::{DataId, Id, RecordKind};
 use crate::effects::{Ambience, Cue, EffectTables, Effects, PosedObject, SkyState, SoundEvent};
 use crate::land::{Assets, IndoorCell, Landblock, Model};
 use crate::motion::Animator;
@@ -128,8 +128,8 @@ impl EffectSystem {
         for fixture in fresh.flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_animated()) {
             let Some(model) = &fixture.model else { continue };
             self.effects.activate(fixture.id, &model.setup, EffectTables::of(&model.setup));
-            if let Some(animation) = model.setup.default_animation.non_zero() {
-                self.animators.insert(fixture.id, Animator::looping(&self.assets, animation));
+            if let Some(animator) = Animator::of_static(&self.assets, &model.setup) {
+                self.animators.insert(fixture.id, animator);
             }
             self.local_objects.insert(fixture.id, LocalObject::new(model.clone(), fixture.position, fixture.scale));
         }
@@ -150,6 +150,9 @@ impl EffectSystem {
         let is_under_sky = !eye.cell.is_indoors() || indoor_cell.is_some_and(IndoorCell::is_seen_outside);
         self.follow_objects(snapshot);
         self.follow_sky(snapshot.time, eye, is_under_sky);
+        if let Some(fog) = &snapshot.fog {
+            fog.cover(&mut self.sky);
+        }
         for (id, animator) in &mut self.animators {
             let Some(local) = self.local_objects.get_mut(id).filter(|local| is_watched(&local.position)) else {
                 continue;
@@ -219,7 +222,7 @@ impl EffectSystem {
             .sky
             .objects
             .iter()
-            .filter(|object| object.script != Id::NONE)
+            .filter(|object| object.script != Id::NONE || RecordKind::by_range(object.model) == Some(RecordKind::Setup))
             .map(|object| (object.index, object.script, object.model));
         if !scripted.clone().eq(self.sky_scripts.iter().copied()) {
             let before = std::mem::replace(&mut self.sky_scripts, scripted.collect());
@@ -230,7 +233,10 @@ impl EffectSystem {
             for (index, script, model) in self.sky_scripts.iter().filter(|entry| !before.contains(entry)) {
                 let id = Self::sky_id(*index);
                 let Some(model) = self.assets.model(*model) else { continue };
-                self.effects.cue(id, EffectTables::of(&model.setup), Cue::Script(*script));
+                // Like any other object, one that the Region gives no script runs its Setup's.
+                if let Some(script) = script.non_zero().or(model.setup.default_script.non_zero()) {
+                    self.effects.cue(id, EffectTables::of(&model.setup), Cue::Script(script));
+                }
                 self.local_objects.insert(id, LocalObject::new(model, *eye, 1.0));
             }
         }

@@ -23,7 +23,7 @@
 //! | [`game`] | logging in, commands, events and the player's character |
 //! | `driver` | sockets and the clock around games, for a window, a bot or a swarm |
 //! | `script` | the verbs that bots are told, and Lua scripts that call them |
-//! | `render` | drawing to a window or an image |
+//! | `render`, `portal_tunnel` | drawing to a window or an image; what is shown in portal space |
 //! | `sandbox` | a generated world, and a small server for it |
 //!
 //! # Features
@@ -169,6 +169,9 @@ pub mod script;
 
 #[cfg(feature = "render")]
 pub mod render;
+
+#[cfg(feature = "render")]
+pub mod portal_tunnel;
 
 #[cfg(feature = "sandbox")]
 pub mod sandbox;

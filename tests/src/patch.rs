@@ -16,6 +16,12 @@ pub fn original<T: Record>(id: impl Into<Id<T>>) -> T {
     sandbox_blocks().assets().dats().get(id.into()).expect("one of the sandbox's records")
 }
 
+/// The game's own dats, from the folder that `ACDREAM_DAT_DIR` names.
+pub fn retail_blocks() -> Arc<CollisionBlocks> {
+    let folder = std::env::var_os("ACDREAM_DAT_DIR").expect("ACDREAM_DAT_DIR");
+    CollisionBlocks::new(Assets::new(Dats::open(Path::new(&folder)).expect("the dats")).expect("both dats"))
+}
+
 impl Patch {
     /// Adds a record, or replaces one.
     pub fn put<T: Record>(self, id: u32, record: T) -> Self {
@@ -49,6 +55,9 @@ impl Patch {
     fn applied_to(&self, dats: &Dats, dat: DatKind, is_update: bool) -> Vec<u8> {
         let archive = dats.archive(dat).ok();
         let mut writer = ArchiveWriter::new(dat);
+        if let Some(archive) = archive {
+            writer = writer.with_master_map(archive.header().master_map_id);
+        }
         if let Some(archive) = archive.filter(|_| is_update) {
             writer = writer.with_version_guid(archive.header().version_guid);
         }

@@ -1,6 +1,7 @@
 //! A list of carried items to tick, for selling or salvaging several at once.
 
 use super::{PanelContext, slot, widgets};
+use acdream_engine::land::Icon;
 use acdream_engine::net::messages::{ContainerType, WeenieDescription};
 use acdream_engine::space::Guid;
 use acdream_engine::world::WorldObject;
@@ -43,7 +44,7 @@ impl ItemChecklist {
                 let mut is_ticked = self.0.contains(&item.guid);
                 ui.horizontal(|ui| {
                     let label = format!("Icon of {}", weenie.full_name());
-                    let tile = context.tile(ui, 28.0, &label, &slot::icons_of(weenie), is_ticked);
+                    let tile = context.tile(ui, 28.0, &label, Some(Icon::of_item(weenie)), is_ticked);
                     let name = if weenie.count() > 1 {
                         format!("{} × {}", weenie.full_name(), weenie.count())
                     } else {

@@ -10,6 +10,7 @@ mod keyboard;
 mod panels;
 mod screens;
 mod slot;
+mod sounds;
 #[cfg(test)]
 mod tests;
 pub(crate) mod theme;
@@ -20,6 +21,7 @@ pub(crate) use world_view::WorldView;
 
 use crate::input::{CameraMode, Keys};
 use crate::settings::Settings;
+use acdream_engine::dat::records::SoundType;
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, CommandError, Ending, Event, Phase, Refusal};
 use acdream_engine::render::Camera;
@@ -52,6 +54,7 @@ pub(crate) struct Interface {
     panels: panels::Panels,
     overlay: world_view::WorldOverlay,
     lobby: screens::Lobby,
+    sounds: sounds::Sounds,
     /// Why the connection is gone.
     pub ending: Option<Ending>,
     /// The name of the character that a reconnection logs in as.
@@ -69,6 +72,7 @@ impl Interface {
                 self.keyboard.end_autorun(&mut self.ui_state.requests);
                 self.keyboard.repeat(&mut self.ui_state.requests);
             }
+            Event::Question(_) => self.sounds.play(SoundType::UIGeneralQuery),
             Event::Interrupted => self.keyboard.end_autorun(&mut self.ui_state.requests),
             Event::Ended(ending) => self.ending = Some(ending.clone()).filter(|ending| *ending != Ending::LoggedOut),
             _ => self.overlay.handle_event(event),
@@ -88,6 +92,7 @@ impl Interface {
         if let Some(text) = error.notice() {
             self.overlay.show_notice(text.clone());
             if !is_obvious {
+                self.sounds.play(SoundType::UIGeneralError);
                 self.add_to_chat(ChatLine::notice(text));
             }
         }
@@ -101,6 +106,16 @@ impl Interface {
 
     pub(crate) fn take_requests(&mut self) -> Vec<UiRequest> {
         std::mem::take(&mut self.ui_state.requests)
+    }
+
+    /// The interface's sounds that have fallen due since the last call.
+    pub(crate) fn take_sounds(&mut self) -> Vec<SoundType> {
+        self.sounds.take()
+    }
+
+    /// Says whether the tunnel of portal space is drawn under the interface.
+    pub(crate) fn set_has_tunnel(&mut self, has_tunnel: bool) {
+        self.overlay.has_tunnel = has_tunnel;
     }
 
     pub(crate) fn keys(&self) -> &Keys {
@@ -153,5 +168,6 @@ impl Interface {
             self.lobby = screens::Lobby::default();
             screens::waiting(ui, &mut context, snapshot);
         }
+        self.sounds.listen(&ctx);
     }
 }

@@ -1,8 +1,8 @@
 //! An item in a square, and all that the mouse can do with it wherever it is.
 
-use super::{PanelContext, icons::Icon, theme, widgets};
+use super::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, Destination, TradeStep};
-use acdream_engine::net::messages::WeenieDescription;
+use acdream_engine::land::Icon;
 use acdream_engine::space::Guid;
 use acdream_engine::world::WorldObject;
 
@@ -10,10 +10,6 @@ use egui::{Align2, FontId, Response, Ui, vec2};
 
 pub(super) const SIDE: f32 = 36.0;
 pub(super) const GAP: f32 = 2.0;
-
-pub(super) fn icons_of(weenie: &WeenieDescription) -> Vec<Icon> {
-    [weenie.icon_underlay, Some(weenie.icon), weenie.icon_overlay].into_iter().flatten().collect()
-}
 
 /// Returns the item or the spell that has just been dropped on a widget.
 pub(super) fn dropped_on<T: Copy + Send + Sync + 'static>(response: &Response) -> Option<T> {
@@ -43,7 +39,7 @@ pub(super) fn grid(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 impl PanelContext<'_> {
     pub(super) fn empty_slot(&mut self, ui: &mut Ui, name: &str) -> Response {
-        self.tile(ui, SIDE, name, &[], false)
+        self.tile(ui, SIDE, name, None, false)
     }
 
     /// Shows an item that can be dragged and has a menu. What a click does is left to the caller.
@@ -53,7 +49,7 @@ impl PanelContext<'_> {
         let id = ui.unique_id().with(item.guid);
         let (_, rect) = ui.allocate_space(vec2(SIDE, SIDE));
         let square = ui.interact(rect, id, egui::Sense::CLICK | egui::Sense::DRAG);
-        let tile = self.paint_tile(ui, square, &weenie.full_name(), &icons_of(weenie), is_highlighted);
+        let tile = self.paint_tile(ui, square, &weenie.full_name(), Some(Icon::of_item(weenie)), is_highlighted);
         if weenie.count() > 1 {
             mark(ui, &tile, Align2::RIGHT_BOTTOM, &weenie.count().to_string());
         }

@@ -61,6 +61,8 @@ struct DamageNumber {
 /// What is drawn over the world and under the panels.
 #[derive(Default)]
 pub(super) struct WorldOverlay {
+    /// Whether the tunnel of portal space is drawn under it. With dats that have none, it hides the world itself.
+    pub has_tunnel: bool,
     numbers: Vec<DamageNumber>,
     /// Where the selection last was, since it may be gone by the time that the killing blow is told of.
     target: Option<(Position, f32)>,
@@ -99,13 +101,17 @@ impl WorldOverlay {
         snapshot: &Snapshot,
     ) {
         let world = ui.interact(context.ctx.content_rect(), egui::Id::unique("world"), Sense::CLICK | Sense::DRAG);
-        let pointer = context.ctx.input(|input| input.pointer.interact_pos()).filter(|_| world.contains_pointer());
-        let hovered = pointer.and_then(|pointer| view.pick(world.rect, pointer));
-        handle_clicks(context, &world, hovered);
-        Self::look_around(context, &world);
-        names(ui, context, view, hovered);
-        self.numbers(ui, context, view);
-        self.notices(ui, context, snapshot);
+        if snapshot.state().phase != Phase::InPortal {
+            let pointer = context.ctx.input(|input| input.pointer.interact_pos()).filter(|_| world.contains_pointer());
+            let hovered = pointer.and_then(|pointer| view.pick(world.rect, pointer));
+            handle_clicks(context, &world, hovered);
+            Self::look_around(context, &world);
+            names(ui, context, view, hovered);
+            self.numbers(ui, context, view);
+        } else if !self.has_tunnel {
+            ui.painter().add(theme::gradient(world.rect, Color32::from_rgb(16, 6, 40), Color32::from_rgb(84, 40, 140)));
+        }
+        self.notices(context, snapshot);
         if let Some(charge) = snapshot.jump_charge {
             jump_gauge(ui, context.ctx.content_rect(), charge);
         }
@@ -153,7 +159,7 @@ impl WorldOverlay {
         });
     }
 
-    fn notices(&mut self, ui: &mut Ui, context: &PanelContext<'_>, snapshot: &Snapshot) {
+    fn notices(&mut self, context: &PanelContext<'_>, snapshot: &Snapshot) {
         let now = context.state.now.as_secs_f64();
         let screen = context.ctx.content_rect();
         if let Some((_, since)) = &mut self.notice {
@@ -163,7 +169,6 @@ impl WorldOverlay {
             }
         }
         let text = if snapshot.state().phase == Phase::InPortal {
-            ui.painter().add(theme::gradient(screen, Color32::from_rgb(16, 6, 40), Color32::from_rgb(84, 40, 140)));
             Some("In portal space…".into())
         } else if let Some(item) = context.state.interactions.aiming {
             context.ctx.set_cursor_icon(CursorIcon::Crosshair);

@@ -4,6 +4,10 @@ use crate::dat::Id;
 use crate::dat::records::{GfxObj, HookAction, Ramp};
 use glam::{Quat, Vec2, Vec3};
 
+/// The luminosity and the diffuse factor of each step of a selected object's flash: bright and dim, twice over.
+const FLASH: [[f32; 2]; 4] = [[0.99, 1.0], [0.0, 0.35], [0.99, 1.0], [0.0, 0.35]];
+const FLASH_STEP_SECONDS: f32 = 0.2;
+
 /// A value on its way from one number to another.
 #[derive(Debug, Clone, Copy)]
 struct Fade {
@@ -51,6 +55,8 @@ pub struct Appearance {
     parts: Vec<Part>,
     scale: Option<Fade>,
     spin: Vec3,
+    /// Seconds since it began to flash, if it has.
+    pub(super) flashed_for: Option<f32>,
     /// How far the object has turned about its own axes.
     pub turn: Quat,
     pub is_hidden: bool,
@@ -71,10 +77,12 @@ impl Appearance {
     pub fn part(&self, index: usize) -> PartLook {
         let part = self.parts.get(index).copied().unwrap_or_default();
         let share = |fade: Option<Fade>, usual| fade.map_or(usual, |fade| fade.value().clamp(0.0, 1.0));
+        let flash = self.flashed_for.and_then(|seconds| FLASH.get((seconds / FLASH_STEP_SECONDS) as usize).copied());
+        let [luminosity, diffuse] = flash.unwrap_or_else(|| [share(part.luminosity, 0.0), share(part.diffuse, 1.0)]);
         PartLook {
             opacity: 1.0 - share(part.translucency, 0.0),
-            luminosity: share(part.luminosity, 0.0),
-            diffuse: share(part.diffuse, 1.0),
+            luminosity,
+            diffuse,
             scroll: (part.scroll_speed != Vec2::ZERO).then_some(part.scroll),
             swap: part.swap,
         }
@@ -89,6 +97,9 @@ impl Appearance {
         }
         if let Some(fade) = &mut self.scale {
             fade.elapsed += seconds;
+        }
+        if let Some(flashed_for) = &mut self.flashed_for {
+            *flashed_for += seconds;
         }
         self.turn = (self.turn * Quat::from_scaled_axis(self.spin * seconds)).normalize();
     }

@@ -6,6 +6,8 @@
 mod ambience;
 mod appearance;
 mod emitter;
+mod environs;
+mod interface_sounds;
 mod particle;
 mod script_manager;
 mod sky;
@@ -14,6 +16,9 @@ mod sound;
 pub use ambience::Ambience;
 pub use appearance::{Appearance, PartLook};
 pub use emitter::Emitter;
+pub use environs::ServerFog;
+pub(crate) use environs::environ_sound;
+pub use interface_sounds::InterfaceSounds;
 pub use particle::ParticleState;
 pub use sky::{Daylight, PlacedSkyObject, SkyState};
 pub use sound::{SoundEvent, Source};
@@ -67,6 +72,10 @@ pub enum Cue {
     /// The sound that the object's table has for a type, at a volume.
     Sound(SoundType, f32),
     Hook(HookAction),
+    /// A sound of the interface's table, which is heard alike wherever the object is.
+    InterfaceSound(SoundType),
+    /// The flash of an object that has just been selected. It ends that of any other.
+    Flash,
 }
 
 /// A line of `ACDREAM_DUMP_PLAYSCRIPT`.
@@ -88,6 +97,7 @@ impl fmt::Display for ScriptLogLine {
 /// What all script managers use, and what they have to report after an advance.
 struct Context {
     assets: Arc<Assets>,
+    interface_sounds: InterfaceSounds,
     random: Xoshiro256PlusPlus,
     now: f64,
     log_lines: Vec<ScriptLogLine>,
@@ -104,7 +114,9 @@ pub struct Effects {
 impl Effects {
     pub fn new(assets: Arc<Assets>) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(0);
-        let context = Context { assets, random, now: 0.0, log_lines: Vec::new(), sound_events: Vec::new() };
+        let interface_sounds = InterfaceSounds::new(&assets);
+        let context =
+            Context { assets, interface_sounds, random, now: 0.0, log_lines: Vec::new(), sound_events: Vec::new() };
         Self { context, managers: BTreeMap::new(), until_birth_tick: 0.0 }
     }
 
@@ -123,6 +135,11 @@ impl Effects {
 
     /// Gives an object something to do, which takes effect with the next advance.
     pub fn cue(&mut self, id: EntityId, effect_tables: EffectTables, cue: Cue) {
+        if cue == Cue::Flash {
+            for manager in self.managers.values_mut() {
+                manager.end_flash();
+            }
+        }
         self.managers.entry(id).or_insert_with(|| ScriptManager::new(id)).push_cue(effect_tables, cue);
     }
 

@@ -9,8 +9,8 @@ use crate::space::EntityId;
 use rand::RngExt;
 use std::collections::VecDeque;
 
-/// Cues, scripts and calls beyond this many of each, on one object, are dropped.
 const STATIC_STEPS_A_SECOND: f32 = 30.0;
+/// Cues, scripts and calls beyond this many of each, on one object, are dropped.
 const MOST_WAITING: usize = 256;
 const MOST_EMITTERS: usize = 256;
 
@@ -89,6 +89,8 @@ impl ScriptManager {
                 }
                 Cue::Sound(kind, volume) => self.sound_of_type(context, posed, kind, Some(volume)),
                 Cue::Hook(hook) => self.fire(context, posed, &hook),
+                Cue::InterfaceSound(kind) => context.sound_events.extend(context.interface_sounds.choose(kind)),
+                Cue::Flash => self.own_appearance(posed).flashed_for = Some(0.0),
             }
         }
         self.run_scripts(context, posed);
@@ -198,8 +200,18 @@ impl ScriptManager {
     }
 
     fn change_appearance(&mut self, posed: &PosedObject<'_>, hook: &HookAction) {
-        let plain = || Box::new(Appearance::new(posed.model.meshes.len()));
-        self.appearance.get_or_insert_with(plain).apply(hook, posed.scale);
+        self.own_appearance(posed).apply(hook, posed.scale);
+    }
+
+    fn own_appearance(&mut self, posed: &PosedObject<'_>) -> &mut Appearance {
+        self.appearance.get_or_insert_with(|| Box::new(Appearance::new(posed.model.meshes.len())))
+    }
+
+    pub(super) fn end_flash(&mut self) {
+        self.cues.retain(|cue| *cue != Cue::Flash);
+        if let Some(appearance) = &mut self.appearance {
+            appearance.flashed_for = None;
+        }
     }
 
     fn create_emitter(&mut self, context: &mut Context, posed: &PosedObject<'_>, hook: &EmitterHook) {

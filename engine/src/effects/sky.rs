@@ -7,7 +7,7 @@ use crate::dat::records::{
 use crate::dat::{DataId, Id};
 use glam::{Quat, Vec2, Vec3};
 
-const SUN_IN_AMBIENT: f32 = 0.2;
+pub(super) const SUN_IN_AMBIENT: f32 = 0.2;
 const LEAST_GROUND_AMBIENT: f32 = 0.2;
 /// Metres by which weather is lowered, so that rain reaches the ground below a player on a height.
 const WEATHER_DROP: f32 = 120.0;
@@ -62,7 +62,7 @@ pub struct SkyState {
     pub objects: Vec<PlacedSkyObject>,
 }
 
-fn rgb(color: Color) -> Vec3 {
+pub(super) fn rgb(color: Color) -> Vec3 {
     let [r, g, b, _] = color.rgba();
     Vec3::new(r.into(), g.into(), b.into()) / 255.0
 }
@@ -104,9 +104,10 @@ fn around(group: &DayGroup, time: f32) -> Option<(&SkyKeyframe, &SkyKeyframe, f3
 }
 
 impl SkyState {
-    /// Works out the sky at a time on the server's clock. With no sky in the dats, the daylight stays as it was.
+    /// Works out the sky at a time on the server's clock. With no sky in the dats, it is always the same day.
     pub fn update(&mut self, region: Option<&Region>, server_time: f64) {
         self.objects.clear();
+        self.daylight = Daylight::default();
         let Some(region) = region else { return };
         let Some(sky_info) = &region.sky_info else { return };
         let days = region.game_time.days(server_time);

@@ -13,8 +13,14 @@ const WIDEST_PAN_DECIBELS: f32 = 15.0;
 /// Where a sound comes from.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Source {
+    /// An object makes it.
     At(Position),
+    /// It is part of the ambience, and is all around.
     Ambient,
+    /// It is part of the ambience, and comes from one place, as a bird's call does.
+    AmbientAt(Position),
+    /// It comes from no place in the world.
+    Interface,
 }
 
 /// A sound that is to start now.
@@ -36,8 +42,8 @@ impl SoundEvent {
     /// Decibels in the left ear and the right, or `None` if it is too quiet to play.
     pub fn levels(&self, listener: &Position, master: f32) -> Option<[f32; 2]> {
         let offset = match self.source {
-            Source::At(position) => listener.offset_to(&position),
-            Source::Ambient => glam::Vec3::ZERO,
+            Source::At(position) | Source::AmbientAt(position) => listener.offset_to(&position),
+            Source::Ambient | Source::Interface => glam::Vec3::ZERO,
         };
         let distance = offset.length();
         let gain = (self.volume * (NEAR / distance.max(NEAR)).powi(2)).clamp(0.0, 1.0) * master;

@@ -5,6 +5,7 @@ use super::{Assets, IndoorCell, Model, Terrain, scenery};
 use crate::dat::DataId;
 use crate::dat::records::{BuildingPortal, LandBlockInfo, OUTDOORS, StaticObject};
 use crate::space::{Aabb, CellId, EntityId, Frame, Guid, LandblockId, Position};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// Which of a landblock's lists a fixture comes from.
@@ -42,11 +43,12 @@ pub struct Fixture {
 }
 
 impl Fixture {
-    /// Whether it has a script or an animation.
+    /// Whether it has a script, an animation or a motion table.
     pub(crate) fn is_animated(&self) -> bool {
-        self.model
-            .as_ref()
-            .is_some_and(|model| model.setup.default_script.0 != 0 || model.setup.default_animation.0 != 0)
+        let setup = self.model.as_ref().map(|model| &model.setup);
+        setup.is_some_and(|setup| {
+            [setup.default_script.0, setup.default_animation.0, setup.default_motion_table.0] != [0; 3]
+        })
     }
 }
 
@@ -68,8 +70,36 @@ pub struct Landblock {
     pub restrictions: Vec<(CellId, Guid)>,
     /// By cell number from 0x100, with `None` where one cannot be read.
     indoor_cells: Vec<Option<IndoorCell>>,
+    /// How many indoor cells its record says that it has, which may be too few.
+    cell_count: usize,
     /// For each land cell, an index into `buildings`.
     building_in: [Option<u16>; CELL_COUNT],
+}
+
+/// Retail ignores a landblock's count of rooms, which in 38 of them is too low. Most of the rooms
+/// beyond it are leftovers, so only those are added that a doorway leads to.
+fn add_rooms_beyond_count(
+    assets: &Assets,
+    id: LandblockId,
+    buildings: &[Building],
+    rooms: &mut Vec<Option<IndoorCell>>,
+) {
+    let first_beyond = usize::from(CellId::FIRST_INDOORS) + rooms.len();
+    let is_beyond = |number: &u16| usize::from(*number) >= first_beyond && *number <= CellId::LAST_INDOORS;
+    let entrances = buildings.iter().flat_map(|building| &building.entrances).map(|door| door.other_cell_id);
+    let portals = rooms.iter().flatten().flat_map(|room| &room.record.cell_portals).map(|portal| portal.other_cell_id);
+    let mut wanted: Vec<u16> = entrances.chain(portals).filter(is_beyond).collect();
+    let mut tried = FxHashSet::default();
+    while let Some(number) = wanted.pop() {
+        if tried.insert(number)
+            && let Some(room) = IndoorCell::load(assets, id.cell(number))
+        {
+            wanted.extend(room.record.cell_portals.iter().map(|portal| portal.other_cell_id).filter(is_beyond));
+            let place = usize::from(number - CellId::FIRST_INDOORS);
+            rooms.resize_with(rooms.len().max(place + 1), || None);
+            rooms[place] = Some(room);
+        }
+    }
 }
 
 impl Landblock {
@@ -94,8 +124,10 @@ impl Landblock {
             buildings.push(Building { shell, entrances: building.portals });
         }
         let numbers = (CellId::FIRST_INDOORS..=CellId::LAST_INDOORS).take(info.num_cells as usize);
-        let indoor_cells: Vec<Option<IndoorCell>> =
+        let mut indoor_cells: Vec<Option<IndoorCell>> =
             numbers.map(|number| IndoorCell::load(assets, id.cell(number))).collect();
+        let cell_count = indoor_cells.len();
+        add_rooms_beyond_count(assets, id, &buildings, &mut indoor_cells);
 
         let outdoors = info.objects.into_iter().enumerate();
         let mut fixtures: Vec<_> =
@@ -118,7 +150,7 @@ impl Landblock {
         let grounds = info.restriction_table.iter().flat_map(|table| table.iter()).map(|(cell, house)| (*cell, *house));
         let rooms = indoor_cells.iter().flatten().filter_map(|room| Some((room.id, room.record.restriction_obj?)));
         let restrictions = grounds.chain(rooms).collect();
-        Self { terrain, buildings, fixtures, restrictions, indoor_cells, building_in }
+        Self { terrain, buildings, fixtures, restrictions, indoor_cells, cell_count, building_in }
     }
 
     #[inline]
@@ -165,6 +197,11 @@ impl Landblock {
         doors.filter_map(|door| {
             Some((door.other_portal_id.into(), self.indoor_cell(self.id().cell(door.other_cell_id))?))
         })
+    }
+
+    /// Whether an indoor cell's number is past those that the landblock's record counts.
+    pub fn is_beyond_count(&self, cell: CellId) -> bool {
+        cell.index().checked_sub(CellId::FIRST_INDOORS).is_some_and(|place| usize::from(place) >= self.cell_count)
     }
 
     pub(crate) fn has_cell(&self, cell: CellId) -> bool {

@@ -3,7 +3,9 @@
 mod assets;
 mod blending;
 mod cache;
+mod enum_maps;
 mod face_index;
+mod icon;
 mod indoor_cell;
 mod landblock;
 mod model;
@@ -18,7 +20,11 @@ mod world_map;
 pub use assets::{Assets, Shared};
 pub use blending::{CellLayers, Mask, Overlay};
 pub(crate) use cache::Cache;
+pub(crate) use enum_maps::{EnumGroup, UiAsset};
 pub(crate) use face_index::FaceSet;
+pub use icon::Icon;
+#[cfg(feature = "sandbox")]
+pub(crate) use icon::{NO_BIT, SpellOverlay};
 pub use indoor_cell::{CellShape, IndoorCell, Portal};
 pub use landblock::{Building, Fixture, FixtureKind, Landblock};
 pub use model::{Mesh, Model, PartTransform};

@@ -86,13 +86,17 @@ impl Model {
 
     /// The pose of an object that stands in the dats.
     pub fn static_pose(&self) -> &[Frame] {
-        self.setup.static_placement().map_or(&[], |placement| self.pose(placement))
+        self.setup.static_placement().and_then(|placement| self.stored_pose(placement)).unwrap_or_default()
     }
 
-    /// The pose of an object that the server placed: the one that it names, else the default, else none.
+    /// The pose of an object that the server placed: the one that it names, else the default, else a static's.
     pub fn pose(&self, placement: Placement) -> &[Frame] {
-        let frames = &self.setup.placement_frames;
-        frames.get(placement).or_else(|| frames.get(Placement::Default)).map_or(&[], |keyframe| &keyframe.frames)
+        let stored = self.stored_pose(placement).or_else(|| self.stored_pose(Placement::Default));
+        stored.unwrap_or_else(|| self.static_pose())
+    }
+
+    fn stored_pose(&self, placement: Placement) -> Option<&[Frame]> {
+        self.setup.placement_frames.get(placement).map(|keyframe| keyframe.frames.as_slice())
     }
 
     /// A part of an object at `root`. A part that the pose leaves out is at the root.

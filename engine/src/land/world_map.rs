@@ -1,8 +1,8 @@
-//! Pictures for an interface: icons, and a map of the world.
+//! A map of the world.
 
 use super::Assets;
-use crate::dat::records::{LandBlock, RenderSurface, TerrainDesc};
-use crate::dat::{DatKind, Id, PixelOptions};
+use crate::dat::records::{LandBlock, TerrainDesc};
+use crate::dat::{DatKind, PixelOptions};
 use crate::space::{BLOCK_SIZE, CELL_SIZE, CELLS_PER_SIDE, LandblockId, Position};
 use glam::{IVec2, U64Vec3, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
@@ -72,18 +72,5 @@ impl WorldMap {
         let metres = (Vec2::new(point.x, self.image.height() as f32 - point.y) - 0.5) * CELL_SIZE;
         let cell = self.south_west.land_cell_at(metres.extend(0.0))?;
         Some(Position { cell, frame: crate::space::Frame::at(metres.rem_euclid(Vec2::splat(BLOCK_SIZE)).extend(0.0)) })
-    }
-}
-
-impl Assets {
-    /// Retail draws an item's outline in pure white, for the client to recolour. Here it is black.
-    pub fn icon(&self, id: Id<RenderSurface>) -> Option<RgbaImage> {
-        let stored = self.read(id)?;
-        let palette = stored.default_palette_id.and_then(|id| self.read(id)).unwrap_or_default();
-        let mut image = self.pixels(&stored, PixelOptions { palette: &palette.colors, ..PixelOptions::default() })?;
-        for pixel in image.pixels_mut().filter(|pixel| pixel.0 == [255; 4]) {
-            pixel.0 = [0, 0, 0, 255];
-        }
-        Some(image)
     }
 }

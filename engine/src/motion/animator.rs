@@ -5,7 +5,9 @@ use super::interpreted::TURN_SPEED;
 use super::sequence::{Purpose, Sequence, SequenceNode};
 use super::table::Cycle;
 use crate::dat::Id;
-use crate::dat::records::{Animation, Clip, HookAction, Motion, MotionCommand, MotionIndex, MotionTable};
+use crate::dat::records::{
+    Animation, Clip, HookAction, Motion, MotionCommand, MotionIndex, MotionRules, MotionTable, Setup,
+};
 use crate::land::{Assets, Shared};
 use crate::space::Frame;
 use glam::{Quat, Vec3};
@@ -38,10 +40,21 @@ impl Animator {
 
     /// Loops one animation, as an object with no motion table may.
     pub(crate) fn looping(assets: &Assets, animation: Id<Animation>) -> Self {
+        Self::looping_clip(assets, &Clip { anim_id: animation, low_frame: 0, high_frame: -1, framerate: 30.0 })
+    }
+
+    pub(crate) fn looping_clip(assets: &Assets, clip: &Clip) -> Self {
         let mut animator = Self::default();
-        let clip = Clip { anim_id: animation, low_frame: 0, high_frame: -1, framerate: 30.0 };
-        animator.sequence.set_cycle(SequenceNode::load(assets, &clip, 1.0));
+        animator.sequence.set_cycle(SequenceNode::load(assets, clip, 1.0));
         animator
+    }
+
+    /// For an object of the dats, if it moves. A motion table's state of rest takes the place of a default animation.
+    pub(crate) fn of_static(assets: &Assets, setup: &Setup) -> Option<Self> {
+        match setup.default_motion_table.non_zero() {
+            Some(table) => Some(Self::new(assets, table, InterpretedMotion::default())),
+            None => setup.default_animation.non_zero().map(|animation| Self::looping(assets, animation)),
+        }
     }
 
     pub fn interpreted_motion(&self) -> InterpretedMotion {
@@ -56,7 +69,7 @@ impl Animator {
     }
 
     fn change(&mut self, assets: &Assets, interpreted_motion: InterpretedMotion) {
-        self.interpreted_motion = interpreted_motion;
+        let before = std::mem::replace(&mut self.interpreted_motion, interpreted_motion);
         let Some(table) = self.table.clone() else {
             self.velocity = interpreted_motion.velocity();
             self.omega = Vec3::NEG_Z * TURN_SPEED * interpreted_motion.turn;
@@ -70,17 +83,20 @@ impl Animator {
         ];
         let side_motions =
             side_motions.into_iter().filter(|(_, rate)| *rate != 0.0).map(|(motion, rate)| (motion.index(), rate));
-        let candidates = interpreted_motion
-            .state
-            .map(|state| (state, interpreted_motion.rate))
-            .into_iter()
-            .chain(side_motions.clone());
+        let mut forward = interpreted_motion.state.map(|state| (state, interpreted_motion.rate));
+        if let Some(pose) = self.cycle.filter(|cycle| cycle.stance == stance && cycle.is_pose(&table, &before))
+            && forward.is_some_and(|(state, _)| state != pose.state && table.is_only_from_rest(stance, state))
+        {
+            forward = Some((pose.state, pose.rate));
+        }
+        let candidates = forward.into_iter().chain(side_motions.clone());
         let mut cycles = candidates
             .chain([(table.rest(stance), 1.0)])
             .filter_map(|(state, rate)| Some((Cycle { stance, state, rate }, table.cycle(stance, state)?)));
         let Some((next, motion)) = cycles.next() else { return };
 
-        let modifiers = side_motions.filter(|(side_motion, _)| *side_motion != next.state);
+        let takes_modifiers = !motion.bitfield.contains(MotionRules::CLEARS_MODIFIERS);
+        let modifiers = side_motions.filter(|(side_motion, _)| takes_modifiers && *side_motion != next.state);
         let modifiers = modifiers.filter_map(|(side_motion, rate)| Some((table.modifier(stance, side_motion)?, rate)));
         self.velocity = Vec3::ZERO;
         self.omega = Vec3::ZERO;

@@ -112,18 +112,15 @@ impl Sequence {
         }
     }
 
-    /// Whether it holds one pose, which neither moves the root nor fires a hook.
+    /// Whether it holds one pose, which does not move the root.
     pub(super) fn is_still(&self) -> bool {
-        let holds_pose = |cycle: &SequenceNode| {
-            let animation = &cycle.animation;
-            let does_nothing = animation.pos_frames.is_none() && animation.part_frames[cycle.low].hooks.is_empty();
-            cycle.rate == 0.0 || cycle.length == 1 && does_nothing
-        };
+        let holds_pose =
+            |cycle: &SequenceNode| cycle.rate == 0.0 || cycle.length == 1 && cycle.animation.pos_frames.is_none();
         self.links.is_empty() && self.cycle.as_ref().is_none_or(holds_pose)
     }
 
     /// Returns how far the frames that were passed move the root. Time left over carries into the next node. A frame's
-    /// hooks fire as it is left.
+    /// hooks fire as it is left for the next of its clip, so those of the last never do.
     pub(super) fn advance(&mut self, mut seconds: f32, mut fire: impl FnMut(&HookAction)) -> Frame {
         let mut moved = Frame::IDENTITY;
         for _ in 0..MOST_FRAMES_AT_ONCE {
@@ -150,11 +147,12 @@ impl Sequence {
             seconds -= to_next / node.rate.abs();
             let against = if node.rate < 0.0 { HookDirection::Forward } else { HookDirection::Backward };
             let hooks = &node.animation.part_frames[node.frame(whole)].hooks;
-            for hook in hooks.iter().filter(|hook| hook.direction != against) {
+            let is_last = whole + 1 == node.length;
+            for hook in hooks.iter().filter(|hook| !is_last && hook.direction != against) {
                 fire(&hook.action);
             }
             self.passed = (whole + 1) as f32;
-            if whole + 1 == node.length {
+            if is_last {
                 self.passed = 0.0;
                 if self.links.pop_front().is_some() {
                     fire(&HookAction::AnimationDone);

@@ -1,8 +1,10 @@
 //! Looks up cycles in a motion table, and the links that lead from one to another.
 
+use super::InterpretedMotion;
 use super::sequence::SequenceNode;
 use crate::dat::records::{Motion, MotionCommand, MotionIndex, MotionRules, MotionTable};
 use crate::land::Assets;
+use glam::Vec3;
 
 /// The one looping motion that a body shows.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -10,6 +12,17 @@ pub(super) struct Cycle {
     pub stance: MotionIndex,
     pub state: MotionIndex,
     pub rate: f32,
+}
+
+impl Cycle {
+    /// Whether it is a state such as sitting, which a body that shows it for `motion` can hold for ever. A cycle that is
+    /// only for rest is refused in such a state. A gait is stopped for it, as the message that stops it may have come in
+    /// the same tick.
+    pub(super) fn is_pose(&self, table: &MotionTable, motion: &InterpretedMotion) -> bool {
+        let side_motions = [MotionCommand::SideStepRight, MotionCommand::TurnRight].map(MotionCommand::index);
+        let is_gait = InterpretedMotion { sidestep: 0.0, ..*motion }.velocity() != Vec3::ZERO;
+        !is_gait && self.state != table.rest(self.stance) && !side_motions.contains(&self.state)
+    }
 }
 
 fn key(stance: MotionIndex, motion: MotionIndex) -> u32 {
@@ -25,6 +38,11 @@ impl MotionTable {
 
     pub(super) fn cycle(&self, stance: MotionIndex, state: MotionIndex) -> Option<&Motion> {
         self.cycles.get(key(stance, state)).or_else(|| self.cycles.get(key(self.default_style.index(), state)))
+    }
+
+    pub(super) fn is_only_from_rest(&self, stance: MotionIndex, state: MotionIndex) -> bool {
+        let is_ruled = |cycle: &Motion| cycle.bitfield.contains(MotionRules::ONLY_FROM_DEFAULT);
+        state != self.rest(stance) && self.cycle(stance, state).is_some_and(is_ruled)
     }
 
     pub(super) fn modifier(&self, stance: MotionIndex, motion: MotionIndex) -> Option<&Motion> {
@@ -74,12 +92,9 @@ impl MotionTable {
     /// The links to play between two cycles: straight if there is a way, else by way of rest.
     pub(super) fn route(&self, from: Cycle, to: Cycle) -> Vec<(&Motion, f32)> {
         let rest = |stance| Cycle { stance, state: self.rest(stance), rate: 1.0 };
-        let needs_rest = self
-            .cycle(to.stance, to.state)
-            .is_some_and(|cycle| cycle.bitfield.contains(MotionRules::ONLY_FROM_DEFAULT));
         if from.stance == to.stance
             && (from.rate < 0.0) == (to.rate < 0.0)
-            && !needs_rest
+            && !self.is_only_from_rest(to.stance, to.state)
             && let Some((straight, _)) = self.step(from, to)
         {
             return vec![(straight, to.rate)];

@@ -1,6 +1,7 @@
 //! Places that the server knows of and the player's dats lack.
 
 use super::World;
+use crate::dat::{DatKind, DataId};
 use crate::space::{CellId, Frame, LandblockId, Position};
 
 /// A runner comes to a stop within this many metres of the edge of the land.
@@ -13,6 +14,8 @@ pub enum MissingLand {
     Landblock(LandblockId),
     #[error("the dats have no cell {0}")]
     Cell(CellId),
+    #[error("cell {0} is beyond its landblock's count of cells, and no doorway leads to it")]
+    BeyondCount(CellId),
 }
 
 impl World {
@@ -34,7 +37,13 @@ impl World {
 
     fn lack(&self, cell: CellId) -> Option<MissingLand> {
         match self.physics.landblock(cell.landblock()) {
-            Some(landblock) => (!landblock.has_cell(cell)).then_some(MissingLand::Cell(cell)),
+            Some(landblock) if landblock.has_cell(cell) => None,
+            Some(landblock)
+                if landblock.is_beyond_count(cell) && self.assets().dats().contains(DatKind::Cell, DataId(cell.0)) =>
+            {
+                Some(MissingLand::BeyondCount(cell))
+            }
+            Some(_) => Some(MissingLand::Cell(cell)),
             // The land is loaded only with the tick after an arrival.
             None => (self.centre?.distance(cell.landblock()) <= 1).then_some(MissingLand::Landblock(cell.landblock())),
         }

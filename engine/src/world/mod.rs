@@ -42,7 +42,7 @@ pub(crate) use updates::Change;
 pub use watch::Overlay;
 
 use crate::dat::records::HookAction;
-use crate::effects::Cue;
+use crate::effects::{Cue, ServerFog};
 use crate::land::Assets;
 use crate::net::messages::Properties;
 use crate::physics::{CollisionBlocks, PhysicsWorld};
@@ -78,6 +78,7 @@ pub struct World {
     pub(crate) watch: watch::Watch,
     /// Whether others move on between the server's reports of them.
     is_predicting: bool,
+    fog: Option<ServerFog>,
     /// `None` unless someone is there to show them.
     pub(crate) cues: Option<VecDeque<(Guid, Cue)>>,
 }
@@ -101,6 +102,7 @@ impl World {
             closing: Vec::new(),
             watch: Default::default(),
             is_predicting: true,
+            fog: None,
             cues: None,
         }
     }
@@ -194,6 +196,9 @@ impl World {
 
     pub(crate) fn tick(&mut self, seconds: f32) {
         self.announce_shapes();
+        if let Some(fog) = &mut self.fog {
+            fog.advance(seconds);
+        }
         if self.is_predicting {
             let mut moving = std::mem::take(&mut self.moving);
             moving.extend(self.objects.iter().filter(|object| !object.is_at_rest()).map(|object| object.guid));

@@ -1,7 +1,7 @@
 //! A copy of what can be seen at one moment, which another thread can draw while the world goes on.
 
 use super::{ModelAppearance, World, WorldObject};
-use crate::effects::EffectTables;
+use crate::effects::{EffectTables, ServerFog};
 use crate::land::Model;
 use crate::net::messages::{PhysicsState, SequenceNumber};
 use crate::space::{Frame, Guid, Position};
@@ -73,6 +73,8 @@ pub struct RenderSnapshot {
     pub turning_to: Option<f32>,
     /// The server's clock, which decides the time of day and the weather.
     pub time: f64,
+    /// The fog that the server has sent, if it has sent one.
+    pub fog: Option<ServerFog>,
 }
 
 impl World {
@@ -116,6 +118,7 @@ impl World {
             position: player.shown_position()?,
             turning_to: None,
             time: 0.0,
+            fog: self.fog,
         })
     }
 }

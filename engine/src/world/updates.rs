@@ -3,7 +3,7 @@
 use super::object::Place;
 use super::{ModelAppearance, ObjectEvent, World, WorldObject};
 use crate::dat::records::{MotionCommand, PlayScript};
-use crate::effects::Cue;
+use crate::effects::{Cue, ServerFog, environ_sound};
 use crate::motion::InterpretedMotion;
 use crate::net::messages::*;
 use crate::probe::{Cause, TransitReason};
@@ -96,6 +96,7 @@ impl World {
             ServerMessage::Sound { object_id, sound_type, volume } => {
                 self.cue(object_id, Cue::Sound(sound_type, volume))
             }
+            ServerMessage::AdminEnvirons { change } => self.change_environs(change),
             ServerMessage::SetStackSize { object_id, amount, new_value, .. } => {
                 self.resize_stack(object_id, amount, new_value);
             }
@@ -124,6 +125,16 @@ impl World {
     fn cue(&mut self, guid: Guid, cue: Cue) {
         if let Some(cues) = self.cues.as_mut().filter(|_| self.objects.get(guid).is_some()) {
             cues.push_back((guid, cue));
+        }
+    }
+
+    fn change_environs(&mut self, change: EnvironChangeType) {
+        let fog = ServerFog::of(change);
+        if fog.is_some() || change == EnvironChangeType::Clear {
+            self.fog = fog;
+        }
+        if let Some((player, sound)) = self.objects.player.zip(environ_sound(change)) {
+            self.cue(player, Cue::InterfaceSound(sound));
         }
     }
 

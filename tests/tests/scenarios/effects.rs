@@ -523,3 +523,51 @@ fn an_emitter_with_only_a_software_model_shows_nothing() {
     let (_, emitter) = stand.hook(CreateParticle(create(0, 0))).effects.emitters().next().unwrap();
     assert_eq!(emitter.model(), Id::NONE);
 }
+
+#[test]
+fn a_selected_object_is_bright_and_dim_twice_over_unless_another_is_selected() {
+    let mut stand = Stand::new(speck());
+    let light = |stand: &mut Stand| {
+        let look = stand.effects.appearance(OWNER).unwrap().part(1);
+        [look.luminosity, look.diffuse]
+    };
+    stand.hook(Luminous { ramp: Ramp { start: 0.5, end: 0.5, time: 0.0 } }).cue(Cue::Flash);
+    let steps = [0.1, 0.2, 0.2, 0.2, 0.2].map(|seconds| light(stand.step(seconds)));
+    assert_eq!(steps, [[0.99, 1.0], [0.0, 0.35], [0.99, 1.0], [0.0, 0.35], [0.5, 1.0]]);
+    assert_eq!(light(stand.cue(Cue::Flash)), steps[0]);
+    stand.effects.cue(EntityId(8), EffectTables::default(), Cue::Flash);
+    assert_eq!(light(stand.step(0.0)), steps[4]);
+}
+
+#[test]
+fn a_static_with_a_motion_table_plays_its_state_of_rest() {
+    let statue = StaticObject { id: DataId(0x0200_0001), frame: Frame::at(Vec3::splat(9.0)) };
+    let assets = Patch::default()
+        .change(LandBlockInfo::id_of(TOWN), |town| town.objects = vec![statue])
+        .blocks()
+        .assets()
+        .clone();
+    let town = assets.landblock(TOWN).unwrap();
+    let mut effects = EffectSystem::new(assets);
+    effects.set_landblocks([&town].into_iter());
+    let poses = [0.2, 0.2].map(|seconds| {
+        effects.advance(&RenderSnapshot::default(), &town.fixtures[0].position, seconds);
+        effects.pose(town.fixtures[0].id).unwrap().to_vec()
+    });
+    assert_ne!(poses[0], poses[1]);
+}
+
+#[test]
+fn a_sky_object_that_the_region_gives_no_script_runs_its_setups() {
+    let torch = SkyObject { default_gfx_object_id: DataId(0x0200_0045), ..SkyObject::default() };
+    let patch = Patch::default().change(Region::ID, |region| {
+        for group in &mut region.sky_info.as_mut().unwrap().day_groups {
+            group.sky_objects = vec![torch];
+        }
+    });
+    let mut effects = EffectSystem::new(patch.blocks().assets().clone());
+    assert_eq!(
+        (starts(&mut effects, &[], &RenderSnapshot::default()).len(), effects.effects().emitters().count()),
+        (1, 1)
+    );
+}

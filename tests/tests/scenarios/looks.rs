@@ -227,8 +227,14 @@ fn a_static_rests_and_a_live_object_takes_the_placement_that_it_was_sent() {
             .map(|pose| pose.first().map(|frame| frame.origin.z))
     };
     assert_eq!(
-        [heights(&[held, usual, resting]), heights(&[held, usual]), heights(&[held])],
-        [[Some(101.0), Some(0.0)], [Some(0.0); 2], [Some(1.0), None]]
+        [
+            heights(&[held, usual, resting]),
+            heights(&[held, usual]),
+            heights(&[held, resting]),
+            heights(&[held]),
+            heights(&[])
+        ],
+        [[Some(101.0), Some(0.0)], [Some(0.0); 2], [Some(101.0); 2], [Some(1.0); 2], [None; 2]]
     );
     let model = model(&[held]);
     let corner = model.part_transform(&Frame::IDENTITY, 3.0, model.pose(held), 0).matrix().transform_point3(Vec3::X);

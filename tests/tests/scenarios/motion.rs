@@ -10,33 +10,47 @@ use std::sync::Arc;
 const ANIMATION: u32 = 0x0300_0F00;
 const TABLE: u32 = 0x0900_0F00;
 
-/// One animation, in which frame n has its part at x = n, moves the root by 1, and has a hook that says n.
-/// The hook of frame 5 is for forwards only, and that of 6 for backwards.
+const FRAMES_A_STEP: u8 = 4;
+
 fn animator() -> (Arc<Assets>, Animator) {
-    let keyframe = |number: u8| {
+    animator_with(2, MotionRules::empty())
+}
+
+/// One animation, in which step n takes a second, has its part at x = n, moves the root by 1, and has a hook that says n
+/// on one of its frames. The hook of step 5 is for forwards only, and that of 6 for backwards. `rules` are those of
+/// walking and of lying dead.
+fn animator_with(hooked_frame: u8, rules: MotionRules) -> (Arc<Assets>, Animator) {
+    let keyframe = |frame: u8| {
+        let number = frame / FRAMES_A_STEP;
         let direction =
             [HookDirection::Forward, HookDirection::Backward].get(usize::from(number).wrapping_sub(5)).copied();
         let hook = Hook {
             direction: direction.unwrap_or(HookDirection::Both),
             action: HookAction::StopParticle { emitter_id: number.into() },
         };
-        Keyframe { frames: vec![Frame::at(Vec3::X * f32::from(number))], hooks: vec![hook] }
+        let hooks = (frame % FRAMES_A_STEP == hooked_frame).then_some(hook).into_iter().collect();
+        Keyframe { frames: vec![Frame::at(Vec3::X * f32::from(number))], hooks }
     };
-    let part_frames = (0..12).map(keyframe).collect();
-    let pos_frames = Some(vec![Frame::at(Vec3::Y); 12]);
+    let part_frames = (0..12 * FRAMES_A_STEP).map(keyframe).collect();
+    let pos_frames = Some(vec![Frame::at(Vec3::Y / f32::from(FRAMES_A_STEP)); 12 * usize::from(FRAMES_A_STEP)]);
     let animation =
         Animation { id: DataId(ANIMATION), flags: AnimationFlags::empty(), num_parts: 1, pos_frames, part_frames };
-    let clip = |id, low_frame, high_frame, framerate| Clip { anim_id: Id::new(id), low_frame, high_frame, framerate };
+    let clip = |id, low: i32, high: i32, rate: f32| Clip {
+        anim_id: Id::new(id),
+        low_frame: low * i32::from(FRAMES_A_STEP),
+        high_frame: (high + 1) * i32::from(FRAMES_A_STEP) - 1,
+        framerate: rate * f32::from(FRAMES_A_STEP),
+    };
     let of = |low, high| Motion {
         anims: vec![clip(ANIMATION + 1, 0, -1, 1.0), clip(ANIMATION, low, high, 1.0)],
         ..Motion::default()
     };
     let key = |motion: MotionCommand| u32::from(NonCombat) << 16 | u32::from(motion) & 0xFF_FFFF;
     let links = |all: Vec<(MotionCommand, Motion)>| MotionLinks { motion_data: all.into_iter().collect() };
-    let held = Motion { anims: vec![clip(ANIMATION, 3, 99, 0.0)], ..Motion::default() };
+    let held = Motion { anims: vec![clip(ANIMATION, 3, 99, 0.0)], bitfield: rules, ..Motion::default() };
     let cycles = [
         (Ready, of(0, 1)),
-        (WalkForward, Motion { velocity: Some(Vec3::Z), ..of(4, 7) }),
+        (WalkForward, Motion { velocity: Some(Vec3::Z), bitfield: rules, ..of(4, 7) }),
         (Sitting, of(10, -1)),
         (Dead, held),
     ];
@@ -76,7 +90,7 @@ fn play(animator: &mut Animator, seconds: f32) -> (String, Vec3) {
 }
 
 #[test]
-fn only_the_last_clip_loops_and_every_frame_that_is_left_fires_its_hooks() {
+fn only_the_last_clip_loops_and_the_frames_that_are_left_fire_their_hooks() {
     let (assets, mut animator) = animator();
     animator.set_motion(&assets, interpreted_motion(WalkForward, 1.0));
     assert_eq!(play(&mut animator, 0.5), ("".into(), Vec3::new(0.0, 0.5, 0.5)));
@@ -145,4 +159,41 @@ fn a_modifier_adds_only_velocity_and_a_rate_of_0_holds_a_pose() {
         [Vec3::X * 3.0, Vec3::Z],
         "a part that the keyframe lacks stays as it was"
     );
+}
+
+#[test]
+fn the_hooks_of_the_frame_that_a_clip_ends_on_do_not_fire() {
+    let fired = |hooked_frame, rate| {
+        let (assets, _) = animator_with(hooked_frame, MotionRules::empty());
+        play(&mut Animator::new(&assets, Id::new(TABLE), interpreted_motion(Sitting, rate)), 4.0).0
+    };
+    let last = FRAMES_A_STEP - 1;
+    assert_eq!([fired(0, 1.0), fired(last, 1.0), fired(0, -1.0), fired(last, -1.0)], ["ABAB", "AA", "BB", "BABA"]);
+}
+
+#[test]
+fn a_cycle_that_clears_modifiers_takes_none() {
+    let (assets, mut animator) = animator_with(2, MotionRules::CLEARS_MODIFIERS);
+    let mut sideways = |state| {
+        animator.set_motion(&assets, InterpretedMotion { sidestep: 1.0, ..interpreted_motion(state, 1.0) });
+        play(&mut animator, 1.0).1.x
+    };
+    assert_eq!([Sitting, WalkForward, Sitting].map(&mut sideways), [2.0, 0.0, 2.0]);
+}
+
+#[test]
+fn a_cycle_that_is_only_for_rest_is_refused_in_another_pose_and_ends_a_gait() {
+    let (assets, _) = animator_with(2, MotionRules::ONLY_FROM_DEFAULT);
+    let step_shown_after = |states: &[MotionCommand]| {
+        let mut animator = Animator::new(&assets, Id::new(TABLE), InterpretedMotion::default());
+        for state in states {
+            animator.set_motion(&assets, interpreted_motion(*state, 1.0));
+        }
+        let mut pose = [Frame::IDENTITY];
+        animator.drop_links();
+        animator.pose(&mut pose);
+        pose[0].origin.x
+    };
+    assert_eq!(step_shown_after(&[Sitting, Dead]), 10.0, "it sits on");
+    assert_eq!([step_shown_after(&[Sitting, Ready, Dead]), step_shown_after(&[WalkForward, Dead])], [3.0; 2]);
 }

@@ -220,3 +220,36 @@ fn the_first_number_of_a_tweaked_sound_is_its_probability() {
     });
     assert_eq!(heard, [1, 0]);
 }
+
+#[test]
+fn a_bird_calls_from_where_its_ground_is_and_silent_ground_takes_no_share() {
+    const WOODS: u8 = 2;
+    let patch = Patch::default()
+        .change(Region::ID, |region| {
+            for (scenery, scene_type) in (0..).zip(&mut region.scene_info.as_mut().unwrap().scene_types) {
+                scene_type.stb_index = if scenery == WOODS { 1 } else { u32::MAX };
+            }
+            for terrain_type in &mut region.terrain_info.terrain_types {
+                terrain_type.scene_types = vec![0; 32];
+            }
+            region.terrain_info.terrain_types[2].scene_types[0] = WOODS.into();
+        })
+        // The only ground with sounds is 48 m east of the listener.
+        .change(LandBlock::id_of(TOWN), |land| land.terrain[6 * 9 + 4] = TerrainWord::new(2, 0, 0));
+    let blocks = patch.blocks();
+    let listener = at(96.0, 96.0, 0.0);
+    let mut ambience = Ambience::default();
+    let mut sound_events = Vec::new();
+    for _ in 0..1000 {
+        ambience.advance(blocks.assets(), &listener, 0.1, &mut sound_events);
+    }
+    assert!(sound_events.iter().filter(|event| event.source != Source::Ambient).count() > 15);
+    for event in sound_events {
+        if let Source::AmbientAt(position) = event.source {
+            let offset = listener.offset_to(&position);
+            assert!((38.0..=58.0).contains(&offset.length()) && offset.y.abs() < offset.x * 0.2, "{offset}");
+        } else {
+            assert_eq!(event.volume, 0.08, "the wind has all of its volume");
+        }
+    }
+}

@@ -5,6 +5,7 @@ use crate::settings::Panel;
 use crate::ui::{PanelContext, slot, widgets};
 use acdream_engine::dat::records::AttackHeight;
 use acdream_engine::game::{Blow, Command, GameState, SPELL_BARS};
+use acdream_engine::land::Icon;
 use acdream_engine::net::messages::{CombatMode, SpellId};
 use egui::{Align2, Button, Ui};
 
@@ -125,9 +126,9 @@ impl Combat {
     fn spell(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, index: usize, spell: SpellId) {
         let state = context.state;
         let name = context.state.tables.spell_name(spell);
-        let icon = state.tables.spell(spell).map(|spell| spell.icon).unwrap_or_default();
+        let icon = state.tables.spell(spell).map_or(Icon::plain(Default::default()), Icon::of_spell);
         let tile = context
-            .tile(ui, slot::SIDE, &format!("{name} in the bar"), &[icon], index == self.selected_slot)
+            .tile(ui, slot::SIDE, &format!("{name} in the bar"), Some(icon), index == self.selected_slot)
             .on_hover_text(name);
         if index < NUMBERED_SLOTS {
             slot::mark(ui, &tile, Align2::LEFT_TOP, &(index + 1).to_string());
@@ -148,7 +149,7 @@ fn wand_spell(ui: &mut Ui, context: &mut PanelContext<'_>) -> Option<()> {
     let state = context.state;
     let wand = state.caster()?;
     let name = format!("{} from the {}", state.tables.spell_name(wand.weenie.caster_spell()?), wand.full_name());
-    if context.tile(ui, slot::SIDE, &name, &slot::icons_of(&wand.weenie), false).on_hover_text(name).clicked() {
+    if context.tile(ui, slot::SIDE, &name, Some(Icon::of_item(&wand.weenie)), false).on_hover_text(name).clicked() {
         context.send(state.cast_from(wand));
     }
     Some(())

@@ -1,8 +1,9 @@
 //! What the server says of an object, and writing on it.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, slot, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, Examination, InteractionKind, LONGEST_LINE};
+use acdream_engine::land::Icon;
 use acdream_engine::net::messages::ObjectDescriptionFlag;
 use acdream_engine::space::Guid;
 use egui::{RichText, Ui};
@@ -26,7 +27,7 @@ impl Examine {
         let is_closed = context.window(Panel::Examine, &weenie.full_name(), 300.0, |ui, context| {
             widgets::scroll(ui, "findings", 330.0, |ui| {
                 ui.horizontal_top(|ui| {
-                    context.tile(ui, 48.0, "What is examined", &slot::icons_of(weenie), false);
+                    context.tile(ui, 48.0, "What is examined", Some(Icon::of_item(weenie)), false);
                     ui.vertical(|ui| {
                         for (name, value) in &found.facts {
                             widgets::labelled_value(ui, name, value);

@@ -69,7 +69,7 @@ impl Panels {
         rebinding: &mut Option<ActionId>,
     ) {
         vitals::show(context);
-        radar::show(context, &render_snapshot.position);
+        radar::show(context, render_snapshot);
         target::show(context, self.combat.blow);
         toolbar::show(context);
         self.combat.show(context);

@@ -4,7 +4,8 @@ use crate::settings::Panel;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, RADAR_RANGE};
 use acdream_engine::net::messages::RadarColor;
-use acdream_engine::space::{MapCoordinates, Position};
+use acdream_engine::space::MapCoordinates;
+use acdream_engine::world::RenderSnapshot;
 use egui::{Align2, Color32, Painter, Pos2, Sense, Stroke, Vec2, emath::Rot2, vec2};
 
 const RADIUS: f32 = 68.0;
@@ -44,8 +45,10 @@ fn paint_dial(painter: &Painter, centre: Pos2, turn: Rot2) {
     }
 }
 
-pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
+pub(super) fn show(context: &mut PanelContext<'_>, render_snapshot: &RenderSnapshot) {
     let state = context.state;
+    let here = &render_snapshot.position;
+    let is_blank = render_snapshot.fog.is_some_and(|fog| fog.blanks_radar);
     let is_indoors = here.cell.is_indoors();
     let range = RADAR_RANGE * if is_indoors { INDOOR_RANGE_FACTOR } else { 1.0 };
     context.place(Panel::Radar, |ui, context| {
@@ -55,7 +58,7 @@ pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
         let turn = Rot2::from_angle(-here.frame.heading().to_radians());
         paint_dial(painter, centre, turn);
         let mut near_pointer = Vec::new();
-        for object in state.objects.iter() {
+        for object in state.objects.iter().filter(|_| !is_blank) {
             let Some(position) = object.position() else { continue };
             let offset = here.offset_to(&position);
             let is_in_range = offset.truncate().length() < range;

@@ -5,6 +5,7 @@ use crate::settings::Panel;
 use crate::ui::{PanelContext, widgets};
 use acdream_engine::dat::records::{Skill, SkillInfo};
 use acdream_engine::game::{Command, Trait};
+use acdream_engine::land::Icon;
 use acdream_engine::net::messages::SkillAdvancementClass;
 use egui::Ui;
 
@@ -34,7 +35,9 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
 
 fn row(ui: &mut Ui, context: &mut PanelContext<'_>, skill: Skill, info: &SkillInfo) {
     let sheet = context.state.sheet;
-    context.tile(ui, 22.0, &format!("About {}", info.name), &[info.icon_id], false).on_hover_text(&info.description);
+    context
+        .tile(ui, 22.0, &format!("About {}", info.name), Some(Icon::plain(info.icon_id)), false)
+        .on_hover_text(&info.description);
     let Some(cost) = sheet.cost_to_train(context.state.tables, skill) else {
         raise_row(ui, context, &info.name, Trait::Skill(skill));
         return;

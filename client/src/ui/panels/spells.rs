@@ -5,6 +5,7 @@ use crate::settings::Panel;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::dat::records::{MagicSchool, Spell};
 use acdream_engine::game::Command;
+use acdream_engine::land::Icon;
 use acdream_engine::net::messages::SpellId;
 use egui::{ScrollArea, Ui};
 
@@ -84,7 +85,7 @@ impl Spells {
     }
 
     fn row(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, id: SpellId, spell: &Spell) {
-        let tile = context.tile(ui, ROW, &format!("Icon of {}", spell.name), &[spell.icon], false);
+        let tile = context.tile(ui, ROW, &format!("Icon of {}", spell.name), Some(Icon::of_spell(spell)), false);
         tile.dnd_set_drag_payload(id);
         let cost = format!("{} mana", spell.base_mana);
         let row = tile | widgets::choice(ui, self.chosen == Some(id), &spell.name, &cost);

@@ -3,6 +3,7 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, slot, theme, widgets};
 use acdream_engine::game::{AllegianceStep, Blow, Command, Destination, FellowshipStep, TradeStep};
+use acdream_engine::land::Icon;
 use acdream_engine::world::Kind;
 use acdream_engine::world::WorldObject;
 use egui::{RichText, Ui};
@@ -11,7 +12,7 @@ pub(super) fn show(context: &mut PanelContext<'_>, blow: Blow) {
     let Some(object) = context.state.selected() else { return };
     context.untitled_panel(Panel::Target, 400.0, |ui, context| {
         ui.horizontal(|ui| {
-            let tile = context.tile(ui, slot::SIDE, "The selection", &slot::icons_of(&object.weenie), false);
+            let tile = context.tile(ui, slot::SIDE, "The selection", Some(Icon::of_item(&object.weenie)), false);
             context.accept_drop(&tile, Destination::Onto(object.guid));
             ui.vertical(|ui| {
                 widgets::row(ui, RichText::new(object.full_name()).heading().color(theme::GOLD), |ui| {

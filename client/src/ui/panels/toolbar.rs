@@ -4,6 +4,7 @@ use crate::input::{Action, CombatAction};
 use crate::settings::Panel;
 use crate::ui::{PanelContext, slot};
 use acdream_engine::game::{Command, SHORTCUTS};
+use acdream_engine::land::Icon;
 use acdream_engine::net::messages::CombatMode;
 use egui::{Align2, Button, RichText, Ui, vec2};
 
@@ -64,7 +65,7 @@ fn shortcut(ui: &mut Ui, context: &mut PanelContext<'_>, slot: u32) {
         state.sheet.options().shortcut(slot).filter(|guid| state.owns(*guid)).and_then(|guid| state.object(guid));
     let name = format!("Shortcut {}", slot + 1);
     let tile = match item {
-        Some(item) => context.tile(ui, slot::SIDE, &name, &slot::icons_of(&item.weenie), state.is_worn(item.guid)),
+        Some(item) => context.tile(ui, slot::SIDE, &name, Some(Icon::of_item(&item.weenie)), state.is_worn(item.guid)),
         None => context.empty_slot(ui, &name),
     };
     if slot < COLUMNS {

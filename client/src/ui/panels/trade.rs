@@ -3,6 +3,7 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, slot, theme, widgets};
 use acdream_engine::game::{Command, Offer, TradeStep};
+use acdream_engine::land::Icon;
 use egui::Ui;
 
 const COLUMNS: usize = 8;
@@ -48,7 +49,7 @@ fn side(ui: &mut Ui, context: &mut PanelContext<'_>, title: &str, offer: &Offer)
             };
             // An item that the server has not described is shown as a question mark.
             let Some(item) = state.object(*guid) else {
-                context.tile(ui, slot::SIDE, "?", &[Default::default()], false);
+                context.tile(ui, slot::SIDE, "?", Some(Icon::plain(Default::default())), false);
                 continue;
             };
             if context.item_tile(ui, item, false).clicked() {

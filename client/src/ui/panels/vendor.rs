@@ -1,8 +1,9 @@
 //! A shop: buying its wares, and selling it things.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, checklist::ItemChecklist, slot, theme, widgets};
+use crate::ui::{PanelContext, checklist::ItemChecklist, theme, widgets};
 use acdream_engine::game::{Command, InteractionKind};
+use acdream_engine::land::Icon;
 use acdream_engine::net::messages::{ItemProfile, VendorInfo};
 use acdream_engine::space::Guid;
 use egui::{RichText, Ui};
@@ -55,7 +56,7 @@ impl Vendor {
                 let price = widgets::format_number(shop.price(&ware.weenie_description, 1));
                 ui.horizontal(|ui| {
                     let label = format!("Icon of {}", weenie.full_name());
-                    let tile = context.tile(ui, 28.0, &label, &slot::icons_of(weenie), false);
+                    let tile = context.tile(ui, 28.0, &label, Some(Icon::of_item(weenie)), false);
                     let row =
                         tile | widgets::choice(ui, self.chosen == Some(ware.object_id), weenie.full_name(), &price);
                     if row.clicked() {

@@ -4,6 +4,7 @@ use crate::settings::Panel;
 use crate::ui::{PanelContext, slot, theme, widgets};
 use acdream_engine::dat::records::SpellFlags;
 use acdream_engine::game::{ActiveEnchantment, Command, Destination, VITALS};
+use acdream_engine::land::Icon;
 use egui::{Sense, Ui};
 
 const WIDTH: f32 = 236.0;
@@ -53,7 +54,7 @@ pub(super) fn by_urgency<'a>(context: &PanelContext<'a>) -> Vec<&'a ActiveEnchan
 pub(super) fn icon(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveEnchantment) {
     let state = context.state;
     let Some(spell) = state.tables.spell(active.enchantment.id.id) else { return };
-    context.tile(ui, 21.0, &format!("Under {}", spell.name), &[spell.icon], false).on_hover_ui(|ui| {
+    context.tile(ui, 21.0, &format!("Under {}", spell.name), Some(Icon::of_spell(spell)), false).on_hover_ui(|ui| {
         ui.colored_label(theme::GOLD, &spell.name);
         ui.label(&spell.description);
         if let Some(seconds) = active.seconds_left(state.now) {

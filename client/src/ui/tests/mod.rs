@@ -4,6 +4,7 @@ mod evening;
 mod faults;
 mod panels;
 mod patching;
+mod sounds;
 
 use super::*;
 use crate::chase_camera::ChaseCamera;

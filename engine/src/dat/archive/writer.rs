@@ -41,6 +41,12 @@ impl ArchiveWriter {
         self
     }
 
+    /// Names the enum map through which a client finds all the others.
+    pub fn with_master_map(mut self, id: DataId) -> Self {
+        self.header.master_map_id = id;
+        self
+    }
+
     /// Sets the update that the files added from now on belong to. It is 1 at first.
     pub fn set_iteration(&mut self, iteration: u32) {
         self.iteration = iteration;

@@ -1,5 +1,6 @@
 //! Collects records into dats, and hands out ids.
 
+use super::enum_maps::MASTER_MAP;
 use crate::dat::records::Iteration;
 use crate::dat::{ArchiveWriter, DatKind, DataId, Id, Record, RecordKind};
 use crate::files::FileKind;
@@ -16,7 +17,10 @@ pub(super) struct Catalog {
 
 impl Catalog {
     pub(super) fn new() -> Self {
-        let writer = |dat| (dat, ArchiveWriter::new(dat).with_version_guid(FileKind::OUR_MARK));
+        let writer = |dat| {
+            let master_map = if dat == DatKind::Portal { MASTER_MAP } else { Id::NONE };
+            (dat, ArchiveWriter::new(dat).with_version_guid(FileKind::OUR_MARK).with_master_map(master_map.untyped()))
+        };
         Self { writers: [DatKind::Portal, DatKind::Cell, DatKind::Local].map(writer), issued: FxHashMap::default() }
     }
 

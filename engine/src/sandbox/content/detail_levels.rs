@@ -17,6 +17,7 @@ pub(super) enum ExtraMesh {
     CottageCard,
     FarHouse,
     HouseCard,
+    HalfTunnel,
 }
 
 impl ExtraMesh {

@@ -9,6 +9,7 @@ mod compression;
 mod detail_levels;
 mod effect_textures;
 mod effects;
+mod enum_maps;
 mod gestures;
 mod heritages;
 mod human;
@@ -18,6 +19,7 @@ mod nature;
 mod noise;
 mod objects;
 mod paints;
+mod portal_space;
 mod props;
 mod region;
 mod rules;
@@ -57,5 +59,7 @@ pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     sounds::add(&mut catalog);
     icons::add(&mut catalog);
     heritages::add(&mut catalog);
+    portal_space::add(&mut catalog);
+    enum_maps::add(&mut catalog);
     catalog.finish(&Iteration::up_to(1))
 }

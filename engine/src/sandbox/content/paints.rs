@@ -60,6 +60,8 @@ pub(super) enum Paint {
     // These take their colours from the human's palette.
     Hair,
     Mail,
+    /// The wall of portal space.
+    Tunnel,
 }
 
 use Paint::*;
@@ -217,7 +219,7 @@ pub(super) fn add_texture(catalog: &mut Catalog, id: Id<SurfaceTexture>, image: 
 pub(super) fn add_surface(catalog: &mut Catalog, paint: Paint, image: RenderSurface) {
     let (r#type, luminosity) = match paint {
         Leaves => (SurfaceFlags::CLIP_MAP, 0.0),
-        Lamplight => (SurfaceFlags::IMAGE | SurfaceFlags::LUMINOUS, 1.0),
+        Lamplight | Tunnel => (SurfaceFlags::IMAGE | SurfaceFlags::LUMINOUS, 1.0),
         Swirl => (SurfaceFlags::IMAGE | SurfaceFlags::LUMINOUS | SurfaceFlags::ALPHA, 1.0),
         _ => (SurfaceFlags::IMAGE, 0.0),
     };

@@ -9,6 +9,8 @@ use glam::IVec2;
 use std::f32::consts::{PI, TAU};
 
 pub(super) const SOUND_TABLE: Id<SoundTable> = Id::new(0x2000_0001);
+/// It has retail's id.
+pub(super) const INTERFACE_TABLE: Id<SoundTable> = Id::new(0x2000_004B);
 const RATE: u32 = 11_025;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +22,13 @@ pub(super) enum Sound {
     Footstep = 0x37,
     Wind = 0x46,
     Bird,
+    /// What is heard in portal space.
+    Hum,
+    Rising,
+    Falling,
+    Click,
+    Buzz,
+    Thud,
 }
 
 use Sound::*;
@@ -45,9 +54,11 @@ impl Sound {
 
     fn seconds(self) -> f32 {
         match self {
-            Footstep => 0.12,
-            Swoosh | Bird => 0.35,
-            Chime | Crackle => 1.0,
+            Click => 0.04,
+            Footstep | Thud => 0.12,
+            Swoosh | Bird | Buzz => 0.35,
+            Chime | Crackle | Rising | Falling => 1.0,
+            Hum => 3.0,
             Thunder | Wind => 4.0,
         }
     }
@@ -65,6 +76,12 @@ impl Sound {
             Thunder => decay * (0.6 * hiss(time, 110.0) + 0.3 * hiss(time, 420.0)),
             Wind => swell * 0.5 * hiss(time, 520.0),
             Bird => swell * 0.3 * (3.0 * PI * share).sin().powi(2) * tone(2600.0 + 700.0 * share),
+            Hum => swell.sqrt() * (0.3 * (tone(82.0) + tone(124.0)) + 0.2 * hiss(time, 700.0)),
+            Rising => swell * (0.3 * tone(200.0 + 350.0 * share) + 0.3 * hiss(time, 2400.0)),
+            Falling => swell * (0.3 * tone(900.0 - 350.0 * share) + 0.3 * hiss(time, 2400.0)),
+            Click => decay * 0.4 * tone(1500.0),
+            Buzz => decay * 0.25 * (tone(150.0) + tone(163.0)),
+            Thud => decay * 0.6 * tone(190.0),
         }
     }
 
@@ -102,18 +119,37 @@ pub(super) fn ambience() -> AmbientSounds {
     AmbientSounds { stb_desc: vec![set(0.16, 0.25), set(0.08, 0.9)] }
 }
 
+/// What stands in for one of retail's interface sounds.
+fn interface_sound(sound_type: SoundType) -> Sound {
+    use SoundType::*;
+    match sound_type {
+        UIEnterPortal => Rising,
+        UIExitPortal => Falling,
+        UIGeneralQuery | UIBell => Chime,
+        UIGeneralError | UIIconInvalidDrop => Buzz,
+        UIIconSuccessfulDrop | UIDrums => Thud,
+        UITransientMessage | UIIconPickUp | UIButtonPress | UIGrabSlider | UIReleaseSlider | UINewTargetSelected => {
+            Click
+        }
+        UIRoar | UIThunder1 | UIThunder2 | UIThunder3 | UIThunder4 | UIThunder5 | UIThunder6 => Thunder,
+        _ => Sound::Wind,
+    }
+}
+
+fn add_table(catalog: &mut Catalog, table: Id<SoundTable>, sounds: impl Iterator<Item = (SoundType, Sound)>) {
+    let entry = |(sound_type, sound): (SoundType, Sound)| {
+        let entries = vec![SoundChoice { id: sound.wave(), priority: 0.5, probability: 1.0, volume: 0.4 }];
+        (sound_type, SoundChoices { entries, unknown: 0 })
+    };
+    catalog.put(table, |id| SoundTable { id, sounds: sounds.map(entry).collect(), ..SoundTable::default() });
+}
+
 pub(super) fn add(catalog: &mut Catalog) {
-    let all = [Chime, Crackle, Thunder, Swoosh, Footstep, Wind, Bird];
-    for sound in all {
+    let of_world = [Chime, Crackle, Thunder, Swoosh, Footstep, Wind, Bird];
+    for sound in of_world.into_iter().chain([Hum, Rising, Falling, Click, Buzz, Thud]) {
         catalog.put(sound.wave(), |_| sound.record());
     }
-    let entry = |sound: Sound| {
-        let entries = vec![SoundChoice { id: sound.wave(), priority: 0.5, probability: 1.0, volume: 0.4 }];
-        (SoundType::from(sound as u32), SoundChoices { entries, unknown: 0 })
-    };
-    catalog.put(SOUND_TABLE, |id| SoundTable {
-        id,
-        sounds: all.into_iter().map(entry).collect(),
-        ..SoundTable::default()
-    });
+    add_table(catalog, SOUND_TABLE, of_world.into_iter().map(|sound| (SoundType::from(sound as u32), sound)));
+    let interface = (u32::from(SoundType::UIEnterPortal)..=u32::from(SoundType::UIThunder6)).map(SoundType::from);
+    add_table(catalog, INTERFACE_TABLE, interface.map(|sound_type| (sound_type, interface_sound(sound_type))));
 }

@@ -8,7 +8,7 @@ use crate::net::messages::PropertyDataId::{AlternateCurrency, MotionTable, Setup
 use crate::net::messages::PropertyInt::{self, *};
 use crate::net::messages::{AmmoType, EquipMask, MaterialType, PhysicsState, RadarBehavior, Usable};
 use crate::net::messages::{PositionType, PropertyBool, PropertyDataId, PropertyFloat, PropertyString};
-use crate::net::messages::{WeenieClassId, WeenieDescription, WeenieType};
+use crate::net::messages::{UiEffects as Effects, WeenieClassId, WeenieDescription, WeenieType};
 use crate::sandbox::content::{self, DOOR_MOTIONS, FLAME_BOLT, HEAL_SELF, HUMAN, Icon, ObjectModel, Prop};
 use std::sync::LazyLock;
 
@@ -90,9 +90,9 @@ impl Weenie {
 
 fn gear() -> Vec<Weenie> {
     use WeenieType::{Ammunition, Caster, Clothing, Generic, MeleeWeapon, MissileLauncher};
-    let caster = |class, class_name, name| {
+    let caster = |class, class_name, name, effects: Effects| {
         let caster = Weenie::new(class, class_name, name, Caster).item(ItemType::CASTER, Icon::Wand, 60, 50);
-        caster.int(ValidLocations, EquipMask::HELD).data(Setup, ObjectModel::Wand.id().0)
+        caster.int(ValidLocations, EquipMask::HELD).int(UiEffects, effects).data(Setup, ObjectModel::Wand.id().0)
     };
     let aimed = Usable::SOURCE_WIELDED_TARGET_REMOTE_NEVER_WALK;
     vec![
@@ -111,9 +111,11 @@ fn gear() -> Vec<Weenie> {
             .int(ValidLocations, EquipMask::MISSILE_AMMO)
             .int(PropertyInt::AmmoType, AmmoType::ARROW)
             .ints([(MaxStackSize, 100)]),
-        caster(102, "wand", "Wand"),
-        caster(120, "flamewand", "Wand of Flame").data(Spell, FLAME_BOLT.0).int(ItemUseable, aimed),
-        caster(121, "healingorb", "Healing Orb").data(Spell, HEAL_SELF.0).int(ItemUseable, aimed),
+        caster(102, "wand", "Wand", Effects::MAGICAL),
+        caster(120, "flamewand", "Wand of Flame", Effects::FIRE).data(Spell, FLAME_BOLT.0).int(ItemUseable, aimed),
+        caster(121, "healingorb", "Healing Orb", Effects::BOOST_HEALTH)
+            .data(Spell, HEAL_SELF.0)
+            .int(ItemUseable, aimed),
         Weenie::new(104, "torch", "Torch", Generic)
             .item(ItemType::MISC, Icon::Torch, 5, 20)
             .int(ValidLocations, EquipMask::HELD)

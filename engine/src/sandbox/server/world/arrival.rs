@@ -93,6 +93,7 @@ impl ServerWorld {
             self.send(guid, creation);
         }
         self.send_surroundings(guid);
+        self.send_fog(guid);
     }
 
     /// ACE shows the contents of each side pack as it does those of a chest.

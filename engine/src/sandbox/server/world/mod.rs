@@ -7,6 +7,7 @@ mod combat;
 mod commerce;
 mod delayed;
 mod emotes;
+mod environs;
 mod fellowships;
 mod fixtures;
 mod gestures;
@@ -114,6 +115,8 @@ pub(super) struct ServerWorld {
     visibility: visibility::Visibility,
     delayed: delayed::DelayedActions,
     injected_faults: injected_faults::InjectedFaults,
+    /// The fog that everyone is in, or `Clear`.
+    fog: EnvironChangeType,
     last_dynamic: u32,
     outgoing: Vec<(SocketAddr, Arc<[u8]>, Queue)>,
     now: Duration,
@@ -148,6 +151,7 @@ impl ServerWorld {
             offline: BTreeMap::new(),
             characters: BTreeMap::new(),
             fellowships: Vec::new(),
+            fog: EnvironChangeType::Clear,
             books: BTreeMap::new(),
             inscriptions: BTreeMap::new(),
             tables,

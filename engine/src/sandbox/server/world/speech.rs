@@ -136,6 +136,7 @@ impl ServerWorld {
                 Ok(monster) => return self.wound(player, monster, DamageType::FIRE, u32::MAX),
                 Err(_) => "Usage: @smite ID".into(),
             },
+            "setglobalenviron" => return self.set_global_environ(player, rest),
             "cast" => {
                 self.play_motion(player, MotionCommand::MagicBlast);
                 return self.enchant(player, STRENGTH_SELF, player);
