@@ -137,6 +137,10 @@ fn the_doctor_passes_what_works_names_what_does_not_and_tells_no_secret() {
         "ok    records",
         "ok    land      16 landblocks built, 16 drawn",
         "note  doorways  22 of 22 clear in Holtburg, none found in Yaraq, none found in Arwic",
+        "ok    tour      Holtburg: ",
+        "note  tour      these dats do not have Shoushi, Yaraq",
+        "published figures hold in the portal dat, which is of another iteration or has been patched",
+        "\n                parts of a human: 13 (retail: 34)",
         "ok    server",
         "ok    login",
     ] {

@@ -24,6 +24,7 @@
 //! | `driver` | sockets and the clock around games, for a window, a bot or a swarm |
 //! | `script` | the verbs that bots are told, and Lua scripts that call them |
 //! | `render`, `portal_tunnel` | drawing to a window or an image; what is shown in portal space |
+//! | [`retail`] | checking dats against what has been published of retail's |
 //! | `sandbox` | a generated world, and a small server for it |
 //!
 //! # Features
@@ -172,6 +173,8 @@ pub mod render;
 
 #[cfg(feature = "render")]
 pub mod portal_tunnel;
+
+pub mod retail;
 
 #[cfg(feature = "sandbox")]
 pub mod sandbox;

@@ -4,6 +4,7 @@ use super::{Finding, with_examples};
 use acdream_engine::dat::{DatKind, Dats, Rigour, Verification};
 use acdream_engine::physics::{CollisionBlocks, DoorwaySurvey};
 use acdream_engine::render::{Camera, Extent, Gpu, Quality, Renderer, Scene};
+use acdream_engine::retail::final_iteration;
 use acdream_engine::space::{Frame, LandblockId, Position};
 use acdream_engine::text::counted;
 use anyhow::ensure;
@@ -19,16 +20,6 @@ const TOWNS: [(&str, LandblockId); 3] =
     [("Holtburg", LandblockId(0xA9B4)), ("Yaraq", LandblockId(0x7D64)), ("Arwic", LandblockId(0xC6A9))];
 /// Landblocks are drawn from this point, which is above retail's highest peak.
 const EYE: Vec3 = Vec3::new(96.0, 0.0, 900.0);
-
-/// Returns a dat's iteration on the game's last day, which ACE expects unless a server has changed it.
-fn final_iteration(dat: DatKind) -> u32 {
-    match dat {
-        DatKind::Portal => 2072,
-        DatKind::Cell => 982,
-        DatKind::Local => 994,
-        DatKind::HighRes => 497,
-    }
-}
 
 pub(super) fn versions(dats: &Dats, are_the_players: bool) -> anyhow::Result<Finding> {
     let mut text = Vec::new();

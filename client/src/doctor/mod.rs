@@ -2,6 +2,7 @@
 
 mod data;
 mod devices;
+mod retail;
 mod server;
 
 use crate::launcher::dat_folder;
@@ -100,8 +101,13 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     }
     let gpu = report.add_and_keep("graphics", devices::graphics());
     if let Some(blocks) = &blocks {
+        // The tour goes first, since a missing record is reported only where it is first met.
+        if folder.is_some() {
+            retail::tour(&mut report, blocks, gpu.as_ref());
+        }
         report.add("land", data::land(blocks, gpu.as_ref()));
         if folder.is_some() {
+            retail::figures(&mut report, blocks);
             report.add("doorways", Ok(data::doorways(blocks)));
         }
         report.add("sound", Ok(devices::sound(blocks.assets())));
