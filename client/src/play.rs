@@ -198,6 +198,11 @@ impl Play {
         };
         let tunnel = self.effects.tunnel.scene(usual_field_of_view);
         self.interface.set_has_tunnel(tunnel.is_some());
+        if tunnel.is_some()
+            && let Some(destination) = &scene
+        {
+            self.renderer.prepare(destination, screen.size());
+        }
         let scene = tunnel.or(scene);
         if self.wants_screenshot
             && let Some(scene) = &scene

@@ -16,6 +16,7 @@ use std::{ops::Range, sync::Arc};
 const EYE: Vec3 = Vec3::new(0.24, -2.7, 0.88);
 /// Any outdoor cell will do, as no land is drawn.
 const ORIGIN: Position = Position { cell: CellId(1), frame: Frame::IDENTITY };
+const BLACK: [u8; 4] = [0, 0, 0, 255];
 const TUNNEL: EntityId = EntityId(0);
 const FRAMES_A_SECOND: f32 = 40.0;
 /// How many seconds one turn of the view may take.
@@ -149,6 +150,7 @@ impl PortalTunnel {
         let tunnel = self.tunnel.as_ref().filter(|_| self.is_in_portal_space)?;
         let camera = Camera::new(&Position { frame: Frame::at(EYE), ..ORIGIN }, EYE + Vec3::Y);
         let camera = Camera { field_of_view: self.field_of_view(usual_field_of_view), ..camera };
-        Some(Scene { extent: Extent::Objects, ..Scene::around(camera, std::slice::from_ref(&tunnel.object)) })
+        let scene = Scene::around(camera, std::slice::from_ref(&tunnel.object));
+        Some(Scene { extent: Extent::Objects, backdrop: BLACK, ..scene })
     }
 }
