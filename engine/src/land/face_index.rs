@@ -1,7 +1,8 @@
 //! Which of a tree's polygons are near a sphere, found in a few look-ups and without walking the tree.
 
-use crate::space::{Aabb, Sphere};
+use crate::space::{Aabb, SphereA};
 use glam::Vec3A;
+use std::num::NonZeroU64;
 use std::ops::{BitAnd, BitOr};
 
 /// How many slabs a tree's box is cut into along each axis. It must be a power of two.
@@ -31,19 +32,20 @@ impl FaceSet {
         self.0 & other.0 != 0
     }
 
-    /// The bits that `keep` accepts.
+    /// The number of its bit, if it has just one.
+    #[inline]
+    pub(crate) fn only_bit(self) -> Option<usize> {
+        self.0.is_power_of_two().then(|| self.0.trailing_zeros() as usize)
+    }
+
+    /// The numbers of its bits, from the lowest.
     #[inline(always)]
-    pub(crate) fn filter(self, keep: impl Fn(usize) -> bool) -> Self {
-        let mut kept = Self::default();
-        let mut left = self.0;
-        while left != 0 {
-            let bit = left.trailing_zeros() as usize;
-            left &= left - 1;
-            if keep(bit) {
-                kept = kept | Self::of(bit);
-            }
-        }
-        kept
+    pub(crate) fn bits(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let bit = NonZeroU64::new(self.0)?.trailing_zeros();
+            self.0 &= self.0 - 1;
+            Some(bit as usize)
+        })
     }
 }
 
@@ -65,6 +67,8 @@ impl BitAnd for FaceSet {
 
 /// The boxes of a tree's polygons, by the slabs in which they begin and end.
 pub(crate) struct FaceIndex {
+    /// Around all of the polygons.
+    pub bounds: Aabb,
     corner: Vec3A,
     slabs_a_metre: Vec3A,
     /// By axis and slab, the polygons that begin in that slab or before it.
@@ -76,9 +80,12 @@ pub(crate) struct FaceIndex {
 impl FaceIndex {
     pub(super) fn new(boxes: &[(FaceSet, Aabb)]) -> Self {
         let whole = Aabb::around(boxes.iter().flat_map(|(_, bounds)| [bounds.min, bounds.max]));
+        // The first and the last slab lie outside the box, so that a sphere which is outside it is near nothing.
+        let slab = (Vec3A::from(whole.max - whole.min) + 2.0 * MARGIN) / (SLABS - 3) as f32;
         let mut index = Self {
-            corner: whole.min.into(),
-            slabs_a_metre: (SLABS - 1) as f32 / Vec3A::from(whole.max - whole.min + MARGIN),
+            bounds: whole,
+            corner: Vec3A::from(whole.min) - MARGIN - slab,
+            slabs_a_metre: slab.recip(),
             begun: [[FaceSet::default(); SLABS]; 3],
             unfinished: [[FaceSet::default(); SLABS]; 3],
         };
@@ -100,16 +107,20 @@ impl FaceIndex {
         /// Adding this leaves a small number's nearest integer in the float's low bits, which is quicker than a cast.
         const TO_INTEGER: f32 = (1 << 23) as f32;
         let slabs = ((point - self.corner) * self.slabs_a_metre).max(Vec3A::ZERO).min(Vec3A::splat((SLABS - 1) as f32));
-        (slabs + TO_INTEGER).to_array().map(|slab| slab.to_bits() as usize % SLABS)
+        let bits: [u32; 4] = bytemuck::cast((slabs + TO_INTEGER).extend(0.0));
+        [bits[0] as usize % SLABS, bits[1] as usize % SLABS, bits[2] as usize % SLABS]
     }
 
     /// Every polygon that the sphere touches, and some that it does not.
     #[inline(always)]
-    pub(crate) fn near(&self, sphere: &Sphere) -> FaceSet {
-        let first = self.slabs_at(Vec3A::from(sphere.origin) - sphere.radius);
-        let last = self.slabs_at(Vec3A::from(sphere.origin) + sphere.radius);
-        let along = |axis: usize| self.begun[axis][last[axis]] & self.unfinished[axis][first[axis]];
-        along(0) & along(1) & along(2)
+    pub(crate) fn near(&self, sphere: SphereA) -> FaceSet {
+        let first = self.slabs_at(sphere.origin - sphere.radius);
+        let last = self.slabs_at(sphere.origin + sphere.radius);
+        let mut near = FaceSet(u64::MAX);
+        for axis in 0..3 {
+            near = near & self.begun[axis][last[axis]] & self.unfinished[axis][first[axis]];
+        }
+        near
     }
 }
 
@@ -136,7 +147,7 @@ mod tests {
             let boxes: Vec<_> = boxes.enumerate().map(|(bit, bounds)| (FaceSet::of(bit), bounds)).collect();
             let whole = Aabb::around(boxes.iter().flat_map(|(_, bounds)| [bounds.min, bounds.max]));
             let is_within = centre.clamp(whole.min, whole.max) == centre;
-            let near = FaceIndex::new(&boxes).near(&Sphere::new(centre, radius));
+            let near = FaceIndex::new(&boxes).near(SphereA { origin: centre.into(), radius });
             for (face, bounds) in boxes {
                 let gap = (bounds.min - centre).max(centre - bounds.max).max_element();
                 prop_assert!(gap > radius || near.overlaps(face));

@@ -2,10 +2,12 @@
 
 use super::{Assets, PhysicsBsp};
 use crate::dat::records::{CellStructure, EnvCell, EnvCellFlags, OUTDOORS, PortalFlags};
-use crate::space::{Aabb, CellId, EPSILON, Frame, Plane, Sphere};
-use glam::{Vec3, Vec4};
-use smallvec::SmallVec;
+use crate::space::{Aabb, CellId, EPSILON, FourVectors, Frame, Plane, Sphere, SphereA, in_fours};
+use glam::{Vec3, Vec3A, Vec4};
 use std::sync::Arc;
+
+/// A plane that everything is in front of.
+const NO_BOUND: Plane = Plane { normal: Vec3::ZERO, d: f32::INFINITY };
 
 /// A shape that many indoor cells may share.
 pub struct CellShape {
@@ -36,24 +38,14 @@ impl CellShape {
 
 /// Four of a cell's bounding planes, which are tested at once. They are turned as the cell is, but not moved.
 struct FourPlanes {
-    x: Vec4,
-    y: Vec4,
-    z: Vec4,
+    normals: FourVectors,
     d: Vec4,
 }
 
 impl FourPlanes {
-    /// Takes one to four planes, and repeats them to make four.
-    fn new(planes: &[Plane], frame: &Frame) -> Self {
-        let planes: [Plane; 4] = std::array::from_fn(|index| planes[index % planes.len()]);
-        let normals = planes.map(|plane| frame.orientation * plane.normal);
-        let [x, y, z] = [0, 1, 2].map(|axis| Vec4::from(normals.map(|normal| normal[axis])));
-        Self { x, y, z, d: planes.map(|plane| plane.d).into() }
-    }
-
-    #[inline(always)]
-    fn distances(&self, offset: Vec3) -> Vec4 {
-        self.x * offset.x + self.y * offset.y + self.z * offset.z + self.d
+    fn new(planes: [Plane; 4], frame: &Frame) -> Self {
+        let normals = FourVectors::new(planes.map(|plane| frame.orientation * plane.normal));
+        Self { normals, d: planes.map(|plane| plane.d).into() }
     }
 }
 
@@ -78,7 +70,9 @@ pub struct IndoorCell {
     pub shape: Arc<CellShape>,
     pub portals: Vec<Portal>,
     pub record: EnvCell,
-    planes: SmallVec<[FourPlanes; 2]>,
+    /// The first eight bounding planes, which are all that most cells have, and then the rest.
+    planes: [FourPlanes; 2],
+    more_planes: Box<[FourPlanes]>,
 }
 
 impl IndoorCell {
@@ -96,8 +90,11 @@ impl IndoorCell {
             Portal { plane: Plane { normal: normal * sign, d: d * sign }, corners, bounds, leads_to }
         });
         let frame = record.position.sanitised();
-        let planes = shape.bounds.chunks(4).map(|planes| FourPlanes::new(planes, &frame)).collect();
-        Some(Self { id, frame, portals: portals.collect(), shape, record, planes })
+        let mut fours = in_fours(&shape.bounds).map(|planes| FourPlanes::new(planes, &frame));
+        let planes = [(); 2].map(|()| fours.next().unwrap_or_else(|| FourPlanes::new([NO_BOUND; 4], &frame)));
+        let more_planes = fours.collect();
+        let portals = portals.collect();
+        Some(Self { id, frame, portals, shape: shape.clone(), record, planes, more_planes })
     }
 
     /// Whether the landscape can be seen from here. In a dungeon it cannot.
@@ -123,21 +120,27 @@ impl IndoorCell {
     }
 
     /// Whether a point in the landblock's frame is inside the cell.
-    #[inline]
-    pub fn contains(&self, point: Vec3) -> bool {
-        self.distances(point).cmpge(Vec4::splat(-EPSILON)).all()
+    #[inline(always)]
+    pub fn contains(&self, point: impl Into<Vec3A>) -> bool {
+        self.distances(point.into()).cmpge(Vec4::splat(-EPSILON)).all()
     }
 
-    #[inline]
-    pub(crate) fn touches(&self, sphere: &Sphere) -> bool {
+    #[inline(always)]
+    pub(crate) fn touches(&self, sphere: SphereA) -> bool {
         const MARGIN: f32 = 0.01;
         self.distances(sphere.origin).cmpgt(Vec4::splat(-(sphere.radius + MARGIN))).all()
     }
 
     /// Four distances, of which the least is how far a point is in front of the nearest plane.
     #[inline(always)]
-    fn distances(&self, point: Vec3) -> Vec4 {
-        let offset = point - self.frame.origin;
-        self.planes.iter().fold(Vec4::INFINITY, |least, planes| least.min(planes.distances(offset)))
+    fn distances(&self, point: Vec3A) -> Vec4 {
+        let offset = FourVectors::splat(point - Vec3A::from(self.frame.origin));
+        let distances = |planes: &FourPlanes| planes.normals.dot(offset) + planes.d;
+        let mut least = distances(&self.planes[0]).min(distances(&self.planes[1]));
+        for planes in &self.more_planes {
+            std::hint::cold_path();
+            least = least.min(distances(planes));
+        }
+        least
     }
 }

@@ -29,7 +29,7 @@ pub use indoor_cell::{CellShape, IndoorCell, Portal};
 pub use landblock::{Building, Fixture, FixtureKind, Landblock};
 pub use model::{Mesh, Model, PartTransform};
 pub use paint::{Blend, Paint};
-pub(crate) use physics_bsp::{Edge, Face, PhysicsBsp, PhysicsBspNode};
+pub(crate) use physics_bsp::{Face, PhysicsBsp, PhysicsBspNode};
 pub use picture::{Dyes, Picture};
 pub use terrain::{Diagonal, Ground, Terrain, Water};
 pub use triangles::{DrawnVertex, Section, triangulate};

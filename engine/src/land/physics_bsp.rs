@@ -2,19 +2,33 @@
 
 use super::face_index::{FaceIndex, FaceSet};
 use crate::dat::records::{BspTree, Polygon, VertexArray};
-use crate::space::{Aabb, Plane, Sphere};
+use crate::space::{Aabb, EPSILON, FourVectors, Plane, Sphere, in_fours};
 use crate::wire::Table;
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::ops::Range;
 
-pub(crate) struct Edge {
-    pub start: Vec3,
+/// Four edges of a polygon, which are tested at once.
+pub(crate) struct FourEdges {
+    pub start: FourVectors,
     /// To the next corner.
-    pub along: Vec3,
+    pub along: FourVectors,
     /// In the polygon's plane, towards its inside, and as long as the edge.
-    pub inward: Vec3,
-    pub length_squared: f32,
+    pub inward: FourVectors,
+    pub length_squared: Vec4,
+}
+
+impl FourEdges {
+    fn new(ends: [(Vec3, Vec3); 4], normal: Vec3) -> Self {
+        let along = ends.map(|(start, end)| end - start);
+        Self {
+            start: FourVectors::new(ends.map(|(start, _)| start)),
+            along: FourVectors::new(along),
+            inward: FourVectors::new(along.map(|along| normal.cross(along))),
+            length_squared: along.map(Vec3::length_squared).into(),
+        }
+    }
 }
 
 /// A polygon to collide with.
@@ -22,7 +36,8 @@ pub(crate) struct Edge {
 pub(crate) struct Face {
     pub plane: Plane,
     /// The first runs from the last corner to the first.
-    pub edges: Box<[Edge]>,
+    pub edges: Box<[FourEdges]>,
+    corner_count: u32,
     pub id: u16,
     /// Its bit in the sets of its tree.
     pub bit: FaceSet,
@@ -31,23 +46,26 @@ pub(crate) struct Face {
 impl Face {
     fn new(id: u16, corners: &[Vec3]) -> Option<Self> {
         let plane = Plane::of_polygon(corners);
-        let starts = corners.last().into_iter().chain(corners);
-        let edges = starts.zip(corners).map(|(&start, &end)| {
-            let along = end - start;
-            Edge { start, along, inward: plane.normal.cross(along), length_squared: along.length_squared() }
-        });
-        (plane.normal != Vec3::ZERO).then(|| Self { plane, edges: edges.collect(), id, bit: FaceSet::default() })
+        let starts = corners.last().into_iter().chain(corners).copied();
+        let ends: SmallVec<[_; 8]> = starts.zip(corners.iter().copied()).collect();
+        let edges = in_fours(&ends).map(|ends| FourEdges::new(ends, plane.normal)).collect();
+        let face = Self { plane, edges, corner_count: corners.len() as u32, id, bit: FaceSet::default() };
+        (plane.normal != Vec3::ZERO).then_some(face)
     }
 
     /// The box around the corners, and around where they fall on the plane if the polygon is bent.
     fn bounds(&self) -> Aabb {
-        let flattened = |corner: Vec3| corner - self.plane.normal * self.plane.distance(corner);
-        Aabb::around(self.edges.iter().flat_map(|edge| [edge.start, flattened(edge.start)]))
+        Aabb::around(self.corners().flat_map(|corner| [corner, self.flattened(corner)]))
+    }
+
+    fn flattened(&self, corner: Vec3) -> Vec3 {
+        corner - self.plane.normal * self.plane.distance(corner)
     }
 
     /// The corners, in the order that the record stores them.
     pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> + '_ {
-        self.edges.iter().cycle().skip(1).take(self.edges.len()).map(|edge| edge.start)
+        let count = self.corner_count as usize;
+        (1..count).chain([0]).map(|edge| self.edges[edge / 4].start.get(edge % 4))
     }
 }
 
@@ -70,6 +88,8 @@ pub(crate) struct PhysicsBsp {
     /// The leaves' lists of indices into `faces`, one after another.
     listed: Vec<u32>,
     pub face_index: Box<FaceIndex>,
+    /// The polygons that a walk of the tree is sure to come to, wherever a sphere touches them.
+    pub well_placed: FaceSet,
 }
 
 impl PhysicsBsp {
@@ -107,8 +127,12 @@ impl PhysicsBsp {
             }
         }
         let boxes: Vec<_> = faces.iter().map(|face| (face.bit, face.bounds())).collect();
-        let mut bsp = Self { nodes, faces, listed, face_index: Box::new(FaceIndex::new(&boxes)) };
+        let face_index = Box::new(FaceIndex::new(&boxes));
+        let mut bsp = Self { nodes, faces, listed, face_index, well_placed: FaceSet::default() };
         bsp.gather_faces_below();
+        if bsp.has_bit_for_each_face() {
+            bsp.well_placed = bsp.find_well_placed();
+        }
         bsp
     }
 
@@ -121,6 +145,33 @@ impl PhysicsBsp {
             let own = self.faces_of(node).map(|face| face.bit);
             self.nodes[index].faces_below = own.chain(below).fold(FaceSet::default(), |all, set| all | set);
         }
+    }
+
+    /// A polygon is well placed at a node if the node's sphere holds it, and it is well placed on each side of the
+    /// node's plane that it reaches. One that lies in the plane is found from either side.
+    fn find_well_placed(&self) -> FaceSet {
+        /// Allows for rounding, and is well within the margin by which a sphere must overlap a polygon to touch it.
+        const TOLERANCE: f32 = EPSILON / 10.0;
+        let mut well_placed = vec![FaceSet::default(); self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            for face in node.faces_below.bits().map(|bit| &self.faces[bit]) {
+                let mut is_held = true;
+                let mut reaches = [false; 2];
+                for corner in face.corners().map(|corner| face.flattened(corner)) {
+                    is_held &= corner.distance(node.sphere.origin) < node.sphere.radius + TOLERANCE;
+                    reaches[0] |= node.plane.distance(corner) > TOLERANCE;
+                    reaches[1] |= node.plane.distance(corner) < -TOLERANCE;
+                }
+                let is_in = node.children.map(|child| {
+                    child != 0 && well_placed.get(child as usize).is_some_and(|faces| faces.overlaps(face.bit))
+                });
+                let is_on_its_sides = is_in.contains(&true) && (0..2).all(|side| is_in[side] || !reaches[side]);
+                if is_held && (node.children == [0; 2] || is_on_its_sides) {
+                    well_placed[index] = well_placed[index] | face.bit;
+                }
+            }
+        }
+        well_placed.first().copied().unwrap_or_default()
     }
 
     /// Whether each polygon has a bit to itself, which is then its index.

@@ -1,7 +1,7 @@
 //! A landblock's ground: 8 by 8 cells of two triangles each, with their water and roads.
 
 use crate::dat::records::{LandBlock, Region, TerrainWord};
-use crate::space::{CELL_SIZE, CELLS_PER_SIDE, LandblockId, Plane};
+use crate::space::{CELL_SIZE, CELLS_PER_SIDE, CellId, LandblockId, Plane};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 const VERTICES_PER_SIDE: i32 = CELLS_PER_SIDE + 1;
@@ -59,6 +59,8 @@ impl Water {
 
 #[derive(Debug, Clone, Copy)]
 struct Square {
+    /// Its south-west corner, in the frame of the landblock.
+    corner: Vec2,
     planes: [Plane; 2],
     diagonal: Diagonal,
     water: Water,
@@ -114,6 +116,7 @@ impl Terrain {
                 |step: IVec2| ((square + step).as_vec2() * CELL_SIZE).extend(heights[vertex_index(square + step)]);
             let diagonal = Diagonal::of(id.grid() * CELLS_PER_SIDE + square);
             Square {
+                corner: square.as_vec2() * CELL_SIZE,
                 planes: diagonal.triangles().map(|triangle| Plane::of_polygon(&triangle.map(corner))),
                 diagonal,
                 water: Water::of(&CORNERS.map(|step| record.terrain[vertex_index(square + step)])),
@@ -141,26 +144,36 @@ impl Terrain {
         self.squares[square_index(square)].diagonal
     }
 
+    #[inline(always)]
+    fn square_of(&self, cell: CellId) -> &Square {
+        &self.squares[usize::from(cell.index()).wrapping_sub(1) % CELL_COUNT]
+    }
+
+    /// How far a point is inside the nearest edge of a land cell. It is negative outside the cell.
+    #[inline(always)]
+    pub(crate) fn inset(&self, cell: CellId, point: Vec2) -> f32 {
+        let within = point - self.square_of(cell).corner;
+        within.min(CELL_SIZE - within).min_element()
+    }
+
     /// The ground of one cell under a point, if the point is over that cell or its edge.
-    #[inline]
-    pub(crate) fn ground_in(&self, square: IVec2, point: Vec3) -> Option<Ground> {
-        let within = point.xy() - square.as_vec2() * CELL_SIZE;
-        (within.min_element() >= 0.0 && within.max_element() <= CELL_SIZE).then(|| self.ground(square, within))
+    #[inline(always)]
+    pub(crate) fn ground_in(&self, cell: CellId, point: Vec2) -> Option<Ground> {
+        if self.inset(cell, point) >= 0.0 { Some(self.ground(self.square_of(cell), point)) } else { None }
     }
 
     /// The ground under a point. Beyond the landblock, that of the nearest cell is carried on.
     pub fn ground_at(&self, point: Vec3) -> Ground {
-        let square = square_at(point);
-        self.ground(square, point.xy() - square.as_vec2() * CELL_SIZE)
+        self.ground(&self.squares[square_index(square_at(point))], point.xy())
     }
 
     pub fn height_at(&self, point: Vec3) -> f32 {
         self.ground_at(point).plane.height_at(point)
     }
 
-    #[inline]
-    fn ground(&self, square: IVec2, within: Vec2) -> Ground {
-        let Square { planes, diagonal, water } = &self.squares[square_index(square)];
+    #[inline(always)]
+    fn ground(&self, Square { corner, planes, diagonal, water }: &Square, point: Vec2) -> Ground {
+        let within = point - corner;
         let is_north = match diagonal {
             Diagonal::SouthWestToNorthEast => within.y > within.x,
             Diagonal::SouthEastToNorthWest => within.x + within.y > CELL_SIZE,
@@ -169,6 +182,7 @@ impl Terrain {
             Water::Dry => 0.0,
             Water::Wholly => 0.9,
             Water::Partly => {
+                let square = (corner / CELL_SIZE).as_ivec2();
                 let nearest = square + IVec2::from((within % CELL_SIZE).cmpge(Vec2::splat(CELL_SIZE / 2.0)));
                 if self.word(nearest).is_water() { 0.45 } else { 0.1 }
             }

@@ -1,7 +1,7 @@
 //! A mover with velocity: gravity, friction, jumps and bounces, one tick at a time.
 
 use super::{ContactState, Mover, MoverFlags, PhysicsWorld, Trace, TransitionResult, WEDGED_STEPS};
-use crate::space::{EPSILON, Position};
+use crate::space::{EPSILON, Plane, Position};
 use glam::Vec3;
 
 const GRAVITY: Vec3 = Vec3::new(0.0, 0.0, -9.8);
@@ -47,6 +47,11 @@ impl Body {
             // Landing on a slope counts as sliding along it, which would bar the way straight up.
             self.apply(&TransitionResult { sliding_normal: None, ..result });
         }
+    }
+
+    /// `None` in the air, and on a slope that is too steep to stand on.
+    pub(crate) fn ground(&self) -> Option<Plane> {
+        self.contact_state.contact.filter(|_| self.contact_state.on_walkable).map(|contact| contact.plane)
     }
 
     /// Leaves the ground with this velocity.

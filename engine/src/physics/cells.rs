@@ -1,8 +1,8 @@
 //! Which cells some spheres touch, and which of those holds the first one's centre.
 
 use crate::land::{IndoorCell, Landblock};
-use crate::space::{CELL_SIZE, CELLS_PER_SIDE, CellId, EPSILON, LandblockId, Sphere};
-use glam::{IVec2, Vec2, Vec3Swizzles};
+use crate::space::{CELL_SIZE, CELLS_PER_SIDE, CellId, EPSILON, LandblockId, SphereA};
+use glam::{IVec2, Vec2, Vec3A, Vec3Swizzles};
 use smallvec::SmallVec;
 
 /// The cells that a mover touches, in the order of discovery. That is also the order in which they are collided with.
@@ -14,11 +14,9 @@ pub(super) struct CellArray {
 }
 
 /// Whether a sphere is over a land cell, and clear of all its edges.
-#[inline]
-fn is_well_inside(cell: CellId, sphere: &Sphere) -> bool {
-    let within = sphere.origin.xy() - cell.square().as_vec2() * CELL_SIZE;
-    let is_clear = |along: f32| along > sphere.radius && along < CELL_SIZE - sphere.radius;
-    is_clear(within.x) && is_clear(within.y) && (1..=CELLS_PER_SIDE.pow(2)).contains(&cell.index().into())
+#[inline(always)]
+fn is_well_inside(landblock: &Landblock, cell: CellId, sphere: SphereA) -> bool {
+    landblock.has_cell(cell) && landblock.terrain.inset(cell, sphere.origin.xy()) > sphere.radius
 }
 
 impl CellArray {
@@ -30,47 +28,55 @@ impl CellArray {
     }
 
     /// Replaces the list with the cells that the spheres reach from `from`. They are in the frame of its landblock.
+    /// Returns the first indoor cell that holds the first sphere's centre, else the last land cell that does.
+    #[inline(always)]
     #[doc(alias = "find_transit_cells")]
     pub(super) fn find_cell_list<'a>(
         &mut self,
-        find_landblock: &impl Fn(LandblockId) -> Option<&'a Landblock>,
+        find_landblock: impl Fn(LandblockId) -> Option<&'a Landblock>,
         from: CellId,
-        spheres: &[Sphere],
-    ) {
+        spheres: &[SphereA],
+    ) -> Option<CellId> {
         let home = from.landblock();
         self.cells.clear();
         self.hits_interior_cell = from.is_indoors();
         let mut is_outdoors = !from.is_indoors();
-        if is_outdoors && !spheres.iter().all(|sphere| is_well_inside(from, sphere)) {
+        let keeps_off_edges = |landblock| spheres.iter().all(|sphere| is_well_inside(landblock, from, *sphere));
+        if is_outdoors && !find_landblock(home).is_some_and(keeps_off_edges) {
             self.add_all_outside_cells(home, spheres);
         } else {
             self.cells.push(from);
         }
 
+        let first = spheres.first()?;
+        let mut indoor_holder = None;
+        let mut land_holder = None;
         let mut next = 0;
         while let Some(&cell) = self.cells.get(next) {
             next += 1;
             let Some(landblock) = find_landblock(cell.landblock()) else { continue };
-            let shift = cell.landblock().offset_to(home);
-            let spheres_here = spheres.iter().map(|sphere| Sphere::new(sphere.origin + shift, sphere.radius));
-            let touches = |other: &IndoorCell| spheres_here.clone().any(|sphere| other.touches(&sphere));
+            let shift = Vec3A::from(cell.landblock().offset_to(home));
+            let centre = first.origin + shift;
+            let spheres_here = spheres.iter().map(|sphere| sphere.moved(shift));
 
             if let Some(indoor_cell) = landblock.indoor_cell(cell) {
+                if indoor_holder.is_none() && indoor_cell.contains(centre) {
+                    indoor_holder = Some(cell);
+                }
                 let mut is_leaving = false;
                 for portal in &indoor_cell.portals {
                     match portal.leads_to {
-                        Some(other) if self.cells.contains(&other) => {}
                         Some(other) => {
-                            if landblock.indoor_cell(other).is_some_and(touches) {
-                                self.cells.push(other);
+                            if let Some(other) = landblock.indoor_cell(other) {
+                                self.add_if_touched(other, spheres_here.clone());
                             }
                         }
                         None if is_outdoors => {}
                         None => {
-                            let gap = |sphere: &Sphere| {
-                                portal.plane.distance(indoor_cell.frame.to_local(sphere.origin)).abs()
+                            let gap = |sphere: SphereA| {
+                                portal.plane.distance(indoor_cell.frame.to_local(sphere.origin.into())).abs()
                             };
-                            is_leaving |= spheres_here.clone().any(|sphere| gap(&sphere) < sphere.radius + EPSILON);
+                            is_leaving |= spheres_here.clone().any(|sphere| gap(sphere) < sphere.radius + EPSILON);
                         }
                     }
                 }
@@ -78,19 +84,36 @@ impl CellArray {
                     is_outdoors = true;
                     self.add_all_outside_cells(home, spheres);
                 }
-            } else if let Some(building) = landblock.building_index(cell) {
-                for (_, indoor_cell) in landblock.entrances(building).filter(|(_, indoor_cell)| touches(indoor_cell)) {
-                    self.hits_interior_cell = true;
-                    self.add(indoor_cell.id);
+            } else if !cell.is_indoors() {
+                if landblock.terrain.inset(cell, centre.xy()) >= 0.0 {
+                    land_holder = Some(cell);
+                }
+                if let Some(building) = landblock.building_index(cell) {
+                    for (_, indoor_cell) in landblock.entrances(building) {
+                        self.hits_interior_cell |= self.add_if_touched(indoor_cell, spheres_here.clone());
+                    }
                 }
             }
         }
+        indoor_holder.or(land_holder)
     }
 
-    #[inline]
-    fn add_all_outside_cells(&mut self, home: LandblockId, spheres: &[Sphere]) {
+    /// Says whether any of the spheres touches the cell.
+    #[inline(always)]
+    fn add_if_touched(&mut self, indoor_cell: &IndoorCell, spheres: impl Iterator<Item = SphereA>) -> bool {
+        for sphere in spheres {
+            if indoor_cell.touches(sphere) {
+                self.add(indoor_cell.id);
+                return true;
+            }
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn add_all_outside_cells(&mut self, home: LandblockId, spheres: &[SphereA]) {
         // An upright mover's spheres cover the same ground.
-        let footprint = |sphere: &Sphere| (sphere.origin.xy(), sphere.radius);
+        let footprint = |sphere: &SphereA| (sphere.origin.xy(), sphere.radius);
         for sphere in spheres.chunk_by(|a, b| footprint(a) == footprint(b)).map(|alike| &alike[0]) {
             let centre =
                 Vec2::select(sphere.origin.xy().abs().cmplt(Vec2::splat(EPSILON)), Vec2::ZERO, sphere.origin.xy());
@@ -116,28 +139,6 @@ impl CellArray {
                 }
             }
         }
-    }
-
-    /// The first indoor cell that holds the point, else the last land cell that does.
-    pub(super) fn cell_containing<'a>(
-        &self,
-        find_landblock: &impl Fn(LandblockId) -> Option<&'a Landblock>,
-        home: LandblockId,
-        point: glam::Vec3,
-    ) -> Option<CellId> {
-        let mut land_cell = None;
-        for &cell in &self.cells {
-            let Some(landblock) = find_landblock(cell.landblock()) else { continue };
-            let point = point + cell.landblock().offset_to(home);
-            if cell.is_indoors() {
-                if landblock.indoor_cell(cell).is_some_and(|indoor_cell| indoor_cell.contains(point)) {
-                    return Some(cell);
-                }
-            } else if landblock.terrain.ground_in(cell.square(), point).is_some() {
-                land_cell = Some(cell);
-            }
-        }
-        land_cell
     }
 
     /// Drops the cells, land cells included, that are not on an indoor cell's list of visible ones.

@@ -4,8 +4,8 @@ use super::KillerStatus;
 use super::shadows::{self, Caster};
 use crate::land::{Fixture, FixtureKind, Landblock, Mesh, Model, PhysicsBsp};
 use crate::probe::{self, HitShape, PartId, Source};
-use crate::space::{Aabb, CellId, Cylinder, EntityId, Frame, Guid, Position, Sphere};
-use glam::{Mat3, Mat3A, Vec3, Vec3A};
+use crate::space::{Aabb, AabbA, CellId, Cylinder, EntityId, Frame, Guid, Position, Sphere, SphereA};
+use glam::{Mat3A, Vec3, Vec3A};
 use std::sync::Arc;
 
 /// How an object treats a mover that runs into it.
@@ -36,8 +36,8 @@ pub struct LiveObject<'a> {
 /// Where a BSP tree is in its landblock. Collision knows only one scale for all three axes.
 #[derive(Debug)]
 pub(super) struct LocalSpace {
-    pub origin: Vec3,
-    pub rotation: Mat3,
+    origin: Vec3A,
+    pub rotation: Mat3A,
     pub scale: f32,
     inverse_rotation: Mat3A,
     pub inverse_scale: f32,
@@ -46,25 +46,30 @@ pub(super) struct LocalSpace {
 impl LocalSpace {
     #[inline]
     pub(super) fn new(frame: &Frame, scale: f32) -> Self {
-        let rotation = Mat3::from_quat(frame.orientation);
-        let inverse_rotation = rotation.transpose().into();
-        Self { origin: frame.origin, rotation, scale, inverse_rotation, inverse_scale: scale.recip() }
+        let rotation = Mat3A::from_quat(frame.orientation);
+        let inverse_rotation = rotation.transpose();
+        Self { origin: frame.origin.into(), rotation, scale, inverse_rotation, inverse_scale: scale.recip() }
     }
 
-    #[inline]
-    pub(super) fn to_local(&self, point: Vec3) -> Vec3 {
-        (self.inverse_rotation * Vec3A::from(point - self.origin) * self.inverse_scale).into()
+    #[inline(always)]
+    pub(super) fn to_local(&self, point: Vec3A) -> Vec3A {
+        self.inverse_rotation * (point - self.origin) * self.inverse_scale
+    }
+
+    #[inline(always)]
+    pub(super) fn sphere_to_local(&self, sphere: SphereA) -> SphereA {
+        SphereA { origin: self.to_local(sphere.origin), radius: sphere.radius * self.inverse_scale }
     }
 
     #[inline]
     pub(super) fn to_global(&self, point: Vec3) -> Vec3 {
-        self.origin + self.rotation * point * self.scale
+        (self.origin + self.rotation * Vec3A::from(point) * self.scale).into()
     }
 
     /// The world's z axis, in the tree's frame.
     #[inline]
-    pub(super) fn up(&self) -> Vec3 {
-        self.rotation.row(2)
+    pub(super) fn up(&self) -> Vec3A {
+        self.inverse_rotation.z_axis
     }
 }
 
@@ -72,6 +77,8 @@ pub(super) struct BspPart {
     pub index: usize,
     pub mesh: Arc<Mesh>,
     pub space: LocalSpace,
+    /// Around the polygons, in the frame of the landblock.
+    pub bounds: AabbA,
 }
 
 impl BspPart {
@@ -105,21 +112,15 @@ pub(super) struct Obstacle {
 #[derive(Clone)]
 #[doc(alias = "ShadowObj")]
 pub(super) struct Shadow {
-    /// The corners of the box, in the frame of the cell's landblock.
-    min: Vec3A,
-    max: Vec3A,
+    /// In the frame of the cell's landblock.
+    pub bounds: AabbA,
     pub obstacle: Arc<Obstacle>,
 }
 
 impl Shadow {
     pub(super) fn new(obstacle: Arc<Obstacle>, cell: CellId) -> Self {
         let shift = cell.landblock().offset_to(obstacle.position.cell.landblock());
-        Self { min: (obstacle.bounds.min + shift).into(), max: (obstacle.bounds.max + shift).into(), obstacle }
-    }
-
-    #[inline(always)]
-    pub(super) fn overlaps_box(&self, [min, max]: [Vec3A; 2]) -> bool {
-        (self.min.cmplt(max) & min.cmplt(self.max)).all()
+        Self { bounds: AabbA::from(obstacle.bounds).moved(shift.into()), obstacle }
     }
 }
 
@@ -206,10 +207,11 @@ fn part_frames(model: &Model, root: &Frame, scale: f32, pose: &[Frame]) -> Vec<F
 }
 
 fn trees<'a>(model: &'a Model, root: &'a Frame, scale: f32, pose: &'a [Frame]) -> impl Iterator<Item = BspPart> + 'a {
-    model.parts().filter(|(_, mesh)| mesh.bsp.is_some()).filter_map(move |(index, mesh)| {
+    model.parts().filter_map(move |(index, mesh)| {
         let transform = model.part_transform(root, scale, pose, index);
         let space = LocalSpace::new(&transform.frame.sanitised(), transform.scale.z);
-        (space.scale > 0.0).then(|| BspPart { index, mesh: mesh.clone(), space })
+        let bounds = mesh.bsp.as_ref()?.face_index.bounds.mapped(|corner| space.to_global(corner)).into();
+        (space.scale > 0.0).then(|| BspPart { index, mesh: mesh.clone(), space, bounds })
     })
 }
 

@@ -38,8 +38,8 @@ pub(super) fn cast(
             setup.cyl_spheres.iter().take(MOST_CYLINDERS).map(|cylinder| Sphere::new(cylinder.origin, cylinder.radius));
         let spheres = bases.chain(setup.cyl_spheres.is_empty().then_some(setup.sorting_sphere));
         let spheres: Vec<_> =
-            spheres.map(|sphere| Sphere::new(position.frame.to_global(sphere.origin), sphere.radius)).collect();
-        list.find_cell_list(&|id| (id == landblock.id()).then_some(landblock), position.cell, &spheres);
+            spheres.map(|sphere| Sphere::new(position.frame.to_global(sphere.origin), sphere.radius).into()).collect();
+        list.find_cell_list(|id| (id == landblock.id()).then_some(landblock), position.cell, &spheres);
         if caster == Caster::Static
             && let Some(indoor_cell) = landblock.indoor_cell(position.cell)
         {

@@ -50,7 +50,7 @@ impl BspTraversal {
                 BspKind::Cell => traversal.is_inside &= is_leaf || distance >= -EPSILON,
                 _ => traversal.is_inside |= holds_centre && bsp.is_filled(node),
             }
-            let faces = bsp.faces_of(node).filter(|face| node.sphere.overlaps(&sphere) && face.touches(&sphere));
+            let faces = bsp.faces_of(node).filter(|face| node.sphere.overlaps(&sphere) && face.touches(sphere.into()));
             traversal.visits.push(Visit { node: index, depth, finding, touched: faces.map(|face| face.id).collect() });
             // The back goes on the stack first, so that the front is visited first.
             for side in [BACK, FRONT] {

@@ -67,6 +67,12 @@ impl PhysicsWorld {
         self.blocks.get(&id)
     }
 
+    /// The block that has a cell, if there is such a cell.
+    #[inline]
+    pub(super) fn block_with(&self, cell: CellId) -> Option<&CollisionBlock> {
+        self.block(cell.landblock()).map(Arc::as_ref).filter(|block| block.landblock.has_cell(cell))
+    }
+
     pub fn landblock(&self, id: LandblockId) -> Option<&Landblock> {
         self.block(id).map(|block| &*block.landblock)
     }
@@ -160,13 +166,9 @@ impl PhysicsWorld {
 
     /// The cells that a sphere reaches from `from`. It is in the frame of that cell's landblock.
     pub fn touched_cells(&self, from: CellId, sphere: Sphere) -> TouchedCells {
-        let find_landblock = |id| self.landblock(id);
         let mut list = CellArray::default();
-        list.find_cell_list(&find_landblock, from, &[sphere]);
-        TouchedCells {
-            holder: list.cell_containing(&find_landblock, from.landblock(), sphere.origin),
-            cells: list.cells.into_vec(),
-        }
+        let holder = list.find_cell_list(|id| self.landblock(id), from, &[sphere.into()]);
+        TouchedCells { holder, cells: list.cells.into_vec() }
     }
 
     /// Corrects the cell of a position, judged at `lift` above its origin. From an indoor cell, that is the same cell

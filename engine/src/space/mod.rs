@@ -5,12 +5,14 @@ mod ids;
 mod location;
 mod pasted;
 mod shapes;
+mod simd;
 
 pub use frame::{Dimensions, Frame, Position};
 pub(crate) use ids::hex_id;
 pub use ids::{CellId, EntityId, Guid, LandblockId, parse_hex};
 pub use location::{Location, LocationError, MapCoordinates};
 pub use shapes::{Aabb, Cylinder, Plane, Sphere};
+pub(crate) use simd::{AabbA, FourVectors, SphereA, in_fours};
 
 /// The side of a landblock.
 pub const BLOCK_SIZE: f32 = 192.0;

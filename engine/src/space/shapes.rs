@@ -99,8 +99,7 @@ impl Sphere {
 
     #[inline]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        let reach = self.radius + other.radius;
-        self.origin.distance_squared(other.origin) < reach * reach
+        super::SphereA::from(*self).overlaps(*other)
     }
 }
 

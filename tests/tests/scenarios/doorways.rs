@@ -88,6 +88,29 @@ fn stairs_through_a_floor_are_tried() {
 }
 
 #[test]
+fn stairs_of_level_treads_through_a_floor_are_tried() {
+    const RISE: f32 = 0.35;
+    const GOING: f32 = 0.4;
+    let mut rooms = cellar(false);
+    for step in 0..10 {
+        let back = 3.4 + GOING * step as f32;
+        let top = -RISE * step as f32;
+        let across = |[y0, z0]: [f32; 2], [y1, z1]: [f32; 2]| {
+            [Vec3::new(0.0, y0, z0), Vec3::new(1.75, y0, z0), Vec3::new(1.75, y1, z1), Vec3::new(0.0, y1, z1)]
+        };
+        let tread = across([back - GOING, top], [back, top]);
+        let riser = across([back, top], [back, top - RISE]);
+        for room in &mut rooms[1..] {
+            room.polygons.extend([tread, riser]);
+        }
+    }
+    assert_eq!(survey(&rooms), (2, vec![]));
+    rooms[1].objects.push(crate_at([0.9, 3.9, -0.2]));
+    let (_, blocked) = survey(&rooms);
+    assert!(!blocked.is_empty() && blocked.iter().all(|line| line.contains("model 0x02000017")), "{blocked:?}");
+}
+
+#[test]
 fn a_cellar_is_walked_down_to_and_up_from_at_any_speed_through_the_thin_cell_of_its_hatch() {
     let mut physics = PhysicsWorld::default();
     physics.centre_on(&dungeon_of(&cellar(true), true), DUNGEON);

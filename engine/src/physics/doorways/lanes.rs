@@ -26,7 +26,9 @@ const DEEPEST_SILL: f32 = 1.5;
 /// The least gap between lanes, and the most lanes on each side of the middle one.
 const LANE_GAP: f32 = 0.25;
 const MOST_SIDE_LANES: f32 = 12.0;
-/// A floor whose normal has a greater z is level, and one whose normal has a lesser one may be a flight of stairs.
+/// How far before the edge of a tread the one below it is looked for.
+const TOEHOLD: f32 = 0.1;
+/// A floor whose normal has a greater z is level, and one whose normal has a lesser one is a slope.
 const LEVEL_Z: f32 = 0.98;
 
 /// A line across an opening. It is in the frame of the opening's landblock.
@@ -49,7 +51,7 @@ impl Floor<'_> {
     /// Whether a point is over or under the polygon, or all but.
     fn spans(&self, point: Vec3) -> bool {
         const SEAM: f32 = 0.02;
-        let foot = self.space.to_local(point.with_z(self.plane.height_at(point)));
+        let foot = self.space.to_local(point.with_z(self.plane.height_at(point)).into());
         self.face.overlaps_disc(foot, SEAM * SEAM)
     }
 }
@@ -125,7 +127,7 @@ impl<'a> Surroundings<'a> {
             }
         }
         for (bsp, space) in trees {
-            for face in bsp.faces().iter().filter(|face| space.up().dot(face.plane.normal) >= WALKABLE_Z) {
+            for face in bsp.faces().iter().filter(|face| face.rise(space.up()) >= WALKABLE_Z) {
                 let on_plane = space.to_global(face.plane.normal * -face.plane.d);
                 let plane = Plane::through(on_plane, space.rotation * face.plane.normal);
                 self.floors.push(Floor { face, space, plane });
@@ -195,15 +197,34 @@ impl<'a> Surroundings<'a> {
         Some(self.physics_world.landblock(cell.landblock())?.terrain.height_at(frame.origin))
     }
 
-    /// Lanes on the slopes that carry a human's centre through an opening in a floor.
+    /// The level lines on a floor at which a climber's feet pass a height, each with the way up. On a slope that is a
+    /// cut across it, and on a level tread each edge that is stepped onto from below the height.
+    fn lines_at(&self, floor: &Floor<'_>, height: f32) -> Vec<([Vec3; 2], Vec3)> {
+        let corners: Vec<Vec3> = floor.face.corners().map(|corner| floor.space.to_global(corner)).collect();
+        if floor.plane.normal.z < LEVEL_Z {
+            let forward = -floor.plane.normal.with_z(0.0).normalize();
+            return Vec::from_iter(
+                section(&corners, Vec3::Z, height, forward.cross(Vec3::Z)).map(|ends| (ends, forward)),
+            );
+        }
+        let step_onto = |(&start, &end): (&Vec3, &Vec3)| {
+            let forward = Vec3::Z.cross(end - start).try_normalize()?;
+            let nosing = start.midpoint(end);
+            let before = nosing - forward * TOEHOLD;
+            let is_tread_below = |lower: &Floor<'_>| {
+                (nosing.z - STEP_UP..height).contains(&lower.plane.height_at(before)) && lower.spans(before)
+            };
+            (nosing.z >= height && self.floors.iter().any(is_tread_below)).then_some(([start, end], forward))
+        };
+        corners.iter().zip(corners.iter().cycle().skip(1)).filter_map(step_onto).collect()
+    }
+
+    /// Lanes on the slopes and the stairs that carry a human's centre through an opening in a floor.
     fn lanes_up_stairs(&self) -> Vec<Lane> {
         let level = self.corners.iter().map(|corner| corner.z).sum::<f32>() / self.corners.len() as f32 - CENTRE_HEIGHT;
         let mut lanes = Vec::new();
-        for floor in self.floors.iter().filter(|floor| floor.plane.normal.z < LEVEL_Z) {
-            let forward = -floor.plane.normal.with_z(0.0).normalize();
+        for (tread, forward) in self.floors.iter().flat_map(|floor| self.lines_at(floor, level)) {
             let across = forward.cross(Vec3::Z);
-            let corners: Vec<Vec3> = floor.face.corners().map(|corner| floor.space.to_global(corner)).collect();
-            let Some(tread) = section(&corners, Vec3::Z, level, across) else { continue };
             for offset in spread(&tread, across) {
                 let threshold = tread[0] + across * (offset - tread[0].dot(across));
                 let is_in_opening = |side: f32| {

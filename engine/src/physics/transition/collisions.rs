@@ -1,19 +1,57 @@
 //! Testing the check position against everything in the cells that it touches.
 
-use super::bsp::TreeOwner;
+use super::bsp::{PlacedTree, TreeOwner};
 use super::{InsertType, Transition, TransitionState};
-use crate::physics::obstacle::{Obstacle, Shapes};
-use crate::physics::{Collider, CollisionBlock, MoverFlags, Solidity};
-use crate::space::CellId;
-use glam::Vec3A;
+use crate::land::{PhysicsBsp, Terrain};
+use crate::physics::obstacle::{BspPart, LocalSpace, Obstacle, Shadow, Shapes};
+use crate::physics::{Collider, CollisionBlock, MoverFlags, PhysicsWorld, Solidity};
+use crate::space::{AabbA, CellId};
+
+/// All that can be run into in one cell.
+#[derive(Clone, Copy)]
+pub(super) struct CellContents<'a> {
+    id: CellId,
+    environment: Environment<'a>,
+    /// The fixtures of the cell's own landblock.
+    fixtures: &'a [Shadow],
+    other_objects: &'a [Shadow],
+}
+
+#[derive(Clone, Copy)]
+enum Environment<'a> {
+    Land { terrain: &'a Terrain, building: Option<&'a Obstacle> },
+    Indoors { walls: Option<&'a PhysicsBsp>, space: &'a LocalSpace },
+}
+
+impl<'a> CellContents<'a> {
+    /// `block` must be the cell's own.
+    #[inline(always)]
+    pub(super) fn of(physics_world: &'a PhysicsWorld, block: &'a CollisionBlock, id: CellId) -> Self {
+        let landblock = &*block.landblock;
+        let environment = match landblock.indoor_cell(id) {
+            Some(cell) => Environment::Indoors { walls: cell.shape.bsp.as_ref(), space: block.space_of(cell) },
+            None => {
+                let building = landblock.building_index(id).and_then(|index| block.shells[index].as_ref());
+                Environment::Land { terrain: &landblock.terrain, building }
+            }
+        };
+        Self { id, environment, fixtures: block.fixtures_in(id), other_objects: physics_world.shadow_objects_in(id) }
+    }
+}
 
 impl<'a> Transition<'a> {
     /// Tests the check position's own cell, which may move it `attempts` times, and then each other cell once.
     pub(super) fn insert_into_cell(&mut self, attempts: u32) -> TransitionState {
         let mut state = TransitionState::Ok;
         let own = self.check_pos.cell;
+        if self.own_cell.id != own {
+            // The check position only ever moves to a cell that holds it, which is in a landblock that is loaded.
+            let Some(contents) = self.contents_of(own) else { return TransitionState::Collided };
+            self.own_cell = contents;
+        }
+        let contents = self.own_cell;
         for _ in 0..attempts {
-            state = self.find_collisions(own);
+            state = self.find_collisions(&contents);
             match state {
                 TransitionState::Ok => {
                     let state = self.check_other_cells();
@@ -40,7 +78,8 @@ impl<'a> Transition<'a> {
             if cell == own {
                 continue;
             }
-            let state = self.find_collisions(cell);
+            let Some(contents) = self.contents_of(cell) else { continue };
+            let state = self.find_collisions(&contents);
             if state != TransitionState::Ok {
                 return state;
             }
@@ -52,7 +91,7 @@ impl<'a> Transition<'a> {
         if self.has_flag(MoverFlags::HEEDS_BARRIERS) && self.physics_world.is_barred(self.cur_pos.cell, holder) {
             return TransitionState::Collided;
         }
-        self.check_pos.origin += holder.landblock().offset_to(self.check_pos.cell.landblock());
+        self.shift(self.check_pos.shift_to(holder.landblock()));
         self.check_pos.cell = holder;
         TransitionState::Ok
     }
@@ -70,8 +109,7 @@ impl<'a> Transition<'a> {
         let from = self.check_pos.cell;
         let find_landblock = |id| if id == home.id() { Some(home) } else { physics_world.landblock(id) };
         let spheres = [self.check_sphere(0), self.check_sphere(1)];
-        self.cell_array.find_cell_list(&find_landblock, from, &spheres[..self.sphere_count]);
-        let holder = self.cell_array.cell_containing(&find_landblock, from.landblock(), spheres[0].origin);
+        let holder = self.cell_array.find_cell_list(find_landblock, from, &spheres);
         if holder.is_some_and(CellId::is_indoors) {
             self.cell_array.hits_interior_cell = true;
         } else if let Some(indoor_cell) =
@@ -83,11 +121,16 @@ impl<'a> Transition<'a> {
         holder
     }
 
-    fn find_collisions(&mut self, cell: CellId) -> TransitionState {
-        let Some(block) = self.block(cell.landblock()) else { return TransitionState::Ok };
-        let mut state = self.find_env_collisions(block, cell);
+    /// `None` if the cell's landblock is not loaded.
+    #[inline(always)]
+    fn contents_of(&self, cell: CellId) -> Option<CellContents<'a>> {
+        Some(CellContents::of(self.physics_world, self.block(cell.landblock())?, cell))
+    }
+
+    fn find_collisions(&mut self, cell: &CellContents<'a>) -> TransitionState {
+        let mut state = self.find_env_collisions(cell);
         if state == TransitionState::Ok && self.insert_type != InsertType::InitialPlacement {
-            state = self.find_obj_collisions(block, cell);
+            state = self.find_obj_collisions(cell);
         }
         if state == TransitionState::Slid {
             self.result.contact = None;
@@ -97,47 +140,47 @@ impl<'a> Transition<'a> {
 
     /// Tests an indoor cell's walls, or a land cell's terrain and building.
     #[inline(always)]
-    fn find_env_collisions(&mut self, block: &'a CollisionBlock, cell: CellId) -> TransitionState {
-        let landblock = &*block.landblock;
-        if let Some(indoor_cell) = landblock.indoor_cell(cell) {
-            let Some(bsp) = &indoor_cell.shape.bsp else { return TransitionState::Ok };
-            let state = self.collide_with_bsp(bsp, block.space_of(indoor_cell), TreeOwner::IndoorCell(cell));
-            self.mark_environment_hit(state);
-            return state;
-        }
-        let mut state = self.collide_with_terrain(&landblock.terrain, cell);
-        if state == TransitionState::Ok
-            && let Some(building) = landblock.building_index(cell)
-            && let Some(shell) = &block.shells[building]
-        {
-            state = self.collide_with_shapes(shell, true);
-            self.mark_environment_hit(state);
-        }
+    fn find_env_collisions(&mut self, cell: &CellContents<'a>) -> TransitionState {
+        let state = match cell.environment {
+            Environment::Indoors { walls: None, .. } => TransitionState::Ok,
+            Environment::Indoors { walls: Some(bsp), space } => {
+                let owner = TreeOwner::IndoorCell(cell.id);
+                self.collide_with_bsp(&PlacedTree { owner, bsp, space, landblock: cell.id.landblock() })
+            }
+            Environment::Land { terrain, building } => match (self.collide_with_terrain(terrain, cell.id), building) {
+                (TransitionState::Ok, Some(shell)) => self.collide_with_shapes(shell, true),
+                (state, _) => return state,
+            },
+        };
+        self.mark_environment_hit(state);
         state
     }
 
     /// Tests the objects that have a shadow in a cell, until one is in the way.
     #[inline(always)]
-    fn find_obj_collisions(&mut self, block: &'a CollisionBlock, cell: CellId) -> TransitionState {
-        let feet = Vec3A::from(self.check_pos.origin + cell.landblock().offset_to(self.check_pos.cell.landblock()));
-        let bounds = self.bounds.map(|corner| feet + corner);
-        for shadows in [block.fixtures_in(cell), self.physics_world.shadow_objects_in(cell)] {
-            for shadow in shadows {
-                if shadow.overlaps_box(bounds) && shadow.obstacle.id != self.mover.id.into() {
-                    let state = self.collide_with_obstacle(&shadow.obstacle);
-                    if state != TransitionState::Ok {
-                        return state;
-                    }
-                }
-            }
+    fn find_obj_collisions(&mut self, cell: &CellContents<'a>) -> TransitionState {
+        let bounds = self.check_bounds(cell.id.landblock());
+        match self.collide_with_shadows(cell.fixtures, &bounds) {
+            TransitionState::Ok => self.collide_with_shadows(cell.other_objects, &bounds),
+            state => state,
         }
-        TransitionState::Ok
+    }
+
+    #[inline(always)]
+    fn collide_with_shadows(&mut self, shadows: &'a [Shadow], bounds: &AabbA) -> TransitionState {
+        first_in_the_way(shadows, |shadow| {
+            let is_near = shadow.bounds.overlaps(bounds) && shadow.obstacle.id != self.mover.id.into();
+            if is_near { self.collide_with_obstacle(&shadow.obstacle) } else { TransitionState::Ok }
+        })
     }
 
     fn mark_environment_hit(&mut self, state: TransitionState) {
-        self.result.collided_with_environment |= state != TransitionState::Ok && !self.in_contact;
+        if state != TransitionState::Ok && !self.in_contact {
+            self.result.collided_with_environment = true;
+        }
     }
 
+    #[inline(never)]
     fn collide_with_obstacle(&mut self, obstacle: &'a Obstacle) -> TransitionState {
         if obstacle.killer_status.is_some_and(|status| self.mover.passes_player(status)) {
             return TransitionState::Ok;
@@ -166,22 +209,50 @@ impl<'a> Transition<'a> {
         state
     }
 
+    #[inline(always)]
     pub(super) fn collide_with_shapes(&mut self, obstacle: &'a Obstacle, is_building: bool) -> TransitionState {
-        let is_in_the_way = |state: &TransitionState| *state != TransitionState::Ok;
-        let first = match &obstacle.shapes {
-            Shapes::Trees(parts) => parts
-                .iter()
-                .map(|part| {
-                    self.collide_with_bsp(part.bsp(), &part.space, TreeOwner::Part { obstacle, part, is_building })
-                })
-                .find(is_in_the_way),
+        match &obstacle.shapes {
+            Shapes::Trees(parts) => self.collide_with_parts(parts, obstacle, is_building),
             Shapes::Cylinders(cylinders) => {
-                cylinders.iter().map(|cylinder| self.collide_with_primitive(cylinder, obstacle)).find(is_in_the_way)
+                first_in_the_way(cylinders, |cylinder| self.collide_with_primitive(cylinder, obstacle))
             }
             Shapes::Spheres(spheres) => {
-                spheres.iter().map(|sphere| self.collide_with_primitive(sphere, obstacle)).find(is_in_the_way)
+                first_in_the_way(spheres, |sphere| self.collide_with_primitive(sphere, obstacle))
             }
-        };
-        first.unwrap_or(TransitionState::Ok)
+        }
     }
+
+    #[inline(always)]
+    fn collide_with_parts(
+        &mut self,
+        parts: &'a [BspPart],
+        obstacle: &'a Obstacle,
+        is_building: bool,
+    ) -> TransitionState {
+        let landblock = obstacle.position.cell.landblock();
+        // Only a placement heeds solid leaves, which may reach past the polygons of a shape that is not closed.
+        let heeds_leaves = matches!(self.insert_type, InsertType::Placement | InsertType::InitialPlacement);
+        for part in parts {
+            if heeds_leaves || part.bounds.overlaps(&self.check_bounds(landblock)) {
+                let owner = TreeOwner::Part { obstacle, part, is_building };
+                let state =
+                    self.collide_with_bsp(&PlacedTree { owner, bsp: part.bsp(), space: &part.space, landblock });
+                if state != TransitionState::Ok {
+                    return state;
+                }
+            }
+        }
+        TransitionState::Ok
+    }
+}
+
+#[inline(always)]
+fn first_in_the_way<'a, T>(shapes: &'a [T], mut collide: impl FnMut(&'a T) -> TransitionState) -> TransitionState {
+    for shape in shapes {
+        let state = collide(shape);
+        if state != TransitionState::Ok {
+            return state;
+        }
+    }
+    TransitionState::Ok
 }

@@ -3,7 +3,7 @@
 use super::{InsertType, Landing, PathPoint, Transition, TransitionState, unit};
 use crate::physics::{Decision, LANDING_Z, MoverFlags, WALKABLE_Z};
 use crate::space::EPSILON;
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// How far a mover on ground too steep to walk on steps up or down.
@@ -86,7 +86,7 @@ impl Transition<'_> {
         self.step_down_amount = height;
         self.walk_interp = 1.0;
         if !self.is_stepping_up {
-            self.check_pos.origin.z -= height;
+            self.shift(Vec3A::NEG_Z * height);
         }
         self.with_insert_type(InsertType::StepDown, |transition| transition.transitional_insert(STEP_DOWN_ATTEMPTS))
             == TransitionState::Ok
@@ -120,14 +120,14 @@ impl Transition<'_> {
     /// A walker may not balance on a rim: some floor must be under its middle.
     fn check_walkable(&mut self, walkable_allowance: f32) -> bool {
         if !self.on_walkable
-            || self.walkable.is_none_or(|walkable| walkable.face.supports(&walkable.sphere, walkable.space.up()))
+            || self.walkable.is_none_or(|walkable| walkable.face.supports(walkable.sphere, walkable.space.up()))
         {
             return true;
         }
         let before = self.check_pos;
         self.walkable_allowance = walkable_allowance;
         let (substep_height, _) = self.substeps(self.mover.step_down);
-        self.check_pos.origin.z -= substep_height;
+        self.shift(Vec3A::NEG_Z * substep_height);
         let state = self.with_insert_type(InsertType::CheckWalkable, |transition| transition.transitional_insert(1));
         self.check_pos = before;
         state != TransitionState::Ok
@@ -174,7 +174,7 @@ impl Transition<'_> {
         let keeps_to_ledges = self.on_walkable && self.has_flag(MoverFlags::EDGE_SLIDE);
         if keeps_to_ledges && below.is_none() && self.walkable.is_none() {
             // Nothing at all is below, so find the floor that the step began on.
-            self.check_pos.origin -= self.travel();
+            self.shift(-self.travel());
             self.step_down(height, walkable_allowance);
             if let Some(mut walkable) = self.walkable {
                 walkable.sphere.origin = walkable.space.to_local(self.sphere_at(&above, 0, walkable.landblock).origin);
@@ -193,7 +193,7 @@ impl Transition<'_> {
             (_, Some(slope)) => Continue(self.cliff_slide(slope.plane.normal)),
             (None, None) => Break(if below.is_some() { TransitionState::Ok } else { TransitionState::Collided }),
             (Some(walkable), None) => {
-                let Some(inward) = walkable.face.find_crossed_edge(walkable.sphere.origin, walkable.space.up()) else {
+                let Some(inward) = walkable.face.find_crossed_edge(walkable.sphere, walkable.space.up()) else {
                     return Break(TransitionState::Collided);
                 };
                 self.is_stepping_up = false;
@@ -212,7 +212,7 @@ impl Transition<'_> {
             return TransitionState::Ok;
         };
         let crossed = across.dot(self.travel());
-        self.check_pos.origin -= across * crossed.abs();
+        self.shift(-across * crossed.abs());
         self.set_collision_normal(if crossed <= 0.0 { across } else { -across });
         TransitionState::Adjusted
     }
@@ -221,7 +221,7 @@ impl Transition<'_> {
     pub(super) fn slide_sphere(&mut self, wall: Vec3) -> TransitionState {
         let travel = self.travel();
         if wall == Vec3::ZERO {
-            self.check_pos.origin -= travel * 0.5;
+            self.shift(-travel * 0.5);
             return TransitionState::Adjusted;
         }
         self.set_collision_normal(wall);
@@ -232,9 +232,9 @@ impl Transition<'_> {
             if along.length_squared() < EPSILON {
                 return TransitionState::Collided;
             }
-            self.check_pos.origin += along - travel;
+            self.shift(along - travel);
         } else if wall.dot(ground) >= 0.0 {
-            self.check_pos.origin -= wall * wall.dot(travel);
+            self.shift(-wall * wall.dot(travel));
         } else {
             // A ceiling that lies flat against the ground leaves no way along.
             self.result.collision_normal = unit(-travel).or(self.result.collision_normal);

@@ -18,7 +18,8 @@ use super::cells::CellArray;
 use super::obstacle::LocalSpace;
 use super::{Collider, CollisionBlock, Contact, ContactState, Decision, Mover, MoverFlags, PhysicsWorld};
 use crate::land::Face;
-use crate::space::{CellId, EPSILON, Frame, Guid, LandblockId, Position, Sphere};
+use crate::space::{AabbA, CellId, EPSILON, Frame, Guid, LandblockId, Position, Sphere, SphereA};
+use collisions::CellContents;
 use glam::{Quat, Vec3, Vec3A};
 use smallvec::SmallVec;
 
@@ -83,7 +84,19 @@ enum TransitionState {
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct PathPoint {
     cell: CellId,
-    origin: Vec3,
+    origin: Vec3A,
+}
+
+impl PathPoint {
+    /// What must be added to the origin to have it in the frame of a landblock.
+    #[inline(always)]
+    fn shift_to(&self, landblock: LandblockId) -> Vec3A {
+        if landblock == self.cell.landblock() {
+            return Vec3A::ZERO;
+        }
+        std::hint::cold_path();
+        landblock.offset_to(self.cell.landblock()).into()
+    }
 }
 
 /// A fall that has touched something, and waits to learn whether it can come to rest on it.
@@ -100,7 +113,7 @@ struct Walkable<'a> {
     space: &'a LocalSpace,
     landblock: LandblockId,
     /// The lower sphere at that time, in the polygon's frame.
-    sphere: Sphere,
+    sphere: SphereA,
 }
 
 /// A polygon that the mover touches without moving into its front.
@@ -117,13 +130,15 @@ struct Transition<'a> {
     physics_world: &'a PhysicsWorld,
     /// The block in which the sweep began, which saves nearly every look-up.
     home: &'a CollisionBlock,
+    /// What is in the cell that was last tested as the check position's own.
+    own_cell: CellContents<'a>,
     mover: &'a Mover,
     orientation: Quat,
-    /// The mover's spheres, turned to its orientation. Only the first `sphere_count` are in use.
-    spheres: [Sphere; 2],
+    /// The mover's spheres, turned to its orientation. If `sphere_count` is 1, they are the same.
+    spheres: [SphereA; 2],
     sphere_count: usize,
-    /// The corners of a box around the spheres, relative to the mover's origin.
-    bounds: [Vec3A; 2],
+    /// A box around the spheres, relative to the mover's origin.
+    bounds: AabbA,
 
     /// The last position that was accepted.
     cur_pos: PathPoint,
@@ -161,32 +176,34 @@ fn unit(vector: Vec3) -> Option<Vec3> {
 }
 
 impl<'a> Transition<'a> {
-    #[inline]
+    /// `home` is what [`PhysicsWorld::block_with`] gives for the cell of `from`.
+    #[inline(always)]
     fn new(
         physics_world: &'a PhysicsWorld,
+        home: &'a CollisionBlock,
         mover: &'a Mover,
         from: &Position,
         contact_state: &ContactState,
-    ) -> Option<Self> {
-        let home = physics_world.block(from.cell.landblock()).filter(|block| block.landblock.has_cell(from.cell))?;
+    ) -> Self {
         let Frame { origin, orientation } = from.frame;
         // Most movers stand upright with their spheres on their axis, and turning those would only add rounding.
         let turned = |sphere: Sphere| match [sphere.origin.x, sphere.origin.y, orientation.x, orientation.y] {
-            [0.0, 0.0, 0.0, 0.0] => sphere,
-            _ => Sphere::new(orientation * sphere.origin, sphere.radius),
+            [0.0, 0.0, 0.0, 0.0] => SphereA::from(sphere),
+            _ => Sphere::new(orientation * sphere.origin, sphere.radius).into(),
         };
         let spheres = [turned(mover.lower), turned(mover.upper.unwrap_or(mover.lower))];
-        let [lower, upper] = spheres.map(|sphere| Vec3A::from(sphere.origin));
+        let [lower, upper] = [spheres[0].origin, spheres[1].origin];
         let reach = spheres[0].radius.max(spheres[1].radius) + BOX_MARGIN;
-        let point = PathPoint { cell: from.cell, origin };
+        let point = PathPoint { cell: from.cell, origin: origin.into() };
         let last_contact = contact_state.contact.or(contact_state.last_contact);
-        Some(Self {
+        Self {
             physics_world,
             home,
+            own_cell: CellContents::of(physics_world, home, from.cell),
             mover,
             orientation,
             spheres,
-            bounds: [lower.min(upper) - reach, lower.max(upper) + reach],
+            bounds: AabbA { min: lower.min(upper) - reach, max: lower.max(upper) + reach },
             sphere_count: 1 + usize::from(mover.upper.is_some()),
             cur_pos: point,
             check_pos: point,
@@ -211,12 +228,12 @@ impl<'a> Transition<'a> {
                 stationary_fall: contact_state.stationary_fall,
                 ..TransitionResult::default()
             },
-        })
+        }
     }
 
     #[inline]
     fn finish(self, ok: bool) -> TransitionResult {
-        let frame = Frame { origin: self.cur_pos.origin, orientation: self.orientation };
+        let frame = Frame { origin: self.cur_pos.origin.into(), orientation: self.orientation };
         TransitionResult { ok, position: Position { cell: self.cur_pos.cell, frame }, ..self.result }
     }
 
@@ -255,23 +272,34 @@ impl<'a> Transition<'a> {
     }
 
     /// One of the mover's spheres at a point of the path, in the frame of a landblock.
-    #[inline]
-    fn sphere_at(&self, point: &PathPoint, index: usize, landblock: LandblockId) -> Sphere {
-        let Sphere { origin, radius } = self.spheres[index];
-        Sphere::new(point.origin + origin + landblock.offset_to(point.cell.landblock()), radius)
+    #[inline(always)]
+    fn sphere_at(&self, point: &PathPoint, index: usize, landblock: LandblockId) -> SphereA {
+        self.spheres[index].moved(point.origin).moved(point.shift_to(landblock))
     }
 
     /// One of the mover's spheres at the check position, in the frame of that position's landblock.
     #[inline]
-    fn check_sphere(&self, index: usize) -> Sphere {
-        self.sphere_at(&self.check_pos, index, self.check_pos.cell.landblock())
+    fn check_sphere(&self, index: usize) -> SphereA {
+        self.spheres[index].moved(self.check_pos.origin)
+    }
+
+    /// A box around the mover at the check position, in the frame of a landblock.
+    #[inline(always)]
+    fn check_bounds(&self, landblock: LandblockId) -> AabbA {
+        self.bounds.moved(self.check_pos.origin + self.check_pos.shift_to(landblock))
     }
 
     /// The offset from the current position to the check position.
     #[inline]
     fn travel(&self) -> Vec3 {
-        self.check_pos.origin - self.cur_pos.origin
-            + self.cur_pos.cell.landblock().offset_to(self.check_pos.cell.landblock())
+        (self.check_pos.origin - self.cur_pos.origin + self.check_pos.shift_to(self.cur_pos.cell.landblock())).into()
+    }
+
+    /// Moves the check position.
+    #[inline(always)]
+    #[doc(alias = "add_offset_to_check_pos")]
+    fn shift(&mut self, offset: impl Into<Vec3A>) {
+        self.check_pos.origin += offset.into();
     }
 
     fn set_collision_normal(&mut self, normal: Vec3) {

@@ -3,7 +3,7 @@
 use super::{Transition, TransitionResult, TransitionState, unit};
 use crate::physics::{Contact, ContactState, Decision, Mover, MoverFlags, PhysicsWorld, Trace, WEDGED_STEPS};
 use crate::space::{EPSILON, Plane, Position};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 /// A longer path is refused, as ACE refuses it.
 const MOST_STEPS: f32 = 1000.0;
@@ -34,9 +34,10 @@ impl PhysicsWorld {
         trace: Option<&mut Trace>,
     ) -> TransitionResult {
         let mut decisions = Vec::new();
-        let Some(mut transition) = Transition::new(self, mover, from, contact_state) else {
+        let Some(home) = self.block_with(from.cell) else {
             return TransitionResult { position: *from, ..TransitionResult::default() };
         };
+        let mut transition = Transition::new(self, home, mover, from, contact_state);
         transition.decisions = trace.is_some().then_some(&mut decisions);
         let ok = transition.find_transitional_position(target - from.frame.origin);
         let result = transition.finish(ok);
@@ -71,7 +72,7 @@ impl Transition<'_> {
             self.record(|| Decision::Step { number: step + 1, of: steps as u32, offset });
             self.result.sliding_normal = None;
             self.result.contact = None;
-            self.check_pos.origin += offset;
+            self.shift(offset);
             let state = self.transitional_insert(STEP_ATTEMPTS);
             self.validate_transition(state);
             let missile_has_hit = self.has_flag(MoverFlags::MISSILE) && self.result.collision_normal.is_some();
@@ -102,10 +103,10 @@ impl Transition<'_> {
     /// Terrain holds a sphere by its lowest point, so on a slope the sphere starts a little inside the plane.
     fn lift_out_of(&mut self, contact: &Contact) {
         let sphere = self.sphere_at(&self.check_pos, 0, contact.cell.landblock());
-        let depth = sphere.radius - contact.plane.distance(sphere.origin);
+        let depth = sphere.radius - sphere.height_over(&contact.plane);
         let lift = depth / contact.plane.normal.z;
         if !contact.is_water && depth > EPSILON && lift.abs() < sphere.radius {
-            self.check_pos.origin.z += lift;
+            self.shift(Vec3A::Z * lift);
         }
     }
 
@@ -115,7 +116,7 @@ impl Transition<'_> {
             let from = self.cur_pos;
             let to = self.check_pos;
             self.cur_pos = to;
-            self.record(|| Decision::Arrived { cell: to.cell, origin: to.origin });
+            self.record(|| Decision::Arrived { cell: to.cell, origin: to.origin.into() });
             from.cell != to.cell || !from.origin.abs_diff_eq(to.origin, EPSILON)
         } else {
             self.undo_step()
@@ -144,7 +145,7 @@ impl Transition<'_> {
         let Some(contact) = self.last_contact else { return false };
         self.result.velocity_killed = true;
         let sphere = self.sphere_at(&self.cur_pos, 0, contact.cell.landblock());
-        let is_touching = contact.plane.distance(sphere.origin).abs() < sphere.radius + EPSILON;
+        let is_touching = sphere.height_over(&contact.plane).abs() < sphere.radius + EPSILON;
         if is_touching {
             self.result.contact = Some(contact);
         }

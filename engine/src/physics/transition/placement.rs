@@ -13,11 +13,16 @@ const SEARCH_RADIUS: f32 = 4.0;
 const LEAST_SPACING: f32 = 0.48;
 
 impl PhysicsWorld {
+    /// Begins a test of a mover that touches nothing.
+    fn transition_at<'a>(&'a self, mover: &'a Mover, position: &Position) -> Option<Transition<'a>> {
+        Some(Transition::new(self, self.block_with(position.cell)?, mover, position, &ContactState::default()))
+    }
+
     /// Stands a mover at a position, or as near to it as there is room.
     #[doc(alias = "find_placement_position")]
     pub fn place(&self, mover: &Mover, position: &Position) -> Option<TransitionResult> {
         let position = self.locate(position, mover.lower.origin)?;
-        let mut transition = Transition::new(self, mover, &position, &ContactState::default())?;
+        let mut transition = self.transition_at(mover, &position)?;
         let settles = |transition: &mut Transition<'_>| {
             (0..2).any(|_| transition.insert_into_cell(STEP_ATTEMPTS) == TransitionState::Ok)
         };
@@ -41,7 +46,7 @@ impl PhysicsWorld {
 
     /// Whether a mover at exactly this position overlaps nothing.
     pub fn has_room(&self, mover: &Mover, position: &Position) -> bool {
-        Transition::new(self, mover, position, &ContactState::default()).is_some_and(|mut transition| {
+        self.transition_at(mover, position).is_some_and(|mut transition| {
             transition.with_insert_type(InsertType::Placement, |transition| transition.fits_at(Vec3::ZERO))
         })
     }
@@ -50,7 +55,7 @@ impl PhysicsWorld {
     #[doc(alias = "check_collision")]
     pub(crate) fn overlaps(&self, mover: &Mover, position: &Position, guid: Guid) -> bool {
         let Some(obstacle) = self.live_object(guid) else { return false };
-        let Some(mut transition) = Transition::new(self, mover, position, &ContactState::default()) else {
+        let Some(mut transition) = self.transition_at(mover, position) else {
             return false;
         };
         transition.insert_type = InsertType::Placement;
@@ -61,12 +66,12 @@ impl PhysicsWorld {
     pub fn reach(&self, radius: f32, from: &Position, offset: Vec3) -> Position {
         const REFINEMENTS: u32 = 6;
         let ball = Mover::missile(radius);
-        let Some(mut transition) = Transition::new(self, &ball, from, &ContactState::default()) else { return *from };
+        let Some(mut transition) = self.transition_at(&ball, from) else { return *from };
         transition.insert_type = InsertType::Placement;
         let steps = (offset.length() / radius).ceil().min(1000.0);
         let mut advance = |stride: Vec3| {
             transition.check_pos = transition.cur_pos;
-            transition.check_pos.origin += stride;
+            transition.shift(stride);
             let is_clear = transition.insert_into_cell(1) == TransitionState::Ok;
             if is_clear {
                 transition.cur_pos = transition.check_pos;
@@ -86,7 +91,7 @@ impl Transition<'_> {
     fn fits_at(&mut self, offset: Vec3) -> bool {
         self.check_pos = self.cur_pos;
         self.result.contact = None;
-        self.check_pos.origin += offset;
+        self.shift(offset);
         self.transitional_insert(STEP_ATTEMPTS) == TransitionState::Ok
     }
 

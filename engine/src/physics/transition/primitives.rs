@@ -102,11 +102,12 @@ impl Primitive for Cylinder {
 }
 
 impl Transition<'_> {
+    #[inline(never)]
     pub(super) fn collide_with_primitive<R: Primitive>(&mut self, shape: &R, obstacle: &Obstacle) -> TransitionState {
         let landblock = obstacle.position.cell.landblock();
         let relative = |point, index| {
             let sphere = self.sphere_at(point, index, landblock);
-            Sphere::new(sphere.origin - shape.origin(), sphere.radius)
+            Sphere::new(Vec3::from(sphere.origin) - shape.origin(), sphere.radius)
         };
         let Some(touching) = (0..self.sphere_count).find(|index| shape.overlaps(&relative(&self.check_pos, *index)))
         else {
@@ -180,10 +181,10 @@ impl Transition<'_> {
         }
         // Landing on a sphere, retail takes the plane from where the mover had sunk to, not where it comes to rest.
         let is_early = R::IS_SPHERE && self.insert_type != InsertType::StepDown;
-        let sphere = self.check_sphere(0);
+        let sphere = Sphere::from(self.check_sphere(0));
         let centre = sphere.origin + if is_early { Vec3::ZERO } else { back * share };
         let plane = Plane::through(centre - normal * sphere.radius, normal);
-        self.check_pos.origin += back * share;
+        self.shift(back * share);
         self.result.contact = Some(Contact { plane, cell: self.check_pos.cell, is_water: true });
         TransitionState::Adjusted
     }

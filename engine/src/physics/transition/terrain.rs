@@ -4,14 +4,14 @@ use super::{InsertType, Transition, TransitionState};
 use crate::land::{Terrain, Water};
 use crate::physics::{Collider, Contact, MoverFlags};
 use crate::space::{CellId, EPSILON};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 impl Transition<'_> {
     #[doc(alias = "validate_walkable")]
     pub(super) fn collide_with_terrain(&mut self, terrain: &Terrain, cell: CellId) -> TransitionState {
         let sphere = self.sphere_at(&self.check_pos, 0, cell.landblock());
-        let foot = sphere.origin - Vec3::Z * sphere.radius;
-        let Some(ground) = terrain.ground_in(cell.square(), foot) else { return TransitionState::Ok };
+        let foot = Vec3::from(sphere.origin) - Vec3::Z * sphere.radius;
+        let Some(ground) = terrain.ground_in(cell, foot.truncate()) else { return TransitionState::Ok };
         if terrain.water == Water::Wholly && !self.has_flag(MoverFlags::MISSILE) {
             self.record_hit(|| Collider::DeepWater);
             return TransitionState::Collided;
@@ -38,7 +38,7 @@ impl Transition<'_> {
                 if is_stepping && !self.lower_walk_interp(1.0 - lift / (self.step_down_amount * self.walk_interp)) {
                     return TransitionState::Collided;
                 }
-                self.check_pos.origin.z += lift;
+                self.shift(Vec3A::Z * lift);
             }
         }
         if !self.in_contact && !is_stepping {
