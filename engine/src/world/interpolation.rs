@@ -25,6 +25,8 @@ const DETOUR_AFTER: f32 = 0.1;
 const DETOURS: [f32; 4] = [1.0, 2.0, 4.0, 8.0];
 /// A way round must end within this many metres of the body.
 const DETOUR_TOLERANCE: f32 = 1.0;
+/// A creature that is held up below its body climbs to this many metres above it, if that lets it come as near.
+const CLIMB_CLEARANCE: f32 = 0.1;
 /// A creature that has come no nearer for this many seconds has no way there, and is seen to jump.
 const GIVE_UP_AFTER: f32 = 0.5;
 
@@ -94,26 +96,38 @@ impl Interpolation {
             let has_looked = self.seconds_held_up >= DETOUR_AFTER;
             self.seconds_held_up = if is_held_up { self.seconds_held_up + seconds } else { 0.0 };
             if self.seconds_held_up >= DETOUR_AFTER && !has_looked {
-                self.detour = self.find_detour(physics, body);
+                self.find_detour(physics, body);
             }
         }
         self.position.frame.orientation = turned.rotate_towards(facing, turn).normalize();
         (self.seconds_held_up < GIVE_UP_AFTER).then_some(self)
     }
 
-    /// The nearest place to one side from which the body can be reached.
-    fn find_detour(&self, physics: &PhysicsWorld, body: &Body) -> Option<Position> {
-        let side = self.position.offset_to(&body.position).cross(Vec3::Z).try_normalize()?;
-        DETOURS.into_iter().flat_map(|metres| [side * metres, side * -metres]).find_map(|aside| {
-            let mut trial = *self;
-            trial.sweep(physics, body, aside);
-            let detour = trial.position;
-            // The first try may slide along a wall to its end, and the second goes on from there.
-            for _ in 0..2 {
-                trial.sweep(physics, body, trial.position.offset_to(&body.position));
+    /// Looks for a way up, as onto a table, and then for the nearest place to one side from which the body can be reached.
+    fn find_detour(&mut self, physics: &PhysicsWorld, body: &Body) {
+        let gap = self.position.offset_to(&body.position);
+        if gap.z > CLIMB_CLEARANCE {
+            let off_the_ground = Self { contact_state: ContactState::default(), ..*self };
+            let up = Vec3::Z * (gap.z + CLIMB_CLEARANCE);
+            if let Some(detour) = off_the_ground.try_detour(physics, body, up, CLIMB_CLEARANCE) {
+                *self = Self { detour: Some(detour), ..off_the_ground };
+                return;
             }
-            (trial.position.offset_to(&body.position).length() < DETOUR_TOLERANCE).then_some(detour)
-        })
+        }
+        let Some(side) = gap.cross(Vec3::Z).try_normalize() else { return };
+        let mut asides = DETOURS.into_iter().flat_map(|metres| [side * metres, side * -metres]);
+        self.detour = asides.find_map(|aside| self.try_detour(physics, body, aside, DETOUR_TOLERANCE));
+    }
+
+    /// Where a first leg ends, if from there the creature comes within `tolerance` of the body.
+    fn try_detour(mut self, physics: &PhysicsWorld, body: &Body, leg: Vec3, tolerance: f32) -> Option<Position> {
+        self.sweep(physics, body, leg);
+        let detour = self.position;
+        // The first try may slide along a wall to its end, and the second goes on from there.
+        for _ in 0..2 {
+            self.sweep(physics, body, self.position.offset_to(&body.position));
+        }
+        (self.position.offset_to(&body.position).length() < tolerance).then_some(detour)
     }
 
     /// Only the land and what is built on it are in the way, as the server has let the body by all else.

@@ -30,6 +30,8 @@ pub(super) struct Locomotion {
     is_unplaced: bool,
     /// Whether it is in the air, or on ground that is too steep to stand on.
     is_falling: bool,
+    /// Whether its velocity is what is left of a jump.
+    has_jumped: bool,
     /// Whether what it last slid along was a live object, which may have gone since.
     leans_on_object: bool,
     /// How much farther it may go without news from the server.
@@ -51,6 +53,7 @@ impl WorldObject {
             omega: before.map_or(Vec3::ZERO, |before| before.omega),
             is_unplaced: true,
             is_falling: before.is_some_and(|before| before.is_falling),
+            has_jumped: false,
             leans_on_object: false,
             metres_left: f32::INFINITY,
             interpolation: None,
@@ -63,7 +66,15 @@ impl WorldObject {
         if let Some(own) = self.position().filter(|_| self.move_to().is_some()) {
             position.frame.orientation = own.frame.orientation;
         }
-        self.put_at(position, velocity);
+        // The speed of a jump adds to a run after the landing, and the report of that does not say so. One who stands
+        // still stays exactly where it is reported.
+        let runs_on = velocity == Vec3::ZERO && self.interpreted_motion().velocity() != Vec3::ZERO;
+        let jumper = self.place.locomotion().filter(|moving| moving.has_jumped && runs_on);
+        let skid = jumper.map(|moving| moving.body.velocity.with_z(0.0));
+        self.put_at(position, skid.unwrap_or(velocity));
+        if let Some(moving) = self.place.locomotion_mut() {
+            moving.has_jumped = skid.is_some();
+        }
         self.interpolate_from(shown);
     }
 
@@ -132,6 +143,7 @@ impl WorldObject {
         let falls = self.falls();
         if let Some(locomotion) = self.place.locomotion_mut().filter(|_| velocity.is_finite()) {
             locomotion.body.jump(velocity);
+            locomotion.has_jumped = falls;
             locomotion.is_falling |= falls && velocity.z > 0.0;
         }
     }
@@ -255,6 +267,9 @@ impl WorldObject {
         if (is_moving || falls) && physics.block(body.position.cell.landblock()).is_some() {
             if std::mem::take(&mut moving.is_unplaced) && body.velocity.z == 0.0 {
                 body.find_contact(physics);
+                if let Some(ground) = body.ground().filter(|_| moving.has_jumped) {
+                    body.velocity = body.velocity.reject_from_normalized(ground.normal);
+                }
             }
             let was_walking = body.contact_state.on_walkable;
             match body.tick(physics, step + pull, seconds, trace) {
@@ -275,6 +290,7 @@ impl WorldObject {
                     body.velocity = body.position.frame.orientation * keys.clamp_length_max(keys.abs().max_element());
                 }
             }
+            moving.has_jumped &= body.velocity != Vec3::ZERO;
             moving.is_falling = falls && (!body.contact_state.on_walkable || moving.is_falling && body.is_bouncing());
         }
         if self.state.contains(PhysicsState::ALIGN_PATH)

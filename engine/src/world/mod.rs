@@ -79,6 +79,8 @@ pub struct World {
     /// Whether others move on between the server's reports of them.
     is_predicting: bool,
     fog: Option<ServerFog>,
+    /// Whether a monster is on the move, or a missile in flight.
+    has_chasers: bool,
     /// `None` unless someone is there to show them.
     pub(crate) cues: Option<VecDeque<(Guid, Cue)>>,
 }
@@ -103,6 +105,7 @@ impl World {
             watch: Default::default(),
             is_predicting: true,
             fog: None,
+            has_chasers: false,
             cues: None,
         }
     }
@@ -202,6 +205,7 @@ impl World {
         if self.is_predicting {
             let mut moving = std::mem::take(&mut self.moving);
             moving.extend(self.objects.iter().filter(|object| !object.is_at_rest()).map(|object| object.guid));
+            self.watch_for_chasers(&moving);
             for guid in moving.drain(..) {
                 self.tick_object(guid, seconds);
             }

@@ -4,7 +4,9 @@ use super::{ModelAppearance, World, WorldObject};
 use crate::effects::{EffectTables, ServerFog};
 use crate::land::Model;
 use crate::net::messages::{PhysicsState, SequenceNumber};
+use crate::physics::Body;
 use crate::space::{Frame, Guid, Position};
+use glam::Vec3;
 use std::sync::Arc;
 
 /// One object, as it is to be drawn.
@@ -69,6 +71,8 @@ pub struct RenderSnapshot {
     pub player: Guid,
     /// Where the player is, even while it cannot be seen.
     pub position: Position,
+    /// The normal of the ground that the player stands on, if it stands.
+    pub ground_normal: Option<Vec3>,
     /// The heading that the mouse is turning the player to, which may take a moment to reach.
     pub turning_to: Option<f32>,
     /// The server's clock, which decides the time of day and the weather.
@@ -116,6 +120,7 @@ impl World {
             objects: objects.collect(),
             player: player.guid,
             position: player.shown_position()?,
+            ground_normal: player.body().and_then(Body::ground).map(|ground| ground.normal),
             turning_to: None,
             time: 0.0,
             fog: self.fog,

@@ -4,6 +4,7 @@ use super::{World, WorldObject};
 use crate::net::messages::PhysicsState;
 use crate::physics::{KillerStatus, Solidity};
 use crate::space::Guid;
+use glam::Vec3;
 
 impl World {
     pub(super) fn recast_all_shadows(&mut self) {
@@ -22,15 +23,30 @@ impl World {
         }
     }
 
-    /// A crowd of peaceful players, which is the usual kind, is left out to save time. Only a monster or a missile could
-    /// run into one, and the server soon tells of that.
+    /// Peaceful players are in the physics only while something is about that could run into one, so that a crowd in a
+    /// town stays cheap. `moving` are the objects that are not at rest.
+    pub(super) fn watch_for_chasers(&mut self, moving: &[Guid]) {
+        let is_chaser = |object: &WorldObject| {
+            let is_going = object.move_to().is_some() || object.interpreted_motion().velocity() != Vec3::ZERO;
+            object.killer_status().is_none() && (is_going || object.state.contains(PhysicsState::MISSILE))
+        };
+        let has_chasers = moving.iter().filter_map(|guid| self.object(*guid)).any(is_chaser);
+        if std::mem::replace(&mut self.has_chasers, has_chasers) != has_chasers {
+            for guid in self.guids() {
+                if self.object(guid).and_then(WorldObject::killer_status).is_some() {
+                    self.recast_shadow(guid);
+                }
+            }
+        }
+    }
+
     fn needs_shadow(&self, object: &WorldObject) -> bool {
         if self.objects.is_player(object.guid) {
             return self.is_predicting && object.is_player();
         }
         let Some(status) = object.killer_status() else { return true };
         let own = self.player().and_then(WorldObject::killer_status).unwrap_or(KillerStatus::empty());
-        own.collides_with(status) || self.is_predicting && !status.is_empty()
+        own.collides_with(status) || self.is_predicting && (self.has_chasers || !status.is_empty())
     }
 
     /// Whatever changes an object's state calls this, and then casts its shadow again.

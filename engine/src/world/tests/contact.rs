@@ -64,8 +64,8 @@ fn a_player_who_pushes_squarely_at_a_door_goes_on_when_it_opens() {
     assert!(run_player(&mut world, 0.0, 1.0) > 3.0);
 }
 
-/// Shoots north at a shallow angle past the player's middle, and gives the missile's body a second later.
-fn shoot_at_player(state: PhysicsState, elasticity: Option<f32>, x: f32) -> crate::physics::Body {
+/// Shoots north at a shallow angle past a player's middle, and gives the missile's body a second later.
+fn shoot_at(player: Guid, state: PhysicsState, elasticity: Option<f32>, x: f32) -> crate::physics::Body {
     let mut world = world();
     let bolt = create(GUARD, 0, |physics| {
         physics.setup_id = None;
@@ -75,17 +75,19 @@ fn shoot_at_player(state: PhysicsState, elasticity: Option<f32>, x: f32) -> crat
         physics.state = PhysicsState::MISSILE | state;
         physics.elasticity = elasticity;
     });
-    hear(&mut world, [creature(PLAYER, at(DOORWAY, 0.0), PEACEFUL), bolt]);
+    hear(&mut world, [creature(player, at(DOORWAY, 0.0), PEACEFUL), bolt]);
     run(&mut world, 1.0);
     guard(&world).body().unwrap().clone()
 }
 
 #[test]
-fn a_bolt_stops_dead_at_the_player_and_other_missiles_bounce_by_their_elasticity() {
-    let bolt = shoot_at_player(PhysicsState::INELASTIC, None, 60.3);
-    assert_eq!(bolt.velocity, Vec3::ZERO);
-    assert!((6.0..7.0).contains(&bolt.position.frame.origin.y), "{bolt:?}");
-    let speed = |elasticity| shoot_at_player(PhysicsState::empty(), Some(elasticity), 60.0).velocity.y;
+fn a_bolt_stops_dead_at_any_player_and_other_missiles_bounce_by_their_elasticity() {
+    for player in [PLAYER, GEM] {
+        let bolt = shoot_at(player, PhysicsState::INELASTIC, None, 60.3);
+        assert_eq!(bolt.velocity, Vec3::ZERO);
+        assert!((6.0..7.0).contains(&bolt.position.frame.origin.y), "{bolt:?}");
+    }
+    let speed = |elasticity| shoot_at(PLAYER, PhysicsState::empty(), Some(elasticity), 60.0).velocity.y;
     assert!(speed(0.1) < speed(0.0) - 1.0, "{} and {}", speed(0.1), speed(0.0));
 }
 
@@ -100,8 +102,10 @@ fn passes(runner: (Guid, ObjectDescriptionFlag), blocker: (Guid, ObjectDescripti
 }
 
 #[test]
-fn a_monster_does_not_walk_through_the_player() {
-    assert!(!passes((GUARD, ObjectDescriptionFlag::ATTACKABLE), (PLAYER, PEACEFUL)));
+fn a_monster_does_not_walk_through_any_player() {
+    for player in [PLAYER, GEM] {
+        assert!(!passes((GUARD, ObjectDescriptionFlag::ATTACKABLE), (player, PEACEFUL)));
+    }
 }
 
 #[test]

@@ -110,6 +110,22 @@ fn a_creature_goes_round_a_corner_to_a_report() {
 }
 
 #[test]
+fn a_creature_climbs_onto_a_table_to_a_report() {
+    let in_the_inn = |origin: [f32; 3]| Position { cell: CellId(0xA9B4_0100), frame: Frame::at(origin.into()) };
+    let on_the_table = in_the_inn([82.8, 32.8, 94.905]);
+    for beside in [[85.2, 32.8, 94.105], [82.0, 30.9, 94.105]] {
+        let mut world = with_monster(in_the_inn(beside));
+        hear(&mut world, [report(1, on_the_table, true)]);
+        for pair in watch(&mut world, 2.0).windows(2) {
+            // A step onto a bench is made in one tick.
+            let step = pair[0].offset_to(&pair[1]);
+            assert!(step.truncate().length() < 0.3 && step.z.abs() < 0.6, "{pair:?}");
+        }
+        assert!(shown(&world).offset_to(&on_the_table).length() < 0.02, "{}", shown(&world));
+    }
+}
+
+#[test]
 fn a_creature_that_cannot_reach_a_report_is_put_there() {
     let mut world = with_monster(at([84.6, 41.0], 0.0));
     let inside_the_inn = Position { cell: CellId(0xA9B4_0100), frame: Frame::at(Vec3::new(84.6, 38.7, 94.105)) };

@@ -113,6 +113,10 @@ impl ServerWorld {
         let stamps = actor.stamps();
         let instance = stamps.instance;
         let vector = stamps.vector.advance();
+        // ACE tells others that a jumper holds no keys.
+        let still = MotionState { current_style: actor.motion.current_style, ..MotionState::default() };
+        let motion = actor.start_motion(still, true);
+        self.broadcast(player, &motion);
         self.broadcast(
             player,
             &ServerMessage::VectorUpdate { object_id: player, velocity, omega: Vec3::ZERO, instance, vector },
