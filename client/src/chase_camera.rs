@@ -19,11 +19,12 @@ const CLEARANCE: f32 = 0.25;
 const FADES_FROM: f32 = 0.95;
 const INSIDE_HEAD: f32 = 0.45;
 /// Seconds in which the camera makes up about two thirds of a turn, of a step up or down, of the way back out from a
-/// wall, and of a swing to show an opponent.
+/// wall, of a swing to show an opponent, and of a tilt with the ground.
 const HEADING_TIME: f32 = 0.06;
 const HEIGHT_TIME: f32 = 0.1;
 const LENGTH_TIME: f32 = 0.25;
 const OPPONENT_TIME: f32 = 0.35;
+const SLOPE_TIME: f32 = 0.5;
 /// In metres. A player who falls stays in the picture.
 const LONGEST_HEIGHT_LAG: f32 = 0.6;
 /// A player who moves farther than this in one frame has been teleported, and the camera jumps with it.
@@ -79,6 +80,8 @@ struct Eased {
     ground_height: f32,
     /// The swing that is added to the player's own, to show an opponent.
     opponent_swing: f32,
+    /// How steeply the ground rises in the direction of the view.
+    slope: f32,
     length: f32,
 }
 
@@ -151,8 +154,9 @@ impl ChaseCamera {
         let head = self.physics.locate(&head, Vec3::ZERO).unwrap_or(head);
         let pivot =
             self.physics_with_solids.reach(CLEARANCE, &head, Vec3::Z * (eased.ground_height - player.frame.origin.z));
+        let tilt = (self.boom.tilt - eased.slope).clamp(MIN_TILT, MAX_TILT);
         let rotation = Frame::facing(Vec3::ZERO, eased.heading + self.boom.swing + eased.opponent_swing).orientation
-            * Quat::from_rotation_x(-self.boom.tilt.to_radians());
+            * Quat::from_rotation_x(-tilt.to_radians());
         let forward = rotation * Vec3::Y;
         // The camera comes in at once, as it would otherwise be inside a wall, and eases out again.
         let length = eased.length.lerp(self.boom.length, share(seconds, LENGTH_TIME)).min(self.boom.length);
@@ -168,8 +172,16 @@ impl ChaseCamera {
         // The view answers the mouse at once, and the body comes round after it.
         let heading = render_snapshot.turning_to.unwrap_or(player.frame.heading());
         let height = player.frame.origin.z;
+        let slope = render_snapshot.ground_normal.map(|normal| self.slope_ahead(normal, heading));
         let Some(last) = self.eased.filter(|last| last.player.offset_to(&player).length() < LONGEST_STEP) else {
-            return Eased { player, heading, ground_height: height, opponent_swing: 0.0, length: self.boom.length };
+            return Eased {
+                player,
+                heading,
+                ground_height: height,
+                opponent_swing: 0.0,
+                slope: slope.unwrap_or(0.0),
+                length: self.boom.length,
+            };
         };
         let opponent = opponent.and_then(|guid| render_snapshot.object(guid));
         let opponent_swing = opponent.map_or(0.0, |opponent| {
@@ -181,8 +193,19 @@ impl ChaseCamera {
             heading: shortest_turn(last.heading + shortest_turn(heading - last.heading) * share(seconds, HEADING_TIME)),
             ground_height: ground_height.max(height - LONGEST_HEIGHT_LAG).min(height + LONGEST_HEIGHT_LAG),
             opponent_swing: last.opponent_swing.lerp(opponent_swing, share(seconds, OPPONENT_TIME)),
+            slope: last.slope.lerp(slope.unwrap_or(last.slope), share(seconds, SLOPE_TIME)),
             length: last.length,
         }
+    }
+
+    /// Tilting with the ground shows what is up a hill, and keeps the camera out of the hill on the way down. A view from
+    /// high above needs neither.
+    fn slope_ahead(&self, ground_normal: Vec3, heading: f32) -> f32 {
+        if self.boom.tilt >= TILT_OVER_HEAD {
+            return 0.0;
+        }
+        let ahead = Frame::facing(Vec3::ZERO, heading + self.boom.swing).orientation * Vec3::Y;
+        (-ground_normal.dot(ahead)).atan2(ground_normal.z).to_degrees()
     }
 
     /// The least swing that brings an opponent at `offset` out from behind the player. It keeps to the side that it is on.
@@ -276,7 +299,7 @@ mod tests {
         let mut world = Simulation::new(Some(start));
         world.join("ash");
         world.command(0, Command::Face(heading));
-        world.run(1.0);
+        world.run(2.0);
         world
     }
 
@@ -323,6 +346,23 @@ mod tests {
         }
         scene.position = "0xA9B40001 [12 12 110]".parse::<Location>().unwrap().position();
         assert_eq!(chase.follow(&mut scene, None, FRAME).eye, settled(&mut scene));
+    }
+
+    #[test]
+    fn the_camera_tilts_with_the_ground_by_degrees_and_stays_so_through_a_jump() {
+        let mut scene = scene(&playing_at(OPEN_GROUND, 0.0));
+        assert_eq!(scene.ground_normal, Some(Vec3::Z));
+        let mut chase = ChaseCamera::new(sandbox_blocks());
+        let mut tilt_on = |slope: Option<f32>, seconds| {
+            scene.ground_normal = slope.map(|degrees| Quat::from_rotation_x(degrees.to_radians()) * Vec3::Z);
+            let camera = chase.follow(&mut scene, None, seconds);
+            (camera.eye - camera.target).normalize().z.asin().to_degrees().round()
+        };
+        assert_eq!(tilt_on(Some(0.0), FRAME), 11.0);
+        assert_eq!(tilt_on(Some(-30.0), FRAME), 12.0);
+        assert_eq!(tilt_on(Some(-30.0), 9.0), 41.0);
+        assert_eq!(tilt_on(None, 9.0), 41.0);
+        assert_eq!(tilt_on(Some(20.0), 9.0), -9.0);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use acdream_engine::motion::Controls;
 use acdream_engine::net::{Credentials, Emulator, Port};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{self, Server};
-use acdream_engine::space::Position;
+use acdream_engine::space::{Position, shortest_turn};
 use glam::Vec2;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::net::{Ipv4Addr, SocketAddr};
@@ -224,13 +224,24 @@ impl Simulation {
         self.run_until(seconds, |_| false);
     }
 
+    /// Turns on the spot to a heading, and waits for that.
+    pub fn face(&mut self, player: usize, heading: f32) {
+        self.command(player, Command::Steer { keys: Controls::default(), heading });
+        let is_facing =
+            |world: &mut Self| shortest_turn(world.players[player].position().frame.heading() - heading).abs() < 0.01;
+        assert!(self.run_until(2.0, is_facing), "{}", self.players[player].position());
+    }
+
     /// Runs straight at each point of the player's landblock in turn. Says whether it reached them all.
     pub fn walk(&mut self, player: usize, points: &[[f32; 2]]) -> bool {
-        self.command(player, Command::Move(FORWARD));
         let has_arrived = points.iter().all(|point| {
             self.run_until(15.0, |world| {
-                let ahead = Vec2::from(*point) - world.players[player].position().frame.origin.truncate();
-                world.command(player, Command::Face(ahead.x.atan2(ahead.y).to_degrees()));
+                let frame = world.players[player].position().frame;
+                let ahead = Vec2::from(*point) - frame.origin.truncate();
+                let heading = ahead.x.atan2(ahead.y).to_degrees();
+                let is_on_course = shortest_turn(heading - frame.heading()).abs() < 5.0;
+                let keys = if is_on_course { FORWARD } else { Controls::default() };
+                world.command(player, Command::Steer { keys, heading });
                 ahead.length() < 0.2
             })
         });

@@ -26,7 +26,13 @@ pub enum Command {
     // Moving
     /// Holds these keys until the next such command.
     Move(Controls),
-    /// Turns at once to a heading, in degrees clockwise from north.
+    /// Holds these keys, and works the turn keys until the player faces a heading, in degrees clockwise from north. It
+    /// is done when the turn begins. A `Move`, a teleport or a motion from the server ends the turn.
+    Steer {
+        keys: Controls,
+        heading: f32,
+    },
+    /// As `Steer`, with the keys that are held already.
     Face(f32),
     /// Turns by so many degrees more to the right, as the mouse does: at up to 193 a second, and in sight of others.
     Turn(f32),

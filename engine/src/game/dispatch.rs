@@ -25,14 +25,9 @@ impl Game {
                 Ok(Step::Done)
             }
 
-            Command::Move(controls) => {
-                if !controls.is_idle() && self.would_take_over(controls) {
-                    self.break_off_attack();
-                }
-                self.steer(controls);
-                Ok(Step::Done)
-            }
-            Command::Face(heading) => self.face(heading).map(|()| Step::Done),
+            Command::Move(keys) => self.hold_keys(keys, None).map(|()| Step::Done),
+            Command::Steer { keys, heading } => self.hold_keys(keys, Some(heading)).map(|()| Step::Done),
+            Command::Face(heading) => Ok(Step::Instead(Command::Steer { keys: self.movement.controls, heading })),
             Command::Turn(degrees) => self.turn_by(degrees).map(|()| Step::Done),
             Command::ChargeJump => self.charge_jump().map(|()| Step::Done),
             Command::ReleaseJump => self.release_jump().map(|()| Step::Done),
@@ -176,7 +171,7 @@ impl Command {
         match self {
             LogOut | Move(_) | SetProbes(_) | SetOverlay(_) | SetCues(_) | SetPrediction(_) => Needs::Nothing,
             EnterWorld(_) | CreateCharacter(_) | DeleteCharacter(_) | RestoreCharacter(_) => Needs::Lobby,
-            Face(_) | Turn(_) | ChargeJump | Jump(_) => Needs::Body,
+            Steer { .. } | Face(_) | Turn(_) | ChargeJump | Jump(_) => Needs::Body,
             Pose(_) | Gesture(_) | Recall(_) | Die | LeaveWorld => Needs::Body,
             Activate(_) | Use(_) | UseOn { .. } | Transfer { .. } | TakeAll | Buy(_) | Sell(_) => Needs::Body,
             Salvage(_) | Trade(_) | SetCombatMode(_) | Attack(..) | Cast { .. } | EnterPkLite => Needs::Body,

@@ -15,6 +15,7 @@ mod emotes;
 mod ending;
 mod event;
 mod examination;
+mod facing;
 mod in_flight;
 mod lobby;
 mod login;
@@ -233,6 +234,7 @@ impl Game {
             self.world.tick(TICK.as_secs_f32());
             self.watch_server_control();
             self.advance_mouse_turn();
+            self.advance_facing();
             self.watch_silence();
             self.report_position();
         }

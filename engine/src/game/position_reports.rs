@@ -53,16 +53,11 @@ impl PositionReports {
     }
 }
 
-/// `None` in the air, and on a slope that is too steep to stand on.
-fn ground_under(body: &Body) -> Option<Plane> {
-    body.contact_state.contact.filter(|_| body.contact_state.on_walkable).map(|contact| contact.plane)
-}
-
 impl Game {
     /// Reports only from the ground: at once for a new cell, a new slope or a landing, and otherwise once a second.
     pub(super) fn report_position(&mut self) {
         let Some(body) = self.player_body().filter(|_| self.phase == Phase::Playing) else { return };
-        match ground_under(body) {
+        match body.ground() {
             Some(ground) if self.movement.reports.is_due(body.position, ground, self.now) => self.report_position_now(),
             Some(_) => {}
             None => self.movement.reports.has_left_ground = true,
@@ -71,7 +66,7 @@ impl Game {
 
     /// Off the ground, the report waits for the landing.
     pub(super) fn report_position_now(&mut self) {
-        if let Some(ground) = self.player_body().and_then(ground_under)
+        if let Some(ground) = self.player_body().and_then(Body::ground)
             && let Some(report) = self.make_report()
         {
             let reports = &mut self.movement.reports;

@@ -36,6 +36,11 @@ impl Controls {
         Self { forward: 0, sidestep: 0, ..self }
     }
 
+    /// How fast a turn key would turn a human, in radians a second.
+    pub(crate) fn turn_speed(self) -> f32 {
+        TURN_SPEED * InterpretedMotion::of(Self { turn: 1, ..self }, 1.0).turn
+    }
+
     /// Whether no movement is asked for.
     pub fn is_idle(&self) -> bool {
         [self.forward, self.sidestep, self.turn] == [0; 3]

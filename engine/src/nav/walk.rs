@@ -3,8 +3,9 @@
 use super::planning_world::{PlanningWorld, Waypoint};
 use super::search::Search;
 use super::{Goal, PlanningBudget, Unreachable};
+use crate::motion::Controls;
 use crate::physics::Body;
-use crate::space::{Frame, Guid, Position};
+use crate::space::{Frame, Guid, Position, shortest_turn};
 use crate::world::{World, WorldObject};
 use glam::Vec2;
 
@@ -23,11 +24,23 @@ const LONGEST_LEG: f32 = 60.0;
 /// No corner is cut over anything higher than a doorstep.
 const LOW_STEP: f32 = 0.25;
 const DOOR_REACH: f32 = 0.6;
+const TICKS_A_SECOND: f32 = 30.0;
+/// A walker whose heading would take it within this many metres of its waypoint is on course.
+const ON_COURSE: f32 = 0.05;
+/// How many metres a runner may swing wide of its line as it turns, in the open and elsewhere.
+const WIDEST_SWING_IN_THE_OPEN: f32 = 1.0;
+const WIDEST_SWING: f32 = 0.1;
+/// The most ticks in one place for which turning on the spot is no stall. Half a circle takes 42.
+const MOST_TURNING_TICKS: u32 = 150;
 
 /// What the walker should do in this tick.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Steering {
     Wait,
+    /// Stand, and turn this way.
+    Turn {
+        heading: f32,
+    },
     /// Head this way, at a walk if `is_careful`.
     Go {
         heading: f32,
@@ -54,11 +67,12 @@ struct Leg {
     /// The nearest that the walker has been to that place, and the ticks since.
     nearest: f32,
     idle: u32,
+    turning_ticks: u32,
 }
 
 impl Leg {
     fn to(way: Vec<Waypoint>, target: usize) -> Self {
-        Self { way, target, nearest: f32::INFINITY, idle: 0 }
+        Self { way, target, nearest: f32::INFINITY, idle: 0, turning_ticks: 0 }
     }
 }
 
@@ -200,24 +214,37 @@ impl Walk {
             leg.idle = 0;
             return Ok(Steering::Open(door));
         }
+        let is_careful = leg.way[leg.target].is_careful;
+        let is_in_the_open =
+            !body.position.cell.is_indoors() && !planning.is_cluttered(planning.point(&body.position).truncate());
+        let widest_swing = match (is_careful || self.stalls > 0, is_in_the_open) {
+            (true, _) => 0.0,
+            (false, true) => WIDEST_SWING_IN_THE_OPEN,
+            (false, false) => WIDEST_SWING,
+        };
+        let off_course = shortest_turn(heading - body.position.frame.heading());
+        let must_stand = !can_turn_on_the_run(off_course, ahead.length(), self.run_step, widest_swing);
         if ahead.length() < leg.nearest - PROGRESS {
             leg.nearest = ahead.length();
             leg.idle = 0;
+            leg.turning_ticks = 0;
+        } else if must_stand && leg.turning_ticks < MOST_TURNING_TICKS {
+            leg.turning_ticks += 1;
         } else {
             leg.idle += 1;
         }
-        if leg.idle > STALLED_AFTER {
-            // Whoever is passing will be gone soon.
-            if is_blocked_by_passer(world, body) && leg.idle < PUSH_FOR {
-                return Ok(Steering::Go { heading, is_careful: false });
-            }
+        // Whoever is passing will be gone soon.
+        if leg.idle > STALLED_AFTER && !(leg.idle < PUSH_FOR && is_blocked_by_passer(world, body)) {
             let target = leg.way[leg.target].position;
             return self.stall(body, target);
+        }
+        if must_stand {
+            return Ok(Steering::Turn { heading });
         }
         let is_closing_in =
             leg.target + 1 == leg.way.len() && self.goal.is_exact() && ahead.length() < 2.0 * self.run_step;
         let could_overshoot = is_closing_in && self.run_step > Goal::CLOSEST;
-        Ok(Steering::Go { heading, is_careful: leg.way[leg.target].is_careful || could_overshoot })
+        Ok(Steering::Go { heading, is_careful: is_careful || could_overshoot })
     }
 
     fn stall(&mut self, body: &Body, target: Position) -> Result<Steering, Unreachable> {
@@ -230,6 +257,18 @@ impl Walk {
         self.nearest_stall = self.nearest_stall.min(left);
         if self.stalls <= MOST_STALLS { Ok(Steering::Wait) } else { Err(Unreachable::Stuck(body.position)) }
     }
+}
+
+/// Whether a runner that is so many degrees off course can come round to a point so many metres away, on the circle
+/// that its turn key gives it, without swinging too wide.
+fn can_turn_on_the_run(off_course: f32, distance: f32, run_step: f32, widest_swing: f32) -> bool {
+    let (sine, cosine) = off_course.abs().to_radians().sin_cos();
+    let radius = run_step * TICKS_A_SECOND / Controls::default().turn_speed();
+    let is_on_course = distance * sine <= ON_COURSE;
+    let is_outside_circle = distance > 2.0 * radius * sine;
+    // A turn begins only after the next step.
+    let swing = radius * (1.0 - cosine) + run_step * sine;
+    cosine > 0.0 && (is_on_course || is_outside_circle && swing <= widest_swing)
 }
 
 fn is_blocked_by_passer(world: &World, body: &Body) -> bool {

@@ -134,7 +134,7 @@ impl Bot {
                     None => following.await.map(reply),
                 }
             }
-            Verb::Face { heading } => run(Command::Face(heading)).await,
+            Verb::Face { heading } => self.face(heading).await.map(reply),
             Verb::Move { seconds, forward, sidestep, turn, walk } => {
                 let forward = forward.unwrap_or(sidestep.or(turn).is_none().into());
                 let controls = Controls { forward, sidestep: sidestep.unwrap_or(0), turn: turn.unwrap_or(0), walk };

@@ -130,7 +130,7 @@ impl Bot {
             Task::Pause { milliseconds } => self.sleep(Duration::from_secs_f64(milliseconds / 1000.0)).await?,
             Task::Chat { text } => self.say_for_route(text).await?,
             Task::Jump { heading, shift, milliseconds } => {
-                self.run(Command::Face(*heading as f32)).await?;
+                self.face(*heading as f32).await?;
                 let aim = Controls { forward: 1, walk: *shift, ..Controls::default() };
                 self.jump((milliseconds / 1000.0).min(1.0) as f32, aim).await?;
             }

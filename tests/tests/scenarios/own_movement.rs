@@ -3,6 +3,7 @@
 use acdream_engine::dat::records::MotionCommand;
 use acdream_engine::game::{Command, Gesture, Posture, Refusal, TICK};
 use acdream_engine::motion::Controls;
+use acdream_engine::nav::Goal;
 use acdream_engine::net::Packet;
 use acdream_engine::net::messages::{
     ClientMessage, CombatMode, ContactFlags, GameAction, HoldKey, PositionReport, RawMotionState,
@@ -14,6 +15,7 @@ use acdream_tests::bots::Rig;
 use acdream_tests::simulation::{Direction, FORWARD, Simulation};
 use serde_json::json;
 use std::cell::RefCell;
+use std::pin::pin;
 use std::rc::Rc;
 
 /// Level ground, with nothing to the north or the east for some way.
@@ -132,10 +134,24 @@ fn no_position_is_sent_in_the_air_and_one_is_at_the_landing() {
 }
 
 #[test]
+fn others_see_a_runner_run_on_after_a_jump() {
+    let mut ash = Watched::at(Some(FIELD));
+    let guid = ash.me().guid;
+    let onlooker = ash.world.join("birch");
+    ash.after(Command::Move(FORWARD), 1.0);
+    ash.after(Command::Jump(0.5), 0.0);
+    for _ in 0..90 {
+        ash.world.step();
+        let seen = ash.world.players[onlooker].game.world().object(guid).unwrap().position().unwrap();
+        assert!(seen.offset_to(&ash.world.players[0].position()).length() < 1.0, "{seen}");
+    }
+}
+
+#[test]
 fn a_position_is_sent_at_each_change_of_slope() {
     let mut ash = Watched::at(Some("0xA9B50001 [3 3 150]"));
     ash.world.run(4.0);
-    ash.after(Command::Face(20.0), 0.0);
+    ash.world.face(0, 20.0);
     ash.after(Command::Move(FORWARD), 0.2);
     let footing = |ash: &Watched| {
         let contact = ash.me().body().unwrap().contact_state.contact?;
@@ -191,6 +207,67 @@ fn others_see_a_turn_by_the_mouse_as_a_turn_at_its_speed() {
     assert_eq!(keys(&ash.sent.take()).len(), 6, "twice a second");
     ash.world.run(1.0);
     assert!((ash.heading() - 180.0).abs() < 0.1 && error(&ash) < 1.0, "{} {}", ash.heading(), error(&ash));
+}
+
+#[test]
+fn a_turn_to_a_heading_is_a_press_of_the_turn_key_which_others_follow() {
+    let mut ash = Watched::at(Some(FIELD));
+    let guid = ash.me().guid;
+    let onlooker = ash.world.join("birch");
+    ash.world.run(2.0);
+    ash.sent.take();
+    ash.world.command(0, Command::Face(200.0));
+    for _ in 0..60 {
+        let before = ash.heading();
+        ash.world.step();
+        assert!((-4.31..0.01).contains(&shortest_turn(ash.heading() - before)), "{before} to {}", ash.heading());
+        let seen = ash.world.players[onlooker].game.world().object(guid).unwrap().position().unwrap();
+        assert!(shortest_turn(seen.frame.heading() - ash.heading()).abs() < 9.0, "{seen}");
+    }
+    assert!((ash.heading() - 200.0).abs() < 0.01, "{}", ash.heading());
+    let left = RawMotionState::from(Controls { turn: -1, ..Controls::default() });
+    assert_eq!(keys(&ash.sent.take()), [&left, &Controls::default().into()]);
+    assert_eq!(ash.world.players[0].game.command(Command::Face(f32::NAN)), Err(Refusal::NotFinite));
+}
+
+#[test]
+fn other_keys_a_teleport_or_the_server_end_a_turn_to_a_heading() {
+    let teleport = Command::ServerCommand(format!("teleloc {FIELD}"));
+    for interruption in [Command::Move(Controls::default()), teleport, Command::SetCombatMode(CombatMode::Melee)] {
+        let mut ash = Watched::at(Some(FIELD));
+        ash.after(Command::Face(170.0), 0.2);
+        let sent = ash.after(interruption.clone(), 4.0);
+        assert_eq!(keys(&sent).last().unwrap().turn_command, None, "{interruption:?}");
+        assert!(shortest_turn(ash.heading()).abs() < 60.0, "{interruption:?}: {}", ash.heading());
+    }
+}
+
+#[test]
+fn a_bot_turns_no_faster_than_a_key_as_it_faces_and_finds_its_way() {
+    let mut rig = Rig::default();
+    let bot = rig.add_bot("ash");
+    let heading = || bot.position().unwrap().frame.heading();
+    rig.run(bot.in_world()).unwrap();
+    let began = rig.pool().now();
+    rig.ask(&bot, json!({ "verb": "face", "heading": -170 })).unwrap();
+    assert!((heading() - 190.0).abs() < 0.01 && (rig.pool().now() - began).as_secs_f32() > 1.3);
+
+    let upstairs = Goal::place("0xA9B4010B [107 63 97.2]".parse().unwrap(), 0.5);
+    let turned = rig.run(async {
+        let mut walk = pin!(bot.walk(upstairs));
+        let mut turned = 0.0;
+        loop {
+            let before = heading();
+            let result = bot.within(TICK / 2, walk.as_mut()).await;
+            let step = shortest_turn(heading() - before).abs();
+            assert!(step < 4.31, "{step}");
+            turned += step;
+            if let Some(result) = result {
+                return result.map(|()| turned);
+            }
+        }
+    });
+    assert!(turned.unwrap() > 180.0);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn every_type_of_node_is_carried_out() {
         say("/loc"),
         say("/vt opt set x 1"),
         "5|0|0|0|0|7|Innkeeper".into(),
-        format!("7|0|0|0|0|Watchman|37|True|{}", spot("0xA9B40022 [96 40 94]")),
+        format!("7|0|0|0|0|Watchman|37|True|{}", spot("0xA9B40023 [96 52 94]")),
         format!("6|0|0|0|0|Portal to the Crypt|14|True|{}", spot("0xA9B40022 [106 33 94]")),
         format!("8|{}|0", spot("0x01250104 [44 -11 0]")),
         say("/loc"),

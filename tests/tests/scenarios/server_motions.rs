@@ -40,7 +40,7 @@ fn a_key_that_is_held_takes_effect_again_after_the_servers_motion() {
     let mut simulation = playing_at(Some("0xA9B40019 [95 2 94]"));
     simulation.command(0, Command::ServerCommand("ci ruby".into()));
     simulation.run(0.5);
-    simulation.command(0, Command::Face(0.0));
+    simulation.face(0, 0.0);
     simulation.command(0, Command::Move(Controls { walk: true, ..FORWARD }));
     simulation
         .command(0, Command::Transfer { item: named(&simulation, "Ruby"), amount: None, to: Destination::Ground });
@@ -128,7 +128,7 @@ fn a_houses_barrier_keeps_a_stranger_out_until_it_is_opened_and_lets_one_leave()
     let mut go = |house: &str, heading: f32| {
         simulation.command(0, Command::ServerCommand(format!("house {house}")));
         simulation.run(1.0);
-        simulation.command(0, Command::Face(heading));
+        simulation.face(0, heading);
         simulation.command(0, Command::Move(Controls { walk: true, ..FORWARD }));
         simulation.run(2.5);
         simulation.command(0, Command::Move(Controls::default()));

@@ -1,5 +1,6 @@
 //! Moves the player by its keys, jumps and postures, and tells the server of each as retail does.
 
+use super::facing::Facing;
 use super::mouse_turn::MouseTurn;
 use super::position_reports::PositionReports;
 use super::server_control::ServerControl;
@@ -25,6 +26,8 @@ pub(super) struct PlayerMovement {
     pub controls: Controls,
     /// Whether the server was last told that a key is down.
     has_reported_moving: bool,
+    /// While this is set, it works the turn keys.
+    pub facing: Option<Facing>,
     pub mouse_turn: Option<MouseTurn>,
     /// The rate at which others have been told that the mouse is turning the player, with rightwards positive.
     pub mouse_turn_rate: f32,
@@ -59,6 +62,7 @@ impl Default for PlayerMovement {
         Self {
             controls: Controls::default(),
             has_reported_moving: false,
+            facing: None,
             mouse_turn: None,
             mouse_turn_rate: 0.0,
             next_mouse_speed_at: Duration::ZERO,
@@ -84,8 +88,15 @@ impl PlayerMovement {
 
     pub(super) fn yield_to(&mut self, control: ServerControl) {
         self.server_control = Some(control);
+        self.stop_facing();
         self.mouse_turn_rate = 0.0;
         self.posture = Posture::Stand;
+    }
+
+    fn stop_facing(&mut self) {
+        if self.facing.take().is_some() {
+            self.controls.turn = 0;
+        }
     }
 }
 
@@ -139,8 +150,21 @@ impl Game {
     }
 
     /// Whether these keys would take the player over. Letting go of one does not call off what the server is doing.
-    pub(super) fn would_take_over(&self, controls: Controls) -> bool {
+    fn would_take_over(&self, controls: Controls) -> bool {
         self.movement.server_control.is_none() || is_press(self.movement.controls, controls)
+    }
+
+    /// Holds these keys. With a heading, the turn keys are worked to reach it.
+    pub(super) fn hold_keys(&mut self, mut keys: Controls, heading: Option<f32>) -> Result<(), Refusal> {
+        match heading {
+            Some(heading) => keys = self.begin_facing(heading, keys)?,
+            None => self.movement.facing = None,
+        }
+        if !keys.is_idle() && self.would_take_over(keys) {
+            self.break_off_attack();
+        }
+        self.steer(keys);
+        Ok(())
     }
 
     pub(super) fn steer(&mut self, controls: Controls) {
@@ -249,6 +273,7 @@ impl Game {
         self.movement.charging_since = None;
         self.movement.is_standing_jump = false;
         self.movement.server_control = None;
+        self.movement.stop_facing();
         self.movement.mouse_turn = None;
         self.movement.mouse_turn_rate = 0.0;
         self.movement.posture = Posture::Stand;
@@ -278,18 +303,6 @@ impl Game {
         if self.phase == Phase::Playing && is_steered {
             self.apply_controls();
         }
-    }
-
-    pub(super) fn face(&mut self, heading: f32) -> Result<(), Refusal> {
-        if !heading.is_finite() {
-            return Err(Refusal::NotFinite);
-        }
-        self.world.player_mut().ok_or(Refusal::NotInWorld)?.face(heading);
-        if self.movement.mouse_turn.take().is_some() {
-            self.show_mouse_turn(0.0);
-        }
-        self.report_heading_if_sharp();
-        Ok(())
     }
 
     pub(super) fn charge_jump(&mut self) -> Result<(), Refusal> {
@@ -341,6 +354,10 @@ impl Game {
             player.launch(velocity_in_world);
         }
         self.act(GameAction::Jump(Jump { extent, velocity, position, stamps, unused1: None, unused2: None }));
+        // ACE tells others that a jumper holds no keys, so they would see a runner stop where it lands.
+        if self.movement.has_reported_moving && self.movement.server_control.is_none() {
+            self.report_controls();
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use crate::motion::Controls;
 use crate::nav::{Goal, Steering, Unreachable, Walk};
 use crate::net::messages::CombatMode;
 use crate::script::Result;
-use crate::space::Guid;
+use crate::space::{Guid, shortest_turn};
 use std::time::Duration;
 
 /// A door that has been opened this often in a row and is still in the way will not open.
@@ -15,6 +15,10 @@ const MOST_TRIES_AT_A_DOOR: u32 = 4;
 const HOP: f32 = 0.3;
 /// How long a follower that has caught up waits before it looks again.
 const FOLLOW_PAUSE: Duration = Duration::from_millis(300);
+/// Half a circle takes about two seconds at a walk.
+const TURN_TIMEOUT: Duration = Duration::from_secs(10);
+/// In degrees.
+const FACING_TOLERANCE: f32 = 0.01;
 const STANCE_TIMEOUT: Duration = Duration::from_secs(5);
 const LANDING_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -29,19 +33,24 @@ impl<'a> MovementKeys<'a> {
         Self { bot, turn: bot.take_steering() }
     }
 
-    fn hold(&self, controls: Controls) -> Result<()> {
+    fn submit(&self, command: Command) -> Result<()> {
         if !self.bot.has_steering(self.turn) {
             return Err(Failure::Superseded);
         }
-        self.bot.submit(Command::Move(controls));
+        self.bot.submit(command);
         Ok(())
     }
 
+    fn hold(&self, controls: Controls) -> Result<()> {
+        self.submit(Command::Move(controls))
+    }
+
     fn go(&self, heading: f32, walk: bool) -> Result<()> {
-        if self.bot.has_steering(self.turn) {
-            self.bot.submit(Command::Face(heading));
-        }
-        self.hold(Controls { forward: 1, walk, ..Controls::default() })
+        self.submit(Command::Steer { keys: Controls { forward: 1, walk, ..Controls::default() }, heading })
+    }
+
+    fn turn_on_the_spot(&self, heading: f32) -> Result<()> {
+        self.submit(Command::Steer { keys: Controls::default(), heading })
     }
 }
 
@@ -71,7 +80,11 @@ impl Bot {
                 Steering::Arrived => return Ok(()),
                 Steering::Wait => keys.hold(Controls::default())?,
                 Steering::Go { heading, is_careful } => keys.go(heading, is_careful)?,
+                Steering::Turn { heading } => keys.turn_on_the_spot(heading)?,
                 Steering::Hop { heading } => {
+                    keys.hold(Controls::default())?;
+                    // If this fails, as in a portal, so does the jump, and the walk plans again.
+                    let _ = Box::pin(self.face(heading)).await;
                     keys.go(heading, true)?;
                     self.submit(Command::Jump(HOP));
                 }
@@ -105,6 +118,22 @@ impl Bot {
             self.approach(leader, gap).await?;
             self.sleep(FOLLOW_PAUSE).await?;
         }
+    }
+
+    /// Turns to a heading. Keys that another strand holds stay down, and a turn that is cut short is taken up again.
+    pub(in crate::script) async fn face(&self, heading: f32) -> Result<()> {
+        let turning = async {
+            loop {
+                self.run(Command::Face(heading)).await?;
+                let off_by =
+                    self.position().map_or(0.0, |here| shortest_turn(heading.rem_euclid(360.0) - here.frame.heading()));
+                if off_by.abs() < FACING_TOLERANCE {
+                    return Ok(());
+                }
+            }
+        };
+        let too_long = Failure::TimedOut { seconds: TURN_TIMEOUT.as_secs_f64(), what: "the turn to end" };
+        self.within(TURN_TIMEOUT, turning).await.ok_or(too_long)?
     }
 
     pub(in crate::script) async fn hold_keys(&self, controls: Controls, time: Duration) -> Result<()> {
