@@ -37,7 +37,8 @@ pub(crate) fn code(error: &anyhow::Error) -> ExitCode {
     use Ending::*;
     let failure = match (error.downcast_ref(), error.downcast_ref()) {
         (Some(Stop::Interrupted | Stop::InterruptedAndLost(_)), _) => return INTERRUPTED.into(),
-        (Some(Stop::GateFailed | Stop::LinesFailed(_)), _) | (_, Some(ScriptError::Failed(_))) => return FAILED.into(),
+        (Some(Stop::GateFailed | Stop::LinesFailed(_)), _)
+        | (_, Some(ScriptError::Failed(_) | ScriptError::ChecksFailed { .. })) => return FAILED.into(),
         (_, Some(ScriptError::Bot(failure))) => Some(failure),
         _ => error.chain().find_map(|cause| cause.downcast_ref()),
     };

@@ -1,5 +1,6 @@
 //! botctl: Asheron's Call with no window.
 
+mod checks;
 mod exit;
 mod gates;
 mod goto;

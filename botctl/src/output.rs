@@ -26,7 +26,7 @@ pub(crate) fn log(account: &str, event: &Event) {
 }
 
 /// Logs an event to standard error, which leaves standard output free for JSON.
-fn log_to_stderr(account: &str, event: &Event) {
+pub(crate) fn log_to_stderr(account: &str, event: &Event) {
     let _ = writeln!(io::stderr(), "{}", line(account, event));
 }
 

@@ -23,7 +23,8 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N")]
     until: Option<u64>,
 
-    /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell
+    /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell, pes;
+    /// and tick, only-player, only-selected
     #[arg(long, value_name = "NAME,...")]
     probe: Vec<Probes>,
 

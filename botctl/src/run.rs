@@ -1,7 +1,7 @@
 //! `botctl run`.
 
-use crate::{output, setup};
-use acdream_engine::script::{Grants, Script, ScriptError, lua_definitions};
+use crate::{checks, output, setup};
+use acdream_engine::script::{Check, CheckReport, Checks, Grants, Script, ScriptError, lua_definitions};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -21,6 +21,9 @@ pub(crate) struct Options {
     grants: Grants,
 
     #[command(flatten)]
+    checks: checks::Options,
+
+    #[command(flatten)]
     setup: setup::Options,
 }
 
@@ -32,11 +35,32 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let mut script = Script::open(path)?;
     script.grants = options.grants;
     script.arguments = options.arguments.as_slice().into();
-    let mut setup = options.setup.start(output::log)?;
+    let junit = options.checks.junit(std::slice::from_ref(path))?;
+    let mut setup = options.setup.start(if options.checks.json { output::log_to_stderr } else { output::log })?;
     let pool = setup.runner.pool.clone();
     let bot = setup.runner.pool.add(setup.login.clone());
-    setup.complete(async {
-        script.run(&pool, &bot).await?;
+    let checks = Checks::default();
+    let outcome = setup.complete(async {
+        script.run_with_checks(&pool, &bot, &checks).await?;
         bot.check_not_lost().map_err(ScriptError::from)
-    })
+    });
+    if !options.checks.is_wanted() {
+        return outcome;
+    }
+    let report = report(checks.take(), &outcome);
+    options.checks.publish(&report, &path.display().to_string(), junit)?;
+    outcome?;
+    if report.passed { Ok(()) } else { Err(ScriptError::Failed("the script made no check".into()).into()) }
+}
+
+/// A script that stops early, or that checks nothing, has not passed.
+fn report(mut checks: Vec<Check>, outcome: &anyhow::Result<()>) -> CheckReport {
+    match outcome {
+        Err(error) if !matches!(error.downcast_ref(), Some(ScriptError::ChecksFailed { .. })) => {
+            checks.push(Check::new("the script runs to its end", Err(format!("{error:#}"))));
+        }
+        _ if checks.is_empty() => checks.push(Check::new("evidence", Err("the script made no check".into()))),
+        _ => {}
+    }
+    CheckReport::of(checks)
 }

@@ -6,9 +6,10 @@ use acdream_engine::driver::{self, LoginError, ServerAddress, Sockets, Transport
 use acdream_engine::driver::{BotPool, Login, Runner, Settings};
 use acdream_engine::game::Event;
 use acdream_engine::net::Emulator;
+use acdream_engine::probe::{Probes, Record};
 use acdream_engine::sandbox::{self, Hosted, Listener, Server, Simulated};
 use acdream_engine::wire::printable;
-use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, probe::Probes, space::Location};
+use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, space::Location};
 use anyhow::{Context, ensure};
 use std::{path::PathBuf, sync::Arc};
 
@@ -78,7 +79,8 @@ pub(crate) struct Options {
 
 #[derive(clap::Args, Clone, Default)]
 pub(crate) struct Evidence {
-    /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell
+    /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell, pes;
+    /// and tick, only-player, only-selected
     #[arg(long, value_name = "NAME,...")]
     probe: Vec<Probes>,
 
@@ -161,9 +163,15 @@ impl Options {
         let probes: Probes = self.evidence.probe.iter().copied().chain([Probes::from_environment()]).collect();
         let settings = Settings { probes, retries: self.retries, seed: self.seed, ..settings };
         // A gate switches this probe on for itself, and its lines are printed only if they were asked for.
+        let mut asked = probes;
         let listener = move |account: &str, event: &Event| {
+            if let Event::Probe(record) = event
+                && let Record::ProbeSwitch(switch) = record.bare()
+            {
+                asked |= switch.0;
+            }
             let is_of_children = matches!(event, Event::Probe(record) if record.is_of_children());
-            if !is_of_children || probes.contains(Probes::CHILD_CELL) {
+            if !is_of_children || asked.contains(Probes::CHILD_CELL) {
                 listener(account, event);
             }
         };

@@ -2,7 +2,7 @@
 
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::Command;
-use acdream_engine::probe::Probes;
+use acdream_engine::probe::{Blocker, Probes};
 use acdream_engine::render::Line;
 use acdream_engine::space::LandblockId;
 use acdream_engine::world::Overlay;
@@ -14,18 +14,14 @@ const LAST_POLYGON: [u8; 4] = [255, 30, 30, 255];
 /// The weight of the latest frame in the average frame time.
 const SMOOTHING: f32 = 0.05;
 
+#[derive(Default)]
 pub(crate) struct Devtools {
-    probes: Probes,
     has_overlay: bool,
     /// The time of a frame in seconds, as a moving average.
     frame_time: f32,
 }
 
 impl Devtools {
-    pub(crate) fn new(probes: Probes) -> Self {
-        Self { probes, has_overlay: false, frame_time: 0.0 }
-    }
-
     pub(crate) fn show(&mut self, context: &egui::Context, snapshot: &Snapshot) -> Option<Command> {
         let mut command = None;
         let latest = context.input(|input| input.unstable_dt);
@@ -40,9 +36,8 @@ impl Devtools {
             ui.label(format!("{:.0} frames a second", self.frame_time.recip()));
             ui.label("Probes, printed to standard output");
             for (name, probe) in Probes::names() {
-                if toggled(ui, &mut self.probes.contains(probe), &name) {
-                    self.probes.toggle(probe);
-                    command = Some(Command::SetProbes(self.probes));
+                if toggled(ui, &mut snapshot.probes.contains(probe), &name) {
+                    command = Some(Command::SetProbes(snapshot.probes ^ probe));
                 }
             }
             ui.separator();
@@ -57,10 +52,31 @@ impl Devtools {
             if let Some(render_snapshot) = &snapshot.scene {
                 let position = render_snapshot.position;
                 ui.monospace(format!("{}\n{:.2}", position.cell, position.frame.origin));
+                copy_button(ui, "Copy /loc", || position.to_string());
+            }
+            if let Some(overlay) = snapshot.overlay.as_ref().filter(|overlay| !overlay.blockers.is_empty()) {
+                show_blockers(ui, &overlay.blockers);
             }
         });
         command
     }
+}
+
+fn copy_button(ui: &mut egui::Ui, label: &str, text: impl FnOnce() -> String) {
+    let response = ui.button(label);
+    response.surrender_focus();
+    if response.clicked() {
+        ui.ctx().copy_text(text());
+    }
+}
+
+fn show_blockers(ui: &mut egui::Ui, blockers: &[Blocker]) {
+    ui.separator();
+    ui.label("Last stopped by");
+    for blocker in blockers {
+        ui.label(blocker.describe());
+    }
+    copy_button(ui, "Copy [blocker] lines", || blockers.iter().map(|blocker| format!("{blocker}\n")).collect());
 }
 
 /// Returns the overlay's lines in the coordinates of `home`, which is the camera's landblock.

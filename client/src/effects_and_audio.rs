@@ -6,6 +6,7 @@ use acdream_engine::effect_system::EffectSystem;
 use acdream_engine::effects::{InterfaceSounds, Source};
 use acdream_engine::land::Assets;
 use acdream_engine::portal_tunnel::PortalTunnel;
+use acdream_engine::probe::Record;
 use acdream_engine::render::{Camera, Renderer};
 use acdream_engine::space::Position;
 use acdream_engine::world::RenderSnapshot;
@@ -117,10 +118,19 @@ impl EffectsAndAudio {
                 speakers.play(sound, &camera.position());
             }
         }
-        if self.effect_options.dumps_scripts {
-            for line in self.system.effects().log_lines() {
-                acdream_engine::files::print_line(line);
-            }
+        self.print_scripts();
+    }
+
+    /// `ACDREAM_DUMP_PLAYSCRIPT` wants every start, and the `pes` probe all its lines but a loop's later rounds.
+    fn print_scripts(&self) {
+        let effects = self.system.effects();
+        let lines: &mut dyn Iterator<Item = &Record> = if self.effect_options.dumps_scripts {
+            &mut effects.log_lines().iter()
+        } else {
+            &mut effects.probe_records()
+        };
+        for line in lines {
+            acdream_engine::files::print_line(line);
         }
     }
 }

@@ -56,8 +56,8 @@ pub(crate) struct Options {
     #[arg(long, value_name = "OUT.png")]
     screenshot: Option<PathBuf>,
 
-    /// Let a botctl script play the character, while you watch and can join in
-    #[arg(long, value_name = "FILE.lua", conflicts_with_all = ["replay", "screenshot", "bench"])]
+    /// Let a botctl script play the character, while you watch and can join in. A --screenshot is taken at its end
+    #[arg(long, value_name = "FILE.lua", conflicts_with_all = ["replay", "bench"])]
     pub script: Option<PathBuf>,
     /// Save the traffic as a capture that Wireshark opens, with the password blanked. An earlier one is moved aside
     #[arg(long, value_name = "FILE.pcap")]
@@ -100,7 +100,8 @@ pub(crate) struct Options {
     #[arg(long, requires = "bench")]
     pub json: bool,
 
-    /// Print these probes to standard output: resolve, cell, building, bsp, child-cell
+    /// Print these probes to standard output: resolve, cell, building, bsp, child-cell, pes;
+    /// and tick, only-player, only-selected
     #[arg(long, value_name = "NAME,...")]
     probe: Vec<Probes>,
 
@@ -128,7 +129,7 @@ Environment:
   ACDREAM_TEST_PASS  the account's password
   ACDREAM_DEVTOOLS=1 as --devtools
   ACDREAM_DUMP_PLAYSCRIPT=1  print a line for each physics script that starts
-  ACDREAM_PROBE_RESOLVE=1, _CELL, _BUILDING, _BSP, _CHILD_CELL  as --probe";
+  ACDREAM_PROBE_RESOLVE=1, _CELL, _BUILDING, _BSP, _CHILD_CELL, _PES and so on  as --probe";
 
 fn parse_hour(text: &str) -> Result<f64, &'static str> {
     let (hours, minutes) = text.split_once(':').unwrap_or((text, "0"));

@@ -12,6 +12,7 @@ use acdream_engine::driver::Session;
 use acdream_engine::effects::Cue;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Ending, Event, Phase};
 use acdream_engine::physics::CollisionBlocks;
+use acdream_engine::probe::Probes;
 use acdream_engine::render::{Camera, Extent, Renderer, Scene};
 use acdream_engine::space::Guid;
 use acdream_engine::world::RenderSnapshot;
@@ -63,7 +64,7 @@ impl Play {
             effects: EffectsAndAudio::silent(assets, plan.effect_options),
             chase: ChaseCamera::new(blocks.clone()),
             blocks,
-            devtools: plan.has_devtools.then(|| Devtools::new(plan.probes)),
+            devtools: plan.has_devtools.then(Devtools::default),
             plan,
             wants_screenshot: false,
             is_showing: true,
@@ -172,6 +173,7 @@ impl Play {
         if !Arc::ptr_eq(&self.blocks, &snapshot.blocks) {
             self.reload(screen, snapshot.blocks.clone())?;
         }
+        self.effects.system.set_probing(snapshot.probes.contains(Probes::PES));
         let is_in_portal_space = snapshot.state().phase == Phase::InPortal;
         self.effects.advance_interface(is_in_portal_space, &self.interface.take_sounds(), seconds);
         let usual_field_of_view = settings.graphics.field_of_view.0 as f32;

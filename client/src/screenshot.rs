@@ -6,8 +6,12 @@ use crate::startup::{self, LaunchPlan};
 use acdream_engine::driver::{Replay, Session, Snapshot};
 use acdream_engine::files::{FileKind, Output};
 use acdream_engine::game::{Command, Ending, Event, TICK};
+use acdream_engine::probe::Probes;
 use acdream_engine::render::{Gpu, Quality, Renderer, Scene};
+use acdream_engine::script::ScriptError;
+use acdream_engine::wire::printable;
 use anyhow::{Context, bail};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::{fs::File, io::ErrorKind, path::Path, path::PathBuf, time::Duration};
 
 /// A server says nothing when it has sent all that is around, so it is given this long.
@@ -21,13 +25,17 @@ pub(crate) fn take(mut plan: LaunchPlan, output: &Output, size: [u32; 2]) -> any
     let quality = Quality::FULL.reaching(plan.radii);
     let snapshot = match plan.take_replay() {
         Some(replay) => last_snapshot(replay)?,
-        None => first_snapshot(&plan.connect()?)?,
+        None => {
+            let session = plan.connect()?;
+            first_snapshot(&session, plan.script_ending.take())?
+        }
     };
     let mut render_snapshot = snapshot.scene.context("the server did not say where the player is")?;
     let assets = snapshot.blocks.assets();
     let mut renderer = Renderer::new(&gpu, assets.clone(), Renderer::IMAGE_FORMAT, quality)?;
     let camera = ChaseCamera::new(snapshot.blocks.clone()).follow(&mut render_snapshot, None, 0.0);
     let mut effects = EffectsAndAudio::silent(assets.clone(), plan.effect_options);
+    effects.system.set_probing(snapshot.probes.contains(Probes::PES));
     renderer.load(&Scene::around(camera, &render_snapshot.objects));
     for _ in 0..WARM_UP_TICKS {
         effects.advance(&renderer, &mut render_snapshot, &camera, TICK.as_secs_f32());
@@ -69,7 +77,27 @@ fn last_snapshot(mut replay: Replay) -> anyhow::Result<Snapshot> {
     Ok(Snapshot::of(&replay.game))
 }
 
-fn first_snapshot(session: &Session) -> anyhow::Result<Snapshot> {
+/// Waits for a script to end, and gives its result. What it prints comes as chat, and is logged.
+fn follow_script(
+    session: &Session,
+    ending: &Receiver<Result<(), ScriptError>>,
+) -> anyhow::Result<Result<(), ScriptError>> {
+    loop {
+        let ended = ending.recv_timeout(TICK);
+        while let Some(event) = session.poll_event() {
+            match event {
+                Event::Ended(ending) => bail!("the script left nothing to take a picture of: {ending}"),
+                Event::Chat(line) => tracing::info!("{}", printable(&line.to_string())),
+                event => report_event(&event),
+            }
+        }
+        if !matches!(ended, Err(RecvTimeoutError::Timeout)) {
+            return ended.context("the game stopped");
+        }
+    }
+}
+
+fn first_snapshot(session: &Session, script: Option<Receiver<Result<(), ScriptError>>>) -> anyhow::Result<Snapshot> {
     loop {
         match session.wait_for_event().context("the game stopped")? {
             Event::Arrived(_) => break,
@@ -77,6 +105,7 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Snapshot> {
             event => report_event(&event),
         }
     }
+    let script_result = script.map(|ending| follow_script(session, &ending)).transpose()?;
     std::thread::sleep(SETTLE_TIME);
     while session.snapshot().patching.is_some() {
         std::thread::sleep(SETTLE_TIME);
@@ -89,6 +118,7 @@ fn first_snapshot(session: &Session) -> anyhow::Result<Snapshot> {
             event => report_event(&event),
         }
     }
+    script_result.transpose()?;
     Ok(snapshot)
 }
 

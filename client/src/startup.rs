@@ -11,9 +11,10 @@ use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::probe::Probes;
 use acdream_engine::render::Radii;
 use acdream_engine::sandbox::{self, CharacterFile, Hosted, Listener, Server};
-use acdream_engine::script::Script;
+use acdream_engine::script::{Script, ScriptError};
 use acdream_engine::wire::printable;
 use anyhow::Context;
+use std::sync::mpsc::Receiver;
 use std::{net::SocketAddr, path::PathBuf};
 
 /// For how many landblocks around the player a server is asked for land that the dats lack.
@@ -91,6 +92,8 @@ pub(crate) struct LaunchPlan {
     replay: Option<Replay>,
     record: Option<PathBuf>,
     script: Option<PathBuf>,
+    /// Gives the result of the script that the latest connection was started with.
+    pub script_ending: Option<Receiver<Result<(), ScriptError>>>,
     /// The sandbox's server, which runs for as long as this is held.
     _sandbox: Option<Hosted>,
 }
@@ -159,6 +162,7 @@ impl LaunchPlan {
             replay,
             record: options.record.take(),
             script: options.script.take(),
+            script_ending: None,
             _sandbox: sandbox,
         })
     }
@@ -167,12 +171,12 @@ impl LaunchPlan {
     pub(crate) fn take_replay(&mut self) -> Option<Replay> {
         let mut replay = self.replay.take()?;
         replay.game.submit(Command::SetProbes(self.probes));
+        replay.game.submit(Command::SetCues(true));
         Some(replay)
     }
 
     pub(crate) fn connect(&mut self) -> anyhow::Result<Session> {
-        if let Some(mut replay) = self.take_replay() {
-            replay.game.submit(Command::SetCues(true));
+        if let Some(replay) = self.take_replay() {
             return Ok(Session::replay(replay)?);
         }
         let ServerLogin { address, emulator, account, password, .. } =
@@ -185,11 +189,9 @@ impl LaunchPlan {
         }
         let session =
             Session::start(self.dats.clone(), login, address, recorder).context("cannot open a network socket")?;
-        session.command(Command::SetProbes(self.probes));
         session.command(Command::SetCues(true));
-        if let Some(script) = self.script.take() {
-            Script::start_in(&session, script);
-        }
+        session.command(Command::SetProbes(self.probes));
+        self.script_ending = self.script.take().map(|script| Script::start_in(&session, script));
         Ok(session)
     }
 }

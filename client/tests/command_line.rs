@@ -46,6 +46,24 @@ fn look_at_landscape(folder: &Path) -> usize {
 }
 
 #[test]
+fn a_screenshot_is_taken_at_the_end_of_a_script_and_not_if_that_fails() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |source: &str| {
+        std::fs::write(folder.path().join("shot.lua"), source).unwrap();
+        let mut command = acdream(folder.path());
+        command.args(["--sandbox", "--radius", "1,1", "--script", "shot.lua"]);
+        command
+    };
+    assert!(last_line(&mut run("check('sums', 1 + 1 == 3)")).contains("1 of 1 checks failed"));
+    assert!(!folder.path().join("out.png").exists());
+    let output =
+        run("bot:probe('resolve,only-player,pes') bot:move(0.2)").assert().success().get_output().stdout.clone();
+    let printed = String::from_utf8(output).unwrap();
+    assert!(printed.contains("[resolve] ent=0x50000001") && printed.matches("[pes] begin:").count() == 1, "{printed}");
+    assert!(folder.path().join("out.png").exists());
+}
+
+#[test]
 fn a_screenshot_shows_the_textured_sandbox_from_dats_in_any_letter_case() {
     let folder = tempfile::tempdir().unwrap();
     for path in SandboxFiles::usual().write_to(&folder.path().join("my däts")).unwrap() {

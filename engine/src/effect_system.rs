@@ -82,6 +82,11 @@ impl EffectSystem {
         &self.effects
     }
 
+    /// Switches the `pes` probe, whose lines [`Effects::probe_records`] gives.
+    pub fn set_probing(&mut self, is_on: bool) {
+        self.effects.set_probing(is_on);
+    }
+
     pub fn sky(&self) -> &SkyState {
         &self.sky
     }
@@ -137,6 +142,7 @@ impl EffectSystem {
 
     fn remove_local(&mut self, id: EntityId) {
         self.effects.remove(id);
+        self.effects.note_departure(id);
         self.animators.remove(&id);
         self.local_objects.remove(&id);
     }
@@ -195,6 +201,7 @@ impl EffectSystem {
             };
             for gone in before.iter().filter(|old| !has(&self.instances, old)) {
                 self.effects.remove(gone.guid.into());
+                self.effects.note_departure(gone.guid.into());
             }
             for (instance, object) in self.instances.iter().zip(&snapshot.objects) {
                 if !has(&before, instance)
@@ -235,7 +242,7 @@ impl EffectSystem {
                 let Some(model) = self.assets.model(*model) else { continue };
                 // Like any other object, one that the Region gives no script runs its Setup's.
                 if let Some(script) = script.non_zero().or(model.setup.default_script.non_zero()) {
-                    self.effects.cue(id, EffectTables::of(&model.setup), Cue::Script(script));
+                    self.effects.play_default(id, EffectTables::of(&model.setup), script);
                 }
                 self.local_objects.insert(id, LocalObject::new(model, *eye, 1.0));
             }

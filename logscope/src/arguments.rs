@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::requirement::Requirements;
 use crate::source::Source;
 use crate::triage::FindingKind;
 use std::path::PathBuf;
@@ -36,11 +37,12 @@ pub(crate) enum Action {
     Check {
         file: Source,
 
-        /// Evidence that must be there: causes of [child-cell] lines, such as attach and propagate, or tags
-        #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = evidence)]
-        require: Vec<String>,
+        /// Evidence that must be there: causes of [child-cell] lines, such as attach and propagate, or tags; or one
+        /// filter. With N: before it, there must be at least N
+        #[arg(long, value_name = "[N:]NAME,...|[N:]FILTER")]
+        require: Vec<Requirements>,
 
-        /// Kinds of finding to let pass: doorway, child, crossing, probe-off, stuck, flipping, script, unmatched, unreadable
+        /// Kinds of finding to let pass: doorway, child, crossing, probe-off, stuck, flipping, script, effect, unmatched, unreadable
         #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = kind)]
         allow: Vec<FindingKind>,
     },
@@ -55,15 +57,20 @@ pub(crate) enum Action {
     },
 
     /// Say which findings a fix has ended, which remain, and which are new
-    Diff { before: Source, after: Source },
+    Diff {
+        before: Source,
+        after: Source,
+
+        /// Exit 1 if a finding is new, remains, or is not shown to be fixed
+        #[arg(long)]
+        exit_code: bool,
+    },
+
+    /// Print the /loc of the step on or after a line, for `acdream --at LOC --screenshot`
+    Locate { file: Source, line: u64 },
 
     /// Print the messages of a pcap or pcapng capture, with passwords masked
     Packets { file: Source },
-}
-
-fn evidence(name: &str) -> Result<String, String> {
-    let name = name.trim().trim_matches(['[', ']']).to_lowercase();
-    if name.is_empty() { Err("expected a cause or a tag".into()) } else { Ok(name) }
 }
 
 fn kind(name: &str) -> Result<FindingKind, String> {

@@ -1,7 +1,10 @@
 //! `check`: a gate that silence cannot pass.
 
 use crate::output::Output;
+use crate::requirement::{Requirement, Requirements};
+use crate::source::Source;
 use crate::triage::{Finding, FindingKind, Report};
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::text::counted;
 use std::collections::BTreeMap;
 
@@ -10,17 +13,29 @@ const MOST_SHOWN: usize = 50;
 
 /// Fails on any finding that is not allowed, and on any required evidence that the log lacks.
 pub(crate) fn run(
-    report: &Report,
-    required: &[String],
-    allowed: &[FindingKind],
+    file: &Source,
+    blocks: Option<&CollisionBlocks>,
+    required: Vec<Requirements>,
+    mut allowed: Vec<FindingKind>,
     out: &mut Output,
 ) -> anyhow::Result<()> {
+    let mut required: Vec<Requirement> = required.into_iter().flat_map(|given| given.0).collect();
+    let report = &file.read(|opened| {
+        opened.watched_report(blocks, |entry| {
+            for requirement in &mut required {
+                requirement.look_at(entry);
+            }
+        })
+    })?;
+    // A gate that names its evidence needs no probe that it does not ask for.
+    if !required.is_empty() && !required.iter().any(Requirement::is_of_children) {
+        allowed.push(FindingKind::ProbeOff);
+    }
     let mut findings = report.findings();
     findings.retain(|finding| !allowed.contains(&finding.kind));
-    let mut missing: Vec<&str> =
-        required.iter().map(String::as_str).filter(|name| report.evidence_of(name) == 0).collect();
+    let mut missing: Vec<String> = required.iter().filter_map(|requirement| shortfall(requirement, report)).collect();
     if required.is_empty() && report.tags.is_empty() {
-        missing.push("any probe");
+        missing.push("any probe".into());
     }
     let counts = FindingKind::ALL.into_iter().map(|kind| (kind, report.count_of(kind)));
     let counts: BTreeMap<_, _> = counts.filter(|(kind, count)| *count > 0 && !allowed.contains(kind)).collect();
@@ -30,7 +45,7 @@ pub(crate) fn run(
     let printed = if out.is_json {
         out.json(&serde_json::json!({ "passed": has_passed, "missing_evidence": missing, "findings": findings, "counts": counts }))
     } else if has_passed {
-        let evidence: String = required.iter().map(|name| format!(", {} {name}", report.evidence_of(name))).collect();
+        let evidence: String = required.iter().map(|wanted| format!(", {} {wanted}", wanted.count(report))).collect();
         out.line(&format!("passed: no findings{evidence}"))
     } else {
         print_failures(report, &missing, &findings, out)
@@ -44,7 +59,17 @@ pub(crate) fn run(
     Ok(printed?)
 }
 
-fn print_failures(report: &Report, missing: &[&str], findings: &[Finding], out: &mut Output) -> std::io::Result<()> {
+/// Names a requirement that the log does not meet.
+fn shortfall(requirement: &Requirement, report: &Report) -> Option<String> {
+    let count = requirement.count(report);
+    match requirement.least {
+        least if count >= least => None,
+        1 => Some(requirement.to_string()),
+        least => Some(format!("{requirement} ({count} of {least})")),
+    }
+}
+
+fn print_failures(report: &Report, missing: &[String], findings: &[Finding], out: &mut Output) -> std::io::Result<()> {
     for name in missing {
         out.line(&format!("missing evidence: {name}"))?;
     }

@@ -6,10 +6,12 @@ mod arguments;
 mod check;
 mod diff;
 mod filter;
+mod locate;
 mod memo;
 mod output;
 mod packets;
 mod query;
+mod requirement;
 mod source;
 pub mod triage;
 mod tui;
@@ -42,13 +44,14 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     let blocks = blocks.as_deref();
     let outcome = match action {
         Some(Action::Report { file }) => memo::print(&file.report(blocks)?, out),
-        Some(Action::Check { file, require, allow }) => check::run(&file.report(blocks)?, &require, &allow, out),
+        Some(Action::Check { file, require, allow }) => check::run(&file, blocks, require, allow, out),
         Some(Action::Query { file, expression }) => query::run(&file, &expression, out),
-        Some(Action::Diff { before, after }) => {
+        Some(Action::Diff { before, after, exit_code }) => {
             let earlier = before.report(blocks)?;
             source::warn_of_damage(&before, &earlier);
-            diff::run(&earlier, &after.report(blocks)?, out)
+            diff::run(&earlier, &after.report(blocks)?, exit_code, out)
         }
+        Some(Action::Locate { file, line }) => locate::run(&file, line, out),
         Some(Action::Packets { file }) => file.read(|opened| packets::print(opened.into_capture()?, out)),
         None => print_each(&files, blocks, out),
     };

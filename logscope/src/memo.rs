@@ -24,7 +24,7 @@ pub(crate) fn print(report: &Report, out: &mut Output) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn lines(report: &Report) -> Vec<String> {
+pub(crate) fn lines(report: &Report) -> Vec<String> {
     let findings = report.findings();
     let first_of = |kind| findings.iter().find(|finding| finding.kind == kind);
     let mut lines = Vec::new();
@@ -51,9 +51,10 @@ fn lines(report: &Report) -> Vec<String> {
 
     let lesser = [
         (FindingKind::ProbeOff, 1),
-        (FindingKind::Stuck, report.stuck_movers.count),
+        (FindingKind::Stuck, report.count_of(FindingKind::Stuck)),
         (FindingKind::Flipping, report.flipping_cells.count),
         (FindingKind::Script, report.failed_script_count),
+        (FindingKind::Effect, report.effect_faults.count),
         (FindingKind::Unmatched, 1),
     ];
     let rest = lesser.into_iter().filter_map(|(kind, count)| {
@@ -61,7 +62,17 @@ fn lines(report: &Report) -> Vec<String> {
         first_of(kind).map(|first| format!("{} (line {}{more})", first.summary, first.line))
     });
     let damage = report.damage().into_iter().map(|damage| format!("{} (line {})", damage.summary, damage.line));
-    let rest = rest.chain(damage).chain(remarks(report)).collect::<Vec<_>>().join("; ");
+    let doorways = report.count_of(FindingKind::Doorway);
+    let other_doorways =
+        (doorways > 1).then(|| format!("{}, which `check` lists", counted(doorways - 1, "other blocked doorway")));
+    let rest = other_doorways
+        .into_iter()
+        .chain(rest)
+        .chain(damage)
+        .chain(stops(report))
+        .chain(remarks(report))
+        .collect::<Vec<_>>()
+        .join("; ");
     let records = counted(report.tags.values().sum::<u64>(), "record");
     let length = counted(report.lines, "line");
     match (lines.is_empty(), findings.is_empty(), rest.is_empty()) {
@@ -108,6 +119,14 @@ fn missed_crossings(children: &Children) -> String {
     format!("Crossings not followed: {}.{which} {}.", crossings.count, first_few(&sentences))
 }
 
+/// The first mover that was rightly stopped.
+fn stops(report: &Report) -> Option<String> {
+    let first = report.stopped_movers.first.first()?;
+    let others = report.stopped_movers.count - 1;
+    let more = if others > 0 { format!(", and {} like it", counted(others, "harmless stop")) } else { String::new() };
+    Some(format!("{} (line {}{more})", first.remark(), first.line))
+}
+
 /// What is worth knowing, and is no finding.
 pub(crate) fn remarks(report: &Report) -> Vec<String> {
     let children = &report.children;
@@ -123,7 +142,7 @@ pub(crate) fn remarks(report: &Report) -> Vec<String> {
         }),
         (children.attachments_not_judged > 0)
             .then(|| format!("the child probe was off for {}", counted(children.attachments_not_judged, "attachment"))),
-        doorway.top_object.filter(|_| doorway.building_verdict.is_none()).map(|top| {
+        doorway.top_object.filter(|_| doorway.top_entity_records.all == 0).map(|top| {
             format!(
                 "{top} took {} but has no [resolve-bldg] to judge by; set ACDREAM_PROBE_BUILDING=1",
                 counted(doorway.top_object_hits, "hit")
@@ -132,6 +151,9 @@ pub(crate) fn remarks(report: &Report) -> Vec<String> {
         (report.evidence_of("resolve-bldg") > 0 && report.evidence_of("resolve") == 0).then(|| {
             "there are [resolve-bldg] records but no steps to rank them by; set ACDREAM_PROBE_RESOLVE=1".into()
         }),
+        doorway.top_object.filter(|_| doorway.building_verdict.is_some() && report.stuck_movers.count == 0).map(
+            |top| format!("the log ends just as {top} stops a mover, too soon to judge; keep pushing for a second"),
+        ),
         report.tags.is_empty().then(|| "no probe was on".into()),
     ];
     remarks.into_iter().flatten().collect()

@@ -1,6 +1,6 @@
 //! Opening what the command line names.
 
-use crate::triage::{self, Input, Report};
+use crate::triage::{self, Entry, Input, Report};
 use acdream_engine::capture::Capture;
 use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks, wire::printable};
 use anyhow::{Context, bail};
@@ -42,11 +42,22 @@ impl Opened {
     }
 
     pub(crate) fn report(self, blocks: Option<&CollisionBlocks>) -> anyhow::Result<Report> {
+        self.watched_report(blocks, |_| ())
+    }
+
+    /// As [`Self::report`], and shows each entry to `watch` on the way.
+    pub(crate) fn watched_report(
+        self,
+        blocks: Option<&CollisionBlocks>,
+        watch: impl FnMut(&Entry<'_>),
+    ) -> anyhow::Result<Report> {
         let Self::Log(text) = self else {
             bail!("it is a binary packet capture, and not a log; `logscope packets` reads it")
         };
-        let mut report = Report::of(text)?;
-        report.doorway.examination = blocks.and_then(|blocks| report.doorway.examine(blocks));
+        let mut report = Report::of_watched(text, watch)?;
+        if let Some(blocks) = blocks {
+            report.examine(blocks, &mut Default::default());
+        }
         Ok(report)
     }
 

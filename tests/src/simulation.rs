@@ -29,10 +29,14 @@ pub fn own_sandbox_blocks() -> Arc<CollisionBlocks> {
 }
 
 pub fn game(account: &str, password: &str, emulator: Emulator, now: Duration) -> Game {
+    game_on(sandbox_blocks(), account, password, emulator, now)
+}
+
+fn game_on(blocks: Arc<CollisionBlocks>, account: &str, password: &str, emulator: Emulator, now: Duration) -> Game {
     let credentials = Credentials::new(account, String::from(password).into())
         .and_then(|credentials| credentials.on(emulator))
         .expect("valid credentials");
-    Game::new(sandbox_blocks(), credentials, CharacterChoice::Ask, now)
+    Game::new(blocks, credentials, CharacterChoice::Ask, now)
 }
 
 pub struct Player {
@@ -96,6 +100,7 @@ pub struct Simulation {
     pub server: Server,
     /// The kind of server that new players expect.
     pub emulator: Emulator,
+    blocks: Arc<CollisionBlocks>,
     last_sent_to: [Duration; 2],
     in_flight: Vec<Parcel>,
     random: Xoshiro256PlusPlus,
@@ -115,8 +120,17 @@ impl Simulation {
     }
 
     pub fn talking_as(emulator: Emulator, start: Option<&str>) -> Self {
-        let server = Server::new(&sandbox_blocks(), start.map(|text| text.parse().expect("a location")), 7)
-            .expect("a place to start");
+        Self::with(sandbox_blocks(), emulator, start)
+    }
+
+    /// In a world other than the sandbox's own.
+    pub fn on(blocks: Arc<CollisionBlocks>, start: Option<&str>) -> Self {
+        Self::with(blocks, Emulator::Ace, start)
+    }
+
+    fn with(blocks: Arc<CollisionBlocks>, emulator: Emulator, start: Option<&str>) -> Self {
+        let server =
+            Server::new(&blocks, start.map(|text| text.parse().expect("a location")), 7).expect("a place to start");
         Self {
             now: Duration::ZERO,
             players: Vec::new(),
@@ -126,6 +140,7 @@ impl Simulation {
             server: server.talking_as(emulator),
             emulator,
             router_memory: None,
+            blocks,
             last_sent_to: Default::default(),
             in_flight: Vec::new(),
             random: Xoshiro256PlusPlus::seed_from_u64(1),
@@ -138,7 +153,7 @@ impl Simulation {
         self.next_port += 1;
         let address = (Ipv4Addr::LOCALHOST, self.next_port).into();
         self.players.push(Player {
-            game: game(account, password, self.emulator, self.now),
+            game: game_on(self.blocks.clone(), account, password, self.emulator, self.now),
             events: Vec::new(),
             address,
         });

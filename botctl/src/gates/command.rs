@@ -1,9 +1,8 @@
 //! `botctl gate`.
 
-use super::Report;
-use crate::{exit::Stop, output, setup};
+use super::{Check, CheckReport};
+use crate::{checks, exit::Stop, output, setup};
 use acdream_engine::space::{CellId, Frame, LandblockId, Location, Position, parse_hex};
-use acdream_engine::wire::printable;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Gate {
@@ -21,7 +20,7 @@ pub(crate) enum Gate {
         #[arg(value_parser = parse_landblock)]
         landblock: Option<LandblockId>,
         /// Try every doorway in the dats, on all cores and with no server
-        #[arg(long, conflicts_with_all = ["landblock", "server", "at", "probe", "record"])]
+        #[arg(long, conflicts_with_all = ["landblock", "server", "at", "probe", "record", "fault"])]
         all: bool,
         #[command(flatten)]
         options: Options,
@@ -30,9 +29,12 @@ pub(crate) enum Gate {
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Print {passed, checks: [{name, passed, detail}]}
+    /// Plant the fault that the gate is there to find, to see it fail
     #[arg(long)]
-    json: bool,
+    fault: bool,
+
+    #[command(flatten)]
+    checks: checks::Options,
 
     #[command(flatten)]
     setup: setup::Options,
@@ -50,19 +52,20 @@ fn corner_of(landblock: LandblockId) -> Location {
 
 pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
     let (Gate::EquipCrossing { options, .. } | Gate::Doorways { options, .. }) = gate;
+    let junit = options.checks.junit(&[])?;
     let report = match gate {
         Gate::Doorways { all: true, .. } => super::all_doorways(&*options.setup.dats.open()?)?,
         _ => with_bots(gate, options)?,
     };
-    if options.json {
-        output::print_json(&report)
-    } else {
-        print(&report)
+    if !options.checks.json {
+        print(&report);
     }
+    let suite = if matches!(gate, Gate::Doorways { .. }) { "doorways" } else { "equip-crossing" };
+    options.checks.publish(&report, suite, junit)?;
     if report.passed { Ok(()) } else { Err(Stop::GateFailed.into()) }
 }
 
-fn with_bots(gate: &Gate, options: &Options) -> anyhow::Result<Report> {
+fn with_bots(gate: &Gate, options: &Options) -> anyhow::Result<CheckReport> {
     let mut place = options.setup.simulated_unless_live()?;
     if let Gate::Doorways { landblock: Some(id), .. } = *gate
         && place.fast
@@ -72,24 +75,33 @@ fn with_bots(gate: &Gate, options: &Options) -> anyhow::Result<Report> {
         let is_dungeon = place.dats.open()?.get(id).is_some_and(|block| block.landblock.is_dungeon());
         place.at = (!is_dungeon).then(|| corner_of(id));
     }
-    let mut setup = place.start(output::log_problems(options.json))?;
+    let needs_sandbox = options.fault && matches!(gate, Gate::EquipCrossing { .. });
+    anyhow::ensure!(
+        place.fast || !needs_sandbox,
+        "this gate's --fault is the sandbox's; leave --server out, or add --sandbox"
+    );
+    let mut setup = place.start(output::log_problems(options.checks.json))?;
     let pool = setup.runner.pool.clone();
     let login = setup.login.clone();
     match gate {
-        Gate::Doorways { landblock, .. } => setup.complete(super::doorways(&pool.add(login), *landblock)),
+        Gate::Doorways { landblock, .. } => {
+            setup.complete(super::doorways(&pool.add(login), *landblock, options.fault))
+        }
         Gate::EquipCrossing { watcher, .. } => {
             let watcher = login.beside(&watcher.clone().unwrap_or(format!("{}watcher", login.account())), None)?;
-            setup.complete(super::equip_crossing(&pool, login, watcher))
+            setup.complete(async {
+                if options.fault {
+                    super::fault::hide_wielders(&pool, login.clone()).await?;
+                }
+                super::equip_crossing(&pool, login, watcher).await
+            })
         }
     }
 }
 
-fn print(report: &Report) {
-    for check in &report.checks {
-        output::print(format_args!("{}  {}", if check.passed { "pass" } else { "FAIL" }, check.name));
-        for line in &check.detail {
-            output::print(format_args!("      {}", printable(line)));
-        }
+fn print(report: &CheckReport) {
+    for line in report.checks.iter().flat_map(Check::lines) {
+        output::print(line);
     }
     let passed = report.checks.iter().filter(|check| check.passed).count();
     output::print(format_args!("{passed} of {} passed", report.checks.len()));

@@ -1,6 +1,6 @@
 //! Tries the doorways of a landblock or of the whole world, and has a bot walk in and out by the outer ones.
 
-use super::{Check, Report};
+use super::{Check, CheckReport};
 use acdream_engine::dat::DatError;
 use acdream_engine::driver::{Bot, Failure};
 use acdream_engine::game::Event;
@@ -82,12 +82,19 @@ fn building_entered(landblock: &Landblock, doorway: &Doorway) -> Option<usize> {
 
 /// Tries every doorway of a landblock, which by default is the one that the bot stands in. The bot itself walks through
 /// the outer ones that the dats leave clear, so that the server's doors are tried too.
-pub(super) async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Result<Report, Failure> {
+pub(super) async fn doorways(
+    bot: &Bot,
+    landblock: Option<LandblockId>,
+    has_fault: bool,
+) -> Result<CheckReport, Failure> {
     let id = landblock.unwrap_or(bot.in_world().await?.cell.landblock());
     let mut physics = PhysicsWorld::default();
     physics.centre_on(bot.game().world().blocks(), id);
+    if has_fault {
+        super::fault::block_first_doorway(&mut physics, id);
+    }
     let Some(landblock) = physics.landblock(id) else {
-        return Ok(Report::of(vec![Check::new("evidence", Err(format!("the dats have no landblock {id}")))]));
+        return Ok(CheckReport::of(vec![Check::new("evidence", Err(format!("the dats have no landblock {id}")))]));
     };
     let all = Doorway::all_in(&physics, id);
     for index in 0..landblock.buildings.len() {
@@ -111,12 +118,12 @@ pub(super) async fn doorways(bot: &Bot, landblock: Option<LandblockId>) -> Resul
     if checks.is_empty() {
         checks.push(Check::new("evidence", Err(format!("landblock {id} has no doorway to try"))));
     }
-    Ok(Report::of(checks))
+    Ok(CheckReport::of(checks))
 }
 
 /// Tries every doorway in the dats, with no bot. There is a check for each blocked doorway, and one for each landblock
 /// whose doorways are all clear.
-pub(super) fn all_doorways(blocks: &CollisionBlocks) -> Result<Report, DatError> {
+pub(super) fn all_doorways(blocks: &CollisionBlocks) -> Result<CheckReport, DatError> {
     let mut checks = Vec::new();
     for DoorwaySurvey { landblock, tried, blocked } in
         DoorwaySurvey::of_each(blocks, &blocks.assets().built_landblocks()?)
@@ -136,5 +143,5 @@ pub(super) fn all_doorways(blocks: &CollisionBlocks) -> Result<Report, DatError>
     if checks.is_empty() {
         checks.push(Check::new("evidence", Err("the dats have no doorway to try".into())));
     }
-    Ok(Report::of(checks))
+    Ok(CheckReport::of(checks))
 }

@@ -1,7 +1,7 @@
 //! Carries a weapon over every kind of border, and checks that both its wielder and an onlooker keep track of it.
 
 use super::doorways::Entrance;
-use super::{Check, Report};
+use super::{Check, CheckReport};
 use acdream_engine::driver::{Bot, BotPool, Failure, Login};
 use acdream_engine::game::{Command, Event, GameState};
 use acdream_engine::nav::Goal;
@@ -176,7 +176,9 @@ fn add_with_probe(pool: &BotPool, login: Login, lines: &Lines) -> Bot {
     bot.submit(Command::SetProbes(pool.settings().probes | Probes::CHILD_CELL));
     let lines = lines.clone();
     bot.observe(move |event| {
-        if let Event::Probe(Record::ChildCell(line)) = event {
+        if let Event::Probe(record) = event
+            && let Record::ChildCell(line) = record.bare()
+        {
             lines.borrow_mut().push(*line);
         }
     });
@@ -184,7 +186,7 @@ fn add_with_probe(pool: &BotPool, login: Login, lines: &Lines) -> Bot {
 }
 
 /// Both characters must stand outdoors near buildings, and the first must wield a weapon.
-pub(super) async fn equip_crossing(pool: &BotPool, wielder: Login, watcher: Login) -> Result<Report, Failure> {
+pub(super) async fn equip_crossing(pool: &BotPool, wielder: Login, watcher: Login) -> Result<CheckReport, Failure> {
     let lines = [Lines::default(), Lines::default()];
     let bots = [add_with_probe(pool, wielder, &lines[0]), add_with_probe(pool, watcher, &lines[1])];
     let start = bots[0].in_world().await?;
@@ -196,7 +198,7 @@ pub(super) async fn equip_crossing(pool: &BotPool, wielder: Login, watcher: Logi
     };
     let Ok((wielder, weapon)) = bots[0].wait_until(SETTLING, "a weapon", held).await else {
         bots[0].check_not_over()?;
-        return Ok(Report::of(vec![Check::new("log in", Err("the wielder has no weapon in its hand".into()))]));
+        return Ok(CheckReport::of(vec![Check::new("log in", Err("the wielder has no weapon in its hand".into()))]));
     };
     // If it cannot get there, the first check says what it lacks.
     let _ = bots[1].walk(Goal::near(start, CELL)).await;
@@ -218,7 +220,7 @@ pub(super) async fn equip_crossing(pool: &BotPool, wielder: Login, watcher: Logi
         };
         checks.push(Check::new(name, result));
     }
-    Ok(Report::of(checks))
+    Ok(CheckReport::of(checks))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use crate::gates::{self, Report};
+use crate::gates::{self, CheckReport};
 use acdream_engine::dat::records::{EnvCell, LandBlockInfo, StaticObject};
 use acdream_engine::dat::{DataId, Dats, Id};
 use acdream_engine::driver::Settings;
@@ -10,7 +10,7 @@ use acdream_tests::bots::{Rig, login};
 use acdream_tests::corpus;
 use acdream_tests::patch::Patch;
 
-fn failures(report: &Report) -> Vec<String> {
+fn failures(report: &CheckReport) -> Vec<String> {
     assert_eq!(report.passed, report.checks.iter().all(|check| check.passed));
     report
         .checks
@@ -20,14 +20,14 @@ fn failures(report: &Report) -> Vec<String> {
         .collect()
 }
 
-fn equip_crossing(rig: &mut Rig) -> Report {
+fn equip_crossing(rig: &mut Rig) -> CheckReport {
     let pool = rig.pool();
     rig.run(gates::equip_crossing(&pool, login("ash"), login("birch"))).unwrap()
 }
 
-fn doorways(rig: &mut Rig, landblock: Option<LandblockId>) -> Report {
+fn doorways(rig: &mut Rig, landblock: Option<LandblockId>) -> CheckReport {
     let bot = rig.add_bot("birch");
-    rig.run(gates::doorways(&bot, landblock)).unwrap()
+    rig.run(gates::doorways(&bot, landblock, false)).unwrap()
 }
 
 #[test]

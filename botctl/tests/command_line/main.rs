@@ -1,6 +1,7 @@
 //! The program as its users run it.
 
 mod bots;
+mod checks;
 mod contract;
 mod patching;
 mod replay;

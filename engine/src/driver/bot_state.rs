@@ -244,6 +244,10 @@ impl BotState {
         let Some(kind) = event.kind().filter(|kind| kind.is_logged() || self.shared.settings.keeps_all_events) else {
             return;
         };
+        // An attachment is told even with no probe on, when nobody will wait for it.
+        if matches!(event, Event::Probe(_)) && self.game.world().probes().is_empty() {
+            return;
+        }
         let player = self.game.state().player;
         let is_own_line =
             matches!(&event, Event::Chat(line) if line.speaker.as_ref().is_some_and(|(id, _)| *id == player));

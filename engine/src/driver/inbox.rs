@@ -8,7 +8,7 @@ use std::time::Duration;
 const MOST_LOGGED: usize = 256;
 /// Of each of the kinds that come too often for a log.
 const MOST_OTHERS: usize = 64;
-/// Of tells and of questions, which someone expects an answer to. Room is taken only as they come.
+/// Of tells and of questions, which someone expects an answer to, and of probes' records. Room is taken only as they come.
 const MOST_ADDRESSED: usize = 10_000;
 /// The least time between two notes of dropped events.
 const NOTE_EVERY: Duration = Duration::from_mins(1);
@@ -28,7 +28,7 @@ impl Inbox {
     /// for the log when it has dropped an event of a kind that has been asked for.
     pub(super) fn push(&mut self, kind: EventKind, event: Event, keeps_all: bool, now: Duration) -> Option<Event> {
         let most = match kind {
-            EventKind::Tell | EventKind::Question if keeps_all => MOST_ADDRESSED,
+            EventKind::Tell | EventKind::Question | EventKind::Probe if keeps_all => MOST_ADDRESSED,
             _ if kind.is_logged() => MOST_LOGGED,
             _ => MOST_OTHERS,
         };

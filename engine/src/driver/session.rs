@@ -7,6 +7,7 @@ use crate::game::{
     ChatLine, Command, Ending, Event, Game, GameState, PatchProgress, PatchedDats, Phase, StateSnapshot, TICK,
 };
 use crate::physics::CollisionBlocks;
+use crate::probe::Probes;
 use crate::world::{Overlay, RenderSnapshot};
 use std::cell::RefCell;
 use std::io;
@@ -28,6 +29,8 @@ pub struct Snapshot {
     pub jump_charge: Option<f32>,
     /// Only after [`Command::SetOverlay`].
     pub overlay: Option<Arc<Overlay>>,
+    /// The probes that are on.
+    pub probes: Probes,
     /// `None` in live play.
     pub replay: Option<Progress>,
     /// What the player is waiting for the server to send.
@@ -46,6 +49,7 @@ impl Snapshot {
             scene: game.render_snapshot(),
             jump_charge: game.jump_charge(),
             overlay: game.world().overlay().map(Arc::new),
+            probes: game.world().probes(),
             replay: None,
             patching: game.patch_progress(),
             is_server_silent: game.is_server_silent(),

@@ -2,8 +2,10 @@
 
 use super::PosedObject;
 use super::particle::{Particle, ParticleState};
+use super::script_log::EmitterEntry;
 use crate::dat::Id;
 use crate::dat::records::{EmitterHook, EmitterType, GfxObj, ParticleEmitter};
+use crate::probe::PlacedEmitter;
 use crate::space::{CellId, Frame, LandblockId, Position};
 use glam::Vec3;
 use rand::Rng;
@@ -18,6 +20,7 @@ pub struct Emitter {
     info: ParticleEmitter,
     /// What later hooks call this emitter, unless 0.
     pub(super) name: u32,
+    pub(super) entry: EmitterEntry,
     part: u32,
     offset: Vec3,
     /// The landblock in whose frame its points are.
@@ -46,6 +49,7 @@ impl Emitter {
         let mut emitter = Self {
             info: ParticleEmitter { max_particles: info.max_particles.clamp(0, MOST_PARTICLES), ..info.clone() },
             name: hook.emitter_id,
+            entry: EmitterEntry::default(),
             part: hook.part_index,
             offset: hook.offset.sanitised().origin,
             home: posed.position.cell.landblock(),
@@ -71,6 +75,21 @@ impl Emitter {
 
     fn is_endless(&self) -> bool {
         self.info.total_particles <= 0 && self.info.total_seconds <= 0.0
+    }
+
+    /// What the probe says of it, given its number in the log and how many parts its owner has.
+    pub(super) fn placement(&self, id: u32, parts: usize) -> PlacedEmitter {
+        let Position { cell, frame } = self.position();
+        PlacedEmitter {
+            id,
+            run: self.entry.run,
+            info: self.info.id.0,
+            part: u16::try_from(self.part).ok().map(u32::from),
+            parts: parts as u32,
+            is_endless: self.is_endless(),
+            cell,
+            origin: frame.origin,
+        }
     }
 
     pub(super) fn stop(&mut self) {

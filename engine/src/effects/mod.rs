@@ -9,6 +9,7 @@ mod emitter;
 mod environs;
 mod interface_sounds;
 mod particle;
+mod script_log;
 mod script_manager;
 mod sky;
 mod sound;
@@ -26,11 +27,12 @@ pub use sound::{SoundEvent, Source};
 use crate::dat::Id;
 use crate::dat::records::{HookAction, PhysicsScript, PhysicsScriptTable, PlayScript, Setup, SoundTable, SoundType};
 use crate::land::{Assets, Model};
-use crate::probe::ScriptFailure;
+use crate::probe::{EndCause, PlayCause, Record, ScriptChange, ScriptEvent};
 use crate::space::{EntityId, Frame, Position};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+use script_log::ScriptLog;
 use script_manager::ScriptManager;
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 /// Particles are born at most this often, as at retail's rate of updates, however fast frames come.
 const BIRTH_TICK: f32 = 1.0 / 30.0;
@@ -78,29 +80,13 @@ pub enum Cue {
     Flash,
 }
 
-/// A line of `ACDREAM_DUMP_PLAYSCRIPT`.
-#[derive(Debug, Clone, PartialEq)]
-pub enum ScriptLogLine {
-    Started { script: Id<PhysicsScript>, owner: EntityId },
-    Failed(ScriptFailure),
-}
-
-impl fmt::Display for ScriptLogLine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Started { script, owner } => write!(f, "[pes] Play: script={script} owner={:#010X}", owner.0),
-            Self::Failed(failure) => failure.fmt(f),
-        }
-    }
-}
-
 /// What all script managers use, and what they have to report after an advance.
 struct Context {
     assets: Arc<Assets>,
     interface_sounds: InterfaceSounds,
     random: Xoshiro256PlusPlus,
     now: f64,
-    log_lines: Vec<ScriptLogLine>,
+    log: ScriptLog,
     sound_events: Vec<SoundEvent>,
 }
 
@@ -116,7 +102,7 @@ impl Effects {
         let random = Xoshiro256PlusPlus::seed_from_u64(0);
         let interface_sounds = InterfaceSounds::new(&assets);
         let context =
-            Context { assets, interface_sounds, random, now: 0.0, log_lines: Vec::new(), sound_events: Vec::new() };
+            Context { assets, interface_sounds, random, now: 0.0, log: ScriptLog::default(), sound_events: Vec::new() };
         Self { context, managers: BTreeMap::new(), until_birth_tick: 0.0 }
     }
 
@@ -124,13 +110,35 @@ impl Effects {
     pub fn activate(&mut self, id: EntityId, setup: &Setup, effect_tables: EffectTables) {
         self.remove(id);
         if let Some(script) = setup.default_script.non_zero() {
-            self.cue(id, effect_tables, Cue::Script(script));
+            self.play_default(id, effect_tables, script);
         }
+    }
+
+    /// Plays a script that an object has of its own, and that nobody has asked for.
+    pub fn play_default(&mut self, id: EntityId, effect_tables: EffectTables, script: Id<PhysicsScript>) {
+        self.managers.entry(id).or_insert_with(|| ScriptManager::new(id)).push_default(effect_tables, script);
     }
 
     /// Stops everything that an object was doing.
     pub fn remove(&mut self, id: EntityId) {
-        self.managers.remove(&id);
+        for emitter in self.managers.remove(&id).iter().flat_map(|manager| &manager.emitters) {
+            self.context.log.end(id, emitter, EndCause::Removed);
+        }
+    }
+
+    /// Tells the probe that an object has gone. It is apart from [`Self::remove`], so that a log shows if that is forgotten.
+    pub fn note_departure(&mut self, id: EntityId) {
+        self.context.log.depart(id);
+    }
+
+    /// Switches the `pes` probe. When it comes on, it says where each emitter is that is there already.
+    pub fn set_probing(&mut self, is_on: bool) {
+        if !std::mem::replace(&mut self.context.log.is_probing, is_on) && is_on {
+            self.context.log.begin();
+            for emitter in self.managers.values_mut().flat_map(|manager| &mut manager.emitters) {
+                emitter.entry.id = None;
+            }
+        }
     }
 
     /// Gives an object something to do, which takes effect with the next advance.
@@ -145,9 +153,9 @@ impl Effects {
 
     /// Runs every object's effects for `seconds`. An object that `locate` does not know waits as it is.
     pub fn advance<'a>(&mut self, seconds: f32, mut locate: impl FnMut(EntityId) -> Option<PosedObject<'a>>) {
-        self.context.log_lines.clear();
         self.context.sound_events.clear();
         self.context.now += f64::from(seconds);
+        self.context.log.seconds = self.context.now as f32;
         self.until_birth_tick -= seconds;
         // The margin keeps frames that come at exactly this rate from missing every other turn.
         let is_birth_tick = self.until_birth_tick < 1e-4;
@@ -159,6 +167,7 @@ impl Effects {
                 manager.advance(&mut self.context, &posed, seconds, is_birth_tick);
             }
         }
+        self.context.log.publish();
     }
 
     /// What hooks have done to an object, or `None` if none has changed it.
@@ -171,9 +180,17 @@ impl Effects {
         self.managers.iter().flat_map(|(id, manager)| manager.emitters.iter().map(|emitter| (*id, emitter)))
     }
 
-    /// The scripts that started or failed in the last advance.
-    pub fn log_lines(&self) -> &[ScriptLogLine] {
-        &self.context.log_lines
+    /// The scripts that started or failed in the last advance and, while the probe is on, the rest of its lines.
+    pub fn log_lines(&self) -> &[Record] {
+        self.context.log.published()
+    }
+
+    /// What the `pes` probe prints for the last advance. It leaves out the later rounds of a script that loops.
+    pub fn probe_records(&self) -> impl Iterator<Item = &Record> {
+        let is_repeat = |record: &Record| {
+            matches!(record, Record::Script(ScriptEvent { change: ScriptChange::Played(_, PlayCause::Repeat), .. }))
+        };
+        self.log_lines().iter().filter(move |record| self.context.log.is_probing && !is_repeat(record))
     }
 
     /// The sounds that started in the last advance.

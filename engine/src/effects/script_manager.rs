@@ -1,10 +1,11 @@
 //! One object's queue of scripts, and what their hooks do.
 
-use super::{Appearance, Context, Cue, EffectTables, Emitter, PosedObject, ScriptLogLine, SoundEvent, Source};
+use super::script_log::EmitterEntry;
+use super::{Appearance, Context, Cue, EffectTables, Emitter, PosedObject, SoundEvent, Source};
+use crate::dat::Id;
 use crate::dat::records::{EmitterHook, HookAction, PhysicsScript, PlayScript, SoundTable, SoundType, Wave};
-use crate::dat::{DataId, Id};
 use crate::land;
-use crate::probe::ScriptFailure;
+use crate::probe::{EndCause, PlayCause};
 use crate::space::EntityId;
 use rand::RngExt;
 use std::collections::VecDeque;
@@ -19,6 +20,9 @@ struct Playing {
     start: f64,
     /// The index of the next hook, once the script has begun.
     next: Option<usize>,
+    cause: PlayCause,
+    /// What the log knows its emitters by, once it has begun.
+    entry: EmitterEntry,
 }
 
 impl Playing {
@@ -33,10 +37,14 @@ pub(super) struct ScriptManager {
     effect_tables: EffectTables,
     /// The sound table is kept, as footsteps come often.
     sounds: Option<land::Shared<SoundTable>>,
+    /// The default script, until the next advance.
+    default: Option<Id<PhysicsScript>>,
     cues: Vec<Cue>,
     scripts: VecDeque<Playing>,
     /// Scripts that hooks have called for, and when. They wait at least one advance, so none can loop for ever.
     calls: Vec<(f64, Id<PhysicsScript>)>,
+    /// The scripts that hooks have called before.
+    called: Vec<Id<PhysicsScript>>,
     pub emitters: Vec<Emitter>,
     pub appearance: Option<Box<Appearance>>,
 }
@@ -47,12 +55,19 @@ impl ScriptManager {
             id,
             effect_tables: EffectTables::default(),
             sounds: None,
+            default: None,
             cues: Vec::new(),
             scripts: VecDeque::new(),
             calls: Vec::new(),
+            called: Vec::new(),
             emitters: Vec::new(),
             appearance: None,
         }
+    }
+
+    pub(super) fn push_default(&mut self, effect_tables: EffectTables, script: Id<PhysicsScript>) {
+        self.effect_tables = effect_tables;
+        self.default = Some(script);
     }
 
     pub(super) fn push_cue(&mut self, effect_tables: EffectTables, cue: Cue) {
@@ -77,45 +92,62 @@ impl ScriptManager {
         }
         while let Some(index) = self.calls.iter().position(|(due, _)| *due <= context.now) {
             let (_, script) = self.calls.remove(index);
-            self.enqueue(context, script);
+            let is_repeat = self.called.contains(&script);
+            if !is_repeat && self.called.len() < MOST_WAITING {
+                self.called.push(script);
+            }
+            self.enqueue(context, script, if is_repeat { PlayCause::Repeat } else { PlayCause::Call });
+        }
+        if let Some(script) = self.default.take() {
+            self.enqueue(context, script, PlayCause::Default);
         }
         while !self.cues.is_empty() {
             match self.cues.remove(0) {
-                Cue::Script(script) => self.enqueue(context, script),
+                Cue::Script(script) => self.enqueue(context, script, PlayCause::Server),
                 Cue::ScriptOfType(kind, intensity) => {
                     if let Some(script) = self.script_of_type(context, kind, intensity) {
-                        self.enqueue(context, script);
+                        self.enqueue(context, script, PlayCause::Server);
                     }
                 }
                 Cue::Sound(kind, volume) => self.sound_of_type(context, posed, kind, Some(volume)),
-                Cue::Hook(hook) => self.fire(context, posed, &hook),
+                Cue::Hook(hook) => self.fire(context, posed, &hook, EmitterEntry::default()),
                 Cue::InterfaceSound(kind) => context.sound_events.extend(context.interface_sounds.choose(kind)),
                 Cue::Flash => self.own_appearance(posed).flashed_for = Some(0.0),
             }
         }
         self.run_scripts(context, posed);
+        if context.log.is_probing {
+            context.log.place(self.id, &mut self.emitters, posed.model.meshes.len());
+        }
         if is_birth_tick {
-            self.emitters.retain_mut(|emitter| emitter.update_particles(&mut context.random));
+            for emitter in self.emitters.extract_if(.., |emitter| !emitter.update_particles(&mut context.random)) {
+                context.log.end(self.id, &emitter, EndCause::Finished);
+            }
         }
     }
 
-    fn enqueue(&mut self, context: &mut Context, id: Id<PhysicsScript>) {
+    fn end_emitters(&mut self, context: &mut Context, name: u32, cause: EndCause) {
+        for emitter in self.emitters.extract_if(.., |emitter| name != 0 && emitter.name == name) {
+            context.log.end(self.id, &emitter, cause);
+        }
+    }
+
+    fn enqueue(&mut self, context: &mut Context, id: Id<PhysicsScript>, cause: PlayCause) {
         let Some(script) = context.assets.record(id).filter(|script| !script.script_data.is_empty()) else {
-            context.log_lines.push(ScriptLogLine::Failed(ScriptFailure::Missing { script: id.0, owner: self.id }));
+            context.log.fail(self.id, id, context.assets.dats());
             return;
         };
         if self.scripts.len() < MOST_WAITING {
             let start = self.scripts.back().map_or(context.now, |last| last.end().max(context.now));
-            self.scripts.push_back(Playing { script, start, next: None });
+            self.scripts.push_back(Playing { script, start, next: None, cause, entry: EmitterEntry::default() });
         }
     }
 
     fn run_scripts(&mut self, context: &mut Context, posed: &PosedObject<'_>) {
         while let Some(playing) = self.scripts.front_mut().filter(|playing| playing.start <= context.now) {
             let next = playing.next.get_or_insert_with(|| {
-                context
-                    .log_lines
-                    .push(ScriptLogLine::Started { script: DataId::typed(playing.script.id), owner: self.id });
+                playing.entry.run = context.log.play(self.id, playing.script.id.0, playing.cause);
+                playing.entry.is_of_repeat = playing.cause == PlayCause::Repeat;
                 0
             });
             match playing.script.script_data.get(*next) {
@@ -126,7 +158,8 @@ impl ScriptManager {
                 Some(timed) => {
                     let hook = timed.hook.action.clone();
                     *next += 1;
-                    self.fire(context, posed, &hook);
+                    let entry = playing.entry;
+                    self.fire(context, posed, &hook, entry);
                 }
             }
         }
@@ -154,7 +187,7 @@ impl ScriptManager {
         }
     }
 
-    fn fire(&mut self, context: &mut Context, posed: &PosedObject<'_>, hook: &HookAction) {
+    fn fire(&mut self, context: &mut Context, posed: &PosedObject<'_>, hook: &HookAction, entry: EmitterEntry) {
         let is_named = |emitter: &Emitter, id: u32| id != 0 && emitter.name == id;
         match *hook {
             HookAction::Sound { id } => sound(context, posed, id, 1.0),
@@ -168,12 +201,10 @@ impl ScriptManager {
             HookAction::CreateBlockingParticle(create)
                 if self.emitters.iter().any(|emitter| is_named(emitter, create.emitter_id)) => {}
             HookAction::CreateParticle(create) | HookAction::CreateBlockingParticle(create) => {
-                self.emitters.retain(|emitter| !is_named(emitter, create.emitter_id));
-                self.create_emitter(context, posed, &create);
+                self.end_emitters(context, create.emitter_id, EndCause::Replaced);
+                self.create_emitter(context, posed, &create, entry);
             }
-            HookAction::DestroyParticle { emitter_id } => {
-                self.emitters.retain(|emitter| !is_named(emitter, emitter_id))
-            }
+            HookAction::DestroyParticle { emitter_id } => self.end_emitters(context, emitter_id, EndCause::Destroyed),
             HookAction::StopParticle { emitter_id } => {
                 for emitter in self.emitters.iter_mut().filter(|emitter| is_named(emitter, emitter_id)) {
                     emitter.stop();
@@ -214,9 +245,19 @@ impl ScriptManager {
         }
     }
 
-    fn create_emitter(&mut self, context: &mut Context, posed: &PosedObject<'_>, hook: &EmitterHook) {
+    fn create_emitter(
+        &mut self,
+        context: &mut Context,
+        posed: &PosedObject<'_>,
+        hook: &EmitterHook,
+        entry: EmitterEntry,
+    ) {
         let info = context.assets.record(hook.emitter_info_id).filter(|_| self.emitters.len() < MOST_EMITTERS);
-        self.emitters.extend(info.map(|info| Emitter::new(&info, hook, posed, &mut context.random)));
+        if let Some(info) = info {
+            let mut emitter = Emitter::new(&info, hook, posed, &mut context.random);
+            emitter.entry = entry;
+            self.emitters.push(emitter);
+        }
     }
 }
 

@@ -100,6 +100,7 @@ impl Game {
                 Ok(Step::Done)
             }
             Command::SetCues(is_on) => {
+                self.gives_cues = is_on;
                 self.world.cues = is_on.then(VecDeque::new);
                 Ok(Step::Done)
             }

@@ -27,6 +27,7 @@ mod position_reports;
 mod queue;
 mod request;
 mod result;
+mod script_probe;
 mod server_control;
 mod sheet;
 mod spectator;
@@ -116,6 +117,9 @@ pub struct Game {
     now: Duration,
     next_tick: Duration,
     events: VecDeque<Event>,
+    /// See [`Command::SetCues`].
+    gives_cues: bool,
+    probed_effects: Option<Box<script_probe::ProbedEffects>>,
     skipped: Skipped,
 }
 
@@ -152,6 +156,8 @@ impl Game {
             now,
             next_tick: now,
             events: VecDeque::new(),
+            gives_cues: false,
+            probed_effects: None,
             skipped: Skipped::default(),
         }
     }
@@ -207,7 +213,9 @@ impl Game {
 
     /// The next event. They wait until they are taken.
     pub fn poll_event(&mut self) -> Option<Event> {
-        if let Some((object, cue)) = self.world.cues.as_mut().and_then(VecDeque::pop_front) {
+        if self.gives_cues
+            && let Some((object, cue)) = self.world.cues.as_mut().and_then(VecDeque::pop_front)
+        {
             return Some(Event::Cue(object, cue));
         }
         self.world.watch.records.pop_front().map(Event::Probe).or_else(|| self.events.pop_front())
@@ -231,7 +239,9 @@ impl Game {
         self.next_tick = self.next_tick.max(now.saturating_sub(TICK * MOST_TICKS_AT_ONCE));
         while self.next_tick <= now {
             self.next_tick += TICK;
+            self.world.watch.selected = self.interactions.selected;
             self.world.tick(TICK.as_secs_f32());
+            self.probe_scripts();
             self.watch_server_control();
             self.advance_mouse_turn();
             self.advance_facing();

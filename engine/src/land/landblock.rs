@@ -25,7 +25,7 @@ impl FixtureKind {
     }
 
     /// Whether an id is that of a fixture of this kind.
-    pub(crate) fn has(self, id: EntityId) -> bool {
+    pub fn has(self, id: EntityId) -> bool {
         id.0 >> 40 == self as u64
     }
 }

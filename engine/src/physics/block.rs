@@ -1,5 +1,6 @@
 //! A landblock made ready to collide with. It is immutable, and shared by every physics world that holds it.
 
+use super::BuildingFault;
 use super::obstacle::{LocalSpace, Obstacle, Shadow};
 use crate::land::{Assets, Cache, IndoorCell, Landblock};
 use crate::space::{CellId, EntityId, Frame, LandblockId};
@@ -65,11 +66,18 @@ impl CollisionBlock {
 pub struct CollisionBlocks {
     assets: Arc<Assets>,
     cache: Cache<LandblockId, CollisionBlock>,
+    fault: Option<BuildingFault>,
 }
 
 impl CollisionBlocks {
     pub fn new(assets: Arc<Assets>) -> Arc<Self> {
-        Arc::new(Self { assets, cache: Cache::default() })
+        Arc::new(Self { assets, cache: Cache::default(), fault: None })
+    }
+
+    /// For tests: blocks whose buildings collide wrongly.
+    #[cfg(feature = "sandbox")]
+    pub fn with_fault(assets: Arc<Assets>, fault: BuildingFault) -> Arc<Self> {
+        Arc::new(Self { assets, cache: Cache::default(), fault: Some(fault) })
     }
 
     pub fn assets(&self) -> &Arc<Assets> {
@@ -78,6 +86,14 @@ impl CollisionBlocks {
 
     /// `None` if the dats have no such landblock.
     pub fn get(&self, id: LandblockId) -> Option<Arc<CollisionBlock>> {
-        self.cache.get_or_build(id, || self.assets.landblock(id).map(CollisionBlock::new))
+        self.cache.get_or_build(id, || {
+            let mut block = CollisionBlock::new(self.assets.landblock(id)?);
+            if let Some(fault) = self.fault {
+                for shell in block.shells.iter_mut().flatten() {
+                    fault.apply(shell);
+                }
+            }
+            Some(block)
+        })
     }
 }

@@ -241,7 +241,7 @@ impl Shapes {
         }
     }
 
-    fn bounds(&self) -> Aabb {
+    pub(super) fn bounds(&self) -> Aabb {
         let extremes = |sphere: Sphere| [sphere.origin - sphere.radius, sphere.origin + sphere.radius];
         match self {
             Self::Trees(parts) => Aabb::around(parts.iter().flat_map(|part| {

@@ -42,7 +42,8 @@ pub fn fields(mut text: &[u8]) -> impl Iterator<Item = Field<'_>> {
 pub fn is_printed_key(key: &str) -> bool {
     const KEYS: &str = "bot bspR cause cell center child cp depth dist ent entityId entOrigin_lb groundedIn hasPhys hit id \
         in lb location n new nObj node nodes numVerts obj ok old on out owner parent partIdx placement plane polyId pos r \
-        reason script side solid src tgt touches vAabbR walkable";
+        reason script side solid src tgt touches vAabbR walkable \
+        doorway endless info kind origin part parts run shape sill t tick verts";
     let key = key.to_ascii_lowercase();
     let corner = key.strip_prefix('v').and_then(|rest| rest.strip_suffix("_local").or(rest.strip_suffix("_world")));
     corner.is_some_and(|number| number.parse::<u8>().is_ok())

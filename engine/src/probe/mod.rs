@@ -2,12 +2,14 @@
 //!
 //! Each record prints and parses. Parsing also takes the forms that the released C# client printed.
 
+mod blockers;
 mod children;
 mod collision;
 mod cursor;
 mod fields;
 mod movement;
 mod numbers;
+mod script_events;
 mod scripts;
 mod sharing;
 mod switches;
@@ -16,9 +18,9 @@ mod tests;
 mod trees;
 
 pub use fields::{Field, fields, is_printed_key};
-pub use sharing::{BotNumber, OfBot};
-pub use switches::Probes;
-pub use {children::*, collision::*, movement::*, scripts::*, trees::*};
+pub use sharing::{AtTick, BotNumber, OfBot};
+pub use switches::{ProbeSwitch, Probes};
+pub use {blockers::*, children::*, collision::*, movement::*, script_events::*, scripts::*, trees::*};
 
 use cursor::Cursor;
 use glam::Vec3;
@@ -33,6 +35,7 @@ pub const ATTACHED_TAG: &str = "equipment: attached";
 pub enum Record {
     Resolve(Resolve),
     Contact(Contact),
+    Blocker(Box<Blocker>),
     Source(Source),
     CellTransit(CellTransit),
     TreePath(TreePath),
@@ -42,7 +45,11 @@ pub enum Record {
     Attached(Attached),
     LocalPlayer(LocalPlayer),
     ScriptFailure(ScriptFailure),
+    Script(ScriptEvent),
     ChildProbeSwitch(ChildProbeSwitch),
+    ProbeSwitch(ProbeSwitch),
+    /// Parsing gives the record inside.
+    AtTick(AtTick),
     /// Parsing gives the record inside, and [`BotNumber::of_line`] the bot.
     OfBot(OfBot),
 }
@@ -55,13 +62,17 @@ pub struct Reading {
 }
 
 impl Record {
+    /// The record without the tick and the bot that have been added to it.
+    pub fn bare(&self) -> &Self {
+        match self {
+            Self::AtTick(AtTick { record, .. }) | Self::OfBot(OfBot { record, .. }) => record.bare(),
+            _ => self,
+        }
+    }
+
     /// Whether it belongs to the probe of held items.
     pub fn is_of_children(&self) -> bool {
-        match self {
-            Self::ChildCell(_) | Self::Attached(_) | Self::LocalPlayer(_) | Self::ChildProbeSwitch(_) => true,
-            Self::OfBot(shared) => shared.record.is_of_children(),
-            _ => false,
-        }
+        matches!(self.bare(), Self::ChildCell(_) | Self::Attached(_) | Self::LocalPlayer(_) | Self::ChildProbeSwitch(_))
     }
 
     /// Reads a record's text, which begins with its tag. `None` for one that has no type here.
@@ -98,7 +109,14 @@ impl Record {
         } else if cursor.take("[bsp-node]") {
             Self::Visit(Visit::parse(cursor))
         } else if cursor.take("[pes]") {
-            Self::ScriptFailure(ScriptFailure::parse(cursor)?)
+            match ScriptFailure::parse(cursor) {
+                Some(failure) => Self::ScriptFailure(failure),
+                None => Self::Script(ScriptEvent::parse(cursor)?),
+            }
+        } else if cursor.take("[blocker]") {
+            Self::Blocker(Box::new(Blocker::parse(cursor)))
+        } else if cursor.take("[probes]") {
+            Self::ProbeSwitch(ProbeSwitch::parse(cursor))
         } else if cursor.take("[child-probe]") {
             Self::ChildProbeSwitch(ChildProbeSwitch::parse(cursor))
         } else {
@@ -122,6 +140,10 @@ impl Display for Record {
             Self::LocalPlayer(record) => record.fmt(f),
             Self::ScriptFailure(record) => record.fmt(f),
             Self::ChildProbeSwitch(record) => record.fmt(f),
+            Self::Blocker(record) => record.fmt(f),
+            Self::Script(record) => record.fmt(f),
+            Self::ProbeSwitch(record) => record.fmt(f),
+            Self::AtTick(record) => record.fmt(f),
             Self::OfBot(record) => record.fmt(f),
         }
     }

@@ -6,6 +6,16 @@ use glam::Vec3;
 use std::fmt::{self, Display, Formatter};
 
 const CONTACT_PLANES: [&str; 3] = ["valid", "lastKnown", "none"];
+/// A step is blocked if it asks for this many metres over the ground, and gets less than this share of them.
+const LEAST_STEP: f32 = 0.01;
+const LEAST_SHARE: f32 = 0.1;
+/// A step of at least this many metres is turned well aside if it misses its target by this share of them.
+const LEAST_STRIDE: f32 = 0.1;
+const LEAST_LOSS: f32 = 0.3;
+/// In metres.
+const STUCK_WITHIN: f32 = 0.5;
+/// After this many hindered steps in one place, a mover is wedged, and each further one says what is in its way.
+pub const WEDGED_AFTER: u64 = 8;
 
 /// Whether a sweep ended on a surface, or only remembers one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +55,26 @@ impl Resolve {
     /// The last object that it hit.
     pub fn object(&self) -> Option<PartId> {
         self.hit?.object
+    }
+
+    /// Whether it asked to move over the ground, and got next to nowhere.
+    #[inline]
+    pub fn is_blocked(&self) -> bool {
+        let [asked, got] = [self.target, self.to.1].map(|point| (point - self.from.1).truncate().length_squared());
+        asked >= LEAST_STEP.powi(2) && got < asked * LEAST_SHARE.powi(2)
+    }
+
+    /// Whether it was blocked, or turned well aside. A mover that is wedged often shuttles between two places.
+    #[inline]
+    pub fn is_hindered(&self) -> bool {
+        let [asked, lost] = [self.from.1, self.to.1].map(|point| (self.target - point).truncate().length_squared());
+        lost >= asked * LEAST_LOSS.powi(2) && (asked >= LEAST_STRIDE.powi(2) || self.is_blocked())
+    }
+
+    /// Whether it ends too far from a place for its mover to count as stuck there.
+    #[inline]
+    pub fn leaves(&self, (cell, place): (CellId, Vec3)) -> bool {
+        cell.landblock() != self.to.0.landblock() || place.distance_squared(self.to.1) > STUCK_WITHIN.powi(2)
     }
 
     #[inline]

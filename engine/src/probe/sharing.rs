@@ -1,4 +1,4 @@
-//! Says whose a line is, when several bots print to one stream.
+//! Says when a line was printed, and by which of the bots that share a stream.
 
 use super::Record;
 use std::fmt::{self, Display, Formatter};
@@ -35,15 +35,32 @@ pub struct OfBot {
 
 impl Display for OfBot {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (index, line) in self.record.to_string().split('\n').enumerate() {
-            if index > 0 {
-                f.write_str("\n")?;
-            }
-            f.write_str(line)?;
-            if !line.starts_with(' ') {
-                write!(f, "{KEY}{}", self.bot.0)?;
-            }
-        }
-        Ok(())
+        write_with_field(f, &self.record, format_args!("{KEY}{}", self.bot.0))
     }
+}
+
+/// A record with the tick of the physics in which it was made. Each of its lines that has a tag gains `tick=N`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct AtTick {
+    pub tick: u64,
+    pub record: Box<Record>,
+}
+
+impl Display for AtTick {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write_with_field(f, &self.record, format_args!(" tick={}", self.tick))
+    }
+}
+
+fn write_with_field(f: &mut Formatter<'_>, record: &Record, field: fmt::Arguments<'_>) -> fmt::Result {
+    for (index, line) in record.to_string().split('\n').enumerate() {
+        if index > 0 {
+            f.write_str("\n")?;
+        }
+        f.write_str(line)?;
+        if !line.starts_with(' ') {
+            f.write_fmt(field)?;
+        }
+    }
+    Ok(())
 }

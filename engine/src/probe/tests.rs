@@ -35,7 +35,7 @@ fn an_entity_source_line_has_the_published_form() {
     );
 }
 
-const OURS: [&str; 13] = [
+const OURS: [&str; 23] = [
     "[resolve] ent=0x50000001 in=(85.500,29.333,94.005) cell=0xA9B4001A tgt=(85.500,29.567,94.005) out=(85.500,29.333,-4.005) cell=0xA9B40103 ok=True groundedIn=False cp=lastKnown hit=yes n=(0.00,-1.00,0.00) obj=0x1A9B400000000 env nObj=2 walkable=True",
     "[resolve] ent=0x50000001 in=(1.000,2.000,3.000) cell=0xA9B40001 tgt=(NaN,inf,3.000) out=(1.000,2.000,3.000) cell=0xA9B40001 ok=False groundedIn=True cp=none hit=no walkable=False",
     "[resolve-bldg] obj=0x7D646302 entityId=0x7D6463 partIdx=2\n               src=0x02000A14 hasPhys=true bspR=7.20 vAabbR=7.14\n               entOrigin_lb=(108.0,132.0,12.0)\n               hitPoly: numVerts=1 plane=(0.000,-1.000,0.000,-4.500)\n                        v0_local=(-0.90,-4.50, 0.00)  v0_world=(107.10,127.50, 12.00)",
@@ -47,6 +47,16 @@ const OURS: [&str; 13] = [
     "equipment: attached child=0x80012A40 parent=0x78B93012 location=RightHand placement=RightHandCombat",
     "[local-player] id=0x50000001",
     "[child-probe] on=true",
+    "[probes] on=resolve,child-cell,only-player",
+    "[blocker] ent=0x50000001 kind=building obj=0x1A9B400000000 src=0x0100011D origin=(83.00,35.00,94.00) shape=polygon polyId=2 verts=[(76.00,30.00,93.70),(86.60,30.00,93.70),(86.60,30.00,97.80)] doorway=0xA9B40103 sill=[(86.60,30.00,94.10),(88.50,30.00,94.10)]",
+    "[blocker] ent=0x50000001 kind=room cell=0xA9B40100 shape=sphere doorway=none",
+    "[blocker] ent=0x50000001 kind=ledge doorway=none",
+    "[pes] begin: t=0.00",
+    "[pes] Play: script=0x33000001 owner=0x7A9B4002 cause=default run=3 t=0.03",
+    "[pes] emitter: owner=0x7A9B4002 id=7 script=0x33000001 run=3 info=0x32000001 part=2 parts=11 endless=true cell=0xA9B40022 pos=(106.000,33.000,94.500) t=0.03",
+    "[pes] emitter: owner=0x4A9B4000004 id=8 script=0x00000000 run=0 info=0x32000001 part=root parts=1 endless=false cell=0xA9B40100 pos=(1.000,2.000,3.000) t=10.50",
+    "[pes] ended: owner=0x7A9B4002 id=7 cause=removed t=12.00",
+    "[pes] gone: owner=0x7A9B4002 t=12.00",
     "[pes] missing/empty script=0x33000FFF owner=0x000F4290",
     "[pes] load failed script=0x33000FFE: some error text",
 ];
@@ -72,7 +82,7 @@ fn every_key_that_is_printed_is_known() {
 
 #[test]
 fn a_bots_line_keeps_its_fields_and_says_whose_it_is() {
-    for text in OURS.iter().filter(|text| !text.starts_with("[pes]")) {
+    for text in OURS.iter().filter(|text| !text.starts_with("[pes] load failed")) {
         let shared = OfBot { bot: BotNumber(12), record: Box::new(whole(text)) }.to_string();
         assert_eq!(shared.replace(" bot=12", ""), *text);
         for (plain, shared) in text.lines().zip(shared.lines()).filter(|(plain, _)| !plain.starts_with(' ')) {
@@ -88,7 +98,16 @@ fn a_bots_line_keeps_its_fields_and_says_whose_it_is() {
 }
 
 #[test]
+fn a_tick_comes_before_the_bot_and_changes_no_field() {
+    let record = Box::new(Record::AtTick(AtTick { tick: 90, record: Box::new(whole(OURS[0])) }));
+    let shared = Record::OfBot(OfBot { bot: BotNumber(2), record });
+    assert_eq!(shared.to_string(), format!("{} tick=90 bot=2", OURS[0]));
+    assert_eq!(whole(&shared.to_string()).to_string(), shared.bare().to_string());
+}
+
+#[test]
 fn the_released_clients_forms_are_read() {
+    assert_eq!(Record::parse(b"[pes] Play: script=0x33000001 owner=0x00000007"), None);
     let source = whole(
         "[entity-source] id=0x000F4301 entityId=0x000f4301 src=0x020007DD gfxObj=0x020007DD lb=0xE348FFFF shapes=cyl1+bsp0 note=server-spawn-root state=0x00000418 flags=IsPlayer, IsCreature",
     );

@@ -3,6 +3,7 @@
 use super::{Seconds, SpellName, Target, Verb};
 use crate::game::{Audience, EventKind};
 use crate::net::messages::CharacterOption;
+use crate::probe::Probes;
 use crate::world::Kind;
 use clap::builder::PossibleValue;
 use clap::{Arg, Command, ValueEnum};
@@ -83,7 +84,7 @@ fn lua_type(argument: &Arg, aliases: &[Alias]) -> String {
     let known: [(&[TypeId], &str); 6] = [
         (&[TypeId::of::<Target>()], "Target"),
         (&[TypeId::of::<SpellName>()], "(string|integer)"),
-        (&[TypeId::of::<String>()], "string"),
+        (&[TypeId::of::<String>(), TypeId::of::<Probes>()], "string"),
         (&[TypeId::of::<bool>()], "boolean"),
         (&[TypeId::of::<f32>(), TypeId::of::<Seconds>()], "number"),
         (&[TypeId::of::<i8>(), TypeId::of::<u16>(), TypeId::of::<u32>(), TypeId::of::<usize>()], "integer"),

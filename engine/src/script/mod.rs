@@ -3,6 +3,7 @@
 //! A [`Verb`] finds its target, walks there, gives the game a command and waits for the result. The rules are the
 //! game's, so a bot and the window never differ. Each verb is an `async` method of a [`crate::driver::Bot`].
 
+mod checks;
 mod definitions;
 mod lua;
 mod matching;
@@ -13,8 +14,9 @@ mod target;
 mod verb;
 mod verbs;
 
+pub use checks::{Check, CheckReport};
 pub use definitions::lua_definitions;
-pub use lua::{Grants, Script, ScriptError};
+pub use lua::{Checks, Grants, Script, ScriptError};
 pub use route::RouteFailure;
 pub use summary::ObjectSummary;
 pub use target::Target;

@@ -243,6 +243,10 @@ impl Bot {
             Verb::WaitFor { event, seconds, ref containing } => {
                 self.wait_for(event, time(seconds, USUAL_WAIT), containing.as_deref()).await.map(reply)
             }
+            Verb::Probe { names } => {
+                self.forget_events(EventKind::Probe);
+                run(Command::SetProbes(names)).await
+            }
             Verb::Sleep { seconds } => self.sleep(seconds.0).await.map(reply),
 
             Verb::CreateCharacter { ref name, ref heritage, ref gender, ref profession, ref town } => {

@@ -89,6 +89,8 @@
 ---@field by string? The id of who took a step in a trade.
 ---@field item string? The id of what was offered.
 ---@field list "fellowship"|"allegiance"|"friends"|"squelches"?
+---@field tag string? Of a probe's record, such as "blocker".
+---@field fields table<string, string>? Of a probe's record, as they are printed.
 
 ---@class Bot
 ---@field account string
@@ -107,6 +109,13 @@ function login(account, options) end
 ---Run functions side by side, and wait for them all.
 ---@param ... function
 function together(...) end
+
+---Make a named check, and give back whether it passed. The script goes on after one that fails, and fails at its end.
+---@param name string
+---@param passed unknown Anything but false and nil passes.
+---@param detail unknown? What shows that it passed, or what went wrong.
+---@return boolean
+function check(name, passed, detail) end
 
 ---Seconds since botctl began, by the game's clock.
 ---@return number

@@ -4,6 +4,7 @@ use super::Target;
 use crate::dat::records::AttackHeight;
 use crate::game::{Audience, EventKind, FellowshipStepName, Gesture, Posture, RecallDestination, TradeStepName};
 use crate::net::messages::CharacterOption;
+use crate::probe::Probes;
 use crate::world::Kind;
 use clap::builder::PossibleValue;
 use clap::{Subcommand, ValueEnum};
@@ -317,6 +318,9 @@ pub enum Verb {
         #[arg(long)]
         containing: Option<String>,
     },
+    /// Switch on these probes, such as "resolve,building", and the others off
+    #[command(after_help = "Always gives true")]
+    Probe { names: Probes },
     /// Let time pass
     #[command(after_help = "Always gives true")]
     Sleep { seconds: Seconds },

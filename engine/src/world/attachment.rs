@@ -241,7 +241,7 @@ impl World {
             if cause == Cause::Attach {
                 let location = location.to_string();
                 let placement = placement.to_string();
-                self.watch.records.push_back(Record::Attached(Attached { child: guid, parent, location, placement }));
+                self.watch.print(Record::Attached(Attached { child: guid, parent, location, placement }));
             }
         }
         for child in self.children(guid).collect::<SmallVec<[Guid; 4]>>() {
@@ -261,7 +261,7 @@ impl World {
 
     fn print(&mut self, line: ChildCell) {
         if self.watch.probes.contains(Probes::CHILD_CELL) {
-            self.watch.records.push_back(Record::ChildCell(line));
+            self.watch.print(Record::ChildCell(line));
         }
     }
 }

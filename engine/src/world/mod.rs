@@ -198,6 +198,7 @@ impl World {
     }
 
     pub(crate) fn tick(&mut self, seconds: f32) {
+        self.watch.tick += 1;
         self.announce_shapes();
         if let Some(fog) = &mut self.fog {
             fog.advance(seconds);
@@ -222,8 +223,8 @@ impl World {
         let target = self.object(guid).and_then(WorldObject::target).and_then(|target| self.object(target));
         let target = target
             .and_then(|target| Some(move_to::Placed { position: target.position()?, dimensions: target.dimensions() }));
+        let mut trace = self.trace_for(guid);
         let Some(object) = self.objects.get_mut(guid) else { return };
-        let mut trace = self.watch.trace();
         let fire = |hook: &HookAction| {
             if let Some(cues) = &mut self.cues {
                 cues.push_back((guid, Cue::Hook(hook.clone())));
@@ -237,7 +238,7 @@ impl World {
             self.events.push(ObjectEvent::Changed(guid));
         }
         if let Some(trace) = &trace {
-            self.watch.take_in(trace, self.objects.is_player(guid));
+            self.note_sweep(guid, trace);
         }
         if has_moved {
             self.note_move(guid, TransitReason::Resolver);

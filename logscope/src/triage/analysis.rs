@@ -2,10 +2,12 @@
 
 use super::children::{ChildTracker, Children};
 use super::doorway::{Doorway, HitTracker};
-use super::movers::{Flipping, MoverTracker, Stuck};
-use super::{Entry, LogError, MOST_EXAMPLES, Sample, Scanner, check_room};
+use super::effects::{EffectFault, EffectTracker};
+use super::movers::{Flipping, Found, MoverTracker};
+use super::suspects::PendingBlockers;
+use super::{Cause, Entry, LogError, MOST_EXAMPLES, Sample, Scanner, Stuck, Verdict, check_room};
 use acdream_engine::dat::DataId;
-use acdream_engine::probe::{BotNumber, Record, ScriptFailure};
+use acdream_engine::probe::{BotNumber, Probes, Record, ScriptFailure};
 use acdream_engine::space::CellId;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -33,11 +35,15 @@ pub struct Report {
     pub doorway: Doorway,
     #[serde(flatten)]
     pub children: Children,
+    /// The stalls that are findings: at a blocked doorway, or for no known reason.
     pub stuck_movers: Sample<Stuck>,
+    /// The stalls of movers that a wall, a closed door or the like had rightly stopped.
+    pub stopped_movers: Sample<Stuck>,
     pub flipping_cells: Sample<Flipping>,
     /// At most a thousand of them.
     pub failed_scripts: Vec<FailedScript>,
     pub failed_script_count: u64,
+    pub effect_faults: Sample<EffectFault>,
     /// The lines that have bytes which are not text.
     pub unreadable_lines: Sample<u64>,
     /// The lines of records that have a type, but lack a field of it or have one garbled.
@@ -55,6 +61,8 @@ pub struct Analysis {
     hits: HitTracker,
     families: ChildTracker,
     movers: MoverTracker,
+    blockers: PendingBlockers,
+    effects: EffectTracker,
     scripts: BTreeMap<u32, FailedScript>,
     failed_script_ids: FxHashSet<u32>,
     unreadable: Sample<u64>,
@@ -80,12 +88,18 @@ impl Analysis {
         let bot = BotNumber::of_line(entry.text);
         match reading.record {
             Record::Resolve(ref step) => {
-                self.movers.step(bot, step, line);
+                if let Some(run) = self.movers.step(bot, step, line) {
+                    self.blockers.accuse(&mut run.suspects, &self.hits, step, line);
+                }
+                self.blockers.clear();
                 self.families.step(bot, step, line);
                 self.hits.step(step, line)?;
             }
             Record::Contact(contact) => self.hits.contact(&contact, entry.text, line)?,
-            Record::Source(source) => self.hits.source(&source, line),
+            Record::Source(source) => self.hits.source(&source, entry.text, line),
+            Record::Blocker(blocker) if reading.is_whole => self.blockers.push(*blocker, line),
+            Record::Script(event) if reading.is_whole => self.effects.take(bot, &event, line),
+            Record::ProbeSwitch(switch) if reading.is_whole => self.hits.switch(switch.0.contains(Probes::BUILDING)),
             Record::CellTransit(transit) => {
                 self.movers.transit(bot, &transit, line);
                 self.families.transit(bot, &transit, line);
@@ -116,14 +130,16 @@ impl Analysis {
 
     /// The report on all that has been taken so far from `scanner`.
     pub fn report(&self, scanner: &Scanner) -> Report {
-        let (stuck_movers, flipping_cells) = self.movers.report();
-        Report {
+        let Found { stuck, stopped, flipping } = self.movers.report();
+        let mut report = Report {
             lines: scanner.lines(),
             tags: scanner.tags(),
             doorway: self.hits.report(),
             children: self.families.report(scanner.is_last_record_cut || scanner.is_compressed_data_cut),
-            stuck_movers,
-            flipping_cells,
+            stuck_movers: stuck,
+            stopped_movers: stopped,
+            flipping_cells: flipping,
+            effect_faults: self.effects.report(),
             failed_scripts: self.scripts.values().cloned().collect(),
             failed_script_count: self.failed_script_ids.len() as u64,
             unreadable_lines: scanner.unreadable_lines.clone(),
@@ -131,16 +147,38 @@ impl Analysis {
             truncated_last_record: scanner.is_last_record_cut,
             truncated_compressed_data: scanner.is_compressed_data_cut,
             cells_visited: self.movers.visited.iter().copied().collect(),
-        }
+        };
+        let is_undecided = report.doorway.top_object.is_some_and(|top| self.movers.ends_against(top));
+        let by_records = report.doorway.top_entity_records.verdict().filter(|_| is_undecided);
+        report.doorway.building_verdict = report.building_verdict().or(by_records);
+        report
     }
 }
 
 impl Report {
+    pub(super) fn building_verdict(&self) -> Option<Verdict> {
+        self.blocked_doorways().into_iter().find_map(|stuck| match stuck.diagnosis.cause {
+            Cause::X => Some(Verdict::X),
+            Cause::Y => Some(Verdict::Y),
+            Cause::Z => Some(Verdict::Z),
+            Cause::Mixed => Some(Verdict::Mixed),
+            _ => None,
+        })
+    }
+
     /// Reads a whole log.
     pub fn of(text: impl std::io::Read) -> Result<Self, LogError> {
+        Self::of_watched(text, |_| ())
+    }
+
+    /// As [`Self::of`], and shows each entry to `watch` on the way.
+    pub fn of_watched(text: impl std::io::Read, mut watch: impl FnMut(&Entry<'_>)) -> Result<Self, LogError> {
         let mut scanner = Scanner::default();
         let mut analysis = Analysis::default();
-        scanner.read_all(text, |entry| analysis.take(entry))?;
+        scanner.read_all(text, |entry| {
+            watch(&entry);
+            analysis.take(entry)
+        })?;
         Ok(analysis.report(&scanner))
     }
 

@@ -67,12 +67,16 @@ impl Report {
             FindingKind::Child | FindingKind::ProbeOff => &["attach"],
             FindingKind::Crossing => &["propagate"],
             FindingKind::Flipping => &["resolve", "cell-transit"],
-            FindingKind::Script => &["pes"],
+            FindingKind::Script | FindingKind::Effect => &["pes"],
             FindingKind::Unmatched => &["resolve-bldg"],
             FindingKind::Unreadable => return None,
         };
         if self.unreadable_count() > 0 {
             return Some("a part that could not be read".into());
+        }
+        let is_still_stuck = self.stuck_movers.first.iter().any(|stuck| Some(stuck.cell) == finding.cell);
+        if finding.kind == FindingKind::Doorway && is_still_stuck {
+            return Some("a mover that is stuck in the same cell, for no known reason".into());
         }
         if any_of.iter().all(|name| self.evidence_of(name) == 0) {
             return Some(format!("no {} lines", any_of.join(" or ")));

@@ -1,12 +1,13 @@
-//! What a mover kept running into, and why that should not have stopped it.
+//! What movers ran into, and how often.
 
 use super::{Examination, LogError, Sample, check_room};
 use acdream_engine::dat::DataId;
 use acdream_engine::probe::{Contact, HitShape, PartId, Record, Resolve, Source};
 use acdream_engine::space::EntityId;
+use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::{cmp::Reverse, ops::Range};
+use std::{cmp::Reverse, ops::Range, sync::LazyLock};
 
 const MOST_OBJECTS: usize = 400_000;
 /// `[entity-source]` lines are remembered in two generations of this many, unless their object has been hit.
@@ -14,10 +15,12 @@ const SOURCES_A_GENERATION: usize = 100_000;
 const MOST_CONTACTS_A_STEP: usize = 64;
 const MOST_CONTACT_BYTES: usize = 1 << 20;
 const RANKED: usize = 10;
+/// How the released C# client marks a server's object.
+static SERVER_SPAWN: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(b" note=server-spawn"));
 /// A physics sphere smaller than this is as good as none.
 const LEAST_RADIUS: f32 = 0.05;
 
-/// Why the entity that was hit most blocks a doorway. `docs/logscope.md` gives the rule for each.
+/// Why a building blocks a doorway. `docs/logscope.md` gives the rule for each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Verdict {
     /// Wrong or missing physics data.
@@ -41,7 +44,8 @@ pub struct Records {
 }
 
 impl Records {
-    fn verdict(&self) -> Option<Verdict> {
+    /// What the records would mean, if their entity were a building that blocks a doorway.
+    pub(super) fn verdict(&self) -> Option<Verdict> {
         Some(match self {
             Self { all: 0, .. } => return None,
             _ if self.without_physics > self.all / 2 => Verdict::X,
@@ -58,6 +62,25 @@ pub struct Origin {
     pub line: u64,
     pub model: DataId,
     pub is_whole_entity: bool,
+    /// Whether the line says that a server made the object.
+    #[serde(skip)]
+    pub is_live: bool,
+}
+
+impl Origin {
+    /// The released client registers some objects under their whole id, whose low byte is then no part.
+    pub(super) fn entity_and_part(origin: Option<Self>, id: PartId) -> (EntityId, u8) {
+        if origin.is_some_and(|origin| origin.is_whole_entity) {
+            (EntityId(id.0), 0)
+        } else {
+            (id.object(), id.index())
+        }
+    }
+}
+
+/// Whether a record shows a physics tree of some size.
+pub(super) fn has_physics(contact: &Contact) -> bool {
+    contact.source.has_physics && contact.physics_radius >= LEAST_RADIUS
 }
 
 /// A part of an object that movers ran into.
@@ -87,8 +110,9 @@ pub struct Doorway {
     pub top_object: Option<PartId>,
     pub top_object_hits: u64,
     pub top_object_records: u32,
+    /// That of the gravest blocked doorway, if a building is at fault.
     pub building_verdict: Option<Verdict>,
-    /// Those of all parts of the top object's entity, which the verdict rests on.
+    /// Those of all parts of the top object's entity.
     pub top_entity_records: Records,
     /// The most hit, first.
     pub objects: Vec<HitObject>,
@@ -116,15 +140,6 @@ impl Tally {
     /// Of equals, the one that was hit first wins.
     fn rank(&self) -> Rank {
         (self.hits, Reverse(self.first_line), self.records.all)
-    }
-
-    /// The released client registers some objects under their whole id, whose low byte is then no part.
-    fn entity_and_part(&self, id: PartId) -> (EntityId, u8) {
-        if self.source.is_some_and(|origin| origin.is_whole_entity) {
-            (EntityId(id.0), 0)
-        } else {
-            (id.object(), id.index())
-        }
     }
 }
 
@@ -165,13 +180,29 @@ impl HitTracker {
         Ok(self.tallies.entry(object).or_insert_with(|| Tally { source: source(), ..Tally::default() }))
     }
 
-    pub(super) fn source(&mut self, source: &Source, line: u64) {
+    /// What an object's `[entity-source]` said, if it has been hit.
+    pub(super) fn origin_of(&self, object: PartId) -> Option<Origin> {
+        self.tallies.get(&object)?.source
+    }
+
+    /// The `[resolve-bldg]` records since the last step: each one's object, line and text.
+    pub(super) fn contacts(&self) -> impl Iterator<Item = (PartId, u64, &[u8])> {
+        self.contacts.iter().map(|contact| (contact.object, contact.line, &self.contacts_text[contact.text.clone()]))
+    }
+
+    /// A hit needs no record while the probe is off.
+    pub(super) fn switch(&mut self, is_on: bool) {
+        self.is_probe_on &= is_on;
+    }
+
+    pub(super) fn source(&mut self, source: &Source, text: &[u8], line: u64) {
         self.is_probe_on = true;
         if self.sources[0].len() >= SOURCES_A_GENERATION {
             self.sources.swap(0, 1);
             self.sources[0].clear();
         }
-        let fresh = Origin { line, model: DataId(source.model), is_whole_entity: source.is_whole_entity };
+        let is_live = source.is_whole_entity && !source.has_physics && SERVER_SPAWN.find(text).is_some();
+        let fresh = Origin { line, model: DataId(source.model), is_whole_entity: source.is_whole_entity, is_live };
         let known = self.sources[0].entry(source.part).or_insert(fresh);
         known.is_whole_entity |= fresh.is_whole_entity;
         if let Some(tally) = self.tallies.get_mut(&source.part) {
@@ -186,7 +217,7 @@ impl HitTracker {
         let records = &mut self.tally(object, line)?.records;
         let count = |counter: &mut u32, is_so: bool| *counter = counter.saturating_add(is_so.into());
         count(&mut records.all, true);
-        count(&mut records.with_physics, has_tree && contact.physics_radius >= LEAST_RADIUS);
+        count(&mut records.with_physics, has_physics(contact));
         count(&mut records.without_physics, !has_tree || contact.physics_radius < LEAST_RADIUS);
         count(&mut records.with_polygon, has_polygon);
         self.is_probe_on = true;
@@ -243,7 +274,7 @@ impl HitTracker {
         let mut ranked: Vec<_> = self.tallies.iter().collect();
         ranked.sort_unstable_by_key(|(id, tally)| (Reverse(tally.rank()), **id));
         let describe = |(object, tally): &(&PartId, &Tally)| {
-            let (entity, part) = tally.entity_and_part(**object);
+            let (entity, part) = Origin::entity_and_part(tally.source, **object);
             HitObject {
                 object: **object,
                 entity,
@@ -259,7 +290,7 @@ impl HitTracker {
 
         let mut sum = Records::default();
         for (id, tally) in &ranked {
-            let (entity, part) = tally.entity_and_part(**id);
+            let (entity, part) = Origin::entity_and_part(tally.source, **id);
             if top.is_some_and(|top| top.entity == entity) {
                 let Records { all, with_physics, without_physics, with_polygon, .. } = tally.records;
                 let add = |sum: &mut u32, more| *sum = sum.saturating_add(more);
@@ -277,7 +308,7 @@ impl HitTracker {
             top_object: top.map(|top| top.object),
             top_object_hits: top.map_or(0, |top| top.hits),
             top_object_records: top.map_or(0, |top| top.records),
-            building_verdict: sum.verdict(),
+            building_verdict: None,
             top_entity_records: sum,
             objects,
             hits_without_record,

@@ -1,21 +1,19 @@
 //! What the dats add to a log: the real model, the real doors, and our own physics on the same step.
 
-use super::doorway::{Doorway, Example};
+use super::causes::{self, Cause, Diagnosis, Doubt};
+use super::{Report, Stuck, Suspect};
 use acdream_engine::dat::{DataId, RecordKind};
-use acdream_engine::land::Landblock;
-use acdream_engine::physics::{Body, CollisionBlocks, Mover, PhysicsWorld, Trace};
-use acdream_engine::probe::{Contact, HitShape, Resolve};
-use acdream_engine::space::{CellId, Frame, Plane, Position};
+use acdream_engine::land::{Fixture, FixtureKind, Landblock};
+use acdream_engine::physics::{Body, CollisionBlocks, Mover, PhysicsWorld, Trace, nearest_opening, opening_ahead};
+use acdream_engine::probe::{Blocker, BlockerKind, BlockingPart, BlockingShape, Contact, Resolve};
+use acdream_engine::space::{CellId, Frame, LandblockId, Position};
 use glam::Vec3;
 use serde::Serialize;
 
-/// Logs give radii to two decimals, and positions to three.
+/// Logs give radii to two decimals, positions to three, and an object's origin to one.
 const SAME_RADIUS: f32 = 0.02;
 const SAME_PLACE: f32 = 0.01;
-/// A polygon this far in front of an opening, or behind it, still blocks it.
-const WALL_THICKNESS: f32 = 0.75;
-/// The cosine of the widest angle at which two polygons still face the same way.
-const LEAST_ALIGNMENT: f32 = 0.7;
+const SAME_ORIGIN: f32 = 0.15;
 
 /// The radii that the dats give the part that was hit, and whether the log's agree.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -30,9 +28,9 @@ pub struct ModelCheck {
 /// Whether the polygon that was hit lies in a door opening.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct DoorCheck {
-    /// The room of the nearest opening.
+    /// The cell of the opening that is nearest to the mover.
     pub cell: CellId,
-    /// Between the middles of the polygon and the opening.
+    /// From the mover to the opening's sill.
     pub metres_away: f32,
     pub is_in_opening: bool,
 }
@@ -58,24 +56,121 @@ pub struct Examination {
     pub rerun: Option<Rerun>,
 }
 
-impl Doorway {
-    /// Checks a hit on the top object against the dats, if there is one.
-    pub fn examine(&self, blocks: &CollisionBlocks) -> Option<Examination> {
-        let Example { step: (line, step), contact } = self.example.as_ref()?;
-        let top = self.objects.first()?;
-        let contact = contact.as_ref().map(|(_, contact)| contact);
-        let landblock = step.from.0.landblock();
-        let mut physics = PhysicsWorld::default();
-        physics.centre_on(blocks, landblock);
+impl Report {
+    /// Judges each stall that is a finding again, with what the dats say. `physics` only keeps landblocks between calls.
+    pub fn examine(&mut self, blocks: &CollisionBlocks, physics: &mut PhysicsWorld) {
+        for stuck in &mut self.stuck_movers.first {
+            stuck.examine(blocks, physics);
+        }
+        for stuck in self.stuck_movers.first.extract_if(.., |stuck| stuck.diagnosis.is_healthy()) {
+            self.stuck_movers.count -= 1;
+            self.stopped_movers.extend([stuck]);
+        }
+        self.stopped_movers.first.sort_by_key(|stuck| stuck.line);
+        if !self.stuck_movers.first.is_empty() || !self.stopped_movers.first.is_empty() {
+            self.doorway.building_verdict = self.building_verdict();
+        }
+        let of_doorway = self.blocked_doorways().first().and_then(|stuck| stuck.examination.clone());
+        self.doorway.examination = of_doorway.or_else(|| self.examine_top_object(blocks, physics));
+    }
+
+    fn examine_top_object(&self, blocks: &CollisionBlocks, physics: &mut PhysicsWorld) -> Option<Examination> {
+        let example = self.doorway.example.as_ref()?;
+        let (line, step) = &example.step;
+        let part = self.doorway.objects.first()?.part;
+        let contact = example.contact.as_ref().map(|(_, contact)| contact);
+        physics.centre_on(blocks, step.from.0.landblock());
         Some(Examination {
-            model: contact.and_then(|contact| check_model(blocks, contact, top.part)),
-            door: physics
-                .landblock(landblock)
-                .zip(contact)
-                .and_then(|(landblock, contact)| check_door(landblock, contact)),
-            rerun: rerun(&physics, step, *line),
+            model: contact.and_then(|contact| check_model(blocks, contact, part)),
+            door: contact.and_then(|contact| check_door(physics, step, &BlockingShape::of(&contact.shape, Vec3::ZERO))),
+            rerun: rerun(physics, step, *line).map(|(rerun, _)| rerun),
         })
     }
+}
+
+impl Stuck {
+    fn examine(&mut self, blocks: &CollisionBlocks, physics: &mut PhysicsWorld) {
+        let Some(last) = self.last_step else { return };
+        let home = last.1.from.0.landblock();
+        physics.centre_on(blocks, home);
+        if let Some(landblock) = physics.landblock(home) {
+            for suspect in self.suspects.iter_mut().filter(|suspect| suspect.is_hearsay) {
+                suspect.look_up(blocks, physics, landblock);
+            }
+            self.diagnose();
+        }
+        // One step may be stopped by no more than the wall that it last slid along, which the log does not give.
+        let first =
+            self.culprit().map(|culprit| (culprit.step_line, culprit.step)).or(self.step.map(|step| (self.line, step)));
+        let is_met =
+            |(line, step): &(u64, Resolve)| rerun(physics, step, *line).is_some_and(|(ours, _)| ours.met.is_some());
+        let (line, step) = first.into_iter().chain([last]).find(is_met).or(first).unwrap_or(last);
+        let ours = rerun(physics, &step, line);
+        if let Some((_, blockers)) = &ours {
+            self.weigh(blockers, &step, line);
+        }
+        if self.diagnosis.doubt == Some(Doubt::NotInDats) {
+            let ahead =
+                physics.landblock(home).and_then(|landblock| opening_ahead(landblock, step.from.1, step.target));
+            self.doorway = ahead.map(|opening| opening.cell);
+        }
+        let culprit = self.culprit();
+        self.examination = Some(Examination {
+            model: culprit.and_then(|culprit| check_model(blocks, culprit.contact.as_ref()?, culprit.part_index)),
+            door: culprit.and_then(|culprit| check_door(physics, &step, &culprit.shape)),
+            rerun: ours.map(|(rerun, _)| rerun),
+        });
+    }
+
+    /// Takes in what our own physics meets on the step, where the log names nothing or only a wall.
+    fn weigh(&mut self, ours: &[Blocker], step: &Resolve, line: u64) {
+        let is_unnamed = matches!(self.diagnosis.doubt, Some(Doubt::NoBlocker | Doubt::OnlyAStep));
+        let is_clear = ours.iter().all(|blocker| blocker.kind == BlockerKind::Nothing);
+        if is_clear && (is_unnamed || self.diagnosis.cause == Cause::Wall) {
+            if is_unnamed {
+                self.suspects.clear();
+                self.diagnose();
+            }
+            self.diagnosis = Diagnosis::unknown(Doubt::NotInDats);
+        } else if is_unnamed || self.diagnosis.cause == Cause::Wall {
+            let suspect = |blocker: &Blocker| Suspect::of_blocker(line, blocker.clone(), step, line);
+            self.suspects = ours.iter().map(suspect).collect();
+            self.diagnose();
+        }
+    }
+}
+
+impl Suspect {
+    /// Learns from the dats what a `[blocker]` would have said.
+    fn look_up(&mut self, blocks: &CollisionBlocks, physics: &PhysicsWorld, home: &Landblock) {
+        self.opening = Some(opening_ahead(home, self.step.from.1, self.step.target));
+        let Some(part) = self.part else { return };
+        let fixture = find_fixture(physics, home.id(), &part);
+        let by_dats = match fixture {
+            Some(fixture) if fixture.kind == FixtureKind::Building => Some(BlockerKind::Building),
+            Some(_) => Some(BlockerKind::Static),
+            // The dats have the model, and do not place it there.
+            None => blocks.assets().model(DataId(part.model)).map(|_| BlockerKind::Object),
+        };
+        self.kind = self.kind.or(by_dats);
+        let is_round = matches!(self.shape, BlockingShape::Cylinder | BlockingShape::Sphere);
+        let has_tree = fixture.and_then(|fixture| fixture.model.as_ref()).is_some_and(|model| model.has_physics_tree());
+        let has_other_tree = self.contact.as_ref().is_some_and(|contact| {
+            let radius = check_model(blocks, contact, self.part_index).and_then(|model| model.physics_radius);
+            radius.is_some_and(|radius| (radius - contact.physics_radius).abs() > SAME_RADIUS)
+        });
+        self.contradicts_dats = is_round && has_tree || self.kind == Some(BlockerKind::Building) && has_other_tree;
+    }
+}
+
+/// A record gives an object's origin in the object's own landblock, and names its model or one of that model's parts.
+fn find_fixture<'a>(physics: &'a PhysicsWorld, home: LandblockId, part: &BlockingPart) -> Option<&'a Fixture> {
+    let has_model = |fixture: &Fixture| {
+        let mut meshes = fixture.model.iter().flat_map(|model| &model.setup.parts);
+        fixture.model_id.0 == part.model || meshes.any(|mesh| mesh.0 == part.model)
+    };
+    let mut fixtures = home.surroundings(1).filter_map(|id| physics.landblock(id)).flat_map(Landblock::all_fixtures);
+    fixtures.find(|fixture| fixture.position.frame.origin.abs_diff_eq(part.origin, SAME_ORIGIN) && has_model(fixture))
 }
 
 /// A record names either a whole model, or the part's own mesh.
@@ -92,39 +187,16 @@ fn check_model(blocks: &CollisionBlocks, contact: &Contact, part: u8) -> Option<
     Some(ModelCheck { model: id, physics_radius, visual_radius, agrees })
 }
 
-fn check_door(landblock: &Landblock, contact: &Contact) -> Option<DoorCheck> {
-    let HitShape::Polygon { corners, .. } = &contact.shape else { return None };
-    let polygon: Vec<Vec3> = corners.iter().map(|[_, world]| *world).collect();
-    let doors = landblock.indoor_cells().flat_map(|room| room.portals.iter().map(move |door| (room, door)));
-    let checks = doors.filter_map(|(room, door)| {
-        let opening: Vec<Vec3> = door.corners.iter().map(|corner| room.frame.to_global(*corner)).collect();
-        let metres_away = middle(&opening)?.distance(middle(&polygon)?);
-        let is_in_opening = overlaps(&opening, &polygon) || overlaps(&polygon, &opening);
-        Some(DoorCheck { cell: room.id, metres_away, is_in_opening })
-    });
-    checks.min_by(|a, b| b.is_in_opening.cmp(&a.is_in_opening).then(a.metres_away.total_cmp(&b.metres_away)))
+fn check_door(physics: &PhysicsWorld, step: &Resolve, shape: &BlockingShape) -> Option<DoorCheck> {
+    let BlockingShape::Polygon { corners, .. } = shape else { return None };
+    let (cell, feet) = step.from;
+    let nearest = nearest_opening(physics.landblock(cell.landblock())?, feet)?;
+    let is_in_opening = causes::covers(corners, nearest);
+    Some(DoorCheck { cell: nearest.cell, metres_away: nearest.distance(feet), is_in_opening })
 }
 
-fn middle(corners: &[Vec3]) -> Option<Vec3> {
-    Some(corners.iter().sum::<Vec3>() / corners.len() as f32).filter(|middle| corners.len() >= 3 && middle.is_finite())
-}
-
-/// Whether the inner half of one convex polygon lies over another that faces the same way. Sharing an edge, as a
-/// wall does with its door, is not enough.
-fn overlaps(inner: &[Vec3], outer: &[Vec3]) -> bool {
-    let Some(centre) = middle(inner) else { return false };
-    let plane = Plane::of_polygon(outer);
-    let is_over = |point: Vec3| {
-        let edges = outer.iter().zip(outer.iter().cycle().skip(1));
-        plane.distance(point).abs() <= WALL_THICKNESS
-            && edges.into_iter().all(|(a, b)| (*b - *a).cross(point - *a).dot(plane.normal) >= 0.0)
-    };
-    Plane::of_polygon(inner).normal.dot(plane.normal).abs() > LEAST_ALIGNMENT
-        && inner.iter().map(|corner| corner.midpoint(centre)).chain([centre]).any(is_over)
-}
-
-/// The mover is taken to be a human, and live objects are not in the dats.
-fn rerun(physics: &PhysicsWorld, step: &Resolve, line: u64) -> Option<Rerun> {
+/// The mover is taken to be a human, and live objects are not in the dats. Gives what was in its way too.
+fn rerun(physics: &PhysicsWorld, step: &Resolve, line: u64) -> Option<(Rerun, Vec<Blocker>)> {
     let [from, logged] = [step.from, step.to].map(|(cell, origin)| Position { cell, frame: Frame::at(origin) });
     let is_sane = |point: Vec3| Frame::at(point).sanitised().origin == point;
     physics.block(from.cell.landblock()).filter(|_| [step.from.1, step.target, step.to.1].into_iter().all(is_sane))?;
@@ -135,13 +207,15 @@ fn rerun(physics: &PhysicsWorld, step: &Resolve, line: u64) -> Option<Rerun> {
     }
     let ours = physics.sweep_traced(&body.mover, &from, &body.contact_state, step.target, Some(&mut trace)).position;
     let metres_apart = ours.offset_to(&logged).length();
-    let met = trace.hits().next_back().map(|(culprit, _)| culprit.to_string());
-    Some(Rerun {
+    let blockers = physics.obstruction(&body.mover, &trace).blockers;
+    let met = blockers.last().filter(|blocker| blocker.kind != BlockerKind::Nothing).map(Blocker::describe);
+    let rerun = Rerun {
         line,
         cell: ours.cell,
         position: ours.frame.origin,
         metres_apart,
         agrees: metres_apart <= SAME_PLACE,
         met,
-    })
+    };
+    Some((rerun, blockers))
 }

@@ -4,29 +4,41 @@
 //! memory that does not grow with the log's length. Its [`Report`] holds the findings.
 
 mod analysis;
+mod causes;
 mod children;
 mod comparison;
 mod crossings;
 mod damage;
 mod doorway;
+mod effects;
 mod examination;
 mod findings;
 mod input;
 mod movers;
 mod scanner;
+mod stall_findings;
+#[cfg(test)]
+mod stall_tests;
+mod stalls;
+mod suspects;
 #[cfg(test)]
 mod tests;
 
 pub use analysis::{Analysis, FailedScript, Report};
+pub(crate) use causes::crossings_at;
+pub use causes::{Cause, Diagnosis, Doubt};
 pub use children::{Attachment, ChildVerdict, Children, Misplaced, ParentKind, Unannounced};
 pub use comparison::{Change, Outcome};
 pub use crossings::MissedCrossing;
 pub use doorway::{Doorway, Example, HitObject, Origin, Records, Verdict};
+pub use effects::{EffectFault, EffectFaultKind};
 pub use examination::{DoorCheck, Examination, ModelCheck, Rerun};
 pub use findings::{Finding, FindingKind};
 pub use input::{Input, open};
-pub use movers::{Flipping, Stuck};
+pub use movers::Flipping;
 pub use scanner::{Entry, Scanner};
+pub use stalls::{Stuck, location_of};
+pub use suspects::Suspect;
 
 /// Why a log cannot be read.
 #[derive(Debug, thiserror::Error)]

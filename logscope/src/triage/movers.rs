@@ -1,36 +1,18 @@
 //! Movers that get nowhere, and those that flip between two cells.
 
-use super::Sample;
-use acdream_engine::probe::{BotNumber, CellTransit, Resolve, fields};
+use super::{Sample, Stuck, Suspect};
+use acdream_engine::probe::{BotNumber, CellTransit, PartId, Resolve, WEDGED_AFTER, fields};
 use acdream_engine::space::{CellId, Guid, parse_hex};
-use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// A step is blocked if it asks for this many metres over the ground, and gets less than this share of them.
-const LEAST_STEP: f32 = 0.01;
-const LEAST_SHARE: f32 = 0.1;
-/// A mover is stuck after this many blocked steps within this many metres.
-const STUCK_AFTER: u64 = 30;
-const STUCK_WITHIN: f32 = 0.5;
 /// Cells flip if a mover goes between the same two this many times, with at most this many steps in between.
 const FLIPPING_AFTER: u64 = 6;
 const FLIPPING_WITHIN: u32 = 15;
 /// Past this many, what is known of movers is reported and forgotten, and no more cells are noted.
 const MOST_MOVERS: usize = 10_000;
 const MOST_CELLS: usize = 100_000;
-
-/// A run of steps in which a mover got nowhere.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Stuck {
-    pub line: u64,
-    pub mover: Guid,
-    pub steps: u64,
-    /// 0 if the log does not say.
-    pub cell: CellId,
-    pub position: Vec3,
-}
 
 /// A run of crossings, back and forth, between two cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -44,23 +26,31 @@ pub struct Flipping {
 
 #[derive(Clone, Default)]
 struct Mover {
-    stuck: Option<Stuck>,
+    stuck: Option<Box<Stuck>>,
     /// From `[transit-fail]` lines, by which a client itself says that it is stuck.
-    reported_stuck: Option<Stuck>,
+    reported_stuck: Option<Box<Stuck>>,
     flipping: Option<Flipping>,
     steps_since_crossing: u32,
     cell: CellId,
 }
 
 #[derive(Clone, Default)]
-struct Found {
-    stuck: Sample<Stuck>,
-    flipping: Sample<Flipping>,
+pub(super) struct Found {
+    /// The stalls that are findings.
+    pub stuck: Sample<Stuck>,
+    /// The stalls of movers that were rightly stopped.
+    pub stopped: Sample<Stuck>,
+    pub flipping: Sample<Flipping>,
 }
 
 impl Found {
-    fn end_run(&mut self, run: Option<Stuck>) {
-        self.stuck.extend(run.filter(|run| run.steps >= STUCK_AFTER));
+    fn end_run(&mut self, run: &Stuck) {
+        if run.is_long_enough() {
+            let mut run = run.clone();
+            run.diagnose();
+            let sample = if run.diagnosis.is_healthy() { &mut self.stopped } else { &mut self.stuck };
+            sample.extend([run]);
+        }
     }
 
     fn end_flips(&mut self, run: Option<Flipping>) {
@@ -81,8 +71,10 @@ impl Found {
         let mut movers: Vec<_> = movers.iter().collect();
         movers.sort_by_key(|(seen, _)| **seen);
         for (_, mover) in movers {
-            self.end_run(mover.stuck);
-            self.stuck.extend(mover.reported_stuck);
+            if let Some(run) = &mover.stuck {
+                self.end_run(run);
+            }
+            self.stuck.extend(mover.reported_stuck.as_deref().cloned());
             self.end_flips(mover.flipping);
         }
     }
@@ -105,12 +97,13 @@ impl MoverTracker {
         }
     }
 
+    /// Gives the run that the step belongs to, if what it met may be why the mover is stuck.
     #[inline]
-    pub(super) fn step(&mut self, bot: BotNumber, step: &Resolve, line: u64) {
+    pub(super) fn step(&mut self, bot: BotNumber, step: &Resolve, line: u64) -> Option<&mut Stuck> {
         self.make_room();
         let mover = self.movers.entry((bot, step.mover)).or_default();
-        let (from, start) = step.from;
-        let (to, end) = step.to;
+        let (from, _) = step.from;
+        let (to, _) = step.to;
         if std::mem::replace(&mut mover.cell, to) != to && self.visited.len() < MOST_CELLS {
             self.visited.insert(to);
         }
@@ -125,15 +118,15 @@ impl MoverTracker {
         }
         mover.steps_since_crossing = mover.steps_since_crossing.saturating_add(1);
 
-        if let Some(run) = mover.stuck.take_if(|run| {
-            run.cell.landblock() != to.landblock() || run.position.distance_squared(end) > STUCK_WITHIN.powi(2)
-        }) {
-            self.found.end_run(Some(run));
+        if let Some(run) = mover.stuck.take_if(|run| run.is_left_by(step)) {
+            self.found.end_run(&run);
         }
-        let [asked, got] = [step.target, end].map(|point| (point - start).truncate().length_squared());
-        if asked >= LEAST_STEP.powi(2) && got < asked * LEAST_SHARE.powi(2) {
-            mover.stuck.get_or_insert(Stuck { line, mover: step.mover, steps: 0, cell: to, position: end }).steps += 1;
+        if !step.is_hindered() {
+            return None;
         }
+        let run = mover.stuck.get_or_insert_with(|| Box::new(Stuck::beginning_with(step, line)));
+        run.add(step, line);
+        (step.is_blocked() || run.steps > WEDGED_AFTER).then_some(run)
     }
 
     pub(super) fn transit(&mut self, bot: BotNumber, transit: &CellTransit, line: u64) {
@@ -153,11 +146,20 @@ impl MoverTracker {
             .find(|field| field.key == b"mover")
             .and_then(|field| parse_hex(str::from_utf8(field.value).ok()?));
         let mover = Guid(named.unwrap_or(0));
-        let first = Stuck { line, mover, steps: 0, cell: CellId(0), position: Vec3::ZERO };
-        self.movers.entry((BotNumber::FIRST, mover)).or_default().reported_stuck.get_or_insert(first).steps += 1;
+        let first = || Box::new(Stuck::new(line, mover));
+        self.movers.entry((BotNumber::FIRST, mover)).or_default().reported_stuck.get_or_insert_with(first).steps += 1;
     }
 
-    pub(super) fn report(&self) -> (Sample<Stuck>, Sample<Flipping>) {
+    /// Whether the log ends just as a mover has been stopped by an object, with too few steps to say why.
+    pub(super) fn ends_against(&self, object: PartId) -> bool {
+        let is_against = |run: &Stuck| {
+            let is_hit = |suspect: &Suspect| suspect.is_hearsay && suspect.part.is_some_and(|part| part.id == object);
+            !run.is_long_enough() && run.suspects.iter().any(is_hit)
+        };
+        self.movers.values().any(|mover| mover.stuck.as_deref().is_some_and(is_against))
+    }
+
+    pub(super) fn report(&self) -> Found {
         let mut found = self.found.clone();
         found.end_all(&self.movers);
         for run in self.transits.values() {
@@ -165,6 +167,7 @@ impl MoverTracker {
         }
         found.stuck.first.sort_by_key(|run| run.line);
         found.flipping.first.sort_by_key(|run| run.line);
-        (found.stuck, found.flipping)
+        found.stopped.first.sort_by_key(|run| run.line);
+        found
     }
 }

@@ -33,7 +33,7 @@ fn hit(object: u32) -> String {
 
 fn contact(object: u32, radius: f32) -> String {
     format!(
-        "[resolve-bldg] obj={object:#010X} entityId=0x1 partIdx=0\n  src=0x02000001 hasPhys=true bspR={radius} vAabbR=7.14\n  entOrigin_lb=(1,2,3)\n  hitPoly: numVerts=2 plane=(0,-1,0,-4.5)\n    v0_local=(1,2,3)  v0_world=(1,2,3)\n    v1_local=( 1,2,3)  v1_world=(1,2,3)\n"
+        "[resolve-bldg] obj={object:#010X} entityId=0x1 partIdx=0\n  src=0x02000001 hasPhys=true bspR={radius} vAabbR=7.14\n  entOrigin_lb=(1,2,3)\n  hitPoly: numVerts=2 plane=(0,-1,0,-4.5)\n    v0_local=(1,2,3)  v0_world=(1,2,9)\n    v1_local=( 1,2,3)  v1_world=(1,2,3)\n"
     )
 }
 
@@ -61,7 +61,7 @@ const ASH: u32 = 0x5000_0001;
 const BIRCH: u32 = 0x5000_0002;
 
 #[test]
-fn the_first_verdict_that_fits_wins() {
+fn of_an_entitys_records_the_first_verdict_that_fits_wins() {
     let whole = "[entity-source] id=0x1102 entityId=0x1102 src=0x02000001 gfxObj=0x01000001 lb=0xA9B4FFFF state=0x0 flags=None\n";
     for (log, verdict) in [
         (hit(0x1100), None),
@@ -71,7 +71,7 @@ fn the_first_verdict_that_fits_wins() {
         (blocked(0x1102, 5.0) + whole, Some(Verdict::Z)),
         (blocked(0x1100, 5.0).repeat(3) + &contact(0x1101, 5.0), Some(Verdict::Mixed)),
     ] {
-        assert_eq!(report(&log).doorway.building_verdict, verdict, "{log}");
+        assert_eq!(report(&log).doorway.top_entity_records.verdict(), verdict, "{log}");
     }
     let tied = report([0x3300, 0x1100, 0x1100, 0x3300].map(|object| blocked(object, 5.0)).concat()).doorway;
     assert_eq!((tied.top_object.unwrap().0, tied.example.unwrap().contact.unwrap().1.source.part.0), (0x3300, 0x3300));
@@ -195,8 +195,8 @@ fn lesser_faults_are_found_past_their_thresholds_and_not_before() {
             "[pes] fire script=0x33000A11 owner=0x1 hook=Sound\n[pes] load failed script=0x33000FFE: bad\n".into(),
             &["script"],
         ),
-        (hit(0x1100) + &blocked(0x1100, 5.0) + &hit(0x1100) + &contact(0x1100, 5.0), &["doorway"]),
-        (blocked(0x1100, 5.0) + &hit(0x1100) + &stroll, &["doorway", "unmatched"]),
+        (hit(0x1100) + &blocked(0x1100, 5.0) + &hit(0x1100) + &contact(0x1100, 5.0), &[]),
+        (blocked(0x1100, 5.0) + &hit(0x1100) + &stroll, &["unmatched"]),
     ] {
         assert_eq!(kinds(&log), expected, "{log}");
     }
@@ -216,12 +216,15 @@ fn a_finding_is_fixed_only_if_the_second_log_could_have_shown_it() {
     let outcomes = |before: &str, after: &str| -> Vec<_> {
         Change::between(&report(before), &report(after)).iter().map(|change| change.outcome).collect()
     };
-    let doorway = blocked(0x1100, 5.0);
+    let stuck =
+        |object, radius| (contact(object, radius) + &hit(object).replace("out=(1.0,2.1", "out=(1.0,2.0")).repeat(30);
+    let doorway = stuck(0x1102, 5.0);
     let child = armed(BIRCH, 9) + &attached(ASH, 7);
     assert_eq!(outcomes(&doorway, &step([1, 1], 0.2, "no")), [Outcome::Fixed]);
     assert_eq!(outcomes(&doorway, &step([5, 5], 0.2, "no")), [Outcome::Unproven]);
     assert_eq!(outcomes(&doorway, &hit(0x1100)), [Outcome::Unproven]);
-    assert_eq!(outcomes(&doorway, &blocked(0x2200, 0.0)), [Outcome::Remains]);
+    assert_eq!(outcomes(&doorway, &stuck(0x2200, 0.0)), [Outcome::Remains]);
+    assert_eq!(outcomes(&doorway, &step([1, 1], 0.0, "no").repeat(30)), [Outcome::Unproven, Outcome::New]);
     assert_eq!(outcomes(&child, &armed(ASH, 7)), [Outcome::Fixed]);
     assert_eq!(outcomes(&child, &attached(ASH, 7)), [Outcome::Unproven, Outcome::New]);
 }

@@ -41,6 +41,7 @@ pub(super) enum Prompt {
     Filter,
     Search,
     Line,
+    Save,
 }
 
 /// What a click on some part of the screen means.
@@ -130,6 +131,7 @@ impl Log {
         {
             self.records.set_filter(Filter::default());
         }
+        self.records.shows_repeats |= super::repeats::is_repeat(&self.pages.get(entry_index.page), entry_index.row);
         self.records.go_to(entry_index);
         self.records.rows_above = CONTEXT_ROWS;
         self.tab = Tab::Records;
@@ -214,6 +216,8 @@ pub(super) struct App {
     pub is_helping: bool,
     pub search_text: String,
     pub detail_scroll: u16,
+    /// Text for the terminal's clipboard, until it has been sent.
+    pub clipboard: Option<String>,
     /// From the last screen.
     pub buttons: Vec<(Rect, Button)>,
     pub page_height: isize,
@@ -232,6 +236,7 @@ impl App {
             is_helping: false,
             search_text: String::new(),
             detail_scroll: 0,
+            clipboard: None,
             buttons: Vec::new(),
             page_height: 1,
             has_news: true,
@@ -290,6 +295,7 @@ impl App {
             Prompt::Line => {
                 text.trim().parse().ok().context("that is not a line number").map(|line| self.log().go_to_line(line))
             }
+            Prompt::Save => self.save_selection(text.trim()),
             Prompt::Search => {
                 if !text.is_empty() {
                     self.search_text = text;

@@ -5,9 +5,9 @@ use super::follow::Follower;
 use super::store::{Page, Status, Store, Summary};
 use crate::packets::Step;
 use crate::source::{Opened, Source};
-use crate::triage::{Analysis, Entry, Examination, Example, Report, Scanner};
+use crate::triage::{Analysis, Entry, Report, Scanner};
 use acdream_engine::capture::Losses;
-use acdream_engine::physics::CollisionBlocks;
+use acdream_engine::physics::{CollisionBlocks, PhysicsWorld};
 use anyhow::Context;
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
@@ -42,7 +42,8 @@ pub(super) struct Indexer {
     messages: BTreeMap<String, u64>,
     losses: Losses,
     blocks: Option<Arc<CollisionBlocks>>,
-    examined: Option<(Option<Example>, Option<Examination>)>,
+    /// Holds the landblocks that the last report was examined in.
+    physics: PhysicsWorld,
 }
 
 fn keep(store: &Store, page: &mut Page, entry: &Entry<'_>) -> anyhow::Result<()> {
@@ -63,7 +64,7 @@ impl Indexer {
             messages: BTreeMap::new(),
             losses: Losses::default(),
             blocks,
-            examined: None,
+            physics: PhysicsWorld::default(),
         }
     }
 
@@ -111,16 +112,21 @@ impl Indexer {
             None => (self.analysis.report(&self.scanner), status),
         };
         if let Some(blocks) = self.blocks.as_ref().filter(|_| !matches!(status, Status::Reading(_))) {
-            let line = |example: &Option<Example>| example.as_ref().map(|example| example.step.0);
-            self.examined.take_if(|(example, _)| line(example) != line(&report.doorway.example));
-            let examined =
-                self.examined.get_or_insert_with(|| (report.doorway.example.clone(), report.doorway.examine(blocks)));
-            report.doorway.examination = examined.1.clone();
+            report.examine(blocks, &mut self.physics);
         }
         report.tags.extend(self.messages.clone());
         let findings = report.findings();
         let is_capture = !self.messages.is_empty();
-        self.store.publish(Summary { status, is_capture, losses: self.losses, report, findings, full_pages: 0, tail });
+        self.store.publish(Summary {
+            status,
+            is_capture,
+            losses: self.losses,
+            report,
+            findings,
+            blocks: self.blocks.clone(),
+            full_pages: 0,
+            tail,
+        });
     }
 
     fn run(mut self, inbox: &Receiver<ReaderEvent>, percent: impl Fn() -> Option<u8>) {

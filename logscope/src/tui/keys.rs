@@ -10,19 +10,24 @@ Keys:
   j k  ↓ ↑  PgDn PgUp  g G  move; so do the wheel and a click
   Enter                     go to a finding's evidence; unfold a record
   z                         unfold all
-  J K                       scroll the detail pane
+  r                         show or fold the steps that repeat
+  < >  J K                  scroll sideways; scroll the detail pane
   f  Esc                    filter; clear the filter
   /  n N                    search; again, down or up
   :                         go to a line
   e                         the story of this record's id; again for its next id
   F                         keep to the end as the file grows
   + -                       zoom the plot
+  y  w                      copy, or save, the record or else the memo
+  p                         copy the command for a picture of this step
   [ ]                       the other files
   q                         quit";
 
 /// The limits of the plot's height, in metres.
 const LEAST_SPAN: f32 = 0.5;
 const MOST_SPAN: f32 = 4096.0;
+/// In columns.
+const SIDEWAYS: isize = 40;
 
 impl App {
     /// Says whether the screen may have changed.
@@ -82,6 +87,12 @@ impl App {
             Char('G') | End => self.log().go_to_edge(true),
             Enter => self.log().open(),
             Char('z') => self.log().listing().0.toggle_all(),
+            Char('r') => self.log().listing().0.shows_repeats ^= true,
+            Char('>' | 'L') => self.scroll_sideways(SIDEWAYS),
+            Char('<' | 'H') => self.scroll_sideways(-SIDEWAYS),
+            Char('y') => self.copy_selection(),
+            Char('w') => self.prompt = Some((Prompt::Save, String::new())),
+            Char('p') => self.copy_picture_command(),
             Char('J') => self.detail_scroll = scroll.saturating_add(1),
             Char('K') => self.detail_scroll = scroll.saturating_sub(1),
             Char('f') => self.prompt = Some((Prompt::Filter, self.log().filter_text())),
@@ -110,6 +121,11 @@ impl App {
         log.tab = tab;
     }
 
+    fn scroll_sideways(&mut self, columns: isize) {
+        let (listing, _) = self.log().listing();
+        listing.columns_hidden = listing.columns_hidden.saturating_add_signed(columns);
+    }
+
     fn follow(&mut self) {
         let log = self.log();
         log.show_entries();
@@ -126,6 +142,8 @@ impl App {
         let log = self.log();
         match (mouse.kind, under) {
             (MouseEventKind::ScrollDown, _) => log.step(WHEEL),
+            (MouseEventKind::ScrollRight, _) => self.scroll_sideways(SIDEWAYS / 4),
+            (MouseEventKind::ScrollLeft, _) => self.scroll_sideways(-SIDEWAYS / 4),
             (MouseEventKind::ScrollUp, _) => log.step(-WHEEL),
             (MouseEventKind::Down(MouseButton::Left), Some(Button::Tab(tab))) => self.show(tab),
             // A click on what is selected already opens it.

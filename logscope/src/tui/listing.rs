@@ -1,7 +1,9 @@
 //! A cursor over the entries that pass a filter.
 
-use super::store::{EntryIndex, Pages};
+use super::repeats::is_repeat;
+use super::store::{EntryIndex, Page, Pages};
 use crate::filter::Filter;
+use crate::triage::Entry;
 use std::collections::HashSet;
 
 /// A search that is under way.
@@ -25,6 +27,10 @@ pub(super) struct Listing {
     pub rows_above: usize,
     /// Keeps to the last entry as more come.
     pub is_following: bool,
+    /// Whether steps that only repeat an earlier one have rows of their own.
+    pub shows_repeats: bool,
+    /// How many columns of each row are scrolled off to the left.
+    pub columns_hidden: usize,
     is_all_unfolded: bool,
     toggled: HashSet<EntryIndex>,
     search: Option<Search>,
@@ -68,12 +74,21 @@ impl Listing {
         self.counts.get(page).map_or(self.has_filtered_all(pages), |count| *count > 0)
     }
 
+    /// Whether repeats are left out. A filter's count is of all its matches, so it shows them all.
+    pub(super) fn folds_repeats(&self) -> bool {
+        !self.shows_repeats && self.filter.is_empty()
+    }
+
+    fn shows(&self, page: &Page, row: usize, entry: &Entry<'_>) -> bool {
+        if self.folds_repeats() { !is_repeat(page, row) } else { self.filter.matches(entry) }
+    }
+
     fn first_from(&self, pages: &mut Pages, from: EntryIndex) -> Option<EntryIndex> {
         (from.page..=pages.last()).find_map(|page| {
             let entries = (page == from.page || self.is_worth_a_look(pages, page)).then(|| pages.get(page))?;
             let mut indexed = entries.entries().map(|(row, entry)| (EntryIndex { page, row }, entry));
             indexed
-                .find(|(entry_index, entry)| *entry_index >= from && self.filter.matches(entry))
+                .find(|(entry_index, entry)| *entry_index >= from && self.shows(&entries, entry_index.row, entry))
                 .map(|(entry_index, _)| entry_index)
         })
     }
@@ -87,7 +102,7 @@ impl Listing {
             let entries = (page == until.page || self.is_worth_a_look(pages, page)).then(|| pages.get(page))?;
             let mut indexed = entries.entries().map(|(row, entry)| (EntryIndex { page, row }, entry));
             indexed
-                .rfind(|(entry_index, entry)| *entry_index < until && self.filter.matches(entry))
+                .rfind(|(entry_index, entry)| *entry_index < until && self.shows(&entries, entry_index.row, entry))
                 .map(|(entry_index, _)| entry_index)
         })
     }
@@ -162,6 +177,7 @@ impl Listing {
                 .entries()
                 .filter(|(row, entry)| is_beyond(*row) && wanted.matches(entry) && self.filter.matches(entry));
             if let Some((row, _)) = if is_forward { found.next() } else { found.next_back() } {
+                self.shows_repeats |= is_repeat(&entries, row);
                 self.go_to(EntryIndex { row, ..from });
                 return Work::Busy;
             }

@@ -50,6 +50,9 @@ fn findings(summary: &Summary) -> Vec<Item> {
     if items.is_empty() {
         items.push(Item::plain("No findings.".into(), Target::Nothing));
     }
+    for stop in &summary.report.stopped_movers.first {
+        items.push(Item::plain(row("stop", stop.line, &stop.remark()), Target::Line(stop.line)));
+    }
     for hit in summary.report.doorway.objects.iter().filter(|object| object.hits > 0) {
         let source = hit
             .source

@@ -4,12 +4,15 @@
 //! filters and searches in slices between key presses.
 
 mod app;
+mod floor_plan;
 mod follow;
 mod indexer;
 mod keys;
 mod listing;
 mod lists;
 mod plot;
+mod repeats;
+mod sharing;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -20,6 +23,7 @@ use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::terminal::Screen;
 use anyhow::Context;
 use app::{App, Log};
+use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -57,6 +61,10 @@ pub(crate) fn run(files: Vec<Source>, blocks: Option<Arc<CollisionBlocks>>) -> a
             if app.handle(&event) {
                 drawn_at = None;
             }
+        }
+        if let Some(text) = app.clipboard.take() {
+            let mut terminal = std::io::stdout();
+            terminal.write_all(sharing::clipboard_sequence(&text).as_bytes()).and_then(|()| terminal.flush())?;
         }
     }
     Ok(())

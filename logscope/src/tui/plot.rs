@@ -1,7 +1,7 @@
 //! From above: the path around the selected record, where it hit, and what it hit.
 
 use super::store::{EntryIndex, Pages};
-use acdream_engine::probe::{Contact, HitShape, Record, Resolve};
+use acdream_engine::probe::{Blocker, BlockingShape, Contact, HitShape, Record, Resolve};
 use acdream_engine::space::CellId;
 use glam::{Vec2, Vec3};
 use ratatui::prelude::*;
@@ -23,9 +23,20 @@ struct Picture {
     edges: Vec<[Vec2; 2]>,
     /// Of objects that were hit on no polygon.
     origins: Vec<Vec2>,
+    /// As the dats have them.
+    walls: Vec<[Vec2; 2]>,
+    sills: Vec<[Vec2; 2]>,
 }
 
 impl Picture {
+    fn add_blocker(&mut self, blocker: &Blocker, place: impl Fn(Vec3) -> Vec2) {
+        if let BlockingShape::Polygon { corners, .. } = &blocker.shape {
+            let corners = corners.iter().map(|corner| place(*corner));
+            self.edges.extend(corners.clone().zip(corners.cycle().skip(1)).map(<[Vec2; 2]>::from));
+        }
+        self.sills.extend(blocker.opening.map(|opening| opening.sill.map(&place)));
+    }
+
     fn add_contact(&mut self, contact: &Contact, place: impl Fn(Vec3) -> Vec2) {
         match &contact.shape {
             HitShape::Polygon { corners, .. } => {
@@ -58,11 +69,22 @@ fn gather(pages: &mut Pages, selected: EntryIndex) -> Option<(Resolve, Picture)>
     };
 
     let mut picture = Picture::default();
+    if let Some(blocks) = &pages.summary.blocks {
+        let (cell, feet) = focus.to;
+        let lines = pages.floor_plan.lines(blocks, cell.landblock(), feet);
+        let placed = |ends: [Vec3; 2]| ends.map(|end| place(cell, end));
+        [picture.walls, picture.sills] = lines.map(|lines| lines.into_iter().map(placed).collect());
+    }
     let mut contacts = Vec::new();
+    let mut blockers = Vec::new();
     for (_, record) in &records {
         match record {
             Record::Contact(contact) => contacts.push(contact),
+            Record::Blocker(blocker) if blocker.mover == focus.mover => blockers.push(blocker),
             Record::Resolve(step) if step.mover == focus.mover => {
+                for blocker in blockers.drain(..) {
+                    picture.add_blocker(blocker, |point| place(step.from.0, point));
+                }
                 let [from, to] = [step.from, step.to].map(|(cell, point)| place(cell, point));
                 if from.distance(to) < LONGEST_STEP {
                     picture.path.push([from, to]);
@@ -95,6 +117,8 @@ pub(super) fn draw(frame: &mut Frame<'_>, area: Rect, pages: &mut Pages, selecte
         "× hit ".red(),
         "⠒ polygon ".yellow(),
         "o object ".yellow(),
+        "⠒ doorway ".green(),
+        if picture.walls.is_empty() { "" } else { "⠒ wall " }.gray(),
     ]);
     let block = Block::bordered()
         .title(format!(" {} at {} {:.2} · north is up · {span} m high ", focus.mover, focus.to.0, focus.to.1))
@@ -104,7 +128,8 @@ pub(super) fn draw(frame: &mut Frame<'_>, area: Rect, pages: &mut Pages, selecte
     let half = Vec2::new(f32::from(inner.width) / f32::from(inner.height.max(1)) / 2.0, 1.0) * span / 2.0;
     let is_drawable = |point: &Vec2| point.abs().max_element() < FARTHEST && point.is_finite();
     let paint = |context: &mut canvas::Context<'_>| {
-        for (lines, color) in [(&picture.path, Color::Cyan), (&picture.edges, Color::Yellow)] {
+        let plan = [(&picture.walls, Color::Gray), (&picture.sills, Color::Green)];
+        for (lines, color) in plan.into_iter().chain([(&picture.path, Color::Cyan), (&picture.edges, Color::Yellow)]) {
             for [a, b] in lines.iter().filter(|ends| ends.iter().all(is_drawable)) {
                 context.draw(&canvas::Line::new(a.x.into(), a.y.into(), b.x.into(), b.y.into(), color));
             }

@@ -89,6 +89,8 @@ pub(super) struct Summary {
     pub losses: acdream_engine::capture::Losses,
     pub report: Report,
     pub findings: Vec<Finding>,
+    /// The dats, if they were given.
+    pub blocks: Option<Arc<acdream_engine::physics::CollisionBlocks>>,
     /// How many pages are in the temporary file. The tail is the page after them.
     pub full_pages: usize,
     pub tail: Page,
@@ -165,6 +167,7 @@ pub(super) struct Pages {
     cached_bytes: usize,
     /// A page that cannot be read back shows as empty, and this ends the program.
     pub failure: Option<io::Error>,
+    pub floor_plan: super::floor_plan::FloorPlan,
 }
 
 impl Pages {
@@ -176,6 +179,7 @@ impl Pages {
             cache: HashMap::new(),
             cached_bytes: 0,
             failure: None,
+            floor_plan: Default::default(),
         }
     }
 

@@ -195,3 +195,63 @@ fn the_status_line_says_what_a_capture_lacks() {
     let screen = harness.hear(ReaderEvent::Ended);
     assert!(screen.contains(&format!("3 messages · {}", traffic::LOSSES)), "{screen}");
 }
+
+#[test]
+fn steps_that_repeat_are_folded_until_one_is_asked_for() {
+    let mut harness = Harness::new(BLOCKED, [130, 60]);
+    let rows = |screen: &str| screen.matches("[resolve] ent=").count();
+    let folded = harness.keys("2");
+    assert!(folded.contains("×29 [resolve]") && rows(&folded) == 4, "{folded}");
+    assert_eq!(rows(&harness.keys("r")), 32);
+    assert_eq!(rows(&harness.keys("r")), 4);
+    harness.keys(":30\n");
+    assert_eq!(harness.selected().0, 30);
+}
+
+#[test]
+fn a_long_record_scrolls_sideways_behind_its_tag() {
+    let mut harness = Harness::new(BLOCKED, [130, 40]);
+    assert!(!harness.keys("2").contains("hit=yes"));
+    assert!(harness.keys(">>").lines().any(|row| row.contains("[resolve] …") && row.contains("hit=yes")));
+    assert!(!harness.keys("<<<").contains('…'));
+}
+
+#[test]
+fn the_memo_a_record_and_a_pictures_command_are_copied_and_no_file_is_replaced() {
+    let mut harness = Harness::new(BLOCKED, [130, 40]);
+    let mut copied = |keys| {
+        harness.keys(keys);
+        harness.app.clipboard.take().unwrap()
+    };
+    assert!(copied("y").starts_with("Blocked doorway, verdict Y"));
+    assert!(copied("p").starts_with("acdream --at \"0x11220002 [11.000000 26.000000 0.000000] 1.0"));
+    let record = copied("\ny");
+    assert!(record.starts_with("[resolve-bldg]") && record.lines().count() == 7);
+    assert_eq!(super::sharing::clipboard_sequence("hit"), "\x1b]52;c;aGl0\x07");
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("record.txt");
+    let save = format!("w{}\n", path.display());
+    assert!(harness.keys(&save).contains("Saved the record"));
+    assert!(harness.keys(&format!("j{save}")).contains("there already"));
+    assert_eq!(std::fs::read_to_string(path).unwrap(), record);
+}
+
+#[test]
+fn with_dats_the_plot_has_walls_and_doorways() {
+    let step = "[resolve] ent=0x50000001 in=(85.5,29.0,94.0) cell=0xA9B4001A tgt=(85.5,29.2,94.0) out=(85.5,29.2,94.0) cell=0xA9B4001A ok=True groundedIn=True cp=valid hit=no walkable=True\n";
+    let drawn = |blocks, color| {
+        let store = Store::new().unwrap();
+        let mut harness = Harness::new("", [100, 40]);
+        harness.app = App::new(vec![Log::new("client.log".into(), store.clone())], true);
+        harness.indexer = Indexer::new(store, blocks);
+        harness.hear(ReaderEvent::Text(step.into()));
+        harness.keys("5");
+        let is_dotted = |symbol: &str| symbol.chars().all(|letter| ('\u{2801}'..='\u{28FF}').contains(&letter));
+        let cells = &harness.terminal.backend().buffer().content;
+        cells.iter().filter(|cell| cell.fg == color && is_dotted(cell.symbol())).count()
+    };
+    let dats = || Some(acdream_tests::simulation::sandbox_blocks());
+    assert!(drawn(dats(), Color::Gray) > 50 && drawn(dats(), Color::Green) > 5);
+    assert_eq!(drawn(None, Color::Gray), 0);
+}

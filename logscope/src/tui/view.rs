@@ -2,7 +2,7 @@
 
 use super::app::{App, Button, Log, Prompt, Tab};
 use super::store::{EntryIndex, Pages, Status};
-use super::{keys, listing::Listing, lists, plot};
+use super::{keys, listing::Listing, lists, plot, repeats};
 use crate::triage::Entry;
 use acdream_engine::text::counted;
 use acdream_engine::wire::printable;
@@ -165,12 +165,23 @@ fn draw_entries(
         {
             let Some((rows_above, row)) = rows.next() else { return };
             let margin = if index == 0 { format!("{:>digits$} {fold} ", entry.line) } else { " ".repeat(digits + 3) };
-            let line = Line::from_iter([margin.dim()].into_iter().chain(colored(&entry, text, index == 0)));
+            let times = if index == 0 && listing.folds_repeats() { repeats::times(&page, entry_index.row) } else { 1 };
+            let count = (times > 1).then(|| format!("×{times} ").bold());
+            let spans = scrolled(colored(&entry, text, index == 0), listing.columns_hidden);
+            let line = Line::from_iter([margin.dim()].into_iter().chain(count).chain(spans));
             frame.render_widget(if entry_index == selected { line.reversed() } else { line }, row);
             buttons.push((row, Button::Entry(entry_index, rows_above.saturating_sub(index))));
         }
         next = listing.after(pages, entry_index);
     }
+}
+
+/// Leaves out the first so many letters of a line, but for its tag.
+fn scrolled(mut spans: Vec<Span<'static>>, columns: usize) -> Vec<Span<'static>> {
+    if let Some(last) = spans.last_mut().filter(|_| columns > 0) {
+        last.content = " …".chars().chain(last.content.chars().skip(columns)).collect::<String>().into();
+    }
+    spans
 }
 
 fn colored(entry: &Entry<'_>, mut text: String, is_first_line: bool) -> Vec<Span<'static>> {
@@ -190,6 +201,7 @@ fn draw_status(frame: &mut Frame<'_>, area: Rect, app: &mut App) {
             Prompt::Filter => "filter: ",
             Prompt::Search => "/",
             Prompt::Line => "line: ",
+            Prompt::Save => "save as: ",
         };
         let typed = Line::from(format!("{label}{}", printable(text)));
         let hidden = (typed.width() as u16).saturating_sub(area.width.saturating_sub(1));

@@ -2,11 +2,14 @@
 
 mod captures;
 mod contract;
+mod effects;
+mod gates;
 mod honesty;
 mod our_logs;
 mod samples;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod verdicts;
 
 use serde_json::Value;
 use std::process::Output;
@@ -58,7 +61,7 @@ fn a_check_fails_on_a_finding_and_on_silence() {
     let lenient = ["check", "-", "--allow", "doorway,child,crossing", "--require"];
     assert_eq!(
         text(&[&lenient[..], &["Attach,resolve"]].concat(), BLOCKED),
-        "passed: no findings, 2 attach, 3 resolve\n"
+        "passed: no findings, 2 attach, 32 resolve\n"
     );
     assert!(
         failure(&[&lenient[..], &["attach,propagate"]].concat(), BLOCKED).starts_with("missing evidence: propagate\n")

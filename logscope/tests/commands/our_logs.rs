@@ -14,7 +14,7 @@ use serde_json::Value;
 fn log_of(start: &str, commands: impl IntoIterator<Item = (Command, f32)>) -> String {
     let mut world = Simulation::new(Some(start));
     let ash = world.connect("ash", "secret");
-    world.command(ash, Command::SetProbes(Probes::all()));
+    world.command(ash, Command::SetProbes("resolve,cell,building,bsp,child-cell,pes".parse().unwrap()));
     world.run(1.0);
     world.join("birch");
     for (command, seconds) in commands {
@@ -44,6 +44,7 @@ fn our_own_log_parses_with_nothing_left_over_and_its_children_are_healthy() {
     assert_eq!(
         tags,
         [
+            "blocker",
             "bsp-node",
             "bsp-query",
             "cell-transit",
@@ -51,6 +52,7 @@ fn our_own_log_parses_with_nothing_left_over_and_its_children_are_healthy() {
             "entity-source",
             "equipment: attached",
             "local-player",
+            "pes",
             "resolve",
             "resolve-bldg"
         ]
@@ -121,9 +123,20 @@ fn the_dats_tell_a_wall_from_a_blocked_door() {
     };
 
     // Into the wall just west of the inn's door.
-    let wall = log_of("0xA9B4001A [85.5 28 94]", [(Command::Move(FORWARD), 1.0)]);
+    let wall = log_of("0xA9B4001A [85.5 28 94]", [(Command::Move(FORWARD), 2.0)]);
     assert_eq!(agreements(&examine(&wall)), [true, false, true]);
-    insta::assert_snapshot!(text(&command, wall.clone()));
+    assert_eq!(examine(&wall)["door"]["cell"], "0xA9B40103");
+    assert!(text(&["check", "-"], wall.clone()).starts_with("passed"));
+
+    // With no `[blocker]` lines, it takes the dats to tell.
+    let unnamed: String = wall.split_inclusive('\n').filter(|line| !line.starts_with("[blocker]")).collect();
+    for (memo, words) in [
+        (text(&["report", "-"], wall.clone()), "stopped by a wall, polygon 2 of part 0 of building 0x1A9B4000000"),
+        (text(&["report", "-"], unnamed.clone()), "cannot tell whether that is in a door opening; --dats DIR would"),
+        (text(&command, unnamed), "(model 0x0100011D), 1.3 m from the doorway of 0xA9B40103"),
+    ] {
+        assert!(memo.contains(words) && !memo.contains("Blocked doorway"), "{memo}");
+    }
 
     // Another client, which finds a polygon across the door itself.
     let model = wall.split("\n               src=").nth(1).unwrap().split(' ').next().unwrap();
@@ -140,4 +153,14 @@ fn the_dats_tell_a_wall_from_a_blocked_door() {
         examine(&door.replace("0xA9B4001A", "0x0101001A").replace(model, "0x01FFFFFF")),
         serde_json::json!({"model": null, "door": null, "rerun": null})
     );
+}
+
+#[test]
+fn the_patrol_brushes_walls_and_passes_the_check() {
+    let probes = Probes::RESOLVE | Probes::BUILDING | Probes::CELL | Probes::CHILD_CELL;
+    let mut rig = Rig::new(sandbox_blocks(), Settings { probes, ..Settings::default() });
+    rig.lua(&format!("arg = {{ '1' }} {}", include_str!("../../../botctl/examples/patrol.lua"))).unwrap();
+    let log: String = rig.log.borrow().iter().map(|line| format!("{}\n", line.split_once(": ").unwrap().1)).collect();
+    assert_eq!(json_lines(&["report", "-"], log.clone())[0]["building_verdict"], Value::Null);
+    assert!(text(&["check", "-", "--require", "resolve-bldg"], log).starts_with("passed"));
 }

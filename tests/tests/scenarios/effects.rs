@@ -1,8 +1,9 @@
 use acdream_engine::dat::records::{HookAction::*, ParticleType::*, *};
 use acdream_engine::dat::{DataId, Id};
 use acdream_engine::effect_system::EffectSystem;
-use acdream_engine::effects::{Cue, EffectTables, Effects, ParticleState, PosedObject, ScriptLogLine};
+use acdream_engine::effects::{Cue, EffectTables, Effects, ParticleState, PosedObject};
 use acdream_engine::land::{Landblock, Model};
+use acdream_engine::probe::{Record, ScriptChange, ScriptEvent};
 use acdream_engine::sandbox::{DUNGEON, TOWN};
 use acdream_engine::space::{EntityId, Frame, LandblockId, Position};
 use acdream_engine::world::RenderSnapshot;
@@ -103,8 +104,9 @@ impl Stand {
         self.effects.advance(seconds, |_| {
             Some(PosedObject { model, position: Position { cell: TOWN.cell(1), frame }, scale, pose, is_watched })
         });
-        let started = |note: &ScriptLogLine| {
-            if let ScriptLogLine::Started { script, .. } = note { Some(script.0 - SCRIPT) } else { None }
+        let started = |line: &Record| match line {
+            Record::Script(ScriptEvent { change: ScriptChange::Played(run, _), .. }) => Some(run.script - SCRIPT),
+            _ => None,
         };
         self.started.extend(self.effects.log_lines().iter().filter_map(started));
         self
@@ -371,7 +373,10 @@ fn activating_twice_restarts_and_removing_twice_does_nothing() {
         stand.effects.activate(OWNER, &setup, EffectTables::default());
         assert_eq!(stand.step(TICK).particle_states().len(), 1);
     }
-    assert_eq!(stand.effects.log_lines()[0].to_string(), "[pes] Play: script=0x33000F00 owner=0x00000007");
+    assert_eq!(
+        stand.effects.log_lines()[0].to_string(),
+        "[pes] Play: script=0x33000F00 owner=0x00000007 cause=default run=2 t=0.07"
+    );
     for id in [OWNER, OWNER, EntityId(8)] {
         stand.effects.remove(id);
     }
@@ -384,9 +389,13 @@ fn starts(effects: &mut EffectSystem, near: &[Arc<Landblock>], snapshot: &Render
     for _ in 0..30 {
         effects.set_landblocks(near.iter());
         effects.advance(snapshot, &snapshot.position, TICK);
-        let is_crackle = |script: &Id<PhysicsScript>| script.0 == 0x3300_0003;
+        let is_crackle = |script: u32| script == 0x3300_0003;
         owners.extend(effects.effects().log_lines().iter().filter_map(|note| match note {
-            ScriptLogLine::Started { script, owner } if !is_crackle(script) => Some(owner.0),
+            Record::Script(ScriptEvent { owner, change: ScriptChange::Played(run, _), .. })
+                if !is_crackle(run.script) =>
+            {
+                Some(owner.0)
+            }
             _ => None,
         }));
     }

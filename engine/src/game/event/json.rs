@@ -3,6 +3,7 @@
 use super::Event;
 use crate::game::{SheetEvent, Trait, Vital};
 use crate::net::messages::{ChatMessageType, LayeredSpell};
+use crate::probe::{ATTACHED_TAG, fields};
 use crate::world::{ItemLocation, ObjectEvent};
 use serde_json::{Value, json};
 
@@ -10,6 +11,20 @@ impl serde::Serialize for Event {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.to_json().serialize(serializer)
     }
+}
+
+/// A key that is repeated gets a number, as the second `cell` of a `[resolve]` does.
+fn probe_json(text: &str) -> Value {
+    let tag = text.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(ATTACHED_TAG, |(tag, _)| tag);
+    let mut named = serde_json::Map::new();
+    let mut times = std::collections::HashMap::new();
+    for field in fields(text.as_bytes()).filter(|field| !field.key.is_empty()) {
+        let time = times.entry(field.key).and_modify(|time| *time += 1).or_insert(1);
+        let name = String::from_utf8_lossy(field.key);
+        let key = if *time == 1 { name.into() } else { format!("{name}{time}") };
+        named.insert(key, String::from_utf8_lossy(field.value).into());
+    }
+    json!({ "event": "probe", "text": text, "tag": tag, "fields": named })
 }
 
 impl Event {
@@ -67,7 +82,7 @@ impl Event {
             }
             Self::Social(list) => json!({ "event": "social", "list": list }),
             Self::Cue(object, _) => json!({ "event": "cue", "object": object }),
-            Self::Probe(record) => json!({ "event": "probe", "text": record.to_string() }),
+            Self::Probe(record) => probe_json(&record.to_string()),
             Self::Disconnected { ending, retry_in } => {
                 let retry_in = retry_in.map(|wait| wait.as_secs_f64());
                 json!({ "event": "disconnected", "text": ending.to_string(), "retry_in": retry_in })

@@ -39,6 +39,8 @@ pub enum EventKind {
     Trade,
     /// The fellowship, the allegiance, the friends or the squelched have changed
     Social,
+    /// A record of one of the probes that are on
+    Probe,
 }
 
 impl EventKind {
@@ -78,13 +80,13 @@ impl Event {
             Self::Killed { .. } => EventKind::Kill,
             Self::Trade(_) => EventKind::Trade,
             Self::Social(_) => EventKind::Social,
+            Self::Probe(_) => EventKind::Probe,
             Self::Characters(_)
             | Self::Ended(_)
             | Self::Finished { .. }
             | Self::Objection(_)
             | Self::Interrupted
             | Self::Cue(..)
-            | Self::Probe(_)
             | Self::Repeated { .. }
             | Self::Printed(_)
             | Self::Note(_) => return None,

@@ -5,15 +5,20 @@ mod vm;
 
 pub use vm::Grants;
 
+use super::Check;
 use crate::driver::{Bot, BotPool, Failure, Session};
 use crate::files::{TextError, read_text};
 use crate::game::Event;
 use crate::wire::printable;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::mpsc::{self, Receiver};
+use std::{cell::RefCell, rc::Rc};
 use vm::LuaVm;
 
 const LARGEST_SCRIPT: u64 = 4 << 20;
+
+/// The checks that a script has made with `check`.
+pub type Checks = Rc<RefCell<Vec<Check>>>;
 
 /// Why a script did not run to its end.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +31,8 @@ pub enum ScriptError {
     Syntax(String),
     #[error("{}", printable(.0))]
     Failed(String),
+    #[error("{failed} of {all} checks failed")]
+    ChecksFailed { failed: usize, all: usize },
     #[error(transparent)]
     Bot(#[from] Failure),
 }
@@ -89,28 +96,40 @@ impl Script {
     }
 
     /// Runs a script as a window's player, who plays on after it. What it prints, and how it ends, come as chat.
-    pub fn start_in(session: &Session, path: PathBuf) {
+    /// Its result is sent too, for a caller that waits for it.
+    pub fn start_in(session: &Session, path: PathBuf) -> Receiver<Result<(), ScriptError>> {
+        let (sender, ending) = mpsc::channel();
         session.spawn(|pool, bot| {
             Box::pin(async move {
                 let result = async { Self::open(&path)?.run(&pool, &bot).await }.await;
-                bot.publish(Event::Note(match result {
+                bot.publish(Event::Note(match &result {
                     Ok(()) => "The script has ended.".into(),
                     Err(error) => format!("The script failed: {error}"),
                 }));
+                let _ = sender.send(result);
             })
         });
+        ending
     }
 
     /// `bot` is the script's global of that name.
     pub async fn run(&self, pool: &BotPool, bot: &Bot) -> Result<(), ScriptError> {
+        self.run_with_checks(pool, bot, &Checks::default()).await
+    }
+
+    /// As [`Self::run`], and leaves the script's checks in `checks`, however it ends.
+    pub async fn run_with_checks(&self, pool: &BotPool, bot: &Bot, checks: &Checks) -> Result<(), ScriptError> {
         bot.in_world().await?;
         let failed = |error| ScriptError::Failed(self.explain(&error));
-        let vm = LuaVm::new(pool, bot, self).map_err(failed)?;
+        let vm = LuaVm::new(pool, bot, self, checks).map_err(failed)?;
         let main = self.compile(&vm.lua).map_err(failed)?;
         let arguments =
             mlua::IntoLuaMulti::into_lua_multi(mlua::Variadic::from_iter(self.arguments.iter().cloned()), &vm.lua);
         match vm.drive(main, arguments.map_err(failed)?).await {
-            Ok(()) => Ok(()),
+            Ok(()) => match checks.borrow().iter().filter(|check| !check.passed).count() {
+                0 => Ok(()),
+                failed => Err(ScriptError::ChecksFailed { failed, all: checks.borrow().len() }),
+            },
             Err(requests::Halt::Lua(error)) => Err(failed(error)),
             Err(requests::Halt::Bot(failure)) => Err(failure.into()),
         }

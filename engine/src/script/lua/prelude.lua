@@ -64,6 +64,12 @@ function print(...)
   host.print(table.concat(words, "  ", 1, words.n))
 end
 
+function check(name, passed, detail)
+  if type(name) ~= "string" then error("check: expected a name, and then whether it passed", 2) end
+  host.check(name, not not passed, detail ~= nil and tostring(detail) or nil)
+  return not not passed
+end
+
 -- Lua's own gives no file and line.
 function assert(value, ...)
   if value then return value, ... end

@@ -1,10 +1,10 @@
 //! An interpreter with only what a script has been granted, and limits to its time and memory.
 
-use super::{LARGEST_SCRIPT, Script, without_shebang};
+use super::{Checks, LARGEST_SCRIPT, Script, without_shebang};
 use crate::driver::{Bot, BotPool};
 use crate::files::read_text;
 use crate::game::Event;
-use crate::script::Verb;
+use crate::script::{Check, Verb};
 use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
 use rand::RngExt;
 use std::cell::{Cell, RefCell};
@@ -16,6 +16,9 @@ pub(super) const PRELUDE_NAME: &str = "botctl";
 /// What a script may do before it lets a tick pass. The clock is for loops around slow library functions.
 const MOST_INSTRUCTIONS: u32 = 50_000_000;
 const LONGEST_TURN: Duration = Duration::from_secs(10);
+const MOST_CHECKS: usize = 100_000;
+/// In letters, of a check's name and of its detail.
+const LONGEST_CHECK_TEXT: usize = 1000;
 const CHECK_EVERY: u32 = 1000;
 /// What a verb that takes no time counts as.
 const INSTRUCTIONS_A_VERB: u32 = 5000;
@@ -71,7 +74,7 @@ pub(super) struct LuaVm {
 }
 
 impl LuaVm {
-    pub(super) fn new(pool: &BotPool, bot: &Bot, script: &Script) -> mlua::Result<Self> {
+    pub(super) fn new(pool: &BotPool, bot: &Bot, script: &Script, checks: &Checks) -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::ALL_SAFE, LuaOptions::default())?;
         lua.set_memory_limit(MOST_MEMORY)?;
         let turn = Turn { tick: pool.now(), began: Instant::now(), instructions: 0 };
@@ -96,6 +99,7 @@ impl LuaVm {
             Ok((source.ok(), problem))
         };
         host.set("read", lua.create_function(read)?)?;
+        host.set("check", checker(&lua, bot.clone(), checks.clone())?)?;
         host.set("verbs", verbs(&lua)?)?;
         host.set("account", bot.account())?;
         host.set("seed", bot.random().random::<i64>())?;
@@ -118,6 +122,22 @@ impl LuaVm {
         })?;
         Ok(Self { lua, pool: pool.clone(), bots: RefCell::new(vec![bot.clone()]), meter, marker })
     }
+}
+
+/// The function that keeps and prints a script's checks.
+fn checker(lua: &Lua, bot: Bot, checks: Checks) -> mlua::Result<mlua::Function> {
+    let text = |text: mlua::LuaString| text.to_string_lossy().chars().take(LONGEST_CHECK_TEXT).collect::<String>();
+    lua.create_function(move |_, (name, passed, detail): (mlua::LuaString, bool, Option<mlua::LuaString>)| {
+        if checks.borrow().len() >= MOST_CHECKS {
+            return Err(mlua::Error::runtime(format!("a script may make {MOST_CHECKS} checks")));
+        }
+        let check = Check { name: text(name), passed, detail: detail.map(text).into_iter().collect() };
+        for line in check.lines() {
+            bot.publish(Event::Printed(line));
+        }
+        checks.borrow_mut().push(check);
+        Ok(())
+    })
 }
 
 /// The file and line at which the script itself is.

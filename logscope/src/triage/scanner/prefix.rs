@@ -24,7 +24,7 @@ pub(super) fn record_in(line: &[u8]) -> Option<(&[u8], &[u8])> {
 pub(super) fn is_known(tag: &[u8]) -> bool {
     let is_of_movement = matches!(tag, b"resolve" | b"resolve-bldg" | b"cell-transit" | b"transit-fail");
     is_of_movement
-        || matches!(tag, b"entity-source" | b"bsp-query" | b"bsp-node" | b"pes")
+        || matches!(tag, b"entity-source" | b"bsp-query" | b"bsp-node" | b"pes" | b"blocker" | b"probes")
         || matches!(tag, b"child-cell" | b"child-probe" | b"local-player")
         || matches!(tag, b"say" | b"chat" | b"tell" | b"emote")
         || tag == ATTACHED_TAG.as_bytes()
