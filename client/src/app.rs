@@ -1,14 +1,16 @@
 //! Goes between the launcher and play, and keeps the settings.
 
+use crate::canvas::{Backdrop, Display};
 use crate::launcher::{Launcher, SystemKeyring, dat_folder};
 use crate::options::Options;
 use crate::play::{Play, PlayExit};
+use crate::recovery::{Health, Recovery};
 use crate::screen::Screen;
 use crate::settings::{Settings, SettingsStore};
 use crate::startup::{GameSource, LaunchPlan, LaunchRequest};
 use crate::thwarg::ThwargLogin;
 use crate::ui::{theme, widgets};
-use acdream_engine::game::{CharacterChoice, Command};
+use acdream_engine::game::{CharacterChoice, ChatLine, Command, Event};
 use std::time::{Duration, Instant};
 use std::{path::PathBuf, sync::Arc};
 
@@ -33,6 +35,7 @@ pub(crate) struct App {
     origin: Origin,
     store: SettingsStore,
     last_save: Instant,
+    recovery: Recovery,
     pub is_quitting: bool,
     /// The last settings error that the player dismissed.
     acknowledged: Option<String>,
@@ -80,25 +83,26 @@ impl App {
             origin,
             store,
             last_save: Instant::now(),
+            recovery: Recovery::default(),
             is_quitting: false,
             acknowledged: None,
         })
     }
 
     /// Starts the session that the command line asked for, if it asked for one.
-    pub(crate) fn begin(&mut self, screen: &Screen) -> anyhow::Result<()> {
-        self.play = self.plan.take().map(|plan| Play::begin(plan, screen, &self.settings)).transpose()?;
+    pub(crate) fn begin(&mut self) -> anyhow::Result<()> {
+        self.play = self.plan.take().map(Play::begin).transpose()?;
         Ok(())
     }
 
     /// Starts the session that the player chose in the launcher.
-    fn launch(&mut self, request: LaunchRequest, screen: &Screen) {
+    fn launch(&mut self, request: LaunchRequest) {
         let choice = match request.source {
             GameSource::Sandbox => CharacterChoice::Ask,
             _ => CharacterChoice::Lobby,
         };
         let plan = LaunchPlan::prepare(&mut self.options, request, choice);
-        match plan.and_then(|plan| Play::begin(plan, screen, &self.settings)) {
+        match plan.and_then(Play::begin) {
             Ok(play) => {
                 self.play = Some(play);
                 self.origin = Origin::OurLauncher;
@@ -120,7 +124,7 @@ impl App {
         let Some(play) = &mut self.play else { return self.is_quitting.then_some(Ok(())) };
         let exit = play.poll_events();
         let is_fatal = self.origin == Origin::Terminal && !play.can_reconnect;
-        let ending = play.interface.ending.clone();
+        let ending = play.presenter.interface.ending.clone();
         match (exit, ending) {
             (_, Some(ending)) if self.is_quitting || is_fatal => return Some(Err(ending.into())),
             (Some(PlayExit::Quit), _) => self.quit(),
@@ -135,17 +139,26 @@ impl App {
 
     /// Draws the game or the launcher. Returns whether a frame was shown.
     pub(crate) fn draw(&mut self, screen: &mut Screen) -> anyhow::Result<bool> {
+        match (self.recovery.attend(screen, Instant::now())?, &mut self.play) {
+            (Health::Waiting, _) => return Ok(false),
+            (Health::Reopened(notice), Some(play)) => {
+                play.presenter.forget_pictures();
+                play.presenter.handle_event(&Event::Chat(ChatLine::notice(widgets::sentence(&notice))));
+            }
+            (Health::Reopened(notice), None) => tracing::info!("{notice}"),
+            (Health::Sound, _) => {}
+        }
         let mut request = None;
         let mut warn = |ctx: &egui::Context| settings_alert(ctx, &self.store.error, &mut self.acknowledged);
         let is_shown = match &mut self.play {
-            Some(play) => play.draw(screen, &mut self.settings, warn)?,
-            None => screen.present(None, |ui| {
+            Some(play) => play.draw(screen, &mut self.settings, warn),
+            None => screen.present(Backdrop::default(), |ui| {
                 request = self.launcher.show(ui, &mut self.settings).or(request.take());
                 warn(ui.ctx());
-            })?,
+            }),
         };
         if let Some(request) = request {
-            self.launch(request, screen);
+            self.launch(request);
         }
         // Settings wait for the mouse's release, or the scale slider would move from under the pointer.
         if !screen.context().input(|input| input.pointer.any_down()) {

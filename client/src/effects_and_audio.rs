@@ -13,7 +13,7 @@ use acdream_engine::world::RenderSnapshot;
 use kira::backend::cpal::CpalBackend;
 use std::sync::Arc;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct EffectOptions {
     /// The sky's clock starts at this time with the first snapshot, and runs on from there.
     pub time: Option<f64>,

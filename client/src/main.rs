@@ -2,15 +2,21 @@
 
 mod app;
 mod bench;
+mod canvas;
 mod chase_camera;
 mod devtools;
 mod doctor;
 mod effects_and_audio;
+mod figure_views;
 mod input;
 mod launcher;
+mod offscreen;
 mod options;
 mod play;
 mod playback;
+mod portraits;
+mod presenter;
+mod recovery;
 mod screen;
 mod screenshot;
 mod settings;
@@ -23,6 +29,10 @@ use acdream_engine::game::CharacterChoice;
 use options::Options;
 use startup::{LaunchPlan, LaunchRequest};
 use std::process::ExitCode;
+
+/// A frame makes thousands of small allocations, which took a seventh of its time with the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const DEFAULT_SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
 

@@ -88,13 +88,21 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", requires = "time", default_value_t = 0)]
     day: u32,
 
-    /// Open no window: fly a fixed path through a dense scene, and print what it costs
+    /// Open no window: run through a town and a dungeon of retail's size, and print what it costs
     #[arg(long, conflicts_with_all = ["server", "dats", "replay", "record", "at", "time"])]
     pub bench: bool,
 
     /// How many creatures run in the benchmark
     #[arg(long, value_name = "N", requires = "bench", default_value_t = BenchmarkCrowd::USUAL_RUNNERS, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     pub runners: u32,
+
+    /// How many frames of the town the benchmark times [default: 1200, or 200 on a software driver]
+    #[arg(long, value_name = "N", requires = "bench", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub frames: Option<u32>,
+
+    /// How many portals the benchmark takes [default: 50, or 4 on a software driver]
+    #[arg(long, value_name = "N", requires = "bench", value_parser = clap::value_parser!(u32).range(..=1000))]
+    pub portals: Option<u32>,
 
     /// Print the benchmark's figures as JSON
     #[arg(long, requires = "bench")]

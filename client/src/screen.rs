@@ -1,8 +1,8 @@
 //! The window's surface, with the world drawn on it and the interface over that.
 
-use crate::settings::{QualityPreset, Settings};
-use acdream_engine::land::Assets;
-use acdream_engine::render::{Gpu, Radii, RenderError, Renderer, Scene};
+use crate::canvas::{Backdrop, Canvas, Display};
+use crate::settings::Settings;
+use acdream_engine::render::{Gpu, RenderError};
 use anyhow::Context;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
@@ -13,13 +13,13 @@ const LAYOUT_SIZE: [f32; 2] = [1280.0, 720.0];
 const MIN_FIT: f32 = 0.6;
 
 pub(crate) struct Screen {
-    painter: egui_wgpu::Renderer,
+    canvas: Canvas,
     pub input: egui_winit::State,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     is_fullscreen: bool,
-    gpu: Gpu,
+    instance: wgpu::Instance,
     pub window: Arc<Window>,
 }
 
@@ -31,54 +31,37 @@ impl Screen {
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let display = Box::new(event_loop.owned_display_handle());
         let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        Ok(Self::on(window, instance, 0)?)
+    }
+
+    /// Opens a device, and all that goes with it, for a window.
+    fn on(window: Arc<Window>, instance: wgpu::Instance, steps_lowered: usize) -> Result<Self, RenderError> {
         let surface = instance.create_surface(window.clone()).map_err(|_| RenderError::NoAdapter)?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
-
         let mut configuration = surface.get_default_config(&gpu.adapter, 1, 1).ok_or(RenderError::NoAdapter)?;
         let formats = surface.get_capabilities(&gpu.adapter).formats;
-        configuration.format = egui_wgpu::preferred_framebuffer_format(&formats)?;
+        configuration.format = egui_wgpu::preferred_framebuffer_format(&formats).map_err(|_| RenderError::NoAdapter)?;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let context = egui::Context::default();
-        crate::ui::theme::install(&context);
+        let canvas = Canvas::new(gpu, configuration.format, steps_lowered);
+        let density = Some(window.scale_factor() as f32);
         Ok(Self {
-            painter: egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default()),
-            input: egui_winit::State::new(
-                context,
-                egui::ViewportId::ROOT,
-                &window,
-                Some(window.scale_factor() as f32),
-                None,
-                None,
-            ),
+            input: egui_winit::State::new(canvas.context.clone(), egui::ViewportId::ROOT, &window, density, None, None),
+            canvas,
             surface,
             configuration,
             is_configured: false,
-            is_fullscreen: false,
-            gpu,
+            is_fullscreen: window.fullscreen().is_some(),
+            instance,
             window,
         })
     }
 
     pub(crate) fn context(&self) -> &egui::Context {
-        self.input.egui_ctx()
-    }
-
-    pub(crate) fn size(&self) -> [u32; 2] {
-        [self.configuration.width, self.configuration.height]
+        &self.canvas.context
     }
 
     pub(crate) fn is_plain_window(&self) -> bool {
         !self.is_fullscreen && !self.window.is_maximized()
-    }
-
-    pub(crate) fn renderer(
-        &self,
-        assets: Arc<Assets>,
-        preset: QualityPreset,
-        radii: Option<Radii>,
-    ) -> Result<Renderer, RenderError> {
-        let quality = preset.on(&self.gpu).reaching(radii);
-        Renderer::new(&self.gpu, assets, self.configuration.format, quality)
     }
 
     pub(crate) fn apply(&mut self, Settings { interface, graphics, .. }: &Settings) {
@@ -99,15 +82,16 @@ impl Screen {
     /// Returns the next frame's texture, or `None` while there is nothing to draw on, as when the window is minimised.
     fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
         let size = self.window.inner_size();
-        let longest = self.gpu.device.limits().max_texture_dimension_2d;
+        let longest = self.canvas.gpu.device.limits().max_texture_dimension_2d;
         let size = [size.width, size.height].map(|side| side.min(longest));
         if size.contains(&0) {
             return None;
         }
         if !self.is_configured || size != self.size() {
             [self.configuration.width, self.configuration.height] = size;
-            self.surface.configure(&self.gpu.device, &self.configuration);
+            self.surface.configure(&self.canvas.gpu.device, &self.configuration);
         }
+        self.canvas.gpu.check().ok()?;
         let acquired = self.surface.get_current_texture();
         self.is_configured = !matches!(acquired, CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Lost);
         match acquired {
@@ -115,49 +99,33 @@ impl Screen {
             _ => None,
         }
     }
+}
 
-    /// Draws the world, if there is one, and the interface over it. Returns whether a frame was shown.
-    pub(crate) fn present(
-        &mut self,
-        mut world: Option<(&mut Renderer, Scene<'_>)>,
-        interface: impl FnMut(&mut egui::Ui),
-    ) -> Result<bool, RenderError> {
-        let Some(frame) = self.acquire() else { return self.gpu.check().map(|()| false) };
-        let Gpu { device, queue, .. } = &self.gpu;
-        let mut encoder = device.create_command_encoder(&Default::default());
-        if let Some((renderer, scene)) = &mut world {
-            renderer.draw(scene, &frame.texture, &mut encoder);
-        }
+impl Display for Screen {
+    fn canvas(&self) -> &Canvas {
+        &self.canvas
+    }
 
-        let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(&self.window), interface);
-        self.input.handle_platform_output(&self.window, output.platform_output);
-        let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-        for (id, deltas) in output.textures_delta.set.drain() {
-            for delta in deltas.iter() {
-                self.painter.update_texture(device, queue, id, delta);
-            }
+    fn size(&self) -> [u32; 2] {
+        [self.configuration.width, self.configuration.height]
+    }
+
+    fn present(&mut self, backdrop: Backdrop<'_>, interface: impl FnMut(&mut egui::Ui)) -> bool {
+        let Some(frame) = self.acquire() else { return false };
+        let input = self.input.take_egui_input(&self.window);
+        let output = self.canvas.draw(&frame.texture, 1.0, backdrop, input, interface);
+        self.input.handle_platform_output(&self.window, output);
+        if self.canvas.gpu.check().is_err() {
+            return false;
         }
-        let size_in_pixels = self.size();
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
-        let uploads = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
-        let load = if world.is_some() { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::BLACK) };
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &frame.texture.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-            })],
-            ..Default::default()
-        });
-        self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
-        self.gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
-        queue.present(frame);
-        for id in output.textures_delta.free.drain() {
-            self.painter.free_texture(&id);
-        }
-        self.gpu.check().map(|()| true)
+        self.canvas.gpu.queue.present(frame);
+        true
+    }
+
+    /// The old surface goes before the new one is configured, as a window can have only one swap chain.
+    fn reopen(&mut self, steps_lowered: usize) -> Result<(), RenderError> {
+        *self = Self::on(self.window.clone(), self.instance.clone(), steps_lowered)?;
+        Ok(())
     }
 }

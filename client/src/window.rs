@@ -51,7 +51,7 @@ impl ApplicationHandler for Window {
             let graphics = &self.app.settings.graphics;
             let size = self.app.options.size.unwrap_or([graphics.width.0, graphics.height.0]);
             let screen = Screen::open(event_loop, size);
-            if let Err(error) = screen.and_then(|screen| self.app.begin(self.screen.insert(screen))) {
+            if let Err(error) = screen.map(|screen| self.screen = Some(screen)).and_then(|()| self.app.begin()) {
                 self.stop(event_loop, Err(error));
             }
         }
@@ -71,7 +71,7 @@ impl ApplicationHandler for Window {
                 return;
             }
             (WindowEvent::CloseRequested, _) => app.quit(),
-            (WindowEvent::Focused(false), Some(play)) => play.interface.lose_focus(),
+            (WindowEvent::Focused(false), Some(play)) => play.presenter.interface.lose_focus(),
             (WindowEvent::Resized(size), _)
                 if app.options.size.is_none() && screen.is_plain_window() && size.width > 0 =>
             {

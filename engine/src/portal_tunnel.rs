@@ -1,7 +1,7 @@
 //! The tunnel that a window shows in place of the world while the player is in portal space, and its sounds.
 
 use crate::dat::records::{Clip, Setup, SoundType};
-use crate::effects::{Cue, EffectTables, Effects, PosedObject, SoundEvent, Source};
+use crate::effects::{Cue, Daylight, EffectTables, Effects, PosedObject, SoundEvent, Source};
 use crate::land::{Assets, UiAsset};
 use crate::motion::Animator;
 use crate::render::{Camera, Extent, Scene};
@@ -17,6 +17,10 @@ const EYE: Vec3 = Vec3::new(0.24, -2.7, 0.88);
 /// Any outdoor cell will do, as no land is drawn.
 const ORIGIN: Position = Position { cell: CellId(1), frame: Frame::IDENTITY };
 const BLACK: [u8; 4] = [0, 0, 0, 255];
+/// The tunnel has one distant light.
+const TO_LIGHT: Vec3 = Vec3::new(0.3, -1.9, 0.65);
+const LIGHT: Vec3 = Vec3::splat(2.0);
+const AMBIENT: Vec3 = Vec3::splat(0.3);
 const TUNNEL: EntityId = EntityId(0);
 const FRAMES_A_SECOND: f32 = 40.0;
 /// How many seconds one turn of the view may take.
@@ -150,7 +154,10 @@ impl PortalTunnel {
         let tunnel = self.tunnel.as_ref().filter(|_| self.is_in_portal_space)?;
         let camera = Camera::new(&Position { frame: Frame::at(EYE), ..ORIGIN }, EYE + Vec3::Y);
         let camera = Camera { field_of_view: self.field_of_view(usual_field_of_view), ..camera };
+        // The light turns with the tunnel, as it is the camera that rolls in retail.
+        let to_sun = tunnel.object.position.frame.orientation * TO_LIGHT.normalize();
+        let light = Daylight { to_sun, sun_color: LIGHT, ambient: AMBIENT, ..Daylight::default() };
         let scene = Scene::around(camera, std::slice::from_ref(&tunnel.object));
-        Some(Scene { extent: Extent::Objects, backdrop: BLACK, ..scene })
+        Some(Scene { extent: Extent::Objects, backdrop: BLACK, light: Some(light), ..scene })
     }
 }

@@ -11,7 +11,7 @@ pub(crate) use store::SettingsStore;
 use crate::input::Bindings;
 use acdream_engine::audio::Volumes;
 use acdream_engine::driver::ServerAddress;
-use acdream_engine::render::{Gpu, Quality, Radii};
+use acdream_engine::render::{Quality, Radii};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, ops::RangeInclusive, path::PathBuf};
 
@@ -94,6 +94,11 @@ pub(crate) struct Mouse {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Graphics {
     pub quality: QualityPreset,
+    /// This and the next are as the quality has them, unless the player has chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shadows: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pixel_light: Option<bool>,
     pub field_of_view: Bounded<40, 100, 55>,
     pub fullscreen: bool,
     pub no_vsync: bool,
@@ -106,6 +111,7 @@ pub(crate) struct Graphics {
 pub(crate) enum QualityPreset {
     #[default]
     Auto,
+    Retail,
     Low,
     Medium,
     High,
@@ -113,15 +119,24 @@ pub(crate) enum QualityPreset {
 }
 
 impl QualityPreset {
-    pub(crate) const ALL: [Self; 5] = [Self::Auto, Self::Low, Self::Medium, Self::High, Self::Ultra];
+    pub(crate) const ALL: [Self; 6] = [Self::Auto, Self::Retail, Self::Low, Self::Medium, Self::High, Self::Ultra];
+}
 
-    pub(crate) fn on(self, gpu: &Gpu) -> Quality {
-        match self {
-            Self::Auto => Quality::for_play(gpu),
-            Self::Low => Quality::SOFTWARE,
-            Self::Medium => Quality::FULL.reaching(Some(Radii { near: 2, far: 6 })),
-            Self::High => Quality::FULL,
-            Self::Ultra => Quality::FULL.reaching(Some(Radii { near: 6, far: 16 })),
+impl Graphics {
+    /// `usual` is what the device can keep up with.
+    pub(crate) fn quality(&self, usual: Quality) -> Quality {
+        let preset = match self.quality {
+            QualityPreset::Auto => usual,
+            QualityPreset::Retail => Quality::RETAIL,
+            QualityPreset::Low => Quality::SOFTWARE,
+            QualityPreset::Medium => Quality::RETAIL.reaching(Some(Radii { near: 2, far: 6 })),
+            QualityPreset::High => Quality::FULL,
+            QualityPreset::Ultra => Quality::FULL.reaching(Some(Radii { near: 6, far: 16 })),
+        };
+        Quality {
+            has_shadows: self.shadows.unwrap_or(preset.has_shadows),
+            has_pixel_light: self.pixel_light.unwrap_or(preset.has_pixel_light),
+            ..preset
         }
     }
 }
@@ -131,7 +146,7 @@ impl TryFrom<String> for QualityPreset {
 
     fn try_from(word: String) -> Result<Self, Self::Error> {
         let found = Self::ALL.into_iter().find(|preset| format!("{preset:?}").eq_ignore_ascii_case(word.trim()));
-        found.ok_or("expected auto, low, medium, high or ultra")
+        found.ok_or("expected auto, retail, low, medium, high or ultra")
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{UiRequest, icons::Icons, theme, widgets};
 use crate::settings::{Panel, Settings};
 use acdream_engine::game::{Command, GameState};
+use acdream_engine::render::Quality;
 use acdream_engine::space::Guid;
 use egui::{Align2, Area, Context, Id, Rect, Sense, Ui, Vec2, vec2};
 
@@ -19,6 +20,8 @@ pub(super) struct UiState {
     pub splitting: Option<Guid>,
     /// A player whom the chat box is to begin a tell to.
     pub telling: Option<String>,
+    /// What the device can keep up with, once there is one.
+    pub usual_quality: Option<Quality>,
     /// The panel that is being dragged, and how far it has come.
     dragging: Option<(Panel, Vec2)>,
     /// The panels that were shown with a button to close them.
@@ -53,7 +56,8 @@ fn default_place(panel: Panel) -> (Align2, Vec2) {
         }
         Map | Options | Help => (Align2::CENTER_TOP, [-4.0, 70.0]),
         Examine => (Align2::LEFT_TOP, [24.0, 132.0]),
-        Container | Vendor | Trade | Salvage | Book => (Align2::CENTER_TOP, [10.0, 184.0]),
+        // Things are dragged between these and the inventory, so they leave room for it.
+        Container | Vendor | Trade | Salvage | Book => (Align2::CENTER_TOP, [-104.0, 184.0]),
         Split | Question => (Align2::CENTER_CENTER, [0.0, -40.0]),
     };
     (anchor, vec2(x, y) - anchor.to_sign() * MARGIN)

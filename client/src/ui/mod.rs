@@ -5,6 +5,7 @@
 mod actions;
 mod checklist;
 mod context;
+mod figure;
 mod icons;
 mod keyboard;
 mod panels;
@@ -17,14 +18,16 @@ pub(crate) mod theme;
 pub(crate) mod widgets;
 mod world_view;
 
+pub(crate) use figure::Figure;
 pub(crate) use world_view::WorldView;
 
 use crate::input::{CameraMode, Keys};
+use crate::portraits::Portraits;
 use crate::settings::Settings;
 use acdream_engine::dat::records::SoundType;
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, CommandError, Ending, Event, Phase, Refusal};
-use acdream_engine::render::Camera;
+use acdream_engine::render::{Camera, Quality};
 use acdream_engine::wire::printable;
 use acdream_engine::world::RenderObject;
 use context::{PanelContext, UiState};
@@ -55,6 +58,7 @@ pub(crate) struct Interface {
     overlay: world_view::WorldOverlay,
     lobby: screens::Lobby,
     sounds: sounds::Sounds,
+    pub portraits: Portraits,
     /// Why the connection is gone.
     pub ending: Option<Ending>,
     /// The name of the character that a reconnection logs in as.
@@ -118,6 +122,11 @@ impl Interface {
         self.overlay.has_tunnel = has_tunnel;
     }
 
+    /// Says what the device can keep up with, which the options show.
+    pub(crate) fn set_usual_quality(&mut self, quality: Quality) {
+        self.ui_state.usual_quality = Some(quality);
+    }
+
     pub(crate) fn keys(&self) -> &Keys {
         &self.keyboard.keys
     }
@@ -147,6 +156,9 @@ impl Interface {
             screens::disconnected(ui, &mut context, ending, self.playing.as_deref());
         } else if let Some(view) = view {
             self.playing = context.state.me().map(|player| player.weenie.name.clone());
+            if let Some(player) = context.state.me().filter(|_| snapshot.replay.is_none()) {
+                self.portraits.watch(context.state.lobby, player);
+            }
             self.keyboard.move_camera(&mut context);
             for action in std::mem::take(&mut self.keyboard.pressed) {
                 actions::perform(action, &mut context, &mut self.panels.combat);
@@ -163,7 +175,8 @@ impl Interface {
         } else if matches!(phase, Phase::Choosing | Phase::Creating) {
             self.panels = panels::Panels::default();
             self.playing = None;
-            self.lobby.show(ui, &mut context, phase);
+            self.portraits.save();
+            self.lobby.show(ui, &mut context, phase, &self.portraits);
         } else {
             self.lobby = screens::Lobby::default();
             screens::waiting(ui, &mut context, snapshot);

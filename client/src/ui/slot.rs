@@ -79,7 +79,14 @@ impl PanelContext<'_> {
     /// Shows what a container holds, and then empty squares up to `slots`. Items can be dropped on either.
     pub(super) fn container_grid(&mut self, ui: &mut Ui, container: Guid, items: &[&WorldObject], slots: usize) {
         grid(ui, |ui| {
+            let columns = (((ui.available_width() + GAP) / (SIDE + GAP)) as usize).max(1);
+            let top = ui.cursor().top();
             for slot in 0..slots.max(items.len()) {
+                // Most of a pack is empty squares, and those below what is in sight need only their height.
+                if slot >= items.len() && top + (slot / columns) as f32 * (SIDE + GAP) > ui.clip_rect().bottom() {
+                    ui.expand_to_include_y(top + slots.div_ceil(columns) as f32 * (SIDE + GAP) - GAP);
+                    break;
+                }
                 let (tile, to) = match items.get(slot) {
                     Some(item) => (self.item(ui, item), Destination::Onto(item.guid)),
                     None => (self.empty_slot(ui, "Empty slot"), Destination::Inside(container)),

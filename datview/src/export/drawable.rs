@@ -4,7 +4,7 @@ use crate::source::File;
 use acdream_engine::dat::RecordKind;
 use acdream_engine::land::Model;
 use acdream_engine::physics::{CollisionBlock, CollisionBlocks, Outline};
-use acdream_engine::space::{Aabb, CellId, Frame, Sphere};
+use acdream_engine::space::{CellId, Sphere};
 use anyhow::{Context, bail};
 use std::sync::Arc;
 
@@ -61,10 +61,7 @@ impl Drawable {
 
     pub(crate) fn bounds(&self) -> Sphere {
         let bounds = match self {
-            Self::Model(model) => Aabb::around(model.parts().flat_map(|(part, mesh)| {
-                let matrix = model.part_transform(&Frame::IDENTITY, 1.0, model.static_pose(), part).matrix();
-                mesh.bounds.corners().map(|corner| matrix.transform_point3(corner))
-            })),
+            Self::Model(model) => model.bounds(),
             Self::IndoorCell(block, cell) => {
                 block.landblock.indoor_cell(*cell).map(|indoor_cell| indoor_cell.bounds()).unwrap_or_default()
             }

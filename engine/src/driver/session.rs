@@ -62,6 +62,15 @@ impl Snapshot {
         Self { replay: Some(replay.progress()), ..Self::of(&replay.game) }
     }
 
+    /// This snapshot, with all that moves only `share` of the way here from an earlier one.
+    pub fn blended_from(&self, earlier: &Self, share: f32) -> Self {
+        let mut blended = self.clone();
+        if let (Some(scene), Some(earlier)) = (&mut blended.scene, &earlier.scene) {
+            scene.rewind(earlier, share);
+        }
+        blended
+    }
+
     /// The state as it was after that tick.
     pub fn state(&self) -> GameState<'_> {
         self.state.state()
@@ -186,11 +195,7 @@ impl Session {
     /// The game as it was one tick ago, blended between two snapshots so that it moves smoothly at any frame rate.
     pub fn snapshot(&self) -> Snapshot {
         let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let mut snapshot = Snapshot::clone(&latest.later);
-        if let (Some(scene), Some(earlier)) = (&mut snapshot.scene, &latest.earlier.scene) {
-            scene.rewind(earlier, latest.taken.elapsed().div_duration_f32(latest.period).min(1.0));
-        }
-        snapshot
+        latest.later.blended_from(&latest.earlier, latest.taken.elapsed().div_duration_f32(latest.period).min(1.0))
     }
 }
 

@@ -4,8 +4,6 @@ use super::Draft;
 use super::chargen::{FOOTWEAR, HEADGEAR, SHIRT, TROUSERS};
 use crate::dat::Id;
 use crate::dat::records::{ObjDesc, PalSet, Palette, PartChange, Setup, SubPalette, TextureChange};
-use crate::motion::{Animator, InterpretedMotion};
-use crate::space::{Frame, Position};
 use crate::world::{ModelAppearance, RenderObject};
 use std::sync::Arc;
 
@@ -103,13 +101,9 @@ impl Draft {
 
     /// The character standing at ease, ready to be drawn.
     pub fn render_object(&self) -> Option<RenderObject> {
-        let assets = &self.tables.assets;
-        let look = self.look();
         let gender = &self.gender().1;
-        let mut object = RenderObject::standing(assets.model(look.model)?, Position::default());
-        object.pose.resize(object.model.as_ref()?.meshes.len(), Frame::IDENTITY);
-        Animator::new(assets, gender.motion_table, InterpretedMotion::default()).pose(&mut object.pose);
-        Some(RenderObject { look: Arc::new(look), scale: gender.scale.clamp(10, 1000) as f32 / 100.0, ..object })
+        let scale = gender.scale.clamp(10, 1000) as f32 / 100.0;
+        RenderObject::at_ease(&self.tables.assets, Arc::new(self.look()), gender.motion_table, scale)
     }
 }
 

@@ -114,6 +114,14 @@ impl Model {
         self.part_transform(root, scale, pose, part as usize).frame
     }
 
+    /// The box around all its parts, as it stands in the dats.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.parts().flat_map(|(part, mesh)| {
+            let matrix = self.part_transform(&Frame::IDENTITY, 1.0, self.static_pose(), part).matrix();
+            mesh.bounds.corners().map(|corner| matrix.transform_point3(corner))
+        }))
+    }
+
     /// Each readable part with its index.
     pub fn parts(&self) -> impl Iterator<Item = (usize, &Arc<Mesh>)> + Clone {
         self.meshes.iter().enumerate().filter_map(|(index, mesh)| Some((index, mesh.as_ref()?)))

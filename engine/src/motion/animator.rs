@@ -38,6 +38,11 @@ impl Animator {
         animator
     }
 
+    /// The table that it follows, or no id.
+    pub(crate) fn table_id(&self) -> Id<MotionTable> {
+        self.table.as_ref().map(|table| table.id.typed()).unwrap_or_default()
+    }
+
     /// Loops one animation, as an object with no motion table may.
     pub(crate) fn looping(assets: &Assets, animation: Id<Animation>) -> Self {
         Self::looping_clip(assets, &Clip { anim_id: animation, low_frame: 0, high_frame: -1, framerate: 30.0 })

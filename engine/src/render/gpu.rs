@@ -166,21 +166,29 @@ impl Gpu {
     pub fn picture(
         &self,
         format: wgpu::TextureFormat,
-        [width, height]: [u32; 2],
+        size: [u32; 2],
         draw: impl FnOnce(&wgpu::Texture, &mut wgpu::CommandEncoder),
     ) -> Result<image::RgbaImage, RenderError> {
-        self.check_size([width, height])?;
-        let (red, blue) = match format {
+        self.check_size(size)?;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let target = self.device.create_texture(&Self::describe_texture(size, format, usage));
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        draw(&target, &mut encoder);
+        self.queue.submit([encoder.finish()]);
+        self.read_back(&target)
+    }
+
+    /// The pixels of a texture, once all that has been submitted is drawn.
+    pub fn read_back(&self, target: &wgpu::Texture) -> Result<image::RgbaImage, RenderError> {
+        let wgpu::Extent3d { width, height, .. } = target.size();
+        let (red, blue) = match target.format() {
             wgpu::TextureFormat::Rgba8Unorm => (0, 2),
             wgpu::TextureFormat::Bgra8Unorm => (2, 0),
-            _ => return Err(RenderError::Device(format!("no picture can be saved from {format:?}"))),
+            format => return Err(RenderError::Device(format!("no picture can be saved from {format:?}"))),
         };
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target = self.device.create_texture(&Self::describe_texture([width, height], format, usage));
         let row = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.buffer(wgpu::BufferUsages::MAP_READ, u64::from(row) * u64::from(height));
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        draw(&target, &mut encoder);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
         encoder.copy_texture_to_buffer(
             target.as_image_copy(),

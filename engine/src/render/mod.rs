@@ -116,6 +116,11 @@ impl Renderer {
         self.main_view.counts()
     }
 
+    /// Waits until all that has been asked for is on the device. The next frame may ask for more.
+    pub fn wait(&mut self) {
+        self.resources.receive_all();
+    }
+
     /// Whether nothing is being loaded, in view or out of it.
     pub fn is_idle(&self) -> bool {
         self.resources.loader.is_idle()

@@ -2,6 +2,7 @@
 
 use super::Camera;
 use crate::effect_system::EffectSystem;
+use crate::effects::Daylight;
 use crate::space::Position;
 use crate::world::{RenderObject, RenderSnapshot};
 
@@ -17,6 +18,8 @@ pub struct Scene<'a> {
     pub extent: Extent,
     /// The colour behind all but [`Extent::World`], multiplied by its alpha.
     pub backdrop: [u8; 4],
+    /// Takes the place of the sky's light, and of the light from the eye that a preview has.
+    pub light: Option<Daylight>,
     /// Drawn over everything.
     pub lines: &'a [Line],
 }
@@ -42,6 +45,7 @@ impl<'a> Scene<'a> {
             player: None,
             extent: Extent::World,
             backdrop: Self::USUAL_BACKDROP,
+            light: None,
             lines: &[],
         }
     }

@@ -50,6 +50,11 @@ impl SandboxFiles {
         Self(content::generate(Self::USUAL_SEED, content::Density::Retail))
     }
 
+    /// The usual world, and far from it a town and a dungeon of retail's size and variety. They take 150 MB.
+    pub fn stress() -> Self {
+        Self(content::generate(Self::USUAL_SEED, content::Density::Stress))
+    }
+
     /// Opens them where they are, in memory.
     pub fn into_dats(self) -> Result<Dats, DatError> {
         let archives =

@@ -7,7 +7,7 @@ mod content;
 mod files;
 mod server;
 
-pub use content::{DUNGEON, TOWN};
+pub use content::{DUNGEON, STRESS_DUNGEON_ENTRY, STRESS_TOWN_ENTRY, TOWN};
 pub use files::{SandboxFiles, WriteError, dats_or};
 pub use server::{BenchmarkCrowd, CharacterFile, CharacterFileError, ProtocolViolation, Server, ServerError};
 #[cfg(feature = "driver")]

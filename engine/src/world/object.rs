@@ -2,8 +2,8 @@
 
 use super::properties::DescribedPhysics;
 use super::{Hold, locomotion::Locomotion};
-use crate::dat::DataId;
-use crate::dat::records::{ItemType, MotionCommand, MotionIndex, ObjDesc, Placement};
+use crate::dat::records::{ItemType, MotionCommand, MotionIndex, MotionTable, ObjDesc, Placement};
+use crate::dat::{DataId, Id};
 use crate::effects::EffectTables;
 use crate::land::{Assets, Model};
 use crate::motion::{Animator, InterpretedMotion};
@@ -70,6 +70,11 @@ pub struct WorldObject {
 }
 
 impl WorldObject {
+    /// The table that it is animated by: the one that the server named, or else its model's own.
+    pub fn motion_table(&self) -> Id<MotionTable> {
+        self.animator.table_id()
+    }
+
     pub(super) fn new(assets: &Assets, description: &ObjectDescription) -> Self {
         let physics = &description.physics_description;
         let look = ModelAppearance {

@@ -1,8 +1,11 @@
 //! A copy of what can be seen at one moment, which another thread can draw while the world goes on.
 
 use super::{ModelAppearance, World, WorldObject};
+use crate::dat::Id;
+use crate::dat::records::MotionTable;
 use crate::effects::{EffectTables, ServerFog};
-use crate::land::Model;
+use crate::land::{Assets, Model};
+use crate::motion::{Animator, InterpretedMotion};
 use crate::net::messages::{PhysicsState, SequenceNumber};
 use crate::physics::Body;
 use crate::space::{Frame, Guid, Position};
@@ -37,6 +40,16 @@ pub struct RenderObject {
 }
 
 impl RenderObject {
+    /// A creature that is in no world, standing at ease. `None` if its model cannot be read.
+    pub fn at_ease(assets: &Assets, look: Arc<ModelAppearance>, table: Id<MotionTable>, scale: f32) -> Option<Self> {
+        let model = assets.model(look.model)?;
+        let parts = model.meshes.len();
+        let mut object = Self::standing(model, Position::default());
+        object.pose.resize(parts, Frame::IDENTITY);
+        Animator::new(assets, table, InterpretedMotion::default()).pose(&mut object.pose);
+        Some(Self { look, scale, ..object })
+    }
+
     /// A model that belongs to no object, posed as it would stand in the dats.
     pub fn standing(model: Arc<Model>, position: Position) -> Self {
         let look = Arc::new(ModelAppearance { model: model.id, ..ModelAppearance::default() });

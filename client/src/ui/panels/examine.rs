@@ -1,12 +1,13 @@
 //! What the server says of an object, and writing on it.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{PanelContext, figure, theme, widgets};
 use acdream_engine::game::{Command, Examination, InteractionKind, LONGEST_LINE};
 use acdream_engine::land::Icon;
 use acdream_engine::net::messages::ObjectDescriptionFlag;
 use acdream_engine::space::Guid;
-use egui::{RichText, Ui};
+use acdream_engine::world::RenderSnapshot;
+use egui::{RichText, Ui, vec2};
 
 #[derive(Default)]
 pub(super) struct Examine {
@@ -15,7 +16,7 @@ pub(super) struct Examine {
 }
 
 impl Examine {
-    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>, scene: &RenderSnapshot) {
         let state = context.state;
         let Some(appraisal) = &state.interactions.appraisal else {
             self.draft = None;
@@ -24,10 +25,14 @@ impl Examine {
         let guid = appraisal.object_id;
         let found = Examination::of(appraisal, state.tables);
         let Some(weenie) = state.weenie(guid) else { return };
-        let is_closed = context.window(Panel::Examine, &weenie.full_name(), 300.0, |ui, context| {
+        let is_closed = context.window(Panel::Examine, &weenie.full_name(), 340.0, |ui, context| {
             widgets::scroll(ui, "findings", 330.0, |ui| {
                 ui.horizontal_top(|ui| {
-                    context.tile(ui, 48.0, "What is examined", Some(Icon::of_item(weenie)), false);
+                    if scene.object(guid).is_some_and(|object| object.is_creature) {
+                        figure::show(ui, "Who is examined", vec2(104.0, 170.0), figure::with_held(scene, guid));
+                    } else {
+                        context.tile(ui, 48.0, "What is examined", Some(Icon::of_item(weenie)), false);
+                    }
                     ui.vertical(|ui| {
                         for (name, value) in &found.facts {
                             widgets::labelled_value(ui, name, value);

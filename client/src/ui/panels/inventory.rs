@@ -2,16 +2,17 @@
 
 use crate::settings::Panel;
 use crate::ui::slot::{self, GAP, SIDE};
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{PanelContext, figure, theme, widgets};
 use acdream_engine::game::{Command, Destination};
 use acdream_engine::net::messages::{ContainerType, EquipMask};
 use acdream_engine::space::Guid;
-use acdream_engine::world::WorldObject;
+use acdream_engine::world::{RenderSnapshot, WorldObject};
 use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 
 const PITCH: f32 = SIDE + GAP;
 const ROWS: usize = 7;
 const DOLL_COLUMNS: usize = 4;
+const FIGURE_WIDTH: f32 = 3.0 * PITCH;
 
 /// The equipment slots, row by row, laid out as a body is.
 #[rustfmt::skip]
@@ -40,14 +41,17 @@ fn takes_pack_slot(object: &&WorldObject) -> bool {
 }
 
 impl Inventory {
-    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>, scene: &RenderSnapshot) {
         let state = context.state;
         let pack = self.pack.filter(|pack| state.owns(*pack)).unwrap_or(state.player);
-        context.page(Panel::Inventory, "Inventory", 10.0 * PITCH + 30.0, |ui, context| {
+        context.page(Panel::Inventory, "Inventory", FIGURE_WIDTH + 10.0 * PITCH + 38.0, |ui, context| {
             let items: Vec<&WorldObject> = state.contents(pack).filter(|item| !takes_pack_slot(item)).collect();
             let slots = state.weenie(pack).and_then(|weenie| weenie.items_capacity).unwrap_or(0).into();
             slot::grid(ui, |ui| self.packs(ui, context, pack));
             ui.horizontal_top(|ui| {
+                let size = vec2(FIGURE_WIDTH, ROWS as f32 * PITCH - GAP);
+                let doll = figure::show(ui, "Your character", size, figure::with_held(scene, state.player));
+                context.accept_drop(&doll, Destination::Body(EquipMask::empty()));
                 paper_doll(ui, context);
                 ui.vertical(|ui| {
                     widgets::scroll(ui, "pack", ROWS as f32 * PITCH - GAP, |ui| {

@@ -73,7 +73,7 @@ impl Panels {
         target::show(context, self.combat.blow);
         toolbar::show(context);
         self.combat.show(context);
-        self.inventory.show(context);
+        self.inventory.show(context, render_snapshot);
         attributes::show(context);
         skills::show(context);
         self.spells.show(context, self.combat.bar);
@@ -89,7 +89,7 @@ impl Panels {
         trade::show(context);
         self.salvage.show(context);
         self.book.show(context);
-        self.examine.show(context);
+        self.examine.show(context, render_snapshot);
         self.split.show(context);
         question::show(context);
     }

@@ -5,6 +5,7 @@ use crate::settings::{Bounded, Graphics, Panel, QualityPreset, Settings};
 use crate::ui::{PanelContext, UiRequest, widgets};
 use acdream_engine::game::Command;
 use acdream_engine::net::messages::CharacterOption;
+use acdream_engine::render::Quality;
 use egui::Ui;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -47,7 +48,7 @@ impl Options {
             ui.spacing_mut().slider_width = 200.0;
             widgets::scroll(ui, tabs[self.tab as usize].1, 320.0, |ui| match self.tab {
                 Tab::Interface => interface(ui, context.settings),
-                Tab::Graphics => graphics_and_sound(ui, context.settings),
+                Tab::Graphics => graphics_and_sound(ui, context.settings, context.ui_state.usual_quality),
                 Tab::Keys => super::keys::show(ui, &mut context.settings.keys, rebinding),
                 Tab::Character => character(ui, context),
             });
@@ -83,11 +84,22 @@ fn interface(ui: &mut Ui, Settings { interface, mouse, layout, .. }: &mut Settin
     ui.checkbox(&mut mouse.steers, "The right and middle buttons turn the character");
 }
 
-fn graphics_and_sound(ui: &mut Ui, Settings { graphics, sound, .. }: &mut Settings) {
-    let Graphics { quality, field_of_view, fullscreen, no_vsync, .. } = graphics;
+fn graphics_and_sound(ui: &mut Ui, Settings { graphics, sound, .. }: &mut Settings, usual: Option<Quality>) {
     let names = QualityPreset::ALL.map(|preset| format!("{preset:?}"));
     widgets::section(ui, "Quality");
-    widgets::tabs(ui, quality, QualityPreset::ALL.into_iter().zip(names.iter().map(String::as_str)));
+    let before = graphics.quality;
+    widgets::tabs(ui, &mut graphics.quality, QualityPreset::ALL.into_iter().zip(names.iter().map(String::as_str)));
+    if graphics.quality != before {
+        *graphics = Graphics { shadows: None, pixel_light: None, ..graphics.clone() };
+    }
+    let mut quality = graphics.quality(usual.unwrap_or(Quality::RETAIL));
+    if ui.checkbox(&mut quality.has_shadows, "Shadows from the sun").changed() {
+        graphics.shadows = Some(quality.has_shadows);
+    }
+    if ui.checkbox(&mut quality.has_pixel_light, "Light for each pixel").changed() {
+        graphics.pixel_light = Some(quality.has_pixel_light);
+    }
+    let Graphics { field_of_view, fullscreen, no_vsync, .. } = graphics;
     slider(ui, "Field of view", field_of_view, "°");
     ui.checkbox(fullscreen, "Full screen");
     widgets::inverted_checkbox(ui, no_vsync, "Wait for the screen's refresh");

@@ -1,17 +1,23 @@
 //! An account's characters.
 
 use super::creation::Creation;
-use crate::ui::{PanelContext, theme, widgets};
-use acdream_engine::game::{Command, Phase};
+use crate::portraits::Portraits;
+use crate::ui::{PanelContext, figure, theme, widgets};
+use acdream_engine::game::{Command, GameState, Phase};
+use acdream_engine::net::messages::Character;
 use acdream_engine::render::Camera;
 use acdream_engine::space::Guid;
 use acdream_engine::world::RenderObject;
-use egui::{Align2, Key, RichText, Ui};
+use egui::{Align2, Key, RichText, Ui, UiBuilder, vec2};
+
+const CARD_WIDTH: f32 = 340.0;
 
 #[derive(Default)]
 pub(in crate::ui) struct Lobby {
     chosen: Option<Guid>,
     creation: Option<Creation>,
+    /// The character whose figure was last looked for, and that figure.
+    figure: Option<(Guid, Option<RenderObject>)>,
 }
 
 impl Lobby {
@@ -19,7 +25,13 @@ impl Lobby {
         self.creation.as_ref()?.preview()
     }
 
-    pub(in crate::ui) fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, phase: Phase) {
+    pub(in crate::ui) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut PanelContext<'_>,
+        phase: Phase,
+        portraits: &Portraits,
+    ) {
         if self.preview().is_none() {
             theme::backdrop(ui);
         }
@@ -30,17 +42,38 @@ impl Lobby {
                     self.creation = None;
                 }
             }
-            None => widgets::card(context.ctx, "lobby", Align2::CENTER_CENTER, 340.0, |ui| self.list(ui, context)),
+            None => {
+                widgets::card(context.ctx, "lobby", Align2::CENTER_CENTER, CARD_WIDTH, |ui| self.list(ui, context));
+                self.show_figure(ui, context.state, portraits);
+            }
         }
+    }
+
+    fn chosen<'a>(&self, state: GameState<'a>) -> Option<&'a Character> {
+        let characters = &state.lobby.characters;
+        characters.iter().find(|character| Some(character.character_id) == self.chosen).or(characters.first())
+    }
+
+    /// The chosen character stands to the right of the list, if it has been played here.
+    fn show_figure(&mut self, ui: &mut Ui, state: GameState<'_>, portraits: &Portraits) {
+        let Some(Character { character_id, name, .. }) = self.chosen(state) else { return };
+        let known = self.figure.take().filter(|(guid, _)| guid == character_id);
+        let look_up = || (*character_id, portraits.figure(state.lobby, name, &state.tables.assets));
+        let (_, Some(object)) = self.figure.insert(known.unwrap_or_else(look_up)) else { return };
+        let screen = ui.ctx().content_rect();
+        let size = vec2(0.3, 0.6) * screen.height();
+        let place = Align2::LEFT_CENTER.anchor_size(screen.center() + vec2(CARD_WIDTH / 2.0 + 40.0, 0.0), size);
+        figure::show(
+            &mut ui.new_child(UiBuilder::new().max_rect(place)),
+            "The chosen character",
+            size,
+            vec![object.clone()],
+        );
     }
 
     fn list(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let lobby = context.state.lobby;
-        let chosen = lobby
-            .characters
-            .iter()
-            .find(|character| Some(character.character_id) == self.chosen)
-            .or(lobby.characters.first());
+        let chosen = self.chosen(context.state);
         widgets::banner(ui, if lobby.world.is_empty() { "Characters" } else { &lobby.world }, 22.0);
         ui.vertical_centered(|ui| {
             widgets::hint(ui, format!("{} · {} of {} characters", lobby.account, lobby.characters.len(), lobby.slots))

@@ -1,11 +1,8 @@
-//! Figures: models that are posed afresh in each frame, such as live objects, particles and the sky.
+//! The figures that are being shown, which are built when they are first wanted.
 
-use super::library::Library;
+use super::figure::Figure;
 use super::loader::{Loader, Pending, Priority};
-use super::parts::Part;
-use crate::dat::records::GfxObj;
-use crate::dat::{DataId, Id};
-use crate::land::{Dyes, Model};
+use crate::dat::DataId;
 use crate::space::Guid;
 use crate::world::ModelAppearance;
 use rustc_hash::FxHashMap;
@@ -15,37 +12,6 @@ use std::sync::Arc;
 const TIDY_EVERY: u64 = 32;
 /// A plain model that has not been drawn for this many frames is let go.
 const KEEP_MODELS_FOR: u64 = 20_000;
-
-/// A model in its clothes and colours.
-pub(in crate::render) struct Figure {
-    pub parts: Vec<Part>,
-    pub model: Option<Arc<Model>>,
-    /// The furthest that any part reaches from its own origin, at the model's own scale.
-    pub part_reach: f32,
-}
-
-impl Figure {
-    /// Of a part's swaps, the last that has a mesh wins.
-    fn build(library: &Library, look: &ModelAppearance) -> Self {
-        let assets = &library.assets;
-        let Some(model) = assets.model(look.model) else {
-            let part = if look.model.0 == 0 { Part::default() } else { library.placeholder_part() };
-            return Self { part_reach: part.reach, parts: vec![part], model: None };
-        };
-        let part_at = |(index, own): (usize, &Id<GfxObj>)| {
-            let swaps = look.changes.anim_part_changes.iter().filter(|swap| usize::from(swap.part_index) == index);
-            let named = swaps.map(|swap| swap.part_id).filter(|id| !id.is_packed_none());
-            // Holding the mesh saves reading it again.
-            let swapped = named.rev().find_map(|id| Some((id, assets.mesh(id)?)));
-            let mesh = swapped.as_ref().map_or(*own, |(id, _)| *id);
-            library.part(mesh, &Dyes::of(&look.changes, index, || assets.palette_of(mesh)))
-        };
-        let parts: Vec<Part> = model.setup.parts.iter().enumerate().map(part_at).collect();
-        let reaches =
-            parts.iter().enumerate().map(|(index, part)| part.reach * model.setup.scale_of(index).abs().max_element());
-        Self { part_reach: reaches.fold(0.0, f32::max), parts, model: Some(model) }
-    }
-}
 
 /// A look goes by what it says, so an equal one that the server sends again is the same figure.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -3,11 +3,11 @@
 use super::geometry::GeometryPool;
 use super::mips::{self, Mips};
 use super::pages::{Pages, Slot};
-use super::parts::{Level, Material, PaintedMesh, Part, Piece, Shape, Triangles};
+use super::parts::{Material, PaintedMesh, Piece, Shape, Triangles};
 use super::pipelines::Stage;
 use super::upload::Outbox;
 use crate::dat::Id;
-use crate::dat::records::{DegradeMode, DetailLevel, Environment, GfxObj, Surface};
+use crate::dat::records::{Environment, GfxObj, Surface};
 use crate::land::{Assets, Cache, DrawnVertex, Dyes, IndoorCell, Paint, Picture, Section, triangulate};
 use crate::render::instance::{Finish, FinishFlags, byte};
 use crate::render::{Gpu, Quality};
@@ -110,24 +110,6 @@ impl Library {
         })
     }
 
-    /// A mesh at all its levels of detail.
-    pub(super) fn part(&self, id: Id<GfxObj>, dyes: &Dyes) -> Part {
-        let Some(named) = self.assets.mesh(id) else {
-            return id.non_zero().map(|_| self.placeholder_part()).unwrap_or_default();
-        };
-        let level = |detail: DetailLevel| Level {
-            until: detail.max_dist,
-            mode: detail.degrade_mode,
-            mesh: self.level(&named.record, detail.id, Usage::Object, dyes),
-        };
-        part_of(self.assets.detail_levels(&named.record).into_iter().map(level).collect(), named.record.sort_center)
-    }
-
-    pub(super) fn placeholder_part(&self) -> Part {
-        let level = Level { until: 0.0, mode: DegradeMode::Fixed, mesh: self.placeholder() };
-        part_of([level].into_iter().collect(), Vec3::ZERO)
-    }
-
     /// Gives images a page to themselves, in their order, stretched to one square.
     pub(in crate::render) fn store_together(&self, images: Vec<RgbaImage>) -> Vec<Slot> {
         const LARGEST_SIDE: u32 = 1024;
@@ -199,19 +181,12 @@ impl Library {
         let kind =
             kind.filter(|kind| self.keeps_compressed && kind.size.iter().all(|side| *side <= self.largest_texture));
         match (stored, kind) {
-            (Some(stored), Some(kind)) => match self.assets.pixels(&stored, Default::default()) {
-                Some(pixels) => Mips::compressed(kind, stored, pixels),
-                None => Mips::plain(Paint::placeholder().image, self.largest_texture),
-            },
+            (Some(stored), Some(kind)) => {
+                Mips::compressed(kind, stored, &self.assets).unwrap_or_else(|| self.mips(&Picture::Placeholder))
+            }
             (stored, _) => Mips::plain(picture.pixels_from(&self.assets, stored.as_ref()), self.largest_texture),
         }
     }
-}
-
-fn part_of(levels: SmallVec<[Level; 2]>, sort_centre: Vec3) -> Part {
-    let pieces = levels.iter().flat_map(Level::pieces);
-    let reach = pieces.map(|piece| piece.bounds.origin.length() + piece.bounds.radius).fold(0.0, f32::max);
-    Part { levels, sort_centre, reach }
 }
 
 /// A box of half a metre, which stands on the origin.

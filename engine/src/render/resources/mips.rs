@@ -2,6 +2,7 @@
 
 use crate::dat::block_compression::{self, BLOCK_SIDE};
 use crate::dat::records::{PixelFormat, RenderSurface};
+use crate::land::Assets;
 use image::{RgbaImage, imageops};
 use wgpu::TextureFormat;
 
@@ -115,17 +116,25 @@ impl Mips {
             _ => return None,
         };
         let size = [stored.width, stored.height];
-        size.iter().all(|side| side.is_multiple_of(BLOCK_SIDE)).then_some(TextureKind { size, format })
+        size.iter().all(|side| *side > 0 && side.is_multiple_of(BLOCK_SIDE)).then_some(TextureKind { size, format })
     }
 
-    /// The first level is the image's own blocks, and the others are made from its `pixels`.
-    pub(super) fn compressed(kind: TextureKind, stored: RenderSurface, mut pixels: RgbaImage) -> Self {
+    /// The first level is the image's own blocks. `None` if it is damaged, which is reported.
+    pub(super) fn compressed(kind: TextureKind, stored: RenderSurface, assets: &Assets) -> Option<Self> {
+        let quick = (stored.format == PixelFormat::Dxt1)
+            .then(|| block_compression::halve_dxt1(&stored.source_data.0, kind.size));
+        let half = quick.flatten().or_else(|| Some(halve(&assets.pixels(&stored, Default::default())?)))?;
+        let smaller = std::iter::successors(Some(half), |larger| {
+            (larger.width().min(larger.height()) > 1).then(|| halve(larger))
+        });
         let mut levels = vec![stored.source_data.0];
-        for _ in kind.level_sizes().skip(1) {
-            pixels = halve(&pixels);
-            levels.push(block_compression::compress(&pixels, stored.format));
-        }
-        Self { kind, levels }
+        levels.extend(
+            kind.level_sizes()
+                .skip(1)
+                .zip(smaller)
+                .map(|(_, pixels)| block_compression::compress(&pixels, stored.format)),
+        );
+        Some(Self { kind, levels })
     }
 }
 

@@ -1,5 +1,6 @@
 //! What all views share: pipelines, meshes, textures and figures, and the loading of them.
 
+mod figure;
 mod figures;
 mod geometry;
 mod library;
@@ -11,7 +12,8 @@ mod pipelines;
 mod store;
 mod upload;
 
-pub(super) use figures::{Figure, FigureKey, Figures};
+pub(super) use figure::Figure;
+pub(super) use figures::{FigureKey, Figures};
 pub(super) use library::{Library, Usage};
 pub(super) use loader::{Loader, Pending, Priority, Urgency, discard};
 pub(super) use pages::Slot;

@@ -5,11 +5,10 @@ use super::pages::Slot;
 use super::pipelines::Stage;
 use super::upload::PageNumber;
 use crate::dat::Id;
-use crate::dat::records::{DegradeMode, Surface};
+use crate::dat::records::Surface;
 use crate::land::Paint;
 use crate::render::instance::Finish;
 use crate::space::Sphere;
-use glam::Vec3;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -54,39 +53,6 @@ pub(in crate::render) struct PaintedMesh {
 impl PaintedMesh {
     pub(in crate::render) fn has_portals(&self) -> bool {
         self.shape.has_portals
-    }
-}
-
-/// One level of detail of a figure's part.
-pub(in crate::render) struct Level {
-    /// It is shown nearer than this.
-    pub until: f32,
-    pub mode: DegradeMode,
-    /// `None` if there is nothing to show.
-    pub mesh: Option<Arc<PaintedMesh>>,
-}
-
-impl Level {
-    #[inline]
-    pub(in crate::render) fn pieces(&self) -> &[Piece] {
-        self.mesh.as_ref().map_or(&[], |mesh| &mesh.pieces)
-    }
-}
-
-/// A part of a figure, at all its levels of detail.
-#[derive(Default)]
-pub(in crate::render) struct Part {
-    pub levels: SmallVec<[Level; 2]>,
-    pub sort_centre: Vec3,
-    /// How far it reaches from its origin.
-    pub reach: f32,
-}
-
-impl Part {
-    /// `distance` is from the eye, over the part's z scale.
-    #[inline]
-    pub(in crate::render) fn level(&self, distance: f32) -> Option<&Level> {
-        self.levels.get(level_at(self.levels.iter().map(|level| level.until), distance).index)
     }
 }
 

@@ -49,9 +49,11 @@ impl Globals {
         // The fog must be complete where the terrain ends.
         let mut reach = light.fog[1].max(1.0).min(world.radii.far.max(1) as f32 * BLOCK_SIZE);
         if is_preview {
+            reach = 1e9;
+        }
+        if is_preview && scene.light.is_none() {
             let from_eye = (camera.eye - camera.target).normalize_or(Vec3::Z);
             light.to_sun = (from_eye + Vec3::new(-0.3, 0.0, 0.5)).normalize() * 0.9;
-            reach = 1e9;
         }
         Self {
             view_projection: contents.view_projection,

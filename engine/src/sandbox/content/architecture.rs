@@ -79,11 +79,11 @@ impl Side {
     }
 }
 
-struct Opening {
-    side: Side,
-    flat: Aabb,
+pub(super) struct Opening {
+    pub side: Side,
+    pub flat: Aabb,
     /// Another space, or `None` for the outdoors.
-    leads_to: Option<usize>,
+    pub leads_to: Option<usize>,
 }
 
 /// The cells of one design, which may be built in several places.
@@ -192,7 +192,7 @@ fn tiles(flat: Aabb) -> impl Iterator<Item = Aabb> {
 }
 
 /// The first polygons are the openings', in their order.
-fn structure(
+pub(super) fn structure(
     space: &Space,
     openings: &[Opening],
     decorate: impl Fn(&mut Shape, &Space),

@@ -34,19 +34,24 @@ impl ExtraMesh {
 /// A mesh, how it turns, and the greatest distance at which it is drawn.
 pub(super) type Level = (Id<GfxObj>, DegradeMode, f32);
 
+/// Adds the record of a mesh's levels, which has the same number as the mesh.
+pub(super) fn put_chain(catalog: &mut Catalog, mesh: Id<GfxObj>, levels: &[Level]) -> Id<GfxObjDegradeInfo> {
+    let nothing = (Id::NONE, DegradeMode::Fixed, f32::MAX);
+    let degrades = levels.iter().chain([&nothing]).map(|&(id, degrade_mode, max_dist)| DetailLevel {
+        id,
+        degrade_mode,
+        min_dist: 0.0,
+        ideal_dist: max_dist / 2.0,
+        max_dist,
+    });
+    let chain = Id::new(0x1100_0000 | mesh.0 & 0xFF_FFFF);
+    catalog.put(chain, |id| GfxObjDegradeInfo { id, degrades: degrades.collect() })
+}
+
 impl Shape {
-    /// Adds it as a mesh that is drawn as these levels. Their record has the same number as the mesh.
+    /// Adds it as a mesh that is drawn as these levels.
     pub(super) fn put_with_levels(&self, catalog: &mut Catalog, mesh: Id<GfxObj>, levels: &[Level]) -> Id<GfxObj> {
-        let nothing = (Id::NONE, DegradeMode::Fixed, f32::MAX);
-        let degrades = levels.iter().chain([&nothing]).map(|&(id, degrade_mode, max_dist)| DetailLevel {
-            id,
-            degrade_mode,
-            min_dist: 0.0,
-            ideal_dist: max_dist / 2.0,
-            max_dist,
-        });
-        let chain = Id::new(0x1100_0000 | mesh.0 & 0xFF_FFFF);
-        catalog.put(chain, |id| GfxObjDegradeInfo { id, degrades: degrades.collect() });
+        let chain = put_chain(catalog, mesh, levels);
         catalog.put(mesh, |id| GfxObj { did_degrade: Some(chain), ..self.gfx_obj(id) })
     }
 }

@@ -144,7 +144,7 @@ fn add_paints(catalog: &mut Catalog) {
 }
 
 /// Each is modelled about its joint, in the order of [`Pose::frames`].
-fn limbs() -> [Shape; 8] {
+pub(super) fn limbs() -> [Shape; 8] {
     let mut shapes: [Shape; 8] = Default::default();
     let [hips, chest, head, arm, forearm, thigh, shin, foot] = &mut shapes;
     let flattened = |depth: f32| move |point: Vec3| point * Vec3::new(1.0, depth, 1.0);

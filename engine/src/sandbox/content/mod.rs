@@ -26,6 +26,7 @@ mod rules;
 mod shape;
 mod sky;
 mod sounds;
+mod stress;
 mod town;
 
 pub(super) use effects::STRENGTHENED;
@@ -35,12 +36,15 @@ pub(super) use nature::Density;
 pub(super) use objects::{DOOR_MOTIONS, ObjectModel};
 pub(super) use props::Prop;
 pub(super) use rules::{FLAME_BOLT, HEAL_SELF, SPELLS, STRENGTH_SELF};
+pub(super) use stress::{STREET_HEIGHT, STREET_Y, STRESS_TOWN, outfit};
+pub use stress::{STRESS_DUNGEON_ENTRY, STRESS_TOWN_ENTRY};
 pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT, HOUSE, HOUSE_PLOT};
 pub use town::{DUNGEON, TOWN};
 
 use crate::dat::DatKind;
-use crate::dat::records::Iteration;
+use crate::dat::records::{Iteration, Region};
 use catalog::Catalog;
+use nature::SceneryKind;
 
 pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     let mut catalog = Catalog::new();
@@ -49,9 +53,9 @@ pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     props::add(&mut catalog);
     let scenes = nature::add(&mut catalog, density);
     let sky = sky::add(&mut catalog);
-    region::add(&mut catalog, scenes, sky);
+    let mut region = region::describe(&mut catalog, scenes, sky);
     landscape::add(&mut catalog, seed);
-    town::add(&mut catalog);
+    let designs = town::add(&mut catalog);
     objects::add(&mut catalog);
     rules::add(&mut catalog);
     effect_textures::add(&mut catalog);
@@ -61,5 +65,10 @@ pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     heritages::add(&mut catalog);
     portal_space::add(&mut catalog);
     enum_maps::add(&mut catalog);
+    if density == Density::Stress {
+        let woods = stress::add(&mut catalog, &designs, SceneryKind::StressWoods as u8);
+        region::add_scenery(&mut region, SceneryKind::StressWoods, woods);
+    }
+    catalog.put(Region::ID, |_| region);
     catalog.finish(&Iteration::up_to(1))
 }

@@ -17,7 +17,10 @@ const TREES_END: f32 = 2000.0;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::sandbox) enum Density {
     Usual,
+    /// The island has as much scenery as retail's thickest.
     Retail,
+    /// The island is as usual, and there is a town and a dungeon of retail's size elsewhere.
+    Stress,
 }
 
 /// What a terrain word's scenery number means.
@@ -28,10 +31,12 @@ pub(super) enum SceneryKind {
     Broadleaf,
     Pines,
     Scree,
+    /// Only the benchmark's world has this.
+    StressWoods,
 }
 
 /// Leaves on cards that face every way, lit as if they were one ball.
-fn foliage(shape: &mut Shape, middle: Vec3, radii: Vec3, cards: i32) {
+pub(super) fn foliage(shape: &mut Shape, middle: Vec3, radii: Vec3, cards: i32) {
     for card in 0..cards {
         let draw = |salt| hash(IVec2::new(card, salt), 7) * 2.0 - 1.0;
         let height = 1.0 - 1.7 * (card as f32 + 0.5) / cards as f32;
@@ -145,11 +150,9 @@ fn add_kinds(catalog: &mut Catalog, set: u32) -> [DataId; 4] {
     })
 }
 
-/// The scenes of each [`SceneryKind`], in its order.
-pub(super) fn add(catalog: &mut Catalog, density: Density) -> Vec<Vec<Id<Scene>>> {
-    let [oak, pine, boulder, bush] = add_kinds(catalog, 0);
-    let more: Vec<_> = (1..=6).filter(|_| density == Density::Retail).map(|set| add_kinds(catalog, set)).collect();
-    let scatter = |&(object_id, frequency): &(DataId, f32)| SceneObject {
+/// A model that grows near a vertex with this chance.
+pub(super) fn scattered(object_id: DataId, frequency: f32) -> SceneObject {
+    SceneObject {
         object_id,
         frequency,
         displace_x: 22.0,
@@ -160,7 +163,14 @@ pub(super) fn add(catalog: &mut Catalog, density: Density) -> Vec<Vec<Id<Scene>>
         min_slope: 0.75,
         max_slope: 1.0,
         ..SceneObject::default()
-    };
+    }
+}
+
+/// The scenes of each [`SceneryKind`], in its order.
+pub(super) fn add(catalog: &mut Catalog, density: Density) -> Vec<Vec<Id<Scene>>> {
+    let [oak, pine, boulder, bush] = add_kinds(catalog, 0);
+    let more: Vec<_> = (1..=6).filter(|_| density == Density::Retail).map(|set| add_kinds(catalog, set)).collect();
+    let scatter = |&(object_id, frequency): &(DataId, f32)| scattered(object_id, frequency);
     let mut scene =
         |objects: &[(DataId, f32)]| catalog.add(|id| Scene { id, objects: objects.iter().map(scatter).collect() });
     if density == Density::Retail {

@@ -41,7 +41,17 @@ fn add_detail_texture(catalog: &mut Catalog, id: Id<SurfaceTexture>) {
     add_texture(catalog, id, picture);
 }
 
-pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) {
+/// Makes a kind of scenery grow these scenes, on any terrain.
+pub(super) fn add_scenery(region: &mut Region, kind: SceneryKind, scenes: Vec<Id<Scene>>) {
+    let scene_types = &mut region.scene_info.get_or_insert_default().scene_types;
+    for terrain_type in &mut region.terrain_info.terrain_types {
+        terrain_type.scene_types[kind as usize] = scene_types.len() as u32;
+    }
+    scene_types.push(SceneType { stb_index: 1, scenes });
+}
+
+/// Adds what the Region refers to, and returns it.
+pub(super) fn describe(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) -> Region {
     let paints = [
         (TerrainKind::Rock as u32, Paint::Rock, 2),
         (TerrainKind::Grass as u32, Paint::Grass, 4),
@@ -103,8 +113,8 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) 
     let is_wooded = |scenery| scenery == SceneryKind::Broadleaf as u8 || scenery == SceneryKind::Pines as u8;
     let terrain_info =
         TerrainInfo { terrain_types: terrain_types.collect(), land_surfaces: LandSurfaces { r#type: 0, tex_merge } };
-    catalog.put(Region::ID, |id| Region {
-        id,
+    Region {
+        id: Region::ID.untyped(),
         region_number: 1,
         version: 1,
         region_name: "Sandbox".into(),
@@ -136,5 +146,5 @@ pub(super) fn add(catalog: &mut Catalog, scenes: Vec<Vec<Id<Scene>>>, sky: Sky) 
         }),
         terrain_info,
         region_misc: None,
-    });
+    }
 }

@@ -1,6 +1,7 @@
 //! Where everything stands: the town at the crossroads, and the crypt that its portal leads to.
 
 use super::architecture::{Interior, Space};
+use super::buildings::Design;
 use super::catalog::Catalog;
 use super::objects::ObjectModel;
 use super::paints::Paint;
@@ -28,13 +29,15 @@ pub(in crate::sandbox) const ARCH: Vec3 = Vec3::new(106.0, 33.0, TOWN_HEIGHT);
 pub(in crate::sandbox) const CRYPT_ENTRY: Vec3 = Vec3::new(30.0, -29.0, 0.005);
 pub(in crate::sandbox) const CRYPT_EXIT: Vec3 = Vec3::new(30.0, -34.0, 0.0);
 
-pub(super) fn add(catalog: &mut Catalog) {
-    add_town(catalog);
+/// Returns the designs of its buildings.
+pub(super) fn add(catalog: &mut Catalog) -> [Design; 3] {
+    let designs = add_town(catalog);
     add_crypt(catalog);
+    designs
 }
 
 /// A building collides only in the land cell that holds its origin, so each stands well inside one.
-fn add_town(catalog: &mut Catalog) {
+fn add_town(catalog: &mut Catalog) -> [Design; 3] {
     let inn = buildings::inn(catalog);
     let cottage = buildings::cottage(catalog);
     let house = buildings::house(catalog);
@@ -87,6 +90,7 @@ fn add_town(catalog: &mut Catalog) {
         buildings: buildings.into(),
         restriction_table: Some([(HOUSE_PLOT.cell, HOUSE)].into_iter().collect()),
     });
+    [inn, cottage, house]
 }
 
 fn add_crypt(catalog: &mut Catalog) {

@@ -3,6 +3,7 @@
 use super::item::Item;
 use super::weenie::{DestinationType, Weenie};
 use super::world::ActionId;
+use crate::motion::InterpretedMotion;
 use crate::net::messages::*;
 use crate::sandbox::content;
 use crate::space::{Guid, Position};
@@ -20,6 +21,7 @@ pub(super) enum Role {
     Patrol {
         route: Vec<Vec3>,
         next: usize,
+        gait: InterpretedMotion,
     },
     Portal {
         leads_to: Position,

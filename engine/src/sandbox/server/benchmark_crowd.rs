@@ -1,4 +1,4 @@
-//! The benchmark's crowd: torch-bearers in different colours, who run along the east road with full physics.
+//! A crowd with no server, for timing and testing a world by itself: torch-bearers in different colours, who run along the east road with full physics.
 
 use super::actor::Actor;
 use super::item::Item;

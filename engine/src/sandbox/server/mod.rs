@@ -106,6 +106,14 @@ impl Server {
         self
     }
 
+    /// Sets a crowd running in the town of [`SandboxFiles::stress`](super::SandboxFiles::stress).
+    pub fn with_runners(mut self, count: u32) -> Self {
+        for number in 0..count {
+            self.world.spawn(spawns::runner(number, count));
+        }
+        self
+    }
+
     /// Takes in the characters that a file keeps. Call it before anyone logs in.
     pub fn restore(&mut self, file: &mut CharacterFile, blocks: &CollisionBlocks) -> Result<(), CharacterFileError> {
         let kept = self.accounts.restore(&file.entries);

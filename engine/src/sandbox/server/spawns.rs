@@ -1,8 +1,12 @@
 //! Where the server puts its creatures and objects when it runs on the sandbox's own dats.
 
 use super::actor::{Actor, Role};
+use super::item::Item;
 use super::weenie::Weenie;
-use crate::sandbox::content::{ARCH, CRYPT_ENTRY, CRYPT_EXIT, DUNGEON, TOWN};
+use crate::motion::{Controls, InterpretedMotion};
+use crate::sandbox::content::{
+    self, ARCH, CRYPT_ENTRY, CRYPT_EXIT, DUNGEON, STREET_HEIGHT, STREET_Y, STRESS_TOWN, TOWN,
+};
 use crate::space::{CellId, Frame, Guid, LandblockId, Position};
 use glam::Vec3;
 
@@ -46,9 +50,39 @@ pub(super) fn all() -> Vec<Actor> {
     let spawn = |(guid, (class_name, position))| {
         let mut actor = Actor::spawn(Guid(guid), Weenie::known(class_name), position);
         if class_name == "watchman" {
-            actor.role = Role::Patrol { route: PATROL.map(|point| in_town(point, 0.0).frame.origin).into(), next: 0 };
+            let walk = InterpretedMotion::of(Controls { forward: 1, walk: true, ..Controls::default() }, 1.0);
+            let route = PATROL.map(|point| in_town(point, 0.0).frame.origin).into();
+            actor.role = Role::Patrol { route, next: 0, gait: InterpretedMotion { rate: 0.5, ..walk } };
         }
         actor
     };
     (FIRST..).zip(placements).map(spawn).collect()
+}
+
+/// One of the benchmark's crowd, in clothes of its own. It runs up one lane of the street and down the next, and
+/// keeps out of the middle. Every fourth carries a torch.
+pub(super) fn runner(number: u32, count: u32) -> Actor {
+    const FIRST_RUNNER: u32 = 0x7DA5_0000;
+    const CIRCUITS: u32 = 8;
+    // All are near enough to the town's entry for the server to describe them.
+    const ENDS: [f32; 2] = [10.0, 100.0];
+    const LANE_WIDTH: f32 = 1.7;
+    let circuit = number % CIRCUITS;
+    let side = if circuit.is_multiple_of(2) { 1.0 } else { -1.0 };
+    let [out, back] = [1, 2].map(|lane| STREET_Y + side * LANE_WIDTH * (circuit / 2 * 2 + lane) as f32);
+    let corners = [[ENDS[0], out], [ENDS[1], out], [ENDS[1], back], [ENDS[0], back]];
+    let route = corners.map(|[x, y]| Vec3::new(x, y, STREET_HEIGHT + 0.005));
+    let lengths_run = 2.0 * number as f32 / count as f32;
+    let from = 2 * lengths_run as usize;
+    let at = route[from].lerp(route[from + 1], lengths_run.fract());
+    let position = Position { cell: STRESS_TOWN.land_cell_at(at).unwrap_or_default(), frame: Frame::at(at) };
+    let mut runner = Actor::spawn(Guid(FIRST_RUNNER + number), Weenie::known("watchman"), position).named("Runner");
+    runner.description.object_description = content::outfit(number);
+    if number.is_multiple_of(4) {
+        for item in &mut runner.items {
+            *item = Item { is_wielded: true, ..Item::new(item.guid, Weenie::known("torch")) };
+        }
+    }
+    let gait = InterpretedMotion::of(Controls { forward: 1, ..Controls::default() }, 1.0);
+    Actor { role: Role::Patrol { route: route.into(), next: from + 1, gait }, ..runner }
 }

@@ -161,32 +161,33 @@ impl Gatherer<'_> {
         for (index, own) in figure.parts.iter().enumerate() {
             let look = appearance.map(|appearance| appearance.part(index));
             let swapped = look.and_then(|look| self.model(look.swap?.untyped(), Lack::Missing));
-            let part = swapped.as_ref().and_then(|figure| figure.get()?.parts.first()).unwrap_or(own);
+            let swapped = swapped.as_ref().and_then(Pending::get).and_then(|other| Some((other, other.parts.first()?)));
+            let (figure, part) = swapped.unwrap_or((figure, own));
             let transform = match posed.model {
                 Some(model) => model.part_transform(&root, scale, posed.pose, index),
                 None => PartTransform { frame: root, scale: Vec3::ONE },
             };
-            let Some(level) = part.level(distance / transform.scale.z.abs()) else { continue };
+            let (mode, pieces) = figure.level(part, distance / transform.scale.z.abs());
             let looking =
                 look.map_or(plain, |look| plain.looking(&PartLook { opacity: look.opacity * posed.opacity, ..look }));
-            if looking.opacity() == 0 {
+            if looking.opacity() == 0 || pieces.is_empty() {
                 continue;
             }
-            let instance = looking.placed(transform.matrix()).turning(level.mode);
+            let instance = looking.placed(transform.matrix()).turning(mode);
             let lists = &mut self.contents.lists;
-            for piece in level.pieces() {
-                let place = lists.place(instance.finished(&piece.finish));
-                let is_solid = piece.triangles.stage.is_solid();
+            for (triangles, finish) in pieces {
+                let place = lists.place(instance.finished(finish));
+                let is_solid = triangles.stage.is_solid();
                 // A body that fades as the camera comes near keeps its shadow.
                 if layers.shadow && is_solid {
-                    lists.add_solid(LayerId::Shadow, &piece.triangles, place.clone());
+                    lists.add_solid(LayerId::Shadow, triangles, place.clone());
                 }
                 for (layer, is_in) in [(LayerId::Outer, layers.outer), (LayerId::Inner, layers.inner)] {
                     if is_in && is_solid && instance.opacity() == u8::MAX {
-                        lists.add_solid(layer, &piece.triangles, place.clone());
+                        lists.add_solid(layer, triangles, place.clone());
                     } else if is_in {
                         let distance = instance.point(part.sort_centre).distance(eye);
-                        lists.add_blended(layer, &piece.triangles, place.clone(), distance);
+                        lists.add_blended(layer, triangles, place.clone(), distance);
                     }
                 }
             }
@@ -195,7 +196,9 @@ impl Gatherer<'_> {
 
     fn add_emitter(&mut self, owner: EntityId, emitter: &Emitter) {
         let Some(figure) = self.model(emitter.model().untyped(), Lack::Missing) else { return };
-        let Some(part) = figure.get().and_then(|figure| figure.parts.first()) else { return };
+        let Some((figure, part)) = figure.get().and_then(|figure| Some((figure, figure.parts.first()?))) else {
+            return;
+        };
         let position = emitter.position();
         let cell = position.cell;
         let (reach, largest) = emitter.reach();
@@ -208,19 +211,19 @@ impl Gatherer<'_> {
             return;
         };
         let distance = position.origin_in(self.home).distance(self.sight.eye);
-        let Some(level) = part.level(distance) else { return };
+        let (mode, pieces) = figure.level(part, distance);
         let shift = self.home.offset_to(emitter.home());
         let axes = Mat3::from_quat(position.frame.orientation);
         let rows = [0, 1, 2].map(|row| axes.row(row).extend(0.0));
-        let plain = self.lit_in(cell).turning(level.mode);
+        let plain = self.lit_in(cell).turning(mode);
         let lists = &mut self.contents.lists;
-        for piece in level.pieces() {
-            let finished = plain.finished(&piece.finish);
+        for (triangles, finish) in pieces {
+            let finished = plain.finished(finish);
             let start = lists.instances.len() as u32;
             lists.instances.extend(emitter.particle_states().map(|particle| {
                 let instance = finished.faded(byte(particle.opacity));
                 let point = particle.point + shift;
-                if particle.turn == Vec3::ZERO || level.mode != DegradeMode::Fixed {
+                if particle.turn == Vec3::ZERO || mode != DegradeMode::Fixed {
                     return instance.placed_evenly(rows, particle.scale, point);
                 }
                 let turned = Mat3::from_quat(Quat::from_scaled_axis(particle.turn)) * axes * particle.scale;
@@ -228,7 +231,7 @@ impl Gatherer<'_> {
             }));
             let places = start..lists.instances.len() as u32;
             self.contents.counts.particles += places.len();
-            lists.add_blended(layer, &piece.triangles, places, distance);
+            lists.add_blended(layer, triangles, places, distance);
         }
     }
 
@@ -245,13 +248,16 @@ impl Gatherer<'_> {
             let root = Frame { origin: self.sight.eye + object.offset, orientation: object.orientation };
             for (index, part) in figure.parts.iter().enumerate() {
                 let opacity = object.look.opacity * appearance.map_or(1.0, |appearance| appearance.part(index).opacity);
-                let Some(level) = part.levels.first().filter(|_| opacity > 0.0) else { continue };
+                if opacity <= 0.0 {
+                    continue;
+                }
+                let (_, pieces) = figure.level(part, 0.0);
                 let matrix = model.part_transform(&root, 1.0, model.static_pose(), index).matrix();
                 let instance = Instance::new(lighting).placed(matrix).looking(&PartLook { opacity, ..object.look });
-                for piece in level.pieces() {
-                    let place = self.contents.lists.place(instance.finished(&piece.finish));
+                for (triangles, finish) in pieces {
+                    let place = self.contents.lists.place(instance.finished(finish));
                     // All of the sky is blended, in the order of its list.
-                    self.contents.lists.add_blended(layer, &piece.triangles, place, 1.0 / (order + 1) as f32);
+                    self.contents.lists.add_blended(layer, triangles, place, 1.0 / (order + 1) as f32);
                 }
             }
         }

@@ -54,6 +54,8 @@ pub(super) struct Contents {
     pub terrain_slots: Vec<u32>,
     pub wants: Wants,
     pub counts: Counts,
+    /// Frames since what is out of view was last looked over.
+    frames_unchecked: u32,
     /// Scratch space for the groups of one layer.
     groups: Vec<(LandblockId, GroupNumber)>,
 }
@@ -91,6 +93,8 @@ struct Gatherer<'a> {
     contents: &'a mut Contents,
     home: LandblockId,
     sight: Sight,
+    /// Whether this frame asks for what is out of view too.
+    looks_ahead: bool,
 }
 
 impl<'a> Gatherer<'a> {
@@ -108,6 +112,11 @@ impl Contents {
         aspect: f32,
         quality: Quality,
     ) {
+        /// Once all has loaded, what is out of view is looked over only this often, in frames.
+        const LOOK_AHEAD_EVERY: u32 = 8;
+        let is_loading = !self.wants.later.is_empty() || self.wants.missing > 0;
+        self.frames_unchecked = if is_loading { 0 } else { (self.frames_unchecked + 1) % LOOK_AHEAD_EVERY };
+        let looks_ahead = self.frames_unchecked == 0;
         figures.begin_frame();
         self.lists.clear();
         self.visibility.clear();
@@ -116,12 +125,13 @@ impl Contents {
         self.wants.clear();
         self.counts = Counts::default();
         self.view_projection = scene.camera.view_projection(aspect);
-        self.daylight = scene.effect_system.map(|effect_system| effect_system.sky().daylight).unwrap_or_default();
+        self.daylight =
+            scene.light.or(scene.effect_system.map(|effect_system| effect_system.sky().daylight)).unwrap_or_default();
 
         let whole = Frustum::new(&self.view_projection, ScreenRect::WHOLE);
         let sight = Sight { eye: scene.camera.eye, whole, outer: whole, sun: None };
         let mut gatherer =
-            Gatherer { scene, world, figures, contents: self, home: scene.camera.cell.landblock(), sight };
+            Gatherer { scene, world, figures, contents: self, home: scene.camera.cell.landblock(), sight, looks_ahead };
         gatherer.find_rooms();
         let Contents { visibility, view_projection, daylight, shadow, .. } = gatherer.contents;
         let has_shadows = quality.has_shadows && scene.extent == Extent::World && visibility.outdoors.is_some();

@@ -61,7 +61,7 @@ impl Gatherer<'_> {
             groups.clear();
         }
         self.contents.groups = groups;
-        if self.scene.extent == Extent::World {
+        if self.scene.extent == Extent::World && self.looks_ahead {
             self.want_rooms_ahead();
         }
     }
@@ -104,10 +104,10 @@ impl Gatherer<'_> {
         let bounds = Sphere::new(bounds.origin, bounds.radius + GROUP_MARGIN);
         let is_seen = self.contents.visibility.outdoors.is_some()
             && (self.sight.outer.sees(&bounds) || self.sight.casts(&bounds));
-        for &group in &block.scenery.outdoors {
-            if is_seen {
-                groups.push((id, group));
-            } else {
+        if is_seen {
+            groups.extend(block.scenery.outdoors.iter().map(|group| (id, *group)));
+        } else if self.looks_ahead {
+            for &group in &block.scenery.outdoors {
                 self.want_group(id, block, group, false);
             }
         }

@@ -125,7 +125,7 @@ impl ServerWorld {
     }
 
     /// Adds an object, with what it contains.
-    pub(super) fn spawn(&mut self, actor: Actor) {
+    pub(in crate::sandbox::server) fn spawn(&mut self, actor: Actor) {
         let guid = actor.guid();
         let is_chest = actor.weenie.is(WeenieType::Chest);
         self.add(actor);

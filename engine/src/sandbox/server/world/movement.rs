@@ -134,14 +134,11 @@ impl ServerWorld {
     }
 
     pub(super) fn move_patrols(&mut self, seconds: f32) {
-        let walk = InterpretedMotion {
-            rate: 0.5,
-            ..InterpretedMotion::of(Controls { forward: 1, walk: true, ..Controls::default() }, 1.0)
-        };
         let mut updates = Vec::new();
         for actor in self.actors.values_mut() {
-            let Role::Patrol { route, next } = &mut actor.role else { continue };
-            let at = actor.position.frame.origin.move_towards(route[*next], walk.velocity().y * seconds);
+            let Role::Patrol { route, next, gait } = &mut actor.role else { continue };
+            let at = actor.position.frame.origin.move_towards(route[*next], gait.velocity().y * seconds);
+            let gait = *gait;
             if at == route[*next] {
                 *next = (*next + 1) % route.len();
             }
@@ -149,7 +146,7 @@ impl ServerWorld {
             let moved = Position { frame: Frame::facing(at, ahead.x.atan2(ahead.y).to_degrees()), ..actor.position };
             actor.position = moved.outdoors().unwrap_or(moved);
             if actor.motion == MotionState::default() {
-                updates.push((actor.guid(), actor.start_motion(walk.into(), false)));
+                updates.push((actor.guid(), actor.start_motion(gait.into(), false)));
             }
             updates.push((actor.guid(), actor.position_update(true)));
         }

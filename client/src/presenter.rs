@@ -1,0 +1,176 @@
+//! Turns a game's snapshots into frames: the camera, the effects and their sound, the picture and the interface.
+
+#[cfg(test)]
+mod tests;
+
+use crate::canvas::{Backdrop, Canvas, Display};
+use crate::chase_camera::{self, ChaseCamera};
+use crate::devtools;
+use crate::effects_and_audio::{EffectOptions, EffectsAndAudio};
+use crate::playback::Playback;
+use crate::settings::Settings;
+use crate::ui::{Interface, WorldView};
+use acdream_engine::driver::Snapshot;
+use acdream_engine::effects::Cue;
+use acdream_engine::game::{ChatLine, Event, Phase};
+use acdream_engine::physics::CollisionBlocks;
+use acdream_engine::probe::Probes;
+use acdream_engine::render::{Camera, Extent, Quality, Radii, RenderError, Renderer, Scene};
+use acdream_engine::space::Guid;
+use acdream_engine::world::RenderSnapshot;
+use std::sync::Arc;
+
+pub(crate) struct Presenter {
+    pub interface: Interface,
+    pub chase: ChaseCamera,
+    /// Only for a replay.
+    pub playback: Option<Playback>,
+    pub wants_screenshot: bool,
+    /// What the renderer, the effects and the camera were built from.
+    blocks: Arc<CollisionBlocks>,
+    radii: Option<Radii>,
+    /// It is built when it is first needed, and again when it would be built differently.
+    renderer: Option<(Renderer, Quality)>,
+    effects: EffectsAndAudio,
+    /// Whether the last frame reached the screen, which it does not while the window is minimised.
+    is_showing: bool,
+}
+
+impl Presenter {
+    pub(crate) fn new(blocks: Arc<CollisionBlocks>, radii: Option<Radii>, effect_options: EffectOptions) -> Self {
+        Self {
+            interface: Interface::default(),
+            chase: ChaseCamera::new(blocks.clone()),
+            playback: None,
+            wants_screenshot: false,
+            effects: EffectsAndAudio::silent(blocks.assets().clone(), effect_options),
+            blocks,
+            radii,
+            renderer: None,
+            is_showing: true,
+        }
+    }
+
+    pub(crate) fn renderer(&self) -> Option<&Renderer> {
+        self.renderer.as_ref().map(|(renderer, _)| renderer)
+    }
+
+    pub(crate) fn wait_for_loading(&mut self) {
+        if let Some((renderer, _)) = &mut self.renderer {
+            renderer.wait();
+        }
+    }
+
+    pub(crate) fn handle_event(&mut self, event: &Event) {
+        self.interface.handle_event(event);
+        // Nothing is advanced while the window is hidden, so cues would only pile up.
+        match event {
+            Event::Cue(guid, cue) if self.is_showing => self.effects.system.cue(*guid, cue.clone()),
+            Event::Selected(Some(guid)) if self.is_showing => self.effects.system.cue(*guid, Cue::Flash),
+            _ => {}
+        }
+    }
+
+    /// Lets go of all that is on the device, which has failed or no longer shows these dats.
+    pub(crate) fn forget_pictures(&mut self) {
+        self.renderer = None;
+        self.interface.forget_pictures();
+    }
+
+    /// Builds all that came of the dats again, after they have been patched.
+    fn reload(&mut self, blocks: Arc<CollisionBlocks>) {
+        self.forget_pictures();
+        self.effects.reload(blocks.assets());
+        self.chase.reload(blocks.clone());
+        self.blocks = blocks;
+    }
+
+    fn take_renderer(&mut self, canvas: &Canvas, settings: &Settings) -> Result<(Renderer, Quality), RenderError> {
+        let quality = canvas.quality(&settings.graphics, self.radii);
+        match self.renderer.take().filter(|(_, built_for)| *built_for == quality) {
+            Some(built) => Ok(built),
+            None => Ok((Renderer::new(&canvas.gpu, self.blocks.assets().clone(), canvas.format, quality)?, quality)),
+        }
+    }
+
+    /// Draws the world and the interface, `seconds` after the last frame, and then lets `over` draw on top. Returns
+    /// whether a frame was shown. If not, the device may have failed.
+    pub(crate) fn draw(
+        &mut self,
+        display: &mut impl Display,
+        settings: &mut Settings,
+        mut snapshot: Snapshot,
+        seconds: f32,
+        mut over: impl FnMut(&egui::Context, &Snapshot),
+    ) -> bool {
+        if !Arc::ptr_eq(&self.blocks, &snapshot.blocks) {
+            self.reload(snapshot.blocks.clone());
+        }
+        let Ok((mut renderer, quality)) = self.take_renderer(display.canvas(), settings) else { return false };
+        self.interface.set_usual_quality(display.canvas().usual_quality);
+        self.effects.set_volumes(settings.sound.volumes());
+        self.effects.system.set_probing(snapshot.probes.contains(Probes::PES));
+        let is_in_portal_space = snapshot.state().phase == Phase::InPortal;
+        self.effects.advance_interface(is_in_portal_space, &self.interface.take_sounds(), seconds);
+        let usual_field_of_view = settings.graphics.field_of_view.0 as f32;
+        let field_of_view = if is_in_portal_space {
+            usual_field_of_view
+        } else {
+            self.effects.tunnel.field_of_view(usual_field_of_view)
+        };
+        let opponent = chase_camera::opponent(snapshot.state());
+        let camera = snapshot.scene.as_mut().map(|render_snapshot| {
+            let camera = Camera { field_of_view, ..self.aim(render_snapshot, opponent, seconds) };
+            self.effects.advance(&renderer, render_snapshot, &camera, seconds);
+            camera
+        });
+
+        let view = snapshot.scene.as_ref().zip(camera);
+        let overlay = snapshot.overlay.as_ref().zip(camera);
+        let lines =
+            overlay.map(|(overlay, camera)| devtools::lines(overlay, camera.cell.landblock())).unwrap_or_default();
+        let world = view.map(|(render_snapshot, camera)| Scene {
+            lines: &lines,
+            ..Scene::of(camera, render_snapshot, &self.effects.system)
+        });
+        let preview = self.interface.preview();
+        let preview = preview.as_ref().map(|(object, camera)| Scene {
+            extent: Extent::Objects,
+            ..Scene::around(*camera, std::slice::from_ref(object))
+        });
+        let tunnel = self.effects.tunnel.scene(usual_field_of_view);
+        self.interface.set_has_tunnel(tunnel.is_some());
+        if let Some(destination) = world.as_ref().filter(|_| tunnel.is_some()) {
+            renderer.prepare(destination, display.size());
+        }
+        let scene = tunnel.or(preview).or(world);
+        if let Some(scene) = scene.as_ref().filter(|_| std::mem::take(&mut self.wants_screenshot)) {
+            let notice = match crate::screenshot::save_to_pictures(&mut renderer, scene, display.size()) {
+                Ok(path) => format!("Saved {}", path.display()),
+                Err(error) => format!("{error:#}"),
+            };
+            self.interface.handle_event(&Event::Chat(ChatLine::notice(notice)));
+        }
+        self.is_showing = display.present(Backdrop { renderer: Some(&mut renderer), scene }, |ui| {
+            let view = view.map(|(render_snapshot, camera)| WorldView { render_snapshot, camera, chase: &self.chase });
+            self.interface.show(ui, settings, &snapshot, view);
+            if let (Some(playback), Some(progress)) = (&self.playback, snapshot.replay) {
+                playback.show(ui.ctx(), progress);
+            }
+            over(ui.ctx(), &snapshot);
+        });
+        self.renderer = Some((renderer, quality));
+        self.is_showing
+    }
+
+    /// Returns this frame's camera: a replay's free camera if that is in use, and otherwise the chase camera.
+    fn aim(&mut self, render_snapshot: &mut RenderSnapshot, opponent: Option<Guid>, seconds: f32) -> Camera {
+        let Some(playback) = &mut self.playback else { return self.chase.follow(render_snapshot, opponent, seconds) };
+        if let Some(camera) = playback.fly(&mut self.chase, self.interface.keys(), seconds) {
+            return camera;
+        }
+        let camera = self.chase.follow(render_snapshot, opponent, seconds);
+        playback.start_free_camera(&camera);
+        camera
+    }
+}

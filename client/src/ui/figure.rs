@@ -1,0 +1,59 @@
+//! A figure in 3D inside a panel, which turns when it is dragged.
+
+use acdream_engine::render::Camera;
+use acdream_engine::space::{Frame, Guid};
+use acdream_engine::world::{RenderObject, RenderSnapshot};
+use egui::{Id, PaintCallback, Response, Sense, Ui, Vec2, WidgetInfo};
+use glam::Vec3;
+use std::sync::Arc;
+
+const FIELD_OF_VIEW: f32 = 24.0;
+/// Degrees to the side of straight ahead that a figure is first seen from.
+const FIRST_TURN: f32 = 20.0;
+
+/// What the interface leaves among its shapes, for whoever has a renderer to draw.
+pub(crate) struct Figure {
+    pub id: Id,
+    pub objects: Vec<RenderObject>,
+    pub camera: Camera,
+}
+
+/// An object as it stands now, and then all that it holds.
+pub(super) fn with_held(snapshot: &RenderSnapshot, guid: Guid) -> Vec<RenderObject> {
+    let held = snapshot.objects.iter().filter(|object| object.holder == Some(guid));
+    // The chase camera fades the player's body when it is near, and portal space hides it.
+    let whole = |object: &RenderObject| RenderObject { is_drawn: true, opacity: 1.0, ..object.clone() };
+    snapshot.object(guid).into_iter().chain(held).map(whole).collect()
+}
+
+/// A camera that has all of an object in view, from `turn` degrees to its side.
+fn camera_on(object: &RenderObject, turn: f32, aspect: f32) -> Option<Camera> {
+    const MARGIN: f32 = 1.12;
+    // The pose in the dats does not move, so neither does the camera.
+    let bounds = object.model.as_ref()?.bounds();
+    let half = (bounds.max - bounds.min) / 2.0 * object.scale;
+    let radius = half.x.max(half.y);
+    let distance = half.z.max(radius / aspect) * MARGIN / (FIELD_OF_VIEW / 2.0).to_radians().tan() + radius;
+    let frame = object.position.frame;
+    let target = frame.origin + Vec3::Z * bounds.centre().z * object.scale;
+    let eye = Frame::facing(target, frame.heading() + turn).to_global(Vec3::new(0.0, 1.0, 0.08) * distance.max(0.5));
+    Some(Camera { cell: object.position.cell, eye, target, field_of_view: FIELD_OF_VIEW })
+}
+
+/// Shows the first of some objects whole, with the others around it.
+pub(super) fn show(ui: &mut Ui, name: &str, size: Vec2, objects: Vec<RenderObject>) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, name));
+    let id = Id::unique(("figure", name));
+    let dragged = response.drag_delta().x;
+    let turn = ui.data_mut(|data| {
+        let turn = data.get_temp_mut_or(id, FIRST_TURN);
+        *turn += dragged;
+        *turn
+    });
+    ui.painter().rect_filled(rect, 4.0, egui::Color32::from_black_alpha(70));
+    if let Some(camera) = objects.first().and_then(|object| camera_on(object, turn, rect.aspect_ratio())) {
+        ui.painter().add(PaintCallback { rect, callback: Arc::new(Figure { id, objects, camera }) });
+    }
+    response
+}
