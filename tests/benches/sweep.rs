@@ -1,5 +1,4 @@
-//! Sweeps a second on one core, over the conformance data's transitions, beside `md5sum`. Says whether the
-//! target is met, and fails below the speed that has been reached.
+//! Sweeps a second on one core, over the conformance data's transitions, beside `md5sum`. Fails below the target.
 //! Then what the doorways of a whole world cost, and what a crowd costs, at two sizes.
 
 use acdream_engine::dat::Dats;
@@ -14,8 +13,6 @@ use std::{hint::black_box, time::Instant};
 /// On a core where `md5sum` does this many megabytes a second, ACE does about 88,000.
 const REFERENCE_MD5: f64 = 500.0;
 const TARGET: f64 = 1_500_000.0;
-/// The target is not met yet. This is the speed that has been reached, less a tenth for the noise of a run.
-const FLOOR: f64 = 1_150_000.0;
 const PASSES: usize = 300;
 /// Retail's buildings have this many openings, which one core must try in so many seconds.
 const RETAIL_DOORWAYS: usize = 16_937;
@@ -54,9 +51,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!(
         "{rate:.0} sweeps a second, with md5sum at {md5:.0} MB/s: {scaled:.0} at {REFERENCE_MD5} MB/s (target {TARGET})"
     );
-    if scaled < TARGET {
-        println!("that is {:.0}% of the target, and below {FLOOR} this benchmark fails", 100.0 * scaled / TARGET);
-    }
     let doorway_seconds = seconds_for_retails_doorways();
     println!("{RETAIL_DOORWAYS} doorways in {doorway_seconds:.1} s on one core (target {DOORWAY_SECONDS})");
     for runners in [1, 10].map(|times| times * BenchmarkCrowd::USUAL_RUNNERS) {
@@ -72,9 +66,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             seconds * 1e6 / f64::from(TICKS_A_SECOND * runners)
         );
     }
-    if scaled >= FLOOR && doorway_seconds < DOORWAY_SECONDS {
-        Ok(())
-    } else {
-        Err("the physics has become too slow".into())
-    }
+    if scaled >= TARGET && doorway_seconds < DOORWAY_SECONDS { Ok(()) } else { Err("a target was missed".into()) }
 }
