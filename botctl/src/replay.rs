@@ -1,6 +1,6 @@
 //! `botctl replay`: runs a capture with no window, and prints what came of it.
 
-use acdream_engine::capture::Capture;
+use acdream_engine::capture::{Capture, ConnectionNumber};
 use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Event, PlayerRecord, Skipped};
 use acdream_engine::probe::Probes;
@@ -23,6 +23,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N")]
     until: Option<u64>,
 
+    /// Follow the client of this connection, as `logscope report` numbers them, and not the first to enter the world
+    #[arg(long, value_name = "N")]
+    connection: Option<ConnectionNumber>,
+
     /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell, pes;
     /// and tick, only-player, only-selected
     #[arg(long, value_name = "NAME,...")]
@@ -44,7 +48,8 @@ struct State<'a> {
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let failure = || format!("cannot replay {}", options.file.display());
     let capture = Capture::open(&options.file).with_context(failure)?;
-    let mut replay = Replay::new(options.dats.open()?, capture, options.until).with_context(failure)?;
+    let replay = Replay::new(options.dats.open()?, capture, options.until).with_context(failure)?;
+    let mut replay = replay.of_connection(options.connection);
     replay.game.submit(Command::SetProbes(options.probe.iter().copied().chain([Probes::from_environment()]).collect()));
 
     let mut log =
@@ -68,7 +73,9 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let others = progress.messages_of_others;
     let skipped_text = format!("skipped {} unknown and {} malformed messages", skipped.unknown, skipped.malformed);
     if others > 0 {
-        tracing::info!("a replay follows one player, so {others} messages of other connections were passed over");
+        tracing::info!(
+            "a replay follows one player, so {others} messages of other connections were passed over; --connection chooses"
+        );
     }
     if options.json {
         if skipped != Skipped::default() {

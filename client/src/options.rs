@@ -66,6 +66,9 @@ pub(crate) struct Options {
     /// Play a capture back, with pause, speed and a free camera
     #[arg(long, value_name = "FILE.pcap", conflicts_with_all = ["server", "sandbox", "at", "record", "account", "character"])]
     pub replay: Option<PathBuf>,
+    /// Watch the client of this connection, as `logscope report` numbers them, and not the first to enter the world
+    #[arg(long, value_name = "N", requires = "replay")]
+    pub connection: Option<acdream_engine::capture::ConnectionNumber>,
 
     /// How many landblocks away everything is drawn, and how many the terrain is [default: 4,8]
     #[arg(long, value_name = "NEAR,FAR")]

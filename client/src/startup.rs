@@ -119,6 +119,7 @@ impl LaunchPlan {
         let server_login = match request.source {
             GameSource::Replay(path) => {
                 let opened = Capture::open(&path).and_then(|capture| Replay::new(blocks.clone(), capture, None));
+                let opened = opened.map(|replay| replay.of_connection(options.connection));
                 replay = Some(opened.with_context(|| format!("cannot replay {}", path.display()))?);
                 None
             }

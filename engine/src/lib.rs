@@ -75,7 +75,7 @@
 //!     let Some(datagram) = frame.datagram else { continue };
 //!     for message in tap.handle_datagram(frame.time, &datagram) {
 //!         let decoded = message.decode();
-//!         println!("{} {}", decoded.name, serde_json::to_string(&decoded.fields?)?);
+//!         println!("{} {}", decoded.name, serde_json::to_string(&decoded.message?.fields())?);
 //!     }
 //! }
 //! # }

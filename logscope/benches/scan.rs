@@ -1,52 +1,175 @@
-//! Times `logscope report` beside `md5sum`, in median CPU time, on the sample logs repeated. Fails if a target is missed.
+//! Times logscope beside `md5sum`, ripgrep and lnav, in median CPU time, on the sample logs and ACE's captures repeated.
+//! Fails if a target is missed. It needs `rg`, and times lnav if that is installed.
 
 #[cfg(unix)]
 fn main() -> anyhow::Result<()> {
-    use acdream_tests::corpus;
-    use acdream_tests::cost::{cost_of, serve_as_timer};
-    use std::io::Write;
-
-    if serve_as_timer()? {
+    if acdream_tests::cost::serve_as_timer()? {
         return Ok(());
     }
-    let sample = |name| corpus::text(&format!("../logs/{name}.log"));
-    let buildings =
-        ["building-x", "building-y", "building-z", "building-mixed", "building-whole-ids"].map(sample).concat();
-    let all =
-        buildings.clone() + &["child-healthy", "child-failing", "other-tags-noise", "rust-client"].map(sample).concat();
-    let steps: String = buildings.split_inclusive('\n').filter(|line| line.starts_with("[resolve] ")).collect();
-    let wide: Vec<u8> = all.encode_utf16().flat_map(u16::to_le_bytes).collect();
-
-    let mut is_on_target = true;
-    for (name, mark, text, megabytes) in [
-        ("all samples", &[][..], all.as_bytes(), 200),
-        ("all samples", &[], all.as_bytes(), 2000),
-        ("building samples", &[], buildings.as_bytes(), 200),
-        ("[resolve] lines only", &[], steps.as_bytes(), 200),
-        ("all samples in UTF-16", &[0xFF, 0xFE], &wide, 200),
-    ] {
-        let mut file = tempfile::NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR"))?;
-        file.write_all(mark)?;
-        for _ in 0..megabytes * 1_000_000 / text.len() {
-            file.write_all(text)?;
-        }
-        let path = file.path().to_string_lossy();
-        let yardstick = cost_of(&["md5sum", &path])?;
-        let report = cost_of(&[env!("CARGO_BIN_EXE_logscope"), "report", &path])?;
-        let query = cost_of(&[env!("CARGO_BIN_EXE_logscope"), "query", &path, "hit=yes obj=0xC6A94200"])?;
-        let [ratio, query_ratio] = [report.seconds, query.seconds].map(|seconds| seconds / yardstick.seconds);
-        println!("{name}, {megabytes} MB: md5sum {:.2} s", yardstick.seconds);
-        println!(
-            "  report {:.2} s, {ratio:.2} of md5sum (target 1.0), in {:.0} MB (target 100); query {query_ratio:.2}",
-            report.seconds, report.megabytes
-        );
-        is_on_target &= ratio <= 1.0 && report.megabytes < 100.0;
-    }
-    anyhow::ensure!(is_on_target, "a target was missed");
+    let mut targets = unix::Targets::default();
+    unix::time_reports(&mut targets)?;
+    unix::time_queries(&mut targets)?;
+    unix::time_captures(&mut targets)?;
+    anyhow::ensure!(targets.missed == 0, "{} targets were missed", targets.missed);
     Ok(())
 }
 
 #[cfg(not(unix))]
 fn main() {
     println!("this benchmark needs md5sum and getrusage");
+}
+
+#[cfg(unix)]
+mod unix {
+    use acdream_engine::capture::Capture;
+    use acdream_tests::cost::{Cost, cost_of};
+    use acdream_tests::{corpus, traffic};
+    use anyhow::Result;
+    use std::io::Write;
+    use std::net::{Ipv4Addr, SocketAddrV4};
+    use std::process::Command;
+    use tempfile::NamedTempFile;
+
+    const LOGSCOPE: &str = env!("CARGO_BIN_EXE_logscope");
+    const SIZE: usize = 200_000_000;
+    const MOST_MEGABYTES: f64 = 100.0;
+    const BUILDINGS: [&str; 5] = ["building-x", "building-y", "building-z", "building-mixed", "building-whole-ids"];
+    const OTHERS: [&str; 4] = ["child-healthy", "child-failing", "other-tags-noise", "rust-client"];
+    /// It is put into a log twenty times.
+    const RARE_LINE: &str = "[pes] stop owner=0x8BADF00D note=Zanzibar\n";
+
+    #[derive(Default)]
+    pub(crate) struct Targets {
+        pub missed: u32,
+    }
+
+    impl Targets {
+        /// Prints a cost as a multiple of a yardstick's, which may be at most `most`.
+        fn judge(&mut self, what: &str, cost: &Cost, (name, yardstick): (&str, &Cost), most: Option<f64>) {
+            let ratio = cost.seconds / yardstick.seconds;
+            let target = most.map(|most| format!(" (target {most})")).unwrap_or_default();
+            println!("  {what}: {:.3} s, {ratio:.2} of {name}{target}, in {:.0} MB", cost.seconds, cost.megabytes);
+            self.missed += u32::from(most.is_some_and(|most| ratio > most) || cost.megabytes > MOST_MEGABYTES);
+        }
+    }
+
+    fn samples(names: &[&str]) -> String {
+        names.iter().map(|name| corpus::text(&format!("../logs/{name}.log"))).collect()
+    }
+
+    fn repeated(start: &[u8], text: &[u8], size: usize) -> Result<NamedTempFile> {
+        let mut file = NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR"))?;
+        file.write_all(start)?;
+        for _ in 0..size / text.len() {
+            file.write_all(text)?;
+        }
+        Ok(file)
+    }
+
+    fn md5sum(what: &str, path: &str) -> Result<Cost> {
+        let cost = cost_of(&["md5sum", path])?;
+        let megabytes = std::fs::metadata(path)?.len() as f64 / 1e6;
+        println!("{what}, {megabytes:.0} MB: md5sum {:.3} s, {:.0} MB/s", cost.seconds, megabytes / cost.seconds);
+        Ok(cost)
+    }
+
+    pub(crate) fn time_reports(targets: &mut Targets) -> Result<()> {
+        let buildings = samples(&BUILDINGS);
+        let all = buildings.clone() + &samples(&OTHERS);
+        let steps: String = buildings.split_inclusive('\n').filter(|line| line.starts_with("[resolve] ")).collect();
+        let wide: Vec<u8> = all.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for (name, mark, text, size) in [
+            ("all samples", &[][..], all.as_bytes(), SIZE),
+            ("all samples", &[], all.as_bytes(), 10 * SIZE),
+            ("building samples", &[], buildings.as_bytes(), SIZE),
+            ("[resolve] lines only", &[], steps.as_bytes(), SIZE),
+            ("all samples in UTF-16", &[0xFF, 0xFE], &wide, SIZE),
+        ] {
+            let file = repeated(mark, text, size)?;
+            let path = &file.path().to_string_lossy();
+            let md5sum = md5sum(name, path)?;
+            targets.judge("report", &cost_of(&[LOGSCOPE, "report", path])?, ("md5sum", &md5sum), Some(0.35));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn time_queries(targets: &mut Targets) -> Result<()> {
+        let all = samples(&BUILDINGS) + &samples(&OTHERS);
+        let file = repeated(&[], (all.repeat(SIZE / 20 / all.len()) + RARE_LINE).as_bytes(), SIZE + SIZE / 100)?;
+        let path = &file.path().to_string_lossy();
+        let md5sum = md5sum("all samples, for queries", path)?;
+        for word in ["0x8BADF00D", "Zanzibar"] {
+            let ripgrep = cost_of(&["rg", "-c", word, path])?;
+            println!("  rg -c {word}: {:.3} s", ripgrep.seconds);
+            targets.judge(
+                &format!("query {word}"),
+                &cost_of(&[LOGSCOPE, "query", path, word])?,
+                ("rg", &ripgrep),
+                Some(3.0),
+            );
+        }
+        let ids: Vec<String> = (1..=30_u32).map(|index| format!("{:#010X}", index.wrapping_mul(0x9E37_79B9))).collect();
+        targets.judge(
+            "query of 30 ids",
+            &cost_of(&[LOGSCOPE, "query", path, &ids.join(" or ")])?,
+            ("md5sum", &md5sum),
+            None,
+        );
+        let text = cost_of(&[LOGSCOPE, "query", path, "[resolve]"])?;
+        targets.judge("query [resolve]", &text, ("md5sum", &md5sum), None);
+        let json = cost_of(&[LOGSCOPE, "query", path, "[resolve]", "--json"])?;
+        targets.judge("query [resolve] --json", &json, ("the same as text", &text), Some(3.0));
+        if Command::new("lnav").arg("-V").output().is_ok() {
+            let lnav = cost_of(&["lnav", "-n", "-c", ":filter-in Zanzibar", path])?;
+            let ratio = lnav.seconds / md5sum.seconds;
+            println!(
+                "  lnav filtering for Zanzibar: {:.3} s, {ratio:.2} of md5sum, in {:.0} MB",
+                lnav.seconds, lnav.megabytes
+            );
+        }
+        Ok(())
+    }
+
+    /// ACE's captures of real play, over and over, each time from another address so that none is a repeat.
+    fn long_capture() -> Result<NamedTempFile> {
+        let mut datagrams = Vec::new();
+        for name in ["newbie", "fighting", "magic", "vendors", "creatures", "veteran"] {
+            let frames = Capture::open(&corpus::path(&format!("play/{name}.pcap")))?;
+            datagrams.push(frames.filter_map(|frame| frame.ok()?.datagram).collect::<Vec<_>>());
+        }
+        let mut file = NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR"))?;
+        for (round, play) in (0..).zip(datagrams.iter().cycle()) {
+            let address = |port| SocketAddrV4::new(Ipv4Addr::from_bits(0x0A00_0000 + round), port);
+            let packets =
+                play.iter().map(|sent| traffic::ip(address(sent.from.port()), address(sent.to.port()), &sent.bytes));
+            file.write_all(&traffic::raw_pcap(packets))?;
+            if file.as_file().metadata()?.len() >= SIZE as u64 {
+                break;
+            }
+        }
+        Ok(file)
+    }
+
+    pub(crate) fn time_captures(targets: &mut Targets) -> Result<()> {
+        let file = long_capture()?;
+        let path = &file.path().to_string_lossy();
+        let md5sum = md5sum("ACE's captures", path)?;
+        // The target is 200 MB a second where md5sum does 500.
+        for filter in ["0x8BADF00D", "Zanzibar", "[Tell]", "name~Zanzibar"] {
+            targets.judge(
+                &format!("query {filter}"),
+                &cost_of(&[LOGSCOPE, "query", path, filter])?,
+                ("md5sum", &md5sum),
+                Some(2.5),
+            );
+        }
+        targets.judge(
+            "query value>99999999",
+            &cost_of(&[LOGSCOPE, "query", path, "value>99999999", "-c"])?,
+            ("md5sum", &md5sum),
+            None,
+        );
+        targets.judge("report", &cost_of(&[LOGSCOPE, "report", path])?, ("md5sum", &md5sum), None);
+        Ok(())
+    }
 }

@@ -3,12 +3,13 @@
 use crate::requirement::Requirements;
 use crate::source::Source;
 use crate::triage::FindingKind;
-use std::path::PathBuf;
+use acdream_engine::capture::ConnectionNumber;
+use std::{ffi::OsString, path::PathBuf};
 
-/// Diagnoses probe logs, and shows the messages in packet captures.
+/// Diagnoses probe logs and packet captures.
 ///
 /// With no command it opens the files in the terminal, or where there is none prints their reports. A FILE of `-` is
-/// standard input, and any may be gzipped.
+/// standard input, and any may be gzipped. ARCHIVE/MEMBER is a member of a zip or 7z archive.
 #[derive(clap::Parser)]
 #[command(name = "logscope", version, after_help = crate::filter::HELP)]
 pub(crate) struct Arguments {
@@ -19,7 +20,11 @@ pub(crate) struct Arguments {
     #[arg(value_name = "FILE")]
     pub files: Vec<Source>,
 
-    /// Check a blocked doorway against these dats: the model, the door, and our own physics
+    /// Take one capture and the log of the same play as one, in order of time
+    #[arg(long)]
+    pub merge: bool,
+
+    /// Name spells from these dats, and check a blocked doorway against them: the model, the door, and our own physics
     #[arg(long, value_name = "DIR", global = true)]
     pub dats: Option<PathBuf>,
 
@@ -31,7 +36,11 @@ pub(crate) struct Arguments {
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {
     /// Print the memo. The exit code is 0 whatever it finds
-    Report { file: Source },
+    Report {
+        /// Logs, captures, folders, and zip or 7z archives
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<Source>,
+    },
 
     /// A gate for CI: exit 1 on a finding, on missing evidence, or if part of the log cannot be read
     Check {
@@ -43,17 +52,22 @@ pub(crate) enum Action {
         require: Vec<Requirements>,
 
         /// Kinds of finding to let pass: doorway, child, crossing, probe-off, stuck, flipping, script, effect, unmatched, unreadable
-        #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = kind)]
+        #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = kind, value_hint = clap::ValueHint::Other)]
         allow: Vec<FindingKind>,
     },
 
     /// Print the records that match
     #[command(after_help = crate::filter::HELP)]
     Query {
+        /// A log, a capture, a folder, or a zip or 7z archive
         file: Source,
 
+        /// Any further files, and then the filter
         #[arg(value_name = "EXPR", required = true)]
-        expression: Vec<String>,
+        rest: Vec<OsString>,
+
+        #[command(flatten)]
+        options: crate::query::Options,
     },
 
     /// Say which findings a fix has ended, which remain, and which are new
@@ -70,7 +84,29 @@ pub(crate) enum Action {
     Locate { file: Source, line: u64 },
 
     /// Print the messages of a pcap or pcapng capture, with passwords masked
-    Packets { file: Source },
+    Packets {
+        file: Source,
+
+        /// Only these connections, as `report` numbers them
+        #[arg(long, value_name = "N,...", value_delimiter = ',', value_hint = clap::ValueHint::Other)]
+        connection: Vec<ConnectionNumber>,
+
+        /// Print each packet too, before the messages that it completes
+        #[arg(long)]
+        transport: bool,
+    },
+
+    /// Write a copy of a capture that is fit to publish: no account, no names of characters, and no chat
+    Scrub {
+        file: Source,
+
+        /// Where to write the copy, as a pcap file
+        copy: PathBuf,
+
+        /// Keep what is said aloud, what NPCs say and the server's own lines, with the names that are known replaced
+        #[arg(long)]
+        keep_public_text: bool,
+    },
 }
 
 fn kind(name: &str) -> Result<FindingKind, String> {

@@ -1,5 +1,6 @@
 //! Opening what the command line names.
 
+use crate::archive::{self, Archive, Stream};
 use crate::triage::{self, Entry, Input, Report};
 use acdream_engine::capture::Capture;
 use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks, wire::printable};
@@ -35,7 +36,11 @@ pub(crate) enum Opened {
 
 impl Opened {
     pub(crate) fn new(stream: impl Read + Send + 'static) -> anyhow::Result<Self> {
-        Ok(match triage::open(stream)? {
+        let stream = acdream_engine::files::Input::new(stream)?;
+        if archive::is_archive(stream.start()) {
+            bail!("it is an archive; give its file to `query` or `report`, or name a member as ARCHIVE/MEMBER");
+        }
+        Ok(match triage::of_input(stream) {
             Input::Log(text) => Self::Log(text),
             Input::Capture(bytes) => Self::Capture(Capture::new(bytes)?),
         })
@@ -52,7 +57,7 @@ impl Opened {
         watch: impl FnMut(&Entry<'_>),
     ) -> anyhow::Result<Report> {
         let Self::Log(text) = self else {
-            bail!("it is a binary packet capture, and not a log; `logscope packets` reads it")
+            bail!("it is a binary packet capture, and not a log; `logscope report` and `logscope packets` read it")
         };
         let mut report = Report::of_watched(text, watch)?;
         if let Some(blocks) = blocks {
@@ -69,11 +74,26 @@ impl Opened {
 impl Source {
     /// Names the file in any failure.
     pub(crate) fn read<T>(&self, work: impl FnOnce(Opened) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        let opened = match self {
-            Self::Stdin => Opened::new(std::io::stdin()),
-            Self::File(path) => File::open(path).map_err(Into::into).and_then(Opened::new),
-        };
-        opened.and_then(work).with_context(|| self.to_string())
+        self.open().and_then(Opened::new).and_then(work).with_context(|| self.to_string())
+    }
+
+    /// Its bytes. A path that leads through an archive is that of a member.
+    pub(crate) fn open(&self) -> anyhow::Result<Stream> {
+        let Self::File(path) = self else { return Ok(Box::new(std::io::stdin())) };
+        Ok(Box::new(match archive_above(path) {
+            Some((archive, member)) => Archive::open(archive)?.extract(&member)?,
+            None => File::open(path)?,
+        }))
+    }
+
+    /// Whether it is there, or is a path into an archive.
+    pub(crate) fn exists(&self) -> bool {
+        !matches!(self, Self::File(path) if !path.exists() && archive_above(path).is_none())
+    }
+
+    /// Whether it is a pipe or a device, which can be read only once, and may keep its reader waiting.
+    pub(crate) fn is_live(&self) -> bool {
+        !matches!(self, Self::File(path) if path.is_file() || !path.exists())
     }
 
     pub(crate) fn report(&self, blocks: Option<&CollisionBlocks>) -> anyhow::Result<Report> {
@@ -81,8 +101,17 @@ impl Source {
     }
 }
 
+/// The archive that a path leads through, and the rest of the path.
+fn archive_above(path: &Path) -> Option<(File, String)> {
+    let outer = path.ancestors().skip(1).find(|ancestor| ancestor.is_file())?;
+    let file =
+        File::open(outer).ok().filter(|file| archive::start_of(file).is_ok_and(|start| archive::is_archive(&start)))?;
+    let parts: Vec<_> = path.strip_prefix(outer).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    Some((file, parts.join("/")))
+}
+
 /// For the commands whose own output does not say what could not be read.
-pub(crate) fn warn_of_damage(file: &Source, report: &Report) {
+pub(crate) fn warn_of_damage(file: &impl fmt::Display, report: &Report) {
     for damage in report.damage() {
         tracing::warn!("{}", printable(&format!("{file}: line {}: {}", damage.line, damage.summary)));
     }

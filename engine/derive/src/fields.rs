@@ -204,6 +204,13 @@ impl Layout {
         quote!(crate::wire::Node::of_fields(&[#(#entries),*]))
     }
 
+    /// Statements that add the fields' names to `words`, and the names that their types have.
+    pub(crate) fn words(&self) -> TokenStream {
+        let labels = self.fields.iter().map(|field| field.name.unraw().to_string());
+        let types = self.fields.iter().map(|field| &field.ty);
+        quote!(words.extend_from_slice(&[#(#labels),*]); #(<#types as crate::wire::Describe>::add_words(words);)*)
+    }
+
     /// Statements that end in the value that `json` describes, made by `constructor`.
     pub(crate) fn rebuild(&self, constructor: &TokenStream) -> TokenStream {
         if self.is_tuple {

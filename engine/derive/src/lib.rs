@@ -37,6 +37,7 @@ fn for_struct(input: &DeriveInput, fields: &Fields) -> Result<TokenStream> {
     let read = layout.read();
     let write = layout.write();
     let tree = layout.tree();
+    let words = layout.words();
     Ok(quote! {
         #[automatically_derived]
         #[allow(unused_variables)]
@@ -57,6 +58,10 @@ fn for_struct(input: &DeriveInput, fields: &Fields) -> Result<TokenStream> {
                 let Self #shape = self;
                 #tree
             }
+            #[inline]
+            fn add_words(words: &mut Vec<&'static str>) {
+                #words
+            }
         }
     })
 }
@@ -72,6 +77,8 @@ fn for_enum(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
     let mut tags = vec![];
     let mut labels = vec![];
     let mut trees = vec![];
+    let mut all_words = vec![];
+    let mut own_words = vec![];
     for variant in &data.variants {
         let (_, tag) = variant.discriminant.as_ref().ok_or_else(|| Error::new_spanned(variant, "give it a tag"))?;
         let ident = &variant.ident;
@@ -86,6 +93,9 @@ fn for_enum(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
         tags.push(quote!(Self::#ident { .. } => #tag));
         labels.push(quote!(Self::#ident { .. } => #label));
         trees.push(quote!(Self::#ident #shape => #tree));
+        let words = layout.words();
+        all_words.push(quote!(words.push(#label); #words));
+        own_words.push(quote!(Self::#ident { .. } => { #words }));
     }
     let label = name.to_string();
     Ok(quote! {
@@ -129,6 +139,16 @@ fn for_enum(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
             fn describe(&self) -> crate::wire::Node {
                 let body = match self { #(#trees,)* };
                 body.of_kind(crate::wire::Union::name(self))
+            }
+            #[inline]
+            fn add_words(words: &mut Vec<&'static str>) {
+                words.extend_from_slice(&["kind", "value"]);
+                #(#all_words)*
+            }
+            #[inline]
+            fn add_own_words(&self, words: &mut Vec<&'static str>) {
+                words.push("value");
+                match self { #(#own_words)* }
             }
         }
     })

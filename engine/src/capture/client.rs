@@ -5,8 +5,8 @@
 use super::decoding::GAME_EVENT;
 use super::flow::{Flow, is_counted};
 use super::sequencer::Sequencer;
-use super::{CapturedMessage, Direction, Losses, MessageOrder};
-use crate::net::{Emulator, Fragment, Packet, Seal};
+use super::{CapturedMessage, CapturedPacket, ConnectionNumber, Direction, Losses, MessageOrder, PacketState};
+use crate::net::{Emulator, Fragment, Packet, PacketStart, Seal};
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -27,11 +27,24 @@ const CHARACTER_ENTER_WORLD_SERVER_READY: u32 = 0xF7DF;
 pub(super) struct Findings {
     pub(super) due: Vec<CapturedMessage>,
     pub(super) losses: Losses,
+    /// `None` unless they are asked for.
+    pub(super) packets: Option<Vec<CapturedPacket>>,
+    connections: u32,
+}
+
+impl Findings {
+    fn next_connection(&mut self) -> ConnectionNumber {
+        self.connections = self.connections.wrapping_add(1);
+        ConnectionNumber(self.connections)
+    }
 }
 
 /// What passes between the client and one server.
 struct Connection {
+    number: ConnectionNumber,
     server: SocketAddr,
+    /// With no handshake: which way its first packet went. The other way may be by the server's other port.
+    first_direction: Direction,
     has_handshake: bool,
     cookie: Option<u64>,
     /// By [`Direction`].
@@ -39,9 +52,18 @@ struct Connection {
 }
 
 impl Connection {
-    /// After its handshake, a server sends from the port above the one that it listens on.
     fn has_second_port(&self, address: SocketAddr) -> bool {
-        self.server.ip() == address.ip() && self.server.port().checked_add(1) == Some(address.port())
+        is_second_port(address, self.server)
+    }
+
+    /// Whether a packet that goes this way, to or from this address, is one of its own by way of the other port.
+    fn has_other_port(&self, address: SocketAddr, direction: Direction) -> bool {
+        match (self.first_direction, direction) {
+            _ if self.has_handshake => self.has_second_port(address),
+            (Direction::ToServer, Direction::ToClient) => self.has_second_port(address),
+            (Direction::ToClient, Direction::ToServer) => is_second_port(self.server, address),
+            _ => false,
+        }
     }
 
     fn close(mut self, findings: &mut Findings) {
@@ -50,6 +72,11 @@ impl Connection {
             flow.count_gaps(&mut findings.losses);
         }
     }
+}
+
+/// After its handshake, a server sends from the port above the one that it listens on.
+fn is_second_port(address: SocketAddr, first: SocketAddr) -> bool {
+    first.ip() == address.ip() && first.port().checked_add(1) == Some(address.port())
 }
 
 pub(super) struct Client {
@@ -112,28 +139,55 @@ impl Client {
         &mut self,
         server: SocketAddr,
         direction: Direction,
-        sequence: u32,
+        header: PacketStart,
         findings: &mut Findings,
     ) {
         findings.losses.cut_packets += 1;
-        let index = self.connection_to(server, findings);
-        self.connections[index].flows[direction as usize].note_packet(sequence, &mut findings.losses);
+        let index = self.connection_to(server, direction, findings);
+        self.connections[index].flows[direction as usize].note_packet(header.sequence, &mut findings.losses);
+        self.keep_packet(server, direction, findings, || (PacketState::Cut, header.into(), header.whole_size()));
+    }
+
+    /// Counts a packet that is malformed, or has a wrong checksum.
+    pub(super) fn note_damaged(&self, server: SocketAddr, direction: Direction, bytes: &[u8], findings: &mut Findings) {
+        findings.losses.damaged_packets += 1;
+        let header = || Packet::peek(bytes).map(Packet::from).unwrap_or_default();
+        self.keep_packet(server, direction, findings, || (PacketState::Damaged, header(), bytes.len()));
+    }
+
+    /// Keeps what `describe` gives, which is a packet's state, contents and size, if packets are being kept.
+    fn keep_packet(
+        &self,
+        server: SocketAddr,
+        direction: Direction,
+        findings: &mut Findings,
+        describe: impl FnOnce() -> (PacketState, Packet, usize),
+    ) {
+        let Some(packets) = &mut findings.packets else { return };
+        let (state, packet, size) = describe();
+        let connection = self.find_connection(server, direction).map(|index| self.connections[index].number);
+        packets.push(CapturedPacket { connection, client: self.address, server, direction, state, size, packet });
     }
 
     pub(super) fn handle_packet(
         &mut self,
         server: SocketAddr,
         direction: Direction,
-        (packet, seal): (Packet, Seal),
+        (packet, seal): (&mut Packet, Seal),
+        size: usize,
         time: Duration,
         findings: &mut Findings,
     ) {
         let elapsed = time.saturating_sub(std::mem::replace(&mut self.heard_at[direction as usize], time));
-        self.follow_handshake(server, &packet, findings);
+        self.follow_handshake(server, packet, findings);
         if packet.sequence == 0 && packet.pieces().is_empty() {
-            return;
+            return self.keep_packet(server, direction, findings, || (PacketState::New, std::mem::take(packet), size));
         }
-        let index = self.connection_to(server, findings);
+        let index = self.connection_to(server, direction, findings);
+        if findings.packets.is_some() {
+            let state = self.connections[index].flows[direction as usize].judge(packet, seal);
+            self.keep_packet(server, direction, findings, || (state, packet.clone(), size));
+        }
         let flow = &mut self.connections[index].flows[direction as usize];
         for fragment in flow.accept(packet, seal, &mut findings.losses) {
             self.handle_fragment(index, direction, fragment, findings);
@@ -167,8 +221,14 @@ impl Client {
             Emulator::Ace => FIRST_ACE_MESSAGE,
             Emulator::Gdle => FIRST_GDLE_MESSAGE,
         };
+        // The server's half of a handshake belongs to the connection that the client's half began.
+        let is_unanswered =
+            |known: &&Connection| known.server == server && known.has_handshake && known.cookie.is_none();
+        let begun = self.connections.iter().find(is_unanswered).map(|known| known.number);
         let new = Connection {
+            number: begun.unwrap_or_else(|| findings.next_connection()),
             server,
+            first_direction: Direction::ToServer,
             has_handshake: true,
             cookie: request.map(|request| request.cookie),
             flows: [
@@ -182,12 +242,21 @@ impl Client {
         self.add_connection(new, findings);
     }
 
+    fn find_connection(&self, server: SocketAddr, direction: Direction) -> Option<usize> {
+        self.connections.iter().position(|known| known.server == server || known.has_other_port(server, direction))
+    }
+
     /// The index of the connection with a server, which is added if it is new.
-    fn connection_to(&mut self, server: SocketAddr, findings: &mut Findings) -> usize {
-        let is_match =
-            |known: &Connection| known.server == server || known.has_handshake && known.has_second_port(server);
-        self.connections.iter().position(is_match).unwrap_or_else(|| {
-            let new = Connection { server, has_handshake: false, cookie: None, flows: Default::default() };
+    fn connection_to(&mut self, server: SocketAddr, direction: Direction, findings: &mut Findings) -> usize {
+        self.find_connection(server, direction).unwrap_or_else(|| {
+            let new = Connection {
+                number: findings.next_connection(),
+                server,
+                first_direction: direction,
+                has_handshake: false,
+                cookie: None,
+                flows: Default::default(),
+            };
             self.add_connection(new, findings)
         })
     }
@@ -208,6 +277,7 @@ impl Client {
         if !is_counted && direction == Direction::ToClient && fragment.index == 0 {
             self.expect_event(&fragment.data.0, findings);
         }
+        let connection = self.connections[index].number;
         let flow = &mut self.connections[index].flows[direction as usize];
         let payload = flow.join(fragment, &mut findings.losses);
         let turn = match direction {
@@ -217,7 +287,7 @@ impl Client {
                 payload.as_deref().and_then(event_header).map(|(_, stamp)| (&mut self.events, stamp))
             }
         };
-        let message = payload.map(|payload| CapturedMessage { client: self.address, direction, payload });
+        let message = payload.map(|payload| CapturedMessage { connection, client: self.address, direction, payload });
         match turn.filter(|_| self.order == MessageOrder::Delivery) {
             Some((sequencer, number)) => {
                 sequencer.begin_at(number);

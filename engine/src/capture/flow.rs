@@ -1,16 +1,17 @@
 //! One direction between a client and one server: checks its packets, joins their fragments and counts its gaps.
 
-use super::Losses;
 use super::number_set::NumberSet;
 use super::sequencer::{OVERHEAD, Sequencer};
+use super::{Losses, PacketState};
 use crate::net::{Fragment, KeyStream, Packet, Seal};
+use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, VecDeque};
 
 /// How many keys are tried on each side of the latest.
 const KEY_REACH: usize = 1024;
 /// After this many wrong keys in a row, it is the capture that has lost its place in the keys.
 const MOST_DOUBTED: usize = 4;
-/// How many runs of numbers are remembered. It is well below 65,536, after which retail's stamps come round again.
+/// How many runs of numbers, or ids, are remembered. It is well below 65,536, after which retail's stamps come round again.
 const MOST_RUNS: usize = 8192;
 /// The high word of every id from a sender that counts its messages in the low word, as ACE and acdream do.
 const COUNTED_ID: u32 = 0x8000_0000;
@@ -66,7 +67,7 @@ pub(super) struct Flow {
     /// The numbers of the counted messages that are whole.
     counted: NumberSet,
     /// The ids of the other messages that are whole: the recent ones, and those before.
-    uncounted: [NumberSet; 2],
+    uncounted: [FxHashSet<u64>; 2],
     /// By the high and the low word of their ids.
     partial: BTreeMap<(u32, u32), Partial>,
     held: usize,
@@ -88,8 +89,19 @@ impl Flow {
         self.held + self.sequencer.held()
     }
 
+    /// How a packet stands to those that have come so far.
+    pub(super) fn judge(&mut self, packet: &Packet, seal: Seal) -> PacketState {
+        if let (Seal::Keyed(key), Some(keys)) = (seal, &mut self.keys)
+            && !keys.contains(key)
+        {
+            return PacketState::WrongKey;
+        }
+        let is_repeat = packet.is_numbered() && self.packets.contains(packet.sequence.into());
+        if is_repeat { PacketState::Repeat } else { PacketState::New }
+    }
+
     /// Checks a packet's key, and gives the fragments that can be trusted now.
-    pub(super) fn accept(&mut self, packet: Packet, seal: Seal, losses: &mut Losses) -> Vec<Fragment> {
+    pub(super) fn accept(&mut self, packet: &mut Packet, seal: Seal, losses: &mut Losses) -> Vec<Fragment> {
         let (Seal::Keyed(key), Some(keys)) = (seal, &mut self.keys) else { return self.open(packet, losses) };
         if keys.contains(key) {
             losses.damaged_packets += self.doubted.drain(..).len() as u64;
@@ -97,8 +109,8 @@ impl Flow {
         }
         let has_begun_anew = self.packets.last().is_some_and(|last| u64::from(packet.sequence) < last);
         // A capture of several interfaces has each packet more than once.
-        if self.doubted.last() != Some(&packet) {
-            self.doubted.push(packet);
+        if self.doubted.last() != Some(packet) {
+            self.doubted.push(std::mem::take(packet));
         }
         if self.doubted.len() < MOST_DOUBTED {
             return Vec::new();
@@ -109,10 +121,10 @@ impl Flow {
             self.count_gaps(losses);
             *self = Self { sequencer: std::mem::take(&mut self.sequencer), ..Self::default() };
         }
-        doubted.into_iter().flat_map(|packet| self.open(packet, losses)).collect()
+        doubted.into_iter().flat_map(|mut packet| self.open(&mut packet, losses)).collect()
     }
 
-    fn open(&mut self, packet: Packet, losses: &mut Losses) -> Vec<Fragment> {
+    fn open(&mut self, packet: &mut Packet, losses: &mut Losses) -> Vec<Fragment> {
         if packet.is_numbered() {
             self.note_packet(packet.sequence, losses);
         }
@@ -120,7 +132,7 @@ impl Flow {
         for rejected in packet.reject_retransmit.iter().flatten() {
             self.note_packet(*rejected, losses);
         }
-        packet.fragments.unwrap_or_default()
+        packet.fragments.take().unwrap_or_default()
     }
 
     /// Notes that a packet is not missing. Those with the number 0 are outside the count.
@@ -141,7 +153,7 @@ impl Flow {
         let is_repeat = if is_counted {
             self.counted.contains(sequence.into())
         } else {
-            self.uncounted.iter().any(|ids| ids.contains(whole_id))
+            self.uncounted.iter().any(|ids| ids.contains(&whole_id))
         };
         if is_repeat {
             return None;
@@ -154,8 +166,9 @@ impl Flow {
             }
         } else {
             self.uncounted[0].insert(whole_id);
-            if self.uncounted[0].runs() > MOST_RUNS {
-                self.uncounted[1] = std::mem::take(&mut self.uncounted[0]);
+            if self.uncounted[0].len() > MOST_RUNS {
+                self.uncounted.swap(0, 1);
+                self.uncounted[0].clear();
             }
         }
         Some(payload)

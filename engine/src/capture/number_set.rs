@@ -13,10 +13,17 @@ pub(super) struct NumberSet {
 
 impl NumberSet {
     pub(super) fn contains(&self, number: u64) -> bool {
-        self.runs.range(..=number).next_back().is_some_and(|(_, last)| number <= *last)
+        self.last() >= Some(number) && self.runs.range(..=number).next_back().is_some_and(|(_, last)| number <= *last)
     }
 
     pub(super) fn insert(&mut self, number: u64) {
+        // Nearly every number is the one after the last.
+        if let Some(mut run) = self.runs.last_entry()
+            && run.get().checked_add(1) == Some(number)
+        {
+            *run.get_mut() = number;
+            return;
+        }
         if self.contains(number) {
             return;
         }
@@ -34,7 +41,7 @@ impl NumberSet {
     }
 
     pub(super) fn last(&self) -> Option<u64> {
-        self.runs.values().next_back().copied()
+        self.runs.last_key_value().map(|(_, last)| *last)
     }
 
     /// How many unbroken runs there are, which is the measure of its memory.

@@ -3,7 +3,7 @@
 use super::file::{self, CaptureFile};
 use super::ip::UdpReader;
 use super::link::Link;
-use super::{Datagram, Losses, Tap};
+use super::{ConnectionNumber, Datagram, Losses, Tap};
 use crate::files::{Input, open_input};
 use etherparse::TransportSlice;
 use pcap_file::DataLink;
@@ -24,6 +24,8 @@ pub enum CaptureError {
     NoGame { frames: u64 },
     #[error("no whole message of Asheron's Call can be read from its {frames} frames: {losses}")]
     NothingWhole { frames: u64, losses: Losses },
+    #[error("it has no message on connection {0}; `logscope report` lists its connections")]
+    NoSuchConnection(ConnectionNumber),
     #[error(transparent)]
     Io(#[from] io::Error),
 }

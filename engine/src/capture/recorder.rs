@@ -52,7 +52,12 @@ impl Recorder {
 }
 
 /// A datagram behind made-up Ethernet, IP and UDP headers, as the file holds it.
-fn entry(time: Duration, from: SocketAddr, to: SocketAddr, datagram: &[u8]) -> Result<Vec<u8>, Box<dyn Error>> {
+pub(super) fn entry(
+    time: Duration,
+    from: SocketAddr,
+    to: SocketAddr,
+    datagram: &[u8],
+) -> Result<Vec<u8>, Box<dyn Error>> {
     let ethernet = PacketBuilder::ethernet2([0; 6], [0; 6]);
     let long = |ip| match ip {
         IpAddr::V4(ip) => ip.to_ipv6_mapped().octets(),

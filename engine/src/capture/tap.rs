@@ -3,7 +3,7 @@
 //! Who is the client is learnt from what is said, never from a port.
 
 use super::client::{Client, Findings};
-use super::{Datagram, Losses};
+use super::{CapturedPacket, ConnectionNumber, Datagram, Losses};
 use crate::net::messages::{ClientMessage, ServerMessage};
 use crate::net::{Packet, PacketFlags, Seal};
 use crate::wire::{Fault, Wire};
@@ -20,10 +20,29 @@ const MOST_STRAYS: usize = 4096;
 const LARGEST_BODY: usize = 1500;
 
 /// Which way a message went.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub enum Direction {
+    #[serde(rename = "c2s")]
     ToServer,
+    #[serde(rename = "s2c")]
     ToClient,
+}
+
+impl Direction {
+    /// `c2s` or `s2c`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ToServer => "c2s",
+            Self::ToClient => "s2c",
+        }
+    }
+
+    pub(super) fn opposite(self) -> Self {
+        match self {
+            Self::ToServer => Self::ToClient,
+            Self::ToClient => Self::ToServer,
+        }
+    }
 }
 
 /// The order in which a [`Tap`] yields messages.
@@ -39,7 +58,8 @@ pub enum MessageOrder {
 /// A whole message that was found in a capture.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CapturedMessage {
-    /// The client's address, which tells connections apart.
+    pub connection: ConnectionNumber,
+    /// The client's address. Retail's client has connections to several servers from one.
     pub client: SocketAddr,
     pub direction: Direction,
     pub payload: Vec<u8>,
@@ -58,6 +78,18 @@ pub struct Tap {
 impl Tap {
     pub fn new(order: MessageOrder) -> Self {
         Self { order, clients: BTreeMap::new(), strays: VecDeque::new(), held: 0, findings: Findings::default() }
+    }
+
+    /// Makes it keep each packet for [`Self::take_packets`].
+    pub fn keeping_packets(mut self) -> Self {
+        self.findings.packets = Some(Vec::new());
+        self
+    }
+
+    /// The packets since the last call. One that came before it was known which end is the client is given once that is
+    /// known.
+    pub fn take_packets(&mut self) -> impl Iterator<Item = CapturedPacket> {
+        self.findings.packets.iter_mut().flat_map(|packets| packets.drain(..))
     }
 
     /// When a client last sent anything.
@@ -104,12 +136,13 @@ impl Tap {
         };
         let Some(client) = self.clients.get_mut(&address) else { return false };
         self.held -= client.held();
-        if let Some(packet) = parse(datagram) {
-            client.handle_packet(server, direction, packet, time, &mut self.findings);
+        // A packet is large, so it is used where it was parsed.
+        if let Ok((packet, seal @ (Seal::Plain | Seal::Keyed(_)))) = &mut Packet::parse(&datagram.bytes) {
+            client.handle_packet(server, direction, (packet, *seal), datagram.bytes.len(), time, &mut self.findings);
         } else if let Some(header) = Packet::peek(&datagram.bytes).filter(|header| header.is_cut) {
-            client.note_cut(server, direction, header.sequence, &mut self.findings);
+            client.note_cut(server, direction, header, &mut self.findings);
         } else {
-            self.findings.losses.damaged_packets += 1;
+            client.note_damaged(server, direction, &datagram.bytes, &mut self.findings);
         }
         if self.held + client.held() > MOST_HELD {
             std::mem::replace(client, Client::new(address, self.order, time)).close(&mut self.findings);

@@ -1,6 +1,8 @@
 //! A capture in the place of a socket.
 
-use crate::capture::{Capture, CaptureError, CapturedFrame, CapturedMessage, Direction, Losses, MessageOrder, Tap};
+use crate::capture::{
+    Capture, CaptureError, CapturedFrame, CapturedMessage, ConnectionNumber, Direction, Losses, MessageOrder, Tap,
+};
 use crate::game::{Game, TICK};
 use crate::physics::CollisionBlocks;
 use std::{net::SocketAddr, sync::Arc, time::Duration};
@@ -32,6 +34,7 @@ pub struct Replay {
     tap: Tap,
     last_frame: u64,
     following: Option<SocketAddr>,
+    chosen: Option<ConnectionNumber>,
     /// The next frame, and when it is due on the game's clock.
     next: Option<(CapturedFrame, Duration)>,
     progress: Progress,
@@ -47,8 +50,14 @@ impl Replay {
             tap: Tap::new(MessageOrder::Delivery),
             last_frame: until.unwrap_or(u64::MAX),
             following: None,
+            chosen: None,
             progress: Progress::default(),
         })
+    }
+
+    /// Follows only the client of this connection, from its first message on, if one is given.
+    pub fn of_connection(self, chosen: Option<ConnectionNumber>) -> Self {
+        Self { chosen, ..self }
     }
 
     pub fn progress(&self) -> Progress {
@@ -101,7 +110,11 @@ impl Replay {
                 self.progress.messages_of_others += 1;
             }
         }
-        if self.following.is_some() { Ok(()) } else { Err(self.capture.why_no_messages(&self.tap)) }
+        match (self.following, self.chosen) {
+            (Some(_), _) => Ok(()),
+            (None, Some(chosen)) if self.progress.messages_of_others > 0 => Err(CaptureError::NoSuchConnection(chosen)),
+            (None, _) => Err(self.capture.why_no_messages(&self.tap)),
+        }
     }
 
     fn count_losses(&mut self) {
@@ -112,6 +125,11 @@ impl Replay {
     }
 
     fn deliver(&mut self, message: &CapturedMessage, time: Duration) {
+        let is_chosen = |chosen| self.following.map_or(message.connection == chosen, |client| client == message.client);
+        if !self.chosen.is_none_or(is_chosen) {
+            self.progress.messages_of_others += 1;
+            return;
+        }
         let following = *self.following.get_or_insert(message.client);
         if following != message.client {
             let is_gone = self.tap.last_heard(following).is_none_or(|heard| time.saturating_sub(heard) > GONE_AFTER);

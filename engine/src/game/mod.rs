@@ -17,6 +17,7 @@ mod event;
 mod examination;
 mod facing;
 mod in_flight;
+mod latecomer;
 mod lobby;
 mod login;
 mod mouse_turn;
@@ -34,7 +35,6 @@ mod spectator;
 mod spell_formula;
 mod state;
 mod tables;
-mod weenie_errors;
 
 pub use actions::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
 pub use audience::Audience;

@@ -1,5 +1,6 @@
 //! A game that only listens, to what a recorded client and its server said to each other.
 
+use super::latecomer::Latecomer;
 use super::{Command, CommandId, Game, Phase, Refusal, Role};
 use crate::motion::Controls;
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, Jump, PositionReport, ServerMessage};
@@ -21,6 +22,7 @@ pub(super) struct Spectator {
     /// The server ignores positions from a teleport until the client says that it has arrived.
     is_in_portal: bool,
     has_left: bool,
+    latecomer: Latecomer,
     /// What would have been sent. It is kept only during a rehearsal.
     unsent: Option<Vec<ClientMessage>>,
 }
@@ -98,13 +100,25 @@ impl Game {
         match message {
             ServerMessage::CharacterLogOff => self.overhear_departure(),
             ServerMessage::PlayerTeleport { .. } => spectator.is_in_portal = true,
-            _ if spectator.has_left && begins_login(&message) => {
-                *spectator = Spectator::default();
-                self.forget_character();
+            _ if begins_login(&message) => {
+                let had_stand_in = spectator.latecomer.note_login();
+                if spectator.has_left || had_stand_in {
+                    *spectator = Spectator { latecomer: Latecomer::NotNeeded, ..Spectator::default() };
+                    self.forget_character();
+                }
             }
             _ => {}
         }
+        if let Some(stand_in) = self.spectator_mut().and_then(|spectator| spectator.latecomer.hear(&message)) {
+            self.admit(stand_in);
+        }
         self.take_in(&message);
+    }
+
+    fn admit(&mut self, stand_in: [ServerMessage; 2]) {
+        for message in &stand_in {
+            self.take_in(message);
+        }
     }
 
     pub(crate) fn overhear_client(&mut self, payload: &[u8]) {
@@ -112,6 +126,11 @@ impl Game {
         else {
             return;
         };
+        if let GameAction::AutonomousPosition(report) | GameAction::MoveToState { report, .. } = &action
+            && let Some(stand_in) = self.spectator_mut().and_then(|spectator| spectator.latecomer.hear_report(report))
+        {
+            self.admit(stand_in);
+        }
         let Some(spectator) = self.spectator_mut() else { return };
         match action {
             GameAction::LoginComplete => spectator.is_in_portal = false,

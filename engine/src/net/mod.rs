@@ -24,6 +24,8 @@ pub use net_error::NetError;
 pub(crate) use outbox::Outbox;
 #[cfg(feature = "sandbox")]
 pub(crate) use outbox::{FIRST_SEQUENCE, seal};
+#[cfg(feature = "capture")]
+pub(crate) use packet::LARGEST_PIECE;
 pub use packet::{ConnectRequest, Fragment, Packet, PacketFlags, PacketStart, Queue, Seal, hash32};
 pub use reassembly::{Assembled, Reassembler};
 pub use secrets::{conceal, secret_start};

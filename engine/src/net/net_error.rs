@@ -12,6 +12,7 @@ open_enum! {
         ServerFull = 0x00F9_982C,
         BadCryptoKey = 0x082E_3779,
         ServerClosedConnection = 0x0DFB_256E,
+        ServerTimedOutClient = 0x0CB9_7674,
         PlayerAlreadyLoggedOn = 0x0C55_9B1E,
         ClientLogOnFailed = 0x04DF_9C54,
     }
@@ -37,7 +38,7 @@ const REFERRED_ID: usize = 24;
 
 impl Packet {
     /// The error in the header, in any of its forms.
-    pub(super) fn error(&self) -> Option<NetError> {
+    pub fn error(&self) -> Option<NetError> {
         const GDLE_IS_FULL: u32 = 5;
         match self.gdle_error {
             Some(GDLE_IS_FULL) => Some(NetError::ServerFull),

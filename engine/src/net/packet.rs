@@ -7,7 +7,7 @@ pub(super) const HEADER_SIZE: usize = 20;
 pub(super) const FRAGMENT_HEADER_SIZE: usize = 16;
 /// The most that follows the header in a packet that we or ACE send.
 pub(super) const LARGEST_BODY: usize = 464;
-pub(super) const LARGEST_PIECE: usize = LARGEST_BODY - FRAGMENT_HEADER_SIZE;
+pub(crate) const LARGEST_PIECE: usize = LARGEST_BODY - FRAGMENT_HEADER_SIZE;
 const CHECKSUM_OFFSET: usize = 8;
 const SIZE_OFFSET: usize = 16;
 /// Stands in the checksum's place while the header is hashed.
@@ -149,6 +149,20 @@ pub struct PacketStart {
     pub size: usize,
     /// Whether fewer do.
     pub is_cut: bool,
+}
+
+impl PacketStart {
+    /// How long the datagram was when it was sent.
+    pub fn whole_size(&self) -> usize {
+        HEADER_SIZE + self.size
+    }
+}
+
+/// A packet with nothing but the header's number and flags.
+impl From<PacketStart> for Packet {
+    fn from(PacketStart { sequence, flags, .. }: PacketStart) -> Self {
+        Self { sequence, flags, ..Self::default() }
+    }
 }
 
 struct ToTheEnd;

@@ -7,8 +7,21 @@ pub struct Field<'a> {
     pub value: &'a [u8],
 }
 
+/// The bytes that may end a field or change how it is read.
+const IS_SIGN: [bool; 256] = {
+    let signs = b"\n\\\"()[]= \t\r";
+    let mut table = [false; 256];
+    let mut index = 0;
+    while index < signs.len() {
+        table[signs[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
 /// Splits a record's text into fields. A blank ends a field, unless it is in brackets or quotes, or between the names
 /// of flags.
+#[inline]
 pub fn fields(mut text: &[u8]) -> impl Iterator<Item = Field<'_>> {
     std::iter::from_fn(move || {
         text = text.trim_ascii_start();
@@ -16,7 +29,9 @@ pub fn fields(mut text: &[u8]) -> impl Iterator<Item = Field<'_>> {
         let mut is_quoted = false;
         let mut equals = None;
         let mut length = 0;
-        while let Some(byte) = text.get(length) {
+        loop {
+            length += text[length..].iter().take_while(|byte| !IS_SIGN[usize::from(**byte)]).count();
+            let Some(byte) = text.get(length) else { break };
             match byte {
                 b'\n' => break,
                 b'\\' if is_quoted => length += usize::from(length + 1 < text.len()),

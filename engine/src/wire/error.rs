@@ -57,6 +57,24 @@ impl WireError {
         self
     }
 
+    /// The field where it is and the kind of fault, without the numbers that differ between payloads of one kind.
+    pub fn cause(&self) -> String {
+        let Details { fault, path, .. } = &*self.0;
+        let without_numbers = |text: String| {
+            let parts: Vec<&str> =
+                text.split(|letter: char| letter.is_ascii_digit()).filter(|part| !part.is_empty()).collect();
+            parts.join("N")
+        };
+        let fault = match fault {
+            Fault::Truncated { .. } => "the bytes end too soon".into(),
+            Fault::CountTooLarge { .. } => "a count cannot fit in the bytes that are left".into(),
+            Fault::LeftOver(_) => "bytes are left over".into(),
+            Fault::UnknownTag { of, .. } => format!("no known {of}"),
+            other => without_numbers(other.to_string()),
+        };
+        if path.is_empty() { fault } else { format!("{}: {fault}", path.without_indices()) }
+    }
+
     /// The field where it is, and the fault. An offset says nothing to someone who is editing values.
     pub fn without_offset(&self) -> String {
         let Details { fault, path, .. } = &*self.0;

@@ -152,6 +152,10 @@ macro_rules! open_enum {
                     None => $crate::wire::Describe::describe(&number),
                 }
             }
+            #[inline]
+            fn add_words(words: &mut Vec<&'static str>) {
+                words.extend(Self::NAMED.iter().filter_map(|value| value.name()));
+            }
         }
     };
 }
@@ -195,6 +199,10 @@ macro_rules! flags {
                 let words = if self.is_empty() { "none".into() } else { self.0.to_string().into() };
                 $crate::wire::Node::Named(u64::from(self.bits()).cast_signed(), words)
             }
+            #[inline]
+            fn add_words(words: &mut Vec<&'static str>) {
+                words.extend_from_slice(&["none", $(stringify!($flag)),*]);
+            }
         }
     };
     (
@@ -232,6 +240,10 @@ macro_rules! flags {
         impl $crate::wire::Describe for $name {
             fn describe(&self) -> $crate::wire::Node {
                 $crate::wire::Node::Named(u64::from(self.bits()).cast_signed(), self.name())
+            }
+            #[inline]
+            fn add_words(words: &mut Vec<&'static str>) {
+                words.extend_from_slice(&["None", $($spelling),*]);
             }
         }
     };

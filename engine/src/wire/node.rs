@@ -31,6 +31,17 @@ pub enum Node {
 /// A value that can show itself as a [`Node`]. `#[derive(Wire)]` implements it.
 pub trait Describe {
     fn describe(&self) -> Node;
+
+    /// Adds every name that a description of this type may have for a field or a value, so that a search can pass over
+    /// values without describing them. It is meant for messages, and does not end for a type that holds itself.
+    fn add_words(_words: &mut Vec<&'static str>)
+    where
+        Self: Sized,
+    {
+    }
+
+    /// As [`Self::add_words`] for a union, but only of the variant that this is.
+    fn add_own_words(&self, _words: &mut Vec<&'static str>) {}
 }
 
 impl Node {
@@ -39,8 +50,19 @@ impl Node {
         Self::Struct(described.filter(|(_, node)| *node != Self::Absent).collect())
     }
 
+    /// A field of a struct. `None` if it is absent.
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        let Self::Struct(fields) = self else { return None };
+        fields.iter().find(|(own, _)| *own == name).map(|(_, field)| field)
+    }
+
+    pub(crate) fn field_mut(&mut self, name: &str) -> Option<&mut Self> {
+        let Self::Struct(fields) = self else { return None };
+        fields.iter_mut().find(|(own, _)| *own == name).map(|(_, field)| field)
+    }
+
     /// A map's key, as people read it.
-    pub(crate) fn as_key(&self) -> String {
+    pub fn as_key(&self) -> String {
         match self {
             Self::Unsigned(number) => number.to_string(),
             Self::Signed(number) => number.to_string(),
@@ -127,11 +149,17 @@ impl<T: Describe> Describe for Option<T> {
     fn describe(&self) -> Node {
         self.as_ref().map_or(Node::Absent, T::describe)
     }
+    fn add_words(words: &mut Vec<&'static str>) {
+        T::add_words(words);
+    }
 }
 
 impl<T: Describe> Describe for Box<T> {
     fn describe(&self) -> Node {
         T::describe(self)
+    }
+    fn add_words(words: &mut Vec<&'static str>) {
+        T::add_words(words);
     }
 }
 
@@ -145,16 +173,25 @@ impl<T: Describe, const N: usize> Describe for [T; N] {
     fn describe(&self) -> Node {
         self.as_slice().describe()
     }
+    fn add_words(words: &mut Vec<&'static str>) {
+        T::add_words(words);
+    }
 }
 
 impl<T: Describe> Describe for Vec<T> {
     fn describe(&self) -> Node {
         self.as_slice().describe()
     }
+    fn add_words(words: &mut Vec<&'static str>) {
+        T::add_words(words);
+    }
 }
 
 impl<A: Array<Item: Describe>> Describe for SmallVec<A> {
     fn describe(&self) -> Node {
         self.as_slice().describe()
+    }
+    fn add_words(words: &mut Vec<&'static str>) {
+        A::Item::add_words(words);
     }
 }

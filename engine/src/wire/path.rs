@@ -25,6 +25,12 @@ impl FieldPath {
         self.0.is_empty()
     }
 
+    /// The names of its fields alone, as in `spells.name`.
+    pub(super) fn without_indices(&self) -> String {
+        let name = |segment: &PathSegment| if let PathSegment::Field(name) = segment { Some(*name) } else { None };
+        self.0.iter().rev().filter_map(name).collect::<Vec<_>>().join(".")
+    }
+
     /// Puts a segment before the others.
     #[cold]
     pub fn prepend(&mut self, segment: PathSegment) {

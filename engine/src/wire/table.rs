@@ -80,6 +80,10 @@ impl<K: Describe, V: Describe> Describe for Table<K, V> {
     fn describe(&self) -> Node {
         Node::Map(self.iter().map(|(key, value)| (key.describe(), value.describe())).collect())
     }
+    fn add_words(words: &mut Vec<&'static str>) {
+        K::add_words(words);
+        V::add_words(words);
+    }
 }
 
 impl<K: RecordPart + Describe, V: RecordPart> RecordPart for Table<K, V> {

@@ -1,15 +1,21 @@
 //! The language of `query` and of the interface's filter.
 
+mod needles;
 mod parsing;
+mod pattern;
+mod sieve;
 #[cfg(test)]
 mod tests;
 mod unseen;
 
-pub(crate) use unseen::Unseen;
+pub(crate) use needles::Needles;
+pub(crate) use sieve::Sieve;
+pub(crate) use unseen::{Unseen, value_of};
 
 use crate::packets::{OUTER_OPCODE, is_message, name_and_number};
 use crate::triage::Entry;
 use acdream_engine::probe::fields;
+use pattern::Pattern;
 use std::cmp::Ordering;
 
 pub(crate) const HELP: &str = "\
@@ -18,8 +24,10 @@ Filters (all terms must hold; letter case does not matter):
   0xA9B47900                an id anywhere, or a part of that entity
   hit=yes  cause!=attach    a field; ids and numbers compare as numbers
   bspR<0.05  line>=200      also <=, > and >=; `line` is the line's number
+  out.z>11                  a part of a vector: x, y, z or w
   note~multipart            a field that contains some text
   door  \"two words\"         text anywhere
+  /0x7D6.*hit/  name~/^Mud/ a regular expression, anywhere or in a field
   !TERM                     the opposite
   TERMS or TERMS            either side
   (TERMS or TERMS) TERM     a group";
@@ -39,13 +47,16 @@ enum Test {
     /// Holds if the field compares to the value in one of these ways.
     Compare(&'static [Ordering], Value),
     Contains(String),
+    Matches(Pattern),
 }
 
 #[derive(Debug, Clone, PartialEq)]
 enum Term {
     Tags(Vec<String>),
-    Id(u64),
+    /// Any of these. They are in order.
+    Ids(Vec<u64>),
     Text(String),
+    Pattern(Pattern),
     Field(String, Test),
     Not(Box<Term>),
     Group(Filter),
@@ -97,17 +108,33 @@ fn unquoted(text: &[u8]) -> &[u8] {
     if let [b'"', inner @ .., b'"'] = text { inner } else { text }
 }
 
-/// Names are compared in this form, so that `HEAD_WEAR` is `HeadWear`.
+/// Names are compared in this form, so that `HEAD_WEAR` and `"head wear"` are `HeadWear`.
 fn without_underscores(name: &[u8]) -> Vec<u8> {
-    name.iter().filter(|letter| **letter != b'_').map(u8::to_ascii_lowercase).collect()
+    name.iter().filter(|letter| !b"_ '-,.:!".contains(letter)).map(u8::to_ascii_lowercase).collect()
 }
 
-/// In a message, a key that has a name is known by its number too, and `dir` as `packets --json` spells it.
+/// In a message, a key that has a name is known by its number too, and `dir` and `conn` as `packets --json` spells them.
 fn is_key_in_message(key: &[u8], wanted: &str) -> bool {
     match name_and_number(key) {
         Some((name, number)) => name.eq_ignore_ascii_case(wanted.as_bytes()) || number == wanted.as_bytes(),
-        None => key.eq_ignore_ascii_case(wanted.as_bytes()) || key == b"dir" && wanted == "direction",
+        None => {
+            key.eq_ignore_ascii_case(wanted.as_bytes())
+                || matches!((key, wanted), (b"dir", "direction") | (b"conn", "connection"))
+        }
     }
+}
+
+/// A key without the `.x`, `.y`, `.z` or `.w` that chooses a part of a vector.
+fn without_part(key: &str) -> &str {
+    key.strip_suffix(['x', 'y', 'z', 'w']).and_then(|rest| rest.strip_suffix('.')).unwrap_or(key)
+}
+
+/// The part of a value that a key chooses, or all of it. A rotation is printed with its `w` first.
+fn part_of<'a>(value: &'a [u8], key: &str) -> Option<&'a [u8]> {
+    let Some(letter) = key.as_bytes()[without_part(key).len()..].last() else { return Some(value) };
+    let mut parts = value.strip_prefix(b"(")?.strip_suffix(b")")?.split(|byte| *byte == b',');
+    let letters: &[u8] = if parts.clone().count() == 4 { b"wxyz" } else { b"xyz" };
+    parts.nth(letters.iter().position(|own| own == letter)?).map(<[u8]>::trim_ascii)
 }
 
 /// `equipment` does for the one tag that has a space in it.
@@ -126,6 +153,7 @@ impl Test {
                 let is_same = without_underscores(name) == without_underscores(wanted.as_bytes());
                 self.holds(field) && ways.contains(&Ordering::Equal) || is_same == ways.contains(&Ordering::Equal)
             }
+            Self::Matches(pattern) => pattern.is_match(name),
             Self::Contains(wanted) => {
                 let wanted = without_underscores(wanted.as_bytes());
                 memchr::memmem::find(&without_underscores(field), &wanted).is_some()
@@ -136,6 +164,7 @@ impl Test {
     fn holds(&self, field: &[u8]) -> bool {
         let (ways, value) = match self {
             Self::Contains(text) => return contains(field, text),
+            Self::Matches(pattern) => return pattern.is_match(unquoted(field)),
             Self::Compare(ways, value) => (ways, value),
         };
         let order = match value {
@@ -162,7 +191,11 @@ impl Term {
             Self::Not(term) => !term.holds(entry),
             Self::Group(filter) => filter.matches(entry),
             Self::Tags(tags) => tags.iter().any(|tag| is_tag(entry.tag, tag)),
-            Self::Id(wanted) => ids(entry.text).any(|id| id == *wanted || id >> 8 == *wanted && *wanted > 0xFFFF),
+            Self::Ids(wanted) => {
+                let is_wanted = |id: u64| wanted.binary_search(&id).is_ok();
+                ids(entry.text).any(|id| is_wanted(id) || id >> 8 > 0xFFFF && is_wanted(id >> 8))
+            }
+            Self::Pattern(pattern) => pattern.is_match(entry.text),
             Self::Text(text) => contains(entry.text, text),
             Self::Field(key, test) if key == "line" => test.holds(entry.line.to_string().as_bytes()),
             Self::Field(key, test) if key == "tag" => test.holds(entry.tag),
@@ -172,24 +205,21 @@ impl Term {
                 let field = |key: &str| fields(entry.text).find(|field| field.key == key.as_bytes());
                 field(OUTER_OPCODE).or_else(|| field("opcode")).is_some_and(|field| test.holds(field.value))
             }
-            Self::Field(key, test) if is_message(entry) => {
-                fields(entry.text).any(|field| is_key_in_message(field.key, key) && test.holds_in_message(field.value))
-            }
+            Self::Field(key, test) if is_message(entry) => fields(entry.text).any(|field| {
+                is_key_in_message(field.key, without_part(key))
+                    && part_of(field.value, key).is_some_and(|value| test.holds_in_message(value))
+            }),
             Self::Field(key, test) => {
-                self.may_hold(entry.text)
-                    && fields(entry.text)
-                        .any(|field| field.key.eq_ignore_ascii_case(key.as_bytes()) && test.holds(field.value))
+                let name = without_part(key).as_bytes();
+                let holds = |value| part_of(value, key).is_some_and(|value| test.holds(value));
+                // Splitting a record into fields is slow, so most are turned away by a look at what follows the key.
+                let may_hold = memchr::memchr_iter(b'=', entry.text).any(|at| {
+                    let has_key = at >= name.len() && entry.text[at - name.len()..at].eq_ignore_ascii_case(name);
+                    has_key && fields(&entry.text[at - name.len()..]).next().is_some_and(|field| holds(field.value))
+                });
+                may_hold && fields(entry.text).any(|field| field.key.eq_ignore_ascii_case(name) && holds(field.value))
             }
         }
-    }
-
-    /// Splitting a record into fields is slow, so most are turned away by a look at what follows the key.
-    fn may_hold(&self, text: &[u8]) -> bool {
-        let Self::Field(key, test) = self else { return true };
-        memchr::memchr_iter(b'=', text).any(|at| {
-            let has_key = at >= key.len() && text[at - key.len()..at].eq_ignore_ascii_case(key.as_bytes());
-            has_key && fields(&text[at - key.len()..]).next().is_some_and(|field| test.holds(field.value))
-        })
     }
 }
 

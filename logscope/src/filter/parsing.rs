@@ -1,5 +1,6 @@
 //! Reads a filter, and refuses one that cannot mean what its writer wanted.
 
+use super::pattern::{Pattern, take_patterns};
 use super::{Filter, Term, Test, Value, id, number, unquoted};
 use acdream_engine::probe::fields;
 use anyhow::{Context, bail, ensure};
@@ -12,12 +13,13 @@ impl std::str::FromStr for Filter {
     type Err = anyhow::Error;
     fn from_str(text: &str) -> anyhow::Result<Self> {
         ensure!(text.len() <= LONGEST, "a filter may have {LONGEST} bytes");
-        let alternatives = parse_alternatives(&text.to_lowercase())?;
+        let (bare, patterns) = take_patterns(text)?;
+        let alternatives = parse_alternatives(&bare.to_lowercase(), &patterns)?;
         Ok(Self { text: text.trim().into(), alternatives })
     }
 }
 
-fn parse_alternatives(text: &str) -> anyhow::Result<Vec<Vec<Term>>> {
+fn parse_alternatives(text: &str, patterns: &[Pattern]) -> anyhow::Result<Vec<Vec<Term>>> {
     check_signs(text)?;
     let words = fields(text.as_bytes())
         .map(|field| [field.key, if field.key.is_empty() { b"" } else { b"=" }, field.value].concat());
@@ -25,13 +27,35 @@ fn parse_alternatives(text: &str) -> anyhow::Result<Vec<Vec<Term>>> {
         words.map(|word| String::from_utf8_lossy(&word).into()).filter(|word| word != "and").collect();
     let alternative = |words: &[String]| {
         ensure!(!words.is_empty(), "`or` needs terms on both sides");
-        let terms: Vec<Term> = words.iter().map(|word| Term::parse(word)).collect::<anyhow::Result<_>>()?;
+        let terms: Vec<Term> = words.iter().map(|word| Term::parse(word, patterns)).collect::<anyhow::Result<_>>()?;
         let mut pairs = words.iter().zip(&terms[1..]);
         let has_not = pairs.any(|(word, next)| word == "not" && !matches!(next, Term::Text(_)));
         ensure!(!has_not, "for the opposite of a term, write `!` directly before it");
         Ok(terms)
     };
-    words.split(|word| word == "or").filter(|_| !words.is_empty()).map(alternative).collect()
+    words
+        .split(|word| word == "or")
+        .filter(|_| !words.is_empty())
+        .map(alternative)
+        .collect::<anyhow::Result<_>>()
+        .map(join_ids)
+}
+
+/// Makes one term of the alternatives that are only ids, so that a record's ids are read once for all of them.
+fn join_ids(mut alternatives: Vec<Vec<Term>>) -> Vec<Vec<Term>> {
+    let mut all = Vec::new();
+    alternatives.retain(|terms| match terms.as_slice() {
+        [Term::Ids(ids)] => {
+            all.extend_from_slice(ids);
+            false
+        }
+        _ => true,
+    });
+    all.sort_unstable();
+    if !all.is_empty() {
+        alternatives.push(vec![Term::Ids(all)]);
+    }
+    alternatives
 }
 
 /// Checks what lies outside quotes.
@@ -60,7 +84,7 @@ fn check_signs(text: &str) -> anyhow::Result<()> {
 }
 
 /// A word that begins with a bracket.
-fn parse_bracketed(word: &str) -> anyhow::Result<Term> {
+fn parse_bracketed(word: &str, patterns: &[Pattern]) -> anyhow::Result<Term> {
     if let Some(names) = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         let is_of_tag = |letter: char| letter.is_alphanumeric() || "-_:, ".contains(letter);
         ensure!(
@@ -76,7 +100,7 @@ fn parse_bracketed(word: &str) -> anyhow::Result<Term> {
     if inner.contains(',') && inner.split(',').all(|part| part.trim().parse::<f64>().is_ok()) {
         return Ok(Term::Text(word.into()));
     }
-    let alternatives = parse_alternatives(inner)?;
+    let alternatives = parse_alternatives(inner, patterns)?;
     ensure!(!alternatives.is_empty(), "brackets need terms between them");
     Ok(Term::Group(Filter { text: String::new(), alternatives }))
 }
@@ -125,7 +149,7 @@ impl Term {
         Ok(Self::Group(Filter { text: String::new(), alternatives }))
     }
 
-    fn parse(word: &str) -> anyhow::Result<Self> {
+    fn parse(word: &str, patterns: &[Pattern]) -> anyhow::Result<Self> {
         use Ordering::*;
         const OPERATORS: [(&str, &[Ordering]); 8] = [
             ("==", &[Equal]),
@@ -140,15 +164,18 @@ impl Term {
         let plain = |text: &str| String::from_utf8_lossy(unquoted(text.as_bytes())).into_owned();
         if let Some(rest) = word.strip_prefix('!').filter(|rest| !rest.starts_with(['=', '!'])) {
             ensure!(!rest.is_empty(), "`!` goes directly before a term");
-            return Ok(Self::Not(Box::new(Self::parse(rest)?)));
+            return Ok(Self::Not(Box::new(Self::parse(rest, patterns)?)));
         }
         if word.starts_with(['[', '(']) {
-            return parse_bracketed(word);
+            return parse_bracketed(word, patterns);
+        }
+        if let Some(pattern) = Pattern::named_by(word, patterns) {
+            return Ok(Self::Pattern(pattern));
         }
         let (key, rest) = word.split_at(word.find(['=', '!', '<', '>', '~', '"']).unwrap_or(word.len()));
         ensure!(!rest.starts_with("!~"), "for the opposite of `~`, write `!` before the field");
         let Some((sign, ways)) = OPERATORS.into_iter().find(|(sign, _)| rest.starts_with(sign) && word != "->") else {
-            return Ok(id(word.as_bytes()).map_or_else(|| Self::Text(plain(word)), Self::Id));
+            return Ok(id(word.as_bytes()).map_or_else(|| Self::Text(plain(word)), |id| Self::Ids(vec![id])));
         };
         let value = &rest[sign.len()..];
         ensure!(
@@ -163,7 +190,10 @@ impl Term {
         Ok(match (key, sign) {
             ("tag", "=" | "==") => tags(),
             ("tag", "!=") => Self::Not(Box::new(tags())),
-            (_, "~") => Self::Field(key.into(), Test::Contains(plain(value))),
+            (_, "~") => {
+                let pattern = Pattern::named_by(value, patterns);
+                Self::Field(key.into(), pattern.map_or_else(|| Test::Contains(plain(value)), Test::Matches))
+            }
             (_, "=" | "==" | "!=") => Self::equality(key, ways, value)?,
             _ => Self::Field(
                 key.into(),

@@ -38,6 +38,9 @@ fn terms_hold_as_the_help_says() {
         "!(hit=no or (line=8 rat))",
         "[pes, resolve-bldg]",
         "(1, 2)",
+        r"/OBJ=0x\w+2 (cell=\S+ ){2}/ name~/^mud r.t$/ !/\D{99}/",
+        "(/absent/ or /^  bspR/) at.y=2 at.x<2 !at.z=0",
+        "0x1 or 0x3 or absent",
     ] {
         assert!(holds(filter), "{filter}");
     }
@@ -54,6 +57,11 @@ fn terms_hold_as_the_help_says() {
         "hit<3",
         "(hit=yes or line=9) line=8",
         "not found",
+        "name~/^rat/",
+        "/(?-i)mud/",
+        "hit.x=yes",
+        "/loc or /ls",
+        "0x3 or 0x4",
     ] {
         assert!(!holds(filter), "{filter}");
     }
@@ -96,6 +104,8 @@ fn a_mistake_is_named() {
         ("[hit=yes]", "is no tag"),
         ("hit=yes&&ok=true", "join terms"),
         ("a | b", "join terms"),
+        ("/(a/", "no regular expression: unclosed group"),
+        ("name=/a/", "write `~`"),
         ("bspR=>1", "no such sign"),
         ("note!~part", "opposite of `~`"),
         (&"(".repeat(2000), "16 deep"),

@@ -1,6 +1,6 @@
 //! Finds the names in a filter that no record has, and the values that their fields cannot have.
 
-use super::{Filter, Term, Test, Value, contains, id, is_key_in_message, is_tag, number, truth};
+use super::{Filter, Term, Test, Value, contains, id, is_key_in_message, is_tag, number, part_of, truth, without_part};
 use crate::packets::is_message;
 use crate::triage::Entry;
 use acdream_engine::probe::fields;
@@ -34,17 +34,40 @@ impl Unseen {
                 }
                 Term::Not(term) => terms.push(term),
                 Term::Group(group) => terms.extend(group.alternatives.iter().flatten()),
-                Term::Field(..) | Term::Id(_) | Term::Text(_) => {}
+                Term::Field(..) | Term::Ids(_) | Term::Text(_) | Term::Pattern(_) => {}
             }
         }
         unseen
     }
 
+    /// Takes the keys that such a file may have for seen, whether or not this one does.
+    pub(crate) fn excuse(&mut self, is_known: impl Fn(&str) -> bool) {
+        self.keys.retain(|key| !is_known(without_part(key)));
+    }
+
+    /// The words of which a record must have one to tell it anything.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let of_values = self.values.iter().map(|(key, _)| key).filter(|_| !self.has_matched);
+        self.keys.iter().chain(of_values).map(|key| without_part(key)).chain(self.tags.iter().map(String::as_str))
+    }
+
+    /// What neither of two files has.
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.keys.retain(|key| other.keys.contains(key));
+        self.tags.retain(|tag| other.tags.contains(tag));
+        Self { mistake: self.mistake.or(other.mistake), has_matched: self.has_matched || other.has_matched, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn look_at_tag(&mut self, seen: &[u8]) {
+        if !self.tags.is_empty() {
+            self.tags.retain(|tag| !is_tag(seen, tag));
+        }
+    }
+
     #[inline]
     pub(crate) fn look_at(&mut self, entry: &Entry<'_>) {
-        if !self.tags.is_empty() {
-            self.tags.retain(|tag| !is_tag(entry.tag, tag));
-        }
+        self.look_at_tag(entry.tag);
         if !self.keys.is_empty() {
             self.keys.retain(|key| value_of(entry, key).is_none());
         }
@@ -58,16 +81,18 @@ impl Unseen {
     }
 }
 
-/// The value of the first field that has a key.
-fn value_of<'a>(entry: &Entry<'a>, key: &str) -> Option<&'a [u8]> {
-    if is_message(entry) {
-        return fields(entry.text).find(|field| is_key_in_message(field.key, key)).map(|field| field.value);
-    }
-    // Splitting a record into fields is slow, so most are turned away by a search.
-    if !contains(entry.text, key) {
-        return None;
-    }
-    fields(entry.text).find(|field| field.key.eq_ignore_ascii_case(key.as_bytes())).map(|field| field.value)
+/// The value of the first field that has a key, or the part of it that the key chooses. The key is in lower case.
+pub(crate) fn value_of<'a>(entry: &Entry<'a>, key: &str) -> Option<&'a [u8]> {
+    let name = without_part(key);
+    let field = if is_message(entry) {
+        fields(entry.text).find(|field| is_key_in_message(field.key, name))
+    } else if contains(entry.text, name) {
+        // Splitting a record into fields is slow, so most are turned away by that search.
+        fields(entry.text).find(|field| field.key.eq_ignore_ascii_case(name.as_bytes()))
+    } else {
+        None
+    };
+    part_of(field?.value, key)
 }
 
 /// Why a field, of which this is an example, can never have the wanted value.

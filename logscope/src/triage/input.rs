@@ -18,9 +18,13 @@ pub enum Input {
 
 /// Tells what a stream holds by its first bytes, so a pipe does as well as a file.
 pub fn open(source: impl Read + Send + 'static) -> Result<Input, LogError> {
-    let source = files::Input::new(source)?;
+    Ok(of_input(files::Input::new(source)?))
+}
+
+/// As [`open`], for a stream whose first bytes have come.
+pub fn of_input(source: files::Input) -> Input {
     if Capture::is_recognised(source.start()) {
-        return Ok(Input::Capture(Box::new(source)));
+        return Input::Capture(Box::new(source));
     }
-    Ok(Input::Log(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source))))
+    Input::Log(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)))
 }

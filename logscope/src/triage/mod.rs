@@ -34,7 +34,7 @@ pub use doorway::{Doorway, Example, HitObject, Origin, Records, Verdict};
 pub use effects::{EffectFault, EffectFaultKind};
 pub use examination::{DoorCheck, Examination, ModelCheck, Rerun};
 pub use findings::{Finding, FindingKind};
-pub use input::{Input, open};
+pub use input::{Input, of_input, open};
 pub use movers::Flipping;
 pub use scanner::{Entry, Scanner};
 pub use stalls::{Stuck, location_of};

@@ -1,5 +1,7 @@
 //! What the interface is showing, and what can be done to that.
 
+use super::capture_views::PacketList;
+use super::field_tree::FieldTree;
 use super::listing::{Listing, Work};
 use super::lists::{self, Item, Target};
 use super::store::{EntryIndex, Pages, Status, Store};
@@ -13,7 +15,7 @@ const LEAST_ID: u64 = 0x1_0000;
 /// How many of a record's ids can have their story told.
 const MOST_IDS: usize = 64;
 /// How many rows are shown above a line that is jumped to.
-const CONTEXT_ROWS: usize = 4;
+pub(super) const CONTEXT_ROWS: usize = 4;
 /// The plot's height at first, in metres.
 const USUAL_SPAN: f32 = 16.0;
 
@@ -25,14 +27,30 @@ pub(super) enum Tab {
     Story,
     Plot,
     Tree,
+    Packets,
+    Fields,
+    Logins,
 }
 
 impl Tab {
-    pub(super) const ALL: [Self; 6] = [Self::Findings, Self::Records, Self::Tags, Self::Story, Self::Plot, Self::Tree];
+    const OF_LOG: [Self; 6] = [Self::Findings, Self::Records, Self::Tags, Self::Story, Self::Plot, Self::Tree];
+    const OF_CAPTURE: [Self; 7] =
+        [Self::Findings, Self::Records, Self::Tags, Self::Story, Self::Packets, Self::Fields, Self::Logins];
+    const ALL: [Self; 9] = [
+        Self::Findings,
+        Self::Records,
+        Self::Tags,
+        Self::Story,
+        Self::Plot,
+        Self::Tree,
+        Self::Packets,
+        Self::Fields,
+        Self::Logins,
+    ];
 
     /// Whether it shows entries, and not a list made from the report.
     pub(super) fn is_of_entries(self) -> bool {
-        matches!(self, Self::Records | Self::Story | Self::Plot)
+        matches!(self, Self::Records | Self::Story | Self::Plot | Self::Packets)
     }
 }
 
@@ -60,6 +78,9 @@ pub(super) struct Log {
     pub tab: Tab,
     records: Listing,
     story: Listing,
+    /// `None` unless there is a capture.
+    pub packets: Option<PacketList>,
+    pub fields: FieldTree,
     /// Whose story it is.
     pub entity: Option<u64>,
     /// The selection of each view that is a list, in the order of [`Tab`].
@@ -79,19 +100,54 @@ impl Log {
             tab: Tab::Findings,
             records,
             story,
+            packets: None,
+            fields: FieldTree::default(),
             entity: None,
             lists,
             span: USUAL_SPAN,
         }
     }
 
+    /// The views that it has.
+    pub(super) fn tabs(&self) -> &'static [Tab] {
+        match &self.pages.summary.capture {
+            None => &Tab::OF_LOG,
+            Some(_) if self.pages.summary.is_capture => &Tab::OF_CAPTURE,
+            Some(_) => &Tab::ALL,
+        }
+    }
+
+    /// Changes the view. The packets and the fields are those of the message that was selected.
+    pub(super) fn show(&mut self, tab: Tab) {
+        match (self.tab, tab) {
+            (from, to) if from == to => return,
+            (Tab::Packets, Tab::Records | Tab::Fields) => self.open_packet(),
+            (Tab::Story, Tab::Fields) if let Some(selected) = self.story.selected(&mut self.pages) => {
+                self.go_to_entry(selected)
+            }
+            _ => {}
+        }
+        match tab {
+            // With no story yet, that view begins on the selected record's.
+            Tab::Story if self.entity.is_none() => _ = self.tell_story(),
+            Tab::Packets => self.select_packet(),
+            Tab::Fields => self.select_fields(),
+            _ => {}
+        }
+        self.tab = tab;
+    }
+
     /// The listing of the present view, and its pages. The plot uses that of the records.
     pub(super) fn listing(&mut self) -> (&mut Listing, &mut Pages) {
-        (if self.tab == Tab::Story { &mut self.story } else { &mut self.records }, &mut self.pages)
+        match (self.tab, &mut self.packets) {
+            (Tab::Packets, Some(PacketList { listing, pages })) => (listing, pages),
+            (Tab::Story, _) => (&mut self.story, &mut self.pages),
+            _ => (&mut self.records, &mut self.pages),
+        }
     }
 
     pub(super) fn items(&self) -> Vec<Item> {
-        lists::items(self.tab, &self.pages.summary)
+        if self.tab == Tab::Fields { self.fields.items() } else { lists::items(self.tab, &self.pages.summary) }
     }
 
     pub(super) fn item(&self) -> Option<Item> {
@@ -122,7 +178,15 @@ impl Log {
     }
 
     pub(super) fn go_to_line(&mut self, line: u64) {
+        if self.tab == Tab::Packets || self.pages.summary.is_capture {
+            return self.go_to_frame(line);
+        }
         let entry_index = self.pages.find_line(line);
+        self.go_to_entry(entry_index);
+    }
+
+    /// Goes to one of the records, and lifts a filter that hides it.
+    pub(super) fn go_to_entry(&mut self, entry_index: EntryIndex) {
         if self
             .pages
             .get(entry_index.page)
@@ -138,6 +202,9 @@ impl Log {
     }
 
     pub(super) fn set_filter(&mut self, filter: Filter) {
+        if self.tab == Tab::Packets {
+            return self.listing().0.set_filter(filter);
+        }
         self.records.set_filter(filter);
         if self.tab != Tab::Plot {
             self.tab = Tab::Records;
@@ -152,11 +219,15 @@ impl Log {
     }
 
     pub(super) fn filter_text(&self) -> String {
-        self.records.filter.text.clone()
+        let packets = self.packets.as_ref().filter(|_| self.tab == Tab::Packets);
+        packets.map_or(&self.records, |packets| &packets.listing).filter.text.clone()
     }
 
     /// Enter: unfolds a record, or goes to what an item is about.
     pub(super) fn open(&mut self) {
+        if self.tab == Tab::Packets {
+            return self.open_packet();
+        }
         if self.tab.is_of_entries() {
             let (listing, pages) = self.listing();
             if let Some(entry_index) = listing.selected(pages) {
@@ -166,6 +237,7 @@ impl Log {
         }
         match self.item().map(|item| item.target) {
             Some(Target::Line(line)) => self.go_to_line(line),
+            Some(Target::Frame(frame)) => self.go_to_frame(frame),
             Some(Target::Tag(tag)) => self.set_filter(format!("[{tag}]").parse().unwrap_or_default()),
             Some(Target::Nothing) | None => {}
         }
@@ -250,9 +322,10 @@ impl App {
 
     /// Says whether the screen is out of date. A file of which nothing could be read ends the program.
     pub(super) fn catch_up(&mut self) -> anyhow::Result<bool> {
-        for Log { name, pages, tab, .. } in &mut self.logs {
-            let was_capture = pages.summary.is_capture;
-            self.has_news |= pages.catch_up();
+        for log in &mut self.logs {
+            let was_capture = log.pages.summary.is_capture;
+            self.has_news |= log.pages.catch_up() | log.catch_up_with_packets();
+            let Log { name, pages, tab, .. } = log;
             if pages.summary.is_capture && !was_capture {
                 *tab = Tab::Records;
             }

@@ -1,15 +1,16 @@
 //! Fills a store from a file, and diagnoses it on the way.
 
 use super::REFRESH;
+use super::capture_index::{CaptureIndex, Heard};
 use super::follow::Follower;
 use super::store::{Page, Status, Store, Summary};
-use crate::packets::Step;
+use crate::merge::{Merged, Plan};
+use crate::packets::{self, Depth, Step};
 use crate::source::{Opened, Source};
 use crate::triage::{Analysis, Entry, Report, Scanner};
 use acdream_engine::capture::Losses;
 use acdream_engine::physics::{CollisionBlocks, PhysicsWorld};
 use anyhow::Context;
-use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,13 +19,16 @@ use std::{fs::File, time::Instant};
 
 const CHUNK_SIZE: usize = 128 << 10;
 const CHUNKS_IN_FLIGHT: usize = 8;
+/// How many packets and messages are passed on at once.
+const BATCH_SIZE: usize = 256;
+/// A report is made again only after this many times as long as the last one took.
+const REST_FACTOR: u32 = 20;
 const REPLACED: &str = "──── the file was emptied or replaced here; line numbers count on ────";
 
 /// What the thread that reads passes to the one that indexes.
 pub(super) enum ReaderEvent {
     Text(Vec<u8>),
-    /// A capture's message: its frame, its name and its text.
-    Message(u64, Vec<u8>, String),
+    Capture(Vec<Heard>),
     CompressedDataCut,
     /// What a capture lacks so far.
     Losses(Losses),
@@ -38,20 +42,14 @@ pub(super) struct Indexer {
     page: Page,
     scanner: Scanner,
     analysis: Analysis,
-    /// How many of each message a capture has. It is empty for a log.
-    messages: BTreeMap<String, u64>,
+    /// `None` for a log.
+    capture: Option<CaptureIndex>,
+    /// Whether a log and a capture come together.
+    pub is_merged: bool,
     losses: Losses,
     blocks: Option<Arc<CollisionBlocks>>,
     /// Holds the landblocks that the last report was examined in.
     physics: PhysicsWorld,
-}
-
-fn keep(store: &Store, page: &mut Page, entry: &Entry<'_>) -> anyhow::Result<()> {
-    page.push(entry);
-    if page.is_full() {
-        store.append(&std::mem::take(page)).context("cannot keep a copy in the temporary folder")?;
-    }
-    Ok(())
 }
 
 impl Indexer {
@@ -61,7 +59,8 @@ impl Indexer {
             page: Page::default(),
             scanner: Scanner::default(),
             analysis: Analysis::default(),
-            messages: BTreeMap::new(),
+            capture: None,
+            is_merged: false,
             losses: Losses::default(),
             blocks,
             physics: PhysicsWorld::default(),
@@ -70,12 +69,16 @@ impl Indexer {
 
     pub(super) fn take(&mut self, event: ReaderEvent) -> anyhow::Result<()> {
         let Self { store, page, scanner, analysis, .. } = self;
-        let mut take = |entry: Entry<'_>| keep(store, page, &entry).and_then(|()| Ok(analysis.take(entry)?));
+        let mut take = |entry: Entry<'_>| store.keep(page, &entry, &[]).and_then(|()| Ok(analysis.take(entry)?));
         match event {
             ReaderEvent::Text(text) => scanner.feed(&text, &mut take),
-            ReaderEvent::Message(line, name, text) => {
-                *self.messages.entry(String::from_utf8_lossy(&name).into()).or_default() += 1;
-                keep(store, page, &Entry { line, tag: &name, text: text.as_bytes(), is_cut: false })
+            ReaderEvent::Capture(batch) => {
+                let capture = match &mut self.capture {
+                    Some(capture) => capture,
+                    none => none.insert(CaptureIndex::new(packets::names(self.blocks.as_deref()))?),
+                };
+                let line = self.is_merged.then(|| scanner.lines());
+                batch.iter().try_for_each(|heard| capture.take(heard, store, page, line))
             }
             ReaderEvent::CompressedDataCut => {
                 scanner.note_compressed_data_cut();
@@ -114,12 +117,15 @@ impl Indexer {
         if let Some(blocks) = self.blocks.as_ref().filter(|_| !matches!(status, Status::Reading(_))) {
             report.examine(blocks, &mut self.physics);
         }
-        report.tags.extend(self.messages.clone());
         let findings = report.findings();
-        let is_capture = !self.messages.is_empty();
+        let capture = self.capture.as_ref().map(|capture| Arc::new(capture.summary()));
+        let messages = capture.iter().flat_map(|capture| &capture.messages);
+        report.tags.extend(messages.map(|(name, count)| ((*name).into(), *count)));
+        let is_capture = capture.is_some() && !self.is_merged;
         self.store.publish(Summary {
             status,
             is_capture,
+            capture,
             losses: self.losses,
             report,
             findings,
@@ -129,27 +135,40 @@ impl Indexer {
         });
     }
 
+    /// Gives when the next report is due. One of a great many objects takes a while, so they come less often then.
+    fn publish_and_rest(&mut self, status: Status) -> Instant {
+        let start = Instant::now();
+        self.publish(status);
+        Instant::now() + REFRESH.max(start.elapsed() * REST_FACTOR)
+    }
+
     fn run(mut self, inbox: &Receiver<ReaderEvent>, percent: impl Fn() -> Option<u8>) {
         let mut due = Instant::now();
-        let mut is_waiting = false;
+        let mut has_new_entries = true;
+        let mut is_report_old = true;
         loop {
             match inbox.recv_timeout(REFRESH) {
                 Ok(event) => {
                     let is_last = matches!(event, ReaderEvent::Ended);
-                    let start = Instant::now();
                     match self.take(event) {
                         Err(error) => return self.publish(Status::Failed(format!("{error:#}"))),
                         Ok(()) if is_last => return self.publish(Status::Ended),
-                        Ok(()) => is_waiting = false,
+                        Ok(()) if Instant::now() >= due => due = self.publish_and_rest(Status::Reading(percent())),
+                        Ok(()) => {}
                     }
-                    if start >= due {
-                        self.publish(Status::Reading(percent()));
-                        // A report of a great many objects takes a while, so they come less often then.
-                        due = Instant::now() + REFRESH.max(start.elapsed() * 10);
-                    }
+                    has_new_entries = true;
+                    is_report_old = true;
                 }
-                Err(RecvTimeoutError::Timeout) if !std::mem::replace(&mut is_waiting, true) => {
-                    self.publish(Status::Waiting)
+                Err(RecvTimeoutError::Timeout) if is_report_old && Instant::now() >= due => {
+                    due = self.publish_and_rest(Status::Waiting);
+                    has_new_entries = false;
+                    is_report_old = false;
+                }
+                Err(RecvTimeoutError::Timeout) if std::mem::take(&mut has_new_entries) => {
+                    if let Some(capture) = &self.capture {
+                        capture.publish_packets();
+                    }
+                    self.store.publish_entries(&self.page);
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -158,20 +177,66 @@ impl Indexer {
     }
 }
 
+/// Gathers what is read, so that it is passed on in few pieces, and in its order.
+#[derive(Default)]
+struct Batch {
+    heard: Vec<Heard>,
+    text: Vec<u8>,
+}
+
+impl Batch {
+    fn take(
+        &mut self,
+        piece: Merged<'_>,
+        send: &mut impl FnMut(ReaderEvent) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let is_text = matches!(piece, Merged::Text(_));
+        let is_other_kind = if is_text { !self.heard.is_empty() } else { !self.text.is_empty() };
+        if is_other_kind || self.heard.len() == BATCH_SIZE || self.text.len() >= CHUNK_SIZE {
+            self.flush(send)?;
+        }
+        match piece {
+            Merged::Text(text) => self.text.extend_from_slice(text),
+            Merged::CompressedDataCut => send(ReaderEvent::CompressedDataCut)?,
+            Merged::Capture(Step::Packet(at, packet)) => self.heard.push(Heard::Packet(at, packet)),
+            Merged::Capture(Step::Message(message)) => self.heard.push(Heard::Message(message)),
+            Merged::Capture(Step::Pause(losses)) => {
+                self.flush(send)?;
+                send(ReaderEvent::Losses(losses()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self, send: &mut impl FnMut(ReaderEvent) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        if !self.heard.is_empty() {
+            send(ReaderEvent::Capture(std::mem::take(&mut self.heard)))?;
+        }
+        if self.text.is_empty() { Ok(()) } else { send(ReaderEvent::Text(std::mem::take(&mut self.text))) }
+    }
+}
+
+/// Passes on a capture and a log together.
+pub(super) fn forward_merged(
+    plan: &Plan,
+    mut send: impl FnMut(ReaderEvent) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let mut batch = Batch::default();
+    let outcome = plan.read(Depth::Packets, |piece| batch.take(piece, &mut send));
+    batch.flush(&mut send).and(outcome.map(drop))
+}
+
 /// Passes on all that a stream holds.
 pub(super) fn forward(
     stream: impl Read + Send + 'static,
     mut send: impl FnMut(ReaderEvent) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     match Opened::new(stream)? {
-        Opened::Capture(capture) => crate::packets::read(capture, |step| match step {
-            Step::Pause(losses) => send(ReaderEvent::Losses(losses())),
-            Step::Message(message) => {
-                let text = message.text(crate::packets::Numbers::Shown);
-                let Entry { line, tag, .. } = message.entry(&text);
-                send(ReaderEvent::Message(line, tag.into(), text))
-            }
-        }),
+        Opened::Capture(capture) => {
+            let mut batch = Batch::default();
+            let outcome = packets::read(capture, Depth::Packets, |step| batch.take(Merged::Capture(step), &mut send));
+            batch.flush(&mut send).and(outcome.map(drop))
+        }
         Opened::Log(mut text) => {
             let mut buffer = vec![0; CHUNK_SIZE];
             loop {
@@ -195,7 +260,7 @@ fn read(
     outbox: &SyncSender<ReaderEvent>,
 ) -> anyhow::Result<()> {
     let send = |event| outbox.send(event).ok().context("the indexer has stopped");
-    let (Source::File(path), Some(mut file)) = (source, file) else { return forward(std::io::stdin(), send) };
+    let (Source::File(path), Some(mut file)) = (source, file) else { return forward(source.open()?, send) };
     while file.metadata()?.is_file() {
         forward(Follower::new(path, file, position.clone()), send)?;
         send(ReaderEvent::Replaced)?;
@@ -206,7 +271,11 @@ fn read(
 
 /// The threads end with the program.
 pub(super) fn start(source: &Source, blocks: Option<Arc<CollisionBlocks>>) -> anyhow::Result<Store> {
-    let file = if let Source::File(path) = source { Some(File::open(path)?) } else { None };
+    let file = match source {
+        // A member of an archive does not grow, and so is read as a pipe is.
+        Source::File(path) if path.exists() || !source.exists() => Some(File::open(path)?),
+        _ => None,
+    };
     let length = file.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |metadata| metadata.len());
     let store = Store::new().context("cannot make a temporary file")?;
     let position = Arc::new(AtomicU64::new(0));
@@ -221,6 +290,19 @@ pub(super) fn start(source: &Source, blocks: Option<Arc<CollisionBlocks>>) -> an
         outbox
             .send(read(&source, file, &position, &outbox).map_or_else(ReaderEvent::Failed, |()| ReaderEvent::Ended))
             .is_ok()
+    })?;
+    Ok(store)
+}
+
+/// As [`start`], for a capture and a log together. They are not followed.
+pub(super) fn start_merged(plan: Plan, blocks: Option<Arc<CollisionBlocks>>) -> anyhow::Result<Store> {
+    let store = Store::new().context("cannot make a temporary file")?;
+    let indexer = Indexer { is_merged: true, ..Indexer::new(store.clone(), blocks) };
+    let (outbox, inbox) = mpsc::sync_channel(CHUNKS_IN_FLIGHT);
+    std::thread::Builder::new().spawn(move || indexer.run(&inbox, || None))?;
+    std::thread::Builder::new().spawn(move || {
+        let outcome = forward_merged(&plan, |event| outbox.send(event).ok().context("the indexer has stopped"));
+        outbox.send(outcome.map_or_else(ReaderEvent::Failed, |()| ReaderEvent::Ended)).is_ok()
     })?;
     Ok(store)
 }

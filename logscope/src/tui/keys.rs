@@ -6,7 +6,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, Mous
 
 pub(super) const HELP: &str = "\
 Keys:
-  1-6  Tab  h l  ← →        the views
+  1-9  Tab  h l  ← →        the views
   j k  ↓ ↑  PgDn PgUp  g G  move; so do the wheel and a click
   Enter                     go to a finding's evidence; unfold a record
   z                         unfold all
@@ -16,6 +16,7 @@ Keys:
   /  n N                    search; again, down or up
   :                         go to a line
   e                         the story of this record's id; again for its next id
+  , .                       the fields of the message before; of the next
   F                         keep to the end as the file grows
   + -                       zoom the plot
   y  w                      copy, or save, the record or else the memo
@@ -65,7 +66,9 @@ impl App {
         }
         let page = self.page_height;
         let files = self.logs.len();
-        let tab = self.log().tab as usize;
+        let tabs = self.log().tabs();
+        let shown = self.log().tab;
+        let tab = tabs.iter().position(|tab| *tab == shown).unwrap_or(0);
         match key.code {
             Char('j') | Down if self.is_helping => self.detail_scroll = scroll.saturating_add(1),
             Char('k') | Up if self.is_helping => self.detail_scroll = scroll.saturating_sub(1),
@@ -76,9 +79,12 @@ impl App {
             _ if is_control => {}
             Char('q') => self.is_done = true,
             Char('?') => self.is_helping = true,
-            Char(digit @ '1'..='6') => self.show(Tab::ALL[digit as usize - '1' as usize]),
-            KeyCode::Tab | Right | Char('l') => self.show(Tab::ALL[(tab + 1) % Tab::ALL.len()]),
-            BackTab | Left | Char('h') => self.show(Tab::ALL[(tab + Tab::ALL.len() - 1) % Tab::ALL.len()]),
+            Char(digit @ '1'..='9') if let Some(tab) = tabs.get(digit as usize - '1' as usize) => self.log().show(*tab),
+            Char(sign @ (',' | '.')) if shown == Tab::Fields => {
+                self.log().step_fields(if sign == ',' { -1 } else { 1 })
+            }
+            KeyCode::Tab | Right | Char('l') => self.log().show(tabs[(tab + 1) % tabs.len()]),
+            BackTab | Left | Char('h') => self.log().show(tabs[(tab + tabs.len() - 1) % tabs.len()]),
             Char('j') | Down => self.log().step(1),
             Char('k') | Up => self.log().step(-1),
             PageDown | Char(' ') => self.log().step(page),
@@ -112,15 +118,6 @@ impl App {
         }
     }
 
-    /// With no story yet, that view begins on the selected record's.
-    fn show(&mut self, tab: Tab) {
-        let log = self.log();
-        if tab == Tab::Story && log.entity.is_none() {
-            log.tell_story();
-        }
-        log.tab = tab;
-    }
-
     fn scroll_sideways(&mut self, columns: isize) {
         let (listing, _) = self.log().listing();
         listing.columns_hidden = listing.columns_hidden.saturating_add_signed(columns);
@@ -145,7 +142,7 @@ impl App {
             (MouseEventKind::ScrollRight, _) => self.scroll_sideways(SIDEWAYS / 4),
             (MouseEventKind::ScrollLeft, _) => self.scroll_sideways(-SIDEWAYS / 4),
             (MouseEventKind::ScrollUp, _) => log.step(-WHEEL),
-            (MouseEventKind::Down(MouseButton::Left), Some(Button::Tab(tab))) => self.show(tab),
+            (MouseEventKind::Down(MouseButton::Left), Some(Button::Tab(tab))) => log.show(tab),
             // A click on what is selected already opens it.
             (MouseEventKind::Down(MouseButton::Left), Some(Button::Item(index))) => {
                 if log.lists[log.tab as usize].selected_mut().replace(index) == Some(index) {

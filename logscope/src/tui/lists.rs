@@ -7,12 +7,15 @@ use acdream_engine::space::Guid;
 use acdream_engine::text::counted;
 use std::collections::{BTreeMap, BTreeSet};
 
+#[derive(Clone)]
 pub(super) enum Target {
     Line(u64),
+    Frame(u64),
     Tag(String),
     Nothing,
 }
 
+#[derive(Clone)]
 pub(super) struct Item {
     pub text: String,
     /// For the detail pane.
@@ -32,6 +35,7 @@ pub(super) fn items(tab: Tab, summary: &Summary) -> Vec<Item> {
         Tab::Findings => findings(summary),
         Tab::Tags => tags(&summary.report),
         Tab::Tree => tree(&summary.report),
+        Tab::Logins => summary.capture.iter().flat_map(|capture| capture.arrivals.clone()).collect(),
         _ => Vec::new(),
     }
 }
@@ -47,6 +51,7 @@ fn findings(summary: &Summary) -> Vec<Item> {
             target: Target::Line(finding.line),
         });
     }
+    items.extend(summary.capture.iter().flat_map(|capture| capture.findings.clone()));
     if items.is_empty() {
         items.push(Item::plain("No findings.".into(), Target::Nothing));
     }

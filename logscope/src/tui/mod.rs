@@ -4,6 +4,9 @@
 //! filters and searches in slices between key presses.
 
 mod app;
+mod capture_index;
+mod capture_views;
+mod field_tree;
 mod floor_plan;
 mod follow;
 mod indexer;
@@ -32,14 +35,20 @@ const SLICE: Duration = Duration::from_millis(10);
 /// How often the screen takes in news of a file.
 const REFRESH: Duration = Duration::from_millis(50);
 
-pub(crate) fn run(files: Vec<Source>, blocks: Option<Arc<CollisionBlocks>>) -> anyhow::Result<()> {
+pub(crate) fn run(files: Vec<Source>, is_merged: bool, blocks: Option<Arc<CollisionBlocks>>) -> anyhow::Result<()> {
     let open = |file: Source| {
         indexer::start(&file, blocks.clone())
             .map(|store| Log::new(file.to_string(), store))
             .with_context(|| file.to_string())
     };
     let has_color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let mut app = App::new(files.into_iter().map(open).collect::<anyhow::Result<_>>()?, has_color);
+    let logs = if is_merged {
+        let plan = crate::merge::Plan::of(&files)?;
+        vec![Log::new(format!("{} and {}", plan.capture, plan.log), indexer::start_merged(plan, blocks.clone())?)]
+    } else {
+        files.into_iter().map(open).collect::<anyhow::Result<_>>()?
+    };
+    let mut app = App::new(logs, has_color);
 
     let mut screen = Screen::open().context("cannot use the terminal")?;
     screen.capture_mouse()?;

@@ -17,12 +17,14 @@ pub(super) fn clipboard_sequence(text: &str) -> String {
 }
 
 impl Log {
-    /// The selected record, or in the views that have none the memo, with a name for it.
+    /// The selected record, or in the views that have none the memo or a capture's list, with a name for it.
     fn selection(&mut self) -> Option<(&'static str, String)> {
         let (name, text) = if self.tab.is_of_entries() {
             let (listing, pages) = self.listing();
             let selected = listing.selected(pages)?;
             ("record", String::from_utf8_lossy(pages.get(selected.page).get(selected.row)?.text).into_owned())
+        } else if self.packets.is_some() {
+            ("list", self.items().into_iter().map(|item| item.text).collect::<Vec<_>>().join("\n"))
         } else {
             ("memo", crate::memo::lines(&self.pages.summary.report).join("\n"))
         };
@@ -57,10 +59,17 @@ impl App {
     }
 
     pub(super) fn copy_picture_command(&mut self) {
-        self.clipboard = self.log().selected_step().map(|step| picture_command(&location_of(&step)));
+        let log = self.log();
+        let location = log
+            .tab
+            .is_of_entries()
+            .then(|| log.selected_location())
+            .flatten()
+            .or_else(|| Some(location_of(&log.selected_step()?)));
+        self.clipboard = location.map(|location| picture_command(&location));
         self.notice = Some(match &self.clipboard {
             Some(command) => format!("Copied: {command}"),
-            None => "There is no [resolve] here to take a picture of.".into(),
+            None => "There is no [resolve] and no place here to take a picture of.".into(),
         });
     }
 

@@ -2,7 +2,9 @@
 //!
 //! Keeping a copy is what lets a pipe, a gzip or a file that has since been emptied be scrolled like any other.
 
+use super::capture_index::CaptureSummary;
 use crate::triage::{Entry, Finding, Report};
+use anyhow::Context;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -13,7 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub(super) const PAGE_SIZE: usize = 32 << 10;
 const MOST_CACHED: usize = 32 << 20;
 
-/// Entries end to end. Each is its line number, the lengths of its tag and its text, and then those two.
+/// Entries end to end. Each is its line number, the lengths of its tag, its text and its attachment, and then those.
 #[derive(Clone, Default)]
 pub(super) struct Page {
     bytes: Vec<u8>,
@@ -21,23 +23,27 @@ pub(super) struct Page {
 }
 
 impl Page {
-    const HEADER: usize = 8 + 1 + 4;
+    const HEADER: usize = 8 + 1 + 4 + 4;
 
     fn of(bytes: Vec<u8>) -> Self {
         let mut page = Self { bytes, starts: Vec::new() };
         let mut start = 0;
-        while let Some(entry) = page.entry_at(start) {
-            let next = start + Self::HEADER + entry.tag.len() + entry.text.len();
+        while let Some((entry, attachment)) = page.entry_at(start) {
+            let next = start + Self::HEADER + entry.tag.len() + entry.text.len() + attachment.len();
             page.starts.push(std::mem::replace(&mut start, next));
         }
         page
     }
 
     pub(super) fn push(&mut self, entry: &Entry<'_>) {
+        self.push_with(entry, &[]);
+    }
+
+    fn push_with(&mut self, entry: &Entry<'_>, attachment: &[u8]) {
         self.starts.push(self.bytes.len());
         let line = entry.line.to_le_bytes();
-        let length = (entry.text.len() as u32).to_le_bytes();
-        for part in [&line[..], &[entry.tag.len() as u8], &length, entry.tag, entry.text] {
+        let lengths = [entry.text, attachment].map(|part| (part.len() as u32).to_le_bytes());
+        for part in [&line[..], &[entry.tag.len() as u8], lengths.as_flattened(), entry.tag, entry.text, attachment] {
             self.bytes.extend_from_slice(part);
         }
     }
@@ -47,24 +53,27 @@ impl Page {
     }
 
     pub(super) fn get(&self, row: usize) -> Option<Entry<'_>> {
-        self.entry_at(*self.starts.get(row)?)
+        Some(self.entry_at(*self.starts.get(row)?)?.0)
+    }
+
+    /// The bytes that are kept beside an entry.
+    pub(super) fn attachment(&self, row: usize) -> Option<&[u8]> {
+        Some(self.entry_at(*self.starts.get(row)?)?.1)
     }
 
     pub(super) fn entries(&self) -> impl DoubleEndedIterator<Item = (usize, Entry<'_>)> {
         (0..self.starts.len()).filter_map(|row| Some((row, self.get(row)?)))
     }
 
-    fn entry_at(&self, start: usize) -> Option<Entry<'_>> {
+    fn entry_at(&self, start: usize) -> Option<(Entry<'_>, &[u8])> {
         let (line, rest) = self.bytes.get(start..)?.split_first_chunk()?;
         let (tag_length, rest) = rest.split_first()?;
-        let (length, rest) = rest.split_first_chunk()?;
+        let (text_length, rest) = rest.split_first_chunk()?;
+        let (attachment_length, rest) = rest.split_first_chunk()?;
         let (tag, rest) = rest.split_at_checked((*tag_length).into())?;
-        Some(Entry {
-            line: u64::from_le_bytes(*line),
-            tag,
-            text: rest.get(..u32::from_le_bytes(*length) as usize)?,
-            is_cut: false,
-        })
+        let (text, rest) = rest.split_at_checked(u32::from_le_bytes(*text_length) as usize)?;
+        let entry = Entry { line: u64::from_le_bytes(*line), tag, text, is_cut: false };
+        Some((entry, rest.get(..u32::from_le_bytes(*attachment_length) as usize)?))
     }
 }
 
@@ -84,7 +93,10 @@ pub(super) enum Status {
 #[derive(Clone, Default)]
 pub(super) struct Summary {
     pub status: Status,
+    /// Whether it is a capture and no more.
     pub is_capture: bool,
+    /// Of a capture, alone or beside a log.
+    pub capture: Option<Arc<CaptureSummary>>,
     /// What a capture lacks.
     pub losses: acdream_engine::capture::Losses,
     pub report: Report,
@@ -125,7 +137,21 @@ impl Store {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn append(&self, page: &Page) -> io::Result<()> {
+    /// Adds an entry to the tail, and stores that once it is full.
+    pub(super) fn keep(&self, tail: &mut Page, entry: &Entry<'_>, attachment: &[u8]) -> anyhow::Result<()> {
+        tail.push_with(entry, attachment);
+        if tail.is_full() {
+            self.append(&std::mem::take(tail)).context("cannot keep a copy in the temporary folder")?;
+        }
+        Ok(())
+    }
+
+    /// Where the next entry will be.
+    pub(super) fn next_index(&self, tail: &Page) -> EntryIndex {
+        EntryIndex { page: self.lock().pages.len(), row: tail.starts.len() }
+    }
+
+    fn append(&self, page: &Page) -> io::Result<()> {
         let packed = lz4_flex::compress_prepend_size(&page.bytes);
         let last_line = page.entries().map(|(_, entry)| entry.line).max().unwrap_or(0);
         let Contents { file, pages, .. } = &mut *self.lock();
@@ -138,6 +164,12 @@ impl Store {
     pub(super) fn publish(&self, summary: Summary) {
         let mut contents = self.lock();
         contents.summary = Arc::new(Summary { full_pages: contents.pages.len(), ..summary });
+    }
+
+    /// Shows the entries so far, with the report as it was.
+    pub(super) fn publish_entries(&self, tail: &Page) {
+        let latest = self.lock().summary.clone();
+        self.publish(Summary { status: Status::Waiting, tail: tail.clone(), ..Summary::clone(&latest) });
     }
 
     fn load(&self, number: usize) -> io::Result<Page> {

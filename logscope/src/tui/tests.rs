@@ -134,7 +134,7 @@ fn filtering_stops_for_keys_and_shows_how_far_it_is() {
     harness.app.log().set_filter("thousand=true".parse().unwrap());
     let pages_left = std::cell::Cell::new(9);
     assert!(harness.app.work(|| pages_left.replace(pages_left.get() - 1) > 0));
-    assert!(harness.draw().contains("5 match thousand=true in 30%"), "{}", harness.draw());
+    assert!(harness.draw().contains("5 match thousand=true in 27%"), "{}", harness.draw());
 }
 
 #[test]
@@ -254,4 +254,28 @@ fn with_dats_the_plot_has_walls_and_doorways() {
     let dats = || Some(acdream_tests::simulation::sandbox_blocks());
     assert!(drawn(dats(), Color::Gray) > 50 && drawn(dats(), Color::Green) > 5);
     assert_eq!(drawn(None, Color::Gray), 0);
+}
+
+#[test]
+fn a_capture_has_its_packets_its_fields_its_logins_and_its_places() {
+    let mut harness = Harness::new("", [160, 40]);
+    let capture = include_bytes!("../../../tests/contract/files/walk.pcap");
+    super::indexer::forward(&capture[..], |event| harness.indexer.take(event)).unwrap();
+    harness.hear(ReaderEvent::Ended);
+    assert!(harness.keys("1").contains("connection 1, "));
+    assert!(harness.keys("7").contains(" logs in at 0x"));
+    harness.keys("\n");
+    let frame = harness.selected().0;
+    let login = harness.keys("f[PlayerCreate]\n");
+    assert_eq!(harness.selected().0, frame, "{login}");
+
+    let packets = harness.keys("5");
+    assert!(harness.selected().1.starts_with(&format!("[packet] dir=s2c frame={frame} ")), "{packets}");
+    assert!(packets.lines().any(|row| row.contains("[packet]") && row.contains("[PlayerCreate]")), "{packets}");
+
+    let tell = harness.keys("2⎋f[Tell]\n6");
+    assert!(tell.contains("sender_name = \"Innkeeper\"") && tell.contains("0: b0 f7 00 00"), "{tell}");
+    let innkeeper = harness.keys("2⎋f[ObjectCreate] name=Innkeeper\n");
+    assert!(innkeeper.contains("/loc 0xA9B4"), "{innkeeper}");
+    assert!(harness.keys("e").contains(" · Innkeeper · Creature · wcid "));
 }

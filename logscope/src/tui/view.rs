@@ -1,6 +1,7 @@
 //! Draws the screen.
 
 use super::app::{App, Button, Log, Prompt, Tab};
+use super::capture_views;
 use super::store::{EntryIndex, Pages, Status};
 use super::{keys, listing::Listing, lists, plot, repeats};
 use crate::triage::Entry;
@@ -15,9 +16,10 @@ const MOST_DETAIL_LINES: usize = 2000;
 const MOST_DETAIL_HEIGHT: u16 = 14;
 const LEAST_HEIGHT_FOR_BARS: u16 = 4;
 const LEAST_HEIGHT_FOR_DETAILS: u16 = 12;
-const LEAST_WIDTH_FOR_LABELS: u16 = 60;
+/// The views are named if there is this much room for each.
+const LABEL_WIDTH: u16 = 10;
 
-type Buttons = Vec<(Rect, Button)>;
+pub(super) type Buttons = Vec<(Rect, Button)>;
 
 pub(super) fn draw(frame: &mut Frame<'_>, app: &mut App) {
     if frame.area().is_empty() {
@@ -54,8 +56,8 @@ pub(super) fn draw(frame: &mut Frame<'_>, app: &mut App) {
 fn draw_tabs(frame: &mut Frame<'_>, area: Rect, app: &App, buttons: &mut Buttons) {
     let log = &app.logs[app.shown];
     let mut rest = area;
-    for (number, tab) in (1..).zip(Tab::ALL) {
-        let label = if area.width >= LEAST_WIDTH_FOR_LABELS || tab == log.tab {
+    for (number, tab) in (1..).zip(log.tabs().iter().copied()) {
+        let label = if area.width >= LABEL_WIDTH * log.tabs().len() as u16 || tab == log.tab {
             format!(" {number} {tab:?} ")
         } else {
             format!(" {number} ")
@@ -80,7 +82,12 @@ fn draw_body(frame: &mut Frame<'_>, mut area: Rect, log: &mut Log, buttons: &mut
         frame.render_stateful_widget(List::new(rows).highlight_style(Style::new().reversed()), area, state);
         state.select(state.selected().or(Some(0)));
         buttons.extend(area.rows().zip(state.offset()..items.len()).map(|(row, index)| (row, Button::Item(index))));
-        let empty = if log.tab == Tab::Tree { "Nothing is attached in this file." } else { "There are no records." };
+        let empty = match log.tab {
+            Tab::Fields => return log.fields.bytes(state.selected().unwrap_or(0)),
+            Tab::Tree => "Nothing is attached in this file.",
+            Tab::Logins => "The capture has no login, teleport or position.",
+            _ => "There are no records.",
+        };
         return log
             .item()
             .map_or(vec![empty.into()], |item| item.details.iter().map(|line| printable(line).into()).collect());
@@ -93,8 +100,11 @@ fn draw_body(frame: &mut Frame<'_>, mut area: Rect, log: &mut Log, buttons: &mut
             frame.render_widget("Press e on a record or a finding that has an id.", area);
             return Vec::new();
         };
-        frame.render_widget(lists::story_heading(&log.pages.summary.report, id).bold(), heading);
+        let subject = log.describe_subject(id).map(|subject| format!(" · {}", printable(&subject))).unwrap_or_default();
+        frame.render_widget((lists::story_heading(&log.pages.summary.report, id) + &subject).bold(), heading);
         area = rest;
+    } else if tab == Tab::Packets {
+        area = capture_views::draw_messages_beside(frame, area, log, buttons);
     }
     let (listing, pages) = log.listing();
     let selected = listing.selected(pages);
@@ -106,7 +116,11 @@ fn draw_body(frame: &mut Frame<'_>, mut area: Rect, log: &mut Log, buttons: &mut
     let Some((page, row)) = selected.map(|entry_index| (pages.get(entry_index.page), entry_index.row)) else {
         return Vec::new();
     };
-    page.get(row).iter().flat_map(lines_of).take(MOST_DETAIL_LINES).map(Line::from).collect()
+    let location = capture_views::location_at(&page, row).map(|location| Line::from(format!("/loc {location}").bold()));
+    location
+        .into_iter()
+        .chain(page.get(row).iter().flat_map(lines_of).take(MOST_DETAIL_LINES).map(Line::from))
+        .collect()
 }
 
 fn lines_of<'a>(entry: &Entry<'a>) -> impl Iterator<Item = String> + use<'a> {
@@ -116,7 +130,7 @@ fn lines_of<'a>(entry: &Entry<'a>) -> impl Iterator<Item = String> + use<'a> {
         .map(|line| printable(&String::from_utf8_lossy(&line[..line.len().min(MOST_BYTES_SHOWN)])))
 }
 
-fn draw_entries(
+pub(super) fn draw_entries(
     frame: &mut Frame<'_>,
     area: Rect,
     listing: &mut Listing,

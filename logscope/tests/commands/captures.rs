@@ -23,7 +23,16 @@ fn packets_agree_with_ace_in_any_format_and_on_any_port() {
             assert!(ours["fields"].is_object());
         }
         let rewritten = recapture::rewrite(captures::open(name).map(Result::unwrap), capture_format);
-        assert!(json_lines(&["packets", "-"], rewritten) == ours, "{name} {capture_format:?}");
+        let without_address = |mut messages: Vec<serde_json::Value>| {
+            for message in &mut messages {
+                message["client"].take();
+            }
+            messages
+        };
+        assert!(
+            without_address(json_lines(&["packets", "-"], rewritten)) == without_address(ours),
+            "{name} {capture_format:?}"
+        );
     }
 }
 
@@ -43,7 +52,7 @@ fn a_capture_is_listed_and_queried_with_no_password_in_sight() {
         json_lines(&["query", "-", "[objectcreate] name=\"Notched Sabre\" 0x50000A31"], capture.clone()).len(),
         2
     );
-    assert!(failure(&["report", "-"], capture).contains("`logscope packets` reads it"));
+    assert!(failure(&["check", "-"], capture).contains("`logscope packets` read it"));
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn a_filter_that_cannot_mean_anything_is_an_error() {
         assert!(failure(&["query", "-", filter], BLOCKED).contains("no record has a field `hti`"));
     }
     let second = file_of(BLOCKED);
-    assert!(failure(&["query", "-", second.path().to_str().unwrap(), "hit=yes"], BLOCKED).contains("is a second"));
+    assert!(failure(&["query", "-", "hit=yes", second.path().to_str().unwrap()], BLOCKED).contains("is a file"));
     assert_eq!(json_lines(&["query", "-", "(hit=yes", "or", "bspR>1)", "line>11"], BLOCKED).len(), 1);
     assert_eq!(text(&["query", "-", "obj=0x1"], HEALTHY), "");
     assert_eq!(run(&["query", "-", "[reslove]"], BLOCKED).stderr, b"warning: no record has the tag [reslove]\n");

@@ -1,12 +1,16 @@
 //! logscope as its users run it.
 
+mod analysis;
+mod asking;
 mod captures;
 mod contract;
+mod conversation;
 mod effects;
 mod gates;
 mod honesty;
 mod our_logs;
 mod samples;
+mod scrubbing;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod verdicts;

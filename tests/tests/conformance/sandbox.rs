@@ -269,7 +269,7 @@ fn form_of_motion(movement: &Movement) -> String {
 /// A message's line, or none for what comes by the clock: positions, the character's age, and vitals that recover.
 fn line(message: &CapturedMessage, vitals: &mut BTreeMap<String, u64>) -> Option<String> {
     let decoded = message.clone().decode();
-    let fields = serde_json::to_value(decoded.fields.unwrap()).unwrap();
+    let fields = serde_json::to_value(decoded.fields().unwrap()).unwrap();
     let is_of_player = fields["object_id"].as_str().is_some_and(|id| id.starts_with("0x5"));
     let form = match ServerMessage::from_bytes(&message.payload) {
         Ok(ServerMessage::PrivateUpdatePropertyInt { key: PropertyInt::Age, .. }) => return None,

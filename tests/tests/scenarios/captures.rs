@@ -214,7 +214,7 @@ fn the_events_that_ace_only_names_are_decoded() {
         let frame = Capture::new(Cursor::new(file)).unwrap().next().unwrap().unwrap();
         let mut messages = Tap::new(MessageOrder::Completion).handle_datagram(frame.time, &frame.datagram.unwrap());
         let decoded = messages.remove(0).decode();
-        assert_eq!((decoded.name, serde_json::to_string(&decoded.fields.unwrap()).unwrap()), (name, fields.into()));
+        assert_eq!((decoded.name, serde_json::to_string(&decoded.fields().unwrap()).unwrap()), (name, fields.into()));
     }
 }
 

@@ -67,6 +67,24 @@ fn a_recording_replays_to_the_state_that_was_played() {
 }
 
 #[test]
+fn a_recording_that_begins_after_the_login_has_a_stand_in_for_its_player() {
+    let (bytes, played) = record(Weather::default());
+    let frames: Vec<_> = Capture::new(Cursor::new(bytes)).unwrap().map(Result::unwrap).collect();
+    let start = frames[0].time + Duration::from_secs(3);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut late = Recorder::create(file.path()).unwrap();
+    for frame in frames.into_iter().filter(|frame| frame.time > start) {
+        let datagram = frame.datagram.unwrap();
+        late.record(frame.time - start, datagram.from, datagram.to, &datagram.bytes);
+    }
+    let replayed = play(&std::fs::read(file.path()).unwrap()).unwrap();
+    let [stand_in, player] = [&replayed, &played].map(|game| game.world().player().unwrap());
+    assert!(stand_in.guid == player.guid && stand_in.weenie.name != player.weenie.name);
+    assert!(stand_in.position().unwrap().offset_to(&player.position().unwrap()).length() < 0.05);
+    assert!(replayed.world().render_snapshot().is_some());
+}
+
+#[test]
 fn no_password_is_recorded_and_every_checksum_still_holds() {
     let (bytes, _) = record(Weather::default());
     let has = |text: &str| bytes.windows(text.len()).any(|window| window == text.as_bytes());

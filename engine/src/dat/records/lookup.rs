@@ -116,6 +116,9 @@ impl Describe for IterationRun {
         let alone = self.length.is_none().then_some(true);
         Node::of_fields(&[("first", &self.first), ("length", &self.length.unwrap_or(1)), ("alone", &alone)])
     }
+    fn add_words(words: &mut Vec<&'static str>) {
+        words.extend(["first", "length", "alone"]);
+    }
 }
 
 impl RecordPart for IterationRun {

@@ -7,6 +7,7 @@ mod chat;
 mod client;
 mod combat;
 mod creation;
+mod error_sentences;
 mod errors;
 mod events;
 mod housing;

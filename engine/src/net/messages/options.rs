@@ -162,7 +162,7 @@ impl CharacterOption {
     ];
 
     /// Its bit, counting on from `options` into `option_flags`.
-    fn mask(self) -> u64 {
+    pub(crate) fn mask(self) -> u64 {
         let place = match self {
             Self::AutoRepeatAttacks => 1,
             Self::IgnoreAllegianceRequests => 2,

@@ -407,6 +407,15 @@ impl ServerMessage {
         })
     }
 
+    /// The player that it shows to be the receiver's own. Servers address each event to that.
+    pub(crate) fn own_player(&self) -> Option<Guid> {
+        match *self {
+            Self::PlayerCreate { character_id } => Some(character_id),
+            Self::GameEvent { object, .. } if object.is_player() => Some(object),
+            _ => None,
+        }
+    }
+
     /// The queue that it travels in.
     pub fn queue(&self) -> Queue {
         match self.tag() {

@@ -1,6 +1,6 @@
 //! Takes colours and stray marks out of a line, and tells whether its bytes are text.
 
-const ESCAPE: u8 = 0x1B;
+pub(super) const ESCAPE: u8 = 0x1B;
 /// Files that were joined have one at the start of each part.
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 /// Bytes are looked at in blocks of this many, which the compiler does at one go.

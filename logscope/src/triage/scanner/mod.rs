@@ -4,6 +4,7 @@ mod cleaning;
 mod contact;
 mod powershell;
 mod prefix;
+mod skipping;
 mod start;
 mod tags;
 

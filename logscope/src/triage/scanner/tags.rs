@@ -38,23 +38,34 @@ struct Tally {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Tags(FxHashMap<Box<[u8]>, Tally>);
+pub(super) struct Tags {
+    tallies: FxHashMap<Box<[u8]>, Tally>,
+    /// Whether tags beyond the limit go uncounted, and are no error.
+    is_lenient: bool,
+}
 
 impl Tags {
+    pub(super) fn lenient() -> Self {
+        Self { is_lenient: true, ..Self::default() }
+    }
+
     #[inline]
     pub(super) fn count(&mut self, entry: &Entry<'_>) -> Result<(), LogError> {
-        if let Some(tally) = self.0.get_mut(entry.tag).filter(|tally| tally.records >= EXAMPLES) {
+        if let Some(tally) = self.tallies.get_mut(entry.tag).filter(|tally| tally.records >= EXAMPLES) {
             tally.records += 1;
             return Ok(());
         }
-        let tally = self.0.entry(entry.tag.into()).or_insert(Tally { records: 0, fewest_fields: usize::MAX });
+        if self.is_lenient && self.tallies.len() == MOST_TAGS && !self.tallies.contains_key(entry.tag) {
+            return Ok(());
+        }
+        let tally = self.tallies.entry(entry.tag.into()).or_insert(Tally { records: 0, fewest_fields: usize::MAX });
         tally.records += 1;
         tally.fewest_fields = tally.fewest_fields.min(fields(entry.text).count());
-        check_room(self.0.len(), MOST_TAGS, "different tags", entry.line)
+        check_room(self.tallies.len(), MOST_TAGS, "different tags", entry.line)
     }
 
     pub(super) fn counts(&self) -> BTreeMap<String, u64> {
-        self.0.iter().map(|(tag, tally)| (String::from_utf8_lossy(tag).into(), tally.records)).collect()
+        self.tallies.iter().map(|(tag, tally)| (String::from_utf8_lossy(tag).into(), tally.records)).collect()
     }
 
     /// For a last line that has no line end, which an editor may have taken off. One whose tag has no type must be
@@ -72,7 +83,10 @@ impl Tags {
                 let last = fields(entry.text).last().is_some_and(|last| !last.value.is_empty());
                 let is_closed = last && count(b'(') == count(b')') && count(b'"') % 2 == 0;
                 is_closed
-                    && self.0.get(entry.tag).is_some_and(|tally| fields(entry.text).count() >= tally.fewest_fields)
+                    && self
+                        .tallies
+                        .get(entry.tag)
+                        .is_some_and(|tally| fields(entry.text).count() >= tally.fewest_fields)
             }
         }
     }

@@ -14,93 +14,84 @@ use crate::dat::records::{AttackHeight, AttackType, ItemType, ParentLocation, Pl
 use crate::wire::{Describe, Node};
 use std::borrow::Cow;
 
-impl PropertyInt {
-    /// The name of one of this property's values, such as `Iron` for a `MaterialType` of 61.
-    ///
-    /// `None` if the property is a plain number, or the value has no name. A `WieldSkillType` is named as a skill,
-    /// though some kinds of [`WieldRequirement`] put another key there.
-    pub fn value_name(self, value: i32) -> Option<Cow<'static, str>> {
-        let bits = value.cast_unsigned();
-        let described = match self {
-            Self::ActivationResponse => ActivationResponse::from(bits).describe(),
-            Self::AetheriaBitfield => AetheriaBitfield::from(bits).describe(),
-            Self::AmmoType => AmmoType::from(bits).describe(),
-            Self::AppraisalLongDescDecoration => AppraisalLongDescDecorations::from(bits).describe(),
-            Self::ArmorType => ArmorType::from(bits).describe(),
-            Self::AttackHeight => AttackHeight::from(bits).describe(),
-            Self::AttackType => AttackType::from(bits).describe(),
-            Self::Attuned => AttunedStatus::from(bits).describe(),
-            Self::Bonded => BondedStatus::from(value).describe(),
-            Self::ChannelsActive | Self::ChannelsAllowed => Channel::from(bits).describe(),
-            Self::CloakStatus => CloakStatus::from(bits).describe(),
-            Self::CombatMode => CombatMode::from(bits).describe(),
-            Self::AiAllowedCombatStyle | Self::DefaultCombatStyle => CombatStyle::from(bits).describe(),
-            Self::CombatUse => CombatUse::from(u8::try_from(value).ok()?).describe(),
-            Self::ClothingPriority => CoverageMask::from(bits).describe(),
-            Self::CreatureType | Self::FoeType | Self::FriendType | Self::SlayerCreatureType => {
-                CreatureType::from(bits).describe()
+/// Declares which type each property's values have, and how wide that is.
+macro_rules! value_types {
+    ($($($key:ident)|+ => $kind:ident($width:ty),)*) => {
+        impl PropertyInt {
+            /// The name of one of this property's values, such as `Iron` for a `MaterialType` of 61.
+            ///
+            /// `None` if the property is a plain number, or the value has no name. A `WieldSkillType` is named as a
+            /// skill, though some kinds of [`WieldRequirement`] put another key there.
+            pub fn value_name(self, value: i32) -> Option<Cow<'static, str>> {
+                let described = match self {
+                    $($(Self::$key)|+ => {
+                        let narrow = value as $width;
+                        (narrow as i32 == value).then(|| $kind::from(narrow).describe())?
+                    })*
+                    _ => return None,
+                };
+                if let Node::Named(_, name) = described { Some(name) } else { None }
             }
-            Self::DamageType | Self::ResistanceModifierType => DamageType::from(bits).describe(),
-            Self::CurrentWieldedLocation | Self::ValidLocations => EquipMask::from(bits).describe(),
-            Self::EquipmentSetId => EquipmentSet::from(bits).describe(),
-            Self::Faction1Bits
-            | Self::Faction2Bits
-            | Self::Faction3Bits
-            | Self::Hatred1Bits
-            | Self::Hatred2Bits
-            | Self::Hatred3Bits => FactionBits::from(bits).describe(),
-            Self::Gender => Gender::from(bits).describe(),
-            Self::GeneratorDestructionType | Self::GeneratorEndDestructionType => {
-                GeneratorDestruct::from(bits).describe()
+
+            /// Adds every name that a value of any property may have.
+            pub(crate) fn add_value_names(words: &mut Vec<&'static str>) {
+                $($kind::add_words(words);)*
             }
-            Self::GeneratorTimeType => GeneratorTimeType::from(bits).describe(),
-            Self::GeneratorType => GeneratorType::from(bits).describe(),
-            Self::HeritageGroup | Self::HeritageSpecificArmor => HeritageGroup::from(bits).describe(),
-            Self::HookGroup => HookGroupType::from(bits).describe(),
-            Self::HookType => HookType::from(bits).describe(),
-            Self::HouseStatus => HouseStatus::from(value).describe(),
-            Self::HouseType => HouseType::from(bits).describe(),
-            Self::ImbuedEffect
-            | Self::ImbuedEffect2
-            | Self::ImbuedEffect3
-            | Self::ImbuedEffect4
-            | Self::ImbuedEffect5 => ImbuedEffectType::from(bits).describe(),
-            Self::HookItemType | Self::ItemType | Self::MerchandiseItemTypes | Self::TargetType => {
-                ItemType::from(bits).describe()
-            }
-            Self::ItemXpStyle => ItemXpStyle::from(bits).describe(),
-            Self::GemType | Self::MaterialType => MaterialType::from(bits).describe(),
-            Self::PaletteTemplate => PaletteTemplate::from(bits).describe(),
-            Self::ParentLocation => ParentLocation::from(bits).describe(),
-            Self::PhysicsState => PhysicsState::from(bits).describe(),
-            Self::HookPlacement | Self::Placement | Self::PCAPRecordedPlacement => Placement::from(bits).describe(),
-            Self::PlayerKillerStatus => PlayerKillerStatus::from(bits).describe(),
-            Self::PortalBitmask => PortalBitmask::from(bits).describe(),
-            Self::BoosterEnum => PropertyAttribute2nd::from(bits).describe(),
-            Self::ShowableOnRadar => RadarBehavior::from(u8::try_from(value).ok()?).describe(),
-            Self::RadarBlipColor => RadarColor::from(u8::try_from(value).ok()?).describe(),
-            Self::AppraisalItemSkill
-            | Self::SkillToBeAltered
-            | Self::UseRequiresSkill
-            | Self::UseRequiresSkillSpec
-            | Self::WeaponSkill
-            | Self::WieldSkillType
-            | Self::WieldSkillType2
-            | Self::WieldSkillType3
-            | Self::WieldSkillType4 => Skill::from(bits).describe(),
-            Self::AccountRequirements => SubscriptionStatus::from(bits).describe(),
-            Self::SummoningMastery => SummoningMastery::from(bits).describe(),
-            Self::UiEffects => UiEffects::from(bits).describe(),
-            Self::ItemUseable => Usable::from(bits).describe(),
-            Self::WeaponType => WeaponType::from(bits).describe(),
-            Self::WieldRequirements
-            | Self::WieldRequirements2
-            | Self::WieldRequirements3
-            | Self::WieldRequirements4 => WieldRequirement::from(bits).describe(),
-            _ => return None,
-        };
-        if let Node::Named(_, name) = described { Some(name) } else { None }
-    }
+        }
+    };
+}
+
+value_types! {
+    ActivationResponse => ActivationResponse(u32),
+    AetheriaBitfield => AetheriaBitfield(u32),
+    AmmoType => AmmoType(u32),
+    AppraisalLongDescDecoration => AppraisalLongDescDecorations(u32),
+    ArmorType => ArmorType(u32),
+    AttackHeight => AttackHeight(u32),
+    AttackType => AttackType(u32),
+    Attuned => AttunedStatus(u32),
+    Bonded => BondedStatus(i32),
+    ChannelsActive | ChannelsAllowed => Channel(u32),
+    CloakStatus => CloakStatus(u32),
+    CombatMode => CombatMode(u32),
+    AiAllowedCombatStyle | DefaultCombatStyle => CombatStyle(u32),
+    CombatUse => CombatUse(u8),
+    ClothingPriority => CoverageMask(u32),
+    CreatureType | FoeType | FriendType | SlayerCreatureType => CreatureType(u32),
+    DamageType | ResistanceModifierType => DamageType(u32),
+    CurrentWieldedLocation | ValidLocations => EquipMask(u32),
+    EquipmentSetId => EquipmentSet(u32),
+    Faction1Bits | Faction2Bits | Faction3Bits | Hatred1Bits | Hatred2Bits | Hatred3Bits => FactionBits(u32),
+    Gender => Gender(u32),
+    GeneratorDestructionType | GeneratorEndDestructionType => GeneratorDestruct(u32),
+    GeneratorTimeType => GeneratorTimeType(u32),
+    GeneratorType => GeneratorType(u32),
+    HeritageGroup | HeritageSpecificArmor => HeritageGroup(u32),
+    HookGroup => HookGroupType(u32),
+    HookType => HookType(u32),
+    HouseStatus => HouseStatus(i32),
+    HouseType => HouseType(u32),
+    ImbuedEffect | ImbuedEffect2 | ImbuedEffect3 | ImbuedEffect4 | ImbuedEffect5 => ImbuedEffectType(u32),
+    HookItemType | ItemType | MerchandiseItemTypes | TargetType => ItemType(u32),
+    ItemXpStyle => ItemXpStyle(u32),
+    GemType | MaterialType => MaterialType(u32),
+    PaletteTemplate => PaletteTemplate(u32),
+    ParentLocation => ParentLocation(u32),
+    PhysicsState => PhysicsState(u32),
+    HookPlacement | Placement | PCAPRecordedPlacement => Placement(u32),
+    PlayerKillerStatus => PlayerKillerStatus(u32),
+    PortalBitmask => PortalBitmask(u32),
+    BoosterEnum => PropertyAttribute2nd(u32),
+    ShowableOnRadar => RadarBehavior(u8),
+    RadarBlipColor => RadarColor(u8),
+    AppraisalItemSkill | SkillToBeAltered | UseRequiresSkill | UseRequiresSkillSpec | WeaponSkill
+        | WieldSkillType | WieldSkillType2 | WieldSkillType3 | WieldSkillType4 => Skill(u32),
+    AccountRequirements => SubscriptionStatus(u32),
+    SummoningMastery => SummoningMastery(u32),
+    UiEffects => UiEffects(u32),
+    ItemUseable => Usable(u32),
+    WeaponType => WeaponType(u32),
+    WieldRequirements | WieldRequirements2 | WieldRequirements3 | WieldRequirements4 => WieldRequirement(u32),
 }
 
 #[cfg(test)]

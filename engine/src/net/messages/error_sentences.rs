@@ -1,6 +1,6 @@
 //! Words for the numbers by which a server refuses, or tells of something.
 
-use crate::net::messages::WeenieError;
+use super::WeenieError;
 use crate::wire::camel_case_words;
 
 impl WeenieError {
