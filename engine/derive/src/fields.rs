@@ -119,6 +119,18 @@ impl Layout {
         if self.is_tuple { quote!((#(#names),*)) } else { quote!({ #(#names),* }) }
     }
 
+    /// An expression for `Wire::FIXED_SIZE`, which only a struct of plain fields can have.
+    pub(crate) fn fixed_size(&self) -> TokenStream {
+        let is_plain = |field: &Field| {
+            !field.has_codec && !field.pad && field.before.is_empty() && matches!(field.presence, Presence::Always)
+        };
+        if !self.fields.iter().all(is_plain) {
+            return quote!(None);
+        }
+        let types = self.fields.iter().map(|field| &field.ty);
+        quote!(crate::wire::total_size(&[#(<#types as crate::wire::Wire>::FIXED_SIZE),*]))
+    }
+
     /// Statements that read each field into a variable of its name.
     pub(crate) fn read(&self) -> TokenStream {
         let steps = self.fields.iter().map(|field| {

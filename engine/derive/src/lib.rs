@@ -38,10 +38,12 @@ fn for_struct(input: &DeriveInput, fields: &Fields) -> Result<TokenStream> {
     let write = layout.write();
     let tree = layout.tree();
     let words = layout.words();
+    let fixed_size = layout.fixed_size();
     Ok(quote! {
         #[automatically_derived]
         #[allow(unused_variables)]
         impl crate::wire::Wire for #name {
+            const FIXED_SIZE: Option<usize> = #fixed_size;
             #[inline]
             fn read(reader: &mut crate::wire::Reader<'_, impl crate::wire::Observer>) -> crate::wire::Result<Self> {
                 #read

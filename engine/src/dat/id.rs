@@ -94,6 +94,8 @@ impl<T> From<Id<T>> for u32 {
 }
 
 impl<T> Wire for Id<T> {
+    const FIXED_SIZE: Option<usize> = Some(size_of::<u32>());
+
     #[inline(always)]
     fn read(reader: &mut Reader<'_, impl Observer>) -> wire::Result<Self> {
         reader.read().map(Self::new)

@@ -53,6 +53,8 @@ macro_rules! hex_id {
         }
 
         impl $crate::wire::Wire for $name {
+            const FIXED_SIZE: Option<usize> = Some(size_of::<u32>());
+
             #[inline(always)]
             fn read(reader: &mut $crate::wire::Reader<'_, impl $crate::wire::Observer>) -> $crate::wire::Result<Self> {
                 reader.read().map(Self)

@@ -5,6 +5,9 @@ use smallvec::{Array, SmallVec};
 
 /// One way to store a `T`.
 pub(crate) trait Codec<T> {
+    /// See [`Wire::FIXED_SIZE`].
+    const FIXED_SIZE: Option<usize> = None;
+
     fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<T>;
     fn encode(&self, value: &T, writer: &mut Writer);
 }
@@ -14,6 +17,8 @@ pub(crate) trait Codec<T> {
 pub(crate) struct Plain;
 
 impl<T: Wire> Codec<T> for Plain {
+    const FIXED_SIZE: Option<usize> = T::FIXED_SIZE;
+
     #[inline(always)]
     fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<T> {
         T::read(reader)
@@ -96,7 +101,7 @@ impl Wire for Compressed {
 }
 
 /// A list that can be filled in stored order.
-pub(crate) trait Sequence: Sized {
+pub(crate) trait Sequence: Extend<Self::Item> + Sized {
     type Item;
     fn with_capacity(capacity: usize) -> Self;
     fn push(&mut self, item: Self::Item);
@@ -133,6 +138,12 @@ impl<A: Array> Sequence for SmallVec<A> {
     }
 }
 
+/// A value of a fixed size that was read from as many bytes.
+#[inline(always)]
+pub(super) fn fitted<T>(read: Result<T>) -> T {
+    read.unwrap_or_else(|_| unreachable!("a value with a `FIXED_SIZE` can be read from any bytes of that size"))
+}
+
 /// As many items as an earlier word said, each stored by the given codec.
 #[derive(Clone, Copy)]
 pub(crate) struct Exactly<N, C>(pub N, pub C);
@@ -141,6 +152,11 @@ impl<S: Sequence, N: Count, C: Codec<S::Item>> Codec<S> for Exactly<N, C> {
     #[inline(always)]
     fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<S> {
         let count = self.0.get();
+        if let Some(readers) = reader.take_each(count, C::FIXED_SIZE) {
+            let mut items = S::with_capacity(count);
+            items.extend(readers.map(|mut item| fitted(self.1.decode(&mut item))));
+            return Ok(items);
+        }
         let mut items = S::with_capacity(reader.capacity_for::<S::Item>(count)?);
         for index in 0..count {
             reader.open_item(index);
@@ -310,6 +326,8 @@ impl<T: Wire> Codec<T> for AsAceWrites {
 pub(crate) struct LowHalf(pub u32);
 
 impl<T: From<u32> + Into<u32> + Copy> Codec<T> for LowHalf {
+    const FIXED_SIZE: Option<usize> = u16::FIXED_SIZE;
+
     #[inline(always)]
     fn decode(&self, reader: &mut Reader<'_, impl Observer>) -> Result<T> {
         Ok((self.0 | u32::from(reader.read::<u16>()?)).into())

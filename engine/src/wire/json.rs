@@ -140,7 +140,8 @@ impl<'a> JsonFields<'a> {
 /// Names the nearest choice, as most wrong names are slips.
 #[cold]
 pub(crate) fn unknown_name(what: &str, name: &str, choices: &[&str]) -> RebuildError {
-    let nearest = choices.iter().min_by_key(|choice| strsim::levenshtein(name, choice));
+    let distance = |choice: &&&str| strsim::levenshtein(name, choice);
+    let nearest = choices.iter().min_by_key(distance).filter(|choice| 2 * distance(choice) <= name.len());
     let hint = nearest.map(|nearest| format!("; the nearest is {nearest}")).unwrap_or_default();
     RebuildError::new(format!("there is no {what} called {:.LONGEST_QUOTE$}{hint}", printable(name)))
 }

@@ -44,6 +44,7 @@ pub(crate) use names::{flags, has_bits, name_of_flags, open_enum, with_bits};
 pub use node::{Describe, Node};
 pub use path::{FieldPath, PathSegment};
 pub use primitives::Blob;
+pub(crate) use primitives::total_size;
 pub use record_part::RecordPart;
 pub(crate) use record_part::{find_in_field, offer_reference, rebuild_enum, rebuild_id};
 pub use spans::{Observer, Span};
@@ -57,6 +58,10 @@ pub type Result<T> = std::result::Result<T, WireError>;
 
 /// A value with one stored form.
 pub trait Wire: Sized {
+    /// The number of bytes that it always has, if any bytes of that number can be read as one. A list of such values is
+    /// read with one check of its length, and not with one for each.
+    const FIXED_SIZE: Option<usize> = None;
+
     fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self>;
     fn write(&self, writer: &mut Writer);
 

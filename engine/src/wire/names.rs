@@ -128,6 +128,8 @@ macro_rules! open_enum {
         }
 
         impl $crate::wire::Wire for $name {
+            const FIXED_SIZE: Option<usize> = Some(size_of::<$repr>());
+
             #[inline]
             fn read(reader: &mut $crate::wire::Reader<'_, impl $crate::wire::Observer>) -> $crate::wire::Result<Self> {
                 reader.read::<$repr>().map(Self::from)
@@ -175,6 +177,8 @@ macro_rules! flags {
         }
 
         impl $crate::wire::Wire for $name {
+            const FIXED_SIZE: Option<usize> = Some(size_of::<$repr>());
+
             #[inline]
             fn read(reader: &mut $crate::wire::Reader<'_, impl $crate::wire::Observer>) -> $crate::wire::Result<Self> {
                 reader.read().map(Self::from_bits_retain)

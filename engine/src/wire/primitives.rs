@@ -1,11 +1,24 @@
 //! The default stored forms of numbers, vectors, arrays and lists.
 
-use super::{Codec, Describe, List, Node, Observer, Plain, Reader, Result, Wire, Writer};
+use super::{Codec, Describe, List, Node, Observer, Plain, Reader, Result, Wire, Writer, fitted};
 use glam::{Quat, Vec2, Vec3};
+
+/// The [`Wire::FIXED_SIZE`] of a struct whose fields have these.
+pub(crate) const fn total_size(sizes: &[Option<usize>]) -> Option<usize> {
+    match sizes {
+        [] => Some(0),
+        [first, rest @ ..] => match (*first, total_size(rest)) {
+            (Some(first), Some(rest)) => Some(first + rest),
+            _ => None,
+        },
+    }
+}
 
 macro_rules! numbers {
     ($($number:ty => $node:ident),*) => {$(
         impl Wire for $number {
+            const FIXED_SIZE: Option<usize> = Some(size_of::<Self>());
+
             #[inline(always)]
             fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
                 reader.take_array().map(|bytes| Self::from_le_bytes(*bytes))
@@ -28,6 +41,8 @@ numbers!(i8 => Signed, i16 => Signed, i32 => Signed, i64 => Signed, f32 => Singl
 macro_rules! vectors {
     ($($vector:ty: [$($part:ident),*] => $build:expr;)*) => {$(
         impl Wire for $vector {
+            const FIXED_SIZE: Option<usize> = Some([$(stringify!($part)),*].len() * size_of::<f32>());
+
             #[inline(always)]
             fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
                 const LENGTH: usize = [$(stringify!($part)),*].len();
@@ -68,6 +83,12 @@ impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
     #[inline]
     fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         let mut items = [T::default(); N];
+        if let Some(readers) = reader.take_each(N, T::FIXED_SIZE) {
+            for (item, mut own) in items.iter_mut().zip(readers) {
+                *item = fitted(own.read());
+            }
+            return Ok(items);
+        }
         for (index, item) in items.iter_mut().enumerate() {
             reader.open_item(index);
             *item = reader.read().map_err(|error| error.at_index(index))?;

@@ -8,6 +8,9 @@ use std::ops::Range;
 ///
 /// A place is given as the bytes that are left, so that a reader of part of a payload needs no base.
 pub trait Observer: Copy {
+    /// Whether it wants to hear of each item of a list.
+    const IS_WATCHING: bool = false;
+
     /// A payload is about to be read, perhaps again and in another way.
     #[inline(always)]
     fn restart(self) {}
@@ -115,6 +118,8 @@ fn close_last(open: &mut Vec<(PathSegment, Span)>, end: usize) {
 }
 
 impl Observer for &SpanRecorder {
+    const IS_WATCHING: bool = true;
+
     fn restart(self) {
         *self.open.borrow_mut() = vec![(PathSegment::Index(0), Span::default())];
     }

@@ -140,6 +140,20 @@ impl<'a, O: Observer> Reader<'a, O> {
         Ok(taken)
     }
 
+    /// Takes the bytes of `count` values of a fixed size, and gives a reader for each. `None` if they must be read one
+    /// by one, to be observed or to say which is cut short.
+    #[inline(always)]
+    pub(crate) fn take_each(
+        &mut self,
+        count: usize,
+        size: Option<usize>,
+    ) -> Option<impl ExactSizeIterator<Item = Reader<'a>> + use<'a, O>> {
+        let size = size.filter(|size| *size > 0 && !O::IS_WATCHING)?;
+        let (taken, rest) = self.rest.split_at_checked(count.checked_mul(size)?)?;
+        self.rest = rest;
+        Some(taken.chunks_exact(size).map(Reader::new))
+    }
+
     #[inline]
     pub(crate) fn align(&mut self) -> Result<()> {
         self.take(self.offset().wrapping_neg() % 4).map(drop)

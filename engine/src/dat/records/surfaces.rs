@@ -13,6 +13,8 @@ impl Color {
 }
 
 impl Wire for Color {
+    const FIXED_SIZE: Option<usize> = Some(size_of::<u32>());
+
     #[inline(always)]
     fn read(reader: &mut Reader<'_, impl Observer>) -> Result<Self> {
         reader.read().map(Self)
