@@ -18,11 +18,17 @@ pub(crate) struct DatOptions {
     /// The folder of dats [default: ACDREAM_DAT_DIR, or else the sandbox's own]
     #[arg(long, value_name = "DIR")]
     dats: Option<PathBuf>,
+
+    /// Lay this folder's records over the dats, as `datview import` writes them
+    #[arg(long, value_name = "DIR")]
+    overlay: Option<PathBuf>,
 }
 
 impl DatOptions {
     pub(crate) fn open(&self) -> anyhow::Result<Arc<CollisionBlocks>> {
-        Ok(CollisionBlocks::new(Assets::new(sandbox::dats_or(cli::dat_folder(self.dats.clone()).as_deref())?)?))
+        let dats = sandbox::dats_or(cli::dat_folder(self.dats.clone()).as_deref())?;
+        let overlay = self.overlay.clone().map(cli::expand_home);
+        Ok(CollisionBlocks::new(Assets::new(dats.with_overlay_in(overlay.as_deref())?)?))
     }
 }
 

@@ -20,6 +20,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "DIR")]
     dats: Option<PathBuf>,
 
+    /// Lay this folder's records over the dats, as `datview import` writes them, and reload them when they change
+    #[arg(long, value_name = "DIR", conflicts_with = "bench")]
+    overlay: Option<PathBuf>,
+
     /// Log in to this server
     #[arg(long, value_name = "HOST:PORT", conflicts_with = "sandbox")]
     server: Option<ServerAddress>,
@@ -188,6 +192,10 @@ impl Options {
 
     pub(crate) fn dats(&self) -> Option<PathBuf> {
         cli::dat_folder(self.dats.clone())
+    }
+
+    pub(crate) fn overlay(&self) -> Option<PathBuf> {
+        self.overlay.clone().map(cli::expand_home)
     }
 
     /// Returns the server that the options or the environment name. `None` means the sandbox.

@@ -2,6 +2,7 @@
 
 use crate::{effects_and_audio::EffectOptions, options::Options};
 use acdream_engine::capture::{Capture, Recorder};
+use acdream_engine::dat::{OverlayFolder, OverlayWatcher};
 use acdream_engine::driver::{self, Login, LoginError, Replay, ServerAddress, Session};
 use acdream_engine::game::{CharacterChoice, Command, PatchedDats};
 use acdream_engine::land::Assets;
@@ -112,13 +113,17 @@ impl LaunchPlan {
         if let Some(script) = &options.script {
             Script::open(script)?;
         }
-        let blocks = CollisionBlocks::new(Assets::new(sandbox::dats_or(request.dats.as_deref())?)?);
+        let overlay = options.overlay();
+        let watcher = overlay.as_ref().map(|folder| OverlayWatcher::new(OverlayFolder::new(folder)));
+        let own_dats = sandbox::dats_or(request.dats.as_deref())?.with_overlay_in(overlay.as_deref())?;
+        let blocks = CollisionBlocks::new(Assets::new(own_dats)?);
+        let unsaved = PatchedDats::from(blocks.clone());
         let character = options.character.take();
         let mut sandbox = None;
         let mut replay = None;
         let server_login = match request.source {
             GameSource::Replay(path) => {
-                let opened = Capture::open(&path).and_then(|capture| Replay::new(blocks.clone(), capture, None));
+                let opened = Capture::open(&path).and_then(|capture| Replay::new(unsaved.clone(), capture, None));
                 let opened = opened.map(|replay| replay.of_connection(options.connection));
                 replay = Some(opened.with_context(|| format!("cannot replay {}", path.display()))?);
                 None
@@ -149,9 +154,12 @@ impl LaunchPlan {
         }
         let dats = match server_login.as_ref().and_then(|login| login.name.as_ref()) {
             Some(server) => driver::dats_for(server, blocks),
-            None => blocks.into(),
+            None => unsaved,
         };
         dats.set_reach(FETCHED_LANDBLOCKS);
+        if let Some(watcher) = watcher {
+            dats.follow_overlay(watcher).context("cannot watch the overlay")?;
+        }
         Ok(Self {
             effect_options: options.effect_options(dats.blocks().assets()),
             dats,

@@ -19,6 +19,7 @@
 //! | [`land`], [`physics`] | terrain, scenery, buildings and dungeons; colliding with them |
 //! | [`motion`], [`effects`] | animation; scripts, particles and the sky |
 //! | [`world`], [`effect_system`], `audio` | the objects that the server has sent; running their effects; mixing sound |
+//! | `content` | a server's weenies and spawns, from ACE's SQL files |
 //! | [`nav`] | finding a way, and following it |
 //! | [`game`] | logging in, commands, events and the player's character |
 //! | `driver` | sockets and the clock around games, for a window, a bot or a swarm |
@@ -35,6 +36,7 @@
 //! | feature | adds | with |
 //! |---|---|---|
 //! | `capture` | reading and writing packet captures | pcap-file, etherparse |
+//! | `content` | reading a server's content | nom |
 //! | `driver` | running games over sockets, and replaying a capture into one; turns on `capture` | tokio |
 //! | `script` | verbs and Lua scripts; turns on `driver` | mlua |
 //! | `render` | the renderer | wgpu |
@@ -157,6 +159,9 @@ pub mod effect_system;
 
 #[cfg(feature = "audio")]
 pub mod audio;
+
+#[cfg(feature = "content")]
+pub mod content;
 
 pub mod nav;
 

@@ -28,6 +28,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "DIR", global = true)]
     pub dats: Option<PathBuf>,
 
+    /// Lay this folder's records over the dats, as `datview import` writes them
+    #[arg(long, value_name = "DIR", global = true)]
+    pub overlay: Option<PathBuf>,
+
     /// Print JSON
     #[arg(long, global = true)]
     pub json: bool,

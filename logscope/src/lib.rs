@@ -37,8 +37,10 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { action, mut files, merge, dats, json } = arguments;
-    let blocks = dats.as_deref().map(source::open_dats).transpose()?;
+    let Arguments { action, mut files, merge, dats, overlay, json } = arguments;
+    anyhow::ensure!(dats.is_some() || overlay.is_none(), "--overlay needs --dats, to say what it lies over");
+    let overlay = overlay.map(cli::expand_home);
+    let blocks = dats.map(|folder| source::open_dats(&folder, overlay.as_deref())).transpose()?;
     if action.is_none() && files.is_empty() {
         anyhow::ensure!(!std::io::stdin().is_terminal(), "name a log or a capture, or pipe one in; --help says more");
         files.push(Source::Stdin);

@@ -117,6 +117,6 @@ pub(crate) fn warn_of_damage(file: &impl fmt::Display, report: &Report) {
     }
 }
 
-pub(crate) fn open_dats(folder: &Path) -> anyhow::Result<Arc<CollisionBlocks>> {
-    Ok(CollisionBlocks::new(Assets::new(Dats::open(folder)?)?))
+pub(crate) fn open_dats(folder: &Path, overlay: Option<&Path>) -> anyhow::Result<Arc<CollisionBlocks>> {
+    Ok(CollisionBlocks::new(Assets::new(Dats::open(folder)?.with_overlay_in(overlay)?)?))
 }

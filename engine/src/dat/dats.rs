@@ -1,7 +1,7 @@
 //! A folder of dats with the overlays on it, and typed access to the records in them.
 
 use super::records::{Iteration, MasterProperty, PropertyTypes, SpellTable};
-use super::{AnyRecord, Archive, DatError, DataId, FileChange, Id, Overlay, Record, RecordKind};
+use super::{AnyRecord, Archive, DatError, DataId, FileChange, Id, Overlay, OverlayFolder, Record, RecordKind};
 use crate::wire::{Observer, Reader, Span, Wire, WireError};
 use std::{borrow::Cow, fmt, path::Path, path::PathBuf, sync::Arc, sync::OnceLock};
 
@@ -64,33 +64,43 @@ impl fmt::Display for DatKind {
     }
 }
 
-/// Whichever of the four dats a folder holds, under a server's patches if there are any.
+/// The paths of the dats in a folder, whatever the letter case of their names.
+pub fn dat_files_in(folder: &Path) -> Result<Vec<(DatKind, PathBuf)>, DatError> {
+    let listing = std::fs::read_dir(folder).map_err(|cause| DatError::Io { path: folder.into(), cause })?;
+    let files: Vec<_> = listing.flatten().collect();
+    let mut paths = Vec::new();
+    for dat in DatKind::ALL {
+        let mut named = files.iter().filter(|file| file.file_name().eq_ignore_ascii_case(dat.file_name()));
+        paths.extend(named.next().map(|file| (dat, file.path())));
+        if named.next().is_some() {
+            return Err(DatError::Ambiguous { dat, folder: folder.into() });
+        }
+    }
+    Ok(paths)
+}
+
+/// Whichever of the four dats a folder holds, under a server's patches and then a maker's overlay, if there are any.
 ///
 /// Records are read through the layers. Only [`Self::archive`] and [`Self::archives`] give the player's files as they are.
+#[derive(Clone)]
 #[doc(alias = "DatManager")]
 pub struct Dats {
     folder: PathBuf,
     archives: Arc<[Option<Archive>; 4]>,
     patches: Arc<Overlay>,
+    overlay: Arc<Overlay>,
     property_types: OnceLock<PropertyTypes>,
 }
 
 impl Dats {
     /// Opens the dats in a folder, whatever the letter case of their names. There must be at least one.
     pub fn open(folder: &Path) -> Result<Self, DatError> {
-        let listing = std::fs::read_dir(folder).map_err(|cause| DatError::Io { path: folder.into(), cause })?;
-        let files: Vec<_> = listing.flatten().collect();
         let mut archives = Vec::new();
-        for dat in DatKind::ALL {
-            let mut named = files.iter().filter(|file| file.file_name().eq_ignore_ascii_case(dat.file_name()));
-            match (named.next(), named.next()) {
-                (Some(file), None) => archives.push((dat, Archive::open(&file.path())?)),
-                (None, _) => {}
-                _ => return Err(DatError::Ambiguous { dat, folder: folder.into() }),
-            }
+        for (dat, path) in dat_files_in(folder)? {
+            archives.push((dat, Archive::open(&path)?));
         }
         if archives.is_empty() {
-            for file in &files {
+            for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
                 if OLD_FILE_NAMES.iter().any(|name| file.file_name().eq_ignore_ascii_case(name))
                     && let Err(error @ DatError::OldFormat { .. }) = Archive::open(&file.path())
                 {
@@ -112,12 +122,39 @@ impl Dats {
             }
             by_kind[dat as usize] = Some(archive);
         }
-        Ok(Self { folder, archives: Arc::new(by_kind), patches: Arc::default(), property_types: OnceLock::new() })
+        Ok(Self {
+            folder,
+            archives: Arc::new(by_kind),
+            patches: Arc::default(),
+            overlay: Arc::default(),
+            property_types: OnceLock::new(),
+        })
     }
 
     /// The same files of the player's, with these patches over them in place of any others.
     pub fn with_patches(&self, patches: Arc<Overlay>) -> Self {
-        Self { folder: self.folder.clone(), archives: self.archives.clone(), patches, property_types: OnceLock::new() }
+        Self { patches, property_types: OnceLock::new(), ..self.clone() }
+    }
+
+    /// The same files and patches, with this overlay on top in place of any other.
+    pub fn with_overlay(&self, overlay: Arc<Overlay>) -> Self {
+        Self { overlay, property_types: OnceLock::new(), ..self.clone() }
+    }
+
+    /// Lays the overlay in a folder on top, if one is named.
+    pub fn with_overlay_in(self, folder: Option<&Path>) -> anyhow::Result<Self> {
+        let Some(folder) = folder else { return Ok(self) };
+        Ok(self.with_overlay(Arc::new(OverlayFolder::new(folder).load()?)))
+    }
+
+    /// The folder that they were opened in, or what errors call them.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// What a maker has changed.
+    pub fn overlay(&self) -> &Overlay {
+        &self.overlay
     }
 
     /// What the server has changed.
@@ -126,8 +163,9 @@ impl Dats {
     }
 
     /// What the topmost overlay that speaks of a file says of it.
-    fn change(&self, dat: DatKind, id: DataId) -> Option<&FileChange> {
-        self.patches.get(dat, id)
+    #[inline]
+    pub(super) fn change(&self, dat: DatKind, id: DataId) -> Option<&FileChange> {
+        self.overlay.get(dat, id).or_else(|| self.patches.get(dat, id))
     }
 
     /// Whether there is such a file, sound or not.
@@ -138,7 +176,7 @@ impl Dats {
         }
     }
 
-    fn own_archive(&self, dat: DatKind) -> Option<&Archive> {
+    pub(super) fn own_archive(&self, dat: DatKind) -> Option<&Archive> {
         self.archives[dat as usize].as_ref()
     }
 
@@ -173,6 +211,9 @@ impl Dats {
 
     /// The player's own high-resolution image must not hide one that an overlay has changed in the portal dat.
     fn high_resolution_image(&self, id: DataId) -> Result<Option<Cow<'_, [u8]>>, DatError> {
+        if self.overlay.get(DatKind::Portal, id).is_some() && self.overlay.get(DatKind::HighRes, id).is_none() {
+            return Ok(None);
+        }
         match (self.change(DatKind::HighRes, id), self.own_archive(DatKind::HighRes)) {
             (Some(FileChange::Stored(payload)), _) => Ok(Some(Cow::Borrowed(payload))),
             (None, Some(highres)) if self.change(DatKind::Portal, id).is_none() => highres.read_id(id),

@@ -3,6 +3,7 @@
 use super::{DatKind, DataId};
 use crate::space::LandblockId;
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// What a change counts for beside its bytes, which covers its place in memory and in a saved overlay.
@@ -51,6 +52,7 @@ impl Overlay {
     }
 
     /// `None` for a file that it leaves as it is.
+    #[inline]
     pub fn get(&self, dat: DatKind, id: DataId) -> Option<&FileChange> {
         self.changes.get(&(dat, id))
     }
@@ -58,6 +60,15 @@ impl Overlay {
     /// Every change, in order of dat and id.
     pub fn changes(&self) -> impl Iterator<Item = (DatKind, DataId, &FileChange)> {
         self.changes.iter().map(|((dat, id), change)| (*dat, *id, change))
+    }
+
+    /// The changes to some of one dat's ids, in order.
+    pub(super) fn changes_in(
+        &self,
+        dat: DatKind,
+        ids: &RangeInclusive<DataId>,
+    ) -> impl Iterator<Item = (DataId, &FileChange)> + use<'_> {
+        self.changes.range((dat, *ids.start())..=(dat, *ids.end())).map(|((_, id), change)| (*id, change))
     }
 
     /// The files of a landblock that are [`FileChange::Awaited`].

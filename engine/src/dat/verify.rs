@@ -1,10 +1,7 @@
 //! Whether we read every record, and write each back as it was.
 
-use super::{Archive, DatKind, DataId, Dats, Entry, RecordKind};
+use super::{Archive, DatError, DatKind, DataId, Dats, Entry, RecordKind};
 use crate::wire::Span;
-use rayon::prelude::*;
-
-const FILES_AT_A_TIME: usize = 256;
 
 /// How much of each record to check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,30 +27,18 @@ impl Verification {
     /// Checks every file, on all cores, and tells `progress` of each lot of bytes that it begins.
     pub fn of(dats: &Dats, only: Option<DatKind>, rigour: Rigour, progress: impl Fn(u64) + Sync) -> Self {
         let mut whole = Self::default();
-        for (dat, archive) in dats.archives().filter(|(dat, _)| only.is_none_or(|only| only == *dat)) {
-            if let Err(error) = archive.check_journal() {
+        for dat in DatKind::ALL.into_iter().filter(|dat| only.is_none_or(|only| only == *dat)) {
+            if let Some(Err(error)) = dats.own_archive(dat).map(Archive::check_journal) {
                 whole.failed.push((dat, None, error.to_string()));
             }
-            let mut entries = archive.entries();
-            let block = u64::from(archive.header().block_size);
-            let batches = std::iter::from_fn(move || {
-                Some(entries.by_ref().take(FILES_AT_A_TIME).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
-            });
-            let checked = batches.par_bridge().map(|batch| {
-                let mut part = Self::default();
-                progress(batch.iter().flatten().map(|entry| u64::from(entry.size).next_multiple_of(block)).sum());
-                archive.prefetch(batch.iter().flatten());
-                for entry in batch {
-                    let id = entry.as_ref().ok().map(|entry| entry.id);
-                    let outcome =
-                        entry.map_err(Into::into).and_then(|entry| part.check(dats, (dat, archive), &entry, rigour));
-                    if let Err(error) = outcome {
-                        part.failed.push((dat, id, error.to_string()));
-                    }
+            let check_entry = |part: &mut Self, entry: Result<Entry, DatError>| {
+                let id = entry.as_ref().ok().map(|entry| entry.id);
+                let outcome = entry.map_err(Into::into).and_then(|entry| part.check(dats, dat, &entry, rigour));
+                if let Err(error) = outcome {
+                    part.failed.push((dat, id, error.to_string()));
                 }
-                part
-            });
-            whole = whole.merge(checked.reduce(Self::default, Self::merge));
+            };
+            whole = dats.scan(dat, &progress, check_entry).into_iter().fold(whole, Self::merge);
         }
         whole.failed.sort();
         whole
@@ -61,15 +46,9 @@ impl Verification {
 
     // Being inline, it and the reading of spans are compiled only by the programs that verify.
     #[inline]
-    fn check(
-        &mut self,
-        dats: &Dats,
-        (dat, archive): (DatKind, &Archive),
-        entry: &Entry,
-        rigour: Rigour,
-    ) -> anyhow::Result<()> {
+    fn check(&mut self, dats: &Dats, dat: DatKind, entry: &Entry, rigour: Rigour) -> anyhow::Result<()> {
         self.files += 1;
-        let payload = archive.read(entry)?;
+        let payload = dats.read(dat, entry)?;
         let record = dats.decode(dat, entry.id, &payload)?;
         let kind = RecordKind::of(dat, entry.id);
         if let Some(kind) = kind.filter(|kind| kind.begins_with_id())

@@ -3,9 +3,8 @@
 use crate::capture::{
     Capture, CaptureError, CapturedFrame, CapturedMessage, ConnectionNumber, Direction, Losses, MessageOrder, Tap,
 };
-use crate::game::{Game, TICK};
-use crate::physics::CollisionBlocks;
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use crate::game::{Game, PatchedDats, TICK};
+use std::{net::SocketAddr, time::Duration};
 
 /// A longer silence is cut to this, which is enough for the world to settle.
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
@@ -42,9 +41,9 @@ pub struct Replay {
 
 impl Replay {
     /// With `until`, it ends right after that frame.
-    pub fn new(blocks: Arc<CollisionBlocks>, mut capture: Capture, until: Option<u64>) -> Result<Self, CaptureError> {
+    pub fn new(dats: impl Into<PatchedDats>, mut capture: Capture, until: Option<u64>) -> Result<Self, CaptureError> {
         Ok(Self {
-            game: Game::spectating(blocks),
+            game: Game::spectating(dats),
             next: capture.next().transpose()?.map(|frame| (frame, Duration::ZERO)),
             capture,
             tap: Tap::new(MessageOrder::Delivery),

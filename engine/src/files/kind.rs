@@ -7,6 +7,8 @@ pub(super) const START_LENGTH: u64 = 4096;
 
 /// In the header of each dat that we write, where retail has a GUID.
 const OUR_MARK: [u8; 16] = *b"acdream sandbox\0";
+/// How that and the marks of overlays and of merged dats begin.
+const OUR_MARKS_START: &[u8] = b"acdream ";
 const OUR_MARK_OFFSET: usize = 0x17C;
 const DAT_MAGIC: &[u8] = b"BT\0\0";
 /// Where a dat's header begins, since June 2005 and before.
@@ -33,7 +35,7 @@ const SIGNATURES: [(&[u8], FileKind); 8] = [
 pub enum FileKind {
     /// A dat that anyone else wrote. Nothing replaces one.
     PlayersDat,
-    /// A dat with [`Self::OUR_MARK`] in its header.
+    /// A dat with one of our marks in its header, such as [`Self::OUR_MARK`].
     OurDat,
     /// A pcap or pcapng file.
     Capture,
@@ -54,6 +56,9 @@ impl FileKind {
     /// The version GUID that marks a dat as one that we wrote.
     pub const OUR_MARK: [u8; 16] = OUR_MARK;
 
+    /// The version GUID of a copy of someone's dats with an overlay merged into it.
+    pub const MERGED_MARK: [u8; 16] = *b"acdream merged\0\0";
+
     /// The kind of the file that begins with these bytes.
     pub fn of(start: &[u8]) -> Self {
         let has = |offset: usize, bytes: &[u8]| start.get(offset..).is_some_and(|rest| rest.starts_with(bytes));
@@ -61,7 +66,7 @@ impl FileKind {
             return *kind;
         }
         if DAT_HEADER_OFFSETS.iter().any(|offset| has(*offset, DAT_MAGIC)) {
-            return if has(OUR_MARK_OFFSET, &OUR_MARK) { Self::OurDat } else { Self::PlayersDat };
+            return if has(OUR_MARK_OFFSET, OUR_MARKS_START) { Self::OurDat } else { Self::PlayersDat };
         }
         // A raw record begins with its id, which can look like a byte order mark. Text has no NUL, though.
         if (has(0, b"\xFF\xFE") || has(0, b"\xFE\xFF")) && !start.as_chunks().0.contains(&[0, 0]) {

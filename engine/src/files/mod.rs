@@ -11,5 +11,5 @@ pub use kind::FileKind;
 pub use losses::{check_for_losses, note_loss, print_line};
 #[cfg(feature = "sandbox")]
 pub(crate) use output::DRAFT_PREFIX;
-pub use output::{Output, WriteError};
+pub use output::{Draft, Output, WriteError};
 pub use text::{TextError, TextLines, decode_text, read_text};

@@ -56,6 +56,25 @@ struct Place {
     existing: Option<Metadata>,
 }
 
+/// A file that has been written beside its place. If it is dropped, it is deleted.
+pub struct Draft {
+    output: Output,
+    place: Place,
+    file: NamedTempFile,
+}
+
+impl Draft {
+    /// Puts it in its place.
+    pub fn commit(self) -> Result<(), WriteError> {
+        let Self { output, place, file } = self;
+        // A dat may be mapped by a running program, and so is never changed where it lies.
+        if output.kind != FileKind::OurDat && place.existing.as_ref().is_some_and(has_other_names) {
+            return output.explain(copy_over(file, &place.path));
+        }
+        output.explain(file.persist(&place.path).map(drop).map_err(|error| error.error.into()))
+    }
+}
+
 impl Output {
     pub fn new(path: impl Into<PathBuf>, kind: FileKind) -> Self {
         Self { path: path.into(), kind, inputs: Vec::new(), is_private: false }
@@ -88,7 +107,13 @@ impl Output {
 
     /// As [`Self::write`], for contents that are made as they are written.
     pub fn write_with(&self, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<(), WriteError> {
-        self.explain(self.replace(write))
+        self.explain(self.write_draft(write))?.commit()
+    }
+
+    /// Writes beside the file, and leaves the renaming for later. Several files can then be replaced only once all
+    /// have been written.
+    pub fn prepare(&self, contents: &[u8]) -> Result<Draft, WriteError> {
+        self.explain(self.write_draft(|file| file.write_all(contents)))
     }
 
     /// Saves a picture as a PNG.
@@ -181,18 +206,13 @@ impl Output {
         Ok(draft)
     }
 
-    fn replace(&self, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<(), Reason> {
+    fn write_draft(&self, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Draft, Reason> {
         let place = self.place()?;
-        let draft = self.draft(&place)?;
-        let mut buffered = BufWriter::new(draft.as_file());
+        let file = self.draft(&place)?;
+        let mut buffered = BufWriter::new(file.as_file());
         write(&mut buffered)?;
         buffered.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
-        // A dat may be mapped by a running program, and so is never changed where it lies.
-        if self.kind != FileKind::OurDat && place.existing.as_ref().is_some_and(has_other_names) {
-            return copy_over(draft, &place.path);
-        }
-        draft.persist(&place.path).map_err(|error| error.error)?;
-        Ok(())
+        Ok(Draft { output: self.clone(), place, file })
     }
 
     fn start_anew(&self, header: &[u8]) -> Result<(File, Option<PathBuf>), Reason> {

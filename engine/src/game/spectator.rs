@@ -4,11 +4,9 @@ use super::latecomer::Latecomer;
 use super::{Command, CommandId, Game, Phase, Refusal, Role};
 use crate::motion::Controls;
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, Jump, PositionReport, ServerMessage};
-use crate::physics::CollisionBlocks;
 use crate::space::Position;
 use crate::wire::Reader;
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// How many of the client's reports the server's echo may be behind.
@@ -49,8 +47,8 @@ impl Game {
         Reader::new(payload).read().is_ok_and(|message| begins_login(&message))
     }
 
-    pub(crate) fn spectating(blocks: Arc<CollisionBlocks>) -> Self {
-        let mut game = Self::with_role(blocks.into(), Role::Spectator(Spectator::default()), Duration::ZERO);
+    pub(crate) fn spectating(dats: impl Into<super::PatchedDats>) -> Self {
+        let mut game = Self::with_role(dats.into(), Role::Spectator(Spectator::default()), Duration::ZERO);
         game.enter_phase(Phase::Playing);
         game
     }

@@ -150,8 +150,9 @@ impl Assets {
 
     /// The landblocks that have buildings, indoor cells or static objects, in order.
     pub fn built_landblocks(&self) -> Result<Vec<LandblockId>, DatError> {
+        self.dats.archive(DatKind::Cell)?;
         let mut landblocks = Vec::new();
-        for entry in self.dats.archive(DatKind::Cell)?.entries() {
+        for entry in self.dats.entries(DatKind::Cell) {
             let id = entry?.id;
             let landblock = CellId(id.0).landblock();
             if id == LandBlockInfo::id_of(landblock).untyped() {

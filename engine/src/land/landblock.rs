@@ -24,6 +24,12 @@ impl FixtureKind {
         EntityId((self as u64) << 40 | u64::from(landblock.0) << 24 | index as u64 & 0xFF_FFFF)
     }
 
+    /// The landblock that an id names, if it is a fixture's.
+    pub fn landblock_of(id: EntityId) -> Option<LandblockId> {
+        let kinds = [Self::Building, Self::Outdoor, Self::Scenery, Self::Indoor];
+        kinds.iter().any(|kind| kind.has(id)).then_some(LandblockId((id.0 >> 24) as u16))
+    }
+
     /// Whether an id is that of a fixture of this kind.
     pub fn has(self, id: EntityId) -> bool {
         id.0 >> 40 == self as u64

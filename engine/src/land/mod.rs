@@ -3,6 +3,7 @@
 mod assets;
 mod blending;
 mod cache;
+mod clothing;
 mod enum_maps;
 mod face_index;
 mod icon;
@@ -20,6 +21,7 @@ mod world_map;
 pub use assets::{Assets, Shared};
 pub use blending::{CellLayers, Mask, Overlay};
 pub(crate) use cache::Cache;
+pub use clothing::{BodyColor, tailored_as};
 pub(crate) use enum_maps::{EnumGroup, UiAsset};
 pub(crate) use face_index::FaceSet;
 pub use icon::Icon;

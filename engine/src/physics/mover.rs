@@ -101,6 +101,11 @@ impl Mover {
         }
     }
 
+    /// The sphere at its feet, relative to them.
+    pub fn lower_sphere(&self) -> Sphere {
+        self.lower
+    }
+
     pub fn scaled(self, scale: f32) -> Self {
         let resize = |sphere: Sphere| Sphere::new(sphere.origin * scale, sphere.radius * scale);
         Self {

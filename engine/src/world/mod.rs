@@ -112,6 +112,14 @@ impl World {
 
     /// Builds the physics again on land that has been patched. The objects stay as they are.
     pub(crate) fn reload(&mut self, blocks: Arc<CollisionBlocks>) {
+        // A server sends only cells during play, but a maker's overlay may have changed any model or animation.
+        if !std::ptr::eq(self.assets().dats().overlay(), blocks.assets().dats().overlay()) {
+            for guid in self.guids() {
+                if let Some(object) = self.objects.get_mut(guid) {
+                    object.reload(blocks.assets());
+                }
+            }
+        }
         self.blocks = blocks;
         self.physics = PhysicsWorld::default();
         self.centre = None;

@@ -115,6 +115,17 @@ impl WorldObject {
         }
     }
 
+    /// Reads its model and its animations again, from new assets.
+    pub(super) fn reload(&mut self, assets: &Assets) {
+        self.model = assets.model(self.look.model);
+        let own_animation = self.model.as_ref().and_then(|model| model.setup.default_animation.non_zero());
+        match (self.animator.table_id().non_zero(), own_animation) {
+            (Some(table), _) => self.animator = Animator::new(assets, table, self.animator.interpreted_motion()),
+            (None, Some(animation)) => self.animator = Animator::looping(assets, animation),
+            (None, None) => {}
+        }
+    }
+
     /// Without its material. See [`Self::full_name`].
     pub fn name(&self) -> &str {
         &self.weenie.name
@@ -244,7 +255,7 @@ impl WorldObject {
     }
 
     /// How others run into it, if they can.
-    pub(super) fn obstacle(&self) -> Option<LiveObject<'_>> {
+    pub fn obstacle(&self) -> Option<LiveObject<'_>> {
         let is_absent = self.state.contains(PhysicsState::ETHEREAL | PhysicsState::IGNORE_COLLISIONS)
             || self.state.intersects(PhysicsState::HIDDEN | PhysicsState::MISSILE);
         let solidity = match (self.state.contains(PhysicsState::ETHEREAL), self.is_creature()) {

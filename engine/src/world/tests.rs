@@ -390,3 +390,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_new_overlay_reaches_the_models_of_live_objects() {
+    use crate::dat::{DatKind, FileChange, Overlay};
+    use crate::wire::Wire;
+
+    let mut world = world();
+    let model_of = |world: &World| world.player().unwrap().model.clone().unwrap();
+    let mut setup = model_of(&world).setup.clone();
+    setup.height = 9.0;
+    let mut overlay = Overlay::default();
+    overlay.insert(DatKind::Portal, setup.id, FileChange::Stored(setup.to_bytes().unwrap().into())).unwrap();
+    let dats = world.assets().dats().with_overlay(overlay.into());
+    world.reload(CollisionBlocks::new(Assets::new(dats).unwrap()));
+    assert_eq!(model_of(&world).setup.height, 9.0);
+}

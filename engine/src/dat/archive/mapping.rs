@@ -29,6 +29,21 @@ impl Drop for Mapping {
     }
 }
 
+/// Asks for a byte to be brought into the CPU's cache, without waiting for it.
+#[inline(always)]
+pub(super) fn prefetch(byte: &u8) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: every x86-64 has SSE, and a prefetch neither faults nor changes anything.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(byte).cast());
+    }
+    // Elsewhere a load that nothing depends on does nearly as well.
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(*byte);
+}
+
 /// Reading a mapped page that the file no longer has raises SIGBUS, from which there is no way to go on.
 #[cfg(unix)]
 #[allow(unsafe_code)]

@@ -89,16 +89,17 @@ impl Archive {
         }
     }
 
-    /// Brings the files' first blocks into the CPU's cache together. Reading many small files is otherwise mostly
-    /// waiting for each in turn.
-    pub(crate) fn prefetch<'a>(&self, entries: impl Iterator<Item = &'a Entry>) {
+    /// Starts to bring the beginning of a file into the CPU's cache. Reading many small files is otherwise mostly
+    /// waiting for each in turn. A file's blocks nearly always follow one another.
+    #[inline]
+    pub(crate) fn prefetch(&self, entry: &Entry) {
         const CACHE_LINE: usize = 64;
-        let bytes = (*self.bytes).as_ref();
-        let lines = entries.flat_map(|entry| {
-            let first_block = (entry.size as usize).saturating_add(LINK_SIZE).min(self.header.block_size as usize);
-            bytes.get(entry.offset as usize..).unwrap_or_default().iter().take(first_block).step_by(CACHE_LINE)
-        });
-        std::hint::black_box(lines.fold(0, |all, byte| all | byte));
+        const MOST_BYTES: usize = 1024;
+        let bytes = (*self.bytes).as_ref().get(entry.offset as usize..).unwrap_or_default();
+        let length = (entry.size as usize).saturating_add(2 * LINK_SIZE).min(MOST_BYTES).min(bytes.len());
+        for line in bytes[..length].chunks(CACHE_LINE) {
+            mapping::prefetch(&line[0]);
+        }
     }
 
     pub(crate) fn read_id(&self, id: DataId) -> Result<Option<Cow<'_, [u8]>>, DatError> {

@@ -38,6 +38,14 @@ fn every_file_is_found_and_listed_at_any_depth() {
 }
 
 #[test]
+fn a_dat_ends_with_a_list_of_one_free_block() {
+    let bytes = written(3);
+    let Header { free_head, free_tail, free_count, block_size, .. } = *open(bytes.clone()).unwrap().header();
+    assert_eq!([free_tail, free_count, free_head + block_size], [free_head, 1, bytes.len() as u32]);
+    assert_eq!(bytes[free_head as usize..][..4], [0, 0, 0, 0x80]);
+}
+
+#[test]
 fn a_truncated_dat_says_so() {
     let mut bytes = written(10);
     bytes.truncate(2000);

@@ -1,7 +1,8 @@
 //! Builds a dat in the form that retail's have.
 
 use super::layout::{
-    BRANCHES, Entry, EntryFlags, HEADER_OFFSET, Header, LINK_SIZE, MAGIC, NO_TRANSACTION, NODE_SIZE, TRANSACTION_OFFSET,
+    BRANCHES, Entry, EntryFlags, FREE_BIT, HEADER_OFFSET, Header, LINK_SIZE, MAGIC, NO_TRANSACTION, NODE_SIZE,
+    TRANSACTION_OFFSET,
 };
 use crate::dat::{DatKind, DataId, Record};
 use crate::wire::{self, Wire, Writer};
@@ -35,6 +36,14 @@ impl ArchiveWriter {
         Self { header, bytes, entries: BTreeMap::new(), iteration: 1 }
     }
 
+    /// An empty dat with the block size, the versions and the master map of another, and with room for as many bytes.
+    pub fn like(kind: DatKind, model: &Header) -> Self {
+        let header = Header { lru: [0; 3], ..*model };
+        let mut writer = Self { header, ..Self::new(kind) };
+        writer.bytes.reserve(model.file_size as usize);
+        writer
+    }
+
     /// Sets the 16 bytes of the header that tell one line of dats from another.
     pub fn with_version_guid(mut self, guid: [u8; 16]) -> Self {
         self.header.version_guid = guid;
@@ -62,6 +71,13 @@ impl ArchiveWriter {
         self.store(id, payload, EntryFlags::empty());
     }
 
+    /// As [`Self::add_payload`], with the id, the version, the date and the iteration of an entry.
+    pub fn add_as(&mut self, entry: Entry, payload: &[u8]) {
+        let offset = self.store_chain(payload);
+        self.entries
+            .insert(entry.id, Entry { flags: EntryFlags::empty(), offset, size: payload.len() as u32, ..entry });
+    }
+
     /// Adds a payload compressed, as players' patches may be. ACE cannot read such a file.
     #[cfg(test)]
     pub(super) fn add_compressed(&mut self, id: DataId, payload: &[u8]) -> std::io::Result<()> {
@@ -69,17 +85,29 @@ impl ArchiveWriter {
         Ok(())
     }
 
-    /// The whole file. It fails if that is more than the 4 GB which offsets can reach.
+    /// The whole file. It fails if that is more than the 2 GB which the links between blocks can reach.
     pub fn finish(mut self) -> wire::Result<Vec<u8>> {
         let entries: Vec<Entry> = std::mem::take(&mut self.entries).into_values().collect();
         let depth = (1..).find(|depth| capacity(*depth) >= entries.len()).unwrap_or(1);
         self.header.root = self.store_tree(&entries, depth)?;
+        self.add_free_block();
         let mut header = Writer::default();
-        self.header.file_size = header.narrow(self.bytes.len());
+        if self.bytes.len() > FREE_BIT as usize {
+            header.fail(format!("it would have {} bytes, and a dat may have 2 GiB", self.bytes.len()));
+        }
+        self.header.file_size = self.bytes.len() as u32;
         header.write(&self.header);
         let header = header.finish()?;
         self.bytes[HEADER_OFFSET..][..header.len()].copy_from_slice(&header);
         Ok(self.bytes)
+    }
+
+    /// DatReaderWriter takes a dat with no list of free blocks for a new one, and cannot add to it.
+    fn add_free_block(&mut self) {
+        let offset = self.bytes.len();
+        self.bytes.extend(FREE_BIT.to_le_bytes());
+        self.bytes.resize(offset + self.header.block_size as usize, 0);
+        self.header = Header { free_head: offset as u32, free_tail: offset as u32, free_count: 1, ..self.header };
     }
 
     fn store(&mut self, id: DataId, stored: &[u8], flags: EntryFlags) {

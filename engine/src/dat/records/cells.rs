@@ -13,7 +13,8 @@ impl TerrainWord {
         Self(u16::from(scenery) << 11 | u16::from(terrain_type & 31) << 2 | u16::from(road & 3))
     }
 
-    pub(crate) fn road(self) -> u8 {
+    /// 0 for none.
+    pub fn road(self) -> u8 {
         (self.0 & 3) as u8
     }
 
@@ -100,7 +101,7 @@ flags! {
 }
 
 /// In place of a cell or portal index, where a portal leads outdoors.
-pub(crate) const OUTDOORS: u16 = 0xFFFF;
+pub const OUTDOORS: u16 = 0xFFFF;
 
 /// An opening from the outdoors into one of a building's cells.
 #[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]

@@ -141,3 +141,21 @@ pub enum HookAction {
     } = 25,
     CreateBlockingParticle(EmitterHook) = 26,
 }
+
+impl HookAction {
+    /// The part of a model that it acts on or hangs from. `None` for the root or the whole.
+    pub fn part(&self) -> Option<u32> {
+        let part = match self {
+            Self::Attack { attack_cone } => attack_cone.part_index,
+            Self::ReplaceObject { part_index, .. } => (*part_index).into(),
+            Self::CreateParticle(hook) | Self::CreateBlockingParticle(hook) => hook.part_index,
+            Self::TransparentPart { part_index, .. }
+            | Self::LuminousPart { part_index, .. }
+            | Self::DiffusePart { part_index, .. }
+            | Self::DefaultScriptPart { part_index }
+            | Self::TextureVelocityPart { part_index, .. } => *part_index,
+            _ => return None,
+        };
+        (part != u32::MAX).then_some(part)
+    }
+}

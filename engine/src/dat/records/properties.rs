@@ -22,7 +22,7 @@ impl MasterProperty {
 }
 
 /// The type of each property, by id.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::dat) struct PropertyTypes(FxHashMap<u32, PropertyType>);
 
 open_enum! {

@@ -3,15 +3,19 @@
 use super::PatchProgress;
 use super::cell_requests::lacking_files;
 use super::saving::Saver;
-use crate::dat::{DatKind, FileChange, Overlay, OverlayFile, OverlayTooLarge};
+use crate::dat::{DatKind, Dats, FileChange, Overlay, OverlayFile, OverlayTooLarge, OverlayWatcher};
 use crate::land::Assets;
 use crate::net::messages::DatVersion;
 use crate::physics::CollisionBlocks;
 use crate::space::LandblockId;
+use crate::text::counted;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+
+const LOOK_AT_OVERLAY_EVERY: Duration = Duration::from_millis(100);
 
 /// A game's right to fetch something for all. It lapses when it is dropped, so a game that ends holds nobody up.
 #[derive(Default)]
@@ -95,6 +99,27 @@ impl PatchedDats {
         self.lock().blocks.clone()
     }
 
+    /// Puts a maker's overlay on top, in place of any other. Each game takes it up at its next tick.
+    pub fn set_overlay(&self, overlay: Overlay) {
+        self.replace_dats(&mut self.lock(), |dats| dats.with_overlay(Arc::new(overlay)));
+    }
+
+    /// Starts a thread that reloads the overlay whenever its files change, for as long as these dats are in use.
+    pub fn follow_overlay(&self, mut watcher: OverlayWatcher) -> std::io::Result<()> {
+        let shared = Arc::downgrade(&self.0);
+        let follow = move || {
+            while let Some(dats) = shared.upgrade().map(Self) {
+                if let Some(overlay) = watcher.poll() {
+                    tracing::info!("reloaded the overlay, which has {}", counted(overlay.changes().count(), "record"));
+                    dats.set_overlay(overlay);
+                }
+                drop(dats);
+                std::thread::sleep(LOOK_AT_OVERLAY_EVERY);
+            }
+        };
+        std::thread::Builder::new().name("overlay".into()).spawn(follow).map(drop)
+    }
+
     /// Waits until all patches are on disk. Dropping the last handle does so too.
     pub fn flush(&self) {
         if let Some(saver) = &mut self.lock().saver {
@@ -106,11 +131,15 @@ impl PatchedDats {
         self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn reload(&self, state: &mut State, overlay: Overlay) {
-        let overlay = Arc::new(overlay);
-        let dats = self.0.own.assets().dats().with_patches(overlay.clone());
+    fn replace_dats(&self, state: &mut State, change: impl FnOnce(&Dats) -> Dats) {
+        let dats = change(state.blocks.assets().dats());
         state.blocks = CollisionBlocks::new(Assets::of_any(Arc::new(dats)));
         self.0.reloads.fetch_add(1, Ordering::Relaxed);
+    }
+
+    fn reload(&self, state: &mut State, overlay: Overlay) {
+        let overlay = Arc::new(overlay);
+        self.replace_dats(state, |dats| dats.with_patches(overlay.clone()));
         match &mut state.saver {
             Some(saver) if overlay.is_empty() => saver.remove(),
             Some(saver) => saver.save(overlay),
