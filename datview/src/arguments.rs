@@ -1,19 +1,28 @@
 //! The command line.
 
-use acdream_engine::dat::records::BspKind;
+use crate::target::{Target, hex_digits};
+use acdream_engine::dat::records::{BspKind, Placement};
 use acdream_engine::dat::{DatKind, DataId, RecordKind};
 use acdream_engine::sandbox::SandboxFiles;
-use acdream_engine::space::{Location, Sphere};
+use acdream_engine::space::{Location, Position, Sphere};
 use glam::Vec3;
 use std::{ops::RangeInclusive, path::PathBuf};
 
-/// Look inside Asheron's Call's dat files. They are only ever read.
+/// Look inside Asheron's Call's dat files, and make changes to lay over them. The dats themselves are only ever read.
 #[derive(clap::Parser)]
 #[command(name = "datview", version)]
 pub(crate) struct Arguments {
     /// The folder with the dats [default: ACDREAM_DAT_DIR, or else the sandbox's own]
     #[arg(long, global = true, value_name = "DIR")]
     pub dats: Option<PathBuf>,
+
+    /// Lay this folder's records over the dats, as `import` writes them
+    #[arg(long, global = true, value_name = "DIR")]
+    pub overlay: Option<PathBuf>,
+
+    /// A server's content, as ACE's SQL files: names for models, weenies and spawns. Give it again for patches
+    #[arg(long, global = true, value_name = "DIR")]
+    pub content: Vec<PathBuf>,
 
     /// Only this dat: portal, cell, local or highres
     #[arg(long, global = true, value_parser = dat_kind)]
@@ -33,21 +42,24 @@ pub(crate) enum Action {
     Info,
     /// Ids, with their types and sizes
     List(Selection),
-    /// Any record
+    /// Any record, an object that the dats place, or a weenie
     Show(Subject),
-    /// A Setup's poses, and which one a static object uses
+    /// A model's poses, and which one a static object uses
     Placements(Subject),
     /// The BSP tree of a GfxObj, a Setup's part, an Environment or an EnvCell
     Bsp(BspArguments),
-    /// A PhysicsScript, or a Setup's default one, as a timeline
+    /// A PhysicsScript, an Animation's hooks, or a Setup's default script, as a timeline
     Script {
         #[command(flatten)]
         subject: Subject,
         /// Say where each emitter lands on this model
         #[arg(long, value_name = "ID")]
         setup: Option<DataId>,
+        /// The model's pose, by name or number [default: the one that a static object has]
+        #[arg(long, value_name = "NAME", value_parser = placement)]
+        placement: Option<Placement>,
     },
-    /// A landblock's buildings, statics, scenery and indoor cells
+    /// A landblock's buildings, statics, scenery, indoor cells and doorways, and with --content its spawns and portals
     Landblock(Subject),
     /// What a record uses, as a tree
     Refs {
@@ -56,8 +68,11 @@ pub(crate) enum Action {
         /// What uses the record, instead
         #[arg(long)]
         to: bool,
+        /// With --to, what uses those in turn, to any depth
+        #[arg(long, requires = "to")]
+        all: bool,
     },
-    /// Spells, skills, strings and so on that hold some text, in any letter case
+    /// Spells, skills, strings, weenies and so on that hold some text, in any letter case
     Find { text: String },
     /// Every record as JSON Lines, in order of id
     Dump {
@@ -68,7 +83,23 @@ pub(crate) enum Action {
         condition: Option<String>,
     },
     /// What another folder's dats add, remove and change
-    Diff { other_dir: PathBuf },
+    Diff(DiffArguments),
+    /// Check records from JSON, JSON Lines, .bin, PNG and WAV files, and add them to an overlay
+    Import(ImportArguments),
+    /// Write whole dats with the --overlay applied and a new iteration, for a server or the retail client
+    Merge {
+        /// A folder of their own, which may hold an earlier merge
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
+    /// Find what will go wrong in play; exits 1 if anything does
+    Lint {
+        #[command(flatten)]
+        selection: Selection,
+        /// Only the problems that the --overlay brings
+        #[arg(long)]
+        new: bool,
+    },
     /// Save a record as .png, .glb, .wav, .mp3, .json or .bin
     Export {
         #[command(flatten)]
@@ -102,6 +133,12 @@ pub(crate) enum Action {
         /// The mover and the live objects [default: a human, and none]
         #[arg(long, value_name = "world.json")]
         world: Option<PathBuf>,
+        /// Take the doors and other live objects from a capture, as they last were in it
+        #[arg(long, value_name = "FILE.pcap")]
+        capture: Option<PathBuf>,
+        /// With --capture, as they were at this frame
+        #[arg(long, value_name = "N", requires = "capture")]
+        frame: Option<u64>,
         /// Explain each decision
         #[arg(long)]
         trace: bool,
@@ -118,10 +155,7 @@ pub(crate) enum Action {
         plot: Option<PathBuf>,
     },
     /// Browse the dats in the terminal
-    Browse {
-        #[arg(value_parser = record_id)]
-        id: Option<DataId>,
-    },
+    Browse { id: Option<Target> },
     /// Write the sandbox's dats. A folder that holds other dats is refused
     Sandbox {
         #[arg(short, long, value_name = "DIR")]
@@ -134,9 +168,45 @@ pub(crate) enum Action {
 
 #[derive(clap::Args)]
 pub(crate) struct Subject {
-    /// In hex, with or without 0x. Four digits name a landblock
-    #[arg(value_parser = record_id)]
-    pub id: DataId,
+    /// In hex, or in decimal if no record has the hex id. Four digits name a landblock. Or an entity id, a place, or
+    /// weenie:NUMBER
+    pub id: Target,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct DiffArguments {
+    /// The other dats, or an overlay
+    pub other_dir: PathBuf,
+    /// Add the differences to this overlay
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    /// Exit with 1 if anything differs
+    #[arg(long)]
+    pub exit_code: bool,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ImportArguments {
+    /// What `export` or `dump` wrote, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The overlay, which is made if it is not there
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// The record that a picture or a sound is for, or a new id for a copy [default: the id in the file or its name]
+    #[arg(long, value_name = "ID")]
+    pub id: Option<DataId>,
+    /// Keep a paletted image so, and dyeable, by taking its palette's nearest colours
+    #[arg(long)]
+    pub keep_palette: bool,
+}
+
+/// A place in the world that a tree is asked about.
+#[derive(Clone, Copy)]
+pub(crate) enum Spot {
+    Loc(Position),
+    /// As the probes print a position.
+    InLandblock(Vec3),
 }
 
 #[derive(clap::Args)]
@@ -176,23 +246,27 @@ pub(crate) struct BspArguments {
     /// Show the path of a sphere
     #[arg(long, value_name = "X,Y,Z,R", value_parser = sphere, allow_hyphen_values = true)]
     pub sphere: Option<Sphere>,
-}
-
-fn digits(text: &str) -> &str {
-    let text = text.trim();
-    text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text)
-}
-
-/// Reads an id. One of up to four digits names a landblock's terrain.
-pub(crate) fn record_id(text: &str) -> Result<DataId, String> {
-    let id: DataId = text.parse()?;
-    Ok(if digits(text).len() <= 4 { DataId(id.0 << 16 | 0xFFFF) } else { id })
+    /// Show the path of the feet of a human who stands here: /loc text, or a logged X,Y,Z
+    #[arg(long, value_name = "LOCATION", value_parser = spot, allow_hyphen_values = true, conflicts_with_all = ["point", "sphere"])]
+    pub at: Option<Spot>,
+    /// With --at, the path of a sphere that is centred there instead
+    #[arg(long, value_name = "METRES", requires = "at", value_parser = radius)]
+    pub radius: Option<f32>,
+    /// Only this many levels of the tree
+    #[arg(long, value_name = "N", conflicts_with_all = ["point", "sphere", "at"], value_parser = clap::value_parser!(u32).range(1..))]
+    pub depth: Option<u32>,
+    /// Only this node and those under it
+    #[arg(long, value_name = "N", conflicts_with_all = ["point", "sphere", "at"])]
+    pub node: Option<usize>,
+    /// Only this polygon: its corners, its plane and the nodes that hold it
+    #[arg(long, value_name = "N", conflicts_with_all = ["point", "sphere", "at", "depth", "node"])]
+    pub polygon: Option<u16>,
 }
 
 /// The ids that begin with some digits.
 fn ids_beginning(text: &str) -> Result<RangeInclusive<DataId>, String> {
     let start = text.parse::<DataId>()?.0;
-    let open_bits = 4 * 8_usize.saturating_sub(digits(text).len());
+    let open_bits = 4 * 8_usize.saturating_sub(hex_digits(text).len());
     Ok(DataId(start << open_bits)..=DataId(start << open_bits | ((1 << open_bits) - 1)))
 }
 
@@ -204,8 +278,8 @@ fn id_range(text: &str) -> Result<RangeInclusive<DataId>, String> {
         return ids_beginning(text);
     };
     let last = last.trim_start_matches('=');
-    let has_whole_id = [first, last].iter().any(|end| digits(end).len() >= WHOLE_ID_DIGITS);
-    let ids_of = |end: &str| match digits(end).len() {
+    let has_whole_id = [first, last].iter().any(|end| hex_digits(end).len() >= WHOLE_ID_DIGITS);
+    let ids_of = |end: &str| match hex_digits(end).len() {
         0 if end.trim().is_empty() => Ok(DataId(0)..=DataId(u32::MAX)),
         length if length == LANDBLOCK_DIGITS || !has_whole_id => ids_beginning(end),
         _ => end.parse().map(|id| id..=id),
@@ -224,12 +298,51 @@ fn one_of<T: Copy>(text: &str, choices: impl Iterator<Item = (&'static str, T)> 
     Ok(choice)
 }
 
-fn dat_kind(text: &str) -> Result<DatKind, String> {
+pub(crate) fn dat_kind(text: &str) -> Result<DatKind, String> {
     one_of(text, DatKind::ALL.into_iter().map(|dat| (dat.name(), dat)))
 }
 
-fn record_kind(text: &str) -> Result<RecordKind, String> {
-    one_of(text, RecordKind::ALL.iter().map(|kind| (kind.name(), *kind)))
+pub(crate) fn record_kind(text: &str) -> Result<RecordKind, String> {
+    /// The names that ACE and ACViewer have for some types.
+    const OTHER_NAMES: [(&str, RecordKind); 16] = [
+        ("Texture", RecordKind::RenderSurface),
+        ("SetupModel", RecordKind::Setup),
+        ("PaletteSet", RecordKind::PalSet),
+        ("DegradeInfo", RecordKind::GfxObjDegradeInfo),
+        ("RegionDesc", RecordKind::Region),
+        ("CellLandblock", RecordKind::LandBlock),
+        ("ParticleEmitterInfo", RecordKind::ParticleEmitter),
+        ("XpTable", RecordKind::ExperienceTable),
+        ("SecondaryAttributeTable", RecordKind::VitalTable),
+        ("CombatManeuverTable", RecordKind::CombatTable),
+        ("SpellComponentsTable", RecordKind::SpellComponentTable),
+        ("GeneratorTable", RecordKind::ObjectHierarchy),
+        ("BadData", RecordKind::BadDataTable),
+        ("DidMapper", RecordKind::EnumIDMap),
+        ("DualDidMapper", RecordKind::DualEnumIDMap),
+        ("String", RecordKind::LanguageString),
+    ];
+    one_of(text, OTHER_NAMES.into_iter())
+        .or_else(|_| one_of(text, RecordKind::ALL.iter().map(|kind| (kind.name(), *kind))))
+}
+
+fn placement(text: &str) -> Result<Placement, String> {
+    let named = Placement::NAMED.iter().filter_map(|placement| Some((placement.name()?, *placement)));
+    text.trim().parse::<u32>().map(Placement::from).or_else(|_| one_of(text, named))
+}
+
+fn spot(text: &str) -> Result<Spot, String> {
+    if let Ok(point) = numbers(text) {
+        return Ok(Spot::InLandblock(Vec3::from_array(point)));
+    }
+    match text.parse::<Location>().map_err(|error| error.to_string())? {
+        Location::Exact(position) => Ok(Spot::Loc(position)),
+        Location::OnGround(_) => Err("map coordinates have no height; give /loc text".into()),
+    }
+}
+
+fn radius(text: &str) -> Result<f32, String> {
+    numbers(text).ok().map(|[radius]| radius).filter(|radius| *radius >= 0.0).ok_or("expected 0 or more metres".into())
 }
 
 fn tree_kind(text: &str) -> Result<BspKind, String> {

@@ -1,13 +1,17 @@
-//! datview: look inside Asheron's Call's dat files.
+//! datview: look inside Asheron's Call's dat files, and make changes to lay over them.
 
 mod arguments;
 mod browse;
 mod budget;
 mod commands;
+mod condition;
 mod export;
+mod names;
 mod output;
+mod progress;
 mod report;
 mod source;
+mod target;
 
 use acdream_engine::cli;
 use std::process::ExitCode;

@@ -84,6 +84,15 @@ impl Output {
         if self.has_color { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 
+    /// As [`Self::styled`], straight to the output.
+    pub(crate) fn write_styled(&mut self, style: Style, pieces: [&str; 2]) -> io::Result<()> {
+        if self.has_color {
+            return write!(self.out, "{style}{}{}{style:#}", pieces[0], pieces[1]);
+        }
+        self.out.write_all(pieces[0].as_bytes())?;
+        self.out.write_all(pieces[1].as_bytes())
+    }
+
     pub(crate) fn value(&self, node: &Node, text: impl std::fmt::Display) -> String {
         self.styled(Style::new().fg_color(color_of(node).map(Into::into)), text)
     }
@@ -105,7 +114,7 @@ impl Output {
         }
         for (step, child) in children.into_iter().filter(|(_, child)| **child != Node::Absent) {
             let label = self.styled(HEADING, step.label());
-            match inline(child, LONGEST_INLINE.saturating_sub(indent).max(40)).filter(|_| Table::of(child).is_none()) {
+            match inline(child, LONGEST_INLINE.saturating_sub(indent).max(40)).filter(|_| !is_or_holds_table(child)) {
                 Some(text) => writeln!(self.out, "{:indent$}{label}: {}", "", self.value(child, text))?,
                 None => {
                     writeln!(self.out, "{:indent$}{label}:", "")?;
@@ -151,6 +160,12 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
+}
+
+/// A map of tables is laid out alike, however short they are.
+fn is_or_holds_table(node: &Node) -> bool {
+    let is_table = |node: &Node| Table::of(node).is_some();
+    is_table(node) || matches!(node, Node::Map(entries) if entries.iter().any(|(_, value)| is_table(value)))
 }
 
 struct Table<'a> {

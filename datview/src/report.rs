@@ -28,7 +28,7 @@ pub(crate) fn rounded<const N: usize>(numbers: impl Into<[f32; N]>) -> [f32; N] 
 }
 
 /// How a child is reached from its parent.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum ChildKey<'a> {
     Field(&'static str),
     Index(usize),

@@ -3,7 +3,7 @@
 //! The mix of types is an estimate. Files are stored in shuffled order, as years of patches left retail's.
 
 use acdream_engine::dat::records::*;
-use acdream_engine::dat::{ArchiveWriter, DatKind, DataId, Dats, Id, RecordKind};
+use acdream_engine::dat::{ArchiveWriter, DatKind, DataId, Dats, FileChange, Id, Overlay, OverlayFolder, RecordKind};
 use acdream_engine::files::{FileKind, Output};
 use acdream_engine::sandbox::{self, TOWN};
 use acdream_engine::space::{CellId, LandblockId};
@@ -13,7 +13,7 @@ use std::path::Path;
 
 type Files = Vec<(DataId, Vec<u8>)>;
 
-/// `times` multiplies the cell dat. The portal dat cannot grow so, as offsets reach only 4 GB.
+/// `times` multiplies the cell dat. The portal dat cannot grow so, as a dat may have only 2 GiB.
 pub(crate) fn generate(folder: &Path, times: u16) -> anyhow::Result<()> {
     std::fs::create_dir_all(folder)?;
     let seed = sandbox::dats_or(None)?;
@@ -22,13 +22,29 @@ pub(crate) fn generate(folder: &Path, times: u16) -> anyhow::Result<()> {
         let mut files = if dat == DatKind::Cell { cells(&seed, random, times)? } else { portal(&seed, random)? };
         files.shuffle(random);
         let mut writer = ArchiveWriter::new(dat);
-        for (id, payload) in files {
+        for (id, mut payload) in files {
+            // A copy takes its own id.
+            if RecordKind::of(dat, id).is_some_and(RecordKind::begins_with_id) {
+                payload[..4].copy_from_slice(&id.0.to_le_bytes());
+            }
             writer.add_payload(id, &payload);
         }
         let bytes = writer.finish()?;
         Output::new(folder.join(dat.file_name()), FileKind::OurDat).write(&bytes)?;
     }
     Ok(())
+}
+
+/// Makes an overlay in which a thousand textures have one pixel changed.
+pub(crate) fn touch_up_textures(dats: &Path, overlay: &Path) -> anyhow::Result<()> {
+    let dats = Dats::open(dats)?;
+    let mut changes = Overlay::default();
+    for id in (0x0600_0000..).step_by(20).take(1000).map(Id::<RenderSurface>::new) {
+        let mut image = dats.get(id)?;
+        image.source_data.0[40] ^= 1;
+        changes.insert(DatKind::Portal, id.untyped(), FileChange::Stored(image.to_bytes()?.into()))?;
+    }
+    OverlayFolder::new(overlay).add(&changes)
 }
 
 /// 65,025 landblocks, of which `times` 5,000 have objects and 146 indoor cells each.

@@ -5,7 +5,7 @@ mod state;
 mod view;
 
 use crate::source::Source;
-use acdream_engine::dat::DataId;
+use crate::target::Target;
 use acdream_engine::terminal::Screen;
 use anyhow::Context;
 use crossterm::event::Event;
@@ -16,14 +16,14 @@ use std::time::Duration;
 /// How soon a signal, or the closing of the terminal, is noticed.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
-pub(crate) fn run(source: &Source, id: Option<DataId>) -> anyhow::Result<()> {
+pub(crate) fn run(source: &Source, id: Option<Target>) -> anyhow::Result<()> {
     anyhow::ensure!(
         std::io::stdout().is_terminal(),
         "browse needs a terminal; `list` and `show` print the same things"
     );
     let mut browser = Browser::new(source);
     if let Some(id) = id {
-        browser.go_to(source.find(id)?);
+        browser.go_to(source.find_target(&id)?);
     }
     // A warning would be written over the screen.
     let _quiet = tracing::subscriber::set_default(tracing::subscriber::NoSubscriber::new());

@@ -1,12 +1,12 @@
 //! What the browser shows, and what keys do to that.
 
 use super::outline::Outline;
-use crate::arguments::{Selection, record_id};
+use crate::arguments::Selection;
 use crate::commands::search;
 use crate::export::pictures;
 use crate::source::{File, Source};
 use acdream_engine::land::Assets;
-use acdream_engine::wire::{Describe, Node};
+use acdream_engine::wire::Node;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -81,9 +81,10 @@ impl<'a> Browser<'a> {
         let file = *self.files().get(self.cursors[Pane::Ids as usize])?;
         if self.opened.as_ref().is_none_or(|opened| opened.file != file) {
             let record = self.source.decode(&file);
-            let tree = record
-                .as_ref()
-                .map_or_else(|error| Node::Struct(vec![("error", Node::Text(error.to_string()))]), Describe::describe);
+            let tree = match &record {
+                Ok(record) => crate::names::described_for_people(self.source, record),
+                Err(error) => Node::Struct(vec![("error", Node::Text(error.to_string()))]),
+            };
             let mut outline = Outline::new(tree);
             let wanted = self.groups[self.cursors[Pane::Types as usize]].wanted.as_deref();
             self.cursors[Pane::Record as usize] = wanted.and_then(|wanted| outline.reveal(wanted)).unwrap_or(0);
@@ -198,7 +199,7 @@ impl<'a> Browser<'a> {
 
     /// Goes to an id, or else lists the records that hold the text.
     fn search(&mut self, wanted: &str) {
-        if let Some(file) = record_id(wanted).ok().and_then(|id| self.source.find(id).ok()) {
+        if let Some(file) = wanted.parse().ok().and_then(|target| self.source.find_target(&target).ok()) {
             return self.leave_for(file);
         }
         let mut files: Vec<File> =

@@ -20,7 +20,7 @@ fn screen(browser: &mut Browser<'_>, keys: &str, [width, height]: [u16; 2]) -> S
 
 #[test]
 fn enter_follows_an_id_and_back_returns_to_the_same_row() {
-    let source = Source::open(None, None).unwrap();
+    let source = Source::open(None, None, None).unwrap();
     let browser = &mut Browser::new(&source);
     let setup = screen(browser, "/2000001\njj\njj", [80, 12]);
     insta::assert_snapshot!(setup);
@@ -30,13 +30,13 @@ fn enter_follows_an_id_and_back_returns_to_the_same_row() {
 
 #[test]
 fn a_search_opens_the_record_at_the_text() {
-    let source = Source::open(None, None).unwrap();
+    let source = Source::open(None, None, None).unwrap();
     insta::assert_snapshot!(screen(&mut Browser::new(&source), "/MEADOW\n", [110, 12]));
 }
 
 #[test]
 fn a_texture_is_previewed_in_a_terminal_of_any_size() {
-    let source = Source::open(None, None).unwrap();
+    let source = Source::open(None, None, None).unwrap();
     for size in [[1, 0], [1, 1], [13, 3], [45, 5], [200, 60]] {
         assert_eq!(screen(&mut Browser::new(&source), "/05000001\nGghh", size).contains("▀▀▀▀▀▀"), size[0] == 200);
     }

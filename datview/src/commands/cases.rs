@@ -3,10 +3,13 @@
 use crate::export::map::Map;
 use crate::output::{Output, safe_json};
 use crate::source::Source;
+use acdream_engine::capture::Capture;
+use acdream_engine::driver::Replay;
 use acdream_engine::files::{self, FileKind, TextError, TextLines};
 use acdream_engine::physics::cases::{CaseRunner, SweepInput, Tick, Walk, WorldJson};
 use acdream_engine::physics::{CollisionBlocks, Trace};
 use acdream_engine::space::{Aabb, LandblockId};
+use acdream_engine::world::Objects;
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use serde::de::DeserializeOwned;
@@ -14,7 +17,8 @@ use serde_json::Value;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::io::{self, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const LARGEST_WORLD: u64 = 256 << 20;
 const LONGEST_LINE: usize = 64 << 20;
@@ -25,7 +29,7 @@ const PATH_COLORS: [[u8; 4]; 5] =
     [[230, 25, 45, 255], [20, 60, 230, 255], [255, 140, 0, 255], [170, 30, 200, 255], [0, 190, 200, 255]];
 
 /// Opens a file, or standard input if the path is `-`.
-fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) })
 }
 
@@ -40,9 +44,50 @@ fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
-pub(super) fn runner<'a>(blocks: &'a CollisionBlocks, world: Option<&Path>) -> Result<CaseRunner<'a>> {
+fn runner<'a>(blocks: &'a CollisionBlocks, world: Option<&Path>) -> Result<CaseRunner<'a>> {
     let world = world.map(|path| read_world(path).with_context(|| cannot_read(path))).transpose()?;
     Ok(CaseRunner::new(blocks, &world.unwrap_or_default())?)
+}
+
+/// Where the doors, creatures and other objects of a server come from.
+pub(super) struct LiveObjects {
+    pub world: Option<PathBuf>,
+    pub capture: Option<PathBuf>,
+    pub frame: Option<u64>,
+}
+
+impl LiveObjects {
+    pub(super) fn is_empty(&self) -> bool {
+        self.world.is_none() && self.capture.is_none()
+    }
+
+    /// The objects as they were at the frame, or else when the capture last had a player.
+    fn replay(&self, blocks: &Arc<CollisionBlocks>, path: &Path) -> Result<Objects> {
+        let mut replay = Replay::new(blocks.clone(), Capture::open(path)?, self.frame)?;
+        let mut objects = None;
+        while !replay.progress().is_over {
+            replay.next_tick()?;
+            while replay.game.poll_event().is_some() {}
+            if replay.game.world().player().is_some() {
+                objects = Some(replay.game.world().objects().clone());
+            }
+        }
+        objects.context("nobody is in the world in it")
+    }
+
+    /// A runner with the objects in it, and the captured ones for their names.
+    pub(super) fn runner<'a>(&self, blocks: &'a Arc<CollisionBlocks>) -> Result<(CaseRunner<'a>, Objects)> {
+        let mut runner = runner(blocks, self.world.as_deref())?;
+        let Some(path) = &self.capture else { return Ok((runner, Objects::default())) };
+        let objects = self.replay(blocks, path).with_context(|| cannot_read(path))?;
+        let others = objects.iter().filter(|object| object.guid != objects.player_id());
+        for obstacle in others.filter_map(|object| object.obstacle()) {
+            if runner.load_around(obstacle.position.cell).is_ok() {
+                runner.physics_world.put(&obstacle);
+            }
+        }
+        Ok((runner, objects))
+    }
 }
 
 /// Sends the answers so far before it waits for more cases, so that another program can take turns with this one.
@@ -110,15 +155,9 @@ struct SweepAnswer {
     trace: Option<Vec<String>>,
 }
 
-pub(super) fn sweep(
-    source: &Source,
-    path: &Path,
-    world: Option<&Path>,
-    is_traced: bool,
-    out: &mut Output,
-) -> Result<()> {
+pub(super) fn sweep(source: &Source, path: &Path, live: &LiveObjects, is_traced: bool, out: &mut Output) -> Result<()> {
     let blocks = CollisionBlocks::new(source.assets());
-    let mut runner = runner(&blocks, world)?;
+    let (mut runner, _) = live.runner(&blocks)?;
     answer_each(path, out, |SweepCase { id, r#in }| {
         let mut trace = is_traced.then(Trace::default);
         let out = runner.sweep(&r#in, trace.as_mut())?;

@@ -5,7 +5,7 @@ use crate::output::Output;
 use crate::report::{list as list_of, row, text};
 use crate::source::Source;
 use acdream_engine::dat::DatError;
-use acdream_engine::wire::{Describe, Node};
+use acdream_engine::wire::{Describe, Node, printable};
 use std::{collections::BTreeMap, io::Write};
 
 pub(super) fn info(source: &Source, out: &mut Output) -> anyhow::Result<()> {
@@ -46,12 +46,18 @@ pub(super) fn info(source: &Source, out: &mut Output) -> anyhow::Result<()> {
 }
 
 pub(super) fn list(source: &Source, selection: &Selection, out: &mut Output) -> anyhow::Result<()> {
+    let content = source.content()?;
     for file in source.files(selection) {
+        let weenie =
+            content.filter(|_| file.is_setup()).and_then(|content| content.weenies_with_setup(file.id()).next());
+        let name = weenie.map(|weenie| weenie.name());
         if out.is_json {
-            out.print(&file.described([("size", file.entry.size.describe())]))?;
+            let name = name.map(|name| ("name", text(name)));
+            out.print(&file.described([("size", file.entry.size.describe())].into_iter().chain(name)))?;
         } else {
             let id = out.value(&file.id().describe(), file.id());
-            writeln!(out, "{id}  {:7}  {:19}  {:>8}", file.dat, file.kind_name(), file.entry.size)?;
+            let name = name.map(|name| format!("  {}", printable(name))).unwrap_or_default();
+            writeln!(out, "{id}  {:7}  {:19}  {:>8}{name}", file.dat, file.kind_name(), file.entry.size)?;
         }
     }
     Ok(())

@@ -2,14 +2,21 @@
 
 mod bsp;
 mod cases;
+mod changes;
 mod diff;
 mod dump;
+mod import;
 mod inventory;
 mod landblock;
+mod lint;
+mod merge;
 mod models;
 mod refs;
 mod render;
 pub(crate) mod search;
+mod show;
+mod tree_frame;
+mod users;
 mod verify;
 mod why;
 
@@ -18,13 +25,17 @@ pub(crate) use refs::direct_uses;
 use crate::arguments::{Action, Arguments};
 use crate::{browse, export, output::Output, source::Source};
 use acdream_engine::{cli, sandbox::SandboxFiles};
+use cases::LiveObjects;
 use std::io::{self, Write};
+
+/// Describing, comparing and printing the deepest BSP tree each recurse a thousand times.
+const STACK_BYTES: usize = 16 << 20;
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::Result<()> {
+pub(crate) fn run(Arguments { dats, overlay, content, dat, json, action }: Arguments) -> anyhow::Result<()> {
     let out = &mut Output::new(json);
     if let Action::Sandbox { output, seed } = action {
         for path in SandboxFiles::generate(seed).write_to(&output)? {
@@ -32,32 +43,44 @@ pub(crate) fn run(Arguments { dats, dat, json, action }: Arguments) -> anyhow::R
         }
         return Ok(out.flush()?);
     }
+    // `show` needs no other thread, and starting them would add much to its two milliseconds.
+    if !matches!(action, Action::Show(_)) {
+        rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
+    }
     let folder = cli::dat_folder(dats);
     if folder.is_none() {
         tracing::info!("no --dats or ACDREAM_DAT_DIR, so these are the sandbox's dats");
     }
-    let source = &Source::open(folder.as_deref(), dat)?;
+    let overlay = overlay.map(cli::expand_home);
+    let content = content.into_iter().map(cli::expand_home).collect();
+    let source = &Source::open(folder.as_deref(), overlay.as_deref(), dat)?.with_content(content)?;
     let outcome = match action {
         Action::Info => inventory::info(source, out),
         Action::List(selection) => inventory::list(source, &selection, out),
-        Action::Show(subject) => models::show(source, subject.id, out),
-        Action::Placements(subject) => models::placements(source, subject.id, out),
-        Action::Script { subject, setup } => models::script(source, subject.id, setup, out),
+        Action::Show(subject) => show::run(source, &subject.id, out),
+        Action::Placements(subject) => models::placements(source, source.resolve(&subject.id)?, out),
+        Action::Script { subject, setup, placement } => {
+            models::script(source, source.find_target(&subject.id)?, setup, placement, out)
+        }
         Action::Bsp(arguments) => bsp::run(source, &arguments, out),
-        Action::Landblock(subject) => landblock::run(source, subject.id, out),
-        Action::Refs { subject, to: false } => refs::uses(source, subject.id, out),
-        Action::Refs { subject, to: true } => refs::users(source, subject.id, out),
+        Action::Landblock(subject) => landblock::run(source, source.landblock_of(&subject.id)?, out),
+        Action::Refs { subject, to: false, .. } => refs::uses(source, source.find_target(&subject.id)?, out),
+        Action::Refs { subject, all: false, .. } => users::direct(source, source.resolve(&subject.id)?, out),
+        Action::Refs { subject, .. } => users::all(source, source.resolve(&subject.id)?, out),
         Action::Find { text } => search::run(source, &text, out),
         Action::Dump { selection, condition } => dump::run(source, &selection, condition.as_deref(), out),
-        Action::Diff { other_dir } => diff::run(source, &Source::open(Some(&other_dir), dat)?, out),
+        Action::Diff(arguments) => diff::run(source, &arguments, out),
+        Action::Import(arguments) => import::run(source, &arguments, out),
+        Action::Merge { output } => merge::run(source, &output, out),
+        Action::Lint { selection, new } => lint::run(source, &selection, new, out),
         Action::Export { picture, setup } => export::run(source, &picture, setup),
         Action::Render { picture, size } => render::run(source, &picture, size),
         Action::Verify { decode_only } => verify::run(source, decode_only, out),
-        Action::Sweep { from: Some(from), to: Some(to), world, trace, .. } => {
-            why::run(source, [from, to], world.as_deref(), trace, out)
+        Action::Sweep { from: Some(from), to: Some(to), world, capture, frame, trace, .. } => {
+            why::run(source, [from, to], &LiveObjects { world, capture, frame }, trace, out)
         }
-        Action::Sweep { file, world, trace, .. } => {
-            cases::sweep(source, &file.unwrap_or_default(), world.as_deref(), trace, out)
+        Action::Sweep { file, world, capture, frame, trace, .. } => {
+            cases::sweep(source, &file.unwrap_or_default(), &LiveObjects { world, capture, frame }, trace, out)
         }
         Action::Walk { file, world, plot } => cases::walk(source, &file, world.as_deref(), plot.as_deref(), out),
         // It leaves nothing to flush, and its terminal may have closed.

@@ -18,17 +18,16 @@ pub(super) fn run(source: &Source, picture: &Picture, size: [u32; 2]) -> anyhow:
     let output = Output::new(&picture.output, FileKind::Png);
     output.check()?;
     let blocks = CollisionBlocks::new(source.assets());
-    let drawable = Drawable::load(&blocks, &source.find(picture.subject.id)?)?;
+    let drawable = Drawable::load(&blocks, &source.find_target(&picture.subject.id)?)?;
+    let position = Position { cell: CellId(1), ..Position::default() };
+    let weenie = source.weenie(&picture.subject.id)?.zip(source.content()?);
+    let dressed = weenie.and_then(|(weenie, content)| content.render_object(blocks.assets(), weenie, position));
     // A model faces north, so it is seen from there. A place is seen from the south, as on a map.
     let (cell, extent, from, objects) = match &drawable {
         Drawable::Model(model) => {
-            let position = Position { cell: CellId(1), ..Position::default() };
-            (
-                position.cell,
-                Extent::Objects,
-                Vec3::new(0.5, 1.0, 0.4),
-                vec![RenderObject::standing(model.clone(), position)],
-            )
+            // The picture is fitted to the model, so a weenie's own scale is left out.
+            let object = dressed.unwrap_or_else(|| RenderObject::standing(model.clone(), position));
+            (position.cell, Extent::Objects, Vec3::new(0.5, 1.0, 0.4), vec![RenderObject { scale: 1.0, ..object }])
         }
         Drawable::IndoorCell(_, cell) => (*cell, Extent::IndoorCell, Vec3::new(0.4, -0.8, 1.0), Vec::new()),
         Drawable::Landblock(block) => {

@@ -1,10 +1,11 @@
 //! `find`: records by the text in them.
 
-use crate::arguments::Selection;
 use crate::output::Output;
-use crate::report::{ChildKey, each_leaf, list, path_text, text};
+use crate::report::{ChildKey, each_leaf, list, path_text, row, text};
 use crate::source::{File, Source};
-use acdream_engine::dat::{DatKind, RecordKind};
+use crate::target::weenie_id;
+use acdream_engine::content::{Content, Weenie};
+use acdream_engine::dat::{DatKind, DataId, RecordKind};
 use acdream_engine::wire::{Describe, Node};
 
 pub(crate) struct Match {
@@ -16,11 +17,21 @@ pub(crate) struct Match {
 /// The types that hold nearly all of the bytes hold no text.
 fn may_hold_text(file: &File) -> bool {
     use RecordKind::*;
-    file.dat != DatKind::Cell
-        && !matches!(
-            file.kind(),
-            None | Some(GfxObj | Setup | Animation | Palette | RenderSurface | Wave | Environment)
+    !matches!(
+        file.kind(),
+        None | Some(
+            GfxObj
+                | Setup
+                | Animation
+                | Palette
+                | SurfaceTexture
+                | RenderSurface
+                | Surface
+                | MotionTable
+                | Wave
+                | Environment
         )
+    )
 }
 
 /// Every text that holds `wanted`, in any letter case. `fault` hears of each file that cannot be read.
@@ -43,15 +54,39 @@ pub(crate) fn matches(
         });
         found
     };
-    source.files(&Selection::default()).par_iter().filter(|file| may_hold_text(file)).flat_map_iter(search).collect()
+    let dats = source.dat_kinds().filter(|dat| *dat != DatKind::Cell);
+    let mut files: Vec<File> =
+        dats.flat_map(|dat| source.files_in(dat, DataId(0)..=DataId(u32::MAX))).filter(may_hold_text).collect();
+    files.sort_by_key(File::id);
+    files.par_iter().flat_map_iter(search).collect()
+}
+
+/// The models of the weenies whose name or class name holds `wanted`.
+fn models_named(content: &Content, wanted: &str) -> impl Iterator<Item = Node> {
+    let wanted = wanted.trim().to_lowercase();
+    let is_named = move |weenie: &&Weenie| {
+        [weenie.name(), &weenie.class_name].iter().any(|name| name.to_lowercase().contains(&wanted))
+    };
+    content.weenies().filter(is_named).map(|weenie| {
+        row! {
+            id: weenie.setup().unwrap_or_default(),
+            dat: text(DatKind::Portal),
+            r#type: text(RecordKind::Setup),
+            field: weenie_id(weenie.class_id),
+            text: text(weenie.name()),
+        }
+    })
 }
 
 pub(super) fn run(source: &Source, wanted: &str, out: &mut Output) -> anyhow::Result<()> {
-    let found = matches(source, wanted, |fault| source.pass_over(fault));
-    if found.is_empty() {
+    let found = matches(source, wanted, |fault| source.pass_over(fault)).into_iter();
+    let mut rows: Vec<Node> =
+        found.map(|found| found.file.described([("field", text(found.path)), ("text", text(found.text))])).collect();
+    if let Some(content) = source.content()? {
+        rows.extend(models_named(content, wanted));
+    }
+    if rows.is_empty() {
         tracing::info!("no record holds {wanted:?}");
     }
-    out.print(&list(
-        found.into_iter().map(|found| found.file.described([("field", text(found.path)), ("text", text(found.text))])),
-    ))
+    out.print(&list(rows))
 }

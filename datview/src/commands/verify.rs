@@ -5,13 +5,10 @@ use crate::report::{list, row, text};
 use crate::source::Source;
 use acdream_engine::dat::{Rigour, Verification};
 use acdream_engine::wire::printable;
-use indicatif::{ProgressBar, ProgressStyle};
 use std::io::Write;
 
 pub(super) fn run(source: &Source, decode_only: bool, out: &mut Output) -> anyhow::Result<()> {
-    let style = ProgressStyle::with_template("{wide_bar} {binary_bytes} of at most {binary_total_bytes}")?;
-    let progress = ProgressBar::new(source.archives().map(|(_, archive)| u64::from(archive.header().file_size)).sum())
-        .with_style(style);
+    let progress = crate::progress::of_bytes(source.bytes());
     let rigour = if decode_only { Rigour::Decode } else { Rigour::RoundTrip };
     let verification = Verification::of(&source.dats, source.only, rigour, |bytes| progress.inc(bytes));
     progress.finish_and_clear();

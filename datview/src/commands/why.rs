@@ -1,12 +1,14 @@
 //! `sweep --from --to`: walks straight from one place to another, and says what stops that.
 
+use super::cases::LiveObjects;
 use crate::output::Output;
 use crate::report::{list, rounded, row, text};
 use crate::source::Source;
-use acdream_engine::physics::{Body, CollisionBlocks, Decision, Trace};
+use acdream_engine::physics::{Body, Collider, CollisionBlocks, Decision, Trace};
 use acdream_engine::space::{Location, Position};
+use acdream_engine::wire::printable;
 use anyhow::{Context, ensure};
-use std::{io::Write, path::Path};
+use std::io::Write;
 
 const TICK: f32 = 1.0 / 30.0;
 const SPEED: f32 = 4.0;
@@ -19,12 +21,12 @@ const STUCK_AFTER: u32 = 60;
 pub(super) fn run(
     source: &Source,
     [from, to]: [Location; 2],
-    world: Option<&Path>,
+    live: &LiveObjects,
     is_traced: bool,
     out: &mut Output,
 ) -> anyhow::Result<()> {
     let blocks = CollisionBlocks::new(source.assets());
-    let mut runner = super::cases::runner(&blocks, world)?;
+    let (mut runner, objects) = live.runner(&blocks)?;
     let [from, to] = [from, to].map(|location| {
         runner.load_around(location.position().cell)?;
         runner.physics_world.resolve(location).context("there is no ground there")
@@ -62,7 +64,10 @@ pub(super) fn run(
         let side = if rise > 0.0 { "below" } else { "above" };
         (rise.abs() > OTHER_FLOOR).then(|| format!("a floor {:.1} m {side} the goal", rise.abs()))
     } else if let Some((collider, _)) = last_obstructed.hits().next_back() {
-        Some(collider.to_string())
+        let object = if let Collider::Object(contact) = collider { contact.source.part.object().guid() } else { None };
+        let name =
+            object.and_then(|guid| objects.get(guid)).map(|object| format!(", which is {}", printable(object.name())));
+        Some(format!("{collider}{}", name.unwrap_or_default()))
     } else {
         Some("a ledge with no floor to walk on below it".into())
     };
@@ -70,13 +75,19 @@ pub(super) fn run(
     if out.is_json {
         let cell = body.position.cell;
         let pos = body.position.frame.origin;
-        return out.print(&row! { arrived: cause.is_none(), cell: cell, pos: pos, metres_short: rounded([short])[0], cause: cause, trace: list(decisions.map(text)) });
+        return out.print(&row! { arrived: cause.is_none(), cell: cell, pos: pos, metres_short: rounded([short])[0], cause: cause, trace: list(decisions.map(text)), has_live_objects: !live.is_empty() });
     }
     let place = format!("{} {:.2}", body.position.cell, body.position.frame.origin);
     match cause {
         None => writeln!(out, "You can walk there. You end at {place}.")?,
         Some(cause) if is_there => writeln!(out, "You end at {place}, on {cause}.")?,
         Some(cause) => writeln!(out, "You are stopped {short:.2} m short, at {place},\nby {cause}.")?,
+    }
+    if is_there && live.is_empty() {
+        writeln!(
+            out,
+            "Doors and creatures are the server's, and were left out. --capture takes them from a recording."
+        )?;
     }
     for decision in decisions {
         writeln!(out, "  {decision}")?;

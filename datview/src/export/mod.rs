@@ -38,7 +38,7 @@ pub(crate) fn run(
     Picture { subject, output, collision }: &Picture,
     setup: Option<DataId>,
 ) -> anyhow::Result<()> {
-    let file = source.find(subject.id)?;
+    let file = source.find_target(&subject.id)?;
     let format = extension(output);
     anyhow::ensure!(!collision || format == "glb", "--collision is for .glb files");
     let unfit = || format!("{} is of type {}, which cannot be saved as .{format}", file.id(), file.kind_name());
@@ -49,7 +49,9 @@ pub(crate) fn run(
     let bytes = match kind {
         FileKind::RecordJson => (safe_json(serde_json::to_string_pretty(&source.line(&file)?)?) + "\n").into_bytes(),
         FileKind::Png => {
-            let picture = pictures::of(&source.assets(), &source.decode(&file)?)?.with_context(unfit)?;
+            let record = source.decode(&file)?;
+            let picture = pictures::of(&source.assets(), &record)?.with_context(unfit)?;
+            note_second_image(source, &record);
             return Ok(output.write_png(&picture)?);
         }
         FileKind::Glb => scene::of(source, &file, setup, *collision)?,
@@ -64,6 +66,21 @@ pub(crate) fn run(
         }
     };
     Ok(output.write(&bytes)?)
+}
+
+/// Says so if a texture's picture is not its best, which is in the optional high-resolution dat.
+fn note_second_image(source: &Source, record: &AnyRecord) {
+    let id = match record {
+        AnyRecord::SurfaceTexture(texture) => Some(texture.id.typed()),
+        AnyRecord::Surface(surface) => surface.orig_texture_id,
+        _ => None,
+    };
+    if let Some(texture) = id.and_then(|id| source.dats.get(id).ok())
+        && let [best, _, ..] = texture.textures[..]
+        && let Some(used) = source.assets().stored_image(texture.id.typed()).filter(|used| used.id != best.untyped())
+    {
+        tracing::info!("its first image, {best}, is not in these dats, so this is the smaller {}", used.id);
+    }
 }
 
 /// Raw bytes have no signature, so a file is taken for an earlier export only if the dats have the same bytes: as the

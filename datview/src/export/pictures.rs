@@ -1,7 +1,7 @@
 //! The records that are, or stand for, a flat picture.
 
 use super::map;
-use acdream_engine::dat::records::{Color, RenderSurface};
+use acdream_engine::dat::records::{Color, PalSet, RenderSurface};
 use acdream_engine::dat::{AnyRecord, PixelOptions};
 use acdream_engine::land::{Assets, Dyes, Paint};
 use acdream_engine::space::CellId;
@@ -29,6 +29,7 @@ pub(crate) fn of(assets: &Assets, record: &AnyRecord) -> anyhow::Result<Option<R
         AnyRecord::Font(font) => pixels(assets, &assets.dats().get(font.foreground_surface_data_id)?)?,
         AnyRecord::Surface(surface) => Paint::of(assets, surface, &Dyes::default()).image,
         AnyRecord::Palette(palette) => swatches(&palette.colors),
+        AnyRecord::PalSet(set) => shades(assets, set)?,
         AnyRecord::LandBlock(terrain) => map(terrain.id.0)?,
         AnyRecord::LandBlockInfo(info) => map(info.id.0)?,
         _ => return Ok(None),
@@ -42,7 +43,26 @@ fn pixels(assets: &Assets, stored: &RenderSurface) -> anyhow::Result<RgbaImage> 
         .with_context(|| format!("RenderSurface {}", stored.id))
 }
 
-fn swatches(colors: &[Color]) -> RgbaImage {
+/// Where in [`swatches`] a colour is.
+pub(crate) fn middle_of_swatch(index: u32) -> (u32, u32) {
+    (index % SWATCHES_IN_A_ROW * SWATCH + SWATCH / 2, index / SWATCHES_IN_A_ROW * SWATCH + SWATCH / 2)
+}
+
+/// The swatches of each palette of a set, one under another, from shade 0 to shade 1.
+fn shades(assets: &Assets, set: &PalSet) -> anyhow::Result<RgbaImage> {
+    let mut colors = Vec::new();
+    for id in &set.palettes {
+        colors.extend(assets.dats().get(*id)?.colors);
+        // An empty row parts it from the next.
+        colors.resize(colors.len().next_multiple_of(SWATCHES_IN_A_ROW as usize) + SWATCHES_IN_A_ROW as usize, Color(0));
+        if colors.len() >= MOST_SWATCHES {
+            break;
+        }
+    }
+    Ok(swatches(&colors))
+}
+
+pub(crate) fn swatches(colors: &[Color]) -> RgbaImage {
     let count = colors.len().clamp(1, MOST_SWATCHES) as u32;
     RgbaImage::from_fn(count.min(SWATCHES_IN_A_ROW) * SWATCH, count.div_ceil(SWATCHES_IN_A_ROW) * SWATCH, |x, y| {
         Rgba(colors.get((y / SWATCH * SWATCHES_IN_A_ROW + x / SWATCH) as usize).map_or([0; 4], |color| color.rgba()))

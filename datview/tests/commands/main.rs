@@ -1,5 +1,6 @@
 //! Each command as a user runs it.
 
+mod changing;
 mod contract;
 mod exporting;
 mod physics;
@@ -8,6 +9,7 @@ mod safety;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod understanding;
 
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{ArchiveWriter, DatKind, DataId, Id, Record};
