@@ -146,7 +146,7 @@ impl ChaseCamera {
         seconds: f32,
     ) -> Camera {
         let player = render_snapshot.position;
-        self.physics.centre_on(&self.blocks, player.cell.landblock());
+        self.physics.centre_on_cell(&self.blocks, player.cell);
         self.place_solids(render_snapshot);
         let mut eased = self.ease(render_snapshot, opponent, seconds);
 
@@ -223,7 +223,7 @@ impl ChaseCamera {
     fn place_solids(&mut self, render_snapshot: &RenderSnapshot) {
         let player = render_snapshot.position;
         let physics = &mut self.physics_with_solids;
-        let has_new_land = physics.centre_on(&self.blocks, player.cell.landblock());
+        let has_new_land = physics.centre_on_cell(&self.blocks, player.cell);
         let is_solid = |object: &&RenderObject| {
             object.blocks_camera && player.offset_to(&object.position).length() < MAX_BOOM_LENGTH
         };
@@ -254,7 +254,7 @@ impl ChaseCamera {
 
     /// Finds the cell of a point that may be anywhere, such as a free camera's position.
     pub(crate) fn locate(&mut self, point: &Position) -> Position {
-        self.physics.centre_on(&self.blocks, point.cell.landblock());
+        self.physics.centre_on_cell(&self.blocks, point.cell);
         let landblock = self.physics.landblock(point.cell.landblock());
         let cell =
             landblock.and_then(|landblock| landblock.indoor_cells().find(|cell| cell.contains(point.frame.origin)));

@@ -26,6 +26,8 @@ pub(crate) struct Presenter {
     /// Only for a replay.
     pub playback: Option<Playback>,
     pub wants_screenshot: bool,
+    /// How many things the last frame's picture of the world lacked, though the tunnel hid it.
+    pub missing: usize,
     /// What the renderer, the effects and the camera were built from.
     blocks: Arc<CollisionBlocks>,
     radii: Option<Radii>,
@@ -43,6 +45,7 @@ impl Presenter {
             chase: ChaseCamera::new(blocks.clone()),
             playback: None,
             wants_screenshot: false,
+            missing: 0,
             effects: EffectsAndAudio::silent(blocks.assets().clone(), effect_options),
             blocks,
             radii,
@@ -140,9 +143,11 @@ impl Presenter {
         });
         let tunnel = self.effects.tunnel.scene(usual_field_of_view);
         self.interface.set_has_tunnel(tunnel.is_some());
-        if let Some(destination) = world.as_ref().filter(|_| tunnel.is_some()) {
+        let destination = world.as_ref().filter(|_| tunnel.is_some());
+        let missing_behind_tunnel = destination.map(|destination| {
             renderer.prepare(destination, display.size());
-        }
+            renderer.counts().missing
+        });
         let scene = tunnel.or(preview).or(world);
         if let Some(scene) = scene.as_ref().filter(|_| std::mem::take(&mut self.wants_screenshot)) {
             let notice = match crate::screenshot::save_to_pictures(&mut renderer, scene, display.size()) {
@@ -159,6 +164,7 @@ impl Presenter {
             }
             over(ui.ctx(), &snapshot);
         });
+        self.missing = missing_behind_tunnel.unwrap_or(renderer.counts().missing);
         self.renderer = Some((renderer, quality));
         self.is_showing
     }

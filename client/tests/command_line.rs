@@ -78,6 +78,42 @@ fn a_screenshot_shows_the_textured_sandbox_from_dats_in_any_letter_case() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn opengl_es_draws_the_picture_that_vulkan_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let [vulkan, gl] = ["vulkan", "gl"].map(|backend| {
+        let mut command = acdream(folder.path());
+        command
+            .env("WGPU_BACKEND", backend)
+            .args(["--sandbox", "--radius", "1,2", "--time", "12:00"])
+            .assert()
+            .success();
+        image::open(folder.path().join("out.png")).unwrap().into_rgb8()
+    });
+    // Fires and idle poses are not at the same moment in two runs.
+    let differing = vulkan.iter().zip(gl.iter()).filter(|(one, other)| one.abs_diff(**other) > 24).count();
+    assert!(differing * 50 < vulkan.len(), "{differing} of {} differ", vulkan.len());
+}
+
+#[test]
+fn the_benchmarks_world_has_retails_size_and_its_town_takes_few_draw_calls() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "--bench --json --frames 2 --portals 2 --size 64x36".split(' ');
+    let output = bare(folder.path()).args(arguments).assert().success().get_output().stdout.clone();
+    let report: serde_json::Value = serde_json::from_slice(&output).unwrap();
+    let number = |key: &str| report[key].as_f64().unwrap();
+    for (key, least) in
+        [("models", 5000), ("textures", 3000), ("statics", 2100), ("creatures", 200), ("dungeon_rooms", 2)]
+    {
+        assert!(number(key) >= least.into(), "{report}");
+    }
+    assert!(
+        number("draw_calls") <= 150.0 && number("frames_drawn") == 2.0 && number("portal_cpu_ms") > 0.0,
+        "{report}"
+    );
+}
+
+#[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn a_screenshot_shows_dats_that_another_program_wrote_and_names_what_they_lack_once() {
     let folder = tempfile::tempdir().unwrap();

@@ -103,13 +103,17 @@ fn frames_a_second(stage: &mut Stage, frames: u32) -> anyhow::Result<f64> {
     Ok(f64::from(frames) / (start.elapsed() - server).as_secs_f64())
 }
 
-/// Teleports, and makes frames no faster than 120 a second until nothing in view is missing.
+/// Teleports, and makes frames no faster than 120 a second until the player has arrived and nothing in view is missing.
+///
+/// The tunnel stays for as long as the server takes, and meanwhile what is out of view is loaded too. So CPU time is
+/// counted only up to the last frame in which the destination's picture became complete.
 fn take_portal(stage: &mut Stage, to: Position) -> anyhow::Result<Portal> {
     stage.game.submit(Command::Move(Controls::default()));
     stage.game.submit(Command::Say(format!("@teleloc {to}")));
-    let before = usage::loading_time();
-    let mut samples = Vec::new();
+    let loading_before = usage::loading_time();
+    let mut samples: Vec<Sample> = Vec::new();
     let mut began = None;
+    let mut complete = None;
     for _ in 0..MOST_FRAMES_TO_LOAD {
         let start = Instant::now();
         let (sample, _) = frame_alone(stage)?;
@@ -119,10 +123,16 @@ fn take_portal(stage: &mut Stage, to: Position) -> anyhow::Result<Portal> {
         }
         let Some(began) = began else { continue };
         samples.push(sample);
-        if stage.game.phase() == Phase::Playing && sample.counts.missing == 0 {
-            let wall = began.elapsed();
-            let loading = usage::loading_time().zip(before).map(|(after, before)| after - before);
-            return Ok(Portal { samples, loading, wall, megabytes: usage::resident_megabytes() });
+        if stage.presenter.missing > 0 || stage.shown_landblock() != Some(to.cell.landblock()) {
+            complete = None;
+            continue;
+        }
+        let (cpu, wall) = *complete.get_or_insert_with(|| {
+            let frames: Duration = samples.iter().map(|sample| sample.game + sample.drawing).sum();
+            (usage::loading_time().zip(loading_before).map(|(now, before)| now - before + frames), began.elapsed())
+        });
+        if stage.game.phase() == Phase::Playing {
+            return Ok(Portal { samples, cpu, wall, megabytes: usage::resident_megabytes() });
         }
     }
     anyhow::bail!("the picture was never complete after a portal")

@@ -19,8 +19,10 @@ pub(super) struct Flight {
 
 /// From a teleport to a complete picture.
 pub(super) struct Portal {
+    /// All frames until the player had arrived.
     pub samples: Vec<Sample>,
-    pub loading: Option<Duration>,
+    /// Of the game, the frames and the threads that load.
+    pub cpu: Option<Duration>,
     pub wall: Duration,
     /// In memory at the end.
     pub megabytes: Option<f64>,
@@ -102,16 +104,11 @@ impl Flight {
     }
 }
 
-impl Portal {
-    fn cpu(&self) -> Option<Duration> {
-        Some(self.loading? + self.samples.iter().map(|sample| sample.game + sample.drawing).sum::<Duration>())
-    }
-}
-
 impl Measurements {
     fn report(self) -> Report {
         let Self { town, portals, .. } = &self;
-        let portal_cpu = |first: usize| percentile(portals.iter().skip(first).step_by(2).filter_map(Portal::cpu), 50);
+        let portal_cpu =
+            |first: usize| percentile(portals.iter().skip(first).step_by(2).filter_map(|portal| portal.cpu), 50);
         let longest = |of: fn(&Sample) -> Duration| portals.iter().flat_map(|portal| &portal.samples).map(of).max();
         let ticks = town.samples.iter().map(|(sample, _)| sample.game).filter(|time| !time.is_zero());
         let most_megabytes = |some: &[Portal]| some.iter().filter_map(|portal| portal.megabytes).reduce(f64::max);

@@ -13,7 +13,7 @@ use acdream_engine::net::Credentials;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Counts, Radii};
 use acdream_engine::sandbox::{STRESS_TOWN_ENTRY, Server};
-use acdream_engine::space::Location;
+use acdream_engine::space::{LandblockId, Location};
 use anyhow::bail;
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::sync::Arc;
@@ -99,6 +99,11 @@ impl Stage {
             self.presenter.handle_event(&event);
         }
         Ok([thread_time() - start, server])
+    }
+
+    /// Where the player is in the older of the two snapshots that a frame blends.
+    pub(super) fn shown_landblock(&self) -> Option<LandblockId> {
+        self.snapshots[0].scene.as_ref().map(|scene| scene.position.cell.landblock())
     }
 
     /// Makes and submits a frame, and does not wait for the device.

@@ -80,6 +80,7 @@ pub struct Landblock {
     cell_count: usize,
     /// For each land cell, an index into `buildings`.
     building_in: [Option<u16>; CELL_COUNT],
+    is_dungeon: bool,
 }
 
 /// Retail ignores a landblock's count of rooms, which in 38 of them is too low. Most of the rooms
@@ -156,7 +157,10 @@ impl Landblock {
         let grounds = info.restriction_table.iter().flat_map(|table| table.iter()).map(|(cell, house)| (*cell, *house));
         let rooms = indoor_cells.iter().flatten().filter_map(|room| Some((room.id, room.record.restriction_obj?)));
         let restrictions = grounds.chain(rooms).collect();
-        Self { terrain, buildings, fixtures, restrictions, indoor_cells, cell_count, building_in }
+        let rooms = || indoor_cells.iter().flatten();
+        let is_sealed = rooms().next().is_some() && !rooms().any(IndoorCell::is_seen_outside);
+        let is_dungeon = is_sealed && buildings.is_empty() && terrain.is_level();
+        Self { terrain, buildings, fixtures, restrictions, indoor_cells, cell_count, building_in, is_dungeon }
     }
 
     #[inline]
@@ -166,10 +170,7 @@ impl Landblock {
 
     /// Whether it is all indoor cells, none of which shows the landscape.
     pub fn is_dungeon(&self) -> bool {
-        self.buildings.is_empty()
-            && self.indoor_cells().next().is_some()
-            && !self.indoor_cells().any(IndoorCell::is_seen_outside)
-            && self.terrain.is_level()
+        self.is_dungeon
     }
 
     /// The box around the terrain or, for a dungeon, around its indoor cells.

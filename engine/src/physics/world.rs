@@ -49,8 +49,20 @@ impl PhysicsWorld {
 
     /// Holds the landblocks that a mover in `centre` can reach, and no others. Says whether any came or went.
     pub fn centre_on(&mut self, blocks: &CollisionBlocks, centre: LandblockId) -> bool {
-        let far: Vec<_> = self.blocks.keys().copied().filter(|id| id.distance(centre) > 1).collect();
-        let wanted = centre.surroundings(1).filter(|id| !self.blocks.contains_key(id));
+        self.hold(blocks, centre, 1)
+    }
+
+    /// As [`Self::centre_on`], but nobody walks out of a dungeon, whose neighbours are often other large dungeons.
+    pub fn centre_on_cell(&mut self, blocks: &CollisionBlocks, cell: CellId) -> bool {
+        let centre = cell.landblock();
+        let block = self.block(centre).cloned().or_else(|| blocks.get(centre));
+        let is_in_dungeon = cell.is_indoors() && block.as_ref().is_some_and(|block| block.landblock.is_dungeon());
+        self.hold(blocks, centre, if is_in_dungeon { 0 } else { 1 })
+    }
+
+    fn hold(&mut self, blocks: &CollisionBlocks, centre: LandblockId, reach: i32) -> bool {
+        let far: Vec<_> = self.blocks.keys().copied().filter(|id| id.distance(centre) > reach).collect();
+        let wanted = centre.surroundings(reach).filter(|id| !self.blocks.contains_key(id));
         let near: Vec<_> = wanted.filter_map(|id| blocks.get(id)).collect();
         let has_changed = !far.is_empty() || !near.is_empty();
         for id in far {

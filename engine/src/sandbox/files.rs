@@ -45,11 +45,6 @@ impl SandboxFiles {
         Self(content::generate(seed, content::Density::Usual))
     }
 
-    /// The usual land under as much scenery as retail's thickest, and more kinds of it.
-    pub fn dense() -> Self {
-        Self(content::generate(Self::USUAL_SEED, content::Density::Retail))
-    }
-
     /// The usual world, and far from it a town and a dungeon of retail's size and variety. They take 150 MB.
     pub fn stress() -> Self {
         Self(content::generate(Self::USUAL_SEED, content::Density::Stress))

@@ -45,7 +45,8 @@ impl World {
             }
             Some(_) => Some(MissingLand::Cell(cell)),
             // The land is loaded only with the tick after an arrival.
-            None => (self.centre?.distance(cell.landblock()) <= 1).then_some(MissingLand::Landblock(cell.landblock())),
+            None => (self.centre?.landblock().distance(cell.landblock()) <= 1)
+                .then_some(MissingLand::Landblock(cell.landblock())),
         }
     }
 }

@@ -61,7 +61,7 @@ pub struct World {
     blocks: Arc<CollisionBlocks>,
     physics: PhysicsWorld,
     /// The landblock around which the physics is loaded.
-    centre: Option<LandblockId>,
+    centre: Option<CellId>,
     objects: Objects,
     /// The player's properties, from when the server tells of them until it describes the player's body.
     early_properties: Arc<Properties>,
@@ -266,11 +266,9 @@ impl World {
 
     /// Keeps the land loaded around the player. Objects that came before their landblock take their place now.
     fn follow_player(&mut self) {
-        let Some(centre) = self.player().and_then(WorldObject::position).map(|position| position.cell.landblock())
-        else {
-            return;
-        };
-        if self.centre.replace(centre) != Some(centre) && self.physics.centre_on(&self.blocks, centre) {
+        let Some(cell) = self.player().and_then(WorldObject::position).map(|position| position.cell) else { return };
+        let has_moved = self.centre.replace(cell) != Some(cell);
+        if has_moved && self.physics.centre_on_cell(&self.blocks, cell) {
             self.recast_all_shadows();
             self.raise_barriers();
             self.forgetting.note_new_land();

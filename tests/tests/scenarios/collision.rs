@@ -1,7 +1,9 @@
+use acdream_engine::dat::records::LandBlock;
 use acdream_engine::land::Landblock;
 use acdream_engine::physics::{Body, LiveObject, Mover, PhysicsWorld, Solidity};
 use acdream_engine::sandbox::{DUNGEON, TOWN};
-use acdream_engine::space::{Aabb, Frame, Guid, Position};
+use acdream_engine::space::{Aabb, Frame, Guid, LandblockId, Position};
+use acdream_tests::patch::{Patch, original};
 use acdream_tests::simulation::sandbox_blocks;
 use glam::{Vec2, Vec3};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -50,6 +52,19 @@ fn every_building_is_entered_and_left_through_each_of_its_doors() {
             assert!((body.position.frame.origin - sill).dot(way) > 1.2, "{}", body.position);
         }
     }
+}
+
+#[test]
+fn in_a_dungeon_its_neighbours_are_not_loaded_and_in_a_house_they_are() {
+    let next_door = LandBlock::id_of(LandblockId(DUNGEON.0 + 1));
+    let terrain = LandBlock { id: next_door, ..original(LandBlock::id_of(DUNGEON)) };
+    let blocks = Patch::default().put(next_door.0, terrain).blocks();
+    let mut physics = PhysicsWorld::default();
+    let loaded = [TOWN.cell(0x100), DUNGEON.cell(0x100), DUNGEON.cell(1), DUNGEON.cell(0x100)].map(|cell| {
+        physics.centre_on_cell(&blocks, cell);
+        cell.landblock().surroundings(1).filter(|id| physics.landblock(*id).is_some()).count()
+    });
+    assert_eq!(loaded, [9, 1, 2, 1]);
 }
 
 /// What must hold after every tick, whatever the body does.

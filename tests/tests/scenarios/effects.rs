@@ -458,10 +458,7 @@ fn scenery_runs_its_script_too_under_ids_of_its_own_and_what_cannot_be_read_is_s
 
 #[test]
 fn the_benchmarks_crowd_keeps_together_for_the_whole_flight() {
-    let assets =
-        acdream_engine::land::Assets::new(acdream_engine::sandbox::SandboxFiles::dense().into_dats().unwrap()).unwrap();
-    let mut crowd =
-        acdream_engine::sandbox::BenchmarkCrowd::new(acdream_engine::physics::CollisionBlocks::new(assets), 200);
+    let mut crowd = acdream_engine::sandbox::BenchmarkCrowd::new(sandbox_blocks(), 200);
     for tick in 0..1290 {
         let (snapshot, _) = crowd.tick();
         let offsets = snapshot

@@ -32,7 +32,6 @@ mod town;
 pub(super) use effects::STRENGTHENED;
 pub(super) use human::{HUMAN, armoured, dyes, helmet};
 pub(super) use icons::Icon;
-pub(super) use nature::Density;
 pub(super) use objects::{DOOR_MOTIONS, ObjectModel};
 pub(super) use props::Prop;
 pub(super) use rules::{FLAME_BOLT, HEAL_SELF, SPELLS, STRENGTH_SELF};
@@ -46,12 +45,19 @@ use crate::dat::records::{Iteration, Region};
 use catalog::Catalog;
 use nature::SceneryKind;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Density {
+    Usual,
+    /// The island is as usual, and there is a town and a dungeon of retail's size elsewhere.
+    Stress,
+}
+
 pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     let mut catalog = Catalog::new();
     paints::add(&mut catalog);
     human::add(&mut catalog);
     props::add(&mut catalog);
-    let scenes = nature::add(&mut catalog, density);
+    let scenes = nature::add(&mut catalog);
     let sky = sky::add(&mut catalog);
     let mut region = region::describe(&mut catalog, scenes, sky);
     landscape::add(&mut catalog, seed);

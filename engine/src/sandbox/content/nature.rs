@@ -14,15 +14,6 @@ pub(super) const OAK: Id<Setup> = Id::new(0x0200_0080);
 /// The distance in metres beyond which no tree is drawn.
 const TREES_END: f32 = 2000.0;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::sandbox) enum Density {
-    Usual,
-    /// The island has as much scenery as retail's thickest.
-    Retail,
-    /// The island is as usual, and there is a town and a dungeon of retail's size elsewhere.
-    Stress,
-}
-
 /// What a terrain word's scenery number means.
 #[derive(Clone, Copy)]
 pub(super) enum SceneryKind {
@@ -122,7 +113,7 @@ fn far_pine() -> Shape {
 }
 
 /// An oak, a pine, a boulder and a bush. Each comes with how far it is drawn whole, and then its further levels.
-fn add_kinds(catalog: &mut Catalog, set: u32) -> [DataId; 4] {
+fn add_kinds(catalog: &mut Catalog) -> [DataId; 4] {
     let mut bush = Shape::default();
     foliage(&mut bush, Vec3::Z * 0.5, Vec3::new(1.0, 1.0, 0.8), 9);
     let round = Setup { spheres: vec![Sphere::new(Vec3::Z * 0.1, 1.0)], ..Setup::default() };
@@ -134,8 +125,8 @@ fn add_kinds(catalog: &mut Catalog, set: u32) -> [DataId; 4] {
         (boulder(), round, 350.0, Vec::new()),
         (bush, Setup::default(), 200.0, Vec::new()),
     ];
-    let mut setups = OAK.0 + 4 * set..;
-    let mut coarse = 0x0100_0080 + 4 * set..;
+    let mut setups = OAK.0..;
+    let mut coarse = 0x0100_0080..;
     kinds.map(|(shape, collider, whole_until, further)| {
         let mesh = catalog.next_id();
         let mut levels = vec![(mesh, fixed, whole_until)];
@@ -167,16 +158,11 @@ pub(super) fn scattered(object_id: DataId, frequency: f32) -> SceneObject {
 }
 
 /// The scenes of each [`SceneryKind`], in its order.
-pub(super) fn add(catalog: &mut Catalog, density: Density) -> Vec<Vec<Id<Scene>>> {
-    let [oak, pine, boulder, bush] = add_kinds(catalog, 0);
-    let more: Vec<_> = (1..=6).filter(|_| density == Density::Retail).map(|set| add_kinds(catalog, set)).collect();
+pub(super) fn add(catalog: &mut Catalog) -> Vec<Vec<Id<Scene>>> {
+    let [oak, pine, boulder, bush] = add_kinds(catalog);
     let scatter = |&(object_id, frequency): &(DataId, f32)| scattered(object_id, frequency);
     let mut scene =
         |objects: &[(DataId, f32)]| catalog.add(|id| Scene { id, objects: objects.iter().map(scatter).collect() });
-    if density == Density::Retail {
-        let thickets: Vec<_> = more.iter().map(|set| scene(&[0, 1, 2, 3, 0].map(|kind| (set[kind], 0.95)))).collect();
-        return [Vec::new()].into_iter().chain(vec![thickets; 4]).collect();
-    }
     vec![
         Vec::new(),
         vec![scene(&[(oak, 0.14), (bush, 0.4), (boulder, 0.1)]), scene(&[(bush, 0.5), (pine, 0.08)])],
