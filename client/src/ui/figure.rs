@@ -51,7 +51,8 @@ pub(super) fn show(ui: &mut Ui, name: &str, size: Vec2, objects: Vec<RenderObjec
         *turn += dragged;
         *turn
     });
-    ui.painter().rect_filled(rect, 4.0, egui::Color32::from_black_alpha(70));
+    // Dark hair would be lost against the panel.
+    ui.painter().rect_filled(rect, 4.0, egui::Color32::from_white_alpha(8));
     if let Some(camera) = objects.first().and_then(|object| camera_on(object, turn, rect.aspect_ratio())) {
         ui.painter().add(PaintCallback { rect, callback: Arc::new(Figure { id, objects, camera }) });
     }

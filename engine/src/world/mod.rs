@@ -47,7 +47,7 @@ use crate::land::Assets;
 use crate::net::messages::Properties;
 use crate::physics::{CollisionBlocks, PhysicsWorld};
 use crate::probe::{Cause, TransitReason};
-use crate::space::{CellId, Guid, LandblockId};
+use crate::space::{CellId, Guid};
 use std::{
     collections::{BTreeMap, VecDeque},
     sync::Arc,
