@@ -57,7 +57,7 @@ fn every_building_is_entered_and_left_through_each_of_its_doors() {
 #[test]
 fn in_a_dungeon_its_neighbours_are_not_loaded_and_in_a_house_they_are() {
     let next_door = LandBlock::id_of(LandblockId(DUNGEON.0 + 1));
-    let terrain = LandBlock { id: next_door, ..original(LandBlock::id_of(DUNGEON)) };
+    let terrain = LandBlock { id: next_door.untyped(), ..original(LandBlock::id_of(DUNGEON)) };
     let blocks = Patch::default().put(next_door.0, terrain).blocks();
     let mut physics = PhysicsWorld::default();
     let loaded = [TOWN.cell(0x100), DUNGEON.cell(0x100), DUNGEON.cell(1), DUNGEON.cell(0x100)].map(|cell| {
