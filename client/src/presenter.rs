@@ -26,13 +26,15 @@ pub(crate) struct Presenter {
     /// Only for a replay.
     pub playback: Option<Playback>,
     pub wants_screenshot: bool,
-    /// How many things the last frame's picture of the world lacked, though the tunnel hid it.
+    /// How many things the world lacked in the last frame, whether or not it was shown.
     pub missing: usize,
     /// What the renderer, the effects and the camera were built from.
     blocks: Arc<CollisionBlocks>,
     radii: Option<Radii>,
     /// It is built when it is first needed, and again when it would be built differently.
     renderer: Option<(Renderer, Quality)>,
+    /// The renderer before that one, which goes on drawing the world until its successor has loaded it.
+    outgoing: Option<Renderer>,
     effects: EffectsAndAudio,
     /// Whether the last frame reached the screen, which it does not while the window is minimised.
     is_showing: bool,
@@ -50,6 +52,7 @@ impl Presenter {
             blocks,
             radii,
             renderer: None,
+            outgoing: None,
             is_showing: true,
         }
     }
@@ -74,26 +77,35 @@ impl Presenter {
         }
     }
 
-    /// Lets go of all that is on the device, which has failed or no longer shows these dats.
+    /// Lets go of all that is on the device, which has failed.
     pub(crate) fn forget_pictures(&mut self) {
         self.renderer = None;
+        self.outgoing = None;
         self.interface.forget_pictures();
     }
 
     /// Builds all that came of the dats again, after they have been patched.
     fn reload(&mut self, blocks: Arc<CollisionBlocks>) {
-        self.forget_pictures();
+        self.retire_renderer();
+        self.interface.forget_pictures();
         self.effects.reload(blocks.assets());
         self.chase.reload(blocks.clone());
         self.blocks = blocks;
     }
 
+    /// One that is replaced before it has loaded is of less use than the one that it was to replace.
+    fn retire_renderer(&mut self) {
+        let retired = self.renderer.take().map(|(renderer, _)| renderer);
+        self.outgoing = self.outgoing.take().or(retired);
+    }
+
     fn take_renderer(&mut self, canvas: &Canvas, settings: &Settings) -> Result<(Renderer, Quality), RenderError> {
         let quality = canvas.quality(&settings.graphics, self.radii);
-        match self.renderer.take().filter(|(_, built_for)| *built_for == quality) {
-            Some(built) => Ok(built),
-            None => Ok((Renderer::new(&canvas.gpu, self.blocks.assets().clone(), canvas.format, quality)?, quality)),
+        if let Some(built) = self.renderer.take_if(|(_, built_for)| *built_for == quality) {
+            return Ok(built);
         }
+        self.retire_renderer();
+        Ok((Renderer::new(&canvas.gpu, self.blocks.assets().clone(), canvas.format, quality)?, quality))
     }
 
     /// Draws the world and the interface, `seconds` after the last frame, and then lets `over` draw on top. Returns
@@ -124,7 +136,7 @@ impl Presenter {
         let opponent = chase_camera::opponent(snapshot.state());
         let camera = snapshot.scene.as_mut().map(|render_snapshot| {
             let camera = Camera { field_of_view, ..self.aim(render_snapshot, opponent, seconds) };
-            self.effects.advance(&renderer, render_snapshot, &camera, seconds);
+            self.effects.advance(self.outgoing.as_ref().unwrap_or(&renderer), render_snapshot, &camera, seconds);
             camera
         });
 
@@ -143,11 +155,12 @@ impl Presenter {
         });
         let tunnel = self.effects.tunnel.scene(usual_field_of_view);
         self.interface.set_has_tunnel(tunnel.is_some());
-        let destination = world.as_ref().filter(|_| tunnel.is_some());
-        let missing_behind_tunnel = destination.map(|destination| {
-            renderer.prepare(destination, display.size());
+        let hidden_world = world.as_ref().filter(|_| tunnel.is_some() || self.outgoing.is_some());
+        let missing_unseen = hidden_world.map(|world| {
+            renderer.prepare(world, display.size());
             renderer.counts().missing
         });
+        let mut outgoing = self.outgoing.take().filter(|_| missing_unseen.is_some_and(|missing| missing > 0));
         let scene = tunnel.or(preview).or(world);
         if let Some(scene) = scene.as_ref().filter(|_| std::mem::take(&mut self.wants_screenshot)) {
             let notice = match crate::screenshot::save_to_pictures(&mut renderer, scene, display.size()) {
@@ -156,7 +169,8 @@ impl Presenter {
             };
             self.interface.handle_event(&Event::Chat(ChatLine::notice(notice)));
         }
-        self.is_showing = display.present(Backdrop { renderer: Some(&mut renderer), scene }, |ui| {
+        let backdrop = Backdrop { renderer: Some(outgoing.as_mut().unwrap_or(&mut renderer)), scene };
+        self.is_showing = display.present(backdrop, |ui| {
             let view = view.map(|(render_snapshot, camera)| WorldView { render_snapshot, camera, chase: &self.chase });
             self.interface.show(ui, settings, &snapshot, view);
             if let (Some(playback), Some(progress)) = (&self.playback, snapshot.replay) {
@@ -164,7 +178,8 @@ impl Presenter {
             }
             over(ui.ctx(), &snapshot);
         });
-        self.missing = missing_behind_tunnel.unwrap_or(renderer.counts().missing);
+        self.missing = missing_unseen.unwrap_or(renderer.counts().missing);
+        self.outgoing = outgoing;
         self.renderer = Some((renderer, quality));
         self.is_showing
     }

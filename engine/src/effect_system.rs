@@ -116,20 +116,24 @@ impl EffectSystem {
 
     /// Names all landblocks of the near tier, in order of id. What stands in new ones starts, and in the others stops.
     pub fn set_landblocks<'a>(&mut self, near: impl Iterator<Item = &'a Arc<Landblock>> + Clone) {
-        if near.clone().map(|landblock| landblock.id()).eq(self.landblocks.keys().copied()) {
+        // A landblock of changed dats has the same id, and other fixtures.
+        if near.clone().map(Arc::as_ptr).eq(self.landblocks.values().map(Arc::as_ptr)) {
             return;
         }
         let before = std::mem::replace(
             &mut self.landblocks,
             near.map(|landblock| (landblock.id(), landblock.clone())).collect(),
         );
-        let gone: Vec<_> = before.values().filter(|landblock| !self.landblocks.contains_key(&landblock.id())).collect();
+        let is_in = |landblocks: &BTreeMap<LandblockId, Arc<Landblock>>, landblock: &Arc<Landblock>| {
+            landblocks.get(&landblock.id()).is_some_and(|held| Arc::ptr_eq(held, landblock))
+        };
+        let gone: Vec<_> = before.values().filter(|landblock| !is_in(&self.landblocks, landblock)).collect();
         for fixture in
             gone.iter().flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_animated())
         {
             self.remove_local(fixture.id);
         }
-        let fresh = self.landblocks.values().filter(|landblock| !before.contains_key(&landblock.id()));
+        let fresh = self.landblocks.values().filter(|landblock| !is_in(&before, landblock));
         for fixture in fresh.flat_map(|landblock| landblock.all_fixtures()).filter(|fixture| fixture.is_animated()) {
             let Some(model) = &fixture.model else { continue };
             self.effects.activate(fixture.id, &model.setup, EffectTables::of(&model.setup));

@@ -4,7 +4,7 @@ use super::*;
 use crate::offscreen::Offscreen;
 use crate::portraits::Portraits;
 use crate::recovery::{Health, Recovery};
-use crate::settings::{Panel, Placement};
+use crate::settings::{Panel, Placement, QualityPreset};
 use acdream_engine::game::{Command, TICK};
 use acdream_engine::render::Gpu;
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
@@ -87,6 +87,19 @@ fn the_doll_the_examine_panel_and_the_lobby_each_show_the_character() {
     let remembered = purple_in(&stage.picture(), 0.6..0.8, 0.2..0.8);
     stage.presenter.interface = Interface::default();
     assert!(remembered > purple_in(&stage.picture(), 0.6..0.8, 0.2..0.8) + 500);
+}
+
+#[test]
+fn the_world_and_the_doll_stay_on_show_while_another_quality_loads() {
+    let mut stage = Stage::new();
+    stage.settings.layout.insert(Panel::Inventory, Placement { open: true, ..Placement::default() });
+    let before = stage.picture();
+    stage.settings.graphics.quality = QualityPreset::Retail;
+    assert!(stage.frame() && stage.presenter.missing > 0);
+    assert!(stage.display.picture().unwrap() == before);
+    let after = stage.picture();
+    assert!(stage.presenter.outgoing.is_none() && after != before);
+    assert!(purple_in(&after, 0.7..0.82, 0.2..0.55) > 300);
 }
 
 #[test]

@@ -40,6 +40,7 @@ fn main() -> anyhow::Result<()> {
         (&["dump", "--where", r#".type == "Palette""#], Some(1.0)),
         (&["dump", "--where", r#".id | startswith("0x304001")"#], Some(1.0)),
         (&["dump", "--where", ".size < 20"], Some(1.0)),
+        (&["dump", "--where", ".size > 100000"], Some(1.0)),
         (&["merge", "--overlay", &overlay, "-o", &merged], None),
         (&["diff", &merged], Some(1.0)),
     ];

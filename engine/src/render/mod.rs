@@ -33,6 +33,8 @@ pub struct Renderer {
     resources: Resources,
     world: World,
     main_view: View,
+    /// Its address tells this renderer from any other.
+    identity: Arc<()>,
 }
 
 impl Renderer {
@@ -49,7 +51,7 @@ impl Renderer {
         let quality = quality.within(gpu, format);
         let resources = Resources::new(gpu, assets, format, quality);
         gpu.check()?;
-        Ok(Self { resources, world: World::new(quality.radii), main_view: View::default() })
+        Ok(Self { resources, world: World::new(quality.radii), main_view: View::default(), identity: Arc::new(()) })
     }
 
     /// Tells an effect system which landblocks have loaded, and advances it. Call it before each frame.
@@ -72,6 +74,7 @@ impl Renderer {
         target: &wgpu::Texture,
         encoder: &mut wgpu::CommandEncoder,
     ) {
+        view.adopt(&self.identity);
         gather(&mut self.resources, &mut self.world, view, scene, [target.width(), target.height()]);
         view.encode(&self.resources, &self.world, scene, target, encoder);
     }

@@ -17,10 +17,13 @@ use attachments::Attachments;
 use frame_buffer::FrameBuffer;
 use gather::Contents;
 pub use gather::Counts;
+use std::sync::{Arc, Weak};
 
-/// The main picture, a paper doll and a thumbnail are each a view. A view belongs to the one renderer that draws it.
+/// The main picture, a paper doll and a thumbnail are each a view.
 #[derive(Default)]
 pub struct View {
+    /// The renderer that its buffers and attachments were made for.
+    owner: Weak<()>,
     contents: Contents,
     /// These two are made when it is first drawn.
     buffer: Option<FrameBuffer>,
@@ -31,6 +34,14 @@ impl View {
     /// What its last frame took.
     pub fn counts(&self) -> Counts {
         self.contents.counts
+    }
+
+    /// Begins afresh if another renderer drew it last, as happens when the quality or the dats have changed.
+    pub(super) fn adopt(&mut self, owner: &Arc<()>) {
+        let owner = Arc::downgrade(owner);
+        if !self.owner.ptr_eq(&owner) {
+            *self = Self { owner, ..Self::default() };
+        }
     }
 
     pub(super) fn wants(&self) -> &Wants {

@@ -29,8 +29,10 @@ fn wall_in(patch: Patch, quality: Quality) -> i32 {
 
 #[test]
 fn all_26_lights_of_a_room_fall_on_its_walls() {
+    // A detail texture is lit a second time, so with one the lights would not simply add up.
+    let plain = Quality { has_detail_textures: false, ..Quality::RETAIL };
     let [none, half, all] =
-        [0, 13, 26].map(|count| wall_in(crypt_lit_by(count, 0x100, [28.0, -31.0, 1.7], 0.15, 8.0), Quality::RETAIL));
+        [0, 13, 26].map(|count| wall_in(crypt_lit_by(count, 0x100, [28.0, -31.0, 1.7], 0.15, 8.0), plain));
     assert!(half > none + 40 && (all - half - (half - none)).abs() <= 6, "{none} {half} {all}");
 }
 
