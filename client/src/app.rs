@@ -1,16 +1,15 @@
 //! Goes between the launcher and play, and keeps the settings.
 
-use crate::canvas::{Backdrop, Display};
 use crate::launcher::{Launcher, SystemKeyring, dat_folder};
 use crate::options::Options;
 use crate::play::{Play, PlayExit};
 use crate::recovery::{Health, Recovery};
-use crate::screen::Screen;
 use crate::settings::{Settings, SettingsStore};
 use crate::startup::{GameSource, LaunchPlan, LaunchRequest};
 use crate::thwarg::ThwargLogin;
 use crate::ui::{theme, widgets};
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Event};
+use acdream_engine::viewer::{Backdrop, Screen};
 use std::time::{Duration, Instant};
 use std::{path::PathBuf, sync::Arc};
 
@@ -162,7 +161,7 @@ impl App {
         }
         // Settings wait for the mouse's release, or the scale slider would move from under the pointer.
         if !screen.context().input(|input| input.pointer.any_down()) {
-            screen.apply(&self.settings);
+            crate::screen::apply(screen, &self.settings);
             if self.last_save.elapsed() >= SAVE_EVERY {
                 self.save();
             }

@@ -7,7 +7,6 @@ mod chase_camera;
 mod devtools;
 mod doctor;
 mod effects_and_audio;
-mod figure_views;
 mod input;
 mod launcher;
 mod offscreen;

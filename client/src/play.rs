@@ -5,12 +5,12 @@ use crate::devtools::Devtools;
 use crate::playback::Playback;
 use crate::portraits::Portraits;
 use crate::presenter::Presenter;
-use crate::screen::Screen;
 use crate::settings::Settings;
 use crate::startup::{self, LaunchPlan};
 use crate::ui::UiRequest;
 use acdream_engine::driver::Session;
 use acdream_engine::game::{CharacterChoice, Command, Ending, Event};
+use acdream_engine::viewer::Screen;
 use std::time::Instant;
 use winit::keyboard::KeyCode;
 

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use crate::canvas::{Backdrop, Canvas, Display};
+use crate::canvas::Display;
 use crate::chase_camera::{self, ChaseCamera};
 use crate::devtools;
 use crate::effects_and_audio::{EffectOptions, EffectsAndAudio};
@@ -17,6 +17,7 @@ use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::probe::Probes;
 use acdream_engine::render::{Camera, Extent, Quality, Radii, RenderError, Renderer, Scene};
 use acdream_engine::space::Guid;
+use acdream_engine::viewer::{Backdrop, Canvas};
 use acdream_engine::world::RenderSnapshot;
 use std::sync::Arc;
 
@@ -100,7 +101,7 @@ impl Presenter {
     }
 
     fn take_renderer(&mut self, canvas: &Canvas, settings: &Settings) -> Result<(Renderer, Quality), RenderError> {
-        let quality = canvas.quality(&settings.graphics, self.radii);
+        let quality = canvas.quality(settings.graphics.quality(canvas.usual_quality).reaching(self.radii));
         if let Some(built) = self.renderer.take_if(|(_, built_for)| *built_for == quality) {
             return Ok(built);
         }

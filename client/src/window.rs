@@ -1,7 +1,7 @@
 //! The event loop: hands the window's events to the interface, and asks for frames.
 
-use crate::{app::App, screen::Screen, settings::Bounded};
-use acdream_engine::cli;
+use crate::{app::App, settings::Bounded};
+use acdream_engine::{cli, viewer::Screen};
 use anyhow::Context;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -50,7 +50,7 @@ impl ApplicationHandler for Window {
         if self.screen.is_none() {
             let graphics = &self.app.settings.graphics;
             let size = self.app.options.size.unwrap_or([graphics.width.0, graphics.height.0]);
-            let screen = Screen::open(event_loop, size);
+            let screen = Screen::open(event_loop, "acdream", size);
             if let Err(error) = screen.map(|screen| self.screen = Some(screen)).and_then(|()| self.app.begin()) {
                 self.stop(event_loop, Err(error));
             }

@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::picture_arguments::{ExportArguments, RenderArguments, ViewArguments};
 use crate::target::{Target, hex_digits};
 use acdream_engine::dat::records::{BspKind, Placement};
 use acdream_engine::dat::{DatKind, DataId, RecordKind};
@@ -100,21 +101,12 @@ pub(crate) enum Action {
         #[arg(long)]
         new: bool,
     },
-    /// Save a record as .png, .glb, .wav, .mp3, .json or .bin
-    Export {
-        #[command(flatten)]
-        picture: Picture,
-        /// The model that an exported animation moves [default: the first Setup that uses it]
-        #[arg(long, value_name = "ID")]
-        setup: Option<DataId>,
-    },
-    /// Draw a model, a cell or a landblock as a PNG
-    Render {
-        #[command(flatten)]
-        picture: Picture,
-        #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = acdream_engine::render::parse_size)]
-        size: [u32; 2],
-    },
+    /// Save a record, a range or a type as .png, .glb, .wav, .mp3, .json or .bin
+    Export(ExportArguments),
+    /// Draw a model, clothing, a motion, an effect or a place as a PNG, or a range or a type as a contact sheet
+    Render(RenderArguments),
+    /// Look through models, effects and places in a window
+    View(ViewArguments),
     /// Decode and re-encode everything; exits 1 if anything fails
     Verify {
         #[arg(long)]
@@ -209,17 +201,6 @@ pub(crate) enum Spot {
     InLandblock(Vec3),
 }
 
-#[derive(clap::Args)]
-pub(crate) struct Picture {
-    #[command(flatten)]
-    pub subject: Subject,
-    #[arg(short, long, value_name = "FILE")]
-    pub output: PathBuf,
-    /// The shapes that it collides with
-    #[arg(long)]
-    pub collision: bool,
-}
-
 #[derive(clap::Args, Default)]
 pub(crate) struct Selection {
     /// Only records of this type, such as Setup
@@ -270,7 +251,7 @@ fn ids_beginning(text: &str) -> Result<RangeInclusive<DataId>, String> {
     Ok(DataId(start << open_bits)..=DataId(start << open_bits | ((1 << open_bits) - 1)))
 }
 
-fn id_range(text: &str) -> Result<RangeInclusive<DataId>, String> {
+pub(crate) fn id_range(text: &str) -> Result<RangeInclusive<DataId>, String> {
     /// An id is often written without its leading zero.
     const WHOLE_ID_DIGITS: usize = 7;
     const LANDBLOCK_DIGITS: usize = 4;
@@ -288,7 +269,10 @@ fn id_range(text: &str) -> Result<RangeInclusive<DataId>, String> {
     if range.is_empty() { Err("the range ends before it begins".into()) } else { Ok(range) }
 }
 
-fn one_of<T: Copy>(text: &str, choices: impl Iterator<Item = (&'static str, T)> + Clone) -> Result<T, String> {
+pub(crate) fn one_of<T: Copy>(
+    text: &str,
+    choices: impl Iterator<Item = (&'static str, T)> + Clone,
+) -> Result<T, String> {
     let wanted = text.trim().replace(['_', '-'], "");
     let found = choices.clone().find(|(name, _)| name.eq_ignore_ascii_case(&wanted));
     let Some((_, choice)) = found else {
@@ -326,7 +310,7 @@ pub(crate) fn record_kind(text: &str) -> Result<RecordKind, String> {
         .or_else(|_| one_of(text, RecordKind::ALL.iter().map(|kind| (kind.name(), *kind))))
 }
 
-fn placement(text: &str) -> Result<Placement, String> {
+pub(crate) fn placement(text: &str) -> Result<Placement, String> {
     let named = Placement::NAMED.iter().filter_map(|placement| Some((placement.name()?, *placement)));
     text.trim().parse::<u32>().map(Placement::from).or_else(|_| one_of(text, named))
 }

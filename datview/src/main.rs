@@ -6,12 +6,15 @@ mod budget;
 mod commands;
 mod condition;
 mod export;
-mod names;
+mod lettering;
 mod output;
+mod picture_arguments;
 mod progress;
 mod report;
 mod source;
+mod subject;
 mod target;
+mod view;
 
 use acdream_engine::cli;
 use std::process::ExitCode;

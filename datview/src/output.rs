@@ -1,14 +1,12 @@
 //! Prints a tree as JSON, or as text for people: nested fields, with lists of like things as tables.
 
-use crate::report::children;
-use acdream_engine::wire::{Node, printable, printable_json};
+use acdream_engine::wire::{Node, children, inline, plain, printable_json};
 use anstyle::{AnsiColor, Style};
 use std::io::{self, BufWriter, Write};
 
 /// A value longer than this gets lines of its own.
 const LONGEST_INLINE: usize = 100;
 const WIDEST_TABLE: usize = 180;
-const BYTES_SHOWN: usize = 16;
 
 pub(crate) const HEADING: Style = Style::new().bold();
 pub(crate) const FAINT: Style = Style::new().dimmed();
@@ -20,46 +18,6 @@ pub(crate) fn color_of(node: &Node) -> Option<AnsiColor> {
         Node::Text(_) => Some(AnsiColor::Green),
         _ => None,
     }
-}
-
-/// A value on one line, if it fits in `width` characters. One without children always does.
-pub(crate) fn inline(node: &Node, width: usize) -> Option<String> {
-    let joined = |[open, close]: [&str; 2], has_labels: bool| {
-        let mut line = String::from(open);
-        for (index, (step, child)) in children(node).into_iter().enumerate() {
-            let label = if has_labels { format!("{}: ", step.label()) } else { String::new() };
-            let value = inline(child, width.checked_sub(line.len() + label.len())?)?;
-            line.extend([if index == 0 { "" } else { ", " }, &label, &value]);
-        }
-        (line.len() < width).then(|| line + close)
-    };
-    Some(match node {
-        Node::List(items) if items.len() <= width => joined(["[", "]"], false)?,
-        Node::Struct(_) | Node::Map(_) => joined(["{", "}"], true)?,
-        Node::Absent => "-".into(),
-        Node::Reference(0) => "none".into(),
-        Node::Reference(id) | Node::Id(id) => format!("{id:#010X}"),
-        Node::Bool(value) => value.to_string(),
-        Node::Unsigned(value) => value.to_string(),
-        Node::Signed(value) => value.to_string(),
-        Node::Single(value) => number(*value),
-        Node::Double(value) => number(*value),
-        Node::Text(text) => printable(text),
-        Node::Named(_, name) => name.to_string(),
-        Node::Bytes(bytes) if bytes.len() <= BYTES_SHOWN => hex::encode(bytes),
-        Node::Bytes(bytes) => format!("{}… ({} bytes)", hex::encode(&bytes[..BYTES_SHOWN]), bytes.len()),
-        _ => return None,
-    })
-}
-
-/// Very large and very small numbers take an exponent.
-fn number(value: impl std::fmt::Debug) -> String {
-    format!("{value:?}").trim_end_matches(".0").into()
-}
-
-/// A value on one line, however long.
-pub(crate) fn plain(node: &Node) -> String {
-    inline(node, usize::MAX).unwrap_or_default()
 }
 
 /// JSON with no control character in it. Nearly all has none, and is not copied.

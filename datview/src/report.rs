@@ -1,7 +1,7 @@
 //! Building and walking the trees that commands answer with.
 
 use acdream_engine::dat::DataId;
-use acdream_engine::wire::Node;
+use acdream_engine::wire::{ChildKey, Node, children};
 
 /// A [`Node::Struct`] of values that can describe themselves. Absent ones are kept, so that rows have like columns.
 macro_rules! row {
@@ -25,33 +25,6 @@ pub(crate) fn list(items: impl IntoIterator<Item = Node>) -> Node {
 /// To a tenth of a millimetre, for what we work out ourselves.
 pub(crate) fn rounded<const N: usize>(numbers: impl Into<[f32; N]>) -> [f32; N] {
     numbers.into().map(|number| (number * 1e4).round() / 1e4 + 0.0)
-}
-
-/// How a child is reached from its parent.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum ChildKey<'a> {
-    Field(&'static str),
-    Index(usize),
-    Key(&'a Node),
-}
-
-impl ChildKey<'_> {
-    pub(crate) fn label(&self) -> String {
-        match self {
-            Self::Field(name) => (*name).into(),
-            Self::Index(index) => format!("[{index}]"),
-            Self::Key(key) => crate::output::plain(key),
-        }
-    }
-}
-
-pub(crate) fn children(node: &Node) -> Vec<(ChildKey<'_>, &Node)> {
-    match node {
-        Node::Struct(fields) => fields.iter().map(|(name, value)| (ChildKey::Field(name), value)).collect(),
-        Node::List(items) => items.iter().enumerate().map(|(index, item)| (ChildKey::Index(index), item)).collect(),
-        Node::Map(entries) => entries.iter().map(|(key, value)| (ChildKey::Key(key), value)).collect(),
-        _ => Vec::new(),
-    }
 }
 
 /// Such as `spells[12].name`.

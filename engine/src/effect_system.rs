@@ -50,6 +50,7 @@ pub struct EffectSystem {
     assets: Arc<Assets>,
     effects: Effects,
     sky: SkyState,
+    has_sky: bool,
     ambience: Ambience,
     landblocks: BTreeMap<LandblockId, Arc<Landblock>>,
     local_objects: FxHashMap<EntityId, LocalObject>,
@@ -67,6 +68,7 @@ impl EffectSystem {
             effects: Effects::new(assets.clone()),
             assets,
             sky: SkyState::default(),
+            has_sky: true,
             ambience: Ambience::default(),
             landblocks: BTreeMap::new(),
             local_objects: FxHashMap::default(),
@@ -76,6 +78,11 @@ impl EffectSystem {
             cues: Vec::new(),
             sound_events: Vec::new(),
         }
+    }
+
+    /// For things that are shown by themselves, with no sky, weather or time of day.
+    pub fn without_sky(assets: Arc<Assets>) -> Self {
+        Self { has_sky: false, ..Self::new(assets) }
     }
 
     pub fn effects(&self) -> &Effects {
@@ -157,9 +164,12 @@ impl EffectSystem {
         let is_watched = |position: &Position| eye.offset_to(position).length() < WATCHED_WITHIN;
         let indoor_cell =
             self.landblocks.get(&eye.cell.landblock()).and_then(|landblock| landblock.indoor_cell(eye.cell));
-        let is_under_sky = !eye.cell.is_indoors() || indoor_cell.is_some_and(IndoorCell::is_seen_outside);
+        let is_under_sky =
+            self.has_sky && (!eye.cell.is_indoors() || indoor_cell.is_some_and(IndoorCell::is_seen_outside));
         self.follow_objects(snapshot);
-        self.follow_sky(snapshot.time, eye, is_under_sky);
+        if self.has_sky {
+            self.follow_sky(snapshot.time, eye, is_under_sky);
+        }
         if let Some(fog) = &snapshot.fog {
             fog.cover(&mut self.sky);
         }

@@ -25,6 +25,7 @@
 //! | `driver` | sockets and the clock around games, for a window, a bot or a swarm |
 //! | `script` | the verbs that bots are told, and Lua scripts that call them |
 //! | `render`, `portal_tunnel` | drawing to a window or an image; what is shown in portal space |
+//! | `viewer` | a window with panels, and looking at any record in it or in a picture |
 //! | [`retail`] | checking dats against what has been published of retail's |
 //! | `sandbox` | a generated world, and a small server for it |
 //!
@@ -40,6 +41,7 @@
 //! | `driver` | running games over sockets, and replaying a capture into one; turns on `capture` | tokio |
 //! | `script` | verbs and Lua scripts; turns on `driver` | mlua |
 //! | `render` | the renderer | wgpu |
+//! | `viewer` | a window, and the panels that show records; turns on `render` | winit, egui |
 //! | `audio` | the mixer | kira |
 //! | `sandbox` | the generated world and its server, which listens on a socket if `driver` is on too | |
 //! | `cli` | arguments, logging, crash reports and the `ACDREAM_*` variables | clap |
@@ -178,6 +180,9 @@ pub mod render;
 
 #[cfg(feature = "render")]
 pub mod portal_tunnel;
+
+#[cfg(feature = "viewer")]
+pub mod viewer;
 
 pub mod retail;
 

@@ -46,6 +46,14 @@ impl Screen {
         self.is_told_to_stop.load(Ordering::Relaxed) || self.is_closed()
     }
 
+    /// Makes the next screen be drawn whole, as something else may have written over this one.
+    pub fn clear(&mut self) -> io::Result<()> {
+        let Some(terminal) = &mut self.terminal else { return Ok(()) };
+        // This clears it without asking where the cursor is, which a terminal may never answer.
+        let outcome = terminal.size().and_then(|size| terminal.resize(size.into()));
+        self.unless_closed(outcome)
+    }
+
     /// Draws one screen.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame<'_>)) -> io::Result<()> {
         let Some(terminal) = &mut self.terminal else { return Ok(()) };

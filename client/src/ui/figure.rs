@@ -2,21 +2,14 @@
 
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Frame, Guid};
+use acdream_engine::viewer::{Figure, FigureContent};
 use acdream_engine::world::{RenderObject, RenderSnapshot};
-use egui::{Id, PaintCallback, Response, Sense, Ui, Vec2, WidgetInfo};
+use egui::{Id, Response, Sense, Ui, Vec2, WidgetInfo};
 use glam::Vec3;
-use std::sync::Arc;
 
 const FIELD_OF_VIEW: f32 = 24.0;
 /// Degrees to the side of straight ahead that a figure is first seen from.
 const FIRST_TURN: f32 = 20.0;
-
-/// What the interface leaves among its shapes, for whoever has a renderer to draw.
-pub(crate) struct Figure {
-    pub id: Id,
-    pub objects: Vec<RenderObject>,
-    pub camera: Camera,
-}
 
 /// An object as it stands now, and then all that it holds.
 pub(super) fn with_held(snapshot: &RenderSnapshot, guid: Guid) -> Vec<RenderObject> {
@@ -54,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, name: &str, size: Vec2, objects: Vec<RenderObjec
     // Dark hair would be lost against the panel.
     ui.painter().rect_filled(rect, 4.0, egui::Color32::from_white_alpha(8));
     if let Some(camera) = objects.first().and_then(|object| camera_on(object, turn, rect.aspect_ratio())) {
-        ui.painter().add(PaintCallback { rect, callback: Arc::new(Figure { id, objects, camera }) });
+        Figure { id, camera, content: FigureContent::Objects(objects) }.paint(ui, rect);
     }
     response
 }

@@ -18,7 +18,6 @@ pub(crate) mod theme;
 pub(crate) mod widgets;
 mod world_view;
 
-pub(crate) use figure::Figure;
 pub(crate) use world_view::WorldView;
 
 use crate::input::{CameraMode, Keys};

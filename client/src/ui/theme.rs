@@ -1,94 +1,15 @@
-//! The look of everything: dark leather, brass and parchment.
+//! What the game's panels add to the engine's theme: frames, gauges' colours and a painted backdrop.
 
-use egui::{Align2, Mesh, StrokeKind, TextStyle, Ui, pos2, vec2};
-use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Painter, Pos2, Rect, Shape, Stroke};
+use egui::{Align2, Mesh, StrokeKind, Ui, pos2, vec2};
+use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke};
 
-pub(crate) const PARCHMENT: Color32 = Color32::from_rgb(236, 226, 200);
-pub(crate) const FADED: Color32 = Color32::from_rgb(170, 156, 128);
-pub(crate) const GOLD: Color32 = Color32::from_rgb(238, 196, 98);
-pub(crate) const BRASS: Color32 = Color32::from_rgb(134, 104, 52);
-/// The dark background of slots, gauges and text boxes.
-pub(crate) const INSET: Color32 = Color32::from_rgb(14, 11, 9);
-pub(crate) const GOOD: Color32 = Color32::from_rgb(140, 214, 120);
-pub(crate) const BAD: Color32 = Color32::from_rgb(250, 128, 108);
+pub(crate) use acdream_engine::viewer::theme::*;
+
 pub(crate) const RED: Color32 = Color32::from_rgb(172, 40, 34);
 pub(crate) const AMBER: Color32 = Color32::from_rgb(172, 122, 26);
 const BLUE: Color32 = Color32::from_rgb(44, 88, 180);
 /// The colours of health, stamina and mana.
 pub(crate) const VITALS: [Color32; 3] = [RED, AMBER, BLUE];
-const LEATHER: Color32 = Color32::from_rgb(34, 27, 21);
-
-pub(crate) fn bold(size: f32) -> FontId {
-    FontId::new(size, FontFamily::Name("bold".into()))
-}
-
-fn fonts() -> FontDefinitions {
-    let mut fonts = FontDefinitions::default();
-    let faces = [
-        ("serif", dejavu::serif_condensed::regular()),
-        ("serif bold", dejavu::serif_condensed::bold()),
-        ("sans", dejavu::sans::regular()),
-    ];
-    fonts.font_data.extend(faces.map(|(name, bytes)| (name.to_owned(), FontData::from_static(bytes).into())));
-    let symbols = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
-    for (family, face) in [(FontFamily::Proportional, "serif"), (bold(0.0).family, "serif bold")] {
-        fonts.families.insert(family, [face.into(), "sans".into()].into_iter().chain(symbols.clone()).collect());
-    }
-    fonts
-}
-
-pub(crate) fn install(ctx: &Context) {
-    ctx.set_fonts(fonts());
-    ctx.set_theme(egui::Theme::Dark);
-    ctx.options_mut(|options| options.zoom_with_keyboard = false);
-    ctx.all_styles_mut(|style| {
-        let sizes = [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0)];
-        style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
-        style.text_styles.insert(TextStyle::Heading, bold(15.0));
-        style.interaction.selectable_labels = false;
-        style.interaction.tooltip_delay = 0.25;
-        set_spacing(&mut style.spacing);
-        set_colors(&mut style.visuals);
-    });
-}
-
-fn set_spacing(spacing: &mut egui::style::Spacing) {
-    spacing.item_spacing = vec2(6.0, 4.0);
-    spacing.button_padding = vec2(8.0, 2.0);
-    spacing.interact_size.y = 22.0;
-    spacing.slider_width = 150.0;
-    spacing.tooltip_width = 280.0;
-    spacing.scroll = egui::style::ScrollStyle::solid();
-}
-
-fn set_colors(visuals: &mut egui::Visuals) {
-    let widgets = &mut visuals.widgets;
-    for (state, [red, green, blue], edge, color) in [
-        (&mut widgets.noninteractive, [34, 27, 21], BRASS.gamma_multiply(0.5), PARCHMENT),
-        (&mut widgets.inactive, [76, 58, 36], BRASS, PARCHMENT),
-        (&mut widgets.hovered, [92, 69, 40], GOLD, Color32::WHITE),
-        (&mut widgets.active, [120, 88, 44], GOLD, GOLD),
-        (&mut widgets.open, [92, 69, 40], BRASS, GOLD),
-    ] {
-        let fill = Color32::from_rgb(red, green, blue);
-        state.bg_fill = fill;
-        state.weak_bg_fill = fill;
-        state.corner_radius = 2.into();
-        state.expansion = 0.0;
-        state.bg_stroke = Stroke::new(1.0, edge);
-        state.fg_stroke = Stroke::new(1.3, color);
-    }
-    visuals.selection.bg_fill = Color32::from_rgb(122, 86, 30);
-    visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
-    visuals.window_fill = LEATHER;
-    visuals.window_stroke = Stroke::new(1.0, BRASS);
-    visuals.window_corner_radius = 2.into();
-    visuals.menu_corner_radius = 2.into();
-    visuals.extreme_bg_color = INSET;
-    visuals.weak_text_color = Some(FADED);
-    visuals.slider_trailing_fill = true;
-    visuals.text_cursor.stroke.color = GOLD;
-}
 
 pub(crate) fn diamond(centre: Pos2, radius: f32, color: Color32) -> Shape {
     let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)];

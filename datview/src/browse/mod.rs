@@ -1,6 +1,5 @@
 //! `browse`: types, ids and a record as a folding tree, in the terminal.
 
-mod outline;
 mod state;
 mod view;
 
@@ -42,8 +41,13 @@ pub(crate) fn run(source: &Source, id: Option<Target>) -> anyhow::Result<()> {
             }
             None if is_drawn => {}
             None => {
+                let had_started = browser.previewer.has_started();
                 screen.draw(|frame| view::draw(frame, &mut browser))?;
-                is_drawn = true;
+                is_drawn = browser.previewer.has_started() == had_started;
+                if !is_drawn {
+                    // A graphics driver may print to the terminal as it starts.
+                    screen.clear()?;
+                }
             }
         }
     }

@@ -1,14 +1,17 @@
 //! What the browser shows, and what keys do to that.
 
-use super::outline::Outline;
 use crate::arguments::Selection;
-use crate::commands::search;
-use crate::export::pictures;
+use crate::commands::{search, users};
+use crate::export::{self, Format};
 use crate::source::{File, Source};
-use acdream_engine::land::Assets;
+use acdream_engine::viewer::{Previewer, RecordTree, described_for_people};
 use acdream_engine::wire::Node;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use std::{collections::BTreeMap, sync::Arc};
+use image::RgbaImage;
+use std::collections::BTreeMap;
+
+/// Degrees by which a key turns a model.
+const TURN_STEP: f32 = 45.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pane {
@@ -26,13 +29,23 @@ pub(super) struct Group {
 
 pub(super) struct Opened {
     pub file: File,
-    pub outline: Outline,
-    pub picture: Option<image::RgbaImage>,
+    pub outline: RecordTree,
+    /// Its picture or why there is none, with the size and the turn that it was asked for at.
+    preview: Option<([u32; 2], f32, Result<RgbaImage, String>)>,
+}
+
+/// What a line that is being typed is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Prompt {
+    Search,
+    Export,
 }
 
 pub(super) struct Browser<'a> {
     source: &'a Source,
-    assets: Arc<Assets>,
+    pub previewer: Previewer,
+    /// Degrees from the usual view of a model.
+    turn: f32,
     pub groups: Vec<Group>,
     pub focus: Pane,
     /// For each pane, the selected row.
@@ -44,8 +57,8 @@ pub(super) struct Browser<'a> {
     opened: Option<Opened>,
     /// Where each followed id was followed from.
     history: Vec<(Opened, usize)>,
-    /// The search being typed.
-    pub typing: Option<String>,
+    pub typing: Option<(Prompt, String)>,
+    pub is_helping: bool,
     pub notice: Option<String>,
     pub is_done: bool,
 }
@@ -58,7 +71,8 @@ impl<'a> Browser<'a> {
         }
         Self {
             source,
-            assets: source.assets(),
+            previewer: Previewer::new(source.assets()),
+            turn: 0.0,
             groups: by_type.into_iter().map(|((_, name), files)| Group { name, files, wanted: None }).collect(),
             focus: Pane::Types,
             cursors: [0; 3],
@@ -67,6 +81,7 @@ impl<'a> Browser<'a> {
             opened: None,
             history: Vec::new(),
             typing: None,
+            is_helping: false,
             notice: None,
             is_done: false,
         }
@@ -82,16 +97,25 @@ impl<'a> Browser<'a> {
         if self.opened.as_ref().is_none_or(|opened| opened.file != file) {
             let record = self.source.decode(&file);
             let tree = match &record {
-                Ok(record) => crate::names::described_for_people(self.source, record),
+                Ok(record) => described_for_people(&self.source.dats, record),
                 Err(error) => Node::Struct(vec![("error", Node::Text(error.to_string()))]),
             };
-            let mut outline = Outline::new(tree);
+            let mut outline = RecordTree::new(tree);
             let wanted = self.groups[self.cursors[Pane::Types as usize]].wanted.as_deref();
             self.cursors[Pane::Record as usize] = wanted.and_then(|wanted| outline.reveal(wanted)).unwrap_or(0);
-            let picture = record.ok().and_then(|record| pictures::of(&self.assets, &record).ok()?);
-            self.opened = Some(Opened { file, outline, picture });
+            self.opened = Some(Opened { file, outline, preview: None });
         }
         self.opened.as_mut()
+    }
+
+    /// The selected record's picture within a size, or why it has none.
+    pub(super) fn preview(&mut self, size: [u32; 2]) -> Option<&Result<RgbaImage, String>> {
+        let opened = self.opened.as_mut()?;
+        if opened.preview.as_ref().is_none_or(|(old_size, old_turn, _)| *old_size != size || *old_turn != self.turn) {
+            let picture = self.previewer.picture(opened.file.key()?, size, self.turn);
+            opened.preview = Some((size, self.turn, picture.map_err(|error| format!("{error:#}"))));
+        }
+        opened.preview.as_ref().map(|(.., picture)| picture)
     }
 
     pub(super) fn go_to(&mut self, file: File) {
@@ -111,9 +135,14 @@ impl<'a> Browser<'a> {
     pub(super) fn press(&mut self, key: KeyEvent) {
         self.notice = None;
         self.is_done |= key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL);
-        if let Some(mut typed) = self.typing.take() {
+        if std::mem::take(&mut self.is_helping) {
+            return;
+        }
+        if let Some((prompt, mut typed)) = self.typing.take() {
             match key.code {
-                KeyCode::Enter => return self.search(typed.trim()),
+                KeyCode::Enter if prompt == Prompt::Search => return self.search(typed.trim()),
+                KeyCode::Enter => return self.export(typed.trim()),
+                KeyCode::Char('u') if key.modifiers.contains(KeyModifiers::CONTROL) => typed.clear(),
                 KeyCode::Esc => return,
                 KeyCode::Backspace => {
                     typed.pop();
@@ -121,13 +150,18 @@ impl<'a> Browser<'a> {
                 KeyCode::Char(letter) => typed.push(letter),
                 _ => {}
             }
-            self.typing = Some(typed);
+            self.typing = Some((prompt, typed));
             return;
         }
         let page = self.page.cast_signed();
         match key.code {
             KeyCode::Char('q') => self.is_done = true,
-            KeyCode::Char('/') => self.typing = Some(String::new()),
+            KeyCode::Char('/') => self.typing = Some((Prompt::Search, String::new())),
+            KeyCode::Char('?') => self.is_helping = true,
+            KeyCode::Char('e') => self.ask_for_file_name(),
+            KeyCode::Char('u') => self.list_users(),
+            KeyCode::Char('[') => self.turn -= TURN_STEP,
+            KeyCode::Char(']') => self.turn += TURN_STEP,
             KeyCode::Up | KeyCode::Char('k') => self.move_cursor(-1),
             KeyCode::Down | KeyCode::Char('j') => self.move_cursor(1),
             KeyCode::PageUp => self.move_cursor(-page),
@@ -170,10 +204,14 @@ impl<'a> Browser<'a> {
         }
     }
 
-    fn leave_for(&mut self, file: File) {
+    fn leave(&mut self) {
         if let Some(opened) = self.opened.take() {
             self.history.push((opened, self.cursors[Pane::Record as usize]));
         }
+    }
+
+    fn leave_for(&mut self, file: File) {
+        self.leave();
         self.go_to(file);
     }
 
@@ -209,8 +247,41 @@ impl<'a> Browser<'a> {
             self.notice = Some(format!("no record has that id or holds {wanted:?}"));
             return;
         }
+        self.show_group(Group { name: "(found)", files, wanted: Some(wanted.into()) });
+    }
+
+    /// Lists the records that name the selected one. Each opens at the field that does.
+    fn list_users(&mut self) {
+        let Some(id) = self.opened().map(|opened| opened.file.id()) else { return };
+        let uses = users::direct_users(self.source, id, &indicatif::ProgressBar::hidden());
+        if uses.is_empty() {
+            self.notice = Some(format!("nothing uses {id}"));
+            return;
+        }
+        let files = uses.into_iter().map(|found| found.user).collect();
+        self.leave();
+        self.show_group(Group { name: "(used by)", files, wanted: Some(id.to_string()) });
+    }
+
+    fn ask_for_file_name(&mut self) {
+        let Some(file) = self.opened().map(|opened| opened.file) else { return };
+        self.typing = Some((Prompt::Export, format!("{:08X}.{}", file.id().0, Format::usual_for(&file).extension())));
+    }
+
+    fn export(&mut self, name: &str) {
+        let Some(file) = self.opened().map(|opened| opened.file) else { return };
+        let path = acdream_engine::cli::expand_home(name.into());
+        let save = |format| export::save(self.source, &file, &path, format, &export::Options::default());
+        self.notice = Some(match Format::of_path(&path).and_then(save) {
+            Ok(()) => format!("saved {}", path.display()),
+            Err(error) => format!("{error:#}"),
+        });
+    }
+
+    /// Shows what was found, in place of anything that was found before.
+    fn show_group(&mut self, found: Group) {
         self.groups.retain(|group| group.wanted.is_none());
-        self.groups.insert(0, Group { name: "(found)", files, wanted: Some(wanted.into()) });
+        self.groups.insert(0, found);
         self.cursors = [0; 3];
         self.focus = Pane::Ids;
         self.opened = None;

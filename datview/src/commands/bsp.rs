@@ -2,14 +2,14 @@
 
 use super::tree_frame::Standing;
 use crate::arguments::BspArguments;
-use crate::output::{FAINT, Output, plain};
+use crate::output::{FAINT, Output};
 use crate::report::{list, rounded, row, text};
 use crate::source::{File, Source};
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{AnyRecord, DataId};
 use acdream_engine::physics::BspTraversal;
 use acdream_engine::space::{Aabb, Plane, Sphere};
-use acdream_engine::wire::{Describe, Node, Table};
+use acdream_engine::wire::{Describe, Node, Table, plain};
 use anyhow::{Context, bail, ensure};
 use std::io::Write;
 

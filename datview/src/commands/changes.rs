@@ -1,13 +1,12 @@
 //! The fields in which two versions of a record differ.
 
-use crate::names::described_for_people;
-use crate::output::inline;
-use crate::report::{ChildKey, children, path_text};
+use crate::report::path_text;
 use crate::source::Source;
 use acdream_engine::dat::AnyRecord;
 use acdream_engine::dat::records::{PixelFormat, RenderSurface};
 use acdream_engine::text::counted;
-use acdream_engine::wire::{Describe, Node};
+use acdream_engine::viewer::described_for_people;
+use acdream_engine::wire::{ChildKey, Describe, Node, children, inline};
 use std::collections::HashMap;
 use std::fmt;
 
@@ -32,8 +31,8 @@ impl fmt::Display for Change {
 
 /// The changes from the first record to the second. For people, numbers have names and bytes are summed up.
 pub(super) fn between(sides: [(&Source, &AnyRecord); 2], is_json: bool) -> Vec<Change> {
-    let [old, new] =
-        sides.map(|(source, record)| if is_json { record.describe() } else { described_for_people(source, record) });
+    let [old, new] = sides
+        .map(|(source, record)| if is_json { record.describe() } else { described_for_people(&source.dats, record) });
     let mut comparison = Comparison { path: Vec::new(), changes: Vec::new(), keeps_bytes: is_json, image: None };
     if let [(_, AnyRecord::RenderSurface(before)), (_, AnyRecord::RenderSurface(after))] = sides
         && (before.width, before.height, before.format) == (after.width, after.height, after.format)

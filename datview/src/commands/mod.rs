@@ -16,14 +16,13 @@ mod render;
 pub(crate) mod search;
 mod show;
 mod tree_frame;
-mod users;
+pub(crate) mod users;
 mod verify;
 mod why;
 
-pub(crate) use refs::direct_uses;
-
 use crate::arguments::{Action, Arguments};
-use crate::{browse, export, output::Output, source::Source};
+use crate::{browse, export, output::Output, source::Source, view};
+use acdream_engine::dat::{OverlayFolder, OverlayWatcher};
 use acdream_engine::{cli, sandbox::SandboxFiles};
 use cases::LiveObjects;
 use std::io::{self, Write};
@@ -52,6 +51,8 @@ pub(crate) fn run(Arguments { dats, overlay, content, dat, json, action }: Argum
         tracing::info!("no --dats or ACDREAM_DAT_DIR, so these are the sandbox's dats");
     }
     let overlay = overlay.map(cli::expand_home);
+    let watched = overlay.as_ref().filter(|_| matches!(action, Action::View(_)));
+    let watcher = watched.map(|folder| OverlayWatcher::new(OverlayFolder::new(folder)));
     let content = content.into_iter().map(cli::expand_home).collect();
     let source = &Source::open(folder.as_deref(), overlay.as_deref(), dat)?.with_content(content)?;
     let outcome = match action {
@@ -73,8 +74,9 @@ pub(crate) fn run(Arguments { dats, overlay, content, dat, json, action }: Argum
         Action::Import(arguments) => import::run(source, &arguments, out),
         Action::Merge { output } => merge::run(source, &output, out),
         Action::Lint { selection, new } => lint::run(source, &selection, new, out),
-        Action::Export { picture, setup } => export::run(source, &picture, setup),
-        Action::Render { picture, size } => render::run(source, &picture, size),
+        Action::Export(arguments) => export::run(source, &arguments, out),
+        Action::Render(arguments) => render::run(source, &arguments, out),
+        Action::View(arguments) => view::run(source, &arguments, watcher),
         Action::Verify { decode_only } => verify::run(source, decode_only, out),
         Action::Sweep { from: Some(from), to: Some(to), world, capture, frame, trace, .. } => {
             why::run(source, [from, to], &LiveObjects { world, capture, frame }, trace, out)

@@ -32,7 +32,7 @@ pub(super) fn placements(source: &Source, id: DataId, out: &mut Output) -> anyho
     };
     let is_json = out.is_json;
     let poses = setup.placement_frames.iter().map(|(placement, keyframe)| {
-        let name = text(crate::output::plain(&placement.describe()));
+        let name = text(acdream_engine::wire::plain(&placement.describe()));
         (
             placement.describe(),
             if is_json {

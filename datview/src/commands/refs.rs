@@ -1,12 +1,12 @@
 //! `refs`: what a record uses, as a tree.
 
-use crate::output::{FAINT, Output, plain};
+use crate::output::{FAINT, Output};
 use crate::report::{each_leaf, list, path_text, reference, text};
 use crate::source::{File, Source};
 use acdream_engine::dat::records::LandBlockInfo;
 use acdream_engine::dat::{AnyRecord, DatKind, DataId};
 use acdream_engine::space::CellId;
-use acdream_engine::wire::{Describe, Node, printable};
+use acdream_engine::wire::{Describe, Node, plain, printable};
 use std::{collections::HashSet, io::Write};
 
 /// Scripts may call scripts in a chain of any length. What lies deeper than this is not opened.
@@ -24,7 +24,7 @@ pub(super) fn implied_uses(id: DataId, record: &AnyRecord) -> impl Iterator<Item
 }
 
 /// The records that one names, each once, with the first field that does so.
-pub(crate) fn direct_uses(id: DataId, record: &AnyRecord) -> Vec<(DataId, String)> {
+pub(super) fn direct_uses(id: DataId, record: &AnyRecord) -> Vec<(DataId, String)> {
     let mut seen = HashSet::from([id]);
     let mut uses = Vec::new();
     each_leaf(&record.describe(), &mut |path, leaf| {

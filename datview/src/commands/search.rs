@@ -1,12 +1,12 @@
 //! `find`: records by the text in them.
 
 use crate::output::Output;
-use crate::report::{ChildKey, each_leaf, list, path_text, row, text};
+use crate::report::{each_leaf, list, path_text, row, text};
 use crate::source::{File, Source};
 use crate::target::weenie_id;
 use acdream_engine::content::{Content, Weenie};
 use acdream_engine::dat::{DatKind, DataId, RecordKind};
-use acdream_engine::wire::{Describe, Node};
+use acdream_engine::wire::{ChildKey, Describe, Node};
 
 pub(crate) struct Match {
     pub file: File,

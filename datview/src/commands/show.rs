@@ -1,7 +1,6 @@
 //! `show`: a record, an object that the dats place, or a weenie.
 
 use super::landblock::{fixture_row, name_of};
-use crate::names::described_for_people;
 use crate::output::{HEADING, Output};
 use crate::report::{list, row, text};
 use crate::source::Source;
@@ -10,6 +9,7 @@ use acdream_engine::content::{Content, Weenie};
 use acdream_engine::dat::AnyRecord;
 use acdream_engine::dat::records::Setup;
 use acdream_engine::net::messages::PaletteTemplate;
+use acdream_engine::viewer::described_for_people;
 use acdream_engine::wire::{Describe, Node, Table, printable};
 use std::io::Write;
 
@@ -37,7 +37,7 @@ pub(super) fn run(source: &Source, target: &Target, out: &mut Output) -> anyhow:
     }
     let tree = match source.decode(&file)? {
         AnyRecord::Setup(setup) => setup_for_people(&setup),
-        record => described_for_people(source, &record),
+        record => described_for_people(&source.dats, &record),
     };
     let heading = out.styled(HEADING, format_args!("{} {}", file.kind_name(), file.id()));
     writeln!(out, "{heading} in the {} dat, {} bytes", file.dat, file.entry.size)?;

@@ -18,8 +18,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A record that names another, and the first field in which it does.
-struct Use {
-    user: File,
+pub(crate) struct Use {
+    pub user: File,
     used: DataId,
     field: String,
 }
@@ -80,7 +80,8 @@ fn weenie_uses(source: &Source, is_wanted: impl Fn(DataId) -> bool) -> anyhow::R
     Ok(uses.collect())
 }
 
-pub(super) fn direct(source: &Source, id: DataId, out: &mut Output) -> anyhow::Result<()> {
+/// The records that name one, in order of id.
+pub(crate) fn direct_users(source: &Source, id: DataId, bar: &ProgressBar) -> Vec<Use> {
     // However an id is stored, its low half is there as it is. That spares decoding nearly every file.
     let low_half = memchr::memmem::Finder::new(&id.0.to_le_bytes()[..2]).into_owned();
     let may_use = |file: &File, payload: &[u8]| file.id() != id && low_half.find(payload).is_some();
@@ -88,13 +89,16 @@ pub(super) fn direct(source: &Source, id: DataId, out: &mut Output) -> anyhow::R
         let field = record.find_reference(|used| used == id);
         uses.extend(field.map(|field| Use { user: *file, used: id, field: field.to_string() }));
     };
-    let bar = progress::of_bytes(source.bytes());
-    let mut uses: Vec<Use> = source.dat_kinds().flat_map(|dat| gather(source, dat, &bar, may_use, find)).collect();
-    drop(bar);
+    let mut uses: Vec<Use> = source.dat_kinds().flat_map(|dat| gather(source, dat, bar, may_use, find)).collect();
     if is_cell(source, id) {
         uses.extend(implied_user(source, id));
     }
     uses.sort_by_key(|found| (found.user.id(), found.user.dat));
+    uses
+}
+
+pub(super) fn direct(source: &Source, id: DataId, out: &mut Output) -> anyhow::Result<()> {
+    let uses = direct_users(source, id, &progress::of_bytes(source.bytes()));
     let mut rows: Vec<Node> =
         uses.into_iter().map(|found| found.user.described([("field", text(found.field))])).collect();
     for (_, weenie) in weenie_uses(source, |used| used == id)? {

@@ -1,10 +1,10 @@
-//! A thing that has a shape: what `render` draws and `export` saves as glTF.
+//! A thing that has a shape: what `export` saves as glTF.
 
 use crate::source::File;
 use acdream_engine::dat::RecordKind;
 use acdream_engine::land::Model;
 use acdream_engine::physics::{CollisionBlock, CollisionBlocks, Outline};
-use acdream_engine::space::{CellId, Sphere};
+use acdream_engine::space::CellId;
 use anyhow::{Context, bail};
 use std::sync::Arc;
 
@@ -57,16 +57,5 @@ impl Drawable {
             tracing::warn!("it has no collision shapes");
         }
         outline
-    }
-
-    pub(crate) fn bounds(&self) -> Sphere {
-        let bounds = match self {
-            Self::Model(model) => model.bounds(),
-            Self::IndoorCell(block, cell) => {
-                block.landblock.indoor_cell(*cell).map(|indoor_cell| indoor_cell.bounds()).unwrap_or_default()
-            }
-            Self::Landblock(block) => block.landblock.bounds(),
-        };
-        Sphere::new(bounds.centre(), bounds.radius())
     }
 }

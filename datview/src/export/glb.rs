@@ -4,6 +4,7 @@ use acdream_engine::land::{Blend, DrawnVertex, Paint};
 use acdream_engine::space::{Aabb, Frame};
 use glam::{Quat, Vec3};
 use serde_json::{Map, Value, json};
+use std::collections::HashMap;
 
 /// glTF's numbers for types and for what a buffer is bound as.
 const FLOAT: u32 = 5126;
@@ -129,9 +130,13 @@ impl Glb {
     pub(super) fn animation(&mut self, name: &str, ticks_a_second: f32, tracks: &[(Index, Vec<Frame>)]) {
         let mut samplers = Vec::new();
         let mut channels = Vec::new();
+        // Tracks of the same length share their times.
+        let mut inputs = HashMap::new();
         for (node, frames) in tracks.iter().filter(|(_, frames)| !frames.is_empty()) {
-            let times: Vec<[f32; 1]> = (0..frames.len()).map(|tick| [tick as f32 / ticks_a_second]).collect();
-            let input = self.floats(&times, None, Some([json!(times[0]), json!(times[times.len() - 1])]));
+            let input = *inputs.entry(frames.len()).or_insert_with(|| {
+                let times: Vec<[f32; 1]> = (0..frames.len()).map(|tick| [tick as f32 / ticks_a_second]).collect();
+                self.floats(&times, None, Some([json!(times[0]), json!(times[times.len() - 1])]))
+            });
             let (origins, turns): (Vec<_>, Vec<_>) =
                 frames.iter().map(placement).map(|(origin, turn)| (origin.to_array(), turn.to_array())).unzip();
             for (path, output) in

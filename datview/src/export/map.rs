@@ -1,9 +1,10 @@
 //! Landblocks from above, with north at the top.
 
+use crate::lettering::{self, LINE_HEIGHT};
 use acdream_engine::dat::PixelOptions;
 use acdream_engine::dat::records::TerrainDesc;
-use acdream_engine::land::{Assets, CellLayers, FixtureKind, Landblock, Mask, Terrain};
-use acdream_engine::space::{Aabb, BLOCK_SIZE, CELL_SIZE, LandblockId};
+use acdream_engine::land::{Assets, CellLayers, Fixture, FixtureKind, IndoorCell, Landblock, Mask, Terrain};
+use acdream_engine::space::{Aabb, BLOCK_SIZE, CELL_SIZE, LandblockId, Plane, Position};
 use glam::{Vec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage, imageops};
 use std::{collections::HashMap, sync::Arc};
@@ -11,7 +12,17 @@ use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 pub(crate) const SIDE: u32 = 768;
 const TO_SUN: Vec3 = Vec3::new(-0.5, 0.5, 0.707);
-const INK: [u8; 4] = [25, 20, 15, 255];
+pub(super) const INK: [u8; 4] = [25, 20, 15, 255];
+const BACKGROUND: [u8; 4] = [40, 40, 46, 255];
+const FLOOR_COLOR: [u8; 4] = [222, 208, 176, 255];
+const DOORWAY_COLOR: [u8; 4] = [255, 120, 0, 255];
+const OPENING_COLOR: [u8; 4] = [110, 150, 210, 255];
+const SCALE_COLOR: [u8; 4] = [235, 235, 235, 255];
+/// A polygon whose normal has a greater z is a floor.
+const STEEPEST_RISE: f32 = 0.5;
+/// In metres. An opening of another size is a window, a hatch, or where a hall is cut into cells.
+const LOWEST_DOORWAY: f32 = 1.8;
+const WIDEST_DOORWAY: f32 = 3.2;
 
 /// The Region's ground textures and masks, which paint terrain without a GPU.
 pub(super) struct TerrainPainter<'a> {
@@ -76,8 +87,34 @@ pub(super) fn opaque(color: Vec4) -> Rgba<u8> {
     Rgba([color.x as u8, color.y as u8, color.z as u8, 255])
 }
 
+fn solid_polygons(cell: &IndoorCell) -> impl Iterator<Item = Vec<Vec3>> {
+    let structure = &cell.shape.structure;
+    let polygons = structure.physics_polygons.values().filter_map(|polygon| structure.vertex_array.corners(polygon));
+    polygons.map(|corners| corners.into_iter().map(|corner| cell.frame.to_global(corner)).collect())
+}
+
+fn rise(corners: &[Vec3]) -> f32 {
+    Plane::of_polygon(corners).normal.z
+}
+
+/// The polygons of a cell that can be stood on, in the frame of its landblock.
+pub(super) fn floors_of(cell: &IndoorCell) -> impl Iterator<Item = Vec<Vec3>> {
+    solid_polygons(cell).filter(|corners| rise(corners) > STEEPEST_RISE)
+}
+
+/// Words on a patch of one colour, in pixels.
+struct Label {
+    corner: Vec2,
+    size: Vec2,
+    text: String,
+    color: [u8; 4],
+    ground: [u8; 4],
+}
+
 pub(crate) struct Map {
     canvas: Pixmap,
+    /// These are written last, over all else.
+    labels: Vec<Label>,
     /// Points are in the frame of this landblock.
     home: LandblockId,
     north_west: Vec2,
@@ -96,15 +133,22 @@ impl Map {
 
     /// A square around `area`, which is in the frame of the first landblock.
     pub(crate) fn of_area(assets: &Assets, landblocks: &[Arc<Landblock>], area: Aabb, side: u32) -> Self {
-        let metres = (area.max - area.min).truncate().max_element().max(1.0);
-        let north_west = area.centre().truncate() + Vec2::new(-metres, metres) / 2.0;
-        let canvas = Pixmap::new(side, side).expect("a side above 0");
-        let mut map = Self { canvas, home: landblocks[0].id(), north_west, pixels_a_metre: side as f32 / metres };
+        let mut map = Self::blank(landblocks[0].id(), area, side);
         map.paint_ground(assets, landblocks);
         for landblock in landblocks {
-            map.mark(landblock);
+            map.mark_cells(&landblock.indoor_cells().collect::<Vec<_>>());
+            map.mark_fixtures(landblock.fixtures.iter());
         }
         map
+    }
+
+    /// As [`Self::of_area`], with nothing on it yet.
+    pub(super) fn blank(home: LandblockId, area: Aabb, side: u32) -> Self {
+        let metres = (area.max - area.min).truncate().max_element().max(1.0);
+        let north_west = area.centre().truncate() + Vec2::new(-metres, metres) / 2.0;
+        let mut canvas = Pixmap::new(side, side).expect("a side above 0");
+        canvas.data_mut().as_chunks_mut().0.fill(BACKGROUND);
+        Self { canvas, labels: Vec::new(), home, north_west, pixels_a_metre: side as f32 / metres }
     }
 
     fn paint_ground(&mut self, assets: &Assets, landblocks: &[Arc<Landblock>]) {
@@ -120,7 +164,7 @@ impl Map {
                 + Vec2::new((index % side) as f32 + 0.5, -((index / side) as f32) - 0.5) / self.pixels_a_metre)
                 .extend(0.0);
             let terrain = self.home.land_cell_at(point).and_then(|cell| outdoors.get(&cell.landblock()));
-            *pixel = terrain.map_or([40, 40, 46, 255], |terrain| {
+            *pixel = terrain.map_or(BACKGROUND, |terrain| {
                 let point = point + terrain.id.offset_to(self.home);
                 let light = 0.45 + 0.75 * terrain.ground_at(point).plane.normal.dot(TO_SUN).max(0.0);
                 opaque(painter.paint(terrain, point.truncate().clamp(Vec2::ZERO, Vec2::splat(BLOCK_SIZE))) * light).0
@@ -128,33 +172,86 @@ impl Map {
         }
     }
 
-    /// Floors are pale, walls dark, statics brown dots and scenery green ones.
-    fn mark(&mut self, landblock: &Landblock) {
-        let id = landblock.id();
-        let polygons = || {
-            landblock.indoor_cells().flat_map(|indoor_cell| {
-                let structure = &indoor_cell.shape.structure;
-                let corners =
-                    structure.physics_polygons.values().filter_map(|polygon| structure.vertex_array.corners(polygon));
-                corners.map(|corners| {
-                    corners.into_iter().map(|corner| indoor_cell.frame.to_global(corner)).collect::<Vec<_>>()
-                })
-            })
-        };
-        let rise = |corners: &[Vec3]| acdream_engine::space::Plane::of_polygon(corners).normal.z;
-        for floor in polygons().filter(|corners| rise(corners) > 0.5) {
-            self.fill(id, &floor, [222, 208, 176, 255]);
+    /// Floors are pale and walls dark. Doorways are orange, and other openings between cells blue.
+    pub(super) fn mark_cells(&mut self, cells: &[&IndoorCell]) {
+        for cell in cells {
+            for floor in floors_of(cell) {
+                self.fill(cell.id.landblock(), &floor, FLOOR_COLOR);
+            }
         }
-        for wall in polygons().filter(|corners| rise(corners).abs() < 0.5) {
-            self.trace(id, &wall, INK, 1.0);
+        for cell in cells {
+            for wall in solid_polygons(cell).filter(|corners| rise(corners).abs() < STEEPEST_RISE) {
+                self.trace(cell.id.landblock(), &wall, INK, 1.0);
+            }
         }
-        for fixture in &landblock.fixtures {
+        for cell in cells {
+            for portal in &cell.portals {
+                let corners: Vec<Vec3> = portal.corners.iter().map(|corner| cell.frame.to_global(*corner)).collect();
+                let Aabb { min, max } = Aabb::around(corners.iter().copied());
+                let is_doorway = max.z - min.z >= LOWEST_DOORWAY && (max - min).truncate().length() <= WIDEST_DOORWAY;
+                let (color, width) = if is_doorway { (DOORWAY_COLOR, 3.0) } else { (OPENING_COLOR, 1.0) };
+                self.trace(cell.id.landblock(), &corners, color, width);
+            }
+        }
+    }
+
+    /// Statics are brown dots, and scenery green ones.
+    pub(super) fn mark_fixtures<'a>(&mut self, fixtures: impl Iterator<Item = &'a Fixture>) {
+        for fixture in fixtures {
             let (color, radius) = if fixture.kind == FixtureKind::Scenery {
                 ([20, 70, 25, 255], 0.8 * fixture.scale)
             } else {
                 ([130, 70, 30, 255], 0.4)
             };
-            self.dot(id, fixture.position.frame.origin, (radius * self.pixels_a_metre).clamp(1.0, 12.0), color);
+            let Position { cell, frame } = fixture.position;
+            self.dot(cell.landblock(), frame.origin, (radius * self.pixels_a_metre).clamp(1.0, 12.0), color);
+        }
+    }
+
+    /// Marks x along the top and y down the left, in metres as a `/loc` has them.
+    pub(super) fn add_scales(&mut self) {
+        const LEAST_PIXELS_APART: f32 = 60.0;
+        const TICK_PIXELS: f32 = 6.0;
+        const STEPS: [f32; 6] = [1.0, 2.0, 5.0, 10.0, 24.0, 96.0];
+        let Some(step) = STEPS.into_iter().find(|step| step * self.pixels_a_metre >= LEAST_PIXELS_APART) else {
+            return;
+        };
+        let metres = self.canvas.width() as f32 / self.pixels_a_metre;
+        let corner = self.north_west.extend(0.0);
+        for (name, along, way, inwards) in [('x', Vec3::X, 1.0, Vec3::NEG_Y), ('y', Vec3::Y, -1.0, Vec3::X)] {
+            let start = corner.dot(along);
+            for index in 1..(metres / step) as u32 {
+                let value = ((start / step).round() + way * index as f32) * step;
+                let edge = corner + along * (value - start);
+                let tick = inwards * TICK_PIXELS / self.pixels_a_metre;
+                self.trace(self.home, &[edge, edge + tick], SCALE_COLOR, 1.0);
+                let text = format!("{name} {}", value + 0.0);
+                let size = Vec2::new(lettering::width_of(&text), LINE_HEIGHT);
+                let middle = self.pixel(self.home, edge + tick) + inwards.truncate().abs() * (size / 2.0 + 2.0);
+                self.labels.push(Label {
+                    corner: middle - size / 2.0,
+                    size,
+                    text,
+                    color: SCALE_COLOR,
+                    ground: BACKGROUND,
+                });
+            }
+        }
+    }
+
+    /// Writes at a point, or above or below it if another label is there. In a crowd it may be left out.
+    pub(super) fn label(&mut self, point: Vec3, text: String, color: [u8; 4]) {
+        let size = Vec2::new(lettering::width_of(&text), LINE_HEIGHT);
+        let centred = self.pixel(self.home, point) - size / 2.0;
+        let is_free = |corner: &Vec2| {
+            let overlaps = |other: &Label| {
+                corner.cmplt(other.corner + other.size).all() && other.corner.cmplt(corner + size).all()
+            };
+            !self.labels.iter().any(overlaps)
+        };
+        let places = [0.0, 1.0, -1.0, 2.0, -2.0].map(|lines| centred + Vec2::Y * lines * (LINE_HEIGHT + 1.0));
+        if let Some(corner) = places.into_iter().find(is_free) {
+            self.labels.push(Label { corner, size, text, color, ground: FLOOR_COLOR });
         }
     }
 
@@ -172,7 +269,7 @@ impl Map {
         path.finish()
     }
 
-    fn fill(&mut self, landblock: LandblockId, corners: &[Vec3], color: [u8; 4]) {
+    pub(super) fn fill(&mut self, landblock: LandblockId, corners: &[Vec3], color: [u8; 4]) {
         if let Some(path) = self.path(landblock, corners) {
             self.canvas.fill_path(
                 &path,
@@ -203,8 +300,18 @@ impl Map {
         }
     }
 
-    pub(crate) fn into_image(self) -> RgbaImage {
-        RgbaImage::from_raw(self.canvas.width(), self.canvas.height(), self.canvas.take()).expect("four bytes a pixel")
+    pub(crate) fn into_image(mut self) -> RgbaImage {
+        for Label { corner, size, ground, .. } in &self.labels {
+            if let Some(patch) = tiny_skia::Rect::from_xywh(corner.x.round(), corner.y.round(), size.x, size.y) {
+                self.canvas.fill_rect(patch, &Paint { anti_alias: false, ..ink(*ground) }, Transform::identity(), None);
+            }
+        }
+        let side = self.canvas.width();
+        let mut image = RgbaImage::from_raw(side, side, self.canvas.take()).expect("four bytes a pixel");
+        for Label { corner, size, text, color, .. } in self.labels {
+            lettering::write(&mut image, corner, size.x, &text, color);
+        }
+        image
     }
 }
 

@@ -1,20 +1,27 @@
 //! `export`: a record as a file that other programs open.
 
+mod batch;
 mod drawable;
+mod format;
 mod glb;
 pub(crate) mod map;
-pub(crate) mod pictures;
+mod plan;
 mod scene;
 mod sound;
 
-pub(crate) use drawable::Drawable;
+pub(crate) use format::Format;
 
-use crate::arguments::Picture;
-use crate::output::safe_json;
-use crate::source::Source;
-use acdream_engine::dat::{AnyRecord, DataId};
-use acdream_engine::files::{FileKind, Output};
-use anyhow::{Context, bail};
+use crate::output::{self, safe_json};
+use crate::picture_arguments::{ExportArguments, Named};
+use crate::source::{File, Source};
+use acdream_engine::dat::records::MotionTable;
+use acdream_engine::dat::{AnyRecord, DatKind, DataId, Id, RecordKind};
+use acdream_engine::files::Output;
+use acdream_engine::space::CellId;
+use acdream_engine::viewer::{MotionChoice, flat_picture};
+use anyhow::{Context, bail, ensure};
+use drawable::Drawable;
+use image::RgbaImage;
 use std::io::Read;
 use std::path::Path;
 
@@ -23,49 +30,90 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Each extension that can be exported to, with the kind of file that it may replace.
-const FORMATS: [(&str, FileKind); 6] = [
-    ("png", FileKind::Png),
-    ("glb", FileKind::Glb),
-    ("wav", FileKind::Wav),
-    ("mp3", FileKind::Mp3),
-    ("json", FileKind::RecordJson),
-    ("bin", FileKind::Raw),
-];
-
-pub(crate) fn run(
-    source: &Source,
-    Picture { subject, output, collision }: &Picture,
+/// What goes into a glTF file besides the record.
+#[derive(Default)]
+pub(crate) struct Options<'a> {
+    collision: bool,
     setup: Option<DataId>,
+    motions: &'a [MotionChoice],
+    /// A weenie's, which takes the place of its Setup's.
+    motion_table: Id<MotionTable>,
+}
+
+pub(crate) fn run(source: &Source, arguments: &ExportArguments, out: &mut output::Output) -> anyhow::Result<()> {
+    let ExportArguments { records, output, format, collision, setup, motion } = arguments;
+    let mut options = Options { collision: *collision, setup: *setup, motions: motion, motion_table: Id::NONE };
+    let named = records.named()?;
+    let chosen = if matches!(named, Named::One(_)) { Some(Format::of_path(output)?) } else { *format };
+    ensure!(format.is_none() || *format == chosen, "--format differs from the file's extension");
+    ensure!(!collision || chosen == Some(Format::Glb), "--collision is for .glb files");
+    ensure!(
+        motion.is_empty() || chosen == Some(Format::Glb) && !collision,
+        "--motion is for .glb files of what is drawn"
+    );
+    match named {
+        Named::Many(selection) => batch::run(source, &selection, output, chosen, &options, out),
+        Named::One(target) => {
+            if !motion.is_empty() {
+                options.motion_table = source.subject(target)?.dressed.motion_table;
+            }
+            save(source, &source.find_target(target)?, output, Format::of_path(output)?, &options)
+        }
+    }
+}
+
+/// Writes one record to one file.
+pub(crate) fn save(
+    source: &Source,
+    file: &File,
+    path: &Path,
+    format: Format,
+    options: &Options<'_>,
 ) -> anyhow::Result<()> {
-    let file = source.find_target(&subject.id)?;
-    let format = extension(output);
-    anyhow::ensure!(!collision || format == "glb", "--collision is for .glb files");
-    let unfit = || format!("{} is of type {}, which cannot be saved as .{format}", file.id(), file.kind_name());
-    let known = FORMATS.into_iter().find(|(name, _)| *name == format);
-    let (_, kind) = known.context("the file must end in .png, .glb, .wav, .mp3, .json or .bin")?;
-    let output = Output::new(output, kind);
+    let unfit =
+        || format!("{} is of type {}, which cannot be saved as .{}", file.id(), file.kind_name(), format.extension());
+    let output = Output::new(path, format.file_kind());
     output.check()?;
-    let bytes = match kind {
-        FileKind::RecordJson => (safe_json(serde_json::to_string_pretty(&source.line(&file)?)?) + "\n").into_bytes(),
-        FileKind::Png => {
-            let record = source.decode(&file)?;
-            let picture = pictures::of(&source.assets(), &record)?.with_context(unfit)?;
+    let bytes = match format {
+        Format::Json => (safe_json(serde_json::to_string_pretty(&source.line(file)?)?) + "\n").into_bytes(),
+        _ if !format.can_hold(file) => bail!(unfit()),
+        Format::Png if file.dat == DatKind::Cell => return Ok(output.write_png(&map_of(source, file)?)?),
+        Format::Png => {
+            let record = source.decode(file)?;
+            let picture = flat_picture(&source.assets(), &record)?.with_context(unfit)?;
             note_second_image(source, &record);
             return Ok(output.write_png(&picture)?);
         }
-        FileKind::Glb => scene::of(source, &file, setup, *collision)?,
-        FileKind::Wav | FileKind::Mp3 => {
-            let AnyRecord::Wave(wave) = source.decode(&file)? else { bail!(unfit()) };
-            if kind == FileKind::Wav { sound::riff(&wave) } else { sound::mp3(wave)? }
+        Format::Glb => scene::of(source, file, options)?,
+        Format::Wav | Format::Mp3 => {
+            let AnyRecord::Wave(wave) = source.decode(file)? else { bail!(unfit()) };
+            if format == Format::Wav { sound::riff(&wave) } else { sound::mp3(wave)? }
         }
-        _ => {
-            let payload = source.payload(&file)?.into_owned();
+        Format::Bin => {
+            let payload = source.payload(file)?.into_owned();
             check_earlier_is_a_record(source, output.path(), &payload)?;
             payload
         }
     };
     Ok(output.write(&bytes)?)
+}
+
+/// The map of a landblock, the plan of a dungeon, or the plan of the building that a cell is in.
+fn map_of(source: &Source, file: &File) -> anyhow::Result<RgbaImage> {
+    let cell = CellId(file.id().0);
+    let assets = source.assets();
+    let landblock = assets.landblock(cell.landblock()).context("its terrain cannot be read")?;
+    let cells = match file.kind() {
+        Some(RecordKind::EnvCell) => plan::cells_joined_to(&landblock, cell),
+        _ if landblock.is_dungeon() => landblock.indoor_cells().collect(),
+        _ => {
+            let mut map = map::Map::of(&assets, &[landblock], map::SIDE);
+            map.add_scales();
+            return Ok(map.into_image());
+        }
+    };
+    ensure!(!cells.is_empty(), "{cell} cannot be read, or its landblock does not count it");
+    Ok(plan::of(&landblock, &cells, source.content()?))
 }
 
 /// Says so if a texture's picture is not its best, which is in the optional high-resolution dat.

@@ -1,18 +1,18 @@
 //! Models, animations, cells and landblocks as glTF scenes.
 
-use super::Drawable;
 use super::glb::{Glb, Index};
 use super::map::{TerrainPainter, opaque};
-use crate::arguments::Selection;
-use crate::commands::direct_uses;
+use super::{Drawable, Options};
 use crate::source::{File, Source};
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{AnyRecord, DataId, Id, RecordKind};
 use acdream_engine::land::{
     self, Assets, Blend, DrawnVertex, Dyes, Fixture, FixtureKind, IndoorCell, Model, Paint, Terrain,
 };
+use acdream_engine::motion::NamedMotion;
 use acdream_engine::physics::{CollisionBlocks, Outline};
 use acdream_engine::space::{BLOCK_SIZE, CELLS_PER_SIDE, CellId, Frame, Plane};
+use acdream_engine::viewer::{RecordKey, motion_in, setup_for};
 use acdream_engine::wire::Table;
 use anyhow::{Context, Result};
 use glam::{IVec2, Vec2, Vec3};
@@ -29,14 +29,33 @@ struct Builder<'a> {
     meshes: HashMap<(Id<GfxObj>, bool), Option<Index>>,
 }
 
-pub(super) fn of(source: &Source, file: &File, setup: Option<DataId>, collision: bool) -> Result<Vec<u8>> {
+pub(super) fn of(source: &Source, file: &File, options: &Options<'_>) -> Result<Vec<u8>> {
+    let Options { collision, motions, .. } = *options;
     let blocks = CollisionBlocks::new(source.assets());
     let mut builder =
         Builder { assets: blocks.assets(), glb: Glb::default(), materials: HashMap::new(), meshes: HashMap::new() };
-    let nodes = match source.decode(file)? {
-        AnyRecord::Animation(animation) if !collision => {
-            builder.animation(&animation, setup.or_else(|| setup_playing(source, animation.id)))?
+    let assets = blocks.assets();
+    let body = |kind| {
+        let setup = options.setup.or_else(|| setup_for(assets, RecordKey { kind, id: file.id() }));
+        if setup.is_none() {
+            tracing::warn!("no Setup fits {}, so its parts have no meshes; name one with --setup", file.id());
         }
+        setup
+    };
+    let chosen_motions = |table: Option<&MotionTable>| {
+        motions.iter().map(|choice| motion_in(assets, table, choice)).collect::<Result<Vec<_>, _>>()
+    };
+    let nodes = match source.decode(file)? {
+        AnyRecord::MotionTable(table) if !collision => {
+            let motions = if motions.is_empty() { table.named_motions() } else { chosen_motions(Some(&table))? };
+            builder.motions(&motions, body(RecordKind::MotionTable))?
+        }
+        AnyRecord::Setup(setup) if !motions.is_empty() => {
+            let table = assets.read(options.motion_table.non_zero().unwrap_or(setup.default_motion_table));
+            builder.motions(&chosen_motions(table.as_ref())?, Some(setup.id))?
+        }
+        _ if !motions.is_empty() => anyhow::bail!("--motion is for a Setup or a MotionTable"),
+        AnyRecord::Animation(animation) if !collision => builder.animation(&animation, body(RecordKind::Animation))?,
         AnyRecord::Environment(environment) => builder.environment(&environment, collision)?,
         // A cell needs no landblock for its own shape.
         AnyRecord::EnvCell(_) if !collision => {
@@ -61,26 +80,6 @@ pub(super) fn of(source: &Source, file: &File, setup: Option<DataId>, collision:
         },
     };
     builder.glb.finish(&file.id().to_string(), &nodes)
-}
-
-/// The first Setup that plays an animation, by itself or through its motion table.
-fn setup_playing(source: &Source, animation: DataId) -> Option<DataId> {
-    let naming = |kind, wanted: &[DataId]| {
-        let files = source.files(&Selection { kind: Some(kind), range: None }).into_iter();
-        let names_one = |file: &File| {
-            source
-                .decode(file)
-                .is_ok_and(|record| direct_uses(file.id(), &record).iter().any(|(id, _)| wanted.contains(id)))
-        };
-        files.filter(names_one).map(|file| file.id()).collect::<Vec<_>>()
-    };
-    let mut wanted = naming(RecordKind::MotionTable, &[animation]);
-    wanted.push(animation);
-    let setup = naming(RecordKind::Setup, &wanted).first().copied();
-    if setup.is_none() {
-        tracing::warn!("no Setup uses {animation}, so its parts have no meshes; name one with --setup");
-    }
-    setup
 }
 
 impl Builder<'_> {
@@ -183,15 +182,46 @@ impl Builder<'_> {
         Ok(environment.cells.iter().map(structure).collect())
     }
 
-    fn animation(&mut self, animation: &Animation, setup: Option<DataId>) -> Result<Vec<Index>> {
+    /// A model's root and its parts, with bare ones added if it has fewer than are moved.
+    fn skeleton(&mut self, setup: Option<DataId>, moved: usize) -> Result<(Index, Vec<Index>)> {
         let model =
             setup.map(|id| self.assets.model(id).with_context(|| format!("cannot read the model {id}"))).transpose()?;
         let mut parts = model.map(|model| self.parts(&model, false)).transpose()?.unwrap_or_default();
-        let moved = animation.part_frames.first().map_or(0, |keyframe| keyframe.frames.len());
         for index in parts.len()..moved {
             parts.push(self.glb.node(&format!("part {index}"), &Frame::IDENTITY, Vec3::ONE, None, &[]));
         }
-        let root = self.glb.node("root", &Frame::IDENTITY, Vec3::ONE, None, &parts);
+        Ok((self.glb.node("root", &Frame::IDENTITY, Vec3::ONE, None, &parts), parts))
+    }
+
+    /// A model with a clip for each motion, under its name, as the game would play it once.
+    fn motions(&mut self, motions: &[NamedMotion], setup: Option<DataId>) -> Result<Vec<Index>> {
+        let first_animation = motions.iter().find_map(|motion| self.assets.read(motion.first_animation()?));
+        let moved = first_animation.and_then(|animation| Some(animation.part_frames.first()?.frames.len()));
+        let (root, parts) = self.skeleton(setup, moved.unwrap_or(0))?;
+        let mut standing =
+            setup.and_then(|id| self.assets.model(id)).map_or(Vec::new(), |model| model.static_pose().to_vec());
+        standing.resize(parts.len(), Frame::IDENTITY);
+        for motion in motions {
+            let mut tracks: Vec<(Index, Vec<Frame>)> =
+                parts.iter().chain([&root]).map(|node| (*node, Vec::new())).collect();
+            let mut animator = motion.animator(self.assets);
+            let mut pose = standing.clone();
+            let mut place = Frame::IDENTITY;
+            for _ in 0..=(motion.seconds(self.assets) * FRAME_RATE).round() as u32 {
+                animator.pose(&mut pose);
+                for ((_, frames), frame) in tracks.iter_mut().zip(pose.iter().chain([&place])) {
+                    frames.push(*frame);
+                }
+                place = place.then(&animator.advance(FRAME_RATE.recip(), |_| {}));
+            }
+            self.glb.animation(&motion.name, FRAME_RATE, &tracks);
+        }
+        Ok(vec![root])
+    }
+
+    fn animation(&mut self, animation: &Animation, setup: Option<DataId>) -> Result<Vec<Index>> {
+        let moved = animation.part_frames.first().map_or(0, |keyframe| keyframe.frames.len());
+        let (root, parts) = self.skeleton(setup, moved)?;
         let travel = animation
             .pos_frames
             .iter()

@@ -12,7 +12,7 @@ fn picture(line: &str) -> image::RgbaImage {
     image::load_from_memory(&saved(town(), line, "out.PNG").0).unwrap().into_rgba8()
 }
 
-fn document(glb: &[u8]) -> Value {
+pub(super) fn document(glb: &[u8]) -> Value {
     let word = |offset: usize| u32::from_le_bytes(glb[offset..offset + 4].try_into().unwrap()) as usize;
     assert_eq!((&glb[..4], word(4), word(8)), (&b"glTF"[..], 2, glb.len()));
     serde_json::from_slice(&glb[20..20 + word(12)]).unwrap()

@@ -7,6 +7,7 @@ mod physics;
 mod reading;
 mod safety;
 mod sandbox;
+mod seeing;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod understanding;

@@ -7,9 +7,7 @@ use crate::dat::records::{ClothingTable, ItemType, ObjDesc, PartChange, Setup, T
 use crate::dat::{DataId, Id};
 use crate::land::{Assets, BodyColor};
 use crate::net::messages::{EquipMask, PropertyBool, PropertyDataId, PropertyFloat, PropertyInt};
-use crate::space::Position;
-use crate::world::{ModelAppearance, RenderObject};
-use std::sync::Arc;
+use crate::world::ModelAppearance;
 
 /// The part of a person that is the head.
 const HEAD: u8 = 16;
@@ -158,14 +156,5 @@ impl Content {
             changes.palette_id = None;
         }
         Some(ModelAppearance { model, changes })
-    }
-
-    /// An object of a weenie at rest, ready to be drawn. `None` if it has no model, or that cannot be read.
-    pub fn render_object(&self, assets: &Assets, weenie: &Weenie, position: Position) -> Option<RenderObject> {
-        let look = self.look_of(assets, weenie)?;
-        let own_table = assets.model(look.model)?.setup.default_motion_table;
-        let table = weenie.record(PropertyDataId::MotionTable).map_or(own_table, DataId::typed);
-        let object = RenderObject::at_ease(assets, Arc::new(look), table, weenie.scale())?;
-        Some(RenderObject { name: weenie.name().into(), position, ..object })
     }
 }

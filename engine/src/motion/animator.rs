@@ -54,6 +54,14 @@ impl Animator {
         animator
     }
 
+    /// Plays some clips once each, and then loops another if there is one.
+    pub(super) fn of_clips(assets: &Assets, once: &[Clip], cycle: Option<&Clip>) -> Self {
+        let mut animator = cycle.map(|clip| Self::looping_clip(assets, clip)).unwrap_or_default();
+        let links = once.iter().filter_map(|clip| SequenceNode::load(assets, clip, 1.0));
+        animator.sequence.add_links(links, Purpose::Stance);
+        animator
+    }
+
     /// For an object of the dats, if it moves. A motion table's state of rest takes the place of a default animation.
     pub(crate) fn of_static(assets: &Assets, setup: &Setup) -> Option<Self> {
         match setup.default_motion_table.non_zero() {

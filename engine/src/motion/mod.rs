@@ -2,6 +2,7 @@
 
 mod animator;
 mod interpreted;
+mod named;
 mod sequence;
 mod table;
 
@@ -11,3 +12,4 @@ pub(crate) use interpreted::{
     FASTEST_MOUSE_TURN_RATE, OVERLOADED, RUN_SPEED, RUNNING_TURN_RATE, TURN_SPEED, jump_speed, retail_run_rate,
     run_rate, sane_rate,
 };
+pub use named::NamedMotion;

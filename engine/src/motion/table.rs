@@ -25,7 +25,7 @@ impl Cycle {
     }
 }
 
-fn key(stance: MotionIndex, motion: MotionIndex) -> u32 {
+pub(super) fn key(stance: MotionIndex, motion: MotionIndex) -> u32 {
     u32::from(stance.0) << 16 | u32::from(motion.0)
 }
 

@@ -17,8 +17,13 @@ pub struct Outline(pub Vec<Vec<Vec3>>);
 impl Outline {
     /// A model at the origin, posed as it would stand in the dats.
     pub fn of_model(model: &Model) -> Self {
+        Self::of_posed(model, &Frame::IDENTITY, model.static_pose())
+    }
+
+    /// A model in any place and pose.
+    pub fn of_posed(model: &Model, root: &Frame, pose: &[Frame]) -> Self {
         let mut outline = Self::default();
-        outline.add_shapes(&Shapes::of(model, &Frame::IDENTITY, 1.0, model.static_pose()), Vec3::ZERO);
+        outline.add_shapes(&Shapes::of(model, root, 1.0, pose), Vec3::ZERO);
         outline
     }
 

@@ -24,6 +24,7 @@
 mod codecs;
 mod error;
 mod json;
+mod lines;
 mod names;
 mod node;
 mod path;
@@ -39,6 +40,7 @@ pub(crate) use codecs::*;
 pub use error::{Fault, WireError};
 pub(crate) use json::unknown_name;
 pub use json::{Json, JsonFields, JsonSyntaxError, RebuildError, parse_json};
+pub use lines::{ChildKey, children, inline, plain};
 pub use names::camel_case_words;
 pub(crate) use names::{flags, has_bits, name_of_flags, open_enum, with_bits};
 pub use node::{Describe, Node};

@@ -2,10 +2,10 @@
 
 use super::{Imported, pixels};
 use crate::arguments::Selection;
-use crate::export::pictures;
 use crate::source::Source;
 use acdream_engine::dat::records::{Color, Palette, PixelFormat, RenderSurface, Surface, SurfaceFlags};
 use acdream_engine::dat::{AnyRecord, DatKind, DataId, Id, PixelOptions, RecordKind};
+use acdream_engine::viewer;
 use acdream_engine::wire::Wire;
 use anyhow::{Context, bail, ensure};
 use image::imageops::{self, FilterType};
@@ -128,7 +128,7 @@ fn keep_holes(picture: &mut RgbaImage, old: &RgbaImage) {
 }
 
 fn recolor(mut palette: Palette, picture: &RgbaImage) -> anyhow::Result<Imported> {
-    let (width, height) = pictures::swatches(&palette.colors).dimensions();
+    let (width, height) = viewer::swatches(&palette.colors).dimensions();
     ensure!(
         picture.dimensions() == (width, height),
         "it is {} x {}, and the swatches of {} are {width} x {height}",
@@ -137,7 +137,7 @@ fn recolor(mut palette: Palette, picture: &RgbaImage) -> anyhow::Result<Imported
         palette.id
     );
     for (index, color) in (0..).zip(&mut palette.colors) {
-        let (x, y) = pictures::middle_of_swatch(index);
+        let (x, y) = viewer::middle_of_swatch(index);
         if let Some(pixel) = picture.get_pixel_checked(x, y) {
             *color = Color(u32::from_be_bytes(pixel.0).rotate_right(8));
         }

@@ -1,10 +1,8 @@
 //! The records that are, or stand for, a flat picture.
 
-use super::map;
-use acdream_engine::dat::records::{Color, PalSet, RenderSurface};
-use acdream_engine::dat::{AnyRecord, PixelOptions};
-use acdream_engine::land::{Assets, Dyes, Paint};
-use acdream_engine::space::CellId;
+use crate::dat::records::{Color, PalSet, RenderSurface};
+use crate::dat::{AnyRecord, PixelOptions};
+use crate::land::{Assets, Dyes, Paint};
 use anyhow::Context;
 use image::{Rgba, RgbaImage};
 
@@ -13,11 +11,7 @@ const SWATCHES_IN_A_ROW: u32 = 64;
 const MOST_SWATCHES: usize = 1 << 16;
 
 /// `None` for a type that has no picture.
-pub(crate) fn of(assets: &Assets, record: &AnyRecord) -> anyhow::Result<Option<RgbaImage>> {
-    let map = |id: u32| {
-        let landblock = assets.landblock(CellId(id).landblock()).context("its terrain cannot be read")?;
-        anyhow::Ok(map::Map::of(assets, &[landblock], map::SIDE).into_image())
-    };
+pub fn flat_picture(assets: &Assets, record: &AnyRecord) -> anyhow::Result<Option<RgbaImage>> {
     Ok(Some(match record {
         AnyRecord::RenderSurface(stored) => pixels(assets, stored)?,
         AnyRecord::SurfaceTexture(texture) => {
@@ -30,8 +24,6 @@ pub(crate) fn of(assets: &Assets, record: &AnyRecord) -> anyhow::Result<Option<R
         AnyRecord::Surface(surface) => Paint::of(assets, surface, &Dyes::default()).image,
         AnyRecord::Palette(palette) => swatches(&palette.colors),
         AnyRecord::PalSet(set) => shades(assets, set)?,
-        AnyRecord::LandBlock(terrain) => map(terrain.id.0)?,
-        AnyRecord::LandBlockInfo(info) => map(info.id.0)?,
         _ => return Ok(None),
     }))
 }
@@ -44,7 +36,7 @@ fn pixels(assets: &Assets, stored: &RenderSurface) -> anyhow::Result<RgbaImage> 
 }
 
 /// Where in [`swatches`] a colour is.
-pub(crate) fn middle_of_swatch(index: u32) -> (u32, u32) {
+pub fn middle_of_swatch(index: u32) -> (u32, u32) {
     (index % SWATCHES_IN_A_ROW * SWATCH + SWATCH / 2, index / SWATCHES_IN_A_ROW * SWATCH + SWATCH / 2)
 }
 
@@ -62,7 +54,8 @@ fn shades(assets: &Assets, set: &PalSet) -> anyhow::Result<RgbaImage> {
     Ok(swatches(&colors))
 }
 
-pub(crate) fn swatches(colors: &[Color]) -> RgbaImage {
+/// A square of each colour, in rows.
+pub fn swatches(colors: &[Color]) -> RgbaImage {
     let count = colors.len().clamp(1, MOST_SWATCHES) as u32;
     RgbaImage::from_fn(count.min(SWATCHES_IN_A_ROW) * SWATCH, count.div_ceil(SWATCHES_IN_A_ROW) * SWATCH, |x, y| {
         Rgba(colors.get((y / SWATCH * SWATCHES_IN_A_ROW + x / SWATCH) as usize).map_or([0; 4], |color| color.rgba()))

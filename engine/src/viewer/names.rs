@@ -1,11 +1,10 @@
 //! Puts names in place of the numbers of a record that only its type or another record explains. JSON keeps the numbers.
 
-use crate::source::Source;
-use acdream_engine::dat::AnyRecord;
-use acdream_engine::dat::records::{MotionCommand, OUTDOORS, Region, SpellComponentTable, TerrainDesc, TerrainWord};
-use acdream_engine::net::messages::PaletteTemplate;
-use acdream_engine::space::{CellId, LandblockId};
-use acdream_engine::wire::{Describe, Node, printable};
+use crate::dat::records::{MotionCommand, OUTDOORS, Region, SpellComponentTable, TerrainDesc, TerrainWord};
+use crate::dat::{AnyRecord, Dats};
+use crate::net::messages::PaletteTemplate;
+use crate::space::{CellId, LandblockId};
+use crate::wire::{Describe, Node, printable};
 
 /// Calls `rename` on each number that `path` leads to. A step is a field, `*` for the items of a list or the values of
 /// a map, or `key` for the keys of a map. Where it gives `None`, the number stays.
@@ -60,7 +59,7 @@ fn terrain_word(region: &Region, number: u32) -> Option<Node> {
 }
 
 /// A record's description, with names for those numbers.
-pub(crate) fn described_for_people(source: &Source, record: &AnyRecord) -> Node {
+pub fn described_for_people(dats: &Dats, record: &AnyRecord) -> Node {
     let mut tree = record.describe();
     let mut rename = |path: &str, rename: &dyn Fn(u32) -> Option<Node>| {
         name_each(&mut tree, &path.split('.').collect::<Vec<_>>(), &rename);
@@ -75,7 +74,7 @@ pub(crate) fn described_for_people(source: &Source, record: &AnyRecord) -> Node 
         AnyRecord::ClothingTable(_) => rename("clothing_sub_pal_effects.key", &palette_template),
         AnyRecord::CharGen(_) => rename("heritage_groups.*.genders.*.clothing_colors.*", &palette_template),
         AnyRecord::LandBlock(_) => {
-            if let Ok(region) = source.dats.get(Region::ID) {
+            if let Ok(region) = dats.get(Region::ID) {
                 rename("terrain.*", &|word| terrain_word(&region, word));
             }
         }
@@ -94,7 +93,7 @@ pub(crate) fn described_for_people(source: &Source, record: &AnyRecord) -> Node 
             }
         }
         AnyRecord::SpellTable(_) => {
-            if let Ok(table) = source.dats.get(SpellComponentTable::ID) {
+            if let Ok(table) = dats.get(SpellComponentTable::ID) {
                 rename("spells.*.components.*", &|number| Some(named(number, &table.components.get(number)?.name)));
             }
         }

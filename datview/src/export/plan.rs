@@ -1,0 +1,135 @@
+//! The plan of a dungeon or a building: a panel for each level, with the cells' ids, the doorways and the stairs.
+
+use super::map::{INK, Map, floors_of};
+use crate::lettering::{self, LINE_HEIGHT};
+use acdream_engine::content::Content;
+use acdream_engine::land::{IndoorCell, Landblock};
+use acdream_engine::net::messages::WeenieType;
+use acdream_engine::space::{Aabb, CellId};
+use glam::{Vec2, Vec3};
+use image::{Rgba, RgbaImage, imageops};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A floor that is more than this many metres above the lowest of a level begins the next.
+const LEVEL_HEIGHT: f32 = 2.0;
+const PIXELS_A_METRE: f32 = 8.0;
+/// In pixels.
+const SMALLEST_PANEL: u32 = 768;
+const LARGEST_PANEL: u32 = 2048;
+const WIDEST_PLAN: u32 = 8192;
+const TITLE_HEIGHT: u32 = 20;
+/// The room around the cells, as a share of their width, which holds the scales.
+const MARGIN: f32 = 0.06;
+const FRAME_COLOR: [u8; 4] = [16, 16, 20, 255];
+const TITLE_COLOR: [u8; 4] = [255, 255, 255, 255];
+const OTHER_LEVEL_COLOR: [u8; 4] = [58, 58, 66, 255];
+const STAIRS_COLOR: [u8; 4] = [0, 110, 40, 255];
+const DOOR_COLOR: [u8; 4] = [200, 30, 30, 255];
+const PORTAL_COLOR: [u8; 4] = [140, 40, 200, 255];
+
+fn floor_height(cell: &IndoorCell) -> f32 {
+    floors_of(cell).flatten().map(|corner| corner.z).reduce(f32::min).unwrap_or(cell.bounds().min.z)
+}
+
+/// The cells, from the lowest level to the highest, each level with the height of its lowest floor.
+fn levels<'a>(cells: &[&'a IndoorCell]) -> Vec<(f32, Vec<&'a IndoorCell>)> {
+    let mut by_height: Vec<_> = cells.iter().map(|cell| (floor_height(cell), *cell)).collect();
+    by_height.sort_by(|first, second| first.0.total_cmp(&second.0));
+    let mut levels: Vec<(f32, Vec<&IndoorCell>)> = Vec::new();
+    for (height, cell) in by_height {
+        match levels.last_mut() {
+            Some((lowest, level)) if height <= *lowest + LEVEL_HEIGHT => level.push(cell),
+            _ => levels.push((height, vec![cell])),
+        }
+    }
+    levels
+}
+
+/// A cell, and all that its portals lead to without going outdoors.
+pub(super) fn cells_joined_to(landblock: &Landblock, first: CellId) -> Vec<&IndoorCell> {
+    let mut seen = BTreeSet::new();
+    let mut cells = Vec::new();
+    let mut waiting = vec![first];
+    while let Some(id) = waiting.pop() {
+        if let Some(cell) = landblock.indoor_cell(id).filter(|_| seen.insert(id)) {
+            waiting.extend(cell.portals.iter().filter_map(|portal| portal.leads_to));
+            cells.push(cell);
+        }
+    }
+    cells
+}
+
+fn short_id(cell: CellId) -> String {
+    format!("{:04X}", cell.index())
+}
+
+/// Names the cells of one level, and the ways from it to others.
+fn label(map: &mut Map, level: &[&IndoorCell], number: usize, level_of: &BTreeMap<CellId, usize>) {
+    for cell in level {
+        map.label(cell.bounds().centre(), short_id(cell.id), INK);
+    }
+    for cell in level {
+        for portal in &cell.portals {
+            let other = portal.leads_to.and_then(|id| Some((id, *level_of.get(&id)?)));
+            if let Some((id, other_level)) = other.filter(|(_, other_level)| *other_level != number) {
+                let way = if other_level > number { '↑' } else { '↓' };
+                map.label(cell.frame.to_global(portal.bounds.origin), format!("{way}{}", short_id(id)), STAIRS_COLOR);
+            }
+        }
+    }
+}
+
+/// Doors and portals are the server's, and are not in the dats.
+fn mark_spawns(map: &mut Map, content: &Content, level: &[&IndoorCell]) {
+    let landblock = level[0].id.landblock();
+    for spawn in
+        content.spawns_in(landblock).iter().filter(|spawn| level.iter().any(|cell| cell.id == spawn.position.cell))
+    {
+        let Some(weenie) = content.weenie(spawn.class_id) else { continue };
+        let color = match weenie.properties.weenie_type {
+            WeenieType::Door => DOOR_COLOR,
+            WeenieType::Portal => PORTAL_COLOR,
+            _ => continue,
+        };
+        map.dot(landblock, spawn.position.frame.origin, 4.0, color);
+        map.label(spawn.position.frame.origin, weenie.name().into(), color);
+    }
+}
+
+/// There must be at least one cell. All panels have the same scale and origin.
+pub(super) fn of(landblock: &Landblock, cells: &[&IndoorCell], content: Option<&Content>) -> RgbaImage {
+    let levels = levels(cells);
+    let numbered =
+        levels.iter().enumerate().flat_map(|(number, (_, level))| level.iter().map(move |cell| (cell.id, number)));
+    let level_of: BTreeMap<CellId, usize> = numbered.collect();
+    let Aabb { min, max } = Aabb::around(cells.iter().flat_map(|cell| cell.bounds().corners()));
+    let metres = (max - min).truncate().max_element();
+    let area = Aabb { min: min - Vec3::splat(metres * MARGIN), max: max + Vec3::splat(metres * MARGIN) };
+    let columns = (levels.len() as f32).sqrt().ceil() as u32;
+    let side = ((metres * PIXELS_A_METRE) as u32).clamp(SMALLEST_PANEL, LARGEST_PANEL).min(WIDEST_PLAN / columns);
+    let rows = (levels.len() as u32).div_ceil(columns);
+    let mut plan = RgbaImage::from_pixel(columns * side, rows * (side + TITLE_HEIGHT), Rgba(FRAME_COLOR));
+    for (number, (height, level)) in levels.iter().enumerate() {
+        let mut map = Map::blank(landblock.id(), area, side);
+        for floor in cells.iter().flat_map(|cell| floors_of(cell)) {
+            map.fill(landblock.id(), &floor, OTHER_LEVEL_COLOR);
+        }
+        map.mark_cells(level);
+        map.mark_fixtures(
+            landblock.fixtures.iter().filter(|fixture| level_of.get(&fixture.position.cell) == Some(&number)),
+        );
+        map.add_scales();
+        label(&mut map, level, number, &level_of);
+        if let Some(content) = content {
+            mark_spawns(&mut map, content, level);
+        }
+        let left = number as u32 % columns * side;
+        let top = number as u32 / columns * (side + TITLE_HEIGHT);
+        imageops::replace(&mut plan, &map.into_image(), left.into(), (top + TITLE_HEIGHT).into());
+        let title =
+            format!("{}, level {} of {}: floors from z = {height:.1}", landblock.id(), number + 1, levels.len());
+        let corner = Vec2::new(left as f32, top as f32) + (TITLE_HEIGHT as f32 - LINE_HEIGHT) / 2.0;
+        lettering::write(&mut plan, corner, side as f32, &title, TITLE_COLOR);
+    }
+    plan
+}
