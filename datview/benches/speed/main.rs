@@ -32,7 +32,7 @@ fn main() -> anyhow::Result<()> {
     retail_sized::touch_up_textures(usual.as_ref(), overlay.as_ref())?;
     let cell_seconds = md5sum(&usual, DatKind::Cell)?;
     let both_seconds = cell_seconds + md5sum(&usual, DatKind::Portal)?;
-    let jobs: [(&[&str], Option<f64>); 9] = [
+    let jobs: [(&[&str], Option<f64>); 10] = [
         (&["verify", "--decode-only"], Some(0.25)),
         (&["refs", "--to", "--all", COMMON_IMAGE], Some(0.5)),
         (&["find", "grass"], Some(0.5)),
