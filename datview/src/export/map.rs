@@ -239,8 +239,9 @@ impl Map {
         }
     }
 
-    /// Writes at a point, or above or below it if another label is there. In a crowd it may be left out.
-    pub(super) fn label(&mut self, point: Vec3, text: String, color: [u8; 4]) {
+    /// Writes at a point or, if another label is there, within `reach` metres above or below it. A label that would
+    /// stray further is left out, as it would name the wrong thing.
+    pub(super) fn label(&mut self, point: Vec3, reach: f32, text: String, color: [u8; 4]) {
         let size = Vec2::new(lettering::width_of(&text), LINE_HEIGHT);
         let centred = self.pixel(self.home, point) - size / 2.0;
         let is_free = |corner: &Vec2| {
@@ -250,7 +251,9 @@ impl Map {
             !self.labels.iter().any(overlaps)
         };
         let places = [0.0, 1.0, -1.0, 2.0, -2.0].map(|lines| centred + Vec2::Y * lines * (LINE_HEIGHT + 1.0));
-        if let Some(corner) = places.into_iter().find(is_free) {
+        let is_near = |corner: &Vec2| corner.distance(centred) + LINE_HEIGHT / 2.0 <= reach * self.pixels_a_metre;
+        let mut near = places.into_iter().filter(|corner| *corner == centred || is_near(corner));
+        if let Some(corner) = near.find(is_free) {
             self.labels.push(Label { corner, size, text, color, ground: FLOOR_COLOR });
         }
     }

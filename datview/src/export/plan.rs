@@ -12,10 +12,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A floor that is more than this many metres above the lowest of a level begins the next.
 const LEVEL_HEIGHT: f32 = 2.0;
+/// The name of a door or of stairs may stand this many metres from it.
+const MARK_LABEL_REACH: f32 = 4.0;
 const PIXELS_A_METRE: f32 = 8.0;
 /// In pixels.
 const SMALLEST_PANEL: u32 = 768;
-const LARGEST_PANEL: u32 = 2048;
+const LARGEST_PANEL: u32 = 4096;
 const WIDEST_PLAN: u32 = 8192;
 const TITLE_HEIGHT: u32 = 20;
 /// The room around the cells, as a share of their width, which holds the scales.
@@ -65,15 +67,23 @@ fn short_id(cell: CellId) -> String {
 
 /// Names the cells of one level, and the ways from it to others.
 fn label(map: &mut Map, level: &[&IndoorCell], number: usize, level_of: &BTreeMap<CellId, usize>) {
-    for cell in level {
-        map.label(cell.bounds().centre(), short_id(cell.id), INK);
+    // A small cell has no room to spare, so it is named first.
+    let mut by_size: Vec<(Aabb, CellId)> = level.iter().map(|cell| (cell.bounds(), cell.id)).collect();
+    by_size.sort_by(|(first, _), (second, _)| first.radius().total_cmp(&second.radius()));
+    for (bounds, id) in by_size {
+        map.label(bounds.centre(), (bounds.max.y - bounds.min.y) / 2.0, short_id(id), INK);
     }
     for cell in level {
         for portal in &cell.portals {
             let other = portal.leads_to.and_then(|id| Some((id, *level_of.get(&id)?)));
             if let Some((id, other_level)) = other.filter(|(_, other_level)| *other_level != number) {
                 let way = if other_level > number { '↑' } else { '↓' };
-                map.label(cell.frame.to_global(portal.bounds.origin), format!("{way}{}", short_id(id)), STAIRS_COLOR);
+                map.label(
+                    cell.frame.to_global(portal.bounds.origin),
+                    MARK_LABEL_REACH,
+                    format!("{way}{}", short_id(id)),
+                    STAIRS_COLOR,
+                );
             }
         }
     }
@@ -92,7 +102,7 @@ fn mark_spawns(map: &mut Map, content: &Content, level: &[&IndoorCell]) {
             _ => continue,
         };
         map.dot(landblock, spawn.position.frame.origin, 4.0, color);
-        map.label(spawn.position.frame.origin, weenie.name().into(), color);
+        map.label(spawn.position.frame.origin, MARK_LABEL_REACH, weenie.name().into(), color);
     }
 }
 

@@ -204,3 +204,25 @@ fn a_range_or_a_type_is_exported_to_files_that_import_takes_back() {
     assert_eq!(fs::read(bench.path("models/02000017.glb")).unwrap(), b"my notes");
     assert!(bench.run("export --type Setup -o all.glb", 1).1.contains("to a folder"));
 }
+
+#[test]
+fn a_weenie_is_drawn_in_its_own_dye_or_another_and_a_door_is_marked_on_the_plan() {
+    let bench = Workbench::over(town());
+    let sql = "INSERT INTO weenie (class_Id, class_Name, type) VALUES (7, 'clerk', 10), (8, 'door', 19);
+        INSERT INTO weenie_properties_d_i_d (object_Id, type, value)
+        VALUES (7, 1, 0x02000001), (7, 6, 0x04000001), (7, 7, 0x10000102);
+        INSERT INTO weenie_properties_int (object_Id, type, value) VALUES (7, 3, 13);
+        INSERT INTO landblock_instance
+        (guid, weenie_Class_Id, obj_Cell_Id, origin_X, origin_Y, origin_Z, angles_W, angles_X, angles_Y, angles_Z)
+        VALUES (0x70125000, 8, 0x01250101, 30, -24, 0, 1, 0, 0, 0);";
+    fs::write(bench.path("world.sql"), sql).unwrap();
+    let [purple, grey] = [13, 9].map(|template| bench.render(&format!("10000102 --palette-template {template}")));
+    assert!(purple != grey && bench.render("weenie:7 --content world.sql") == purple);
+    assert!(bench.render("weenie:7 --content world.sql --palette-template Grey") == grey);
+
+    let marks = ["", " --content world.sql"].map(|content| {
+        bench.run(&format!("export 0125{content} -o plan.png"), 0);
+        count_of(&bench.open("plan.png"), [200, 30, 30, 255]) > 10
+    });
+    assert_eq!(marks, [false, true]);
+}

@@ -124,7 +124,6 @@ impl FigureViews {
                     // It fails only with the device, which the canvas's owner looks after.
                     let renderer = Renderer::new(easel.gpu, stage.assets.clone(), easel.format, easel.quality).ok();
                     self.stage_renderer = renderer.map(|renderer| (stage.assets.clone(), renderer));
-                    own.view = View::default();
                 }
                 if let Some((_, renderer)) = &mut self.stage_renderer {
                     renderer.draw_view(&mut own.view, &stage.scene(figure.camera, lines), &own.target, easel.encoder);

@@ -17,7 +17,7 @@ const CAPTION_HEIGHT: f32 = 14.0;
 /// With more thumbnails than this, those out of view are let go.
 const MOST_KEPT: usize = 2000;
 /// Only so many are asked for at once, so that little is wasted on what has been scrolled past.
-const MOST_ASKED_FOR: usize = 4;
+const MOST_ASKED_FOR: usize = 12;
 const LANDBLOCK_DIGITS: usize = 4;
 
 enum Thumbnail {
