@@ -258,6 +258,13 @@ impl Map {
         }
     }
 
+    /// A mark that no label hides.
+    pub(super) fn square(&mut self, point: Vec3, color: [u8; 4]) {
+        let size = Vec2::splat(8.0);
+        let corner = self.pixel(self.home, point) - size / 2.0;
+        self.labels.push(Label { corner, size, text: String::new(), color, ground: color });
+    }
+
     fn pixel(&self, landblock: LandblockId, point: Vec3) -> Vec2 {
         ((point + self.home.offset_to(landblock)).truncate() - self.north_west)
             * Vec2::new(1.0, -1.0)

@@ -101,7 +101,7 @@ fn mark_spawns(map: &mut Map, content: &Content, level: &[&IndoorCell]) {
             WeenieType::Portal => PORTAL_COLOR,
             _ => continue,
         };
-        map.dot(landblock, spawn.position.frame.origin, 4.0, color);
+        map.square(spawn.position.frame.origin, color);
         map.label(spawn.position.frame.origin, MARK_LABEL_REACH, weenie.name().into(), color);
     }
 }
