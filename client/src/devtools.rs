@@ -39,11 +39,14 @@ impl Devtools {
         egui::Window::new("Developer tools").default_pos([8.0, 110.0]).resizable(false).show(context, |ui| {
             ui.label(format!("{:.0} frames a second", self.frame_time.recip()));
             ui.label("Probes, printed to standard output");
-            for (name, probe) in Probes::names() {
-                if toggled(ui, &mut snapshot.probes.contains(probe), &name) {
-                    command = Some(Command::SetProbes(snapshot.probes ^ probe));
+            // In one column they would push the buttons under the chat panel.
+            ui.horizontal_wrapped(|ui| {
+                for (name, probe) in Probes::names() {
+                    if toggled(ui, &mut snapshot.probes.contains(probe), &name) {
+                        command = Some(Command::SetProbes(snapshot.probes ^ probe));
+                    }
                 }
-            }
+            });
             ui.separator();
             if toggled(ui, &mut self.has_overlay, "collision overlay") {
                 command = Some(Command::SetOverlay(self.has_overlay));

@@ -86,7 +86,7 @@ pub(crate) struct ExportArguments {
 /// How a subject is dressed, moved and seen.
 #[derive(clap::Args)]
 pub(crate) struct StageArguments {
-    /// YAW,PITCH[,METRES[,X,Y,Z]], or front, back, left, right, top or bottom
+    #[arg(help = "YAW,PITCH[,METRES[,X,Y,Z]], or front, back, left, right, top or bottom")]
     #[arg(long, value_name = "VIEW", allow_hyphen_values = true)]
     pub camera: Option<Orbit>,
     /// The model that wears some clothing, or plays an animation, a script or an emitter

@@ -67,7 +67,9 @@ impl Viewer {
     /// Fills the room that is left in `ui`.
     pub fn show(&mut self, ui: &mut Ui) {
         let current = self.inspector.as_ref().map(|inspector| inspector.subject.record);
-        let gallery = Panel::left("gallery").default_size(335.0).min_size(200.0);
+        // These widths hold two columns of thumbnails, and three.
+        let width = if ui.available_width() < 1100.0 { 235.0 } else { 335.0 };
+        let gallery = Panel::left("gallery").default_size(width).min_size(200.0);
         let mut chosen = gallery.show(ui, |ui| self.gallery.show(ui, current)).inner;
         let mut is_going_back = false;
         if let Some(inspector) = &mut self.inspector {
