@@ -4,7 +4,9 @@ use crate::requirement::Requirements;
 use crate::source::Source;
 use crate::triage::FindingKind;
 use acdream_engine::capture::ConnectionNumber;
-use std::{ffi::OsString, path::PathBuf};
+use clap::builder::{PossibleValue, TypedValueParser};
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 
 /// Diagnoses probe logs and packet captures.
 ///
@@ -55,8 +57,8 @@ pub(crate) enum Action {
         #[arg(long, value_name = "[N:]NAME,...|[N:]FILTER")]
         require: Vec<Requirements>,
 
-        /// Kinds of finding to let pass: doorway, child, crossing, probe-off, stuck, flipping, script, effect, unmatched, unreadable
-        #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = kind, value_hint = clap::ValueHint::Other)]
+        /// Kinds of finding to let pass
+        #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = KindParser)]
         allow: Vec<FindingKind>,
     },
 
@@ -111,6 +113,27 @@ pub(crate) enum Action {
         #[arg(long)]
         keep_public_text: bool,
     },
+}
+
+/// Takes a kind of finding with any blanks around it, and tells the help and a shell's completion what kinds there are.
+#[derive(Clone)]
+struct KindParser;
+
+impl TypedValueParser for KindParser {
+    type Value = FindingKind;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<FindingKind, clap::Error> {
+        kind.parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(FindingKind::ALL.into_iter().map(|kind| PossibleValue::new(kind.name()))))
+    }
 }
 
 fn kind(name: &str) -> Result<FindingKind, String> {

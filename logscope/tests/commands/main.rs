@@ -60,6 +60,11 @@ fn a_query_keeps_a_record_whole() {
 }
 
 #[test]
+fn a_shell_completes_the_kinds_that_may_be_allowed() {
+    assert!(text(&["--generate", "bash"], "").contains("compgen -W \"doorway child crossing probe-off stuck"));
+}
+
+#[test]
 fn a_check_fails_on_a_finding_and_on_silence() {
     assert!(failure(&["check", "-"], BLOCKED).contains("line 7: child: 0x80000001 was attached to player"));
     let lenient = ["check", "-", "--allow", "doorway,child,crossing", "--require"];
