@@ -7,6 +7,7 @@ use super::{CapturedPacket, ConnectionNumber, Datagram, Losses};
 use crate::net::messages::{ClientMessage, ServerMessage};
 use crate::net::{Packet, PacketFlags, Seal};
 use crate::wire::{Fault, Wire};
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
 use std::{net::SocketAddr, time::Duration};
 
@@ -68,7 +69,7 @@ pub struct CapturedMessage {
 /// Turns captured datagrams into messages, for any number of connections.
 pub struct Tap {
     order: MessageOrder,
-    clients: BTreeMap<SocketAddr, Client>,
+    clients: FxHashMap<SocketAddr, Client>,
     /// What looks like the game's traffic, between addresses of which neither is yet known as a client.
     strays: VecDeque<Datagram>,
     held: usize,
@@ -77,7 +78,7 @@ pub struct Tap {
 
 impl Tap {
     pub fn new(order: MessageOrder) -> Self {
-        Self { order, clients: BTreeMap::new(), strays: VecDeque::new(), held: 0, findings: Findings::default() }
+        Self { order, clients: FxHashMap::default(), strays: VecDeque::new(), held: 0, findings: Findings::default() }
     }
 
     /// Makes it keep each packet for [`Self::take_packets`].
@@ -107,7 +108,7 @@ impl Tap {
 
     /// What was still waiting, at the end of the capture, for a message that never came.
     pub fn finish(&mut self) -> Vec<CapturedMessage> {
-        for client in std::mem::take(&mut self.clients).into_values() {
+        for client in BTreeMap::from_iter(self.clients.drain()).into_values() {
             client.close(&mut self.findings);
         }
         self.held = 0;

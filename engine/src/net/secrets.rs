@@ -30,8 +30,11 @@ pub fn secret_start(line: &[u8]) -> Option<usize> {
 }
 
 fn is_nearly_secret_command(name: &str) -> bool {
+    // The distance is slow to work out, and is at least the difference in length.
+    let letters = name.chars().count();
+    let mut of_like_length = COMMANDS.iter().filter(|command| command.len().abs_diff(letters) <= MOST_SLIPS);
     ABBREVIATIONS.iter().any(|short| name.contains(short))
-        || COMMANDS.iter().any(|command| strsim::osa_distance(name, command) <= MOST_SLIPS)
+        || of_like_length.any(|command| strsim::osa_distance(name, command) <= MOST_SLIPS)
 }
 
 /// The line as it may be stored or logged, with stars for its secret part.

@@ -6,7 +6,6 @@ use super::{Filter, Term, Test, Value, contains, truth, without_part};
 use crate::packets::{HEADER_KEYS, Message, Numbers};
 use acdream_engine::capture::{Direction, Names};
 use acdream_engine::wire::Node;
-use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 
@@ -17,13 +16,44 @@ const LEAST_WHOLE_ID: u64 = 0x0100_0000;
 /// The ids of icons, palettes and models are below this. Messages pack them, and keep only their low half as it is.
 const LEAST_UNPACKED_ID: u64 = 0x1000_0000;
 
+/// An id that a message's bytes must have.
+struct IdNeed {
+    id: u64,
+    /// How many of its low bytes are looked for, and which of those is the highest, and so the least common.
+    length: usize,
+    rarest: usize,
+    /// Its digits, as a line of chat may spell it out.
+    digits: String,
+}
+
+impl IdNeed {
+    fn new(id: u64) -> Self {
+        let length = if id < LEAST_UNPACKED_ID { 2 } else { 4 };
+        let rarest = (0..length).max_by_key(|index| id.to_le_bytes()[*index]).unwrap_or(0);
+        Self { id, length, rarest, digits: format!("{id:x}") }
+    }
+
+    fn is_in(&self, payload: &[u8]) -> bool {
+        let bytes = &self.id.to_le_bytes()[..self.length];
+        let is_at = |at: usize| at.checked_sub(self.rarest).is_some_and(|start| payload[start..].starts_with(bytes));
+        let mut has_hex = false;
+        for at in memchr::memchr3_iter(bytes[self.rarest], b'x', b'X', payload) {
+            if is_at(at) {
+                return true;
+            }
+            has_hex |= matches!(payload[..=at], [.., b'0', b'x' | b'X']);
+        }
+        has_hex && contains(payload, &self.digits)
+    }
+}
+
 /// What a message of one kind must have to match.
 enum Need<'a> {
     Never,
     Always,
     /// Letters in its bytes.
     Letters(String),
-    Id(u64, Box<[Finder<'static>; 2]>),
+    Id(IdNeed),
     /// A test of a field that needs no decoding.
     Header(fn(&Message) -> f64, &'a Test),
     All(Vec<Self>),
@@ -37,9 +67,8 @@ impl Need<'_> {
             Self::Never => false,
             Self::Always => true,
             Self::Letters(letters) => contains(payload, letters),
-            Self::Id(id, finders) => {
-                message.player.is_some_and(|player| u64::from(player.0) == *id)
-                    || finders.iter().any(|finder| finder.find(payload).is_some())
+            Self::Id(need) => {
+                message.player.is_some_and(|player| u64::from(player.0) == need.id) || need.is_in(payload)
             }
             Self::Header(read, Test::Compare(ways, Value::Number(wanted))) => {
                 // The text has the time to a millisecond, so anything that near is left to the filter.
@@ -52,19 +81,20 @@ impl Need<'_> {
         }
     }
 
-    /// A line of chat may spell an id out, so one that has `0x` in it is let through.
     fn of_id(id: u64) -> Self {
-        let bytes = id.to_le_bytes();
-        let length = if id < LEAST_UNPACKED_ID { 2 } else { 4 };
-        let finders = [&bytes[..length], b"0x"].map(|needle| Finder::new(needle).into_owned());
-        if id < LEAST_WHOLE_ID { Self::Always } else { Self::Id(id, finders.into()) }
+        if id < LEAST_WHOLE_ID { Self::Always } else { Self::Id(IdNeed::new(id)) }
+    }
+
+    fn any(mut needs: Vec<Self>) -> Self {
+        if needs.len() == 1 { needs.remove(0) } else { Self::Any(needs) }
     }
 
     fn all(needs: impl Iterator<Item = Self>) -> Self {
-        let needs: Vec<Self> = needs.filter(|need| !matches!(need, Self::Always)).collect();
+        let mut needs: Vec<Self> = needs.filter(|need| !matches!(need, Self::Always)).collect();
         match needs.iter().any(|need| matches!(need, Self::Never)) {
             true => Self::Never,
             false if needs.is_empty() => Self::Always,
+            false if needs.len() == 1 => needs.remove(0),
             false => Self::All(needs),
         }
     }
@@ -87,7 +117,7 @@ impl Kind<'_> {
     fn of_filter<'a>(&self, filter: &'a Filter) -> Need<'a> {
         let of_terms = |terms: &'a Vec<Term>| Need::all(terms.iter().map(|term| self.of_term(term)));
         let needs = filter.alternatives.iter().map(of_terms).filter(|need| !matches!(need, Need::Never));
-        if filter.is_empty() { Need::Always } else { Need::Any(needs.collect()) }
+        if filter.is_empty() { Need::Always } else { Need::any(needs.collect()) }
     }
 
     fn of_term<'a>(&self, term: &'a Term) -> Need<'a> {
@@ -100,7 +130,7 @@ impl Kind<'_> {
             Term::Not(_) | Term::Tags(_) => Need::Always,
             Term::Group(filter) => self.of_filter(filter),
             Term::Ids(_) if self.is_wide => Need::Always,
-            Term::Ids(ids) => Need::Any(ids.iter().copied().map(Need::of_id).collect()),
+            Term::Ids(ids) => Need::any(ids.iter().copied().map(Need::of_id).collect()),
             Term::Text(text) => self.of_text(text),
             Term::Pattern(pattern) => self.of_literals(pattern.literals.as_deref()),
             Term::Field(key, test) => match key.as_str() {
@@ -131,7 +161,7 @@ impl Kind<'_> {
     }
 
     fn of_literals<'a>(&self, literals: Option<&[String]>) -> Need<'a> {
-        literals.map_or(Need::Always, |literals| Need::Any(literals.iter().map(|text| self.of_text(text)).collect()))
+        literals.map_or(Need::Always, |literals| Need::any(literals.iter().map(|text| self.of_text(text)).collect()))
     }
 
     fn of_text<'a>(&self, text: &str) -> Need<'a> {
@@ -170,7 +200,11 @@ impl<'a> Sieve<'a> {
     pub(crate) fn may_match(&mut self, message: &Message) -> bool {
         let decoded = &message.decoded;
         let Ok(body) = &decoded.message else { return true };
-        let need = self.needs.entry((decoded.direction, decoded.opcode, decoded.inner_opcode)).or_insert_with(|| {
+        let kind = (decoded.direction, decoded.opcode, decoded.inner_opcode);
+        if let Some(need) = self.needs.get(&kind) {
+            return need.is_met(message);
+        }
+        let need = self.needs.entry(kind).or_insert_with(|| {
             let own = self.names.vocabulary(body);
             let all = own.iter().map(|word| &**word).chain(HEADER_KEYS).chain(OTHER_WORDS).chain([decoded.name]);
             let words = all.fold(String::from("\n"), |words, word| words + &squeezed(word) + "\n");

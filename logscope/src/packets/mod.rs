@@ -15,11 +15,13 @@ use acdream_engine::dat::records::SpellTable;
 use acdream_engine::{physics::CollisionBlocks, space::Guid, wire::printable};
 use rustc_hash::FxHashMap;
 use std::io::Write;
+use std::net::SocketAddr;
 use std::time::Duration;
 
 /// Past this many, whose player each client has is learnt anew.
 const MOST_CLIENTS: usize = 1 << 16;
 
+#[derive(Clone)]
 pub(crate) struct Message {
     pub at: Moment,
     /// The client's own player, if the message is about that without naming it.
@@ -28,6 +30,19 @@ pub(crate) struct Message {
 }
 
 impl Message {
+    /// `players` has the player of each client, as far as its messages have shown.
+    fn find_player(&mut self, players: &mut FxHashMap<SocketAddr, Guid>) {
+        if let Some(player) = self.decoded.own_player() {
+            if players.len() == MOST_CLIENTS {
+                players.clear();
+            }
+            players.insert(self.decoded.client, player);
+        }
+        if self.decoded.is_of_own_player() {
+            self.player = players.get(&self.decoded.client).copied();
+        }
+    }
+
     /// Its frame stands for a line number, and its name for a tag. `text` is from [`Self::write_text`].
     pub(crate) fn entry<'a>(&self, text: &'a [u8]) -> Entry<'a> {
         Entry { line: self.at.frame, tag: self.decoded.name.as_bytes(), text, is_cut: false }
@@ -45,7 +60,8 @@ pub(crate) enum Depth {
 pub(crate) enum Step<'a> {
     /// It comes before the messages that it completes.
     Packet(Moment, CapturedPacket),
-    Message(Message),
+    /// It is lent, as it is too large to be moved for nothing.
+    Message(&'a Message),
     /// The next frame may be long in coming, or there is none. The function counts what the capture lacks so far.
     Pause(&'a dyn Fn() -> Losses),
 }
@@ -96,15 +112,9 @@ pub(crate) fn read(
             has_game = true;
         }
         for heard in messages {
-            let decoded = heard.decode();
-            if let Some(player) = decoded.own_player() {
-                if players.len() == MOST_CLIENTS {
-                    players.clear();
-                }
-                players.insert(decoded.client, player);
-            }
-            let player = decoded.is_of_own_player().then(|| players.get(&decoded.client).copied()).flatten();
-            take(Step::Message(Message { at, player, decoded }))?;
+            let mut message = Message { at, player: None, decoded: heard.decode() };
+            message.find_player(&mut players);
+            take(Step::Message(&message))?;
             has_game = true;
         }
         if !capture.is_frame_at_hand() {
@@ -140,7 +150,7 @@ pub(crate) fn print(
             Step::Packet(at, packet) if out.is_json => out.json(&json::of_packet(at, &packet)),
             Step::Packet(at, packet) => out.line(&packet_text(at, &packet)),
             Step::Message(message) if !is_chosen(Some(message.decoded.connection)) => Ok(()),
-            Step::Message(message) if out.is_json => out.json(&json::of_message(&message, names)),
+            Step::Message(message) if out.is_json => out.json(&json::of_message(message, names)),
             Step::Message(message) => {
                 message.write_text(&mut text, &message.named_fields(names), Numbers::Hidden);
                 out.lines("", &text)

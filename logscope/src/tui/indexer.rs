@@ -199,7 +199,7 @@ impl Batch {
             Merged::Text(text) => self.text.extend_from_slice(text),
             Merged::CompressedDataCut => send(ReaderEvent::CompressedDataCut)?,
             Merged::Capture(Step::Packet(at, packet)) => self.heard.push(Heard::Packet(at, packet)),
-            Merged::Capture(Step::Message(message)) => self.heard.push(Heard::Message(message)),
+            Merged::Capture(Step::Message(message)) => self.heard.push(Heard::Message(message.clone())),
             Merged::Capture(Step::Pause(losses)) => {
                 self.flush(send)?;
                 send(ReaderEvent::Losses(losses()))?;

@@ -234,6 +234,15 @@ fn numbers_print_by_name_and_json_has_both() {
 }
 
 #[test]
+fn an_id_is_found_where_chat_spells_it_out() {
+    let mut talk = logged_in();
+    for line in ["see 0x8badf00d", "see 0X8BADF00D", "its part 0x8BADF00D02", "not 0x8BADF00E", "nor 8BADF00D"] {
+        talk.action(GameAction::Talk { message: line.into() });
+    }
+    assert_eq!(text(&["query", "-", "0x8BADF00D", "--count"], talk.file), "3\n");
+}
+
+#[test]
 fn spells_have_names_with_dats() {
     let dats = tempfile::tempdir().unwrap();
     acdream_engine::sandbox::SandboxFiles::usual().write_to(dats.path()).unwrap();
