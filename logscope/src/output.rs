@@ -90,7 +90,7 @@ impl Output {
 }
 
 /// Whether bytes can stand between quotes in JSON as they are.
-pub(crate) fn is_plain_json(text: &[u8]) -> bool {
+fn is_plain_json(text: &[u8]) -> bool {
     let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') & (*byte != b'"') & (*byte != b'\\');
     text.iter().fold(true, |are_plain, byte| are_plain & is_plain(byte))
 }

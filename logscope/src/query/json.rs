@@ -1,7 +1,8 @@
 //! A record as `query --json` prints it. It is written straight to the output, as there may be millions.
 
 use super::matches::Role;
-use crate::output::{is_plain_json, write_json_string};
+use super::simple_fields::SimpleRecord;
+use crate::output::write_json_string;
 use crate::packets::{is_message, name_and_number};
 use crate::triage::Entry;
 use acdream_engine::probe::fields;
@@ -13,7 +14,7 @@ const FEW: usize = 24;
 
 /// How many times each key of a record has come.
 #[derive(Default)]
-struct Keys<'a> {
+pub(super) struct Keys<'a> {
     few: SmallVec<[(&'a [u8], u32); FEW]>,
     /// A bit for each of the few, by which most new keys are known as new with no search.
     marks: u64,
@@ -22,8 +23,8 @@ struct Keys<'a> {
 
 impl<'a> Keys<'a> {
     /// Gives which time this is, from 1. The key is not empty.
-    #[inline]
-    fn count(&mut self, key: &'a [u8]) -> u32 {
+    #[inline(always)]
+    pub(super) fn count(&mut self, key: &'a [u8]) -> u32 {
         let mark = 1 << ((usize::from(key[0]) * 5 + usize::from(key[key.len() - 1]) + key.len() * 11) % 64);
         if self.marks & mark != 0
             && let Some((_, times)) = self.few.iter_mut().find(|(known, _)| *known == key)
@@ -55,21 +56,6 @@ fn write_key(buffer: &mut Vec<u8>, key: &[u8], time: u32) {
     buffer.extend_from_slice(b"\":");
 }
 
-/// Writes a part of a text that needs no escapes. Most are short, and a copy of a fixed size needs no call.
-#[inline(always)]
-fn write_part(buffer: &mut Vec<u8>, text: &[u8], part: &[u8]) {
-    const SHORT: usize = 32;
-    let offset = part.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
-    match text.get(offset..).and_then(<[u8]>::first_chunk::<SHORT>) {
-        Some(chunk) if part.len() <= SHORT => {
-            let length = buffer.len() + part.len();
-            buffer.extend_from_slice(chunk);
-            buffer.truncate(length);
-        }
-        _ => buffer.extend_from_slice(part),
-    }
-}
-
 /// Ends an object, in which each member has been followed by a comma.
 fn close(buffer: &mut Vec<u8>) {
     buffer.pop_if(|last| *last == b',');
@@ -87,33 +73,33 @@ pub(super) fn write_record(buffer: &mut Vec<u8>, entry: &Entry<'_>, shown: &[u8]
         write_json_string(buffer, entry.tag)
     }
     buffer.extend_from_slice(b",\"text\":");
-    let is_message = is_message(entry);
-    let is_plain = !is_message && is_plain_json(shown);
-    if is_plain {
+    let mut simple = SimpleRecord::new();
+    if !is_message(entry) && simple.read(shown) {
         buffer.push(b'"');
         buffer.extend_from_slice(shown);
-        buffer.push(b'"');
+        buffer.extend_from_slice(b"\",\"fields\":{");
+        simple.write_fields(buffer);
+        close(buffer);
     } else {
         write_json_string(buffer, shown);
+        write_fields(buffer, entry);
     }
+    if role == Role::Context {
+        buffer.extend_from_slice(b",\"context\":true");
+    }
+    buffer.push(b'}');
+}
+
+/// Writes the member `fields`, and for a message that has named values the member `numbers`.
+fn write_fields(buffer: &mut Vec<u8>, entry: &Entry<'_>) {
     buffer.extend_from_slice(b",\"fields\":{");
+    let is_message = is_message(entry);
     let mut keys = Keys::default();
     let mut numbers = Vec::new();
     let split = |part| if is_message { name_and_number(part) } else { None };
     for field in fields(entry.text).filter(|field| !field.key.is_empty()) {
         let key = split(field.key).map_or(field.key, |(name, _)| name);
         let time = keys.count(key);
-        if is_plain {
-            buffer.push(b'"');
-            write_part(buffer, entry.text, key);
-            if time > 1 {
-                write_number(buffer, time.into());
-            }
-            buffer.extend_from_slice(b"\":\"");
-            write_part(buffer, entry.text, field.value);
-            buffer.extend_from_slice(b"\",");
-            continue;
-        }
         write_key(buffer, key, time);
         let named = split(field.value)
             .and_then(|(name, number)| Some((name, str::from_utf8(number).ok()?.parse::<i64>().ok()?)));
@@ -131,8 +117,4 @@ pub(super) fn write_record(buffer: &mut Vec<u8>, entry: &Entry<'_>, shown: &[u8]
         buffer.append(&mut numbers);
         close(buffer);
     }
-    if role == Role::Context {
-        buffer.extend_from_slice(b",\"context\":true");
-    }
-    buffer.push(b'}');
 }

@@ -4,6 +4,7 @@ mod counts;
 mod json;
 mod logs;
 mod matches;
+mod simple_fields;
 mod traces;
 
 use crate::batch::{self, Item};
