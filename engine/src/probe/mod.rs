@@ -16,6 +16,7 @@ mod switches;
 #[cfg(test)]
 mod tests;
 mod trees;
+mod usual_step;
 
 pub use fields::{Field, fields, is_printed_key};
 pub use sharing::{AtTick, BotNumber, OfBot};

@@ -18,6 +18,19 @@ const HEX_DIGITS: [u8; 256] = {
     values
 };
 
+/// `None` unless all are digits or capitals. They are worked on all at once, as the bytes of one word.
+#[inline(always)]
+pub(super) fn eight_hex_digits(text: [u8; 8]) -> Option<u32> {
+    let word = u64::from_be_bytes(text);
+    // Only a letter has bit 6, and its low half is 9 short of its value.
+    let values = ((word & (ONES * 0x0F)) + (word >> 6 & ONES) * 9) & (ONES * 0x0F);
+    let letters = (values + ONES * 6) >> 4 & ONES;
+    let printed = values + ONES * u64::from(b'0') + letters * u64::from(b'A' - b'9' - 1);
+    let pairs = (values >> 4 | values) & 0x00FF_00FF_00FF_00FF;
+    let halves = (pairs >> 8 | pairs) & 0x0000_FFFF_0000_FFFF;
+    (printed == word).then_some((halves >> 16 | halves) as u32)
+}
+
 /// `0x` and up to sixteen digits, which a letter or a bad byte may not follow.
 #[inline(always)]
 pub(super) fn hex(text: &[u8]) -> Option<(u64, &[u8])> {
@@ -25,10 +38,8 @@ pub(super) fn hex(text: &[u8]) -> Option<(u64, &[u8])> {
     let mut id = 0;
     let mut length = 0;
     // Nearly all have eight digits, which are read with no test between them.
-    if let Some(eight) = digits.first_chunk::<8>().map(|eight| eight.map(|byte| HEX_DIGITS[usize::from(byte)]))
-        && u64::from_le_bytes(eight) & (ONES * 16) == 0
-    {
-        id = eight.iter().fold(0, |id, digit| id << 4 | u64::from(*digit));
+    if let Some(value) = digits.first_chunk().copied().and_then(eight_hex_digits) {
+        id = value.into();
         length = 8;
     }
     while let Some(digit @ ..16) = digits.get(length).map(|byte| HEX_DIGITS[usize::from(*byte)]) {
@@ -68,6 +79,52 @@ pub(super) fn decimal(mut text: &[u8]) -> Option<(f32, &[u8])> {
     }
     let size = all as f32 / POWERS[decimals % POWERS.len()];
     Some((if unsigned.len() < text.len() { -size } else { size }, rest))
+}
+
+/// A number with one to three digits before its point and two or three after, and then the byte `end`.
+///
+/// Each length has its own branch. The processor foresees which, and so begins the next number before this one is done.
+#[inline(always)]
+pub(super) fn fixed_point<const DECIMALS: usize>(text: &[u8], end: u8) -> Option<(f32, &[u8])> {
+    let mut sign = 1.0;
+    let mut unsigned = text;
+    if let [b'-', rest @ ..] = text {
+        // This keeps the test a branch.
+        std::hint::cold_path();
+        sign = -1.0;
+        unsigned = rest;
+    }
+    let (size, rest) = match unsigned.first_chunk::<8>()? {
+        [_, b'.', ..] => unsigned_fixed_point::<1, DECIMALS>(unsigned, end),
+        [_, _, b'.', ..] => unsigned_fixed_point::<2, DECIMALS>(unsigned, end),
+        _ => unsigned_fixed_point::<3, DECIMALS>(unsigned, end),
+    }?;
+    Some((size * sign, rest))
+}
+
+/// The digits are checked and summed all at once, as the bytes of one word.
+#[inline(always)]
+fn unsigned_fixed_point<const WHOLE: usize, const DECIMALS: usize>(text: &[u8], end: u8) -> Option<(f32, &[u8])> {
+    const POINT: usize = 3;
+    let last = POINT + DECIMALS + 1;
+    // The text of a zero, and how far above that each of its bytes may be.
+    let mut zero = *b"000.0000";
+    let mut most = [9, 9, 9, 0, 9, 9, 9, 9];
+    zero[last] = end;
+    most[last] = 0;
+
+    let word = u64::from_le_bytes(*text.first_chunk()?);
+    let absent = POINT - WHOLE;
+    let kept = u64::MAX << (absent * 8) & u64::MAX >> ((7 - last) * 8);
+    let digits = (word << (absent * 8) ^ u64::from_le_bytes(zero)) & kept;
+    if (digits.wrapping_add(ONES * 0x7F - u64::from_le_bytes(most)) | digits) & (ONES * 0x80) != 0 {
+        return None;
+    }
+    // Neighbours are summed in pairs, and those in pairs again. The point and the end each count as a digit 0.
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let halves = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    let ten_thousandths = (halves.wrapping_mul(1000 << 32 | 1) >> 32) as i32;
+    Some((ten_thousandths as f32 / 1e4, &text[last + 1 - absent..]))
 }
 
 /// Adds the digits that come next to a number.

@@ -148,12 +148,55 @@ fn fields_hold_together_in_brackets_quotes_and_flags() {
     );
 }
 
+#[test]
+fn eight_hex_digits_are_read_at_once_unless_one_is_anything_else() {
+    for place in 0..8 {
+        for byte in 0..=u8::MAX {
+            let mut text = *b"09AF5C3E";
+            text[place] = byte;
+            let is_digit = matches!(byte, b'0'..=b'9' | b'A'..=b'F');
+            let expected = is_digit.then(|| u32::from_str_radix(str::from_utf8(&text).unwrap(), 16).unwrap());
+            assert_eq!(numbers::eight_hex_digits(text), expected);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded(3000))]
     #[test]
     fn a_number_is_read_as_the_standard_parser_reads_it(number in -2e4..2e4_f64, decimals in 0..9usize, is_scientific: bool) {
         let text = if is_scientific { format!("{number:.decimals$E}") } else { format!("{number:.decimals$}") };
         prop_assert_eq!(Cursor::new(text.as_bytes()).number(), text.parse::<f32>().unwrap());
+    }
+
+    #[test]
+    fn a_usual_step_is_read_as_any_other_is(
+        places in prop::array::uniform3(prop::array::uniform3(prop_oneof![-9.0..9.0_f32, -999.0..999.0_f32])),
+        (mover, object, objects) in (any::<u32>(), prop::option::of(1..=u64::MAX), 2..10usize),
+        [ok, was_grounded, has_hit, environment, is_on_walkable, is_shared] in any::<[bool; 6]>(),
+        change in prop::option::of((any::<usize>(), prop_oneof![b' '..=b':', any::<u8>()])),
+    ) {
+        let [from, target, to] = places.map(Vec3::from);
+        let step = Resolve {
+            mover: Guid(mover),
+            from: (CellId(!mover), from),
+            target,
+            to: (CellId(mover / 2), to),
+            ok,
+            was_grounded,
+            contact_plane: [ContactPlane::Valid, ContactPlane::LastKnown, ContactPlane::None][objects % 3],
+            hit: has_hit.then_some(HitSummary { normal: to, object: object.map(PartId), environment, objects }),
+            is_on_walkable,
+        };
+        let mut text = format!("{step}{}", if is_shared { " tick=90 bot=2" } else { "" }).into_bytes();
+        prop_assert!(Resolve::parse_usual(&text).is_some());
+        if let Some((place, byte)) = change {
+            let place = place % text.len();
+            text[place] = byte;
+        }
+        if let Some(usual) = Resolve::parse_usual(&text) {
+            prop_assert_eq!(Record::parse(&text), Some(Reading { record: Record::Resolve(usual), is_whole: true }));
+        }
     }
 
     #[test]

@@ -4,10 +4,11 @@ use super::children::{ChildTracker, Children};
 use super::doorway::{Doorway, HitTracker};
 use super::effects::{EffectFault, EffectTracker};
 use super::movers::{Flipping, Found, MoverTracker};
+use super::recent::Recent;
 use super::suspects::PendingBlockers;
 use super::{Cause, Entry, LogError, MOST_EXAMPLES, Sample, Scanner, Stuck, Verdict, check_room};
 use acdream_engine::dat::DataId;
-use acdream_engine::probe::{BotNumber, Probes, Record, ScriptFailure};
+use acdream_engine::probe::{BotNumber, Contact, Probes, Record, Resolve, ScriptFailure};
 use acdream_engine::space::CellId;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -62,6 +63,8 @@ pub struct Analysis {
     families: ChildTracker,
     movers: MoverTracker,
     blockers: PendingBlockers,
+    /// Only those that are whole.
+    contacts: Recent<Contact>,
     effects: EffectTracker,
     scripts: BTreeMap<u32, FailedScript>,
     failed_script_ids: FxHashSet<u32>,
@@ -75,6 +78,28 @@ impl Analysis {
         if entry.tag.is_empty() || entry.is_cut {
             return Ok(());
         }
+        if let Some(step) = Resolve::parse_usual(entry.text) {
+            return self.step(BotNumber::of_line(entry.text), &step, entry.line);
+        }
+        if entry.tag == b"resolve-bldg"
+            && let Some((_, contact)) = self.contacts.find(|text| text == entry.text)
+        {
+            return self.hits.contact(contact, entry.text, entry.line);
+        }
+        self.take_any_record(entry)
+    }
+
+    #[inline]
+    fn step(&mut self, bot: BotNumber, step: &Resolve, line: u64) -> Result<(), LogError> {
+        if let Some(run) = self.movers.step(bot, step, line) {
+            self.blockers.accuse(&mut run.suspects, &self.hits, step, line);
+        }
+        self.blockers.clear();
+        self.families.step(bot, step, line);
+        self.hits.step(step, line)
+    }
+
+    fn take_any_record(&mut self, entry: Entry<'_>) -> Result<(), LogError> {
         let line = entry.line;
         let Some(reading) = Record::skim(entry.text) else {
             if entry.tag == b"transit-fail" {
@@ -87,15 +112,13 @@ impl Analysis {
         }
         let bot = BotNumber::of_line(entry.text);
         match reading.record {
-            Record::Resolve(ref step) => {
-                if let Some(run) = self.movers.step(bot, step, line) {
-                    self.blockers.accuse(&mut run.suspects, &self.hits, step, line);
+            Record::Resolve(ref step) => self.step(bot, step, line)?,
+            Record::Contact(contact) => {
+                self.hits.contact(&contact, entry.text, line)?;
+                if reading.is_whole {
+                    self.contacts.keep(entry.text, |_| contact);
                 }
-                self.blockers.clear();
-                self.families.step(bot, step, line);
-                self.hits.step(step, line)?;
             }
-            Record::Contact(contact) => self.hits.contact(&contact, entry.text, line)?,
             Record::Source(source) => self.hits.source(&source, entry.text, line),
             Record::Blocker(blocker) if reading.is_whole => self.blockers.push(*blocker, line),
             Record::Script(event) if reading.is_whole => self.effects.take(bot, &event, line),

@@ -6,6 +6,8 @@ use acdream_engine::files;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::Read;
 
+const UTF16_BUFFER_SIZE: usize = 128 << 10;
+
 type Source = Box<dyn Read + Send>;
 
 /// What a stream turns out to hold, once it has been unpacked.
@@ -26,5 +28,7 @@ pub fn of_input(source: files::Input) -> Input {
     if Capture::is_recognised(source.start()) {
         return Input::Capture(Box::new(source));
     }
-    Input::Log(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)))
+    let mut builder = DecodeReaderBytesBuilder::new();
+    let text = builder.utf8_passthru(true).strip_bom(true).build_with_buffer(source, vec![0; UTF16_BUFFER_SIZE]);
+    Input::Log(Box::new(text.expect("the buffer has room for a character")))
 }

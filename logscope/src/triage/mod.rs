@@ -15,6 +15,7 @@ mod examination;
 mod findings;
 mod input;
 mod movers;
+mod recent;
 mod scanner;
 mod stall_findings;
 #[cfg(test)]

@@ -419,6 +419,40 @@ fn a_damaged_second_log_proves_no_fix() {
 
 proptest! {
     #![proptest_config(acdream_tests::mutation::seeded(500))]
+    /// A byte at a time, no line is ever whole in a piece, so none is taken by a short cut.
+    #[test]
+    fn repeated_contacts_give_the_entries_that_single_lines_give(
+        records in prop::collection::vec((0..6u32, 0..8), 1..24),
+        cut in 0..400usize,
+    ) {
+        let mut log = String::new();
+        for (object, form) in records {
+            let record = blocked(0x1100 + object, 5.0);
+            log += &match form {
+                0 => record.replace('\n', "\r\n"),
+                1 => record.replace("\n  entOrigin", "\n[say] hello\n  entOrigin"),
+                2 => record.replace("numVerts=2", "numVerts=3"),
+                3 => record.replace("  src=", "\x1B[0m  src=\0"),
+                _ => record,
+            };
+        }
+        log.truncate(log.len().saturating_sub(cut));
+        let read = |piece| {
+            let mut scanner = Scanner::default();
+            let mut entries = Vec::new();
+            let mut take = |entry: Entry<'_>| {
+                entries.push((entry.line, entry.tag.to_vec(), entry.text.to_vec(), entry.is_cut));
+                Ok::<_, LogError>(())
+            };
+            for chunk in log.as_bytes().chunks(piece) {
+                scanner.feed(chunk, &mut take)?;
+            }
+            scanner.finish(&mut take)?;
+            Ok::<_, LogError>((entries, scanner.tags(), scanner.lines(), scanner.unreadable_lines))
+        };
+        prop_assert_eq!(read(usize::MAX)?, read(1)?);
+    }
+
     #[test]
     fn a_damaged_log_reads_the_same_in_any_pieces(changes in prop::collection::vec(any::<(usize, u8)>(), 0..8), piece in 1..300usize) {
         let mut log = busy_log().into_bytes();

@@ -1,18 +1,30 @@
 //! Takes colours and stray marks out of a line, and tells whether its bytes are text.
 
+use fearless_simd::{Level, dispatch, i8x64, prelude::*, u8x64};
+
 pub(super) const ESCAPE: u8 = 0x1B;
 /// Files that were joined have one at the start of each part.
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
-/// Bytes are looked at in blocks of this many, which the compiler does at one go.
+/// Bytes are looked at in blocks of this many, each at one go.
 const BLOCK: usize = 64;
 
 /// How many first bytes are ASCII with no NUL or escape. A line of those needs no closer look.
 pub(super) fn plain_length(bytes: &[u8]) -> usize {
-    let is_odd = |byte: &u8| (byte.cast_signed() <= 0) | (*byte == ESCAPE);
     let (blocks, _) = bytes.as_chunks::<BLOCK>();
-    let has_odd = |block: &[u8; BLOCK]| block.iter().fold(0, |found, byte| found | u8::from(is_odd(byte))) != 0;
-    let start = blocks.iter().position(has_odd).unwrap_or(blocks.len()) * BLOCK;
+    let start = dispatch!(Level::new(), simd => plain_blocks(simd, blocks)) * BLOCK;
+    let is_odd = |byte: &u8| matches!(*byte, 0 | ESCAPE | 0x80..);
     bytes[start..].iter().position(is_odd).map_or(bytes.len(), |offset| start + offset)
+}
+
+#[inline(always)]
+fn plain_blocks<S: Simd>(simd: S, blocks: &[[u8; BLOCK]]) -> usize {
+    for (index, block) in blocks.iter().enumerate() {
+        let bytes: i8x64<S> = u8x64::from_slice(simd, block).bitcast();
+        if (bytes.simd_lt(1) | bytes.simd_eq(ESCAPE.cast_signed())).any_true() {
+            return index;
+        }
+    }
+    blocks.len()
 }
 
 /// How many first bytes are NUL.

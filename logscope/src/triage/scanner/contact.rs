@@ -1,16 +1,31 @@
 //! Gathers the lines of a `[resolve-bldg]`, between which any others may fall.
 
 use super::{Entry, prefix};
+use crate::triage::recent::Recent;
 use acdream_engine::probe::Record;
+use std::ops::RangeInclusive;
 
 pub(super) const TAG: &[u8] = b"resolve-bldg";
+pub(super) const START: &[u8] = b"[resolve-bldg] ";
 /// A polygon has at most 255 corners, each on a line.
 const LONGEST: usize = 64 << 10;
 
+/// A contact that has been gathered.
+#[derive(Clone)]
+pub(super) struct WholeContact {
+    pub text: Vec<u8>,
+    pub lines: u64,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct OpenContact {
+    /// The first line of the latest contact, how many it has, and its text. They stay when it is closed.
     line: u64,
+    lines: u64,
     text: Vec<u8>,
+    is_open: bool,
+    /// By their bytes in the file.
+    pub recent: Recent<WholeContact>,
     /// Known from its `hitPoly` line on.
     corners_to_come: Option<usize>,
     /// Whether its step's `[resolve]` has come, so that it was not the end of the file that cut it short.
@@ -18,8 +33,9 @@ pub(super) struct OpenContact {
 }
 
 impl OpenContact {
+    #[inline]
     pub(super) fn is_open(&self) -> bool {
-        !self.text.is_empty()
+        self.is_open
     }
 
     pub(super) fn is_complete(&self) -> bool {
@@ -30,7 +46,19 @@ impl OpenContact {
         self.line = first.line;
         self.corners_to_come = None;
         self.is_passed = false;
-        self.text.extend(first.text);
+        self.is_open = true;
+        self.lines = 1;
+        first.text.clone_into(&mut self.text);
+    }
+
+    /// Remembers the contact that has just been completed, if these lines of the file are its own and no others.
+    pub(super) fn remember(&mut self, saved: &[u8], lines: RangeInclusive<u64>) {
+        if lines == (self.line..=self.line + self.lines - 1) {
+            self.recent.keep(saved, |old| {
+                let spare = old.map(|old| old.text).unwrap_or_default();
+                WholeContact { text: std::mem::replace(&mut self.text, spare), lines: self.lines }
+            });
+        }
     }
 
     /// Says whether the line is one of its own.
@@ -57,6 +85,7 @@ impl OpenContact {
         {
             return false;
         }
+        self.lines += 1;
         self.text.push(b'\n');
         self.text.extend_from_slice(line);
         true
@@ -77,10 +106,10 @@ impl OpenContact {
         is_cut: bool,
         take: &mut impl FnMut(Entry<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let outcome =
-            if self.is_open() { take(Entry { line: self.line, tag: TAG, text: &self.text, is_cut }) } else { Ok(()) };
-        self.text.clear();
-        outcome
+        if !std::mem::take(&mut self.is_open) {
+            return Ok(());
+        }
+        take(Entry { line: self.line, tag: TAG, text: &self.text, is_cut })
     }
 
     pub(super) fn close_at_end<E>(&mut self, take: &mut impl FnMut(Entry<'_>) -> Result<(), E>) -> Result<(), E> {

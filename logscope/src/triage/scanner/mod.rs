@@ -18,6 +18,8 @@ use tags::Tags;
 
 pub(super) const LONGEST_LINE: usize = 4 << 20;
 const CHUNK_SIZE: usize = 128 << 10;
+const STEP_TAG: &[u8] = b"resolve";
+const STEP_START: &[u8] = b"[resolve] ";
 
 /// A record, or a line that is part of none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,6 +63,7 @@ impl Scanner {
     }
 
     /// Whether [`Self::finish`] would give anything.
+    #[inline]
     pub fn is_holding_back(&self) -> bool {
         !self.unfinished.is_empty() || self.contact.is_open()
     }
@@ -110,22 +113,71 @@ impl Scanner {
         let chunk = self.start.take(chunk)?;
         let mut start = 0;
         let mut plain_until = cleaning::plain_length(chunk);
-        for end in memchr::memchr_iter(b'\n', chunk) {
+        // Where the open contact begins, and its line, while all since has been plain.
+        let mut contact_start = None;
+        loop {
+            let rest = &chunk[start..];
+            if rest.starts_with(contact::START) && !self.is_holding_back() {
+                if let Some(length) = self.take_repeated_contact(rest, take)? {
+                    start += length;
+                    continue;
+                }
+                contact_start = Some((start, self.lines + 1));
+            }
+            let Some(length) = memchr::memchr(b'\n', rest) else { break };
+            let line = &rest[..length];
+            let end = start + length;
             if !self.unfinished.is_empty() {
-                self.unfinished.extend(&chunk[start..end]);
+                self.unfinished.extend(line);
                 self.take_unfinished(true, take)?;
-            } else if end < plain_until {
-                self.take_line(&chunk[start..end], true, take)?;
+            } else if end > plain_until {
+                contact_start = None;
+                self.take_odd_line(line, true, take)?;
+            } else if line.starts_with(STEP_START) {
+                self.take_step(line, take)?;
             } else {
-                self.take_odd_line(&chunk[start..end], true, take)?;
+                self.take_line(line, true, take)?;
             }
             if end > plain_until {
                 plain_until = end + cleaning::plain_length(&chunk[end..]);
             }
             start = end + 1;
+            if let Some((first_byte, first_line)) = contact_start.take_if(|_| !self.contact.is_open()) {
+                self.contact.remember(&chunk[first_byte..start], first_line..=self.lines);
+            }
         }
         self.unfinished.extend(&chunk[start..]);
         Ok(self.check_length(&self.unfinished)?)
+    }
+
+    /// Takes all the lines of a contact at once, if the text begins with a recent one. Gives their length.
+    #[inline]
+    fn take_repeated_contact<E>(
+        &mut self,
+        text: &[u8],
+        take: &mut impl FnMut(Entry<'_>) -> Result<(), E>,
+    ) -> Result<Option<usize>, E> {
+        let Some((saved, contact)) = self.contact.recent.find(|saved| text.starts_with(saved)) else { return Ok(None) };
+        let line = self.lines + 1;
+        self.lines += contact.lines;
+        self.tags.contacts += 1;
+        self.error_block = None;
+        take(Entry { line, tag: contact::TAG, text: &contact.text, is_cut: false }).map(|()| Some(saved.len()))
+    }
+
+    /// What [`Self::take_line`] comes to for a whole line that begins as a step.
+    #[inline]
+    fn take_step<E: From<LogError>>(
+        &mut self,
+        line: &[u8],
+        take: &mut impl FnMut(Entry<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.check_length(line)?;
+        self.lines += 1;
+        self.tags.steps += 1;
+        self.error_block = None;
+        self.contact.is_passed = true;
+        take(Entry { line: self.lines, tag: STEP_TAG, text: line.strip_suffix(b"\r").unwrap_or(line), is_cut: false })
     }
 
     /// Ends the text. More may be fed after it, as when a file has been replaced.
@@ -147,6 +199,7 @@ impl Scanner {
         Ok(())
     }
 
+    #[inline]
     fn check_length(&self, line: &[u8]) -> Result<(), LogError> {
         match line.len() > LONGEST_LINE {
             true if self.lines == 0 && line[..LONGEST_LINE].contains(&b'\r') => Err(LogError::CarriageReturns),
@@ -230,7 +283,7 @@ impl Scanner {
             self.contact.open(&entry);
             return Ok(());
         }
-        self.contact.is_passed |= entry.tag == b"resolve";
+        self.contact.is_passed |= entry.tag == STEP_TAG;
         take(Entry { is_cut, ..entry })
     }
 }

@@ -1,6 +1,6 @@
 //! Recognises and counts tags.
 
-use super::Entry;
+use super::{Entry, STEP_TAG, contact};
 use crate::triage::{LogError, check_room};
 use acdream_engine::dat::records::Placement;
 use acdream_engine::probe::{ATTACHED_TAG, Reading, Record, TransitReason, fields};
@@ -40,6 +40,9 @@ struct Tally {
 #[derive(Clone, Default)]
 pub(super) struct Tags {
     tallies: FxHashMap<Box<[u8]>, Tally>,
+    /// The commonest records may be counted here, with no search of the tallies.
+    pub steps: u64,
+    pub contacts: u64,
     /// Whether tags beyond the limit go uncounted, and are no error.
     is_lenient: bool,
 }
@@ -65,7 +68,14 @@ impl Tags {
     }
 
     pub(super) fn counts(&self) -> BTreeMap<String, u64> {
-        self.tallies.iter().map(|(tag, tally)| (String::from_utf8_lossy(tag).into(), tally.records)).collect()
+        let tallied = self.tallies.iter().map(|(tag, tally)| (&**tag, tally.records));
+        let mut counts = BTreeMap::new();
+        for (tag, records) in tallied.chain([(STEP_TAG, self.steps), (contact::TAG, self.contacts)]) {
+            if records > 0 {
+                *counts.entry(String::from_utf8_lossy(tag).into()).or_default() += records;
+            }
+        }
+        counts
     }
 
     /// For a last line that has no line end, which an editor may have taken off. One whose tag has no type must be
