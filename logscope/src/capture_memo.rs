@@ -41,7 +41,7 @@ pub(crate) fn analyse(capture: Capture) -> anyhow::Result<(Report, Extent)> {
     let mut analysis = Analysis::default();
     let extent = packets::read(capture, Depth::Packets, |step| {
         match step {
-            Step::Packet(at, packet) => analysis.take_packet(at, &packet),
+            Step::Packet(at, packet) => analysis.take_packet(at, packet),
             Step::Message(message) => analysis.take_message(message.at, &message.decoded),
             Step::Pause(_) => {}
         }

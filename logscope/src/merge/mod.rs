@@ -26,7 +26,6 @@ struct Pin {
 }
 
 /// What comes of reading the two together.
-#[expect(clippy::large_enum_variant, reason = "each is handed on at once")]
 pub(crate) enum Merged<'a> {
     /// The next piece of the log.
     Text(&'a [u8]),

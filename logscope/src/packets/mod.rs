@@ -56,11 +56,10 @@ pub(crate) enum Depth {
     Packets,
 }
 
-/// What comes of reading a capture.
+/// What comes of reading a capture. Packets and messages are lent, as they are too large to be moved for nothing.
 pub(crate) enum Step<'a> {
     /// It comes before the messages that it completes.
-    Packet(Moment, CapturedPacket),
-    /// It is lent, as it is too large to be moved for nothing.
+    Packet(Moment, &'a CapturedPacket),
     Message(&'a Message),
     /// The next frame may be long in coming, or there is none. The function counts what the capture lacks so far.
     Pause(&'a dyn Fn() -> Losses),
@@ -108,7 +107,7 @@ pub(crate) fn read(
         at = Moment { frame: frame.number, time: time.as_micros() as f64 / 1e6 };
         let messages = frame.datagram.map(|datagram| tap.handle_datagram(time, &datagram)).unwrap_or_default();
         for packet in tap.take_packets() {
-            take(Step::Packet(at, packet))?;
+            take(Step::Packet(at, &packet))?;
             has_game = true;
         }
         for heard in messages {
@@ -147,8 +146,8 @@ pub(crate) fn print(
         Ok(match step {
             Step::Pause(_) => out.flush(),
             Step::Packet(_, packet) if !is_chosen(packet.connection) => Ok(()),
-            Step::Packet(at, packet) if out.is_json => out.json(&json::of_packet(at, &packet)),
-            Step::Packet(at, packet) => out.line(&packet_text(at, &packet)),
+            Step::Packet(at, packet) if out.is_json => out.json(&json::of_packet(at, packet)),
+            Step::Packet(at, packet) => out.line(&packet_text(at, packet)),
             Step::Message(message) if !is_chosen(Some(message.decoded.connection)) => Ok(()),
             Step::Message(message) if out.is_json => out.json(&json::of_message(message, names)),
             Step::Message(message) => {

@@ -198,7 +198,7 @@ impl Batch {
         match piece {
             Merged::Text(text) => self.text.extend_from_slice(text),
             Merged::CompressedDataCut => send(ReaderEvent::CompressedDataCut)?,
-            Merged::Capture(Step::Packet(at, packet)) => self.heard.push(Heard::Packet(at, packet)),
+            Merged::Capture(Step::Packet(at, packet)) => self.heard.push(Heard::Packet(at, packet.clone())),
             Merged::Capture(Step::Message(message)) => self.heard.push(Heard::Message(message.clone())),
             Merged::Capture(Step::Pause(losses)) => {
                 self.flush(send)?;
