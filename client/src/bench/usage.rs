@@ -1,7 +1,7 @@
 //! What the process has used of the machine, and the yardstick by which machines compare.
 
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The CPU time of the thread that calls it.
 #[cfg(unix)]
@@ -12,6 +12,7 @@ pub(super) fn thread_time() -> Duration {
 /// Windows counts a thread's time in steps longer than a frame, so the wall clock stands in.
 #[cfg(not(unix))]
 pub(super) fn thread_time() -> Duration {
+    use std::time::Instant;
     static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
     START.elapsed()
 }
@@ -41,15 +42,29 @@ pub(super) fn resident_megabytes() -> Option<f64> {
     Some((kilobytes * 1024.0 / 1e6).round())
 }
 
+/// The CPU time of the programs that this one has run.
+#[cfg(unix)]
+fn children_time() -> Duration {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+    let used = getrusage(UsageWho::RUSAGE_CHILDREN).map(|usage| usage.user_time() + usage.system_time());
+    Duration::from_micros(used.map_or(0, |time| time.num_microseconds().unsigned_abs()))
+}
+
+#[cfg(not(unix))]
+fn children_time() -> Duration {
+    thread_time()
+}
+
 /// The median of five runs. `None` where there is no `md5sum`.
 pub(super) fn md5sum_megabytes_a_second() -> Option<f64> {
     const MEGABYTES: usize = 100;
     let file = tempfile::NamedTempFile::new().ok()?;
     std::fs::write(&file, vec![7; MEGABYTES * 1_000_000]).ok()?;
     let time = |_| {
-        let start = Instant::now();
+        let before = children_time();
         let status = Command::new("md5sum").arg(file.path()).stdout(Stdio::null()).status().ok()?;
-        status.success().then(|| start.elapsed())
+        status.success().then(|| children_time() - before)
     };
     let mut times: Vec<Duration> = (0..5).map(time).collect::<Option<_>>()?;
     times.sort();

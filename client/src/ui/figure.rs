@@ -33,6 +33,12 @@ fn camera_on(object: &RenderObject, turn: f32, aspect: f32) -> Option<Camera> {
     Some(Camera { cell: object.position.cell, eye, target, field_of_view: FIELD_OF_VIEW })
 }
 
+/// As [`show`], on a lighter ground, since dark hair would be lost against a panel.
+pub(super) fn show_in_panel(ui: &mut Ui, name: &str, size: Vec2, objects: Vec<RenderObject>) -> Response {
+    let ground = egui::Frame::NONE.fill(egui::Color32::from_white_alpha(8)).corner_radius(4);
+    ground.show(ui, |ui| show(ui, name, size, objects)).inner
+}
+
 /// Shows the first of some objects whole, with the others around it.
 pub(super) fn show(ui: &mut Ui, name: &str, size: Vec2, objects: Vec<RenderObject>) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::DRAG);
@@ -44,8 +50,6 @@ pub(super) fn show(ui: &mut Ui, name: &str, size: Vec2, objects: Vec<RenderObjec
         *turn += dragged;
         *turn
     });
-    // Dark hair would be lost against the panel.
-    ui.painter().rect_filled(rect, 4.0, egui::Color32::from_white_alpha(8));
     if let Some(camera) = objects.first().and_then(|object| camera_on(object, turn, rect.aspect_ratio())) {
         Figure { id, camera, content: FigureContent::Objects(objects) }.paint(ui, rect);
     }

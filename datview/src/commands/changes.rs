@@ -150,5 +150,8 @@ fn summarise(old: &[u8], new: &[u8], image: Option<&RenderSurface>) -> String {
         None => ("byte", format!("offset {index}")),
     };
     let [old_unit, new_unit] = [old_unit, new_unit].map(hex::encode);
-    format!("{count} of {} changed, the first at {place}: {old_unit} -> {new_unit}", counted(old.len() / size, noun))
+    let is_blue_first = image.is_some_and(|image| matches!(image.format, PixelFormat::A8R8G8B8 | PixelFormat::R8G8B8));
+    let order = if is_blue_first { " (blue first)" } else { "" };
+    let all = counted(old.len() / size, noun);
+    format!("{count} of {all} changed, the first at {place}: {old_unit} -> {new_unit}{order}")
 }

@@ -120,6 +120,10 @@ impl World {
                 }
             }
         }
+        // What the player was pushing against may be gone, and a step straight at it would never be tried.
+        if let Some(moving) = self.player_mut().and_then(|player| player.place.locomotion_mut()) {
+            moving.body.contact_state.sliding_normal = None;
+        }
         self.blocks = blocks;
         self.physics = PhysicsWorld::default();
         self.centre = None;

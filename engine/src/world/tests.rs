@@ -406,3 +406,12 @@ fn a_new_overlay_reaches_the_models_of_live_objects() {
     world.reload(CollisionBlocks::new(Assets::new(dats).unwrap()));
     assert_eq!(model_of(&world).setup.height, 9.0);
 }
+
+#[test]
+fn changed_land_frees_a_player_who_was_pushing_against_something() {
+    let mut world = world();
+    let body = &mut world.objects.get_mut(PLAYER).unwrap().place.locomotion_mut().unwrap().body;
+    body.contact_state.sliding_normal = Some(Vec3::NEG_Y);
+    world.reload(world.blocks().clone());
+    assert_eq!(world.player().unwrap().body().unwrap().contact_state.sliding_normal, None);
+}

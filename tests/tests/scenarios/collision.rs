@@ -67,6 +67,17 @@ fn in_a_dungeon_its_neighbours_are_not_loaded_and_in_a_house_they_are() {
     assert_eq!(loaded, [9, 1, 2, 1]);
 }
 
+#[test]
+fn an_outdoor_location_inside_a_building_is_on_the_floor_of_its_room() {
+    for start in ["42.19N, 33.61E", "0xA9B4001A [86.4 33.6 94]"] {
+        let mut world = acdream_tests::simulation::Simulation::new(Some(start));
+        world.join("ash");
+        world.run(1.0);
+        let position = world.players[0].position();
+        assert!(position.cell == TOWN.cell(0x100) && position.frame.origin.z > 94.05, "{start}: {position}");
+    }
+}
+
 /// What must hold after every tick, whatever the body does.
 fn check(physics: &PhysicsWorld, before: &Position, body: &Body) {
     let position = body.position;

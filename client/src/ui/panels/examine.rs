@@ -29,7 +29,12 @@ impl Examine {
             widgets::scroll(ui, "findings", 330.0, |ui| {
                 ui.horizontal_top(|ui| {
                     if scene.object(guid).is_some_and(|object| object.is_creature) {
-                        figure::show(ui, "Who is examined", vec2(104.0, 170.0), figure::with_held(scene, guid));
+                        figure::show_in_panel(
+                            ui,
+                            "Who is examined",
+                            vec2(104.0, 170.0),
+                            figure::with_held(scene, guid),
+                        );
                     } else {
                         context.tile(ui, 48.0, "What is examined", Some(Icon::of_item(weenie)), false);
                     }

@@ -50,7 +50,7 @@ impl Inventory {
             slot::grid(ui, |ui| self.packs(ui, context, pack));
             ui.horizontal_top(|ui| {
                 let size = vec2(FIGURE_WIDTH, ROWS as f32 * PITCH - GAP);
-                let doll = figure::show(ui, "Your character", size, figure::with_held(scene, state.player));
+                let doll = figure::show_in_panel(ui, "Your character", size, figure::with_held(scene, state.player));
                 context.accept_drop(&doll, Destination::Body(EquipMask::empty()));
                 paper_doll(ui, context);
                 ui.vertical(|ui| {

@@ -53,6 +53,19 @@ fn with_light_for_each_pixel_a_small_lamp_shows_between_vertices() {
 }
 
 #[test]
+fn with_light_for_each_pixel_strong_lamps_keep_their_colour() {
+    let [bleached, kept] = [false, true].map(|has_pixel_light| {
+        let orange = Light { color: Color(0xFFFF_8040), intensity: 100.0, falloff: 12.0, ..Light::default() };
+        let lamp = Setup { id: DataId(LAMP), lights: [(0, orange)].into_iter().collect(), ..Setup::default() };
+        let blocks = crypt_lit_by(6, 0x100, [28.0, -31.0, 1.7], 0.0, 0.0).put(LAMP, lamp).blocks();
+        let picture =
+            Studio::on(&GPU, blocks, Quality { has_pixel_light, ..Quality::RETAIL }).still(in_the_crypt(), &[]);
+        color_at(&picture, &in_the_crypt(), WALL)
+    });
+    assert!(kept[0] == bleached[0] && kept[2] * 2 < bleached[2], "{bleached:?} {kept:?}");
+}
+
+#[test]
 fn a_person_casts_a_shadow_away_from_the_sun_even_from_off_the_screen() {
     let feet = Vec3::new(84.0, 12.0, 94.0);
     let mut studios = [Quality::FULL, Quality { has_shadows: false, ..Quality::FULL }]

@@ -144,7 +144,12 @@ fn light_on(placed: Placed, style: vec4u, list: u32, look: vec4f) -> Lit {
     let lighting = select(style.x, OUTDOORS, globals.eye.w > 0.0);
     let ambient = select(globals.ambient.rgb, UNDERGROUND_AMBIENT, lighting == UNDERGROUND);
     let lamps = point_light(placed.position, placed.normal, list, (style.w & ROOM) != 0u);
-    return Lit((ambient + lamps) * diffuse + luminosity, sunlight(placed.normal) * diffuse * f32(lighting == OUTDOORS));
+    var shaded = (ambient + lamps) * diffuse;
+    if HAS_PIXEL_LIGHT {
+        // Retail cuts each channel off by itself, which bleaches a strong lamp and rings it with other colours.
+        shaded /= max(1.0, max(shaded.r, max(shaded.g, shaded.b)));
+    }
+    return Lit(shaded + luminosity, sunlight(placed.normal) * diffuse * f32(lighting == OUTDOORS));
 }
 
 struct MeshPoint {

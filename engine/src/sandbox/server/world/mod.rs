@@ -36,6 +36,7 @@ use super::spawns;
 use super::violations::{ProtocolViolation, ViolationLog};
 use crate::dat::records::SoundType;
 use crate::game::GameTables;
+use crate::land::Landblock;
 use crate::net::Queue;
 use crate::net::messages::*;
 use crate::physics::{CollisionBlocks, Mover, PhysicsWorld};
@@ -125,12 +126,27 @@ pub(super) struct ServerWorld {
     pub violations: ViolationLog,
 }
 
+/// The same place in the room that is over it, if an outdoor position is inside a building. Map coordinates name no room.
+fn in_building(landblock: &Landblock, outdoors: Position) -> Option<Position> {
+    /// A floor lies a little above the ground, so the room is looked for at this height.
+    const WAIST: f32 = 1.0;
+    const CLEARANCE: f32 = 0.005;
+    if outdoors.cell.is_indoors() {
+        return None;
+    }
+    let feet = outdoors.frame.origin;
+    let room = landblock.indoor_cells().find(|room| room.is_seen_outside() && room.contains(feet + Vec3::Z * WAIST))?;
+    let origin = feet.with_z(feet.z.max(room.bounds().min.z + CLEARANCE));
+    Some(Position { cell: room.id, frame: Frame { origin, ..outdoors.frame } })
+}
+
 /// Where a player who is put at a location comes to stand.
 fn standing_place(blocks: &CollisionBlocks, location: Location) -> Result<Position, ServerError> {
     let mut physics = PhysicsWorld::default();
     let landblock = location.position().cell.landblock();
     physics.centre_on(blocks, landblock);
     let wanted = physics.resolve(location).ok_or(ServerError::NoSuchLandblock(landblock))?;
+    let wanted = physics.landblock(landblock).and_then(|landblock| in_building(landblock, wanted)).unwrap_or(wanted);
     Ok(physics.place(&Mover::HUMAN, &wanted).ok_or(ServerError::NoRoom(wanted))?.position)
 }
 
