@@ -179,7 +179,7 @@ pub(crate) struct DiffArguments {
 
 #[derive(clap::Args)]
 pub(crate) struct ImportArguments {
-    /// What `export` or `dump` wrote, or - for standard input
+    /// What `export` or `dump` wrote, a folder of that, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The overlay, which is made if it is not there

@@ -1,19 +1,34 @@
 //! Exports each record of a range or a type to a folder, under a name that `import` reads its id from.
 
-use super::{Format, Options, save};
+use super::{Format, Options, contents};
 use crate::arguments::Selection;
 use crate::output::Output;
 use crate::progress;
 use crate::report::{row, text};
 use crate::source::{File, Source};
-use acdream_engine::files::WriteError;
+use acdream_engine::dat::DatKind;
+use acdream_engine::files::{Output as OutputFile, WriteError};
+use acdream_engine::viewer::StageError;
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
 use std::path::Path;
 
-/// A record that is in a dat other than its type's, as a high-resolution image is, has that dat's name too.
-fn file_name(file: &File, format: Format) -> String {
-    let is_at_home = file.kind().is_some_and(|kind| kind.dat() == file.dat);
+/// What became of one record.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Exported,
+    /// A file of its name was there, with other contents.
+    Kept,
+    Blank,
+    Damaged,
+}
+
+/// A record has its dat's name too if that is not its type's, as for a high-resolution image, or if it is a cell whose
+/// id another dat also uses.
+fn file_name(source: &Source, file: &File, format: Format) -> String {
+    let is_shared = file.dat == DatKind::Cell
+        && DatKind::ALL.into_iter().any(|dat| dat != DatKind::Cell && source.dats.contains(dat, file.id()));
+    let is_at_home = !is_shared && file.kind().is_some_and(|kind| kind.dat() == file.dat);
     let dat = if is_at_home { String::new() } else { format!("{}-", file.dat) };
     format!("{dat}{:08X}.{}", file.id().0, format.extension())
 }
@@ -40,17 +55,40 @@ pub(super) fn run(
     let bar = progress::counting(chosen.len(), "records");
     let export = |(file, format): &(File, Format)| {
         bar.inc(1);
-        match save(source, file, &folder.join(file_name(file, *format)), *format, options) {
-            Ok(()) => Ok(1_u32),
-            Err(error) if error.is::<WriteError>() => Err(error),
+        let output = OutputFile::new(folder.join(file_name(source, file, *format)), format.file_kind());
+        output.check()?;
+        match contents(source, file, *format, options) {
+            Ok(bytes) => write_unless_changed(&output, &bytes),
+            Err(error) if matches!(error.downcast_ref(), Some(StageError::Unfit(_))) => {
+                bar.suspend(|| tracing::info!("{} is left out: {error}", file.id()));
+                Ok(Outcome::Blank)
+            }
             Err(error) => {
                 bar.suspend(|| source.pass_over(format!("{}: {error:#}", file.id())));
-                Ok(0)
+                Ok(Outcome::Damaged)
             }
         }
     };
-    let exported = chosen.par_iter().map(export).sum::<anyhow::Result<u32>>()?;
+    let outcomes = chosen.par_iter().map(export).collect::<Result<Vec<_>, WriteError>>()?;
     drop(bar);
+    let count = |wanted: Outcome| outcomes.iter().filter(|outcome| **outcome == wanted).count() as u32;
+    let kept = count(Outcome::Kept);
     let left_out = (files.len() - chosen.len()) as u32;
-    out.print(&row! { folder: text(folder.display()), exported: exported, of_other_types: left_out })
+    let exported = count(Outcome::Exported);
+    out.print(&row! { folder: text(folder.display()), exported: exported, kept: kept, of_other_types: left_out })?;
+    ensure!(kept == 0, "files that differ from their records were kept; delete them, or choose another folder");
+    Ok(())
+}
+
+/// Nobody named this file, and it may have been painted or edited since it was exported.
+fn write_unless_changed(output: &OutputFile, bytes: &[u8]) -> Result<Outcome, WriteError> {
+    let path = output.path();
+    let length = std::fs::metadata(path).map_or(0, |earlier| earlier.len());
+    if length == 0 {
+        output.write(bytes)?;
+    } else if length != bytes.len() as u64 || !std::fs::read(path).is_ok_and(|earlier| earlier == bytes) {
+        tracing::warn!("{} differs from the record, and is kept", path.display());
+        return Ok(Outcome::Kept);
+    }
+    Ok(Outcome::Exported)
 }

@@ -28,6 +28,8 @@ impl Format {
     pub(crate) fn usual_for(file: &File) -> Self {
         let preferred = match file.kind() {
             Some(RecordKind::EnvCell) => return Self::Glb,
+            // Its picture could not be imported again.
+            Some(RecordKind::PalSet) => return Self::Json,
             Some(_) => [Self::Png, Self::Glb, Self::Wav].into_iter().find(|format| format.can_hold(file)),
             None => return Self::Bin,
         };

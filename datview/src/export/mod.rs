@@ -70,32 +70,42 @@ pub(crate) fn save(
     format: Format,
     options: &Options<'_>,
 ) -> anyhow::Result<()> {
-    let unfit =
-        || format!("{} is of type {}, which cannot be saved as .{}", file.id(), file.kind_name(), format.extension());
     let output = Output::new(path, format.file_kind());
     output.check()?;
-    let bytes = match format {
+    let bytes = contents(source, file, format, options)?;
+    if format == Format::Bin {
+        check_earlier_is_a_record(source, path, &bytes)?;
+    }
+    Ok(output.write(&bytes)?)
+}
+
+fn png(picture: &RgbaImage) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, image::ImageFormat::Png)?;
+    Ok(bytes.into_inner())
+}
+
+/// The bytes of a record's file.
+fn contents(source: &Source, file: &File, format: Format, options: &Options<'_>) -> anyhow::Result<Vec<u8>> {
+    let unfit =
+        || format!("{} is of type {}, which cannot be saved as .{}", file.id(), file.kind_name(), format.extension());
+    Ok(match format {
         Format::Json => (safe_json(serde_json::to_string_pretty(&source.line(file)?)?) + "\n").into_bytes(),
         _ if !format.can_hold(file) => bail!(unfit()),
-        Format::Png if file.dat == DatKind::Cell => return Ok(output.write_png(&map_of(source, file)?)?),
+        Format::Png if file.dat == DatKind::Cell => png(&map_of(source, file)?)?,
         Format::Png => {
             let record = source.decode(file)?;
             let picture = flat_picture(&source.assets(), &record)?.with_context(unfit)?;
             note_second_image(source, &record);
-            return Ok(output.write_png(&picture)?);
+            png(&picture)?
         }
         Format::Glb => scene::of(source, file, options)?,
         Format::Wav | Format::Mp3 => {
             let AnyRecord::Wave(wave) = source.decode(file)? else { bail!(unfit()) };
             if format == Format::Wav { sound::riff(&wave) } else { sound::mp3(wave)? }
         }
-        Format::Bin => {
-            let payload = source.payload(file)?.into_owned();
-            check_earlier_is_a_record(source, output.path(), &payload)?;
-            payload
-        }
-    };
-    Ok(output.write(&bytes)?)
+        Format::Bin => source.payload(file)?.into_owned(),
+    })
 }
 
 /// The map of a landblock, the plan of a dungeon, or the plan of the building that a cell is in.

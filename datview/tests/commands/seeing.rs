@@ -193,6 +193,12 @@ fn a_range_or_a_type_is_exported_to_files_that_import_takes_back() {
     let bench = Workbench::over(town());
     assert_eq!(bench.json("export --type Palette -o palettes", 0)["exported"], 7);
     assert!(bench.run("import palettes/04000001.png -o mod", 0).0.contains("0x04000001"));
+    assert!(bench.run("import palettes -o mod", 0).0.contains("0x04000007"));
+    fs::copy(bench.path("palettes/04000002.png"), bench.path("palettes/04000001.png")).unwrap();
+    assert_eq!(bench.json("export --type Palette -o palettes", 1)["kept"], 1);
+    let [painted, original] =
+        ["1", "2"].map(|last| fs::read(bench.path(&format!("palettes/0400000{last}.png"))).unwrap());
+    assert!(painted == original, "a painted file is not replaced");
     bench.run("export 02000016-02000017 -o models", 0);
     bench.run("export 02000016 -o barrel.glb", 0);
     assert!(fs::read(bench.path("models/02000016.glb")).unwrap() == fs::read(bench.path("barrel.glb")).unwrap());

@@ -1,5 +1,6 @@
 //! The records that are, or stand for, a flat picture.
 
+use super::StageError;
 use crate::dat::records::{Color, PalSet, RenderSurface};
 use crate::dat::{AnyRecord, PixelOptions};
 use crate::land::{Assets, Dyes, Paint};
@@ -14,11 +15,12 @@ const MOST_SWATCHES: usize = 1 << 16;
 pub fn flat_picture(assets: &Assets, record: &AnyRecord) -> anyhow::Result<Option<RgbaImage>> {
     Ok(Some(match record {
         AnyRecord::RenderSurface(stored) => pixels(assets, stored)?,
+        AnyRecord::SurfaceTexture(texture) if texture.textures.is_empty() => return Err(no_image().into()),
         AnyRecord::SurfaceTexture(texture) => {
             pixels(assets, &assets.stored_image(texture.id.typed()).context("its image cannot be read")?)?
         }
         AnyRecord::RenderTexture(texture) => {
-            pixels(assets, &assets.dats().get(*texture.source_levels.first().context("it has no image")?)?)?
+            pixels(assets, &assets.dats().get(*texture.source_levels.first().ok_or_else(no_image)?)?)?
         }
         AnyRecord::Font(font) => pixels(assets, &assets.dats().get(font.foreground_surface_data_id)?)?,
         AnyRecord::Surface(surface) => Paint::of(assets, surface, &Dyes::default()).image,
@@ -26,6 +28,10 @@ pub fn flat_picture(assets: &Assets, record: &AnyRecord) -> anyhow::Result<Optio
         AnyRecord::PalSet(set) => shades(assets, set)?,
         _ => return Ok(None),
     }))
+}
+
+fn no_image() -> StageError {
+    StageError::Unfit("it has no image".into())
 }
 
 fn pixels(assets: &Assets, stored: &RenderSurface) -> anyhow::Result<RgbaImage> {

@@ -154,7 +154,7 @@ pub enum StageError {
     #[error("{0} cannot be read")]
     Unreadable(String),
     #[error(
-        "{} is of type {}, which has no shape; try a model, clothing, a motion, an emitter, a script, a cell or a landblock",
+        "{} is of type {}, which has no shape; try a model, clothing, a motion, an emitter, a script, a cell or a landblock, or `export` for a flat picture",
         .0.id, .0.kind
     )]
     Shapeless(RecordKey),

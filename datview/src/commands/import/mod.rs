@@ -20,7 +20,7 @@ use acdream_engine::wire::printable;
 use anyhow::{Context, bail, ensure};
 use std::collections::BTreeMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// JSON takes a few times the bytes of its records, and an overlay holds half a gibibyte of those.
 const LARGEST_FILE: u64 = 2 << 30;
@@ -65,6 +65,24 @@ fn id_in_name(path: &Path) -> Option<DataId> {
     let stem = path.file_stem()?.to_string_lossy();
     let mut words = stem.split(|sign: char| !sign.is_ascii_alphanumeric()).map(crate::target::hex_digits);
     words.find_map(|word| word.parse().ok().filter(|_| word.len() == ID_DIGITS))
+}
+
+/// A folder stands for the files in it that are of a format that can be imported.
+fn files_in(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let entries = std::fs::read_dir(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut inside = entries.map(|entry| Ok(entry?.path())).collect::<anyhow::Result<Vec<_>>>()?;
+        inside.retain(|file| ["json", "jsonl", "png", "wav", "bin"].contains(&extension(file).as_str()));
+        ensure!(!inside.is_empty(), "{} has no JSON, PNG, WAV or .bin file", path.display());
+        inside.sort();
+        files.append(&mut inside);
+    }
+    Ok(files)
 }
 
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
@@ -126,9 +144,11 @@ impl Batch {
 
     fn read(original: &Source, earlier: &Source, arguments: &ImportArguments) -> anyhow::Result<Self> {
         let mut batch = Self::default();
-        let bar = progress::counting(arguments.files.len(), "files");
+        let files = files_in(&arguments.files)?;
+        ensure!(arguments.id.is_none() || files.len() == 1, "--id is for one file");
+        let bar = progress::counting(files.len(), "files");
         // A picture may be for a texture that another of the files makes.
-        let (pictures, others): (Vec<_>, Vec<_>) = arguments.files.iter().partition(|path| extension(path) == "png");
+        let (pictures, others): (Vec<_>, Vec<_>) = files.iter().partition(|path| extension(path) == "png");
         for paths in [others, pictures] {
             let current = earlier.under(&batch.changes)?;
             for path in paths {
@@ -164,7 +184,6 @@ fn check(after: &Source, file: &File) -> anyhow::Result<()> {
 }
 
 pub(super) fn run(source: &Source, arguments: &ImportArguments, out: &mut Output) -> anyhow::Result<()> {
-    ensure!(arguments.id.is_none() || arguments.files.len() == 1, "--id is for one file");
     let folder = OverlayFolder::new(&arguments.output);
     let before = source.under(&folder.load_for_adding()?)?;
     let deep_stack = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build()?;
