@@ -77,6 +77,7 @@ pub(crate) struct InterfaceSettings {
     pub scale: Bounded<50, 300, 100>,
     pub hide_names: bool,
     pub hide_damage: bool,
+    pub inventory_as_list: bool,
     pub chat_width: Bounded<300, 1600, 420>,
     pub chat_height: Bounded<40, 1000, 120>,
 }
@@ -177,6 +178,7 @@ pub(crate) enum Panel {
     Skills,
     Spells,
     Components,
+    Crafting,
     Fellowship,
     Allegiance,
     Friends,
@@ -199,4 +201,11 @@ pub(crate) struct Placement {
     pub open: bool,
     /// How far the panel is from its default place, in points rightwards and downwards.
     pub moved: [i16; 2],
+    /// How much wider and taller it is than it comes, in points.
+    #[serde(skip_serializing_if = "is_usual_size")]
+    pub grown: [i16; 2],
+}
+
+fn is_usual_size(grown: &[i16; 2]) -> bool {
+    *grown == [0, 0]
 }

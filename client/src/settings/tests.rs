@@ -24,7 +24,7 @@ fn load(bytes: impl AsRef<[u8]>) -> Settings {
 fn version_1_opens_whole_and_is_saved_whole_in_a_new_folder() {
     let settings = load(VERSION_1);
     assert_eq!((settings.interface.scale.0, settings.graphics.quality), (125, QualityPreset::Ultra));
-    assert_eq!(settings.layout[&Panel::Inventory], Placement { open: true, moved: [-40, 12] });
+    assert_eq!(settings.layout[&Panel::Inventory], Placement { open: true, moved: [-40, 12], grown: [0, 0] });
     assert_eq!(settings.servers[settings.last_server.as_ref().unwrap()].accounts[0].name, "Ash");
 
     let folder = tempfile::tempdir().unwrap();

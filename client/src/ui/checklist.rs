@@ -1,21 +1,48 @@
 //! A list of carried items to tick, for selling or salvaging several at once.
 
-use super::{PanelContext, slot, widgets};
-use acdream_engine::land::Icon;
-use acdream_engine::net::messages::{ContainerType, WeenieDescription};
+use super::item_list::{ItemList, ROW_HEIGHT, Row, counted_name};
+use super::{PanelContext, slot, theme, widgets};
+use acdream_engine::game::{Caution, Command};
+use acdream_engine::net::messages::WeenieDescription;
 use acdream_engine::space::Guid;
 use acdream_engine::world::WorldObject;
-use egui::Ui;
+use egui::{RichText, Ui};
 use std::collections::BTreeSet;
 
+const LIST_HEIGHT: f32 = 8.0 * ROW_HEIGHT;
+/// A question names this many items, and counts the rest.
+const MOST_NAMED: usize = 8;
+const APPRAISALS_A_FRAME: usize = 8;
+
 #[derive(Default)]
-pub(super) struct ItemChecklist(BTreeSet<Guid>);
+pub(super) struct ItemChecklist {
+    list: ItemList,
+    ticked: BTreeSet<Guid>,
+    /// Those that were worn when the player brought them. An item that is put on later leaves the list.
+    worn: BTreeSet<Guid>,
+    /// Each ticked item is appraised afresh, as it may have been inscribed or tinkered since it was last.
+    appraised: BTreeSet<Guid>,
+}
 
 impl ItemChecklist {
-    /// Ticks an item that is dropped on the panel, and says whether one was.
-    pub(super) fn tick_dropped(&mut self, ui: &Ui) -> bool {
+    pub(super) fn ticked(&self) -> &BTreeSet<Guid> {
+        &self.ticked
+    }
+
+    /// Ticks items. A pack that has something in it stands for its contents.
+    pub(super) fn tick(&mut self, context: &PanelContext<'_>, items: &[Guid]) {
+        let state = context.state;
+        for &item in items {
+            let contents: Vec<Guid> = state.contents(item).map(|inside| inside.guid).collect();
+            self.ticked.extend(if contents.is_empty() { vec![item] } else { contents });
+            self.worn.extend(state.is_worn(item).then_some(item));
+        }
+    }
+
+    /// Ticks what is dropped on the panel, and says whether something was.
+    pub(super) fn tick_dropped(&mut self, ui: &Ui, context: &PanelContext<'_>) -> bool {
         let Some(item) = slot::dropped_in(ui) else { return false };
-        self.0.insert(item);
+        self.tick(context, &context.picked_with(item));
         true
     }
 
@@ -29,40 +56,100 @@ impl ItemChecklist {
         if_none: &str,
     ) -> Vec<&'a WorldObject> {
         let state = context.state;
-        let mut ticked = Vec::new();
-        let is_loose = |item: &&WorldObject| {
-            item.weenie.container_type() == ContainerType::NonContainer || state.contents(item.guid).next().is_none()
-        };
-        let listed: Vec<_> =
-            state.carried().filter(is_loose).filter_map(|item| Some((item, note(&item.weenie)?))).collect();
-        if listed.is_empty() {
-            widgets::hint(ui, if_none);
+        let worn = state.worn().map(|(item, _)| item).filter(|item| self.worn.contains(&item.guid));
+        let is_listed =
+            |item: &&WorldObject| state.contents(item.guid).next().is_none() && note(&item.weenie).is_some();
+        let listed: Vec<&WorldObject> = worn.chain(state.carried()).filter(is_listed).collect();
+        self.list.update(context, listed.iter().map(|item| item.guid));
+        widgets::row(ui, "", |ui| self.list.search_bar(ui, "Search your things"));
+        if self.list.found().is_empty() {
+            widgets::hint(ui, if listed.is_empty() { if_none } else { "Nothing fits the search." });
         }
-        widgets::scroll(ui, "basket", 220.0, |ui| {
-            for (item, note) in listed {
-                let weenie = &item.weenie;
-                let mut is_ticked = self.0.contains(&item.guid);
-                ui.horizontal(|ui| {
-                    let label = format!("Icon of {}", weenie.full_name());
-                    let tile = context.tile(ui, 28.0, &label, Some(Icon::of_item(weenie)), is_ticked);
-                    let name = if weenie.count() > 1 {
-                        format!("{} × {}", weenie.full_name(), weenie.count())
-                    } else {
-                        weenie.full_name()
-                    };
-                    ui.checkbox(&mut is_ticked, "").accessible_name(format!("Tick {name}"));
-                    let row = tile | widgets::choice(ui, false, name, &note);
-                    if row.clicked() {
-                        is_ticked = !is_ticked;
-                    }
-                });
-                if is_ticked {
-                    ticked.push(item);
-                }
-            }
-        });
+        self.rows(ui, context, &note);
         ui.separator();
-        self.0 = ticked.iter().map(|item| item.guid).collect();
+        let ticked: Vec<&WorldObject> = listed.into_iter().filter(|item| self.ticked.contains(&item.guid)).collect();
+        self.ticked = ticked.iter().map(|item| item.guid).collect();
+        let unappraised = self.ticked.iter().filter(|item| self.appraised.insert(**item));
+        for item in unappraised.take(APPRAISALS_A_FRAME) {
+            context.send(Command::Appraise(*item));
+        }
         ticked
     }
+
+    fn rows(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut PanelContext<'_>,
+        note: impl Fn(&WeenieDescription) -> Option<String>,
+    ) {
+        let state = context.state;
+        let found = self.list.found();
+        widgets::list(ui, "basket", LIST_HEIGHT, ROW_HEIGHT, found.len(), |ui, index| {
+            let Some(item) = state.object(found[index]) else { return };
+            let name = counted_name(&item.weenie);
+            let columns = [note(&item.weenie).unwrap_or_default()];
+            let is_ticked = self.ticked.contains(&item.guid);
+            let caution = state.caution(item).filter(|caution| *caution != Caution::Unexamined);
+            let row = Row {
+                tick: Some(is_ticked),
+                warning: caution.map(|caution| caution.to_string()),
+                ..Row::new(item.guid, &item.weenie, &name, &columns)
+            };
+            let response = context.item_row(ui, row).on_hover_ui(|ui| context.item_tooltip(ui, item));
+            if response.secondary_clicked() {
+                context.send(Command::Examine(item.guid));
+            } else if response.clicked() && !self.ticked.remove(&item.guid) {
+                self.ticked.insert(item.guid);
+            }
+        });
+    }
+
+    /// The row under the list, with a button that parts with what is ticked. It asks first if any would be missed.
+    /// Returns the items once the player is sure.
+    pub(super) fn footer(
+        &mut self,
+        ui: &mut Ui,
+        context: &PanelContext<'_>,
+        label: &str,
+        ticked: &[&WorldObject],
+    ) -> Option<Vec<Guid>> {
+        let mut chosen = None;
+        widgets::row(ui, RichText::new(format!("{} ticked", ticked.len())).small().weak(), |ui| {
+            chosen = parting_button(ui, context, label, ticked);
+            if ui.add_enabled(!ticked.is_empty(), egui::Button::new("None")).clicked() {
+                self.ticked.clear();
+            }
+            if ui.button("Tick all").on_hover_text("Ticks all that the search has found").clicked() {
+                self.ticked.extend(self.list.found());
+            }
+        });
+        chosen
+    }
+}
+
+fn parting_button(ui: &mut Ui, context: &PanelContext<'_>, label: &str, items: &[&WorldObject]) -> Option<Vec<Guid>> {
+    let button = ui.add_enabled(!items.is_empty(), egui::Button::new(label));
+    let all: Vec<Guid> = items.iter().map(|item| item.guid).collect();
+    let precious: Vec<(&WorldObject, Caution)> =
+        items.iter().filter_map(|item| Some((*item, context.state.caution(item)?))).collect();
+    if precious.is_empty() && button.clicked() {
+        return Some(all);
+    }
+    // The question closes if the items change, so that a yes is never taken for others.
+    let question = egui::Popup::menu(&button).id(button.id.with(&all)).show(|ui| {
+        ui.set_width(300.0);
+        ui.label("This cannot be undone. Among the items are:");
+        for (item, caution) in precious.iter().take(MOST_NAMED) {
+            widgets::labelled_value(ui, &item.full_name(), RichText::new(caution.to_string()).color(theme::BAD));
+        }
+        if precious.len() > MOST_NAMED {
+            widgets::hint(ui, format!("and {} more", precious.len() - MOST_NAMED));
+        }
+        let is_plain = |guid: &Guid| precious.iter().all(|(item, _)| item.guid != *guid);
+        let plain: Vec<Guid> = all.iter().copied().filter(is_plain).collect();
+        let keeps_them = !plain.is_empty() && ui.button("Keep those, and go on with the rest").clicked();
+        let is_sure = ui.button(RichText::new("Yes, I am sure").color(theme::BAD)).clicked();
+        keeps_them.then_some(plain).or(is_sure.then(|| all.clone()))
+    });
+    question?.inner
 }

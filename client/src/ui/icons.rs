@@ -1,32 +1,99 @@
-//! The dats' icons, each made into a texture when it is first wanted.
+//! The dats' icons, each put into one shared texture when it is first wanted, so that a grid of them is one mesh.
 
-use super::{PanelContext, theme, widgets};
-use acdream_engine::land::Icon;
-use egui::{Color32, ColorImage, Context, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle, TextureId};
-use egui::{Ui, Vec2, pos2};
+use super::{PanelContext, theme};
+use acdream_engine::land::{Assets, Icon, InterfaceArt};
+use egui::epaint::Vertex;
+use egui::{Color32, ColorImage, Context, Mesh, Pos2, Rect, Response, Sense, TextureHandle, TextureOptions};
+use egui::{Ui, Vec2, WidgetInfo, pos2};
+use image::{RgbaImage, imageops};
 use std::collections::HashMap;
 
-const MAX_CACHED: usize = 4096;
+const ICON_SIDE: usize = 32;
+/// Each icon has a border of its own edge's colours, so that its neighbours do not bleed into it.
+const CELL_SIDE: usize = ICON_SIDE + 2;
+const ATLAS_SIDE: usize = 1024;
+const CELLS_A_ROW: usize = ATLAS_SIDE / CELL_SIDE;
+/// The first cell is left white, for plain colours.
+const WHITE: Pos2 = Pos2::new(0.01, 0.01);
+const MOST_ICONS: usize = CELLS_A_ROW * CELLS_A_ROW - 1;
 
 #[derive(Default)]
-pub(super) struct Icons(HashMap<Icon, Option<TextureHandle>>);
+pub(super) struct Icons {
+    atlas: Option<TextureHandle>,
+    /// Where each icon is in the atlas. `None` for one that cannot be read.
+    places: HashMap<Icon, Option<Rect>>,
+    art: HashMap<InterfaceArt, Option<Icon>>,
+}
 
 /// The texture coordinates of a whole picture.
 pub(super) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
-pub(super) fn texture(ctx: &Context, image: &image::RgbaImage) -> TextureHandle {
+pub(super) fn texture(ctx: &Context, image: &RgbaImage) -> TextureHandle {
     let size = [image.width(), image.height()].map(|side| side as usize);
-    ctx.load_texture("picture", ColorImage::from_rgba_unmultiplied(size, image), egui::TextureOptions::LINEAR)
+    ctx.load_texture("picture", ColorImage::from_rgba_unmultiplied(size, image), TextureOptions::LINEAR)
+}
+
+fn cell_of(icon: &RgbaImage) -> ColorImage {
+    let side = ICON_SIDE as u32;
+    let icon = imageops::resize(icon, side, side, imageops::FilterType::Triangle);
+    let inside = |coordinate: u32| coordinate.clamp(1, side) - 1;
+    let cell = RgbaImage::from_fn(side + 2, side + 2, |x, y| icon[(inside(x), inside(y))]);
+    ColorImage::from_rgba_unmultiplied([CELL_SIDE; 2], &cell)
+}
+
+impl Icons {
+    /// A full atlas is begun again only here, since a frame's shapes point into it.
+    pub(super) fn begin_frame(&mut self) {
+        if self.places.len() >= MOST_ICONS {
+            self.places.clear();
+        }
+    }
+
+    fn atlas(&mut self, ctx: &Context) -> &mut TextureHandle {
+        let blank = || ColorImage::filled([ATLAS_SIDE; 2], Color32::WHITE);
+        self.atlas.get_or_insert_with(|| ctx.load_texture("icons", blank(), TextureOptions::LINEAR))
+    }
+
+    fn place(&mut self, ctx: &Context, assets: &Assets, icon: Icon) -> Option<Rect> {
+        if let Some(place) = self.places.get(&icon) {
+            return *place;
+        }
+        let cell = Some(self.places.len() + 1).filter(|cell| *cell <= MOST_ICONS)?;
+        let corner = [cell % CELLS_A_ROW, cell / CELLS_A_ROW].map(|index| index * CELL_SIDE);
+        let place = icon.draw(assets).map(|image| {
+            self.atlas(ctx).set_partial(corner, cell_of(&image), TextureOptions::LINEAR);
+            let inner = Pos2::from(corner.map(|pixels| pixels as f32 + 1.0));
+            Rect::from_min_size(inner, Vec2::splat(ICON_SIDE as f32)) / ATLAS_SIDE as f32
+        });
+        self.places.insert(icon, place);
+        place
+    }
+}
+
+/// Adds a rectangle that goes from one colour at its top to another at its bottom.
+fn fill(mesh: &mut Mesh, rect: Rect, [top, bottom]: [Color32; 2]) {
+    let first = mesh.vertices.len() as u32;
+    let corners =
+        [(rect.left_top(), top), (rect.right_top(), top), (rect.left_bottom(), bottom), (rect.right_bottom(), bottom)];
+    mesh.vertices.extend(corners.map(|(pos, color)| Vertex { pos, uv: WHITE, color }));
+    mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
 }
 
 impl PanelContext<'_> {
-    fn icon(&mut self, icon: Icon) -> Option<TextureId> {
-        let kept = &mut self.ui_state.icons.0;
-        if kept.len() > MAX_CACHED {
-            kept.clear();
+    fn icon(&mut self, icon: Icon) -> Option<Rect> {
+        self.ui_state.icons.place(self.ctx, &self.state.tables.assets, icon)
+    }
+
+    /// A picture of retail's interface, if the dats have it.
+    pub(super) fn art(&mut self, art: InterfaceArt) -> Option<Icon> {
+        *self.ui_state.icons.art.entry(art).or_insert_with(|| art.icon(&self.state.tables.assets))
+    }
+
+    /// Paints an icon by itself.
+    pub(super) fn paint_icon(&mut self, painter: &egui::Painter, rect: Rect, icon: Icon) {
+        if let Some(place) = self.icon(icon) {
+            painter.image(self.ui_state.icons.atlas(self.ctx).id(), rect, place, Color32::WHITE);
         }
-        let load = || icon.draw(&self.state.tables.assets).map(|image| texture(self.ctx, &image));
-        kept.entry(icon).or_insert_with(load).as_ref().map(TextureHandle::id)
     }
 
     /// A square with an icon, or an empty one. If the icon cannot be read, it shows the name's first letters.
@@ -39,47 +106,59 @@ impl PanelContext<'_> {
         is_highlighted: bool,
     ) -> Response {
         let (_, square) = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG);
-        self.paint_tile(ui, square, name, icon, is_highlighted)
+        self.paint_tile(ui, square, || name.into(), icon, is_highlighted)
     }
 
+    /// The name is made only when a screen reader or a missing icon needs it.
     pub(super) fn paint_tile(
         &mut self,
         ui: &Ui,
         response: Response,
-        name: &str,
+        name: impl Fn() -> String,
         icon: Option<Icon>,
         is_highlighted: bool,
     ) -> Response {
         let rect = response.rect;
-        let response = widgets::named(response, name);
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, name()));
         if !ui.is_rect_visible(rect) {
             return response;
         }
-        let painter = ui.painter();
-        let glow = if icon.is_none() { 0.1 } else { 0.4 };
-        painter.add(theme::gradient(rect, theme::INSET, theme::INSET.lerp_to_gamma(theme::BRASS, glow)));
-        if let Some(texture) = icon.and_then(|icon| self.icon(icon)) {
-            painter.image(texture, rect.shrink(2.0), WHOLE, Color32::WHITE);
-        } else if icon.is_some() {
-            let initials: String = name.chars().take(2).collect();
-            let font = theme::bold(rect.height() * 0.4);
-            painter.text(rect.center(), egui::Align2::CENTER_CENTER, initials, font, theme::FADED);
-        }
-        let edge = if is_highlighted {
-            Stroke::new(2.0, theme::GOLD)
+        let (edge_width, edge) = if is_highlighted {
+            (2.0, theme::GOLD)
         } else if response.contains_pointer() {
-            Stroke::new(1.0, theme::GOLD)
+            (1.0, theme::GOLD)
         } else {
-            Stroke::new(1.0, theme::BRASS.gamma_multiply(0.6))
+            (1.0, theme::LEATHER.lerp_to_gamma(theme::BRASS, 0.6))
         };
-        painter.rect_stroke(rect, 0, edge, StrokeKind::Inside);
-        if response.dragged()
-            && let Some(pointer) = response.interact_pointer_pos()
-            && let Some(texture) = icon.and_then(|icon| self.icon(icon.dragged()))
-        {
-            let above = self.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id));
-            above.image(texture, Rect::from_center_size(pointer, rect.size()), WHOLE, Color32::WHITE);
+        let glow = theme::INSET.lerp_to_gamma(theme::BRASS, if icon.is_none() { 0.1 } else { 0.4 });
+        let place = icon.and_then(|icon| self.icon(icon));
+        let mut mesh = Mesh::with_texture(self.ui_state.icons.atlas(self.ctx).id());
+        mesh.reserve_vertices(12);
+        mesh.reserve_triangles(6);
+        fill(&mut mesh, rect, [edge; 2]);
+        fill(&mut mesh, rect.shrink(edge_width), [theme::INSET, glow]);
+        if let Some(place) = place {
+            mesh.add_rect_with_uv(rect.shrink(2.0), place, Color32::WHITE);
+        }
+        ui.painter().add(mesh);
+        if icon.is_some() && place.is_none() {
+            let initials: String = name().chars().take(2).collect();
+            let font = theme::bold(rect.height() * 0.4);
+            ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, initials, font, theme::FADED);
+        }
+        if let Some(icon) = icon {
+            self.follow_pointer(&response, icon);
         }
         response
+    }
+
+    /// Shows an icon under the pointer while its widget is dragged.
+    pub(super) fn follow_pointer(&mut self, response: &Response, icon: Icon) {
+        if response.dragged()
+            && let Some(pointer) = response.interact_pointer_pos()
+        {
+            let above = self.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id));
+            self.paint_icon(&above, Rect::from_center_size(pointer, Vec2::splat(ICON_SIDE as f32)), icon.dragged());
+        }
     }
 }

@@ -5,9 +5,13 @@
 mod actions;
 mod checklist;
 mod context;
+mod emblems;
 mod figure;
 mod icons;
+mod item_handling;
+mod item_list;
 mod keyboard;
+mod layout;
 mod panels;
 mod screens;
 mod slot;
@@ -104,6 +108,7 @@ impl Interface {
     /// Has the icons and the map drawn again, from dats that have been patched.
     pub(crate) fn forget_pictures(&mut self) {
         self.ui_state.icons = Default::default();
+        self.ui_state.emblems = Default::default();
         self.panels.redraw_map();
     }
 
@@ -174,6 +179,7 @@ impl Interface {
         } else if matches!(phase, Phase::Choosing | Phase::Creating) {
             self.panels = panels::Panels::default();
             self.playing = None;
+            context.ui_state.forget_items();
             self.portraits.save();
             self.lobby.show(ui, &mut context, phase, &self.portraits);
         } else {

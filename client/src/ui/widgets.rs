@@ -61,13 +61,60 @@ pub(crate) fn hint(ui: &mut Ui, text: impl Into<String>) {
     ui.with_layout(unjustified, |ui| ui.add(Label::new(RichText::new(text).small().color(FADED)).wrap()));
 }
 
+/// The tag under which a panel tells its lists how much taller the player has made it.
+const STRETCH: &str = "stretch";
+
+/// Makes the lists in `contents` taller by so many points.
+pub(crate) fn stretch(ui: &mut Ui, points: f32, contents: impl FnOnce(&mut Ui)) {
+    let info = egui::UiStackInfo::default().with_tag_value(STRETCH, points);
+    ui.scope_builder(egui::UiBuilder::new().ui_stack_info(info), contents);
+}
+
+/// The height of a list or a picture, after the player has resized the panel that it is in.
+pub(crate) fn stretched(ui: &Ui, usual: f32) -> f32 {
+    let points = ui.stack().iter().find_map(|outer| outer.tags().get_downcast::<f32>(STRETCH));
+    (usual + points.copied().unwrap_or(0.0)).max(usual.min(48.0))
+}
+
+fn scroll_area(ui: &Ui, name: impl egui::AsIdSalt, height: f32) -> egui::ScrollArea {
+    let height = stretched(ui, height);
+    egui::ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height).auto_shrink([false, true])
+}
+
+/// Lays out all of `contents`, so it is for what is short. See [`list`].
 pub(crate) fn scroll(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce(&mut Ui)) {
-    egui::ScrollArea::vertical()
-        .id_salt(name)
-        .max_height(height)
-        .min_scrolled_height(height)
-        .auto_shrink([false, true])
-        .show(ui, contents);
+    scroll_area(ui, name, height).show(ui, contents);
+}
+
+/// Of `count` rows of one height, has `contents` lay out those that are in sight.
+pub(crate) fn rows_in_sight(
+    ui: &mut Ui,
+    name: impl egui::AsIdSalt,
+    height: f32,
+    row_height: f32,
+    count: usize,
+    contents: impl FnOnce(&mut Ui, std::ops::Range<usize>),
+) {
+    scroll_area(ui, name, height).show_rows(ui, row_height, count, contents);
+}
+
+/// A list of any length, whose rows are of one height and touch each other.
+pub(crate) fn list(
+    ui: &mut Ui,
+    name: &str,
+    height: f32,
+    row_height: f32,
+    count: usize,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        rows_in_sight(ui, name, height, row_height, count, |ui, rows| {
+            for index in rows {
+                row(ui, index);
+            }
+        });
+    });
 }
 
 pub(crate) fn tabs<'a, T: PartialEq>(ui: &mut Ui, current: &mut T, all: impl IntoIterator<Item = (T, &'a str)>) {

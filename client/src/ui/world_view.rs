@@ -196,7 +196,8 @@ fn handle_clicks(context: &mut PanelContext<'_>, world: &Response, hovered: Opti
         context.ctx.set_cursor_icon(CursorIcon::PointingHand);
     }
     let command = match (slot::dropped_on(world), hovered) {
-        (Some(item), _) => Command::put(item, hovered.map_or(Destination::Ground, Destination::Onto)),
+        (Some(item), Some(object)) => return context.drop_on_object(item, object),
+        (Some(item), None) => return context.put(item, Destination::Ground),
         (_, Some(object)) if world.double_clicked() => Command::Activate(object),
         (_, Some(object)) if world.secondary_clicked() => Command::Examine(object),
         _ if world.clicked() => Command::Select(hovered),

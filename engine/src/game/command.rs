@@ -1,6 +1,7 @@
 //! What a player can ask for. [`super::Game::command`] says how each is answered.
 
 use super::{Audience, Confirmation, Gesture, InteractionKind, Interest, Posture, SelectionStep, Trait};
+use super::{Craft, Ingredient, ItemOrder};
 use crate::dat::records::{AttackHeight, Skill};
 use crate::motion::Controls;
 use crate::net::messages::{CharacterOption, CombatMode, EquipMask, ItemProfile, NewCharacter, SpellId};
@@ -53,6 +54,8 @@ pub enum Command {
     SelectNext(Interest, SelectionStep),
     /// Asks for an appraisal, which the object then keeps.
     Examine(Guid),
+    /// As `Examine`, but nothing opens for it.
+    Appraise(Guid),
     /// Puts away something that an object has opened.
     Dismiss(InteractionKind),
 
@@ -72,6 +75,27 @@ pub enum Command {
         amount: Option<u16>,
         to: Destination,
     },
+    /// Moves several items, one after another.
+    TransferAll {
+        items: Vec<Guid>,
+        to: Destination,
+    },
+    /// What is picked up or taken off goes into this pack first. The player's own id stands for the main pack.
+    OpenPack(Guid),
+    SortPack(Guid, ItemOrder),
+    /// Joins like stacks in all packs.
+    MergeStacks,
+    /// Joins bags of one material and a like workmanship, wherever nothing would be lost.
+    CombineSalvage,
+    /// It stops at the first try that is refused, and when the player declines a chance.
+    Craft(Craft),
+    /// As `UseOn`, with whichever items are left. It waits for the answer to an earlier question of chance.
+    CraftOnce {
+        tool: Ingredient,
+        target: Ingredient,
+    },
+    /// Gives up every `Craft`.
+    StopCrafting,
     /// Empties the open chest or corpse into the packs, an item at a time.
     TakeAll,
     Inscribe {
@@ -194,10 +218,15 @@ impl Command {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Destination {
-    /// The first of the player's packs that has room. What is picked up joins a like stack, as far as that has room.
+    /// The open pack, or else the first that has room. What is picked up joins a like stack, as far as that has room.
     Packs,
     /// The end of a pack, a chest, or the player's main pack.
     Inside(Guid),
+    /// A place in a container, counted from 0. What is there moves up by one.
+    Slot {
+        container: Guid,
+        slot: usize,
+    },
     /// As when it is dragged there: a like stack takes it in, a container holds it, a person is given it, and any other
     /// item makes way for it.
     Onto(Guid),

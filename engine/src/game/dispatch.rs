@@ -43,6 +43,7 @@ impl Game {
                 None => Ok(Step::Done),
             },
             Command::Examine(object) => actions::using::examine(object),
+            Command::Appraise(object) => self.appraise(object),
             Command::Dismiss(kind) => {
                 self.dismiss(kind);
                 Ok(Step::Done)
@@ -52,6 +53,19 @@ impl Game {
             Command::Use(object) => self.use_object(object),
             Command::UseOn { item, target } => actions::using::use_on(state, places, item, target),
             Command::Transfer { item, amount, to } => actions::inventory::transfer(state, places, item, amount, to),
+            Command::TransferAll { ref items, to } => {
+                Ok(Step::Each(items.iter().map(|item| Command::put(*item, to)).collect()))
+            }
+            Command::OpenPack(pack) => self.open_pack(pack),
+            Command::SortPack(pack, order) => actions::tidying::sort_pack(state, pack, order),
+            Command::MergeStacks => actions::tidying::merge_stacks(state),
+            Command::CombineSalvage => actions::tidying::combine_salvage(state),
+            Command::Craft(ref craft) => actions::crafting::craft(craft),
+            Command::CraftOnce { ref tool, ref target } => actions::crafting::craft_once(state, tool, target),
+            Command::StopCrafting => {
+                self.stop_crafting();
+                Ok(Step::Done)
+            }
             Command::TakeAll => actions::inventory::take_all(state, places),
             Command::Inscribe { item, ref text } => self.inscribe(item, text),
             Command::Buy(ref lots) => actions::vendor::buy(state, lots),
@@ -120,7 +134,11 @@ impl Game {
     fn check_phase(&self, command: &Command) -> Result<(), Refusal> {
         let needs = command.needs();
         if self.is_spectating() {
-            let is_harmless = needs == Needs::Nothing || matches!(command, Command::Select(_) | Command::Dismiss(_));
+            let is_harmless = needs == Needs::Nothing
+                || matches!(
+                    command,
+                    Command::Select(_) | Command::Dismiss(_) | Command::Appraise(_) | Command::OpenPack(_)
+                );
             let is_allowed = self.is_rehearsing() || is_harmless && !matches!(command, Command::Move(_));
             return if is_allowed { Ok(()) } else { Err(Refusal::Spectating) };
         }
@@ -175,6 +193,9 @@ impl Command {
             Steer { .. } | Face(_) | Turn(_) | ChargeJump | Jump(_) => Needs::Body,
             Pose(_) | Gesture(_) | Recall(_) | Die | LeaveWorld => Needs::Body,
             Activate(_) | Use(_) | UseOn { .. } | Transfer { .. } | TakeAll | Buy(_) | Sell(_) => Needs::Body,
+            TransferAll { .. } | SortPack(..) | MergeStacks | CombineSalvage => Needs::Body,
+            Craft(_) | CraftOnce { .. } => Needs::Body,
+            Appraise(_) | OpenPack(_) | StopCrafting => Needs::Character,
             Salvage(_) | Trade(_) | SetCombatMode(_) | Attack(..) | Cast { .. } | EnterPkLite => Needs::Body,
             Select(_) | SelectNext(..) | Examine(_) | Dismiss(_) | Inscribe { .. } | Book(_) => Needs::Character,
             ReleaseJump | StopAttacking | ForgetSpell(_) | Raise(..) | Train(_) => Needs::Character,

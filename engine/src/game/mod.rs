@@ -17,6 +17,7 @@ mod event;
 mod examination;
 mod facing;
 mod in_flight;
+mod item_list;
 mod latecomer;
 mod lobby;
 mod login;
@@ -36,6 +37,7 @@ mod spell_formula;
 mod state;
 mod tables;
 
+pub use actions::{Craft, Ingredient, MOST_CRAFTS};
 pub use actions::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
 pub use audience::Audience;
 pub use chargen::{Draft, Features, Flaw, Garment, Tint};
@@ -45,6 +47,7 @@ pub use emotes::{Gesture, Posture};
 pub use ending::Ending;
 pub use event::{BlowDirection, Damage, Event, EventKind, SocialList};
 pub use examination::Examination;
+pub use item_list::{ItemCategory, ItemFilter, ItemOrder};
 pub use lobby::{Lobby, LobbyRefusal};
 pub use login::Phase;
 pub use patching::{PatchError, PatchProgress, PatchedDats};
@@ -255,6 +258,7 @@ impl Game {
         self.collect_events();
         // What the commands send goes out with this tick of the connection.
         self.advance_commands();
+        self.interactions.crafts = self.commands.crafts();
         self.close_what_is_out_of_reach();
         if let Some(connection) = self.connection_mut() {
             connection.tick(now);

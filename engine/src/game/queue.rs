@@ -3,7 +3,7 @@
 use super::actions::{FreePlaces, Place};
 use super::in_flight::{InFlight, answer_error, unaddressed_refusal};
 use super::request::{Lane, Plan, Request, Step};
-use super::{Command, CommandError, CommandId, CommandResult, Event, Game, Phase, Refusal, ServerRefusal};
+use super::{Command, CommandError, CommandId, CommandResult, Craft, Event, Game, Phase, Refusal, ServerRefusal};
 use crate::net::messages::{GameAction, ServerMessage, WeenieError};
 use crate::space::Guid;
 use std::collections::VecDeque;
@@ -35,6 +35,7 @@ struct Pending {
     /// What it comes to now, which for a [`Step::Each`] is one of several.
     current: Command,
     rest: VecDeque<Command>,
+    stops_at_failure: bool,
     first_error: Option<CommandError>,
     lane: Lane,
     /// The places in packs that it will fill.
@@ -90,6 +91,18 @@ impl CommandQueue {
         Some(now.saturating_sub(wait.start).div_duration_f32(wait.end - wait.start).min(1.0))
     }
 
+    /// The crafting that is under way or waiting, each with the number of tries that it has left.
+    pub(super) fn crafts(&self) -> Vec<Craft> {
+        let mut crafts = Vec::new();
+        for pending in self.pending.iter().filter(|pending| !pending.is_cancelled) {
+            if let Command::Craft(craft) = &pending.original {
+                let left = if pending.stops_at_failure { pending.rest.len() as u32 + 1 } else { craft.times };
+                crafts.push(Craft { times: left.min(craft.times), ..craft.clone() });
+            }
+        }
+        crafts
+    }
+
     fn next_id(&mut self) -> CommandId {
         self.last_id.0 += 1;
         self.last_id
@@ -118,7 +131,7 @@ impl Game {
             }
             Step::AlreadySo(lane) => *lane,
             Step::Send(request) => request.lane,
-            Step::Each(_) => Lane::Hands,
+            Step::Each(_) | Step::UntilFailure(_) => Lane::Hands,
         };
         let index = self.commands.pending.len();
         if index >= MOST_PENDING {
@@ -134,6 +147,7 @@ impl Game {
             original: command,
             current,
             rest: VecDeque::new(),
+            stops_at_failure: false,
             first_error: None,
             lane,
             reserved: places.into_taken(),
@@ -221,6 +235,10 @@ impl Game {
                 pending.rest.extend(commands);
                 self.conclude(index, Ok(()));
             }
+            Ok(Step::UntilFailure(commands)) => {
+                pending.stops_at_failure = true;
+                self.take_step(index, Ok(Step::Each(commands)));
+            }
             Ok(Step::Done | Step::AlreadySo(_) | Step::Instead(_)) => self.conclude(index, Ok(())),
             Err(refusal) => self.conclude(index, Err(refusal.into())),
         }
@@ -250,6 +268,9 @@ impl Game {
         let pending = &mut self.commands.pending[index];
         if let Err(error) = result {
             pending.first_error.get_or_insert(error);
+            if pending.stops_at_failure {
+                pending.rest.clear();
+            }
         }
         if let Some(next) = pending.rest.pop_front() {
             pending.current = next;

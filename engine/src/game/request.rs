@@ -24,6 +24,8 @@ pub(super) enum Step {
     Instead(Command),
     /// It stands for several. One that fails does not stop the rest, and the first failure is the result.
     Each(Vec<Command>),
+    /// As `Each`, but one that fails is the last.
+    UntilFailure(Vec<Command>),
 }
 
 /// Commands in one lane run one at a time, in the order given. The protocol has no request ids, so that is how

@@ -92,6 +92,8 @@ pub enum Refusal {
     NoRoom { item: String },
     #[error("the stack does not have that amount")]
     BadAmount,
+    #[error("you have no {item} left")]
+    NoneLeft { item: String },
     #[error("a thing cannot be put on itself")]
     OntoItself,
     #[error("the {item} cannot be equipped")]
@@ -102,6 +104,8 @@ pub enum Refusal {
     NoUst,
     #[error("that cannot be salvaged")]
     CannotSalvage,
+    #[error("bags are combined only if they are of one material, and fit in one bag")]
+    CannotCombine,
     #[error("no book is open")]
     NoBookOpen,
     #[error("the book has no room for another page")]

@@ -36,8 +36,19 @@ pub struct Icon {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Layers {
     None,
-    Item { background: Option<u32>, underlay: Id<RenderSurface>, overlay: Id<RenderSurface>, effect: u32 },
-    Spell { power: u32, outline: SpellOverlay, mark: Option<SpellOverlay> },
+    /// It has no outline to fill in.
+    Bare,
+    Item {
+        background: Option<u32>,
+        underlay: Id<RenderSurface>,
+        overlay: Id<RenderSurface>,
+        effect: u32,
+    },
+    Spell {
+        power: u32,
+        outline: SpellOverlay,
+        mark: Option<SpellOverlay>,
+    },
 }
 
 fn key_of_lowest_bit(bits: u32) -> u32 {
@@ -48,6 +59,11 @@ impl Icon {
     /// A picture by itself, such as a skill's, with a black outline.
     pub fn plain(picture: Id<RenderSurface>) -> Self {
         Self { picture, layers: Layers::None }
+    }
+
+    /// A piece of the interface, just as it is stored.
+    pub(super) fn bare(picture: Id<RenderSurface>) -> Self {
+        Self { picture, layers: Layers::Bare }
     }
 
     /// It stands on a background for the item's type, and its outline shows the item's first effect.
@@ -89,6 +105,7 @@ impl Icon {
         let mapped = |group, key| layer(assets, assets.id_by_enum(group, key)?);
         let mut image = layer(assets, self.picture)?;
         match self.layers {
+            Layers::Bare => {}
             Layers::None => fill_outline(&mut image, None),
             Layers::Item { background, underlay, overlay, effect } => {
                 lay_over(&mut image, layer(assets, overlay));

@@ -8,6 +8,7 @@ mod enum_maps;
 mod face_index;
 mod icon;
 mod indoor_cell;
+mod interface_art;
 mod landblock;
 mod model;
 mod paint;
@@ -28,6 +29,7 @@ pub use icon::Icon;
 #[cfg(feature = "sandbox")]
 pub(crate) use icon::{NO_BIT, SpellOverlay};
 pub use indoor_cell::{CellShape, IndoorCell, Portal};
+pub use interface_art::InterfaceArt;
 pub use landblock::{Building, Fixture, FixtureKind, Landblock};
 pub use model::{Mesh, Model, PartTransform};
 pub use paint::{Blend, Paint};

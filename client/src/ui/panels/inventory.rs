@@ -1,92 +1,71 @@
-//! The paper doll, the packs, and what is in the open pack.
+//! The packs and what is in them, as a grid beside the doll or as a list.
 
+use super::doll;
 use crate::settings::Panel;
-use crate::ui::slot::{self, GAP, SIDE};
-use crate::ui::{PanelContext, figure, theme, widgets};
-use acdream_engine::game::{Command, Destination};
-use acdream_engine::net::messages::{ContainerType, EquipMask};
+use crate::ui::item_list::{COLUMN_WIDTH, ItemList, ROW_HEIGHT, Row, counted_name};
+use crate::ui::slot::{self, PITCH, SIDE};
+use crate::ui::{PanelContext, theme, widgets};
+use acdream_engine::game::{Command, Destination, ItemOrder};
+use acdream_engine::land::Icon;
+use acdream_engine::net::messages::ContainerType;
 use acdream_engine::space::Guid;
 use acdream_engine::world::{RenderSnapshot, WorldObject};
-use egui::{Align2, Rect, Ui, UiBuilder, vec2};
+use egui::{Button, RichText, Ui, vec2};
 
-const PITCH: f32 = SIDE + GAP;
-const ROWS: usize = 7;
-const DOLL_COLUMNS: usize = 4;
-const FIGURE_WIDTH: f32 = 3.0 * PITCH;
-
-/// The equipment slots, row by row, laid out as a body is.
-#[rustfmt::skip]
-const PAPER_DOLL: [(&str, EquipMask); DOLL_COLUMNS * ROWS] = {
-    use EquipMask as S;
-    const NONE: (&str, S) = ("", S::empty());
-    [
-        ("Neck", S::NECK_WEAR), ("Head", S::HEAD_WEAR), ("Trinket", S::TRINKET_ONE), ("Cloak", S::CLOAK),
-        ("Upper arms", S::UPPER_ARM_ARMOR), ("Chest", S::CHEST_ARMOR), ("Lower arms", S::LOWER_ARM_ARMOR), ("Shirt", S::CHEST_WEAR),
-        ("Right wrist", S::WRIST_WEAR_RIGHT), ("Waist", S::ABDOMEN_ARMOR), ("Left wrist", S::WRIST_WEAR_LEFT), ("Pants", S::UPPER_LEG_WEAR),
-        ("Right ring", S::FINGER_WEAR_RIGHT), ("Upper legs", S::UPPER_LEG_ARMOR), ("Left ring", S::FINGER_WEAR_LEFT), ("Blue sigil", S::SIGIL_ONE),
-        ("Hands", S::HAND_WEAR), ("Lower legs", S::LOWER_LEG_ARMOR), NONE, ("Yellow sigil", S::SIGIL_TWO),
-        NONE, ("Feet", S::FOOT_WEAR), NONE, ("Red sigil", S::SIGIL_THREE),
-        ("Main hand", S::MAIN_HAND), ("Off hand", S::SHIELD), ("Ammo", S::MISSILE_AMMO), NONE,
-    ]
-};
+const WIDTH: f32 = doll::WIDTH + 6.0 * PITCH + 20.0;
+/// The columns of the list after the name, each with what it sorts by.
+const COLUMNS: [(&str, ItemOrder); 3] =
+    [("Work", ItemOrder::Workmanship), ("Value", ItemOrder::Value), ("Burden", ItemOrder::Burden)];
 
 #[derive(Default)]
 pub(super) struct Inventory {
-    /// The open side pack, or `None` for the main pack.
-    pack: Option<Guid>,
-}
-
-fn takes_pack_slot(object: &&WorldObject) -> bool {
-    object.weenie.container_type() != ContainerType::NonContainer
+    is_showing_all: bool,
+    list: ItemList,
 }
 
 impl Inventory {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>, scene: &RenderSnapshot) {
         let state = context.state;
-        let pack = self.pack.filter(|pack| state.owns(*pack)).unwrap_or(state.player);
-        context.page(Panel::Inventory, "Inventory", FIGURE_WIDTH + 10.0 * PITCH + 38.0, |ui, context| {
-            let items: Vec<&WorldObject> = state.contents(pack).filter(|item| !takes_pack_slot(item)).collect();
-            let slots = state.weenie(pack).and_then(|weenie| weenie.items_capacity).unwrap_or(0).into();
+        context.page(Panel::Inventory, "Inventory", WIDTH, |ui, context| {
+            // A search goes through all packs.
+            let pack = Some(state.open_pack()).filter(|_| !self.is_showing_all && self.list.filter.is_empty());
             slot::grid(ui, |ui| self.packs(ui, context, pack));
-            ui.horizontal_top(|ui| {
-                let size = vec2(FIGURE_WIDTH, ROWS as f32 * PITCH - GAP);
-                let doll = figure::show_in_panel(ui, "Your character", size, figure::with_held(scene, state.player));
-                context.accept_drop(&doll, Destination::Body(EquipMask::empty()));
-                paper_doll(ui, context);
-                ui.vertical(|ui| {
-                    widgets::scroll(ui, "pack", ROWS as f32 * PITCH - GAP, |ui| {
-                        context.container_grid(ui, pack, &items, slots)
-                    });
+            self.tools(ui, context);
+            match pack {
+                Some(pack) => self.list.update(context, state.loose_items(pack)),
+                None => self.list.update(context, state.packs().flat_map(|pack| state.loose_items(pack))),
+            }
+            if context.settings.interface.inventory_as_list {
+                self.rows(ui, context, pack);
+            } else {
+                self.list.order = None;
+                let room = pack.map(|pack| (pack, state.fullness(pack).1));
+                ui.horizontal_top(|ui| {
+                    doll::show(ui, context, scene);
+                    ui.vertical(|ui| context.item_grid(ui, doll::HEIGHT, self.list.found(), room));
                 });
-            });
-            ui.columns_const(|[left, right]| {
-                let burden = state.sheet.burden();
-                let color = if burden <= 1.0 { theme::AMBER } else { theme::RED };
-                widgets::gauge(left, 18.0, burden, color, ["Burden", &format!("{:.0}%", burden * 100.0)]);
-                let money =
-                    egui::RichText::new(widgets::format_number(state.sheet.pyreals()) + " pyreals").color(theme::GOLD);
-                widgets::labelled_value(right, &format!("{} of {slots} slots", items.len()), money);
-            });
+            }
+            self.totals(ui, context, pack);
         });
     }
 
-    fn packs(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, open: Guid) {
+    fn packs(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, open: Option<Guid>) {
         let state = context.state;
         let Some(me) = state.me() else { return };
-        let main =
-            ui.add(egui::Button::new("Main pack").selected(open == me.guid).min_size(vec2(2.0 * PITCH + 10.0, SIDE)));
+        let main = ui.add(Button::new("Main pack").selected(open == Some(me.guid)).min_size(vec2(2.0 * PITCH, SIDE)));
+        context.show_fullness(ui, main.rect, me.guid);
         context.accept_drop(&main, Destination::Onto(me.guid));
         if main.clicked() {
-            self.pack = None;
+            self.open(context, me.guid);
         }
-        let side_packs: Vec<&WorldObject> = state.contents(me.guid).filter(takes_pack_slot).collect();
+        let inventory = state.objects.inventory();
+        let at_side = inventory.contents(me.guid).filter(|item| item.container_type != ContainerType::NonContainer);
+        let side_packs: Vec<&WorldObject> = at_side.filter_map(|item| state.object(item.object_id)).collect();
         for side_pack in &side_packs {
-            let tile = context.item_tile(ui, side_pack, open == side_pack.guid);
-            context.accept_drop(&tile, Destination::Onto(side_pack.guid));
-            if tile.clicked() {
+            if context.pack_tile(ui, side_pack, open == Some(side_pack.guid)).clicked() {
                 // A focus takes a pack's slot too, but cannot be opened.
                 if side_pack.weenie.container_type() == ContainerType::Container {
-                    self.pack = Some(side_pack.guid);
+                    self.open(context, side_pack.guid);
                 }
                 context.send(Command::Select(Some(side_pack.guid)));
             }
@@ -95,34 +74,112 @@ impl Inventory {
             let tile = context.empty_slot(ui, "Room for a pack").on_hover_text("Room for a pack");
             context.accept_drop(&tile, Destination::Inside(me.guid));
         }
-    }
-}
-
-fn paper_doll(ui: &mut Ui, context: &mut PanelContext<'_>) {
-    let (_, whole) = ui.allocate_space(vec2(DOLL_COLUMNS as f32 * PITCH + 6.0, ROWS as f32 * PITCH - GAP));
-    for (index, (name, slots)) in PAPER_DOLL.into_iter().enumerate() {
-        if slots.is_empty() {
-            continue;
+        if ui.add(Button::new("All packs").selected(open.is_none()).min_size(vec2(2.0 * PITCH, SIDE))).clicked() {
+            self.is_showing_all = true;
         }
-        let corner = whole.min + vec2((index % DOLL_COLUMNS) as f32, (index / DOLL_COLUMNS) as f32) * PITCH;
-        let square = Rect::from_min_size(corner, vec2(SIDE, SIDE));
-        let ui = &mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(square));
-        let tile = match context.state.worn_in(slots) {
-            Some(item) => context.item(ui, item),
-            None => labelled_slot(ui, context, name),
-        };
-        context.accept_drop(&tile, Destination::Body(slots));
     }
-}
 
-/// An empty slot with its name written in it, a word to a line.
-fn labelled_slot(ui: &mut Ui, context: &mut PanelContext<'_>, name: &str) -> egui::Response {
-    let tile = context.empty_slot(ui, name);
-    let font = egui::FontId::proportional(9.5);
-    let words: Vec<&str> = name.split(' ').collect();
-    for (line, word) in words.iter().enumerate() {
-        let at = tile.rect.center() + vec2(0.0, 10.0 * line as f32 - 5.0 * (words.len() - 1) as f32);
-        ui.painter().text(at, Align2::CENTER_CENTER, word, font.clone(), theme::FADED.gamma_multiply(0.8));
+    fn open(&mut self, context: &mut PanelContext<'_>, pack: Guid) {
+        self.is_showing_all = false;
+        self.list.filter = Default::default();
+        context.send(Command::OpenPack(pack));
     }
-    tile
+
+    fn tools(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        widgets::row(ui, "", |ui| {
+            ui.menu_button("Tidy", |ui| {
+                let state = context.state;
+                let packs = if self.is_showing_all { state.packs().collect() } else { vec![state.open_pack()] };
+                for order in ItemOrder::ALL {
+                    if ui.button(format!("Sort by {}", format!("{order:?}").to_lowercase())).clicked() {
+                        for pack in &packs {
+                            context.send(Command::SortPack(*pack, order));
+                        }
+                    }
+                }
+                ui.separator();
+                context.command_button(ui, "Merge stacks", Command::MergeStacks);
+                context.command_button(ui, "Combine salvage", Command::CombineSalvage);
+                ui.separator();
+                if ui.button("Pick all that is shown").clicked() {
+                    context.ui_state.picked = self.list.found().to_vec();
+                }
+            });
+            ui.toggle_value(&mut context.settings.interface.inventory_as_list, "List");
+            self.list.search_bar(ui, "Search the packs");
+        });
+    }
+
+    fn headings(&mut self, ui: &mut Ui) {
+        let mut heading = |ui: &mut Ui, name: &str, order: ItemOrder| {
+            let is_on = self.list.order == Some(order);
+            let text = RichText::new(name).small().color(if is_on { theme::GOLD } else { theme::FADED });
+            if ui.add(Button::new(text).frame(false)).on_hover_text("Sorts the list, and moves nothing").clicked() {
+                self.list.order = (!is_on).then_some(order);
+            }
+        };
+        let from_right = egui::Layout::right_to_left(egui::Align::Center);
+        widgets::row(ui, "", |ui| {
+            ui.add_space(ui.spacing().scroll.allocated_width() + 4.0);
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for (name, order) in COLUMNS.into_iter().rev() {
+                ui.allocate_ui_with_layout(vec2(COLUMN_WIDTH, 22.0), from_right, |ui| {
+                    ui.set_min_width(COLUMN_WIDTH);
+                    heading(ui, name, order);
+                });
+            }
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 6.0;
+                heading(ui, "Kind", ItemOrder::Category);
+                heading(ui, "Name", ItemOrder::Name);
+            });
+        });
+    }
+
+    fn rows(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, pack: Option<Guid>) {
+        let state = context.state;
+        self.headings(ui);
+        let found = self.list.found();
+        widgets::list(ui, "items", doll::HEIGHT - ROW_HEIGHT, ROW_HEIGHT, found.len(), |ui, index| {
+            let Some(item) = state.object(found[index]) else { return };
+            let weenie = &item.weenie;
+            let name = counted_name(weenie);
+            let columns = [
+                weenie.workmanship.map(|workmanship| ((workmanship * 100.0).round() / 100.0).to_string()),
+                weenie.value.map(widgets::format_number),
+                weenie.burden.map(widgets::format_number),
+            ]
+            .map(Option::unwrap_or_default);
+            let is_for_sale = context.ui_state.for_sale.contains(&item.guid);
+            let marks = [(state.is_offered(item.guid), "in the trade"), (is_for_sale, "for sale")];
+            let row = Row {
+                is_highlighted: context.is_picked(item.guid),
+                warning: marks.into_iter().find(|(applies, _)| *applies).map(|(_, mark)| mark.into()),
+                ..Row::new(item.guid, weenie, &name, &columns)
+            };
+            let response = context.item_row(ui, row);
+            let response = context.handle_item(response, item);
+            context.follow_pointer(&response, Icon::of_item(weenie));
+            context.pick(&response, item.guid, found);
+            context.accept_drop(&response, Destination::Onto(item.guid));
+        });
+        if let Some(item) = slot::dropped_in(ui) {
+            context.put(item, pack.map_or(Destination::Packs, Destination::Inside));
+        }
+    }
+
+    fn totals(&self, ui: &mut Ui, context: &PanelContext<'_>, pack: Option<Guid>) {
+        let state = context.state;
+        let count = match pack {
+            Some(pack) => format!("{} of {} slots", self.list.found().len(), state.fullness(pack).1),
+            None => format!("{} items", self.list.found().len()),
+        };
+        let burden = state.sheet.burden();
+        let color = if burden <= 1.0 { theme::AMBER } else { theme::RED };
+        let money = RichText::new(widgets::format_number(state.sheet.pyreals()) + " pyreals").color(theme::GOLD);
+        ui.columns_const(|[left, right]| {
+            widgets::gauge(left, 18.0, burden, color, ["Burden", &format!("{:.0}%", burden * 100.0)]);
+            widgets::labelled_value(right, &count, money);
+        });
+    }
 }

@@ -7,6 +7,8 @@ mod chat;
 mod combat;
 mod components;
 mod container;
+mod crafting;
+mod doll;
 mod examine;
 mod fellowship;
 mod friends;
@@ -45,6 +47,8 @@ pub(super) struct Panels {
     pub combat: Combat,
     allegiance: allegiance::Allegiance,
     book: book::Book,
+    container: container::Container,
+    crafting: crafting::Crafting,
     examine: examine::Examine,
     fellowship: fellowship::Fellowship,
     friends: friends::Friends,
@@ -84,7 +88,8 @@ impl Panels {
         self.map.show(context, &render_snapshot.position);
         self.options.show(context, rebinding);
         help::show(context);
-        container::show(context);
+        self.crafting.show(context);
+        self.container.show(context);
         self.vendor.show(context);
         trade::show(context);
         self.salvage.show(context);

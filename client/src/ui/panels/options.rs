@@ -74,6 +74,7 @@ fn interface(ui: &mut Ui, Settings { interface, mouse, layout, .. }: &mut Settin
     if ui.button("Put the panels back").clicked() {
         for placement in layout.values_mut() {
             placement.moved = [0, 0];
+            placement.grown = [0, 0];
         }
         interface.chat_width = Bounded::default();
         interface.chat_height = Bounded::default();

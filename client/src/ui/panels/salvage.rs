@@ -16,18 +16,19 @@ impl Salvage {
             *self = Self::default();
             return;
         }
-        let is_closed = context.window(Panel::Salvage, "Salvage", 340.0, |ui, context| {
+        let is_closed = context.window(Panel::Salvage, "Salvage", 400.0, |ui, context| {
+            widgets::row(ui, egui::RichText::new("What is ticked is destroyed.").small().weak(), |ui| {
+                context.command_button(ui, "Combine bags", Command::CombineSalvage);
+            });
             let note = |item: &WeenieDescription| {
-                let workmanship = item.workmanship?;
-                item.is_salvageable().then(|| format!("workmanship {workmanship:.0}"))
+                let workmanship = item.workmanship.filter(|_| item.is_salvageable())?;
+                Some(format!("work {workmanship:.0}"))
             };
             let ticked = self.checklist.show(ui, context, note, "You carry nothing that can be salvaged.");
-            let items: Vec<_> = ticked.iter().map(|item| item.guid).collect();
-            let salvage = (!items.is_empty()).then_some(Command::Salvage(items));
-            widgets::row(ui, egui::RichText::new("What is ticked is destroyed.").small().weak(), |ui| {
-                context.optional_button(ui, "Salvage them", salvage)
-            });
-            self.checklist.tick_dropped(ui);
+            if let Some(items) = self.checklist.footer(ui, context, "Salvage them", &ticked) {
+                context.send(Command::Salvage(items));
+            }
+            self.checklist.tick_dropped(ui, context);
         });
         if is_closed {
             context.send(Command::Dismiss(InteractionKind::Salvage));

@@ -2,26 +2,33 @@
 
 use crate::input::{Action, CombatAction};
 use crate::settings::Panel;
-use crate::ui::{PanelContext, slot};
+use crate::ui::{PanelContext, emblems::Emblem, icons::WHOLE, slot, theme};
 use acdream_engine::game::{Command, SHORTCUTS};
 use acdream_engine::land::Icon;
 use acdream_engine::net::messages::CombatMode;
-use egui::{Align2, Button, RichText, Ui, vec2};
+use egui::{Align2, Button, Color32, Rect, Response, Sense, Ui, Vec2, WidgetInfo};
+use std::fmt;
 
 const COLUMNS: u32 = 9;
 const WIDTH: f32 = COLUMNS as f32 * (slot::SIDE + slot::GAP) - slot::GAP;
-const PAGES: [(Panel, &str); 11] = [
-    (Panel::Inventory, "⛃"),
-    (Panel::Attributes, "♟"),
-    (Panel::Skills, "⚒"),
-    (Panel::Spells, "✴"),
-    (Panel::Components, "⚗"),
-    (Panel::Fellowship, "⚑"),
-    (Panel::Allegiance, "♛"),
-    (Panel::Friends, "♥"),
-    (Panel::Map, "☸"),
-    (Panel::Options, "⚙"),
-    (Panel::Help, "?"),
+const BUTTON_SIDE: f32 = (WIDTH + slot::GAP) / (PAGES.len() + 2) as f32 - slot::GAP;
+const EMBLEM_SIDE: f32 = 26.0;
+const PAGES: [(Panel, Emblem); 8] = [
+    (Panel::Inventory, Emblem::Pack),
+    (Panel::Attributes, Emblem::Helm),
+    (Panel::Skills, Emblem::Anvil),
+    (Panel::Spells, Emblem::Book),
+    (Panel::Fellowship, Emblem::Banner),
+    (Panel::Allegiance, Emblem::Crown),
+    (Panel::Map, Emblem::Map),
+    (Panel::Options, Emblem::Cog),
+];
+/// These are in the menu of the last button.
+const MORE_PAGES: &[(Panel, Emblem)] = &[
+    (Panel::Components, Emblem::Flask),
+    (Panel::Crafting, Emblem::Hammer),
+    (Panel::Friends, Emblem::Heart),
+    (Panel::Help, Emblem::Scroll),
 ];
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
@@ -36,27 +43,61 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
                 shortcut(ui, context, slot);
             }
         });
-        slot::grid(ui, |ui| {
-            let is_fighting = state.combat_mode() != CombatMode::NonCombat;
-            if button(ui, context, "⚔", "Combat mode", Action::Combat(CombatAction::Toggle), is_fighting) {
-                context.send(state.toggle_combat_mode());
-            }
-            for (panel, glyph) in PAGES {
-                if button(ui, context, glyph, &format!("{panel:?}"), Action::Toggle(panel), context.is_open(panel)) {
-                    context.toggle(panel);
-                }
-            }
-        });
+        ui.horizontal(|ui| buttons(ui, context));
     });
 }
 
-fn button(ui: &mut Ui, context: &PanelContext<'_>, glyph: &str, name: &str, action: Action, is_on: bool) -> bool {
-    ui.spacing_mut().button_padding = vec2(0.0, 0.0);
-    let button = ui.add(Button::new(RichText::new(glyph).size(16.0)).selected(is_on).min_size(vec2(26.4, 26.0)));
-    let tooltip = |ui: &mut Ui| {
+fn buttons(ui: &mut Ui, context: &mut PanelContext<'_>) {
+    let state = context.state;
+    ui.spacing_mut().item_spacing.x = slot::GAP;
+    let is_fighting = state.combat_mode() != CombatMode::NonCombat;
+    let combat = button(ui, context, Emblem::Swords, &"Combat mode", is_fighting);
+    if with_key(combat, context, &"Combat mode", Action::Combat(CombatAction::Toggle)).clicked() {
+        context.send(state.toggle_combat_mode());
+    }
+    for (panel, emblem) in PAGES {
+        let name = fmt::from_fn(|f| write!(f, "{panel:?}"));
+        let page = button(ui, context, emblem, &name, context.is_open(panel));
+        if with_key(page, context, &name, Action::Toggle(panel)).clicked() {
+            context.toggle(panel);
+        }
+    }
+    let more = button(ui, context, Emblem::Dots, &"More panels", false).on_hover_text("More panels");
+    egui::Popup::menu(&more).show(|ui| {
+        for &(panel, emblem) in MORE_PAGES {
+            let Some(texture) = context.ui_state.emblems.texture(context.ctx, emblem, EMBLEM_SIDE) else { continue };
+            let picture = egui::Image::new((texture, Vec2::splat(EMBLEM_SIDE)));
+            let entry = Button::new((picture, format!("{panel:?}"))).selected(context.is_open(panel));
+            if ui.add(entry.shortcut_text(context.settings.keys.hint(Action::Toggle(panel)))).clicked() {
+                context.toggle(panel);
+            }
+        }
+    });
+}
+
+fn button(
+    ui: &mut Ui,
+    context: &mut PanelContext<'_>,
+    emblem: Emblem,
+    name: &dyn fmt::Display,
+    is_on: bool,
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(BUTTON_SIDE), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(egui::Role::Button, true, is_on, name));
+    let look = ui.style().interact_selectable(&response, is_on);
+    let edge = if is_on { theme::GOLD } else { look.bg_stroke.color };
+    ui.painter().rect(rect, 3, look.weak_bg_fill, (1.0, edge), egui::StrokeKind::Inside);
+    if let Some(texture) = context.ui_state.emblems.texture(context.ctx, emblem, EMBLEM_SIDE) {
+        let place = Rect::from_center_size(rect.center().round(), Vec2::splat(EMBLEM_SIDE));
+        ui.painter().image(texture, place, WHOLE, Color32::WHITE);
+    }
+    response
+}
+
+fn with_key(button: Response, context: &PanelContext<'_>, name: &dyn fmt::Display, action: Action) -> Response {
+    button.on_hover_ui(|ui| {
         ui.label(format!("{name} ({})", context.settings.keys.hint(action)));
-    };
-    button.accessible_name(name).on_hover_ui(tooltip).clicked()
+    })
 }
 
 fn shortcut(ui: &mut Ui, context: &mut PanelContext<'_>, slot: u32) {
@@ -68,6 +109,9 @@ fn shortcut(ui: &mut Ui, context: &mut PanelContext<'_>, slot: u32) {
         Some(item) => context.tile(ui, slot::SIDE, &name, Some(Icon::of_item(&item.weenie)), state.is_worn(item.guid)),
         None => context.empty_slot(ui, &name),
     };
+    if let Some(item) = item {
+        context.decorate(ui, &tile, item);
+    }
     if slot < COLUMNS {
         slot::mark(ui, &tile, Align2::LEFT_TOP, &(slot + 1).to_string());
     }
@@ -81,7 +125,7 @@ fn shortcut(ui: &mut Ui, context: &mut PanelContext<'_>, slot: u32) {
     tile.context_menu(|ui| {
         context.command_button(ui, "Remove the shortcut", Command::SetShortcut { slot, item: None })
     });
-    if tile.on_hover_text(item.full_name()).clicked() {
+    if tile.on_hover_ui(|ui| context.item_tooltip(ui, item)).clicked() {
         context.send(Command::Activate(item.guid));
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
             context.command_button(ui, "Clear", Command::Trade(TradeStep::Reset));
         });
         if let Some(item) = slot::dropped_in(ui).filter(|item| state.owns(*item)) {
-            context.send(Command::Trade(TradeStep::Offer(item)));
+            context.offer_in_trade(item);
         }
     });
     if is_closed {

@@ -269,10 +269,12 @@ impl TestClient {
         self.select("Smith");
         self.press(&[KeyR]);
         for ware in wares {
+            self.fill("Search the wares", ware);
             self.click(ware);
             let button = self.harness.get_by_label_contains("Buy for").rect().center();
             self.click_at(button);
             self.wait_until(|client| client.has(ware));
+            self.click("Clear the search");
         }
     }
 

@@ -57,11 +57,9 @@ impl FreePlaces {
         Ok(())
     }
 
-    /// Takes a place in the first of the player's packs that has one, and gives that pack.
+    /// Takes a place in the open pack, or else in the first that has one, and gives that pack.
     pub(super) fn take_in_packs(&mut self, state: GameState<'_>, item: &WorldObject) -> Result<Guid, Refusal> {
-        let contents = state.objects.inventory().contents(state.player);
-        let side_packs = contents.filter(|content| content.container_type == ContainerType::Container);
-        let mut packs = [state.player].into_iter().chain(side_packs.map(|pack| pack.object_id));
+        let mut packs = [state.open_pack()].into_iter().chain(state.packs());
         packs.find(|pack| self.take_in(state, *pack, item).is_ok()).ok_or_else(|| no_room(item))
     }
 }

@@ -3,7 +3,7 @@
 use super::free_places::neighbours;
 use super::{FreePlaces, equipment, may_be_about_the_hands};
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
-use crate::game::{Command, Destination, GameState, Refusal};
+use crate::game::{Command, Destination, Game, GameState, Refusal};
 use crate::net::messages::{ContainerType, GameAction, GameEvent, ObjectDescriptionFlag, ServerMessage};
 use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
@@ -51,10 +51,21 @@ pub(in crate::game) fn transfer(
             let last = neighbours(state, container, item).filter(|other| *other != item.guid).count();
             put_in_slot(state, places, portion, container, last)
         }
+        Destination::Slot { container, slot } => put_in_slot(state, places, portion, container, slot),
         Destination::Ground => put_on_ground(state, portion),
         Destination::Body(slots) if slots.is_empty() && state.is_worn(item.guid) => Ok(Step::AlreadySo(Lane::Hands)),
         Destination::Body(slots) => equipment::wield(state, places, portion, slots)?.send(),
         Destination::Onto(target) => put_onto(state, places, portion, target),
+    }
+}
+
+impl Game {
+    pub(in crate::game) fn open_pack(&mut self, pack: Guid) -> Plan {
+        if !self.state().packs().any(|own| own == pack) {
+            return Err(Refusal::NotCarried);
+        }
+        self.interactions.open_pack = pack;
+        Ok(Step::Done)
     }
 }
 

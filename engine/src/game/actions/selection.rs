@@ -1,13 +1,21 @@
 //! The selection, and closing what an object has opened.
 
 use crate::game::request::{Plan, Step};
-use crate::game::{Command, Event, Game, InteractionKind, Refusal};
+use crate::game::{Command, Event, Game, GameState, InteractionKind, Refusal};
 use crate::net::messages::GameAction;
 use crate::space::Guid;
-use crate::world::WorldObject;
+use crate::world::{ItemLocation, WorldObject};
 
 /// A vendor or a chest is closed on walking this many metres beyond the distance that it is used from.
 const LEEWAY: f32 = 6.0;
+
+/// A server still describes an item that has been sold, given away or left in a chest that is closed now.
+fn has_gone(state: GameState<'_>, object: Guid) -> bool {
+    let is_packed = matches!(state.objects.inventory().location(object), Some(ItemLocation::In(_)));
+    let is_in_trade = state.interactions.trade.as_ref().is_some_and(|trade| trade.theirs.items.contains(&object));
+    let is_in_sight = state.owns(object) || state.is_in_open_container(object) || is_in_trade;
+    state.weenie(object).is_none() || is_packed && !is_in_sight
+}
 
 impl Game {
     /// Selects an object, or gives it as the target to an item that waits for one.
@@ -81,7 +89,7 @@ impl Game {
         if self.interactions.aiming.is_some_and(|item| self.world.object(item).is_none()) {
             self.dismiss(InteractionKind::Aim);
         }
-        if self.interactions.selected.is_some_and(|object| self.state().weenie(object).is_none()) {
+        if self.interactions.selected.is_some_and(|object| has_gone(self.state(), object)) {
             self.interactions.selected = None;
             self.events.push_back(Event::Selected(None));
         }

@@ -10,6 +10,9 @@ impl Game {
         let questions = &mut self.interactions.questions;
         let index = questions.iter().position(|open| open == question).ok_or(Refusal::NoQuestion)?;
         questions.remove(index);
+        if question.kind == ConfirmationType::CraftInteraction && !accepted {
+            self.stop_crafting();
+        }
         self.send_only(GameAction::ConfirmationResponse { r#type: question.kind, context: question.context, accepted })
     }
 
@@ -21,6 +24,9 @@ impl Game {
             && self.interactions.questions.iter().any(|open| open.kind == r#type && open.context == context)
         {
             self.act(GameAction::ConfirmationResponse { r#type, context, accepted: false });
+            if r#type == CraftInteraction {
+                self.stop_crafting();
+            }
         }
     }
 }

@@ -26,6 +26,15 @@ pub(in crate::game) fn examine(object_id: Guid) -> Plan {
 }
 
 impl Game {
+    /// A recording has only the appraisals that it has.
+    pub(in crate::game) fn appraise(&mut self, object: Guid) -> Plan {
+        if self.is_spectating() || self.state().weenie(object).is_none() {
+            return Ok(Step::Done);
+        }
+        self.interactions.expect_quiet_appraisal(object);
+        examine(object)
+    }
+
     pub(in crate::game) fn use_object(&mut self, object_id: Guid) -> Plan {
         let state = self.state();
         let object = state.object(object_id).ok_or(Refusal::Gone)?;

@@ -1,7 +1,7 @@
 //! What the player has selected and open, and whom it has to do with.
 
 use super::Trade;
-use crate::game::Event;
+use crate::game::{Craft, Event};
 use crate::net::messages::*;
 use crate::space::Guid;
 use crate::world::Objects;
@@ -24,6 +24,11 @@ pub struct Interactions {
     pub salvaging_with: Option<Guid>,
     /// The appraisal that came last, which may be of a ware. Each object keeps its own.
     pub appraisal: Option<Arc<Appraisal>>,
+    /// The objects that have been asked about by [`crate::game::Command::Appraise`], and whose answers open nothing.
+    pub(in crate::game) quiet_appraisals: Vec<Guid>,
+    pub(in crate::game) open_pack: Guid,
+    /// The crafting that is under way or waiting, each with the number of tries that it has left.
+    pub crafts: Vec<Craft>,
     /// The open chest or corpse.
     pub container: Option<Guid>,
     /// The open vendor.
@@ -107,6 +112,10 @@ impl Interactions {
         }
     }
 
+    pub(in crate::game) fn expect_quiet_appraisal(&mut self, object: Guid) {
+        push_within_limit(&mut self.quiet_appraisals, object);
+    }
+
     /// Gives the object that it was open for.
     pub(in crate::game) fn close(&mut self, kind: InteractionKind) -> Option<Guid> {
         let object = self.open_object(kind);
@@ -131,7 +140,10 @@ impl Interactions {
         let opened = |kind, object| Some(Event::Opened { kind, object });
         let news = match *event {
             GameEvent::IdentifyObjectResponse(ref appraisal) => {
-                self.appraisal = Some(Arc::new(Appraisal::clone(appraisal)));
+                match self.quiet_appraisals.iter().position(|object| *object == appraisal.object_id) {
+                    Some(index) => _ = self.quiet_appraisals.remove(index),
+                    None => self.appraisal = Some(Arc::new(Appraisal::clone(appraisal))),
+                }
                 Some(Event::Appraised { object: appraisal.object_id, is_success: appraisal.success })
             }
             // The contents of packs are listed in the same way.

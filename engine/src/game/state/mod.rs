@@ -1,11 +1,13 @@
 //! All that the server has told the player, and every question that can be asked of it.
 
+mod caution;
 mod interactions;
 mod possessions;
 mod social;
 mod targets;
 mod trade;
 
+pub use caution::Caution;
 pub use interactions::{Confirmation, InteractionKind, Interactions};
 pub use social::is_same_name;
 pub use targets::{Interest, RADAR_RANGE, SelectionStep};

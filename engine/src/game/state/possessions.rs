@@ -3,7 +3,7 @@
 use super::GameState;
 use crate::dat::records::ItemType;
 use crate::game::{Command, Refusal, SHORTCUTS};
-use crate::net::messages::{CombatMode, EquipMask, WeenieClassId};
+use crate::net::messages::{CombatMode, ContainerType, EquipMask, WeenieClassId};
 use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
 use std::collections::BTreeMap;
@@ -17,6 +17,35 @@ impl<'a> GameState<'a> {
     /// What is in the main pack and the side packs.
     pub fn carried(self) -> impl Iterator<Item = &'a WorldObject> {
         self.contents(self.player).flat_map(move |item| [item].into_iter().chain(self.contents(item.guid)))
+    }
+
+    /// The main pack, which has the player's own id, and then the side packs.
+    pub fn packs(self) -> impl Iterator<Item = Guid> {
+        let contents = self.objects.inventory().contents(self.player);
+        let side_packs = contents.filter(|content| content.container_type == ContainerType::Container);
+        [self.player].into_iter().chain(side_packs.map(|pack| pack.object_id))
+    }
+
+    /// The pack that the player has open, which loot goes into first.
+    pub fn open_pack(self) -> Guid {
+        Some(self.interactions.open_pack).filter(|pack| self.owns(*pack)).unwrap_or(self.player)
+    }
+
+    /// The items in a container, in the order of its slots, without the packs and foci that hang at its side.
+    pub fn loose_items(self, container: Guid) -> impl Iterator<Item = Guid> {
+        let contents = self.objects.inventory().contents(container);
+        contents.filter(|item| item.container_type == ContainerType::NonContainer).map(|item| item.object_id)
+    }
+
+    /// How many items a container holds, and how many it can.
+    pub fn fullness(self, container: Guid) -> (usize, usize) {
+        let slots = self.weenie(container).and_then(|weenie| weenie.items_capacity).unwrap_or(0);
+        (self.loose_items(container).count(), slots.into())
+    }
+
+    /// Whether the player has put an item on its side of a trade.
+    pub fn is_offered(self, item: Guid) -> bool {
+        self.interactions.trade.as_ref().is_some_and(|trade| trade.ours.items.contains(&item))
     }
 
     /// What the player wears and wields, each with its slots.
@@ -79,11 +108,8 @@ impl<'a> GameState<'a> {
 
     /// A stack of the player's that has room for more of an item.
     pub(in crate::game) fn stack_with_room(self, item: &WorldObject) -> Option<&'a WorldObject> {
-        let is_offered = |stack: &WorldObject| {
-            self.interactions.trade.as_ref().is_some_and(|trade| trade.ours.items.contains(&stack.guid))
-        };
         let mut stacks = self.worn().map(|(stack, _)| stack).chain(self.carried());
-        stacks.find(|stack| stack.weenie.room_for(&item.weenie) > 0 && !is_offered(stack))
+        stacks.find(|stack| stack.weenie.room_for(&item.weenie) > 0 && !self.is_offered(stack.guid))
     }
 
     /// Whether the player holds a bow, a crossbow or an atlatl, and has nothing to shoot from it.

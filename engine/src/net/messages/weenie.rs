@@ -307,11 +307,20 @@ impl WeenieDescription {
 
     /// Whether an ust can turn it into salvage.
     pub fn is_salvageable(&self) -> bool {
-        let is_bag = self.r#type.contains(ItemType::TINKERING_MATERIAL);
         self.material.is_some()
             && self.workmanship.is_some()
-            && !is_bag
+            && !self.is_salvage_bag()
             && !self.behavior.contains(ObjectDescriptionFlag::RETAINED)
+    }
+
+    pub fn is_salvage_bag(&self) -> bool {
+        self.r#type.contains(ItemType::TINKERING_MATERIAL)
+    }
+
+    /// How many more units a bag of salvage would hold. It is 0 for anything else.
+    pub(crate) fn room_for_salvage(&self) -> u16 {
+        let room = self.max_structure.zip(self.structure).map(|(most, units)| most.saturating_sub(units));
+        room.filter(|_| self.is_salvage_bag()).unwrap_or(0)
     }
 
     /// Where it can be worn or wielded. `None` if nowhere, which a server may also say with an empty mask.

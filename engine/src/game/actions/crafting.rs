@@ -1,0 +1,90 @@
+//! Using one thing on another again and again, with the next stack or bag when one is used up.
+
+use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
+use crate::game::{Command, Game, GameState, Refusal};
+use crate::net::messages::{CombatMode, ConfirmationType, WeenieClassId};
+use crate::space::Guid;
+use crate::world::WorldObject;
+use std::time::Duration;
+
+/// The most that one command makes.
+pub const MOST_CRAFTS: u32 = 1000;
+/// ACE says nothing when it has acted on a yes, so the items are given this long to change.
+const TIME_AFTER_ANSWER: Duration = Duration::from_secs(1);
+
+/// One of the two things that are put together.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Ingredient {
+    pub item: Guid,
+    pub name: String,
+    /// What may take its place. Nothing may for loot, or a failed tinker would go on to destroy the next sword.
+    class: Option<WeenieClassId>,
+}
+
+impl Ingredient {
+    pub fn of(item: &WorldObject) -> Self {
+        let is_unique = item.workmanship().is_some() && !item.weenie.is_salvage_bag();
+        Self { item: item.guid, name: item.full_name(), class: (!is_unique).then_some(item.weenie.weenie_class_id) }
+    }
+
+    /// The item itself while the player has it, and then the others that would do.
+    pub fn stock<'a>(&self, state: GameState<'a>) -> impl Iterator<Item = &'a WorldObject> {
+        let itself = state.object(self.item).filter(|item| state.owns(item.guid));
+        let is_like = |other: &&WorldObject| {
+            let is_same_kind = Some(other.weenie.weenie_class_id) == self.class && other.full_name() == self.name;
+            is_same_kind && other.guid != self.item
+        };
+        itself.into_iter().chain(state.carried().filter(is_like))
+    }
+}
+
+/// A tool that is to be used on a target, a number of times.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Craft {
+    pub tool: Ingredient,
+    pub target: Ingredient,
+    pub times: u32,
+}
+
+pub(in crate::game) fn craft(craft: &Craft) -> Plan {
+    if !(1..=MOST_CRAFTS).contains(&craft.times) {
+        return Err(Refusal::BadAmount);
+    }
+    let once = Command::CraftOnce { tool: craft.tool.clone(), target: craft.target.clone() };
+    // ACE allows no crafting in a combat stance.
+    let mut commands = vec![Command::SetCombatMode(CombatMode::NonCombat)];
+    commands.extend(std::iter::repeat_n(once, craft.times as usize));
+    Ok(Step::UntilFailure(commands))
+}
+
+pub(in crate::game) fn craft_once(state: GameState<'_>, tool: &Ingredient, target: &Ingredient) -> Plan {
+    if is_asked(state) {
+        return until_answered().send_first(Lane::Hands);
+    }
+    let none_left = |ingredient: &Ingredient| Refusal::NoneLeft { item: ingredient.name.clone() };
+    let item = tool.stock(state).next().ok_or_else(|| none_left(tool))?.guid;
+    let target = target.stock(state).find(|other| other.guid != item).ok_or_else(|| none_left(target))?.guid;
+    Ok(Step::Instead(Command::UseOn { item, target }))
+}
+
+/// Whether the server waits to hear if the player will take a chance.
+fn is_asked(state: GameState<'_>) -> bool {
+    state.interactions.questions.iter().any(|question| question.kind == ConfirmationType::CraftInteraction)
+}
+
+fn until_answered() -> Request {
+    let mut answered_at = None;
+    let watch = move |heard: Heard<'_>, state: GameState<'_>| {
+        if !matches!(heard, Heard::Tick) || is_asked(state) {
+            return None;
+        }
+        (state.now >= *answered_at.get_or_insert(state.now) + TIME_AFTER_ANSWER).then_some(Verdict::Done)
+    };
+    Request::watched(None, Lane::Hands, watch).within(super::ANSWER_TIMEOUT)
+}
+
+impl Game {
+    pub(in crate::game) fn stop_crafting(&mut self) {
+        self.cancel_commands(|command| matches!(command, Command::Craft(_)));
+    }
+}
