@@ -32,6 +32,8 @@ const LONGEST_STEP: f32 = 10.0;
 /// An opponent within this many metres is seen from at least so many degrees to one side, unless from high above.
 const MELEE_DISTANCE: f32 = 3.5;
 const OPPONENT_ANGLE: f32 = 35.0;
+/// An opponent that is kept in view is at most so many degrees from the middle of the picture.
+const WIDEST_OPPONENT_ANGLE: f32 = 36.0;
 const TILT_OVER_HEAD: f32 = 50.0;
 const MIN_TILT: f32 = -60.0;
 const MAX_TILT: f32 = 85.0;
@@ -101,6 +103,8 @@ impl Solid {
 
 pub(crate) struct ChaseCamera {
     pub boom: Boom,
+    /// Whether the camera swings round to an opponent that would be out of the picture.
+    pub keeps_opponent_in_view: bool,
     blocks: Arc<CollisionBlocks>,
     /// The land and its buildings alone, since an object must not hide itself from the pointer.
     physics: PhysicsWorld,
@@ -130,6 +134,7 @@ impl ChaseCamera {
     pub(crate) fn new(blocks: Arc<CollisionBlocks>) -> Self {
         Self {
             boom: Boom::of(CameraMode::Behind),
+            keeps_opponent_in_view: false,
             blocks,
             physics: PhysicsWorld::default(),
             physics_with_solids: PhysicsWorld::default(),
@@ -213,6 +218,9 @@ impl ChaseCamera {
         let is_near = (f32::EPSILON..MELEE_DISTANCE).contains(&offset.length());
         let is_body_in_way = self.boom.length >= MIN_BOOM_LENGTH && self.boom.tilt < TILT_OVER_HEAD;
         let off_view = shortest_turn(heading + self.boom.swing - offset.x.atan2(offset.y).to_degrees());
+        if self.keeps_opponent_in_view && off_view.abs() > WIDEST_OPPONENT_ANGLE {
+            return WIDEST_OPPONENT_ANGLE.copysign(off_view) - off_view;
+        }
         if !is_near || !is_body_in_way || off_view.abs() >= OPPONENT_ANGLE {
             return 0.0;
         }

@@ -38,6 +38,7 @@ impl Play {
         presenter.playback = session.snapshot().replay.map(|_| Playback::default());
         presenter.interface.portraits =
             Portraits::in_folder(acdream_engine::cli::data_folder().map(|folder| folder.join("portraits")));
+        presenter.interface.set_log_folder(acdream_engine::cli::data_folder().map(|folder| folder.join("logs")));
         let devtools = plan.has_devtools.then(Devtools::default);
         Ok(Self { session, presenter, can_reconnect: false, plan, devtools, last_frame: Instant::now() })
     }
@@ -51,7 +52,7 @@ impl Play {
         {
             playback.press(key, &self.session);
         }
-        self.presenter.interface.key(ctx, settings, key, is_down)
+        self.presenter.interface.key(ctx, settings, key.into(), is_down)
     }
 
     pub(crate) fn poll_events(&mut self) -> Option<PlayExit> {

@@ -13,6 +13,7 @@ use crate::ui::{Interface, WorldView};
 use acdream_engine::driver::Snapshot;
 use acdream_engine::effects::Cue;
 use acdream_engine::game::{ChatLine, Event, Phase};
+use acdream_engine::net::messages::CharacterOption;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::probe::Probes;
 use acdream_engine::render::{Camera, Extent, Quality, Radii, RenderError, Renderer, Scene};
@@ -134,6 +135,8 @@ impl Presenter {
         } else {
             self.effects.tunnel.field_of_view(usual_field_of_view)
         };
+        self.chase.keeps_opponent_in_view =
+            snapshot.state().sheet.options().has(CharacterOption::KeepCombatTargetsInView);
         let opponent = chase_camera::opponent(snapshot.state());
         let camera = snapshot.scene.as_mut().map(|render_snapshot| {
             let camera = Camera { field_of_view, ..self.aim(render_snapshot, opponent, seconds) };

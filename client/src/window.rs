@@ -1,6 +1,6 @@
 //! The event loop: hands the window's events to the interface, and asks for frames.
 
-use crate::{app::App, settings::Bounded};
+use crate::{app::App, input::Key, settings::Bounded};
 use acdream_engine::{cli, viewer::Screen};
 use anyhow::Context;
 use std::sync::Arc;
@@ -92,6 +92,12 @@ impl ApplicationHandler for Window {
                 let is_stale = is_synthetic && state.is_pressed();
                 is_for_egui = !is_stale && play.key(screen.context(), &mut app.settings, key, state.is_pressed());
             }
+            (&WindowEvent::MouseInput { button, state, .. }, Some(play)) => {
+                if let Some(key) = Key::of_mouse(button) {
+                    play.presenter.interface.key(screen.context(), &mut app.settings, key, state.is_pressed());
+                    is_for_egui = false;
+                }
+            }
             _ => {}
         }
         if is_for_egui {
@@ -114,6 +120,9 @@ impl ApplicationHandler for Window {
         if let Some(outcome) = self.app.poll_events() {
             self.stop(event_loop, outcome);
             return;
+        }
+        if self.app.play.as_mut().is_some_and(|play| play.presenter.interface.take_alert()) {
+            screen.window.request_user_attention(Some(winit::window::UserAttentionType::Informational));
         }
         if self.is_showing || self.last_frame.elapsed() >= IDLE_WAIT {
             screen.window.request_redraw();

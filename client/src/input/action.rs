@@ -1,8 +1,13 @@
 //! All that a key can do, with its name in the settings and its retail keys.
 
 use crate::settings::Panel;
-use acdream_engine::game::{Gesture, Interest, Posture, SelectionStep};
+use acdream_engine::dat::records::AttackHeight;
+use acdream_engine::game::{
+    Audience, CombatKey, Command, Gesture, Interest, KeyCommand, Posture, SHORTCUTS, SelectionStep,
+};
+use acdream_engine::net::messages::CharacterOption;
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Action {
@@ -12,21 +17,42 @@ pub(crate) enum Action {
     Pose(Posture),
     Gesture(Gesture),
     Select(Interest, SelectionStep),
-    Use,
-    Examine,
-    PickUp,
-    Split,
-    Combat(CombatAction),
-    /// Casts a spell of the bar in magic mode, and otherwise uses a shortcut.
-    Slot(u32),
-    Shortcut(u32),
-    MakeShortcut,
+    /// What the game works out from the selection and the combat bar.
+    Key(KeyCommand),
     Chat,
+    /// Puts the beginning of a line in the chat box.
+    BeginLine(Opening),
     Toggle(Panel),
     Camera(CameraMode),
     Screenshot,
     Close,
     LogOut,
+}
+
+impl Action {
+    pub(crate) const fn combat(key: CombatKey) -> Self {
+        Self::Key(KeyCommand::Combat(key))
+    }
+
+    /// The command that it sends, if it is for the game and not for the interface.
+    pub(crate) fn command(self) -> Option<Command> {
+        Some(match self {
+            Self::Pose(posture) => Command::Pose(posture),
+            Self::Gesture(gesture) => Command::Gesture(gesture),
+            Self::Select(interest, step) => Command::SelectNext(interest, step),
+            Self::Key(key) => Command::Key(key),
+            Self::LogOut => Command::LeaveWorld,
+            _ => return None,
+        })
+    }
+}
+
+/// How a line of chat begins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Opening {
+    Command,
+    Reply,
+    To(Audience),
 }
 
 /// An action that lasts while its key is down.
@@ -48,17 +74,6 @@ pub(crate) enum Hold {
     OrbitDown,
     ZoomIn,
     ZoomOut,
-}
-
-/// A combat key. In magic mode `Less` and `More` pick a bar, `Low` and `High` pick a spell, and `Middle` casts it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum CombatAction {
-    Toggle,
-    Less,
-    More,
-    Low,
-    Middle,
-    High,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -116,51 +131,60 @@ const SELECTING: &[Row] = &[
     ("next_fellow", Action::Select(Interest::Fellow, SelectionStep::Farther), &["M"]),
     ("last_attacker", Action::Select(Interest::LastAttacker, SelectionStep::Nearest), &["Home"]),
     ("last_selection", Action::Select(Interest::LastSelected, SelectionStep::Nearest), &["P"]),
+    ("yourself", Action::Key(KeyCommand::SelectSelf), &["V"]),
+    ("nearest_unopened_corpse", Action::Select(Interest::UnopenedCorpse, SelectionStep::Nearest), &["Ctrl+\\"]),
+    ("next_unopened_corpse", Action::Select(Interest::UnopenedCorpse, SelectionStep::Farther), &["Ctrl+]"]),
 ];
 
 const ACTING: &[Row] = &[
-    ("use", Action::Use, &["R"]),
-    ("examine", Action::Examine, &["E"]),
-    ("pick_up", Action::PickUp, &["F"]),
-    ("split_stack", Action::Split, &["T"]),
-    ("combat_mode", Action::Combat(CombatAction::Toggle), &["`"]),
-    ("less_power_or_previous_bar", Action::Combat(CombatAction::Less), &["Insert"]),
-    ("more_power_or_next_bar", Action::Combat(CombatAction::More), &["PageUp"]),
-    ("strike_low_or_previous_spell", Action::Combat(CombatAction::Low), &["Delete"]),
-    ("strike_middle_or_cast", Action::Combat(CombatAction::Middle), &["End"]),
-    ("strike_high_or_next_spell", Action::Combat(CombatAction::High), &["PageDown"]),
+    ("use", Action::Key(KeyCommand::Use), &["R"]),
+    ("examine", Action::Key(KeyCommand::Examine), &["E"]),
+    ("pick_up", Action::Key(KeyCommand::PickUp), &["F"]),
+    ("split_stack", Action::Key(KeyCommand::Split), &["T"]),
+    ("put_in_main_pack", Action::Key(KeyCommand::PutInMainPack), &[]),
+    ("drop", Action::Key(KeyCommand::Drop), &[]),
+    ("give", Action::Key(KeyCommand::Give), &[]),
+    ("open_nearest_unopened_corpse", Action::Key(KeyCommand::OpenCorpse(SelectionStep::Nearest)), &["Ctrl+F"]),
+    ("open_next_unopened_corpse", Action::Key(KeyCommand::OpenCorpse(SelectionStep::Farther)), &[]),
+    ("take_all", Action::Key(KeyCommand::TakeAll), &["Ctrl+G"]),
+    ("make_shortcut", Action::Key(KeyCommand::MakeShortcut), &["0", "Ctrl+0"]),
 ];
 
-const SLOTS: &[Row] = &[
-    ("spell_or_shortcut_1", Action::Slot(0), &["1"]),
-    ("spell_or_shortcut_2", Action::Slot(1), &["2"]),
-    ("spell_or_shortcut_3", Action::Slot(2), &["3"]),
-    ("spell_or_shortcut_4", Action::Slot(3), &["4"]),
-    ("spell_or_shortcut_5", Action::Slot(4), &["5"]),
-    ("spell_or_shortcut_6", Action::Slot(5), &["6"]),
-    ("spell_or_shortcut_7", Action::Slot(6), &["7"]),
-    ("spell_or_shortcut_8", Action::Slot(7), &["8"]),
-    ("spell_or_shortcut_9", Action::Slot(8), &["9"]),
-    ("shortcut_1", Action::Shortcut(0), &["Ctrl+1"]),
-    ("shortcut_2", Action::Shortcut(1), &["Ctrl+2"]),
-    ("shortcut_3", Action::Shortcut(2), &["Ctrl+3"]),
-    ("shortcut_4", Action::Shortcut(3), &["Ctrl+4"]),
-    ("shortcut_5", Action::Shortcut(4), &["Ctrl+5"]),
-    ("shortcut_6", Action::Shortcut(5), &["Ctrl+6"]),
-    ("shortcut_7", Action::Shortcut(6), &["Ctrl+7"]),
-    ("shortcut_8", Action::Shortcut(7), &["Ctrl+8"]),
-    ("shortcut_9", Action::Shortcut(8), &["Ctrl+9"]),
-    ("make_shortcut", Action::MakeShortcut, &["0"]),
+const FIGHTING: &[Row] = &[
+    ("combat_mode", Action::combat(CombatKey::Toggle), &["`"]),
+    ("less_power_or_previous_bar", Action::combat(CombatKey::Less), &["Insert"]),
+    ("more_power_or_next_bar", Action::combat(CombatKey::More), &["PageUp"]),
+    ("strike_low_or_previous_spell", Action::combat(CombatKey::Strike(AttackHeight::Low)), &["Delete"]),
+    ("strike_middle_or_cast", Action::combat(CombatKey::Strike(AttackHeight::Medium)), &["End"]),
+    ("strike_high_or_next_spell", Action::combat(CombatKey::Strike(AttackHeight::High)), &["PageDown"]),
+    ("least_power_or_first_bar", Action::combat(CombatKey::Least), &["Ctrl+Insert"]),
+    ("most_power_or_last_bar", Action::combat(CombatKey::Most), &["Ctrl+PageUp"]),
+    ("first_spell", Action::combat(CombatKey::FirstSpell), &["Ctrl+Delete"]),
+    ("last_spell", Action::combat(CombatKey::LastSpell), &["Ctrl+PageDown"]),
+    ("cast_from_wand", Action::Key(KeyCommand::CastFromWand), &["Ctrl+End"]),
+];
+
+const CHATTING: &[Row] = &[
+    ("chat", Action::Chat, &["Enter", "Tab"]),
+    ("type_a_command", Action::BeginLine(Opening::Command), &[]),
+    ("reply", Action::BeginLine(Opening::Reply), &["Ctrl+R"]),
+    ("tell_the_selection", Action::Key(KeyCommand::Tell), &["Ctrl+T"]),
+    ("speak_to_patron", Action::BeginLine(Opening::To(Audience::Patron)), &[]),
+    ("speak_to_monarch", Action::BeginLine(Opening::To(Audience::Monarch)), &[]),
+    ("chat_window_1", Action::Toggle(Panel::ChatWindow1), &["Alt+1"]),
+    ("chat_window_2", Action::Toggle(Panel::ChatWindow2), &["Alt+2"]),
+    ("chat_window_3", Action::Toggle(Panel::ChatWindow3), &["Alt+3"]),
+    ("chat_window_4", Action::Toggle(Panel::ChatWindow4), &["Alt+4"]),
 ];
 
 const PANELS: &[Row] = &[
-    ("chat", Action::Chat, &["Enter", "Tab"]),
     ("help", Action::Toggle(Panel::Help), &["F1"]),
     ("friends", Action::Toggle(Panel::Friends), &["F2"]),
     ("allegiance", Action::Toggle(Panel::Allegiance), &["F3"]),
     ("fellowship", Action::Toggle(Panel::Fellowship), &["F4"]),
     ("spells", Action::Toggle(Panel::Spells), &["F5"]),
     ("components", Action::Toggle(Panel::Components), &["F6"]),
+    ("enchantments", Action::Toggle(Panel::Enchantments), &["Ctrl+F5"]),
     ("attributes", Action::Toggle(Panel::Attributes), &["F8"]),
     ("skills", Action::Toggle(Panel::Skills), &["F9"]),
     ("map", Action::Toggle(Panel::Map), &["F10"]),
@@ -184,15 +208,77 @@ const CAMERA: &[Row] = &[
     ("screenshot", Action::Screenshot, &["NumpadMultiply"]),
 ];
 
-pub(crate) const SECTIONS: [(&str, &[Row]); 7] = [
-    ("Moving", MOVING),
-    ("Acting", ACTING),
-    ("Selecting", SELECTING),
-    ("Panels", PANELS),
-    ("Shortcuts", SLOTS),
-    ("Camera", CAMERA),
-    ("Manners", EMOTES),
-];
+/// Retail has keys for this many places in a spell bar.
+const SPELL_KEYS: u32 = 12;
+
+/// A [`Row`] that may have been worked out.
+struct Entry {
+    name: String,
+    action: Action,
+    default_keys: Vec<String>,
+}
+
+fn entry(name: String, action: Action, default_key: Option<String>) -> Entry {
+    Entry { name, action, default_keys: default_key.into_iter().collect() }
+}
+
+fn entries(rows: &[Row]) -> Vec<Entry> {
+    let entry = |&(name, action, keys): &Row| Entry {
+        name: name.into(),
+        action,
+        default_keys: keys.iter().map(ToString::to_string).collect(),
+    };
+    rows.iter().map(entry).collect()
+}
+
+fn shortcuts() -> Vec<Entry> {
+    let slots = (1..=SPELL_KEYS).map(|number| {
+        let key = (number <= 9).then(|| number.to_string());
+        entry(format!("spell_or_shortcut_{number}"), Action::Key(KeyCommand::Slot(number - 1)), key)
+    });
+    let used = (1..=SHORTCUTS).map(|number| {
+        let key = match number {
+            ..=9 => Some(format!("Ctrl+{number}")),
+            // Alt with 1 to 4 opens the chat windows.
+            10..=13 => None,
+            _ => Some(format!("Alt+{}", number - 9)),
+        };
+        entry(format!("shortcut_{number}"), Action::Key(KeyCommand::Shortcut(number - 1)), key)
+    });
+    let selected = (1..=9).map(|number| {
+        entry(format!("select_shortcut_{number}"), Action::Key(KeyCommand::SelectShortcut(number - 1)), None)
+    });
+    slots.chain(used).chain(selected).collect()
+}
+
+fn emotes() -> Vec<Entry> {
+    let is_unlisted = |gesture: Gesture| EMOTES.iter().all(|(_, action, _)| *action != Action::Gesture(gesture));
+    let others = Gesture::all().filter(|(gesture, _)| is_unlisted(*gesture));
+    let others = others
+        .map(|(gesture, name)| entry(format!("emote_{}", name.replace(' ', "_")), Action::Gesture(gesture), None));
+    entries(EMOTES).into_iter().chain(others).collect()
+}
+
+fn options() -> Vec<Entry> {
+    let toggle =
+        |(option, name, _)| entry(format!("toggle_{name}"), Action::Key(KeyCommand::ToggleOption(option)), None);
+    CharacterOption::ALL.map(toggle).into()
+}
+
+static SECTIONS: LazyLock<Vec<(&str, Vec<Entry>)>> = LazyLock::new(|| {
+    vec![
+        ("Moving", entries(MOVING)),
+        ("Acting", entries(ACTING)),
+        ("Fighting", entries(FIGHTING)),
+        ("Selecting", entries(SELECTING)),
+        ("Chat", entries(CHATTING)),
+        ("Panels", entries(PANELS)),
+        ("Shortcuts", shortcuts()),
+        ("Camera", entries(CAMERA)),
+        ("Emotes", emotes()),
+        ("Character options", options()),
+    ]
+});
 
 /// A row of the table, which the settings know by its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -203,30 +289,30 @@ pub(crate) struct ActionId {
 }
 
 impl ActionId {
-    pub(crate) fn in_section(section: usize) -> impl Iterator<Item = Self> {
-        let (_, rows) = SECTIONS[section];
-        (0..rows.len()).map(move |row| Self { section, row })
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        let rows = |section: usize| (0..SECTIONS[section].1.len()).map(move |row| Self { section, row });
+        (0..SECTIONS.len()).flat_map(rows)
     }
 
-    pub(super) fn all() -> impl Iterator<Item = Self> {
-        (0..SECTIONS.len()).flat_map(Self::in_section)
+    /// The title of the section that it is listed under.
+    pub(crate) fn section(self) -> &'static str {
+        SECTIONS[self.section].0
     }
 
-    fn row(self) -> &'static Row {
-        let (_, rows) = SECTIONS[self.section];
-        &rows[self.row]
+    fn entry(self) -> &'static Entry {
+        &SECTIONS[self.section].1[self.row]
     }
 
     fn name(self) -> &'static str {
-        self.row().0
+        &self.entry().name
     }
 
     pub(super) fn action(self) -> Action {
-        self.row().1
+        self.entry().action
     }
 
-    pub(super) fn default_keys(self) -> &'static [&'static str] {
-        self.row().2
+    pub(super) fn default_keys(self) -> &'static [String] {
+        &self.entry().default_keys
     }
 
     pub(crate) fn label(self) -> String {
@@ -246,5 +332,12 @@ impl TryFrom<String> for ActionId {
 impl From<ActionId> for String {
     fn from(id: ActionId) -> Self {
         id.name().into()
+    }
+}
+
+#[test]
+fn no_two_actions_share_a_name() {
+    for id in ActionId::all() {
+        assert_eq!(ActionId::try_from(String::from(id)), Ok(id));
     }
 }

@@ -18,12 +18,16 @@ impl Bindings {
         id.default_keys().iter().filter_map(|key| key.parse().ok()).filter(is_free).collect()
     }
 
+    /// The action that has just this chord.
+    pub(crate) fn holder(&self, chord: Chord) -> Option<ActionId> {
+        ActionId::all().find(|id| self.keys(*id).contains(&chord))
+    }
+
     /// Shift and Alt are held to walk and to sidestep, so a key works under them unless it has a meaning with them.
     pub(crate) fn action(&self, chord: Chord) -> Option<Action> {
-        let find = |chord: Chord| ActionId::all().find(|id| self.keys(*id).contains(&chord));
         let significant = if Modifiers::of(chord.key).is_empty() { Modifiers::CTRL } else { Modifiers::empty() };
         let fallback = Chord { modifiers: chord.modifiers & significant, ..chord };
-        find(chord).or_else(|| find(fallback)).map(ActionId::action)
+        self.holder(chord).or_else(|| self.holder(fallback)).map(ActionId::action)
     }
 
     /// Returns the name of an action's first key, to be shown beside the action.
@@ -50,6 +54,7 @@ impl Bindings {
 mod tests {
     use super::*;
     use crate::input::Hold;
+    use acdream_engine::game::KeyCommand;
 
     fn action(bindings: &Bindings, keys: &str) -> Option<Action> {
         bindings.action(keys.parse().unwrap())
@@ -68,7 +73,7 @@ mod tests {
     fn walking_hides_no_key_but_ctrl_does() {
         let usual = Bindings::default();
         assert_eq!(action(&usual, "Shift+W"), Some(Action::Hold(Hold::Forward)));
-        assert_eq!(action(&usual, "Shift+Ctrl+2"), Some(Action::Shortcut(1)));
+        assert_eq!(action(&usual, "Shift+Ctrl+2"), Some(Action::Key(KeyCommand::Shortcut(1))));
         assert_eq!(action(&usual, "Ctrl+C"), None);
     }
 

@@ -2,7 +2,30 @@
 
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr, sync::LazyLock};
+use winit::event::MouseButton;
 use winit::keyboard::KeyCode::{self, *};
+
+/// A key of the keyboard, or a side button of the mouse.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Key {
+    Keyboard(KeyCode),
+    Mouse(MouseButton),
+}
+
+impl From<KeyCode> for Key {
+    fn from(code: KeyCode) -> Self {
+        Self::Keyboard(code)
+    }
+}
+
+impl Key {
+    /// `None` for a button that points, looks around or has no name.
+    pub(crate) fn of_mouse(button: MouseButton) -> Option<Self> {
+        MOUSE_BUTTONS.iter().any(|(named, _)| *named == button).then_some(Self::Mouse(button))
+    }
+}
+
+const MOUSE_BUTTONS: [(MouseButton, &str); 2] = [(MouseButton::Back, "Mouse4"), (MouseButton::Forward, "Mouse5")];
 
 bitflags::bitflags! {
     #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,7 +43,8 @@ const MODIFIERS: [(Modifiers, &str, &[KeyCode]); 3] = [
 ];
 
 impl Modifiers {
-    pub(crate) fn of(key: KeyCode) -> Self {
+    pub(crate) fn of(key: Key) -> Self {
+        let Key::Keyboard(key) = key else { return Self::empty() };
         MODIFIERS.iter().filter(|(.., keys)| keys.contains(&key)).map(|(modifier, ..)| *modifier).collect()
     }
 }
@@ -44,18 +68,20 @@ const PUNCTUATION_KEYS: [(KeyCode, &str); 11] = [
 ];
 
 /// The first name of a key is the one that is shown.
-static NAMES: LazyLock<Vec<(KeyCode, String)>> = LazyLock::new(|| {
+static NAMES: LazyLock<Vec<(Key, String)>> = LazyLock::new(|| {
     let short =
         |key: &KeyCode| ["Key", "Digit", "Arrow"].iter().fold(format!("{key:?}"), |name, cut| name.replace(cut, ""));
     let others = PUNCTUATION_KEYS.into_iter().chain([(Escape, "Esc"), (Enter, "Return"), (Delete, "Del")]);
-    NAMED_KEYS.iter().map(|key| (*key, short(key))).chain(others.map(|(key, name)| (key, name.into()))).collect()
+    let keys = NAMED_KEYS.iter().map(|key| (*key, short(key))).chain(others.map(|(key, name)| (key, name.into())));
+    let buttons = MOUSE_BUTTONS.map(|(button, name)| (Key::Mouse(button), name.into()));
+    keys.map(|(code, name)| (code.into(), name)).chain(buttons).collect()
 });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Chord {
     pub modifiers: Modifiers,
-    pub key: KeyCode,
+    pub key: Key,
 }
 
 impl Chord {
@@ -91,7 +117,7 @@ impl FromStr for Chord {
             }
             Some(Self { modifiers, key: *key })
         };
-        read().ok_or_else(|| format!("`{text}` is no key; write such as W, F5, PageUp, Numpad4 or Ctrl+1"))
+        read().ok_or_else(|| format!("`{text}` is no key; write such as W, F5, PageUp, Numpad4, Mouse4 or Ctrl+1"))
     }
 }
 

@@ -1,26 +1,28 @@
 //! The keys that are down, and the movement that they ask for.
 
-use super::{Action, Chord, Hold, Modifiers};
+use super::{Action, Chord, Hold, Key, Modifiers};
+use acdream_engine::game::{CombatKey, KeyCommand};
 use acdream_engine::motion::Controls;
 use glam::Vec2;
-use winit::keyboard::KeyCode;
 
 #[derive(Default)]
 pub(crate) struct Keys {
     /// Each key is kept with the action that it began, so that its release ends that action even after a rebinding.
     /// The newest is last.
-    down: Vec<(KeyCode, Option<Action>)>,
+    down: Vec<(Key, Option<Action>)>,
     is_autorunning: bool,
+    /// Whether the player walks unless the walk key is held.
+    pub walks_by_default: bool,
 }
 
 impl Keys {
     /// Returns `key` with the modifiers that are held now.
-    pub(crate) fn chord(&self, key: KeyCode) -> Chord {
+    pub(crate) fn chord(&self, key: Key) -> Chord {
         let others = self.down.iter().map(|(down, _)| *down).filter(|other| *other != key);
         Chord { modifiers: others.map(Modifiers::of).collect(), key }
     }
 
-    pub(crate) fn press(&mut self, key: KeyCode, action: Option<Action>) {
+    pub(crate) fn press(&mut self, key: Key, action: Option<Action>) {
         let moves_forward_or_back =
             |action: &Option<Action>| matches!(action, Some(Action::Hold(Hold::Forward | Hold::Back)));
         match action {
@@ -40,7 +42,7 @@ impl Keys {
         self.is_autorunning = false;
     }
 
-    pub(crate) fn release(&mut self, key: KeyCode) {
+    pub(crate) fn release(&mut self, key: Key) {
         self.down.retain(|(down, _)| *down != key);
     }
 
@@ -49,13 +51,21 @@ impl Keys {
         self.down.clear();
     }
 
-    pub(crate) fn is_down(&self, key: KeyCode) -> bool {
+    pub(crate) fn is_down(&self, key: impl Into<Key>) -> bool {
+        let key = key.into();
         self.down.iter().any(|(down, _)| *down == key)
     }
 
     /// Whether the key is down and began an action.
-    pub(crate) fn is_acting(&self, key: KeyCode) -> bool {
+    pub(crate) fn is_acting(&self, key: Key) -> bool {
         self.down.iter().any(|(down, action)| *down == key && action.is_some())
+    }
+
+    /// Whether a key is down that strikes a blow.
+    pub(crate) fn is_striking(&self) -> bool {
+        self.down
+            .iter()
+            .any(|(_, action)| matches!(action, Some(Action::Key(KeyCommand::Combat(CombatKey::Strike(_))))))
     }
 
     pub(crate) fn holds(&self, hold: Hold) -> bool {
@@ -64,7 +74,7 @@ impl Keys {
 
     /// Of the keys that are down for either direction, the newest wins.
     fn axis(&self, positive: &[Hold], negative: &[Hold]) -> i8 {
-        let direction = |(_, action): &(KeyCode, Option<Action>)| match action {
+        let direction = |(_, action): &(Key, Option<Action>)| match action {
             Some(Action::Hold(hold)) if positive.contains(hold) => Some(1),
             Some(Action::Hold(hold)) if negative.contains(hold) => Some(-1),
             _ => None,
@@ -82,7 +92,7 @@ impl Keys {
             forward: if self.is_autorunning { 1 } else { self.axis(&[Hold::Forward], &[Hold::Back]) },
             sidestep,
             turn,
-            walk: self.holds(Hold::Walk) && !self.is_autorunning,
+            walk: self.holds(Hold::Walk) != self.walks_by_default && !self.is_autorunning,
         }
     }
 
@@ -101,12 +111,12 @@ impl Keys {
 mod tests {
     use super::*;
     use crate::input::Bindings;
-    use KeyCode::*;
+    use winit::keyboard::KeyCode::{self, *};
 
     fn after(presses: &[KeyCode]) -> Keys {
         let mut keys = Keys::default();
-        for key in presses {
-            keys.press(*key, Bindings::default().action(keys.chord(*key)));
+        for key in presses.iter().copied().map(Key::from) {
+            keys.press(key, Bindings::default().action(keys.chord(key)));
         }
         keys
     }
@@ -123,7 +133,7 @@ mod tests {
         let mut keys = after(&[KeyA, KeyD, KeyX, KeyW, KeyC, KeyZ]);
         assert_eq!(keys.controls(), Controls { forward: 1, sidestep: -1, turn: 1, walk: false });
         for key in [KeyD, KeyW, KeyZ] {
-            keys.release(key);
+            keys.release(key.into());
         }
         assert_eq!(keys.controls(), Controls { forward: -1, sidestep: 1, turn: -1, walk: false });
         assert_eq!(after(&[KeyC, AltLeft, ArrowLeft]).controls().sidestep, -1);
@@ -132,6 +142,12 @@ mod tests {
     #[test]
     fn an_autorun_runs_whatever_the_walk_key_says() {
         assert_eq!(after(&[KeyQ, ShiftLeft]).controls(), Controls { forward: 1, ..Controls::default() });
+    }
+
+    #[test]
+    fn the_walk_key_runs_for_one_who_walks_by_default() {
+        let walks = |presses| Keys { walks_by_default: true, ..after(presses) }.controls().walk;
+        assert!(walks(&[KeyW]) && !walks(&[KeyW, ShiftLeft]));
     }
 
     #[test]

@@ -5,7 +5,7 @@ mod bindings;
 mod chord;
 mod held;
 
-pub(crate) use action::{Action, ActionId, CameraMode, CombatAction, Hold, SECTIONS};
+pub(crate) use action::{Action, ActionId, CameraMode, Hold, Opening};
 pub(crate) use bindings::Bindings;
-pub(crate) use chord::{Chord, Modifiers};
+pub(crate) use chord::{Chord, Key, Modifiers};
 pub(crate) use held::Keys;

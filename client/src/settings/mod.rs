@@ -1,10 +1,12 @@
 //! What a player has chosen, in the shape of `settings.toml`. It holds no password.
 
+mod chat;
 mod servers;
 mod store;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use chat::{CHAT_WINDOWS, ChatSettings, ChatTab, MOST_CHAT_TABS};
 pub(crate) use servers::{Account, Server, Servers};
 pub(crate) use store::SettingsStore;
 
@@ -21,6 +23,7 @@ pub(crate) struct Settings {
     pub dats: Option<PathBuf>,
     pub last_server: Option<ServerAddress>,
     pub interface: InterfaceSettings,
+    pub chat: ChatSettings,
     pub mouse: Mouse,
     pub graphics: Graphics,
     pub sound: Sound,
@@ -78,6 +81,9 @@ pub(crate) struct InterfaceSettings {
     pub hide_names: bool,
     pub hide_damage: bool,
     pub inventory_as_list: bool,
+    pub hide_fellows: bool,
+    /// The spell book leaves out a spell if it has a higher level of it.
+    pub highest_spells_only: bool,
     pub chat_width: Bounded<300, 1600, 420>,
     pub chat_height: Bounded<40, 1000, 120>,
 }
@@ -177,6 +183,16 @@ pub(crate) enum Panel {
     Attributes,
     Skills,
     Spells,
+    Enchantments,
+    Fellows,
+    #[serde(rename = "chat_window_1")]
+    ChatWindow1,
+    #[serde(rename = "chat_window_2")]
+    ChatWindow2,
+    #[serde(rename = "chat_window_3")]
+    ChatWindow3,
+    #[serde(rename = "chat_window_4")]
+    ChatWindow4,
     Components,
     Crafting,
     Fellowship,

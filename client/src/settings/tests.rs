@@ -34,6 +34,19 @@ fn version_1_opens_whole_and_is_saved_whole_in_a_new_folder() {
 }
 
 #[test]
+fn the_chats_tabs_and_windows_are_read_as_typed_and_saved_whole() {
+    let (_folder, path) = file("[[Chat.Tabs]]\r\nName = 'Mine'\r\ntopics = ['LFG', 'Tells']\r\n");
+    let (mut store, mut settings) = SettingsStore::open(path.clone());
+    use acdream_engine::game::Topic;
+    assert_eq!(settings.chat.tabs, [ChatTab::new("Mine", &[Topic::Tells, Topic::Lfg])]);
+    settings.chat.tabs.push(ChatTab::of_everything("All"));
+    settings.chat.window_2.shows = Some(ChatTab::new("Spells", &[Topic::Magic]));
+    settings.layout.entry(Panel::ChatWindow2).or_default().open = true;
+    store.save(&settings);
+    assert_eq!(load(fs::read(path).unwrap()), settings);
+}
+
+#[test]
 fn a_file_as_editors_save_it_reads_the_same() {
     let shouted = VERSION_1.replace("[sound]", "[Sound]").replace("effects", "EFFECTS").replace("ultra", "Ultra");
     let windows = format!("\u{FEFF}\n\n{}", shouted.replace("{ name", "{ Name")).replace('\n', "\r\n");
@@ -47,6 +60,8 @@ fn a_mistake_is_reported_by_its_line_and_the_file_is_left_alone() {
         (&b"version = 1\n[sound]\neffects = 180\n"[..], "line 3: expected a number from 0 to 100"),
         (b"[sound]\n\nefects = 1\n", "line 3: unknown field `efects`"),
         (b"[keys]\njump = [\"Spcae\"]\n", "line 2: `Spcae` is no key"),
+        (b"[chat]\ntabs = []\n", "line 2: expected from 1 to 16 tabs"),
+        (b"[[chat.tabs]]\nname = 'A'\ntopics = ['gossip']\n", "line 3: expected one of local, tells"),
         (b"[keys]\nfly = []\n", "line 2: there is no action called `fly`"),
         (b"\ndats = \"C:\\Turbine\"\n", "line 2: write the path in single quotes"),
         (br#"dats = "C:\temp\new""#, "line 1: write the path in single quotes"),

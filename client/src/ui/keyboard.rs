@@ -1,31 +1,50 @@
 //! Decides whether a key is for the game or for the interface's text boxes.
 
 use super::{Interface, PanelContext, UiRequest, panels};
-use crate::input::{Action, ActionId, Hold, Keys, Modifiers};
+use crate::input::{Action, ActionId, Chord, Hold, Key, Keys, Modifiers};
 use crate::settings::Settings;
-use acdream_engine::game::Command;
+use acdream_engine::game::{CombatKey, Command};
 use acdream_engine::motion::Controls;
 use egui::Context;
+use std::collections::VecDeque;
 use winit::keyboard::KeyCode;
 
 const ORBIT_DEGREES_PER_SECOND: f32 = 100.0;
 const ZOOM_STEPS_PER_SECOND: f32 = 8.0;
 
+/// How far the player has come with giving a key to an action.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rebinding {
+    /// The next key is for this action.
+    Waiting(ActionId),
+    /// Another action has the key, and the player is being asked whether to take it away.
+    Taken { id: ActionId, chord: Chord, holder: ActionId },
+}
+
 #[derive(Default)]
 pub(super) struct Keyboard {
     pub keys: Keys,
-    /// The actions that the next frame is to carry out.
-    pub pressed: Vec<Action>,
-    /// The action that the next key is to be given to.
-    pub rebinding: Option<ActionId>,
+    /// The actions that wait for a frame, oldest first.
+    pub pressed: VecDeque<Action>,
+    pub rebinding: Option<Rebinding>,
     is_in_world: bool,
     /// The movement that the game was last told of.
     controls: Controls,
     is_charging: bool,
+    is_striking: bool,
 }
 
 impl Keyboard {
-    /// Tells the game of any change in the movement or in the jump key.
+    /// A command goes to the game at once, unless an earlier key still waits for a frame.
+    fn perform(&mut self, action: Action, requests: &mut Vec<UiRequest>) {
+        match action.command() {
+            Some(command) if self.pressed.is_empty() => requests.push(UiRequest::Game(command)),
+            _ if matches!(action, Action::Hold(_) | Action::Stop | Action::Autorun) => {}
+            _ => self.pressed.push_back(action),
+        }
+    }
+
+    /// Tells the game of any change in the movement, the jump key or the strike keys.
     fn report(&mut self, requests: &mut Vec<UiRequest>) {
         let controls = self.keys.controls();
         if self.controls != controls {
@@ -36,6 +55,10 @@ impl Keyboard {
         if self.is_charging != is_charging {
             self.is_charging = is_charging;
             requests.push(UiRequest::Game(if is_charging { Command::ChargeJump } else { Command::ReleaseJump }));
+        }
+        let was_striking = std::mem::replace(&mut self.is_striking, self.keys.is_striking());
+        if was_striking && !self.is_striking && self.is_in_world {
+            self.perform(Action::combat(CombatKey::Release), requests);
         }
     }
 
@@ -73,8 +96,8 @@ impl Keyboard {
         }
     }
 
-    /// Binds a key to an action. Escape alone cancels the rebinding.
-    fn rebind(&mut self, settings: &mut Settings, id: ActionId, key: KeyCode, is_down: bool) {
+    /// Binds a key to an action, unless another has it. Escape alone cancels the rebinding.
+    fn rebind(&mut self, settings: &mut Settings, id: ActionId, key: Key, is_down: bool) {
         let chord = self.keys.chord(key);
         // Shift, Alt or Ctrl may be the start of a chord, so it is bound only when it comes up.
         let is_modifier = !Modifiers::of(key).is_empty();
@@ -83,16 +106,19 @@ impl Keyboard {
             return;
         }
         self.rebinding = None;
-        let is_cancelled = key == KeyCode::Escape && chord.modifiers.is_empty();
-        if !is_cancelled {
-            settings.keys.bind(id, chord);
+        if key == KeyCode::Escape.into() && chord.modifiers.is_empty() {
+            return;
+        }
+        match settings.keys.holder(chord).filter(|holder| *holder != id) {
+            Some(holder) => self.rebinding = Some(Rebinding::Taken { id, chord, holder }),
+            None => settings.keys.bind(id, chord),
         }
     }
 }
 
 impl Interface {
     /// Handles a key. Returns whether egui should have it too.
-    pub(crate) fn key(&mut self, ctx: &Context, settings: &mut Settings, key: KeyCode, is_down: bool) -> bool {
+    pub(crate) fn key(&mut self, ctx: &Context, settings: &mut Settings, key: Key, is_down: bool) -> bool {
         let keyboard = &mut self.keyboard;
         let is_typing = ctx.text_edit_focused();
         if is_down && keyboard.keys.is_down(key) {
@@ -100,12 +126,14 @@ impl Interface {
             return !keyboard.keys.is_acting(key);
         }
         let rebinding = keyboard.rebinding;
-        if let Some(id) = rebinding {
-            keyboard.rebind(settings, id, key, is_down);
+        match rebinding {
+            Some(Rebinding::Waiting(id)) => keyboard.rebind(settings, id, key, is_down),
+            Some(Rebinding::Taken { .. }) if is_down && key == KeyCode::Escape.into() => keyboard.rebinding = None,
+            _ => {}
         }
         let action = match settings.keys.action(keyboard.keys.chord(key)) {
             _ if !keyboard.is_in_world || rebinding.is_some() => None,
-            Some(Action::Chat) if key == KeyCode::Tab && panels::Chat::has_focus(ctx) => Some(Action::Chat),
+            Some(Action::Chat) if key == KeyCode::Tab.into() && panels::Chat::has_focus(ctx) => Some(Action::Chat),
             Some(Action::Close) if egui::Popup::is_any_open(ctx) => None,
             action => action.filter(|_| !is_typing),
         };
@@ -114,7 +142,8 @@ impl Interface {
             match action {
                 // The focus moves at once, since the next key may come before the next frame.
                 Some(Action::Chat) => panels::Chat::toggle_focus(ctx),
-                Some(action) => keyboard.pressed.push(action),
+                Some(Action::BeginLine(opening)) => self.chat.begin_line(ctx, opening),
+                Some(action) => keyboard.perform(action, &mut self.ui_state.requests),
                 None => {}
             }
         } else {

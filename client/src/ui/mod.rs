@@ -16,6 +16,7 @@ mod panels;
 mod screens;
 mod slot;
 mod sounds;
+mod target_marks;
 #[cfg(test)]
 mod tests;
 pub(crate) mod theme;
@@ -29,7 +30,8 @@ use crate::portraits::Portraits;
 use crate::settings::Settings;
 use acdream_engine::dat::records::SoundType;
 use acdream_engine::driver::Snapshot;
-use acdream_engine::game::{CharacterChoice, ChatLine, Command, CommandError, Ending, Event, Phase, Refusal};
+use acdream_engine::game::{CharacterChoice, ChatLine, Command, CommandError, Ending, Event, Phase, Prompt, Refusal};
+use acdream_engine::net::messages::CharacterOption;
 use acdream_engine::render::{Camera, Quality};
 use acdream_engine::wire::printable;
 use acdream_engine::world::RenderObject;
@@ -66,6 +68,7 @@ pub(crate) struct Interface {
     pub ending: Option<Ending>,
     /// The name of the character that a reconnection logs in as.
     playing: Option<String>,
+    has_alert: bool,
 }
 
 impl Interface {
@@ -79,6 +82,8 @@ impl Interface {
                 self.keyboard.end_autorun(&mut self.ui_state.requests);
                 self.keyboard.repeat(&mut self.ui_state.requests);
             }
+            Event::Prompt(Prompt::Split(stack)) => self.ui_state.splitting = Some(*stack),
+            Event::Prompt(Prompt::Tell(name)) => self.ui_state.telling = Some(name.clone()),
             Event::Question(_) => self.sounds.play(SoundType::UIGeneralQuery),
             Event::Interrupted => self.keyboard.end_autorun(&mut self.ui_state.requests),
             Event::Ended(ending) => self.ending = Some(ending.clone()).filter(|ending| *ending != Ending::LoggedOut),
@@ -89,16 +94,31 @@ impl Interface {
     /// The terminal gets each line too.
     fn add_to_chat(&mut self, line: ChatLine) {
         tracing::info!("{}", printable(&line.to_string()));
+        if self.chat.is_worth_an_alert(&line) {
+            self.sounds.play(SoundType::UIBell);
+            self.has_alert = true;
+        }
         self.chat.push_line(line);
+    }
+
+    /// Whether something has come since the last call that a player in another window would want to know of.
+    pub(crate) fn take_alert(&mut self) -> bool {
+        std::mem::take(&mut self.has_alert)
+    }
+
+    /// Says where logs of the chat are kept.
+    pub(crate) fn set_log_folder(&mut self, folder: Option<std::path::PathBuf>) {
+        self.chat.log.folder = folder;
     }
 
     fn show_error(&mut self, error: &CommandError) {
         // The mouse goes on steering through a teleport or a death, which is not worth a line for each frame.
+        // A line that was typed is never lost in silence.
         let is_obvious =
             matches!(error, CommandError::Refused(Refusal::InPortal | Refusal::Dead | Refusal::NotInWorld));
         if let Some(text) = error.notice() {
             self.overlay.show_notice(text.clone());
-            if !is_obvious {
+            if !is_obvious || self.chat.take_has_just_sent() {
                 self.sounds.play(SoundType::UIGeneralError);
                 self.add_to_chat(ChatLine::notice(text));
             }
@@ -163,9 +183,14 @@ impl Interface {
             if let Some(player) = context.state.me().filter(|_| snapshot.replay.is_none()) {
                 self.portraits.watch(context.state.lobby, player);
             }
+            self.keyboard.keys.walks_by_default =
+                !context.state.sheet.options().has(CharacterOption::RunAsDefaultMovement);
             self.keyboard.move_camera(&mut context);
-            for action in std::mem::take(&mut self.keyboard.pressed) {
-                actions::perform(action, &mut context, &mut self.panels.combat);
+            actions::perform(&mut self.keyboard.pressed, &mut context);
+            if let Some(warning) = self.panels.enchantments.update(context.state) {
+                self.overlay.show_notice(warning.clone());
+                self.sounds.play(SoundType::UITransientMessage);
+                self.chat.push_line(ChatLine::notice(warning));
             }
             self.overlay.show(ui, &mut context, &view, snapshot);
             if snapshot.is_server_silent && snapshot.replay.is_none() {

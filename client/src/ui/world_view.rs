@@ -1,13 +1,14 @@
 //! The world under the panels: what the mouse does there, and the names and numbers that float over it.
 
-use super::{PanelContext, UiRequest, slot, theme};
+use super::{PanelContext, UiRequest, slot, target_marks, theme};
 use crate::chase_camera::ChaseCamera;
+use crate::input::Action;
 use acdream_engine::driver::Snapshot;
-use acdream_engine::game::{BlowDirection, Command, Destination, Event, Phase};
+use acdream_engine::game::{BlowDirection, Command, Destination, Event, KeyCommand, Phase};
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Guid, Position};
 use acdream_engine::world::{RenderObject, RenderSnapshot};
-use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
+use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, Response, Sense, Ui, vec2};
 use glam::{Vec2, Vec3};
 
 /// Creatures within this many metres of the camera have their names shown.
@@ -41,13 +42,13 @@ impl WorldView<'_> {
         self.chase.can_see(&self.camera, self.camera.eye + direction * distance).then_some(object.guid)
     }
 
-    fn is_near_and_visible(&self, object: &RenderObject) -> bool {
+    pub(super) fn is_near_and_visible(&self, object: &RenderObject) -> bool {
         let top = object.position.origin_in(self.camera.cell.landblock()) + Vec3::Z * height_of(object);
         top.distance(self.camera.eye) < NAMES_WITHIN && self.chase.can_see(&self.camera, top)
     }
 }
 
-fn height_of(object: &RenderObject) -> f32 {
+pub(super) fn height_of(object: &RenderObject) -> f32 {
     object.model.as_ref().map_or(0.0, |model| model.setup.height).max(0.3) * object.scale
 }
 
@@ -107,6 +108,7 @@ impl WorldOverlay {
             handle_clicks(context, &world, hovered);
             Self::look_around(context, &world);
             names(ui, context, view, hovered);
+            target_marks::show(ui, context, view);
             self.numbers(ui, context, view);
         } else if !self.has_tunnel {
             ui.painter().add(theme::gradient(world.rect, Color32::from_rgb(16, 6, 40), Color32::from_rgb(84, 40, 140)));
@@ -172,7 +174,8 @@ impl WorldOverlay {
             Some("In portal space…".into())
         } else if let Some(item) = context.state.interactions.aiming {
             context.ctx.set_cursor_icon(CursorIcon::Crosshair);
-            Some(format!("Use the {} on what? Click it, or your own bars.", context.state.name(item)))
+            let key = context.settings.keys.hint(Action::Key(KeyCommand::SelectSelf));
+            Some(format!("Use the {} on what? Click it, or press {key} for yourself.", context.state.name(item)))
         } else {
             self.notice.as_ref().map(|(text, _)| text.clone())
         };
@@ -221,27 +224,11 @@ fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Opt
         if !is_named {
             continue;
         }
-        let ends = [0.0, height].map(|height| view.project(screen, &object.position, height));
-        let [Some(feet), Some(top)] = ends else { continue };
+        let Some(top) = view.project(screen, &object.position, height) else { continue };
         let blip = state.object(object.guid).and_then(|object| state.blip(object));
         let color =
             blip.map_or(theme::PARCHMENT, |blip| super::panels::blip_color(blip).lerp_to_gamma(Color32::WHITE, 0.4));
         let font = if is_selected { theme::bold(14.0) } else { FontId::proportional(13.0) };
         theme::outlined(ui.painter(), top - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &object.name, font, color);
-        if is_selected {
-            selection_brackets(ui, feet, top);
-        }
-    }
-}
-
-/// Marks the four corners of a box around the selected object.
-fn selection_brackets(ui: &Ui, feet: Pos2, top: Pos2) {
-    let half_width = (feet.y - top.y).abs().max(50.0) * 0.25;
-    let around = Rect::from_two_pos(feet, top).expand2(vec2(half_width, 4.0));
-    for corner in [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM] {
-        let at = corner.pos_in_rect(&around);
-        let inward = corner.to_sign() * -9.0;
-        let bracket = vec![at + vec2(inward.x, 0.0), at, at + vec2(0.0, inward.y)];
-        ui.painter().line(bracket, Stroke::new(2.0, theme::GOLD));
     }
 }

@@ -85,9 +85,4 @@ impl Audience {
     pub(super) fn room(self) -> Option<ChatType> {
         ROOMS.iter().find(|(audience, _)| *audience == self).map(|(_, room)| *room)
     }
-
-    /// Whether strangers hear it.
-    pub(super) fn is_public(self) -> bool {
-        self.channel().is_none()
-    }
 }

@@ -1,9 +1,12 @@
 //! What is shown in the chat box.
 
 use super::{Audience, GameState};
-use crate::net::messages::{ChatMessageType, DamageReport, GameEvent, RoomBody, Salvage, ServerMessage, Tell};
+use crate::net::messages::{
+    AttackConditions, ChatMessageType, DamageLocation, DamageReport, GameEvent, RoomBody, Salvage, ServerMessage, Tell,
+};
 use crate::space::Guid;
 use crate::text::counted;
+use crate::wire::camel_case_words;
 use std::{fmt, slice};
 
 /// One line of chat: speech, a combat report or a notice.
@@ -18,24 +21,75 @@ pub struct ChatLine {
     pub text: String,
 }
 
-/// The tabs of a chat box.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
+/// What a line is about, which decides the tabs and windows that show it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case", try_from = "String")]
 pub enum Topic {
     Local,
     Tells,
-    /// The fellowship and the allegiance.
-    Group,
-    /// The rooms that are open to all.
-    World,
+    Fellowship,
+    Allegiance,
+    General,
+    Trade,
+    Lfg,
+    Roleplay,
+    Society,
     Combat,
+    Magic,
+    /// The words that casters speak.
+    Spellcasting,
     System,
 }
 
-fn describe_damage(harm: &DamageReport, is_critical: bool) -> String {
+impl Topic {
+    /// Each with its name.
+    pub const ALL: [(Self, &str); 13] = [
+        (Self::Local, "Local"),
+        (Self::Tells, "Tells"),
+        (Self::Fellowship, "Fellowship"),
+        (Self::Allegiance, "Allegiance"),
+        (Self::General, "General"),
+        (Self::Trade, "Trade"),
+        (Self::Lfg, "LFG"),
+        (Self::Roleplay, "Roleplay"),
+        (Self::Society, "Society"),
+        (Self::Combat, "Combat"),
+        (Self::Magic, "Magic"),
+        (Self::Spellcasting, "Spellcasting"),
+        (Self::System, "System"),
+    ];
+}
+
+impl TryFrom<String> for Topic {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(word.trim()));
+        let names = || Self::ALL.map(|(_, name)| name.to_lowercase()).join(", ");
+        found.map(|(topic, _)| topic).ok_or_else(|| format!("expected one of {}", names()))
+    }
+}
+
+const REMARKS: [(AttackConditions, &str); 4] = [
+    (AttackConditions::SNEAK_ATTACK, " A sneak attack!"),
+    (AttackConditions::RECKLESSNESS, " Recklessness!"),
+    (AttackConditions::OVERPOWER, " Overpowering!"),
+    (AttackConditions::CRITICAL_PROTECTION_AUGMENTATION, " An augmentation turns a critical hit aside."),
+];
+
+fn describe_damage(harm: &DamageReport) -> String {
     let kinds: Vec<String> = harm.r#type.iter_names().map(|(name, _)| name.to_lowercase()).collect();
-    let end = if is_critical { ". A critical hit!" } else { "." };
-    format!("{} of {} damage{end}", counted(harm.damage, "point"), kinds.join(" and "))
+    format!("{} of {} damage", counted(harm.damage, "point"), kinds.join(" and "))
+}
+
+fn describe_body_part(part: DamageLocation) -> String {
+    let words = |name| camel_case_words(name).collect::<Vec<_>>().join(" ").to_lowercase();
+    part.name().map(|name| format!(" to the {}", words(name))).unwrap_or_default()
+}
+
+fn remarks(is_critical: bool, conditions: AttackConditions) -> String {
+    let others = REMARKS.into_iter().filter(|(condition, _)| conditions.contains(*condition)).map(|(_, remark)| remark);
+    is_critical.then_some(" A critical hit!").into_iter().chain(others).collect()
 }
 
 fn describe_salvage(salvage: &Salvage) -> String {
@@ -70,7 +124,7 @@ impl ChatLine {
                 slice::from_ref(spell_id)
             }
             ServerMessage::GameEvent { event: GameEvent::MagicRemoveMultipleEnchantments { spells }, .. } => spells,
-            _ => return Self::of(message).into_iter().collect(),
+            _ => return Self::of(message).and_then(|line| line.filtered(state)).into_iter().collect(),
         };
         let ended =
             state.sheet.enchantments().map(|active| active.enchantment).filter(|active| expired.contains(&active.id));
@@ -121,10 +175,13 @@ impl ChatLine {
                 ..Self::plain(ChatMessageType::Channel, message.clone())
             },
             GameEvent::AttackerNotification(blow) => {
-                ours(format!("You hit {} for {}", blow.defender_name, describe_damage(&blow.harm, blow.critical)))
+                let remarks = remarks(blow.critical, blow.attack_conditions);
+                ours(format!("You hit {} for {}.{remarks}", blow.defender_name, describe_damage(&blow.harm)))
             }
             GameEvent::DefenderNotification(blow) => {
-                theirs(format!("{} hits you for {}", blow.attacker_name, describe_damage(&blow.harm, blow.critical)))
+                let wound = describe_damage(&blow.harm) + &describe_body_part(blow.location);
+                let remarks = remarks(blow.critical, blow.attack_conditions);
+                theirs(format!("{} hits you for {wound}.{remarks}", blow.attacker_name))
             }
             GameEvent::EvasionAttackerNotification { defender_name } => ours(format!("{defender_name} evades you.")),
             GameEvent::EvasionDefenderNotification { attacker_name } => theirs(format!("You evade {attacker_name}.")),
@@ -145,11 +202,19 @@ impl ChatLine {
     pub fn topic(&self) -> Topic {
         use ChatMessageType::*;
         match (self.channel, self.kind) {
-            (Some(channel), _) if channel.is_public() => Topic::World,
-            (Some(_), _) | (_, Allegiance | Fellowship | Social | SocialSend) => Topic::Group,
+            (Some(Audience::General), _) => Topic::General,
+            (Some(Audience::Trade), _) => Topic::Trade,
+            (Some(Audience::Lfg), _) => Topic::Lfg,
+            (Some(Audience::Roleplay), _) => Topic::Roleplay,
+            (Some(Audience::Society | Audience::Olthoi), _) => Topic::Society,
+            (Some(Audience::Staff), _) => Topic::System,
+            (Some(Audience::Fellowship), _) | (_, Fellowship) => Topic::Fellowship,
+            (Some(_), _) | (_, Allegiance | Social | SocialSend) => Topic::Allegiance,
             (_, Speech | Emote) => Topic::Local,
             (_, Tell | OutgoingTell | AdminTell) => Topic::Tells,
-            (_, Combat | CombatSelf | CombatEnemy | Magic | Spellcasting) => Topic::Combat,
+            (_, Combat | CombatSelf | CombatEnemy) => Topic::Combat,
+            (_, Magic) => Topic::Magic,
+            (_, Spellcasting) => Topic::Spellcasting,
             _ => Topic::System,
         }
     }
@@ -179,4 +244,20 @@ impl fmt::Display for ChatLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.parts().concat())
     }
+}
+
+#[test]
+fn a_blow_is_told_with_its_body_part_and_its_conditions() {
+    use crate::net::messages::{DamageType, DefenderNotification};
+    let blow = DefenderNotification {
+        attacker_name: "Rat".into(),
+        harm: DamageReport { r#type: DamageType::FIRE, damage: 7, ..DamageReport::default() },
+        location: DamageLocation::UpperArm,
+        critical: true,
+        attack_conditions: AttackConditions::SNEAK_ATTACK | AttackConditions::RECKLESSNESS,
+    };
+    assert_eq!(
+        ChatLine::of_event(&GameEvent::DefenderNotification(blow)).unwrap().text,
+        "Rat hits you for 7 points of fire damage to the upper arm. A critical hit! A sneak attack! Recklessness!"
+    );
 }

@@ -1,6 +1,6 @@
 //! What a player can ask for. [`super::Game::command`] says how each is answered.
 
-use super::{Audience, Confirmation, Gesture, InteractionKind, Interest, Posture, SelectionStep, Trait};
+use super::{Audience, Confirmation, Gesture, InteractionKind, Interest, KeyCommand, Posture, SelectionStep, Trait};
 use super::{Craft, Ingredient, ItemOrder};
 use crate::dat::records::{AttackHeight, Skill};
 use crate::motion::Controls;
@@ -56,6 +56,8 @@ pub enum Command {
     Examine(Guid),
     /// As `Examine`, but nothing opens for it.
     Appraise(Guid),
+    /// Stands for another command, which follows from the selection and the combat bar as they are at that moment.
+    Key(KeyCommand),
     /// Puts away something that an object has opened.
     Dismiss(InteractionKind),
 
@@ -121,6 +123,19 @@ pub enum Command {
     /// bar to fill. It is done when the blows stop, and a movement key gives it up.
     Attack(Guid, Blow),
     StopAttacking,
+    /// Sets the height and the power in the combat bar.
+    SetBlow(Blow),
+    /// Shows a spell bar, and chooses a place in it. Both count from 0.
+    ChooseSpellSlot {
+        bar: u32,
+        slot: usize,
+    },
+    /// Puts a spell at a place in a bar, or moves it there.
+    PlaceFavourite {
+        bar: u32,
+        spell: SpellId,
+        slot: usize,
+    },
     /// Takes up a wand first if need be. With no target, a helpful spell is cast on the player, and a harmful one
     /// is refused.
     Cast {

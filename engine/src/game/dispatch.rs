@@ -44,6 +44,7 @@ impl Game {
             },
             Command::Examine(object) => actions::using::examine(object),
             Command::Appraise(object) => self.appraise(object),
+            Command::Key(key) => self.press(key),
             Command::Dismiss(kind) => {
                 self.dismiss(kind);
                 Ok(Step::Done)
@@ -77,6 +78,9 @@ impl Game {
             Command::SetCombatMode(mode) => actions::combat::set_combat_mode(state, mode),
             Command::Attack(target, blow) => self.attack(target, blow),
             Command::StopAttacking => self.stop_attacking(),
+            Command::SetBlow(blow) => self.set_blow(blow),
+            Command::ChooseSpellSlot { bar, slot } => self.choose_spell_slot(bar, slot),
+            Command::PlaceFavourite { bar, spell, slot } => self.place_favourite(bar, spell, slot),
             Command::Cast { spell, target } => actions::magic::cast(state, places, spell, target),
             Command::ForgetSpell(spell) => actions::magic::forget(state, spell),
 
@@ -134,11 +138,10 @@ impl Game {
     fn check_phase(&self, command: &Command) -> Result<(), Refusal> {
         let needs = command.needs();
         if self.is_spectating() {
-            let is_harmless = needs == Needs::Nothing
-                || matches!(
-                    command,
-                    Command::Select(_) | Command::Dismiss(_) | Command::Appraise(_) | Command::OpenPack(_)
-                );
+            use Command::*;
+            let only_looks = matches!(command, Select(_) | SelectNext(..) | Dismiss(_) | Appraise(_) | OpenPack(_))
+                || matches!(command, Key(_) | ChooseSpellSlot { .. });
+            let is_harmless = needs == Needs::Nothing || only_looks;
             let is_allowed = self.is_rehearsing() || is_harmless && !matches!(command, Command::Move(_));
             return if is_allowed { Ok(()) } else { Err(Refusal::Spectating) };
         }
@@ -198,6 +201,7 @@ impl Command {
             Appraise(_) | OpenPack(_) | StopCrafting => Needs::Character,
             Salvage(_) | Trade(_) | SetCombatMode(_) | Attack(..) | Cast { .. } | EnterPkLite => Needs::Body,
             Select(_) | SelectNext(..) | Examine(_) | Dismiss(_) | Inscribe { .. } | Book(_) => Needs::Character,
+            Key(_) | SetBlow(_) | ChooseSpellSlot { .. } | PlaceFavourite { .. } => Needs::Character,
             ReleaseJump | StopAttacking | ForgetSpell(_) | Raise(..) | Train(_) => Needs::Character,
             SetOption(..) | SetShortcut { .. } | SetFavourite { .. } | Show(_) | Answer(..) => Needs::Character,
             Say(_) | Speak(..) | Tell { .. } | Emote(_) | ServerCommand(_) => Needs::Character,

@@ -165,6 +165,12 @@ impl Gesture {
 
     /// What can be typed between stars.
     pub fn names() -> impl Iterator<Item = String> {
-        Self::ALL.iter().map(|(_, name)| camel_case_words(name).collect::<Vec<_>>().join(" ").to_lowercase())
+        Self::all().map(|(_, name)| name)
+    }
+
+    /// Each gesture, with its name in lower case.
+    pub fn all() -> impl Iterator<Item = (Self, String)> {
+        let words = |name| camel_case_words(name).collect::<Vec<_>>().join(" ").to_lowercase();
+        Self::ALL.iter().map(move |(gesture, name)| (*gesture, words(name)))
     }
 }

@@ -8,6 +8,7 @@ mod audience;
 mod chargen;
 mod chargen_appearance;
 mod chat_commands;
+mod chat_filter;
 mod chat_line;
 mod command;
 mod dispatch;
@@ -33,10 +34,12 @@ mod script_probe;
 mod server_control;
 mod sheet;
 mod spectator;
+mod spell_book;
 mod spell_formula;
 mod state;
 mod tables;
 
+pub use actions::{CombatBar, CombatKey, KeyCommand, Prompt};
 pub use actions::{Craft, Ingredient, MOST_CRAFTS};
 pub use actions::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
 pub use audience::Audience;
@@ -53,6 +56,7 @@ pub use login::Phase;
 pub use patching::{PatchError, PatchProgress, PatchedDats};
 pub use result::{CommandError, CommandId, CommandResult, Refusal, ServerRefusal};
 pub use sheet::*;
+pub use spell_book::{NUMERALS, SCHOOLS, SpellList, SpellQuery, spell_level};
 pub use spell_formula::SpellTarget;
 pub use state::*;
 pub use tables::GameTables;
@@ -60,7 +64,7 @@ pub use tables::GameTables;
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, ServerMessage, WeenieError};
 use crate::net::{Connection, Credentials, Emulator, Incoming, Transmit};
 use crate::wire::{self, Fault};
-use crate::world::{Change, RenderSnapshot, World};
+use crate::world::{Change, ObjectEvent, RenderSnapshot, World};
 use movement::PlayerMovement;
 use patching::Patching;
 use queue::CommandQueue;
@@ -345,6 +349,8 @@ impl Game {
         if let ServerMessage::GameEvent { event, .. } = message {
             self.decline_lapsed_question(event);
             self.interactions.learn(event, self.world.objects(), self.now, &mut self.events);
+            self.interactions.combat_bar.learn(event, self.now);
+            self.target_attacker(event);
             self.events.extend(Event::of_combat(event));
             self.ask_for_missing_page(event);
             if matches!(event, GameEvent::WeenieError { r#type: WeenieError::YouChargedTooFar }) {
@@ -360,7 +366,11 @@ impl Game {
 
     fn collect_events(&mut self) {
         while let Some(event) = self.world.poll_event() {
+            let has_target_died = self.interactions.selected.is_some_and(|target| event == ObjectEvent::Died(target));
             self.events.push_back(Event::Object(event));
+            if has_target_died {
+                self.target_next_monster();
+            }
         }
         while let Some(event) = self.sheet.poll_event() {
             self.events.push_back(Event::Sheet(event));

@@ -103,6 +103,11 @@ impl CommandQueue {
         crafts
     }
 
+    /// The commands that have not ended or been cancelled, as they stand now, oldest first.
+    pub(super) fn pending(&self) -> impl DoubleEndedIterator<Item = &Command> {
+        self.pending.iter().filter(|pending| !pending.is_cancelled).map(|pending| &pending.current)
+    }
+
     fn next_id(&mut self) -> CommandId {
         self.last_id.0 += 1;
         self.last_id
@@ -123,6 +128,8 @@ impl Game {
         let mut current = command.clone();
         let mut places = FreePlaces::without(self.commands.reserved());
         let step = self.resolve(&mut current, &mut places)?;
+        // One key can stand for many commands.
+        let command = if matches!(command, Command::Key(_)) { current.clone() } else { command };
         let lane = match &step {
             Step::Done | Step::Instead(_) => {
                 let id = self.commands.next_id();

@@ -82,6 +82,8 @@ pub enum Refusal {
     NotCarried,
     #[error("that cannot be picked up")]
     Stuck,
+    #[error("to give something, select it and its taker, one after the other")]
+    NoGift,
     #[error("that cannot be used")]
     NotUsable,
     #[error("that cannot be inscribed")]

@@ -2,7 +2,7 @@
 
 use crate::dat::records::{
     CharGen, ChatPoseTable, ExperienceTable, Skill, SkillInfo, SkillTable, Spell, SpellComponent, SpellComponentTable,
-    SpellTable,
+    SpellTable, TabooTable,
 };
 use crate::dat::{DatKind, Id};
 use crate::land::{Assets, Shared};
@@ -20,6 +20,7 @@ pub struct GameTables {
     spell_indices: OnceLock<FxHashMap<u32, usize>>,
     components: Lazy<SpellComponentTable>,
     chat_poses: Lazy<ChatPoseTable>,
+    taboos: Lazy<TabooTable>,
     skills: Lazy<SkillTable>,
     experience: Lazy<ExperienceTable>,
     creation: Lazy<CharGen>,
@@ -33,6 +34,7 @@ impl GameTables {
             spell_indices: OnceLock::new(),
             components: Lazy::new(),
             chat_poses: Lazy::new(),
+            taboos: Lazy::new(),
             skills: Lazy::new(),
             experience: Lazy::new(),
             creation: Lazy::new(),
@@ -65,6 +67,13 @@ impl GameTables {
         }
         let poses = &self.table(&self.chat_poses, ChatPoseTable::ID)?.chat_poses;
         poses.iter().find(|(word, _)| word.eq_ignore_ascii_case(typed)).map(|(_, motion)| motion.as_str())
+    }
+
+    /// The patterns of the words that the language filter hides.
+    pub(super) fn taboos(&self) -> impl Iterator<Item = &str> {
+        let table = self.table(&self.taboos, TabooTable::ID);
+        let lists = table.into_iter().flat_map(|table| table.audience_to_banned_patterns.iter());
+        lists.flat_map(|(_, lists)| lists.iter()).flat_map(|(_, list)| &list.banned_patterns).map(String::as_str)
     }
 
     pub fn skills(&self) -> &[(Skill, SkillInfo)] {

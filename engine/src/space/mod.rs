@@ -3,6 +3,7 @@
 mod frame;
 mod ids;
 mod location;
+mod mentions;
 mod pasted;
 mod shapes;
 mod simd;

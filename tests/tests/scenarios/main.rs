@@ -14,6 +14,7 @@ mod fighting;
 mod gdle;
 mod icons;
 mod kept_characters;
+mod keys;
 mod login;
 mod looks;
 mod loopback;

@@ -20,7 +20,8 @@ pub(super) struct Fellowship {
 impl Fellowship {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let fellowship = context.state.interactions.fellowship.as_ref();
-        let is_watching = fellowship.is_some() && context.is_open(Panel::Fellowship);
+        let has_bars = context.is_open(Panel::Fellowship) || !context.settings.interface.hide_fellows;
+        let is_watching = fellowship.is_some() && has_bars;
         if self.is_watching != is_watching {
             self.is_watching = is_watching;
             context.send(Command::WatchFellows(is_watching));

@@ -1,21 +1,31 @@
 //! What a newcomer needs first, with the keys as they are bound.
 
-use crate::input::{Action, CombatAction, Hold};
+use crate::input::{Action, Hold};
 use crate::settings::Panel;
 use crate::ui::{PanelContext, widgets};
-use acdream_engine::game::{Interest, SelectionStep};
+use acdream_engine::dat::records::AttackHeight;
+use acdream_engine::game::{CombatKey, Interest, KeyCommand, SelectionStep};
 
-const KEYS: [(&str, &[Action]); 9] = [
+const fn strike(height: AttackHeight) -> Action {
+    Action::combat(CombatKey::Strike(height))
+}
+
+const KEYS: [(&str, &[Action]); 11] = [
     ("Run, and back away", &[Action::Hold(Hold::Forward), Action::Hold(Hold::Back)]),
     ("Turn", &[Action::Hold(Hold::TurnLeft), Action::Hold(Hold::TurnRight)]),
     ("Sidestep", &[Action::Hold(Hold::StepLeft), Action::Hold(Hold::StepRight)]),
     ("Keep running; jump", &[Action::Autorun, Action::Hold(Hold::Jump)]),
-    ("Use, examine, pick up", &[Action::Use, Action::Examine, Action::PickUp]),
+    (
+        "Use, examine, pick up",
+        &[Action::Key(KeyCommand::Use), Action::Key(KeyCommand::Examine), Action::Key(KeyCommand::PickUp)],
+    ),
+    ("Select yourself", &[Action::Key(KeyCommand::SelectSelf)]),
     ("Select the nearest monster", &[Action::Select(Interest::Monster, SelectionStep::Nearest)]),
     (
         "Strike low, middle, high",
-        &[Action::Combat(CombatAction::Low), Action::Combat(CombatAction::Middle), Action::Combat(CombatAction::High)],
+        &[strike(AttackHeight::Low), strike(AttackHeight::Medium), strike(AttackHeight::High)],
     ),
+    ("Open the nearest corpse", &[Action::Key(KeyCommand::OpenCorpse(SelectionStep::Nearest))]),
     ("Chat", &[Action::Chat]),
     ("Change character", &[Action::LogOut]),
 ];

@@ -9,7 +9,9 @@ mod components;
 mod container;
 mod crafting;
 mod doll;
+mod enchantments;
 mod examine;
+mod fellows;
 mod fellowship;
 mod friends;
 mod help;
@@ -21,21 +23,20 @@ mod question;
 mod radar;
 mod salvage;
 mod skills;
+mod spell_bars;
 mod spells;
 mod split;
 mod target;
 mod toolbar;
 mod trade;
-mod transcript;
 mod vendor;
 mod vitals;
 
 pub(super) use chat::Chat;
-pub(super) use combat::Combat;
 pub(super) use radar::blip_color;
 
 use super::PanelContext;
-use crate::input::ActionId;
+use super::keyboard::Rebinding;
 use acdream_engine::world::RenderSnapshot;
 
 /// The width of the panels that lie down the left side.
@@ -44,8 +45,9 @@ const SIDE_WIDTH: f32 = 330.0;
 /// What the panels remember while a character is played.
 #[derive(Default)]
 pub(super) struct Panels {
-    pub combat: Combat,
+    pub enchantments: enchantments::Enchantments,
     allegiance: allegiance::Allegiance,
+    attributes: attributes::Attributes,
     book: book::Book,
     container: container::Container,
     crafting: crafting::Crafting,
@@ -70,17 +72,19 @@ impl Panels {
         &mut self,
         context: &mut PanelContext<'_>,
         render_snapshot: &RenderSnapshot,
-        rebinding: &mut Option<ActionId>,
+        rebinding: &mut Option<Rebinding>,
     ) {
-        vitals::show(context);
+        vitals::show(context, &self.enchantments.list);
+        fellows::show(context);
         radar::show(context, render_snapshot);
-        target::show(context, self.combat.blow);
+        target::show(context);
         toolbar::show(context);
-        self.combat.show(context);
+        combat::show(context);
         self.inventory.show(context, render_snapshot);
-        attributes::show(context);
+        self.attributes.show(context);
         skills::show(context);
-        self.spells.show(context, self.combat.bar);
+        self.spells.show(context);
+        self.enchantments.show(context);
         components::show(context);
         self.fellowship.show(context);
         self.allegiance.show(context);

@@ -1,7 +1,7 @@
 //! The settings, and the options that the server keeps for a character.
 
-use crate::input::ActionId;
 use crate::settings::{Bounded, Graphics, Panel, QualityPreset, Settings};
+use crate::ui::keyboard::Rebinding;
 use crate::ui::{PanelContext, UiRequest, widgets};
 use acdream_engine::game::Command;
 use acdream_engine::net::messages::CharacterOption;
@@ -32,7 +32,7 @@ fn slider<const MIN: u32, const MAX: u32, const DEFAULT: u32>(
 }
 
 impl Options {
-    pub(super) fn show(&mut self, context: &mut PanelContext<'_>, rebinding: &mut Option<ActionId>) {
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>, rebinding: &mut Option<Rebinding>) {
         if self.tab != Tab::Keys || !context.is_open(Panel::Options) {
             *rebinding = None;
         }
@@ -71,6 +71,7 @@ fn interface(ui: &mut Ui, Settings { interface, mouse, layout, .. }: &mut Settin
     slider(ui, "Scale", &mut interface.scale, "%");
     widgets::inverted_checkbox(ui, &mut interface.hide_names, "Names over heads");
     widgets::inverted_checkbox(ui, &mut interface.hide_damage, "Damage numbers");
+    widgets::inverted_checkbox(ui, &mut interface.hide_fellows, "Your fellows' bars");
     if ui.button("Put the panels back").clicked() {
         for placement in layout.values_mut() {
             placement.moved = [0, 0];

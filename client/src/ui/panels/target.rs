@@ -8,7 +8,8 @@ use acdream_engine::world::Kind;
 use acdream_engine::world::WorldObject;
 use egui::{RichText, Ui};
 
-pub(super) fn show(context: &mut PanelContext<'_>, blow: Blow) {
+pub(super) fn show(context: &mut PanelContext<'_>) {
+    let blow = context.state.interactions.combat_bar.blow;
     let Some(object) = context.state.selected() else { return };
     context.untitled_panel(Panel::Target, 400.0, |ui, context| {
         ui.horizontal(|ui| {
@@ -21,6 +22,9 @@ pub(super) fn show(context: &mut PanelContext<'_>, blow: Blow) {
                 });
                 if let Some(health) = object.health {
                     widgets::gauge(ui, 14.0, health, theme::RED, ["", &format!("{:.0}%", health * 100.0)]);
+                } else if Kind::of(&object.weenie) == Kind::Corpse && context.state.interactions.has_opened(object.guid)
+                {
+                    widgets::hint(ui, "You have opened it.");
                 }
             });
         });

@@ -1,9 +1,9 @@
 //! The buttons that open panels, and the shortcuts to items.
 
-use crate::input::{Action, CombatAction};
+use crate::input::Action;
 use crate::settings::Panel;
 use crate::ui::{PanelContext, emblems::Emblem, icons::WHOLE, slot, theme};
-use acdream_engine::game::{Command, SHORTCUTS};
+use acdream_engine::game::{CombatKey, Command, SHORTCUTS};
 use acdream_engine::land::Icon;
 use acdream_engine::net::messages::CombatMode;
 use egui::{Align2, Button, Color32, Rect, Response, Sense, Ui, Vec2, WidgetInfo};
@@ -25,6 +25,7 @@ const PAGES: [(Panel, Emblem); 8] = [
 ];
 /// These are in the menu of the last button.
 const MORE_PAGES: &[(Panel, Emblem)] = &[
+    (Panel::Enchantments, Emblem::Book),
     (Panel::Components, Emblem::Flask),
     (Panel::Crafting, Emblem::Hammer),
     (Panel::Friends, Emblem::Heart),
@@ -52,7 +53,7 @@ fn buttons(ui: &mut Ui, context: &mut PanelContext<'_>) {
     ui.spacing_mut().item_spacing.x = slot::GAP;
     let is_fighting = state.combat_mode() != CombatMode::NonCombat;
     let combat = button(ui, context, Emblem::Swords, &"Combat mode", is_fighting);
-    if with_key(combat, context, &"Combat mode", Action::Combat(CombatAction::Toggle)).clicked() {
+    if with_key(combat, context, &"Combat mode", Action::combat(CombatKey::Toggle)).clicked() {
         context.send(state.toggle_combat_mode());
     }
     for (panel, emblem) in PAGES {

@@ -1,64 +1,85 @@
-//! Health, stamina and mana, and under them the spells that are on the player.
+//! Health, stamina and mana, and under them vitae and the spells on the player that matter soonest.
 
+use super::{attributes, enchantments};
 use crate::settings::Panel;
 use crate::ui::{PanelContext, slot, theme, widgets};
-use acdream_engine::dat::records::SpellFlags;
-use acdream_engine::game::{ActiveEnchantment, Command, Destination, VITALS};
+use acdream_engine::game::{ActiveEnchantment, Command, Destination, EnchantmentList, VITALS};
 use acdream_engine::land::Icon;
-use egui::{Sense, Ui};
+use acdream_engine::net::messages::CharacterOption;
+use egui::{Button, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 
 const WIDTH: f32 = 236.0;
-/// Only this many enchantments get an icon here. The spell book lists them all.
-const MAX_ICONS: usize = 10;
+const WIDTH_SIDE_BY_SIDE: f32 = 400.0;
+const ICON: f32 = 21.0;
 
-pub(super) fn show(context: &mut PanelContext<'_>) {
+pub(super) fn show(context: &mut PanelContext<'_>, list: &EnchantmentList) {
     let state = context.state;
-    let sheet = context.state.sheet;
-    context.untitled_panel(Panel::Vitals, WIDTH, |ui, context| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        for ((vital, name), color) in VITALS.into_iter().zip(theme::VITALS) {
-            let now = sheet.vital(vital);
-            let max = sheet.max_vital(vital);
-            widgets::gauge(ui, 17.0, now as f32 / max as f32, color, [name, &format!("{now} / {max}")]);
+    let is_side_by_side = state.sheet.options().has(CharacterOption::SideBySideVitals);
+    context.untitled_panel(Panel::Vitals, if is_side_by_side { WIDTH_SIDE_BY_SIDE } else { WIDTH }, |ui, context| {
+        ui.spacing_mut().item_spacing = vec2(slot::GAP, 2.0);
+        let bar = |ui: &mut Ui, index: usize| {
+            let (vital, name) = VITALS[index];
+            let now = state.sheet.vital(vital);
+            let max = state.sheet.max_vital(vital);
+            widgets::gauge(ui, 17.0, now as f32 / max as f32, theme::VITALS[index], [name, &format!("{now} / {max}")]);
+        };
+        if is_side_by_side {
+            ui.columns(VITALS.len(), |columns| {
+                for (index, ui) in columns.iter_mut().enumerate() {
+                    bar(ui, index);
+                }
+            });
+        } else {
+            for index in 0..VITALS.len() {
+                bar(ui, index);
+            }
         }
         let bars = widgets::named(ui.interact(ui.min_rect(), ui.auto_id_with("bars"), Sense::CLICK), "Yourself");
         if bars.clicked() {
             context.send(Command::Select(Some(state.player)));
         }
         context.accept_drop(&bars, Destination::Onto(state.player));
-        let enchantments = by_urgency(context);
-        if !enchantments.is_empty() {
-            slot::grid(ui, |ui| {
-                for active in enchantments.into_iter().take(MAX_ICONS) {
-                    icon(ui, context, active);
-                }
-            });
+        effects(ui, context, list);
+    });
+}
+
+fn effects(ui: &mut Ui, context: &mut PanelContext<'_>, list: &EnchantmentList) {
+    let sheet = context.state.sheet;
+    let count = list.harmful.len() + list.helpful.len() + list.from_items.len();
+    if count == 0 && sheet.vitae() >= 1.0 {
+        return;
+    }
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding = vec2(3.0, 0.0);
+        let button = |text: RichText| Button::new(text.small()).min_size(vec2(ICON, ICON));
+        if let Some(penalty) = attributes::vitae_penalty(sheet) {
+            let vitae =
+                ui.add(button(RichText::new(format!("☠ {penalty}%")).color(theme::BAD))).accessible_name("Vitae");
+            if vitae.on_hover_ui(|ui| attributes::vitae(ui, sheet)).clicked() {
+                context.toggle(Panel::Attributes);
+            }
+        }
+        let all = ui.add(button(RichText::new(format!("✴ {count}")))).accessible_name("Spells on you");
+        if all.on_hover_text("All the spells that are on you").clicked() {
+            context.toggle(Panel::Enchantments);
+        }
+        let room = ((ui.available_width() + slot::GAP) / (ICON + slot::GAP)) as usize;
+        let harmful = list.harmful.iter().map(|active| (active, true));
+        let helpful = list.helpful.iter().chain(&list.from_items).map(|active| (active, false));
+        for (active, is_harmful) in harmful.chain(helpful).take(room) {
+            icon(ui, context, active, is_harmful);
         }
     });
 }
 
-/// Returns the player's enchantments, with the harmful ones first and then those that will end soonest.
-pub(super) fn by_urgency<'a>(context: &PanelContext<'a>) -> Vec<&'a ActiveEnchantment> {
-    let state = context.state;
-    let mut ranked = Vec::new();
-    for active in state.sheet.enchantments() {
-        let Some(spell) = state.tables.spell(active.enchantment.id.id) else { continue };
-        let is_beneficial = spell.bitfield.contains(SpellFlags::BENEFICIAL);
-        let seconds_left = active.seconds_left(state.now).map_or(u64::MAX, |seconds| seconds as u64);
-        ranked.push(((is_beneficial, seconds_left), active));
-    }
-    ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, active)| active).collect()
-}
-
-pub(super) fn icon(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveEnchantment) {
+/// A harmful spell has a red edge, and a helpful one blinks while it runs out.
+fn icon(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveEnchantment, is_harmful: bool) {
     let state = context.state;
     let Some(spell) = state.tables.spell(active.enchantment.id.id) else { return };
-    context.tile(ui, 21.0, &format!("Under {}", spell.name), Some(Icon::of_spell(spell)), false).on_hover_ui(|ui| {
-        ui.colored_label(theme::GOLD, &spell.name);
-        ui.label(&spell.description);
-        if let Some(seconds) = active.seconds_left(state.now) {
-            widgets::hint(ui, widgets::format_duration(seconds) + " left");
-        }
-    });
+    let is_lit = !is_harmful && active.is_running_out(state.now) && state.now.subsec_millis() < 500;
+    let tile = context.tile(ui, ICON, &format!("Under {}", spell.name), Some(Icon::of_spell(spell)), is_lit);
+    if is_harmful {
+        ui.painter().rect_stroke(tile.rect, 0, Stroke::new(1.5, theme::BAD), StrokeKind::Inside);
+    }
+    tile.on_hover_ui(|ui| enchantments::tooltip(ui, state, active));
 }

@@ -1,7 +1,10 @@
 //! The real interface, worked by mouse and keys, on a game that plays against the sandbox's server in simulated time.
 
+mod chat;
 mod evening;
 mod faults;
+mod fighting;
+mod keys;
 mod panels;
 mod patching;
 mod sounds;
@@ -191,7 +194,7 @@ impl TestClient {
     fn key(&mut self, code: KeyCode, is_down: bool, events: Vec<egui::Event>) {
         let ctx = self.harness.ctx.clone();
         let window = self.harness.state_mut();
-        if window.interface.key(&ctx, &mut window.settings, code, is_down) {
+        if window.interface.key(&ctx, &mut window.settings, code.into(), is_down) {
             self.harness.input_mut().events.extend(events);
         }
     }

@@ -180,6 +180,7 @@ fn a_key_is_rebound_and_a_panel_stays_where_it_is_dragged() {
     let client = &mut TestClient::new();
     client.press(&[F11]);
     client.click("Keys");
+    client.fill("Find an action or a key", "autorun");
     client.click("Add a key for Autorun");
     client.press(&[ControlLeft, F1]);
     let before = client.position();

@@ -145,6 +145,10 @@ pub struct TabooTable {
     pub audience_to_banned_patterns: Table<u32, Table<u32, Taboos>>,
 }
 
+impl TabooTable {
+    pub const ID: Id<Self> = Id::new(0x0E00_001E);
+}
+
 #[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Taboos {
     #[wire(with = List(0u32, Narrow))]

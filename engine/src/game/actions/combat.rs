@@ -12,8 +12,6 @@ const MODE_TIMEOUT: Duration = Duration::from_secs(4);
 const LONGEST_FIGHT: Duration = Duration::from_hours(1);
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
-const POWER_BAR_FILLS: Duration = Duration::from_secs(1);
-
 /// The errors that only an attack can have.
 pub(super) const BLOW_REFUSALS: &[WeenieError] = &[WeenieError::YouChargedTooFar, WeenieError::YourAttackMisfired];
 
@@ -73,8 +71,9 @@ impl Game {
         };
         let request = Request::watched(action, Lane::Hands, watch_attack(state, target));
         // ACE makes only the later blows wait for the power bar. A recorded blow has waited already.
-        let has_waited = state.attack_target.is_some() || self.is_spectating();
-        let wind_up = if has_waited { Duration::ZERO } else { POWER_BAR_FILLS.mul_f32(power) };
+        let is_charged = state.interactions.combat_bar.charged == Some((target, blow));
+        let has_waited = is_charged || state.attack_target.is_some() || self.is_spectating();
+        let wind_up = if has_waited { Duration::ZERO } else { state.power_bar_time().mul_f32(power) };
         Request { wind_up, ..request }
             .holding(Lane::Attack(target))
             .explained_by(may_be_about_an_attack)

@@ -7,11 +7,13 @@ pub(super) mod advancement;
 pub(super) mod allegiance;
 pub(super) mod books;
 pub(super) mod combat;
+mod combat_bar;
 pub(super) mod crafting;
 mod equipment;
 pub(super) mod fellowship;
 mod free_places;
 pub(super) mod inventory;
+mod keys;
 pub(super) mod magic;
 mod preferences;
 pub(super) mod recall;
@@ -24,8 +26,10 @@ pub(super) mod trade;
 pub(super) mod using;
 pub(super) mod vendor;
 
+pub use combat_bar::{CombatBar, CombatKey};
 pub use crafting::{Craft, Ingredient, MOST_CRAFTS};
 pub(super) use free_places::{FreePlaces, Place};
+pub use keys::{KeyCommand, Prompt};
 pub use preferences::{SHORTCUTS, SPELL_BARS};
 pub use speech::LONGEST_LINE;
 

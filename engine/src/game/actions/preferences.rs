@@ -35,6 +35,19 @@ impl Game {
         Ok(Step::Done)
     }
 
+    /// ACE moves no spell that is in the bar already, so it is taken off first.
+    pub(in crate::game) fn place_favourite(&mut self, spell_bar: u32, spell: SpellId, slot: usize) -> Plan {
+        if !self.sheet.spells().contains(&spell) {
+            return Err(Refusal::UnknownSpell);
+        }
+        self.set_favourite(spell_bar, spell, false)?;
+        let spell_id = spell.into();
+        let bar = &mut self.sheet.options.spell_bars[spell_bar as usize];
+        let index = slot.min(bar.len());
+        bar.insert(index, spell_id);
+        self.send_only(GameAction::AddSpellFavorite { spell_id, index: index as u32, spell_bar })
+    }
+
     pub(in crate::game) fn set_favourite(&mut self, spell_bar: u32, spell: SpellId, is_on: bool) -> Plan {
         if is_on && !self.sheet.spells().contains(&spell) {
             return Err(Refusal::UnknownSpell);

@@ -1,8 +1,8 @@
 //! The selection, and closing what an object has opened.
 
 use crate::game::request::{Plan, Step};
-use crate::game::{Command, Event, Game, GameState, InteractionKind, Refusal};
-use crate::net::messages::GameAction;
+use crate::game::{Command, Event, Game, GameState, InteractionKind, Interest, Refusal, SelectionStep};
+use crate::net::messages::{CharacterOption, CombatMode, GameAction, GameEvent};
 use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
 
@@ -44,6 +44,33 @@ impl Game {
         let creature = object.filter(is_creature);
         if creature.or(before.filter(is_creature)).is_some() {
             self.act(GameAction::QueryHealth { object_id: creature.unwrap_or_default() });
+        }
+    }
+
+    /// Whether the player is in a combat stance, and has asked for targets to be chosen for it.
+    fn chooses_targets(&self) -> bool {
+        !self.is_spectating()
+            && self.sheet.options().has(CharacterOption::AutoTarget)
+            && self.state().combat_mode() != CombatMode::NonCombat
+    }
+
+    /// After a kill, the next target is whoever attacked last, or else the nearest monster.
+    pub(in crate::game) fn target_next_monster(&mut self) {
+        let state = self.state();
+        let nearest = || state.next_selection(Interest::Monster, SelectionStep::Nearest);
+        if self.chooses_targets()
+            && let Some(next) = state.living_attacker().or_else(nearest)
+        {
+            self.select(Some(next));
+        }
+    }
+
+    /// A player who is attacked with nothing selected gets the attacker as its target.
+    pub(in crate::game) fn target_attacker(&mut self, event: &GameEvent) {
+        let is_blow =
+            matches!(event, GameEvent::DefenderNotification(_) | GameEvent::EvasionDefenderNotification { .. });
+        if is_blow && self.interactions.selected.is_none() && self.chooses_targets() {
+            self.select(self.state().living_attacker());
         }
     }
 

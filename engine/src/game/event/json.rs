@@ -42,6 +42,7 @@ impl Event {
             }
             Self::Refused(_) | Self::VerbFailed { .. } => json!({ "event": "refused", "text": self.to_string() }),
             Self::Interrupted => json!({ "event": "interrupted" }),
+            Self::Prompt(_) => json!({ "event": "prompt" }),
             Self::Objection(text) => json!({ "event": "objection", "text": text }),
             Self::Question(question) => json!({ "event": "question", "text": question.wording() }),
             Self::Object(event) => object_json(event),

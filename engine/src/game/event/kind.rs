@@ -86,6 +86,7 @@ impl Event {
             | Self::Finished { .. }
             | Self::Objection(_)
             | Self::Interrupted
+            | Self::Prompt(_)
             | Self::Cue(..)
             | Self::Repeated { .. }
             | Self::Printed(_)

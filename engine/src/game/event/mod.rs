@@ -41,6 +41,8 @@ pub enum Event {
     Objection(String),
     /// The server wants a yes or a no.
     Question(Confirmation),
+    /// A key's command needs more from the player.
+    Prompt(super::Prompt),
 
     // Objects
     /// An object has come, changed, moved between keepers, died or gone.

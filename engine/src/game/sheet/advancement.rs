@@ -51,7 +51,7 @@ impl Sheet {
         self.experience(PropertyInt64::AvailableExperience)
     }
 
-    fn experience(&self, key: PropertyInt64) -> u64 {
+    pub(super) fn experience(&self, key: PropertyInt64) -> u64 {
         self.properties().int64(key).map_or(0, |points| points.max(0).cast_unsigned())
     }
 
@@ -63,6 +63,31 @@ impl Sheet {
 
     /// The experience for up to so many more ranks. `None` at the top, and for a skill that is not trained.
     pub fn cost_to_raise(&self, tables: &GameTables, what: Trait, ranks: u32) -> Option<u32> {
+        let (steps, spent) = self.steps_left(tables, what)?;
+        Some(steps[..steps.len().min(ranks as usize)].last()?.saturating_sub(spent))
+    }
+
+    /// How many more ranks the unspent experience pays for.
+    pub fn affordable_ranks(&self, tables: &GameTables, what: Trait) -> u32 {
+        let Some((steps, spent)) = self.steps_left(tables, what) else { return 0 };
+        steps.partition_point(|step| u64::from(step.saturating_sub(spent)) <= self.unspent_experience()) as u32
+    }
+
+    /// The experience that takes one point off the vitae penalty, and that which ends it. `None` with no penalty.
+    pub fn experience_against_vitae(&self) -> Option<(u64, u64)> {
+        let died_at = self.properties().int(PropertyInt::DeathLevel).map_or(self.level().into(), f64::from);
+        let cost = |percent: u32| {
+            let vitae = f64::from(percent) / 100.0;
+            ((died_at.powf(2.5) * 2.5 + 20.0) * vitae.powi(5)).round() as u64
+        };
+        let percent = (self.vitae() * 100.0).round() as u32;
+        let earned = u64::from(self.count(PropertyInt::VitaeCpPool));
+        let all = (percent..100).map(cost).reduce(u64::saturating_add)?;
+        Some((cost(percent).saturating_sub(earned), all.saturating_sub(earned)))
+    }
+
+    /// The total experience at each rank that is still to come, and what has been spent so far.
+    fn steps_left<'a>(&self, tables: &'a GameTables, what: Trait) -> Option<(&'a [u32], u32)> {
         let table = tables.experience()?;
         let (steps, spent) = match what {
             Trait::Attribute(attribute) => (&table.attributes, self.attribute_level(attribute).experience_spent),
@@ -77,7 +102,7 @@ impl Sheet {
                 _ => return None,
             },
         };
-        Some(steps.iter().filter(|step| **step > spent).take(ranks as usize).last()? - spent)
+        Some((&steps[steps.partition_point(|step| *step <= spent)..], spent))
     }
 
     /// In credits. `None` for a skill that is trained already.

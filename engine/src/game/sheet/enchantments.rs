@@ -46,12 +46,12 @@ impl ActiveEnchantment {
         self.has(EnchantmentTypeFlags::VITAE)
     }
 
-    fn has(&self, flags: EnchantmentTypeFlags) -> bool {
+    pub(super) fn has(&self, flags: EnchantmentTypeFlags) -> bool {
         self.enchantment.stat_mod.r#type.contains(flags)
     }
 
     /// Within a category the most powerful counts. Of equals, a set's highest spell does, or else the latest to begin.
-    fn compare_strength(&self, other: &Self) -> Ordering {
+    pub(super) fn compare_strength(&self, other: &Self) -> Ordering {
         let set_spell = |active: &Self| {
             let spell = active.enchantment.id.id;
             (active.enchantment.equipment_set.is_some_and(|set| set != 0) && spell >= FIRST_SET_SPELL).then_some(spell)

@@ -1,6 +1,8 @@
 //! The player's character sheet: properties, attributes, vitals, skills, spells and enchantments.
 
 mod advancement;
+mod augmentations;
+mod enchantment_list;
 mod enchantments;
 mod levels;
 mod record;
@@ -8,6 +10,8 @@ mod record;
 mod tests;
 
 pub use advancement::{ATTRIBUTES, Trait, VITALS};
+pub use augmentations::Augmentation;
+pub use enchantment_list::EnchantmentList;
 pub use enchantments::ActiveEnchantment;
 pub use record::{CooldownRecord, EnchantmentRecord, PlayerRecord, TraitRecord};
 
@@ -120,6 +124,11 @@ impl Sheet {
 
     /// The spell book.
     pub fn spells(&self) -> &BTreeSet<SpellId> {
+        &self.spells
+    }
+
+    /// While this is held, a change to the book makes another.
+    pub(super) fn shared_spells(&self) -> &Arc<BTreeSet<SpellId>> {
         &self.spells
     }
 

@@ -218,3 +218,53 @@ fn an_exhausted_player_neither_runs_nor_leaps() {
     hear(&mut sheet, ServerMessage::PrivateUpdateAttribute2ndLevel { sequence: 0, key, value: 0 }, 0);
     assert!(sheet.run_rate() == 1.0 && sheet.jump_speed(1.0) < 2.7);
 }
+
+fn buff(id: u32, category: u16, power: u32, duration: f64) -> GameEvent {
+    let stat_mod = StatModifier { r#type: TO_SKILL | EnchantmentTypeFlags::BENEFICIAL, key: 24, value: 1.0 };
+    GameEvent::MagicUpdateEnchantment(Enchantment { duration, ..enchantment(id, category, power, stat_mod) })
+}
+
+#[test]
+fn enchantments_are_listed_by_what_they_do_and_when_they_end() {
+    let mut sheet = runner();
+    let mut list = EnchantmentList::default();
+    list.regroup(&sheet, |_| None);
+    let buffs = [buff(1, 1, 100, 900.0), buff(2, 1, 200, 800.0), buff(3, 2, 100, 700.0), buff(4, 3, 100, -1.0)];
+    for event in buffs.into_iter().chain([cast(5, 4, 100, TO_SKILL, 24, -5.0)]) {
+        tell(&mut sheet, event, 0);
+    }
+    let mut groups = |sheet: &Sheet| {
+        list.regroup(sheet, |_| None);
+        [&list.harmful, &list.helpful, &list.from_items, &list.overridden]
+            .map(|group| group.iter().map(|active| active.enchantment.id.id.0).collect::<Vec<_>>())
+    };
+    assert_eq!(groups(&sheet), [vec![5], vec![3, 2], vec![4], vec![1]]);
+    tell(&mut sheet, GameEvent::MagicRemoveEnchantment { spell_id: spell(2) }, 800);
+    assert_eq!(groups(&sheet), [vec![5], vec![3, 1], vec![4], vec![]]);
+}
+
+#[test]
+fn one_warning_covers_a_run_of_spells_and_a_short_spell_gets_none() {
+    let mut sheet = runner();
+    for (id, duration) in [(1, 20.0), (2, 1800.0), (3, 1810.0), (4, 1900.0), (5, 3600.0)] {
+        tell(&mut sheet, buff(id, id as u16, 100, duration), 0);
+    }
+    let mut list = EnchantmentList::default();
+    list.regroup(&sheet, |_| None);
+    let warning = |second| {
+        let (first, others) = list.take_due(Duration::from_secs(second))?;
+        Some((second, first.enchantment.id.id.0, others))
+    };
+    assert_eq!((0..4000).filter_map(warning).collect::<Vec<_>>(), [(1740, 2, 2), (3540, 5, 0)]);
+}
+
+/// At level 100, ACE's `VitaeCPPoolThreshold` gives 225,998 for 98% and 237,767 for 99%.
+#[test]
+fn vitae_takes_the_experience_that_ace_asks_for() {
+    let mut sheet = runner();
+    assert_eq!(sheet.experience_against_vitae(), None);
+    tell(&mut sheet, cast(666, 204, 30, EnchantmentTypeFlags::VITAE, 0, 0.98), 0);
+    set(&mut sheet, PropertyInt::DeathLevel, 100);
+    set(&mut sheet, PropertyInt::VitaeCpPool, 1000);
+    assert_eq!(sheet.experience_against_vitae(), Some((224_998, 224_998 + 237_767)));
+}

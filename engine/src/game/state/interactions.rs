@@ -1,7 +1,7 @@
 //! What the player has selected and open, and whom it has to do with.
 
 use super::Trade;
-use crate::game::{Craft, Event};
+use crate::game::{CombatBar, Craft, Event};
 use crate::net::messages::*;
 use crate::space::Guid;
 use crate::world::Objects;
@@ -11,6 +11,9 @@ use std::time::Duration;
 
 /// More than ACE allows of friends, fellows, pages, or items on one side of a trade. Any beyond are ignored.
 pub(super) const LONGEST_LIST: usize = 1024;
+
+/// Only this many of the containers that were opened last are remembered.
+const MOST_OPENED: usize = 512;
 
 /// What the player has selected and open, and whom it has to do with.
 #[derive(Debug, Clone, Default)]
@@ -31,6 +34,9 @@ pub struct Interactions {
     pub crafts: Vec<Craft>,
     /// The open chest or corpse.
     pub container: Option<Guid>,
+    /// The chests and corpses that have been open, with the latest first.
+    opened: Arc<VecDeque<Guid>>,
+    pub combat_bar: CombatBar,
     /// The open vendor.
     pub shop: Option<Arc<VendorInfo>>,
     pub trade: Option<Trade>,
@@ -116,6 +122,11 @@ impl Interactions {
         push_within_limit(&mut self.quiet_appraisals, object);
     }
 
+    /// Whether the player has looked into a corpse or a chest.
+    pub fn has_opened(&self, container: Guid) -> bool {
+        self.opened.contains(&container)
+    }
+
     /// Gives the object that it was open for.
     pub(in crate::game) fn close(&mut self, kind: InteractionKind) -> Option<Guid> {
         let object = self.open_object(kind);
@@ -151,6 +162,9 @@ impl Interactions {
                 if objects.get(container_id).is_some_and(|container| container.position().is_some()) =>
             {
                 self.container = Some(container_id);
+                let earlier = Arc::make_mut(&mut self.opened);
+                earlier.push_front(container_id);
+                earlier.truncate(MOST_OPENED);
                 opened(InteractionKind::Container, container_id)
             }
             GameEvent::CloseGroundContainer { object_id } => {

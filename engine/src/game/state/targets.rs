@@ -1,7 +1,7 @@
 //! What can be selected and attacked, and what the usual keys and clicks would do to it.
 
 use super::GameState;
-use crate::game::{Blow, Command, Refusal, SpellTarget};
+use crate::game::{Command, Refusal, SpellTarget};
 use crate::net::messages::{CombatMode, PropertyInstanceId, PropertyInt, RadarColor, SpellId};
 use crate::space::Guid;
 use crate::world::{Kind, WorldObject};
@@ -22,6 +22,8 @@ pub enum Interest {
     Monster,
     /// Loose items, corpses and chests.
     Item,
+    /// Those that the player has not looked into.
+    UnopenedCorpse,
     Player,
     /// Whatever the radar shows.
     Anything,
@@ -56,7 +58,17 @@ impl<'a> GameState<'a> {
 
     /// The selection, if it can be given things.
     pub fn selected_person(self) -> Option<&'a WorldObject> {
-        self.selected_player().or(self.selected().filter(|object| Kind::of(&object.weenie) == Kind::Npc))
+        self.selected().filter(|object| self.is_person(object))
+    }
+
+    pub(in crate::game) fn is_person(self, object: &WorldObject) -> bool {
+        object.is_player() && object.guid != self.player || Kind::of(&object.weenie) == Kind::Npc
+    }
+
+    /// Whoever attacked the player last, if it is near and can be attacked in return.
+    pub(in crate::game) fn living_attacker(self) -> Option<Guid> {
+        let attacker = self.next_selection(Interest::LastAttacker, SelectionStep::Nearest)?;
+        self.can_attack(self.object(attacker)?).then_some(attacker)
     }
 
     /// As the server last said.
@@ -140,7 +152,9 @@ impl<'a> GameState<'a> {
     pub(in crate::game) fn usual_command(self, guid: Guid) -> Result<Command, Refusal> {
         let weenie = &self.object(guid).ok_or(Refusal::Gone)?.weenie;
         Ok(match Kind::of(weenie) {
-            Kind::Monster if self.combat_mode() != CombatMode::Magic => Command::Attack(guid, Blow::default()),
+            Kind::Monster if self.combat_mode() != CombatMode::Magic => {
+                Command::Attack(guid, self.interactions.combat_bar.blow)
+            }
             Kind::Item if !self.owns(guid) || self.is_worn(guid) => Command::stow(guid),
             Kind::Item if weenie.equip_slots().is_some() => Command::wield(guid),
             _ => Command::Use(guid),
@@ -177,6 +191,7 @@ impl<'a> GameState<'a> {
         match interest {
             Interest::Monster => kind == Kind::Monster && !object.is_dead(),
             Interest::Item => matches!(kind, Kind::Item | Kind::Corpse | Kind::Container),
+            Interest::UnopenedCorpse => kind == Kind::Corpse && !self.interactions.has_opened(object.guid),
             Interest::Player => kind == Kind::Player,
             Interest::Anything => object.weenie.blip().is_some(),
             Interest::Fellow => self.interactions.is_fellow(object.guid),
