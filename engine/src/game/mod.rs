@@ -374,6 +374,9 @@ impl Game {
         }
         while let Some(event) = self.sheet.poll_event() {
             self.events.push_back(Event::Sheet(event));
+            if let SheetEvent::SpellForgotten(spell) = event {
+                self.take_off_every_bar(spell);
+            }
         }
     }
 

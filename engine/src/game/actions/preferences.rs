@@ -35,6 +35,16 @@ impl Game {
         Ok(Step::Done)
     }
 
+    /// ACE leaves a forgotten spell in the bars.
+    pub(in crate::game) fn take_off_every_bar(&mut self, spell: SpellId) {
+        for spell_bar in 0..SPELL_BARS {
+            if self.sheet.options.spell_bar(spell_bar).any(|favourite| favourite == spell) {
+                self.sheet.options.spell_bars[spell_bar as usize].retain(|favourite| favourite.id != spell);
+                self.act(GameAction::RemoveSpellFavorite { spell_id: spell.into(), spell_bar });
+            }
+        }
+    }
+
     /// ACE moves no spell that is in the bar already, so it is taken off first.
     pub(in crate::game) fn place_favourite(&mut self, spell_bar: u32, spell: SpellId, slot: usize) -> Plan {
         if !self.sheet.spells().contains(&spell) {
