@@ -5,6 +5,7 @@ mod commands;
 mod corrections;
 mod damage;
 mod dat;
+mod magic;
 mod messages;
 mod others;
 mod patching;

@@ -14,7 +14,7 @@ fn open(recording: &str) -> Capture {
     Capture::open(&corpus::path(&format!("play/{recording}.pcap"))).unwrap()
 }
 
-fn replay(recording: &str) -> Replay {
+pub(crate) fn replay(recording: &str) -> Replay {
     let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("play/dats")).unwrap()).unwrap());
     Replay::new(blocks, open(recording), None).unwrap()
 }

@@ -1,0 +1,48 @@
+//! The spell book and the list of enchantments, for characters that ACE made from its real content.
+
+use crate::results::replay;
+use acdream_engine::game::{EnchantmentList, SpellList, SpellQuery, StateSnapshot};
+
+/// The state when the character had most spells on it.
+fn most_enchanted(recording: &str) -> StateSnapshot {
+    let mut replay = replay(recording);
+    let mut most = (0, replay.game.state().snapshot());
+    while !replay.progress().is_over {
+        replay.next_tick().unwrap();
+        let count = replay.game.state().sheet.enchantments().count();
+        if count > 0 && count >= most.0 {
+            most = (count, replay.game.state().snapshot());
+        }
+    }
+    most.1
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_veterans_book_is_searched_and_cut_down_to_its_highest_spells() {
+    let snapshot = most_enchanted("veteran");
+    let state = snapshot.state();
+    let mut list = SpellList::default();
+    assert_eq!(list.get(state, &SpellQuery::default()).len(), 3662);
+    let mut find = |is_highest_only| {
+        let query = SpellQuery { search: "strength self".into(), is_highest_only, ..SpellQuery::default() };
+        list.get(state, &query).iter().map(|spell| state.tables.spell_name(*spell)).collect::<Vec<_>>()
+    };
+    assert!(find(false).contains(&"Strength Self VI".into()));
+    assert_eq!(find(true), ["Incantation of Strength Self"]);
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn each_enchantment_is_listed_once_and_none_overrides_a_stronger() {
+    let snapshot = most_enchanted("magic");
+    let mut list = EnchantmentList::default();
+    list.update(snapshot.state());
+    let in_effect = [&list.harmful[..], &list.helpful, &list.from_items].concat();
+    assert_eq!(in_effect.len() + list.overridden.len(), snapshot.state().sheet.enchantments().count());
+    assert!(!list.overridden.is_empty());
+    for weaker in list.overridden.iter().map(|active| active.enchantment) {
+        let mut rivals = in_effect.iter().filter(|active| active.enchantment.spell_category == weaker.spell_category);
+        assert!(rivals.any(|active| active.enchantment.power_level >= weaker.power_level), "{weaker:?}");
+    }
+}
