@@ -23,6 +23,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "LOCATION")]
     at: Option<Location>,
 
+    /// Start each account with a character of level 275, and add a hunting ground for them
+    #[arg(long)]
+    veteran: bool,
+
     /// Patch clients whose dats are older, and send cells on request, as ACE does with EnableDATPatching
     #[arg(long)]
     patch: bool,
@@ -33,9 +37,10 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
-    let mut server = Server::new(&*options.dats.open()?, options.at, 0)?
+    let mut server = Server::new(&*options.dats.open_for(options.veteran)?, options.at, 0)?
         .talking_as(options.emulator)
-        .with_players_seen(options.sees);
+        .with_players_seen(options.sees)
+        .with_veterans(options.veteran)?;
     server.set_patching(options.patch);
     let listener = Listener::bind(options.port)?;
     writeln!(std::io::stdout(), "listening on {}", listener.address())?;

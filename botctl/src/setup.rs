@@ -26,7 +26,13 @@ pub(crate) struct DatOptions {
 
 impl DatOptions {
     pub(crate) fn open(&self) -> anyhow::Result<Arc<CollisionBlocks>> {
-        let dats = sandbox::dats_or(cli::dat_folder(self.dats.clone()).as_deref())?;
+        self.open_for(false)
+    }
+
+    /// The veteran lives in the sandbox's dats, so for it the environment names none.
+    pub(crate) fn open_for(&self, is_veteran: bool) -> anyhow::Result<Arc<CollisionBlocks>> {
+        let folder = cli::dat_folder(self.dats.clone()).filter(|_| !is_veteran || self.dats.is_some());
+        let dats = sandbox::dats_or(folder.as_deref())?;
         let overlay = self.overlay.clone().map(cli::expand_home);
         Ok(CollisionBlocks::new(Assets::new(dats.with_overlay_in(overlay.as_deref())?)?))
     }
@@ -37,7 +43,7 @@ impl DatOptions {
 #[group(id = "setup")]
 pub(crate) struct Options {
     /// Log in to this server [default: ACDREAM_TEST_HOST and _PORT if ACDREAM_LIVE=1, or else a sandbox]
-    #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["sandbox", "fast", "at", "sees"])]
+    #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["sandbox", "fast", "veteran", "at", "sees"])]
     pub server: Option<ServerAddress>,
 
     /// What the server runs, or what the sandbox talks as
@@ -62,6 +68,10 @@ pub(crate) struct Options {
     /// As --sandbox, in simulated time: as fast as can be, and the same on every run
     #[arg(long)]
     pub fast: bool,
+
+    /// As --sandbox, with characters of level 275 and a hunting ground for them
+    #[arg(long)]
+    pub veteran: bool,
 
     /// Where to begin in the sandbox: /loc text, or map coordinates such as "42.1N, 33.6E"
     #[arg(long, value_name = "LOCATION")]
@@ -104,7 +114,7 @@ pub(crate) struct Setup {
 impl Options {
     /// The server to log in to, or `None` to play in a sandbox.
     pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
-        if self.server.is_some() || self.sandbox || self.fast {
+        if self.server.is_some() || self.sandbox || self.fast || self.veteran {
             return Ok(self.server.clone());
         }
         let live = driver::live_server()?;
@@ -138,7 +148,7 @@ impl Options {
     ) -> anyhow::Result<Setup> {
         let named = self.server()?;
         let server = named.as_ref().map(ServerAddress::resolve).transpose()?;
-        let blocks = self.dats.open()?;
+        let blocks = self.dats.open_for(self.veteran)?;
         let (account, password) = match server {
             None => (self.account.clone().unwrap_or("bot".into()), String::from("sandbox").into()),
             Some(_) => {
@@ -152,8 +162,9 @@ impl Options {
             tracing::info!("{}", printable(&format!("using the server {named}")));
         }
         let own = || {
-            Server::new(&blocks, self.at, self.seed)
-                .map(|server| server.talking_as(self.emulator).with_players_seen(self.sees))
+            Server::new(&blocks, self.at, self.seed).and_then(|server| {
+                server.talking_as(self.emulator).with_players_seen(self.sees).with_veterans(self.veteran)
+            })
         };
         let mut hosted = None;
         let transport: Box<dyn Transport> = match server {

@@ -48,6 +48,10 @@ pub(crate) struct Options {
     #[arg(long, conflicts_with_all = ["server", "replay"])]
     fresh: bool,
 
+    /// Play in the sandbox as a character of level 275, with full packs, 1,500 spells and a hunting ground
+    #[arg(long, conflicts_with_all = ["server", "replay", "bench", "dats"])]
+    pub veteran: bool,
+
     /// Where to begin in the sandbox: /loc text, or map coordinates such as "42.1N, 33.6E"
     #[arg(long, value_name = "LOCATION", conflicts_with = "server")]
     pub at: Option<Location>,
@@ -200,7 +204,7 @@ impl Options {
 
     /// Returns the server that the options or the environment name. `None` means the sandbox.
     pub(crate) fn server(&self) -> anyhow::Result<Option<ServerAddress>> {
-        if self.server.is_some() || self.sandbox || self.fresh || self.replay.is_some() {
+        if self.server.is_some() || self.sandbox || self.fresh || self.veteran || self.replay.is_some() {
             return Ok(self.server.clone());
         }
         let live = driver::live_server()?;
@@ -214,13 +218,17 @@ impl Options {
     /// Whether the options say enough to begin without the launcher.
     pub(crate) fn is_direct(&self) -> anyhow::Result<bool> {
         let has_file = [&self.replay, &self.record, &self.script].iter().any(|path| path.is_some());
-        let is_sandbox = self.sandbox || self.fresh || self.at.is_some();
+        let is_sandbox = self.sandbox || self.fresh || self.veteran || self.at.is_some();
         Ok(has_file || is_sandbox || self.emulator.is_some() || self.character.is_some() || self.server()?.is_some())
     }
 
-    /// Where the sandbox keeps its characters, if it does. Those of the player's own dats are kept apart.
-    pub(crate) fn character_file(&self, has_own_dats: bool) -> Option<PathBuf> {
-        let name = if has_own_dats { "own-dats.characters" } else { "sandbox.characters" };
+    /// Where the sandbox keeps its characters, if it does. Veterans, and those of the player's own dats, are kept apart.
+    pub(crate) fn character_file(&self, has_own_dats: bool, is_veteran: bool) -> Option<PathBuf> {
+        let name = match (has_own_dats, is_veteran) {
+            (true, _) => "own-dats.characters",
+            (false, true) => "veteran.characters",
+            (false, false) => "sandbox.characters",
+        };
         cli::data_folder().filter(|_| !self.fresh && self.screenshot.is_none()).map(|folder| folder.join(name))
     }
 

@@ -22,6 +22,7 @@ use std::{net::SocketAddr, path::PathBuf};
 const FETCHED_LANDBLOCKS: i32 = 4;
 /// Who plays in our own sandbox, unless an account is named.
 const SANDBOX_ACCOUNT: &str = "Wanderer";
+const VETERAN_ACCOUNT: &str = "Veteran";
 
 /// All that is needed to log in to a server.
 #[derive(Clone)]
@@ -53,6 +54,8 @@ impl ServerLogin {
 
 pub(crate) enum GameSource {
     Sandbox,
+    /// The sandbox, as a character of level 275.
+    Veteran,
     Server(ServerLogin),
     Replay(PathBuf),
 }
@@ -75,6 +78,7 @@ impl LaunchRequest {
                 let server_login = ServerLogin::resolve(&server, options.emulator.unwrap_or_default(), account, None)?;
                 Self { dats: dats.or(default_dats), source: GameSource::Server(server_login) }
             }
+            (None, None) if options.veteran => Self { dats: None, source: GameSource::Veteran },
             (None, None) => Self { dats, source: GameSource::Sandbox },
         })
     }
@@ -129,15 +133,20 @@ impl LaunchPlan {
                 None
             }
             GameSource::Server(server_login) => Some(server_login),
-            GameSource::Sandbox => {
+            GameSource::Sandbox | GameSource::Veteran => {
+                let is_veteran = matches!(request.source, GameSource::Veteran);
                 let emulator = options.emulator.unwrap_or_default();
-                let mut server =
-                    Server::new(&blocks, options.at.take(), 0)?.talking_as(emulator).with_players_seen(options.sees);
-                let mut file = options.character_file(request.dats.is_some()).map(CharacterFile::open).transpose()?;
+                let mut server = Server::new(&blocks, options.at.take(), 0)?
+                    .talking_as(emulator)
+                    .with_players_seen(options.sees)
+                    .with_veterans(is_veteran)?;
+                let mut file =
+                    options.character_file(request.dats.is_some(), is_veteran).map(CharacterFile::open).transpose()?;
                 if let Some(file) = &mut file {
                     server.restore(file, &blocks)?;
                 }
-                let usual_account = options.account().unwrap_or(SANDBOX_ACCOUNT.into());
+                let usual_account =
+                    options.account().unwrap_or(if is_veteran { VETERAN_ACCOUNT } else { SANDBOX_ACCOUNT }.into());
                 let account = match &character {
                     Some(name) => server.provide_character(name, &usual_account)?,
                     None => usual_account,

@@ -27,6 +27,6 @@ assert(bot:inscribe("Helm", "Dented") and bot:examine("Helm").inscription == "De
 assert(bot:write("Journal", "Second") and bot:write("Journal", "", { page = 1 }))
 assert(table.concat(bot:read("Journal")) == "Second")
 
-assert(bot:loot("Chest") and bot:salvage("Ruby") and #carried("Ruby") == 0 and #carried("Bag of Salvage") == 1)
-assert(bot:wait_for("chat", 1, { containing = "You obtain 4 units of Ruby (workmanship 5.00)." }))
+assert(bot:loot("Chest") and bot:salvage("Ruby") and #carried("Ruby") == 0 and #carried("Salvage (1)") == 1)
+assert(bot:wait_for("chat", 1, { containing = "You obtain 1 unit of Ruby (workmanship 5.00)." }))
 assert(select(2, bot:salvage("Apple")) == "that cannot be salvaged")

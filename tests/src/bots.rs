@@ -1,6 +1,6 @@
 //! A pool of bots and a sandbox in simulated time.
 
-use crate::simulation::sandbox_blocks;
+use crate::simulation::{sandbox_blocks, veteran_server};
 use acdream_engine::driver::{Bot, BotPool, Failure, Login, Runner, Settings};
 use acdream_engine::game::PatchedDats;
 use acdream_engine::physics::CollisionBlocks;
@@ -36,6 +36,11 @@ impl Drop for Rig {
 impl Rig {
     pub fn new(blocks: Arc<CollisionBlocks>, settings: Settings) -> Self {
         Self::against(Server::new(&blocks, None, 7).expect("a place to start"), blocks.into(), settings)
+    }
+
+    /// Each bot starts as the veteran.
+    pub fn veteran() -> Self {
+        Self::against(veteran_server(), sandbox_blocks().into(), Settings::default())
     }
 
     /// The bots' dats need not be the server's.

@@ -28,6 +28,10 @@ pub fn own_sandbox_blocks() -> Arc<CollisionBlocks> {
     CollisionBlocks::new(Assets::new(sandbox::dats_or(None).expect("our own dats")).expect("both dats"))
 }
 
+pub fn veteran_server() -> Server {
+    Server::new(&sandbox_blocks(), None, 7).and_then(|server| server.with_veterans(true)).expect("our own dats")
+}
+
 pub fn game(account: &str, password: &str, emulator: Emulator, now: Duration) -> Game {
     game_on(sandbox_blocks(), account, password, emulator, now)
 }
@@ -121,6 +125,13 @@ impl Simulation {
 
     pub fn talking_as(emulator: Emulator, start: Option<&str>) -> Self {
         Self::with(sandbox_blocks(), emulator, start)
+    }
+
+    /// Each account that joins starts with the veteran, in a world that has its hunting ground and vendors.
+    pub fn veteran() -> Self {
+        let mut simulation = Self::new(None);
+        simulation.server = veteran_server();
+        simulation
     }
 
     /// In a world other than the sandbox's own.

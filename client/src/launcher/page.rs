@@ -203,9 +203,13 @@ impl Launcher {
 
     fn sandbox(&self, ui: &mut Ui, is_entered: bool) -> Option<LaunchRequest> {
         let mut request = None;
-        widgets::row(ui, "The sandbox needs no server and no data files.", |ui| {
+        widgets::row(ui, "The sandbox needs no server or data files.", |ui| {
             if ui.button("Play in the sandbox").clicked() || is_entered && self.form.address.is_empty() {
                 request = Some(LaunchRequest { dats: None, source: GameSource::Sandbox });
+            }
+            let veteran = ui.button("As a veteran").on_hover_text("The sandbox, with a character of level 275");
+            if veteran.clicked() {
+                request = Some(LaunchRequest { dats: None, source: GameSource::Veteran });
             }
             if self.dats().is_some() && ui.button("Walk my dats alone").clicked() {
                 request = Some(LaunchRequest { dats: self.dats(), source: GameSource::Sandbox });

@@ -37,4 +37,5 @@ mod sky;
 mod sound;
 mod strictness;
 mod unattended;
+mod veteran;
 mod wayfinding;

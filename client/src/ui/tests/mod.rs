@@ -2,6 +2,7 @@
 
 mod chat;
 mod evening;
+mod examining;
 mod faults;
 mod fighting;
 mod keys;
@@ -67,7 +68,15 @@ struct TestClient {
 impl TestClient {
     /// Starts with a character called Ash, who stands in the town.
     fn new() -> Self {
-        let mut world = Simulation::new(None);
+        Self::joining(Simulation::new(None))
+    }
+
+    /// Starts with Ash as the veteran of `--veteran`.
+    fn veteran() -> Self {
+        Self::joining(Simulation::veteran())
+    }
+
+    fn joining(mut world: Simulation) -> Self {
         let player = world.join("ash");
         let chase = ChaseCamera::new(sandbox_blocks());
         let window = FakeWindow {

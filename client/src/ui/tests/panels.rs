@@ -91,7 +91,7 @@ fn a_book_is_written_in_and_a_gem_salvaged() {
     client.double_click("Ust");
     client.click("Tick Ruby");
     client.click("Salvage them");
-    client.wait_until(|client| client.has("Bag of Salvage") && !client.has("Ruby"));
+    client.wait_until(|client| client.has("Salvage (1)") && !client.has("Ruby"));
 }
 
 #[test]

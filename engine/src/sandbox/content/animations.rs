@@ -10,7 +10,7 @@ use crate::space::Frame;
 use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
 
-const FRAME_RATE: f32 = 30.0;
+pub(super) const FRAME_RATE: f32 = 30.0;
 
 /// Angles in radians, for the left side and then the right. Swings are positive forwards.
 #[derive(Clone, Copy, Default)]

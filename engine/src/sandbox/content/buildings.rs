@@ -27,6 +27,7 @@ const SHELL_DISTANCES: [f32; 3] = [48.0, 150.0, 390.0];
 const HOUSE_SETUP: Id<Setup> = Id::new(0x0200_0060);
 
 pub(super) const COTTAGE_CHIMNEY: Vec3 = Vec3::new(3.8, 0.0, 7.55);
+pub(super) const INN_CHIMNEY: Vec3 = Vec3::new(6.3, 0.0, 9.48);
 
 /// A building with its ridge along x and its front to the south.
 pub(super) struct Design {

@@ -20,8 +20,16 @@ const BACKGROUNDS: [(ItemType, u32); 5] = [
     (ItemType::FOOD, 0x3C5C2C),
 ];
 const PLAIN_BACKGROUND: u32 = 0x584830;
-const EFFECTS: [(UiEffects, u32); 3] =
-    [(UiEffects::MAGICAL, 0x50A0FF), (UiEffects::BOOST_HEALTH, 0xFF4040), (UiEffects::FIRE, 0xFF9820)];
+const EFFECTS: [(UiEffects, u32); 8] = [
+    (UiEffects::MAGICAL, 0x50A0FF),
+    (UiEffects::BOOST_HEALTH, 0xFF4040),
+    (UiEffects::FIRE, 0xFF9820),
+    (UiEffects::BOOST_MANA, 0x4060FF),
+    (UiEffects::BOOST_STAMINA, 0xF0E040),
+    (UiEffects::LIGHTNING, 0xC060FF),
+    (UiEffects::FROST, 0xD8F0FF),
+    (UiEffects::ACID, 0x60E040),
+];
 /// By the power of a spell's scarab, from 1.
 const SPELL_BACKGROUNDS: [u32; 10] =
     [0x405070, 0x386050, 0x786030, 0x707080, 0x907820, 0x308078, 0x6088A0, 0x8060A0, 0x402050, 0x2848B0];

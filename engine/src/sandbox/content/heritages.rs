@@ -99,9 +99,11 @@ pub(super) fn add(catalog: &mut Catalog) {
         secondary_start_areas,
         skills,
         templates: templates.clone(),
-        genders: [(1, "Male", scale), (2, "Female", scale - 5)]
+        genders: [(1, "Male", scale, ObjDesc::default()), (2, "Female", scale - 5, human::woman(ObjDesc::default()))]
             .into_iter()
-            .map(|(key, name, scale)| (key, Gender { name: name.into(), scale, ..body.clone() }))
+            .map(|(key, name, scale, base_obj_desc)| {
+                (key, Gender { name: name.into(), scale, base_obj_desc, ..body.clone() })
+            })
             .collect(),
         ..Heritage::default()
     };

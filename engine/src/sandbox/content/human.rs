@@ -19,6 +19,9 @@ const STOCK_PALETTE: Id<Palette> = Id::new(0x0400_0010);
 const STEEL: u32 = 0xA8B0BC;
 pub(super) const HELMET: Id<GfxObj> = Id::new(0x0100_0002);
 pub(super) const LONG_HAIR: Id<GfxObj> = Id::new(0x0100_0003);
+const WOMANS_HIPS: Id<GfxObj> = Id::new(0x0100_0070);
+const WOMANS_CHEST: Id<GfxObj> = Id::new(0x0100_0071);
+const WOMANS_HEAD: Id<GfxObj> = Id::new(0x0100_0072);
 pub(super) const HEAD: u8 = 2;
 pub(super) const OUTFIT_COUNT: u32 = OUTFITS.len() as u32;
 const RIGHT_FOREARM: i32 = 6;
@@ -71,6 +74,15 @@ pub(in crate::sandbox) fn dyes(number: u32) -> ObjDesc {
 
 pub(in crate::sandbox) fn helmet() -> PartChange {
     PartChange { part_index: HEAD, part_id: HELMET }
+}
+
+/// Swaps the hips, the chest and the head for a woman's.
+pub(in crate::sandbox) fn woman(looks: ObjDesc) -> ObjDesc {
+    let parts = (0..).zip([WOMANS_HIPS, WOMANS_CHEST, WOMANS_HEAD]);
+    ObjDesc {
+        anim_part_changes: parts.map(|(part_index, part_id)| PartChange { part_index, part_id }).collect(),
+        ..looks
+    }
 }
 
 /// Swaps the head for a helmet, and the shirt's cloth for mail.
@@ -186,6 +198,30 @@ pub(super) fn limbs() -> [Shape; 8] {
     shapes
 }
 
+/// A tunic that flares from a narrow waist, and hair in a knot.
+fn add_woman(catalog: &mut Catalog) {
+    let flattened = |depth: f32| move |point: Vec3| point * Vec3::new(1.0, depth, 1.0);
+    let [mut hips, mut chest]: [Shape; 2] = Default::default();
+    hips.revolve(Paint::Shirt, 12, &[[0.0, -0.2], [0.27, -0.36], [0.2, -0.08], [0.125, 0.07]], flattened(0.8));
+    hips.revolve(Paint::Leather, 12, &[[0.148, 0.03], [0.125, 0.09]], flattened(0.82));
+    chest.revolve(
+        Paint::Shirt,
+        12,
+        &[[0.118, -0.03], [0.122, 0.1], [0.165, 0.29], [0.18, 0.4], [0.05, 0.46]],
+        flattened(0.66),
+    );
+    let bust = [[0.0, -0.08], [0.11, -0.05], [0.135, 0.0], [0.1, 0.07], [0.0, 0.11]];
+    chest.revolve(Paint::Shirt, 10, &bust, |point| flattened(0.72)(point) + Vec3::new(0.0, 0.062, 0.27));
+    chest.revolve(Paint::Skin, 8, &[[0.048, 0.43], [0.04, 0.55]], flattened(1.0));
+    let mut head = limbs()[2].clone();
+    let knot = [[0.0, -0.055], [0.05, -0.03], [0.05, 0.03], [0.0, 0.055]];
+    head.revolve(Paint::Hair, 8, &knot, |point| point + Vec3::new(0.0, -0.115, 0.2));
+    head.revolve(Paint::Hair, 8, &[[0.0, -0.16], [0.04, -0.02], [0.025, 0.18]], |point| point + Vec3::NEG_Y * 0.15);
+    for (mesh, shape) in [(WOMANS_HIPS, hips), (WOMANS_CHEST, chest), (WOMANS_HEAD, head)] {
+        catalog.put(mesh, |id| shape.gfx_obj(id));
+    }
+}
+
 /// As in retail, the upper arm that the Setup names is a coarse one, and only its chain leads to the close-up.
 fn add_arm(catalog: &mut Catalog, close_up: Shape) -> Id<GfxObj> {
     let mut coarse = Shape::default();
@@ -209,6 +245,7 @@ pub(super) fn add(catalog: &mut Catalog) {
         Vec3::new(point.x * 1.05, point.y * 0.7 - 0.06, point.z)
     });
     catalog.put(LONG_HAIR, |id| maned.gfx_obj(id));
+    add_woman(catalog);
     let default_motion_table = animations::add(catalog);
     let grip = Frame { origin: Vec3::new(0.0, 0.0, -0.31), orientation: Quat::IDENTITY };
     let whole = Sphere::new(Vec3::Z * 0.92, 0.95);

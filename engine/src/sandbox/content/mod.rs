@@ -2,6 +2,7 @@
 
 mod animations;
 mod architecture;
+mod beasts;
 mod brushes;
 mod buildings;
 mod catalog;
@@ -26,15 +27,18 @@ mod rules;
 mod shape;
 mod sky;
 mod sounds;
+mod spells;
 mod stress;
 mod town;
 
+pub(super) use beasts::Beast;
 pub(super) use effects::STRENGTHENED;
-pub(super) use human::{HUMAN, armoured, dyes, helmet};
-pub(super) use icons::Icon;
+pub(super) use human::{HUMAN, armoured, dyes, helmet, woman};
+pub(super) use icons::{Icon, Tint};
 pub(super) use objects::{DOOR_MOTIONS, ObjectModel};
 pub(super) use props::Prop;
-pub(super) use rules::{FLAME_BOLT, HEAL_SELF, SPELLS, STRENGTH_SELF};
+pub(super) use rules::{PRISMATIC_TAPER, SCARABS, component_classes, is_starter_skill};
+pub(super) use spells::{FLAME_BOLT, HEAL_SELF, SPELLS, STRENGTH_SELF, SpellDefinition, SpellEffect, VITAE};
 pub(super) use stress::{STREET_HEIGHT, STREET_Y, STRESS_TOWN, outfit};
 pub use stress::{STRESS_DUNGEON_ENTRY, STRESS_TOWN_ENTRY};
 pub(super) use town::{ARCH, CRYPT_ENTRY, CRYPT_EXIT, HOUSE, HOUSE_PLOT};
@@ -71,6 +75,7 @@ pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     heritages::add(&mut catalog);
     portal_space::add(&mut catalog);
     enum_maps::add(&mut catalog);
+    beasts::add(&mut catalog);
     if density == Density::Stress {
         let woods = stress::add(&mut catalog, &designs, SceneryKind::StressWoods as u8);
         region::add_scenery(&mut region, SceneryKind::StressWoods, woods);

@@ -83,10 +83,15 @@ fn add_town(catalog: &mut Catalog) -> [Design; 3] {
         id: ObjectModel::Weathervane.id().untyped(),
         frame: Frame::at(Vec3::new(78.0, 35.0, TOWN_HEIGHT + 8.2)),
     };
+    let (_, inn_site, inn_heading) = sites[0];
+    let inn_pot = StaticObject {
+        id: ObjectModel::ChimneyPot.id().untyped(),
+        frame: on_ground(inn_site, inn_heading).then(&Frame::at(buildings::INN_CHIMNEY)),
+    };
     catalog.put(LandBlockInfo::id_of(TOWN), |id| LandBlockInfo {
         id,
         num_cells: (next - CellId::FIRST_INDOORS).into(),
-        objects: props.chain(oaks).chain(pots).chain([vane]).collect(),
+        objects: props.chain(oaks).chain(pots).chain([vane, inn_pot]).collect(),
         buildings: buildings.into(),
         restriction_table: Some([(HOUSE_PLOT.cell, HOUSE)].into_iter().collect()),
     });

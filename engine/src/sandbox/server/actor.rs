@@ -98,7 +98,8 @@ impl Actor {
 
     pub(super) fn on_the_ground(item: Item, position: Position) -> Self {
         let description = item.description(None, position);
-        Self { role: Role::GroundItem(item), description, ..Self::spawn(item.guid, item.weenie, position) }
+        let plain = Self::spawn(item.guid, Weenie::known(item.weenie.class_name), position);
+        Self { role: Role::GroundItem(item), description, ..plain }
     }
 
     pub(super) fn named(mut self, name: &str) -> Self {

@@ -2,10 +2,10 @@
 
 use super::actor::Actor;
 use super::item::Item;
-use crate::dat::records::{ObjDesc, Skill};
+use crate::dat::records::{ObjDesc, PropertyAttribute, Skill};
 use crate::game::{Draft, GameTables};
 use crate::net::messages::*;
-use crate::sandbox::content::SPELLS;
+use crate::sandbox::content::{SPELLS, is_starter_skill};
 use crate::space::{Guid, Position};
 use std::collections::BTreeSet;
 
@@ -14,6 +14,15 @@ pub(super) const HEALTH: usize = 0;
 pub(super) const STAMINA: usize = 1;
 pub(super) const MANA: usize = 2;
 pub(super) const VITALS: [usize; 3] = [HEALTH, STAMINA, MANA];
+
+/// What names no other vital is taken for health.
+pub(super) fn vital_index(vital: PropertyAttribute2nd) -> usize {
+    match vital {
+        PropertyAttribute2nd::Stamina => STAMINA,
+        PropertyAttribute2nd::Mana => MANA,
+        _ => HEALTH,
+    }
+}
 
 // These are indices into `SavedCharacter::attributes`.
 const ENDURANCE: usize = 1;
@@ -70,15 +79,19 @@ pub(super) struct SavedCharacter {
     pub lifestone: Option<Position>,
     /// The quests that it has done, by name.
     pub quests: BTreeSet<String>,
+    /// Those that have no field here, such as its augmentations, ratings and luminance.
+    pub properties: Properties,
+    /// Whether it is to be given a veteran's items when it first enters the world.
+    pub is_veteran: bool,
 }
 
 impl SavedCharacter {
-    /// With no draft, this makes the character that an account starts with, which is trained in nearly everything.
+    /// With no draft, this makes the character that an account starts with, which is trained in the commonest skills.
     pub(super) fn new(name: String, draft: Option<&Draft>, tables: Option<&GameTables>) -> Self {
         let [strength, endurance, coordination, quickness, focus, willpower] =
             draft.map_or(STARTER_ATTRIBUTES, |draft| draft.attributes);
         let starter_training = |skill| {
-            if skill == Skill::Cooking { SkillAdvancementClass::Untrained } else { SkillAdvancementClass::Trained }
+            if is_starter_skill(skill) { SkillAdvancementClass::Trained } else { SkillAdvancementClass::Untrained }
         };
         let skills = tables.into_iter().flat_map(GameTables::skills).map(|(skill, _)| {
             let training_level = draft.map_or(starter_training(*skill), |draft| draft.training(*skill));
@@ -130,6 +143,8 @@ impl SavedCharacter {
             patron: None,
             lifestone: None,
             quests: BTreeSet::new(),
+            properties: Properties::default(),
+            is_veteran: false,
         };
         for vital in VITALS {
             character.vitals[vital].current = character.max_vital(vital);
@@ -137,30 +152,70 @@ impl SavedCharacter {
         character
     }
 
-    fn attribute(&self, index: usize) -> u32 {
+    pub(super) fn base_attribute(&self, index: usize) -> u32 {
         self.attributes[index].innate_points + self.attributes[index].points_raised
     }
 
+    /// With its enchantments.
+    pub(super) fn attribute(&self, index: usize) -> u32 {
+        let spells = self.addend(EnchantmentTypeFlags::ATTRIBUTE, index as u32 + 1);
+        self.base_attribute(index).saturating_add_signed(spells as i32)
+    }
+
+    fn number(&self, key: PropertyInt) -> u32 {
+        self.properties.int(key).unwrap_or(0).cast_unsigned()
+    }
+
+    pub(super) fn rating(&self, key: PropertyInt) -> i32 {
+        self.number(key).cast_signed() + self.addend(EnchantmentTypeFlags::INT, key) as i32
+    }
+
     pub(super) fn max_vital(&self, vital: usize) -> u32 {
-        let base = match vital {
-            HEALTH => self.attribute(ENDURANCE).div_ceil(2),
-            STAMINA => self.attribute(ENDURANCE),
-            _ => self.attribute(WILLPOWER),
+        let (base, key) = match vital {
+            HEALTH => (self.attribute(ENDURANCE).div_ceil(2), PropertyAttribute2nd::MaxHealth),
+            STAMINA => (self.attribute(ENDURANCE), PropertyAttribute2nd::MaxStamina),
+            _ => (self.attribute(WILLPOWER), PropertyAttribute2nd::MaxMana),
         };
-        base + self.vitals[vital].attribute.points_raised
+        let own = (base + self.vitals[vital].attribute.points_raised) as f32;
+        (own * self.vitae() + self.addend(EnchantmentTypeFlags::SECOND_ATT, key)).round() as u32
     }
 
     /// The burden that it can carry at full speed.
     pub(super) fn capacity(&self) -> u32 {
         const STRENGTH: usize = 0;
-        const BURDEN_A_POINT: u32 = 150;
-        let spells: f32 = self.enchantments.iter().map(|(enchantment, _)| enchantment.stat_mod.value).sum();
-        (self.attribute(STRENGTH) + spells as u32) * BURDEN_A_POINT
+        self.attribute(STRENGTH) * (150 + 30 * self.number(PropertyInt::AugmentationIncreasedCarryingCapacity))
+    }
+
+    fn skill_level(&self, skill: Skill) -> SkillLevel {
+        self.skills.iter().find(|(known, _)| *known == skill).map(|(_, level)| *level).unwrap_or_default()
+    }
+
+    pub(super) fn is_trained(&self, skill: Skill) -> bool {
+        matches!(
+            self.skill_level(skill).training_level,
+            SkillAdvancementClass::Trained | SkillAdvancementClass::Specialized
+        )
+    }
+
+    /// With its enchantments and vitae. Augmentations are left out.
+    pub(super) fn skill(&self, skill: Skill, tables: &GameTables) -> u32 {
+        let points = |attribute: PropertyAttribute| {
+            (u32::from(attribute) as usize)
+                .checked_sub(1)
+                .filter(|index| *index < self.attributes.len())
+                .map_or(0, |index| self.attribute(index))
+        };
+        let formula = tables.skill(skill).map(|info| info.formula).unwrap_or_default();
+        let level = self.skill_level(skill);
+        let from_attributes =
+            (points(formula.attribute1) + points(formula.attribute2)) / formula.divisor.max(1).cast_unsigned();
+        let own = (from_attributes + level.innate_points + u32::from(level.points_raised)) as f32;
+        (own * self.vitae() + self.addend(EnchantmentTypeFlags::SKILL, skill)) as u32
     }
 
     pub(super) fn run_skill(&self) -> u32 {
-        let run = self.skills.iter().find(|(skill, _)| *skill == Skill::Run);
-        self.attribute(QUICKNESS) + run.map_or(0, |(_, level)| level.points_raised.into())
+        let own = self.attribute(QUICKNESS) + u32::from(self.skill_level(Skill::Run).points_raised);
+        (own as f32 * self.vitae() + self.addend(EnchantmentTypeFlags::SKILL, Skill::Run)) as u32
     }
 
     pub(super) fn enchantments_at(&self, now: f64) -> impl Iterator<Item = Enchantment> {
@@ -183,14 +238,17 @@ impl SavedCharacter {
             .chain(INFUSIONS.map(|infusion| (infusion, 1)));
         let longs =
             [(PropertyInt64::TotalExperience, self.experience), (PropertyInt64::AvailableExperience, self.unspent)];
+        let mut base_qualities = self.properties.clone();
+        for (key, value) in ints {
+            base_qualities.set(PropertyChange::Int(key, value.cast_signed()));
+        }
+        for (key, value) in longs {
+            base_qualities.set(PropertyChange::Int64(key, value.cast_signed()));
+        }
         let items =
             |is_wielded| player.items.iter().filter(move |item| item.is_wielded == is_wielded && item.pack.is_none());
         GameEvent::PlayerDescription(Box::new(PlayerDescription {
-            base_qualities: Properties {
-                int_properties: Some(ints.map(|(key, value)| (key, value.cast_signed())).collect()),
-                int64_properties: Some(longs.into_iter().map(|(key, value)| (key, value.cast_signed())).collect()),
-                ..Properties::default()
-            },
+            base_qualities,
             qualities: Qualities {
                 attributes: Some(Attributes {
                     strength,
@@ -205,10 +263,7 @@ impl SavedCharacter {
                 }),
                 skills: Some(self.skills.iter().copied().collect()),
                 spell_book: Some(self.spells.iter().map(|spell| (*spell, 2.0)).collect()),
-                enchantments: Some(Enchantments {
-                    creature_spells: Some(self.enchantments_at(now).collect()),
-                    ..Enchantments::default()
-                }),
+                enchantments: Some(self.enchantment_lists(now)),
                 ..Qualities::default()
             },
             player_module: self.options.clone(),
@@ -216,8 +271,8 @@ impl SavedCharacter {
             inventory_placement: items(true)
                 .map(|item| InventoryPlacement {
                     object_id: item.guid,
-                    location: item.weenie.slot().unwrap_or_default(),
-                    priority: Default::default(),
+                    location: item.location(),
+                    priority: item.weenie.number(PropertyInt::ClothingPriority).into(),
                 })
                 .collect(),
             ..PlayerDescription::default()

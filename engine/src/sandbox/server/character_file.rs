@@ -1,6 +1,7 @@
 //! The file in which the sandbox's characters are kept between runs.
 //!
 //! It has a signature, the format's version, a CRC-32 of the rest, and a list of records in the protocol's own forms.
+//! Version 2 has more of the parts that a flag announces, so the same reader reads version 1.
 
 use crate::dat::records::Skill;
 use crate::files::{FileKind, Output, WriteError};
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 const SIGNATURE: &[u8] = b"acdream characters\0\0";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 const LARGEST_FILE: usize = 64 << 20;
 /// As on ACE, a deleted character can be restored for this long.
 const RESTORABLE_FOR: Duration = Duration::from_hours(1);
@@ -74,6 +75,8 @@ pub(super) struct CharacterRecord {
     pub squelched: Vec<String>,
     pub quests: Vec<String>,
     pub items: Vec<ItemRecord>,
+    #[wire(flag(flags, 0x100))]
+    pub properties: Option<Properties>,
 }
 
 #[derive(Wire, Debug, Clone, Copy, PartialEq)]
@@ -92,10 +95,18 @@ pub(super) struct ItemRecord {
     pub is_wielded: bool,
     #[wire(flag(flags, 0x1))]
     pub pack: Option<Guid>,
+    /// Only version 1 has it here, and not among the properties.
     #[wire(flag(flags, 0x2))]
     pub inscription: Option<String>,
     #[wire(flag(flags, 0x4))]
     pub pages: Option<Vec<String>>,
+    #[wire(flag(flags, 0x8))]
+    pub chosen_slot: Option<EquipMask>,
+    /// All of them, if they are not just those of its class.
+    #[wire(flag(flags, 0x10))]
+    pub properties: Option<Properties>,
+    #[wire(flag(flags, 0x20))]
+    pub spell_book: Option<Vec<SpellId>>,
 }
 
 impl CharacterRecord {
@@ -179,7 +190,7 @@ fn decode(bytes: &[u8]) -> Result<Vec<Entry>, Cause> {
         return Err(Cause::Newer(version));
     }
     let (checksum, body) = rest.split_first_chunk().ok_or(Cause::Damaged)?;
-    if version != FORMAT_VERSION || u32::from_le_bytes(*checksum) != checksum_of(body) {
+    if version == 0 || u32::from_le_bytes(*checksum) != checksum_of(body) {
         return Err(Cause::Damaged);
     }
     Wire::from_bytes(body).map_err(|_| Cause::Damaged)

@@ -1,6 +1,6 @@
 //! What can be carried.
 
-use super::weenie::Weenie;
+use super::weenie::Biota;
 use crate::dat::records::{ParentLocation, Placement};
 use crate::net::messages::*;
 use crate::space::{Guid, Position};
@@ -8,24 +8,36 @@ use crate::space::{Guid, Position};
 const HAND: ParentLocation = ParentLocation::RightHand;
 const POSE: Placement = Placement::RightHandCombat;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) struct Item {
     pub guid: Guid,
-    pub weenie: &'static Weenie,
+    pub weenie: Biota,
     pub count: u16,
     pub is_wielded: bool,
+    /// Where it is wielded, if it has a choice, as a ring has.
+    pub chosen_slot: Option<EquipMask>,
     /// The side pack that it is in.
     pub pack: Option<Guid>,
     pub position: SequenceNumber,
 }
 
 impl Item {
-    pub(super) fn new(guid: Guid, weenie: &'static Weenie) -> Self {
-        Self { guid, weenie, count: 1, is_wielded: false, pack: None, position: SequenceNumber(0) }
+    pub(super) fn new(guid: Guid, weenie: impl Into<Biota>) -> Self {
+        let weenie = weenie.into();
+        Self { guid, weenie, count: 1, is_wielded: false, chosen_slot: None, pack: None, position: SequenceNumber(0) }
+    }
+
+    /// The places that it takes up on a body, which are none unless it is wielded.
+    pub(super) fn location(&self) -> EquipMask {
+        self.chosen_slot.or(self.weenie.slot()).filter(|_| self.is_wielded).unwrap_or_default()
+    }
+
+    pub(super) fn full_name(&self) -> String {
+        self.weenie.description().full_name()
     }
 
     pub(super) fn is_in_hand(&self) -> bool {
-        self.is_wielded && self.weenie.slot().is_some_and(|slot| slot.intersects(EquipMask::MAIN_HAND))
+        self.location().intersects(EquipMask::MAIN_HAND)
     }
 
     pub(super) fn value(&self) -> u32 {
@@ -82,7 +94,7 @@ impl Item {
             weenie_description: WeenieDescription {
                 wielder_id,
                 container_id,
-                slot: self.weenie.slot().filter(|_| self.is_wielded),
+                slot: self.is_wielded.then(|| self.location()),
                 ..self.weenie_description()
             },
             ..ObjectDescription::default()

@@ -6,6 +6,7 @@ mod benchmark_crowd;
 mod character;
 mod character_file;
 mod echo_check;
+mod enchantments;
 mod gdle;
 mod item;
 #[cfg(feature = "driver")]
@@ -13,9 +14,12 @@ mod listener;
 mod patching;
 mod peer;
 mod registry;
+mod salvage;
 #[cfg(feature = "driver")]
 mod simulated;
 mod spawns;
+mod treasure;
+mod veteran;
 mod violations;
 mod weenie;
 mod weenies;
@@ -59,6 +63,8 @@ pub enum ServerError {
     CharacterName,
     #[error("there is no character called {0}, and no room for one among {most}; add --fresh, or another --account", most = accounts::MOST_CHARACTERS)]
     NoFreeSlot(String),
+    #[error("the veteran needs the sandbox's own dats; leave out --dats")]
+    VeteranNeedsSandboxDats,
 }
 
 /// Like a `Game`, it owns no socket and no clock.
@@ -85,7 +91,7 @@ impl Server {
             peers: BTreeMap::new(),
             patcher: Patcher::new(blocks.assets().clone()),
             accounts: Accounts::new(tables.clone()),
-            world: ServerWorld::new(blocks, tables, start)?,
+            world: ServerWorld::new(blocks, tables, start, seed)?,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
             next_client_id: 0,
             transmits: VecDeque::new(),
@@ -104,6 +110,15 @@ impl Server {
             self.world.set_most_players_seen(most);
         }
         self
+    }
+
+    /// With `true`, each account starts with a veteran of level 275, and the town has a portal to a hunting ground and
+    /// vendors for such a one. Call it before anyone logs in.
+    pub fn with_veterans(mut self, has_veterans: bool) -> Result<Self, ServerError> {
+        if has_veterans {
+            self.world.admit_veterans()?;
+        }
+        Ok(self)
     }
 
     /// Sets a crowd running in the town of [`SandboxFiles::stress`](super::SandboxFiles::stress).

@@ -31,6 +31,40 @@ pub(super) fn town_entrance() -> Position {
     in_town([ARCH.x - 2.0, ARCH.y - 5.0], 200.0)
 }
 
+/// A place on the moor, so many metres from where its portal leads. It is on the road west of the town.
+fn on_the_moor([east, north]: [f32; 2], heading: f32) -> Position {
+    const ENTRANCE: Vec3 = Vec3::new(-300.0, 48.0, ARCH.z);
+    Position { frame: Frame::facing(ENTRANCE + Vec3::new(east, north, 0.0), heading), ..town_entrance() }
+}
+
+/// Its height is that of the ground only once the server has put it there.
+pub(super) fn moor_entrance() -> Position {
+    on_the_moor([0.0, 0.0], 270.0)
+}
+
+/// What is added to the world for veterans. No monster notices one who stays by the portal.
+pub(super) fn for_veterans() -> Vec<Actor> {
+    const FIRST_FOR_VETERANS: u32 = FIRST + 0x100;
+    let placements = [
+        ("broker", in_town([79.0, 12.5], 135.0)),
+        ("archmage", in_town([89.5, 13.0], 225.0)),
+        ("strongbox", in_town([80.5, 16.0], 160.0)),
+        ("portalmoor", in_town([92.0, 3.0], 290.0)),
+        ("portaltown", on_the_moor([6.0, 0.0], 270.0)),
+        ("hound", on_the_moor([-22.0, 2.0], 80.0)),
+        ("wasp", on_the_moor([-27.0, -9.0], 40.0)),
+        ("reaver", on_the_moor([-42.0, 4.0], 100.0)),
+        ("hound", on_the_moor([-50.0, -10.0], 10.0)),
+        ("wasp", on_the_moor([-58.0, 11.0], 150.0)),
+        ("hound", on_the_moor([-68.0, -2.0], 200.0)),
+        ("hound", on_the_moor([-72.0, 3.0], 120.0)),
+        ("wasp", on_the_moor([-86.0, -8.0], 60.0)),
+        ("reaver", on_the_moor([-94.0, 2.0], 90.0)),
+    ];
+    let spawn = |(guid, (class_name, position))| Actor::spawn(Guid(guid), Weenie::known(class_name), position);
+    (FIRST_FOR_VETERANS..).zip(placements).map(spawn).collect()
+}
+
 pub(super) fn all() -> Vec<Actor> {
     // The cottage at the town's north end has the door, and the chest behind it.
     let placements = [

@@ -3,7 +3,9 @@
 use crate::dat::DataId;
 use crate::dat::records::{ItemType, ObjDesc};
 use crate::net::messages::*;
+use crate::sandbox::content::Icon;
 use crate::space::Position;
+use std::{ops::Deref, sync::Arc};
 
 /// Where an object that comes with another is put.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,7 +18,7 @@ pub(super) enum DestinationType {
     Treasure,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct CreateEntry {
     pub destination: DestinationType,
     pub class_name: &'static str,
@@ -39,7 +41,7 @@ pub(super) enum EmoteAction {
     AwardXp(u64),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Weenie {
     pub class: WeenieClassId,
     /// What `@ci` and `@create` call it.
@@ -49,6 +51,14 @@ pub(super) struct Weenie {
     pub emotes: Vec<(EmoteCategory, EmoteAction)>,
     /// A creature's.
     pub max_health: u32,
+    /// A creature's, in the order of `PropertyAttribute`.
+    pub attributes: [u32; 6],
+    /// The spells that an item gives to who wears it.
+    pub spell_book: Vec<SpellId>,
+    /// The spells that have been cast on an item, each with the server's time at which it ends, in seconds.
+    pub enchantments: Vec<(SpellId, f64)>,
+    /// A class that loot is made from has an icon that takes its material's colour.
+    pub treasure_icon: Option<Icon>,
     /// A creature with none is given clothes by its id.
     pub looks: Option<ObjDesc>,
 }
@@ -59,7 +69,37 @@ impl PartialEq for Weenie {
     }
 }
 
-/// These make the table in `weenies.rs` read as one.
+/// One item's properties, under ACE's name for them. Most items have just those of their class.
+#[derive(Debug, Clone)]
+pub(super) enum Biota {
+    OfClass(&'static Weenie),
+    Own(Arc<Weenie>),
+}
+
+impl Deref for Biota {
+    type Target = Weenie;
+
+    fn deref(&self) -> &Weenie {
+        match self {
+            Self::OfClass(weenie) => weenie,
+            Self::Own(weenie) => weenie,
+        }
+    }
+}
+
+impl From<&'static Weenie> for Biota {
+    fn from(class: &'static Weenie) -> Self {
+        Self::OfClass(class)
+    }
+}
+
+impl From<Weenie> for Biota {
+    fn from(own: Weenie) -> Self {
+        Self::Own(Arc::new(own))
+    }
+}
+
+/// These make the tables in `weenies` read as tables.
 impl Weenie {
     pub(super) fn new(class: u32, class_name: &'static str, name: &str, weenie_type: WeenieType) -> Self {
         let weenie = Self {
@@ -69,12 +109,16 @@ impl Weenie {
             create_list: Vec::new(),
             emotes: Vec::new(),
             max_health: 0,
+            attributes: [0; 6],
+            spell_book: Vec::new(),
+            enchantments: Vec::new(),
+            treasure_icon: None,
             looks: None,
         };
         weenie.string(PropertyString::Name, name)
     }
 
-    fn with(mut self, property: PropertyChange) -> Self {
+    pub(super) fn with(mut self, property: PropertyChange) -> Self {
         self.properties.set(property);
         self
     }
@@ -85,6 +129,10 @@ impl Weenie {
 
     pub(super) fn ints(self, numbers: impl IntoIterator<Item = (PropertyInt, u32)>) -> Self {
         numbers.into_iter().fold(self, |weenie, (key, value)| weenie.int(key, value))
+    }
+
+    pub(super) fn int64(self, key: PropertyInt64, value: i64) -> Self {
+        self.with(PropertyChange::Int64(key, value))
     }
 
     pub(super) fn flag(self, key: PropertyBool) -> Self {
@@ -130,6 +178,16 @@ impl Weenie {
     /// A whole number, or 0 if it has none.
     pub(super) fn number(&self, key: PropertyInt) -> u32 {
         self.properties.int(key).unwrap_or_default().cast_unsigned()
+    }
+
+    pub(super) fn fraction(&self, key: PropertyFloat, usual: f64) -> f64 {
+        self.properties.float(key).unwrap_or(usual)
+    }
+
+    /// For a bag of salvage, it is the average of what went into it.
+    pub(super) fn workmanship(&self) -> Option<f32> {
+        let sum = self.properties.int(PropertyInt::ItemWorkmanship)?;
+        Some(sum as f32 / self.number(PropertyInt::NumItemsInMaterial).max(1) as f32)
     }
 
     pub(super) fn has(&self, key: PropertyBool) -> bool {
@@ -182,7 +240,9 @@ impl Weenie {
         for property in self.properties.iter() {
             description.set(&property);
         }
-        description.workmanship = self.properties.int(PropertyInt::ItemWorkmanship).map(|number| number as f32);
+        let cooldown = WeenieHeaderFlag2::COOLDOWN | WeenieHeaderFlag2::COOLDOWN_DURATION;
+        description.header2 = description.cooldown_id.and(Some(cooldown));
+        description.workmanship = self.workmanship();
         description
     }
 

@@ -50,7 +50,8 @@ impl ServerWorld {
             .filter(|(player, session)| session.attack.is_none() && !session.is_dying && is_hurt(player));
         for player in resting.map(|(player, _)| *player).collect::<Vec<_>>() {
             for vital in VITALS {
-                self.change_vital(player, vital, 1);
+                let hundredth = self.characters[&player].max_vital(vital) / 100;
+                self.change_vital(player, vital, hundredth.max(1).cast_signed());
             }
         }
     }
@@ -68,7 +69,10 @@ impl ServerWorld {
         let message = format!("{} has died.", self.actors[&player].name());
         self.broadcast(player, &ServerMessage::PlayerKilled { message, killed_id: player, killer_id: player });
         if let Some(character) = self.characters.get_mut(&player) {
-            character.enchantments.clear();
+            let is_spared = |spell: &Enchantment| {
+                spell.duration < 0.0 || spell.stat_mod.r#type.contains(EnchantmentTypeFlags::COOLDOWN)
+            };
+            character.enchantments.retain(|(spell, _)| is_spared(spell));
         }
         self.send_event(player, GameEvent::MagicPurgeEnchantments);
         self.change_combat_mode(player, CombatMode::NonCombat);
@@ -95,6 +99,7 @@ impl ServerWorld {
     }
 
     pub(super) fn earn(&mut self, player: Guid, amount: u64) {
+        self.work_off_vitae(player, amount);
         let Some((character, table)) = self.characters.get_mut(&player).zip(self.tables.experience()) else { return };
         character.experience += amount;
         character.unspent += amount;
@@ -208,9 +213,7 @@ impl ServerWorld {
             GameAction::RemoveShortCut { index } => {
                 options.shortcuts.as_mut()?.retain(|shortcut| shortcut.index != index)
             }
-            GameAction::AddSpellFavorite { spell_id, index, spell_bar }
-                if crate::sandbox::content::SPELLS.contains(&spell_id.id) =>
-            {
+            GameAction::AddSpellFavorite { spell_id, index, spell_bar } if self.tables.spell(spell_id.id).is_some() => {
                 let bar = options.spell_bars.get_mut(spell_bar as usize).filter(|bar| !bar.contains(&spell_id))?;
                 bar.insert(bar.len().min(index as usize), spell_id);
             }

@@ -8,6 +8,7 @@ use crate::sandbox::content;
 use crate::sandbox::server::actor::{Actor, Role};
 use crate::sandbox::server::character::{CreationChoices, HEALTH, SavedCharacter};
 use crate::sandbox::server::item::Item;
+use crate::sandbox::server::veteran;
 use crate::sandbox::server::weenie::{DestinationType, Weenie};
 use crate::space::Guid;
 use std::{net::SocketAddr, time::Duration};
@@ -18,9 +19,13 @@ const EARLIER_LOGINS: SequenceNumber = SequenceNumber(436);
 impl ServerWorld {
     pub(in crate::sandbox::server) fn register(&mut self, character: &Character, draft: Option<&Draft>) {
         let tables = (self.has_sandbox_dats || draft.is_some()).then_some(&*self.tables);
-        self.characters
-            .entry(character.character_id)
-            .or_insert_with(|| SavedCharacter::new(character.name.clone(), draft, tables));
+        self.characters.entry(character.character_id).or_insert_with(|| {
+            let mut new = SavedCharacter::new(character.name.clone(), draft, tables);
+            if let Some(table) = self.tables.experience().filter(|_| self.has_veterans && draft.is_none()) {
+                veteran::promote(&mut new, character.character_id, table);
+            }
+            new
+        });
     }
 
     pub(super) fn create_player(&mut self, guid: Guid) -> Actor {
@@ -35,7 +40,15 @@ impl ServerWorld {
         actor.description.weenie_description.behavior |= ObjectDescriptionFlag::PLAYER;
         actor.description.physics_description.scale = Some(scale).filter(|scale| *scale != 1.0);
         actor.stamps().instance = EARLIER_LOGINS;
-        actor.items.extend(self.create_list(actor.weenie, DestinationType::Contain));
+        if character.is_veteran
+            && let Some(mut character) = self.characters.remove(&guid)
+        {
+            actor.items = veteran::outfit(&mut character, &mut || self.fresh_guid());
+            actor.description.object_description = content::armoured(actor.description.object_description);
+            self.characters.insert(guid, character);
+        } else {
+            actor.items.extend(self.create_list(actor.weenie, DestinationType::Contain));
+        }
         actor
     }
 
@@ -79,12 +92,13 @@ impl ServerWorld {
             viewing: None,
             trade: None,
             confirmation: None,
+            tinkering_with: Guid(0),
         };
         self.actors.insert(guid, actor);
         self.sessions.insert(guid, session);
         self.send_event(guid, description);
         self.send_social_state(guid);
-        self.list_packs(guid);
+        self.list_packs(guid, guid);
         self.send_error(guid, WeenieError::TurbineChatIsEnabled);
         self.change_rooms(guid, WeenieError::YouHaveEnteredTheChannel);
         self.send_system_chat(guid, "Welcome to the acdream sandbox.".into());
@@ -97,8 +111,8 @@ impl ServerWorld {
     }
 
     /// ACE shows the contents of each side pack as it does those of a chest.
-    fn list_packs(&mut self, player: Guid) {
-        let carried = self.actors[&player].items.clone();
+    pub(super) fn list_packs(&mut self, player: Guid, keeper: Guid) {
+        let carried = self.actors[&keeper].items.clone();
         for pack in carried.iter().filter(|item| item.is_pack()) {
             let items = carried.iter().filter(|item| item.pack == Some(pack.guid)).map(Item::content_profile).collect();
             self.send_event(player, GameEvent::ViewContents { container_id: pack.guid, items });

@@ -1,15 +1,22 @@
 //! Combat modes, and a player's blows, which never miss. Their order and their pace are ACE's.
 
 use super::fixtures::REACH;
+use super::monsters::Hit;
 use super::{ActionId, ProtocolViolation, ServerWorld};
-use crate::dat::records::MotionCommand;
+use crate::dat::records::{MotionCommand, Skill};
 use crate::net::messages::*;
 use crate::sandbox::server::character::STAMINA;
 use crate::sandbox::server::item::Item;
 use crate::space::Guid;
+use rand::RngExt;
 use std::time::Duration;
 
-const UNARMED_DAMAGE: u32 = 6;
+const UNARMED_DAMAGE: u32 = 7;
+const UNARMED_VARIANCE: f64 = 0.4;
+/// What recklessness and a sneak attack each add to the damage rating of one who is trained in them.
+const SKILL_RATING: i32 = 10;
+/// How often one who is trained in deception makes a sneak attack from the front.
+const DECEPTION_CHANCE: f64 = 0.1;
 /// From the start of a swing to its blow, and from there to its end.
 pub(super) const HALF_A_SWING: Duration = Duration::from_millis(450);
 const BOW_RANGE: f32 = 40.0;
@@ -115,7 +122,7 @@ impl ServerWorld {
 
     fn ammunition(&self, player: Guid) -> Option<Item> {
         let items = &self.actors.get(&player)?.items;
-        items.iter().find(|item| item.is_wielded && item.weenie.is(WeenieType::Ammunition)).copied()
+        items.iter().find(|item| item.is_wielded && item.weenie.is(WeenieType::Ammunition)).cloned()
     }
 
     /// Tells the player why it cannot strike, if it cannot.
@@ -133,6 +140,7 @@ impl ServerWorld {
 
     fn land_blow(&mut self, player: Guid) {
         let Some(&mut Attack { target, power, .. }) = self.attack_of(player) else { return };
+        let hit = self.roll_hit(player, target, power);
         if self.sessions[&player].combat_mode == CombatMode::Missile {
             if let Some(arrows) = self.ammunition(player) {
                 self.set_count(player, player, arrows.guid, arrows.count - 1);
@@ -140,10 +148,47 @@ impl ServerWorld {
             }
             self.hold_motion(player, MotionCommand::Ready, 1.0);
         }
-        let usual =
-            self.actors[&player].wielded().map_or(UNARMED_DAMAGE, |weapon| weapon.weenie.number(PropertyInt::Damage));
         self.continue_attack(player, HALF_A_SWING, true, Self::finish_swing);
-        self.wound(player, target, DamageType::SLASH, (usual as f32 * (0.75 + power / 2.0)).round() as u32);
+        self.wound(player, target, hit);
+    }
+
+    /// The power decides where in a weapon's range the damage lies. Only a critical rating gives critical hits.
+    fn roll_hit(&mut self, player: Guid, target: Guid, power: f32) -> Hit {
+        let character = &self.characters[&player];
+        let weapon = self.actors[&player].wielded().map(|weapon| &*weapon.weenie);
+        let arrows = self.ammunition(player).filter(|_| self.sessions[&player].combat_mode == CombatMode::Missile);
+        let arrows = arrows.as_ref().map(|arrows| &*arrows.weenie);
+        let own = weapon.map_or(UNARMED_DAMAGE, |weapon| {
+            weapon.number(PropertyInt::Damage) + weapon.number(PropertyInt::ElementalDamageBonus)
+        });
+        let aura = character.addend(EnchantmentTypeFlags::INT, PropertyInt::WeaponAuraDamage);
+        let most = f64::from(own + arrows.map_or(0, |arrows| arrows.number(PropertyInt::Damage))) + f64::from(aura);
+        let most = most * weapon.map_or(1.0, |weapon| weapon.fraction(PropertyFloat::DamageMod, 1.0));
+        let sources = || weapon.into_iter().chain(arrows);
+        let variance =
+            sources().filter_map(|source| source.properties.float(PropertyFloat::DamageVariance)).next_back();
+        let mut kinds = sources().flat_map(|source| DamageType::from(source.number(PropertyInt::DamageType)).iter());
+        let mut hit = Hit::plain(kinds.next().unwrap_or(DamageType::BLUDGEON), 0);
+
+        let is_deceiving = character.is_trained(Skill::Deception) && self.random.random_bool(DECEPTION_CHANCE);
+        let is_sneaking = character.is_trained(Skill::SneakAttack) && (is_deceiving || self.is_behind(player, target));
+        hit.conditions.set(AttackConditions::SNEAK_ATTACK, is_sneaking);
+        let is_reckless = character.is_trained(Skill::Recklessness) && (0.1..=0.9).contains(&power);
+        hit.conditions.set(AttackConditions::RECKLESSNESS, is_reckless);
+        hit.is_critical = self.random.random_range(0..100) < character.rating(PropertyInt::CritRating);
+        // Recklessness adds nothing to a critical hit.
+        let bonuses = i32::from(is_sneaking) + i32::from(is_reckless && !hit.is_critical);
+        let rating = character.rating(PropertyInt::DamageRating) + SKILL_RATING * bonuses;
+        let share =
+            if hit.is_critical { 2.0 } else { 1.0 - variance.unwrap_or(UNARMED_VARIANCE) * f64::from(1.0 - power) };
+        Hit { damage: (most * share * f64::from(100 + rating) / 100.0).ceil() as u32, ..hit }
+    }
+
+    pub(super) fn is_behind(&self, attacker: Guid, defender: Guid) -> bool {
+        self.actors.get(&attacker).zip(self.actors.get(&defender)).is_some_and(|(attacker, defender)| {
+            let ahead = defender.position.frame.orientation * glam::Vec3::Y;
+            ahead.dot(defender.position.offset_to(&attacker.position)) < 0.0
+        })
     }
 
     /// Between blows, ACE waits for the power bar to fill again.

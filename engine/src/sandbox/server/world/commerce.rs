@@ -2,7 +2,7 @@
 
 use super::fixtures::REACH;
 use super::{ProtocolViolation, ServerWorld};
-use crate::dat::records::SoundType;
+use crate::dat::records::{ItemType, SoundType};
 use crate::net::messages::*;
 use crate::sandbox::server::actor::Role;
 use crate::sandbox::server::item::Item;
@@ -31,6 +31,15 @@ fn rate(vendor: &Weenie, key: PropertyFloat) -> f64 {
     vendor.properties.float(key).unwrap_or(1.0)
 }
 
+/// Every vendor pays a trade note's full value, and asks the same for one.
+fn rate_for(item: &Item, vendor: &Weenie, key: PropertyFloat) -> f64 {
+    match (item.weenie.item_type(), key) {
+        (ItemType::PROMISSORY_NOTE, PropertyFloat::SellPrice) => 1.15,
+        (ItemType::PROMISSORY_NOTE, _) => 1.0,
+        _ => rate(vendor, key),
+    }
+}
+
 impl ServerWorld {
     pub(super) fn approach_vendor(&mut self, player: Guid, vendor: Guid) {
         self.turn_to(vendor, player);
@@ -53,6 +62,7 @@ impl ServerWorld {
             categories: vendor.number(PropertyInt::MerchandiseItemTypes).into(),
             min_value: vendor.number(PropertyInt::MerchandiseMinValue),
             max_value: vendor.number(PropertyInt::MerchandiseMaxValue),
+            deals_magic: vendor.has(PropertyBool::DealMagicalItems),
             buy_price: rate(vendor, PropertyFloat::BuyPrice) as f32,
             sell_price: rate(vendor, PropertyFloat::SellPrice) as f32,
             items: vendor.created(DestinationType::Shop).map(describe).collect(),
@@ -101,18 +111,20 @@ impl ServerWorld {
     fn try_buy(&mut self, player: Guid, vendor: &Weenie, lots: &[ItemProfile]) -> Option<u32> {
         let mut stacks = Vec::new();
         for lot in lots {
-            let is_stocked = |ware: &Item| vendor.created(DestinationType::Shop).any(|(own, _)| own == ware.weenie);
+            let is_stocked =
+                |ware: &Item| vendor.created(DestinationType::Shop).any(|(own, _)| own.class == ware.weenie.class);
             let ware = Self::ware(lot.object_id).filter(is_stocked)?;
             let mut left = u16::try_from(lot.amount).ok()?;
-            while left > 0 && stacks.len() <= self.free_places(player, None) {
-                stacks.push(Item { count: left.min(ware.weenie.max_stack_size()), ..ware });
+            while left > 0 && stacks.len() <= self.free_places_in_all(player) {
+                stacks.push(Item { count: left.min(ware.weenie.max_stack_size()), ..ware.clone() });
                 left = left.saturating_sub(ware.weenie.max_stack_size());
             }
         }
-        let price_of = |stack: &Item| (f64::from(stack.value()) * rate(vendor, PropertyFloat::SellPrice) - 0.1).ceil();
+        let price_of =
+            |stack: &Item| (f64::from(stack.value()) * rate_for(stack, vendor, PropertyFloat::SellPrice) - 0.1).ceil();
         let price = stacks.iter().map(price_of).sum::<f64>() as u32;
         let currency = currency_of(vendor);
-        if price > self.funds(player, currency) || stacks.len() > self.free_places(player, None) {
+        if price > self.funds(player, currency) || stacks.len() > self.free_places_in_all(player) {
             self.send_system_chat(player, "You have too little money, or too little room.".into());
             return None;
         }
@@ -126,7 +138,9 @@ impl ServerWorld {
         }
         self.send_coins_and_burden(player);
         for stack in stacks {
-            self.create_items(player, stack.weenie, stack.count.into());
+            let guid = self.fresh_guid();
+            self.receive(player, Item { guid, ..stack });
+            self.send_coins_and_burden(player);
         }
         Some(price)
     }
@@ -134,11 +148,11 @@ impl ServerWorld {
     pub(super) fn sell(&mut self, player: Guid, vendor: Guid, lots: &[ItemProfile]) {
         self.deal(player, vendor, |world, terms| {
             let wanted = |lot: &ItemProfile| {
-                let item =
-                    world.item(player, lot.object_id).filter(|item| world.check_empty(player, item.guid).is_ok())?;
+                let item = world.item(player, lot.object_id)?;
                 let is_dealt_in =
                     terms.number(PropertyInt::MerchandiseItemTypes) & u32::from(item.weenie.item_type()) != 0;
-                is_dealt_in.then_some(item)
+                let is_free = world.check_empty(player, item.guid).is_ok() && !item.weenie.has(PropertyBool::Retained);
+                (is_dealt_in && is_free).then_some(item)
             };
             let mut pay = 0;
             for item in lots.iter().map(wanted).collect::<Option<Vec<_>>>()? {
@@ -148,7 +162,8 @@ impl ServerWorld {
                 world.take_from(player, item.guid)?;
                 world.send_coins_and_burden(player);
                 world.send_put_in_container(player, &item, vendor, 0);
-                pay += ((f64::from(item.value()) * rate(terms, PropertyFloat::BuyPrice) + 0.1) as u32).max(1);
+                pay +=
+                    ((f64::from(item.value()) * rate_for(&item, terms, PropertyFloat::BuyPrice) + 0.1) as u32).max(1);
             }
             Some(Payment::Earned(pay))
         });

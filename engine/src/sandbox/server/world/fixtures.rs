@@ -25,7 +25,7 @@ impl ServerWorld {
     /// As on ACE, using what is not there or is locked counts as done.
     fn try_use(&mut self, player: Guid, object: Guid) -> Result<(), WeenieError> {
         if let Some(item) = self.item(player, object) {
-            self.use_item(player, item);
+            self.use_item(player, &item);
         }
         let Some((session, actor)) = self.sessions.get(&player).zip(self.actors.get(&object)) else { return Ok(()) };
         if session.confirmation.is_some() {
@@ -111,8 +111,9 @@ impl ServerWorld {
         };
         session.viewing = Some(container_id);
         let creations: Vec<_> = container.items.iter().map(|item| container.item_creation(item)).collect();
-        let items = container.items.iter().map(Item::content_profile).collect();
+        let items = container.items.iter().filter(|item| item.pack.is_none()).map(Item::content_profile).collect();
         self.send_event(player, GameEvent::ViewContents { container_id, items });
+        self.list_packs(player, container_id);
         for creation in &creations {
             self.send(player, creation);
         }
@@ -136,7 +137,7 @@ impl ServerWorld {
 
     fn restock(&mut self, guid: Guid) {
         if let Some(weenie) = self.actors.get(&guid).filter(|chest| chest.items.is_empty()).map(|chest| chest.weenie) {
-            for item in self.create_list(weenie, DestinationType::Contain) {
+            for item in self.create_contents(weenie, DestinationType::Contain) {
                 self.insert_item(guid, item, u32::MAX);
             }
         }

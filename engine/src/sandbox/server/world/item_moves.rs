@@ -89,19 +89,26 @@ impl ServerWorld {
     /// Onlookers hear whose it is before they hear what it is.
     fn wield(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, slot: EquipMask) -> Outcome {
         let needed = if slot.intersects(EquipMask::MAIN_HAND) { EquipMask::MAIN_HAND } else { slot };
-        let is_in_the_way =
-            |item: &Item| item.is_wielded && item.weenie.slot().is_some_and(|occupied| occupied.intersects(needed));
+        let is_in_the_way = |item: &Item| item.location().intersects(needed);
+        let fits = |item: &Item| {
+            let valid = item.weenie.slot().unwrap_or_default();
+            let has_choice = valid == EquipMask::FINGER_WEAR || valid == EquipMask::WRIST_WEAR;
+            let is_off_hand = valid == EquipMask::MELEE_WEAPON && slot == EquipMask::SHIELD;
+            is_off_hand
+                || if has_choice { valid.iter().any(|one| one == slot) } else { valid == slot && !slot.is_empty() }
+        };
         self.item(player, object_id)
-            .filter(|item| item.weenie.slot() == Some(slot) && !self.actors[&player].items.iter().any(is_in_the_way))
+            .filter(|item| fits(item) && !self.actors[&player].items.iter().any(is_in_the_way))
             .ok_or(WeenieError::None)?;
         // ACE puts what is no weapon in the hand only at peace.
         let is_at_peace = self.sessions[&player].combat_mode == CombatMode::NonCombat;
         self.item(player, object_id).filter(|item| is_at_peace || !item.hinders_combat()).ok_or(WeenieError::None)?;
-        let mut item = Item { is_wielded: true, ..self.take(player, player, object_id, amount)? };
+        let mut item =
+            Item { is_wielded: true, chosen_slot: Some(slot), ..self.take(player, player, object_id, amount)? };
         let parenting = item
             .is_in_hand()
             .then(|| item.parenting(player, self.actors[&player].description.physics_description.stamps.instance));
-        self.insert_item(player, item, 0);
+        self.insert_item(player, item.clone(), 0);
         let creation = self.actors[&player].item_creation(&item);
         if amount.is_some() {
             self.send(player, &creation);
@@ -114,6 +121,7 @@ impl ServerWorld {
         }
         self.update_looks(player);
         self.play_sound(player, SoundType::WieldObject);
+        self.cast_spells_of(player, &item);
         Ok(())
     }
 
@@ -140,7 +148,8 @@ impl ServerWorld {
         if !self.is_near(player, object_id, REACH) {
             return Err(WeenieError::CantGetThere);
         }
-        let Role::GroundItem(mut item) = actor.role else { return Err(WeenieError::Stuck) };
+        let Role::GroundItem(item) = &actor.role else { return Err(WeenieError::Stuck) };
+        let mut item = item.clone();
         self.forget_object(player, object_id);
         item.position = self.remove(object_id).ok_or(WeenieError::ObjectGone)?.stamps().position;
         self.send(player, &item.pickup());
@@ -154,10 +163,11 @@ impl ServerWorld {
         let is_moving_sack = is_sack(source.unwrap_or(player), object_id);
         let (keeper, pack) = if container_id == player {
             (player, None)
-        } else if is_sack(player, container_id) && !is_moving_sack {
-            (player, Some(container_id))
+        } else if let Some(keeper) =
+            self.keeper_of(player, container_id).filter(|keeper| is_sack(*keeper, container_id) && !is_moving_sack)
+        {
+            (keeper, Some(container_id))
         } else if Some(container_id) == viewing {
-            self.check_empty(player, object_id)?;
             (container_id, None)
         } else {
             return Err(WeenieError::None);
@@ -175,19 +185,27 @@ impl ServerWorld {
             Some(source) => Item { pack, ..self.take(player, source, object_id, amount)? },
             None => Item { pack, ..self.pick_up(player, object_id)? },
         };
-        self.insert_item(keeper, item, slot);
+        self.insert_item(keeper, item.clone(), slot);
         if item.guid == object_id {
             self.send_keeper(player, object_id, PropertyInstanceId::Container, container_id);
         } else {
             self.send(player, &self.actors[&keeper].item_creation(&item));
         }
         self.send_put_in_container(player, &item, container_id, slot);
+        if let Some(source) = source.filter(|source| *source != keeper).and_then(|source| self.actors.get_mut(&source))
+        {
+            let contents: Vec<_> = source.items.extract_if(.., |content| content.pack == Some(object_id)).collect();
+            for content in contents {
+                self.insert_item(keeper, content, u32::MAX);
+            }
+        }
         Ok(())
     }
 
     /// An item that names a quest can be taken once by each character.
     fn claim_quest_item(&mut self, player: Guid, keeper: Guid, item: Guid) -> Outcome {
-        let quest = self.item(keeper, item).and_then(|item| item.weenie.properties.string(PropertyString::Quest));
+        let item = self.item(keeper, item);
+        let quest = item.as_ref().and_then(|item| item.weenie.properties.string(PropertyString::Quest));
         let Some((quest, character)) = quest.zip(self.characters.get_mut(&player)) else { return Ok(()) };
         if character.quests.insert(quest.into()) {
             return Ok(());
@@ -200,7 +218,7 @@ impl ServerWorld {
     fn merge(&mut self, player: Guid, from: Guid, onto: Guid, amount: i32) -> Outcome {
         let find = |guid| self.keeper_of(player, guid).and_then(|keeper| Some((keeper, self.item(keeper, guid)?)));
         let lying = match self.actors.get(&from).filter(|_| self.is_near(player, from, REACH)) {
-            Some(Actor { role: Role::GroundItem(item), .. }) => Some((from, *item)),
+            Some(Actor { role: Role::GroundItem(item), .. }) => Some((from, item.clone())),
             _ => None,
         };
         let (source, taken) = find(from).or(lying).ok_or(WeenieError::YouDoNotOwnThatItem)?;
@@ -208,12 +226,12 @@ impl ServerWorld {
         let fits = |amount: &u16| (1..=taken.count.min(stack.weenie.max_stack_size() - stack.count)).contains(amount);
         let amount = u16::try_from(amount)
             .ok()
-            .filter(|amount| fits(amount) && taken.weenie == stack.weenie && from != onto)
+            .filter(|amount| fits(amount) && taken.weenie.class == stack.weenie.class && from != onto)
             .ok_or(WeenieError::YouCannotMergeDifferentStacks)?;
         let rest = Item { count: taken.count - amount, ..taken };
         match self.actors.get_mut(&from) {
             Some(lying) if rest.count > 0 => {
-                lying.role = Role::GroundItem(rest);
+                lying.role = Role::GroundItem(rest.clone());
                 lying.description.weenie_description = rest.weenie_description();
                 self.broadcast(from, &rest.stack_size());
             }
@@ -232,8 +250,9 @@ impl ServerWorld {
         if item.guid == object_id {
             self.send_event(player, GameEvent::InventoryPutObjectIn3D { object_id });
         }
+        let guid = item.guid;
         self.add(Actor::on_the_ground(item, here));
-        self.reset_after(GROUND_ITEM_LASTS, item.guid, move |world| drop(world.remove(item.guid)));
+        self.reset_after(GROUND_ITEM_LASTS, guid, move |world| drop(world.remove(guid)));
         Ok(())
     }
 

@@ -1,70 +1,38 @@
-//! Examining, eating, healing, salvaging and writing.
+//! Eating, healing, using gems, and writing.
 
 use super::ServerWorld;
 use super::fixtures::REACH;
-use crate::dat::records::{MotionCommand, Skill};
+use crate::dat::records::{ItemType, MotionCommand};
 use crate::net::messages::*;
-use crate::sandbox::server::actor::Role;
-use crate::sandbox::server::character::HEALTH;
+use crate::sandbox::server::character::{HEALTH, vital_index};
 use crate::sandbox::server::item::Item;
-use crate::sandbox::server::weenie::Weenie;
 use crate::space::Guid;
 
 const MOST_PAGES: u32 = 10;
 const LONGEST_PAGE: u32 = 1000;
 
 impl ServerWorld {
-    pub(super) fn appraise(&mut self, player: Guid, object_id: Guid) {
-        let session = self.sessions.get(&player);
-        let keepers = [
-            Some(player),
-            session.and_then(|session| session.viewing),
-            session.and_then(|session| Some(session.trade.as_ref()?.partner)),
-        ];
-        let role = self.actors.get(&object_id).map(|actor| &actor.role);
-        let lying = if let Some(Role::GroundItem(item)) = role { Some(*item) } else { Self::ware(object_id) };
-        let mut appraisal = Appraisal { object_id, success: role.is_some(), ..Appraisal::default() };
-        let profile = |health, health_max| Some(CreatureProfile { health, health_max, ..CreatureProfile::default() });
-        if let Some(item) = keepers.into_iter().flatten().find_map(|keeper| self.item(keeper, object_id)).or(lying) {
-            let numbers =
-                [(PropertyInt::Value, item.value().cast_signed()), (PropertyInt::EncumbranceVal, item.burden().into())];
-            let skill = item.weenie.number(PropertyInt::WeaponSkill).into();
-            let weapon = |damage: u32| WeaponProfile {
-                damage_type: DamageType::SLASH,
-                speed: 30,
-                skill,
-                damage: damage * 5 / 4,
-                variance: 0.4,
-                ..Default::default()
-            };
-            let inscription = self.inscriptions.get(&object_id).map(|text| (PropertyString::Inscription, text.clone()));
-            appraisal.success = true;
-            appraisal.weapon_profile =
-                Some(item.weenie.number(PropertyInt::Damage)).filter(|damage| *damage > 0).map(weapon);
-            appraisal.int_properties = Some(numbers.into_iter().collect());
-            appraisal.string_properties = Some(inscription.into_iter().collect());
-        } else if let Some(Role::Monster { health }) = role {
-            appraisal.creature_profile = profile(*health, self.actors[&object_id].weenie.max_health);
-        } else if let Some(character) = self.characters.get(&object_id) {
-            appraisal.creature_profile = profile(character.vitals[HEALTH].current, character.max_vital(HEALTH));
-            appraisal.int_properties =
-                Some([(PropertyInt::Level, character.level.cast_signed())].into_iter().collect());
-        }
-        self.send_event(player, GameEvent::IdentifyObjectResponse(Box::new(appraisal)));
-    }
-
     pub(super) fn inscribe(&mut self, player: Guid, item: Guid, text: String) {
-        if self.item(player, item).is_some() {
-            self.inscriptions.insert(item, text);
-        }
+        let scribe = if text.is_empty() { String::new() } else { self.actors[&player].name() };
+        self.change_item(player, item, |item| {
+            item.string(PropertyString::Inscription, &text).string(PropertyString::ScribeName, &scribe)
+        });
     }
 
-    pub(super) fn use_item(&mut self, player: Guid, item: Item) {
+    pub(super) fn use_item(&mut self, player: Guid, item: &Item) {
         if item.weenie.is(WeenieType::Food) {
             self.set_count(player, player, item.guid, item.count - 1);
-            self.change_vital(player, HEALTH, item.weenie.number(PropertyInt::BoostValue).cast_signed());
-            self.send_system_chat(player, format!("You eat the {}.", item.weenie.name().to_lowercase()));
+            let vital = vital_index(item.weenie.number(PropertyInt::BoosterEnum).into());
+            self.change_vital(player, vital, item.weenie.number(PropertyInt::BoostValue).cast_signed());
+            let verb = if item.weenie.number(PropertyInt::BoosterEnum) == 0 { "eat" } else { "drink" };
+            self.send_system_chat(player, format!("You {verb} the {}.", item.weenie.name().to_lowercase()));
             self.send_coins_and_burden(player);
+        } else if let Some(spell) = item.weenie.spell().filter(|_| item.weenie.is(WeenieType::Gem)) {
+            if self.start_cooldown(player, item) {
+                self.enchant(player, spell, player);
+                self.set_count(player, player, item.guid, item.count - 1);
+                self.send_coins_and_burden(player);
+            }
         } else if item.weenie.is(WeenieType::Scroll) {
             // ACE calls this done, and objects only in the chat.
             self.send_system_chat(player, "You are not trained in void magic.".into());
@@ -87,17 +55,23 @@ impl ServerWorld {
 
     pub(super) fn use_on(&mut self, player: Guid, item: Guid, target: Guid) {
         let tool = self.item(player, item);
-        if let Some(caster) = tool.filter(|tool| tool.weenie.is(WeenieType::Caster))
+        if let Some(caster) = tool.as_ref().filter(|tool| tool.weenie.is(WeenieType::Caster))
             && let Some(spell) = caster.weenie.spell()
         {
-            return self.cast(player, spell, Some(target), Some(caster));
+            return self.cast(player, spell, Some(target), Some(caster.guid));
+        }
+        if tool.as_ref().is_some_and(|tool| tool.weenie.item_type() == ItemType::TINKERING_MATERIAL) {
+            return self.begin_tinkering(player, item, target);
+        }
+        if let Some(stone) = tool.as_ref().filter(|tool| tool.weenie.is(WeenieType::ManaStone)) {
+            let failure_type = self.use_mana_stone(player, stone, target).err().unwrap_or(WeenieError::None);
+            return self.send_event(player, GameEvent::UseDone { failure_type });
         }
         let kit = tool.filter(|tool| tool.weenie.is(WeenieType::Healer));
         let mut failure_type = WeenieError::None;
         if kit.is_none() {
             // ACE calls this done, and objects only in the chat.
-            let text = "Those cannot be used together.".into();
-            self.send(player, &ServerMessage::ServerMessage { text, r#type: ChatMessageType::Craft });
+            self.send_craft_chat(player, "Those cannot be used together.".into());
         } else if let Some(kit) = kit
             && self.sessions.contains_key(&target)
             && self.is_near(player, target, REACH)
@@ -105,35 +79,16 @@ impl ServerWorld {
             self.play_motion(player, MotionCommand::MagicBlast);
             self.change_vital(target, HEALTH, kit.weenie.number(PropertyInt::BoostValue).cast_signed());
             self.send_system_chat(player, format!("You heal {}.", self.actors[&target].name()));
+            match kit.weenie.number(PropertyInt::Structure) {
+                0 => {}
+                1 => self.set_count(player, player, item, 0),
+                uses => self.set_item_int(player, item, PropertyInt::Structure, uses - 1),
+            }
+            self.send_coins_and_burden(player);
         } else {
             failure_type = WeenieError::YouCantHealThat;
         }
         self.send_event(player, GameEvent::UseDone { failure_type });
-    }
-
-    pub(super) fn salvage(&mut self, player: Guid, tool: Guid, items: &[Guid]) {
-        if self.item(player, tool).is_none_or(|tool| tool.weenie.class != WeenieDescription::UST) {
-            return self.send_error(player, WeenieError::YouDoNotOwnThatItem);
-        }
-        let mut results = Vec::new();
-        for guid in items {
-            let Some(material) = self.item(player, *guid).and_then(|item| item.weenie_description().material) else {
-                continue;
-            };
-            self.set_count(player, player, *guid, 0);
-            self.create_items(player, Weenie::known("salvage"), 1);
-            results.push(Salvage { material, workmanship: 5.0, units: 4 });
-        }
-        self.send_event(
-            player,
-            GameEvent::SalvageOperationsResult {
-                skill: Skill::Salvaging,
-                refused: Vec::new(),
-                results,
-                bonus_percent: 0,
-            },
-        );
-        self.send_coins_and_burden(player);
     }
 
     /// Does nothing, and returns `None`, if the player has no such book or the book has no such page.

@@ -2,9 +2,11 @@
 
 mod actions;
 mod advancement;
+mod appraisal;
 mod arrival;
 mod combat;
 mod commerce;
+mod crafting;
 mod delayed;
 mod emotes;
 mod environs;
@@ -16,6 +18,7 @@ mod inventory;
 mod item_moves;
 mod item_use;
 mod magic;
+mod monster_ai;
 mod monsters;
 mod move_to;
 mod movement;
@@ -25,6 +28,7 @@ mod spatial_index;
 mod speech;
 mod teleports;
 mod trading;
+mod veterans;
 mod visibility;
 
 pub(super) use delayed::ActionId;
@@ -44,6 +48,7 @@ use crate::sandbox::files;
 use crate::space::{CellId, Frame, Guid, Location, Position};
 use crate::wire::Wire;
 use glam::{Quat, Vec3};
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::collections::{BTreeMap, BTreeSet};
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -90,6 +95,8 @@ struct Session {
     viewing: Option<Guid>,
     /// The open question's type, its context id and who asked it. The player can use nothing until it has answered.
     confirmation: Option<(ConfirmationType, u32, Guid)>,
+    /// The bag of salvage that an open question about tinkering is for.
+    tinkering_with: Guid,
 }
 
 /// An `@` command that acts on accounts or connections, which the `Server` must carry out.
@@ -104,6 +111,8 @@ pub(super) struct ServerWorld {
     /// Whether the start was asked for. Kept characters then begin there too.
     is_start_chosen: bool,
     has_sandbox_dats: bool,
+    /// Whether the character that an account starts with is a veteran.
+    has_veterans: bool,
     actors: BTreeMap<Guid, Actor>,
     sessions: BTreeMap<Guid, Session>,
     /// The actors of the characters that are logged out.
@@ -111,7 +120,9 @@ pub(super) struct ServerWorld {
     characters: BTreeMap<Guid, SavedCharacter>,
     fellowships: Vec<fellowships::FellowshipState>,
     books: BTreeMap<Guid, Vec<String>>,
-    inscriptions: BTreeMap<Guid, String>,
+    /// The monsters that are awake.
+    pursuits: BTreeMap<Guid, monster_ai::Pursuit>,
+    random: Xoshiro256PlusPlus,
     tables: Arc<GameTables>,
     visibility: visibility::Visibility,
     delayed: delayed::DelayedActions,
@@ -155,6 +166,7 @@ impl ServerWorld {
         blocks: &CollisionBlocks,
         tables: Arc<GameTables>,
         start: Option<Location>,
+        seed: u64,
     ) -> Result<Self, ServerError> {
         let has_sandbox_dats = blocks.assets().dats().archives().all(|(_, archive)| files::is_ours(archive));
         let spawns = if has_sandbox_dats { spawns::all() } else { Vec::new() };
@@ -169,7 +181,9 @@ impl ServerWorld {
             fellowships: Vec::new(),
             fog: EnvironChangeType::Clear,
             books: BTreeMap::new(),
-            inscriptions: BTreeMap::new(),
+            has_veterans: false,
+            pursuits: BTreeMap::new(),
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
             tables,
             visibility: visibility::Visibility::new(blocks.assets().clone(), super::Server::USUAL_PLAYERS_SEEN),
             delayed: Default::default(),
@@ -271,6 +285,7 @@ impl ServerWorld {
         if elapsed >= ROUND {
             self.round_began = now;
             self.move_patrols(elapsed.as_secs_f32());
+            self.move_monsters();
             self.regenerate_vitals();
             self.expire_enchantments();
         }

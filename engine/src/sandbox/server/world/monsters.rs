@@ -1,20 +1,49 @@
-//! Monsters, which strike back, fall, leave a corpse and come again.
+//! Monsters, which give and take blows, fall, leave a corpse and come again.
 
 use super::ServerWorld;
 use super::combat::HALF_A_SWING;
 use super::fixtures::REACH;
-use crate::dat::records::{MotionCommand, PlayScript, SoundType};
+use crate::dat::records::{MotionCommand, PlayScript, Skill, SoundType};
 use crate::net::messages::*;
 use crate::sandbox::server::actor::{Actor, Role};
 use crate::sandbox::server::character::HEALTH;
+use crate::sandbox::server::salvage::skill_chance;
+use crate::sandbox::server::treasure::pick;
 use crate::sandbox::server::weenie::{DestinationType, Weenie};
-use crate::space::Guid;
+use crate::space::{Frame, Guid};
+use rand::RngExt;
 use std::time::Duration;
 
-const STRIKES_BACK_AFTER: Duration = Duration::from_millis(600);
+/// However good a player's defence is here, so that a veteran too has to heal.
+const LEAST_HIT_CHANCE: f64 = 0.6;
 const DYING_TAKES: Duration = Duration::from_millis(1000);
 const REVIVAL_TAKES: Duration = Duration::from_secs(45);
 const CORPSE_LASTS: Duration = Duration::from_secs(40);
+/// Loot takes time to judge.
+const CORPSE_WITH_LOOT_LASTS: Duration = Duration::from_mins(5);
+
+/// A blow or a spell that has landed.
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub kind: DamageType,
+    pub damage: u32,
+    pub is_critical: bool,
+    pub conditions: AttackConditions,
+}
+
+impl Hit {
+    pub(super) fn plain(kind: DamageType, damage: u32) -> Self {
+        Self { kind, damage, is_critical: false, conditions: AttackConditions::empty() }
+    }
+
+    fn report(&self, max_health: u32) -> DamageReport {
+        DamageReport {
+            r#type: self.kind,
+            damage: self.damage,
+            damage_percent: f64::from(self.damage) / f64::from(max_health),
+        }
+    }
+}
 
 impl ServerWorld {
     pub(super) fn is_living_monster(&self, guid: Guid) -> bool {
@@ -31,26 +60,24 @@ impl ServerWorld {
     }
 
     /// ACE reports the last blow as a kill, and not as a blow.
-    pub(super) fn wound(&mut self, player: Guid, target: Guid, r#type: DamageType, damage: u32) {
+    pub(super) fn wound(&mut self, player: Guid, target: Guid, hit: Hit) {
         let Some(Actor { role: Role::Monster { health: health @ 1.. }, weenie, .. }) = self.actors.get_mut(&target)
         else {
             return;
         };
-        *health = health.saturating_sub(damage);
+        *health = health.saturating_sub(hit.damage);
         let lives = *health > 0;
-        let harm = DamageReport { r#type, damage, damage_percent: f64::from(damage) / f64::from(weenie.max_health) };
+        let harm = hit.report(weenie.max_health);
         let defender_name = weenie.name().into();
         self.send_health(player, target);
         if !lives {
             return self.kill(player, target);
         }
-        let blow = AttackerNotification { defender_name, harm, critical: false, attack_conditions: Default::default() };
+        let blow =
+            AttackerNotification { defender_name, harm, critical: hit.is_critical, attack_conditions: hit.conditions };
         self.send_event(player, GameEvent::AttackerNotification(blow));
         self.show_wound(target);
-        if self.actors[&target].motion.current_style.is_none() {
-            self.take_stance(target, MotionCommand::HandCombat);
-        }
-        self.after(STRIKES_BACK_AFTER, target, move |world| world.strike_back(target, player));
+        self.wake(target, player);
     }
 
     fn show_wound(&mut self, object_id: Guid) {
@@ -64,11 +91,45 @@ impl ServerWorld {
         self.is_living_monster(monster) && self.is_near(player, monster, REACH)
     }
 
-    fn strike_back(&mut self, monster: Guid, player: Guid) {
-        if self.can_strike(monster, player) {
-            self.swing_at(monster, player);
-            self.after(HALF_A_SWING, monster, move |world| world.hit_player(monster, player));
+    pub(super) fn strike(&mut self, monster: Guid, player: Guid) {
+        let way = self.actors[&monster].position.offset_to(&self.actors[&player].position);
+        if self.is_behind(player, monster)
+            && let Some(actor) = self.actors.get_mut(&monster)
+        {
+            actor.position.frame = Frame::facing(actor.position.frame.origin, way.x.atan2(way.y).to_degrees());
         }
+        self.swing_at(monster, player);
+        self.after(HALF_A_SWING, monster, move |world| world.hit_player(monster, player));
+    }
+
+    /// `None` if the player evades it, which only a monster with a skill of attack allows.
+    fn roll_monsters_hit(&mut self, monster: Guid, player: Guid) -> Option<Hit> {
+        let weenie = self.actors[&monster].weenie;
+        let character = &self.characters[&player];
+        if let Some(attack) = weenie.properties.int(PropertyInt::AttackersSkillValue) {
+            let chance = skill_chance(attack.cast_unsigned(), character.skill(Skill::MeleeDefense, &self.tables));
+            self.random.random_bool(chance.max(LEAST_HIT_CHANCE)).then_some(())?;
+        }
+        let kind = weenie
+            .properties
+            .int(PropertyInt::DamageType)
+            .map_or(DamageType::BLUDGEON, |kind| kind.cast_unsigned().into());
+        let mut hit = Hit::plain(kind, 0);
+        let sneak_rating =
+            if self.is_behind(monster, player) { weenie.number(PropertyInt::SneakAttackRating) } else { 0 };
+        hit.conditions.set(AttackConditions::SNEAK_ATTACK, sneak_rating > 0);
+        hit.is_critical = self.random.random_range(0..100) < weenie.number(PropertyInt::CritRating);
+        let variance = weenie.fraction(PropertyFloat::DamageVariance, 0.0) * self.random.random::<f64>();
+        let share = if hit.is_critical { 2.0 } else { 1.0 - variance } * f64::from(100 + sneak_rating) / 100.0;
+        let resistance = match kind {
+            DamageType::SLASH => PropertyFloat::ResistSlash,
+            DamageType::PIERCE => PropertyFloat::ResistPierce,
+            DamageType::ACID => PropertyFloat::ResistAcid,
+            _ => PropertyFloat::ResistBludgeon,
+        };
+        let damage =
+            f64::from(weenie.number(PropertyInt::Damage)) * share * f64::from(character.multiplier(resistance));
+        Some(Hit { damage: damage.ceil() as u32, ..hit })
     }
 
     fn hit_player(&mut self, monster: Guid, player: Guid) {
@@ -76,20 +137,22 @@ impl ServerWorld {
             return;
         }
         let attacker_name = self.actors[&monster].name();
-        let damage = self.actors[&monster].weenie.number(PropertyInt::Damage);
+        let Some(hit) = self.roll_monsters_hit(monster, player) else {
+            return self.send_event(player, GameEvent::EvasionDefenderNotification { attacker_name });
+        };
         let key = PropertyInstanceId::CurrentAttacker;
         self.send(player, &ServerMessage::PrivateUpdatePropertyInstanceId { sequence: 0, key, value: monster });
-        if self.characters[&player].vitals[HEALTH].current <= damage {
+        if self.characters[&player].vitals[HEALTH].current <= hit.damage {
             let message = format!("{attacker_name} has killed you!");
             return self.die(player, GameEvent::VictimNotification { message });
         }
-        self.change_vital(player, HEALTH, -damage.cast_signed());
+        self.change_vital(player, HEALTH, -hit.damage.cast_signed());
         let blow = DefenderNotification {
             attacker_name,
-            harm: DamageReport { r#type: DamageType::BLUDGEON, damage, damage_percent: 0.1 },
-            location: DamageLocation::Chest,
-            critical: false,
-            attack_conditions: Default::default(),
+            harm: hit.report(self.characters[&player].max_vital(HEALTH)),
+            location: pick(&mut self.random, DamageLocation::NAMED),
+            critical: hit.is_critical,
+            attack_conditions: hit.conditions,
         };
         self.send_event(player, GameEvent::DefenderNotification(blow));
         self.show_wound(player);
@@ -101,6 +164,7 @@ impl ServerWorld {
         let sharers = self.sharers(player);
         for sharer in &sharers {
             self.earn(*sharer, u64::from(weenie.number(PropertyInt::XpOverride)) / sharers.len() as u64);
+            self.earn_luminance(*sharer, weenie.number(PropertyInt::LuminanceAward) / sharers.len() as u32);
         }
         if let Some(monster) = self.actors.get_mut(&target) {
             monster.motion.current_style = Some(MotionCommand::NonCombat.index());
@@ -121,11 +185,15 @@ impl ServerWorld {
         corpse.description.physics_description.setup_id = body.physics_description.setup_id;
         corpse.description.physics_description.motion_id = body.physics_description.motion_id;
         corpse.motion = monster.motion.clone();
-        corpse.items = self.create_list(weenie, DestinationType::Treasure);
+        corpse.items = self.create_contents(weenie, DestinationType::Treasure);
         self.add(corpse);
-        self.reset_after(CORPSE_LASTS, guid, move |world| drop(world.remove(guid)));
+        let has_loot = weenie.properties.data_id(PropertyDataId::DeathTreasureType).is_some();
+        self.reset_after(if has_loot { CORPSE_WITH_LOOT_LASTS } else { CORPSE_LASTS }, guid, move |world| {
+            drop(world.remove(guid))
+        });
 
         let Some(mut monster) = self.remove(target) else { return };
+        monster.position = self.pursuits.remove(&target).map_or(monster.position, |pursuit| pursuit.home);
         monster.reset_sequences();
         monster.role = Role::Monster { health: weenie.max_health };
         self.after(REVIVAL_TAKES, None, |world| world.add(monster));

@@ -24,7 +24,7 @@ const PICKUP_DELAY: Duration = Duration::from_millis(600);
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(15);
 /// What every order of ACE's has.
-const USUAL_FLAGS: MovementParams = MovementParams::from_bits_retain(0x1_EE0F);
+pub(super) const USUAL_FLAGS: MovementParams = MovementParams::from_bits_retain(0x1_EE0F);
 
 /// An action that waits for its player to come near enough.
 pub(super) struct MoveTo {

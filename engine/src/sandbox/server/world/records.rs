@@ -6,7 +6,7 @@ use crate::net::messages::*;
 use crate::physics::CollisionBlocks;
 use crate::sandbox::server::character_file::{Cause, CharacterRecord, ItemRecord, SkillRecord};
 use crate::sandbox::server::item::Item;
-use crate::sandbox::server::weenie::Weenie;
+use crate::sandbox::server::weenie::{Biota, Weenie};
 use crate::space::{Guid, Location, Position};
 use std::collections::BTreeMap;
 
@@ -23,8 +23,11 @@ impl ServerWorld {
             count: item.count.into(),
             is_wielded: item.is_wielded,
             pack: item.pack,
-            inscription: self.inscriptions.get(&item.guid).cloned(),
+            inscription: None,
             pages: self.books.get(&item.guid).cloned(),
+            chosen_slot: item.chosen_slot,
+            properties: matches!(item.weenie, Biota::Own(_)).then(|| item.weenie.properties.clone()),
+            spell_book: Some(item.weenie.spell_book.clone()).filter(|spells| !spells.is_empty()),
         };
         Some(CharacterRecord {
             account: account.into(),
@@ -49,6 +52,7 @@ impl ServerWorld {
             squelched: character.squelched.iter().filter_map(name_of).collect(),
             quests: character.quests.iter().cloned().collect(),
             items: actor.iter().flat_map(|actor| &actor.items).map(item_record).collect(),
+            properties: Some(character.properties.clone()),
         })
     }
 
@@ -83,9 +87,14 @@ impl ServerWorld {
             character.squelched = record.squelched.iter().filter_map(id_of).collect();
             character.lifestone = record.lifestone.and_then(settle);
             character.quests = record.quests.iter().cloned().collect();
+            character.properties = record.properties.clone().unwrap_or_default();
+            character.is_veteran &= record.position.is_none();
+            let new_id = |old: Guid| record.items.iter().position(|item| item.id == old).map(|place| items[place].guid);
+            for (enchantment, _) in &mut character.enchantments {
+                enchantment.caster_id = new_id(enchantment.caster_id).unwrap_or(enchantment.caster_id);
+            }
             for shortcut in character.options.shortcuts.iter_mut().flatten() {
-                let place = record.items.iter().position(|item| item.id == shortcut.object_id);
-                shortcut.object_id = place.map_or(Guid(0), |place| items[place].guid);
+                shortcut.object_id = new_id(shortcut.object_id).unwrap_or(Guid(0));
             }
             if let Some(shortcuts) = &mut character.options.shortcuts {
                 shortcuts.retain(|shortcut| shortcut.object_id != Guid(0) || shortcut.spell_id.id != SpellId(0));
@@ -113,13 +122,20 @@ impl ServerWorld {
         for kept in &record.items {
             let unknown = || Cause::UnknownClass(record.name.clone(), kept.class_name.clone());
             let guid = ids[&kept.id];
+            let class = Weenie::named(&kept.class_name).ok_or_else(unknown)?;
+            let spell_book = kept.spell_book.clone().unwrap_or_default();
+            let weenie: Biota = match (kept.properties.clone(), &kept.inscription) {
+                (Some(properties), _) => Weenie { properties, spell_book, ..class.clone() }.into(),
+                (None, Some(text)) => class.clone().string(PropertyString::Inscription, text).into(),
+                (None, None) => class.into(),
+            };
             items.push(Item {
+                chosen_slot: kept.chosen_slot,
                 count: u16::try_from(kept.count).map_err(|_| Cause::Damaged)?,
                 is_wielded: kept.is_wielded,
                 pack: kept.pack.and_then(|pack| ids.get(&pack).copied()),
-                ..Item::new(guid, Weenie::named(&kept.class_name).ok_or_else(unknown)?)
+                ..Item::new(guid, weenie)
             });
-            self.inscriptions.extend(kept.inscription.clone().map(|text| (guid, text)));
             self.books.extend(kept.pages.clone().map(|pages| (guid, pages)));
         }
         Ok(items)

@@ -26,7 +26,7 @@ impl ServerWorld {
             return;
         }
         self.send_event(player, GameEvent::CharacterConfirmationDone { confirmation_type, context_id });
-        if confirmation_type == ConfirmationType::YesNo {
+        if matches!(confirmation_type, ConfirmationType::YesNo | ConfirmationType::CraftInteraction) {
             self.send_system_chat(player, "You waited too long to answer.".into());
         } else {
             self.handle_confirmation(player, confirmation_type, context_id, false);
@@ -42,6 +42,7 @@ impl ServerWorld {
         match (kind, asked) {
             (ConfirmationType::YesNo, None) => self.violations.note(ProtocolViolation::StaleAnswer),
             (_, None) => {}
+            (ConfirmationType::CraftInteraction, Some((.., target))) => self.confirm_tinkering(player, target, is_yes),
             (ConfirmationType::YesNo, _) => {
                 self.send_system_chat(player, format!("You answered {}.", if is_yes { "yes" } else { "no" }))
             }

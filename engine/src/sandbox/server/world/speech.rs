@@ -1,5 +1,6 @@
 //! Speech, and the commands that begin with `@`.
 
+use super::monsters::Hit;
 use super::{AdminCommand, ServerWorld};
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
@@ -124,7 +125,10 @@ impl ServerWorld {
             "ci" => {
                 let (class_name, count) = first_word(rest);
                 match Weenie::named(class_name).filter(|weenie| !weenie.has(PropertyBool::Stuck)) {
-                    Some(weenie) => return self.create_items(player, weenie, count.parse().unwrap_or(1)),
+                    Some(weenie) => {
+                        let fits_main_pack = self.free_places(player, None) as u32 * u32::from(weenie.max_stack_size());
+                        return self.create_items(player, weenie, count.parse().unwrap_or(1).min(fits_main_pack));
+                    }
                     None => "Usage: @ci CLASS [COUNT], with a class such as ruby, buckler or scroll".into(),
                 }
             }
@@ -133,7 +137,7 @@ impl ServerWorld {
                 None => "Usage: @create CLASS, with a class such as robber, bones or quartermaster".into(),
             },
             "smite" => match rest.parse() {
-                Ok(monster) => return self.wound(player, monster, DamageType::FIRE, u32::MAX),
+                Ok(monster) => return self.wound(player, monster, Hit::plain(DamageType::FIRE, u32::MAX)),
                 Err(_) => "Usage: @smite ID".into(),
             },
             "setglobalenviron" => return self.set_global_environ(player, rest),

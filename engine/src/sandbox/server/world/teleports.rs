@@ -87,6 +87,7 @@ impl ServerWorld {
         if let Some(session) = self.sessions.get_mut(&player) {
             session.portal_ready_at = self.now + BETWEEN_PORTALS;
         }
+        let to = self.on_the_floor(to).unwrap_or(to);
         self.teleport(player, to);
         self.send_error(player, WeenieError::ITeleported);
     }

@@ -1,8 +1,14 @@
 //! Every class of object that the sandbox has. New content is a new entry here.
 
+mod equipment;
+mod moor;
+mod supplies;
+
+pub(super) use supplies::SCARAB_NAMES;
+
 use super::spawns::{crypt_entrance, town_entrance};
 use super::weenie::DestinationType::{Contain, Shop, Treasure, Wield};
-use super::weenie::{EmoteAction, EmoteCategory, Weenie};
+use super::weenie::{DestinationType, EmoteAction, EmoteCategory, Weenie};
 use crate::dat::records::{ItemType, Skill};
 use crate::net::messages::PropertyDataId::{AlternateCurrency, MotionTable, Setup, Spell};
 use crate::net::messages::PropertyInt::{self, *};
@@ -18,10 +24,18 @@ const HUMAN_MOTION_TABLE: u32 = 0x0900_0001;
 const NETHER_BOLT: u32 = 5349;
 const TOKEN: u32 = 119;
 
-static ALL: LazyLock<Vec<Weenie>> =
-    LazyLock::new(|| [gear(), goods(), creatures(), fixtures()].into_iter().flatten().collect());
+static ALL: LazyLock<Vec<Weenie>> = LazyLock::new(|| {
+    [gear(), goods(), creatures(), fixtures(), equipment::all(), supplies::all(), moor::all()]
+        .into_iter()
+        .flatten()
+        .collect()
+});
 
 impl Weenie {
+    pub(super) fn all() -> impl Iterator<Item = &'static Self> {
+        ALL.iter()
+    }
+
     /// By its class name, in any letter case.
     pub(super) fn named(class_name: &str) -> Option<&'static Self> {
         ALL.iter().find(|weenie| weenie.class_name.eq_ignore_ascii_case(class_name))
@@ -50,12 +64,19 @@ impl Weenie {
     }
 
     fn weapon(self, slot: EquipMask, skill: Skill, damage: u32, setup: u32) -> Self {
-        self.int(ValidLocations, slot).int(WeaponSkill, skill).int(Damage, damage).data(Setup, setup)
+        self.int(ValidLocations, slot)
+            .int(WeaponSkill, skill)
+            .int(DamageType, crate::net::messages::DamageType::SLASH)
+            .ints([(Damage, damage), (WeaponTime, 30)])
+            .float(PropertyFloat::DamageVariance, 0.4)
+            .data(Setup, setup)
     }
 
     fn human(self) -> Self {
         let state = PhysicsState::REPORT_COLLISIONS | PhysicsState::GRAVITY | PhysicsState::EDGE_SLIDE;
-        self.looks_like(Icon::Person, HUMAN.0)
+        Self { max_health: 50, attributes: [60; 6], ..self }
+            .looks_like(Icon::Person, HUMAN.0)
+            .int(CreatureType, crate::net::messages::CreatureType::Human)
             .data(MotionTable, HUMAN_MOTION_TABLE)
             .int(PropertyInt::ItemType, ItemType::CREATURE)
             .int(PropertyInt::PhysicsState, state)
@@ -98,13 +119,13 @@ fn gear() -> Vec<Weenie> {
     vec![
         Weenie::new(100, "sword", "Short Sword", MeleeWeapon)
             .item(ItemType::MELEE_WEAPON, Icon::Sword, 40, 350)
-            .weapon(EquipMask::MELEE_WEAPON, Skill::HeavyWeapons, 10, Prop::Sword.id().0),
+            .weapon(EquipMask::MELEE_WEAPON, Skill::HeavyWeapons, 12, Prop::Sword.id().0),
         Weenie::new(101, "longsword", "Long Sword", MeleeWeapon)
             .item(ItemType::MELEE_WEAPON, Icon::LongSword, 200, 450)
-            .weapon(EquipMask::MELEE_WEAPON, Skill::HeavyWeapons, 15, Prop::Sword.id().0),
+            .weapon(EquipMask::MELEE_WEAPON, Skill::HeavyWeapons, 18, Prop::Sword.id().0),
         Weenie::new(105, "bow", "Bow", MissileLauncher)
             .item(ItemType::MISSILE_WEAPON, Icon::Bow, 80, 300)
-            .weapon(EquipMask::MISSILE_WEAPON, Skill::MissileWeapons, 10, ObjectModel::Bow.id().0)
+            .weapon(EquipMask::MISSILE_WEAPON, Skill::MissileWeapons, 12, ObjectModel::Bow.id().0)
             .int(PropertyInt::AmmoType, AmmoType::ARROW),
         Weenie::new(106, "arrow", "Arrow", Ammunition)
             .item(ItemType::MISSILE_WEAPON, Icon::Arrow, 1, 2)
@@ -170,12 +191,11 @@ fn goods() -> Vec<Weenie> {
             10,
             10,
         ),
-        Weenie::new(113, "salvage", "Bag of Salvage", CraftTool).item(
-            ItemType::TINKERING_MATERIAL,
-            Icon::Sack,
-            30,
-            100,
-        ),
+        Weenie::new(113, "salvage", "Salvage", CraftTool)
+            .item(ItemType::TINKERING_MATERIAL, Icon::Salvage, 30, 100)
+            .int(ItemUseable, Usable::SOURCE_CONTAINED_TARGET_CONTAINED)
+            .int(TargetType, ItemType::ITEM)
+            .ints([(MaxStructure, super::salvage::FULL_BAG)]),
         Weenie::new(114, "book", "Journal", Book)
             .item(ItemType::WRITABLE, Icon::Book, 10, 25)
             .string(PropertyString::LongDesc, "The warden pays for rubies. The robbers in the crypt have them."),
@@ -206,8 +226,9 @@ fn creatures() -> Vec<Weenie> {
             .emote(EmoteCategory::Give(None), &[Tell("Thank you kindly.")]),
         Weenie { looks: Some(content::armoured(content::dyes(0x7A9B_4001))), ..watchman }
             .emote(EmoteCategory::Use, GREETING),
+        // A robber notices nobody until it is struck, so a new character can take them one at a time.
         Weenie { max_health: 30, ..robber }
-            .ints([(Damage, 4), (XpOverride, 300)])
+            .ints([(Damage, 4), (XpOverride, 300), (Level, 3)])
             .creates(Treasure, &[("ruby", 1), ("pyreal", 10)]),
         Weenie::new(203, "smith", "Smith", Vendor).vendor(&wares.map(|ware| (ware, 1))),
         Weenie::new(204, "warden", "Warden", Creature)
@@ -230,21 +251,24 @@ fn creatures() -> Vec<Weenie> {
     ]
 }
 
+fn portal(class: u32, class_name: &'static str, name: &str, destination: crate::space::Position) -> Weenie {
+    let portal = Weenie::new(class, class_name, name, WeenieType::Portal);
+    let portal = portal.fixture(ItemType::PORTAL, Icon::Recall, Prop::Portal.id().0);
+    portal.ethereal().on_radar().position(PositionType::Destination, destination)
+}
+
 fn fixtures() -> Vec<Weenie> {
-    use WeenieType::{Chest, Corpse, Door, House, LifeStone, Portal, ProjectileSpell};
-    let portal = |class, class_name, name, destination| {
-        let portal =
-            Weenie::new(class, class_name, name, Portal).fixture(ItemType::PORTAL, Icon::Recall, Prop::Portal.id().0);
-        portal.ethereal().on_radar().position(PositionType::Destination, destination)
-    };
+    use WeenieType::{Chest, Corpse, Door, House, LifeStone, ProjectileSpell};
     let chest = |class, class_name, name| {
         Weenie::new(class, class_name, name, Chest).fixture(ItemType::CONTAINER, Icon::Chest, ObjectModel::Chest.id().0)
     };
     let flying =
         PhysicsState::MISSILE | PhysicsState::INELASTIC | PhysicsState::REPORT_COLLISIONS | PhysicsState::LIGHTING_ON;
     vec![
-        portal(300, "portalcrypt", "Portal to the Crypt", crypt_entrance()),
-        portal(301, "portaltown", "Portal to the Town", town_entrance()),
+        portal(300, "portalcrypt", "Portal to the Crypt", crypt_entrance())
+            .string(PropertyString::AppraisalPortalDestination, "The crypt"),
+        portal(301, "portaltown", "Portal to the Town", town_entrance())
+            .string(PropertyString::AppraisalPortalDestination, "The town"),
         Weenie::new(302, "door", "Door", Door)
             .fixture(ItemType::MISC, Icon::Recall, ObjectModel::Door.id().0)
             .data(MotionTable, DOOR_MOTIONS.0),
@@ -266,8 +290,7 @@ fn fixtures() -> Vec<Weenie> {
         Weenie::new(306, "flamebolt", "Flame Bolt", ProjectileSpell)
             .fixture(ItemType::empty(), Icon::Bolt, ObjectModel::Ruby.id().0)
             .int(PropertyInt::PhysicsState, flying)
-            .flag(PropertyBool::UiHidden)
-            .ints([(Damage, 12)]),
+            .flag(PropertyBool::UiHidden),
     ]
 }
 
