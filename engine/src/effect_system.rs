@@ -168,7 +168,7 @@ impl EffectSystem {
             self.has_sky && (!eye.cell.is_indoors() || indoor_cell.is_some_and(IndoorCell::is_seen_outside));
         self.follow_objects(snapshot);
         if self.has_sky {
-            self.follow_sky(snapshot.time, eye, is_under_sky);
+            self.follow_sky(snapshot, eye, is_under_sky);
         }
         if let Some(fog) = &snapshot.fog {
             fog.cover(&mut self.sky);
@@ -232,8 +232,8 @@ impl EffectSystem {
         }
     }
 
-    fn follow_sky(&mut self, time: f64, eye: &Position, is_under_sky: bool) {
-        self.sky.update(self.assets.region(), time);
+    fn follow_sky(&mut self, snapshot: &RenderSnapshot, eye: &Position, is_under_sky: bool) {
+        self.sky.update_with(self.assets.region(), snapshot.time, snapshot.sky_options);
         self.sky.objects.retain(|object| {
             is_under_sky
                 && !(eye.cell.is_indoors()

@@ -190,6 +190,9 @@ const PANELS: &[Row] = &[
     ("map", Action::Toggle(Panel::Map), &["F10"]),
     ("options", Action::Toggle(Panel::Options), &["F11"]),
     ("inventory", Action::Toggle(Panel::Inventory), &["F12"]),
+    ("contracts", Action::Toggle(Panel::Contracts), &[]),
+    ("house", Action::Toggle(Panel::House), &[]),
+    ("titles", Action::Toggle(Panel::Titles), &[]),
     ("close", Action::Close, &["Escape"]),
     ("log_out", Action::LogOut, &["Shift+Escape"]),
 ];

@@ -209,6 +209,14 @@ pub(crate) enum Panel {
     Book,
     Split,
     Question,
+    House,
+    HouseSign,
+    RentWarning,
+    Contracts,
+    Titles,
+    Barber,
+    Chess,
+    Popup,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

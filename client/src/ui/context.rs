@@ -3,6 +3,7 @@
 use super::{UiRequest, emblems::Emblems, icons::Icons, layout::Layout, widgets};
 use crate::settings::Settings;
 use acdream_engine::game::{Command, GameState, Ingredient};
+use acdream_engine::net::messages::CharacterOption;
 use acdream_engine::render::Quality;
 use acdream_engine::space::Guid;
 use egui::{Context, Ui};
@@ -31,6 +32,8 @@ pub(super) struct UiState {
     pub for_sale: BTreeSet<Guid>,
     /// A vendor, and the items that are to be ticked once its shop is open.
     pub brought_to_vendor: Option<(Guid, Vec<Guid>)>,
+    /// A player, and the items that are to be offered once the trade with that player is open.
+    pub brought_to_trade: Option<(Guid, Vec<Guid>)>,
     pub craft_tool: Option<Ingredient>,
     pub craft_target: Option<Ingredient>,
 }
@@ -72,6 +75,11 @@ impl<'a> PanelContext<'a> {
 
     pub(super) fn send(&mut self, command: Command) {
         self.request(UiRequest::Game(command));
+    }
+
+    /// Whether one of the options that the server keeps is switched on.
+    pub(super) fn has_option(&self, option: CharacterOption) -> bool {
+        self.state.sheet.options().has(option)
     }
 
     /// A button that sends a command.

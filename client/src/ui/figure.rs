@@ -35,12 +35,41 @@ fn camera_on(object: &RenderObject, turn: f32, aspect: f32) -> Option<Camera> {
 
 /// As [`show`], on a lighter ground, since dark hair would be lost against a panel.
 pub(super) fn show_in_panel(ui: &mut Ui, name: &str, size: Vec2, objects: Vec<RenderObject>) -> Response {
-    let ground = egui::Frame::NONE.fill(egui::Color32::from_white_alpha(8)).corner_radius(4);
-    ground.show(ui, |ui| show(ui, name, size, objects)).inner
+    light_ground().show(ui, |ui| show(ui, name, size, objects)).inner
+}
+
+/// As [`show_in_panel`], for the head and shoulders.
+pub(super) fn show_face(ui: &mut Ui, name: &str, size: Vec2, objects: Vec<RenderObject>) -> Response {
+    light_ground().show(ui, |ui| show_through(ui, name, size, objects, camera_on_face)).inner
+}
+
+fn light_ground() -> egui::Frame {
+    egui::Frame::NONE.fill(egui::Color32::from_white_alpha(8)).corner_radius(4)
+}
+
+fn camera_on_face(object: &RenderObject, turn: f32, _aspect: f32) -> Option<Camera> {
+    /// These are shares of the figure's height.
+    const CHIN: f32 = 0.87;
+    const DISTANCE: f32 = 0.85;
+    let height = object.model.as_ref()?.bounds().max.z * object.scale;
+    let frame = object.position.frame;
+    let target = frame.origin + Vec3::Z * height * CHIN;
+    let eye = Frame::facing(target, frame.heading() + turn).to_global(Vec3::Y * (height * DISTANCE).max(0.5));
+    Some(Camera { cell: object.position.cell, eye, target, field_of_view: FIELD_OF_VIEW })
 }
 
 /// Shows the first of some objects whole, with the others around it.
 pub(super) fn show(ui: &mut Ui, name: &str, size: Vec2, objects: Vec<RenderObject>) -> Response {
+    show_through(ui, name, size, objects, camera_on)
+}
+
+fn show_through(
+    ui: &mut Ui,
+    name: &str,
+    size: Vec2,
+    objects: Vec<RenderObject>,
+    camera_on: fn(&RenderObject, f32, f32) -> Option<Camera>,
+) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, name));
     let id = Id::unique(("figure", name));

@@ -3,9 +3,10 @@
 use super::{PanelContext, slot, theme, widgets};
 use crate::settings::Panel;
 use acdream_engine::game::{Command, Destination, Ingredient, TradeStep};
+use acdream_engine::net::messages::CharacterOption;
 use acdream_engine::net::messages::{ContainerType, ObjectDescriptionFlag};
 use acdream_engine::space::Guid;
-use acdream_engine::world::WorldObject;
+use acdream_engine::world::{Kind, WorldObject};
 use egui::{Response, Ui};
 
 impl PanelContext<'_> {
@@ -78,6 +79,14 @@ impl PanelContext<'_> {
     pub(super) fn drop_on_object(&mut self, item: Guid, object: Guid) {
         let is_vendor =
             self.state.weenie(object).is_some_and(|weenie| weenie.behavior.contains(ObjectDescriptionFlag::VENDOR));
+        if self.state.object(object).is_some_and(|object| Kind::of(&object.weenie) == Kind::Player)
+            && object != self.state.player
+            && self.has_option(CharacterOption::DragItemToPlayerOpensTrade)
+        {
+            self.ui_state.brought_to_trade = Some((object, self.picked_with(item)));
+            self.send(Command::Trade(TradeStep::Open(object)));
+            return;
+        }
         if !is_vendor {
             self.put(item, Destination::Onto(object));
             return;

@@ -2,6 +2,7 @@
 
 use super::{PanelContext, theme, widgets};
 use crate::settings::Panel;
+use acdream_engine::net::messages::CharacterOption;
 use egui::{Align, Align2, Area, CursorIcon, Id, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use std::collections::{HashMap, HashSet};
 
@@ -56,6 +57,8 @@ fn default_place(panel: Panel) -> (Align2, Vec2) {
         Combat => (Align2::CENTER_BOTTOM, [26.0, 0.0]),
         Toolbar => (Align2::RIGHT_BOTTOM, [0.0, 0.0]),
         Inventory => (Align2::RIGHT_TOP, [0.0, 184.0]),
+        RentWarning => (Align2::RIGHT_TOP, [-170.0, 0.0]),
+        Popup => (Align2::RIGHT_TOP, [0.0, 190.0]),
         Split | Question => (Align2::CENTER_TOP, [0.0, 150.0]),
         _ => (Align2::LEFT_TOP, [0.0, 108.0]),
     };
@@ -141,6 +144,9 @@ impl PanelContext<'_> {
         let distance = offset + Vec2::from(moved.map(f32::from)) + shift + dragged;
         let area = Area::new(id_of(panel)).anchor(anchor, distance).sense(Sense::CLICK | Sense::DRAG);
         let response = area.accessible_name(format!("{panel:?} panel")).show(ctx, |ui| contents(ui, self)).response;
+        if self.has_option(CharacterOption::LockUI) {
+            return response.rect;
+        }
         if response.dragged() {
             self.ui_state.layout.dragging = Some((panel, dragged + response.drag_delta()));
         } else if response.drag_stopped() {
@@ -192,7 +198,9 @@ impl PanelContext<'_> {
                     widgets::stretch(ui, grown.y, |ui| contents(ui, context));
                 });
             });
-            context.grip(ui, panel, grown);
+            if !context.has_option(CharacterOption::LockUI) {
+                context.grip(ui, panel, grown);
+            }
         });
         self.ui_state.layout.shown_now.push((panel, rect));
         is_closed

@@ -6,6 +6,7 @@ mod actions;
 mod checklist;
 mod context;
 mod emblems;
+mod entry;
 mod figure;
 mod icons;
 mod item_handling;

@@ -7,7 +7,8 @@ pub(crate) use acdream_engine::viewer::theme::*;
 
 pub(crate) const RED: Color32 = Color32::from_rgb(172, 40, 34);
 pub(crate) const AMBER: Color32 = Color32::from_rgb(172, 122, 26);
-const BLUE: Color32 = Color32::from_rgb(44, 88, 180);
+pub(crate) const GREEN: Color32 = Color32::from_rgb(58, 128, 52);
+pub(crate) const BLUE: Color32 = Color32::from_rgb(44, 88, 180);
 /// The colours of health, stamina and mana.
 pub(crate) const VITALS: [Color32; 3] = [RED, AMBER, BLUE];
 

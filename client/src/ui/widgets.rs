@@ -21,7 +21,12 @@ pub(crate) fn format_duration(seconds: f64) -> String {
 
 /// A caption at the left, which is cut short to make room for what is added from the right.
 pub(crate) fn row(ui: &mut Ui, caption: impl Into<WidgetText>, from_right: impl FnOnce(&mut Ui)) {
-    let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
+    spaced_row(ui, ui.spacing().interact_size.y, caption, from_right);
+}
+
+/// As [`row`], with a height of its own, for a [`list`].
+pub(crate) fn spaced_row(ui: &mut Ui, height: f32, caption: impl Into<WidgetText>, from_right: impl FnOnce(&mut Ui)) {
+    let size = vec2(ui.available_width(), height);
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         from_right(ui);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(caption).truncate()));

@@ -5,6 +5,7 @@ use crate::chase_camera::ChaseCamera;
 use crate::input::Action;
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{BlowDirection, Command, Destination, Event, KeyCommand, Phase};
+use acdream_engine::net::messages::CharacterOption;
 use acdream_engine::render::Camera;
 use acdream_engine::space::{Guid, Position};
 use acdream_engine::world::{RenderObject, RenderSnapshot};
@@ -130,7 +131,8 @@ impl WorldOverlay {
         let mouse = &context.settings.mouse;
         let moved = world.drag_motion() * DEGREES_PER_POINT * mouse.speed.fraction();
         let mut look = Vec2::new(moved.x, if mouse.invert { -moved.y } else { moved.y });
-        if mouse.steers && !world.dragged_by(PointerButton::Primary) && look.x != 0.0 {
+        let steers = mouse.steers || context.has_option(CharacterOption::UseMouseTurning);
+        if steers && !world.dragged_by(PointerButton::Primary) && look.x != 0.0 {
             context.send(Command::Turn(look.x));
             // The character turns, and the camera follows it, so the camera must not turn as well.
             look.x = 0.0;
@@ -219,7 +221,7 @@ fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Opt
         let is_selected = state.interactions.selected == Some(object.guid);
         let height = height_of(object);
         let is_named = is_selected
-            || hovered == Some(object.guid)
+            || hovered == Some(object.guid) && context.has_option(CharacterOption::Display3dTooltips)
             || object.has_name_tag && !context.settings.interface.hide_names && view.is_near_and_visible(object);
         if !is_named {
             continue;

@@ -21,7 +21,7 @@ pub use environs::ServerFog;
 pub(crate) use environs::environ_sound;
 pub use interface_sounds::InterfaceSounds;
 pub use particle::ParticleState;
-pub use sky::{Daylight, PlacedSkyObject, SkyState};
+pub use sky::{Daylight, PlacedSkyObject, SkyOptions, SkyState};
 pub use sound::{SoundEvent, Source};
 
 use crate::dat::Id;

@@ -54,6 +54,14 @@ pub struct PlacedSkyObject {
     pub flags: SkyObjectFlags,
 }
 
+/// What a player has chosen to do without.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct SkyOptions {
+    pub is_always_day: bool,
+    pub hides_weather: bool,
+    pub hides_fog: bool,
+}
+
 /// What the sky shows at one moment.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SkyState {
@@ -106,13 +114,21 @@ fn around(group: &DayGroup, time: f32) -> Option<(&SkyKeyframe, &SkyKeyframe, f3
 impl SkyState {
     /// Works out the sky at a time on the server's clock. With no sky in the dats, it is always the same day.
     pub fn update(&mut self, region: Option<&Region>, server_time: f64) {
+        self.update_with(region, server_time, SkyOptions::default());
+    }
+
+    /// As [`Self::update`], for a player with some options.
+    pub fn update_with(&mut self, region: Option<&Region>, server_time: f64, options: SkyOptions) {
+        const NOON: f32 = 0.5;
+        /// The renderer still closes the fog where the land ends, so that its edge is not seen.
+        const CLEAR_AIR: [f32; 2] = [1e6, 1e6];
         self.objects.clear();
         self.daylight = Daylight::default();
         let Some(region) = region else { return };
         let Some(sky_info) = &region.sky_info else { return };
         let days = region.game_time.days(server_time);
         let Some(group) = sky_info.day_groups.get(weather_of(days as u32, sky_info.day_groups.len())) else { return };
-        let time = days.fract() as f32;
+        let time = if options.is_always_day { NOON } else { days.fract() as f32 };
         let Some((before, after, share)) = around(group, time) else { return };
         let mix = |from: f32, to: f32| from + (to - from) * share;
         let blend = |read: fn(&SkyKeyframe) -> f32| mix(read(before), read(after));
@@ -130,8 +146,14 @@ impl SkyState {
             fog_color: tint(|frame| frame.world_fog_color),
             fog: [blend(|frame| frame.min_world_fog), blend(|frame| frame.max_world_fog)],
         };
+        if options.hides_fog {
+            self.daylight.fog = CLEAR_AIR;
+        }
 
         for (index, object) in group.sky_objects.iter().enumerate() {
+            if options.hides_weather && object.properties.contains(SkyObjectFlags::WEATHER) {
+                continue;
+            }
             let Some(progress) = progress(object, time) else { continue };
             let changes = [before, after]
                 .map(|frame| frame.sky_obj_replace.iter().find(|change| change.object_index as usize == index));

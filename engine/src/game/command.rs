@@ -1,10 +1,13 @@
 //! What a player can ask for. [`super::Game::command`] says how each is answered.
 
 use super::{Audience, Confirmation, Gesture, InteractionKind, Interest, KeyCommand, Posture, SelectionStep, Trait};
+use super::{ChessAction, HelpTopic, HouseStep, ManagementStep, Report, StaffAction};
 use super::{Craft, Ingredient, ItemOrder};
 use crate::dat::records::{AttackHeight, Skill};
 use crate::motion::Controls;
+use crate::net::messages::{BarberAppearance, ChatMessageType, ContractId, HouseType};
 use crate::net::messages::{CharacterOption, CombatMode, EquipMask, ItemProfile, NewCharacter, SpellId};
+use crate::net::messages::{SpellBookFilterOptions, TitleId, WeenieClassId};
 use crate::probe::Probes;
 use crate::space::Guid;
 
@@ -58,6 +61,8 @@ pub enum Command {
     Appraise(Guid),
     /// Stands for another command, which follows from the selection and the combat bar as they are at that moment.
     Key(KeyCommand),
+    /// Asks how much mana one of the player's items has. Selecting a magical one does that too.
+    QueryItemMana(Guid),
     /// Puts away something that an object has opened.
     Dismiss(InteractionKind),
 
@@ -157,6 +162,34 @@ pub enum Command {
     Raise(Trait, u32),
     Train(Skill),
     SetOption(CharacterOption, bool),
+    /// Sends all the options at once, as retail's client did on leaving. Each change has been sent already.
+    SaveOptions,
+    /// The schools and levels that the spell book shows, which the server keeps.
+    SetSpellBookFilter(SpellBookFilterOptions),
+    /// How many of a spell component the player wants to carry, which the server keeps. 0 is no wish.
+    SetComponentLevel {
+        component: WeenieClassId,
+        amount: u32,
+    },
+    /// Shows one of the titles that have been earned.
+    SetTitle(TitleId),
+    AbandonContract(ContractId),
+    /// Ends the visit to a barber. See [`super::GameState::barber_draft`].
+    FinishBarber(Box<BarberAppearance>),
+
+    // Houses
+    /// Pays the price on the open sign, with the items of [`super::GameState::bill`]. A house gives no change for a
+    /// trade note, so a payment that would lose some is refused unless it `may_overpay`.
+    BuyHouse {
+        may_overpay: bool,
+    },
+    /// As `BuyHouse`, for as much of the rent as the player carries.
+    PayRent {
+        may_overpay: bool,
+    },
+    House(HouseStep),
+    /// Asks which houses of a kind are for sale.
+    ListHouses(HouseType),
 
     // Others
     /// A line as typed in the chat box: speech, or a command that begins with `/` or `@`.
@@ -165,6 +198,11 @@ pub enum Command {
     Speak(Audience, String),
     Tell {
         to: String,
+        text: String,
+    },
+    /// A tell to a player or a creature that is near.
+    TellObject {
+        to: Guid,
         text: String,
     },
     /// Describes the player doing something, to those near.
@@ -179,8 +217,12 @@ pub enum Command {
     /// Asks for the fellows' vitals to be kept up to date.
     WatchFellows(bool),
     Allegiance(AllegianceStep),
-    /// The allegiance's message of the day.
-    SetMotd(String),
+    ManageAllegiance(ManagementStep),
+    /// Asks for a report, which the state then keeps. The chat does not show it.
+    Fetch(Report),
+    /// Gives back a player's permit to loot its corpse.
+    RemoveConsent(String),
+    ClearConsent,
     /// Lets a player loot the character's corpse.
     SetCorpsePermit {
         name: String,
@@ -190,10 +232,30 @@ pub enum Command {
         name: String,
         is_on: bool,
     },
+    RemoveAllFriends,
+    /// Switched off, it ends any kind of squelch of that player.
     SetSquelch {
         name: String,
         is_on: bool,
     },
+    /// Squelches all the characters of a player's account.
+    SetAccountSquelch {
+        name: String,
+        is_on: bool,
+    },
+    /// Squelches one kind of chat from a player.
+    SetKindSquelch {
+        name: String,
+        kind: ChatMessageType,
+        is_on: bool,
+    },
+    /// Has the server hold back a kind of chat from everyone.
+    SetChatFilter {
+        kind: ChatMessageType,
+        is_on: bool,
+    },
+    Chess(ChessAction),
+    Staff(StaffAction),
 
     // For the driver
     /// Switched off, others stand where the server last put them, which saves nearly all of a crowd's cost.
@@ -275,12 +337,28 @@ pub enum Information {
     /// How long the character has been played.
     Age,
     Birth,
-    /// The allegiance's message of the day.
-    Motd,
+    HelpOn(HelpTopic),
+    Report(Report),
+    /// Where the player last died outdoors.
+    Corpse,
+    Titles,
+    Friends,
+    Squelches,
+    /// The kinds of chat that can be squelched.
+    MessageTypes,
+    /// The house's guests, which are asked for first.
+    Guests,
+    /// The house's guests, as they were last heard of.
+    KnownGuests,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "script", derive(clap::ValueEnum, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "script",
+    derive(clap::ValueEnum, serde::Deserialize),
+    serde(rename_all = "snake_case"),
+    value(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum RecallDestination {
     Lifestone,
@@ -288,6 +366,8 @@ pub enum RecallDestination {
     House,
     Mansion,
     Hometown,
+    PkArena,
+    PklArena,
 }
 
 /// A step in a trade with another player.
@@ -322,6 +402,8 @@ pub enum BookStep {
     Write(usize, String),
     AddPage,
     TearOut(usize),
+    /// Asks for the whole book again, in which another may have written.
+    Refresh,
 }
 
 /// A change to the fellowship.

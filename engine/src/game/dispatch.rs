@@ -3,7 +3,7 @@
 use super::actions::{self, FreePlaces};
 use super::request::{Plan, Step};
 use super::{BookStep, Command, FellowshipStep, Game, Phase, Refusal, chat_commands};
-use crate::net::messages::GameAction;
+use crate::net::messages::{ChatMessageType, GameAction};
 use crate::wire::to_windows_1252;
 use std::collections::VecDeque;
 
@@ -45,6 +45,7 @@ impl Game {
             Command::Examine(object) => actions::using::examine(object),
             Command::Appraise(object) => self.appraise(object),
             Command::Key(key) => self.press(key),
+            Command::QueryItemMana(item) => actions::using::query_mana(state, item),
             Command::Dismiss(kind) => {
                 self.dismiss(kind);
                 Ok(Step::Done)
@@ -90,10 +91,22 @@ impl Game {
             Command::SetShortcut { slot, item } => self.set_shortcut(slot, item),
             Command::SetFavourite { bar, spell, is_on } => self.set_favourite(bar, spell, is_on),
             Command::EnterPkLite => self.send_only(GameAction::EnterPkLite),
+            Command::SaveOptions => self.save_options(),
+            Command::SetSpellBookFilter(filters) => self.set_spell_book_filter(filters),
+            Command::SetComponentLevel { component, amount } => self.set_component_level(component, amount),
+            Command::SetTitle(title) => actions::character::set_title(state, title),
+            Command::AbandonContract(contract) => actions::character::abandon_contract(state, contract),
+            Command::FinishBarber(ref appearance) => self.finish_barber(**appearance),
+
+            Command::BuyHouse { may_overpay } => actions::housing::buy(state, may_overpay),
+            Command::PayRent { may_overpay } => actions::housing::pay_rent(state, may_overpay),
+            Command::House(ref step) => actions::housing::house(state, step),
+            Command::ListHouses(kind) => actions::housing::list_available(kind),
 
             Command::Say(ref line) => chat_commands::parse(state, line).map(Step::Instead),
             Command::Speak(audience, ref text) => self.speak(audience, text),
             Command::Tell { ref to, ref text } => self.tell(to, text),
+            Command::TellObject { to, ref text } => self.tell_object(to, text.trim()),
             Command::Emote(ref text) => self.send_line(text, |message| GameAction::Emote { message }),
             Command::ServerCommand(ref line) => actions::speech::server_command(line),
             Command::SetAfk(afk) => self.send_only(GameAction::SetAfkMode { afk }),
@@ -104,10 +117,21 @@ impl Game {
             Command::Fellowship(ref step) => actions::fellowship::fellowship(state, step),
             Command::WatchFellows(on) => self.send_only(GameAction::FellowshipUpdateRequest { on }),
             Command::Allegiance(step) => actions::allegiance::allegiance(state, step),
-            Command::SetMotd(ref text) => self.send_line(text, |message| GameAction::SetMotd { message }),
+            Command::ManageAllegiance(ref step) => actions::allegiance_management::manage(state, step),
+            Command::Fetch(report) => actions::pinged::fetch(state, report, false),
             Command::SetFriend { ref name, is_on } => actions::social::set_friend(state, name, is_on),
-            Command::SetSquelch { ref name, is_on } => actions::social::set_squelch(state, name, is_on),
-            Command::SetCorpsePermit { ref name, is_on } => self.send_only(actions::social::corpse_permit(name, is_on)),
+            Command::RemoveAllFriends => self.remove_all_friends(),
+            Command::SetSquelch { ref name, is_on } => {
+                actions::squelch::character(state, name, ChatMessageType::AllChannels, is_on)
+            }
+            Command::SetKindSquelch { ref name, kind, is_on } => actions::squelch::character(state, name, kind, is_on),
+            Command::SetAccountSquelch { ref name, is_on } => actions::squelch::account(name, is_on),
+            Command::SetChatFilter { kind, is_on } => actions::squelch::filter(kind, is_on),
+            Command::SetCorpsePermit { ref name, is_on } => actions::social::corpse_permit(name, is_on),
+            Command::RemoveConsent(ref name) => actions::social::remove_consent(name),
+            Command::ClearConsent => actions::social::clear_consent(),
+            Command::Chess(action) => self.play_chess(action),
+            Command::Staff(action) => actions::staff::staff(state, action),
 
             Command::SetProbes(probes) => {
                 self.world.set_probes(probes);
@@ -174,7 +198,11 @@ impl Command {
         use Command::*;
         let texts: &[&String] = match self {
             Speak(audience, _) if audience.room().is_some() => &[],
-            Speak(_, text) | Emote(text) | ServerCommand(text) | SetAfkMessage(text) | SetMotd(text) => &[text],
+            Speak(_, text) | Emote(text) | ServerCommand(text) | SetAfkMessage(text) => &[text],
+            TellObject { text, .. } => &[text],
+            ManageAllegiance(step) => &step.texts(),
+            House(step) => &Vec::from_iter(step.name()),
+            SetAccountSquelch { name, .. } | SetKindSquelch { name, .. } | RemoveConsent(name) => &[name],
             Inscribe { text, .. } | Book(BookStep::Write(_, text)) => &[text],
             Tell { to, text } => &[to, text],
             SetFriend { name, .. } | SetSquelch { name, .. } | SetCorpsePermit { name, .. } => &[name],
@@ -206,7 +234,12 @@ impl Command {
             SetOption(..) | SetShortcut { .. } | SetFavourite { .. } | Show(_) | Answer(..) => Needs::Character,
             Say(_) | Speak(..) | Tell { .. } | Emote(_) | ServerCommand(_) => Needs::Character,
             SetAfk(_) | SetAfkMessage(_) | Fellowship(_) | WatchFellows(_) | Allegiance(_) => Needs::Character,
-            SetMotd(_) | SetFriend { .. } | SetSquelch { .. } | SetCorpsePermit { .. } => Needs::Character,
+            BuyHouse { .. } | PayRent { .. } | FinishBarber(_) | Chess(_) => Needs::Body,
+            QueryItemMana(_) | SaveOptions | SetSpellBookFilter(_) | SetComponentLevel { .. } => Needs::Character,
+            SetTitle(_) | AbandonContract(_) | House(_) | ListHouses(_) | TellObject { .. } => Needs::Character,
+            ManageAllegiance(_) | Fetch(_) | RemoveConsent(_) | ClearConsent | RemoveAllFriends => Needs::Character,
+            SetAccountSquelch { .. } | SetKindSquelch { .. } | SetChatFilter { .. } | Staff(_) => Needs::Character,
+            SetFriend { .. } | SetSquelch { .. } | SetCorpsePermit { .. } => Needs::Character,
         }
     }
 }

@@ -38,6 +38,10 @@ impl InFlight {
         }
     }
 
+    pub(super) fn is_answered(&self) -> bool {
+        self.verdict.is_some()
+    }
+
     /// Leaves it at least until then before it times out.
     pub(super) fn allow_until(&mut self, time: Duration) {
         self.deadline = self.deadline.max(time);

@@ -5,6 +5,7 @@
 
 mod actions;
 mod audience;
+mod barber;
 mod chargen;
 mod chargen_appearance;
 mod chat_commands;
@@ -24,10 +25,12 @@ mod lobby;
 mod login;
 mod mouse_turn;
 mod movement;
+mod notices;
 mod patching;
 mod portal_space;
 mod position_reports;
 mod queue;
+mod reports;
 mod request;
 mod result;
 mod script_probe;
@@ -39,11 +42,15 @@ mod spell_formula;
 mod state;
 mod tables;
 
+pub use actions::{ChessAction, HIGHEST_COMPONENT_LEVEL, HouseStep, ManagementStep, StaffAction};
+#[cfg(feature = "script")]
+pub use actions::{ChessActionName, HouseStepName, ManagementStepName};
 pub use actions::{CombatBar, CombatKey, KeyCommand, Prompt};
 pub use actions::{Craft, Ingredient, MOST_CRAFTS};
 pub use actions::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
 pub use audience::Audience;
 pub use chargen::{Draft, Features, Flaw, Garment, Tint};
+pub use chat_commands::HelpTopic;
 pub use chat_line::{ChatLine, Topic};
 pub use command::*;
 pub use emotes::{Gesture, Posture};
@@ -53,7 +60,9 @@ pub use examination::Examination;
 pub use item_list::{ItemCategory, ItemFilter, ItemOrder};
 pub use lobby::{Lobby, LobbyRefusal};
 pub use login::Phase;
+pub use notices::{PortalStorm, middle_of_cell, place_in_words};
 pub use patching::{PatchError, PatchProgress, PatchedDats};
+pub use reports::Report;
 pub use result::{CommandError, CommandId, CommandResult, Refusal, ServerRefusal};
 pub use sheet::*;
 pub use spell_book::{NUMERALS, SCHOOLS, SpellList, SpellQuery, spell_level};
@@ -61,7 +70,8 @@ pub use spell_formula::SpellTarget;
 pub use state::*;
 pub use tables::GameTables;
 
-use crate::net::messages::{ClientMessage, GameAction, GameEvent, ServerMessage, WeenieError};
+use crate::effects::SkyOptions;
+use crate::net::messages::{CharacterOption, ClientMessage, GameAction, GameEvent, ServerMessage, WeenieError};
 use crate::net::{Connection, Credentials, Emulator, Incoming, Transmit};
 use crate::wire::{self, Fault};
 use crate::world::{Change, ObjectEvent, RenderSnapshot, World};
@@ -121,6 +131,8 @@ pub struct Game {
     actions_sent: u32,
     /// The number of our last line in a chat room.
     room_context: u32,
+    /// A line that may turn out to be a [`Report`].
+    held_line: Option<ChatLine>,
     now: Duration,
     next_tick: Duration,
     events: VecDeque<Event>,
@@ -160,6 +172,7 @@ impl Game {
             commands: CommandQueue::default(),
             actions_sent: 0,
             room_context: 0,
+            held_line: None,
             now,
             next_tick: now,
             events: VecDeque::new(),
@@ -195,7 +208,13 @@ impl Game {
     pub fn render_snapshot(&self) -> Option<RenderSnapshot> {
         let time = self.server_time().unwrap_or(self.now.as_secs_f64());
         let turning_to = self.movement.mouse_turn.map(|turn| turn.goal());
-        Some(RenderSnapshot { time, turning_to, ..self.world.render_snapshot()? })
+        let options = self.sheet.options();
+        let sky_options = SkyOptions {
+            is_always_day: options.has(CharacterOption::AlwaysDaylightOutdoors),
+            hides_weather: options.has(CharacterOption::DisableMostWeatherEffects),
+            hides_fog: options.has(CharacterOption::DisableDistanceFog),
+        };
+        Some(RenderSnapshot { time, turning_to, sky_options, ..self.world.render_snapshot()? })
     }
 
     /// How far the login has come.
@@ -331,7 +350,8 @@ impl Game {
     fn take_in(&mut self, message: &ServerMessage) {
         self.take_in_patching(message);
         // An enchantment is named before it is forgotten.
-        let lines = ChatLine::all_of(message, self.state());
+        let mut lines = ChatLine::all_of(message, self.state());
+        self.sift_report(message, &mut lines);
         let change = self.world.apply(message);
         if self.sheet.learn(message, self.world.player_properties(), self.now) {
             self.recompute_run_rate();
@@ -352,6 +372,7 @@ impl Game {
             self.interactions.combat_bar.learn(event, self.now);
             self.target_attacker(event);
             self.events.extend(Event::of_combat(event));
+            self.events.extend(notices::of_event(event, self.state()).map(ChatLine::notice).map(Event::Chat));
             self.ask_for_missing_page(event);
             if matches!(event, GameEvent::WeenieError { r#type: WeenieError::YouChargedTooFar }) {
                 self.end_approach();

@@ -54,6 +54,11 @@ impl Game {
         }
         if matches!(self.arrival, Some(Arrival::Surroundings { until }) if until + self.further_wait() <= self.now) {
             self.act(GameAction::LoginComplete);
+            if matches!(self.phase, Phase::Entering(_)) {
+                // ACE tells of neither unless it is asked.
+                self.act(GameAction::HouseQuery);
+                self.act(GameAction::AllegianceUpdateRequest { on: false });
+            }
             self.arrival = Some(Arrival::BeingShown);
         }
         if matches!(self.arrival, Some(Arrival::BeingShown))

@@ -2,9 +2,10 @@
 
 use super::actions::{FreePlaces, Place};
 use super::in_flight::{InFlight, answer_error, unaddressed_refusal};
+use super::reports::WantedReport;
 use super::request::{Lane, Plan, Request, Step};
 use super::{Command, CommandError, CommandId, CommandResult, Craft, Event, Game, Phase, Refusal, ServerRefusal};
-use crate::net::messages::{GameAction, ServerMessage, WeenieError};
+use crate::net::messages::{ServerMessage, WeenieError};
 use crate::space::Guid;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -108,6 +109,12 @@ impl CommandQueue {
         self.pending.iter().filter(|pending| !pending.is_cancelled).map(|pending| &pending.current)
     }
 
+    pub(super) fn wanted_report(&self) -> Option<WantedReport> {
+        let mut waiting =
+            self.pending.iter().filter_map(|pending| pending.in_flight.as_ref()).filter(|sent| !sent.is_answered());
+        waiting.find_map(|sent| sent.request.report)
+    }
+
     fn next_id(&mut self) -> CommandId {
         self.last_id.0 += 1;
         self.last_id
@@ -206,7 +213,7 @@ impl Game {
     pub(super) fn abandon_commands(&mut self, error: CommandError, is_meant: impl Fn(Lane) -> bool) {
         for pending in self.commands.pending.extract_if(.., |pending| is_meant(pending.lane)) {
             // A line for the server may itself be what has ended the session.
-            let is_done = pending.lane == Lane::ServerCommands && pending.in_flight.is_some();
+            let is_done = matches!(pending.current, Command::ServerCommand(_)) && pending.in_flight.is_some();
             let result = if is_done { Ok(()) } else { Err(error.clone()) };
             self.events.push_back(Event::Finished { id: pending.id, result });
         }
@@ -255,8 +262,8 @@ impl Game {
         if let Some(action) = request.action.take() {
             self.act(action);
         }
-        if request.is_followed_by_ping {
-            self.act(GameAction::PingRequest);
+        for action in std::mem::take(&mut request.follow_ups) {
+            self.act(action);
         }
         let lane = request.holds;
         let id = self.commands.pending[index].id;

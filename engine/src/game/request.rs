@@ -1,5 +1,6 @@
 //! What an action tells the queue to do: the message to send, and how to know its answer.
 
+use super::reports::WantedReport;
 use super::{Command, GameState, Refusal, ServerRefusal};
 use crate::net::messages::{GameAction, GameEvent, ServerMessage, WeenieError};
 use crate::space::Guid;
@@ -35,7 +36,7 @@ pub(super) enum Lane {
     /// Moving and using things, dealing with vendors, changing combat mode and casting.
     Hands,
     Tells,
-    /// Lines that begin with `@`.
+    /// Lines that begin with `@`, and all else that a ping follows.
     ServerCommands,
     /// What a rank costs depends on the ranks bought before it.
     Advancement,
@@ -120,8 +121,10 @@ pub(super) struct Request {
     pub is_repeatable: bool,
     /// Whether the command is planned again after it, as when a sword is put away to make room for a bow.
     pub is_preparation: bool,
-    /// Whether a ping follows it, whose answer shows that the server has dealt with it.
-    pub is_followed_by_ping: bool,
+    /// What is sent just after it, such as a ping whose answer shows that the server has dealt with it.
+    pub follow_ups: Vec<GameAction>,
+    /// The report that is the last line before that ping's answer.
+    pub report: Option<WantedReport>,
 }
 
 impl Request {
@@ -144,7 +147,8 @@ impl Request {
             walks: false,
             is_repeatable: false,
             is_preparation: false,
-            is_followed_by_ping: false,
+            follow_ups: Vec::new(),
+            report: None,
         }
     }
 

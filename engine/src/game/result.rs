@@ -1,7 +1,7 @@
 //! How a command ends.
 
 use super::lobby::LobbyRefusal;
-use super::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
+use super::{HIGHEST_COMPONENT_LEVEL, LONGEST_LINE, SHORTCUTS, SPELL_BARS};
 use crate::net::messages::WeenieError;
 use crate::wire::ForeignCharacter;
 use std::fmt;
@@ -202,6 +202,54 @@ pub enum Refusal {
     NotPatronOrVassal,
     #[error("{name} is not among your friends")]
     NotFriend { name: String },
+    #[error("that needs a player's name")]
+    NoName,
+    #[error("that needs some words")]
+    NoText,
+    #[error("you are not in an allegiance")]
+    NoAllegiance,
+    #[error("an officer's level is 1, 2 or 3")]
+    NoSuchOfficerLevel,
+    #[error("that is not a kind of chat that /messagetypes lists")]
+    CannotSquelch,
+
+    // The character
+    #[error("you have not earned that title")]
+    UnknownTitle,
+    #[error("you have no such contract")]
+    UnknownContract,
+    #[error("no barber is waiting")]
+    NoBarber,
+    #[error("you can wish for up to {HIGHEST_COMPONENT_LEVEL} of a component")]
+    ComponentLevelTooHigh,
+
+    // Houses
+    #[error("you have no house")]
+    NoHouse,
+    #[error("you have a house already")]
+    AlreadyHasHouse,
+    #[error("use the house's sign first")]
+    NoSignOpen,
+    #[error("you do not carry what that costs")]
+    CannotPay,
+    #[error("no rent is owed")]
+    NoRentOwed,
+    #[error("a house gives no change for trade notes, so you would lose {lost} pyreals")]
+    NoChange { lost: u64 },
+    #[error("you would lose the house and all that is in it. If you mean it, type /house abandon now")]
+    AbandonNotConfirmed,
+
+    // Chess
+    #[error("you are in no game of chess")]
+    NoChessGame,
+    #[error("you are in a game of chess already")]
+    AlreadyPlayingChess,
+    #[error("nobody has joined your game yet")]
+    NoOpponent,
+    #[error("it is not your turn")]
+    NotYourTurn,
+    #[error("the rules of chess do not allow that move")]
+    IllegalMove,
 }
 
 /// Why the server would not do something, as it put it.

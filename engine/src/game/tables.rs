@@ -1,12 +1,12 @@
 //! The dats' tables of rules, each read when it is first wanted.
 
 use crate::dat::records::{
-    CharGen, ChatPoseTable, ExperienceTable, Skill, SkillInfo, SkillTable, Spell, SpellComponent, SpellComponentTable,
-    SpellTable, TabooTable,
+    CharGen, ChatPoseTable, Contract, ContractTable, EnumMapper, ExperienceTable, Skill, SkillInfo, SkillTable, Spell,
+    SpellComponent, SpellComponentTable, SpellTable, StringTable, TabooTable, text_hash,
 };
 use crate::dat::{DatKind, Id};
 use crate::land::{Assets, Shared};
-use crate::net::messages::SpellId;
+use crate::net::messages::{ContractId, SpellId, TitleId};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -24,9 +24,14 @@ pub struct GameTables {
     skills: Lazy<SkillTable>,
     experience: Lazy<ExperienceTable>,
     creation: Lazy<CharGen>,
+    contracts: Lazy<ContractTable>,
+    title_names: OnceLock<FxHashMap<TitleId, String>>,
 }
 
 impl GameTables {
+    pub(crate) const TITLE_TOKENS: Id<EnumMapper> = Id::new(0x2200_0041);
+    pub(crate) const TITLE_WORDS: Id<StringTable> = Id::new(0x2300_000E);
+
     pub fn new(assets: Arc<Assets>) -> Arc<Self> {
         Arc::new(Self {
             assets,
@@ -38,6 +43,8 @@ impl GameTables {
             skills: Lazy::new(),
             experience: Lazy::new(),
             creation: Lazy::new(),
+            contracts: Lazy::new(),
+            title_names: OnceLock::new(),
         })
     }
 
@@ -90,6 +97,44 @@ impl GameTables {
 
     pub fn experience(&self) -> Option<&ExperienceTable> {
         self.table(&self.experience, ExperienceTable::ID)
+    }
+
+    /// A record that a set of dats may lack, which is no cause for a warning.
+    fn optional<T: crate::dat::Record>(&self, id: Id<T>) -> Option<Shared<T>> {
+        self.assets.dats().contains(T::KIND.dat(), id.untyped()).then(|| self.assets.record(id))?
+    }
+
+    /// A contract's name, description, people and places.
+    pub fn contract(&self, id: ContractId) -> Option<&Contract> {
+        self.contracts.get_or_init(|| self.optional(ContractTable::ID)).as_ref()?.contracts.get(id.0)
+    }
+
+    pub fn contract_name(&self, id: ContractId) -> String {
+        self.contract(id).map_or_else(|| format!("Contract {}", id.0), |contract| contract.contract_name.clone())
+    }
+
+    pub fn title_name(&self, id: TitleId) -> String {
+        let names = self.title_names.get_or_init(|| self.read_title_names().unwrap_or_default());
+        names.get(&id).cloned().unwrap_or_else(|| format!("Title {}", id.0))
+    }
+
+    /// The portal dat has a token for each title, and the language dat has its words under the token's hash.
+    fn read_title_names(&self) -> Option<FxHashMap<TitleId, String>> {
+        let table = self.optional(Self::TITLE_WORDS);
+        let words: FxHashMap<u32, &String> = (table.iter().flat_map(|table| table.strings.iter()))
+            .filter_map(|(hash, template)| Some((*hash, template.strings.first()?)))
+            .collect();
+        let name_of = |token: &str| match words.get(&text_hash(token)) {
+            Some(words) => (*words).clone(),
+            None => token.trim_start_matches("ID_CharacterTitle_").replace('_', " "),
+        };
+        Some(
+            self.optional(Self::TITLE_TOKENS)?
+                .id_to_string_map
+                .iter()
+                .map(|(id, token)| (TitleId(*id), name_of(token)))
+                .collect(),
+        )
     }
 
     pub fn creation(&self) -> Option<&CharGen> {

@@ -1,12 +1,13 @@
 //! Hands each verb to the code that does it.
 
 use super::target::{Scope, find_to_use};
-use super::verbs::Origins;
+use super::verbs::{Haircut, Origins, contracts};
 use super::{ObjectSummary, Result, Seconds, Target, Verb, summary};
 use crate::driver::{Bot, Failure, next_tick};
 use crate::game::{AllegianceStep, Audience, Blow, Command, Destination, Event, EventKind, SHORTCUTS, SPELL_BARS};
 use crate::motion::Controls;
 use crate::nav::Goal;
+use crate::net::messages::{CharacterOption, ChatMessageType};
 use crate::space::Guid;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -51,7 +52,10 @@ impl Verb {
 
     fn only_looks(&self) -> bool {
         use Verb::*;
-        matches!(self, Me | Sheet | Company | Characters | Inventory | Find { .. } | Nearby { .. })
+        matches!(
+            self,
+            Me | Sheet | Company | Contracts | Options | Characters | Inventory | Find { .. } | Nearby { .. }
+        )
     }
 }
 
@@ -236,9 +240,77 @@ impl Bot {
             Verb::Friend { ref name, remove } => {
                 change_company(Command::SetFriend { name: name.clone(), is_on: !remove }).await
             }
-            Verb::Squelch { ref name, remove } => {
-                change_company(Command::SetSquelch { name: name.clone(), is_on: !remove }).await
+            Verb::Squelch { ref name, remove, account, ref kind } => {
+                let name = name.clone();
+                let is_on = !remove;
+                let command = match kind {
+                    Some(_) if account => {
+                        return Err(Failure::Invalid("an account is squelched for all kinds of chat".into()));
+                    }
+                    Some(kind) => Command::SetKindSquelch { name, kind: ChatMessageType::squelchable(kind)?, is_on },
+                    None if account => Command::SetAccountSquelch { name, is_on },
+                    None => Command::SetSquelch { name, is_on },
+                };
+                change_company(command).await
             }
+            Verb::Filter { ref kind, remove } => {
+                change_company(Command::SetChatFilter { kind: ChatMessageType::squelchable(kind)?, is_on: !remove })
+                    .await
+            }
+            Verb::Permit { ref name, remove } => {
+                run(Command::SetCorpsePermit { name: name.clone(), is_on: !remove }).await
+            }
+            Verb::ReturnPermit { ref name } => {
+                run(name.clone().map_or(Command::ClearConsent, Command::RemoveConsent)).await
+            }
+            Verb::Allegiance { step, ref text, level, ref reason } => {
+                self.manage_allegiance(step, text.as_deref(), level, reason.as_deref()).await
+            }
+            Verb::Report { subject } => self.report(subject).await,
+
+            Verb::House { step, ref name } => self.house(step, name.as_deref()).await,
+            Verb::ReadSign { ref sign } => self.read_sign(around(sign)?).await,
+            Verb::BuyHouse { ref sign, overpay } => {
+                self.pay_at(receiver(sign)?, Command::BuyHouse { may_overpay: overpay }).await
+            }
+            Verb::PayRent { ref sign, overpay } => {
+                self.pay_at(receiver(sign)?, Command::PayRent { may_overpay: overpay }).await
+            }
+            Verb::HousesForSale { ref kind } => self.houses_for_sale(kind).await,
+
+            Verb::Title { ref name } => self.title(name.as_deref()).await,
+            Verb::Contracts => Ok(self.read(contracts)),
+            Verb::AbandonContract { ref name } => self.abandon_contract(name).await.map(reply),
+            Verb::Barber {
+                ref barber,
+                hair_style,
+                hair_color,
+                hair_shade,
+                skin_shade,
+                eyes,
+                eye_color,
+                nose,
+                mouth,
+            } => {
+                let haircut = Haircut { hair_style, hair_color, hair_shade, skin_shade, eyes, eye_color, nose, mouth };
+                self.visit_barber(barber.as_ref().map(around).transpose()?, &haircut).await.map(reply)
+            }
+            Verb::Chess { step, ref text } => self.chess(step, text.as_deref()).await,
+            Verb::ComponentLevel { ref component, amount } => {
+                let component = self.inspect(own(component)?, |item| item.weenie.weenie_class_id)?;
+                run(Command::SetComponentLevel { component, amount }).await
+            }
+            Verb::ItemMana { ref item } => {
+                self.run(Command::QueryItemMana(own(item)?)).await?;
+                let mana = self.read(|state| state.interactions.item_mana);
+                mana.map(|(_, fraction)| fraction.into()).ok_or(Failure::Invalid("that holds no mana".into()))
+            }
+            Verb::Options => Ok(self.read(|state| {
+                CharacterOption::ALL
+                    .into_iter()
+                    .map(|(option, name, _)| (name, state.sheet.options().has(option)))
+                    .collect()
+            })),
 
             Verb::WaitFor { event, seconds, ref containing } => {
                 self.wait_for(event, time(seconds, USUAL_WAIT), containing.as_deref()).await.map(reply)

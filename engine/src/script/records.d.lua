@@ -59,6 +59,67 @@
 ---@field vassals string[]
 ---@field friends {name: string, online: boolean}[]
 ---@field squelched string[]
+---@field filtered string[] The kinds of chat that are held back from everyone.
+
+---@class Member
+---@field name string
+---@field level integer?
+---@field rank integer
+---@field online boolean
+---@field passed_up integer The experience that it has passed up to its patron.
+
+---As one member sees it: the bot, or the one that `info` names.
+---@class Allegiance
+---@field name string
+---@field members integer
+---@field followers integer All who are under that member.
+---@field member Member?
+---@field monarch Member?
+---@field patron Member?
+---@field vassals Member[]
+
+---@class Payment
+---@field name string
+---@field required integer
+---@field paid integer
+---@field carried integer With trade notes counted as pyreals.
+
+---@class House
+---@field owned boolean Without a house, the other fields are nil.
+---@field kind string?
+---@field location string?
+---@field rent Payment[]?
+---@field rent_paid boolean?
+---@field seconds_left integer? Until this period ends, and an unpaid house is lost.
+---@field open boolean?
+---@field guests {name: string, storage: boolean}[]?
+---@field allegiance boolean? Whether the allegiance may enter.
+---@field allegiance_storage boolean?
+
+---@class Sign
+---@field kind string
+---@field owner string?
+---@field min_level integer?
+---@field price Payment[]
+---@field rent Payment[]
+
+---@class Contract
+---@field contract integer Its number.
+---@field name string
+---@field description string?
+---@field stage "available"|"in_progress"|"done"
+---@field progress string In words.
+---@field count integer? The kills or items so far.
+---@field seconds integer? Those that are left to do it in, or until it can be done again.
+
+---@class Chess
+---@field side "white"|"black"
+---@field stage "waiting"|"playing"|"won"|"lost"|"drawn"|"abandoned"
+---@field own_turn boolean
+---@field fen string The board, in Forsyth-Edwards Notation.
+---@field moves string[] Those that the bot can make now, such as "e2e4".
+---@field last_move string?
+---@field draw_offered boolean
 
 ---@class Event
 ---@field event EventName Speech and tells come as "chat".
@@ -88,7 +149,10 @@
 ---@field partner string? In a trade, an id.
 ---@field by string? The id of who took a step in a trade.
 ---@field item string? The id of what was offered.
----@field list "fellowship"|"allegiance"|"friends"|"squelches"?
+---@field list "fellowship"|"allegiance"|"friends"|"squelches"|"consent"?
+---@field title integer? The number of a title.
+---@field contract integer? The number of a contract.
+---@field mana number? An item's, from 0 to 1.
 ---@field tag string? Of a probe's record, such as "blocker".
 ---@field fields table<string, string>? Of a probe's record, as they are printed.
 

@@ -134,7 +134,8 @@ pub(super) fn company(state: GameState<'_>) -> Value {
         "patron": allegiance.and_then(|allegiance| Some(&allegiance.patron_of(state.player)?.name)),
         "vassals": vassals.map(|vassal| vassal.name.as_str()).collect::<Value>(),
         "friends": friends.collect::<Value>(),
-        "squelched": interactions.squelched.iter().map(|(_, name)| name.as_str()).collect::<Value>(),
+        "squelched": interactions.squelched().map(|squelch| squelch.name.as_str()).collect::<Value>(),
+        "filtered": interactions.squelches.global_info.kinds(),
     })
 }
 

@@ -3,6 +3,7 @@
 use super::Target;
 use crate::dat::records::AttackHeight;
 use crate::game::{Audience, EventKind, FellowshipStepName, Gesture, Posture, RecallDestination, TradeStepName};
+use crate::game::{ChessActionName, HouseStepName, ManagementStepName, Report};
 use crate::net::messages::CharacterOption;
 use crate::probe::Probes;
 use crate::world::Kind;
@@ -263,10 +264,117 @@ pub enum Verb {
     #[command(after_help = "Gives Company")]
     Squelch {
         name: String,
+        /// All the characters of that player's account
+        #[arg(long)]
+        #[serde(default)]
+        account: bool,
+        /// Only this kind of chat, such as tell
+        #[arg(long)]
+        kind: Option<String>,
         #[arg(long)]
         #[serde(default)]
         remove: bool,
     },
+    /// Have the server hold back a kind of chat from everyone, or send it again
+    #[command(after_help = "Gives Company")]
+    Filter {
+        kind: String,
+        #[arg(long)]
+        #[serde(default)]
+        remove: bool,
+    },
+    /// Let a player loot the character's corpse, or take that back
+    Permit {
+        name: String,
+        #[arg(long)]
+        #[serde(default)]
+        remove: bool,
+    },
+    /// Give back one player's permit to loot its corpse or, with no name, all of them
+    ReturnPermit { name: Option<String> },
+    /// Describe the allegiance, after taking a step as its monarch or an officer. The text is a name or the words
+    #[command(after_help = "Gives Allegiance")]
+    Allegiance {
+        step: Option<ManagementStepName>,
+        text: Option<String>,
+        /// An officer's, from 1 to 3
+        #[arg(long)]
+        level: Option<u32>,
+        /// For chat_boot
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Ask for something that the server tells only in words, such as the officers or the bans
+    #[command(after_help = "Gives {text: string, rows: string[]}")]
+    Report { subject: Report },
+    /// Describe the account's house, after taking a step with it. The name is a player's
+    #[command(after_help = "Gives House")]
+    House { step: Option<HouseStepName>, name: Option<String> },
+    /// Go to a house's sign, and read it
+    #[command(after_help = "Gives Sign")]
+    ReadSign { sign: Target },
+    /// Go to a house's sign, and pay its price
+    #[command(after_help = "Gives Sign")]
+    BuyHouse {
+        sign: Target,
+        /// Even if a part of a trade note is lost
+        #[arg(long)]
+        #[serde(default)]
+        overpay: bool,
+    },
+    /// Go to a house's sign, and pay as much of its rent as is carried
+    #[command(after_help = "Gives Sign")]
+    PayRent {
+        sign: Target,
+        /// Even if a part of a trade note is lost
+        #[arg(long)]
+        #[serde(default)]
+        overpay: bool,
+    },
+    /// List the apartments, cottages, villas or mansions that are for sale
+    #[command(after_help = "Gives {total: integer, places: string[]}")]
+    HousesForSale { kind: String },
+    /// List the character's titles, after choosing the one that is shown
+    #[command(after_help = "Gives {shown: string?, earned: string[]}")]
+    Title { name: Option<String> },
+    /// List the character's contracts
+    #[command(after_help = "Always gives Contract[]")]
+    Contracts,
+    /// Give up a contract
+    AbandonContract { name: String },
+    /// Go to a barber, or use the one who is waiting, and change some features. Choices count from 1
+    Barber {
+        barber: Option<Target>,
+        #[arg(long)]
+        hair_style: Option<u32>,
+        #[arg(long)]
+        hair_color: Option<u32>,
+        /// From 0 to 1
+        #[arg(long)]
+        hair_shade: Option<f32>,
+        /// From 0 to 1
+        #[arg(long)]
+        skin_shade: Option<f32>,
+        #[arg(long)]
+        eyes: Option<u32>,
+        #[arg(long)]
+        eye_color: Option<u32>,
+        #[arg(long)]
+        nose: Option<u32>,
+        #[arg(long)]
+        mouth: Option<u32>,
+    },
+    /// Describe the game of chess, after taking a step. The text is the board to join, or a move such as e2e4
+    #[command(after_help = "Gives Chess")]
+    Chess { step: Option<ChessActionName>, text: Option<String> },
+    /// Set how many of a carried spell component the character wants to have
+    ComponentLevel { component: Target, amount: u32 },
+    /// Tell how full of mana a carried item is, from 0 to 1
+    #[command(after_help = "Gives number")]
+    ItemMana { item: Target },
+    /// List all the options that the server keeps
+    #[command(after_help = "Always gives table<Option,boolean>")]
+    Options,
     /// Make a gesture
     Emote { gesture: Gesture },
     /// Stand, sit, crouch or lie down

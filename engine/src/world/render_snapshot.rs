@@ -3,7 +3,7 @@
 use super::{ModelAppearance, World, WorldObject};
 use crate::dat::Id;
 use crate::dat::records::MotionTable;
-use crate::effects::{EffectTables, ServerFog};
+use crate::effects::{EffectTables, ServerFog, SkyOptions};
 use crate::land::{Assets, Model};
 use crate::motion::{Animator, InterpretedMotion};
 use crate::net::messages::{PhysicsState, SequenceNumber};
@@ -92,6 +92,7 @@ pub struct RenderSnapshot {
     pub time: f64,
     /// The fog that the server has sent, if it has sent one.
     pub fog: Option<ServerFog>,
+    pub sky_options: SkyOptions,
 }
 
 impl World {
@@ -137,6 +138,7 @@ impl World {
             turning_to: None,
             time: 0.0,
             fog: self.fog,
+            sky_options: SkyOptions::default(),
         })
     }
 }

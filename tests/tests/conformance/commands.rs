@@ -153,7 +153,7 @@ fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
         MARLOWE
     );
     assert!(social(168).allegiance.is_none());
-    assert_eq!(social(170).squelched, [(BERRIN, "Berrin".into())]);
+    assert_eq!(social(170).squelches.character_hash.get(BERRIN).unwrap().name, "Berrin");
     assert_eq!([58, 189].map(|frame| social(frame).friends[0].online), [true, false]);
     assert!(social(191).friends.is_empty());
 

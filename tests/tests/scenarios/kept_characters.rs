@@ -180,3 +180,18 @@ fn a_damaged_or_later_file_is_refused_and_never_written_over() {
         assert_eq!(std::fs::read(&path).unwrap(), bytes);
     }
 }
+
+#[test]
+fn titles_contracts_and_a_house_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("characters");
+    let first = r#"
+        assert(bot:use("Herald") and bot:title("Friend of the Crossroads"))
+        assert(bot:command("@ci writ") and bot:command("@ci pyreal 25000"))
+        assert(bot:walk_to("0xA9B40019 [90 20 94]") and bot:buy_house("Cottage Sign") and bot:pay_rent("Cottage Sign"))
+    "#;
+    Run::open(&path, None).play(first).save();
+    Run::open(&path, None).play(
+        r#"assert(bot:title().shown == "Friend of the Crossroads" and #bot:contracts() == 2 and bot:house().rent[1].paid == 500)"#,
+    );
+}

@@ -1,5 +1,6 @@
 //! The whole engine at play in the sandbox.
 
+mod all_actions;
 mod captures;
 mod collision;
 mod commands;

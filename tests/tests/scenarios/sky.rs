@@ -1,6 +1,6 @@
 use acdream_engine::dat::DataId;
 use acdream_engine::dat::records::*;
-use acdream_engine::effects::SkyState;
+use acdream_engine::effects::{SkyOptions, SkyState};
 use acdream_tests::patch::original;
 use glam::{Vec2, Vec3};
 
@@ -84,4 +84,34 @@ fn weather_is_lowered_unless_it_is_to_stay_at_the_eye() {
         .map(|bits: u32| SkyObject { properties: SkyObjectFlags::from_bits_retain(bits), ..SkyObject::default() });
     let placed = day(objects.into(), vec![SkyKeyframe::default()], 0.0).objects;
     assert_eq!(placed.iter().map(|object| object.offset.z).collect::<Vec<_>>(), [0.0, -120.0, -120.0, 0.0]);
+}
+
+#[test]
+fn a_players_options_hold_noon_and_leave_out_the_fog_and_the_weather() {
+    let frame = |begin, amb_bright| SkyKeyframe {
+        begin,
+        amb_bright,
+        amb_color: Color(0xFF_FFFF),
+        max_world_fog: 90.0,
+        ..Default::default()
+    };
+    let rain = SkyObject { properties: SkyObjectFlags::WEATHER, ..SkyObject::default() };
+    let group = DayGroup {
+        sky_objects: vec![SkyObject::default(), rain],
+        sky_time: vec![frame(0.0, 0.25), frame(0.5, 1.0)],
+        ..Default::default()
+    };
+    let game_time = GameTime { day_length: 100.0, days_per_year: 360, ..GameTime::default() };
+    let region =
+        Region { game_time, sky_info: Some(Sky { day_groups: vec![group], ..Sky::default() }), ..original(Region::ID) };
+    let at_midnight = |options| {
+        let mut sky = SkyState::default();
+        sky.update_with(Some(&region), 100.0, options);
+        (sky.daylight.ambient.x, sky.objects.len(), sky.daylight.fog[0] > 5000.0)
+    };
+    let usual = SkyOptions::default();
+    assert_eq!(at_midnight(usual), (0.25, 2, false));
+    assert_eq!(at_midnight(SkyOptions { is_always_day: true, ..usual }), (1.0, 2, false));
+    assert_eq!(at_midnight(SkyOptions { hides_weather: true, ..usual }), (0.25, 1, false));
+    assert_eq!(at_midnight(SkyOptions { hides_fog: true, ..usual }), (0.25, 2, true));
 }

@@ -3,7 +3,7 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, FellowshipStep};
-use acdream_engine::net::messages::{self, Fellow};
+use acdream_engine::net::messages::{self, CharacterOption, Fellow};
 use acdream_engine::space::Guid;
 use egui::Ui;
 
@@ -12,7 +12,6 @@ const LONGEST_NAME: usize = 32;
 #[derive(Default)]
 pub(super) struct Fellowship {
     name: String,
-    keeps_experience: bool,
     /// Whether the server has been asked to send the fellows' vitals.
     is_watching: bool,
 }
@@ -35,10 +34,16 @@ impl Fellowship {
 
     fn found(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         widgets::hint(ui, "You are in no fellowship. Fellows hunt together, and have a channel of their own.");
-        widgets::field(ui, &mut self.name, "Name of the fellowship", f32::INFINITY, LONGEST_NAME);
-        widgets::inverted_checkbox(ui, &mut self.keeps_experience, "Share experience");
-        let found = FellowshipStep::Found { name: self.name.trim().into(), shares_experience: !self.keeps_experience };
-        context.optional_button(ui, "Found it", (!self.name.trim().is_empty()).then_some(Command::Fellowship(found)));
+        let field = widgets::field(ui, &mut self.name, "Name of the fellowship", f32::INFINITY, LONGEST_NAME);
+        let sharing = CharacterOption::ShareFellowshipExpAndLuminance;
+        super::character_options::checkbox(ui, context, sharing);
+        let step =
+            FellowshipStep::Found { name: self.name.trim().into(), shares_experience: context.has_option(sharing) };
+        let found = (!self.name.trim().is_empty()).then_some(Command::Fellowship(step));
+        if let Some(command) = found.clone().filter(|_| widgets::is_entered(&field)) {
+            context.send(command);
+        }
+        context.optional_button(ui, "Found it", found);
     }
 }
 

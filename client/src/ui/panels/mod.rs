@@ -2,11 +2,15 @@
 
 mod allegiance;
 mod attributes;
+mod barber;
 mod book;
+mod character_options;
 mod chat;
+mod chess;
 mod combat;
 mod components;
 mod container;
+mod contracts;
 mod crafting;
 mod doll;
 mod enchantments;
@@ -15,10 +19,13 @@ mod fellows;
 mod fellowship;
 mod friends;
 mod help;
+mod house;
+mod house_sign;
 mod inventory;
 mod keys;
 mod map;
 mod options;
+mod popup;
 mod question;
 mod radar;
 mod salvage;
@@ -27,6 +34,7 @@ mod spell_bars;
 mod spells;
 mod split;
 mod target;
+mod titles;
 mod toolbar;
 mod trade;
 mod vendor;
@@ -48,6 +56,11 @@ pub(super) struct Panels {
     pub enchantments: enchantments::Enchantments,
     allegiance: allegiance::Allegiance,
     attributes: attributes::Attributes,
+    barber: barber::Barber,
+    chess: chess::Chess,
+    contracts: contracts::Contracts,
+    house: house::House,
+    titles: titles::Titles,
     book: book::Book,
     container: container::Container,
     crafting: crafting::Crafting,
@@ -89,6 +102,9 @@ impl Panels {
         self.fellowship.show(context);
         self.allegiance.show(context);
         self.friends.show(context);
+        self.house.show(context);
+        self.contracts.show(context);
+        self.titles.show(context);
         self.map.show(context, &render_snapshot.position);
         self.options.show(context, rebinding);
         help::show(context);
@@ -96,10 +112,14 @@ impl Panels {
         self.container.show(context);
         self.vendor.show(context);
         trade::show(context);
+        house_sign::show(context);
+        self.barber.show(context);
+        self.chess.show(context);
         self.salvage.show(context);
         self.book.show(context);
         self.examine.show(context, render_snapshot);
         self.split.show(context);
+        popup::show(context);
         question::show(context);
     }
 }

@@ -4,7 +4,6 @@ use crate::settings::{Bounded, Graphics, Panel, QualityPreset, Settings};
 use crate::ui::keyboard::Rebinding;
 use crate::ui::{PanelContext, UiRequest, widgets};
 use acdream_engine::game::Command;
-use acdream_engine::net::messages::CharacterOption;
 use acdream_engine::render::Quality;
 use egui::Ui;
 
@@ -50,7 +49,7 @@ impl Options {
                 Tab::Interface => interface(ui, context.settings),
                 Tab::Graphics => graphics_and_sound(ui, context.settings, context.ui_state.usual_quality),
                 Tab::Keys => super::keys::show(ui, &mut context.settings.keys, rebinding),
-                Tab::Character => character(ui, context),
+                Tab::Character => super::character_options::show(ui, context),
             });
             ui.separator();
             widgets::row(ui, "", |ui| {
@@ -108,14 +107,4 @@ fn graphics_and_sound(ui: &mut Ui, Settings { graphics, sound, .. }: &mut Settin
     widgets::section(ui, "Sound");
     slider(ui, "Effects", &mut sound.effects, "%");
     slider(ui, "Ambience", &mut sound.ambience, "%");
-}
-
-fn character(ui: &mut Ui, context: &mut PanelContext<'_>) {
-    widgets::hint(ui, "The server keeps these, for this character.");
-    for (option, _, meaning) in CharacterOption::ALL {
-        let mut is_on = context.state.sheet.options().has(option);
-        if ui.checkbox(&mut is_on, meaning).changed() {
-            context.send(Command::SetOption(option, is_on));
-        }
-    }
 }

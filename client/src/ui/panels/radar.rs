@@ -3,7 +3,7 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, RADAR_RANGE};
-use acdream_engine::net::messages::RadarColor;
+use acdream_engine::net::messages::{CharacterOption, RadarColor};
 use acdream_engine::space::MapCoordinates;
 use acdream_engine::world::RenderSnapshot;
 use egui::{Align2, Color32, Painter, Pos2, Sense, Stroke, Vec2, emath::Rot2, vec2};
@@ -83,6 +83,9 @@ pub(super) fn show(context: &mut PanelContext<'_>, render_snapshot: &RenderSnaps
             && dial.on_hover_text_at_pointer(&nearest.weenie.name).clicked()
         {
             context.send(Command::Select(Some(nearest.guid)));
+        }
+        if !context.has_option(CharacterOption::ShowCoordinatesByTheRadar) {
+            return;
         }
         let place = if is_indoors { "Indoors".into() } else { MapCoordinates::of(here).to_string() };
         theme::framed(ui, 134.0, 3, |ui| ui.vertical_centered(|ui| ui.label(egui::RichText::new(place).size(13.0))));

@@ -17,6 +17,8 @@ pub(super) struct Spells {
     query: SpellQuery,
     list: SpellList,
     chosen: Option<SpellId>,
+    /// The filters as the server has them, once the book has been opened.
+    kept_filters: Option<SpellBookFilterOptions>,
 }
 
 impl Spells {
@@ -43,10 +45,15 @@ impl Spells {
             widgets::field(ui, &mut self.query.search, "Search", ui.available_width(), LONGEST_SEARCH);
         });
         self.query.is_highest_only = *is_highest_only;
+        let from_server = context.state.sheet.options().spell_book_filters.unwrap_or(SpellBookFilterOptions::all());
+        self.query.filters = *self.kept_filters.get_or_insert(from_server);
         filter_row(ui, &mut self.query.filters, &SCHOOLS.map(|(_, filter, name)| (filter, name)));
         let levels: [_; NUMERALS.len()] =
             std::array::from_fn(|index| (SpellBookFilterOptions::of_level(index + 1), NUMERALS[index]));
         filter_row(ui, &mut self.query.filters, &levels);
+        if self.kept_filters.replace(self.query.filters) != Some(self.query.filters) {
+            context.send(Command::SetSpellBookFilter(self.query.filters));
+        }
     }
 
     fn list(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {

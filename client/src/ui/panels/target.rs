@@ -2,7 +2,7 @@
 
 use crate::settings::Panel;
 use crate::ui::{PanelContext, slot, theme, widgets};
-use acdream_engine::game::{AllegianceStep, Blow, Command, Destination, FellowshipStep, TradeStep};
+use acdream_engine::game::{AllegianceStep, Blow, Command, FellowshipStep, TradeStep};
 use acdream_engine::land::Icon;
 use acdream_engine::world::Kind;
 use acdream_engine::world::WorldObject;
@@ -14,7 +14,9 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
     context.untitled_panel(Panel::Target, 400.0, |ui, context| {
         ui.horizontal(|ui| {
             let tile = context.tile(ui, slot::SIDE, "The selection", Some(Icon::of_item(&object.weenie)), false);
-            context.accept_drop(&tile, Destination::Onto(object.guid));
+            if let Some(item) = slot::dropped_on(&tile) {
+                context.drop_on_object(item, object.guid);
+            }
             ui.vertical(|ui| {
                 widgets::row(ui, RichText::new(object.full_name()).heading().color(theme::GOLD), |ui| {
                     context.command_button(ui, "Examine", Command::Examine(object.guid));
@@ -25,6 +27,9 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
                 } else if Kind::of(&object.weenie) == Kind::Corpse && context.state.interactions.has_opened(object.guid)
                 {
                     widgets::hint(ui, "You have opened it.");
+                }
+                if let Some((_, mana)) = context.state.interactions.item_mana.filter(|(item, _)| *item == object.guid) {
+                    widgets::gauge(ui, 14.0, mana, theme::BLUE, ["Mana", &format!("{:.0}%", mana * 100.0)]);
                 }
             });
         });

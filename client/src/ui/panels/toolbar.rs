@@ -29,6 +29,9 @@ const MORE_PAGES: &[(Panel, Emblem)] = &[
     (Panel::Components, Emblem::Flask),
     (Panel::Crafting, Emblem::Hammer),
     (Panel::Friends, Emblem::Heart),
+    (Panel::House, Emblem::House),
+    (Panel::Contracts, Emblem::Seal),
+    (Panel::Titles, Emblem::Medal),
     (Panel::Help, Emblem::Scroll),
 ];
 

@@ -11,6 +11,10 @@ const COLUMNS: usize = 8;
 pub(super) fn show(context: &mut PanelContext<'_>) {
     let state = context.state;
     let Some(trade) = &state.interactions.trade else { return };
+    let brought = context.ui_state.brought_to_trade.take().filter(|(partner, _)| *partner == trade.partner);
+    for item in brought.into_iter().flat_map(|(_, items)| items) {
+        context.send(Command::Trade(TradeStep::Offer(item)));
+    }
     let partner = state.name(trade.partner);
     let width = COLUMNS as f32 * (slot::SIDE + slot::GAP);
     let is_closed = context.window(Panel::Trade, &format!("Trade with {partner}"), width, |ui, context| {

@@ -1,4 +1,4 @@
-//! A new character's face and clothes.
+//! A new character's face and clothes. A barber changes the face too.
 
 use crate::ui::widgets;
 use acdream_engine::game::{Draft, Tint};
@@ -33,7 +33,7 @@ fn tint(ui: &mut Ui, name: &str, tint: &mut Tint, colors: usize) {
     shade(ui, &format!("{name} shade"), &mut tint.shade);
 }
 
-pub(super) fn face(ui: &mut Ui, draft: &mut Draft) {
+pub(in crate::ui) fn face(ui: &mut Ui, draft: &mut Draft) {
     let gender = &draft.gender().1;
     let mut face = draft.features;
     shade(ui, "Skin", &mut face.skin_shade);

@@ -1,6 +1,6 @@
 //! What fills the window between the launcher and the world.
 
-mod appearance;
+pub(super) mod appearance;
 mod creation;
 mod lobby;
 

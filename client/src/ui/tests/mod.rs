@@ -1,6 +1,7 @@
 //! The real interface, worked by mouse and keys, on a game that plays against the sandbox's server in simulated time.
 
 mod chat;
+mod community;
 mod evening;
 mod examining;
 mod faults;

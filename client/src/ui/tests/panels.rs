@@ -110,7 +110,7 @@ fn others_are_told_recruited_sworn_befriended_and_squelched() {
 
     client.press(&[F4]);
     client.fill("Name of the fellowship", "Robber Hunt");
-    client.click("Found it");
+    client.press(&[Enter]);
     client.press(&[Slash]);
     client.click("Recruit the selected");
     let question = client.window().world.players[birch].game.state().interactions.questions[0].clone();
@@ -128,8 +128,9 @@ fn others_are_told_recruited_sworn_befriended_and_squelched() {
     client.wait_for_text("You have no patron and no vassals.");
 
     client.press(&[F2]);
-    client.fill("A player's name", "birch");
-    for label in ["Befriend", "Squelch"] {
+    for (tab, label) in [("Your friends", "Befriend"), ("Squelches", "Squelch")] {
+        client.click(tab);
+        client.fill("A player's name", "birch");
         client.click(label);
     }
     client.command_as(birch, Command::Speak(Audience::General, "Psst".into()));

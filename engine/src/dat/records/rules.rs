@@ -230,6 +230,10 @@ pub struct ContractTable {
     pub contracts: Table<u32, Contract>,
 }
 
+impl ContractTable {
+    pub const ID: Id<Self> = Id::new(0x0E00_001D);
+}
+
 #[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct Contract {
     pub version: u32,

@@ -15,7 +15,7 @@ pub(in crate::game) fn book(state: GameState<'_>, step: &BookStep) -> Plan {
     let has_text = |page: usize| book.page_data.pages.get(page).is_some_and(|page| page.page_text.is_some());
     match *step {
         BookStep::TurnTo(page) if has_text(page) && !state.owns(object_id) => return Ok(Step::Done),
-        BookStep::TurnTo(_) => {}
+        BookStep::TurnTo(_) | BookStep::Refresh => {}
         _ if state.object(object_id).is_some_and(|book| book.position().is_some()) => return Err(Refusal::NotCarried),
         BookStep::Write(page, _) | BookStep::TearOut(page) => check_author(state, book, page)?,
         BookStep::AddPage => {}
@@ -23,6 +23,7 @@ pub(in crate::game) fn book(state: GameState<'_>, step: &BookStep) -> Plan {
     let limit = book.page_data.max_num_chars_per_page as usize;
     let action = match step {
         BookStep::TurnTo(page) => GameAction::BookPageData { object_id, page_num: number_of(*page)? },
+        BookStep::Refresh => GameAction::BookData { object_id },
         BookStep::AddPage if book.page_data.pages.len() >= book.page_data.max_num_pages as usize => {
             return Err(Refusal::BookFull);
         }
@@ -41,6 +42,7 @@ pub(in crate::game) fn book(state: GameState<'_>, step: &BookStep) -> Plan {
             {
                 (*object_id, true)
             }
+            (BookStep::Refresh, GameEvent::BookDataResponse(book)) => (book.book_id, true),
             (BookStep::AddPage, GameEvent::BookAddPageResponse { book_id, success, .. })
             | (BookStep::TearOut(_), GameEvent::BookDeletePageResponse { book_id, success, .. })
             | (BookStep::Write(..), GameEvent::BookModifyPageResponse { book_id, success, .. }) => (*book_id, *success),

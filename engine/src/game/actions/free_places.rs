@@ -1,6 +1,7 @@
 //! Counts the room in packs. ACE takes an item from where it was before it looks for room, and may then lose it.
 
 use crate::game::{GameState, Refusal};
+use crate::net::messages::CharacterOption;
 use crate::net::messages::ContainerType;
 use crate::space::Guid;
 use crate::world::WorldObject;
@@ -59,7 +60,9 @@ impl FreePlaces {
 
     /// Takes a place in the open pack, or else in the first that has one, and gives that pack.
     pub(super) fn take_in_packs(&mut self, state: GameState<'_>, item: &WorldObject) -> Result<Guid, Refusal> {
-        let mut packs = [state.open_pack()].into_iter().chain(state.packs());
+        let prefers_main = state.sheet.options().has(CharacterOption::UseMainPackAsDefaultForPickingUpItems);
+        let first = if prefers_main { state.player } else { state.open_pack() };
+        let mut packs = [first].into_iter().chain(state.packs());
         packs.find(|pack| self.take_in(state, *pack, item).is_ok()).ok_or_else(|| no_room(item))
     }
 }

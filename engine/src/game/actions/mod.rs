@@ -5,33 +5,46 @@
 
 pub(super) mod advancement;
 pub(super) mod allegiance;
+pub(super) mod allegiance_management;
 pub(super) mod books;
+pub(super) mod character;
+mod chess;
 pub(super) mod combat;
 mod combat_bar;
 pub(super) mod crafting;
 mod equipment;
 pub(super) mod fellowship;
 mod free_places;
+pub(super) mod housing;
 pub(super) mod inventory;
 mod keys;
 pub(super) mod magic;
+pub(super) mod pinged;
 mod preferences;
 pub(super) mod recall;
 pub(super) mod salvage;
 mod selection;
 pub(super) mod social;
 pub(super) mod speech;
+pub(super) mod squelch;
+pub(super) mod staff;
 pub(super) mod tidying;
 pub(super) mod trade;
 pub(super) mod using;
 pub(super) mod vendor;
 
+pub use allegiance_management::ManagementStep;
+pub use chess::ChessAction;
 pub use combat_bar::{CombatBar, CombatKey};
 pub use crafting::{Craft, Ingredient, MOST_CRAFTS};
 pub(super) use free_places::{FreePlaces, Place};
+pub use housing::HouseStep;
 pub use keys::{KeyCommand, Prompt};
-pub use preferences::{SHORTCUTS, SPELL_BARS};
+pub use preferences::{HIGHEST_COMPONENT_LEVEL, SHORTCUTS, SPELL_BARS};
 pub use speech::LONGEST_LINE;
+pub use staff::StaffAction;
+#[cfg(feature = "script")]
+pub use {allegiance_management::ManagementStepName, chess::ChessActionName, housing::HouseStepName};
 
 use crate::net::messages::WeenieError;
 use std::time::Duration;

@@ -2,18 +2,47 @@
 
 use crate::game::request::{Plan, Step};
 use crate::game::{Game, Refusal};
-use crate::net::messages::{CharacterOption, GameAction, Shortcut, SpellId};
+use crate::net::messages::{
+    CharacterOption, CharacterOptionDataFlag, GameAction, SavedOptions, Shortcut, SpellBookFilterOptions, SpellId,
+    WeenieClassId,
+};
 use crate::space::Guid;
 
 /// How many slots the two shortcut bars have together.
 pub const SHORTCUTS: u32 = 18;
 /// How many bars of favourite spells there are.
 pub const SPELL_BARS: u32 = 8;
+/// The most of one spell component that a player can wish for, as in retail.
+pub const HIGHEST_COMPONENT_LEVEL: u32 = 5000;
 
 impl Game {
     pub(in crate::game) fn set_option(&mut self, option: CharacterOption, value: bool) -> Plan {
         self.sheet.options.set(option, value);
         self.send_only(GameAction::SetSingleCharacterOption { option, value })
+    }
+
+    pub(in crate::game) fn save_options(&mut self) -> Plan {
+        use CharacterOptionDataFlag as Flag;
+        let window_layout = self.interactions.window_layout.as_deref().cloned();
+        let mut options = self.sheet.options.clone();
+        options.spell_bars.resize(SPELL_BARS as usize, Vec::new());
+        options.flags.remove(Flag::MULTI_SPELL_LIST | Flag::EXTENDED_MULTI_SPELL_LISTS);
+        options.flags.insert(Flag::SPELL_LISTS8);
+        options.flags.set(Flag::GAMEPLAY_OPTIONS, window_layout.is_some());
+        self.send_only(GameAction::SetCharacterOptions(Box::new(SavedOptions { options, window_layout })))
+    }
+
+    pub(in crate::game) fn set_spell_book_filter(&mut self, filters: SpellBookFilterOptions) -> Plan {
+        self.sheet.options.spell_book_filters = Some(filters);
+        self.send_only(GameAction::SpellbookFilter { filters })
+    }
+
+    pub(in crate::game) fn set_component_level(&mut self, component: WeenieClassId, amount: u32) -> Plan {
+        if amount > HIGHEST_COMPONENT_LEVEL {
+            return Err(Refusal::ComponentLevelTooHigh);
+        }
+        self.sheet.options.set_component_level(component, amount);
+        self.send_only(GameAction::SetDesiredComponentLevel { weenie_class_id: component, amount })
     }
 
     /// An item has one shortcut at most.

@@ -20,6 +20,8 @@ const REFUSALS: &[WeenieError] = &[
     WeenieError::YourMonarchsHouseIsNotAMansionOrVilla,
     WeenieError::YourMonarchHasClosedTheMansion,
     WeenieError::YourAllegianceDoesNotHaveHometown,
+    WeenieError::OnlyPKsMayUseCommand,
+    WeenieError::OnlyPKLiteMayUseCommand,
 ];
 
 pub(in crate::game) fn recall(state: GameState<'_>, destination: RecallDestination) -> Plan {
@@ -29,6 +31,8 @@ pub(in crate::game) fn recall(state: GameState<'_>, destination: RecallDestinati
         RecallDestination::House => GameAction::TeleToHouse,
         RecallDestination::Mansion => GameAction::TeleToMansion,
         RecallDestination::Hometown => GameAction::RecallAllegianceHometown,
+        RecallDestination::PkArena => GameAction::TeleToPkArena,
+        RecallDestination::PklArena => GameAction::TeleToPklArena,
     };
     let arrivals = state.interactions.arrivals;
     let request = Request::until(action, Lane::Hands, move |state| state.interactions.arrivals > arrivals);

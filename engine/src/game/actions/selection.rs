@@ -2,7 +2,7 @@
 
 use crate::game::request::{Plan, Step};
 use crate::game::{Command, Event, Game, GameState, InteractionKind, Interest, Refusal, SelectionStep};
-use crate::net::messages::{CharacterOption, CombatMode, GameAction, GameEvent};
+use crate::net::messages::{CharacterOption, CombatMode, GameAction, GameEvent, UiEffects};
 use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
 
@@ -44,6 +44,13 @@ impl Game {
         let creature = object.filter(is_creature);
         if creature.or(before.filter(is_creature)).is_some() {
             self.act(GameAction::QueryHealth { object_id: creature.unwrap_or_default() });
+        }
+        let state = self.state();
+        let item = object.filter(|item| state.owns(*item)).and_then(|item| state.object(item));
+        if let Some(item) =
+            item.filter(|item| item.weenie.effects.is_some_and(|effects| effects.contains(UiEffects::MAGICAL)))
+        {
+            self.act(GameAction::QueryItemMana { object_id: item.guid });
         }
     }
 
@@ -102,7 +109,7 @@ impl Game {
 
     /// Lets go of whatever has gone, or been left behind.
     pub(in crate::game) fn close_what_is_out_of_reach(&mut self) {
-        for kind in [InteractionKind::Container, InteractionKind::Vendor] {
+        for kind in [InteractionKind::Container, InteractionKind::Vendor, InteractionKind::HouseSign] {
             let Some(guid) = self.interactions.open_object(kind) else { continue };
             let state = self.state();
             let is_near = state.object(guid).is_some_and(|object| {

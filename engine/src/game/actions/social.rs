@@ -1,8 +1,9 @@
-//! Friends, squelches, who may loot the player's corpse, and the server's questions.
+//! Friends, permits to loot corpses, and the server's questions.
 
+use super::pinged::{Check, acknowledged, listed, player_name};
 use crate::game::request::{Lane, Plan, Request, Step};
-use crate::game::{Confirmation, Game, GameState, Refusal, is_same_name};
-use crate::net::messages::{ChatMessageType, ConfirmationType, GameAction, GameEvent};
+use crate::game::{Confirmation, Event, Game, GameState, Refusal, Report, SocialList, is_same_name};
+use crate::net::messages::{ConfirmationType, GameAction, GameEvent};
 use crate::space::Guid;
 
 impl Game {
@@ -14,6 +15,13 @@ impl Game {
             self.stop_crafting();
         }
         self.send_only(GameAction::ConfirmationResponse { r#type: question.kind, context: question.context, accepted })
+    }
+
+    /// ACE does not answer.
+    pub(in crate::game) fn remove_all_friends(&mut self) -> Plan {
+        self.interactions.friends.clear();
+        self.events.push_back(Event::Social(SocialList::Friends));
+        self.send_only(GameAction::RemoveAllFriends)
     }
 
     /// ACE says that a question has lapsed, but for these kinds keeps it, and asks no other until it is answered.
@@ -48,27 +56,21 @@ pub(in crate::game) fn set_friend(state: GameState<'_>, name: &str, is_on: bool)
         .send()
 }
 
-pub(in crate::game) fn set_squelch(state: GameState<'_>, name: &str, add: bool) -> Plan {
-    let name = name.trim().to_owned();
-    // With no id, ACE goes by the name.
-    let known = state.objects.iter().find(|object| object.is_player() && is_same_name(object.name(), &name));
-    let action = GameAction::ModifyCharacterSquelch {
-        add,
-        object_id: known.map(|player| player.guid).unwrap_or_default(),
-        character_name: name.clone(),
-        r#type: ChatMessageType::AllChannels,
-    };
-    let is_so = move |state: GameState<'_>| {
-        state.interactions.squelched.iter().any(|(_, squelched)| is_same_name(squelched, &name)) == add
-    };
-    Request::until(action, Lane::Parallel, is_so).refused_in_chat().send()
-}
-
-pub(in crate::game) fn corpse_permit(name: &str, is_on: bool) -> GameAction {
-    let character_name = name.into();
-    if is_on {
+pub(in crate::game) fn corpse_permit(name: &str, is_on: bool) -> Plan {
+    let character_name = player_name(name)?;
+    let action = if is_on {
         GameAction::AddPlayerPermission { character_name }
     } else {
         GameAction::RemovePlayerPermission { character_name }
-    }
+    };
+    acknowledged(action, Check::Nothing).send()
+}
+
+pub(in crate::game) fn remove_consent(name: &str) -> Plan {
+    let action = GameAction::RemoveFromPlayerConsentList { character_name: player_name(name)? };
+    listed(action, Report::Consent, name, false).send()
+}
+
+pub(in crate::game) fn clear_consent() -> Plan {
+    acknowledged(GameAction::ClearPlayerConsentList, Check::Report(Report::Consent)).send()
 }

@@ -2,7 +2,8 @@
 
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
 use crate::game::{
-    Audience, ChatLine, Event, Game, GameState, Gesture, Information, Refusal, ServerRefusal, chat_commands,
+    Audience, ChatLine, Command, Event, Game, GameState, Gesture, HouseStep, Information, Refusal, ServerRefusal,
+    chat_commands, notices,
 };
 use crate::net::messages::*;
 use crate::net::{Emulator, secret_start};
@@ -27,7 +28,7 @@ const CHANNEL_REFUSALS: &[WeenieError] =
     &[WeenieError::YouCantUseThatChannel, WeenieError::YouDoNotBelongToAFellowship, WeenieError::YouAreNotInAllegiance];
 
 /// A room's text is counted in UTF-16, and ACE passes on a longer line with a length that no client can read.
-fn check_length(line: &str) -> Result<(), Refusal> {
+pub(super) fn check_length(line: &str) -> Result<(), Refusal> {
     if line.encode_utf16().count() <= LONGEST_LINE { Ok(()) } else { Err(Refusal::LineTooLong) }
 }
 
@@ -48,7 +49,7 @@ fn only_words(line: String, emulator: Emulator) -> String {
 }
 
 /// The server repeats a line that it has passed on, with no sender.
-fn speak_on(channel: Channel, line: &str) -> Plan {
+pub(super) fn speak_on(channel: Channel, line: &str) -> Plan {
     check_length(line)?;
     if line.is_empty() {
         return Ok(Step::Done);
@@ -77,7 +78,7 @@ pub(in crate::game) fn server_command(line: &str) -> Plan {
         is_over.then(|| objection.take().map_or(Verdict::Done, Verdict::Refused))
     };
     let request = Request::watched(GameAction::Talk { message }, Lane::ServerCommands, watch);
-    Request { is_followed_by_ping: true, ..request }.send()
+    Request { follow_ups: vec![GameAction::PingRequest], ..request }.send()
 }
 
 impl Game {
@@ -138,6 +139,20 @@ impl Game {
             return Err(Refusal::Usage("/tell NAME, TEXT"));
         }
         self.interactions.last_told = Some(to.into());
+        Self::send_tell(GameAction::Tell { message: text.into(), target_name: to.into() })
+    }
+
+    pub(in crate::game) fn tell_object(&mut self, target_id: Guid, text: &str) -> Plan {
+        check_no_password(text)?;
+        check_length(text)?;
+        self.state().object(target_id).ok_or(Refusal::Gone)?;
+        if text.is_empty() {
+            return Err(Refusal::NoText);
+        }
+        Self::send_tell(GameAction::TalkDirect { message: text.into(), target_id })
+    }
+
+    fn send_tell(action: GameAction) -> Plan {
         // The server repeats a tell that it has passed on. One to oneself simply arrives.
         let watch = |heard: Heard<'_>, state: GameState<'_>| {
             let is_echo = match heard {
@@ -146,7 +161,6 @@ impl Game {
             };
             is_echo.then_some(Verdict::Done)
         };
-        let action = GameAction::Tell { message: text.into(), target_name: to.into() };
         Request::watched(action, Lane::Tells, watch).refused_by(REFUSALS).send()
     }
 
@@ -154,7 +168,15 @@ impl Game {
         let lines: Vec<String> = match subject {
             Information::Age => return self.send_only(GameAction::QueryAge { object_id: Guid::default() }),
             Information::Birth => return self.send_only(GameAction::QueryBirth { object_id: Guid::default() }),
-            Information::Motd => return self.send_only(GameAction::QueryMotd),
+            Information::Report(report) => return super::pinged::fetch(self.state(), report, true),
+            Information::Guests if self.interactions.housing.house.is_none() => return Err(Refusal::NoHouse),
+            Information::Guests => {
+                return Ok(Step::Each(vec![
+                    Command::House(HouseStep::RefreshGuests),
+                    Command::Show(Information::KnownGuests),
+                ]));
+            }
+            Information::HelpOn(topic) => topic.text().lines().map(String::from).collect(),
             Information::Help => chat_commands::HELP.lines().map(String::from).collect(),
             Information::Emotes => vec![Gesture::names().map(|name| format!("*{name}*")).collect::<Vec<_>>().join(" ")],
             Information::Location => {
@@ -165,6 +187,7 @@ impl Game {
                 }
                 lines
             }
+            _ => notices::list(subject, self.state())?.into_iter().collect(),
         };
         self.events.extend(lines.into_iter().map(|line| Event::Chat(ChatLine::notice(line))));
         Ok(Step::Done)

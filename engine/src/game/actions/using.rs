@@ -25,6 +25,15 @@ pub(in crate::game) fn examine(object_id: Guid) -> Plan {
     Request::answered_by(GameAction::IdentifyObject { object_id }, Lane::Parallel, is_answer).send()
 }
 
+/// ACE answers only for what the player has.
+pub(in crate::game) fn query_mana(state: GameState<'_>, item: Guid) -> Plan {
+    if !state.owns(item) {
+        return Err(Refusal::NotCarried);
+    }
+    let is_answer = move |event: &GameEvent| matches!(event, GameEvent::QueryItemManaResponse { object_id, .. } if *object_id == item);
+    Request::answered_by(GameAction::QueryItemMana { object_id: item }, Lane::Parallel, is_answer).send()
+}
+
 impl Game {
     /// A recording has only the appraisals that it has.
     pub(in crate::game) fn appraise(&mut self, object: Guid) -> Plan {
@@ -130,15 +139,23 @@ fn until_used_from_near(action: GameAction, object: Guid) -> Request {
     /// Metres by which the server's idea of where the two are may differ from ours.
     const SLACK: f32 = 1.0;
     let mut has_come_near = false;
+    let mut has_new_title = false;
     let watch = move |heard: Heard<'_>, state: GameState<'_>| {
         has_come_near |= state.beyond_use_radius(object).is_none_or(|metres| metres <= SLACK);
+        has_new_title |= grants_title(heard);
         Some(match use_done(heard)? {
+            WeenieError::None if has_new_title => Verdict::Done,
             WeenieError::None if has_come_near => Verdict::Over,
             WeenieError::None => Verdict::refused(WeenieError::CantGetThere),
             error => Verdict::refused(error),
         })
     };
     Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
+}
+
+/// ACE announces a title in the same way as it objects.
+fn grants_title(heard: Heard<'_>) -> bool {
+    matches!(heard.event(), Some(GameEvent::UpdateTitle { .. }))
 }
 
 pub(super) fn shows_wares(vendor: Guid) -> impl Fn(Heard<'_>, GameState<'_>) -> bool {
@@ -193,9 +210,14 @@ fn shows_use(message: &ServerMessage, player: Guid, item: Guid, target: Guid) ->
 
 /// For a use or a spell whose effect cannot be told. It is done unless the server objects.
 pub(super) fn until_use_done(action: GameAction) -> Request {
-    let watch = |heard: Heard<'_>, _: GameState<'_>| match use_done(heard)? {
-        WeenieError::None => Some(Verdict::Over),
-        error => Some(Verdict::refused(error)),
+    let mut has_new_title = false;
+    let watch = move |heard: Heard<'_>, _: GameState<'_>| {
+        has_new_title |= grants_title(heard);
+        Some(match use_done(heard)? {
+            WeenieError::None if has_new_title => Verdict::Done,
+            WeenieError::None => Verdict::Over,
+            error => Verdict::refused(error),
+        })
     };
     Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
 }

@@ -82,6 +82,19 @@ impl Event {
                 fields.into()
             }
             Self::Social(list) => json!({ "event": "social", "list": list }),
+            Self::House(change) => json!({ "event": "house", "change": change }),
+            Self::Chess(change) => json!({ "event": "chess", "change": change }),
+            Self::Title { title, is_shown } => {
+                json!({ "event": "title", "change": if *is_shown { "chosen" } else { "earned" }, "title": title })
+            }
+            Self::Contract { contract, is_removed } => {
+                let change = if *is_removed { "removed" } else { "changed" };
+                json!({ "event": "contract", "change": change, "contract": contract })
+            }
+            Self::ItemMana { item, fraction } => {
+                json!({ "event": "object", "change": "mana", "object": item, "mana": fraction })
+            }
+            Self::PortalStorm(stage) => json!({ "event": "portal_storm", "change": stage }),
             Self::Cue(object, _) => json!({ "event": "cue", "object": object }),
             Self::Probe(record) => probe_json(&record.to_string()),
             Self::Disconnected { ending, retry_in } => {

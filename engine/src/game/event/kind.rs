@@ -7,7 +7,12 @@ use crate::world::ObjectEvent;
 
 /// What an event is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
-#[cfg_attr(feature = "script", derive(clap::ValueEnum, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "script",
+    derive(clap::ValueEnum, serde::Deserialize),
+    serde(rename_all = "snake_case"),
+    value(rename_all = "snake_case")
+)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum EventKind {
@@ -39,6 +44,14 @@ pub enum EventKind {
     Trade,
     /// The fellowship, the allegiance, the friends or the squelched have changed
     Social,
+    /// The player's house, its guests or the houses for sale have changed
+    House,
+    Chess,
+    /// A title has been earned or chosen
+    Title,
+    /// A contract has been taken, has moved on or has been given up
+    Contract,
+    PortalStorm,
     /// A record of one of the probes that are on
     Probe,
 }
@@ -80,6 +93,12 @@ impl Event {
             Self::Killed { .. } => EventKind::Kill,
             Self::Trade(_) => EventKind::Trade,
             Self::Social(_) => EventKind::Social,
+            Self::House(_) => EventKind::House,
+            Self::Chess(_) => EventKind::Chess,
+            Self::Title { .. } => EventKind::Title,
+            Self::Contract { .. } => EventKind::Contract,
+            Self::ItemMana { .. } => EventKind::Object,
+            Self::PortalStorm(_) => EventKind::PortalStorm,
             Self::Probe(_) => EventKind::Probe,
             Self::Characters(_)
             | Self::Ended(_)

@@ -6,10 +6,11 @@ mod kind;
 pub use kind::EventKind;
 
 use super::{
-    ChatLine, CommandId, CommandResult, Confirmation, Ending, InteractionKind, ServerRefusal, SheetEvent, TradeChange,
+    ChatLine, ChessChange, CommandId, CommandResult, Confirmation, Ending, HouseChange, InteractionKind, PortalStorm,
+    ServerRefusal, SheetEvent, TradeChange,
 };
 use crate::effects::Cue;
-use crate::net::messages::{Character, DamageReport, DamageType, GameEvent};
+use crate::net::messages::{Character, ContractId, DamageReport, DamageType, GameEvent, TitleId};
 use crate::probe::Record;
 use crate::space::{Guid, Position};
 use crate::text::counted;
@@ -85,6 +86,24 @@ pub enum Event {
     Trade(TradeChange),
     /// One of the player's lists of people has changed.
     Social(SocialList),
+    House(HouseChange),
+    Chess(ChessChange),
+    /// A title has been earned or chosen.
+    Title {
+        title: TitleId,
+        is_shown: bool,
+    },
+    /// A contract has been taken, has moved on or has been given up.
+    Contract {
+        contract: ContractId,
+        is_removed: bool,
+    },
+    /// How full of mana an item is, from 0 to 1. `None` for one that holds none.
+    ItemMana {
+        item: Guid,
+        fraction: Option<f32>,
+    },
+    PortalStorm(PortalStorm),
 
     // For whoever asked for them
     /// Only after [`super::Command::SetCues`].
@@ -144,6 +163,8 @@ pub enum SocialList {
     Allegiance,
     Friends,
     Squelches,
+    /// Those whose corpses the player may loot.
+    Consent,
 }
 
 impl Event {

@@ -1,16 +1,19 @@
 //! What the player has selected and open, and whom it has to do with.
 
-use super::Trade;
-use crate::game::{CombatBar, Craft, Event};
+use super::{ChessGame, Housing, Titles, TrackedContract, Trade};
+use crate::game::{CombatBar, Craft, Event, PortalStorm, Report};
 use crate::net::messages::*;
 use crate::space::Guid;
+use crate::wire::Blob;
 use crate::world::Objects;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 /// More than ACE allows of friends, fellows, pages, or items on one side of a trade. Any beyond are ignored.
 pub(super) const LONGEST_LIST: usize = 1024;
+/// Any more are only in the chat.
+const MOST_POPUPS: usize = 16;
 
 /// Only this many of the containers that were opened last are remembered.
 const MOST_OPENED: usize = 512;
@@ -48,8 +51,25 @@ pub struct Interactions {
     pub allegiance: Option<Arc<Allegiance>>,
     /// Those who are online come first.
     pub friends: Vec<Friend>,
-    /// Each with its name.
-    pub squelched: Vec<(Guid, String)>,
+    /// The member that an officer last asked about, and those next to it.
+    pub allegiance_info: Option<(Guid, Arc<Allegiance>)>,
+    pub squelches: Arc<Squelches>,
+    pub housing: Housing,
+    pub titles: Arc<Titles>,
+    pub contracts: Arc<BTreeMap<ContractId, TrackedContract>>,
+    /// It stays when it has ended, until it is dismissed.
+    pub chess: Option<Box<ChessGame>>,
+    /// The player's appearance, while a barber waits for the changes to it.
+    pub barber: Option<Arc<BarberAppearance>>,
+    /// The notices that stay until they are dismissed, oldest first.
+    pub popups: Vec<Arc<str>>,
+    /// The item whose mana was last asked about, with how full it is from 0 to 1.
+    pub item_mana: Option<(Guid, f32)>,
+    pub(in crate::game) reports: Arc<BTreeMap<Report, String>>,
+    /// The retail client's, which must go back with the options.
+    pub(in crate::game) window_layout: Option<Arc<Blob>>,
+    /// What a barber and a pop-up are open for, as the server names no object.
+    player: Guid,
     /// How often the player has come out of portal space in this login.
     pub arrivals: u32,
     /// From the player's death until it comes back at the lifestone.
@@ -71,6 +91,12 @@ pub enum InteractionKind {
     Salvage,
     /// An item's wait for a target.
     Aim,
+    HouseSign,
+    Barber,
+    /// Only a game that has ended can be dismissed.
+    Chess,
+    /// Dismissing one brings up the next.
+    Popup,
 }
 
 /// A question from the server that wants a yes or a no.
@@ -115,6 +141,10 @@ impl Interactions {
             InteractionKind::Book => self.book.as_ref().map(|book| book.book_id),
             InteractionKind::Salvage => self.salvaging_with,
             InteractionKind::Aim => self.aiming,
+            InteractionKind::HouseSign => self.housing.sign.as_ref().map(|(sign, _)| *sign),
+            InteractionKind::Barber => self.barber.as_ref().map(|_| self.player),
+            InteractionKind::Chess => self.chess.as_ref().map(|game| game.board),
+            InteractionKind::Popup => self.popups.first().map(|_| self.player),
         }
     }
 
@@ -137,6 +167,11 @@ impl Interactions {
             InteractionKind::Book => self.book = None,
             InteractionKind::Salvage => self.salvaging_with = None,
             InteractionKind::Aim => self.aiming = None,
+            InteractionKind::HouseSign => self.housing.sign = None,
+            InteractionKind::Barber => self.barber = None,
+            InteractionKind::Chess => return self.chess.take_if(|game| game.is_over()).map(|game| game.board),
+            InteractionKind::Popup if self.popups.is_empty() => {}
+            InteractionKind::Popup => _ = self.popups.remove(0),
         }
         object
     }
@@ -148,6 +183,7 @@ impl Interactions {
         now: Duration,
         events: &mut VecDeque<Event>,
     ) {
+        self.player = objects.player_id();
         let opened = |kind, object| Some(Event::Opened { kind, object });
         let news = match *event {
             GameEvent::IdentifyObjectResponse(ref appraisal) => {
@@ -179,6 +215,24 @@ impl Interactions {
                 self.book = Some(Arc::new(Book::clone(book)));
                 opened(InteractionKind::Book, book.book_id)
             }
+            GameEvent::StartBarber(ref appearance) => {
+                self.barber = Some(Arc::new(**appearance));
+                opened(InteractionKind::Barber, self.player)
+            }
+            GameEvent::PopupString { ref message } => {
+                if self.popups.len() < MOST_POPUPS && !self.popups.iter().any(|open| **open == *message) {
+                    self.popups.push(message.as_str().into());
+                }
+                opened(InteractionKind::Popup, self.player)
+            }
+            GameEvent::QueryItemManaResponse { object_id: item, mana, success } => {
+                self.item_mana = (success && mana.is_finite()).then_some((item, mana.clamp(0.0, 1.0)));
+                Some(Event::ItemMana { item, fraction: self.item_mana.map(|(_, fraction)| fraction) })
+            }
+            GameEvent::PlayerDescription(ref description) => {
+                self.window_layout = description.window_layout.clone().map(Arc::new);
+                None
+            }
             GameEvent::CharacterConfirmationRequest { confirmation_type: kind, context_id: context, ref text } => {
                 let question = Confirmation { kind, context, text: text.clone(), asked_at: now };
                 self.questions.retain(|earlier| earlier.kind != kind);
@@ -198,7 +252,12 @@ impl Interactions {
             _ => {
                 self.learn_of_pages(event);
                 let trade = super::trade::learn(&mut self.trade, event, objects.player_id());
-                trade.map(Event::Trade).or_else(|| self.learn_of_others(event, objects.player_id()))
+                (trade.map(Event::Trade))
+                    .or_else(|| self.learn_of_others(event, objects.player_id()))
+                    .or_else(|| self.housing.learn(event))
+                    .or_else(|| self.learn_of_contracts(event, now))
+                    .or_else(|| super::chess::learn(&mut self.chess, event).map(Event::Chess))
+                    .or_else(|| PortalStorm::of(event).map(Event::PortalStorm))
             }
         };
         events.extend(news);

@@ -1,6 +1,9 @@
 //! All that the server has told the player, and every question that can be asked of it.
 
 mod caution;
+mod chess;
+mod contracts;
+mod housing;
 mod interactions;
 mod possessions;
 mod social;
@@ -8,6 +11,9 @@ mod targets;
 mod trade;
 
 pub use caution::Caution;
+pub use chess::{ChessChange, ChessGame, ChessPiece, ChessPosition, ChessStage};
+pub use contracts::{ContractStatus, Titles, TrackedContract};
+pub use housing::{AvailableHouses, Bill, HouseChange, Housing};
 pub use interactions::{Confirmation, InteractionKind, Interactions};
 pub use social::is_same_name;
 pub use targets::{Interest, RADAR_RANGE, SelectionStep};

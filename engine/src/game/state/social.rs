@@ -2,7 +2,7 @@
 
 use super::Interactions;
 use super::interactions::{LONGEST_LIST, push_within_limit};
-use crate::game::{Event, SocialList};
+use crate::game::{Event, Report, SocialList};
 use crate::net::messages::*;
 use crate::space::Guid;
 use std::sync::Arc;
@@ -17,6 +17,11 @@ impl Interactions {
     /// Whether a player is in the player's fellowship.
     pub fn is_fellow(&self, player: Guid) -> bool {
         self.fellowship.as_ref().is_some_and(|fellowship| fellowship.members.get(player).is_some())
+    }
+
+    /// The players who are not heard, each with its name.
+    pub fn squelched(&self) -> impl Iterator<Item = &Squelch> {
+        self.squelches.character_hash.values()
     }
 
     /// `None` for a room that the player is not in.
@@ -56,7 +61,29 @@ impl Interactions {
                 SocialList::Fellowship
             }
             GameEvent::AllegianceUpdate { ref profile, .. } => {
-                self.allegiance = profile.monarch_data.is_some().then(|| Arc::new(Allegiance::clone(profile)));
+                let allegiance = profile.monarch_data.is_some().then(|| Arc::new(Allegiance::clone(profile)));
+                let before = std::mem::replace(&mut self.allegiance, allegiance);
+                let monarch = |allegiance: &Option<Arc<Allegiance>>| {
+                    Some(allegiance.as_ref()?.monarch_data.as_ref()?.character_id)
+                };
+                if monarch(&before) != monarch(&self.allegiance) {
+                    Arc::make_mut(&mut self.reports).retain(|report, _| *report == Report::Consent);
+                }
+                if before.is_none() && self.allegiance.is_none() {
+                    return None;
+                }
+                SocialList::Allegiance
+            }
+            GameEvent::AllegianceInfoResponse { target_id, ref profile } => {
+                self.allegiance_info = Some((target_id, Arc::new(Allegiance::clone(profile))));
+                SocialList::Allegiance
+            }
+            GameEvent::AllegianceLoginNotification { character_id, is_logged_in } => {
+                let Allegiance { monarch_data, records, .. } = Arc::make_mut(self.allegiance.as_mut()?);
+                let mut members =
+                    monarch_data.iter_mut().chain(records.iter_mut().map(|record| &mut record.allegiance_data));
+                let member = members.find(|member| member.character_id == character_id)?;
+                member.flags.set(AllegianceIndex::LOGGED_IN, is_logged_in);
                 SocialList::Allegiance
             }
             GameEvent::FriendsListUpdate { ref friends, r#type } => {
@@ -64,8 +91,9 @@ impl Interactions {
                 SocialList::Friends
             }
             GameEvent::SetSquelchDb(ref squelches) => {
-                let characters = squelches.character_hash.iter().take(LONGEST_LIST);
-                self.squelched = characters.map(|(id, squelch)| (*id, squelch.name.clone())).collect();
+                let character_hash = squelches.character_hash.iter().take(LONGEST_LIST).cloned().collect();
+                let global_info = squelches.global_info.clone();
+                self.squelches = Arc::new(Squelches { character_hash, global_info, ..Squelches::default() });
                 SocialList::Squelches
             }
             GameEvent::SetTurbineChatChannels(rooms) => {

@@ -82,11 +82,11 @@ pub enum GameAction {
     RaiseSkill { skill: Skill, experience: u32 } = 0x0046,
     TrainSkill { skill: Skill, credits: u32 } = 0x0047,
     RemoveSpell { spell_id: LayeredSpell } = 0x01A8,
-    TitleSet { title_id: u32 } = 0x002C,
+    TitleSet { title_id: TitleId } = 0x002C,
     QueryAge { object_id: Guid } = 0x01C2,
     QueryBirth { object_id: Guid } = 0x01C4,
     FinishBarber(Box<BarberAppearance>) = 0x0311,
-    AbandonContract { contract_id: u32 } = 0x0316,
+    AbandonContract { contract_id: ContractId } = 0x0316,
     ConfirmationResponse { r#type: ConfirmationType, context: u32, accepted: bool } = 0x0275,
     PingRequest = 0x01E9,
     // Settings

@@ -11,11 +11,11 @@ pub enum GameEvent {
     PlayerDescription(Box<PlayerDescription>) = 0x0013,
     CharacterTitle {
         version: u32,
-        display_title: u32,
-        titles: Vec<u32>,
+        display_title: TitleId,
+        titles: Vec<TitleId>,
     } = 0x0029,
     UpdateTitle {
-        title_id: u32,
+        title_id: TitleId,
         is_displayed: bool,
     } = 0x002B,
     QueryAgeResponse {

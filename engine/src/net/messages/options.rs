@@ -139,8 +139,8 @@ open_enum! {
 }
 
 impl CharacterOption {
-    /// Those that the server acts on, each with its name in scripts and its meaning.
-    pub const ALL: [(Self, &str, &str); 18] = [
+    /// Every option, each with its name in scripts and its meaning.
+    pub const ALL: [(Self, &str, &str); 53] = [
         (Self::AutoRepeatAttacks, "repeat_attacks", "Repeat attacks"),
         (Self::UseChargeAttack, "charge_attacks", "Charge into an attack"),
         (Self::LetOtherPlayersGiveYouItems, "take_gifts", "Take gifts from players"),
@@ -159,6 +159,41 @@ impl CharacterOption {
         (Self::AppearOffline, "appear_offline", "Appear offline to friends"),
         (Self::ShowYourHelmOrHeadGear, "show_helm", "Show headgear"),
         (Self::ShowYourCloak, "show_cloak", "Show a cloak"),
+        (Self::ShareFellowshipExpAndLuminance, "share_experience", "Share experience in fellowships that you found"),
+        (Self::AcceptCorpseLootingPermissions, "take_corpse_permits", "Take permits to loot others' corpses"),
+        (Self::ShowAllegianceLogons, "show_allegiance_logons", "Tell when your patron or a vassal logs in"),
+        (Self::DragItemToPlayerOpensTrade, "drag_to_trade", "Dragging an item onto a player opens a trade"),
+        (Self::AttemptToDeceiveOtherPlayers, "deceive", "Try to deceive players who examine you"),
+        (Self::AllowOthersToSeeYourDateOfBirth, "show_birth", "Your date of birth"),
+        (Self::AllowOthersToSeeYourAge, "show_age", "Your age"),
+        (Self::AllowOthersToSeeYourChessRank, "show_chess_rank", "Your chess rank"),
+        (Self::AllowOthersToSeeYourFishingSkill, "show_fishing", "Your fishing skill"),
+        (Self::AllowOthersToSeeYourNumberOfDeaths, "show_deaths", "Your number of deaths"),
+        (Self::AllowOthersToSeeYourNumberOfTitles, "show_titles", "Your number of titles"),
+        (Self::AutoTarget, "auto_target", "Select the next foe after a kill"),
+        (Self::KeepCombatTargetsInView, "keep_target_in_view", "Keep your target in view"),
+        (Self::VividTargetingIndicator, "vivid_target", "Mark the selection vividly"),
+        (Self::AdvancedCombatInterface, "advanced_combat", "Use the advanced combat interface"),
+        (Self::LeadMissileTargets, "lead_missiles", "Aim ahead of a moving target"),
+        (Self::UseFastMissiles, "fast_missiles", "Shoot fast missiles"),
+        (Self::ListenToPKDeathMessages, "hear_pk_deaths", "Hear of player killers' deaths"),
+        (Self::DisplayTimestamps, "timestamps", "Show the time of each line"),
+        (Self::StayInChatModeAfterSendingMessage, "stay_in_chat", "Keep typing after sending a line"),
+        (Self::FilterLanguage, "filter_language", "Filter coarse language"),
+        (Self::SalvageMultipleMaterialsAtOnce, "salvage_mixed", "Salvage several materials at once"),
+        (Self::UseMainPackAsDefaultForPickingUpItems, "pick_up_to_main_pack", "Pick things up into the main pack"),
+        (Self::ConfirmUseOfRareGems, "confirm_rare_gems", "Ask before using a rare gem"),
+        (Self::RunAsDefaultMovement, "run_by_default", "Run unless the walk key is held"),
+        (Self::UseMouseTurning, "mouse_turning", "Turn with the mouse"),
+        (Self::AlwaysDaylightOutdoors, "always_daylight", "Always daylight outdoors"),
+        (Self::DisableDistanceFog, "no_fog", "No distance fog"),
+        (Self::DisableMostWeatherEffects, "no_weather", "No rain or snow"),
+        (Self::DisableHouseRestrictionEffects, "no_barrier_effects", "No flash at a house's barrier"),
+        (Self::Display3dTooltips, "world_tooltips", "Name what the pointer is over"),
+        (Self::SideBySideVitals, "side_by_side_vitals", "Vitals side by side"),
+        (Self::ShowCoordinatesByTheRadar, "radar_coordinates", "Coordinates by the radar"),
+        (Self::DisplaySpellDurations, "spell_durations", "Show how long spells have left"),
+        (Self::LockUI, "lock_interface", "Lock the panels in place"),
     ];
 
     /// Its bit, counting on from `options` into `option_flags`.
@@ -226,7 +261,7 @@ impl CharacterOption {
 /// By its name in scripts.
 impl<'de> serde::Deserialize<'de> for CharacterOption {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        static NAMES: LazyLock<[&str; 18]> = LazyLock::new(|| CharacterOption::ALL.map(|(_, name, _)| name));
+        static NAMES: LazyLock<[&str; 53]> = LazyLock::new(|| CharacterOption::ALL.map(|(_, name, _)| name));
         let wanted = <String as serde::Deserialize>::deserialize(deserializer)?;
         let found = Self::ALL.into_iter().find(|(_, name, _)| *name == wanted);
         found.map(|(option, ..)| option).ok_or_else(|| serde::de::Error::unknown_variant(&wanted, &*NAMES))
@@ -236,7 +271,7 @@ impl<'de> serde::Deserialize<'de> for CharacterOption {
 #[cfg(feature = "script")]
 impl clap::ValueEnum for CharacterOption {
     fn value_variants<'a>() -> &'a [Self] {
-        static OPTIONS: LazyLock<[CharacterOption; 18]> =
+        static OPTIONS: LazyLock<[CharacterOption; 53]> =
             LazyLock::new(|| CharacterOption::ALL.map(|(option, ..)| option));
         &*OPTIONS
     }
@@ -260,6 +295,18 @@ impl PlayerOptions {
         let bits = self.bits() & !option.mask() | (option.mask() * u64::from(is_on));
         self.options = bits as u32;
         self.option_flags = Some((bits >> 32) as u32);
+    }
+
+    /// How many of a spell component the player wants to carry.
+    #[doc(alias = "fillcomps")]
+    pub fn component_level(&self, component: WeenieClassId) -> u32 {
+        self.fill_comps.as_ref().and_then(|levels| levels.get(component)).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn set_component_level(&mut self, component: WeenieClassId, amount: u32) {
+        let others =
+            self.fill_comps.iter().flat_map(|levels| levels.iter().copied()).filter(|(other, _)| *other != component);
+        self.fill_comps = Some(others.chain((amount > 0).then_some((component, amount))).collect());
     }
 
     /// The item in a slot of the shortcut bar.

@@ -1,4 +1,4 @@
-//! Chess, contracts and the barber.
+//! Chess, titles, contracts and the barber.
 
 use super::prelude::*;
 
@@ -38,12 +38,45 @@ open_enum! {
     }
 }
 
-/// A square of a chess board.
-#[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
+impl ChessMoveResult {
+    /// The results of a move that was made are flags, which ACE combines.
+    pub fn is_allowed(self) -> bool {
+        i32::from(self) > 0
+    }
+}
+
+/// A square of a chess board, counted from 0 at a1. It is written and read as "e4".
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Square {
     pub x: i32,
     pub y: i32,
 }
+
+impl std::fmt::Display for Square {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let file = usize::try_from(self.x).ok().and_then(|x| ('a'..='h').nth(x)).unwrap_or('?');
+        write!(f, "{file}{}", self.y.saturating_add(1))
+    }
+}
+
+impl std::str::FromStr for Square {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        match *text.trim().to_ascii_lowercase().as_bytes() {
+            [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => Ok(Self { x: (file - b'a').into(), y: (rank - b'1').into() }),
+            _ => Err("expected a square from a1 to h8"),
+        }
+    }
+}
+
+/// The number of a title, by which the dats have its words.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct TitleId(pub u32);
+
+/// The key of a contract in the dats' `ContractTable`.
+#[derive(Wire, Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct ContractId(pub u32);
 
 /// What a player has done on its turn.
 #[derive(Wire, Debug, Clone, PartialEq)]
@@ -82,7 +115,7 @@ open_enum! {
 #[derive(Wire, Debug, Clone, Copy, Default, PartialEq)]
 pub struct ContractProgress {
     pub version: u32,
-    pub contract_id: u32,
+    pub contract_id: ContractId,
     pub stage: ContractStage,
     pub time_when_done: f64,
     pub time_when_repeats: f64,
@@ -92,7 +125,7 @@ pub struct ContractProgress {
 #[derive(Wire, Debug, Clone, Default, PartialEq)]
 pub struct ContractList {
     #[wire(with = Bucketed(Plain))]
-    pub contracts: Table<u32, ContractProgress>,
+    pub contracts: Table<ContractId, ContractProgress>,
 }
 
 /// The parts of a character's appearance that a barber can change.

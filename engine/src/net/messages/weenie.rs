@@ -267,6 +267,8 @@ fn announces(header: &Option<WeenieHeaderFlag2>, field: WeenieHeaderFlag2) -> bo
 impl WeenieDescription {
     /// The only class of tool that ACE salvages with.
     pub(crate) const UST: WeenieClassId = WeenieClassId(20646);
+    /// The class of the game's coin.
+    pub const PYREAL: WeenieClassId = WeenieClassId(273);
 
     /// Its name behind its material, as retail shows it: "Long Sword" may be "Sunstone Long Sword".
     pub fn full_name(&self) -> String {

@@ -27,10 +27,12 @@ pub(in crate::sandbox) enum ObjectModel {
     Bow,
     Bundle,
     Lifestone,
+    Sign,
+    ChessBoard,
 }
 
 impl ObjectModel {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 13] = [
         Self::Door,
         Self::Chest,
         Self::Wand,
@@ -42,6 +44,8 @@ impl ObjectModel {
         Self::Bow,
         Self::Bundle,
         Self::Lifestone,
+        Self::Sign,
+        Self::ChessBoard,
     ];
 
     pub(in crate::sandbox) fn id(self) -> Id<Setup> {
@@ -87,6 +91,23 @@ impl ObjectModel {
                 &[[0.0, 0.4], [0.42, 1.1], [0.3, 1.9], [0.0, 2.5]],
                 identity,
             ),
+            Self::Sign => (shape.beam(Timber, Vec3::ZERO, Vec3::Z * 1.7, 0.1)).cuboid(
+                Planks,
+                [-0.5, -0.08, 1.0],
+                [0.5, 0.08, 1.6],
+            ),
+            Self::ChessBoard => {
+                for square in 0..64_u8 {
+                    let [x, y] = [square % 8, square / 8].map(|place| f32::from(place) * 0.25 - 1.0);
+                    let paint = if (square + square / 8) % 2 == 0 { Timber } else { Plaster };
+                    shape.polygon(
+                        paint,
+                        &[[x, y], [x + 0.25, y], [x + 0.25, y + 0.25], [x, y + 0.25]]
+                            .map(|[x, y]| Vec3::new(x, y, 0.21)),
+                    );
+                }
+                shape.cuboid(Masonry, [-1.1, -1.1, 0.0], [1.1, 1.1, 0.2])
+            }
             Self::Torch => shape.beam(Timber, Vec3::Y * -0.1, Vec3::Y * 0.5, 0.04),
             Self::ChimneyPot => shape.revolve(Tiles, 8, &[[0.26, 0.0], [0.2, 0.5], [0.14, 0.5]], identity),
             Self::Ruby => shape.revolve(Cloth, 6, &[[0.0, 0.0], [0.09, 0.09], [0.05, 0.13], [0.0, 0.13]], identity),

@@ -232,8 +232,11 @@ impl SavedCharacter {
     pub(super) fn description(&self, player: &Actor, now: f64) -> GameEvent {
         let [strength, endurance, quickness, coordination, focus, willpower] = self.attributes;
         let [health, stamina, mana] = self.vitals;
+        let (heritage, gender) =
+            self.creation.as_ref().map_or((1, 1), |choices| (choices.heritage_group, choices.gender));
         let ints = [(PropertyInt::Level, self.level), (PropertyInt::AvailableSkillCredits, self.credits)]
             .into_iter()
+            .chain([(PropertyInt::HeritageGroup, heritage), (PropertyInt::Gender, gender)])
             .chain(player.coins_and_burden())
             .chain(INFUSIONS.map(|infusion| (infusion, 1)));
         let longs =

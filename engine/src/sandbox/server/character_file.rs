@@ -77,6 +77,25 @@ pub(super) struct CharacterRecord {
     pub items: Vec<ItemRecord>,
     #[wire(flag(flags, 0x100))]
     pub properties: Option<Properties>,
+    #[wire(flag(flags, 0x200))]
+    pub standing: Option<StandingRecord>,
+}
+
+#[derive(Wire, Debug, Clone, PartialEq)]
+pub(super) struct StandingRecord {
+    #[wire(before(flags: u32 = 0))]
+    pub titles: Vec<TitleId>,
+    pub shown_title: TitleId,
+    pub contracts: Vec<ContractProgress>,
+    #[wire(flag(flags, 0x1))]
+    pub house: Option<HouseRecord>,
+}
+
+#[derive(Wire, Debug, Clone, Copy, PartialEq)]
+pub(super) struct HouseRecord {
+    /// When the period of the rent began, in seconds since 1970.
+    pub rent_time: u32,
+    pub rent_paid: u32,
 }
 
 #[derive(Wire, Debug, Clone, Copy, PartialEq)]

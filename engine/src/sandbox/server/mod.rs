@@ -18,6 +18,7 @@ mod salvage;
 #[cfg(feature = "driver")]
 mod simulated;
 mod spawns;
+mod town_life;
 mod treasure;
 mod veteran;
 mod violations;

@@ -18,7 +18,7 @@ fn indoors(landblock: LandblockId, room: u16, at: impl Into<Vec3>, heading: f32)
     Position { cell: landblock.cell(CellId::FIRST_INDOORS + room), frame: Frame::facing(at.into(), heading) }
 }
 
-fn in_town([x, y]: [f32; 2], heading: f32) -> Position {
+pub(super) fn in_town([x, y]: [f32; 2], heading: f32) -> Position {
     let at = Vec3::new(x, y, ARCH.z + 0.005);
     Position { cell: TOWN.land_cell_at(at).unwrap_or_default(), frame: Frame::facing(at, heading) }
 }
@@ -90,7 +90,7 @@ pub(super) fn all() -> Vec<Actor> {
         }
         actor
     };
-    (FIRST..).zip(placements).map(spawn).collect()
+    (FIRST..).zip(placements).map(spawn).chain(super::town_life::spawns()).collect()
 }
 
 /// One of the benchmark's crowd, in clothes of its own. It runs up one lane of the street and down the next, and

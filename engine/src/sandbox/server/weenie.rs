@@ -39,6 +39,10 @@ pub(super) enum EmoteAction {
     Tell(&'static str),
     Give(&'static str, u16),
     AwardXp(u64),
+    AddTitle(TitleId),
+    AddContract(ContractId),
+    PopUp(&'static str),
+    StartBarber,
 }
 
 #[derive(Debug, Clone)]

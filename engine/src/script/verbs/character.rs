@@ -14,7 +14,11 @@ pub(in crate::script) struct Origins<'a> {
     pub town: Option<&'a str>,
 }
 
-fn pick<T>(mut choices: impl Iterator<Item = (T, impl AsRef<str>)>, wanted: &str, place: &'static str) -> Result<T> {
+pub(super) fn pick<T>(
+    mut choices: impl Iterator<Item = (T, impl AsRef<str>)>,
+    wanted: &str,
+    place: &'static str,
+) -> Result<T> {
     let found = choices.find(|(_, name)| is_same_name(name.as_ref(), wanted));
     found.map(|(choice, _)| choice).ok_or_else(|| Failure::NotFound { wanted: format!("\"{wanted}\""), place })
 }

@@ -3,8 +3,11 @@
 mod character;
 mod dealing;
 mod fighting;
+mod housing;
 mod moving;
+mod pastimes;
 mod social;
 mod using;
 
 pub(super) use character::Origins;
+pub(super) use pastimes::{Haircut, contracts};

@@ -31,7 +31,7 @@ fn page_count(state: GameState<'_>, book: Guid) -> Option<usize> {
 }
 
 impl Bot {
-    pub(super) fn inspect<T>(&self, object: Guid, query: impl FnOnce(&WorldObject) -> T) -> Result<T> {
+    pub(in crate::script) fn inspect<T>(&self, object: Guid, query: impl FnOnce(&WorldObject) -> T) -> Result<T> {
         Ok(self.read(|state| state.object(object).map(query)).ok_or(Refusal::Gone)?)
     }
 

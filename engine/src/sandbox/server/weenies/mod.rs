@@ -25,10 +25,19 @@ const NETHER_BOLT: u32 = 5349;
 const TOKEN: u32 = 119;
 
 static ALL: LazyLock<Vec<Weenie>> = LazyLock::new(|| {
-    [gear(), goods(), creatures(), fixtures(), equipment::all(), supplies::all(), moor::all()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        gear(),
+        goods(),
+        creatures(),
+        fixtures(),
+        equipment::all(),
+        supplies::all(),
+        moor::all(),
+        super::town_life::weenies(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 });
 
 impl Weenie {
@@ -55,7 +64,7 @@ impl Weenie {
     }
 
     /// Something that can be carried, with the value and burden of one.
-    fn item(self, item_type: ItemType, icon: Icon, value: u32, burden: u32) -> Self {
+    pub(super) fn item(self, item_type: ItemType, icon: Icon, value: u32, burden: u32) -> Self {
         use PhysicsState as State;
         let state = State::ETHEREAL | State::IGNORE_COLLISIONS | State::GRAVITY | State::LIGHTING_ON;
         let item = self.looks_like(icon, ObjectModel::Bundle.id().0).ints([(Value, value), (EncumbranceVal, burden)]);
@@ -72,7 +81,7 @@ impl Weenie {
             .data(Setup, setup)
     }
 
-    fn human(self) -> Self {
+    pub(super) fn human(self) -> Self {
         let state = PhysicsState::REPORT_COLLISIONS | PhysicsState::GRAVITY | PhysicsState::EDGE_SLIDE;
         Self { max_health: 50, attributes: [60; 6], ..self }
             .looks_like(Icon::Person, HUMAN.0)
@@ -85,12 +94,12 @@ impl Weenie {
             .on_radar()
     }
 
-    fn fixture(self, item_type: ItemType, icon: Icon, setup: u32) -> Self {
+    pub(super) fn fixture(self, item_type: ItemType, icon: Icon, setup: u32) -> Self {
         let fixture = self.looks_like(icon, setup).int(PropertyInt::ItemType, item_type).flag(PropertyBool::Stuck);
         fixture.int(PropertyInt::PhysicsState, PhysicsState::REPORT_COLLISIONS | PhysicsState::LIGHTING_ON)
     }
 
-    fn ethereal(self) -> Self {
+    pub(super) fn ethereal(self) -> Self {
         let state = PhysicsState::from(self.number(PropertyInt::PhysicsState));
         self.int(PropertyInt::PhysicsState, state | PhysicsState::ETHEREAL)
     }
@@ -157,7 +166,7 @@ fn goods() -> Vec<Weenie> {
         component.item(ItemType::SPELL_COMPONENTS, icon, value, burden).ints([(MaxStackSize, 100)])
     };
     vec![
-        Weenie::new(108, "pyreal", "Pyreal", Coin)
+        Weenie::new(WeenieDescription::PYREAL.0, "pyreal", "Pyreal", Coin)
             .item(ItemType::MONEY, Icon::Coins, 1, 0)
             .ints([(MaxStackSize, 25_000)]),
         Weenie::new(TOKEN, "token", "Warden's Token", Stackable)

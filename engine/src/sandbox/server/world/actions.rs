@@ -69,6 +69,10 @@ impl ServerWorld {
                 self.handle_inventory_action(player, other)
                     .and_then(|action| self.handle_preference_action(player, action))
                     .and_then(|action| self.handle_fellowship_action(player, action))
+                    .and_then(|action| self.handle_house_action(player, action))
+                    .and_then(|action| self.handle_management_action(player, action))
+                    .and_then(|action| self.handle_chess_action(player, action))
+                    .and_then(|action| self.handle_standing_action(player, action))
                     .and_then(|action| self.handle_social_action(player, action));
             }
         }

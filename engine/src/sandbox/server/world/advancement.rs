@@ -206,6 +206,10 @@ impl ServerWorld {
         let options = &mut self.characters.get_mut(&player)?.options;
         match action {
             GameAction::SetSingleCharacterOption { option, value } => options.set(option, value),
+            GameAction::SetDesiredComponentLevel { weenie_class_id, amount } => {
+                options.set_component_level(weenie_class_id, amount)
+            }
+            GameAction::SpellbookFilter { filters } => options.spell_book_filters = Some(filters),
             GameAction::AddShortCut(new) if new.index < SHORTCUT_SLOTS => {
                 options.shortcuts.as_mut()?.retain(|shortcut| shortcut.index != new.index);
                 options.shortcuts.as_mut()?.push(new);

@@ -19,6 +19,7 @@ const EARLIER_LOGINS: SequenceNumber = SequenceNumber(436);
 impl ServerWorld {
     pub(in crate::sandbox::server) fn register(&mut self, character: &Character, draft: Option<&Draft>) {
         let tables = (self.has_sandbox_dats || draft.is_some()).then_some(&*self.tables);
+        let is_new = !self.characters.contains_key(&character.character_id);
         self.characters.entry(character.character_id).or_insert_with(|| {
             let mut new = SavedCharacter::new(character.name.clone(), draft, tables);
             if let Some(table) = self.tables.experience().filter(|_| self.has_veterans && draft.is_none()) {
@@ -26,6 +27,9 @@ impl ServerWorld {
             }
             new
         });
+        if is_new && self.characters[&character.character_id].is_veteran {
+            self.give_veteran_standing(character.character_id);
+        }
     }
 
     pub(super) fn create_player(&mut self, guid: Guid) -> Actor {
@@ -135,6 +139,7 @@ impl ServerWorld {
             return;
         };
         self.handle_trade_action(guid, &GameAction::CloseTradeNegotiations);
+        self.handle_chess_action(guid, GameAction::ChessQuit);
         self.leave_fellowship(guid, &GameEvent::FellowshipQuit { object_id: guid });
         for known in self.sessions.remove(&guid).into_iter().flat_map(|session| session.known) {
             if let Some(actor) = self.actors.get_mut(&known) {

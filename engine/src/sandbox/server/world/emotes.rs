@@ -1,6 +1,7 @@
 //! What people say and do when they are spoken to, or given something.
 
 use super::ServerWorld;
+use crate::net::messages::GameEvent;
 use crate::sandbox::server::weenie::{EmoteAction, EmoteCategory, Weenie};
 use crate::space::Guid;
 
@@ -14,6 +15,10 @@ impl ServerWorld {
                     self.create_items(player, Weenie::known(class_name), count.into())
                 }
                 EmoteAction::AwardXp(amount) => self.earn(player, amount),
+                EmoteAction::AddTitle(title) => self.add_title(player, title),
+                EmoteAction::AddContract(contract) => self.add_contract(player, contract),
+                EmoteAction::PopUp(text) => self.send_event(player, GameEvent::PopupString { message: text.into() }),
+                EmoteAction::StartBarber => self.start_barber(player),
             }
         }
     }

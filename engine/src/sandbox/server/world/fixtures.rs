@@ -60,6 +60,8 @@ impl ServerWorld {
                     "You have attuned yourself to this lifestone. You will come back here when you die.".into(),
                 );
             }
+            Role::Inert if actor.weenie.is(WeenieType::SlumLord) => self.show_sign(player),
+            Role::Inert if actor.weenie.is(WeenieType::Game) => self.join_chess(player, object),
             Role::Player | Role::Monster { .. } | Role::GroundItem(_) | Role::Inert => {}
         }
         Ok(())

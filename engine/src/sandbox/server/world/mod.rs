@@ -2,8 +2,10 @@
 
 mod actions;
 mod advancement;
+mod allegiance_management;
 mod appraisal;
 mod arrival;
+mod chess;
 mod combat;
 mod commerce;
 mod crafting;
@@ -13,6 +15,7 @@ mod environs;
 mod fellowships;
 mod fixtures;
 mod gestures;
+mod housing;
 mod injected_faults;
 mod inventory;
 mod item_moves;
@@ -26,8 +29,10 @@ mod records;
 mod social;
 mod spatial_index;
 mod speech;
+mod standing;
 mod teleports;
 mod trading;
+mod veteran_standing;
 mod veterans;
 mod visibility;
 
@@ -119,6 +124,11 @@ pub(super) struct ServerWorld {
     offline: BTreeMap<Guid, Actor>,
     characters: BTreeMap<Guid, SavedCharacter>,
     fellowships: Vec<fellowships::FellowshipState>,
+    /// By their monarchs.
+    allegiances: BTreeMap<Guid, allegiance_management::AllegianceRules>,
+    standings: BTreeMap<Guid, standing::Standing>,
+    tenancy: Option<housing::Tenancy>,
+    chess: Option<chess::ChessMatch>,
     books: BTreeMap<Guid, Vec<String>>,
     /// The monsters that are awake.
     pursuits: BTreeMap<Guid, monster_ai::Pursuit>,
@@ -179,6 +189,10 @@ impl ServerWorld {
             offline: BTreeMap::new(),
             characters: BTreeMap::new(),
             fellowships: Vec::new(),
+            allegiances: BTreeMap::new(),
+            standings: BTreeMap::new(),
+            tenancy: None,
+            chess: None,
             fog: EnvironChangeType::Clear,
             books: BTreeMap::new(),
             has_veterans: false,

@@ -53,6 +53,7 @@ impl ServerWorld {
             quests: character.quests.iter().cloned().collect(),
             items: actor.iter().flat_map(|actor| &actor.items).map(item_record).collect(),
             properties: Some(character.properties.clone()),
+            standing: self.standing_record(guid),
         })
     }
 
@@ -71,6 +72,9 @@ impl ServerWorld {
             let draft = record.creation.as_ref().and_then(|choices| Draft::received(self.tables.clone(), choices));
             self.register(listed, draft.as_ref());
             let items = self.restore_items(record)?;
+            if let Some(standing) = &record.standing {
+                self.restore_standing(guid, standing);
+            }
             let Some(character) = self.characters.get_mut(&guid) else { continue };
             character.creation = record.creation.clone();
             character.attributes = record.attributes;

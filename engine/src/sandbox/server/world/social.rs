@@ -1,4 +1,4 @@
-//! Questions, allegiances, friends and squelches.
+//! Questions, allegiances and friends.
 
 use super::fixtures::REACH;
 use super::{ProtocolViolation, ServerWorld};
@@ -88,7 +88,7 @@ impl ServerWorld {
         }
     }
 
-    fn set_patron(&mut self, vassal: Guid, patron: Option<Guid>) {
+    pub(super) fn set_patron(&mut self, vassal: Guid, patron: Option<Guid>) {
         let before =
             self.characters.get_mut(&vassal).and_then(|character| std::mem::replace(&mut character.patron, patron));
         for player in [vassal].into_iter().chain(patron).chain(before) {
@@ -110,6 +110,23 @@ impl ServerWorld {
     }
 
     fn describe_allegiance(&mut self, player: Guid) {
+        let profile = Box::new(self.allegiance_profile(player));
+        self.send_event(player, GameEvent::AllegianceUpdate { rank: self.rank(player).into(), profile });
+    }
+
+    /// One more than that of the second highest vassal, and at least that of the highest.
+    fn rank(&self, player: Guid) -> u16 {
+        let mut ranks: Vec<u16> = self.vassals(player).into_iter().map(|vassal| self.rank(vassal)).collect();
+        ranks.sort_unstable();
+        let highest = ranks.pop().unwrap_or_default();
+        highest.max(ranks.pop().unwrap_or_default() + 1)
+    }
+
+    fn followers(&self, player: Guid) -> u32 {
+        self.vassals(player).into_iter().map(|vassal| 1 + self.followers(vassal)).sum()
+    }
+
+    pub(super) fn allegiance_profile(&self, player: Guid) -> Allegiance {
         let member = |character_id| {
             let character = &self.characters[&character_id];
             let mut flags = AllegianceIndex::HAS_ALLEGIANCE_AGE | AllegianceIndex::HAS_PACKED_LEVEL;
@@ -117,7 +134,8 @@ impl ServerWorld {
             Member {
                 character_id,
                 flags,
-                rank: 1,
+                rank: self.rank(character_id),
+                xp_tithed: self.standings.get(&character_id).map_or(0, |standing| standing.passed_up),
                 level: Some(character.level),
                 name: character.name.clone(),
                 ..Member::default()
@@ -131,16 +149,16 @@ impl ServerWorld {
             .filter_map(|guid| Some(Vassal { tree_parent: self.patron(guid)?, allegiance_data: member(guid) }))
             .collect();
         let total_members = members.len() as u32;
-        let total_vassals = vassals.len() as u32;
-        let profile = Allegiance {
+        let name = self.allegiances.get(&monarch).and_then(|rules| rules.name.clone());
+        Allegiance {
             total_members,
-            total_vassals,
+            total_vassals: self.followers(player),
+            allegiance_name: name.unwrap_or_else(|| self.character_name(monarch)),
             chat_room_id: RoomId(monarch.0),
             monarch_data: (total_members > 1).then(|| member(monarch)),
             records,
             ..Default::default()
-        };
-        self.send_event(player, GameEvent::AllegianceUpdate { rank: 1, profile: Box::new(profile) });
+        }
     }
 
     fn list_friends(&mut self, player: Guid, friends: Vec<Guid>, r#type: FriendsUpdateTypeFlag) {
@@ -156,22 +174,8 @@ impl ServerWorld {
         );
     }
 
-    fn list_squelches(&mut self, player: Guid) {
-        let squelched = self.characters[&player]
-            .squelched
-            .iter()
-            .map(|guid| (*guid, Squelch { name: self.characters[guid].name.clone(), ..Squelch::default() }));
-        self.send_event(
-            player,
-            GameEvent::SetSquelchDb(Box::new(Squelches {
-                character_hash: squelched.collect(),
-                ..Squelches::default()
-            })),
-        );
-    }
-
     pub(super) fn send_social_state(&mut self, player: Guid) {
-        self.send_event(player, GameEvent::CharacterTitle { version: 1, display_title: 0, titles: Vec::new() });
+        self.send_titles_and_contracts(player);
         self.list_friends(
             player,
             self.characters[&player].friends.iter().copied().collect(),
@@ -203,6 +207,11 @@ impl ServerWorld {
             self.send_error(player, WeenieError::YouveAlreadySwornAllegiance);
         } else if !self.is_near(player, patron, REACH) {
             self.send_error(player, WeenieError::CantGetThere);
+        } else if self.allegiances.get(&self.monarch(patron)).is_some_and(|rules| !rules.admits(player)) {
+            self.send_system_chat(
+                player,
+                format!("{} is not accepting allegiance requests.", self.character_name(patron)),
+            );
         } else if self.has_option(patron, CharacterOption::IgnoreAllegianceRequests) {
             self.send_error(player, WeenieError::CharacterNotAvailable);
         } else {
@@ -210,7 +219,7 @@ impl ServerWorld {
         }
     }
 
-    /// Gives back an action that is not about an allegiance, a friend or a squelch.
+    /// Gives back an action that is not about an allegiance or a friend.
     pub(super) fn handle_social_action(&mut self, player: Guid, action: GameAction) -> Option<GameAction> {
         let named = |name: &str| {
             self.characters
@@ -227,10 +236,7 @@ impl ServerWorld {
                 self.set_patron(object_id, None)
             }
             GameAction::AllegianceUpdateRequest { .. } => self.describe_allegiance(player),
-            GameAction::AddFriend { character_name: name }
-            | GameAction::ModifyCharacterSquelch { character_name: name, .. }
-                if named(&name).is_none() =>
-            {
+            GameAction::AddFriend { character_name: name } if named(&name).is_none() => {
                 self.send_system_chat(player, "There is no such character.".into())
             }
             GameAction::AddFriend { character_name } => {
@@ -241,16 +247,6 @@ impl ServerWorld {
             GameAction::RemoveFriend { object_id } => {
                 let friend = self.characters.get_mut(&player)?.friends.take(&object_id)?;
                 self.list_friends(player, vec![friend], FriendsUpdateTypeFlag::FriendRemoved);
-            }
-            GameAction::ModifyCharacterSquelch { add, character_name, .. } => {
-                let other = named(&character_name)?;
-                let squelched = &mut self.characters.get_mut(&player)?.squelched;
-                if add {
-                    squelched.insert(other);
-                } else {
-                    squelched.remove(&other);
-                }
-                self.list_squelches(player);
             }
             other => return Some(other),
         }

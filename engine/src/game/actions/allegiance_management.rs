@@ -1,0 +1,167 @@
+//! What a monarch and the officers can do with an allegiance. The server alone knows who has the authority.
+
+use super::pinged::{Check, acknowledged, checked, listed, player_name};
+use super::speech::{check_length, speak_on};
+use crate::game::request::Plan;
+use crate::game::{GameState, Refusal, Report, is_same_name};
+use crate::net::messages::{
+    AllegianceHouseAction, AllegianceLockAction, AllegianceOfficerLevel, Channel, GameAction, WeenieError,
+};
+
+/// Something that a monarch or an officer does. A name is a player's, unless it is said to be the allegiance's.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "script",
+    derive(strum::EnumDiscriminants),
+    strum_discriminants(
+        name(ManagementStepName),
+        derive(clap::ValueEnum, serde::Deserialize),
+        serde(rename_all = "snake_case"),
+        value(rename_all = "snake_case")
+    )
+)]
+pub enum ManagementStep {
+    /// Asks for a member's patron and vassals.
+    Info(String),
+    /// Tells all members.
+    Broadcast(String),
+    SetMotd(String),
+    ClearMotd,
+    /// The allegiance's name.
+    SetName(String),
+    ClearName,
+    SetOfficer(String, AllegianceOfficerLevel),
+    RemoveOfficer(String),
+    ClearOfficers,
+    SetOfficerTitle(String, AllegianceOfficerLevel),
+    ClearOfficerTitles,
+    /// Puts a member out, with its vassals.
+    Boot(String),
+    /// As `Boot`, for all the characters of its account. ACE takes only the one.
+    BootAccount(String),
+    /// Puts a member out too.
+    Ban(String),
+    Unban(String),
+    /// Takes no new members but those who are approved.
+    Lock,
+    Unlock,
+    ToggleLock,
+    Approve(String),
+    ClearApproved,
+    /// Silences a member in the allegiance's chat for five minutes.
+    Gag(String),
+    Ungag(String),
+    /// Puts a member out of the allegiance's chat, with a reason.
+    ChatBoot(String, String),
+    /// Lets the members into the monarch's house.
+    OpenHouse,
+    CloseHouse,
+    OpenStorage,
+    CloseStorage,
+}
+
+impl ManagementStep {
+    fn player(&self) -> Option<&String> {
+        use ManagementStep::*;
+        match self {
+            Info(name) | SetOfficer(name, _) | RemoveOfficer(name) | Boot(name) | BootAccount(name) => Some(name),
+            Ban(name) | Unban(name) | Approve(name) | Gag(name) | Ungag(name) | ChatBoot(name, _) => Some(name),
+            _ => None,
+        }
+    }
+
+    fn text(&self) -> Option<&String> {
+        use ManagementStep::*;
+        match self {
+            Broadcast(text) | SetMotd(text) | SetName(text) | SetOfficerTitle(text, _) | ChatBoot(_, text) => {
+                Some(text)
+            }
+            _ => None,
+        }
+    }
+
+    pub(in crate::game) fn texts(&self) -> Vec<&String> {
+        self.player().into_iter().chain(self.text()).collect()
+    }
+}
+
+fn member_count(state: GameState<'_>) -> u32 {
+    state.interactions.allegiance.as_ref().map_or(0, |allegiance| allegiance.total_members)
+}
+
+pub(in crate::game) fn manage(state: GameState<'_>, step: &ManagementStep) -> Plan {
+    use ManagementStep::*;
+    if state.interactions.allegiance.is_none() {
+        return Err(Refusal::NoAllegiance);
+    }
+    let name = step.player().map(|name| player_name(name)).transpose()?.unwrap_or_default();
+    let character_name = name.clone();
+    let text = step.text().map_or("", |text| text.trim()).to_owned();
+    check_length(&text)?;
+    let refresh = || Check::Ask(GameAction::AllegianceUpdateRequest { on: true });
+    let then_fetch = |action, report| acknowledged(action, Check::Report(report));
+    let lock = |action, report| then_fetch(GameAction::DoAllegianceLockAction { action }, report);
+    let house = |action| acknowledged(GameAction::DoAllegianceHouseAction { action }, Check::Nothing);
+    let request = match *step {
+        Info(_) => {
+            checked(GameAction::AllegianceInfoRequest { target_name: character_name }, Check::Nothing, move |state| {
+                let member = state.interactions.allegiance_info.as_ref().and_then(|(id, profile)| profile.member(*id));
+                member.is_some_and(|member| is_same_name(&member.name, &name))
+            })
+        }
+        Broadcast(_) => return speak_on(Channel::AllegianceBroadcast, &text),
+        SetMotd(_) | SetName(_) | SetOfficerTitle(..) if text.is_empty() => return Err(Refusal::NoText),
+        SetMotd(_) => then_fetch(GameAction::SetMotd { message: text }, Report::Motd),
+        ClearMotd => then_fetch(GameAction::ClearMotd, Report::Motd),
+        SetName(_) => acknowledged(GameAction::SetAllegianceName { name: text }, refresh()),
+        ClearName => acknowledged(GameAction::ClearAllegianceName, refresh()),
+        SetOfficer(_, level) | SetOfficerTitle(_, level) if !AllegianceOfficerLevel::ALL.contains(&level) => {
+            return Err(Refusal::NoSuchOfficerLevel);
+        }
+        SetOfficer(_, level) => {
+            listed(GameAction::SetAllegianceOfficer { character_name, level }, Report::Officers, &name, true)
+        }
+        RemoveOfficer(_) => {
+            listed(GameAction::RemoveAllegianceOfficer { character_name }, Report::Officers, &name, false)
+        }
+        ClearOfficers => then_fetch(GameAction::ClearAllegianceOfficers, Report::Officers),
+        SetOfficerTitle(_, level) => {
+            then_fetch(GameAction::SetAllegianceOfficerTitle { level, title: text }, Report::OfficerTitles)
+        }
+        ClearOfficerTitles => then_fetch(GameAction::ClearAllegianceOfficerTitles, Report::OfficerTitles),
+        Boot(_) | BootAccount(_) => {
+            let action =
+                GameAction::BreakAllegianceBoot { character_name, whole_account: matches!(step, BootAccount(_)) };
+            let before = member_count(state);
+            checked(action, refresh(), move |state| member_count(state) < before)
+        }
+        // A ban puts a member out, and with the last one goes the allegiance that could be asked for its bans.
+        Ban(_) => {
+            let mut request = listed(GameAction::AddAllegianceBan { character_name }, Report::Bans, &name, true);
+            request.follow_ups.insert(0, GameAction::AllegianceUpdateRequest { on: true });
+            request.explained_by(|error| error == WeenieError::YouDoNotHaveAuthorityInAllegiance)
+        }
+        Unban(_) => listed(GameAction::RemoveAllegianceBan { character_name }, Report::Bans, &name, false),
+        Lock => lock(AllegianceLockAction::On, Report::Lock),
+        Unlock => lock(AllegianceLockAction::Off, Report::Lock),
+        ToggleLock => lock(AllegianceLockAction::Toggle, Report::Lock),
+        Approve(_) => {
+            listed(GameAction::SetAllegianceApprovedVassal { character_name }, Report::ApprovedVassals, &name, true)
+        }
+        ClearApproved => lock(AllegianceLockAction::ClearApproved, Report::ApprovedVassals),
+        Gag(_) | Ungag(_) => {
+            acknowledged(GameAction::AllegianceChatGag { character_name, on: matches!(step, Gag(_)) }, Check::Nothing)
+        }
+        ChatBoot(..) => acknowledged(GameAction::AllegianceChatBoot { character_name, reason: text }, Check::Nothing),
+        OpenHouse => house(AllegianceHouseAction::GuestOpen),
+        CloseHouse => house(AllegianceHouseAction::GuestClose),
+        OpenStorage => house(AllegianceHouseAction::StorageOpen),
+        CloseStorage => house(AllegianceHouseAction::StorageClose),
+    };
+    request.send()
+}
+
+impl AllegianceOfficerLevel {
+    /// From the lowest.
+    pub const ALL: [Self; 3] = [Self::Speaker, Self::Seneschal, Self::Castellan];
+}
