@@ -13,6 +13,7 @@ use acdream_engine::viewer::{Backdrop, Screen};
 use std::time::{Duration, Instant};
 use std::{path::PathBuf, sync::Arc};
 
+pub(crate) const TITLE: &str = "acdream";
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 /// What started the session, which decides what happens when it ends.
@@ -73,9 +74,13 @@ impl App {
         };
         let plan =
             request.map(|request| LaunchPlan::prepare(&mut options, request, CharacterChoice::Ask)).transpose()?;
+        let mut launcher = Launcher::new(Arc::new(SystemKeyring), &settings, dats.as_deref(), thwarg_login);
+        if let Some(path) = &options.record {
+            launcher.record_to(path);
+        }
         Ok(Self {
             plan,
-            launcher: Launcher::new(Arc::new(SystemKeyring), &settings, dats.as_deref(), thwarg_login),
+            launcher,
             settings,
             options,
             play: None,
@@ -100,6 +105,7 @@ impl App {
             GameSource::Sandbox => CharacterChoice::Ask,
             _ => CharacterChoice::Lobby,
         };
+        self.options.record = self.launcher.recording();
         let plan = LaunchPlan::prepare(&mut self.options, request, choice);
         match plan.and_then(Play::begin) {
             Ok(play) => {
@@ -136,6 +142,16 @@ impl App {
         None
     }
 
+    /// Names the window after the character that is played, and takes up its layout and keys.
+    fn follow_character(&mut self, screen: &Screen) {
+        let character = self.play.as_ref().and_then(|play| play.character.as_ref());
+        if character != self.settings.character() {
+            // The character comes first, as a task bar cuts a title short.
+            screen.window.set_title(&character.map_or(TITLE.into(), |character| format!("{character} - {TITLE}")));
+            self.store.switch_character(&mut self.settings, character.cloned());
+        }
+    }
+
     /// Draws the game or the launcher. Returns whether a frame was shown.
     pub(crate) fn draw(&mut self, screen: &mut Screen) -> anyhow::Result<bool> {
         match (self.recovery.attend(screen, Instant::now())?, &mut self.play) {
@@ -147,6 +163,7 @@ impl App {
             (Health::Reopened(notice), None) => tracing::info!("{notice}"),
             (Health::Sound, _) => {}
         }
+        self.follow_character(screen);
         let mut request = None;
         let mut warn = |ctx: &egui::Context| settings_alert(ctx, &self.store.error, &mut self.acknowledged);
         let is_shown = match &mut self.play {

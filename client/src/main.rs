@@ -11,6 +11,7 @@ mod input;
 mod launcher;
 mod offscreen;
 mod options;
+mod places;
 mod play;
 mod playback;
 mod portraits;
@@ -23,6 +24,7 @@ mod startup;
 mod thwarg;
 mod ui;
 mod window;
+mod xml;
 
 use acdream_engine::game::CharacterChoice;
 use options::Options;

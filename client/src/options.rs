@@ -71,7 +71,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "FILE.pcap")]
     pub record: Option<PathBuf>,
 
-    /// Play a capture back, with pause, speed and a free camera
+    /// Play a capture back, with a timeline, pause, speed and a free camera
     #[arg(long, value_name = "FILE.pcap", conflicts_with_all = ["server", "sandbox", "at", "record", "account", "character"])]
     pub replay: Option<PathBuf>,
     /// Watch the client of this connection, as `logscope report` numbers them, and not the first to enter the world
@@ -124,7 +124,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NAME,...")]
     probe: Vec<Probes>,
 
-    /// Show the debug panel, with the probes and the collision overlay
+    /// Show the debug panel, with probes, the collision overlay, an object's properties, effects and network figures
     #[arg(long)]
     devtools: bool,
 }
@@ -217,7 +217,7 @@ impl Options {
 
     /// Whether the options say enough to begin without the launcher.
     pub(crate) fn is_direct(&self) -> anyhow::Result<bool> {
-        let has_file = [&self.replay, &self.record, &self.script].iter().any(|path| path.is_some());
+        let has_file = self.replay.is_some() || self.script.is_some();
         let is_sandbox = self.sandbox || self.fresh || self.veteran || self.at.is_some();
         Ok(has_file || is_sandbox || self.emulator.is_some() || self.character.is_some() || self.server()?.is_some())
     }

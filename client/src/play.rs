@@ -2,14 +2,15 @@
 
 use crate::chase_camera::Boom;
 use crate::devtools::Devtools;
+use crate::places::SeenPlaces;
 use crate::playback::Playback;
 use crate::portraits::Portraits;
 use crate::presenter::Presenter;
-use crate::settings::Settings;
+use crate::settings::{CharacterName, Settings};
 use crate::startup::{self, LaunchPlan};
 use crate::ui::UiRequest;
-use acdream_engine::driver::Session;
-use acdream_engine::game::{CharacterChoice, Command, Ending, Event};
+use acdream_engine::driver::{Session, Snapshot};
+use acdream_engine::game::{CharacterChoice, Command, Ending, Event, Phase};
 use acdream_engine::viewer::Screen;
 use std::time::Instant;
 use winit::keyboard::KeyCode;
@@ -26,6 +27,8 @@ pub(crate) struct Play {
     pub presenter: Presenter,
     /// Whether a server has ever let us in.
     pub can_reconnect: bool,
+    /// Who is being played, or was when the connection was lost. A replay has no one.
+    pub character: Option<CharacterName>,
     plan: LaunchPlan,
     devtools: Option<Devtools>,
     last_frame: Instant,
@@ -39,8 +42,19 @@ impl Play {
         presenter.interface.portraits =
             Portraits::in_folder(acdream_engine::cli::data_folder().map(|folder| folder.join("portraits")));
         presenter.interface.set_log_folder(acdream_engine::cli::data_folder().map(|folder| folder.join("logs")));
+        if let Some(file) = plan.places_file.clone() {
+            presenter.interface.set_seen_places(SeenPlaces::open(file));
+        }
         let devtools = plan.has_devtools.then(Devtools::default);
-        Ok(Self { session, presenter, can_reconnect: false, plan, devtools, last_frame: Instant::now() })
+        Ok(Self {
+            session,
+            presenter,
+            can_reconnect: false,
+            character: None,
+            plan,
+            devtools,
+            last_frame: Instant::now(),
+        })
     }
 
     /// Handles a key. Returns whether egui should have it too.
@@ -50,7 +64,7 @@ impl Play {
             && !ctx.text_edit_focused()
             && let Some(playback) = &mut self.presenter.playback
         {
-            playback.press(key, &self.session);
+            playback.press(key);
         }
         self.presenter.interface.key(ctx, settings, key.into(), is_down)
     }
@@ -69,6 +83,9 @@ impl Play {
                 Event::Ended(Ending::LoggedOut) => return Some(PlayExit::LoggedOut),
                 _ => {}
             }
+        }
+        if let Some(playback) = &mut self.presenter.playback {
+            playback.apply_to(&self.session);
         }
         let mut exit = None;
         for request in self.presenter.interface.take_requests() {
@@ -109,6 +126,17 @@ impl Play {
         }
     }
 
+    fn note_character(&mut self, snapshot: &Snapshot) {
+        let state = snapshot.state();
+        match (state.phase, state.me()) {
+            (Phase::Choosing | Phase::Creating, _) => self.character = None,
+            (Phase::Playing | Phase::InPortal, Some(me)) if snapshot.replay.is_none() => {
+                self.character = Some(CharacterName::new(me.name(), &state.lobby.world));
+            }
+            _ => {}
+        }
+    }
+
     /// Draws the world and the interface, and then lets `over` draw on top. Returns whether a frame was shown.
     pub(crate) fn draw(
         &mut self,
@@ -118,7 +146,12 @@ impl Play {
     ) -> bool {
         let seconds = self.last_frame.elapsed().as_secs_f32();
         self.last_frame = Instant::now();
-        self.presenter.draw(screen, settings, self.session.snapshot(), seconds, |ctx, snapshot| {
+        if let Some(devtools) = &mut self.devtools {
+            devtools.note_effects(self.presenter.effects());
+        }
+        let snapshot = self.session.snapshot();
+        self.note_character(&snapshot);
+        self.presenter.draw(screen, settings, snapshot, seconds, |ctx, snapshot| {
             if let Some(command) = self.devtools.as_mut().and_then(|devtools| devtools.show(ctx, snapshot)) {
                 self.session.command(command);
             }

@@ -11,7 +11,7 @@ use crate::playback::Playback;
 use crate::settings::Settings;
 use crate::ui::{Interface, WorldView};
 use acdream_engine::driver::Snapshot;
-use acdream_engine::effects::Cue;
+use acdream_engine::effects::{Cue, Effects};
 use acdream_engine::game::{ChatLine, Event, Phase};
 use acdream_engine::net::messages::CharacterOption;
 use acdream_engine::physics::CollisionBlocks;
@@ -61,6 +61,10 @@ impl Presenter {
 
     pub(crate) fn renderer(&self) -> Option<&Renderer> {
         self.renderer.as_ref().map(|(renderer, _)| renderer)
+    }
+
+    pub(crate) fn effects(&self) -> &Effects {
+        self.effects.system.effects()
     }
 
     pub(crate) fn wait_for_loading(&mut self) {
@@ -177,7 +181,7 @@ impl Presenter {
         self.is_showing = display.present(backdrop, |ui| {
             let view = view.map(|(render_snapshot, camera)| WorldView { render_snapshot, camera, chase: &self.chase });
             self.interface.show(ui, settings, &snapshot, view);
-            if let (Some(playback), Some(progress)) = (&self.playback, snapshot.replay) {
+            if let (Some(playback), Some(progress)) = (&mut self.playback, snapshot.replay) {
                 playback.show(ui.ctx(), progress);
             }
             over(ui.ctx(), &snapshot);

@@ -1,7 +1,8 @@
 //! From what was asked for to a running game.
 
-use crate::{effects_and_audio::EffectOptions, options::Options};
-use acdream_engine::capture::{Capture, Recorder};
+use crate::{effects_and_audio::EffectOptions, options::Options, places::SeenPlaces};
+use acdream_engine::capture::Recorder;
+use acdream_engine::cli;
 use acdream_engine::dat::{OverlayFolder, OverlayWatcher};
 use acdream_engine::driver::{self, Login, LoginError, Replay, ServerAddress, Session};
 use acdream_engine::game::{CharacterChoice, Command, PatchedDats};
@@ -92,6 +93,8 @@ pub(crate) struct LaunchPlan {
     pub radii: Option<Radii>,
     pub effect_options: EffectOptions,
     pub choice: CharacterChoice,
+    /// Where the places that the player sees are kept. Only a server that is not our own sandbox has one.
+    pub places_file: Option<PathBuf>,
     server_login: Option<ServerLogin>,
     /// The replay, the recording and the script are for the first connection only.
     replay: Option<Replay>,
@@ -127,8 +130,8 @@ impl LaunchPlan {
         let mut replay = None;
         let server_login = match request.source {
             GameSource::Replay(path) => {
-                let opened = Capture::open(&path).and_then(|capture| Replay::new(unsaved.clone(), capture, None));
-                let opened = opened.map(|replay| replay.of_connection(options.connection));
+                let opened =
+                    Replay::open(unsaved.clone(), &path).map(|replay| replay.of_connection(options.connection));
                 replay = Some(opened.with_context(|| format!("cannot replay {}", path.display()))?);
                 None
             }
@@ -161,7 +164,10 @@ impl LaunchPlan {
         if let Some(login) = &server_login {
             Credentials::new(&login.account, login.password.clone())?.on(login.emulator)?;
         }
-        let dats = match server_login.as_ref().and_then(|login| login.name.as_ref()) {
+        let server = server_login.as_ref().and_then(|login| login.name.as_ref());
+        let places_file = server.zip(cli::data_folder());
+        let places_file = places_file.map(|(server, folder)| SeenPlaces::file_for(&folder, &server.to_string()));
+        let dats = match server {
             Some(server) => driver::dats_for(server, blocks),
             None => unsaved,
         };
@@ -176,6 +182,7 @@ impl LaunchPlan {
             has_devtools: options.has_devtools(),
             radii: options.radius,
             choice: character.map_or(default_choice, CharacterChoice::Named),
+            places_file,
             server_login,
             replay,
             record: options.record.take(),

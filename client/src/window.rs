@@ -1,6 +1,8 @@
 //! The event loop: hands the window's events to the interface, and asks for frames.
 
-use crate::{app::App, input::Key, settings::Bounded};
+use crate::app::{App, TITLE};
+use crate::input::Key;
+use crate::settings::{Bounded, Graphics};
 use acdream_engine::{cli, viewer::Screen};
 use anyhow::Context;
 use std::sync::Arc;
@@ -14,13 +16,39 @@ use winit::{keyboard::PhysicalKey, window::WindowId};
 /// A window that shows nothing polls the session this often.
 const IDLE_WAIT: Duration = Duration::from_millis(50);
 
+/// The least time from one frame to the next. Clients in the background leave the machine to the one that is played.
+fn frame_interval(graphics: &Graphics, is_showing: bool, has_focus: bool) -> Duration {
+    let capped = if has_focus { Duration::ZERO } else { Duration::from_secs(1) / graphics.background_fps.0 };
+    if is_showing { capped } else { capped.max(IDLE_WAIT) }
+}
+
+/// Notes the window's size for the next start. A maximised window keeps the size that it will go back to.
+fn remember_size(graphics: &mut Graphics, screen: &Screen) {
+    let size = screen.window.inner_size().to_logical::<f32>(screen.window.scale_factor());
+    if graphics.fullscreen || size.width == 0.0 || screen.window.is_minimized() == Some(true) {
+        return;
+    }
+    graphics.maximized = screen.window.is_maximized();
+    if screen.is_plain_window() {
+        graphics.width = Bounded::clamped(size.width.round());
+        graphics.height = Bounded::clamped(size.height.round());
+    }
+}
+
 pub(crate) fn open(app: App) -> anyhow::Result<()> {
     let event_loop =
         EventLoop::new().ok().context("there is no display to open a window on; --screenshot needs none")?;
     let is_stopping = Arc::default();
     cli::stop_on_signals(&is_stopping).context("cannot listen for Ctrl+C")?;
-    let mut window =
-        Window { app, is_stopping, screen: None, is_showing: true, last_frame: Instant::now(), outcome: Ok(()) };
+    let mut window = Window {
+        app,
+        is_stopping,
+        screen: None,
+        is_showing: true,
+        has_focus: true,
+        last_frame: Instant::now(),
+        outcome: Ok(()),
+    };
     event_loop.run_app(&mut window)?;
     window.outcome
 }
@@ -31,6 +59,7 @@ struct Window {
     is_stopping: Arc<AtomicBool>,
     screen: Option<Screen>,
     is_showing: bool,
+    has_focus: bool,
     last_frame: Instant,
     outcome: anyhow::Result<()>,
 }
@@ -50,7 +79,13 @@ impl ApplicationHandler for Window {
         if self.screen.is_none() {
             let graphics = &self.app.settings.graphics;
             let size = self.app.options.size.unwrap_or([graphics.width.0, graphics.height.0]);
-            let screen = Screen::open(event_loop, "acdream", size);
+            let screen = Screen::open(event_loop, TITLE, size);
+            if let Ok(screen) = &screen
+                && graphics.maximized
+                && self.app.options.size.is_none()
+            {
+                screen.window.set_maximized(true);
+            }
             if let Err(error) = screen.map(|screen| self.screen = Some(screen)).and_then(|()| self.app.begin()) {
                 self.stop(event_loop, Err(error));
             }
@@ -71,14 +106,14 @@ impl ApplicationHandler for Window {
                 return;
             }
             (WindowEvent::CloseRequested, _) => app.quit(),
-            (WindowEvent::Focused(false), Some(play)) => play.presenter.interface.lose_focus(),
-            (WindowEvent::Resized(size), _)
-                if app.options.size.is_none() && screen.is_plain_window() && size.width > 0 =>
-            {
-                let size = size.to_logical::<f32>(screen.window.scale_factor());
-                let graphics = &mut app.settings.graphics;
-                graphics.width = Bounded::clamped(size.width.round());
-                graphics.height = Bounded::clamped(size.height.round());
+            (&WindowEvent::Focused(has_focus), play) => {
+                self.has_focus = has_focus;
+                if let Some(play) = play.as_mut().filter(|_| !has_focus) {
+                    play.presenter.interface.lose_focus();
+                }
+            }
+            (WindowEvent::Resized(_), _) if app.options.size.is_none() => {
+                remember_size(&mut app.settings.graphics, screen)
             }
             (
                 &WindowEvent::KeyboardInput {
@@ -124,9 +159,24 @@ impl ApplicationHandler for Window {
         if self.app.play.as_mut().is_some_and(|play| play.presenter.interface.take_alert()) {
             screen.window.request_user_attention(Some(winit::window::UserAttentionType::Informational));
         }
-        if self.is_showing || self.last_frame.elapsed() >= IDLE_WAIT {
+        let interval = frame_interval(&self.app.settings.graphics, self.is_showing, self.has_focus);
+        let until_frame = interval.checked_sub(self.last_frame.elapsed());
+        if until_frame.is_none() {
             screen.window.request_redraw();
         }
-        event_loop.set_control_flow(ControlFlow::wait_duration(IDLE_WAIT));
+        event_loop.set_control_flow(ControlFlow::wait_duration(until_frame.unwrap_or(IDLE_WAIT).min(IDLE_WAIT)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_window_that_is_hidden_or_in_the_background_waits_between_frames() {
+        let graphics = Graphics { background_fps: Bounded(40), ..Graphics::default() };
+        assert_eq!(frame_interval(&graphics, true, true), Duration::ZERO);
+        assert_eq!(frame_interval(&graphics, true, false), Duration::from_millis(25));
+        assert_eq!(frame_interval(&graphics, false, false), IDLE_WAIT);
     }
 }

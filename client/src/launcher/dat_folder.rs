@@ -27,7 +27,7 @@ pub(crate) fn find() -> Option<PathBuf> {
 }
 
 /// Reads a path as it is pasted or typed, which may be in quotes or begin with `~`.
-pub(super) fn parse_typed(text: &str) -> Option<PathBuf> {
+pub(crate) fn parse_typed(text: &str) -> Option<PathBuf> {
     let path = Path::new(text.trim().trim_matches('"'));
     std::path::absolute(acdream_engine::cli::expand_home(path.into())).ok()
 }

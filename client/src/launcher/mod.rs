@@ -40,6 +40,9 @@ pub(crate) struct Launcher {
     /// The path of a server list, as it is typed.
     list: String,
     form: Form,
+    is_recording: bool,
+    /// The path of the recording, as it is typed.
+    recording: String,
     /// The last success or error, which is shown under the form.
     notice: Option<Result<String, String>>,
     task: Option<JoinHandle<anyhow::Result<TaskResult>>>,
@@ -74,10 +77,30 @@ impl Launcher {
             None => last.map(|(address, server)| Form::of(address, server, None)).unwrap_or_default(),
         };
         let folder = folder.map(|path| path.display().to_string()).unwrap_or_default();
-        let mut launcher =
-            Self { passwords, folder, folder_check: None, list: String::new(), form, notice: None, task: None };
+        let recording = dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default().join("acdream.pcap");
+        let mut launcher = Self {
+            passwords,
+            folder,
+            folder_check: None,
+            list: String::new(),
+            form,
+            is_recording: false,
+            recording: recording.display().to_string(),
+            notice: None,
+            task: None,
+        };
         launcher.check_folder();
         launcher
+    }
+
+    pub(crate) fn record_to(&mut self, path: &Path) {
+        self.is_recording = true;
+        self.recording = path.display().to_string();
+    }
+
+    /// The file that the next session is to be recorded in.
+    pub(crate) fn recording(&self) -> Option<PathBuf> {
+        dat_folder::parse_typed(&self.recording).filter(|_| self.is_recording)
     }
 
     pub(crate) fn show_error(&mut self, error: &anyhow::Error) {

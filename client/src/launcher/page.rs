@@ -53,6 +53,7 @@ impl Launcher {
                 }
                 ui.separator();
                 request = self.sandbox(ui, is_entered).or(request.take());
+                ui.horizontal(|ui| self.recording_row(ui));
             });
         });
         request
@@ -198,6 +199,15 @@ impl Launcher {
         let label = if self.task.is_some() { "Waiting…" } else { "Play" };
         if widgets::main_button(ui, label, is_ready) || (is_entered && is_ready) {
             self.log_in(settings);
+        }
+    }
+
+    fn recording_row(&mut self, ui: &mut Ui) {
+        let tip =
+            "Saves the traffic, without your password, for a replay or a bug report. An earlier file is moved aside.";
+        ui.checkbox(&mut self.is_recording, "Record the session").on_hover_text(tip);
+        if self.is_recording {
+            widgets::field(ui, &mut self.recording, "The file to record in", f32::INFINITY, LONGEST_PATH);
         }
     }
 

@@ -1,17 +1,16 @@
 //! The community's list of servers, and ThwargLauncher's own lists.
 
 use crate::settings::{Account, Server, Servers, Settings};
+use crate::xml::{Xml, is_called};
 use acdream_engine::driver::ServerAddress;
 use acdream_engine::net::Emulator;
 use acdream_engine::text::counted;
 use anyhow::{Context, ensure};
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 use std::path::Path;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_SERVERS: usize = 500;
-/// The parser recurses for each level. A list has three.
-const MAX_DEPTH: usize = 32;
 const LONGEST_DESCRIPTION: usize = 500;
 
 /// Adds a list's servers to the saved ones, and returns a summary. A server that has moved keeps its accounts.
@@ -47,53 +46,12 @@ fn earlier_addresses<'a>(server: &Server, list: &[Listed], saved: &'a Servers) -
     saved.iter().filter(|(address, old)| is_same(old) && !is_listed(address)).map(|(address, _)| address).collect()
 }
 
-/// Returns how deeply the XML's elements are nested.
-fn depth(mut text: &str) -> usize {
-    const NOT_ELEMENTS: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
-    let mut level = 0_usize;
-    let mut deepest = 0;
-    while let Some((_, tag)) = text.split_once('<') {
-        if let Some((inside, end)) = NOT_ELEMENTS.iter().find_map(|(start, end)| Some((tag.strip_prefix(start)?, end)))
-        {
-            text = inside.split_once(end).map_or("", |(_, rest)| rest);
-            continue;
-        }
-        let (inside, rest) = tag.split_at(tag_length(tag));
-        text = rest;
-        if inside.starts_with('/') {
-            level = level.saturating_sub(1);
-        } else if !inside.ends_with('/') {
-            level += 1;
-        }
-        deepest = deepest.max(level);
-    }
-    deepest
-}
-
-/// The number of bytes before the first `>` that is not in the quotes of an attribute.
-fn tag_length(tag: &str) -> usize {
-    let mut quote = None;
-    for (offset, byte) in tag.bytes().enumerate() {
-        match (quote, byte) {
-            (None, b'>') => return offset,
-            (None, b'"' | b'\'') => quote = Some(byte),
-            _ if quote == Some(byte) => quote = None,
-            _ => {}
-        }
-    }
-    tag.len()
-}
-
 type Listed = (ServerAddress, Server);
 
 /// Returns the servers that can be read, and a description of each one that cannot.
 fn parse(text: &str) -> anyhow::Result<(Vec<Listed>, Vec<String>)> {
-    ensure!(depth(text) <= MAX_DEPTH, "it is nested more than {MAX_DEPTH} deep");
-    // XML allows nothing before its declaration, but a pasted list often has a blank line there.
-    let blank_lines = text[..text.len() - text.trim_start().len()].matches('\n').count();
-    let document = Document::parse(text.trim_start()).context("it is not XML")?;
-    let line_of = |item: Node| blank_lines + document.text_pos_at(item.range().start).row as usize;
-    let items: Vec<Node> = document.descendants().filter(|node| is_called(node, "ServerItem")).collect();
+    let xml = Xml::parse(text)?;
+    let items: Vec<Node> = xml.elements("ServerItem").collect();
     ensure!(!items.is_empty(), "it has no ServerItem, so it is not a list of servers");
     ensure!(items.len() <= MAX_SERVERS, "it has more than {MAX_SERVERS} servers");
     let mut servers: Vec<Listed> = Vec::new();
@@ -101,17 +59,13 @@ fn parse(text: &str) -> anyhow::Result<(Vec<Listed>, Vec<String>)> {
     for item in items {
         match read(item) {
             Ok((address, _)) if servers.iter().any(|(earlier, _)| *earlier == address) => {
-                faults.push(format!("line {}: an earlier server has the address {address} too", line_of(item)));
+                faults.push(format!("line {}: an earlier server has the address {address} too", xml.line_of(item)));
             }
             Ok(server) => servers.push(server),
-            Err(why) => faults.push(format!("line {}: {why}", line_of(item))),
+            Err(why) => faults.push(format!("line {}: {why}", xml.line_of(item))),
         }
     }
     Ok((servers, faults))
-}
-
-fn is_called(node: &Node, name: &str) -> bool {
-    node.tag_name().name().eq_ignore_ascii_case(name)
 }
 
 fn read(item: Node) -> anyhow::Result<Listed> {

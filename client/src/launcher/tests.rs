@@ -165,3 +165,25 @@ fn a_list_is_imported_and_the_sandbox_is_offered() {
         Some(LaunchRequest { dats: None, source: GameSource::Sandbox })
     ));
 }
+
+#[test]
+fn a_session_is_recorded_only_while_its_box_is_ticked() {
+    let mut page = TestLauncher::new(&Arc::new(FakeKeyring(Mutex::new(None))), Settings::default(), None);
+    assert_eq!(page.harness.state().launcher.recording(), None);
+    page.click("Record the session");
+    assert!(page.harness.state().launcher.recording().unwrap().ends_with("acdream.pcap"));
+    page.harness.state_mut().launcher.record_to(Path::new("hunt"));
+    page.fill("The file to record in", ".pcap");
+    assert_eq!(page.harness.state().launcher.recording(), std::path::absolute("hunt.pcap").ok());
+    page.click("Record the session");
+    assert_eq!(page.harness.state().launcher.recording(), None);
+}
+
+#[test]
+fn a_recording_skips_the_launcher_only_if_the_command_line_says_where_to_play() {
+    use clap::Parser;
+    let is_direct = |line: &str| crate::Options::parse_from(line.split(' ')).is_direct().unwrap();
+    assert!(!is_direct("acdream --record play.pcap"));
+    assert!(is_direct("acdream --record play.pcap --sandbox"));
+    assert!(is_direct("acdream --record play.pcap --server 127.0.0.1:9000"));
+}

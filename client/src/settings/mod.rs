@@ -1,11 +1,13 @@
 //! What a player has chosen, in the shape of `settings.toml`. It holds no password.
 
+mod characters;
 mod chat;
 mod servers;
 mod store;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use characters::CharacterName;
 pub(crate) use chat::{CHAT_WINDOWS, ChatSettings, ChatTab, MOST_CHAT_TABS};
 pub(crate) use servers::{Account, Server, Servers};
 pub(crate) use store::SettingsStore;
@@ -21,6 +23,8 @@ use std::{collections::BTreeMap, ops::RangeInclusive, path::PathBuf};
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     pub dats: Option<PathBuf>,
+    /// GoArrow's `locations.xml`, for the map.
+    pub locations: Option<PathBuf>,
     pub last_server: Option<ServerAddress>,
     pub interface: InterfaceSettings,
     pub chat: ChatSettings,
@@ -29,6 +33,9 @@ pub(crate) struct Settings {
     pub sound: Sound,
     pub keys: Bindings,
     pub layout: BTreeMap<Panel, Placement>,
+    pub characters: BTreeMap<String, characters::CharacterSettings>,
+    #[serde(skip)]
+    pub playing: Option<characters::Playing>,
     #[serde(deserialize_with = "servers::deserialize")]
     pub servers: Servers,
 }
@@ -109,8 +116,11 @@ pub(crate) struct Graphics {
     pub field_of_view: Bounded<40, 100, 55>,
     pub fullscreen: bool,
     pub no_vsync: bool,
+    /// The most frames a second while another window has the keyboard.
+    pub background_fps: Bounded<1, 240, 15>,
     pub width: Bounded<320, 16384, 1280>,
     pub height: Bounded<240, 16384, 720>,
+    pub maximized: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -199,6 +209,7 @@ pub(crate) enum Panel {
     Allegiance,
     Friends,
     Map,
+    Destination,
     Options,
     Help,
     Examine,

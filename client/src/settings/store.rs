@@ -1,9 +1,9 @@
 //! The settings file. A save changes only what this client changed, so comments, edits by hand and the saves of
 //! another client that runs beside it all stay.
 
-use super::{Settings, servers};
+use super::{CharacterName, Settings, servers};
 use acdream_engine::driver::ServerAddress;
-use acdream_engine::files::{self, FileKind, Output};
+use acdream_engine::files::{self, FileKind, FileLock, Output};
 use anyhow::{Context, bail};
 use std::io::ErrorKind;
 use std::ops::Range;
@@ -13,6 +13,8 @@ use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 const VERSION: i64 = 1;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
+/// The settings that are paths.
+const PATHS: [&str; 2] = ["dats", "locations"];
 const PATH_ADVICE: &str = r#"write the path in single quotes, as in 'C:\Turbine', or with forward slashes in double quotes, as in "C:/Turbine/Asheron's Call""#;
 
 /// Something wrong on a line of the file.
@@ -65,13 +67,29 @@ impl SettingsStore {
     }
 
     pub(crate) fn save(&mut self, settings: &Settings) {
-        if *settings != self.known {
-            let outcome = self.write(settings);
+        let settings = settings.as_stored();
+        if settings != self.known {
+            let outcome = self.write(&settings);
             if outcome.is_ok() {
-                self.known = settings.clone();
+                self.known = settings;
             }
             self.report(outcome);
         }
+    }
+
+    /// Changes to the layout and the keys of a character, or with `None` to the usual ones.
+    pub(crate) fn switch_character(&mut self, settings: &mut Settings, character: Option<CharacterName>) {
+        *settings = settings.as_stored();
+        self.save(settings);
+        let Some(character) = character else { return };
+        // Another client may have played this character since the file was read.
+        if self.error.is_none()
+            && let Ok((_, saved)) = read(&self.path)
+        {
+            self.known.characters = saved.characters.clone();
+            settings.characters = saved.characters;
+        }
+        settings.enter_world(character);
     }
 
     /// Keeps the error of a load or a save, and logs it unless it repeats the last one.
@@ -89,11 +107,7 @@ impl SettingsStore {
     }
 
     fn write(&self, settings: &Settings) -> anyhow::Result<()> {
-        if let Some(folder) = self.path.parent() {
-            std::fs::create_dir_all(folder)?;
-        }
-        let lock_file = Output::new(self.path.with_extension("lock"), FileKind::Text).private().append()?;
-        lock_file.lock()?;
+        let _lock = FileLock::acquire(&self.path)?;
         let (mut document, saved) = read(&self.path)?;
         respell_servers(&mut document);
         let (_, respelled) = parse(document.to_string())?;
@@ -175,7 +189,7 @@ pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)>
     let parse = |text: &str| {
         Document::parse(text.to_owned()).map_err(|error| {
             let line = text.lines().nth(line_of(error.span())).unwrap_or_default();
-            let is_path = line.trim_start().to_ascii_lowercase().starts_with("dats");
+            let is_path = PATHS.iter().any(|name| line.trim_start().to_ascii_lowercase().starts_with(name));
             let is_quoting = is_path && !error.message().contains("duplicate");
             mistake(error.span(), if is_quoting { PATH_ADVICE } else { error.message() })
         })
@@ -191,10 +205,10 @@ pub(super) fn parse(mut text: String) -> anyhow::Result<(DocumentMut, Settings)>
 
     let document = parse(&text)?;
     // In double quotes, the backslashes of `C:\temp\new` are read as a tab and a line end.
-    if let Some(dats) = document.get("dats")
-        && dats.as_str().is_some_and(|path| path.contains(char::is_control))
-    {
-        return Err(mistake(dats.span(), PATH_ADVICE));
+    for path in PATHS.iter().filter_map(|name| document.get(name)) {
+        if path.as_str().is_some_and(|path| path.contains(char::is_control)) {
+            return Err(mistake(path.span(), PATH_ADVICE));
+        }
     }
     if let Some((key, version)) = document.get_key_value("version") {
         let span = key.span().zip(version.span()).map(|(key, value)| key.start..value.end).context("no place")?;

@@ -93,6 +93,73 @@ fn a_save_keeps_comments_and_what_another_client_saved_meanwhile() {
     assert_eq!(fs::read_to_string(path).unwrap(), expected);
 }
 
+fn playing(path: &std::path::Path, name: &str) -> (SettingsStore, Settings) {
+    let (mut store, mut settings) = SettingsStore::open(path.into());
+    store.switch_character(&mut settings, Some(CharacterName::new(name, "Frost.fell \"2\"")));
+    (store, settings)
+}
+
+fn bind_jump(settings: &mut Settings, key: &str) {
+    settings.keys.bind("jump".to_owned().try_into().unwrap(), key.parse().unwrap());
+}
+
+#[test]
+fn each_character_begins_with_the_usual_layout_and_keys_and_keeps_its_own() {
+    let (_folder, path) = file(VERSION_1);
+    let usual = load(VERSION_1);
+    let (mut one, mut ash) = playing(&path, "+Ash");
+    let (mut other, mut birch) = playing(&path, "Bîrch");
+    one.save(&ash);
+    assert_eq!((&ash.layout, &ash.keys), (&usual.layout, &usual.keys));
+    assert_eq!(fs::read_to_string(&path).unwrap(), VERSION_1);
+
+    ash.layout.entry(Panel::Map).or_default().open = true;
+    ash.set_own_keys(true);
+    bind_jump(&mut ash, "Ctrl+J");
+    birch.layout.entry(Panel::Inventory).or_default().open = false;
+    bind_jump(&mut birch, "Ctrl+K");
+    one.save(&ash);
+    other.save(&birch);
+    for (name, layout, keys) in
+        [("ASH", &ash.layout, &ash.keys), ("Bîrch", &birch.layout, &birch.keys), ("Elm", &usual.layout, &birch.keys)]
+    {
+        let (_, again) = playing(&path, name);
+        assert_eq!((&again.layout, &again.keys), (layout, keys), "{name}");
+    }
+
+    // A client that has been running all along finds what the other saved.
+    other.switch_character(&mut birch, ash.character().cloned());
+    assert_eq!((&birch.layout, &birch.keys), (&ash.layout, &ash.keys));
+    birch.set_own_keys(false);
+    assert_ne!(birch.keys, ash.keys);
+    birch.set_own_keys(true);
+    assert_eq!(birch.keys, ash.keys);
+    birch.make_layout_usual();
+    other.save(&birch);
+    assert_eq!(playing(&path, "Elm").1.layout, ash.layout);
+}
+
+#[test]
+fn clients_that_save_at_the_same_moment_lose_nothing() {
+    let (_folder, path) = file(VERSION_1);
+    let names = ["Ash", "Birch", "Cedar", "Elm"];
+    std::thread::scope(|scope| {
+        for name in names {
+            let path = &path;
+            scope.spawn(move || {
+                let (mut store, mut settings) = playing(path, name);
+                for step in 1..=5 {
+                    settings.layout.entry(Panel::Map).or_default().moved = [step, name.len() as i16];
+                    store.save(&settings);
+                }
+            });
+        }
+    });
+    for name in names {
+        assert_eq!(playing(&path, name).1.layout[&Panel::Map].moved, [5, name.len() as i16]);
+    }
+}
+
 fn accounts(settings: &Settings) -> Vec<String> {
     let line = |(address, server): (&ServerAddress, &Server)| {
         let names: Vec<&str> = server.accounts.iter().map(|account| account.name.as_str()).collect();

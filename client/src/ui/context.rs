@@ -1,6 +1,6 @@
 //! What every panel is handed.
 
-use super::{UiRequest, emblems::Emblems, icons::Icons, layout::Layout, widgets};
+use super::{UiRequest, emblems::Emblems, icons::Icons, layout::Layout, panels::MapMemory, widgets};
 use crate::settings::Settings;
 use acdream_engine::game::{Command, GameState, Ingredient};
 use acdream_engine::net::messages::CharacterOption;
@@ -22,6 +22,7 @@ pub(super) struct UiState {
     pub usual_quality: Option<Quality>,
     pub emblems: Emblems,
     pub layout: Layout,
+    pub map: MapMemory,
     /// The items that have been picked with Ctrl or Shift, to be moved together.
     pub picked: Vec<Guid>,
     /// The item whose menu was opened last.

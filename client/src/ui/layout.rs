@@ -48,6 +48,7 @@ fn default_place(panel: Panel) -> (Align2, Vec2) {
         Vitals => (Align2::LEFT_TOP, [0.0, 0.0]),
         Target => (Align2::CENTER_TOP, [0.0, 0.0]),
         Radar => (Align2::RIGHT_TOP, [0.0, 0.0]),
+        Destination => (Align2::RIGHT_TOP, [-160.0, 120.0]),
         Chat => (Align2::LEFT_BOTTOM, [0.0, 0.0]),
         ChatWindow1 => (Align2::LEFT_BOTTOM, [0.0, -202.0]),
         ChatWindow2 => (Align2::LEFT_BOTTOM, [0.0, -342.0]),

@@ -27,6 +27,7 @@ mod world_view;
 pub(crate) use world_view::WorldView;
 
 use crate::input::{CameraMode, Keys};
+use crate::places::SeenPlaces;
 use crate::portraits::Portraits;
 use crate::settings::Settings;
 use acdream_engine::dat::records::SoundType;
@@ -74,6 +75,7 @@ pub(crate) struct Interface {
 
 impl Interface {
     pub(crate) fn handle_event(&mut self, event: &Event) {
+        self.ui_state.map.handle_event(event);
         match event {
             Event::Chat(line) => self.add_to_chat(line.clone()),
             Event::Finished { result: Err(error), .. } => self.show_error(error),
@@ -131,6 +133,11 @@ impl Interface {
         self.ui_state.icons = Default::default();
         self.ui_state.emblems = Default::default();
         self.panels.redraw_map();
+    }
+
+    /// Gives the map what the player has seen of this server before.
+    pub(crate) fn set_seen_places(&mut self, seen: SeenPlaces) {
+        self.ui_state.map.seen = seen;
     }
 
     pub(crate) fn take_requests(&mut self) -> Vec<UiRequest> {

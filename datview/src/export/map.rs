@@ -4,7 +4,7 @@ use crate::lettering::{self, LINE_HEIGHT};
 use acdream_engine::dat::PixelOptions;
 use acdream_engine::dat::records::TerrainDesc;
 use acdream_engine::land::{Assets, CellLayers, Fixture, FixtureKind, IndoorCell, Landblock, Mask, Terrain};
-use acdream_engine::space::{Aabb, BLOCK_SIZE, CELL_SIZE, LandblockId, Plane, Position};
+use acdream_engine::space::{Aabb, BLOCK_SIZE, CELL_SIZE, LandblockId, Position};
 use glam::{Vec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage, imageops};
 use std::{collections::HashMap, sync::Arc};
@@ -18,11 +18,6 @@ const FLOOR_COLOR: [u8; 4] = [222, 208, 176, 255];
 const DOORWAY_COLOR: [u8; 4] = [255, 120, 0, 255];
 const OPENING_COLOR: [u8; 4] = [110, 150, 210, 255];
 const SCALE_COLOR: [u8; 4] = [235, 235, 235, 255];
-/// A polygon whose normal has a greater z is a floor.
-const STEEPEST_RISE: f32 = 0.5;
-/// In metres. An opening of another size is a window, a hatch, or where a hall is cut into cells.
-const LOWEST_DOORWAY: f32 = 1.8;
-const WIDEST_DOORWAY: f32 = 3.2;
 
 /// The Region's ground textures and masks, which paint terrain without a GPU.
 pub(super) struct TerrainPainter<'a> {
@@ -85,21 +80,6 @@ fn sample(image: &RgbaImage, uv: Vec2) -> Vec4 {
 
 pub(super) fn opaque(color: Vec4) -> Rgba<u8> {
     Rgba([color.x as u8, color.y as u8, color.z as u8, 255])
-}
-
-fn solid_polygons(cell: &IndoorCell) -> impl Iterator<Item = Vec<Vec3>> {
-    let structure = &cell.shape.structure;
-    let polygons = structure.physics_polygons.values().filter_map(|polygon| structure.vertex_array.corners(polygon));
-    polygons.map(|corners| corners.into_iter().map(|corner| cell.frame.to_global(corner)).collect())
-}
-
-fn rise(corners: &[Vec3]) -> f32 {
-    Plane::of_polygon(corners).normal.z
-}
-
-/// The polygons of a cell that can be stood on, in the frame of its landblock.
-pub(super) fn floors_of(cell: &IndoorCell) -> impl Iterator<Item = Vec<Vec3>> {
-    solid_polygons(cell).filter(|corners| rise(corners) > STEEPEST_RISE)
 }
 
 /// Words on a patch of one colour, in pixels.
@@ -175,22 +155,19 @@ impl Map {
     /// Floors are pale and walls dark. Doorways are orange, and other openings between cells blue.
     pub(super) fn mark_cells(&mut self, cells: &[&IndoorCell]) {
         for cell in cells {
-            for floor in floors_of(cell) {
+            for floor in cell.floors() {
                 self.fill(cell.id.landblock(), &floor, FLOOR_COLOR);
             }
         }
         for cell in cells {
-            for wall in solid_polygons(cell).filter(|corners| rise(corners).abs() < STEEPEST_RISE) {
+            for wall in cell.walls() {
                 self.trace(cell.id.landblock(), &wall, INK, 1.0);
             }
         }
         for cell in cells {
             for portal in &cell.portals {
-                let corners: Vec<Vec3> = portal.corners.iter().map(|corner| cell.frame.to_global(*corner)).collect();
-                let Aabb { min, max } = Aabb::around(corners.iter().copied());
-                let is_doorway = max.z - min.z >= LOWEST_DOORWAY && (max - min).truncate().length() <= WIDEST_DOORWAY;
-                let (color, width) = if is_doorway { (DOORWAY_COLOR, 3.0) } else { (OPENING_COLOR, 1.0) };
-                self.trace(cell.id.landblock(), &corners, color, width);
+                let (color, width) = if cell.is_doorway(portal) { (DOORWAY_COLOR, 3.0) } else { (OPENING_COLOR, 1.0) };
+                self.trace(cell.id.landblock(), &cell.opening(portal), color, width);
             }
         }
     }

@@ -114,7 +114,7 @@ fn map_of(source: &Source, file: &File) -> anyhow::Result<RgbaImage> {
     let assets = source.assets();
     let landblock = assets.landblock(cell.landblock()).context("its terrain cannot be read")?;
     let cells = match file.kind() {
-        Some(RecordKind::EnvCell) => plan::cells_joined_to(&landblock, cell),
+        Some(RecordKind::EnvCell) => landblock.cells_joined_to(cell),
         _ if landblock.is_dungeon() => landblock.indoor_cells().collect(),
         _ => {
             let mut map = map::Map::of(&assets, &[landblock], map::SIDE);

@@ -1,17 +1,14 @@
 //! The plan of a dungeon or a building: a panel for each level, with the cells' ids, the doorways and the stairs.
 
-use super::map::{INK, Map, floors_of};
+use super::map::{INK, Map};
 use crate::lettering::{self, LINE_HEIGHT};
 use acdream_engine::content::Content;
-use acdream_engine::land::{IndoorCell, Landblock};
+use acdream_engine::land::{FloorPlan, IndoorCell, Landblock, Level};
 use acdream_engine::net::messages::WeenieType;
 use acdream_engine::space::{Aabb, CellId};
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage, imageops};
-use std::collections::{BTreeMap, BTreeSet};
 
-/// A floor that is more than this many metres above the lowest of a level begins the next.
-const LEVEL_HEIGHT: f32 = 2.0;
 /// The name of a door or of stairs may stand this many metres from it.
 const MARK_LABEL_REACH: f32 = 4.0;
 const PIXELS_A_METRE: f32 = 8.0;
@@ -29,63 +26,21 @@ const STAIRS_COLOR: [u8; 4] = [0, 110, 40, 255];
 const DOOR_COLOR: [u8; 4] = [200, 30, 30, 255];
 const PORTAL_COLOR: [u8; 4] = [140, 40, 200, 255];
 
-fn floor_height(cell: &IndoorCell) -> f32 {
-    floors_of(cell).flatten().map(|corner| corner.z).reduce(f32::min).unwrap_or(cell.bounds().min.z)
-}
-
-/// The cells, from the lowest level to the highest, each level with the height of its lowest floor.
-fn levels<'a>(cells: &[&'a IndoorCell]) -> Vec<(f32, Vec<&'a IndoorCell>)> {
-    let mut by_height: Vec<_> = cells.iter().map(|cell| (floor_height(cell), *cell)).collect();
-    by_height.sort_by(|first, second| first.0.total_cmp(&second.0));
-    let mut levels: Vec<(f32, Vec<&IndoorCell>)> = Vec::new();
-    for (height, cell) in by_height {
-        match levels.last_mut() {
-            Some((lowest, level)) if height <= *lowest + LEVEL_HEIGHT => level.push(cell),
-            _ => levels.push((height, vec![cell])),
-        }
-    }
-    levels
-}
-
-/// A cell, and all that its portals lead to without going outdoors.
-pub(super) fn cells_joined_to(landblock: &Landblock, first: CellId) -> Vec<&IndoorCell> {
-    let mut seen = BTreeSet::new();
-    let mut cells = Vec::new();
-    let mut waiting = vec![first];
-    while let Some(id) = waiting.pop() {
-        if let Some(cell) = landblock.indoor_cell(id).filter(|_| seen.insert(id)) {
-            waiting.extend(cell.portals.iter().filter_map(|portal| portal.leads_to));
-            cells.push(cell);
-        }
-    }
-    cells
-}
-
 fn short_id(cell: CellId) -> String {
     format!("{:04X}", cell.index())
 }
 
 /// Names the cells of one level, and the ways from it to others.
-fn label(map: &mut Map, level: &[&IndoorCell], number: usize, level_of: &BTreeMap<CellId, usize>) {
+fn label(map: &mut Map, level: &[&IndoorCell], floor_plan: &FloorPlan) {
     // A small cell has no room to spare, so it is named first.
     let mut by_size: Vec<(Aabb, CellId)> = level.iter().map(|cell| (cell.bounds(), cell.id)).collect();
     by_size.sort_by(|(first, _), (second, _)| first.radius().total_cmp(&second.radius()));
     for (bounds, id) in by_size {
         map.label(bounds.centre(), (bounds.max.y - bounds.min.y) / 2.0, short_id(id), INK);
     }
-    for cell in level {
-        for portal in &cell.portals {
-            let other = portal.leads_to.and_then(|id| Some((id, *level_of.get(&id)?)));
-            if let Some((id, other_level)) = other.filter(|(_, other_level)| *other_level != number) {
-                let way = if other_level > number { '↑' } else { '↓' };
-                map.label(
-                    cell.frame.to_global(portal.bounds.origin),
-                    MARK_LABEL_REACH,
-                    format!("{way}{}", short_id(id)),
-                    STAIRS_COLOR,
-                );
-            }
-        }
+    for stairs in level.iter().flat_map(|cell| floor_plan.stairs_from(cell)) {
+        let way = if stairs.goes_up { '↑' } else { '↓' };
+        map.label(stairs.at, MARK_LABEL_REACH, format!("{way}{}", short_id(stairs.leads_to)), STAIRS_COLOR);
     }
 }
 
@@ -108,10 +63,8 @@ fn mark_spawns(map: &mut Map, content: &Content, level: &[&IndoorCell]) {
 
 /// There must be at least one cell. All panels have the same scale and origin.
 pub(super) fn of(landblock: &Landblock, cells: &[&IndoorCell], content: Option<&Content>) -> RgbaImage {
-    let levels = levels(cells);
-    let numbered =
-        levels.iter().enumerate().flat_map(|(number, (_, level))| level.iter().map(move |cell| (cell.id, number)));
-    let level_of: BTreeMap<CellId, usize> = numbered.collect();
+    let floor_plan = FloorPlan::of(cells);
+    let FloorPlan { levels, level_of } = &floor_plan;
     let Aabb { min, max } = Aabb::around(cells.iter().flat_map(|cell| cell.bounds().corners()));
     let metres = (max - min).truncate().max_element();
     let area = Aabb { min: min - Vec3::splat(metres * MARGIN), max: max + Vec3::splat(metres * MARGIN) };
@@ -119,9 +72,9 @@ pub(super) fn of(landblock: &Landblock, cells: &[&IndoorCell], content: Option<&
     let side = ((metres * PIXELS_A_METRE) as u32).clamp(SMALLEST_PANEL, LARGEST_PANEL).min(WIDEST_PLAN / columns);
     let rows = (levels.len() as u32).div_ceil(columns);
     let mut plan = RgbaImage::from_pixel(columns * side, rows * (side + TITLE_HEIGHT), Rgba(FRAME_COLOR));
-    for (number, (height, level)) in levels.iter().enumerate() {
+    for (number, Level { height, cells: level }) in levels.iter().enumerate() {
         let mut map = Map::blank(landblock.id(), area, side);
-        for floor in cells.iter().flat_map(|cell| floors_of(cell)) {
+        for floor in cells.iter().flat_map(|cell| cell.floors()) {
             map.fill(landblock.id(), &floor, OTHER_LEVEL_COLOR);
         }
         map.mark_cells(level);
@@ -129,7 +82,7 @@ pub(super) fn of(landblock: &Landblock, cells: &[&IndoorCell], content: Option<&
             landblock.fixtures.iter().filter(|fixture| level_of.get(&fixture.position.cell) == Some(&number)),
         );
         map.add_scales();
-        label(&mut map, level, number, &level_of);
+        label(&mut map, level, &floor_plan);
         if let Some(content) = content {
             mark_spawns(&mut map, content, level);
         }

@@ -4,6 +4,7 @@ use crate::capture::{
     Capture, CaptureError, CapturedFrame, CapturedMessage, ConnectionNumber, Direction, Losses, MessageOrder, Tap,
 };
 use crate::game::{Game, PatchedDats, TICK};
+use std::path::{Path, PathBuf};
 use std::{net::SocketAddr, time::Duration};
 
 /// A longer silence is cut to this, which is enough for the world to settle.
@@ -17,6 +18,8 @@ const GONE_AFTER: Duration = Duration::from_secs(5);
 pub struct Progress {
     pub frame: u64,
     pub time: Duration,
+    /// How long the whole replay is. Only one that can be rewound knows.
+    pub length: Option<Duration>,
     pub is_over: bool,
     /// How many messages the game has been given.
     pub messages: u64,
@@ -26,9 +29,27 @@ pub struct Progress {
     pub losses: Losses,
 }
 
+fn pause_between(earlier: Duration, later: Duration) -> Duration {
+    later.saturating_sub(earlier).min(LONGEST_PAUSE)
+}
+
+/// How long a capture takes to play, as far as it can be read.
+fn length_of(capture: Capture) -> Duration {
+    let mut length = Duration::ZERO;
+    let mut previous = None;
+    for frame in capture.map_while(Result::ok) {
+        length += pause_between(previous.unwrap_or(frame.time), frame.time);
+        previous = Some(frame.time);
+    }
+    length
+}
+
 /// Plays one player's connection to a game: the first to enter the world, and when it has gone, the next.
 pub struct Replay {
     pub game: Game,
+    dats: PatchedDats,
+    /// The file that the capture can be read from again.
+    path: Option<PathBuf>,
     capture: Capture,
     tap: Tap,
     last_frame: u64,
@@ -42,8 +63,11 @@ pub struct Replay {
 impl Replay {
     /// With `until`, it ends right after that frame.
     pub fn new(dats: impl Into<PatchedDats>, mut capture: Capture, until: Option<u64>) -> Result<Self, CaptureError> {
+        let dats = dats.into();
         Ok(Self {
-            game: Game::spectating(dats),
+            game: Game::spectating(dats.clone()),
+            dats,
+            path: None,
             next: capture.next().transpose()?.map(|frame| (frame, Duration::ZERO)),
             capture,
             tap: Tap::new(MessageOrder::Delivery),
@@ -52,6 +76,26 @@ impl Replay {
             chosen: None,
             progress: Progress::default(),
         })
+    }
+
+    /// Opens a capture that can be rewound, unless it comes from a pipe.
+    pub fn open(dats: impl Into<PatchedDats>, path: &Path) -> Result<Self, CaptureError> {
+        let mut replay = Self::new(dats, Capture::open(path)?, None)?;
+        if path != "-" && path.is_file() {
+            replay.progress.length = Some(length_of(Capture::open(path)?));
+            replay.path = Some(path.into());
+        }
+        Ok(replay)
+    }
+
+    /// The same replay at its beginning, or `None` if it cannot be rewound.
+    pub fn rewound(&self) -> Result<Option<Self>, CaptureError> {
+        let Some(path) = &self.path else { return Ok(None) };
+        let mut replay = Self::new(self.dats.clone(), Capture::open(path)?, None)?.of_connection(self.chosen);
+        replay.path = Some(path.clone());
+        replay.progress.length = self.progress.length;
+        replay.game.watch_like(&self.game);
+        Ok(Some(replay))
     }
 
     /// Follows only the client of this connection, from its first message on, if one is given.
@@ -83,7 +127,7 @@ impl Replay {
             if frame.number < self.last_frame {
                 let next = self.capture.next().transpose().inspect_err(|_| self.progress.is_over = true)?;
                 self.next = next.map(|next| {
-                    let pause = next.time.saturating_sub(frame.time).min(LONGEST_PAUSE);
+                    let pause = pause_between(frame.time, next.time);
                     (next, due + pause)
                 });
             }

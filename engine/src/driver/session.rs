@@ -1,11 +1,12 @@
 //! A runner with one seat, or a replay, on a thread of its own. A slow frame or a dragged window then never starves
 //! the connection.
 
-use super::{Bot, BotPool, Login, Progress, Replay, Runner, Settings, Sockets, Task, poll_once};
+use super::{Bot, BotPool, Login, Progress, Replay, Runner, Seek, Settings, Sockets, Task, poll_once};
 use crate::capture::Recorder;
 use crate::game::{
-    ChatLine, Command, Ending, Event, Game, GameState, PatchProgress, PatchedDats, Phase, StateSnapshot, TICK,
+    ChatLine, Command, Ending, Event, Game, GameState, PatchProgress, PatchedDats, Phase, Skipped, StateSnapshot, TICK,
 };
+use crate::net::Traffic;
 use crate::physics::CollisionBlocks;
 use crate::probe::Probes;
 use crate::world::{Overlay, RenderSnapshot};
@@ -18,6 +19,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
+
+/// A replay that is on its way to another moment looks for new requests after this many ticks.
+const TICKS_OF_A_SEEK_STEP: u32 = 300;
 
 /// The game after one of its ticks.
 #[derive(Clone)]
@@ -37,6 +41,12 @@ pub struct Snapshot {
     pub patching: Option<PatchProgress>,
     /// Whether the server has said nothing for longer than one that is there would.
     pub is_server_silent: bool,
+    /// `None` in a replay.
+    pub traffic: Option<Traffic>,
+    /// The time to the server and back, as it was last measured.
+    pub round_trip: Option<Duration>,
+    /// How many messages could not be used.
+    pub skipped: Skipped,
     /// The land and the assets. After a patch these are new ones, and all that was built from the old must be again.
     pub blocks: Arc<CollisionBlocks>,
     state: Arc<StateSnapshot>,
@@ -53,6 +63,9 @@ impl Snapshot {
             replay: None,
             patching: game.patch_progress(),
             is_server_silent: game.is_server_silent(),
+            traffic: game.traffic(),
+            round_trip: game.round_trip(),
+            skipped: game.skipped(),
             blocks: game.world().blocks().clone(),
             state: Arc::new(game.state().snapshot()),
         }
@@ -92,6 +105,7 @@ type TaskMaker = Box<dyn FnOnce(BotPool, Bot) -> Task<()> + Send>;
 enum Request {
     Command(Command),
     Speed(f32),
+    Seek(Duration),
     Task(TaskMaker),
 }
 
@@ -182,6 +196,11 @@ impl Session {
         self.request(Request::Speed(speed));
     }
 
+    /// For a replay: goes to a moment of it. Snapshots stay as they are until it is there.
+    pub fn seek(&self, time: Duration) {
+        self.request(Request::Seek(time));
+    }
+
     /// The next event, if one has come.
     pub fn poll_event(&self) -> Option<Event> {
         self.events.try_recv().ok()
@@ -237,7 +256,7 @@ fn play(dats: PatchedDats, login: Login, sockets: Sockets, recorder: Option<Reco
                     player.submit(command);
                 }
                 Ok(Request::Task(make_task)) => tasks.push(make_task(pool.clone(), player.clone())),
-                Ok(Request::Speed(_)) => {}
+                Ok(Request::Speed(_) | Request::Seek(_)) => {}
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => break player.state_mut().game.end(Ending::LoggedOut),
             }
@@ -257,6 +276,8 @@ fn play(dats: PatchedDats, login: Login, sockets: Sockets, recorder: Option<Reco
 fn play_back(mut replay: Replay, mailbox: &Mailbox) {
     let mut speed = 1.0_f32;
     let mut due = Instant::now();
+    let mut seek = Seek::default();
+    let mut sought = None;
     let publish = |replay: &mut Replay, period| {
         let snapshot = Snapshot::of_replay(replay);
         mailbox.publish(snapshot, period, std::iter::from_fn(|| replay.game.poll_event()));
@@ -267,12 +288,29 @@ fn play_back(mut replay: Replay, mailbox: &Mailbox) {
                 speed = if wanted > 0.0 { wanted.clamp(Session::SLOWEST, Session::FASTEST) } else { 0.0 };
                 due = due.min(Instant::now() + TICK);
             }
+            Ok(Request::Seek(time)) => {
+                sought = Some(time);
+                due = Instant::now();
+            }
             // Keys fly the camera in a replay, so there is no call to refuse each press aloud.
             Ok(Request::Command(command)) => {
                 let _ = replay.game.command(command);
             }
             Ok(Request::Task(_)) => {}
             Err(RecvTimeoutError::Disconnected) => return,
+            Err(RecvTimeoutError::Timeout) if let Some(time) = sought => {
+                match seek.advance(&mut replay, time, TICKS_OF_A_SEEK_STEP) {
+                    Ok(false) => {}
+                    Ok(true) => {
+                        sought = None;
+                        // With two snapshots of the new moment, nothing glides there from the old one.
+                        publish(&mut replay, TICK);
+                        publish(&mut replay, TICK);
+                        due = Instant::now() + TICK;
+                    }
+                    Err(error) => replay.game.end(Ending::BadCapture(error.to_string())),
+                }
+            }
             Err(RecvTimeoutError::Timeout) => {
                 let ticks = speed.ceil();
                 let period = if speed > 0.0 { TICK.mul_f32(ticks / speed) } else { TICK };

@@ -92,6 +92,11 @@ impl Emitter {
         }
     }
 
+    /// The record that it was made from.
+    pub fn id(&self) -> Id<ParticleEmitter> {
+        Id::new(self.info.id.0)
+    }
+
     pub(super) fn stop(&mut self) {
         self.is_stopped = true;
     }

@@ -180,6 +180,11 @@ impl Effects {
         self.managers.iter().flat_map(|(id, manager)| manager.emitters.iter().map(|emitter| (*id, emitter)))
     }
 
+    /// The scripts that are playing or waiting their turn, each with its owner.
+    pub fn scripts(&self) -> impl Iterator<Item = (EntityId, Id<PhysicsScript>)> {
+        self.managers.iter().flat_map(|(id, manager)| manager.scripts().map(|script| (*id, script)))
+    }
+
     /// The scripts that started or failed in the last advance and, while the probe is on, the rest of its lines.
     pub fn log_lines(&self) -> &[Record] {
         self.context.log.published()

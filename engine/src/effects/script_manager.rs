@@ -70,6 +70,11 @@ impl ScriptManager {
         self.default = Some(script);
     }
 
+    /// The scripts that are playing, or waiting their turn.
+    pub(super) fn scripts(&self) -> impl Iterator<Item = Id<PhysicsScript>> {
+        self.scripts.iter().map(|playing| Id::new(playing.script.id.0))
+    }
+
     pub(super) fn push_cue(&mut self, effect_tables: EffectTables, cue: Cue) {
         self.effect_tables = effect_tables;
         if self.cues.len() < MOST_WAITING {

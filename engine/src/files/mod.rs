@@ -2,12 +2,14 @@
 
 mod input;
 mod kind;
+mod lock;
 mod losses;
 mod output;
 mod text;
 
 pub use input::{Input, open_input};
 pub use kind::FileKind;
+pub use lock::FileLock;
 pub use losses::{check_for_losses, note_loss, print_line};
 #[cfg(feature = "sandbox")]
 pub(crate) use output::DRAFT_PREFIX;

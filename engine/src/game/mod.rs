@@ -72,7 +72,7 @@ pub use tables::GameTables;
 
 use crate::effects::SkyOptions;
 use crate::net::messages::{CharacterOption, ClientMessage, GameAction, GameEvent, ServerMessage, WeenieError};
-use crate::net::{Connection, Credentials, Emulator, Incoming, Transmit};
+use crate::net::{Connection, Credentials, Emulator, Incoming, Traffic, Transmit};
 use crate::wire::{self, Fault};
 use crate::world::{Change, ObjectEvent, RenderSnapshot, World};
 use movement::PlayerMovement;
@@ -202,6 +202,11 @@ impl Game {
     /// The time to the server and back, as it was last measured.
     pub fn round_trip(&self) -> Option<Duration> {
         self.connection()?.round_trip()
+    }
+
+    /// What the connection has sent and received. A replay has none.
+    pub fn traffic(&self) -> Option<Traffic> {
+        Some(self.connection()?.traffic())
     }
 
     /// What a renderer needs of this moment. `None` until the player is somewhere.

@@ -53,6 +53,18 @@ impl Game {
         game
     }
 
+    /// Takes over what another game has been asked to show: its probes, its overlay and its cues.
+    pub(crate) fn watch_like(&mut self, other: &Self) {
+        let commands = [
+            Command::SetProbes(other.world.probes()),
+            Command::SetOverlay(other.world.watch.has_overlay),
+            Command::SetCues(other.gives_cues),
+        ];
+        for command in commands {
+            self.submit(command);
+        }
+    }
+
     /// What a command would send first at this point of a replay, or why it would be refused. It then takes the
     /// recorded server's replies for its own. A game that is connected refuses this.
     pub fn rehearse(&mut self, command: Command) -> Result<(CommandId, Vec<ClientMessage>), Refusal> {

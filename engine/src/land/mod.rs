@@ -6,6 +6,7 @@ mod cache;
 mod clothing;
 mod enum_maps;
 mod face_index;
+mod floor_plan;
 mod icon;
 mod indoor_cell;
 mod interface_art;
@@ -25,6 +26,7 @@ pub(crate) use cache::Cache;
 pub use clothing::{BodyColor, tailored_as};
 pub(crate) use enum_maps::{EnumGroup, UiAsset};
 pub(crate) use face_index::FaceSet;
+pub use floor_plan::{FloorPlan, Level, Stairs};
 pub use icon::Icon;
 #[cfg(feature = "sandbox")]
 pub(crate) use icon::{NO_BIT, SpellOverlay};

@@ -3,8 +3,8 @@
 use super::Assets;
 use crate::dat::records::{LandBlock, TerrainDesc};
 use crate::dat::{DatKind, PixelOptions};
-use crate::space::{BLOCK_SIZE, CELL_SIZE, CELLS_PER_SIDE, LandblockId, Position};
-use glam::{IVec2, U64Vec3, Vec2, Vec3};
+use crate::space::{BLOCK_SIZE, CELL_SIZE, CELLS_PER_SIDE, LandblockId};
+use glam::{IVec2, U64Vec3, UVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
 
@@ -61,16 +61,10 @@ impl WorldMap {
         Some(Self { image, south_west: LandblockId::at(low)? })
     }
 
-    /// Where a position is on the image, in pixels rightwards and downwards.
-    pub fn point_of(&self, position: &Position) -> Vec2 {
-        let cells = position.origin_in(self.south_west).truncate() / CELL_SIZE + 0.5;
-        Vec2::new(cells.x, self.image.height() as f32 - cells.y)
-    }
-
-    /// The position at height 0 that a point of the image shows, if it is in the world.
-    pub fn position_at(&self, point: Vec2) -> Option<Position> {
-        let metres = (Vec2::new(point.x, self.image.height() as f32 - point.y) - 0.5) * CELL_SIZE;
-        let cell = self.south_west.land_cell_at(metres.extend(0.0))?;
-        Some(Position { cell, frame: crate::space::Frame::at(metres.rem_euclid(Vec2::splat(BLOCK_SIZE)).extend(0.0)) })
+    /// The image's south-west and north-east corners, in metres from the south-west corner of the world.
+    pub fn corners(&self) -> [Vec2; 2] {
+        // The middle of a pixel is at a corner of its land cell.
+        let south_west = self.south_west.grid().as_vec2() * BLOCK_SIZE - CELL_SIZE / 2.0;
+        [south_west, south_west + UVec2::from(self.image.dimensions()).as_vec2() * CELL_SIZE]
     }
 }

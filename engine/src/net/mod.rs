@@ -16,7 +16,7 @@ mod receipts;
 mod secrets;
 
 pub(crate) use connection::{CONNECTION_TIMEOUT, SILENCE_TIMEOUT, excuse_stall};
-pub use connection::{Connection, Incoming, Port, Transmit};
+pub use connection::{Connection, Incoming, Port, Traffic, Transmit};
 pub use emulator::Emulator;
 pub use keys::{KeyStream, KeyWindow};
 pub use login::{Credentials, CredentialsError, LoginRequest, Password};

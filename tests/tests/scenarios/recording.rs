@@ -1,6 +1,6 @@
 use acdream_engine::capture::{Capture, CaptureError, MessageOrder, Recorder, Tap};
-use acdream_engine::driver::Replay;
-use acdream_engine::game::{Command, Game};
+use acdream_engine::driver::{Replay, Seek};
+use acdream_engine::game::{Command, Game, TICK};
 use acdream_engine::net::{Packet, Seal};
 use acdream_tests::simulation::{Direction, FORWARD, Simulation, Weather, sandbox_blocks};
 use proptest::prelude::*;
@@ -46,6 +46,28 @@ fn play(bytes: &[u8]) -> Result<Game, CaptureError> {
         replay.next_tick()?;
     }
     Ok(replay.game)
+}
+
+#[test]
+fn a_replay_that_is_taken_back_and_forth_is_as_it_was_at_each_moment() {
+    let (bytes, played) = record(Weather::FOUL);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), bytes).unwrap();
+    let mut replay = Replay::open(sandbox_blocks(), file.path()).unwrap();
+    replay.game.submit(Command::SetOverlay(true));
+    let length = replay.progress().length.unwrap();
+    let mut go_to = |time: Duration| {
+        let mut seek = Seek::default();
+        while !seek.advance(&mut replay, time, 50).unwrap() {}
+        assert!(replay.game.world().overlay().is_some());
+        (replay.progress(), replay.game.state().position().unwrap())
+    };
+    let running = go_to(Duration::from_secs(4));
+    let (progress, position) = go_to(length);
+    assert!(progress.is_over && progress.time - length < TICK);
+    assert!(position.offset_to(&played.state().position().unwrap()).length() < 0.1);
+    assert!(position.offset_to(&running.1).length() > 5.0);
+    assert_eq!(go_to(Duration::from_secs(4)), running);
 }
 
 #[test]

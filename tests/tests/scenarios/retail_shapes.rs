@@ -5,7 +5,7 @@ use acdream_engine::dat::{DatKind, Id, PixelOptions, Record, RecordKind};
 use acdream_engine::land::{Dyes, Paint, WorldMap};
 use acdream_engine::physics::{Body, Mover, PhysicsWorld};
 use acdream_engine::sandbox::TOWN;
-use acdream_engine::space::{Frame, Location, Plane, Position};
+use acdream_engine::space::{CELL_SIZE, Frame, LandblockId, Location, Plane, Position};
 use acdream_tests::patch::{Patch, original};
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
 use glam::Vec3;
@@ -137,8 +137,10 @@ fn the_map_has_the_colours_of_the_ground_and_not_those_that_the_region_names() {
     let rocky = Patch::default().change(LandBlock::id_of(TOWN), |land| land.terrain = [TerrainWord::new(0, 0, 0); 81]);
     let map = WorldMap::draw(rocky.blocks().assets()).unwrap();
     let color_at = |place: &str| {
-        let point = map.point_of(&place.parse::<Location>().unwrap().position());
-        map.image[(point.x as u32, point.y as u32)].0.map(i32::from)
+        let point = place.parse::<Location>().unwrap().position().origin_in(LandblockId(0));
+        let [south_west, north_east] = map.corners();
+        let pixel = [point.x - south_west.x, north_east.y - point.y].map(|metres| (metres / CELL_SIZE) as u32);
+        map.image[(pixel[0], pixel[1])].0.map(i32::from)
     };
     assert_eq!(original::<Region>(Region::ID).terrain_info.terrain_types[0].terrain_color, Color(0xFF64_9664));
     let [red, green, blue, _] = color_at("0xA9B4001B [72 48 94]");

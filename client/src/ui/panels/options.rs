@@ -46,7 +46,10 @@ impl Options {
             ui.separator();
             ui.spacing_mut().slider_width = 200.0;
             widgets::scroll(ui, tabs[self.tab as usize].1, 320.0, |ui| match self.tab {
-                Tab::Interface => interface(ui, context.settings),
+                Tab::Interface => {
+                    interface(ui, context.settings);
+                    several_characters(ui, context.settings);
+                }
                 Tab::Graphics => graphics_and_sound(ui, context.settings, context.ui_state.usual_quality),
                 Tab::Keys => super::keys::show(ui, &mut context.settings.keys, rebinding),
                 Tab::Character => super::character_options::show(ui, context),
@@ -85,6 +88,18 @@ fn interface(ui: &mut Ui, Settings { interface, mouse, layout, .. }: &mut Settin
     ui.checkbox(&mut mouse.steers, "The right and middle buttons turn the character");
 }
 
+fn several_characters(ui: &mut Ui, settings: &mut Settings) {
+    let Some(character) = settings.character() else { return };
+    widgets::section(ui, &character.to_string());
+    let mut has_own_keys = settings.has_own_keys();
+    if ui.checkbox(&mut has_own_keys, "This character has keys of its own").changed() {
+        settings.set_own_keys(has_own_keys);
+    }
+    if ui.button("Begin other characters with this layout").clicked() {
+        settings.make_layout_usual();
+    }
+}
+
 fn graphics_and_sound(ui: &mut Ui, Settings { graphics, sound, .. }: &mut Settings, usual: Option<Quality>) {
     let names = QualityPreset::ALL.map(|preset| format!("{preset:?}"));
     widgets::section(ui, "Quality");
@@ -100,10 +115,11 @@ fn graphics_and_sound(ui: &mut Ui, Settings { graphics, sound, .. }: &mut Settin
     if ui.checkbox(&mut quality.has_pixel_light, "Light for each pixel").changed() {
         graphics.pixel_light = Some(quality.has_pixel_light);
     }
-    let Graphics { field_of_view, fullscreen, no_vsync, .. } = graphics;
+    let Graphics { field_of_view, fullscreen, no_vsync, background_fps, .. } = graphics;
     slider(ui, "Field of view", field_of_view, "°");
     ui.checkbox(fullscreen, "Full screen");
     widgets::inverted_checkbox(ui, no_vsync, "Wait for the screen's refresh");
+    slider(ui, "Background frames", background_fps, "/s");
     widgets::section(ui, "Sound");
     slider(ui, "Effects", &mut sound.effects, "%");
     slider(ui, "Ambience", &mut sound.ambience, "%");

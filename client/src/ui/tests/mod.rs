@@ -7,6 +7,7 @@ mod examining;
 mod faults;
 mod fighting;
 mod keys;
+mod maps;
 mod panels;
 mod patching;
 mod sounds;

@@ -1,5 +1,9 @@
 //! The client's side of a connection: the handshake, then reliable, ordered messages in both directions.
 
+mod traffic;
+
+pub use traffic::Traffic;
+
 use super::clock::Clock;
 use super::outbox::{FIRST_SEQUENCE, seal};
 use super::receipts::{Receipts, WINDOW};
@@ -140,6 +144,7 @@ pub struct Connection {
     transmits: VecDeque<Transmit>,
     incoming: VecDeque<Incoming>,
     clock: Clock,
+    traffic: Traffic,
 }
 
 impl Connection {
@@ -154,6 +159,7 @@ impl Connection {
             transmits: VecDeque::new(),
             incoming: VecDeque::new(),
             clock: Clock::default(),
+            traffic: Traffic::default(),
         };
         connection.deadlines[Timer::GiveUp as usize] = Some(now + CONNECTION_TIMEOUT);
         connection.request_login(now);
@@ -162,7 +168,15 @@ impl Connection {
 
     /// The next datagram to send.
     pub fn poll_transmit(&mut self) -> Option<Transmit> {
-        self.transmits.pop_front()
+        let transmit = self.transmits.pop_front()?;
+        self.traffic.datagrams_sent += 1;
+        self.traffic.bytes_sent += transmit.datagram.len() as u64;
+        Some(transmit)
+    }
+
+    /// What has been sent and received so far.
+    pub fn traffic(&self) -> Traffic {
+        self.traffic
     }
 
     /// The next message or notice.
@@ -218,6 +232,8 @@ impl Connection {
 
     /// Takes a datagram from the server. One that is damaged, forged or repeated is ignored.
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
+        self.traffic.datagrams_received += 1;
+        self.traffic.bytes_received += datagram.len() as u64;
         let Ok((packet, seal)) = Packet::parse(datagram) else { return };
         if seal == Seal::Broken || self.deadlines[Timer::GiveUp as usize].is_none() {
             return;
@@ -364,6 +380,7 @@ impl Connection {
                 if missing.is_empty() {
                     return;
                 }
+                self.traffic.requested += missing.len() as u64;
                 (Port::First, channel.outbox.unnumbered(Packet { request_retransmit: Some(missing), ..blank }, now))
             }
             (Timer::Echo, Some(channel)) if channel.outbox.in_flight() >= MOST_IN_FLIGHT => {
@@ -400,8 +417,10 @@ impl Connection {
             channel.outbox.acknowledge(sequence);
             wanted.extend(channel.outbox.sent_by(now.saturating_sub(RESEND_AFTER)).take(MOST_RESENT_AT_ONCE));
         }
-        let copies = wanted.into_iter().filter_map(|sequence| channel.outbox.resend(sequence, now));
-        self.transmits.extend(copies.map(|datagram| Transmit { port: Port::First, from_new_socket: false, datagram }));
+        for datagram in wanted.into_iter().filter_map(|sequence| channel.outbox.resend(sequence, now)) {
+            self.traffic.resent += 1;
+            self.transmits.push_back(Transmit { port: Port::First, from_new_socket: false, datagram });
+        }
 
         // A refusal comes sealed like any message, before the server has taken our answer, and only acks follow it.
         let is_first_sign = !channel.is_confirmed && (packet.time_sync.is_some() || packet.sequence > FIRST_SEQUENCE);

@@ -4,7 +4,7 @@
 //! Version 2 has more of the parts that a flag announces, so the same reader reads version 1.
 
 use crate::dat::records::Skill;
-use crate::files::{FileKind, Output, WriteError};
+use crate::files::{FileKind, FileLock, Output, WriteError};
 use crate::net::messages::*;
 use crate::space::{Guid, Position};
 use crate::wire::{Wire, WireError};
@@ -216,11 +216,7 @@ fn decode(bytes: &[u8]) -> Result<Vec<Entry>, Cause> {
 }
 
 fn merge(path: &Path, changed: &[&CharacterRecord], now: SystemTime) -> Result<(), Cause> {
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder)?;
-    }
-    let lock_file = Output::new(path.with_extension("lock"), FileKind::Text).private().append()?;
-    lock_file.lock()?;
+    let _lock = FileLock::acquire(path)?;
     let mut entries = read(path, now)?;
     for record in changed {
         let new = Entry { changed_at: seconds_of(now), record: (*record).clone() };

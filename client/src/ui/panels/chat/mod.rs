@@ -101,7 +101,11 @@ impl Chat {
         self.follow_settings(context);
         match self.clicked.take().or(context.ui_state.telling.take().map(Link::Player)) {
             Some(Link::Player(name)) => self.entry.set_draft(context.ctx, format!("/tell {name}, ")),
-            Some(Link::Place(_place)) => {}
+            Some(Link::Place(coordinates)) => {
+                if let Some(position) = coordinates.position() {
+                    context.set_destination(position);
+                }
+            }
             None => {}
         }
         let format = Format {
