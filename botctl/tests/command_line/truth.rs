@@ -316,9 +316,9 @@ fn an_item_is_named_with_its_material_and_a_bag_has_its_average_workmanship() {
     }
     let bag = replay.game.world().object(BAG).unwrap();
     assert_eq!(bag.workmanship(), Some(8.0));
-    let facts = acdream_engine::game::Examination::of(bag.appraisal().unwrap(), replay.game.state().tables).facts;
+    let found = acdream_engine::game::Examination::of(bag.appraisal().unwrap(), replay.game.state());
     for (name, value) in [("Material", "Iron"), ("Workmanship", "8.00")] {
-        assert!(facts.contains(&(name.into(), value.into())), "{facts:?}");
+        assert_eq!(found.fact(name).unwrap().value.to_string(), value);
     }
 }
 

@@ -131,6 +131,9 @@ impl PanelContext<'_> {
             let (used, slots) = self.state.fullness(item.guid);
             notes.push(format!("{used} of {slots} slots"));
         }
+        if let Some(summary) = self.state.summary(item) {
+            ui.label(summary);
+        }
         widgets::hint(ui, notes.join(" · "));
     }
 

@@ -56,7 +56,9 @@ pub use command::*;
 pub use emotes::{Gesture, Posture};
 pub use ending::Ending;
 pub use event::{BlowDirection, Damage, Event, EventKind, SocialList};
-pub use examination::Examination;
+pub use examination::{
+    CantripGrade, Examination, ExaminedSpell, Fact, FactTopic, FactValue, Mark, SpellSource, WornFact,
+};
 pub use item_list::{ItemCategory, ItemFilter, ItemOrder};
 pub use lobby::{Lobby, LobbyRefusal};
 pub use login::Phase;

@@ -41,6 +41,20 @@
 ---@field shortcuts string[] Names, or "" for an empty slot.
 ---@field spell_bars string[][]
 
+---@class ExaminedLine
+---@field topic string Such as "general", "weapon", "armor", "ratings" or "wielding".
+---@field name string
+---@field value string
+---@field remark string?
+---@field mark "buffed"|"debuffed"|"unmet"?
+
+---@class ExaminedSpell
+---@field id integer
+---@field name string
+---@field description string
+---@field source "own"|"on_strike"|"cast_on_it"
+---@field cantrip "feeble"|"minor"|"moderate"|"major"|"epic"|"legendary"?
+
 ---@class Trade
 ---@field open boolean
 ---@field partner string? An id.

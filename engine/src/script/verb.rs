@@ -179,7 +179,9 @@ pub enum Verb {
     /// Select an object or, with none, nothing
     Select { target: Option<Target> },
     /// Appraise an object
-    #[command(after_help = "Gives {facts: string[][], spells: string[], notes: string[], inscription: string?}")]
+    #[command(
+        after_help = "Gives {facts: string[][], spells: string[], notes: string[], inscription: string?, scribe: string?, summary: string, lines: ExaminedLine[], spell_details: ExaminedSpell[]}"
+    )]
     Examine { target: Target },
     /// Put words on an item
     Inscribe { item: Target, text: String },

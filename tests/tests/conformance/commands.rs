@@ -166,11 +166,8 @@ fn trades_fellowships_allegiances_and_books_follow_what_ace_said() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn appraisals_blows_and_refusals_are_put_into_words() {
     let game = before("inventory", 65);
-    let sword = Examination::of(game.state().interactions.appraisal.as_ref().unwrap(), game.state().tables);
-    assert!(
-        sword.facts.iter().any(|(name, _)| name == "Damage") && sword.inscription.as_deref() == Some("Mine."),
-        "{sword:?}"
-    );
+    let sword = Examination::of(game.state().interactions.appraisal.as_ref().unwrap(), game.state());
+    assert!(sword.fact("Damage").is_some() && sword.inscription.as_deref() == Some("Mine."), "{sword:?}");
 
     let mut game = before("combat", 131);
     let lines: Vec<String> = std::iter::from_fn(|| game.poll_event())

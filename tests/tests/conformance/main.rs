@@ -5,6 +5,7 @@ mod commands;
 mod corrections;
 mod damage;
 mod dat;
+mod examining;
 mod magic;
 mod messages;
 mod others;

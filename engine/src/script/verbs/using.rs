@@ -1,13 +1,14 @@
 //! Looking at things, and using doors, portals, containers and books.
 
 use crate::driver::{Bot, Failure};
-use crate::game::{BookStep, Command, Examination, GameState, InteractionKind, Phase, Refusal};
+use crate::game::{BookStep, Command, Examination, GameState, InteractionKind, Phase, Refusal, SpellSource};
 use crate::nav::Goal;
 use crate::net::messages::ObjectDescriptionFlag;
 use crate::script::target::Scope;
 use crate::script::{ObjectSummary, Result};
 use crate::space::Guid;
 use crate::world::{Kind, WorldObject};
+use serde_json::json;
 use std::time::Duration;
 
 /// For what the server tells after its answer, such as the things in a chest.
@@ -46,10 +47,28 @@ impl Bot {
         })
     }
 
-    pub(in crate::script) async fn examine(&self, object: Guid) -> Result<Examination> {
+    pub(in crate::script) async fn examine(&self, object: Guid) -> Result<serde_json::Value> {
         self.run(Command::Examine(object)).await?;
-        let examination = self.read(|state| Some(Examination::of(state.object(object)?.appraisal()?, state.tables)));
-        Ok(examination.ok_or(Refusal::Gone)?)
+        let examination = self.read(|state| Some(Examination::of(state.object(object)?.appraisal()?, state)));
+        let examination = examination.ok_or(Refusal::Gone)?;
+        let pairs = examination.facts.iter().map(|fact| [fact.name.clone(), fact.value.to_string()]);
+        let lines = examination.facts.iter().map(|fact| {
+            json!({ "topic": fact.topic, "name": fact.name, "value": fact.value.to_string(), "remark": fact.remark, "mark": fact.mark })
+        });
+        let names = examination.spells.iter().map(|spell| match spell.source {
+            SpellSource::CastOnIt => format!("{} (cast on it)", spell.name),
+            _ => spell.name.clone(),
+        });
+        Ok(json!({
+            "facts": pairs.collect::<Vec<_>>(),
+            "lines": lines.collect::<Vec<_>>(),
+            "spells": names.collect::<Vec<_>>(),
+            "spell_details": examination.spells,
+            "summary": examination.summary(),
+            "notes": examination.notes,
+            "inscription": examination.inscription,
+            "scribe": examination.scribe,
+        }))
     }
 
     /// Comes near enough to use an object, unless it is carried or is the bot itself.

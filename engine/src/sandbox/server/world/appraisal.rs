@@ -225,6 +225,11 @@ impl ServerWorld {
             PropertyChange::Int(PropertyInt::CreatureType, u32::from(CreatureType::Human).cast_signed()),
             PropertyChange::Int(PropertyInt::PlayerKillerStatus, PlayerKillerStatus::NPK.bits().cast_signed()),
         ];
+        let [heritage, gender] =
+            character.creation.as_ref().map_or([1, 1], |choices| [choices.heritage_group, choices.gender]);
+        for (key, value) in [(PropertyInt::HeritageGroup, heritage), (PropertyInt::Gender, gender)] {
+            shown.push(PropertyChange::Int(key, value.cast_signed()));
+        }
         let ratings = RATINGS.into_iter().map(|key| (key, character.rating(key))).filter(|(_, rating)| *rating != 0);
         shown.extend(ratings.map(|(key, rating)| PropertyChange::Int(key, rating)));
         if let Some(patron) = character.patron {
