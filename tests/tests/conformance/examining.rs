@@ -28,6 +28,9 @@ const MEANINGLESS: [(&str, &str); 12] = [
     ("hook", "it repeats what the item on the hook is"),
 ];
 
+/// What ACE takes for an item that names none.
+const USUAL_XP_STYLE: ItemXpStyle = ItemXpStyle::ScalesWithLevel;
+
 fn appraisals(recording: &str) -> Vec<Appraisal> {
     let mut tap = Tap::new(MessageOrder::Completion);
     let mut found = Vec::new();
@@ -94,6 +97,7 @@ fn is_idle(appraisal: &Appraisal, key: PropertyInt) -> bool {
         }
     }
     match key {
+        ItemXpStyle => number(ItemMaxLevel) == 0 || number(key).cast_unsigned() == u32::from(USUAL_XP_STYLE),
         ItemSkillLevelLimit => number(AppraisalItemSkill) == 0,
         // The profile has it too, and is varied with it below.
         DamageType => {
@@ -111,14 +115,21 @@ fn vary_properties(appraisal: &Appraisal) -> Vec<Variation> {
         twins.contains(&key)
             && twins.iter().filter(|twin| appraisal.string(**twin).map(str::trim) == Some(text.trim())).count() > 1
     };
+    let has_no_levels = appraisal.int(PropertyInt::ItemMaxLevel).is_none();
+    // A creature's own rate of regaining mana is sent only because an item's drain has the same key.
+    let is_regaining = |key| key == PropertyFloat::ManaRate && appraisal.int(PropertyInt::CreatureType).is_some();
     let tables = [
         vary_table(appraisal, |all| &mut all.int_properties, |key, number| *number == 0 || is_idle(appraisal, key)),
-        vary_table(appraisal, |all| &mut all.int64_properties, |_, number| *number == 0),
+        vary_table(
+            appraisal,
+            |all| &mut all.int64_properties,
+            |key, number| *number == 0 || key == PropertyInt64::ItemBaseXp && has_no_levels,
+        ),
         vary_table(appraisal, |all| &mut all.bool_properties, |key, is_so| *is_so == (key == PropertyBool::IsSellable)),
         vary_table(
             appraisal,
             |all| &mut all.float_properties,
-            |key, value| *value == 0.0 || is_factor(key) && *value == 1.0,
+            |key, value| *value == 0.0 || is_regaining(key) || is_factor(key) && *value == 1.0,
         ),
         vary_table(
             appraisal,
@@ -158,10 +169,12 @@ fn vary_profiles(appraisal: &Appraisal) -> Vec<Variation> {
         let nothing = |factor: f64| if factor == 0.0 { 0.0 } else { 1.0 };
         vary_fields!("weapon", weapon_profile, modifier = nothing(weapon.modifier), offense = nothing(weapon.offense));
         vary_fields!("weapon", weapon_profile, max_velocity = nothing(weapon.max_velocity));
+    }
+    if let Some(weapon) = appraisal.weapon_profile.filter(|weapon| !weapon.damage_type.is_empty()) {
         vary("weapon damage_type", &|all| {
             all.weapon_profile = Some(WeaponProfile { damage_type: DamageType::empty(), ..weapon });
             let others = appraisal.int_properties.iter().flat_map(|table| table.iter());
-            let others = others.filter(|(key, kind)| *key != PropertyInt::DamageType || *kind == 0);
+            let others = others.filter(|(key, _)| *key != PropertyInt::DamageType);
             all.int_properties = appraisal.int_properties.as_ref().map(|_| others.copied().collect());
         });
     }
@@ -182,9 +195,13 @@ fn vary_profiles(appraisal: &Appraisal) -> Vec<Variation> {
     vary("hook", &|all| all.hook_profile = None);
     vary("armour highlights", &|all| all.armor_highlights = None);
     vary("weapon highlights", &|all| all.weapon_highlights = None);
-    // Its other bits are about the resistances of whoever holds the item.
+    // Its other bits are about the resistances of whoever holds the item, and a creature has no figure for these.
     const OF_A_WAND: u16 = 0x3000;
-    vary("wand highlights", &|all| _ = all.resistance_highlights.take_if(|marks| marks.enchanted & OF_A_WAND != 0));
+    let is_wand = [PropertyFloat::ManaConversionMod, PropertyFloat::ElementalDamageMod].map(|key| appraisal.float(key))
+        != [None; 2];
+    vary("wand highlights", &|all| {
+        _ = all.resistance_highlights.take_if(|marks| is_wand && marks.enchanted & OF_A_WAND != 0)
+    });
     let on_strike = appraisal.data_id(PropertyDataId::ProcSpell);
     for spell in appraisal.spell_book.iter().flatten().filter(|spell| Some(DataId(spell.id.0)) != on_strike) {
         vary("spell", &|all| all.spell_book.get_or_insert_default().retain(|other| other.id != spell.id));
@@ -245,11 +262,11 @@ fn a_property_that_is_not_shown_is_found() {
     assert_eq!(missed.keys().collect::<Vec<_>>(), ["Mass", "TownName"]);
 }
 
-/// The figures are those of ACE's own object, in `veteran.truth.json`.
+/// The figures are those of ACE's own object, in `veteran.truth.json`. A new character looks at it.
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn real_loot_reads_as_ace_has_it() {
-    let replay = entered("veteran");
+    let replay = entered("newbie");
     let all: Vec<_> = appraisals("veteran")
         .iter()
         .map(|appraisal| (appraisal.object_id.0, Examination::of(appraisal, replay.game.state())))

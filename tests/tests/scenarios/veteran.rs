@@ -1,7 +1,7 @@
 //! The sandbox's character of real size, and the hunting, crafting and trading that are there for it.
 
 use acdream_engine::dat::records::ItemType;
-use acdream_engine::game::{Command, Vital};
+use acdream_engine::game::{Command, Destination, GameState, Vital};
 use acdream_engine::net::messages::PropertyInt;
 use acdream_engine::sandbox::CharacterFile;
 use acdream_tests::bots::Rig;
@@ -145,4 +145,71 @@ fn bags_of_salvage_are_combined_and_a_chest_holds_a_pack() {
     simulation.command(0, Command::Salvage(bags.into()));
     simulation.run(2.0);
     assert!(find(&simulation, "Steel Salvage (74)").is_some());
+}
+
+#[test]
+fn a_file_of_version_2_opens_whole() {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("stored/version-2.characters");
+    let mut server = veteran_server();
+    server.restore(&mut CharacterFile::open(path).unwrap(), &sandbox_blocks()).unwrap();
+    let kept = r#"
+        local sword = bot:examine("Silver Greatsword")
+        assert(sword.summary:find("Tinkered 1 time", 1, true) and #sword.spells > 0, sword.summary)
+        assert(#bot:me().spells == 1500 and bot:me().vitae < 1 and #bot:inventory() == 277, #bot:inventory())
+    "#;
+    Rig::against(server, sandbox_blocks().into(), Default::default()).lua(kept).unwrap();
+}
+
+#[test]
+fn a_pack_leaves_a_chest_with_its_contents_and_those_are_sold_at_once() {
+    let mut simulation = Simulation::new(None);
+    simulation.join("ash");
+    let mut act = |command: &dyn Fn(GameState<'_>) -> Command| {
+        simulation.command(0, command(simulation.players[0].game.state()));
+        simulation.run(5.0);
+        let state = simulation.players[0].game.state();
+        (state.packs().skip(1).map(|pack| state.contents(pack).count()).sum::<usize>(), state.purse().1)
+    };
+    let named = |state: GameState<'_>, name| state.objects.iter().find(|object| object.name() == name).unwrap().guid;
+    act(&|_| Command::Say("@create strongbox".into()));
+    act(&|state| Command::Use(named(state, "Strongbox")));
+    let (taken, purse) = act(&|state| Command::put(named(state, "Pack"), Destination::Inside(state.player)));
+    assert!(taken >= 3);
+    act(&|_| Command::Say("@create broker".into()));
+    act(&|state| Command::Use(named(state, "Broker")));
+    let (left, fuller) =
+        act(&|state| Command::Sell(state.contents(named(state, "Pack")).map(|item| item.guid).collect()));
+    assert!(left == 0 && fuller > purse + 1000, "{left} {fuller}");
+}
+
+#[test]
+fn a_long_fight_has_critical_sneaking_and_reckless_blows() {
+    let mut rig = Rig::veteran();
+    let fight = r#"
+        for _ = 1, 5 do
+          assert(bot:command("@create reaver") and bot:sleep(0.5) and bot:attack("Moor Reaver", { power = 0.5 }))
+          assert(bot:use("Health Draught"))
+        end
+    "#;
+    rig.lua(fight).unwrap();
+    let log = rig.log.borrow().concat().to_lowercase();
+    for words in ["critical", "sneak", "reckless", "you evade", "reduced your vitae"] {
+        assert!(log.contains(words), "{words}: {log}");
+    }
+}
+
+#[test]
+fn a_gem_has_a_cooldown_and_a_mana_stone_refills_a_wand() {
+    let using = r#"
+        assert(bot:use("Ember of Rage"))
+        bot:use("Ember of Rage")
+        assert(bot:find("Ember of Rage").count == 4)
+        for _, item in ipairs(bot:inventory()) do
+          if item.name == "Mana Stone" and bot:examine(item).summary == "5200 mana" then
+            assert(bot:use_on(item, "Stormcaller"))
+          end
+        end
+        assert(bot:wait_for("chat", 1, { containing = "gives 1800 points" }))
+    "#;
+    Rig::veteran().lua(using).unwrap();
 }

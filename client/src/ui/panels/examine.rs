@@ -89,7 +89,7 @@ impl Examine {
         earlier.filter(is_current).unwrap_or_else(|| {
             let mut examination = Examination::of(appraisal, state);
             if let Some(worn) = worn {
-                examination.compare(&Examination::of(worn, state));
+                examination.compare(&Examination::of_worn(worn, state));
             }
             Shown { appraisal: appraisal.clone(), worn: worn.cloned(), examination }
         })
@@ -128,6 +128,12 @@ fn picture(
 fn head(ui: &mut Ui, examination: &Examination) {
     for fact in examination.facts.iter().filter(|fact| fact.topic == FactTopic::General) {
         fact_row(ui, fact, false);
+    }
+    // Loot is kept for its cantrips, so they are named where no scrolling is needed.
+    for spell in
+        examination.spells.iter().filter(|spell| spell.cantrip.is_some() && spell.source != SpellSource::CastOnIt)
+    {
+        ui.label(spell_name(spell));
     }
     for ((_, name), color) in VITALS.into_iter().zip(theme::VITALS) {
         if let Some(fact @ Fact { topic: FactTopic::Vitals, value: FactValue::Share(left, most), .. }) =
@@ -266,13 +272,16 @@ fn worn_cell(ui: &mut Ui, worn: &WornFact) {
     });
 }
 
-fn spell_row(ui: &mut Ui, context: &mut PanelContext<'_>, spell: &ExaminedSpell) {
+fn spell_name(spell: &ExaminedSpell) -> RichText {
     let name = RichText::new(&spell.name);
-    let name = match spell.cantrip {
+    match spell.cantrip {
         Some(CantripGrade::Epic | CantripGrade::Legendary) => name.font(theme::bold(13.0)).color(FINE_CANTRIP),
         Some(_) => name.font(theme::bold(13.0)).color(CANTRIP),
         None => name,
-    };
+    }
+}
+
+fn spell_row(ui: &mut Ui, context: &mut PanelContext<'_>, spell: &ExaminedSpell) {
     ui.add_space(2.0);
     ui.horizontal_top(|ui| {
         context.tile(
@@ -283,7 +292,7 @@ fn spell_row(ui: &mut Ui, context: &mut PanelContext<'_>, spell: &ExaminedSpell)
             false,
         );
         ui.vertical(|ui| {
-            ui.label(name);
+            ui.label(spell_name(spell));
             let when = if spell.source == SpellSource::OnStrike { "Cast by chance in a fight. " } else { "" };
             widgets::hint(ui, format!("{when}{}", spell.description));
         });

@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 impl TestClient {
     fn examine(&mut self, name: &str) -> Examination {
         let state = self.state();
-        let mut possessions = state.worn().map(|(item, _)| item).chain(state.carried());
-        let guid = possessions.find(|item| item.weenie.name.ends_with(name)).unwrap().guid;
+        let possessions: Vec<_> = state.worn().map(|(item, _)| item).chain(state.carried()).collect();
+        let guid = possessions.iter().find(|item| item.weenie.name.ends_with(name)).unwrap().guid;
         self.command_as(0, Command::Examine(guid));
         self.wait(0.3);
         self.examination_of(guid)
@@ -42,6 +42,16 @@ fn loot_is_compared_with_what_is_worn_in_its_place() {
     assert!(!client.shows("Compared with your"));
     sabre.compare(&sword);
     assert_eq!(sabre.fact("Damage").unwrap().worn.as_ref().unwrap().verdict, None, "only the sword has an aura");
+    let worn = client.state().worn_in(acdream_engine::net::messages::EquipMask::MELEE_WEAPON).unwrap();
+    let guid = worn.guid;
+    let plain = Examination::of_worn(worn.appraisal().unwrap(), client.state());
+    client.command_as(0, Command::put(guid, acdream_engine::game::Destination::Inside(client.state().player)));
+    client.command_as(0, Command::Examine(guid));
+    for name in ["Damage", "Attack bonus", "Melee defence"] {
+        let [held, put_away] = [&plain, &client.examination_of(guid)]
+            .map(|found| found.fact(name).map(|fact| (fact.value.to_string(), fact.mark)));
+        assert_eq!(held.unwrap(), put_away.unwrap());
+    }
 
     let mut axe = client.examine("Battle Axe");
     axe.compare(&client.examine("Dirk"));

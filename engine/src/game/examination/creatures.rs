@@ -44,7 +44,7 @@ impl Examiner<'_> {
     }
 
     pub(super) fn add_identity(&mut self) {
-        let title = self.number(PropertyInt::CharacterTitleId).map(|title| format!("Title {title}"));
+        let title = self.named(PropertyInt::CharacterTitleId).map(|title| self.state.tables.title_name(TitleId(title)));
         let template = self.text(PropertyString::Template);
         match title {
             Some(title) => self.add(FactTopic::General, "Title", title).remark = template,

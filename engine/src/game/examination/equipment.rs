@@ -3,6 +3,7 @@
 use super::words::{damage_kinds, equipment_set, listed, percent, spaced};
 use super::{Examiner, FactTopic, FactValue, Mark};
 use crate::dat::records::{AttackType, Skill};
+use crate::game::Sheet;
 use crate::net::messages::*;
 
 // These are the bits of a weapon's highlights.
@@ -75,6 +76,49 @@ fn imbue_name(effect: ImbuedEffectType) -> String {
         ImbuedEffectType::IGNORE_ALL_ARMOR => "Phantasmal".into(),
         other => spaced(other.name()),
     }
+}
+
+/// A wielded weapon's appraisal as it would be if the player had no auras, which ACE counts into it.
+pub(super) fn without_auras(appraisal: &Appraisal, sheet: &Sheet) -> Appraisal {
+    let whole = |keys: [PropertyInt; 2]| {
+        keys.map(|key| sheet.addend(EnchantmentTypeFlags::INT, key.into())).iter().sum::<f32>() as i32
+    };
+    let share = |keys: [PropertyFloat; 2]| {
+        f64::from(keys.map(|key| sheet.addend(EnchantmentTypeFlags::FLOAT, key.into())).iter().sum::<f32>())
+    };
+    let mut plain = appraisal.clone();
+    let Some(highlights) = &mut plain.weapon_highlights else { return plain };
+    // Spells that are on the weapon itself stay in its figures, so those keep their marks.
+    let has_own_spells = appraisal.enchantment_ids().next().is_some();
+    let mut had_aura = |bit: u16| {
+        let is_marked = highlights.enchanted & bit != 0;
+        if !has_own_spells {
+            highlights.enchanted &= !bit;
+        }
+        is_marked
+    };
+    if let Some(weapon) = &mut plain.weapon_profile {
+        if had_aura(DAMAGE) {
+            weapon.damage =
+                weapon.damage.saturating_sub_signed(whole([PropertyInt::Damage, PropertyInt::WeaponAuraDamage]));
+        }
+        if had_aura(ATTACK) {
+            weapon.offense -= share([PropertyFloat::WeaponOffense, PropertyFloat::WeaponAuraOffense]);
+        }
+        // ACE stops at 0, and what the speed was before that cannot be told.
+        if weapon.speed > 0 && had_aura(SPEED) {
+            weapon.speed =
+                weapon.speed.saturating_sub_signed(whole([PropertyInt::WeaponTime, PropertyInt::WeaponAuraSpeed]));
+        }
+    }
+    if let Some(table) = plain.float_properties.as_mut().filter(|_| had_aura(MELEE_DEFENSE)) {
+        let aura = share([PropertyFloat::WeaponDefense, PropertyFloat::WeaponAuraDefense]);
+        let lessened = |&(key, value): &(PropertyFloat, f64)| {
+            (key, if key == PropertyFloat::WeaponDefense { value - aura } else { value })
+        };
+        *table = table.iter().map(lessened).collect();
+    }
+    plain
 }
 
 impl Examiner<'_> {

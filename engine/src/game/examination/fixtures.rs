@@ -22,7 +22,7 @@ impl Examiner<'_> {
 
     /// A house's sign has limits of level too.
     fn add_portal(&mut self) {
-        self.add_if(FactTopic::Portal, "Destination", self.text(PropertyString::AppraisalPortalDestination));
+        self.add_if(FactTopic::General, "Destination", self.text(PropertyString::AppraisalPortalDestination));
         let rules: Option<PortalBitmask> = self.named(PropertyInt::PortalBitmask);
         let topic = if rules.is_some() { FactTopic::Portal } else { FactTopic::Activation };
         let level = self.state.sheet.properties().int(PropertyInt::Level).unwrap_or(0);

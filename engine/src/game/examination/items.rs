@@ -104,7 +104,7 @@ impl Examiner<'_> {
         ];
         self.add_if(
             FactTopic::Special,
-            "Also",
+            "Traits",
             listed(traits.into_iter().filter_map(|(has, words)| has.then_some(words))),
         );
         self.add_if(FactTopic::Special, "Resists magic", resistance.filter(|resistance| *resistance < UNENCHANTABLE));
@@ -125,7 +125,10 @@ impl Examiner<'_> {
             (Some(left), None) => _ = self.add(FactTopic::Magic, "Stored mana", left).summarised("", " mana"),
             (None, most) => self.add_if(FactTopic::Magic, "Most mana", most),
         }
-        if let Some(rate) = self.appraisal.float(PropertyFloat::ManaRate).filter(|rate| *rate != 0.0) {
+        // A creature's rate is how fast it regains mana, which retail did not show.
+        if let Some(rate) =
+            self.appraisal.float(PropertyFloat::ManaRate).filter(|rate| *rate != 0.0 && !self.is_creature())
+        {
             let pace = match rate.abs() {
                 points @ 1.0.. => format!("{points:.0} a second"),
                 points => format!("1 every {}", duration(points.recip().round() as u64)),
@@ -182,7 +185,7 @@ impl Examiner<'_> {
         } else if boost.is_some() || vital.is_some() {
             let boost = boost.unwrap_or(0);
             let verb = if boost < 0 { "Drains" } else { "Restores" };
-            let amount = format!("{} {}", boost.unsigned_abs(), vital.as_deref().unwrap_or("health"));
+            let amount = format!("{} {}", boost.unsigned_abs(), vital.as_deref().unwrap_or("points"));
             self.add(FactTopic::Use, verb, amount).summarised(&format!("{verb} "), "");
         }
         let cost = self.appraisal.int64(PropertyInt64::AugmentationCost);
@@ -200,6 +203,11 @@ impl Examiner<'_> {
             .summarised("Level ", "");
         let next = item_experience((level + 1).min(most).max(1), base, style);
         self.add(FactTopic::Special, "Item experience", FactValue::Share(earned, next));
+        self.add(
+            FactTopic::Special,
+            "For its last level",
+            FactValue::Number(item_experience(most.max(1), base, style)),
+        );
     }
 }
 

@@ -107,6 +107,11 @@ impl Examination {
         }
     }
 
+    /// Of something that the player wears, without what the player's auras add to it, for a fair [`Self::compare`].
+    pub fn of_worn(appraisal: &Appraisal, state: GameState<'_>) -> Self {
+        Self::of(&equipment::without_auras(appraisal, state.sheet), state)
+    }
+
     /// The first fact of this name.
     pub fn fact(&self, name: &str) -> Option<&Fact> {
         self.facts.iter().find(|fact| fact.name == name)

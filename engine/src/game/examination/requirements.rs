@@ -142,16 +142,19 @@ impl Examiner<'_> {
             0 => self.training_demand(skill, SkillAdvancementClass::Trained),
             least => self.skill_demand(skill, least, false),
         };
-        let use_skill = self
-            .named(PropertyInt::UseRequiresSkill)
-            .or(self.named(PropertyInt::UseRequiresSkillSpec).filter(|_| use_level != 0));
+        // The level goes with the specialised skill only where no other skill is named.
+        let is_level_free = use_level != 0 && self.number(PropertyInt::UseRequiresSkill).is_none();
+        let of_specialist = |skill| match specialized(skill) {
+            (words, is_met) if is_level_free => (format!("{words}, at {use_level}"), is_met && of_use(skill).1),
+            demand => demand,
+        };
         let rank = |least| (format!("allegiance rank {least}"), self.own(PropertyInt::AllegianceRank) >= least);
         let demands = [
             self.named(PropertyInt::AppraisalItemSkill)
                 .map(|skill| self.skill_demand(skill, amount(PropertyInt::ItemSkillLevelLimit), false)),
             self.appraisal.data_id(PropertyDataId::ItemSpecializedOnly).map(|skill| specialized(skill.0.into())),
-            use_skill.map(of_use),
-            self.named(PropertyInt::UseRequiresSkillSpec).map(specialized),
+            self.named(PropertyInt::UseRequiresSkill).map(of_use),
+            self.named(PropertyInt::UseRequiresSkillSpec).map(of_specialist),
             self.number(PropertyInt::UseRequiresLevel).map(|least| self.level_demand(least)),
             self.named(PropertyInt::ItemAttributeLimit)
                 .map(|key| self.attribute_demand(key, amount(PropertyInt::ItemAttributeLevelLimit), false)),

@@ -142,6 +142,11 @@ impl Sheet {
         self.enchantments.vitae()
     }
 
+    /// What the player's enchantments add to a property, such as an aura to its weapon's damage.
+    pub(in crate::game) fn addend(&self, kind: EnchantmentTypeFlags, key: u32) -> f32 {
+        self.enchantments.addends(kind, key).sum()
+    }
+
     /// The waits before kinds of item can be used again.
     pub fn cooldowns(&self) -> impl Iterator<Item = &ActiveEnchantment> {
         self.enchantments.iter().filter(|active| active.is_cooldown())

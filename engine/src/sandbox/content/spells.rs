@@ -247,7 +247,7 @@ impl Family {
             for (index, amount) in self.amounts.into_iter().enumerate() {
                 let minutes = if is_harmful { DEBUFF_MINUTES } else { BUFF_MINUTES[index] };
                 let name = format!("{}{suffix} {}", self.names[usize::from(is_harmful)], NUMERALS[index]);
-                let description = format!("{} for {minutes} minutes.", self.describe(target, amount));
+                let description = self.describe(target, amount) + ".";
                 let spell =
                     SpellDefinition::new(name, description, self.school, index + 1, self.effect(amount, is_harmful));
                 let spell = spell.cast_on(target, self.icon(target)).lasting(minutes);

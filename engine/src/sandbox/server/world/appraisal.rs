@@ -40,7 +40,8 @@ fn is_assessed(property: &PropertyChange) -> bool {
             | Float::WeaponMagicDefense | Float::ElementalDamageMod | Float::CooldownDuration),
         PropertyChange::String(key, _) => matches!(key,
             Text::Template | Text::Inscription | Text::ScribeName | Text::Use | Text::LongDesc | Text::TinkerName
-            | Text::ImbuerName | Text::AppraisalPortalDestination | Text::MonarchsTitle | Text::PatronsTitle),
+            | Text::ImbuerName | Text::AppraisalPortalDestination | Text::MonarchsTitle | Text::PatronsTitle
+            | Text::AllegianceName),
         _ => false,
     }
 }
@@ -232,6 +233,10 @@ impl ServerWorld {
         }
         let ratings = RATINGS.into_iter().map(|key| (key, character.rating(key))).filter(|(_, rating)| *rating != 0);
         shown.extend(ratings.map(|(key, rating)| PropertyChange::Int(key, rating)));
+        let title = self.standings.get(&actor.guid()).map(|standing| standing.shown_title.0.cast_signed());
+        shown.extend(title.map(|title| PropertyChange::Int(PropertyInt::CharacterTitleId, title)));
+        let allegiance = self.allegiances.get(&self.monarch(actor.guid())).and_then(|rules| rules.name.clone());
+        shown.extend(allegiance.map(|name| PropertyChange::String(PropertyString::AllegianceName, name)));
         if let Some(patron) = character.patron {
             for (key, member) in
                 [(PropertyString::PatronsTitle, patron), (PropertyString::MonarchsTitle, self.monarch(patron))]
