@@ -414,10 +414,10 @@ fn a_default_script_starts_once_with_its_landblock_or_its_object_and_stops_with_
 
     let statics = starts(&mut effects, &town(), &snapshot);
     let kinds: Vec<_> = statics.iter().map(|id| id >> 40).collect();
-    assert_eq!(kinds, [2, 2, 2, 2, 4, 4, 4, 4, 4], "four chimneys and five hearths");
+    assert_eq!(kinds, [2, 2, 2, 2, 2, 4, 4, 4, 4, 4], "five chimneys and five hearths");
     assert_eq!(
         (starts(&mut effects, &town(), &snapshot), effects.effects().emitters().count()),
-        (vec![], 10 + 4 + 5 * 2)
+        (vec![], 10 + 5 + 5 * 2)
     );
     assert_eq!(
         (starts(&mut effects, &[assets.landblock(DUNGEON).unwrap()], &snapshot), effects.effects().emitters().count()),
@@ -447,7 +447,7 @@ fn scenery_runs_its_script_too_under_ids_of_its_own_and_what_cannot_be_read_is_s
     let oaks =
         near.iter().flat_map(|landblock| &landblock.fixtures).filter(|fixture| fixture.model_id.0 == 0x0200_0080);
     assert!(
-        oaks.clone().count() > 500 && owners.len() == oaks.clone().count() + 9 && owners.is_sorted_by(|a, b| a < b)
+        oaks.clone().count() > 500 && owners.len() == oaks.clone().count() + 10 && owners.is_sorted_by(|a, b| a < b)
     );
     // The landblock is part of the id, and the ids lie above all guids.
     assert!(
