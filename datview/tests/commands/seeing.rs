@@ -193,7 +193,7 @@ fn a_range_or_a_type_is_exported_to_files_that_import_takes_back() {
     let bench = Workbench::over(town());
     assert_eq!(bench.json("export --type Palette -o palettes", 0)["exported"], 7);
     assert!(bench.run("import palettes/04000001.png -o mod", 0).0.contains("0x04000001"));
-    assert!(bench.run("import palettes -o mod", 0).0.contains("0x04000007"));
+    assert_eq!(bench.run("import palettes -o mod", 0).0.matches("0x04").count(), 7);
     fs::copy(bench.path("palettes/04000002.png"), bench.path("palettes/04000001.png")).unwrap();
     assert_eq!(bench.json("export --type Palette -o palettes", 1)["kept"], 1);
     let [painted, original] =
