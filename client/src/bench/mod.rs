@@ -3,6 +3,7 @@
 //! It makes the frames that a window would, and submits every one.
 
 mod census;
+mod interface;
 mod report;
 mod stage;
 mod usage;
@@ -15,8 +16,8 @@ use acdream_engine::land::Assets;
 use acdream_engine::motion::Controls;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Gpu, Quality};
-use acdream_engine::sandbox::{STRESS_DUNGEON_ENTRY, STRESS_TOWN_ENTRY, SandboxFiles};
-use acdream_engine::space::Position;
+use acdream_engine::sandbox::{STRESS_DUNGEON_ENTRY, STRESS_TOWN_ENTRY, SandboxFiles, Server};
+use acdream_engine::space::{Location, Position};
 use anyhow::{Context, ensure};
 use census::Census;
 use report::{Flight, Measurements, Portal};
@@ -146,7 +147,11 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let display = Offscreen::new(gpu.clone(), size, 0)?;
     let md5sum = usage::md5sum_megabytes_a_second();
     let blocks = CollisionBlocks::new(Assets::new(SandboxFiles::stress().into_dats()?)?);
-    let mut stage = Stage::new(display, &blocks, options.runners, options.radius)?;
+    let new_stage = |display| {
+        let server = Server::new(&blocks, Some(Location::Exact(STRESS_TOWN_ENTRY)), 0)?.with_runners(options.runners);
+        Stage::new(display, &blocks, server, options.radius)
+    };
+    let mut stage = new_stage(display)?;
 
     let town = fly(&mut stage, frames)?;
     if let Some(output) = options.screenshot_output() {
@@ -174,9 +179,11 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     }
     let mut rate = None;
     if !gpu.is_software() {
-        stage = Stage::new(Offscreen::new(gpu.clone(), size, 0)?, &blocks, options.runners, options.radius)?;
+        stage = new_stage(Offscreen::new(gpu.clone(), size, 0)?)?;
         rate = Some(frames_a_second(&mut stage, frames)?);
     }
+    drop(stage);
+    let interface = interface::measure(Offscreen::new(gpu.clone(), size, 0)?, frames)?;
     let adapter = gpu.adapter.get_info().name;
-    Measurements { adapter, size, md5sum, census, creatures, town, dungeon, portals, rate }.print(options.json)
+    Measurements { adapter, size, md5sum, census, creatures, town, dungeon, portals, rate, interface }.print(options.json)
 }

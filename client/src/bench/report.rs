@@ -39,6 +39,8 @@ pub(super) struct Measurements {
     /// To the dungeon and to the town, in turn.
     pub portals: Vec<Portal>,
     pub rate: Option<f64>,
+    /// CPU time of each frame that has only the veteran's interface.
+    pub interface: Vec<Duration>,
 }
 
 /// The names of the fields are those that are printed. `docs/performance.md` says what each is.
@@ -61,6 +63,8 @@ struct Report {
     loading_ms_a_frame: Option<f64>,
     gpu_ms_p50: f64,
     frames_a_second: Option<f64>,
+    interface_ms_p50: Option<f64>,
+    interface_ms_p99: Option<f64>,
     draw_calls: usize,
     shadow_calls: usize,
     draws: usize,
@@ -129,6 +133,8 @@ impl Measurements {
             loading_ms_a_frame: town.loading.map(|time| milliseconds(time / town.samples.len() as u32)),
             gpu_ms_p50: milliseconds(percentile(town.samples.iter().map(|(_, wait)| *wait), 50).unwrap_or_default()),
             frames_a_second: self.rate.map(f64::round),
+            interface_ms_p50: percentile(self.interface.iter().copied(), 50).map(milliseconds),
+            interface_ms_p99: percentile(self.interface.iter().copied(), 99).map(milliseconds),
             draw_calls: town.most(|sample| sample.counts.draw_calls),
             shadow_calls: town.most(|sample| sample.counts.shadow_calls),
             draws: town.most(|sample| sample.counts.draws),

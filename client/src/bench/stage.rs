@@ -6,15 +6,16 @@ use crate::effects_and_audio::EffectOptions;
 use crate::offscreen::Offscreen;
 use crate::presenter::Presenter;
 use crate::settings::{Panel, Placement, QualityPreset, Settings};
-use crate::ui::UiRequest;
+use crate::ui::{UiRequest, WorldView};
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{CharacterChoice, Command, Event, Game, TICK};
 use acdream_engine::net::Credentials;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Counts, Radii};
-use acdream_engine::sandbox::{STRESS_TOWN_ENTRY, Server};
-use acdream_engine::space::{LandblockId, Location};
-use anyhow::bail;
+use acdream_engine::sandbox::Server;
+use acdream_engine::space::LandblockId;
+use acdream_engine::viewer::Backdrop;
+use anyhow::{Context, bail};
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -52,10 +53,9 @@ impl Stage {
     pub(super) fn new(
         display: Offscreen,
         blocks: &Arc<CollisionBlocks>,
-        runners: u32,
+        server: Server,
         radii: Option<Radii>,
     ) -> anyhow::Result<Self> {
-        let server = Server::new(blocks, Some(Location::Exact(STRESS_TOWN_ENTRY)), 0)?.with_runners(runners);
         let credentials = Credentials::new("Wanderer", String::from("sandbox").into())?;
         let mut game = Game::new(blocks.clone(), credentials, CharacterChoice::First, Duration::ZERO);
         game.submit(Command::SetCues(true));
@@ -73,6 +73,10 @@ impl Stage {
             settings,
             frames: 0,
         })
+    }
+
+    pub(super) fn open(&mut self, panel: Panel) {
+        self.settings.layout.entry(panel).or_default().open = true;
     }
 
     /// Runs the game for one tick, and the server. Returns what each took.
@@ -116,12 +120,36 @@ impl Stage {
         self.frame_of(Duration::from_millis(250))
     }
 
-    fn frame_of(&mut self, length: Duration) -> anyhow::Result<Sample> {
-        let step = self.frames % FRAMES_PER_TICK;
-        let [game, server] = if step == 0 { self.tick()? } else { [Duration::ZERO; 2] };
+    /// Moves the clocks on by a frame, and runs a tick if one is due. Returns what the game and the server took.
+    fn advance(&mut self) -> anyhow::Result<[Duration; 2]> {
+        let times = if self.frames.is_multiple_of(FRAMES_PER_TICK) { self.tick()? } else { [Duration::ZERO; 2] };
         self.frames += 1;
         self.display.time += FRAME.as_secs_f64();
+        Ok(times)
+    }
 
+    /// Makes a frame that has the interface and no world, and waits for the device. Returns the CPU time of laying it
+    /// out, making its triangles, uploading them and submitting.
+    pub(super) fn interface_frame(&mut self) -> anyhow::Result<Duration> {
+        self.advance()?;
+        let mut snapshot = self.snapshots[1].clone();
+        let Presenter { interface, chase, .. } = &mut self.presenter;
+        let scene = snapshot.scene.as_mut().context("the benchmark's player is nowhere")?;
+        let camera = chase.follow(scene, None, FRAME.as_secs_f32());
+        let start = thread_time();
+        self.display.present(Backdrop::default(), |ui| {
+            let view = snapshot.scene.as_ref().map(|render_snapshot| WorldView { render_snapshot, camera, chase });
+            interface.show(ui, &mut self.settings, &snapshot, view);
+        });
+        let time = thread_time() - start;
+        self.display.canvas().gpu.wait();
+        self.display.canvas().gpu.check()?;
+        Ok(time)
+    }
+
+    fn frame_of(&mut self, length: Duration) -> anyhow::Result<Sample> {
+        let step = self.frames % FRAMES_PER_TICK;
+        let [game, server] = self.advance()?;
         let start = thread_time();
         let [earlier, later] = &self.snapshots;
         let snapshot = later.blended_from(earlier, step as f32 / FRAMES_PER_TICK as f32);

@@ -1,0 +1,114 @@
+//! The packs, chests and shops, with all that a veteran carries.
+
+use super::*;
+use crate::settings::Panel;
+use acdream_engine::space::Guid;
+use egui::{Modifiers, Rect, vec2};
+
+impl TestClient {
+    fn panel(&self, name: &str) -> Rect {
+        self.harness.get_by_label(&format!("{name} panel")).rect()
+    }
+
+    /// The middle of the first widget that has this name, which must be in sight.
+    fn first(&self, name: &str) -> Pos2 {
+        self.harness.get_all_by_label(name).next().unwrap().rect().center()
+    }
+
+    fn click_with(&mut self, pos: Pos2, modifiers: Modifiers) {
+        self.harness.event(egui::Event::ModifiersChanged(modifiers));
+        self.click_at(pos);
+        self.harness.event(egui::Event::ModifiersChanged(Modifiers::NONE));
+    }
+
+    pub(super) fn first_side_pack(&self) -> (Guid, Pos2) {
+        (self.state().packs().nth(1).unwrap(), self.first("Pack"))
+    }
+}
+
+#[test]
+fn a_search_goes_through_all_packs_and_finds_spells() {
+    let client = &mut TestClient::veteran();
+    client.press(&[F12]);
+    client.click("List");
+    client.fill("Search the packs", "first NIGHT");
+    client.wait(4.0);
+    let is_inscribed = |item: &&acdream_engine::world::WorldObject| {
+        let inscription = item.string(acdream_engine::net::messages::PropertyString::Inscription);
+        inscription.is_some_and(|text| text.contains("first night"))
+    };
+    let inscribed = client.state().carried().filter(is_inscribed).count();
+    assert!(inscribed > 1 && client.shows(&format!("{inscribed} items")));
+    assert!(client.state().interactions.appraisal.is_none(), "no examine panel has opened");
+
+    client.click("All packs");
+    client.click("Clear the search");
+    client.click("Value");
+    assert!(client.shows("Trade Note (250,000) × 12"));
+    assert!(client.harness.query_all_by_label_contains("").count() < 150, "only the rows in sight are there");
+}
+
+#[test]
+fn items_that_are_picked_with_shift_are_dragged_together() {
+    let client = &mut TestClient::veteran();
+    client.press(&[F12]);
+    let (pack, tile) = client.first_side_pack();
+    client.click_at(tile);
+    let items: Vec<Guid> = client.state().loose_items(pack).collect();
+    let grid = client.panel("Inventory").right_top();
+    let first = client.harness.get_all_by_label(&client.state().name(items[0])).map(|node| node.rect().center());
+    let first = first.min_by_key(|place| place.distance(grid + vec2(-220.0, 120.0)) as u32).unwrap();
+    client.click_at(first);
+    client.click_with(first + vec2(3.0 * slot::PITCH, 0.0), Modifiers::SHIFT);
+    client.click_with(first + vec2(slot::PITCH, 0.0), Modifiers::COMMAND);
+    let main = client.find("Main pack");
+    client.drag_between(first, main);
+    client.wait_until(|client| client.state().fullness(pack).0 == 21);
+    assert_eq!(client.state().loose_items(pack).take(2).collect::<Vec<_>>(), [items[1], items[4]]);
+}
+
+#[test]
+fn a_pack_in_a_chest_is_looked_into_and_emptied() {
+    let client = &mut TestClient::veteran();
+    let chest = client.state().objects.iter().find(|object| object.name() == "Strongbox").unwrap().guid;
+    client.command_as(0, Command::Use(chest));
+    client.click("Pack");
+    let pack = client.state().contents(chest).find(|item| item.name() == "Pack").unwrap().guid;
+    let inside: Vec<Guid> = client.state().loose_items(pack).collect();
+    assert!(client.shows(&client.state().name(inside[0])));
+
+    client.press(&[F11]);
+    assert!(!client.panel("Options").intersects(client.panel("Container")));
+    client.click("Take all");
+    client.wait_until(|client| inside.iter().all(|item| client.state().owns(*item)));
+    assert!(!client.state().owns(pack));
+}
+
+#[test]
+fn wares_are_bought_by_a_double_click_and_by_the_cart() {
+    let client = &mut TestClient::new();
+    client.shop(&[]);
+    client.double_click("Bow");
+    client.wait_until(|client| client.has("Bow"));
+    for ware in ["Apple", "Sack", "Apple"] {
+        client.click(ware);
+        client.click("Add to the cart");
+    }
+    client.click("Cart (2)");
+    client.click("Buy for 30");
+    client.wait_until(|client| client.has("Sack") && client.carried().contains(&("Apple".into(), 2)));
+    assert_eq!(client.state().sheet.pyreals(), 500 - 96 - 30);
+}
+
+#[test]
+fn a_panel_keeps_the_size_that_it_is_dragged_to() {
+    let client = &mut TestClient::veteran();
+    client.press(&[F12]);
+    let before = client.panel("Inventory");
+    let grip = client.find("Resize Inventory");
+    client.drag_between(grip, grip + vec2(-80.0, 76.0));
+    assert_eq!(client.window().settings.layout[&Panel::Inventory].grown, [80, 76]);
+    client.window().interface = Interface::default();
+    client.wait(0.3);
+    assert_eq!(client.panel("Inventory"), Rect::from_min_max(before.min - vec2(80.0, 0.0), before.max + vec2(0.0, 76.0)));
+}
