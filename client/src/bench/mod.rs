@@ -185,5 +185,6 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     drop(stage);
     let interface = interface::measure(Offscreen::new(gpu.clone(), size, 0)?, frames)?;
     let adapter = gpu.adapter.get_info().name;
-    Measurements { adapter, size, md5sum, census, creatures, town, dungeon, portals, rate, interface }.print(options.json)
+    Measurements { adapter, size, md5sum, census, creatures, town, dungeon, portals, rate, interface }
+        .print(options.json)
 }

@@ -9,7 +9,7 @@ use acdream_engine::world::WorldObject;
 use egui::{RichText, Ui};
 use std::collections::BTreeSet;
 
-const LIST_HEIGHT: f32 = 8.0 * ROW_HEIGHT;
+const LIST_HEIGHT: f32 = 9.0 * ROW_HEIGHT;
 /// A question names this many items, and counts the rest.
 const MOST_NAMED: usize = 8;
 const APPRAISALS_A_FRAME: usize = 8;

@@ -90,7 +90,7 @@ pub(super) fn search_bar(
     }
     // The field has an id of its own, or it would lose the keyboard when the button beside it appears.
     ui.scope_builder(egui::UiBuilder::new().scope_id(egui::Id::unique(name)), |ui| {
-        widgets::field(ui, &mut filter.words, name, (ui.available_width() - 10.0).max(1.0), 100)
+        widgets::field(ui, &mut filter.words, name, ui.available_width().max(1.0), 100)
             .on_hover_text("Words of a name, a material or a spell. A word after a minus must not occur.");
     });
 }

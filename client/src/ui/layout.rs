@@ -66,7 +66,7 @@ fn default_place(panel: Panel) -> (Align2, Vec2) {
     (anchor, vec2(x, y) - anchor.to_sign() * MARGIN)
 }
 
-fn id_of(panel: Panel) -> Id {
+pub(super) fn id_of(panel: Panel) -> Id {
     Id::unique(("panel", panel))
 }
 

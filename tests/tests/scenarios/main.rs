@@ -22,6 +22,7 @@ mod loopback;
 mod messages;
 mod motion;
 mod own_movement;
+mod packs;
 mod patching;
 mod pictures;
 mod portal_tunnel;

@@ -77,7 +77,8 @@ fn a_sorted_pack_is_in_the_same_order_at_the_next_login() {
 fn merging_leaves_one_stack_that_is_not_full_and_loses_nothing() {
     const TAPER: &str = "Prismatic Taper";
     let mut veteran = Veteran::new();
-    let stacks: Vec<Guid> = veteran.state().carried().filter(|item| item.name() == TAPER).map(|item| item.guid).collect();
+    let stacks: Vec<Guid> =
+        veteran.state().carried().filter(|item| item.name() == TAPER).map(|item| item.guid).collect();
     for (item, amount) in stacks.into_iter().zip([30, 45, 10]) {
         veteran.run(Command::Transfer { item, amount: Some(amount), to: Destination::Packs }).unwrap();
     }
@@ -100,7 +101,8 @@ fn bags_that_would_overflow_are_not_combined() {
         let bags = names.map(|name| veteran.object(name).guid);
         assert_eq!(veteran.run(Command::Salvage(bags.into())), Err(Refusal::CannotCombine.into()));
     }
-    let [larger, smaller] = ["Steel Salvage (43)", "Steel Salvage (31)"].map(|name| veteran.object(name).workmanship().unwrap());
+    let [larger, smaller] =
+        ["Steel Salvage (43)", "Steel Salvage (31)"].map(|name| veteran.object(name).workmanship().unwrap());
     let are_alike = (larger < 7.0) == (smaller < 7.0) && (larger < 9.0) == (smaller < 9.0);
     veteran.run(Command::CombineSalvage).unwrap();
     assert_eq!(veteran.counts("Steel Salvage (74)").len(), usize::from(are_alike));

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 /// The most that can be bought at once of a ware that never runs out.
 const MAX_PURCHASE: u32 = 10_000;
-const LIST_HEIGHT: f32 = 8.0 * ROW_HEIGHT;
+const LIST_HEIGHT: f32 = 9.0 * ROW_HEIGHT;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -127,7 +127,7 @@ impl Vendor {
             let columns = [widgets::format_number(shop.price(weenie, 1))];
             let row = Row { is_highlighted: self.chosen == Some(*guid), ..Row::new(*guid, weenie, &name, &columns) };
             let response = context.item_row(ui, row);
-            if response.double_clicked() && self.chosen == Some(*guid) {
+            if response.double_clicked() {
                 context.send(purchase(&[(*guid, 1)]));
             } else if response.clicked() {
                 self.chosen = Some(*guid);
@@ -138,7 +138,7 @@ impl Vendor {
         });
         ui.separator();
         let Some(ware) = self.chosen.and_then(|guid| ware(shop, guid)) else {
-            widgets::hint(ui, "A click chooses a ware, a double click buys it, and a right-click examines it.");
+            widgets::hint(ui, "A double click buys a ware, and a right-click examines it.");
             return;
         };
         widgets::row(ui, "", |ui| {

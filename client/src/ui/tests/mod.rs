@@ -11,6 +11,7 @@ mod maps;
 mod panels;
 mod patching;
 mod sounds;
+mod things;
 
 use super::*;
 use crate::chase_camera::ChaseCamera;

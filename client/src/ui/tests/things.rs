@@ -6,8 +6,8 @@ use acdream_engine::space::Guid;
 use egui::{Modifiers, Rect, vec2};
 
 impl TestClient {
-    fn panel(&self, name: &str) -> Rect {
-        self.harness.get_by_label(&format!("{name} panel")).rect()
+    fn panel(&self, panel: Panel) -> Rect {
+        self.harness.ctx.memory(|memory| memory.area_rect(layout::id_of(panel))).unwrap()
     }
 
     /// The middle of the first widget that has this name, which must be in sight.
@@ -55,8 +55,9 @@ fn items_that_are_picked_with_shift_are_dragged_together() {
     let (pack, tile) = client.first_side_pack();
     client.click_at(tile);
     let items: Vec<Guid> = client.state().loose_items(pack).collect();
-    let grid = client.panel("Inventory").right_top();
-    let first = client.harness.get_all_by_label(&client.state().name(items[0])).map(|node| node.rect().center());
+    let grid = client.panel(Panel::Inventory).right_top();
+    let name = client.state().name(items[0]);
+    let first = client.harness.get_all_by_label(&name).map(|node| node.rect().center());
     let first = first.min_by_key(|place| place.distance(grid + vec2(-220.0, 120.0)) as u32).unwrap();
     client.click_at(first);
     client.click_with(first + vec2(3.0 * slot::PITCH, 0.0), Modifiers::SHIFT);
@@ -78,7 +79,7 @@ fn a_pack_in_a_chest_is_looked_into_and_emptied() {
     assert!(client.shows(&client.state().name(inside[0])));
 
     client.press(&[F11]);
-    assert!(!client.panel("Options").intersects(client.panel("Container")));
+    assert!(!client.panel(Panel::Options).intersects(client.panel(Panel::Container)));
     client.click("Take all");
     client.wait_until(|client| inside.iter().all(|item| client.state().owns(*item)));
     assert!(!client.state().owns(pack));
@@ -104,11 +105,14 @@ fn wares_are_bought_by_a_double_click_and_by_the_cart() {
 fn a_panel_keeps_the_size_that_it_is_dragged_to() {
     let client = &mut TestClient::veteran();
     client.press(&[F12]);
-    let before = client.panel("Inventory");
+    let before = client.panel(Panel::Inventory);
     let grip = client.find("Resize Inventory");
     client.drag_between(grip, grip + vec2(-80.0, 76.0));
     assert_eq!(client.window().settings.layout[&Panel::Inventory].grown, [80, 76]);
     client.window().interface = Interface::default();
     client.wait(0.3);
-    assert_eq!(client.panel("Inventory"), Rect::from_min_max(before.min - vec2(80.0, 0.0), before.max + vec2(0.0, 76.0)));
+    assert_eq!(
+        client.panel(Panel::Inventory),
+        Rect::from_min_max(before.min - vec2(80.0, 0.0), before.max + vec2(0.0, 76.0))
+    );
 }

@@ -1,6 +1,6 @@
 //! Using one thing on another again and again, with the next stack or bag when one is used up.
 
-use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
+use crate::game::request::{Lane, Plan, Request, Step};
 use crate::game::{Command, Game, GameState, Refusal};
 use crate::net::messages::{CombatMode, ConfirmationType, WeenieClassId};
 use crate::space::Guid;
@@ -58,8 +58,9 @@ pub(in crate::game) fn craft(craft: &Craft) -> Plan {
 }
 
 pub(in crate::game) fn craft_once(state: GameState<'_>, tool: &Ingredient, target: &Ingredient) -> Plan {
-    if is_asked(state) {
-        return until_answered().send_first(Lane::Hands);
+    if is_undecided(state) {
+        let wait = Request::until(None, Lane::Hands, |state| !is_undecided(state));
+        return wait.within(super::ANSWER_TIMEOUT).send_first(Lane::Hands);
     }
     let none_left = |ingredient: &Ingredient| Refusal::NoneLeft { item: ingredient.name.clone() };
     let item = tool.stock(state).next().ok_or_else(|| none_left(tool))?.guid;
@@ -67,23 +68,23 @@ pub(in crate::game) fn craft_once(state: GameState<'_>, tool: &Ingredient, targe
     Ok(Step::Instead(Command::UseOn { item, target }))
 }
 
-/// Whether the server waits to hear if the player will take a chance.
-fn is_asked(state: GameState<'_>) -> bool {
-    state.interactions.questions.iter().any(|question| question.kind == ConfirmationType::CraftInteraction)
-}
-
-fn until_answered() -> Request {
-    let mut answered_at = None;
-    let watch = move |heard: Heard<'_>, state: GameState<'_>| {
-        if !matches!(heard, Heard::Tick) || is_asked(state) {
-            return None;
-        }
-        (state.now >= *answered_at.get_or_insert(state.now) + TIME_AFTER_ANSWER).then_some(Verdict::Done)
-    };
-    Request::watched(None, Lane::Hands, watch).within(super::ANSWER_TIMEOUT)
+/// Whether the player has yet to say if it will take a chance, or the server to act on a yes.
+fn is_undecided(state: GameState<'_>) -> bool {
+    let interactions = state.interactions;
+    interactions.questions.iter().any(|question| question.kind == ConfirmationType::CraftInteraction)
+        || interactions.chance_taken_at.is_some_and(|time| state.now < time + TIME_AFTER_ANSWER)
 }
 
 impl Game {
+    /// Takes note of the player's answer to a question of chance.
+    pub(super) fn decide_chance(&mut self, is_taken: bool) {
+        if is_taken {
+            self.interactions.chance_taken_at = Some(self.now);
+        } else {
+            self.stop_crafting();
+        }
+    }
+
     pub(in crate::game) fn stop_crafting(&mut self) {
         self.cancel_commands(|command| matches!(command, Command::Craft(_)));
     }

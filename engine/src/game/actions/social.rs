@@ -11,8 +11,8 @@ impl Game {
         let questions = &mut self.interactions.questions;
         let index = questions.iter().position(|open| open == question).ok_or(Refusal::NoQuestion)?;
         questions.remove(index);
-        if question.kind == ConfirmationType::CraftInteraction && !accepted {
-            self.stop_crafting();
+        if question.kind == ConfirmationType::CraftInteraction {
+            self.decide_chance(accepted);
         }
         self.send_only(GameAction::ConfirmationResponse { r#type: question.kind, context: question.context, accepted })
     }

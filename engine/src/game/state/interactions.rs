@@ -35,6 +35,8 @@ pub struct Interactions {
     pub(in crate::game) open_pack: Guid,
     /// The crafting that is under way or waiting, each with the number of tries that it has left.
     pub crafts: Vec<Craft>,
+    /// When the player last said yes to a question of chance in crafting.
+    pub(in crate::game) chance_taken_at: Option<Duration>,
     /// The open chest or corpse.
     pub container: Option<Guid>,
     /// The chests and corpses that have been open, with the latest first.
