@@ -96,9 +96,9 @@ fn wares_are_bought_by_a_double_click_and_by_the_cart() {
         client.click("Add to the cart");
     }
     client.click("Cart (2)");
-    client.click("Buy for 30");
+    client.click("Buy for 29");
     client.wait_until(|client| client.has("Sack") && client.carried().contains(&("Apple".into(), 2)));
-    assert_eq!(client.state().sheet.pyreals(), 500 - 96 - 30);
+    assert_eq!(client.state().sheet.pyreals(), 500 - 96 - 29);
 }
 
 #[test]
