@@ -112,6 +112,10 @@ pub enum Command {
     /// From the vendor that was last used, like `Sell`.
     Buy(Vec<ItemProfile>),
     Sell(Vec<Guid>),
+    /// Buys what is missing of the spell components that the player wants to carry.
+    FillComponents,
+    /// Sets the number that is wanted of every spell component to 0.
+    ClearComponentLevels,
     Trade(TradeStep),
     /// With the ust that the player carries.
     Salvage(Vec<Guid>),

@@ -130,6 +130,8 @@ pub enum Refusal {
     TooFewInStock { stock: u32 },
     #[error("this vendor will not buy the {item}")]
     NotWanted { item: String },
+    #[error("this vendor sells none of the components that you lack")]
+    NothingToRefill,
     #[error("nothing has been chosen")]
     NothingChosen,
     #[error("that costs {price}, and you have too little money")]

@@ -1,14 +1,17 @@
 //! The dats' tables of rules, each read when it is first wanted.
 
 use crate::dat::records::{
-    CharGen, ChatPoseTable, Contract, ContractTable, EnumMapper, ExperienceTable, Skill, SkillInfo, SkillTable, Spell,
-    SpellComponent, SpellComponentTable, SpellTable, StringTable, TabooTable, text_hash,
+    CharGen, ChatPoseTable, Contract, ContractTable, DualEnumIDMap, EnumMapper, ExperienceTable, Skill, SkillInfo,
+    SkillTable, Spell, SpellComponent, SpellComponentTable, SpellTable, StringTable, TabooTable, text_hash,
 };
 use crate::dat::{DatKind, Id};
 use crate::land::{Assets, Shared};
-use crate::net::messages::{ContractId, SpellId, TitleId};
+use crate::net::messages::{ContractId, SpellId, TitleId, WeenieClassId};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
+
+/// From the keys of the table of components to their weenies' classes.
+const COMPONENT_CLASSES: Id<DualEnumIDMap> = Id::new(0x2700_0002);
 
 type Lazy<T> = OnceLock<Option<Shared<T>>>;
 
@@ -19,6 +22,7 @@ pub struct GameTables {
     /// The index of each spell in the table, by its id.
     spell_indices: OnceLock<FxHashMap<u32, usize>>,
     components: Lazy<SpellComponentTable>,
+    component_classes: Lazy<DualEnumIDMap>,
     chat_poses: Lazy<ChatPoseTable>,
     taboos: Lazy<TabooTable>,
     skills: Lazy<SkillTable>,
@@ -38,6 +42,7 @@ impl GameTables {
             spells: Lazy::new(),
             spell_indices: OnceLock::new(),
             components: Lazy::new(),
+            component_classes: Lazy::new(),
             chat_poses: Lazy::new(),
             taboos: Lazy::new(),
             skills: Lazy::new(),
@@ -64,6 +69,14 @@ impl GameTables {
 
     pub(super) fn component(&self, key: u32) -> Option<&SpellComponent> {
         self.table(&self.components, SpellComponentTable::ID)?.components.get(key)
+    }
+
+    /// Each component, with the class of weenie that it is. Not all dats say.
+    pub(super) fn components_by_class(&self) -> impl Iterator<Item = (WeenieClassId, &SpellComponent)> {
+        let has_map = self.assets.dats().contains(DatKind::Portal, COMPONENT_CLASSES.untyped());
+        let map = has_map.then(|| self.table(&self.component_classes, COMPONENT_CLASSES)).flatten();
+        let pairs = map.into_iter().flat_map(|map| map.0.client_enum_to_id.iter());
+        pairs.filter_map(|(key, class)| Some((WeenieClassId(class.0), self.component(*key)?)))
     }
 
     /// The name of the motion that retail makes of a word between stars.

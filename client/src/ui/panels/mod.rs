@@ -63,6 +63,7 @@ pub(super) struct Panels {
     house: house::House,
     titles: titles::Titles,
     book: book::Book,
+    components: components::Components,
     container: container::Container,
     crafting: crafting::Crafting,
     examine: examine::Examine,
@@ -99,7 +100,7 @@ impl Panels {
         skills::show(context);
         self.spells.show(context);
         self.enchantments.show(context);
-        components::show(context);
+        self.components.show(context);
         self.fellowship.show(context);
         self.allegiance.show(context);
         self.friends.show(context);

@@ -185,6 +185,13 @@ impl Vendor {
             if buy_button(ui, context, shop, &self.cart) {
                 self.cart.clear();
             }
+            if ui.button("Add missing components").on_hover_text("Up to the numbers in the components panel").clicked()
+            {
+                for lot in context.state.component_refill() {
+                    self.cart.retain(|(guid, _)| *guid != lot.object_id);
+                    self.cart.push((lot.object_id, lot.amount.unsigned_abs()));
+                }
+            }
         });
     }
 

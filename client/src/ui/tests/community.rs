@@ -5,25 +5,25 @@ use acdream_engine::game::{AllegianceStep, ChessStage, Report};
 use acdream_engine::net::messages::{CharacterOption, ChatMessageType};
 
 impl TestClient {
-    fn type_command(&mut self, line: &str) {
+    pub(super) fn type_command(&mut self, line: &str) {
         self.command_as(0, Command::Say(line.into()));
     }
 
-    fn open_page(&mut self, name: &str) {
+    pub(super) fn open_page(&mut self, name: &str) {
         self.click("More panels");
         let entry = self.harness.get_all_by_label_contains(name).last().unwrap().rect().center();
         self.click_at(entry);
     }
 
     /// Goes to a place in the town, and uses what stands there.
-    fn visit(&mut self, place: &str, name: &str) {
+    pub(super) fn visit(&mut self, place: &str, name: &str) {
         self.type_command(&format!("@teleloc {place}"));
         self.wait(4.0);
         let object = self.state().objects.iter().find(|object| object.name() == name).unwrap().guid;
         self.command_as(0, Command::Use(object));
     }
 
-    fn enter(&mut self, field: &str, text: &str) {
+    pub(super) fn enter(&mut self, field: &str, text: &str) {
         self.fill(field, text);
         self.press(&[Enter]);
     }

@@ -12,6 +12,7 @@ mod panels;
 mod patching;
 mod sounds;
 mod things;
+mod veteran_evening;
 
 use super::*;
 use crate::chase_camera::ChaseCamera;

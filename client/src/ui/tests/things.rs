@@ -11,7 +11,7 @@ impl TestClient {
     }
 
     /// The middle of the first widget that has this name, which must be in sight.
-    fn first(&self, name: &str) -> Pos2 {
+    pub(super) fn first(&self, name: &str) -> Pos2 {
         self.harness.get_all_by_label(name).next().unwrap().rect().center()
     }
 

@@ -1,8 +1,8 @@
 //! Buying from a vendor, and selling to one.
 
 use super::using::{shows_wares, with_effect};
-use crate::game::request::{Heard, Plan};
-use crate::game::{GameState, Refusal};
+use crate::game::request::{Heard, Plan, Step};
+use crate::game::{Command, GameState, Refusal};
 use crate::net::messages::{GameAction, ItemProfile, Purchase};
 use crate::space::Guid;
 
@@ -30,6 +30,17 @@ pub(in crate::game) fn buy(state: GameState<'_>, lots: &[ItemProfile]) -> Plan {
     let action = GameAction::Buy(Purchase { object_id: vendor, items, alternate_currency_id: Some(shop.currency_id) });
     // A vendor lists its wares again after a purchase, and not after a refusal.
     with_effect(action, shows_wares(vendor)).send()
+}
+
+pub(in crate::game) fn fill_components(state: GameState<'_>) -> Plan {
+    state.interactions.shop.as_ref().ok_or(Refusal::NoVendorOpen)?;
+    let lots = state.component_refill();
+    if lots.is_empty() { Err(Refusal::NothingToRefill) } else { buy(state, &lots) }
+}
+
+pub(in crate::game) fn clear_component_levels(state: GameState<'_>) -> Step {
+    let levels = state.sheet.options().fill_comps.iter().flat_map(|levels| levels.iter());
+    Step::Each(levels.map(|(component, _)| Command::SetComponentLevel { component: *component, amount: 0 }).collect())
 }
 
 pub(in crate::game) fn sell(state: GameState<'_>, items: &[Guid]) -> Plan {

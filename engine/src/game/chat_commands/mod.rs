@@ -16,7 +16,7 @@ pub(super) const HELP: &str = "\
 /t NAME, TEXT tells. /r replies, and /rt tells the same player again. /ts tells what is selected. /e emotes, as do *wave*, *dance* and the others that /emotes lists.
 Channels: /f fellowship, /a allegiance, /p patron, /v vassals, /c covassals, /m monarch, /cg general, /ct trade, /clfg, /crp, /soc. /join and /leave one.
 Recalls: /ls lifestone, /mp marketplace, /hr house, /hom mansion, /ah allegiance hometown, /pkarena, /pklarena.
-Also /loc, /age, /birth, /afk [off], /friends [add|remove NAME], /title [NAME], /day, /lockui, /spellfilter, /saveoptions and /pklite.
+Also /loc, /age, /birth, /afk [off], /friends [add|remove NAME], /title [NAME], /fillcomps [clear], /day, /lockui, /spellfilter, /saveoptions and /pklite.
 There is more in /help house, /help allegiance, /help squelch, /help death and /help staff.
 Any other command goes to the server. ACE lists its own for @acehelp.";
 
@@ -112,6 +112,9 @@ fn parse_command(state: GameState<'_>, line: &str) -> Result<Command, Refusal> {
         ("afk", "msg") => Command::SetAfkMessage(name.into()),
         ("afk", _) => Command::SetAfk(choice != "off"),
         ("pklite" | "pkl", _) => Command::EnterPkLite,
+        ("fillcomps", "") => Command::FillComponents,
+        ("fillcomps", "clear") => Command::ClearComponentLevels,
+        ("fillcomps", _) => return Err(Refusal::Usage("/fillcomps, or /fillcomps clear")),
         ("die", "now") => Command::Die,
         ("die", _) => return Err(Refusal::DeathNotConfirmed),
         _ => Command::ServerCommand(line.into()),

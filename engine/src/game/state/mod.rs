@@ -2,6 +2,7 @@
 
 mod caution;
 mod chess;
+mod components;
 mod contracts;
 mod housing;
 mod interactions;
@@ -12,6 +13,7 @@ mod trade;
 
 pub use caution::Caution;
 pub use chess::{ChessChange, ChessGame, ChessPiece, ChessPosition, ChessStage};
+pub use components::ComponentStock;
 pub use contracts::{ContractStatus, Titles, TrackedContract};
 pub use housing::{AvailableHouses, Bill, HouseChange, Housing};
 pub use interactions::{Confirmation, InteractionKind, Interactions};

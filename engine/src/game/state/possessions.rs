@@ -1,12 +1,10 @@
 //! What the player carries, wears and can pay with.
 
 use super::GameState;
-use crate::dat::records::ItemType;
 use crate::game::{Command, Refusal, SHORTCUTS};
 use crate::net::messages::{CombatMode, ContainerType, EquipMask, WeenieClassId};
 use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
-use std::collections::BTreeMap;
 
 impl<'a> GameState<'a> {
     /// What is in a container, in the order of its slots, with packs and foci among them.
@@ -127,16 +125,6 @@ impl<'a> GameState<'a> {
         // After a purchase, ACE's own figure is that from before it.
         let stacks = self.carried().filter(|item| item.weenie.weenie_class_id == shop.currency_id);
         (&shop.currency_name, stacks.map(|stack| u32::from(stack.weenie.count())).sum())
-    }
-
-    /// Each kind of spell component that is carried, by name, with how many there are.
-    pub fn components(self) -> BTreeMap<&'a str, (&'a WorldObject, u32)> {
-        let mut kinds = BTreeMap::new();
-        for item in self.carried().filter(|item| item.weenie.r#type.contains(ItemType::SPELL_COMPONENTS)) {
-            let (_, count) = kinds.entry(item.name()).or_insert((item, 0));
-            *count += u32::from(item.weenie.count());
-        }
-        kinds
     }
 
     /// The command that puts one of the player's items in the first free shortcut.
