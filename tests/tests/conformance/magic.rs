@@ -29,7 +29,8 @@ fn a_veterans_book_is_searched_and_cut_down_to_its_highest_spells() {
         list.get(state, &query).iter().map(|spell| state.tables.spell_name(*spell)).collect::<Vec<_>>()
     };
     assert!(find(false).contains(&"Strength Self VI".into()));
-    assert_eq!(find(true), ["Incantation of Strength Self"]);
+    // The description of a weakness speaks of strength.
+    assert_eq!(find(true), ["Incantation of Strength Self", "Incantation of Weakness Self"]);
 }
 
 #[test]

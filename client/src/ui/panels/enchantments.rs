@@ -67,7 +67,8 @@ fn row(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveEnchantment) 
         let line = start..=start + (row.rect.right() - 4.0 - start) * share;
         ui.painter().hline(line, row.rect.bottom() - 2.0, egui::Stroke::new(2.0, theme::BRASS));
     }
-    if row.on_hover_ui(|ui| tooltip(ui, state, active)).double_clicked() {
+    spells::tooltip_beside(&row, |ui| tooltip(ui, state, active));
+    if row.double_clicked() {
         context.send(Command::Cast { spell: id, target: None });
     }
 }

@@ -5,16 +5,17 @@ use crate::ui::keyboard::Rebinding;
 use crate::ui::{theme, widgets};
 use egui::{Id, Rect, Ui, vec2};
 
+const BUTTON_WIDTH: f32 = 110.0;
 const LONGEST_SEARCH: usize = 40;
 
 pub(super) fn show(ui: &mut Ui, bindings: &mut Bindings, rebinding: &mut Option<Rebinding>) {
     let search_id = Id::unique("search for a key");
     let mut search: String = ui.data(|data| data.get_temp(search_id)).unwrap_or_default();
-    widgets::row(ui, "", |ui| {
+    ui.horizontal(|ui| {
+        widgets::field(ui, &mut search, "Find an action or a key", ui.available_width() - BUTTON_WIDTH, LONGEST_SEARCH);
         if widgets::confirm(ui, "Retail's keys", "All your own keys would be forgotten.", ()) {
             *bindings = Bindings::default();
         }
-        widgets::field(ui, &mut search, "Find an action or a key", ui.available_width(), LONGEST_SEARCH);
     });
     widgets::hint(ui, "+ adds a key or a side button of the mouse. A click on a key removes it.");
     let wanted = search.trim().to_lowercase();

@@ -48,7 +48,8 @@ fn tabs(ui: &mut Ui, context: &mut PanelContext<'_>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = slot::GAP;
         for (bar, numeral) in (0..).zip(NUMERALS) {
-            let tab = ui.add_sized([width.floor(), 20.0], Button::selectable(bar == shown, numeral));
+            let tab =
+                ui.add_sized([width.floor(), ui.spacing().interact_size.y], Button::selectable(bar == shown, numeral));
             let tab = tab.accessible_name(format!("Spell bar {numeral}"));
             if let Some(spell) = slot::dropped_on(&tab) {
                 context.send(Command::SetFavourite { bar, spell, is_on: true });

@@ -10,6 +10,7 @@ use egui::{Align2, Button, Color32, FontId, Rect, Response, RichText, Sense, Ui,
 
 pub(super) const ROW: f32 = 26.0;
 const LIST_HEIGHT: f32 = 7.0 * ROW;
+const CHECKBOX_WIDTH: f32 = 116.0;
 const LONGEST_SEARCH: usize = 64;
 
 #[derive(Default)]
@@ -39,10 +40,10 @@ impl Spells {
 
     fn filters(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let is_highest_only = &mut context.settings.interface.highest_spells_only;
-        widgets::row(ui, "", |ui| {
+        ui.horizontal(|ui| {
+            widgets::field(ui, &mut self.query.search, "Search", ui.available_width() - CHECKBOX_WIDTH, LONGEST_SEARCH);
             ui.checkbox(is_highest_only, "Highest only")
                 .on_hover_text("Leaves out a spell if you know a higher level of it");
-            widgets::field(ui, &mut self.query.search, "Search", ui.available_width(), LONGEST_SEARCH);
         });
         self.query.is_highest_only = *is_highest_only;
         let from_server = context.state.sheet.options().spell_book_filters.unwrap_or(SpellBookFilterOptions::all());
@@ -68,7 +69,8 @@ impl Spells {
             if row.clicked() {
                 self.chosen = Some(id);
             }
-            if row.on_hover_ui(|ui| tooltip(ui, state, id)).double_clicked() {
+            tooltip_beside(&row, |ui| tooltip(ui, state, id));
+            if row.double_clicked() {
                 context.send(state.cast_on_selection(id));
             }
         });
@@ -88,7 +90,7 @@ fn filter_row(ui: &mut Ui, filters: &mut SpellBookFilterOptions, choices: &[(Spe
         ui.spacing_mut().button_padding.x = 0.0;
         for (filter, name) in choices {
             let button = Button::new(RichText::new(*name).size(13.0)).selected(before.contains(*filter));
-            if ui.add_sized([width, 20.0], button).clicked() {
+            if ui.add_sized([width, ui.spacing().interact_size.y], button).clicked() {
                 let after = before ^ *filter;
                 *filters = (*filters - all) | if after.is_empty() { all } else { after };
             }
@@ -122,6 +124,15 @@ pub(super) fn row(
     let name = ui.painter().layout_job(name);
     ui.painter().galley(left - vec2(0.0, name.size().y / 2.0), name, theme::PARCHMENT);
     row
+}
+
+/// Below a row, a tooltip would hide those that follow.
+pub(super) fn tooltip_beside(row: &Response, contents: impl FnOnce(&mut Ui)) {
+    if row.hovered() {
+        let mut tooltip = egui::Tooltip::for_enabled(row).gap(24.0);
+        tooltip.popup = tooltip.popup.align(egui::RectAlign::RIGHT_START);
+        tooltip.show(contents);
+    }
 }
 
 pub(super) fn tooltip(ui: &mut Ui, state: GameState<'_>, id: SpellId) {

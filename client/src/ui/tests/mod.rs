@@ -8,6 +8,7 @@ mod faults;
 mod fighting;
 mod keys;
 mod maps;
+mod magic;
 mod panels;
 mod patching;
 mod sounds;
