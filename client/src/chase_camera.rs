@@ -408,6 +408,23 @@ mod tests {
     }
 
     #[test]
+    fn an_opponent_behind_the_player_is_brought_into_view_if_the_option_is_on() {
+        let mut scene = scene(&playing_at(OPEN_GROUND, 0.0));
+        let smith = named(&scene, "Smith");
+        let here = scene.position;
+        let there = here.frame.origin + Vec3::new(2.0, -10.0, 0.0);
+        let opponent = scene.objects.iter_mut().find(|object| object.guid == smith).unwrap();
+        opponent.position = Position { frame: Frame::at(there), ..here };
+        for is_on in [false, true] {
+            let mut chase = ChaseCamera { keeps_opponent_in_view: is_on, ..ChaseCamera::new(sandbox_blocks()) };
+            chase.follow(&mut scene, Some(smith), FRAME);
+            let camera = chase.follow(&mut scene, Some(smith), 5.0);
+            let off_view = (there - camera.eye).angle_between(camera.target - camera.eye).to_degrees();
+            assert_eq!(off_view < WIDEST_OPPONENT_ANGLE, is_on, "{off_view}");
+        }
+    }
+
+    #[test]
     fn the_camera_stays_in_the_room_whichever_way_it_is_swung() {
         let mut chase = ChaseCamera::new(CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
         let position = "0xA9B40100 [88.9 38.9 94.105]".parse::<Location>().unwrap().position();

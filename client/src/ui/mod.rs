@@ -191,8 +191,7 @@ impl Interface {
             if let Some(player) = context.state.me().filter(|_| snapshot.replay.is_none()) {
                 self.portraits.watch(context.state.lobby, player);
             }
-            self.keyboard.keys.walks_by_default =
-                !context.state.sheet.options().has(CharacterOption::RunAsDefaultMovement);
+            self.keyboard.keys.walks_by_default = !context.has_option(CharacterOption::RunAsDefaultMovement);
             self.keyboard.move_camera(&mut context);
             actions::perform(&mut self.keyboard.pressed, &mut context);
             if let Some(warning) = self.panels.enchantments.update(context.state) {

@@ -15,10 +15,7 @@ pub(super) fn show(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>) {
     corpses(ui, context, view);
     let selected = state.interactions.selected.filter(|guid| *guid != state.player);
     let Some(object) = selected.and_then(|guid| view.render_snapshot.object(guid)) else { return };
-    if !object.is_drawn
-        || object.holder.is_some()
-        || !state.sheet.options().has(CharacterOption::VividTargetingIndicator)
-    {
+    if !object.is_drawn || object.holder.is_some() || !context.has_option(CharacterOption::VividTargetingIndicator) {
         return;
     }
     let screen = context.ctx.content_rect();

@@ -1,15 +1,14 @@
 //! What the character's options keep out of the chat.
 
-use super::{ChatLine, GameState};
-use crate::net::messages::CharacterOption;
+use super::{ChatLine, GameTables};
+use crate::net::messages::{CharacterOption, PlayerOptions};
 
 /// ACE ends its news of a player killer's death with this, and leaves the choice to the client.
 const PK_DEATH_MARK: &str = "[PKDe]";
 
 impl ChatLine {
     /// The line as the player has asked to see it, if at all.
-    pub(super) fn filtered(mut self, state: GameState<'_>) -> Option<Self> {
-        let options = state.sheet.options();
+    pub(super) fn filtered(mut self, options: &PlayerOptions, is_taboo: impl Fn(&str) -> bool) -> Option<Self> {
         if self.speaker.is_none()
             && let Some(news) = self.text.strip_suffix(PK_DEATH_MARK)
         {
@@ -17,9 +16,16 @@ impl ChatLine {
             return options.has(CharacterOption::ListenToPKDeathMessages).then_some(self);
         }
         if self.player().is_some() && options.has(CharacterOption::FilterLanguage) {
-            self.text = censor(&self.text, |word| state.tables.taboos().any(|pattern| fits(pattern, word)));
+            self.text = censor(&self.text, is_taboo);
         }
         Some(self)
+    }
+}
+
+impl GameTables {
+    /// The word must be in lower case.
+    pub(super) fn is_taboo(&self, word: &str) -> bool {
+        self.taboos().any(|pattern| fits(pattern, word))
     }
 }
 
@@ -48,4 +54,19 @@ fn a_taboo_word_is_starred_in_any_letter_case() {
         censor("Darn, darned HECKLER! Check the ooze, zoé.", is_taboo),
         "****, darned ****! Check the ****, zoé."
     );
+}
+
+#[test]
+fn the_options_decide_on_foul_words_and_on_news_of_player_killers() {
+    let news = ChatLine::notice("Ash has defeated Birch!\n[PKDe]".into());
+    let speech =
+        ChatLine { speaker: Some((crate::space::Guid(0x5000_0001), "Ash".into())), ..ChatLine::notice("darn".into()) };
+    let mut options = PlayerOptions::default();
+    let shown = |options: &PlayerOptions| {
+        [&news, &speech].map(|line| line.clone().filtered(options, |_| true).map(|line| line.text))
+    };
+    assert_eq!(shown(&options), [None, Some("darn".into())]);
+    options.set(CharacterOption::ListenToPKDeathMessages, true);
+    options.set(CharacterOption::FilterLanguage, true);
+    assert_eq!(shown(&options), [Some("Ash has defeated Birch!".into()), Some("****".into())]);
 }

@@ -124,7 +124,12 @@ impl ChatLine {
                 slice::from_ref(spell_id)
             }
             ServerMessage::GameEvent { event: GameEvent::MagicRemoveMultipleEnchantments { spells }, .. } => spells,
-            _ => return Self::of(message).and_then(|line| line.filtered(state)).into_iter().collect(),
+            _ => {
+                return Self::of(message)
+                    .and_then(|line| line.filtered(state.sheet.options(), |word| state.tables.is_taboo(word)))
+                    .into_iter()
+                    .collect();
+            }
         };
         let ended =
             state.sheet.enchantments().map(|active| active.enchantment).filter(|active| expired.contains(&active.id));

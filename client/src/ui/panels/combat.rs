@@ -53,7 +53,7 @@ fn power_bar(ui: &mut Ui, context: &mut PanelContext<'_>) {
         ui.label(format!(
             "A blow falls when the bar has filled to the mark. Drag the mark, or press {less} and {more}."
         ));
-        if state.sheet.options().has(CharacterOption::AdvancedCombatInterface) {
+        if context.has_option(CharacterOption::AdvancedCombatInterface) {
             widgets::hint(ui, "A strike key fills the bar for as long as you hold it.");
         }
     });

@@ -56,8 +56,7 @@ fn row(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveEnchantment) 
         ui.add_sized([ui.available_width(), ROW], egui::Label::new(state.tables.spell_name(id)));
         return;
     };
-    let left =
-        active.seconds_left(state.now).filter(|_| state.sheet.options().has(CharacterOption::DisplaySpellDurations));
+    let left = active.seconds_left(state.now).filter(|_| context.has_option(CharacterOption::DisplaySpellDurations));
     let color = if active.is_running_out(state.now) { theme::BAD } else { theme::PARCHMENT };
     let time = left.map(widgets::format_duration).unwrap_or_default();
     let row = spells::row(ui, context, active.enchantment.id, spell, (&time, color), false);

@@ -83,6 +83,10 @@ impl Spells {
 /// With none of a row's buttons down, all that it stands for is shown.
 fn filter_row(ui: &mut Ui, filters: &mut SpellBookFilterOptions, choices: &[(SpellBookFilterOptions, &str)]) {
     let all: SpellBookFilterOptions = choices.iter().map(|(filter, _)| *filter).collect();
+    // Retail's client can leave a whole row switched off.
+    if !filters.intersects(all) {
+        *filters |= all;
+    }
     let before = if filters.contains(all) { SpellBookFilterOptions::empty() } else { *filters & all };
     let width = ((ui.available_width() + 2.0) / choices.len() as f32 - 2.0).floor();
     ui.horizontal(|ui| {

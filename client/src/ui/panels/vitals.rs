@@ -14,7 +14,7 @@ const ICON: f32 = 21.0;
 
 pub(super) fn show(context: &mut PanelContext<'_>, list: &EnchantmentList) {
     let state = context.state;
-    let is_side_by_side = state.sheet.options().has(CharacterOption::SideBySideVitals);
+    let is_side_by_side = context.has_option(CharacterOption::SideBySideVitals);
     context.untitled_panel(Panel::Vitals, if is_side_by_side { WIDTH_SIDE_BY_SIDE } else { WIDTH }, |ui, context| {
         ui.spacing_mut().item_spacing = vec2(slot::GAP, 2.0);
         let bar = |ui: &mut Ui, index: usize| {

@@ -73,8 +73,8 @@ fn only_the_lines_in_sight_are_laid_out_and_the_view_stays_where_it_is_scrolled_
 fn the_options_add_timestamps_and_keep_the_focus() {
     let client = &mut TestClient::new();
     client.click("Chat options");
-    client.click("Timestamps");
-    client.click("Keep typing after a line is sent");
+    client.click("Show the time of each line");
+    client.click("Keep typing after sending a line");
     client.press(&[Escape]);
     client.say("one");
     client.write("two");

@@ -18,6 +18,7 @@ Channels: /f fellowship, /a allegiance, /p patron, /v vassals, /c covassals, /m 
 Recalls: /ls lifestone, /mp marketplace, /hr house, /hom mansion, /ah allegiance hometown, /pkarena, /pklarena.
 Also /loc, /age, /birth, /afk [off], /friends [add|remove NAME], /title [NAME], /fillcomps [clear], /day, /lockui, /spellfilter, /saveoptions and /pklite.
 There is more in /help house, /help allegiance, /help squelch, /help death and /help staff.
+In the window, /log [NAME] starts and stops a log of the chat.
 Any other command goes to the server. ACE lists its own for @acehelp.";
 
 pub(super) fn parse(state: GameState<'_>, line: &str) -> Result<Command, Refusal> {

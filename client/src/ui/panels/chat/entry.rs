@@ -68,7 +68,7 @@ impl Entry {
         if !widgets::is_entered(&entry) || self.draft.trim().is_empty() {
             return None;
         }
-        if context.state.sheet.options().has(CharacterOption::StayInChatModeAfterSendingMessage) {
+        if context.has_option(CharacterOption::StayInChatModeAfterSendingMessage) {
             entry.request_focus();
         }
         let line = std::mem::take(&mut self.draft);

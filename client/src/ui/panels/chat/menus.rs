@@ -2,16 +2,16 @@
 
 use super::history::topic_color;
 use crate::settings::{Bounded, CHAT_WINDOWS, ChatTab};
-use crate::ui::{PanelContext, widgets};
-use acdream_engine::game::{Command, Topic};
+use crate::ui::{PanelContext, panels::character_options, widgets};
+use acdream_engine::game::Topic;
 use acdream_engine::net::messages::CharacterOption;
 use egui::{Popup, PopupCloseBehavior, RichText, Ui};
 
 const LONGEST_NAME: usize = 20;
-const OPTIONS: [(CharacterOption, &str); 3] = [
-    (CharacterOption::DisplayTimestamps, "Timestamps"),
-    (CharacterOption::StayInChatModeAfterSendingMessage, "Keep typing after a line is sent"),
-    (CharacterOption::FilterLanguage, "Hide foul language"),
+const OPTIONS: [CharacterOption; 3] = [
+    CharacterOption::DisplayTimestamps,
+    CharacterOption::StayInChatModeAfterSendingMessage,
+    CharacterOption::FilterLanguage,
 ];
 
 /// Shows a menu that stays open while things in it are clicked.
@@ -42,11 +42,8 @@ pub(super) fn options(ui: &mut Ui, context: &mut PanelContext<'_>) {
     widgets::slider(ui, "Text size", &mut chat.font_size.0, Bounded::<10, 28, 14>::RANGE, "");
     ui.checkbox(&mut chat.tell_alert, "A bell for tells");
     ui.checkbox(&mut chat.always_log, "Always keep a log");
-    for (option, label) in OPTIONS {
-        let mut is_on = context.state.sheet.options().has(option);
-        if ui.checkbox(&mut is_on, label).changed() {
-            context.send(Command::SetOption(option, is_on));
-        }
+    for option in OPTIONS {
+        character_options::checkbox(ui, context, option);
     }
     widgets::section(ui, "Windows");
     for (index, panel) in CHAT_WINDOWS.into_iter().enumerate() {

@@ -110,7 +110,7 @@ impl Chat {
         }
         let format = Format {
             font_size: context.settings.chat.font_size.0 as f32,
-            has_timestamps: context.state.sheet.options().has(CharacterOption::DisplayTimestamps),
+            has_timestamps: context.has_option(CharacterOption::DisplayTimestamps),
         };
         self.chat_box(context, format);
         for (index, panel) in CHAT_WINDOWS.into_iter().enumerate() {
