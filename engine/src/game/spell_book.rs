@@ -3,7 +3,7 @@
 use super::{GameState, GameTables};
 use crate::dat::records::{MagicSchool, Spell, SpellFlags, SpellType};
 use crate::net::messages::{SpellBookFilterOptions, SpellId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -121,11 +121,14 @@ fn keep_highest(spells: &mut Vec<(SpellId, &Spell)>) {
         let highest = levels.entry(kind(spell)).or_default().entry(series(spell)).or_default();
         *highest = spell_level(spell).max(*highest);
     }
-    spells.retain(|(_, spell)| {
+    // The spells of weapon skills that were merged have the same names now.
+    let mut listed = FxHashSet::default();
+    spells.retain(|&(_, spell)| {
         let own = series(spell);
         let mut rivals =
             levels[&kind(spell)].iter().filter(|(other, _)| own.is_none() || other.is_none() || **other == own);
-        leads_somewhere(spell) || rivals.all(|(_, level)| *level <= spell_level(spell))
+        let is_highest = rivals.all(|(_, level)| *level <= spell_level(spell));
+        leads_somewhere(spell) || is_highest && listed.insert((kind(spell), &spell.name))
     });
 }
 
@@ -155,6 +158,7 @@ mod tests {
             spell("Incantation of Flame Bolt", 1, 193, 3),
             spell("Flame Bolt VI", 1, 6, 2),
             spell("Flame Bolt I", 1, 1, 1),
+            spell("Flame Arc V", 1, 5, 4),
             spell("Flame Arc V", 1, 5, 4),
             spell("Frost Bolt VI", 2, 110, 5),
             Spell { description: "Shoots a bolt of frost.".into(), ..spell("Winter's Kiss", 2, 112, 6) },

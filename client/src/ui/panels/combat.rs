@@ -15,7 +15,7 @@ const HEIGHTS: [(AttackHeight, &str); 3] =
 
 pub(super) fn show(context: &mut PanelContext<'_>) {
     let mode = context.state.combat_mode();
-    if mode == CombatMode::Magic || context.is_open(Panel::Spells) {
+    if mode == CombatMode::Magic || context.is_open(Panel::Spells) && !context.state.is_attacking() {
         context.untitled_panel(Panel::Combat, WIDTH, spell_bars::show);
     } else if mode != CombatMode::NonCombat {
         context.untitled_panel(Panel::Combat, WIDTH, |ui, context| {

@@ -76,7 +76,7 @@ impl Spells {
         });
         let [shown, known] =
             [spells.len(), state.sheet.spells().len()].map(|count| widgets::format_number(count as u64));
-        widgets::hint(ui, format!("{shown} of your {known} spells. Double-click casts; drag one to a bar."));
+        widgets::hint(ui, format!("{shown} of your {known} spells. Double-click or drag one."));
     }
 }
 

@@ -52,12 +52,13 @@ impl ActiveEnchantment {
 impl EnchantmentList {
     /// Brings the groups up to date.
     pub fn update(&mut self, state: GameState<'_>) {
-        let is_beneficial = |id| Some(state.tables.spell(id)?.bitfield.contains(SpellFlags::BENEFICIAL));
+        let is_beneficial =
+            |id| state.tables.spell(id).is_some_and(|spell| spell.bitfield.contains(SpellFlags::BENEFICIAL));
         self.regroup(state.sheet, is_beneficial);
     }
 
-    /// The dats say whether a spell is beneficial. For one that they lack, the server's flag does.
-    pub(super) fn regroup(&mut self, sheet: &Sheet, is_beneficial: impl Fn(SpellId) -> Option<bool>) {
+    /// A spell is helpful if the server or the dats say so.
+    pub(super) fn regroup(&mut self, sheet: &Sheet, is_beneficial: impl Fn(SpellId) -> bool) {
         if Arc::ptr_eq(&self.made_from, &sheet.enchantments) {
             return;
         }
@@ -66,8 +67,7 @@ impl EnchantmentList {
         all.sort_by(|one, other| one.rivalry().cmp(&other.rivalry()).then(other.compare_strength(one)));
         for rivals in all.chunk_by(|one, other| one.rivalry() == other.rivalry()) {
             let strongest = rivals[0];
-            let helps =
-                is_beneficial(strongest.enchantment.id.id).unwrap_or(strongest.has(EnchantmentTypeFlags::BENEFICIAL));
+            let helps = strongest.has(EnchantmentTypeFlags::BENEFICIAL) || is_beneficial(strongest.enchantment.id.id);
             let group = match (helps, strongest.end().is_finite()) {
                 (false, _) => &mut self.harmful,
                 (true, true) => &mut self.helpful,

@@ -228,13 +228,13 @@ fn buff(id: u32, category: u16, power: u32, duration: f64) -> GameEvent {
 fn enchantments_are_listed_by_what_they_do_and_when_they_end() {
     let mut sheet = runner();
     let mut list = EnchantmentList::default();
-    list.regroup(&sheet, |_| None);
+    list.regroup(&sheet, |_| false);
     let buffs = [buff(1, 1, 100, 900.0), buff(2, 1, 200, 800.0), buff(3, 2, 100, 700.0), buff(4, 3, 100, -1.0)];
     for event in buffs.into_iter().chain([cast(5, 4, 100, TO_SKILL, 24, -5.0)]) {
         tell(&mut sheet, event, 0);
     }
     let mut groups = |sheet: &Sheet| {
-        list.regroup(sheet, |_| None);
+        list.regroup(sheet, |_| false);
         [&list.harmful, &list.helpful, &list.from_items, &list.overridden]
             .map(|group| group.iter().map(|active| active.enchantment.id.id.0).collect::<Vec<_>>())
     };
@@ -250,7 +250,7 @@ fn one_warning_covers_a_run_of_spells_and_a_short_spell_gets_none() {
         tell(&mut sheet, buff(id, id as u16, 100, duration), 0);
     }
     let mut list = EnchantmentList::default();
-    list.regroup(&sheet, |_| None);
+    list.regroup(&sheet, |_| false);
     let warning = |second| {
         let (first, others) = list.take_due(Duration::from_secs(second))?;
         Some((second, first.enchantment.id.id.0, others))
