@@ -197,6 +197,10 @@ impl Options {
             None => blocks.into(),
         };
         let mut runner = Runner::new(BotPool::new(dats, settings, listener), transport);
+        // A simulated run is the same every time, so it finds nothing that an earlier one has stored.
+        if let Some(folder) = driver::script_folder_for(named.as_ref()).filter(|_| !self.fast) {
+            runner.pool.keep_script_data_in(folder);
+        }
         runner.recorder = self.evidence.record.as_deref().map(Recorder::create).transpose()?;
         cli::stop_on_signals(&runner.interrupt).context("cannot listen for Ctrl+C")?;
         Ok(Setup { runner, login, _sandbox: hosted })

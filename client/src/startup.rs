@@ -204,7 +204,7 @@ impl LaunchPlan {
         if let Some(replay) = self.take_replay() {
             return Ok(Session::replay(replay)?);
         }
-        let ServerLogin { address, emulator, account, password, .. } =
+        let ServerLogin { address, name, emulator, account, password } =
             self.server_login.clone().context("there is no server to connect to")?;
         let recorder = self.record.take().as_deref().map(Recorder::create).transpose()?;
         let mut login = Login::new(&account, password, None)?.on(emulator)?;
@@ -214,6 +214,9 @@ impl LaunchPlan {
         }
         let session =
             Session::start(self.dats.clone(), login, address, recorder).context("cannot open a network socket")?;
+        if let Some(folder) = driver::script_folder_for(name.as_ref()) {
+            session.keep_script_data_in(folder);
+        }
         session.command(Command::SetCues(true));
         session.command(Command::SetProbes(self.probes));
         self.script_ending = self.script.take().map(|script| Script::start_in(&session, script));

@@ -1,7 +1,7 @@
 //! A handle on one account's games, and the ways of waiting for them.
 
 use super::bot_state::{BotState, Connection};
-use super::{Failure, Login, poll_once};
+use super::{Failure, Login, Subscription, poll_once};
 use crate::game::{
     Command, CommandError, CommandId, CommandResult, Ending, Event, EventKind, Game, GameState, Refusal,
 };
@@ -87,6 +87,11 @@ impl Bot {
         self.0.borrow().login.account().into()
     }
 
+    /// The name of the character that it plays, or last played.
+    pub fn character_name(&self) -> Option<String> {
+        self.0.borrow().character.clone()
+    }
+
     /// Where it is, or last was in this login.
     pub fn position(&self) -> Option<Position> {
         self.read(|state| state.position())
@@ -129,7 +134,17 @@ impl Bot {
 
     /// Takes the oldest event of a kind that passes a test. Events are kept until they are taken.
     pub fn take_event(&self, kind: EventKind, fits: impl Fn(&Event) -> bool) -> Option<Event> {
-        self.state_mut().inbox.take(kind, fits)
+        self.take_event_among(&[kind], fits)
+    }
+
+    /// As [`Self::take_event`], for the oldest of several kinds.
+    pub fn take_event_among(&self, kinds: &[EventKind], fits: impl Fn(&Event) -> bool) -> Option<Event> {
+        self.state_mut().inbox.take(kinds, fits)
+    }
+
+    /// Hears every event of some kinds from now on, whoever else takes or hears it.
+    pub fn subscribe(&self, kinds: Vec<EventKind>) -> Subscription {
+        self.state_mut().subscribers.add(kinds)
     }
 
     pub(crate) fn forget_events(&self, kind: EventKind) {

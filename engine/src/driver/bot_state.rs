@@ -4,6 +4,7 @@ use super::Login;
 use super::inbox::Inbox;
 use super::pool::Shared;
 use super::reconnection::Reconnection;
+use super::subscription::Subscribers;
 use super::throttle::Throttle;
 use crate::game::{CharacterChoice, Command, CommandId, CommandResult, Ending, Event, Game, Phase};
 use crate::probe::BotNumber;
@@ -47,6 +48,9 @@ pub(super) struct BotState {
     pub reconnection: Reconnection,
     pub random: Xoshiro256PlusPlus,
     pub inbox: Inbox,
+    pub subscribers: Subscribers,
+    /// The name of the character that was last in the world.
+    pub character: Option<String>,
     /// The commands that something is waiting for, each with its result once it has ended.
     pub awaited: Vec<(CommandId, Option<CommandResult>)>,
     pub observer: Option<Observer>,
@@ -87,6 +91,8 @@ impl BotState {
             connection: Connection::Open,
             reconnection: Reconnection::default(),
             inbox: Inbox::default(),
+            subscribers: Subscribers::default(),
+            character: None,
             awaited: Vec::new(),
             observer: None,
             just_died: Vec::new(),
@@ -194,6 +200,7 @@ impl BotState {
                 self.reconnection.note_arrival(now);
                 if let Some(player) = self.game.state().me() {
                     self.login.character = CharacterChoice::Named(player.name().into());
+                    self.character = Some(player.name().into());
                 }
             }
             Event::Object(ObjectEvent::Created(_)) => {
@@ -241,9 +248,7 @@ impl BotState {
         if !self.shared.settings.is_unattended || self.throttle.admit(&event, self.now()) {
             self.shared.announce(self.number, self.login.account(), &event);
         }
-        let Some(kind) = event.kind().filter(|kind| kind.is_logged() || self.shared.settings.keeps_all_events) else {
-            return;
-        };
+        let Some(kind) = event.kind() else { return };
         // An attachment is told even with no probe on, when nobody will wait for it.
         if matches!(event, Event::Probe(_)) && self.game.world().probes().is_empty() {
             return;
@@ -251,8 +256,17 @@ impl BotState {
         let player = self.game.state().player;
         let is_own_line =
             matches!(&event, Event::Chat(line) if line.speaker.as_ref().is_some_and(|(id, _)| *id == player));
+        if is_own_line {
+            return;
+        }
+        if let Some(note) = self.subscribers.push(kind, &event) {
+            self.publish(note);
+        }
+        let keeps_all = self.shared.settings.keeps_all_events;
         let now = self.now();
-        if !is_own_line && let Some(note) = self.inbox.push(kind, event, self.shared.settings.keeps_all_events, now) {
+        if (kind.is_logged() || keeps_all)
+            && let Some(note) = self.inbox.push(kind, event, keeps_all, now)
+        {
             self.publish(note);
         }
     }

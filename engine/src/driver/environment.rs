@@ -2,10 +2,12 @@
 
 use super::{AddressError, ServerAddress};
 use crate::cli::{data_folder, is_on, variable};
+use crate::files::escaped_name;
 use crate::game::PatchedDats;
 use crate::net::Password;
 use crate::physics::CollisionBlocks;
 use crate::wire::printable;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +31,12 @@ pub fn dats_for(server: &ServerAddress, own: Arc<CollisionBlocks>) -> PatchedDat
         Some(folder) => PatchedDats::open(own, &folder, &server.to_string()),
         None => own.into(),
     }
+}
+
+/// Where scripts keep their stores for a server or, with none, for the sandbox. `None` if there is no data folder.
+pub fn script_folder_for(server: Option<&ServerAddress>) -> Option<PathBuf> {
+    let name = server.map_or("sandbox".into(), |server| escaped_name(&server.to_string()));
+    Some(data_folder()?.join("scripts").join(name))
 }
 
 pub fn test_account() -> Option<String> {

@@ -49,12 +49,14 @@ impl Inbox {
         )))
     }
 
-    /// Takes the oldest event of a kind that passes a test.
-    pub(super) fn take(&mut self, wanted: EventKind, fits: impl Fn(&Event) -> bool) -> Option<Event> {
-        if !self.wanted.contains(&wanted) {
-            self.wanted.push(wanted);
+    /// Takes the oldest event of some kinds that passes a test.
+    pub(super) fn take(&mut self, wanted: &[EventKind], fits: impl Fn(&Event) -> bool) -> Option<Event> {
+        for kind in wanted {
+            if !self.wanted.contains(kind) {
+                self.wanted.push(*kind);
+            }
         }
-        let queues = self.by_kind.iter_mut().filter(|(kind, _)| wanted.covers(**kind));
+        let queues = self.by_kind.iter_mut().filter(|(kind, _)| wanted.iter().any(|wanted| wanted.covers(**kind)));
         let candidates = queues.filter_map(|(_, events)| {
             let index = events.iter().position(|(_, event)| fits(event))?;
             Some((index, events))
@@ -78,7 +80,7 @@ fn tells_outlast_a_flood_and_a_loss_is_noted_once_in_a_while() {
     };
     let mut scripted = Inbox::default();
     assert_eq!(flood(&mut scripted, MOST_ADDRESSED, true, 0), 0);
-    assert_eq!(scripted.take(EventKind::Chat, |_| true).unwrap().to_string(), "0");
+    assert_eq!(scripted.take(&[EventKind::Chat], |_| true).unwrap().to_string(), "0");
     assert_eq!([0, 59, 60].map(|seconds| flood(&mut scripted, 9, true, seconds)), [1, 0, 1]);
 
     let mut wanderer = Inbox::default();

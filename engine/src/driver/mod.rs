@@ -20,13 +20,15 @@ mod runner;
 mod seek;
 mod session;
 mod sockets;
+mod store;
+mod subscription;
 mod throttle;
 mod transport;
 
 pub use address::{AddressError, ServerAddress};
 pub use bot::{Bot, BotStatistics, next_tick};
 #[cfg(feature = "cli")]
-pub use environment::{LoginError, dats_for, live_server, password_for, test_account};
+pub use environment::{LoginError, dats_for, live_server, password_for, script_folder_for, test_account};
 pub use failure::Failure;
 pub use login::Login;
 pub use ping::ping;
@@ -37,4 +39,8 @@ pub use seek::Seek;
 pub use session::{Session, Snapshot};
 pub(crate) use sockets::LARGEST_DATAGRAM;
 pub use sockets::{Sockets, runtime};
+#[cfg(feature = "script")]
+pub(crate) use store::{DEEPEST_VALUE, LARGEST_STORE};
+pub use store::{Store, StoreError, StoredValues};
+pub use subscription::Subscription;
 pub use transport::{Delivery, Seat, Transport};

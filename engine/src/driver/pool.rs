@@ -1,11 +1,13 @@
 //! The bots of one thread, and what they share.
 
 use super::bot_state::BotState;
+use super::store::Stores;
 use super::{Bot, Login};
 use crate::game::{Event, PatchedDats};
 use crate::nav::PlanningBudget;
 use crate::probe::{BotNumber, OfBot, Probes, Record};
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -49,6 +51,9 @@ pub(super) struct Shared {
     pub now: Cell<Duration>,
     /// What is left in this tick for finding ways.
     pub planning_budget: Cell<PlanningBudget>,
+    /// See [`BotPool::keep_script_data_in`].
+    pub script_folder: OnceCell<PathBuf>,
+    pub stores: Stores,
     has_several_bots: Cell<bool>,
     listener: RefCell<Listener>,
 }
@@ -86,6 +91,8 @@ impl BotPool {
             settings,
             now: Cell::default(),
             planning_budget: Cell::new(PlanningBudget::A_TICK),
+            script_folder: OnceCell::new(),
+            stores: Stores::default(),
             has_several_bots: Cell::new(false),
             listener: RefCell::new(Box::new(listener)),
         };
@@ -100,6 +107,12 @@ impl BotPool {
     /// As the pool was made with.
     pub fn settings(&self) -> Settings {
         self.shared.settings
+    }
+
+    /// Has scripts keep their stores in a folder, where other processes can share them, and not only in memory. Only
+    /// the first call counts.
+    pub fn keep_script_data_in(&self, folder: PathBuf) {
+        self.shared.script_folder.get_or_init(|| folder);
     }
 
     /// The bot begins to log in with the next tick. Its verbs wait for that.

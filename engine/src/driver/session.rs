@@ -191,6 +191,14 @@ impl Session {
         self.request(Request::Task(Box::new(make_task)));
     }
 
+    /// See [`BotPool::keep_script_data_in`]. Call it before any script is started.
+    pub fn keep_script_data_in(&self, folder: std::path::PathBuf) {
+        self.spawn(|pool, _| {
+            pool.keep_script_data_in(folder);
+            Box::pin(async {})
+        });
+    }
+
     /// For a replay: 1 is as it was played, and 0 pauses it.
     pub fn set_speed(&self, speed: f32) {
         self.request(Request::Speed(speed));

@@ -1,5 +1,6 @@
 //! Reading text as people save it, and the one way in which every program writes a file.
 
+mod folders;
 mod input;
 mod kind;
 mod lock;
@@ -7,6 +8,7 @@ mod losses;
 mod output;
 mod text;
 
+pub use folders::{create_private_folder, escaped_name};
 pub use input::{Input, open_input};
 pub use kind::FileKind;
 pub use lock::FileLock;

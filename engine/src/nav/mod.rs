@@ -4,12 +4,16 @@
 //! `search`), so whatever blocks a player blocks the plan. A [`Walk`] follows one, and plans again when it must.
 
 mod goal;
+mod path;
 mod planning_world;
 mod route;
 mod search;
 mod walk;
 
 pub use goal::{Goal, Unreachable};
+pub use path::Path;
+#[cfg(feature = "script")]
+pub(crate) use path::PathFinder;
 pub use route::{MapPoint, Node, Route, RouteError, RouteKind, Task};
 pub use search::PlanningBudget;
 pub use walk::{Steering, Walk};

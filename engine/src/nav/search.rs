@@ -31,6 +31,14 @@ pub struct PlanningBudget(f32);
 impl PlanningBudget {
     /// Some 5 ms of work.
     pub(crate) const A_TICK: Self = Self(2000.0);
+
+    pub(super) fn is_left(self) -> bool {
+        self.0 > 0.0
+    }
+
+    pub(super) fn spend(&mut self, metres: f32) {
+        self.0 -= metres;
+    }
 }
 
 struct Place {
@@ -83,7 +91,7 @@ impl Search {
         goal: &Goal,
         budget: &mut PlanningBudget,
     ) -> Result<Option<Vec<Waypoint>>, Unreachable> {
-        while budget.0 > 0.0 {
+        while budget.is_left() {
             let Some(Reverse((_, index))) = self.open.pop().filter(|_| self.places.len() < MOST_PLACES) else {
                 return Err(self.dead_end(planning, goal));
             };
@@ -96,7 +104,7 @@ impl Search {
                 return Ok(Some(way));
             }
             self.expand(planning, index);
-            budget.0 -= planning.metres_swept;
+            budget.spend(planning.metres_swept);
         }
         Ok(None)
     }

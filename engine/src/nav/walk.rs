@@ -287,7 +287,7 @@ fn look_around(planning: &mut PlanningWorld, doors: &mut Vec<Guid>, world: &Worl
 }
 
 /// Looks ever further along a way, from `next`, for a place that can be run straight to.
-fn farthest_in_reach(planning: &mut PlanningWorld, from: &Waypoint, way: &[Waypoint], next: usize) -> usize {
+pub(super) fn farthest_in_reach(planning: &mut PlanningWorld, from: &Waypoint, way: &[Waypoint], next: usize) -> usize {
     let here = planning.point(&from.position);
     let mut is_in_reach = |index: &usize| {
         let there = planning.point(&way[*index].position);

@@ -1,6 +1,6 @@
 //! Describes the verbs to the Lua language server, from their own declaration.
 
-use super::{Seconds, SpellName, Target, Verb};
+use super::{OneOrMany, Seconds, SpellName, Target, Verb};
 use crate::game::{Audience, EventKind};
 use crate::net::messages::CharacterOption;
 use crate::probe::Probes;
@@ -81,9 +81,10 @@ fn lua_type(argument: &Arg, aliases: &[Alias]) -> String {
     if let Some(alias) = aliases.iter().find(|alias| type_id == alias.type_id) {
         return alias.name.into();
     }
-    let known: [(&[TypeId], &str); 6] = [
+    let known: [(&[TypeId], &str); 7] = [
+        (&[TypeId::of::<OneOrMany<EventKind>>()], "(EventName|EventName[])"),
         (&[TypeId::of::<Target>()], "Target"),
-        (&[TypeId::of::<SpellName>()], "(string|integer)"),
+        (&[TypeId::of::<SpellName>()], "(string|integer|Spell|Enchantment)"),
         (&[TypeId::of::<String>(), TypeId::of::<Probes>()], "string"),
         (&[TypeId::of::<bool>()], "boolean"),
         (&[TypeId::of::<f32>(), TypeId::of::<Seconds>()], "number"),

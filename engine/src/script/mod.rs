@@ -5,10 +5,12 @@
 
 mod checks;
 mod definitions;
+mod lists;
 mod lua;
 mod matching;
 mod perform;
 mod route;
+mod spells;
 mod summary;
 mod target;
 mod verb;
@@ -16,6 +18,7 @@ mod verbs;
 
 pub use checks::{Check, CheckReport};
 pub use definitions::lua_definitions;
+pub use lists::OneOrMany;
 pub use lua::{Checks, Grants, Script, ScriptError};
 pub use route::RouteFailure;
 pub use summary::ObjectSummary;

@@ -2,7 +2,7 @@
 
 use super::target::{Scope, find_to_use};
 use super::verbs::{Haircut, Origins, contracts};
-use super::{ObjectSummary, Result, Seconds, Target, Verb, summary};
+use super::{ObjectSummary, Result, Seconds, Target, Verb, spells, summary};
 use crate::driver::{Bot, Failure, next_tick};
 use crate::game::{AllegianceStep, Audience, Blow, Command, Destination, Event, EventKind, SHORTCUTS, SPELL_BARS};
 use crate::motion::Controls;
@@ -55,7 +55,7 @@ impl Verb {
         matches!(
             self,
             Me | Sheet | Company | Contracts | Options | Characters | Inventory | Find { .. } | Nearby { .. }
-        )
+        ) || matches!(self, Spells { .. } | Enchantments | PathTo { .. })
     }
 }
 
@@ -80,6 +80,13 @@ impl Bot {
     /// For what is to be parted with, and for whoever is to have it.
     pub(super) fn find_exactly(&self, scope: Scope, target: &Target) -> Result<Guid> {
         self.read(|state| scope.find_exactly(state, target))
+    }
+
+    fn goal(&self, target: &Target, within: Option<f32>) -> Result<Goal> {
+        match target {
+            Target::Place(place) => Ok(Goal::place(*place, metres(within, NEAR_A_PLACE)?)),
+            _ => self.goal_beside(self.find(Scope::Surroundings, target)?, metres(within, NEAR_AN_OBJECT)?),
+        }
     }
 
     /// A move within the player's own packs loses nothing, so only there may names be loose.
@@ -123,7 +130,12 @@ impl Bot {
             }
             Verb::Nearby { kind, within } => Ok(reply(self.nearby(kind, metres(within, FARTHEST)?))),
             Verb::Select { ref target } => run(Command::Select(target.as_ref().map(any).transpose()?)).await,
-            Verb::Examine { ref target } => self.examine(any(target)?).await.map(reply),
+            Verb::Examine { ref target } => self.examine_fully(any(target)?).await,
+            Verb::Spells { ref matching, highest } => {
+                Ok(self.read(|state| spells::spells(state, matching.as_deref(), highest)))
+            }
+            Verb::Enchantments => Ok(self.read(spells::enchantments)),
+            Verb::PathTo { ref target, within } => self.path_to(self.goal(target, within)?).await,
 
             Verb::WalkTo { target: Target::Place(place), within } => {
                 self.walk(Goal::place(place, metres(within, NEAR_A_PLACE)?)).await.map(reply)
@@ -312,8 +324,8 @@ impl Bot {
                     .collect()
             })),
 
-            Verb::WaitFor { event, seconds, ref containing } => {
-                self.wait_for(event, time(seconds, USUAL_WAIT), containing.as_deref()).await.map(reply)
+            Verb::WaitFor { ref event, seconds, ref containing } => {
+                self.wait_for(&event.0, time(seconds, USUAL_WAIT), containing.as_deref()).await.map(reply)
             }
             Verb::Probe { names } => {
                 self.forget_events(EventKind::Probe);

@@ -3,7 +3,7 @@
 -- A verb that fails gives nil and the reason, so `assert(bot:walk_to(...))` stops the script with it.
 
 ---A name or part of one, an id such as "0x7A9B4000", /loc text, map coordinates, an object, or what an event is about.
----@alias Target string|Object|Event
+---@alias Target string|Object|Event|Point
 
 ---As it was when the verb gave it.
 ---@class Object
@@ -20,6 +20,53 @@
 ---@field equipped boolean
 ---@field keeper string? The id of who holds it or what contains it.
 ---@field count integer
+---@field wcid integer The number of its class.
+---@field full_name string With its material.
+---@field spell_ids integer[] Until it has been examined, only the spell that it casts when it is used.
+---@field properties Properties
+
+---By ACE's names, such as `int.Value` and `did.Setup`. Examining an object adds to them.
+---@class Properties
+---@field int table<string, integer>
+---@field int64 table<string, integer>
+---@field float table<string, number>
+---@field bool table<string, boolean>
+---@field string table<string, string>
+---@field did table<string, integer>
+
+---One that the dats lack has only an id and a name.
+---@class Spell
+---@field id integer
+---@field name string
+---@field family integer Of spells in one family, only the strongest takes effect.
+---@field level integer From 1 to 8.
+---@field school ("creature"|"item"|"life"|"war"|"void")?
+---@field difficulty integer
+---@field mana integer Before Mana Conversion.
+---@field duration number? Seconds, for one that lasts.
+---@field helpful boolean
+---@field aimed boolean Whether its caster chooses a target.
+---@field components string[] Those that this character needs.
+
+---@class Enchantment
+---@field id integer The spell's.
+---@field name string
+---@field family integer
+---@field level integer?
+---@field remaining number? Seconds. One that lasts as long as an item is worn has none.
+---@field duration number?
+---@field helpful boolean
+---@field layer integer Tells apart several castings of one spell.
+---@field caster string An id.
+
+---@class Point
+---@field location string As /loc prints it.
+---@field cell string
+---@field pos number[] Metres east, north and up in its landblock.
+
+---@class Path
+---@field length number Metres.
+---@field points Point[] On the ground, from where the bot stands, and about 2 m apart at most.
 
 ---@class Me: Object
 ---@field account string
@@ -177,6 +224,58 @@ local Bot = {}
 ---The script's own bot, which is in the world when the script begins.
 ---@type Bot
 bot = Bot
+
+---Have a function hear every event of some kinds, from now until the script ends. It may call any verb.
+---@param kinds EventName|EventName[]
+---@param handler fun(event: Event)
+---@return fun() remove Call it to hear no more.
+function Bot:on(kinds, handler) end
+
+---Texts, numbers, booleans and tables of those, which are kept from run to run.
+---@class Store
+local Store = {}
+
+---This script's store for the character or, with "shared", for all its characters on the server.
+---@param scope "shared"?
+---@return Store
+function Bot:store(scope) end
+
+---A copy of a key's value.
+---@param key string
+---@param default unknown? For a key that has none.
+---@return unknown
+function Store:get(key, default) end
+
+---Save a value, or with nil take the key out.
+---@param key string
+---@param value unknown?
+---@return true
+function Store:set(key, value) end
+
+---Save what a function makes of a key's value. It is called again if someone else has changed that meanwhile.
+---@param key string
+---@param change fun(value: unknown): unknown
+---@return unknown
+function Store:update(key, change) end
+
+---The keys, in order.
+---@return string[]
+function Store:keys() end
+
+---A copy of all that is stored.
+---@return table<string, unknown>
+function Store:all() end
+
+---Run functions side by side until one ends, and stop the others. Gives its number, and then its results.
+---@param ... function
+---@return integer, unknown ...
+function race(...) end
+
+---Run a function until a condition holds, which is asked in each tick. Gives true then, or else false and the results.
+---@param condition fun(): unknown
+---@param work function
+---@return boolean, unknown ...
+function run_until(condition, work) end
 
 ---Bring another bot into the world. With no password it uses that of the first.
 ---@param account string

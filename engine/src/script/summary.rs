@@ -1,8 +1,9 @@
 //! The state as scripts are given it.
 
 use crate::game::{ATTRIBUTES, GameState, SHORTCUTS, SPELL_BARS, Trait, VITALS, Vital};
-use crate::net::messages::SkillAdvancementClass;
-use crate::space::{CellId, Guid, MapCoordinates};
+use crate::nav::Path;
+use crate::net::messages::{SkillAdvancementClass, SpellId, WeenieClassId};
+use crate::space::{CellId, Guid, MapCoordinates, Position};
 use crate::world::{ItemLocation, Kind, WorldObject};
 use serde_json::{Map, Value, json};
 
@@ -30,6 +31,12 @@ pub struct ObjectSummary {
     /// Who holds it or what contains it.
     pub keeper: Option<Guid>,
     pub count: u16,
+    pub wcid: WeenieClassId,
+    /// With its material.
+    pub full_name: String,
+    pub spell_ids: Vec<SpellId>,
+    /// A [`crate::world::PropertyRecord`].
+    pub properties: Value,
 }
 
 fn rounded(number: f32) -> f64 {
@@ -59,6 +66,10 @@ impl ObjectSummary {
             equipped: matches!(location, Some(ItemLocation::Wielded { .. })),
             keeper: location.map(ItemLocation::keeper),
             count: object.weenie.count(),
+            wcid: object.weenie.weenie_class_id,
+            full_name: object.full_name(),
+            spell_ids: object.spell_ids().collect(),
+            properties: json!(state.objects.properties(object)),
         }
     }
 
@@ -150,6 +161,11 @@ pub(super) fn trade(state: GameState<'_>) -> Value {
         "accepted": trade.ours.is_accepted,
         "partner_accepted": trade.theirs.is_accepted,
     })
+}
+
+pub(super) fn path(path: &Path) -> Value {
+    let point = |position: &Position| json!({ "location": position.to_string(), "cell": position.cell, "pos": position.frame.origin.to_array().map(rounded) });
+    json!({ "length": rounded(path.length()), "points": path.points.iter().map(point).collect::<Value>() })
 }
 
 pub(super) fn characters(state: GameState<'_>) -> Value {

@@ -1,6 +1,6 @@
 //! All that a bot can be asked, declared once for Lua, the shell and JSON.
 
-use super::Target;
+use super::{OneOrMany, Target};
 use crate::dat::records::AttackHeight;
 use crate::game::{Audience, EventKind, FellowshipStepName, Gesture, Posture, RecallDestination, TradeStepName};
 use crate::game::{ChessActionName, HouseStepName, ManagementStepName, Report};
@@ -108,6 +108,28 @@ pub enum Verb {
     /// List what is carried and equipped
     #[command(after_help = "Always gives Object[]")]
     Inventory,
+    /// List the spells in the spell book
+    #[command(after_help = "Always gives Spell[]")]
+    Spells {
+        /// Only those with these words in their names or descriptions
+        #[arg(long)]
+        matching: Option<String>,
+        /// Only the highest level of each
+        #[arg(long)]
+        #[serde(default)]
+        highest: bool,
+    },
+    /// List the spells that are on the character
+    #[command(after_help = "Always gives Enchantment[]")]
+    Enchantments,
+    /// Find the way to a place or an object, and stay where the bot is
+    #[command(after_help = "Gives Path")]
+    PathTo {
+        target: Target,
+        /// Metres
+        #[arg(long)]
+        within: Option<f32>,
+    },
     /// Find a way to a place or an object, and run it
     WalkTo {
         target: Target,
@@ -418,10 +440,10 @@ pub enum Verb {
         #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
         yes: bool,
     },
-    /// Take the oldest such event, or wait for one
+    /// Take the oldest event of one kind or of several, or wait for one
     #[command(after_help = "Gives Event")]
     WaitFor {
-        event: EventKind,
+        event: OneOrMany<EventKind>,
         /// [default: 30]
         seconds: Option<Seconds>,
         /// Only one with this text in it, in any letter case

@@ -81,14 +81,19 @@ impl<'a> PropertyRecord<'a> {
 }
 
 impl Objects {
+    /// All of an object's properties, with the slots that it is wielded in.
+    pub fn properties<'a>(&self, object: &'a WorldObject) -> PropertyRecord<'a> {
+        let mut properties = PropertyRecord::of(object);
+        if let Some(ItemLocation::Wielded { slots, .. }) = self.inventory.location(object.guid) {
+            properties.int.insert(PropertyInt::CurrentWieldedLocation.to_string(), slots.bits().cast_signed());
+        }
+        properties
+    }
+
     /// `None` for an object that is not known.
     pub fn record(&self, guid: Guid) -> Option<ObjectRecord<'_>> {
         let object = self.get(guid)?;
         let location = self.inventory.location(guid);
-        let mut properties = PropertyRecord::of(object);
-        if let Some(ItemLocation::Wielded { slots, .. }) = location {
-            properties.int.insert(PropertyInt::CurrentWieldedLocation.to_string(), slots.bits().cast_signed());
-        }
         Some(ObjectRecord {
             id: guid,
             name: object.name(),
@@ -99,7 +104,7 @@ impl Objects {
             full_name: object.full_name(),
             keeper: location.map(ItemLocation::keeper),
             spell_ids: object.spell_ids().collect(),
-            properties,
+            properties: self.properties(object),
         })
     }
 

@@ -32,6 +32,7 @@ mod retail_figures;
 mod retail_shapes;
 mod retail_tour;
 mod routes;
+mod script_data;
 mod scripts;
 mod server_motions;
 mod sight;

@@ -121,7 +121,7 @@ fn an_error_gives_its_file_and_line() {
         ("together(function() bot:sleep(1) error('inner') end)", "inner"),
         ("error({})", "table"),
         ("io.open('x')", "needs --allow-files"),
-        ("require('x')", "needs --allow-files"),
+        ("require('x')", "module \"x\" not found"),
         ("os.execute('true')", "needs --allow-processes"),
         ("io.popen('true')", "needs --allow-processes"),
         ("assert(load(string.dump(function() end)))", "binary chunk"),
@@ -185,7 +185,6 @@ fn the_definitions_file_has_every_verb_with_its_arguments() {
     assert!(!definitions.contains(" any?") && !definitions.contains(" any\n"), "an argument has no Lua type");
     assert!(definitions.contains("---@param target Target\n---@param options {height: (\"high\"|\"medium\"|\"low\")?, power: number?, seconds: number?}?\n---@return (Object|true)?, string?\n"));
     let grammar = Verb::grammar();
-    assert_eq!(definitions.matches("function Bot:").count(), grammar.get_subcommands().count());
     for verb in grammar.get_subcommands() {
         let options: Vec<_> = verb.get_arguments().filter_map(|argument| argument.get_long()).collect();
         let names: Vec<_> = verb

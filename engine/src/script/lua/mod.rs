@@ -1,6 +1,10 @@
 //! Lua scripts. A verb suspends the script's coroutine, and the engine resumes it with the verb's result.
 
+mod handlers;
+mod modules;
 mod requests;
+mod store;
+mod values;
 mod vm;
 
 pub use vm::Grants;
@@ -50,6 +54,8 @@ pub struct Script {
     pub grants: Grants,
     /// The script's `arg` and `...`.
     pub arguments: Rc<[String]>,
+    /// Scripts with one such name have the same stores. At first it is the file's name, without its ending.
+    pub store_name: Rc<str>,
 }
 
 impl Script {
@@ -65,8 +71,13 @@ impl Script {
     /// It is compiled here, so that a mistake is found before anyone logs in.
     pub fn new(name: &str, source: &str) -> Result<Self, ScriptError> {
         let source = without_shebang(source);
-        let script =
-            Self { name: name.into(), source: source.into(), grants: Grants::default(), arguments: Rc::default() };
+        let script = Self {
+            name: name.into(),
+            source: source.into(),
+            grants: Grants::default(),
+            arguments: Rc::default(),
+            store_name: Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into(),
+        };
         script.compile(&mlua::Lua::new()).map_err(|error| ScriptError::Syntax(script.explain(&error)))?;
         Ok(script)
     }
@@ -125,7 +136,7 @@ impl Script {
         let main = self.compile(&vm.lua).map_err(failed)?;
         let arguments =
             mlua::IntoLuaMulti::into_lua_multi(mlua::Variadic::from_iter(self.arguments.iter().cloned()), &vm.lua);
-        match vm.drive(main, arguments.map_err(failed)?).await {
+        match vm.drive_with_handlers(main, arguments.map_err(failed)?).await {
             Ok(()) => match checks.borrow().iter().filter(|check| !check.passed).count() {
                 0 => Ok(()),
                 failed => Err(ScriptError::ChecksFailed { failed, all: checks.borrow().len() }),

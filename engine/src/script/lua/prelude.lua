@@ -15,19 +15,30 @@ local Bot = {}
 Bot.__index = Bot
 
 -- What an object or an event stands for.
-local function plain(value)
+local function stand_in(value)
   if type(value) == "table" then return value.id or value.from_id or value.object or value.location or value end
   return value
 end
 
-local function is_options(value) return type(value) == "table" and plain(value) == value end
+-- The same, for each thing in a list.
+local function plain(value)
+  if type(value) ~= "table" or value[1] == nil then return stand_in(value) end
+  local list = {}
+  for index = 1, #value do list[index] = stand_in(value[index]) end
+  return list
+end
+
+-- An empty table is a list where an argument is required.
+local function is_options(value, is_required)
+  return type(value) == "table" and plain(value) == value and not (is_required and next(value) == nil)
+end
 
 for verb, names in next, host.verbs do
   Bot[verb] = function(self, ...)
     if getmetatable(self) ~= Bot then error(("write bot:%s(...), with a colon"):format(verb), 2) end
     local given, details = pack(...), {}
-    if is_options(given[given.n]) then
-      for key, value in next, given[given.n] do details[key] = value end
+    if is_options(given[given.n], given.n <= names.required) then
+      for key, value in next, given[given.n] do details[key] = plain(value) end
       given.n = given.n - 1
     end
     if given.n > #names then error(("%s: too many arguments; options go in a table"):format(verb), 2) end
@@ -196,5 +207,7 @@ else
   io, package = { popen = io.popen }, nil
   withhold("--allow-files", io, "io.", { "open", "lines", "input", "output", "read", "write", "tmpfile", "close" })
   withhold("--allow-files", os, "os.", { "remove", "rename", "tmpname" })
-  withhold("--allow-files", _G, "", { "dofile", "loadfile", "require" })
+  withhold("--allow-files", _G, "", { "dofile", "loadfile" })
 end
+
+host.library(host, Bot, request)

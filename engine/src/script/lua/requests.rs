@@ -1,15 +1,16 @@
 //! Carries out what a suspended script asks for.
 
+use super::values::{self, to_lua};
 use super::vm::LuaVm;
-use crate::driver::{Failure, Login, next_tick};
+use crate::driver::{Bot, Failure, Login, next_tick};
 use crate::game::Ending;
 use crate::script::Verb;
-use mlua::serde::SerializeOptions;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaSerdeExt, MultiValue, Value};
-use std::{pin::Pin, task::Poll};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Value};
+use std::pin::{Pin, pin};
+use std::task::Poll;
 
 const MOST_BOTS: usize = 4096;
-/// How deeply `together` may be nested.
+/// How deeply `together` and `race` may be nested.
 const DEEPEST: u32 = 16;
 
 pub(super) enum Halt {
@@ -25,7 +26,7 @@ impl From<mlua::Error> for Halt {
 }
 
 /// As the prelude takes it: a result, a reason for having none, or a mistake to raise.
-enum Reply {
+pub(super) enum Reply {
     Done(Value),
     Failed(String),
     Mistake(String),
@@ -39,11 +40,22 @@ struct Account {
     character: Option<String>,
 }
 
-type Strand<'a> = Pin<Box<dyn Future<Output = Result<(), Halt>> + 'a>>;
+pub(super) type Strand<'a> = Pin<Box<dyn Future<Output = Result<(), Halt>> + 'a>>;
 
 impl LuaVm {
     pub(super) fn drive(&self, function: Function, arguments: MultiValue) -> Strand<'_> {
         self.strand(function, arguments, 0)
+    }
+
+    /// Handlers hear a tick's events before the function goes on, and end with it.
+    pub(super) async fn drive_with_handlers(&self, function: Function, arguments: MultiValue) -> Result<(), Halt> {
+        let mut handlers = pin!(self.run_handlers());
+        let mut main = self.drive(function, arguments);
+        std::future::poll_fn(|context| match handlers.as_mut().poll(context) {
+            Poll::Ready(halt) => Poll::Ready(Err(halt)),
+            Poll::Pending => main.as_mut().poll(context),
+        })
+        .await
     }
 
     fn strand(&self, function: Function, mut arguments: MultiValue, depth: u32) -> Strand<'_> {
@@ -73,27 +85,34 @@ impl LuaVm {
             let (kind, details, index): (_, _, Option<usize>) = FromLuaMulti::from_lua_multi(request, &self.lua)?;
             (kind, details, index.unwrap_or_default())
         };
+        let Some(bot) = self.bots.borrow().get(index).cloned() else {
+            return Ok(Reply::Mistake("that is no bot".into()));
+        };
         match kind.as_str() {
             "login" => self.log_in(details).await,
-            "together" if depth >= DEEPEST => Ok(Reply::Mistake(format!("together may be nested {DEEPEST} deep"))),
+            "together" | "race" if depth >= DEEPEST => {
+                Ok(Reply::Mistake(format!("{kind} may be nested {DEEPEST} deep")))
+            }
             "together" => self.together(self.lua.unpack(details)?, depth + 1).await,
-            _ => self.perform(index, details).await,
+            "race" => self.race(self.lua.unpack(details)?, depth + 1).await,
+            "tick" => {
+                next_tick().await;
+                Ok(Reply::Done(Value::Nil))
+            }
+            "on" => Ok(self.add_handler(&bot, self.lua.unpack(details)?)?),
+            "character" => Ok(self.name_character(&bot)?),
+            "store" => Ok(self.use_store(self.lua.unpack(details)?).await?),
+            _ => self.perform(&bot, index, details).await,
         }
     }
 
-    async fn perform(&self, index: usize, details: Value) -> Result<Reply, Halt> {
-        let bot = self.bots.borrow().get(index).cloned();
-        let (bot, verb) = match (bot, to_json(&details).and_then(Verb::from_json)) {
-            (Some(bot), Ok(verb)) => (bot, verb),
-            (None, _) => return Ok(Reply::Mistake("that is no bot".into())),
-            (_, Err(mistake)) => return Ok(Reply::Mistake(mistake)),
+    async fn perform(&self, bot: &Bot, index: usize, details: Value) -> Result<Reply, Halt> {
+        let verb = match to_json(&details).and_then(Verb::from_json) {
+            Ok(verb) => verb,
+            Err(mistake) => return Ok(Reply::Mistake(mistake)),
         };
-        let plainly = SerializeOptions::new()
-            .serialize_none_to_null(false)
-            .serialize_unit_to_null(false)
-            .set_array_metatable(false);
         match bot.perform(verb).await {
-            Ok(result) => Ok(Reply::Done(self.lua.to_value_with(&result, plainly)?)),
+            Ok(result) => Ok(Reply::Done(to_lua(&self.lua, &result)?)),
             Err(Failure::Over(Ending::LoggedOut)) => Ok(Reply::Mistake("this bot has logged out".into())),
             // The script decides what the loss of one of its helpers means.
             Err(failure @ Failure::Over(_)) if index == 0 => Err(Halt::Bot(failure)),
@@ -154,6 +173,18 @@ impl LuaVm {
         })
         .await
     }
+
+    /// The first strand to end stops the others.
+    async fn race(&self, functions: Vec<Function>, depth: u32) -> Result<Reply, Halt> {
+        let mut strands: Vec<_> =
+            functions.into_iter().map(|function| self.strand(function, MultiValue::new(), depth)).collect();
+        std::future::poll_fn(|context| {
+            let mut polls = strands.iter_mut().map(|strand| strand.as_mut().poll(context));
+            polls.find(Poll::is_ready).unwrap_or(Poll::Pending)
+        })
+        .await?;
+        Ok(Reply::Done(Value::Boolean(true)))
+    }
 }
 
 /// A request's arguments go by way of JSON, so that scripts are read exactly as `botctl stdio` is.
@@ -168,6 +199,9 @@ fn to_json(details: &Value) -> Result<serde_json::Map<String, serde_json::Value>
             // JSON has no infinity.
             Value::Number(number) => number.clamp(f64::MIN, f64::MAX).into(),
             Value::String(text) => text.to_str().map_err(|_| format!("`{name}` is not in UTF-8"))?.to_string().into(),
+            Value::Table(ref list) if list.raw_len() > 0 || list.is_empty() => {
+                values::to_json(&value).map_err(|problem| format!("in `{name}`, {problem}"))?
+            }
             other => {
                 return Err(format!(
                     "expected a text, a number or an object, but got some other {}",

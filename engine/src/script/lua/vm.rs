@@ -1,5 +1,7 @@
 //! An interpreter with only what a script has been granted, and limits to its time and memory.
 
+use super::handlers::Handlers;
+use super::modules::read_module;
 use super::{Checks, LARGEST_SCRIPT, Script, without_shebang};
 use crate::driver::{Bot, BotPool};
 use crate::files::read_text;
@@ -8,6 +10,7 @@ use crate::script::{Check, Verb};
 use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
 use rand::RngExt;
 use std::cell::{Cell, RefCell};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{path::Path, path::PathBuf, rc::Rc};
 
@@ -25,7 +28,7 @@ const INSTRUCTIONS_A_VERB: u32 = 5000;
 
 #[derive(Debug, Clone, Copy, Default, clap::Args)]
 pub struct Grants {
-    /// Let the script read and write files, and `require` other scripts
+    /// Let the script read and write files, and `require` scripts from outside its folder
     #[arg(long)]
     pub allow_files: bool,
     /// Let the script run programs and read the environment
@@ -71,6 +74,8 @@ pub(super) struct LuaVm {
     pub meter: Rc<Meter>,
     /// The first value of a yield that is meant for the engine.
     pub marker: Table,
+    pub handlers: Handlers,
+    pub store_name: Rc<str>,
 }
 
 impl LuaVm {
@@ -103,7 +108,17 @@ impl LuaVm {
         host.set("verbs", verbs(&lua)?)?;
         host.set("account", bot.account())?;
         host.set("seed", bot.random().random::<i64>())?;
-        host.set("folder", Path::new(".").join(&*script.name).parent().map(Path::to_string_lossy))?;
+        let folder = Path::new(".").join(&*script.name).parent().map(PathBuf::from).unwrap_or_default();
+        host.set("folder", folder.to_string_lossy())?;
+        let read_module = move |_: &Lua, name: mlua::LuaString| {
+            let module = read_module(&folder, &name.to_string_lossy());
+            Ok(module.map_or_else(|problem| (None, problem), |(path, source)| (Some(path), source)))
+        };
+        host.set("read_module", lua.create_function(read_module)?)?;
+        host.set(
+            "library",
+            lua.load(include_str!("library.lua")).set_name(format!("={PRELUDE_NAME}")).into_function()?,
+        )?;
         host.set("files", script.grants.allow_files)?;
         host.set("processes", script.grants.allow_processes)?;
         lua.globals().set("arg", &*script.arguments)?;
@@ -120,7 +135,9 @@ impl LuaVm {
                 "{place}stopped, as it never lets time pass; call bot:sleep(0) in long loops"
             )))
         })?;
-        Ok(Self { lua, pool: pool.clone(), bots: RefCell::new(vec![bot.clone()]), meter, marker })
+        let bots = RefCell::new(vec![bot.clone()]);
+        let store_name = script.store_name.clone();
+        Ok(Self { lua, pool: pool.clone(), bots, meter, marker, handlers: Handlers::default(), store_name })
     }
 }
 
@@ -152,10 +169,15 @@ fn place(lua: &Lua) -> String {
     (0..).map_while(at).flatten().next().unwrap_or_default()
 }
 
-/// Each verb's name, with the names of its arguments in order.
+/// Each verb's name, with the names of its arguments in order, and how many of them are `required`.
 fn verbs(lua: &Lua) -> mlua::Result<Table> {
-    let grammar = Verb::grammar();
-    let arguments =
-        |verb: &clap::Command| verb.get_positionals().map(|argument| argument.get_id().to_string()).collect::<Vec<_>>();
-    lua.create_table_from(grammar.get_subcommands().map(|verb| (verb.get_name(), arguments(verb))))
+    // The grammar is large, and a swarm starts thousands of scripts.
+    static GRAMMAR: LazyLock<clap::Command> = LazyLock::new(Verb::grammar);
+    let verbs = lua.create_table()?;
+    for verb in GRAMMAR.get_subcommands() {
+        let names = lua.create_sequence_from(verb.get_positionals().map(|argument| argument.get_id().as_str()))?;
+        names.set("required", verb.get_positionals().filter(|argument| argument.is_required_set()).count())?;
+        verbs.set(verb.get_name(), names)?;
+    }
+    Ok(verbs)
 }

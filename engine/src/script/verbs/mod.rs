@@ -4,6 +4,7 @@ mod character;
 mod dealing;
 mod fighting;
 mod housing;
+mod looking;
 mod moving;
 mod pastimes;
 mod social;

@@ -103,10 +103,13 @@ impl Bot {
         }
     }
 
+    pub(in crate::script) fn goal_beside(&self, object: Guid, gap: f32) -> Result<Goal> {
+        Ok(self.read(|state| Goal::object(state.object(object)?, state.me()?, gap)).ok_or(Refusal::Gone)?)
+    }
+
     /// Walks until there is at most `gap` between the bot and an object.
     pub(in crate::script) async fn approach(&self, object: Guid, gap: f32) -> Result<()> {
-        let goal = self.read(|state| Goal::object(state.object(object)?, state.me()?, gap));
-        match self.walk(goal.ok_or(Refusal::Gone)?).await {
+        match self.walk(self.goal_beside(object, gap)?).await {
             Err(Failure::Unreachable(Unreachable::Gone)) => Err(Refusal::Gone.into()),
             result => result,
         }

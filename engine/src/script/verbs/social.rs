@@ -57,15 +57,18 @@ impl Bot {
 
     pub(in crate::script) async fn wait_for(
         &self,
-        kind: EventKind,
+        kinds: &[EventKind],
         limit: Duration,
         containing: Option<&str>,
     ) -> Result<Event> {
+        if kinds.is_empty() {
+            return Err(Failure::Invalid("name at least one kind of event".into()));
+        }
         let until = self.now() + limit;
         let wanted = containing.map(str::to_lowercase);
         let fits = |event: &Event| wanted.as_ref().is_none_or(|text| event.text().to_lowercase().contains(text));
         loop {
-            if let Some(event) = self.take_event(kind, fits) {
+            if let Some(event) = self.take_event_among(kinds, fits) {
                 return Ok(event);
             }
             self.check_not_over()?;

@@ -1,0 +1,61 @@
+//! A queue of some kinds of event for one listener, which takes nothing from the others.
+
+use crate::game::{Event, EventKind};
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
+
+/// Beyond this many events that have not been taken, the oldest is dropped.
+const MOST_WAITING: usize = 1024;
+
+struct Queue {
+    kinds: Vec<EventKind>,
+    events: VecDeque<Event>,
+    /// Whether an event has been dropped since the queue was last empty.
+    has_overflowed: bool,
+}
+
+/// Every event of some kinds, from [`super::Bot::subscribe`] until this is dropped.
+pub struct Subscription(Rc<RefCell<Queue>>);
+
+impl Subscription {
+    /// The oldest event that has not been taken.
+    pub fn take(&self) -> Option<Event> {
+        let mut queue = self.0.borrow_mut();
+        let event = queue.events.pop_front();
+        queue.has_overflowed &= event.is_some();
+        event
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Subscribers(Vec<Weak<RefCell<Queue>>>);
+
+impl Subscribers {
+    pub(super) fn add(&mut self, kinds: Vec<EventKind>) -> Subscription {
+        let queue = Rc::new(RefCell::new(Queue { kinds, events: VecDeque::new(), has_overflowed: false }));
+        self.0.retain(|earlier| earlier.strong_count() > 0);
+        self.0.push(Rc::downgrade(&queue));
+        Subscription(queue)
+    }
+
+    /// Gives a note for the log when a queue begins to drop events.
+    pub(super) fn push(&self, kind: EventKind, event: &Event) -> Option<Event> {
+        let mut note = None;
+        for queue in self.0.iter().filter_map(Weak::upgrade) {
+            let mut queue = queue.borrow_mut();
+            if !queue.kinds.iter().any(|wanted| wanted.covers(kind)) {
+                continue;
+            }
+            if queue.events.len() >= MOST_WAITING {
+                queue.events.pop_front();
+                if !std::mem::replace(&mut queue.has_overflowed, true) {
+                    let text = format!("a handler is {MOST_WAITING} events behind, so the oldest are being dropped");
+                    note = Some(Event::Note(text));
+                }
+            }
+            queue.events.push_back(event.clone());
+        }
+        note
+    }
+}
