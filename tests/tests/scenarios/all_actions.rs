@@ -1,10 +1,11 @@
 //! Every action that ACE handles can be sent by a command.
 
-use acdream_engine::dat::records::{PropertyAttribute, Skill};
+use acdream_engine::dat::records::{ItemType, PropertyAttribute, Skill, SpellFlags, SpellTable};
 use acdream_engine::game::*;
 use acdream_engine::net::Packet;
 use acdream_engine::net::messages::{CombatMode, ContractId, EquipMask, HouseType, ItemProfile, Square, TitleId};
 use acdream_engine::space::Guid;
+use acdream_tests::patch::Patch;
 use acdream_tests::simulation::{Direction, FORWARD, Simulation};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -24,7 +25,18 @@ struct Evening {
 
 impl Evening {
     fn new() -> Self {
+        // All of the sandbox's own spells have a target.
+        let patch = Patch::default().change(SpellTable::ID, |table| {
+            let mut spells = table.spells.to_vec();
+            for (_, spell) in spells.iter_mut().filter(|(_, spell)| spell.name == "Heal Self I") {
+                spell.bitfield.remove(SpellFlags::SELF_TARGETED);
+                spell.components.0[4..].fill(None);
+                spell.non_component_target_type = ItemType::empty();
+            }
+            table.spells = spells.into_iter().collect();
+        });
         let mut simulation = Simulation::new(None);
+        simulation.blocks = patch.blocks();
         let sent = Rc::new(RefCell::new(BTreeSet::new()));
         let seen = sent.clone();
         simulation.link = Box::new(move |direction, datagram| {
@@ -142,6 +154,7 @@ impl Evening {
             "/all officer add 1 Birch; /all officer remove Birch; /all officer clear; /all lock on; /all lock off",
         );
         self.types("/all title set 1 Voice; /all title clear; /all chat gag Birch; /all chat kick Birch, Hush");
+        self.types("/ab Hello");
         self.send(Command::Say("/all house".into()));
         self.types("/all lock bypass Birch; /all ban remove Birch; /all boot Birch");
         self.run_as(BIRCH, Command::Allegiance(AllegianceStep::Swear(ash)));
@@ -154,7 +167,7 @@ impl Evening {
     fn things(&mut self) {
         self.types("@ci apple 10; @ci arrow 10; @ci ust; @ci ruby; @ci book; @ci healingkit; @ci sword; @ci bow");
         let [apples, arrows, ruby, book, kit] =
-            ["Apple", "Arrow", "Ruby", "Book", "Healing Kit"].map(|name| self.carried(name));
+            ["Apple", "Arrow", "Ruby", "Journal", "Healing Kit"].map(|name| self.carried(name));
         let ash = self.state().player;
         let part = |item, to| Command::Transfer { item, amount: Some(2), to };
         self.run(part(apples, Destination::Packs));
@@ -181,8 +194,9 @@ impl Evening {
         self.run(Command::Dismiss(InteractionKind::Container));
         let innkeeper = self.create("innkeeper");
         self.run(Command::put(book, Destination::Onto(innkeeper)));
-        let smith = self.create("smith");
-        self.run(Command::Use(smith));
+        self.types("@teleloc 0xA9B40019 [75 12 94.005]");
+        self.simulation.run(5.0);
+        self.run(Command::Use(self.named("Smith")));
         let object_id = self.state().interactions.shop.as_ref().unwrap().items[0].object_id;
         self.run(Command::Buy(vec![ItemProfile { amount: 1, object_id }]));
         self.run(Command::Sell(vec![kit]));

@@ -11,8 +11,8 @@ impl TestClient {
 
     pub(super) fn open_page(&mut self, name: &str) {
         self.click("More panels");
-        let entry = self.harness.get_all_by_label_contains(name).last().unwrap().rect().center();
-        self.click_at(entry);
+        let entry = self.harness.query_all_by(|node| node.label().is_some_and(|label| label.starts_with(name))).last();
+        self.click_at(entry.unwrap().rect().center());
     }
 
     /// Goes to a place in the town, and uses what stands there.
@@ -21,6 +21,7 @@ impl TestClient {
         self.wait(4.0);
         let object = self.state().objects.iter().find(|object| object.name() == name).unwrap().guid;
         self.command_as(0, Command::Use(object));
+        self.wait(3.0);
     }
 
     pub(super) fn enter(&mut self, field: &str, text: &str) {

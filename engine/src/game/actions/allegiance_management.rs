@@ -2,7 +2,7 @@
 
 use super::pinged::{Check, acknowledged, checked, listed, player_name};
 use super::speech::{check_length, speak_on};
-use crate::game::request::Plan;
+use crate::game::request::{Plan, Request, Verdict};
 use crate::game::{GameState, Refusal, Report, is_same_name};
 use crate::net::messages::{
     AllegianceHouseAction, AllegianceLockAction, AllegianceOfficerLevel, Channel, GameAction, WeenieError,
@@ -89,6 +89,20 @@ fn member_count(state: GameState<'_>) -> u32 {
     state.interactions.allegiance.as_ref().map_or(0, |allegiance| allegiance.total_members)
 }
 
+/// A ban also puts a member out. ACE then loads the allegiance afresh, which can lose the ban, so it is sent again as
+/// if the server had been busy. With the last member goes the allegiance that could be asked for its bans.
+fn ban(state: GameState<'_>, name: String) -> Request {
+    let before = member_count(state);
+    let mut request = listed(GameAction::AddAllegianceBan { character_name: name.clone() }, Report::Bans, &name, true);
+    request.follow_ups.insert(0, GameAction::AllegianceUpdateRequest { on: true });
+    let mut judge = request.watch;
+    request.watch = Box::new(move |heard, state| match judge(heard, state)? {
+        Verdict::Refused(_) if member_count(state) < before => Some(Verdict::refused(WeenieError::YoureTooBusy)),
+        verdict => Some(verdict),
+    });
+    request.explained_by(|error| error == WeenieError::YouDoNotHaveAuthorityInAllegiance)
+}
+
 pub(in crate::game) fn manage(state: GameState<'_>, step: &ManagementStep) -> Plan {
     use ManagementStep::*;
     if state.interactions.allegiance.is_none() {
@@ -135,12 +149,7 @@ pub(in crate::game) fn manage(state: GameState<'_>, step: &ManagementStep) -> Pl
             let before = member_count(state);
             checked(action, refresh(), move |state| member_count(state) < before)
         }
-        // A ban puts a member out, and with the last one goes the allegiance that could be asked for its bans.
-        Ban(_) => {
-            let mut request = listed(GameAction::AddAllegianceBan { character_name }, Report::Bans, &name, true);
-            request.follow_ups.insert(0, GameAction::AllegianceUpdateRequest { on: true });
-            request.explained_by(|error| error == WeenieError::YouDoNotHaveAuthorityInAllegiance)
-        }
+        Ban(_) => ban(state, character_name),
         Unban(_) => listed(GameAction::RemoveAllegianceBan { character_name }, Report::Bans, &name, false),
         Lock => lock(AllegianceLockAction::On, Report::Lock),
         Unlock => lock(AllegianceLockAction::Off, Report::Lock),

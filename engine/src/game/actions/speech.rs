@@ -3,7 +3,7 @@
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
 use crate::game::{
     Audience, ChatLine, Command, Event, Game, GameState, Gesture, HouseStep, Information, Refusal, ServerRefusal,
-    chat_commands, notices,
+    chat_commands, is_same_name, notices,
 };
 use crate::net::messages::*;
 use crate::net::{Emulator, secret_start};
@@ -25,7 +25,7 @@ pub(super) const REFUSALS: &[WeenieError] = &[
     WeenieError::YouDoNotBelongToAFellowship,
 ];
 const CHANNEL_REFUSALS: &[WeenieError] =
-    &[WeenieError::YouCantUseThatChannel, WeenieError::YouDoNotBelongToAFellowship, WeenieError::YouAreNotInAllegiance];
+    &[WeenieError::YouCantUseThatChannel, WeenieError::YouDoNotBelongToAFellowship, WeenieError::YouAreNotInAllegiance, WeenieError::YouDoNotHaveAuthorityInAllegiance];
 
 /// A room's text is counted in UTF-16, and ACE passes on a longer line with a length that no client can read.
 pub(super) fn check_length(line: &str) -> Result<(), Refusal> {
@@ -48,18 +48,18 @@ fn only_words(line: String, emulator: Emulator) -> String {
     }
 }
 
-/// The server repeats a line that it has passed on, with no sender.
+/// The server repeats a line that it has passed on, with no sender or, for a broadcast, with the player's name.
 pub(super) fn speak_on(channel: Channel, line: &str) -> Plan {
     check_length(line)?;
     if line.is_empty() {
         return Ok(Step::Done);
     }
-    let is_echo = move |event: &GameEvent| match event {
-        GameEvent::ChannelBroadcast { sender_name, .. } => sender_name.is_empty(),
-        _ => false,
+    let watch = |heard: Heard<'_>, state: GameState<'_>| {
+        let GameEvent::ChannelBroadcast { sender_name, .. } = heard.event()? else { return None };
+        (sender_name.is_empty() || is_same_name(sender_name, &state.name(state.player))).then_some(Verdict::Done)
     };
     let action = GameAction::ChatChannel { channel, message: line.into() };
-    Request::answered_by(action, Lane::Tells, is_echo).refused_by(CHANNEL_REFUSALS).send()
+    Request::watched(action, Lane::Tells, watch).refused_by(CHANNEL_REFUSALS).send()
 }
 
 /// ACE refuses an unknown command, or one with too few parameters, in a line of the kind `Help`. It acknowledges no

@@ -83,7 +83,8 @@ impl Interactions {
     pub(super) fn learn_of_contracts(&mut self, event: &GameEvent, heard_at: Duration) -> Option<Event> {
         match *event {
             GameEvent::CharacterTitle { display_title, ref titles, .. } => {
-                let earned = titles.iter().take(LONGEST_LIST).copied().collect();
+                // ACE lists a title 0 for a character whose profession has none.
+                let earned = titles.iter().filter(|title| title.0 != 0).take(LONGEST_LIST).copied().collect();
                 self.titles = Arc::new(Titles { shown: Some(display_title).filter(|title| title.0 != 0), earned });
                 None
             }

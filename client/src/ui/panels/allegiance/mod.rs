@@ -94,7 +94,7 @@ fn members(ui: &mut Ui, context: &mut PanelContext<'_>, allegiance: &messages::A
     let monarch = allegiance.monarch_data.as_ref();
     let mut line: Vec<&Member> = monarch.into_iter().chain(patron).chain(allegiance.member(me)).collect();
     line.dedup_by_key(|member| member.character_id);
-    widgets::scroll(ui, "tree", 220.0, |ui| {
+    widgets::scroll(ui, "tree", 200.0, |ui| {
         for (depth, member) in line.iter().enumerate() {
             let is_patron = patron.is_some_and(|patron| patron.character_id == member.character_id);
             let role = match (member.character_id == me, is_patron) {

@@ -43,7 +43,7 @@ impl ServerWorld {
             .collect()
     }
 
-    /// The speaker is not named to itself.
+    /// The speaker is not named to itself, except in a broadcast.
     pub(super) fn speak_on(&mut self, player: Guid, channel: Channel, message: &str) {
         let hearers = if channel == Channel::Fellow {
             self.fellows(player)
@@ -60,7 +60,7 @@ impl ServerWorld {
             return self.send_error(player, error);
         }
         for hearer in hearers.into_iter().filter(|hearer| *hearer != player).chain([player]) {
-            let sender_name = if hearer == player { String::new() } else { self.actors[&player].name() };
+            let sender_name = if hearer == player && channel != Channel::AllegianceBroadcast { String::new() } else { self.actors[&player].name() };
             self.send_event(hearer, GameEvent::ChannelBroadcast { channel, sender_name, message: message.into() });
         }
     }
