@@ -4,9 +4,11 @@ use acdream_engine::dat::records::{ItemType, PropertyAttribute, Skill, SpellFlag
 use acdream_engine::game::*;
 use acdream_engine::net::Packet;
 use acdream_engine::net::messages::{CombatMode, ContractId, EquipMask, HouseType, ItemProfile, Square, TitleId};
+use acdream_engine::sandbox::Server;
 use acdream_engine::space::Guid;
+use acdream_engine::world::WorldObject;
 use acdream_tests::patch::Patch;
-use acdream_tests::simulation::{Direction, FORWARD, Simulation};
+use acdream_tests::simulation::{Direction, FORWARD, Simulation, sandbox_blocks};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -21,6 +23,7 @@ const BIRCH: usize = 1;
 struct Evening {
     simulation: Simulation,
     sent: Rc<RefCell<BTreeSet<u32>>>,
+    spots_used: u32,
 }
 
 impl Evening {
@@ -35,8 +38,8 @@ impl Evening {
             }
             table.spells = spells.into_iter().collect();
         });
-        let mut simulation = Simulation::new(None);
-        simulation.blocks = patch.blocks();
+        let mut simulation = Simulation::on(patch.blocks(), None);
+        simulation.server = Server::new(&sandbox_blocks(), None, 7).unwrap();
         let sent = Rc::new(RefCell::new(BTreeSet::new()));
         let seen = sent.clone();
         simulation.link = Box::new(move |direction, datagram| {
@@ -53,7 +56,7 @@ impl Evening {
         simulation.join("ash");
         simulation.join("birch");
         simulation.run(1.0);
-        Self { simulation, sent }
+        Self { simulation, sent, spots_used: 0 }
     }
 
     fn state(&self) -> GameState<'_> {
@@ -111,13 +114,17 @@ impl Evening {
         }
     }
 
-    /// Has the server make something in front of the player.
+    /// Has the server make something in front of the player, at a spot where nothing is in the way.
     fn create(&mut self, class: &str) -> Guid {
-        let before: BTreeSet<Guid> = self.state().objects.iter().map(|object| object.guid).collect();
+        self.spots_used += 1;
+        self.types(&format!("@teleloc 0xA9B40019 [{} 1 94.005]", 76 + 3 * self.spots_used));
+        self.simulation.run(4.0);
         self.types(&format!("@create {class}"));
         self.simulation.run(1.0);
-        let is_new = |guid: &Guid| !before.contains(guid) && self.state().object(*guid).unwrap().position().is_some();
-        self.state().objects.iter().map(|object| object.guid).find(is_new).expect(class)
+        let state = self.state();
+        let is_near = |object: &&WorldObject| state.distance_to(object).is_some_and(|metres| metres < 3.0);
+        let is_of_class = |object: &&WorldObject| object.name().to_lowercase().replace(' ', "").contains(class);
+        state.objects.iter().filter(is_near).find(is_of_class).expect(class).guid
     }
 
     fn company(&mut self) {

@@ -24,8 +24,12 @@ pub(super) const REFUSALS: &[WeenieError] = &[
     WeenieError::YouCantUseThatChannel,
     WeenieError::YouDoNotBelongToAFellowship,
 ];
-const CHANNEL_REFUSALS: &[WeenieError] =
-    &[WeenieError::YouCantUseThatChannel, WeenieError::YouDoNotBelongToAFellowship, WeenieError::YouAreNotInAllegiance, WeenieError::YouDoNotHaveAuthorityInAllegiance];
+const CHANNEL_REFUSALS: &[WeenieError] = &[
+    WeenieError::YouCantUseThatChannel,
+    WeenieError::YouDoNotBelongToAFellowship,
+    WeenieError::YouAreNotInAllegiance,
+    WeenieError::YouDoNotHaveAuthorityInAllegiance,
+];
 
 /// A room's text is counted in UTF-16, and ACE passes on a longer line with a length that no client can read.
 pub(super) fn check_length(line: &str) -> Result<(), Refusal> {

@@ -199,7 +199,11 @@ impl Bot {
         if !self.inspect(book, |object| object.weenie.behavior.contains(ObjectDescriptionFlag::BOOK))? {
             return Err(Failure::Invalid("that cannot be read".into()));
         }
-        self.go_and_run(book, Command::Use(book)).await?;
+        if self.read(|state| state.owns(book) && page_count(state, book).is_some()) {
+            self.run(Command::Book(BookStep::Refresh)).await?;
+        } else {
+            self.go_and_run(book, Command::Use(book)).await?;
+        }
         self.read(|state| page_count(state, book)).ok_or(Failure::Invalid("that cannot be read".into()))
     }
 

@@ -60,7 +60,11 @@ impl ServerWorld {
             return self.send_error(player, error);
         }
         for hearer in hearers.into_iter().filter(|hearer| *hearer != player).chain([player]) {
-            let sender_name = if hearer == player && channel != Channel::AllegianceBroadcast { String::new() } else { self.actors[&player].name() };
+            let sender_name = if hearer == player && channel != Channel::AllegianceBroadcast {
+                String::new()
+            } else {
+                self.actors[&player].name()
+            };
             self.send_event(hearer, GameEvent::ChannelBroadcast { channel, sender_name, message: message.into() });
         }
     }
