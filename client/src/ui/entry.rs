@@ -1,7 +1,8 @@
-//! A line to type a name or some words in, with the buttons that send it.
+//! Controls that give commands: a line to type in with its buttons, a box to tick, and a place to go to.
 
 use super::{PanelContext, widgets};
-use acdream_engine::game::{Command, LONGEST_LINE};
+use acdream_engine::game::{Command, LONGEST_LINE, place_in_words};
+use acdream_engine::space::Position;
 use egui::{Align, Layout, Ui, vec2};
 
 /// A button's label, and the command that it makes of the text.
@@ -25,6 +26,13 @@ impl PanelContext<'_> {
         });
         if let Some((_, command)) = chosen {
             self.send(command(std::mem::take(text).trim().into()));
+        }
+    }
+
+    /// Names a place. A click points the map's arrow at it.
+    pub(super) fn destination_button(&mut self, ui: &mut Ui, place: Position) {
+        if ui.button(place_in_words(&place)).on_hover_text("Point the arrow there").clicked() {
+            self.set_destination(place);
         }
     }
 

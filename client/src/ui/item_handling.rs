@@ -87,6 +87,11 @@ impl PanelContext<'_> {
             self.send(Command::Trade(TradeStep::Open(object)));
             return;
         }
+        // Money that is dropped on a sign is meant for the house, and not for the ground beside it.
+        if self.state.weenie(object).is_some_and(|weenie| weenie.is_house_sign()) {
+            self.send(Command::Use(object));
+            return;
+        }
         if !is_vendor {
             self.put(item, Destination::Onto(object));
             return;

@@ -2,7 +2,7 @@
 
 use crate::settings::Panel;
 use crate::ui::{PanelContext, theme, widgets};
-use acdream_engine::game::{Command, ContractStatus, place_in_words};
+use acdream_engine::game::{Command, ContractStatus};
 use acdream_engine::net::messages::ContractId;
 use egui::{RichText, Ui};
 
@@ -57,11 +57,14 @@ fn details(ui: &mut Ui, context: &mut PanelContext<'_>, id: ContractId) {
         ("Takes place", "", &contract.location_quest_area),
         ("Ends with", contract.name_npc_end.as_str(), &contract.location_npc_end),
     ] {
-        let place = (place.cell.0 != 0).then(|| place_in_words(place));
-        let parts: Vec<&str> =
-            [person, place.as_deref().unwrap_or_default()].into_iter().filter(|part| !part.is_empty()).collect();
-        if !parts.is_empty() {
-            widgets::labelled_value(ui, label, parts.join(" · "));
+        let place = Some(*place).filter(|place| place.cell.0 != 0);
+        if person.is_empty() && place.is_none() {
+            continue;
         }
+        widgets::row(ui, format!("{label} {person}"), |ui| {
+            if let Some(place) = place {
+                context.destination_button(ui, place);
+            }
+        });
     }
 }

@@ -4,7 +4,7 @@ use super::house_sign::payments;
 use crate::settings::Panel;
 use crate::ui::entry::Sight;
 use crate::ui::{PanelContext, theme, widgets};
-use acdream_engine::game::{Command, HouseStep, RecallDestination, middle_of_cell, place_in_words};
+use acdream_engine::game::{Command, HouseStep, RecallDestination, middle_of_cell};
 use acdream_engine::net::messages::{self, GuestList, HARBitfield, HouseType};
 use acdream_engine::text::{counted, rough_time};
 use egui::{RichText, Ui};
@@ -117,7 +117,7 @@ impl House {
 fn rent(ui: &mut Ui, context: &mut PanelContext<'_>, house: &messages::House) {
     let today = SystemTime::now();
     let left = house.time_left(today);
-    widgets::labelled_value(ui, &house.r#type.to_string(), place_in_words(&house.position));
+    widgets::row(ui, house.r#type.to_string(), |ui| context.destination_button(ui, house.position));
     let (status, color) = match (house.is_rent_paid(), house.is_rent_due_soon(today)) {
         (true, _) => ("Paid", theme::GREEN),
         (false, false) => ("Not paid yet", theme::AMBER),
@@ -158,12 +158,10 @@ fn for_sale(ui: &mut Ui, context: &mut PanelContext<'_>) {
     let Some(available) = available else { return widgets::hint(ui, "Choose a kind of house.") };
     widgets::section(ui, &format!("{} for sale", widgets::format_number(available.total)));
     let here = context.state.position().filter(|here| !here.cell.is_indoors());
-    widgets::list(ui, "for sale", 220.0, 20.0, available.cells.len(), |ui, index| {
+    widgets::list(ui, "for sale", 220.0, ROW_HEIGHT, available.cells.len(), |ui, index| {
         let place = middle_of_cell(available.cells[index]);
-        widgets::spaced_row(ui, 20.0, place_in_words(&place), |ui| {
-            if let Some(here) = here.filter(|_| !place.cell.is_indoors()) {
-                ui.weak(format!("{:.1} km away", here.offset_to(&place).truncate().length() / 1000.0));
-            }
-        });
+        let distance = here.filter(|_| !place.cell.is_indoors()).map(|here| here.offset_to(&place).truncate().length());
+        let caption = distance.map(|metres| format!("{:.1} km away", metres / 1000.0)).unwrap_or_default();
+        widgets::spaced_row(ui, ROW_HEIGHT, caption, |ui| context.destination_button(ui, place));
     });
 }

@@ -43,6 +43,13 @@ fn a_house_is_bought_paid_for_shared_and_given_up() {
         client.type_command(line);
     }
     client.visit("0xA9B40022 [111 25 94.005]", "Cottage Sign");
+    client.click("Close Cottage for sale");
+    let sign = client.state().objects.iter().find(|object| object.weenie.is_house_sign()).unwrap().guid;
+    client.command_as(0, Command::Select(Some(sign)));
+    client.press(&[F12]);
+    client.drag("Writ of Refuge", "The selection");
+    client.wait_for_text("Buy this house");
+    client.press(&[F12]);
     client.click("Buy this house");
     assert!(client.shows("you would lose 5,000 pyreals"));
     client.click("Yes, I am sure");

@@ -1,7 +1,7 @@
 //! Not hearing a player, a player's account, or a kind of chat.
 
-use super::pinged::{Check, checked, player_name};
-use crate::game::request::Plan;
+use super::pinged::player_name;
+use crate::game::request::{Lane, Plan, Request};
 use crate::game::{GameState, Refusal, is_same_name};
 use crate::net::messages::{ChatMessageType, GameAction, Squelch, SquelchMask};
 
@@ -61,6 +61,11 @@ impl Squelch {
     }
 }
 
+/// ACE sends all the squelches again after each change, and refuses only in the chat.
+fn until(action: GameAction, is_so: impl Fn(GameState<'_>) -> bool + Send + 'static) -> Plan {
+    Request::until(action, Lane::Parallel, is_so).refused_in_chat().send()
+}
+
 fn squelch_of<'a>(state: GameState<'a>, name: &str) -> Option<&'a Squelch> {
     state.interactions.squelched().find(|squelch| is_same_name(&squelch.name, name))
 }
@@ -78,17 +83,16 @@ pub(in crate::game) fn character(state: GameState<'_>, name: &str, kind: ChatMes
     let is_so = move |state: GameState<'_>| {
         squelch_of(state, &name).is_some_and(|squelch| is_for_all || squelch.covers(kind)) == add
     };
-    checked(action, Check::Nothing, is_so).send()
+    until(action, is_so)
 }
 
 pub(in crate::game) fn account(name: &str, add: bool) -> Plan {
     let name = player_name(name)?;
     let action = GameAction::ModifyAccountSquelch { add, character_name: name.clone() };
-    checked(action, Check::Nothing, move |state| squelch_of(state, &name).is_some_and(|squelch| squelch.account) == add)
-        .send()
+    until(action, move |state| squelch_of(state, &name).is_some_and(|squelch| squelch.account) == add)
 }
 
 pub(in crate::game) fn filter(kind: ChatMessageType, add: bool) -> Plan {
     let action = GameAction::ModifyGlobalSquelch { add, r#type: kind };
-    checked(action, Check::Nothing, move |state| state.interactions.squelches.global_info.covers(kind) == add).send()
+    until(action, move |state| state.interactions.squelches.global_info.covers(kind) == add)
 }

@@ -366,6 +366,12 @@ impl WeenieDescription {
             false => ContainerType::NonContainer,
         }
     }
+
+    /// On ACE, only a house's sign can hold items and is of no type.
+    #[doc(alias = "slumlord")]
+    pub fn is_house_sign(&self) -> bool {
+        self.r#type.is_empty() && self.items_capacity.is_some()
+    }
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::actor::Actor;
 use super::spawns::in_town;
 use super::weenie::{EmoteAction, EmoteCategory, Weenie};
 use crate::dat::records::ItemType;
-use crate::net::messages::{ContractId, TitleId, WeenieType};
+use crate::net::messages::{ContractId, PropertyInt, TitleId, WeenieType};
 use crate::sandbox::content::{Icon, ObjectModel};
 use crate::space::Guid;
 
@@ -17,7 +17,9 @@ pub(super) fn weenies() -> Vec<Weenie> {
         |weenie: Weenie, model: ObjectModel| weenie.fixture(ItemType::MISC, Icon::Chest, model.id().0).ethereal();
     let lesson = "Contracts keep track of your quests.\n\nOpen the Contracts panel to see how far each has come.";
     vec![
-        fixture(Weenie::new(11_711, "slumlord", "Cottage Sign", WeenieType::SlumLord), ObjectModel::Sign),
+        fixture(Weenie::new(11_711, "slumlord", "Cottage Sign", WeenieType::SlumLord), ObjectModel::Sign)
+            .int(PropertyInt::ItemType, ItemType::empty())
+            .ints([(PropertyInt::ItemsCapacity, 120)]),
         fixture(Weenie::new(14_341, "chessboard", "Chess Board", WeenieType::Game), ObjectModel::ChessBoard),
         Weenie::new(42_720, "barber", "Barber", WeenieType::Creature)
             .human()
