@@ -18,7 +18,7 @@ const TURN_DEGREES_PER_SECOND: f32 = 100.0;
 const MAX_TILT: f32 = 89.0;
 const SKIP: Duration = Duration::from_secs(10);
 const WIDTH: f32 = 350.0;
-const HINT: &str = "Space pauses · [ ] change the speed · , . skip 10 s · F frees the camera";
+const HINT: &str = "Space pauses · [ ] speed · , . skip 10 s · F frees the camera";
 const FREE_HINT: &str = "W S A D fly · E Q rise and sink · arrows or a drag look · F follows again";
 
 /// A camera that flies through walls. Its angles are in degrees.
@@ -132,7 +132,7 @@ impl Playback {
 
     pub(crate) fn show(&mut self, context: &egui::Context, progress: Progress) {
         if !self.is_dragging {
-            self.time = progress.time;
+            self.time = self.sought.or(progress.sought).unwrap_or(progress.time);
         }
         widgets::card(context, "playback", Align2::CENTER_BOTTOM, WIDTH, |ui| {
             if let Some(length) = progress.length {
@@ -154,7 +154,9 @@ impl Playback {
     }
 
     fn status(&self, progress: Progress) -> String {
-        let pace = if progress.is_over {
+        let pace = if progress.sought.is_some() {
+            "seeking…".into()
+        } else if progress.is_over {
             "the end".into()
         } else if self.is_paused {
             "paused".into()
@@ -211,7 +213,8 @@ mod tests {
         assert_eq!(harness.state().wanted_speed(), 2.0);
 
         harness.state_mut().press(Comma);
+        harness.run_steps(3);
         harness.state_mut().press(Comma);
-        assert_eq!(harness.state().sought, Some(Duration::from_secs(130)));
+        assert_eq!(harness.state().sought.unwrap().as_secs_f32().round(), 80.0);
     }
 }

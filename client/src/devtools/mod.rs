@@ -20,7 +20,7 @@ use egui::Ui;
 /// The weight of the latest frame in the average frame time.
 const SMOOTHING: f32 = 0.05;
 const WIDTH: f32 = 340.0;
-const LIST_HEIGHT: f32 = 260.0;
+const LIST_HEIGHT: f32 = 196.0;
 const ROW_HEIGHT: f32 = 18.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]

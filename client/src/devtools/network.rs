@@ -34,13 +34,13 @@ impl Network {
     }
 
     fn flow(&self, datagrams: fn(&Traffic) -> u64, bytes: fn(&Traffic) -> u64) -> String {
-        format!("{:.0} packets/s, {:.1} kB/s", self.per_second(datagrams), self.per_second(bytes) / 1000.0)
+        format!("{:.1} packets/s, {:.0} B/s", self.per_second(datagrams), self.per_second(bytes))
     }
 
     pub(super) fn show(&self, ui: &mut Ui, snapshot: &Snapshot) {
         let mut rows = Vec::new();
         if let Some(traffic) = snapshot.traffic {
-            let total = |datagrams: u64, bytes: u64| format!("{datagrams} packets, {} kB", bytes / 1000);
+            let total = |datagrams: u64, bytes: u64| format!("{datagrams} packets, {:.1} kB", bytes as f64 / 1000.0);
             let round_trip = snapshot.round_trip.map(|time| format!("{} ms", time.as_millis()));
             rows.extend([
                 ("Round trip", round_trip.unwrap_or("not measured yet".into())),

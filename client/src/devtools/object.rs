@@ -43,7 +43,7 @@ fn rows(object: &WorldObject, record: &ObjectRecord<'_>) -> Vec<(String, Value)>
         ("wcid", Some(record.wcid.0.to_string())),
         ("location", object.position().map(|position| format!("{} {:.2}", position.cell, position.frame.origin))),
         ("keeper", record.keeper.map(|keeper| keeper.to_string())),
-        ("state", Some(format!("{:?}", object.state))),
+        ("state", Some(object.state.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(" "))),
         ("spells", (!spells.is_empty()).then(|| spells.join(", "))),
     ];
     known.into_iter().filter_map(|(name, text)| Some((name.to_owned(), Value::Text(text?)))).chain(named).collect()

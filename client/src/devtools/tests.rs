@@ -78,5 +78,9 @@ fn lost_packets_show_in_the_network_figures() {
     let foul = world.players[0].game.traffic().unwrap();
     assert!(foul.requested > 0 && foul.resent > 0, "{foul:?}");
     let harness = open(&world, "Network");
-    harness.get_by_label(&format!("{} packets, {} kB", foul.datagrams_received, foul.bytes_received / 1000));
+    harness.get_by_label(&format!(
+        "{} packets, {:.1} kB",
+        foul.datagrams_received,
+        foul.bytes_received as f64 / 1000.0
+    ));
 }

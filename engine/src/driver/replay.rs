@@ -20,6 +20,8 @@ pub struct Progress {
     pub time: Duration,
     /// How long the whole replay is. Only one that can be rewound knows.
     pub length: Option<Duration>,
+    /// The moment that a [`Session`](super::Session) is on its way to.
+    pub sought: Option<Duration>,
     pub is_over: bool,
     /// How many messages the game has been given.
     pub messages: u64,

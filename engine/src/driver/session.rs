@@ -16,7 +16,7 @@ use std::net::SocketAddr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -97,6 +97,12 @@ struct Latest {
     later: Arc<Snapshot>,
     taken: Instant,
     period: Duration,
+    /// The moment that a replay has been asked to go to, until it is there.
+    sought: Option<Duration>,
+}
+
+fn lock(latest: &Mutex<Latest>) -> MutexGuard<'_, Latest> {
+    latest.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Makes a task on the game's thread, where the bot is.
@@ -105,7 +111,8 @@ type TaskMaker = Box<dyn FnOnce(BotPool, Bot) -> Task<()> + Send>;
 enum Request {
     Command(Command),
     Speed(f32),
-    Seek(Duration),
+    /// [`Latest::sought`] has changed.
+    Seek,
     Task(TaskMaker),
 }
 
@@ -119,8 +126,10 @@ struct Mailbox {
 impl Mailbox {
     /// The snapshot goes first, so that whoever hears an event finds it in the state.
     fn publish(&self, snapshot: Snapshot, period: Duration, events: impl IntoIterator<Item = Event>) {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        *latest = Latest { earlier: latest.later.clone(), later: Arc::new(snapshot), taken: Instant::now(), period };
+        let mut latest = lock(&self.latest);
+        latest.earlier = std::mem::replace(&mut latest.later, Arc::new(snapshot));
+        latest.taken = Instant::now();
+        latest.period = period;
         drop(latest);
         for event in events {
             let _ = self.events.send(event);
@@ -162,7 +171,7 @@ impl Session {
 
     fn spawn_thread(first: Snapshot, run: impl FnOnce(Mailbox) + Send + 'static) -> io::Result<Self> {
         let first = Arc::new(first);
-        let latest = Latest { earlier: first.clone(), later: first, taken: Instant::now(), period: TICK };
+        let latest = Latest { earlier: first.clone(), later: first, taken: Instant::now(), period: TICK, sought: None };
         let latest = Arc::new(Mutex::new(latest));
         let (request_sender, requests) = mpsc::channel();
         let (event_sender, events) = mpsc::channel();
@@ -206,7 +215,8 @@ impl Session {
 
     /// For a replay: goes to a moment of it. Snapshots stay as they are until it is there.
     pub fn seek(&self, time: Duration) {
-        self.request(Request::Seek(time));
+        lock(&self.latest).sought = Some(time);
+        self.request(Request::Seek);
     }
 
     /// The next event, if one has come.
@@ -221,8 +231,13 @@ impl Session {
 
     /// The game as it was one tick ago, blended between two snapshots so that it moves smoothly at any frame rate.
     pub fn snapshot(&self) -> Snapshot {
-        let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        latest.later.blended_from(&latest.earlier, latest.taken.elapsed().div_duration_f32(latest.period).min(1.0))
+        let latest = lock(&self.latest).clone();
+        let share = latest.taken.elapsed().div_duration_f32(latest.period).min(1.0);
+        let mut snapshot = latest.later.blended_from(&latest.earlier, share);
+        if let Some(progress) = &mut snapshot.replay {
+            progress.sought = latest.sought;
+        }
+        snapshot
     }
 }
 
@@ -264,7 +279,7 @@ fn play(dats: PatchedDats, login: Login, sockets: Sockets, recorder: Option<Reco
                     player.submit(command);
                 }
                 Ok(Request::Task(make_task)) => tasks.push(make_task(pool.clone(), player.clone())),
-                Ok(Request::Speed(_) | Request::Seek(_)) => {}
+                Ok(Request::Speed(_) | Request::Seek) => {}
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => break player.state_mut().game.end(Ending::LoggedOut),
             }
@@ -285,21 +300,18 @@ fn play_back(mut replay: Replay, mailbox: &Mailbox) {
     let mut speed = 1.0_f32;
     let mut due = Instant::now();
     let mut seek = Seek::default();
-    let mut sought = None;
     let publish = |replay: &mut Replay, period| {
         let snapshot = Snapshot::of_replay(replay);
         mailbox.publish(snapshot, period, std::iter::from_fn(|| replay.game.poll_event()));
     };
     while replay.game.phase() != Phase::Over {
+        let sought = lock(&mailbox.latest).sought;
         match mailbox.requests.recv_timeout(due.saturating_duration_since(Instant::now())) {
             Ok(Request::Speed(wanted)) => {
                 speed = if wanted > 0.0 { wanted.clamp(Session::SLOWEST, Session::FASTEST) } else { 0.0 };
                 due = due.min(Instant::now() + TICK);
             }
-            Ok(Request::Seek(time)) => {
-                sought = Some(time);
-                due = Instant::now();
-            }
+            Ok(Request::Seek) => due = Instant::now(),
             // Keys fly the camera in a replay, so there is no call to refuse each press aloud.
             Ok(Request::Command(command)) => {
                 let _ = replay.game.command(command);
@@ -310,10 +322,10 @@ fn play_back(mut replay: Replay, mailbox: &Mailbox) {
                 match seek.advance(&mut replay, time, TICKS_OF_A_SEEK_STEP) {
                     Ok(false) => {}
                     Ok(true) => {
-                        sought = None;
                         // With two snapshots of the new moment, nothing glides there from the old one.
                         publish(&mut replay, TICK);
                         publish(&mut replay, TICK);
+                        lock(&mailbox.latest).sought.take_if(|sought| *sought == time);
                         due = Instant::now() + TICK;
                     }
                     Err(error) => replay.game.end(Ending::BadCapture(error.to_string())),

@@ -1,5 +1,5 @@
 use acdream_engine::capture::{Capture, CaptureError, MessageOrder, Recorder, Tap};
-use acdream_engine::driver::{Replay, Seek};
+use acdream_engine::driver::{Replay, Seek, Session};
 use acdream_engine::game::{Command, Game, TICK};
 use acdream_engine::net::{Packet, Seal};
 use acdream_tests::simulation::{Direction, FORWARD, Simulation, Weather, sandbox_blocks};
@@ -68,6 +68,18 @@ fn a_replay_that_is_taken_back_and_forth_is_as_it_was_at_each_moment() {
     assert!(position.offset_to(&played.state().position().unwrap()).length() < 0.1);
     assert!(position.offset_to(&running.1).length() > 5.0);
     assert_eq!(go_to(Duration::from_secs(4)), running);
+
+    // A session goes to the last moment that it was asked for.
+    let session = Session::replay(replay).unwrap();
+    session.set_speed(0.0);
+    for seconds in [20, 1, 4] {
+        session.seek(Duration::from_secs(seconds));
+    }
+    while session.snapshot().replay.unwrap().sought.is_some() {
+        std::thread::yield_now();
+    }
+    let snapshot = session.snapshot();
+    assert_eq!((snapshot.replay.unwrap(), snapshot.state().position().unwrap()), running);
 }
 
 #[test]

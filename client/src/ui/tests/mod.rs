@@ -1,5 +1,6 @@
 //! The real interface, worked by mouse and keys, on a game that plays against the sandbox's server in simulated time.
 
+mod characters;
 mod chat;
 mod community;
 mod evening;

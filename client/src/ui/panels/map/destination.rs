@@ -7,7 +7,7 @@ use acdream_engine::space::Position;
 use egui::{Label, RichText, Sense, Stroke, Vec2};
 use glam::Vec3;
 
-const WIDTH: f32 = 190.0;
+const WIDTH: f32 = 220.0;
 const DIAL_RADIUS: f32 = 19.0;
 /// Within so many metres the player has arrived. Map coordinates are good only to 12.
 const ARRIVED_OUTDOORS: f32 = 8.0;

@@ -15,6 +15,8 @@ use egui::{
 /// The pointer picks a mark that is within this many points.
 const PICK_DISTANCE: f32 = 8.0;
 const LABEL_SIZE: f32 = 11.0;
+/// The colours of marks are too dark to read as text over land.
+const LABEL_PALENESS: f32 = 0.55;
 const MOST_LABELS: usize = 40;
 const OUTLINE: Stroke = Stroke { width: 1.0, color: Color32::BLACK };
 
@@ -79,9 +81,11 @@ impl<'a> Marks<'a> {
     fn label(&mut self, at: Pos2, name: &str, color: Color32) {
         // Laying out each name to measure it would cost more than drawing the few that fit.
         let size = vec2(name.chars().count() as f32 * LABEL_SIZE * 0.58, LABEL_SIZE + 2.0);
-        let rect = Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 6.0), size);
+        let room = self.viewport.rect;
+        let corner = Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 6.0), size).min;
+        let rect = Rect::from_min_size(corner.min(room.max - size).max(room.min), size);
         if self.labels.len() < MOST_LABELS && !self.labels.iter().any(|(other, ..)| other.intersects(rect)) {
-            self.labels.push((rect, name.into(), color));
+            self.labels.push((rect, name.into(), color.lerp_to_gamma(Color32::WHITE, LABEL_PALENESS)));
         }
     }
 
@@ -146,7 +150,9 @@ impl<'a> Marks<'a> {
             theme::outlined(self.painter, rect.center_bottom(), Align2::CENTER_BOTTOM, name, font, *color);
         }
         if let Some(player) = player {
-            self.painter.add(arrow(self.viewport.to_screen(point_of(player)), player.frame.heading(), 9.0));
+            let at = self.viewport.to_screen(point_of(player));
+            self.painter.circle(at, 10.0, Color32::from_black_alpha(170), Stroke::new(1.0, theme::GOOD));
+            self.painter.add(arrow(at, player.frame.heading(), 8.0));
         }
         let pointed = self.pointed.map(|(_, pointed)| pointed);
         if let Some(pointed) = &pointed {
