@@ -214,7 +214,6 @@ impl Beast {
             selection_sphere: whole,
             default_motion_table: self.motion_table(),
             default_sound_table: super::sounds::SOUND_TABLE,
-            default_script_table: super::effects::SCRIPT_TABLE,
             ..Setup::default()
         });
     }
