@@ -2,7 +2,8 @@
 
 use crate::output;
 use crate::setup::{self, DatOptions, Evidence};
-use acdream_engine::nav::Goal;
+use acdream_engine::game::Event;
+use acdream_engine::script::{Target, Verb};
 use acdream_engine::space::Location;
 
 /// The bot has arrived when it is within this many metres of the goal.
@@ -10,9 +11,9 @@ const NEAR_ENOUGH: f32 = 0.4;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// /loc text, or map coordinates such as "42.1N, 33.6E"
+    /// /loc text, or map coordinates such as "42.1N, 33.6E", or the name or id of something that is near
     #[arg(value_name = "LOCATION")]
-    to: Location,
+    to: Target,
 
     /// [default: where new characters begin]
     #[arg(long, value_name = "LOCATION")]
@@ -37,13 +38,20 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         evidence: options.evidence.clone(),
         ..Default::default()
     };
-    let mut setup = sandbox.start(output::log_problems(options.json))?;
+    let mut log = output::log_problems(options.json);
+    // The walk's failure is reported at the end.
+    let mut setup = sandbox.start(move |account, event| {
+        if !matches!(event, Event::VerbFailed { .. }) {
+            log(account, event);
+        }
+    })?;
     let pool = setup.runner.pool.clone();
     let bot = setup.runner.pool.add(setup.login.clone());
+    let within = matches!(options.to, Target::Place(_)).then_some(NEAR_ENOUGH);
     let walk = async {
         bot.in_world().await?;
         let began = pool.now();
-        let result = bot.walk(Goal::place(options.to, NEAR_ENOUGH)).await;
+        let result = bot.perform(Verb::WalkTo { target: options.to.clone(), within }).await.map(drop);
         anyhow::Ok((result, bot.position().unwrap_or_default(), (pool.now() - began).as_millis() as f64 / 1000.0))
     };
     let (result, end, seconds) = setup.complete(walk)?;

@@ -13,6 +13,7 @@ mod serve;
 mod setup;
 mod shell;
 mod stdio;
+mod store;
 mod swarm;
 
 use acdream_engine::{cli, files};

@@ -1,11 +1,11 @@
-//! Takes requests for one bot from another thread, and carries them out one after another.
+//! Takes requests for one bot from another thread, and carries them out one after another, or at once if they ask.
 
-use crate::{exit::Stop, setup::Setup};
-use acdream_engine::driver::{Bot, Task, poll_once};
+use crate::{exit::Stop, setup::Setup, store::StoreRequest};
+use acdream_engine::driver::{Bot, BotPool, Failure, Task, poll_once};
 use acdream_engine::files::{TextError, TextLines};
 use acdream_engine::script::Verb;
 use anyhow::Context;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::collections::VecDeque;
 use std::io::{self, StdinLock};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -15,12 +15,15 @@ use std::time::Duration;
 /// At most this many requests may wait. Whoever sends more is held up.
 const MOST_WAITING: usize = 1024;
 const LONGEST_LINE: usize = 64 << 10;
-/// The answer to a request that was given up.
-pub(crate) const STOPPED: &str = "stopped";
 
 pub(crate) enum Request {
     Do(Verb),
-    /// Gives up the verb under way, and those that wait.
+    /// Does verbs side by side, until one ends.
+    Race(Vec<Verb>),
+    Store(StoreRequest),
+    /// Begins at once, beside whatever is under way.
+    Now(Box<Request>),
+    /// Gives up the verbs under way, and those that wait.
     Stop,
     /// A line that could not be parsed, with the reason. It is answered in its turn, like any other.
     Unreadable(String),
@@ -28,8 +31,26 @@ pub(crate) enum Request {
     Help(String),
 }
 
-pub(crate) type Answer = Result<Value, String>;
-type Work = Task<Answer>;
+/// Why a request has no result.
+pub(crate) struct Problem {
+    /// For programs. See [`Failure::code`].
+    pub code: &'static str,
+    pub text: String,
+}
+
+impl Problem {
+    pub(crate) fn bad_request(text: impl Into<String>) -> Self {
+        Self { code: "bad_request", text: text.into() }
+    }
+}
+
+impl From<Failure> for Problem {
+    fn from(failure: Failure) -> Self {
+        Self { code: failure.code(), text: failure.to_string() }
+    }
+}
+
+pub(crate) type Answer = Result<Value, Problem>;
 
 pub(crate) trait Responder {
     /// What matches an answer to its request.
@@ -69,62 +90,92 @@ fn carry_out<C: Responder>(
     requests: &Receiver<(C::Tag, Request)>,
     responder: &mut C,
 ) -> anyhow::Result<()> {
-    let mut queue = VecDeque::<(C::Tag, Work)>::new();
+    let pool = setup.runner.pool.clone();
+    let mut pending = Pending { pool, bot: bot.clone(), in_turn: VecDeque::new(), beside: Vec::new() };
     let mut is_open = true;
-    while (is_open || !queue.is_empty()) && bot.ending().is_none() && !setup.runner.is_interrupted() {
-        let is_idle = is_simulated && queue.is_empty();
+    while (is_open || pending.len() > 0) && bot.ending().is_none() && !setup.runner.is_interrupted() {
+        let is_idle = is_simulated && pending.len() == 0;
         let mut timeout = if is_idle { Duration::from_millis(50) } else { Duration::ZERO };
-        for _ in queue.len()..MOST_WAITING {
+        for _ in pending.len()..MOST_WAITING {
             match requests.recv_timeout(std::mem::take(&mut timeout)) {
-                Ok((tag, request)) => take(tag, request, bot, &mut queue, responder),
+                Ok((tag, request)) => pending.take(tag, request, responder),
                 Err(error) => {
                     is_open = error == RecvTimeoutError::Timeout;
                     break;
                 }
             }
         }
-        poll_queue(&mut queue, responder);
-        if !is_simulated || !queue.is_empty() {
+        pending.poll(responder);
+        if !is_simulated || pending.len() > 0 {
             setup.runner.tick();
         }
         responder.after_tick(bot);
     }
-    poll_queue(&mut queue, responder);
-    for (tag, _) in queue {
-        responder.answer(tag, Err(STOPPED.into()));
-    }
+    pending.poll(responder);
+    pending.stop(responder);
     setup.complete(async { bot.check_not_lost() })
 }
 
-fn take<C: Responder>(
-    tag: C::Tag,
-    request: Request,
-    bot: &Bot,
-    queue: &mut VecDeque<(C::Tag, Work)>,
-    responder: &mut C,
-) {
-    let bot = bot.clone();
-    match request {
-        Request::Stop => {
-            for (tag, _) in queue.drain(..) {
-                responder.answer(tag, Err(STOPPED.into()));
-            }
-            responder.answer(tag, Ok(true.into()));
-        }
-        Request::Unreadable(why) => queue.push_back((tag, Box::pin(async { Err(why) }))),
-        Request::Help(text) => queue.push_back((tag, Box::pin(async { Ok(text.into()) }))),
-        Request::Do(verb) => {
-            queue.push_back((tag, Box::pin(async move { bot.perform(verb).await.map_err(|error| error.to_string()) })))
-        }
-    }
+/// The requests that have not been answered.
+struct Pending<Tag> {
+    pool: BotPool,
+    bot: Bot,
+    /// Only the first is under way.
+    in_turn: VecDeque<(Tag, Task<Answer>)>,
+    beside: Vec<(Tag, Task<Answer>)>,
 }
 
-/// Polls the first request, and the next for as long as they finish.
-fn poll_queue<C: Responder>(queue: &mut VecDeque<(C::Tag, Work)>, responder: &mut C) {
-    while let Some((tag, mut work)) = queue.pop_front() {
-        match poll_once(work.as_mut()) {
-            Poll::Ready(answer) => responder.answer(tag, answer),
-            Poll::Pending => return queue.push_front((tag, work)),
+impl<Tag> Pending<Tag> {
+    fn len(&self) -> usize {
+        self.in_turn.len() + self.beside.len()
+    }
+
+    fn take(&mut self, tag: Tag, request: Request, responder: &mut impl Responder<Tag = Tag>) {
+        let (request, is_now) = match request {
+            Request::Now(request) => (*request, true),
+            request => (request, false),
+        };
+        let pool = self.pool.clone();
+        let bot = self.bot.clone();
+        let work: Task<Answer> = match request {
+            Request::Stop | Request::Do(Verb::Stop) => {
+                self.stop(responder);
+                return responder.answer(tag, Ok(true.into()));
+            }
+            Request::Now(_) => return self.take(tag, request, responder),
+            Request::Unreadable(why) => Box::pin(async { Err(Problem::bad_request(why)) }),
+            Request::Help(text) => Box::pin(async { Ok(text.into()) }),
+            Request::Do(verb) if is_now => Box::pin(async move { Ok(bot.perform_now(verb).await?) }),
+            Request::Do(verb) => Box::pin(async move { Ok(bot.perform(verb).await?) }),
+            Request::Race(verbs) => Box::pin(async move {
+                let (index, result) = bot.race(verbs).await?;
+                Ok(json!({ "winner": index + 1, "result": result }))
+            }),
+            Request::Store(request) => Box::pin(async move { request.carry_out(&pool, &bot).await }),
+        };
+        if is_now { self.beside.push((tag, work)) } else { self.in_turn.push_back((tag, work)) }
+    }
+
+    fn stop(&mut self, responder: &mut impl Responder<Tag = Tag>) {
+        for (tag, _) in self.in_turn.drain(..).chain(self.beside.drain(..)) {
+            responder.answer(tag, Err(Failure::Stopped.into()));
+        }
+    }
+
+    /// Polls the first request and the next for as long as they finish, and then all that run beside them.
+    fn poll(&mut self, responder: &mut impl Responder<Tag = Tag>) {
+        while let Some((tag, mut work)) = self.in_turn.pop_front() {
+            let Poll::Ready(answer) = poll_once(work.as_mut()) else {
+                self.in_turn.push_front((tag, work));
+                break;
+            };
+            responder.answer(tag, answer);
+        }
+        for (tag, mut work) in std::mem::take(&mut self.beside) {
+            match poll_once(work.as_mut()) {
+                Poll::Ready(answer) => responder.answer(tag, answer),
+                Poll::Pending => self.beside.push((tag, work)),
+            }
         }
     }
 }
@@ -132,6 +183,7 @@ fn poll_queue<C: Responder>(queue: &mut VecDeque<(C::Tag, Work)>, responder: &mu
 /// Logs the bot in before any request is taken.
 pub(crate) fn log_in(setup: &mut Setup) -> anyhow::Result<Bot> {
     let bot = setup.runner.pool.add(setup.login.clone());
+    bot.open_mailbox();
     let entered = setup.runner.run(bot.in_world());
     if !matches!(entered, Some(Ok(_))) {
         // What stopped the login matters more.

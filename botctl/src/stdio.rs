@@ -26,7 +26,7 @@ impl Responder for Json {
     fn answer(&mut self, id: Value, answer: Answer) {
         print_json(&match answer {
             Ok(result) => json!({ "id": id, "ok": true, "result": result }),
-            Err(error) => json!({ "id": id, "ok": false, "error": error }),
+            Err(problem) => json!({ "id": id, "ok": false, "error": problem.text, "code": problem.code }),
         });
     }
 }
@@ -39,10 +39,32 @@ fn parse(line: &str) -> (Value, Request) {
         }
     };
     let id = fields.remove("id").unwrap_or_default();
-    if fields.get("verb").is_some_and(|verb| verb == "stop") {
-        return (id, Request::Stop);
+    let now = fields.shift_remove("now");
+    let request = request(fields).unwrap_or_else(Request::Unreadable);
+    match now {
+        None | Some(Value::Null | Value::Bool(false)) => (id, request),
+        Some(Value::Bool(true)) => (id, Request::Now(Box::new(request))),
+        Some(_) => (id, Request::Unreadable("`now` is true or false".into())),
     }
-    (id, Verb::from_json(fields).map_or_else(Request::Unreadable, Request::Do))
+}
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Race {
+    verbs: Vec<Map<String, Value>>,
+}
+
+fn request(fields: Map<String, Value>) -> Result<Request, String> {
+    let arguments = || fields.clone().into_iter().filter(|(name, _)| name != "verb").collect::<Value>();
+    match fields.get("verb").and_then(Value::as_str) {
+        Some("stop") => Ok(Request::Stop),
+        Some("store") => serde_json::from_value(arguments()).map(Request::Store).map_err(|error| error.to_string()),
+        Some("race") => {
+            let Race { verbs } = serde_json::from_value(arguments()).map_err(|error| error.to_string())?;
+            verbs.into_iter().map(Verb::from_json).collect::<Result<_, _>>().map(Request::Race)
+        }
+        _ => Verb::from_json(fields).map(Request::Do),
+    }
 }
 
 fn read_requests(incoming: &SyncSender<(Value, Request)>) -> Result<(), TextError> {

@@ -1,8 +1,9 @@
 //! A typed line as a request. Names and speech need no quotes where they come last.
 
 use crate::requests::Request;
+use crate::store::StoreRequest;
 use acdream_engine::script::Verb;
-use clap::{Command, FromArgMatches};
+use clap::{Args, Command, FromArgMatches};
 
 pub(super) enum Line {
     Blank,
@@ -12,7 +13,10 @@ pub(super) enum Line {
 
 pub(super) fn grammar() -> Command {
     Verb::grammar()
-        .subcommand(Command::new("stop").about("Give up what the bot is doing, and all that waits"))
+        .mut_subcommand("stop", |stop| stop.about("Give up what the bot is doing, and all that waits"))
+        .subcommand(Command::new("now").about("Do the verb that follows at once, beside what the bot is doing"))
+        .subcommand(Command::new("race").about("Do the verbs that follow, with | between them, until one ends"))
+        .subcommand(StoreRequest::augment_args(Command::new("store")))
         .subcommand(Command::new("quit").about("Log out and leave"))
         .about(None)
         .help_template("{subcommands}")
@@ -42,6 +46,7 @@ pub(super) fn parse(line: &str) -> Line {
     let arguments = match verb.as_str() {
         "quit" | "exit" => return Line::Quit,
         "stop" => return Line::Request(Request::Stop),
+        "now" | "race" if !rest.starts_with('-') => return Line::Request(combine(&verb, rest)),
         "say" if !rest.is_empty() => {
             return Line::Request(Request::Do(Verb::Say { text: rest.into(), channel: Default::default() }));
         }
@@ -57,14 +62,39 @@ pub(super) fn parse(line: &str) -> Line {
             words
         }
     };
-    let verb = grammar
-        .try_get_matches_from([verb].into_iter().chain(arguments))
-        .and_then(|matches| Verb::from_arg_matches(&matches));
-    Line::Request(match verb {
-        Ok(verb) => Request::Do(verb),
+    let request = grammar.try_get_matches_from([verb].into_iter().chain(arguments)).and_then(|matches| {
+        match matches.subcommand_matches("store") {
+            Some(store) => StoreRequest::from_arg_matches(store).map(Request::Store),
+            None => Verb::from_arg_matches(&matches).map(Request::Do),
+        }
+    });
+    Line::Request(match request {
+        Ok(request) => request,
         Err(error) if error.use_stderr() => Request::Unreadable(error.to_string().trim_end().into()),
         Err(help) => Request::Help(help.to_string().trim_end().into()),
     })
+}
+
+/// Reads what follows `now` or `race`. Neither may follow `race`, and `now` may not follow itself.
+fn combine(word: &str, rest: &str) -> Request {
+    let inner = |line: &str, barred: &[&str]| {
+        let first = line.split_whitespace().next().unwrap_or_default().trim_start_matches('\u{FEFF}');
+        match (!barred.contains(&first.to_lowercase().as_str())).then(|| parse(line)) {
+            Some(Line::Request(request)) => request,
+            _ => Request::Unreadable(format!("expected a verb after {word}")),
+        }
+    };
+    if word == "now" {
+        return Request::Now(Box::new(inner(rest, &["now"])));
+    }
+    let mut verbs = Vec::new();
+    for line in rest.split('|') {
+        match inner(line, &["now", "race", "stop", "store"]) {
+            Request::Do(verb) => verbs.push(verb),
+            other => return other,
+        }
+    }
+    Request::Race(verbs)
 }
 
 #[cfg(test)]
@@ -85,6 +115,9 @@ mod tests {
             ("command /t Ash, \"hi\"", json!({"verb": "command", "line": "/t Ash, \"hi\""})),
             ("walk-to 0x01250100 30 -29 0", json!({"verb": "walk_to", "target": "0x01250100 30 -29 0"})),
             ("move 2 --turn -1", json!({"verb": "move", "seconds": 2, "turn": -1})),
+            ("wait_for tell,damage 5", json!({"verb": "wait_for", "event": ["tell", "damage"], "seconds": 5})),
+            ("sell Smith Helm; Long Sword", json!({"verb": "sell", "vendor": "Smith", "item": ["Helm", "Long Sword"]})),
+            ("send Ash come here", json!({"verb": "send", "to": "Ash", "data": "come here"})),
             ("answer no", json!({"verb": "answer", "yes": false})),
             ("cast 1635", json!({"verb": "cast", "spell": 1635})),
         ];

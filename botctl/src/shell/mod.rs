@@ -6,12 +6,13 @@ mod grammar;
 
 use crate::requests::{self, Answer, Request, Responder};
 use crate::{exit::Stop, output, setup};
-use acdream_engine::driver::Bot;
+use acdream_engine::driver::{Bot, Failure};
 use acdream_engine::files::{FileKind, Output, TextError};
 use acdream_engine::game::Event;
 use acdream_engine::net::conceal;
 use acdream_engine::wire::printable;
 use completion::Completion;
+use format::Style;
 use grammar::Line;
 use rustyline::{Editor, ExternalPrinter, error::ReadlineError, history::FileHistory};
 use std::io::{self, IsTerminal, Write};
@@ -20,7 +21,12 @@ use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex};
 use std::{cell::RefCell, rc::Rc};
 
-type Requests = SyncSender<((), Request)>;
+type Requests = SyncSender<(Style, Request)>;
+
+/// The game may have ended, and then nobody listens.
+fn send(incoming: &Requests, request: Request) {
+    let _ = incoming.send((Style::of(&request), request));
+}
 
 /// Prints above the line that is being typed.
 #[derive(Clone, Default)]
@@ -45,13 +51,13 @@ struct Shell {
 }
 
 impl Responder for Shell {
-    type Tag = ();
+    type Tag = Style;
 
-    fn answer(&mut self, (): (), answer: Answer) {
-        self.failures += usize::from(answer.as_ref().is_err_and(|why| why != requests::STOPPED));
+    fn answer(&mut self, style: Style, answer: Answer) {
+        self.failures += usize::from(answer.as_ref().is_err_and(|problem| problem.code != Failure::Stopped.code()));
         self.screen.print(&match answer {
-            Ok(result) => format::format_result(&result),
-            Err(why) => why.lines().map(printable).collect::<Vec<_>>().join("\n"),
+            Ok(result) => style.format(&result),
+            Err(problem) => problem.text.lines().map(printable).collect::<Vec<_>>().join("\n"),
         });
     }
 
@@ -84,7 +90,7 @@ fn read_typed(mut editor: Editor<Completion, FileHistory>, incoming: &Requests, 
             Ok(line) => line,
             Err(ReadlineError::Interrupted) => return interrupt.store(true, Ordering::Relaxed),
             Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                let _ = incoming.send(((), Request::Unreadable("the terminal must be set to UTF-8".into())));
+                send(incoming, Request::Unreadable("the terminal must be set to UTF-8".into()));
                 continue;
             }
             Err(_) => "quit".into(),
@@ -97,8 +103,8 @@ fn read_typed(mut editor: Editor<Completion, FileHistory>, incoming: &Requests, 
         }
         match grammar::parse(&line) {
             Line::Blank => {}
-            Line::Quit => return incoming.send(((), Request::Stop)).unwrap_or_default(),
-            Line::Request(request) => _ = incoming.send(((), request)),
+            Line::Quit => return send(incoming, Request::Stop),
+            Line::Request(request) => send(incoming, request),
         }
     }
 }
@@ -109,7 +115,7 @@ fn read_piped(incoming: &Requests) -> Result<(), TextError> {
         match grammar::parse(&line?) {
             Line::Blank => {}
             Line::Quit => break,
-            Line::Request(request) => _ = incoming.send(((), request)),
+            Line::Request(request) => send(incoming, request),
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ mod checks;
 mod contract;
 mod patching;
 mod replay;
+mod requests;
 #[cfg(unix)]
 mod safety;
 mod serve;

@@ -3,7 +3,7 @@
 use super::bot_state::{BotState, Connection};
 use super::{Failure, Login, Subscription, poll_once};
 use crate::game::{
-    Command, CommandError, CommandId, CommandResult, Ending, Event, EventKind, Game, GameState, Refusal,
+    BotMessage, Command, CommandError, CommandId, CommandResult, Ending, Event, EventKind, Game, GameState, Refusal,
 };
 use crate::nav::PlanningBudget;
 use crate::space::{Guid, Position};
@@ -169,6 +169,37 @@ impl Bot {
 
     pub(crate) fn has_steering(&self, turn: u32) -> bool {
         self.0.borrow().steering_turn == turn
+    }
+
+    #[cfg(feature = "script")]
+    pub(crate) fn hands(&self) -> RefMut<'_, super::bot_state::Hands> {
+        RefMut::map(self.state_mut(), |state| &mut state.hands)
+    }
+
+    /// Has every verb that is acting for the bot fail with [`Failure::Stopped`], when it is next polled.
+    pub fn stop_verbs(&self) {
+        let mut state = self.state_mut();
+        state.stops = state.stops.wrapping_add(1);
+    }
+
+    #[cfg(feature = "script")]
+    pub(crate) fn stops(&self) -> u32 {
+        self.0.borrow().stops
+    }
+
+    /// Lets other bots send to this one, by the name of whichever character it plays.
+    pub fn open_mailbox(&self) {
+        let mut state = self.state_mut();
+        state.wants_messages = true;
+        state.update_mailbox();
+    }
+
+    /// Sends something to the bot that plays a character or, with no name, to all other bots.
+    pub fn send_message(&self, to: Option<&str>, data: serde_json::Value) -> Result<(), Failure> {
+        self.open_mailbox();
+        let state = self.0.borrow();
+        let from = state.character.clone().ok_or(Refusal::NotInWorld)?;
+        Ok(state.shared.mailboxes.send(to, BotMessage { from, from_id: state.game.state().player, data })?)
     }
 
     /// Lets a planner spend what the pool has left in this tick.

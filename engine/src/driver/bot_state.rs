@@ -2,11 +2,13 @@
 
 use super::Login;
 use super::inbox::Inbox;
+use super::messages::Mailbox;
 use super::pool::Shared;
 use super::reconnection::Reconnection;
 use super::subscription::Subscribers;
 use super::throttle::Throttle;
 use crate::game::{CharacterChoice, Command, CommandId, CommandResult, Ending, Event, Game, Phase};
+use crate::net::messages::EquipMask;
 use crate::probe::BotNumber;
 use crate::space::{Guid, Position};
 use crate::world::ObjectEvent;
@@ -38,6 +40,16 @@ enum LogOut {
     Sent,
 }
 
+/// What the verbs that cast and those that fight know of each other.
+#[derive(Default)]
+#[cfg_attr(not(feature = "script"), allow(dead_code))]
+pub(crate) struct Hands {
+    /// How many verbs are casting a spell.
+    pub casts: u32,
+    /// What was held before a spell needed the wand, each with its slots.
+    pub displaced: Option<Vec<(Guid, EquipMask)>>,
+}
+
 pub(super) type Observer = Box<dyn FnMut(&Event)>;
 
 pub(super) struct BotState {
@@ -61,6 +73,12 @@ pub(super) struct BotState {
     pub last_death: Option<Duration>,
     /// Counts the verbs that have taken the movement keys. Only the latest may steer.
     pub steering_turn: u32,
+    /// Counts the calls of [`super::Bot::stop_verbs`].
+    pub stops: u32,
+    pub hands: Hands,
+    pub wants_messages: bool,
+    mailbox: Option<Mailbox>,
+    has_left_seat: bool,
     pub arrived_at: Duration,
     pub metres_walked: f64,
     number: BotNumber,
@@ -80,8 +98,8 @@ fn start_game(shared: &Shared, login: &Login) -> Game {
 }
 
 impl BotState {
-    pub(super) fn new(shared: Rc<Shared>, login: Login, seat: usize) -> Self {
-        let own_seed = login.account().bytes().fold(seat as u64, |sum, byte| sum.wrapping_mul(257) ^ u64::from(byte));
+    pub(super) fn new(shared: Rc<Shared>, login: Login, index: usize) -> Self {
+        let own_seed = login.account().bytes().fold(index as u64, |sum, byte| sum.wrapping_mul(257) ^ u64::from(byte));
         Self {
             game: start_game(&shared, &login),
             random: Xoshiro256PlusPlus::seed_from_u64(shared.settings.seed ^ own_seed),
@@ -99,9 +117,14 @@ impl BotState {
             last_ending: None,
             last_death: None,
             steering_turn: 0,
+            stops: 0,
+            hands: Hands::default(),
+            wants_messages: false,
+            mailbox: None,
+            has_left_seat: false,
             arrived_at: Duration::ZERO,
             metres_walked: 0.0,
-            number: BotNumber(u16::try_from(seat + 1).unwrap_or(u16::MAX)),
+            number: BotNumber(u16::try_from(index + 1).unwrap_or(u16::MAX)),
             last_position: None,
             settled_at: None,
             log_out: LogOut::NotAsked,
@@ -146,6 +169,29 @@ impl BotState {
         }
     }
 
+    /// Says whether the bot has no more use for its seat. It says so once.
+    pub(super) fn leave_seat_if_over(&mut self) -> bool {
+        let is_leaving = matches!(self.connection, Connection::Over(_)) && !self.has_left_seat;
+        if is_leaving {
+            self.has_left_seat = true;
+            self.report_repeats(Duration::MAX);
+        }
+        is_leaving
+    }
+
+    /// The mailbox follows the character, and stays open through a reconnection.
+    pub(super) fn update_mailbox(&mut self) {
+        let is_wanted = self.wants_messages && !matches!(self.connection, Connection::Over(_));
+        let Some(name) = self.character.as_deref().filter(|_| is_wanted) else {
+            self.mailbox = None;
+            return;
+        };
+        if !self.mailbox.as_ref().is_some_and(|mailbox| mailbox.is_for(name)) {
+            let folder = self.shared.script_folder.get().map(|folder| folder.as_path());
+            self.mailbox = Some(Mailbox::open(&self.shared.mailboxes, name, folder));
+        }
+    }
+
     /// Says whether there is a new game.
     pub(super) fn reconnect_if_due(&mut self) -> bool {
         let is_due = matches!(self.connection, Connection::Waiting { until } if until <= self.now());
@@ -160,8 +206,11 @@ impl BotState {
     pub(super) fn tick(&mut self, now: Duration) {
         self.just_died.clear();
         self.report_repeats(self.now());
+        for message in self.mailbox.as_ref().map(Mailbox::take).unwrap_or_default() {
+            self.publish(Event::Message(message));
+        }
         if self.connection != Connection::Open {
-            return;
+            return self.update_mailbox();
         }
         self.advance_log_out();
         self.game.tick(now);
@@ -202,6 +251,7 @@ impl BotState {
                     self.login.character = CharacterChoice::Named(player.name().into());
                     self.character = Some(player.name().into());
                 }
+                self.update_mailbox();
             }
             Event::Object(ObjectEvent::Created(_)) => {
                 if let Some(settled_at) = &mut self.settled_at {
@@ -218,7 +268,8 @@ impl BotState {
             Event::Ended(ending) => {
                 let ending = ending.clone();
                 self.publish(event);
-                return self.note_ending(ending);
+                self.note_ending(ending);
+                return self.update_mailbox();
             }
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! Why a bot did not do what it was asked.
 
+use super::MessageError;
 use crate::game::{CommandError, Ending, Refusal};
 use crate::nav::Unreachable;
 use crate::wire::printable;
@@ -25,12 +26,40 @@ pub enum Failure {
     TimedOut { seconds: f64, what: &'static str },
     #[error("another verb has taken over the movement keys")]
     Superseded,
+    /// See [`super::Bot::stop_verbs`].
+    #[error("stopped")]
+    Stopped,
+    #[error(transparent)]
+    Message(#[from] MessageError),
     /// The bot is trying to connect again.
     #[error("{0}")]
     Interrupted(Ending),
     /// The bot is out of the game for good.
     #[error("{0}")]
     Over(Ending),
+}
+
+impl Failure {
+    /// A word that a program can rely on, as it cannot on the wording.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Unreachable(_) => "unreachable",
+            Self::NotFound { .. }
+            | Self::Command(CommandError::Refused(Refusal::Gone))
+            | Self::Message(MessageError::NoSuchBot(_)) => "not_found",
+            Self::Ambiguous { .. } => "ambiguous",
+            Self::Invalid(_) | Self::Message(MessageError::TooLarge) => "invalid",
+            Self::Command(CommandError::Refused(_)) => "refused",
+            Self::Command(CommandError::Server(_)) => "server_refused",
+            Self::TimedOut { .. } | Self::Command(CommandError::TimedOut { .. }) => "timed_out",
+            Self::Stopped => "stopped",
+            Self::Superseded | Self::Command(CommandError::Cancelled) => "superseded",
+            Self::Command(CommandError::Died) => "died",
+            Self::Message(MessageError::Full | MessageError::Files(_)) => "undelivered",
+            Self::Interrupted(_) | Self::Command(CommandError::LeftWorld) => "interrupted",
+            Self::Over(_) => "ended",
+        }
+    }
 }
 
 impl From<Unreachable> for Failure {

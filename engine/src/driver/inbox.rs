@@ -1,5 +1,6 @@
 //! The events that wait to be waited for.
 
+use super::messages::MOST_UNDELIVERED;
 use crate::game::{Event, EventKind};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -29,6 +30,7 @@ impl Inbox {
     pub(super) fn push(&mut self, kind: EventKind, event: Event, keeps_all: bool, now: Duration) -> Option<Event> {
         let most = match kind {
             EventKind::Tell | EventKind::Question | EventKind::Probe if keeps_all => MOST_ADDRESSED,
+            EventKind::Message => MOST_UNDELIVERED,
             _ if kind.is_logged() => MOST_LOGGED,
             _ => MOST_OTHERS,
         };

@@ -1,8 +1,9 @@
 //! The bots of one thread, and what they share.
 
 use super::bot_state::BotState;
+use super::messages::Mailboxes;
 use super::store::Stores;
-use super::{Bot, Login};
+use super::{Bot, Login, Seat};
 use crate::game::{Event, PatchedDats};
 use crate::nav::PlanningBudget;
 use crate::probe::{BotNumber, OfBot, Probes, Record};
@@ -54,7 +55,10 @@ pub(super) struct Shared {
     /// See [`BotPool::keep_script_data_in`].
     pub script_folder: OnceCell<PathBuf>,
     pub stores: Stores,
-    has_several_bots: Cell<bool>,
+    pub mailboxes: Rc<Mailboxes>,
+    /// Those of bots that are out of the game for good, which new bots take.
+    pub free_seats: RefCell<Vec<Seat>>,
+    bots_added: Cell<usize>,
     listener: RefCell<Listener>,
 }
 
@@ -63,7 +67,7 @@ impl Shared {
     pub(super) fn announce(&self, bot: BotNumber, account: &str, event: &Event) {
         let mut listener = self.listener.borrow_mut();
         match event {
-            Event::Probe(record) if self.has_several_bots.get() => {
+            Event::Probe(record) if self.bots_added.get() > 1 => {
                 listener(account, &Event::Probe(Record::OfBot(OfBot { bot, record: Box::new(record.clone()) })));
             }
             _ => listener(account, event),
@@ -73,6 +77,7 @@ impl Shared {
     pub(super) fn begin_tick(&self, due: Duration) {
         self.now.set(due);
         self.planning_budget.set(PlanningBudget::A_TICK);
+        self.mailboxes.collect(due);
     }
 }
 
@@ -93,7 +98,9 @@ impl BotPool {
             planning_budget: Cell::new(PlanningBudget::A_TICK),
             script_folder: OnceCell::new(),
             stores: Stores::default(),
-            has_several_bots: Cell::new(false),
+            mailboxes: Rc::default(),
+            free_seats: RefCell::default(),
+            bots_added: Cell::new(0),
             listener: RefCell::new(Box::new(listener)),
         };
         Self { shared: Rc::new(shared), bots: Rc::default() }
@@ -109,8 +116,8 @@ impl BotPool {
         self.shared.settings
     }
 
-    /// Has scripts keep their stores in a folder, where other processes can share them, and not only in memory. Only
-    /// the first call counts.
+    /// Has scripts keep their stores and pass their messages in a folder, which other processes can share, and not
+    /// only in memory. Only the first call counts.
     pub fn keep_script_data_in(&self, folder: PathBuf) {
         self.shared.script_folder.get_or_init(|| folder);
     }
@@ -118,9 +125,12 @@ impl BotPool {
     /// The bot begins to log in with the next tick. Its verbs wait for that.
     pub fn add(&self, login: Login) -> Bot {
         let mut bots = self.bots.borrow_mut();
-        let bot = Bot::new(BotState::new(self.shared.clone(), login, bots.len()));
-        bots.push(bot.clone());
-        self.shared.has_several_bots.set(bots.len() > 1);
+        let index = self.shared.bots_added.replace(self.shared.bots_added.get() + 1);
+        let bot = Bot::new(BotState::new(self.shared.clone(), login, index));
+        match self.shared.free_seats.borrow_mut().pop() {
+            Some(seat) => bots[seat.0] = bot.clone(),
+            None => bots.push(bot.clone()),
+        }
         bot
     }
 }

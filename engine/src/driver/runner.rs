@@ -133,6 +133,10 @@ impl<T: Transport + ?Sized> Runner<T> {
     fn tick_game(&mut self, seat: Seat) {
         let bot = self.pool.bots.borrow()[seat.0].clone();
         let mut state = bot.state_mut();
+        if seat != RECORDED_SEAT && state.leave_seat_if_over() {
+            self.transport.vacate(seat);
+            self.pool.shared.free_seats.borrow_mut().push(seat);
+        }
         if state.reconnect_if_due() {
             self.transport.vacate(seat);
         }

@@ -117,7 +117,10 @@ impl Game {
 
             Command::Answer(ref question, is_yes) => self.answer(question, is_yes),
             Command::Fellowship(ref step) => actions::fellowship::fellowship(state, step),
-            Command::WatchFellows(on) => self.send_only(GameAction::FellowshipUpdateRequest { on }),
+            Command::WatchFellows(on) => {
+                self.interactions.is_watching_fellows = on;
+                self.send_only(GameAction::FellowshipUpdateRequest { on })
+            }
             Command::Allegiance(step) => actions::allegiance::allegiance(state, step),
             Command::ManageAllegiance(ref step) => actions::allegiance_management::manage(state, step),
             Command::Fetch(report) => actions::pinged::fetch(state, report, false),

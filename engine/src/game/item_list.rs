@@ -97,6 +97,7 @@ impl ItemFilter {
 
 /// What items are sorted by. Numbers go from the highest down, and equal items go by name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "script", derive(clap::ValueEnum, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum ItemOrder {
     Category,
     Name,

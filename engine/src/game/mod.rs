@@ -55,7 +55,7 @@ pub use chat_line::{ChatLine, Topic};
 pub use command::*;
 pub use emotes::{Gesture, Posture};
 pub use ending::Ending;
-pub use event::{BlowDirection, Damage, Event, EventKind, SocialList};
+pub use event::{BlowDirection, BotMessage, Damage, Event, EventKind, SocialList};
 pub use examination::{
     CantripGrade, Examination, ExaminedSpell, Fact, FactTopic, FactValue, Mark, SpellSource, WornFact,
 };
@@ -372,6 +372,7 @@ impl Game {
             Some(Change::PlayerForced) | None => {}
         }
         self.collect_events();
+        self.note_attacker(message);
         self.events.extend(lines.into_iter().map(Event::Chat));
         if let ServerMessage::GameEvent { event, .. } = message {
             self.decline_lapsed_question(event);

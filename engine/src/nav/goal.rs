@@ -141,7 +141,7 @@ impl Goal {
     }
 
     /// Carries a small body from eye to eye, over counters and fences.
-    fn is_in_sight(&self, physics_world: &PhysicsWorld, from: &Position) -> bool {
+    pub fn is_in_sight(&self, physics_world: &PhysicsWorld, from: &Position) -> bool {
         const EYES: Vec3 = Vec3::new(0.0, 0.0, 1.15);
         const NEAR_ENOUGH: f32 = 0.45;
         let mut probe = Mover::HUMAN.scaled(0.4);

@@ -1,6 +1,6 @@
 //! Describes the verbs to the Lua language server, from their own declaration.
 
-use super::{OneOrMany, Seconds, SpellName, Target, Verb};
+use super::{Data, OneOrMany, Seconds, SpellName, Target, Verb};
 use crate::game::{Audience, EventKind};
 use crate::net::messages::CharacterOption;
 use crate::probe::Probes;
@@ -56,8 +56,12 @@ fn define(verb: &Command, aliases: &[Alias]) -> Vec<String> {
         parameters.push(argument.get_id().as_str());
     }
     let options = verb.get_arguments().filter(|argument| !argument.is_positional());
-    let fields: Vec<String> =
+    let mut fields: Vec<String> =
         options.map(|option| format!("{}: {}?", option.get_id(), lua_type(option, aliases))).collect();
+    // A function is an option that only Lua can give.
+    if verb.get_name() == "loot" {
+        fields.push("filter: (fun(item: Object): unknown)?".into());
+    }
     if !fields.is_empty() {
         lines.push(format!("---@param options {{{}}}?", fields.join(", ")));
         parameters.push("options");
@@ -81,7 +85,10 @@ fn lua_type(argument: &Arg, aliases: &[Alias]) -> String {
     if let Some(alias) = aliases.iter().find(|alias| type_id == alias.type_id) {
         return alias.name.into();
     }
-    let known: [(&[TypeId], &str); 7] = [
+    let known: [(&[TypeId], &str); 10] = [
+        (&[TypeId::of::<OneOrMany<Target>>()], "(Target|Target[])"),
+        (&[TypeId::of::<OneOrMany<String>>()], "(string|Ware|(string|Ware)[])"),
+        (&[TypeId::of::<Data>()], "unknown"),
         (&[TypeId::of::<OneOrMany<EventKind>>()], "(EventName|EventName[])"),
         (&[TypeId::of::<Target>()], "Target"),
         (&[TypeId::of::<SpellName>()], "(string|integer|Spell|Enchantment)"),

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, Error};
 use serde_json::Value;
 use std::ffi::OsStr;
+use std::str::FromStr;
 
 /// One thing, or a list of them.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,6 +20,15 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for OneOrMany<T> {
             value => vec![value],
         };
         values.into_iter().map(serde_json::from_value).collect::<Result<_, _>>().map(Self).map_err(D::Error::custom)
+    }
+}
+
+/// Names and places have commas of their own, so semicolons part them when they are typed.
+impl<T: FromStr> FromStr for OneOrMany<T> {
+    type Err = T::Err;
+
+    fn from_str(text: &str) -> Result<Self, T::Err> {
+        text.split(';').map(|part| part.trim().parse()).collect::<Result<_, _>>().map(Self)
     }
 }
 

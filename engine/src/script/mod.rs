@@ -4,6 +4,7 @@
 //! game's, so a bot and the window never differ. Each verb is an `async` method of a [`crate::driver::Bot`].
 
 mod checks;
+mod data;
 mod definitions;
 mod lists;
 mod lua;
@@ -17,6 +18,7 @@ mod verb;
 mod verbs;
 
 pub use checks::{Check, CheckReport};
+pub use data::Data;
 pub use definitions::lua_definitions;
 pub use lists::OneOrMany;
 pub use lua::{Checks, Grants, Script, ScriptError};

@@ -1,16 +1,20 @@
 //! Hands each verb to the code that does it.
 
 use super::target::{Scope, find_to_use};
-use super::verbs::{Haircut, Origins, contracts};
+use super::verbs::{Haircut, LootFilter, Origins, contracts};
 use super::{ObjectSummary, Result, Seconds, Target, Verb, spells, summary};
 use crate::driver::{Bot, Failure, next_tick};
-use crate::game::{AllegianceStep, Audience, Blow, Command, Destination, Event, EventKind, SHORTCUTS, SPELL_BARS};
+use crate::game::{AllegianceStep, Audience, Blow, Command, Destination, Event, EventKind, ItemOrder, Refusal};
+use crate::game::{SHORTCUTS, SPELL_BARS};
 use crate::motion::Controls;
 use crate::nav::Goal;
 use crate::net::messages::{CharacterOption, ChatMessageType};
 use crate::space::Guid;
 use serde::Serialize;
 use serde_json::{Value, json};
+use std::future::poll_fn;
+use std::pin::pin;
+use std::task::Poll;
 use std::time::Duration;
 
 const FARTHEST: f32 = 10_000.0;
@@ -47,30 +51,81 @@ fn reply(result: impl Serialize) -> Value {
 impl Verb {
     /// Whether it waits for the bot to be in the world first.
     fn needs_world(&self) -> bool {
-        !matches!(self, Self::WaitFor { .. } | Self::Sleep { .. } | Self::LogOut)
+        use Verb::*;
+        !matches!(self, WaitFor { .. } | Sleep { .. } | Send { .. } | Broadcast { .. } | Stop | LogOut)
     }
 
-    fn only_looks(&self) -> bool {
+    /// Whether it only asks about the state, and does nothing for the character.
+    pub fn only_looks(&self) -> bool {
         use Verb::*;
-        matches!(
+        matches!(self, Me | Sheet | Company | Fellows | Contracts | Options | Characters | Inventory)
+            || matches!(self, Attackers | Components)
+            || matches!(
+                self,
+                Find { .. } | Nearby { .. } | CanSee { .. } | PathTo { .. } | Spells { .. } | Enchantments
+            )
+    }
+
+    /// One that was stopped in the list of characters would leave the bot there.
+    fn can_be_stopped(&self) -> bool {
+        use Verb::*;
+        let leaves_world = matches!(
             self,
-            Me | Sheet | Company | Contracts | Options | Characters | Inventory | Find { .. } | Nearby { .. }
-        ) || matches!(self, Spells { .. } | Enchantments | PathTo { .. })
+            CreateCharacter { .. } | SwitchCharacter { .. } | DeleteCharacter { .. } | RestoreCharacter { .. }
+        );
+        self.needs_world() && !self.only_looks() && !leaves_world
     }
 }
 
 impl Bot {
     /// Does a verb, and gives its result. A failure takes a tick, so that a loop of them lets time pass.
     pub async fn perform(&self, verb: Verb) -> Result<Value> {
-        let result = self.prepare_and_perform(&verb).await;
+        let result = self.perform_until_stopped(&verb).await;
         if let Err(failure) = &result {
             self.check_not_over()?;
-            if !matches!(verb, Verb::Find { .. } | Verb::WaitFor { .. }) {
+            if !matches!(verb, Verb::Find { .. } | Verb::WaitFor { .. }) && *failure != Failure::Stopped {
                 self.publish(Event::VerbFailed { reason: failure.to_string() });
             }
             next_tick().await;
         }
         result
+    }
+
+    /// As [`Self::perform`], but a verb that only looks does not wait for a teleport or a death to end.
+    pub async fn perform_now(&self, verb: Verb) -> Result<Value> {
+        if !verb.only_looks() {
+            return self.perform(verb).await;
+        }
+        self.check_not_over()?;
+        self.position().ok_or(Refusal::NotInWorld)?;
+        self.dispatch(&verb).await
+    }
+
+    /// Does verbs side by side until one ends, and gives up the others. Gives that one's index, with its result.
+    pub async fn race(&self, verbs: Vec<Verb>) -> Result<(usize, Value)> {
+        if verbs.is_empty() {
+            return Err(Failure::Invalid("a race needs verbs".into()));
+        }
+        let mut runners: Vec<_> = verbs.into_iter().map(|verb| Box::pin(self.perform(verb))).collect();
+        poll_fn(|context| {
+            for (index, runner) in runners.iter_mut().enumerate() {
+                if let Poll::Ready(result) = runner.as_mut().poll(context) {
+                    return Poll::Ready(result.map(|result| (index, result)));
+                }
+            }
+            Poll::Pending
+        })
+        .await
+    }
+
+    async fn perform_until_stopped(&self, verb: &Verb) -> Result<Value> {
+        let stops = self.stops();
+        let mut work = pin!(self.prepare_and_perform(verb));
+        poll_fn(|context| {
+            let is_stopped = self.stops() != stops && verb.can_be_stopped();
+            if is_stopped { Poll::Ready(Err(Failure::Stopped)) } else { work.as_mut().poll(context) }
+        })
+        .await
     }
 
     pub(super) fn find(&self, scope: Scope, target: &Target) -> Result<Guid> {
@@ -87,15 +142,6 @@ impl Bot {
             Target::Place(place) => Ok(Goal::place(*place, metres(within, NEAR_A_PLACE)?)),
             _ => self.goal_beside(self.find(Scope::Surroundings, target)?, metres(within, NEAR_AN_OBJECT)?),
         }
-    }
-
-    /// A move within the player's own packs loses nothing, so only there may names be loose.
-    async fn put(&self, item: &Target, onto: &Target, amount: Option<u16>) -> Result<()> {
-        let likely = self.find(Scope::All, onto)?;
-        let stays = self.read(|state| likely == state.player || state.owns(likely));
-        let find = if stays { Self::find } else { Self::find_exactly };
-        let item = find(self, Scope::All, item)?;
-        self.run(Command::Transfer { item, amount, to: Destination::Onto(find(self, Scope::All, onto)?) }).await
     }
 
     async fn prepare_and_perform(&self, verb: &Verb) -> Result<Value> {
@@ -128,9 +174,15 @@ impl Bot {
             Verb::Find { ref target } => {
                 self.read(|state| Ok(reply(ObjectSummary::of(state, Scope::All.find(state, target)?))))
             }
-            Verb::Nearby { kind, within } => Ok(reply(self.nearby(kind, metres(within, FARTHEST)?))),
+            Verb::Nearby { kind, within, in_sight } => {
+                Ok(reply(self.nearby(kind, metres(within, FARTHEST)?, in_sight)))
+            }
+            Verb::CanSee { target: Target::Place(place) } => Ok(self.can_see_place(place).into()),
+            Verb::CanSee { ref target } => Ok(self.can_see(any(target)?).into()),
+            Verb::Attackers => Ok(self.read(|state| reply(ObjectSummary::of_all(state, state.attackers())))),
+            Verb::Fellows => self.fellows().await,
             Verb::Select { ref target } => run(Command::Select(target.as_ref().map(any).transpose()?)).await,
-            Verb::Examine { ref target } => self.examine_fully(any(target)?).await,
+            Verb::Examine { ref target } => self.examine(target).await,
             Verb::Spells { ref matching, highest } => {
                 Ok(self.read(|state| spells::spells(state, matching.as_deref(), highest)))
             }
@@ -175,23 +227,24 @@ impl Bot {
             }
             Verb::Open { ref target } => self.open(around(target)?).await.map(reply),
             Verb::Close { ref target } => self.close(around(target)?).await.map(reply),
-            Verb::Loot { ref target } => self.loot(around(target)?).await.map(reply),
+            Verb::Loot { ref target, ref items, ref matching, min_value } => {
+                let filter = LootFilter { items: items.as_ref(), matching: matching.as_deref(), min_value };
+                self.loot(around(target)?, &filter).await.map(reply)
+            }
             Verb::Read { ref book } => self.read_book(any(book)?).await.map(reply),
             Verb::Write { ref book, ref text, page } => {
                 self.write(self.find_exactly(Scope::All, book)?, page, text).await.map(reply)
             }
 
-            Verb::Equip { ref item } => run(Command::wield(own(item)?)).await,
-            Verb::Unequip { ref item } => run(Command::stow(own(item)?)).await,
-            Verb::Drop { ref item } => run(Command::put(to_part_with(item)?, Destination::Ground)).await,
-            Verb::PickUp { ref item } => {
-                let item = around(item)?;
-                self.go_and_run(item, Command::stow(item)).await.map(reply)
+            Verb::Equip { ref item } => self.run_each(item.find_each(own)?, Command::wield).await.map(reply),
+            Verb::Unequip { ref item } => self.run_each(item.find_each(own)?, Command::stow).await.map(reply),
+            Verb::Drop { ref item } => {
+                let drop = |item| Command::put(item, Destination::Ground);
+                self.run_each(item.find_each(to_part_with)?, drop).await.map(reply)
             }
-            Verb::Give { ref item, ref to } => {
-                let item = to_part_with(item)?;
-                let taker = receiver(to)?;
-                self.go_and_run(taker, Command::put(item, Destination::Onto(taker))).await.map(reply)
+            Verb::PickUp { ref item } => self.pick_up(item.find_each(around)?).await.map(reply),
+            Verb::Give { ref item, ref to, amount } => {
+                self.give(item.find_each(to_part_with)?, receiver(to)?, amount).await.map(reply)
             }
             Verb::Put { ref item, ref onto, amount } => self.put(item, onto, amount).await.map(reply),
             Verb::Split { ref item, amount } => {
@@ -200,13 +253,24 @@ impl Bot {
             Verb::Inscribe { ref item, ref text } => {
                 run(Command::Inscribe { item: to_part_with(item)?, text: text.clone() }).await
             }
-            Verb::Salvage { ref item } => run(Command::Salvage(vec![to_part_with(item)?])).await,
+            Verb::Salvage { ref item } if item.0.is_empty() => Ok(true.into()),
+            Verb::Salvage { ref item } => run(Command::Salvage(item.find_each(to_part_with)?)).await,
+            Verb::Craft { ref item, ref target, times, confirm } => {
+                self.craft(to_part_with(item)?, to_part_with(target)?, times, confirm).await.map(reply)
+            }
+            Verb::SortPack { ref pack, by } => {
+                self.sort_pack(pack.as_ref().map(any).transpose()?, by.unwrap_or(ItemOrder::Category)).await.map(reply)
+            }
+            Verb::MergeStacks => run(Command::MergeStacks).await,
+            Verb::CombineSalvage => run(Command::CombineSalvage).await,
 
             Verb::Wares { ref vendor } => self.wares(around(vendor)?).await,
             Verb::Buy { ref vendor, ref ware, amount } => {
-                self.buy(around(vendor)?, ware, amount.unwrap_or(1)).await.map(reply)
+                self.buy(around(vendor)?, &ware.0, amount.unwrap_or(1)).await.map(reply)
             }
-            Verb::Sell { ref vendor, ref item } => self.sell(receiver(vendor)?, to_part_with(item)?).await.map(reply),
+            Verb::Sell { ref vendor, ref item } => {
+                self.sell(receiver(vendor)?, item.find_each(to_part_with)?).await.map(reply)
+            }
             Verb::Trade { step, ref target } => {
                 self.trade(step, target.as_ref()).await.map(|()| self.read(summary::trade))
             }
@@ -241,6 +305,8 @@ impl Bot {
             Verb::Command { .. } => Err(Failure::Invalid("a command begins with / or @; to speak, use say".into())),
             Verb::Tell { ref to, ref text } => run(Command::Tell { to: to.clone(), text: text.clone() }).await,
             Verb::Emote { gesture } => self.pose(Command::Gesture(gesture)).await.map(reply),
+            Verb::Send { ref to, ref data } => self.send(Some(to), data).await.map(reply),
+            Verb::Broadcast { ref data } => self.send(None, data).await.map(reply),
             Verb::Answer { yes } => self.answer(yes).await.map(reply),
             Verb::Fellowship { step, ref name } => {
                 change_company(Command::Fellowship(self.fellowship_step(step, name.as_deref())?)).await
@@ -308,8 +374,10 @@ impl Bot {
                 self.visit_barber(barber.as_ref().map(around).transpose()?, &haircut).await.map(reply)
             }
             Verb::Chess { step, ref text } => self.chess(step, text.as_deref()).await,
+            Verb::Components => Ok(self.read(summary::components)),
+            Verb::FillComponents { ref vendor } => self.fill_components(around(vendor)?).await.map(reply),
             Verb::ComponentLevel { ref component, amount } => {
-                let component = self.inspect(own(component)?, |item| item.weenie.weenie_class_id)?;
+                let component = self.component_class(component)?;
                 run(Command::SetComponentLevel { component, amount }).await
             }
             Verb::ItemMana { ref item } => {
@@ -330,6 +398,10 @@ impl Bot {
             Verb::Probe { names } => {
                 self.forget_events(EventKind::Probe);
                 run(Command::SetProbes(names)).await
+            }
+            Verb::Stop => {
+                self.stop_verbs();
+                self.sleep(Duration::ZERO).await.map(reply)
             }
             Verb::Sleep { seconds } => self.sleep(seconds.0).await.map(reply),
 

@@ -3,7 +3,7 @@
 -- A verb that fails gives nil and the reason, so `assert(bot:walk_to(...))` stops the script with it.
 
 ---A name or part of one, an id such as "0x7A9B4000", /loc text, map coordinates, an object, or what an event is about.
----@alias Target string|Object|Event|Point
+---@alias Target string|Object|Event|Point|Fellow|Ware|Examination
 
 ---As it was when the verb gave it.
 ---@class Object
@@ -75,6 +75,10 @@
 ---@field vitals table<"health"|"stamina"|"mana", {now: integer, max: integer}>
 ---@field spells string[]
 ---@field enchantments string[]
+---@field burden integer Of all that it carries and wears.
+---@field capacity integer The burden that it can carry at full speed.
+---@field free_slots integer For items, in all its packs.
+---@field combat_mode "peace"|"melee"|"missile"|"magic"
 ---@field vitae number What dying has left of skills and vitals. It is 1 with no penalty.
 
 ---@class Sheet
@@ -87,6 +91,41 @@
 ---@field trained string[]
 ---@field shortcuts string[] Names, or "" for an empty slot.
 ---@field spell_bars string[][]
+
+---@class Fellow
+---@field id string
+---@field name string
+---@field level integer
+---@field leader boolean
+---@field distance number? Metres from the bot, for one who is near.
+---@field health number From 0 to 1.
+---@field vitals table<"health"|"stamina"|"mana", {now: integer, max: integer}>
+
+---@class Ware
+---@field id string
+---@field name string
+---@field full_name string
+---@field wcid integer
+---@field spell_ids integer[]
+---@field properties Properties
+---@field price integer Of one.
+---@field stock integer? For one that can run out.
+
+---@class Examination
+---@field id string
+---@field name string
+---@field full_name string
+---@field wcid integer
+---@field spell_ids integer[]
+---@field properties Properties
+---@field facts string[][] Each is a name and its figure.
+---@field lines ExaminedLine[] The same, with their topics and marks.
+---@field spells string[]
+---@field spell_details ExaminedSpell[]
+---@field summary string What an item is judged by, on one line.
+---@field notes string[]
+---@field inscription string?
+---@field scribe string?
 
 ---@class ExaminedLine
 ---@field topic string Such as "general", "weapon", "armor", "ratings" or "wielding".
@@ -189,6 +228,7 @@
 ---@field channel string? Such as "speech", "tell" or "emote".
 ---@field from string?
 ---@field from_id string?
+---@field data unknown? What another bot has sent.
 ---@field location string? Where the bot arrived.
 ---@field retry_in number? Seconds until the bot connects again.
 ---@field change string? What has happened, such as "created", "opened" or "added".

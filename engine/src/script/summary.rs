@@ -2,9 +2,9 @@
 
 use crate::game::{ATTRIBUTES, GameState, SHORTCUTS, SPELL_BARS, Trait, VITALS, Vital};
 use crate::nav::Path;
-use crate::net::messages::{SkillAdvancementClass, SpellId, WeenieClassId};
+use crate::net::messages::{Appraisal, CombatMode, SkillAdvancementClass, SpellId, WeenieClassId, WeenieDescription};
 use crate::space::{CellId, Guid, MapCoordinates, Position};
-use crate::world::{ItemLocation, Kind, WorldObject};
+use crate::world::{ItemLocation, Kind, PropertyRecord, WorldObject};
 use serde_json::{Map, Value, json};
 
 /// An object as a script sees it. Metres and degrees are to three decimals.
@@ -101,6 +101,16 @@ pub(super) fn me(state: GameState<'_>, account: &str) -> Value {
     me["vitals"] =
         json!({ "health": vital(Vital::Health), "stamina": vital(Vital::Stamina), "mana": vital(Vital::Mana) });
     me["vitae"] = sheet.vitae().into();
+    me["burden"] = sheet.encumbrance().into();
+    me["capacity"] = sheet.capacity().into();
+    let free_slots = state.packs().map(|pack| state.fullness(pack)).map(|(used, all)| all.saturating_sub(used));
+    me["free_slots"] = free_slots.sum::<usize>().into();
+    me["combat_mode"] = json!(match state.combat_mode() {
+        CombatMode::Melee => "melee",
+        CombatMode::Missile => "missile",
+        CombatMode::Magic => "magic",
+        _ => "peace",
+    });
     me["spells"] = sheet.spells().iter().map(|spell| state.tables.spell_name(*spell)).collect();
     me["enchantments"] = sheet.enchantments().map(|active| state.tables.spell_name(active.enchantment.id.id)).collect();
     me
@@ -147,6 +157,47 @@ pub(super) fn company(state: GameState<'_>) -> Value {
         "friends": friends.collect::<Value>(),
         "squelched": interactions.squelched().map(|squelch| squelch.name.as_str()).collect::<Value>(),
         "filtered": interactions.squelches.global_info.kinds(),
+    })
+}
+
+pub(super) fn components(state: GameState<'_>) -> Value {
+    let kinds = state.components().into_iter();
+    kinds
+        .map(|kind| json!({ "name": kind.name, "wcid": kind.class, "carried": kind.carried, "desired": kind.desired }))
+        .collect()
+}
+
+pub(super) fn fellows(state: GameState<'_>) -> Value {
+    let Some(fellowship) = &state.interactions.fellowship else { return json!([]) };
+    let vital = |now: u32, max: u32| json!({ "now": now, "max": max });
+    let fellows = fellowship.members.iter().map(|(id, fellow)| {
+        let in_reach = state.object(*id).filter(|object| !state.objects.is_left_behind(object));
+        json!({
+            "id": id,
+            "name": fellow.name,
+            "level": fellow.level,
+            "leader": *id == fellowship.leader_id,
+            "distance": in_reach.and_then(|object| state.distance_to(object)).map(rounded),
+            "health": f64::from(fellow.current_health) / f64::from(fellow.max_health.max(1)),
+            "vitals": {
+                "health": vital(fellow.current_health, fellow.max_health),
+                "stamina": vital(fellow.current_stamina, fellow.max_stamina),
+                "mana": vital(fellow.current_mana, fellow.max_mana),
+            },
+        })
+    });
+    fellows.collect()
+}
+
+pub(super) fn ware(id: Guid, ware: &WeenieDescription, appraisal: Option<&Appraisal>) -> Value {
+    let appraised = appraisal.into_iter().flat_map(Appraisal::spell_ids).filter(|spell| Some(*spell) != ware.spell_id);
+    json!({
+        "id": id,
+        "name": ware.name,
+        "full_name": ware.full_name(),
+        "wcid": ware.weenie_class_id,
+        "spell_ids": ware.spell_id.into_iter().chain(appraised).collect::<Vec<_>>(),
+        "properties": PropertyRecord::of_ware(ware, appraisal),
     })
 }
 

@@ -1,9 +1,9 @@
 //! All that a bot can be asked, declared once for Lua, the shell and JSON.
 
-use super::{OneOrMany, Target};
+use super::{Data, OneOrMany, Target};
 use crate::dat::records::AttackHeight;
 use crate::game::{Audience, EventKind, FellowshipStepName, Gesture, Posture, RecallDestination, TradeStepName};
-use crate::game::{ChessActionName, HouseStepName, ManagementStepName, Report};
+use crate::game::{ChessActionName, HouseStepName, ItemOrder, ManagementStepName, Report};
 use crate::net::messages::CharacterOption;
 use crate::probe::Probes;
 use crate::world::Kind;
@@ -94,14 +94,27 @@ pub enum Verb {
     /// Describe the bot's own character
     #[command(after_help = "Always gives Me")]
     Me,
-    /// List what is in sight, nearest first
+    /// List what is around, nearest first
     #[command(after_help = "Always gives Object[]")]
     Nearby {
         kind: Option<Kind>,
         /// Metres
         #[arg(long)]
         within: Option<f32>,
+        /// Only what nothing solid hides
+        #[arg(long)]
+        #[serde(default)]
+        in_sight: bool,
     },
+    /// Tell whether nothing solid is between the bot and an object or a place
+    #[command(after_help = "Gives boolean")]
+    CanSee { target: Target },
+    /// List the creatures that have struck at the bot in the last ten seconds, with the latest first
+    #[command(after_help = "Always gives Object[]")]
+    Attackers,
+    /// List the members of the fellowship with their vitals, wherever they are
+    #[command(after_help = "Always gives Fellow[]")]
+    Fellows,
     /// Describe one object
     #[command(after_help = "Gives Object")]
     Find { target: Target },
@@ -178,18 +191,24 @@ pub enum Verb {
     /// Close a door or a container
     Close { target: Target },
     /// Wield or wear an item, putting away whatever is in its place
-    Equip { item: Target },
+    Equip { item: OneOrMany<Target> },
     /// Put an item away in the pack
-    Unequip { item: Target },
+    Unequip { item: OneOrMany<Target> },
     /// Take an item from the ground or the open container
-    PickUp { item: Target },
+    PickUp { item: OneOrMany<Target> },
     /// Put an item on the ground
-    Drop { item: Target },
+    Drop { item: OneOrMany<Target> },
     /// Go to someone, and hand an item over
-    Give { item: Target, to: Target },
+    Give {
+        item: OneOrMany<Target>,
+        to: Target,
+        /// Of a stack
+        #[arg(long)]
+        amount: Option<u16>,
+    },
     /// Drag an item onto a pack, the open chest, a like stack or a person
     Put {
-        item: Target,
+        item: OneOrMany<Target>,
         onto: Target,
         #[arg(long)]
         amount: Option<u16>,
@@ -198,32 +217,51 @@ pub enum Verb {
     Split { item: Target, amount: u16 },
     /// Use an item on something
     UseOn { item: Target, target: Target },
+    /// Use an item on another a number of times, going on to like items as they are used up
+    Craft {
+        item: Target,
+        target: Target,
+        times: u32,
+        /// Say yes whenever the server asks whether to take the chance
+        #[arg(long)]
+        #[serde(default)]
+        confirm: bool,
+    },
+    /// Put a pack in order or, with none named, all of them
+    SortPack {
+        pack: Option<Target>,
+        /// [default: category]
+        #[arg(long)]
+        by: Option<ItemOrder>,
+    },
+    /// Join like stacks in all packs
+    MergeStacks,
+    /// Join bags of salvage of one material and a like workmanship, wherever nothing would be lost
+    CombineSalvage,
     /// Select an object or, with none, nothing
     Select { target: Option<Target> },
-    /// Appraise an object
-    #[command(
-        after_help = "Gives {facts: string[][], spells: string[], notes: string[], inscription: string?, scribe: string?, summary: string, lines: ExaminedLine[], spell_details: ExaminedSpell[]}"
-    )]
+    /// Appraise an object, or a ware of the open vendor
+    #[command(after_help = "Gives Examination")]
     Examine { target: Target },
     /// Put words on an item
     Inscribe { item: Target, text: String },
     /// Go to a vendor, and list what it sells
-    #[command(after_help = "Gives {id: string, name: string, full_name: string, price: integer}[]")]
+    #[command(after_help = "Gives Ware[]")]
     Wares { vendor: Target },
     /// Go to a vendor, and buy a ware by its name or its id
     Buy {
         vendor: Target,
-        ware: String,
+        ware: OneOrMany<String>,
         #[arg(long)]
         amount: Option<u16>,
     },
     /// Go to a vendor, and sell an item
-    Sell { vendor: Target, item: Target },
+    Sell { vendor: Target, item: OneOrMany<Target> },
     /// Open a trade with a player, offer an item in it, or take another step, and describe it
     #[command(after_help = "Gives Trade")]
-    Trade { step: TradeStepName, target: Option<Target> },
+    Trade { step: TradeStepName, target: Option<OneOrMany<Target>> },
     /// Break an item down with the ust that is carried
-    Salvage { item: Target },
+    Salvage { item: OneOrMany<Target> },
     /// List a book's pages
     #[command(after_help = "Gives string[]")]
     Read { book: Target },
@@ -391,7 +429,12 @@ pub enum Verb {
     /// Describe the game of chess, after taking a step. The text is the board to join, or a move such as e2e4
     #[command(after_help = "Gives Chess")]
     Chess { step: Option<ChessActionName>, text: Option<String> },
-    /// Set how many of a carried spell component the character wants to have
+    /// List the spell components, with how many are carried and how many the character wants to have
+    #[command(after_help = "Always gives {name: string, wcid: integer, carried: integer, desired: integer}[]")]
+    Components,
+    /// Go to a vendor, and buy what it has of the components that the character has too few of
+    FillComponents { vendor: Target },
+    /// Set how many of a spell component the character wants to have
     ComponentLevel { component: Target, amount: u32 },
     /// Tell how full of mana a carried item is, from 0 to 1
     #[command(after_help = "Gives number")]
@@ -420,9 +463,20 @@ pub enum Verb {
         #[arg(long)]
         seconds: Option<Seconds>,
     },
-    /// Empty a corpse or a chest, and list what was taken
+    /// Empty a corpse or a chest, or take some of what is in it, and list what was taken
     #[command(after_help = "Gives Object[]")]
-    Loot { target: Target },
+    Loot {
+        target: Target,
+        /// Only these
+        #[arg(long)]
+        items: Option<OneOrMany<Target>>,
+        /// Only what a search of the packs for these words would find
+        #[arg(long)]
+        matching: Option<String>,
+        /// Only what is worth this many pyreals
+        #[arg(long)]
+        min_value: Option<u32>,
+    },
     /// Take up a wand if need be, and cast a spell
     Cast { spell: SpellName, target: Option<Target> },
     /// Speak. The text is never taken for a command
@@ -435,6 +489,13 @@ pub enum Verb {
     Command { line: String },
     /// Speak to one player, anywhere
     Tell { to: String, text: String },
+    /// Send a value to the bot on this machine that plays a character. The server never sees it
+    Send { to: String, data: Data },
+    /// Send a value to all other bots on this machine that play on this server
+    Broadcast { data: Data },
+    /// Give up what the bot is doing. Those verbs fail with the reason "stopped"
+    #[command(after_help = "Always gives true")]
+    Stop,
     /// Answer the server's question
     Answer {
         #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]

@@ -3,8 +3,8 @@
 use super::{ItemLocation, Objects, WorldObject};
 use crate::dat::DataId;
 use crate::net::messages::{
-    PropertyBool, PropertyChange, PropertyDataId, PropertyFloat, PropertyInt, PropertyInt64, PropertyString, SpellId,
-    WeenieClassId,
+    Appraisal, PropertyBool, PropertyChange, PropertyDataId, PropertyFloat, PropertyInt, PropertyInt64, PropertyString,
+    SpellId, WeenieClassId, WeenieDescription,
 };
 use crate::space::{CellId, Guid};
 use serde::Serialize;
@@ -52,6 +52,21 @@ fn fill<K: Copy + Display, V>(table: &mut BTreeMap<String, V>, keys: &[K], value
 }
 
 impl<'a> PropertyRecord<'a> {
+    /// Of one of a vendor's wares, which is no object.
+    pub fn of_ware(ware: &'a WeenieDescription, appraisal: Option<&'a Appraisal>) -> Self {
+        let mut record = Self::default();
+        let data_id = |key| ware.data_id(key).or_else(|| appraisal?.data_id(key)).map(|id| id.0);
+        fill(&mut record.int, PropertyInt::NAMED, |key| ware.int(key).or_else(|| appraisal?.int(key)));
+        fill(&mut record.int64, PropertyInt64::NAMED, |key| appraisal?.int64(key));
+        fill(&mut record.float, PropertyFloat::NAMED, |key| ware.float(key).or_else(|| appraisal?.float(key)));
+        fill(&mut record.bool, PropertyBool::NAMED, |key| {
+            ware.bool(key).filter(|is_set| *is_set).or_else(|| appraisal?.bool(key))
+        });
+        fill(&mut record.string, PropertyString::NAMED, |key| ware.string(key).or_else(|| appraisal?.string(key)));
+        fill(&mut record.did, PropertyDataId::NAMED, data_id);
+        record
+    }
+
     fn of(object: &'a WorldObject) -> Self {
         let mut record = Self::default();
         let data_id = |key| object.data_id(key).map(|id| id.0);

@@ -11,6 +11,7 @@ mod effects;
 mod endurance;
 mod environs;
 mod equipment;
+mod example_bots;
 mod fighting;
 mod gdle;
 mod icons;

@@ -1,7 +1,8 @@
-//! What scripts reach outside the game with no grant: their modules and their stores.
+//! What scripts reach outside the game with no grant: their modules, their stores and the bots of other processes.
 
 use acdream_engine::script::Script;
 use acdream_tests::bots::Rig;
+use serde_json::json;
 use std::fs;
 use std::path::Path;
 
@@ -48,7 +49,7 @@ fn a_store_refuses_what_it_could_not_give_back_and_stays_as_it_was() {
           {{[7] = 1}, 'tostring'}, {{1, a = 2}, 'tostring'}, {0 / 0, 'finite'}, {'\\xFF', 'UTF-8'},
         } do
           local is_saved, problem = pcall(function() store:set('key', case[1]) end)
-          assert(not is_saved and problem:find(case[2]), problem)
+          assert(not is_saved and problem:find(case[2], 1, true), problem)
           assert(store:get('key') == 'kept')
         end
         store.key = 1";
@@ -127,4 +128,45 @@ fn a_script_requires_what_is_beside_it_and_nothing_else() {
         std::os::unix::fs::symlink(outer.path(), folder.join("link")).unwrap();
         assert!(play("require('link.secret')").unwrap_err().contains("leads out of the script's folder"));
     }
+}
+
+#[test]
+fn messages_reach_another_process_in_order_until_its_inbox_is_full_or_it_is_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let messages = folder.path().join("messages");
+    let killed = messages.join("process-killed");
+    fs::create_dir_all(killed.join("inbox")).unwrap();
+    fs::write(killed.join("lock"), "").unwrap();
+    let start = |account| {
+        let mut rig = Rig::default();
+        rig.pool().keep_script_data_in(folder.path().into());
+        let bot = rig.add_bot(account);
+        bot.open_mailbox();
+        (rig, bot)
+    };
+    let (mut here, ash) = start("ash");
+    let (mut there, birch) = start("birch");
+    assert!(!killed.exists());
+
+    ash.send_message(None, json!({"all": [1.5]})).unwrap();
+    for number in 1..1024 {
+        ash.send_message(Some("birch"), number.into()).unwrap();
+    }
+    assert_eq!(ash.send_message(Some("birch"), 0.into()).unwrap_err().code(), "undelivered");
+    let mut receive = || there.ask(&birch, json!({"verb": "wait_for", "event": "message", "seconds": 1}));
+    let first = receive().unwrap();
+    assert_eq!([&first["from"], &first["data"]], [&json!("Ash"), &json!({"all": [1.5]})]);
+    for number in 1..1024 {
+        assert_eq!(receive().unwrap()["data"], number);
+    }
+
+    for process in fs::read_dir(&messages).unwrap() {
+        fs::write(process.unwrap().path().join("inbox/junk.json"), "{").unwrap();
+    }
+    birch.send_message(Some("Ash"), "back".into()).unwrap();
+    assert_eq!(here.ask(&ash, json!({"verb": "wait_for", "event": "message"})).unwrap()["data"], "back");
+    there.run(birch.log_out()).unwrap();
+    assert_eq!(ash.send_message(Some("birch"), 0.into()).unwrap_err().code(), "not_found");
+    drop((here, ash, there, birch));
+    assert_eq!(fs::read_dir(&messages).unwrap().count(), 0);
 }

@@ -1,3 +1,4 @@
+use acdream_engine::driver::{Seat, Transport};
 use acdream_engine::script::{Grants, Script, Verb, lua_definitions};
 use acdream_tests::bots::Rig;
 use std::path::{Path, PathBuf};
@@ -119,6 +120,12 @@ fn an_error_gives_its_file_and_line() {
         ("local t = {} t.within = t bot:walk_to('Chest', t)", "some other table"),
         ("bot:log_out() bot:me()", "this bot has logged out"),
         ("together(function() bot:sleep(1) error('inner') end)", "inner"),
+        ("bot:on('tel', print)", "on: unknown variant `tel`"),
+        ("bot:on('chat', function() error('heard') end) login('birch'):say('hi') bot:sleep(9)", "heard"),
+        ("race(function() error('ran') end)", "ran"),
+        ("bot:send('Ash', {print})", "send: in `data`"),
+        ("bot:loot('Chest', {least = 1})", "unknown field `least`"),
+        ("bot:store():get(5)", "get: a key is a text"),
         ("error({})", "table"),
         ("io.open('x')", "needs --allow-files"),
         ("require('x')", "module \"x\" not found"),
@@ -196,4 +203,89 @@ fn the_definitions_file_has_every_verb_with_its_arguments() {
         let comment = definitions.split("\n\n").find(|paragraph| paragraph.contains(&heading)).expect(&heading);
         assert!(options.iter().all(|option| comment.contains(&format!("{option}: "))), "{heading}");
     }
+}
+
+#[test]
+fn the_definitions_have_all_that_the_scenarios_meet() {
+    let definitions = lua_definitions();
+    let mut checker = Script::new("definitions.lua", include_str!("definitions.lua")).unwrap();
+    let mut play = |definitions: &str, name: &str, source: &str| {
+        let mut rig = Rig::default();
+        checker.arguments = [definitions, name, source].map(String::from).into();
+        rig.play(&checker).map(|()| rig.logged("has checked").concat()).map_err(|error| error.to_string())
+    };
+    for (line, lacking) in
+        [("---@field wcid", "inventory.wcid"), ("function race", "race"), ("function Store:keys", "keys")]
+    {
+        let error = play(&definitions.replace(line, "--"), "test.lua", "bot:inventory()").unwrap_err();
+        assert!(error.ends_with(&format!("the definitions lack {lacking}")), "{error}");
+    }
+
+    let mut checked = play(&definitions, "test.lua", "bot:options()").unwrap();
+    for entry in std::fs::read_dir(in_repository("tests/scripts")).unwrap() {
+        let path = entry.unwrap().path();
+        checked += &play(&definitions, &path.display().to_string(), &std::fs::read_to_string(&path).unwrap()).unwrap();
+    }
+    let gives_record = |help: String| {
+        help.split_once("ives ")
+            .is_some_and(|(_, given)| given.contains(|sign: char| sign == '{' || sign.is_uppercase()))
+    };
+    let grammar = Verb::grammar();
+    let verbs = grammar
+        .get_subcommands()
+        .filter(|verb| verb.get_after_help().is_some_and(|help| gives_record(help.to_string())));
+    let verbs = verbs.map(|verb| verb.get_name());
+    let unchecked: Vec<_> = verbs.filter(|verb| !checked.contains(&format!("has checked {verb}."))).collect();
+    assert!(unchecked.is_empty(), "no scenario gets a result from {unchecked:?}");
+}
+
+#[test]
+fn a_script_may_log_in_again_and_again_in_one_seat() {
+    let mut rig = Rig::default();
+    let source = "
+        local first = assert(login('mule'))
+        first:log_out()
+        for _ = 1, 5 do assert(assert(login('mule')):log_out()) end
+        first:me()";
+    assert_eq!(rig.lua(source).unwrap_err(), "test.lua:5: me: this bot has logged out");
+    assert!(rig.runner.transport.addresses(Seat(3)).is_none());
+}
+
+#[test]
+fn the_veteran_tidies_and_crafts() {
+    let source = r#"
+        local function count(words)
+          local found = 0
+          for _, item in ipairs(bot:inventory()) do found = found + (item.full_name:find(words, 1, true) and 1 or 0) end
+          return found
+        end
+        local bags = count("Iron Salvage (100)")
+        assert(bot:craft("Iron Salvage (100)", "Silver Greatsword", 1, {confirm = true}))
+        assert(count("Iron Salvage (100)") == bags - 1 and bot:examine("Silver Greatsword").properties.int.NumTimesTinkered > 0)
+
+        local loot = {}
+        for _, item in ipairs(bot:inventory()) do
+          if item.properties.int.MaterialType and not item.equipped and not item.name:find("Salvage") then table.insert(loot, item) end
+        end
+        for first = 1, 40, 2 do assert(bot:salvage({loot[first], loot[first + 1]})) end
+        bags = count("Salvage")
+        assert(bot:combine_salvage() and count("Salvage") < bags)
+
+        local function scarabs()
+          for _, kind in ipairs(bot:components()) do if kind.name == "Lead Scarab" then return kind end end
+        end
+        local wanted = scarabs().carried + 7
+        assert(bot:component_level("lead scarab", wanted) and scarabs().desired == wanted)
+        assert(bot:fill_components("Archmage") and scarabs().carried == wanted and bot:fill_components("Archmage"))
+        assert(bot:sort_pack({by = "value"}))"#;
+    let mut rig = Rig::veteran();
+    let pool = rig.pool();
+    let bot = rig.add_bot("ash");
+    rig.run(Script::new("test.lua", source).unwrap().run(&pool, &bot)).unwrap();
+    bot.read(|state| {
+        for pack in state.packs() {
+            let values = state.loose_items(pack).map(|item| state.object(item).unwrap().weenie.value);
+            assert!(values.is_sorted_by(|one, other| one >= other));
+        }
+    });
 }

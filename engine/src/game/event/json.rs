@@ -101,6 +101,9 @@ impl Event {
                 let retry_in = retry_in.map(|wait| wait.as_secs_f64());
                 json!({ "event": "disconnected", "text": ending.to_string(), "retry_in": retry_in })
             }
+            Self::Message(message) => {
+                json!({ "event": "message", "from": message.from, "from_id": message.from_id, "data": message.data })
+            }
             Self::Repeated { text, count } => json!({ "event": "repeated", "text": text, "count": count }),
             Self::Printed(text) => json!({ "event": "printed", "text": text }),
             Self::Note(text) => json!({ "event": "note", "text": text }),

@@ -52,6 +52,8 @@ pub enum EventKind {
     /// A contract has been taken, has moved on or has been given up
     Contract,
     PortalStorm,
+    /// Another bot has sent something
+    Message,
     /// A record of one of the probes that are on
     Probe,
 }
@@ -99,6 +101,7 @@ impl Event {
             Self::Contract { .. } => EventKind::Contract,
             Self::ItemMana { .. } => EventKind::Object,
             Self::PortalStorm(_) => EventKind::PortalStorm,
+            Self::Message(_) => EventKind::Message,
             Self::Probe(_) => EventKind::Probe,
             Self::Characters(_)
             | Self::Ended(_)

@@ -117,6 +117,8 @@ pub enum Event {
         ending: Ending,
         retry_in: Option<Duration>,
     },
+    /// Another bot has sent this one something.
+    Message(std::sync::Arc<BotMessage>),
     /// A script's verb has failed.
     VerbFailed {
         reason: String,
@@ -130,6 +132,15 @@ pub enum Event {
     Printed(String),
     /// A remark for whoever reads the log.
     Note(String),
+}
+
+/// What one bot sends another, without the server.
+#[derive(Debug, Clone, PartialEq)]
+pub struct BotMessage {
+    /// The name of the sender's character.
+    pub from: String,
+    pub from_id: Guid,
+    pub data: serde_json::Value,
 }
 
 /// A blow that has landed.
@@ -173,6 +184,7 @@ impl Event {
         match self {
             Self::Chat(line) => line.text.clone(),
             Self::Question(question) => question.wording(),
+            Self::Message(message) => message.data.as_str().map_or_else(|| message.data.to_string(), String::from),
             Self::Disconnected { ending, .. } => ending.to_string(),
             _ => self.to_string(),
         }

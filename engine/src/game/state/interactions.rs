@@ -42,6 +42,8 @@ pub struct Interactions {
     /// The chests and corpses that have been open, with the latest first.
     opened: Arc<VecDeque<Guid>>,
     pub combat_bar: CombatBar,
+    /// Each with when it last struck at the player, in that order.
+    pub(super) attackers: Vec<(Guid, Duration)>,
     /// The open vendor.
     pub shop: Option<Arc<VendorInfo>>,
     pub trade: Option<Trade>,
@@ -50,6 +52,8 @@ pub struct Interactions {
     /// Those that have not been answered, oldest first.
     pub questions: Vec<Confirmation>,
     pub fellowship: Option<Fellowship>,
+    /// See [`crate::game::Command::WatchFellows`].
+    pub is_watching_fellows: bool,
     pub allegiance: Option<Arc<Allegiance>>,
     /// Those who are online come first.
     pub friends: Vec<Friend>,

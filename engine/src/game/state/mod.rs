@@ -1,5 +1,6 @@
 //! All that the server has told the player, and every question that can be asked of it.
 
+mod attackers;
 mod caution;
 mod chess;
 mod components;

@@ -6,6 +6,9 @@ local function expect_bot(self, name)
   if getmetatable(self) ~= Bot then error(("write bot:%s(...), with a colon"):format(name), 3) end
 end
 
+-- Keeps a request from being a tail call.
+local function pass_on(...) return ... end
+
 function Bot:on(kinds, handler)
   expect_bot(self, "on")
   if type(handler) ~= "function" then error("on: expected a kind of event, and then a function", 2) end
@@ -31,6 +34,34 @@ function run_until(condition, work)
   end
   local outcome = pack(race(watch, work))
   return outcome[1] == 1, unpack(outcome, 2, outcome.n)
+end
+
+-- What is sent is taken as it is, where another verb would take a table for an object or for options.
+function Bot:send(to, data)
+  expect_bot(self, "send")
+  if type(to) == "table" then to = to.from or to.name end
+  return pass_on(request("send", "verb", { verb = "send", to = to, data = data }, self.index))
+end
+
+function Bot:broadcast(data)
+  expect_bot(self, "broadcast")
+  return pass_on(request("broadcast", "verb", { verb = "broadcast", data = data }, self.index))
+end
+
+local loot = Bot.loot
+function Bot:loot(...)
+  local target, options = ...
+  if type(options) ~= "table" or type(options.filter) ~= "function" then return loot(self, ...) end
+  if options.items then error("loot: give items or a filter, and not both", 2) end
+  local container, missing = self:find(target)
+  if not container then return nil, missing end
+  local contents, reason = self:open(container)
+  if not contents then return nil, reason end
+  local chosen = {}
+  for _, item in ipairs(type(contents) == "table" and contents or {}) do
+    if options.filter(item) then chosen[#chosen + 1] = item end
+  end
+  return loot(self, container, { items = chosen, matching = options.matching, min_value = options.min_value })
 end
 
 -- Whose a store is stays out of a script's reach.

@@ -1,6 +1,7 @@
 //! Lua scripts. A verb suspends the script's coroutine, and the engine resumes it with the verb's result.
 
 mod handlers;
+mod keys;
 mod modules;
 mod requests;
 mod store;

@@ -134,32 +134,7 @@ end
 
 -- Lua's order of keys differs from run to run.
 local raw_pairs = pairs
-
-local sort, move = table.sort, table.move
-
--- Numbers and strings are sorted apart, with no comparison in Lua, which would count against the script.
-local function sorted_keys(map)
-  local numbers, strings, others, is_ascending = {}, {}, {}, true
-  for key in next, map do
-    local kind = type(key)
-    if kind == "number" then
-      if is_ascending and #numbers > 0 and key < numbers[#numbers] then is_ascending = false end
-      numbers[#numbers + 1] = key
-    elseif kind == "string" then
-      strings[#strings + 1] = key
-    elseif kind ~= "boolean" then
-      others[#others + 1] = key
-    end
-  end
-  if not is_ascending then sort(numbers) end
-  sort(strings)
-  local keys = {}
-  if rawget(map, false) ~= nil then keys[1] = false end
-  if rawget(map, true) ~= nil then keys[#keys + 1] = true end
-  move(numbers, 1, #numbers, #keys + 1, keys)
-  move(strings, 1, #strings, #keys + 1, keys)
-  return move(others, 1, #others, #keys + 1, keys)
-end
+local sorted_keys = host.sorted_keys
 
 function pairs(map)
   if type(map) ~= "table" then error("pairs: expected a table, got " .. type(map), 2) end

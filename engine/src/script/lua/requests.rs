@@ -85,8 +85,8 @@ impl LuaVm {
             let (kind, details, index): (_, _, Option<usize>) = FromLuaMulti::from_lua_multi(request, &self.lua)?;
             (kind, details, index.unwrap_or_default())
         };
-        let Some(bot) = self.bots.borrow().get(index).cloned() else {
-            return Ok(Reply::Mistake("that is no bot".into()));
+        let Some(bot) = self.bots.borrow().get(&index).cloned() else {
+            return Ok(Reply::Mistake("this bot has logged out".into()));
         };
         match kind.as_str() {
             "login" => self.log_in(details).await,
@@ -117,7 +117,7 @@ impl LuaVm {
             // The script decides what the loss of one of its helpers means.
             Err(failure @ Failure::Over(_)) if index == 0 => Err(Halt::Bot(failure)),
             Err(failure) => {
-                self.bots.borrow()[0].check_not_lost().map_err(Halt::Bot)?;
+                self.bots.borrow()[&0].check_not_lost().map_err(Halt::Bot)?;
                 next_tick().await;
                 Ok(Reply::Failed(failure.to_string()))
             }
@@ -132,7 +132,7 @@ impl LuaVm {
                 "expected an account's name, and then a table that may have the texts password and character".into(),
             ));
         };
-        let first = self.bots.borrow()[0].login();
+        let first = self.bots.borrow()[&0].login();
         let login = match password {
             Some(password) => {
                 Login::new(&account, password.into(), character).and_then(|login| login.on(first.emulator()))
@@ -141,13 +141,15 @@ impl LuaVm {
         };
         let bot = match login {
             _ if self.bots.borrow().len() >= MOST_BOTS => {
-                return Ok(Reply::Mistake(format!("a script may log in {MOST_BOTS} times")));
+                return Ok(Reply::Mistake(format!("a script may have {MOST_BOTS} bots")));
             }
             Ok(login) => self.pool.add(login),
             Err(mistake) => return Ok(Reply::Mistake(mistake.to_string())),
         };
-        self.bots.borrow_mut().push(bot.clone());
-        let index = self.bots.borrow().len() - 1;
+        bot.open_mailbox();
+        let index = self.bots.borrow().last_key_value().map_or(0, |(last, _)| last + 1);
+        self.bots.borrow_mut().insert(index, bot.clone());
+        self.bots.borrow_mut().retain(|index, bot| *index == 0 || bot.ending() != Some(Ending::LoggedOut));
         Ok(match bot.in_world().await {
             Ok(_) => Reply::Done(Value::Integer(index as i64)),
             Err(failure) => Reply::Failed(failure.to_string()),
@@ -199,7 +201,7 @@ fn to_json(details: &Value) -> Result<serde_json::Map<String, serde_json::Value>
             // JSON has no infinity.
             Value::Number(number) => number.clamp(f64::MIN, f64::MAX).into(),
             Value::String(text) => text.to_str().map_err(|_| format!("`{name}` is not in UTF-8"))?.to_string().into(),
-            Value::Table(ref list) if list.raw_len() > 0 || list.is_empty() => {
+            Value::Table(ref list) if list.raw_len() > 0 || list.is_empty() || name == "data" => {
                 values::to_json(&value).map_err(|problem| format!("in `{name}`, {problem}"))?
             }
             other => {

@@ -1,6 +1,7 @@
 //! An interpreter with only what a script has been granted, and limits to its time and memory.
 
 use super::handlers::Handlers;
+use super::keys::sorted_keys;
 use super::modules::read_module;
 use super::{Checks, LARGEST_SCRIPT, Script, without_shebang};
 use crate::driver::{Bot, BotPool};
@@ -10,6 +11,7 @@ use crate::script::{Check, Verb};
 use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
 use rand::RngExt;
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{path::Path, path::PathBuf, rc::Rc};
@@ -69,8 +71,8 @@ impl Meter {
 pub(super) struct LuaVm {
     pub lua: Lua,
     pub pool: BotPool,
-    /// As the script numbers them.
-    pub bots: RefCell<Vec<Bot>>,
+    /// As the script numbers them, from 0. Those that have logged out are dropped.
+    pub bots: RefCell<BTreeMap<usize, Bot>>,
     pub meter: Rc<Meter>,
     /// The first value of a yield that is meant for the engine.
     pub marker: Table,
@@ -105,6 +107,13 @@ impl LuaVm {
         };
         host.set("read", lua.create_function(read)?)?;
         host.set("check", checker(&lua, bot.clone(), checks.clone())?)?;
+        let watched = meter.clone();
+        let sorted_keys = move |lua: &Lua, table: Table| {
+            let keys = sorted_keys(lua, &table)?;
+            watched.spend(u32::try_from(keys.raw_len()).unwrap_or(u32::MAX));
+            Ok(keys)
+        };
+        host.set("sorted_keys", lua.create_function(sorted_keys)?)?;
         host.set("verbs", verbs(&lua)?)?;
         host.set("account", bot.account())?;
         host.set("seed", bot.random().random::<i64>())?;
@@ -135,7 +144,8 @@ impl LuaVm {
                 "{place}stopped, as it never lets time pass; call bot:sleep(0) in long loops"
             )))
         })?;
-        let bots = RefCell::new(vec![bot.clone()]);
+        bot.open_mailbox();
+        let bots = RefCell::new(BTreeMap::from([(0, bot.clone())]));
         let store_name = script.store_name.clone();
         Ok(Self { lua, pool: pool.clone(), bots, meter, marker, handlers: Handlers::default(), store_name })
     }

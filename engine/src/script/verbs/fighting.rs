@@ -1,5 +1,6 @@
 //! Attacks and spells.
 
+use super::rearming::Casting;
 use crate::dat::records::SpellType;
 use crate::driver::{Bot, Failure, next_tick, poll_once};
 use crate::game::{Blow, Command, CommandError, GameState, Refusal};
@@ -55,7 +56,9 @@ impl Bot {
         blow: Blow,
         limit: Duration,
     ) -> Result<Option<ObjectSummary>> {
-        self.read(|state| state.check_attack(target))?;
+        if self.hands().displaced.is_none() {
+            self.read(|state| state.check_attack(target))?;
+        }
         let earlier: Vec<Guid> = self.read(|state| corpses(state).map(|corpse| corpse.guid).collect());
         let too_long = Failure::TimedOut { seconds: limit.as_secs_f64(), what: "the target to die" };
         let fell_at = self.within(limit, self.fight(target, blow)).await.ok_or(too_long)??;
@@ -92,18 +95,24 @@ impl Bot {
     async fn keep_attacking(&self, target: Guid, blow: Blow) -> Result<Infallible> {
         let mut chases = 0;
         loop {
-            let is_shooting =
-                self.read(|state| state.check_attack(target).map(|()| state.fighting_mode() == CombatMode::Missile))?;
-            // A shot that fell short is tried again from nearer.
-            let reach = if is_shooting { MISSILE_REACH / (1 << chases) as f32 } else { MELEE_REACH };
-            self.approach(target, reach).await?;
-            match self.run(Command::Attack(target, blow)).await {
-                Ok(()) => chases = 0,
-                Err(failure) if is_out_of_reach(&failure) && chases < MOST_CHASES => chases += 1,
-                Err(failure) => return Err(failure),
+            match self.between_spells(self.strike(target, blow, chases)).await {
+                Some(Ok(())) | None => chases = 0,
+                Some(Err(failure)) if is_out_of_reach(&failure) && chases < MOST_CHASES => chases += 1,
+                Some(Err(failure)) => return Err(failure),
             }
             self.sleep(BETWEEN_ATTACKS).await?;
         }
+    }
+
+    /// Comes within reach, and gives one run of blows.
+    async fn strike(&self, target: Guid, blow: Blow, chases: u32) -> Result<()> {
+        self.take_weapon_back().await?;
+        let is_shooting =
+            self.read(|state| state.check_attack(target).map(|()| state.fighting_mode() == CombatMode::Missile))?;
+        // A shot that fell short is tried again from nearer.
+        let reach = if is_shooting { MISSILE_REACH / (1 << chases) as f32 } else { MELEE_REACH };
+        self.approach(target, reach).await?;
+        self.run(Command::Attack(target, blow)).await
     }
 
     /// There is at least one. Some spells share their names.
@@ -153,6 +162,10 @@ impl Bot {
                 *target != state.player && state.object(*target).is_some_and(|object| object.position().is_some())
             })
         };
+        let _casting = Casting::begin(self);
+        if self.read(|state| state.is_attacking()) {
+            self.run(Command::StopAttacking).await?;
+        }
         if let Some(target) = aimed_at.filter(stands_apart) {
             self.approach(target, (range * SHARE_OF_RANGE).clamp(MELEE_REACH, MISSILE_REACH)).await?;
         }

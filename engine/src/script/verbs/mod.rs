@@ -4,11 +4,14 @@ mod character;
 mod dealing;
 mod fighting;
 mod housing;
+mod items;
 mod looking;
 mod moving;
 mod pastimes;
+mod rearming;
 mod social;
 mod using;
 
 pub(super) use character::Origins;
+pub(super) use items::LootFilter;
 pub(super) use pastimes::{Haircut, contracts};

@@ -6,11 +6,30 @@ use crate::game::{
     AllegianceStep, Command, Event, EventKind, FellowshipStep, FellowshipStepName, Refusal, is_same_name,
 };
 use crate::script::target::Scope;
-use crate::script::{Result, Target};
+use crate::script::{Data, Result, Target, summary};
 use crate::space::Guid;
 use std::time::Duration;
 
+/// For the answer to a request that has none of its own, on top of the round trip.
+const SERVER_DELAY: Duration = Duration::from_millis(200);
+
 impl Bot {
+    /// ACE sends the fellows' vitals only to those who have asked for them.
+    pub(in crate::script) async fn fellows(&self) -> Result<serde_json::Value> {
+        if self.read(|state| state.interactions.fellowship.is_some() && !state.interactions.is_watching_fellows) {
+            self.submit(Command::WatchFellows(true));
+            let round_trip = self.game().round_trip().unwrap_or_default();
+            self.sleep(round_trip + SERVER_DELAY).await?;
+        }
+        Ok(self.read(summary::fellows))
+    }
+
+    /// It takes a tick, so that a loop of them lets the receiver keep up.
+    pub(in crate::script) async fn send(&self, to: Option<&str>, data: &Data) -> Result<()> {
+        self.send_message(to, data.0.clone())?;
+        self.sleep(Duration::ZERO).await
+    }
+
     /// Finds a player among the fellows and the allegiance, wherever they are.
     pub(in crate::script) fn companion(&self, name: &str) -> Result<Guid> {
         let found = self.read(|state| {

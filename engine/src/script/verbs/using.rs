@@ -1,14 +1,12 @@
-//! Looking at things, and using doors, portals, containers and books.
+//! Using doors, portals, containers and books.
 
 use crate::driver::{Bot, Failure};
-use crate::game::{BookStep, Command, Examination, GameState, InteractionKind, Phase, Refusal, SpellSource};
+use crate::game::{BookStep, Command, GameState, InteractionKind, Phase, Refusal};
 use crate::nav::Goal;
 use crate::net::messages::ObjectDescriptionFlag;
-use crate::script::target::Scope;
 use crate::script::{ObjectSummary, Result};
 use crate::space::Guid;
 use crate::world::{Kind, WorldObject};
-use serde_json::json;
 use std::time::Duration;
 
 /// For what the server tells after its answer, such as the things in a chest.
@@ -34,41 +32,6 @@ fn page_count(state: GameState<'_>, book: Guid) -> Option<usize> {
 impl Bot {
     pub(in crate::script) fn inspect<T>(&self, object: Guid, query: impl FnOnce(&WorldObject) -> T) -> Result<T> {
         Ok(self.read(|state| state.object(object).map(query)).ok_or(Refusal::Gone)?)
-    }
-
-    pub(in crate::script) fn nearby(&self, kind: Option<Kind>, within: f32) -> Vec<ObjectSummary> {
-        self.read(|state| {
-            let is_wanted = |object: &&WorldObject| {
-                // A monster that is falling can be neither attacked nor looted.
-                kind.is_none_or(|kind| Kind::of(&object.weenie) == kind && !(kind == Kind::Monster && object.is_dead()))
-                    && state.distance_to(object).is_some_and(|distance| distance <= within)
-            };
-            ObjectSummary::of_all(state, Scope::Surroundings.objects(state).into_iter().filter(is_wanted))
-        })
-    }
-
-    pub(in crate::script) async fn examine(&self, object: Guid) -> Result<serde_json::Value> {
-        self.run(Command::Examine(object)).await?;
-        let examination = self.read(|state| Some(Examination::of(state.object(object)?.appraisal()?, state)));
-        let examination = examination.ok_or(Refusal::Gone)?;
-        let pairs = examination.facts.iter().map(|fact| [fact.name.clone(), fact.value.to_string()]);
-        let lines = examination.facts.iter().map(|fact| {
-            json!({ "topic": fact.topic, "name": fact.name, "value": fact.value.to_string(), "remark": fact.remark, "mark": fact.mark })
-        });
-        let names = examination.spells.iter().map(|spell| match spell.source {
-            SpellSource::CastOnIt => format!("{} (cast on it)", spell.name),
-            _ => spell.name.clone(),
-        });
-        Ok(json!({
-            "facts": pairs.collect::<Vec<_>>(),
-            "lines": lines.collect::<Vec<_>>(),
-            "spells": names.collect::<Vec<_>>(),
-            "spell_details": examination.spells,
-            "summary": examination.summary(),
-            "notes": examination.notes,
-            "inscription": examination.inscription,
-            "scribe": examination.scribe,
-        }))
     }
 
     /// Comes near enough to use an object, unless it is carried or is the bot itself.
@@ -183,14 +146,6 @@ impl Bot {
             self.run(Command::Dismiss(InteractionKind::Container)).await?;
         }
         Ok(())
-    }
-
-    pub(in crate::script) async fn loot(&self, container: Guid) -> Result<Vec<ObjectSummary>> {
-        let contents = self.open(container).await?.ok_or(Failure::Invalid("a door has nothing in it".into()))?;
-        let taken = if contents.is_empty() { Ok(()) } else { self.run(Command::TakeAll).await };
-        // A corpse may go as soon as it is empty.
-        let _ = self.close(container).await;
-        taken.map(|()| contents)
     }
 
     /// Gives its number of pages.

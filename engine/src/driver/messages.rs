@@ -1,0 +1,153 @@
+//! Messages between bots, which go by the names of their characters and never near the server.
+
+use super::spool::Spool;
+use crate::game::BotMessage;
+use crate::wire::printable;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// In bytes of JSON.
+pub(super) const LARGEST_MESSAGE: usize = 16 << 10;
+/// For one bot, and for one other process.
+pub(super) const MOST_UNDELIVERED: usize = 1024;
+const COLLECT_EVERY: Duration = Duration::from_millis(100);
+
+/// Why a message was not sent.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MessageError {
+    #[error("a message may come to {} KiB", LARGEST_MESSAGE >> 10)]
+    TooLarge,
+    #[error("no bot on this machine plays \"{}\" on this server", printable(.0))]
+    NoSuchBot(String),
+    #[error("{MOST_UNDELIVERED} messages are waiting for that bot already")]
+    Full,
+    #[error("cannot reach the bots of other processes: {}", printable(.0))]
+    Files(String),
+}
+
+impl From<io::Error> for MessageError {
+    fn from(error: io::Error) -> Self {
+        Self::Files(error.to_string())
+    }
+}
+
+type Queue = Rc<RefCell<Vec<Arc<BotMessage>>>>;
+
+/// A name in any letter case, and with or without an administrator's mark, is one address.
+fn address(name: &str) -> String {
+    name.trim().trim_start_matches('+').to_lowercase()
+}
+
+/// The mailboxes of one pool, and its way to those of other processes.
+#[derive(Default)]
+pub(super) struct Mailboxes {
+    queues: RefCell<BTreeMap<String, Queue>>,
+    spool: OnceCell<io::Result<Spool>>,
+    next_collection: Cell<Duration>,
+}
+
+/// Messages for a name are taken in for as long as this lives.
+pub(super) struct Mailbox {
+    all: Rc<Mailboxes>,
+    address: String,
+    queue: Queue,
+}
+
+impl Mailbox {
+    /// With a folder, other processes can send to it too.
+    pub(super) fn open(all: &Rc<Mailboxes>, name: &str, folder: Option<&Path>) -> Self {
+        let mailbox = Self { all: all.clone(), address: address(name), queue: Queue::default() };
+        all.queues.borrow_mut().insert(mailbox.address.clone(), mailbox.queue.clone());
+        // A script that has no use for messages must run where nothing can be written. One that sends is told.
+        if let Some(Ok(spool)) = folder.map(|folder| all.spool.get_or_init(|| Spool::open(folder)))
+            && let Err(error) = spool.announce(&mailbox.address)
+        {
+            tracing::warn!("other processes cannot send to {}: {error}", printable(name));
+        }
+        mailbox
+    }
+
+    pub(super) fn is_for(&self, name: &str) -> bool {
+        self.address == address(name)
+    }
+
+    pub(super) fn take(&self) -> Vec<Arc<BotMessage>> {
+        self.queue.take()
+    }
+}
+
+impl Drop for Mailbox {
+    fn drop(&mut self) {
+        let mut queues = self.all.queues.borrow_mut();
+        // Another login may have taken the character over.
+        if queues.get(&self.address).is_some_and(|queue| Rc::ptr_eq(queue, &self.queue)) {
+            queues.remove(&self.address);
+            if let Some(Ok(spool)) = self.all.spool.get() {
+                spool.withdraw(&self.address);
+            }
+        }
+    }
+}
+
+fn push(queue: &Queue, message: &Arc<BotMessage>) -> Result<(), MessageError> {
+    let mut queue = queue.borrow_mut();
+    if queue.len() >= MOST_UNDELIVERED {
+        return Err(MessageError::Full);
+    }
+    queue.push(message.clone());
+    Ok(())
+}
+
+impl Mailboxes {
+    /// Sends to one bot or, with no name, to all others that have room.
+    pub(super) fn send(&self, to: Option<&str>, message: BotMessage) -> Result<(), MessageError> {
+        if message.data.to_string().len() > LARGEST_MESSAGE {
+            return Err(MessageError::TooLarge);
+        }
+        let message = Arc::new(message);
+        let Some(name) = to else {
+            self.deliver_to_all(&message, Some(&address(&message.from)));
+            return self.spool()?.map_or(Ok(()), |spool| spool.broadcast(&message));
+        };
+        let to = address(name);
+        if let Some(queue) = self.queues.borrow().get(&to) {
+            return push(queue, &message);
+        }
+        match self.spool()? {
+            Some(spool) if spool.send(&to, &message)? => Ok(()),
+            _ => Err(MessageError::NoSuchBot(name.into())),
+        }
+    }
+
+    fn spool(&self) -> Result<Option<&Spool>, MessageError> {
+        self.spool.get().map(Result::as_ref).transpose().map_err(|error| MessageError::Files(error.to_string()))
+    }
+
+    fn deliver_to_all(&self, message: &Arc<BotMessage>, except: Option<&String>) {
+        for (_, queue) in self.queues.borrow().iter().filter(|(address, _)| Some(*address) != except) {
+            let _ = push(queue, message);
+        }
+    }
+
+    /// Hands out what other processes have sent, a few times a second.
+    pub(super) fn collect(&self, now: Duration) {
+        let Some(Ok(spool)) = self.spool.get().filter(|_| now >= self.next_collection.get()) else { return };
+        self.next_collection.set(now + COLLECT_EVERY);
+        for (to, message) in spool.take() {
+            let message = Arc::new(message);
+            let Some(to) = to else {
+                self.deliver_to_all(&message, None);
+                continue;
+            };
+            if let Some(queue) = self.queues.borrow().get(&to) {
+                let _ = push(queue, &message);
+            }
+        }
+    }
+}

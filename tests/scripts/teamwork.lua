@@ -1,0 +1,27 @@
+-- Bots send each other messages, watch their fellows, and stop a verb from outside.
+local birch, cedar = assert(login("birch")), assert(login("cedar"))
+assert(bot:send("BIRCH", { order = "heal", id = 7, targets = { "Ash" } }))
+local message = assert(birch:wait_for("message", 1))
+assert(message.from == "Ash" and message.data.id == 7 and message.data.targets[1] == "Ash")
+assert(birch:send(message, "yes") and bot:wait_for("message", 1, { containing = "yes" }).data == "yes")
+assert(bot:broadcast(3) and birch:wait_for("message", 1).data == 3 and cedar:wait_for("message", 1).data == 3)
+assert(not bot:wait_for("message", 1))
+assert(select(2, bot:send("Birch", ("x"):rep(20000))):find("16 KiB"))
+assert(cedar:log_out() and select(2, bot:send("Cedar", 1)):find("no bot"))
+
+assert(#bot:fellows() == 0)
+assert(birch:option("join_fellowships", true) and bot:fellowship("found", "Team") and bot:fellowship("recruit", "Birch"))
+assert(birch:cast("Strength Self I"))
+local fellow = bot:fellows()[2]
+assert(fellow.name == "Birch" and not fellow.leader and bot:fellows()[1].leader and bot:find(fellow).kind == "player")
+assert(fellow.vitals.mana.now < fellow.vitals.mana.max and fellow.vitals.health.max == birch:me().vitals.health.max)
+
+bot:on("message", function() bot:stop() end)
+together(function()
+  assert(select(2, bot:walk_to("Chest")) == "stopped" and bot:find("Chest").distance > 5)
+end, function()
+  birch:sleep(2)
+  birch:send("Ash", "halt")
+  assert(bot:sleep(1), "a sleep is not stopped")
+end)
+assert(bot:walk_to("Birch"))
