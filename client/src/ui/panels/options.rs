@@ -45,7 +45,7 @@ impl Options {
             widgets::tabs(ui, &mut self.tab, tabs);
             ui.separator();
             ui.spacing_mut().slider_width = 200.0;
-            widgets::scroll(ui, tabs[self.tab as usize].1, 320.0, |ui| match self.tab {
+            widgets::scroll(ui, tabs[self.tab as usize].1, 280.0, |ui| match self.tab {
                 Tab::Interface => {
                     interface(ui, context.settings);
                     several_characters(ui, context.settings);

@@ -230,7 +230,7 @@ impl WeenieError {
             Self::YourIsTooLowToUseItemMagic => "That item's magic needs more {}.",
             Self::YouMustSpecializeToUseItemMagic => "That item's magic needs {} specialized.",
             Self::YouHaveBeenInPKBattleTooRecently => "You have fought a player too recently.",
-            Self::TradeAiRefuseEmote => "They will not take that.",
+            Self::TradeAiRefuseEmote => "They only examine it for now.",
             Self::AiRefuseItemDuringEmote => "{} cannot take that just now.",
             Self::YouFailToAlterSkill => "The skill was not changed.",
             Self::YourSkillMustBeTrained => "That needs {} to be trained.",
