@@ -122,7 +122,7 @@ fn stdio_answers_each_line_in_turn_and_goes_on_after_a_bad_one() {
 fn stop_gives_up_the_verb_under_way() {
     let outcome =
         run(&["stdio"], "{\"id\": 1, \"verb\": \"sleep\", \"seconds\": 9999}\n{\"id\": 2, \"verb\": \"stop\"}");
-    assert!(outcome.out.contains(r#"{"id":1,"ok":false,"error":"stopped"}"#), "{}", outcome.out);
+    assert!(outcome.out.contains(r#"{"id":1,"ok":false,"error":"stopped","code":"stopped"}"#), "{}", outcome.out);
 }
 
 #[test]

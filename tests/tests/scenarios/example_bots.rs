@@ -37,6 +37,11 @@ fn serve(example: &str, arguments: &[&str], customers: &str) -> Rig {
     assert!(outcome.is_ok(), "{outcome:?}\n{}", rig.logged("ash: ").join("\n"));
     assert_eq!(host.statistics().disconnects, 0);
     assert!(rig.logged("ash: died").is_empty());
+    let own_words = [rig.logged("ash: Ash says"), rig.logged("ash: You tell")].concat();
+    assert!(
+        !own_words.is_empty() && own_words.iter().all(|line| !line.contains(['/', '@', '%', 'é'])),
+        "{own_words:?}"
+    );
     rig
 }
 
@@ -68,8 +73,7 @@ fn the_buff_bot_serves_the_polite_whatever_the_others_do() {
         local here = bot:find("Ash").pos
         assert(math.abs(here[1] - post[1]) + math.abs(here[2] - post[2]) < 2)"#;
     let rig = serve("buffbot", &["1000"], customers);
-    assert!(rig.logged("ash: You cast Strength Self I").len() > 1, "its own spell runs out within the test");
-    assert_eq!(rig.logged("ash: Ash says").len(), 1);
+    assert_eq!(rig.logged("ash: You cast Strength Self I").len(), 1);
 }
 
 #[test]
