@@ -4,8 +4,10 @@ mod checks;
 mod exit;
 mod gates;
 mod goto;
+mod hosting;
 mod nav;
 mod output;
+mod plugin;
 mod replay;
 mod requests;
 mod run;
@@ -30,6 +32,9 @@ enum Action {
     Shell(setup::Options),
     /// Drive a bot with JSON Lines: commands in, results and events out
     Stdio(stdio::Options),
+    /// Write a new plugin, or test one
+    #[command(subcommand)]
+    Plugin(plugin::Action),
     /// Run a VirindiTank route
     Nav(nav::Options),
     /// Try one walk in simulated time
@@ -53,6 +58,7 @@ fn main() -> ExitCode {
         Action::Run(options) => run::run(&options),
         Action::Shell(options) => shell::run(&options),
         Action::Stdio(options) => stdio::run(&options),
+        Action::Plugin(action) => plugin::run(&action),
         Action::Nav(options) => nav::run(&options),
         Action::Goto(options) => goto::run(&options),
         Action::Gate(gate) => gates::run(&gate),

@@ -1,12 +1,14 @@
 //! `botctl run`.
 
 use crate::{checks, output, setup};
+use acdream_engine::driver::next_tick;
 use acdream_engine::script::{Check, CheckReport, Checks, Grants, Script, ScriptError, lua_definitions};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    #[arg(value_name = "SCRIPT.lua", required_unless_present = "definitions")]
+    /// With none, the plugins run by themselves until Ctrl+C
+    #[arg(value_name = "SCRIPT.lua", required_unless_present_any = ["definitions", "named"])]
     script: Option<PathBuf>,
 
     /// The script's `arg`
@@ -28,10 +30,11 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
-    let Some(path) = &options.script else {
+    if options.definitions {
         output::print(lua_definitions().trim_end());
         return Ok(());
-    };
+    }
+    let Some(path) = &options.script else { return run_plugins(&options.setup) };
     let mut script = Script::open(path)?;
     script.grants = options.grants;
     script.arguments = options.arguments.as_slice().into();
@@ -51,6 +54,20 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     options.checks.publish(&report, &path.display().to_string(), junit)?;
     outcome?;
     if report.passed { Ok(()) } else { Err(ScriptError::Failed("the script made no check".into()).into()) }
+}
+
+/// Plays until the bot is out of the game, or a plugin stops with an error.
+fn run_plugins(options: &setup::Options) -> anyhow::Result<()> {
+    anyhow::ensure!(!options.fast, "with --fast a run needs a script, which says when it is over");
+    let mut setup = options.start(output::log)?;
+    let bot = setup.runner.pool.add(setup.login.clone());
+    let hosting = setup.hosting.clone();
+    setup.complete(async {
+        while bot.ending().is_none() && hosting.check().is_ok() {
+            next_tick().await;
+        }
+        bot.check_not_lost()
+    })
 }
 
 /// A script that stops early, or that checks nothing, has not passed.

@@ -1,6 +1,7 @@
 //! From the options that the commands share to a pool of bots on a server.
 
 use crate::exit::Stop;
+use crate::hosting::{self, Hosting};
 use acdream_engine::capture::Recorder;
 use acdream_engine::driver::{self, LoginError, ServerAddress, Sockets, Transport};
 use acdream_engine::driver::{BotPool, Login, Runner, Settings};
@@ -91,6 +92,13 @@ pub(crate) struct Options {
 
     #[command(flatten)]
     pub evidence: Evidence,
+
+    #[command(flatten)]
+    pub plugins: hosting::Options,
+
+    /// Whether stores are kept only in memory, even on a server.
+    #[arg(skip)]
+    pub forgets_stores: bool,
 }
 
 #[derive(clap::Args, Clone, Default)]
@@ -108,6 +116,7 @@ pub(crate) struct Evidence {
 pub(crate) struct Setup {
     pub runner: Runner<dyn Transport>,
     pub login: Login,
+    pub hosting: Hosting,
     _sandbox: Option<Hosted>,
 }
 
@@ -148,6 +157,7 @@ impl Options {
     ) -> anyhow::Result<Setup> {
         let named = self.server()?;
         let server = named.as_ref().map(ServerAddress::resolve).transpose()?;
+        let plugins = self.plugins.open(named.as_ref(), self.fast)?;
         let blocks = self.dats.open_for(self.veteran)?;
         let (account, password) = match server {
             None => (self.account.clone().unwrap_or("bot".into()), String::from("sandbox").into()),
@@ -198,12 +208,13 @@ impl Options {
         };
         let mut runner = Runner::new(BotPool::new(dats, settings, listener), transport);
         // A simulated run is the same every time, so it finds nothing that an earlier one has stored.
-        if let Some(folder) = driver::script_folder_for(named.as_ref()).filter(|_| !self.fast) {
+        if let Some(folder) = driver::script_folder_for(named.as_ref()).filter(|_| !self.fast && !self.forgets_stores) {
             runner.pool.keep_script_data_in(folder);
         }
         runner.recorder = self.evidence.record.as_deref().map(Recorder::create).transpose()?;
         cli::stop_on_signals(&runner.interrupt).context("cannot listen for Ctrl+C")?;
-        Ok(Setup { runner, login, _sandbox: hosted })
+        let hosting = plugins.map(|plugins| Hosting::start(plugins, &mut runner)).unwrap_or_default();
+        Ok(Setup { runner, login, hosting, _sandbox: hosted })
     }
 }
 
@@ -220,6 +231,7 @@ impl Setup {
         };
         let result = result.map_err(Into::into)?;
         logout?;
+        self.hosting.check()?;
         Ok(result)
     }
 }

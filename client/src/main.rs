@@ -53,6 +53,7 @@ fn run() -> anyhow::Result<()> {
     }
     acdream_engine::cli::log_to_stderr();
     options.check_outputs()?;
+    options.plugins()?;
     if options.bench {
         return bench::run(&options);
     }

@@ -5,6 +5,7 @@ use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::files::{FileKind, Output};
 use acdream_engine::net::Emulator;
 use acdream_engine::probe::Probes;
+use acdream_engine::script::plugin::{Origin, plugin_folder};
 use acdream_engine::space::Location;
 use acdream_engine::{audio::Volumes, cli, land::Assets, sandbox::BenchmarkCrowd};
 use std::path::PathBuf;
@@ -67,6 +68,9 @@ pub(crate) struct Options {
     /// Let a botctl script play the character, while you watch and can join in. A --screenshot is taken at its end
     #[arg(long, value_name = "FILE.lua", conflicts_with_all = ["replay", "bench"])]
     pub script: Option<PathBuf>,
+    /// Start a plugin: its folder, or the name of an installed or shipped one. It may be repeated
+    #[arg(long = "plugin", value_name = "DIR", conflicts_with_all = ["replay", "bench"])]
+    pub plugins: Vec<PathBuf>,
     /// Save the traffic as a capture that Wireshark opens, with the password blanked. An earlier one is moved aside
     #[arg(long, value_name = "FILE.pcap")]
     pub record: Option<PathBuf>,
@@ -196,6 +200,12 @@ impl Options {
 
     pub(crate) fn dats(&self) -> Option<PathBuf> {
         cli::dat_folder(self.dats.clone())
+    }
+
+    /// The plugins that are named. Each is read, so that a mistake in it is reported before the window opens.
+    pub(crate) fn plugins(&self) -> anyhow::Result<Vec<Origin>> {
+        let folder = cli::data_folder().as_deref().map(plugin_folder);
+        self.plugins.iter().map(|name| Origin::named(&cli::expand_home(name.clone()), folder.as_deref())).collect()
     }
 
     pub(crate) fn overlay(&self) -> Option<PathBuf> {

@@ -38,6 +38,7 @@ impl Play {
     pub(crate) fn begin(mut plan: LaunchPlan) -> anyhow::Result<Self> {
         let mut presenter = Presenter::new(plan.dats.blocks(), plan.radii, plan.effect_options);
         let session = plan.connect()?;
+        presenter.interface.set_plugins(plan.plugin_link.take());
         presenter.playback = session.snapshot().replay.map(|_| Playback::default());
         presenter.interface.portraits =
             Portraits::in_folder(acdream_engine::cli::data_folder().map(|folder| folder.join("portraits")));
@@ -120,6 +121,7 @@ impl Play {
         match self.plan.connect() {
             Ok(session) => {
                 self.session = session;
+                self.presenter.interface.set_plugins(self.plan.plugin_link.take());
                 self.presenter.interface.ending = None;
             }
             Err(error) => self.presenter.interface.ending = Some(Ending::Network(format!("{error:#}"))),

@@ -150,8 +150,11 @@ impl Presenter {
 
         let view = snapshot.scene.as_ref().zip(camera);
         let overlay = snapshot.overlay.as_ref().zip(camera);
-        let lines =
+        let mut lines =
             overlay.map(|(overlay, camera)| devtools::lines(overlay, camera.cell.landblock())).unwrap_or_default();
+        if let Some((render_snapshot, camera)) = view {
+            self.interface.add_plugin_lines(render_snapshot, &camera, &mut lines);
+        }
         let world = view.map(|(render_snapshot, camera)| Scene {
             lines: &lines,
             ..Scene::of(camera, render_snapshot, &self.effects.system)

@@ -13,7 +13,8 @@ use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::probe::Probes;
 use acdream_engine::render::Radii;
 use acdream_engine::sandbox::{self, CharacterFile, Hosted, Listener, Server};
-use acdream_engine::script::{Script, ScriptError};
+use acdream_engine::script::plugin::{Origin, PluginLink, Plugins};
+use acdream_engine::script::{ActingAllowance, Script, ScriptError};
 use acdream_engine::wire::printable;
 use anyhow::Context;
 use std::sync::mpsc::Receiver;
@@ -99,7 +100,12 @@ pub(crate) struct LaunchPlan {
     /// The replay, the recording and the script are for the first connection only.
     replay: Option<Replay>,
     record: Option<PathBuf>,
+    /// Only for a screenshot, which waits for its end. A window lists its script among the plugins.
     script: Option<PathBuf>,
+    has_script: bool,
+    plugins: Plugins,
+    /// To the plugins of the latest connection.
+    pub plugin_link: Option<PluginLink>,
     /// Gives the result of the script that the latest connection was started with.
     pub script_ending: Option<Receiver<Result<(), ScriptError>>>,
     /// The sandbox's server, which runs for as long as this is held.
@@ -167,6 +173,8 @@ impl LaunchPlan {
         let server = server_login.as_ref().and_then(|login| login.name.as_ref());
         let places_file = server.zip(cli::data_folder());
         let places_file = places_file.map(|(server, folder)| SeenPlaces::file_for(&folder, &server.to_string()));
+        let has_script = options.script.is_some();
+        let plugins = find_plugins(options, server)?;
         let dats = match server {
             Some(server) => driver::dats_for(server, blocks),
             None => unsaved,
@@ -187,6 +195,9 @@ impl LaunchPlan {
             replay,
             record: options.record.take(),
             script: options.script.take(),
+            has_script,
+            plugins,
+            plugin_link: None,
             script_ending: None,
             _sandbox: sandbox,
         })
@@ -209,7 +220,7 @@ impl LaunchPlan {
         let recorder = self.record.take().as_deref().map(Recorder::create).transpose()?;
         let mut login = Login::new(&account, password, None)?.on(emulator)?;
         // A script cannot choose from a list, so it plays as a bot would unless a character is named.
-        if self.script.is_none() || matches!(self.choice, CharacterChoice::Named(_)) {
+        if !std::mem::take(&mut self.has_script) || matches!(self.choice, CharacterChoice::Named(_)) {
             login = login.choosing(self.choice.clone());
         }
         let session =
@@ -219,9 +230,26 @@ impl LaunchPlan {
         }
         session.command(Command::SetCues(true));
         session.command(Command::SetProbes(self.probes));
+        self.plugin_link = Some(self.plugins.start_in(&session));
         self.script_ending = self.script.take().map(|script| Script::start_in(&session, script));
         Ok(session)
     }
+}
+
+/// A screenshot runs only the plugins that are named. `server` is `None` for the sandbox.
+fn find_plugins(options: &mut Options, server: Option<&ServerAddress>) -> anyhow::Result<Plugins> {
+    let data_folder = cli::data_folder();
+    let data_folder = data_folder.as_deref();
+    let acting =
+        server.map_or_else(ActingAllowance::sandbox, |server| ActingAllowance::open(server.clone(), data_folder));
+    let mut named = options.plugins()?;
+    if options.screenshot_output().is_some() {
+        return Ok(Plugins::only(named, acting, data_folder));
+    }
+    named.extend(options.script.take().map(Origin::Script));
+    let plugins = Plugins::all(named, acting, data_folder);
+    plugins.library.watch().context("cannot watch the plugins")?;
+    Ok(plugins)
 }
 
 pub(crate) fn log_characters(characters: &[Character]) {

@@ -163,5 +163,5 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
             output::print(format_args!("{name:<12} {value}"));
         }
     }
-    result
+    result.and_then(|()| Ok(setup.hosting.check()?))
 }

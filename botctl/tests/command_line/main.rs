@@ -4,6 +4,7 @@ mod bots;
 mod checks;
 mod contract;
 mod patching;
+mod plugins;
 mod replay;
 mod requests;
 #[cfg(unix)]

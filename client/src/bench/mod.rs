@@ -4,6 +4,7 @@
 
 mod census;
 mod interface;
+mod plugins;
 mod report;
 mod stage;
 mod usage;
@@ -184,7 +185,8 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     }
     drop(stage);
     let interface = interface::measure(Offscreen::new(gpu.clone(), size, 0)?, frames)?;
+    let idle_plugins = plugins::measure(frames)?;
     let adapter = gpu.adapter.get_info().name;
-    Measurements { adapter, size, md5sum, census, creatures, town, dungeon, portals, rate, interface }
+    Measurements { adapter, size, md5sum, census, creatures, town, dungeon, portals, rate, interface, idle_plugins }
         .print(options.json)
 }

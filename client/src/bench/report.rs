@@ -39,6 +39,8 @@ pub(super) struct Measurements {
     /// To the dungeon and to the town, in turn.
     pub portals: Vec<Portal>,
     pub rate: Option<f64>,
+    /// What twenty idle plugins add to a frame, in milliseconds.
+    pub idle_plugins: f64,
     /// CPU time of each frame that has only the veteran's interface.
     pub interface: Vec<Duration>,
 }
@@ -65,6 +67,7 @@ struct Report {
     frames_a_second: Option<f64>,
     interface_ms_p50: Option<f64>,
     interface_ms_p99: Option<f64>,
+    idle_plugins_ms: f64,
     draw_calls: usize,
     shadow_calls: usize,
     draws: usize,
@@ -135,6 +138,7 @@ impl Measurements {
             frames_a_second: self.rate.map(f64::round),
             interface_ms_p50: percentile(self.interface.iter().copied(), 50).map(milliseconds),
             interface_ms_p99: percentile(self.interface.iter().copied(), 99).map(milliseconds),
+            idle_plugins_ms: self.idle_plugins,
             draw_calls: town.most(|sample| sample.counts.draw_calls),
             shadow_calls: town.most(|sample| sample.counts.shadow_calls),
             draws: town.most(|sample| sample.counts.draws),

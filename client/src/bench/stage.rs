@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Frames come at 120 Hz.
-const FRAMES_PER_TICK: u32 = 4;
+pub(super) const FRAMES_PER_TICK: u32 = 4;
 pub(super) const FRAME: Duration = Duration::from_nanos(TICK.as_nanos() as u64 / FRAMES_PER_TICK as u64);
 /// No socket is opened. The server only needs something to know its client by.
 const CLIENT: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 50_000));

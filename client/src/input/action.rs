@@ -193,6 +193,7 @@ const PANELS: &[Row] = &[
     ("contracts", Action::Toggle(Panel::Contracts), &[]),
     ("house", Action::Toggle(Panel::House), &[]),
     ("titles", Action::Toggle(Panel::Titles), &[]),
+    ("plugins", Action::Toggle(Panel::Plugins), &[]),
     ("close", Action::Close, &["Escape"]),
     ("log_out", Action::LogOut, &["Shift+Escape"]),
 ];

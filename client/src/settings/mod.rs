@@ -2,6 +2,7 @@
 
 mod characters;
 mod chat;
+mod plugin_panels;
 mod servers;
 mod store;
 #[cfg(test)]
@@ -181,7 +182,7 @@ impl Sound {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", remote = "Self")]
 pub(crate) enum Panel {
     Vitals,
     Radar,
@@ -225,6 +226,10 @@ pub(crate) enum Panel {
     RentWarning,
     Contracts,
     Titles,
+    Plugins,
+    PluginQuestion,
+    #[serde(skip)]
+    OfPlugin(plugin_panels::PluginPanel),
     Barber,
     Chess,
     Popup,

@@ -22,6 +22,7 @@ pub(super) struct UiState {
     pub usual_quality: Option<Quality>,
     pub emblems: Emblems,
     pub layout: Layout,
+    pub plugins: super::plugins::PluginState,
     pub map: MapMemory,
     /// The items that have been picked with Ctrl or Shift, to be moved together.
     pub picked: Vec<Guid>,

@@ -140,6 +140,7 @@ impl PanelContext<'_> {
             ui.label(summary);
         }
         widgets::hint(ui, notes.join(" · "));
+        self.ui_state.plugins.tooltip(ui, item);
     }
 
     fn item_menu(&mut self, ui: &mut Ui, item: &WorldObject) {

@@ -137,6 +137,8 @@ impl Interface {
             Some(Action::Close) if egui::Popup::is_any_open(ctx) => None,
             action => action.filter(|_| !is_typing),
         };
+        let is_free = is_down && action.is_none() && keyboard.is_in_world && rebinding.is_none() && !is_typing;
+        let is_for_plugin = is_free && self.ui_state.plugins.press(keyboard.keys.chord(key));
         if is_down {
             keyboard.keys.press(key, action);
             match action {
@@ -150,7 +152,7 @@ impl Interface {
             keyboard.keys.release(key);
         }
         keyboard.report(&mut self.ui_state.requests);
-        let is_consumed = is_down && (action.is_some() || rebinding.is_some());
+        let is_consumed = is_down && (action.is_some() || rebinding.is_some() || is_for_plugin);
         !is_consumed
     }
 

@@ -60,7 +60,7 @@ fn default_place(panel: Panel) -> (Align2, Vec2) {
         Inventory => (Align2::RIGHT_TOP, [0.0, 184.0]),
         RentWarning => (Align2::RIGHT_TOP, [-170.0, 0.0]),
         Popup => (Align2::RIGHT_TOP, [0.0, 190.0]),
-        Split | Question => (Align2::CENTER_TOP, [0.0, 150.0]),
+        Split | Question | PluginQuestion => (Align2::CENTER_TOP, [0.0, 150.0]),
         _ => (Align2::LEFT_TOP, [0.0, 108.0]),
     };
     (anchor, vec2(x, y) - anchor.to_sign() * MARGIN)
@@ -99,12 +99,14 @@ impl PanelContext<'_> {
     pub(super) fn toggle(&mut self, panel: Panel) {
         let own = self.settings.layout.entry(panel).or_default();
         own.open = !own.open;
-        if !own.open {
+        // A plugin's panel is meant to stay beside the others.
+        let is_of_plugin = |panel: Panel| matches!(panel, Panel::OfPlugin(_));
+        if !own.open || is_of_plugin(panel) {
             return;
         }
         let place = (default_place(panel), own.moved);
         for (other, placement) in &mut self.settings.layout {
-            if *other != panel && (default_place(*other), placement.moved) == place {
+            if *other != panel && !is_of_plugin(*other) && (default_place(*other), placement.moved) == place {
                 placement.open = false;
             }
         }
@@ -144,7 +146,7 @@ impl PanelContext<'_> {
         let dragged = drag.map_or(Vec2::ZERO, |(_, distance)| distance);
         let distance = offset + Vec2::from(moved.map(f32::from)) + shift + dragged;
         let area = Area::new(id_of(panel)).anchor(anchor, distance).sense(Sense::CLICK | Sense::DRAG);
-        let response = area.accessible_name(format!("{panel:?} panel")).show(ctx, |ui| contents(ui, self)).response;
+        let response = area.accessible_name(format!("{panel} panel")).show(ctx, |ui| contents(ui, self)).response;
         if self.has_option(CharacterOption::LockUI) {
             return response.rect;
         }
@@ -236,7 +238,7 @@ impl PanelContext<'_> {
         };
         let rect = corner.align_size_within_rect(Vec2::splat(GRIP_SIDE), ui.min_rect());
         let grip = ui.interact(rect, id_of(panel).with("grip"), Sense::DRAG).on_hover_and_drag_cursor(cursor);
-        grip.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Resize {panel:?}")));
+        grip.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Resize {panel}")));
         let tip = corner.pos_in_rect(&rect.shrink(3.0));
         let stroke = Stroke::new(1.0, if grip.hovered() { theme::GOLD } else { theme::BRASS });
         for length in [6.0, 9.0] {

@@ -14,6 +14,7 @@ mod item_list;
 mod keyboard;
 mod layout;
 mod panels;
+mod plugins;
 mod screens;
 mod slot;
 mod sounds;
@@ -34,9 +35,10 @@ use acdream_engine::dat::records::SoundType;
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, CommandError, Ending, Event, Phase, Prompt, Refusal};
 use acdream_engine::net::messages::CharacterOption;
-use acdream_engine::render::{Camera, Quality};
+use acdream_engine::render::{Camera, Line, Quality};
+use acdream_engine::script::plugin::PluginLink;
 use acdream_engine::wire::printable;
-use acdream_engine::world::RenderObject;
+use acdream_engine::world::{RenderObject, RenderSnapshot};
 use context::{PanelContext, UiState};
 use egui::Ui;
 use glam::Vec2;
@@ -140,6 +142,16 @@ impl Interface {
         self.ui_state.map.seen = seen;
     }
 
+    /// Says which plugins to show, in place of those of an earlier connection.
+    pub(crate) fn set_plugins(&mut self, link: Option<PluginLink>) {
+        self.ui_state.plugins = plugins::PluginState::connected_to(link);
+    }
+
+    /// Adds the lines that plugins draw in the world.
+    pub(crate) fn add_plugin_lines(&self, render_snapshot: &RenderSnapshot, camera: &Camera, lines: &mut Vec<Line>) {
+        self.ui_state.plugins.add_lines(render_snapshot, camera, lines);
+    }
+
     pub(crate) fn take_requests(&mut self) -> Vec<UiRequest> {
         std::mem::take(&mut self.ui_state.requests)
     }
@@ -207,6 +219,7 @@ impl Interface {
             }
             self.chat.show(&mut context);
             self.panels.show(&mut context, view.render_snapshot, &mut self.keyboard.rebinding);
+            plugins::show(&mut context);
             self.lobby = screens::Lobby::default();
         } else if matches!(phase, Phase::Choosing | Phase::Creating) {
             self.panels = panels::Panels::default();

@@ -108,6 +108,7 @@ impl WorldOverlay {
             let hovered = pointer.and_then(|pointer| view.pick(world.rect, pointer));
             handle_clicks(context, &world, hovered);
             Self::look_around(context, &world);
+            super::plugins::paint_world(ui, context, view);
             names(ui, context, view, hovered);
             target_marks::show(ui, context, view);
             self.numbers(ui, context, view);

@@ -1,6 +1,7 @@
 //! A handle on one account's games, and the ways of waiting for them.
 
 use super::bot_state::{BotState, Connection};
+use super::sharing::Guest;
 use super::{Failure, Login, Subscription, poll_once};
 use crate::game::{
     BotMessage, Command, CommandError, CommandId, CommandResult, Ending, Event, EventKind, Game, GameState, Refusal,
@@ -17,7 +18,7 @@ use std::time::Duration;
 /// One account in a [`super::BotPool`], through all its logins. The player at a window has one too, which is how a
 /// script can join in. It is a handle, and cheap to clone.
 #[derive(Clone)]
-pub struct Bot(Rc<RefCell<BotState>>);
+pub struct Bot(pub(super) Rc<RefCell<BotState>>, pub(super) Option<Rc<Guest>>);
 
 /// What a bot has done since it was added.
 #[derive(Debug, Clone, Copy)]
@@ -60,7 +61,7 @@ impl Drop for AwaitedCommand<'_> {
 
 impl Bot {
     pub(super) fn new(state: BotState) -> Self {
-        Self(Rc::new(RefCell::new(state)))
+        Self(Rc::new(RefCell::new(state)), None)
     }
 
     pub(super) fn state_mut(&self) -> RefMut<'_, BotState> {
@@ -139,16 +140,16 @@ impl Bot {
 
     /// As [`Self::take_event`], for the oldest of several kinds.
     pub fn take_event_among(&self, kinds: &[EventKind], fits: impl Fn(&Event) -> bool) -> Option<Event> {
-        self.state_mut().inbox.take(kinds, fits)
+        self.with_inbox(|inbox| inbox.take(kinds, fits))
     }
 
     /// Hears every event of some kinds from now on, whoever else takes or hears it.
     pub fn subscribe(&self, kinds: Vec<EventKind>) -> Subscription {
-        self.state_mut().subscribers.add(kinds)
+        self.state_mut().subscribers.add(kinds, self.acting_rule().is_some())
     }
 
     pub(crate) fn forget_events(&self, kind: EventKind) {
-        self.state_mut().inbox.forget(kind);
+        self.with_inbox(|inbox| inbox.forget(kind));
     }
 
     /// Whether an object has died in the latest tick, even if it has gone since.
@@ -167,6 +168,12 @@ impl Bot {
         state.steering_turn
     }
 
+    /// It changes whenever a verb takes the movement keys.
+    #[cfg(feature = "script")]
+    pub(crate) fn steering_turn(&self) -> u32 {
+        self.0.borrow().steering_turn
+    }
+
     pub(crate) fn has_steering(&self, turn: u32) -> bool {
         self.0.borrow().steering_turn == turn
     }
@@ -176,15 +183,18 @@ impl Bot {
         RefMut::map(self.state_mut(), |state| &mut state.hands)
     }
 
-    /// Has every verb that is acting for the bot fail with [`Failure::Stopped`], when it is next polled.
+    /// Has every verb that is acting for the bot fail with [`Failure::Stopped`], when it is next polled. Where
+    /// several share the bot, each stops only its own.
     pub fn stop_verbs(&self) {
-        let mut state = self.state_mut();
-        state.stops = state.stops.wrapping_add(1);
+        let stops = self.stops().wrapping_add(1);
+        match &self.1 {
+            Some(guest) => guest.stops.set(stops),
+            None => self.state_mut().stops = stops,
+        }
     }
 
-    #[cfg(feature = "script")]
     pub(crate) fn stops(&self) -> u32 {
-        self.0.borrow().stops
+        self.1.as_ref().map_or_else(|| self.0.borrow().stops, |guest| guest.stops.get())
     }
 
     /// Lets other bots send to this one, by the name of whichever character it plays.
@@ -219,6 +229,9 @@ impl Bot {
     /// Gives a command, and waits for its result. That takes a tick at the least.
     pub async fn run(&self, command: Command) -> Result<(), Failure> {
         let began = self.now();
+        if self.hand_to_plugin(&command) {
+            return self.next_tick_since(began).await;
+        }
         let id = loop {
             let accepted = self.state_mut().game.command(command.clone());
             match accepted {

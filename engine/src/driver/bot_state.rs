@@ -5,6 +5,7 @@ use super::inbox::Inbox;
 use super::messages::Mailbox;
 use super::pool::Shared;
 use super::reconnection::Reconnection;
+use super::sharing::Sharing;
 use super::subscription::Subscribers;
 use super::throttle::Throttle;
 use crate::game::{CharacterChoice, Command, CommandId, CommandResult, Ending, Event, Game, Phase};
@@ -61,6 +62,7 @@ pub(super) struct BotState {
     pub random: Xoshiro256PlusPlus,
     pub inbox: Inbox,
     pub subscribers: Subscribers,
+    pub sharing: Sharing,
     /// The name of the character that was last in the world.
     pub character: Option<String>,
     /// The commands that something is waiting for, each with its result once it has ended.
@@ -81,6 +83,8 @@ pub(super) struct BotState {
     has_left_seat: bool,
     pub arrived_at: Duration,
     pub metres_walked: f64,
+    /// How many bots were added to its pool before it.
+    pub index: usize,
     number: BotNumber,
     last_position: Option<Position>,
     /// When the surroundings will count as complete, if they do not yet.
@@ -110,6 +114,7 @@ impl BotState {
             reconnection: Reconnection::default(),
             inbox: Inbox::default(),
             subscribers: Subscribers::default(),
+            sharing: Sharing::default(),
             character: None,
             awaited: Vec::new(),
             observer: None,
@@ -124,6 +129,7 @@ impl BotState {
             has_left_seat: false,
             arrived_at: Duration::ZERO,
             metres_walked: 0.0,
+            index,
             number: BotNumber(u16::try_from(index + 1).unwrap_or(u16::MAX)),
             last_position: None,
             settled_at: None,
@@ -197,6 +203,7 @@ impl BotState {
         let is_due = matches!(self.connection, Connection::Waiting { until } if until <= self.now());
         if is_due {
             self.game = start_game(&self.shared, &self.login);
+            self.game.set_running_plugins(self.sharing.running());
             self.started_at = self.now();
             self.connection = Connection::Open;
         }
@@ -291,13 +298,21 @@ impl BotState {
         };
     }
 
-    /// Tells the listener, unless it is a repeat, and keeps it to be waited for.
-    pub(super) fn publish(&mut self, event: Event) {
+    /// Tells the observer, and the listener unless it is a repeat.
+    pub(super) fn show(&mut self, event: &Event) {
         if let Some(observer) = &mut self.observer {
-            observer(&event);
+            observer(event);
         }
-        if !self.shared.settings.is_unattended || self.throttle.admit(&event, self.now()) {
-            self.shared.announce(self.number, self.login.account(), &event);
+        if !self.shared.settings.is_unattended || self.throttle.admit(event, self.now()) {
+            self.shared.announce(self.number, self.login.account(), event);
+        }
+    }
+
+    /// Shows an event, unless a filter is to see it first, and keeps it to be waited for.
+    pub(super) fn publish(&mut self, event: Event) {
+        match (&event, &mut self.sharing.held_chat) {
+            (Event::Chat(line), Some(held)) => held.push(line.clone()),
+            _ => self.show(&event),
         }
         let Some(kind) = event.kind() else { return };
         // An attachment is told even with no probe on, when nobody will wait for it.
@@ -315,6 +330,7 @@ impl BotState {
         }
         let keeps_all = self.shared.settings.keeps_all_events;
         let now = self.now();
+        self.sharing.tell_guests(kind, &event, now);
         if (kind.is_logged() || keeps_all)
             && let Some(note) = self.inbox.push(kind, event, keeps_all, now)
         {

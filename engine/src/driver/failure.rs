@@ -31,6 +31,9 @@ pub enum Failure {
     Stopped,
     #[error(transparent)]
     Message(#[from] MessageError),
+    /// A plugin or a script lacks the player's leave.
+    #[error("{0}")]
+    NotAllowed(&'static str),
     /// The bot is trying to connect again.
     #[error("{0}")]
     Interrupted(Ending),
@@ -53,6 +56,7 @@ impl Failure {
             Self::Command(CommandError::Server(_)) => "server_refused",
             Self::TimedOut { .. } | Self::Command(CommandError::TimedOut { .. }) => "timed_out",
             Self::Stopped => "stopped",
+            Self::NotAllowed(_) => "refused",
             Self::Superseded | Self::Command(CommandError::Cancelled) => "superseded",
             Self::Command(CommandError::Died) => "died",
             Self::Message(MessageError::Full | MessageError::Files(_)) => "undelivered",

@@ -20,6 +20,7 @@ mod replay;
 mod runner;
 mod seek;
 mod session;
+mod sharing;
 mod sockets;
 mod spool;
 mod store;
@@ -40,6 +41,7 @@ pub use replay::{Progress, Replay};
 pub use runner::{Runner, Task, TickCounts, poll_once};
 pub use seek::Seek;
 pub use session::{Session, Snapshot};
+pub use sharing::Declaration;
 pub(crate) use sockets::LARGEST_DATAGRAM;
 pub use sockets::{Sockets, runtime};
 #[cfg(feature = "script")]

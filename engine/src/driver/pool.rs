@@ -122,6 +122,15 @@ impl BotPool {
         self.shared.script_folder.get_or_init(|| folder);
     }
 
+    /// The bots that have been added since `seen` was last brought up to date, which this does. It begins at 0.
+    pub fn new_bots(&self, seen: &mut usize) -> Vec<Bot> {
+        let first_new = std::mem::replace(seen, self.shared.bots_added.get());
+        if first_new == *seen {
+            return Vec::new();
+        }
+        self.bots.borrow().iter().filter(|bot| bot.0.borrow().index >= first_new).cloned().collect()
+    }
+
     /// The bot begins to log in with the next tick. Its verbs wait for that.
     pub fn add(&self, login: Login) -> Bot {
         let mut bots = self.bots.borrow_mut();

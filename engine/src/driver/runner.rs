@@ -41,13 +41,22 @@ pub struct Runner<T: Transport + ?Sized> {
     pub interrupt: Arc<AtomicBool>,
     /// For the first bot's traffic.
     pub recorder: Option<Recorder>,
+    /// Work that goes on after each [`Self::tick`], whatever else is being run, such as plugins.
+    pub companions: Vec<Task<()>>,
     ticks: TickCounts,
 }
 
 impl<T: Transport + ?Sized> Runner<T> {
     /// The pool may be empty, as bots can be added at any time.
     pub fn new(pool: BotPool, transport: Box<T>) -> Self {
-        Self { pool, transport, interrupt: Arc::default(), recorder: None, ticks: TickCounts::default() }
+        Self {
+            pool,
+            transport,
+            interrupt: Arc::default(),
+            recorder: None,
+            companions: Vec::new(),
+            ticks: TickCounts::default(),
+        }
     }
 
     /// Whether [`Self::interrupt`] has been set.
@@ -75,6 +84,7 @@ impl<T: Transport + ?Sized> Runner<T> {
     /// Logs every bot out, and waits for the server to agree. Fails as the first does that was still in the game, and
     /// did not leave it so.
     pub fn log_out_all(&mut self) -> Result<(), Failure> {
+        self.companions.clear();
         let bots = self.pool.bots.borrow().clone();
         let leaving: Vec<&Bot> = bots.iter().filter(|bot| bot.ending().is_none()).collect();
         for bot in &bots {
@@ -95,6 +105,7 @@ impl<T: Transport + ?Sized> Runner<T> {
     pub fn tick(&mut self) {
         self.wait_for_tick();
         self.tick_games();
+        self.companions.retain_mut(|task| poll_once(task.as_mut()).is_pending());
     }
 
     /// Takes in datagrams until a tick is due.

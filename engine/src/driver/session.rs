@@ -275,9 +275,7 @@ fn play(dats: PatchedDats, login: Login, sockets: Sockets, recorder: Option<Reco
         runner.wait_for_tick();
         loop {
             match mailbox.requests.try_recv() {
-                Ok(Request::Command(command)) => {
-                    player.submit(command);
-                }
+                Ok(Request::Command(command)) => player.submit_for_player(command),
                 Ok(Request::Task(make_task)) => tasks.push(make_task(pool.clone(), player.clone())),
                 Ok(Request::Speed(_) | Request::Seek) => {}
                 Err(TryRecvError::Empty) => break,

@@ -1,5 +1,6 @@
 //! A queue of some kinds of event for one listener, which takes nothing from the others.
 
+use super::sharing::concealed;
 use crate::game::{Event, EventKind};
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -13,6 +14,8 @@ struct Queue {
     events: VecDeque<Event>,
     /// Whether an event has been dropped since the queue was last empty.
     has_overflowed: bool,
+    /// Whether the listener is a plugin, which is to see no password.
+    conceals: bool,
 }
 
 /// Every event of some kinds, from [`super::Bot::subscribe`] until this is dropped.
@@ -24,7 +27,7 @@ impl Subscription {
         let mut queue = self.0.borrow_mut();
         let event = queue.events.pop_front();
         queue.has_overflowed &= event.is_some();
-        event
+        if queue.conceals { event.map(concealed) } else { event }
     }
 }
 
@@ -32,8 +35,8 @@ impl Subscription {
 pub(super) struct Subscribers(Vec<Weak<RefCell<Queue>>>);
 
 impl Subscribers {
-    pub(super) fn add(&mut self, kinds: Vec<EventKind>) -> Subscription {
-        let queue = Rc::new(RefCell::new(Queue { kinds, events: VecDeque::new(), has_overflowed: false }));
+    pub(super) fn add(&mut self, kinds: Vec<EventKind>, conceals: bool) -> Subscription {
+        let queue = Rc::new(RefCell::new(Queue { kinds, events: VecDeque::new(), has_overflowed: false, conceals }));
         self.0.retain(|earlier| earlier.strong_count() > 0);
         self.0.push(Rc::downgrade(&queue));
         Subscription(queue)

@@ -2,6 +2,7 @@
 
 mod folders;
 mod input;
+mod json_file;
 mod kind;
 mod lock;
 mod losses;
@@ -10,6 +11,7 @@ mod text;
 
 pub use folders::{create_private_folder, escaped_name};
 pub use input::{Input, open_input};
+pub use json_file::JsonFile;
 pub use kind::FileKind;
 pub use lock::FileLock;
 pub use losses::{check_for_losses, note_loss, print_line};

@@ -27,6 +27,7 @@ mod mouse_turn;
 mod movement;
 mod notices;
 mod patching;
+mod plugin_query;
 mod portal_space;
 mod position_reports;
 mod queue;
@@ -50,7 +51,7 @@ pub use actions::{Craft, Ingredient, MOST_CRAFTS};
 pub use actions::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
 pub use audience::Audience;
 pub use chargen::{Draft, Features, Flaw, Garment, Tint};
-pub use chat_commands::HelpTopic;
+pub use chat_commands::{HelpTopic, is_built_in_command};
 pub use chat_line::{ChatLine, Topic};
 pub use command::*;
 pub use emotes::{Gesture, Posture};
@@ -64,6 +65,7 @@ pub use lobby::{Lobby, LobbyRefusal};
 pub use login::Phase;
 pub use notices::{PortalStorm, middle_of_cell, place_in_words};
 pub use patching::{PatchError, PatchProgress, PatchedDats};
+pub use plugin_query::RunningPlugin;
 pub use reports::Report;
 pub use result::{CommandError, CommandId, CommandResult, Refusal, ServerRefusal};
 pub use sheet::*;
@@ -141,6 +143,7 @@ pub struct Game {
     /// See [`Command::SetCues`].
     gives_cues: bool,
     probed_effects: Option<Box<script_probe::ProbedEffects>>,
+    running_plugins: Vec<RunningPlugin>,
     skipped: Skipped,
 }
 
@@ -180,6 +183,7 @@ impl Game {
             events: VecDeque::new(),
             gives_cues: false,
             probed_effects: None,
+            running_plugins: Vec::new(),
             skipped: Skipped::default(),
         }
     }
@@ -382,6 +386,7 @@ impl Game {
             self.events.extend(Event::of_combat(event));
             self.events.extend(notices::of_event(event, self.state()).map(ChatLine::notice).map(Event::Chat));
             self.ask_for_missing_page(event);
+            self.answer_plugin_query(event);
             if matches!(event, GameEvent::WeenieError { r#type: WeenieError::YouChargedTooFar }) {
                 self.end_approach();
             }

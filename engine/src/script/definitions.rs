@@ -44,7 +44,7 @@ pub fn lua_definitions() -> String {
         lines.push(String::new());
         lines.extend(define(verb, &aliases));
     }
-    lines.join("\n") + "\n"
+    lines.join("\n") + "\n" + super::plugin::DEFINITIONS
 }
 
 fn define(verb: &Command, aliases: &[Alias]) -> Vec<String> {

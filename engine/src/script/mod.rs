@@ -3,6 +3,7 @@
 //! A [`Verb`] finds its target, walks there, gives the game a command and waits for the result. The rules are the
 //! game's, so a bot and the window never differ. Each verb is an `async` method of a [`crate::driver::Bot`].
 
+mod acting;
 mod checks;
 mod data;
 mod definitions;
@@ -10,6 +11,8 @@ mod lists;
 mod lua;
 mod matching;
 mod perform;
+pub mod plugin;
+mod restraint;
 mod route;
 mod spells;
 mod summary;
@@ -17,6 +20,7 @@ mod target;
 mod verb;
 mod verbs;
 
+pub use acting::ActingAllowance;
 pub use checks::{Check, CheckReport};
 pub use data::Data;
 pub use definitions::lua_definitions;

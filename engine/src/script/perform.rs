@@ -80,7 +80,7 @@ impl Verb {
 impl Bot {
     /// Does a verb, and gives its result. A failure takes a tick, so that a loop of them lets time pass.
     pub async fn perform(&self, verb: Verb) -> Result<Value> {
-        let result = self.perform_until_stopped(&verb).await;
+        let result = self.restrained(&verb, pin!(self.perform_until_stopped(&verb))).await;
         if let Err(failure) = &result {
             self.check_not_over()?;
             if !matches!(verb, Verb::Find { .. } | Verb::WaitFor { .. }) && *failure != Failure::Stopped {

@@ -26,6 +26,7 @@ mod own_movement;
 mod packs;
 mod patching;
 mod pictures;
+mod plugins;
 mod portal_tunnel;
 mod probes;
 mod recording;

@@ -151,7 +151,7 @@ fn an_error_gives_its_file_and_line() {
     // Lua keeps no trace of where it ran out of memory.
     assert_eq!(
         Rig::default().lua("local text = ('x'):rep(1 << 30)").unwrap_err(),
-        "test.lua: the script needs more than 256 MiB"
+        "test.lua:1: the script needs more than 256 MiB"
     );
     assert!(!Rig::default().lua("login('birch', {password = 24680})").unwrap_err().contains("24680"));
 }

@@ -1,9 +1,10 @@
 //! Who is around, with the way ahead at the top, and the coordinates.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{PanelContext, plugins, theme, widgets};
 use acdream_engine::game::{Command, RADAR_RANGE};
 use acdream_engine::net::messages::{CharacterOption, RadarColor};
+use acdream_engine::script::plugin::Layer;
 use acdream_engine::space::MapCoordinates;
 use acdream_engine::world::RenderSnapshot;
 use egui::{Align2, Color32, Painter, Pos2, Sense, Stroke, Vec2, emath::Rot2, vec2};
@@ -57,6 +58,10 @@ pub(super) fn show(context: &mut PanelContext<'_>, render_snapshot: &RenderSnaps
         let centre = rect.center();
         let turn = Rot2::from_angle(-here.frame.heading().to_radians());
         paint_dial(painter, centre, turn);
+        plugins::paint_flat(painter, context, Layer::Radar, |position| {
+            let offset = here.offset_to(position).truncate();
+            (!is_blank && offset.length() < range).then(|| centre + turn * vec2(offset.x, -offset.y) * (RADIUS / range))
+        });
         let mut near_pointer = Vec::new();
         for object in state.objects.iter().filter(|_| !is_blank) {
             let Some(position) = object.position() else { continue };

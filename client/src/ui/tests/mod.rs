@@ -12,6 +12,7 @@ mod magic;
 mod maps;
 mod panels;
 mod patching;
+mod plugins;
 mod sounds;
 mod things;
 mod veteran_evening;
@@ -33,6 +34,8 @@ const MAX_WAIT_SECONDS: f32 = 60.0;
 struct FakeWindow {
     world: Simulation,
     player: usize,
+    /// Where there is one, it is played in place of the world.
+    seat: Option<plugins::PluginSeat>,
     interface: Interface,
     settings: Settings,
     chase: ChaseCamera,
@@ -41,12 +44,20 @@ struct FakeWindow {
 }
 
 impl FakeWindow {
-    fn frame(&mut self, ui: &mut Ui) {
+    fn step(&mut self) -> (Vec<Event>, Snapshot) {
+        if let Some(seat) = &mut self.seat {
+            return (seat.step(), seat.snapshot.clone());
+        }
         self.world.step();
-        for event in self.world.players[self.player].events.drain(..) {
+        let player = &mut self.world.players[self.player];
+        (std::mem::take(&mut player.events), Snapshot::of(&player.game))
+    }
+
+    fn frame(&mut self, ui: &mut Ui) {
+        let (events, mut snapshot) = self.step();
+        for event in events {
             self.interface.handle_event(&event);
         }
-        let mut snapshot = Snapshot::of(&self.world.players[self.player].game);
         let opponent = crate::chase_camera::opponent(snapshot.state());
         let camera = snapshot
             .scene
@@ -60,6 +71,7 @@ impl FakeWindow {
         self.interface.show(ui, &mut self.settings, &snapshot, view);
         for request in self.interface.take_requests() {
             match request {
+                UiRequest::Game(command) if let Some(seat) = &self.seat => seat.command(command),
                 UiRequest::Game(command) => self.world.command(self.player, command),
                 other => self.requests.push(other),
             }
@@ -88,6 +100,7 @@ impl TestClient {
         let window = FakeWindow {
             world,
             player,
+            seat: None,
             interface: Interface::default(),
             settings: Settings::default(),
             chase,
@@ -108,7 +121,11 @@ impl TestClient {
     }
 
     fn state(&self) -> GameState<'_> {
-        self.harness.state().world.players[self.harness.state().player].game.state()
+        let window = self.harness.state();
+        window
+            .seat
+            .as_ref()
+            .map_or_else(|| window.world.players[window.player].game.state(), |seat| seat.snapshot.state())
     }
 
     fn position(&self) -> glam::Vec3 {

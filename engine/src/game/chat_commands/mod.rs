@@ -36,6 +36,14 @@ pub(super) fn parse(state: GameState<'_>, line: &str) -> Result<Command, Refusal
     })
 }
 
+/// Whether a word after a slash is a command that the client itself knows.
+pub fn is_built_in_command(state: GameState<'_>, word: &str) -> bool {
+    // Some are commands only with words after them, and others only with none.
+    [word.into(), format!("{word} x")]
+        .iter()
+        .any(|line| !matches!(parse_command(state, line), Ok(Command::ServerCommand(_))))
+}
+
 fn parse_command(state: GameState<'_>, line: &str) -> Result<Command, Refusal> {
     let (verb, rest) = split_first_word(line);
     if let Some((audience, _)) = Audience::SPOKEN_TO.iter().find(|(_, words)| words.contains(&verb.as_str())) {

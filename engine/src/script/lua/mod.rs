@@ -1,19 +1,25 @@
 //! Lua scripts. A verb suspends the script's coroutine, and the engine resumes it with the verb's result.
 
 mod handlers;
+mod interpreter;
 mod keys;
+mod meter;
 mod modules;
+mod patterns;
 mod requests;
 mod store;
 mod values;
 mod vm;
 
+pub(super) use interpreter::{Call, Interpreter};
+pub(super) use meter::Limits;
+pub(super) use values::to_lua;
 pub use vm::Grants;
 
 use super::Check;
 use crate::driver::{Bot, BotPool, Failure, Session};
 use crate::files::{TextError, read_text};
-use crate::game::Event;
+use crate::game::{Event, RunningPlugin};
 use crate::wire::printable;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
@@ -93,16 +99,22 @@ impl Script {
     /// Lua's own message, with the script's name and line before it if it lacks them.
     fn explain(&self, error: &mlua::Error) -> String {
         let text = match error {
-            mlua::Error::CallbackError { cause, .. } => return self.explain(cause),
+            mlua::Error::CallbackError { cause, traceback } => match &**cause {
+                mlua::Error::RuntimeError(message) => format!("{message}\n{traceback}"),
+                cause => return self.explain(cause),
+            },
             mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => message.clone(),
-            mlua::Error::MemoryError(_) => format!("the script needs more than {} MiB", vm::MOST_MEMORY >> 20),
+            mlua::Error::MemoryError(_) => "the script needs more memory than it may have".into(),
             other => other.to_string(),
         };
         let (message, trace) = text.split_once("\nstack traceback:").unwrap_or((&text, ""));
+        // A line of the prelude would tell the script's writer nothing.
+        let in_prelude = message.strip_prefix(&format!("{}:", vm::PRELUDE_NAME)).and_then(|rest| rest.split_once(": "));
+        let message = in_prelude.map_or(message, |(_, rest)| rest);
         let is_placed = |line: &str| line.split(':').skip(1).any(|part| part.parse::<u32>().is_ok());
         let place = trace.lines().map(str::trim).find(|line| is_placed(line) && !line.starts_with(vm::PRELUDE_NAME));
         match place.and_then(|line| line.split_once(": in ")) {
-            _ if is_placed(message) && !message.starts_with(vm::PRELUDE_NAME) => message.into(),
+            _ if is_placed(message) => message.into(),
             place => format!("{}: {message}", place.map_or(&*self.name, |(place, _)| place)),
         }
     }
@@ -133,7 +145,9 @@ impl Script {
     pub async fn run_with_checks(&self, pool: &BotPool, bot: &Bot, checks: &Checks) -> Result<(), ScriptError> {
         bot.in_world().await?;
         let failed = |error| ScriptError::Failed(self.explain(&error));
-        let vm = LuaVm::new(pool, bot, self, checks).map_err(failed)?;
+        let name = Path::new(&*self.name).file_name().unwrap_or_default().to_string_lossy().into();
+        let _declaration = bot.declare(RunningPlugin { name, ..RunningPlugin::default() });
+        let vm = LuaVm::new(pool, bot, self, checks, Limits::SCRIPT).map_err(failed)?;
         let main = self.compile(&vm.lua).map_err(failed)?;
         let arguments =
             mlua::IntoLuaMulti::into_lua_multi(mlua::Variadic::from_iter(self.arguments.iter().cloned()), &vm.lua);

@@ -63,7 +63,8 @@ impl LuaVm {
             let thread = self.lua.create_thread(function)?;
             loop {
                 self.meter.resume_at(self.pool.now());
-                let mut yielded: MultiValue = thread.resume(arguments)?;
+                let mut yielded: MultiValue =
+                    thread.resume(arguments).map_err(|error| self.meter.explain_shortage(error, &thread))?;
                 if !thread.is_resumable() {
                     return Ok(());
                 }

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use std::collections::BTreeMap;
 
 /// With nil for null, and no metatables.
-pub(super) fn to_lua(lua: &Lua, value: &impl serde::Serialize) -> mlua::Result<Value> {
+pub(in crate::script) fn to_lua(lua: &Lua, value: &impl serde::Serialize) -> mlua::Result<Value> {
     let plainly =
         SerializeOptions::new().serialize_none_to_null(false).serialize_unit_to_null(false).set_array_metatable(false);
     lua.to_value_with(value, plainly)

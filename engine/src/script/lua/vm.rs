@@ -2,31 +2,24 @@
 
 use super::handlers::Handlers;
 use super::keys::sorted_keys;
+use super::meter::{Limits, Meter};
 use super::modules::read_module;
 use super::{Checks, LARGEST_SCRIPT, Script, without_shebang};
 use crate::driver::{Bot, BotPool};
 use crate::files::read_text;
 use crate::game::Event;
 use crate::script::{Check, Verb};
-use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
+use mlua::{Lua, LuaOptions, StdLib, Table};
 use rand::RngExt;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
 use std::{path::Path, path::PathBuf, rc::Rc};
 
-pub(super) const MOST_MEMORY: usize = 256 << 20;
 pub(super) const PRELUDE_NAME: &str = "botctl";
-/// What a script may do before it lets a tick pass. The clock is for loops around slow library functions.
-const MOST_INSTRUCTIONS: u32 = 50_000_000;
-const LONGEST_TURN: Duration = Duration::from_secs(10);
 const MOST_CHECKS: usize = 100_000;
 /// In letters, of a check's name and of its detail.
 const LONGEST_CHECK_TEXT: usize = 1000;
-const CHECK_EVERY: u32 = 1000;
-/// What a verb that takes no time counts as.
-const INSTRUCTIONS_A_VERB: u32 = 5000;
 
 #[derive(Debug, Clone, Copy, Default, clap::Args)]
 pub struct Grants {
@@ -36,36 +29,6 @@ pub struct Grants {
     /// Let the script run programs and read the environment
     #[arg(long)]
     pub allow_processes: bool,
-}
-
-/// What the script has used of its turn.
-#[derive(Clone, Copy)]
-struct Turn {
-    tick: Duration,
-    began: Instant,
-    instructions: u32,
-}
-
-pub(super) struct Meter {
-    turn: Cell<Turn>,
-    is_stopped: Cell<bool>,
-}
-
-impl Meter {
-    fn spend(&self, instructions: u32) {
-        let turn = self.turn.get();
-        self.turn.set(Turn { instructions: turn.instructions.saturating_add(instructions), ..turn });
-        if turn.instructions > MOST_INSTRUCTIONS || turn.began.elapsed() > LONGEST_TURN {
-            self.is_stopped.set(true);
-        }
-    }
-
-    pub(super) fn resume_at(&self, tick: Duration) {
-        if self.turn.get().tick != tick {
-            self.turn.set(Turn { tick, began: Instant::now(), instructions: 0 });
-        }
-        self.spend(INSTRUCTIONS_A_VERB);
-    }
 }
 
 pub(super) struct LuaVm {
@@ -81,11 +44,16 @@ pub(super) struct LuaVm {
 }
 
 impl LuaVm {
-    pub(super) fn new(pool: &BotPool, bot: &Bot, script: &Script, checks: &Checks) -> mlua::Result<Self> {
+    pub(super) fn new(
+        pool: &BotPool,
+        bot: &Bot,
+        script: &Script,
+        checks: &Checks,
+        limits: Limits,
+    ) -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::ALL_SAFE, LuaOptions::default())?;
-        lua.set_memory_limit(MOST_MEMORY)?;
-        let turn = Turn { tick: pool.now(), began: Instant::now(), instructions: 0 };
-        let meter = Rc::new(Meter { turn: Cell::new(turn), is_stopped: Cell::new(false) });
+        lua.set_memory_limit(limits.memory)?;
+        let meter = Meter::new(limits, pool.now());
 
         let host = lua.create_table()?;
         let clock = pool.clone();
@@ -94,7 +62,7 @@ impl LuaVm {
         let marker = lua.create_table()?;
         host.set("marker", &marker)?;
         host.set("now", lua.create_function(move |_, ()| Ok(clock.now().as_secs_f64()))?)?;
-        host.set("is_stopped", lua.create_function(move |_, ()| Ok(watched.is_stopped.get()))?)?;
+        host.set("is_stopped", lua.create_function(move |_, ()| Ok(watched.is_stopped()))?)?;
         let print = move |_: &Lua, text: mlua::LuaString| {
             speaker.publish(Event::Printed(text.to_string_lossy()));
             Ok(())
@@ -110,7 +78,7 @@ impl LuaVm {
         let watched = meter.clone();
         let sorted_keys = move |lua: &Lua, table: Table| {
             let keys = sorted_keys(lua, &table)?;
-            watched.spend(u32::try_from(keys.raw_len()).unwrap_or(u32::MAX));
+            watched.spend(lua, keys.raw_len() as u64)?;
             Ok(keys)
         };
         host.set("sorted_keys", lua.create_function(sorted_keys)?)?;
@@ -133,17 +101,7 @@ impl LuaVm {
         lua.globals().set("arg", &*script.arguments)?;
         lua.load(include_str!("prelude.lua")).set_name(format!("={PRELUDE_NAME}")).call::<()>(host)?;
 
-        let watched = meter.clone();
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(CHECK_EVERY), move |lua, _| {
-            watched.spend(CHECK_EVERY);
-            if !watched.is_stopped.get() {
-                return Ok(VmState::Continue);
-            }
-            let place = place(lua);
-            Err(mlua::Error::runtime(format!(
-                "{place}stopped, as it never lets time pass; call bot:sleep(0) in long loops"
-            )))
-        })?;
+        meter.watch(&lua)?;
         bot.open_mailbox();
         let bots = RefCell::new(BTreeMap::from([(0, bot.clone())]));
         let store_name = script.store_name.clone();
@@ -165,18 +123,6 @@ fn checker(lua: &Lua, bot: Bot, checks: Checks) -> mlua::Result<mlua::Function> 
         checks.borrow_mut().push(check);
         Ok(())
     })
-}
-
-/// The file and line at which the script itself is.
-fn place(lua: &Lua) -> String {
-    let at = |level| {
-        lua.inspect_stack(level, |frame| {
-            let file = frame.source().short_src?.into_owned();
-            let line = frame.current_line()?;
-            (file != PRELUDE_NAME).then(|| format!("{file}:{line}: "))
-        })
-    };
-    (0..).map_while(at).flatten().next().unwrap_or_default()
 }
 
 /// Each verb's name, with the names of its arguments in order, and how many of them are `required`.

@@ -84,7 +84,9 @@ impl Bot {
     /// What no object fits may be one of the open vendor's wares.
     pub(in crate::script) async fn examine(&self, target: &Target) -> Result<Value> {
         let id = self.find(Scope::All, target).or_else(|failure| self.open_ware(target)?.ok_or(failure))?;
-        self.run(Command::Examine(id)).await?;
+        // A plugin asks in the background, and must not open the player's panel.
+        let is_for_plugin = self.acting_rule().is_some();
+        self.run(if is_for_plugin { Command::Appraise(id) } else { Command::Examine(id) }).await?;
         Ok(self.read(|state| describe_appraised(state, id)).ok_or(Refusal::Gone)?)
     }
 

@@ -37,7 +37,8 @@ impl<'a> MovementKeys<'a> {
         if !self.bot.has_steering(self.turn) {
             return Err(Failure::Superseded);
         }
-        self.bot.submit(command);
+        // The player's own keys win.
+        self.bot.submit(self.bot.player_steering().map_or(command, Command::Move));
         Ok(())
     }
 

@@ -3,9 +3,10 @@
 use super::viewport::Viewport;
 use crate::places::{Place, PlaceKind, point_of};
 use crate::ui::panels::blip_color;
-use crate::ui::{PanelContext, theme};
+use crate::ui::{PanelContext, plugins, theme};
 use acdream_engine::game::Command;
 use acdream_engine::net::messages::RadarColor;
+use acdream_engine::script::plugin::Layer;
 use acdream_engine::space::{Guid, Position};
 use acdream_engine::world::Kind;
 use egui::{
@@ -145,6 +146,9 @@ impl<'a> Marks<'a> {
 
     /// Draws the names and the player, and acts on a click. `ground` is the position under the pointer.
     pub(super) fn finish(self, context: &mut PanelContext<'_>, player: Option<&Position>, ground: Option<Position>) {
+        plugins::paint_flat(self.painter, context, Layer::Map, |position| {
+            Some(self.viewport.to_screen(point_of(position)))
+        });
         for (rect, name, color) in &self.labels {
             let font = FontId::proportional(LABEL_SIZE);
             theme::outlined(self.painter, rect.center_bottom(), Align2::CENTER_BOTTOM, name, font, *color);

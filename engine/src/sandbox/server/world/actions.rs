@@ -63,6 +63,13 @@ impl ServerWorld {
             ConfirmationResponse { r#type, context, accepted } => {
                 self.handle_confirmation(player, r#type, context, accepted)
             }
+            QueryPluginListResponse { plugin_list, .. } => {
+                self.send_system_chat(player, format!("Plugins: {}", plugin_list.replace('\n', ", ")))
+            }
+            QueryPluginResponse { success, plugin_name, author, .. } => {
+                let answer = if success { format!("is running, by {author}") } else { "is not running".into() };
+                self.send_system_chat(player, format!("{plugin_name} {answer}"))
+            }
             PingRequest => self.send_event(player, GameEvent::PingResponse),
             other => {
                 // Each handler gives back an action that is not its own, and the next one tries it.

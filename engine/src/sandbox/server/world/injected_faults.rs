@@ -1,7 +1,7 @@
 //! Commands that make things go wrong, for trying out how a client or a bot copes.
 
 use super::{AdminCommand, ServerWorld};
-use crate::net::messages::ConfirmationType;
+use crate::net::messages::{ConfirmationType, GameEvent};
 use crate::space::Guid;
 
 bitflags::bitflags! {
@@ -35,6 +35,12 @@ impl ServerWorld {
             ("drop", _) => self.admin_commands.push(AdminCommand::Forget(session.address)),
             ("house", _) => self.set_house_open(text == "open"),
             ("ask", _) => self.ask(player, ConfirmationType::YesNo, player, text.into()),
+            ("plugins", _) if text.is_empty() => {
+                self.send_event(player, GameEvent::AdminQueryPluginList { context_id: 1 })
+            }
+            ("plugins", _) => {
+                self.send_event(player, GameEvent::AdminQueryPlugin { context_id: 1, plugin_name: text.into() })
+            }
             (_, Some(fault)) => self.injected_faults.toggle(fault),
             _ => return false,
         }

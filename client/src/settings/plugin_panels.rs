@@ -1,0 +1,55 @@
+//! How a plugin's panel is named among ours, so that its place and size are kept as theirs are.
+
+use super::Panel;
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+/// In the settings, this comes before the name.
+const PREFIX: &str = "plugin:";
+
+impl Panel {
+    /// Each name is kept for good, once, so that a panel stays a small value that can be copied.
+    pub(crate) fn of_plugin(name: &str) -> Self {
+        static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = names.get(name).copied().unwrap_or_else(|| String::from(name).leak());
+        names.insert(kept);
+        Self::OfPlugin(PluginPanel(kept))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PluginPanel(&'static str);
+
+/// For screen readers.
+impl fmt::Display for Panel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OfPlugin(PluginPanel(name)) => f.write_str(name),
+            own => write!(f, "{own:?}"),
+        }
+    }
+}
+
+impl Serialize for Panel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::OfPlugin(PluginPanel(name)) => serializer.serialize_str(&format!("{PREFIX}{name}")),
+            // This is the derived function, and not the trait's.
+            own => Panel::serialize(own, serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Panel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        match name.strip_prefix(PREFIX) {
+            Some(name) => Ok(Self::of_plugin(name)),
+            None => Panel::deserialize(name.into_deserializer()),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+test("a kill is counted, and Reset forgets it", function()
+  assert(bot:use("Portal to the Crypt"))
+  assert(bot:attack("Grave Robber"))
+  assert(screen.value("Slain") == "1")
+  screen.click("Reset")
+  assert(screen.value("Slain") == "0")
+end)

@@ -1,0 +1,229 @@
+//! One plugin while it runs: its interpreter, the calls that are under way, and when its panels are built again.
+
+use super::api::{Api, Binding, Powers};
+use super::package::Package;
+use super::{Input, PanelChange, PluginView, Revision, WidgetId};
+use crate::driver::{BotPool, Declaration, poll_once};
+use crate::game::{ChatLine, Event, RunningPlugin};
+use crate::script::lua::{Call, Interpreter, Limits, to_lua};
+use crate::script::{Checks, Script, ScriptError};
+use crate::space::Guid;
+use mlua::Function;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+/// Panels are built no more often than this, except in answer to the player.
+const REBUILD_EVERY: Duration = Duration::from_millis(200);
+const MOST_CALLS: usize = 256;
+
+/// The functions of `prelude.lua` that the host calls.
+struct Entrances {
+    build: Function,
+    filter: Function,
+    describe: Function,
+}
+
+pub(super) struct Instance {
+    /// The script itself, its handlers, and whatever the player or `plugin.spawn` has set going.
+    calls: Vec<Call>,
+    building: Option<Call>,
+    describing: Option<Call>,
+    entrances: Entrances,
+    interpreter: Interpreter,
+    api: Rc<Api>,
+    /// Whether any of the plugin has run since its panels were built, and so may have changed what they would show.
+    is_stale: bool,
+    next_build: Duration,
+    _declaration: Declaration,
+}
+
+/// Polls a call if there is one, and forgets it when it ends.
+fn advance(call: &mut Option<Call>) -> Result<(), ScriptError> {
+    let Some(Poll::Ready(ending)) = call.as_mut().map(|call| poll_once(call.as_mut())) else { return Ok(()) };
+    *call = None;
+    ending
+}
+
+fn with_help(bindings: &BTreeMap<String, Binding>) -> Vec<(String, String)> {
+    bindings.iter().map(|(name, binding)| (name.clone(), binding.help.clone())).collect()
+}
+
+impl Instance {
+    /// None of the plugin's own Lua runs before the first tick.
+    pub(super) fn start(
+        pool: &BotPool,
+        package: &Package,
+        script: Script,
+        powers: Powers,
+    ) -> Result<Self, ScriptError> {
+        let manifest = package.manifest.clone();
+        let bot = powers.bot.clone();
+        let interpreter = Interpreter::new(pool, &bot, script, Limits::PLUGIN, &Checks::default())?;
+        let api =
+            Rc::new(Api { id: package.id.clone(), name: manifest.name.clone(), powers, registry: Default::default() });
+        let prepare = || {
+            let functions = interpreter.run_prelude(include_str!("prelude.lua"), api.table(interpreter.lua())?)?;
+            let (build, filter, describe) = functions;
+            mlua::Result::Ok((Entrances { build, filter, describe }, interpreter.main()?))
+        };
+        let (entrances, main) = prepare().map_err(|error| interpreter.failure(&error))?;
+        let main = interpreter.call(main, ());
+        let running = RunningPlugin {
+            name: manifest.name,
+            version: manifest.version,
+            author: manifest.author,
+            homepage: manifest.homepage,
+        };
+        Ok(Self {
+            _declaration: bot.declare(running),
+            calls: vec![interpreter.run_handlers(), main],
+            building: None,
+            describing: None,
+            entrances,
+            interpreter,
+            api,
+            is_stale: true,
+            next_build: Duration::ZERO,
+        })
+    }
+
+    /// Says whether any of what the player can see has changed. `open_panels` is `None` where there is no window.
+    pub(super) fn tick(&mut self, now: Duration, open_panels: Option<&[Arc<str>]>) -> Result<bool, ScriptError> {
+        let activity = self.interpreter.activity();
+        self.interpreter.restart_clock();
+        self.advance_calls()?;
+        self.is_stale |= self.interpreter.activity() != activity;
+        if self.is_stale && now >= self.next_build && self.building.is_none() {
+            self.is_stale = false;
+            self.next_build = now + REBUILD_EVERY;
+            self.building = open_panels.and_then(|open_panels| self.begin_building(open_panels));
+        }
+        advance(&mut self.building)?;
+        advance(&mut self.describing)?;
+        Ok(std::mem::take(&mut self.api.registry.borrow_mut().is_changed))
+    }
+
+    fn advance_calls(&mut self) -> Result<(), ScriptError> {
+        let spawned = std::mem::take(&mut self.api.registry.borrow_mut().spawned);
+        if self.calls.len() + spawned.len() > MOST_CALLS {
+            let error = mlua::Error::runtime(format!("a plugin may have {MOST_CALLS} functions under way at once"));
+            return Err(self.interpreter.failure(&error));
+        }
+        self.calls.extend(spawned.into_iter().map(|function| self.interpreter.call(function, ())));
+        let mut index = 0;
+        while let Some(call) = self.calls.get_mut(index) {
+            match poll_once(call.as_mut()) {
+                Poll::Ready(ending) => ending.map(|()| drop(self.calls.remove(index)))?,
+                Poll::Pending => index += 1,
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if there is nothing to build.
+    fn begin_building(&self, open_panels: &[Arc<str>]) -> Option<Call> {
+        let registry = self.api.registry.borrow();
+        let panels = registry.panels.iter().enumerate().filter(|(_, panel)| open_panels.contains(&panel.view.name));
+        let panels: Vec<usize> = panels.map(|(index, _)| index).collect();
+        let is_wanted = !panels.is_empty() || !registry.drawings.is_empty();
+        is_wanted.then(|| self.interpreter.call(self.entrances.build.clone(), panels))
+    }
+
+    /// Has the panels built in the next tick.
+    pub(super) fn refresh(&mut self) {
+        self.is_stale = true;
+        self.next_build = Duration::ZERO;
+    }
+
+    fn answer_player(&mut self, function: Function, arguments: impl mlua::IntoLuaMulti + 'static) {
+        self.calls.push(self.interpreter.call(function, arguments));
+        self.refresh();
+    }
+
+    /// Input for another plugin's panel is ignored.
+    pub(super) fn take_input(&mut self, revision: Revision, widget: WidgetId, input: &Input) {
+        let handler = {
+            let registry = self.api.registry.borrow();
+            let mut revisions = registry.panels.iter().flat_map(|panel| &panel.handlers);
+            revisions.find(|(known, _)| *known == revision).and_then(|(_, handlers)| handlers.get(widget.0).cloned())
+        };
+        let Some(handler) = handler else { return };
+        match *input {
+            Input::Click => self.answer_player(handler, ()),
+            Input::Check(is_checked) => self.answer_player(handler, is_checked),
+            Input::Edit(ref text) => self.answer_player(handler, (text.clone(), false)),
+            Input::Enter(ref text) => self.answer_player(handler, (text.clone(), true)),
+            Input::Choose(row) => self.answer_player(handler, row + 1),
+            Input::Point([x, y]) => self.answer_player(handler, (x, y)),
+        }
+    }
+
+    pub(super) fn commands(&self) -> Vec<(String, String)> {
+        with_help(&self.api.registry.borrow().commands)
+    }
+
+    pub(super) fn has_command(&self, command: &str) -> bool {
+        self.api.registry.borrow().commands.contains_key(command)
+    }
+
+    pub(super) fn run_command(&mut self, command: &str, text: String) {
+        let function = self.api.registry.borrow().commands[command].function.clone();
+        self.answer_player(function, text);
+    }
+
+    pub(super) fn hotkeys(&self) -> Vec<(String, String)> {
+        with_help(&self.api.registry.borrow().hotkeys)
+    }
+
+    pub(super) fn has_hotkey(&self, keys: &str) -> bool {
+        self.api.registry.borrow().hotkeys.contains_key(keys)
+    }
+
+    pub(super) fn press(&mut self, keys: &str) {
+        let function = self.api.registry.borrow().hotkeys[keys].function.clone();
+        self.answer_player(function, ());
+    }
+
+    /// Begins to work out the lines for an item's tooltip, in place of those for the last.
+    pub(super) fn describe(&mut self, item: Guid) {
+        let mut registry = self.api.registry.borrow_mut();
+        registry.tooltip_lines.clear();
+        let describe = || self.interpreter.call(self.entrances.describe.clone(), item.to_string());
+        self.describing = registry.has_tooltip.then(describe);
+    }
+
+    pub(super) fn has_chat_filter(&self) -> bool {
+        self.api.registry.borrow().has_chat_filter
+    }
+
+    /// Says whether the line is to be shown. The chat does not wait, so a filter that does is given up.
+    pub(super) fn filter(&mut self, line: &mut ChatLine) -> Result<bool, ScriptError> {
+        if !self.has_chat_filter() {
+            return Ok(true);
+        }
+        self.interpreter.restart_clock();
+        self.is_stale = true;
+        self.api.registry.borrow_mut().filtered = Some(line.text.clone());
+        let event = to_lua(self.interpreter.lua(), &Event::Chat(line.clone()));
+        let event = event.map_err(|error| self.interpreter.failure(&error))?;
+        advance(&mut Some(self.interpreter.call(self.entrances.filter.clone(), event)))?;
+        let Some(text) = self.api.registry.borrow_mut().filtered.take() else { return Ok(false) };
+        line.text = text;
+        Ok(true)
+    }
+
+    pub(super) fn add_to(&mut self, view: &mut PluginView, panel_changes: &mut Vec<(Arc<str>, PanelChange)>) {
+        let registry = &mut *self.api.registry.borrow_mut();
+        view.panels.extend(registry.panels.iter().map(|panel| panel.view.clone()));
+        view.drawings.extend(registry.drawings.iter().map(|drawing| (drawing.layer, drawing.shapes.clone())));
+        if let Some((_, lines)) = &mut view.tooltip {
+            lines.extend(registry.tooltip_lines.iter().cloned());
+        }
+        for (index, change) in std::mem::take(&mut registry.panel_changes) {
+            panel_changes.push((registry.panels[index].view.name.clone(), change));
+        }
+    }
+}
