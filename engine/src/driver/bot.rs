@@ -178,7 +178,6 @@ impl Bot {
         self.0.borrow().steering_turn == turn
     }
 
-    #[cfg(feature = "script")]
     pub(crate) fn hands(&self) -> RefMut<'_, super::bot_state::Hands> {
         RefMut::map(self.state_mut(), |state| &mut state.hands)
     }

@@ -43,7 +43,6 @@ enum LogOut {
 
 /// What the verbs that cast and those that fight know of each other.
 #[derive(Default)]
-#[cfg_attr(not(feature = "script"), allow(dead_code))]
 pub(crate) struct Hands {
     /// How many verbs are casting a spell.
     pub casts: u32,
