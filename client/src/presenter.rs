@@ -150,13 +150,12 @@ impl Presenter {
 
         let view = snapshot.scene.as_ref().zip(camera);
         let overlay = snapshot.overlay.as_ref().zip(camera);
-        let mut lines =
+        let lines =
             overlay.map(|(overlay, camera)| devtools::lines(overlay, camera.cell.landblock())).unwrap_or_default();
-        if let Some((render_snapshot, camera)) = view {
-            self.interface.add_plugin_lines(render_snapshot, &camera, &mut lines);
-        }
+        let plugin_lines = view.map(|(render_snapshot, camera)| self.interface.plugin_lines(render_snapshot, &camera));
         let world = view.map(|(render_snapshot, camera)| Scene {
             lines: &lines,
+            hideable_lines: plugin_lines.as_deref().unwrap_or_default(),
             ..Scene::of(camera, render_snapshot, &self.effects.system)
         });
         let preview = self.interface.preview();

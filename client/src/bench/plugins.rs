@@ -79,7 +79,7 @@ impl Seat {
         let mut scene = snapshot.scene.take().context("the benchmark's player is nowhere")?;
         let camera = self.chase.follow(&mut scene, None, TICK.as_secs_f32());
         for _ in 0..FRAMES_PER_TICK {
-            self.interface.add_plugin_lines(&scene, &camera, &mut Vec::new());
+            std::hint::black_box(self.interface.plugin_lines(&scene, &camera));
             let mut output = self.ctx.run_ui(egui::RawInput::default(), |ui| {
                 let view = WorldView { render_snapshot: &scene, camera, chase: &self.chase };
                 self.interface.show(ui, &mut self.settings, &snapshot, Some(view));

@@ -15,7 +15,9 @@ impl Panel {
     pub(crate) fn of_plugin(name: &str) -> Self {
         static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
         let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = names.get(name).copied().unwrap_or_else(|| String::from(name).leak());
+        // The settings read every name in lower case.
+        let name = name.to_ascii_lowercase();
+        let kept = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
         names.insert(kept);
         Self::OfPlugin(PluginPanel(kept))
     }

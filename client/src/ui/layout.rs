@@ -177,7 +177,9 @@ impl PanelContext<'_> {
         // A page that has just made way for this one is still among those of the last frame.
         let has_closed = |other: &Panel| layout.pages.contains(other) && !is_open(other);
         let others = layout.closable.iter().filter(|(other, _)| *other != panel && !has_closed(other));
-        let others: Vec<Rect> = others.map(|(_, rect)| *rect).collect();
+        // One that has opened together with this one has only just found its own place.
+        let latest = |other: &Panel| layout.shown_now.iter().find(|(shown, _)| shown == other).map(|(_, rect)| *rect);
+        let others: Vec<Rect> = others.map(|(other, rect)| latest(other).unwrap_or(*rect)).collect();
         let may_shift = anchor == Align2::LEFT_TOP && !is_placed(&panel);
         let shift = if may_shift { best_shift(usual, &others, screen) } else { 0.0 };
         layout.shifts.insert(panel, shift);

@@ -147,9 +147,9 @@ impl Interface {
         self.ui_state.plugins = plugins::PluginState::connected_to(link);
     }
 
-    /// Adds the lines that plugins draw in the world.
-    pub(crate) fn add_plugin_lines(&self, render_snapshot: &RenderSnapshot, camera: &Camera, lines: &mut Vec<Line>) {
-        self.ui_state.plugins.add_lines(render_snapshot, camera, lines);
+    /// The lines that plugins draw in the world.
+    pub(crate) fn plugin_lines(&self, render_snapshot: &RenderSnapshot, camera: &Camera) -> Vec<Line> {
+        self.ui_state.plugins.lines(render_snapshot, camera)
     }
 
     pub(crate) fn take_requests(&mut self) -> Vec<UiRequest> {

@@ -1,5 +1,6 @@
 -- Keeps a line about each carried item in a store that all your characters share, and searches those lines.
 local store, me = bot:store("shared"), bot:me().name
+local owners, saved = store:all(), nil
 local summaries, everything, found, query = {}, {}, {}, ""
 
 local function search(text)
@@ -13,9 +14,9 @@ local function search(text)
   end
 end
 
-local function read_store()
+local function list_everything()
   everything = {}
-  for owner, items in pairs(store:all()) do
+  for owner, items in pairs(owners) do
     for _, item in ipairs(items) do
       local name = item.count > 1 and ("%s (%d)"):format(item.name, item.count) or item.name
       local line = (item.summary or "") == "" and name or name .. ", " .. item.summary
@@ -29,13 +30,16 @@ local function read_store()
 end
 
 local function save()
-  local items = {}
+  local items, marks = {}, {}
   for _, item in ipairs(bot:inventory()) do
+    marks[#marks + 1] = ("%s %d %s"):format(item.id, item.count, summaries[item.id])
     items[#items + 1] =
       { id = item.id, name = item.full_name, count = item.count, icon = item.properties.did.Icon, summary = summaries[item.id] }
   end
+  if table.concat(marks) == saved then return end
+  saved, owners[me] = table.concat(marks), items
   store:set(me, items)
-  read_store()
+  list_everything()
 end
 
 local function summarise(id)
@@ -49,7 +53,7 @@ local function summarise(id)
 end
 
 -- What was summed up at an earlier login is not asked for again.
-for _, item in ipairs(store:get(me, {})) do summaries[item.id] = item.summary end
+for _, item in ipairs(owners[me] or {}) do summaries[item.id] = item.summary end
 
 -- Five questions a second are no burden to a server.
 plugin.spawn(function()
@@ -102,8 +106,9 @@ local panel = plugin.panel("Items", function()
 end, { width = 340 })
 
 plugin.command("find", "Search the items of all your characters", function(words)
-  query = words
-  read_store()
+  -- Another of your characters may be playing too.
+  query, owners = words, store:all()
+  list_everything()
   panel.open()
   print(("%d found"):format(#found))
   for index = 1, math.min(#found, 5) do print(found[index][2] .. ": " .. found[index].tooltip) end

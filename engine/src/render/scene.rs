@@ -22,6 +22,8 @@ pub struct Scene<'a> {
     pub light: Option<Daylight>,
     /// Drawn over everything.
     pub lines: &'a [Line],
+    /// Drawn among the rest, so that whatever is nearer hides them.
+    pub hideable_lines: &'a [Line],
 }
 
 impl<'a> Scene<'a> {
@@ -47,6 +49,7 @@ impl<'a> Scene<'a> {
             backdrop: Self::USUAL_BACKDROP,
             light: None,
             lines: &[],
+            hideable_lines: &[],
         }
     }
 }

@@ -56,8 +56,8 @@ impl PluginState {
     }
 
     /// The lines and rings that walls hide, for the renderer.
-    pub(super) fn add_lines(&self, render_snapshot: &RenderSnapshot, camera: &Camera, lines: &mut Vec<Line>) {
-        shapes::add_hidden_lines(&self.view, render_snapshot, camera, lines);
+    pub(super) fn lines(&self, render_snapshot: &RenderSnapshot, camera: &Camera) -> Vec<Line> {
+        shapes::hideable_lines(&self.view, render_snapshot, camera)
     }
 
     /// Adds the plugins' lines to an item's tooltip. They are asked for each time that it comes up.

@@ -51,12 +51,8 @@ fn is_outline(shape: &Shape) -> bool {
     matches!(shape.form, Form::Line | Form::Ring(_))
 }
 
-pub(super) fn add_hidden_lines(
-    view: &PluginView,
-    render_snapshot: &RenderSnapshot,
-    camera: &Camera,
-    lines: &mut Vec<Line>,
-) {
+pub(super) fn hideable_lines(view: &PluginView, render_snapshot: &RenderSnapshot, camera: &Camera) -> Vec<Line> {
+    let mut lines = Vec::new();
     for shape in view.shapes(Layer::World).filter(|shape| is_outline(shape) && !shape.through_walls) {
         let color = color_or(shape.color, theme::GOLD).to_array();
         for &[start, end] in points_in_world(shape, render_snapshot, camera).array_windows() {
@@ -65,6 +61,7 @@ pub(super) fn add_hidden_lines(
             lines.extend(STRANDS.map(|offset| Line { ends: strand(offset), color }));
         }
     }
+    lines
 }
 
 fn to_screen(screen: Rect, clip: Vec4) -> Pos2 {

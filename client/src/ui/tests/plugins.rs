@@ -1,7 +1,7 @@
 //! The shipped plugins and the panel that starts them, on the veteran.
 
 use super::*;
-use crate::settings::{Panel, Placement};
+use crate::settings::{Panel, Placement, SettingsStore};
 use acdream_engine::driver::Bot;
 use acdream_engine::script::ActingAllowance;
 use acdream_engine::script::plugin::{Layer, PluginHost, PluginLink, Plugins};
@@ -186,9 +186,9 @@ fn a_plugin_reloads_as_it_is_saved_asks_again_and_loses_to_the_players_keys() {
 
     let title = client.find("Own");
     client.drag_between(title, title + egui::vec2(-30.0, 60.0));
-    let saved = toml_edit::ser::to_string(&client.window().settings).unwrap();
-    let layout = toml_edit::de::from_str::<Settings>(&saved).unwrap().layout;
-    assert!(saved.contains("plugin:own/Own") && layout[&Panel::of_plugin("own/Own")].moved[1] > 0);
+    let path = client.seat().data_folder.path().join("settings.toml");
+    SettingsStore::open(path.clone()).0.save(&client.window().settings);
+    assert!(SettingsStore::open(path).1.layout[&Panel::of_plugin("own/Own")].moved[1] > 0);
 
     client.save_in_plugin_folder("own/main.lua", "\nerror('slip')");
     client.wait_for_text("main.lua:2: slip");

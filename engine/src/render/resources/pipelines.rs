@@ -18,6 +18,8 @@ const SHADER: &str = concat!(
 pub(in crate::render) struct LineEnd {
     pub position: Vec3,
     pub color: [u8; 4],
+    /// 1 or 0.
+    pub is_hideable: u32,
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -144,7 +146,7 @@ const TERRAIN_BUFFERS: Buffers = &[buffer::<TerrainVertex>(
 )];
 const CLIP_BUFFERS: Buffers = &[buffer::<Vec4>(VertexStepMode::Vertex, &wgpu::vertex_attr_array![0 => Float32x4])];
 const LINE_BUFFERS: Buffers =
-    &[buffer::<LineEnd>(VertexStepMode::Vertex, &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4])];
+    &[buffer::<LineEnd>(VertexStepMode::Vertex, &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Uint32])];
 
 /// What a pipeline writes.
 #[derive(Clone, Copy, PartialEq)]

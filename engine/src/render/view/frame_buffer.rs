@@ -104,8 +104,10 @@ impl FrameBuffer {
     ) -> &'a Self {
         let Contents { lists, visibility, lights, .. } = contents;
         let globals = Globals::of(resources, world, scene, contents);
-        let ends =
-            scene.lines.iter().flat_map(|line| line.ends.map(|position| LineEnd { position, color: line.color }));
+        let lines = scene.hideable_lines.iter().map(|line| (line, 1)).chain(scene.lines.iter().map(|line| (line, 0)));
+        let ends = lines.flat_map(|(line, is_hideable)| {
+            line.ends.map(|position| LineEnd { position, color: line.color, is_hideable })
+        });
         let ends: Vec<LineEnd> = ends.collect();
         let mut size = INSTANCES_AT;
         let mut next = |bytes| {

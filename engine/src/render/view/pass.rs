@@ -114,8 +114,9 @@ impl Pass<'_, '_> {
             self.plain(&pipelines.depth, triangles, Some(with_masks));
         }
         self.layer(LayerId::Inner, &pipelines.meshes);
-        if !scene.lines.is_empty() {
-            self.plain(&pipelines.lines, buffer.buffer.slice(buffer.lines_at..), Some(0..scene.lines.len() as u32 * 2));
+        let lines = (scene.hideable_lines.len() + scene.lines.len()) as u32;
+        if lines > 0 {
+            self.plain(&pipelines.lines, buffer.buffer.slice(buffer.lines_at..), Some(0..lines * 2));
         }
     }
 }

@@ -16,6 +16,8 @@ use crate::space::Guid;
 use std::sync::Arc;
 use std::task::Poll;
 
+/// In letters. A plugin chooses the words of its errors.
+const LONGEST_ERROR: usize = 1000;
 const NOT_ON_THIS_SERVER: &str = "acting has not been allowed on this server";
 
 enum Run {
@@ -58,10 +60,14 @@ impl Entry {
         let (status, note) = match result {
             Err(ScriptError::Bot(Failure::Over(_))) => (Status::Off, None),
             Ok(()) => (Status::Ended, Some("The script has ended.".into())),
-            Err(error) if self.package.is_script() => {
-                (Status::Failed(error.to_string()), Some(format!("The script failed: {error}")))
+            Err(error) => {
+                let error: String = error.to_string().chars().take(LONGEST_ERROR).collect();
+                let note = match self.package.is_script() {
+                    true => format!("The script failed: {error}"),
+                    false => format!("The plugin {name} has stopped: {error}"),
+                };
+                (Status::Failed(error), Some(note))
             }
-            Err(error) => (Status::Failed(error.to_string()), Some(format!("The plugin {name} has stopped: {error}"))),
         };
         self.status = status;
         if let Some(note) = note {

@@ -76,7 +76,7 @@ fn paint_nothing(point: ScreenPoint) -> @location(0) vec4f {
     return vec4f(0.0);
 }
 
-// Lines, brought to the near plane so that nothing hides them.
+// Lines. Those that nothing may hide are brought to the near plane.
 
 struct LinePoint {
     @builtin(position) clip: vec4f,
@@ -84,9 +84,9 @@ struct LinePoint {
 }
 
 @vertex
-fn place_line(@location(0) position: vec3f, @location(1) color: vec4f) -> LinePoint {
+fn place_line(@location(0) position: vec3f, @location(1) color: vec4f, @location(2) is_hideable: u32) -> LinePoint {
     let clip = globals.view_projection * vec4f(position, 1.0);
-    return LinePoint(vec4f(clip.xy, clip.w * 0.999, clip.w), color);
+    return LinePoint(vec4f(clip.xy, select(clip.w * 0.999, clip.z, is_hideable != 0u), clip.w), color);
 }
 
 @fragment
