@@ -41,7 +41,7 @@ fn a_new_plugin_is_the_manuals_and_passes_its_test_until_it_is_broken() {
 
     std::fs::write(folder.join("kills/main.lua"), read("main.lua").replace("kills + 1", "kills + 2")).unwrap();
     expect(folder, &["plugin", "test", "kills"], 1, "test.lua:4: assertion failed");
-    std::fs::write(folder.join("kills/main.lua"), read("main.lua").replace("kills + 1", "kill + 1")).unwrap();
+    std::fs::write(folder.join("kills/main.lua"), read("main.lua").replace("kills + 2", "kill + 1")).unwrap();
     expect(folder, &["plugin", "test", "kills"], 1, "main.lua:3: attempt to perform arithmetic");
     std::fs::write(folder.join("kills/plugin.toml"), "format = 1\nname = kills").unwrap();
     expect(folder, &["plugin", "test", "kills"], 2, "plugin.toml:2:");
