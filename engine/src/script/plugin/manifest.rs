@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::{fmt, str::FromStr};
+use unicode_normalization::UnicodeNormalization;
 
 pub(super) const FILE_NAME: &str = "plugin.toml";
 pub(super) const LARGEST: u64 = 16 << 10;
@@ -93,7 +94,7 @@ impl FromStr for Manifest {
             Some(other) => {
                 return Err(placed(None, &format!("it is in format {other}, and this release reads format {FORMAT}")));
             }
-            None => return Err(placed(None, &format!("it lacks the line `format = {FORMAT}`"))),
+            None => return Err(placed(None, &format!("it lacks the line `format = {FORMAT}`, with no quotes"))),
         }
         let mut manifest: Self =
             toml_edit::de::from_str(text).map_err(|error| placed(error.span(), error.message()))?;
@@ -104,7 +105,7 @@ impl FromStr for Manifest {
             ("homepage", &mut manifest.homepage, LONGEST_DESCRIPTION),
             ("description", &mut manifest.description, LONGEST_DESCRIPTION),
         ] {
-            *value = crate::wire::printable(&value.split_whitespace().collect::<Vec<_>>().join(" "));
+            *value = crate::wire::printable(&value.split_whitespace().collect::<Vec<_>>().join(" ")).nfc().collect();
             if value.chars().count() > longest {
                 return Err(placed(None, &format!("`{field}` is longer than {longest} letters")));
             }
