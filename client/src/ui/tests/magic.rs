@@ -39,6 +39,28 @@ fn a_spell_that_runs_out_is_warned_of_and_cast_again_from_the_list() {
 }
 
 #[test]
+fn a_cast_takes_up_a_wand_with_a_shortcut_or_else_one_that_is_no_loot() {
+    let client = &mut TestClient::veteran();
+    let casters = || client.state().carried().filter(|item| item.weenie.is_caster());
+    let own = casters().find(|wand| wand.name() == "Stormcaller").unwrap().guid;
+    let loot: Vec<_> = casters().filter(|wand| wand.workmanship().is_some()).map(|wand| wand.guid).collect();
+    let wand_taken_up = |client: &mut TestClient| {
+        client.double_click("Strength Self I");
+        client.wait_until(|client| client.state().caster().is_some());
+        let wand = client.state().caster().unwrap().guid;
+        client.wait(4.0);
+        client.command_as(0, Command::stow(wand));
+        client.wait_until(|client| client.state().caster().is_none());
+        wand
+    };
+    client.press(&[F5]);
+    client.command_as(0, Command::SetShortcut { slot: 2, item: Some(loot[1]) });
+    assert_eq!(wand_taken_up(client), loot[1]);
+    client.command_as(0, Command::SetShortcut { slot: 2, item: None });
+    assert_eq!(wand_taken_up(client), own);
+}
+
+#[test]
 fn experience_is_spent_to_the_limit_after_asking() {
     let client = &mut TestClient::veteran();
     let strength = Trait::Attribute(PropertyAttribute::Strength);

@@ -5,7 +5,7 @@ use super::using::until_use_done;
 use super::{FreePlaces, combat, equipment};
 use crate::dat::records::SpellFlags;
 use crate::game::request::{Lane, Plan, Request};
-use crate::game::{GameState, Refusal, SpellTarget};
+use crate::game::{Examination, Fact, FactTopic, GameState, Mark, Refusal, SHORTCUTS, SpellTarget};
 use crate::net::messages::{CombatMode, EquipMask, GameAction, SpellId};
 use crate::space::Guid;
 use crate::world::WorldObject;
@@ -21,8 +21,7 @@ pub(in crate::game) fn cast(
     target: Option<Guid>,
 ) -> Plan {
     let target = state.spell_target(spell, target)?;
-    let is_caster = |item: &&WorldObject| item.weenie.is_caster();
-    let caster = state.caster().or_else(|| state.carried().find(is_caster)).ok_or(Refusal::NoCaster)?;
+    let caster = state.caster().or_else(|| best_carried_caster(state)).ok_or(Refusal::NoCaster)?;
     if let Some(preparation) = prepare(state, places, caster)? {
         return preparation.send_first(Lane::Hands);
     }
@@ -31,6 +30,19 @@ pub(in crate::game) fn cast(
         None => GameAction::CastUntargetedSpell { spell_id: spell.into() },
     };
     until_use_done(action).within(CAST_TIMEOUT).send()
+}
+
+/// The wand to take up. One with a shortcut is the player's own choice. Most others are loot, which may ask for more
+/// than the player has, and only an appraisal tells.
+fn best_carried_caster(state: GameState<'_>) -> Option<&WorldObject> {
+    let is_unmet = |fact: &Fact| fact.topic == FactTopic::Wielding && fact.mark == Some(Mark::Unmet);
+    state.carried().filter(|item| item.weenie.is_caster()).min_by_key(|wand| {
+        let examination = wand.appraisal().map(|appraisal| Examination::of(appraisal, state));
+        let is_unknown_loot = examination.is_none() && wand.workmanship().is_some();
+        let asks_too_much = examination.is_some_and(|examination| examination.facts.iter().any(is_unmet));
+        let has_shortcut = (0..SHORTCUTS).any(|slot| state.sheet.options().shortcut(slot) == Some(wand.guid));
+        (!has_shortcut, asks_too_much, is_unknown_loot)
+    })
 }
 
 /// Casts a wand's own spell, which ACE does when the wand is wielded and used on a target.
