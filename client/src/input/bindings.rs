@@ -32,8 +32,11 @@ impl Bindings {
 
     /// Returns the name of an action's first key, to be shown beside the action.
     pub(crate) fn hint(&self, action: Action) -> String {
-        let keys = ActionId::all().filter(|id| id.action() == action).flat_map(|id| self.keys(id));
-        keys.map(String::from).next().unwrap_or("no key".into())
+        self.first_key(action).map_or("no key".into(), String::from)
+    }
+
+    pub(crate) fn first_key(&self, action: Action) -> Option<Chord> {
+        ActionId::all().filter(|id| id.action() == action).flat_map(|id| self.keys(id)).next()
     }
 
     /// Binds a key to an action, and takes it from any action that had it.

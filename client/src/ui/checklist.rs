@@ -5,6 +5,7 @@ use super::{PanelContext, slot, theme, widgets};
 use acdream_engine::game::{Caution, Command};
 use acdream_engine::net::messages::WeenieDescription;
 use acdream_engine::space::Guid;
+use acdream_engine::text::counted;
 use acdream_engine::world::WorldObject;
 use egui::{RichText, Ui};
 use std::collections::BTreeSet;
@@ -18,6 +19,8 @@ const APPRAISALS_A_FRAME: usize = 8;
 pub(super) struct ItemChecklist {
     list: ItemList,
     ticked: BTreeSet<Guid>,
+    /// Those that were dragged here. They are listed first, so that the player sees what that has ticked.
+    brought: BTreeSet<Guid>,
     /// Those that were worn when the player brought them. An item that is put on later leaves the list.
     worn: BTreeSet<Guid>,
     /// Each ticked item is appraised afresh, as it may have been inscribed or tinkered since it was last.
@@ -34,7 +37,9 @@ impl ItemChecklist {
         let state = context.state;
         for &item in items {
             let contents: Vec<Guid> = state.contents(item).map(|inside| inside.guid).collect();
-            self.ticked.extend(if contents.is_empty() { vec![item] } else { contents });
+            let brought = if contents.is_empty() { vec![item] } else { contents };
+            self.ticked.extend(&brought);
+            self.brought.extend(brought);
             self.worn.extend(state.is_worn(item).then_some(item));
         }
     }
@@ -47,25 +52,33 @@ impl ItemChecklist {
     }
 
     /// Lists the items for which `note` gives a text, and returns those that are ticked. A pack is listed only if it is
-    /// empty.
+    /// empty. `purpose` says what the others cannot be, such as "salvaged".
     pub(super) fn show<'a>(
         &mut self,
         ui: &mut Ui,
         context: &mut PanelContext<'a>,
         note: impl Fn(&WeenieDescription) -> Option<String>,
-        if_none: &str,
+        purpose: &str,
     ) -> Vec<&'a WorldObject> {
         let state = context.state;
         let worn = state.worn().map(|(item, _)| item).filter(|item| self.worn.contains(&item.guid));
         let is_listed =
             |item: &&WorldObject| state.contents(item.guid).next().is_none() && note(&item.weenie).is_some();
-        let listed: Vec<&WorldObject> = worn.chain(state.carried()).filter(is_listed).collect();
+        let (mut listed, others): (Vec<&WorldObject>, Vec<_>) =
+            worn.chain(state.carried()).filter(is_listed).partition(|item| self.brought.contains(&item.guid));
+        let left_out = self.brought.iter().filter(|item| state.owns(**item)).count().saturating_sub(listed.len());
+        listed.extend(others);
         self.list.update(context, listed.iter().map(|item| item.guid));
         widgets::row(ui, "", |ui| self.list.search_bar(ui, "Search your things"));
-        if self.list.found().is_empty() {
-            widgets::hint(ui, if listed.is_empty() { if_none } else { "Nothing fits the search." });
+        if listed.is_empty() {
+            widgets::hint(ui, format!("You carry nothing that can be {purpose}."));
+        } else if self.list.found().is_empty() {
+            widgets::hint(ui, "Nothing fits the search.");
+        } else if left_out > 0 {
+            widgets::hint(ui, format!("{} that you brought cannot be {purpose}.", counted(left_out, "item")));
         }
-        self.rows(ui, context, &note);
+        // A list with a new id is shown from its top.
+        ui.push_id(self.brought.len(), |ui| self.rows(ui, context, &note));
         ui.separator();
         let ticked: Vec<&WorldObject> = listed.into_iter().filter(|item| self.ticked.contains(&item.guid)).collect();
         self.ticked = ticked.iter().map(|item| item.guid).collect();
@@ -135,8 +148,7 @@ fn parting_button(ui: &mut Ui, context: &PanelContext<'_>, label: &str, items: &
     if precious.is_empty() && button.clicked() {
         return Some(all);
     }
-    // The question closes if the items change, so that a yes is never taken for others.
-    let question = egui::Popup::menu(&button).id(button.id.with(&all)).show(|ui| {
+    let question = widgets::question(&button, &all).show(|ui| {
         ui.set_width(300.0);
         ui.label("This cannot be undone. Among the items are:");
         for (item, caution) in precious.iter().take(MOST_NAMED) {

@@ -1,7 +1,9 @@
 //! The dats' icons, each put into one shared texture when it is first wanted, so that a grid of them is one mesh.
 
 use super::{PanelContext, theme};
+use acdream_engine::dat::records::Spell;
 use acdream_engine::land::{Assets, Icon, InterfaceArt};
+use acdream_engine::net::messages::WeenieDescription;
 use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Context, Mesh, Pos2, Rect, Response, Sense, TextureHandle, TextureOptions};
 use egui::{Ui, Vec2, WidgetInfo, pos2};
@@ -79,6 +81,35 @@ fn fill(mesh: &mut Mesh, rect: Rect, [top, bottom]: [Color32; 2]) {
     mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
 }
 
+/// What a tile shows: an icon, or the initials of a name if the icon cannot be read.
+#[derive(Clone, Copy)]
+pub(super) struct Picture<'a> {
+    pub icon: Icon,
+    pub name: &'a str,
+}
+
+impl<'a> Picture<'a> {
+    pub(super) fn of_item(item: &'a WeenieDescription) -> Self {
+        Self { icon: Icon::of_item(item), name: &item.name }
+    }
+
+    pub(super) fn of_spell(spell: &'a Spell) -> Self {
+        Self { icon: Icon::of_spell(spell), name: &spell.name }
+    }
+
+    /// Stands for something that the server or the dats have not described.
+    pub(super) fn unknown() -> Self {
+        Self { icon: Icon::plain(Default::default()), name: "?" }
+    }
+
+    /// The first letters of the first two words, or the first two letters of the only one.
+    fn initials(self) -> String {
+        let words = self.name.split_whitespace().filter_map(|word| word.chars().find(|letter| letter.is_alphabetic()));
+        let initials: Vec<char> = words.take(2).collect();
+        if initials.len() == 2 { initials.into_iter().collect() } else { self.name.chars().take(2).collect() }
+    }
+}
+
 impl PanelContext<'_> {
     fn icon(&mut self, icon: Icon) -> Option<Rect> {
         self.ui_state.icons.place(self.ctx, &self.state.tables.assets, icon)
@@ -96,26 +127,26 @@ impl PanelContext<'_> {
         }
     }
 
-    /// A square with an icon, or an empty one. If the icon cannot be read, it shows the name's first letters.
+    /// A square with a picture, or an empty one. `name` is what a screen reader calls it.
     pub(super) fn tile(
         &mut self,
         ui: &mut Ui,
         side: f32,
         name: &str,
-        icon: Option<Icon>,
+        picture: Option<Picture<'_>>,
         is_highlighted: bool,
     ) -> Response {
         let (_, square) = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG);
-        self.paint_tile(ui, square, || name.into(), icon, is_highlighted)
+        self.paint_tile(ui, square, || name.into(), picture, is_highlighted)
     }
 
-    /// The name is made only when a screen reader or a missing icon needs it.
+    /// The name is made only when a screen reader needs it.
     pub(super) fn paint_tile(
         &mut self,
         ui: &Ui,
         response: Response,
         name: impl Fn() -> String,
-        icon: Option<Icon>,
+        picture: Option<Picture<'_>>,
         is_highlighted: bool,
     ) -> Response {
         let rect = response.rect;
@@ -130,6 +161,7 @@ impl PanelContext<'_> {
         } else {
             (1.0, theme::LEATHER.lerp_to_gamma(theme::BRASS, 0.6))
         };
+        let icon = picture.map(|picture| picture.icon);
         let glow = theme::INSET.lerp_to_gamma(theme::BRASS, if icon.is_none() { 0.1 } else { 0.4 });
         let place = icon.and_then(|icon| self.icon(icon));
         let mut mesh = Mesh::with_texture(self.ui_state.icons.atlas(self.ctx).id());
@@ -141,10 +173,9 @@ impl PanelContext<'_> {
             mesh.add_rect_with_uv(rect.shrink(2.0), place, Color32::WHITE);
         }
         ui.painter().add(mesh);
-        if icon.is_some() && place.is_none() {
-            let initials: String = name().chars().take(2).collect();
+        if let Some(picture) = picture.filter(|_| place.is_none()) {
             let font = theme::bold(rect.height() * 0.4);
-            ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, initials, font, theme::FADED);
+            ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, picture.initials(), font, theme::FADED);
         }
         if let Some(icon) = icon {
             self.follow_pointer(&response, icon);
@@ -160,5 +191,17 @@ impl PanelContext<'_> {
             let above = self.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id));
             self.paint_icon(&above, Rect::from_center_size(pointer, Vec2::splat(ICON_SIDE as f32)), icon.dragged());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_icon_gives_way_to_initials() {
+        let names = ["Lead Scarab", "Strength Self VI", "Salvage (100)", "Ust", "?", ""];
+        let initials = names.map(|name| Picture { name, ..Picture::unknown() }.initials());
+        assert_eq!(initials, ["LS", "SS", "Sa", "Us", "?", ""]);
     }
 }

@@ -149,8 +149,9 @@ impl PanelContext<'_> {
         self.paint_icon(painter, Rect::from_center_size(left + vec2(12.0, 0.0), Vec2::splat(24.0)), row.icon);
         left.x += 30.0;
         let mut right = rect.right_center() - vec2(4.0, 0.0);
+        let column_color = if row.is_highlighted { theme::PARCHMENT } else { theme::FADED };
         for text in row.columns.iter().rev() {
-            painter.text(right, Align2::RIGHT_CENTER, text, FontId::proportional(13.0), theme::FADED);
+            painter.text(right, Align2::RIGHT_CENTER, text, FontId::proportional(13.0), column_color);
             right.x -= COLUMN_WIDTH;
         }
         if let Some(warning) = row.warning {

@@ -14,6 +14,9 @@ const LEAST_GROWTH: Vec2 = vec2(0.0, -110.0);
 const GRIP_SIDE: f32 = 13.0;
 /// To cover the character is this many times as bad as to cover as much of another panel.
 const CHARACTER_WEIGHT: f32 = 1.5;
+const TITLE_HEIGHT: f32 = 36.0;
+/// A covered title counts this many times more, as the panel can then be neither recognised nor closed.
+const TITLE_WEIGHT: f32 = 4.0;
 
 /// What is known of the panels' places beyond the settings.
 #[derive(Default)]
@@ -81,7 +84,8 @@ fn best_shift(usual: Rect, others: &[Rect], screen: Rect) -> f32 {
     let cost = |shift: &f32| {
         let rect = usual.translate(vec2(*shift, 0.0));
         let covered: f32 = others.iter().map(|other| overlap(rect, *other)).sum();
-        (covered + CHARACTER_WEIGHT * overlap(rect, character_rect(screen))) as u64
+        let titles: f32 = others.iter().map(|other| overlap(rect, other.with_max_y(other.top() + TITLE_HEIGHT))).sum();
+        (covered + TITLE_WEIGHT * titles + CHARACTER_WEIGHT * overlap(rect, character_rect(screen))) as u64
     };
     let beside = |other: &Rect| [other.right() + MARGIN - usual.left(), other.left() - MARGIN - usual.right()];
     let to_the_right_edge = screen.right() - MARGIN - usual.right();

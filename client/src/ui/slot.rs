@@ -1,8 +1,8 @@
 //! Items in squares, and dragging things between widgets.
 
-use super::{PanelContext, theme, widgets};
+use super::{PanelContext, icons::Picture, theme, widgets};
 use acdream_engine::game::Destination;
-use acdream_engine::land::{Icon, InterfaceArt};
+use acdream_engine::land::InterfaceArt;
 use acdream_engine::space::Guid;
 use acdream_engine::world::WorldObject;
 use egui::{Align2, Color32, FontId, Rect, Response, Sense, Ui, vec2};
@@ -67,7 +67,8 @@ impl PanelContext<'_> {
     }
 
     fn paint_item(&mut self, ui: &Ui, square: Response, item: &WorldObject, is_highlighted: bool) -> Response {
-        let tile = self.paint_tile(ui, square, || item.full_name(), Some(Icon::of_item(&item.weenie)), is_highlighted);
+        let tile =
+            self.paint_tile(ui, square, || item.full_name(), Some(Picture::of_item(&item.weenie)), is_highlighted);
         self.decorate(ui, &tile, item);
         self.handle_item(tile, item)
     }

@@ -29,7 +29,11 @@ pub(crate) fn spaced_row(ui: &mut Ui, height: f32, caption: impl Into<WidgetText
     let size = vec2(ui.available_width(), height);
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         from_right(ui);
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(caption).truncate()));
+        let caption = caption.into();
+        // Even an empty caption takes a gap, which would push a full row out over the panel's margin.
+        if !caption.is_empty() {
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(caption).truncate()));
+        }
     });
 }
 
@@ -152,12 +156,17 @@ pub(crate) fn is_entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
-/// A button that asks before it acts. Says whether the player is sure.
+/// The question that a click on `button` opens. Unlike a menu's entries, its answers look like buttons.
 ///
-/// The question closes if its `subject` changes, so that a yes is never taken for something else.
+/// It closes if its `subject` changes, so that a yes is never taken for something else.
+pub(crate) fn question(button: &Response, subject: impl egui::AsIdSalt) -> egui::Popup<'static> {
+    egui::Popup::menu(button).id(button.id.with(subject)).style(egui::style::StyleModifier::default())
+}
+
+/// A button that asks a [`question`] before it acts. Says whether the player is sure.
 pub(crate) fn confirm(ui: &mut Ui, label: &str, warning: &str, subject: impl std::fmt::Debug) -> bool {
     let button = ui.button(label);
-    let menu = egui::Popup::menu(&button).id(button.id.with(format!("{subject:?}"))).show(|ui| {
+    let menu = question(&button, format!("{subject:?}")).show(|ui| {
         ui.set_width(210.0);
         ui.add(Label::new(warning).wrap());
         ui.button(RichText::new("Yes, I am sure").color(theme::BAD)).clicked()

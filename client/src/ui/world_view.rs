@@ -215,6 +215,7 @@ fn handle_clicks(context: &mut PanelContext<'_>, world: &Response, hovered: Opti
 fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Option<Guid>) {
     let state = context.state;
     let screen = context.ctx.content_rect();
+    let mut taken = Vec::new();
     for object in &view.render_snapshot.objects {
         if !object.is_drawn || object.guid == view.render_snapshot.player || object.holder.is_some() {
             continue;
@@ -232,6 +233,30 @@ fn names(ui: &Ui, context: &PanelContext<'_>, view: &WorldView<'_>, hovered: Opt
         let color =
             blip.map_or(theme::PARCHMENT, |blip| super::panels::blip_color(blip).lerp_to_gamma(Color32::WHITE, 0.4));
         let font = if is_selected { theme::bold(14.0) } else { FontId::proportional(13.0) };
-        theme::outlined(ui.painter(), top - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &object.name, font, color);
+        let size = ui.painter().layout_no_wrap(object.name.to_string(), font.clone(), color).size();
+        let place = free_place(Align2::CENTER_BOTTOM.anchor_size(top - vec2(0.0, 8.0), size), &taken);
+        taken.push(place);
+        theme::outlined(ui.painter(), place.center_bottom(), Align2::CENTER_BOTTOM, &object.name, font, color);
+    }
+}
+
+/// Lifts a name clear of the others. In a crowd it stays where it is, as it would no longer be near its owner.
+fn free_place(usual: Rect, taken: &[Rect]) -> Rect {
+    let places = [0.0, 1.0, 2.0].map(|lines| usual.translate(vec2(0.0, -lines * usual.height())));
+    places.into_iter().find(|place| taken.iter().all(|other| !other.intersects(place.shrink(2.0)))).unwrap_or(usual)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_would_overlap_are_stacked() {
+        let usual = Rect::from_min_size(Pos2::new(100.0, 100.0), vec2(120.0, 16.0));
+        let mut taken = Vec::new();
+        for _ in 0..4 {
+            taken.push(free_place(usual, &taken));
+        }
+        assert_eq!(taken.iter().map(Rect::top).collect::<Vec<_>>(), [100.0, 84.0, 68.0, 100.0]);
     }
 }

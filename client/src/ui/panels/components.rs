@@ -1,7 +1,7 @@
 //! How many of each spell component the player carries, and how many a refill buys up to.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{PanelContext, icons::Picture, theme, widgets};
 use acdream_engine::game::{Command, ComponentStock, HIGHEST_COMPONENT_LEVEL};
 use acdream_engine::land::Icon;
 use acdream_engine::net::messages::WeenieClassId;
@@ -42,7 +42,8 @@ impl Components {
 
     fn row(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, kind: ComponentStock<'_>) {
         ui.set_min_height(ROW_HEIGHT);
-        context.tile(ui, 26.0, &format!("Icon of {}", kind.name), Some(Icon::plain(kind.icon)), false);
+        let picture = Picture { icon: Icon::plain(kind.icon), name: kind.name };
+        context.tile(ui, 26.0, &format!("Icon of {}", kind.name), Some(picture), false);
         widgets::row(ui, kind.name, |ui| {
             let edited = self.editing.take_if(|(class, _)| *class == kind.class);
             let mut amount = edited.map_or(kind.desired, |(_, amount)| amount);

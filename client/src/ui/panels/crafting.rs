@@ -1,9 +1,8 @@
 //! Using one thing on another many times over, and the queue of such work.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, slot, widgets};
+use crate::ui::{PanelContext, icons::Picture, slot, widgets};
 use acdream_engine::game::{Command, Craft, Ingredient, MOST_CRAFTS};
-use acdream_engine::land::Icon;
 use egui::{RichText, Ui};
 
 pub(super) struct Crafting {
@@ -16,20 +15,21 @@ impl Default for Crafting {
     }
 }
 
-/// A square that an item is dropped on, with its name and how many are left. Returns that number.
+/// A row that an item is dropped on, with its name and how many are left. Returns that number.
 fn ingredient(ui: &mut Ui, context: &mut PanelContext<'_>, name: &str, chosen: &mut Option<Ingredient>) -> u32 {
     let state = context.state;
     let stock: Vec<_> = chosen.iter().flat_map(|ingredient| ingredient.stock(state)).collect();
     let count: u32 = stock.iter().map(|item| u32::from(item.weenie.count())).sum();
     ui.horizontal(|ui| {
-        let tile = context.tile(ui, slot::SIDE, name, stock.first().map(|item| Icon::of_item(&item.weenie)), false);
+        ui.set_min_width(ui.available_width());
+        context.tile(ui, slot::SIDE, name, stock.first().map(|item| Picture::of_item(&item.weenie)), false);
         match chosen {
             Some(ingredient) => widgets::row(ui, &ingredient.name, |ui| {
                 ui.label(RichText::new(format!("{} left", widgets::format_number(count))).small().weak());
             }),
             None => widgets::hint(ui, format!("{name}: drag it here.")),
         }
-        if let Some(item) = slot::dropped_on(&tile).filter(|item| state.owns(*item)) {
+        if let Some(item) = slot::dropped_in(ui).filter(|item| state.owns(*item)) {
             *chosen = state.object(item).map(Ingredient::of);
         }
     });

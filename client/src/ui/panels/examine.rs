@@ -1,12 +1,11 @@
 //! What the server says of an object, and writing on it.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, figure, theme, widgets};
+use crate::ui::{PanelContext, figure, icons::Picture, theme, widgets};
 use acdream_engine::game::{
     CantripGrade, Command, Examination, ExaminedSpell, Fact, FactTopic, FactValue, InteractionKind, LONGEST_LINE, Mark,
     SpellSource, VITALS, WornFact,
 };
-use acdream_engine::land::Icon;
 use acdream_engine::net::messages::{Appraisal, ObjectDescriptionFlag, WeenieDescription};
 use acdream_engine::space::Guid;
 use acdream_engine::world::RenderSnapshot;
@@ -120,7 +119,7 @@ fn picture(
     if scene.object(guid).is_some_and(|object| object.is_creature) {
         figure::show_in_panel(ui, "Who is examined", vec2(104.0, 170.0), figure::with_held(scene, guid));
     } else {
-        context.tile(ui, 48.0, "What is examined", Some(Icon::of_item(weenie)), false);
+        context.tile(ui, 48.0, "What is examined", Some(Picture::of_item(weenie)), false);
     }
 }
 
@@ -288,7 +287,7 @@ fn spell_row(ui: &mut Ui, context: &mut PanelContext<'_>, spell: &ExaminedSpell)
             ui,
             26.0,
             &format!("The icon of {}", spell.name),
-            context.state.tables.spell(spell.id).map(Icon::of_spell),
+            context.state.tables.spell(spell.id).map(Picture::of_spell),
             false,
         );
         ui.vertical(|ui| {

@@ -7,13 +7,16 @@ use acdream_engine::net::messages::{HouseBitfield, HouseProfile, Payment};
 use acdream_engine::space::Guid;
 use egui::{RichText, Ui};
 
+/// It fits between the house panel and the inventory in a window of the usual size.
+const WIDTH: f32 = 296.0;
+
 pub(super) fn show(context: &mut PanelContext<'_>) {
     let Some((_, profile)) = &context.state.interactions.housing.sign else { return };
     let is_owned = profile.owner_id != Guid::default();
     let kind = profile.r#type.to_string();
     let title =
         if is_owned { format!("{}'s {}", profile.owner_name, kind.to_lowercase()) } else { format!("{kind} for sale") };
-    let is_closed = context.window(Panel::HouseSign, &title, 340.0, |ui, context| {
+    let is_closed = context.window(Panel::HouseSign, &title, WIDTH, |ui, context| {
         if is_owned { rent(ui, context, profile) } else { offer(ui, context, profile) }
     });
     if is_closed {

@@ -9,6 +9,7 @@ use acdream_engine::game::{Command, Destination, ItemOrder};
 use acdream_engine::land::Icon;
 use acdream_engine::net::messages::ContainerType;
 use acdream_engine::space::Guid;
+use acdream_engine::text::counted;
 use acdream_engine::world::{RenderSnapshot, WorldObject};
 use egui::{Button, RichText, Ui, vec2};
 
@@ -172,7 +173,7 @@ impl Inventory {
         let state = context.state;
         let count = match pack {
             Some(pack) => format!("{} of {} slots", self.list.found().len(), state.fullness(pack).1),
-            None => format!("{} items", self.list.found().len()),
+            None => counted(self.list.found().len(), "item"),
         };
         let burden = state.sheet.burden();
         let color = if burden <= 1.0 { theme::AMBER } else { theme::RED };

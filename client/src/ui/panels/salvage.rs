@@ -24,7 +24,7 @@ impl Salvage {
                 let workmanship = item.workmanship.filter(|_| item.is_salvageable())?;
                 Some(format!("work {workmanship:.0}"))
             };
-            let ticked = self.checklist.show(ui, context, note, "You carry nothing that can be salvaged.");
+            let ticked = self.checklist.show(ui, context, note, "salvaged");
             if let Some(items) = self.checklist.footer(ui, context, "Salvage them", &ticked) {
                 context.send(Command::Salvage(items));
             }

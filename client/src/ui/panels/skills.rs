@@ -2,7 +2,7 @@
 
 use super::attributes::{WIDTH, raise_row, value};
 use crate::settings::Panel;
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{PanelContext, icons::Picture, theme, widgets};
 use acdream_engine::dat::records::{Skill, SkillInfo};
 use acdream_engine::game::{Command, GameState, Trait};
 use acdream_engine::land::Icon;
@@ -52,7 +52,8 @@ fn rows(state: GameState<'_>) -> Vec<Row<'_>> {
 
 fn skill_row(ui: &mut Ui, context: &mut PanelContext<'_>, skill: Skill, info: &SkillInfo) {
     let sheet = context.state.sheet;
-    let tile = context.tile(ui, ROW, &format!("About {}", info.name), Some(Icon::plain(info.icon_id)), false);
+    let picture = Picture { icon: Icon::plain(info.icon_id), name: &info.name };
+    let tile = context.tile(ui, ROW, &format!("About {}", info.name), Some(picture), false);
     tile.on_hover_text(&info.description);
     let Some(cost) = sheet.cost_to_train(context.state.tables, skill) else {
         raise_row(ui, context, &info.name, Trait::Skill(skill));

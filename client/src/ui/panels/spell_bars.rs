@@ -1,9 +1,8 @@
 //! The eight bars of favourite spells. Spells are dragged onto a bar, along it, and onto another bar's tab.
 
 use super::spells;
-use crate::ui::{PanelContext, slot, widgets};
+use crate::ui::{PanelContext, icons::Picture, slot, widgets};
 use acdream_engine::game::{Command, NUMERALS};
-use acdream_engine::land::Icon;
 use acdream_engine::net::messages::SpellId;
 use egui::{Align2, Button, Response, ScrollArea, Ui, vec2};
 
@@ -79,8 +78,8 @@ fn spell_tile(ui: &mut Ui, context: &mut PanelContext<'_>, index: usize, spell: 
     let bar = state.interactions.combat_bar.spell_bar;
     let is_chosen = index == state.interactions.combat_bar.spell_slot;
     let name = format!("{} in the bar", state.tables.spell_name(spell));
-    let icon = state.tables.spell(spell).map_or(Icon::plain(Default::default()), Icon::of_spell);
-    let tile = context.tile(ui, slot::SIDE, &name, Some(icon), is_chosen);
+    let picture = state.tables.spell(spell).map_or(Picture::unknown(), Picture::of_spell);
+    let tile = context.tile(ui, slot::SIDE, &name, Some(picture), is_chosen);
     tile.dnd_set_drag_payload(spell);
     tile.context_menu(|ui| {
         context.command_button(ui, "Take off the bar", Command::SetFavourite { bar, spell, is_on: false })
@@ -98,7 +97,7 @@ fn wand_spell(ui: &mut Ui, context: &mut PanelContext<'_>) {
     let state = context.state;
     let Some((wand, spell)) = state.caster().and_then(|wand| Some((wand, wand.weenie.caster_spell()?))) else { return };
     let name = format!("{} from the {}", state.tables.spell_name(spell), wand.full_name());
-    let tile = context.tile(ui, 24.0, &name, Some(Icon::of_item(&wand.weenie)), false);
+    let tile = context.tile(ui, 24.0, &name, Some(Picture::of_item(&wand.weenie)), false);
     let tile = tile.on_hover_ui(|ui| {
         spells::tooltip(ui, state, spell);
         widgets::hint(ui, format!("A click casts it from the {}.", wand.full_name()));

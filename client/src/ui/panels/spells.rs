@@ -1,10 +1,9 @@
 //! The spell book.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{PanelContext, icons::Picture, theme, widgets};
 use acdream_engine::dat::records::Spell;
 use acdream_engine::game::{Command, GameState, NUMERALS, SCHOOLS, SpellList, SpellQuery, spell_level};
-use acdream_engine::land::Icon;
 use acdream_engine::net::messages::{SpellBookFilterOptions, SpellId};
 use egui::{Align2, Button, Color32, FontId, Rect, Response, RichText, Sense, Ui, Vec2, vec2};
 
@@ -118,7 +117,7 @@ pub(super) fn row(
     }
     let mut square = row.clone();
     square.rect = Rect::from_min_size(rect.min, Vec2::splat(ROW)).shrink(1.0);
-    context.paint_tile(ui, square, || spell.name.clone(), Some(Icon::of_spell(spell)), false);
+    context.paint_tile(ui, square, || spell.name.clone(), Some(Picture::of_spell(spell)), false);
     let right = rect.right_center() - vec2(4.0, 0.0);
     let note = ui.painter().text(right, Align2::RIGHT_CENTER, note, FontId::proportional(12.0), note_color);
     let mut name =

@@ -1,9 +1,8 @@
 //! The selection, its health, and what can be done with it.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, slot, theme, widgets};
+use crate::ui::{PanelContext, icons::Picture, slot, theme, widgets};
 use acdream_engine::game::{AllegianceStep, Blow, Command, FellowshipStep, TradeStep};
-use acdream_engine::land::Icon;
 use acdream_engine::world::Kind;
 use acdream_engine::world::WorldObject;
 use egui::{RichText, Ui};
@@ -13,7 +12,7 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
     let Some(object) = context.state.selected() else { return };
     context.untitled_panel(Panel::Target, 400.0, |ui, context| {
         ui.horizontal(|ui| {
-            let tile = context.tile(ui, slot::SIDE, "The selection", Some(Icon::of_item(&object.weenie)), false);
+            let tile = context.tile(ui, slot::SIDE, "The selection", Some(Picture::of_item(&object.weenie)), false);
             if let Some(item) = slot::dropped_on(&tile) {
                 context.drop_on_object(item, object.guid);
             }

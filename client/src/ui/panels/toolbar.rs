@@ -2,9 +2,9 @@
 
 use crate::input::Action;
 use crate::settings::Panel;
-use crate::ui::{PanelContext, emblems::Emblem, icons::WHOLE, slot, theme};
+use crate::ui::icons::{Picture, WHOLE};
+use crate::ui::{PanelContext, emblems::Emblem, slot, theme};
 use acdream_engine::game::{CombatKey, Command, SHORTCUTS};
-use acdream_engine::land::Icon;
 use acdream_engine::net::messages::CombatMode;
 use egui::{Align2, Button, Color32, Rect, Response, Sense, Ui, Vec2, WidgetInfo};
 use std::fmt;
@@ -73,7 +73,8 @@ fn buttons(ui: &mut Ui, context: &mut PanelContext<'_>) {
             let Some(texture) = context.ui_state.emblems.texture(context.ctx, emblem, EMBLEM_SIDE) else { continue };
             let picture = egui::Image::new((texture, Vec2::splat(EMBLEM_SIDE)));
             let entry = Button::new((picture, format!("{panel:?}"))).selected(context.is_open(panel));
-            if ui.add(entry.shortcut_text(context.settings.keys.hint(Action::Toggle(panel)))).clicked() {
+            let key = context.settings.keys.first_key(Action::Toggle(panel)).map(String::from);
+            if ui.add(entry.shortcut_text(key.unwrap_or_default())).clicked() {
                 context.toggle(panel);
             }
         }
@@ -111,7 +112,9 @@ fn shortcut(ui: &mut Ui, context: &mut PanelContext<'_>, slot: u32) {
         state.sheet.options().shortcut(slot).filter(|guid| state.owns(*guid)).and_then(|guid| state.object(guid));
     let name = format!("Shortcut {}", slot + 1);
     let tile = match item {
-        Some(item) => context.tile(ui, slot::SIDE, &name, Some(Icon::of_item(&item.weenie)), state.is_worn(item.guid)),
+        Some(item) => {
+            context.tile(ui, slot::SIDE, &name, Some(Picture::of_item(&item.weenie)), state.is_worn(item.guid))
+        }
         None => context.empty_slot(ui, &name),
     };
     if let Some(item) = item {

@@ -1,9 +1,8 @@
 //! A secure trade: nothing changes hands until both have accepted what lies there.
 
 use crate::settings::Panel;
-use crate::ui::{PanelContext, slot, theme, widgets};
+use crate::ui::{PanelContext, icons::Picture, slot, theme, widgets};
 use acdream_engine::game::{Command, Offer, TradeStep};
-use acdream_engine::land::Icon;
 use egui::Ui;
 
 const COLUMNS: usize = 8;
@@ -53,7 +52,7 @@ fn side(ui: &mut Ui, context: &mut PanelContext<'_>, title: &str, offer: &Offer)
             };
             // An item that the server has not described is shown as a question mark.
             let Some(item) = state.object(*guid) else {
-                context.tile(ui, slot::SIDE, "?", Some(Icon::plain(Default::default())), false);
+                context.tile(ui, slot::SIDE, "?", Some(Picture::unknown()), false);
                 continue;
             };
             if context.item_tile(ui, item, false).clicked() {

@@ -197,7 +197,7 @@ impl Vendor {
 
     fn sell(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, shop: &VendorInfo) {
         let offer = |weenie: &_| shop.offer(weenie).map(widgets::format_number);
-        let ticked = self.checklist.show(ui, context, offer, "You carry nothing that is wanted here.");
+        let ticked = self.checklist.show(ui, context, offer, "sold here");
         let total: u64 = ticked.iter().filter_map(|item| shop.offer(&item.weenie)).sum();
         let label = format!("Sell for {}", widgets::format_number(total));
         if let Some(items) = self.checklist.footer(ui, context, &label, &ticked) {

@@ -2,9 +2,8 @@
 
 use super::{attributes, enchantments};
 use crate::settings::Panel;
-use crate::ui::{PanelContext, slot, theme, widgets};
+use crate::ui::{PanelContext, icons::Picture, slot, theme, widgets};
 use acdream_engine::game::{ActiveEnchantment, Command, Destination, EnchantmentList, VITALS};
-use acdream_engine::land::Icon;
 use acdream_engine::net::messages::CharacterOption;
 use egui::{Button, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 
@@ -77,7 +76,7 @@ fn icon(ui: &mut Ui, context: &mut PanelContext<'_>, active: &ActiveEnchantment,
     let state = context.state;
     let Some(spell) = state.tables.spell(active.enchantment.id.id) else { return };
     let is_lit = !is_harmful && active.is_running_out(state.now) && state.now.subsec_millis() < 500;
-    let tile = context.tile(ui, ICON, &format!("Under {}", spell.name), Some(Icon::of_spell(spell)), is_lit);
+    let tile = context.tile(ui, ICON, &format!("Under {}", spell.name), Some(Picture::of_spell(spell)), is_lit);
     if is_harmful {
         ui.painter().rect_stroke(tile.rect, 0, Stroke::new(1.5, theme::BAD), StrokeKind::Inside);
     }

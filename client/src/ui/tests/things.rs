@@ -102,6 +102,47 @@ fn wares_are_bought_by_a_double_click_and_by_the_cart() {
 }
 
 #[test]
+fn what_is_dragged_to_a_vendor_is_listed_first() {
+    let client = &mut TestClient::veteran();
+    client.press(&[F12]);
+    client.select("Broker");
+    client.press(&[KeyR]);
+    let shop = client.find("Search the wares");
+    let (pack, tile) = client.first_side_pack();
+    client.drag_between(tile, shop);
+    client.wait_for_text("24 ticked");
+    let first = client.state().contents(pack).next().unwrap().full_name();
+    assert!(client.shows(&format!("Tick {first}")) && !client.shows("Tick Stormcaller"));
+
+    let field = client.harness.get_by_label("Search your things").rect();
+    assert_eq!(client.harness.get_by_label("24 ticked").rect().left(), field.left(), "both keep to the margin");
+
+    let coins = client.first("Pyreal");
+    client.drag_between(coins, shop);
+    assert!(client.shows("1 item that you brought cannot be sold here."));
+}
+
+#[test]
+fn an_ingredient_is_dropped_anywhere_on_its_row() {
+    let client = &mut TestClient::veteran();
+    client.press(&[F12]);
+    client.open_page("Crafting");
+    let row = client.find("What to use") + vec2(250.0, 0.0);
+    let kit = client.first("Surgeon's Kit");
+    client.drag_between(kit, row);
+    assert!(!client.shows("What to use: drag it here.") && client.shows("What to use it on: drag it here."));
+}
+
+#[test]
+fn a_sign_opens_beside_the_house_panel() {
+    let client = &mut TestClient::new();
+    client.press(&[F12]);
+    client.open_page("House");
+    client.visit("0xA9B40022 [111 25 94.005]", "Cottage Sign");
+    assert!(!client.panel(Panel::HouseSign).intersects(client.panel(Panel::House)));
+}
+
+#[test]
 fn a_panel_keeps_the_size_that_it_is_dragged_to() {
     let client = &mut TestClient::veteran();
     client.press(&[F12]);
