@@ -134,6 +134,8 @@ impl Playback {
         if !self.is_dragging {
             self.time = self.sought.or(progress.sought).unwrap_or(progress.time);
         }
+        // The combat bar comes up in the same place, and must not hide the controls.
+        context.move_to_top(egui::LayerId::new(egui::Order::Middle, egui::Id::unique("playback")));
         widgets::card(context, "playback", Align2::CENTER_BOTTOM, WIDTH, |ui| {
             if let Some(length) = progress.length {
                 self.timeline(ui, length);

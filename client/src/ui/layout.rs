@@ -183,7 +183,8 @@ impl PanelContext<'_> {
         let others = layout.closable.iter().filter(|(other, _)| *other != panel && !has_closed(other));
         // One that has opened together with this one has only just found its own place.
         let latest = |other: &Panel| layout.shown_now.iter().find(|(shown, _)| shown == other).map(|(_, rect)| *rect);
-        let others: Vec<Rect> = others.map(|(other, rect)| latest(other).unwrap_or(*rect)).collect();
+        let radar = self.ctx.memory(|memory| memory.area_rect(id_of(Panel::Radar)));
+        let others: Vec<Rect> = others.map(|(other, rect)| latest(other).unwrap_or(*rect)).chain(radar).collect();
         let may_shift = anchor == Align2::LEFT_TOP && !is_placed(&panel);
         let shift = if may_shift { best_shift(usual, &others, screen) } else { 0.0 };
         layout.shifts.insert(panel, shift);

@@ -80,6 +80,7 @@ fn a_pack_in_a_chest_is_looked_into_and_emptied() {
 
     client.press(&[F11]);
     assert!(!client.panel(Panel::Options).intersects(client.panel(Panel::Container)));
+    assert!(!client.panel(Panel::Options).intersects(client.panel(Panel::Radar)));
     client.click("Take all");
     client.wait_until(|client| inside.iter().all(|item| client.state().owns(*item)));
     assert!(!client.state().owns(pack));
