@@ -42,6 +42,9 @@ impl Game {
                 Some(object) => Ok(Step::Instead(Command::Select(Some(object)))),
                 None => Ok(Step::Done),
             },
+            Command::Examine(object) if self.is_spectating() && !self.is_rehearsing() => {
+                self.show_recorded_appraisal(object)
+            }
             Command::Examine(object) => actions::using::examine(object),
             Command::Appraise(object) => self.appraise(object),
             Command::Key(key) => self.press(key),
@@ -169,7 +172,7 @@ impl Game {
         if self.is_spectating() {
             use Command::*;
             let only_looks = matches!(command, Select(_) | SelectNext(..) | Dismiss(_) | Appraise(_) | OpenPack(_))
-                || matches!(command, Key(_) | ChooseSpellSlot { .. });
+                || matches!(command, Examine(_) | Key(_) | ChooseSpellSlot { .. });
             let is_harmless = needs == Needs::Nothing || only_looks;
             let is_allowed = self.is_rehearsing() || is_harmless && !matches!(command, Command::Move(_));
             return if is_allowed { Ok(()) } else { Err(Refusal::Spectating) };

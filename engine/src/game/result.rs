@@ -54,6 +54,8 @@ pub enum Refusal {
     NoSuchCharacter,
     #[error("a recording cannot be changed")]
     Spectating,
+    #[error("that has not been examined in the recording so far")]
+    NotExaminedInRecording,
     #[error("that is for a recording")]
     NotSpectating,
     #[error("the same command is waiting already")]

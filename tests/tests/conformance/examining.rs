@@ -5,7 +5,7 @@
 use acdream_engine::capture::{Capture, MessageOrder, Tap};
 use acdream_engine::dat::DataId;
 use acdream_engine::driver::Replay;
-use acdream_engine::game::{Examination, GameState, Mark, SpellSource};
+use acdream_engine::game::{Command, Examination, GameState, InteractionKind, Mark, Refusal, SpellSource};
 use acdream_engine::net::messages::*;
 use acdream_engine::wire::{Table, Wire};
 use acdream_tests::corpus;
@@ -288,4 +288,25 @@ fn real_loot_reads_as_ace_has_it() {
     assert_eq!(spear.fact("Needs").unwrap().mark, Some(Mark::Unmet));
     assert_eq!(spear.spells.iter().filter(|spell| spell.cantrip.is_some()).count(), 2, "{:?}", spear.spells);
     assert!(spear.spells.iter().all(|spell| spell.source == SpellSource::Own));
+}
+
+#[test]
+#[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
+fn a_replay_shows_the_appraisals_that_it_has_had() {
+    let mut replay = entered("veteran");
+    let find = |replay: &Replay, is_appraised: bool| {
+        let mut carried = replay.game.state().carried();
+        carried.find(|item| item.appraisal().is_some() == is_appraised).map(|item| item.guid)
+    };
+    let mut unexamined = None;
+    while find(&replay, true).is_none() {
+        assert!(!replay.progress().is_over);
+        replay.next_tick().unwrap();
+        unexamined = find(&replay, false);
+    }
+    let examined = find(&replay, true).unwrap();
+    replay.game.command(Command::Dismiss(InteractionKind::Appraisal)).unwrap();
+    assert_eq!(replay.game.command(Command::Examine(unexamined.unwrap())), Err(Refusal::NotExaminedInRecording));
+    replay.game.command(Command::Examine(examined)).unwrap();
+    assert_eq!(replay.game.state().interactions.open_object(InteractionKind::Appraisal), Some(examined));
 }

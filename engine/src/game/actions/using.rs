@@ -44,6 +44,12 @@ impl Game {
         examine(object)
     }
 
+    pub(in crate::game) fn show_recorded_appraisal(&mut self, object: Guid) -> Plan {
+        let appraisal = self.state().object(object).and_then(WorldObject::appraisal);
+        self.interactions.appraisal = Some(appraisal.ok_or(Refusal::NotExaminedInRecording)?.clone());
+        Ok(Step::Done)
+    }
+
     pub(in crate::game) fn use_object(&mut self, object_id: Guid) -> Plan {
         let state = self.state();
         let object = state.object(object_id).ok_or(Refusal::Gone)?;
