@@ -1,7 +1,7 @@
 //! Answers a server that asks which plugins are running.
 
 use super::Game;
-use crate::net::messages::{GameAction, GameEvent};
+use crate::net::messages::{GameAction, GameEvent, PluginAnswer};
 use crate::wire::to_windows_1252;
 
 /// What the retail client answers when nothing is attached to it.
@@ -55,14 +55,14 @@ impl Game {
             }
             GameEvent::AdminQueryPlugin { context_id, ref plugin_name } => {
                 let found = self.running_plugins.iter().find(|plugin| plugin.is_called(plugin_name));
-                GameAction::QueryPluginResponse {
+                GameAction::QueryPluginResponse(Box::new(PluginAnswer {
                     context_id,
                     success: found.is_some(),
                     plugin_name: found.map_or_else(|| plugin_name.clone(), RunningPlugin::line),
                     author: sendable_or_unknown(found.map_or("", |plugin| &plugin.author)),
                     email: UNKNOWN.into(),
                     webpage: sendable_or_unknown(found.map_or("", |plugin| &plugin.homepage)),
-                }
+                }))
             }
             _ => return,
         };

@@ -32,9 +32,9 @@ fn every_type_that_ace_has_is_known_and_survives_damage() {
         [blanks::<ServerMessage>(&[], "ServerMessage"), blanks::<ServerMessage>(&[0xF7B0, 0, 0], "GameEvent")];
     let from_client =
         [blanks::<ClientMessage>(&[], "ClientMessage"), blanks::<ClientMessage>(&[0xF7B1, 0], "GameAction")];
-    // The numbers of opcodes in ACE's own classes and handlers, with PlayScript, 18 messages of GDLE's, and 9 events
-    // that ACE never sends.
-    assert_eq!([&from_server, &from_client].map(|lists| lists.each_ref().map(Vec::len)), [[80, 103], [14, 149]]);
+    // The numbers of opcodes in ACE's own classes and handlers, with PlayScript, 18 messages of GDLE's, 9 events
+    // that ACE never sends, and the 2 answers about plugins that it only names.
+    assert_eq!([&from_server, &from_client].map(|lists| lists.each_ref().map(Vec::len)), [[80, 103], [14, 149 + 2]]);
     check_damaged_messages::<ServerMessage>(from_server.concat(), 20_000);
     check_damaged_messages::<ClientMessage>(from_client.concat(), 20_000);
 }

@@ -1,7 +1,9 @@
 //! Hands each of a player's actions to its handler.
 
 use super::ServerWorld;
-use crate::net::messages::{CombatMode, GameAction, GameAction::*, GameEvent, ServerMessage, WeenieError};
+use crate::net::messages::{
+    CombatMode, GameAction, GameAction::*, GameEvent, PluginAnswer, ServerMessage, WeenieError,
+};
 use crate::space::Guid;
 
 impl ServerWorld {
@@ -66,7 +68,8 @@ impl ServerWorld {
             QueryPluginListResponse { plugin_list, .. } => {
                 self.send_system_chat(player, format!("Plugins: {}", plugin_list.replace('\n', ", ")))
             }
-            QueryPluginResponse { success, plugin_name, author, .. } => {
+            QueryPluginResponse(plugin) => {
+                let PluginAnswer { success, plugin_name, author, .. } = *plugin;
                 let answer = if success { format!("is running, by {author}") } else { "is not running".into() };
                 self.send_system_chat(player, format!("{plugin_name} {answer}"))
             }
