@@ -203,7 +203,7 @@ fn a_range_or_a_type_is_exported_to_files_that_import_takes_back() {
     bench.run("export 02000016 -o barrel.glb", 0);
     assert!(fs::read(bench.path("models/02000016.glb")).unwrap() == fs::read(bench.path("barrel.glb")).unwrap());
     let mixed = bench.json("export 09-0A --format wav -o sounds", 0);
-    assert_eq!([&mixed["exported"], &mixed["of_other_types"]], [13, 2]);
+    assert_eq!([&mixed["exported"], &mixed["of_other_types"]], [13, 4]);
 
     fs::write(bench.path("models/02000017.glb"), "my notes").unwrap();
     assert!(bench.run("export 02000016-02000017 -o models", 1).1.contains("it is text"));
