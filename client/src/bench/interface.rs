@@ -18,7 +18,9 @@ const FRAMES_A_LINE: u32 = 30;
 
 fn hear_line(stage: &mut Stage, number: u32) {
     let text = format!("You slash Moor Hound for {} points of slashing damage, and that makes {number}!", number % 97);
-    stage.presenter.handle_event(&Event::Chat(ChatLine::notice(text)));
+    // The interface copies each line to the terminal, where these would bury the figures.
+    let silence = tracing::subscriber::NoSubscriber::new();
+    tracing::subscriber::with_default(silence, || stage.presenter.handle_event(&Event::Chat(ChatLine::notice(text))));
 }
 
 /// Gives each frame's CPU time.
