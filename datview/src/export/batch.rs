@@ -19,8 +19,8 @@ enum Outcome {
     Exported,
     /// A file of its name was there, with other contents.
     Kept,
-    Blank,
-    Damaged,
+    /// It has no picture, or is damaged.
+    LeftOut,
 }
 
 /// A record has its dat's name too if that is not its type's, as for a high-resolution image, or if it is a cell whose
@@ -61,11 +61,11 @@ pub(super) fn run(
             Ok(bytes) => write_unless_changed(&output, &bytes),
             Err(error) if matches!(error.downcast_ref(), Some(StageError::Unfit(_))) => {
                 bar.suspend(|| tracing::info!("{} is left out: {error}", file.id()));
-                Ok(Outcome::Blank)
+                Ok(Outcome::LeftOut)
             }
             Err(error) => {
                 bar.suspend(|| source.pass_over(format!("{}: {error:#}", file.id())));
-                Ok(Outcome::Damaged)
+                Ok(Outcome::LeftOut)
             }
         }
     };

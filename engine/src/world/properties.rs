@@ -225,7 +225,7 @@ impl WorldObject {
 
     /// The property is the sum over all the items that went into a bag, and the description holds the average.
     fn average_workmanship(&mut self) {
-        let is_bag = self.weenie.r#type.contains(ItemType::TINKERING_MATERIAL);
+        let is_bag = self.weenie.is_salvage_bag();
         let items = self.int(PropertyInt::NumItemsInMaterial).or((!is_bag).then_some(1));
         let average = self.int(PropertyInt::ItemWorkmanship).zip(items).map(|(sum, items)| sum as f32 / items as f32);
         self.weenie.workmanship = average.filter(|average| WORKMANSHIPS.contains(average)).or(self.weenie.workmanship);

@@ -146,7 +146,7 @@ impl Examiner<'_> {
 
     fn add_uses(&mut self) {
         // ACE leaves a bag's units out of its appraisal.
-        let is_bag = self.weenie.is_some_and(|weenie| weenie.r#type.contains(ItemType::TINKERING_MATERIAL));
+        let is_bag = self.weenie.is_some_and(WeenieDescription::is_salvage_bag);
         let units = self.weenie.and_then(|weenie| weenie.structure).filter(|_| is_bag).map(i32::from);
         let most = self.appraisal.int(PropertyInt::MaxStructure);
         match (self.appraisal.int(PropertyInt::Structure).or(units), most) {

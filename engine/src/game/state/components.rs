@@ -21,9 +21,8 @@ pub struct ComponentStock<'a> {
 impl<'a> GameState<'a> {
     /// Every kind that the dats list, that is carried or that the open vendor sells, in order of name.
     pub fn components(self) -> Vec<ComponentStock<'a>> {
-        let levels = self.sheet.options().fill_comps.as_ref();
         let none_of = |class: WeenieClassId, name: &'a str, icon: Id<RenderSurface>| {
-            let desired = levels.and_then(|levels| levels.get(class)).copied().unwrap_or(0);
+            let desired = self.sheet.options().component_level(class);
             ComponentStock { class, name, icon, carried: 0, desired }
         };
         let mut kinds = BTreeMap::new();
