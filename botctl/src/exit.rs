@@ -5,7 +5,6 @@ use acdream_engine::driver::Failure;
 use acdream_engine::game::Ending;
 use acdream_engine::script::ScriptError;
 use acdream_engine::text::counted;
-use std::process::ExitCode;
 
 pub(crate) const HELP: &str = "\
 Exit codes of the commands that run bots:
@@ -16,8 +15,8 @@ Exit codes of the commands that run bots:
   4    the connection was lost or never made, or the server did not confirm the logout
   130  stopped by Ctrl+C, SIGTERM or a hang-up";
 
-const FAILED: u8 = 1;
-const BAD_USAGE: u8 = 2;
+pub(crate) const FAILED: u8 = 1;
+pub(crate) const BAD_USAGE: u8 = 2;
 const REFUSED: u8 = 3;
 const CONNECTION_LOST: u8 = 4;
 
@@ -31,22 +30,26 @@ pub(crate) enum Stop {
     GateFailed,
     #[error("{} failed", counted(*.0, "line"))]
     LinesFailed(usize),
+    /// The results of a swarm's shards show a failure, which has this exit code.
+    #[error("{text}")]
+    Shards { code: u8, text: String },
 }
 
-pub(crate) fn code(error: &anyhow::Error) -> ExitCode {
+pub(crate) fn code(error: &anyhow::Error) -> u8 {
     use Ending::*;
     let failure = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(Stop::Interrupted | Stop::InterruptedAndLost(_)), _) => return INTERRUPTED.into(),
+        (Some(Stop::Interrupted | Stop::InterruptedAndLost(_)), _) => return INTERRUPTED,
+        (Some(Stop::Shards { code, .. }), _) => return *code,
         (Some(Stop::GateFailed | Stop::LinesFailed(_)), _)
-        | (_, Some(ScriptError::Failed(_) | ScriptError::ChecksFailed { .. })) => return FAILED.into(),
+        | (_, Some(ScriptError::Failed(_) | ScriptError::ChecksFailed { .. })) => return FAILED,
         (_, Some(ScriptError::Bot(failure))) => Some(failure),
         _ => error.chain().find_map(|cause| cause.downcast_ref()),
     };
-    ExitCode::from(match failure {
+    match failure {
         None => BAD_USAGE,
         Some(Failure::Over(NoAnswer | NeverAnswered | WentSilent | Stalled | LostInPortal)) => CONNECTION_LOST,
         Some(Failure::Over(Overflowed | Network(_) | LoggedOut | LogOutUnconfirmed)) => CONNECTION_LOST,
         Some(Failure::Over(_)) => REFUSED,
         Some(_) => FAILED,
-    })
+    }
 }

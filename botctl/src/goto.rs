@@ -38,7 +38,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         evidence: options.evidence.clone(),
         ..Default::default()
     };
-    let mut log = output::log_problems(options.json);
+    let log = output::log_problems(options.json);
     // The walk's failure is reported at the end.
     let mut setup = sandbox.start(move |account, event| {
         if !matches!(event, Event::VerbFailed { .. }) {

@@ -6,6 +6,7 @@ mod gates;
 mod goto;
 mod hosting;
 mod loot;
+mod macro_plan;
 mod nav;
 mod output;
 mod plugin;
@@ -53,6 +54,8 @@ enum Action {
     Gate(gates::Gate),
     /// Run many bots in this process
     Swarm(swarm::Options),
+    /// Add up the results of a swarm's shards
+    Merge(swarm::merge::Options),
     /// Serve the sandbox on loopback to several players. The first login to a name creates its account
     Serve(serve::Options),
     /// Play a capture back at full speed, with any probes on
@@ -75,10 +78,11 @@ fn main() -> ExitCode {
         Action::Goto(options) => goto::run(&options),
         Action::Gate(gate) => gates::run(&gate),
         Action::Swarm(options) => swarm::run(&options),
+        Action::Merge(options) => swarm::merge::run(&options),
         Action::Serve(options) => serve::run(&options),
         Action::Replay(options) => replay::run(&options),
     };
     let outcome = outcome.and_then(|()| Ok(files::check_for_losses()?));
-    let code = outcome.as_ref().err().filter(|_| has_bots).map_or(ExitCode::FAILURE, exit::code);
-    if cli::finish("botctl", outcome) == ExitCode::SUCCESS { ExitCode::SUCCESS } else { code }
+    let code = outcome.as_ref().err().filter(|_| has_bots).map_or(exit::FAILED, exit::code);
+    if cli::finish("botctl", outcome) == ExitCode::SUCCESS { ExitCode::SUCCESS } else { code.into() }
 }

@@ -31,7 +31,7 @@ pub(crate) fn log_to_stderr(account: &str, event: &Event) {
 }
 
 /// Logs only what goes wrong, for the commands that have a report of their own.
-pub(crate) fn log_problems(is_json: bool) -> impl FnMut(&str, &Event) {
+pub(crate) fn log_problems(is_json: bool) -> impl Fn(&str, &Event) {
     move |account, event| match event {
         Event::Arrived(_) | Event::Chat(_) => {}
         _ if is_json => log_to_stderr(account, event),

@@ -73,7 +73,7 @@ fn test(options: &TestOptions) -> anyhow::Result<()> {
     let start = |is_veteran: bool| {
         let veteran = !is_live && (is_veteran || options.setup.veteran);
         let setup = setup::Options { fast: !is_live, veteran, forgets_stores: true, ..options.setup.clone() };
-        let mut log = output::log_problems(is_json);
+        let log = output::log_problems(is_json);
         let setup = setup.start(move |account, event| {
             if !matches!(event, Event::Repeated { .. }) {
                 log(account, event);

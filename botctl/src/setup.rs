@@ -4,15 +4,19 @@ use crate::exit::Stop;
 use crate::hosting::{self, Hosting};
 use acdream_engine::capture::Recorder;
 use acdream_engine::driver::{self, LoginError, ServerAddress, Sockets, Transport};
-use acdream_engine::driver::{BotPool, Login, Runner, Settings};
-use acdream_engine::game::Event;
+use acdream_engine::driver::{BotPool, Login, PoolLink, Runner, Settings};
+use acdream_engine::game::{Event, PatchedDats};
 use acdream_engine::net::Emulator;
 use acdream_engine::probe::{Probes, Record};
 use acdream_engine::sandbox::{self, Hosted, Listener, Server, Simulated};
+use acdream_engine::script::plugin::Plugins;
 use acdream_engine::wire::printable;
 use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, space::Location};
-use anyhow::{Context, ensure};
-use std::{path::PathBuf, sync::Arc};
+use anyhow::{Context, bail, ensure};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 #[derive(clap::Args, Clone, Default)]
 pub(crate) struct DatOptions {
@@ -117,7 +121,7 @@ pub(crate) struct Setup {
     pub runner: Runner<dyn Transport>,
     pub login: Login,
     pub hosting: Hosting,
-    _sandbox: Option<Hosted>,
+    _sandbox: Option<Arc<Hosted>>,
 }
 
 impl Options {
@@ -153,68 +157,149 @@ impl Options {
     pub(crate) fn start_with(
         &self,
         settings: Settings,
-        mut listener: impl FnMut(&str, &Event) + 'static,
+        listener: impl FnMut(&str, &Event) + 'static,
     ) -> anyhow::Result<Setup> {
-        let named = self.server()?;
-        let server = named.as_ref().map(ServerAddress::resolve).transpose()?;
-        let plugins = self.plugins.open(named.as_ref(), self.fast)?;
+        self.plan(settings)?.start(listener)
+    }
+
+    /// Does all that is done once, however many threads are to play.
+    pub(crate) fn plan(&self, settings: Settings) -> anyhow::Result<SetupPlan> {
+        let server = self.server()?;
+        let address = server.as_ref().map(ServerAddress::resolve).transpose()?;
+        let plugins = self.plugins.open(server.as_ref(), self.fast)?;
         let blocks = self.dats.open_for(self.veteran)?;
-        let (account, password) = match server {
-            None => (self.account.clone().unwrap_or("bot".into()), String::from("sandbox").into()),
-            Some(_) => {
-                let account = self.account.clone().or_else(driver::test_account).ok_or(LoginError::NoAccount)?;
-                let password = driver::password_for(&account)?;
-                (account, password)
-            }
-        };
-        let login = Login::new(&account, password, self.character.clone())?.on(self.emulator)?;
-        if let Some(named) = &named {
-            tracing::info!("{}", printable(&format!("using the server {named}")));
+        let login = self.login(server.is_some())?;
+        if let Some(server) = &server {
+            tracing::info!("{}", printable(&format!("using the server {server}")));
         }
-        let own = || {
-            Server::new(&blocks, self.at, self.seed).and_then(|server| {
-                server.talking_as(self.emulator).with_players_seen(self.sees).with_veterans(self.veteran)
-            })
+        let destination = match address {
+            Some(address) => Destination::Server(address),
+            None if self.fast => Destination::Simulated(Box::new(self.sandbox_server(&blocks)?)),
+            None => Destination::Hosted(Arc::new(Listener::bind(0)?.host(self.sandbox_server(&blocks)?, None)?)),
         };
-        let mut hosted = None;
-        let transport: Box<dyn Transport> = match server {
-            None if self.fast => Box::new(Simulated::new(own()?)),
-            None => {
-                let sandbox = Listener::bind(0)?.host(own()?, None)?;
-                let address = sandbox.address();
-                hosted = Some(sandbox);
-                Box::new(Sockets::new(address)?)
-            }
-            Some(address) => Box::new(Sockets::new(address)?),
-        };
-        let probes: Probes = self.evidence.probe.iter().copied().chain([Probes::from_environment()]).collect();
-        let settings = Settings { probes, retries: self.retries, seed: self.seed, ..settings };
-        // A gate switches this probe on for itself, and its lines are printed only if they were asked for.
-        let mut asked = probes;
-        let listener = move |account: &str, event: &Event| {
-            if let Event::Probe(record) = event
-                && let Record::ProbeSwitch(switch) = record.bare()
-            {
-                asked |= switch.0;
-            }
-            let is_of_children = matches!(event, Event::Probe(record) if record.is_of_children());
-            if !is_of_children || asked.contains(Probes::CHILD_CELL) {
-                listener(account, event);
-            }
-        };
-        let dats = match &named {
-            Some(named) => driver::dats_for(named, blocks),
+        let dats = match &server {
+            Some(server) => driver::dats_for(server, blocks),
             None => blocks.into(),
         };
-        let mut runner = Runner::new(BotPool::new(dats, settings, listener), transport);
+        let probes = self.evidence.probe.iter().copied().chain([Probes::from_environment()]).collect();
         // A simulated run is the same every time, so it finds nothing that an earlier one has stored.
-        if let Some(folder) = driver::script_folder_for(named.as_ref()).filter(|_| !self.fast && !self.forgets_stores) {
+        let script_folder = driver::script_folder_for(server.as_ref()).filter(|_| !self.fast && !self.forgets_stores);
+        let recorder = self.evidence.record.as_deref().map(Recorder::create).transpose()?;
+        let interrupt = Arc::default();
+        cli::stop_on_signals(&interrupt).context("cannot listen for Ctrl+C")?;
+        Ok(SetupPlan {
+            login,
+            interrupt,
+            destination,
+            dats,
+            settings: Settings { probes, retries: self.retries, seed: self.seed, ..settings },
+            link: PoolLink::default(),
+            plugins,
+            script_folder,
+            recorder,
+        })
+    }
+
+    fn login(&self, has_server: bool) -> anyhow::Result<Login> {
+        let (account, password) = if has_server {
+            let account = self.account.clone().or_else(driver::test_account).ok_or(LoginError::NoAccount)?;
+            let password = driver::password_for(&account)?;
+            (account, password)
+        } else {
+            (self.account.clone().unwrap_or("bot".into()), String::from("sandbox").into())
+        };
+        Ok(Login::new(&account, password, self.character.clone())?.on(self.emulator)?)
+    }
+
+    fn sandbox_server(&self, blocks: &CollisionBlocks) -> anyhow::Result<Server> {
+        let server = Server::new(blocks, self.at, self.seed)?;
+        Ok(server.talking_as(self.emulator).with_players_seen(self.sees).with_veterans(self.veteran)?)
+    }
+}
+
+/// Where the bots play.
+enum Destination {
+    Server(SocketAddr),
+    /// A sandbox on a thread of its own, which serves for as long as anyone holds this.
+    Hosted(Arc<Hosted>),
+    Simulated(Box<Server>),
+}
+
+/// All that a [`Setup`] is made from. Unlike that, it can be sent to another thread.
+pub(crate) struct SetupPlan {
+    pub login: Login,
+    /// Set by Ctrl+C.
+    pub interrupt: Arc<AtomicBool>,
+    destination: Destination,
+    dats: PatchedDats,
+    settings: Settings,
+    link: PoolLink,
+    plugins: Option<Plugins>,
+    script_folder: Option<PathBuf>,
+    recorder: Option<Recorder>,
+}
+
+impl SetupPlan {
+    /// Makes a plan for each thread. They share the dats, the stores and the mailboxes, and the first has the recorder.
+    pub(crate) fn split(mut self, threads: usize) -> anyhow::Result<Vec<Self>> {
+        let mut links = PoolLink::group(threads).into_iter();
+        self.link = links.next().context("there must be a thread")?;
+        let others: Vec<Self> = links.map(|link| self.for_another_thread(link)).collect::<anyhow::Result<_>>()?;
+        Ok([self].into_iter().chain(others).collect())
+    }
+
+    fn for_another_thread(&self, link: PoolLink) -> anyhow::Result<Self> {
+        let destination = match &self.destination {
+            Destination::Server(address) => Destination::Server(*address),
+            Destination::Hosted(sandbox) => Destination::Hosted(sandbox.clone()),
+            Destination::Simulated(_) => {
+                bail!("--fast is the same on every run only on one thread; leave --threads out")
+            }
+        };
+        Ok(Self {
+            login: self.login.clone(),
+            interrupt: self.interrupt.clone(),
+            destination,
+            dats: self.dats.clone(),
+            settings: self.settings,
+            link,
+            plugins: self.plugins.clone(),
+            script_folder: self.script_folder.clone(),
+            recorder: None,
+        })
+    }
+
+    /// The listener hears every event.
+    pub(crate) fn start(self, listener: impl FnMut(&str, &Event) + 'static) -> anyhow::Result<Setup> {
+        let (transport, sandbox): (Box<dyn Transport>, _) = match self.destination {
+            Destination::Server(address) => (Box::new(Sockets::new(address)?), None),
+            Destination::Hosted(sandbox) => (Box::new(Sockets::new(sandbox.address())?), Some(sandbox)),
+            Destination::Simulated(server) => (Box::new(Simulated::new(*server)), None),
+        };
+        let listener = hiding_unasked_probes(self.settings.probes, listener);
+        let mut runner = Runner::new(BotPool::linked(self.link, self.dats, self.settings, listener), transport);
+        if let Some(folder) = self.script_folder {
             runner.pool.keep_script_data_in(folder);
         }
-        runner.recorder = self.evidence.record.as_deref().map(Recorder::create).transpose()?;
-        cli::stop_on_signals(&runner.interrupt).context("cannot listen for Ctrl+C")?;
-        let hosting = plugins.map(|plugins| Hosting::start(plugins, &mut runner)).unwrap_or_default();
-        Ok(Setup { runner, login, hosting, _sandbox: hosted })
+        runner.recorder = self.recorder;
+        runner.interrupt = self.interrupt;
+        let hosting = self.plugins.map(|plugins| Hosting::start(plugins, &mut runner)).unwrap_or_default();
+        Ok(Setup { runner, login: self.login, hosting, _sandbox: sandbox })
+    }
+}
+
+/// A gate switches the probe `child-cell` on for itself, and its lines are printed only if they were asked for.
+fn hiding_unasked_probes(mut asked: Probes, mut listener: impl FnMut(&str, &Event)) -> impl FnMut(&str, &Event) {
+    move |account, event| {
+        if let Event::Probe(record) = event
+            && let Record::ProbeSwitch(switch) = record.bare()
+        {
+            asked |= switch.0;
+        }
+        let is_of_children = matches!(event, Event::Probe(record) if record.is_of_children());
+        if !is_of_children || asked.contains(Probes::CHILD_CELL) {
+            listener(account, event);
+        }
     }
 }
 

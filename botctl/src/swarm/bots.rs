@@ -1,13 +1,15 @@
-//! Many bots at one task, and the figures that come of it.
+//! The bots of one thread at their task, and the figures that come of it.
 
+use super::tally::{Answers, Tally};
+use super::times::Times;
 use super::wander::wander;
-use crate::vtank::MacroPlan;
-use acdream_engine::driver::{Bot, Failure, Login, Runner, Task, Transport, poll_once};
+use crate::macro_plan::MacroPlan;
+use acdream_engine::driver::{Bot, BotPool, Failure, Login, Runner, Task, Transport, poll_once};
 use acdream_engine::game::{Event, Phase};
-use acdream_engine::script::vtank::{Macro, MacroTotals};
+use acdream_engine::script::vtank::Macro;
 use acdream_engine::script::{Script, ScriptError};
-use anyhow::Context;
-use hdrhistogram::Histogram;
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::task::Poll;
 use std::time::Duration;
 
@@ -24,28 +26,19 @@ pub(crate) enum Activity {
     Macro(Box<MacroPlan>),
 }
 
-pub(super) struct SwarmPlan {
-    pub logins: Vec<Login>,
-    pub activity: Activity,
-    /// Logins a second.
-    pub ramp: f64,
-    /// Counted from the first login.
-    pub duration: Option<Duration>,
+/// A login, and how many seconds after the swarm's first it is due.
+pub(super) struct DueLogin {
+    pub login: Login,
+    pub seconds: f64,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
-pub(super) struct SwarmStats {
-    pub bots: usize,
-    pub in_world: usize,
-    /// Out of the game for good, or with a script that has failed.
-    pub failed: usize,
-    pub disconnects: u64,
-    pub metres_walked: f64,
-    pub ticks_late_percent: f64,
-    /// 0 until one has been measured.
-    pub rtt_ms_p50: f64,
-    pub rtt_ms_p99: f64,
-    pub seconds: f64,
+/// What one thread's bots have come to.
+pub(super) struct Outcome {
+    pub tally: Tally,
+    /// With the time at which it came.
+    pub first_failure: Option<(Duration, ScriptError)>,
+    pub have_all_started: bool,
+    pub has_any_played: bool,
 }
 
 struct Member {
@@ -54,45 +47,38 @@ struct Member {
     has_failed: bool,
 }
 
-pub(super) struct Swarm {
-    plan: SwarmPlan,
+pub(super) struct Bots {
+    /// In the order in which they are due.
+    logins: Vec<DueLogin>,
+    activity: Activity,
     members: Vec<Member>,
     macros: Vec<Macro>,
-    /// In microseconds.
-    round_trips: Histogram<u64>,
+    /// The pool's listener records them.
+    answers: Rc<RefCell<Answers>>,
+    round_trips: Times,
     next_sample: Duration,
-    first_failure: Option<ScriptError>,
+    first_failure: Option<(Duration, ScriptError)>,
 }
 
-impl Swarm {
-    pub(super) fn new(plan: SwarmPlan) -> Self {
-        let round_trips = Histogram::new(2).expect("two digits are allowed");
+impl Bots {
+    pub(super) fn new(logins: Vec<DueLogin>, activity: Activity, answers: Rc<RefCell<Answers>>) -> Self {
         Self {
-            plan,
+            logins,
+            activity,
             members: Vec::new(),
             macros: Vec::new(),
-            round_trips,
+            answers,
+            round_trips: Times::default(),
             next_sample: SAMPLE_EVERY,
             first_failure: None,
         }
     }
 
-    /// Runs one tick, and says whether there is more to do.
-    pub(super) fn advance<C: Transport + ?Sized>(&mut self, runner: &mut Runner<C>) -> bool {
-        let due = ((runner.pool.now().as_secs_f64() * self.plan.ramp) as usize).saturating_add(1);
-        for login in self.plan.logins.iter().take(due).skip(self.members.len()) {
-            let pool = runner.pool.clone();
-            let bot = runner.pool.add(login.clone());
-            let own = bot.clone();
-            let task: Task<_> = match self.plan.activity.clone() {
-                Activity::Wander => Box::pin(async move { Ok(wander(&own).await?) }),
-                Activity::Script(script) => Box::pin(async move { script.run(&pool, &own).await }),
-                Activity::Macro(plan) => {
-                    let player = self.macros.push_mut(plan.start(&bot)).clone();
-                    Box::pin(async move { Ok(plan.play(player).await?) })
-                }
-            };
-            self.members.push(Member { bot, task: Some(task), has_failed: false });
+    pub(super) fn tick<T: Transport + ?Sized>(&mut self, runner: &mut Runner<T>) {
+        while let Some(due) = self.logins.get(self.members.len())
+            && due.seconds <= runner.pool.now().as_secs_f64()
+        {
+            self.start(&runner.pool, due.login.clone());
         }
         // The path planners share one budget for a tick, so the bot that is polled first changes from tick to tick.
         let count = self.members.len();
@@ -102,14 +88,31 @@ impl Swarm {
         }
         runner.tick();
         if runner.pool.now() >= self.next_sample {
-            self.next_sample += SAMPLE_EVERY;
-            let playing = self.members.iter().filter(|member| member.bot.game().phase() == Phase::Playing);
-            for round_trip in playing.filter_map(|member| member.bot.game().round_trip()) {
-                let _ = self.round_trips.record(round_trip.as_micros() as u64);
-            }
+            self.next_sample = runner.pool.now() + SAMPLE_EVERY;
+            self.sample_round_trips();
         }
-        let has_work = count < self.plan.logins.len() || self.members.iter().any(|member| member.task.is_some());
-        has_work && !runner.is_interrupted() && self.plan.duration.is_none_or(|duration| runner.pool.now() < duration)
+    }
+
+    /// Whether a bot has yet to start, or to end its task.
+    pub(super) fn have_work(&self) -> bool {
+        self.members.len() < self.logins.len() || self.members.iter().any(|member| member.task.is_some())
+    }
+
+    fn start(&mut self, pool: &BotPool, login: Login) {
+        let bot = pool.add(login);
+        let own = bot.clone();
+        let task: Task<_> = match self.activity.clone() {
+            Activity::Wander => Box::pin(async move { Ok(wander(&own).await?) }),
+            Activity::Script(script) => {
+                let pool = pool.clone();
+                Box::pin(async move { script.run(&pool, &own).await })
+            }
+            Activity::Macro(plan) => {
+                let player = self.macros.push_mut(plan.start(&bot)).clone();
+                Box::pin(async move { Ok(plan.play(player).await?) })
+            }
+        };
+        self.members.push(Member { bot, task: Some(task), has_failed: false });
     }
 
     fn poll(&mut self, index: usize) {
@@ -123,44 +126,53 @@ impl Swarm {
             }
             member.has_failed = true;
             member.bot.begin_log_out();
-            self.first_failure.get_or_insert(error);
+            self.first_failure.get_or_insert((member.bot.now(), error));
         }
     }
 
-    pub(super) fn bots(&self) -> impl Iterator<Item = &Bot> {
+    fn sample_round_trips(&mut self) {
+        let playing = self.members.iter().filter(|member| member.bot.game().phase() == Phase::Playing);
+        for round_trip in playing.filter_map(|member| member.bot.game().round_trip()) {
+            self.round_trips.record(round_trip);
+        }
+    }
+
+    /// Those that have started.
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Bot> {
         self.members.iter().map(|member| &member.bot)
     }
 
-    /// `None` unless the bots run the macro.
-    pub(super) fn macro_totals(&self) -> Option<MacroTotals> {
-        self.macros.iter().map(Macro::totals).reduce(|mut sum, totals| {
-            sum.add(&totals);
-            sum
-        })
+    fn failed(&self) -> u64 {
+        self.members.iter().filter(|member| member.has_failed).count() as u64
     }
 
-    pub(super) fn stats<C: Transport + ?Sized>(&self, runner: &Runner<C>) -> SwarmStats {
-        let rounded = |number: f64| (number * 100.0).round() / 100.0;
-        let round_trip = |share| rounded(self.round_trips.value_at_quantile(share) as f64 / 1000.0);
-        SwarmStats {
-            bots: self.plan.logins.len(),
-            in_world: self.bots().filter(|bot| is_in_world(bot)).count(),
-            failed: self.members.iter().filter(|member| member.has_failed).count(),
-            disconnects: self.bots().map(|bot| u64::from(bot.statistics().disconnects)).sum(),
-            metres_walked: self.bots().fold(0.0, |sum, bot| sum + bot.statistics().metres_walked).round(),
-            ticks_late_percent: rounded(100.0 * runner.ticks().late as f64 / runner.ticks().total.max(1) as f64),
-            rtt_ms_p50: round_trip(0.5),
-            rtt_ms_p99: round_trip(0.99),
-            seconds: rounded(runner.pool.now().as_secs_f64()),
+    pub(super) fn tally<T: Transport + ?Sized>(&self, runner: &Runner<T>) -> Tally {
+        let macro_totals = self.macros.iter().map(Macro::totals).reduce(|mut sum, totals| {
+            sum.add(&totals);
+            sum
+        });
+        Tally {
+            bots: self.logins.len() as u64,
+            in_world: self.iter().filter(|bot| is_in_world(bot)).count() as u64,
+            failed: self.failed(),
+            disconnects: self.iter().map(|bot| u64::from(bot.statistics().disconnects)).sum(),
+            // An empty `sum` of floats is -0.
+            metres_walked: self.iter().fold(0.0, |sum, bot| sum + bot.statistics().metres_walked),
+            threads: 1,
+            ticks: runner.ticks().total,
+            late_ticks: runner.ticks().late,
+            seconds: runner.pool.now().as_secs_f64(),
+            round_trips: self.round_trips.clone(),
+            answers: self.answers.borrow().clone(),
+            macro_totals,
         }
     }
 
     /// Stops the tasks and logs everyone out. A bot whose logout the server does not confirm was not in the world.
-    pub(super) fn finish<C: Transport + ?Sized>(mut self, runner: &mut Runner<C>) -> (SwarmStats, anyhow::Result<()>) {
-        let mut stats = self.stats(runner);
-        let is_time_up = self.plan.duration.is_some_and(|duration| runner.pool.now() >= duration);
-        let playing: Vec<Bot> = self.bots().filter(|bot| is_in_world(bot)).cloned().collect();
-        let has_played = self.bots().any(|bot| bot.statistics().has_entered_world);
+    pub(super) fn finish<T: Transport + ?Sized>(mut self, runner: &mut Runner<T>) -> Outcome {
+        let mut tally = self.tally(runner);
+        let playing: Vec<Bot> = self.iter().filter(|bot| is_in_world(bot)).cloned().collect();
+        let has_any_played = self.iter().any(|bot| bot.statistics().has_entered_world);
         for member in &mut self.members {
             member.task = None;
         }
@@ -169,22 +181,15 @@ impl Swarm {
         for member in &mut self.members {
             if let Err(failure) = member.bot.check_not_lost() {
                 member.has_failed = true;
-                self.first_failure.get_or_insert(failure.into());
+                self.first_failure.get_or_insert((runner.pool.now(), failure.into()));
             }
         }
-        stats.in_world = playing.iter().filter(|bot| bot.check_not_lost().is_ok()).count();
-        stats.failed = self.members.iter().filter(|member| member.has_failed).count();
-        let result = match self.first_failure {
-            Some(failure) => {
-                Err(failure).context(format!("{} of {} bots failed, the first with", stats.failed, stats.bots))
-            }
-            None if is_time_up && self.members.len() < stats.bots => {
-                Err(Failure::TimedOut { seconds: stats.seconds, what: "every bot to start" }.into())
-            }
-            None if has_played || runner.is_interrupted() || self.members.is_empty() => Ok(()),
-            None => Err(Failure::TimedOut { seconds: stats.seconds, what: "any bot to enter the world" }.into()),
-        };
-        (stats, result)
+        tally.in_world = playing.iter().filter(|bot| bot.check_not_lost().is_ok()).count() as u64;
+        tally.failed = self.failed();
+        // The logout has ended the requests that were still waiting.
+        tally.answers = self.answers.take();
+        let have_all_started = self.members.len() == self.logins.len();
+        Outcome { tally, first_failure: self.first_failure, have_all_started, has_any_played }
     }
 }
 

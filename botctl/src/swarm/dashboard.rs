@@ -1,6 +1,7 @@
-//! The live view of a swarm: its figures, a map of its bots, and what has gone wrong.
+//! The live view of a swarm: its figures, the server's answer times, a map of its bots, and what has gone wrong.
 
-use super::{Swarm, SwarmStats};
+use super::summary::{Figure, Summary, request_text, time_text};
+use super::threads::Progress;
 use acdream_engine::space::Position;
 use acdream_engine::terminal::Screen;
 use anyhow::Context;
@@ -10,60 +11,77 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::canvas::{Canvas, Points};
-use ratatui::widgets::{Block, LineGauge, Paragraph, Sparkline};
-use std::{cell::RefCell, collections::VecDeque, rc::Rc, time::Duration};
+use ratatui::widgets::{Block, LineGauge, Paragraph, RenderDirection, Sparkline};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 const LINES_KEPT: usize = 50;
 const SECONDS_KEPT: usize = 400;
+/// In columns and in rows, with the borders.
+const FIGURES_WIDTH: u16 = 44;
+const FIGURES_HEIGHT: u16 = 10;
+const ANSWERS_HEIGHT: u16 = 8;
+/// In metres.
+const SMALLEST_MAP: f64 = 50.0;
+/// The map is this many times as large as the swarm.
+const MAP_MARGIN: f64 = 1.1;
 
 /// The latest lines of the log, newest first.
 #[derive(Clone, Default)]
-pub(super) struct RecentLog(Rc<RefCell<VecDeque<String>>>);
+pub(super) struct RecentLog(Arc<Mutex<VecDeque<String>>>);
 
 impl RecentLog {
+    fn lines(&self) -> MutexGuard<'_, VecDeque<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub(super) fn push(&self, line: String) {
-        let mut lines = self.0.borrow_mut();
+        let mut lines = self.lines();
         lines.push_front(line);
         lines.truncate(LINES_KEPT);
+    }
+}
+
+/// How fast the whole swarm has been going.
+#[derive(Default)]
+struct Paces {
+    /// In metres a second, newest first.
+    history: VecDeque<u64>,
+    sampled_seconds: f64,
+    sampled_metres: f64,
+}
+
+impl Paces {
+    fn sample(&mut self, summary: &Summary) {
+        let seconds = summary.seconds - self.sampled_seconds;
+        if seconds >= 1.0 {
+            self.history.push_front(((summary.metres_walked - self.sampled_metres) / seconds) as u64);
+            self.history.truncate(SECONDS_KEPT);
+            self.sampled_seconds = summary.seconds;
+            self.sampled_metres = summary.metres_walked;
+        }
     }
 }
 
 pub(super) struct Dashboard {
     screen: Screen,
     recent: RecentLog,
-    /// Metres a second for the whole swarm, newest first.
-    paces: VecDeque<u64>,
-    sampled: SwarmStats,
-}
-
-pub(super) fn labelled_stats(stats: &SwarmStats) -> [(&'static str, String); 7] {
-    [
-        ("time", format!("{:.0} s", stats.seconds)),
-        ("in world", format!("{} of {}", stats.in_world, stats.bots)),
-        ("failed", stats.failed.to_string()),
-        ("disconnects", stats.disconnects.to_string()),
-        ("walked", format!("{:.2} km", stats.metres_walked / 1000.0)),
-        ("ticks late", format!("{:.2}%", stats.ticks_late_percent)),
-        ("round trip", format!("{:.1} ms, p99 {:.1} ms", stats.rtt_ms_p50, stats.rtt_ms_p99)),
-    ]
+    paces: Paces,
 }
 
 impl Dashboard {
     pub(super) fn open(recent: RecentLog) -> anyhow::Result<Self> {
         let screen = Screen::open().context("cannot use the terminal")?;
-        Ok(Self { screen, recent, paces: VecDeque::new(), sampled: SwarmStats::default() })
+        Ok(Self { screen, recent, paces: Paces::default() })
     }
 
     /// Says whether to go on.
-    pub(super) fn refresh(&mut self, stats: &SwarmStats, swarm: &Swarm) -> bool {
-        let seconds = stats.seconds - self.sampled.seconds;
-        if seconds >= 1.0 {
-            self.paces.push_front(((stats.metres_walked - self.sampled.metres_walked) / seconds) as u64);
-            self.paces.truncate(SECONDS_KEPT);
-            self.sampled = *stats;
-        }
-        let positions: Vec<Position> = swarm.bots().filter_map(|bot| bot.position()).collect();
-        let is_drawn = self.screen.draw(|frame| draw(frame, stats, &positions, &self.paces, &self.recent)).is_ok();
+    pub(super) fn refresh(&mut self, progress: &Progress) -> bool {
+        let summary = Summary::of(&progress.tally);
+        self.paces.sample(&summary);
+        let drawn = self.screen.draw(|frame| draw(frame, &summary, &progress.positions, &self.paces, &self.recent));
+        let is_drawn = drawn.is_ok();
         let mut events = std::iter::from_fn(|| self.screen.next_event(Duration::ZERO).ok()?);
         is_drawn && !events.any(|event| is_quit(&event)) && !self.screen.is_over()
     }
@@ -76,35 +94,58 @@ fn is_quit(event: &Event) -> bool {
     })
 }
 
-fn draw(frame: &mut Frame<'_>, stats: &SwarmStats, positions: &[Position], paces: &VecDeque<u64>, recent: &RecentLog) {
-    let [top, middle, bottom] =
-        Layout::vertical([Constraint::Length(1), Constraint::Fill(3), Constraint::Fill(1)]).areas(frame.area());
-    let [left, map] = Layout::horizontal([Constraint::Length(38), Constraint::Fill(1)]).areas(middle);
-    let [table, chart] = Layout::vertical([Constraint::Length(9), Constraint::Fill(1)]).areas(left);
+fn draw(frame: &mut Frame<'_>, summary: &Summary, positions: &[Position], paces: &Paces, recent: &RecentLog) {
+    use Constraint::{Fill, Length, Min, Percentage};
+    let [top, body, log] =
+        Layout::vertical([Length(1), Min(FIGURES_HEIGHT + ANSWERS_HEIGHT), Percentage(20)]).areas(frame.area());
+    let [left, map] = Layout::horizontal([Length(FIGURES_WIDTH), Fill(1)]).areas(body);
+    let [figures, answers, pace] =
+        Layout::vertical([Length(FIGURES_HEIGHT), Length(ANSWERS_HEIGHT), Fill(1)]).areas(left);
 
-    let share = stats.in_world as f64 / stats.bots.max(1) as f64;
-    frame.render_widget(
-        LineGauge::default().label(" botctl swarm ".bold()).ratio(share).filled_style(Color::Green),
-        top,
-    );
-    let is_bad = [false, false, stats.failed > 0, stats.disconnects > 0, false, stats.ticks_late_percent >= 1.0, false];
-    let row = |((name, value), is_bad): ((&str, String), bool)| {
+    let share = summary.in_world as f64 / summary.bots.max(1) as f64;
+    let gauge = LineGauge::default().label(" botctl swarm ".bold()).ratio(share).filled_style(Color::Green);
+    frame.render_widget(gauge, top);
+    draw_figures(frame, summary, figures);
+    draw_answers(frame, summary, answers);
+    draw_pace(frame, paces, pace);
+    draw_map(frame, positions, map);
+    draw_log(frame, recent, log);
+}
+
+fn draw_figures(frame: &mut Frame<'_>, summary: &Summary, area: Rect) {
+    let row = |Figure { name, value, is_bad }| {
         Line::from(vec![format!(" {name:<12}").dim(), if is_bad { value.red().bold() } else { value.into() }])
     };
-    let rows: Vec<_> = labelled_stats(stats).into_iter().zip(is_bad).map(row).collect();
-    frame.render_widget(Paragraph::new(rows).block(Block::bordered().title(" Figures ")), table);
+    let rows = summary.figures().map(row).to_vec();
+    frame.render_widget(Paragraph::new(rows).block(Block::bordered().title(" Figures ")), area);
+}
 
-    let pace = Block::bordered().title(format!(" Pace: {} m/s in all ", paces.front().unwrap_or(&0)));
-    let sparkline = Sparkline::default().data(paces).direction(ratatui::widgets::RenderDirection::RightToLeft);
-    frame.render_widget(sparkline.style(Color::Cyan).block(pace), chart);
-    draw_map(frame, positions, map);
+fn draw_answers(frame: &mut Frame<'_>, summary: &Summary, area: Rect) {
+    let mut rows = vec![Line::from("              count  median     p99 failed").dim()];
+    for (request, answers) in &summary.answers {
+        let [median, p99] = [answers.ms_p50, answers.ms_p99].map(time_text);
+        let failed = format!("{:>7}", answers.refused + answers.timed_out);
+        rows.push(Line::from(vec![
+            format!(" {:<11}", request_text(*request)).dim(),
+            format!("{:>7}{median:>8}{p99:>8}", answers.count).into(),
+            if answers.timed_out > 0 { failed.red().bold() } else { failed.into() },
+        ]));
+    }
+    frame.render_widget(Paragraph::new(rows).block(Block::bordered().title(" The server's answers ")), area);
+}
 
-    let log =
-        Block::bordered().title(" Trouble and output ").title_bottom(Line::from(" q logs all out ").right_aligned());
-    let lines = recent.0.borrow();
-    let shown: Vec<_> =
-        lines.iter().take(log.inner(bottom).height.into()).rev().map(|line| Line::from(line.as_str())).collect();
-    frame.render_widget(Paragraph::new(shown).block(log), bottom);
+fn draw_pace(frame: &mut Frame<'_>, paces: &Paces, area: Rect) {
+    let block = Block::bordered().title(format!(" Pace: {} m/s in all ", paces.history.front().unwrap_or(&0)));
+    let sparkline = Sparkline::default().data(&paces.history).direction(RenderDirection::RightToLeft);
+    frame.render_widget(sparkline.style(Color::Cyan).block(block), area);
+}
+
+fn draw_log(frame: &mut Frame<'_>, recent: &RecentLog, area: Rect) {
+    let hint = Line::from(" q logs all out ").right_aligned();
+    let block = Block::bordered().title(" Trouble and output ").title_bottom(hint);
+    let room = block.inner(area).height.into();
+    let shown: Vec<_> = recent.lines().iter().take(room).rev().cloned().map(Line::from).collect();
+    frame.render_widget(Paragraph::new(shown).block(block), area);
 }
 
 /// North is up, and a metre is as long across as down.
@@ -117,7 +158,7 @@ fn draw_map(frame: &mut Frame<'_>, positions: &[Position], area: Rect) {
         .collect();
     let span = |axis: fn(&(f64, f64)) -> f64| {
         let [low, high] = [f64::min, f64::max].map(|pick| coords.iter().map(axis).reduce(pick).unwrap_or(0.0));
-        (low.midpoint(high), (high - low).max(50.0) * 0.55)
+        (low.midpoint(high), (high - low).max(SMALLEST_MAP) * MAP_MARGIN / 2.0)
     };
     let (east, half_width) = span(|point| point.0);
     let (north, half_height) = span(|point| point.1);

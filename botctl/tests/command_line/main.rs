@@ -11,6 +11,7 @@ mod requests;
 #[cfg(unix)]
 mod safety;
 mod serve;
+mod swarms;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod truth;

@@ -220,7 +220,7 @@ impl Bot {
         self.open_mailbox();
         let state = self.0.borrow();
         let from = state.character.clone().ok_or(Refusal::NotInWorld)?;
-        Ok(state.shared.mailboxes.send(to, BotMessage { from, from_id: state.game.state().player, data })?)
+        Ok(state.shared.link.mailboxes.send(to, BotMessage { from, from_id: state.game.state().player, data })?)
     }
 
     /// Lets a planner spend what the pool has left in this tick.

@@ -97,12 +97,17 @@ fn start_game(shared: &Shared, login: &Login) -> Game {
     let mut game = Game::new(shared.dats.clone(), login.credentials.clone(), login.character.clone(), shared.now.get());
     game.submit(Command::SetProbes(shared.settings.probes));
     game.submit(Command::SetPrediction(shared.settings.is_predicting));
+    if shared.settings.times_answers {
+        game.time_answers();
+    }
     game
 }
 
 impl BotState {
     pub(super) fn new(shared: Rc<Shared>, login: Login, index: usize) -> Self {
-        let own_seed = login.account().bytes().fold(index as u64, |sum, byte| sum.wrapping_mul(257) ^ u64::from(byte));
+        let index_in_group = shared.link.index_in_group(index);
+        let own_seed =
+            login.account().bytes().fold(index_in_group as u64, |sum, byte| sum.wrapping_mul(257) ^ u64::from(byte));
         Self {
             game: start_game(&shared, &login),
             random: Xoshiro256PlusPlus::seed_from_u64(shared.settings.seed ^ own_seed),
@@ -129,7 +134,7 @@ impl BotState {
             arrived_at: Duration::ZERO,
             metres_walked: 0.0,
             index,
-            number: BotNumber(u16::try_from(index + 1).unwrap_or(u16::MAX)),
+            number: BotNumber(u16::try_from(index_in_group + 1).unwrap_or(u16::MAX)),
             last_position: None,
             settled_at: None,
             log_out: LogOut::NotAsked,
@@ -193,7 +198,7 @@ impl BotState {
         };
         if !self.mailbox.as_ref().is_some_and(|mailbox| mailbox.is_for(name)) {
             let folder = self.shared.script_folder.get().map(|folder| folder.as_path());
-            self.mailbox = Some(Mailbox::open(&self.shared.mailboxes, name, folder));
+            self.mailbox = Some(Mailbox::open(&self.shared.link.mailboxes, name, folder));
         }
     }
 

@@ -3,12 +3,10 @@
 use super::spool::Spool;
 use crate::game::BotMessage;
 use crate::wire::printable;
-use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 /// In bytes of JSON.
@@ -37,33 +35,37 @@ impl From<io::Error> for MessageError {
     }
 }
 
-type Queue = Rc<RefCell<Vec<Arc<BotMessage>>>>;
+type Queue = Arc<Mutex<Vec<Arc<BotMessage>>>>;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A name in any letter case, and with or without an administrator's mark, is one address.
 fn address(name: &str) -> String {
     name.trim().trim_start_matches('+').to_lowercase()
 }
 
-/// The mailboxes of one pool, and its way to those of other processes.
+/// The mailboxes of one group of pools, and its way to those of other processes.
 #[derive(Default)]
 pub(super) struct Mailboxes {
-    queues: RefCell<BTreeMap<String, Queue>>,
-    spool: OnceCell<io::Result<Spool>>,
-    next_collection: Cell<Duration>,
+    queues: Mutex<BTreeMap<String, Queue>>,
+    spool: OnceLock<io::Result<Spool>>,
+    next_collection: Mutex<Duration>,
 }
 
 /// Messages for a name are taken in for as long as this lives.
 pub(super) struct Mailbox {
-    all: Rc<Mailboxes>,
+    all: Arc<Mailboxes>,
     address: String,
     queue: Queue,
 }
 
 impl Mailbox {
     /// With a folder, other processes can send to it too.
-    pub(super) fn open(all: &Rc<Mailboxes>, name: &str, folder: Option<&Path>) -> Self {
+    pub(super) fn open(all: &Arc<Mailboxes>, name: &str, folder: Option<&Path>) -> Self {
         let mailbox = Self { all: all.clone(), address: address(name), queue: Queue::default() };
-        all.queues.borrow_mut().insert(mailbox.address.clone(), mailbox.queue.clone());
+        lock(&all.queues).insert(mailbox.address.clone(), mailbox.queue.clone());
         // A script that has no use for messages must run where nothing can be written. One that sends is told.
         if let Some(Ok(spool)) = folder.map(|folder| all.spool.get_or_init(|| Spool::open(folder)))
             && let Err(error) = spool.announce(&mailbox.address)
@@ -78,15 +80,15 @@ impl Mailbox {
     }
 
     pub(super) fn take(&self) -> Vec<Arc<BotMessage>> {
-        self.queue.take()
+        std::mem::take(&mut lock(&self.queue))
     }
 }
 
 impl Drop for Mailbox {
     fn drop(&mut self) {
-        let mut queues = self.all.queues.borrow_mut();
+        let mut queues = lock(&self.all.queues);
         // Another login may have taken the character over.
-        if queues.get(&self.address).is_some_and(|queue| Rc::ptr_eq(queue, &self.queue)) {
+        if queues.get(&self.address).is_some_and(|queue| Arc::ptr_eq(queue, &self.queue)) {
             queues.remove(&self.address);
             if let Some(Ok(spool)) = self.all.spool.get() {
                 spool.withdraw(&self.address);
@@ -96,7 +98,7 @@ impl Drop for Mailbox {
 }
 
 fn push(queue: &Queue, message: &Arc<BotMessage>) -> Result<(), MessageError> {
-    let mut queue = queue.borrow_mut();
+    let mut queue = lock(queue);
     if queue.len() >= MOST_UNDELIVERED {
         return Err(MessageError::Full);
     }
@@ -116,7 +118,7 @@ impl Mailboxes {
             return self.spool()?.map_or(Ok(()), |spool| spool.broadcast(&message));
         };
         let to = address(name);
-        if let Some(queue) = self.queues.borrow().get(&to) {
+        if let Some(queue) = lock(&self.queues).get(&to) {
             return push(queue, &message);
         }
         match self.spool()? {
@@ -130,22 +132,26 @@ impl Mailboxes {
     }
 
     fn deliver_to_all(&self, message: &Arc<BotMessage>, except: Option<&String>) {
-        for (_, queue) in self.queues.borrow().iter().filter(|(address, _)| Some(*address) != except) {
+        for (_, queue) in lock(&self.queues).iter().filter(|(address, _)| Some(*address) != except) {
             let _ = push(queue, message);
         }
     }
 
     /// Hands out what other processes have sent, a few times a second.
     pub(super) fn collect(&self, now: Duration) {
-        let Some(Ok(spool)) = self.spool.get().filter(|_| now >= self.next_collection.get()) else { return };
-        self.next_collection.set(now + COLLECT_EVERY);
+        let Some(Ok(spool)) = self.spool.get() else { return };
+        // One thread collects at a time, which keeps the messages in order.
+        let Some(mut next_collection) = self.next_collection.try_lock().ok().filter(|next| now >= **next) else {
+            return;
+        };
+        *next_collection = now + COLLECT_EVERY;
         for (to, message) in spool.take() {
             let message = Arc::new(message);
             let Some(to) = to else {
                 self.deliver_to_all(&message, None);
                 continue;
             };
-            if let Some(queue) = self.queues.borrow().get(&to) {
+            if let Some(queue) = lock(&self.queues).get(&to) {
                 let _ = push(queue, &message);
             }
         }

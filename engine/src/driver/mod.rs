@@ -39,7 +39,7 @@ pub use inbox::Searched;
 pub use login::Login;
 pub use messages::MessageError;
 pub use ping::ping;
-pub use pool::{BotPool, Settings};
+pub use pool::{BotPool, PoolLink, Settings};
 pub use replay::{Progress, Replay};
 pub use runner::{Runner, Task, TickCounts, poll_once};
 pub use seek::Seek;

@@ -10,6 +10,7 @@ use crate::probe::{BotNumber, OfBot, Probes, Record};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 /// How the bots of a pool behave.
@@ -25,6 +26,8 @@ pub struct Settings {
     pub is_unattended: bool,
     /// Whether the events that are too frequent for a log are kept for [`Bot::take_event`] too.
     pub keeps_all_events: bool,
+    /// See [`crate::game::Game::time_answers`].
+    pub times_answers: bool,
     /// For all that the bots do by chance.
     pub seed: u64,
 }
@@ -37,8 +40,39 @@ impl Default for Settings {
             is_predicting: true,
             is_unattended: true,
             keeps_all_events: true,
+            times_answers: false,
             seed: 0,
         }
+    }
+}
+
+/// What a pool has in common with those of other threads, so that scripts cannot tell whose thread a bot is on.
+pub struct PoolLink {
+    pub(super) stores: Arc<Stores>,
+    pub(super) mailboxes: Arc<Mailboxes>,
+    /// This pool's place in its group, from 0.
+    place: usize,
+    pools: usize,
+}
+
+impl PoolLink {
+    /// A link for each of several pools.
+    pub fn group(pools: usize) -> Vec<Self> {
+        let Self { stores, mailboxes, .. } = Self::default();
+        (0..pools).map(|place| Self { stores: stores.clone(), mailboxes: mailboxes.clone(), place, pools }).collect()
+    }
+
+    /// The pools of a group number their bots in turn, so bots that are dealt out in turn have the numbers that they
+    /// would have in one pool.
+    pub(super) fn index_in_group(&self, index_in_pool: usize) -> usize {
+        index_in_pool * self.pools + self.place
+    }
+}
+
+/// For a pool that stands alone.
+impl Default for PoolLink {
+    fn default() -> Self {
+        Self { stores: Arc::default(), mailboxes: Arc::default(), place: 0, pools: 1 }
     }
 }
 
@@ -55,8 +89,7 @@ pub(super) struct Shared {
     pub planning_budget: Cell<PlanningBudget>,
     /// See [`BotPool::keep_script_data_in`].
     pub script_folder: OnceCell<PathBuf>,
-    pub stores: Stores,
-    pub mailboxes: Rc<Mailboxes>,
+    pub link: PoolLink,
     /// Those of bots that are out of the game for good, which new bots take.
     pub free_seats: RefCell<Vec<Seat>>,
     /// Work that has been begun since the last tick, and that the runner has yet to take over.
@@ -70,7 +103,7 @@ impl Shared {
     pub(super) fn announce(&self, bot: BotNumber, account: &str, event: &Event) {
         let mut listener = self.listener.borrow_mut();
         match event {
-            Event::Probe(record) if self.bots_added.get() > 1 => {
+            Event::Probe(record) if self.bots_added.get() > 1 || self.link.pools > 1 => {
                 listener(account, &Event::Probe(Record::OfBot(OfBot { bot, record: Box::new(record.clone()) })));
             }
             _ => listener(account, event),
@@ -85,7 +118,7 @@ impl Shared {
     pub(super) fn begin_tick(&self, due: Duration) {
         self.now.set(due);
         self.planning_budget.set(PlanningBudget::A_TICK);
-        self.mailboxes.collect(due);
+        self.link.mailboxes.collect(due);
     }
 }
 
@@ -99,6 +132,16 @@ pub struct BotPool {
 impl BotPool {
     /// `listener` hears every event, with the account that it happened to. It must not use a bot.
     pub fn new(dats: impl Into<PatchedDats>, settings: Settings, listener: impl FnMut(&str, &Event) + 'static) -> Self {
+        Self::linked(PoolLink::default(), dats, settings, listener)
+    }
+
+    /// As [`Self::new`], for one of a group of pools.
+    pub fn linked(
+        link: PoolLink,
+        dats: impl Into<PatchedDats>,
+        settings: Settings,
+        listener: impl FnMut(&str, &Event) + 'static,
+    ) -> Self {
         let shared = Shared {
             dats: dats.into(),
             settings,
@@ -106,8 +149,7 @@ impl BotPool {
             made_at: SystemTime::now(),
             planning_budget: Cell::new(PlanningBudget::A_TICK),
             script_folder: OnceCell::new(),
-            stores: Stores::default(),
-            mailboxes: Rc::default(),
+            link,
             free_seats: RefCell::default(),
             spawned: RefCell::default(),
             bots_added: Cell::new(0),

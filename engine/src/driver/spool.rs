@@ -8,10 +8,10 @@ use crate::files::{create_private_folder, escaped_name, read_text};
 use crate::game::BotMessage;
 use crate::space::Guid;
 use serde_json::Value;
-use std::cell::Cell;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use tempfile::TempDir;
 
 const FORMAT_VERSION: u32 = 1;
@@ -35,7 +35,7 @@ pub(super) struct Spool {
     _lock: File,
     own: TempDir,
     all: PathBuf,
-    sent: Cell<u64>,
+    sent: AtomicU64,
 }
 
 /// The system lets go of a process's lock however it ends.
@@ -61,7 +61,7 @@ impl Spool {
         lock.lock()?;
         // Others leave a folder alone until it has this, so none is deleted before it has been locked.
         create_private_folder(&own.path().join(INBOX))?;
-        let spool = Self { _lock: lock, own, all, sent: Cell::new(0) };
+        let spool = Self { _lock: lock, own, all, sent: AtomicU64::new(0) };
         for process in spool.others()?.filter(|process| !is_alive(process)) {
             let _ = fs::remove_dir_all(process);
         }
@@ -111,11 +111,11 @@ impl Spool {
             from_id: message.from_id.0,
             data: message.data.clone(),
         };
-        let draft = self.own.path().join("draft");
+        let number = self.sent.fetch_add(1, Ordering::Relaxed);
+        let draft = self.own.path().join(format!("draft-{number}"));
         fs::write(&draft, serde_json::to_vec(&file).map_err(io::Error::from)?)?;
         // The names of one sender's messages sort in the order that they were sent.
         let sender = self.own.path().file_name().unwrap_or_default().display();
-        let number = self.sent.replace(self.sent.get() + 1);
         Ok(fs::rename(draft, inbox.join(format!("{sender}-{number:020}.json")))?)
     }
 

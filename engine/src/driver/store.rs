@@ -7,12 +7,12 @@ use super::pool::Shared;
 use super::{Bot, BotPool, next_tick};
 use crate::files::{FileKind, Output, TextError, WriteError, create_private_folder, escaped_name, read_text};
 use serde_json::Value;
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 const FORMAT_VERSION: u32 = 1;
@@ -66,9 +66,9 @@ struct Contents {
     values: StoredValues,
 }
 
-/// The stores that a pool has used, by their paths in its folder.
+/// The stores that a group of pools has used, by their paths in its folder.
 #[derive(Default)]
-pub(super) struct Stores(RefCell<BTreeMap<PathBuf, Contents>>);
+pub(super) struct Stores(Mutex<BTreeMap<PathBuf, Contents>>);
 
 /// One script's values for one character, or for all its characters on a server.
 #[derive(Clone)]
@@ -189,7 +189,7 @@ impl Store {
         path: Option<&Path>,
         work: impl FnOnce(&mut Contents) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        let mut stores = self.shared.stores.0.borrow_mut();
+        let mut stores = self.shared.link.stores.0.lock().unwrap_or_else(PoisonError::into_inner);
         let contents = stores.entry(self.name.clone()).or_default();
         if let Some(path) = path {
             contents.load(path)?;

@@ -80,6 +80,7 @@ impl Game {
     pub fn end(&mut self, ending: Ending) {
         if self.phase != Phase::Over {
             let ending = self.end_patching(ending);
+            self.stop_all_stopwatches(&ending);
             self.enter_phase(Phase::Over);
             let now = self.now;
             if let Some(connection) = self.connection_mut() {

@@ -4,6 +4,7 @@
 //! at once or ends with a result, [`GameState`] answers every question, and [`Event`]s tell of all that changes.
 
 mod actions;
+mod answer_times;
 mod audience;
 mod barber;
 mod chargen;
@@ -52,6 +53,7 @@ pub use actions::{ChessActionName, HouseStepName, ManagementStepName};
 pub use actions::{CombatBar, CombatKey, KeyCommand, Prompt};
 pub use actions::{Craft, Ingredient, MOST_CRAFTS};
 pub use actions::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
+pub use answer_times::{AnswerOutcome, AnswerTime, TimedRequest};
 pub use audience::Audience;
 pub use chargen::{Draft, Features, Flaw, Garment, Tint};
 pub use chat_commands::{HelpTopic, is_built_in_command};
@@ -149,6 +151,8 @@ pub struct Game {
     /// See [`Command::SetCues`].
     gives_cues: bool,
     probed_effects: Option<Box<script_probe::ProbedEffects>>,
+    /// `None` until [`Self::time_answers`] is called.
+    stopwatches: Option<Vec<answer_times::Stopwatch>>,
     running_plugins: Vec<RunningPlugin>,
     skipped: Skipped,
 }
@@ -189,6 +193,7 @@ impl Game {
             events: VecDeque::new(),
             gives_cues: false,
             probed_effects: None,
+            stopwatches: None,
             running_plugins: Vec::new(),
             skipped: Skipped::default(),
         }
@@ -272,6 +277,7 @@ impl Game {
             connection.handle_datagram(datagram, now);
         }
         self.drain_connection();
+        self.run_stopwatches();
     }
 
     /// Brings the physics, the connection and the commands up to a time.
@@ -305,6 +311,7 @@ impl Game {
         }
         self.drain_connection();
         self.check_deadline();
+        self.run_stopwatches_after_tick();
     }
 
     /// The server answers with an object's looks, if it still has the object.

@@ -115,6 +115,11 @@ impl CommandQueue {
         waiting.find_map(|sent| sent.request.report)
     }
 
+    /// What a command has sent, until that has a result.
+    pub(super) fn in_flight(&self, id: CommandId) -> Option<&InFlight> {
+        self.pending.iter().find(|pending| pending.id == id)?.in_flight.as_ref()
+    }
+
     fn next_id(&mut self) -> CommandId {
         self.last_id.0 += 1;
         self.last_id
@@ -260,6 +265,7 @@ impl Game {
 
     fn send_request(&mut self, index: usize, mut request: Request) {
         if let Some(action) = request.action.take() {
+            self.start_stopwatch(self.commands.pending[index].id, &action);
             self.act(action);
         }
         for action in std::mem::take(&mut request.follow_ups) {
@@ -318,6 +324,7 @@ impl Game {
                 return false;
             };
             self.events.extend(sent.take_unused_error().map(Event::Refused));
+            self.stop_stopwatch(self.commands.pending[index].id, &result);
             self.settle(index, &sent.request, result);
             return true;
         }

@@ -1,6 +1,7 @@
 //! The whole engine at play in the sandbox.
 
 mod all_actions;
+mod answer_times;
 mod captures;
 mod collision;
 mod commands;

@@ -104,6 +104,10 @@ impl Event {
             Self::Message(message) => {
                 json!({ "event": "message", "from": message.from, "from_id": message.from_id, "data": message.data })
             }
+            Self::Answered(answer) => {
+                let seconds = answer.time.as_secs_f64();
+                json!({ "event": "answered", "request": answer.request, "outcome": answer.outcome, "seconds": seconds })
+            }
             Self::Repeated { text, count } => json!({ "event": "repeated", "text": text, "count": count }),
             Self::Printed(text) => json!({ "event": "printed", "text": text }),
             Self::Note(text) => json!({ "event": "note", "text": text }),

@@ -110,6 +110,7 @@ impl Event {
             | Self::Interrupted
             | Self::Prompt(_)
             | Self::Cue(..)
+            | Self::Answered(_)
             | Self::Repeated { .. }
             | Self::Printed(_)
             | Self::Note(_) => return None,

@@ -110,6 +110,8 @@ pub enum Event {
     Cue(Guid, Cue),
     /// Only after [`super::Command::SetProbes`].
     Probe(Record),
+    /// Only after [`super::Game::time_answers`].
+    Answered(super::AnswerTime),
 
     // From a driver, which outlasts its games
     /// A game has ended that was not asked to. With no `retry_in`, it is for good.

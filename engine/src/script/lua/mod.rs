@@ -23,6 +23,7 @@ use crate::files::{TextError, read_text};
 use crate::game::{Event, RunningPlugin};
 use crate::wire::printable;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::{cell::RefCell, rc::Rc};
 use vm::LuaVm;
@@ -57,13 +58,13 @@ fn without_shebang(source: &str) -> String {
 /// A Lua script. It is cheap to clone, and each run has an interpreter of its own.
 #[derive(Clone)]
 pub struct Script {
-    name: Rc<str>,
-    source: Rc<str>,
+    name: Arc<str>,
+    source: Arc<str>,
     pub grants: Grants,
     /// The script's `arg` and `...`.
-    pub arguments: Rc<[String]>,
+    pub arguments: Arc<[String]>,
     /// Scripts with one such name have the same stores. At first it is the file's name, without its ending.
-    pub store_name: Rc<str>,
+    pub store_name: Arc<str>,
 }
 
 impl Script {
@@ -83,7 +84,7 @@ impl Script {
             name: name.into(),
             source: source.into(),
             grants: Grants::default(),
-            arguments: Rc::default(),
+            arguments: Arc::default(),
             store_name: Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into(),
         };
         script.compile(&mlua::Lua::new()).map_err(|error| ScriptError::Syntax(script.explain(&error)))?;

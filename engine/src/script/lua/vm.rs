@@ -16,7 +16,7 @@ use rand::RngExt;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
-use std::{path::Path, path::PathBuf, rc::Rc};
+use std::{path::Path, path::PathBuf, rc::Rc, sync::Arc};
 
 pub(super) const PRELUDE_NAME: &str = "botctl";
 const MOST_CHECKS: usize = 100_000;
@@ -43,7 +43,7 @@ pub(super) struct LuaVm {
     pub marker: Table,
     pub handlers: Handlers,
     pub answers: Answers,
-    pub store_name: Rc<str>,
+    pub store_name: Arc<str>,
 }
 
 impl LuaVm {

@@ -32,7 +32,7 @@ impl Origin {
     }
 
     /// A plugin and its tests have the same stores.
-    pub(super) fn store_name(&self) -> std::rc::Rc<str> {
+    pub(super) fn store_name(&self) -> std::sync::Arc<str> {
         format!("plugin-{}", self.id()).into()
     }
 

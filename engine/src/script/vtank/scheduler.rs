@@ -140,7 +140,7 @@ impl Scheduler {
         match offer {
             Some((part, work)) => {
                 self.end_work();
-                self.player.tally(|totals| totals.parts.entry(PARTS[part].name).or_default().begun += 1);
+                self.player.tally(|totals| totals.parts.entry(PARTS[part].name.into()).or_default().begun += 1);
                 self.declaration.get_or_insert_with(|| self.player.bot().declare(declared()));
                 self.player.set_status(work.status.clone());
                 self.current = Some(Current { part, work, began: now });
@@ -174,7 +174,7 @@ impl Scheduler {
     fn end_work(&mut self) {
         if let Some(Current { part, began, .. }) = self.current.take() {
             let seconds = (self.player.bot().now() - began).as_secs_f64();
-            self.player.tally(|totals| totals.parts.entry(PARTS[part].name).or_default().seconds += seconds);
+            self.player.tally(|totals| totals.parts.entry(PARTS[part].name.into()).or_default().seconds += seconds);
         }
     }
 
@@ -190,7 +190,7 @@ impl Scheduler {
                 failures.in_a_row += 1;
                 let name = PARTS[part].name;
                 self.player.tally(|totals| {
-                    let part = totals.parts.entry(name).or_default();
+                    let part = totals.parts.entry(name.into()).or_default();
                     part.failed += 1;
                     part.last_failure = Some(failure.to_string());
                 });

@@ -3,11 +3,12 @@
 use super::Macro;
 use crate::game::Event;
 use crate::world::ObjectEvent;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 /// The figures of a hunt. Those of several characters can be added up.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MacroTotals {
     pub kills: u64,
@@ -16,11 +17,11 @@ pub struct MacroTotals {
     pub items_looted: u64,
     pub monsters_blacklisted: u64,
     /// By the part's name.
-    pub parts: BTreeMap<&'static str, PartTotals>,
+    pub parts: BTreeMap<Cow<'static, str>, PartTotals>,
 }
 
 /// What one part of the macro has done.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PartTotals {
     /// The pieces of work that it has begun, and how many of them have failed.
@@ -38,7 +39,7 @@ impl MacroTotals {
         self.items_looted += other.items_looted;
         self.monsters_blacklisted += other.monsters_blacklisted;
         for (name, part) in &other.parts {
-            let sum = self.parts.entry(name).or_default();
+            let sum = self.parts.entry(name.clone()).or_default();
             sum.begun += part.begun;
             sum.failed += part.failed;
             sum.seconds += part.seconds;
