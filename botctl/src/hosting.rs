@@ -2,10 +2,10 @@
 
 use acdream_engine::cli;
 use acdream_engine::driver::{Runner, ServerAddress, Transport, next_tick};
-use acdream_engine::script::plugin::{Permission, PluginHost, PluginLink, Plugins};
+use acdream_engine::script::plugin::{Origin, Permission, PluginHost, PluginLink, Plugins, plugin_folder};
 use acdream_engine::script::{ActingAllowance, ScriptError};
 use anyhow::Context;
-use std::{cell::OnceCell, path::PathBuf, rc::Rc};
+use std::{cell::OnceCell, path::Path, path::PathBuf, rc::Rc};
 
 #[derive(clap::Args, Clone, Default)]
 #[group(id = "hosting")]
@@ -17,6 +17,12 @@ pub(crate) struct Options {
     /// Give those plugins these permissions if they ask, on this server and for this run
     #[arg(long, value_name = "act,files", value_delimiter = ',', ignore_case = true, requires = "named")]
     allow_plugin: Vec<Permission>,
+}
+
+/// Finds a plugin by its folder, or by the name of an installed or shipped one.
+pub(crate) fn find_plugin(name: &Path) -> anyhow::Result<Origin> {
+    let installed = cli::data_folder().as_deref().map(plugin_folder);
+    Origin::named(&cli::expand_home(name.into()), installed.as_deref())
 }
 
 /// Remembers the first plugin that has stopped with an error.
@@ -61,7 +67,7 @@ impl Options {
         if self.named.is_empty() {
             return Ok(None);
         }
-        let named = self.named.iter().map(|name| crate::plugin::find(name)).collect::<Result<_, _>>()?;
+        let named = self.named.iter().map(|name| find_plugin(name)).collect::<Result<_, _>>()?;
         let data_folder = cli::data_folder();
         let open_allowance = |server: &ServerAddress| ActingAllowance::open(server.clone(), data_folder.as_deref());
         let acting = server.map_or_else(ActingAllowance::sandbox, open_allowance);

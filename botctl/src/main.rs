@@ -1,5 +1,6 @@
 //! botctl: Asheron's Call with no window.
 
+mod answer;
 mod checks;
 mod exit;
 mod gates;

@@ -1,5 +1,6 @@
 //! Standard output, and what is logged of events. Play goes on if a line cannot be written, and the command then fails.
 
+use acdream_engine::script::Check;
 use acdream_engine::wire::{printable, printable_json};
 use acdream_engine::{files::note_loss, game::Event};
 use std::io::{self, Write};
@@ -10,6 +11,12 @@ pub(crate) fn print_json(value: &impl serde::Serialize) {
     match serde_json::to_string(value) {
         Ok(json) => print(printable_json(&json)),
         Err(error) => note_loss(error),
+    }
+}
+
+pub(crate) fn print_check(check: &Check) {
+    for line in check.lines() {
+        print(line);
     }
 }
 
@@ -39,6 +46,7 @@ pub(crate) fn log_problems(is_json: bool) -> impl Fn(&str, &Event) {
     }
 }
 
+/// An event as one line of a log, which is safe for a terminal.
 pub(crate) fn line(account: &str, event: &Event) -> String {
     printable(&match event {
         Event::Probe(record) => record.to_string().replace('\n', " "),

@@ -1,13 +1,12 @@
 //! `botctl plugin`.
 
-use crate::{checks, output, setup};
-use acdream_engine::cli;
+use crate::{checks, hosting, output, setup};
 use acdream_engine::game::Event;
-use acdream_engine::script::plugin::{Origin, PluginTests, Shipped, plugin_folder};
+use acdream_engine::script::plugin::{PluginTests, Shipped};
 use acdream_engine::script::{Check, CheckReport, ScriptError, lua_definitions};
 use acdream_engine::wire::printable;
 use anyhow::{Context, ensure};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {
@@ -45,11 +44,6 @@ fn shipped(id: &str) -> Result<&'static Shipped, String> {
     Shipped::find(id).ok_or_else(|| format!("expected one of {}", ids()))
 }
 
-/// Finds what the command line names.
-pub(crate) fn find(name: &Path) -> anyhow::Result<Origin> {
-    Origin::named(&cli::expand_home(name.into()), cli::data_folder().as_deref().map(plugin_folder).as_deref())
-}
-
 pub(crate) fn run(action: &Action) -> anyhow::Result<()> {
     match action {
         Action::New { name, from } => {
@@ -66,7 +60,7 @@ pub(crate) fn run(action: &Action) -> anyhow::Result<()> {
 
 fn test(options: &TestOptions) -> anyhow::Result<()> {
     ensure!(options.setup.plugins.named.is_empty(), "a test runs its own plugin alone, so it takes no --plugin");
-    let tests = PluginTests::open(find(&options.folder)?)?;
+    let tests = PluginTests::open(hosting::find_plugin(&options.folder)?)?;
     let junit = options.checks.junit(&[])?;
     let is_live = options.setup.server.is_some();
     let is_json = options.checks.json;
@@ -93,8 +87,8 @@ fn test(options: &TestOptions) -> anyhow::Result<()> {
         let (mut setup, pool, bot) = start(test.veteran)?;
         let outcome = setup.complete(async { anyhow::Ok(tests.run(test, &pool, &bot, scratch.path()).await) })?;
         let check = Check::new(&test.name, outcome.map(|()| Vec::new()).map_err(|error| error.to_string()));
-        for line in check.lines().filter(|_| !is_json) {
-            output::print(line);
+        if !is_json {
+            output::print_check(&check);
         }
         checks.push(check);
     }

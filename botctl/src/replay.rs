@@ -3,7 +3,6 @@
 use acdream_engine::capture::{Capture, ConnectionNumber};
 use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Event, PlayerRecord, Skipped};
-use acdream_engine::probe::Probes;
 use acdream_engine::wire::{printable, printable_json};
 use acdream_engine::world::ObjectRecord;
 use anyhow::Context;
@@ -27,10 +26,8 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N")]
     connection: Option<ConnectionNumber>,
 
-    /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell, pes;
-    /// and tick, only-player, only-selected
-    #[arg(long, value_name = "NAME,...")]
-    probe: Vec<Probes>,
+    #[command(flatten)]
+    probes: crate::setup::ProbeOptions,
 
     /// Print the objects and the player as JSON at the end. Probes then go to standard error
     #[arg(long)]
@@ -50,7 +47,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let capture = Capture::open(&options.file).with_context(failure)?;
     let replay = Replay::new(options.dats.open()?, capture, options.until).with_context(failure)?;
     let mut replay = replay.of_connection(options.connection);
-    replay.game.submit(Command::SetProbes(options.probe.iter().copied().chain([Probes::from_environment()]).collect()));
+    replay.game.submit(Command::SetProbes(options.probes.probes()));
 
     let mut log =
         BufWriter::new(if options.json { Box::new(io::stderr()) as Box<dyn Write> } else { Box::new(io::stdout()) });

@@ -1,11 +1,12 @@
 //! Takes requests for one bot from another thread, and carries them out one after another, or at once if they ask.
 
+use crate::answer::{Answer, Problem};
 use crate::{exit::Stop, setup::Setup, store::StoreRequest};
 use acdream_engine::driver::{Bot, BotPool, Failure, Task, poll_once};
 use acdream_engine::files::{TextError, TextLines};
 use acdream_engine::script::Verb;
 use anyhow::Context;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::collections::VecDeque;
 use std::io::{self, StdinLock};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -15,6 +16,8 @@ use std::time::Duration;
 /// At most this many requests may wait. Whoever sends more is held up.
 const MOST_WAITING: usize = 1024;
 const LONGEST_LINE: usize = 64 << 10;
+/// An idle bot in simulated time waits this long for a request, and then looks for Ctrl+C.
+const IDLE_WAIT: Duration = Duration::from_millis(50);
 
 pub(crate) enum Request {
     Do(Verb),
@@ -30,27 +33,6 @@ pub(crate) enum Request {
     /// Help that was asked for, which is given in its turn.
     Help(String),
 }
-
-/// Why a request has no result.
-pub(crate) struct Problem {
-    /// For programs. See [`Failure::code`].
-    pub code: &'static str,
-    pub text: String,
-}
-
-impl Problem {
-    pub(crate) fn bad_request(text: impl Into<String>) -> Self {
-        Self { code: "bad_request", text: text.into() }
-    }
-}
-
-impl From<Failure> for Problem {
-    fn from(failure: Failure) -> Self {
-        Self { code: failure.code(), text: failure.to_string() }
-    }
-}
-
-pub(crate) type Answer = Result<Value, Problem>;
 
 pub(crate) trait Responder {
     /// What matches an answer to its request.
@@ -95,7 +77,7 @@ fn carry_out<C: Responder>(
     let mut is_open = true;
     while (is_open || pending.len() > 0) && bot.ending().is_none() && !setup.runner.is_interrupted() {
         let is_idle = is_simulated && pending.len() == 0;
-        let mut timeout = if is_idle { Duration::from_millis(50) } else { Duration::ZERO };
+        let mut timeout = if is_idle { IDLE_WAIT } else { Duration::ZERO };
         for _ in pending.len()..MOST_WAITING {
             match requests.recv_timeout(std::mem::take(&mut timeout)) {
                 Ok((tag, request)) => pending.take(tag, request, responder),
@@ -149,7 +131,9 @@ impl<Tag> Pending<Tag> {
             Request::Do(verb) => Box::pin(async move { Ok(bot.perform(verb).await?) }),
             Request::Race(verbs) => Box::pin(async move {
                 let (index, result) = bot.race(verbs).await?;
-                Ok(json!({ "winner": index + 1, "result": result }))
+                let winner = index + 1;
+                let result = result.map_err(|failure| Problem { winner: Some(winner), ..failure.into() })?;
+                Ok(json!({ "winner": winner, "result": result }))
             }),
             Request::Store(request) => Box::pin(async move { request.carry_out(&pool, &bot).await }),
         };

@@ -106,11 +106,24 @@ pub(crate) struct Options {
 }
 
 #[derive(clap::Args, Clone, Default)]
-pub(crate) struct Evidence {
-    /// Print these probes, beside those of ACDREAM_PROBE_*=1: resolve, cell, building, bsp, child-cell, pes;
-    /// and tick, only-player, only-selected
-    #[arg(long, value_name = "NAME,...")]
+pub(crate) struct ProbeOptions {
+    /// Print these probes, beside those of ACDREAM_PROBE_*=1
+    #[arg(long, value_name = "NAME,...", value_parser = cli::with_choices(str::parse::<Probes>, Probes::names().map(|(name, _)| name)))]
     probe: Vec<Probes>,
+}
+
+impl ProbeOptions {
+    /// With those that the environment switches on.
+    pub(crate) fn probes(&self) -> Probes {
+        self.probe.iter().copied().chain([Probes::from_environment()]).collect()
+    }
+}
+
+/// What a run leaves behind to be looked at.
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct Evidence {
+    #[command(flatten)]
+    probes: ProbeOptions,
 
     /// Save the first bot's traffic as a capture, with the password blanked. An earlier one is moved aside
     #[arg(long, value_name = "FILE.pcap")]
@@ -131,11 +144,9 @@ impl Options {
             return Ok(self.server.clone());
         }
         let live = driver::live_server()?;
-        ensure!(live.is_none() || self.at.is_none(), "--at is for the sandbox; add --sandbox, or unset ACDREAM_LIVE");
-        ensure!(
-            live.is_none() || self.sees.is_none(),
-            "--sees is for the sandbox; add --sandbox, or unset ACDREAM_LIVE"
-        );
+        for (option, is_given) in [("--at", self.at.is_some()), ("--sees", self.sees.is_some())] {
+            ensure!(live.is_none() || !is_given, "{option} is for the sandbox; add --sandbox, or unset ACDREAM_LIVE");
+        }
         Ok(live)
     }
 
@@ -181,7 +192,7 @@ impl Options {
             Some(server) => driver::dats_for(server, blocks),
             None => blocks.into(),
         };
-        let probes = self.evidence.probe.iter().copied().chain([Probes::from_environment()]).collect();
+        let probes = self.evidence.probes.probes();
         // A simulated run is the same every time, so it finds nothing that an earlier one has stored.
         let script_folder = driver::script_folder_for(server.as_ref()).filter(|_| !self.fast && !self.forgets_stores);
         let recorder = self.evidence.record.as_deref().map(Recorder::create).transpose()?;

@@ -1,6 +1,7 @@
 //! `botctl stdio`.
 
-use crate::requests::{self, Answer, Request, Responder};
+use crate::answer::Answer;
+use crate::requests::{self, Request, Responder};
 use crate::{output::print_json, setup};
 use acdream_engine::driver::Settings;
 use acdream_engine::files::TextError;
@@ -26,7 +27,13 @@ impl Responder for Json {
     fn answer(&mut self, id: Value, answer: Answer) {
         print_json(&match answer {
             Ok(result) => json!({ "id": id, "ok": true, "result": result }),
-            Err(problem) => json!({ "id": id, "ok": false, "error": problem.text, "code": problem.code }),
+            Err(problem) => {
+                let mut failure = json!({ "id": id, "ok": false, "error": problem.text, "code": problem.code });
+                if let Some(winner) = problem.winner {
+                    failure["winner"] = winner.into();
+                }
+                failure
+            }
         });
     }
 }

@@ -1,10 +1,11 @@
 //! The request `store` of the shell and of stdio, which reaches the same stores as scripts do.
 
-use crate::requests::{Answer, Problem};
-use acdream_engine::driver::{Bot, BotPool, StoreError};
+use crate::answer::{Answer, Problem};
+use acdream_engine::driver::{Bot, BotPool};
 use acdream_engine::script::Data;
 use serde_json::json;
 
+/// The script whose stores are used if the request names none.
 const OWN_NAME: &str = "botctl";
 
 /// Give a key's stored value, or all the values, or save one
@@ -24,12 +25,6 @@ pub(crate) struct StoreRequest {
     /// The store of the script with this name, without its .lua [default: botctl]
     #[arg(long, value_name = "NAME")]
     script: Option<String>,
-}
-
-impl From<StoreError> for Problem {
-    fn from(error: StoreError) -> Self {
-        Self { code: "store", text: error.to_string() }
-    }
 }
 
 impl StoreRequest {

@@ -123,9 +123,8 @@ pub(crate) struct Options {
     #[arg(long, requires = "bench")]
     pub json: bool,
 
-    /// Print these probes to standard output: resolve, cell, building, bsp, child-cell, pes;
-    /// and tick, only-player, only-selected
-    #[arg(long, value_name = "NAME,...")]
+    /// Print these probes to standard output
+    #[arg(long, value_name = "NAME,...", value_parser = acdream_engine::cli::with_choices(str::parse::<Probes>, Probes::names().map(|(name, _)| name)))]
     probe: Vec<Probes>,
 
     /// Show the debug panel, with probes, the collision overlay, an object's properties, effects and network figures

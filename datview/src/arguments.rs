@@ -26,7 +26,7 @@ pub(crate) struct Arguments {
     pub content: Vec<PathBuf>,
 
     /// Only this dat: portal, cell, local or highres
-    #[arg(long, global = true, value_parser = dat_kind)]
+    #[arg(long, global = true, value_parser = acdream_engine::cli::with_choices(dat_kind, DatKind::ALL.map(DatKind::name)), hide_possible_values = true)]
     pub dat: Option<DatKind>,
 
     /// Print JSON, for programs

@@ -1,7 +1,10 @@
 //! `botctl gate`.
 
-use super::{Check, CheckReport};
+use super::doorways::{all_doorways, doorways};
+use super::equip_crossing::equip_crossing;
+use super::fault::hide_wielders;
 use crate::{checks, exit::Stop, output, setup};
+use acdream_engine::script::CheckReport;
 use acdream_engine::space::{CellId, Frame, LandblockId, Location, Position, parse_hex};
 
 #[derive(clap::Subcommand)]
@@ -43,7 +46,11 @@ pub(crate) struct Options {
 /// A cell's id stands for its landblock.
 fn parse_landblock(text: &str) -> Result<LandblockId, &'static str> {
     let number = parse_hex(text.trim()).ok_or("expected hex digits, such as 0xA9B4")?;
-    Ok(if text.trim().len() > 6 { CellId(number).landblock() } else { LandblockId(number as u16) })
+    let is_cell = text.trim().len() > "0xA9B4".len();
+    if is_cell {
+        return Ok(CellId(number).landblock());
+    }
+    u16::try_from(number).map(LandblockId).map_err(|_| "expected four hex digits for a landblock, or eight for a cell")
 }
 
 fn corner_of(landblock: LandblockId) -> Location {
@@ -54,7 +61,7 @@ pub(crate) fn run(gate: &Gate) -> anyhow::Result<()> {
     let (Gate::EquipCrossing { options, .. } | Gate::Doorways { options, .. }) = gate;
     let junit = options.checks.junit(&[])?;
     let report = match gate {
-        Gate::Doorways { all: true, .. } => super::all_doorways(&*options.setup.dats.open()?)?,
+        Gate::Doorways { all: true, .. } => all_doorways(&*options.setup.dats.open()?)?,
         _ => with_bots(gate, options)?,
     };
     if !options.checks.json {
@@ -84,24 +91,22 @@ fn with_bots(gate: &Gate, options: &Options) -> anyhow::Result<CheckReport> {
     let pool = setup.runner.pool.clone();
     let login = setup.login.clone();
     match gate {
-        Gate::Doorways { landblock, .. } => {
-            setup.complete(super::doorways(&pool.add(login), *landblock, options.fault))
-        }
+        Gate::Doorways { landblock, .. } => setup.complete(doorways(&pool.add(login), *landblock, options.fault)),
         Gate::EquipCrossing { watcher, .. } => {
             let watcher = login.beside(&watcher.clone().unwrap_or(format!("{}watcher", login.account())), None)?;
             setup.complete(async {
                 if options.fault {
-                    super::fault::hide_wielders(&pool, login.clone()).await?;
+                    hide_wielders(&pool, login.clone()).await?;
                 }
-                super::equip_crossing(&pool, login, watcher).await
+                equip_crossing(&pool, login, watcher).await
             })
         }
     }
 }
 
 fn print(report: &CheckReport) {
-    for line in report.checks.iter().flat_map(Check::lines) {
-        output::print(line);
+    for check in &report.checks {
+        output::print_check(check);
     }
     let passed = report.checks.iter().filter(|check| check.passed).count();
     output::print(format_args!("{passed} of {} passed", report.checks.len()));

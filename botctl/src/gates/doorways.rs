@@ -1,12 +1,12 @@
 //! Tries the doorways of a landblock or of the whole world, and has a bot walk in and out by the outer ones.
 
-use super::{Check, CheckReport};
 use acdream_engine::dat::DatError;
 use acdream_engine::driver::{Bot, Failure};
 use acdream_engine::game::Event;
 use acdream_engine::land::Landblock;
 use acdream_engine::nav::Goal;
 use acdream_engine::physics::{CollisionBlocks, Doorway, DoorwaySurvey, PhysicsWorld};
+use acdream_engine::script::{Check, CheckReport};
 use acdream_engine::space::{LandblockId, Location, Position};
 use acdream_engine::text::counted;
 

@@ -1,22 +1,22 @@
 //! Carries a weapon over every kind of border, and checks that both its wielder and an onlooker keep track of it.
 
 use super::doorways::Entrance;
-use super::{Check, CheckReport};
 use acdream_engine::driver::{Bot, BotPool, Failure, Login};
 use acdream_engine::game::{Command, Event, GameState};
 use acdream_engine::nav::Goal;
 use acdream_engine::physics::Doorway;
 use acdream_engine::probe::{Cause, ChildCell, Probes, Record};
-use acdream_engine::space::{CellId, Frame, Guid, Location, Position};
+use acdream_engine::script::{Check, CheckReport};
+use acdream_engine::space::{BLOCK_SIZE, CELL_SIZE, CellId, Frame, Guid, Location, Position};
 use glam::Vec2;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-const CELL: f32 = 24.0;
-const LANDBLOCK: f32 = 192.0;
 /// How long the news of a step may take to reach both.
 const SETTLING: Duration = Duration::from_secs(5);
+/// The nearest may be locked, or blocked.
+const MOST_DOORWAYS_TRIED: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum CrossingStep {
@@ -110,8 +110,9 @@ impl Pair {
         }
     }
 
-    /// To the nearest place that can be reached beyond a border of a grid.
+    /// Walks to the nearest place that can be reached beyond a border of a grid.
     async fn cross(&self, grid: f32, counts: impl Fn(CellId, CellId) -> bool) -> Result<Result<(), String>, Failure> {
+        /// In metres.
         const BEYOND: f32 = 4.0;
         let bot = &self.bots[0];
         let mut fault = "there is no border to cross here".to_owned();
@@ -147,7 +148,7 @@ impl Pair {
                 .collect()
         };
         doorways.sort_by_key(|doorway| here.offset_to(&doorway.outside).length().to_bits());
-        for doorway in doorways.iter().take(4) {
+        for doorway in doorways.iter().take(MOST_DOORWAYS_TRIED) {
             result = doorway.go_in(bot).await?;
             if result.is_ok() {
                 break;
@@ -160,8 +161,10 @@ impl Pair {
         let bot = &self.bots[0];
         let done = match step {
             CrossingStep::LogIn => Ok(()),
-            CrossingStep::CrossCell => return self.cross(CELL, |a, b| a != b && a.landblock() == b.landblock()).await,
-            CrossingStep::CrossLandblock => return self.cross(LANDBLOCK, |a, b| a.landblock() != b.landblock()).await,
+            CrossingStep::CrossCell => {
+                return self.cross(CELL_SIZE, |a, b| a != b && a.landblock() == b.landblock()).await;
+            }
+            CrossingStep::CrossLandblock => return self.cross(BLOCK_SIZE, |a, b| a.landblock() != b.landblock()).await,
             CrossingStep::CrossDoorway => return self.enter_a_building().await,
             CrossingStep::Unequip => bot.run(Command::stow(self.weapon)).await,
             CrossingStep::Reequip => bot.run(Command::wield(self.weapon)).await,
@@ -201,7 +204,7 @@ pub(super) async fn equip_crossing(pool: &BotPool, wielder: Login, watcher: Logi
         return Ok(CheckReport::of(vec![Check::new("log in", Err("the wielder has no weapon in its hand".into()))]));
     };
     // If it cannot get there, the first check says what it lacks.
-    let _ = bots[1].walk(Goal::near(start, CELL)).await;
+    let _ = bots[1].walk(Goal::near(start, CELL_SIZE)).await;
 
     let pair = Pair { bots, lines, wielder, weapon };
     let mut checks = Vec::new();

@@ -7,7 +7,4 @@ mod fault;
 #[cfg(test)]
 mod tests;
 
-use acdream_engine::script::{Check, CheckReport};
 pub(crate) use command::{Gate, run};
-use doorways::{all_doorways, doorways};
-use equip_crossing::equip_crossing;

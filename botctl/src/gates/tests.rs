@@ -1,10 +1,11 @@
-use crate::gates::{self, CheckReport};
+use super::doorways::all_doorways;
 use acdream_engine::dat::records::{EnvCell, LandBlockInfo, StaticObject};
 use acdream_engine::dat::{DataId, Dats, Id};
 use acdream_engine::driver::Settings;
 use acdream_engine::land::Assets;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{DUNGEON, TOWN};
+use acdream_engine::script::CheckReport;
 use acdream_engine::space::{Frame, LandblockId};
 use acdream_tests::bots::{Rig, login};
 use acdream_tests::corpus;
@@ -22,12 +23,12 @@ fn failures(report: &CheckReport) -> Vec<String> {
 
 fn equip_crossing(rig: &mut Rig) -> CheckReport {
     let pool = rig.pool();
-    rig.run(gates::equip_crossing(&pool, login("ash"), login("birch"))).unwrap()
+    rig.run(super::equip_crossing::equip_crossing(&pool, login("ash"), login("birch"))).unwrap()
 }
 
 fn doorways(rig: &mut Rig, landblock: Option<LandblockId>) -> CheckReport {
     let bot = rig.add_bot("birch");
-    rig.run(gates::doorways(&bot, landblock, false)).unwrap()
+    rig.run(super::doorways::doorways(&bot, landblock, false)).unwrap()
 }
 
 #[test]
@@ -106,7 +107,7 @@ fn doorways_names_a_bedrooms_doorway_and_the_crate_in_it_with_and_without_a_bot(
     let in_doorway = StaticObject { id: DataId(0x0200_0017), frame: Frame::at([80.0, 33.8, 94.1].into()) };
     let block = |doorway: &mut EnvCell| doorway.static_objects = Some(vec![in_doorway]);
     let blocks = Patch::default().change(Id::new(0xA9B4_0104), block).blocks();
-    let of_world = gates::all_doorways(&blocks).unwrap();
+    let of_world = all_doorways(&blocks).unwrap();
     let of_town = doorways(&mut Rig::new(blocks, Settings::default()), None);
     assert!(of_world.checks.iter().any(|check| check.passed && check.name == format!("landblock {DUNGEON}")));
     assert_eq!(failures(&of_world), failures(&of_town));

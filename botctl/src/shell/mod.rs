@@ -4,7 +4,8 @@ mod completion;
 mod format;
 mod grammar;
 
-use crate::requests::{self, Answer, Request, Responder};
+use crate::answer::{Answer, Problem};
+use crate::requests::{self, Request, Responder};
 use crate::{exit::Stop, output, setup};
 use acdream_engine::driver::{Bot, Failure};
 use acdream_engine::files::{FileKind, Output, TextError};
@@ -19,7 +20,12 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 use std::{cell::RefCell, rc::Rc};
+
+/// How often the names for completion are gathered. Nobody types faster.
+const NAMES_EVERY: Duration = Duration::from_millis(250);
+const LINES_OF_HISTORY: usize = 1000;
 
 type Requests = SyncSender<(Style, Request)>;
 
@@ -46,6 +52,7 @@ struct Shell {
     screen: Screen,
     /// The names of the objects that the bot knows of, for completion.
     names: Arc<Mutex<Vec<String>>>,
+    names_due: Instant,
     /// How many lines have failed, leaving out those that `stop` gave up.
     failures: usize,
 }
@@ -57,11 +64,16 @@ impl Responder for Shell {
         self.failures += usize::from(answer.as_ref().is_err_and(|problem| problem.code != Failure::Stopped.code()));
         self.screen.print(&match answer {
             Ok(result) => style.format(&result),
+            Err(Problem { winner: Some(winner), text, .. }) => printable(&format!("verb {winner} ended first: {text}")),
             Err(problem) => problem.text.lines().map(printable).collect::<Vec<_>>().join("\n"),
         });
     }
 
     fn after_tick(&mut self, bot: &Bot) {
+        if Instant::now() < self.names_due {
+            return;
+        }
+        self.names_due = Instant::now() + NAMES_EVERY;
         if let Ok(mut names) = self.names.lock() {
             *names = bot.read(|state| state.objects.iter().map(|object| object.name().into()).collect());
         }
@@ -141,7 +153,7 @@ fn keep_terminal_mode() -> impl FnOnce() {
 }
 
 pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
-    let mut shell = Shell { screen: Screen::default(), names: Arc::default(), failures: 0 };
+    let mut shell = Shell { screen: Screen::default(), names: Arc::default(), names_due: Instant::now(), failures: 0 };
     let screen = shell.screen.clone();
     let mut setup = options.start(move |_, event| {
         // A verb's failure is shown as its answer.
@@ -156,7 +168,7 @@ pub(crate) fn run(options: &setup::Options) -> anyhow::Result<()> {
     }
 
     let config = rustyline::Config::builder().bracketed_paste(false).completion_type(rustyline::CompletionType::List);
-    let mut editor = Editor::with_config(config.max_history_size(1000)?.build())?;
+    let mut editor = Editor::with_config(config.max_history_size(LINES_OF_HISTORY)?.build())?;
     editor.set_helper(Some(Completion { names: shell.names.clone() }));
     if let Ok(printer) = editor.create_external_printer() {
         shell.screen.print("Type help for the verbs. Tab completes, stop stops, and quit logs out.");

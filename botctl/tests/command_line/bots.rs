@@ -65,6 +65,13 @@ fn the_variables_name_a_server_and_a_wrong_password_is_refused_and_never_shown()
 }
 
 #[test]
+fn the_man_page_refers_to_no_other_and_bash_completes_the_probes() {
+    let page = run(&["--generate", "man"], "").out;
+    assert!(page.contains("\nbotctl swarm\n") && !page.contains("(1)"));
+    assert!(run(&["--generate", "bash"], "").out.contains("compgen -W \"resolve cell"));
+}
+
+#[test]
 fn goto_says_where_it_got_to() {
     let upstairs = run(&["goto", "0xA9B4010B [106 61 97.2]", "--from", "42.1N, 33.6E", "--json"], "").json();
     assert_eq!((&upstairs["arrived"], &upstairs["cell"]), (&json!(true), &json!("0xA9B4010B")));

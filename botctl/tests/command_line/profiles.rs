@@ -28,6 +28,18 @@ fn a_meta_is_described_and_converted_both_ways() {
 }
 
 #[test]
+fn a_command_with_a_bad_value_or_an_unknown_state_is_pointed_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let commands =
+        ["opt set EnableNav maybe", "opt set EnableNav true", "SetMetaState Nowhere", "setmetastate default"];
+    let rules = commands.map(|command| format!("IF: Death\nDO: Chat {{/vt {command}}}\n")).concat();
+    std::fs::write(folder.path().join("a.af"), format!("STATE: {{Default}}\n{rules}")).unwrap();
+    let report = run_in(folder.path(), &["profile", "a.af"]).unwrap();
+    let lines: Vec<_> = report.lines().skip(1).collect();
+    assert!(lines.len() == 2 && lines[0].contains("EnableNav maybe") && lines[1].contains("\"Nowhere\""), "{report}");
+}
+
+#[test]
 fn a_refused_conversion_names_its_cause_and_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in

@@ -51,6 +51,13 @@ fn errors_have_codes() {
 }
 
 #[test]
+fn a_race_names_its_winner_even_if_that_fails() {
+    let race = json!([{"verb": "sleep", "seconds": 9}, {"verb": "use", "target": "Nobody"}]);
+    let answer = &answers(&[json!({"verb": "race", "verbs": race})])[0];
+    assert_eq!(json!([answer["ok"], answer["code"], answer["winner"]]), json!([false, "not_found", 2]));
+}
+
+#[test]
 fn stdio_and_the_shell_race_verbs_and_keep_values() {
     let race = json!([{"verb": "walk_to", "target": "Chest"}, {"verb": "sleep", "seconds": 1}]);
     let answers = answers(&[

@@ -49,6 +49,7 @@ fn describe(command: &mut clap::Command, kind: &str) -> std::io::Result<Vec<u8>>
     let mut command = command.clone().disable_help_subcommand(true);
     command.build();
     clap_mangen::Man::new(command.clone()).render(&mut text)?;
+    let mut text = without_references(&String::from_utf8_lossy(&text), &command).into_bytes();
     let mut waiting: Vec<&clap::Command> = command.get_subcommands().collect();
     waiting.reverse();
     while let Some(subcommand) = waiting.pop() {
@@ -62,4 +63,13 @@ fn describe(command: &mut clap::Command, kind: &str) -> std::io::Result<Vec<u8>>
         waiting.extend(subcommand.get_subcommands());
     }
     Ok(text)
+}
+
+/// clap_mangen lists each subcommand as a page of its own, such as `botctl-run(1)`, and there are no such pages.
+fn without_references(page: &str, command: &clap::Command) -> String {
+    let program = command.get_name();
+    command.get_subcommands().fold(page.into(), |page: String, subcommand| {
+        let name = subcommand.get_name().replace('-', "\\-");
+        page.replace(&format!("{program}\\-{name}(1)"), &format!("{program} {name}"))
+    })
 }

@@ -1,12 +1,14 @@
 //! What every program does at its edges: where its dats are, how it logs, and how it fails.
 
 mod arguments;
+mod choices;
 mod crash;
 mod signals;
 #[cfg(windows)]
 mod windows;
 
 pub use arguments::start;
+pub use choices::with_choices;
 pub use crash::{anonymous, build};
 pub use signals::{INTERRUPTED, stop_on_signals};
 

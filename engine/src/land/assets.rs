@@ -94,7 +94,14 @@ impl Assets {
     /// The colour in the middle of a range, which stands for all of it.
     pub(crate) fn middle_color(&self, range: SubPalette) -> Option<Color> {
         let middle = 8 * usize::from(range.offset) + 4 * usize::from(range.num_colors);
-        self.middle_colors.get_or_find(range, || self.read(range.sub_id)?.colors.get(middle).copied())
+        self.middle_colors.get_or_find(range, || {
+            // The wrong dats lack hundreds, and one line says all that there is to say.
+            if !self.dats.contains(crate::dat::DatKind::Portal, range.sub_id.non_zero()?.untyped()) {
+                self.report("the dats lack palettes that items have, so no loot rule can match those colours");
+                return None;
+            }
+            self.read(range.sub_id)?.colors.get(middle).copied()
+        })
     }
 
     /// Every problem that has been logged, in alphabetical order.

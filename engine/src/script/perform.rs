@@ -108,8 +108,8 @@ impl Bot {
         self.dispatch(&verb).await.map(Answer::into_json)
     }
 
-    /// Does verbs side by side until one ends, and gives up the others. Gives that one's index, with its result.
-    pub async fn race(&self, verbs: Vec<Verb>) -> Result<(usize, Value)> {
+    /// Does verbs side by side until one ends, and gives up the others. Gives that one's index, with its own result.
+    pub async fn race(&self, verbs: Vec<Verb>) -> Result<(usize, Result<Value>)> {
         if verbs.is_empty() {
             return Err(Failure::Invalid("a race needs verbs".into()));
         }
@@ -117,7 +117,7 @@ impl Bot {
         poll_fn(|context| {
             for (index, runner) in runners.iter_mut().enumerate() {
                 if let Poll::Ready(result) = runner.as_mut().poll(context) {
-                    return Poll::Ready(result.map(|result| (index, result)));
+                    return Poll::Ready(Ok((index, result)));
                 }
             }
             Poll::Pending

@@ -36,6 +36,11 @@ impl Meta {
             for target in actions.iter().flat_map(|action| targets(action)).filter(|state| !known.contains(state)) {
                 note(format!("a rule goes to \"{target}\", which has no rules"));
             }
+            for target in actions.iter().filter_map(|action| commanded_state(action)) {
+                if !by_state.contains_key(&target.to_lowercase()) {
+                    note(format!("a command goes to \"{target}\", which has no rules"));
+                }
+            }
             for condition in rule.condition.flattened() {
                 if let Condition::ChatMatch(pattern)
                 | Condition::ChatCapture { pattern, .. }
@@ -64,6 +69,14 @@ fn targets(action: &Action) -> Vec<&str> {
         Action::CallState { state, return_to } => vec![state, return_to],
         _ => Vec::new(),
     }
+}
+
+/// The state that an action's line of chat goes to, in whatever letter case that has it.
+fn commanded_state(action: &Action) -> Option<&str> {
+    let Action::Chat(line) = action else { return None };
+    let (plugin, rest) = line.trim().split_once(' ')?;
+    let (command, state) = rest.trim_start().split_at_checked(STATE_COMMAND.len())?;
+    (plugin.eq_ignore_ascii_case("/vt") && command.eq_ignore_ascii_case(STATE_COMMAND)).then(|| state.trim())
 }
 
 /// In lower case. Commands, expressions and views can set a state too, even from a variable, so a state counts as

@@ -5,7 +5,7 @@ use crate::nav::{Route, Task};
 use crate::profile::Pattern;
 use crate::profile::expression::{Expression, Operator, Term};
 use crate::profile::meta::{Action, Condition, Meta};
-use crate::profile::settings::Setting;
+use crate::profile::settings::{MacroSettings, Setting, SettingValue};
 use crate::script::vtank::commands::{self, Lookup, UtilityOption, character_option};
 use crate::script::vtank::functions::{Function, SUBJECTS};
 use crate::wire::printable;
@@ -214,10 +214,23 @@ impl Survey {
                     Some("line") => self.inner_line(commands::split_delay(rest).1, is_whole),
                     Some("code") if is_whole => self.named("code", rest),
                     Some("code") | None => {}
+                    Some("setting") if is_whole && command.usage.ends_with("VALUE") => {
+                        self.change_of_setting(line, rest)
+                    }
                     Some(parameter) if is_whole || rest.contains(' ') => self.named(parameter, first_word),
                     Some(_) => {}
                 }
             }
+        }
+    }
+
+    /// `change` is the end of the line, with the setting's name and its value.
+    fn change_of_setting(&mut self, line: &str, change: &str) {
+        let (name, value) = change.trim().split_once(char::is_whitespace).unwrap_or((change, ""));
+        if Setting::named(name).is_err() {
+            self.named("setting", name);
+        } else if let Err(error) = MacroSettings::default().set(name, &SettingValue::Text(value.trim().into())) {
+            self.mistake(line, error);
         }
     }
 
