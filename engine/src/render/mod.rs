@@ -25,6 +25,7 @@ use crate::land::Assets;
 use crate::world::RenderSnapshot;
 use resources::Resources;
 use std::sync::Arc;
+use view::Purpose;
 use wanted::Wanted;
 use world::World;
 
@@ -62,7 +63,8 @@ impl Renderer {
 
     /// Draws the main view: what has loaded so far, while it asks for the rest. It never waits.
     pub fn draw(&mut self, scene: &Scene<'_>, target: &wgpu::Texture, encoder: &mut wgpu::CommandEncoder) {
-        self.prepare(scene, [target.width(), target.height()]);
+        let size = [target.width(), target.height()];
+        gather(&mut self.resources, &mut self.world, &mut self.main_view, scene, Purpose::Drawing, size);
         self.main_view.encode(&self.resources, &self.world, scene, target, encoder);
     }
 
@@ -75,13 +77,13 @@ impl Renderer {
         encoder: &mut wgpu::CommandEncoder,
     ) {
         view.adopt(&self.identity);
-        gather(&mut self.resources, &mut self.world, view, scene, [target.width(), target.height()]);
+        gather(&mut self.resources, &mut self.world, view, scene, Purpose::Drawing, [target.width(), target.height()]);
         view.encode(&self.resources, &self.world, scene, target, encoder);
     }
 
     /// Goes on loading what the main view would show, and draws nothing.
     pub fn prepare(&mut self, scene: &Scene<'_>, size: [u32; 2]) {
-        gather(&mut self.resources, &mut self.world, &mut self.main_view, scene, size);
+        gather(&mut self.resources, &mut self.world, &mut self.main_view, scene, Purpose::Loading, size);
     }
 
     /// Waits until all that a picture of any usual shape would show has loaded.
@@ -95,7 +97,14 @@ impl Renderer {
         loop {
             self.resources.receive_all();
             self.world.update(&self.resources, scene);
-            view.gather(&mut self.resources.figures, &self.world, scene, size, self.resources.quality);
+            view.gather(
+                &mut self.resources.figures,
+                &self.world,
+                scene,
+                Purpose::Drawing,
+                size,
+                self.resources.quality,
+            );
             if view.wants().now.is_empty() || self.resources.gpu.check().is_err() {
                 return;
             }
@@ -136,12 +145,19 @@ impl Renderer {
 }
 
 /// Takes in what has loaded, finds what a view shows, and asks for what it lacks.
-fn gather(resources: &mut Resources, world: &mut World, view: &mut View, scene: &Scene<'_>, size: [u32; 2]) {
+fn gather(
+    resources: &mut Resources,
+    world: &mut World,
+    view: &mut View,
+    scene: &Scene<'_>,
+    purpose: Purpose,
+    size: [u32; 2],
+) {
     /// What is out of view is asked for only while fewer jobs than this are waiting, so that a turn is soon served.
     const MOST_JOBS_AHEAD: usize = 32;
     resources.receive_some();
     world.update(resources, scene);
-    view.gather(&mut resources.figures, world, scene, size, resources.quality);
+    view.gather(&mut resources.figures, world, scene, purpose, size, resources.quality);
     ask_for(resources, world, &view.wants().now);
     if view.counts().missing == 0 {
         let room = MOST_JOBS_AHEAD.saturating_sub(resources.loader.jobs());

@@ -56,7 +56,8 @@ pub(in crate::render) fn discard<T: Send + 'static>(things: Vec<T>) {
 
 type Job = Box<dyn FnOnce(&Library) -> Delivery + Send>;
 
-struct Workshop {
+/// What the threads that load have in common.
+struct Shared {
     library: Library,
     outbox: Outbox,
     /// By priority, and then in the order of asking.
@@ -64,7 +65,7 @@ struct Workshop {
 }
 
 pub(in crate::render) struct Loader {
-    workshop: Arc<Workshop>,
+    shared: Arc<Shared>,
     deliveries: Receiver<Delivery>,
     started: u64,
     ended: u64,
@@ -74,12 +75,12 @@ impl Loader {
     pub(super) fn new(library: impl FnOnce(Outbox) -> Library) -> Self {
         let (sender, deliveries) = mpsc::channel();
         let outbox = Outbox(sender);
-        let workshop = Workshop { library: library(outbox.clone()), outbox, waiting: Mutex::default() };
-        Self { workshop: Arc::new(workshop), deliveries, started: 0, ended: 0 }
+        let shared = Shared { library: library(outbox.clone()), outbox, waiting: Mutex::default() };
+        Self { shared: Arc::new(shared), deliveries, started: 0, ended: 0 }
     }
 
     pub(super) fn library(&self) -> &Library {
-        &self.workshop.library
+        &self.shared.library
     }
 
     pub(in crate::render) fn start<T: Send + Sync + 'static>(
@@ -98,13 +99,13 @@ impl Loader {
             }))
         });
         self.started += 1;
-        let workshop = self.workshop.clone();
-        workshop.waiting.lock().unwrap_or_else(PoisonError::into_inner).insert((priority, self.started), job);
+        let shared = self.shared.clone();
+        shared.waiting.lock().unwrap_or_else(PoisonError::into_inner).insert((priority, self.started), job);
         // Each task runs whichever job is the most pressing when its turn comes.
         rayon::spawn(move || {
-            let next = workshop.waiting.lock().unwrap_or_else(PoisonError::into_inner).pop_first();
+            let next = shared.waiting.lock().unwrap_or_else(PoisonError::into_inner).pop_first();
             if let Some((_, job)) = next {
-                workshop.outbox.send(job(&workshop.library));
+                shared.outbox.send(job(&shared.library));
             }
         });
         pending

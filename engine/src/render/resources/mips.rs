@@ -121,19 +121,16 @@ impl Mips {
 
     /// The first level is the image's own blocks. `None` if it is damaged, which is reported.
     pub(super) fn compressed(kind: TextureKind, stored: RenderSurface, assets: &Assets) -> Option<Self> {
-        let quick = (stored.format == PixelFormat::Dxt1)
-            .then(|| block_compression::halve_dxt1(&stored.source_data.0, kind.size));
-        let half = quick.flatten().or_else(|| Some(halve(&assets.pixels(&stored, Default::default())?)))?;
-        let smaller = std::iter::successors(Some(half), |larger| {
-            (larger.width().min(larger.height()) > 1).then(|| halve(larger))
-        });
+        let is_dxt1 = stored.format == PixelFormat::Dxt1;
+        let quick_half = is_dxt1.then(|| block_compression::halve_dxt1(&stored.source_data.0, kind.size)).flatten();
+        let mut pixels = quick_half.or_else(|| Some(halve(&assets.pixels(&stored, Default::default())?)))?;
         let mut levels = vec![stored.source_data.0];
-        levels.extend(
-            kind.level_sizes()
-                .skip(1)
-                .zip(smaller)
-                .map(|(_, pixels)| block_compression::compress(&pixels, stored.format)),
-        );
+        for level in 1..kind.level_sizes().count() {
+            if level > 1 {
+                pixels = halve(&pixels);
+            }
+            levels.push(block_compression::compress(&pixels, stored.format));
+        }
         Some(Self { kind, levels })
     }
 }

@@ -17,6 +17,7 @@ use attachments::Attachments;
 use frame_buffer::FrameBuffer;
 use gather::Contents;
 pub use gather::Counts;
+pub(super) use gather::Purpose;
 use std::sync::{Arc, Weak};
 
 /// The main picture, a paper doll and a thumbnail are each a view.
@@ -58,10 +59,11 @@ impl View {
         figures: &mut Figures,
         world: &World,
         scene: &Scene<'_>,
+        purpose: Purpose,
         size: [u32; 2],
         quality: Quality,
     ) {
-        self.contents.gather(figures, world, scene, size[0] as f32 / size[1] as f32, quality);
+        self.contents.gather(figures, world, scene, purpose, size[0] as f32 / size[1] as f32, quality);
     }
 
     /// Draws what was last gathered.

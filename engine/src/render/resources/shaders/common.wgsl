@@ -4,7 +4,7 @@ override HAS_SHADOWS: bool;
 override HAS_PIXEL_LIGHT: bool;
 override HAS_DETAIL_TEXTURES: bool;
 
-// `Globals` in the view's `uniforms.rs` says what each holds.
+// `Globals` in the view's `frame_buffer.rs` says what each holds.
 struct Globals {
     view_projection: mat4x4f,
     clip_to_world: mat4x4f,

@@ -1,6 +1,6 @@
 //! What is placed afresh in each frame: live and animated objects, particles and the sky.
 
-use super::Gatherer;
+use super::{Gatherer, Purpose};
 use crate::dat::DataId;
 use crate::dat::records::{DegradeMode, SkyObjectFlags};
 use crate::effect_system::EffectSystem;
@@ -147,7 +147,7 @@ impl Gatherer<'_> {
 
     fn add_posed(&mut self, posed: &Posed<'_>, figure: &Figure, layers: Layers) {
         let Posed { appearance, position, .. } = *posed;
-        if appearance.is_some_and(|appearance| appearance.is_hidden) {
+        if self.purpose == Purpose::Loading || appearance.is_some_and(|appearance| appearance.is_hidden) {
             return;
         }
         let scale = posed.scale();
@@ -199,6 +199,9 @@ impl Gatherer<'_> {
         let Some((figure, part)) = figure.get().and_then(|figure| Some((figure, figure.parts.first()?))) else {
             return;
         };
+        if self.purpose == Purpose::Loading {
+            return;
+        }
         let position = emitter.position();
         let cell = position.cell;
         let (reach, largest) = emitter.reach();

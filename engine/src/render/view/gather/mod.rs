@@ -40,6 +40,14 @@ pub struct Counts {
     pub missing: usize,
 }
 
+/// Why a scene is gathered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::render) enum Purpose {
+    Drawing,
+    /// It is hidden, as it is behind the tunnel of portal space, so only what it lacks is listed.
+    Loading,
+}
+
 /// All that one frame draws, in the frame of the camera's landblock.
 #[derive(Default)]
 pub(super) struct Contents {
@@ -91,6 +99,7 @@ struct Gatherer<'a> {
     world: &'a World,
     figures: &'a mut Figures,
     contents: &'a mut Contents,
+    purpose: Purpose,
     home: LandblockId,
     sight: Sight,
     /// Whether this frame asks for what is out of view too.
@@ -109,6 +118,7 @@ impl Contents {
         figures: &mut Figures,
         world: &World,
         scene: &Scene<'_>,
+        purpose: Purpose,
         aspect: f32,
         quality: Quality,
     ) {
@@ -130,8 +140,8 @@ impl Contents {
 
         let whole = Frustum::new(&self.view_projection, ScreenRect::WHOLE);
         let sight = Sight { eye: scene.camera.eye, whole, outer: whole, sun: None };
-        let mut gatherer =
-            Gatherer { scene, world, figures, contents: self, home: scene.camera.cell.landblock(), sight, looks_ahead };
+        let home = scene.camera.cell.landblock();
+        let mut gatherer = Gatherer { scene, world, figures, contents: self, purpose, home, sight, looks_ahead };
         gatherer.find_rooms();
         let Contents { visibility, view_projection, daylight, shadow, .. } = gatherer.contents;
         let has_shadows = quality.has_shadows && scene.extent == Extent::World && visibility.outdoors.is_some();
@@ -139,7 +149,9 @@ impl Contents {
         gatherer.sight.sun = shadow.map(|matrix| Frustum::new(&matrix, ScreenRect::WHOLE));
         gatherer.sight.outer = visibility.outdoors.map_or(whole, |rect| Frustum::new(view_projection, rect));
 
-        gatherer.light_rooms();
+        if purpose == Purpose::Drawing {
+            gatherer.light_rooms();
+        }
         if scene.extent != Extent::Objects {
             gatherer.add_land();
         }

@@ -1,6 +1,6 @@
 //! The terrain, and what the dats place on it and in its rooms.
 
-use super::Gatherer;
+use super::{Gatherer, Purpose};
 use crate::render::Extent;
 use crate::render::view::draw_list::LayerId;
 use crate::render::wanted::{Lack, Wanted};
@@ -163,7 +163,8 @@ impl Gatherer<'_> {
         let rough = Sphere::new(group.bounds.origin + shift, group.bounds.radius + GROUP_MARGIN);
         let is_seen = self.may_show(layer, group, &rough);
         self.want_group(id, block, number, is_seen);
-        if let Some(draws) = block.draws(number)
+        if self.purpose == Purpose::Drawing
+            && let Some(draws) = block.draws(number)
             && self.may_show(layer, group, &draws.whole.shifted(shift))
         {
             self.add_draws(layer, group, draws, shift);
